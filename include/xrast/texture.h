@@ -1,0 +1,63 @@
+/* Textures, and the samplers that say how to read them. */
+#ifndef XRAST_TEXTURE_H
+#define XRAST_TEXTURE_H
+
+#include <xrast/diagnostics.h>
+
+XRAST_BEGIN_DECLS
+
+/* The most texels in all the layers of one texture. */
+#define XRAST_MAX_TEXELS ((size_t)XRAST_MAX_SIDE * XRAST_MAX_SIDE)
+
+typedef enum xrast_texel_format {
+    XRAST_TEXEL_RGBA8,
+    XRAST_TEXEL_SRGB8_A8, /* Decoded to linear before filtering. */
+    XRAST_TEXEL_FLOAT,    /* One float, read as (value, 0, 0, 1). Never filtered or mipmapped. */
+} xrast_texel_format;
+
+typedef enum xrast_filter {
+    XRAST_FILTER_POINT,
+    XRAST_FILTER_BILINEAR,
+    XRAST_FILTER_TRILINEAR,
+} xrast_filter;
+
+typedef enum xrast_wrap {
+    XRAST_WRAP_REPEAT,
+    XRAST_WRAP_CLAMP,
+    XRAST_WRAP_MIRROR,
+} xrast_wrap;
+
+typedef struct xrast_sampler {
+    xrast_filter filter;
+    xrast_wrap wrap;
+} xrast_sampler;
+
+typedef struct xrast_texture_desc {
+    int32_t width, height;
+    /* The slices of a 3D texture or an array, or a cube's faces in the order +X, -X, +Y, -Y, +Z, -Z.
+     * A shader that asks for a layer past the last gets the last. */
+    int32_t layers;
+    xrast_texel_format format;
+    bool mipmaps;
+    /* Four bytes a texel, layer after layer, each from its top row, which is v = 1. NULL gives zeros. */
+    const void *texels;
+} xrast_texture_desc;
+
+typedef struct xrast_texture xrast_texture;
+
+/* Bilinear, repeat. */
+XRAST_API xrast_sampler xrast_sampler_default(void);
+
+/* One layer of RGBA8 with mipmaps, of size 0 x 0. */
+XRAST_API xrast_texture_desc xrast_texture_desc_default(void);
+
+/* Copies the texels. */
+XRAST_API xrast_texture *xrast_texture_create(const xrast_texture_desc *desc, xrast_diagnostics *diagnostics);
+XRAST_API void xrast_texture_destroy(xrast_texture *texture);
+
+/* What the texture was made with, less the texels. */
+XRAST_API xrast_texture_desc xrast_texture_describe(const xrast_texture *texture);
+
+XRAST_END_DECLS
+
+#endif

@@ -1,0 +1,90 @@
+/* Memory and failure for readers and compilers. Work runs as a task: all that it allocates belongs to one
+ * arena, and an error leaves the task at once, so code in a task neither checks results nor frees. */
+#ifndef XR_BASE_TASK_H
+#define XR_BASE_TASK_H
+
+#include <setjmp.h>
+#include <xrast/diagnostics.h>
+
+#define XR_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define XR_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+
+typedef struct xr_arena xr_arena;
+typedef struct xr_source xr_source;
+
+typedef struct xr_task {
+    xr_arena *arena;
+    xrast_diagnostics *diagnostics;
+    jmp_buf *escape;
+} xr_task;
+
+/* A byte of a source (source.h). */
+typedef struct xr_place {
+    const xr_source *source;
+    uint32_t offset;
+} xr_place;
+
+#define XR_NOWHERE ((xr_place){NULL, 0})
+
+/* NULL, with a diagnostic, if memory runs out. */
+xr_arena *xr_arena_create(xrast_diagnostics *diagnostics);
+
+/* Runs the deferred calls, newest first, then frees everything. Accepts NULL. */
+void xr_arena_destroy(xr_arena *arena);
+
+/* Returns false if the body failed, or if the arena is NULL. The body runs in the default floating-point
+ * mode, whatever the caller's is. Tasks may nest. */
+bool xr_task_run(xr_arena *arena, xrast_diagnostics *diagnostics, void (*body)(xr_task *task, void *data),
+                 void *data);
+
+/* The same task with an arena of its own, for what is needed only a while. Destroy that arena when done;
+ * after a failure it goes with the parent's. */
+xr_task xr_task_scratch(xr_task *task);
+
+/* Adds an error and leaves the task. */
+_Noreturn void xr_fail(xr_task *task, xr_place place, const char *id, const char *format, ...)
+    XR_PRINTF(4, 5);
+
+/* Leaves the task after a call that has already added its error. */
+_Noreturn void xr_abandon(xr_task *task);
+
+/* Adds a diagnostic and goes on. Needs no task. */
+void xr_report(xrast_diagnostics *diagnostics, xrast_severity severity, xr_place place, const char *id,
+               const char *format, ...) XR_PRINTF(5, 6);
+void xr_report_out_of_memory(xrast_diagnostics *diagnostics);
+
+/* Zeroed, aligned for any type, and never NULL. */
+void *xr_alloc(xr_task *task, size_t count, size_t size) __attribute__((returns_nonnull));
+void *xr_copy(xr_task *task, const void *bytes, size_t size) __attribute__((returns_nonnull));
+
+#define XR_NEW(task, type) ((type *)xr_alloc(task, 1, sizeof(type)))
+#define XR_NEW_ARRAY(task, type, count) ((type *)xr_alloc(task, count, sizeof(type)))
+
+/* Hands the arena an object from elsewhere. If even that fails, the object is released first. */
+void xr_defer(xr_task *task, void (*release)(void *object), void *object);
+
+/* A growing array; all zeros is empty. Growing moves the items, and large old storage is freed. */
+#define XR_LIST(type)           \
+    struct {                    \
+        type *items;            \
+        size_t count, capacity; \
+    }
+
+/* Storage for at least `needed` items that keeps the old ones; the rest are zero. */
+void *xr_grow(xr_task *task, void *items, size_t *capacity, size_t needed, size_t size)
+    __attribute__((returns_nonnull));
+
+#define XR_RESERVE(task, list, needed) \
+    ((list).items = xr_grow(task, (list).items, &(list).capacity, needed, sizeof *(list).items))
+
+/* The value must not itself push to this list. */
+#define XR_PUSH(task, list, ...)                      \
+    do {                                              \
+        if ((list).count == (list).capacity) {        \
+            XR_RESERVE(task, list, (list).count + 1); \
+        }                                             \
+        (list).items[(list).count] = (__VA_ARGS__);   \
+        (list).count++;                               \
+    } while (0)
+
+#endif

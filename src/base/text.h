@@ -1,0 +1,38 @@
+/* Strings and numbers. Nothing here depends on the locale; letter case means ASCII's. */
+#ifndef XR_BASE_TEXT_H
+#define XR_BASE_TEXT_H
+
+#include "base/task.h"
+
+char *xr_string_copy(xr_task *task, const char *text);
+char *xr_string_slice(xr_task *task, const char *text, size_t length);
+
+/* printf's %f and %g follow the locale: for text that a program reads, use xr_text_add_number. */
+char *xr_format(xr_task *task, const char *format, ...) XR_PRINTF(2, 3);
+
+bool xr_equal_ignoring_case(const char *a, const char *b);
+
+/* The candidate that `word` most likely misspells, or NULL if none is near. Candidates are `stride` bytes
+ * apart, so they can be a field of a table: xr_nearest_word(word, &table[0].name, count, sizeof table[0]). */
+const char *xr_nearest_word(const char *word, const char *const *candidates, size_t count, size_t stride);
+
+/* Reads [sign] digits [. digits] [e [sign] digits], where ".5" and "5." count, correctly rounded. Returns the
+ * bytes read: 0 if no number starts here. */
+size_t xr_parse_number(const char *text, double *value);
+
+/* A growing string, always 0-terminated once something is added. All zeros is empty. */
+typedef XR_LIST(char) xr_text;
+
+void xr_text_add(xr_task *task, xr_text *text, const char *string);
+void xr_text_add_bytes(xr_task *task, xr_text *text, const void *bytes, size_t size);
+void xr_text_format(xr_task *task, xr_text *text, const char *format, ...) XR_PRINTF(3, 4);
+
+/* As %.*g in the C locale. */
+void xr_text_add_number(xr_task *task, xr_text *text, double value, int digits);
+
+/* Users' text, kept as text; invalid UTF-8 becomes U+FFFD. The JSON string comes with its quotes and is also
+ * safe inside an HTML script element. The markup form serves HTML and XML, as content or as an attribute. */
+void xr_text_add_json_string(xr_task *task, xr_text *text, const char *string);
+void xr_text_add_markup(xr_task *task, xr_text *text, const char *string);
+
+#endif
