@@ -1,0 +1,21 @@
+/* Reading images inside a task. The pixels belong to the task's arena; nothing else is left in it. */
+#ifndef XR_IMAGE_IMAGE_H
+#define XR_IMAGE_IMAGE_H
+
+#include <xrast/image.h>
+
+#include "base/task.h"
+
+typedef struct xr_image {
+    int32_t width, height;
+    bool has_alpha;
+    uint8_t *pixels; /* R, G, B, A, from the top row */
+} xr_image;
+
+/* A file that cannot be read fails at `wanted_at`; faults in its content name the file itself. */
+xr_image xr_image_read(xr_task *task, const char *path, xr_place wanted_at);
+
+/* Diagnostics give `name` as the file. */
+xr_image xr_image_decode(xr_task *task, const char *name, const void *bytes, size_t size);
+
+#endif
