@@ -1,0 +1,101 @@
+/* Vectors, rotations and 4x4 matrices in double. Matrices multiply column vectors, as in Unity. */
+#ifndef XR_BASE_MATRIX_H
+#define XR_BASE_MATRIX_H
+
+#include <stdbool.h>
+
+typedef struct xr_vec3 {
+    double x, y, z;
+} xr_vec3;
+
+typedef struct xr_quat {
+    double x, y, z, w;
+} xr_quat;
+
+typedef struct xr_mat4 {
+    double m[4][4]; /* [row][column]: the translation is m[0..2][3]. */
+} xr_mat4;
+
+/* A box along the axes. */
+typedef struct xr_bounds {
+    xr_vec3 min, max;
+} xr_bounds;
+
+#define XR_QUAT_IDENTITY ((xr_quat){0, 0, 0, 1})
+#define XR_MAT4_IDENTITY ((xr_mat4){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}})
+
+static inline xr_vec3 xr_vec3_add(xr_vec3 a, xr_vec3 b)
+{
+    return (xr_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline xr_vec3 xr_vec3_subtract(xr_vec3 a, xr_vec3 b)
+{
+    return (xr_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline xr_vec3 xr_vec3_scale(xr_vec3 v, double factor)
+{
+    return (xr_vec3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline double xr_vec3_dot(xr_vec3 a, xr_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline xr_vec3 xr_vec3_cross(xr_vec3 a, xr_vec3 b)
+{
+    return (xr_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+double xr_vec3_length(xr_vec3 v);
+
+/* `fallback` if the length is 0 or not finite. */
+xr_vec3 xr_vec3_normalize(xr_vec3 v, xr_vec3 fallback);
+
+xr_vec3 xr_bounds_center(xr_bounds bounds);
+xr_bounds xr_bounds_union(xr_bounds a, xr_bounds b);
+
+/* Degrees about the fixed axes z, then x, then y. */
+xr_quat xr_quat_from_euler(xr_vec3 degrees);
+
+/* The rotation b, then a. */
+xr_quat xr_quat_multiply(xr_quat a, xr_quat b);
+
+/* The identity if the length is 0 or not finite. */
+xr_quat xr_quat_normalize(xr_quat q);
+
+/* By the shorter arc, at constant speed. */
+xr_quat xr_quat_slerp(xr_quat from, xr_quat to, double t);
+
+/* Rotations. The Euler form is exact at multiples of 90 degrees. */
+xr_mat4 xr_mat4_from_euler(xr_vec3 degrees);
+xr_mat4 xr_mat4_from_quat(xr_quat rotation);
+
+/* Turns +z to `forward`, with +y as near to straight up as it can be. Looking straight up or down keeps +x;
+ * a zero vector gives the identity. */
+xr_mat4 xr_mat4_look(xr_vec3 forward);
+
+/* Scales, then rotates, then translates. */
+xr_mat4 xr_mat4_trs(xr_vec3 translation, const xr_mat4 *rotation, xr_vec3 scale);
+
+xr_mat4 xr_mat4_multiply(const xr_mat4 *a, const xr_mat4 *b);
+xr_mat4 xr_mat4_transpose(const xr_mat4 *matrix);
+double xr_mat4_determinant(const xr_mat4 *matrix);
+
+/* A singular matrix gives all zeros, as in Unity. */
+xr_mat4 xr_mat4_inverse(const xr_mat4 *matrix);
+
+/* Cheaper forms for matrices whose last row is (0, 0, 0, 1). */
+xr_mat4 xr_affine_multiply(const xr_mat4 *a, const xr_mat4 *b);
+xr_mat4 xr_affine_inverse(const xr_mat4 *matrix);
+double xr_affine_determinant(const xr_mat4 *matrix);
+xr_vec3 xr_affine_point(const xr_mat4 *matrix, xr_vec3 point);
+xr_vec3 xr_affine_direction(const xr_mat4 *matrix, xr_vec3 direction);
+
+/* What turns normals: the inverse transpose times a positive factor. It exists for a flattening matrix too.
+ */
+xr_mat4 xr_affine_normal_matrix(const xr_mat4 *matrix);
+
+#endif
