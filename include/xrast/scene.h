@@ -1,0 +1,116 @@
+/* Scenes: a JSON file of cameras, objects and materials (docs/scenes.md), drawn in the order Unity uses.
+ *
+ *     xrast_scene *scene = xrast_scene_load("scene.json", NULL, diagnostics);
+ *     const xrast_scene_info info = xrast_scene_describe(scene);
+ *     xrast_target *target = xrast_target_create(info.width, info.height, diagnostics);
+ *     xrast_scene_render(scene, context, target, NULL, diagnostics);
+ *
+ * Rendering changes the scene's record of its draws, so one thread at a time may use a scene. */
+#ifndef XRAST_SCENE_H
+#define XRAST_SCENE_H
+
+#include <xrast/raster.h>
+
+XRAST_BEGIN_DECLS
+
+typedef struct xrast_scene_desc {
+    int32_t width, height; /* 0 keeps the scene's own. */
+    uint32_t threads;      /* For reading files; 0 for the cores that this process may use. */
+
+    /* Searched for shaders' #include files. */
+    const char *const *include_folders;
+    size_t include_folder_count;
+
+    /* Changes to make while loading, in order. One that matches nothing is an error. NAME is a material, an
+     * object, "replacement" or "*"; PASS is an index or a name.
+     *     _Global=0.5    NAME._Color=#ff8000    NAME.queue=Geometry+1
+     *     NAME.ZWrite=Off    NAME.PASS.Blend=One One    NAME.PASS.Stencil.Ref=2 */
+    const char *const *overrides;
+    size_t override_count;
+
+    /* If not NULL, is told of the files that loading read, even when it then fails. A path may repeat. */
+    void (*file_read)(void *user, const char *path);
+    void *user;
+} xrast_scene_desc;
+
+typedef struct xrast_scene xrast_scene;
+
+XRAST_API xrast_scene_desc xrast_scene_desc_default(void);
+
+/* Reads the scene and its meshes and textures, and compiles its shaders. A NULL desc takes the defaults. */
+XRAST_API xrast_scene *xrast_scene_load(const char *path, const xrast_scene_desc *desc,
+                                        xrast_diagnostics *diagnostics);
+
+/* The same from memory. `path` need not exist: it names the text in diagnostics, and the scene's own paths
+ * are relative to it. */
+XRAST_API xrast_scene *xrast_scene_load_text(const char *path, const char *text, size_t size,
+                                             const xrast_scene_desc *desc, xrast_diagnostics *diagnostics);
+XRAST_API void xrast_scene_destroy(xrast_scene *scene);
+
+typedef struct xrast_scene_info {
+    int32_t width, height;
+    double time; /* seconds, of a still picture and of frame 0 */
+    double fps;
+    int32_t first_frame, last_frame; /* The scene's "frames", or else enough to play its motion once. */
+    size_t camera_count, object_count;
+} xrast_scene_info;
+
+XRAST_API xrast_scene_info xrast_scene_describe(const xrast_scene *scene);
+
+/* The time of a frame: start + frame / fps. */
+XRAST_API double xrast_frame_time(double start, int32_t frame, double fps);
+
+#define XRAST_ALL_DRAWS SIZE_MAX
+
+typedef struct xrast_render_desc {
+    double time;      /* seconds */
+    size_t last_draw; /* Stop after the draw with this number; 0 stops before the first. */
+    bool stats;       /* Count each draw's triangles and fragments. */
+} xrast_render_desc;
+
+/* The scene's own time, XRAST_ALL_DRAWS and no stats. */
+XRAST_API xrast_render_desc xrast_render_desc_default(const xrast_scene *scene);
+
+/* Draws one whole frame into a target of the scene's size, and finishes it. The result depends on the desc
+ * alone: not on what the target held, nor on earlier frames. A NULL desc takes the defaults. A last_draw past
+ * the frame's draws is an error. */
+XRAST_API bool xrast_scene_render(xrast_scene *scene, xrast_context *context, xrast_target *target,
+                                  const xrast_render_desc *desc, xrast_diagnostics *diagnostics);
+
+typedef enum xrast_draw_role {
+    XRAST_ROLE_OBJECT,
+    XRAST_ROLE_REDRAW, /* An object again, by a camera's "redraw". */
+    XRAST_ROLE_SKY,
+    XRAST_ROLE_EFFECT,        /* A full-screen material. */
+    XRAST_ROLE_DEPTH,         /* An object into _CameraDepthTexture. */
+    XRAST_ROLE_DEPTH_NORMALS, /* An object into _CameraDepthNormalsTexture or _CameraNormalsTexture. */
+} xrast_draw_role;
+
+/* "object", "redraw", "sky", "effect", "depth" or "depth-normals". */
+XRAST_API const char *xrast_draw_role_name(xrast_draw_role role);
+
+/* The strings live as long as the scene. */
+typedef struct xrast_scene_draw {
+    size_t number; /* From 1, in the order drawn. Every command uses this numbering. */
+    xrast_draw_role role;
+    size_t camera; /* index, from 0 */
+    const char *camera_name;
+    const char *object; /* "sky" and "screen" for the sky and for effects */
+    const char *material;
+    const char *shader;
+    size_t pass;           /* index in the SubShader, from 0 */
+    const char *pass_name; /* "" if it has none */
+    int32_t queue;
+    const char *texture;    /* The texture that it draws into, or NULL for the picture. */
+    xrast_draw_stats stats; /* Zeros unless they were asked for and the draw ran. */
+} xrast_scene_draw;
+
+/* The draws of the frame rendered last, including any after its last_draw. */
+XRAST_API size_t xrast_scene_draw_count(const xrast_scene *scene);
+
+/* By number, from 1 to the count. All zeros for any other. */
+XRAST_API xrast_scene_draw xrast_scene_get_draw(const xrast_scene *scene, size_t number);
+
+XRAST_END_DECLS
+
+#endif
