@@ -1,0 +1,82 @@
+#include "base/map.h"
+
+#include <string.h>
+
+typedef struct xr_map_entry {
+    const void *key; /* NULL in a free slot */
+    size_t key_size;
+    uint64_t hash;
+    void *value;
+} entry;
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 32;
+}
+
+/* Depends on the CPU's byte order: for tables, never for output. */
+uint64_t xr_hash(const void *bytes, size_t size)
+{
+    const uint8_t *at = bytes;
+    uint64_t hash = size;
+    uint64_t word;
+    for (; size >= sizeof word; size -= sizeof word, at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        hash = mix(hash, word);
+    }
+    for (word = 0; size > 0; size--) {
+        word = word << 8 | *at++;
+    }
+    return mix(mix(hash, word), 0);
+}
+
+static entry *slot_for(const xr_map *map, const void *key, size_t key_size, uint64_t hash)
+{
+    for (size_t i = (size_t)hash;; i++) {
+        entry *slot = &map->entries[i & (map->capacity - 1)];
+        if (!slot->key ||
+            (slot->hash == hash && slot->key_size == key_size && memcmp(slot->key, key, key_size) == 0)) {
+            return slot;
+        }
+    }
+}
+
+void *xr_map_get(const xr_map *map, const void *key, size_t key_size)
+{
+    return map->count ? slot_for(map, key, key_size, xr_hash(key, key_size))->value : NULL;
+}
+
+static void grow(xr_task *task, xr_map *map)
+{
+    xr_map grown = {.count = map->count, .capacity = map->capacity ? map->capacity * 2 : 8};
+    grown.entries = XR_NEW_ARRAY(task, entry, grown.capacity);
+    for (size_t i = 0; i < map->capacity; i++) {
+        const entry *old = &map->entries[i];
+        if (old->key) {
+            *slot_for(&grown, old->key, old->key_size, old->hash) = *old;
+        }
+    }
+    *map = grown;
+}
+
+void xr_map_put(xr_task *task, xr_map *map, const void *key, size_t key_size, void *value)
+{
+    if (map->count >= map->capacity / 4 * 3) {
+        grow(task, map);
+    }
+    const uint64_t hash = xr_hash(key, key_size);
+    entry *slot = slot_for(map, key, key_size, hash);
+    map->count += !slot->key;
+    *slot = (entry){key, key_size, hash, value};
+}
+
+void *xr_map_get_name(const xr_map *map, const char *name)
+{
+    return xr_map_get(map, name, strlen(name));
+}
+
+void xr_map_put_name(xr_task *task, xr_map *map, const char *name, void *value)
+{
+    xr_map_put(task, map, name, strlen(name), value);
+}

@@ -1,0 +1,108 @@
+/* Decimal numbers, read and written the same way in every locale. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+/* A tie between two doubles has at most 767 significant digits. */
+enum { KEPT_DIGITS = 768, EXACT_DIGITS = 15, LARGEST_EXPONENT = 100000000 };
+
+/* The number is digits * 10^exponent. */
+typedef struct decimal {
+    char digits[KEPT_DIGITS + 32];
+    size_t count;
+    int64_t exponent;
+    uint64_t whole; /* The digits as an integer, while there are at most EXACT_DIGITS. */
+} decimal;
+
+static bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static const char *read_digits(const char *at, decimal *number, int weight)
+{
+    for (; is_digit(*at); at++) {
+        number->exponent += weight;
+        if (number->count == KEPT_DIGITS + 1) {
+            number->exponent++;
+            if (*at != '0' && number->digits[KEPT_DIGITS] == '0') {
+                number->digits[KEPT_DIGITS] = '1'; /* Enough to break a tie. */
+            }
+        } else if (number->count || *at != '0') {
+            number->digits[number->count++] = *at;
+            number->whole = number->whole * 10 + (uint64_t)(*at - '0');
+        }
+    }
+    return at;
+}
+
+static const char *read_exponent(const char *at, decimal *number)
+{
+    if (*at != 'e' && *at != 'E') {
+        return at;
+    }
+    const char *digit = at + 1 + (at[1] == '+' || at[1] == '-');
+    if (!is_digit(*digit)) {
+        return at;
+    }
+    int64_t size = 0;
+    for (; is_digit(*digit); digit++) {
+        size = size < LARGEST_EXPONENT ? size * 10 + (*digit - '0') : size;
+    }
+    number->exponent += at[1] == '-' ? -size : size;
+    return digit;
+}
+
+static double nearest_double(decimal *number)
+{
+    static const double exact_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                          1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                          1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const size_t power = (size_t)llabs(number->exponent);
+    if (number->count == 0) {
+        return 0;
+    }
+    if (number->count <= EXACT_DIGITS && power < XR_COUNT(exact_powers)) {
+        const double whole = (double)number->whole;
+        return number->exponent < 0 ? whole / exact_powers[power] : whole * exact_powers[power];
+    }
+    /* With no decimal point left, strtod has no use for the locale. */
+    snprintf(number->digits + number->count, sizeof number->digits - number->count, "e%lld",
+             (long long)number->exponent);
+    return strtod(number->digits, NULL);
+}
+
+size_t xr_parse_number(const char *text, double *value)
+{
+    const char *at = text + (*text == '+' || *text == '-');
+    if (!is_digit(at[*at == '.'])) {
+        return 0;
+    }
+    decimal number;
+    number.count = 0;
+    number.exponent = 0;
+    number.whole = 0;
+    at = read_digits(at, &number, 0);
+    if (*at == '.') {
+        at = read_digits(at + 1, &number, -1);
+    }
+    at = read_exponent(at, &number);
+    const double size = nearest_double(&number);
+    *value = *text == '-' ? -size : size;
+    return (size_t)(at - text);
+}
+
+void xr_text_add_number(xr_task *task, xr_text *text, double value, int digits)
+{
+    static const char plain[] = "0123456789+-einfa";
+    char printed[64];
+    snprintf(printed, sizeof printed, "%.*g", digits, value);
+    const size_t before_point = strspn(printed, plain);
+    xr_text_add_bytes(task, text, printed, before_point);
+    if (printed[before_point]) {
+        xr_text_add(task, text, ".");
+        xr_text_add(task, text, printed + before_point + strcspn(printed + before_point, plain));
+    }
+}

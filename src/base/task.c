@@ -1,0 +1,220 @@
+#include "base/task.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/float_mode.h"
+
+/* Small allocations share blocks. A large one has a block to itself, so that it can grow in place. */
+enum { SHARED_BLOCK_SIZE = 32 * 1024, LARGEST_SHARED = 4 * 1024 };
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ADDRESS_SANITIZER
+#endif
+#endif
+
+/* AddressSanitizer sees an overrun only at the end of a block, so under it nothing is shared. */
+#if defined(__SANITIZE_ADDRESS__) || defined(ADDRESS_SANITIZER)
+static const size_t largest_shared = 0;
+#else
+static const size_t largest_shared = LARGEST_SHARED;
+#endif
+
+typedef struct block {
+    struct block *previous, *next;
+    max_align_t data[];
+} block;
+
+typedef struct deferred {
+    struct deferred *next;
+    void (*release)(void *object);
+    void *object;
+} deferred;
+
+struct xr_arena {
+    block *blocks; /* A ring through one empty block, so that any other can be unlinked without its arena. */
+    char *spare;
+    size_t spare_size;
+    deferred *deferred;
+    deferred *in_parent; /* What destroys a scratch arena that outlives its use. */
+};
+
+xr_arena *xr_arena_create(xrast_diagnostics *diagnostics)
+{
+    xr_arena *arena = calloc(1, sizeof *arena);
+    block *ring = malloc(sizeof *ring);
+    if (!arena || !ring) {
+        free(arena);
+        free(ring);
+        xr_report_out_of_memory(diagnostics);
+        return NULL;
+    }
+    ring->previous = ring->next = arena->blocks = ring;
+    return arena;
+}
+
+void xr_arena_destroy(xr_arena *arena)
+{
+    if (!arena) {
+        return;
+    }
+    if (arena->in_parent) {
+        arena->in_parent->object = NULL;
+    }
+    for (const deferred *call = arena->deferred; call; call = call->next) {
+        call->release(call->object);
+    }
+    arena->blocks->previous->next = NULL;
+    for (block *each = arena->blocks, *next; each; each = next) {
+        next = each->next;
+        free(each);
+    }
+    free(arena);
+}
+
+static bool run_catching(xr_task *task, void (*body)(xr_task *task, void *data), void *data)
+{
+    if (setjmp(*task->escape)) {
+        return false;
+    }
+    body(task, data);
+    return true;
+}
+
+bool xr_task_run(xr_arena *arena, xrast_diagnostics *diagnostics, void (*body)(xr_task *task, void *data),
+                 void *data)
+{
+    jmp_buf escape;
+    xr_task task = {arena, diagnostics, &escape};
+    const fenv_t callers = xr_float_mode_enter();
+    const bool done = arena && run_catching(&task, body, data);
+    xr_float_mode_leave(&callers);
+    return done;
+}
+
+void xr_abandon(xr_task *task)
+{
+    longjmp(*task->escape, 1);
+}
+
+static _Noreturn void fail_out_of_memory(xr_task *task)
+{
+    xr_report_out_of_memory(task->diagnostics);
+    xr_abandon(task);
+}
+
+static void *add_block(xr_arena *arena, size_t size)
+{
+    block *added = calloc(1, sizeof(block) + size);
+    if (!added) {
+        return NULL;
+    }
+    added->previous = arena->blocks;
+    added->next = arena->blocks->next;
+    added->previous->next = added->next->previous = added;
+    return added->data;
+}
+
+static void *try_alloc(xr_arena *arena, size_t size)
+{
+    if (size > largest_shared || size == 0) {
+        return add_block(arena, size);
+    }
+    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (size > arena->spare_size) {
+        char *fresh = add_block(arena, SHARED_BLOCK_SIZE);
+        if (!fresh) {
+            return NULL;
+        }
+        arena->spare = fresh;
+        arena->spare_size = SHARED_BLOCK_SIZE;
+    }
+    arena->spare += size;
+    arena->spare_size -= size;
+    return arena->spare - size;
+}
+
+static size_t total_size(xr_task *task, size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total) || total > PTRDIFF_MAX / 2) {
+        fail_out_of_memory(task);
+    }
+    return total;
+}
+
+void *xr_alloc(xr_task *task, size_t count, size_t size)
+{
+    void *memory = try_alloc(task->arena, total_size(task, count, size));
+    if (!memory) {
+        fail_out_of_memory(task);
+    }
+    return memory;
+}
+
+void *xr_copy(xr_task *task, const void *bytes, size_t size)
+{
+    void *copy = xr_alloc(task, size, 1);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+void xr_defer(xr_task *task, void (*release)(void *object), void *object)
+{
+    deferred *call = try_alloc(task->arena, sizeof *call);
+    if (!call) {
+        release(object);
+        fail_out_of_memory(task);
+    }
+    *call = (deferred){task->arena->deferred, release, object};
+    task->arena->deferred = call;
+}
+
+static void release_arena(void *arena)
+{
+    xr_arena_destroy(arena);
+}
+
+xr_task xr_task_scratch(xr_task *task)
+{
+    xr_arena *arena = xr_arena_create(task->diagnostics);
+    if (!arena) {
+        xr_abandon(task);
+    }
+    xr_defer(task, release_arena, arena);
+    arena->in_parent = task->arena->deferred;
+    return (xr_task){arena, task->diagnostics, task->escape};
+}
+
+static void *grow_block(xr_task *task, void *data, size_t old_size, size_t size)
+{
+    block *moved = realloc((char *)data - offsetof(block, data), sizeof(block) + size);
+    if (!moved) {
+        fail_out_of_memory(task);
+    }
+    moved->previous->next = moved->next->previous = moved;
+    memset((char *)moved->data + old_size, 0, size - old_size);
+    return moved->data;
+}
+
+void *xr_grow(xr_task *task, void *items, size_t *capacity, size_t needed, size_t size)
+{
+    if (items && needed <= *capacity) {
+        return items;
+    }
+    const size_t usual = *capacity + *capacity / 2 + 4;
+    const size_t count = needed > usual ? needed : usual;
+    const size_t old_size = items ? *capacity * size : 0;
+    void *grown;
+    if (old_size > largest_shared) {
+        grown = grow_block(task, items, old_size, total_size(task, count, size));
+    } else {
+        grown = xr_alloc(task, count, size);
+        if (old_size) {
+            memcpy(grown, items, old_size);
+        }
+    }
+    *capacity = count;
+    return grown;
+}

@@ -1,0 +1,167 @@
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/utf8.h"
+
+enum { LONGEST_SUGGESTION = 63 };
+
+char *xr_string_slice(xr_task *task, const char *text, size_t length)
+{
+    char *copy = xr_alloc(task, length + 1, 1);
+    return length ? memcpy(copy, text, length) : copy;
+}
+
+char *xr_string_copy(xr_task *task, const char *text)
+{
+    return xr_string_slice(task, text, strlen(text));
+}
+
+static int lower(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : (uint8_t)letter;
+}
+
+bool xr_equal_ignoring_case(const char *a, const char *b)
+{
+    while (*a && lower(*a) == lower(*b)) {
+        a++;
+        b++;
+    }
+    return !*a && !*b;
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Insertions, deletions, substitutions and swaps of neighbours, ignoring case. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    uint8_t cost[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1];
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            size_t best = i + j;
+            if (i > 0 && j > 0) {
+                best = least(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best = least(best, (size_t)cost[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1])));
+            }
+            if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) && lower(a[i - 2]) == lower(b[j - 1])) {
+                best = least(best, (size_t)cost[i - 2][j - 2] + 1);
+            }
+            cost[i][j] = (uint8_t)best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+const char *xr_nearest_word(const char *word, const char *const *candidates, size_t count, size_t stride)
+{
+    const size_t length = strlen(word);
+    const char *nearest = NULL;
+    size_t to_beat = length < 3 ? 2 : length / 3 + 2;
+    for (size_t i = 0; i < count && length <= LONGEST_SUGGESTION; i++) {
+        const char *candidate;
+        memcpy(&candidate, (const char *)candidates + i * stride, sizeof candidate);
+        if (candidate && strlen(candidate) <= LONGEST_SUGGESTION) {
+            const size_t distance = edit_distance(word, length, candidate, strlen(candidate));
+            if (distance < to_beat && distance < length) {
+                to_beat = distance;
+                nearest = candidate;
+            }
+        }
+    }
+    return nearest;
+}
+
+void xr_text_add_bytes(xr_task *task, xr_text *text, const void *bytes, size_t size)
+{
+    XR_RESERVE(task, *text, text->count + size + 1);
+    if (size) {
+        memcpy(text->items + text->count, bytes, size);
+    }
+    text->count += size;
+    text->items[text->count] = '\0';
+}
+
+void xr_text_add(xr_task *task, xr_text *text, const char *string)
+{
+    xr_text_add_bytes(task, text, string, strlen(string));
+}
+
+XR_PRINTF(3, 0)
+static void add_formatted(xr_task *task, xr_text *text, const char *format, va_list arguments)
+{
+    va_list measured;
+    va_copy(measured, arguments);
+    const int length = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    if (length < 0) {
+        xr_fail(task, XR_NOWHERE, "text-too-long", "a piece of text is over 2 GiB long");
+    }
+    XR_RESERVE(task, *text, text->count + (size_t)length + 1);
+    vsnprintf(text->items + text->count, (size_t)length + 1, format, arguments);
+    text->count += (size_t)length;
+}
+
+void xr_text_format(xr_task *task, xr_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(task, text, format, arguments);
+    va_end(arguments);
+}
+
+char *xr_format(xr_task *task, const char *format, ...)
+{
+    xr_text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(task, &text, format, arguments);
+    va_end(arguments);
+    return text.items;
+}
+
+typedef enum escaping { ESCAPE_JSON, ESCAPE_MARKUP } escaping;
+
+static bool is_one_of(uint32_t code, const char *characters)
+{
+    return code < 0x80 && strchr(characters, (int)code);
+}
+
+static void add_escaped(xr_task *task, xr_text *text, const char *string, escaping kind)
+{
+    xr_text_add(task, text, "");
+    while (*string) {
+        uint32_t code;
+        const size_t length = xr_utf8_decode(string, &code);
+        const bool illegal_in_xml = (code < ' ' && !is_one_of(code, "\t\n\r")) || (code | 1) == 0xFFFF;
+        if (!length || (kind == ESCAPE_MARKUP && illegal_in_xml)) {
+            xr_text_add(task, text, XR_REPLACEMENT_CHARACTER);
+        } else if (kind == ESCAPE_MARKUP && is_one_of(code, "<>&\"'")) {
+            xr_text_format(task, text, "&#%u;", code);
+        } else if (kind == ESCAPE_JSON && is_one_of(code, "\"\\\n")) {
+            xr_text_format(task, text, "\\%c", code == '\n' ? 'n' : *string);
+        } else if (kind == ESCAPE_JSON && (code < ' ' || code == '<' || (code | 1) == 0x2029)) {
+            xr_text_format(task, text, "\\u%04x", code);
+        } else {
+            xr_text_add_bytes(task, text, string, length);
+        }
+        string += length ? length : 1;
+    }
+}
+
+void xr_text_add_json_string(xr_task *task, xr_text *text, const char *string)
+{
+    xr_text_add(task, text, "\"");
+    add_escaped(task, text, string, ESCAPE_JSON);
+    xr_text_add(task, text, "\"");
+}
+
+void xr_text_add_markup(xr_task *task, xr_text *text, const char *string)
+{
+    add_escaped(task, text, string, ESCAPE_MARKUP);
+}

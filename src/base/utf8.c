@@ -1,0 +1,33 @@
+#include "base/utf8.h"
+
+size_t xr_utf8_decode(const char *text, uint32_t *code)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint8_t lead = (uint8_t)text[0];
+    *code = lead;
+    if (lead < 0x80) {
+        return 1;
+    }
+    if (lead < 0xC0 || lead > 0xF4) {
+        return 0;
+    }
+    const size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    *code &= 0x7FU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if (!xr_utf8_continues(text[i])) {
+            return 0;
+        }
+        *code = *code << 6 | ((uint8_t)text[i] & 0x3FU);
+    }
+    const bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
+    return *code < smallest[length] || *code > 0x10FFFF || surrogate ? 0 : length;
+}
+
+size_t xr_utf8_count(const char *text, size_t size)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++) {
+        count += !xr_utf8_continues(text[i]);
+    }
+    return count;
+}
