@@ -1,0 +1,63 @@
+// Gathers the light that reaches a point: the pass's own, ambient light, and reflections.
+#ifndef UNITY_GLOBAL_ILLUMINATION_INCLUDED
+#define UNITY_GLOBAL_ILLUMINATION_INCLUDED
+
+#include "UnityImageBasedLighting.cginc"
+#include "UnityStandardUtils.cginc"
+#include "UnityShadowLibrary.cginc"
+
+void ResetUnityLight(out UnityLight light)
+{
+    light = (UnityLight)0;
+    light.dir.y = 1;
+}
+
+void ResetUnityGI(out UnityGI gi)
+{
+    gi = (UnityGI)0;
+    ResetUnityLight(gi.light);
+}
+
+UnityGI UnityGI_Base(UnityGIInput input, float occlusion, float3 normal)
+{
+    UnityGI gi = (UnityGI)0;
+    gi.light = input.light;
+    gi.light.color *= input.atten;
+#if UNITY_SHOULD_SAMPLE_SH
+    gi.indirect.diffuse = ShadeSHPerPixel(normal, input.ambient) * occlusion;
+#endif
+    return gi;
+}
+
+float3 UnityGI_IndirectSpecular(UnityGIInput input, float occlusion, Unity_GlossyEnvironmentData lookup)
+{
+    return xrast_Surroundings() * occlusion;
+}
+
+float3 UnityGI_IndirectSpecular(UnityGIInput input, float occlusion, float3 normal, Unity_GlossyEnvironmentData lookup)
+{
+    return UnityGI_IndirectSpecular(input, occlusion, lookup);
+}
+
+UnityGI UnityGlobalIllumination(UnityGIInput input, float occlusion, float3 normal)
+{
+    return UnityGI_Base(input, occlusion, normal);
+}
+
+UnityGI UnityGlobalIllumination(UnityGIInput input, float occlusion, float3 normal, Unity_GlossyEnvironmentData lookup)
+{
+    UnityGI gi = UnityGI_Base(input, occlusion, normal);
+    gi.indirect.specular = UnityGI_IndirectSpecular(input, occlusion, lookup);
+    return gi;
+}
+
+// The form of Unity 5.0.
+UnityGI UnityGlobalIllumination(UnityGIInput input, float occlusion, float smoothness, float3 normal,
+                                bool reflections = true)
+{
+    UnityGI gi = UnityGI_Base(input, occlusion, normal);
+    gi.indirect.specular = reflections ? xrast_Surroundings() * occlusion : 0;
+    return gi;
+}
+
+#endif

@@ -1,0 +1,22 @@
+// Reflections of the surroundings. No probe is baked, so they are the ambient colour.
+#ifndef UNITY_IMAGE_BASED_LIGHTING_INCLUDED
+#define UNITY_IMAGE_BASED_LIGHTING_INCLUDED
+
+#include "UnityStandardBRDF.cginc"
+
+struct Unity_GlossyEnvironmentData { float roughness; float3 reflUVW; };
+
+Unity_GlossyEnvironmentData UnityGlossyEnvironmentSetup(float smoothness, float3 toEye, float3 normal, float3 specular)
+{
+    Unity_GlossyEnvironmentData lookup = {1 - smoothness, reflect(-toEye, normal)};
+    return lookup;
+}
+
+float perceptualRoughnessToMipmapLevel(float roughness) { return roughness * UNITY_SPECCUBE_LOD_STEPS; }
+
+float3 Unity_GlossyEnvironment(UNITY_ARGS_TEXCUBE(probe), float4 decoding, Unity_GlossyEnvironmentData lookup)
+{
+    return xrast_Surroundings();
+}
+
+#endif

@@ -1,0 +1,43 @@
+// The built-in pipeline's uniforms. Every CGPROGRAM includes this file.
+#ifndef UNITY_SHADER_VARIABLES_INCLUDED
+#define UNITY_SHADER_VARIABLES_INCLUDED
+
+#include "HLSLSupport.cginc"
+#include "xrast/Frame.hlsl"
+#include "UnityShaderUtilities.cginc"
+
+#if defined(DIRECTIONAL) || defined(DIRECTIONAL_COOKIE)
+#define USING_DIRECTIONAL_LIGHT
+#endif
+
+float4 _WorldSpaceLightPos0; // (direction to the light, 0) or (position, 1)
+float4 _LightPositionRange;
+
+// The lights of a Vertex pass, in view space. Lit passes draw every light per pixel, and see zeros here.
+float4 unity_LightColor[8], unity_LightPosition[8], unity_LightAtten[8], unity_SpotDirection[8];
+float4 unity_4LightPosX0, unity_4LightPosY0, unity_4LightPosZ0, unity_4LightAtten0;
+
+float4x4 unity_WorldToShadow[4];
+float4 _LightShadowData, unity_LightShadowBias, unity_ShadowFadeCenterAndType, unity_ShadowColor;
+float4 unity_CameraWorldClipPlanes[6], unity_ProbeVolumeParams;
+
+#define unity_StereoEyeIndex 0
+#define unity_MatrixMVP UNITY_MATRIX_MVP
+#define unity_MatrixMV UNITY_MATRIX_MV
+#define unity_MatrixTMV UNITY_MATRIX_T_MV
+#define unity_MatrixITMV UNITY_MATRIX_IT_MV
+
+// Names that Unity rewrites when it imports an old shader.
+#define _Object2World unity_ObjectToWorld
+#define _World2Object unity_WorldToObject
+#define _World2Shadow unity_WorldToShadow[0]
+#define _LightMatrix0 unity_WorldToLight
+#define _Projector unity_Projector
+#define _ProjectorClip unity_ProjectorClip
+#define unity_Scale float4(1, 1, 1, 1)
+#define UNITY_MATRIX_TEXTURE0 float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
+#define UNITY_MATRIX_TEXTURE1 UNITY_MATRIX_TEXTURE0
+#define UNITY_MATRIX_TEXTURE2 UNITY_MATRIX_TEXTURE0
+#define UNITY_MATRIX_TEXTURE3 UNITY_MATRIX_TEXTURE0
+
+#endif

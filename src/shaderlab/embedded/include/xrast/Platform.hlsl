@@ -1,0 +1,17 @@
+// The macros that describe desktop OpenGL, in both pipelines.
+#ifndef XRAST_PLATFORM_INCLUDED
+#define XRAST_PLATFORM_INCLUDED
+
+#define XRAST_NOTE(id, text)
+
+#define UNITY_NEAR_CLIP_VALUE (-1.0)
+#define UNITY_BRANCH [branch]
+#define UNITY_FLATTEN [flatten]
+#define UNITY_UNROLL [unroll]
+#define UNITY_UNROLLX(count) [unroll(count)]
+#define UNITY_LOOP [loop]
+#define UNITY_FASTOPT
+#define CBUFFER_START(name) cbuffer name {
+#define CBUFFER_END };
+
+#endif
