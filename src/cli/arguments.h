@@ -1,0 +1,62 @@
+/* The command line, once read. An option means the same in every command that takes it, so one struct serves
+ * them all. A new option is a field here and a row in a command's table (options.h). */
+#ifndef CLI_ARGUMENTS_H
+#define CLI_ARGUMENTS_H
+
+#include <xrast/base.h>
+
+typedef struct cli_list {
+    const char **items;
+    size_t count;
+} cli_list;
+
+typedef struct cli_number {
+    bool given;
+    double value;
+} cli_number;
+
+typedef struct cli_integer {
+    bool given;
+    uint32_t value;
+} cli_integer;
+
+typedef struct cli_size {
+    bool given;
+    int32_t width, height;
+} cli_size;
+
+/* Both ends are included. */
+typedef struct cli_range {
+    bool given, all;
+    uint32_t first, last;
+} cli_range;
+
+/* What was not given is zero. */
+typedef struct cli_arguments {
+    cli_list operands;
+    bool help, json, strict;
+    const char *output;
+
+    /* Every command that draws */
+    cli_size size;
+    cli_integer threads, until;
+    const char *backend;
+    cli_number time;
+    cli_list include_folders, overrides;
+    const char *wall, *mask, *replacement, *save_scene;
+
+    /* render */
+    const char *dump;
+    bool alpha, raw, stats, watch;
+    cli_range frames;
+    cli_number fps;
+
+    /* bench */
+    cli_integer runs;
+    cli_number duration;
+
+    /* help */
+    bool man;
+} cli_arguments;
+
+#endif
