@@ -11,7 +11,9 @@
  * Two intrinsics are meant for it. Each acts when lowering reaches it, at the user's calling line:
  *
  *     __note("id", "text");     adds a note
- *     __unsupported("text");    fails, with the id "unsupported" */
+ *     __unsupported("text");    fails, with the id "unsupported"
+ *
+ * After "#pragma rewrite_call f first g", the tokens "f(first," become "g(" before macros are expanded. */
 #ifndef XR_HLSL_COMPILE_H
 #define XR_HLSL_COMPILE_H
 
@@ -44,6 +46,7 @@ typedef struct xr_hlsl_input {
     size_t define_count;
     xr_hlsl_resolver *resolve;
     void *resolver_context;
+    bool alpha_to_mask; /* Discard the fragments whose alpha is below one half. */
 } xr_hlsl_input;
 
 typedef struct xr_hlsl_word {
@@ -76,7 +79,7 @@ xr_hlsl_unit *xr_hlsl_parse(xr_task *task, const xr_hlsl_input *input);
 const xr_hlsl_directives *xr_hlsl_directives_of(const xr_hlsl_unit *unit);
 
 /* An entry point is a function's name, with the place to blame if there is none. With a NULL fragment text
- * the program writes zero colour. The caller destroys the program. */
+ * the program writes the vertex stage's COLOR output, or else white. The caller destroys the program. */
 xrast_program *xr_hlsl_lower(xr_hlsl_unit *unit, xr_hlsl_word vertex, xr_hlsl_word fragment);
 
 /* What a generator of code may ask about a unit. */
