@@ -5,7 +5,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -
             -Wformat=2 -Wundef -Wvla -Wwrite-strings
 # These come after CFLAGS, so that no CFLAGS can change a result.
 EXACT := -std=c11 -fno-fast-math -ffp-contract=off -fno-math-errno
-COMPILE = $(CC) -Iinclude -Isrc -D_GNU_SOURCE $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(EXACT) \
+COMPILE = $(CC) -Iinclude -Isrc -isystem /usr/include/stb -D_GNU_SOURCE $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(EXACT) \
           -fPIC -fvisibility=hidden -pthread -MMD -MP
 LIBS := -lm -pthread
 
