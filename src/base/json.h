@@ -4,7 +4,7 @@
 
 #include "base/source.h"
 
-enum { XR_JSON_MAX_DEPTH = 128, XR_JSON_MAX_VALUES = 1 << 24 };
+enum { XR_JSON_MAX_DEPTH = 128, XR_JSON_MAX_VALUES = 1 << 24, XR_JSON_MAX_KEYS = 1 << 21 };
 
 typedef enum xr_json_type {
     XR_JSON_NULL,
@@ -54,6 +54,9 @@ bool xr_json_boolean(xr_task *task, const xr_json *value, const char *name);
 double xr_json_number(xr_task *task, const xr_json *value, const char *name);
 int64_t xr_json_integer(xr_task *task, const xr_json *value, const char *name, int64_t least, int64_t most);
 const char *xr_json_string(xr_task *task, const xr_json *value, const char *name);
+
+/* A string, unless it is a Windows path whose backslashes were read as escapes, as in "art\new.png". */
+const char *xr_json_path(xr_task *task, const xr_json *value, const char *name);
 
 /* A list of `least` to `most` numbers. Returns their count, and leaves the rest of `numbers` alone. */
 size_t xr_json_numbers(xr_task *task, const xr_json *value, const char *name, double *numbers, size_t least,

@@ -94,6 +94,12 @@ size_t xr_parse_number(const char *text, double *value)
     return (size_t)(at - text);
 }
 
+int xr_hex_digit(char character)
+{
+    const int letter = character | ('a' ^ 'A');
+    return is_digit(character) ? character - '0' : letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
+}
+
 void xr_text_add_number(xr_task *task, xr_text *text, double value, int digits)
 {
     static const char plain[] = "0123456789+-einfa";

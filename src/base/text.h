@@ -20,6 +20,9 @@ const char *xr_nearest_word(const char *word, const char *const *candidates, siz
  * bytes read: 0 if no number starts here. */
 size_t xr_parse_number(const char *text, double *value);
 
+/* From 0 to 15, or -1 for any other character. */
+int xr_hex_digit(char character);
+
 /* A growing string, always 0-terminated once something is added. All zeros is empty. */
 typedef XR_LIST(char) xr_text;
 

@@ -9,7 +9,7 @@
 #include "base/source.h"
 
 /* For a whole model, with every instance of a glTF mesh counted. */
-enum { XR_MODEL_MAX_VERTICES = 1 << 23, XR_MODEL_MAX_TRIANGLES = 1 << 23 };
+enum { XR_MODEL_MAX_VERTICES = 1 << 22, XR_MODEL_MAX_TRIANGLES = 1 << 23, XR_MODEL_MAX_MATERIALS = 1 << 16 };
 
 /* An image file that is not yet read or decoded. */
 typedef struct xr_model_texture {

@@ -1,0 +1,229 @@
+#include "base/matrix.h"
+
+#include <math.h>
+
+#include "base/trig.h"
+
+double xr_vec3_length(xr_vec3 v)
+{
+    return sqrt(xr_vec3_dot(v, v));
+}
+
+xr_vec3 xr_vec3_normalize(xr_vec3 v, xr_vec3 fallback)
+{
+    const double length = xr_vec3_length(v);
+    return length > 0 && isfinite(length) ? (xr_vec3){v.x / length, v.y / length, v.z / length} : fallback;
+}
+
+xr_vec3 xr_bounds_center(xr_bounds bounds)
+{
+    return xr_vec3_scale(xr_vec3_add(bounds.min, bounds.max), 0.5);
+}
+
+xr_bounds xr_bounds_union(xr_bounds a, xr_bounds b)
+{
+    return (xr_bounds){{fmin(a.min.x, b.min.x), fmin(a.min.y, b.min.y), fmin(a.min.z, b.min.z)},
+                       {fmax(a.max.x, b.max.x), fmax(a.max.y, b.max.y), fmax(a.max.z, b.max.z)}};
+}
+
+xr_quat xr_quat_from_euler(xr_vec3 degrees)
+{
+    const xr_quat x = {xr_sin_degrees(degrees.x / 2), 0, 0, xr_cos_degrees(degrees.x / 2)};
+    const xr_quat y = {0, xr_sin_degrees(degrees.y / 2), 0, xr_cos_degrees(degrees.y / 2)};
+    const xr_quat z = {0, 0, xr_sin_degrees(degrees.z / 2), xr_cos_degrees(degrees.z / 2)};
+    return xr_quat_multiply(xr_quat_multiply(y, x), z);
+}
+
+xr_quat xr_quat_multiply(xr_quat a, xr_quat b)
+{
+    return (xr_quat){
+        a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
+        a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+}
+
+static double quat_dot(xr_quat a, xr_quat b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+
+xr_quat xr_quat_normalize(xr_quat q)
+{
+    const double length = sqrt(quat_dot(q, q));
+    if (!(length > 0 && isfinite(length))) {
+        return XR_QUAT_IDENTITY;
+    }
+    return (xr_quat){q.x / length, q.y / length, q.z / length, q.w / length};
+}
+
+xr_quat xr_quat_slerp(xr_quat from, xr_quat to, double t)
+{
+    const double cosine = quat_dot(from, to);
+    const double angle = xr_acos(fabs(cosine));
+    /* Normalising takes the place of dividing both weights by the sine of the angle. */
+    const double a = angle > 0 ? xr_sin((1 - t) * angle) : 1 - t;
+    const double b = (angle > 0 ? xr_sin(t * angle) : t) * (cosine < 0 ? -1 : 1);
+    return xr_quat_normalize((xr_quat){a * from.x + b * to.x, a * from.y + b * to.y, a * from.z + b * to.z,
+                                       a * from.w + b * to.w});
+}
+
+static xr_mat4 from_columns(xr_vec3 x, xr_vec3 y, xr_vec3 z, xr_vec3 origin)
+{
+    return (xr_mat4){
+        {{x.x, y.x, z.x, origin.x}, {x.y, y.y, z.y, origin.y}, {x.z, y.z, z.z, origin.z}, {0, 0, 0, 1}}};
+}
+
+static xr_vec3 column(const xr_mat4 *matrix, int index)
+{
+    return (xr_vec3){matrix->m[0][index], matrix->m[1][index], matrix->m[2][index]};
+}
+
+xr_mat4 xr_mat4_from_euler(xr_vec3 degrees)
+{
+    const xr_vec3 s = {xr_sin_degrees(degrees.x), xr_sin_degrees(degrees.y), xr_sin_degrees(degrees.z)};
+    const xr_vec3 c = {xr_cos_degrees(degrees.x), xr_cos_degrees(degrees.y), xr_cos_degrees(degrees.z)};
+    const xr_mat4 x = {{{1, 0, 0, 0}, {0, c.x, -s.x, 0}, {0, s.x, c.x, 0}, {0, 0, 0, 1}}};
+    const xr_mat4 y = {{{c.y, 0, s.y, 0}, {0, 1, 0, 0}, {-s.y, 0, c.y, 0}, {0, 0, 0, 1}}};
+    const xr_mat4 z = {{{c.z, -s.z, 0, 0}, {s.z, c.z, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+    const xr_mat4 yx = xr_affine_multiply(&y, &x);
+    return xr_affine_multiply(&yx, &z);
+}
+
+xr_mat4 xr_mat4_from_quat(xr_quat rotation)
+{
+    const double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
+    return (xr_mat4){{{1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w), 0},
+                      {2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w), 0},
+                      {2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y), 0},
+                      {0, 0, 0, 1}}};
+}
+
+xr_mat4 xr_mat4_look(xr_vec3 forward)
+{
+    const xr_vec3 z = xr_vec3_normalize(forward, (xr_vec3){0, 0, 1});
+    const xr_vec3 x = xr_vec3_normalize(xr_vec3_cross((xr_vec3){0, 1, 0}, z), (xr_vec3){1, 0, 0});
+    return from_columns(x, xr_vec3_cross(z, x), z, (xr_vec3){0, 0, 0});
+}
+
+xr_mat4 xr_mat4_trs(xr_vec3 translation, const xr_mat4 *rotation, xr_vec3 scale)
+{
+    return from_columns(xr_vec3_scale(column(rotation, 0), scale.x),
+                        xr_vec3_scale(column(rotation, 1), scale.y),
+                        xr_vec3_scale(column(rotation, 2), scale.z), translation);
+}
+
+xr_mat4 xr_mat4_multiply(const xr_mat4 *a, const xr_mat4 *b)
+{
+    xr_mat4 product;
+    for (int i = 0; i < 4; i++) {
+        for (int j = 0; j < 4; j++) {
+            product.m[i][j] = a->m[i][0] * b->m[0][j] + a->m[i][1] * b->m[1][j] + a->m[i][2] * b->m[2][j] +
+                              a->m[i][3] * b->m[3][j];
+        }
+    }
+    return product;
+}
+
+xr_mat4 xr_mat4_transpose(const xr_mat4 *matrix)
+{
+    xr_mat4 transposed;
+    for (int i = 0; i < 4; i++) {
+        for (int j = 0; j < 4; j++) {
+            transposed.m[i][j] = matrix->m[j][i];
+        }
+    }
+    return transposed;
+}
+
+static double cofactor(const xr_mat4 *matrix, int row, int skipped_column)
+{
+    static const int OTHERS[4][3] = {{1, 2, 3}, {0, 2, 3}, {0, 1, 3}, {0, 1, 2}};
+    const int *columns = OTHERS[skipped_column];
+    xr_vec3 rows[3];
+    for (int i = 0; i < 3; i++) {
+        const double *kept = matrix->m[OTHERS[row][i]];
+        rows[i] = (xr_vec3){kept[columns[0]], kept[columns[1]], kept[columns[2]]};
+    }
+    const double minor = xr_vec3_dot(rows[0], xr_vec3_cross(rows[1], rows[2]));
+    return (row + skipped_column) % 2 == 0 ? minor : -minor;
+}
+
+double xr_mat4_determinant(const xr_mat4 *matrix)
+{
+    double sum = 0;
+    for (int j = 0; j < 4; j++) {
+        sum += matrix->m[3][j] * cofactor(matrix, 3, j);
+    }
+    return sum;
+}
+
+static bool is_singular(double determinant)
+{
+    return determinant == 0 || !isfinite(determinant);
+}
+
+xr_mat4 xr_mat4_inverse(const xr_mat4 *matrix)
+{
+    const double determinant = xr_mat4_determinant(matrix);
+    xr_mat4 inverse = {0};
+    if (is_singular(determinant)) {
+        return inverse;
+    }
+    for (int i = 0; i < 4; i++) {
+        for (int j = 0; j < 4; j++) {
+            inverse.m[i][j] = cofactor(matrix, j, i) / determinant;
+        }
+    }
+    return inverse;
+}
+
+xr_vec3 xr_affine_direction(const xr_mat4 *matrix, xr_vec3 direction)
+{
+    const double(*m)[4] = matrix->m;
+    return (xr_vec3){m[0][0] * direction.x + m[0][1] * direction.y + m[0][2] * direction.z,
+                     m[1][0] * direction.x + m[1][1] * direction.y + m[1][2] * direction.z,
+                     m[2][0] * direction.x + m[2][1] * direction.y + m[2][2] * direction.z};
+}
+
+xr_vec3 xr_affine_point(const xr_mat4 *matrix, xr_vec3 point)
+{
+    return xr_vec3_add(xr_affine_direction(matrix, point), column(matrix, 3));
+}
+
+xr_mat4 xr_affine_multiply(const xr_mat4 *a, const xr_mat4 *b)
+{
+    return from_columns(xr_affine_direction(a, column(b, 0)), xr_affine_direction(a, column(b, 1)),
+                        xr_affine_direction(a, column(b, 2)), xr_affine_point(a, column(b, 3)));
+}
+
+double xr_affine_determinant(const xr_mat4 *matrix)
+{
+    return xr_vec3_dot(column(matrix, 0), xr_vec3_cross(column(matrix, 1), column(matrix, 2)));
+}
+
+/* The cofactors of the upper 3x3, each divided by `divisor`. */
+static xr_mat4 affine_cofactors(const xr_mat4 *matrix, double divisor)
+{
+    xr_vec3 columns[3];
+    for (int i = 0; i < 3; i++) {
+        const xr_vec3 cross = xr_vec3_cross(column(matrix, (i + 1) % 3), column(matrix, (i + 2) % 3));
+        columns[i] = (xr_vec3){cross.x / divisor, cross.y / divisor, cross.z / divisor};
+    }
+    return from_columns(columns[0], columns[1], columns[2], (xr_vec3){0, 0, 0});
+}
+
+xr_mat4 xr_affine_inverse(const xr_mat4 *matrix)
+{
+    const double determinant = xr_affine_determinant(matrix);
+    if (is_singular(determinant)) {
+        return (xr_mat4){0};
+    }
+    const xr_mat4 cofactors = affine_cofactors(matrix, determinant);
+    const xr_mat4 linear = xr_mat4_transpose(&cofactors);
+    return from_columns(column(&linear, 0), column(&linear, 1), column(&linear, 2),
+                        xr_affine_direction(&linear, xr_vec3_scale(column(matrix, 3), -1)));
+}
+
+xr_mat4 xr_affine_normal_matrix(const xr_mat4 *matrix)
+{
+    return affine_cofactors(matrix, xr_affine_determinant(matrix) < 0 ? -1 : 1);
+}
