@@ -32,8 +32,6 @@ float4 unity_CameraWorldClipPlanes[6], unity_ProbeVolumeParams;
 #define _World2Object unity_WorldToObject
 #define _World2Shadow unity_WorldToShadow[0]
 #define _LightMatrix0 unity_WorldToLight
-#define _Projector unity_Projector
-#define _ProjectorClip unity_ProjectorClip
 #define unity_Scale float4(1, 1, 1, 1)
 #define UNITY_MATRIX_TEXTURE0 float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
 #define UNITY_MATRIX_TEXTURE1 UNITY_MATRIX_TEXTURE0

@@ -61,21 +61,21 @@ float4 unity_SpecCube1_BoxMax, unity_SpecCube1_BoxMin, unity_SpecCube1_ProbePosi
 
 float4 xrast_ProbeDecoding()
 {
-    XRAST_NOTE("stand-in-probes", "no reflection probe is baked: unity_SpecCube0 is grey unless the scene's globals set it");
+    __note("stand-in-probes", "no reflection probe is baked: unity_SpecCube0 is grey unless the scene's globals set it");
     return float4(1, 1, 0, 0);
 }
 
 // What a surface reflects, in any direction.
 float3 xrast_Surroundings()
 {
-    XRAST_NOTE("stand-in-probes", "no reflection probe is baked: surfaces reflect the ambient colour");
+    __note("stand-in-probes", "no reflection probe is baked: surfaces reflect the ambient colour");
     return unity_AmbientSky.rgb;
 }
 
 // The share of a light that no shadow takes away.
 float xrast_Unshadowed()
 {
-    XRAST_NOTE("stand-in-shadows", "no shadows are drawn: shadow attenuation is always 1");
+    __note("stand-in-shadows", "no shadows are drawn: shadow attenuation is always 1");
     return 1;
 }
 

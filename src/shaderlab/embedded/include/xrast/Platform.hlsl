@@ -2,8 +2,6 @@
 #ifndef XRAST_PLATFORM_INCLUDED
 #define XRAST_PLATFORM_INCLUDED
 
-#define XRAST_NOTE(id, text)
-
 #define UNITY_NEAR_CLIP_VALUE (-1.0)
 #define UNITY_BRANCH [branch]
 #define UNITY_FLATTEN [flatten]
