@@ -18,6 +18,7 @@
 
 #define UNITY_OPAQUE_ALPHA(alpha) alpha = 1.0
 #define TRANSFORM_TEX(coordinate, map) (coordinate.xy * map##_ST.xy + map##_ST.zw)
+#define UNITY_APPLY_DITHER_CROSSFADE(pixel)
 #define TRANSFORM_UV(set) v.texcoord.xy
 
 #if defined(LIGHTPROBE_SH) && !defined(LIGHTMAP_ON)

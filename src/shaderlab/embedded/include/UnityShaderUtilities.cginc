@@ -12,4 +12,7 @@ float4 UnityObjectToClipPos(float3 position)
 
 float4 UnityObjectToClipPos(float4 position) { return UnityObjectToClipPos(position.xyz); }
 
+// Unity makes the same change when it imports a shader.
+#pragma rewrite_call mul UNITY_MATRIX_MVP UnityObjectToClipPos
+
 #endif
