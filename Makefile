@@ -1,60 +1,114 @@
+# make               build/xrast and the libraries     make install, uninstall   PREFIX, DESTDIR
+# make demo          draws the four x-ray scenes       make dist                 a source tarball
+# make test          runs every test                   make lint, format, typecheck
+# make bench         times each back end               make fuzz, coverage, clean
+#
+# docs/building.md has the details.
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PACKAGES ?= $(BUILD)/packages
+VERSION := $(shell sed -n 's/.*define XRAST_VERSION "\(.*\)"/\1/p' include/xrast/base.h)
+SONAME := libxrast.so.$(firstword $(subst ., ,$(VERSION)))
+
+SILENCED := $(findstring s,$(firstword -$(MAKEFLAGS)))
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+ifneq ($(filter clean uninstall format,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+ifndef V
+.SILENT:
+endif
+.SECONDEXPANSION:
+.DELETE_ON_ERROR:
+.PHONY: all demo bench clean FORCE
+
+quote = '$(subst ','\'',$1)'
+begin = @$(if $(SILENCED),,echo 'making $@' &&) mkdir -p $(@D)
+
+# Flags
+
+# These flags cannot be taken back by a later one in every compiler. Some also link in start-up code that
+# flushes denormals for the whole process.
+INEXACT := -ffast-math -funsafe-math-optimizations -fsingle-precision-constant -fapprox-func -mdaz-ftz \
+           -ffp-model=% -fdenormal-fp-math=%
+exact = $(filter-out $(INEXACT),$(patsubst -Ofast,-O3,$1))
+# These follow the user's flags and override the rest; src/base/float_mode.c refuses what still gets through.
+EXACT := -std=c11 -fno-fast-math -ffp-contract=off -fno-math-errno
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
             -Wformat=2 -Wundef -Wvla -Wwrite-strings
-# These come after CFLAGS, so that no CFLAGS can change a result.
-EXACT := -std=c11 -fno-fast-math -ffp-contract=off -fno-math-errno
-COMPILE = $(CC) -Iinclude -Isrc -isystem /usr/include/stb -D_GNU_SOURCE $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(EXACT) \
-          -fPIC -fvisibility=hidden -pthread -MMD -MP
-LIBS := -lm -pthread
+PREPROCESS = -Iinclude -Isrc -D_GNU_SOURCE $(CPPFLAGS) -idirafter /usr/include/stb \
+             -idirafter $(PACKAGES)/usr/include/stb -idirafter $(PACKAGES)/usr/include
+COMPILE = $(call exact,$(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS)) $(EXACT) -fPIC -fvisibility=hidden -pthread
+LINK = $(call exact,$(CC) $(CFLAGS) $(LDFLAGS)) $(EXACT)
+LIBS := $(LDLIBS) -lm -pthread
 
+# Products
+
+SOURCES := $(sort $(shell find src -name '*.c' -not -path '*/embedded/*'))
 # Each src/NAME/embedded folder becomes the table xr_NAME_files.
-EMBEDDED := $(patsubst src/%/embedded,$(BUILD)/src/%/embedded.o,$(wildcard src/*/embedded))
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(shell find src -name '*.c' -not -path '*/embedded/*')) $(EMBEDDED)
+EMBEDDED := $(patsubst %,$(BUILD)/%.o,$(sort $(wildcard src/*/embedded)))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 CLI_OBJECTS := $(filter $(BUILD)/src/cli/%,$(OBJECTS))
 LIBRARY_OBJECTS := $(filter-out $(CLI_OBJECTS),$(OBJECTS))
-SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+INPUTS = $(filter %.o %.a,$^)
 
-.PHONY: all test clean
-.SECONDARY:
-.SECONDEXPANSION:
-.DELETE_ON_ERROR:
-
-all: $(BUILD)/xrast
+all: $(BUILD)/xrast $(BUILD)/libxrast.a $(BUILD)/libxrast.so
 
 $(BUILD)/xrast: $(CLI_OBJECTS) $(BUILD)/libxrast.a
-	$(CC) $(LDFLAGS) $^ $(LIBS) -o $@
+	$(begin)
+	$(LINK) $(INPUTS) $(LIBS) -o $@
 
-$(BUILD)/libxrast.a: $(LIBRARY_OBJECTS)
-	@rm -f $@
-	@$(AR) qcs $@ $^
+$(BUILD)/libxrast.a: $(LIBRARY_OBJECTS) $(BUILD)/link.settings
+	$(begin)
+	rm -f $@
+	$(AR) qcs $@ $(INPUTS)
 
-$(BUILD)/src/%.o: src/%.c
-	@mkdir -p $(@D)
-	@$(COMPILE) -c $< -o $@
+$(BUILD)/libxrast.so: $(LIBRARY_OBJECTS) src/packaging/exports.map $(BUILD)/link.settings
+	$(begin)
+	$(filter-out -static -pie,$(LINK)) -shared -Wl,-soname,$(SONAME) \
+	    -Wl,--version-script=src/packaging/exports.map $(INPUTS) $(LIBS) -o $@
+	ln -sf $(@F) $(BUILD)/$(SONAME)
 
-$(BUILD)/src/%/embedded.o: src/base/embed.sh $$(shell find src/$$*/embedded)
-	@mkdir -p $(@D)
-	@sh $< src/$*/embedded xr_$*_files >$(@:.o=.c)
-	@$(COMPILE) -c $(@:.o=.c) -o $@
+$(SOURCES:%.c=$(BUILD)/%.o): $(BUILD)/%.o: %.c $(BUILD)/compile.settings | $(BUILD)/stb.found
+	$(begin)
+	$(COMPILE) -MMD -MP -c $< -o $@
 
-$(BUILD)/tests/%.o: tests/%.c
-	@mkdir -p $(@D)
-	@$(COMPILE) -Itests -Wno-gnu-zero-variadic-macro-arguments -DBUILD_FOLDER='"$(BUILD)"' -c $< -o $@
+$(EMBEDDED): $(BUILD)/src/%/embedded.o: src/base/embed.sh $$(shell find src/$$*/embedded) \
+                                        $(BUILD)/compile.settings
+	$(begin)
+	sh $< src/$*/embedded xr_$*_files >$(@:.o=.c)
+	$(COMPILE) -MMD -MP -c $(@:.o=.c) -o $@
 
-$(BUILD)/tests/support.a: $(SUPPORT_OBJECTS)
-	@rm -f $@
-	@$(AR) qcs $@ $^
+$(BUILD)/stb.found: $(BUILD)/compile.settings
+	sh src/packaging/provide.sh stb $(PACKAGES) $(COMPILE) >$@
 
-$(TESTS): %: %.o $(BUILD)/tests/support.a $(BUILD)/libxrast.a
-	@$(CC) $(LDFLAGS) $^ $(shell pkg-config --libs check) $(LIBS) -o $@
+# A settings file is rewritten only when its text changes, and then all that depends on it is made again.
+compile_settings := $(filter-out ccache,$(COMPILE))
+link_settings := $(filter-out ccache,$(LINK)) $(LIBS) $(OBJECTS)
+differ = $(subst x$1,,x$2)$(subst x$2,,x$1)
 
-test: $(TESTS)
-	@set -e; for test in $(TESTS); do $$test; done
+$(BUILD)/compile.settings $(BUILD)/link.settings: $(BUILD)/%.settings: \
+        $$(if $$(call differ,$$(strip $$($$*_settings)),$$(shell cat $$@ 2>/dev/null)),FORCE)
+	mkdir -p $(@D)
+	printf '%s\n' $(call quote,$(strip $($*_settings))) >$@
+
+# Using the program
+
+demo: $(BUILD)/xrast
+	for name in silhouette stencil replacement two-pass; do \
+	    $< render scenes/xray/$$name.json -o $(BUILD)/$$name.png && echo "drew $(BUILD)/$$name.png" || exit; \
+	done
+
+bench: $(BUILD)/xrast
+	sh tests/bench.sh $< '$(BACKENDS)' scenes/bench/*.json
 
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(SUPPORT_OBJECTS:.o=.d) $(TESTS:=.d)
+include src/packaging/install.mk tests/tests.mk tests/lint.mk
+-include $(OBJECTS:.o=.d)

@@ -1,14 +1,18 @@
 #!/bin/sh
-# embed.sh FOLDER TABLE: prints C that holds every file under FOLDER, as a table of xrast_memory_file.
-set -eu
+# embed.sh FOLDER TABLE: prints C that holds every file under FOLDER, as a table of xrast_memory_file. Each is
+# followed by a 0 byte. Hidden files and editors' backups are left out.
+set -euf
 cd "$1"
-files=$(find . -type f | sed 's|^\./||' | LC_ALL=C sort)
+files=$(find . -type f ! -name '.*' ! -name '*~' | sed 's|^\./||' | LC_ALL=C sort)
+IFS='
+'
 echo '#include <xrast/file.h>'
 number=0
 for file in $files; do
     number=$((number + 1))
+    bytes=$(od -An -v -tu1 "./$file")
     echo "static const unsigned char file_${number}[] = {"
-    od -An -v -tu1 "$file" | sed 's/[0-9][0-9]*/&,/g'
+    echo "$bytes" | LC_ALL=C sed 's/[0-9][0-9]*/&,/g'
     echo '0};'
 done
 echo "extern const xrast_memory_file $2[];"

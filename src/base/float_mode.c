@@ -1,5 +1,13 @@
 #include "base/float_mode.h"
 
+/* The Makefile overrides the flags that change results. These catch what it cannot see, and other builds. */
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || \
+    defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
+#error "xrast needs exact float arithmetic: compile it with -fno-fast-math -ffp-contract=off"
+#endif
+_Static_assert(sizeof 1.0 == sizeof(double),
+               "xrast needs double constants: drop -fsingle-precision-constant");
+
 fenv_t xr_float_mode_enter(void)
 {
     fenv_t callers;
