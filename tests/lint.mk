@@ -27,7 +27,7 @@ lint-scripts:
 
 # Even a clean run counts the warnings that it hid in system headers, so only a failure is shown.
 $(C_FILES:%=tidy/%): tidy/%: % | $(BUILD)/check.found
-	found=$$($(CLANG_TIDY) --quiet $< -- $(PREPROCESS) $(TEST_FLAGS) -std=c11 \
+	found=$$($(CLANG_TIDY) --quiet $< -- $(PREPROCESS) $(TEST_FLAGS) $(TIDY_FLAGS) -std=c11 \
 	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) 2>&1) || { printf '%s\n' "$$found"; exit 1; }
 
 typecheck: $(C_FILES:%=typecheck/%) $(PUBLIC_HEADERS:%=typecheck/%)

@@ -18,7 +18,10 @@ static void quote_line(xr_place place, xrast_diagnostic *entry, char excerpt[2 *
 {
     const char *text = place.source->text;
     const size_t size = place.source->size;
-    const size_t at = place.offset < size ? place.offset : size;
+    size_t at = place.offset < size ? place.offset : size;
+    if (at > 0 && text[at - 1] == '\r' && text[at] == '\n') {
+        at--;
+    }
     size_t first = place.source->line_starts[entry->line - 1];
     entry->column = (uint32_t)xr_utf8_count(text + first, at - first) + 1;
 
@@ -28,8 +31,12 @@ static void quote_line(xr_place place, xrast_diagnostic *entry, char excerpt[2 *
             first++;
         }
     }
+    size_t end = size - at > EXCERPT_REACH ? at + EXCERPT_REACH : size;
+    while (end > at && xr_utf8_continues(text[end])) {
+        end--;
+    }
     size_t length = 0;
-    for (size_t i = first; i < size && i < at + EXCERPT_REACH && (i < at || !ends_line(text[i])); i++) {
+    for (size_t i = first; i < end && !ends_line(text[i]); i++) {
         excerpt[length++] = text[i] ? text[i] : ' ';
     }
     excerpt[length] = '\0';

@@ -26,8 +26,10 @@ size_t xr_utf8_decode(const char *text, uint32_t *code)
 size_t xr_utf8_count(const char *text, size_t size)
 {
     size_t count = 0;
-    for (size_t i = 0; i < size; i++) {
-        count += !xr_utf8_continues(text[i]);
+    for (size_t at = 0; at < size; count++) {
+        uint32_t code;
+        const size_t length = xr_utf8_decode(text + at, &code);
+        at += length ? length : 1;
     }
     return count;
 }

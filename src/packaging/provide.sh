@@ -38,6 +38,13 @@ has_check() {
     return 1
 }
 
+available() {
+    case $name in
+    stb) has_stb "$@" ;;
+    check) has_check "$@" ;;
+    esac
+}
+
 # Package lists of our own, for a system whose lists are missing or stale. Its hooks are not meant for these.
 use_own_lists() {
     mkdir -p apt/lists/partial apt/cache
@@ -95,8 +102,8 @@ if ! builds '#include <stdio.h>' "$@" -E "$scratch/probe.c"; then
     echo "error: $1 cannot compile C with these flags. On Debian and Ubuntu it needs libc6-dev." >&2
     exit 1
 fi
-"has_$name" "$@" && exit
+available "$@" && exit
 # shellcheck disable=SC2086 # Several packages.
-on_path apt-get && on_path dpkg-deb && unpack $packages && "has_$name" "$@" && exit
+on_path apt-get && on_path dpkg-deb && unpack $packages && available "$@" && exit
 printf 'error: %s is missing (details in %s). To get it:\n    %s\n' "$title" "$log" "$(install_line)" >&2
 exit 1

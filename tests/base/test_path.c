@@ -1,0 +1,78 @@
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "support/in_task.h"
+#include "support/scratch.h"
+
+const char suite_name[] = "base/path";
+
+static const struct {
+    const char *file, *name, *path;
+} neighbours[] = {
+    {"scene.json", "a.obj", "a.obj"},
+    {"my scenes/scene.json", "../a.obj", "my scenes/../a.obj"},
+    {"/scene.json", "a.obj", "/a.obj"},
+    {"scenes/scene.json", "/models/a.obj", "/models/a.obj"},
+    {"scenes/scene.json", "maps\\wall\\a.png", "scenes/maps/wall/a.png"},
+    {"odd\\name/scene.json", "a.obj", "odd\\name/a.obj"},
+};
+
+TASK_TEST(names_a_file_beside_another)
+{
+    ck_assert_str_eq(xr_path_beside(task, neighbours[_i].file, neighbours[_i].name), neighbours[_i].path);
+}
+
+TASK_TEST(splits_and_joins)
+{
+    ck_assert_str_eq(xr_path_folder(task, "a"), ".");
+    ck_assert_str_eq(xr_path_folder(task, "/a"), "/");
+    ck_assert_str_eq(xr_path_folder(task, "a/b/c"), "a/b");
+    ck_assert_str_eq(xr_path_name("a/b/c.png"), "c.png");
+    ck_assert_str_eq(xr_path_name("a/"), "");
+    ck_assert_str_eq(xr_path_join(task, "a/", "b"), "a/b");
+    ck_assert_str_eq(xr_path_join(task, "", "b"), "b");
+}
+
+START_TEST(an_extension_ignores_case)
+{
+    ck_assert(xr_path_has_extension("WALL.PNG", ".png"));
+    ck_assert(!xr_path_has_extension("wall.png.txt", ".png"));
+    ck_assert(!xr_path_has_extension("png", ".png"));
+}
+END_TEST
+
+TASK_TEST(finds_a_file_in_another_letter_case)
+{
+    put_file("Assets/Maps/Wall.PNG", "");
+    ck_assert_str_eq(xr_path_find(task, "assets//maps/../MAPS/wall.png"), "Assets//Maps/../Maps/Wall.PNG");
+    ck_assert_ptr_null(xr_path_find(task, "assets/maps/floor.png"));
+    ck_assert_ptr_null(xr_path_find(task, "assets/maps/wall.png/inside"));
+    ck_assert_ptr_null(xr_path_find(task, ""));
+    ck_assert_ptr_null(xr_path_find(task, xr_format(task, "%09000d", 0)));
+}
+
+TASK_TEST(does_not_guess_between_two_spellings)
+{
+    put_file("wall.png", "");
+    put_file("Wall.png", "");
+    ck_assert_str_eq(xr_path_find(task, "Wall.png"), "Wall.png");
+    ck_assert_ptr_null(xr_path_find(task, "WALL.png"));
+}
+
+TASK_TEST(a_dangling_link_is_no_file)
+{
+    ck_assert_int_eq(symlink("absent", "Link"), 0);
+    ck_assert_ptr_null(xr_path_find(task, "link"));
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
+    tcase_add_loop_test(tests, names_a_file_beside_another, 0, XR_COUNT(neighbours));
+    tcase_add_test(tests, splits_and_joins);
+    tcase_add_test(tests, an_extension_ignores_case);
+    tcase_add_test(tests, finds_a_file_in_another_letter_case);
+    tcase_add_test(tests, does_not_guess_between_two_spellings);
+    tcase_add_test(tests, a_dangling_link_is_no_file);
+}

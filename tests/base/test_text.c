@@ -1,0 +1,115 @@
+#include "base/text.h"
+#include "base/utf8.h"
+#include "support/in_task.h"
+
+const char suite_name[] = "base/text";
+
+TASK_TEST(builds_terminated_strings)
+{
+    xr_text text = {0};
+    xr_text_add_bytes(task, &text, NULL, 0);
+    ck_assert_str_eq(text.items, "");
+    xr_text_add(task, &text, xr_string_slice(task, "passes", 4));
+    xr_text_format(task, &text, " %d of %s", 1, "two");
+    ck_assert_str_eq(text.items, "pass 1 of two");
+    ck_assert_uint_eq(text.count, 13);
+    ck_assert_str_eq(xr_format(task, "%s", ""), "");
+    ck_assert_str_eq(xr_format(task, "%10000d", 42) + 9997, " 42");
+}
+
+START_TEST(letter_case_is_asciis)
+{
+    ck_assert(xr_equal_ignoring_case("ZWrite", "zwRITE"));
+    ck_assert(!xr_equal_ignoring_case("ZWrite", "ZWrit"));
+    ck_assert(!xr_equal_ignoring_case("", "a"));
+    ck_assert(!xr_equal_ignoring_case("@[", "`{"));
+    ck_assert(!xr_equal_ignoring_case("\xC9", "\xE9"));
+}
+END_TEST
+
+static const struct {
+    const char *word, *nearest;
+} misspellings[] = {
+    {"lequal", "LEqual"},
+    {"Grater", "Greater"},
+    {"Alwyas", "Always"},
+    {"NotEquals", "NotEqual"},
+    {"GreaterEq", "Greater"},
+    {"Of", "Off"},
+    {"Banana", NULL},
+    {"x", NULL},
+    {"", NULL},
+    {"Greater_and_far_too_long_to_be_a_misspelling_of_any_word_in_a_table", NULL},
+};
+
+START_TEST(suggests_only_a_near_word)
+{
+    static const struct {
+        int value;
+        const char *name;
+    } table[] = {{0, "Off"},     {1, "Equal"},    {2, "LEqual"}, {3, NULL},
+                 {4, "Greater"}, {5, "NotEqual"}, {6, "Always"}, {7, "y"}};
+    ck_assert_pstr_eq(
+        xr_nearest_word(misspellings[_i].word, &table[0].name, XR_COUNT(table), sizeof table[0]),
+        misspellings[_i].nearest);
+}
+END_TEST
+
+static const struct {
+    const char *text, *json, *markup;
+} escapes[] = {
+    {"", "\"\"", ""},
+    {"é深😀", "\"é深😀\"", "é深😀"},
+    {"\"a\\b'", "\"\\\"a\\\\b'\"", "&#34;a\\b&#39;"},
+    {"</script>&", "\"\\u003c/script>&\"", "&#60;/script&#62;&#38;"},
+    {"\n\t\x01", "\"\\n\\u0009\\u0001\"", "\n\t\uFFFD"},
+    {"\u2028\u2029", "\"\\u2028\\u2029\"", "\u2028\u2029"},
+    {"a\xFF\xE6\xB7", "\"a\uFFFD\uFFFD\uFFFD\"", "a\uFFFD\uFFFD\uFFFD"},
+    {"\xEF\xBF\xBF", "\"\xEF\xBF\xBF\"", "\uFFFD"},
+};
+
+TASK_TEST(users_text_stays_text)
+{
+    xr_text json = {0}, markup = {0};
+    xr_text_add_json_string(task, &json, escapes[_i].text);
+    xr_text_add_markup(task, &markup, escapes[_i].text);
+    ck_assert_str_eq(json.items, escapes[_i].json);
+    ck_assert_str_eq(markup.items, escapes[_i].markup);
+}
+
+static const struct {
+    const char *text;
+    size_t length;
+    uint32_t code;
+} characters[] = {
+    {"\x7F", 1, 0x7F},
+    {"\xC2\x80", 2, 0x80},
+    {"\xE0\xA0\x80", 3, 0x800},
+    {"\xF0\x90\x80\x80", 4, 0x10000},
+    {"\xF4\x8F\xBF\xBF", 4, 0x10FFFF},
+    {"\x80", 0, 0},
+    {"\xC1\xBF", 0, 0},
+    {"\xE0\x9F\xBF", 0, 0},
+    {"\xED\xA0\x80", 0, 0},
+    {"\xF0\x8F\xBF\xBF", 0, 0},
+    {"\xF4\x90\x80\x80", 0, 0},
+    {"\xF0\x90", 0, 0},
+};
+
+START_TEST(decodes_only_valid_utf8)
+{
+    uint32_t code;
+    const size_t length = xr_utf8_decode(characters[_i].text, &code);
+    ck_assert_uint_eq(length, characters[_i].length);
+    ck_assert_uint_eq(length ? code : 0, characters[_i].code);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, builds_terminated_strings);
+    tcase_add_test(tests, letter_case_is_asciis);
+    tcase_add_loop_test(tests, suggests_only_a_near_word, 0, XR_COUNT(misspellings));
+    tcase_add_loop_test(tests, users_text_stays_text, 0, XR_COUNT(escapes));
+    tcase_add_loop_test(tests, decodes_only_valid_utf8, 0, XR_COUNT(characters));
+}
