@@ -20,12 +20,6 @@ xr_vec3 xr_bounds_center(xr_bounds bounds)
     return xr_vec3_scale(xr_vec3_add(bounds.min, bounds.max), 0.5);
 }
 
-xr_bounds xr_bounds_union(xr_bounds a, xr_bounds b)
-{
-    return (xr_bounds){{fmin(a.min.x, b.min.x), fmin(a.min.y, b.min.y), fmin(a.min.z, b.min.z)},
-                       {fmax(a.max.x, b.max.x), fmax(a.max.y, b.max.y), fmax(a.max.z, b.max.z)}};
-}
-
 xr_quat xr_quat_from_euler(xr_vec3 degrees)
 {
     const xr_quat x = {xr_sin_degrees(degrees.x / 2), 0, 0, xr_cos_degrees(degrees.x / 2)};

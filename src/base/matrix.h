@@ -55,7 +55,14 @@ double xr_vec3_length(xr_vec3 v);
 xr_vec3 xr_vec3_normalize(xr_vec3 v, xr_vec3 fallback);
 
 xr_vec3 xr_bounds_center(xr_bounds bounds);
-xr_bounds xr_bounds_union(xr_bounds a, xr_bounds b);
+
+static inline xr_bounds xr_bounds_union(xr_bounds a, xr_bounds b)
+{
+    return (xr_bounds){{a.min.x < b.min.x ? a.min.x : b.min.x, a.min.y < b.min.y ? a.min.y : b.min.y,
+                        a.min.z < b.min.z ? a.min.z : b.min.z},
+                       {a.max.x > b.max.x ? a.max.x : b.max.x, a.max.y > b.max.y ? a.max.y : b.max.y,
+                        a.max.z > b.max.z ? a.max.z : b.max.z}};
+}
 
 /* Degrees about the fixed axes z, then x, then y. */
 xr_quat xr_quat_from_euler(xr_vec3 degrees);
