@@ -1,0 +1,2 @@
+// The same macros as in the built-in pipeline.
+#include "UnityInstancing.cginc"

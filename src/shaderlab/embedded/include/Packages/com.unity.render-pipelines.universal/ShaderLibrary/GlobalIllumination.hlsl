@@ -1,0 +1,50 @@
+// Indirect light. Nothing is baked, so all of it is the ambient colour.
+#ifndef UNIVERSAL_GLOBAL_ILLUMINATION_INCLUDED
+#define UNIVERSAL_GLOBAL_ILLUMINATION_INCLUDED
+
+#include "BRDF.hlsl"
+#include "RealtimeLights.hlsl"
+#include "Packages/com.unity.render-pipelines.core/ShaderLibrary/EntityLighting.hlsl"
+
+float3 SampleSH(float3 normal) { return unity_AmbientSky.rgb; }
+float3 SampleSHVertex(float3 normal) { return 0; }
+float3 SampleSHPixel(float3 fromVertex, float3 normal) { return SampleSH(normal); }
+float3 SampleLightmap(float2 uv, float3 normal) { return 0; }
+
+// Each version of URP gives these other arguments.
+#define DECLARE_LIGHTMAP_OR_SH(lightmap, harmonics, index) float3 harmonics : TEXCOORD##index
+#define OUTPUT_LIGHTMAP_UV(uv, tiling, output)
+#define OUTPUT_SH(normal, output) output.xyz = 0
+#define OUTPUT_SH4(...)
+#define SAMPLE_GI(...) SampleSH(0)
+#define MixRealtimeAndBakedGI(...)
+
+float3 GlossyEnvironmentReflection(float3 ray, float roughness, float occlusion) { return xrast_Surroundings() * occlusion; }
+
+float3 GlossyEnvironmentReflection(float3 ray, float3 world, float roughness, float occlusion, float2 screen = 0)
+{
+    return GlossyEnvironmentReflection(ray, roughness, occlusion);
+}
+
+float3 GlobalIllumination(BRDFData brdf, float3 ambient, float occlusion, float3 normal, float3 toEye)
+{
+    return EnvironmentBRDF(brdf, ambient, xrast_Surroundings(), Pow4(1 - saturate(dot(normal, toEye)))) * occlusion;
+}
+
+float3 GlobalIllumination(BRDFData brdf, float3 ambient, float occlusion, float3 world, float3 normal, float3 toEye)
+{
+    return GlobalIllumination(brdf, ambient, occlusion, normal, toEye);
+}
+
+float3 GlobalIllumination(BRDFData brdf, BRDFData coat, float coatMask, float3 ambient, float occlusion, float3 normal, float3 toEye)
+{
+    return GlobalIllumination(brdf, ambient, occlusion, normal, toEye);
+}
+
+float3 GlobalIllumination(BRDFData brdf, BRDFData coat, float coatMask, float3 ambient, float occlusion, float3 world,
+                          float3 normal, float3 toEye, float2 screen = 0)
+{
+    return GlobalIllumination(brdf, ambient, occlusion, normal, toEye);
+}
+
+#endif

@@ -1,0 +1,64 @@
+// The scriptable pipelines' macros for declaring and reading textures.
+#ifndef XRAST_TEXTURE_OBJECTS_INCLUDED
+#define XRAST_TEXTURE_OBJECTS_INCLUDED
+
+#define SAMPLER(name) SamplerState name
+#define SAMPLER_CMP(name) SamplerState name
+#define TEXTURE2D(name) Texture2D name
+#define TEXTURE2D_ARRAY(name) Texture2DArray name
+#define TEXTURE3D(name) Texture3D name
+#define TEXTURECUBE(name) TextureCube name
+#define TEXTURE2D_HALF TEXTURE2D
+#define TEXTURE2D_FLOAT TEXTURE2D
+#define TEXTURE2D_SHADOW TEXTURE2D
+#define TEXTURE2D_ARRAY_HALF TEXTURE2D_ARRAY
+#define TEXTURE2D_ARRAY_FLOAT TEXTURE2D_ARRAY
+#define TEXTURE3D_HALF TEXTURE3D
+#define TEXTURE3D_FLOAT TEXTURE3D
+#define TEXTURECUBE_HALF TEXTURECUBE
+#define TEXTURECUBE_FLOAT TEXTURECUBE
+
+#define TEXTURE2D_PARAM(map, how) Texture2D map, SamplerState how
+#define TEXTURE2D_ARRAY_PARAM(map, how) Texture2DArray map, SamplerState how
+#define TEXTURE3D_PARAM(map, how) Texture3D map, SamplerState how
+#define TEXTURECUBE_PARAM(map, how) TextureCube map, SamplerState how
+#define TEXTURE2D_SHADOW_PARAM TEXTURE2D_PARAM
+#define TEXTURE2D_ARGS(map, how) map, how
+#define TEXTURE2D_ARRAY_ARGS TEXTURE2D_ARGS
+#define TEXTURE2D_SHADOW_ARGS TEXTURE2D_ARGS
+#define TEXTURE3D_ARGS TEXTURE2D_ARGS
+#define TEXTURECUBE_ARGS TEXTURE2D_ARGS
+
+#define SAMPLE_TEXTURE2D(map, how, at) map.Sample(how, at)
+#define SAMPLE_TEXTURE2D_LOD(map, how, at, level) map.SampleLevel(how, at, level)
+#define SAMPLE_TEXTURE2D_BIAS(map, how, at, bias) map.SampleBias(how, at, bias)
+#define SAMPLE_TEXTURE2D_GRAD(map, how, at, alongX, alongY) map.SampleGrad(how, at, alongX, alongY)
+#define SAMPLE_TEXTURE2D_ARRAY(map, how, at, layer) map.Sample(how, float3(at, layer))
+#define SAMPLE_TEXTURE2D_ARRAY_LOD(map, how, at, layer, level) map.SampleLevel(how, float3(at, layer), level)
+#define SAMPLE_TEXTURE2D_ARRAY_BIAS(map, how, at, layer, bias) map.SampleBias(how, float3(at, layer), bias)
+#define SAMPLE_TEXTURE3D SAMPLE_TEXTURE2D
+#define SAMPLE_TEXTURE3D_LOD SAMPLE_TEXTURE2D_LOD
+#define SAMPLE_TEXTURECUBE SAMPLE_TEXTURE2D
+#define SAMPLE_TEXTURECUBE_LOD SAMPLE_TEXTURE2D_LOD
+#define SAMPLE_TEXTURECUBE_BIAS SAMPLE_TEXTURE2D_BIAS
+#define PLATFORM_SAMPLE_TEXTURE2D SAMPLE_TEXTURE2D
+#define SAMPLE_TEXTURE2D_SHADOW(map, how, at) xrast_Unshadowed()
+#define SAMPLE_DEPTH_TEXTURE(map, how, at) map.Sample(how, at).r
+#define SAMPLE_DEPTH_TEXTURE_LOD(map, how, at, level) map.SampleLevel(how, at, level).r
+#define LOAD_TEXTURE2D(map, texel) map.Load(int3(texel, 0))
+#define LOAD_TEXTURE2D_LOD(map, texel, level) map.Load(int3(texel, level))
+#define LOAD_TEXTURE2D_ARRAY(map, texel, layer) map.Load(int4(texel, layer, 0))
+#define LOAD_TEXTURE3D(map, texel) map.Load(int4(texel, 0))
+
+// With one eye, a screen texture is a plain 2D one.
+#define TEXTURE2D_X TEXTURE2D
+#define TEXTURE2D_X_HALF TEXTURE2D
+#define TEXTURE2D_X_FLOAT TEXTURE2D
+#define TEXTURE2D_X_PARAM TEXTURE2D_PARAM
+#define TEXTURE2D_X_ARGS TEXTURE2D_ARGS
+#define SAMPLE_TEXTURE2D_X SAMPLE_TEXTURE2D
+#define SAMPLE_TEXTURE2D_X_LOD SAMPLE_TEXTURE2D_LOD
+#define LOAD_TEXTURE2D_X LOAD_TEXTURE2D
+#define LOAD_TEXTURE2D_X_LOD LOAD_TEXTURE2D_LOD
+
+#endif
