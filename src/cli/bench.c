@@ -70,6 +70,7 @@ static void print_json(const cli_session *session, const timing *result)
     cli_json_number(&json, "max_ms", result->max_ms);
     cli_json_integer(&json, "frames", (int64_t)result->frames);
     cli_json_number(&json, "serial_share", result->serial_share);
+    cli_json_integer(&json, "cameras", (int64_t)session->info.camera_count);
     cli_json_integer(&json, "draws", (int64_t)cli_session_draw_count(session));
     cli_json_integer(&json, "width", session->info.width);
     cli_json_integer(&json, "height", session->info.height);
