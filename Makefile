@@ -1,7 +1,7 @@
 # make               build/xrast and the libraries     make install, uninstall   PREFIX, DESTDIR
 # make demo          draws the four x-ray scenes       make dist                 a source tarball
 # make test          runs every test                   make lint, format, typecheck
-# make bench         times each back end               make fuzz, coverage, clean
+# make bench         times each back end               make fuzz, coverage, assets, clean
 #
 # docs/building.md has the details.
 
@@ -24,7 +24,7 @@ ifndef V
 endif
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
-.PHONY: all demo bench clean FORCE
+.PHONY: all demo bench assets clean FORCE
 
 quote = '$(subst ','\'',$1)'
 begin = @$(if $(SILENCED),,echo 'making $@' &&) mkdir -p $(@D)
@@ -38,6 +38,13 @@ INEXACT := -ffast-math -funsafe-math-optimizations -fsingle-precision-constant -
 exact = $(filter-out $(INEXACT),$(patsubst -Ofast,-O3,$1))
 # These follow the user's flags and override the rest; src/base/float_mode.c refuses what still gets through.
 EXACT := -std=c11 -fno-fast-math -ffp-contract=off -fno-math-errno
+# Where the CPU has a fused multiply-add-subtract, gcc's vectoriser (12.2, for one) uses it in spite of
+# -ffp-contract=off. The back ends spell out their own vectors, and lose nothing.
+TARGET_MACROS := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E -x c /dev/null 2>/dev/null)
+FUSING := __FMA__ __FMA4__ __AVX512F__ __ARM_FEATURE_COMPLEX __ARM_FEATURE_SVE
+UNFUSED := $(if $(filter __clang__,$(TARGET_MACROS)),,-fno-tree-loop-vectorize -fno-tree-slp-vectorize)
+EXACT += $(if $(filter $(FUSING),$(TARGET_MACROS)),$(UNFUSED))
+$(BUILD)/src/raster/wide/backend_avx512.o: private EXACT += $(UNFUSED)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
             -Wformat=2 -Wundef -Wvla -Wwrite-strings
@@ -55,6 +62,7 @@ EMBEDDED := $(patsubst %,$(BUILD)/%.o,$(sort $(wildcard src/*/embedded)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 CLI_OBJECTS := $(filter $(BUILD)/src/cli/%,$(OBJECTS))
 LIBRARY_OBJECTS := $(filter-out $(CLI_OBJECTS),$(OBJECTS))
+TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard scenes/tools/*.c)))
 INPUTS = $(filter %.o %.a,$^)
 
 all: $(BUILD)/xrast $(BUILD)/libxrast.a $(BUILD)/libxrast.so
@@ -74,7 +82,7 @@ $(BUILD)/libxrast.so: $(LIBRARY_OBJECTS) src/packaging/exports.map $(BUILD)/link
 	    -Wl,--version-script=src/packaging/exports.map $(INPUTS) $(LIBS) -o $@
 	ln -sf $(@F) $(BUILD)/$(SONAME)
 
-$(SOURCES:%.c=$(BUILD)/%.o): $(BUILD)/%.o: %.c $(BUILD)/compile.settings | $(BUILD)/stb.found
+$(SOURCES:%.c=$(BUILD)/%.o) $(TOOL_OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/compile.settings | $(BUILD)/stb.found
 	$(begin)
 	$(COMPILE) -MMD -MP -c $< -o $@
 
@@ -107,8 +115,15 @@ demo: $(BUILD)/xrast
 bench: $(BUILD)/xrast
 	sh tests/bench.sh $< '$(BACKENDS)' scenes/bench/*.json
 
+# The models and textures of our scenes are committed; this makes them again.
+assets: $(BUILD)/make-assets
+	$< scenes/assets
+
+$(BUILD)/make-assets: $(TOOL_OBJECTS) $(BUILD)/libxrast.a
+	$(LINK) $(INPUTS) $(LIBS) -o $@
+
 clean:
 	rm -rf $(BUILD)
 
 include src/packaging/install.mk tests/tests.mk tests/lint.mk
--include $(OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(TOOL_OBJECTS:.o=.d)

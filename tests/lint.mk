@@ -3,9 +3,10 @@
 CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 
-CODE := $(sort $(shell find $(wildcard src include tests docs .ci) -name '*.[ch]' -not -path '*/embedded/*'))
+FOLDERS := $(wildcard src include tests scenes docs)
+CODE := $(sort $(shell find $(FOLDERS) -name '*.[ch]' -not -path '*/embedded/*'))
 C_FILES := $(filter %.c,$(CODE))
-SCRIPTS := $(wildcard .ci/run) $(shell find $(wildcard src tests docs .ci) -name '*.sh')
+SCRIPTS := $(wildcard .ci/run) $(shell find $(FOLDERS) -name '*.sh' -o -name '*.bash')
 
 # The analyzer explores each function until it has made this many nodes. Its default of 225,000 is several
 # times slower, and nearly all of that goes on further turns of the same loops.

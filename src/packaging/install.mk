@@ -25,6 +25,10 @@ $(call $1,644,$(BUILD)/libxrast.a,$(LIBDIR)/libxrast.a)
 $(call $1,755,$(BUILD)/libxrast.so,$(LIBDIR)/libxrast.so.$(VERSION))
 $(call $2,libxrast.so.$(VERSION),$(LIBDIR)/$(SONAME))
 $(call $2,$(SONAME),$(LIBDIR)/libxrast.so)
+$(call $1,644,docs/xrast.1,$(MANDIR)/man1/xrast.1)
+$(call $1,644,docs/completion/xrast.bash,$(DATADIR)/bash-completion/completions/xrast)
+$(call $1,644,docs/completion/xrast.zsh,$(DATADIR)/zsh/site-functions/_xrast)
+$(call $1,644,docs/completion/xrast.fish,$(DATADIR)/fish/vendor_completions.d/xrast.fish)
 $(foreach header,$(PUBLIC_HEADERS),$(call $1,644,$(header),$(INCLUDEDIR)/xrast/$(notdir $(header)))$(newline))
 endef
 

@@ -47,10 +47,10 @@ available() {
 
 # Package lists of our own, for a system whose lists are missing or stale. Its hooks are not meant for these.
 use_own_lists() {
-    mkdir -p apt/lists/partial apt/cache
+    mkdir -p ../lists/partial cache
     cat >apt.conf <<END
-Dir::State::Lists "$PWD/apt/lists";
-Dir::Cache "$PWD/apt/cache";
+Dir::State::Lists "$PWD/../lists";
+Dir::Cache "$PWD/cache";
 Acquire::Languages "none";
 #clear APT::Update;
 END

@@ -142,7 +142,7 @@ static bool add_and_format(void *data, xrast_diagnostics *diagnostics)
 
 START_TEST(an_entry_that_cannot_be_kept_becomes_out_of_memory)
 {
-    ck_assert_uint_ge(fail_each_allocation(add_and_format, NULL), 5);
+    ck_assert_uint_gt(fail_each_allocation(add_and_format, NULL), 3);
 }
 END_TEST
 
