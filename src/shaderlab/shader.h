@@ -92,7 +92,7 @@ typedef struct xr_subshader {
     int32_t lod;
     XR_LIST(xr_pass) passes;
     struct xr_requirements {
-        xr_place urp, hdrp; /* The tag, include or package that asks for the pipeline; or nowhere. */
+        xr_place urp, hdrp; /* The tag or package that asks for the pipeline; or nowhere. */
     } needs;
 } xr_subshader;
 
@@ -102,6 +102,8 @@ struct xr_shader {
     xr_place place;
     xr_shader_library *library;
     bool stock;
+    bool stands_in; /* It is a simple stock shader under the name of one of Unity's. */
+    bool includes_urp;
     XR_LIST(xr_property) properties;
     XR_LIST(xr_subshader) subshaders;
     const char *fallback; /* NULL for none */

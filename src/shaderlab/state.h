@@ -49,6 +49,7 @@ typedef struct xr_setting {
     xr_place place; /* The command that set it. No source: the field has its default. */
     const xr_property_reference *property; /* NULL for a literal */
     float number;                          /* The literal, as Unity numbers it. */
+    bool is_blend_off;                     /* Blend Off is One Zero, except that BlendOp then does nothing. */
 } xr_setting;
 
 /* All zeros is the default state. */
@@ -72,6 +73,10 @@ typedef struct xr_property_lookup {
 /* Fails on a value that is out of range or unsupported. A missing property is zero, with a warning.
  * `mirrored` and `blend.srgb` are left false. Allocates nothing unless it fails. */
 xrast_state xr_state_resolve(xr_task *task, const xr_pass_state *state, xr_property_lookup properties);
+
+/* The same for one field, as Unity numbers it. */
+float xr_state_number(xr_task *task, const xr_pass_state *state, xr_state_field field,
+                      xr_property_lookup properties);
 
 /* Applies commands such as "ZTest Greater Stencil { Ref 2 }" over a state. `origin` is the file name that its
  * places show, such as "--set". */

@@ -1,0 +1,100 @@
+// The programs of the stock shaders. They need only what every CGPROGRAM has, and so compile quickly.
+// A shader defines STOCK_CUTOUT to discard below _Cutoff, and STOCK_INFLATE to move along the normal.
+
+sampler2D _MainTex;
+float4 _MainTex_ST, _Color, _LightColor0;
+float _Cutoff, _Inflate, _Shade;
+
+// URP has no ForwardAdd, and hands over its further lights in arrays.
+float4 _AdditionalLightsCount, _AdditionalLightsPosition[8], _AdditionalLightsColor[8], _AdditionalLightsAttenuation[8];
+float4x4 unity_WorldToLight;
+
+struct Fragment
+{
+    float4 position : SV_POSITION;
+    float2 uv : TEXCOORD0;
+    float3 normal : TEXCOORD1;
+    float3 world : TEXCOORD2;
+};
+
+Fragment Place(float4 position : POSITION, float3 normal : NORMAL, float2 uv : TEXCOORD0)
+{
+#ifdef STOCK_INFLATE
+    position.xyz += normal * _Inflate;
+#endif
+    Fragment fragment;
+    fragment.position = UnityObjectToClipPos(position);
+    fragment.uv = uv * _MainTex_ST.xy + _MainTex_ST.zw;
+    fragment.normal = normalize(mul(normal, (float3x3)unity_WorldToObject));
+    fragment.world = mul(unity_ObjectToWorld, position).xyz;
+    return fragment;
+}
+
+float4 Albedo(Fragment fragment)
+{
+    float4 albedo = tex2D(_MainTex, fragment.uv) * _Color;
+#ifdef STOCK_CUTOUT
+    clip(albedo.a - _Cutoff);
+#endif
+    return albedo;
+}
+
+float Facing(Fragment fragment, float3 toLight)
+{
+    return max(0, dot(normalize(fragment.normal), toLight));
+}
+
+// Ambient and the main light.
+float3 BaseLight(Fragment fragment)
+{
+    float3 light = UNITY_LIGHTMODEL_AMBIENT.rgb + _LightColor0.rgb * Facing(fragment, _WorldSpaceLightPos0.xyz);
+#ifdef _ADDITIONAL_LIGHTS
+    for (int i = 0; i < _AdditionalLightsCount.x; i++)
+    {
+        // The inverse square, faded to nothing at the light's range. A directional light is 1 away.
+        float3 toLight = _AdditionalLightsPosition[i].xyz - fragment.world * _AdditionalLightsPosition[i].w;
+        float square = max(dot(toLight, toLight), 0.0001);
+        float reach = square * _AdditionalLightsAttenuation[i].x;
+        float fade = saturate(1 - reach * reach);
+        light += _AdditionalLightsColor[i].rgb * (Facing(fragment, normalize(toLight)) * fade * fade / square);
+    }
+#endif
+    return light;
+}
+
+float4 Unlit(Fragment fragment) : SV_Target
+{
+    return Albedo(fragment);
+}
+
+float4 Lit(Fragment fragment) : SV_Target
+{
+    return Albedo(fragment) * float4(BaseLight(fragment), 1);
+}
+
+float4 PartlyLit(Fragment fragment) : SV_Target
+{
+    return Albedo(fragment) * float4(lerp(1, BaseLight(fragment), _Shade), 1);
+}
+
+#ifdef POINT
+#include "AutoLight.cginc"
+#endif
+
+// One further light.
+float4 Added(Fragment fragment) : SV_Target
+{
+#ifdef POINT
+    float strength = Facing(fragment, normalize(_WorldSpaceLightPos0.xyz - fragment.world))
+        * xrast_PointFalloff(mul(unity_WorldToLight, float4(fragment.world, 1)).xyz);
+#else
+    float strength = Facing(fragment, _WorldSpaceLightPos0.xyz);
+#endif
+    return Albedo(fragment) * float4(_LightColor0.rgb * strength, 1);
+}
+
+float4 Depth(Fragment fragment) : SV_Target
+{
+    Albedo(fragment); // for its cut-out
+    return 0;
+}

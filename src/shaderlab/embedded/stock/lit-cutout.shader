@@ -1,0 +1,49 @@
+// Stands in for Unity's Transparent/Cutout shaders.
+Shader "lit-cutout"
+{
+    Properties
+    {
+        _Color ("Colour", Color) = (1, 1, 1, 1)
+        _MainTex ("Texture", 2D) = "white" {}
+        _Cutoff ("Lowest alpha that is drawn", Range(0, 1)) = 0.5
+    }
+
+    CGINCLUDE
+    #pragma vertex Place
+    #define STOCK_CUTOUT
+    #include "Stock.cginc"
+    ENDCG
+
+    SubShader
+    {
+        Tags { "Queue" = "AlphaTest" "RenderType" = "TransparentCutout" }
+        Pass
+        {
+            Name "FORWARD"
+            Tags { "LightMode" = "ForwardBase" }
+            CGPROGRAM
+            #pragma fragment Lit
+            #pragma multi_compile _ _ADDITIONAL_LIGHTS
+            ENDCG
+        }
+        Pass
+        {
+            Name "FORWARD"
+            Tags { "LightMode" = "ForwardAdd" }
+            Blend One One, Zero One
+            ZWrite Off
+            CGPROGRAM
+            #pragma fragment Added
+            ENDCG
+        }
+        Pass
+        {
+            Name "Caster"
+            Tags { "LightMode" = "ShadowCaster" }
+            ColorMask 0
+            CGPROGRAM
+            #pragma fragment Depth
+            ENDCG
+        }
+    }
+}

@@ -1,0 +1,128 @@
+/* Where an #include looks. */
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "shaderlab/library.h"
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static const char *file_in(xr_task *task, const char *folder, const char *name)
+{
+    struct stat status;
+    const char *path = xr_path_find(task, xr_path_join(task, folder, name));
+    return path && stat(path, &status) == 0 && !S_ISDIR(status.st_mode) ? path : NULL;
+}
+
+/* Unity keeps a downloaded package as Library/PackageCache/NAME@VERSION. */
+static const char *in_package_cache(xr_task *task, const char *project, const char *package, const char *file)
+{
+    const char *cache = xr_path_join(task, project, "Library/PackageCache");
+    const xr_folder_names folders = xr_folder_list(task, cache);
+    for (size_t i = 0; i < folders.count; i++) {
+        if (starts_with(folders.items[i], package) && folders.items[i][strlen(package)] == '@') {
+            return file_in(task, xr_path_join(task, cache, folders.items[i]), file);
+        }
+    }
+    return NULL;
+}
+
+/* "Packages/NAME/FILE" when `folder` is the package itself, under any name, or a project that fetched it. */
+static const char *in_package(xr_task *task, const char *folder, const char *name)
+{
+    static const char packages[] = "Packages/";
+    const char *package = starts_with(name, packages) ? name + sizeof packages - 1 : "";
+    const char *file = strchr(package, '/');
+    if (!file) {
+        return NULL;
+    }
+    const char *own = file_in(task, folder, "package.json") ? file_in(task, folder, file + 1) : NULL;
+    return own ? own
+               : in_package_cache(task, folder, xr_string_slice(task, package, (size_t)(file - package)),
+                                  file + 1);
+}
+
+/* Any folder above the shader may be its project's root. */
+static const char *in_project(xr_task *task, const xr_shader *shader, const char *name)
+{
+    const char *top = xr_string_slice(task, name, strcspn(name, "/"));
+    if (!xr_equal_ignoring_case(top, "Assets") && !xr_equal_ignoring_case(top, "Packages")) {
+        return NULL;
+    }
+    const char *path = NULL;
+    const char *folder = xr_real_path(task, xr_path_folder(task, shader->source->path));
+    while (folder && !path) {
+        path = file_in(task, folder, name);
+        path = path ? path : in_package(task, folder, name);
+        folder = strcmp(folder, "/") == 0 ? NULL : xr_path_folder(task, folder);
+    }
+    return path;
+}
+
+static const char *on_disk(xr_task *task, const xr_shader *shader, const char *name,
+                           const xr_source *includer)
+{
+    const xr_shader_library *library = shader->library;
+    const char *path = file_in(task, xr_path_folder(task, includer->path), name);
+    if (!path && includer != shader->source) {
+        path = file_in(task, xr_path_folder(task, shader->source->path), name);
+    }
+    path = path ? path : in_project(task, shader, name);
+    for (size_t i = 0; !path && i < library->include_folders.count; i++) {
+        path = file_in(task, library->include_folders.items[i], name);
+    }
+    return path;
+}
+
+static const xr_source *built_in(xr_task *task, xr_shader_library *library, const char *folder,
+                                 const char *name)
+{
+    return xr_library_read_built_in(task, library, xr_path_join(task, folder, name));
+}
+
+static xr_hlsl_include search(xr_task *task, const xr_shader *shader, const char *name,
+                              const xr_source *includer, xr_place place)
+{
+    xr_shader_library *library = shader->library;
+    const xr_source *ours = built_in(task, library, "include", name);
+    if (starts_with(includer->path, XR_BUILT_IN_FOLDER)) {
+        const char *folder = xr_path_folder(task, includer->path + strlen(XR_BUILT_IN_FOLDER));
+        const xr_source *beside = built_in(task, library, folder, name);
+        return (xr_hlsl_include){beside ? beside : ours, true};
+    }
+    /* A project holds Unity's own pipeline packages, which need an engine behind them. */
+    const bool is_pipeline_file = starts_with(name, "Packages/com.unity.render-pipelines.");
+    const char *path = ours && is_pipeline_file ? NULL : on_disk(task, shader, name, includer);
+    if (path) {
+        return (xr_hlsl_include){xr_library_read(task, library, path, place), false};
+    }
+    /* A path into a copy of Unity's includes that was left behind. */
+    ours = ours ? ours : built_in(task, library, "include", xr_path_name(name));
+    if (!ours) {
+        xr_library_list_file(task, library, xr_path_beside(task, includer->path, name));
+    }
+    return (xr_hlsl_include){ours, true};
+}
+
+xr_hlsl_include xr_shader_find_include(xr_task *task, const xr_shader *shader, const char *name,
+                                       const xr_source *includer, xr_place place)
+{
+    xr_shader_library *library = shader->library;
+    const char *asker = starts_with(includer->path, XR_BUILT_IN_FOLDER) ? "" : shader->source->path;
+    const char *key = xr_format(task, "%s\n%s\n%s", asker, includer->path, name);
+    const xr_hlsl_include *known = xr_map_get_name(&library->includes, key);
+    if (known) {
+        return *known;
+    }
+    xr_task scratch = xr_task_scratch(task);
+    const xr_hlsl_include found = search(&scratch, shader, xr_path_join(task, ".", name), includer, place);
+    xr_arena_destroy(scratch.arena);
+    xr_task lasting = xr_library_task(task, library);
+    xr_map_put_name(&lasting, &library->includes, xr_string_copy(&lasting, key),
+                    xr_copy(&lasting, &found, sizeof found));
+    return found;
+}
