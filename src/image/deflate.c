@@ -10,7 +10,18 @@
 /* Deflate with a 32 KiB window, at the fastest level. */
 static const uint8_t zlib_header[] = {0x78, 0x01};
 
-enum { ZLIB_TRAILER_SIZE = 4 };
+enum {
+    ZLIB_TRAILER_SIZE = 4,
+    /* Where matches are long, choosing them well matters most; as they are then few, it also costs least. So
+     * a stream gets a second, thorough search if it is small, or has already shrunk by this ratio. */
+    SECOND_TRY_RATIO = 12,
+    SMALL_STREAM_SIZE = 300000,
+    /* That search passes over strips that have shrunk by this ratio, and leaves a group of strips once it
+     * has saved less than this fraction of one. */
+    FLAT_RATIO = 160,
+    GROUP_STRIPS = 8,
+    USEFUL_FRACTION = 10,
+};
 
 typedef struct compressed_strip {
     uint8_t *bytes;
@@ -25,7 +36,7 @@ struct xr_deflater {
     xr_matches *matches; /* for each worker */
     compressed_strip *strips;
     size_t strip_count;
-    atomic_size_t next_strip;
+    atomic_size_t next_strip, next_group;
     uint8_t *stream;
 };
 
@@ -55,26 +66,68 @@ static xr_strip strip_at(const xr_deflater *deflater, size_t index)
     size_t start = index * XR_DEFLATE_STRIP_SIZE;
     return (xr_strip){.bytes = deflater->bytes + start,
                       .size = xr_smaller_size(deflater->size - start, XR_DEFLATE_STRIP_SIZE),
-                      .history = xr_smaller_size(start, XR_DEFLATE_WINDOW)};
+                      .history = xr_smaller_size(start, XR_DEFLATE_WINDOW),
+                      .pixel_size = deflater->pixel_size};
 }
 
-static void compress_strips(void *data, uint32_t worker)
+static void write_strip(const xr_deflater *deflater, size_t index, const xr_matches *matches)
+{
+    compressed_strip *result = &deflater->strips[index];
+    result->size =
+        xr_write_block(strip_at(deflater, index), matches, index + 1 == deflater->strip_count, result->bytes);
+}
+
+static void compress_quickly(void *data, uint32_t worker)
 {
     xr_deflater *deflater = data;
-    xr_matches *matches = &deflater->matches[worker];
     for (size_t index; (index = atomic_fetch_add(&deflater->next_strip, 1)) < deflater->strip_count;) {
         xr_strip strip = strip_at(deflater, index);
-        compressed_strip *result = &deflater->strips[index];
-        result->adler = xr_adler32(strip.bytes, strip.size);
-        xr_find_matches(strip, deflater->pixel_size, matches);
-        result->size = xr_write_block(strip, matches, index + 1 == deflater->strip_count, result->bytes);
+        deflater->strips[index].adler = xr_adler32(strip.bytes, strip.size);
+        xr_match_quickly(strip, &deflater->matches[worker]);
+        write_strip(deflater, index, &deflater->matches[worker]);
     }
 }
 
-uint8_t *xr_deflate(xr_deflater *deflater, const uint8_t *bytes, size_t *stream_size)
+/* Returns whether to go on to the next strip. */
+static bool improve_strip(const xr_deflater *deflater, size_t index, xr_matches *matches)
 {
-    deflater->bytes = bytes;
-    xr_pool_run(deflater->pool, compress_strips, deflater);
+    xr_strip strip = strip_at(deflater, index);
+    size_t before = deflater->strips[index].size;
+    if (before < strip.size / FLAT_RATIO) {
+        return true;
+    }
+    xr_match_thoroughly(strip, matches);
+    size_t after = xr_block_size(strip, matches);
+    if (after < before) {
+        write_strip(deflater, index, matches);
+    }
+    return after + before / USEFUL_FRACTION < before;
+}
+
+static void compress_thoroughly(void *data, uint32_t worker)
+{
+    xr_deflater *deflater = data;
+    for (size_t index;
+         (index = atomic_fetch_add(&deflater->next_group, GROUP_STRIPS)) < deflater->strip_count;) {
+        size_t end = xr_smaller_size(index + GROUP_STRIPS, deflater->strip_count);
+        while (index < end && improve_strip(deflater, index, &deflater->matches[worker])) {
+            index++;
+        }
+    }
+}
+
+static bool deserves_second_try(const xr_deflater *deflater)
+{
+    size_t compressed_size = 0;
+    for (size_t i = 0; i < deflater->strip_count; i++) {
+        compressed_size += deflater->strips[i].size;
+    }
+    return deflater->size <= SMALL_STREAM_SIZE || compressed_size < deflater->size / SECOND_TRY_RATIO;
+}
+
+/* Returns the size of the stream. */
+static size_t join_strips(const xr_deflater *deflater)
+{
     memcpy(deflater->stream, zlib_header, sizeof zlib_header);
     size_t size = sizeof zlib_header;
     uint32_t adler = XR_ADLER32_OF_NOTHING;
@@ -87,6 +140,16 @@ uint8_t *xr_deflate(xr_deflater *deflater, const uint8_t *bytes, size_t *stream_
     for (size_t i = 0; i < ZLIB_TRAILER_SIZE; i++) {
         deflater->stream[size++] = (uint8_t)(adler >> (24 - 8 * i));
     }
-    *stream_size = size;
+    return size;
+}
+
+uint8_t *xr_deflate(xr_deflater *deflater, const uint8_t *bytes, size_t *stream_size)
+{
+    deflater->bytes = bytes;
+    xr_pool_run(deflater->pool, compress_quickly, deflater);
+    if (deserves_second_try(deflater)) {
+        xr_pool_run(deflater->pool, compress_thoroughly, deflater);
+    }
+    *stream_size = join_strips(deflater);
     return deflater->stream;
 }

@@ -244,28 +244,52 @@ size_t xr_block_bound(size_t size)
     return stored_size(size) + SPARE_SIZE;
 }
 
-size_t xr_write_block(xr_strip strip, const xr_matches *matches, bool last, uint8_t *output)
+typedef struct block_plan {
+    xr_block_type type;
+    size_t bits;
+    code_lengths lengths;
+    dynamic_header header;
+} block_plan;
+
+static void plan_block(block_plan *plan, xr_strip strip, const xr_matches *matches)
 {
+    *plan = (block_plan){.type = XR_BLOCK_DYNAMIC};
+    xr_huffman_lengths(matches->main_counts, XR_MAIN_SYMBOLS, XR_LONGEST_CODE, plan->lengths.main);
+    xr_huffman_lengths(matches->distance_counts, XR_DISTANCE_SYMBOLS, XR_LONGEST_CODE,
+                       plan->lengths.distance);
+    plan->bits = plan_header(&plan->header, &plan->lengths) + coded_bits(matches, &plan->lengths);
     code_lengths fixed;
     xr_huffman_fixed_lengths(fixed.main, fixed.distance);
-    code_lengths dynamic = {{0}, {0}};
-    xr_huffman_lengths(matches->main_counts, XR_MAIN_SYMBOLS, XR_LONGEST_CODE, dynamic.main);
-    xr_huffman_lengths(matches->distance_counts, XR_DISTANCE_SYMBOLS, XR_LONGEST_CODE, dynamic.distance);
-    dynamic_header header;
-    size_t dynamic_bits = plan_header(&header, &dynamic) + coded_bits(matches, &dynamic);
     size_t fixed_bits = coded_bits(matches, &fixed);
+    if (fixed_bits <= plan->bits) {
+        *plan = (block_plan){.type = XR_BLOCK_FIXED, .bits = fixed_bits, .lengths = fixed};
+    }
+    if (8 * stored_size(strip.size) <= plan->bits) {
+        *plan = (block_plan){.type = XR_BLOCK_STORED, .bits = 8 * stored_size(strip.size)};
+    }
+}
 
+size_t xr_block_size(xr_strip strip, const xr_matches *matches)
+{
+    block_plan plan;
+    plan_block(&plan, strip, matches);
+    return xr_divide_up(plan.bits, 8);
+}
+
+size_t xr_write_block(xr_strip strip, const xr_matches *matches, bool last, uint8_t *output)
+{
+    block_plan plan;
+    plan_block(&plan, strip, matches);
     bit_writer writer = {0};
     writer.next = output;
-    if (8 * stored_size(strip.size) <= xr_smaller_size(fixed_bits, dynamic_bits)) {
+    if (plan.type == XR_BLOCK_STORED) {
         write_stored(&writer, strip.bytes, strip.size, last);
-    } else if (fixed_bits <= dynamic_bits) {
-        start_block(&writer, XR_BLOCK_FIXED, last);
-        writer = write_symbols(writer, strip, matches, &fixed);
     } else {
-        start_block(&writer, XR_BLOCK_DYNAMIC, last);
-        write_header(&writer, &header);
-        writer = write_symbols(writer, strip, matches, &dynamic);
+        start_block(&writer, plan.type, last);
+        if (plan.type == XR_BLOCK_DYNAMIC) {
+            write_header(&writer, &plan.header);
+        }
+        writer = write_symbols(writer, strip, matches, &plan.lengths);
     }
     /* Within a stream, only an empty stored block may pad. */
     if (!last && writer.count > 0) {

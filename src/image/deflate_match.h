@@ -16,6 +16,7 @@ typedef struct xr_strip {
     const uint8_t *bytes;
     size_t size;
     size_t history; /* How many bytes before the strip a match may use. */
+    size_t pixel_size;
 } xr_strip;
 
 /* Bytes after the last sequence are literals. */
@@ -25,9 +26,13 @@ typedef struct xr_matches {
     uint32_t main_counts[XR_MAIN_SYMBOLS];
     uint32_t distance_counts[XR_DISTANCE_SYMBOLS];
     uint16_t last_seen[1 << XR_MATCH_HASH_BITS]; /* By hash, the low bits of a position. */
+    uint16_t seen_before[XR_DEFLATE_WINDOW];     /* By position, the one before with the same hash. */
 } xr_matches;
 
-/* Runs are looked for `period` bytes back: the size of a pixel. */
-void xr_find_matches(xr_strip strip, size_t period, xr_matches *matches);
+/* Looks once at each place that it stops: for a run of pixels, then for the last bytes with the same hash. */
+void xr_match_quickly(xr_strip strip, xr_matches *matches);
+
+/* Remembers nearly every place, and takes the longest of several candidates. */
+void xr_match_thoroughly(xr_strip strip, xr_matches *matches);
 
 #endif

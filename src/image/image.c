@@ -25,6 +25,7 @@ typedef struct signature {
 
 static const signature signatures[] = {
     {"PNG", 1, BYTES("PNG"), xr_png_read},
+    {"JPEG", 0, BYTES("\xFF\xD8"), xr_jpeg_read},
     {"Photoshop (PSD)", 0, BYTES("8BPS"), NULL},
     {"OpenEXR", 0, BYTES("v/1\x01"), NULL},
     {"Radiance HDR", 0, BYTES("#?R"), NULL},
@@ -64,6 +65,10 @@ static xr_image read_by_content(xr_image_reader *reader)
         }
         reader->format = known->format;
         return known->read(reader);
+    }
+    if (xr_tga_is_plausible(reader)) {
+        reader->format = "TGA";
+        return xr_tga_read(reader);
     }
     if (has_bytes(reader, 0, BYTES("version https://git-lfs"))) {
         xr_fail(reader->task, reader->place, "git-lfs-pointer",

@@ -20,4 +20,16 @@ typedef enum xr_png_filter {
 void xr_png_unfilter(xr_png_filter filter, const uint8_t *filtered, const uint8_t *above, uint8_t *row,
                      size_t size, size_t pixel_size);
 
+/* A row to be filtered. Both rows must follow a pixel of zeros. */
+typedef struct xr_png_row {
+    const uint8_t *bytes, *above;
+    size_t size, pixel_size;
+} xr_png_row;
+
+/* The filter that leaves the smallest differences, judged by one in `sparseness` pieces of the row. */
+xr_png_filter xr_png_choose_filter(xr_png_row row, size_t sparseness);
+
+/* Writes exactly row.size bytes. */
+void xr_png_apply_filter(xr_png_filter filter, xr_png_row row, uint8_t *filtered);
+
 #endif

@@ -5,6 +5,7 @@
 #include "image/bytes.h"
 #include "image/checksum.h"
 #include "image/inflate.h"
+#include "image/large.h"
 #include "image/png_filter.h"
 
 typedef enum color_type { GREY = 0, RGB = 2, INDEXED = 3, GREY_ALPHA = 4, RGB_ALPHA = 6 } color_type;
@@ -287,11 +288,11 @@ static uint8_t *allocate_pixels(png *file, size_t filtered_size)
 {
     size_t size = 4 * (size_t)file->image.width * (size_t)file->image.height;
     if (file->pass_count > 1 || file->depth > 8) {
-        file->image.pixels = xr_alloc(file->reader->task, size, 1);
-        return xr_alloc(file->reader->scratch, filtered_size + XR_INFLATE_SLACK, 1);
+        file->image.pixels = xr_alloc_large(file->reader->task, size);
+        return xr_alloc_large(file->reader->scratch, filtered_size + XR_INFLATE_SLACK);
     }
     size = size > filtered_size ? size : filtered_size;
-    file->image.pixels = xr_alloc(file->reader->task, size + XR_INFLATE_SLACK, 1);
+    file->image.pixels = xr_alloc_large(file->reader->task, size + XR_INFLATE_SLACK);
     return file->image.pixels + size - filtered_size;
 }
 

@@ -2,19 +2,13 @@
 #ifndef XR_IMAGE_PNG_STB_H
 #define XR_IMAGE_PNG_STB_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "image/deflate.h"
 
 typedef struct xr_stb_job {
-    const uint8_t *pixels;
     size_t width, height, channels;
-    /* Where stb puts the rows, each with its filter byte, after applying the Up filter. It may overlap pixels
-     * that start at least a row and `height` bytes further on: they have been read by the time they are
-     * reached. */
-    uint8_t *filtered;
-    /* Turns the filtered rows into a zlib stream, which stays its own. */
-    uint8_t *(*compress)(void *data, size_t *stream_size);
-    void *data;
+    uint8_t *rows;    /* Filtered, each after a spare byte for the number of its filter. */
+    uint8_t *filters; /* Those numbers. */
+    xr_deflater *deflater;
 } xr_stb_job;
 
 /* The file's bytes, which the caller frees; NULL if memory runs out. */

@@ -1,27 +1,27 @@
-/* The PNG writer: the work before stb_image_write's filter pass, and between that and the finished stream. */
+/* The PNG writer: filters the rows in parallel, then hands them to stb_image_write. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <xrast/file.h>
 #include <xrast/image.h>
 
 #include "image/bytes.h"
-#include "image/deflate.h"
+#include "image/large.h"
+#include "image/png_filter.h"
 #include "image/png_stb.h"
-
-#define HUGE_PAGE_SIZE ((size_t)2 << 20)
 
 /* A thread is worth starting for this much work. */
 #define BYTES_FOR_EACH_THREAD (2 * XR_DEFLATE_STRIP_SIZE)
 
+/* Filters are chosen from about this many bytes, or one in MAX_SPARSENESS if that is more. */
+#define SAMPLED_BYTES ((size_t)256 << 10)
+#define MAX_SPARSENESS 8
+
 typedef struct encoder {
     const xrast_png_desc *desc;
     xr_stb_job job;
-    size_t row_size;
-    uint8_t *packed; /* RGB, made from RGBA */
-    xr_pool *pool;
-    xr_deflater *deflater;
+    size_t row_size, sparseness, band_height;
+    uint8_t *row_pairs; /* For each worker, two rows of zeros with slack on both sides. */
     uint8_t *file;
     size_t file_size;
 } encoder;
@@ -46,7 +46,7 @@ static void check_desc(xr_task *task, const xrast_png_desc *desc)
 {
     if (desc->width < 1 || desc->height < 1 || desc->width > XRAST_MAX_SIDE ||
         desc->height > XRAST_MAX_SIDE) {
-        xr_fail(task, XR_NOWHERE, "bad-size",
+        xr_fail(task, XR_NOWHERE, "bad-argument",
                 "cannot write a PNG of %" PRId32 "x%" PRId32 ": each side must be from 1 to %d", desc->width,
                 desc->height, XRAST_MAX_SIDE);
     }
@@ -72,51 +72,58 @@ static xr_pool *start_workers(xr_task *task, uint32_t threads, size_t size)
     return pool;
 }
 
-/* Not zeroed. In small pages, faults would cost a frame's rows more than filtering them does. */
-static uint8_t *allocate_rows(xr_task *task, size_t size)
-{
-    if (size < HUGE_PAGE_SIZE) {
-        return xr_alloc(task, size, 1);
-    }
-    size = xr_divide_up(size, HUGE_PAGE_SIZE) * HUGE_PAGE_SIZE;
-    uint8_t *memory = malloc(size + HUGE_PAGE_SIZE);
-    if (!memory) {
-        xr_report_out_of_memory(task->diagnostics);
-        xr_abandon(task);
-    }
-    xr_defer(task, free, memory);
-    memory += HUGE_PAGE_SIZE - (uintptr_t)memory % HUGE_PAGE_SIZE;
-    madvise(memory, size, MADV_HUGEPAGE);
-    return memory;
-}
-
-/* Two pixels at a time. Each store runs over into the next pixel, so the last ones go alone. */
+/* Two pixels at a time; each store runs over into the next pixel, or the row's slack. */
 static void drop_alpha(const uint8_t *rgba, uint8_t *rgb, size_t count)
 {
-    size_t i = 0;
-    for (; i + 2 < count; i += 2) {
+    for (size_t i = 0; i + 1 < count; i += 2) {
         uint64_t pair = xr_load_little64(rgba + 4 * i);
-        xr_store_little64(rgb + 3 * i, (pair & 0xFFFFFF) | pair >> 32 << 24);
+        xr_store_little64(rgb + 3 * i, (pair & 0xFFFFFF) | (pair >> 8 & 0xFFFFFF000000));
     }
-    for (; i < count; i++) {
-        memcpy(rgb + 3 * i, rgba + 4 * i, 3);
+    memcpy(rgb + 3 * (count - 1), rgba + 4 * (count - 1), 3);
+}
+
+static void fetch_row(const encoder *state, size_t y, uint8_t *row)
+{
+    const uint8_t *pixels = state->desc->pixels;
+    if (state->desc->format == XRAST_PNG_RGB_FROM_RGBA) {
+        drop_alpha(pixels + 4 * state->job.width * y, row, state->job.width);
+    } else {
+        memcpy(row, pixels + state->row_size * y, state->row_size);
     }
 }
 
-static void pack_share(void *data, uint32_t worker)
+static size_t padded_row_size(const encoder *state)
+{
+    return state->row_size + 2 * (size_t)XR_PNG_ROW_SLACK;
+}
+
+static void filter_band(void *data, uint32_t worker)
 {
     const encoder *state = data;
-    size_t pixels = state->job.width * state->job.height;
-    size_t share = xr_divide_up(pixels, xr_pool_size(state->pool));
-    size_t first = worker * share;
-    const uint8_t *rgba = state->desc->pixels;
-    drop_alpha(rgba + 4 * first, state->packed + 3 * first, xr_smaller_size(share, pixels - first));
+    size_t first = xr_smaller_size(worker * state->band_height, state->job.height);
+    uint8_t *pair = state->row_pairs + 2 * padded_row_size(state) * worker;
+    const xr_stb_job *job = &state->job;
+    uint8_t *rows[2] = {pair + XR_PNG_ROW_SLACK, pair + XR_PNG_ROW_SLACK + padded_row_size(state)};
+    if (first > 0) {
+        fetch_row(state, first - 1, rows[1 - first % 2]);
+    }
+    for (size_t y = first; y < xr_smaller_size(first + state->band_height, job->height); y++) {
+        fetch_row(state, y, rows[y % 2]);
+        xr_png_row row = {rows[y % 2], rows[1 - y % 2], state->row_size, job->channels};
+        xr_png_filter filter = xr_png_choose_filter(row, state->sparseness);
+        xr_png_apply_filter(filter, row, job->rows + y * (1 + row.size) + 1);
+        job->filters[y] = (uint8_t)filter;
+    }
 }
 
-static uint8_t *compress_rows(void *data, size_t *stream_size)
+static void filter_rows(xr_task *task, encoder *state, xr_pool *pool, size_t size)
 {
-    encoder *state = data;
-    return xr_deflate(state->deflater, state->job.filtered, stream_size);
+    state->job.rows = xr_alloc_large(task, size);
+    state->job.filters = xr_alloc(task, state->job.height, 1);
+    state->row_pairs = xr_alloc(task, xr_pool_size(pool), 2 * padded_row_size(state));
+    state->sparseness = xr_smaller_size(xr_divide_up(size, SAMPLED_BYTES), MAX_SPARSENESS);
+    state->band_height = xr_divide_up(state->job.height, xr_pool_size(pool));
+    xr_pool_run(pool, filter_band, state);
 }
 
 static void encode_task(xr_task *task, void *data)
@@ -125,21 +132,14 @@ static void encode_task(xr_task *task, void *data)
     const xrast_png_desc *desc = state->desc;
     xr_stb_job *job = &state->job;
     check_desc(task, desc);
-    *job = (xr_stb_job){.pixels = desc->pixels,
-                        .width = (size_t)desc->width,
-                        .height = (size_t)desc->height,
-                        .channels = count_channels(task, desc->format),
-                        .compress = compress_rows,
-                        .data = state};
+    job->width = (size_t)desc->width;
+    job->height = (size_t)desc->height;
+    job->channels = count_channels(task, desc->format);
     state->row_size = job->width * job->channels;
-    size_t filtered_size = (1 + state->row_size) * job->height;
-    state->pool = start_workers(task, desc->threads, filtered_size);
-    state->deflater = xr_deflater_create(task, state->pool, filtered_size, job->channels);
-    job->filtered = allocate_rows(task, filtered_size + state->row_size);
-    if (desc->format == XRAST_PNG_RGB_FROM_RGBA) {
-        job->pixels = state->packed = job->filtered + state->row_size + job->height;
-        xr_pool_run(state->pool, pack_share, state);
-    }
+    size_t size = (1 + state->row_size) * job->height;
+    xr_pool *pool = start_workers(task, desc->threads, size);
+    job->deflater = xr_deflater_create(task, pool, size, job->channels);
+    filter_rows(task, state, pool, size);
     state->file = xr_stb_write_png(job, &state->file_size);
     if (!state->file) {
         xr_report_out_of_memory(task->diagnostics);

@@ -25,5 +25,10 @@ const uint8_t *xr_image_take(const xr_image_reader *reader, size_t *offset, size
 xr_image xr_image_of_size(const xr_image_reader *reader, uint32_t width, uint32_t height);
 
 xr_image xr_png_read(const xr_image_reader *reader);
+xr_image xr_jpeg_read(const xr_image_reader *reader);
+xr_image xr_tga_read(const xr_image_reader *reader);
+
+/* TGA has no signature: this says whether the header makes sense as one. */
+bool xr_tga_is_plausible(const xr_image_reader *reader);
 
 #endif
