@@ -5,9 +5,10 @@
 #
 # docs/building.md has the details.
 
-BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES ?= $(BUILD)/packages
+# Not from the environment, where other tools give these names other meanings.
+BUILD := build
+PACKAGES := $(BUILD)/packages
 VERSION := $(shell sed -n 's/.*define XRAST_VERSION "\(.*\)"/\1/p' include/xrast/base.h)
 SONAME := libxrast.so.$(firstword $(subst ., ,$(VERSION)))
 

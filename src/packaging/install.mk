@@ -15,7 +15,8 @@ RELEASE := xrast-$(VERSION)
 
 # The shell leaves the tilde of PREFIX=~/.local as it is, and quoting would make a folder of it.
 home = $(if $(filter ~ ~/%,$(firstword $1)),$(HOME)$(patsubst ~%,%,$1),$1)
-staged = $(call quote,$(DESTDIR)$(call home,$1))
+absolute = $(if $(filter-out /% ~ ~/%,$(firstword $1)),$(CURDIR)/)$(call home,$1)
+staged = $(call quote,$(call home,$(DESTDIR))$(call absolute,$1))
 
 # The one list of what is installed. $1 names what to do with each (mode, source, destination), and $2 with
 # each (link target, destination).
@@ -44,7 +45,7 @@ remove_link = rm -f $(call staged,$2)
 
 # Written in place, so that installing as root leaves nothing of root's in the build folder.
 PC_FILE = $(call staged,$(LIBDIR)/pkgconfig/xrast.pc)
-pc_variable = $(call quote,$1=$(subst $() ,\ ,$(call home,$2)))
+pc_variable = $(call quote,$1=$(subst $() ,\ ,$(call absolute,$2)))
 
 # The loader finds a library under /usr/local only through its cache.
 refresh_loader = $(if $(DESTDIR),,if [ -w /etc/ld.so.cache ]; then PATH="$$PATH:/sbin" ldconfig || true; fi)
