@@ -111,6 +111,8 @@ typedef enum xr_texture_measure {
     XR_TEXTURE_HEIGHT,
     XR_TEXTURE_LAYERS,
     XR_TEXTURE_LEVELS,
+    XR_TEXTURE_FILTER, /* These two are of the sampler. */
+    XR_TEXTURE_WRAP,
 } xr_texture_measure;
 
 /* A float. */

@@ -73,6 +73,8 @@
     X(LOOP, 1)         /* cell: jumps past its END_LOOP if no lane of it is true */ \
     X(END_LOOP, 0)     /* jumps back to its LOOP */
 
+#define XR_QUIET_NAN 0x7FC00000U
+
 typedef enum xr_op {
 #define XR_ENUMERATE(name, operands) XR_OP_##name,
     XR_PURE_OPS(XR_ENUMERATE) XR_OTHER_OPS(XR_ENUMERATE)

@@ -1,0 +1,35 @@
+/* Vector types. Include vector.h, not this. */
+#ifndef XR_SIMD_TYPES_H
+#define XR_SIMD_TYPES_H
+
+#include <string.h>
+#include <xrast/base.h>
+
+#define XR_INLINE static inline __attribute__((always_inline, unused))
+#define XR_UNROLL _Pragma("GCC unroll 16")
+
+/* A quad is four adjacent lanes: 128 bits, and for fragments 2x2 pixels. */
+#if defined(XR_ISA_AVX512)
+#define XR_EACH_QUAD(F, ...) F(0, __VA_ARGS__), F(4, __VA_ARGS__), F(8, __VA_ARGS__), F(12, __VA_ARGS__)
+#define LANES 16
+#elif defined(XR_ISA_AVX2)
+#define XR_EACH_QUAD(F, ...) F(0, __VA_ARGS__), F(4, __VA_ARGS__)
+#define LANES 8
+#else
+#define XR_EACH_QUAD(F, ...) F(0, __VA_ARGS__)
+#define LANES 4
+#endif
+
+enum { QUADS = LANES / 4 };
+
+typedef float f32v __attribute__((vector_size(4 * LANES)));
+typedef int32_t i32v __attribute__((vector_size(4 * LANES)));
+typedef uint32_t u32v __attribute__((vector_size(4 * LANES)));
+typedef int16_t i16v __attribute__((vector_size(4 * LANES)));
+typedef uint16_t u16v __attribute__((vector_size(4 * LANES)));
+
+/* Two registers each, so keep them out of parameters and results. */
+typedef double f64v __attribute__((vector_size(8 * LANES)));
+typedef uint64_t u64v __attribute__((vector_size(8 * LANES)));
+
+#endif

@@ -1,0 +1,49 @@
+/* How a texture lies in memory.
+ *
+ * Rows count from the bottom, and a texel is R | G << 8 | B << 16 | A << 24. Each level is a grid of pairs:
+ * the pair at (x, y) holds that texel and the one above it, so that one 128-bit load gets the four that a
+ * bilinear sample needs. The grid runs from x = -1 to width and from y = -1 to height - 1; texels beyond the
+ * edges repeat the opposite side, and the other wrap modes give them no weight. */
+#ifndef XR_TEXTURE_TEXTURE_H
+#define XR_TEXTURE_TEXTURE_H
+
+#include <xrast/texture.h>
+
+enum { XR_MAX_LEVELS = 15, XR_MAX_LAYERS = 2048 };
+
+typedef struct xr_texel_pair {
+    uint32_t texel, above;
+} xr_texel_pair;
+
+/* Four words, which the wide path loads together. */
+typedef struct xr_level {
+    float width, height;
+    int32_t stride;
+    int32_t origin; /* The pair at (0, 0) of the first layer. */
+} xr_level;
+
+struct xrast_texture {
+    xrast_texture_desc desc;
+    int32_t level_count;
+    int32_t layer_stride;
+    xr_level levels[XR_MAX_LEVELS];
+    const xr_texel_pair *pairs;
+};
+
+typedef struct xr_texture_binding {
+    const xrast_texture *texture;
+    xrast_sampler sampler;
+    bool is_cube; /* Its faces are clamped, whatever the sampler says. */
+} xr_texture_binding;
+
+/* What a shader reads where no texture is bound. */
+extern const xrast_texture xr_grey_texture;
+
+/* Linear values of the sRGB bytes, out of 65535. */
+extern const uint16_t xr_srgb_to_linear[256];
+
+/* Replaces one layer of the largest level, and makes the others from it. The rows are `row_size` bytes apart,
+ * from the top, in the form of xrast_texture_desc.texels. */
+void xr_texture_fill(xrast_texture *texture, int32_t layer, const void *rows, size_t row_size);
+
+#endif
