@@ -1,0 +1,11 @@
+/* Copying a target's pixels into a texture. */
+#ifndef XR_RASTER_COPY_H
+#define XR_RASTER_COPY_H
+
+#include <xrast/raster.h>
+
+/* xrast_copy, once the target is up to date. */
+bool xr_copy_to_texture(const xrast_target *target, int32_t x, int32_t y, xrast_texture *texture,
+                        xrast_diagnostics *diagnostics);
+
+#endif
