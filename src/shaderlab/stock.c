@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "shaderlab/library.h"
 
-static const char *const own_names[] = {"lit", "unlit", "state"};
+static const char *const own_names[] = {"lit", "unlit", "state", "lit-cutout", "lit-transparent"};
 
 /* The first match counts. A final '*' matches anything. */
 static const struct {

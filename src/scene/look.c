@@ -1,0 +1,218 @@
+/* Decides which passes a sweep draws for each material. */
+#include "base/text.h"
+#include "scene/shading.h"
+
+static const xr_technique *own_technique(xr_loader *loader, const xr_material *material)
+{
+    return xr_shader_choose(loader->task, material->shader, loader->scene->pipeline);
+}
+
+static void take_queue(xr_loader *loader, const xr_material *material, xr_look *look)
+{
+    const xr_material *setter = material;
+    while (setter && !setter->queue_place.source) {
+        setter = setter->base;
+    }
+    if (setter) {
+        look->queue = setter->queue;
+        look->queue_place = setter->queue_place;
+        return;
+    }
+    const xr_subshader *subshader = own_technique(loader, material)->subshader;
+    const xr_tag *tag = xr_tags_find(&subshader->tags, "Queue");
+    look->queue = subshader->queue;
+    look->queue_place = tag ? tag->place : XR_NOWHERE;
+}
+
+/* NULL if neither the material nor its shader has the tag. */
+static const char *tag_value(xr_loader *loader, const xr_material *material, const char *key)
+{
+    const xr_json *tags = xr_json_get(material->json, "tags");
+    for (size_t i = 0; tags && i < tags->count; i++) {
+        if (xr_equal_ignoring_case(xr_json_key_at(tags, i)->string, key)) {
+            return xr_json_value_at(tags, i)->string;
+        }
+    }
+    const xr_tag *tag = xr_tags_find(&own_technique(loader, material)->subshader->tags, key);
+    return tag ? tag->value : NULL;
+}
+
+static void choose_replacement(xr_loader *loader, const xr_sweep *sweep, const xr_material *material,
+                               xr_look *look)
+{
+    const xr_pipeline pipeline = loader->scene->pipeline;
+    if (!*sweep->tag) {
+        look->technique = xr_shader_choose(loader->task, sweep->replacement, pipeline);
+        return;
+    }
+    const char *value = tag_value(loader, material, sweep->tag);
+    look->technique =
+        value ? xr_shader_choose_tagged(loader->task, sweep->replacement, pipeline, sweep->tag, value) : NULL;
+    look->absence = look->technique ? XR_ABSENCE_NONE : value ? XR_ABSENCE_TAG_UNMATCHED : XR_ABSENCE_NO_TAG;
+}
+
+static bool has_further_light(const xrast_scene *scene, xr_light_type type)
+{
+    for (size_t i = 1; i < scene->lights.count; i++) {
+        if (scene->lights.items[i].type == type) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_listed(xr_task *task, const xr_json *name, struct xr_drawn_pass drawn)
+{
+    return xr_pass_is_named(drawn.pass, drawn.index, xr_read_pass_name(task, name, "passes"));
+}
+
+static void check_listed_passes(xr_task *task, xr_items names, const xr_technique *technique)
+{
+    for (size_t i = 0; i < names.count; i++) {
+        size_t pass = 0;
+        while (pass < technique->passes.count &&
+               !is_listed(task, &names.items[i], technique->passes.items[pass])) {
+            pass++;
+        }
+        if (pass == technique->passes.count) {
+            xr_fail(task, xr_json_place(&names.items[i]), "unknown-pass",
+                    "the shader \"%s\" draws no such pass; passes count from 0",
+                    technique->subshader->shader->name);
+        }
+    }
+}
+
+/* `chosen` is a material's "passes", or NULL for all. */
+static bool is_chosen(xr_task *task, const xr_json *chosen, struct xr_drawn_pass drawn)
+{
+    for (size_t i = 0; chosen && i < chosen->count; i++) {
+        if (is_listed(task, &chosen->items[i], drawn)) {
+            return true;
+        }
+    }
+    return !chosen;
+}
+
+static void add_pass(xr_loader *loader, xr_look *look, const xr_material *material,
+                     struct xr_drawn_pass drawn)
+{
+    const bool per_light = drawn.pass->light_mode == XR_LIGHT_MODE_FORWARD_ADD;
+    for (xr_light_type type = XR_LIGHT_DIRECTIONAL; type <= XR_LIGHT_POINT; type++) {
+        if (per_light ? has_further_light(loader->scene, type) : type == XR_LIGHT_DIRECTIONAL) {
+            look->shadings[look->shading_count++] = (xr_shading){
+                .pass = drawn.pass, .pass_index = drawn.index, .light_type = type, .material = material};
+        }
+    }
+}
+
+static void add_passes(xr_loader *loader, const xr_sweep *sweep, const xr_material *material, xr_look *look)
+{
+    const xr_technique *technique = look->technique;
+    const xr_json *chosen = sweep->replacement ? NULL : xr_json_get(material->json, "passes");
+    check_listed_passes(loader->task, xr_one_or_more(chosen), technique);
+    const size_t most_per_pass = loader->scene->lights.count > 2 ? 2 : 1;
+    look->shadings = XR_NEW_ARRAY(loader->task, xr_shading, technique->passes.count * most_per_pass);
+    for (size_t i = 0; i < technique->passes.count; i++) {
+        if (is_chosen(loader->task, chosen, technique->passes.items[i])) {
+            add_pass(loader, look, material, technique->passes.items[i]);
+        }
+    }
+}
+
+/* Its index in the SubShader that holds it, which may be a Fallback's. */
+static uint32_t index_in_shader(const xr_pass *pass)
+{
+    for (size_t i = 0; i < pass->shader->subshaders.count; i++) {
+        const xr_subshader *subshader = &pass->shader->subshaders.items[i];
+        for (uint32_t index = 0; index < subshader->passes.count; index++) {
+            if (&subshader->passes.items[index] == pass) {
+                return index;
+            }
+        }
+    }
+    return 0;
+}
+
+static void add_depth_pass(xr_loader *loader, const xr_material *material, xr_look *look)
+{
+    const xr_pass *pass = xr_shader_depth_pass(loader->task, material->shader, loader->scene->pipeline);
+    if (!pass) {
+        look->absence = XR_ABSENCE_NO_DEPTH_PASS;
+        return;
+    }
+    look->technique = own_technique(loader, material);
+    look->shadings = XR_NEW(loader->task, xr_shading);
+    add_pass(loader, look, material, (struct xr_drawn_pass){pass, index_in_shader(pass)});
+}
+
+static void add_shadings(xr_loader *loader, const xr_sweep *sweep, const xr_material *material, xr_look *look)
+{
+    if (sweep->moment == XR_MOMENT_DEPTH && look->queue > XR_LAST_OPAQUE_QUEUE) {
+        look->absence = XR_ABSENCE_TRANSPARENT;
+    } else if (sweep->role == XRAST_ROLE_DEPTH) {
+        add_depth_pass(loader, material, look);
+    } else {
+        if (sweep->replacement) {
+            choose_replacement(loader, sweep, material, look);
+        } else {
+            look->technique = own_technique(loader, material);
+        }
+        if (look->technique) {
+            add_passes(loader, sweep, material, look);
+        }
+    }
+    for (size_t i = 0; i < look->shading_count; i++) {
+        xr_shading_prepare(loader, sweep, &look->shadings[i]);
+    }
+}
+
+/* `overriding` is the look of the sweep's own material, if it has one. NULL if the queue is not the sweep's.
+ */
+static const xr_look *make_look(xr_loader *loader, const xr_sweep *sweep, const xr_material *material,
+                                const xr_look *overriding)
+{
+    xr_look look = overriding ? *overriding : (xr_look){0};
+    take_queue(loader, material, &look);
+    if (look.queue < sweep->first_queue || look.queue > sweep->last_queue) {
+        return NULL;
+    }
+    if (!overriding) {
+        add_shadings(loader, sweep, material, &look);
+    }
+    xr_spend(loader, XR_BUDGET_UNIFORMS, sizeof look / sizeof(xr_scene_value *),
+             xr_json_place(material->json));
+    return xr_copy(loader->task, &look, sizeof look);
+}
+
+static const xr_look *look_of(xr_loader *loader, const xr_sweep *sweep, xr_material *material,
+                              const xr_look *overriding)
+{
+    if (sweep->role == XRAST_ROLE_OBJECT && !sweep->replacement) {
+        material->own_look =
+            material->own_look ? material->own_look : make_look(loader, sweep, material, NULL);
+        return material->own_look;
+    }
+    if (material->last_sweep != sweep) {
+        material->last_sweep = sweep;
+        material->last_look = make_look(loader, sweep, material, overriding);
+    }
+    return material->last_look;
+}
+
+void xr_sweep_fill(xr_loader *loader, xr_sweep *sweep, const xr_part *parts, size_t count)
+{
+    xr_look overriding = {0};
+    if (sweep->material) {
+        add_shadings(loader, sweep, sweep->material, &overriding);
+    }
+    xr_spend(loader, XR_BUDGET_VISITS, count, xr_json_place(sweep->json));
+    for (size_t i = 0; i < count; i++) {
+        const xr_look *look =
+            parts[i].object->layer & sweep->layers
+                ? look_of(loader, sweep, parts[i].material, sweep->material ? &overriding : NULL)
+                : NULL;
+        if (look) {
+            XR_PUSH(loader->task, sweep->entries, (xr_entry){&parts[i], look});
+        }
+    }
+}

@@ -1,0 +1,191 @@
+/* Works out each camera's turn: what its sweeps draw, and which textures it must make for them. */
+#include <string.h>
+
+#include "base/text.h"
+#include "scene/binder.h"
+#include "scene/frame.h"
+#include "scene/loader.h"
+
+extern const xrast_memory_file xr_scene_files[];
+
+static const xr_shader *own_shader(xr_loader *loader, const char *file)
+{
+    xr_task *task = loader->task;
+    const char *path = xr_format(task, "<xrast>/%s", file);
+    const xr_shader *shader = xr_map_get_name(&loader->shaders, path);
+    if (!shader) {
+        shader = xr_shader_load_text(task, loader->scene->shaders, path,
+                                     xr_memory_file_find(xr_scene_files, file)->bytes);
+        xr_map_put_name(task, &loader->shaders, path, (void *)shader);
+    }
+    return shader;
+}
+
+static void fill_with_objects(xr_loader *loader, xr_sweep *sweep)
+{
+    xr_sweep_fill(loader, sweep, loader->scene->parts.items, loader->scene->parts.count);
+}
+
+static void fill_with_screen(xr_loader *loader, xr_sweep *sweep, const char *name)
+{
+    const xr_object screen = {
+        .node.to_world = XR_MAT4_IDENTITY, .name = name, .geometry = xr_screen_geometry(loader), .layer = 1};
+    const xr_part part = {xr_copy(loader->task, &screen, sizeof screen), sweep->material, 0, 1};
+    xr_sweep_fill(loader, sweep, xr_copy(loader->task, &part, sizeof part), 1);
+}
+
+static void add_sky(xr_loader *loader, xr_camera *camera)
+{
+    static const char *const bands[][2] = {{"top", "_Top"}, {"horizon", "_Horizon"}, {"bottom", "_Bottom"}};
+    const xr_json *sky = xr_json_get(loader->scene->json, "sky");
+    xr_sweep *sweep = xr_sweep_add(loader, camera, XRAST_ROLE_SKY, XR_MOMENT_SKY);
+    sweep->material =
+        xr_material_create(loader, "sky", own_shader(loader, "sky.shader"), xr_json_place(camera->json));
+    sweep->material->queue = XR_LAST_OPAQUE_QUEUE;
+    sweep->material->queue_place = xr_json_place(xr_json_get(camera->json, "clear"));
+    for (size_t i = 0; i < XR_COUNT(bands); i++) {
+        const xr_json *given = xr_json_get(sky, bands[i][0]);
+        if (given) {
+            double color[4];
+            xr_read_color(loader->task, given, bands[i][0], color);
+            xr_material_set_numbers(loader, sweep->material, bands[i][1], color);
+        }
+    }
+    fill_with_screen(loader, sweep, "sky");
+}
+
+static bool look_reads(const xr_look *look, const xr_texels *capture)
+{
+    for (const xr_shading *shading = look->shadings; shading < look->shadings + look->shading_count;
+         shading++) {
+        const size_t count = shading->program ? xrast_program_uniform_count(shading->program) : 0;
+        for (size_t i = 0; i < count; i++) {
+            const xr_scene_value *value = shading->values[i];
+            if (value == &capture->texel_size ||
+                (value && value->kind == XR_VALUE_TEXTURE && value->texture->texels == capture)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool camera_reads(const xr_loader *loader, const xr_camera *camera, const char *name)
+{
+    const xr_scene_value *capture = xr_map_get_name(&loader->captures, name);
+    for (size_t i = 0; capture && i < camera->sweeps.count; i++) {
+        const xr_sweep *sweep = camera->sweeps.items[i];
+        for (size_t entry = 0; entry < sweep->entries.count; entry++) {
+            const xr_look *look = sweep->entries.items[entry].look;
+            if (look->shading_count > 0 && look_reads(look, capture->texture->texels)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static xr_snapshot *snapshot_of(xr_loader *loader, const xr_camera *camera, const char *name)
+{
+    const xrast_rect whole = xr_canvas_area(loader->scene, camera->canvas);
+    const xrast_rect area = camera->viewport;
+    if (area.x < 0 || area.y < 0 || area.x + area.width > whole.width ||
+        area.y + area.height > whole.height) {
+        xr_fail(loader->task, xr_json_place(xr_json_get(camera->json, "viewport")), "out-of-range",
+                "a camera that makes %s needs a viewport inside the picture", name);
+    }
+    return xr_snapshot_create(loader, name, area, xr_json_place(camera->json));
+}
+
+static xr_sweep *add_depth_sweep(xr_loader *loader, xr_camera *camera, xrast_draw_role role, const char *name)
+{
+    xr_snapshot *snapshot = snapshot_of(loader, camera, name);
+    snapshot->canvas = xr_canvas_shared(loader, name, camera->viewport, xr_json_place(camera->json));
+    xr_sweep *sweep = xr_sweep_add(loader, camera, role, XR_MOMENT_DEPTH);
+    sweep->layers = camera->sweeps.items[0]->layers;
+    sweep->snapshot = snapshot;
+    return sweep;
+}
+
+static void add_camera_textures(xr_loader *loader, xr_camera *camera)
+{
+    if (camera->depth_mode == XR_DEPTH_AUTO) {
+        const xr_depth_mode usual =
+            loader->scene->pipeline == XR_PIPELINE_URP ? XR_DEPTH_COPY : XR_DEPTH_PREPASS;
+        camera->depth_mode = camera_reads(loader, camera, XR_DEPTH_TEXTURE) ? usual : XR_DEPTH_NONE;
+    }
+    if (camera->depth_mode == XR_DEPTH_PREPASS) {
+        fill_with_objects(loader, add_depth_sweep(loader, camera, XRAST_ROLE_DEPTH, XR_DEPTH_TEXTURE));
+    } else if (camera->depth_mode == XR_DEPTH_COPY) {
+        camera->depth_copy = snapshot_of(loader, camera, XR_DEPTH_TEXTURE);
+    }
+    if (camera_reads(loader, camera, XR_DEPTH_NORMALS_TEXTURE)) {
+        xr_sweep *sweep = add_depth_sweep(loader, camera, XRAST_ROLE_DEPTH_NORMALS, XR_DEPTH_NORMALS_TEXTURE);
+        sweep->replacement = own_shader(loader, "depth-normals.shader");
+        sweep->tag = "RenderType";
+        fill_with_objects(loader, sweep);
+    }
+    if (camera_reads(loader, camera, XR_OPAQUE_TEXTURE)) {
+        camera->opaque_copy = snapshot_of(loader, camera, XR_OPAQUE_TEXTURE);
+    }
+}
+
+/* Gives the entry what its passes need, and returns the most steps that it takes. */
+static uint64_t provide_for(xr_loader *loader, xr_camera *camera, const xr_entry *entry)
+{
+    xr_geometry *geometry = entry->part->object->geometry;
+    uint64_t steps = 0;
+    for (size_t i = 0; i < entry->look->shading_count; i++) {
+        const xr_shading *shading = &entry->look->shadings[i];
+        if (shading->grab && !xr_map_get_name(&camera->grabs, shading->grab->name)) {
+            xr_map_put_name(loader->task, &camera->grabs, shading->grab->name,
+                            snapshot_of(loader, camera, shading->grab->name));
+        }
+        geometry->tangents |=
+            !geometry->verbatim && shading->binder && xr_binder_reads_tangents(shading->binder);
+        for (size_t light = 0; light < loader->scene->lights.count; light++) {
+            steps += xr_shading_takes_light(loader->scene, shading, light) ? entry->part->mesh_count : 0;
+        }
+    }
+    return steps;
+}
+
+static void plan_camera(xr_loader *loader, xr_camera *camera)
+{
+    for (size_t i = 0; i < camera->sweeps.count; i++) {
+        xr_sweep *sweep = camera->sweeps.items[i];
+        if (sweep->role == XRAST_ROLE_EFFECT) {
+            sweep->snapshot = snapshot_of(loader, camera, XR_EFFECT_TEXTURE);
+            fill_with_screen(loader, sweep, "screen");
+        } else {
+            fill_with_objects(loader, sweep);
+        }
+    }
+    if (camera->clear == XR_CLEAR_SKY) {
+        add_sky(loader, camera);
+    }
+    add_camera_textures(loader, camera);
+    for (size_t i = 0; i < camera->sweeps.count; i++) {
+        const xr_sweep *sweep = camera->sweeps.items[i];
+        for (size_t entry = 0; entry < sweep->entries.count; entry++) {
+            xr_spend(loader, XR_BUDGET_DRAWS, provide_for(loader, camera, &sweep->entries.items[entry]),
+                     xr_json_place(camera->json));
+        }
+    }
+}
+
+void xr_plan_cameras(xr_loader *loader)
+{
+    xrast_scene *scene = loader->scene;
+    for (size_t i = 0; i < scene->cameras.count; i++) {
+        xr_camera *camera = &scene->cameras.items[i];
+        if (!xr_camera_is_blind(camera)) {
+            plan_camera(loader, camera);
+        }
+    }
+    /* Most of the steps are draws; the list grows for the rest. */
+    enum { SPARE_STEPS = 64 };
+    scene->frame = XR_NEW(loader->task, xr_frame);
+    XR_RESERVE(loader->task, scene->frame->steps, (size_t)loader->spent[XR_BUDGET_DRAWS] + SPARE_STEPS);
+    XR_RESERVE(loader->task, scene->frame->draws, (size_t)loader->spent[XR_BUDGET_DRAWS]);
+}
