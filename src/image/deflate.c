@@ -12,20 +12,21 @@ static const uint8_t zlib_header[] = {0x78, 0x01};
 
 enum {
     ZLIB_TRAILER_SIZE = 4,
-    /* Where matches are long, choosing them well matters most; as they are then few, it also costs least. So
-     * a stream gets a second, thorough search if it is small, or has already shrunk by this ratio. */
-    SECOND_TRY_RATIO = 12,
+    /* See deserves_second_try. */
     SMALL_STREAM_SIZE = 300000,
-    /* That search passes over strips that have shrunk by this ratio, and leaves a group of strips once it
-     * has saved less than this fraction of one. */
+    LONG_MATCHES_RATIO = 12,
+    MANY_MATCHES_RATIO = 2,
+    CODE_GAIN_FRACTION = 4,
+    /* The second search passes over strips that have shrunk by this ratio, and leaves a group of strips once
+     * it has saved less than this fraction of one. */
     FLAT_RATIO = 160,
     GROUP_STRIPS = 8,
-    USEFUL_FRACTION = 10,
+    USEFUL_FRACTION = 20,
 };
 
 typedef struct compressed_strip {
     uint8_t *bytes;
-    size_t size;
+    size_t size, fixed_code_size;
     uint32_t adler;
 } compressed_strip;
 
@@ -84,6 +85,7 @@ static void compress_quickly(void *data, uint32_t worker)
         xr_strip strip = strip_at(deflater, index);
         deflater->strips[index].adler = xr_adler32(strip.bytes, strip.size);
         xr_match_quickly(strip, &deflater->matches[worker]);
+        deflater->strips[index].fixed_code_size = xr_fixed_block_size(&deflater->matches[worker]);
         write_strip(deflater, index, &deflater->matches[worker]);
     }
 }
@@ -116,13 +118,20 @@ static void compress_thoroughly(void *data, uint32_t worker)
     }
 }
 
+/* stb_image_write's own deflate searches well but has only the fixed code, so ours is usually smaller after
+ * the quick search alone. It may not be if the stream is small, if its matches are long, or if it has many
+ * matches and yet gains little from a code of its own. */
 static bool deserves_second_try(const xr_deflater *deflater)
 {
-    size_t compressed_size = 0;
+    size_t size = 0;
+    size_t fixed_code_size = 0;
     for (size_t i = 0; i < deflater->strip_count; i++) {
-        compressed_size += deflater->strips[i].size;
+        size += deflater->strips[i].size;
+        fixed_code_size += deflater->strips[i].fixed_code_size;
     }
-    return deflater->size <= SMALL_STREAM_SIZE || compressed_size < deflater->size / SECOND_TRY_RATIO;
+    bool code_gains_little = size + size / CODE_GAIN_FRACTION > fixed_code_size;
+    return deflater->size <= SMALL_STREAM_SIZE || size < deflater->size / LONG_MATCHES_RATIO ||
+           (code_gains_little && size < deflater->size / MANY_MATCHES_RATIO);
 }
 
 /* Returns the size of the stream. */

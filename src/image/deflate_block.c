@@ -276,6 +276,13 @@ size_t xr_block_size(xr_strip strip, const xr_matches *matches)
     return xr_divide_up(plan.bits, 8);
 }
 
+size_t xr_fixed_block_size(const xr_matches *matches)
+{
+    code_lengths fixed;
+    xr_huffman_fixed_lengths(fixed.main, fixed.distance);
+    return xr_divide_up(coded_bits(matches, &fixed), 8);
+}
+
 size_t xr_write_block(xr_strip strip, const xr_matches *matches, bool last, uint8_t *output)
 {
     block_plan plan;

@@ -12,7 +12,10 @@ enum {
     TINY_SIZE = 1024,
     /* After each 2^SKIP_SHIFT bytes with no match, the quick search takes longer steps. */
     SKIP_SHIFT = 7,
+    /* It remembers only some places in the history, and in long matches, whose source may leave the window.
+     */
     HISTORY_STEP = 3,
+    LONG_MATCH_STEP = 13,
     CANDIDATES = 24,
     /* The middle of a longer run holds nothing that its ends do not. */
     RUN_END = 32,
@@ -96,14 +99,20 @@ static inline size_t probe(xr_matches *matches, const uint8_t *bytes, size_t at,
     return word == xr_load_little64(bytes + at - distance) && distance <= XR_DEFLATE_WINDOW ? distance : 0;
 }
 
+static void remember_sparsely(xr_matches *matches, const uint8_t *bytes, size_t start, size_t end,
+                              size_t step)
+{
+    for (size_t at = start; at + WORD <= end; at += step) {
+        *slot_of(matches, xr_load_little64(bytes + at)) = (uint16_t)at;
+    }
+}
+
 void xr_match_quickly(xr_strip strip, xr_matches *matches)
 {
     start_over(matches);
     const uint8_t *bytes = strip.bytes - strip.history;
     size_t end = strip.history + strip.size;
-    for (size_t at = 0; at + WORD <= strip.history; at += HISTORY_STEP) {
-        *slot_of(matches, xr_load_little64(bytes + at)) = (uint16_t)at;
-    }
+    remember_sparsely(matches, bytes, 0, strip.history, HISTORY_STEP);
     size_t pending = strip.history;
     for (size_t at = pending > 0 ? pending : strip.pixel_size; at + WORD <= end;) {
         size_t distance = probe(matches, bytes, at, strip.pixel_size);
@@ -113,6 +122,9 @@ void xr_match_quickly(xr_strip strip, xr_matches *matches)
         }
         size_t length = common_length(bytes + at, bytes + at - distance, end - at);
         add_sequence(matches, bytes, pending, at, length, distance);
+        if (length > XR_LONGEST_MATCH && distance != strip.pixel_size) {
+            remember_sparsely(matches, bytes, at, at + length, LONG_MATCH_STEP);
+        }
         at = pending = at + length;
     }
     count_literals(matches, bytes + pending, end - pending);
