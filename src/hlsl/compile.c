@@ -1,0 +1,113 @@
+/* The entry points: those of compile.h that start a unit, and the public call. */
+#include "hlsl/compile.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "hlsl/parser.h"
+#include "hlsl/preprocessor.h"
+
+xr_hlsl_directives xr_hlsl_scan(xr_task *task, const xr_hlsl_input *input)
+{
+    xr_hlsl_unit *unit = xr_hlsl_unit_create(task);
+    xr_hlsl_preprocess(unit, input, true);
+    return unit->directives;
+}
+
+xr_hlsl_unit *xr_hlsl_parse(xr_task *task, const xr_hlsl_input *input)
+{
+    xr_hlsl_unit *unit = xr_hlsl_unit_create(task);
+    unit->alpha_to_mask = input->alpha_to_mask;
+    xr_hlsl_preprocess(unit, input, false);
+    xr_parse_unit(unit);
+    return unit;
+}
+
+const xr_hlsl_directives *xr_hlsl_directives_of(const xr_hlsl_unit *unit)
+{
+    return &unit->directives;
+}
+
+typedef struct compilation {
+    const xrast_hlsl_desc *desc;
+    xr_map sources; /* The includes read so far, by path. */
+    xrast_program *program;
+} compilation;
+
+static xr_hlsl_include find_include(xr_task *task, void *context, const char *name, const xr_source *includer,
+                                    xr_place place)
+{
+    compilation *job = context;
+    const char *path = xr_path_find(task, xr_path_beside(task, includer->path, name));
+    for (size_t i = 0; !path && i < job->desc->include_folder_count; i++) {
+        path = xr_path_find(task, xr_path_join(task, job->desc->include_folders[i], name));
+    }
+    xr_hlsl_include *include = path ? xr_map_get_name(&job->sources, path) : &(xr_hlsl_include){0};
+    if (!include) {
+        include = XR_NEW(task, xr_hlsl_include);
+        include->source = xr_source_read_text(task, path, XR_HLSL_MAX_FILE_SIZE, place);
+        xr_map_put_name(task, &job->sources, path, include);
+    }
+    return *include;
+}
+
+static xr_hlsl_word choose_entry(xr_hlsl_unit *unit, const char *given, const char *stage, xr_place start)
+{
+    if (given) {
+        return (xr_hlsl_word){given, start};
+    }
+    for (size_t i = unit->directives.pragmas.count; i-- > 0;) {
+        const xr_hlsl_pragma *pragma = &unit->directives.pragmas.items[i];
+        if (strcmp(pragma->name.text, stage) == 0 && pragma->word_count) {
+            return pragma->words[0];
+        }
+    }
+    xr_fail(unit->task, start, "missing-entry", "no %s function is named; add '#pragma %s NAME'", stage,
+            stage);
+}
+
+static void refuse_other_stages(xr_hlsl_unit *unit)
+{
+    static const char *const stages[] = {"geometry", "hull", "domain", "kernel"};
+    for (size_t i = 0; i < unit->directives.pragmas.count; i++) {
+        const xr_hlsl_word *name = &unit->directives.pragmas.items[i].name;
+        for (size_t j = 0; j < XR_COUNT(stages); j++) {
+            if (strcmp(name->text, stages[j]) == 0) {
+                xr_fail(unit->task, name->place, "unsupported", "the %s stage is not supported", name->text);
+            }
+        }
+    }
+}
+
+static void compile(xr_task *task, void *data)
+{
+    compilation *job = data;
+    const xrast_hlsl_desc *desc = job->desc;
+    const char *name = desc->name ? desc->name : xrast_hlsl_desc_default().name;
+    if (!desc->source || strlen(desc->source) > XR_HLSL_MAX_FILE_SIZE) {
+        xr_fail(task, XR_NOWHERE, "bad-argument", "%s needs a source of at most %d bytes", name,
+                XR_HLSL_MAX_FILE_SIZE);
+    }
+    const xr_source *source = xr_source_from_text(task, name, desc->source, strlen(desc->source));
+    xr_hlsl_span span = {.source = source, .end = (uint32_t)source->size};
+    xr_hlsl_input input = {&span, 1, desc->defines, desc->define_count, find_include, job, false};
+    xr_hlsl_unit *unit = xr_hlsl_parse(task, &input);
+    refuse_other_stages(unit);
+    xr_hlsl_word vertex = choose_entry(unit, desc->vertex, "vertex", (xr_place){source, 0});
+    xr_hlsl_word fragment = choose_entry(unit, desc->fragment, "fragment", (xr_place){source, 0});
+    job->program = xr_hlsl_lower(unit, vertex, fragment);
+}
+
+xrast_hlsl_desc xrast_hlsl_desc_default(void)
+{
+    return (xrast_hlsl_desc){.name = "shader.hlsl"};
+}
+
+xrast_program *xrast_hlsl_compile(const xrast_hlsl_desc *desc, xrast_diagnostics *diagnostics)
+{
+    compilation job = {.desc = desc};
+    xr_arena *arena = xr_arena_create(diagnostics);
+    xr_task_run(arena, diagnostics, compile, &job);
+    xr_arena_destroy(arena);
+    return job.program;
+}

@@ -1,0 +1,330 @@
+#include <string.h>
+
+#include "base/text.h"
+#include "hlsl/unit.h"
+
+static const struct {
+    const char *text;
+    uint8_t kind, operation;
+} reserved[] = {
+    {"##", XR_TOKEN_PASTE, 0},
+    {"...", XR_TOKEN_ELLIPSIS, 0},
+    {"++", XR_TOKEN_INCREMENT, '+'},
+    {"--", XR_TOKEN_DECREMENT, '-'},
+    {"<<", XR_TOKEN_SHIFT_LEFT, 0},
+    {">>", XR_TOKEN_SHIFT_RIGHT, 0},
+    {"<=", XR_TOKEN_LESS_EQUAL, 0},
+    {">=", XR_TOKEN_GREATER_EQUAL, 0},
+    {"==", XR_TOKEN_EQUAL, 0},
+    {"!=", XR_TOKEN_NOT_EQUAL, 0},
+    {"&&", XR_TOKEN_AND, 0},
+    {"||", XR_TOKEN_OR, 0},
+    {"+=", XR_TOKEN_COMPOUND_ASSIGN, '+'},
+    {"-=", XR_TOKEN_COMPOUND_ASSIGN, '-'},
+    {"*=", XR_TOKEN_COMPOUND_ASSIGN, '*'},
+    {"/=", XR_TOKEN_COMPOUND_ASSIGN, '/'},
+    {"%=", XR_TOKEN_COMPOUND_ASSIGN, '%'},
+    {"&=", XR_TOKEN_COMPOUND_ASSIGN, '&'},
+    {"|=", XR_TOKEN_COMPOUND_ASSIGN, '|'},
+    {"^=", XR_TOKEN_COMPOUND_ASSIGN, '^'},
+    {"<<=", XR_TOKEN_COMPOUND_ASSIGN, XR_TOKEN_SHIFT_LEFT},
+    {">>=", XR_TOKEN_COMPOUND_ASSIGN, XR_TOKEN_SHIFT_RIGHT},
+    {"break", XR_TOKEN_BREAK, 0},
+    {"case", XR_TOKEN_CASE, 0},
+    {"cbuffer", XR_TOKEN_CBUFFER, 0},
+    {"tbuffer", XR_TOKEN_CBUFFER, 0},
+    {"continue", XR_TOKEN_CONTINUE, 0},
+    {"default", XR_TOKEN_DEFAULT, 0},
+    {"discard", XR_TOKEN_DISCARD, 0},
+    {"do", XR_TOKEN_DO, 0},
+    {"else", XR_TOKEN_ELSE, 0},
+    {"false", XR_TOKEN_FALSE, 0},
+    {"for", XR_TOKEN_FOR, 0},
+    {"if", XR_TOKEN_IF, 0},
+    {"return", XR_TOKEN_RETURN, 0},
+    {"struct", XR_TOKEN_STRUCT, 0},
+    {"switch", XR_TOKEN_SWITCH, 0},
+    {"true", XR_TOKEN_TRUE, 0},
+    {"typedef", XR_TOKEN_TYPEDEF, 0},
+    {"while", XR_TOKEN_WHILE, 0},
+};
+
+static const struct {
+    const char *text;
+    uint8_t modifiers;
+} modifiers[] = {
+    {"static", XR_MODIFIER_STATIC},
+    {"const", XR_MODIFIER_CONST},
+    {"uniform", XR_MODIFIER_UNIFORM},
+    {"in", XR_MODIFIER_IN},
+    {"out", XR_MODIFIER_OUT},
+    {"inout", XR_MODIFIER_IN | XR_MODIFIER_OUT},
+    {"nointerpolation", XR_MODIFIER_FLAT},
+    {"noperspective", XR_MODIFIER_SCREEN},
+    {"linear", XR_MODIFIER_IGNORED},
+    {"centroid", XR_MODIFIER_IGNORED},
+    {"sample", XR_MODIFIER_IGNORED},
+    {"inline", XR_MODIFIER_IGNORED},
+    {"extern", XR_MODIFIER_IGNORED},
+    {"shared", XR_MODIFIER_IGNORED},
+    {"groupshared", XR_MODIFIER_IGNORED},
+    {"volatile", XR_MODIFIER_IGNORED},
+    {"precise", XR_MODIFIER_IGNORED},
+    {"row_major", XR_MODIFIER_IGNORED},
+    {"column_major", XR_MODIFIER_IGNORED},
+    {"snorm", XR_MODIFIER_IGNORED},
+    {"unorm", XR_MODIFIER_IGNORED},
+    {"point", XR_MODIFIER_IGNORED},
+    {"line", XR_MODIFIER_IGNORED},
+    {"triangle", XR_MODIFIER_IGNORED},
+    {"lineadj", XR_MODIFIER_IGNORED},
+    {"triangleadj", XR_MODIFIER_IGNORED},
+};
+
+xr_name *xr_hlsl_intern(xr_hlsl_unit *unit, const char *text, size_t length)
+{
+    xr_name *name = xr_map_get(&unit->names, text, length);
+    if (!name) {
+        name = xr_alloc(unit->task, 1, sizeof *name + length + 1);
+        name->text = memcpy(name + 1, text, length);
+        name->length = (uint32_t)length;
+        name->kind = XR_TOKEN_IDENTIFIER;
+        xr_map_put(unit->task, &unit->names, name->text, length, name);
+        XR_PUSH(unit->task, unit->spellings, name);
+    }
+    return name;
+}
+
+xr_name *xr_hlsl_name(xr_hlsl_unit *unit, const char *text)
+{
+    return xr_hlsl_intern(unit, text, strlen(text));
+}
+
+void xr_hlsl_add_keywords(xr_hlsl_unit *unit)
+{
+    for (size_t i = 0; i < XR_COUNT(reserved); i++) {
+        xr_name *name = xr_hlsl_name(unit, reserved[i].text);
+        name->kind = reserved[i].kind;
+        name->operation = reserved[i].operation;
+    }
+    for (size_t i = 0; i < XR_COUNT(modifiers); i++) {
+        xr_hlsl_name(unit, modifiers[i].text)->modifiers = modifiers[i].modifiers;
+    }
+    for (const char *character = "\n!#%&()*+,-./:;<=>?[]^{|}~"; *character; character++) {
+        xr_name *name = xr_hlsl_intern(unit, character, 1);
+        name->kind = (uint8_t)*character;
+        unit->characters[name->kind] = name;
+    }
+    unit->characters[XR_TOKEN_END] = xr_hlsl_name(unit, "");
+}
+
+xr_lexer xr_lex_begin(xr_hlsl_unit *unit, const xr_hlsl_span *span)
+{
+    xr_text_origin *origin = XR_NEW(unit->task, xr_text_origin);
+    *origin = (xr_text_origin){span->source, span->built_in, span->blame};
+    return (xr_lexer){unit, origin, span->source->text + span->begin, span->source->text + span->end};
+}
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+static bool is_line_end(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+static size_t line_end_length(const char *at)
+{
+    return at[0] == '\r' && at[1] == '\n' ? 2 : is_line_end(at[0]);
+}
+
+/* A backslash that ends a line, with any blanks that an editor left after it. */
+static size_t continuation_length(const char *at)
+{
+    if (*at != '\\') {
+        return 0;
+    }
+    size_t length = 1;
+    while (xr_blank_length(at + length)) {
+        length += xr_blank_length(at + length);
+    }
+    return is_line_end(at[length]) ? length + line_end_length(at + length) : 0;
+}
+
+static xr_token token_at(const xr_lexer *lexer, const char *at)
+{
+    return (xr_token){.origin = lexer->origin, .offset = (uint32_t)(at - lexer->origin->source->text)};
+}
+
+static const char *skip_line_comment(const xr_lexer *lexer, const char *at)
+{
+    while (at < lexer->end && !is_line_end(*at)) {
+        /* In Shift JIS and GBK a character can end in the byte of a backslash. */
+        size_t length = *at == '\\' && (uint8_t)at[-1] < 0x80 ? continuation_length(at) : 0;
+        at += length ? length : 1;
+    }
+    return at;
+}
+
+static const char *skip_block_comment(const xr_lexer *lexer, const char *start)
+{
+    for (const char *at = start + 2; at + 1 < lexer->end; at++) {
+        if (at[0] == '*' && at[1] == '/') {
+            return at + 2;
+        }
+    }
+    xr_token token = token_at(lexer, start);
+    xr_hlsl_fail(lexer->unit, &token, "unterminated-comment", "this comment has no closing */");
+}
+
+/* Past blanks, comments and continuations. */
+static const char *skip_blanks(const xr_lexer *lexer, const char *at)
+{
+    while (at < lexer->end) {
+        if (*at == ' ' || *at == '\t') {
+            at++;
+        } else if (at[0] == '/' && at[1] == '/') {
+            at = skip_line_comment(lexer, at);
+        } else if (at[0] == '/' && at[1] == '*') {
+            at = skip_block_comment(lexer, at);
+        } else if (*at == '\n' || (*at > ' ' && *at <= '~' && *at != '\\')) {
+            return at;
+        } else {
+            size_t length = *at == '\\' ? continuation_length(at) : xr_blank_length(at);
+            if (!length) {
+                return at;
+            }
+            at += length;
+        }
+    }
+    return lexer->end;
+}
+
+/* Past the closing quote, or else at the end of the line. Windows paths mean that only \" is an escape. */
+static const char *skip_string(const xr_lexer *lexer, const char *at, bool *closed)
+{
+    for (at++; at < lexer->end && *at != '"' && !is_line_end(*at); at++) {
+        at += at[0] == '\\' && at[1] == '"' && at + 1 < lexer->end;
+    }
+    *closed = at < lexer->end && *at == '"';
+    return at + *closed;
+}
+
+static const char *skip_word(const xr_lexer *lexer, const char *at)
+{
+    while (at < lexer->end && (is_letter(*at) || is_digit(*at))) {
+        at++;
+    }
+    return at;
+}
+
+/* Takes in any letters too, as pasting needs. A swizzle is left out: 1.xxx and 0.5.xx are common. */
+static const char *skip_number(const xr_lexer *lexer, const char *start)
+{
+    const char *at = skip_word(lexer, start);
+    bool is_hexadecimal = start[0] == '0' && (start[1] == 'x' || start[1] == 'X');
+    if (at < lexer->end && at[0] == '.' && at[1] != 'x' && at[1] != 'r' && !is_hexadecimal) {
+        at = skip_word(lexer, at + 1);
+    }
+    if (at < lexer->end && (at[-1] == 'e' || at[-1] == 'E') && (*at == '+' || *at == '-') &&
+        !is_hexadecimal) {
+        at = skip_word(lexer, at + 1);
+    }
+    return at;
+}
+
+/* The longest punctuator that starts here, or NULL. */
+static xr_name *read_punctuator(const xr_lexer *lexer, const char *at)
+{
+    uint8_t first = (uint8_t)at[0];
+    xr_name *single =
+        first && first < XR_COUNT(lexer->unit->characters) ? lexer->unit->characters[first] : NULL;
+    if (single && (at[1] == '=' || at[1] == at[0])) {
+        for (ptrdiff_t length = 3; length >= 2; length--) {
+            xr_name *name =
+                length <= lexer->end - at ? xr_map_get(&lexer->unit->names, at, (size_t)length) : NULL;
+            if (name) {
+                return name;
+            }
+        }
+    }
+    return single;
+}
+
+/* Finds the end and the kind of any token but a punctuator. Words take their kind from their name. */
+static const char *skip_spelling(const xr_lexer *lexer, const char *at, uint8_t *kind)
+{
+    if (is_letter(*at)) {
+        *kind = XR_TOKEN_IDENTIFIER;
+        return skip_word(lexer, at);
+    }
+    if (is_digit(*at) || *at == '.') {
+        *kind = XR_TOKEN_NUMBER;
+        return skip_number(lexer, at);
+    }
+    bool closed = false;
+    at = *at == '"' ? skip_string(lexer, at, &closed) : at + 1;
+    while (!closed && at < lexer->end && ((uint8_t)*at & 0xC0) == 0x80) {
+        at++;
+    }
+    *kind = closed ? XR_TOKEN_STRING : XR_TOKEN_STRAY;
+    return at;
+}
+
+xr_token xr_lex(xr_lexer *lexer)
+{
+    const char *at = skip_blanks(lexer, lexer->at);
+    xr_token token = token_at(lexer, at);
+    token.after_blank = at != lexer->at;
+    if (at == lexer->end || is_line_end(*at)) {
+        token.kind = at == lexer->end ? XR_TOKEN_END : XR_TOKEN_NEWLINE;
+        token.name = lexer->unit->characters[token.kind];
+        lexer->at = at + (at < lexer->end);
+        return token;
+    }
+    token.name = at[0] == '.' && is_digit(at[1]) ? NULL : read_punctuator(lexer, at);
+    if (token.name) {
+        token.kind = token.name->kind;
+        lexer->at = at + token.name->length;
+        return token;
+    }
+    lexer->at = skip_spelling(lexer, at, &token.kind);
+    token.name = xr_hlsl_intern(lexer->unit, at, (size_t)(lexer->at - at));
+    if (token.kind == XR_TOKEN_IDENTIFIER) {
+        token.kind = token.name->kind;
+    }
+    return token;
+}
+
+void xr_lex_skip_line(xr_lexer *lexer)
+{
+    const char *at = lexer->at;
+    while (at < lexer->end) {
+        at += strcspn(at, "\n\r\"/\\");
+        if (at >= lexer->end || is_line_end(*at)) {
+            break;
+        }
+        bool closed;
+        const char *next = *at == '"' ? skip_string(lexer, at, &closed) : skip_blanks(lexer, at);
+        at = next == at ? at + 1 : next;
+    }
+    lexer->at = at < lexer->end ? at + 1 : lexer->end;
+}
+
+void xr_lex_seek_directive(xr_lexer *lexer)
+{
+    for (;;) {
+        lexer->at = skip_blanks(lexer, lexer->at);
+        if (lexer->at == lexer->end || *lexer->at == '#') {
+            return;
+        }
+        xr_lex_skip_line(lexer);
+    }
+}

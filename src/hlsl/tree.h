@@ -1,0 +1,128 @@
+/* The checked program: every expression has its type, and every name and overload is resolved. */
+#ifndef XR_HLSL_TREE_H
+#define XR_HLSL_TREE_H
+
+#include "hlsl/type.h"
+
+typedef struct xr_node xr_node;
+typedef XR_LIST(xr_node *) xr_nodes;
+
+typedef enum xr_storage {
+    XR_STORAGE_LOCAL,
+    XR_STORAGE_STATIC,
+    XR_STORAGE_UNIFORM,
+} xr_storage;
+
+typedef struct xr_variable {
+    xr_declaration declaration;
+    xr_storage storage;
+    xr_node *initializer; /* A static's, a constant's, or a parameter's default. */
+    bool is_written;
+    uint32_t walk; /* The last walk that met it. */
+    /* While it is being lowered: */
+    bool is_live;
+    uint32_t slot;
+} xr_variable;
+
+typedef XR_LIST(xr_variable *) xr_variables;
+
+typedef struct xr_function {
+    xr_declaration declaration; /* The type and the semantic are the result's. */
+    xr_variables parameters;
+    const xr_token *opening; /* The '{' of its body, or NULL for a prototype. */
+    xr_node *body;           /* NULL until it is parsed. */
+    const xr_token *refused; /* Its first use of something unsupported. Such a body is never parsed. */
+    const char *refused_name;
+    uint32_t walk;
+    bool is_being_inlined;
+} xr_function;
+
+/* Each kind's children follow it. */
+typedef enum xr_node_kind {
+    XR_NODE_CONSTANT,
+    XR_NODE_VARIABLE,
+    XR_NODE_MEMBER,    /* struct */
+    XR_NODE_SWIZZLE,   /* scalar, vector or matrix */
+    XR_NODE_INDEX,     /* array, vector or matrix; index */
+    XR_NODE_CONVERT,   /* value */
+    XR_NODE_CONSTRUCT, /* pieces... */
+    XR_NODE_UNARY,     /* operand */
+    XR_NODE_BINARY,    /* left; right, of the same type */
+    XR_NODE_ASSIGN,    /* target; value. With an operation, the value's type is the one it is done in. */
+    XR_NODE_CHOICE,    /* condition; if true; if false */
+    XR_NODE_COMMA,     /* first; second */
+    XR_NODE_CALL,      /* arguments..., defaults included */
+    XR_NODE_INTRINSIC, /* arguments... */
+    XR_NODE_SAMPLE,    /* see texture.h */
+    XR_NODE_MEASURE,   /* texture; mip level or NULL; targets... */
+    XR_NODE_NOTE,      /* __note or __unsupported: its strings follow its token */
+    /* Statements. An expression is one too. */
+    XR_NODE_BLOCK,  /* statements... */
+    XR_NODE_IF,     /* condition; then; else or NULL */
+    XR_NODE_LOOP,   /* body; step or NULL; condition or NULL. Its token is "for", "while" or "do". */
+    XR_NODE_SWITCH, /* selector; statements and cases... */
+    XR_NODE_CASE,   /* label, or NULL for the default */
+    XR_NODE_BREAK,
+    XR_NODE_CONTINUE,
+    XR_NODE_RETURN, /* value or NULL */
+    XR_NODE_DISCARD,
+} xr_node_kind;
+
+enum { XR_MAX_SWIZZLE = 4 };
+
+struct xr_node {
+    xr_node_kind kind;
+    uint16_t depth;
+    uint8_t operation; /* xr_token_kind */
+    bool is_known;     /* A scalar whose `number` the checker has worked out. */
+    const xr_type *type;
+    const xr_token *token;
+    xr_node **children;
+    size_t count;
+    double number;
+    union {
+        xr_variable *variable;
+        const xr_member *member;
+        uint8_t swizzle[XR_MAX_SWIZZLE];
+        bool is_postfix;
+        xr_function *function;
+        const struct xr_intrinsic *intrinsic;
+        const struct xr_sample_form *form;
+        const xr_variables *locals; /* Those that a block declares, or NULL. */
+    };
+};
+
+/* Copies the list of children. */
+xr_node *xr_node_create(xr_hlsl_unit *unit, xr_node_kind kind, const xr_type *type, const xr_token *token,
+                        xr_node *const *children, size_t count);
+
+#define XR_CHILDREN(...) (xr_node *[]){__VA_ARGS__}, sizeof((xr_node *[]){__VA_ARGS__}) / sizeof(xr_node *)
+
+/* Works out the node's number, if it is a scalar whose operands' numbers are known. Returns the node. */
+xr_node *xr_node_fold(xr_node *node);
+
+/* Whether the node stores to that child: as an assignment's target, or as an out argument. */
+bool xr_node_writes(const xr_node *node, size_t child);
+
+/* Whether the node is part of its first child: a member, a swizzle or an element. */
+static inline bool xr_node_is_part(const xr_node *node)
+{
+    return node->kind == XR_NODE_MEMBER || node->kind == XR_NODE_SWIZZLE || node->kind == XR_NODE_INDEX;
+}
+
+typedef void xr_visitor(const xr_node *node, void *context);
+
+/* Visits the node and all below it. Accepts NULL. */
+void xr_node_walk(xr_hlsl_unit *unit, const xr_node *node, xr_visitor *visit, void *context);
+
+static inline bool xr_parameter_is_out(const xr_declaration *parameter)
+{
+    return parameter->modifiers & XR_MODIFIER_OUT;
+}
+
+static inline bool xr_parameter_is_in(const xr_declaration *parameter)
+{
+    return (parameter->modifiers & XR_MODIFIER_IN) || !xr_parameter_is_out(parameter);
+}
+
+#endif
