@@ -48,7 +48,8 @@ static int32_t texel_position(float u, float size, xrast_sampler sampler)
 static uint32_t channel_value(const xrast_texture *texture, uint32_t texel, int channel)
 {
     const uint32_t byte = texel >> 8 * channel & 255;
-    return texture->desc.format == XRAST_TEXEL_SRGB8_A8 && channel < 3 ? xr_srgb_to_linear[byte] : byte * 257;
+    return texture->desc.format == XRAST_TEXEL_SRGB8_A8 && channel < 3 ? xr_srgb_byte_to_linear[byte]
+                                                                       : byte * 257;
 }
 
 static void sample_level(const xr_texture_binding *binding, float u, float v, int32_t level_number,

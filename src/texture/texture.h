@@ -40,7 +40,7 @@ typedef struct xr_texture_binding {
 extern const xrast_texture xr_grey_texture;
 
 /* Linear values of the sRGB bytes, out of 65535. */
-extern const uint16_t xr_srgb_to_linear[256];
+extern const uint16_t xr_srgb_byte_to_linear[256];
 
 /* Replaces one layer of the largest level, and makes the others from it. The rows are `row_size` bytes apart,
  * from the top, in the form of xrast_texture_desc.texels. */

@@ -55,7 +55,7 @@ static operands as_light(const xrast_fragment_event *fragment)
     operands light = {.one = 1};
     for (int channel = 0; channel < 4; channel++) {
         light.source[channel] = xr_clamp(fragment->shader_color[channel], 0, 1);
-        light.destination[channel] = (float)xr_srgb_to_linear[fragment->before.color[channel]] / 65535;
+        light.destination[channel] = (float)xr_srgb_byte_to_linear[fragment->before.color[channel]] / 65535;
     }
     return light;
 }
