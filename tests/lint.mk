@@ -8,8 +8,8 @@ CODE := $(sort $(shell find $(FOLDERS) -name '*.[ch]' -not -path '*/embedded/*')
 C_FILES := $(filter %.c,$(CODE))
 SCRIPTS := $(wildcard .ci/run) $(shell find $(FOLDERS) -name '*.sh' -o -name '*.bash')
 
-# The analyzer explores each function until it has made this many nodes. Its default of 225,000 is several
-# times slower, and nearly all of that goes on further turns of the same loops.
+# The analyzer explores each function until it has made this many nodes. Its default of 225,000 takes five
+# times as long.
 ANALYZER_NODES ?= 20000
 
 .PHONY: format lint lint-format lint-scripts typecheck
