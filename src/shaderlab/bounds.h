@@ -7,8 +7,8 @@ enum {
     XR_MAX_PROPERTIES = 16384,
     XR_MAX_ATTRIBUTES = 64, /* of one property */
     XR_MAX_SUBSHADERS = 256,
-    XR_MAX_PASSES = 1024, /* in one file, and in one SubShader once UsePass is resolved */
-    XR_MAX_TAGS = 256,    /* of one SubShader or pass */
+    XR_MAX_PASSES = 256, /* in one file, and in one SubShader once UsePass is resolved */
+    XR_MAX_TAGS = 256,   /* of one SubShader or pass */
     XR_MAX_INCLUDE_BLOCKS = 64,
     XR_MAX_CATEGORIES = 64,
     XR_MAX_TEXTURE_STAGES = 8,

@@ -140,7 +140,8 @@ const xr_technique *xr_shader_choose(xr_task *task, const xr_shader *shader, xr_
     const xr_obstacle *first_obstacle = NULL;
     const xr_shader *current = shader;
     xr_place named_at = XR_NOWHERE;
-    for (size_t step = 0; current && step < XR_MAX_SHADER_CHAIN; step++) {
+    size_t steps = 0;
+    do {
         const choice made = choose_own(task, current, wanted);
         const xr_technique *technique = take(task, current, wanted, made);
         if (technique) {
@@ -150,7 +151,7 @@ const xr_technique *xr_shader_choose(xr_task *task, const xr_shader *shader, xr_
         first_obstacle = first_obstacle ? first_obstacle : made.obstacle;
         named_at = current->fallback_place;
         current = find_fallback(task, current);
-    }
+    } while (current && ++steps < XR_MAX_SHADER_CHAIN);
     if (first_obstacle) {
         fail_at(task, first_obstacle);
     }

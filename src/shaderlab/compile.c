@@ -33,15 +33,16 @@ static void check_program(xr_task *task, const xr_pass *pass, const xr_pragmas *
     if (pragmas->unsupported.text) {
         xr_fail(task, pragmas->unsupported.place, "unsupported", "%s", pragmas->unsupported.text);
     }
-    if (pass->kind == XR_PASS_PROGRAM && pragmas->surface) {
+    if (pass->kind != XR_PASS_PROGRAM || pragmas->vertex.text || pragmas->fragment.text) {
+        return;
+    }
+    if (pragmas->surface) {
         xr_fail(
             task, pragmas->surface->place, "syntax",
             "a surface shader makes its own passes; move this program out of the Pass, into the SubShader");
     }
-    if (pass->kind == XR_PASS_PROGRAM && !pragmas->vertex.text && !pragmas->fragment.text) {
-        xr_fail(task, pass->code->program.place, "no-entry-point",
-                "this program names no functions to run; add #pragma vertex NAME and #pragma fragment NAME");
-    }
+    xr_fail(task, pass->code->program.place, "no-entry-point",
+            "this program names no functions to run; add #pragma vertex NAME and #pragma fragment NAME");
 }
 
 /* A stage that the pass lacks comes from its fixed-function commands. */
@@ -56,9 +57,10 @@ static xr_hlsl_word entry_point(const xr_pass *pass, xr_hlsl_word named, const c
 
 static xr_spans gather_text(xr_task *task, const xr_pass *pass, const xr_pragmas *pragmas)
 {
-    const bool is_complete = pragmas->surface || (pragmas->vertex.text && pragmas->fragment.text);
+    const bool is_surface = pass->kind == XR_PASS_SURFACE;
+    const bool is_complete = is_surface || (pragmas->vertex.text && pragmas->fragment.text);
     xr_spans spans = {0};
-    if (pass->code->program.language == XR_LAB_CG || pragmas->surface || !is_complete) {
+    if (pass->code->program.language == XR_LAB_CG || is_surface || !is_complete) {
         add_generated(task, &spans, automatic_includes, pass->place);
     }
     if (pass->kind != XR_PASS_FIXED_FUNCTION) {
@@ -84,7 +86,7 @@ static xrast_program *compile(xr_task *task, request *wanted, const xr_defines *
                            .resolve = resolve,
                            .resolver_context = wanted,
                            .alpha_to_mask = wanted->alpha_to_mask};
-    if (pragmas->surface) {
+    if (pass->kind == XR_PASS_SURFACE) {
         xr_surface_wrap(task, pragmas->surface, &input);
     }
     return xr_hlsl_lower(xr_hlsl_parse(task, &input),

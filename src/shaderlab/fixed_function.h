@@ -11,6 +11,7 @@ typedef struct xr_fixed_value {
     bool is_set;
     const char *property; /* NULL for a literal */
     float value[4];
+    const char *component_properties[4]; /* as in (1, 1, 1, [_Alpha]) */
 } xr_fixed_value;
 
 typedef struct xr_texture_stage {

@@ -4,14 +4,29 @@
 
 #include "base/text.h"
 
-/* value := "[" name "]" | vector | number */
+/* components := "(" component {"," component} ")", each a number or "[" name "]" */
+static void read_components(xr_lab_lexer *lexer, xr_fixed_value *value)
+{
+    size_t index = 0;
+    value->value[3] = 1;
+    do {
+        if (xr_lab_at(lexer, "[")) {
+            value->component_properties[index] = xr_lab_property_reference(lexer)->name;
+        } else {
+            value->value[index] = xr_lab_number(lexer);
+        }
+    } while (++index < 4 && xr_lab_accept(lexer, ","));
+    xr_lab_expect(lexer, ")");
+}
+
+/* value := "[" name "]" | components | number */
 static xr_fixed_value read_value(xr_lab_lexer *lexer)
 {
     xr_fixed_value value = {.is_set = true};
     if (xr_lab_at(lexer, "[")) {
         value.property = xr_lab_property_reference(lexer)->name;
-    } else if (xr_lab_at(lexer, "(")) {
-        xr_lab_vector(lexer, value.value);
+    } else if (xr_lab_accept(lexer, "(")) {
+        read_components(lexer, &value);
     } else if (xr_lab_at_number(lexer)) {
         value.value[0] = xr_lab_number(lexer);
     } else {

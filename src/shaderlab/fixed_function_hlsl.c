@@ -22,18 +22,29 @@ static const char *uniform(writer *out, const char *type, const char *name)
     return name;
 }
 
+/* A property is declared with its own type, whichever way it is used. */
+static const char *property_uniform(writer *out, const char *name, bool is_used_as_number)
+{
+    const xr_property *property = xr_shader_property(out->shader, name);
+    const bool is_number = property ? property->type == XR_PROPERTY_FLOAT : is_used_as_number;
+    return uniform(out, is_number ? "float" : "float4", name);
+}
+
 /* An expression of `count` components, 1 or 4. */
 static const char *value_text(writer *out, const xr_fixed_value *value, size_t count)
 {
     if (value->property) {
-        const xr_property *property = xr_shader_property(out->shader, value->property);
-        const bool is_number = property ? property->type == XR_PROPERTY_FLOAT : count == 1;
-        return uniform(out, is_number ? "float" : "float4", value->property);
+        return property_uniform(out, value->property, count == 1);
     }
     xr_text text = {0};
-    xr_text_format(out->task, &text, "float%zu(", count);
+    xr_text_add(out->task, &text, count == 1 ? "float(" : "float4(");
     for (size_t i = 0; i < count; i++) {
-        xr_text_add_number(out->task, &text, value->value[i], FLT_DECIMAL_DIG);
+        if (value->component_properties[i]) {
+            xr_text_format(out->task, &text, "%s.x",
+                           property_uniform(out, value->component_properties[i], true));
+        } else {
+            xr_text_add_number(out->task, &text, value->value[i], FLT_DECIMAL_DIG);
+        }
         xr_text_add(out->task, &text, i + 1 < count ? ", " : ")");
     }
     return text.items;

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "shaderlab/code.h"
-#include "shaderlab/properties.h"
 
 /* What is enabled, in two ranks: within one set, a keyword that was asked for beats one that a property
  * implies. */

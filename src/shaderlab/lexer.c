@@ -47,6 +47,20 @@ char *xr_lab_upper_case(xr_task *task, const char *text)
     return copy;
 }
 
+char *xr_lab_trim(xr_task *task, const char *text, size_t length)
+{
+    size_t begin = 0, end = 0;
+    for (size_t at = 0; at < length;) {
+        const size_t blank = xr_blank_length(text + at);
+        if (!blank) {
+            begin = end ? begin : at;
+            end = at + 1;
+        }
+        at += blank ? blank : 1;
+    }
+    return xr_string_slice(task, text + begin, end - begin);
+}
+
 static const char *cursor(const xr_lab_lexer *lexer)
 {
     return lexer->source->text + lexer->offset;
@@ -373,6 +387,11 @@ const char *xr_lab_expect_kind(xr_lab_lexer *lexer, xr_lab_token_kind kind, cons
     return xr_lab_next(lexer).text;
 }
 
+const char *xr_lab_name(xr_lab_lexer *lexer, const char *wanted)
+{
+    return xr_lab_expect_kind(lexer, lexer->token.kind == XR_LAB_WORD ? XR_LAB_WORD : XR_LAB_STRING, wanted);
+}
+
 bool xr_lab_at_number(const xr_lab_lexer *lexer)
 {
     return lexer->token.kind == XR_LAB_NUMBER || xr_lab_at(lexer, "-") || xr_lab_at(lexer, "+");
@@ -387,17 +406,6 @@ float xr_lab_number(xr_lab_lexer *lexer)
     const float number = lexer->token.number;
     xr_lab_expect_kind(lexer, XR_LAB_NUMBER, "a number");
     return negative ? -number : number;
-}
-
-void xr_lab_vector(xr_lab_lexer *lexer, float vector[4])
-{
-    size_t count = 0;
-    memcpy(vector, (const float[4]){0, 0, 0, 1}, sizeof(float[4]));
-    xr_lab_expect(lexer, "(");
-    do {
-        vector[count++] = xr_lab_number(lexer);
-    } while (count < 4 && xr_lab_accept(lexer, ","));
-    xr_lab_expect(lexer, ")");
 }
 
 xr_place xr_lab_open(xr_lab_lexer *lexer)
@@ -429,13 +437,15 @@ void xr_lab_skip_braces(xr_lab_lexer *lexer)
 char *xr_lab_bracketed_text(xr_lab_lexer *lexer)
 {
     const char *text = cursor(lexer);
-    size_t length = strcspn(text, "(]\r\n");
-    if (text[length] == '(') {
-        length += strcspn(text + length, ")\r\n");
-        length += strcspn(text + length, "]\r\n");
+    size_t length = 0;
+    for (size_t depth = 0; text[length] && !is_line_end(text[length]) && (depth || text[length] != ']');
+         length++) {
+        depth += text[length] == '(';
+        depth -= depth && text[length] == ')';
     }
     if (text[length] != ']') {
-        xr_fail(lexer->task, lexer->token.place, "syntax", "this '[' has no ']' on its line");
+        xr_fail(lexer->task, lexer->token.place, "syntax",
+                "this '[' has no ']' on its line, or a '(' in it has no ')'");
     }
     lexer->offset += (uint32_t)length + 1;
     xr_lab_next(lexer);

@@ -60,12 +60,12 @@ void xr_lab_expect(xr_lab_lexer *lexer, const char *text);
 /* `wanted` completes "expected ...". */
 const char *xr_lab_expect_kind(xr_lab_lexer *lexer, xr_lab_token_kind kind, const char *wanted);
 
+/* A string, or one word without the quotes, as old files have it. */
+const char *xr_lab_name(xr_lab_lexer *lexer, const char *wanted);
+
 /* Numbers may have a sign. */
 bool xr_lab_at_number(const xr_lab_lexer *lexer);
 float xr_lab_number(xr_lab_lexer *lexer);
-
-/* "(" number {"," number} ")". What is left out comes from (0, 0, 0, 1). */
-void xr_lab_vector(xr_lab_lexer *lexer, float vector[4]);
 
 /* For `opener = xr_lab_open(lexer); while (xr_lab_inside(lexer, opener)) ...`, which reads "{" ... "}". */
 xr_place xr_lab_open(xr_lab_lexer *lexer);
@@ -82,6 +82,9 @@ _Noreturn void xr_lab_fail_unknown(const xr_lab_lexer *lexer, const char *wanted
 
 /* Fails at the token if `count` things are already the most that are allowed. */
 void xr_lab_check_room(const xr_lab_lexer *lexer, size_t count, size_t limit, const char *things);
+
+/* The slice of the text without the blanks around it. */
+char *xr_lab_trim(xr_task *task, const char *text, size_t length);
 
 /* A copy in capitals. */
 char *xr_lab_upper_case(xr_task *task, const char *text);

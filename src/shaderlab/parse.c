@@ -57,8 +57,7 @@ static void read_command(parser *reader, scope *current, const char *block, cons
 
 static const char *read_pass_name(parser *reader)
 {
-    return xr_lab_upper_case(reader->task,
-                             xr_lab_expect_kind(reader->lexer, XR_LAB_STRING, "a name in quotes"));
+    return xr_lab_upper_case(reader->task, xr_lab_name(reader->lexer, "a name in quotes"));
 }
 
 static xr_pass new_pass(parser *reader, xr_pass_kind kind, xr_place place)
@@ -181,7 +180,7 @@ static void settle_light_modes(xr_subshader *subshader)
     }
 }
 
-/* "Fallback" ("Off" | string ["," number]) */
+/* "Fallback" ("Off" | name ["," number]) */
 static bool read_fallback(parser *reader)
 {
     xr_lab_lexer *lexer = reader->lexer;
@@ -189,11 +188,8 @@ static bool read_fallback(parser *reader)
     if (!xr_lab_accept(lexer, "Fallback")) {
         return false;
     }
-    const char *name = "";
-    if (!xr_lab_accept(lexer, "Off") && !xr_lab_accept(lexer, "False")) {
-        name = xr_lab_expect_kind(lexer, XR_LAB_STRING, "Off, or a shader's name in quotes");
-        name = xr_lab_trim(reader->task, name, strlen(name));
-    }
+    const char *written = xr_lab_name(lexer, "Off, or a shader's name in quotes");
+    const char *name = xr_lab_trim(reader->task, written, strlen(written));
     if (xr_lab_accept(lexer, ",")) {
         xr_lab_number(lexer);
     }

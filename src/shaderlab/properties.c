@@ -5,18 +5,16 @@
 #include "base/text.h"
 #include "shaderlab/bounds.h"
 
-char *xr_lab_trim(xr_task *task, const char *text, size_t length)
+/* vector := "(" number {"," number} ")". What is left out comes from (0, 0, 0, 1). */
+static void read_vector(xr_lab_lexer *lexer, float vector[4])
 {
-    size_t begin = 0, end = 0;
-    for (size_t at = 0; at < length;) {
-        const size_t blank = xr_blank_length(text + at);
-        if (!blank) {
-            begin = end ? begin : at;
-            end = at + 1;
-        }
-        at += blank ? blank : 1;
-    }
-    return xr_string_slice(task, text + begin, end - begin);
+    size_t count = 0;
+    vector[3] = 1;
+    xr_lab_expect(lexer, "(");
+    do {
+        vector[count++] = xr_lab_number(lexer);
+    } while (count < 4 && xr_lab_accept(lexer, ","));
+    xr_lab_expect(lexer, ")");
 }
 
 /* attribute := "[" name ["(" any text ")"] "]" */
@@ -58,7 +56,7 @@ static xr_property_type read_type(xr_lab_lexer *lexer)
         if (xr_lab_accept(lexer, types[i].word)) {
             /* These only shape the inspector's controls. */
             if (is_range) {
-                xr_lab_vector(lexer, (float[4]){0});
+                read_vector(lexer, (float[4]){0});
             } else if (xr_lab_accept(lexer, ",")) {
                 xr_lab_number(lexer);
             }
@@ -74,7 +72,7 @@ static void read_default(xr_lab_lexer *lexer, xr_property *property)
     if (property->type == XR_PROPERTY_FLOAT) {
         property->value[0] = xr_lab_number(lexer);
     } else if (property->type == XR_PROPERTY_COLOR || property->type == XR_PROPERTY_VECTOR) {
-        xr_lab_vector(lexer, property->value);
+        read_vector(lexer, property->value);
     } else {
         property->texture = xr_lab_expect_kind(lexer, XR_LAB_STRING, "a texture's name, such as \"white\"");
         if (xr_lab_at(lexer, "{")) {

@@ -8,7 +8,4 @@
 /* Reads from the "{" on. */
 void xr_properties_read(xr_lab_lexer *lexer, xr_shader *shader);
 
-/* The slice of the text without the blanks around it. */
-char *xr_lab_trim(xr_task *task, const char *text, size_t length);
-
 #endif

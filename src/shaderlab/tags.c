@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "shaderlab/bounds.h"
-#include "shaderlab/properties.h"
 
 static const struct {
     const char *name;
@@ -50,16 +49,16 @@ const xr_tag *xr_tags_find(const xr_tags *tags, const char *key)
     return NULL;
 }
 
-/* "{" {string "=" string} "}" */
+/* "{" {name "=" name} "}" */
 void xr_tags_read(xr_lab_lexer *lexer, xr_tags *tags)
 {
     const xr_place opener = xr_lab_open(lexer);
     while (xr_lab_inside(lexer, opener)) {
         xr_lab_check_room(lexer, tags->count, XR_MAX_TAGS, "tags");
         xr_tag tag = {.place = lexer->token.place};
-        tag.key = xr_lab_expect_kind(lexer, XR_LAB_STRING, "a tag's name in quotes");
+        tag.key = xr_lab_name(lexer, "a tag's name in quotes");
         xr_lab_expect(lexer, "=");
-        tag.value = xr_lab_expect_kind(lexer, XR_LAB_STRING, "the tag's value in quotes");
+        tag.value = xr_lab_name(lexer, "the tag's value in quotes");
         const xr_tag *earlier = xr_tags_find(tags, tag.key);
         if (earlier) {
             tags->items[earlier - tags->items] = tag;

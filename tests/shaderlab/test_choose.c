@@ -133,7 +133,7 @@ TASK_TEST(use_pass_cannot_multiply_without_bound)
         xr_text_add(task, &body, PASS("a", "") "UsePass \"Test/A\"");
     }
     xr_text_add(task, &body, "}");
-    assert_task_fails(choose, body.items, "limit", "more than 1024 passes");
+    assert_task_fails(choose, body.items, "limit", "more than 256 passes");
 }
 
 TASK_TEST(tells_urp_shaders)

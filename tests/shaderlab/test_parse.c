@@ -10,7 +10,7 @@ TASK_TEST(reads_properties_of_every_type)
     const xr_shader *shader = load_shader(
         task,
         "Shader \"A/B\" { Properties {\n"
-        "[Header(Rim [0..1] and more)] [ HDR ] _Rim (\"Rim (RGB)\", COLOR) = (.5, -1, 2.5f)\n"
+        "[Header(Rim (a) [0..1])] [ HDR ] _Rim (\"Rim (RGB)\", COLOR) = (.5, -1, 2.5f)\n"
         "[Enum( UnityEngine.Rendering.CullMode )] _Cull (\"\", int) = 2;\n"
         "_Width (\"w\", Range(-1, +4)) = -1e-1 _Where (\"v\", Vector, 2) = (1, 2, 3, 4)\n"
         "_Map (\"m\", 2d) = \"bump\" { TexGen SphereMap } _Sky (\"s\", CUBE) = \"\"\n"
@@ -21,7 +21,7 @@ TASK_TEST(reads_properties_of_every_type)
     ck_assert_str_eq(rim->label, "Rim (RGB)");
     ck_assert_int_eq(rim->type, XR_PROPERTY_COLOR);
     ck_assert_mem_eq(rim->value, ((float[]){0.5F, -1, 2.5F, 1}), sizeof rim->value);
-    ck_assert_str_eq(xr_property_attribute(rim, "header")->arguments, "Rim [0..1] and more");
+    ck_assert_str_eq(xr_property_attribute(rim, "header")->arguments, "Rim (a) [0..1]");
     ck_assert_str_eq(xr_property_attribute(rim, "HDR")->arguments, "");
     ck_assert_ptr_null(xr_property_attribute(rim, "Gamma"));
     const xr_property *cull = xr_shader_property(shader, "_Cull");
@@ -45,7 +45,7 @@ static const char *const spellings[] = {
     "// \xC9\xEE\xB6\xC8 CGPROGRAM\nShader \"\xC9\xEE\"{/* Pass { CGPROGRAM ENDCG } */SubShader{"
     "Tags{\"Queue\"=\"Overlay-999\"}Pass{ZTest Greater}}}// end",
     "Shader \"x\"{SubShader{Pass{CGPROGRAM // ENDCG\n/* ENDCG */ \"ENDCG\" NOTENDCG\nENDCG ZTest Greater}"
-    "Tags{\"Queue\"=\"Geometry\"}Tags{\"A\"=\"b\",\"Queue\"=\"Transparent+1\"}}}",
+    "Tags{\"Queue\"=\"Geometry\"}Tags{Unquoted=Too,\"Queue\"=\"Transparent+1\"}}}",
     "Shader \"x\"{Category{Tags{\"Queue\"=\"Transparent+1\"}ZTest Less Category{ZTest Greater "
     "Fog{Mode Off Color(0,0,0,0)}BindChannels{Bind \"Color\",color}SubShader{Pass{}}}Fallback off}}",
     "CGINCLUDE\nENDCG Shader \"x\"{\n#warning Upgrade NOTE: it's old\nSubShader{Name \"n\" LOD 200 "
@@ -160,7 +160,7 @@ static const bad_text bad_files[] = {
     {IN_SUBSHADER("Pass { CGPROGRAM ENDCG CGPROGRAM ENDCG }"), "syntax", "already has a program"},
     {IN_SUBSHADER("CGPROGRAM ENDCG"), "syntax", "inside a Pass"},
     {IN_SUBSHADER("Pass { Program \"vp\" {} }"), "unsupported", "compiled output"},
-    {IN_SUBSHADER("Tags { Queue = \"Overlay\" }"), "syntax", "name in quotes"},
+    {IN_SUBSHADER("Tags { \"Queue\" \"Overlay\" }"), "syntax", "expected '='"},
     {IN_SUBSHADER("ZTest [_A | _B]"), "syntax", "expected ']'"},
     {IN_SUBSHADER("Material { Difuse (1,1,1) }"), "unknown-word", "'Diffuse'"},
     {IN_SUBSHADER("Color red"), "syntax", "(r, g, b, a)"},
@@ -185,7 +185,7 @@ static const struct {
     {"", "SubShader {}", 256},
     {"", "Category {", 64},
     {"", "CGINCLUDE ENDCG ", 64},
-    {"SubShader {", "Pass {}", 1024},
+    {"SubShader {", "Pass {}", 256},
     {"SubShader {", "SetTexture [_T] {}", 8},
     {"Properties {", "[A]", 64},
     {"Properties {", "_A (\"\", Int) = 0 ", 16384},

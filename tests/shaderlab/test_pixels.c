@@ -115,6 +115,7 @@ static const struct {
 } fixed_passes[] = {
     {"", {0.2, 0.4, 0.6, 0.8}, {{0}}},
     {"Color (2, 0, .4, 1)", {1, 0, 0.4, 1}, {{0}}},
+    {"Color (1, [_Level], 0)", {1, 0.6, 0, 1}, {{.name = "_Level", .values = {0.6F}}}},
     {"Color [_Tint]", {0, 1, 0.4, 0.2}, {{0}}},
     {"SetTexture [_MainTex]", {1, 0.2, 0, 0.4}, {{0}}},
     {STAGE(""), {0, 1, 0, 1}, {{.name = "_MainTex_ST", .values = {2, 1, 0.25F, 0}}}},

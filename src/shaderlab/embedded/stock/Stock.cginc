@@ -7,7 +7,6 @@ float _Cutoff, _Inflate, _Shade;
 
 // URP has no ForwardAdd, and hands over its further lights in arrays.
 float4 _AdditionalLightsCount, _AdditionalLightsPosition[8], _AdditionalLightsColor[8], _AdditionalLightsAttenuation[8];
-float4x4 unity_WorldToLight;
 
 struct Fragment
 {
