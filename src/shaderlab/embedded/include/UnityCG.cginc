@@ -18,6 +18,8 @@
 
 #define UNITY_OPAQUE_ALPHA(alpha) alpha = 1.0
 #define TRANSFORM_TEX(coordinate, map) (coordinate.xy * map##_ST.xy + map##_ST.zw)
+#define UNITY_DITHER_CROSSFADE_COORDS
+#define UNITY_TRANSFER_DITHER_CROSSFADE(output, local)
 #define UNITY_APPLY_DITHER_CROSSFADE(pixel)
 #define TRANSFORM_UV(set) v.texcoord.xy
 
@@ -136,13 +138,13 @@ float4 UnityApplyLinearShadowBias(float4 clip) { return clip; }
 #define unity_ColorSpaceDouble float4(2, 2, 2, 2)
 #define unity_ColorSpaceDielectricSpec float4(0.220916301, 0.220916301, 0.220916301, 0.779083699)
 #define unity_ColorSpaceLuminance float4(0.22, 0.707, 0.071, 0)
-#define IsGammaSpace() true
+bool IsGammaSpace() { return true; }
 #else
 #define unity_ColorSpaceGrey float4(0.214041144, 0.214041144, 0.214041144, 0.5)
 #define unity_ColorSpaceDouble float4(4.5947938, 4.5947938, 4.5947938, 2)
 #define unity_ColorSpaceDielectricSpec float4(0.04, 0.04, 0.04, 0.96)
 #define unity_ColorSpaceLuminance float4(0.0396819152, 0.45802179, 0.00609653955, 1)
-#define IsGammaSpace() false
+bool IsGammaSpace() { return false; }
 #endif
 
 float Luminance(float3 color) { return dot(color, unity_ColorSpaceLuminance.rgb); }
@@ -228,6 +230,7 @@ float2 ParallaxOffset(float height, float amount, float3 toEye)
 // ---- Ambient and per-vertex light
 
 float3 ShadeSH9(float4 normal) { return unity_AmbientSky.rgb * normal.w; }
+float3 ShadeSH12Order(float4 normal) { return ShadeSH9(normal); }
 float3 ShadeSH3Order(float4 normal) { return 0; }
 float3 SHEvalLinearL0L1(float4 normal) { return XRAST_LINEAR_AMBIENT.rgb * normal.w; }
 float3 SHEvalLinearL2(float4 normal) { return 0; }
@@ -258,5 +261,13 @@ float3 ShadeVertexLightsFull(float4 local, float3 normal, int count, bool spots)
 }
 
 float3 ShadeVertexLights(float4 local, float3 normal) { return ShadeVertexLightsFull(local, normal, 4, false); }
+
+struct v2f_vertex_lit { float2 uv : TEXCOORD0; float4 diff : COLOR0, spec : COLOR1; };
+
+float4 VertexLight(v2f_vertex_lit lit, sampler2D map)
+{
+    float4 texel = tex2D(map, lit.uv);
+    return texel * lit.diff + float4(lit.spec.rgb * texel.a, 0);
+}
 
 #endif

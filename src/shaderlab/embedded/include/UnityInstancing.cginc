@@ -4,6 +4,7 @@
 
 #define UNITY_VERTEX_INPUT_INSTANCE_ID
 #define UNITY_INSTANCE_ID
+#define unity_InstanceID 0
 #define UNITY_GET_INSTANCE_ID(input) 0
 #define UNITY_SETUP_INSTANCE_ID(input)
 #define DEFAULT_UNITY_SETUP_INSTANCE_ID(input)

@@ -115,8 +115,9 @@ FragmentCommonData FragmentSetup(inout float4 uv, float3 fromEye, float3 tangent
 
 #define tangentToWorldAndParallax tangentToWorldAndPackedData // its name in Unity 5
 #define XRAST_PACKED_VECTOR(basis) float3(basis[0].w, basis[1].w, basis[2].w)
-#define IN_WORLDPOS(input) input.posWorld
-#define IN_WORLDPOS_FWDADD(input) input.posWorld
+// Each version of Unity keeps the position somewhere else, but all have the vector from the eye.
+#define IN_WORLDPOS(input) (_WorldSpaceCameraPos + input.eyeVec.xyz)
+#define IN_WORLDPOS_FWDADD IN_WORLDPOS
 #define IN_LIGHTDIR_FWDADD(input) XRAST_PACKED_VECTOR(input.tangentToWorldAndLightDir)
 #ifdef _PARALLAXMAP
 #define IN_VIEWDIR4PARALLAX(input) normalize(XRAST_PACKED_VECTOR(input.tangentToWorldAndPackedData))
@@ -128,11 +129,9 @@ FragmentCommonData FragmentSetup(inout float4 uv, float3 fromEye, float3 tangent
 
 // These expect the fragment's input to be named i.
 #define FRAGMENT_SETUP(name) \
-    FragmentCommonData name = FragmentSetup(i.tex, i.eyeVec.xyz, IN_VIEWDIR4PARALLAX(i), i.tangentToWorldAndPackedData, 0); \
-    name.posWorld = _WorldSpaceCameraPos + i.eyeVec.xyz;
+    FragmentCommonData name = FragmentSetup(i.tex, i.eyeVec.xyz, IN_VIEWDIR4PARALLAX(i), i.tangentToWorldAndPackedData, IN_WORLDPOS(i));
 #define FRAGMENT_SETUP_FWDADD(name) \
-    FragmentCommonData name = FragmentSetup(i.tex, i.eyeVec.xyz, IN_VIEWDIR4PARALLAX_FWDADD(i), i.tangentToWorldAndLightDir, 0); \
-    name.posWorld = _WorldSpaceCameraPos + i.eyeVec.xyz;
+    FragmentCommonData name = FragmentSetup(i.tex, i.eyeVec.xyz, IN_VIEWDIR4PARALLAX_FWDADD(i), i.tangentToWorldAndLightDir, IN_WORLDPOS(i));
 
 UnityGI FragmentGI(float3 world, float occlusion, float4 ambient, float attenuation, float smoothness, float3 normal,
                    float3 fromEye, UnityLight light, bool reflections = true)
@@ -212,7 +211,11 @@ VertexOutputForwardBase vertForwardBase(VertexInput vertex)
     output.tex = TexCoords(vertex);
     output.posWorld = mul(unity_ObjectToWorld, vertex.vertex).xyz;
     output.eyeVec.xyz = output.posWorld - _WorldSpaceCameraPos;
+#ifdef _PARALLAXMAP
     xrast_PackBasis(vertex, xrast_TangentToEye(vertex), output.tangentToWorldAndPackedData);
+#else
+    xrast_PackBasis(vertex, output.posWorld, output.tangentToWorldAndPackedData);
+#endif
     UNITY_TRANSFER_FOG_COMBINED_WITH_EYE_VEC(output, output.pos);
     return output;
 }

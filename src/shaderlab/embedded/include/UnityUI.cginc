@@ -2,10 +2,11 @@
 #ifndef UNITY_UI_INCLUDED
 #define UNITY_UI_INCLUDED
 
-// 1 inside the rectangle (left, bottom, right, top), edges included; otherwise 0.
+// 1 inside the rectangle (left, bottom, right, top), edges included; otherwise 0. No canvas sets the
+// rectangle here, so one of all zeros clips nothing.
 float UnityGet2DClipping(float2 position, float4 rectangle)
 {
-    return all(position >= rectangle.xy && position <= rectangle.zw);
+    return !any(rectangle) || all(position >= rectangle.xy && position <= rectangle.zw);
 }
 
 float4 UnityGetUIDiffuseColor(float2 uv, sampler2D colorMap, sampler2D alphaMap, float4 offset)

@@ -72,11 +72,4 @@ float3 xrast_Surroundings()
     return unity_AmbientSky.rgb;
 }
 
-// The share of a light that no shadow takes away.
-float xrast_Unshadowed()
-{
-    __note("stand-in-shadows", "no shadows are drawn: shadow attenuation is always 1");
-    return 1;
-}
-
 #endif

@@ -1,4 +1,4 @@
-// The macros that describe desktop OpenGL, in both pipelines.
+// The platform that both pipelines see: desktop OpenGL, without shadow maps.
 #ifndef XRAST_PLATFORM_INCLUDED
 #define XRAST_PLATFORM_INCLUDED
 
@@ -11,5 +11,12 @@
 #define UNITY_FASTOPT
 #define CBUFFER_START(name) cbuffer name {
 #define CBUFFER_END };
+
+// The share of a light that no shadow takes away.
+float xrast_Unshadowed()
+{
+    __note("stand-in-shadows", "no shadows are drawn: shadow attenuation is always 1");
+    return 1;
+}
 
 #endif

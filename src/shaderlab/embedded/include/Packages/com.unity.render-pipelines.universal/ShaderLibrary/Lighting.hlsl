@@ -78,6 +78,25 @@ float4 UniversalFragmentBakedLit(InputData pixel, SurfaceData surface)
     return float4(MixFog(pixel.bakedGI * surface.albedo + surface.emission, pixel.fogCoord), surface.alpha);
 }
 
+// ---- The same sums, for shaders that gather the parts themselves
+
+struct LightingData { float3 giColor, mainLightColor, additionalLightsColor, vertexLightingColor, emissionColor; };
+
+LightingData CreateLightingData(InputData pixel, SurfaceData surface)
+{
+    LightingData parts = (LightingData)0;
+    parts.giColor = pixel.bakedGI;
+    parts.emissionColor = surface.emission;
+    return parts;
+}
+
+float3 CalculateLightingColor(LightingData parts, float3 albedo)
+{
+    return albedo * (parts.giColor + parts.mainLightColor + parts.additionalLightsColor + parts.vertexLightingColor) + parts.emissionColor;
+}
+
+float4 CalculateFinalColor(LightingData parts, float alpha) { return float4(CalculateLightingColor(parts, 1), alpha); }
+
 // ---- The forms from before SurfaceData
 
 float4 UniversalFragmentPBR(InputData pixel, float3 albedo, float metallic, float3 specular, float smoothness,

@@ -27,9 +27,9 @@
 #define SHADERGRAPH_OBJECT_POSITION unity_ObjectToWorld._m03_m13_m23
 
 #ifdef UNITY_COLORSPACE_GAMMA
-#define IsGammaSpace() true
+bool IsGammaSpace() { return true; }
 #else
-#define IsGammaSpace() false
+bool IsGammaSpace() { return false; }
 #endif
 
 #endif

@@ -11,10 +11,10 @@
 #define unity_StereoEyeIndex 0
 #define unity_LightData float4(0, _AdditionalLightsCount.x, 1, 0)
 #define _ScaledScreenParams _ScreenParams
-#define _ScreenSize float4(_ScreenParams.xy, 1 / _ScreenParams.xy)
-#define _TimeParameters float4(_Time.y, _SinTime.w, _CosTime.w, 0)
 #define _GlossyEnvironmentColor unity_AmbientSky
 
+static const float4 _ScreenSize = float4(_ScreenParams.xy, 1 / _ScreenParams.xy);
+static const float4 _TimeParameters = float4(_Time.y, _SinTime.w, _CosTime.w, 0);
 static const float2 _GlobalMipBias = float2(0, 1);
 static const float4 _ScaleBiasRt = float4(1, 0, 1, 1), _RTHandleScale = 1;
 
