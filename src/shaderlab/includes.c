@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "shaderlab/library.h"
 
+#define PIPELINE_PACKAGES "Packages/com.unity.render-pipelines."
+
 static bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -84,10 +86,35 @@ static const xr_source *built_in(xr_task *task, xr_shader_library *library, cons
     return xr_library_read_built_in(task, library, xr_path_join(task, folder, name));
 }
 
+/* URP was once called the Lightweight Render Pipeline. */
+static const char *modern_name(xr_task *task, const char *name)
+{
+    static const char old_package[] = PIPELINE_PACKAGES "lightweight/";
+    return starts_with(name, old_package)
+               ? xr_format(task, PIPELINE_PACKAGES "universal/%s", name + strlen(old_package))
+               : name;
+}
+
+/* The pipeline packages have hundreds of files, and most only matter with an engine behind them. */
+static const xr_source *stand_in(xr_task *task, xr_shader_library *library, const char *name, xr_place place)
+{
+    const char *file = starts_with(name, PIPELINE_PACKAGES "core/") ? "core/ShaderLibrary/Common.hlsl"
+                       : starts_with(name, PIPELINE_PACKAGES "universal/")
+                           ? "universal/ShaderLibrary/Core.hlsl"
+                           : NULL;
+    if (!file) {
+        return NULL;
+    }
+    xr_report(task->diagnostics, XRAST_SEVERITY_NOTE, place, "stand-in-include",
+              "%.200s is not built in, so %s stands in for it", xr_path_name(name), xr_path_name(file));
+    return built_in(task, library, "include", xr_format(task, PIPELINE_PACKAGES "%s", file));
+}
+
 static xr_hlsl_include search(xr_task *task, const xr_shader *shader, const char *name,
                               const xr_source *includer, xr_place place)
 {
     xr_shader_library *library = shader->library;
+    name = modern_name(task, name);
     const xr_source *ours = built_in(task, library, "include", name);
     if (starts_with(includer->path, XR_BUILT_IN_FOLDER)) {
         const char *folder = xr_path_folder(task, includer->path + strlen(XR_BUILT_IN_FOLDER));
@@ -95,13 +122,14 @@ static xr_hlsl_include search(xr_task *task, const xr_shader *shader, const char
         return (xr_hlsl_include){beside ? beside : ours, true};
     }
     /* A project holds Unity's own pipeline packages, which need an engine behind them. */
-    const bool is_pipeline_file = starts_with(name, "Packages/com.unity.render-pipelines.");
+    const bool is_pipeline_file = starts_with(name, PIPELINE_PACKAGES);
     const char *path = ours && is_pipeline_file ? NULL : on_disk(task, shader, name, includer);
     if (path) {
         return (xr_hlsl_include){xr_library_read(task, library, path, place), false};
     }
     /* A path into a copy of Unity's includes that was left behind. */
     ours = ours ? ours : built_in(task, library, "include", xr_path_name(name));
+    ours = ours ? ours : stand_in(task, library, name, place);
     if (!ours) {
         xr_library_list_file(task, library, xr_path_beside(task, includer->path, name));
     }

@@ -121,7 +121,9 @@ static bool add_texture_coordinate(wrapper *w, const xr_hlsl_field *member, xr_t
 
 static bool has_semantic(const xr_hlsl_field *member, const char *semantic)
 {
-    return member->semantic && strcmp(member->semantic, semantic) == 0;
+    size_t length = strlen(semantic);
+    const char *given = member->semantic ? member->semantic : "";
+    return strncmp(given, semantic, length) == 0 && (!given[length] || strcmp(given + length, "0") == 0);
 }
 
 /* The member of xrast_Pixel that fills it, or NULL. */
@@ -142,10 +144,10 @@ static const char *pixel_source(const wrapper *w, const xr_hlsl_field *member)
             return by_name[i];
         }
     }
-    if (has_semantic(member, "VFACE0")) {
+    if (has_semantic(member, "VFACE")) {
         return "facing";
     }
-    if (has_semantic(member, "SV_ISFRONTFACE0")) {
+    if (has_semantic(member, "SV_ISFRONTFACE")) {
         return "facing > 0";
     }
     return !w->vertex_fills_input && strcmp(member->name, "lightDir") == 0 ? "lightDir" : NULL;
@@ -159,7 +161,7 @@ static void add_input_member(wrapper *w, const xr_hlsl_field *member, size_t ind
                        pixel);
         return;
     }
-    if (has_semantic(member, "COLOR0")) {
+    if (has_semantic(member, "COLOR")) {
         xr_text_format(w->task, &sources->from_mesh, "xrast_input.%s = xrast_mesh.color; ", member->name);
     } else if (!add_texture_coordinate(w, member, &sources->from_mesh) && !w->vertex_fills_input) {
         return;
@@ -236,11 +238,6 @@ static xr_hlsl_span generated_span(xr_task *task, const xr_surface *surface, con
 
 void xr_surface_wrap(xr_task *task, const xr_surface *surface, xr_hlsl_input *input)
 {
-    if (surface->tessellate.text) {
-        xr_fail(task, surface->tessellate.place, "unsupported",
-                "tessellation is not supported; remove 'tessellate:%s' to draw the mesh as it is",
-                surface->tessellate.text);
-    }
     xr_hlsl_span *spans = XR_NEW_ARRAY(task, xr_hlsl_span, input->span_count + 2);
     memcpy(spans + 1, input->spans, input->span_count * sizeof *spans);
     spans[0] = generated_span(task, surface, prelude(task, surface, false));

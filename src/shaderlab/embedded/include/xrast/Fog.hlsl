@@ -2,18 +2,18 @@
 #ifndef XRAST_FOG_INCLUDED
 #define XRAST_FOG_INCLUDED
 
-#define UNITY_Z_0_FAR_FROM_CLIPSPACE(z) (z)
+#define UNITY_Z_0_FAR_FROM_CLIPSPACE(depth) (depth)
 
 #if defined(FOG_LINEAR)
-#define UNITY_CALC_FOG_FACTOR_RAW(z) float unityFogFactor = (z) * unity_FogParams.z + unity_FogParams.w
+#define UNITY_CALC_FOG_FACTOR_RAW(depth) float unityFogFactor = (depth) * unity_FogParams.z + unity_FogParams.w
 #elif defined(FOG_EXP)
-#define UNITY_CALC_FOG_FACTOR_RAW(z) float unityFogFactor = exp2(-unity_FogParams.y * (z))
+#define UNITY_CALC_FOG_FACTOR_RAW(depth) float unityFogFactor = exp2(-unity_FogParams.y * (depth))
 #elif defined(FOG_EXP2)
-#define UNITY_CALC_FOG_FACTOR_RAW(z) float unityFogFactor = exp2(-pow(abs(unity_FogParams.x * (z)), 2))
+#define UNITY_CALC_FOG_FACTOR_RAW(depth) float unityFogFactor = exp2(-pow(abs(unity_FogParams.x * (depth)), 2))
 #else
-#define UNITY_CALC_FOG_FACTOR_RAW(z) float unityFogFactor = 0
+#define UNITY_CALC_FOG_FACTOR_RAW(depth) float unityFogFactor = 0
 #endif
-#define UNITY_CALC_FOG_FACTOR(z) UNITY_CALC_FOG_FACTOR_RAW(z)
+#define UNITY_CALC_FOG_FACTOR(depth) UNITY_CALC_FOG_FACTOR_RAW(depth)
 #define UNITY_FOG_COORDS_PACKED(index, type) type fogCoord : TEXCOORD##index;
 #define UNITY_FOG_LERP_COLOR(color, fog, clear) color.rgb = lerp((fog).rgb, (color).rgb, saturate(clear))
 
@@ -23,8 +23,8 @@
 #define UNITY_TRANSFER_FOG_COMBINED_WITH_EYE_VEC(output, clip) output.eyeVec.w = (clip).z
 #define UNITY_EXTRACT_FOG(input) float _unity_fogCoord = input.fogCoord
 #define UNITY_EXTRACT_FOG_FROM_EYE_VEC(input) float _unity_fogCoord = input.eyeVec.w
-#define UNITY_APPLY_FOG_COLOR(z, color, fog) \
-    UNITY_CALC_FOG_FACTOR((z).x); UNITY_FOG_LERP_COLOR(color, fog, unityFogFactor)
+#define UNITY_APPLY_FOG_COLOR(depth, color, fog) \
+    UNITY_CALC_FOG_FACTOR((depth).x); UNITY_FOG_LERP_COLOR(color, fog, unityFogFactor)
 #else
 #define UNITY_FOG_COORDS(index)
 #define UNITY_TRANSFER_FOG(output, clip)
@@ -35,14 +35,14 @@
 #define UNITY_EXTRACT_FOG_FROM_EYE_VEC(input)
 #define UNITY_EXTRACT_FOG_FROM_TSPACE(input)
 #define UNITY_EXTRACT_FOG_FROM_WORLD_POS(input)
-#define UNITY_APPLY_FOG_COLOR(z, color, fog)
+#define UNITY_APPLY_FOG_COLOR(depth, color, fog)
 #endif
 
 // The base pass has added the fog's colour once already.
 #ifdef UNITY_PASS_FORWARDADD
-#define UNITY_APPLY_FOG(z, color) UNITY_APPLY_FOG_COLOR(z, color, float4(0, 0, 0, 0))
+#define UNITY_APPLY_FOG(depth, color) UNITY_APPLY_FOG_COLOR(depth, color, float4(0, 0, 0, 0))
 #else
-#define UNITY_APPLY_FOG(z, color) UNITY_APPLY_FOG_COLOR(z, color, unity_FogColor)
+#define UNITY_APPLY_FOG(depth, color) UNITY_APPLY_FOG_COLOR(depth, color, unity_FogColor)
 #endif
 
 #endif

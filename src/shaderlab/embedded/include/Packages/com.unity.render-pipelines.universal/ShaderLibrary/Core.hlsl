@@ -15,7 +15,8 @@
 #define VERSION_EQUAL(major, minor) (major == 14 && minor == 0)
 
 #define USE_FORWARD_PLUS 0
-#define UNITY_Z_0_FAR_FROM_CLIPSPACE(z) max(((z) + _ProjectionParams.y) / (_ProjectionParams.z + _ProjectionParams.y) * _ProjectionParams.z, 0)
+#define UNITY_Z_0_FAR_FROM_CLIPSPACE(depth) \
+    max(((depth) + _ProjectionParams.y) / (_ProjectionParams.z + _ProjectionParams.y) * _ProjectionParams.z, 0)
 
 struct VertexPositionInputs { float3 positionWS, positionVS; float4 positionCS, positionNDC; };
 struct VertexNormalInputs { float3 tangentWS, bitangentWS, normalWS; };
