@@ -77,6 +77,15 @@ void xr_gltf_spend(xr_gltf *gltf, const xr_json *cause, uint64_t bytes)
     }
 }
 
+void xr_gltf_report_once(xr_gltf *gltf, xrast_severity severity, const xr_json *cause, const char *id,
+                         const char *message)
+{
+    if (!xr_map_get_name(&gltf->messages, message)) {
+        xr_map_put_name(gltf->task, &gltf->messages, message, gltf);
+        xr_report(gltf->task->diagnostics, severity, xr_json_place(cause), id, "%s", message);
+    }
+}
+
 static void check_version(const xr_gltf *gltf)
 {
     const xr_json *asset = xr_json_get(gltf->root, "asset");

@@ -18,7 +18,8 @@ typedef struct xr_gltf {
     xr_file_list *files;
     uint64_t bytes_read, bytes_spent;
     xr_map made; /* From a JSON value to what was made of it, so that nothing is made twice. */
-    xr_map files_by_path;
+    xr_map files_by_path, messages;
+    size_t missing_images;
     xr_rig rig;
 } xr_gltf;
 
@@ -54,6 +55,10 @@ void *xr_gltf_remember(xr_gltf *gltf, const xr_json *value, const void *made, si
 /* References let a few bytes ask for much. Whatever one causes to be stored or gone through is counted here
  * first, against an allowance that grows with the size of the files. */
 void xr_gltf_spend(xr_gltf *gltf, const xr_json *cause, uint64_t bytes);
+
+/* Says each message, which is a literal, at its first cause only. */
+void xr_gltf_report_once(xr_gltf *gltf, xrast_severity severity, const xr_json *cause, const char *id,
+                         const char *message);
 
 #define XR_GLTF_FAIL(gltf, value, ...) xr_fail((gltf)->task, xr_json_place(value), "bad-gltf", __VA_ARGS__)
 

@@ -52,9 +52,8 @@ static bool read_target(xr_gltf *gltf, const xr_json *target, xr_rig_channel *ch
                                         [XR_WEIGHTS] = "weights"};
     const xr_json *node = xr_json_get(target, "node");
     if (!node) {
-        xr_report(gltf->task->diagnostics, XRAST_SEVERITY_NOTE,
-                  xr_json_place(xr_json_get(gltf->root, "animations")), "unsupported-feature",
-                  "only nodes are animated: channels with another target are ignored");
+        xr_gltf_report_once(gltf, XRAST_SEVERITY_NOTE, target, "unsupported-feature",
+                            "only nodes are animated: channels with another target are ignored");
         return false;
     }
     channel->node = xr_gltf_index(gltf, "nodes", node);

@@ -31,7 +31,7 @@ static base_color find_base_color(const xr_gltf *gltf, size_t index)
                               "baseColorFactor", "baseColorTexture"};
 }
 
-static void read_sampler(const xr_gltf *gltf, const xr_json *sampler, xr_model_texture *texture)
+static void read_sampler(xr_gltf *gltf, const xr_json *sampler, xr_model_texture *texture)
 {
     const double magnify = xr_json_get_number(gltf->task, sampler, "magFilter", 0);
     const double minify = xr_json_get_number(gltf->task, sampler, "minFilter", 0);
@@ -48,10 +48,21 @@ static void read_sampler(const xr_gltf *gltf, const xr_json *sampler, xr_model_t
                             : wrap == MIRRORED_REPEAT ? XRAST_WRAP_MIRROR
                                                       : XRAST_WRAP_REPEAT;
     if (across != up) {
-        xr_report(gltf->task->diagnostics, XRAST_SEVERITY_NOTE, xr_json_place(sampler), "unsupported-feature",
-                  "a texture has one wrap mode, so \"%s\" serves for both directions",
-                  across == CLAMP_TO_EDGE ? "wrapT" : "wrapS");
+        xr_gltf_report_once(
+            gltf, XRAST_SEVERITY_NOTE, sampler, "unsupported-feature",
+            "a texture has one wrap mode for both directions: wrapS, or wrapT if wrapS clamps");
     }
+}
+
+static const char *find_image(xr_gltf *gltf, const xr_json *uri)
+{
+    enum { MOST_WARNINGS = 32 };
+    const char *name = xr_gltf_file_name(gltf, uri);
+    const char *path = gltf->missing_images < MOST_WARNINGS
+                           ? xr_model_find_image(gltf->task, xr_json_place(uri), name)
+                           : xr_model_find_file(gltf->task, xr_json_place(uri), name);
+    gltf->missing_images += !path;
+    return path;
 }
 
 /* Its path is NULL if the file is missing. */
@@ -70,9 +81,8 @@ static const xr_model_texture *read_image(xr_gltf *gltf, size_t index)
     xr_model_texture texture = xr_model_texture_default(xr_json_place(image));
     texture.bytes = bytes.data;
     texture.size = bytes.size;
-    texture.path = bytes.data
-                       ? xr_format(gltf->task, "%s (image %zu)", image->source->path, index)
-                       : xr_model_find_image(gltf->task, xr_json_place(uri), xr_gltf_file_name(gltf, uri));
+    texture.path = bytes.data ? xr_format(gltf->task, "%s (image %zu)", image->source->path, index)
+                              : find_image(gltf, uri);
     return xr_gltf_remember(gltf, image, &texture, sizeof texture);
 }
 
@@ -81,8 +91,8 @@ static const xr_model_texture *read_texture(xr_gltf *gltf, const xr_json *use)
     const xr_json *json = xr_gltf_follow(gltf, "textures", xr_json_require(gltf->task, use, "index"));
     const xr_json *source = xr_json_get(json, "source");
     if (!source) {
-        xr_report(gltf->task->diagnostics, XRAST_SEVERITY_WARNING, xr_json_place(json), "missing-texture",
-                  "this texture has no PNG or JPEG \"source\", so its material has a plain colour");
+        xr_gltf_report_once(gltf, XRAST_SEVERITY_WARNING, json, "missing-texture",
+                            "this texture has no PNG or JPEG \"source\", so its material has a plain colour");
         return NULL;
     }
     xr_model_texture texture = *read_image(gltf, xr_gltf_index(gltf, "images", source));

@@ -131,9 +131,8 @@ static xr_rig_primitive read_primitive(xr_gltf *gltf, const xr_json *json)
     const xr_json *attributes = xr_json_require(gltf->task, json, "attributes");
     const int64_t mode = xr_json_get_integer(gltf->task, json, "mode", 0, TRIANGLE_FAN, TRIANGLES);
     if (mode < TRIANGLES) {
-        xr_report(gltf->task->diagnostics, XRAST_SEVERITY_NOTE,
-                  xr_json_place(xr_json_get(gltf->root, "meshes")), "unsupported-feature",
-                  "points and lines are not drawn");
+        xr_gltf_report_once(gltf, XRAST_SEVERITY_NOTE, json, "unsupported-feature",
+                            "points and lines are not drawn");
     }
     if (mode < TRIANGLES || !xr_json_get(attributes, "POSITION")) {
         return primitive;

@@ -185,9 +185,8 @@ static void show_node(scene_reader *reader, size_t index)
         return;
     }
     if (xr_gltf_extension(json, "EXT_mesh_gpu_instancing")) {
-        xr_report(gltf->task->diagnostics, XRAST_SEVERITY_WARNING,
-                  xr_json_place(xr_json_get(gltf->root, "nodes")), "unsupported-extension",
-                  "EXT_mesh_gpu_instancing is not supported, so each such node is drawn once");
+        xr_gltf_report_once(gltf, XRAST_SEVERITY_WARNING, json, "unsupported-extension",
+                            "EXT_mesh_gpu_instancing is not supported, so each such node is drawn once");
     }
     const xr_json *mesh = xr_gltf_follow(gltf, "meshes", xr_json_get(json, "mesh"));
     const xr_json *primitives = xr_gltf_list(gltf, mesh, "primitives");

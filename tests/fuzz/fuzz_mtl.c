@@ -1,0 +1,16 @@
+#include "fuzz/fuzz.h"
+#include "mesh/mtl.h"
+#include "support/reading.h"
+
+static void read_library(xr_task *task, const xr_source *source)
+{
+    xr_mtl_library library = {0};
+    xr_mtl_parse(task, &library, source);
+    xr_mtl_material(task, &library, "a", XR_NOWHERE);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    read_as_file("input.mtl", data, size, read_library);
+    return 0;
+}
