@@ -36,8 +36,8 @@ typedef enum xrast_png_format {
 typedef struct xrast_png_desc {
     int32_t width, height; /* From 1 to XRAST_MAX_SIDE. */
     xrast_png_format format;
-    const void *pixels; /* One byte a channel, with no gap between rows. */
     uint32_t threads;   /* 0 uses the cores that this process may use. The file never depends on it. */
+    const void *pixels; /* One byte a channel, with no gap between rows. */
 } xrast_png_desc;
 
 /* RGBA of size 0 x 0, on every core. */

@@ -26,8 +26,10 @@ enum {
     TABLE_SLOTS = 4,
     MAX_SAMPLING = 4,
     MAX_SHIFT = 13,
-    /* A scan of a few bytes can cost a pass over the whole image. Encoders write fewer than 20. */
+    /* A scan of a few bytes can cost a pass over the whole image. Encoders write fewer than 20 scans,
+     * and go over a coefficient at most 4 times. */
     MAX_SCANS = 64,
+    MAX_PASSES = 8,
     ADOBE_SIZE = 12,
     ADOBE_UNTRANSFORMED = 0,
 };
@@ -207,11 +209,10 @@ static void add_scan_part(jpeg *file, xr_jpeg_scan *scan, const uint8_t *bytes)
     xr_jpeg_component *component = find_component(file, scan, bytes[0]);
     require(file, bytes[1] / 16 < TABLE_SLOTS && bytes[1] % 16 < TABLE_SLOTS,
             "a scan names an invalid Huffman table");
-    if (!component->scanned) {
+    if (component->scanned == 0) {
         require(file, file->has_quantizer[component->quantizer_index], "a quantization table is missing");
         memcpy(component->quantizer, file->quantizers[component->quantizer_index],
                sizeof component->quantizer);
-        component->scanned = true;
     }
     scan->parts[scan->part_count++] =
         (xr_jpeg_scan_part){component, &file->codes[0][bytes[1] / 16], &file->codes[1][bytes[1] % 16], 0};
@@ -229,13 +230,24 @@ static void read_progression(const jpeg *file, xr_jpeg_scan *scan, const uint8_t
     require(file, (is_dc || is_ac) && scan->shift <= MAX_SHIFT, "a progressive scan is invalid");
 }
 
+static void count_scan(jpeg *file, const xr_jpeg_scan *scan)
+{
+    bool too_many = ++file->scan_count > MAX_SCANS;
+    for (size_t i = 0; i < scan->part_count; i++) {
+        xr_jpeg_component *component = scan->parts[i].component;
+        component->scanned += 1 + scan->last - scan->first;
+        too_many = too_many || component->scanned > (size_t)MAX_PASSES * XR_JPEG_BLOCK;
+    }
+    if (too_many) {
+        xr_fail(file->reader->task, file->reader->place, "image-too-large",
+                "this JPEG file has more than %d scans, or goes over its data more than %d times; save it "
+                "again without the progressive option",
+                MAX_SCANS, MAX_PASSES);
+    }
+}
+
 static void read_scan(jpeg *file, segment data)
 {
-    if (++file->scan_count > MAX_SCANS) {
-        xr_fail(file->reader->task, file->reader->place, "image-too-large",
-                "this JPEG file has more than %d scans; save it again without the progressive option",
-                MAX_SCANS);
-    }
     xr_jpeg_scan scan = {.last = XR_JPEG_BLOCK - 1, .restart_interval = file->restart_interval};
     size_t count = *take(file, &data, 1);
     require(file, count > 0, "a scan is empty");
@@ -245,6 +257,7 @@ static void read_scan(jpeg *file, segment data)
     if (file->frame.progressive) {
         read_progression(file, &scan, take(file, &data, 3));
     }
+    count_scan(file, &scan);
     file->offset = xr_jpeg_read_scan(file->reader, file->offset, &file->frame, &scan);
 }
 
@@ -325,7 +338,7 @@ xr_image xr_jpeg_read(const xr_image_reader *reader)
     }
     require(file, file->scan_count > 0, "it has no pixel data");
     for (size_t i = 0; i < file->frame.component_count; i++) {
-        require(file, file->frame.components[i].scanned, "a component has no data");
+        require(file, file->frame.components[i].scanned > 0, "a component has no data");
     }
     xr_jpeg_make_pixels(reader, &file->frame, color_of(file));
     return file->frame.image;

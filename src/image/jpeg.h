@@ -31,7 +31,7 @@ typedef struct xr_jpeg_component {
     size_t sampling_x, sampling_y; /* Its blocks in each unit of an interleaved scan. */
     size_t width, height;          /* In samples. */
     size_t blocks_x, blocks_y;     /* As stored: whole units. */
-    bool scanned;
+    size_t scanned; /* How many coefficients of a block its scans have covered, repeats included. */
     uint16_t quantizer[XR_JPEG_BLOCK];
     /* Block after block, each in zigzag order. The samples start a row of blocks earlier in the same memory,
      * and overwrite coefficients that are done with. */

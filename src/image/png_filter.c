@@ -58,7 +58,7 @@ SPECIALIZED uint32_t piece_cost(xr_png_filter filter, xr_png_row row, size_t sta
     filter_piece(filter, row, start, piece);
     uint8_t count = (uint8_t)xr_smaller_size(row.size - start, PIECE);
     int cost = 0;
-    for (uint8_t i = 0; i < PIECE; i++) {
+    for (uint8_t i = 0; i < (uint8_t)PIECE; i++) {
         uint8_t biased = (uint8_t)((i < count ? piece[i] : 0) ^ 128);
         cost += __builtin_abs(biased - 128);
     }

@@ -1,6 +1,12 @@
 #include "image/png_filter.h"
 
+#include <stdbool.h>
 #include <string.h>
+
+#include "image/bytes.h"
+
+/* Bytes that make whole pixels of any size. */
+enum { STRETCH = 48 };
 
 typedef uint8_t bytes16 __attribute__((vector_size(16)));
 typedef uint8_t bytes8 __attribute__((vector_size(8)));
@@ -52,6 +58,15 @@ static inline pixel_lanes predict(xr_png_filter filter, pixel_lanes left, pixel_
     }
 }
 
+/* Where the left equals the corner, Paeth predicts the pixel above; and with no differences, that goes on. */
+static inline bool repeats_above(const uint8_t *filtered, const uint8_t *above, const uint8_t *row,
+                                 size_t pixel_size)
+{
+    static const uint8_t zeros[STRETCH];
+    return memcmp(filtered, zeros, STRETCH) == 0 &&
+           memcmp(row - pixel_size, above - pixel_size, pixel_size) == 0;
+}
+
 static inline __attribute__((always_inline)) void unfilter_pixels(xr_png_filter filter,
                                                                   const uint8_t *filtered,
                                                                   const uint8_t *above, uint8_t *row,
@@ -59,11 +74,20 @@ static inline __attribute__((always_inline)) void unfilter_pixels(xr_png_filter 
 {
     pixel_lanes left = {0};
     pixel_lanes corner = {0};
-    for (size_t i = 0; i < size; i += pixel_size) {
-        pixel_lanes up = load_pixel(above + i);
-        left = (load_pixel(filtered + i) + predict(filter, left, up, corner)) & 0xFF;
-        store_pixel(row + i, left);
-        corner = up;
+    for (size_t i = 0; i < size;) {
+        size_t end = xr_smaller_size(i + STRETCH, size);
+        if (filter == XR_PNG_FILTER_PAETH && i > 0 && end == i + STRETCH &&
+            repeats_above(filtered + i, above + i, row + i, pixel_size)) {
+            memcpy(row + i, above + i, STRETCH);
+            left = corner = load_pixel(above + end - pixel_size);
+            i = end;
+        }
+        for (; i < end; i += pixel_size) {
+            pixel_lanes up = load_pixel(above + i);
+            left = (load_pixel(filtered + i) + predict(filter, left, up, corner)) & 0xFF;
+            store_pixel(row + i, left);
+            corner = up;
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 
 /* So that a small file cannot demand huge memory, one with more pixels than this must be large to match. */
 #define PIXELS_FOR_ANY_FILE ((size_t)8192 * 8192)
-#define PIXELS_FOR_EACH_BYTE 64
+#define PIXELS_FOR_EACH_BYTE 16
 
 void xr_image_fail_damaged(const xr_image_reader *reader, const char *reason)
 {

@@ -14,7 +14,7 @@ static const char *const names[] = {
     "grey", "rgb", "cmyk",         "ycck"};
 
 typedef struct fixture {
-    uint8_t bytes[4096];
+    uint8_t bytes[8192];
     size_t size;
 } fixture;
 
@@ -145,6 +145,18 @@ START_TEST(a_small_file_cannot_demand_much)
 }
 END_TEST
 
+START_TEST(a_component_cannot_be_scanned_over_and_over)
+{
+    const fixture original = read_fixture("grey", "jpg");
+    fixture file = original;
+    size_t start = find_marker(&file, 0xDA);
+    for (int i = 0; i < 8; i++) {
+        insert(&file, start, original.bytes + start, original.size - 2 - start);
+    }
+    assert_image_refused(file.bytes, file.size, "image-too-large", "8 times");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, agrees_with_libjpeg, 0, XR_COUNT(names));
@@ -153,4 +165,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, rgb_is_known_by_its_names_alone);
     tcase_add_loop_test(tests, a_fault_is_named, 0, XR_COUNT(faults));
     tcase_add_test(tests, a_small_file_cannot_demand_much);
+    tcase_add_test(tests, a_component_cannot_be_scanned_over_and_over);
 }

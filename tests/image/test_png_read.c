@@ -212,6 +212,26 @@ START_TEST(every_format_gives_its_pixels)
 }
 END_TEST
 
+/* Under a row that starts 5, 9, 5, 9, a Paeth row with no differences is a copy. But once the left is not the
+ * corner, a row like that can go its own way: here it stays at 105. */
+START_TEST(paeth_rows_without_differences)
+{
+    enum { WIDTH = 150 };
+    uint8_t rows[3][1 + WIDTH] = {{0}, {4}, {4, 100}};
+    for (size_t x = 0; x < WIDTH; x++) {
+        rows[0][1 + x] = x % 2 ? 9 : 5;
+    }
+    buffer file = start_file((layout){.color = GREY, .depth = 8, .width = WIDTH, .height = 3});
+    finish_file(&file, rows, sizeof rows);
+    xrast_image *image = assert_image_decodes(file.bytes, file.size);
+    for (size_t x = 0; x < WIDTH; x++) {
+        ck_assert_uint_eq(xrast_image_pixels(image)[4 * (WIDTH + x)], rows[0][1 + x]);
+        ck_assert_uint_eq(xrast_image_pixels(image)[4 * (WIDTH + WIDTH + x)], 105);
+    }
+    xrast_image_destroy(image);
+}
+END_TEST
+
 static const char *const zlib_files[] = {"tests/image/files/zlib-runs.png",
                                          "tests/image/files/zlib-fixed.png",
                                          "tests/image/files/zlib-literals.png"};
@@ -332,6 +352,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_format_gives_its_pixels, 0, XR_COUNT(formats));
     tcase_add_loop_test(tests, inflates_what_zlib_wrote, 0, XR_COUNT(zlib_files));
+    tcase_add_test(tests, paeth_rows_without_differences);
     tcase_add_test(tests, damage_is_survived);
     tcase_add_loop_test(tests, a_damaged_stream_never_gives_other_pixels, 0, XR_COUNT(zlib_files));
     tcase_add_loop_test(tests, a_fault_is_named, 0, XR_COUNT(faults));

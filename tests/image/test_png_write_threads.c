@@ -210,11 +210,11 @@ END_TEST
 
 START_TEST(a_bad_description_is_refused)
 {
-    static const xrast_png_desc bad[] = {{0, 1, XRAST_PNG_GREY, "", 0},
-                                         {1, -1, XRAST_PNG_GREY, "", 0},
-                                         {XRAST_MAX_SIDE + 1, 1, XRAST_PNG_GREY, "", 0},
-                                         {1, 1, XRAST_PNG_GREY, NULL, 0},
-                                         {1, 1, (xrast_png_format)9, "", 0}};
+    static const xrast_png_desc bad[] = {{0, 1, XRAST_PNG_GREY, 0, ""},
+                                         {1, -1, XRAST_PNG_GREY, 0, ""},
+                                         {XRAST_MAX_SIDE + 1, 1, XRAST_PNG_GREY, 0, ""},
+                                         {1, 1, XRAST_PNG_GREY, 0, NULL},
+                                         {1, 1, (xrast_png_format)9, 0, ""}};
     xrast_diagnostics *diagnostics = xrast_diagnostics_create();
     for (size_t i = 0; i < XR_COUNT(bad); i++) {
         xrast_diagnostics_clear(diagnostics);
