@@ -57,6 +57,7 @@ typedef struct cli_command {
 
 extern const cli_command cli_render_command;
 extern const cli_command cli_bench_command;
+extern const cli_command cli_init_command;
 extern const cli_command cli_info_command;
 extern const cli_command cli_help_command;
 extern const cli_command cli_complete_command;

@@ -5,7 +5,12 @@
 #include "cli/messages.h"
 
 static const cli_command *const commands[] = {
-    &cli_render_command, &cli_bench_command, &cli_info_command, &cli_help_command, &cli_complete_command,
+    &cli_render_command,   /**/
+    &cli_bench_command,    /**/
+    &cli_init_command,     /**/
+    &cli_info_command,     /**/
+    &cli_help_command,     /**/
+    &cli_complete_command, /**/
 };
 
 static const cli_option drawing_options[] = {

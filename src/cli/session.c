@@ -1,6 +1,11 @@
 #include "cli/session.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 #include <time.h>
+#include <xrast/file.h>
+#include <xrast/preview.h>
 
 #include "cli/messages.h"
 
@@ -9,7 +14,92 @@ static void note_input(void *inputs, const char *path)
     cli_inputs_add(inputs, path);
 }
 
-static xrast_scene *load_input(cli_session *session, const char *input)
+/* FILE[:TAG]. A colon that is part of an existing file's name separates nothing. */
+static void split_replacement(char *text, xrast_preview_desc *preview)
+{
+    struct stat status;
+    char *colon = strrchr(text, ':');
+    preview->replacement = text;
+    if (colon && stat(text, &status) != 0) {
+        *colon = '\0';
+        preview->replacement_tag = colon + 1;
+    }
+}
+
+static bool save_scene(const cli_session *session, const char *text)
+{
+    const char *path = session->arguments->save_scene;
+    if (xrast_has_preview(path)) {
+        return cli_fail(session->diagnostics, "bad-output", "'%s' is no name for a scene; use .json", path);
+    }
+    return cli_inputs_protect(&session->inputs, path, session->diagnostics) &&
+           xrast_file_write(path, text, strlen(text), session->diagnostics);
+}
+
+static bool load_preview(cli_session *session, const char *input, const xrast_scene_desc *desc)
+{
+    const cli_arguments *arguments = session->arguments;
+    xrast_preview_desc preview = xrast_preview_desc_default();
+    preview.wall = arguments->wall;
+    preview.mask = arguments->mask;
+    preview.time = arguments->time.value;
+    preview.scene_path = arguments->save_scene;
+    char *replacement = arguments->replacement ? strdup(arguments->replacement) : NULL;
+    if (replacement) {
+        split_replacement(replacement, &preview);
+    } else if (arguments->replacement) {
+        return cli_fail_out_of_memory(session->diagnostics);
+    }
+    char *text = NULL;
+    session->scene =
+        xrast_preview_load(input, &preview, desc, arguments->save_scene ? &text : NULL, session->diagnostics);
+    const bool loaded = session->scene && (!text || save_scene(session, text));
+    free(text);
+    free(replacement);
+    return loaded;
+}
+
+/* Files that people try as INPUT, where an error about JSON would not help. NULL for any other. */
+static const char *advise_on(const char *input)
+{
+    static const struct {
+        const char *extension, *advice;
+    } kinds[] = {
+        {".cginc", "give the .shader that includes it"},
+        {".hlsl", "give the .shader that includes it"},
+        {".mat", "give the material's .shader, and its values with --set"},
+        {".shadergraph", "Shader Graph is not supported"},
+        {".compute", "compute shaders are not supported"},
+        {".unity", "Unity's own scenes are not supported"},
+        {".png", "a picture to write goes after -o"},
+    };
+    const char *extension = strrchr(input, '.');
+    for (size_t i = 0; extension && i < CLI_COUNT(kinds); i++) {
+        if (strcasecmp(extension, kinds[i].extension) == 0) {
+            return kinds[i].advice;
+        }
+    }
+    return NULL;
+}
+
+static bool load_scene(cli_session *session, const char *input, const xrast_scene_desc *desc)
+{
+    const cli_arguments *arguments = session->arguments;
+    if (advise_on(input)) {
+        return cli_fail(session->diagnostics, "bad-usage", "'%s' is not a scene, a .shader or a mesh; %s",
+                        input, advise_on(input));
+    }
+    if (arguments->wall || arguments->mask || arguments->replacement || arguments->save_scene) {
+        return cli_fail(
+            session->diagnostics, "bad-usage",
+            "--wall, --mask, --replacement and --save-scene are for previews, and '%s' is a scene", input);
+    }
+    cli_inputs_add(&session->inputs, input);
+    session->scene = xrast_scene_load(input, desc, session->diagnostics);
+    return session->scene != NULL;
+}
+
+static bool load_input(cli_session *session, const char *input)
 {
     const cli_arguments *arguments = session->arguments;
     xrast_scene_desc desc = xrast_scene_desc_default();
@@ -22,8 +112,7 @@ static xrast_scene *load_input(cli_session *session, const char *input)
     desc.override_count = arguments->overrides.count;
     desc.file_read = note_input;
     desc.user = &session->inputs;
-    cli_inputs_add(&session->inputs, input);
-    return xrast_scene_load(input, &desc, session->diagnostics);
+    return (xrast_has_preview(input) ? load_preview : load_scene)(session, input, &desc);
 }
 
 static xrast_render_desc describe_render(const xrast_scene *scene, const cli_arguments *arguments)
@@ -42,8 +131,7 @@ bool cli_session_open(cli_session *session, const char *input, const cli_argumen
                       xrast_diagnostics *diagnostics)
 {
     *session = (cli_session){.arguments = arguments, .diagnostics = diagnostics};
-    session->scene = load_input(session, input);
-    if (!session->scene) {
+    if (!load_input(session, input)) {
         return false;
     }
     session->info = xrast_scene_describe(session->scene);

@@ -64,10 +64,10 @@ const xr_model *xr_model_load(xr_task *task, const char *path, xr_place wanted_a
 /* The same from a source in memory, whose path picks the format and locates the files that it names. */
 const xr_model *xr_model_from_source(xr_task *task, const xr_source *source);
 
-/* "cube", "sphere", "capsule", "cylinder", "plane" and "quad", in any letter case; NULL for another name. */
+/* "cube", "sphere", "capsule", "cylinder", "plane", "quad" and "figure", in any letter case; else NULL. */
 const xr_model *xr_model_primitive(xr_task *task, const char *name);
 
-enum { XR_PRIMITIVE_COUNT = 6 };
+enum { XR_PRIMITIVE_COUNT = 7 };
 extern const char *const xr_primitive_names[XR_PRIMITIVE_COUNT];
 
 /* A new model with the same submeshes and materials, `seconds` into a clip. A looping clip repeats; another

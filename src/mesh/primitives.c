@@ -1,9 +1,11 @@
-/* Unity's six primitives, with its sizes and UV layouts. */
+/* Unity's six primitives, with its sizes and UV layouts, and a figure for previews. */
 #include "base/text.h"
 #include "base/trig.h"
 #include "mesh/reader.h"
 
 enum { ROUND_SIDES = 20, SPHERE_BANDS = 20, CAPSULE_SIDES = 24, CAPSULE_END_BANDS = 8, PLANE_CELLS = 10 };
+
+enum { LIMB_SIDES = 16, LIMB_END_BANDS = 4 };
 
 static const double RADIUS = 0.5;
 
@@ -168,6 +170,71 @@ static void build_quad(shape *s)
     add_square(s, (xr_vec3){1, 0, 0}, (xr_vec3){0, 1, 0}, 1, 0);
 }
 
+/* Two balls and the cone that joins them, then made wider or narrower. */
+typedef struct limb {
+    xr_vec3 from, to;
+    double from_radius, to_radius, width;
+} limb;
+
+/* A ring of one of the balls. `turn` points z along the limb. The whole figure is mapped from the front. */
+static void add_limb_ring(shape *s, const xr_mat4 *turn, xr_vec3 centre, xr_vec3 radii, double latitude)
+{
+    const double across = xr_cos_degrees(latitude);
+    const double along = xr_sin_degrees(latitude);
+    for (int side = 0; side <= LIMB_SIDES; side++) {
+        const double angle = 360.0 * side / LIMB_SIDES;
+        const xr_vec3 out = xr_affine_direction(
+            turn, (xr_vec3){across * xr_sin_degrees(angle), across * xr_cos_degrees(angle), along});
+        const xr_vec3 point =
+            xr_vec3_add(centre, (xr_vec3){out.x * radii.x, out.y * radii.y, out.z * radii.z});
+        const xr_vec3 normal = {out.x / radii.x, out.y / radii.y, out.z / radii.z};
+        add_vertex(s, point, xr_vec3_normalize(normal, out), (1 + point.x) / 2, (1 + point.y) / 2);
+    }
+}
+
+/* `side` is 1, or -1 for the mirror image. */
+static void add_limb(shape *s, const limb *part, double side)
+{
+    const xr_vec3 from = {side * part->from.x, part->from.y, part->from.z};
+    const xr_vec3 to = {side * part->to.x, part->to.y, part->to.z};
+    const xr_vec3 axis = xr_vec3_subtract(to, from);
+    const xr_mat4 turn = xr_mat4_look(axis);
+    const xr_vec3 stretch = {part->width, 1, 1};
+    const double slope = xr_asin((part->from_radius - part->to_radius) / xr_vec3_length(axis)) * 180 / XR_PI;
+    for (int i = 0; i <= LIMB_END_BANDS; i++) {
+        add_limb_ring(s, &turn, from, xr_vec3_scale(stretch, part->from_radius),
+                      -90 + (90 + slope) * i / LIMB_END_BANDS);
+    }
+    for (int i = LIMB_END_BANDS; i >= 0; i--) {
+        add_limb_ring(s, &turn, to, xr_vec3_scale(stretch, part->to_radius),
+                      90 - (90 - slope) * i / LIMB_END_BANDS);
+    }
+    join_grid(s, LIMB_SIDES, 2 * LIMB_END_BANDS + 1);
+}
+
+/* As high as the capsule, and facing -z. */
+static void build_figure(shape *s)
+{
+    static const limb LIMBS[] = {
+        {{0, 0.77, -0.02}, {0, 0.85, 0}, 0.125, 0.15, 0.95},            /* head */
+        {{0, 0.55, 0.01}, {0, 0.7, 0.01}, 0.07, 0.06, 1},               /* neck */
+        {{0, 0.13, 0}, {0, 0.43, 0}, 0.125, 0.17, 1.5},                 /* chest */
+        {{0, -0.05, 0}, {0, 0.02, 0}, 0.14, 0.135, 1.55},               /* hips */
+        {{0.28, 0.49, 0}, {0.43, 0.2, 0.02}, 0.092, 0.06, 1},           /* upper arm */
+        {{0.44, 0.18, 0.02}, {0.55, -0.04, -0.07}, 0.076, 0.048, 1},    /* forearm */
+        {{0.57, -0.09, -0.09}, {0.59, -0.15, -0.1}, 0.062, 0.055, 0.9}, /* hand */
+        {{0.12, -0.12, 0}, {0.17, -0.48, -0.02}, 0.115, 0.076, 1},      /* thigh */
+        {{0.17, -0.54, -0.01}, {0.2, -0.87, 0.03}, 0.092, 0.056, 1},    /* shin */
+        {{0.2, -0.93, 0.03}, {0.24, -0.945, -0.14}, 0.07, 0.055, 1.15}, /* foot */
+    };
+    for (const limb *part = LIMBS; part < LIMBS + XR_COUNT(LIMBS); part++) {
+        add_limb(s, part, 1);
+        if (part->from.x != 0) {
+            add_limb(s, part, -1);
+        }
+    }
+}
+
 static const xr_model *build_model(xr_task *task, void (*build)(shape *s))
 {
     shape s = {.task = task};
@@ -185,13 +252,13 @@ static const xr_model *build_model(xr_task *task, void (*build)(shape *s))
     return xr_copy(task, &model, sizeof model);
 }
 
-const char *const xr_primitive_names[XR_PRIMITIVE_COUNT] = {"cube",     "sphere", "capsule",
-                                                            "cylinder", "plane",  "quad"};
+const char *const xr_primitive_names[XR_PRIMITIVE_COUNT] = {"cube",  "sphere", "capsule", "cylinder",
+                                                            "plane", "quad",   "figure"};
 
 const xr_model *xr_model_primitive(xr_task *task, const char *name)
 {
     static void (*const BUILDERS[XR_PRIMITIVE_COUNT])(shape * s) = {
-        build_cube, build_sphere, build_capsule, build_cylinder, build_plane, build_quad};
+        build_cube, build_sphere, build_capsule, build_cylinder, build_plane, build_quad, build_figure};
     for (size_t i = 0; i < XR_PRIMITIVE_COUNT; i++) {
         if (xr_equal_ignoring_case(name, xr_primitive_names[i])) {
             return build_model(task, BUILDERS[i]);

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-enum { SIDE = 256, CELL = 32, CELLS = SIDE / CELL };
+enum { SIDE = 256, CELL = 32, CELLS = SIDE / CELL, BRICKS_SIDE = 64 };
 
 static bool is_dark_cell(int32_t x, int32_t y)
 {
@@ -32,6 +32,21 @@ static void paint_pattern(int32_t x, int32_t y, uint8_t rgba[4])
     rgba[3] = 255;
 }
 
+/* Two bricks across and four courses up, each of its own shade. */
+static void paint_bricks(int32_t x, int32_t y, uint8_t rgba[4])
+{
+    enum { WIDTH = BRICKS_SIDE / 2, HEIGHT = BRICKS_SIDE / 4, MORTAR = 2 };
+    static const uint8_t clay[4][2][3] = {{{122, 62, 50}, {104, 52, 44}},
+                                          {{112, 56, 48}, {130, 70, 54}},
+                                          {{100, 50, 44}, {118, 62, 48}},
+                                          {{126, 66, 52}, {108, 56, 46}}};
+    static const uint8_t mortar[3] = {64, 54, 56};
+    const int32_t course = y / HEIGHT;
+    const int32_t along = (x + course % 2 * WIDTH / 2) % BRICKS_SIDE;
+    memcpy(rgba, along % WIDTH < MORTAR || y % HEIGHT < MORTAR ? mortar : clay[course][along / WIDTH], 3);
+    rgba[3] = 255;
+}
+
 const xr_stock_texture xr_stock_textures[] = {
     {"white", 1, true, {255, 255, 255, 255}, NULL},
     {"black", 1, true, {0, 0, 0, 0}, NULL},
@@ -43,6 +58,7 @@ const xr_stock_texture xr_stock_textures[] = {
     {"bump", 1, false, {128, 128, 255, 128}, NULL},
     {"checker", SIDE, true, {0}, paint_checker},
     {"pattern", SIDE, true, {0}, paint_pattern},
+    {"bricks", BRICKS_SIDE, true, {0}, paint_bricks},
 };
 
 const size_t xr_stock_texture_count = XR_COUNT(xr_stock_textures);

@@ -1,0 +1,252 @@
+/* Previews, at a size where known pixels are on each side of the wall's edge. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <xrast/preview.h>
+
+#include "base/task.h"
+#include "support/command.h"
+#include "support/faults.h"
+#include "support/pictures.h"
+#include "support/scratch.h"
+#include "support/suite.h"
+
+#define DRAW "xrast render --size 96x96 -o out.png "
+#define GREEN 0x00FF00FFU
+
+/* The chest, behind the wall and beside it. */
+enum { CHEST_Y = 33, HIDDEN_X = 44, VISIBLE_X = 51 };
+
+/* One pass that draws green, unless `body` returns first. */
+static void put_shader(const char *path, const char *tags, const char *state, const char *body)
+{
+    char text[2048];
+    snprintf(text, sizeof text,
+             "Shader \"Test\" { SubShader { Tags { %s } Pass { %s\nCGPROGRAM\n#pragma vertex vert\n"
+             "#pragma fragment frag\n#include \"UnityCG.cginc\"\n"
+             "sampler2D _MainTex, _CameraDepthTexture; float _Amount;\n"
+             "v2f_img vert(appdata_img v) { return vert_img(v); }\n"
+             "float4 frag(v2f_img i) : SV_Target { %s; return float4(0, 1, 0, 1); }\nENDCG } } }",
+             tags, state, body);
+    put_file(path, text);
+}
+
+static void assert_shows(bool hidden, bool visible)
+{
+    ck_assert_int_eq(picture_pixel("out.png", HIDDEN_X, CHEST_Y) == GREEN, hidden);
+    ck_assert_int_eq(picture_pixel("out.png", VISIBLE_X, CHEST_Y) == GREEN, visible);
+}
+
+static void assert_note(command_result result, const char *note)
+{
+    if (note) {
+        assert_contains(result.err, note);
+    } else {
+        ck_assert_str_eq(result.err, "");
+    }
+}
+
+static const struct {
+    const char *tags, *state;
+    bool hidden, visible;
+    const char *note;
+} lone_shaders[] = {
+    {"", "", false, true, NULL},
+    {"", "ZTest Greater ZWrite Off", true, false, NULL},
+    {"", "ZTest Always ZWrite Off", true, true, NULL},
+    {"\"Queue\"=\"Background-500\"", "ZWrite Off", false, true, NULL},
+    {"\"Queue\"=\"Transparent\"", "ZTest GEqual", true, false, NULL},
+    {"\"Queue\"=\"Geometry-5\"", "ZTest Greater", true, false, "wall is in queue 1994"},
+    {"", "ZTest Always Stencil { Ref 0 Comp NotEqual }", true, false, "wall writes 1;"},
+    {"\"Queue\"=\"Geometry-1\"", "Stencil { Ref 9 Comp Equal }", true, false, "wall writes 9 and no depth"},
+    {"", "ZTest Greater Stencil { Ref 6 ReadMask 12 Comp Less }", true, false, "wall writes 8;"},
+    {"", "Cull Front Stencil { Ref 3 CompBack Equal }", true, false, "wall writes 3 and"},
+    {"", "Stencil { Ref 1 Comp NotEqual }", false, true, NULL},
+    {"", "ColorMask 0 Stencil { Ref 2 Pass Replace } } Pass { Stencil { Ref 2 Comp Equal }", false, true,
+     NULL},
+    {"", "ColorMask 0 Stencil { Pass IncrSat } } Pass { Stencil { Ref 0 Comp Less }", false, true, NULL},
+    {"\"RenderPipeline\"=\"UniversalPipeline\"", "Tags { \"LightMode\"=\"UniversalForward\" } ZTest Greater",
+     true, false, NULL},
+};
+
+START_TEST(a_lone_shader_shows_where_it_should)
+{
+    put_shader("a.shader", lone_shaders[_i].tags, lone_shaders[_i].state, "");
+    const command_result result = run_expecting(0, DRAW "a.shader");
+    assert_note(result, lone_shaders[_i].note);
+    assert_lacks(result.err, "shows nothing");
+    assert_shows(lone_shaders[_i].hidden, lone_shaders[_i].visible);
+}
+END_TEST
+
+static const struct {
+    const char *state, *body, *reason;
+} blank_shaders[] = {
+    {"ColorMask 0 ZWrite Off Stencil { Ref 1 Pass Replace }", "", "OTHER.shader --mask a.shader"},
+    {"Blend Zero One", "", "only depth"},
+    {"ZTest Equal", "", "depth test"},
+    {"Stencil { Ref 255 Comp Less }", "", "stencil test"},
+    {"", "clip(_Amount - 1)", "discards every fragment; nothing sets _Amount"},
+    {"Blend SrcAlpha OneMinusSrcAlpha", "return 0", "leaves the picture as it was"},
+    {"Tags { \"LightMode\"=\"ForwardAdd\" }", "", "draws none of its passes"},
+};
+
+START_TEST(a_shader_that_shows_nothing_is_told_why)
+{
+    put_shader("a.shader", "", blank_shaders[_i].state, blank_shaders[_i].body);
+    const command_result result = run_expecting(0, "xrast render a.shader --size 40x30 -o out.png --strict");
+    assert_contains(result.err, "a.shader:1:1: note: this shader shows nothing");
+    assert_contains(result.err, blank_shaders[_i].reason);
+}
+END_TEST
+
+START_TEST(a_mask_leaves_a_hole)
+{
+    enum { BACKGROUND = 0x1B2030FF };
+    put_shader("a.shader", "", "ColorMask 0 ZWrite Off Stencil { Ref 1 Pass Replace }", "");
+    run_expecting(0, DRAW "a.shader");
+    ck_assert_uint_eq(picture_pixel("out.png", HIDDEN_X, CHEST_Y), BACKGROUND);
+    ck_assert_uint_eq(picture_pixel("out.png", VISIBLE_X, CHEST_Y), BACKGROUND);
+    ck_assert_uint_ne(picture_pixel("out.png", 90, 90), BACKGROUND);
+}
+END_TEST
+
+START_TEST(the_main_texture_is_the_pattern)
+{
+    put_file("named.shader",
+             "Shader \"a\" { Properties { _Bumps (\"\", 2D) = \"bump\" {} _Paint (\"\", 2D) = \"red\" {} }"
+             "SubShader { Pass { SetTexture [_Paint] { combine texture } } } }");
+    put_shader("unlisted.shader", "", "", "return tex2D(_MainTex, i.uv)");
+    run_expecting(0, DRAW "unlisted.shader && mv out.png unlisted.png && " DRAW
+                          "named.shader && cmp out.png unlisted.png");
+    ck_assert_uint_ne(picture_pixel("out.png", VISIBLE_X, CHEST_Y), picture_pixel("out.png", VISIBLE_X, 60));
+}
+END_TEST
+
+START_TEST(an_image_effect_covers_the_picture)
+{
+    put_shader("a.shader", "", "Cull Off ZWrite Off ZTest Always",
+               "return tex2D(_MainTex, i.uv).a * float4(0, 1, 0, 1)");
+    assert_contains(run_expecting(0, DRAW "a.shader").err, "[preview-effect]");
+    ck_assert_uint_eq(picture_pixel("out.png", 0, 0), GREEN);
+    put_shader("a.shader", "", "Cull Off ZWrite Off ZTest Always", "return tex2D(_MainTex, i.uv)");
+    assert_contains(run_expecting(0, DRAW "a.shader").err, "leaves the picture as it was");
+}
+END_TEST
+
+START_TEST(the_wall_is_in_the_depth_texture)
+{
+    put_shader("a.shader", "\"Queue\"=\"Transparent\"", "ZTest Always ZWrite Off",
+               "clip(i.pos.z - tex2D(_CameraDepthTexture, i.pos.xy / _ScreenParams.xy).r)");
+    assert_note(run_expecting(0, DRAW "a.shader"), NULL);
+    assert_shows(true, false);
+}
+END_TEST
+
+START_TEST(partners_take_the_walls_place)
+{
+    put_shader("reader.shader", "", "ZTest Always Stencil { Ref 5 Comp Equal }", "");
+    put_shader("writer.shader", "", "ZWrite Off Stencil { Ref 5 Pass Replace }", "return 0");
+    put_shader("wrong.shader", "", "Stencil { Ref 4 Pass Replace }", "return 0");
+    assert_note(run_expecting(0, DRAW "reader.shader --wall writer.shader"), NULL);
+    assert_shows(true, false);
+    assert_note(run_expecting(0, DRAW "reader.shader --mask writer.shader"), NULL);
+    assert_shows(true, true);
+    ck_assert_uint_ne(picture_pixel("out.png", 53, 75), GREEN);
+    assert_note(run_expecting(0, DRAW "reader.shader --wall wrong.shader"), "fails the stencil test");
+    assert_contains(run_expecting(2, DRAW "reader.shader --wall absent.shader").err,
+                    "no file 'absent.shader'");
+}
+END_TEST
+
+START_TEST(a_replacement_redraws_the_tagged_figure)
+{
+    put_shader("figure.shader", "\"XRay\"=\"Rim\"", "", "return 1");
+    put_shader("a:b.shader", "\"XRay\"=\"Rim\"", "ZTest Always Stencil { Ref 0 Comp NotEqual }", "");
+    assert_note(run_expecting(0, DRAW "figure.shader --replacement a:b.shader:XRay"), "wall writes 1;");
+    assert_shows(true, false);
+    ck_assert_uint_ne(picture_pixel("out.png", 5, CHEST_Y), GREEN);
+    run_expecting(0, DRAW "figure.shader --replacement a:b.shader");
+    ck_assert_uint_eq(picture_pixel("out.png", 5, CHEST_Y), GREEN);
+    assert_note(run_expecting(0, DRAW "figure.shader --replacement a:b.shader:Glow"), "has the tag \"Glow\"");
+}
+END_TEST
+
+START_TEST(a_saved_preview_draws_the_same_from_anywhere)
+{
+    put_shader("my \"shaders\"/a.shader", "", "Stencil { Ref 3 Comp Equal }", "return frac(_Time.y)");
+    run_expecting(0, "mkdir -p deep/er my && ln -s deep/er link");
+    static const char *const places[] = {"a.json", "link/a.json", "my/a.json"};
+    for (size_t i = 0; i < XR_COUNT(places); i++) {
+        run_expecting(
+            0,
+            "xrast render 'my \"shaders\"/a.shader' --size 300x20 --time 0.3 -o a.png --save-scene %s &&"
+            "cd deep && xrast render ../%s -o b.png && cmp ../a.png b.png",
+            places[i], places[i]);
+    }
+    assert_contains(run_expecting(0, "cat link/a.json").out, "\"../../my \\\"shaders\\\"/a.shader\"");
+    run_expecting(2, "xrast render my*/a.shader --save-scene my*/a.shader");
+    run_expecting(2, "ln -s my*/a.shader b.json && xrast render my*/a.shader --save-scene b.json");
+    run_expecting(0, "grep -q CGPROGRAM my*/a.shader");
+}
+END_TEST
+
+START_TEST(a_mesh_is_framed_whatever_its_size_and_place)
+{
+    put_file("far.obj", "v 5000 0 0\nv 5800 0 0\nv 5800 800 0\nv 5000 800 0\nf 1 2 3 4\n");
+    put_file("TINY.OBJ", "v 0 0 0\nv 0.001 0 0\nv 0.001 0.001 0\nv 0 0.001 0\nf 1 2 3 4\n");
+    run_expecting(0, DRAW "far.obj && mv out.png far.png && " DRAW "TINY.OBJ --save-scene a.json &&"
+                          "cmp out.png far.png && xrast render a.json -o saved.png && cmp out.png saved.png");
+    ck_assert_uint_ne(picture_pixel("out.png", 48, 48), picture_pixel("out.png", 0, 0));
+    ck_assert_uint_eq(picture_pixel("out.png", 95, 95), picture_pixel("out.png", 0, 0));
+    assert_contains(run_expecting(2, DRAW "far.obj --wall a.shader").err, "is a mesh");
+}
+END_TEST
+
+START_TEST(an_error_is_placed_in_the_shader)
+{
+    put_shader("a.shader", "", "", "return missing");
+    const command_result result = run_expecting(2, DRAW "a.shader --save-scene a.json");
+    assert_contains(result.err, "a.shader:8:");
+    ck_assert_uint_eq(count_folder_entries("."), 1);
+}
+END_TEST
+
+static bool load_blank_preview(void *data, xrast_diagnostics *diagnostics)
+{
+    xrast_scene_desc desc = xrast_scene_desc_default();
+    desc.width = desc.height = 64;
+    desc.threads = 1;
+    char *text = NULL;
+    xrast_scene *scene = xrast_preview_load(data, NULL, &desc, &text, diagnostics);
+    const bool loaded = scene != NULL;
+    xrast_scene_destroy(scene);
+    free(text);
+    return loaded;
+}
+
+START_TEST(any_allocation_may_fail)
+{
+    char path[] = "a.shader";
+    put_file(path, "Shader \"a\" { SubShader { Pass { ZTest Never } } }");
+    ck_assert_uint_gt(fail_each_allocation(load_blank_preview, path), 0);
+}
+END_TEST
+
+const char suite_name[] = "cli/preview";
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
+    tcase_add_loop_test(tests, a_lone_shader_shows_where_it_should, 0, XR_COUNT(lone_shaders));
+    tcase_add_loop_test(tests, a_shader_that_shows_nothing_is_told_why, 0, XR_COUNT(blank_shaders));
+    tcase_add_test(tests, a_mask_leaves_a_hole);
+    tcase_add_test(tests, the_main_texture_is_the_pattern);
+    tcase_add_test(tests, an_image_effect_covers_the_picture);
+    tcase_add_test(tests, the_wall_is_in_the_depth_texture);
+    tcase_add_test(tests, partners_take_the_walls_place);
+    tcase_add_test(tests, a_replacement_redraws_the_tagged_figure);
+    tcase_add_test(tests, a_saved_preview_draws_the_same_from_anywhere);
+    tcase_add_test(tests, a_mesh_is_framed_whatever_its_size_and_place);
+    tcase_add_test(tests, an_error_is_placed_in_the_shader);
+    tcase_add_test(tests, any_allocation_may_fail);
+}
