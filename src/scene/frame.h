@@ -43,6 +43,9 @@ typedef struct xr_frame {
  * be any: the frame lives in the scene's. */
 const xr_frame *xr_frame_build(xr_task *task, xrast_scene *scene, double time);
 
+/* How many steps lead up to the end of that draw; see xrast_render_desc.last_draw. */
+size_t xr_frame_steps_until(xr_task *task, const xr_frame *frame, size_t last_draw);
+
 typedef struct xr_frame_run {
     xrast_context *context;
     xrast_target *picture; /* of the scene's size */

@@ -26,7 +26,7 @@ xrast_render_desc xrast_render_desc_default(const xrast_scene *scene)
     return (xrast_render_desc){.time = scene->info.time, .last_draw = XRAST_ALL_DRAWS};
 }
 
-static size_t steps_until(xr_task *task, const xr_frame *frame, size_t last_draw)
+size_t xr_frame_steps_until(xr_task *task, const xr_frame *frame, size_t last_draw)
 {
     if (last_draw == XRAST_ALL_DRAWS || (last_draw == 0 && frame->draws.count == 0)) {
         return frame->steps.count;
@@ -59,7 +59,7 @@ static void render(xr_task *task, void *data)
     check_request(task, asked);
     xr_frame_build(task, asked->scene, asked->desc.time);
     xr_frame_run run = {asked->context, asked->target, frame->steps.items,
-                        .step_count = steps_until(task, frame, asked->desc.last_draw)};
+                        .step_count = xr_frame_steps_until(task, frame, asked->desc.last_draw)};
     if (asked->desc.stats) {
         XR_RESERVE(task, frame->stats, frame->draws.count);
         frame->stats.count = frame->draws.count;
