@@ -1,0 +1,164 @@
+#include "support/rig.h"
+
+#include <string.h>
+#include <xrast/hlsl.h>
+
+#include "base/text.h"
+#include "raster/target.h"
+
+void add_backend_test(TCase *tests, const TTest *test)
+{
+    size_t count = 0;
+    while (xrast_backend_name(count)) {
+        count++;
+    }
+    tcase_add_loop_test(tests, test, 0, (int)count);
+}
+
+void require(xr_task *task, bool succeeded)
+{
+    if (!succeeded) {
+        xr_abandon(task);
+    }
+}
+
+#define RELEASER(kind)                       \
+    static void release_##kind(void *object) \
+    {                                        \
+        xrast_##kind##_destroy(object);      \
+    }
+
+RELEASER(context)
+RELEASER(target)
+RELEASER(texture)
+RELEASER(mesh)
+RELEASER(program)
+RELEASER(bindings)
+
+static void *own(xr_task *task, void (*release)(void *object), void *object)
+{
+    require(task, object != NULL);
+    xr_defer(task, release, object);
+    return object;
+}
+
+xrast_context *rig_context(xr_task *task, int backend, uint32_t threads)
+{
+    xrast_context_desc desc = xrast_context_desc_default();
+    desc.backend = xrast_backend_name((size_t)backend);
+    desc.threads = threads;
+    return own(task, release_context, xrast_context_create(&desc, task->diagnostics));
+}
+
+xrast_target *rig_target(xr_task *task, int32_t width, int32_t height)
+{
+    return own(task, release_target, xrast_target_create(width, height, task->diagnostics));
+}
+
+xrast_texture *rig_texture(xr_task *task, const xrast_texture_desc *desc)
+{
+    return own(task, release_texture, xrast_texture_create(desc, task->diagnostics));
+}
+
+xrast_mesh *rig_mesh(xr_task *task, const xrast_mesh_desc *desc)
+{
+    return own(task, release_mesh, xrast_mesh_create(desc, task->diagnostics));
+}
+
+xrast_mesh *rig_triangles(xr_task *task, const float *positions, size_t triangle_count)
+{
+    const xrast_mesh_desc desc = {
+        .vertex_count = 3 * triangle_count, .attributes = {{positions, 4}}, .triangle_count = triangle_count};
+    return rig_mesh(task, &desc);
+}
+
+xrast_mesh *rig_cover(xr_task *task, float z)
+{
+    return rig_triangles(task, (const float[]){-1, -1, z, 1, -1, 3, z, 1, 3, -1, z, 1}, 1);
+}
+
+xrast_bindings *rig_bindings(xr_task *task, xrast_program *program)
+{
+    own(task, release_program, program);
+    return own(task, release_bindings, xrast_bindings_create(program, task->diagnostics));
+}
+
+xrast_bindings *rig_hlsl(xr_task *task, const char *source)
+{
+    xrast_hlsl_desc desc = xrast_hlsl_desc_default();
+    desc.source = source;
+    desc.vertex = "vert";
+    desc.fragment = "frag";
+    return rig_bindings(task, xrast_hlsl_compile(&desc, task->diagnostics));
+}
+
+xrast_bindings *rig_flat_color(xr_task *task, const float color[4])
+{
+    xrast_bindings *bindings = rig_hlsl(task, "float4 color;\n"
+                                              "float4 vert(float4 p : POSITION) : SV_Position { return p; }\n"
+                                              "float4 frag() : SV_Target { return color; }\n");
+    ck_assert(xrast_bindings_set(bindings, "color", color, 4));
+    return bindings;
+}
+
+xr_builder *rig_fragment_builder(xr_task *task)
+{
+    xr_builder *builder = xr_builder_create(task);
+    xr_value position[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        position[i] = xr_attribute(builder, XRAST_ATTRIBUTE_POSITION, i);
+    }
+    xr_output_position(builder, position);
+    xr_builder_begin_fragment(builder);
+    return builder;
+}
+
+void output_word(xr_builder *builder, xr_value word)
+{
+    xr_value color[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        xr_value byte = xr_emit2(builder, XR_OP_UINT_SHIFT_RIGHT, word, xr_constant_bits(builder, 8 * i));
+        byte = xr_emit2(builder, XR_OP_AND, byte, xr_constant_bits(builder, 255));
+        byte = xr_emit1(builder, XR_OP_INT_TO_FLOAT, byte);
+        color[i] = xr_emit2(builder, XR_OP_DIV, byte, xr_constant(builder, 255));
+    }
+    xr_output_color(builder, color);
+}
+
+uint32_t pixel_word(const xrast_target *target, int32_t x, int32_t y)
+{
+    const uint8_t *color = xr_color_at(target, x, y);
+    return color[0] | (uint32_t)color[1] << 8 | (uint32_t)color[2] << 16 | (uint32_t)color[3] << 24;
+}
+
+void rig_draw(xr_task *task, xrast_context *context, xrast_target *target, const xrast_draw_desc *draw)
+{
+    require(task, xrast_draw(context, target, draw, task->diagnostics));
+    require(task, xrast_finish(context, task->diagnostics));
+}
+
+bool same_pixel(xrast_pixel a, xrast_pixel b)
+{
+    return memcmp(a.color, b.color, sizeof a.color) == 0 && a.depth == b.depth && a.stencil == b.stencil;
+}
+
+const char *pixel_text(xr_task *task, xrast_pixel pixel)
+{
+    return xr_format(task, "colour (%u, %u, %u, %u), depth %u, stencil %u", pixel.color[0], pixel.color[1],
+                     pixel.color[2], pixel.color[3], pixel.depth, pixel.stencil);
+}
+
+const char *first_difference(xr_task *task, const xrast_target *actual, const xrast_target *expected)
+{
+    for (int32_t y = 0; y < expected->height; y++) {
+        for (int32_t x = 0; x < expected->width; x++) {
+            if (pixel_word(actual, x, y) != pixel_word(expected, x, y) ||
+                *xr_depth_stencil_at(actual, x, y) != *xr_depth_stencil_at(expected, x, y)) {
+                return xr_format(task, "pixel (%d, %d) of %dx%d has %s, not %s", x, y, expected->width,
+                                 expected->height, pixel_text(task, xrast_target_pixel(actual, x, y)),
+                                 pixel_text(task, xrast_target_pixel(expected, x, y)));
+            }
+        }
+    }
+    return NULL;
+}
