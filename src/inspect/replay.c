@@ -78,6 +78,11 @@ double xr_eye_distance(const xr_camera *camera, uint32_t depth)
     return camera->orthographic ? near + z * (far - near) : near * far / (far - z * (far - near));
 }
 
+double xr_written_distance(const xr_step *writer, uint32_t depth)
+{
+    return writer && writer->kind == XR_STEP_DRAW ? xr_eye_distance(writer->camera, depth) : INFINITY;
+}
+
 /* Who wrote what. */
 
 static last_writes *writes_at(const xr_replay *replay, int32_t x, int32_t y)

@@ -68,4 +68,7 @@ uint32_t xr_fragment_writes(const xrast_state *state, const xrast_fragment_event
 /* The distance along the camera's axis that a value in the depth buffer stands for. */
 double xr_eye_distance(const xr_camera *camera, uint32_t depth);
 
+/* The same for the camera of the step that wrote it. Infinite for a clear, or for NULL. */
+double xr_written_distance(const xr_step *writer, uint32_t depth);
+
 #endif
