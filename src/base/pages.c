@@ -16,3 +16,17 @@ void *xr_pages_alloc(size_t size)
     }
     return memory;
 }
+
+uint8_t *xr_alloc_large(xr_task *task, size_t size)
+{
+    if (size < HUGE_PAGE) {
+        return xr_alloc(task, size, 1);
+    }
+    uint8_t *memory = xr_pages_alloc(size);
+    if (!memory) {
+        xr_report_out_of_memory(task->diagnostics);
+        xr_abandon(task);
+    }
+    xr_defer(task, free, memory);
+    return memory;
+}

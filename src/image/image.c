@@ -78,21 +78,23 @@ static xr_image read_by_content(xr_image_reader *reader)
             reader->size == 0 ? "this image file is empty" : "this is not a PNG, JPEG or TGA image");
 }
 
-xr_image xr_image_decode(xr_task *task, const char *name, const void *bytes, size_t size)
+xr_image xr_image_decode(xr_task *task, const char *name, const void *bytes, size_t size,
+                         xr_pixel_allowance *allowance)
 {
     xr_task scratch = xr_task_scratch(task);
-    xr_image_reader reader = {.task = task, .scratch = &scratch, .bytes = bytes, .size = size};
+    xr_image_reader reader = {
+        .task = task, .scratch = &scratch, .bytes = bytes, .size = size, .allowance = allowance};
     reader.place.source = xr_source_from_binary(&scratch, name, "", 0);
     xr_image image = read_by_content(&reader);
     xr_arena_destroy(scratch.arena);
     return image;
 }
 
-xr_image xr_image_read(xr_task *task, const char *path, xr_place wanted_at)
+xr_image xr_image_read(xr_task *task, const char *path, xr_place wanted_at, xr_pixel_allowance *allowance)
 {
     xr_task scratch = xr_task_scratch(task);
     const xr_source *file = xr_source_read_binary(&scratch, path, MAX_FILE_SIZE, wanted_at);
-    xr_image image = xr_image_decode(task, file->path, file->text, file->size);
+    xr_image image = xr_image_decode(task, file->path, file->text, file->size, allowance);
     xr_arena_destroy(scratch.arena);
     return image;
 }
@@ -111,8 +113,8 @@ static void load_task(xr_task *task, void *data)
     request->image = XR_NEW(task, xrast_image);
     request->image->arena = task->arena;
     request->image->content = request->in_memory
-                                  ? xr_image_decode(task, request->name, request->bytes, request->size)
-                                  : xr_image_read(task, request->name, XR_NOWHERE);
+                                  ? xr_image_decode(task, request->name, request->bytes, request->size, NULL)
+                                  : xr_image_read(task, request->name, XR_NOWHERE, NULL);
 }
 
 static xrast_image *load(load_request request, xrast_diagnostics *diagnostics)

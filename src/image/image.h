@@ -2,6 +2,7 @@
 #ifndef XR_IMAGE_IMAGE_H
 #define XR_IMAGE_IMAGE_H
 
+#include <stdatomic.h>
 #include <xrast/image.h>
 
 #include "base/task.h"
@@ -12,10 +13,19 @@ typedef struct xr_image {
     uint8_t *pixels; /* R, G, B, A, from the top row */
 } xr_image;
 
-/* A file that cannot be read fails at `wanted_at`; faults in its content name the file itself. */
-xr_image xr_image_read(xr_task *task, const char *path, xr_place wanted_at);
+/* What a set of images, read on any threads, may hold together. Each is charged before it is decoded. */
+typedef struct xr_pixel_allowance {
+    _Atomic uint64_t spent;
+    uint64_t file_bytes; /* The more there are, the more pixels are allowed. */
+    xr_place place;
+} xr_pixel_allowance;
+
+/* A file that cannot be read fails at `wanted_at`; faults in its content name the file itself. The allowance
+ * may be NULL. */
+xr_image xr_image_read(xr_task *task, const char *path, xr_place wanted_at, xr_pixel_allowance *allowance);
 
 /* Diagnostics give `name` as the file. */
-xr_image xr_image_decode(xr_task *task, const char *name, const void *bytes, size_t size);
+xr_image xr_image_decode(xr_task *task, const char *name, const void *bytes, size_t size,
+                         xr_pixel_allowance *allowance);
 
 #endif

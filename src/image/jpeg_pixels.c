@@ -1,9 +1,9 @@
 /* From coefficients to pixels, in integers: the inverse cosine transform, upsampling, and colour. */
 #include <string.h>
 
+#include "base/pages.h"
 #include "image/bytes.h"
 #include "image/jpeg.h"
-#include "image/large.h"
 
 enum {
     SIDE = XR_JPEG_SIDE,

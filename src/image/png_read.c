@@ -1,11 +1,11 @@
 /* PNG: chunks, then inflated rows, then RGBA. */
 #include <string.h>
 
+#include "base/pages.h"
 #include "base/text.h"
 #include "image/bytes.h"
 #include "image/checksum.h"
 #include "image/inflate.h"
-#include "image/large.h"
 #include "image/png_filter.h"
 
 typedef enum color_type { GREY = 0, RGB = 2, INDEXED = 3, GREY_ALPHA = 4, RGB_ALPHA = 6 } color_type;

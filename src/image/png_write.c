@@ -5,8 +5,8 @@
 #include <xrast/file.h>
 #include <xrast/image.h>
 
+#include "base/pages.h"
 #include "image/bytes.h"
-#include "image/large.h"
 #include "image/png_filter.h"
 #include "image/png_stb.h"
 

@@ -5,6 +5,7 @@
 /* So that a small file cannot demand huge memory, one with more pixels than this must be large to match. */
 #define PIXELS_FOR_ANY_FILE ((size_t)8192 * 8192)
 #define PIXELS_FOR_EACH_BYTE 16
+#define SHARED_PIXELS_FOR_EACH_BYTE 64
 
 void xr_image_fail_damaged(const xr_image_reader *reader, const char *reason)
 {
@@ -32,6 +33,17 @@ const uint8_t *xr_image_take(const xr_image_reader *reader, size_t *offset, size
     return reader->bytes + *offset - size;
 }
 
+static void charge(xr_task *task, xr_pixel_allowance *allowance, size_t pixels)
+{
+    const uint64_t limit = PIXELS_FOR_ANY_FILE + SHARED_PIXELS_FOR_EACH_BYTE * allowance->file_bytes;
+    if (atomic_fetch_add(&allowance->spent, pixels) + pixels > limit) {
+        xr_fail(task, allowance->place, "limit-exceeded",
+                "the textures have more than %" PRIu64
+                " pixels together, the limit for files of their size; scale the plainest down",
+                limit);
+    }
+}
+
 xr_image xr_image_of_size(const xr_image_reader *reader, uint32_t width, uint32_t height)
 {
     if (width == 0 || height == 0) {
@@ -49,6 +61,9 @@ xr_image xr_image_of_size(const xr_image_reader *reader, uint32_t width, uint32_
                 ", and a file of only %zu bytes may hold no more than %zu "
                 "pixels; scale it down",
                 width, height, reader->size, PIXELS_FOR_ANY_FILE);
+    }
+    if (reader->allowance) {
+        charge(reader->task, reader->allowance, pixels);
     }
     return (xr_image){.width = (int32_t)width, .height = (int32_t)height};
 }

@@ -11,6 +11,7 @@ typedef struct xr_image_reader {
     const char *format;
     const uint8_t *bytes;
     size_t size;
+    xr_pixel_allowance *allowance; /* or NULL */
 } xr_image_reader;
 
 /* Each gives the reason as a clause: "its palette is missing". */

@@ -1,8 +1,8 @@
 /* Truevision TGA: indexed, true-colour and grey, each raw or run-length coded. */
 #include <string.h>
 
+#include "base/pages.h"
 #include "image/bytes.h"
-#include "image/large.h"
 #include "image/reader.h"
 
 enum {

@@ -123,6 +123,7 @@ static void load(xr_task *task, void *data)
     scene->json =
         xr_json_parse(task, asked->text ? xr_source_from_text(task, asked->path, asked->text, asked->size)
                                         : xr_source_read_text(task, asked->path, MAX_SCENE_SIZE, XR_NOWHERE));
+    loader.pixel_allowance.place = xr_json_place(scene->json);
     read_scene(&loader);
     xr_apply_overrides(&loader);
     scene->builtins = xr_builtins_create(task);

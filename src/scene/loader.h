@@ -2,6 +2,7 @@
 #ifndef XR_SCENE_LOADER_H
 #define XR_SCENE_LOADER_H
 
+#include "image/image.h"
 #include "scene/jobs.h"
 #include "scene/keys.h"
 #include "scene/scene.h"
@@ -48,13 +49,14 @@ typedef struct xr_loader {
     const xrast_scene_desc *desc;
     xr_jobs jobs;
     uint64_t spent[XR_BUDGET_COUNT];
+    xr_pixel_allowance pixel_allowance;
     int32_t file_width, file_height;
     double duration; /* When all motion has played once. */
     bool wants_urp;
     xr_strings keywords; /* the scene's */
 
     xr_catalog meshes, materials, objects, layers, cameras, canvases;
-    xr_map shaders, models, geometries, images, captures, defaults, binders, offscreen;
+    xr_map shaders, models, geometries, images, image_files, captures, defaults, binders, offscreen;
     XR_LIST(xr_model_asset *) model_list;
     XR_LIST(xr_geometry *) geometry_list;
     XR_LIST(xr_material *) material_list;

@@ -28,6 +28,7 @@ static void take_queue(xr_loader *loader, const xr_material *material, xr_look *
 static const char *tag_value(xr_loader *loader, const xr_material *material, const char *key)
 {
     const xr_json *tags = xr_json_get(material->json, "tags");
+    xr_spend(loader, XR_BUDGET_UNIFORMS, tags ? tags->count : 0, xr_json_place(tags));
     for (size_t i = 0; tags && i < tags->count; i++) {
         if (xr_equal_ignoring_case(xr_json_key_at(tags, i)->string, key)) {
             return xr_json_value_at(tags, i)->string;
@@ -61,17 +62,17 @@ static bool has_further_light(const xrast_scene *scene, xr_light_type type)
     return false;
 }
 
-static bool is_listed(xr_task *task, const xr_json *name, struct xr_drawn_pass drawn)
+static bool is_listed(const xr_json *name, struct xr_drawn_pass drawn)
 {
-    return xr_pass_is_named(drawn.pass, drawn.index, xr_read_pass_name(task, name, "passes"));
+    return xr_json_is(name, XR_JSON_STRING) ? xr_pass_is_named(drawn.pass, drawn.index, name->string)
+                                            : name->number == drawn.index;
 }
 
 static void check_listed_passes(xr_task *task, xr_items names, const xr_technique *technique)
 {
     for (size_t i = 0; i < names.count; i++) {
         size_t pass = 0;
-        while (pass < technique->passes.count &&
-               !is_listed(task, &names.items[i], technique->passes.items[pass])) {
+        while (pass < technique->passes.count && !is_listed(&names.items[i], technique->passes.items[pass])) {
             pass++;
         }
         if (pass == technique->passes.count) {
@@ -83,10 +84,10 @@ static void check_listed_passes(xr_task *task, xr_items names, const xr_techniqu
 }
 
 /* `chosen` is a material's "passes", or NULL for all. */
-static bool is_chosen(xr_task *task, const xr_json *chosen, struct xr_drawn_pass drawn)
+static bool is_chosen(const xr_json *chosen, struct xr_drawn_pass drawn)
 {
     for (size_t i = 0; chosen && i < chosen->count; i++) {
-        if (is_listed(task, &chosen->items[i], drawn)) {
+        if (is_listed(&chosen->items[i], drawn)) {
             return true;
         }
     }
@@ -109,11 +110,13 @@ static void add_passes(xr_loader *loader, const xr_sweep *sweep, const xr_materi
 {
     const xr_technique *technique = look->technique;
     const xr_json *chosen = sweep->replacement ? NULL : xr_json_get(material->json, "passes");
+    xr_spend(loader, XR_BUDGET_UNIFORMS, chosen ? chosen->count * technique->passes.count : 0,
+             xr_json_place(chosen));
     check_listed_passes(loader->task, xr_one_or_more(chosen), technique);
     const size_t most_per_pass = loader->scene->lights.count > 2 ? 2 : 1;
     look->shadings = XR_NEW_ARRAY(loader->task, xr_shading, technique->passes.count * most_per_pass);
     for (size_t i = 0; i < technique->passes.count; i++) {
-        if (is_chosen(loader->task, chosen, technique->passes.items[i])) {
+        if (is_chosen(chosen, technique->passes.items[i])) {
             add_pass(loader, look, material, technique->passes.items[i]);
         }
     }

@@ -1,8 +1,8 @@
 /* Textures from files and from stock. Each image is decoded once for all the values that use it alike. */
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/text.h"
-#include "image/image.h"
 #include "scene/loader.h"
 #include "scene/stock_textures.h"
 
@@ -17,6 +17,7 @@ typedef struct image_job {
     bool mipmaps, srgb;
     xr_place place;
     xr_texels *texels;
+    xr_pixel_allowance *allowance;
 } image_job;
 
 static void release_texture(void *texture)
@@ -53,7 +54,7 @@ void xr_texels_show(xr_texels *texels, const xrast_texture *texture)
 
 static xr_image stack_images(xr_task *task, const image_job *job)
 {
-    xr_image stack = xr_image_read(task, job->paths.items[0], job->place);
+    xr_image stack = xr_image_read(task, job->paths.items[0], job->place, job->allowance);
     const size_t size = (size_t)stack.width * (size_t)stack.height * 4;
     if (job->paths.count == 1) {
         return stack;
@@ -65,7 +66,7 @@ static xr_image stack_images(xr_task *task, const image_job *job)
     uint8_t *pixels = memcpy(xr_alloc(task, job->paths.count, size), stack.pixels, size);
     for (size_t i = 1; i < job->paths.count; i++) {
         xr_task scratch = xr_task_scratch(task);
-        const xr_image image = xr_image_read(&scratch, job->paths.items[i], job->place);
+        const xr_image image = xr_image_read(&scratch, job->paths.items[i], job->place, job->allowance);
         if (image.width != stack.width || image.height != stack.height) {
             xr_fail(task, job->place, "texture-layers",
                     "the images of one texture must be of one size: %s is %dx%d, and %s is %dx%d",
@@ -85,9 +86,9 @@ static xr_image decode(xr_task *task, const image_job *job)
     if (job->stock) {
         return (xr_image){job->stock->side, job->stock->side, true, xr_stock_texture_paint(task, job->stock)};
     }
-    return job->embedded
-               ? xr_image_decode(task, job->embedded->path, job->embedded->bytes, job->embedded->size)
-               : stack_images(task, job);
+    return job->embedded ? xr_image_decode(task, job->embedded->path, job->embedded->bytes,
+                                           job->embedded->size, job->allowance)
+                         : stack_images(task, job);
 }
 
 static void load_image(xr_task *task, void *data)
@@ -110,13 +111,26 @@ static void load_image(xr_task *task, void *data)
     xr_arena_destroy(scratch.arena);
 }
 
-static const char *image_key(xr_task *task, const image_job *job, const char *name)
+/* A file adds to the allowance once, however often it is used. */
+static const char *count_file(xr_loader *loader, const char *path)
 {
+    const char *identity = xr_file_identity(loader->task, path);
+    struct stat status;
+    if (!xr_map_get_name(&loader->image_files, identity) && stat(path, &status) == 0) {
+        xr_map_put_name(loader->task, &loader->image_files, identity, loader);
+        loader->pixel_allowance.file_bytes += (uint64_t)status.st_size;
+    }
+    return identity;
+}
+
+static const char *image_key(xr_loader *loader, const image_job *job, const char *name)
+{
+    xr_task *task = loader->task;
     xr_text key = {0};
     xr_text_format(task, &key, "%d %d %d %s", job->layers, job->mipmaps, job->srgb,
                    job->paths.count ? "" : name);
     for (size_t i = 0; i < job->paths.count; i++) {
-        xr_text_format(task, &key, "\n%s", xr_file_identity(task, job->paths.items[i]));
+        xr_text_format(task, &key, "\n%s", count_file(loader, job->paths.items[i]));
     }
     return key.items;
 }
@@ -124,11 +138,12 @@ static const char *image_key(xr_task *task, const image_job *job, const char *na
 static xr_texels *request_image(xr_loader *loader, image_job job, const char *name)
 {
     xr_task *task = loader->task;
-    const char *key = image_key(task, &job, name);
+    const char *key = image_key(loader, &job, name);
     job.texels = xr_map_get_name(&loader->images, key);
     if (job.texels) {
         return job.texels;
     }
+    job.allowance = &loader->pixel_allowance;
     job.texels = xr_texels_create(task, xr_string_copy(task, name));
     xr_map_put_name(task, &loader->images, key, job.texels);
     if (job.stock && !job.stock->paint) {
@@ -170,11 +185,20 @@ xr_scene_value *xr_stock_texture_value(xr_loader *loader, const char *name)
     return value;
 }
 
+static void count_embedded(xr_loader *loader, const xr_model_texture *texture)
+{
+    if (!xr_map_get(&loader->image_files, &texture->bytes, sizeof texture->bytes)) {
+        xr_map_put(loader->task, &loader->image_files, &texture->bytes, sizeof texture->bytes, loader);
+        loader->pixel_allowance.file_bytes += texture->size;
+    }
+}
+
 xr_scene_value *xr_model_texture_value(xr_loader *loader, const xr_model_texture *texture, xr_place place)
 {
     image_job job = {.layers = 1, .mipmaps = texture->mipmaps, .srgb = loader->scene->linear, .place = place};
     if (texture->bytes) {
         job.embedded = texture;
+        count_embedded(loader, texture);
     } else {
         XR_PUSH(loader->task, job.paths, texture->path);
         xr_note_file(loader, texture->path);
