@@ -49,21 +49,27 @@ XRAST_API uint8_t *xrast_png_encode(const xrast_png_desc *desc, size_t *size, xr
 /* Encodes, then writes as xrast_file_write does. */
 XRAST_API bool xrast_png_write(const char *path, const xrast_png_desc *desc, xrast_diagnostics *diagnostics);
 
+#define XRAST_HISTOGRAM_SIZE 25
+
 typedef struct xrast_comparison_desc {
     int32_t width, height;
     const uint8_t *expected, *actual; /* width * height pixels of R, G, B, A each */
     bool alpha;                       /* Whether alpha counts. */
-    uint8_t tolerance;                /* A pixel differs if a channel is further off than this. */
+    bool depth;                       /* R, G and B are one number of 24 bits, and alpha does not count. */
+    uint32_t tolerance;               /* A pixel differs if a channel is further off than this. */
     /* Optional outputs for each pixel. The mask gets one byte: 255 if the pixel differs, else 0. The picture
      * gets opaque RGBA: red if it differs, yellow if it is off within the tolerance, else a dim grey copy. */
     uint8_t *mask, *picture;
+    /* If not NULL, XRAST_HISTOGRAM_SIZE counts to add to: of the pixels that are off by 0, by 1, by 2 or 3,
+     * by 4 to 7, and so on. */
+    size_t *histogram;
 } xrast_comparison_desc;
 
 typedef struct xrast_difference {
     size_t pixel_count;       /* How many pixels differ. */
     xrast_rect bounds;        /* Around them; all zeros if there are none. */
     int32_t first_x, first_y; /* The first of them in row order. */
-    uint8_t largest;          /* The most that any channel is off, whatever the tolerance. */
+    uint32_t largest;         /* The most that any channel is off, whatever the tolerance. */
 } xrast_difference;
 
 /* Exact, with alpha, of size 0 x 0. */

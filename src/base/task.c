@@ -171,6 +171,15 @@ void xr_defer(xr_task *task, void (*release)(void *object), void *object)
     task->arena->deferred = call;
 }
 
+void *xr_adopt(xr_task *task, void (*release)(void *object), void *object)
+{
+    if (!object) {
+        xr_abandon(task);
+    }
+    xr_defer(task, release, object);
+    return object;
+}
+
 static void release_arena(void *arena)
 {
     xr_arena_destroy(arena);

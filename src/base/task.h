@@ -63,6 +63,9 @@ void *xr_copy(xr_task *task, const void *bytes, size_t size) __attribute__((retu
 /* Hands the arena an object from elsewhere. If even that fails, the object is released first. */
 void xr_defer(xr_task *task, void (*release)(void *object), void *object);
 
+/* xr_defer for the result of a call that gives NULL once it has added its error. Returns the object. */
+void *xr_adopt(xr_task *task, void (*release)(void *object), void *object) __attribute__((returns_nonnull));
+
 /* A growing array; all zeros is empty. Growing moves the items, and large old storage is freed. */
 #define XR_LIST(type)           \
     struct {                    \

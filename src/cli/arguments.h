@@ -55,6 +55,12 @@ typedef struct cli_arguments {
     cli_integer runs;
     cli_number duration;
 
+    /* compare and test */
+    cli_integer tolerance, depth_tolerance, max_pixels;
+    const char *diff, *golden, *failures, *junit;
+    bool as_depth, update, tap;
+    cli_list filters;
+
     /* help */
     bool man;
 } cli_arguments;

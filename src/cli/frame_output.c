@@ -24,10 +24,14 @@ const char *cli_picture_path(const cli_arguments *arguments)
     return arguments->raw && !arguments->output ? "-" : arguments->output;
 }
 
+bool cli_is_stdout(const char *path)
+{
+    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+}
+
 bool cli_pixels_use_stdout(const cli_arguments *arguments)
 {
-    const char *path = cli_picture_path(arguments);
-    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+    return cli_is_stdout(cli_picture_path(arguments));
 }
 
 bool cli_is_sequence(const cli_arguments *arguments)
@@ -72,6 +76,16 @@ static bool check_numbered(const char *option, const char *name, const char *exa
                     name, option, example);
 }
 
+bool cli_check_picture_path(const char *path, xrast_diagnostics *diagnostics)
+{
+    if (cli_is_stdout(path) && isatty(STDOUT_FILENO)) {
+        return cli_fail(diagnostics, "bad-output", "standard output is a terminal; pipe it, or name a file");
+    }
+    return !names_another_format(path) ||
+           cli_fail(diagnostics, "bad-output", "'%s' names a format that xrast does not write; use .png",
+                    path);
+}
+
 bool cli_check_outputs(const cli_arguments *arguments, xrast_diagnostics *diagnostics)
 {
     const char *path = cli_picture_path(arguments);
@@ -79,12 +93,8 @@ bool cli_check_outputs(const cli_arguments *arguments, xrast_diagnostics *diagno
     if (!path && !arguments->dump && !arguments->stats && !arguments->save_scene) {
         return cli_fail(diagnostics, "no-output", "say where the picture goes, as in -o out.png");
     }
-    if (to_stdout && isatty(STDOUT_FILENO)) {
-        return cli_fail(diagnostics, "bad-output", "standard output is a terminal; pipe it, or use -o FILE");
-    }
-    if (path && names_another_format(path)) {
-        return cli_fail(diagnostics, "bad-output", "'%s' names a format that render does not write; use .png",
-                        path);
+    if (path && !cli_check_picture_path(path, diagnostics)) {
+        return false;
     }
     if (!may_be_many_frames(arguments)) {
         return true;

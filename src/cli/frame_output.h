@@ -10,6 +10,12 @@ const char *cli_picture_path(const cli_arguments *arguments);
 /* Whether pixels go to standard output, which then takes nothing else. */
 bool cli_pixels_use_stdout(const cli_arguments *arguments);
 
+/* False for NULL. */
+bool cli_is_stdout(const char *path);
+
+/* Refuses a terminal, and a name that promises another format than PNG. */
+bool cli_check_picture_path(const char *path, xrast_diagnostics *diagnostics);
+
 /* Whether numbered frames are wanted, by --frames or by a numbered name, rather than a still picture. */
 bool cli_is_sequence(const cli_arguments *arguments);
 

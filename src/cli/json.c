@@ -94,3 +94,23 @@ void cli_json_integer(cli_json *json, const char *key, int64_t value)
     begin_value(json, key);
     fprintf(json->stream, "%" PRId64, value);
 }
+
+void cli_json_boolean(cli_json *json, const char *key, bool value)
+{
+    begin_value(json, key);
+    fputs(value ? "true" : "false", json->stream);
+}
+
+void cli_json_rect(cli_json *json, const char *key, xrast_rect rect)
+{
+    if (rect.width == 0) {
+        cli_json_string(json, key, NULL);
+        return;
+    }
+    cli_json_begin_object(json, key);
+    cli_json_integer(json, "x", rect.x);
+    cli_json_integer(json, "y", rect.y);
+    cli_json_integer(json, "width", rect.width);
+    cli_json_integer(json, "height", rect.height);
+    cli_json_end_object(json);
+}

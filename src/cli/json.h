@@ -23,5 +23,9 @@ void cli_json_end_array(cli_json *json);
 void cli_json_string(cli_json *json, const char *key, const char *text);
 void cli_json_number(cli_json *json, const char *key, double value);
 void cli_json_integer(cli_json *json, const char *key, int64_t value);
+void cli_json_boolean(cli_json *json, const char *key, bool value);
+
+/* An object of "x", "y", "width" and "height"; null if it is empty. */
+void cli_json_rect(cli_json *json, const char *key, xrast_rect rect);
 
 #endif

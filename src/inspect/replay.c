@@ -27,15 +27,6 @@ static void release_target(void *target)
     xrast_target_destroy(target);
 }
 
-static void *adopt(xr_task *task, void (*release)(void *object), void *object)
-{
-    if (!object) {
-        xr_abandon(task);
-    }
-    xr_defer(task, release, object);
-    return object;
-}
-
 xr_replay *xr_replay_create(xr_task *task, xrast_scene *scene, double time)
 {
     if (!isfinite(time)) {
@@ -44,12 +35,12 @@ xr_replay *xr_replay_create(xr_task *task, xrast_scene *scene, double time)
     const xr_frame *frame = xr_frame_build(task, scene, time);
     xr_replay *replay = XR_NEW(task, xr_replay);
     *replay = (xr_replay){task, scene, frame, .steps = frame->steps.items, .step_count = frame->steps.count};
-    replay->picture = adopt(task, release_target,
-                            xrast_target_create(scene->info.width, scene->info.height, task->diagnostics));
+    replay->picture = xr_adopt(task, release_target,
+                               xrast_target_create(scene->info.width, scene->info.height, task->diagnostics));
     replay->work = XR_NEW(task, xr_replay_work);
     replay->work->context =
-        adopt(task, release_context,
-              xrast_context_create(&(xrast_context_desc){"reference", 1}, task->diagnostics));
+        xr_adopt(task, release_context,
+                 xrast_context_create(&(xrast_context_desc){"reference", 1}, task->diagnostics));
     return replay;
 }
 
