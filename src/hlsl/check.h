@@ -14,7 +14,8 @@ enum {
 };
 
 /* Of an implicit conversion, for ranking overloads. */
-uint32_t xr_conversion_cost(const xr_type *from, const xr_type *to);
+uint32_t xr_conversion_cost(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from,
+                            const xr_type *to);
 void xr_check_convertible(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from, const xr_type *to);
 xr_node *xr_check_convert(xr_hlsl_unit *unit, xr_node *value, const xr_type *type);
 xr_node *xr_check_cast(xr_hlsl_unit *unit, const xr_token *token, xr_node *value, const xr_type *type);
@@ -54,6 +55,10 @@ const xr_intrinsic *xr_intrinsic_find(const char *name);
 /* Chooses among the overloads, newest first, and the intrinsics. NULL if there is none of either. */
 xr_node *xr_check_call(xr_hlsl_unit *unit, const xr_token *name, const xr_functions *overloads,
                        const xr_nodes *arguments);
+
+xr_functions xr_methods_named(xr_hlsl_unit *unit, const xr_type *owner, const xr_token *name);
+xr_node *xr_check_struct_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
+                                const xr_nodes *arguments);
 
 _Noreturn void xr_fail_argument_count(xr_hlsl_unit *unit, const xr_token *name, size_t wanted, size_t given);
 

@@ -52,6 +52,7 @@ static const xr_type *form_type(xr_hlsl_unit *unit, char form, const xr_type *co
     case XR_FORM_FLOAT: return xr_type_scalar(unit, with_floats(unit, common)->scalar);
     case XR_FORM_NUMBER: return xr_type_scalar(unit, with_numbers(unit, common)->scalar);
     case XR_FORM_BOOL: return xr_type_scalar(unit, XR_SCALAR_BOOL);
+    case XR_FORM_INT4: return xr_type_vector(unit, XR_SCALAR_INT, 4);
     case XR_FORM_TRANSPOSED:
         return xr_type_matrix(unit, with_numbers(unit, common)->scalar, common->columns, common->rows);
     case XR_FORM_VOID: return xr_type_void();
@@ -138,7 +139,8 @@ static bool takes_count(const xr_function *function, size_t count)
     return count <= function->parameters.count;
 }
 
-static uint64_t overload_cost(const xr_function *function, const xr_nodes *arguments)
+static uint64_t overload_cost(xr_hlsl_unit *unit, const xr_token *name, const xr_function *function,
+                              const xr_nodes *arguments)
 {
     if (!takes_count(function, arguments->count)) {
         return UINT64_MAX;
@@ -147,8 +149,10 @@ static uint64_t overload_cost(const xr_function *function, const xr_nodes *argum
     for (size_t i = 0; i < arguments->count; i++) {
         const xr_declaration *parameter = &function->parameters.items[i]->declaration;
         const xr_type *given = arguments->items[i]->type;
-        uint32_t in = xr_parameter_is_in(parameter) ? xr_conversion_cost(given, parameter->type) : 0;
-        uint32_t out = xr_parameter_is_out(parameter) ? xr_conversion_cost(parameter->type, given) : 0;
+        uint32_t in =
+            xr_parameter_is_in(parameter) ? xr_conversion_cost(unit, name, given, parameter->type) : 0;
+        uint32_t out =
+            xr_parameter_is_out(parameter) ? xr_conversion_cost(unit, name, parameter->type, given) : 0;
         if (in >= XR_COST_IMPOSSIBLE || out >= XR_COST_IMPOSSIBLE) {
             return UINT64_MAX;
         }
@@ -162,7 +166,8 @@ static xr_node *check_function_call(xr_hlsl_unit *unit, const xr_token *name, xr
 {
     size_t count = function->parameters.count;
     if (!takes_count(function, arguments->count)) {
-        xr_fail_argument_count(unit, name, count, arguments->count);
+        xr_fail_argument_count(unit, name, count - function->is_method,
+                               arguments->count - function->is_method);
     }
     xr_node **children = XR_NEW_ARRAY(unit->task, xr_node *, count);
     for (size_t i = 0; i < count; i++) {
@@ -187,46 +192,92 @@ static _Noreturn void fail_overloads(xr_hlsl_unit *unit, const xr_token *name, c
                                      const xr_nodes *arguments)
 {
     xr_text text = {0};
+    size_t first = overloads->items[0]->is_method;
     xr_text_add(unit->task, &text, "(");
-    for (size_t i = 0; i < arguments->count && i < XR_HLSL_MAX_FIELDS; i++) {
-        xr_text_format(unit->task, &text, "%s%.64s", i ? ", " : "", arguments->items[i]->type->name);
+    for (size_t i = first; i < arguments->count && i < XR_HLSL_MAX_FIELDS; i++) {
+        xr_text_format(unit->task, &text, "%s%.64s", i > first ? ", " : "", arguments->items[i]->type->name);
     }
     for (size_t i = 0; i < overloads->count && i < LISTED_OVERLOADS; i++) {
         const xr_variables *parameters = &overloads->items[i]->parameters;
         xr_text_add(unit->task, &text, i ? ") or (" : "); it takes (");
-        for (size_t j = 0; j < parameters->count; j++) {
-            xr_text_format(unit->task, &text, "%s%.64s", j ? ", " : "",
+        for (size_t j = first; j < parameters->count; j++) {
+            xr_text_format(unit->task, &text, "%s%.64s", j > first ? ", " : "",
                            parameters->items[j]->declaration.type->name);
         }
     }
     xr_hlsl_fail(unit, name, "no-matching-overload", "'%s' cannot take %s)", name->name->text, text.items);
 }
 
+/* NULL if none can take the arguments. */
+static xr_function *cheapest_overload(xr_hlsl_unit *unit, const xr_token *name, const xr_functions *overloads,
+                                      const xr_nodes *arguments, uint64_t *best_cost)
+{
+    xr_function *best = NULL;
+    *best_cost = UINT64_MAX;
+    for (size_t i = 0; i < overloads->count; i++) {
+        xr_hlsl_spend(unit, name, 1 + overloads->items[i]->parameters.count);
+        uint64_t cost = overload_cost(unit, name, overloads->items[i], arguments);
+        best = cost < *best_cost ? overloads->items[i] : best;
+        *best_cost = cost < *best_cost ? cost : *best_cost;
+    }
+    return best;
+}
+
+/* If there is no best and only one overload, this fails at the argument that is wrong. */
+static xr_node *check_overload(xr_hlsl_unit *unit, const xr_token *name, const xr_functions *overloads,
+                               xr_function *best, const xr_nodes *arguments)
+{
+    if (!best && overloads->count > 1) {
+        fail_overloads(unit, name, overloads, arguments);
+    }
+    return check_function_call(unit, name, best ? best : overloads->items[0], arguments);
+}
+
 xr_node *xr_check_call(xr_hlsl_unit *unit, const xr_token *name, const xr_functions *overloads,
                        const xr_nodes *arguments)
 {
-    xr_function *best = NULL;
-    uint64_t best_cost = UINT64_MAX;
-    for (size_t i = 0; i < overloads->count; i++) {
-        xr_hlsl_spend(unit, name, 1 + overloads->items[i]->parameters.count);
-        uint64_t cost = overload_cost(overloads->items[i], arguments);
-        best = cost < best_cost ? overloads->items[i] : best;
-        best_cost = cost < best_cost ? cost : best_cost;
-    }
+    uint64_t cost;
+    xr_function *best = cheapest_overload(unit, name, overloads, arguments, &cost);
     /* An intrinsic takes every shape, so it beats an overload that would change one. */
     const xr_intrinsic *intrinsic = xr_intrinsic_find(name->name->text);
     bool intrinsic_fits = intrinsic && strlen(intrinsic->parameters) == arguments->count;
-    if (best && (best_cost < XR_COST_RESHAPE || !intrinsic_fits)) {
-        return check_function_call(unit, name, best, arguments);
+    xr_node *node = NULL;
+    if (!best || (cost >= XR_COST_RESHAPE && intrinsic_fits)) {
+        node = intrinsic ? check_intrinsic(unit, name, intrinsic, arguments)
+                         : xr_check_texture_call(unit, name, arguments);
     }
-    xr_node *node = intrinsic ? check_intrinsic(unit, name, intrinsic, arguments)
-                              : xr_check_texture_call(unit, name, arguments);
-    if (node || !overloads->count) {
-        return node;
+    return node || !overloads->count ? node : check_overload(unit, name, overloads, best, arguments);
+}
+
+xr_functions xr_methods_named(xr_hlsl_unit *unit, const xr_type *owner, const xr_token *name)
+{
+    xr_functions methods = {0};
+    for (size_t i = 0; i < owner->methods.count; i++) {
+        if (owner->methods.items[i]->declaration.name->name == name->name) {
+            xr_hlsl_spend(unit, name, 4);
+            XR_PUSH(unit->task, methods, owner->methods.items[i]);
+        }
     }
-    if (overloads->count > 1) {
-        fail_overloads(unit, name, overloads, arguments);
+    return methods;
+}
+
+xr_node *xr_check_struct_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
+                                const xr_nodes *arguments)
+{
+    const xr_type *owner = object->type;
+    xr_functions methods = xr_methods_named(unit, owner, name);
+    if (!methods.count) {
+        const char **names = XR_NEW_ARRAY(unit->task, const char *, owner->methods.count);
+        for (size_t i = 0; i < owner->methods.count; i++) {
+            names[i] = owner->methods.items[i]->declaration.name->name->text;
+        }
+        xr_hlsl_fail(unit, name, "unknown-member", "%s has no method '%s'%s", owner->name, name->name->text,
+                     xr_hlsl_suggest(unit, name->name->text, names, owner->methods.count, sizeof *names));
     }
-    /* This fails, at the argument that is wrong. */
-    return check_function_call(unit, name, overloads->items[0], arguments);
+    xr_nodes all = {0};
+    for (size_t i = 0; i <= arguments->count; i++) {
+        XR_PUSH(unit->task, all, i ? arguments->items[i - 1] : object);
+    }
+    uint64_t cost;
+    return check_overload(unit, name, &methods, cheapest_overload(unit, name, &methods, &all, &cost), &all);
 }

@@ -1,4 +1,5 @@
 /* Implicit conversions, casts and constructors. */
+#include "base/text.h"
 #include "hlsl/check.h"
 
 enum {
@@ -7,6 +8,7 @@ enum {
     COST_NARROW = 64,
     COST_SPREAD = XR_COST_RESHAPE,
     COST_CUT_COMPONENT = 16 * XR_COST_RESHAPE,
+    COST_REGROUP = 16 * COST_CUT_COMPONENT,
 };
 
 static uint32_t scalar_cost(xr_scalar from, xr_scalar to)
@@ -52,7 +54,25 @@ static bool is_any_sampler(const xr_type *type)
     return type->kind == XR_TYPE_SAMPLER && type->texture == XRAST_UNIFORM_NUMBERS;
 }
 
-uint32_t xr_conversion_cost(const xr_type *from, const xr_type *to)
+static bool holds_values(const xr_type *type)
+{
+    return type->kind <= XR_TYPE_STRUCT;
+}
+
+/* FXC converts between any two such types, and shaders do pass one struct for another. */
+static bool have_same_components(xr_hlsl_unit *unit, const xr_token *token, const xr_type *a,
+                                 const xr_type *b)
+{
+    bool same = holds_values(a) && holds_values(b) && a->size == b->size;
+    for (uint32_t i = 0; same && i < a->size; i++) {
+        xr_hlsl_spend(unit, token, 1);
+        xr_scalar left = xr_type_leaf(a, i), right = xr_type_leaf(b, i);
+        same = left != XR_SCALAR_HANDLE && scalar_cost(left, right) <= COST_PRECISION;
+    }
+    return same;
+}
+
+uint32_t xr_conversion_cost(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from, const xr_type *to)
 {
     if (xr_type_is_numeric(from) && xr_type_is_numeric(to)) {
         return shape_cost(from, to) + scalar_cost(from->scalar, to->scalar);
@@ -62,7 +82,10 @@ uint32_t xr_conversion_cost(const xr_type *from, const xr_type *to)
     }
     if (from->kind == XR_TYPE_ARRAY && to->kind == XR_TYPE_ARRAY && from->length == to->length &&
         from->size == to->size) {
-        return xr_conversion_cost(from->element, to->element);
+        return xr_conversion_cost(unit, token, from->element, to->element);
+    }
+    if (have_same_components(unit, token, from, to)) {
+        return COST_REGROUP;
     }
     bool are_samplers = is_resource(from) && is_resource(to) && (is_any_sampler(from) || is_any_sampler(to));
     return are_samplers ? COST_WIDEN : XR_COST_IMPOSSIBLE;
@@ -70,7 +93,7 @@ uint32_t xr_conversion_cost(const xr_type *from, const xr_type *to)
 
 void xr_check_convertible(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from, const xr_type *to)
 {
-    if (xr_conversion_cost(from, to) >= XR_COST_IMPOSSIBLE) {
+    if (xr_conversion_cost(unit, token, from, to) >= XR_COST_IMPOSSIBLE) {
         bool widens = from->kind == XR_TYPE_VECTOR && to->kind == XR_TYPE_VECTOR;
         xr_hlsl_fail(unit, token, "type-mismatch", "cannot convert %s to %s%s", from->name, to->name,
                      widens ? "; a vector never widens, so give the missing components" : "");
@@ -84,11 +107,6 @@ xr_node *xr_check_convert(xr_hlsl_unit *unit, xr_node *value, const xr_type *typ
     }
     xr_check_convertible(unit, value->token, value->type, type);
     return xr_node_fold(xr_node_create(unit, XR_NODE_CONVERT, type, value->token, &value, 1));
-}
-
-static bool holds_values(const xr_type *type)
-{
-    return type->kind <= XR_TYPE_STRUCT;
 }
 
 xr_node *xr_check_cast(xr_hlsl_unit *unit, const xr_token *token, xr_node *value, const xr_type *type)
@@ -119,8 +137,10 @@ xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_
         type = xr_type_array(unit, type->element, length ? (uint32_t)length : 1, token);
     }
     if (size != type->size) {
-        xr_hlsl_fail(unit, token, "component-count", "%s needs %u components, but %zu %s given", type->name,
-                     (unsigned)type->size, size, size == 1 ? "is" : "are");
+        xr_hlsl_fail(unit, token, "component-count", "%s needs %u components, but %zu %s given%s", type->name,
+                     (unsigned)type->size, size, size == 1 ? "is" : "are",
+                     size == 1 ? xr_format(unit->task, "; to spread one number, cast it: (%s)x", type->name)
+                               : "");
     }
     return xr_node_fold(xr_node_create(unit, XR_NODE_CONSTRUCT, type, token, pieces->items, pieces->count));
 }

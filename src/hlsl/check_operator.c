@@ -26,13 +26,11 @@ xr_node *xr_check_variable(xr_hlsl_unit *unit, const xr_token *token, xr_variabl
 static xr_node *check_struct_member(xr_hlsl_unit *unit, const xr_token *name, xr_node *object)
 {
     const xr_members *members = &object->type->members;
-    for (size_t i = 0; i < members->count; i++) {
-        const xr_declaration *member = &members->items[i].declaration;
-        if (member->name->name == name->name) {
-            xr_node *node = xr_node_create(unit, XR_NODE_MEMBER, member->type, name, &object, 1);
-            node->member = &members->items[i];
-            return node;
-        }
+    const xr_member *member = xr_type_member(object->type, name->name);
+    if (member) {
+        xr_node *node = xr_node_create(unit, XR_NODE_MEMBER, member->declaration.type, name, &object, 1);
+        node->member = member;
+        return node;
     }
     const char **names = XR_NEW_ARRAY(unit->task, const char *, members->count);
     for (size_t i = 0; i < members->count; i++) {

@@ -167,7 +167,8 @@ static xr_node *check_method(xr_hlsl_unit *unit, const xr_token *name, xr_sample
     return check_sample(unit, name, &form, object, arguments->items, arguments->count);
 }
 
-xr_node *xr_check_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object, const xr_nodes *arguments)
+xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
+                                 const xr_nodes *arguments)
 {
     const char *text = name->name->text;
     if (object->type->kind != XR_TYPE_TEXTURE) {

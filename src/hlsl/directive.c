@@ -211,6 +211,7 @@ static void obey_pragma(xr_preprocessor *preprocessor, const xr_token *directive
 {
     xr_hlsl_unit *unit = preprocessor->unit;
     xr_tokens line = read_line(preprocessor);
+    line.count -= line.count && line.items[line.count - 1].kind == ';';
     if (!line.count) {
         return;
     }

@@ -18,6 +18,7 @@ enum {
     XR_FORM_FLOAT = 'f',
     XR_FORM_NUMBER = 'n',
     XR_FORM_BOOL = 'b',
+    XR_FORM_INT4 = 'i',
     XR_FORM_VOID = 'v',
     XR_FORM_TRANSPOSED = 'T',
     XR_FORM_SQUARE = 'Q',

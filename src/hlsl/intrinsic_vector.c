@@ -164,7 +164,16 @@ static void emit_dst(const xr_intrinsic_call *call)
     call->result[3] = call->arguments[1][3];
 }
 
+static void emit_color_to_bytes(const xr_intrinsic_call *call)
+{
+    static const uint8_t order[] = {2, 1, 0, 3};
+    for (size_t i = 0; i < XR_COUNT(order); i++) {
+        call->result[i] = OP1(FLOAT_TO_INT, MUL(call->arguments[0][order[i]], NUMBER(255.001953f)));
+    }
+}
+
 const xr_intrinsic xr_vector_intrinsics[] = {
+    {"D3DCOLORtoUBYTE4", 'i', "4", .whole = emit_color_to_bytes},
     {"all", 'b', "B", .whole = emit_all},
     {"any", 'b', "B", .whole = emit_any},
     {"cross", '3', "33", .whole = emit_cross},

@@ -233,14 +233,13 @@ static const char *unquote(xr_task *task, const xr_token *string)
 
 static void lower_note(xr_hlsl_unit *unit, const xr_token *token)
 {
-    xr_place place = xr_hlsl_blame(unit, token);
     xr_hlsl_spend(unit, token, token[2].name->length);
     if (token[3].kind == ')') {
-        xr_fail(unit->task, place, "unsupported", "%s", unquote(unit->task, &token[2]));
+        xr_fail(unit->task, xr_hlsl_blame(unit, token), "unsupported", "%s", unquote(unit->task, &token[2]));
     }
     xr_hlsl_spend(unit, token, token[4].name->length);
-    xr_report(unit->task->diagnostics, XRAST_SEVERITY_NOTE, place, unquote(unit->task, &token[2]), "%s",
-              unquote(unit->task, &token[4]));
+    xr_hlsl_remark(unit, token, XRAST_SEVERITY_NOTE, unquote(unit->task, &token[2]),
+                   unquote(unit->task, &token[4]));
 }
 
 static xr_value *lower_by_kind(xr_lowering *lowering, const xr_node *node)

@@ -52,7 +52,6 @@ static void read_uniform(uniform_reader *reader, const char *name, const xr_type
 
 xr_value *xr_lower_uniform(xr_lowering *lowering, const xr_declaration *declaration)
 {
-
     xr_value *values = xr_lower_allocate(lowering, declaration->type->size);
     uniform_reader reader = {lowering, xr_hlsl_blame(lowering->unit, declaration->name), values};
     xr_builder_set_place(lowering->builder, reader.place);

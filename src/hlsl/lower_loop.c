@@ -45,6 +45,8 @@ typedef struct real_loop {
     xr_value *may_change; /* For each slot: all_lanes or zero. */
     XR_LIST(carried_slot) carried;
     xr_cell running, returned;
+    xr_value was_discarded; /* before the loop */
+    bool discards;
 } real_loop;
 
 static void mark_slots(const real_loop *loop, size_t start, size_t count)
@@ -109,15 +111,38 @@ static void load_cells(const real_loop *loop)
     }
 }
 
+/* The lanes that share a quad with one in the mask. */
+static xr_value whole_quads(xr_builder *builder, xr_value mask)
+{
+    static const xr_op differences[] = {XR_OP_DDX, XR_OP_DDY};
+    for (size_t i = 0; i < XR_COUNT(differences); i++) {
+        xr_value change =
+            xr_emit1(builder, differences[i], xr_lower_cast(builder, mask, XR_SCALAR_BOOL, XR_SCALAR_FLOAT));
+        mask = xr_emit2(builder, XR_OP_OR, mask,
+                        xr_lower_cast(builder, change, XR_SCALAR_FLOAT, XR_SCALAR_BOOL));
+    }
+    return mask;
+}
+
+/* A discard may be the loop's only way out, or may guard it from values with which it never ends. So a
+ * discarded lane goes round only while a neighbour does, whose derivatives need it. */
+static xr_value without_idle_discards(const xr_lowering *lowering, xr_value again)
+{
+    xr_builder *builder = lowering->builder;
+    xr_value live = xr_emit2(builder, XR_OP_AND, again,
+                             xr_emit1(builder, XR_OP_NOT, lowering->slots.items[lowering->discard_slot]));
+    return xr_emit2(builder, XR_OP_AND, again, whole_quads(builder, live));
+}
+
 /* Lowers one turn, and joins all the paths out of it, so that each lane stores what it ended with. Returns
  * whether any of them was a return. */
-static bool lower_real_turn(const real_loop *loop, const xr_node *node, bool *discards)
+static bool lower_real_turn(real_loop *loop, const xr_node *node)
 {
     xr_lowering *lowering = loop->lowering;
     xr_builder *builder = lowering->builder;
     xr_junction broken = xr_junction_open(lowering), returned = broken;
     xr_junction *outer_break = lowering->on_break, *outer_return = lowering->on_return;
-    xr_value was_discarded = lowering->slots.items[lowering->discard_slot];
+    xr_value turn_began_with = lowering->slots.items[lowering->discard_slot];
     lowering->on_break = &broken;
     lowering->on_return = &returned;
     lower_turn(lowering, node);
@@ -132,36 +157,32 @@ static bool lower_real_turn(const real_loop *loop, const xr_node *node, bool *di
         xr_cell_store(builder, loop->carried.items[i].cell,
                       lowering->slots.items[loop->carried.items[i].slot]);
     }
-    /* A discard may be the loop's only way out. */
-    xr_value is_discarded = lowering->slots.items[lowering->discard_slot];
-    *discards = is_discarded != was_discarded;
-    if (*discards) {
-        again = xr_emit2(builder, XR_OP_AND, again, xr_emit1(builder, XR_OP_NOT, is_discarded));
-    }
-    xr_cell_store(builder, loop->running, again);
+    loop->discards = lowering->slots.items[lowering->discard_slot] != turn_began_with;
+    bool any_discarded = loop->discards || !xr_mask_is_empty(lowering, loop->was_discarded);
+    xr_cell_store(builder, loop->running, any_discarded ? without_idle_discards(lowering, again) : again);
     return returned.slots != NULL;
 }
 
 static void lower_real_loop(xr_lowering *lowering, const xr_node *node)
 {
     xr_builder *builder = lowering->builder;
-    real_loop loop = {.lowering = lowering};
+    real_loop loop = {.lowering = lowering, .was_discarded = lowering->slots.items[lowering->discard_slot]};
     create_cells(&loop, node);
-    xr_value entering = lowering->active, was_discarded = lowering->slots.items[lowering->discard_slot];
+    xr_value entering = lowering->active;
     const xr_value *before = xr_slots_save(lowering, lowering->slots.count);
 
     xr_builder_set_place(builder, xr_hlsl_blame(lowering->unit, node->token));
     xr_loop_begin(builder, loop.running);
     load_cells(&loop);
     lowering->active = xr_cell_load(builder, loop.running);
-    bool discards, returns = lower_real_turn(&loop, node, &discards);
+    bool returns = lower_real_turn(&loop, node);
     xr_builder_set_place(builder, xr_hlsl_blame(lowering->unit, node->token));
     xr_loop_end(builder);
 
     xr_slots_restore(lowering, before, lowering->slots.count);
     load_cells(&loop);
-    if (!discards) {
-        lowering->slots.items[lowering->discard_slot] = was_discarded;
+    if (!loop.discards) {
+        lowering->slots.items[lowering->discard_slot] = loop.was_discarded;
     }
     lowering->active = entering;
     if (returns) {

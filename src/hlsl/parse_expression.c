@@ -48,6 +48,15 @@ static xr_functions find_overloads(const xr_parser *parser, const xr_token *name
     return overloads;
 }
 
+/* "this" inside a method, or else NULL. */
+static xr_node *own_object(const xr_parser *parser, const xr_token *token)
+{
+    const xr_function *function = parser->function;
+    return function && function->is_method
+               ? xr_check_variable(parser->unit, token, function->parameters.items[0])
+               : NULL;
+}
+
 /* call: note | name arguments */
 static xr_node *parse_call(xr_parser *parser)
 {
@@ -55,6 +64,11 @@ static xr_node *parse_call(xr_parser *parser)
     bool is_note = strcmp(name->name->text, "__note") == 0;
     if (is_note || strcmp(name->name->text, "__unsupported") == 0) {
         return parse_note(parser, name, is_note ? 2 : 1);
+    }
+    xr_node *object = own_object(parser, name);
+    if (object && xr_methods_named(parser->unit, object->type, name).count) {
+        xr_nodes arguments = parse_arguments(parser);
+        return xr_check_struct_method(parser->unit, name, object, &arguments);
     }
     xr_functions overloads = find_overloads(parser, name);
     /* Most likely a macro from a missing include, whose arguments need not be expressions. */
@@ -70,6 +84,24 @@ static xr_node *parse_call(xr_parser *parser)
     return call;
 }
 
+/* variable: name | "this". A method's members hide the globals. */
+static xr_node *parse_variable_name(xr_parser *parser)
+{
+    const xr_token *name = parser->next++;
+    const xr_symbol *symbol = xr_symbol_find(parser->unit, name, XR_SYMBOL_VARIABLE);
+    xr_node *object = symbol && symbol->scope ? NULL : own_object(parser, name);
+    if (object && xr_type_member(object->type, name->name)) {
+        return xr_check_member(parser->unit, name, object);
+    }
+    if (object && strcmp(name->name->text, "this") == 0) {
+        return object;
+    }
+    if (!symbol) {
+        xr_parser_fail_unknown(parser, name, "identifier");
+    }
+    return xr_check_variable(parser->unit, name, symbol->variable);
+}
+
 /* named: type arguments | call | variable */
 static xr_node *parse_named(xr_parser *parser)
 {
@@ -79,14 +111,7 @@ static xr_node *parse_named(xr_parser *parser)
         xr_nodes pieces = parse_arguments(parser);
         return xr_check_construct(parser->unit, name, type, &pieces);
     }
-    if (name[1].kind == '(') {
-        return parse_call(parser);
-    }
-    const xr_symbol *symbol = xr_symbol_find(parser->unit, name, XR_SYMBOL_VARIABLE);
-    if (!symbol) {
-        xr_parser_fail_unknown(parser, name, "identifier");
-    }
-    return xr_check_variable(parser->unit, parser->next++, symbol->variable);
+    return name[1].kind == '(' ? parse_call(parser) : parse_variable_name(parser);
 }
 
 /* primary: number | "true" | "false" | "(" expression ")" | named */
@@ -124,7 +149,9 @@ static xr_node *parse_selection(xr_parser *parser, xr_node *object)
         return xr_check_member(parser->unit, name, object);
     }
     xr_nodes arguments = parse_arguments(parser);
-    return xr_check_method(parser->unit, name, object, &arguments);
+    return object->type->kind == XR_TYPE_STRUCT
+               ? xr_check_struct_method(parser->unit, name, object, &arguments)
+               : xr_check_texture_method(parser->unit, name, object, &arguments);
 }
 
 /* postfix: primary ("." selection | "[" expression "]" | "++" | "--")* */

@@ -28,23 +28,21 @@ static xr_variable *parse_parameter(xr_parser *parser)
 }
 
 /* parameters: "(" ["void" | parameter ("," parameter)*] ")" */
-static xr_variables parse_parameters(xr_parser *parser)
+static void parse_parameters(xr_parser *parser, xr_variables *parameters)
 {
-    xr_variables parameters = {0};
     xr_parser_expect(parser, '(');
     if (xr_type_at(parser->unit, parser->next) == xr_type_void() && parser->next[1].kind == ')') {
         parser->next++;
     }
     for (bool more = !xr_parser_at(parser, ')'); more; more = xr_parser_accept(parser, ',')) {
-        if (parameters.count == XR_HLSL_MAX_FIELDS) {
+        if (parameters->count == XR_HLSL_MAX_FIELDS) {
             xr_hlsl_fail(parser->unit, parser->next, "argument-count",
                          "a function may have at most %d parameters", XR_HLSL_MAX_FIELDS);
         }
         xr_variable *parameter = parse_parameter(parser);
-        XR_PUSH(parser->unit->task, parameters, parameter);
+        XR_PUSH(parser->unit->task, *parameters, parameter);
     }
     xr_parser_expect(parser, ')');
-    return parameters;
 }
 
 static bool same_signature(const xr_function *a, const xr_function *b)
@@ -111,14 +109,34 @@ static xr_function *declare_function(xr_parser *parser, xr_function *function)
 static const char *unsupported_name(xr_hlsl_unit *unit, const xr_token *token)
 {
     static const char *const prefixes[] = {
-        "Interlocked",      "GroupMemoryBarrier", "DeviceMemoryBarrier",
-        "AllMemoryBarrier", "EvaluateAttribute",  "GetRenderTargetSample",
+        "Interlocked",
+        "GroupMemoryBarrier",
+        "DeviceMemoryBarrier",
+        "AllMemoryBarrier",
+        "EvaluateAttribute",
+        "GetRenderTargetSample",
+        "Process2DQuadTess",
+        "ProcessIsolineTess",
+        "ProcessQuadTess",
+        "ProcessTriTess",
+        "WaveActive",
+        "WaveGetLane",
+        "WaveIsFirstLane",
+        "WavePrefix",
+        "WaveReadLane",
+        "QuadRead",
+        "CheckAccessFullyMapped",
+        "asdouble",
+        "msad4",
+        "errorf",
+        "printf",
     };
     const xr_symbol *symbol = xr_symbol_find(unit, token, XR_SYMBOL_VARIABLE | XR_SYMBOL_FUNCTION);
     const xr_type *type = symbol && symbol->kind == XR_SYMBOL_VARIABLE ? symbol->variable->declaration.type
                                                                        : xr_type_at(unit, token);
     for (size_t i = 0; i < XR_COUNT(prefixes) && !symbol && token[1].kind == '('; i++) {
-        if (strncmp(token->name->text, prefixes[i], strlen(prefixes[i])) == 0) {
+        if (token->name->text[0] == prefixes[i][0] &&
+            strncmp(token->name->text, prefixes[i], strlen(prefixes[i])) == 0) {
             return token->name->text;
         }
     }
@@ -155,7 +173,7 @@ static const xr_token *parse_body(xr_hlsl_unit *unit, xr_function *function)
     }
     xr_scope scope;
     xr_scope_open(&parser, &scope);
-    for (size_t i = 0; i < function->parameters.count; i++) {
+    for (size_t i = function->is_method; i < function->parameters.count; i++) {
         xr_variable *parameter = function->parameters.items[i];
         xr_symbol_declare(&parser, parameter->declaration.name, XR_SYMBOL_VARIABLE)->variable = parameter;
     }
@@ -177,7 +195,7 @@ void xr_parse_function(xr_parser *parser, const xr_type *result)
                      "a function cannot be declared inside another; is a '}' missing?");
     }
     xr_function *function = XR_NEW(parser->unit->task, xr_function);
-    function->parameters = parse_parameters(parser);
+    parse_parameters(parser, &function->parameters);
     function->declaration = (xr_declaration){name, result, xr_parse_semantic(parser), 0};
     if (xr_parser_accept(parser, ';')) {
         declare_function(parser, function);
@@ -190,6 +208,66 @@ void xr_parse_function(xr_parser *parser, const xr_type *result)
         xr_parser_skip_brackets(parser, '}');
     } else {
         parser->next = parse_body(parser->unit, function);
+    }
+}
+
+bool xr_parser_skip_method(xr_parser *parser)
+{
+    xr_parser ahead = *parser;
+    while (xr_parser_at(&ahead, XR_TOKEN_IDENTIFIER)) {
+        ahead.next++;
+    }
+    if (ahead.next - parser->next < 2 || !xr_parser_at(&ahead, '(')) {
+        return false;
+    }
+    const xr_token *name = ahead.next - 1;
+    xr_parser_skip_brackets(&ahead, ')');
+    xr_parse_semantic(&ahead);
+    if (!xr_parser_at(&ahead, '{')) {
+        return false;
+    }
+    if (parser->scope) {
+        xr_hlsl_fail(parser->unit, name, "unsupported",
+                     "a method is not supported in a struct inside a function; move the struct out");
+    }
+    xr_parser_skip_brackets(&ahead, '}');
+    parser->next = ahead.next;
+    return true;
+}
+
+/* method: modifiers type name parameters semantic block */
+static xr_function *parse_method_heading(xr_hlsl_unit *unit, const xr_type *owner, const xr_token *start)
+{
+    xr_parser parser = {.unit = unit, .next = start};
+    xr_parse_modifiers(&parser);
+    const xr_type *result = xr_parse_type(&parser);
+    const xr_token *name = xr_parser_expect_name(&parser, "the method's name");
+    xr_variable *object = XR_NEW(unit->task, xr_variable);
+    object->declaration = (xr_declaration){name, owner, NULL, XR_MODIFIER_IN | XR_MODIFIER_OUT};
+    xr_function *method = XR_NEW(unit->task, xr_function);
+    method->is_method = true;
+    XR_PUSH(unit->task, method->parameters, object);
+    parse_parameters(&parser, &method->parameters);
+    method->declaration = (xr_declaration){name, result, xr_parse_semantic(&parser), 0};
+    method->opening = xr_parser_expect(&parser, '{');
+    return method;
+}
+
+void xr_parse_methods(xr_hlsl_unit *unit, xr_type *owner, const xr_method_starts *starts)
+{
+    for (size_t i = 0; i < starts->count; i++) {
+        if (i == XR_HLSL_MAX_FIELDS) {
+            xr_hlsl_fail(unit, starts->items[i], "type-too-large", "a struct may have at most %d methods",
+                         XR_HLSL_MAX_FIELDS);
+        }
+        xr_function *method = parse_method_heading(unit, owner, starts->items[i]);
+        XR_PUSH(unit->task, owner->methods, method);
+    }
+    for (size_t i = 0; i < starts->count; i++) {
+        xr_function *method = owner->methods.items[i];
+        parse_body(unit, method);
+        xr_variable *object = method->parameters.items[0];
+        object->declaration.modifiers = XR_MODIFIER_IN | (object->is_written ? XR_MODIFIER_OUT : 0);
     }
 }
 

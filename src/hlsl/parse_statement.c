@@ -60,14 +60,33 @@ static xr_node *parse_condition(xr_parser *parser)
     return condition;
 }
 
-/* if: "if" condition statement ["else" statement] */
-static xr_node *parse_if(xr_parser *parser)
+/* branch: "if" condition statement */
+static xr_node *parse_branch(xr_parser *parser)
 {
     const xr_token *keyword = parser->next++;
     xr_node *condition = parse_condition(parser);
     xr_node *then = parse_body(parser);
-    xr_node *otherwise = xr_parser_accept(parser, XR_TOKEN_ELSE) ? parse_body(parser) : NULL;
-    return statement_node(parser, XR_NODE_IF, keyword, XR_CHILDREN(condition, then, otherwise));
+    return statement_node(parser, XR_NODE_IF, keyword, XR_CHILDREN(condition, then, NULL));
+}
+
+/* if: branch ("else" branch)* ["else" statement]. A chain is read in a loop, so that it counts as one level.
+ */
+static xr_node *parse_if(xr_parser *parser)
+{
+    xr_nodes branches = {0};
+    bool has_else;
+    do {
+        xr_node *branch = parse_branch(parser);
+        XR_PUSH(parser->unit->task, branches, branch);
+        has_else = xr_parser_accept(parser, XR_TOKEN_ELSE);
+    } while (has_else && xr_parser_at(parser, XR_TOKEN_IF));
+    xr_node *rest = has_else ? parse_body(parser) : NULL;
+    for (size_t i = branches.count; i-- > 0;) {
+        const xr_node *branch = branches.items[i];
+        rest = statement_node(parser, XR_NODE_IF, branch->token,
+                              XR_CHILDREN(branch->children[0], branch->children[1], rest));
+    }
+    return rest;
 }
 
 /* while: "while" condition statement */

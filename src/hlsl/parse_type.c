@@ -39,7 +39,8 @@ static void add_member(xr_parser *parser, xr_members *members, xr_declaration me
 {
     xr_hlsl_unit *unit = parser->unit;
     if (xr_parser_at(parser, '(')) {
-        xr_hlsl_fail(unit, member.name, "unsupported", "functions inside a struct are not supported");
+        xr_hlsl_fail(unit, member.name, "unsupported",
+                     "a method without its body in the struct is not supported");
     }
     if (member.type->kind == XR_TYPE_ARRAY && !member.type->length) {
         xr_hlsl_fail(unit, member.name, "bad-array-length", "this array needs a length");
@@ -57,14 +58,19 @@ static void add_member(xr_parser *parser, xr_members *members, xr_declaration me
     XR_PUSH(unit->task, *members, (xr_member){member, 0});
 }
 
-/* members: "{" (modifiers type declarator ("," declarator)* ";" | ";")* "}" */
-static xr_members parse_members(xr_parser *parser)
+/* members: "{" (modifiers type declarator ("," declarator)* ";" | method | ";")* "}" */
+static xr_members parse_members(xr_parser *parser, xr_method_starts *methods)
 {
     xr_members members = {0};
     xr_parser_descend(parser);
     xr_parser_expect(parser, '{');
     while (!xr_parser_accept(parser, '}')) {
         if (xr_parser_accept(parser, ';')) {
+            continue;
+        }
+        const xr_token *start = parser->next;
+        if (xr_parser_skip_method(parser)) {
+            XR_PUSH(parser->unit->task, *methods, start);
             continue;
         }
         unsigned modifiers = xr_parse_modifiers(parser);
@@ -92,11 +98,13 @@ static const xr_type *parse_struct(xr_parser *parser)
     if (older && older->scope == parser->scope && !older->name->origin->built_in && !name->origin->built_in) {
         xr_hlsl_fail(unit, name, "redefinition", "the type '%s' is already defined", name->name->text);
     }
-    const xr_type *type =
-        xr_type_struct(unit, name ? name->name->text : "struct", parse_members(parser), keyword);
+    xr_method_starts methods = {0};
+    xr_type *type =
+        xr_type_struct(unit, name ? name->name->text : "struct", parse_members(parser, &methods), keyword);
     if (name) {
         xr_symbol_declare(parser, name, XR_SYMBOL_TYPE)->type = type;
     }
+    xr_parse_methods(unit, type, &methods);
     return type;
 }
 
@@ -209,6 +217,7 @@ const xr_type *xr_parse_array_suffix(xr_parser *parser, const xr_type *type)
 const xr_token *xr_parse_semantic(xr_parser *parser)
 {
     const xr_token *semantic = NULL;
+    xr_parser_refuse_qualifier(parser);
     while (xr_parser_accept(parser, ':')) {
         const xr_token *name = xr_parser_expect_name(parser, "a semantic");
         if (xr_parser_at(parser, '(') && (is_spelled(name, "register") || is_spelled(name, "packoffset"))) {

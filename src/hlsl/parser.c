@@ -84,6 +84,7 @@ void xr_parser_fail_expected(const xr_parser *parser, const char *wanted)
     if (token->kind == XR_TOKEN_STRAY) {
         fail_stray(unit, token);
     }
+    xr_parser_refuse_qualifier(parser);
     /* What is missing from the end of a line is shown there, not on the next. */
     const xr_token *previous = token > unit->tokens.items ? token - 1 : token;
     if (token->kind == XR_TOKEN_END) {
@@ -174,6 +175,14 @@ void xr_parser_skip_brackets(xr_parser *parser, char closing)
         }
         depth += xr_parser_at(parser, opening->kind);
         depth -= xr_parser_at(parser, closing);
+    }
+}
+
+void xr_parser_refuse_qualifier(const xr_parser *parser)
+{
+    if (xr_parser_at(parser, ':') && parser->next[1].kind == ':') {
+        xr_hlsl_fail(parser->unit, parser->next, "unsupported",
+                     "'::' is not supported; define a method inside its struct, and call it on a variable");
     }
 }
 

@@ -59,6 +59,9 @@ _Noreturn void xr_parser_fail_unknown(const xr_parser *parser, const xr_token *n
 /* From an opening bracket to just past its partner. */
 void xr_parser_skip_brackets(xr_parser *parser, char closing);
 
+/* Fails if "::" comes next. */
+void xr_parser_refuse_qualifier(const xr_parser *parser);
+
 void xr_parser_descend(xr_parser *parser);
 
 void xr_scope_open(xr_parser *parser, xr_scope *scope);
@@ -102,6 +105,14 @@ xr_node *xr_parse_initializer(xr_parser *parser, const xr_type *type);
 /* parse_function.c */
 
 void xr_parse_function(xr_parser *parser, const xr_type *result);
+
+/* Inside a struct: passes over a method, if one starts here. */
+bool xr_parser_skip_method(xr_parser *parser);
+
+typedef XR_LIST(const xr_token *) xr_method_starts;
+
+/* Once the struct is complete: parses the methods that were passed over. */
+void xr_parse_methods(xr_hlsl_unit *unit, xr_type *owner, const xr_method_starts *starts);
 
 /* Visits every node that a call of the function can reach, the initializers of globals included. Bodies are
  * parsed as they are met. Each function and global that was reached has the unit's `walks` as its `walk`. */

@@ -38,8 +38,8 @@ typedef struct xr_sample_form {
 
 /* NULL if the name is no tex* function. */
 xr_node *xr_check_texture_call(xr_hlsl_unit *unit, const xr_token *name, const xr_nodes *arguments);
-xr_node *xr_check_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
-                         const xr_nodes *arguments);
+xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
+                                 const xr_nodes *arguments);
 xr_node *xr_check_texel_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *object, xr_node *index);
 
 #endif

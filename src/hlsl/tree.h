@@ -28,7 +28,8 @@ typedef XR_LIST(xr_variable *) xr_variables;
 
 typedef struct xr_function {
     xr_declaration declaration; /* The type and the semantic are the result's. */
-    xr_variables parameters;
+    xr_variables parameters;    /* A method's first is its object, which is inout if the body changes it. */
+    bool is_method;
     const xr_token *opening; /* The '{' of its body, or NULL for a prototype. */
     xr_node *body;           /* NULL until it is parsed. */
     const xr_token *refused; /* Its first use of something unsupported. Such a body is never parsed. */

@@ -40,6 +40,7 @@ static const xr_type named_types[] = {
     UNSUPPORTED("AppendStructuredBuffer"),
     UNSUPPORTED("Buffer"),
     UNSUPPORTED("ByteAddressBuffer"),
+    UNSUPPORTED("ConstantBuffer"),
     UNSUPPORTED("ConsumeStructuredBuffer"),
     UNSUPPORTED("InputPatch"),
     UNSUPPORTED("LineStream"),
@@ -131,7 +132,7 @@ const xr_type *xr_type_array(xr_hlsl_unit *unit, const xr_type *element, uint32_
     return type;
 }
 
-const xr_type *xr_type_struct(xr_hlsl_unit *unit, const char *name, xr_members members, const xr_token *at)
+xr_type *xr_type_struct(xr_hlsl_unit *unit, const char *name, xr_members members, const xr_token *at)
 {
     uint32_t size = 0, depth = 0;
     for (size_t i = 0; i < members.count; i++) {
@@ -209,6 +210,16 @@ const xr_type *xr_type_predefined(xr_hlsl_unit *unit, xr_name *name)
         name->type_sought = true;
     }
     return name->type;
+}
+
+const xr_member *xr_type_member(const xr_type *type, const xr_name *name)
+{
+    for (size_t i = 0; i < type->members.count; i++) {
+        if (type->members.items[i].declaration.name->name == name) {
+            return &type->members.items[i];
+        }
+    }
+    return NULL;
 }
 
 xr_scalar xr_type_leaf(const xr_type *type, uint32_t component)

@@ -54,6 +54,7 @@ struct xr_type {
     const xr_type *element; /* Of an array; or a texture's texel, where NULL means float4. */
     uint32_t length;        /* Of an array: 0 until its initializer gives it. */
     xr_members members;
+    XR_LIST(struct xr_function *) methods;
     const uint8_t *leaves;      /* Of a struct: each component's xr_scalar. */
     xrast_uniform_kind texture; /* XRAST_UNIFORM_NUMBERS for "sampler", which serves as any kind. */
 };
@@ -67,11 +68,14 @@ const xr_type *xr_type_with_scalar(xr_hlsl_unit *unit, const xr_type *shape, xr_
 const xr_type *xr_type_array(xr_hlsl_unit *unit, const xr_type *element, uint32_t length, const xr_token *at);
 
 /* Sets the members' offsets. */
-const xr_type *xr_type_struct(xr_hlsl_unit *unit, const char *name, xr_members members, const xr_token *at);
+xr_type *xr_type_struct(xr_hlsl_unit *unit, const char *name, xr_members members, const xr_token *at);
 const xr_type *xr_type_void(void);
 
 /* The type that the language gives this name, or NULL. */
 const xr_type *xr_type_predefined(xr_hlsl_unit *unit, xr_name *name);
+
+/* NULL if the struct has no member of that name. */
+const xr_member *xr_type_member(const xr_type *type, const xr_name *name);
 
 xr_scalar xr_type_leaf(const xr_type *type, uint32_t component);
 bool xr_type_equal(const xr_type *a, const xr_type *b);

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 
-enum { MESSAGE_SIZE = 1024 };
+enum { MESSAGE_SIZE = 1024, REMARK_WORK = 512 };
 
 xr_hlsl_unit *xr_hlsl_unit_create(xr_task *task)
 {
@@ -45,10 +45,20 @@ void xr_hlsl_fail(xr_hlsl_unit *unit, const xr_token *token, const char *id, con
             xr_path_name(token->origin->source->path), (unsigned)xr_place_line(own_place(token)));
 }
 
+void xr_hlsl_remark(xr_hlsl_unit *unit, const xr_token *token, xrast_severity severity, const char *id,
+                    const char *message)
+{
+    xr_place place = xr_hlsl_blame(unit, token);
+    /* Finding the column reads the line up to there. */
+    size_t bytes_before = place.offset - place.source->line_starts[xr_place_line(place) - 1];
+    xr_hlsl_spend(unit, token, REMARK_WORK + bytes_before / 4);
+    xr_report(unit->task->diagnostics, severity, place, id, "%s", message);
+}
+
 void xr_hlsl_warn(xr_hlsl_unit *unit, const xr_token *token, const char *id, const char *message)
 {
     if (!token->origin->built_in) {
-        xr_report(unit->task->diagnostics, XRAST_SEVERITY_WARNING, own_place(token), id, "%s", message);
+        xr_hlsl_remark(unit, token, XRAST_SEVERITY_WARNING, id, message);
     }
 }
 

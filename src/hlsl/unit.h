@@ -42,6 +42,10 @@ xr_place xr_hlsl_blame(const xr_hlsl_unit *unit, const xr_token *token);
 _Noreturn void xr_hlsl_fail(xr_hlsl_unit *unit, const xr_token *token, const char *id, const char *format,
                             ...) XR_PRINTF(4, 5);
 
+/* Adds a warning or a note, at the place that xr_hlsl_blame gives. */
+void xr_hlsl_remark(xr_hlsl_unit *unit, const xr_token *token, xrast_severity severity, const char *id,
+                    const char *message);
+
 /* Adds a warning, unless the token is built-in text. */
 void xr_hlsl_warn(xr_hlsl_unit *unit, const xr_token *token, const char *id, const char *message);
 

@@ -55,7 +55,7 @@ const xr_stock_texture xr_stock_textures[] = {
     {"linearGray", 1, false, {128, 128, 128, 128}, NULL},
     {"linearGrey", 1, false, {128, 128, 128, 128}, NULL},
     {"red", 1, true, {255, 0, 0, 0}, NULL},
-    {"bump", 1, false, {128, 128, 255, 128}, NULL},
+    {"bump", 1, false, {128, 128, 255, 255}, NULL},
     {"checker", SIDE, true, {0}, paint_checker},
     {"pattern", SIDE, true, {0}, paint_pattern},
     {"bricks", BRICKS_SIDE, true, {0}, paint_bricks},
