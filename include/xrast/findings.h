@@ -33,6 +33,9 @@ XRAST_API size_t xrast_findings_count(const xrast_findings *findings);
  * even if the scene is. NULL past the end. */
 XRAST_API const xrast_finding *xrast_findings_get(const xrast_findings *findings, size_t index);
 
+/* Every id that a finding can have, such as "z-fighting". NULL past the last. */
+XRAST_API const char *xrast_finding_id(size_t index);
+
 XRAST_END_DECLS
 
 #endif

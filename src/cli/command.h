@@ -57,6 +57,7 @@ typedef struct cli_command {
 
 extern const cli_command cli_render_command;
 extern const cli_command cli_explain_command;
+extern const cli_command cli_check_command;
 extern const cli_command cli_bench_command;
 extern const cli_command cli_compare_command;
 extern const cli_command cli_init_command;

@@ -56,7 +56,7 @@ static bool reads_destination(xrast_blend_factor factor)
            factor == XRAST_FACTOR_SRC_ALPHA_SATURATE;
 }
 
-static bool replaces_color(const xrast_blend_state *blend, const xrast_fragment_event *fragment)
+bool xr_fragment_replaces_color(const xrast_blend_state *blend, const xrast_fragment_event *fragment)
 {
     const uint8_t *kept = fragment->destination_factor;
     return (blend->write_mask & COLOR_CHANNELS) == COLOR_CHANNELS && blend->color.op < XRAST_BLEND_MIN &&
@@ -80,7 +80,7 @@ static loser_reason why_unseen(const xrast_state *state, const xrast_fragment_ev
         return NO_COLOR;
     }
     const bool unchanged = memcmp(fragment->before.color, fragment->after.color, 3) == 0;
-    return unchanged && !replaces_color(&state->blend, fragment) ? NO_CHANGE : 0;
+    return unchanged && !xr_fragment_replaces_color(&state->blend, fragment) ? NO_CHANGE : 0;
 }
 
 static void add_loser(xr_verdict *verdict, const xr_replay *replay, const xrast_fragment_event *fragment,
@@ -122,7 +122,7 @@ static void add_top(xr_verdict *verdict, const xr_replay *replay, const xrast_fr
     const xrast_stencil_state *stencil = &replay->state.stencil;
     const xrast_stencil_face *face = fragment->triangle->front_facing ? &stencil->front : &stencil->back;
     const xr_writers writers = xr_replay_writers(replay, fragment->x, fragment->y);
-    const bool replaces = replaces_color(&replay->state.blend, fragment);
+    const bool replaces = xr_fragment_replaces_color(&replay->state.blend, fragment);
     verdict->several_blenders =
         !replaces && verdict->blends > 0 && (verdict->several_blenders || verdict->top != replay->step);
     verdict->blends = replaces ? 0 : (uint16_t)(verdict->blends + (verdict->blends < UINT16_MAX));

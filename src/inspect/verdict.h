@@ -21,6 +21,9 @@ void xr_verdict_add_clear(xr_verdict *verdict, const xr_replay *replay);
 void xr_verdict_add_fragment(xr_verdict *verdict, const xr_replay *replay,
                              const xrast_fragment_event *fragment);
 
+/* Whether a written fragment left nothing of the colour that was there. */
+bool xr_fragment_replaces_color(const xrast_blend_state *blend, const xrast_fragment_event *fragment);
+
 const char *xr_verdict_sentence(xr_task *task, const xr_verdict *verdict);
 
 #endif
