@@ -4,14 +4,31 @@
 #include <xrast/raster.h>
 
 #include "base/text.h"
+#include "raster/wide/worker.h"
 
 /* Each runs wherever the one after it does. */
 static const xr_backend backends[] = {
-    {"reference", NULL},
+    {"reference", NULL},        {"portable", &xr_portable_kernels},
+#if defined(__x86_64__)
+    {"sse2", &xr_sse2_kernels}, {"avx2", &xr_avx2_kernels},         {"avx512", &xr_avx512_kernels},
+#elif defined(__AARCH64EL__)
+    {"neon", &xr_neon_kernels},
+#endif
 };
 
 static size_t runnable_count(void)
 {
+#ifdef __x86_64__
+    __builtin_cpu_init();
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("bmi2")) {
+        return XR_COUNT(backends) - 2;
+    }
+    if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512dq") ||
+        !__builtin_cpu_supports("avx512vl")) {
+        return XR_COUNT(backends) - 1;
+    }
+#endif
     return XR_COUNT(backends);
 }
 

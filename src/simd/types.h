@@ -28,6 +28,14 @@ typedef uint32_t u32v __attribute__((vector_size(4 * LANES)));
 typedef int16_t i16v __attribute__((vector_size(4 * LANES)));
 typedef uint16_t u16v __attribute__((vector_size(4 * LANES)));
 
+typedef uint32_t u32x4 __attribute__((vector_size(16)));
+
+/* For each choice of four lanes, their numbers, and then padding. */
+static const u32x4 chosen_lanes[16] = {
+    {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+    {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3},
+};
+
 /* Two registers each, so keep them out of parameters and results. */
 typedef double f64v __attribute__((vector_size(8 * LANES)));
 typedef uint64_t u64v __attribute__((vector_size(8 * LANES)));

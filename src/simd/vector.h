@@ -7,7 +7,7 @@
  *   f_round_to_int         for values that fit
  *   sign_bits              bit i is the sign of lane i
  *   u16_*, bytes_*         on the halves or the bytes of each lane
- *   load_quads, store_quads, load_spread, store_past_cache, and masks
+ *   load_quads, store_quads, load_spread, store_chosen, store_past_cache, and masks
  *
  * What an instruction set has no better way to do is written here once. */
 #ifndef XR_SIMD_VECTOR_H
@@ -40,6 +40,14 @@
 #define QUAD_SHUFFLE(x, y, a, b, c, d) __builtin_shuffle(x, y, (i32v){XR_EACH_QUAD(XR_PICKED, a, b, c, d)})
 #endif
 #define QUAD_LANE(x, i) QUAD_SHUFFLE(x, x, i, i, i, i)
+
+/* Lane i fills quad i. */
+#define XR_QUARTER(first, unused) (first) / 4, (first) / 4, (first) / 4, (first) / 4
+#ifdef __clang__
+#define LANES_TO_QUADS(x) __builtin_shufflevector(x, x, XR_EACH_QUAD(XR_QUARTER, 0))
+#else
+#define LANES_TO_QUADS(x) __builtin_shuffle(x, (i32v){XR_EACH_QUAD(XR_QUARTER, 0)})
+#endif
 
 XR_INLINE f32v f_splat(float value)
 {
@@ -225,6 +233,20 @@ XR_INLINE void end_stores_past_cache(void)
 }
 #endif
 
+#if LANES == 4
+/* Packs the lanes that `bits` names, and returns their count. May write a whole vector. */
+XR_INLINE size_t store_chosen(uint32_t *to, u32v value, uint32_t bits)
+{
+    size_t count = 0;
+    XR_UNROLL
+    for (int lane = 0; lane < LANES; lane++) {
+        to[count] = value[lane];
+        count += bits >> lane & 1;
+    }
+    return count;
+}
+#endif
+
 #ifndef XR_HAS_INTEGER_MIN_MAX
 XR_INLINE i32v i_min(i32v a, i32v b)
 {
@@ -261,6 +283,18 @@ XR_INLINE f32v f_clamp(f32v a, f32v low, f32v high)
 XR_INLINE f32v f_saturate(f32v a)
 {
     return f_clamp(a, f_splat(0), f_splat(1));
+}
+
+/* The entry for the low byte of each lane. */
+XR_INLINE u32v look_up_bytes(const uint16_t table[256], u32v bytes)
+{
+    uint32_t words[LANES];
+    u_store(words, bytes & 255);
+    XR_UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) {
+        bytes[lane] = table[words[lane]];
+    }
+    return bytes;
 }
 
 /* Lane i of each quad of vector j changes places with lane j of vector i. */

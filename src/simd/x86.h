@@ -181,10 +181,26 @@ XR_INLINE u32v load_spread(const uint32_t *from, uint32_t lanes)
 {
     return (u32v)_mm512_maskz_expand_epi32((vmask)lanes, _mm512_loadu_si512(from));
 }
+
+XR_INLINE size_t store_chosen(uint32_t *to, u32v value, uint32_t bits)
+{
+    _mm512_storeu_si512(to, _mm512_maskz_compress_epi32((vmask)bits, (__m512i)value));
+    return (size_t)__builtin_popcount(bits);
+}
 #else
 XR_INLINE uint32_t sign_bits(i32v a)
 {
     return (uint32_t)X86(movemask_ps)((f32v)a);
+}
+#endif
+
+#if LANES == 8
+XR_INLINE size_t store_chosen(uint32_t *to, u32v value, uint32_t bits)
+{
+    const u32v order = load_quads((const void *const[]){&chosen_lanes[bits & 15], &chosen_lanes[bits >> 4]});
+    store_quads((void *const[]){to, to + __builtin_popcount(bits & 15)},
+                (u32v)_mm256_permutevar_ps((f32v)value, (__m256i)order));
+    return (size_t)__builtin_popcount(bits);
 }
 #endif
 

@@ -1,0 +1,2 @@
+#define KERNELS xr_portable_kernels
+#include "raster/wide/kernels.h"
