@@ -78,7 +78,8 @@ GCOV ?= gcov
 coverage:
 	mkdir -p $(BUILD)/coverage
 	find $(BUILD)/coverage -name '*.gcda' -delete
-	$(MAKE) test BUILD=$(BUILD)/coverage PACKAGES=$(PACKAGES) CFLAGS='-O0 --coverage -fprofile-update=atomic'
+	XRAST_THIN=$${XRAST_THIN:-16} $(MAKE) test BUILD=$(BUILD)/coverage PACKAGES=$(PACKAGES) \
+	    CFLAGS='-O0 --coverage -fprofile-update=atomic'
 	$(GCOV) --stdout $(SOURCES:%.c=$(BUILD)/coverage/%.o) >$(BUILD)/coverage/lines.gcov 2>$(BUILD)/coverage/gcov.log
 	awk -f tests/coverage.awk $(BUILD)/coverage/lines.gcov
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "simd/scalar.h"
+#include "support/thin.h"
 
 const uint32_t edge_bits[EDGE_COUNT] = {
     0x00000000, 0x80000000, 0x7F800000, 0xFF800000, /* zeros and infinities */
@@ -66,7 +67,7 @@ void add_seeded_test(TCase *tests, const TTest *test, int count)
 {
     const char *chosen = getenv("XRAST_SEEDS");
     long first = 1;
-    long last = count;
+    long last = 1 + (count - 1) / (long)thinning();
     if (chosen) {
         char *rest;
         first = strtol(chosen, &rest, 10);

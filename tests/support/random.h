@@ -29,8 +29,8 @@ extern const uint32_t edge_bits[EDGE_COUNT];
 /* An everyday number, one of edge_bits, or any bits at all. */
 float roll_any_float(dice *from);
 
-/* Runs the test with Check's _i as its seed, for seeds 1 to `count`. In the environment, XRAST_SEEDS=7 or
- * XRAST_SEEDS=1-5000 chooses others. */
+/* Runs the test with Check's _i as its seed, for seeds 1 to `count`, or fewer (thin.h). In the environment,
+ * XRAST_SEEDS=7 or XRAST_SEEDS=1-5000 chooses others. */
 void add_seeded_test(TCase *tests, const TTest *test, int count);
 
 #endif

@@ -1,0 +1,180 @@
+/* Every stencil state with every depth function, against a model written from docs/arithmetic.md. */
+#include "support/canvas.h"
+#include "support/random.h"
+#include "support/thin.h"
+
+const char suite_name[] = "every stencil state";
+
+/* Clip z = 0 is at 16777215 / 2, a tie that goes to the even step. */
+enum { DRAWN_DEPTH = 0x800000, FACE_STATES = 4096 };
+
+static const uint8_t edge_values[] = {0, 1, 2, 0x55, 127, 128, 254, 255};
+
+static bool holds(xrast_compare compare, int64_t incoming, int64_t stored)
+{
+    static const char *const orders[] = {"   ", "<  ", " = ", "<= ", "  >", "< >", " =>", "<=>"};
+    return orders[compare][1 + (incoming > stored) - (incoming < stored)] != ' ';
+}
+
+static xrast_pixel modelled(const xrast_state *state, bool is_front, xrast_pixel pixel)
+{
+    const xrast_stencil_state *stencil = &state->stencil;
+    const xrast_stencil_face face = is_front ? stencil->front : stencil->back;
+    const int old = pixel.stencil;
+    const int results[] = {old,
+                           0,
+                           stencil->reference,
+                           old + (old < 255),
+                           old - (old > 0),
+                           255 - old,
+                           (old + 1) % 256,
+                           (old + 255) % 256};
+    const bool stencil_passes =
+        holds(face.compare, stencil->reference & stencil->read_mask, old & stencil->read_mask);
+    const bool both_pass = stencil_passes && holds(state->depth.compare, DRAWN_DEPTH, pixel.depth);
+    const int changed_bits = old ^ results[both_pass        ? face.pass
+                                           : stencil_passes ? face.depth_fail
+                                                            : face.fail];
+    pixel.stencil = (uint8_t)(old ^ (changed_bits & stencil->write_mask));
+    if (both_pass) {
+        pixel.depth = state->depth.write ? DRAWN_DEPTH : pixel.depth;
+        pixel.color[0] = pixel.color[1] = pixel.color[2] = pixel.color[3] = 255;
+    }
+    return pixel;
+}
+
+static void assert_modelled(const canvas *on, const xrast_state *state, bool is_front, xrast_pixel before,
+                            int32_t x, int32_t y)
+{
+    const xrast_stencil_state *stencil = &state->stencil;
+    const xrast_stencil_face face = is_front ? stencil->front : stencil->back;
+    const xrast_pixel after = xrast_target_pixel(on->target, x, y);
+    expect(same_pixel(after, modelled(state, is_front, before)),
+           "%s: %s face, ZTest %s, write %d; Ref %u, masks %u and %u, %s, fail %s, depth fail %s, pass %s "
+           "turns %s into %s",
+           on->backend, is_front ? "front" : "back", xrast_compare_name(state->depth.compare),
+           state->depth.write, stencil->reference, stencil->read_mask, stencil->write_mask,
+           xrast_compare_name(face.compare), xrast_stencil_op_name(face.fail),
+           xrast_stencil_op_name(face.depth_fail), xrast_stencil_op_name(face.pass),
+           pixel_text(on->task, before), pixel_text(on->task, after));
+}
+
+static xrast_stencil_face face_numbered(uint32_t number)
+{
+    return (xrast_stencil_face){(xrast_compare)(number >> 9 & 7), (xrast_stencil_op)(number >> 6 & 7),
+                                (xrast_stencil_op)(number >> 3 & 7), (xrast_stencil_op)(number & 7)};
+}
+
+/* Each draw has a cell: a column for each of edge_values, and a row each for nearer, equal and farther depth,
+ * under a front face and then under a back face. */
+enum { CELL_WIDTH = 8, CELL_HEIGHT = 6, CELLS_ACROSS = 16, CELLS = 256 };
+
+static xrast_pixel cell_start(int32_t x, int32_t y)
+{
+    return (xrast_pixel){.depth = (uint32_t)(DRAWN_DEPTH - 1 + y % 3),
+                         .stencil = edge_values[x % CELL_WIDTH]};
+}
+
+static void draw_cells(canvas *on, const xrast_state states[CELLS])
+{
+    for (int32_t i = 0; i < on->width * on->height; i++) {
+        const int32_t x = i % on->width;
+        const int32_t y = i / on->width;
+        xrast_target_set_pixel(on->target, x, y, cell_start(x, y));
+    }
+    for (int32_t i = 0; i < CELLS; i++) {
+        on->draw.state = states[i];
+        on->draw.viewport = (xrast_rect){i % CELLS_ACROSS * CELL_WIDTH, i / CELLS_ACROSS * CELL_HEIGHT,
+                                         CELL_WIDTH, CELL_HEIGHT};
+        queue_draw(on);
+    }
+    finish(on);
+    for (int32_t y = 0; y < on->height; y++) {
+        for (int32_t x = 0; x < on->width; x++) {
+            const xrast_state *state = &states[y / CELL_HEIGHT * CELLS_ACROSS + x / CELL_WIDTH];
+            assert_modelled(on, state, y % CELL_HEIGHT < 3, cell_start(x, y), x, y);
+        }
+    }
+}
+
+/* The first round has full masks and like faces, which a back end may treat apart. In the second, an odd
+ * multiplier takes the back face through all its states in another order. */
+static xrast_state state_numbered(uint32_t number)
+{
+    const bool is_plain = number < 8 * FACE_STATES;
+    dice from = {number};
+    xrast_state state = xrast_state_default();
+    state.cull = XRAST_CULL_OFF;
+    state.depth.compare = (xrast_compare)(number / FACE_STATES % 8);
+    state.depth.write = one_in(&from, 2);
+    state.stencil.front = face_numbered(number);
+    state.stencil.back = face_numbered(is_plain ? number : number * 2531 + 1234);
+    state.stencil.reference = ROLL_ITEM(&from, edge_values);
+    state.stencil.read_mask = is_plain ? 255 : ROLL_ITEM(&from, edge_values);
+    state.stencil.write_mask = is_plain ? 255 : ROLL_ITEM(&from, edge_values);
+    return state;
+}
+
+TASK_TEST(every_state_with_every_depth_function_on_both_faces)
+{
+    static const float halves[] = {-1, 0, 0, 1, -1, 2,  0, 1, 3, 0, 0, 1,
+                                   -1, 0, 0, 1, -1, -2, 0, 1, 3, 0, 0, 1};
+    canvas on = canvas_create(task, _i, CELLS_ACROSS * CELL_WIDTH, CELLS / CELLS_ACROSS * CELL_HEIGHT);
+    on.draw.mesh = rig_triangles(task, halves, 2);
+    xrast_state states[CELLS];
+    uint32_t filled = 0;
+    for (uint32_t number = 0; number < 2 * 8 * FACE_STATES; number++) {
+        if (!is_thinned_out(number)) {
+            states[filled++] = state_numbered(number);
+        }
+        if (filled == CELLS) {
+            draw_cells(&on, states);
+            filled = 0;
+        }
+    }
+}
+
+/* Row y is drawn with the byte y in one field of the state, over every stored value. */
+static void sweep(canvas *on, uint8_t *field)
+{
+    for (int32_t y = 0; y < 256; y++) {
+        for (int32_t x = 0; x < 256; x++) {
+            xrast_target_set_pixel(on->target, x, y,
+                                   (xrast_pixel){.depth = DRAWN_DEPTH, .stencil = (uint8_t)x});
+        }
+    }
+    for (int32_t y = 0; y < 256; y++) {
+        *field = (uint8_t)y;
+        on->draw.viewport = (xrast_rect){0, y, 256, 1};
+        queue_draw(on);
+    }
+    finish(on);
+    for (int32_t y = 0; y < 256; y++) {
+        *field = (uint8_t)y;
+        for (int32_t x = 0; x < 256; x++) {
+            const xrast_pixel before = {.depth = DRAWN_DEPTH, .stencil = (uint8_t)x};
+            assert_modelled(on, &on->draw.state, true, before, x, y);
+        }
+    }
+}
+
+TASK_TEST(every_reference_and_mask_meets_every_stored_value)
+{
+    canvas on = canvas_create(task, _i, 256, 256);
+    xrast_stencil_state *stencil = &on.draw.state.stencil;
+    for (uint32_t i = 0; i < 3 * 8; i++) {
+        if (is_thinned_out(i)) {
+            continue;
+        }
+        uint8_t *fields[] = {&stencil->reference, &stencil->read_mask, &stencil->write_mask};
+        const xrast_stencil_op op = (xrast_stencil_op)(i % 8);
+        *stencil = (xrast_stencil_state){0x96, 255, 255, {(xrast_compare)(i % 8), op, op, op}, stencil->back};
+        sweep(&on, fields[i / 8]);
+    }
+}
+
+void add_tests(TCase *tests)
+{
+    add_backend_test(tests, every_state_with_every_depth_function_on_both_faces);
+    add_backend_test(tests, every_reference_and_mask_meets_every_stored_value);
+}
