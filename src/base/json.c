@@ -196,7 +196,7 @@ static char *put_utf8(char *out, uint32_t code)
 static uint32_t parse_escape(parser *p)
 {
     static const char LETTERS[] = "\"\\/bfnrt", MEANINGS[] = "\"\\/\b\f\n\r\t";
-    const char *letter = memchr(LETTERS, p->next[1], strlen(LETTERS));
+    const char *letter = p->next[1] ? strchr(LETTERS, p->next[1]) : NULL;
     if (letter) {
         p->next += 2;
         return (uint32_t)MEANINGS[letter - LETTERS];

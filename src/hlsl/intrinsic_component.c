@@ -40,7 +40,7 @@ static xr_value derivative(const xr_intrinsic_call *call, xr_op op, xr_value x)
     return xr_emit1(call->builder, op, x);
 }
 
-FORMULA(same, ((void)call, x[0]))
+FORMULA(same, ((void)call, x[0])) /* NOLINT(readability-non-const-parameter): others write to x. */
 FORMULA(abs, IS_FLOAT ? OP1(ABS, x[0]) : SELECT(LESS(x[0], BITS(0)), SUB(BITS(0), x[0]), x[0]))
 FORMULA(min, MINIMUM(x[0], x[1]))
 FORMULA(max, MAXIMUM(x[0], x[1]))
@@ -152,6 +152,7 @@ static xr_value count_bits(const xr_intrinsic_call *call, xr_value bits)
 
 FORMULA(countbits, count_bits(call, x[0]))
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): others of its type write to x. */
 static xr_value emit_reversebits(const xr_intrinsic_call *call, xr_value *x)
 {
     xr_value bits = x[0];

@@ -33,7 +33,7 @@ static void read_semantic(xr_hlsl_unit *unit, const xr_token *semantic, xr_port 
 }
 
 static void add_declaration(xr_hlsl_unit *unit, xr_ports *ports, const xr_declaration *declaration,
-                            xr_port *next);
+                            xr_port *outer);
 
 /* Advances the index and the values of `next`. */
 static void add_type(xr_hlsl_unit *unit, xr_ports *ports, const xr_type *type, xr_port *next)

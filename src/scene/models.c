@@ -119,7 +119,7 @@ static size_t find_clip(xr_task *task, const xr_model_asset *asset, const xr_jso
 static void read_animation(xr_task *task, const xr_model_asset *asset, const xr_json *json,
                            xr_geometry *geometry)
 {
-    const bool is_switch = xr_json_is(json, XR_JSON_BOOLEAN);
+    const bool is_switch = json && xr_json_is(json, XR_JSON_BOOLEAN);
     geometry->animated = is_switch ? json->boolean : json || asset->model->clip_count > 0;
     if (geometry->animated && asset->model->clip_count == 0) {
         xr_fail(task, xr_json_place(json), "unknown-clip", "%s has no animation clips", asset->name);

@@ -171,10 +171,10 @@ TASK_TEST(unrolls_strips_and_fans)
 {
     document d = {
         .primitive = ", 'indices': 1, 'mode': 5", .accessors = BYTES("SCALAR", 0, 4), .bytes = {0, 1, 2, 0}};
-    ck_assert_mem_eq(mesh(task, &d)->indices, ((uint32_t[]){0, 2, 1, 1, 2, 0}), 6 * sizeof(uint32_t));
+    ck_assert(memcmp(mesh(task, &d)->indices, (uint32_t[]){0, 2, 1, 1, 2, 0}, 6 * sizeof(uint32_t)) == 0);
     d.primitive = ", 'indices': 1, 'mode': 6";
     d.bytes[3] = 1;
-    ck_assert_mem_eq(mesh(task, &d)->indices, ((uint32_t[]){1, 0, 2, 2, 0, 1}), 6 * sizeof(uint32_t));
+    ck_assert(memcmp(mesh(task, &d)->indices, (uint32_t[]){1, 0, 2, 2, 0, 1}, 6 * sizeof(uint32_t)) == 0);
     d.primitive = ", 'mode': 1";
     ck_assert_uint_eq(load(task, &d)->submesh_count, 0);
     ck_assert(xrast_diagnostics_find(task->diagnostics, "unsupported-feature"));

@@ -45,7 +45,7 @@ static xrast_target *roll_target(const director *by, int32_t width, int32_t heig
 
 static xrast_texture *fill_texture(const director *by, xrast_texture_desc desc)
 {
-    const size_t count = (size_t)(desc.width * desc.height * desc.layers);
+    const size_t count = (size_t)desc.width * (size_t)desc.height * (size_t)desc.layers;
     uint32_t *texels = XR_NEW_ARRAY(by->task, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
         texels[i] =
