@@ -44,16 +44,6 @@ static uint32_t shape_cost(const xr_type *from, const xr_type *to)
     return (from->size - to->size) * COST_CUT_COMPONENT + (from->kind == to->kind ? 0 : XR_COST_RESHAPE);
 }
 
-static bool is_resource(const xr_type *type)
-{
-    return type->scalar == XR_SCALAR_HANDLE && type->kind != XR_TYPE_UNSUPPORTED;
-}
-
-static bool is_any_sampler(const xr_type *type)
-{
-    return type->kind == XR_TYPE_SAMPLER && type->texture == XRAST_UNIFORM_NUMBERS;
-}
-
 static bool holds_values(const xr_type *type)
 {
     return type->kind <= XR_TYPE_STRUCT;
@@ -87,7 +77,8 @@ uint32_t xr_conversion_cost(xr_hlsl_unit *unit, const xr_token *token, const xr_
     if (have_same_components(unit, token, from, to)) {
         return COST_REGROUP;
     }
-    bool are_samplers = is_resource(from) && is_resource(to) && (is_any_sampler(from) || is_any_sampler(to));
+    bool are_samplers = xr_type_is_sampler(from) && xr_type_is_sampler(to) &&
+                        (from->texture == XRAST_UNIFORM_NUMBERS || to->texture == XRAST_UNIFORM_NUMBERS);
     return are_samplers ? COST_WIDEN : XR_COST_IMPOSSIBLE;
 }
 

@@ -100,7 +100,7 @@ static xr_node *check_function(xr_hlsl_unit *unit, const xr_token *name, xr_samp
         xr_fail_argument_count(unit, name, 1 + strlen(form.operands), arguments->count);
     }
     xr_node *sampler = arguments->items[0];
-    if (sampler->type->kind != XR_TYPE_SAMPLER ||
+    if (!xr_type_is_sampler(sampler->type) ||
         (sampler->type->texture != form.texture && sampler->type->texture != XRAST_UNIFORM_NUMBERS)) {
         xr_hlsl_fail(unit, sampler->token, "type-mismatch", "'%s' cannot read a %s%s", name->name->text,
                      sampler->type->name,

@@ -18,14 +18,10 @@ xr_hlsl_unit *xr_hlsl_parse(xr_task *task, const xr_hlsl_input *input)
 {
     xr_hlsl_unit *unit = xr_hlsl_unit_create(task);
     unit->alpha_to_mask = input->alpha_to_mask;
+    unit->spares_uncalled = input->spares_uncalled;
     xr_hlsl_preprocess(unit, input, false);
     xr_parse_unit(unit);
     return unit;
-}
-
-const xr_hlsl_directives *xr_hlsl_directives_of(const xr_hlsl_unit *unit)
-{
-    return &unit->directives;
 }
 
 typedef struct compilation {
@@ -90,12 +86,12 @@ static void compile(xr_task *task, void *data)
     }
     const xr_source *source = xr_source_from_text(task, name, desc->source, strlen(desc->source));
     xr_hlsl_span span = {.source = source, .end = (uint32_t)source->size};
-    xr_hlsl_input input = {&span, 1, desc->defines, desc->define_count, find_include, job, false};
+    xr_hlsl_input input = {&span, 1, desc->defines, desc->define_count, find_include, job, false, false};
     xr_hlsl_unit *unit = xr_hlsl_parse(task, &input);
     refuse_other_stages(unit);
     xr_hlsl_word vertex = choose_entry(unit, desc->vertex, "vertex", (xr_place){source, 0});
     xr_hlsl_word fragment = choose_entry(unit, desc->fragment, "fragment", (xr_place){source, 0});
-    job->program = xr_hlsl_lower(unit, vertex, fragment);
+    job->program = xr_hlsl_lower((xr_hlsl_stage){unit, vertex}, (xr_hlsl_stage){unit, fragment});
 }
 
 xrast_hlsl_desc xrast_hlsl_desc_default(void)

@@ -47,6 +47,8 @@ typedef struct xr_hlsl_input {
     xr_hlsl_resolver *resolve;
     void *resolver_context;
     bool alpha_to_mask; /* Discard the fragments whose alpha is below one half. */
+    /* An unknown name in a function that nothing calls is only a warning: the built-in text may lack it. */
+    bool spares_uncalled;
 } xr_hlsl_input;
 
 typedef struct xr_hlsl_word {
@@ -76,11 +78,14 @@ typedef struct xr_hlsl_unit xr_hlsl_unit;
 
 /* The task must outlive the unit: later calls allocate and fail through it. */
 xr_hlsl_unit *xr_hlsl_parse(xr_task *task, const xr_hlsl_input *input);
-const xr_hlsl_directives *xr_hlsl_directives_of(const xr_hlsl_unit *unit);
 
-/* An entry point is a function's name, with the place to blame if there is none. With a NULL fragment text
- * the program writes the vertex stage's COLOR output, or else white. The caller destroys the program. */
-xrast_program *xr_hlsl_lower(xr_hlsl_unit *unit, xr_hlsl_word vertex, xr_hlsl_word fragment);
+typedef struct xr_hlsl_stage {
+    xr_hlsl_unit *unit;
+    xr_hlsl_word entry; /* A function's name, with the place to blame if there is none. */
+} xr_hlsl_stage;
+
+/* The stages may share a unit, and must share a task. The caller destroys the program. */
+xrast_program *xr_hlsl_lower(xr_hlsl_stage vertex, xr_hlsl_stage fragment);
 
 /* What a generator of code may ask about a unit. */
 

@@ -1,4 +1,4 @@
-/* The intrinsics that work on each component by itself. docs/hlsl.md gives the same formulas. */
+/* The intrinsics that work on each component by itself. */
 #include <math.h>
 #include <string.h>
 

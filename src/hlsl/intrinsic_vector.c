@@ -1,4 +1,4 @@
-/* The intrinsics that mix components. docs/hlsl.md gives the same formulas. */
+/* The intrinsics that mix components. */
 #include "hlsl/formula.h"
 
 /* Adds from left to right. */

@@ -133,7 +133,7 @@ static const xr_port *find_source(const xr_port *input, const xr_ports *outputs)
     for (size_t i = 0; i < outputs->count; i++) {
         const xr_port *output = &outputs->items[i];
         if (is_named(output, input->semantic) && output->index == input->index) {
-            if (output->declaration->name->name == input->declaration->name->name) {
+            if (strcmp(output->declaration->name->name->text, input->declaration->name->name->text) == 0) {
                 return output;
             }
             found = found || !input->semantic[0] ? found : output;
@@ -291,38 +291,27 @@ static void lower_fragment_stage(xr_lowering *lowering, const xr_entry *entry, c
     write_fragment(lowering, &entry->outputs, lowering->slots.items[lowering->discard_slot]);
 }
 
-/* For a program with no fragment function. */
-static void pass_color_through(xr_lowering *lowering, const xr_ports *varyings)
+static void warn_of_spared_functions(xr_hlsl_unit *unit)
 {
-    xr_builder *builder = lowering->builder;
-    xr_value color[4];
-    xr_port port = {
-        .semantic = "COLOR", .type = xr_type_vector(lowering->unit, XR_SCALAR_FLOAT, 4), .values = color};
-    input_link route = {.source = find_port(varyings, "COLOR")};
-    if (route.source) {
-        send_varyings(builder, &port, &route);
+    for (size_t i = 0; i < unit->unknown_names.count; i++) {
+        const xr_token *name = unit->unknown_names.items[i];
+        xr_hlsl_warn(
+            unit, name, "unknown-name-unused",
+            xr_format(unit->task,
+                      "'%.200s' is unknown; this pass is drawn all the same, as it never calls this function",
+                      name->name->text));
     }
-    xr_builder_begin_fragment(builder);
-    for (size_t i = 0; i < XR_COUNT(color); i++) {
-        color[i] = xr_constant(builder, 1);
-    }
-    if (route.source) {
-        receive_varyings(builder, &port, &route);
-    }
-    write_fragment(lowering, &(xr_ports){&port, 1, 1}, xr_constant_bits(builder, 0));
 }
 
-xrast_program *xr_hlsl_lower(xr_hlsl_unit *unit, xr_hlsl_word vertex, xr_hlsl_word fragment)
+xrast_program *xr_hlsl_lower(xr_hlsl_stage vertex, xr_hlsl_stage fragment)
 {
-    xr_lowering lowering = {.unit = unit, .builder = xr_builder_create(unit->task)};
-    xr_entry vertex_entry = xr_entry_find(&lowering, vertex, "vertex");
+    xr_lowering lowering = {.unit = vertex.unit, .builder = xr_builder_create(vertex.unit->task)};
+    xr_entry vertex_entry = xr_entry_find(&lowering, vertex.entry, "vertex");
     lower_vertex_stage(&lowering, &vertex_entry);
-    if (fragment.text) {
-        xr_entry fragment_entry = xr_entry_find(&lowering, fragment, "fragment");
-        lower_fragment_stage(&lowering, &fragment_entry, &vertex_entry.outputs);
-    } else {
-        pass_color_through(&lowering, &vertex_entry.outputs);
-    }
-    unit->caller = XR_NOWHERE;
+    lowering.unit = fragment.unit;
+    xr_entry fragment_entry = xr_entry_find(&lowering, fragment.entry, "fragment");
+    lower_fragment_stage(&lowering, &fragment_entry, &vertex_entry.outputs);
+    vertex.unit->caller = fragment.unit->caller = XR_NOWHERE;
+    warn_of_spared_functions(fragment.unit);
     return xr_builder_finish(lowering.builder);
 }

@@ -80,7 +80,8 @@ static xr_storage storage_of(const xr_parser *parser, unsigned modifiers)
     return keeps_its_value ? XR_STORAGE_STATIC : XR_STORAGE_LOCAL;
 }
 
-/* A uniform that is declared twice in the same way is one variable. Returns the one that the name means. */
+/* A uniform that is declared twice in the same way is one variable, also if built-in text works out its
+ * value. Returns the one that the name means. */
 static xr_variable *declare_variable(xr_parser *parser, const xr_declaration *declaration)
 {
     xr_hlsl_unit *unit = parser->unit;
@@ -88,7 +89,9 @@ static xr_variable *declare_variable(xr_parser *parser, const xr_declaration *de
     xr_storage storage = storage_of(parser, declaration->modifiers);
     const xr_symbol *older = xr_symbol_find(unit, name, XR_SYMBOL_VARIABLE);
     if (older && older->scope == parser->scope) {
-        if (storage == XR_STORAGE_UNIFORM && older->variable->storage == storage &&
+        bool is_supplied = older->variable->storage == XR_STORAGE_UNIFORM ||
+                           (older->name->origin->built_in && parser->next->kind != '=');
+        if (storage == XR_STORAGE_UNIFORM && is_supplied &&
             xr_type_alike(older->variable->declaration.type, declaration->type)) {
             return older->variable;
         }

@@ -162,14 +162,13 @@ static void find_refusal(xr_hlsl_unit *unit, xr_function *function)
     }
 }
 
-/* Returns the token after the body. */
-static const xr_token *parse_body(xr_hlsl_unit *unit, xr_function *function)
+static void parse_body(xr_hlsl_unit *unit, xr_function *function, jmp_buf *on_unknown)
 {
-    xr_parser parser = {.unit = unit, .next = function->opening, .function = function};
+    xr_parser parser = {
+        .unit = unit, .next = function->opening, .function = function, .on_unknown = on_unknown};
     find_refusal(unit, function);
     if (function->refused) {
-        xr_parser_skip_brackets(&parser, '}');
-        return parser.next;
+        return;
     }
     xr_scope scope;
     xr_scope_open(&parser, &scope);
@@ -183,7 +182,15 @@ static const xr_token *parse_body(xr_hlsl_unit *unit, xr_function *function)
         xr_hlsl_fail(unit, parser.next - 1, "missing-return", "'%s' must return a %s",
                      function->declaration.name->name->text, function->declaration.type->name);
     }
-    return parser.next;
+}
+
+/* A body with an unknown name is left unparsed, so that it fails if something calls it. */
+static void try_body(xr_hlsl_unit *unit, xr_function *function)
+{
+    jmp_buf on_unknown;
+    if (!setjmp(on_unknown)) {
+        parse_body(unit, function, unit->spares_uncalled ? &on_unknown : NULL);
+    }
 }
 
 /* function: name parameters semantic (";" | block) */
@@ -204,11 +211,10 @@ void xr_parse_function(xr_parser *parser, const xr_type *result)
     function->opening = xr_parser_expect(parser, '{');
     parser->next = function->opening;
     function = declare_function(parser, function);
-    if (function->opening->origin->built_in) {
-        xr_parser_skip_brackets(parser, '}');
-    } else {
-        parser->next = parse_body(parser->unit, function);
+    if (!function->opening->origin->built_in) {
+        try_body(parser->unit, function);
     }
+    xr_parser_skip_brackets(parser, '}');
 }
 
 bool xr_parser_skip_method(xr_parser *parser)
@@ -265,7 +271,7 @@ void xr_parse_methods(xr_hlsl_unit *unit, xr_type *owner, const xr_method_starts
     }
     for (size_t i = 0; i < starts->count; i++) {
         xr_function *method = owner->methods.items[i];
-        parse_body(unit, method);
+        parse_body(unit, method, NULL);
         xr_variable *object = method->parameters.items[0];
         object->declaration.modifiers = XR_MODIFIER_IN | (object->is_written ? XR_MODIFIER_OUT : 0);
     }
@@ -313,7 +319,7 @@ void xr_function_walk(xr_hlsl_unit *unit, xr_function *function, xr_visitor *vis
         pending next = walk.queue.items[i];
         unit->caller = next.caller;
         if (next.function && next.function->opening && !next.function->body && !next.function->refused) {
-            parse_body(unit, next.function);
+            parse_body(unit, next.function, NULL);
         }
         xr_node_walk(unit, next.function ? next.function->body : next.initializer, follow, &walk);
     }

@@ -145,9 +145,23 @@ static const char *hlsl_for_glsl(const char *word)
     return NULL;
 }
 
+static void forget_symbols(const xr_scope *scope)
+{
+    for (const xr_symbol *symbol = scope->symbols; symbol; symbol = symbol->sibling) {
+        symbol->name->name->symbol = symbol->older;
+    }
+}
+
 void xr_parser_fail_unknown(const xr_parser *parser, const xr_token *name, const char *what)
 {
     xr_hlsl_unit *unit = parser->unit;
+    if (parser->on_unknown) {
+        for (const xr_scope *scope = parser->scope; scope; scope = scope->outer) {
+            forget_symbols(scope);
+        }
+        XR_PUSH(unit->task, unit->unknown_names, name);
+        longjmp(*parser->on_unknown, 1);
+    }
     const char *text = name->name->text, *hint;
     if (hlsl_for_glsl(text)) {
         hint = xr_format(unit->task, "; that is GLSL, where HLSL has '%s'", hlsl_for_glsl(text));
@@ -200,9 +214,7 @@ void xr_scope_open(xr_parser *parser, xr_scope *scope)
 xr_node *xr_scope_close(xr_parser *parser, const xr_token *token, const xr_nodes *statements)
 {
     xr_scope *scope = parser->scope;
-    for (const xr_symbol *symbol = scope->symbols; symbol; symbol = symbol->sibling) {
-        symbol->name->name->symbol = symbol->older;
-    }
+    forget_symbols(scope);
     parser->scope = scope->outer;
     xr_node *block = xr_node_create(parser->unit, XR_NODE_BLOCK, xr_type_void(), token, statements->items,
                                     statements->count);

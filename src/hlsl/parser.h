@@ -37,6 +37,7 @@ typedef struct xr_parser {
     xr_function *function; /* likewise */
     uint32_t depth, loops, switches;
     bool in_loop_header, has_returned;
+    jmp_buf *on_unknown; /* Where to go, with every scope closed, in place of failing at an unknown name. */
 } xr_parser;
 
 /* parser.c: tokens, scopes and errors */

@@ -88,6 +88,12 @@ static inline bool xr_type_is_numeric(const xr_type *type)
     return type->kind <= XR_TYPE_MATRIX;
 }
 
+/* FXC takes a SamplerState for a "sampler", and shaders do read one with tex2D. */
+static inline bool xr_type_is_sampler(const xr_type *type)
+{
+    return type->kind == XR_TYPE_SAMPLER || type->kind == XR_TYPE_SAMPLER_STATE;
+}
+
 static inline bool xr_scalar_is_float(xr_scalar scalar)
 {
     return scalar == XR_SCALAR_HALF || scalar == XR_SCALAR_FLOAT;

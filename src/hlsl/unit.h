@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "hlsl/token.h"
 
-/* docs/hlsl.md lists these. */
+/* docs/limits.md lists these. */
 enum {
     XR_HLSL_MAX_FILE_SIZE = 16 << 20,
     XR_HLSL_MAX_INCLUDES = 4096,
@@ -28,7 +28,8 @@ struct xr_hlsl_unit {
     xr_hlsl_directives directives;
     xr_tokens tokens;
     XR_LIST(struct xr_variable *) globals;
-    bool alpha_to_mask;
+    XR_LIST(const xr_token *) unknown_names; /* The first in each function that was spared. */
+    bool alpha_to_mask, spares_uncalled;
     xr_place caller; /* The user's line that led into the built-in function at hand. */
     size_t work;
     uint32_t walks; /* Numbers each walk of the call graph. */

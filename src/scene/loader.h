@@ -163,8 +163,8 @@ xr_model_asset *xr_request_model(xr_loader *loader, const xr_json *name);
 void xr_note_model_files(const xr_loader *loader);
 xr_geometry *xr_read_geometry(xr_loader *loader, xr_model_asset *asset, const xr_json *animation);
 
-/* One triangle that covers the square from (0, 0) to (1, 1), which are its UVs too. */
-xr_geometry *xr_screen_geometry(xr_loader *loader);
+/* One triangle that covers clip space, or else the square from (0, 0) to (1, 1), which are its UVs. */
+xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space);
 
 /* Makes the meshes that stay still, and frees the models that they came from. */
 void xr_finish_geometries(xr_loader *loader);

@@ -174,11 +174,13 @@ xr_geometry *xr_read_geometry(xr_loader *loader, xr_model_asset *asset, const xr
     return geometry;
 }
 
-xr_geometry *xr_screen_geometry(xr_loader *loader)
+xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space)
 {
     static const float corners[] = {0, 0, 0, 0, 2, 0, 2, 0, 0};
+    static const float clip_corners[] = {-1, -1, 0, -1, 3, 0, 3, -1, 0};
     xrast_mesh_desc mesh = {.vertex_count = 3, .triangle_count = 1};
-    mesh.attributes[XRAST_ATTRIBUTE_POSITION] = (xrast_attribute_data){corners, 3};
+    mesh.attributes[XRAST_ATTRIBUTE_POSITION] =
+        (xrast_attribute_data){in_clip_space ? clip_corners : corners, 3};
     mesh.attributes[XRAST_ATTRIBUTE_TEXCOORD0] = (xrast_attribute_data){corners, 3};
     xr_model_asset *asset = new_asset(loader, NULL);
     asset->model = model_of_mesh(loader->task, &mesh);

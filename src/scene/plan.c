@@ -5,6 +5,7 @@
 #include "scene/binder.h"
 #include "scene/frame.h"
 #include "scene/loader.h"
+#include "scene/shading.h"
 
 extern const xrast_memory_file xr_scene_files[];
 
@@ -26,12 +27,16 @@ static void fill_with_objects(xr_loader *loader, xr_sweep *sweep)
     xr_sweep_fill(loader, sweep, loader->scene->parts.items, loader->scene->parts.count);
 }
 
+/* Graphics.Blit draws a unit square through a matrix. A shader that has no use for the matrix was written for
+ * the post-processing package or for URP, whose corners are in clip space already. */
 static void fill_with_screen(xr_loader *loader, xr_sweep *sweep, const char *name)
 {
-    const xr_object screen = {
-        .node.to_world = XR_MAT4_IDENTITY, .name = name, .geometry = xr_screen_geometry(loader), .layer = 1};
-    const xr_part part = {xr_copy(loader->task, &screen, sizeof screen), sweep->material, 0, 1};
+    xr_object *screen = XR_NEW(loader->task, xr_object);
+    *screen = (xr_object){.node.to_world = XR_MAT4_IDENTITY, .name = name, .layer = 1};
+    const xr_part part = {screen, sweep->material, 0, 1};
     xr_sweep_fill(loader, sweep, xr_copy(loader->task, &part, sizeof part), 1);
+    screen->geometry =
+        xr_screen_geometry(loader, !xr_look_reads(sweep->entries.items[0].look, "unity_MatrixVP"));
 }
 
 static void add_sky(xr_loader *loader, xr_camera *camera)
@@ -54,7 +59,7 @@ static void add_sky(xr_loader *loader, xr_camera *camera)
     fill_with_screen(loader, sweep, "sky");
 }
 
-static bool look_reads(const xr_look *look, const xr_texels *capture)
+static bool look_samples(const xr_look *look, const xr_texels *capture)
 {
     for (const xr_shading *shading = look->shadings; shading < look->shadings + look->shading_count;
          shading++) {
@@ -77,7 +82,7 @@ static bool camera_reads(const xr_loader *loader, const xr_camera *camera, const
         const xr_sweep *sweep = camera->sweeps.items[i];
         for (size_t entry = 0; entry < sweep->entries.count; entry++) {
             const xr_look *look = sweep->entries.items[entry].look;
-            if (look->shading_count > 0 && look_reads(look, capture->texture->texels)) {
+            if (look->shading_count > 0 && look_samples(look, capture->texture->texels)) {
                 return true;
             }
         }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "scene/preview.h"
+#include "scene/shading.h"
 
 enum { STENCIL_VALUES = 256, PLAIN_QUEUE = 2000, LAST_QUEUE = 5000 };
 
@@ -58,22 +59,9 @@ static bool any_pass(const xr_look *look, bool (*holds)(const xrast_state *state
     return false;
 }
 
-static bool reads(const xr_look *look, const char *uniform)
-{
-    for (size_t i = 0; i < look->shading_count; i++) {
-        const xrast_program *program = look->shadings[i].program;
-        for (size_t j = 0; program && j < xrast_program_uniform_count(program); j++) {
-            if (strcmp(xrast_program_uniform(program, j)->name, uniform) == 0) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static bool reads_scene_depth(const xr_look *look)
 {
-    return reads(look, "_CameraDepthTexture") || reads(look, "_CameraDepthNormalsTexture");
+    return xr_look_reads(look, "_CameraDepthTexture") || xr_look_reads(look, "_CameraDepthNormalsTexture");
 }
 
 /* Image effects. */
@@ -95,15 +83,16 @@ static bool is_unlike_blit(const xrast_state *state)
 static bool is_image_effect(const xr_look *look, const xr_shader *shader)
 {
     static const char hidden[] = "Hidden/";
-    if (reads(look, "_BlitTexture")) {
+    if (xr_look_reads(look, "_BlitTexture")) {
         return true;
     }
-    if (any_pass(look, tests_depth) || !(reads(look, "_MainTex") || reads_scene_depth(look)) ||
-        reads(look, "unity_WorldToObject") || reads(look, "_WorldSpaceLightPos0")) {
+    if (any_pass(look, tests_depth) || !(xr_look_reads(look, "_MainTex") || reads_scene_depth(look)) ||
+        xr_look_reads(look, "unity_WorldToObject") || xr_look_reads(look, "_WorldSpaceLightPos0")) {
         return false;
     }
     return strncmp(shader->name, hidden, strlen(hidden)) == 0 ||
-           (look->queue == PLAIN_QUEUE && !any_pass(look, is_unlike_blit) && !reads(look, "_MainTex_ST"));
+           (look->queue == PLAIN_QUEUE && !any_pass(look, is_unlike_blit) &&
+            !xr_look_reads(look, "_MainTex_ST"));
 }
 
 /* Stencil readers. */
@@ -252,7 +241,7 @@ void xr_preview_arrange(xr_task *task, xr_preview *preview, const xrast_scene *s
                   "this looks like an image effect, so the preview applies it to the whole picture");
         return;
     }
-    if (!preview->subject.main_texture && reads(figure->look, "_MainTex") &&
+    if (!preview->subject.main_texture && xr_look_reads(figure->look, "_MainTex") &&
         !xr_shader_property(shader, "_MainTex")) {
         preview->subject.main_texture = "_MainTex";
     }

@@ -46,6 +46,19 @@ bool xr_pass_is_named(const xr_pass *pass, uint32_t index, const char *name)
                     : pass->name && xr_equal_ignoring_case(pass->name, name);
 }
 
+bool xr_look_reads(const xr_look *look, const char *uniform)
+{
+    for (size_t i = 0; i < look->shading_count; i++) {
+        const xrast_program *program = look->shadings[i].program;
+        for (size_t j = 0; program && j < xrast_program_uniform_count(program); j++) {
+            if (strcmp(xrast_program_uniform(program, j)->name, uniform) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void overlay(xr_pass_state *state, const xr_pass_state *changes)
 {
     for (size_t field = 0; field < XR_STATE_FIELD_COUNT; field++) {

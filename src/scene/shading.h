@@ -18,4 +18,7 @@ void xr_shading_link(xr_loader *loader, xr_shading *shading, bool is_effect);
 /* The material's value, or else the global one, or its last resort; it then counts as used. May be NULL. */
 xr_scene_value *xr_given_value(const xrast_scene *scene, const xr_shading *shading, const char *name);
 
+/* Whether any of its programs has the uniform. */
+bool xr_look_reads(const xr_look *look, const char *uniform);
+
 #endif

@@ -1,4 +1,4 @@
-/* How much ShaderLab xrast takes. docs/shaders.md states these figures. */
+/* How much ShaderLab xrast takes. docs/limits.md states these figures. */
 #ifndef XR_SHADERLAB_BOUNDS_H
 #define XR_SHADERLAB_BOUNDS_H
 

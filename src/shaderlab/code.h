@@ -8,6 +8,8 @@
 
 #define XR_HDRP_REFUSAL "HDRP is not supported; xrast draws the built-in pipeline and URP"
 
+#define XR_STAGE_MACROS "SHADER_STAGE_"
+
 /* A multi_compile or shader_feature line. A NULL name defines nothing. */
 typedef XR_LIST(const char *) xr_keyword_set;
 
@@ -18,6 +20,7 @@ typedef struct xr_pragmas {
     XR_LIST(xr_keyword_set) keyword_sets;
     XR_LIST(const char *) branch_keywords; /* of dynamic_branch, which are always defined, as 0 or 1 */
     bool expects_main_light;               /* multi_compile_fwdbase */
+    bool tests_stage;                      /* The user's text names SHADER_STAGE_VERTEX or its like. */
     const xr_surface *surface;             /* NULL without #pragma surface */
     xr_hlsl_word unsupported; /* The first thing that xrast leaves out, in words; or NULL text. */
 } xr_pragmas;

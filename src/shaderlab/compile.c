@@ -73,11 +73,10 @@ static xr_spans gather_text(xr_task *task, const xr_pass *pass, const xr_pragmas
     return spans;
 }
 
-static xrast_program *compile(xr_task *task, request *wanted, const xr_defines *defines)
+static xr_hlsl_unit *parse(xr_task *task, request *wanted, const xr_defines *defines)
 {
     const xr_pass *pass = wanted->pass;
     const xr_pragmas *pragmas = xr_pass_pragmas(task, pass);
-    check_program(task, pass, pragmas);
     const xr_spans spans = gather_text(task, pass, pragmas);
     xr_hlsl_input input = {.spans = spans.items,
                            .span_count = spans.count,
@@ -85,13 +84,28 @@ static xrast_program *compile(xr_task *task, request *wanted, const xr_defines *
                            .define_count = defines->count,
                            .resolve = resolve,
                            .resolver_context = wanted,
-                           .alpha_to_mask = wanted->alpha_to_mask};
+                           .alpha_to_mask = wanted->alpha_to_mask,
+                           .spares_uncalled = true};
     if (pass->kind == XR_PASS_SURFACE) {
         xr_surface_wrap(task, pragmas->surface, &input);
     }
-    return xr_hlsl_lower(xr_hlsl_parse(task, &input),
-                         entry_point(pass, pragmas->vertex, XR_SURFACE_VERTEX_ENTRY, XR_FIXED_VERTEX),
-                         entry_point(pass, pragmas->fragment, XR_SURFACE_FRAGMENT_ENTRY, XR_FIXED_FRAGMENT));
+    return xr_hlsl_parse(task, &input);
+}
+
+/* The stages share one reading of the text, unless it tells them apart. */
+static xrast_program *compile(xr_task *task, request *wanted, xr_defines defines)
+{
+    const xr_pass *pass = wanted->pass;
+    const xr_pragmas *pragmas = xr_pass_pragmas(task, pass);
+    check_program(task, pass, pragmas);
+    XR_PUSH(task, defines, (xrast_define){XR_STAGE_MACROS "VERTEX", "1"});
+    xr_hlsl_unit *vertex = parse(task, wanted, &defines);
+    defines.items[defines.count - 1].name = XR_STAGE_MACROS "FRAGMENT";
+    xr_hlsl_unit *fragment = pragmas->tests_stage ? parse(task, wanted, &defines) : vertex;
+    return xr_hlsl_lower(
+        (xr_hlsl_stage){vertex, entry_point(pass, pragmas->vertex, XR_SURFACE_VERTEX_ENTRY, XR_FIXED_VERTEX)},
+        (xr_hlsl_stage){fragment,
+                        entry_point(pass, pragmas->fragment, XR_SURFACE_FRAGMENT_ENTRY, XR_FIXED_FRAGMENT)});
 }
 
 static void release_program(void *program)
@@ -112,7 +126,7 @@ static void find_or_compile(xr_task *task, void *data)
     wanted->program = xr_map_get_name(&code->programs, key.items);
     if (!wanted->program) {
         xr_task lasting = xr_library_task(task, wanted->pass->shader->library);
-        xrast_program *program = compile(task, wanted, &defines);
+        xrast_program *program = compile(task, wanted, defines);
         xr_defer(&lasting, release_program, program);
         xr_map_put_name(&lasting, &code->programs, xr_string_copy(&lasting, key.items), program);
         wanted->program = program;

@@ -7,6 +7,7 @@
 #include "shaderlab/library.h"
 
 #define PIPELINE_PACKAGES "Packages/com.unity.render-pipelines."
+#define EFFECTS_PACKAGE "Packages/com.unity.postprocessing/"
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -83,6 +84,9 @@ static const char *on_disk(xr_task *task, const xr_shader *shader, const char *n
 static const xr_source *built_in(xr_task *task, xr_shader_library *library, const char *folder,
                                  const char *name)
 {
+    for (; starts_with(name, "../"); name += strlen("../")) {
+        folder = xr_path_folder(task, folder);
+    }
     return xr_library_read_built_in(task, library, xr_path_join(task, folder, name));
 }
 
@@ -95,19 +99,40 @@ static const char *modern_name(xr_task *task, const char *name)
                : name;
 }
 
-/* The pipeline packages have hundreds of files, and most only matter with an engine behind them. */
+/* Unity's packages have hundreds of files, and most only matter with an engine behind them. */
+static const char *stand_in_name(const char *name)
+{
+    static const char *const folders[][2] = {
+        {PIPELINE_PACKAGES "core/", PIPELINE_PACKAGES "core/ShaderLibrary/Common.hlsl"},
+        {PIPELINE_PACKAGES "universal/", PIPELINE_PACKAGES "universal/ShaderLibrary/Core.hlsl"},
+        {"Packages/com.unity.shadergraph/ShaderGraphLibrary/",
+         PIPELINE_PACKAGES "universal/ShaderLibrary/ShaderGraphFunctions.hlsl"},
+        {EFFECTS_PACKAGE, EFFECTS_PACKAGE "PostProcessing/Shaders/StdLib.hlsl"},
+    };
+    for (size_t i = 0; i < XR_COUNT(folders); i++) {
+        if (starts_with(name, folders[i][0])) {
+            return folders[i][1];
+        }
+    }
+    return NULL;
+}
+
 static const xr_source *stand_in(xr_task *task, xr_shader_library *library, const char *name, xr_place place)
 {
-    const char *file = starts_with(name, PIPELINE_PACKAGES "core/") ? "core/ShaderLibrary/Common.hlsl"
-                       : starts_with(name, PIPELINE_PACKAGES "universal/")
-                           ? "universal/ShaderLibrary/Core.hlsl"
-                           : NULL;
+    const char *file = stand_in_name(name);
     if (!file) {
         return NULL;
     }
     xr_report(task->diagnostics, XRAST_SEVERITY_NOTE, place, "stand-in-include",
               "%.200s is not built in, so %s stands in for it", xr_path_name(name), xr_path_name(file));
-    return built_in(task, library, "include", xr_format(task, PIPELINE_PACKAGES "%s", file));
+    return built_in(task, library, "include", file);
+}
+
+/* People edit the Standard shader by putting a copy of one of its files beside theirs, which Unity's other
+ * files then include in place of their own. */
+static bool may_be_overridden(const char *name)
+{
+    return starts_with(name, "UnityStandard");
 }
 
 static xr_hlsl_include search(xr_task *task, const xr_shader *shader, const char *name,
@@ -117,6 +142,11 @@ static xr_hlsl_include search(xr_task *task, const xr_shader *shader, const char
     name = modern_name(task, name);
     const xr_source *ours = built_in(task, library, "include", name);
     if (starts_with(includer->path, XR_BUILT_IN_FOLDER)) {
+        const char *copy =
+            may_be_overridden(name) ? file_in(task, xr_path_folder(task, shader->source->path), name) : NULL;
+        if (copy) {
+            return (xr_hlsl_include){xr_library_read(task, library, copy, place), false};
+        }
         const char *folder = xr_path_folder(task, includer->path + strlen(XR_BUILT_IN_FOLDER));
         const xr_source *beside = built_in(task, library, folder, name);
         return (xr_hlsl_include){beside ? beside : ours, true};
@@ -140,7 +170,8 @@ xr_hlsl_include xr_shader_find_include(xr_task *task, const xr_shader *shader, c
                                        const xr_source *includer, xr_place place)
 {
     xr_shader_library *library = shader->library;
-    const char *asker = starts_with(includer->path, XR_BUILT_IN_FOLDER) ? "" : shader->source->path;
+    const bool is_same_for_all = starts_with(includer->path, XR_BUILT_IN_FOLDER) && !may_be_overridden(name);
+    const char *asker = is_same_for_all ? "" : shader->source->path;
     const char *key = xr_format(task, "%s\n%s\n%s", asker, includer->path, name);
     const xr_hlsl_include *known = xr_map_get_name(&library->includes, key);
     if (known) {

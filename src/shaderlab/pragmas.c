@@ -145,6 +145,24 @@ static void read_pragma(const reader *reading, const xr_hlsl_pragma *pragma)
     }
 }
 
+static bool names_stage(const xr_source *source, size_t begin, size_t end)
+{
+    return memmem(source->text + begin, end - begin, XR_STAGE_MACROS, strlen(XR_STAGE_MACROS)) != NULL;
+}
+
+static bool tests_stage(const xr_spans *spans, const xr_hlsl_directives *directives)
+{
+    bool tests = false;
+    for (size_t i = 0; i < spans->count; i++) {
+        tests |= names_stage(spans->items[i].source, spans->items[i].begin, spans->items[i].end);
+    }
+    for (size_t i = 0; i < directives->includes.count; i++) {
+        const xr_source *source = directives->includes.items[i].source;
+        tests |= names_stage(source, 0, source->size);
+    }
+    return tests;
+}
+
 static void scan(xr_task *task, const xr_pass *pass, reader *reading)
 {
     xr_spans spans = {0};
@@ -158,6 +176,7 @@ static void scan(xr_task *task, const xr_pass *pass, reader *reading)
                                  .resolve = resolve_users_files,
                                  .resolver_context = reading};
     const xr_hlsl_directives directives = xr_hlsl_scan(task, &input);
+    reading->pragmas->tests_stage = tests_stage(&spans, &directives);
     for (size_t i = 0; i < directives.pragmas.count; i++) {
         read_pragma(reading, &directives.pragmas.items[i]);
     }

@@ -122,10 +122,11 @@ static bool is_idle(const option *given)
     return false;
 }
 
-/* Takes one word, or two if there is a blank after the colon. */
+/* Takes one word, or two if there is a blank after the colon. People put commas between options. */
 static option next_option(xr_task *task, const xr_hlsl_pragma *pragma, size_t *index)
 {
     xr_hlsl_word word = pragma->words[(*index)++];
+    word.text = xr_string_slice(task, word.text, strcspn(word.text, ",;"));
     size_t length = strcspn(word.text, ":");
     const char *value = word.text + length;
     if (*value == ':' && *++value == '\0' && *index < pragma->word_count) {
@@ -137,7 +138,7 @@ static option next_option(xr_task *task, const xr_hlsl_pragma *pragma, size_t *i
 static void read_option(xr_task *task, xr_surface *surface, const option *given)
 {
     if (read_flag(surface, given) || read_reference(task, surface, given) || read_blend(surface, given) ||
-        is_idle(given)) {
+        is_idle(given) || !given->name[0]) {
         return;
     }
     xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, given->place, "unknown-surface-option",

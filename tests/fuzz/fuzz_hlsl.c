@@ -27,17 +27,19 @@ static void compile(xr_task *task, void *data)
     given->included =
         divider ? xr_source_from_text(task, "included.hlsl", divider + 1, given->size - size - 1) : NULL;
     const xr_hlsl_span span = {.source = source, .end = (uint32_t)source->size};
-    const xr_hlsl_input whole = {
-        .spans = &span, .span_count = 1, .resolve = resolve, .resolver_context = given};
+    const xr_hlsl_input whole = {.spans = &span,
+                                 .span_count = 1,
+                                 .resolve = resolve,
+                                 .resolver_context = given,
+                                 .spares_uncalled = size % 2};
     xr_hlsl_scan(task, &whole);
 
     xr_hlsl_unit *unit = xr_hlsl_parse(task, &whole);
     xr_hlsl_describe_struct(unit, "S", &(xr_hlsl_fields){0});
     xr_hlsl_describe_function(unit, "f", 1, &(xr_hlsl_signature){0});
     xr_hlsl_assigns_member(unit, "frag", "a");
-    const xr_hlsl_word vertex = {"vert", {source, 0}};
-    const xr_hlsl_word fragment = {xr_hlsl_declares(unit, "frag") ? "frag" : NULL, {source, 0}};
-    xrast_program_destroy(xr_hlsl_lower(unit, vertex, fragment));
+    xrast_program_destroy(xr_hlsl_lower((xr_hlsl_stage){unit, {"vert", {source, 0}}},
+                                        (xr_hlsl_stage){unit, {"frag", {source, 0}}}));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

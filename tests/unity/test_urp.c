@@ -194,7 +194,7 @@ TASK_TEST(the_pipelines_old_name_finds_the_same_files)
 TASK_TEST(a_file_that_is_not_built_in_has_a_stand_in_and_a_note)
 {
     assert_hlsl_value(task, &(hlsl_setting){.header = URP("ShaderLibrary/DBuffer")}, &core[0]);
-    assert_hlsl_value(task, &(hlsl_setting){.header = CORE("ShaderLibrary/Texture")}, &common[0]);
+    assert_hlsl_value(task, &(hlsl_setting){.header = CORE("ShaderLibrary/TextureStack")}, &common[0]);
     const xrast_diagnostic *note = xrast_diagnostics_find(task->diagnostics, "stand-in-include");
     ck_assert(note && note->severity == XRAST_SEVERITY_NOTE);
     ck_assert_uint_eq(note->line, 4);

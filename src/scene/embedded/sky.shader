@@ -21,10 +21,8 @@ Shader "xrast/Sky"
 
             float4 _Top, _Horizon, _Bottom;
 
-            // The corner is from 0 to 1 across the screen.
-            float4 vert(float2 corner : POSITION, out float3 ray : TEXCOORD0) : SV_POSITION
+            float4 vert(float2 screen : POSITION, out float3 ray : TEXCOORD0) : SV_POSITION
             {
-                float2 screen = corner * 2 - 1;
                 float2 zoom = float2(UNITY_MATRIX_P._m00, UNITY_MATRIX_P._m11);
                 // Parallel rays would give one flat colour, so an orthographic camera sees 90 degrees of sky.
                 float2 slope = screen / zoom * (unity_OrthoParams.w > 0 ? zoom.y : 1);

@@ -7,6 +7,8 @@
 #define UNITY_COMPILER_HLSL
 #define UNITY_COMPILER_HLSLCC
 #define UNITY_ATTEN_CHANNEL r
+#define UNITY_ALPHA_CHANNEL a
+#define UNITY_SAMPLE_1CHANNEL(map, at) tex2D(map, at).a
 #define UNITY_VPOS_TYPE float4
 #define UNITY_POSITION(name) float4 name : SV_POSITION
 #define UNITY_PROJ_COORD(coordinate) coordinate
@@ -82,6 +84,8 @@
 #define SAMPLE_DEPTH_TEXTURE_LOD(map, at) (tex2Dlod(map, at).r)
 
 #define UNITY_DECLARE_SHADOWMAP(map) sampler2D map
+#define UNITY_DECLARE_SCREENSPACE_SHADOWMAP(map) sampler2D map
+#define UNITY_SAMPLE_SCREEN_SHADOW(map, at) xrast_Unshadowed()
 #define UNITY_SAMPLE_SHADOW(map, at) xrast_Unshadowed()
 #define UNITY_SAMPLE_SHADOW_PROJ(map, at) xrast_Unshadowed()
 

@@ -130,6 +130,9 @@ float4 UnityApplyLinearShadowBias(float4 clip) { return clip; }
 #define TRANSFER_SHADOW_CASTER(output) TRANSFER_SHADOW_CASTER_NOPOS(output, output.pos)
 #define TRANSFER_SHADOW_CASTER_NORMALOFFSET TRANSFER_SHADOW_CASTER
 #define SHADOW_CASTER_FRAGMENT(input) return 0;
+#define V2F_SHADOW_COLLECTOR V2F_SHADOW_CASTER
+#define TRANSFER_SHADOW_COLLECTOR TRANSFER_SHADOW_CASTER
+#define SHADOW_COLLECTOR_FRAGMENT SHADOW_CASTER_FRAGMENT
 
 // ---- Colour
 
@@ -172,6 +175,7 @@ float3 DecodeHDR(float4 texel, float4 decoding)
 }
 
 float3 DecodeLightmap(float4 texel) { return texel.rgb * unity_ColorSpaceDouble.rgb; }
+float3 DecodeLightmapDoubleLDR(float4 texel, float4 decoding) { return texel.rgb * decoding.x; }
 float3 DecodeRealtimeLightmap(float4 texel) { return texel.rgb; }
 
 // ---- Numbers packed into colours
@@ -186,6 +190,13 @@ float2 EncodeFloatRG(float fraction)
 {
     float2 digits = frac(fraction * float2(1, 255));
     return float2(digits.x - digits.y / 255, digits.y);
+}
+
+// A colour over its largest channel, and in alpha that channel as a share of the range.
+float4 UnityEncodeRGBM(float3 color, float range)
+{
+    float scale = ceil(255 * max(max(max(color.r, color.g), color.b) / range, 0.02)) / 255;
+    return float4(color / (range * scale), scale);
 }
 
 float DecodeFloatRGBA(float4 digits) { return dot(digits, 1 / float4(1, 255, 65025, 16581375)); }

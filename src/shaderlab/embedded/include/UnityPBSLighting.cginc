@@ -55,4 +55,14 @@ void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular surface, UnityGII
     UNITY_GI(gi, surface, input)
 }
 
+// No deferred pass is drawn, but custom models wrap these beside the forward functions.
+float4 xrast_RefuseDeferred()
+{
+    __unsupported("deferred shading is not supported; give the shader a ForwardBase pass");
+    return 0;
+}
+
+#define LightingStandard_Deferred(...) xrast_RefuseDeferred()
+#define LightingStandardSpecular_Deferred(...) xrast_RefuseDeferred()
+
 #endif

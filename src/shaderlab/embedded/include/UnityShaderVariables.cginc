@@ -19,7 +19,8 @@ float4 unity_4LightPosX0, unity_4LightPosY0, unity_4LightPosZ0, unity_4LightAtte
 
 float4x4 unity_WorldToShadow[4];
 float4 _LightShadowData, unity_LightShadowBias, unity_ShadowFadeCenterAndType, unity_ShadowColor;
-float4 unity_CameraWorldClipPlanes[6], unity_ProbeVolumeParams;
+float4 unity_ShadowSplitSpheres[4], unity_ShadowSplitSqRadii, _LightSplitsNear, _LightSplitsFar, _LightProjectionParams;
+float4 unity_CameraWorldClipPlanes[6], unity_ProbeVolumeParams, unity_OcclusionMaskSelector, unity_RenderingLayer;
 
 #define unity_StereoEyeIndex 0
 #define unity_MatrixMVP UNITY_MATRIX_MVP
@@ -32,7 +33,12 @@ float4 unity_CameraWorldClipPlanes[6], unity_ProbeVolumeParams;
 #define _World2Object unity_WorldToObject
 #define _World2Shadow unity_WorldToShadow[0]
 #define _LightMatrix0 unity_WorldToLight
-#define unity_Scale float4(1, 1, 1, 1)
+#define _WorldToCamera unity_WorldToCamera
+#define _CameraToWorld unity_CameraToWorld
+#define glstate_matrix_mvp UNITY_MATRIX_MVP
+#define glstate_matrix_modelview0 UNITY_MATRIX_MV
+#define glstate_matrix_invtrans_modelview0 UNITY_MATRIX_IT_MV
+static const float4 unity_Scale = 1;
 #define UNITY_MATRIX_TEXTURE0 float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
 #define UNITY_MATRIX_TEXTURE1 UNITY_MATRIX_TEXTURE0
 #define UNITY_MATRIX_TEXTURE2 UNITY_MATRIX_TEXTURE0

@@ -274,8 +274,7 @@ float4 fragForwardAdd(VertexOutputForwardAdd input) : SV_Target { return fragFor
 void fragDeferred(VertexOutputDeferred input, out float4 diffuse : SV_Target0, out float4 specular : SV_Target1,
                   out float4 normal : SV_Target2, out float4 emission : SV_Target3)
 {
-    __unsupported("deferred shading is not supported; give the shader a ForwardBase pass");
-    diffuse = specular = normal = emission = 0;
+    diffuse = specular = normal = emission = xrast_RefuseDeferred();
 }
 
 #endif

@@ -27,8 +27,8 @@ float4 unity_AmbientSky, unity_FogColor, unity_FogParams;
 
 // Camera space is view space looking down +z.
 #define XRAST_MIRROR_Z float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1)
-#define unity_WorldToCamera mul(XRAST_MIRROR_Z, unity_MatrixV)
-#define unity_CameraToWorld mul(unity_MatrixInvV, XRAST_MIRROR_Z)
+static const float4x4 unity_WorldToCamera = mul(XRAST_MIRROR_Z, unity_MatrixV);
+static const float4x4 unity_CameraToWorld = mul(unity_MatrixInvV, XRAST_MIRROR_Z);
 
 // Ambient light is one flat colour.
 #define UNITY_LIGHTMODEL_AMBIENT unity_AmbientSky
@@ -57,6 +57,7 @@ float4 unity_SpecCube1_BoxMax, unity_SpecCube1_BoxMin, unity_SpecCube1_ProbePosi
 #define unity_SpecCube0_HDR xrast_ProbeDecoding()
 #define unity_SpecCube1_HDR xrast_ProbeDecoding()
 #define unity_ProbesOcclusion float4(1, 1, 1, 1)
+#define unity_IndirectSpecColor unity_AmbientSky
 #define unity_LODFade float4(1, 1, 0, 0)
 
 float4 xrast_ProbeDecoding()

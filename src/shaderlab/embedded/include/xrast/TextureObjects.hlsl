@@ -42,9 +42,12 @@
 #define SAMPLE_TEXTURECUBE_LOD SAMPLE_TEXTURE2D_LOD
 #define SAMPLE_TEXTURECUBE_BIAS SAMPLE_TEXTURE2D_BIAS
 #define PLATFORM_SAMPLE_TEXTURE2D SAMPLE_TEXTURE2D
+#define PLATFORM_SAMPLE_TEXTURE2D_ARRAY SAMPLE_TEXTURE2D_ARRAY
 #define SAMPLE_TEXTURE2D_SHADOW(map, how, at) xrast_Unshadowed()
 #define SAMPLE_DEPTH_TEXTURE(map, how, at) map.Sample(how, at).r
 #define SAMPLE_DEPTH_TEXTURE_LOD(map, how, at, level) map.SampleLevel(how, at, level).r
+#define GATHER_TEXTURE2D(map, how, at) map.Gather(how, at)
+#define GATHER_RED_TEXTURE2D GATHER_TEXTURE2D
 #define LOAD_TEXTURE2D(map, texel) map.Load(int3(texel, 0))
 #define LOAD_TEXTURE2D_LOD(map, texel, level) map.Load(int3(texel, level))
 #define LOAD_TEXTURE2D_ARRAY(map, texel, layer) map.Load(int4(texel, layer, 0))

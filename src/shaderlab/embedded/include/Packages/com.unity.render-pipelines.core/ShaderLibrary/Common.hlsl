@@ -55,6 +55,7 @@ float CopySign(float size, float signOf) { return abs(size) * FastSign(signOf); 
 float SafeDiv(float a, float b) { return a == b ? 1 : a / b; }
 float SafeSqrt(float x) { return sqrt(max(x, 0)); }
 float SinFromCos(float cosine) { return sqrt(saturate(1 - cosine * cosine)); }
+float SharpenAlpha(float alpha, float cutoff) { return saturate(0.5 + (alpha - cutoff) / max(fwidth(alpha), 1e-4)); }
 bool IsNaN(float x) { return isnan(x); }
 bool IsInf(float x) { return isinf(x); }
 

@@ -11,6 +11,7 @@
 
 #define MAX_VISIBLE_LIGHTS 8
 
+static const float4 _MainLightOcclusionProbes = 0;
 float4 _MainLightPosition, _MainLightColor, _AdditionalLightsCount;
 float4 _AdditionalLightsPosition[MAX_VISIBLE_LIGHTS], _AdditionalLightsColor[MAX_VISIBLE_LIGHTS];
 float4 _AdditionalLightsAttenuation[MAX_VISIBLE_LIGHTS]; // x is 1 / range^2

@@ -17,6 +17,7 @@ struct ShadowSamplingData { float4 shadowOffset0, shadowOffset1, shadowmapSize; 
 
 ShadowSamplingData GetMainLightShadowSamplingData() { return (ShadowSamplingData)0; }
 float4 GetMainLightShadowParams() { return 0; }
+float4 GetAdditionalLightShadowParams(int light) { return 0; }
 float GetMainLightShadowStrength() { return 0; }
 float GetMainLightShadowFade(float3 world) { return 0; }
 float GetAdditionalLightShadowFade(float3 world) { return 0; }

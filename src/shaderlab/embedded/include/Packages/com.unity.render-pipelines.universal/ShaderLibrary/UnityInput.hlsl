@@ -8,6 +8,8 @@
 #define UNITY_MATRIX_I_VP mul(unity_MatrixInvV, unity_CameraInvProjection)
 #define unity_MatrixInvP UNITY_MATRIX_I_P
 #define unity_MatrixInvVP UNITY_MATRIX_I_VP
+#define UNITY_PREV_MATRIX_M UNITY_MATRIX_M
+#define UNITY_PREV_MATRIX_I_M UNITY_MATRIX_I_M
 #define unity_StereoEyeIndex 0
 #define unity_LightData float4(0, _AdditionalLightsCount.x, 1, 0)
 #define _ScaledScreenParams _ScreenParams

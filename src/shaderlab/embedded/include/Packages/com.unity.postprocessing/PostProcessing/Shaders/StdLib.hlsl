@@ -31,8 +31,7 @@ struct VaryingsDefault { float4 vertex : SV_POSITION; float2 texcoord : TEXCOORD
 
 VaryingsDefault VertDefault(AttributesDefault corner)
 {
-    float4 clip = mul(unity_MatrixVP, mul(unity_ObjectToWorld, float4(corner.vertex, 1)));
-    VaryingsDefault output = {clip, TransformTriangleVertexToUV(clip.xy / clip.w).xyxy};
+    VaryingsDefault output = {corner.vertex.xy, 0, 1, TransformTriangleVertexToUV(corner.vertex.xy).xyxy};
     return output;
 }
 

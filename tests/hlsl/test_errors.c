@@ -1,0 +1,142 @@
+/* What the compiler refuses, and where it says the fault is. */
+#include <string.h>
+
+#include "base/text.h"
+#include "support/hlsl.h"
+
+const char suite_name[] = "hlsl/errors";
+
+#define VERTEX "float4 vert(float4 p : POSITION) : SV_POSITION { return p; }\n"
+#define IN_FRAGMENT(body) VERTEX "float4 frag(float4 p : VPOS) : SV_Target { " body " return p; }"
+
+/* A '$' marks the place, and is taken out. */
+static const struct {
+    const char *source, *id, *part;
+} mistakes[] = {
+    {IN_FRAGMENT("p = $1\n p = 2;"), "syntax", "expected ';'"},
+    {IN_FRAGMENT("p = (1 + $);"), "syntax", "an expression"},
+    {IN_FRAGMENT("$break;"), "syntax", "no loop"},
+    {IN_FRAGMENT("p = 1 $@ 2;"), "stray-character", "'@'"},
+    {IN_FRAGMENT("p = $1.2x3;"), "bad-number", "1.2x3"},
+    {"float f() ${ return 1;", "syntax", "no closing"},
+    {"$/* never closed", "unterminated-comment", "*/"},
+    {"$1 float a;\n2 float b;", "pasted-line-numbers", "remove"},
+    {IN_FRAGMENT("float colour; p = $color;"), "unknown-identifier", "did you mean 'colour'"},
+    {IN_FRAGMENT("p = $mix(p, p, 0);"), "unknown-function", "'lerp'"},
+    {IN_FRAGMENT("$flaot a;"), "unknown-type", "did you mean 'float'"},
+    {"float unused() { return $absent; }", "unknown-identifier", "'absent'"},
+    {"struct S { float uv; }; float f(S s) { return s.$uv0; }", "unknown-member", "did you mean 'uv'"},
+    {IN_FRAGMENT("p = p.xy.$z;"), "bad-swizzle", "'z'"},
+    {IN_FRAGMENT("p = p.$xg;"), "bad-swizzle", "'xg'"},
+    {IN_FRAGMENT("p.$xx = 1;"), "not-assignable", "repeats"},
+    {IN_FRAGMENT("const float a = 1; $a = 2;"), "not-assignable", "const"},
+    {IN_FRAGMENT("p = p.$xyz;"), "type-mismatch", "float3 to float4"},
+    {IN_FRAGMENT("if ($p) discard;"), "type-mismatch", "any() or all()"},
+    {IN_FRAGMENT("p = p $^ 2;"), "type-mismatch", "pow"},
+    {IN_FRAGMENT("p = (float4x4)1 $* p;"), "type-mismatch", "use mul"},
+    {IN_FRAGMENT("p = $float4(1, 2, 3);"), "component-count", "4 components, but 3"},
+    {IN_FRAGMENT("p = $dot(p);"), "argument-count", "2 arguments, not 1"},
+    {IN_FRAGMENT("p = p[$4];"), "index-out-of-range", "the last is 3"},
+    {IN_FRAGMENT("float a[$p.x];"), "not-constant", "constant"},
+    {IN_FRAGMENT("float a; int $a;"), "redefinition", "line 2"},
+    {"void f(float2 a) {} void f(float3x3 a) {} void g(sampler2D s) { $f(s); }", "no-matching-overload",
+     "(float2)"},
+    {"float f() { $}", "missing-return", "float"},
+    {"float f(float a) { return $f(a); }\n" IN_FRAGMENT("p = f(1);"), "recursion", "'f'"},
+    {"float f();\n" IN_FRAGMENT("p = $f();"), "undefined-function", "no body"},
+    {"sampler2D t; float4 vert() : SV_POSITION { return $tex2D(t, 0); }", "fragment-only", "tex2Dlod"},
+    {"float4 $vert() : COLOR { return 0; }", "missing-position", "SV_POSITION"},
+    {"float4 vert(float4 $p) : SV_POSITION { return p; }", "missing-semantic", "'p'"},
+    {VERTEX "float4 frag() : $SV_Traget { return 0; }", "unknown-semantic", "SV_TARGET"},
+    {"StructuredBuffer<float4> b;\n" IN_FRAGMENT("p = $b[0];"), "unsupported", "StructuredBuffer"},
+    {"#pragma $geometry g", "unsupported", "geometry"},
+    {"#define BAD(x) x + absent\n" IN_FRAGMENT("p = $BAD(1);"), "unknown-identifier", "'absent'"},
+    {"#define F(a, b) a\n$F(1)", "macro-arguments", "2 arguments, not 1"},
+    {"#$ifdef A\n", "unbalanced-if", "no #endif"},
+    {"#if 1 + $*\n#endif", "bad-condition", "number"},
+    {"#$inclde \"a\"", "unknown-directive", "'include'"},
+    {"#include $\"absent.hlsl\"", "include-not-found", "absent.hlsl"},
+    {"#$error Stop here", "error-directive", "Stop here"},
+};
+
+static void compile_source(xr_task *task, void *source)
+{
+    compile_hlsl(task, source);
+}
+
+static const xrast_diagnostic *first_error(xr_task *task, char *source, const char *id)
+{
+    ck_assert(!attempt_task(&(task_call){compile_source, source}, task->diagnostics));
+    const xrast_diagnostic *error = xrast_diagnostics_get(task->diagnostics, 0);
+    ck_assert_msg(strcmp(error->id, id) == 0, "%.200s: %s [%s]", source, error->message, error->id);
+    return error;
+}
+
+TASK_TEST(a_mistake_is_named_at_its_place)
+{
+    char *source = xr_string_copy(task, mistakes[_i].source), *mark = strchr(source, '$');
+    uint32_t line = 1, column = 1;
+    for (const char *at = source; at < mark; at++) {
+        line += *at == '\n';
+        column = *at == '\n' ? 1 : column + 1;
+    }
+    memmove(mark, mark + 1, strlen(mark));
+    const xrast_diagnostic *error = first_error(task, source, mistakes[_i].id);
+    ck_assert_msg(strstr(error->message, mistakes[_i].part) && error->line == line && error->column == column,
+                  "%s: %u:%u: %s", mistakes[_i].source, error->line, error->column, error->message);
+}
+
+/* The text is `start`, `count` of `piece`, and `end`. In a piece '$' is its number and '@' the next. */
+static const struct {
+    const char *start, *piece;
+    int count;
+    const char *end, *id;
+} excesses[] = {
+    {"static float a = ", "(", 200, "", "nesting-too-deep"},
+    {"static float a = 1", " + 1", 600, ";", "nesting-too-deep"},
+    {"void f() ", "{", 200, "", "nesting-too-deep"},
+    {"#if ", "!", 200, "1", "nesting-too-deep"},
+    {"struct S0 { float a; };", "struct S@ { S$ a; };", 40, "", "nesting-too-deep"},
+    {"float a[256][256][2];", "", 0, "", "type-too-large"},
+    {"struct S {", "float a$;", 257, "};", "type-too-large"},
+    {"#define M0 ;\n", "#define M@ M$ M$\n", 40, "M40", "shader-too-large"},
+    {"#define M0\n", "#define M@ M$ M$\n", 40, "M40", "shader-too-large"},
+    {"void f0() {}", "void f@() { f$(); f$(); }", 40, IN_FRAGMENT("f40();"), "shader-too-large"},
+    {"void f0() {}", "void f@() { f$(); }", 1100, IN_FRAGMENT("f1100();"), "nesting-too-deep"},
+};
+
+TASK_TEST(what_is_past_a_limit_is_refused)
+{
+    xr_text source = {0};
+    xr_text_add(task, &source, excesses[_i].start);
+    for (int i = 0; i < excesses[_i].count; i++) {
+        for (const char *at = excesses[_i].piece; *at; at++) {
+            if (*at == '$' || *at == '@') {
+                xr_text_format(task, &source, "%d", i + (*at == '@'));
+            } else {
+                xr_text_add_bytes(task, &source, at, 1);
+            }
+        }
+    }
+    xr_text_add(task, &source, excesses[_i].end);
+    first_error(task, source.items, excesses[_i].id);
+}
+
+TASK_TEST(doubtful_code_gets_a_warning)
+{
+    compile_hlsl(task, "float scale = 2;\nfloat4 vert(float4 p : POSITION, float2 uv : TEXCORD0) : "
+                       "SV_POSITION { return p; }\n"
+                       "float4 frag(float4 c : COLOR) : SV_Target { return c; }");
+    static const char *const ids[] = {"ignored-initializer", "unknown-semantic", "unlinked-input"};
+    for (uint32_t i = 0; i < XR_COUNT(ids); i++) {
+        const xrast_diagnostic *warning = xrast_diagnostics_find(task->diagnostics, ids[i]);
+        ck_assert(warning && warning->severity == XRAST_SEVERITY_WARNING && warning->line == i + 1);
+    }
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_mistake_is_named_at_its_place, 0, XR_COUNT(mistakes));
+    tcase_add_loop_test(tests, what_is_past_a_limit_is_refused, 0, XR_COUNT(excesses));
+    tcase_add_test(tests, doubtful_code_gets_a_warning);
+}

@@ -1,0 +1,102 @@
+/* Entry functions and their semantics, and the ways in which a draw ends. */
+#include "support/faults.h"
+#include "support/hlsl.h"
+#include "support/shader_trial.h"
+
+const char suite_name[] = "hlsl/stages";
+
+#define PLAIN_VERTEX "float4 vert(float4 p : POSITION) : SV_POSITION { return p; }"
+#define FRAGMENT(parameters, body) "float4 frag(" parameters ") : SV_Target { " body " }"
+
+/* The top right pixel of four by four, whose UV is (0.875, 0.875). */
+static const struct {
+    const char *source;
+    double color[4];
+} programs[] = {
+    {"void vert(inout float4 p : position, inout float2 uv : TEXCOORD) {}"
+     "void frag(float2 at : TexCoord0, out half4 c : COLOR0) { c = half4(at, 0, 1); }",
+     {0.875, 0.875, 0, 1}},
+    {"struct A { float4 p : SV_POSITION; float a : ONE, b : TWO; }; struct B { float b : TWO; };"
+     "A vert(float4 p : POSITION) { A a = {p, 0.25, 0.75}; return a; }" FRAGMENT("B i", "return i.b;"),
+     {0.75, 0.75, 0.75, 0.75}},
+    {"struct V { float4 p : SV_POSITION; float2x2 m : TEXCOORD3; };"
+     "V vert(float4 p : POSITION) { V v = {p, 0.1, 0.2, 0.3, 0.4}; return v; }" FRAGMENT(
+         "float2 row : TEXCOORD4", "return row.xyxy;"),
+     {0.3, 0.4, 0.3, 0.4}},
+    {"void vert(inout float4 p : POSITION, inout float4 uv : TEXCOORD0, inout float4 c : COLOR, inout float3 "
+     "n : NORMAL) {}" FRAGMENT("float4 uv : TEXCOORD0, float4 c : COLOR, float3 n : NORMAL",
+                               "return float4(uv.zw, c.r, n.z);"),
+     {0, 1, 1, 1}},
+    {"void vert(inout float4 p : POSITION, uint id : SV_VertexID, out uint big : BIG, out float u : U) { big "
+     "= 0xFFFFFFF1; u = id == 2; }" FRAGMENT("uint big : BIG, float u : U",
+                                             "return float4(big == 0xFFFFFFF1, u, 0, 0);"),
+     {1, 0.4375, 0, 0}},
+    /* The corner at the right is twice as far: 0.4375 / 2 over (0.5625 + 0.4375 / 2). */
+    {"void vert(inout float4 p : POSITION, out float a : A, out noperspective float b : B) { a = b = p.x > "
+     "0; p *= 1 + a; }" FRAGMENT("float a : A, float b : B", "return float4(a, b, 0, 0);"),
+     {0.28, 0.4375, 0, 0}},
+    {"float4 vert(float4 p : POSITION) : POSITION { return 2 * p; }" FRAGMENT("float4 p : VPOS",
+                                                                              "return p / 4;"),
+     {0.875, 0.875, 0.125, 0.5}},
+    {PLAIN_VERTEX FRAGMENT("float f : VFACE, bool front : SV_IsFrontFace", "return float4(f, -f, front, 0);"),
+     {1, 0, 1, 0}},
+    {"float4 vert(float4 p : POSITION) : SV_POSITION { return p.yxzw; }" FRAGMENT(
+         "float f : VFACE, bool front : SV_IsFrontFace", "return float4(f, -f, front, 0);"),
+     {0, 1, 0, 0}},
+    {PLAIN_VERTEX FRAGMENT("uniform float2 given", "return given.y / 4;"), {0.5, 0.5, 0.5, 0.5}},
+    {PLAIN_VERTEX FRAGMENT("float4 p : VPOS", "clip(float2(1, p.x - 3.5)); return 1;"), {1, 1, 1, 1}},
+    {PLAIN_VERTEX FRAGMENT("float4 p : VPOS", "clip(float2(1, 3 - p.x)); return 1;"), {0, 0, 0, 0}},
+    {PLAIN_VERTEX FRAGMENT("float4 p : VPOS", "for (float x = 0;; x++) if (x > p.x) discard; return 1;"),
+     {0, 0, 0, 0}},
+    {PLAIN_VERTEX "void frag() {}", {0, 0, 0, 0}},
+};
+
+TASK_TEST(a_program_draws)
+{
+    const xrast_program *program = compile_hlsl(task, programs[_i].source);
+    assert_pixel_near(draw_hlsl(task, program, "reference", 4, 4), 3, 0, programs[_i].color);
+    assert_pixel_near(draw_hlsl(task, program, xrast_backend_default(), 4, 4), 3, 0, programs[_i].color);
+}
+
+TASK_TEST(a_fragment_may_write_its_depth)
+{
+    const xrast_program *program =
+        compile_hlsl(task, PLAIN_VERTEX FRAGMENT("float4 p : VPOS, out float z : SV_Depth",
+                                                 "z = p.x < 1 ? 0.25 : -3; return 1;"));
+    const xrast_target *target = draw_hlsl(task, program, xrast_backend_default(), 2, 2);
+    ck_assert_uint_eq(xrast_target_pixel(target, 0, 0).depth, 1 << 22);
+    ck_assert_uint_eq(xrast_target_pixel(target, 1, 0).depth, 0);
+}
+
+static void draw_source(xr_task *task, void *source)
+{
+    draw_hlsl(task, compile_hlsl(task, source), xrast_backend_default(), 2, 2);
+}
+
+START_TEST(an_endless_loop_ends_at_its_line)
+{
+    char source[] = PLAIN_VERTEX FRAGMENT("float4 p : VPOS", "\nwhile (p.x > 0) p.y++; return p;");
+    assert_task_fails(draw_source, source, "loop-limit", "test.hlsl:2:");
+}
+END_TEST
+
+static void compile_source(xr_task *task, void *source)
+{
+    compile_hlsl(task, source);
+}
+
+START_TEST(any_allocation_may_fail)
+{
+    char source[] = "#define N 4\nsampler2D t;" PLAIN_VERTEX FRAGMENT(
+        "float4 p : VPOS", "for (int i = 0; i < N * p.x; i++) p.y += tex2D(t, p).r; return p;");
+    ck_assert_uint_gt(fail_each_allocation(attempt_task, &(task_call){compile_source, source}), 0);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_program_draws, 0, XR_COUNT(programs));
+    tcase_add_test(tests, a_fragment_may_write_its_depth);
+    tcase_add_test(tests, an_endless_loop_ends_at_its_line);
+    tcase_add_test(tests, any_allocation_may_fail);
+}
