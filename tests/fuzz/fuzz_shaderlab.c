@@ -1,4 +1,4 @@
-/* The ShaderLab parser, the choice of passes and their state. */
+/* The ShaderLab parser, the choice of passes, their state and their programs. */
 #include "base/text.h"
 #include "fuzz/fuzz.h"
 #include "shaderlab/shader.h"
@@ -21,7 +21,7 @@ static void read_shader(xr_task *task, void *data)
     for (size_t i = 0; i < technique->passes.count; i++) {
         const xr_pass *pass = technique->passes.items[i].pass;
         xr_state_resolve(task, &pass->state, (xr_property_lookup){0});
-        if (pass->kind == XR_PASS_FIXED_FUNCTION) {
+        if (pass->kind != XR_PASS_GRAB) {
             xr_pass_program(task, pass, &(xr_variant){0});
         }
     }
