@@ -1,0 +1,185 @@
+/* The bytes depend on neither the calling program's floating-point mode nor its locale. */
+#include <fenv.h>
+#include <float.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <xrast/scene.h>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+#include "base/text.h"
+#include "support/command.h"
+#include "support/lanes.h"
+#include "support/random_frame.h"
+#include "support/scratch.h"
+
+const char suite_name[] = "the caller's environment";
+
+typedef enum float_mode { UPWARD, DOWNWARD, TOWARD_ZERO, FLUSHING, TRAPPING, MODE_COUNT } float_mode;
+
+static void flush_denormals(void)
+{
+#if defined(__SSE__)
+    _mm_setcsr(_mm_getcsr() | 0x8040);
+#elif defined(__aarch64__)
+    __asm__ volatile("msr fpcr, %0" : : "r"(UINT64_C(1) << 24));
+#endif
+}
+
+static void enter(float_mode mode)
+{
+    static const int roundings[MODE_COUNT] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST, FE_TONEAREST};
+    fesetround(roundings[mode]);
+    if (mode == FLUSHING) {
+        flush_denormals();
+    }
+#ifdef __GLIBC__
+    if (mode == TRAPPING) {
+        feclearexcept(FE_ALL_EXCEPT);
+        feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+    }
+#endif
+}
+
+/* Differs between the rounding modes, and when denormals are flushed. */
+static double probe_mode(void)
+{
+    volatile float one = 1;
+    volatile float least = FLT_MIN;
+    volatile float parts[] = {one / 3, -one / 3, one / 7, least / 2 * 0x1p126F};
+    return (double)parts[0] + 2.0 * parts[1] + 8.0 * parts[2] + parts[3];
+}
+
+static void destroy_scene(void *scene)
+{
+    xrast_scene_destroy(scene);
+}
+
+static xrast_target *draw_scene(xr_task *task, const char *path, int backend)
+{
+    xrast_scene_desc desc = xrast_scene_desc_default();
+    desc.width = 96;
+    desc.height = 54;
+    xrast_scene *scene = xrast_scene_load(path, &desc, task->diagnostics);
+    require(task, scene != NULL);
+    xr_defer(task, destroy_scene, scene);
+    xrast_target *target = rig_target(task, desc.width, desc.height);
+    require(task, xrast_scene_render(scene, rig_context(task, backend, 2), target, NULL, task->diagnostics));
+    return target;
+}
+
+static int fastest_backend(void)
+{
+    int backend = 0;
+    while (xrast_backend_name((size_t)backend + 1)) {
+        backend++;
+    }
+    return backend;
+}
+
+static void assert_same(xr_task *task, const xrast_target *actual, const xrast_target *expected)
+{
+    const char *difference = first_difference(task, actual, expected);
+    ck_assert_msg(!difference, "%s", difference);
+}
+
+TASK_TEST(a_scene_ignores_the_float_mode_and_leaves_it_as_it_was)
+{
+    const char *path = "scenes/xray/two-pass.json";
+    const xrast_target *expected = draw_scene(task, path, fastest_backend());
+    enter((float_mode)_i);
+    const double mode = probe_mode();
+    const xrast_target *actual = draw_scene(task, path, fastest_backend());
+    ck_assert(probe_mode() == mode);
+    assert_same(task, actual, expected);
+}
+
+TASK_TEST(random_frames_ignore_the_float_mode)
+{
+    for (uint32_t seed = 1; seed <= 4; seed++) {
+        fesetenv(FE_DFL_ENV);
+        const frame played = seed % 2 ? roll_program_frame(task, seed) : roll_scene_frame(task, seed);
+        const frame_result expected = play_frame(task, &played, played.steps.count, rig_context(task, 0, 1));
+        enter((float_mode)_i);
+        const double mode = probe_mode();
+        for (int backend = 0; xrast_backend_name((size_t)backend); backend++) {
+            xrast_context *context = rig_context(task, backend, 1 + seed / 3);
+            const frame_result actual = play_frame(task, &played, played.steps.count, context);
+            const char *difference = frame_difference(task, &played, &actual, &expected);
+            ck_assert_msg(!difference, "%s, seed %u: %s", xrast_backend_name((size_t)backend), seed, difference);
+            ck_assert(probe_mode() == mode);
+        }
+    }
+}
+
+TASK_TEST(constants_and_clears_ignore_the_float_mode)
+{
+    enter((float_mode)_i);
+    for (int backend = 0; xrast_backend_name((size_t)backend); backend++) {
+        canvas on = canvas_create(task, backend, 1, 1);
+        use_expression(&on, "0.1 + 1.0 / 3 + 1e-40 * 1e38");
+        draw_now(&on);
+        ck_assert_uint_eq(lane_result(&on, 0), 0x3EE2FC95);
+
+        const xrast_clear_desc clear = {XRAST_BUFFER_COLOR, {0, 0, 1, 1}, {__builtin_nanf(""), 0.5F, 1e-40F, 1e38F}, 0, 0};
+        queue_clear(&on, &clear);
+        finish(&on);
+        assert_color(&on, 0, 0, 0, 127, 0, 255);
+    }
+}
+
+/* musl has no locale that writes numbers in another way. */
+#ifdef __GLIBC__
+/* Decimal commas, and the Turkish I. It is made here, as a system need have no locale but C. */
+static void enter_awkward_locale(xr_task *task)
+{
+    xr_text map = {0};
+    xr_text_add(task, &map, "<code_set_name> ISO-8859-1\n<escape_char> /\nCHARMAP\n");
+    for (int byte = 0; byte < 256; byte++) {
+        xr_text_add(task, &map, xr_format(task, "<U%04X> /x%02x\n", byte, byte));
+    }
+    put_file("map", xr_format(task, "%sEND CHARMAP\n", map.items));
+    put_file("rules", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n"
+                      "LC_CTYPE\nupper <U0049>;<U00DD>\nlower <U0069>;<U00FD>\n"
+                      "toupper (<U0069>,<U00DD>);(<U00FD>,<U0049>)\nEND LC_CTYPE\n");
+    /* It complains of the categories that are left out. */
+    run_command("localedef -c --%s-endian -f ./map -i ./rules ./awkward",
+                __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "big" : "little");
+    char folder[4096];
+    ck_assert(getcwd(folder, sizeof folder) && setenv("LOCPATH", folder, 1) == 0);
+    ck_assert(setlocale(LC_NUMERIC, "awkward") && setlocale(LC_CTYPE, "awkward"));
+    ck_assert_str_eq(xr_format(task, "%g", 0.5), "0,5");
+}
+
+TASK_TEST(scenes_ignore_the_locale)
+{
+    static const char *const names[] = {"first", "xray/replacement"};
+    const char *paths[XR_COUNT(names)];
+    const xrast_target *expected[XR_COUNT(names)];
+    char root[4096];
+    ck_assert(getcwd(root, sizeof root));
+    for (size_t i = 0; i < XR_COUNT(names); i++) {
+        paths[i] = xr_format(task, "%s/scenes/%s.json", root, names[i]);
+        expected[i] = draw_scene(task, paths[i], fastest_backend());
+    }
+    enter_scratch_folder();
+    enter_awkward_locale(task);
+    for (size_t i = 0; i < XR_COUNT(names); i++) {
+        assert_same(task, draw_scene(task, paths[i], fastest_backend()), expected[i]);
+    }
+    setlocale(LC_ALL, "C");
+    leave_scratch_folder();
+}
+#endif
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_scene_ignores_the_float_mode_and_leaves_it_as_it_was, 0, MODE_COUNT);
+    tcase_add_loop_test(tests, random_frames_ignore_the_float_mode, 0, MODE_COUNT);
+    tcase_add_loop_test(tests, constants_and_clears_ignore_the_float_mode, 0, MODE_COUNT);
+#ifdef __GLIBC__
+    tcase_add_test(tests, scenes_ignore_the_locale);
+#endif
+}
