@@ -56,12 +56,11 @@ TASK_TEST(corners_snap_to_256ths_with_ties_to_even)
         assert_draws(&on, cases[i].picture);
         use_pixel_triangles(&on, (const float[]){-2, at, 2, at, 0, 4}, 1);
         assert_draws(&on, cases[i].picture);
-
-        /* From the other side: 127.5 goes up to the centre. */
-        use_pixel_triangles(&on, (const float[]){1 - at, 2, -4, 0, 1 - at, -2, 1 - at, -2, 4, 0, 1 - at, 2}, 2);
-        assert_draws(&on, "1");
     }
-    use_pixel_triangles(&on, (const float[]){0, 127.5F / 256, 1, 128.75F / 256, 0.5F, 2}, 1);
+    /* A slanted edge, which passes through the centre if its upper end goes down to 127. */
+    use_pixel_triangles(&on, (const float[]){127.25F / 256, -1.5F, 4, 0, 129.0F / 256, 2.5F}, 1);
+    assert_draws(&on, "1");
+    use_pixel_triangles(&on, (const float[]){127.5F / 256, -1.5F, 4, 0, 129.0F / 256, 2.5F}, 1);
     assert_draws(&on, ".");
 }
 
@@ -77,7 +76,8 @@ TASK_TEST(a_triangle_of_a_few_256ths_covers_a_centre)
 TASK_TEST(a_triangle_with_no_area_covers_nothing)
 {
     canvas on = counter(task, _i, 2, 2);
-    use_pixel_triangles(&on, (const float[]){0.5F, 0.5F, 1.5F, 1.5F, 1, 1, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F}, 2);
+    use_pixel_triangles(&on,
+                        (const float[]){0.5F, 0.5F, 1.5F, 1.5F, 1, 1, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F, 0.5F}, 2);
     assert_draws(&on, "....");
 }
 
@@ -85,7 +85,8 @@ TASK_TEST(clockwise_is_the_front_unless_mirrored)
 {
     static const char *const pictures[] = {"11", ".1", "1.", "11", "1.", ".1"};
     canvas on = counter(task, _i, 2, 1);
-    use_hlsl(&on, PLAIN_VERTEX "float4 frag(bool front : SV_IsFrontFace) : SV_Target { return front ? 1 : 0.2; }");
+    use_hlsl(&on,
+             PLAIN_VERTEX "float4 frag(bool front : SV_IsFrontFace) : SV_Target { return front ? 1 : 0.2; }");
     use_pixel_triangles(&on, (const float[]){0, 0, 1, 0, 0.5F, 1, 1, 0, 1.5F, 1, 2, 0}, 2);
     for (int i = 0; i < 6; i++) {
         on.draw.state.cull = (xrast_cull)(i % 3);
@@ -205,7 +206,8 @@ TASK_TEST(huge_triangles_are_cut_to_size)
         const float far = sizes[i];
         on.draw.mesh = rig_triangles(task, (const float[]){0, 0, 0, 1, 0, far, 0, 1, far, 0, 0, 1}, 1);
         assert_draws(&on, "..11....");
-        on.draw.mesh = rig_triangles(task, (const float[]){-far, -far, 0, 1, 0, far, 0, 1, far, -far, 0, 1}, 1);
+        on.draw.mesh =
+            rig_triangles(task, (const float[]){-far, -far, 0, 1, 0, far, 0, 1, far, -far, 0, 1}, 1);
         assert_draws(&on, "11111111");
     }
 }
