@@ -1,5 +1,6 @@
 #include "raster/command.h"
 
+#include "base/float_mode.h"
 #include "raster/target.h"
 
 /* Window coordinates span at most twice this, which keeps edge functions within 32 bits across a tile. */
@@ -41,9 +42,12 @@ bool xr_prepare_clear(const xrast_target *target, const xrast_clear_desc *desc, 
     *clear = (xr_clear){.area = xr_bounds_on(target, desc->area),
                         .buffers = desc->buffers,
                         .value = {.depth = desc->depth, .stencil = desc->stencil}};
+    /* The caller may have asked for a signal on comparing a NaN. */
+    const fenv_t callers = xr_float_mode_enter();
     for (int channel = 0; channel < 4; channel++) {
         clear->value.color[channel] = xr_float_to_byte(desc->color[channel]);
     }
+    xr_float_mode_leave(&callers);
     return true;
 }
 
