@@ -103,6 +103,27 @@ static _Noreturn void fail_no_entry(xr_hlsl_unit *unit, xr_hlsl_word name, const
             xr_hlsl_suggest(unit, name.text, functions.items, functions.count, sizeof *functions.items));
 }
 
+static bool has_outputs(const xr_function *function)
+{
+    bool has = function->declaration.semantic || function->declaration.type->kind == XR_TYPE_STRUCT;
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        has |= xr_parameter_is_out(&function->parameters.items[i]->declaration);
+    }
+    return has;
+}
+
+/* A helper may share its name with the entry function. */
+static xr_function *likeliest_overload(const xr_symbol *newest)
+{
+    for (const xr_symbol *symbol = newest; symbol; symbol = symbol->older) {
+        if (symbol->kind == XR_SYMBOL_FUNCTION && symbol->function->opening &&
+            has_outputs(symbol->function)) {
+            return symbol->function;
+        }
+    }
+    return newest->function;
+}
+
 /* The name may be a macro for the function's. */
 static xr_function *find_function(xr_hlsl_unit *unit, xr_hlsl_word name, const char *stage)
 {
@@ -114,7 +135,7 @@ static xr_function *find_function(xr_hlsl_unit *unit, xr_hlsl_word name, const c
     if (!symbol || !symbol->function->opening) {
         fail_no_entry(unit, name, stage);
     }
-    return symbol->function;
+    return likeliest_overload(symbol);
 }
 
 xr_entry xr_entry_find(xr_lowering *lowering, xr_hlsl_word name, const char *stage)

@@ -194,13 +194,14 @@ static const xr_type *find_predefined(xr_hlsl_unit *unit, const char *text)
             return &named_types[i];
         }
     }
-    if (strcmp(text, "vector") == 0) {
+    /* Direct3D 9 took these two in any letter case. */
+    if (xr_equal_ignoring_case(text, "vector")) {
         return xr_type_vector(unit, XR_SCALAR_FLOAT, 4);
     }
-    if (strcmp(text, "unsigned") == 0) {
-        return xr_type_scalar(unit, XR_SCALAR_UINT);
+    if (xr_equal_ignoring_case(text, "matrix")) {
+        return xr_type_matrix(unit, XR_SCALAR_FLOAT, 4, 4);
     }
-    return strcmp(text, "matrix") == 0 ? xr_type_matrix(unit, XR_SCALAR_FLOAT, 4, 4) : NULL;
+    return strcmp(text, "unsigned") == 0 ? xr_type_scalar(unit, XR_SCALAR_UINT) : NULL;
 }
 
 const xr_type *xr_type_predefined(xr_hlsl_unit *unit, xr_name *name)

@@ -193,8 +193,10 @@ const char *xr_light_mode_misspelt(const char *text)
 static bool has_urp_pass(const xr_subshader *subshader)
 {
     for (size_t i = 0; i < subshader->passes.count; i++) {
-        const xr_light_mode mode = subshader->passes.items[i].light_mode;
-        if (mode >= XR_LIGHT_MODE_SRP_DEFAULT_UNLIT && mode <= XR_LIGHT_MODE_UNIVERSAL_FORWARD_ONLY) {
+        const xr_pass *pass = &subshader->passes.items[i];
+        const xr_light_mode mode = pass->light_mode;
+        if ((mode >= XR_LIGHT_MODE_SRP_DEFAULT_UNLIT && mode <= XR_LIGHT_MODE_UNIVERSAL_FORWARD_ONLY) ||
+            (pass->kind == XR_PASS_USE && strstr(pass->name, "Universal Render Pipeline/") == pass->name)) {
             return true;
         }
     }

@@ -64,6 +64,7 @@ static const hlsl_pair conversions[] = {
     {"float a[4] = (float[4])V(float4(1, 2, 3, 4)); a[2]", "3.0"},
     {"vector<int, 3> a = 2; matrix<float, 2, 2> m = 3; unsigned int u = 4; float3(a.z, m._22, u)",
      "2.0 3.0 4.0"},
+    {"Vector v = 1; Matrix m = 2; float vector = 3; v.w + m._44 + vector", "6.0"},
     {"typedef float2 Two[2]; @ Two a = {1, 2, 3, 4}; a[1]", "3.0 4.0"},
 };
 HLSL_PAIR_TEST(conversions)

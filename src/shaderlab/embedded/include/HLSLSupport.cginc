@@ -4,8 +4,8 @@
 
 #include "xrast/Platform.hlsl"
 
-#define UNITY_COMPILER_HLSL
-#define UNITY_COMPILER_HLSLCC
+#define UNITY_COMPILER_HLSL 1
+#define UNITY_COMPILER_HLSLCC 1
 #define UNITY_ATTEN_CHANNEL r
 #define UNITY_ALPHA_CHANNEL a
 #define UNITY_SAMPLE_1CHANNEL(map, at) tex2D(map, at).a
@@ -16,10 +16,10 @@
 
 // Shaders from before Unity 5.5 test for these instead of for the absence of their opposites.
 #if !defined(LIGHTMAP_ON) && !defined(LIGHTMAP_OFF)
-#define LIGHTMAP_OFF
+#define LIGHTMAP_OFF 1
 #endif
 #if !defined(DYNAMICLIGHTMAP_ON) && !defined(DYNAMICLIGHTMAP_OFF)
-#define DYNAMICLIGHTMAP_OFF
+#define DYNAMICLIGHTMAP_OFF 1
 #endif
 
 #define sampler2D_half sampler2D

@@ -7,7 +7,7 @@
 #include "UnityShaderUtilities.cginc"
 
 #if defined(DIRECTIONAL) || defined(DIRECTIONAL_COOKIE)
-#define USING_DIRECTIONAL_LIGHT
+#define USING_DIRECTIONAL_LIGHT 1
 #endif
 
 float4 _WorldSpaceLightPos0; // (direction to the light, 0) or (position, 1)
