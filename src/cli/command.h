@@ -60,6 +60,7 @@ extern const cli_command cli_explain_command;
 extern const cli_command cli_check_command;
 extern const cli_command cli_bench_command;
 extern const cli_command cli_compare_command;
+extern const cli_command cli_test_command;
 extern const cli_command cli_init_command;
 extern const cli_command cli_info_command;
 extern const cli_command cli_help_command;

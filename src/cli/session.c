@@ -99,9 +99,8 @@ static bool load_scene(cli_session *session, const char *input, const xrast_scen
     return session->scene != NULL;
 }
 
-static bool load_input(cli_session *session, const char *input)
+xrast_scene_desc cli_scene_desc(const cli_arguments *arguments)
 {
-    const cli_arguments *arguments = session->arguments;
     xrast_scene_desc desc = xrast_scene_desc_default();
     desc.width = arguments->size.width;
     desc.height = arguments->size.height;
@@ -110,6 +109,12 @@ static bool load_input(cli_session *session, const char *input)
     desc.include_folder_count = arguments->include_folders.count;
     desc.overrides = arguments->overrides.items;
     desc.override_count = arguments->overrides.count;
+    return desc;
+}
+
+static bool load_input(cli_session *session, const char *input)
+{
+    xrast_scene_desc desc = cli_scene_desc(session->arguments);
     desc.file_read = note_input;
     desc.user = &session->inputs;
     return (xrast_has_preview(input) ? load_preview : load_scene)(session, input, &desc);

@@ -19,6 +19,8 @@ typedef struct cli_session {
     xrast_target *target;
 } cli_session;
 
+xrast_scene_desc cli_scene_desc(const cli_arguments *arguments);
+
 /* Close the session even after a failure. A command that needs a certain back end passes a copy of its
  * arguments that names it. */
 bool cli_session_open(cli_session *session, const char *input, const cli_arguments *arguments,

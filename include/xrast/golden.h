@@ -1,0 +1,113 @@
+/* Golden-image tests: what `xrast test` does. See docs/testing.md, and check.h for Check's assertions.
+ *
+ *     xrast_test_desc desc = xrast_test_desc_default();
+ *     desc.golden = "golden";
+ *     xrast_test_run *run = xrast_test_scenes("scenes", &desc, diagnostics);
+ *     fputs(xrast_test_report(run, XRAST_REPORT_TEXT), stdout);
+ *
+ * The goldens of the test NAME are color.png, depth.png and stencil.png in the folder GOLDEN/NAME. */
+#ifndef XRAST_GOLDEN_H
+#define XRAST_GOLDEN_H
+
+#include <xrast/image.h>
+#include <xrast/observer.h>
+#include <xrast/scene.h>
+
+XRAST_BEGIN_DECLS
+
+typedef struct xrast_test_limits {
+    uint32_t tolerance;       /* Colour levels that a pixel may be off without counting as different. */
+    uint32_t depth_tolerance; /* The same in depth steps. Stencil has none. */
+    size_t max_pixels;        /* How many may differ in each buffer. */
+} xrast_test_limits;
+
+typedef struct xrast_test_desc {
+    const char *golden;   /* The folder of goldens. NULL checks only the scenes' expectations. */
+    const char *failures; /* The folder for failures' pictures and page. NULL is GOLDEN-failures. */
+    bool update;          /* Write the goldens that are missing or differ. */
+    const xrast_test_limits *limits; /* NULL is exact, unless an xrast-golden.json gives limits. */
+
+    /* For scenes. If there are filters, a scene's relative path must contain one or match it as a glob. */
+    const char *const *filters;
+    size_t filter_count;
+    xrast_scene_desc scene;     /* Its threads and its callback are not used. */
+    xrast_context_desc context; /* Its threads are shared out among the scenes. */
+    const double *time;         /* NULL for each scene's own. */
+    size_t last_draw;
+} xrast_test_desc;
+
+/* No goldens, exact, every scene as it is, on every core. */
+XRAST_API xrast_test_desc xrast_test_desc_default(void);
+
+/* From best to worst. */
+typedef enum xrast_test_status {
+    XRAST_TEST_SKIPPED, /* No scene, or nothing to check. */
+    XRAST_TEST_PASSED,
+    XRAST_TEST_UPDATED,
+    XRAST_TEST_FAILED,
+    XRAST_TEST_ERROR, /* It could not be loaded, drawn or compared. The diagnostics say why. */
+} xrast_test_status;
+
+/* "skipped", "passed", "updated", "failed" or "error". */
+XRAST_API const char *xrast_test_status_name(xrast_test_status status);
+
+/* A buffer that is beyond a limit. */
+typedef struct xrast_test_change {
+    const char *buffer; /* "color", "depth" or "stencil" */
+    xrast_difference difference;
+} xrast_test_change;
+
+/* A draw that reached changed pixels. Each counts once, by the fragment that got furthest. */
+typedef struct xrast_test_suspect {
+    size_t draw, pass;
+    const char *object;
+    size_t pixels[XRAST_OUTCOME_CULLED + 1]; /* by xrast_outcome */
+} xrast_test_suspect;
+
+typedef struct xrast_test_result {
+    const char *name;
+    const char *scene; /* Its path; NULL for a target. */
+    xrast_test_status status;
+    const char *details; /* For people: whole lines, or "". */
+    const xrast_test_change *changes;
+    size_t change_count;
+    const xrast_test_suspect *suspects; /* in drawing order */
+    size_t suspect_count;
+} xrast_test_result;
+
+typedef struct xrast_test_run xrast_test_run;
+
+/* Tests every scene under a folder, or one scene, shader or mesh. Finding nothing to test is an error; a test
+ * that fails is not. */
+XRAST_API xrast_test_run *xrast_test_scenes(const char *path, const xrast_test_desc *desc,
+                                            xrast_diagnostics *diagnostics);
+
+/* Tests a finished target against the goldens of that name. */
+XRAST_API xrast_test_run *xrast_test_target(const xrast_target *target, const char *name,
+                                            const xrast_test_desc *desc, xrast_diagnostics *diagnostics);
+XRAST_API void xrast_test_run_destroy(xrast_test_run *run);
+
+/* The worst of its results. */
+XRAST_API xrast_test_status xrast_test_run_status(const xrast_test_run *run);
+
+/* In the order of their names. NULL past the last. */
+XRAST_API const xrast_test_result *xrast_test_run_result(const xrast_test_run *run, size_t index);
+
+/* The folders of goldens whose scene is gone. NULL past the last. */
+XRAST_API const char *xrast_test_run_orphan(const xrast_test_run *run, size_t index);
+
+/* The path of the HTML page that shows the changes, or NULL if none was written. */
+XRAST_API const char *xrast_test_run_page(const xrast_test_run *run);
+
+typedef enum xrast_report_format {
+    XRAST_REPORT_TEXT, /* It leaves errors to the diagnostics. */
+    XRAST_REPORT_TAP,
+    XRAST_REPORT_JUNIT,
+} xrast_report_format;
+
+/* Lives as long as the run. NULL for a format out of range. */
+XRAST_API const char *xrast_test_report(const xrast_test_run *run, xrast_report_format format);
+
+XRAST_END_DECLS
+
+#endif
