@@ -57,13 +57,13 @@ static const xr_scene_value *falloff_texture(xr_loader *loader)
     }
     float strengths[WIDTH];
     for (int i = 0; i < WIDTH; i++) {
-        const double u = (double)i / (WIDTH - 1);
+        const double u = (i + 0.5) / WIDTH;
         strengths[i] = (float)(fmin(1, (1 - u) / 0.36) / (1 + 25 * u));
     }
     const xrast_texture_desc desc = {WIDTH, 1, 1, XRAST_TEXEL_FLOAT, false, strengths};
     xr_texels *texels = xr_texels_create(loader->task, FALLOFF_TEXTURE);
     xr_texels_show(texels, xr_make_texture(loader->task, &desc));
-    value = xr_texture_value(loader->task, texels, (xrast_sampler){XRAST_FILTER_POINT, XRAST_WRAP_CLAMP});
+    value = xr_texture_value(loader->task, texels, (xrast_sampler){XRAST_FILTER_BILINEAR, XRAST_WRAP_CLAMP});
     xr_map_put_name(loader->task, &loader->images, FALLOFF_TEXTURE, value);
     return value;
 }

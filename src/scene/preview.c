@@ -33,31 +33,6 @@ bool xrast_has_preview(const char *path)
     return xr_path_has_extension(path, ".shader") || xr_is_model_path(path);
 }
 
-static bool is_picture(const xr_property *property)
-{
-    return property && property->type == XR_PROPERTY_TEXTURE_2D &&
-           !xr_property_attribute(property, "Normal") && !xr_equal_ignoring_case(property->texture, "bump");
-}
-
-static const char *find_main_texture(const xr_shader *shader)
-{
-    static const char *const usual_names[] = {"_MainTex", "_BaseMap"};
-    const xr_property *first = NULL;
-    for (size_t i = 0; i < shader->properties.count; i++) {
-        const xr_property *property = &shader->properties.items[i];
-        if (is_picture(property) && xr_property_attribute(property, "MainTexture")) {
-            return property->name;
-        }
-        first = !first && is_picture(property) ? property : first;
-    }
-    for (size_t i = 0; i < XR_COUNT(usual_names); i++) {
-        if (is_picture(xr_shader_property(shader, usual_names[i]))) {
-            return usual_names[i];
-        }
-    }
-    return first ? first->name : NULL;
-}
-
 /* Done here, so that the error is about the user's file and not about a line of the preview. */
 static void require_file(xr_task *task, const loading *job, const char *path)
 {
@@ -76,7 +51,7 @@ static xr_preview_shader read_shader(xr_task *task, const loading *job, const ch
     }
     require_file(task, job, path);
     const xr_shader *shader = xr_shader_load(task, job->shaders, xr_path_find(task, path), XR_NOWHERE);
-    return (xr_preview_shader){path, find_main_texture(shader)};
+    return (xr_preview_shader){path, xr_preview_main_texture(shader, NULL)};
 }
 
 static void pass_on_trial(xr_task *task, const loading *job)

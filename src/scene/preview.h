@@ -25,9 +25,10 @@ typedef struct xr_preview {
     const char *replacement_tag;
 
     /* What xr_preview_arrange decides. */
-    bool as_effect;   /* The subject is the camera's full-screen effect, and the figure is plainly lit. */
-    bool figure_sunk; /* into the floor, for an effect that marks where surfaces meet */
-    bool shows_mask;  /* The subject has no colour, so the wall and the floor leave out what it masks. */
+    bool as_effect;     /* The subject is the camera's full-screen effect, and the figure is plainly lit. */
+    bool figure_sunk;   /* into the floor, for an effect that marks where surfaces meet */
+    bool depth_prepass; /* The subject reads the depth texture before a copy could be made. */
+    bool shows_mask;    /* The subject has no colour, so the wall and the floor leave out what it masks. */
     int32_t wall_queue, floor_queue;
     const char *wall_state, *floor_state; /* ShaderLab commands, or NULL */
 } xr_preview;
@@ -39,6 +40,9 @@ char *xr_preview_text(xr_task *task, const xr_preview *preview, const char *scen
 /* preview_arrange.c. Fits the preview to the scene that its plain arrangement gave, with a note for what a
  * user would not expect. */
 void xr_preview_arrange(xr_task *task, xr_preview *preview, const xrast_scene *scene);
+
+/* The property that gets the picture, or NULL. With a look, only one that the look reads. */
+const char *xr_preview_main_texture(const xr_shader *shader, const xr_look *look);
 
 /* How the camera's main sweep draws the figure. */
 const xr_entry *xr_preview_figure(const xrast_scene *scene, size_t camera);

@@ -61,7 +61,36 @@ static bool any_pass(const xr_look *look, bool (*holds)(const xrast_state *state
 
 static bool reads_scene_depth(const xr_look *look)
 {
-    return xr_look_reads(look, "_CameraDepthTexture") || xr_look_reads(look, "_CameraDepthNormalsTexture");
+    return xr_look_reads(look, XR_DEPTH_TEXTURE) || xr_look_reads(look, XR_DEPTH_NORMALS_TEXTURE);
+}
+
+/* The main texture. */
+
+static bool is_picture(const xr_property *property, const xr_look *look)
+{
+    return property && property->type == XR_PROPERTY_TEXTURE_2D &&
+           !xr_property_attribute(property, "Normal") && !xr_equal_ignoring_case(property->texture, "bump") &&
+           (!look || xr_look_reads(look, property->name));
+}
+
+const char *xr_preview_main_texture(const xr_shader *shader, const xr_look *look)
+{
+    static const char *const usual_names[] = {"_MainTex", "_BaseMap"};
+    const xr_property *first = NULL;
+    for (size_t i = 0; i < shader->properties.count; i++) {
+        const xr_property *property = &shader->properties.items[i];
+        if (is_picture(property, look) && xr_property_attribute(property, "MainTexture")) {
+            return property->name;
+        }
+        first = !first && is_picture(property, look) ? property : first;
+    }
+    for (size_t i = 0; i < XR_COUNT(usual_names); i++) {
+        const xr_property *listed = xr_shader_property(shader, usual_names[i]);
+        if (listed ? is_picture(listed, look) : look && xr_look_reads(look, usual_names[i])) {
+            return usual_names[i];
+        }
+    }
+    return first ? first->name : NULL;
 }
 
 /* Image effects. */
@@ -241,10 +270,11 @@ void xr_preview_arrange(xr_task *task, xr_preview *preview, const xrast_scene *s
                   "this looks like an image effect, so the preview applies it to the whole picture");
         return;
     }
-    if (!preview->subject.main_texture && xr_look_reads(figure->look, "_MainTex") &&
-        !xr_shader_property(shader, "_MainTex")) {
-        preview->subject.main_texture = "_MainTex";
-    }
+    const char *read_texture = xr_preview_main_texture(shader, figure->look);
+    preview->subject.main_texture = read_texture ? read_texture : preview->subject.main_texture;
+    preview->depth_prepass = scene->pipeline == XR_PIPELINE_URP &&
+                             figure->look->queue <= XR_LAST_OPAQUE_QUEUE &&
+                             xr_look_reads(figure->look, XR_DEPTH_TEXTURE);
     preview->figure_sunk = reads_scene_depth(figure->look) && !any_pass(figure->look, passes_when_hidden);
     arrange_set(task, preview, scene, figure->look);
 }

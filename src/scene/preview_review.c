@@ -127,33 +127,6 @@ static const char *advise_on_values(const review *r, const xr_look *look)
     return "try other values with --set subject.PROPERTY=VALUE, or another --time";
 }
 
-static const char *explain_fragments(review *r, const xr_look *look)
-{
-    count_outcomes(r);
-    if (r->recoloured > 0) {
-        return "what is drawn later covers it; give it a later queue with --set subject.queue=N";
-    }
-    if (r->outcomes[XRAST_OUTCOME_WRITTEN] > 0) {
-        return xr_format(r->task, "the colour that it writes or blends leaves the picture as it was; %s",
-                         advise_on_values(r, look));
-    }
-    if (r->outcomes[XRAST_OUTCOME_DEPTH_FAIL] > 0) {
-        return "wherever it gets as far as the depth test, it fails it; pair it with a --wall or a --mask "
-               "that "
-               "writes the depth it needs, or none";
-    }
-    if (r->outcomes[XRAST_OUTCOME_STENCIL_FAIL] > 0) {
-        return "it fails the stencil test everywhere; pair it with a --wall or a --mask that writes the "
-               "value it "
-               "tests for, in an earlier queue";
-    }
-    return xr_format(r->task, "%s; %s",
-                     r->outcomes[XRAST_OUTCOME_DISCARDED] > 0
-                         ? "its fragment program discards every fragment"
-                         : "its vertex program leaves no triangle facing the camera in the picture",
-                     advise_on_values(r, look));
-}
-
 static const char *explain_mask(const review *r, bool writes_stencil)
 {
     const xr_preview_shader *shader = r->camera == 0 ? &r->preview->subject : &r->preview->replacement;
@@ -162,6 +135,38 @@ static const char *explain_mask(const review *r, bool writes_stencil)
         writes_stencil ? "stencil" : "depth at most",
         r->preview->shows_mask ? ", so the preview leaves a hole where it would mask" : "",
         writes_stencil ? "a shader that tests that value" : "a shader in a later queue", shader->path);
+}
+
+static const char *explain_fragments(review *r, const xr_look *look, bool writes_stencil)
+{
+    if (r->camera == 0 && r->preview->as_effect && look->shading_count > 1) {
+        return "its passes are drawn one over another, where a script would run them one by one; write the "
+               "scene with --save-scene, and choose among them with the material's \"passes\"";
+    }
+    count_outcomes(r);
+    if (r->recoloured > 0) {
+        return "what is drawn later covers it; give it a later queue with --set subject.queue=N";
+    }
+    if (r->outcomes[XRAST_OUTCOME_WRITTEN] > 0 && writes_stencil) {
+        return explain_mask(r, true);
+    }
+    if (r->outcomes[XRAST_OUTCOME_WRITTEN] > 0) {
+        return xr_format(r->task, "the colour that it writes or blends leaves the picture as it was; %s",
+                         advise_on_values(r, look));
+    }
+    if (r->outcomes[XRAST_OUTCOME_DEPTH_FAIL] > 0) {
+        return "wherever it gets as far as the depth test, it fails it; pair it with a --wall or a --mask "
+               "that writes the depth it needs, or none";
+    }
+    if (r->outcomes[XRAST_OUTCOME_STENCIL_FAIL] > 0) {
+        return "it fails the stencil test everywhere; pair it with a --wall or a --mask that writes the "
+               "value it tests for, in an earlier queue";
+    }
+    return xr_format(r->task, "%s; %s",
+                     r->outcomes[XRAST_OUTCOME_DISCARDED] > 0
+                         ? "its fragment program discards every fragment"
+                         : "its vertex program leaves no triangle facing the camera in the picture",
+                     advise_on_values(r, look));
 }
 
 static const char *explain(review *r, const xr_look *look)
@@ -184,10 +189,9 @@ static const char *explain(review *r, const xr_look *look)
     }
     if (!is_drawn) {
         return "a camera with one light draws none of its passes; pair it with a shader that takes them by "
-               "UsePass "
-               "or Fallback, or give a pass the LightMode ForwardBase (in URP, UniversalForward)";
+               "UsePass or Fallback, or give a pass the LightMode ForwardBase (in URP, UniversalForward)";
     }
-    return writes_color ? explain_fragments(r, look) : explain_mask(r, writes_stencil);
+    return writes_color ? explain_fragments(r, look, writes_stencil) : explain_mask(r, writes_stencil);
 }
 
 static void report(review *r)

@@ -81,6 +81,7 @@ static void add_cameras(writer *w)
     add(w, "  \"cameras\": [\n");
     add(w, view);
     add(w, "\"background\": \"#1b2030\"");
+    add(w, preview->depth_prepass ? ", \"depth_texture\": \"prepass\"" : "");
     add(w, preview->as_effect ? ", \"effects\": [\"subject\"]}" : "}");
     if (preview->replacement.path) {
         add(w, ",\n");

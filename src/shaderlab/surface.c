@@ -122,17 +122,23 @@ static bool is_idle(const option *given)
     return false;
 }
 
-/* Takes one word, or two if there is a blank after the colon. People put commas between options. */
+/* People put commas between the words. */
+static xr_hlsl_word word_at(xr_task *task, const xr_hlsl_pragma *pragma, size_t index)
+{
+    const xr_hlsl_word word = pragma->words[index];
+    return (xr_hlsl_word){xr_string_slice(task, word.text, strcspn(word.text, ",;")), word.place};
+}
+
+/* Takes one word, or two if there is a blank after the colon. */
 static option next_option(xr_task *task, const xr_hlsl_pragma *pragma, size_t *index)
 {
-    xr_hlsl_word word = pragma->words[(*index)++];
-    word.text = xr_string_slice(task, word.text, strcspn(word.text, ",;"));
+    xr_hlsl_word word = word_at(task, pragma, (*index)++);
     size_t length = strcspn(word.text, ":");
     const char *value = word.text + length;
     if (*value == ':' && *++value == '\0' && *index < pragma->word_count) {
-        value = pragma->words[(*index)++].text;
+        value = word_at(task, pragma, (*index)++).text;
     }
-    return (option){xr_string_slice(task, word.text, length), xr_string_copy(task, value), word.place};
+    return (option){xr_string_slice(task, word.text, length), value, word.place};
 }
 
 static void read_option(xr_task *task, xr_surface *surface, const option *given)
@@ -168,12 +174,12 @@ static void add_passes(xr_task *task, xr_surface *surface)
 
 static xr_hlsl_word read_name(xr_task *task, const xr_hlsl_pragma *pragma, size_t index)
 {
-    if (index >= pragma->word_count || !is_identifier(pragma->words[index].text)) {
+    if (index >= pragma->word_count || !is_identifier(word_at(task, pragma, index).text)) {
         xr_fail(
             task, pragma->name.place, "bad-surface-pragma",
             "#pragma surface needs a function and a lighting model, as in '#pragma surface surf Lambert'");
     }
-    return (xr_hlsl_word){xr_string_copy(task, pragma->words[index].text), pragma->words[index].place};
+    return word_at(task, pragma, index);
 }
 
 const xr_surface *xr_surface_read(xr_task *task, const xr_hlsl_pragma *pragma)

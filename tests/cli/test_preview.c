@@ -87,6 +87,7 @@ static const struct {
     {"Stencil { Ref 255 Comp Less }", "", "stencil test"},
     {"", "clip(_Amount - 1)", "discards every fragment; nothing sets _Amount"},
     {"Blend SrcAlpha OneMinusSrcAlpha", "return 0", "leaves the picture as it was"},
+    {"Blend SrcAlpha OneMinusSrcAlpha Stencil { Ref 1 Pass Replace }", "return 0", "only stencil"},
     {"Tags { \"LightMode\"=\"ForwardAdd\" }", "", "draws none of its passes"},
 };
 
@@ -113,7 +114,8 @@ END_TEST
 START_TEST(the_main_texture_is_the_pattern)
 {
     put_file("named.shader",
-             "Shader \"a\" { Properties { _Bumps (\"\", 2D) = \"bump\" {} _Paint (\"\", 2D) = \"red\" {} }"
+             "Shader \"a\" { Properties { _Bumps (\"\", 2D) = \"bump\" {} _Paint (\"\", 2D) = \"red\" {}"
+             "_MainTex (\"Not read\", 2D) = \"red\" {} }"
              "SubShader { Pass { SetTexture [_Paint] { combine texture } } } }");
     put_shader("unlisted.shader", "", "", "return tex2D(_MainTex, i.uv)");
     run_expecting(0, DRAW "unlisted.shader && mv out.png unlisted.png && " DRAW
@@ -135,7 +137,8 @@ END_TEST
 
 START_TEST(the_wall_is_in_the_depth_texture)
 {
-    put_shader("a.shader", "\"Queue\"=\"Transparent\"", "ZTest Always ZWrite Off",
+    put_shader("a.shader", _i ? "\"Queue\"=\"Transparent\"" : "\"RenderPipeline\"=\"UniversalPipeline\"",
+               "ZTest Always ZWrite Off",
                "clip(i.pos.z - tex2D(_CameraDepthTexture, i.pos.xy / _ScreenParams.xy).r)");
     assert_note(run_expecting(0, DRAW "a.shader"), NULL);
     assert_shows(true, false);
@@ -242,7 +245,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_mask_leaves_a_hole);
     tcase_add_test(tests, the_main_texture_is_the_pattern);
     tcase_add_test(tests, an_image_effect_covers_the_picture);
-    tcase_add_test(tests, the_wall_is_in_the_depth_texture);
+    tcase_add_loop_test(tests, the_wall_is_in_the_depth_texture, 0, 2);
     tcase_add_test(tests, partners_take_the_walls_place);
     tcase_add_test(tests, a_replacement_redraws_the_tagged_figure);
     tcase_add_test(tests, a_saved_preview_draws_the_same_from_anywhere);
