@@ -58,7 +58,7 @@ static void destroy_scene(void *scene)
     xrast_scene_destroy(scene);
 }
 
-static xrast_target *draw_scene(xr_task *task, const char *path, int backend)
+static xrast_target *draw_scene(xr_task *task, const char *path)
 {
     xrast_scene_desc desc = xrast_scene_desc_default();
     desc.width = 96;
@@ -67,17 +67,9 @@ static xrast_target *draw_scene(xr_task *task, const char *path, int backend)
     require(task, scene != NULL);
     xr_defer(task, destroy_scene, scene);
     xrast_target *target = rig_target(task, desc.width, desc.height);
-    require(task, xrast_scene_render(scene, rig_context(task, backend, 2), target, NULL, task->diagnostics));
+    require(task, xrast_scene_render(scene, rig_context(task, backend_count() - 1, 2), target, NULL,
+                                     task->diagnostics));
     return target;
-}
-
-static int fastest_backend(void)
-{
-    int backend = 0;
-    while (xrast_backend_name((size_t)backend + 1)) {
-        backend++;
-    }
-    return backend;
 }
 
 static void assert_same(xr_task *task, const xrast_target *actual, const xrast_target *expected)
@@ -89,10 +81,10 @@ static void assert_same(xr_task *task, const xrast_target *actual, const xrast_t
 TASK_TEST(a_scene_ignores_the_float_mode_and_leaves_it_as_it_was)
 {
     const char *path = "scenes/xray/two-pass.json";
-    const xrast_target *expected = draw_scene(task, path, fastest_backend());
+    const xrast_target *expected = draw_scene(task, path);
     enter((float_mode)_i);
     const double mode = probe_mode();
-    const xrast_target *actual = draw_scene(task, path, fastest_backend());
+    const xrast_target *actual = draw_scene(task, path);
     ck_assert(probe_mode() == mode);
     assert_same(task, actual, expected);
 }
@@ -165,12 +157,12 @@ TASK_TEST(scenes_ignore_the_locale)
     ck_assert(getcwd(root, sizeof root));
     for (size_t i = 0; i < XR_COUNT(names); i++) {
         paths[i] = xr_format(task, "%s/scenes/%s.json", root, names[i]);
-        expected[i] = draw_scene(task, paths[i], fastest_backend());
+        expected[i] = draw_scene(task, paths[i]);
     }
     enter_scratch_folder();
     enter_awkward_locale(task);
     for (size_t i = 0; i < XR_COUNT(names); i++) {
-        assert_same(task, draw_scene(task, paths[i], fastest_backend()), expected[i]);
+        assert_same(task, draw_scene(task, paths[i]), expected[i]);
     }
     setlocale(LC_ALL, "C");
     leave_scratch_folder();

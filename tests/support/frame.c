@@ -165,3 +165,9 @@ void assert_backends_agree(xr_task *task, const frame *played)
         }
     }
 }
+
+void assert_fastest_agrees(xr_task *task, const frame *played, uint32_t threads)
+{
+    const frame_result expected = play_frame(task, played, played->steps.count, rig_context(task, 0, 1));
+    assert_gives(task, played, &expected, backend_count() - 1, threads);
+}

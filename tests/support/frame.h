@@ -51,4 +51,7 @@ const char *frame_difference(xr_task *task, const frame *played, const frame_res
  * step that goes wrong, and prints its program if XRAST_SEEDS is set. */
 void assert_backends_agree(xr_task *task, const frame *played);
 
+/* The same for the fastest back end alone, for frames that test what all of them share. */
+void assert_fastest_agrees(xr_task *task, const frame *played, uint32_t threads);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "program/stage.h"
 #include "simd/scalar.h"
 #include "support/random_mesh.h"
@@ -300,4 +301,48 @@ frame roll_program_frame(xr_task *task, uint32_t seed)
         XR_PUSH(task, by.made.steps, step);
     }
     return by.made;
+}
+
+frame roll_empty_frame(xr_task *task, uint32_t seed, int32_t width, int32_t height)
+{
+    const director by = {.task = task, .from = &(dice){seed}};
+    return (frame){.seed = seed, .starts = {roll_target(&by, width, height), rig_target(task, 1, 1)}};
+}
+
+/* The statements may read `at`, the clip position as a varying, and `numbers`. */
+static xrast_bindings *plain_bindings(xr_task *task, const char *statements)
+{
+    return rig_hlsl(task,
+                    xr_format(task,
+                              "float4 numbers;\n"
+                              "float4 vert(float4 p : POSITION, out float4 at : AT) : SV_Position {\n"
+                              "    return at = p;\n"
+                              "}\n"
+                              "float4 frag(float4 at : AT, float4 p : SV_Position) : SV_Target { %s }\n",
+                              statements));
+}
+
+void add_random_draws(xr_task *task, frame *to, const xrast_mesh *mesh, xrast_rect viewport)
+{
+    static const char *const plain[] = {"return numbers;", "return float4(numbers.rgb, at.x);",
+                                        "clip(frac(at.x * 9) - 0.3); return frac(at * 7);",
+                                        "clip(numbers.x); return at;"};
+    director by = {.task = task, .from = &(dice){(uint64_t)to->seed << 32 | to->steps.count}};
+    roll_textures(&by);
+    frame_step step = draw_step(&by, one_in(by.from, 3) ? roll_bindings(&by, 4, true)
+                                                        : plain_bindings(task, ROLL_ITEM(by.from, plain)));
+    step.draw = (xrast_draw_desc){.mesh = mesh, .state = roll_state(by.from), .viewport = viewport};
+    XR_PUSH(task, to->steps, step);
+
+    step = draw_step(&by, plain_bindings(task, "return asuint(at * p.z) % 251 / 255.0;"));
+    step.draw.mesh = mesh;
+    step.draw.viewport = viewport;
+    xrast_state *state = &step.draw.state;
+    state->cull = XRAST_CULL_OFF;
+    state->depth.compare = XRAST_COMPARE_ALWAYS;
+    state->stencil.front.pass = XRAST_STENCIL_INCR_WRAP;
+    state->stencil.back.pass = XRAST_STENCIL_INVERT;
+    state->blend.color = state->blend.alpha = (xrast_blend_equation){
+        XRAST_FACTOR_ONE_MINUS_DST_COLOR, XRAST_FACTOR_ONE_MINUS_SRC_COLOR, XRAST_BLEND_ADD};
+    XR_PUSH(task, to->steps, step);
 }

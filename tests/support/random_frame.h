@@ -10,4 +10,11 @@ frame roll_scene_frame(xr_task *task, uint32_t seed);
 /* A few long programs, each in a viewport of its own and with nothing to hide its results. */
 frame roll_program_frame(xr_task *task, uint32_t seed);
 
+/* A frame for a test that brings its own meshes: a target of random pixels, and no steps yet. */
+frame roll_empty_frame(xr_task *task, uint32_t seed, int32_t width, int32_t height);
+
+/* Adds two draws of the mesh. The first has a random state and a plain or random program. In the second each
+ * fragment leaves a mark that depends on its varyings, its depth and its turn. */
+void add_random_draws(xr_task *task, frame *to, const xrast_mesh *mesh, xrast_rect viewport);
+
 #endif

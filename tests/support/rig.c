@@ -6,13 +6,18 @@
 #include "base/text.h"
 #include "raster/target.h"
 
-void add_backend_test(TCase *tests, const TTest *test)
+int backend_count(void)
 {
     size_t count = 0;
     while (xrast_backend_name(count)) {
         count++;
     }
-    tcase_add_loop_test(tests, test, 0, (int)count);
+    return (int)count;
+}
+
+void add_backend_test(TCase *tests, const TTest *test)
+{
+    tcase_add_loop_test(tests, test, 0, backend_count());
 }
 
 void require(xr_task *task, bool succeeded)

@@ -7,6 +7,9 @@
 #include "program/builder.h"
 #include "support/in_task.h"
 
+/* The reference is the first, and the fastest is the last. */
+int backend_count(void);
+
 /* Runs the test once for each back end of this CPU. Check's _i is the number for xrast_backend_name. */
 void add_backend_test(TCase *tests, const TTest *test);
 
