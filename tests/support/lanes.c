@@ -36,7 +36,7 @@ uint32_t lane_result(const canvas *on, size_t lane)
 void use_expression(canvas *on, const char *expression)
 {
     use_hlsl(on, xr_format(on->task,
-                           PLAIN_VERTEX "sampler2D xs, ys;\n"
+                           PLAIN_VERTEX "sampler2D xs, ys, picture;\n"
                                         "float4 frag(float4 p : SV_Position) : SV_Target {\n"
                                         "    float4 at = float4(p.xy / float2(%d, %d), 0, 0);\n"
                                         "    float x = tex2Dlod(xs, at).r, y = tex2Dlod(ys, at).r;\n"

@@ -14,7 +14,8 @@ void set_operands(const canvas *on, const char *name, const void *words);
 /* The result for a lane of a program that ends with output_word. */
 uint32_t lane_result(const canvas *on, size_t lane);
 
-/* A program whose result is the bits of an expression in the floats x and y, which are operands. */
+/* A program whose result is the bits of an expression. That may read the floats x and y, which are the
+ * operands "xs" and "ys", and the sampler2D "picture". */
 void use_expression(canvas *on, const char *expression);
 
 #endif

@@ -27,6 +27,14 @@ void require(xr_task *task, bool succeeded)
     }
 }
 
+void assert_refused(xr_task *task, bool succeeded, const char *id, const char *part)
+{
+    const xrast_diagnostic *found = xrast_diagnostics_find(task->diagnostics, id);
+    ck_assert_msg(!succeeded && found && strstr(found->message, part), "expected %s with \"%s\", but got: %s",
+                  id, part, found ? found->message : "none such");
+    xrast_diagnostics_clear(task->diagnostics);
+}
+
 #define RELEASER(kind)                       \
     static void release_##kind(void *object) \
     {                                        \

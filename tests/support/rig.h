@@ -15,6 +15,9 @@ void add_backend_test(TCase *tests, const TTest *test);
 
 void require(xr_task *task, bool succeeded);
 
+/* The call, which was given the task's diagnostics, must have failed with this id and this in its message. */
+void assert_refused(xr_task *task, bool succeeded, const char *id, const char *part);
+
 xrast_context *rig_context(xr_task *task, int backend, uint32_t threads);
 xrast_target *rig_target(xr_task *task, int32_t width, int32_t height);
 xrast_texture *rig_texture(xr_task *task, const xrast_texture_desc *desc);
