@@ -16,6 +16,17 @@ START_TEST(a_new_project_draws_an_xray)
 }
 END_TEST
 
+START_TEST(a_new_project_has_a_golden_test)
+{
+    assert_contains(run_expecting(0, "xrast init . && xrast test . --golden golden").out, "1 passed");
+    assert_contains(
+        run_expecting(1, "sed -i 's/Blend One One//' xray.shader && xrast test . --golden golden").out,
+        "\"figure\", pass 0 \"HIDDEN\"");
+    assert_contains(run_expecting(2, "rm scene.json xray.shader && xrast init .").err,
+                    "golden/scene' exists");
+}
+END_TEST
+
 START_TEST(the_users_files_are_left_alone)
 {
     put_file("taken/xray.shader", "mine");
@@ -38,5 +49,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_test(tests, a_new_project_draws_an_xray);
+    tcase_add_test(tests, a_new_project_has_a_golden_test);
     tcase_add_test(tests, the_users_files_are_left_alone);
 }

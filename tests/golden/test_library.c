@@ -1,0 +1,128 @@
+/* The Check header, and the library's side of testing. */
+#include <xrast/check.h>
+
+#include "support/command.h"
+#include "support/faults.h"
+#include "support/scratch.h"
+#include "support/suite.h"
+
+static xrast_target *target;
+static char message[XRAST_CK_MESSAGE_SIZE];
+
+static void make_target(void)
+{
+    unsetenv("XRAST_UPDATE");
+    target = xrast_target_create(3, 2, NULL);
+    xrast_target_set_pixel(target, 2, 1, (xrast_pixel){{10, 20, 30, 40}, 0x123456, 7});
+}
+
+static void destroy_target(void)
+{
+    xrast_target_destroy(target);
+}
+
+#define assert_refused(call, words)      \
+    do {                                 \
+        ck_assert(!(call));              \
+        assert_contains(message, words); \
+    } while (0)
+
+START_TEST(probes_accept_only_the_right_values)
+{
+    int32_t x = 2;
+    ck_assert_xrast_color(target, x++, 1, 10, 20, 30, 40);
+    ck_assert_int_eq(x, 3);
+    ck_assert_xrast_color_tol(target, 2, 1, 12, 18, 30, 41, 2);
+    ck_assert_xrast_depth(target, 0, 0, XRAST_DEPTH_MAX);
+    ck_assert_xrast_depth_tol(target, 2, 1, 0x123459, 3);
+    ck_assert_xrast_stencil(target, 2, 1, 7);
+    for (int channel = 0; channel < 4; channel++) {
+        int color[4] = {10, 20, 30, 40};
+        color[channel] += 2;
+        assert_refused(xrast_ck_color(message, target, 2, 1, color[0], color[1], color[2], color[3], 1),
+                       "at (2, 1) is (10, 20, 30, 40), not");
+    }
+    assert_refused(xrast_ck_number(message, target, 2, 1, XRAST_BUFFER_DEPTH, 0x123459, 2),
+                   "depth at (2, 1) is 1193046");
+    assert_refused(xrast_ck_number(message, target, 2, 1, XRAST_BUFFER_STENCIL, 7 + 256, 0), "is 7, not 263");
+    assert_refused(xrast_ck_number(message, target, 3, 1, XRAST_BUFFER_STENCIL, 0, 0),
+                   "outside the target of 3x2");
+    assert_refused(xrast_ck_color(message, target, 0, -1, 0, 0, 0, 0, 0), "outside");
+}
+END_TEST
+
+START_TEST(a_target_is_held_to_its_goldens)
+{
+    assert_refused(xrast_ck_golden(message, target, "a/b", "golden"),
+                   "XRAST_UPDATE=1\nFAILED  a/b\n        missing golden");
+    setenv("XRAST_UPDATE", "1", 1);
+    ck_assert_xrast_golden(target, "golden", "a/b");
+    unsetenv("XRAST_UPDATE");
+    ck_assert_xrast_golden(target, "golden", "a/b");
+    xrast_target_set_pixel(target, 2, 1, (xrast_pixel){{10, 20, 30, 40}, 0x123456, 6});
+    assert_refused(xrast_ck_golden(message, target, "a/b", "golden"), "(2, 1) was 7 and is 6");
+    assert_refused(xrast_ck_golden(message, target, "a/b", NULL), "no-goldens");
+    assert_refused(xrast_ck_scene(message, "absent.json", "golden"), "absent.json");
+}
+END_TEST
+
+START_TEST(fails_on_purpose)
+{
+    ck_assert_xrast_stencil(target, 2, 1, 8);
+}
+END_TEST
+
+START_TEST(a_failed_assertion_fails_its_test)
+{
+    TCase *inner = tcase_create("inner");
+    tcase_add_test(inner, fails_on_purpose);
+    Suite *suite = suite_create("inner");
+    suite_add_tcase(suite, inner);
+    SRunner *runner = srunner_create(suite);
+    srunner_set_fork_status(runner, CK_NOFORK);
+    srunner_run_all(runner, CK_SILENT);
+    ck_assert_int_eq(srunner_ntests_failed(runner), 1);
+    TestResult **failures = srunner_failures(runner);
+    ck_assert_str_eq(tr_msg(failures[0]), "the stencil at (2, 1) is 7, not 8; tolerance 0");
+    assert_contains(tr_lfile(failures[0]), "test_library.c");
+    free(failures);
+    srunner_free(runner);
+}
+END_TEST
+
+/* The target has changed, so only an error or a failure is a right answer. */
+static bool attempt_failing_test(void *data, xrast_diagnostics *diagnostics)
+{
+    bool *passed = data;
+    xrast_test_desc desc = xrast_test_desc_default();
+    desc.golden = "golden";
+    desc.context.threads = 1;
+    xrast_test_run *run = xrast_test_target(target, "a", &desc, diagnostics);
+    const xrast_test_status status = run ? xrast_test_run_status(run) : XRAST_TEST_ERROR;
+    *passed |= status < XRAST_TEST_FAILED;
+    xrast_test_run_destroy(run);
+    return status == XRAST_TEST_FAILED;
+}
+
+START_TEST(running_out_of_memory_never_passes_a_test)
+{
+    setenv("XRAST_UPDATE", "1", 1);
+    ck_assert_xrast_golden(target, "golden", "a");
+    xrast_target_set_pixel(target, 2, 1, (xrast_pixel){{10, 20, 30, 41}, 0x123456, 7});
+    bool passed = false;
+    ck_assert_uint_gt(fail_each_allocation(attempt_failing_test, &passed), 20);
+    ck_assert(!passed);
+}
+END_TEST
+
+const char suite_name[] = "golden/library";
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
+    tcase_add_checked_fixture(tests, make_target, destroy_target);
+    tcase_add_test(tests, probes_accept_only_the_right_values);
+    tcase_add_test(tests, a_target_is_held_to_its_goldens);
+    tcase_add_test(tests, a_failed_assertion_fails_its_test);
+    tcase_add_test(tests, running_out_of_memory_never_passes_a_test);
+}
