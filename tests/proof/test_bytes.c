@@ -128,7 +128,7 @@ TASK_TEST(a_shader_depth_becomes_the_nearest_step)
         const double z = values[i];
         const double steps = !(z > 0) ? 0
                              : z >= 1 ? XRAST_DEPTH_MAX
-                                      : nearbyint((float)(z * XRAST_DEPTH_MAX));
+                                      : nearbyintf((float)(z * XRAST_DEPTH_MAX));
         const uint32_t depth = xrast_target_pixel(on.target, i % WIDTH, i / WIDTH).depth;
         expect(depth == steps, "%s: %a gives depth %u, not %.0f", on.backend, z, depth, steps);
     }

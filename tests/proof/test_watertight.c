@@ -127,7 +127,8 @@ static double cut_error(const tiling *mesh)
 {
     double farthest = 0;
     for (size_t i = 0; i < 3 * mesh->faces.count; i++) {
-        farthest = fmax(farthest, fabs((double)mesh->faces.items[i / 3].corners[i % 3].x) / 256);
+        const point corner = mesh->faces.items[i / 3].corners[i % 3];
+        farthest = fmax(farthest, fabs((double)corner.x) / 256);
     }
     return 0x1p-8 + farthest * 0x1p-18;
 }
