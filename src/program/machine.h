@@ -19,11 +19,16 @@ typedef struct machine {
     uint32_t lanes; /* Those in use. Steps run a little further, over whatever is there. */
 } machine;
 
-/* Runs what follows for each vector of the batch, two to a turn. `at` is the vector's first lane. */
-#define EACH_VECTOR(m, at)                                                 \
-    for (size_t pair = 0, end = (m)->lanes; pair < end; pair += 2 * LANES) \
-        XR_UNROLL                                                          \
-    for (size_t half = 0, at = pair; half < 2; half++, (at) += LANES)
+/* Stores at `out` what follows, which is a vector for the lanes from `at` on. */
+#define COMPUTE_LANES(lanes, out, at, ...)                                      \
+    for (size_t block = 0, end = (lanes); block < end; block += BLOCK_LANES) {  \
+        f32v results[BLOCK];                                                    \
+        EACH_OF (BLOCK, of_block) {                                             \
+            __attribute__((unused)) const size_t at = block + of_block * LANES; \
+            results[of_block] = (f32v)(__VA_ARGS__);                            \
+        }                                                                       \
+        store_block((out) + block, results);                                    \
+    }
 
 XR_INLINE uint32_t constant_bits(const machine *m, xr_operand operand)
 {
@@ -50,26 +55,31 @@ XR_INLINE f32v read_source(operand_source from, size_t at)
 
 typedef enum addend_kind { NO_ADDEND, REGISTER_ADDEND, CONSTANT_ADDEND } addend_kind;
 
+XR_INLINE f32v products_at(const operand_source *factors, size_t terms, size_t at)
+{
+    f32v sum = read_source(factors[0], at) * read_source(factors[1], at);
+    XR_UNROLL
+    for (size_t term = 1; term < terms; term++) {
+        sum += read_source(factors[2 * term], at) * read_source(factors[2 * term + 1], at);
+    }
+    return sum;
+}
+
 XR_INLINE void sum_products(const machine *m, const xr_batch_step *step, size_t terms, bool constant_factors,
                             addend_kind kind)
 {
-    operand_source factors[XR_MAX_TERMS][2];
+    operand_source factors[2 * XR_MAX_TERMS];
     XR_UNROLL
     for (size_t term = 0; term < terms; term++) {
-        factors[term][0] = source_of(m, step->in[2 * term], false);
-        factors[term][1] = source_of(m, step->in[2 * term + 1], constant_factors);
+        factors[2 * term] = source_of(m, step->in[2 * term], false);
+        factors[2 * term + 1] = source_of(m, step->in[2 * term + 1], constant_factors);
     }
     const operand_source addend =
         source_of(m, kind == NO_ADDEND ? 0 : step->in[XR_ADDEND], kind == CONSTANT_ADDEND);
     uint32_t *out = m->registers + step->out[0];
-    EACH_VECTOR (m, at) {
-        f32v sum = read_source(factors[0][0], at) * read_source(factors[0][1], at);
-        XR_UNROLL
-        for (size_t term = 1; term < terms; term++) {
-            sum += read_source(factors[term][0], at) * read_source(factors[term][1], at);
-        }
-        f_store(out + at, kind == NO_ADDEND ? sum : sum + read_source(addend, at));
-    }
+    COMPUTE_LANES(m->lanes, out, at,
+                  kind == NO_ADDEND ? products_at(factors, terms, at)
+                                    : products_at(factors, terms, at) + read_source(addend, at))
 }
 
 XR_INLINE void sum_products_by_addend(const machine *m, const xr_batch_step *step, size_t terms,
@@ -119,7 +129,6 @@ XR_INLINE u32v float_to_uint(f32v a)
     X(LESS_EQUAL, mask_lanes(f_less_equal(a, b)))
 
 #define BINARY_OPS(X)                                                          \
-    X(POW, f_pow(a, b))                                                        \
     X(ATAN2, f_atan2(a, b))                                                    \
     X(EQUAL, mask_lanes(f_equal(a, b)))                                        \
     X(NOT_EQUAL, ~mask_lanes(f_equal(a, b)))                                   \
@@ -147,10 +156,6 @@ XR_INLINE u32v float_to_uint(f32v a)
     X(CEIL, -f_floor(-a))                                                                         \
     X(TRUNC, f_flip_sign(f_floor(f_abs(a)), (u32v)a))                                             \
     X(ROUND, f_round(a))                                                                          \
-    X(SIN, f_sin(a))                                                                              \
-    X(COS, f_cos(a))                                                                              \
-    X(EXP2, f_exp2(a))                                                                            \
-    X(LOG2, f_log2(a))                                                                            \
     X(NOT, ~(u32v)a)                                                                              \
     X(FLOAT_TO_INT, float_to_int(a))                                                              \
     X(FLOAT_TO_UINT, float_to_uint(a))                                                            \
@@ -160,29 +165,30 @@ XR_INLINE u32v float_to_uint(f32v a)
     X(DDX, QUAD_SHUFFLE(a, a, 1, 1, 3, 3) - QUAD_SHUFFLE(a, a, 0, 0, 2, 2))                       \
     X(DDY, QUAD_SHUFFLE(a, a, 0, 1, 0, 1) - QUAD_SHUFFLE(a, a, 2, 3, 2, 3))
 
-#define DEFINE_UNARY(name, result)                                      \
-    static void run_##name(const machine *m, const xr_batch_step *step) \
-    {                                                                   \
-        const uint32_t *in = m->registers + step->in[0];                \
-        uint32_t *out = m->registers + step->out[0];                    \
-        EACH_VECTOR (m, at) {                                           \
-            const f32v a = f_load(in + at);                             \
-            f_store(out + at, (f32v)(result));                          \
-        }                                                               \
+#define DEFINE_UNARY(name, result)                                          \
+    XR_INLINE f32v result_of_##name(f32v a)                                 \
+    {                                                                       \
+        return (f32v)(result);                                              \
+    }                                                                       \
+    static void run_##name(const machine *m, const xr_batch_step *step)     \
+    {                                                                       \
+        const uint32_t *in = m->registers + step->in[0];                    \
+        uint32_t *out = m->registers + step->out[0];                        \
+        COMPUTE_LANES(m->lanes, out, at, result_of_##name(f_load(in + at))) \
     }
 
-#define DEFINE_FORMS(name, result)                                                                  \
-    XR_INLINE void run_form_of_##name(const machine *m, const xr_batch_step *step, bool constant_a, \
-                                      bool constant_b)                                              \
-    {                                                                                               \
-        const operand_source first = source_of(m, step->in[0], constant_a);                         \
-        const operand_source second = source_of(m, step->in[1], constant_b);                        \
-        uint32_t *out = m->registers + step->out[0];                                                \
-        EACH_VECTOR (m, at) {                                                                       \
-            const f32v a = read_source(first, at);                                                  \
-            const f32v b = read_source(second, at);                                                 \
-            f_store(out + at, (f32v)(result));                                                      \
-        }                                                                                           \
+#define DEFINE_FORMS(name, result)                                                                          \
+    XR_INLINE f32v result_of_##name(f32v a, f32v b)                                                         \
+    {                                                                                                       \
+        return (f32v)(result);                                                                              \
+    }                                                                                                       \
+    XR_INLINE void run_form_of_##name(const machine *m, const xr_batch_step *step, bool constant_a,         \
+                                      bool constant_b)                                                      \
+    {                                                                                                       \
+        const operand_source first = source_of(m, step->in[0], constant_a);                                 \
+        const operand_source second = source_of(m, step->in[1], constant_b);                                \
+        uint32_t *out = m->registers + step->out[0];                                                        \
+        COMPUTE_LANES(m->lanes, out, at, result_of_##name(read_source(first, at), read_source(second, at))) \
     }
 
 #define DEFINE_BINARY(name, result)                                     \
@@ -209,6 +215,53 @@ UNARY_OPS(DEFINE_UNARY)
 BINARY_OPS(DEFINE_BINARY)
 CONSTANT_OR_NOT_OPS(DEFINE_CONSTANT_OR_NOT)
 
+XR_INLINE void apply_to_blocks(const machine *m, const uint32_t *in, uint32_t *out, xr_op function)
+{
+    for (size_t at = 0, end = m->lanes; at < end; at += BLOCK_LANES) {
+        f32v values[BLOCK];
+        load_block(in + at, values);
+        switch (function) {
+        case XR_OP_EXP2: powers_of_two(values, BLOCK); break;
+        case XR_OP_LOG2: logarithms(values, BLOCK); break;
+        default: sines_of_reduced(values, BLOCK); break;
+        }
+        store_block(out + at, values);
+    }
+}
+
+/* Short loops, one after the other, overlap their turns better than a long one. */
+static void run_sine(const machine *m, const xr_batch_step *step)
+{
+    const uint32_t *in = m->registers + step->in[0];
+    uint32_t *out = m->registers + step->out[0];
+    if (step->op == XR_OP_COS) {
+        COMPUTE_LANES(m->lanes, out, at, reduced_angle(f_load(in + at), true))
+    } else {
+        COMPUTE_LANES(m->lanes, out, at, reduced_angle(f_load(in + at), false))
+    }
+    apply_to_blocks(m, out, out, XR_OP_SIN);
+}
+
+static void run_exp2(const machine *m, const xr_batch_step *step)
+{
+    apply_to_blocks(m, m->registers + step->in[0], m->registers + step->out[0], XR_OP_EXP2);
+}
+
+static void run_log2(const machine *m, const xr_batch_step *step)
+{
+    apply_to_blocks(m, m->registers + step->in[0], m->registers + step->out[0], XR_OP_LOG2);
+}
+
+static void run_pow(const machine *m, const xr_batch_step *step)
+{
+    const uint32_t *x = m->registers + step->in[0], *y = m->registers + step->in[1];
+    _Alignas(u32v) uint32_t exponents[XR_BATCH_LANES];
+    apply_to_blocks(m, x, exponents, XR_OP_LOG2);
+    COMPUTE_LANES(m->lanes, exponents, at,
+                  power_exponent(f_load(x + at), f_load(y + at), f_load(exponents + at)))
+    apply_to_blocks(m, exponents, m->registers + step->out[0], XR_OP_EXP2);
+}
+
 static void run_products(const machine *m, const xr_batch_step *step)
 {
     if (xr_is_register(step->in[1])) {
@@ -222,9 +275,7 @@ static void run_broadcast(const machine *m, const xr_batch_step *step)
 {
     const u32v constant = u_splat(constant_bits(m, step->in[0]));
     uint32_t *out = m->registers + step->out[0];
-    EACH_VECTOR (m, at) {
-        u_store(out + at, constant);
-    }
+    COMPUTE_LANES(m->lanes, out, at, constant)
 }
 
 static void run_select(const machine *m, const xr_batch_step *step)
@@ -233,10 +284,8 @@ static void run_select(const machine *m, const xr_batch_step *step)
     const uint32_t *if_true = m->registers + step->in[1];
     const uint32_t *if_false = m->registers + step->in[2];
     uint32_t *out = m->registers + step->out[0];
-    EACH_VECTOR (m, at) {
-        const u32v mask = u_load(masks + at);
-        u_store(out + at, (mask & u_load(if_true + at)) | (~mask & u_load(if_false + at)));
-    }
+    COMPUTE_LANES(m->lanes, out, at,
+                  (u_load(masks + at) & u_load(if_true + at)) | (~u_load(masks + at) & u_load(if_false + at)))
 }
 
 /* No instruction set divides integers in vectors. */
@@ -266,9 +315,10 @@ static void run_texture_lod(const machine *m, const xr_batch_step *step)
     const xrast_texture *texture = m->textures[xr_access_unpack(step->detail).slot].texture;
     for (size_t at = 0; at < m->lanes; at += LANES) {
         const uint32_t *words = m->registers + at;
-        f_store(m->registers + step->out[0] + at,
-                lod_of(texture, f_load(words + step->in[0]), f_load(words + step->in[1]),
-                       f_load(words + step->in[2]), f_load(words + step->in[3])));
+        f_store(
+            m->registers + step->out[0] + at,
+            f_log2_unchecked(footprint_of(texture, f_load(words + step->in[0]), f_load(words + step->in[1]),
+                                          f_load(words + step->in[2]), f_load(words + step->in[3]))));
     }
 }
 
@@ -309,6 +359,11 @@ static void (*const step_runners[])(const machine *m, const xr_batch_step *step)
 #define LIST_RUNNER(name, result) [XR_OP_##name] = run_##name,
     UNARY_OPS(LIST_RUNNER) BINARY_OPS(LIST_RUNNER)
         CONSTANT_OR_NOT_OPS(LIST_RUNNER)[XR_OP_PRODUCTS] = run_products,
+    [XR_OP_SIN] = run_sine,
+    [XR_OP_COS] = run_sine,
+    [XR_OP_EXP2] = run_exp2,
+    [XR_OP_LOG2] = run_log2,
+    [XR_OP_POW] = run_pow,
     [XR_OP_BROADCAST] = run_broadcast,
     [XR_OP_SELECT] = run_select,
     [XR_OP_INT_DIV] = run_division,

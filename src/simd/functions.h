@@ -13,79 +13,124 @@
 /* Adding this leaves a number's nearest integer in the low bits of the sum. */
 #define XR_ROUNDER 0x1.8p23F
 
-/* Coefficients run from the highest power down. */
-XR_INLINE f32v polynomial(f32v x, const float *coefficients, size_t count)
+/* The functions of `count` vectors, at most BLOCK, work in place. */
+
+/* Terms run from the highest power down. Were their loop unrolled, compilers would part the chains again. */
+XR_INLINE void polynomials(const f32v *x, size_t count, const float *terms, size_t term_count, f32v *sums)
 {
-    f32v sum = f_splat(coefficients[0]);
-    XR_UNROLL
-    for (size_t i = 1; i < count; i++) {
-        sum = sum * x + coefficients[i];
+    EACH_OF (count, k) {
+        sums[k] = terms[0] * x[k] + terms[1];
     }
-    return sum;
+    _Pragma("GCC unroll 1") for (size_t i = 2; i < term_count; i++)
+    {
+        EACH_OF (count, k) {
+            sums[k] = sums[k] * x[k] + terms[i];
+        }
+    }
 }
 
-#define POLYNOMIAL(x, coefficients) polynomial(x, coefficients, sizeof(coefficients) / sizeof(float))
+#define POLYNOMIALS(x, count, terms, sums) polynomials(x, count, terms, sizeof(terms) / sizeof(float), sums)
 
-/* sin(x - turns * pi), for turns that bring x within a quarter circle of zero. Pi comes in three parts, of
- * which the first two have so few bits that their products are exact. */
-XR_INLINE f32v reduced_sine(f32v x, f32v turns)
+/* Takes away a multiple of pi, or for a cosine an odd multiple of its half, to get within a quarter circle of
+ * zero. Pi comes in three parts, of which the first two have so few bits that their products are exact. */
+XR_INLINE f32v reduced_angle(f32v x, bool is_cosine)
+{
+    const f32v rounded = (is_cosine ? x * 0.318309873F + 0.5F : x * 0.318309873F) + XR_ROUNDER;
+    const f32v turns = is_cosine ? (rounded - XR_ROUNDER) - 0.5F : rounded - XR_ROUNDER;
+    const f32v angle = ((x - turns * 3.140625F) - turns * 9.67502593994140625e-4F) - turns * 1.50995803e-7F;
+    /* Only a huge x is out of range by now. This operand order lets NaN through. */
+    return f_flip_sign(f_min(f_splat(XR_PI / 2), f_max(f_splat(-XR_PI / 2), angle)), (u32v)rounded << 31);
+}
+
+XR_INLINE void sines_of_reduced(f32v *angles, size_t count)
 {
     static const float terms[] = {2.60578395e-06F, -0.000198096663F, 0.00833306834F, -0.166666597F};
-    f32v angle = ((x - turns * 3.140625F) - turns * 9.67502593994140625e-4F) - turns * 1.50995803e-7F;
-    /* Only a huge x is out of range by now. This operand order lets NaN through. */
-    angle = f_min(f_splat(XR_PI / 2), f_max(f_splat(-XR_PI / 2), angle));
-    const f32v square = angle * angle;
-    return angle + (angle * square) * POLYNOMIAL(square, terms);
-}
-
-XR_INLINE f32v f_sin(f32v x)
-{
-    const f32v rounded = x * 0.318309873F + XR_ROUNDER;
-    return f_flip_sign(reduced_sine(x, rounded - XR_ROUNDER), (u32v)rounded << 31);
-}
-
-XR_INLINE f32v f_cos(f32v x)
-{
-    const f32v rounded = (x * 0.318309873F + 0.5F) + XR_ROUNDER;
-    return f_flip_sign(reduced_sine(x, (rounded - XR_ROUNDER) - 0.5F), (u32v)rounded << 31);
+    f32v squares[BLOCK], sums[BLOCK];
+    EACH_OF (count, k) {
+        squares[k] = angles[k] * angles[k];
+    }
+    POLYNOMIALS(squares, count, terms, sums);
+    EACH_OF (count, k) {
+        angles[k] += (angles[k] * squares[k]) * sums[k];
+    }
 }
 
 /* Results too small to be normal are zero. */
-XR_INLINE f32v f_exp2(f32v x)
+XR_INLINE void powers_of_two(f32v *x, size_t count)
 {
     static const float terms[] = {
         0.000153293106F, 0.00133909704F, 0.00961849932F, 0.0555035956F, 0.240226477F, 0.693147182F, 1};
-    const f32v bounded = f_clamp(x, f_splat(-126), f_splat(128));
-    const f32v rounded = bounded + XR_ROUNDER;
-    const f32v power = POLYNOMIAL(bounded - (rounded - XR_ROUNDER), terms);
-    const f32v scaled = (f32v)((u32v)power + ((u32v)rounded << 23));
-    return f_select(f_less_equal(f_splat(-126), x), scaled, f_max(f_splat(0), x));
+    f32v rounded[BLOCK], fractions[BLOCK], sums[BLOCK];
+    EACH_OF (count, k) {
+        const f32v bounded = f_clamp(x[k], f_splat(-126), f_splat(128));
+        rounded[k] = bounded + XR_ROUNDER;
+        fractions[k] = bounded - (rounded[k] - XR_ROUNDER);
+    }
+    POLYNOMIALS(fractions, count, terms, sums);
+    EACH_OF (count, k) {
+        const f32v scaled = (f32v)((u32v)sums[k] + ((u32v)rounded[k] << 23));
+        x[k] = f_select(f_less_equal(f_splat(-126), x[k]), scaled, f_max(f_splat(0), x[k]));
+    }
 }
 
+/* With this taken from its bits, a number's exponent is the whole number nearest to its logarithm. */
+#define XR_ROOT_OF_HALF_BITS 0x3F3504F3U
+
 /* For positive, normal, finite x. */
-XR_INLINE f32v f_log2_unchecked(f32v x)
+XR_INLINE void unchecked_logarithms(f32v *x, size_t count)
 {
     static const float terms[] = {0.129542306F,  -0.208626807F, 0.21495305F,   -0.238715336F, 0.28797555F,
                                   -0.360714853F, 0.480908692F,  -0.721347213F, 1.44269502F};
-    const uint32_t root_of_half = 0x3F3504F3;
-    const u32v relative = (u32v)x - root_of_half;
-    const f32v near_zero = (f32v)((relative & 0x7FFFFFU) + root_of_half) - 1.0F;
-    return i_to_float((i32v)relative >> 23) + near_zero * POLYNOMIAL(near_zero, terms);
+    f32v near_zero[BLOCK], sums[BLOCK];
+    EACH_OF (count, k) {
+        near_zero[k] =
+            (f32v)((((u32v)x[k] - XR_ROOT_OF_HALF_BITS) & 0x7FFFFFU) + XR_ROOT_OF_HALF_BITS) - 1.0F;
+    }
+    POLYNOMIALS(near_zero, count, terms, sums);
+    EACH_OF (count, k) {
+        x[k] = i_to_float((i32v)((u32v)x[k] - XR_ROOT_OF_HALF_BITS) >> 23) + near_zero[k] * sums[k];
+    }
 }
 
-/* Denormals count as zero. */
-XR_INLINE f32v f_log2(f32v x)
+/* To the base 2. Denormals count as zero. */
+XR_INLINE void logarithms(f32v *x, size_t count)
 {
     const f32v smallest = f_splat(0x1p-126F);
-    const f32v low = f_select(f_less(-smallest, x), f_splat(-INFINITY), f_splat(NAN));
-    const f32v finite = f_select(f_less(x, smallest), low, f_log2_unchecked(x));
-    return f_select(f_less(x, f_splat(INFINITY)), finite, x);
+    f32v usual[BLOCK];
+    EACH_OF (count, k) {
+        usual[k] = x[k];
+    }
+    unchecked_logarithms(usual, count);
+    EACH_OF (count, k) {
+        const f32v low = f_select(f_less(-smallest, x[k]), f_splat(-INFINITY), f_splat(NAN));
+        x[k] =
+            f_select(f_less(x[k], f_splat(INFINITY)), f_select(f_less(x[k], smallest), low, usual[k]), x[k]);
+    }
 }
+
+/* What to raise 2 to for pow(x, y). */
+XR_INLINE f32v power_exponent(f32v x, f32v y, f32v logarithm)
+{
+    return f_select(f_equal(y, f_splat(0)) & f_less_equal(f_splat(0), x), f_splat(0), y * logarithm);
+}
+
+#define OF_ONE_VECTOR(name, function, argument) \
+    XR_INLINE f32v name(f32v x)                 \
+    {                                           \
+        f32v value = argument;                  \
+        function(&value, 1);                    \
+        return value;                           \
+    }
+
+OF_ONE_VECTOR(f_sin, sines_of_reduced, reduced_angle(x, false))
+OF_ONE_VECTOR(f_cos, sines_of_reduced, reduced_angle(x, true))
+OF_ONE_VECTOR(f_exp2, powers_of_two, x)
+OF_ONE_VECTOR(f_log2, logarithms, x)
+OF_ONE_VECTOR(f_log2_unchecked, unchecked_logarithms, x)
 
 XR_INLINE f32v f_pow(f32v x, f32v y)
 {
-    const vmask gives_one = f_equal(y, f_splat(0)) & f_less_equal(f_splat(0), x);
-    return f_select(gives_one, f_splat(1), f_exp2(y * f_log2(x)));
+    return f_exp2(power_exponent(x, y, f_log2(x)));
 }
 
 XR_INLINE f32v f_atan2(f32v y, f32v x)
@@ -97,7 +142,9 @@ XR_INLINE f32v f_atan2(f32v y, f32v x)
     f32v slope = f_select(f_equal(across, up), f_splat(1), f_min(across, up) / f_max(across, up));
     slope = f_select(f_equal(up, f_splat(0)), up, slope);
     const f32v square = slope * slope;
-    f32v angle = slope + (slope * square) * POLYNOMIAL(square, terms);
+    f32v angle;
+    POLYNOMIALS(&square, 1, terms, &angle);
+    angle = slope + (slope * square) * angle;
     angle = f_select(f_less(across, up), XR_PI / 2 - angle, angle);
     angle = f_select(f_less(x, f_splat(0)), XR_PI - angle, angle);
     return f_select(f_is_number(x) & f_is_number(y), f_flip_sign(angle, (u32v)y), f_splat(NAN));

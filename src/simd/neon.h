@@ -18,6 +18,7 @@
 NEON_BINARY(u16v, u16_add_saturated, uint16x8_t, vqaddq_u16)
 NEON_BINARY(u16v, u16_sub_saturated, uint16x8_t, vqsubq_u16)
 NEON_BINARY(u32v, bytes_add_saturated, uint8x16_t, vqaddq_u8)
+NEON_BINARY(u32v, bytes_sub_saturated, uint8x16_t, vqsubq_u8)
 NEON_BINARY(u32v, bytes_min, uint8x16_t, vminq_u8)
 NEON_BINARY(u32v, bytes_max, uint8x16_t, vmaxq_u8)
 NEON_BINARY(i32v, i_min, int32x4_t, vminq_s32)

@@ -31,6 +31,11 @@ XR_INLINE u32v bytes_add_saturated(u32v a, u32v b)
     return (u32v)sum | (u32v)(sum < (u8v)a);
 }
 
+XR_INLINE u32v bytes_sub_saturated(u32v a, u32v b)
+{
+    return ~bytes_add_saturated(~a, b);
+}
+
 XR_INLINE u32v bytes_min(u32v a, u32v b)
 {
     return b ^ ((a ^ b) & (u32v)((u8v)a < (u8v)b));

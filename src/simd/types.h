@@ -20,7 +20,19 @@
 #define LANES 4
 #endif
 
-enum { QUADS = LANES / 4 };
+enum { QUADS = LANES / 4, ALL_LANES = (1 << LANES) - 1 };
+
+#define XR_LISTED(first, a, b, c, d) a, b, c, d
+
+/* The same four values in every quad. */
+#define EVERY_QUAD(type, a, b, c, d) ((type){XR_EACH_QUAD(XR_LISTED, a, b, c, d)})
+
+/* Long chains of operations keep a CPU busy only side by side, so loops take a block of vectors at a turn. */
+enum { BLOCK = LANES == 16 ? 2 : 4, BLOCK_LANES = BLOCK * LANES };
+
+#define EACH_OF(count, k) \
+    XR_UNROLL             \
+    for (size_t k = 0; (k) < (count); (k)++)
 
 typedef float f32v __attribute__((vector_size(4 * LANES)));
 typedef int32_t i32v __attribute__((vector_size(4 * LANES)));

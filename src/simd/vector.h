@@ -23,15 +23,11 @@
 
 #define XR_FOUR_TIMES(first, value) value, value, value, value
 #define XR_COUNTING(first, unused) (first), (first) + 1, (first) + 2, (first) + 3
-#define XR_LISTED(first, a, b, c, d) a, b, c, d
 #define XR_PICK(first, i) ((first) + (i) % 4 + (i) / 4 * LANES)
 #define XR_PICKED(first, a, b, c, d) \
     XR_PICK(first, a), XR_PICK(first, b), XR_PICK(first, c), XR_PICK(first, d)
 
 #define LANE_NUMBERS ((i32v){XR_EACH_QUAD(XR_COUNTING, 0)})
-
-/* The same four values in every quad. */
-#define EVERY_QUAD(type, a, b, c, d) ((type){XR_EACH_QUAD(XR_LISTED, a, b, c, d)})
 
 /* Within each quad: 0 to 3 pick from x, and 4 to 7 from y. */
 #ifdef __clang__
@@ -104,6 +100,20 @@ XR_INLINE void f_store(void *to, f32v value)
     memcpy(to, &value, sizeof value);
 }
 
+XR_INLINE void load_block(const void *from, f32v values[BLOCK])
+{
+    EACH_OF (BLOCK, k) {
+        values[k] = f_load((const float *)from + k * LANES);
+    }
+}
+
+XR_INLINE void store_block(void *to, const f32v values[BLOCK])
+{
+    EACH_OF (BLOCK, k) {
+        f_store((float *)to + k * LANES, values[k]);
+    }
+}
+
 XR_INLINE f32v i_to_float(i32v a)
 {
     return __builtin_convertvector(a, f32v);
@@ -168,9 +178,10 @@ XR_INLINE uint32_t mask_bits(vmask mask)
     return sign_bits(mask);
 }
 
-XR_INLINE vmask mask_from_bits(uint32_t bits)
+/* From the bit `first` upward. */
+XR_INLINE vmask mask_from_word(uint32_t bits, uint32_t first)
 {
-    const u32v each = u_splat(1) << (u32v)LANE_NUMBERS;
+    const u32v each = u_splat(1U << first) << (u32v)LANE_NUMBERS;
     return (u_splat(bits) & each) == each;
 }
 
@@ -181,6 +192,11 @@ XR_INLINE u32v load_spread(const uint32_t *from, uint32_t lanes)
     return u_load(from - (LANES == 8 ? (~lanes & 1) * 4 : 0));
 }
 #endif
+
+XR_INLINE vmask mask_from_bits(uint32_t bits)
+{
+    return mask_from_word(bits, 0);
+}
 
 XR_INLINE vmask mask_not(vmask mask)
 {
@@ -195,6 +211,12 @@ XR_INLINE f32v f_select(vmask mask, f32v if_true, f32v if_false)
 XR_INLINE u32v u_select(vmask mask, u32v if_true, u32v if_false)
 {
     return (u32v)i_select(mask, (i32v)if_true, (i32v)if_false);
+}
+
+/* Zero in the other lanes. */
+XR_INLINE u32v u_where(vmask mask, u32v value)
+{
+    return u_select(mask, value, u_splat(0));
 }
 
 XR_INLINE vmask f_is_number(f32v a)
@@ -256,6 +278,15 @@ XR_INLINE i32v i_min(i32v a, i32v b)
 XR_INLINE i32v i_max(i32v a, i32v b)
 {
     return i_select(i_less(a, b), b, a);
+}
+#endif
+
+#ifndef XR_HAS_BYTE_SHUFFLE
+/* One byte of each lane, as both of its 16-bit halves. */
+XR_INLINE u16v byte_in_halves(u32v a, uint32_t byte)
+{
+    const u32v chosen = a >> 8 * byte & 255;
+    return (u16v)(chosen | chosen << 16);
 }
 #endif
 

@@ -30,6 +30,7 @@ X86_BINARY(u16v, u16_add_saturated, adds_epu16)
 X86_BINARY(u16v, u16_sub_saturated, subs_epu16)
 X86_BINARY(u16v, u16_mul_high, mulhi_epu16)
 X86_BINARY(u32v, bytes_add_saturated, adds_epu8)
+X86_BINARY(u32v, bytes_sub_saturated, subs_epu8)
 X86_BINARY(u32v, bytes_min, min_epu8)
 X86_BINARY(u32v, bytes_max, max_epu8)
 
@@ -99,11 +100,19 @@ XR_INLINE void store_quads(void *const to[QUADS], u32v value)
 }
 
 #if LANES > 4
+#define XR_HAS_BYTE_SHUFFLE
 #define XR_HAS_ROUNDING
 #define XR_HAS_INTEGER_MIN_MAX
 
 X86_BINARY(i32v, i_min, min_epi32)
 X86_BINARY(i32v, i_max, max_epi32)
+X86_BINARY(u32v, x86_shuffle_bytes, shuffle_epi8)
+
+XR_INLINE u16v byte_in_halves(u32v a, uint32_t byte)
+{
+    return (u16v)x86_shuffle_bytes(a, EVERY_QUAD(u32v, 0, 0x40004, 0x80008, 0xC000C) +
+                                          (0x80008000U + byte * 0x10001));
+}
 
 #if LANES == 16
 #define X86_ROUND(a, direction) _mm512_roundscale_ps(a, (direction) | _MM_FROUND_NO_EXC)
@@ -167,9 +176,9 @@ XR_INLINE uint32_t mask_bits(vmask mask)
     return mask;
 }
 
-XR_INLINE vmask mask_from_bits(uint32_t bits)
+XR_INLINE vmask mask_from_word(uint32_t bits, uint32_t first)
 {
-    return (vmask)bits;
+    return (vmask)(bits >> first);
 }
 
 XR_INLINE uint32_t sign_bits(i32v a)

@@ -33,7 +33,7 @@ typedef struct chosen_levels {
 
 typedef struct texel_places {
     _Alignas(u32v) uint32_t pairs[SAMPLE_LANES];
-    uint32_t fractions[SAMPLE_LANES]; /* across | up << 16 */
+    int32_t x[SAMPLE_LANES], y[SAMPLE_LANES]; /* The low bytes are the fractions. */
 } texel_places;
 
 XR_INLINE f32v read_numbers(lane_numbers numbers, size_t at)
@@ -46,7 +46,7 @@ XR_INLINE f32v rough_length(f32v x, f32v y)
     return f_max(f_abs(x), f_abs(y)) + f_min(f_abs(x), f_abs(y)) * (11.0F / 32);
 }
 
-XR_INLINE f32v lod_of(const xrast_texture *texture, f32v du_dx, f32v dv_dx, f32v du_dy, f32v dv_dy)
+XR_INLINE f32v footprint_of(const xrast_texture *texture, f32v du_dx, f32v dv_dx, f32v du_dy, f32v dv_dy)
 {
     const xr_level *top = &texture->levels[0];
     const f32v across[] = {du_dx * top->width, dv_dx * top->height};
@@ -54,8 +54,7 @@ XR_INLINE f32v lod_of(const xrast_texture *texture, f32v du_dx, f32v dv_dx, f32v
     const f32v straight = f_max(rough_length(across[0], across[1]), rough_length(down[0], down[1]));
     const f32v diagonal = f_max(rough_length(across[0] + down[0], across[1] + down[1]),
                                 rough_length(across[0] - down[0], across[1] - down[1]));
-    const f32v footprint = f_max(straight, diagonal * (11.0F / 16));
-    return f_log2_unchecked(f_clamp(footprint, f_splat(0x1p-32F), f_splat(0x1p32F)));
+    return f_clamp(f_max(straight, diagonal * (11.0F / 16)), f_splat(0x1p-32F), f_splat(0x1p32F));
 }
 
 /* corners[i] gets pixel i of all the quads of a group. */
@@ -68,13 +67,13 @@ XR_INLINE void load_corners(const uint32_t *group, u32v corners[4])
     transpose_quads(corners);
 }
 
-XR_INLINE f32v lods_of_quads(const sample_request *request, size_t group)
+XR_INLINE f32v footprints_of_quads(const sample_request *request, size_t group)
 {
     u32v u[4], v[4];
     load_corners(request->u + group, u);
     load_corners(request->v + group, v);
-    return lod_of(request->binding.texture, (f32v)u[1] - (f32v)u[0], (f32v)v[1] - (f32v)v[0],
-                  (f32v)u[2] - (f32v)u[0], (f32v)v[2] - (f32v)v[0]);
+    return footprint_of(request->binding.texture, (f32v)u[1] - (f32v)u[0], (f32v)v[1] - (f32v)v[0],
+                        (f32v)u[2] - (f32v)u[0], (f32v)v[2] - (f32v)v[0]);
 }
 
 /* From a vector with a lane for each quad of a group, those of its vector k. */
@@ -86,13 +85,34 @@ XR_INLINE u32v for_vector(u32v quads, size_t k)
                     : QUAD_LANE(quads, 3);
 }
 
+/* The nearest level needs no logarithm, but for footprints so close to a boundary that its rounding decides.
+ */
+static bool choose_nearest_levels(const sample_request *request, chosen_levels *levels)
+{
+    enum { MARGIN = 1024 };
+    const i32v last = i_splat(request->binding.texture->level_count - 1);
+    vmask doubtful = mask_from_bits(0);
+    for (size_t group = 0; group < request->lanes; group += GROUP_LANES) {
+        const i32v bits = (i32v)((u32v)footprints_of_quads(request, group) + (MARGIN - XR_ROOT_OF_HALF_BITS));
+        doubtful |= i_less(bits & 0x7FFFFF, i_splat(2 * MARGIN));
+        i_store(levels->each + group / 4, i_min(i_max(bits >> 23, i_splat(0)), last) << 8);
+    }
+    return !mask_bits(doubtful);
+}
+
 static void choose_levels(const sample_request *request, chosen_levels *levels)
 {
     const int32_t last = request->binding.texture->level_count - 1;
     const f32v highest = f_splat((float)last);
     levels->by_quad = !request->level.words;
+    if (levels->by_quad && request->level.all == 0 && request->automatic && last > 0 &&
+        request->binding.sampler.filter != XRAST_FILTER_TRILINEAR && choose_nearest_levels(request, levels)) {
+        return;
+    }
     for (size_t group = 0; group < request->lanes; group += GROUP_LANES) {
-        const f32v lods = request->automatic && last > 0 ? lods_of_quads(request, group) : f_splat(0);
+        const f32v lods = request->automatic && last > 0
+                              ? f_log2_unchecked(footprints_of_quads(request, group))
+                              : f_splat(0);
         if (levels->by_quad) {
             i_store(levels->each + group / 4,
                     f_to_int(f_clamp(lods + request->level.all, f_splat(0), highest) * 256.0F));
@@ -106,12 +126,16 @@ static void choose_levels(const sample_request *request, chosen_levels *levels)
     }
 }
 
+XR_INLINE i32v level_numbers(const xrast_texture *texture, const int32_t *levels, int32_t rounding)
+{
+    return i_min((i_load(levels) + rounding) >> 8, i_splat(texture->level_count - 1));
+}
+
 /* The fields of each lane's xr_level, with its sizes in 256ths of a texel. */
-XR_INLINE void look_up_levels(const xrast_texture *texture, const int32_t *levels, int32_t rounding,
-                              u32v shape[4])
+XR_INLINE void look_up_levels(const xrast_texture *texture, i32v level, u32v shape[4])
 {
     uint32_t numbers[LANES];
-    i_store(numbers, i_min((i_load(levels) + rounding) >> 8, i_splat(texture->level_count - 1)));
+    i_store(numbers, level);
     gather_records(texture->levels, numbers, sizeof(xr_level), shape);
     shape[0] = (u32v)((f32v)shape[0] * 256.0F);
     shape[1] = (u32v)((f32v)shape[1] * 256.0F);
@@ -139,17 +163,28 @@ XR_INLINE void place_texels(const sample_request *request, xrast_sampler sampler
     const i32v x = texel_position(f_load(request->u + at), (f32v)shape[0], sampler);
     const i32v y = texel_position(f_load(request->v + at), (f32v)shape[1], sampler);
     u_store(places->pairs + at, shape[3] + (u32v)(y >> 8) * shape[2] + (u32v)(x >> 8));
-    u_store(places->fractions + at, ((u32v)x & 255) | ((u32v)y & 255) << 16);
+    i_store(places->x + at, x);
+    i_store(places->y + at, y);
 }
 
 XR_INLINE void place_by_quad(const sample_request *request, xrast_sampler sampler,
                              const chosen_levels *levels, int32_t rounding, texel_places *places)
 {
+    const xrast_texture *texture = request->binding.texture;
     for (size_t group = 0; group < request->lanes; group += GROUP_LANES) {
+        const i32v level = level_numbers(texture, levels->each + group / 4, rounding);
+        if (mask_bits(i_equal(level, i_splat(level[0]))) == ALL_LANES) {
+            const xr_level *only = &texture->levels[level[0]];
+            const u32v shape[] = {(u32v)f_splat(only->width * 256), (u32v)f_splat(only->height * 256),
+                                  (u32v)i_splat(only->stride), (u32v)i_splat(only->origin)};
+            EACH_OF (4, k) {
+                place_texels(request, sampler, group + k * LANES, shape, places);
+            }
+            continue;
+        }
         u32v quads[4];
-        look_up_levels(request->binding.texture, levels->each + group / 4, rounding, quads);
-        XR_UNROLL
-        for (size_t k = 0; k < 4; k++) {
+        look_up_levels(texture, level, quads);
+        EACH_OF (4, k) {
             const u32v shape[] = {for_vector(quads[0], k), for_vector(quads[1], k), for_vector(quads[2], k),
                                   for_vector(quads[3], k)};
             place_texels(request, sampler, group + k * LANES, shape, places);
@@ -166,7 +201,7 @@ static void find_texels(const sample_request *request, const chosen_levels *leve
     if (!levels->by_quad) {
         for (size_t at = 0; at < request->lanes; at += LANES) {
             u32v shape[4];
-            look_up_levels(texture, levels->each + at, rounding, shape);
+            look_up_levels(texture, level_numbers(texture, levels->each + at, rounding), shape);
             place_texels(request, sampler, at, shape, places);
         }
     } else if (sampler.wrap == XRAST_WRAP_REPEAT && sampler.filter != XRAST_FILTER_POINT) {
@@ -183,11 +218,10 @@ static void find_texels(const sample_request *request, const chosen_levels *leve
 }
 
 /* The weights of the texel, the one above, the one beside and the one across, in both halves of each lane. */
-XR_INLINE void bilinear_weights(u32v fractions, u16v weights[4])
+XR_INLINE void bilinear_weights(const texel_places *places, size_t at, u16v weights[4])
 {
-    const u32v swapped = fractions << 16 | fractions >> 16;
-    const u16v across = (u16v)((fractions & 0xFFFFU) | (swapped & 0xFFFF0000U));
-    const u16v up = (u16v)((swapped & 0xFFFFU) | (fractions & 0xFFFF0000U));
+    const u16v across = byte_in_halves(u_load(places->x + at), 0);
+    const u16v up = byte_in_halves(u_load(places->y + at), 0);
     weights[3] = (across * up + 128) >> 8;
     weights[2] = across - weights[3];
     weights[1] = up - weights[3];
@@ -222,7 +256,7 @@ static void filter_bytes(const sample_request *request, const texel_places *plac
         u32v texels[4];
         u16v weights[4];
         gather_records(pairs, places->pairs + at, sizeof *pairs, texels);
-        bilinear_weights(u_load(places->fractions + at), weights);
+        bilinear_weights(places, at, weights);
         u16v red_blue = u16_splat(0);
         u16v green_alpha = u16_splat(0);
         XR_UNROLL
@@ -244,7 +278,7 @@ static void filter_srgb(const sample_request *request, const texel_places *place
         u32v texels[4];
         u16v weights[4];
         gather_records(pairs, places->pairs + at, sizeof *pairs, texels);
-        bilinear_weights(u_load(places->fractions + at), weights);
+        bilinear_weights(places, at, weights);
         for (uint32_t channel = 0; channel < 3; channel++) {
             u32v sum = u_splat(128);
             for (size_t k = 0; k < 4 && channels[channel]; k++) {

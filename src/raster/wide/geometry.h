@@ -7,8 +7,6 @@
 
 _Static_assert(LANES <= XR_MAX_LANES && LANES <= XR_CHUNK_PADDING, "vectors run off the ends of arrays");
 
-enum { ALL_LANES = (1 << LANES) - 1 };
-
 XR_INLINE uint32_t first_lanes(size_t count)
 {
     return count < LANES ? (1U << count) - 1 : ALL_LANES;

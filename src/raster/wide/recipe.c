@@ -1,5 +1,7 @@
 #include "raster/wide/recipe.h"
 
+#include "raster/target.h"
+
 #define COLOR_BYTES 0x00FFFFFFU
 #define ALPHA_BYTE 0xFF000000U
 
@@ -18,19 +20,20 @@ static xr_comparison comparison_for(xrast_compare compare)
     return (xr_comparison){0x80000000U - (uint32_t)ranges[compare].first, ranges[compare].count ^ INT32_MIN};
 }
 
-static uint32_t operation_word(xrast_stencil_op op, uint8_t reference)
+static xr_operation_recipe operation_for(xrast_stencil_op op, uint8_t reference)
 {
-    const uint32_t no_stop = XR_STENCIL_NO_STOP << XR_STENCIL_STOP_SHIFT;
-    switch (op) {
-    case XRAST_STENCIL_KEEP: return XR_STENCIL_KEEPS | no_stop;
-    case XRAST_STENCIL_ZERO: return no_stop;
-    case XRAST_STENCIL_REPLACE: return no_stop | reference;
-    case XRAST_STENCIL_INCR_SAT: return XR_STENCIL_KEEPS | 255 << XR_STENCIL_STOP_SHIFT | 1;
-    case XRAST_STENCIL_DECR_SAT: return XR_STENCIL_KEEPS | 255;
-    case XRAST_STENCIL_INVERT: return XR_STENCIL_KEEPS | XR_STENCIL_INVERTS | no_stop;
-    case XRAST_STENCIL_INCR_WRAP: return XR_STENCIL_KEEPS | no_stop | 1;
-    default: return XR_STENCIL_KEEPS | no_stop | 255;
-    }
+    const uint32_t one = 1U << XR_STENCIL_SHIFT;
+    return (xr_operation_recipe){
+        .kept = op == XRAST_STENCIL_ZERO || op == XRAST_STENCIL_REPLACE ? 0 : 255 * one,
+        .flipped = op == XRAST_STENCIL_REPLACE  ? reference * one
+                   : op == XRAST_STENCIL_INVERT ? 255 * one
+                                                : 0,
+        .wrapped = op == XRAST_STENCIL_INCR_WRAP   ? one
+                   : op == XRAST_STENCIL_DECR_WRAP ? 255 * one
+                                                   : 0,
+        .raised = op == XRAST_STENCIL_INCR_SAT ? one : 0,
+        .lowered = op == XRAST_STENCIL_DECR_SAT ? one : 0,
+    };
 }
 
 xr_test_recipe xr_test_recipe_for(const xrast_state *state)
@@ -44,21 +47,25 @@ xr_test_recipe xr_test_recipe_for(const xrast_state *state)
         .depth_comparison = comparison_for(depth->compare),
         .masked_reference = stencil->reference & stencil->read_mask,
         .read_mask = stencil->read_mask,
-        .write_mask = stencil->write_mask,
+        .written_bits =
+            (uint32_t)stencil->write_mask << XR_STENCIL_SHIFT | (depth->write ? XRAST_DEPTH_MAX : 0),
     };
     bool tests = false, writes_on_failure = false, writes_on_pass = false;
     for (int front = 0; front < 2; front++) {
         const xrast_stencil_face *face = front ? &stencil->front : &stencil->back;
         recipe.faces[front] =
-            (xr_face_recipe){comparison_for(face->compare), operation_word(face->fail, stencil->reference),
-                             operation_word(face->depth_fail, stencil->reference),
-                             operation_word(face->pass, stencil->reference)};
+            (xr_face_recipe){comparison_for(face->compare), operation_for(face->fail, stencil->reference),
+                             operation_for(face->depth_fail, stencil->reference),
+                             operation_for(face->pass, stencil->reference)};
         tests |= face->compare != XRAST_COMPARE_ALWAYS;
         writes_on_failure |= stencil->write_mask &&
                              (face->fail != XRAST_STENCIL_KEEP || face->depth_fail != XRAST_STENCIL_KEEP);
         writes_on_pass |= stencil->write_mask && face->pass != XRAST_STENCIL_KEEP;
     }
-    recipe.stencil = writes_on_failure || writes_on_pass ? XR_WRITTEN : tests ? XR_TESTED : XR_UNUSED;
+    recipe.stencil = writes_on_failure ? XR_WRITTEN_ON_FAILURE
+                     : writes_on_pass  ? XR_WRITTEN
+                     : tests           ? XR_TESTED
+                                       : XR_UNUSED;
     recipe.failure_is_final = !writes_on_failure && !(tests && writes_on_pass) &&
                               !(depth->write && depth->compare == XRAST_COMPARE_NOT_EQUAL);
     return recipe;
@@ -86,56 +93,54 @@ static void add_factor(xr_factor_recipe *recipe, xrast_blend_factor factor, uint
     recipe->one_minus |= recipes[factor].one_minus & channels;
 }
 
-static bool adds(const xrast_blend_equation *equation, xrast_blend_factor source,
-                 xrast_blend_factor destination)
+static bool is_by_alpha(const xr_factor_recipe *factor)
 {
-    return equation->op == XRAST_BLEND_ADD && equation->source == source &&
-           equation->destination == destination;
+    return !(factor->source | factor->destination | factor->destination_alpha | factor->saturated_alpha);
 }
 
-static xr_blend_kind kind_of(const xrast_blend_equation *equation)
+/* The channels for which it is Zero, or One. */
+static uint32_t channels_at(const xr_factor_recipe *factor, bool one)
 {
-    if (adds(equation, XRAST_FACTOR_ONE, XRAST_FACTOR_ZERO)) {
+    return ~(factor->source | factor->destination | factor->source_alpha | factor->destination_alpha |
+             factor->saturated_alpha) &
+           (one ? factor->one_minus : ~factor->one_minus);
+}
+
+static xr_blend_kind choose_kind(const xr_blend_recipe *recipe, bool srgb)
+{
+    const uint32_t adding_source = recipe->equations[XRAST_BLEND_ADD] & channels_at(&recipe->source, true);
+    const uint32_t blended = recipe->written & ~(adding_source & channels_at(&recipe->destination, false));
+    if (!blended) {
         return XR_BLEND_REPLACE;
     }
-    if (adds(equation, XRAST_FACTOR_ONE, XRAST_FACTOR_ONE)) {
-        return XR_BLEND_SUM;
-    }
-    if (adds(equation, XRAST_FACTOR_SRC_ALPHA, XRAST_FACTOR_ONE_MINUS_SRC_ALPHA)) {
-        return XR_BLEND_OVER;
-    }
-    return equation->op == XRAST_BLEND_ADD ? XR_BLEND_ANY_SUM : XR_BLEND_ANY;
-}
-
-static xr_blend_kind choose_kind(const xrast_blend_state *state, uint32_t written)
-{
-    const xr_blend_kind color = kind_of(&state->color);
-    const xr_blend_kind alpha = kind_of(&state->alpha);
-    if (!(written & COLOR_BYTES)) {
-        return alpha;
-    }
-    if (state->srgb && color != XR_BLEND_REPLACE) {
+    if (srgb && blended & COLOR_BYTES) {
         return XR_BLEND_WITH_LIGHT;
     }
-    if (color == alpha || !(written & ALPHA_BYTE)) {
-        return color;
+    if (recipe->written == (adding_source & channels_at(&recipe->destination, true))) {
+        return XR_BLEND_SUM;
     }
-    return color == XR_BLEND_ANY || alpha == XR_BLEND_ANY ? XR_BLEND_ANY : XR_BLEND_ANY_SUM;
+    if (recipe->equations[XRAST_BLEND_ADD] != UINT32_MAX) {
+        return XR_BLEND_ANY;
+    }
+    return is_by_alpha(&recipe->source) && is_by_alpha(&recipe->destination) ? XR_BLEND_BY_ALPHA
+                                                                             : XR_BLEND_ANY_SUM;
 }
 
 xr_blend_recipe xr_blend_recipe_for(const xrast_blend_state *state)
 {
+    static const xrast_blend_equation no_change = {XRAST_FACTOR_ZERO, XRAST_FACTOR_ONE, XRAST_BLEND_ADD};
     xr_blend_recipe recipe = {0};
     for (int channel = 0; channel < 4; channel++) {
-        recipe.written |= (state->write_mask >> channel & 1U) * 255 << 8 * channel;
+        const uint32_t byte = 255U << 8 * channel;
+        const bool written = state->write_mask >> channel & 1;
+        const xrast_blend_equation *equation = !written             ? &no_change
+                                               : byte == ALPHA_BYTE ? &state->alpha
+                                                                    : &state->color;
+        add_factor(&recipe.source, equation->source, byte);
+        add_factor(&recipe.destination, equation->destination, byte);
+        recipe.equations[equation->op] |= byte;
+        recipe.written |= written ? byte : 0;
     }
-    for (int is_alpha = 0; is_alpha < 2; is_alpha++) {
-        const xrast_blend_equation *equation = is_alpha ? &state->alpha : &state->color;
-        const uint32_t channels = is_alpha ? ALPHA_BYTE : COLOR_BYTES;
-        add_factor(&recipe.source, equation->source, channels);
-        add_factor(&recipe.destination, equation->destination, channels);
-        recipe.equations[equation->op] |= channels;
-    }
-    recipe.kind = choose_kind(state, recipe.written);
+    recipe.kind = choose_kind(&recipe, state->srgb);
     return recipe;
 }

@@ -10,24 +10,27 @@ typedef struct xr_comparison {
     int32_t limit;
 } xr_comparison;
 
-typedef enum xr_buffer_use { XR_UNUSED, XR_TESTED, XR_WRITTEN } xr_buffer_use;
+/* Only stencil can be written where a fragment fails. */
+typedef enum xr_buffer_use { XR_UNUSED, XR_TESTED, XR_WRITTEN, XR_WRITTEN_ON_FAILURE } xr_buffer_use;
 
-/* Any stencil operation, in a word: keep the value or take 0, perhaps invert it, and add the low byte; unless
- * the value is the one at which the operation stops. */
-#define XR_STENCIL_KEEPS 0x80000000U
-#define XR_STENCIL_INVERTS 0x40000000U
-enum { XR_STENCIL_STOP_SHIFT = 8, XR_STENCIL_NO_STOP = 256 };
+/* Any stencil operation, on the top byte of a word: and, xor, add with wrapping, and add and subtract
+ * without.
+ */
+typedef struct xr_operation_recipe {
+    uint32_t kept, flipped, wrapped, raised, lowered;
+} xr_operation_recipe;
 
 typedef struct xr_face_recipe {
     xr_comparison comparison;
-    uint32_t fail, depth_fail, pass;
+    xr_operation_recipe fail, depth_fail, pass;
 } xr_face_recipe;
 
 typedef struct xr_test_recipe {
     xr_buffer_use depth, stencil;
     xr_comparison depth_comparison;
     xr_face_recipe faces[2]; /* back, front */
-    uint32_t masked_reference, read_mask, write_mask;
+    uint32_t masked_reference, read_mask;
+    uint32_t written_bits; /* of the word, where a fragment passes */
     /* A fragment that fails has no effect, and would fail too after any other fragment of the draw. */
     bool failure_is_final;
 } xr_test_recipe;
@@ -35,13 +38,13 @@ typedef struct xr_test_recipe {
 typedef enum xr_blend_kind {
     XR_BLEND_REPLACE,
     XR_BLEND_SUM,        /* One One */
-    XR_BLEND_OVER,       /* SrcAlpha OneMinusSrcAlpha */
+    XR_BLEND_BY_ALPHA,   /* Zero, One, SrcAlpha and OneMinusSrcAlpha, added */
     XR_BLEND_ANY_SUM,    /* any factors, added */
     XR_BLEND_ANY,        /* any factors and equations */
     XR_BLEND_WITH_LIGHT, /* XR_BLEND_ANY for alpha; colour in floats, from and to sRGB */
 } xr_blend_kind;
 
-/* From here on, a word is a mask with a byte for each channel. */
+/* From here on, a word is a mask with a byte for each channel. Those that are not written get Zero One. */
 typedef struct xr_factor_recipe {
     uint32_t source, destination, source_alpha, destination_alpha, saturated_alpha;
     uint32_t one_minus;

@@ -9,7 +9,8 @@
 #include "raster/wide/geometry.h"
 
 enum {
-    WAVE_TRIANGLES = 128,
+    WAVE_TRIANGLES = 256,
+    PREFETCHED_TRIANGLES = 32,
     STAMP_VECTORS = XR_STAMP_PIXELS / LANES,
     BATCH_QUADS = XR_BATCH_LANES / 4,
     RECORDS_BEFORE_DRAWING = 4 * WAVE_TRIANGLES,
@@ -38,6 +39,11 @@ XR_INLINE uint32_t record_pixels(stamp_record record)
 XR_INLINE uint32_t bits_of_vector(uint32_t pixels, size_t vector)
 {
     return pixels >> vector * LANES & ALL_LANES;
+}
+
+XR_INLINE vmask lanes_of_vector(stamp_record record, size_t vector)
+{
+    return mask_from_word(record, 16 + (uint32_t)vector * LANES);
 }
 
 /* The first pixel of each quad that has any. */
@@ -80,6 +86,7 @@ typedef struct wave {
     int32_t front[WAVE_TRIANGLES];          /* a mask */
     weight_plane planes[WAVE_TRIANGLES][3]; /* The total's extra is the area, and the others' is `front`. */
     const xr_corners *triangles;
+    size_t count;
 } wave;
 
 /* The quads that wait to be shaded, and the records that they came from. */

@@ -74,21 +74,35 @@ XR_INLINE u32v to_nearest_byte(u16v number)
     return (u32v)u16_mul_high(number + 128, u16_splat(257));
 }
 
+/* The same for a sum that may be larger. */
+XR_INLINE u32v sum_to_byte(u16v a, u16v b)
+{
+    enum { SPARE = UINT16_MAX - 255 * 255 };
+    return to_nearest_byte(u16_add_saturated(a + SPARE, b) - SPARE);
+}
+
 XR_INLINE u32v alpha_in_each_byte(u32v color)
 {
-    const u32v twice = (color >> 24) | (color >> 24) << 16;
+    const u32v twice = (u32v)byte_in_halves(color, 3);
     return twice | twice << 8;
 }
 
-XR_INLINE u32v blend_over(u32v source, u32v destination)
+XR_INLINE u16v factor_by_alpha(const xr_factor_recipe *factor, u16v alpha, int pair)
 {
-    const u16v alpha = (u16v)((source >> 24) | (source >> 24) << 16);
+    return (alpha & channel_pair(u_splat(factor->source_alpha), pair)) ^
+           channel_pair(u_splat(factor->one_minus), pair);
+}
+
+XR_INLINE u32v blend_by_alpha(const xr_blend_recipe *recipe, u32v source, u32v destination)
+{
+    const u16v alpha = byte_in_halves(source, 3);
     u32v result = u_splat(0);
     XR_UNROLL
     for (int pair = 0; pair < 2; pair++) {
-        result |= to_nearest_byte(channel_pair(source, pair) * alpha +
-                                  channel_pair(destination, pair) * (alpha ^ 255))
-                  << 8 * pair;
+        result |=
+            sum_to_byte(channel_pair(source, pair) * factor_by_alpha(&recipe->source, alpha, pair),
+                        channel_pair(destination, pair) * factor_by_alpha(&recipe->destination, alpha, pair))
+            << 8 * pair;
     }
     return result;
 }
@@ -104,7 +118,6 @@ XR_INLINE u32v factor_bytes(const xr_factor_recipe *factor, u32v source, u32v de
 
 XR_INLINE u32v blend_any(const xr_blend_recipe *recipe, bool only_adds, u32v source, u32v destination)
 {
-    enum { SPARE = UINT16_MAX - 255 * 255 };
     const u32v source_factor = factor_bytes(&recipe->source, source, destination);
     const u32v destination_factor = factor_bytes(&recipe->destination, source, destination);
     const uint32_t *equations = recipe->equations;
@@ -113,7 +126,7 @@ XR_INLINE u32v blend_any(const xr_blend_recipe *recipe, bool only_adds, u32v sou
     for (int pair = 0; pair < 2; pair++) {
         const u16v incoming = channel_pair(source, pair) * channel_pair(source_factor, pair);
         const u16v stored = channel_pair(destination, pair) * channel_pair(destination_factor, pair);
-        const u32v sum = to_nearest_byte(u16_add_saturated(incoming + SPARE, stored) - SPARE) << 8 * pair;
+        const u32v sum = sum_to_byte(incoming, stored) << 8 * pair;
         result |= only_adds ? sum
                             : (sum & equations[XRAST_BLEND_ADD]) |
                                   (to_nearest_byte(u16_sub_saturated(incoming, stored)) << 8 * pair &
@@ -126,13 +139,17 @@ XR_INLINE u32v blend_any(const xr_blend_recipe *recipe, bool only_adds, u32v sou
                            (bytes_max(source, destination) & equations[XRAST_BLEND_MAX]);
 }
 
-XR_INLINE u32v blend_bytes(const xr_blend_recipe *recipe, xr_blend_kind kind, u32v source, u32v destination)
+XR_INLINE u32v blend_bytes(const xr_blend_recipe *recipe, xr_blend_kind kind, vmask covered, u32v source,
+                           u32v destination)
 {
     switch (kind) {
-    case XR_BLEND_REPLACE: return source;
-    case XR_BLEND_SUM: return bytes_add_saturated(source, destination);
-    case XR_BLEND_OVER: return blend_over(source, destination);
-    default: return blend_any(recipe, kind == XR_BLEND_ANY_SUM, source, destination);
+    case XR_BLEND_REPLACE: return destination ^ u_where(covered, (destination ^ source) & recipe->written);
+    case XR_BLEND_SUM: return bytes_add_saturated(u_where(covered, source & recipe->written), destination);
+    case XR_BLEND_BY_ALPHA:
+        return u_select(covered, blend_by_alpha(recipe, source, destination), destination);
+    default:
+        return u_select(covered, blend_any(recipe, kind == XR_BLEND_ANY_SUM, source, destination),
+                        destination);
     }
 }
 
@@ -140,21 +157,22 @@ typedef struct light_operands {
     f32v source, source_alpha, destination, destination_alpha;
 } light_operands;
 
-XR_INLINE f32v light_factor(const xr_factor_recipe *factor, const light_operands *in)
+XR_INLINE f32v light_factor(const xr_factor_recipe *factor, uint32_t byte, const light_operands *in)
 {
-    const f32v value = factor->source & 1              ? in->source
-                       : factor->source_alpha & 1      ? in->source_alpha
-                       : factor->destination & 1       ? in->destination
-                       : factor->destination_alpha & 1 ? in->destination_alpha
-                       : factor->saturated_alpha & 1   ? f_min(in->source_alpha, 1.0F - in->destination_alpha)
-                                                       : f_splat(0);
-    return factor->one_minus & 1 ? 1.0F - value : value;
+    const f32v value = factor->source & byte              ? in->source
+                       : factor->source_alpha & byte      ? in->source_alpha
+                       : factor->destination & byte       ? in->destination
+                       : factor->destination_alpha & byte ? in->destination_alpha
+                       : factor->saturated_alpha & byte
+                           ? f_min(in->source_alpha, 1.0F - in->destination_alpha)
+                           : f_splat(0);
+    return factor->one_minus & byte ? 1.0F - value : value;
 }
 
-XR_INLINE f32v combine_light(const xr_pass *pass, const light_operands *in)
+XR_INLINE f32v combine_light(const xr_pass *pass, uint32_t byte, const light_operands *in)
 {
-    const f32v incoming = in->source * light_factor(&pass->blend.source, in);
-    const f32v stored = in->destination * light_factor(&pass->blend.destination, in);
+    const f32v incoming = in->source * light_factor(&pass->blend.source, byte, in);
+    const f32v stored = in->destination * light_factor(&pass->blend.destination, byte, in);
     switch (pass->draw->state.blend.color.op) {
     case XRAST_BLEND_ADD: return incoming + stored;
     case XRAST_BLEND_SUB: return incoming - stored;
@@ -180,7 +198,7 @@ XR_INLINE u32v blend_light(const tile *t, uint32_t spread, size_t vector, u32v d
     for (uint32_t channel = 0; channel < 3; channel++) {
         in.source = color[channel];
         in.destination = out_of_65535(look_up_bytes(xr_srgb_byte_to_linear, destination >> 8 * channel));
-        color[channel] = combine_light(t->pass, &in);
+        color[channel] = combine_light(t->pass, 255U << 8 * channel, &in);
     }
     return to_srgb_bytes(color);
 }
@@ -202,13 +220,14 @@ XR_INLINE void blend_each(tile *t, const stamp_record *records, size_t count, xr
             }
             uint32_t *words = t->color + record_stamp(record) * XR_STAMP_PIXELS + vector * LANES;
             const u32v before = u_load(words);
-            u32v after = blend_bytes(&recipe, kind,
+            const vmask covered = lanes_of_vector(record, vector);
+            u32v after = blend_bytes(&recipe, kind, covered,
                                      is_packed ? load_for_stamp(packed, spread, vector) : one_color, before);
             if (kind == XR_BLEND_WITH_LIGHT) {
-                after = (after & 0xFF000000U) | blend_light(t, spread, vector, before);
+                after ^= u_where(covered, (after ^ blend_light(t, spread, vector, before)) &
+                                              (recipe.written & 0xFFFFFFU));
             }
-            u_store(words,
-                    u_select(mask_from_bits(pixels), before ^ ((before ^ after) & recipe.written), before));
+            u_store(words, after);
         }
     }
 }
@@ -219,7 +238,7 @@ XR_INLINE void blend_by_kind(tile *t, const stamp_record *records, size_t count,
     switch (t->pass->blend.kind) {
     case XR_BLEND_REPLACE: blend_each(t, records, count, XR_BLEND_REPLACE, is_packed, packed); break;
     case XR_BLEND_SUM: blend_each(t, records, count, XR_BLEND_SUM, is_packed, packed); break;
-    case XR_BLEND_OVER: blend_each(t, records, count, XR_BLEND_OVER, is_packed, packed); break;
+    case XR_BLEND_BY_ALPHA: blend_each(t, records, count, XR_BLEND_BY_ALPHA, is_packed, packed); break;
     case XR_BLEND_ANY_SUM: blend_each(t, records, count, XR_BLEND_ANY_SUM, is_packed, packed); break;
     default: blend_each(t, records, count, XR_BLEND_ANY, is_packed, packed); break;
     }

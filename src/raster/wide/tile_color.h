@@ -2,6 +2,7 @@
 #ifndef XR_RASTER_WIDE_TILE_COLOR_H
 #define XR_RASTER_WIDE_TILE_COLOR_H
 
+#include "base/pages.h"
 #include "raster/wide/tile.h"
 
 /* Between bytes in memory and words with red in their low bits, either way. */
@@ -44,7 +45,7 @@ XR_INLINE void read_rows(tile *t, int32_t y, uint8_t *const rows[2])
     }
 }
 
-XR_INLINE void write_rows(tile *t, int32_t y, uint8_t *const rows[2])
+XR_INLINE void write_rows(tile *t, int32_t y, uint8_t *const rows[2], bool past_cache)
 {
     for (int32_t x = 0; x < XR_TILE_SIDE; x += LANES) {
         u32v pair[2];
@@ -55,8 +56,13 @@ XR_INLINE void write_rows(tile *t, int32_t y, uint8_t *const rows[2])
             pair[side] = load_quads((const void *const *)quads);
         }
         exchange_halves(pair);
-        u_store(rows[0] + 4 * x, pair[0]);
-        u_store(rows[1] + 4 * x, pair[1]);
+        EACH_OF (2, row) {
+            if (past_cache) {
+                store_past_cache(rows[row] + 4 * x, pair[row]);
+            } else {
+                u_store(rows[row] + 4 * x, pair[row]);
+            }
+        }
     }
 }
 
@@ -73,8 +79,10 @@ XR_INLINE void move_color(tile *t, bool to_target)
         uint8_t *const own[] = {xr_color_at(target, t->left, t->top + y),
                                 xr_color_at(target, t->left, t->top + y + count - 1)};
         uint8_t *const rows[] = {direct ? own[0] : whole[0], direct ? own[1] : whole[1]};
-        if (to_target) {
-            write_rows(t, y, rows);
+        if (to_target && direct && target->width % (XR_CACHE_LINE / 4) == 0) {
+            write_rows(t, y, rows, true); /* Whole lines, which need not be read first. */
+        } else if (to_target) {
+            write_rows(t, y, rows, false);
         }
         for (int32_t row = 0; row < count && !direct; row++) {
             memcpy(to_target ? own[row] : whole[row], to_target ? whole[row] : own[row], size);
@@ -97,6 +105,7 @@ static void put_color_back(tile *t)
 {
     if (t->has_color) {
         move_color(t, true);
+        end_stores_past_cache();
     }
 }
 

@@ -83,8 +83,23 @@ static void shade_batch(tile *t)
     t->batch.quad_count = t->batch.record_count = 0;
 }
 
+static void prefetch_varyings(const tile *t)
+{
+    const size_t last = t->pass->varying_stride - 1;
+    for (size_t i = 0; i < t->record_count; i++) {
+        EACH_OF (3, k) {
+            const uint32_t *varyings = varyings_of(t, t->records[i] << 2, k);
+            __builtin_prefetch(varyings);
+            __builtin_prefetch(varyings + last);
+        }
+    }
+}
+
 static void add_to_batches(tile *t)
 {
+    if (t->pass->varying_stride && t->record_count < 2 * t->wave.count) {
+        prefetch_varyings(t);
+    }
     batch *quads = &t->batch;
     size_t quad_count = quads->quad_count, record_count = quads->record_count;
     for (size_t i = 0, end = t->record_count; i < end; i++) {
@@ -169,11 +184,26 @@ static void cover_triangles(tile *t, const outlines *outline, size_t slot)
     }
 }
 
-static void draw_wave(tile *t, const xr_corners *triangles, size_t count)
+/* Another core, or this one long ago, wrote the vertices. */
+XR_INLINE void prefetch_positions(const xr_segment *segment, size_t first, size_t count)
 {
-    t->wave.triangles = triangles;
+    for (size_t i = first, end = first + count < segment->count ? first + count : segment->count; i < end;
+         i++) {
+        EACH_OF (3, k) {
+            __builtin_prefetch(segment->job->positions + segment->triangles[i].vertices[k]);
+        }
+    }
+    __builtin_prefetch(segment->triangles + (first + 4 * count < segment->count ? first + 4 * count : 0));
+}
+
+static void draw_wave(tile *t, const xr_segment *segment, size_t first)
+{
+    const size_t count = segment->count - first < WAVE_TRIANGLES ? segment->count - first : WAVE_TRIANGLES;
+    t->wave.triangles = segment->triangles + first;
+    t->wave.count = count;
     for (size_t slot = 0; slot < count; slot += LANES) {
         outlines outline;
+        prefetch_positions(segment, first + slot + PREFETCHED_TRIANGLES, LANES);
         set_up_triangles(t, slot, count - slot, &outline);
         cover_triangles(t, &outline, slot);
     }
@@ -212,8 +242,7 @@ static void draw_segment(tile *t, const xr_segment *segment)
         begin_pass(t, segment->job->pass);
     }
     for (size_t first = 0; first < segment->count; first += WAVE_TRIANGLES) {
-        const size_t left = segment->count - first;
-        draw_wave(t, segment->triangles + first, left < WAVE_TRIANGLES ? left : WAVE_TRIANGLES);
+        draw_wave(t, segment, first);
     }
     xrast_draw_stats *stats = t->pass->draw->stats;
     if (stats) {
@@ -275,7 +304,12 @@ static void draw_tile(xr_worker *worker, xr_tile_work *work)
     t.pass = NULL;
     t.one_color = 0;
     t.record_count = t.batch.quad_count = t.batch.record_count = 0;
-    for (const xr_segment *segment; (segment = xr_next_segment(work));) {
+    for (const xr_segment *next = xr_next_segment(work); next;) {
+        const xr_segment *segment = next;
+        next = xr_next_segment(work);
+        if (next) {
+            prefetch_positions(next, 0, PREFETCHED_TRIANGLES);
+        }
         if (segment->job->clear) {
             clear_tile(&t, segment->job->clear);
         } else {

@@ -52,9 +52,15 @@ XR_INLINE void find_weights(const tile *t, bool one_triangle, batch_weights *wei
                 values[k] = QUAD_LANE(plane, 0) + (QUAD_LANE(plane, 1) * x + QUAD_LANE(plane, 2) * y);
             }
         }
-        const f32v share = 1.0F / values[TOTAL_PLANE];
-        f_store(weights->second + at, values[SECOND_PLANE] * share);
-        f_store(weights->third + at, values[THIRD_PLANE] * share);
+        f_store(weights->second + at, values[SECOND_PLANE]);
+        f_store(weights->third + at, values[THIRD_PLANE]);
+        f_store(weights->share + at, values[TOTAL_PLANE]);
+    }
+    /* Divisions overlap better in a loop of their own. */
+    for (size_t at = 0, end = t->shader.lanes; at < end; at += LANES) {
+        const f32v share = 1.0F / f_load(weights->share + at);
+        f_store(weights->second + at, f_load(weights->second + at) * share);
+        f_store(weights->third + at, f_load(weights->third + at) * share);
         f_store(weights->share + at, share);
     }
 }
@@ -75,10 +81,9 @@ static void interpolate_one_triangle(const tile *t, const batch_weights *weights
         const float first = xr_float_of(corners[0][i]);
         const float to_second = plan->flat[i] ? 0 : xr_float_of(corners[1][i]) - first;
         const float to_third = plan->flat[i] ? 0 : xr_float_of(corners[2][i]) - first;
-        EACH_VECTOR (&t->shader, at) {
-            f_store(out + at, first + (f_load(weights->second + at) * to_second +
-                                       f_load(weights->third + at) * to_third));
-        }
+        COMPUTE_LANES(t->shader.lanes, out, at,
+                      first +
+                          (f_load(weights->second + at) * to_second + f_load(weights->third + at) * to_third))
     }
 }
 

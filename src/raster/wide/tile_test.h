@@ -30,13 +30,12 @@ XR_INLINE vmask passes(xr_comparison comparison, u32v incoming, u32v stored)
     return i_less((i32v)(incoming - stored + comparison.shift), i_splat(comparison.limit));
 }
 
-/* Gives the stencil byte's new value, in the place of the old one. */
-XR_INLINE u32v operate(u32v operation, u32v word)
+/* Gives the new stencil byte in its place, and zeros below it. */
+XR_INLINE u32v operate(const xr_operation_recipe *operation, u32v word)
 {
-    const u32v stored = word >> XR_STENCIL_SHIFT;
-    const u32v start = (stored & (u32v)((i32v)operation >> 31)) ^ (u32v)((i32v)(operation << 1) >> 31);
-    const vmask stops = i_equal((i32v)stored, (i32v)(operation >> XR_STENCIL_STOP_SHIFT & 511));
-    return u_select(stops, word, (start + operation) << XR_STENCIL_SHIFT);
+    const u32v wrapped = ((word & operation->kept) ^ operation->flipped) + operation->wrapped;
+    return bytes_sub_saturated(bytes_add_saturated(wrapped, u_splat(operation->raised)),
+                               u_splat(operation->lowered));
 }
 
 typedef struct test_uses {
@@ -58,18 +57,17 @@ XR_INLINE vmask test_vector(const xr_test_recipe *recipe, const xr_face_recipe *
     if (uses.depth != XR_UNUSED) {
         both_pass &= passes(recipe->depth_comparison, depth, before & XRAST_DEPTH_MAX);
     }
-    u32v after = before;
-    if (uses.stencil == XR_WRITTEN) {
-        const u32v failure = u_select(stencil_passes, u_splat(face->depth_fail), u_splat(face->fail));
-        const u32v result = operate(u_select(both_pass, u_splat(face->pass), failure), before);
-        after =
-            u_select(covered, before ^ ((before ^ result) & recipe->write_mask << XR_STENCIL_SHIFT), before);
-    }
-    if (uses.depth == XR_WRITTEN) {
-        after = u_select(both_pass, (after & ~XRAST_DEPTH_MAX) | depth, after);
-    }
-    if (uses.depth == XR_WRITTEN || uses.stencil == XR_WRITTEN) {
-        u_store(words, after);
+    if (uses.stencil == XR_WRITTEN_ON_FAILURE) {
+        const u32v failed =
+            u_select(stencil_passes, operate(&face->depth_fail, before), operate(&face->fail, before));
+        const u32v result =
+            u_select(both_pass, operate(&face->pass, before) | depth, failed | (before & XRAST_DEPTH_MAX));
+        u_store(words, before ^ u_where(covered, (before ^ result) & recipe->written_bits));
+    } else if (uses.stencil == XR_WRITTEN) {
+        const u32v result = operate(&face->pass, before) | (uses.depth == XR_WRITTEN ? depth : u_splat(0));
+        u_store(words, before ^ u_where(both_pass, (before ^ result) & recipe->written_bits));
+    } else if (uses.depth == XR_WRITTEN) {
+        u_store(words, before ^ u_where(both_pass, (before & XRAST_DEPTH_MAX) ^ depth));
     }
     return both_pass;
 }
@@ -91,7 +89,7 @@ XR_INLINE void test_each(const tile *t, stamp_record *records, size_t count, tes
             const f32v z = own_depths
                                ? f_saturate((f32v)load_for_stamp(own_depths, t->batch.spreads[i], vector))
                                : depths[vector];
-            const vmask covered = mask_from_bits(bits_of_vector(record_pixels(record), vector));
+            const vmask covered = lanes_of_vector(record, vector);
             uint32_t *words = buffer + record_stamp(record) * XR_STAMP_PIXELS + vector * LANES;
             passed |= mask_bits(test_vector(&recipe, &face, uses, covered, z, words)) << vector * LANES;
         }
@@ -117,7 +115,8 @@ static void test_records(const tile *t, stamp_record *records, size_t count, tes
     switch (uses.stencil) {
     case XR_UNUSED: test_by_depth_use(t, records, count, uses.depth, XR_UNUSED); break;
     case XR_TESTED: test_by_depth_use(t, records, count, uses.depth, XR_TESTED); break;
-    default: test_by_depth_use(t, records, count, uses.depth, XR_WRITTEN); break;
+    case XR_WRITTEN: test_by_depth_use(t, records, count, uses.depth, XR_WRITTEN); break;
+    default: test_each(t, records, count, (test_uses){XR_WRITTEN, XR_WRITTEN_ON_FAILURE}, NULL); break;
     }
 }
 
