@@ -23,7 +23,7 @@ static void quote_line(xr_place place, xrast_diagnostic *entry, char excerpt[2 *
         at--;
     }
     size_t first = place.source->line_starts[entry->line - 1];
-    entry->column = (uint32_t)xr_utf8_count(text + first, at - first) + 1;
+    entry->column = xr_place_column((xr_place){place.source, (uint32_t)at});
 
     if (at - first > EXCERPT_REACH) {
         first = at - EXCERPT_REACH;

@@ -7,8 +7,16 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "base/utf8.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+enum { MILE = 512 };
+
+/* The first character that starts in a stretch of MILE bytes. All zeros unless its line is long. */
+typedef struct xr_milestone {
+    uint32_t offset, column;
+} milestone;
 
 static xr_source *new_source(xr_task *task, const char *path, const char *bytes, size_t size)
 {
@@ -31,6 +39,31 @@ static bool looks_like_utf16(const xr_source *source)
            (!text[0] && text[1] && !text[2] && text[3]);
 }
 
+static void mark_long_line(const char *text, size_t start, size_t end, milestone *stones)
+{
+    uint32_t column = 1;
+    for (size_t at = start, next = start / MILE + 1; at < end; column++) {
+        if (at >= next * MILE) {
+            stones[next++] = (milestone){(uint32_t)at, column};
+        }
+        uint32_t code;
+        const size_t length = (uint8_t)text[at] < 0x80 ? 1 : xr_utf8_decode(text + at, &code);
+        at += length ? length : 1;
+    }
+}
+
+static const milestone *mark_long_lines(xr_task *task, const xr_source *source)
+{
+    milestone *stones = XR_NEW_ARRAY(task, milestone, source->size / MILE + 1);
+    for (size_t line = 0; line < source->line_count; line++) {
+        const size_t end = line + 1 < source->line_count ? source->line_starts[line + 1] : source->size;
+        if (end - source->line_starts[line] > MILE) {
+            mark_long_line(source->text, source->line_starts[line], end, stones);
+        }
+    }
+    return stones;
+}
+
 static const xr_source *as_text(xr_task *task, xr_source *source)
 {
     if (looks_like_utf16(source)) {
@@ -51,6 +84,7 @@ static const xr_source *as_text(xr_task *task, xr_source *source)
     source->binary = false;
     source->line_starts = starts.items;
     source->line_count = starts.count;
+    source->milestones = mark_long_lines(task, source);
     return source;
 }
 
@@ -133,6 +167,17 @@ uint32_t xr_place_line(xr_place place)
         }
     }
     return (uint32_t)low;
+}
+
+uint32_t xr_place_column(xr_place place)
+{
+    const xr_source *source = place.source;
+    milestone from = {source->line_starts[xr_place_line(place) - 1], 1};
+    /* That of the place's own stretch may lie just past it. */
+    if (place.offset >= MILE && source->milestones[place.offset / MILE - 1].offset > from.offset) {
+        from = source->milestones[place.offset / MILE - 1];
+    }
+    return from.column + (uint32_t)xr_utf8_count(source->text + from.offset, place.offset - from.offset);
 }
 
 size_t xr_blank_length(const char *text)

@@ -6,8 +6,9 @@
 
 #include "base/float_mode.h"
 
-/* Small allocations share blocks. A large one has a block to itself, so that it can grow in place. */
-enum { SHARED_BLOCK_SIZE = 32 * 1024, LARGEST_SHARED = 4 * 1024 };
+/* Small allocations share blocks. These start small, since a scene may have an arena for each of many meshes.
+ * A large allocation has a block to itself, so that it can grow in place. */
+enum { FIRST_SHARED_BLOCK = 1024, LARGEST_SHARED_BLOCK = 32 * 1024, LARGEST_SHARED = 4 * 1024 };
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -36,7 +37,7 @@ typedef struct deferred {
 struct xr_arena {
     block *blocks; /* A ring through one empty block, so that any other can be unlinked without its arena. */
     char *spare;
-    size_t spare_size;
+    size_t spare_size, shared_size; /* What is left of the newest shared block, and the size of them all. */
     deferred *deferred;
     deferred *in_parent; /* What destroys a scratch arena that outlives its use. */
 };
@@ -124,12 +125,15 @@ static void *try_alloc(xr_arena *arena, size_t size)
     }
     size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (size > arena->spare_size) {
-        char *fresh = add_block(arena, SHARED_BLOCK_SIZE);
+        const size_t wanted = FIRST_SHARED_BLOCK + arena->shared_size + size;
+        const size_t block_size = wanted < LARGEST_SHARED_BLOCK ? wanted : LARGEST_SHARED_BLOCK;
+        char *fresh = add_block(arena, block_size);
         if (!fresh) {
             return NULL;
         }
         arena->spare = fresh;
-        arena->spare_size = SHARED_BLOCK_SIZE;
+        arena->spare_size = block_size;
+        arena->shared_size += block_size;
     }
     arena->spare += size;
     arena->spare_size -= size;

@@ -5,6 +5,9 @@
 /* So that a small file cannot demand huge memory, one with more pixels than this must be large to match. */
 #define PIXELS_FOR_ANY_FILE ((size_t)8192 * 8192)
 #define PIXELS_FOR_EACH_BYTE 16
+
+/* A texture takes several times the memory of its image. */
+#define SHARED_PIXELS_FOR_ANY_FILES ((size_t)8192 * 4096)
 #define SHARED_PIXELS_FOR_EACH_BYTE 64
 
 void xr_image_fail_damaged(const xr_image_reader *reader, const char *reason)
@@ -35,7 +38,7 @@ const uint8_t *xr_image_take(const xr_image_reader *reader, size_t *offset, size
 
 static void charge(xr_task *task, xr_pixel_allowance *allowance, size_t pixels)
 {
-    const uint64_t limit = PIXELS_FOR_ANY_FILE + SHARED_PIXELS_FOR_EACH_BYTE * allowance->file_bytes;
+    const uint64_t limit = SHARED_PIXELS_FOR_ANY_FILES + SHARED_PIXELS_FOR_EACH_BYTE * allowance->file_bytes;
     if (atomic_fetch_add(&allowance->spent, pixels) + pixels > limit) {
         xr_fail(task, allowance->place, "limit-exceeded",
                 "the textures have more than %" PRIu64

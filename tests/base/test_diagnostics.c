@@ -7,6 +7,22 @@
 #include "support/faults.h"
 #include "support/in_task.h"
 
+TASK_TEST(columns_stay_right_along_long_lines)
+{
+    static const char *const characters[] = {"a", "\xC3\xA9", "\xE2\x82\xAC", "\xF0\x9F\x99\x82", "\xE9"};
+    enum { LINE_LENGTH = 1700, COUNT = 3 * LINE_LENGTH };
+    xr_text text = {0};
+    uint32_t *offsets = XR_NEW_ARRAY(task, uint32_t, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        offsets[i] = (uint32_t)text.count;
+        xr_text_add(task, &text, (i + 1) % LINE_LENGTH ? characters[i % XR_COUNT(characters)] : "\n");
+    }
+    const xr_source *source = xr_source_from_text(task, "a", text.items, text.count);
+    for (size_t i = 0; i < COUNT; i++) {
+        ck_assert_uint_eq(xr_place_column((xr_place){source, offsets[i]}), i % LINE_LENGTH + 1);
+    }
+}
+
 const char suite_name[] = "base/diagnostics";
 
 static const xrast_diagnostic sample = {XRAST_SEVERITY_WARNING, "odd", "it is odd", "a.json", 2, 3, "a b", 2};
@@ -151,6 +167,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, keeps_copies_and_drops_repeats);
     tcase_add_test(tests, the_list_may_be_null);
     tcase_add_loop_test(tests, formats_for_a_terminal, 0, XR_COUNT(formats));
+    tcase_add_test(tests, columns_stay_right_along_long_lines);
     tcase_add_loop_test(tests, a_place_becomes_line_column_and_quotation, 0, XR_COUNT(places));
     tcase_add_test(tests, a_long_line_is_cut_between_characters);
     tcase_add_test(tests, a_long_message_is_cut);
