@@ -46,8 +46,8 @@ typedef struct cli_arguments {
     const char *wall, *mask, *replacement, *save_scene;
 
     /* render */
-    const char *dump;
-    bool alpha, raw, stats, watch;
+    const char *dump, *view;
+    bool no_legend, alpha, raw, stats, watch;
     cli_range frames;
     cli_number fps;
 

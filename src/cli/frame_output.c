@@ -6,8 +6,9 @@
 #include <strings.h>
 #include <unistd.h>
 #include <xrast/file.h>
-#include <xrast/image.h>
+#include <xrast/view.h>
 
+#include "cli/frames.h"
 #include "cli/messages.h"
 #include "cli/names.h"
 
@@ -90,7 +91,7 @@ bool cli_check_outputs(const cli_arguments *arguments, xrast_diagnostics *diagno
 {
     const char *path = cli_picture_path(arguments);
     const bool to_stdout = cli_pixels_use_stdout(arguments);
-    if (!path && !arguments->dump && !arguments->stats && !arguments->save_scene) {
+    if (!path && (arguments->view || (!arguments->dump && !arguments->stats && !arguments->save_scene))) {
         return cli_fail(diagnostics, "no-output", "say where the picture goes, as in -o out.png");
     }
     if (path && !cli_check_picture_path(path, diagnostics)) {
@@ -139,8 +140,8 @@ static size_t pixel_count(const cli_session *session)
     return (size_t)session->info.width * (size_t)session->info.height;
 }
 
-static bool write_png(const cli_session *session, const char *path, xrast_png_format format,
-                      const void *pixels)
+/* Of the scene's size. */
+static xrast_png_desc describe_png(const cli_session *session, xrast_png_format format, const void *pixels)
 {
     xrast_png_desc png = xrast_png_desc_default();
     png.width = session->info.width;
@@ -148,12 +149,18 @@ static bool write_png(const cli_session *session, const char *path, xrast_png_fo
     png.format = format;
     png.pixels = pixels;
     png.threads = session->arguments->threads.value;
+    return png;
+}
+
+static bool write_png(const cli_session *session, const char *path, xrast_png_format format,
+                      const void *pixels)
+{
+    const xrast_png_desc png = describe_png(session, format, pixels);
     return xrast_png_write(path, &png, session->diagnostics);
 }
 
-static bool write_raw(const cli_session *session, const char *path, const uint8_t *rgba)
+static bool write_raw(const cli_session *session, const char *path, const uint8_t *rgba, size_t count)
 {
-    const size_t count = pixel_count(session);
     if (session->arguments->alpha) {
         return xrast_file_write(path, rgba, 4 * count, session->diagnostics);
     }
@@ -169,13 +176,39 @@ static bool write_raw(const cli_session *session, const char *path, const uint8_
     return written;
 }
 
-static bool write_picture(const cli_session *session, const char *path, const uint8_t *rgba)
+static xrast_image *draw_view(const cli_session *session, int32_t frame)
 {
-    if (session->arguments->raw) {
-        return write_raw(session, path, rgba);
+    const cli_frames frames = cli_frames_wanted(session);
+    xrast_render_desc render = session->render;
+    render.time = xrast_frame_time(frames.start_time, frame, frames.fps);
+    xrast_view_desc view = xrast_view_desc_default();
+    view.legend = !session->arguments->no_legend;
+    for (size_t kind = 0; xrast_view_name(kind); kind++) {
+        view.kind =
+            strcmp(xrast_view_name(kind), session->arguments->view) == 0 ? (xrast_view_kind)kind : view.kind;
     }
-    return write_png(session, path, session->arguments->alpha ? XRAST_PNG_RGBA : XRAST_PNG_RGB_FROM_RGBA,
-                     rgba);
+    return xrast_scene_view(session->scene, &view, &render, session->diagnostics);
+}
+
+static bool write_picture(const cli_session *session, const char *path, const xrast_target *target,
+                          int32_t frame)
+{
+    const cli_arguments *arguments = session->arguments;
+    xrast_png_desc png = describe_png(session, arguments->alpha ? XRAST_PNG_RGBA : XRAST_PNG_RGB_FROM_RGBA,
+                                      xrast_target_color(target));
+    xrast_image *view = arguments->view ? draw_view(session, frame) : NULL;
+    if (view) {
+        png.width = xrast_image_width(view);
+        png.height = xrast_image_height(view);
+        png.pixels = xrast_image_pixels(view);
+    } else if (arguments->view) {
+        return false;
+    }
+    const bool written = arguments->raw
+                             ? write_raw(session, path, png.pixels, (size_t)png.width * (size_t)png.height)
+                             : xrast_png_write(path, &png, session->diagnostics);
+    xrast_image_destroy(view);
+    return written;
 }
 
 /* In place: each depth becomes three bytes, the high one first. */
@@ -214,7 +247,7 @@ bool cli_write_frame(const cli_session *session, const xrast_target *target, int
     frame_paths paths = {0};
     const bool written =
         name_files(&paths, session, frame) && (!paths.dump_folder || write_dump(session, &paths, target)) &&
-        (!paths.files[PICTURE] || write_picture(session, paths.files[PICTURE], xrast_target_color(target)));
+        (!paths.files[PICTURE] || write_picture(session, paths.files[PICTURE], target, frame));
     free(paths.dump_folder);
     for (int file = 0; file < FRAME_FILE_COUNT; file++) {
         free(paths.files[file]);

@@ -22,7 +22,7 @@ bool cli_is_sequence(const cli_arguments *arguments);
 /* Refuses a request whose outputs make no sense, before any work is done. */
 bool cli_check_outputs(const cli_arguments *arguments, xrast_diagnostics *diagnostics);
 
-/* Writes nothing if one of the frame's files would replace an input. */
+/* Writes nothing if one of the frame's files would replace an input. Under --view it draws the scene. */
 bool cli_write_frame(const cli_session *session, const xrast_target *target, int32_t frame);
 
 #endif

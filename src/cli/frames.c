@@ -122,7 +122,9 @@ bool cli_render_frames(cli_session *session, const cli_frames *frames, cli_stats
     if (!job.diagnostics) {
         return cli_fail_out_of_memory(session->diagnostics);
     }
-    const bool overlaps = frames->count > 1 && xrast_context_describe(session->context).threads > 1;
+    /* A view is drawn while its frame is written, and only one thread may use the scene. */
+    const bool overlaps = frames->count > 1 && !session->arguments->view &&
+                          xrast_context_describe(session->context).threads > 1;
     xrast_target *spare =
         overlaps ? xrast_target_create(session->info.width, session->info.height, NULL) : NULL;
     const bool rendered = render_all(&job, spare);

@@ -1,4 +1,5 @@
 #include <time.h>
+#include <xrast/view.h>
 
 #include "cli/frame_output.h"
 #include "cli/frames.h"
@@ -97,6 +98,17 @@ static const cli_option output_options[] = {
      "Stay, and draw again whenever a file that was read changes."},
 };
 
+static const cli_value_type view_type = {
+    .expected = "view", .parse = cli_parse_text, .choice = xrast_view_name};
+
+static const cli_option view_options[] = {
+    {"--view", NULL, "NAME", &view_type, CLI_FIELD(view),
+     "Instead of the picture, show depth, stencil, overdraw or objects; or a sheet of the buffers after each "
+     "draw."},
+    {"--no-legend", NULL, NULL, NULL, CLI_FIELD(no_legend),
+     "Leave out the strip that explains a view's colours."},
+};
+
 static const cli_option sequence_options[] = {
     {"--frames", NULL, "A-B", &cli_range_type, CLI_FIELD(frames),
      "Draw these frames, both ends included; or one frame; or all. Number the files with %d or %04d in -o, "
@@ -111,6 +123,7 @@ static const cli_option sequence_options[] = {
 };
 
 static const cli_option_group output_group = {"Output", output_options, CLI_COUNT(output_options)};
+static const cli_option_group view_group = {"Views", view_options, CLI_COUNT(view_options)};
 static const cli_option_group sequence_group = {"Sequences", sequence_options, CLI_COUNT(sequence_options)};
 
 const cli_command cli_render_command = {
@@ -121,7 +134,8 @@ const cli_command cli_render_command = {
     .summary = "Draw a scene, a shader or a mesh to PNG",
     .description =
         "Draws INPUT. Each file is written whole or not at all, and never over a file that was read.",
-    .groups = {&output_group, &sequence_group, &cli_drawing_options, &cli_preview_options, &cli_json_options},
+    .groups = {&output_group, &view_group, &sequence_group, &cli_drawing_options, &cli_preview_options,
+               &cli_json_options},
     .examples =
         {
             {"Draw a scene", "xrast render scene.json -o frame.png"},
@@ -129,6 +143,8 @@ const cli_command cli_render_command = {
             {"Try a change without editing a file",
              "xrast render scene.json --set figure.queue=1999 -o try.png"},
             {"Count the work, and keep depth and stencil", "xrast render scene.json --stats --dump buffers"},
+            {"See the stencil buffer after the second draw",
+             "xrast render scene.json --view stencil --until 2 -o stencil.png"},
             {"Four seconds of an animation",
              "xrast render scene.json --frames 0-119 --fps 30 -o frame_%04d.png"},
             {"A video", "xrast render scene.json --frames all -o - | ffmpeg -r 30 -i - out.mp4"},

@@ -8,11 +8,6 @@
 
 #define MAX_FILE_SIZE ((size_t)512 << 20)
 
-struct xrast_image {
-    xr_arena *arena;
-    xr_image content;
-};
-
 typedef struct signature {
     const char *format;
     size_t offset;

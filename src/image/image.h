@@ -13,6 +13,11 @@ typedef struct xr_image {
     uint8_t *pixels; /* R, G, B, A, from the top row */
 } xr_image;
 
+struct xrast_image {
+    xr_arena *arena; /* holds it */
+    xr_image content;
+};
+
 /* What a set of images, read on any threads, may hold together. Each is charged before it is decoded. */
 typedef struct xr_pixel_allowance {
     _Atomic uint64_t spent;

@@ -1,4 +1,4 @@
-/* explain and check, as a user runs them. */
+/* explain, check, the views and the report, as a user runs them. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -88,6 +88,29 @@ START_TEST(the_x_ray_scenes_get_no_warning)
 }
 END_TEST
 
+START_TEST(a_view_takes_the_place_of_the_picture)
+{
+    put_scene("a.json", "");
+    const command_result result = run_expecting(0, "xrast render a.json --view stencil --no-legend --raw");
+    ck_assert_uint_eq(result.out_size, 40 * 40 * 3);
+    ck_assert_int_eq(result.out[3 * (20 * 40 + 10)], 0);
+    run_expecting(0,
+                  "xrast render a.json --view sheet -o sheet.png --dump d && xrast render a.json -o a.png && "
+                  "xrast compare a.png d/color.png");
+    assert_contains(run_expecting(2, "xrast render a.json --view dpeth -o a.png").err,
+                    "did you mean 'depth'");
+    assert_contains(run_expecting(2, "xrast render a.json --view depth --stats").err, "-o");
+}
+END_TEST
+
+START_TEST(each_frame_of_a_view_has_its_own_time)
+{
+    run_expecting(0, "set -- \"$REPOSITORY/scenes/passing.json\" --size 64x36 --view objects --fps 1\n"
+                     "xrast render \"$@\" --frames 0-1 -o %%d.png && ! cmp 0.png 1.png &&\n"
+                     "xrast render \"$@\" --frames 0 --time 1 -o later.png && cmp 1.png later.png");
+}
+END_TEST
+
 const char suite_name[] = "cli/inspect";
 
 void add_tests(TCase *tests)
@@ -99,4 +122,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_scene_can_silence_an_id);
     tcase_add_test(tests, check_lists_an_error_in_its_json_too);
     tcase_add_test(tests, the_x_ray_scenes_get_no_warning);
+    tcase_add_test(tests, a_view_takes_the_place_of_the_picture);
+    tcase_add_test(tests, each_frame_of_a_view_has_its_own_time);
 }

@@ -58,7 +58,7 @@ static void find_groups(xr_study *study)
 {
     xr_facts *const last = study->facts + study->step_count;
     uint32_t groups = 0;
-    for (xr_facts *first = study->facts, *end = first; first < last; first = end) {
+    for (xr_facts *first = study->facts, *end = NULL; first < last; first = end) {
         end = first + 1;
         if (first->step->kind != XR_STEP_DRAW) {
             continue;
@@ -111,7 +111,8 @@ static bool shuffle_class(const xr_study *study, uint32_t class, shuffle how, xr
     const xr_facts *const last = study->facts + study->step_count;
     bool any = false;
     memcpy(steps, study->replay->steps, study->step_count * sizeof *steps);
-    for (const xr_facts *first = study->facts, *end = first; first < last; first = end) {
+    for (const xr_facts *first = study->facts, *end = NULL; first < last; first = end) {
+        end = first + 1;
         while (end < last && end->order_group == first->order_group) {
             end++;
         }
