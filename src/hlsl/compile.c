@@ -11,6 +11,7 @@ xr_hlsl_directives xr_hlsl_scan(xr_task *task, const xr_hlsl_input *input)
 {
     xr_hlsl_unit *unit = xr_hlsl_unit_create(task);
     xr_hlsl_preprocess(unit, input, true);
+    unit->directives.work = unit->work;
     return unit->directives;
 }
 
@@ -22,6 +23,11 @@ xr_hlsl_unit *xr_hlsl_parse(xr_task *task, const xr_hlsl_input *input)
     xr_hlsl_preprocess(unit, input, false);
     xr_parse_unit(unit);
     return unit;
+}
+
+size_t xr_hlsl_work(const xr_hlsl_unit *unit)
+{
+    return unit->work;
 }
 
 typedef struct compilation {

@@ -68,6 +68,7 @@ typedef struct xr_hlsl_pragma {
 typedef struct xr_hlsl_directives {
     XR_LIST(xr_hlsl_pragma) pragmas;
     XR_LIST(xr_hlsl_include) includes; /* each file once */
+    size_t work;                       /* See xr_hlsl_work. */
 } xr_hlsl_directives;
 
 /* Follows the directives alone, which is several times quicker than parsing. #error and missing includes are
@@ -86,6 +87,10 @@ typedef struct xr_hlsl_stage {
 
 /* The stages may share a unit, and must share a task. The caller destroys the program. */
 xrast_program *xr_hlsl_lower(xr_hlsl_stage vertex, xr_hlsl_stage fragment);
+
+/* The cost so far, in units of a few nanoseconds or four bytes. That of one program is bounded, but a caller
+ * that compiles many must bound their sum. */
+size_t xr_hlsl_work(const xr_hlsl_unit *unit);
 
 /* What a generator of code may ask about a unit. */
 

@@ -329,6 +329,7 @@ static xr_token read_span(xr_preprocessor *preprocessor, const xr_hlsl_span *spa
 {
     xr_hlsl_unit *unit = preprocessor->unit;
     preprocessor->files.count = 0;
+    unit->work += span->end - span->begin;
     open_span(preprocessor, span);
     for (;;) {
         xr_token token = xr_macro_next(preprocessor);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "hlsl/port.h"
 
-enum { HALF_WORD = 16, TEXCOORD_SETS = 4 };
+enum { HALF_WORD = 16, TEXCOORD_SETS = 4, INSTRUCTION_WORK = 32 };
 
 /* Where a fragment input comes from. An integer travels as two halves, as a float cannot hold it all. */
 typedef struct input_link {
@@ -109,6 +109,7 @@ static void lower_vertex_stage(xr_lowering *lowering, const xr_entry *entry)
     xr_value position[4];
     read_floats(lowering->builder, port, position);
     xr_output_position(lowering->builder, position);
+    xr_hlsl_spend(lowering->unit, name, xr_builder_size(lowering->builder) * INSTRUCTION_WORK);
 }
 
 /* POSITION is the pixel's position too, unless the vertex stage has an SV_POSITION as well. */
@@ -289,6 +290,8 @@ static void lower_fragment_stage(xr_lowering *lowering, const xr_entry *entry, c
     }
     xr_entry_run(lowering, entry);
     write_fragment(lowering, &entry->outputs, lowering->slots.items[lowering->discard_slot]);
+    xr_hlsl_spend(lowering->unit, entry->function->declaration.name,
+                  xr_builder_size(lowering->builder) * INSTRUCTION_WORK);
 }
 
 static void warn_of_spared_functions(xr_hlsl_unit *unit)

@@ -43,16 +43,18 @@ void xr_loop_begin(xr_builder *builder, xr_cell running)
     xr_append(builder, (xr_instruction){.op = XR_OP_LOOP, .operands = {running}});
 
     XR_PUSH(builder->task, builder->loops, builder->place);
-    const xr_open_loop loop = {running, xr_cell_load(builder, running), (uint32_t)builder->loops.count};
+    const xr_open_loop loop = {running, xr_cell_load(builder, running), (uint32_t)builder->loops.count,
+                               builder->code.count};
     XR_PUSH(builder->task, builder->open_loops, loop);
 }
 
 void xr_loop_end(xr_builder *builder)
 {
     const xr_open_loop loop = builder->open_loops.items[--builder->open_loops.count];
-    /* An active lane's mask is -1. */
+    const uint32_t weight = 1 + (uint32_t)(builder->code.count - loop.start) / XR_TURN_INSTRUCTIONS;
     const xr_value turns =
-        xr_emit2(builder, XR_OP_INT_SUB, xr_cell_load(builder, builder->turns), loop.active);
+        xr_emit2(builder, XR_OP_INT_ADD, xr_cell_load(builder, builder->turns),
+                 xr_emit2(builder, XR_OP_AND, loop.active, xr_constant_bits(builder, weight)));
     store_all_lanes(builder, builder->turns, turns);
 
     const xr_value running = xr_cell_load(builder, loop.running);

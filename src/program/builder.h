@@ -17,6 +17,7 @@ enum {
     XR_MAX_UNIFORM_SLOTS = 1 << 16,
     XR_MAX_TEXTURES = 64,
     XR_MAX_LOOP_TURNS = 1 << 16, /* of all loops together, for one vertex or fragment; then the draw fails */
+    XR_TURN_INSTRUCTIONS = 1 << 9, /* A turn counts once more for each this many, which bounds the time. */
 };
 
 /* Valid within its stage. */

@@ -14,6 +14,7 @@ typedef struct xr_open_loop {
     xr_cell running;
     xr_value active; /* `running` as this turn began */
     uint32_t number;
+    size_t start; /* in the code */
 } xr_open_loop;
 
 struct xr_builder {

@@ -46,6 +46,7 @@ xr_texture_binding xr_access_binding(uint32_t detail, const xr_texture_binding *
 void xr_report_overrun(const xrast_program *program, uint32_t overrun, xrast_diagnostics *diagnostics)
 {
     xr_report(diagnostics, XRAST_SEVERITY_ERROR, program->loops[overrun - 1], "loop-limit",
-              "this loop did not end: the limit is %d turns of all loops together for one vertex or pixel",
+              "this loop did not end: the limit is %d turns of all loops together for one vertex or pixel, "
+              "and a turn of a long loop counts as several",
               XR_MAX_LOOP_TURNS);
 }

@@ -14,6 +14,10 @@ enum {
     XR_MAX_TEXTURE_STAGES = 8,
     XR_MAX_SHADER_CHAIN = 16,        /* Fallback or UsePass leading to another */
     XR_MAX_SEARCHED_ENTRIES = 50000, /* files and folders looked at to find a shader by its name */
+    /* A program may cost several times what the Standard shader does. All that programs cost beyond that
+     * comes out of one budget, as passes and variants can repeat a costly text. See xr_hlsl_work. */
+    XR_USUAL_PROGRAM_WORK = 1 << 20,
+    XR_MAX_EXCESS_WORK = 1 << 27,
 };
 
 #endif

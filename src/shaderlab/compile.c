@@ -92,6 +92,11 @@ static xr_hlsl_unit *parse(xr_task *task, request *wanted, const xr_defines *def
     return xr_hlsl_parse(task, &input);
 }
 
+static void release_program(void *program)
+{
+    xrast_program_destroy(program);
+}
+
 /* The stages share one reading of the text, unless it tells them apart. */
 static xrast_program *compile(xr_task *task, request *wanted, xr_defines defines)
 {
@@ -102,15 +107,15 @@ static xrast_program *compile(xr_task *task, request *wanted, xr_defines defines
     xr_hlsl_unit *vertex = parse(task, wanted, &defines);
     defines.items[defines.count - 1].name = XR_STAGE_MACROS "FRAGMENT";
     xr_hlsl_unit *fragment = pragmas->tests_stage ? parse(task, wanted, &defines) : vertex;
-    return xr_hlsl_lower(
+    xrast_program *program = xr_hlsl_lower(
         (xr_hlsl_stage){vertex, entry_point(pass, pragmas->vertex, XR_SURFACE_VERTEX_ENTRY, XR_FIXED_VERTEX)},
         (xr_hlsl_stage){fragment,
                         entry_point(pass, pragmas->fragment, XR_SURFACE_FRAGMENT_ENTRY, XR_FIXED_FRAGMENT)});
-}
-
-static void release_program(void *program)
-{
-    xrast_program_destroy(program);
+    xr_task lasting = xr_library_task(task, pass->shader->library);
+    xr_defer(&lasting, release_program, program);
+    xr_library_spend(task, pass->shader->library,
+                     xr_hlsl_work(fragment) + (vertex == fragment ? 0 : xr_hlsl_work(vertex)), pass->place);
+    return program;
 }
 
 static void find_or_compile(xr_task *task, void *data)
@@ -127,7 +132,6 @@ static void find_or_compile(xr_task *task, void *data)
     if (!wanted->program) {
         xr_task lasting = xr_library_task(task, wanted->pass->shader->library);
         xrast_program *program = compile(task, wanted, defines);
-        xr_defer(&lasting, release_program, program);
         xr_map_put_name(&lasting, &code->programs, xr_string_copy(&lasting, key.items), program);
         wanted->program = program;
     }

@@ -30,6 +30,15 @@ void xr_shader_library_add_include_folder(xr_task *task, xr_shader_library *libr
     library->includes = (xr_map){0};
 }
 
+void xr_library_spend(xr_task *task, xr_shader_library *library, size_t work, xr_place place)
+{
+    library->excess_work += work > XR_USUAL_PROGRAM_WORK ? work - XR_USUAL_PROGRAM_WORK : 0;
+    if (library->excess_work > XR_MAX_EXCESS_WORK) {
+        xr_fail(task, place, "shader-too-large",
+                "there are too many passes and variants as large as this one");
+    }
+}
+
 void xr_library_list_file(xr_task *task, xr_shader_library *library, const char *path)
 {
     if (!xr_map_get_name(&library->listed_files, path)) {
@@ -76,7 +85,8 @@ const xr_source *xr_library_read(xr_task *task, xr_shader_library *library, cons
 const xr_source *xr_library_read_built_in(xr_task *task, xr_shader_library *library, const char *name)
 {
     const xrast_memory_file *file = xr_shaderlab_files;
-    while (file->name && !xr_equal_ignoring_case(file->name, name)) {
+    const size_t length = strlen(name);
+    while (file->name && (strlen(file->name) != length || !xr_equal_ignoring_case(file->name, name))) {
         file++;
     }
     if (!file->name) {

@@ -18,10 +18,14 @@ struct xr_shader_library {
     xr_map shaders_by_source, shaders_by_name, stock_shaders;
     xr_map searched_folders; /* each a map from shaders' names to their paths */
     xr_map candidates;       /* what choose.c has worked out about SubShaders */
+    size_t excess_work;
 };
 
 /* The same task, but allocating for as long as the library lives. */
 xr_task xr_library_task(const xr_task *task, const xr_shader_library *library);
+
+/* Counts the work of reading one program, and fails there once the budget is spent. */
+void xr_library_spend(xr_task *task, xr_shader_library *library, size_t work, xr_place place);
 
 /* Adds to what xr_shader_library_file lists. */
 void xr_library_list_file(xr_task *task, xr_shader_library *library, const char *path);

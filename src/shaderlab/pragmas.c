@@ -176,6 +176,7 @@ static void scan(xr_task *task, const xr_pass *pass, reader *reading)
                                  .resolve = resolve_users_files,
                                  .resolver_context = reading};
     const xr_hlsl_directives directives = xr_hlsl_scan(task, &input);
+    xr_library_spend(task, pass->shader->library, directives.work, pass->code->program.place);
     reading->pragmas->tests_stage = tests_stage(&spans, &directives);
     for (size_t i = 0; i < directives.pragmas.count; i++) {
         read_pragma(reading, &directives.pragmas.items[i]);

@@ -81,6 +81,16 @@ START_TEST(an_endless_loop_ends_at_its_line)
 }
 END_TEST
 
+/* The loop ends by itself in 30000 turns, but each is of some 3000 operations. */
+START_TEST(a_turn_of_a_long_loop_counts_as_several)
+{
+    char source[] = PLAIN_VERTEX FRAGMENT(
+        "float4 p : VPOS",
+        "for (int i = p.x; i < 30000; i++) for (int j = 0; j < 3000; j++) p.y += p.x; return p;");
+    assert_task_fails(draw_source, source, "loop-limit", "65536 turns");
+}
+END_TEST
+
 static void compile_source(xr_task *task, void *source)
 {
     compile_hlsl(task, source);
@@ -99,5 +109,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_program_draws, 0, XR_COUNT(programs));
     tcase_add_test(tests, a_fragment_may_write_its_depth);
     tcase_add_test(tests, an_endless_loop_ends_at_its_line);
+    tcase_add_test(tests, a_turn_of_a_long_loop_counts_as_several);
     tcase_add_test(tests, any_allocation_may_fail);
 }

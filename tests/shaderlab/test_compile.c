@@ -193,6 +193,25 @@ START_TEST(refuses_a_bad_program)
 }
 END_TEST
 
+static void compile_every_pass(xr_task *task, void *body)
+{
+    const xr_technique *technique = xr_shader_choose(task, load_subshader(task, body), XR_PIPELINE_BUILT_IN);
+    for (size_t i = 0; i < technique->passes.count; i++) {
+        xr_pass_program(task, technique->passes.items[i].pass, &(xr_variant){0});
+    }
+}
+
+TASK_TEST(passes_cannot_multiply_a_large_text_without_bound)
+{
+    xr_text body = {0};
+    xr_text_format(task, &body, "CGINCLUDE //%*s\n" ENTRY_POINTS VERTEX "void frag() {}\nENDCG ", 6 << 20,
+                   "");
+    for (int i = 0; i < 32; i++) {
+        xr_text_add(task, &body, "Pass { CGPROGRAM ENDCG }");
+    }
+    assert_task_fails(compile_every_pass, body.items, "shader-too-large", "too many passes");
+}
+
 TASK_TEST(an_hlsl_program_has_no_automatic_includes)
 {
     char *body = xr_string_copy(task, "HLSLPROGRAM\n" ENTRY_POINTS VERTEX
@@ -234,6 +253,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, finds_the_users_includes, 0, XR_COUNT(includes));
     tcase_add_test(tests, finds_built_in_includes);
     tcase_add_loop_test(tests, refuses_a_bad_program, 0, XR_COUNT(bad_passes));
+    tcase_add_test(tests, passes_cannot_multiply_a_large_text_without_bound);
     tcase_add_test(tests, an_hlsl_program_has_no_automatic_includes);
     tcase_add_test(tests, survives_each_failed_allocation);
 }
