@@ -38,6 +38,10 @@ $(REPLAYS): %: %.o $(BUILD)/tests/fuzz/replay.o $(BUILD)/tests/support/faults.o 
 
 $(filter $(BUILD)/tests/cli/%,$(SUITES)): | $(BUILD)/xrast
 
+# This one holds the commands themselves. They follow the library on the link line, so it is named again.
+$(BUILD)/tests/cli/test_faults_threads: $(filter-out %/main.o,$(CLI_OBJECTS))
+$(BUILD)/tests/cli/test_faults_threads: private LIBS := $(BUILD)/libxrast.a $(LIBS)
+
 # Each program's output comes in one piece, and a failure does not keep the others from running.
 $(TESTS:=.log): %.log: % $(BUILD)/xrast FORCE
 	$< >$@ 2>&1 || echo 'FAILED: $<' >>$@

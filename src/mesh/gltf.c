@@ -145,6 +145,8 @@ xr_model xr_gltf_read(xr_task *task, const xr_source *source, xr_file_list *file
     xr_model model = xr_rig_bake(task, &gltf.rig, NULL, 0);
     model.clips = clips;
     model.clip_count = xr_gltf_count(&gltf, "animations");
+    const uint64_t earned = BYTES_PER_BYTE_READ * gltf.bytes_read;
+    model.unearned_bytes = gltf.bytes_spent > earned ? gltf.bytes_spent - earned : 0;
     model.rig = xr_copy(task, &gltf.rig, sizeof gltf.rig);
     return model;
 }

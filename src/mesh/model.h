@@ -53,6 +53,7 @@ typedef struct xr_model {
     size_t clip_count;
     const char *const *files; /* Every file that was read: the model itself, MTL files and buffers. */
     size_t file_count;
+    uint64_t unearned_bytes;  /* How much more it unpacked to than the size of its files accounts for. */
     const struct xr_rig *rig; /* What xr_model_pose needs. */
 } xr_model;
 
@@ -73,6 +74,9 @@ extern const char *const xr_primitive_names[XR_PRIMITIVE_COUNT];
 /* A new model with the same submeshes and materials, `seconds` into a clip. A looping clip repeats; another
  * holds its first and last pose. The result may share memory with `model`. */
 const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip, double seconds, bool loop);
+
+/* Roughly the time and memory that a pose takes, counted in plain vertices. */
+uint64_t xr_model_pose_cost(const xr_model *model, size_t clip);
 
 /* For any mesh whose indices are in range. */
 

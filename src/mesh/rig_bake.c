@@ -196,3 +196,22 @@ const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip,
     posed->bounds = baked.bounds;
     return posed;
 }
+
+uint64_t xr_model_pose_cost(const xr_model *model, size_t clip)
+{
+    enum { SUBMESH_COST = 128, TRIANGLES_PER_VERTEX = 4, BLENDS_PER_VERTEX = 32 };
+    const xr_rig *rig = model->rig;
+    uint64_t cost = rig->node_count + rig->joint_count + rig->weights.count +
+                    SUBMESH_COST * (uint64_t)model->submesh_count;
+    for (size_t i = 0; i < rig->clips[clip].count; i++) {
+        cost += 1 + rig->clips[clip].items[i].width / BLENDS_PER_VERTEX;
+    }
+    for (size_t i = 0; i < rig->instances.count; i++) {
+        const xr_rig_primitive *primitive = rig->instances.items[i].primitive;
+        const uint64_t blends =
+            primitive->target_count + XR_JOINTS_PER_SET * (uint64_t)primitive->joint_set_count;
+        cost += primitive->desc.vertex_count * (1 + blends / BLENDS_PER_VERTEX) +
+                primitive->desc.triangle_count / TRIANGLES_PER_VERTEX;
+    }
+    return cost;
+}

@@ -27,7 +27,7 @@ static const struct {
     [XR_BUDGET_SHADINGS] = {1 << 20, "pairs of a material and a pass"},
     [XR_BUDGET_UNIFORMS] = {1 << 25, "uniforms, keywords and states, over all materials and passes"},
     [XR_BUDGET_DRAWS] = {1 << 22, "draws in a frame"},
-    [XR_BUDGET_POSED_VERTICES] = {1 << 23, "animated vertices"},
+    [XR_BUDGET_POSED_VERTICES] = {1 << 23, "animated vertices and nodes"},
     [XR_BUDGET_OFFSCREEN_PIXELS] = {1 << 25, "pixels in cameras' textures"},
 };
 

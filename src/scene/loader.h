@@ -37,6 +37,7 @@ typedef struct xr_catalog {
 typedef struct xr_model_asset {
     const char *name, *path;
     xr_place place;
+    struct xr_loader *loader;
     xr_arena *arena; /* Holds the model. NULL once something needs that for as long as the scene. */
     const xr_model *model;
     bool verbatim;           /* It gets no tangents. */
@@ -50,6 +51,7 @@ typedef struct xr_loader {
     xr_jobs jobs;
     uint64_t spent[XR_BUDGET_COUNT];
     xr_pixel_allowance pixel_allowance;
+    _Atomic uint64_t unearned_bytes; /* of all the models */
     int32_t file_width, file_height;
     double duration; /* When all motion has played once. */
     bool wants_urp;

@@ -6,6 +6,8 @@
 #include "scene/geometry.h"
 #include "scene/loader.h"
 
+enum { MOST_UNEARNED_MIB = 256 };
+
 static xr_model_asset *new_asset(xr_loader *loader, const xr_json *name)
 {
     xr_model_asset *asset = XR_NEW(loader->task, xr_model_asset);
@@ -44,6 +46,11 @@ static void load_model(xr_task *task, void *data)
 {
     xr_model_asset *asset = data;
     asset->model = xr_model_load(task, asset->path, asset->place);
+    const uint64_t unearned = asset->model->unearned_bytes;
+    if (atomic_fetch_add(&asset->loader->unearned_bytes, unearned) + unearned > MOST_UNEARNED_MIB << 20) {
+        xr_fail(task, xr_json_place(asset->loader->scene->json), "limit-exceeded",
+                "together the models unpack to %d MiB more than files of their size may", MOST_UNEARNED_MIB);
+    }
 }
 
 static xr_model_asset *request_file(xr_loader *loader, const xr_json *name)
@@ -54,6 +61,7 @@ static xr_model_asset *request_file(xr_loader *loader, const xr_json *name)
     if (!asset) {
         asset = new_asset(loader, name);
         asset->path = path;
+        asset->loader = loader;
         asset->arena = xr_jobs_add(loader->task, &loader->jobs, load_model, asset);
         xr_map_put_name(loader->task, &loader->models, identity, asset);
     }
@@ -135,11 +143,7 @@ static void read_animation(xr_task *task, const xr_model_asset *asset, const xr_
 
 static void keep_animated(xr_loader *loader, xr_model_asset *asset, xr_geometry *geometry, xr_place place)
 {
-    for (size_t i = 0; i < geometry->mesh_count; i++) {
-        enum { SUBMESH_COST = 16 };
-        xr_spend(loader, XR_BUDGET_POSED_VERTICES,
-                 asset->model->submeshes[i].desc.vertex_count + SUBMESH_COST, place);
-    }
+    xr_spend(loader, XR_BUDGET_POSED_VERTICES, xr_model_pose_cost(asset->model, geometry->clip), place);
     asset->arena = NULL;
     if (geometry->speed != 0) {
         loader->duration =
