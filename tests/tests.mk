@@ -1,6 +1,6 @@
-# make test, fuzz and coverage.
+# make test, fuzz, coverage and mutants.
 
-.PHONY: test fuzz run-fuzzers coverage
+.PHONY: test fuzz run-fuzzers coverage mutants
 
 TEST_SOURCES := $(sort $(wildcard tests/*/*.c))
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
@@ -86,5 +86,8 @@ coverage:
 	    CFLAGS='-O0 --coverage -fprofile-update=atomic'
 	$(GCOV) --stdout $(SOURCES:%.c=$(BUILD)/coverage/%.o) >$(BUILD)/coverage/lines.gcov 2>$(BUILD)/coverage/gcov.log
 	awk -f tests/coverage.awk $(BUILD)/coverage/lines.gcov
+
+mutants:
+	sh tests/mutants.sh $(BUILD)/mutants $(call quote,$(ONLY))
 
 -include $(TEST_OBJECTS:.o=.d)

@@ -1,5 +1,5 @@
-/* The error of each maths function, against libm's doubles. With XRAST_MEASURE=N in the environment this takes
- * N times as many samples, and prints the table that docs/arithmetic.md has. */
+/* The error of each maths function, against libm's doubles. With XRAST_MEASURE=N in the environment this
+ * takes N times as many samples, and prints the table that docs/arithmetic.md has. */
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -106,7 +106,8 @@ static double worst_error(xr_task *task, const function *tested, dice *from)
     double worst = 0;
     for (size_t i = 0; i < LANES; i++) {
         const double error = error_of(tested, xs[i], ys[i], xr_float_of(lane_result(&reference, i)));
-        expect(error <= tested->limit, "%s of %a and %a is off by %g", tested->expression, xs[i], ys[i], error);
+        expect(error <= tested->limit, "%s of %a and %a is off by %g", tested->expression, xs[i], ys[i],
+               error);
         worst = fmax(worst, error);
     }
     return worst;
@@ -208,9 +209,32 @@ TASK_TEST(sine_and_cosine_of_any_finite_number_stay_within_one)
     }
 }
 
+/* The polynomials are the definition, so no model can give their last bits. This only notices a change, which
+ * calls for a new XRAST_ARITHMETIC_VERSION. */
+TASK_TEST(the_bits_are_those_of_this_version)
+{
+    canvas on = canvas_create(task, _i, SIDE, SIDE);
+    float *xs = XR_NEW_ARRAY(task, float, LANES + 1);
+    dice from = {1};
+    for (size_t i = 0; i <= LANES; i++) {
+        xs[i] = i % 2 ? roll_any_float(&from) : roll_float(&from, -4, 4);
+    }
+    uint32_t hash = 0;
+    for (size_t i = 0; i < XR_COUNT(functions); i++) {
+        use_expression(&on, functions[i].expression);
+        evaluate(&on, xs, xs + 1);
+        for (size_t lane = 0; lane < LANES; lane++) {
+            hash = roll_bits(&(dice){(uint64_t)hash << 32 | lane_result(&on, lane)});
+        }
+    }
+    ck_assert_int_eq(XRAST_ARITHMETIC_VERSION, 1);
+    ck_assert_uint_eq(hash, 3851532095);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_error_is_within_its_stated_limit, 0, XR_COUNT(functions));
+    add_backend_test(tests, the_bits_are_those_of_this_version);
     add_backend_test(tests, special_values_are_exact);
     add_backend_test(tests, sine_and_cosine_of_any_finite_number_stay_within_one);
 }

@@ -16,7 +16,7 @@ static bool holds(xrast_compare compare, int64_t incoming, int64_t stored)
     return orders[compare][1 + (incoming > stored) - (incoming < stored)] != ' ';
 }
 
-static xrast_pixel modelled(const xrast_state *state, bool is_front, xrast_pixel pixel)
+static xrast_pixel modelled(const xrast_state *state, bool is_front, uint32_t depth, xrast_pixel pixel)
 {
     const xrast_stencil_state *stencil = &state->stencil;
     const xrast_stencil_face face = is_front ? stencil->front : stencil->back;
@@ -31,13 +31,13 @@ static xrast_pixel modelled(const xrast_state *state, bool is_front, xrast_pixel
                            (old + 255) % 256};
     const bool stencil_passes =
         holds(face.compare, stencil->reference & stencil->read_mask, old & stencil->read_mask);
-    const bool both_pass = stencil_passes && holds(state->depth.compare, DRAWN_DEPTH, pixel.depth);
+    const bool both_pass = stencil_passes && holds(state->depth.compare, depth, pixel.depth);
     const int changed_bits = old ^ results[both_pass        ? face.pass
                                            : stencil_passes ? face.depth_fail
                                                             : face.fail];
     pixel.stencil = (uint8_t)(old ^ (changed_bits & stencil->write_mask));
     if (both_pass) {
-        pixel.depth = state->depth.write ? DRAWN_DEPTH : pixel.depth;
+        pixel.depth = state->depth.write ? depth : pixel.depth;
         pixel.color[0] = pixel.color[1] = pixel.color[2] = pixel.color[3] = 255;
     }
     return pixel;
@@ -49,7 +49,7 @@ static void assert_modelled(const canvas *on, const xrast_state *state, bool is_
     const xrast_stencil_state *stencil = &state->stencil;
     const xrast_stencil_face face = is_front ? stencil->front : stencil->back;
     const xrast_pixel after = xrast_target_pixel(on->target, x, y);
-    expect(same_pixel(after, modelled(state, is_front, before)),
+    expect(same_pixel(after, modelled(state, is_front, DRAWN_DEPTH, before)),
            "%s: %s face, ZTest %s, write %d; Ref %u, masks %u and %u, %s, fail %s, depth fail %s, pass %s "
            "turns %s into %s",
            on->backend, is_front ? "front" : "back", xrast_compare_name(state->depth.compare),
@@ -173,8 +173,43 @@ TASK_TEST(every_reference_and_mask_meets_every_stored_value)
     }
 }
 
+/* Front, back and front again, at two depths. A shader that may discard is run before the tests, and a back
+ * end that tests early as well must not lose a fragment which an earlier one lets through. */
+TASK_TEST(the_layers_of_one_draw_see_each_other)
+{
+    static const float layers[][12] = {{-1, -1, 0, 1, -1, 3, 0, 1, 3, -1, 0, 1},
+                                       {-1, -1, -1, 1, 3, -1, -1, 1, -1, 3, -1, 1},
+                                       {-1, -1, 0, 1, -1, 3, 0, 1, 3, -1, 0, 1}};
+    canvas on = canvas_create(task, _i, CELL_WIDTH, 2);
+    on.draw.mesh = rig_triangles(task, layers[0], 3);
+    use_hlsl(&on, PLAIN_VERTEX "float4 frag(float4 p : SV_Position) : SV_Target { clip(p.x); return 1; }");
+    dice from = {1};
+    for (uint32_t round = 0; round < 2000 / thinning(); round++) {
+        xrast_state *state = &on.draw.state;
+        *state = state_numbered(roll_below(&from, 2 * 8 * FACE_STATES));
+        if (round % 2) {
+            state->stencil.front.fail = state->stencil.front.depth_fail = XRAST_STENCIL_KEEP;
+            state->stencil.back.fail = state->stencil.back.depth_fail = XRAST_STENCIL_KEEP;
+        }
+        xrast_pixel pixels[2 * CELL_WIDTH];
+        for (int32_t i = 0; i < 2 * CELL_WIDTH; i++) {
+            pixels[i] = (xrast_pixel){.depth = i % 2 ? DRAWN_DEPTH : 0, .stencil = edge_values[i / 2]};
+            xrast_target_set_pixel(on.target, i / 2, i % 2, pixels[i]);
+        }
+        draw_now(&on);
+        for (int32_t i = 0; i < 2 * CELL_WIDTH; i++) {
+            for (int layer = 0; layer < 3; layer++) {
+                pixels[i] = modelled(state, layer != 1, layer != 1 ? DRAWN_DEPTH : 0, pixels[i]);
+            }
+            expect(same_pixel(xrast_target_pixel(on.target, i / 2, i % 2), pixels[i]),
+                   "%s: round %u, pixel %d", on.backend, round, i);
+        }
+    }
+}
+
 void add_tests(TCase *tests)
 {
     add_backend_test(tests, every_state_with_every_depth_function_on_both_faces);
+    add_backend_test(tests, the_layers_of_one_draw_see_each_other);
     add_backend_test(tests, every_reference_and_mask_meets_every_stored_value);
 }

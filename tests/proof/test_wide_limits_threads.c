@@ -66,6 +66,20 @@ TASK_TEST(slivers_between_the_corners_of_tiles)
     assert_soup_agrees(&made, _i, 250 + _i % 8, 193);
 }
 
+/* The right angle is at a seam, and the other corners are beyond the guard band. */
+TASK_TEST(cut_triangles_that_end_at_a_seam)
+{
+    soup made = {.task = task, .from = {(uint64_t)_i}, .viewport = {0, 0, 128, 128}};
+    for (int i = 0; i < 12; i++) {
+        const double x = XR_TILE_SIDE + near_a_seam(&made.from, 1, 0);
+        const double y = XR_TILE_SIDE + near_a_seam(&made.from, 1, 0);
+        add_corner(&made, x, y, 0);
+        add_corner(&made, i % 2 ? 4096 : -4096, y, 0);
+        add_corner(&made, x, i % 4 < 2 ? 4096 : -4096, 0);
+    }
+    assert_soup_agrees(&made, _i, 68, 68);
+}
+
 /* Triangles of up to four pixels and those of up to nine stamps each have their own code, and a tile takes
  * triangles, stamps and quads a few hundred at a time. The viewport cuts through stamps. */
 TASK_TEST(piles_of_small_triangles_where_four_tiles_meet)
@@ -218,6 +232,7 @@ TASK_TEST(the_most_threads_share_one_tile)
 void add_tests(TCase *tests)
 {
     add_seeded_test(tests, slivers_between_the_corners_of_tiles, 8);
+    add_seeded_test(tests, cut_triangles_that_end_at_a_seam, 6);
     add_seeded_test(tests, piles_of_small_triangles_where_four_tiles_meet, 24);
     add_seeded_test(tests, the_longest_edges_through_pixel_centres, 12);
     add_seeded_test(tests, a_whole_chunk_of_triangles_with_many_cuts, 1);

@@ -182,6 +182,18 @@ TASK_TEST(a_triangle_behind_the_eye_is_not_drawn)
     assert_draws(&on, "....");
 }
 
+TASK_TEST(without_depth_clipping_the_cut_is_just_in_front_of_the_eye)
+{
+    canvas on = counter(task, _i, 1, 1);
+    on.draw.state.depth.clip = false;
+    for (int i = 0; i < 2; i++) {
+        const float w = i ? 0x1p-16F : 0x1.fp-17F;
+        on.draw.mesh =
+            rig_triangles(task, (const float[]){-w, -w, 0, w, -w, 3 * w, 0, w, 3 * w, -w, 0, w}, 1);
+        assert_draws(&on, i ? "1" : ".");
+    }
+}
+
 TASK_TEST(a_position_that_is_not_finite_drops_its_triangle_alone)
 {
     static const float spoilers[] = {NAN, INFINITY, -INFINITY};
@@ -262,6 +274,7 @@ void add_tests(TCase *tests)
     add_backend_test(tests, a_triangle_in_a_plane_is_inside);
     add_backend_test(tests, a_triangle_that_passes_the_eye_is_drawn_only_in_front);
     add_backend_test(tests, a_triangle_behind_the_eye_is_not_drawn);
+    add_backend_test(tests, without_depth_clipping_the_cut_is_just_in_front_of_the_eye);
     add_backend_test(tests, a_position_that_is_not_finite_drops_its_triangle_alone);
     add_backend_test(tests, huge_triangles_are_cut_to_size);
     add_backend_test(tests, only_the_ratios_of_a_position_matter_down_to_a_least_w);

@@ -121,6 +121,19 @@ TASK_TEST(a_cube_has_its_faces_in_the_customary_order_and_way_up)
         ck_assert_int_eq(red_at(&on, 3 * to[0], 3 * to[1], 3 * to[2]), 40 * face + 20);
     }
     ck_assert_int_eq(red_at(&on, 1, 1, 1), 40 * 4 + 20);
+    ck_assert_int_eq(red_at(&on, 1, 1, -0.9F), 40 * 2 + 20);
+}
+
+/* On the face +Z, a change of 1 in x is one of the two texels. Its top right texel is 180, and its mean 185.
+ */
+TASK_TEST(a_cube_takes_its_level_from_the_change_on_the_face)
+{
+    canvas on = canvas_create(task, _i, 1, 1);
+    use_lookup(&on, "samplerCUBE", "texCUBE(picture, float3(0.5, 0.5, 1) + at.xyz * (p.x - 0.5))");
+    set_texture(&on, "picture", numbered(task, 2, 2, 6), point);
+    ck_assert_int_eq(red_at(&on, 1.3F, 0, 0), 180);
+    ck_assert_int_eq(red_at(&on, 1.5F, 0, 0), 185);
+    ck_assert_int_eq(red_at(&on, 5, 5, 10), 180);
 }
 
 TASK_TEST(a_float_texture_is_never_filtered)
@@ -223,6 +236,7 @@ void add_tests(TCase *tests)
     add_backend_test(tests, an_array_takes_the_nearest_layer_that_it_has);
     add_backend_test(tests, a_volume_filters_and_wraps_between_its_slices);
     add_backend_test(tests, a_cube_has_its_faces_in_the_customary_order_and_way_up);
+    add_backend_test(tests, a_cube_takes_its_level_from_the_change_on_the_face);
     add_backend_test(tests, a_float_texture_is_never_filtered);
     add_backend_test(tests, no_texture_is_grey_and_no_texels_are_zeros);
     add_backend_test(tests, a_copy_takes_its_area_as_it_is_at_that_command);
