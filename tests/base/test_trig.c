@@ -89,7 +89,7 @@ START_TEST(gives_the_same_bits_everywhere)
             hash = (hash ^ hash >> 29 ^ bits) * 0x100000001B3U;
         }
     }
-    ck_assert_uint_eq(hash, 1U);
+    ck_assert_uint_eq(hash, 2736429964780973606U);
 }
 END_TEST
 
