@@ -58,6 +58,7 @@ typedef struct cli_command {
 extern const cli_command cli_render_command;
 extern const cli_command cli_explain_command;
 extern const cli_command cli_check_command;
+extern const cli_command cli_report_command;
 extern const cli_command cli_bench_command;
 extern const cli_command cli_compare_command;
 extern const cli_command cli_test_command;

@@ -8,6 +8,7 @@ static const cli_command *const commands[] = {
     &cli_render_command,   /**/
     &cli_explain_command,  /**/
     &cli_check_command,    /**/
+    &cli_report_command,   /**/
     &cli_test_command,     /**/
     &cli_compare_command,  /**/
     &cli_bench_command,    /**/

@@ -131,12 +131,6 @@ static const char *equation_text(xr_task *task, const xrast_history_event *event
     }
 }
 
-static bool blends(const xrast_blend_equation *equation)
-{
-    return equation->source != XRAST_FACTOR_ONE || equation->destination != XRAST_FACTOR_ZERO ||
-           equation->op != XRAST_BLEND_ADD;
-}
-
 static void put_equation(writer *out, const xrast_history_event *event, bool alpha)
 {
     const xrast_blend_state *blend = &event->step->state.blend;
@@ -159,7 +153,7 @@ static void put_color(writer *out, const xrast_history_event *event)
         put_line(out, "    ColorMask 0: no colour is written");
         return;
     }
-    const bool blended = blends(&blend->color) || blends(&blend->alpha);
+    const bool blended = xr_state_blends(&event->step->state);
     const char *unblended = blend->srgb ? "; blend off, stored as sRGB" : "; blend off";
     PUT(out, "    shader colour %s, from (%s, %s, %s, %s)%s", color_text(task, event->fragment.source),
         number(task, color[0], 3), number(task, color[1], 3), number(task, color[2], 3),

@@ -61,6 +61,17 @@ uint32_t xr_fragment_writes(const xrast_state *state, const xrast_fragment_event
            (passed && state->depth.write ? XRAST_BUFFER_DEPTH : 0U) | (marks ? XRAST_BUFFER_STENCIL : 0U);
 }
 
+static bool blends(const xrast_blend_equation *equation)
+{
+    return equation->source != XRAST_FACTOR_ONE || equation->destination != XRAST_FACTOR_ZERO ||
+           equation->op != XRAST_BLEND_ADD;
+}
+
+bool xr_state_blends(const xrast_state *state)
+{
+    return blends(&state->blend.color) || blends(&state->blend.alpha);
+}
+
 double xr_eye_distance(const xr_camera *camera, uint32_t depth)
 {
     const double z = (double)depth / XRAST_DEPTH_MAX;

@@ -65,6 +65,9 @@ xr_writers xr_replay_writers(const xr_replay *replay, int32_t x, int32_t y);
 /* The buffers that a fragment wrote, as xrast_buffer bits. */
 uint32_t xr_fragment_writes(const xrast_state *state, const xrast_fragment_event *fragment);
 
+/* False for Blend Off. */
+bool xr_state_blends(const xrast_state *state);
+
 /* The distance along the camera's axis that a value in the depth buffer stands for. */
 double xr_eye_distance(const xr_camera *camera, uint32_t depth);
 

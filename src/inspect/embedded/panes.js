@@ -1,0 +1,135 @@
+// The three pictures, which share one zoom and one chosen pixel.
+'use strict';
+
+const MOST_SWATCHES = 16;
+const cssColor = rgb => `#${rgb.toString(16).padStart(6, '0')}`;
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+const legendItem = (color, label) => element('span', '', swatch(color), label);
+
+// Calls `colorAt` for each pixel; it gives 0xRRGGBB.
+function fillImage(image, colorAt) {
+  for (let pixel = 0, data = image.data; pixel < frame.width * frame.height; pixel++) {
+    const rgb = colorAt(pixel);
+    data[4 * pixel] = rgb >> 16;
+    data[4 * pixel + 1] = rgb >> 8 & 255;
+    data[4 * pixel + 2] = rgb & 255;
+    data[4 * pixel + 3] = 255;
+  }
+}
+
+// For each pixel, the outcome of the step's fragment that got furthest; OUTCOMES.length if it has none.
+function outcomesOf(index) {
+  const progress = [5, 3, 4, 2, 1, 0];
+  const outcomes = new Uint8Array(frame.width * frame.height).fill(OUTCOMES.length);
+  for (let i = firstOf(index); i < frame.steps[index].end; i++) {
+    const pixel = columns.pixel[i], outcome = outcomeOf(columns.flags[i]);
+    if (progress[outcome] > progress[outcomes[pixel]]) outcomes[pixel] = outcome;
+  }
+  return outcomes;
+}
+
+// Each of these fills the image, and returns the legend's elements.
+
+function paintColor(image, buffers, overlay) {
+  const rgbAt = pixel => {
+    const word = buffers.color[pixel];
+    return (word & 255) << 16 | word & 0xFF00 | word >> 16 & 255;
+  };
+  if (!overlay) {
+    fillImage(image, rgbAt);
+    return [];
+  }
+  const style = getComputedStyle(document.documentElement);
+  const tints = OUTCOMES.map(name => parseInt(style.getPropertyValue(`--${name}`).trim().slice(1), 16));
+  const outcomes = outcomesOf(buffers.steps - 1);
+  const counts = new Uint32Array(OUTCOMES.length + 1);
+  const quarter = rgb => rgb >> 2 & 0x3F3F3F;
+  fillImage(image, pixel => {
+    const outcome = outcomes[pixel];
+    counts[outcome]++;
+    return quarter(rgbAt(pixel)) + (outcome < tints.length ? 3 * quarter(tints[outcome]) : quarter(rgbAt(pixel)));
+  });
+  const items = OUTCOMES.flatMap((name, outcome) =>
+    counts[outcome] ? [legendItem(`var(--${name})`, `${name} ${counts[outcome].toLocaleString('en')} px`)] : []);
+  return items.length ? items : [element('span', 'faint', 'This step has no fragments in the picture.')];
+}
+
+function paintDepth(image, buffers) {
+  const {knots, ramp} = frame;
+  fillImage(image, pixel => {
+    const distance = buffers.distanceAt(pixel);
+    if (distance === Infinity) return 0;
+    let knot = 0;
+    while (knot + 2 < knots.length && distance > knots[knot + 1]) knot++;
+    const along = knots.length < 2 ? 0 : (knot + (distance - knots[knot]) / (knots[knot + 1] - knots[knot])) / (knots.length - 1);
+    return ramp[Math.round(clamp(along, 0, 1) * (ramp.length - 1))];
+  });
+  const bar = painted(element('div'), knots.length < 2 ? cssColor(ramp[0]) : `linear-gradient(90deg, ${ramp.map(cssColor)})`);
+  const ticks = element('div', '', knots.map(knot => element('span', '', rounded(knot, 3))));
+  const scale = knots.length ? [element('span', 'faint', 'distance'), element('div', 'ramp', bar, ticks)] : [];
+  return [...scale, legendItem('#000', 'far')];
+}
+
+function paintStencil(image, buffers) {
+  const counts = new Uint32Array(256);
+  fillImage(image, pixel => {
+    counts[buffers.stencil[pixel]]++;
+    return frame.stencilColors[buffers.stencil[pixel]];
+  });
+  const values = [...counts.keys()].filter(value => counts[value]);
+  const items = values.slice(0, MOST_SWATCHES).map(value => legendItem(cssColor(frame.stencilColors[value]), String(value)));
+  return values.length > MOST_SWATCHES ? [...items, `+${values.length - MOST_SWATCHES} more`] : items;
+}
+
+const PANE_KINDS = [
+  {paint: paintColor, read: (buffers, pixel) => tuple(bytesOf(buffers.color[pixel]))},
+  {paint: paintDepth, read: (buffers, pixel) => depthText(buffers.depth[pixel], buffers.distanceAt(pixel))},
+  {paint: paintStencil, read: (buffers, pixel) => String(buffers.stencil[pixel])},
+];
+
+// `view` has the zoom, the point of the picture in the middle (centerX, centerY) and the chosen pixel (x, y).
+class Pane {
+  constructor(figure, kind, view) {
+    Object.assign(this, {figure, kind, view, canvas: figure.querySelector('canvas')});
+    this.picture = Object.assign(document.createElement('canvas'), {width: frame.width, height: frame.height});
+    this.image = new ImageData(frame.width, frame.height);
+    this.canvas.style.aspectRatio = clamp(frame.width / frame.height, 0.5, 4);
+  }
+
+  paint(buffers, overlay) {
+    this.figure.querySelector('.legend').replaceChildren(...this.kind.paint(this.image, buffers, overlay));
+    this.picture.getContext('2d').putImageData(this.image, 0, 0);
+  }
+
+  // In CSS pixels: the size of one of the picture's, and where its top left is.
+  placement() {
+    const {width, height} = this.canvas.getBoundingClientRect();
+    const scale = Math.min(width / frame.width, height / frame.height) * this.view.zoom;
+    return {width, height, scale, left: width / 2 - this.view.centerX * scale, top: height / 2 - this.view.centerY * scale};
+  }
+
+  // The point of the picture under the pointer.
+  pointAt(event) {
+    const box = this.canvas.getBoundingClientRect();
+    const {scale, left, top} = this.placement();
+    return [(event.clientX - box.left - left) / scale, (event.clientY - box.top - top) / scale];
+  }
+
+  show(buffers) {
+    const {width, height, scale, left, top} = this.placement();
+    const {x, y} = this.view;
+    this.canvas.width = Math.round(width * devicePixelRatio);
+    this.canvas.height = Math.round(height * devicePixelRatio);
+    const pen = this.canvas.getContext('2d');
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.imageSmoothingEnabled = scale * devicePixelRatio < 1.5;
+    pen.imageSmoothingQuality = 'high';
+    pen.drawImage(this.picture, left, top, frame.width * scale, frame.height * scale);
+    const side = Math.max(scale + 3, 11);
+    for (const [color, thickness] of [['#000', 4], ['#fff', 2]]) {
+      Object.assign(pen, {strokeStyle: color, lineWidth: thickness});
+      pen.strokeRect(left + (x + 0.5) * scale - side / 2, top + (y + 0.5) * scale - side / 2, side, side);
+    }
+    this.figure.querySelector('output').textContent = this.kind.read(buffers, y * frame.width + x);
+  }
+}
