@@ -271,6 +271,20 @@ static void run_products(const machine *m, const xr_batch_step *step)
     }
 }
 
+static void run_normalize(const machine *m, const xr_batch_step *step)
+{
+    const xr_batch_step own = *step;
+    for (uint32_t *words = m->registers, *end = words + m->lanes; words < end; words += LANES) {
+        const f32v parts[] = {f_load(words + own.in[0]), f_load(words + own.in[1]),
+                              f_load(words + own.in[2])};
+        const f32v scale = 1.0F / f_sqrt(parts[0] * parts[0] + parts[1] * parts[1] + parts[2] * parts[2]);
+        f_store(words + own.out[3], scale);
+        EACH_OF (3, k) {
+            f_store(words + own.out[k], parts[k] * scale);
+        }
+    }
+}
+
 static void run_broadcast(const machine *m, const xr_batch_step *step)
 {
     const u32v constant = u_splat(constant_bits(m, step->in[0]));
@@ -364,6 +378,7 @@ static void (*const step_runners[])(const machine *m, const xr_batch_step *step)
     [XR_OP_EXP2] = run_exp2,
     [XR_OP_LOG2] = run_log2,
     [XR_OP_POW] = run_pow,
+    [XR_OP_NORMALIZE] = run_normalize,
     [XR_OP_BROADCAST] = run_broadcast,
     [XR_OP_SELECT] = run_select,
     [XR_OP_INT_DIV] = run_division,

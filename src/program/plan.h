@@ -26,6 +26,8 @@ typedef enum xr_plan_op {
     /* in[0] * in[1] + in[2] * in[3] + ... + in[XR_ADDEND], from left to right and with every rounding. The
      * second factors are all constants, or none is; the addend may be absent. */
     XR_OP_PRODUCTS,
+    /* out[3] = RSQRT(the sum of the squares of in[0], in[1] and in[2]), and then out[k] = in[k] * out[3]. */
+    XR_OP_NORMALIZE,
 } xr_plan_op;
 
 enum { XR_ADDEND = 2 * XR_MAX_TERMS, XR_STEP_OPERANDS };
@@ -34,7 +36,7 @@ typedef struct xr_batch_step {
     uint32_t op;     /* xr_op or xr_plan_op */
     uint32_t detail; /* As in ops.h; the terms of PRODUCTS; the step that LOOP and END_LOOP jump to. */
     xr_operand in[XR_STEP_OPERANDS];
-    xr_operand out[4]; /* Only SAMPLE has more than one: its channels, where they are needed. */
+    xr_operand out[4]; /* Those of a SAMPLE are its channels, where they are needed. */
 } xr_batch_step;
 
 /* Whether the operation has loops for a constant operand. Others get a BROADCAST first. */

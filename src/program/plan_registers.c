@@ -98,12 +98,49 @@ static xr_operand operand_for(allocator *job, xr_value value)
     return XR_CONSTANT_OPERAND | (uint32_t)(job->plan->constants.count - 1);
 }
 
+static bool is_products(const xr_batch_step *step, uint32_t terms)
+{
+    return step->op == XR_OP_PRODUCTS && step->detail == terms && step->in[XR_ADDEND] == XR_NO_OPERAND;
+}
+
+/* Joined, the five steps of a normalize multiply while they wait for the divider. */
+static void join_normalize(xr_stage_plan *plan)
+{
+    enum { STEPS = 5 };
+    if (plan->steps.count < STEPS) {
+        return;
+    }
+    xr_batch_step *steps = plan->steps.items + plan->steps.count - STEPS;
+    const xr_operand scale = steps[0].out[0];
+    if (!is_products(&steps[0], 3) || steps[1].op != XR_OP_RSQRT || steps[1].in[0] != scale ||
+        steps[1].out[0] != scale) {
+        return;
+    }
+    xr_batch_step joined = xr_blank_step(XR_OP_NORMALIZE, 0);
+    joined.out[3] = scale;
+    for (size_t k = 0; k < 3; k++) {
+        const xr_batch_step *product = &steps[2 + k];
+        const xr_operand part = steps[0].in[2 * k];
+        const bool replaced = part == scale || part == joined.out[0] || part == joined.out[1] ||
+                              scale == joined.out[0] || scale == joined.out[1];
+        if (steps[0].in[2 * k + 1] != part || !is_products(product, 1) || product->in[0] != part ||
+            product->in[1] != scale || replaced) {
+            return;
+        }
+        joined.in[k] = part;
+        joined.out[k] = product->out[0];
+    }
+    steps[0] = joined;
+    plan->steps.count -= STEPS - 1;
+}
+
 static void emit(allocator *job, xr_batch_step step)
 {
     if (step.op == XR_OP_COPY && !xr_is_register(step.in[0])) {
         step.op = XR_OP_BROADCAST;
     }
     XR_PUSH(job->planning->task, job->plan->steps, step);
+    join_normalize(job->plan);
 }
 
 static xr_operand broadcast(allocator *job, xr_operand constant)

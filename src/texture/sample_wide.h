@@ -235,14 +235,17 @@ XR_INLINE f32v out_of_65535(u32v number)
     return value * 0x1p-16F + value * 0x1.0001p-32F;
 }
 
-XR_INLINE void store_channels(uint32_t *low, uint32_t *high, size_t at, u16v sums)
+/* `sums` are out of 255 * 256, two to a lane. */
+XR_INLINE void store_channels(const u16v *sums, size_t lanes, uint32_t *low, uint32_t *high)
 {
-    const u32v values = (u32v)(sums + ((sums + 128) >> 8));
-    if (low) {
-        f_store(low + at, out_of_65535(values & 0xFFFFU));
-    }
-    if (high) {
-        f_store(high + at, out_of_65535(values >> 16));
+    for (size_t at = 0; at < lanes && (low || high); at += LANES, sums++) {
+        const u32v values = (u32v)(*sums + ((*sums + 128) >> 8));
+        if (low) {
+            f_store(low + at, out_of_65535(values & 0xFFFFU));
+        }
+        if (high) {
+            f_store(high + at, out_of_65535(values >> 16));
+        }
     }
 }
 
@@ -250,8 +253,7 @@ static void filter_bytes(const sample_request *request, const texel_places *plac
                          uint32_t *const channels[4])
 {
     const xr_texel_pair *pairs = request->binding.texture->pairs;
-    uint32_t *const red = channels[0], *const green = channels[1], *const blue = channels[2],
-                    *const alpha = channels[3];
+    u16v sums[2][SAMPLE_LANES / LANES];
     for (size_t at = 0, end = request->lanes; at < end; at += LANES) {
         u32v texels[4];
         u16v weights[4];
@@ -264,9 +266,11 @@ static void filter_bytes(const sample_request *request, const texel_places *plac
             red_blue += ((u16v)texels[k] & 255) * weights[k];
             green_alpha += ((u16v)texels[k] >> 8) * weights[k];
         }
-        store_channels(red, blue, at, red_blue);
-        store_channels(green, alpha, at, green_alpha);
+        sums[0][at / LANES] = red_blue;
+        sums[1][at / LANES] = green_alpha;
     }
+    store_channels(sums[0], request->lanes, channels[0], channels[2]);
+    store_channels(sums[1], request->lanes, channels[1], channels[3]);
 }
 
 static void filter_srgb(const sample_request *request, const texel_places *places,

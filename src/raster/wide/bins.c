@@ -38,7 +38,7 @@ void xr_bin_area(xr_worker *worker, const xr_job *job, xr_bounds area)
     const xr_bounds tiles = {area.left >> XR_TILE_SHIFT, area.top >> XR_TILE_SHIFT,
                              ((area.right - 1) >> XR_TILE_SHIFT) + 1,
                              ((area.bottom - 1) >> XR_TILE_SHIFT) + 1};
-    file_under(worker, tiles, (xr_segment){.job = job});
+    file_under(worker, tiles, (xr_segment){.job = job, .job_number = job->number});
 }
 
 static xr_corners corners_of(const xr_workspace *space, uint32_t triangle)
@@ -141,7 +141,7 @@ static void file_cells(const sorting *sort, const xr_corners *sorted)
         const int32_t left = (int32_t)(cell % sort->cells_across) * side;
         const int32_t top = (int32_t)(cell / sort->cells_across) * side;
         file_under(worker, xr_bounds_overlap(all, (xr_bounds){left, top, left + side, top + side}),
-                   (xr_segment){NULL, sort->job, sorted + place, count});
+                   (xr_segment){NULL, sort->job, sorted + place, count, sort->job->number});
         worker->cell_counts[cell] = place;
         place += count;
     }
@@ -175,9 +175,11 @@ const xr_segment *xr_next_segment(xr_tile_work *work)
     }
     const xr_segment **earliest = &work->lists[0];
     for (uint32_t i = 1; i < work->list_count; i++) {
-        earliest = work->lists[i]->job->number < (*earliest)->job->number ? &work->lists[i] : earliest;
+        earliest =
+            (int32_t)(work->lists[i]->job_number - (*earliest)->job_number) < 0 ? &work->lists[i] : earliest;
     }
     const xr_segment *segment = *earliest;
     *earliest = segment->next ? segment->next : work->lists[--work->list_count];
+    __builtin_prefetch(*earliest);
     return segment;
 }

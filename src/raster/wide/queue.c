@@ -91,11 +91,11 @@ double xr_queue_parallel_seconds(const xr_queue *queue)
 static void run_job(const xr_queue *queue, xr_worker *worker, const command *owner, uint64_t job)
 {
     if (owner->is_clear) {
-        xr_worker_run_clear(worker, job, &owner->clear);
+        xr_worker_run_clear(worker, (uint32_t)job, &owner->clear);
     } else {
         const xrast_mesh *mesh = owner->draw.mesh;
         const xr_chunk *chunk = &mesh->chunks.items[mesh->chunks.count - (owner->end_job - job)];
-        xr_worker_run_chunk(worker, job, &owner->draw, chunk, queue->kernels);
+        xr_worker_run_chunk(worker, (uint32_t)job, &owner->draw, chunk, queue->kernels);
     }
 }
 

@@ -134,14 +134,14 @@ static const xr_pass *pass_for(xr_worker *worker, const xr_draw *draw)
     return worker->pass;
 }
 
-void xr_worker_run_clear(xr_worker *worker, uint64_t number, const xr_clear *clear)
+void xr_worker_run_clear(xr_worker *worker, uint32_t number, const xr_clear *clear)
 {
     xr_job *job = xr_worker_take(worker, sizeof *job);
     *job = (xr_job){.number = number, .clear = clear};
     xr_bin_area(worker, job, clear->area);
 }
 
-void xr_worker_run_chunk(xr_worker *worker, uint64_t number, const xr_draw *draw, const xr_chunk *chunk,
+void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw, const xr_chunk *chunk,
                          const xr_kernels *kernels)
 {
     const xr_pass *pass = pass_for(worker, draw);

@@ -39,7 +39,7 @@ typedef struct xr_pass {
 
 /* What a job has left: a clear, or a chunk's vertices. */
 typedef struct xr_job {
-    uint64_t number;
+    uint32_t number; /* It may wrap around, but not within a round. */
     const xr_clear *clear;
     const xr_pass *pass;
     xr_window_vertex *positions;
@@ -61,6 +61,7 @@ typedef struct xr_segment {
     const xr_job *job;
     const xr_corners *triangles;
     uint32_t count;
+    uint32_t job_number;
 } xr_segment;
 
 typedef struct xr_bin {
@@ -125,8 +126,8 @@ extern const xr_kernels xr_portable_kernels, xr_sse2_kernels, xr_avx2_kernels, x
 
 /* These leave the worker's task if memory runs out. */
 void xr_worker_begin_round(xr_worker *worker, xrast_target *target);
-void xr_worker_run_clear(xr_worker *worker, uint64_t number, const xr_clear *clear);
-void xr_worker_run_chunk(xr_worker *worker, uint64_t number, const xr_draw *draw, const xr_chunk *chunk,
+void xr_worker_run_clear(xr_worker *worker, uint32_t number, const xr_clear *clear);
+void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw, const xr_chunk *chunk,
                          const xr_kernels *kernels);
 void *xr_worker_take(xr_worker *worker, size_t size) __attribute__((returns_nonnull));
 uint32_t *xr_worker_registers(xr_worker *worker, const xr_stage_plan *plan) __attribute__((returns_nonnull));
