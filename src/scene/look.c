@@ -72,12 +72,13 @@ static void check_listed_passes(xr_task *task, xr_items names, const xr_techniqu
 {
     for (size_t i = 0; i < names.count; i++) {
         size_t pass = 0;
-        while (pass < technique->passes.count && !is_listed(&names.items[i], technique->passes.items[pass])) {
+        while (pass < technique->offered.count &&
+               !is_listed(&names.items[i], technique->offered.items[pass])) {
             pass++;
         }
-        if (pass == technique->passes.count) {
+        if (pass == technique->offered.count) {
             xr_fail(task, xr_json_place(&names.items[i]), "unknown-pass",
-                    "the shader \"%s\" draws no such pass; passes count from 0",
+                    "the shader \"%s\" has no such pass; passes count from 0",
                     technique->subshader->shader->name);
         }
     }
@@ -110,14 +111,14 @@ static void add_passes(xr_loader *loader, const xr_sweep *sweep, const xr_materi
 {
     const xr_technique *technique = look->technique;
     const xr_json *chosen = sweep->replacement ? NULL : xr_json_get(material->json, "passes");
-    xr_spend(loader, XR_BUDGET_UNIFORMS, chosen ? chosen->count * technique->passes.count : 0,
-             xr_json_place(chosen));
+    const xr_drawn_passes *passes = chosen ? &technique->offered : &technique->passes;
+    xr_spend(loader, XR_BUDGET_UNIFORMS, chosen ? chosen->count * passes->count : 0, xr_json_place(chosen));
     check_listed_passes(loader->task, xr_one_or_more(chosen), technique);
     const size_t most_per_pass = loader->scene->lights.count > 2 ? 2 : 1;
-    look->shadings = XR_NEW_ARRAY(loader->task, xr_shading, technique->passes.count * most_per_pass);
-    for (size_t i = 0; i < technique->passes.count; i++) {
-        if (is_chosen(chosen, technique->passes.items[i])) {
-            add_pass(loader, look, material, technique->passes.items[i]);
+    look->shadings = XR_NEW_ARRAY(loader->task, xr_shading, passes->count * most_per_pass);
+    for (size_t i = 0; i < passes->count; i++) {
+        if (is_chosen(chosen, passes->items[i])) {
+            add_pass(loader, look, material, passes->items[i]);
         }
     }
 }

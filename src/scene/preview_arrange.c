@@ -100,11 +100,15 @@ static bool tests_depth(const xrast_state *state)
     return state->depth.compare != XRAST_COMPARE_ALWAYS;
 }
 
+static bool tests_stencil(const xrast_state *state)
+{
+    return drawn_face(state)->compare != XRAST_COMPARE_ALWAYS;
+}
+
 static bool is_unlike_blit(const xrast_state *state)
 {
     return state->cull != XRAST_CULL_OFF || state->depth.write ||
-           state->blend.color.destination != XRAST_FACTOR_ZERO ||
-           drawn_face(state)->compare != XRAST_COMPARE_ALWAYS;
+           state->blend.color.destination != XRAST_FACTOR_ZERO;
 }
 
 /* Nothing marks a shader as one for Graphics.Blit, but custom does: the state of Unity's template, or a name
@@ -115,13 +119,13 @@ static bool is_image_effect(const xr_look *look, const xr_shader *shader)
     if (xr_look_reads(look, "_BlitTexture")) {
         return true;
     }
-    if (any_pass(look, tests_depth) || !(xr_look_reads(look, "_MainTex") || reads_scene_depth(look)) ||
+    if (any_pass(look, tests_depth) || any_pass(look, tests_stencil) || look->queue != PLAIN_QUEUE ||
+        !(xr_look_reads(look, "_MainTex") || reads_scene_depth(look)) ||
         xr_look_reads(look, "unity_WorldToObject") || xr_look_reads(look, "_WorldSpaceLightPos0")) {
         return false;
     }
     return strncmp(shader->name, hidden, strlen(hidden)) == 0 ||
-           (look->queue == PLAIN_QUEUE && !any_pass(look, is_unlike_blit) &&
-            !xr_look_reads(look, "_MainTex_ST"));
+           (!any_pass(look, is_unlike_blit) && !xr_look_reads(look, "_MainTex_ST"));
 }
 
 /* Stencil readers. */

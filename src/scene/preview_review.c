@@ -111,20 +111,26 @@ static void count_outcomes(review *r)
     draw(r, context, false);
 }
 
-/* Where a value that only a script would set is the likely cause, names it. */
-static const char *advise_on_values(const review *r, const xr_look *look)
+/* The name of a number that only a script would set, or NULL. */
+static const char *first_unset(const xr_look *look)
 {
-    for (const xr_shading *shading = look->shadings; shading < look->shadings + look->shading_count;
-         shading++) {
+    for (size_t pass = 0; pass < look->shading_count; pass++) {
+        const xr_shading *shading = &look->shadings[pass];
         for (size_t i = 0; shading->program && i < xrast_program_uniform_count(shading->program); i++) {
             const xrast_uniform *uniform = xrast_program_uniform(shading->program, i);
             if (uniform->kind == XRAST_UNIFORM_NUMBERS && xr_shading_lacks(shading, i)) {
-                return xr_format(r->task, "nothing sets %s, so it is zero: try --set %s=VALUE", uniform->name,
-                                 uniform->name);
+                return uniform->name;
             }
         }
     }
-    return "try other values with --set subject.PROPERTY=VALUE, or another --time";
+    return NULL;
+}
+
+static const char *advise_on_values(const review *r, const xr_look *look)
+{
+    const char *unset = first_unset(look);
+    return unset ? xr_format(r->task, "nothing sets %s, so it is zero: try --set %s=VALUE", unset, unset)
+                 : "try other values with --set subject.PROPERTY=VALUE, or another --time";
 }
 
 static const char *explain_mask(const review *r, bool writes_stencil)
@@ -194,7 +200,8 @@ static const char *explain(review *r, const xr_look *look)
     return writes_color ? explain_fragments(r, look, writes_stencil) : explain_mask(r, writes_stencil);
 }
 
-static void report(review *r)
+/* The effect, or else the figure as this camera draws it. */
+static const xr_entry *reviewed_entry(const review *r)
 {
     const xr_camera *camera = &r->scene->cameras.items[r->camera];
     const xr_entry *entry = xr_preview_figure(r->scene, r->camera);
@@ -202,10 +209,21 @@ static void report(review *r)
         entry = camera->sweeps.items[i]->role == XRAST_ROLE_EFFECT ? camera->sweeps.items[i]->entries.items
                                                                    : entry;
     }
-    const xr_shader *shader =
-        r->camera > 0 ? camera->sweeps.items[0]->replacement : entry->part->material->shader;
-    xr_report(r->task->diagnostics, XRAST_SEVERITY_NOTE, shader->place, "preview-shows-nothing",
-              "this shader shows nothing of its own: %s", explain(r, entry->look));
+    return entry;
+}
+
+static void report(review *r, bool shows)
+{
+    const xr_entry *entry = reviewed_entry(r);
+    const xr_shader *replacement = r->scene->cameras.items[r->camera].sweeps.items[0]->replacement;
+    const xr_place place = (replacement ? replacement : entry->part->material->shader)->place;
+    if (!shows) {
+        xr_report(r->task->diagnostics, XRAST_SEVERITY_NOTE, place, "preview-shows-nothing",
+                  "this shader shows nothing of its own: %s", explain(r, entry->look));
+    } else if (first_unset(entry->look)) {
+        xr_report(r->task->diagnostics, XRAST_SEVERITY_NOTE, place, "preview-unset",
+                  "in a game, a script may give this shader values; %s", advise_on_values(r, entry->look));
+    }
 }
 
 void xr_preview_review(xr_task *task, const xr_preview *preview, xrast_scene *scene)
@@ -218,8 +236,6 @@ void xr_preview_review(xr_task *task, const xr_preview *preview, xrast_scene *sc
     xrast_context *context = make_context(task, NULL);
     for (size_t camera = 0; camera < scene->cameras.count; camera++) {
         review r = {.task = task, .preview = preview, .scene = scene, .target = target, .camera = camera};
-        if (preview->shows_mask || !changes_picture(&r, context)) {
-            report(&r);
-        }
+        report(&r, !preview->shows_mask && changes_picture(&r, context));
     }
 }

@@ -199,6 +199,20 @@ static void choose_urp_passes(xr_task *task, xr_candidate *candidate)
     }
 }
 
+static void list_offered(xr_task *task, xr_candidate *candidate)
+{
+    xr_technique *technique = &candidate->technique;
+    for (size_t i = 0; i < technique->passes.count; i++) {
+        XR_PUSH(task, technique->offered, technique->passes.items[i]);
+    }
+    for (uint32_t i = 0; i < candidate->passes.count; i++) {
+        const xr_listed_pass *listed = &candidate->passes.items[i];
+        if (listed->skipped && listed->pass->kind != XR_PASS_USE) {
+            XR_PUSH(task, technique->offered, (struct xr_drawn_pass){listed->pass, i});
+        }
+    }
+}
+
 static void examine(xr_task *task, xr_candidate *candidate, xr_pipeline pipeline)
 {
     const xr_subshader *subshader = candidate->technique.subshader;
@@ -225,6 +239,7 @@ static void examine(xr_task *task, xr_candidate *candidate, xr_pipeline pipeline
     } else {
         choose_built_in_passes(task, candidate);
     }
+    list_offered(task, candidate);
 }
 
 xr_candidate *xr_subshader_examine(xr_task *task, const xr_subshader *subshader, xr_pipeline pipeline)

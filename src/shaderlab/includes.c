@@ -52,6 +52,7 @@ static const char *in_package(xr_task *task, const char *folder, const char *nam
 /* Any folder above the shader may be its project's root. */
 static const char *in_project(xr_task *task, const xr_shader *shader, const char *name)
 {
+    name += *name == '/';
     const char *top = xr_string_slice(task, name, strcspn(name, "/"));
     if (!xr_equal_ignoring_case(top, "Assets") && !xr_equal_ignoring_case(top, "Packages")) {
         return NULL;
@@ -157,7 +158,15 @@ static xr_hlsl_include search(xr_task *task, const xr_shader *shader, const char
     if (path) {
         return (xr_hlsl_include){xr_library_read(task, library, path, place), false};
     }
-    /* A path into a copy of Unity's includes that was left behind. */
+    /* The shader has been taken out of its project: with the file, or else without its copy of Unity's. */
+    path = ours || is_pipeline_file
+               ? NULL
+               : file_in(task, xr_path_folder(task, shader->source->path), xr_path_name(name));
+    if (path && strcmp(xr_path_name(path), xr_path_name(includer->path)) != 0) {
+        xr_report(task->diagnostics, XRAST_SEVERITY_NOTE, place, "include-moved",
+                  "there is no '%.200s', so the %.200s beside the shader is used", name, xr_path_name(path));
+        return (xr_hlsl_include){xr_library_read(task, library, path, place), false};
+    }
     ours = ours ? ours : built_in(task, library, "include", xr_path_name(name));
     ours = ours ? ours : stand_in(task, library, name, place);
     if (!ours) {

@@ -146,16 +146,19 @@ bool xr_queue_parse(const char *text, int32_t *queue);
 
 /* Choosing. */
 
+/* `index` counts the SubShader's passes from 0, each UsePass replaced by what it names. */
+struct xr_drawn_pass {
+    const xr_pass *pass;
+    uint32_t index;
+};
+
+typedef XR_LIST(struct xr_drawn_pass) xr_drawn_passes;
+
 /* What a pipeline draws of a shader. */
 typedef struct xr_technique {
     const xr_subshader *subshader; /* The shader's own or a Fallback's. */
-    /* In drawing order. `index` counts the SubShader's passes from 0, each UsePass replaced by what it names.
-     */
-    XR_LIST(struct xr_drawn_pass {
-        const xr_pass *pass;
-        uint32_t index;
-    })
-    passes;
+    xr_drawn_passes passes;        /* in drawing order */
+    xr_drawn_passes offered;       /* Those, and then the skipped ones: a material may ask for any. */
 } xr_technique;
 
 /* The first SubShader that suits the pipeline, here or down the Fallback chain, with a note for each

@@ -100,6 +100,14 @@ START_TEST(a_shader_that_shows_nothing_is_told_why)
 }
 END_TEST
 
+START_TEST(a_value_that_nothing_sets_is_named)
+{
+    put_shader("a.shader", "", "", "return _Amount");
+    assert_note(run_expecting(0, DRAW "a.shader"), "nothing sets _Amount");
+    assert_note(run_expecting(0, DRAW "a.shader --set _Amount=1"), NULL);
+}
+END_TEST
+
 START_TEST(a_mask_leaves_a_hole)
 {
     enum { BACKGROUND = 0x1B2030FF };
@@ -242,6 +250,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_loop_test(tests, a_lone_shader_shows_where_it_should, 0, XR_COUNT(lone_shaders));
     tcase_add_loop_test(tests, a_shader_that_shows_nothing_is_told_why, 0, XR_COUNT(blank_shaders));
+    tcase_add_test(tests, a_value_that_nothing_sets_is_named);
     tcase_add_test(tests, a_mask_leaves_a_hole);
     tcase_add_test(tests, the_main_texture_is_the_pattern);
     tcase_add_test(tests, an_image_effect_covers_the_picture);

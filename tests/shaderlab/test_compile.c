@@ -168,6 +168,19 @@ TASK_TEST(finds_the_users_includes)
     ck_assert_str_eq(xr_shader_library_file(library, 1), "game/Assets/Fx/inner.cginc");
 }
 
+TASK_TEST(finds_an_include_that_was_moved_with_its_shader)
+{
+    put_file("game/Assets/Fx/moved.cginc", "#define RESULT found\nfloat found;");
+    ck_assert_str_eq(
+        only_uniform(compile_including(task, xr_shader_library_create(task), "/Assets/Fx/moved.cginc")),
+        "found");
+    ck_assert_uint_eq(xrast_diagnostics_count(task->diagnostics), 0);
+    ck_assert_str_eq(
+        only_uniform(compile_including(task, xr_shader_library_create(task), "../Shared/moved.cginc")),
+        "found");
+    assert_reported(task, "include-moved", "no '../Shared/moved.cginc'");
+}
+
 TASK_TEST(finds_built_in_includes)
 {
     put_file("game/Assets/Fx/a.cginc", "#include \"unitycg.CGINC\"\n#include "
@@ -251,6 +264,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_keyword_property_refuses_an_unknown_word);
     tcase_add_test(tests, include_blocks_serve_programs_of_their_language);
     tcase_add_loop_test(tests, finds_the_users_includes, 0, XR_COUNT(includes));
+    tcase_add_test(tests, finds_an_include_that_was_moved_with_its_shader);
     tcase_add_test(tests, finds_built_in_includes);
     tcase_add_loop_test(tests, refuses_a_bad_program, 0, XR_COUNT(bad_passes));
     tcase_add_test(tests, passes_cannot_multiply_a_large_text_without_bound);

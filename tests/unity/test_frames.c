@@ -119,6 +119,10 @@ static const struct {
      {0, 0, 0.5, 0},
      .scene = ""},
 
+    /* A renderer feature may draw a pass that the pipeline skips. */
+    {URP_PASS("", "", "1") URP_PASS("Name \"Rim\" Tags { \"LightMode\" = \"XRay\" }", "", "0.5"), GREY(0.5),
+     .camera = "\"redraw\": {\"material\": {\"shader\": \"a.shader\", \"passes\": [\"Rim\"]}}"},
+
     /* The subject is nearer than the near plane. */
     {PASS("ZClip False", "", "1"), GREY(1), .camera = "\"position\": [0, 0, 1.5]"},
     {PASS("", "", "1"), {0.2, 0.4, 0.6, 1}, .camera = "\"position\": [0, 0, 1.5]"},
