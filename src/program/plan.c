@@ -28,7 +28,7 @@ static chooser begin_stage(xr_task *task, xr_task *scratch, const xr_stage *stag
 {
     chooser job = {
         .planning = {task, scratch, stage, knowledge.fates,
-                     XR_NEW_ARRAY(scratch, xr_batch_step, stage->count)},
+                     .steps = XR_NEW_ARRAY(scratch, xr_batch_step, stage->count)},
         .same_as = XR_NEW_ARRAY(scratch, xr_value, stage->count),
         .readers = XR_NEW_ARRAY(scratch, uint32_t, stage->count),
     };

@@ -67,9 +67,9 @@ START_TEST(stats_count_each_camera_and_pass)
     ck_assert_str_eq(run_expecting(0, "xrast render" SQUARE "--stats").out,
                      " draws   triangles   fragments     written\n"
                      "     1           2          16          16  first\n"
-                     "     1           2          16          16    unlit, pass 0 FORWARD, from draw 1\n"
+                     "     1           2          16          16    unlit, pass 0, from draw 1\n"
                      "     1           2          16          16  second\n"
-                     "     1           2          16          16    unlit, pass 0 FORWARD, from draw 2\n"
+                     "     1           2          16          16    unlit, pass 0, from draw 2\n"
                      "     2           4          32          32  total\n");
     const char *json =
         run_expecting(0, "xrast render" SQUARE "--stats --json --frames 0-2 --set green.ZTest=Less").out;
