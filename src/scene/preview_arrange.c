@@ -111,12 +111,19 @@ static bool is_unlike_blit(const xrast_state *state)
            state->blend.color.destination != XRAST_FACTOR_ZERO;
 }
 
+/* Its vertices go straight to clip space, where a figure makes no sense. */
+static bool ignores_camera(const xr_look *look)
+{
+    return any_pass(look, xr_state_writes_color) && !any_pass(look, tests_stencil) &&
+           !xr_look_reads(look, "unity_MatrixVP") && !xr_look_reads(look, "glstate_matrix_projection");
+}
+
 /* Nothing marks a shader as one for Graphics.Blit, but custom does: the state of Unity's template, or a name
  * that hides it from the menu of materials. One that reads normals or lights is for a surface. */
 static bool is_image_effect(const xr_look *look, const xr_shader *shader)
 {
     static const char hidden[] = "Hidden/";
-    if (xr_look_reads(look, "_BlitTexture")) {
+    if (xr_look_reads(look, "_BlitTexture") || ignores_camera(look)) {
         return true;
     }
     if (any_pass(look, tests_depth) || any_pass(look, tests_stencil) || look->queue != PLAIN_QUEUE ||

@@ -143,6 +143,19 @@ START_TEST(an_image_effect_covers_the_picture)
 }
 END_TEST
 
+START_TEST(a_triangle_in_clip_space_is_an_effect)
+{
+    put_file("a.shader", "Shader \"Test\" { SubShader { Pass { Cull Off ZTest Always\nCGPROGRAM\n"
+                         "#pragma vertex vert\n#pragma fragment frag\n"
+                         "float4 vert(uint id : SV_VertexID) : SV_POSITION\n"
+                         "{ return float4(id == 1 ? 3 : -1, id == 2 ? 3 : -1, 0, 1); }\n"
+                         "float4 frag() : SV_Target { return float4(0, 1, 0, 1); }\nENDCG } } }");
+    assert_contains(run_expecting(0, DRAW "a.shader").err, "[preview-effect]");
+    ck_assert_uint_eq(picture_pixel("out.png", 0, 0), GREEN);
+    ck_assert_uint_eq(picture_pixel("out.png", 95, 95), GREEN);
+}
+END_TEST
+
 START_TEST(the_wall_is_in_the_depth_texture)
 {
     put_shader("a.shader", _i ? "\"Queue\"=\"Transparent\"" : "\"RenderPipeline\"=\"UniversalPipeline\"",
@@ -254,6 +267,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_mask_leaves_a_hole);
     tcase_add_test(tests, the_main_texture_is_the_pattern);
     tcase_add_test(tests, an_image_effect_covers_the_picture);
+    tcase_add_test(tests, a_triangle_in_clip_space_is_an_effect);
     tcase_add_loop_test(tests, the_wall_is_in_the_depth_texture, 0, 2);
     tcase_add_test(tests, partners_take_the_walls_place);
     tcase_add_test(tests, a_replacement_redraws_the_tagged_figure);
