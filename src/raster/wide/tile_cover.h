@@ -71,10 +71,13 @@ XR_INLINE void cover_small(const outlines *outline, size_t slot, stamp_record *r
     const u32v inside = u_select(mask_from_bits(outline->drawn), ~outside, u_splat(0));
     const u32v first = ((u32v)LANE_NUMBERS + (uint32_t)slot) << 8 | ((u32v)outline->box.top & 60) << 2 |
                        ((u32v)outline->box.left & 60) >> 2;
-    u32v fields[] = {(inside & down.in_first & across.in_first) << 16 | first,
-                     (inside & down.in_first & across.in_next) << 16 | (first + 1),
-                     (inside & down.in_next & across.in_first) << 16 | (first + XR_STAMPS_ACROSS),
-                     (inside & down.in_next & across.in_next) << 16 | (first + XR_STAMPS_ACROSS + 1)};
+    u32v fields[4];
+    EACH_OF (4, k) {
+        /* A stamp past the tile's edge has no pixels, and its number must not carry into their bits. */
+        const u32v pixels =
+            inside & (k / 2 ? down.in_next : down.in_first) & (k % 2 ? across.in_next : across.in_first);
+        fields[k] = pixels << 16 | ((first + (uint32_t)(k / 2 * XR_STAMPS_ACROSS + k % 2)) & 0xFFFFU);
+    }
     scatter_records(records, 4, fields);
 }
 
