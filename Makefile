@@ -1,7 +1,7 @@
 # make               build/xrast and the libraries     make install, uninstall   PREFIX, DESTDIR
 # make demo          draws the four x-ray scenes       make dist                 a source tarball
 # make test          runs every test                   make lint, format, typecheck
-# make bench         times each back end               make fuzz, coverage, assets, clean
+# make bench         times each back end               make fuzz, coverage, assets, lessons, clean
 #
 # docs/building.md has the details.
 
@@ -25,7 +25,7 @@ ifndef V
 endif
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
-.PHONY: all demo bench assets clean FORCE
+.PHONY: all demo bench assets lessons clean FORCE
 
 quote = '$(subst ','\'',$1)'
 begin = @$(if $(SILENCED),,echo 'making $@' &&) mkdir -p $(@D)
@@ -115,6 +115,10 @@ demo: $(BUILD)/xrast
 
 bench: $(BUILD)/xrast
 	sh tests/bench.sh $< '$(BACKENDS)' scenes/bench/*.json
+
+# Redraws the pictures of the lessons, and rewrites the output that they quote.
+lessons: $(BUILD)/xrast
+	sh docs/lessons/run.sh update $<
 
 # The models and textures of our scenes are committed; this makes them again.
 assets: $(BUILD)/make-assets

@@ -128,6 +128,9 @@ static void add_top(xr_verdict *verdict, const xr_replay *replay, const xrast_fr
     verdict->blends = replaces ? 0 : (uint16_t)(verdict->blends + (verdict->blends < UINT16_MAX));
     verdict->base = replaces ? replay->step : verdict->base;
     verdict->top = replay->step;
+    if (!is_telling(verdict, verdict->loser, verdict->loser_reason) && verdict->loser_reason <= HIDDEN) {
+        verdict->loser = NULL;
+    }
     verdict->top_reason = (uint8_t)why_seen(fragment, &writers, replaces);
     verdict->top_rival = verdict->top_reason == OVER_NO_DEPTH ? writers.color : writers.depth;
     verdict->top_marker = face->compare == XRAST_COMPARE_ALWAYS ? NULL : writers.stencil;

@@ -111,6 +111,19 @@ START_TEST(each_frame_of_a_view_has_its_own_time)
 }
 END_TEST
 
+START_TEST(report_writes_a_page_and_spares_its_inputs)
+{
+    put_scene("scene", "");
+    assert_contains(run_expecting(1, "xrast report scene --strict -o a.html").err, "[occluder-drawn-later]");
+    run_expecting(0, "xrast report scene --threads 1 --backend reference -o - | cmp - a.html");
+    run_expecting(2, "xrast report scene -o scene");
+    assert_contains(run_expecting(2, "xrast report scene").err, "-o report.html");
+    assert_contains(run_expecting(2, "xrast report scene -o a.png").err, "use .html");
+    assert_contains(run_expecting(2, "xrast report scene --size 2049x2048 -o b.html").err, "--size");
+    ck_assert_uint_eq(count_folder_entries("."), 2);
+}
+END_TEST
+
 const char suite_name[] = "cli/inspect";
 
 void add_tests(TCase *tests)
@@ -124,4 +137,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_x_ray_scenes_get_no_warning);
     tcase_add_test(tests, a_view_takes_the_place_of_the_picture);
     tcase_add_test(tests, each_frame_of_a_view_has_its_own_time);
+    tcase_add_test(tests, report_writes_a_page_and_spares_its_inputs);
 }

@@ -82,6 +82,8 @@ static const struct {
     {CARDS(FIGURE("ray", 9, 1999, X_RAY) WALL(5, 2000, MARK)), "stencil-read-before-write ray 40;"},
     {CARDS(WALL(5, 2000, "Stencil { Ref 1 Comp NotEqual }") FIGURE("hole", 4, 2001, MASK)),
      "stencil-read-before-write wall 40;"},
+    {CARDS(FIGURE("ray", 9, 1999, HIDDEN " " ON_MARKS) WALL(5, 2000, MARK)),
+     "stencil-read-before-write ray 40;"},
     /* One value serves two windows in turn. */
     {CARDS(CARD("a", -5, 2, 10, "#000000", 1, MASK) CARD("in a", 0, 9, 30, "#ff0000", 2, ON_MARKS)
                CARD("wipe", -5, 2, 10, "#000000", 3, "ColorMask 0 ZWrite Off Stencil { Pass Zero }")

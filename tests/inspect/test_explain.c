@@ -62,6 +62,20 @@ START_TEST(lists_each_fragment_with_its_outcome_and_writers)
 }
 END_TEST
 
+/* A cube's back face comes before its front one in the mesh. */
+START_TEST(a_face_that_showed_is_not_said_to_be_culled)
+{
+    xrast_scene *scene = load_cards(CARDS("{'mesh': 'cube', 'position': [0, 0, 40], 'scale': 20}," CARD(
+        "card", 0, 5, 20, "#ffffff", 2001, "")));
+    xrast_history *history = xrast_explain(scene, 22, 15, NULL, NULL);
+    ck_assert_int_eq(xrast_history_get(history, 1)->fragment.outcome, XRAST_OUTCOME_CULLED);
+    ck_assert_str_eq(xrast_history_summary(history),
+                     "The pixel shows \"card\" (draw 2), because it is nearer than \"cube\" (draw 1).");
+    xrast_history_destroy(history);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
 static const char *const rendered[] = {"scenes/check/replacement-missing-property-mended.json",
                                        "scenes/check/depth-texture-too-early-mended.json",
                                        "scenes/check/sky-overdraw.json"};
@@ -116,6 +130,7 @@ const char suite_name[] = "inspect/explain";
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, lists_each_fragment_with_its_outcome_and_writers);
+    tcase_add_test(tests, a_face_that_showed_is_not_said_to_be_culled);
     tcase_add_loop_test(tests, ends_with_what_render_draws, 0, XR_COUNT(rendered));
     tcase_add_test(tests, survives_running_out_of_memory);
 }

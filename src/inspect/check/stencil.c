@@ -57,7 +57,9 @@ static const char *test_text(const xr_study *study, const xr_facts *reader)
  * draw that writes marks as it passes is guarding against itself, and wants to meet none. */
 static bool would_differ(const xr_pixel_trace *pixel, const xr_event *event, uint8_t value)
 {
-    if (!event->depth_passes || xr_stencil_accepts(event, value) == event->stencil_passes) {
+    /* What hides a hidden pass comes and goes with the marks. */
+    const bool in_reach = event->depth_passes || xr_is_hidden_pass(event->by);
+    if (!in_reach || xr_stencil_accepts(event, value) == event->stencil_passes) {
         return false;
     }
     return !event->stencil_passes || (xr_shows(pixel, event) && !event->by->writes_stencil);

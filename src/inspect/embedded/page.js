@@ -72,7 +72,7 @@ function markHistory() {
     box.classList.toggle('later', +box.dataset.index > view.step);
   }
   const current = history.querySelector('.current');
-  if (current) history.scrollTop = Math.min(current.offsetTop, current.offsetTop + current.offsetHeight - history.clientHeight);
+  if (current) history.scrollTop = current.offsetTop;
 }
 
 function findingElement(finding) {
