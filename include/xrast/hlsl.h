@@ -1,4 +1,4 @@
-/* Compiles HLSL text to a program. docs/hlsl.md describes the language. */
+/* Compiles HLSL text to a program. docs/shaders.md describes the language. */
 #ifndef XRAST_HLSL_H
 #define XRAST_HLSL_H
 
