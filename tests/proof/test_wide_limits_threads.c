@@ -97,6 +97,18 @@ TASK_TEST(piles_of_small_triangles_where_four_tiles_meet)
     assert_soup_agrees(&made, _i, 75, 73);
 }
 
+/* Every slot of a wave, the last too, has a triangle in the tile's last stamp, which has no neighbours. */
+TASK_TEST(a_full_wave_in_the_last_stamp_of_a_tile)
+{
+    soup made = {.task = task, .from = {(uint64_t)_i}, .viewport = {0, 0, XR_TILE_SIDE, XR_TILE_SIDE}};
+    for (int i = 0; i < 600; i++) {
+        add_point(&made, (const double[]){61, 61});
+        add_point(&made, (const double[]){64, 61});
+        add_point(&made, (const double[]){61, 64});
+    }
+    assert_soup_agrees(&made, _i, XR_TILE_SIDE, XR_TILE_SIDE);
+}
+
 /* The target shows a little of the largest viewport, whose guard band is 32768 pixels across. An edge runs
  * through a pixel's centre, or just beside it, from one end of the band to the other. */
 TASK_TEST(the_longest_edges_through_pixel_centres)
@@ -234,6 +246,7 @@ void add_tests(TCase *tests)
     add_seeded_test(tests, slivers_between_the_corners_of_tiles, 8);
     add_seeded_test(tests, cut_triangles_that_end_at_a_seam, 6);
     add_seeded_test(tests, piles_of_small_triangles_where_four_tiles_meet, 24);
+    add_seeded_test(tests, a_full_wave_in_the_last_stamp_of_a_tile, 2);
     add_seeded_test(tests, the_longest_edges_through_pixel_centres, 12);
     add_seeded_test(tests, a_whole_chunk_of_triangles_with_many_cuts, 1);
     add_seeded_test(tests, more_pairs_of_tile_and_triangle_than_a_job_can_list, 2);
