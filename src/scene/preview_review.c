@@ -195,7 +195,9 @@ static const char *explain(review *r, const xr_look *look)
     }
     if (!is_drawn) {
         return "a camera with one light draws none of its passes; pair it with a shader that takes them by "
-               "UsePass or Fallback, or give a pass the LightMode ForwardBase (in URP, UniversalForward)";
+               "UsePass or Fallback, give a pass the LightMode ForwardBase (in URP, UniversalForward), or "
+               "write "
+               "the scene with --save-scene and name a pass in the material's \"passes\"";
     }
     return writes_color ? explain_fragments(r, look, writes_stencil) : explain_mask(r, writes_stencil);
 }

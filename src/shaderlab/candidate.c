@@ -47,8 +47,9 @@ static const xr_pass *list_named(xr_task *task, xr_candidate *candidate, const x
 static bool names_unseen_pass(const char *name)
 {
     static const char *const names[] = {
-        "ShadowCaster",     "ShadowCollector", "Caster",  "Meta",    "DepthOnly",   "DepthNormals",
-        "DepthNormalsOnly", "Deferred",        "Prepass", "GBuffer", "Universal2D", "MotionVectors"};
+        "ShadowCaster", "ShadowCollector",  "Caster",         "Meta",    "DepthOnly",
+        "DepthNormals", "DepthNormalsOnly", "Deferred",       "Prepass", "GBuffer",
+        "Universal2D",  "MotionVectors",    "XRMotionVectors"};
     for (size_t i = 0; i < XR_COUNT(names); i++) {
         if (xr_equal_ignoring_case(name, names[i])) {
             return true;
@@ -172,6 +173,7 @@ static const char *urp_skips(const xr_pass *pass)
     case XR_LIGHT_MODE_SRP_DEFAULT_UNLIT:
     case XR_LIGHT_MODE_UNIVERSAL_FORWARD:
     case XR_LIGHT_MODE_UNIVERSAL_FORWARD_ONLY:
+    case XR_LIGHT_MODE_LIGHTWEIGHT_FORWARD:
         return "URP draws only the first pass of each LightMode; tag one pass SRPDefaultUnlit and the next "
                "UniversalForward";
     case XR_LIGHT_MODE_SHADOW_CASTER: return "no shadows are drawn";
@@ -184,7 +186,8 @@ static const char *urp_skips(const xr_pass *pass)
 static void choose_urp_passes(xr_task *task, xr_candidate *candidate)
 {
     static const xr_light_mode order[] = {XR_LIGHT_MODE_SRP_DEFAULT_UNLIT, XR_LIGHT_MODE_UNIVERSAL_FORWARD,
-                                          XR_LIGHT_MODE_UNIVERSAL_FORWARD_ONLY};
+                                          XR_LIGHT_MODE_UNIVERSAL_FORWARD_ONLY,
+                                          XR_LIGHT_MODE_LIGHTWEIGHT_FORWARD};
     for (size_t i = 0; i < candidate->passes.count; i++) {
         xr_listed_pass *listed = &candidate->passes.items[i];
         listed->skipped = listed->skipped ? listed->skipped : urp_skips(listed->pass);

@@ -67,6 +67,7 @@ typedef enum xr_light_mode {
     XR_LIGHT_MODE_SRP_DEFAULT_UNLIT,
     XR_LIGHT_MODE_UNIVERSAL_FORWARD,
     XR_LIGHT_MODE_UNIVERSAL_FORWARD_ONLY,
+    XR_LIGHT_MODE_LIGHTWEIGHT_FORWARD, /* Older URP draws it last, so people use it for one more pass. */
     XR_LIGHT_MODE_DEPTH_ONLY,
     XR_LIGHT_MODE_OTHER,
 } xr_light_mode;

@@ -26,7 +26,7 @@ static const struct {
     {"ShadowCaster", XR_LIGHT_MODE_SHADOW_CASTER},
     {"SRPDefaultUnlit", XR_LIGHT_MODE_SRP_DEFAULT_UNLIT},
     {"UniversalForward", XR_LIGHT_MODE_UNIVERSAL_FORWARD},
-    {"LightweightForward", XR_LIGHT_MODE_UNIVERSAL_FORWARD},
+    {"LightweightForward", XR_LIGHT_MODE_LIGHTWEIGHT_FORWARD},
     {"UniversalForwardOnly", XR_LIGHT_MODE_UNIVERSAL_FORWARD_ONLY},
     {"DepthOnly", XR_LIGHT_MODE_DEPTH_ONLY},
     /* Listed so that they are not taken for misspellings. */
@@ -195,7 +195,7 @@ static bool has_urp_pass(const xr_subshader *subshader)
     for (size_t i = 0; i < subshader->passes.count; i++) {
         const xr_pass *pass = &subshader->passes.items[i];
         const xr_light_mode mode = pass->light_mode;
-        if ((mode >= XR_LIGHT_MODE_SRP_DEFAULT_UNLIT && mode <= XR_LIGHT_MODE_UNIVERSAL_FORWARD_ONLY) ||
+        if ((mode >= XR_LIGHT_MODE_SRP_DEFAULT_UNLIT && mode <= XR_LIGHT_MODE_LIGHTWEIGHT_FORWARD) ||
             (pass->kind == XR_PASS_USE && strstr(pass->name, "Universal Render Pipeline/") == pass->name)) {
             return true;
         }

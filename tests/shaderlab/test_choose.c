@@ -46,6 +46,8 @@ static const struct {
      XR_PIPELINE_BUILT_IN, "1B", "pass-skipped", "Deferred"},
     {SUBSHADER(MODE("a", "UniversalForward") PASS("b", "") PASS("c", "") MODE("d", "DepthOnly")),
      XR_PIPELINE_URP, "1B 0A", "pass-skipped", "pass 2 (C) is skipped: URP draws only the first"},
+    {SUBSHADER(MODE("a", "LightweightForward") MODE("b", "UniversalForward")), XR_PIPELINE_URP, "1B 0A", NULL,
+     NULL},
     {SUBSHADER("GrabPass {} " MODE("a", "ForwardBase") MODE("b", "UniversalForwardOnly")
                    MODE("c", "ShadowCaster")),
      XR_PIPELINE_URP, "2B", "pass-skipped", "GrabPass"},

@@ -6,7 +6,8 @@
 
 const char suite_name[] = "frames of Unity's";
 
-#define URP(file) "#include \"Packages/com.unity.render-pipelines.universal/ShaderLibrary/" file ".hlsl\"\n"
+#define URP_FILE(path) "#include \"Packages/com.unity.render-pipelines.universal/" path ".hlsl\"\n"
+#define URP(file) URP_FILE("ShaderLibrary/" file)
 #define STAGES "\n#pragma vertex vert\n#pragma fragment frag\n"
 
 /* `i` has the clip position `pos`, `screen`, `world`, and the mesh's `tangent` and `color`. */
@@ -30,6 +31,10 @@ const char suite_name[] = "frames of Unity's";
          "LinearEyeDepth(SAMPLE_DEPTH_TEXTURE_PROJ(_CameraDepthTexture, i.screen)) / 10")
 #define URP_EYE_DEPTH \
     URP_PASS("", URP("DeclareDepthTexture"), "LinearEyeDepth(SampleSceneDepth(0.5), _ZBufferParams) / 10")
+#define STOCK_DEPTH_ONLY                                                                          \
+    "Pass { Tags { \"LightMode\" = \"DepthOnly\" } HLSLPROGRAM\n#pragma vertex DepthOnlyVertex\n" \
+    "#pragma fragment DepthOnlyFragment\n" URP_FILE("Shaders/LitInput")                           \
+        URP_FILE("Shaders/DepthOnlyPass") "ENDHLSL }"
 #define GRABBED(name) PASS("", "sampler2D " name ";", "tex2Dproj(" name ", i.screen).gbra")
 #define SURFACE(options)                                                                          \
     "CGPROGRAM\n#pragma surface surf " options                                                    \
@@ -77,6 +82,7 @@ static const struct {
     {EYE_DEPTH "} Fallback \"VertexLit\" SubShader {", GREY(0.2), .scene = ""},
     {EYE_DEPTH, GREY(1), .camera = "\"depth_texture\": \"copy\""},
     {LATE URP_EYE_DEPTH, GREY(0.4), .scene = ""},
+    {URP_EYE_DEPTH STOCK_DEPTH_ONLY, GREY(0.2), .camera = "\"depth_texture\": \"prepass\""},
     {URP_EYE_DEPTH URP_PASS("Tags { \"LightMode\" = \"DepthOnly\" }", "", "0"), GREY(0.2),
      .camera = "\"depth_texture\": \"prepass\""},
     {LATE PASS("",

@@ -67,6 +67,7 @@ static const struct {
     {"forge-lit", false, true, "pass-skipped"},
     {"glass", false, true, NULL},
     {"graph-lit", true, true, "stand-in-noise"},
+    {"graph-unlit", true, false, NULL},
     {"particles", false, true, NULL},
     {"raymarch", false, true, NULL},
     {"sprite", false, true, NULL},
@@ -101,6 +102,7 @@ static const struct {
     double scale, added[3];
 } blends[] = {
     {"fixed-lit", 0, {255, 0, 0}},
+    {"graph-unlit", 0.75, {63.75, 31.9, 0}},
     {"standard-xray", 0.5, {0, 127.5, 127.5}},
     {"toon-ramp", 0, {0, 0, 0}},
     {"urp-blit", -1, {255, 255, 255}},
