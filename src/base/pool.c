@@ -12,6 +12,9 @@
 /* A frame's stages follow each other within microseconds, and waking a sleeper takes longer than that. */
 enum { YIELDS_BEFORE_SLEEP = 200 };
 
+/* The usual 8 MiB for each of many threads would use up a limit on address space. */
+enum { STACK_BYTES = 1 << 20 };
+
 typedef struct worker {
     xr_pool *pool;
     pthread_t thread;
@@ -78,17 +81,21 @@ static void *serve(void *data)
 /* Workers block every signal, so that those sent to the process go to the caller's own threads. */
 static void start_threads(xr_pool *pool, uint32_t workers)
 {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     sigset_t all, callers;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &callers);
     for (pool->size = 1; pool->size < workers; pool->size++) {
         worker *added = &pool->workers[pool->size];
         added->pool = pool;
-        if (pthread_create(&added->thread, NULL, serve, added) != 0) {
+        if (pthread_create(&added->thread, &attributes, serve, added) != 0) {
             break;
         }
     }
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    pthread_attr_destroy(&attributes);
 }
 
 xr_pool *xr_pool_create(uint32_t workers, xrast_diagnostics *diagnostics)

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -53,6 +54,10 @@ int main(int count, char **words)
     /* A closed pipe and a file size limit are then errors like any other failure to write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+#ifdef M_ARENA_MAX
+    /* Otherwise glibc reserves 64 MiB for each thread, and a dozen of them use up `ulimit -v`. */
+    mallopt(M_ARENA_MAX, 2);
+#endif
     cli_status status = run(words + (count > 0), diagnostics);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         cli_fail(diagnostics, "cannot-write", "cannot write to standard output: %s", strerror(errno));
