@@ -123,8 +123,8 @@ bool xrast_copy(xrast_context *context, const xrast_target *target, int32_t x, i
                 xrast_texture *texture, xrast_diagnostics *diagnostics)
 {
     const fenv_t callers = xr_float_mode_enter();
-    const bool done =
-        xrast_finish(context, diagnostics) && xr_copy_to_texture(target, x, y, texture, diagnostics);
+    const bool done = xrast_finish(context, diagnostics) &&
+                      xr_copy_to_texture(context->queue, target, x, y, texture, diagnostics);
     xr_float_mode_leave(&callers);
     return done;
 }

@@ -1,31 +1,53 @@
 #include "raster/copy.h"
 
-#include <stdlib.h>
+#include <stdatomic.h>
 
 #include "base/task.h"
 #include "raster/target.h"
 #include "texture/texture.h"
 
-static bool copy_depth(const xrast_target *target, int32_t left, int32_t top, xrast_texture *texture)
+enum { BAND_ROWS = 16 };
+
+typedef struct copying {
+    const xrast_target *target;
+    int32_t left, top;
+    xrast_texture *texture;
+    atomic_int next_row;
+} copying;
+
+static void copy_depth_row(const copying *job, int32_t y)
 {
-    const size_t row_size = (size_t)texture->desc.width * sizeof(float);
-    float *depths = malloc(row_size * (size_t)texture->desc.height);
-    if (!depths) {
-        return false;
-    }
-    float *next = depths;
-    for (int32_t y = top; y < top + texture->desc.height; y++) {
-        for (int32_t x = left; x < left + texture->desc.width; x++) {
-            *next++ = (float)(*xr_depth_stencil_at(target, x, y) & XRAST_DEPTH_MAX) / XRAST_DEPTH_MAX;
+    const int32_t width = job->texture->desc.width;
+    for (int32_t first = 0; first < width; first += XR_TILE_SIDE) {
+        const int32_t count = xr_min_int(XR_TILE_SIDE, width - first);
+        float depths[XR_TILE_SIDE];
+        for (int32_t i = 0; i < count; i++) {
+            const uint32_t word = *xr_depth_stencil_at(job->target, job->left + first + i, job->top + y);
+            depths[i] = (float)(word & XRAST_DEPTH_MAX) / XRAST_DEPTH_MAX;
         }
+        xr_texture_put(job->texture, 0, first, y, depths, count);
     }
-    xr_texture_fill(texture, 0, depths, row_size);
-    free(depths);
-    return true;
 }
 
-bool xr_copy_to_texture(const xrast_target *target, int32_t x, int32_t y, xrast_texture *texture,
-                        xrast_diagnostics *diagnostics)
+static void copy_bands(void *data, uint32_t worker)
+{
+    (void)worker;
+    copying *job = data;
+    const xrast_texture_desc *desc = &job->texture->desc;
+    for (int32_t first; (first = atomic_fetch_add(&job->next_row, BAND_ROWS)) < desc->height;) {
+        for (int32_t y = first; y < xr_min_int(first + BAND_ROWS, desc->height); y++) {
+            if (desc->format == XRAST_TEXEL_FLOAT) {
+                copy_depth_row(job, y);
+            } else {
+                xr_texture_put(job->texture, 0, 0, y, xr_color_at(job->target, job->left, job->top + y),
+                               desc->width);
+            }
+        }
+    }
+}
+
+bool xr_copy_to_texture(xr_queue *queue, const xrast_target *target, int32_t x, int32_t y,
+                        xrast_texture *texture, xrast_diagnostics *diagnostics)
 {
     const xrast_texture_desc *desc = &texture->desc;
     if (desc->layers > 1 || x < 0 || y < 0 || x > target->width - desc->width ||
@@ -36,11 +58,12 @@ bool xr_copy_to_texture(const xrast_target *target, int32_t x, int32_t y, xrast_
                   desc->width, desc->height, desc->layers, x, y, target->width, target->height);
         return false;
     }
-    if (desc->format != XRAST_TEXEL_FLOAT) {
-        xr_texture_fill(texture, 0, xr_color_at(target, x, y), 4 * (size_t)target->width);
-    } else if (!copy_depth(target, x, y, texture)) {
-        xr_report_out_of_memory(diagnostics);
-        return false;
+    copying job = {target, x, y, texture, 0};
+    if (queue) {
+        xr_queue_share(queue, copy_bands, &job);
+    } else {
+        copy_bands(&job, 0);
     }
+    xr_texture_complete(texture, 0);
     return true;
 }

@@ -2,10 +2,10 @@
 #ifndef XR_RASTER_COPY_H
 #define XR_RASTER_COPY_H
 
-#include <xrast/raster.h>
+#include "raster/wide/queue.h"
 
-/* xrast_copy, once the target is up to date. */
-bool xr_copy_to_texture(const xrast_target *target, int32_t x, int32_t y, xrast_texture *texture,
-                        xrast_diagnostics *diagnostics);
+/* xrast_copy, once the target is up to date. Without a queue, the caller does it alone. */
+bool xr_copy_to_texture(xr_queue *queue, const xrast_target *target, int32_t x, int32_t y,
+                        xrast_texture *texture, xrast_diagnostics *diagnostics);
 
 #endif

@@ -127,16 +127,19 @@ static uint32_t read_texel(const uint8_t *bytes, bool is_float)
     return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ && !is_float ? __builtin_bswap32(word) : word;
 }
 
-void xr_texture_fill(xrast_texture *texture, int32_t layer, const void *rows, size_t row_size)
+void xr_texture_put(xrast_texture *texture, int32_t layer, int32_t x, int32_t y, const void *texels,
+                    int32_t count)
 {
     const bool is_float = texture->desc.format == XRAST_TEXEL_FLOAT;
-    grid level = grid_of(texture, layer, 0);
-    for (int32_t y = 0; y < level.height; y++) {
-        const uint8_t *row = (const uint8_t *)rows + (size_t)(level.height - 1 - y) * row_size;
-        for (int32_t x = 0; x < level.width; x++) {
-            put_texel(&level, x, y, read_texel(row + 4 * x, is_float));
-        }
+    const grid level = grid_of(texture, layer, 0);
+    for (int32_t i = 0; i < count; i++) {
+        put_texel(&level, x + i, level.height - 1 - y, read_texel((const uint8_t *)texels + 4 * i, is_float));
     }
+}
+
+void xr_texture_complete(xrast_texture *texture, int32_t layer)
+{
+    grid level = grid_of(texture, layer, 0);
     wrap_border(&level);
     for (int32_t next = 1; next < texture->level_count; next++) {
         const grid smaller = grid_of(texture, layer, next);
@@ -201,8 +204,11 @@ xrast_texture *xrast_texture_create(const xrast_texture_desc *desc, xrast_diagno
     }
     const size_t row_size = 4 * (size_t)desc->width;
     for (int32_t layer = 0; layer < desc->layers; layer++) {
-        const size_t first_row = (size_t)layer * (size_t)desc->height;
-        xr_texture_fill(texture, layer, (const uint8_t *)desc->texels + first_row * row_size, row_size);
+        for (int32_t y = 0; y < desc->height; y++) {
+            const size_t row = (size_t)layer * (size_t)desc->height + (size_t)y;
+            xr_texture_put(texture, layer, 0, y, (const uint8_t *)desc->texels + row * row_size, desc->width);
+        }
+        xr_texture_complete(texture, layer);
     }
     return texture;
 }

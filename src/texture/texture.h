@@ -42,8 +42,12 @@ extern const xrast_texture xr_grey_texture;
 /* Linear values of the sRGB bytes, out of 65535. */
 extern const uint16_t xr_srgb_byte_to_linear[256];
 
-/* Replaces one layer of the largest level, and makes the others from it. The rows are `row_size` bytes apart,
- * from the top, in the form of xrast_texture_desc.texels. */
-void xr_texture_fill(xrast_texture *texture, int32_t layer, const void *rows, size_t row_size);
+/* Replaces part of a row of the largest level. `y` counts from the top, and the texels are in the form of
+ * xrast_texture_desc's. Threads may each put different texels at once. */
+void xr_texture_put(xrast_texture *texture, int32_t layer, int32_t x, int32_t y, const void *texels,
+                    int32_t count);
+
+/* After the last of those, makes the borders and the smaller levels. */
+void xr_texture_complete(xrast_texture *texture, int32_t layer);
 
 #endif

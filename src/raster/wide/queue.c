@@ -189,12 +189,17 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static bool run_stage(xr_queue *queue, void (*stage)(xr_queue *queue, xr_worker *worker))
+void xr_queue_share(xr_queue *queue, void (*function)(void *data, uint32_t worker), void *data)
 {
     const double start = seconds_now();
-    queue->stage = stage;
-    xr_pool_run(queue->pool, work, queue);
+    xr_pool_run(queue->pool, function, data);
     queue->parallel_seconds += seconds_now() - start;
+}
+
+static bool run_stage(xr_queue *queue, void (*stage)(xr_queue *queue, xr_worker *worker))
+{
+    queue->stage = stage;
+    xr_queue_share(queue, work, queue);
     return !atomic_load(&queue->failed);
 }
 

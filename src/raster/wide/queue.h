@@ -22,4 +22,7 @@ bool xr_queue_finish(xr_queue *queue, xrast_diagnostics *diagnostics);
 
 void xr_queue_drop(xr_queue *queue);
 
+/* Calls the function once on each of the threads, and waits for them all. */
+void xr_queue_share(xr_queue *queue, void (*function)(void *data, uint32_t worker), void *data);
+
 #endif
