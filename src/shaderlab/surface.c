@@ -86,6 +86,12 @@ static bool read_reference(xr_task *task, xr_surface *surface, const option *giv
         if (!is_named(given, references[i].name)) {
             continue;
         }
+        if (!given->value[0]) {
+            xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, given->place, "unknown-surface-option",
+                      "'%s' is ignored unless a colon and a name follow with no space, as in %s:%s",
+                      given->name, references[i].name, references[i].example);
+            return true;
+        }
         if (!is_identifier(given->value)) {
             xr_fail(task, given->place, "bad-surface-pragma", "'%s' needs a name after a colon, as in %s:%s",
                     given->name, references[i].name, references[i].example);

@@ -1,5 +1,6 @@
 /* Surface shaders, each drawn as one pixel whose colour is worked out here. */
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "support/scratch.h"
@@ -238,12 +239,19 @@ TASK_TEST(an_unknown_option_is_named_and_ignored)
     ck_assert_str_eq(warning->message, "'alpha:glass' is not a surface shader option, and is ignored");
 }
 
+/* The function is missing, so using it would fail. */
+TASK_TEST(a_space_before_its_colon_turns_an_option_off)
+{
+    draw_case(task, &(surface_case){"Lambert vertex : vert", "", "", {0}, "", ""}, "SurfaceOutput");
+    const xrast_diagnostic *warning = xrast_diagnostics_find(task->diagnostics, "unknown-surface-option");
+    ck_assert(warning && strstr(warning->message, "as in vertex:vert"));
+}
+
 static const struct mistake {
     const char *pragma, *functions, *id, *part;
 } mistakes[] = {
     {"", "", "bad-surface-pragma", ":2:9:"},
     {"2D", "", "bad-surface-pragma", "a function and a lighting model"},
-    {"Lambert vertex", "", "bad-surface-pragma", "as in vertex:vert"},
     {"Lambert alphatest:0.5", "", "bad-surface-pragma", "as in alphatest:_Cutoff"},
     {"Phong", "", "missing-surface-function", "LightingPhong("},
     {"Lambert vertex:vert", "", "missing-surface-function", "vert(inout appdata_full v)"},
@@ -272,5 +280,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, standard_follows_its_formulas, 0, 6);
     tcase_add_test(tests, standard_specular_makes_glass);
     tcase_add_test(tests, an_unknown_option_is_named_and_ignored);
+    tcase_add_test(tests, a_space_before_its_colon_turns_an_option_off);
     tcase_add_loop_test(tests, a_mistake_is_named, 0, XR_COUNT(mistakes));
 }
