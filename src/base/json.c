@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/map.h"
 #include "base/text.h"
 
@@ -37,21 +38,6 @@ static xr_place place_of(const parser *p, const char *at)
     return (xr_place){p->source, (uint32_t)(at - p->source->text)};
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-static bool is_letter(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-}
-
-static bool is_line_end(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
 static bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -59,7 +45,7 @@ static bool starts_with(const char *text, const char *prefix)
 
 static const char *end_of_line(const parser *p, const char *at)
 {
-    while (at < p->end && !is_line_end(*at)) {
+    while (at < p->end && !xr_is_line_end(*at)) {
         at++;
     }
     return at;
@@ -68,7 +54,7 @@ static const char *end_of_line(const parser *p, const char *at)
 static const char *after_blanks(const char *at)
 {
     for (;;) {
-        if (*at == ' ' || is_line_end(*at)) {
+        if (*at == ' ' || xr_is_line_end(*at)) {
             at++;
             continue;
         }
@@ -103,7 +89,7 @@ static void skip_blanks_and_comments(parser *p)
 static void refuse_line_numbers(const parser *p)
 {
     double first, second;
-    if (is_digit(*p->next) && xr_parse_number(p->next, &first) &&
+    if (xr_is_digit(*p->next) && xr_parse_number(p->next, &first) &&
         xr_parse_number(after_blanks(end_of_line(p, p->next)), &second) && second == first + 1) {
         xr_fail(p->task, place_of(p, p->next), "pasted-line-numbers",
                 "these look like line numbers pasted from a web page: delete them");
@@ -136,8 +122,8 @@ static const char *advice_for(const parser *p)
             return MISTAKES[i].advice;
         }
     }
-    const bool after_decimal_comma =
-        is_digit(*p->next) && p->next - p->source->text >= 2 && p->next[-1] == ',' && is_digit(p->next[-2]);
+    const bool after_decimal_comma = xr_is_digit(*p->next) && p->next - p->source->text >= 2 &&
+                                     p->next[-1] == ',' && xr_is_digit(p->next[-2]);
     return after_decimal_comma ? "write decimals with a point, not a comma" : NULL;
 }
 
@@ -224,7 +210,7 @@ static const char *find_closing_quote(const parser *p)
 {
     const char *at = p->next + 1;
     for (; *at != '"'; at += at[0] == '\\' && (at[1] == '"' || at[1] == '\\') ? 2 : 1) {
-        if (*at == '\0' || is_line_end(*at)) {
+        if (*at == '\0' || xr_is_line_end(*at)) {
             xr_fail(p->task, place_of(p, p->next), "json-syntax",
                     "this string is not closed on its line: end it with a straight double quote (\")");
         }
@@ -257,7 +243,7 @@ static const char *word_at(const parser *p, const char *at)
 {
     enum { LONGEST_SHOWN = 40 };
     size_t length = 0;
-    while (length < LONGEST_SHOWN && (is_letter(at[length]) || is_digit(at[length]))) {
+    while (length < LONGEST_SHOWN && (xr_is_letter(at[length]) || xr_is_digit(at[length]))) {
         length++;
     }
     return xr_string_slice(p->task, at, length);
@@ -276,7 +262,7 @@ static _Noreturn void fail_at_word(const parser *p)
         xr_fail(p->task, place, "json-syntax",
                 "JSON writes true, false and null in lower case, and text in quotes");
     }
-    if (is_letter(*p->next)) {
+    if (xr_is_letter(*p->next)) {
         xr_fail(p->task, place, "json-syntax", "text needs double quotes, as in \"%s\"", word);
     }
     fail_expecting(p, "a value");
@@ -285,7 +271,7 @@ static _Noreturn void fail_at_word(const parser *p)
 static bool accept_word(parser *p, const char *word)
 {
     const size_t length = strlen(word);
-    if (!starts_with(p->next, word) || is_letter(p->next[length]) || is_digit(p->next[length])) {
+    if (!starts_with(p->next, word) || xr_is_letter(p->next[length]) || xr_is_digit(p->next[length])) {
         return false;
     }
     p->next += length;
@@ -301,7 +287,7 @@ static xr_json parse_scalar(parser *p)
             xr_fail(p->task, xr_json_place(&value), "json-syntax", "this number is too large");
         }
         p->next += length;
-        if (is_letter(*p->next) || *p->next == '.' || *p->next == '-' || *p->next == '+') {
+        if (xr_is_letter(*p->next) || *p->next == '.' || *p->next == '-' || *p->next == '+') {
             xr_fail(p->task, place_of(p, p->next), "json-syntax",
                     "a number must be plain decimal, with no suffix, unit or arithmetic");
         }
@@ -320,7 +306,7 @@ static xr_json parse_scalar(parser *p)
 /* key = string ":" */
 static xr_json parse_key(parser *p)
 {
-    if (is_letter(*p->next)) {
+    if (xr_is_letter(*p->next)) {
         xr_fail(p->task, place_of(p, p->next), "json-syntax", "a key needs double quotes, as in \"%s\"",
                 word_at(p, p->next));
     }
@@ -352,7 +338,7 @@ static void parse_separator(parser *p, char close)
         if (close == '}') {
             refuse_line_numbers(p);
         }
-        if (*p->next && (strchr("\"{[-", *p->next) || is_digit(*p->next) || is_letter(*p->next))) {
+        if (*p->next && (strchr("\"{[-", *p->next) || xr_is_digit(*p->next) || xr_is_letter(*p->next))) {
             xr_fail(p->task, place_of(p, after_value), "json-syntax", "a comma is missing after this value");
         }
         fail_expecting(p, close == '}' ? "',' or '}'" : "',' or ']'");

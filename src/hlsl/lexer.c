@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "hlsl/unit.h"
 
@@ -125,24 +126,9 @@ xr_lexer xr_lex_begin(xr_hlsl_unit *unit, const xr_hlsl_span *span)
     return (xr_lexer){unit, origin, span->source->text + span->begin, span->source->text + span->end};
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-static bool is_letter(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-}
-
-static bool is_line_end(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
 static size_t line_end_length(const char *at)
 {
-    return at[0] == '\r' && at[1] == '\n' ? 2 : is_line_end(at[0]);
+    return at[0] == '\r' && at[1] == '\n' ? 2 : xr_is_line_end(at[0]);
 }
 
 /* A backslash that ends a line, with any blanks that an editor left after it. */
@@ -155,7 +141,7 @@ static size_t continuation_length(const char *at)
     while (xr_blank_length(at + length)) {
         length += xr_blank_length(at + length);
     }
-    return is_line_end(at[length]) ? length + line_end_length(at + length) : 0;
+    return xr_is_line_end(at[length]) ? length + line_end_length(at + length) : 0;
 }
 
 static xr_token token_at(const xr_lexer *lexer, const char *at)
@@ -165,7 +151,7 @@ static xr_token token_at(const xr_lexer *lexer, const char *at)
 
 static const char *skip_line_comment(const xr_lexer *lexer, const char *at)
 {
-    while (at < lexer->end && !is_line_end(*at)) {
+    while (at < lexer->end && !xr_is_line_end(*at)) {
         /* In Shift JIS and GBK a character can end in the byte of a backslash. */
         size_t length = *at == '\\' && (uint8_t)at[-1] < 0x80 ? continuation_length(at) : 0;
         at += length ? length : 1;
@@ -210,7 +196,7 @@ static const char *skip_blanks(const xr_lexer *lexer, const char *at)
 /* Past the closing quote, or else at the end of the line. Windows paths mean that only \" is an escape. */
 static const char *skip_string(const xr_lexer *lexer, const char *at, bool *closed)
 {
-    for (at++; at < lexer->end && *at != '"' && !is_line_end(*at); at++) {
+    for (at++; at < lexer->end && *at != '"' && !xr_is_line_end(*at); at++) {
         at += at[0] == '\\' && at[1] == '"' && at + 1 < lexer->end;
     }
     *closed = at < lexer->end && *at == '"';
@@ -219,7 +205,7 @@ static const char *skip_string(const xr_lexer *lexer, const char *at, bool *clos
 
 static const char *skip_word(const xr_lexer *lexer, const char *at)
 {
-    while (at < lexer->end && (is_letter(*at) || is_digit(*at))) {
+    while (at < lexer->end && (xr_is_letter(*at) || xr_is_digit(*at))) {
         at++;
     }
     return at;
@@ -261,11 +247,11 @@ static xr_name *read_punctuator(const xr_lexer *lexer, const char *at)
 /* Finds the end and the kind of any token but a punctuator. Words take their kind from their name. */
 static const char *skip_spelling(const xr_lexer *lexer, const char *at, uint8_t *kind)
 {
-    if (is_letter(*at)) {
+    if (xr_is_letter(*at)) {
         *kind = XR_TOKEN_IDENTIFIER;
         return skip_word(lexer, at);
     }
-    if (is_digit(*at) || *at == '.') {
+    if (xr_is_digit(*at) || *at == '.') {
         *kind = XR_TOKEN_NUMBER;
         return skip_number(lexer, at);
     }
@@ -283,13 +269,13 @@ xr_token xr_lex(xr_lexer *lexer)
     const char *at = skip_blanks(lexer, lexer->at);
     xr_token token = token_at(lexer, at);
     token.after_blank = at != lexer->at;
-    if (at == lexer->end || is_line_end(*at)) {
+    if (at == lexer->end || xr_is_line_end(*at)) {
         token.kind = at == lexer->end ? XR_TOKEN_END : XR_TOKEN_NEWLINE;
         token.name = lexer->unit->characters[token.kind];
         lexer->at = at + (at < lexer->end);
         return token;
     }
-    token.name = at[0] == '.' && is_digit(at[1]) ? NULL : read_punctuator(lexer, at);
+    token.name = at[0] == '.' && xr_is_digit(at[1]) ? NULL : read_punctuator(lexer, at);
     if (token.name) {
         token.kind = token.name->kind;
         lexer->at = at + token.name->length;
@@ -308,7 +294,7 @@ void xr_lex_skip_line(xr_lexer *lexer)
     const char *at = lexer->at;
     while (at < lexer->end) {
         at += strcspn(at, "\n\r\"/\\");
-        if (at >= lexer->end || is_line_end(*at)) {
+        if (at >= lexer->end || xr_is_line_end(*at)) {
             break;
         }
         bool closed;

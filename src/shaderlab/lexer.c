@@ -3,6 +3,7 @@
 #include <float.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "shaderlab/bounds.h"
 
@@ -18,11 +19,6 @@ static const block_words languages[] = {
     [XR_LAB_GLSL] = {"GLSLPROGRAM", "GLSLINCLUDE", "ENDGLSL"},
 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static char upper_case(char c)
 {
     return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c);
@@ -30,12 +26,7 @@ static char upper_case(char c)
 
 static bool is_word_character(char c)
 {
-    return is_digit(c) || c == '_' || (upper_case(c) >= 'A' && upper_case(c) <= 'Z');
-}
-
-static bool is_line_end(char c)
-{
-    return c == '\n' || c == '\r';
+    return xr_is_digit(c) || c == '_' || (upper_case(c) >= 'A' && upper_case(c) <= 'Z');
 }
 
 char *xr_lab_upper_case(xr_task *task, const char *text)
@@ -105,7 +96,7 @@ static long leading_number(const xr_source *source, size_t line)
     for (size_t blank; (blank = xr_blank_length(at));) {
         at += blank;
     }
-    for (; is_digit(*at) && number < XR_MAX_SHADER_BYTES; at++) {
+    for (; xr_is_digit(*at) && number < XR_MAX_SHADER_BYTES; at++) {
         number = (number < 0 ? 0 : number * 10) + (*at - '0');
     }
     return number;
@@ -178,7 +169,7 @@ static _Noreturn void fail_character(const xr_lab_lexer *lexer)
 
 static void skip_line(xr_lab_lexer *lexer)
 {
-    while (!at_end(lexer) && !is_line_end(*cursor(lexer))) {
+    while (!at_end(lexer) && !xr_is_line_end(*cursor(lexer))) {
         lexer->offset++;
     }
 }
@@ -206,7 +197,7 @@ static void skip_space(xr_lab_lexer *lexer)
 {
     static const char warning[] = "#warning";
     while (!at_end(lexer)) {
-        const size_t blank = is_line_end(*cursor(lexer)) ? 1 : xr_blank_length(cursor(lexer));
+        const size_t blank = xr_is_line_end(*cursor(lexer)) ? 1 : xr_blank_length(cursor(lexer));
         if (blank) {
             lexer->offset += (uint32_t)blank;
         } else if (strncmp(cursor(lexer), warning, sizeof warning - 1) == 0) {
@@ -295,7 +286,7 @@ static bool scan_number(xr_lab_lexer *lexer)
 {
     const char *text = cursor(lexer);
     double value = 0;
-    uint32_t length = is_digit(*text) || *text == '.' ? (uint32_t)xr_parse_number(text, &value) : 0;
+    uint32_t length = xr_is_digit(*text) || *text == '.' ? (uint32_t)xr_parse_number(text, &value) : 0;
     if (length && upper_case(text[length]) == 'F') {
         length++;
     }
@@ -438,7 +429,7 @@ char *xr_lab_bracketed_text(xr_lab_lexer *lexer)
 {
     const char *text = cursor(lexer);
     size_t length = 0;
-    for (size_t depth = 0; text[length] && !is_line_end(text[length]) && (depth || text[length] != ']');
+    for (size_t depth = 0; text[length] && !xr_is_line_end(text[length]) && (depth || text[length] != ']');
          length++) {
         depth += text[length] == '(';
         depth -= depth && text[length] == ')';
