@@ -29,8 +29,9 @@ xr_rgb xr_category_color(size_t index)
 xr_rgb xr_ramp_color(double position)
 {
     static const xr_rgb stops[] = {0xFFF6D0, 0xA5DE9A, 0x3FB0AC, 0x3468A8, 0x2E2560};
-    const double along = fmin(fmax(position, 0), 1) * (double)(XR_COUNT(stops) - 1);
-    const size_t stop = (size_t)fmin(along, (double)(XR_COUNT(stops) - 2));
+    enum { SPANS = XR_COUNT(stops) - 1 };
+    const double along = fmin(fmax(position, 0), 1) * SPANS;
+    const size_t stop = (size_t)fmin(along, SPANS - 1);
     return mix(stops[stop], stops[stop + 1], along - (double)stop);
 }
 

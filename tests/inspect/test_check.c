@@ -74,6 +74,11 @@ static const struct {
      "self-occlusion ray 60;"},
     {CARDS(BODY(9, 1999) WALL(5, 2000, "") FIGURE("ray", 9, 2002, HIDDEN)), ""},
 
+    {TWO_LAYERS("{'state': 'Stencil { Ref 1 ZFail Replace }'}, "
+                "'overlay': {'shader': 'unlit', 'queue': 3000, 'state': '" X_RAY
+                "', 'properties': {'_Color': '#0000ff'}}"),
+     "self-occlusion layers 40;"},
+
     {TWO_LAYERS("{'state': 'ZWrite Off'}"), "far-over-near layers 40;"},
     {TWO_LAYERS("{'shader': 'unlit', 'state': 'ZWrite Off'}"), ""},
     {TWO_LAYERS("{'shader': 'unlit', 'state': '" GLASS "', 'properties': {'_Color': '#ffffff80'}}"),

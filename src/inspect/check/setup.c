@@ -123,9 +123,10 @@ static xr_wording word_missing_property(const xr_study *study, const xr_tally *t
         declared && !sweep->replacement->stock ? declared->place : xr_pass_place(tally->draw),
         xr_format(
             task,
-            "the replacement reads %s, which the material \"%s\" and the globals lack, so %s got %s at %s%s",
+            "the replacement reads %s, which the material \"%s\" and the globals lack, so %s got %s%s%s",
             xr_name_list_text(task, &lacked), shading->material->name, xr_culprit_name(study, tally),
-            first->kind == XRAST_UNIFORM_NUMBERS ? "zero" : "grey", xr_pixel_count(study, tally),
+            first->kind == XRAST_UNIFORM_NUMBERS ? "zero" : "grey",
+            tally->spot.pixels ? xr_format(task, " at %s", xr_pixel_count(study, tally)) : "",
             skipped.count ? xr_format(task, "; its tag \"%s\" skipped %s", sweep->tag,
                                       xr_name_list_text(task, &skipped))
                           : ""),

@@ -49,6 +49,7 @@ typedef struct xr_event {
     uint32_t depth, stored_depth, triangle;
     uint32_t slack; /* How many steps rounding can have moved its depth. */
     uint8_t color_before[3], color[3];
+    uint8_t color_under[3]; /* Before the first fragment of its draw. */
     uint8_t stored_stencil, stencil;
     uint8_t outcome; /* xrast_outcome */
     uint8_t writes;  /* xrast_buffer bits */
@@ -272,7 +273,8 @@ static inline bool xr_colors_differ(const uint8_t a[3], const uint8_t b[3])
 /* A fragment that changed the colour and was not covered afterwards. */
 static inline bool xr_shows(const xr_pixel_trace *pixel, const xr_event *event)
 {
-    return event >= pixel->base && !event->is_clear && xr_colors_differ(event->color_before, event->color);
+    return event >= pixel->base && !event->is_clear &&
+           xr_colors_differ(event->replaces ? event->color_under : event->color_before, event->color);
 }
 
 #endif

@@ -175,8 +175,11 @@ static void record_band(xr_tracer *tracer)
 /* `buffers` is an event whose "before" fields hold the pixel so far. */
 static void unpack(const xr_study *study, const record *from, xr_event *buffers, xr_event *event)
 {
+    if (buffers->by != &study->facts[from->step]) {
+        buffers->by = &study->facts[from->step];
+        memcpy(buffers->color_under, buffers->color_before, sizeof buffers->color_under);
+    }
     *event = *buffers;
-    event->by = &study->facts[from->step];
     event->is_clear = event->by->step->kind == XR_STEP_CLEAR;
     event->depth = from->depth;
     event->triangle = from->triangle;
