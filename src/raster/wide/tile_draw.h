@@ -193,7 +193,9 @@ XR_INLINE void prefetch_positions(const xr_segment *segment, size_t first, size_
             __builtin_prefetch(segment->job->positions + segment->triangles[i].vertices[k]);
         }
     }
-    __builtin_prefetch(segment->triangles + (first + 4 * count < segment->count ? first + 4 * count : 0));
+    if (first + 4 * count < segment->count) {
+        __builtin_prefetch(segment->triangles + first + 4 * count);
+    }
 }
 
 static void draw_wave(tile *t, const xr_segment *segment, size_t first)
