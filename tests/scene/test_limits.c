@@ -30,7 +30,8 @@ static void assert_over_limit(const char *text, const char *part)
     xrast_diagnostics *diagnostics = xrast_diagnostics_create();
     const xrast_scene_desc desc = {.threads = 1};
     ck_assert_ptr_null(xrast_scene_load_text("a.json", text, strlen(text), &desc, diagnostics));
-    const xrast_diagnostic *entry = xrast_diagnostics_get(diagnostics, 0);
+    const xrast_diagnostic *entry =
+        xrast_diagnostics_get(diagnostics, xrast_diagnostics_count(diagnostics) - 1);
     ck_assert_msg(strcmp(entry->id, "limit-exceeded") == 0 && strstr(entry->message, part), "%s",
                   entry->message);
     ck_assert_str_eq(entry->file, "a.json");
@@ -83,16 +84,16 @@ TASK_TEST(each_pose_of_a_model_counts)
     assert_over_limit(xr_format(task, "{\"objects\": [%s]}", objects), "animated");
 }
 
-/* Each vertex of each morph target is work, and here takes no room in the file or in memory. */
+/* Each unpacks to 48 MB of zeros, which no triangle uses. */
 TASK_TEST(small_models_share_one_allowance)
 {
-    enum { MODELS = 5 };
-    const char *model = xr_format(
-        task,
+    enum { MODELS = 6 };
+    static const char model[] =
         "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}], \"nodes\": [{\"mesh\": 0}], "
-        "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}, \"targets\": [%s]}]}], "
-        "\"accessors\": [{\"componentType\": 5126, \"type\": \"VEC3\", \"count\": 30000}]}",
-        repeated(task, "{}", 1900));
+        "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0, \"NORMAL\": 0}, \"indices\": "
+        "1}]}], "
+        "\"accessors\": [{\"componentType\": 5126, \"type\": \"VEC3\", \"count\": 4000000}, "
+        "{\"componentType\": 5121, \"type\": \"SCALAR\", \"count\": 0}]}";
     for (int i = 0; i < MODELS; i++) {
         put_file(xr_format(task, "%d.gltf", i), model);
     }
