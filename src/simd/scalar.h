@@ -19,14 +19,24 @@ static inline float xr_float_of(uint32_t bits)
     return number;
 }
 
+/* Where it knows that a bound is a number, clang picks AArch64's fminnm or fmaxnm, which let a signalling NaN
+ * through. This keeps it from knowing. */
+#ifdef __aarch64__
+#define XR_HIDE_BOUND(bound) __asm__("" : "+w"(bound))
+#else
+#define XR_HIDE_BOUND(bound) (void)0
+#endif
+
 /* A NaN on either side gives b. */
 static inline float xr_min(float a, float b)
 {
+    XR_HIDE_BOUND(b);
     return a < b ? a : b;
 }
 
 static inline float xr_max(float a, float b)
 {
+    XR_HIDE_BOUND(b);
     return a > b ? a : b;
 }
 

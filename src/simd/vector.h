@@ -13,6 +13,8 @@
 #ifndef XR_SIMD_VECTOR_H
 #define XR_SIMD_VECTOR_H
 
+#include "simd/scalar.h"
+
 #if defined(XR_ISA_SSE2) || defined(XR_ISA_AVX2) || defined(XR_ISA_AVX512)
 #include "simd/x86.h"
 #elif defined(XR_ISA_NEON)
@@ -227,11 +229,13 @@ XR_INLINE vmask f_is_number(f32v a)
 #ifndef XR_SIMD_X86_H
 XR_INLINE f32v f_min(f32v a, f32v b)
 {
+    XR_HIDE_BOUND(b);
     return f_select(f_less(a, b), a, b);
 }
 
 XR_INLINE f32v f_max(f32v a, f32v b)
 {
+    XR_HIDE_BOUND(b);
     return f_select(f_less(b, a), a, b);
 }
 
