@@ -42,7 +42,10 @@ END_TEST
 START_TEST(a_failure_keeps_the_old_file)
 {
     put_file("a.png", "old");
-    run_expecting(2, "ulimit -f 1; xrast render" SQUARE "--size 2000x1000 -o a.png");
+    /* Under make coverage, the limit would also cut gcov's own files short. */
+    run_expecting(2,
+                  "export GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null; ulimit -f 1; xrast render" SQUARE
+                  "--size 2000x1000 -o a.png");
     run_expecting(2, "xrast render" SQUARE "--set nobody.queue=1 -o a.png");
     assert_contains(run_expecting(2, "xrast render" SQUARE "-o absent/a.png").err, "folder does not exist");
     assert_contains(run_expecting(2, "xrast render" SQUARE "-o /dev/full --frames all").err, "No space left");
