@@ -126,6 +126,8 @@ static const struct {
      "depth-without-colour mask 60;"},
     {CARDS(WALL(9, 2000, "") FIGURE("mask", 5, 1999, "ColorMask 0")), ""},
 
+    {CARDS_SEEN_BY(CARD_CAMERA(", 'replacement': {'shader': 'unlit', 'tag': 'XRay'}"), ""), ""},
+
     /* In a camera's texture. */
     {CARDS_SEEN_BY(CARD_CAMERA(", 'target': {'name': '_Map', 'width': 80, 'height': 80}"),
                    WALL(5, 2000, "") FIGURE("ray", 19, 2000, HIDDEN)),

@@ -97,8 +97,8 @@ static xr_name_list skipped_objects(xr_task *task, const xr_sweep *sweep)
 {
     xr_name_list names = {0};
     const xr_object *last = NULL;
-    for (const xr_entry *entry = sweep->entries.items; entry < sweep->entries.items + sweep->entries.count;
-         entry++) {
+    for (size_t i = 0; i < sweep->entries.count; i++) {
+        const xr_entry *entry = &sweep->entries.items[i];
         const xr_absence absence = entry->look->absence;
         if (absence != XR_ABSENCE_NONE && entry->part->object != last) {
             last = entry->part->object;
