@@ -29,7 +29,7 @@ static void match_loops(allocator *job)
         const uint32_t op = job->planning->steps[i].op;
         if (op == XR_OP_LOOP) {
             XR_PUSH(job->planning->scratch, job->loops, i);
-        } else if (op == XR_OP_END_LOOP) {
+        } else if (op == XR_OP_END_LOOP && job->loops.count > 0) {
             job->lives[i].other_end = job->loops.items[--job->loops.count];
             job->lives[job->lives[i].other_end].other_end = i;
         }

@@ -144,8 +144,12 @@ static void check_operation(canvas *on, xr_op op, int known)
     finish(on);
     for (size_t i = 0; i < PAIRS; i++) {
         const uint32_t in[] = {operands[0][i], operands[1][i]};
-        expect(lane_result(on, i) == expected(op, in, known), "%s: %s of %#x and %#x, with %s known, is %#x, not %#x",
-               on->backend, op_names[op], in[0], in[1], known == NEITHER ? "neither" : known ? "b" : "a",
+        expect(lane_result(on, i) == expected(op, in, known),
+               "%s: %s of %#x and %#x, with %s known, is %#x, not %#x", on->backend, op_names[op], in[0],
+               in[1],
+               known == NEITHER ? "neither"
+               : known          ? "b"
+                                : "a",
                lane_result(on, i), expected(op, in, known));
     }
 }
@@ -154,7 +158,8 @@ TASK_TEST(each_operation_on_each_pair)
 {
     canvas on = canvas_create(task, _i, EDGE_COUNT, EDGE_COUNT);
     for (xr_op op = 0; xr_is_pure(op); op++) {
-        for (int known = xr_operand_count(op) == 1 ? NEITHER : 0; known <= NEITHER && is_modelled(op); known++) {
+        for (int known = xr_operand_count(op) == 1 ? NEITHER : 0; known <= NEITHER && is_modelled(op);
+             known++) {
             check_operation(&on, op, known);
         }
     }
@@ -169,7 +174,8 @@ TASK_TEST(constants_fold_to_the_same)
             const uint32_t b = edge_bits[i % EDGE_COUNT];
             const xr_value in[] = {xr_constant_bits(builder, a), xr_constant_bits(builder, b)};
             uint32_t folded;
-            expect(xr_is_constant(builder, emit_bits(builder, op, in), &folded) && folded == modelled(op, a, b),
+            expect(xr_is_constant(builder, emit_bits(builder, op, in), &folded) &&
+                       folded == modelled(op, a, b),
                    "%s of %#x and %#x does not fold to %#x", op_names[op], a, b, modelled(op, a, b));
         }
     }

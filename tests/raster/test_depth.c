@@ -23,12 +23,13 @@ TASK_TEST(a_flat_triangle_has_exactly_its_depth)
     static const struct {
         float z;
         uint32_t steps;
-    } cases[] = {{-1, 0},       {-1 + 0x1p-23F, 1},       {-0.5F, 0x400000},   {0, 0x800000},
+    } cases[] = {{-1, 0},          {-1 + 0x1p-23F, 1},       {-0.5F, 0x400000},   {0, 0x800000},
                  {0.5F, 0xBFFFFF}, {1 - 0x1p-23F, 0xFFFFFE}, {1, XRAST_DEPTH_MAX}};
     canvas on = writer(task, _i, 70, 5);
     for (size_t i = 0; i < XR_COUNT(cases); i++) {
         const float z = cases[i].z;
-        on.draw.mesh = rig_triangles(task, (const float[]){-1.3F, -1, z, 1, -2, 9, 2 * z, 2, 15, -5, 4 * z, 4}, 1);
+        on.draw.mesh =
+            rig_triangles(task, (const float[]){-1.3F, -1, z, 1, -2, 9, 2 * z, 2, 15, -5, 4 * z, 4}, 1);
         draw_now(&on);
         for (int32_t k = 0; k < 70 * 5; k++) {
             expect(depth_at(&on, k % 70, k / 70) == cases[i].steps, "%s: z = %a gives %u", on.backend, z,
@@ -37,8 +38,8 @@ TASK_TEST(a_flat_triangle_has_exactly_its_depth)
     }
 }
 
-/* The corners are on the subpixel grid and w is a power of two, so that the plane is known exactly. Returns the
- * largest error, in steps. */
+/* The corners are on the subpixel grid and w is a power of two, so that the plane is known exactly. Returns
+ * the largest error, in steps. */
 static double error_over_triangle(canvas *on, dice *from, int32_t thickness)
 {
     double at[3][3];
@@ -63,13 +64,15 @@ static double error_over_triangle(canvas *on, dice *from, int32_t thickness)
     for (int i = 0; i < 3; i++) {
         const int j = (i + 1) % 3;
         const int k = (i + 2) % 3;
-        normal[i] = (at[1][j] - at[0][j]) * (at[2][k] - at[0][k]) - (at[1][k] - at[0][k]) * (at[2][j] - at[0][j]);
+        normal[i] =
+            (at[1][j] - at[0][j]) * (at[2][k] - at[0][k]) - (at[1][k] - at[0][k]) * (at[2][j] - at[0][j]);
     }
     const double slope = fmax(fabs(normal[0]), fabs(normal[1])) / fabs(normal[2]);
     double worst = 0;
     for (int32_t y = 0; y < on->height; y++) {
         for (int32_t x = 0; x < on->width; x++) {
-            const double z = at[0][2] - (normal[0] * (x + 0.5 - at[0][0]) + normal[1] * (y + 0.5 - at[0][1])) / normal[2];
+            const double z =
+                at[0][2] - (normal[0] * (x + 0.5 - at[0][0]) + normal[1] * (y + 0.5 - at[0][1])) / normal[2];
             if (xrast_target_pixel(on->target, x, y).stencil) {
                 worst = fmax(worst, fabs(depth_at(on, x, y) - z * XRAST_DEPTH_MAX) / (1 + 8 * slope));
             }
@@ -109,7 +112,8 @@ TASK_TEST(the_offset_factor_scales_the_steeper_slope)
         const float slopes[] = {(i < 2 ? 1.0F : -1.0F) / 64, 1.0F / 256};
         const float right = -0.75F + 16 * slopes[i % 2];
         const float below = -0.75F + 16 * slopes[1 - i % 2];
-        on.draw.mesh = rig_triangles(task, (const float[]){-1, 1, -0.75F, 1, 3, 1, right, 1, -1, -3, below, 1}, 1);
+        on.draw.mesh =
+            rig_triangles(task, (const float[]){-1, 1, -0.75F, 1, 3, 1, right, 1, -1, -3, below, 1}, 1);
         draw_now(&on);
         const double z = 0.125 + 1.5 * (slopes[0] + slopes[1]) - 3.0 / 64;
         ck_assert_uint_eq(depth_at(&on, 1, 1), (uint32_t)(z * 0x1p24));

@@ -10,13 +10,15 @@ const char suite_name[] = "varyings";
 /* The varying v is the position's w, unless the mesh has texture coordinates, whose u it then adds. */
 static void show(canvas *on, const char *modifier, const char *expression)
 {
-    use_hlsl(on, xr_format(on->task,
-                           "struct v2f { float4 p : SV_Position; %s float v : V; };\n"
-                           "v2f vert(float4 p : POSITION, float u : TEXCOORD0) { v2f o = {p, p.w + u}; return o; }\n"
-                           "float4 frag(v2f i) : SV_Target {\n"
-                           "    return (asuint(%s) >> uint4(0, 8, 16, 24) & 255) / 255.0;\n"
-                           "}\n",
-                           modifier, expression));
+    use_hlsl(
+        on,
+        xr_format(on->task,
+                  "struct v2f { float4 p : SV_Position; %s float v : V; };\n"
+                  "v2f vert(float4 p : POSITION, float u : TEXCOORD0) { v2f o = {p, p.w + u}; return o; }\n"
+                  "float4 frag(v2f i) : SV_Target {\n"
+                  "    return (asuint(%s) >> uint4(0, 8, 16, 24) & 255) / 255.0;\n"
+                  "}\n",
+                  modifier, expression));
     on->draw.state.cull = XRAST_CULL_OFF;
     draw_now(on);
 }
@@ -41,8 +43,8 @@ static void assert_linear(const canvas *on, bool of_reciprocal, double first, do
             const double linear = first + (right - first) * (x + 0.5) / (2 * on->width) +
                                   (below - first) * (y + 0.5) / (2 * on->height);
             const double exact = of_reciprocal ? 1 / linear : linear;
-            expect(fabs(shown(on, x, y) / exact - 1) < 1e-6, "%s: pixel (%d, %d) has %.8f, not %.8f", on->backend,
-                   x, y, shown(on, x, y), exact);
+            expect(fabs(shown(on, x, y) / exact - 1) < 1e-6, "%s: pixel (%d, %d) has %.8f, not %.8f",
+                   on->backend, x, y, shown(on, x, y), exact);
         }
     }
 }
@@ -86,7 +88,8 @@ TASK_TEST(clipping_keeps_varyings_in_place)
 TASK_TEST(a_varying_that_is_the_same_at_each_corner_is_exact)
 {
     const float positions[] = {-1.1F, 1.3F, 0, 1, 12, 4, 0, 3.3F, -2, -6, 0, 1.7F};
-    const xrast_mesh_desc desc = {3, {{positions, 4}, [XRAST_ATTRIBUTE_TEXCOORD0] = {(float[]){1e9F, 1e9F, 1e9F}, 1}}, 1, NULL};
+    const xrast_mesh_desc desc = {
+        3, {{positions, 4}, [XRAST_ATTRIBUTE_TEXCOORD0] = {(float[]){1e9F, 1e9F, 1e9F}, 1}}, 1, NULL};
     canvas on = canvas_create(task, _i, 9, 9);
     on.draw.mesh = rig_mesh(task, &desc);
     show(&on, "", "i.v");
@@ -134,7 +137,8 @@ TASK_TEST(derivatives_see_pixels_that_are_discarded_or_take_another_branch)
 TASK_TEST(varyings_go_on_beyond_the_edge_for_derivatives)
 {
     const float positions[] = {-1, 1, 0, 1, 0.25F, 1, 0, 1, -1, -0.25F, 0, 1};
-    const xrast_mesh_desc desc = {3, {{positions, 4}, [XRAST_ATTRIBUTE_TEXCOORD0] = {(float[]){0, 5, 10}, 1}}, 1, NULL};
+    const xrast_mesh_desc desc = {
+        3, {{positions, 4}, [XRAST_ATTRIBUTE_TEXCOORD0] = {(float[]){0, 5, 10}, 1}}, 1, NULL};
     canvas on = canvas_create(task, _i, 2, 2);
     on.draw.mesh = rig_mesh(task, &desc);
     show(&on, "", "ddx(i.v) + 10 * ddy(i.v)");
