@@ -1,7 +1,7 @@
 # make               build/xrast and the libraries     make install, uninstall   PREFIX, DESTDIR
 # make demo          draws the four x-ray scenes       make dist                 a source tarball
 # make test          runs every test                   make lint, format, typecheck
-# make bench         times each back end               make fuzz, coverage, assets, lessons, clean
+# make bench         times each back end               make fuzz, coverage, mutants, assets, lessons, clean
 #
 # docs/building.md has the details.
 

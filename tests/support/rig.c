@@ -30,8 +30,9 @@ void require(xr_task *task, bool succeeded)
 void assert_refused(xr_task *task, bool succeeded, const char *id, const char *part)
 {
     const xrast_diagnostic *found = xrast_diagnostics_find(task->diagnostics, id);
+    const xrast_diagnostic *first = xrast_diagnostics_get(task->diagnostics, 0);
     ck_assert_msg(!succeeded && found && strstr(found->message, part), "expected %s with \"%s\", but got: %s",
-                  id, part, found ? found->message : "none such");
+                  id, part, first ? first->message : "no error");
     xrast_diagnostics_clear(task->diagnostics);
 }
 
