@@ -66,8 +66,8 @@ xr_test_recipe xr_test_recipe_for(const xrast_state *state)
                      : writes_on_pass  ? XR_WRITTEN
                      : tests           ? XR_TESTED
                                        : XR_UNUSED;
-    recipe.failure_is_final = !writes_on_failure && !(tests && writes_on_pass) &&
-                              !(depth->write && depth->compare == XRAST_COMPARE_NOT_EQUAL);
+    recipe.failure_is_final =
+        !writes_on_failure && !(depth->write && depth->compare == XRAST_COMPARE_NOT_EQUAL);
     return recipe;
 }
 

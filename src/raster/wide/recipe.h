@@ -31,7 +31,7 @@ typedef struct xr_test_recipe {
     xr_face_recipe faces[2]; /* back, front */
     uint32_t masked_reference, read_mask;
     uint32_t written_bits; /* of the word, where a fragment passes */
-    /* A fragment that fails has no effect, and would fail too after any other fragment of the draw. */
+    /* A fragment that fails the depth test has no effect, and would fail after any other of the draw too. */
     bool failure_is_final;
 } xr_test_recipe;
 
