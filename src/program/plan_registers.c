@@ -25,11 +25,12 @@ static bool varies(const allocator *job, xr_value value)
 
 static void match_loops(allocator *job)
 {
+    XR_RESERVE(job->planning->scratch, job->loops, 1);
     for (xr_value i = 0; i < job->planning->stage->count; i++) {
         const uint32_t op = job->planning->steps[i].op;
         if (op == XR_OP_LOOP) {
             XR_PUSH(job->planning->scratch, job->loops, i);
-        } else if (op == XR_OP_END_LOOP && job->loops.count > 0) {
+        } else if (op == XR_OP_END_LOOP) {
             job->lives[i].other_end = job->loops.items[--job->loops.count];
             job->lives[job->lives[i].other_end].other_end = i;
         }
