@@ -17,7 +17,10 @@ done
 for scene; do
     printf '\n%-24s' "$(basename "$scene" .json)"
     for backend in $backends; do
-        result=$("$xrast" bench "$scene" --backend "$backend" --json)
+        length=--duration=1
+        # Its frames take seconds.
+        [ "$backend" != reference ] || length=--runs=1
+        result=$("$xrast" bench "$scene" --backend "$backend" "$length" --json)
         printf '%11s' "$(printf %s "$result" | sed -n 's/.*"median_ms": *\([0-9.]*\).*/\1/p')"
     done
 done
