@@ -6,7 +6,10 @@
 #include <xrast/base.h>
 
 #define XR_INLINE static inline __attribute__((always_inline, unused))
+/* Sanitizer builds define this as nothing, which halves the time to compile a back end. */
+#ifndef XR_UNROLL
 #define XR_UNROLL _Pragma("GCC unroll 16")
+#endif
 
 /* A quad is four adjacent lanes: 128 bits, and for fragments 2x2 pixels. */
 #if defined(XR_ISA_AVX512)

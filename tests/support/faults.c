@@ -7,6 +7,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "support/thin.h"
+
 /* The call that takes this from 1 to 0 fails. */
 static atomic_llong countdown;
 
@@ -61,9 +63,16 @@ __attribute__((used)) int __wrap_asprintf(char **text, const char *format, ...)
     return length;
 }
 
+/* AddressSanitizer gives every item of an arena its own allocation, and each fault repeats the work before
+ * it. */
+enum { UNTHINNED_FAULTS = 500 };
+
 size_t fail_each_allocation(bool (*attempt)(void *data, xrast_diagnostics *diagnostics), void *data)
 {
     for (size_t successes = 0;; successes++) {
+        if (successes >= UNTHINNED_FAULTS && is_thinned_out((uint32_t)successes)) {
+            continue;
+        }
         xrast_diagnostics *diagnostics = xrast_diagnostics_create();
         plan_fault(successes);
         const bool done = attempt(data, diagnostics);

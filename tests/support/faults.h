@@ -13,8 +13,8 @@ bool end_fault(void);
 
 /* Runs the attempt once for each call of it that can fail, failing that call, and last with none failing.
  * Asserts that an attempt which returns false has reported "out-of-memory", and that the last one returns
- * true. The attempt frees all that it made; the sanitizer build finds what it leaks. Returns the number of
- * faults. */
+ * true. The attempt frees all that it made; the sanitizer build finds what it leaks. XRAST_THIN thins the
+ * faults after the first 500. Returns the number of calls, or with thinning a little more. */
 size_t fail_each_allocation(bool (*attempt)(void *data, xrast_diagnostics *diagnostics), void *data);
 
 #endif
