@@ -45,7 +45,7 @@ TARGET_MACROS := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E -x c /dev/null 2>/de
 FUSING := __FMA__ __FMA4__ __AVX512F__ __ARM_FEATURE_COMPLEX __ARM_FEATURE_SVE
 UNFUSED := $(if $(filter __clang__,$(TARGET_MACROS)),,-fno-tree-loop-vectorize -fno-tree-slp-vectorize)
 EXACT += $(if $(filter $(FUSING),$(TARGET_MACROS)),$(UNFUSED))
-$(BUILD)/src/raster/wide/backend_avx512.o: private EXACT += $(UNFUSED)
+$(BUILD)/src/core/wide/backends/avx512.o: private EXACT += $(UNFUSED)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
             -Wformat=2 -Wundef -Wvla -Wwrite-strings
@@ -58,8 +58,8 @@ LIBS := $(LDLIBS) -lm -pthread
 # Products
 
 SOURCES := $(sort $(shell find src -name '*.c' -not -path '*/embedded/*'))
-# Each src/NAME/embedded folder becomes the table xr_NAME_files.
-EMBEDDED := $(patsubst %,$(BUILD)/%.o,$(sort $(wildcard src/*/embedded)))
+# Each NAME/embedded folder under src becomes the table xr_NAME_files.
+EMBEDDED := $(patsubst %,$(BUILD)/%.o,$(sort $(shell find src -type d -name embedded)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 CLI_OBJECTS := $(filter $(BUILD)/src/cli/%,$(OBJECTS))
 LIBRARY_OBJECTS := $(filter-out $(CLI_OBJECTS),$(OBJECTS))
@@ -90,7 +90,7 @@ $(SOURCES:%.c=$(BUILD)/%.o) $(TOOL_OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/compile.
 $(EMBEDDED): $(BUILD)/src/%/embedded.o: src/base/embed.sh $$(shell find src/$$*/embedded) \
                                         $(BUILD)/compile.settings
 	$(begin)
-	sh $< src/$*/embedded xr_$*_files >$(@:.o=.c)
+	sh $< src/$*/embedded xr_$(notdir $*)_files >$(@:.o=.c)
 	$(COMPILE) -MMD -MP -c $(@:.o=.c) -o $@
 
 $(BUILD)/stb.found: $(BUILD)/compile.settings

@@ -4,7 +4,7 @@ CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 
 FOLDERS := $(wildcard src include tests scenes docs)
-CODE := $(sort $(shell find $(FOLDERS) -name '*.[ch]' -not -path '*/embedded/*'))
+CODE := $(sort $(shell find $(FOLDERS) \( -name '*.[ch]' -o -name '*.inc' \) -not -path '*/embedded/*'))
 C_FILES := $(filter %.c,$(CODE))
 SCRIPTS := $(wildcard .ci/run) $(shell find $(FOLDERS) -name '*.sh' -o -name '*.bash')
 

@@ -2,14 +2,14 @@
 
 .PHONY: test fuzz run-fuzzers coverage mutants
 
-TEST_SOURCES := $(sort $(wildcard tests/*/*.c))
+TEST_SOURCES := $(sort $(shell find tests -name '*.c'))
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 SUPPORT_OBJECTS := $(filter $(BUILD)/tests/support/%,$(TEST_OBJECTS))
-SUITES := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/*/test_*.c)))
+SUITES := $(patsubst %.c,$(BUILD)/%,$(sort $(shell find tests -name 'test_*.c')))
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(sort $(wildcard tests/fuzz/fuzz_*.c)))
 REPLAYS := $(FUZZERS:%=$(BUILD)/tests/fuzz/fuzz_%)
 
-# ONLY='raster base/test_pool' narrows make test to the programs whose paths under tests/ start so.
+# ONLY='core base/test_pool' narrows make test to the programs whose paths under tests/ start so.
 TESTS := $(filter $(patsubst %,$(BUILD)/tests/%%,$(ONLY)) $(if $(ONLY),,%),$(SUITES) $(REPLAYS))
 
 TEST_FLAGS := -Itests -Wno-gnu-zero-variadic-macro-arguments -DBUILD_FOLDER='"$(BUILD)"'

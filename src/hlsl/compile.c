@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "hlsl/parser.h"
-#include "hlsl/preprocessor.h"
+#include "hlsl/parse/parser.h"
+#include "hlsl/preprocess/preprocessor.h"
 
 xr_hlsl_directives xr_hlsl_scan(xr_task *task, const xr_hlsl_input *input)
 {

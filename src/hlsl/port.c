@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "hlsl/parser.h"
-#include "hlsl/preprocessor.h"
+#include "hlsl/parse/parser.h"
+#include "hlsl/preprocess/preprocessor.h"
 
 enum { MAX_PORTS = 512, MAX_INDEX_DIGITS = 6 };
 
@@ -138,10 +138,10 @@ static xr_function *find_function(xr_hlsl_unit *unit, xr_hlsl_word name, const c
     return likeliest_overload(symbol);
 }
 
-xr_entry xr_entry_find(xr_lowering *lowering, xr_hlsl_word name, const char *stage)
+xr_entry_point xr_entry_find(xr_lowering *lowering, xr_hlsl_word name, const char *stage)
 {
     xr_hlsl_unit *unit = lowering->unit;
-    xr_entry entry = {.function = find_function(unit, name, stage)};
+    xr_entry_point entry = {.function = find_function(unit, name, stage)};
     const xr_variables *parameters = &entry.function->parameters;
     unit->caller = name.place;
     lowering->token = entry.function->declaration.name;
@@ -164,7 +164,7 @@ xr_entry xr_entry_find(xr_lowering *lowering, xr_hlsl_word name, const char *sta
     return entry;
 }
 
-void xr_entry_clear_arguments(xr_lowering *lowering, const xr_entry *entry)
+void xr_entry_clear_arguments(xr_lowering *lowering, const xr_entry_point *entry)
 {
     for (size_t i = 0; i < entry->function->parameters.count; i++) {
         const xr_declaration *parameter = &entry->function->parameters.items[i]->declaration;
@@ -174,7 +174,7 @@ void xr_entry_clear_arguments(xr_lowering *lowering, const xr_entry *entry)
     }
 }
 
-void xr_entry_run(xr_lowering *lowering, const xr_entry *entry)
+void xr_entry_run(xr_lowering *lowering, const xr_entry_point *entry)
 {
     const xr_declaration *declaration = &entry->function->declaration;
     const xr_value *result = xr_lower_invoke(lowering, declaration->name, entry->function, entry->arguments);

@@ -3,7 +3,7 @@
 #ifndef XR_HLSL_PORT_H
 #define XR_HLSL_PORT_H
 
-#include "hlsl/lower.h"
+#include "hlsl/lower/lower.h"
 
 /* A scalar or a vector. A matrix or an array is a port for each row or element, with rising indices. */
 typedef struct xr_port {
@@ -18,20 +18,20 @@ typedef struct xr_port {
 
 typedef XR_LIST(xr_port) xr_ports;
 
-typedef struct xr_entry {
+typedef struct xr_entry_point {
     xr_function *function;
     xr_value **arguments, *result;
     xr_ports inputs, outputs;
-} xr_entry;
+} xr_entry_point;
 
 /* Finds the function and its ports, and makes room for their values. */
-xr_entry xr_entry_find(xr_lowering *lowering, xr_hlsl_word name, const char *stage);
+xr_entry_point xr_entry_find(xr_lowering *lowering, xr_hlsl_word name, const char *stage);
 
 /* Once the stage has begun: sets each argument to zero, or to its uniform. */
-void xr_entry_clear_arguments(xr_lowering *lowering, const xr_entry *entry);
+void xr_entry_clear_arguments(xr_lowering *lowering, const xr_entry_point *entry);
 
 /* Once the inputs are filled in: fills in the outputs. */
-void xr_entry_run(xr_lowering *lowering, const xr_entry *entry);
+void xr_entry_run(xr_lowering *lowering, const xr_entry_point *entry);
 
 /* "TEXCOORD1" for texcoord1. */
 char *xr_semantic_in_capitals(xr_task *task, const xr_token *semantic);

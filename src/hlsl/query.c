@@ -1,5 +1,5 @@
 /* What a generator of code may ask about a unit. */
-#include "hlsl/parser.h"
+#include "hlsl/parse/parser.h"
 #include "hlsl/port.h"
 
 static xr_hlsl_field describe(xr_hlsl_unit *unit, const xr_declaration *declaration)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "hlsl/constant.h"
-#include "hlsl/intrinsic.h"
+#include "hlsl/intrinsics/intrinsic.h"
 
 xr_node *xr_node_create(xr_hlsl_unit *unit, xr_node_kind kind, const xr_type *type, const xr_token *token,
                         xr_node *const *children, size_t count)

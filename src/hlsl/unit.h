@@ -3,7 +3,7 @@
 #define XR_HLSL_UNIT_H
 
 #include "base/map.h"
-#include "hlsl/token.h"
+#include "hlsl/preprocess/token.h"
 
 /* docs/limits.md lists these. */
 enum {

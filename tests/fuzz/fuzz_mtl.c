@@ -1,5 +1,5 @@
+#include "assets/model/obj/mtl.h"
 #include "fuzz/fuzz.h"
-#include "mesh/mtl.h"
 #include "support/reading.h"
 
 static void read_library(xr_task *task, const xr_source *source)

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "fuzz/fuzz.h"
-#include "image/bytes.h"
 #include "support/images.h"
 
 enum { SIGNATURE_SIZE = 8, CHUNK_OVERHEAD = 12 };

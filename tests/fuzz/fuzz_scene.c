@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzz/fuzz.h"
-#include "scene/frame.h"
+#include "unity/pipeline/frame.h"
 
 enum { WIDTH = 12, HEIGHT = 8, MOST_PIXELS = 1 << 12, MOST_STEPS = 256 };
 
@@ -17,7 +17,7 @@ static bool has_error(const xrast_diagnostics *diagnostics)
 static bool is_quick(const xrast_scene *scene)
 {
     for (size_t i = 0; i < scene->cameras.count; i++) {
-        const xrast_rect area = xr_canvas_area(scene, scene->cameras.items[i].canvas);
+        const xrast_rect area = xr_render_texture_area(scene, scene->cameras.items[i].render_texture);
         if (area.width * area.height > MOST_PIXELS) {
             return false;
         }

@@ -1,7 +1,7 @@
 /* The ShaderLab parser, the choice of passes, their state and their programs. */
 #include "base/text.h"
 #include "fuzz/fuzz.h"
-#include "shaderlab/shader.h"
+#include "unity/shaderlab/shader.h"
 
 typedef struct input {
     const char *text;

@@ -6,7 +6,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "scene/keys.h"
+#include "scene/json/keys.h"
 #include "support/in_task.h"
 
 static const xr_json *read_json(xr_task *task, const char *path)

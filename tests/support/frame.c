@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "program/stage.h"
+#include "core/program/stage.h"
 #include "support/random_program.h"
 
 static xrast_target *copy_of(xr_task *task, const xrast_target *original)

@@ -2,7 +2,7 @@
 #ifndef XR_TESTS_GEOMETRY_H
 #define XR_TESTS_GEOMETRY_H
 
-#include "mesh/model.h"
+#include "assets/model/model.h"
 #include "support/suite.h"
 
 /* To the precision of floats near 1. */

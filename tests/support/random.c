@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "simd/scalar.h"
+#include "core/simd/scalar.h"
 #include "support/thin.h"
 
 const uint32_t edge_bits[EDGE_COUNT] = {

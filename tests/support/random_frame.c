@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "program/stage.h"
-#include "simd/scalar.h"
+#include "core/program/stage.h"
+#include "core/simd/scalar.h"
 #include "support/random_mesh.h"
 #include "support/random_program.h"
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "program/stage.h"
-#include "simd/scalar.h"
+#include "core/program/stage.h"
+#include "core/simd/scalar.h"
 #include "support/rig.h"
 
 typedef struct modeller {

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "program/stage.h"
+#include "core/program/stage.h"
 #include "support/rig.h"
 
 /* A NaN's sign and payload differ between CPUs, so a float becomes an integer only through FLOAT_BITS, as in

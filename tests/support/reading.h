@@ -2,7 +2,7 @@
 #ifndef XR_TESTS_READING_H
 #define XR_TESTS_READING_H
 
-#include "mesh/model.h"
+#include "assets/model/model.h"
 
 /* Gives `read` the bytes as a file of that name, in a folder that does not exist. A .glb is binary. Aborts if
  * it fails with no diagnostic. */

@@ -4,7 +4,7 @@
 #include <xrast/hlsl.h>
 
 #include "base/text.h"
-#include "raster/target.h"
+#include "core/target.h"
 
 int backend_count(void)
 {

@@ -4,7 +4,7 @@
 
 #include <xrast/raster.h>
 
-#include "program/builder.h"
+#include "core/program/builder.h"
 #include "support/in_task.h"
 
 /* The reference is the first, and the fastest is the last. */

@@ -2,8 +2,8 @@
 #ifndef XR_TESTS_SHADERLAB_H
 #define XR_TESTS_SHADERLAB_H
 
-#include "shaderlab/shader.h"
 #include "support/in_task.h"
+#include "unity/shaderlab/shader.h"
 
 /* Each takes less of a file than the one before, and loads it as "test.shader" into a new library. They add
  * no line, so that line numbers are the text's own. */

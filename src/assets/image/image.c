@@ -1,0 +1,161 @@
+/* Tells formats apart by their first bytes, and wraps the readers for the public interface. */
+#include "assets/image/image.h"
+
+#include <string.h>
+
+#include "assets/image/reader.h"
+#include "base/source.h"
+
+#define MAX_FILE_SIZE ((size_t)512 << 20)
+
+typedef struct signature {
+    const char *format;
+    size_t offset;
+    const char *bytes;
+    size_t size;
+    xr_image (*read)(const xr_image_reader *reader); /* NULL if the format is only named */
+} signature;
+
+#define BYTES(literal) literal, sizeof(literal) - 1
+
+static const signature signatures[] = {
+    {"PNG", 1, BYTES("PNG"), xr_png_read},
+    {"JPEG", 0, BYTES("\xFF\xD8"), xr_jpeg_read},
+    {"Photoshop (PSD)", 0, BYTES("8BPS"), NULL},
+    {"OpenEXR", 0, BYTES("v/1\x01"), NULL},
+    {"Radiance HDR", 0, BYTES("#?R"), NULL},
+    {"GIF", 0, BYTES("GIF8"), NULL},
+    {"BMP", 0, BYTES("BM"), NULL},
+    {"WebP", 8, BYTES("WEBP"), NULL},
+    {"TIFF", 0, BYTES("II*\0"), NULL},
+    {"TIFF", 0, BYTES("MM\0*"), NULL},
+    {"DDS", 0, BYTES("DDS "), NULL},
+    {"KTX", 0, BYTES("\xABKTX"), NULL},
+    {"AVIF", 4, BYTES("ftypavi"), NULL},
+    {"HEIF", 4, BYTES("ftyphei"), NULL},
+    {"JPEG 2000", 4, BYTES("jP  "), NULL},
+    {"JPEG XL", 4, BYTES("JXL "), NULL},
+    {"JPEG XL", 0, BYTES("\xFF\x0A"), NULL},
+    {"QOI", 0, BYTES("qoif"), NULL},
+    {"GIMP (XCF)", 0, BYTES("gimp xcf"), NULL},
+    {"SVG", 0, BYTES("<svg"), NULL},
+    {"XML", 0, BYTES("<?xml"), NULL},
+    {"HTML", 0, BYTES("<!DOCTYPE html"), NULL},
+};
+
+static bool has_bytes(const xr_image_reader *reader, size_t offset, const char *bytes, size_t size)
+{
+    return reader->size >= offset + size && memcmp(reader->bytes + offset, bytes, size) == 0;
+}
+
+static xr_image read_by_content(xr_image_reader *reader)
+{
+    for (const signature *known = signatures; known < signatures + XR_COUNT(signatures); known++) {
+        if (!has_bytes(reader, known->offset, known->bytes, known->size)) {
+            continue;
+        }
+        if (!known->read) {
+            xr_fail(reader->task, reader->place, "unsupported-image",
+                    "xrast cannot read %s files; save the image as PNG, JPEG or TGA", known->format);
+        }
+        reader->format = known->format;
+        return known->read(reader);
+    }
+    if (xr_tga_is_plausible(reader)) {
+        reader->format = "TGA";
+        return xr_tga_read(reader);
+    }
+    if (has_bytes(reader, 0, BYTES("version https://git-lfs"))) {
+        xr_fail(reader->task, reader->place, "git-lfs-pointer",
+                "this is a Git LFS pointer, not the image itself; run 'git lfs pull' to fetch it");
+    }
+    xr_fail(reader->task, reader->place, "unknown-image-format",
+            reader->size == 0 ? "this image file is empty" : "this is not a PNG, JPEG or TGA image");
+}
+
+xr_image xr_image_decode(xr_task *task, const char *name, const void *bytes, size_t size,
+                         xr_pixel_allowance *allowance)
+{
+    xr_task scratch = xr_task_scratch(task);
+    xr_image_reader reader = {
+        .task = task, .scratch = &scratch, .bytes = bytes, .size = size, .allowance = allowance};
+    reader.place.source = xr_source_from_binary(&scratch, name, "", 0);
+    xr_image image = read_by_content(&reader);
+    xr_arena_destroy(scratch.arena);
+    return image;
+}
+
+xr_image xr_image_read(xr_task *task, const char *path, xr_place wanted_at, xr_pixel_allowance *allowance)
+{
+    xr_task scratch = xr_task_scratch(task);
+    const xr_source *file = xr_source_read_binary(&scratch, path, MAX_FILE_SIZE, wanted_at);
+    xr_image image = xr_image_decode(task, file->path, file->text, file->size, allowance);
+    xr_arena_destroy(scratch.arena);
+    return image;
+}
+
+typedef struct load_request {
+    const char *name;
+    bool in_memory;
+    const void *bytes;
+    size_t size;
+    xrast_image *image;
+} load_request;
+
+static void load_task(xr_task *task, void *data)
+{
+    load_request *request = data;
+    request->image = XR_NEW(task, xrast_image);
+    request->image->arena = task->arena;
+    request->image->content = request->in_memory
+                                  ? xr_image_decode(task, request->name, request->bytes, request->size, NULL)
+                                  : xr_image_read(task, request->name, XR_NOWHERE, NULL);
+}
+
+static xrast_image *load(load_request request, xrast_diagnostics *diagnostics)
+{
+    xr_arena *arena = xr_arena_create(diagnostics);
+    if (!xr_task_run(arena, diagnostics, load_task, &request)) {
+        xr_arena_destroy(arena);
+        return NULL;
+    }
+    return request.image;
+}
+
+xrast_image *xrast_image_load(const char *path, xrast_diagnostics *diagnostics)
+{
+    return load((load_request){.name = path}, diagnostics);
+}
+
+xrast_image *xrast_image_decode(const char *name, const void *bytes, size_t size,
+                                xrast_diagnostics *diagnostics)
+{
+    return load((load_request){.name = name, .in_memory = true, .bytes = bytes, .size = size}, diagnostics);
+}
+
+void xrast_image_destroy(xrast_image *image)
+{
+    if (image) {
+        xr_arena_destroy(image->arena);
+    }
+}
+
+int32_t xrast_image_width(const xrast_image *image)
+{
+    return image->content.width;
+}
+
+int32_t xrast_image_height(const xrast_image *image)
+{
+    return image->content.height;
+}
+
+bool xrast_image_has_alpha(const xrast_image *image)
+{
+    return image->content.has_alpha;
+}
+
+const uint8_t *xrast_image_pixels(const xrast_image *image)
+{
+    return image->content.pixels;
+}

@@ -1,0 +1,72 @@
+#include "assets/image/reader.h"
+
+#include <inttypes.h>
+
+/* So that a small file cannot demand huge memory, one with more pixels than this must be large to match. */
+#define PIXELS_FOR_ANY_FILE ((size_t)8192 * 8192)
+#define PIXELS_FOR_EACH_BYTE 16
+
+/* A texture takes several times the memory of its image. */
+#define SHARED_PIXELS_FOR_ANY_FILES ((size_t)8192 * 4096)
+#define SHARED_PIXELS_FOR_EACH_BYTE 64
+
+void xr_image_fail_damaged(const xr_image_reader *reader, const char *reason)
+{
+    xr_fail(reader->task, reader->place, "bad-image", "this %s file is damaged: %s", reader->format, reason);
+}
+
+void xr_image_fail_unsupported(const xr_image_reader *reader, const char *reason)
+{
+    xr_fail(reader->task, reader->place, "unsupported-image",
+            "xrast cannot read this %s file, as %s; save it again as an ordinary PNG", reader->format,
+            reason);
+}
+
+void xr_image_fail_truncated(const xr_image_reader *reader)
+{
+    xr_image_fail_damaged(reader, "it is cut short");
+}
+
+const uint8_t *xr_image_take(const xr_image_reader *reader, size_t *offset, size_t size)
+{
+    if (size > reader->size - *offset) {
+        xr_image_fail_truncated(reader);
+    }
+    *offset += size;
+    return reader->bytes + *offset - size;
+}
+
+static void charge(xr_task *task, xr_pixel_allowance *allowance, size_t pixels)
+{
+    const uint64_t limit = SHARED_PIXELS_FOR_ANY_FILES + SHARED_PIXELS_FOR_EACH_BYTE * allowance->file_bytes;
+    if (atomic_fetch_add(&allowance->spent, pixels) + pixels > limit) {
+        xr_fail(task, allowance->place, "limit-exceeded",
+                "the textures have more than %" PRIu64
+                " pixels together, the limit for files of their size; scale the plainest down",
+                limit);
+    }
+}
+
+xr_image xr_image_of_size(const xr_image_reader *reader, uint32_t width, uint32_t height)
+{
+    if (width == 0 || height == 0) {
+        xr_image_fail_damaged(reader, "its width or height is 0");
+    }
+    if (width > XRAST_MAX_SIDE || height > XRAST_MAX_SIDE) {
+        xr_fail(reader->task, reader->place, "image-too-large",
+                "this image is %" PRIu32 "x%" PRIu32 ", and no side may be longer than %d; scale it down",
+                width, height, XRAST_MAX_SIDE);
+    }
+    size_t pixels = (size_t)width * height;
+    if (pixels > PIXELS_FOR_ANY_FILE && pixels / PIXELS_FOR_EACH_BYTE > reader->size) {
+        xr_fail(reader->task, reader->place, "image-too-large",
+                "this image is %" PRIu32 "x%" PRIu32
+                ", and a file of only %zu bytes may hold no more than %zu "
+                "pixels; scale it down",
+                width, height, reader->size, PIXELS_FOR_ANY_FILE);
+    }
+    if (reader->allowance) {
+        charge(reader->task, reader->allowance, pixels);
+    }
+    return (xr_image){.width = (int32_t)width, .height = (int32_t)height};
+}

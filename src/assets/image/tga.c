@@ -1,0 +1,202 @@
+/* Truevision TGA: indexed, true-colour and grey, each raw or run-length coded. */
+#include <string.h>
+
+#include "assets/image/reader.h"
+#include "base/bytes.h"
+#include "base/pages.h"
+
+enum {
+    HEADER_SIZE = 18,
+    TYPE_INDEXED = 1,
+    TYPE_COLOR = 2,
+    TYPE_GREY = 3,
+    TYPE_RUN_LENGTH_BIT = 8,
+    DESCRIPTOR_ALPHA_BITS = 0x0F,
+    DESCRIPTOR_FROM_RIGHT = 0x10,
+    DESCRIPTOR_FROM_TOP = 0x20,
+    DESCRIPTOR_INTERLEAVED = 0xC0,
+    LONGEST_PACKET = 128,
+};
+
+typedef struct header {
+    uint32_t comment_size, has_palette, kind, depth, descriptor;
+    bool run_length;
+    uint32_t first_index, palette_size, palette_depth;
+    uint32_t width, height;
+} header;
+
+typedef struct tga {
+    const xr_image_reader *reader;
+    size_t offset;
+    header head;
+    const uint8_t *palette;
+    xr_image image;
+} tga;
+
+static header parse_header(const uint8_t *bytes)
+{
+    return (header){.comment_size = bytes[0],
+                    .has_palette = bytes[1],
+                    .kind = bytes[2] & ~(uint32_t)TYPE_RUN_LENGTH_BIT,
+                    .run_length = bytes[2] & TYPE_RUN_LENGTH_BIT,
+                    .first_index = xr_load_little16(bytes + 3),
+                    .palette_size = xr_load_little16(bytes + 5),
+                    .palette_depth = bytes[7],
+                    .width = xr_load_little16(bytes + 12),
+                    .height = xr_load_little16(bytes + 14),
+                    .depth = bytes[16],
+                    .descriptor = bytes[17]};
+}
+
+static bool is_color_depth(uint32_t depth)
+{
+    return depth == 15 || depth == 16 || depth == 24 || depth == 32;
+}
+
+bool xr_tga_is_plausible(const xr_image_reader *reader)
+{
+    if (reader->size < HEADER_SIZE) {
+        return false;
+    }
+    header head = parse_header(reader->bytes);
+    bool one_or_two_bytes = head.depth == 8 || head.depth == 16;
+    switch (head.kind) {
+    case TYPE_INDEXED: return head.has_palette == 1 && is_color_depth(head.palette_depth) && one_or_two_bytes;
+    case TYPE_COLOR: return head.has_palette <= 1 && is_color_depth(head.depth);
+    case TYPE_GREY: return head.has_palette <= 1 && one_or_two_bytes;
+    default: return false;
+    }
+}
+
+static size_t size_of_depth(uint32_t depth)
+{
+    return xr_divide_up(depth, 8);
+}
+
+static void convert_color(const uint8_t *bytes, uint32_t depth, uint8_t *rgba)
+{
+    if (depth > 16) {
+        memcpy(rgba, (const uint8_t[]){bytes[2], bytes[1], bytes[0], depth == 32 ? bytes[3] : 255}, 4);
+        return;
+    }
+    uint32_t packed = xr_load_little16(bytes);
+    for (uint32_t i = 0; i < 3; i++) {
+        rgba[i] = (uint8_t)(((packed >> (10 - 5 * i) & 31) * 255 + 15) / 31);
+    }
+    rgba[3] = packed >> 15 ? 255 : 0;
+}
+
+static void convert_pixel(const tga *file, const uint8_t *bytes, uint8_t *rgba)
+{
+    const header *head = &file->head;
+    if (head->kind == TYPE_COLOR) {
+        convert_color(bytes, head->depth, rgba);
+    } else if (head->kind == TYPE_GREY) {
+        memset(rgba, bytes[0], 3);
+        rgba[3] = head->depth == 16 ? bytes[1] : 255;
+    } else {
+        uint32_t index = (head->depth == 16 ? xr_load_little16(bytes) : bytes[0]) - head->first_index;
+        if (index >= head->palette_size) {
+            xr_image_fail_damaged(file->reader, "a pixel lies outside its palette");
+        }
+        convert_color(file->palette + index * size_of_depth(head->palette_depth), head->palette_depth, rgba);
+    }
+}
+
+/* Takes `count` pixels from the file, or one if it repeats. */
+static void read_packet(tga *file, size_t first, size_t count, bool repeats)
+{
+    size_t pixel_size = size_of_depth(file->head.depth);
+    const uint8_t *bytes =
+        xr_image_take(file->reader, &file->offset, repeats ? pixel_size : count * pixel_size);
+    for (size_t i = 0; i < count; i++) {
+        convert_pixel(file, repeats ? bytes : bytes + i * pixel_size, file->image.pixels + 4 * (first + i));
+    }
+}
+
+/* In the file's order. Packets may run on from one row to the next. */
+static void read_pixels(tga *file, size_t total)
+{
+    if (!file->head.run_length) {
+        read_packet(file, 0, total, false);
+        return;
+    }
+    for (size_t done = 0; done < total;) {
+        uint8_t packet = *xr_image_take(file->reader, &file->offset, 1);
+        size_t count = 1 + (size_t)packet % LONGEST_PACKET;
+        if (count > total - done) {
+            xr_image_fail_damaged(file->reader, "a run goes past its last pixel");
+        }
+        read_packet(file, done, count, packet >= LONGEST_PACKET);
+        done += count;
+    }
+}
+
+static void swap_pixels(uint8_t *a, uint8_t *b, size_t count)
+{
+    for (size_t i = 0; i < 4 * count; i += 4) {
+        uint8_t kept[4];
+        memcpy(kept, a + i, 4);
+        memcpy(a + i, b + i, 4);
+        memcpy(b + i, kept, 4);
+    }
+}
+
+static void turn_upright(const tga *file)
+{
+    size_t width = file->head.width;
+    size_t height = file->head.height;
+    uint8_t *pixels = file->image.pixels;
+    for (size_t y = 0; !(file->head.descriptor & DESCRIPTOR_FROM_TOP) && y < height / 2; y++) {
+        swap_pixels(pixels + 4 * width * y, pixels + 4 * width * (height - 1 - y), width);
+    }
+    for (size_t y = 0; file->head.descriptor & DESCRIPTOR_FROM_RIGHT && y < height; y++) {
+        for (size_t x = 0; x < width / 2; x++) {
+            swap_pixels(pixels + 4 * (width * y + x), pixels + 4 * (width * y + width - 1 - x), 1);
+        }
+    }
+}
+
+/* Writers disagree on how to declare alpha. Some store it and declare none; others leave unused bits at 0,
+ * and in 16-bit colour even declare them. */
+static bool holds_alpha(const tga *file, size_t total)
+{
+    const header *head = &file->head;
+    uint32_t depth = head->kind == TYPE_INDEXED ? head->palette_depth : head->depth;
+    bool declared = head->descriptor & DESCRIPTOR_ALPHA_BITS;
+    bool has_byte = depth == (head->kind == TYPE_GREY ? 16 : 32);
+    if (has_byte == declared || (declared && depth != 16)) {
+        return has_byte;
+    }
+    for (size_t i = 0; i < total; i++) {
+        if (file->image.pixels[4 * i + 3] != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+xr_image xr_tga_read(const xr_image_reader *reader)
+{
+    tga file = {.reader = reader, .offset = HEADER_SIZE, .head = parse_header(reader->bytes)};
+    const header *head = &file.head;
+    if (head->descriptor & DESCRIPTOR_INTERLEAVED) {
+        xr_image_fail_unsupported(reader, "its rows are interleaved");
+    }
+    file.image = xr_image_of_size(reader, head->width, head->height);
+    xr_image_take(reader, &file.offset, head->comment_size);
+    file.palette = xr_image_take(reader, &file.offset,
+                                 size_of_depth(head->palette_depth) * head->palette_size * head->has_palette);
+    size_t total = (size_t)head->width * head->height;
+    if (total / (head->run_length ? LONGEST_PACKET : 1) > reader->size) {
+        xr_image_fail_truncated(reader);
+    }
+    file.image.pixels = xr_alloc_large(reader->task, 4 * total);
+    read_pixels(&file, total);
+    turn_upright(&file);
+    file.image.has_alpha = holds_alpha(&file, total);
+    for (size_t i = 0; !file.image.has_alpha && i < total; i++) {
+        file.image.pixels[4 * i + 3] = 255;
+    }
+    return file.image;
+}

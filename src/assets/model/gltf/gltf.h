@@ -1,0 +1,100 @@
+/* The parts of the glTF reader, which turns a file into a rig. Only what the scene uses is read. */
+#ifndef XR_ASSETS_MODEL_GLTF_GLTF_H
+#define XR_ASSETS_MODEL_GLTF_GLTF_H
+
+#include "assets/model/rig/rig.h"
+#include "base/json.h"
+#include "base/map.h"
+
+typedef struct xr_bytes {
+    const uint8_t *data;
+    size_t size;
+} xr_bytes;
+
+typedef struct xr_gltf {
+    xr_task *task;
+    const xr_json *root;
+    xr_bytes binary_chunk;
+    xr_file_list *files;
+    uint64_t bytes_read, bytes_spent;
+    xr_map made; /* From a JSON value to what was made of it, so that nothing is made twice. */
+    xr_map files_by_path, messages;
+    size_t missing_images;
+    xr_rig rig;
+} xr_gltf;
+
+/* An accessor's elements, tightly packed. */
+typedef struct xr_gltf_array {
+    union {
+        float *floats;
+        uint32_t *integers;
+    };
+    size_t count;
+    uint32_t components;
+    bool is_integer;
+    bool never_falls; /* Only set once it has been checked as the times of a clip. */
+} xr_gltf_array;
+
+/* gltf.c */
+
+/* The length of a list at the top level, such as "nodes", and its object at `index`. */
+size_t xr_gltf_count(const xr_gltf *gltf, const char *list);
+const xr_json *xr_gltf_at(const xr_gltf *gltf, const char *list, size_t index);
+
+/* The number, or the object, that a reference to such a list stands for. */
+size_t xr_gltf_index(const xr_gltf *gltf, const char *list, const xr_json *reference);
+const xr_json *xr_gltf_follow(const xr_gltf *gltf, const char *list, const xr_json *reference);
+
+/* A member that is a list, or an empty one if it is absent. */
+const xr_json *xr_gltf_list(const xr_gltf *gltf, const xr_json *object, const char *key);
+const xr_json *xr_gltf_extension(const xr_json *object, const char *name);
+
+void *xr_gltf_recall(const xr_gltf *gltf, const xr_json *value);
+void *xr_gltf_remember(xr_gltf *gltf, const xr_json *value, const void *made, size_t size);
+
+/* References let a few bytes ask for much. Whatever one causes to be stored or gone through is counted here
+ * first, against an allowance that grows with the size of the files. */
+void xr_gltf_spend(xr_gltf *gltf, const xr_json *cause, uint64_t bytes);
+
+/* Says each message, which is a literal, at its first cause only. */
+void xr_gltf_report_once(xr_gltf *gltf, xrast_severity severity, const xr_json *cause, const char *id,
+                         const char *message);
+
+#define XR_GLTF_FAIL(gltf, value, ...) xr_fail((gltf)->task, xr_json_place(value), "bad-gltf", __VA_ARGS__)
+
+/* gltf_buffer.c */
+
+/* Parses the JSON of a .gltf or .glb file, and finds the latter's binary chunk. */
+void xr_gltf_open(xr_gltf *gltf, const xr_source *source);
+
+/* The content of a data URI; no bytes for any other. */
+xr_bytes xr_gltf_embedded_bytes(xr_gltf *gltf, const xr_json *uri);
+
+/* The file name in a URI that is not a data URI. One that needs a network is refused. */
+const char *xr_gltf_file_name(xr_gltf *gltf, const xr_json *uri);
+
+xr_bytes xr_gltf_view_bytes(xr_gltf *gltf, const xr_json *view);
+
+/* The unsigned little-endian number in `size` bytes. */
+uint32_t xr_gltf_unsigned(const uint8_t *bytes, size_t size);
+
+/* gltf_accessor.c: these fail unless the elements have `least` to `most` components. */
+xr_gltf_array *xr_gltf_floats(xr_gltf *gltf, const xr_json *reference, uint32_t least, uint32_t most);
+const xr_gltf_array *xr_gltf_integers(xr_gltf *gltf, const xr_json *reference, uint32_t components);
+
+/* gltf_material.c: `index` may be one past the last, for the default material. */
+const xr_model_material *xr_gltf_material(xr_gltf *gltf, size_t index);
+
+/* Makes the first UV set the one that the material's texture uses, transformed as the material says. */
+void xr_gltf_map_texture(xr_gltf *gltf, size_t material, xrast_mesh_desc *desc);
+
+/* gltf_primitive.c: NULL if it has no triangles. */
+const xr_rig_primitive *xr_gltf_primitive(xr_gltf *gltf, const xr_json *primitive);
+
+/* gltf_scene.c: fills the rig with nodes, skins, instances and submeshes. */
+void xr_gltf_read_scene(xr_gltf *gltf);
+
+/* gltf_animation.c: after the scene, fills in the rig's clips, and returns their descriptions. */
+const xr_clip *xr_gltf_read_clips(xr_gltf *gltf);
+
+#endif

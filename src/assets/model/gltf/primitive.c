@@ -1,0 +1,163 @@
+/* One glTF primitive: its vertices, triangles, morph targets and joints. */
+#include <stdio.h>
+
+#include "assets/model/gltf/gltf.h"
+
+enum { TRIANGLES = 4, TRIANGLE_STRIP = 5, TRIANGLE_FAN = 6 };
+
+static const struct {
+    const char *name;
+    uint32_t least, most;
+} ATTRIBUTES[XR_RIG_ATTRIBUTES] = {{"POSITION", 3, 3},   {"NORMAL", 3, 3},     {"TANGENT", 4, 4},
+                                   {"COLOR_0", 3, 4},    {"TEXCOORD_0", 2, 2}, {"TEXCOORD_1", 2, 2},
+                                   {"TEXCOORD_2", 2, 2}, {"TEXCOORD_3", 2, 2}};
+
+static const xr_gltf_array *for_each_vertex(const xr_gltf *gltf, const xr_json *reference,
+                                            const xr_gltf_array *array, const xrast_mesh_desc *desc)
+{
+    if (array->count != desc->vertex_count) {
+        XR_GLTF_FAIL(gltf, reference, "this accessor has %zu elements, but POSITION has %zu", array->count,
+                     desc->vertex_count);
+    }
+    return array;
+}
+
+static void read_attributes(xr_gltf *gltf, const xr_json *attributes, xrast_mesh_desc *desc)
+{
+    desc->vertex_count = xr_gltf_floats(gltf, xr_json_get(attributes, "POSITION"), 3, 3)->count;
+    xr_model_check_limit(gltf->task, xr_json_place(attributes), desc->vertex_count, XR_MODEL_MAX_VERTICES,
+                         "vertices");
+    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
+        const xr_json *reference = xr_json_get(attributes, ATTRIBUTES[i].name);
+        if (reference) {
+            const xr_gltf_array *array =
+                xr_gltf_floats(gltf, reference, ATTRIBUTES[i].least, ATTRIBUTES[i].most);
+            desc->attributes[i] = (xrast_attribute_data){
+                for_each_vertex(gltf, reference, array, desc)->floats, array->components};
+        }
+    }
+}
+
+/* Which of the primitive's listed vertices is at a corner. */
+static size_t corner_source(int64_t mode, size_t triangle, size_t corner)
+{
+    switch (mode) {
+    case TRIANGLE_STRIP: return triangle + (triangle % 2 == 1 && corner > 0 ? 3 - corner : corner);
+    case TRIANGLE_FAN: return corner == 2 ? 0 : triangle + 1 + corner;
+    default: return 3 * triangle + corner;
+    }
+}
+
+static void read_triangles(xr_gltf *gltf, const xr_json *primitive, int64_t mode, xrast_mesh_desc *desc)
+{
+    const xr_json *reference = xr_json_get(primitive, "indices");
+    const xr_gltf_array *listed = reference ? xr_gltf_integers(gltf, reference, 1) : NULL;
+    const size_t count = listed ? listed->count : desc->vertex_count;
+    if (mode == TRIANGLES && count % 3 != 0) {
+        XR_GLTF_FAIL(gltf, primitive, "a list of triangles cannot have %zu corners", count);
+    }
+    desc->triangle_count = mode == TRIANGLES ? count / 3 : count >= 3 ? count - 2 : 0;
+    xr_gltf_spend(gltf, primitive, 3 * sizeof(uint32_t) * (uint64_t)desc->triangle_count);
+    uint32_t *indices = XR_NEW_ARRAY(gltf->task, uint32_t, 3 * desc->triangle_count);
+    for (size_t i = 0; i < 3 * desc->triangle_count; i++) {
+        const size_t source = corner_source(mode, i / 3, i % 3);
+        indices[i] = listed ? listed->integers[source] : (uint32_t)source;
+        if (indices[i] >= desc->vertex_count) {
+            xr_fail(gltf->task, xr_json_place(reference), "bad-index",
+                    "the index %u is past the last of %zu vertices", (unsigned)indices[i],
+                    desc->vertex_count);
+        }
+    }
+    desc->indices = indices;
+}
+
+static void read_targets(xr_gltf *gltf, const xr_json *list, xr_rig_primitive *primitive)
+{
+    xr_gltf_spend(gltf, list, list->count * sizeof(xr_morph_target));
+    xr_morph_target *targets = list->count ? XR_NEW_ARRAY(gltf->task, xr_morph_target, list->count) : NULL;
+    for (size_t t = 0; t < list->count; t++) {
+        for (size_t i = 0; i < XR_MORPHED_ATTRIBUTES; i++) {
+            const xr_json *reference = xr_json_get(&list->items[t], ATTRIBUTES[i].name);
+            if (reference) {
+                targets[t].offsets[i] =
+                    for_each_vertex(gltf, reference, xr_gltf_floats(gltf, reference, 3, 3), &primitive->desc)
+                        ->floats;
+            }
+        }
+    }
+    primitive->targets = targets;
+    primitive->target_count = list->count;
+}
+
+static xr_joint_set read_joint_set(xr_gltf *gltf, const xr_json *joints, const xr_json *weights,
+                                   xr_rig_primitive *primitive)
+{
+    const xrast_mesh_desc *desc = &primitive->desc;
+    const xr_joint_set set = {
+        for_each_vertex(gltf, joints, xr_gltf_integers(gltf, joints, XR_JOINTS_PER_SET), desc)->integers,
+        for_each_vertex(gltf, weights, xr_gltf_floats(gltf, weights, XR_JOINTS_PER_SET, XR_JOINTS_PER_SET),
+                        desc)
+            ->floats};
+    xr_gltf_spend(gltf, joints, XR_JOINTS_PER_SET * (uint64_t)desc->vertex_count);
+    for (size_t i = 0; i < XR_JOINTS_PER_SET * desc->vertex_count; i++) {
+        if (set.weights[i] > 0 && set.joints[i] >= primitive->joints_needed) {
+            primitive->joints_needed = (uint64_t)set.joints[i] + 1;
+        }
+    }
+    return set;
+}
+
+static void read_joint_sets(xr_gltf *gltf, const xr_json *attributes, xr_rig_primitive *primitive)
+{
+    XR_LIST(xr_joint_set) sets = {0};
+    for (;;) {
+        char name[32];
+        snprintf(name, sizeof name, "JOINTS_%zu", sets.count);
+        const xr_json *joints = xr_json_get(attributes, name);
+        if (!joints) {
+            break;
+        }
+        snprintf(name, sizeof name, "WEIGHTS_%zu", sets.count);
+        XR_PUSH(gltf->task, sets,
+                read_joint_set(gltf, joints, xr_json_require(gltf->task, attributes, name), primitive));
+    }
+    primitive->joint_sets = sets.items;
+    primitive->joint_set_count = sets.count;
+}
+
+static xr_rig_primitive read_primitive(xr_gltf *gltf, const xr_json *json)
+{
+    xr_rig_primitive primitive = {0};
+    const xr_json *attributes = xr_json_require(gltf->task, json, "attributes");
+    const int64_t mode = xr_json_get_integer(gltf->task, json, "mode", 0, TRIANGLE_FAN, TRIANGLES);
+    if (mode < TRIANGLES) {
+        xr_gltf_report_once(gltf, XRAST_SEVERITY_NOTE, json, "unsupported-feature",
+                            "points and lines are not drawn");
+    }
+    if (mode < TRIANGLES || !xr_json_get(attributes, "POSITION")) {
+        return primitive;
+    }
+    const xr_json *material = xr_json_get(json, "material");
+    primitive.material =
+        material ? xr_gltf_index(gltf, "materials", material) : xr_gltf_count(gltf, "materials");
+    read_attributes(gltf, attributes, &primitive.desc);
+    read_triangles(gltf, json, mode, &primitive.desc);
+    read_targets(gltf, xr_gltf_list(gltf, json, "targets"), &primitive);
+    read_joint_sets(gltf, attributes, &primitive);
+    xr_gltf_map_texture(gltf, primitive.material, &primitive.desc);
+    if (!primitive.desc.attributes[XRAST_ATTRIBUTE_NORMAL].values) {
+        xr_gltf_spend(gltf, json, 3 * sizeof(float) * (uint64_t)primitive.desc.vertex_count);
+        primitive.desc = xr_mesh_with_normals(gltf->task, &primitive.desc);
+    }
+    return primitive;
+}
+
+const xr_rig_primitive *xr_gltf_primitive(xr_gltf *gltf, const xr_json *primitive)
+{
+    const xr_rig_primitive *known = xr_gltf_recall(gltf, primitive);
+    if (!known) {
+        const xr_rig_primitive made = read_primitive(gltf, primitive);
+        known = xr_gltf_remember(gltf, primitive, &made, sizeof made);
+    }
+    return known->desc.triangle_count ? known : NULL;
+}

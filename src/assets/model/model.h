@@ -1,0 +1,91 @@
+/* Models: OBJ and glTF files as Unity imports them, and Unity's primitives. All memory is the task's. */
+#ifndef XR_ASSETS_MODEL_MODEL_H
+#define XR_ASSETS_MODEL_MODEL_H
+
+#include <xrast/mesh.h>
+#include <xrast/texture.h>
+
+#include "base/matrix.h"
+#include "base/source.h"
+
+/* For a whole model, with every instance of a glTF mesh counted. */
+enum { XR_MODEL_MAX_VERTICES = 1 << 22, XR_MODEL_MAX_TRIANGLES = 1 << 23, XR_MODEL_MAX_MATERIALS = 1 << 16 };
+
+/* An image file that is not yet read or decoded. */
+typedef struct xr_model_texture {
+    const char *path;     /* A file that exists; for embedded bytes, a unique name to show in messages. */
+    const uint8_t *bytes; /* The embedded file, or NULL. */
+    size_t size;
+    xr_place place; /* Where the model names it. */
+    xrast_sampler sampler;
+    bool mipmaps;
+    double scale[2], offset[2]; /* Unity's tiling and offset. */
+} xr_model_texture;
+
+typedef enum xr_alpha_mode { XR_ALPHA_OPAQUE, XR_ALPHA_CUTOUT, XR_ALPHA_BLEND } xr_alpha_mode;
+
+typedef struct xr_model_material {
+    const char *name;                /* Never NULL; "" where the file gives none. */
+    double color[4];                 /* sRGB, like a scene's colours. White by default. */
+    const xr_model_texture *texture; /* Or NULL. A missing file is a warning, and gives NULL. */
+    xr_alpha_mode alpha_mode;
+    double alpha_cutoff;
+    bool double_sided;
+} xr_model_material;
+
+/* All the triangles of one material. Those from files and primitives always have normals. */
+typedef struct xr_submesh {
+    xrast_mesh_desc desc;
+    xr_bounds bounds;
+    const xr_model_material *material; /* Never NULL. */
+} xr_submesh;
+
+typedef struct xr_clip {
+    const char *name; /* "" where the file gives none. */
+    double duration;  /* In seconds. */
+} xr_clip;
+
+typedef struct xr_model {
+    const xr_submesh *submeshes; /* In the order of their materials' first use; at rest, if animated. */
+    size_t submesh_count;        /* 0 for a file with no triangles, which is a warning. */
+    xr_bounds bounds;
+    const xr_clip *clips;
+    size_t clip_count;
+    const char *const *files; /* Every file that was read: the model itself, MTL files and buffers. */
+    size_t file_count;
+    uint64_t unearned_bytes;  /* How much more it unpacked to than the size of its files accounts for. */
+    const struct xr_rig *rig; /* What xr_model_pose needs. */
+} xr_model;
+
+/* Whether the extension is that of a model format, even one that xr_model_load refuses with advice. */
+bool xr_is_model_path(const char *path);
+
+const xr_model *xr_model_load(xr_task *task, const char *path, xr_place wanted_at);
+
+/* The same from a source in memory, whose path picks the format and locates the files that it names. */
+const xr_model *xr_model_from_source(xr_task *task, const xr_source *source);
+
+/* "cube", "sphere", "capsule", "cylinder", "plane", "quad" and "figure", in any letter case; else NULL. */
+const xr_model *xr_model_primitive(xr_task *task, const char *name);
+
+enum { XR_PRIMITIVE_COUNT = 7 };
+extern const char *const xr_primitive_names[XR_PRIMITIVE_COUNT];
+
+/* A new model with the same submeshes and materials, `seconds` into a clip. A looping clip repeats; another
+ * holds its first and last pose. The result may share memory with `model`. */
+const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip, double seconds, bool loop);
+
+/* Roughly the time and memory that a pose takes, counted in plain vertices. */
+uint64_t xr_model_pose_cost(const xr_model *model, size_t clip);
+
+/* For any mesh whose indices are in range. */
+
+/* Ignores what is not finite; all zeros if nothing is left. */
+xr_bounds xr_mesh_bounds(const xrast_mesh_desc *desc);
+
+/* Each returns the mesh with that attribute added, or unchanged if it has it. Normals are weighted by area.
+ * Tangents point along +u with the bitangent's sign in w, and are left absent if there are no UVs. */
+xrast_mesh_desc xr_mesh_with_normals(xr_task *task, const xrast_mesh_desc *desc);
+xrast_mesh_desc xr_mesh_with_tangents(xr_task *task, const xrast_mesh_desc *desc);
+
+#endif

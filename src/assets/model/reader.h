@@ -1,0 +1,53 @@
+/* What the readers of the model formats share. */
+#ifndef XR_ASSETS_MODEL_READER_H
+#define XR_ASSETS_MODEL_READER_H
+
+#include "assets/model/model.h"
+
+/* For a model, and for all the files that it names, images apart. */
+enum { XR_MODEL_MAX_BYTES = 256 << 20, XR_MODEL_MAX_FILES = 4096 };
+
+typedef XR_LIST(const char *) xr_file_list;
+
+/* Each adds the other files that it reads to the list. */
+xr_model xr_obj_read(xr_task *task, const xr_source *source, xr_file_list *files);
+xr_model xr_gltf_read(xr_task *task, const xr_source *source, xr_file_list *files);
+
+/* Works out the bounds of the submeshes, and of the whole. */
+xr_model xr_model_of(xr_submesh *submeshes, size_t count);
+
+xr_model_material xr_model_material_default(const char *name);
+xr_model_texture xr_model_texture_default(xr_place place);
+
+/* The file that a model names: where it says or, since models often hold paths from their author's machine,
+ * beside the file at `place` or in a textures folder there. NULL if there is none. */
+const char *xr_model_find_file(xr_task *task, xr_place place, const char *name);
+
+/* The same for an image, with a warning if it is missing. */
+const char *xr_model_find_image(xr_task *task, xr_place place, const char *name);
+
+/* Fails if `count` is over `limit`. `things` is plural. */
+void xr_model_check_limit(xr_task *task, xr_place place, size_t count, size_t limit, const char *things);
+
+static inline xr_vec3 xr_vec3_load(const float *values)
+{
+    return (xr_vec3){values[0], values[1], values[2]};
+}
+
+static inline void xr_vec3_store(float *values, xr_vec3 v)
+{
+    values[0] = (float)v.x;
+    values[1] = (float)v.y;
+    values[2] = (float)v.z;
+}
+
+/* Points out of the front, and is as long as twice the area. */
+static inline xr_vec3 xr_triangle_normal(xr_vec3 a, xr_vec3 b, xr_vec3 c)
+{
+    return xr_vec3_cross(xr_vec3_subtract(b, a), xr_vec3_subtract(c, a));
+}
+
+/* For a vertex whose faces have no area. */
+#define XR_DEFAULT_NORMAL ((xr_vec3){0, 0, 1})
+
+#endif

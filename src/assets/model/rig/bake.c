@@ -1,0 +1,217 @@
+/* Morphs, skins and places each vertex, and converts it to Unity's space: x negated, and v from the bottom.
+ */
+#include <math.h>
+
+#include "assets/model/rig/rig.h"
+
+const uint32_t xr_rig_components[XR_RIG_ATTRIBUTES] = {3, 3, 4, 4, 2, 2, 2, 2};
+
+/* For a primitive that lacks what another of its submesh has. */
+static const float ABSENT[XR_RIG_ATTRIBUTES][4] = {
+    [XRAST_ATTRIBUTE_TANGENT] = {1, 0, 0, 1}, [XRAST_ATTRIBUTE_COLOR] = {1, 1, 1, 1}};
+
+/* The part of a submesh that is still to be filled. */
+typedef struct cursor {
+    float *attributes[XR_RIG_ATTRIBUTES];
+    uint32_t *indices;
+    uint32_t vertex;
+} cursor;
+
+/* From a primitive's space to Unity's. */
+typedef struct placement {
+    xr_mat4 points, normals;
+    bool mirrors;
+} placement;
+
+static placement placement_of(xr_mat4 to_model)
+{
+    for (int j = 0; j < 4; j++) {
+        to_model.m[0][j] = -to_model.m[0][j];
+    }
+    return (placement){to_model, xr_affine_normal_matrix(&to_model), xr_affine_determinant(&to_model) < 0};
+}
+
+static void add_weighted(xr_mat4 *sum, const xr_mat4 *matrix, double weight)
+{
+    for (int i = 0; i < 3; i++) {
+        for (int j = 0; j < 4; j++) {
+            sum->m[i][j] += weight * matrix->m[i][j];
+        }
+    }
+}
+
+/* Weights are scaled to add up to 1. A vertex with none follows its node. */
+static xr_mat4 skin_matrix(const xr_rig_instance *instance, const xr_rig_state *state, size_t vertex)
+{
+    const xr_mat4 *joints = state->joints + instance->skin->first_joint;
+    xr_mat4 sum = {0};
+    double total = 0;
+    for (size_t s = 0; s < instance->primitive->joint_set_count; s++) {
+        const xr_joint_set *set = &instance->primitive->joint_sets[s];
+        for (size_t i = XR_JOINTS_PER_SET * vertex; i < XR_JOINTS_PER_SET * (vertex + 1); i++) {
+            if (set->weights[i] > 0) {
+                add_weighted(&sum, &joints[set->joints[i]], set->weights[i]);
+                total += set->weights[i];
+            }
+        }
+    }
+    if (total == 0) {
+        return state->nodes[instance->node];
+    }
+    xr_mat4 mean = {.m[3][3] = 1};
+    add_weighted(&mean, &sum, 1 / total);
+    return mean;
+}
+
+static xr_vec3 morphed(const xr_rig_primitive *primitive, const double *weights, xrast_attribute attribute,
+                       size_t vertex)
+{
+    const xrast_attribute_data *data = &primitive->desc.attributes[attribute];
+    xr_vec3 value = xr_vec3_load(data->values + data->components * vertex);
+    for (size_t i = 0; i < primitive->target_count; i++) {
+        const float *offsets = primitive->targets[i].offsets[attribute];
+        if (offsets && weights[i] != 0) {
+            value = xr_vec3_add(value, xr_vec3_scale(xr_vec3_load(offsets + 3 * vertex), weights[i]));
+        }
+    }
+    return value;
+}
+
+static void place_vertex(const cursor *out, const xr_rig_primitive *primitive, const double *weights,
+                         const placement *place, size_t vertex)
+{
+    const xr_vec3 position = morphed(primitive, weights, XRAST_ATTRIBUTE_POSITION, vertex);
+    xr_vec3_store(out->attributes[XRAST_ATTRIBUTE_POSITION] + 3 * vertex,
+                  xr_affine_point(&place->points, position));
+
+    const xr_vec3 normal = morphed(primitive, weights, XRAST_ATTRIBUTE_NORMAL, vertex);
+    xr_vec3_store(out->attributes[XRAST_ATTRIBUTE_NORMAL] + 3 * vertex,
+                  xr_vec3_normalize(xr_affine_direction(&place->normals, normal), XR_DEFAULT_NORMAL));
+
+    if (primitive->desc.attributes[XRAST_ATTRIBUTE_TANGENT].values &&
+        out->attributes[XRAST_ATTRIBUTE_TANGENT]) {
+        const xr_vec3 tangent = morphed(primitive, weights, XRAST_ATTRIBUTE_TANGENT, vertex);
+        float *stored = out->attributes[XRAST_ATTRIBUTE_TANGENT] + 4 * vertex;
+        xr_vec3_store(stored,
+                      xr_vec3_normalize(xr_affine_direction(&place->points, tangent), (xr_vec3){1, 0, 0}));
+        stored[3] = place->mirrors ? -stored[3] : stored[3];
+    }
+}
+
+static void copy_attribute(float *out, const xrast_mesh_desc *desc, xrast_attribute attribute)
+{
+    const xrast_attribute_data *data = &desc->attributes[attribute];
+    for (size_t vertex = 0; vertex < desc->vertex_count; vertex++, out += xr_rig_components[attribute]) {
+        for (uint32_t i = 0; i < xr_rig_components[attribute]; i++) {
+            out[i] = data->values && i < data->components ? data->values[data->components * vertex + i]
+                                                          : ABSENT[attribute][i];
+        }
+        if (data->values && attribute >= XRAST_ATTRIBUTE_TEXCOORD0) {
+            out[1] = 1 - out[1];
+        }
+    }
+}
+
+static void add_triangles(cursor *out, const xrast_mesh_desc *desc, bool reversed)
+{
+    for (size_t i = 0; i < 3 * desc->triangle_count; i += 3) {
+        *out->indices++ = out->vertex + desc->indices[i];
+        *out->indices++ = out->vertex + desc->indices[i + (reversed ? 2 : 1)];
+        *out->indices++ = out->vertex + desc->indices[i + (reversed ? 1 : 2)];
+    }
+}
+
+static void add_instance(cursor *out, const xr_rig *rig, const xr_rig_instance *instance,
+                         const xr_rig_state *state)
+{
+    const xrast_mesh_desc *desc = &instance->primitive->desc;
+    for (xrast_attribute i = XRAST_ATTRIBUTE_TANGENT; i <= XRAST_ATTRIBUTE_TEXCOORD3; i++) {
+        if (out->attributes[i]) {
+            copy_attribute(out->attributes[i], desc, i);
+        }
+    }
+    const double *weights = state->weights + rig->nodes[instance->node].first_weight;
+    placement place = placement_of(state->nodes[instance->node]);
+    size_t mirrored = 0;
+    for (size_t vertex = 0; vertex < desc->vertex_count; vertex++) {
+        if (instance->skin) {
+            place = placement_of(skin_matrix(instance, state, vertex));
+        }
+        place_vertex(out, instance->primitive, weights, &place, vertex);
+        mirrored += place.mirrors;
+    }
+    add_triangles(out, desc, 2 * mirrored >= desc->vertex_count);
+    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
+        out->attributes[i] =
+            out->attributes[i] ? out->attributes[i] + xr_rig_components[i] * desc->vertex_count : NULL;
+    }
+    out->vertex += (uint32_t)desc->vertex_count;
+}
+
+static xr_submesh allocate_submesh(xr_task *task, const xr_rig_submesh *room, cursor *start)
+{
+    start->indices = XR_NEW_ARRAY(task, uint32_t, 3 * room->triangle_count);
+    xrast_mesh_desc desc = {.vertex_count = room->vertex_count,
+                            .triangle_count = room->triangle_count,
+                            .indices = start->indices};
+    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
+        if (room->has_attribute[i]) {
+            start->attributes[i] = XR_NEW_ARRAY(task, float, xr_rig_components[i] * room->vertex_count);
+            desc.attributes[i] = (xrast_attribute_data){start->attributes[i], xr_rig_components[i]};
+        }
+    }
+    return (xr_submesh){.desc = desc, .material = room->material};
+}
+
+xr_model xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds)
+{
+    xr_task scratch = xr_task_scratch(task);
+    const xr_rig_state state = xr_rig_animate(&scratch, rig, clip, seconds);
+    xr_submesh *submeshes = XR_NEW_ARRAY(task, xr_submesh, rig->submeshes.count);
+    cursor *cursors = XR_NEW_ARRAY(&scratch, cursor, rig->submeshes.count);
+    for (size_t i = 0; i < rig->submeshes.count; i++) {
+        submeshes[i] = allocate_submesh(task, &rig->submeshes.items[i], &cursors[i]);
+    }
+    for (size_t i = 0; i < rig->instances.count; i++) {
+        const xr_rig_instance *instance = &rig->instances.items[i];
+        add_instance(&cursors[instance->submesh], rig, instance, &state);
+    }
+    xr_arena_destroy(scratch.arena);
+    return xr_model_of(submeshes, rig->submeshes.count);
+}
+
+const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip, double seconds, bool loop)
+{
+    if (clip >= model->clip_count) {
+        return model;
+    }
+    const double duration = model->clips[clip].duration;
+    if (loop && duration > 0) {
+        seconds = fmod(seconds, duration);
+        seconds += seconds < 0 ? duration : 0;
+    }
+    const xr_model baked = xr_rig_bake(task, model->rig, &model->rig->clips[clip], seconds);
+    xr_model *posed = xr_copy(task, model, sizeof *model);
+    posed->submeshes = baked.submeshes;
+    posed->bounds = baked.bounds;
+    return posed;
+}
+
+uint64_t xr_model_pose_cost(const xr_model *model, size_t clip)
+{
+    enum { SUBMESH_COST = 128, TRIANGLES_PER_VERTEX = 4, BLENDS_PER_VERTEX = 32 };
+    const xr_rig *rig = model->rig;
+    uint64_t cost = rig->node_count + rig->joint_count + rig->weights.count +
+                    SUBMESH_COST * (uint64_t)model->submesh_count;
+    for (size_t i = 0; i < rig->clips[clip].count; i++) {
+        cost += 1 + rig->clips[clip].items[i].width / BLENDS_PER_VERTEX;
+    }
+    for (size_t i = 0; i < rig->instances.count; i++) {
+        const xr_rig_primitive *primitive = rig->instances.items[i].primitive;
+        const uint64_t blends =
+            primitive->target_count + XR_JOINTS_PER_SET * (uint64_t)primitive->joint_set_count;
+        cost += primitive->desc.vertex_count * (1 + blends / BLENDS_PER_VERTEX) +
+                primitive->desc.triangle_count / TRIANGLES_PER_VERTEX;
+    }
+    return cost;
+}

@@ -1,0 +1,109 @@
+/* A glTF model before it is posed: nodes, skins, morph targets and clips, all checked, in glTF's own space.
+ */
+#ifndef XR_ASSETS_MODEL_RIG_RIG_H
+#define XR_ASSETS_MODEL_RIG_RIG_H
+
+#include "assets/model/reader.h"
+
+#define XR_NO_PARENT UINT32_MAX
+
+enum {
+    XR_RIG_ATTRIBUTES = XRAST_ATTRIBUTE_TEXCOORD3 + 1,
+    XR_MORPHED_ATTRIBUTES = XRAST_ATTRIBUTE_TANGENT + 1,
+    XR_JOINTS_PER_SET = 4,
+};
+
+/* Of each attribute, in a submesh. */
+extern const uint32_t xr_rig_components[XR_RIG_ATTRIBUTES];
+
+typedef struct xr_node_pose {
+    xr_vec3 translation, scale;
+    xr_quat rotation;
+} xr_node_pose;
+
+typedef struct xr_rig_node {
+    uint32_t parent;
+    xr_node_pose pose;
+    const xr_mat4 *matrix;             /* Stands in for the pose; or NULL. */
+    size_t first_weight, weight_count; /* Its morph weights, among the rig's. */
+} xr_rig_node;
+
+typedef struct xr_morph_target {
+    const float *offsets[XR_MORPHED_ATTRIBUTES]; /* Three a vertex, or NULL. */
+} xr_morph_target;
+
+typedef struct xr_joint_set {
+    const uint32_t *joints;
+    const float *weights;
+} xr_joint_set;
+
+typedef struct xr_rig_primitive {
+    xrast_mesh_desc desc; /* With normals and indices; anticlockwise is the front; v runs down. */
+    const xr_morph_target *targets;
+    size_t target_count;
+    const xr_joint_set *joint_sets;
+    size_t joint_set_count;
+    uint64_t joints_needed;
+    size_t material; /* One past the file's last is the default. */
+} xr_rig_primitive;
+
+typedef struct xr_rig_skin {
+    const uint32_t *nodes;
+    const xr_mat4 *inverse_binds;
+    size_t joint_count;
+    size_t first_joint; /* Among the joints of all the rig's skins. */
+} xr_rig_skin;
+
+/* A primitive at a node. */
+typedef struct xr_rig_instance {
+    const xr_rig_primitive *primitive;
+    const xr_rig_skin *skin; /* Or NULL. */
+    size_t node, submesh;
+} xr_rig_instance;
+
+/* The room that a submesh needs for all its instances. */
+typedef struct xr_rig_submesh {
+    const xr_model_material *material;
+    size_t vertex_count, triangle_count;
+    bool has_attribute[XR_RIG_ATTRIBUTES];
+} xr_rig_submesh;
+
+typedef enum xr_channel_path { XR_TRANSLATION, XR_ROTATION, XR_SCALE, XR_WEIGHTS } xr_channel_path;
+typedef enum xr_key_interpolation { XR_LINEAR, XR_STEP, XR_CUBIC_SPLINE } xr_key_interpolation;
+
+typedef struct xr_rig_channel {
+    size_t node;
+    xr_channel_path path;
+    xr_key_interpolation interpolation;
+    const float *times;  /* At least one, never falling. */
+    const float *values; /* `width` for each key; a spline has its in and out slopes before and after them. */
+    size_t key_count, width;
+} xr_rig_channel;
+
+typedef XR_LIST(xr_rig_channel) xr_rig_clip;
+
+typedef struct xr_rig {
+    xr_rig_node *nodes;
+    size_t node_count;
+    XR_LIST(uint32_t) order; /* Every node, each after its parent. */
+    XR_LIST(double) weights;
+    xr_rig_skin *skins;
+    size_t skin_count, joint_count;
+    XR_LIST(xr_rig_instance) instances;
+    XR_LIST(xr_rig_submesh) submeshes;
+    xr_rig_clip *clips;
+} xr_rig;
+
+/* Where everything is at one moment. */
+typedef struct xr_rig_state {
+    const xr_mat4 *nodes, *joints; /* To the model's space. */
+    const double *weights;
+} xr_rig_state;
+
+/* A NULL clip gives the rest pose. */
+xr_rig_state xr_rig_animate(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds);
+
+/* The submeshes and bounds of that pose, in Unity's space. */
+xr_model xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds);
+
+#endif

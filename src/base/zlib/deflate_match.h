@@ -1,0 +1,38 @@
+/* The first half of compression: cutting a strip of bytes into literals and repeats of earlier bytes. */
+#ifndef XR_BASE_ZLIB_DEFLATE_MATCH_H
+#define XR_BASE_ZLIB_DEFLATE_MATCH_H
+
+#include "base/zlib/huffman.h"
+
+#define XR_MATCH_HASH_BITS 14
+
+/* Some bytes as they are, then a match. */
+typedef struct xr_sequence {
+    uint32_t literals;
+    uint16_t length, distance;
+} xr_sequence;
+
+typedef struct xr_strip {
+    const uint8_t *bytes;
+    size_t size;
+    size_t history; /* How many bytes before the strip a match may use. */
+    size_t pixel_size;
+} xr_strip;
+
+/* Bytes after the last sequence are literals. */
+typedef struct xr_matches {
+    xr_sequence *sequences; /* Room for one for every XR_SHORTEST_MATCH bytes. */
+    size_t count;
+    uint32_t main_counts[XR_MAIN_SYMBOLS];
+    uint32_t distance_counts[XR_DISTANCE_SYMBOLS];
+    uint16_t last_seen[1 << XR_MATCH_HASH_BITS]; /* By hash, the low bits of a position. */
+    uint16_t seen_before[XR_DEFLATE_WINDOW];     /* By position, the one before with the same hash. */
+} xr_matches;
+
+/* Looks once at each place that it stops: for a run of pixels, then for the last bytes with the same hash. */
+void xr_match_quickly(xr_strip strip, xr_matches *matches);
+
+/* Remembers nearly every place, and takes the longest of several candidates. */
+void xr_match_thoroughly(xr_strip strip, xr_matches *matches);
+
+#endif

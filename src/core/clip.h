@@ -1,0 +1,47 @@
+/* Clipping and projection of one triangle. The reference path sends every triangle through here, and the wide
+ * path those that have a vertex outside. */
+#ifndef XR_CORE_CLIP_H
+#define XR_CORE_CLIP_H
+
+#include "core/command.h"
+
+/* Window coordinates are snapped to 1/256 of a pixel. */
+enum { XR_SUBPIXEL_BITS = 8, XR_SUBPIXELS = 1 << XR_SUBPIXEL_BITS };
+
+/* Keeps 1/w, and its products with edge functions, finite. */
+#define XR_SMALLEST_W 0x1p-60F
+
+/* Where triangles are cut if depth is clamped instead of clipped. */
+#define XR_EYE_PLANE_W 0x1p-16F
+
+/* Seven planes could make ten corners. Rounding can add a few; any beyond these are dropped. */
+enum { XR_MAX_CORNERS = 12, XR_MAX_CLIP_VERTICES = 32 };
+
+typedef struct xr_clip_vertex {
+    float position[4];
+    float varyings[XR_MAX_VARYINGS];
+} xr_clip_vertex;
+
+typedef struct xr_window_vertex {
+    int32_t x, y;
+    float z, inverse_w;
+} xr_window_vertex;
+
+typedef struct xr_polygon {
+    /* The caller sets these three, and the first three vertices. */
+    const xr_draw *draw;
+    uint32_t varying_count;
+    const bool *flat;
+    xr_clip_vertex vertices[XR_MAX_CLIP_VERTICES];
+    uint32_t vertex_count;
+
+    /* What is left, to be drawn as a fan from the first corner. */
+    uint32_t corner_count;
+    const xr_clip_vertex *corners[XR_MAX_CORNERS];
+    xr_window_vertex projected[XR_MAX_CORNERS];
+} xr_polygon;
+
+/* Leaves no corners if nothing is inside, or if a position is not finite. */
+void xr_clip_and_project(xr_polygon *polygon);
+
+#endif

@@ -1,0 +1,11 @@
+/* Copying a target's pixels into a texture. */
+#ifndef XR_CORE_COPY_H
+#define XR_CORE_COPY_H
+
+#include "core/wide/queue.h"
+
+/* xrast_copy, once the target is up to date. Without a queue, the caller does it alone. */
+bool xr_copy_to_texture(xr_queue *queue, const xrast_target *target, int32_t x, int32_t y,
+                        xrast_texture *texture, xrast_diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,53 @@
+/* How a texture lies in memory.
+ *
+ * Rows count from the bottom, and a texel is R | G << 8 | B << 16 | A << 24. Each level is a grid of pairs:
+ * the pair at (x, y) holds that texel and the one above it, so that one 128-bit load gets the four that a
+ * bilinear sample needs. The grid runs from x = -1 to width and from y = -1 to height - 1; texels beyond the
+ * edges repeat the opposite side, and the other wrap modes give them no weight. */
+#ifndef XR_CORE_TEXTURE_TEXTURE_H
+#define XR_CORE_TEXTURE_TEXTURE_H
+
+#include <xrast/texture.h>
+
+enum { XR_MAX_LEVELS = 15, XR_MAX_LAYERS = 2048 };
+
+typedef struct xr_texel_pair {
+    uint32_t texel, above;
+} xr_texel_pair;
+
+/* Four words, which the wide path loads together. */
+typedef struct xr_level {
+    float width, height;
+    int32_t stride;
+    int32_t origin; /* The pair at (0, 0) of the first layer. */
+} xr_level;
+
+struct xrast_texture {
+    xrast_texture_desc desc;
+    int32_t level_count;
+    int32_t layer_stride;
+    xr_level levels[XR_MAX_LEVELS];
+    const xr_texel_pair *pairs;
+};
+
+typedef struct xr_texture_binding {
+    const xrast_texture *texture;
+    xrast_sampler sampler;
+    bool is_cube; /* Its faces are clamped, whatever the sampler says. */
+} xr_texture_binding;
+
+/* What a shader reads where no texture is bound. */
+extern const xrast_texture xr_grey_texture;
+
+/* Linear values of the sRGB bytes, out of 65535. */
+extern const uint16_t xr_srgb_byte_to_linear[256];
+
+/* Replaces part of a row of the largest level. `y` counts from the top, and the texels are in the form of
+ * xrast_texture_desc's. Threads may each put different texels at once. */
+void xr_texture_put(xrast_texture *texture, int32_t layer, int32_t x, int32_t y, const void *texels,
+                    int32_t count);
+
+/* After the last of those, makes the borders and the smaller levels. */
+void xr_texture_complete(xrast_texture *texture, int32_t layer);
+
+#endif

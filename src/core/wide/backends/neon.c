@@ -1,0 +1,7 @@
+#include "core/wide/worker.h"
+
+#ifdef __AARCH64EL__
+#define XR_ISA_NEON
+#define KERNELS xr_neon_kernels
+#include "core/wide/kernels/kernels.inc"
+#endif

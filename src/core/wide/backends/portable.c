@@ -1,0 +1,2 @@
+#define KERNELS xr_portable_kernels
+#include "core/wide/kernels/kernels.inc"

@@ -1,0 +1,7 @@
+#include "core/wide/worker.h"
+
+#ifdef __x86_64__
+#define XR_ISA_SSE2
+#define KERNELS xr_sse2_kernels
+#include "core/wide/kernels/kernels.inc"
+#endif

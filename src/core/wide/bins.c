@@ -1,0 +1,185 @@
+/* Triangles are sorted by cell, with a counting sort that keeps their order. A cell is one tile, unless a job
+ * has so many large triangles that its cells must be squares of several. */
+#include "core/wide/bins.h"
+
+#include <math.h>
+
+typedef struct sorting {
+    xr_worker *worker;
+    const xr_chunk_job *job;
+    uint32_t shift; /* from tiles to cells */
+    uint32_t cells_across;
+    uint32_t pair_count, used_count;
+} sorting;
+
+/* Inclusive. */
+typedef struct span {
+    uint32_t first, last;
+} span;
+
+static void file_under(xr_worker *worker, xr_pixel_box tiles, xr_segment segment)
+{
+    const size_t count = (size_t)(tiles.right - tiles.left) * (size_t)(tiles.bottom - tiles.top);
+    xr_segment *copy = xr_worker_take(worker, count * sizeof *copy);
+    worker->load += count * segment.count;
+    for (int32_t row = tiles.top; row < tiles.bottom; row++) {
+        for (int32_t column = tiles.left; column < tiles.right; column++, copy++) {
+            xr_bin *bin = &worker->bins[row * worker->target->tiles_across + column];
+            *copy = segment;
+            *(bin->last ? &bin->last->next : &bin->first) = copy;
+            bin->last = copy;
+            bin->load += segment.count;
+        }
+    }
+}
+
+void xr_bin_area(xr_worker *worker, const xr_chunk_job *job, xr_pixel_box area)
+{
+    const xr_pixel_box tiles = {area.left >> XR_TILE_SHIFT, area.top >> XR_TILE_SHIFT,
+                                ((area.right - 1) >> XR_TILE_SHIFT) + 1,
+                                ((area.bottom - 1) >> XR_TILE_SHIFT) + 1};
+    file_under(worker, tiles, (xr_segment){.job = job, .job_number = job->number});
+}
+
+static xr_corners corners_of(const xr_workspace *space, uint32_t triangle)
+{
+    const uint32_t pair = space->corner_pairs[triangle];
+    return (xr_corners){{(uint16_t)pair, (uint16_t)(pair >> 16), (uint16_t)space->last_corners[triangle], 0}};
+}
+
+/* The columns that a triangle crosses in a row. Pixel centres are half a pixel inside a cell, which is far
+ * more than these floats can be out by. */
+static span columns_crossed(const sorting *sort, uint32_t triangle, uint32_t row, span box)
+{
+    const xr_corners corners = corners_of(sort->worker->workspace, triangle);
+    const float side = (float)(XR_TILE_SIDE * XR_SUBPIXELS << sort->shift);
+    const float top = (float)row * side;
+    float left = INFINITY, right = -INFINITY;
+    for (int k = 0; k < 3; k++) {
+        const xr_window_vertex *from = &sort->job->positions[corners.vertices[k]];
+        const xr_window_vertex *to = &sort->job->positions[corners.vertices[k == 2 ? 0 : k + 1]];
+        const float ends[] = {xr_max((float)xr_min_int(from->y, to->y), top),
+                              xr_min((float)xr_max_int(from->y, to->y), top + side)};
+        if (ends[0] < ends[1]) {
+            const float slope = (float)(to->x - from->x) / (float)(to->y - from->y);
+            for (int end = 0; end < 2; end++) {
+                const float x = (float)from->x + (ends[end] - (float)from->y) * slope;
+                left = xr_min(left, x);
+                right = xr_max(right, x);
+            }
+        }
+    }
+    return (span){(uint32_t)xr_clamp(left / side, (float)box.first, (float)box.last),
+                  (uint32_t)xr_clamp(right / side, (float)box.first, (float)box.last)};
+}
+
+/* False if there is no room. */
+static bool pair_with_cells(sorting *sort, uint32_t triangle, uint32_t box)
+{
+    const span across = {(box & 255) >> sort->shift, (box >> 16 & 255) >> sort->shift};
+    const span down = {(box >> 8 & 255) >> sort->shift, box >> 24 >> sort->shift};
+    const bool may_miss_many = (across.last - across.first) * (down.last - down.first) > 1;
+    for (uint32_t row = down.first; row <= down.last; row++) {
+        const span columns = may_miss_many ? columns_crossed(sort, triangle, row, across) : across;
+        if (sort->pair_count + sort->cells_across + XR_MAX_KEPT > XR_MAX_PAIRS) {
+            return false;
+        }
+        for (uint32_t column = columns.first; column <= columns.last; column++) {
+            sort->worker->workspace->pairs[sort->pair_count++] =
+                (row * sort->cells_across + column) << 16 | triangle;
+        }
+    }
+    return true;
+}
+
+static bool list_pairs(sorting *sort)
+{
+    xr_workspace *space = sort->worker->workspace;
+    const uint32_t across = (((uint32_t)sort->worker->target->tiles_across - 1) >> sort->shift) + 1;
+    const uint32_t shift = sort->shift;
+    uint32_t count = 0;
+    sort->cells_across = across;
+    for (uint32_t triangle = 0, end = sort->worker->kept_count; triangle < end; triangle++) {
+        const uint32_t box = space->boxes[triangle];
+        if (box >> 16 == (box & 0xFFFFU)) {
+            space->pairs[count++] = ((box >> 24 >> shift) * across + ((box & 255) >> shift)) << 16 | triangle;
+            continue;
+        }
+        sort->pair_count = count;
+        if (!pair_with_cells(sort, triangle, box)) {
+            return false;
+        }
+        count = sort->pair_count;
+    }
+    sort->pair_count = count;
+    return true;
+}
+
+static void count_pairs(sorting *sort)
+{
+    xr_workspace *space = sort->worker->workspace;
+    uint32_t *counts = sort->worker->cell_counts;
+    uint32_t used = 0;
+    for (uint32_t i = 0, end = sort->pair_count; i < end; i++) {
+        const uint32_t cell = space->pairs[i] >> 16;
+        if (counts[cell]++ == 0) {
+            space->used_cells[used++] = (uint16_t)cell;
+        }
+    }
+    sort->used_count = used;
+}
+
+/* Leaves in each cell's count the place of its first triangle. */
+static void file_cells(const sorting *sort, const xr_corners *sorted)
+{
+    xr_worker *worker = sort->worker;
+    const xr_pixel_box all = {0, 0, worker->target->tiles_across, worker->target->tiles_down};
+    const int32_t side = 1 << sort->shift;
+    for (uint32_t i = 0, place = 0; i < sort->used_count; i++) {
+        const uint32_t cell = worker->workspace->used_cells[i];
+        const uint32_t count = worker->cell_counts[cell];
+        const int32_t left = (int32_t)(cell % sort->cells_across) * side;
+        const int32_t top = (int32_t)(cell / sort->cells_across) * side;
+        file_under(worker, xr_bounds_overlap(all, (xr_pixel_box){left, top, left + side, top + side}),
+                   (xr_segment){NULL, sort->job, sorted + place, count, sort->job->number});
+        worker->cell_counts[cell] = place;
+        place += count;
+    }
+}
+
+void xr_bin_triangles(xr_worker *worker, const xr_chunk_job *job)
+{
+    sorting sort = {.worker = worker, .job = job};
+    while (!list_pairs(&sort)) {
+        sort.shift++;
+    }
+    count_pairs(&sort);
+    xr_corners *sorted = xr_worker_take(worker, (sort.pair_count + XR_MAX_LANES) * sizeof *sorted);
+    memset(sorted + sort.pair_count, 0, XR_MAX_LANES * sizeof *sorted);
+    file_cells(&sort, sorted);
+
+    const xr_workspace *space = worker->workspace;
+    uint32_t *places = worker->cell_counts;
+    for (uint32_t i = 0; i < sort.pair_count; i++) {
+        sorted[places[space->pairs[i] >> 16]++] = corners_of(space, space->pairs[i] & 0xFFFFU);
+    }
+    for (uint32_t i = 0; i < sort.used_count; i++) {
+        places[space->used_cells[i]] = 0;
+    }
+}
+
+const xr_segment *xr_next_segment(xr_tile_work *work)
+{
+    if (work->list_count == 0) {
+        return NULL;
+    }
+    const xr_segment **earliest = &work->lists[0];
+    for (uint32_t i = 1; i < work->list_count; i++) {
+        earliest =
+            (int32_t)(work->lists[i]->job_number - (*earliest)->job_number) < 0 ? &work->lists[i] : earliest;
+    }
+    const xr_segment *segment = *earliest;
+    *earliest = segment->next ? segment->next : work->lists[--work->list_count];
+    __builtin_prefetch(*earliest);
+    return segment;
+}

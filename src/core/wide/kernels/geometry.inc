@@ -1,0 +1,239 @@
+/* One chunk of a mesh: shade and project its vertices, and keep the triangles that may cover a pixel. */
+#ifndef XR_CORE_WIDE_KERNELS_GEOMETRY_INC
+#define XR_CORE_WIDE_KERNELS_GEOMETRY_INC
+
+#include "core/wide/clip.h"
+#include "core/wide/kernels/machine.inc"
+
+_Static_assert(LANES <= XR_MAX_LANES && LANES <= XR_CHUNK_PADDING, "vectors run off the ends of arrays");
+
+XR_INLINE uint32_t first_lanes(size_t count)
+{
+    return count < LANES ? (1U << count) - 1 : ALL_LANES;
+}
+
+XR_INLINE void copy_lanes(uint32_t *to, const uint32_t *from, size_t lanes)
+{
+    for (size_t at = 0; at < lanes; at += LANES) {
+        u_store(to + at, u_load(from + at));
+    }
+}
+
+static void stop_if_a_vertex_overran(xr_worker *worker, const xr_target_run *pass, const machine *m)
+{
+    const xr_operand overruns = pass->plan->vertex.outputs[XR_OUTPUT_OVERRUN];
+    for (size_t at = 0; xr_is_register(overruns) && at < m->lanes; at++) {
+        if (m->registers[overruns + at]) {
+            xr_worker_overrun(worker, pass, m->registers[overruns + at]);
+        }
+    }
+}
+
+/* As snap in clip.c. */
+XR_INLINE u32v snap_lanes(f32v projected, float guard, float scale, float centre)
+{
+    return (u32v)f_round_to_int((f_clamp(projected, f_splat(-guard), f_splat(guard)) * scale + centre) *
+                                (float)XR_SUBPIXELS);
+}
+
+enum { CLIP_TESTS = 7 };
+
+/* Whether vertices are inside each plane of clip.c, and last whether they can be projected. */
+XR_INLINE void test_planes(const f32v clip[4], float guard, bool clips_depth, vmask inside[CLIP_TESTS])
+{
+    const f32v zero = f_splat(0);
+    const f32v w = clip[3];
+    inside[0] = f_less_equal(zero, w + (clips_depth ? clip[2] : f_splat(-XR_EYE_PLANE_W)));
+    inside[1] = f_less_equal(zero, clips_depth ? w - clip[2] : zero);
+    inside[2] = f_less_equal(zero, guard * w + clip[0]);
+    inside[3] = f_less_equal(zero, guard * w - clip[0]);
+    inside[4] = f_less_equal(zero, guard * w + clip[1]);
+    inside[5] = f_less_equal(zero, guard * w - clip[1]);
+    /* An infinite x or y has failed by now: it makes a distance negative, or NaN. */
+    inside[6] = f_less_equal(f_splat(XR_SMALLEST_W), w) & f_less(w, f_splat(INFINITY)) &
+                f_less(f_abs(clip[2]), f_splat(INFINITY));
+}
+
+XR_INLINE void mark_outside(const vmask inside[CLIP_TESTS], u32v fields[4])
+{
+    vmask all = inside[0];
+    XR_UNROLL
+    for (int plane = 1; plane < CLIP_TESTS; plane++) {
+        all &= inside[plane];
+    }
+    if (mask_bits(all) == ALL_LANES) {
+        return;
+    }
+    u32v beyond = u_splat(0);
+    XR_UNROLL
+    for (int plane = 0; plane < CLIP_TESTS; plane++) {
+        beyond |= u_select(inside[plane], u_splat(0), u_splat(1U << plane));
+    }
+    fields[0] = u_select(all, fields[0], (u32v)i_splat(XR_OUTSIDE));
+    fields[1] = u_select(all, fields[1], beyond);
+}
+
+static void project_vertices(xr_workspace *space, const xr_chunk_job *job, const machine *m, size_t first)
+{
+    const xr_window window = job->pass->draw->window;
+    const bool clips_depth = job->pass->draw->state.depth.clip;
+    const xr_operand *outputs = job->pass->plan->vertex.outputs + XR_OUTPUT_POSITION;
+    const uint32_t *sources[] = {m->registers + outputs[0], m->registers + outputs[1],
+                                 m->registers + outputs[2], m->registers + outputs[3]};
+    xr_window_vertex *positions = job->positions + first;
+    for (size_t at = 0, end = m->lanes; at < end; at += LANES) {
+        f32v clip[4];
+        XR_UNROLL
+        for (size_t i = 0; i < 4; i++) {
+            clip[i] = f_load(sources[i] + at);
+            f_store(space->clip_positions[i] + first + at, clip[i]);
+        }
+        const f32v inverse_w = 1.0F / clip[3];
+        u32v fields[] = {snap_lanes(clip[0] * inverse_w, window.guard, window.scale_x, window.centre_x),
+                         snap_lanes(clip[1] * inverse_w, window.guard, window.scale_y, window.centre_y),
+                         (u32v)((clip[2] * inverse_w) * 0.5F + 0.5F), (u32v)inverse_w};
+        vmask inside[CLIP_TESTS];
+        test_planes(clip, window.guard, clips_depth, inside);
+        mark_outside(inside, fields);
+        scatter_records((uint32_t *)(positions + at), 4, fields);
+    }
+}
+
+static void store_varyings(const xr_chunk_job *job, const machine *m, size_t first)
+{
+    const xr_plan *plan = job->pass->plan;
+    const size_t stride = job->pass->varying_stride;
+    for (size_t group = 0; group < stride; group += 4) {
+        const uint32_t *sources[4];
+        for (size_t k = 0; k < 4; k++) {
+            sources[k] =
+                m->registers +
+                plan->vertex
+                    .outputs[XR_OUTPUT_VARYINGS + (group + k < plan->varying_count ? group + k : group)];
+        }
+        uint32_t *to = job->varyings + first * stride + group;
+        for (size_t at = 0, end = m->lanes; at < end; at += LANES) {
+            u32v fields[] = {u_load(sources[0] + at), u_load(sources[1] + at), u_load(sources[2] + at),
+                             u_load(sources[3] + at)};
+            scatter_records(to + at * stride, stride, fields);
+        }
+    }
+}
+
+static void shade_vertices(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
+{
+    const xr_target_run *pass = job->pass;
+    const xr_stage_plan *plan = &pass->plan->vertex;
+    machine m = {xr_worker_registers(worker, plan), pass->vertex_constants, pass->draw->uniforms.textures, 0};
+    for (uint32_t first = 0; first < chunk->vertex_count; first += m.lanes) {
+        m.lanes = chunk->vertex_count - first < XR_BATCH_LANES ? chunk->vertex_count - first : XR_BATCH_LANES;
+        for (size_t i = 0; i < plan->inputs.count; i++) {
+            copy_lanes(m.registers + i * XR_BATCH_LANES, chunk->inputs[plan->inputs.items[i]] + first,
+                       m.lanes);
+        }
+        run_plan(&m, plan);
+        stop_if_a_vertex_overran(worker, pass, &m);
+        project_vertices(worker->workspace, job, &m, first);
+        store_varyings(job, &m, first);
+    }
+    job->vertex_count = chunk->vertex_count;
+}
+
+/* Pixels from (left, top) to (right, bottom), both included. */
+typedef struct boxes {
+    i32v left, top, right, bottom;
+} boxes;
+
+/* Those of the area whose centres are within the corners' box. */
+XR_INLINE boxes boxes_around(const i32v x[3], const i32v y[3], xr_pixel_box area)
+{
+    enum { HALF = XR_SUBPIXELS / 2 };
+    return (boxes){
+        i_max((i_min(x[0], i_min(x[1], x[2])) + (HALF - 1)) >> XR_SUBPIXEL_BITS, i_splat(area.left)),
+        i_max((i_min(y[0], i_min(y[1], y[2])) + (HALF - 1)) >> XR_SUBPIXEL_BITS, i_splat(area.top)),
+        i_min((i_max(x[0], i_max(x[1], x[2])) - HALF) >> XR_SUBPIXEL_BITS, i_splat(area.right - 1)),
+        i_min((i_max(y[0], i_max(y[1], y[2])) - HALF) >> XR_SUBPIXEL_BITS, i_splat(area.bottom - 1)),
+    };
+}
+
+/* 1 if clockwise triangles are culled, -1 if the others are, or 0. */
+XR_INLINE float culled_winding(const xrast_state *state)
+{
+    return state->cull == XRAST_CULL_OFF                          ? 0.0F
+           : (state->cull == XRAST_CULL_FRONT) != state->mirrored ? 1.0F
+                                                                  : -1.0F;
+}
+
+/* A bit for each triangle that needs cutting. Those with a vertex outside leave `inside`, and their x is
+ * made harmless. The first plane that cuts a triangle may also take all of it. */
+XR_INLINE uint32_t find_cuts(i32v x[3], const i32v y[3], uint32_t *inside)
+{
+    i32v beyond[3];
+    XR_UNROLL
+    for (size_t k = 0; k < 3; k++) {
+        const vmask outside = i_equal(x[k], i_splat(XR_OUTSIDE));
+        beyond[k] = i_select(outside, y[k], i_splat(0));
+        x[k] = i_select(outside, i_splat(0), x[k]);
+    }
+    const i32v any = beyond[0] | beyond[1] | beyond[2];
+    const uint32_t outside = *inside & ~mask_bits(i_equal(any, i_splat(0)));
+    *inside &= ~outside;
+    return outside & mask_bits(i_equal(any & -any & beyond[0] & beyond[1] & beyond[2], i_splat(0)));
+}
+
+XR_INLINE void keep_triangles(xr_worker *worker, const u32v fields[3], uint32_t chosen)
+{
+    xr_workspace *space = worker->workspace;
+    const size_t count = worker->kept_count;
+    store_chosen(space->corner_pairs + count, fields[0], chosen);
+    store_chosen(space->last_corners + count, fields[1], chosen);
+    worker->kept_count = (uint32_t)(count + store_chosen(space->boxes + count, fields[2], chosen));
+}
+
+static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
+{
+    const xr_pixel_box scissor = job->pass->draw->window.scissor;
+    const float culled = culled_winding(&job->pass->draw->state);
+    for (uint32_t first = 0; first < chunk->triangle_count; first += LANES) {
+        i32v x[3], y[3];
+        XR_UNROLL
+        for (size_t k = 0; k < 3; k++) {
+            u32v fields[4];
+            gather_records(job->positions, chunk->corners[k] + first, sizeof *job->positions, fields);
+            x[k] = (i32v)fields[0];
+            y[k] = (i32v)fields[1];
+        }
+        uint32_t kept = first_lanes(chunk->triangle_count - first);
+        uint32_t cuts = 0;
+        if (mask_bits(i_equal(i_min(x[0], i_min(x[1], x[2])), i_splat(XR_OUTSIDE)))) {
+            cuts = find_cuts(x, y, &kept);
+        }
+        /* Rounding can make this zero, but cannot change its sign. The tile decides those exactly. */
+        const f32v area = i_to_float(x[1] - x[0]) * i_to_float(y[2] - y[0]) -
+                          i_to_float(y[1] - y[0]) * i_to_float(x[2] - x[0]);
+        const boxes box = boxes_around(x, y, scissor);
+        kept &= mask_bits(f_less_equal(area * culled, f_splat(0))) &
+                ~sign_bits((box.right - box.left) | (box.bottom - box.top));
+
+        const u32v fields[] = {u_load(chunk->corners[0] + first) | u_load(chunk->corners[1] + first) << 16,
+                               u_load(chunk->corners[2] + first),
+                               (u32v)box.left >> XR_TILE_SHIFT | (u32v)box.top >> XR_TILE_SHIFT << 8 |
+                                   (u32v)box.right >> XR_TILE_SHIFT << 16 |
+                                   (u32v)box.bottom >> XR_TILE_SHIFT << 24};
+        for (; cuts; cuts &= cuts - 1) {
+            const uint32_t earlier = (cuts - 1) & ~cuts;
+            keep_triangles(worker, fields, kept & earlier);
+            kept &= ~earlier;
+            xr_cut_triangle(worker, job, chunk, first + (uint32_t)__builtin_ctz(cuts));
+        }
+        keep_triangles(worker, fields, kept);
+    }
+}
+
+static void run_geometry(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
+{
+    shade_vertices(worker, job, chunk);
+    cull_triangles(worker, job, chunk);
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* The wide path: commands wait here, and then run on all threads in the rounds that worker.h describes. */
+#ifndef XR_CORE_WIDE_QUEUE_H
+#define XR_CORE_WIDE_QUEUE_H
+
+#include "core/command.h"
+
+typedef struct xr_queue xr_queue;
+struct xr_kernels;
+
+xr_queue *xr_queue_create(const struct xr_kernels *kernels, uint32_t threads, xrast_diagnostics *diagnostics);
+void xr_queue_destroy(xr_queue *queue);
+
+uint32_t xr_queue_threads(const xr_queue *queue);
+double xr_queue_parallel_seconds(const xr_queue *queue);
+
+/* Each of these may run the commands that wait. A failure drops them. Areas must not be empty. */
+bool xr_queue_clear(xr_queue *queue, xrast_target *target, const xr_clear *clear,
+                    xrast_diagnostics *diagnostics);
+bool xr_queue_draw(xr_queue *queue, xrast_target *target, const xr_draw *draw,
+                   xrast_diagnostics *diagnostics);
+bool xr_queue_finish(xr_queue *queue, xrast_diagnostics *diagnostics);
+
+void xr_queue_drop(xr_queue *queue);
+
+/* Calls the function once on each of the threads, and waits for them all. */
+void xr_queue_share(xr_queue *queue, void (*function)(void *data, uint32_t worker), void *data);
+
+#endif

@@ -1,0 +1,63 @@
+/* A draw's state, boiled down to the numbers that the kernels use and the choice of their loops. */
+#ifndef XR_CORE_WIDE_RECIPE_H
+#define XR_CORE_WIDE_RECIPE_H
+
+#include <xrast/state.h>
+
+/* Any compare function: it passes if (int32_t)(incoming - stored + shift) < limit. */
+typedef struct xr_comparison {
+    uint32_t shift;
+    int32_t limit;
+} xr_comparison;
+
+/* Only stencil can be written where a fragment fails. */
+typedef enum xr_buffer_use { XR_UNUSED, XR_TESTED, XR_WRITTEN, XR_WRITTEN_ON_FAILURE } xr_buffer_use;
+
+/* Any stencil operation, on the top byte of a word: and, xor, add with wrapping, and add and subtract
+ * without.
+ */
+typedef struct xr_operation_recipe {
+    uint32_t kept, flipped, wrapped, raised, lowered;
+} xr_operation_recipe;
+
+typedef struct xr_face_recipe {
+    xr_comparison comparison;
+    xr_operation_recipe fail, depth_fail, pass;
+} xr_face_recipe;
+
+typedef struct xr_test_recipe {
+    xr_buffer_use depth, stencil;
+    xr_comparison depth_comparison;
+    xr_face_recipe faces[2]; /* back, front */
+    uint32_t masked_reference, read_mask;
+    uint32_t written_bits; /* of the word, where a fragment passes */
+    /* A fragment that fails the depth test has no effect, and would fail after any other of the draw too. */
+    bool failure_is_final;
+} xr_test_recipe;
+
+typedef enum xr_blend_kind {
+    XR_BLEND_REPLACE,
+    XR_BLEND_SUM,        /* One One */
+    XR_BLEND_BY_ALPHA,   /* Zero, One, SrcAlpha and OneMinusSrcAlpha, added */
+    XR_BLEND_ANY_SUM,    /* any factors, added */
+    XR_BLEND_ANY,        /* any factors and equations */
+    XR_BLEND_WITH_LIGHT, /* XR_BLEND_ANY for alpha; colour in floats, from and to sRGB */
+} xr_blend_kind;
+
+/* From here on, a word is a mask with a byte for each channel. Those that are not written get Zero One. */
+typedef struct xr_factor_recipe {
+    uint32_t source, destination, source_alpha, destination_alpha, saturated_alpha;
+    uint32_t one_minus;
+} xr_factor_recipe;
+
+typedef struct xr_blend_recipe {
+    xr_blend_kind kind;
+    uint32_t written;
+    xr_factor_recipe source, destination;
+    uint32_t equations[XRAST_BLEND_MAX + 1];
+} xr_blend_recipe;
+
+xr_test_recipe xr_test_recipe_for(const xrast_state *state);
+xr_blend_recipe xr_blend_recipe_for(const xrast_blend_state *state);
+
+#endif

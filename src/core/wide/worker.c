@@ -1,0 +1,169 @@
+#include "core/wide/worker.h"
+
+#include <stdlib.h>
+
+#include "base/pages.h"
+#include "core/wide/bins.h"
+
+/* Room for a few cuts, and for a vector to run off the end. */
+enum { SPARE_VERTICES = 2 * XR_MAX_LANES };
+
+static void *required(const xr_worker *worker, void *memory)
+{
+    if (!memory) {
+        xr_abandon(worker->task);
+    }
+    return memory;
+}
+
+void *xr_worker_take(xr_worker *worker, size_t size)
+{
+    return required(worker, xr_store_take(&worker->store, size));
+}
+
+uint32_t *xr_worker_registers(xr_worker *worker, const xr_stage_plan *plan)
+{
+    /* A spread load reads a little to either side, so the first and last registers are spare. */
+    const uint32_t capacity = plan->register_count + 2;
+    if (capacity > worker->register_capacity) {
+        const size_t size = (size_t)capacity * XR_BATCH_LANES * sizeof(uint32_t);
+        uint32_t *registers = memset(required(worker, xr_pages_alloc(size)), 0, size);
+        free(worker->registers);
+        worker->registers = registers;
+        worker->register_capacity = capacity;
+    }
+    return worker->registers + XR_BATCH_LANES;
+}
+
+void xr_worker_reserve_vertices(xr_worker *worker, xr_chunk_job *job, uint32_t capacity)
+{
+    const size_t varying_size = job->pass->varying_stride * sizeof(uint32_t);
+    xr_window_vertex *positions = xr_worker_take(worker, capacity * sizeof *positions);
+    uint32_t *varyings = xr_worker_take(worker, capacity * varying_size);
+    if (job->vertex_count) {
+        memcpy(positions, job->positions, job->vertex_count * sizeof *positions);
+        memcpy(varyings, job->varyings, job->vertex_count * varying_size);
+    }
+    job->positions = positions;
+    job->varyings = varyings;
+    job->vertex_capacity = capacity;
+}
+
+void xr_worker_overrun(xr_worker *worker, const xr_target_run *pass, uint32_t overrun)
+{
+    worker->overrun_program = pass->draw->program;
+    worker->overrun = overrun;
+    xr_abandon(worker->task);
+}
+
+void xr_worker_begin_round(xr_worker *worker, xrast_target *target)
+{
+    const size_t tiles = (size_t)target->tiles_across * (size_t)target->tiles_down;
+    worker->target = target;
+    worker->plans = (xr_map){0};
+    worker->pass = NULL;
+    worker->load = 0;
+    xr_store_empty(&worker->store);
+    if (!worker->workspace) {
+        worker->workspace = required(worker, malloc(sizeof *worker->workspace));
+    }
+    if (tiles > worker->tile_capacity) {
+        worker->bins = required(worker, realloc(worker->bins, tiles * sizeof *worker->bins));
+        worker->cell_counts =
+            required(worker, realloc(worker->cell_counts, tiles * sizeof *worker->cell_counts));
+        worker->tile_capacity = tiles;
+    }
+    memset(worker->bins, 0, tiles * sizeof *worker->bins);
+    memset(worker->cell_counts, 0, tiles * sizeof *worker->cell_counts);
+}
+
+/* All that a plan depends on. The fates of the vertex stage and then of the fragment stage follow. */
+typedef struct plan_key {
+    const xrast_program *program;
+    uintptr_t writes_color;
+} plan_key;
+
+static const uint32_t *constants_for(xr_worker *worker, const xr_stage_plan *plan, xr_knowledge knowledge)
+{
+    uint32_t *constants = xr_worker_take(worker, plan->constants.count * sizeof *constants);
+    xr_plan_fill_constants(plan, knowledge, constants);
+    return constants;
+}
+
+static void plan_pass(xr_worker *worker, xr_target_run *pass)
+{
+    const xrast_program *program = pass->draw->program;
+    const xr_stages *stages = &program->optimised;
+    const size_t values = (size_t)stages->vertex.count + stages->fragment.count;
+    const size_t key_size = sizeof(plan_key) + values;
+    if (values > worker->knowledge_capacity) {
+        worker->knowledge =
+            required(worker, realloc(worker->knowledge, key_size + values * sizeof(uint32_t)));
+        worker->knowledge_capacity = values;
+    }
+    uint32_t *bits = worker->knowledge;
+    uint8_t *key = memcpy(bits + values, &(plan_key){program, pass->blend.written != 0}, sizeof(plan_key));
+    const xr_knowledge vertex = {key + sizeof(plan_key), bits};
+    const xr_knowledge fragment = {vertex.fates + stages->vertex.count, bits + stages->vertex.count};
+    xr_find_known(stages, &pass->draw->uniforms, pass->draw->mesh->defaults, vertex, fragment);
+
+    xr_plan *plan = xr_map_get(&worker->plans, key, key_size);
+    if (!plan) {
+        plan = xr_plan_create(worker->task, program, vertex, fragment, pass->blend.written != 0);
+        xr_map_put(worker->task, &worker->plans, xr_copy(worker->task, key, key_size), key_size, plan);
+        /* Draws that each need a plan of their own must end the round too. */
+        worker->store.top.total +=
+            key_size + (plan->vertex.steps.capacity + plan->fragment.steps.capacity) * sizeof(xr_batch_step);
+    }
+    pass->plan = plan;
+    pass->varying_stride = (plan->varying_count + 3) / 4 * 4;
+    pass->vertex_constants = constants_for(worker, &plan->vertex, vertex);
+    pass->fragment_constants = constants_for(worker, &plan->fragment, fragment);
+}
+
+static const xr_target_run *pass_for(xr_worker *worker, const xr_draw *draw)
+{
+    if (!worker->pass || worker->pass->draw != draw) {
+        xr_target_run *pass = xr_worker_take(worker, sizeof *pass);
+        *pass = (xr_target_run){.draw = draw,
+                                .tests = xr_test_recipe_for(&draw->state),
+                                .blend = xr_blend_recipe_for(&draw->state.blend)};
+        plan_pass(worker, pass);
+        worker->pass = pass;
+    }
+    return worker->pass;
+}
+
+void xr_worker_run_clear(xr_worker *worker, uint32_t number, const xr_clear *clear)
+{
+    xr_chunk_job *job = xr_worker_take(worker, sizeof *job);
+    *job = (xr_chunk_job){.number = number, .clear = clear};
+    xr_bin_area(worker, job, clear->area);
+}
+
+void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw, const xr_chunk *chunk,
+                         const xr_kernels *kernels)
+{
+    const xr_target_run *pass = pass_for(worker, draw);
+    const xr_store_mark before = worker->store.top;
+    xr_chunk_job *job = xr_worker_take(worker, sizeof *job);
+    *job = (xr_chunk_job){.number = number, .pass = pass};
+    xr_worker_reserve_vertices(worker, job, chunk->vertex_count + SPARE_VERTICES);
+    worker->kept_count = 0;
+    kernels->run_geometry(worker, job, chunk);
+    if (worker->kept_count) {
+        xr_bin_triangles(worker, job);
+    } else {
+        xr_store_rewind(&worker->store, before);
+    }
+}
+
+void xr_worker_release(xr_worker *worker)
+{
+    xr_store_release(&worker->store);
+    free(worker->workspace);
+    free(worker->bins);
+    free(worker->cell_counts);
+    free(worker->registers);
+    free(worker->knowledge);
+}

@@ -1,0 +1,142 @@
+/* What one thread of the wide path owns, and what its geometry leaves for the tiles.
+ *
+ * Work goes in rounds. First the workers take jobs in order (a clear, or one chunk of a draw's mesh), and
+ * each files the job's triangles in its own bins, one for each tile. Then they take tiles, and a tile merges
+ * its bins back into the jobs' order. A round ends when its memory is spent, so memory does not grow with a
+ * frame.
+ */
+#ifndef XR_CORE_WIDE_WORKER_H
+#define XR_CORE_WIDE_WORKER_H
+
+#include "base/map.h"
+#include "core/clip.h"
+#include "core/mesh.h"
+#include "core/program/plan.h"
+#include "core/target.h"
+#include "core/wide/recipe.h"
+#include "core/wide/store.h"
+
+enum {
+    XR_MAX_LANES = 16, /* The room that an array leaves for a vector to run off its end. */
+    XR_CHUNK_VERTICES = 3 * XR_CHUNK_TRIANGLES,
+    XR_MAX_KEPT = (XR_MAX_CORNERS - 2) * XR_CHUNK_TRIANGLES,
+    XR_MAX_PAIRS = 1 << 19,
+    XR_MAX_TILES = (XRAST_MAX_SIDE / XR_TILE_SIDE) * (XRAST_MAX_SIDE / XR_TILE_SIDE),
+};
+
+_Static_assert(XR_CHUNK_VERTICES + XR_MAX_CORNERS * XR_CHUNK_TRIANGLES <= 1 << 16 && XR_MAX_TILES <= 1 << 16,
+               "vertices, triangles and tiles are numbered in 16 bits");
+
+/* All that the chunks of one draw share. */
+typedef struct xr_target_run {
+    const xr_draw *draw;
+    const xr_plan *plan;
+    const uint32_t *vertex_constants, *fragment_constants;
+    uint32_t varying_stride; /* The plan's count, rounded up to four. */
+    xr_test_recipe tests;
+    xr_blend_recipe blend;
+} xr_target_run;
+
+/* What a job has left: a clear, or a chunk's vertices. */
+typedef struct xr_chunk_job {
+    uint32_t number; /* It may wrap around, but not within a round. */
+    const xr_clear *clear;
+    const xr_target_run *pass;
+    xr_window_vertex *positions;
+    uint32_t *varyings;
+    uint32_t vertex_count, vertex_capacity;
+} xr_chunk_job;
+
+/* A vertex that needs clipping has this x. Its y has a bit for each plane that it is beyond, in the order of
+ * the cuts, and a last one for a position that cannot be projected. */
+#define XR_OUTSIDE INT32_MIN
+
+typedef struct xr_corners {
+    uint16_t vertices[4]; /* The fourth is padding. */
+} xr_corners;
+
+/* The triangles of one job that may touch one tile. */
+typedef struct xr_segment {
+    const struct xr_segment *next;
+    const xr_chunk_job *job;
+    const xr_corners *triangles;
+    uint32_t count;
+    uint32_t job_number;
+} xr_segment;
+
+typedef struct xr_bin {
+    const xr_segment *first;
+    xr_segment *last;
+    size_t load; /* triangles */
+} xr_bin;
+
+/* Too large to clear or to touch: a job uses the front of each array. */
+typedef struct xr_workspace {
+    uint32_t clip_positions[4][XR_CHUNK_VERTICES];
+    /* The triangles that are not culled: two corners, the third, and the first and last tile across and down,
+     * a byte each. */
+    uint32_t corner_pairs[XR_MAX_KEPT + XR_MAX_LANES];
+    uint32_t last_corners[XR_MAX_KEPT + XR_MAX_LANES];
+    uint32_t boxes[XR_MAX_KEPT + XR_MAX_LANES];
+    uint32_t pairs[XR_MAX_PAIRS]; /* cell << 16 | triangle */
+    uint16_t used_cells[XR_MAX_TILES];
+    xr_polygon polygon;
+} xr_workspace;
+
+typedef struct xr_worker {
+    _Alignas(128) xr_task *task; /* Its arena lasts a round. */
+    xrast_target *target;
+    xr_store store;
+    xr_map plans;
+    const xr_target_run *pass; /* of the latest job */
+    uint32_t *knowledge;
+    size_t knowledge_capacity; /* in values */
+
+    xr_workspace *workspace;
+    uint32_t kept_count;
+    xr_bin *bins;
+    uint32_t *cell_counts; /* All zeros between jobs. */
+    size_t tile_capacity;
+    size_t load;
+
+    uint32_t *registers;
+    uint32_t register_capacity;
+
+    /* Why the task failed, if not for memory. */
+    const xrast_program *overrun_program;
+    uint32_t overrun;
+} xr_worker;
+
+/* The segments of a tile that are still to be drawn: a list from each worker that has any. */
+typedef struct xr_tile_work {
+    int32_t column, row;
+    uint32_t list_count;
+    const xr_segment *lists[XRAST_MAX_THREADS];
+} xr_tile_work;
+
+/* What each instruction set compiles for itself. */
+typedef struct xr_kernels {
+    /* Fills in the job's vertices and the workspace's triangles. */
+    void (*run_geometry)(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk);
+    void (*draw_tile)(xr_worker *worker, xr_tile_work *work);
+} xr_kernels;
+
+extern const xr_kernels xr_portable_kernels, xr_sse2_kernels, xr_avx2_kernels, xr_avx512_kernels,
+    xr_neon_kernels;
+
+/* These leave the worker's task if memory runs out. */
+void xr_worker_begin_round(xr_worker *worker, xrast_target *target);
+void xr_worker_run_clear(xr_worker *worker, uint32_t number, const xr_clear *clear);
+void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw, const xr_chunk *chunk,
+                         const xr_kernels *kernels);
+void *xr_worker_take(xr_worker *worker, size_t size) __attribute__((returns_nonnull));
+uint32_t *xr_worker_registers(xr_worker *worker, const xr_stage_plan *plan) __attribute__((returns_nonnull));
+
+/* Moves the job's vertices to arrays with room for this many. */
+void xr_worker_reserve_vertices(xr_worker *worker, xr_chunk_job *job, uint32_t capacity);
+
+_Noreturn void xr_worker_overrun(xr_worker *worker, const xr_target_run *pass, uint32_t overrun);
+
+void xr_worker_release(xr_worker *worker);
+
+#endif

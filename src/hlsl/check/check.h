@@ -1,0 +1,65 @@
+/* HLSL's rules of type. The parser calls these to make each expression's node. */
+#ifndef XR_HLSL_CHECK_CHECK_H
+#define XR_HLSL_CHECK_CHECK_H
+
+#include "hlsl/intrinsics/intrinsic.h"
+
+typedef XR_LIST(xr_function *) xr_functions;
+
+/* check_conversion.c */
+
+enum {
+    XR_COST_RESHAPE = 1 << 12, /* Any conversion that changes the shape costs at least this. */
+    XR_COST_IMPOSSIBLE = 1 << 30,
+};
+
+/* Of an implicit conversion, for ranking overloads. */
+uint32_t xr_conversion_cost(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from,
+                            const xr_type *to);
+void xr_check_convertible(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from, const xr_type *to);
+xr_node *xr_check_convert(xr_hlsl_unit *unit, xr_node *value, const xr_type *type);
+xr_node *xr_check_cast(xr_hlsl_unit *unit, const xr_token *token, xr_node *value, const xr_type *type);
+
+/* A constructor or a brace list. An array with no length takes it from the pieces. */
+xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_type *type,
+                            const xr_nodes *pieces);
+
+/* The shape that both are cut or spread to, with the higher-ranking scalar. */
+const xr_type *xr_check_common_type(xr_hlsl_unit *unit, const xr_token *token, const xr_type *a,
+                                    const xr_type *b);
+
+/* check_operator.c */
+
+xr_node *xr_check_constant(xr_hlsl_unit *unit, const xr_token *token, xr_scalar scalar, double number);
+xr_node *xr_check_variable(xr_hlsl_unit *unit, const xr_token *token, xr_variable *variable);
+xr_node *xr_check_member(xr_hlsl_unit *unit, const xr_token *name, xr_node *object);
+xr_node *xr_check_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *object, xr_node *index);
+xr_node *xr_check_unary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *operand);
+xr_node *xr_check_binary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *left, xr_node *right);
+xr_node *xr_check_choice(xr_hlsl_unit *unit, const xr_token *token, xr_node *condition, xr_node *if_true,
+                         xr_node *if_false);
+
+/* For "=", "+=" and the like, and for "++" and "--" with a value of 1. */
+xr_node *xr_check_assign(xr_hlsl_unit *unit, const xr_token *sign, xr_node *target, xr_node *value);
+
+/* Fails unless a value of that type can be stored there, and marks the variable as written. */
+void xr_check_target(xr_hlsl_unit *unit, const xr_node *target, const xr_type *stored);
+
+/* Of an if or a loop. */
+xr_node *xr_check_condition(xr_hlsl_unit *unit, xr_node *value);
+
+/* check_call.c */
+
+const xr_intrinsic *xr_intrinsic_find(const char *name);
+
+/* Chooses among the overloads, newest first, and the intrinsics. NULL if there is none of either. */
+xr_node *xr_check_call(xr_hlsl_unit *unit, const xr_token *name, const xr_functions *overloads,
+                       const xr_nodes *arguments);
+
+xr_functions xr_methods_named(xr_hlsl_unit *unit, const xr_type *owner, const xr_token *name);
+xr_node *xr_check_struct_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
+                                const xr_nodes *arguments);
+
+_Noreturn void xr_fail_argument_count(xr_hlsl_unit *unit, const xr_token *name, size_t wanted, size_t given);
+
+#endif

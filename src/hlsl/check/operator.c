@@ -1,0 +1,240 @@
+/* Operators, members, swizzles and indices. */
+#include <string.h>
+
+#include "hlsl/check/check.h"
+#include "hlsl/texture.h"
+
+xr_node *xr_check_constant(xr_hlsl_unit *unit, const xr_token *token, xr_scalar scalar, double number)
+{
+    xr_node *node = xr_node_create(unit, XR_NODE_CONSTANT, xr_type_scalar(unit, scalar), token, NULL, 0);
+    node->is_known = true;
+    node->number = number;
+    return node;
+}
+
+xr_node *xr_check_variable(xr_hlsl_unit *unit, const xr_token *token, xr_variable *variable)
+{
+    xr_node *node = xr_node_create(unit, XR_NODE_VARIABLE, variable->declaration.type, token, NULL, 0);
+    node->variable = variable;
+    if (variable->initializer && (variable->declaration.modifiers & XR_MODIFIER_CONST)) {
+        node->is_known = variable->initializer->is_known;
+        node->number = variable->initializer->number;
+    }
+    return node;
+}
+
+static xr_node *check_struct_member(xr_hlsl_unit *unit, const xr_token *name, xr_node *object)
+{
+    const xr_members *members = &object->type->members;
+    const xr_member *member = xr_type_member(object->type, name->name);
+    if (member) {
+        xr_node *node = xr_node_create(unit, XR_NODE_MEMBER, member->declaration.type, name, &object, 1);
+        node->member = member;
+        return node;
+    }
+    const char **names = XR_NEW_ARRAY(unit->task, const char *, members->count);
+    for (size_t i = 0; i < members->count; i++) {
+        names[i] = members->items[i].declaration.name->name->text;
+    }
+    xr_hlsl_fail(unit, name, "unknown-member", "%s has no member '%s'%s", object->type->name,
+                 name->name->text,
+                 xr_hlsl_suggest(unit, name->name->text, names, members->count, sizeof *names));
+}
+
+/* These two return the number of components, or 0 if the text is no swizzle of that type. */
+
+static uint32_t read_vector_swizzle(const char *text, const xr_type *type, uint8_t *swizzle)
+{
+    const char *letters = strchr("xyzw", text[0]) ? "xyzw" : "rgba";
+    uint32_t count = 0;
+    for (; *text; text++) {
+        const char *letter = memchr(letters, *text, type->size);
+        if (!letter || count == XR_MAX_SWIZZLE) {
+            return 0;
+        }
+        swizzle[count++] = (uint8_t)(letter - letters);
+    }
+    return count;
+}
+
+/* _m01 counts from 0, and _12 from 1. */
+static uint32_t read_matrix_swizzle(const char *text, const xr_type *type, uint8_t *swizzle)
+{
+    uint32_t count = 0;
+    for (; *text; text += 2) {
+        char first = text[1] == 'm' ? '0' : '1';
+        if (text[0] != '_' || count == XR_MAX_SWIZZLE) {
+            return 0;
+        }
+        text += first == '0' ? 2 : 1;
+        uint32_t row = (uint32_t)(text[0] - first);
+        if (row >= type->rows || (uint32_t)(text[1] - first) >= type->columns) {
+            return 0;
+        }
+        swizzle[count++] = (uint8_t)(row * type->columns + (uint32_t)(text[1] - first));
+    }
+    return count;
+}
+
+xr_node *xr_check_member(xr_hlsl_unit *unit, const xr_token *name, xr_node *object)
+{
+    const xr_type *type = object->type;
+    if (type->kind == XR_TYPE_STRUCT) {
+        return check_struct_member(unit, name, object);
+    }
+    if (type->kind == XR_TYPE_ARRAY && strcmp(name->name->text, "Length") == 0) {
+        return xr_check_constant(unit, name, XR_SCALAR_UINT, type->length);
+    }
+    if (!xr_type_is_numeric(type)) {
+        xr_hlsl_fail(unit, name, "unknown-member", "%s has no member '%s'", type->name, name->name->text);
+    }
+    xr_node *node = xr_node_create(unit, XR_NODE_SWIZZLE, NULL, name, &object, 1);
+    bool is_matrix = type->kind == XR_TYPE_MATRIX;
+    uint32_t count =
+        (is_matrix ? read_matrix_swizzle : read_vector_swizzle)(name->name->text, type, node->swizzle);
+    if (!count && is_matrix) {
+        xr_hlsl_fail(unit, name, "bad-swizzle", "%s has no '%s'; its elements are _m00 to _m%u%u", type->name,
+                     name->name->text, (unsigned)type->rows - 1, (unsigned)type->columns - 1);
+    }
+    if (!count) {
+        xr_hlsl_fail(unit, name, "bad-swizzle", "%s has no '%s'; use up to four letters of %.*s, or of %.*s",
+                     type->name, name->name->text, (int)type->size, "xyzw", (int)type->size, "rgba");
+    }
+    node->type = xr_type_vector(unit, type->scalar, count);
+    return node;
+}
+
+xr_node *xr_check_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *object, xr_node *index)
+{
+    const xr_type *type = object->type;
+    if (type->kind == XR_TYPE_TEXTURE) {
+        return xr_check_texel_index(unit, bracket, object, index);
+    }
+    if (type->kind > XR_TYPE_ARRAY || !type->size) {
+        xr_hlsl_fail(unit, bracket, "type-mismatch", "%s cannot be indexed", type->name);
+    }
+    const xr_type *element =
+        type->kind == XR_TYPE_ARRAY
+            ? type->element
+            : xr_type_vector(unit, type->scalar, type->kind == XR_TYPE_MATRIX ? type->columns : 1);
+    index = xr_check_convert(unit, index, xr_type_scalar(unit, XR_SCALAR_INT));
+    uint32_t length = type->size / element->size;
+    if (index->kind == XR_NODE_CONSTANT && index->number >= length) {
+        xr_hlsl_fail(unit, index->token, "index-out-of-range", "%s has no element %s; the last is %u",
+                     type->name, index->token->name->text, (unsigned)length - 1);
+    }
+    return xr_node_create(unit, XR_NODE_INDEX, element, bracket, XR_CHILDREN(object, index));
+}
+
+static bool is_comparison(uint8_t operation)
+{
+    return operation == '<' || operation == '>' ||
+           (operation >= XR_TOKEN_LESS_EQUAL && operation <= XR_TOKEN_NOT_EQUAL);
+}
+
+/* The type in which an operation is done. */
+static const xr_type *operand_type(xr_hlsl_unit *unit, const xr_token *token, uint8_t operation,
+                                   const xr_type *left, const xr_type *right)
+{
+    const xr_type *type = xr_check_common_type(unit, token, left, right);
+    if (operation == XR_TOKEN_AND || operation == XR_TOKEN_OR || operation == '!') {
+        return xr_type_with_scalar(unit, type, XR_SCALAR_BOOL);
+    }
+    bool is_shift = operation == XR_TOKEN_SHIFT_LEFT || operation == XR_TOKEN_SHIFT_RIGHT;
+    bool is_bitwise =
+        is_shift || operation == '&' || operation == '|' || operation == '^' || operation == '~';
+    if (is_bitwise && xr_scalar_is_float(type->scalar)) {
+        xr_hlsl_fail(unit, token, "type-mismatch", "'%s' needs integers, not %s%s", token->name->text,
+                     type->name, operation == '^' ? "; for a power, use pow" : "");
+    }
+    xr_scalar scalar = is_shift ? left->scalar : type->scalar;
+    return xr_type_with_scalar(unit, type, scalar == XR_SCALAR_BOOL ? XR_SCALAR_INT : scalar);
+}
+
+xr_node *xr_check_unary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *operand)
+{
+    const xr_type *type = operand_type(unit, sign, sign->kind, operand->type, operand->type);
+    operand = xr_check_convert(unit, operand, type);
+    xr_node *node = xr_node_create(unit, XR_NODE_UNARY, type, sign, &operand, 1);
+    node->operation = sign->kind;
+    return xr_node_fold(node);
+}
+
+xr_node *xr_check_binary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *left, xr_node *right)
+{
+    const xr_type *type = operand_type(unit, sign, sign->kind, left->type, right->type);
+    left = xr_check_convert(unit, left, type);
+    right = xr_check_convert(unit, right, type);
+    type = is_comparison(sign->kind) ? xr_type_with_scalar(unit, type, XR_SCALAR_BOOL) : type;
+    xr_node *node = xr_node_create(unit, XR_NODE_BINARY, type, sign, XR_CHILDREN(left, right));
+    node->operation = sign->kind;
+    return xr_node_fold(node);
+}
+
+xr_node *xr_check_choice(xr_hlsl_unit *unit, const xr_token *token, xr_node *condition, xr_node *if_true,
+                         xr_node *if_false)
+{
+    const xr_type *type = if_true->type;
+    if (xr_type_is_numeric(type)) {
+        type = xr_check_common_type(unit, token, type, if_false->type);
+        type =
+            xr_type_with_scalar(unit, xr_check_common_type(unit, token, condition->type, type), type->scalar);
+        const xr_type *mask = xr_type_with_scalar(unit, type, XR_SCALAR_BOOL);
+        condition = xr_check_convert(unit, condition, mask);
+    } else {
+        condition = xr_check_condition(unit, condition);
+    }
+    if_true = xr_check_convert(unit, if_true, type);
+    if_false = xr_check_convert(unit, if_false, type);
+    return xr_node_fold(
+        xr_node_create(unit, XR_NODE_CHOICE, type, token, XR_CHILDREN(condition, if_true, if_false)));
+}
+
+static void check_swizzle_target(xr_hlsl_unit *unit, const xr_node *target)
+{
+    for (uint32_t i = 1; i < target->type->size; i++) {
+        if (memchr(target->swizzle, target->swizzle[i], i)) {
+            xr_hlsl_fail(unit, target->token, "not-assignable",
+                         "'%s' repeats a component, so it cannot be assigned", target->token->name->text);
+        }
+    }
+}
+
+void xr_check_target(xr_hlsl_unit *unit, const xr_node *target, const xr_type *stored)
+{
+    xr_check_convertible(unit, target->token, stored, target->type);
+    for (; xr_node_is_part(target); target = target->children[0]) {
+        if (target->kind == XR_NODE_SWIZZLE) {
+            check_swizzle_target(unit, target);
+        }
+    }
+    if (target->kind != XR_NODE_VARIABLE) {
+        xr_hlsl_fail(unit, target->token, "not-assignable", "this is no variable, so it cannot be assigned");
+    }
+    if (target->variable->declaration.modifiers & XR_MODIFIER_CONST) {
+        xr_hlsl_fail(unit, target->token, "not-assignable", "'%s' is const, so it cannot be assigned",
+                     target->token->name->text);
+    }
+    target->variable->is_written = true;
+}
+
+xr_node *xr_check_assign(xr_hlsl_unit *unit, const xr_token *sign, xr_node *target, xr_node *value)
+{
+    uint8_t operation = sign->name->operation;
+    const xr_type *type =
+        operation ? operand_type(unit, sign, operation, target->type, value->type) : target->type;
+    value = xr_check_convert(unit, value, type);
+    xr_check_target(unit, target, type);
+    xr_node *node = xr_node_create(unit, XR_NODE_ASSIGN, target->type, sign, XR_CHILDREN(target, value));
+    node->operation = operation;
+    return node;
+}
+
+xr_node *xr_check_condition(xr_hlsl_unit *unit, xr_node *value)
+{
+    if (xr_type_is_numeric(value->type) && value->type->size > 1) {
+        xr_hlsl_fail(unit, value->token, "type-mismatch",
+                     "a condition must be a scalar, not %s; use any() or all()", value->type->name);
+    }
+    return xr_check_convert(unit, value, xr_type_scalar(unit, XR_SCALAR_BOOL));
+}

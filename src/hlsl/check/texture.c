@@ -1,0 +1,195 @@
+#include <string.h>
+
+#include "hlsl/check/check.h"
+#include "hlsl/texture.h"
+
+/* The letters of xr_sample_form's operands. The first seven are in the order of xr_sample_operand, from
+ * XR_SAMPLE_STATE; an offset may be left out. The others are coordinates with more in them. */
+static const char operand_letters[] = "sclxyro";
+enum {
+    COORDINATES_AND_W = 'w', /* A float4 that ends in the divisor, the bias or the level. */
+    TEXEL_AND_LEVEL = 'i',   /* Integers. */
+    TEXEL = 't',
+};
+
+/* By what follows "tex2D". */
+static const xr_sample_form functions[] = {
+    {.name = "", .operands = "c", .style = XR_STYLE_PLAIN},
+    {.name = "proj", .operands = "w", .style = XR_STYLE_PROJECTED},
+    {.name = "bias", .operands = "w", .style = XR_STYLE_BIAS},
+    {.name = "lod", .operands = "w", .style = XR_STYLE_LEVEL},
+    {.name = "grad", .operands = "cxy", .style = XR_STYLE_GRADIENTS},
+};
+
+static const struct {
+    const char *prefix;
+    xrast_uniform_kind texture;
+    uint32_t coordinates;
+} families[] = {
+    {"tex1D", XRAST_UNIFORM_TEXTURE_2D, 1},
+    {"tex2D", XRAST_UNIFORM_TEXTURE_2D, 2},
+    {"tex3D", XRAST_UNIFORM_TEXTURE_3D, 3},
+    {"texCUBE", XRAST_UNIFORM_TEXTURE_CUBE, 3},
+};
+
+static const xr_sample_form methods[] = {
+    {.name = "Sample", .operands = "sco", .style = XR_STYLE_PLAIN},
+    {.name = "SampleBias", .operands = "sclo", .style = XR_STYLE_BIAS},
+    {.name = "SampleLevel", .operands = "sclo", .style = XR_STYLE_LEVEL},
+    {.name = "SampleGrad", .operands = "scxyo", .style = XR_STYLE_GRADIENTS},
+    {.name = "SampleCmp", .operands = "scro", .style = XR_STYLE_PLAIN},
+    {.name = "SampleCmpLevelZero", .operands = "scro", .style = XR_STYLE_LEVEL},
+    {.name = "Load", .operands = "io", .style = XR_STYLE_LOAD},
+    {.name = "Gather", .operands = "sco", .style = XR_STYLE_GATHER},
+    {.name = "GatherRed", .operands = "sco", .style = XR_STYLE_GATHER},
+    {.name = "GatherGreen", .operands = "sco", .style = XR_STYLE_GATHER, .channel = 1},
+    {.name = "GatherBlue", .operands = "sco", .style = XR_STYLE_GATHER, .channel = 2},
+    {.name = "GatherAlpha", .operands = "sco", .style = XR_STYLE_GATHER, .channel = 3},
+};
+
+static xr_node *check_operand(xr_hlsl_unit *unit, const xr_sample_form *form, char letter, xr_node *value)
+{
+    uint32_t axes = form->texture == XRAST_UNIFORM_TEXTURE_2D_ARRAY ? 2 : form->coordinates;
+    const xr_type *type;
+    switch (letter) {
+    case 's': type = xr_type_predefined(unit, xr_hlsl_name(unit, "SamplerState")); break;
+    case 'c': type = xr_type_vector(unit, XR_SCALAR_FLOAT, form->coordinates); break;
+    case 'x':
+    case 'y': type = xr_type_vector(unit, XR_SCALAR_FLOAT, axes); break;
+    case 'o': type = xr_type_vector(unit, XR_SCALAR_INT, axes); break;
+    case TEXEL: type = xr_type_vector(unit, XR_SCALAR_INT, form->coordinates); break;
+    case TEXEL_AND_LEVEL: type = xr_type_vector(unit, XR_SCALAR_INT, form->coordinates + 1); break;
+    case COORDINATES_AND_W: {
+        /* Cg's tex2Dproj also took a float3. */
+        bool is_short = form->style == XR_STYLE_PROJECTED && value->type->size == 3 && form->coordinates == 2;
+        type = xr_type_vector(unit, XR_SCALAR_FLOAT, is_short ? 3 : 4);
+        break;
+    }
+    default: type = xr_type_scalar(unit, XR_SCALAR_FLOAT); break;
+    }
+    value = xr_check_convert(unit, value, type);
+    return type->scalar == XR_SCALAR_INT
+               ? xr_check_convert(unit, value, xr_type_with_scalar(unit, type, XR_SCALAR_FLOAT))
+               : value;
+}
+
+static xr_node *check_sample(xr_hlsl_unit *unit, const xr_token *name, const xr_sample_form *form,
+                             xr_node *texture, xr_node *const *arguments, size_t count)
+{
+    xr_node *children[XR_SAMPLE_OPERAND_COUNT] = {texture};
+    for (size_t i = 0; i < count; i++) {
+        const char *letter = strchr(operand_letters, form->operands[i]);
+        ptrdiff_t operand = letter ? XR_SAMPLE_STATE + (letter - operand_letters) : XR_SAMPLE_COORDINATES;
+        children[operand] = check_operand(unit, form, form->operands[i], arguments[i]);
+    }
+    const xr_type *type = xr_type_vector(unit, XR_SCALAR_FLOAT, children[XR_SAMPLE_REFERENCE] ? 1 : 4);
+    xr_node *node = xr_node_create(unit, XR_NODE_SAMPLE, type, name, children, XR_COUNT(children));
+    node->form = xr_copy(unit->task, form, sizeof *form);
+    bool has_texel_type = texture->type->element && type->size == 4 && form->style != XR_STYLE_GATHER;
+    return has_texel_type ? xr_check_convert(unit, node, texture->type->element) : node;
+}
+
+static xr_node *check_function(xr_hlsl_unit *unit, const xr_token *name, xr_sample_form form,
+                               const xr_nodes *arguments)
+{
+    if (form.style == XR_STYLE_PLAIN && arguments->count == 4) {
+        form.operands = "cxy";
+        form.style = XR_STYLE_GRADIENTS;
+    }
+    if (arguments->count != 1 + strlen(form.operands)) {
+        xr_fail_argument_count(unit, name, 1 + strlen(form.operands), arguments->count);
+    }
+    xr_node *sampler = arguments->items[0];
+    if (!xr_type_is_sampler(sampler->type) ||
+        (sampler->type->texture != form.texture && sampler->type->texture != XRAST_UNIFORM_NUMBERS)) {
+        xr_hlsl_fail(unit, sampler->token, "type-mismatch", "'%s' cannot read a %s%s", name->name->text,
+                     sampler->type->name,
+                     sampler->type->kind == XR_TYPE_TEXTURE ? "; use its Sample method" : "");
+    }
+    return check_sample(unit, name, &form, sampler, arguments->items + 1, arguments->count - 1);
+}
+
+xr_node *xr_check_texture_call(xr_hlsl_unit *unit, const xr_token *name, const xr_nodes *arguments)
+{
+    const char *text = name->name->text;
+    for (size_t i = 0; i < XR_COUNT(families); i++) {
+        size_t length = strlen(families[i].prefix);
+        for (size_t j = 0; j < XR_COUNT(functions) && strncmp(text, families[i].prefix, length) == 0; j++) {
+            if (strcmp(text + length, functions[j].name) == 0) {
+                xr_sample_form form = functions[j];
+                form.texture = families[i].texture;
+                form.coordinates = families[i].coordinates;
+                return check_function(unit, name, form, arguments);
+            }
+        }
+    }
+    return NULL;
+}
+
+static uint32_t coordinate_count(const xr_type *texture)
+{
+    return texture->texture == XRAST_UNIFORM_TEXTURE_2D ? 2 : 3;
+}
+
+/* GetDimensions(sizes...) or GetDimensions(level, sizes..., level count) */
+static xr_node *check_measure(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
+                              const xr_nodes *arguments)
+{
+    size_t sizes = object->type->texture == XRAST_UNIFORM_TEXTURE_CUBE ? 2 : coordinate_count(object->type);
+    bool has_level = arguments->count == sizes + 2;
+    if (!has_level && arguments->count != sizes) {
+        xr_fail_argument_count(unit, name, sizes, arguments->count);
+    }
+    const xr_type *number = xr_type_scalar(unit, XR_SCALAR_FLOAT);
+    xr_node *children[6] = {object, has_level ? xr_check_convert(unit, arguments->items[0], number) : NULL};
+    size_t count = 2;
+    for (size_t i = has_level; i < arguments->count; i++) {
+        xr_check_target(unit, arguments->items[i], number);
+        children[count++] = arguments->items[i];
+    }
+    return xr_node_create(unit, XR_NODE_MEASURE, xr_type_void(), name, children, count);
+}
+
+static xr_node *check_method(xr_hlsl_unit *unit, const xr_token *name, xr_sample_form form, xr_node *object,
+                             const xr_nodes *arguments)
+{
+    form.texture = object->type->texture;
+    form.coordinates = coordinate_count(object->type);
+    bool is_cube = form.texture == XRAST_UNIFORM_TEXTURE_CUBE;
+    if ((form.style == XR_STYLE_LOAD && is_cube) ||
+        (form.style == XR_STYLE_GATHER && (is_cube || form.texture == XRAST_UNIFORM_TEXTURE_3D))) {
+        xr_hlsl_fail(unit, name, "unsupported", "%s is not supported on a %s", form.name, object->type->name);
+    }
+    size_t required = strlen(form.operands) - 1;
+    if (arguments->count != required && (arguments->count != required + 1 || is_cube)) {
+        xr_fail_argument_count(unit, name, required, arguments->count);
+    }
+    return check_sample(unit, name, &form, object, arguments->items, arguments->count);
+}
+
+xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
+                                 const xr_nodes *arguments)
+{
+    const char *text = name->name->text;
+    if (object->type->kind != XR_TYPE_TEXTURE) {
+        xr_hlsl_fail(unit, name, "unknown-member", "%s has no method '%s'%s", object->type->name, text,
+                     object->type->kind == XR_TYPE_SAMPLER ? "; read it with a function such as tex2D" : "");
+    }
+    if (strcmp(text, "GetDimensions") == 0) {
+        return check_measure(unit, name, object, arguments);
+    }
+    for (size_t i = 0; i < XR_COUNT(methods); i++) {
+        if (strcmp(text, methods[i].name) == 0) {
+            return check_method(unit, name, methods[i], object, arguments);
+        }
+    }
+    xr_hlsl_fail(unit, name, "unknown-member", "the method '%s' of %s is unknown or not supported%s", text,
+                 object->type->name,
+                 xr_hlsl_suggest(unit, text, &methods[0].name, XR_COUNT(methods), sizeof methods[0]));
+}
+
+xr_node *xr_check_texel_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *object, xr_node *index)
+{
+    xr_sample_form form = {.name = "[]", .operands = "to", .style = XR_STYLE_LOAD};
+    return check_method(unit, bracket, form, object, &(xr_nodes){&index, 1, 1});
+}

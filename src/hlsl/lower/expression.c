@@ -1,0 +1,279 @@
+/* Expressions, and the inlining of calls. */
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "hlsl/intrinsics/intrinsic.h"
+#include "hlsl/lower/lower.h"
+
+enum { REFERENCE_WORK = sizeof(xr_reference) / sizeof(uint32_t) };
+
+void xr_lower_require_fragment(xr_lowering *lowering, const xr_token *token, const char *advice)
+{
+    if (!lowering->is_fragment) {
+        xr_hlsl_fail(lowering->unit, token, "fragment-only", "'%s' cannot be used in the vertex stage%s",
+                     token->name->text, advice);
+    }
+}
+
+static xr_value *lower_constant(xr_lowering *lowering, const xr_node *node)
+{
+    xr_value *result = xr_lower_allocate(lowering, 1);
+    if (xr_scalar_is_float(node->type->scalar)) {
+        /* From here up, a double rounds to a float's infinity. */
+        *result =
+            xr_constant(lowering->builder, node->number >= 0x1.ffffffp127 ? INFINITY : (float)node->number);
+    } else if (node->type->scalar != XR_SCALAR_BOOL) {
+        *result = xr_constant_bits(lowering->builder, (uint32_t)node->number);
+    } else if (node->number != 0) {
+        *result = lowering->all_lanes;
+    }
+    return result;
+}
+
+static xr_value *lower_construct(xr_lowering *lowering, const xr_node *node)
+{
+    xr_value *result = xr_lower_allocate(lowering, node->type->size);
+    uint32_t count = 0;
+    for (size_t i = 0; i < node->count; i++) {
+        const xr_type *type = node->children[i]->type;
+        const xr_value *piece = xr_lower_expression(lowering, node->children[i]);
+        for (uint32_t j = 0; j < type->size; j++, count++) {
+            result[count] = xr_lower_cast(lowering->builder, piece[j], xr_type_leaf(type, j),
+                                          xr_type_leaf(node->type, count));
+        }
+    }
+    return result;
+}
+
+static xr_value *lower_unary(xr_lowering *lowering, const xr_node *node)
+{
+    xr_value *values = xr_lower_expression(lowering, node->children[0]);
+    for (uint32_t i = 0; i < node->type->size; i++) {
+        values[i] = xr_lower_unary(lowering->builder, node->operation, node->type->scalar, values[i]);
+    }
+    return values;
+}
+
+/* The result replaces the right operand. */
+static void combine(xr_lowering *lowering, const xr_node *node, const xr_value *left, xr_value *right)
+{
+    const xr_type *type = node->children[1]->type;
+    for (uint32_t i = 0; i < type->size; i++) {
+        right[i] = xr_lower_binary(lowering->builder, node->operation, type->scalar, left[i], right[i]);
+    }
+}
+
+static xr_value *lower_binary(xr_lowering *lowering, const xr_node *node)
+{
+    const xr_value *left = xr_lower_expression(lowering, node->children[0]);
+    xr_value *right = xr_lower_expression(lowering, node->children[1]);
+    combine(lowering, node, left, right);
+    return right;
+}
+
+static xr_value *lower_assign(xr_lowering *lowering, const xr_node *node)
+{
+    const xr_type *type = node->children[1]->type;
+    xr_value *value = xr_lower_expression(lowering, node->children[1]);
+    xr_reference target = xr_lower_reference(lowering, node->children[0]);
+    xr_value *old = NULL;
+    if (node->operation) {
+        old = xr_reference_read(lowering, &target);
+        combine(lowering, node, xr_lower_convert(lowering, old, node->type, type), value);
+    }
+    value = xr_lower_convert(lowering, value, type, node->type);
+    xr_reference_write(lowering, &target, value, node->type);
+    return old && node->is_postfix ? old : value;
+}
+
+/* Both sides are evaluated, as in FXC. */
+static xr_value *lower_choice(xr_lowering *lowering, const xr_node *node)
+{
+    const xr_value *condition = xr_lower_expression(lowering, node->children[0]);
+    const xr_value *if_true = xr_lower_expression(lowering, node->children[1]);
+    xr_value *result = xr_lower_expression(lowering, node->children[2]);
+    for (uint32_t i = 0; i < node->type->size; i++) {
+        xr_value mask = condition[node->children[0]->type->size == 1 ? 0 : i];
+        result[i] = xr_select(lowering->builder, mask, if_true[i], result[i]);
+    }
+    return result;
+}
+
+static void check_invocable(xr_hlsl_unit *unit, const xr_token *call, const xr_function *function)
+{
+    const char *name = function->declaration.name->name->text;
+    if (function->refused) {
+        xr_hlsl_fail(unit, function->refused, "unsupported", "%s is not supported", function->refused_name);
+    }
+    if (!function->body) {
+        xr_hlsl_fail(unit, call, "undefined-function", "'%s' is declared, but has no body", name);
+    }
+    if (function->is_being_inlined) {
+        xr_hlsl_fail(unit, call, "recursion", "'%s' calls itself, which HLSL does not allow", name);
+    }
+}
+
+/* Leaves the result and the parameters at the top of the slots. */
+static void run_body(xr_lowering *lowering, xr_function *function, xr_value *const *arguments)
+{
+    xr_variable result = {.declaration = function->declaration};
+    xr_slots_add(lowering, &result, NULL);
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        xr_slots_add(lowering, function->parameters.items[i], arguments[i]);
+    }
+    xr_junction end = xr_junction_open(lowering);
+    lowering->result_slot = result.slot;
+    lowering->on_return = &end;
+    function->is_being_inlined = true;
+    xr_lower_statement(lowering, function->body);
+    function->is_being_inlined = false;
+    xr_junction_close(lowering, &end);
+    lowering->on_return = NULL;
+}
+
+xr_value *xr_lower_invoke(xr_lowering *lowering, const xr_token *call, xr_function *function,
+                          xr_value *const *arguments)
+{
+    xr_hlsl_unit *unit = lowering->unit;
+    xr_place outer_caller = unit->caller;
+    unit->caller = xr_hlsl_blame(unit, call);
+    check_invocable(unit, call, function);
+
+    xr_junction *outer_return = lowering->on_return;
+    size_t outer_result = lowering->result_slot, frame = lowering->slots.count;
+    xr_value active = lowering->active;
+    run_body(lowering, function, arguments);
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        xr_variable *parameter = function->parameters.items[i];
+        memcpy(arguments[i], lowering->slots.items + parameter->slot,
+               parameter->declaration.type->size * sizeof(xr_value));
+        parameter->is_live = false;
+    }
+    lowering->active = active;
+    lowering->on_return = outer_return;
+    lowering->result_slot = outer_result;
+    lowering->slots.count = frame;
+    unit->caller = outer_caller;
+    return xr_lower_copy(lowering, lowering->slots.items + frame, function->declaration.type->size);
+}
+
+static xr_value *lower_call(xr_lowering *lowering, const xr_node *node)
+{
+    xr_task *task = lowering->unit->task;
+    xr_hlsl_spend(lowering->unit, node->token, node->count * REFERENCE_WORK);
+    xr_value **arguments = XR_NEW_ARRAY(task, xr_value *, node->count);
+    xr_reference *targets = XR_NEW_ARRAY(task, xr_reference, node->count);
+    for (size_t i = 0; i < node->count; i++) {
+        const xr_declaration *parameter = &node->function->parameters.items[i]->declaration;
+        if (!xr_parameter_is_out(parameter)) {
+            arguments[i] = xr_lower_expression(lowering, node->children[i]);
+            continue;
+        }
+        targets[i] = xr_lower_reference(lowering, node->children[i]);
+        arguments[i] = xr_parameter_is_in(parameter)
+                           ? xr_lower_convert(lowering, xr_reference_read(lowering, &targets[i]),
+                                              targets[i].type, parameter->type)
+                           : xr_lower_allocate(lowering, parameter->type->size);
+    }
+    xr_value *result = xr_lower_invoke(lowering, node->token, node->function, arguments);
+    for (size_t i = 0; i < node->count; i++) {
+        if (xr_node_writes(node, i)) {
+            xr_reference_write(lowering, &targets[i], arguments[i],
+                               node->function->parameters.items[i]->declaration.type);
+        }
+    }
+    return result;
+}
+
+static void apply_to_components(const xr_intrinsic *intrinsic, const xr_intrinsic_call *call)
+{
+    size_t count = call->node->count;
+    for (uint32_t i = 0; i < call->size; i++) {
+        xr_value x[XR_MAX_INTRINSIC_ARGUMENTS] = {0};
+        for (size_t j = 0; j < count; j++) {
+            x[j] = call->arguments[j][i];
+        }
+        call->result[i] = intrinsic->each ? intrinsic->each(call, x)
+                          : count == 1    ? xr_emit1(call->builder, intrinsic->op, x[0])
+                                          : xr_emit2(call->builder, intrinsic->op, x[0], x[1]);
+        for (size_t j = 0; j < count; j++) {
+            call->arguments[j][i] = x[j];
+        }
+    }
+}
+
+static xr_value *lower_intrinsic(xr_lowering *lowering, const xr_node *node)
+{
+    const xr_type *first = node->children[0]->type;
+    xr_intrinsic_call call = {lowering, lowering->builder, node, first->scalar, first->size, {0}, NULL};
+    call.result = xr_lower_allocate(lowering, node->type->size ? node->type->size : first->size);
+    for (size_t i = 0; i < node->count; i++) {
+        call.arguments[i] = xr_node_writes(node, i) ? xr_lower_allocate(lowering, first->size)
+                                                    : xr_lower_expression(lowering, node->children[i]);
+    }
+    if (node->intrinsic->whole) {
+        node->intrinsic->whole(&call);
+    } else {
+        apply_to_components(node->intrinsic, &call);
+    }
+    for (size_t i = 0; i < node->count; i++) {
+        if (xr_node_writes(node, i)) {
+            xr_reference target = xr_lower_reference(lowering, node->children[i]);
+            xr_reference_write(lowering, &target, call.arguments[i], first);
+        }
+    }
+    return call.result;
+}
+
+static const char *unquote(xr_task *task, const xr_token *string)
+{
+    return xr_string_slice(task, string->name->text + 1, string->name->length - 2);
+}
+
+static void lower_note(xr_hlsl_unit *unit, const xr_token *token)
+{
+    xr_hlsl_spend(unit, token, token[2].name->length);
+    if (token[3].kind == ')') {
+        xr_fail(unit->task, xr_hlsl_blame(unit, token), "unsupported", "%s", unquote(unit->task, &token[2]));
+    }
+    xr_hlsl_spend(unit, token, token[4].name->length);
+    xr_hlsl_remark(unit, token, XRAST_SEVERITY_NOTE, unquote(unit->task, &token[2]),
+                   unquote(unit->task, &token[4]));
+}
+
+static xr_value *lower_by_kind(xr_lowering *lowering, const xr_node *node)
+{
+    xr_node *const *children = node->children;
+    switch (node->kind) {
+    case XR_NODE_CONSTANT: return lower_constant(lowering, node);
+    case XR_NODE_CONVERT:
+        return xr_lower_convert(lowering, xr_lower_expression(lowering, children[0]), children[0]->type,
+                                node->type);
+    case XR_NODE_CONSTRUCT: return lower_construct(lowering, node);
+    case XR_NODE_UNARY: return lower_unary(lowering, node);
+    case XR_NODE_BINARY: return lower_binary(lowering, node);
+    case XR_NODE_ASSIGN: return lower_assign(lowering, node);
+    case XR_NODE_CHOICE: return lower_choice(lowering, node);
+    case XR_NODE_COMMA:
+        xr_lower_expression(lowering, children[0]);
+        return xr_lower_expression(lowering, children[1]);
+    case XR_NODE_CALL: return lower_call(lowering, node);
+    case XR_NODE_INTRINSIC: return lower_intrinsic(lowering, node);
+    case XR_NODE_SAMPLE: return xr_lower_sample(lowering, node);
+    case XR_NODE_MEASURE: xr_lower_measure(lowering, node); return xr_lower_allocate(lowering, 0);
+    case XR_NODE_NOTE: lower_note(lowering->unit, node->token); return xr_lower_allocate(lowering, 0);
+    default: {
+        xr_reference reference = xr_lower_reference(lowering, node);
+        return xr_reference_read(lowering, &reference);
+    }
+    }
+}
+
+xr_value *xr_lower_expression(xr_lowering *lowering, const xr_node *node)
+{
+    xr_hlsl_descend(lowering->unit, node->token, &lowering->depth, XR_HLSL_MAX_INLINED_DEPTH);
+    xr_value *values = lower_by_kind(lowering, node);
+    lowering->depth--;
+    return values;
+}

@@ -1,0 +1,120 @@
+/* Variables and their parts. An index that is out of range reads as zero, and writes nothing. */
+#include <string.h>
+
+#include "hlsl/lower/lower.h"
+
+enum { CANDIDATE_WORK = sizeof(xr_candidate) / sizeof(uint32_t) };
+
+static xr_candidate *allocate_candidates(xr_lowering *lowering, size_t count)
+{
+    xr_hlsl_spend(lowering->unit, lowering->token, count * CANDIDATE_WORK);
+    return XR_NEW_ARRAY(lowering->unit->task, xr_candidate, count);
+}
+
+static size_t offset_of(const xr_reference *reference, size_t component)
+{
+    return reference->is_swizzled ? reference->swizzle[component] : component;
+}
+
+static xr_reference whole_reference(xr_lowering *lowering, const xr_node *node)
+{
+    xr_reference reference = {.candidates = allocate_candidates(lowering, 1), .candidate_count = 1};
+    reference.candidates[0].mask = lowering->all_lanes;
+    if (node->kind != XR_NODE_VARIABLE) {
+        reference.values = xr_lower_expression(lowering, node);
+    } else if (node->variable->is_live) {
+        reference.candidates[0].start = node->variable->slot;
+    } else {
+        xr_hlsl_fail(lowering->unit, node->token, "not-constant",
+                     "'%s' has no value yet when statics are initialized", node->token->name->text);
+    }
+    return reference;
+}
+
+static void narrow(xr_reference *reference, size_t component)
+{
+    for (size_t i = 0; i < reference->candidate_count; i++) {
+        reference->candidates[i].start += offset_of(reference, component);
+    }
+    reference->is_swizzled = false;
+}
+
+static void apply_swizzle(xr_reference *reference, const xr_node *node)
+{
+    uint8_t swizzle[XR_MAX_SWIZZLE] = {0};
+    for (uint32_t i = 0; i < node->type->size; i++) {
+        swizzle[i] = (uint8_t)offset_of(reference, node->swizzle[i]);
+    }
+    memcpy(reference->swizzle, swizzle, sizeof swizzle);
+    reference->is_swizzled = true;
+}
+
+static void apply_index(xr_lowering *lowering, xr_reference *reference, const xr_node *node)
+{
+    xr_builder *builder = lowering->builder;
+    xr_value index = xr_lower_expression(lowering, node->children[1])[0];
+    uint32_t stride = node->type->size, length = reference->type->size / stride, known;
+    if (xr_is_constant(builder, index, &known)) {
+        reference->candidate_count = known < length ? reference->candidate_count : 0;
+        narrow(reference, (size_t)known * stride);
+        return;
+    }
+    xr_candidate *candidates = allocate_candidates(lowering, reference->candidate_count * length);
+    size_t count = 0;
+    for (uint32_t element = 0; element < length; element++) {
+        xr_value matches = xr_emit2(builder, XR_OP_INT_EQUAL, index, xr_constant_bits(builder, element));
+        for (size_t i = 0; i < reference->candidate_count; i++) {
+            candidates[count].mask = xr_emit2(builder, XR_OP_AND, reference->candidates[i].mask, matches);
+            candidates[count++].start =
+                reference->candidates[i].start + offset_of(reference, (size_t)element * stride);
+        }
+    }
+    reference->candidates = candidates;
+    reference->candidate_count = count;
+    reference->is_swizzled = false;
+}
+
+xr_reference xr_lower_reference(xr_lowering *lowering, const xr_node *node)
+{
+    xr_hlsl_descend(lowering->unit, node->token, &lowering->depth, XR_HLSL_MAX_INLINED_DEPTH);
+    xr_reference reference = xr_node_is_part(node) ? xr_lower_reference(lowering, node->children[0])
+                                                   : whole_reference(lowering, node);
+    xr_hlsl_spend(lowering->unit, node->token, 1 + reference.candidate_count);
+    if (node->kind == XR_NODE_MEMBER) {
+        narrow(&reference, node->member->offset);
+    } else if (node->kind == XR_NODE_SWIZZLE) {
+        apply_swizzle(&reference, node);
+    } else if (node->kind == XR_NODE_INDEX) {
+        apply_index(lowering, &reference, node);
+    }
+    reference.type = node->type;
+    lowering->depth--;
+    return reference;
+}
+
+xr_value *xr_reference_read(xr_lowering *lowering, const xr_reference *reference)
+{
+    const xr_value *source = reference->values ? reference->values : lowering->slots.items;
+    xr_value *result = xr_lower_allocate(lowering, reference->type->size);
+    for (size_t i = 0; i < reference->candidate_count; i++) {
+        const xr_candidate *candidate = &reference->candidates[i];
+        for (uint32_t j = 0; j < reference->type->size; j++) {
+            xr_value value = source[candidate->start + offset_of(reference, j)];
+            result[j] = xr_select(lowering->builder, candidate->mask, value, result[j]);
+        }
+    }
+    return result;
+}
+
+void xr_reference_write(xr_lowering *lowering, const xr_reference *reference, xr_value *values,
+                        const xr_type *type)
+{
+    values = xr_lower_convert(lowering, values, type, reference->type);
+    for (size_t i = 0; i < reference->candidate_count; i++) {
+        const xr_candidate *candidate = &reference->candidates[i];
+        for (uint32_t j = 0; j < reference->type->size; j++) {
+            xr_value *slot = &lowering->slots.items[candidate->start + offset_of(reference, j)];
+            *slot = xr_select(lowering->builder, candidate->mask, values[j], *slot);
+        }
+    }
+}

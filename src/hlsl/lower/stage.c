@@ -1,0 +1,320 @@
+/* The two stages: what each semantic means, and how the vertex stage's outputs reach the fragment stage. */
+#include <string.h>
+
+#include "base/text.h"
+#include "hlsl/port.h"
+
+enum { HALF_WORD = 16, TEXCOORD_SETS = 4, INSTRUCTION_WORK = 32 };
+
+/* Where a fragment input comes from. An integer travels as two halves, as a float cannot hold it all. */
+typedef struct input_link {
+    const xr_port *source; /* NULL for a system value, or if nothing matches. */
+    uint32_t varyings[4][2];
+} input_link;
+
+static bool is_named(const xr_port *port, const char *semantic)
+{
+    return strcmp(port->semantic, semantic) == 0;
+}
+
+static const xr_port *find_port(const xr_ports *ports, const char *semantic)
+{
+    for (size_t i = 0; i < ports->count; i++) {
+        if (is_named(&ports->items[i], semantic) && ports->items[i].index == 0) {
+            return &ports->items[i];
+        }
+    }
+    return NULL;
+}
+
+static const xr_port *find_either(const xr_ports *ports, const char *semantic, const char *older_name)
+{
+    return find_port(ports, semantic) ? find_port(ports, semantic) : find_port(ports, older_name);
+}
+
+static void fill_port(xr_builder *builder, const xr_port *port, const xr_value *values, uint32_t count,
+                      xr_scalar scalar)
+{
+    for (uint32_t i = 0; i < port->type->size && i < count; i++) {
+        port->values[i] = xr_lower_cast(builder, values[i], scalar, port->type->scalar);
+    }
+}
+
+/* Components that the port lacks are left as they are. */
+static void read_floats(xr_builder *builder, const xr_port *port, xr_value values[4])
+{
+    for (uint32_t i = 0; i < port->type->size; i++) {
+        values[i] = xr_lower_cast(builder, port->values[i], port->type->scalar, XR_SCALAR_FLOAT);
+    }
+}
+
+static void require_semantic(xr_hlsl_unit *unit, const xr_port *port, const char *role, const char *example)
+{
+    if (!port->semantic[0]) {
+        xr_hlsl_fail(unit, port->token, "missing-semantic", "the %s '%s' needs a semantic, such as ': %s'",
+                     role, port->token->name->text, example);
+    }
+}
+
+static void fill_vertex_input(xr_lowering *lowering, const xr_port *port)
+{
+    /* The first five are in the order of xrast_attribute. */
+    static const char *const known[] = {"POSITION", "NORMAL",      "TANGENT",      "COLOR",
+                                        "TEXCOORD", "SV_VERTEXID", "SV_INSTANCEID"};
+    xr_hlsl_unit *unit = lowering->unit;
+    xr_builder *builder = lowering->builder;
+    require_semantic(unit, port, "vertex input", "POSITION");
+    for (uint32_t i = 0; i <= XRAST_ATTRIBUTE_TEXCOORD0; i++) {
+        bool is_texcoord = i == XRAST_ATTRIBUTE_TEXCOORD0;
+        if ((is_named(port, known[i]) || (i == 0 && is_named(port, "SV_POSITION"))) &&
+            (is_texcoord || !port->index)) {
+            uint32_t attribute = i + (port->index < TEXCOORD_SETS ? port->index : TEXCOORD_SETS - 1);
+            for (uint32_t j = 0; j < port->type->size; j++) {
+                xr_value value = xr_attribute(builder, (xrast_attribute)attribute, j);
+                port->values[j] = xr_lower_cast(builder, value, XR_SCALAR_FLOAT, port->type->scalar);
+            }
+            return;
+        }
+    }
+    if (is_named(port, "SV_VERTEXID")) {
+        fill_port(builder, port, (xr_value[]){xr_vertex_index(builder)}, 1, XR_SCALAR_UINT);
+    } else if (!is_named(port, "SV_INSTANCEID")) {
+        xr_hlsl_warn(unit, port->token, "unknown-semantic",
+                     xr_format(unit->task, "a mesh has no '%s', so this input is zero%s",
+                               port->token->name->text,
+                               xr_hlsl_suggest(unit, port->semantic, known, XR_COUNT(known), sizeof *known)));
+    }
+}
+
+static void lower_vertex_stage(xr_lowering *lowering, const xr_entry_point *entry)
+{
+    xr_lower_globals(lowering, entry->function);
+    xr_entry_clear_arguments(lowering, entry);
+    for (size_t i = 0; i < entry->inputs.count; i++) {
+        fill_vertex_input(lowering, &entry->inputs.items[i]);
+    }
+    xr_entry_run(lowering, entry);
+
+    const xr_port *port = find_either(&entry->outputs, "SV_POSITION", "POSITION");
+    const xr_token *name = entry->function->declaration.name;
+    if (!port) {
+        xr_hlsl_fail(lowering->unit, name, "missing-position",
+                     "the vertex function '%s' has no output with the semantic SV_POSITION",
+                     name->name->text);
+    }
+    if (port->type->size != 4) {
+        xr_hlsl_fail(lowering->unit, port->token, "type-mismatch",
+                     "the clip position must be a float4, not %s", port->type->name);
+    }
+    xr_value position[4];
+    read_floats(lowering->builder, port, position);
+    xr_output_position(lowering->builder, position);
+    xr_hlsl_spend(lowering->unit, name, xr_builder_size(lowering->builder) * INSTRUCTION_WORK);
+}
+
+/* POSITION is the pixel's position too, unless the vertex stage has an SV_POSITION as well. */
+static bool is_pixel_position(const xr_port *port, const xr_ports *outputs)
+{
+    bool is_alias =
+        is_named(port, "POSITION") && !(find_port(outputs, "SV_POSITION") && find_port(outputs, "POSITION"));
+    return port->index == 0 && (is_named(port, "SV_POSITION") || is_named(port, "VPOS") || is_alias);
+}
+
+static bool is_system_value(const xr_port *port, const xr_ports *outputs)
+{
+    return is_pixel_position(port, outputs) || is_named(port, "VFACE") || is_named(port, "FACE") ||
+           is_named(port, "SV_ISFRONTFACE") || is_named(port, "SV_SAMPLEINDEX") ||
+           is_named(port, "SV_COVERAGE");
+}
+
+/* By semantic. Old Cg shaders leave semantics out or repeat them, and then the names decide. */
+static const xr_port *find_source(const xr_port *input, const xr_ports *outputs)
+{
+    const xr_port *found = NULL;
+    for (size_t i = 0; i < outputs->count; i++) {
+        const xr_port *output = &outputs->items[i];
+        if (is_named(output, input->semantic) && output->index == input->index) {
+            if (strcmp(output->declaration->name->name->text, input->declaration->name->name->text) == 0) {
+                return output;
+            }
+            found = found || !input->semantic[0] ? found : output;
+        }
+    }
+    return found;
+}
+
+static void send_varyings(xr_builder *builder, const xr_port *input, input_link *route)
+{
+    const xr_port *source = route->source;
+    unsigned modifiers = source->modifiers | input->modifiers;
+    xr_interpolation interpolation = modifiers & XR_MODIFIER_FLAT     ? XR_INTERPOLATE_FLAT
+                                     : modifiers & XR_MODIFIER_SCREEN ? XR_INTERPOLATE_SCREEN
+                                                                      : XR_INTERPOLATE_PERSPECTIVE;
+    for (uint32_t i = 0; i < source->type->size && i < input->type->size; i++) {
+        if (xr_scalar_is_float(source->type->scalar)) {
+            route->varyings[i][0] = xr_output_varying(builder, source->values[i], interpolation);
+            continue;
+        }
+        xr_value halves[] = {
+            xr_emit2(builder, XR_OP_AND, source->values[i], xr_constant_bits(builder, UINT16_MAX)),
+            xr_emit2(builder, XR_OP_UINT_SHIFT_RIGHT, source->values[i],
+                     xr_constant_bits(builder, HALF_WORD)),
+        };
+        for (size_t j = 0; j < XR_COUNT(halves); j++) {
+            xr_value half = xr_emit1(builder, XR_OP_INT_TO_FLOAT, halves[j]);
+            route->varyings[i][j] = xr_output_varying(builder, half, XR_INTERPOLATE_FLAT);
+        }
+    }
+}
+
+static input_link link_input(xr_lowering *lowering, const xr_port *input, const xr_ports *outputs)
+{
+    xr_hlsl_unit *unit = lowering->unit;
+    input_link route = {0};
+    if (is_system_value(input, outputs)) {
+        return route;
+    }
+    route.source = find_source(input, outputs);
+    if (route.source) {
+        xr_builder_set_place(lowering->builder, xr_hlsl_blame(unit, input->token));
+        send_varyings(lowering->builder, input, &route);
+    } else if (is_named(input, "SV_PRIMITIVEID")) {
+        xr_hlsl_fail(unit, input->token, "unsupported", "SV_PrimitiveID is not supported");
+    } else if (!is_named(input, "SV_INSTANCEID")) {
+        xr_hlsl_warn(unit, input->token, "unlinked-input",
+                     xr_format(unit->task, "the vertex stage has no output '%s', so this input is zero",
+                               input->token->name->text));
+    }
+    return route;
+}
+
+static void receive_varyings(xr_builder *builder, const xr_port *input, const input_link *route)
+{
+    const xr_type *type = route->source->type;
+    xr_value values[4];
+    for (uint32_t i = 0; i < type->size && i < input->type->size; i++) {
+        values[i] = xr_varying(builder, route->varyings[i][0]);
+        if (!xr_scalar_is_float(type->scalar)) {
+            xr_value high = xr_emit1(builder, XR_OP_FLOAT_TO_INT, xr_varying(builder, route->varyings[i][1]));
+            high = xr_emit2(builder, XR_OP_SHIFT_LEFT, high, xr_constant_bits(builder, HALF_WORD));
+            values[i] = xr_emit2(builder, XR_OP_OR, high, xr_emit1(builder, XR_OP_FLOAT_TO_INT, values[i]));
+        }
+    }
+    fill_port(builder, input, values, type->size, type->scalar);
+}
+
+static void fill_system_value(xr_builder *builder, const xr_port *port, const xr_ports *outputs)
+{
+    if (is_pixel_position(port, outputs)) {
+        xr_value position[4];
+        for (uint32_t i = 0; i < XR_COUNT(position); i++) {
+            position[i] = xr_fragment(builder, (xr_fragment_input)(XR_FRAGMENT_X + i));
+        }
+        fill_port(builder, port, position, XR_COUNT(position), XR_SCALAR_FLOAT);
+    } else if (is_named(port, "SV_COVERAGE")) {
+        fill_port(builder, port, (xr_value[]){xr_constant_bits(builder, 1)}, 1, XR_SCALAR_UINT);
+    } else if (strstr(port->semantic, "FACE") && is_system_value(port, outputs)) {
+        xr_value front = xr_fragment(builder, XR_FRAGMENT_FRONT);
+        bool is_signed = !is_named(port, "SV_ISFRONTFACE") && port->type->scalar != XR_SCALAR_BOOL;
+        xr_value back = xr_constant(builder, is_signed ? -1 : 0);
+        fill_port(builder, port, (xr_value[]){xr_select(builder, front, xr_constant(builder, 1), back)}, 1,
+                  XR_SCALAR_FLOAT);
+    }
+}
+
+static void check_fragment_output(xr_hlsl_unit *unit, const xr_port *port)
+{
+    static const char *const known[] = {
+        "SV_TARGET", "COLOR", "SV_DEPTH", "DEPTH", "SV_DEPTHGREATEREQUAL", "SV_DEPTHLESSEQUAL",
+    };
+    require_semantic(unit, port, "fragment output", "SV_Target");
+    for (size_t i = 0; i < XR_COUNT(known); i++) {
+        if (is_named(port, known[i])) {
+            return;
+        }
+    }
+    if (is_named(port, "SV_COVERAGE") || is_named(port, "SV_STENCILREF")) {
+        xr_hlsl_fail(unit, port->token, "unsupported", "the output %s is not supported",
+                     port->token->name->text);
+    }
+    xr_hlsl_fail(unit, port->token, "unknown-semantic", "a fragment function cannot write '%s'%s",
+                 port->token->name->text,
+                 xr_hlsl_suggest(unit, port->semantic, known, XR_COUNT(known), sizeof *known));
+}
+
+static void write_fragment(xr_lowering *lowering, const xr_ports *outputs, xr_value discarded)
+{
+    xr_builder *builder = lowering->builder;
+    xr_value zero = xr_constant(builder, 0), color[4] = {zero, zero, zero, xr_constant(builder, 1)};
+    const xr_port *port = find_either(outputs, "SV_TARGET", "COLOR");
+    if (port) {
+        read_floats(builder, port, color);
+        xr_output_color(builder, color);
+    }
+    for (size_t i = 0; i < outputs->count; i++) {
+        if (strstr(outputs->items[i].semantic, "DEPTH")) {
+            xr_value depth[4] = {zero};
+            read_floats(builder, &outputs->items[i], depth);
+            xr_output_depth(builder, depth[0]);
+        }
+    }
+    if (lowering->unit->alpha_to_mask) {
+        discarded = xr_emit2(builder, XR_OP_OR, discarded,
+                             xr_emit2(builder, XR_OP_LESS, color[3], xr_constant(builder, 0.5f)));
+    }
+    if (!xr_mask_is_empty(lowering, discarded)) {
+        xr_output_discard(builder, discarded);
+    }
+}
+
+static void lower_fragment_stage(xr_lowering *lowering, const xr_entry_point *entry, const xr_ports *varyings)
+{
+    const xr_ports *inputs = &entry->inputs;
+    input_link *routes = XR_NEW_ARRAY(lowering->unit->task, input_link, inputs->count);
+    for (size_t i = 0; i < inputs->count; i++) {
+        routes[i] = link_input(lowering, &inputs->items[i], varyings);
+    }
+    for (size_t i = 0; i < entry->outputs.count; i++) {
+        check_fragment_output(lowering->unit, &entry->outputs.items[i]);
+    }
+    xr_builder_begin_fragment(lowering->builder);
+    lowering->is_fragment = true;
+    xr_lower_globals(lowering, entry->function);
+    xr_entry_clear_arguments(lowering, entry);
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (routes[i].source) {
+            receive_varyings(lowering->builder, &inputs->items[i], &routes[i]);
+        } else {
+            fill_system_value(lowering->builder, &inputs->items[i], varyings);
+        }
+    }
+    xr_entry_run(lowering, entry);
+    write_fragment(lowering, &entry->outputs, lowering->slots.items[lowering->discard_slot]);
+    xr_hlsl_spend(lowering->unit, entry->function->declaration.name,
+                  xr_builder_size(lowering->builder) * INSTRUCTION_WORK);
+}
+
+static void warn_of_spared_functions(xr_hlsl_unit *unit)
+{
+    for (size_t i = 0; i < unit->unknown_names.count; i++) {
+        const xr_token *name = unit->unknown_names.items[i];
+        xr_hlsl_warn(
+            unit, name, "unknown-name-unused",
+            xr_format(unit->task,
+                      "'%.200s' is unknown; this pass is drawn all the same, as it never calls this function",
+                      name->name->text));
+    }
+}
+
+xrast_program *xr_hlsl_lower(xr_hlsl_stage vertex, xr_hlsl_stage fragment)
+{
+    xr_lowering lowering = {.unit = vertex.unit, .builder = xr_builder_create(vertex.unit->task)};
+    xr_entry_point vertex_entry = xr_entry_find(&lowering, vertex.entry, "vertex");
+    lower_vertex_stage(&lowering, &vertex_entry);
+    lowering.unit = fragment.unit;
+    xr_entry_point fragment_entry = xr_entry_find(&lowering, fragment.entry, "fragment");
+    lower_fragment_stage(&lowering, &fragment_entry, &vertex_entry.outputs);
+    vertex.unit->caller = fragment.unit->caller = XR_NOWHERE;
+    warn_of_spared_functions(fragment.unit);
+    return xr_builder_finish(lowering.builder);
+}

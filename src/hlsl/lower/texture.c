@@ -1,0 +1,231 @@
+/* Every way to read a texture, in terms of the builder's one sample operation. */
+#include <string.h>
+
+#include "hlsl/lower/lower.h"
+#include "hlsl/texture.h"
+
+static const xr_resource *lower_resource(xr_lowering *lowering, const xr_node *node)
+{
+    uint32_t handle;
+    if (!xr_is_constant(lowering->builder, xr_lower_expression(lowering, node)[0], &handle)) {
+        xr_hlsl_fail(
+            lowering->unit, node->token, "not-constant",
+            "a texture or sampler cannot be chosen at run time; sample each, and choose among the colours");
+    }
+    if (handle == 0) {
+        xr_hlsl_fail(lowering->unit, node->token, "not-constant",
+                     "this texture or sampler has not been assigned");
+    }
+    return &lowering->resources.items[handle - 1];
+}
+
+static uint32_t lower_texture(xr_lowering *lowering, const xr_node *node, xrast_uniform_kind kind)
+{
+    const xr_resource *resource = lower_resource(lowering, node);
+    return xr_declare_texture(lowering->builder, resource->name, kind, resource->place);
+}
+
+/* The word is in lower case. */
+static bool has_word(const char *name, const char *word)
+{
+    for (; *name; name++) {
+        size_t i = 0;
+        while (word[i] && (name[i] | ('a' - 'A')) == word[i]) {
+            i++;
+        }
+        if (!word[i]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A sampler whose name holds both a filter and a wrap mode, such as sampler_point_clamp, is that sampler.
+ * Any other stands for the texture's own. */
+static void choose_sampler(const char *name, xr_sample_request *request)
+{
+    bool is_point = has_word(name, "point"), is_clamped = has_word(name, "clamp");
+    bool is_mirrored = has_word(name, "mirror");
+    request->overrides_sampler =
+        (is_point || has_word(name, "linear")) && (is_clamped || is_mirrored || has_word(name, "repeat"));
+    request->sampler.filter = is_point                      ? XRAST_FILTER_POINT
+                              : has_word(name, "trilinear") ? XRAST_FILTER_TRILINEAR
+                                                            : XRAST_FILTER_BILINEAR;
+    request->sampler.wrap = is_clamped    ? XRAST_WRAP_CLAMP
+                            : is_mirrored ? XRAST_WRAP_MIRROR
+                                          : XRAST_WRAP_REPEAT;
+}
+
+/* In texels. A 3D texture keeps all its slices at each level. */
+static xr_value size_at_level(xr_builder *builder, uint32_t texture, uint32_t axis, xr_value level)
+{
+    xr_value size = xr_texture_size(builder, texture, (xr_texture_measure)(XR_TEXTURE_WIDTH + axis));
+    uint32_t bits;
+    if (axis == 2 || (xr_is_constant(builder, level, &bits) && bits == 0)) {
+        return size;
+    }
+    xr_value whole = xr_emit1(builder, XR_OP_FLOAT_TO_UINT, size);
+    whole = xr_emit2(builder, XR_OP_UINT_SHIFT_RIGHT, whole, xr_emit1(builder, XR_OP_FLOAT_TO_UINT, level));
+    return xr_emit2(builder, XR_OP_MAX, xr_emit1(builder, XR_OP_UINT_TO_FLOAT, whole),
+                    xr_constant(builder, 1));
+}
+
+static uint32_t axis_count(const xr_sample_form *form)
+{
+    return form->texture == XRAST_UNIFORM_TEXTURE_2D_ARRAY ? 2 : form->coordinates;
+}
+
+static xr_value texel_centre(xr_builder *builder, xr_value texel, xr_value size)
+{
+    return xr_emit2(builder, XR_OP_DIV, xr_emit2(builder, XR_OP_ADD, texel, xr_constant(builder, 0.5f)),
+                    size);
+}
+
+/* The coordinates count texels, and those outside the texture read as zero. */
+static void load_texel(xr_lowering *lowering, const xr_sample_form *form, xr_sample_request request,
+                       xr_value *color)
+{
+    xr_builder *builder = lowering->builder;
+    xr_value levels = xr_texture_size(builder, request.texture, XR_TEXTURE_LEVELS);
+    xr_value inside = xr_emit2(builder, XR_OP_LESS, request.level, levels);
+    for (uint32_t axis = 0; axis < form->coordinates; axis++) {
+        xr_value texel = request.coordinates[axis];
+        xr_value size = size_at_level(builder, request.texture, axis, request.level);
+        inside =
+            xr_emit2(builder, XR_OP_AND, inside, xr_emit2(builder, XR_OP_LESS_EQUAL, lowering->zero, texel));
+        inside = xr_emit2(builder, XR_OP_AND, inside, xr_emit2(builder, XR_OP_LESS, texel, size));
+        request.coordinates[axis] = axis < axis_count(form) ? texel_centre(builder, texel, size) : texel;
+    }
+    request.overrides_sampler = true;
+    request.sampler = (xrast_sampler){XRAST_FILTER_POINT, XRAST_WRAP_CLAMP};
+    xr_sample(builder, &request, color);
+    for (size_t i = 0; i < 4; i++) {
+        color[i] = xr_select(builder, inside, color[i], lowering->zero);
+    }
+}
+
+/* One channel of each of the four texels that bilinear filtering would mix. */
+static void gather_texels(xr_builder *builder, const xr_sample_form *form, const xr_sample_request *centre,
+                          xr_value *result)
+{
+    static const float corners[4][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+    for (size_t i = 0; i < XR_COUNT(corners); i++) {
+        xr_sample_request request = *centre;
+        for (uint32_t axis = 0; axis < 2; axis++) {
+            xr_value size = size_at_level(builder, request.texture, axis, request.level);
+            xr_value texel = xr_emit2(builder, XR_OP_MUL, request.coordinates[axis], size);
+            texel = xr_emit1(builder, XR_OP_FLOOR,
+                             xr_emit2(builder, XR_OP_SUB, texel, xr_constant(builder, 0.5f)));
+            texel = xr_emit2(builder, XR_OP_ADD, texel, xr_constant(builder, corners[i][axis]));
+            request.coordinates[axis] = texel_centre(builder, texel, size);
+        }
+        xr_value color[4];
+        xr_sample(builder, &request, color);
+        result[i] = color[form->channel];
+    }
+}
+
+/* Takes the level or the divisor from the last component, in the forms that keep it there. */
+static void lower_coordinates(xr_lowering *lowering, const xr_node *node, xr_sample_request *request)
+{
+    const xr_node *operand = node->children[XR_SAMPLE_COORDINATES];
+    const xr_value *values = xr_lower_expression(lowering, operand);
+    xr_value last = values[operand->type->size - 1];
+    bool is_projected = node->form->style == XR_STYLE_PROJECTED;
+    for (uint32_t i = 0; i < node->form->coordinates; i++) {
+        request->coordinates[i] =
+            is_projected ? xr_emit2(lowering->builder, XR_OP_DIV, values[i], last) : values[i];
+    }
+    if (!is_projected && operand->type->size > node->form->coordinates) {
+        request->level = last;
+    }
+}
+
+static void lower_operand(xr_lowering *lowering, const xr_node *operand, xr_value *values)
+{
+    if (operand) {
+        memcpy(values, xr_lower_expression(lowering, operand), operand->type->size * sizeof *values);
+    }
+}
+
+static void add_offset(xr_lowering *lowering, const xr_node *node, xr_sample_request *request)
+{
+    xr_builder *builder = lowering->builder;
+    const xr_value *offset = xr_lower_expression(lowering, node->children[XR_SAMPLE_OFFSET]);
+    xr_value level = request->choice == XR_LEVEL_EXPLICIT ? request->level : lowering->zero;
+    for (uint32_t axis = 0; axis < axis_count(node->form); axis++) {
+        xr_value step = node->form->style == XR_STYLE_LOAD
+                            ? offset[axis]
+                            : xr_emit2(builder, XR_OP_DIV, offset[axis],
+                                       size_at_level(builder, request->texture, axis, level));
+        request->coordinates[axis] = xr_emit2(builder, XR_OP_ADD, request->coordinates[axis], step);
+    }
+}
+
+static xr_sample_request lower_request(xr_lowering *lowering, const xr_node *node)
+{
+    xr_value zero = lowering->zero;
+    xr_sample_style style = node->form->style;
+    xr_sample_request request = {
+        .texture = lower_texture(lowering, node->children[XR_SAMPLE_TEXTURE], node->form->texture),
+        .coordinates = {zero, zero, zero},
+        .choice = style <= XR_STYLE_BIAS        ? XR_LEVEL_AUTOMATIC
+                  : style == XR_STYLE_GRADIENTS ? XR_LEVEL_GRADIENTS
+                                                : XR_LEVEL_EXPLICIT,
+        .level = zero,
+        .ddx = {zero, zero, zero},
+        .ddy = {zero, zero, zero},
+    };
+    if (request.choice == XR_LEVEL_AUTOMATIC) {
+        xr_lower_require_fragment(lowering, node->token,
+                                  "; give the mip level, with tex2Dlod or SampleLevel");
+    }
+    if (node->children[XR_SAMPLE_STATE]) {
+        const char *name = lower_resource(lowering, node->children[XR_SAMPLE_STATE])->name;
+        xr_hlsl_spend(lowering->unit, node->token, strlen(name));
+        choose_sampler(name, &request);
+    }
+    lower_coordinates(lowering, node, &request);
+    lower_operand(lowering, node->children[XR_SAMPLE_LEVEL], &request.level);
+    lower_operand(lowering, node->children[XR_SAMPLE_DDX], request.ddx);
+    lower_operand(lowering, node->children[XR_SAMPLE_DDY], request.ddy);
+    if (node->children[XR_SAMPLE_OFFSET]) {
+        add_offset(lowering, node, &request);
+    }
+    return request;
+}
+
+xr_value *xr_lower_sample(xr_lowering *lowering, const xr_node *node)
+{
+    xr_builder *builder = lowering->builder;
+    xr_sample_request request = lower_request(lowering, node);
+    xr_value *result = xr_lower_allocate(lowering, 4);
+    if (node->form->style == XR_STYLE_LOAD) {
+        load_texel(lowering, node->form, request, result);
+    } else if (node->form->style == XR_STYLE_GATHER) {
+        gather_texels(builder, node->form, &request, result);
+    } else {
+        xr_sample(builder, &request, result);
+    }
+    if (node->children[XR_SAMPLE_REFERENCE]) {
+        xr_value reference = xr_lower_expression(lowering, node->children[XR_SAMPLE_REFERENCE])[0];
+        xr_value passes = xr_emit2(builder, XR_OP_LESS_EQUAL, reference, result[0]);
+        result[0] = xr_lower_cast(builder, passes, XR_SCALAR_BOOL, XR_SCALAR_FLOAT);
+    }
+    return result;
+}
+
+void xr_lower_measure(xr_lowering *lowering, const xr_node *node)
+{
+    const xr_type *number = xr_type_scalar(lowering->unit, XR_SCALAR_FLOAT);
+    uint32_t texture = lower_texture(lowering, node->children[0], node->children[0]->type->texture);
+    xr_value level = lowering->zero;
+    lower_operand(lowering, node->children[1], &level);
+    for (size_t i = 2; i < node->count; i++) {
+        xr_value value = node->children[1] && i + 1 == node->count
+                             ? xr_texture_size(lowering->builder, texture, XR_TEXTURE_LEVELS)
+                             : size_at_level(lowering->builder, texture, (uint32_t)i - 2, level);
+        xr_reference target = xr_lower_reference(lowering, node->children[i]);
+        xr_reference_write(lowering, &target, &value, number);
+    }
+}

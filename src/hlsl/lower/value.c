@@ -1,0 +1,133 @@
+/* Conversions and operators, on components. */
+#include <string.h>
+
+#include "hlsl/lower/lower.h"
+
+enum { ALLOCATION_WORK = 4 };
+
+xr_value *xr_lower_allocate(xr_lowering *lowering, size_t count)
+{
+    xr_hlsl_spend(lowering->unit, lowering->token, count + ALLOCATION_WORK);
+    xr_value *values = XR_NEW_ARRAY(lowering->unit->task, xr_value, count);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = lowering->zero;
+    }
+    return values;
+}
+
+xr_value *xr_lower_copy(xr_lowering *lowering, const xr_value *values, size_t count)
+{
+    return memcpy(xr_lower_allocate(lowering, count), values, count * sizeof *values);
+}
+
+xr_value xr_lower_cast(xr_builder *builder, xr_value value, xr_scalar from, xr_scalar to)
+{
+    bool from_float = xr_scalar_is_float(from), to_float = xr_scalar_is_float(to);
+    if (from == to || from == XR_SCALAR_HANDLE || to == XR_SCALAR_HANDLE) {
+        return from == to ? value : xr_constant_bits(builder, 0);
+    }
+    if (from == XR_SCALAR_BOOL) {
+        return xr_emit2(builder, XR_OP_AND, value,
+                        to_float ? xr_constant(builder, 1) : xr_constant_bits(builder, 1));
+    }
+    if (to == XR_SCALAR_BOOL) {
+        return xr_lower_binary(builder, XR_TOKEN_NOT_EQUAL, from, value, xr_constant_bits(builder, 0));
+    }
+    if (from_float == to_float) {
+        return value;
+    }
+    if (to_float) {
+        return xr_emit1(builder, from == XR_SCALAR_INT ? XR_OP_INT_TO_FLOAT : XR_OP_UINT_TO_FLOAT, value);
+    }
+    return xr_emit1(builder, to == XR_SCALAR_INT ? XR_OP_FLOAT_TO_INT : XR_OP_FLOAT_TO_UINT, value);
+}
+
+/* A scalar spreads, a matrix keeps its upper left, and anything else its first components. */
+static uint32_t source_component(const xr_type *from, const xr_type *to, uint32_t component)
+{
+    if (from->size == 1) {
+        return 0;
+    }
+    bool are_matrices = from->kind == XR_TYPE_MATRIX && to->kind == XR_TYPE_MATRIX;
+    return are_matrices ? component / to->columns * from->columns + component % to->columns : component;
+}
+
+xr_value *xr_lower_convert(xr_lowering *lowering, xr_value *values, const xr_type *from, const xr_type *to)
+{
+    if (from == to) {
+        return values;
+    }
+    xr_value *result = xr_lower_allocate(lowering, to->size);
+    for (uint32_t i = 0; i < to->size; i++) {
+        uint32_t source = source_component(from, to, i);
+        xr_scalar leaf = xr_type_leaf(to, i);
+        bool repeats = from->size == 1 && i > 0 && leaf == xr_type_leaf(to, i - 1);
+        result[i] = repeats
+                        ? result[i - 1]
+                        : xr_lower_cast(lowering->builder, values[source], xr_type_leaf(from, source), leaf);
+    }
+    return result;
+}
+
+xr_value xr_lower_unary(xr_builder *builder, uint8_t operation, xr_scalar scalar, xr_value a)
+{
+    if (operation != '-') {
+        return operation == '+' ? a : xr_emit1(builder, XR_OP_NOT, a);
+    }
+    return xr_scalar_is_float(scalar) ? xr_emit1(builder, XR_OP_NEG, a)
+                                      : xr_emit2(builder, XR_OP_INT_SUB, xr_constant_bits(builder, 0), a);
+}
+
+static xr_value float_binary(xr_builder *builder, uint8_t operation, xr_value a, xr_value b)
+{
+    static const xr_op ops[XR_TOKEN_IDENTIFIER] = {
+        ['+'] = XR_OP_ADD,
+        ['-'] = XR_OP_SUB,
+        ['*'] = XR_OP_MUL,
+        ['/'] = XR_OP_DIV,
+        ['<'] = XR_OP_LESS,
+        [XR_TOKEN_LESS_EQUAL] = XR_OP_LESS_EQUAL,
+        [XR_TOKEN_EQUAL] = XR_OP_EQUAL,
+        [XR_TOKEN_NOT_EQUAL] = XR_OP_NOT_EQUAL,
+    };
+    if (operation != '%') {
+        return xr_emit2(builder, ops[operation], a, b);
+    }
+    xr_value whole = xr_emit1(builder, XR_OP_TRUNC, xr_emit2(builder, XR_OP_DIV, a, b));
+    return xr_emit2(builder, XR_OP_SUB, a, xr_emit2(builder, XR_OP_MUL, b, whole));
+}
+
+static xr_value integer_binary(xr_builder *builder, uint8_t operation, bool is_unsigned, xr_value a,
+                               xr_value b)
+{
+    static const xr_op ops[XR_TOKEN_IDENTIFIER][2] = {
+        ['+'] = {XR_OP_INT_ADD, XR_OP_INT_ADD},
+        ['-'] = {XR_OP_INT_SUB, XR_OP_INT_SUB},
+        ['*'] = {XR_OP_INT_MUL, XR_OP_INT_MUL},
+        ['/'] = {XR_OP_INT_DIV, XR_OP_UINT_DIV},
+        ['%'] = {XR_OP_INT_MOD, XR_OP_UINT_MOD},
+        ['<'] = {XR_OP_INT_LESS, XR_OP_UINT_LESS},
+        ['&'] = {XR_OP_AND, XR_OP_AND},
+        ['|'] = {XR_OP_OR, XR_OP_OR},
+        ['^'] = {XR_OP_XOR, XR_OP_XOR},
+        [XR_TOKEN_AND] = {XR_OP_AND, XR_OP_AND},
+        [XR_TOKEN_OR] = {XR_OP_OR, XR_OP_OR},
+        [XR_TOKEN_EQUAL] = {XR_OP_INT_EQUAL, XR_OP_INT_EQUAL},
+        [XR_TOKEN_SHIFT_LEFT] = {XR_OP_SHIFT_LEFT, XR_OP_SHIFT_LEFT},
+        [XR_TOKEN_SHIFT_RIGHT] = {XR_OP_INT_SHIFT_RIGHT, XR_OP_UINT_SHIFT_RIGHT},
+    };
+    if (operation == XR_TOKEN_LESS_EQUAL || operation == XR_TOKEN_NOT_EQUAL) {
+        uint8_t opposite = operation == XR_TOKEN_LESS_EQUAL ? '<' : XR_TOKEN_EQUAL;
+        return xr_emit1(builder, XR_OP_NOT, xr_emit2(builder, ops[opposite][is_unsigned], b, a));
+    }
+    return xr_emit2(builder, ops[operation][is_unsigned], a, b);
+}
+
+xr_value xr_lower_binary(xr_builder *builder, uint8_t operation, xr_scalar scalar, xr_value a, xr_value b)
+{
+    if (operation == '>' || operation == XR_TOKEN_GREATER_EQUAL) {
+        return xr_lower_binary(builder, operation == '>' ? '<' : XR_TOKEN_LESS_EQUAL, scalar, b, a);
+    }
+    return xr_scalar_is_float(scalar) ? float_binary(builder, operation, a, b)
+                                      : integer_binary(builder, operation, scalar == XR_SCALAR_UINT, a, b);
+}

@@ -1,0 +1,220 @@
+/* Variables, typedefs and cbuffers. */
+#include <string.h>
+
+#include "base/text.h"
+#include "hlsl/parse/parser.h"
+
+/* attributes: ("[" ... "]")*, all of which are hints that change no result */
+void xr_parse_attributes(xr_parser *parser)
+{
+    while (xr_parser_at(parser, '[')) {
+        xr_parser_skip_brackets(parser, ']');
+    }
+}
+
+/* Two names in a row can be nothing else, so a misspelt type is reported as one. */
+bool xr_parser_at_declaration(const xr_parser *parser)
+{
+    const xr_token *token = parser->next;
+    if (token->kind != XR_TOKEN_IDENTIFIER) {
+        return token->kind == XR_TOKEN_STRUCT || token->kind == XR_TOKEN_TYPEDEF;
+    }
+    if (token[1].kind == XR_TOKEN_IDENTIFIER || token[1].kind == XR_TOKEN_STRUCT) {
+        return !xr_symbol_find(parser->unit, token, XR_SYMBOL_VARIABLE) ||
+               xr_symbol_find(parser->unit, token, XR_SYMBOL_TYPE);
+    }
+    return token[1].kind == '<' && xr_type_at(parser->unit, token);
+}
+
+/* list: "{" [item ("," item)* [","]] "}"; item: list | assignment. Inner braces mean nothing. */
+static void parse_brace_list(xr_parser *parser, xr_nodes *pieces)
+{
+    xr_parser_descend(parser);
+    xr_parser_expect(parser, '{');
+    while (!xr_parser_at(parser, '}')) {
+        if (xr_parser_at(parser, '{')) {
+            parse_brace_list(parser, pieces);
+        } else {
+            xr_node *piece = xr_parse_assignment(parser);
+            XR_PUSH(parser->unit->task, *pieces, piece);
+        }
+        if (!xr_parser_accept(parser, ',')) {
+            break;
+        }
+    }
+    xr_parser_expect(parser, '}');
+    parser->depth--;
+}
+
+xr_node *xr_parse_initializer(xr_parser *parser, const xr_type *type)
+{
+    const xr_token *start = parser->next;
+    if (start->kind != '{') {
+        return xr_check_convert(parser->unit, xr_parse_assignment(parser), type);
+    }
+    xr_nodes pieces = {0};
+    parse_brace_list(parser, &pieces);
+    return xr_check_construct(parser->unit, start, type, &pieces);
+}
+
+/* An effect file's <annotations>, and the settings of a sampler, which Unity does not read either. */
+static void skip_effect_syntax(xr_parser *parser, const xr_type *type)
+{
+    if (xr_parser_at(parser, '<')) {
+        xr_parser_skip_brackets(parser, '>');
+    }
+    if (xr_parser_at(parser, '=') && strcmp(parser->next[1].name->text, "sampler_state") == 0) {
+        parser->next += 2;
+    }
+    if (xr_parser_at(parser, '{') && type->scalar == XR_SCALAR_HANDLE) {
+        xr_parser_skip_brackets(parser, '}');
+    }
+}
+
+static xr_storage storage_of(const xr_parser *parser, unsigned modifiers)
+{
+    if (!parser->scope) {
+        return modifiers & XR_MODIFIER_STATIC ? XR_STORAGE_STATIC : XR_STORAGE_UNIFORM;
+    }
+    bool keeps_its_value = (modifiers & XR_MODIFIER_STATIC) && !(modifiers & XR_MODIFIER_CONST);
+    return keeps_its_value ? XR_STORAGE_STATIC : XR_STORAGE_LOCAL;
+}
+
+/* A uniform that is declared twice in the same way is one variable, also if built-in text works out its
+ * value. Returns the one that the name means. */
+static xr_variable *declare_variable(xr_parser *parser, const xr_declaration *declaration)
+{
+    xr_hlsl_unit *unit = parser->unit;
+    const xr_token *name = declaration->name;
+    xr_storage storage = storage_of(parser, declaration->modifiers);
+    const xr_symbol *older = xr_symbol_find(unit, name, XR_SYMBOL_VARIABLE);
+    if (older && older->scope == parser->scope) {
+        bool is_supplied = older->variable->storage == XR_STORAGE_UNIFORM ||
+                           (older->name->origin->built_in && parser->next->kind != '=');
+        if (storage == XR_STORAGE_UNIFORM && is_supplied &&
+            xr_type_alike(older->variable->declaration.type, declaration->type)) {
+            return older->variable;
+        }
+        bool either_is_built_in = !parser->scope && (older->name->origin->built_in || name->origin->built_in);
+        if (!either_is_built_in && !older->is_loop_counter && !parser->in_loop_header) {
+            xr_hlsl_fail(unit, name, "redefinition", "'%s' is already declared, on line %u", name->name->text,
+                         (unsigned)xr_place_line(xr_hlsl_blame(unit, older->name)));
+        }
+    }
+    xr_variable *variable = XR_NEW(unit->task, xr_variable);
+    *variable = (xr_variable){.declaration = *declaration, .storage = storage};
+    xr_symbol *symbol = xr_symbol_declare(parser, name, XR_SYMBOL_VARIABLE);
+    symbol->variable = variable;
+    symbol->is_loop_counter = parser->in_loop_header;
+    if (parser->scope && storage == XR_STORAGE_LOCAL) {
+        XR_PUSH(unit->task, parser->scope->locals, variable);
+    } else {
+        XR_PUSH(unit->task, unit->globals, variable);
+    }
+    return variable;
+}
+
+/* variable: declarator ["=" initializer] */
+static void parse_variable(xr_parser *parser, const xr_type *type, unsigned modifiers, xr_nodes *statements)
+{
+    xr_hlsl_unit *unit = parser->unit;
+    xr_declaration declaration = xr_parse_declarator(parser, type, modifiers);
+    const xr_token *name = declaration.name;
+    xr_variable *variable = declare_variable(parser, &declaration);
+    skip_effect_syntax(parser, type);
+    if (xr_parser_accept(parser, '=')) {
+        xr_node *value = xr_parse_initializer(parser, declaration.type);
+        variable->initializer = value;
+        variable->declaration.type = value->type;
+        if (variable->storage == XR_STORAGE_LOCAL) {
+            xr_node *target = xr_check_variable(unit, name, variable);
+            xr_node *assignment =
+                xr_node_create(unit, XR_NODE_ASSIGN, value->type, name, XR_CHILDREN(target, value));
+            XR_PUSH(unit->task, *statements, assignment);
+        } else if (variable->storage == XR_STORAGE_UNIFORM) {
+            xr_hlsl_warn(
+                unit, name, "ignored-initializer",
+                xr_format(unit->task,
+                          "'%s' is a uniform, so its initializer is ignored and it is zero until it is set; "
+                          "declare it static to keep the value",
+                          name->name->text));
+        }
+    }
+    if (variable->declaration.type->kind == XR_TYPE_ARRAY && !variable->declaration.type->length) {
+        xr_hlsl_fail(unit, name, "bad-array-length", "this array needs a length, or a list of values");
+    }
+}
+
+/* typedef: "typedef" modifiers type declarator ("," declarator)* ";" */
+static void parse_typedef(xr_parser *parser)
+{
+    xr_parse_modifiers(parser);
+    const xr_type *type = xr_parse_type(parser);
+    do {
+        xr_declaration alias = xr_parse_declarator(parser, type, 0);
+        if (alias.type->kind == XR_TYPE_ARRAY && !alias.type->length) {
+            xr_hlsl_fail(parser->unit, alias.name, "bad-array-length", "this array needs a length");
+        }
+        xr_symbol_declare(parser, alias.name, XR_SYMBOL_TYPE)->type = alias.type;
+    } while (xr_parser_accept(parser, ','));
+    xr_parser_expect(parser, ';');
+}
+
+/* declaration: typedef | struct ";" | modifiers type (function | variable ("," variable)* ";") */
+void xr_parse_declaration(xr_parser *parser, xr_nodes *statements)
+{
+    if (xr_parser_accept(parser, XR_TOKEN_TYPEDEF)) {
+        parse_typedef(parser);
+        return;
+    }
+    unsigned modifiers = xr_parse_modifiers(parser);
+    bool is_struct = xr_parser_at(parser, XR_TOKEN_STRUCT);
+    const xr_type *type = xr_parse_type(parser);
+    bool names_follow = xr_parser_at(parser, XR_TOKEN_IDENTIFIER);
+    if (is_struct && (!names_follow || parser->next[1].kind == XR_TOKEN_IDENTIFIER)) {
+        xr_parser_expect(parser, ';');
+        return;
+    }
+    if (names_follow && parser->next[1].kind == '(') {
+        xr_parse_function(parser, type);
+        return;
+    }
+    do {
+        parse_variable(parser, type, modifiers, statements);
+    } while (xr_parser_accept(parser, ','));
+    xr_parser_expect(parser, ';');
+}
+
+static void parse_global(xr_parser *parser);
+
+/* cbuffer: "cbuffer" [name] semantic "{" global* "}" */
+static void parse_cbuffer(xr_parser *parser)
+{
+    xr_parser_descend(parser);
+    xr_parser_accept(parser, XR_TOKEN_IDENTIFIER);
+    xr_parse_semantic(parser);
+    xr_parser_expect(parser, '{');
+    while (!xr_parser_accept(parser, '}')) {
+        parse_global(parser);
+    }
+    parser->depth--;
+}
+
+/* global: ";" | cbuffer | attributes declaration */
+static void parse_global(xr_parser *parser)
+{
+    if (xr_parser_accept(parser, XR_TOKEN_CBUFFER)) {
+        parse_cbuffer(parser);
+    } else if (!xr_parser_accept(parser, ';')) {
+        xr_parse_attributes(parser);
+        xr_parse_declaration(parser, &(xr_nodes){0});
+    }
+}
+
+void xr_parse_unit(xr_hlsl_unit *unit)
+{
+    xr_parser parser = {.unit = unit, .next = unit->tokens.items};
+    while (!xr_parser_at(&parser, XR_TOKEN_END)) {
+        parse_global(&parser);
+    }
+}

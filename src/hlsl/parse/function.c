@@ -1,0 +1,327 @@
+/* Functions, and the walk that parses built-in bodies once something calls them. */
+#include <string.h>
+
+#include "hlsl/parse/parser.h"
+
+/* parameter: modifiers type [declarator ["=" initializer]] */
+static xr_variable *parse_parameter(xr_parser *parser)
+{
+    xr_variable *parameter = XR_NEW(parser->unit->task, xr_variable);
+    unsigned modifiers = xr_parse_modifiers(parser);
+    const xr_token *start = parser->next;
+    const xr_type *type = xr_parse_type(parser);
+    if (xr_parser_at(parser, ',') || xr_parser_at(parser, ')')) {
+        parameter->declaration = (xr_declaration){parser->next, type, NULL, modifiers};
+        return parameter;
+    }
+    parameter->declaration = xr_parse_declarator(parser, type, modifiers);
+    type = parameter->declaration.type;
+    if (type->kind == XR_TYPE_ARRAY && !type->length) {
+        xr_hlsl_fail(parser->unit, start, "bad-array-length", "this array needs a length");
+    }
+    if (xr_parser_accept(parser, '=')) {
+        parameter->initializer = xr_parse_initializer(parser, type);
+        /* Else the checker would take the default for the value. */
+        parameter->declaration.modifiers &= ~(unsigned)XR_MODIFIER_CONST;
+    }
+    return parameter;
+}
+
+/* parameters: "(" ["void" | parameter ("," parameter)*] ")" */
+static void parse_parameters(xr_parser *parser, xr_variables *parameters)
+{
+    xr_parser_expect(parser, '(');
+    if (xr_type_at(parser->unit, parser->next) == xr_type_void() && parser->next[1].kind == ')') {
+        parser->next++;
+    }
+    for (bool more = !xr_parser_at(parser, ')'); more; more = xr_parser_accept(parser, ',')) {
+        if (parameters->count == XR_HLSL_MAX_FIELDS) {
+            xr_hlsl_fail(parser->unit, parser->next, "argument-count",
+                         "a function may have at most %d parameters", XR_HLSL_MAX_FIELDS);
+        }
+        xr_variable *parameter = parse_parameter(parser);
+        XR_PUSH(parser->unit->task, *parameters, parameter);
+    }
+    xr_parser_expect(parser, ')');
+}
+
+static bool same_signature(const xr_function *a, const xr_function *b)
+{
+    bool same = a->parameters.count == b->parameters.count;
+    for (size_t i = 0; same && i < a->parameters.count; i++) {
+        const xr_declaration *left = &a->parameters.items[i]->declaration;
+        const xr_declaration *right = &b->parameters.items[i]->declaration;
+        same = xr_type_equal(left->type, right->type) &&
+               xr_parameter_is_out(left) == xr_parameter_is_out(right) &&
+               xr_parameter_is_in(left) == xr_parameter_is_in(right);
+    }
+    return same;
+}
+
+static xr_function *find_same_signature(xr_hlsl_unit *unit, const xr_function *function)
+{
+    for (const xr_symbol *symbol = function->declaration.name->name->symbol; symbol; symbol = symbol->older) {
+        xr_hlsl_spend(unit, function->declaration.name, 1 + function->parameters.count);
+        if (symbol->kind == XR_SYMBOL_FUNCTION && same_signature(symbol->function, function)) {
+            return symbol->function;
+        }
+    }
+    return NULL;
+}
+
+/* Calls already point at the prototype, so the definition moves in there. */
+static void complete_prototype(xr_hlsl_unit *unit, xr_function *prototype, const xr_function *definition)
+{
+    if (!xr_type_alike(prototype->declaration.type, definition->declaration.type)) {
+        xr_hlsl_fail(unit, definition->declaration.name, "redefinition", "'%s' was declared to return %s",
+                     definition->declaration.name->name->text, prototype->declaration.type->name);
+    }
+    for (size_t i = 0; i < definition->parameters.count; i++) {
+        xr_variable *parameter = definition->parameters.items[i];
+        const xr_variable *earlier = prototype->parameters.items[i];
+        parameter->initializer = parameter->initializer ? parameter->initializer : earlier->initializer;
+    }
+    *prototype = *definition;
+}
+
+/* Returns the function that a body after this heading belongs to. */
+static xr_function *declare_function(xr_parser *parser, xr_function *function)
+{
+    const xr_token *name = function->declaration.name;
+    xr_function *older = find_same_signature(parser->unit, function);
+    if (older && !function->opening) {
+        return older;
+    }
+    if (older && !older->opening) {
+        complete_prototype(parser->unit, older, function);
+        return older;
+    }
+    if (older && !older->declaration.name->origin->built_in && !name->origin->built_in) {
+        xr_hlsl_fail(parser->unit, name, "redefinition",
+                     "'%s' is already defined with these parameters, on line %u", name->name->text,
+                     (unsigned)xr_place_line(xr_hlsl_blame(parser->unit, older->declaration.name)));
+    }
+    xr_symbol_declare(parser, name, XR_SYMBOL_FUNCTION)->function = function;
+    return function;
+}
+
+/* What an identifier names, if that is something we leave out; or NULL. */
+static const char *unsupported_name(xr_hlsl_unit *unit, const xr_token *token)
+{
+    static const char *const prefixes[] = {
+        "Interlocked",
+        "GroupMemoryBarrier",
+        "DeviceMemoryBarrier",
+        "AllMemoryBarrier",
+        "EvaluateAttribute",
+        "GetRenderTargetSample",
+        "Process2DQuadTess",
+        "ProcessIsolineTess",
+        "ProcessQuadTess",
+        "ProcessTriTess",
+        "WaveActive",
+        "WaveGetLane",
+        "WaveIsFirstLane",
+        "WavePrefix",
+        "WaveReadLane",
+        "QuadRead",
+        "CheckAccessFullyMapped",
+        "asdouble",
+        "msad4",
+        "errorf",
+        "printf",
+    };
+    const xr_symbol *symbol = xr_symbol_find(unit, token, XR_SYMBOL_VARIABLE | XR_SYMBOL_FUNCTION);
+    const xr_type *type = symbol && symbol->kind == XR_SYMBOL_VARIABLE ? symbol->variable->declaration.type
+                                                                       : xr_type_at(unit, token);
+    for (size_t i = 0; i < XR_COUNT(prefixes) && !symbol && token[1].kind == '('; i++) {
+        if (token->name->text[0] == prefixes[i][0] &&
+            strncmp(token->name->text, prefixes[i], strlen(prefixes[i])) == 0) {
+            return token->name->text;
+        }
+    }
+    return type && type->kind == XR_TYPE_UNSUPPORTED ? type->name : NULL;
+}
+
+/* A shared block may hold a geometry stage that no drawn pass uses, so the refusal waits for a call. */
+static void find_refusal(xr_hlsl_unit *unit, xr_function *function)
+{
+    size_t depth = 0;
+    for (const xr_token *token = function->declaration.name + 1; token->kind != XR_TOKEN_END; token++) {
+        depth += token->kind == '{';
+        if (token->kind == '}' && --depth == 0 && token > function->opening) {
+            return;
+        }
+        if (token->kind == XR_TOKEN_IDENTIFIER && token[-1].kind != '.') {
+            function->refused_name = unsupported_name(unit, token);
+        }
+        if (function->refused_name) {
+            function->refused = token;
+            return;
+        }
+    }
+}
+
+static void parse_body(xr_hlsl_unit *unit, xr_function *function, jmp_buf *on_unknown)
+{
+    xr_parser parser = {
+        .unit = unit, .next = function->opening, .function = function, .on_unknown = on_unknown};
+    find_refusal(unit, function);
+    if (function->refused) {
+        return;
+    }
+    xr_scope scope;
+    xr_scope_open(&parser, &scope);
+    for (size_t i = function->is_method; i < function->parameters.count; i++) {
+        xr_variable *parameter = function->parameters.items[i];
+        xr_symbol_declare(&parser, parameter->declaration.name, XR_SYMBOL_VARIABLE)->variable = parameter;
+    }
+    function->body = xr_parse_block(&parser);
+    xr_scope_close(&parser, function->opening, &(xr_nodes){0});
+    if (!parser.has_returned && function->declaration.type->kind != XR_TYPE_VOID) {
+        xr_hlsl_fail(unit, parser.next - 1, "missing-return", "'%s' must return a %s",
+                     function->declaration.name->name->text, function->declaration.type->name);
+    }
+}
+
+/* A body with an unknown name is left unparsed, so that it fails if something calls it. */
+static void try_body(xr_hlsl_unit *unit, xr_function *function)
+{
+    jmp_buf on_unknown;
+    if (!setjmp(on_unknown)) {
+        parse_body(unit, function, unit->spares_uncalled ? &on_unknown : NULL);
+    }
+}
+
+/* function: name parameters semantic (";" | block) */
+void xr_parse_function(xr_parser *parser, const xr_type *result)
+{
+    const xr_token *name = parser->next++;
+    if (parser->scope) {
+        xr_hlsl_fail(parser->unit, name, "syntax",
+                     "a function cannot be declared inside another; is a '}' missing?");
+    }
+    xr_function *function = XR_NEW(parser->unit->task, xr_function);
+    parse_parameters(parser, &function->parameters);
+    function->declaration = (xr_declaration){name, result, xr_parse_semantic(parser), 0};
+    if (xr_parser_accept(parser, ';')) {
+        declare_function(parser, function);
+        return;
+    }
+    function->opening = xr_parser_expect(parser, '{');
+    parser->next = function->opening;
+    function = declare_function(parser, function);
+    if (!function->opening->origin->built_in) {
+        try_body(parser->unit, function);
+    }
+    xr_parser_skip_brackets(parser, '}');
+}
+
+bool xr_parser_skip_method(xr_parser *parser)
+{
+    xr_parser ahead = *parser;
+    while (xr_parser_at(&ahead, XR_TOKEN_IDENTIFIER)) {
+        ahead.next++;
+    }
+    if (ahead.next - parser->next < 2 || !xr_parser_at(&ahead, '(')) {
+        return false;
+    }
+    const xr_token *name = ahead.next - 1;
+    xr_parser_skip_brackets(&ahead, ')');
+    xr_parse_semantic(&ahead);
+    if (!xr_parser_at(&ahead, '{')) {
+        return false;
+    }
+    if (parser->scope) {
+        xr_hlsl_fail(parser->unit, name, "unsupported",
+                     "a method is not supported in a struct inside a function; move the struct out");
+    }
+    xr_parser_skip_brackets(&ahead, '}');
+    parser->next = ahead.next;
+    return true;
+}
+
+/* method: modifiers type name parameters semantic block */
+static xr_function *parse_method_heading(xr_hlsl_unit *unit, const xr_type *owner, const xr_token *start)
+{
+    xr_parser parser = {.unit = unit, .next = start};
+    xr_parse_modifiers(&parser);
+    const xr_type *result = xr_parse_type(&parser);
+    const xr_token *name = xr_parser_expect_name(&parser, "the method's name");
+    xr_variable *object = XR_NEW(unit->task, xr_variable);
+    object->declaration = (xr_declaration){name, owner, NULL, XR_MODIFIER_IN | XR_MODIFIER_OUT};
+    xr_function *method = XR_NEW(unit->task, xr_function);
+    method->is_method = true;
+    XR_PUSH(unit->task, method->parameters, object);
+    parse_parameters(&parser, &method->parameters);
+    method->declaration = (xr_declaration){name, result, xr_parse_semantic(&parser), 0};
+    method->opening = xr_parser_expect(&parser, '{');
+    return method;
+}
+
+void xr_parse_methods(xr_hlsl_unit *unit, xr_type *owner, const xr_method_starts *starts)
+{
+    for (size_t i = 0; i < starts->count; i++) {
+        if (i == XR_HLSL_MAX_FIELDS) {
+            xr_hlsl_fail(unit, starts->items[i], "type-too-large", "a struct may have at most %d methods",
+                         XR_HLSL_MAX_FIELDS);
+        }
+        xr_function *method = parse_method_heading(unit, owner, starts->items[i]);
+        XR_PUSH(unit->task, owner->methods, method);
+    }
+    for (size_t i = 0; i < starts->count; i++) {
+        xr_function *method = owner->methods.items[i];
+        parse_body(unit, method, NULL);
+        xr_variable *object = method->parameters.items[0];
+        object->declaration.modifiers = XR_MODIFIER_IN | (object->is_written ? XR_MODIFIER_OUT : 0);
+    }
+}
+
+/* A body or an initializer that is still to be visited. */
+typedef struct pending {
+    xr_function *function;
+    const xr_node *initializer;
+    xr_place caller;
+} pending;
+
+typedef struct graph_walk {
+    xr_hlsl_unit *unit;
+    XR_LIST(pending) queue;
+    xr_visitor *visit;
+    void *context;
+} graph_walk;
+
+static void follow(const xr_node *node, void *context)
+{
+    graph_walk *walk = context;
+    xr_hlsl_unit *unit = walk->unit;
+    if (node->kind == XR_NODE_CALL && node->function->walk != unit->walks) {
+        node->function->walk = unit->walks;
+        XR_PUSH(unit->task, walk->queue, (pending){node->function, NULL, xr_hlsl_blame(unit, node->token)});
+    } else if (node->kind == XR_NODE_VARIABLE && node->variable->walk != unit->walks) {
+        node->variable->walk = unit->walks;
+        if (node->variable->storage == XR_STORAGE_STATIC) {
+            XR_PUSH(unit->task, walk->queue,
+                    (pending){NULL, node->variable->initializer, xr_hlsl_blame(unit, node->token)});
+        }
+    }
+    if (walk->visit) {
+        walk->visit(node, walk->context);
+    }
+}
+
+void xr_function_walk(xr_hlsl_unit *unit, xr_function *function, xr_visitor *visit, void *context)
+{
+    graph_walk walk = {.unit = unit, .visit = visit, .context = context};
+    function->walk = ++unit->walks;
+    XR_PUSH(unit->task, walk.queue, (pending){function, NULL, unit->caller});
+    for (size_t i = 0; i < walk.queue.count; i++) {
+        pending next = walk.queue.items[i];
+        unit->caller = next.caller;
+        if (next.function && next.function->opening && !next.function->body && !next.function->refused) {
+            parse_body(unit, next.function, NULL);
+        }
+        xr_node_walk(unit, next.function ? next.function->body : next.initializer, follow, &walk);
+    }
+    unit->caller = walk.queue.items[0].caller;
+}

@@ -1,0 +1,255 @@
+/* What the parts of the parser share: tokens, scopes and errors. */
+#include "hlsl/parse/parser.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+bool xr_parser_accept(xr_parser *parser, int kind)
+{
+    bool matches = xr_parser_at(parser, kind);
+    parser->next += matches;
+    return matches;
+}
+
+const xr_token *xr_parser_expect(xr_parser *parser, char kind)
+{
+    if (!xr_parser_at(parser, kind)) {
+        xr_parser_fail_expected(parser, (char[]){'\'', kind, '\'', '\0'});
+    }
+    return parser->next++;
+}
+
+const xr_token *xr_parser_expect_name(xr_parser *parser, const char *wanted)
+{
+    if (!xr_parser_at(parser, XR_TOKEN_IDENTIFIER)) {
+        xr_parser_fail_expected(parser, wanted);
+    }
+    return parser->next++;
+}
+
+static uint32_t line_of(const xr_token *token)
+{
+    return xr_place_line((xr_place){token->origin->source, token->offset});
+}
+
+/* The whole number that starts the line, or -1. */
+static long leading_number(const xr_source *source, size_t line)
+{
+    if (line < 1 || line > source->line_count) {
+        return -1;
+    }
+    const char *text = source->text + source->line_starts[line - 1];
+    while (xr_blank_length(text)) {
+        text += xr_blank_length(text);
+    }
+    size_t digits = strspn(text, "0123456789");
+    return digits >= 1 && digits <= 6 ? strtol(text, NULL, 10) : -1;
+}
+
+/* Whether the token's line and a neighbour start with consecutive numbers. */
+static bool has_line_numbers(const xr_token *token)
+{
+    const xr_source *source = token->origin->source;
+    size_t line = line_of(token);
+    long number = leading_number(source, line);
+    return number > 0 &&
+           (leading_number(source, line + 1) == number + 1 ||
+            leading_number(source, line + 2) == number + 1 || leading_number(source, line - 1) == number - 1);
+}
+
+static _Noreturn void fail_stray(xr_hlsl_unit *unit, const xr_token *token)
+{
+    const char *text = token->name->text;
+    if (text[0] == '"') {
+        xr_hlsl_fail(unit, token, "syntax", "this string has no closing quote");
+    }
+    if (text[0] > ' ' && text[0] <= '~') {
+        xr_hlsl_fail(unit, token, "stray-character", "the character '%c' has no meaning in HLSL", text[0]);
+    }
+    xr_hlsl_fail(unit, token, "stray-character",
+                 "this character (byte 0x%02X) may stand only in a comment; if it was pasted, type it again",
+                 (uint8_t)text[0]);
+}
+
+void xr_parser_fail_expected(const xr_parser *parser, const char *wanted)
+{
+    xr_hlsl_unit *unit = parser->unit;
+    const xr_token *token = parser->next;
+    if (has_line_numbers(token)) {
+        xr_hlsl_fail(unit, token, "pasted-line-numbers",
+                     "the lines start with line numbers, as if pasted from a web page; remove them");
+    }
+    if (token->kind == XR_TOKEN_STRAY) {
+        fail_stray(unit, token);
+    }
+    xr_parser_refuse_qualifier(parser);
+    /* What is missing from the end of a line is shown there, not on the next. */
+    const xr_token *previous = token > unit->tokens.items ? token - 1 : token;
+    if (token->kind == XR_TOKEN_END) {
+        xr_hlsl_fail(unit, previous, "syntax", "expected %s, but the program ends", wanted);
+    }
+    if (strcmp(wanted, "';'") == 0 &&
+        (previous->origin != token->origin || line_of(previous) != line_of(token))) {
+        xr_hlsl_fail(unit, previous, "syntax", "expected ';' after this");
+    }
+    xr_hlsl_fail(unit, token, "syntax", "expected %s, not '%s'", wanted, token->name->text);
+}
+
+typedef XR_LIST(const char *) word_list;
+
+/* Every name that has a meaning here and is known to the unit, and the intrinsics. */
+static word_list known_words(const xr_parser *parser)
+{
+    static const char *const common[] = {
+        "float", "float2",    "float3",      "float4",    "half",         "half2",    "half3",    "half4",
+        "fixed", "fixed2",    "fixed3",      "fixed4",    "float3x3",     "float4x4", "int",      "bool",
+        "void",  "sampler2D", "samplerCUBE", "Texture2D", "SamplerState", "tex2D",    "tex2Dlod", "tex2Dproj",
+        "tex3D", "texCUBE",   "return",      "struct",    "discard",
+    };
+    xr_hlsl_unit *unit = parser->unit;
+    word_list words = {0};
+    for (size_t i = unit->spellings.count; i-- > 0;) {
+        const xr_name *name = unit->spellings.items[i];
+        if (name->symbol || name->macro) {
+            XR_PUSH(unit->task, words, name->text);
+        }
+    }
+    for (size_t i = 0; i < XR_COUNT(common); i++) {
+        XR_PUSH(unit->task, words, common[i]);
+    }
+    const xr_intrinsic *tables[] = {xr_vector_intrinsics, xr_component_intrinsics};
+    for (size_t i = 0; i < XR_COUNT(tables); i++) {
+        for (const xr_intrinsic *intrinsic = tables[i]; intrinsic->name; intrinsic++) {
+            XR_PUSH(unit->task, words, intrinsic->name);
+        }
+    }
+    return words;
+}
+
+/* Shaders are often ported from GLSL. */
+static const char *hlsl_for_glsl(const char *word)
+{
+    static const char *const pairs[][2] = {
+        {"vec2", "float2"},       {"vec3", "float3"},   {"vec4", "float4"}, {"mat2", "float2x2"},
+        {"mat3", "float3x3"},     {"mat4", "float4x4"}, {"mix", "lerp"},    {"fract", "frac"},
+        {"mod", "fmod"},          {"texture", "tex2D"}, {"dFdx", "ddx"},    {"dFdy", "ddy"},
+        {"inversesqrt", "rsqrt"},
+    };
+    for (size_t i = 0; i < XR_COUNT(pairs); i++) {
+        if (strcmp(word, pairs[i][0]) == 0) {
+            return pairs[i][1];
+        }
+    }
+    return NULL;
+}
+
+static void forget_symbols(const xr_scope *scope)
+{
+    for (const xr_symbol *symbol = scope->symbols; symbol; symbol = symbol->sibling) {
+        symbol->name->name->symbol = symbol->older;
+    }
+}
+
+void xr_parser_fail_unknown(const xr_parser *parser, const xr_token *name, const char *what)
+{
+    xr_hlsl_unit *unit = parser->unit;
+    if (parser->on_unknown) {
+        for (const xr_scope *scope = parser->scope; scope; scope = scope->outer) {
+            forget_symbols(scope);
+        }
+        XR_PUSH(unit->task, unit->unknown_names, name);
+        longjmp(*parser->on_unknown, 1);
+    }
+    const char *text = name->name->text, *hint;
+    if (hlsl_for_glsl(text)) {
+        hint = xr_format(unit->task, "; that is GLSL, where HLSL has '%s'", hlsl_for_glsl(text));
+    } else if (name->name->macro) {
+        hint = "; it is a macro, but not one that is defined above and used with its arguments";
+    } else if (xr_symbol_find(unit, name, XR_SYMBOL_FUNCTION) || xr_intrinsic_find(text)) {
+        hint = "; it is a function, and needs its arguments";
+    } else if (name->name->symbol) {
+        hint = "; that name is declared as something else";
+    } else {
+        word_list words = known_words(parser);
+        hint = xr_hlsl_suggest(unit, text, words.items, words.count, sizeof *words.items);
+    }
+    xr_hlsl_fail(unit, name, xr_format(unit->task, "unknown-%s", what), "unknown %s '%s'%s", what, text,
+                 hint);
+}
+
+void xr_parser_skip_brackets(xr_parser *parser, char closing)
+{
+    const xr_token *opening = parser->next++;
+    for (size_t depth = 1; depth; parser->next++) {
+        if (xr_parser_at(parser, XR_TOKEN_END)) {
+            xr_hlsl_fail(parser->unit, opening, "syntax", "this '%s' has no closing '%c'",
+                         opening->name->text, closing);
+        }
+        depth += xr_parser_at(parser, opening->kind);
+        depth -= xr_parser_at(parser, closing);
+    }
+}
+
+void xr_parser_refuse_qualifier(const xr_parser *parser)
+{
+    if (xr_parser_at(parser, ':') && parser->next[1].kind == ':') {
+        xr_hlsl_fail(parser->unit, parser->next, "unsupported",
+                     "'::' is not supported; define a method inside its struct, and call it on a variable");
+    }
+}
+
+void xr_parser_descend(xr_parser *parser)
+{
+    xr_hlsl_descend(parser->unit, parser->next, &parser->depth, XR_HLSL_MAX_NESTING);
+}
+
+void xr_scope_open(xr_parser *parser, xr_scope *scope)
+{
+    *scope = (xr_scope){.outer = parser->scope};
+    parser->scope = scope;
+}
+
+xr_node *xr_scope_close(xr_parser *parser, const xr_token *token, const xr_nodes *statements)
+{
+    xr_scope *scope = parser->scope;
+    forget_symbols(scope);
+    parser->scope = scope->outer;
+    xr_node *block = xr_node_create(parser->unit, XR_NODE_BLOCK, xr_type_void(), token, statements->items,
+                                    statements->count);
+    block->locals =
+        scope->locals.count ? xr_copy(parser->unit->task, &scope->locals, sizeof scope->locals) : NULL;
+    return block;
+}
+
+xr_symbol *xr_symbol_declare(xr_parser *parser, const xr_token *name, xr_symbol_kind kind)
+{
+    xr_symbol *symbol = XR_NEW(parser->unit->task, xr_symbol);
+    *symbol = (xr_symbol){.kind = kind, .name = name, .scope = parser->scope, .older = name->name->symbol};
+    name->name->symbol = symbol;
+    if (parser->scope) {
+        symbol->sibling = parser->scope->symbols;
+        parser->scope->symbols = symbol;
+    }
+    return symbol;
+}
+
+xr_symbol *xr_symbol_visible(xr_hlsl_unit *unit, xr_symbol *symbol, const xr_token *from, unsigned kinds)
+{
+    for (; symbol && (symbol->name > from || !(symbol->kind & kinds)); symbol = symbol->older) {
+        xr_hlsl_spend(unit, from, 1);
+    }
+    return symbol;
+}
+
+xr_symbol *xr_symbol_find(xr_hlsl_unit *unit, const xr_token *name, unsigned kinds)
+{
+    return xr_symbol_visible(unit, name->name->symbol, name, kinds);
+}
+
+xr_symbol *xr_symbol_find_global(xr_hlsl_unit *unit, const char *name, unsigned kinds)
+{
+    const xr_token *end = &unit->tokens.items[unit->tokens.count - 1];
+    return xr_symbol_visible(unit, xr_hlsl_name(unit, name)->symbol, end, kinds);
+}

@@ -1,0 +1,134 @@
+/* The parser: recursive descent over the unit's tokens, resolving names as it goes. */
+#ifndef XR_HLSL_PARSE_PARSER_H
+#define XR_HLSL_PARSE_PARSER_H
+
+#include "hlsl/check/check.h"
+
+typedef enum xr_symbol_kind {
+    XR_SYMBOL_VARIABLE = 1 << 0,
+    XR_SYMBOL_FUNCTION = 1 << 1,
+    XR_SYMBOL_TYPE = 1 << 2,
+} xr_symbol_kind;
+
+typedef struct xr_symbol {
+    xr_symbol_kind kind;
+    const xr_token *name; /* Only later tokens see it, even when a body is parsed out of turn. */
+    const struct xr_scope *scope;
+    bool is_loop_counter;    /* FXC leaves it in the scope around its loop, where it may be declared again. */
+    struct xr_symbol *older; /* Of the same name. */
+    struct xr_symbol *sibling; /* In the same scope. */
+    union {
+        xr_variable *variable;
+        xr_function *function;
+        const xr_type *type;
+    };
+} xr_symbol;
+
+typedef struct xr_scope {
+    struct xr_scope *outer;
+    xr_symbol *symbols;
+    xr_variables locals;
+} xr_scope;
+
+typedef struct xr_parser {
+    xr_hlsl_unit *unit;
+    const xr_token *next;
+    xr_scope *scope;       /* NULL outside any function. */
+    xr_function *function; /* likewise */
+    uint32_t depth, loops, switches;
+    bool in_loop_header, has_returned;
+    jmp_buf *on_unknown; /* Where to go, with every scope closed, in place of failing at an unknown name. */
+} xr_parser;
+
+/* parser.c: tokens, scopes and errors */
+
+static inline bool xr_parser_at(const xr_parser *parser, int kind)
+{
+    return parser->next->kind == kind;
+}
+
+bool xr_parser_accept(xr_parser *parser, int kind);
+
+/* A punctuator of one character. */
+const xr_token *xr_parser_expect(xr_parser *parser, char kind);
+const xr_token *xr_parser_expect_name(xr_parser *parser, const char *wanted);
+_Noreturn void xr_parser_fail_expected(const xr_parser *parser, const char *wanted);
+
+/* `what` is "identifier", "function" or "type". */
+_Noreturn void xr_parser_fail_unknown(const xr_parser *parser, const xr_token *name, const char *what);
+
+/* From an opening bracket to just past its partner. */
+void xr_parser_skip_brackets(xr_parser *parser, char closing);
+
+/* Fails if "::" comes next. */
+void xr_parser_refuse_qualifier(const xr_parser *parser);
+
+void xr_parser_descend(xr_parser *parser);
+
+void xr_scope_open(xr_parser *parser, xr_scope *scope);
+
+/* Closes the scope, as a block of those statements. */
+xr_node *xr_scope_close(xr_parser *parser, const xr_token *token, const xr_nodes *statements);
+
+xr_symbol *xr_symbol_declare(xr_parser *parser, const xr_token *name, xr_symbol_kind kind);
+
+/* The newest symbol of one of those kinds that the token can see, starting from `symbol`; or NULL. */
+xr_symbol *xr_symbol_visible(xr_hlsl_unit *unit, xr_symbol *symbol, const xr_token *from, unsigned kinds);
+xr_symbol *xr_symbol_find(xr_hlsl_unit *unit, const xr_token *name, unsigned kinds);
+xr_symbol *xr_symbol_find_global(xr_hlsl_unit *unit, const char *name, unsigned kinds);
+
+/* parse_type.c */
+
+/* The type that the token names, if no variable hides it; or NULL. */
+const xr_type *xr_type_at(xr_hlsl_unit *unit, const xr_token *token);
+unsigned xr_parse_modifiers(xr_parser *parser);
+const xr_type *xr_parse_type(xr_parser *parser);
+
+/* Any "[length]"s. The first may be empty. */
+const xr_type *xr_parse_array_suffix(xr_parser *parser, const xr_type *type);
+
+/* A name, its array lengths, and what may follow a colon. */
+xr_declaration xr_parse_declarator(xr_parser *parser, const xr_type *type, unsigned modifiers);
+const xr_token *xr_parse_semantic(xr_parser *parser);
+
+/* parse_declaration.c */
+
+void xr_parse_unit(xr_hlsl_unit *unit);
+void xr_parse_attributes(xr_parser *parser);
+bool xr_parser_at_declaration(const xr_parser *parser);
+
+/* Adds the assignments of any local initializers to the statements. */
+void xr_parse_declaration(xr_parser *parser, xr_nodes *statements);
+
+/* A value of that type, or a brace list. */
+xr_node *xr_parse_initializer(xr_parser *parser, const xr_type *type);
+
+/* parse_function.c */
+
+void xr_parse_function(xr_parser *parser, const xr_type *result);
+
+/* Inside a struct: passes over a method, if one starts here. */
+bool xr_parser_skip_method(xr_parser *parser);
+
+typedef XR_LIST(const xr_token *) xr_method_starts;
+
+/* Once the struct is complete: parses the methods that were passed over. */
+void xr_parse_methods(xr_hlsl_unit *unit, xr_type *owner, const xr_method_starts *starts);
+
+/* Visits every node that a call of the function can reach, the initializers of globals included. Bodies are
+ * parsed as they are met. Each function and global that was reached has the unit's `walks` as its `walk`. */
+void xr_function_walk(xr_hlsl_unit *unit, xr_function *function, xr_visitor *visit, void *context);
+
+/* parse_statement.c */
+
+xr_node *xr_parse_block(xr_parser *parser);
+
+/* parse_expression.c */
+
+xr_node *xr_parse_expression(xr_parser *parser);
+xr_node *xr_parse_assignment(xr_parser *parser);
+
+/* A whole number that the checker can work out. */
+xr_node *xr_parse_constant(xr_parser *parser);
+
+#endif

@@ -1,0 +1,246 @@
+#include <string.h>
+
+#include "hlsl/parse/parser.h"
+
+static void parse_statement(xr_parser *parser, xr_nodes *statements);
+
+static xr_node *statement_node(const xr_parser *parser, xr_node_kind kind, const xr_token *token,
+                               xr_node *const *children, size_t count)
+{
+    return xr_node_create(parser->unit, kind, xr_type_void(), token, children, count);
+}
+
+static void check_unclosed(const xr_parser *parser, const xr_token *opening)
+{
+    if (xr_parser_at(parser, XR_TOKEN_END)) {
+        xr_hlsl_fail(parser->unit, opening, "syntax", "this '{' has no closing '}'");
+    }
+}
+
+/* block: "{" statement* "}" */
+xr_node *xr_parse_block(xr_parser *parser)
+{
+    const xr_token *opening = xr_parser_expect(parser, '{');
+    xr_scope scope;
+    xr_scope_open(parser, &scope);
+    xr_nodes statements = {0};
+    while (!xr_parser_accept(parser, '}')) {
+        check_unclosed(parser, opening);
+        parse_statement(parser, &statements);
+    }
+    return xr_scope_close(parser, opening, &statements);
+}
+
+/* The body of an if or a loop, which is a scope even without braces. */
+static xr_node *parse_body(xr_parser *parser)
+{
+    const xr_token *start = parser->next;
+    xr_scope scope;
+    xr_scope_open(parser, &scope);
+    xr_nodes statements = {0};
+    parse_statement(parser, &statements);
+    xr_node *block = xr_scope_close(parser, start, &statements);
+    return block->count == 1 && !block->locals ? block->children[0] : block;
+}
+
+static xr_node *parse_loop_body(xr_parser *parser)
+{
+    parser->loops++;
+    xr_node *body = parse_body(parser);
+    parser->loops--;
+    return body;
+}
+
+/* condition: "(" expression ")" */
+static xr_node *parse_condition(xr_parser *parser)
+{
+    xr_parser_expect(parser, '(');
+    xr_node *condition = xr_check_condition(parser->unit, xr_parse_expression(parser));
+    xr_parser_expect(parser, ')');
+    return condition;
+}
+
+/* branch: "if" condition statement */
+static xr_node *parse_branch(xr_parser *parser)
+{
+    const xr_token *keyword = parser->next++;
+    xr_node *condition = parse_condition(parser);
+    xr_node *then = parse_body(parser);
+    return statement_node(parser, XR_NODE_IF, keyword, XR_CHILDREN(condition, then, NULL));
+}
+
+/* if: branch ("else" branch)* ["else" statement]. A chain is read in a loop, so that it counts as one level.
+ */
+static xr_node *parse_if(xr_parser *parser)
+{
+    xr_nodes branches = {0};
+    bool has_else;
+    do {
+        xr_node *branch = parse_branch(parser);
+        XR_PUSH(parser->unit->task, branches, branch);
+        has_else = xr_parser_accept(parser, XR_TOKEN_ELSE);
+    } while (has_else && xr_parser_at(parser, XR_TOKEN_IF));
+    xr_node *rest = has_else ? parse_body(parser) : NULL;
+    for (size_t i = branches.count; i-- > 0;) {
+        const xr_node *branch = branches.items[i];
+        rest = statement_node(parser, XR_NODE_IF, branch->token,
+                              XR_CHILDREN(branch->children[0], branch->children[1], rest));
+    }
+    return rest;
+}
+
+/* while: "while" condition statement */
+static xr_node *parse_while(xr_parser *parser)
+{
+    const xr_token *keyword = parser->next++;
+    xr_node *condition = parse_condition(parser);
+    xr_node *body = parse_loop_body(parser);
+    return statement_node(parser, XR_NODE_LOOP, keyword, XR_CHILDREN(body, NULL, condition));
+}
+
+/* do: "do" statement "while" condition ";" */
+static xr_node *parse_do(xr_parser *parser)
+{
+    const xr_token *keyword = parser->next++;
+    xr_node *body = parse_loop_body(parser);
+    if (!xr_parser_accept(parser, XR_TOKEN_WHILE)) {
+        xr_parser_fail_expected(parser, "'while'");
+    }
+    xr_node *condition = parse_condition(parser);
+    xr_parser_expect(parser, ';');
+    return statement_node(parser, XR_NODE_LOOP, keyword, XR_CHILDREN(body, NULL, condition));
+}
+
+/* simple: declaration | [expression] ";" */
+static void parse_simple(xr_parser *parser, xr_nodes *statements)
+{
+    if (xr_parser_at_declaration(parser)) {
+        xr_parse_declaration(parser, statements);
+    } else if (!xr_parser_accept(parser, ';')) {
+        xr_node *expression = xr_parse_expression(parser);
+        xr_parser_expect(parser, ';');
+        XR_PUSH(parser->unit->task, *statements, expression);
+    }
+}
+
+/* for: "for" "(" simple [expression] ";" [expression] ")" statement */
+static xr_node *parse_for(xr_parser *parser, xr_nodes *statements)
+{
+    const xr_token *keyword = parser->next++;
+    xr_parser_expect(parser, '(');
+    parser->in_loop_header = true;
+    parse_simple(parser, statements);
+    parser->in_loop_header = false;
+    xr_node *condition =
+        xr_parser_at(parser, ';') ? NULL : xr_check_condition(parser->unit, xr_parse_expression(parser));
+    xr_parser_expect(parser, ';');
+    xr_node *step = xr_parser_at(parser, ')') ? NULL : xr_parse_expression(parser);
+    xr_parser_expect(parser, ')');
+    xr_node *body = parse_loop_body(parser);
+    return statement_node(parser, XR_NODE_LOOP, keyword, XR_CHILDREN(body, step, condition));
+}
+
+/* case: ("case" constant | "default") ":" */
+static xr_node *parse_case(xr_parser *parser, xr_map *labels)
+{
+    const xr_token *keyword = parser->next++;
+    xr_node *label = keyword->kind == XR_TOKEN_CASE ? xr_parse_constant(parser) : NULL;
+    const void *key = label ? (const void *)&label->number : "default";
+    if (xr_map_get(labels, key, sizeof(double))) {
+        xr_hlsl_fail(parser->unit, keyword, "redefinition", "the switch already has this case");
+    }
+    xr_parser_expect(parser, ':');
+    xr_node *node = statement_node(parser, XR_NODE_CASE, keyword, &label, 1);
+    xr_map_put(parser->unit->task, labels, key, sizeof(double), node);
+    return node;
+}
+
+/* switch: "switch" "(" expression ")" "{" (case | statement)* "}" */
+static xr_node *parse_switch(xr_parser *parser)
+{
+    xr_hlsl_unit *unit = parser->unit;
+    const xr_token *keyword = parser->next++;
+    xr_nodes children = {0};
+    xr_parser_expect(parser, '(');
+    xr_node *selector =
+        xr_check_convert(unit, xr_parse_expression(parser), xr_type_scalar(unit, XR_SCALAR_INT));
+    XR_PUSH(unit->task, children, selector);
+    xr_parser_expect(parser, ')');
+    const xr_token *opening = xr_parser_expect(parser, '{');
+    xr_scope scope;
+    xr_scope_open(parser, &scope);
+    xr_map labels = {0};
+    parser->switches++;
+    while (!xr_parser_accept(parser, '}')) {
+        check_unclosed(parser, opening);
+        if (xr_parser_at(parser, XR_TOKEN_CASE) || xr_parser_at(parser, XR_TOKEN_DEFAULT)) {
+            xr_node *label = parse_case(parser, &labels);
+            XR_PUSH(unit->task, children, label);
+        } else {
+            parse_statement(parser, &children);
+        }
+    }
+    parser->switches--;
+    xr_node *node = statement_node(parser, XR_NODE_SWITCH, keyword, children.items, children.count);
+    return xr_scope_close(parser, keyword, &(xr_nodes){&node, 1, 1});
+}
+
+/* return: "return" [expression] ";" */
+static xr_node *parse_return(xr_parser *parser)
+{
+    const xr_token *keyword = parser->next++;
+    const xr_declaration *function = &parser->function->declaration;
+    xr_node *value = NULL;
+    if (!xr_parser_at(parser, ';')) {
+        value = xr_check_convert(parser->unit, xr_parse_expression(parser), function->type);
+    } else if (function->type->kind != XR_TYPE_VOID) {
+        xr_hlsl_fail(parser->unit, keyword, "missing-return", "'%s' must return a %s",
+                     function->name->name->text, function->type->name);
+    }
+    xr_parser_expect(parser, ';');
+    parser->has_returned = true;
+    return statement_node(parser, XR_NODE_RETURN, keyword, &value, 1);
+}
+
+/* jump: ("break" | "continue" | "discard") ";" */
+static xr_node *parse_jump(xr_parser *parser, xr_node_kind kind, bool is_allowed)
+{
+    const xr_token *keyword = parser->next++;
+    if (!is_allowed) {
+        xr_hlsl_fail(parser->unit, keyword, "syntax", "this '%s' is in no loop", keyword->name->text);
+    }
+    xr_parser_expect(parser, ';');
+    return statement_node(parser, kind, keyword, NULL, 0);
+}
+
+/* NULL if the statement is a simple one. */
+static xr_node *parse_compound(xr_parser *parser, xr_nodes *statements)
+{
+    switch (parser->next->kind) {
+    case '{': return xr_parse_block(parser);
+    case XR_TOKEN_IF: return parse_if(parser);
+    case XR_TOKEN_WHILE: return parse_while(parser);
+    case XR_TOKEN_DO: return parse_do(parser);
+    case XR_TOKEN_FOR: return parse_for(parser, statements);
+    case XR_TOKEN_SWITCH: return parse_switch(parser);
+    case XR_TOKEN_RETURN: return parse_return(parser);
+    case XR_TOKEN_BREAK: return parse_jump(parser, XR_NODE_BREAK, parser->loops || parser->switches);
+    case XR_TOKEN_CONTINUE: return parse_jump(parser, XR_NODE_CONTINUE, parser->loops);
+    case XR_TOKEN_DISCARD: return parse_jump(parser, XR_NODE_DISCARD, true);
+    default: return NULL;
+    }
+}
+
+/* statement: attributes (block | if | while | do | for | switch | return | jump | simple) */
+static void parse_statement(xr_parser *parser, xr_nodes *statements)
+{
+    xr_parser_descend(parser);
+    xr_parse_attributes(parser);
+    xr_node *statement = parse_compound(parser, statements);
+    if (statement) {
+        XR_PUSH(parser->unit->task, *statements, statement);
+    } else {
+        parse_simple(parser, statements);
+    }
+    parser->depth--;
+}

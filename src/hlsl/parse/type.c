@@ -1,0 +1,241 @@
+/* Types, structs and declarators. */
+#include <string.h>
+
+#include "hlsl/parse/parser.h"
+
+static const xr_type *type_of_symbol(xr_hlsl_unit *unit, const xr_token *token, unsigned kinds)
+{
+    if (token->kind != XR_TOKEN_IDENTIFIER) {
+        return NULL;
+    }
+    const xr_symbol *symbol = xr_symbol_find(unit, token, kinds);
+    if (symbol) {
+        return symbol->kind == XR_SYMBOL_TYPE ? symbol->type : NULL;
+    }
+    return xr_type_predefined(unit, token->name);
+}
+
+const xr_type *xr_type_at(xr_hlsl_unit *unit, const xr_token *token)
+{
+    return type_of_symbol(unit, token, XR_SYMBOL_TYPE | XR_SYMBOL_VARIABLE | XR_SYMBOL_FUNCTION);
+}
+
+static bool is_spelled(const xr_token *token, const char *text)
+{
+    return strcmp(token->name->text, text) == 0;
+}
+
+unsigned xr_parse_modifiers(xr_parser *parser)
+{
+    unsigned modifiers = 0;
+    while (parser->next->name->modifiers && xr_token_is_word(parser->next + 1) &&
+           !xr_symbol_find(parser->unit, parser->next, XR_SYMBOL_TYPE)) {
+        modifiers |= parser->next++->name->modifiers;
+    }
+    return modifiers;
+}
+
+static void add_member(xr_parser *parser, xr_members *members, xr_declaration member)
+{
+    xr_hlsl_unit *unit = parser->unit;
+    if (xr_parser_at(parser, '(')) {
+        xr_hlsl_fail(unit, member.name, "unsupported",
+                     "a method without its body in the struct is not supported");
+    }
+    if (member.type->kind == XR_TYPE_ARRAY && !member.type->length) {
+        xr_hlsl_fail(unit, member.name, "bad-array-length", "this array needs a length");
+    }
+    if (members->count == XR_HLSL_MAX_FIELDS) {
+        xr_hlsl_fail(unit, member.name, "type-too-large", "a struct may have at most %d members",
+                     XR_HLSL_MAX_FIELDS);
+    }
+    for (size_t i = 0; i < members->count; i++) {
+        if (members->items[i].declaration.name->name == member.name->name) {
+            xr_hlsl_fail(unit, member.name, "redefinition", "the struct already has a member '%s'",
+                         member.name->name->text);
+        }
+    }
+    XR_PUSH(unit->task, *members, (xr_member){member, 0});
+}
+
+/* members: "{" (modifiers type declarator ("," declarator)* ";" | method | ";")* "}" */
+static xr_members parse_members(xr_parser *parser, xr_method_starts *methods)
+{
+    xr_members members = {0};
+    xr_parser_descend(parser);
+    xr_parser_expect(parser, '{');
+    while (!xr_parser_accept(parser, '}')) {
+        if (xr_parser_accept(parser, ';')) {
+            continue;
+        }
+        const xr_token *start = parser->next;
+        if (xr_parser_skip_method(parser)) {
+            XR_PUSH(parser->unit->task, *methods, start);
+            continue;
+        }
+        unsigned modifiers = xr_parse_modifiers(parser);
+        const xr_type *type = xr_parse_type(parser);
+        do {
+            add_member(parser, &members, xr_parse_declarator(parser, type, modifiers));
+        } while (xr_parser_accept(parser, ','));
+        xr_parser_expect(parser, ';');
+    }
+    parser->depth--;
+    return members;
+}
+
+/* struct: "struct" [name] members */
+static const xr_type *parse_struct(xr_parser *parser)
+{
+    xr_hlsl_unit *unit = parser->unit;
+    const xr_token *keyword = parser->next++;
+    const xr_token *name =
+        xr_parser_at(parser, '{') ? NULL : xr_parser_expect_name(parser, "the struct's name");
+    const xr_symbol *older = name ? xr_symbol_find(unit, name, XR_SYMBOL_TYPE) : NULL;
+    if (older && !xr_parser_at(parser, '{')) {
+        return older->type;
+    }
+    if (older && older->scope == parser->scope && !older->name->origin->built_in && !name->origin->built_in) {
+        xr_hlsl_fail(unit, name, "redefinition", "the type '%s' is already defined", name->name->text);
+    }
+    xr_method_starts methods = {0};
+    xr_type *type =
+        xr_type_struct(unit, name ? name->name->text : "struct", parse_members(parser, &methods), keyword);
+    if (name) {
+        xr_symbol_declare(parser, name, XR_SYMBOL_TYPE)->type = type;
+    }
+    xr_parse_methods(unit, type, &methods);
+    return type;
+}
+
+static uint32_t parse_dimension(xr_parser *parser)
+{
+    xr_parser_expect(parser, ',');
+    const char *text = parser->next->name->text;
+    if (text[0] < '1' || text[0] > '4' || text[1]) {
+        xr_parser_fail_expected(parser, "a size from 1 to 4");
+    }
+    parser->next++;
+    return (uint32_t)(text[0] - '0');
+}
+
+/* arguments: "<" type ["," size ["," size]] ">", after "vector", "matrix" or a texture */
+static const xr_type *parse_type_arguments(xr_parser *parser, const xr_type *base)
+{
+    xr_parser_descend(parser);
+    const xr_token *start = ++parser->next;
+    xr_parse_modifiers(parser);
+    const xr_type *type = xr_parse_type(parser);
+    if (!xr_type_is_numeric(type)) {
+        xr_hlsl_fail(parser->unit, start, "type-mismatch", "expected a type of number, not %s", type->name);
+    }
+    if (base->kind == XR_TYPE_TEXTURE) {
+        xr_type *texture = xr_copy(parser->unit->task, base, sizeof *base);
+        texture->element = type;
+        type = texture;
+    } else {
+        uint32_t size = parse_dimension(parser);
+        type = base->kind == XR_TYPE_MATRIX
+                   ? xr_type_matrix(parser->unit, type->scalar, size, parse_dimension(parser))
+                   : xr_type_vector(parser->unit, type->scalar, size);
+    }
+    xr_parser_expect(parser, '>');
+    parser->depth--;
+    return type;
+}
+
+static _Noreturn void fail_type(const xr_parser *parser)
+{
+    const xr_token *token = parser->next;
+    if (token->kind != XR_TOKEN_IDENTIFIER) {
+        xr_parser_fail_expected(parser, "a type");
+    }
+    static const char *const refused[] = {"class", "interface", "namespace", "template", "technique", "enum"};
+    for (size_t i = 0; i < XR_COUNT(refused); i++) {
+        if (is_spelled(token, refused[i])) {
+            xr_hlsl_fail(parser->unit, token, "unsupported", "'%s' is not supported", refused[i]);
+        }
+    }
+    xr_parser_fail_unknown(parser, token, token[1].kind == '(' ? "identifier" : "type");
+}
+
+/* type: struct | ["unsigned"] name [arguments] */
+const xr_type *xr_parse_type(xr_parser *parser)
+{
+    if (xr_parser_at(parser, XR_TOKEN_STRUCT)) {
+        return parse_struct(parser);
+    }
+    const xr_type *type = type_of_symbol(parser->unit, parser->next, XR_SYMBOL_TYPE);
+    if (!type) {
+        fail_type(parser);
+    }
+    if (is_spelled(parser->next++, "unsigned")) {
+        const xr_type *shape = xr_type_at(parser->unit, parser->next);
+        parser->next += shape && xr_type_is_numeric(shape);
+        return shape && xr_type_is_numeric(shape) ? xr_type_with_scalar(parser->unit, shape, XR_SCALAR_UINT)
+                                                  : type;
+    }
+    if (!xr_parser_at(parser, '<')) {
+        return type;
+    }
+    if (type->kind == XR_TYPE_UNSUPPORTED) {
+        xr_parser_skip_brackets(parser, '>');
+        return type;
+    }
+    return parse_type_arguments(parser, type);
+}
+
+static uint32_t parse_length(xr_parser *parser)
+{
+    const xr_node *length = xr_parse_constant(parser);
+    if (length->number < 1 || length->number > XR_HLSL_MAX_TYPE_SIZE) {
+        xr_hlsl_fail(parser->unit, length->token, "bad-array-length",
+                     "an array's length must be from 1 to %d", XR_HLSL_MAX_TYPE_SIZE);
+    }
+    return (uint32_t)length->number;
+}
+
+const xr_type *xr_parse_array_suffix(xr_parser *parser, const xr_type *type)
+{
+    const xr_token *bracket = parser->next;
+    if (!xr_parser_accept(parser, '[')) {
+        return type;
+    }
+    xr_parser_descend(parser);
+    uint32_t length = xr_parser_at(parser, ']') ? 0 : parse_length(parser);
+    xr_parser_expect(parser, ']');
+    const xr_type *element = xr_parse_array_suffix(parser, type);
+    parser->depth--;
+    if (element->kind == XR_TYPE_ARRAY && !element->length) {
+        xr_hlsl_fail(parser->unit, bracket, "bad-array-length",
+                     "only an array's first length may be left out");
+    }
+    return xr_type_array(parser->unit, element, length, bracket);
+}
+
+/* semantic: (":" name | ":" ("register" | "packoffset") "(" ... ")")* */
+const xr_token *xr_parse_semantic(xr_parser *parser)
+{
+    const xr_token *semantic = NULL;
+    xr_parser_refuse_qualifier(parser);
+    while (xr_parser_accept(parser, ':')) {
+        const xr_token *name = xr_parser_expect_name(parser, "a semantic");
+        if (xr_parser_at(parser, '(') && (is_spelled(name, "register") || is_spelled(name, "packoffset"))) {
+            xr_parser_skip_brackets(parser, ')');
+        } else {
+            semantic = name;
+        }
+    }
+    return semantic;
+}
+
+xr_declaration xr_parse_declarator(xr_parser *parser, const xr_type *type, unsigned modifiers)
+{
+    xr_declaration declaration = {.name = xr_parser_expect_name(parser, "a name"), .modifiers = modifiers};
+    if (type->kind == XR_TYPE_VOID && !xr_parser_at(parser, '(')) {
+        xr_hlsl_fail(parser->unit, declaration.name, "type-mismatch", "only a function may be void");
+    }
+    declaration.type = xr_parse_array_suffix(parser, type);
+    declaration.semantic = xr_parse_semantic(parser);
+    return declaration;
+}

@@ -1,0 +1,92 @@
+/* The expression of an #if. */
+#include <math.h>
+
+#include "hlsl/constant.h"
+#include "hlsl/preprocess/preprocessor.h"
+
+typedef struct reader {
+    xr_hlsl_unit *unit;
+    const xr_token *next;
+    uint32_t depth;
+} reader;
+
+static int64_t read_choice(reader *in);
+
+static _Noreturn void fail_expected(const reader *in, const char *wanted)
+{
+    xr_hlsl_fail(in->unit, in->next, "bad-condition", "expected %s in this #if", wanted);
+}
+
+static void expect(reader *in, int kind, const char *wanted)
+{
+    if (in->next->kind != kind) {
+        fail_expected(in, wanted);
+    }
+    in->next++;
+}
+
+/* A word that is still here after expansion is no macro, and counts as 0. FXC truncates floats. */
+static int64_t read_leaf(reader *in)
+{
+    if (xr_token_is_word(in->next)) {
+        return in->next++->kind == XR_TOKEN_TRUE;
+    }
+    expect(in, XR_TOKEN_NUMBER, "a number or a name");
+    return (int64_t)fmin(xr_literal_read(in->unit, in->next - 1).value, UINT32_MAX);
+}
+
+/* unary: ("+" | "-" | "!" | "~") unary | "(" choice ")" | leaf */
+static int64_t read_unary(reader *in)
+{
+    uint8_t kind = in->next->kind;
+    if (kind != '(' && kind != '+' && kind != '-' && kind != '!' && kind != '~') {
+        return read_leaf(in);
+    }
+    xr_hlsl_descend(in->unit, in->next++, &in->depth, XR_HLSL_MAX_NESTING);
+    int64_t value = kind == '(' ? read_choice(in) : xr_integer_unary(kind, read_unary(in));
+    if (kind == '(') {
+        expect(in, ')', "')'");
+    }
+    in->depth--;
+    return value;
+}
+
+static int64_t read_binary(reader *in, int looser)
+{
+    int64_t value = read_unary(in);
+    while (xr_operator_precedence(in->next->kind) > looser) {
+        uint8_t operation = in->next++->kind;
+        value = xr_integer_binary(operation, value, read_binary(in, xr_operator_precedence(operation)));
+    }
+    return value;
+}
+
+/* choice: binary ["?" choice ":" choice] */
+static int64_t read_choice(reader *in)
+{
+    int64_t condition = read_binary(in, 0);
+    if (in->next->kind != '?') {
+        return condition;
+    }
+    xr_hlsl_descend(in->unit, in->next++, &in->depth, XR_HLSL_MAX_NESTING);
+    int64_t if_true = read_choice(in);
+    expect(in, ':', "':'");
+    int64_t if_false = read_choice(in);
+    in->depth--;
+    return condition ? if_true : if_false;
+}
+
+bool xr_condition_holds(xr_preprocessor *preprocessor, const xr_token *directive, const xr_tokens *line)
+{
+    preprocessor->in_condition = true;
+    xr_tokens tokens = xr_macro_expand_list(preprocessor, line, directive);
+    preprocessor->in_condition = false;
+
+    xr_token end = *directive;
+    end.kind = XR_TOKEN_END;
+    XR_PUSH(preprocessor->unit->task, tokens, end);
+    reader in = {preprocessor->unit, tokens.items, 0};
+    bool holds = read_choice(&in) != 0;
+    expect(&in, XR_TOKEN_END, "an operator");
+    return holds;
+}

@@ -1,0 +1,362 @@
+/* Reads the spans and their includes, and obeys the lines that start with '#'. */
+#include <string.h>
+
+#include "base/text.h"
+#include "hlsl/preprocess/preprocessor.h"
+
+enum { TOKEN_WORK = 16 };
+
+static xr_open_file *current_file(const xr_preprocessor *preprocessor)
+{
+    return &preprocessor->files.items[preprocessor->files.count - 1];
+}
+
+static xr_lexer *current_lexer(const xr_preprocessor *preprocessor)
+{
+    return &current_file(preprocessor)->lexer;
+}
+
+static void open_span(xr_preprocessor *preprocessor, const xr_hlsl_span *span)
+{
+    xr_open_file file = {xr_lex_begin(preprocessor->unit, span), false, preprocessor->conditionals.count};
+    XR_PUSH(preprocessor->unit->task, preprocessor->files, file);
+}
+
+static xr_tokens read_line(xr_preprocessor *preprocessor)
+{
+    xr_lexer *lexer = current_lexer(preprocessor);
+    xr_tokens line = {0};
+    for (xr_token token = xr_lex(lexer); !xr_token_ends_line(&token); token = xr_lex(lexer)) {
+        xr_hlsl_spend(preprocessor->unit, &token, line.count ? TOKEN_WORK : 8 * TOKEN_WORK);
+        XR_PUSH(preprocessor->unit->task, line, token);
+    }
+    return line;
+}
+
+/* Reads the line, which must start with a macro's name. */
+static xr_name *read_macro_name(xr_preprocessor *preprocessor, const xr_token *directive)
+{
+    xr_token name = xr_lex(current_lexer(preprocessor));
+    if (!xr_token_is_word(&name)) {
+        xr_hlsl_fail(preprocessor->unit, directive, "bad-macro", "#%s needs the name of a macro",
+                     directive->name->text);
+    }
+    xr_lex_skip_line(current_lexer(preprocessor));
+    return name.name;
+}
+
+static bool is_skipping(const xr_preprocessor *preprocessor)
+{
+    size_t count = preprocessor->conditionals.count;
+    return count && !preprocessor->conditionals.items[count - 1].is_taking;
+}
+
+/* The innermost #if, which must be this file's. */
+static xr_conditional *open_conditional(const xr_preprocessor *preprocessor, const xr_token *directive)
+{
+    if (preprocessor->conditionals.count == current_file(preprocessor)->outer_conditionals) {
+        xr_hlsl_fail(preprocessor->unit, directive, "unbalanced-if", "this #%s has no #if",
+                     directive->name->text);
+    }
+    return &preprocessor->conditionals.items[preprocessor->conditionals.count - 1];
+}
+
+static bool read_condition(xr_preprocessor *preprocessor, const xr_token *directive)
+{
+    bool is_ifdef = strcmp(directive->name->text, "ifdef") == 0;
+    if (is_ifdef || strcmp(directive->name->text, "ifndef") == 0) {
+        return (read_macro_name(preprocessor, directive)->macro != NULL) == is_ifdef;
+    }
+    if (directive->kind == XR_TOKEN_ELSE) {
+        xr_lex_skip_line(current_lexer(preprocessor));
+        return true;
+    }
+    xr_tokens line = read_line(preprocessor);
+    return xr_condition_holds(preprocessor, directive, &line);
+}
+
+/* #elif, #else, and the first branch of each kind of #if. */
+static void obey_branch(xr_preprocessor *preprocessor, const xr_token *directive)
+{
+    xr_conditional *conditional = open_conditional(preprocessor, directive);
+    if (conditional->has_else) {
+        xr_hlsl_fail(preprocessor->unit, directive, "unbalanced-if", "this #%s comes after the #else",
+                     directive->name->text);
+    }
+    conditional->has_else = directive->kind == XR_TOKEN_ELSE;
+    conditional->is_taking = false;
+    if (conditional->has_taken) {
+        xr_lex_skip_line(current_lexer(preprocessor));
+    } else {
+        conditional->has_taken = conditional->is_taking = read_condition(preprocessor, directive);
+    }
+}
+
+static void obey_if(xr_preprocessor *preprocessor, const xr_token *directive)
+{
+    xr_conditional conditional = {.directive = *directive, .has_taken = is_skipping(preprocessor)};
+    xr_hlsl_spend(preprocessor->unit, directive, TOKEN_WORK);
+    XR_PUSH(preprocessor->unit->task, preprocessor->conditionals, conditional);
+    obey_branch(preprocessor, directive);
+}
+
+static void obey_endif(xr_preprocessor *preprocessor, const xr_token *directive)
+{
+    open_conditional(preprocessor, directive);
+    preprocessor->conditionals.count--;
+    xr_lex_skip_line(current_lexer(preprocessor));
+}
+
+static void obey_define(xr_preprocessor *preprocessor, const xr_token *directive)
+{
+    (void)directive;
+    xr_macro_define(preprocessor, current_lexer(preprocessor));
+}
+
+static void obey_undef(xr_preprocessor *preprocessor, const xr_token *directive)
+{
+    read_macro_name(preprocessor, directive)->macro = NULL;
+}
+
+static void obey_error(xr_preprocessor *preprocessor, const xr_token *directive)
+{
+    xr_tokens line = read_line(preprocessor);
+    if (!preprocessor->directives_only) {
+        xr_hlsl_fail(preprocessor->unit, directive, "error-directive", "#error %s",
+                     xr_tokens_spelling(preprocessor->unit, line.items, line.count));
+    }
+}
+
+static void ignore_line(xr_preprocessor *preprocessor, const xr_token *directive)
+{
+    (void)directive;
+    xr_lex_skip_line(current_lexer(preprocessor));
+}
+
+/* "name", <name>, or a macro that gives either. */
+static const char *read_include_name(xr_preprocessor *preprocessor, const xr_token *directive, xr_token *at)
+{
+    xr_hlsl_unit *unit = preprocessor->unit;
+    xr_tokens line = read_line(preprocessor);
+    if (line.count && xr_token_is_word(&line.items[0])) {
+        line = xr_macro_expand_list(preprocessor, &line, directive);
+    }
+    *at = line.count ? line.items[0] : *directive;
+    if (at->kind == XR_TOKEN_STRING) {
+        return xr_string_slice(unit->task, at->name->text + 1, at->name->length - 2);
+    }
+    if (at->kind != '<' || line.items[line.count - 1].kind != '>') {
+        xr_hlsl_fail(unit, at, "bad-include", "#include needs a file name in straight double quotes");
+    }
+    return xr_tokens_spelling(unit, line.items + 1, line.count - 2);
+}
+
+/* Lists the file, and says whether "#pragma once" keeps it out. */
+static bool note_include(xr_preprocessor *preprocessor, xr_hlsl_include include)
+{
+    xr_task *task = preprocessor->unit->task;
+    const bool *once = xr_map_get_name(&preprocessor->included, include.source->path);
+    if (!once) {
+        xr_map_put_name(task, &preprocessor->included, include.source->path, XR_NEW(task, bool));
+        XR_PUSH(task, preprocessor->unit->directives.includes, include);
+    }
+    return once && *once;
+}
+
+static void obey_include(xr_preprocessor *preprocessor, const xr_token *directive)
+{
+    xr_hlsl_unit *unit = preprocessor->unit;
+    const xr_hlsl_input *input = preprocessor->input;
+    xr_token at;
+    const char *name = read_include_name(preprocessor, directive, &at);
+    if (preprocessor->files.count > XR_HLSL_MAX_NESTING) {
+        xr_hlsl_fail(unit, &at, "include-too-deep",
+                     "includes are nested more than %d deep; does '%s' include itself?", XR_HLSL_MAX_NESTING,
+                     name);
+    }
+    if (++preprocessor->include_count > XR_HLSL_MAX_INCLUDES) {
+        xr_hlsl_fail(unit, &at, "too-many-includes", "there are more than %d includes", XR_HLSL_MAX_INCLUDES);
+    }
+    xr_place place = xr_hlsl_blame(unit, &at);
+    xr_hlsl_include include = {0};
+    if (input->resolve) {
+        include = input->resolve(unit->task, input->resolver_context, name, at.origin->source, place);
+    }
+    if (!include.source && !preprocessor->directives_only) {
+        xr_hlsl_fail(unit, &at, "include-not-found", "cannot find the include file '%s'", name);
+    }
+    if (include.source && !note_include(preprocessor, include)) {
+        xr_hlsl_spend(unit, &at, include.source->size);
+        open_span(preprocessor, &(xr_hlsl_span){include.source, 0, (uint32_t)include.source->size,
+                                                include.built_in, place});
+    }
+}
+
+/* Runs of tokens with no blank between them. */
+static xr_hlsl_pragma split_pragma(xr_hlsl_unit *unit, const xr_tokens *line)
+{
+    xr_hlsl_word *words = XR_NEW_ARRAY(unit->task, xr_hlsl_word, line->count);
+    size_t count = 0;
+    for (size_t begin = 0, end = 1; begin < line->count; begin = end++) {
+        while (end < line->count && !line->items[end].after_blank) {
+            end++;
+        }
+        words[count].text = xr_tokens_spelling(unit, &line->items[begin], end - begin);
+        words[count++].place = xr_hlsl_blame(unit, &line->items[begin]);
+    }
+    return (xr_hlsl_pragma){words[0], words + 1, count - 1};
+}
+
+static void obey_pragma(xr_preprocessor *preprocessor, const xr_token *directive)
+{
+    xr_hlsl_unit *unit = preprocessor->unit;
+    xr_tokens line = read_line(preprocessor);
+    line.count -= line.count && line.items[line.count - 1].kind == ';';
+    if (!line.count) {
+        return;
+    }
+    xr_hlsl_pragma pragma = split_pragma(unit, &line);
+    if (strcmp(pragma.name.text, "once") == 0) {
+        bool *once = xr_map_get_name(&preprocessor->included, directive->origin->source->path);
+        if (once) {
+            *once = true;
+        }
+    } else if (strcmp(pragma.name.text, "rewrite_call") == 0 && line.count == 4) {
+        xr_rewrite rewrite = {line.items[2].name, line.items[3].name};
+        line.items[1].name->rewrite = xr_copy(unit->task, &rewrite, sizeof rewrite);
+    } else {
+        XR_PUSH(unit->task, unit->directives.pragmas, pragma);
+    }
+}
+
+static const struct {
+    const char *name;
+    void (*obey)(xr_preprocessor *preprocessor, const xr_token *directive);
+    bool is_conditional;
+} directives[] = {
+    {"define", obey_define, false},
+    {"endif", obey_endif, true},
+    {"if", obey_if, true},
+    {"ifdef", obey_if, true},
+    {"ifndef", obey_if, true},
+    {"else", obey_branch, true},
+    {"elif", obey_branch, true},
+    {"undef", obey_undef, false},
+    {"include", obey_include, false},
+    {"include_with_pragmas", obey_include, false},
+    {"pragma", obey_pragma, false},
+    {"error", obey_error, false},
+    {"line", ignore_line, false},
+    {"warning", ignore_line, false},
+};
+
+static void obey_directive(xr_preprocessor *preprocessor)
+{
+    xr_token directive = xr_lex(current_lexer(preprocessor));
+    if (xr_token_ends_line(&directive)) {
+        return;
+    }
+    for (size_t i = 0; i < XR_COUNT(directives); i++) {
+        if (strcmp(directive.name->text, directives[i].name) == 0 &&
+            (directives[i].is_conditional || !is_skipping(preprocessor))) {
+            directives[i].obey(preprocessor, &directive);
+            return;
+        }
+    }
+    if (!is_skipping(preprocessor)) {
+        xr_hlsl_fail(preprocessor->unit, &directive, "unknown-directive", "unknown directive '#%s'%s",
+                     directive.name->text,
+                     xr_hlsl_suggest(preprocessor->unit, directive.name->text, &directives[0].name,
+                                     XR_COUNT(directives), sizeof directives[0]));
+    }
+    ignore_line(preprocessor, &directive);
+}
+
+static void check_conditionals_closed(const xr_preprocessor *preprocessor)
+{
+    size_t count = preprocessor->conditionals.count;
+    if (count > current_file(preprocessor)->outer_conditionals) {
+        const xr_token *directive = &preprocessor->conditionals.items[count - 1].directive;
+        xr_hlsl_fail(preprocessor->unit, directive, "unbalanced-if", "this #%s has no #endif",
+                     directive->name->text);
+    }
+}
+
+xr_token xr_preprocessor_read_file(xr_preprocessor *preprocessor)
+{
+    for (;;) {
+        xr_open_file *file = current_file(preprocessor);
+        bool starts_line = !file->is_mid_line;
+        if (starts_line && (preprocessor->directives_only || is_skipping(preprocessor))) {
+            xr_lex_seek_directive(&file->lexer);
+        }
+        xr_token token = xr_lex(&file->lexer);
+        if (starts_line && token.name->text[0] == '#') {
+            obey_directive(preprocessor);
+        } else if (token.kind == XR_TOKEN_END) {
+            check_conditionals_closed(preprocessor);
+            if (preprocessor->files.count == 1) {
+                return token;
+            }
+            preprocessor->files.count--;
+        } else {
+            file->is_mid_line = token.kind != XR_TOKEN_NEWLINE;
+            token.after_blank |= starts_line;
+            if (file->is_mid_line) {
+                return token;
+            }
+        }
+    }
+}
+
+static void predefine(xr_preprocessor *preprocessor, const xrast_define *defines, size_t count)
+{
+    xr_task *task = preprocessor->unit->task;
+    xr_text text = {0};
+    for (size_t i = 0; i < count; i++) {
+        xr_text_format(task, &text, "%s %s\n", defines[i].name, defines[i].value ? defines[i].value : "1");
+    }
+    const xr_source *source = xr_source_from_text(task, "defines", count ? text.items : "", text.count);
+    xr_lexer lexer = xr_lex_begin(preprocessor->unit,
+                                  &(xr_hlsl_span){source, 0, (uint32_t)source->size, true, XR_NOWHERE});
+    while (lexer.at < lexer.end) {
+        xr_macro_define(preprocessor, &lexer);
+    }
+}
+
+/* Returns the token that ends it. */
+static xr_token read_span(xr_preprocessor *preprocessor, const xr_hlsl_span *span)
+{
+    xr_hlsl_unit *unit = preprocessor->unit;
+    preprocessor->files.count = 0;
+    unit->work += span->end - span->begin;
+    open_span(preprocessor, span);
+    for (;;) {
+        xr_token token = xr_macro_next(preprocessor);
+        if (token.kind == XR_TOKEN_END) {
+            return token;
+        }
+        if (unit->tokens.count == XR_HLSL_MAX_TOKENS) {
+            xr_hlsl_fail(unit, &token, "shader-too-large", "the shader expands to more than %d tokens",
+                         XR_HLSL_MAX_TOKENS);
+        }
+        XR_PUSH(unit->task, unit->tokens, token);
+    }
+}
+
+void xr_hlsl_preprocess(xr_hlsl_unit *unit, const xr_hlsl_input *input, bool directives_only)
+{
+    xr_preprocessor preprocessor = {
+        .unit = unit,
+        .input = input,
+        .directives_only = directives_only,
+        .defined = xr_hlsl_name(unit, "defined"),
+        .line = xr_hlsl_name(unit, "__LINE__"),
+    };
+    predefine(&preprocessor, input->defines, input->define_count);
+    xr_token end = {.name = unit->characters[XR_TOKEN_END], .kind = XR_TOKEN_END};
+    for (size_t i = 0; i < input->span_count; i++) {
+        end = read_span(&preprocessor, &input->spans[i]);
+    }
+    XR_PUSH(unit->task, unit->tokens, end);
+}

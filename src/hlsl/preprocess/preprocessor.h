@@ -1,0 +1,77 @@
+/* The preprocessor: directive.c reads files, macro.c expands what they hold, and condition.c decides #if. */
+#ifndef XR_HLSL_PREPROCESS_PREPROCESSOR_H
+#define XR_HLSL_PREPROCESS_PREPROCESSOR_H
+
+#include "hlsl/unit.h"
+
+typedef struct xr_macro {
+    /* Most built-in macros are never used, so a definition is read only when it is needed. */
+    xr_lexer definition;
+    bool is_read;
+    bool takes_arguments, is_variadic;
+    bool is_expanding;
+    XR_LIST(const xr_name *) parameters;
+    xr_tokens body;
+} xr_macro;
+
+/* From "#pragma rewrite_call". */
+typedef struct xr_rewrite {
+    const xr_name *first_argument;
+    xr_name *replacement;
+} xr_rewrite;
+
+/* Tokens that come before any more of the file. */
+typedef struct xr_expansion {
+    const xr_token *next, *end;
+    xr_macro *macro;
+    bool is_enclosed; /* Nothing beyond it may be read. */
+} xr_expansion;
+
+typedef struct xr_open_file {
+    xr_lexer lexer;
+    bool is_mid_line;
+    size_t outer_conditionals;
+} xr_open_file;
+
+typedef struct xr_conditional {
+    xr_token directive;
+    bool is_taking, has_taken, has_else;
+} xr_conditional;
+
+typedef struct xr_preprocessor {
+    xr_hlsl_unit *unit;
+    const xr_hlsl_input *input;
+    bool directives_only;
+    XR_LIST(xr_open_file) files;
+    XR_LIST(xr_conditional) conditionals;
+    XR_LIST(xr_expansion) expansions;
+    xr_map included; /* From a path to a bool: whether the file has "#pragma once". */
+    uint32_t include_count, depth;
+    bool in_condition; /* "defined" is an operator. */
+    const xr_name *defined, *line;
+    xr_token lookahead; /* Read from a file and put back, unless its name is NULL. */
+} xr_preprocessor;
+
+/* Fills in the unit's directives and, unless those alone are wanted, its tokens. */
+void xr_hlsl_preprocess(xr_hlsl_unit *unit, const xr_hlsl_input *input, bool directives_only);
+
+/* The next token of text, after obeying any directives before it. */
+xr_token xr_preprocessor_read_file(xr_preprocessor *preprocessor);
+
+/* Reads a name from the lexer, and takes the rest of the line as its definition. */
+void xr_macro_define(xr_preprocessor *preprocessor, xr_lexer *lexer);
+
+/* The next token, with macros expanded. */
+xr_token xr_macro_next(xr_preprocessor *preprocessor);
+
+xr_tokens xr_macro_expand_list(xr_preprocessor *preprocessor, const xr_tokens *tokens, const xr_token *at);
+
+/* What the name comes to through macros of one token. */
+const xr_name *xr_macro_alias(xr_hlsl_unit *unit, const xr_name *name);
+
+/* The tokens as text, with one space wherever there were blanks. */
+const char *xr_tokens_spelling(xr_hlsl_unit *unit, const xr_token *tokens, size_t count);
+
+bool xr_condition_holds(xr_preprocessor *preprocessor, const xr_token *directive, const xr_tokens *line);
+
+#endif

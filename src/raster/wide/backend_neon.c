@@ -1,7 +1,0 @@
-#include "raster/wide/worker.h"
-
-#ifdef __AARCH64EL__
-#define XR_ISA_NEON
-#define KERNELS xr_neon_kernels
-#include "raster/wide/kernels.h"
-#endif

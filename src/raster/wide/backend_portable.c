@@ -1,2 +1,0 @@
-#define KERNELS xr_portable_kernels
-#include "raster/wide/kernels.h"

@@ -1,7 +1,0 @@
-#include "raster/wide/worker.h"
-
-#ifdef __x86_64__
-#define XR_ISA_SSE2
-#define KERNELS xr_sse2_kernels
-#include "raster/wide/kernels.h"
-#endif

@@ -1,0 +1,75 @@
+#include "scene/json/keys.h"
+
+#define NAME_LIST(...) ((const char *const[]){__VA_ARGS__})
+#define NAMES(title, ...)                                               \
+    {                                                                   \
+        title, NAME_LIST(__VA_ARGS__), XR_COUNT(NAME_LIST(__VA_ARGS__)) \
+    }
+
+const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
+    [XR_KEYS_SCENE] =
+        NAMES("a scene", "$schema", "version", "description", "width", "height", "time", "fps", "frames",
+              "color_space", "pipeline", "ambient", "light", "lights", "sky", "globals", "keywords",
+              "keyframes", "meshes", "materials", "objects", "cameras", "expect", "silence"),
+    [XR_KEYS_SCENE_KEYFRAME] = NAMES("a keyframe of the scene", "time", "ease", "globals"),
+    [XR_KEYS_SKY] = NAMES("the sky", "top", "horizon", "bottom"),
+    [XR_KEYS_MAIN_LIGHT] = NAMES("the main light", "rotation", "color", "intensity", "keyframes"),
+    [XR_KEYS_LIGHT] = NAMES("a light", "type", "position", "rotation", "look_at", "color", "intensity",
+                            "range", "keyframes"),
+    [XR_KEYS_MESH] = NAMES("a mesh", "positions", "indices", "normals", "tangents", "colors", "uvs", "uvs2"),
+    [XR_KEYS_TEXTURE] =
+        NAMES("a texture", "file", "filter", "wrap", "mipmaps", "scale", "offset", "srgb", "layers"),
+    [XR_KEYS_MATERIAL] = NAMES("a material", "shader", "queue", "properties", "tags", "keywords", "state",
+                               "passes", "keyframes"),
+    [XR_KEYS_MATERIAL_KEYFRAME] = NAMES("a keyframe of a material", "time", "ease", "properties"),
+    [XR_KEYS_OBJECT] =
+        NAMES("an object", "name", "mesh", "material", "materials", "overlay", "properties", "position",
+              "rotation", "look_at", "scale", "fit", "parent", "layer", "animation", "keyframes"),
+    [XR_KEYS_OBJECT_KEYFRAME] = NAMES("a keyframe of an object", "time", "ease", "position", "rotation",
+                                      "look_at", "scale", "properties"),
+    [XR_KEYS_ANIMATION] = NAMES("an animation", "clip", "speed", "start", "loop"),
+    [XR_KEYS_CAMERA] =
+        NAMES("a camera", "name", "position", "rotation", "look_at", "fov", "orthographic_size", "near",
+              "far", "clear", "background", "layers", "viewport", "replacement", "redraw", "effects",
+              "depth_texture", "target", "orbit", "keyframes"),
+    [XR_KEYS_POSE_KEYFRAME] =
+        NAMES("a keyframe of a camera or a light", "time", "ease", "position", "rotation", "look_at"),
+    [XR_KEYS_ORBIT] = NAMES("an orbit", "seconds", "center"),
+    [XR_KEYS_TARGET] = NAMES("a camera's target", "name", "width", "height"),
+    [XR_KEYS_REPLACEMENT] = NAMES("a replacement", "shader", "tag", "state"),
+    [XR_KEYS_REDRAW] = NAMES("a redraw", "layers", "material", "state", "after", "queues"),
+    [XR_KEYS_PIXEL_EXPECTATION] = NAMES("an expectation of a pixel", "pixel", "color", "depth", "stencil",
+                                        "tolerance", "time", "description"),
+    [XR_KEYS_WRITTEN_EXPECTATION] =
+        NAMES("an expectation of an object", "object", "pass", "camera", "written", "time", "description"),
+    [XR_KEYS_COUNT_RANGE] = NAMES("a range of counts", "min", "max"),
+};
+
+const xr_names xr_word_sets[XR_WORD_SET_COUNT] = {
+    [XR_WORDS_COLOR_SPACE] = NAMES("color_space", "gamma", "linear"),
+    [XR_WORDS_PIPELINE] = NAMES("pipeline", "builtin", "urp"),
+    [XR_WORDS_TYPE] = NAMES("type", "directional", "point"),
+    [XR_WORDS_FILTER] = NAMES("filter", "point", "bilinear", "trilinear"),
+    [XR_WORDS_WRAP] = NAMES("wrap", "repeat", "clamp", "mirror"),
+    [XR_WORDS_EASE] = NAMES("ease", "linear", "smooth", "step"),
+    [XR_WORDS_CLEAR] = NAMES("clear", "color", "depth", "none", "sky"),
+    [XR_WORDS_DEPTH_TEXTURE] = NAMES("depth_texture", "auto", "prepass", "copy", "none"),
+    [XR_WORDS_AFTER] = NAMES("after", "clear", "opaque", "sky", "transparent"),
+    [XR_WORDS_QUEUES] = NAMES("queues", "all", "opaque", "transparent"),
+};
+
+const xr_json *xr_check_keys(xr_task *task, const xr_json *object, xr_key_set keys)
+{
+    if (object) {
+        const xr_names *set = &xr_key_sets[keys];
+        xr_json_check_keys(task, object, set->title, set->names, set->count);
+    }
+    return object;
+}
+
+size_t xr_read_word(xr_task *task, const xr_json *object, xr_word_set words, size_t fallback)
+{
+    const xr_names *set = &xr_word_sets[words];
+    const xr_json *word = xr_json_get(object, set->title);
+    return word ? xr_json_choice(task, word, set->title, set->names, set->count) : fallback;
+}

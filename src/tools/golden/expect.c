@@ -1,0 +1,251 @@
+/* Holds a frame to its scene's "expect". */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/map.h"
+#include "tools/golden/run.h"
+#include "unity/pipeline/frame.h"
+
+typedef XR_LIST(const xr_step *) step_list;
+typedef XR_LIST(const xr_draw_item *) entry_list;
+
+typedef struct judge {
+    xr_task *task;
+    xr_test *test;
+    xrast_scene *scene;
+    const xrast_target *target;
+} judge;
+
+static void note_failure(const judge *state, const xr_expectation *expectation, const char *fact)
+{
+    const char *description = expectation->description;
+    xr_test_note(state->test, XRAST_TEST_FAILED,
+                 xr_format(state->task, "%s:%u: expectation failed: %s%s%s", expectation->place.source->path,
+                           xr_place_line(expectation->place), description ? description : "",
+                           description ? ": " : "", fact));
+}
+
+/* Pixels. */
+
+static const char *color_text(xr_task *task, const uint8_t *color, uint32_t channels)
+{
+    return channels == 3 ? xr_format(task, "(%d, %d, %d)", color[0], color[1], color[2])
+                         : xr_format(task, "(%d, %d, %d, %d)", color[0], color[1], color[2], color[3]);
+}
+
+static void note_wrong_value(const judge *state, const xr_expectation *expectation, xr_plane plane,
+                             const char *actual, const char *expected)
+{
+    const bool tolerant = expectation->tolerance && plane != XR_PLANE_STENCIL;
+    note_failure(state, expectation,
+                 xr_format(state->task, "the %s at (%d, %d) is %s, not %s%s", xr_plane_names[plane],
+                           expectation->x, expectation->y, actual,
+                           tolerant ? xr_format(state->task, "within %u of ", expectation->tolerance) : "",
+                           expected));
+}
+
+static void judge_number(const judge *state, const xr_expectation *expectation, xr_plane plane,
+                         uint32_t actual, uint32_t expected)
+{
+    const uint32_t error = actual > expected ? actual - expected : expected - actual;
+    if (expectation->buffers >> plane & 1 && error > (plane == XR_PLANE_DEPTH ? expectation->tolerance : 0)) {
+        note_wrong_value(state, expectation, plane, xr_format(state->task, "%u", actual),
+                         xr_format(state->task, "%u", expected));
+    }
+}
+
+static void judge_pixel(const judge *state, const xr_expectation *expectation)
+{
+    const xrast_pixel actual = xrast_target_pixel(state->target, expectation->x, expectation->y);
+    const xrast_pixel *expected = &expectation->pixel;
+    const uint32_t channels = expectation->buffers & XRAST_BUFFER_COLOR ? expectation->channels : 0;
+    bool off = false;
+    for (uint32_t i = 0; i < channels; i++) {
+        off |= (uint32_t)abs(actual.color[i] - expected->color[i]) > expectation->tolerance;
+    }
+    if (off) {
+        note_wrong_value(state, expectation, XR_PLANE_COLOR, color_text(state->task, actual.color, channels),
+                         color_text(state->task, expected->color, channels));
+    }
+    judge_number(state, expectation, XR_PLANE_DEPTH, actual.depth, expected->depth);
+    judge_number(state, expectation, XR_PLANE_STENCIL, actual.stencil, expected->stencil);
+}
+
+/* Counts. */
+
+/* The list of that name, made if it is new. */
+static void *list_named(xr_task *task, xr_map *lists, const char *name, size_t size)
+{
+    if (!xr_map_get_name(lists, name)) {
+        xr_map_put_name(task, lists, name, xr_alloc(task, 1, size));
+    }
+    return xr_map_get_name(lists, name);
+}
+
+static bool is_counted(const xr_render_pass *render_pass)
+{
+    return render_pass->role == XRAST_ROLE_OBJECT || render_pass->role == XRAST_ROLE_REDRAW;
+}
+
+static xr_map draws_by_object(xr_task *task, const xr_frame *frame)
+{
+    xr_map objects = {0};
+    for (size_t i = 0; i < frame->draws.count; i++) {
+        const xr_step *step = &frame->steps.items[frame->draws.items[i]];
+        if (is_counted(step->draw.render_pass)) {
+            step_list *list = list_named(task, &objects, step->draw.entry->part->object->name, sizeof *list);
+            XR_PUSH(task, *list, step);
+        }
+    }
+    return objects;
+}
+
+static bool is_meant(const xr_expectation *expectation, const xr_shading *shading)
+{
+    return !expectation->pass || xr_pass_is_named(shading->pass, shading->pass_index, expectation->pass);
+}
+
+static const char *range_text(xr_task *task, const xr_expectation *expectation)
+{
+    if (expectation->least == expectation->most) {
+        return xr_format(task, "%" PRIu64, expectation->least);
+    }
+    return expectation->most == UINT64_MAX
+               ? xr_format(task, "at least %" PRIu64, expectation->least)
+               : xr_format(task, "from %" PRIu64 " to %" PRIu64, expectation->least, expectation->most);
+}
+
+static void judge_count(const judge *state, const xr_expectation *expectation, const step_list *draws)
+{
+    xr_task *task = state->task;
+    const xr_frame *frame = state->scene->frame;
+    uint64_t written = 0;
+    for (size_t i = 0; draws && i < draws->count; i++) {
+        const xr_step *step = draws->items[i];
+        if (is_meant(expectation, step->draw.shading) &&
+            (!expectation->camera || expectation->camera == step->camera)) {
+            written += frame->stats.items[step->number - 1].fragments_written;
+        }
+    }
+    if (written < expectation->least || written > expectation->most) {
+        note_failure(state, expectation,
+                     xr_format(task, "\"%s\"%s wrote %" PRIu64 " pixels, not %s", expectation->object,
+                               expectation->pass ? xr_format(task, " pass %s", expectation->pass) : "",
+                               written, range_text(task, expectation)));
+    }
+}
+
+/* A count of a pass that does not exist would be 0 for ever, and prove nothing. */
+
+static xr_map entries_by_object(xr_task *task, const xrast_scene *scene)
+{
+    xr_map objects = {0};
+    for (size_t i = 0; i < scene->parts.count; i++) {
+        list_named(task, &objects, scene->parts.items[i].object->name, sizeof(entry_list));
+    }
+    for (const xr_camera *camera = scene->cameras.items; camera < scene->cameras.items + scene->cameras.count;
+         camera++) {
+        for (size_t i = 0; i < camera->render_passes.count; i++) {
+            const xr_render_pass *render_pass = camera->render_passes.items[i];
+            for (size_t entry = 0; is_counted(render_pass) && entry < render_pass->entries.count; entry++) {
+                entry_list *list = list_named(
+                    task, &objects, render_pass->entries.items[entry].part->object->name, sizeof *list);
+                XR_PUSH(task, *list, &render_pass->entries.items[entry]);
+            }
+        }
+    }
+    return objects;
+}
+
+static void require_pass(xr_task *task, const xr_expectation *expectation, const entry_list *entries)
+{
+    if (!entries) {
+        xr_fail(task, expectation->place, "unknown-pass", "\"%s\" has no mesh, so it has no pass to count",
+                expectation->object);
+    }
+    for (size_t i = 0; i < entries->count; i++) {
+        const xr_pass_list *look = entries->items[i]->look;
+        for (size_t shading = 0; shading < look->shading_count; shading++) {
+            if (is_meant(expectation, &look->shadings[shading])) {
+                return;
+            }
+        }
+    }
+    if (expectation->pass) {
+        xr_fail(task, expectation->place, "unknown-pass",
+                "no camera draws \"%s\" with a pass \"%s\"; render --stats lists the passes",
+                expectation->object, expectation->pass);
+    }
+}
+
+/* Frames. */
+
+typedef struct timed {
+    const xr_expectation *expectation;
+    double time;
+    bool last; /* It is for the time that the caller wants to be left with. */
+} timed;
+
+static int by_time(const void *first, const void *second)
+{
+    const timed *a = first;
+    const timed *b = second;
+    if (a->last != b->last) {
+        return a->last - b->last;
+    }
+    if (a->time != b->time) {
+        return a->time < b->time ? -1 : 1;
+    }
+    return (a->expectation > b->expectation) - (a->expectation < b->expectation);
+}
+
+static timed *order_by_time(xr_task *task, const xrast_scene *scene, double last_time)
+{
+    const xr_map entries = entries_by_object(task, scene);
+    timed *order = XR_NEW_ARRAY(task, timed, scene->expectations.count);
+    for (size_t i = 0; i < scene->expectations.count; i++) {
+        const xr_expectation *expectation = &scene->expectations.items[i];
+        const double time = expectation->has_time ? expectation->time : last_time;
+        order[i] = (timed){expectation, time, time == last_time};
+        if (expectation->kind == XR_EXPECT_WRITTEN) {
+            require_pass(task, expectation, xr_map_get_name(&entries, expectation->object));
+        }
+    }
+    qsort(order, scene->expectations.count, sizeof *order, by_time);
+    return order;
+}
+
+static void draw(xr_task *task, xrast_scene *scene, xrast_context *context, xrast_target *target,
+                 const xrast_render_desc *render)
+{
+    if (!xrast_scene_render(scene, context, target, render, task->diagnostics)) {
+        xr_abandon(task);
+    }
+}
+
+void xr_test_expectations(xr_task *task, xr_test *test, xrast_scene *scene, xrast_context *context,
+                          xrast_target *target, xrast_render_desc render)
+{
+    const judge state = {task, test, scene, target};
+    const size_t count = scene->expectations.count;
+    const timed *order = count ? order_by_time(task, scene, render.time) : NULL;
+    for (size_t i = 0; i < count;) {
+        const xrast_render_desc event = {order[i].time, render.last_draw, .stats = true};
+        draw(task, scene, context, target, &event);
+        xr_task scratch = xr_task_scratch(task);
+        const xr_map draws = draws_by_object(&scratch, scene->frame);
+        for (; i < count && order[i].time == event.time; i++) {
+            const xr_expectation *expectation = order[i].expectation;
+            if (expectation->kind == XR_EXPECT_PIXEL) {
+                judge_pixel(&state, expectation);
+            } else {
+                judge_count(&state, expectation, xr_map_get_name(&draws, expectation->object));
+            }
+        }
+        xr_arena_destroy(scratch.arena);
+    }
+    if (count == 0 || !order[count - 1].last) {
+        draw(task, scene, context, target, &render);
+    }
+}

@@ -1,0 +1,154 @@
+/* A run as text for people, as TAP and as JUnit XML. */
+#include <string.h>
+
+#include "tools/golden/run.h"
+
+enum { STATUS_COUNT = XRAST_TEST_ERROR + 1 };
+
+typedef struct writer {
+    xr_task *task;
+    const xrast_test_run *run;
+    size_t counts[STATUS_COUNT];
+    xr_text text;
+} writer;
+
+void xr_text_add_printable(xr_task *task, xr_text *text, const char *string)
+{
+    const size_t start = text->count;
+    xr_text_add(task, text, string);
+    for (char *at = text->items + start; *at; at++) {
+        *at = (uint8_t)*at < ' ' || *at == '\x7F' ? '?' : *at;
+    }
+}
+
+static void add(writer *out, const char *string)
+{
+    xr_text_add(out->task, &out->text, string);
+}
+
+static void add_line(writer *out, const char *prefix, const char *users_text)
+{
+    add(out, prefix);
+    xr_text_add_printable(out->task, &out->text, users_text);
+    add(out, "\n");
+}
+
+static void add_indented(writer *out, const char *prefix, const char *lines)
+{
+    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
+        add(out, prefix);
+        xr_text_add_bytes(out->task, &out->text, lines, (size_t)(end + 1 - lines));
+    }
+}
+
+static void add_leftovers(writer *out, const char *prefix)
+{
+    for (size_t i = 0; i < out->run->orphans.count; i++) {
+        add_line(out, prefix,
+                 xr_format(out->task, "orphan  %s has no scene; delete it if the scene is gone for good",
+                           out->run->orphans.items[i]));
+    }
+    if (out->run->page) {
+        add_line(out, prefix, xr_format(out->task, "see the changes in %s", out->run->page));
+    }
+}
+
+static void write_text(writer *out)
+{
+    static const char *const labels[STATUS_COUNT] = {"skipped ", "ok      ", "updated ", "FAILED  ",
+                                                     "ERROR   "};
+    const xrast_test_result *result = NULL;
+    for (size_t i = 0; (result = xrast_test_run_result(out->run, i)); i++) {
+        add_line(out, labels[result->status], result->name);
+        add_indented(out, "        ", result->status == XRAST_TEST_ERROR ? "" : result->details);
+    }
+    add_leftovers(out, "");
+    xr_text_format(out->task, &out->text, "%zu passed", out->counts[XRAST_TEST_PASSED]);
+    for (xrast_test_status status = 0; status < (xrast_test_status)STATUS_COUNT; status++) {
+        if (status != XRAST_TEST_PASSED && out->counts[status] > 0) {
+            xr_text_format(out->task, &out->text, ", %zu %s", out->counts[status],
+                           status == XRAST_TEST_ERROR ? "with errors" : xrast_test_status_name(status));
+        }
+    }
+    add(out, "\n");
+}
+
+/* A bare # would start a directive, and could turn a failure into a "TODO". */
+static const char *tap_description(xr_task *task, const char *name)
+{
+    xr_text escaped = {0};
+    xr_text_add(task, &escaped, "");
+    for (; *name; name++) {
+        xr_text_format(task, &escaped, "%s%c", *name == '#' || *name == '\\' ? "\\" : "", *name);
+    }
+    return escaped.items;
+}
+
+static void write_tap(writer *out)
+{
+    xr_text_format(out->task, &out->text, "TAP version 13\n1..%zu\n", out->run->tests.count);
+    const xrast_test_result *result = NULL;
+    for (size_t i = 0; (result = xrast_test_run_result(out->run, i)); i++) {
+        add_line(out, result->status >= XRAST_TEST_FAILED ? "not ok " : "ok ",
+                 xr_format(out->task, "%zu - %s%s", i + 1, tap_description(out->task, result->name),
+                           result->status == XRAST_TEST_SKIPPED ? " # SKIP" : ""));
+        add_indented(out, "# ", result->details);
+    }
+    add_leftovers(out, "# ");
+}
+
+static void add_markup(writer *out, const char *before, const char *users_text, const char *after)
+{
+    add(out, before);
+    xr_text_add_markup(out->task, &out->text, users_text);
+    add(out, after);
+}
+
+static void write_junit_case(writer *out, const xrast_test_result *result)
+{
+    static const char *const elements[STATUS_COUNT] = {
+        [XRAST_TEST_SKIPPED] = "skipped", [XRAST_TEST_FAILED] = "failure", [XRAST_TEST_ERROR] = "error"};
+    const char *element = elements[result->status];
+    add_markup(out, "    <testcase classname=\"xrast\" name=\"", result->name, "\"");
+    if (result->scene) {
+        add_markup(out, " file=\"", result->scene, "\"");
+    }
+    if (!element) {
+        add(out, "/>\n");
+        return;
+    }
+    xr_text_format(out->task, &out->text, ">\n      <%s", element);
+    add_markup(out, " message=\"",
+               xr_string_slice(out->task, result->details, strcspn(result->details, "\n")), "\">");
+    add_markup(out, "", result->details, xr_format(out->task, "</%s>\n    </testcase>\n", element));
+}
+
+static void write_junit(writer *out)
+{
+    const char *totals =
+        xr_format(out->task, "name=\"xrast\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
+                  out->run->tests.count, out->counts[XRAST_TEST_FAILED], out->counts[XRAST_TEST_ERROR]);
+    xr_text_format(
+        out->task, &out->text,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s skipped=\"%zu\">\n",
+        totals, totals, out->counts[XRAST_TEST_SKIPPED]);
+    for (size_t i = 0; i < out->run->tests.count; i++) {
+        write_junit_case(out, &out->run->tests.items[i].result);
+    }
+    add(out, "  </testsuite>\n</testsuites>\n");
+}
+
+void xr_run_write_reports(xr_task *task, xrast_test_run *run)
+{
+    static void (*const formats[XR_COUNT(run->reports)])(writer *) = {
+        [XRAST_REPORT_TEXT] = write_text, [XRAST_REPORT_TAP] = write_tap, [XRAST_REPORT_JUNIT] = write_junit};
+    writer out = {.task = task, .run = run};
+    for (size_t i = 0; i < run->tests.count; i++) {
+        out.counts[run->tests.items[i].result.status]++;
+    }
+    for (size_t format = 0; format < XR_COUNT(formats); format++) {
+        out.text = (xr_text){0};
+        formats[format](&out);
+        run->reports[format] = out.text.items;
+    }
+}

@@ -1,0 +1,152 @@
+/* From a pass to a program. */
+#include <string.h>
+
+#include "base/text.h"
+#include "unity/shaderlab/code.h"
+#include "unity/shaderlab/library.h"
+
+static const char automatic_includes[] = "#include \"HLSLSupport.cginc\"\n"
+                                         "#include \"UnityShaderVariables.cginc\"\n";
+
+typedef struct request {
+    const xr_pass *pass;
+    const xr_variant *variant;
+    bool alpha_to_mask;
+    const xrast_program *program;
+} request;
+
+static xr_hlsl_include resolve(xr_task *task, void *context, const char *name, const xr_source *includer,
+                               xr_place place)
+{
+    const request *wanted = context;
+    return xr_shader_find_include(task, wanted->pass->shader, name, includer, place);
+}
+
+static void add_generated(xr_task *task, xr_spans *spans, const char *text, xr_place blame)
+{
+    const xr_source *source = xr_source_from_text(task, XR_BUILT_IN_FOLDER "generated", text, strlen(text));
+    XR_PUSH(task, *spans, (xr_hlsl_span){source, 0, (uint32_t)source->size, true, blame});
+}
+
+static void check_program(xr_task *task, const xr_pass *pass, const xr_pragmas *pragmas)
+{
+    if (pragmas->unsupported.text) {
+        xr_fail(task, pragmas->unsupported.place, "unsupported", "%s", pragmas->unsupported.text);
+    }
+    if (pass->kind != XR_PASS_PROGRAM || pragmas->vertex.text || pragmas->fragment.text) {
+        return;
+    }
+    if (pragmas->surface) {
+        xr_fail(
+            task, pragmas->surface->place, "syntax",
+            "a surface shader makes its own passes; move this program out of the Pass, into the SubShader");
+    }
+    xr_fail(task, pass->code->program.place, "no-entry-point",
+            "this program names no functions to run; add #pragma vertex NAME and #pragma fragment NAME");
+}
+
+/* A stage that the pass lacks comes from its fixed-function commands. */
+static xr_hlsl_word entry_point(const xr_pass *pass, xr_hlsl_word named, const char *surface,
+                                const char *fixed)
+{
+    if (pass->kind == XR_PASS_SURFACE) {
+        return (xr_hlsl_word){surface, pass->place};
+    }
+    return named.text ? named : (xr_hlsl_word){fixed, pass->place};
+}
+
+static xr_spans gather_text(xr_task *task, const xr_pass *pass, const xr_pragmas *pragmas)
+{
+    const bool is_surface = pass->kind == XR_PASS_SURFACE;
+    const bool is_complete = is_surface || (pragmas->vertex.text && pragmas->fragment.text);
+    xr_spans spans = {0};
+    if (pass->code->program.language == XR_LAB_CG || is_surface || !is_complete) {
+        add_generated(task, &spans, automatic_includes, pass->place);
+    }
+    if (pass->kind != XR_PASS_FIXED_FUNCTION) {
+        xr_pass_add_spans(task, pass, &spans);
+    }
+    if (!is_complete) {
+        add_generated(task, &spans, xr_fixed_function_write(task, &pass->code->fixed, pass->shader),
+                      pass->place);
+    }
+    return spans;
+}
+
+static xr_hlsl_unit *parse(xr_task *task, request *wanted, const xr_defines *defines)
+{
+    const xr_pass *pass = wanted->pass;
+    const xr_pragmas *pragmas = xr_pass_pragmas(task, pass);
+    const xr_spans spans = gather_text(task, pass, pragmas);
+    xr_hlsl_input input = {.spans = spans.items,
+                           .span_count = spans.count,
+                           .defines = defines->items,
+                           .define_count = defines->count,
+                           .resolve = resolve,
+                           .resolver_context = wanted,
+                           .alpha_to_mask = wanted->alpha_to_mask,
+                           .spares_uncalled = true};
+    if (pass->kind == XR_PASS_SURFACE) {
+        xr_surface_wrap(task, pragmas->surface, &input);
+    }
+    return xr_hlsl_parse(task, &input);
+}
+
+static void release_program(void *program)
+{
+    xrast_program_destroy(program);
+}
+
+/* The stages share one reading of the text, unless it tells them apart. */
+static xrast_program *compile(xr_task *task, request *wanted, xr_defines defines)
+{
+    const xr_pass *pass = wanted->pass;
+    const xr_pragmas *pragmas = xr_pass_pragmas(task, pass);
+    check_program(task, pass, pragmas);
+    XR_PUSH(task, defines, (xrast_define){XR_STAGE_MACROS "VERTEX", "1"});
+    xr_hlsl_unit *vertex = parse(task, wanted, &defines);
+    defines.items[defines.count - 1].name = XR_STAGE_MACROS "FRAGMENT";
+    xr_hlsl_unit *fragment = pragmas->tests_stage ? parse(task, wanted, &defines) : vertex;
+    xrast_program *program = xr_hlsl_lower(
+        (xr_hlsl_stage){vertex, entry_point(pass, pragmas->vertex, XR_SURFACE_VERTEX_ENTRY, XR_FIXED_VERTEX)},
+        (xr_hlsl_stage){fragment,
+                        entry_point(pass, pragmas->fragment, XR_SURFACE_FRAGMENT_ENTRY, XR_FIXED_FRAGMENT)});
+    xr_task lasting = xr_library_task(task, pass->shader->library);
+    xr_defer(&lasting, release_program, program);
+    xr_library_spend(task, pass->shader->library,
+                     xr_hlsl_work(fragment) + (vertex == fragment ? 0 : xr_hlsl_work(vertex)), pass->place);
+    return program;
+}
+
+static void find_or_compile(xr_task *task, void *data)
+{
+    request *wanted = data;
+    xr_pass_code *code = wanted->pass->code;
+    const xr_defines defines = xr_variant_defines(task, wanted->pass, wanted->variant);
+    xr_text key = {0};
+    xr_text_add(task, &key, wanted->alpha_to_mask ? "AlphaToMask: " : "");
+    for (size_t i = 0; i < defines.count; i++) {
+        xr_text_format(task, &key, "%s=%s ", defines.items[i].name, defines.items[i].value);
+    }
+    wanted->program = xr_map_get_name(&code->programs, key.items);
+    if (!wanted->program) {
+        xr_task lasting = xr_library_task(task, wanted->pass->shader->library);
+        xrast_program *program = compile(task, wanted, defines);
+        xr_map_put_name(&lasting, &code->programs, xr_string_copy(&lasting, key.items), program);
+        wanted->program = program;
+    }
+}
+
+const xrast_program *xr_pass_program(xr_task *task, const xr_pass *pass, const xr_variant *variant)
+{
+    const xr_pass_state *state = variant->state ? variant->state : &pass->state;
+    const bool alpha_to_mask = xr_state_number(task, state, XR_STATE_ALPHA_TO_MASK, variant->properties) >= 1;
+    request wanted = {pass, variant, alpha_to_mask, NULL};
+    xr_arena *arena = xr_arena_create(task->diagnostics);
+    const bool succeeded = xr_task_run(arena, task->diagnostics, find_or_compile, &wanted);
+    xr_arena_destroy(arena);
+    if (!succeeded) {
+        xr_abandon(task);
+    }
+    return wanted.program;
+}

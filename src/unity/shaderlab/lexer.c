@@ -1,0 +1,444 @@
+#include "unity/shaderlab/lexer.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "base/ascii.h"
+#include "base/text.h"
+#include "unity/shaderlab/bounds.h"
+
+static const char urp_package[] = "com.unity.render-pipelines.universal";
+
+typedef struct block_words {
+    const char *program, *include, *end;
+} block_words;
+
+static const block_words languages[] = {
+    [XR_LAB_CG] = {"CGPROGRAM", "CGINCLUDE", "ENDCG"},
+    [XR_LAB_HLSL] = {"HLSLPROGRAM", "HLSLINCLUDE", "ENDHLSL"},
+    [XR_LAB_GLSL] = {"GLSLPROGRAM", "GLSLINCLUDE", "ENDGLSL"},
+};
+
+static char upper_case(char c)
+{
+    return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c);
+}
+
+static bool is_word_character(char c)
+{
+    return xr_is_digit(c) || c == '_' || (upper_case(c) >= 'A' && upper_case(c) <= 'Z');
+}
+
+char *xr_lab_upper_case(xr_task *task, const char *text)
+{
+    char *copy = xr_string_copy(task, text);
+    for (char *at = copy; *at; at++) {
+        *at = upper_case(*at);
+    }
+    return copy;
+}
+
+char *xr_lab_trim(xr_task *task, const char *text, size_t length)
+{
+    size_t begin = 0, end = 0;
+    for (size_t at = 0; at < length;) {
+        const size_t blank = xr_blank_length(text + at);
+        if (!blank) {
+            begin = end ? begin : at;
+            end = at + 1;
+        }
+        at += blank ? blank : 1;
+    }
+    return xr_string_slice(task, text + begin, end - begin);
+}
+
+static const char *cursor(const xr_lab_lexer *lexer)
+{
+    return lexer->source->text + lexer->offset;
+}
+
+static xr_place here(const xr_lab_lexer *lexer)
+{
+    return (xr_place){lexer->source, lexer->offset};
+}
+
+static bool at_end(const xr_lab_lexer *lexer)
+{
+    return lexer->offset >= lexer->source->size;
+}
+
+static uint32_t word_length(const char *text)
+{
+    uint32_t length = 0;
+    while (is_word_character(text[length])) {
+        length++;
+    }
+    return length;
+}
+
+static bool spells(const char *text, uint32_t length, const char *capitals)
+{
+    for (uint32_t i = 0; i < length; i++) {
+        if (upper_case(text[i]) != capitals[i]) {
+            return false;
+        }
+    }
+    return capitals[length] == '\0';
+}
+
+/* Errors. */
+
+/* The whole number that a line (from 0) starts with, or -1. */
+static long leading_number(const xr_source *source, size_t line)
+{
+    const char *at = source->text + source->line_starts[line];
+    long number = -1;
+    for (size_t blank; (blank = xr_blank_length(at));) {
+        at += blank;
+    }
+    for (; xr_is_digit(*at) && number < XR_MAX_SHADER_BYTES; at++) {
+        number = (number < 0 ? 0 : number * 10) + (*at - '0');
+    }
+    return number;
+}
+
+/* Pages often put an empty line after each line, or the numbers on lines of their own. */
+static void refuse_line_numbers(const xr_lab_lexer *lexer, xr_place place)
+{
+    enum { LINES_AHEAD = 4 };
+    const size_t line = xr_place_line(place) - 1;
+    const long number = leading_number(lexer->source, line);
+    for (size_t later = line + 1; later <= line + LINES_AHEAD && later < lexer->source->line_count; later++) {
+        if (number >= 0 && leading_number(lexer->source, later) == number + 1) {
+            xr_fail(lexer->task, place, "pasted-line-numbers",
+                    "these lines start with line numbers, as if pasted from a web page; remove the numbers");
+        }
+    }
+}
+
+void xr_lab_fail_expected(const xr_lab_lexer *lexer, const char *wanted)
+{
+    const xr_lab_token *token = &lexer->token;
+    refuse_line_numbers(lexer, token->place);
+    if (token->kind == XR_LAB_END) {
+        xr_fail(lexer->task, token->place, "syntax", "expected %s, but the text ends here", wanted);
+    }
+    xr_fail(lexer->task, token->place, "syntax", "expected %s, but found %s'%.80s'", wanted,
+            token->kind == XR_LAB_STRING ? "the string " : "", token->text);
+}
+
+void xr_lab_fail_unknown(const xr_lab_lexer *lexer, const char *wanted, const char *const *known,
+                         size_t count, size_t stride)
+{
+    const xr_lab_token *token = &lexer->token;
+    if (token->kind != XR_LAB_WORD) {
+        xr_lab_fail_expected(lexer, wanted);
+    }
+    refuse_line_numbers(lexer, token->place);
+    const char *nearest = xr_nearest_word(token->text, known, count, stride);
+    xr_fail(lexer->task, token->place, "unknown-word", "'%.80s' is not %s%s", token->text, wanted,
+            nearest ? xr_format(lexer->task, "; did you mean '%s'?", nearest) : "");
+}
+
+void xr_lab_check_room(const xr_lab_lexer *lexer, size_t count, size_t limit, const char *things)
+{
+    if (count >= limit) {
+        xr_fail(lexer->task, lexer->token.place, "limit", "more than %zu %s", limit, things);
+    }
+}
+
+static _Noreturn void fail_character(const xr_lab_lexer *lexer)
+{
+    const char *text = cursor(lexer);
+    refuse_line_numbers(lexer, here(lexer));
+    if (strncmp(text, "\u201C", 3) == 0 || strncmp(text, "\u201D", 3) == 0) {
+        xr_fail(lexer->task, here(lexer), "syntax", "a curly quotation mark; write a straight one (\")");
+    }
+    if (*text == '#') {
+        xr_fail(lexer->task, here(lexer), "syntax", "a # directive must stand between CGPROGRAM and ENDCG");
+    }
+    if (*text == '&') {
+        xr_fail(lexer->task, here(lexer), "syntax",
+                "'&' has no meaning in ShaderLab; if this is an HTML entity, write the character itself");
+    }
+    xr_fail(lexer->task, here(lexer), "syntax",
+            "this character (byte 0x%02X) may stand only in a comment or a string", (unsigned char)*text);
+}
+
+/* Scanning. */
+
+static void skip_line(xr_lab_lexer *lexer)
+{
+    while (!at_end(lexer) && !xr_is_line_end(*cursor(lexer))) {
+        lexer->offset++;
+    }
+}
+
+static bool skip_comment(xr_lab_lexer *lexer)
+{
+    const char *text = cursor(lexer);
+    if (text[0] != '/' || (text[1] != '/' && text[1] != '*')) {
+        return false;
+    }
+    if (text[1] == '/') {
+        skip_line(lexer);
+        return true;
+    }
+    const char *end = memmem(text + 2, lexer->source->size - lexer->offset - 2, "*/", 2);
+    if (!end) {
+        xr_fail(lexer->task, here(lexer), "syntax", "this comment has no closing */");
+    }
+    lexer->offset += (uint32_t)(end + 2 - text);
+    return true;
+}
+
+/* Unity's upgrader leaves #warning lines in old files. */
+static void skip_space(xr_lab_lexer *lexer)
+{
+    static const char warning[] = "#warning";
+    while (!at_end(lexer)) {
+        const size_t blank = xr_is_line_end(*cursor(lexer)) ? 1 : xr_blank_length(cursor(lexer));
+        if (blank) {
+            lexer->offset += (uint32_t)blank;
+        } else if (strncmp(cursor(lexer), warning, sizeof warning - 1) == 0) {
+            skip_line(lexer);
+        } else if (!skip_comment(lexer)) {
+            return;
+        }
+    }
+}
+
+/* The bytes between an opening quote and the closing one, or the end of the line. */
+static uint32_t string_length(const char *quote)
+{
+    return (uint32_t)strcspn(quote + 1, "\"\r\n");
+}
+
+static void skip_code_string(xr_lab_lexer *lexer)
+{
+    const char *text = cursor(lexer);
+    const uint32_t length = string_length(text);
+    lexer->includes_urp |= memmem(text + 1, length, urp_package, sizeof urp_package - 1) != NULL;
+    lexer->offset += length + (text[length + 1] == '"' ? 2 : 1);
+}
+
+/* Reads up to the closing word, which does not count inside a comment or a string. */
+static xr_lab_block scan_block(xr_lab_lexer *lexer, xr_lab_language language)
+{
+    xr_lab_block block = {language, lexer->token.place, lexer->offset, 0};
+    for (bool reopened = false; !at_end(lexer) && !reopened;) {
+        const char *text = cursor(lexer);
+        const uint32_t length = word_length(text);
+        if (*text == '"') {
+            skip_code_string(lexer);
+        } else if (!skip_comment(lexer)) {
+            block.end = lexer->offset;
+            lexer->offset += length ? length : 1;
+        }
+        for (size_t i = 0; length && i < XR_COUNT(languages); i++) {
+            if (spells(text, length, languages[i].end)) {
+                return block;
+            }
+            reopened |= spells(text, length, languages[i].program);
+        }
+    }
+    xr_fail(lexer->task, block.place, "syntax", "this %s has no %s", lexer->token.text,
+            languages[language].end);
+}
+
+/* Returns whether the word opened an include block, which yields no token. */
+static bool scan_any_block(xr_lab_lexer *lexer)
+{
+    for (size_t i = 0; i < XR_COUNT(languages); i++) {
+        if (xr_equal_ignoring_case(lexer->token.text, languages[i].program)) {
+            lexer->token.kind = XR_LAB_PROGRAM;
+            lexer->token.program = scan_block(lexer, (xr_lab_language)i);
+        } else if (xr_equal_ignoring_case(lexer->token.text, languages[i].include)) {
+            xr_lab_check_room(lexer, lexer->includes.count, XR_MAX_INCLUDE_BLOCKS, "include blocks");
+            const xr_lab_block block = scan_block(lexer, (xr_lab_language)i);
+            XR_PUSH(lexer->task, lexer->includes, block);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void take(xr_lab_lexer *lexer, xr_lab_token_kind kind, uint32_t length)
+{
+    lexer->token.kind = kind;
+    lexer->token.text = xr_string_slice(lexer->task, cursor(lexer), length);
+    lexer->offset += length;
+}
+
+static void scan_string(xr_lab_lexer *lexer)
+{
+    const uint32_t length = string_length(cursor(lexer));
+    if (cursor(lexer)[length + 1] != '"') {
+        xr_fail(lexer->task, here(lexer), "syntax", "this string has no closing quote on its line");
+    }
+    lexer->offset++;
+    take(lexer, XR_LAB_STRING, length);
+    lexer->offset++;
+}
+
+/* "0.5f" is a number, and "2D" is a word. */
+static bool scan_number(xr_lab_lexer *lexer)
+{
+    const char *text = cursor(lexer);
+    double value = 0;
+    uint32_t length = xr_is_digit(*text) || *text == '.' ? (uint32_t)xr_parse_number(text, &value) : 0;
+    if (length && upper_case(text[length]) == 'F') {
+        length++;
+    }
+    if (!length || is_word_character(text[length])) {
+        return false;
+    }
+    lexer->token.number = (float)(value < FLT_MAX ? value : FLT_MAX);
+    take(lexer, XR_LAB_NUMBER, length);
+    return true;
+}
+
+static const char *find_symbol(char c)
+{
+    static const char symbols[][2] = {"{", "}", "(", ")", "[", "]", ",", "=", "+", "-", "*", ":", ";", "|"};
+    for (size_t i = 0; i < XR_COUNT(symbols); i++) {
+        if (symbols[i][0] == c) {
+            return symbols[i];
+        }
+    }
+    return NULL;
+}
+
+static void scan_token(xr_lab_lexer *lexer)
+{
+    skip_space(lexer);
+    lexer->token = (xr_lab_token){.kind = XR_LAB_END, .place = here(lexer), .text = ""};
+    if (at_end(lexer) || scan_number(lexer)) {
+        return;
+    }
+    const char *text = cursor(lexer);
+    const char *symbol = find_symbol(*text);
+    if (symbol) {
+        lexer->token.kind = XR_LAB_SYMBOL;
+        lexer->token.text = symbol;
+        lexer->offset++;
+    } else if (*text == '"') {
+        scan_string(lexer);
+    } else if (is_word_character(*text)) {
+        take(lexer, XR_LAB_WORD, word_length(text));
+    } else {
+        fail_character(lexer);
+    }
+}
+
+xr_lab_token xr_lab_next(xr_lab_lexer *lexer)
+{
+    const xr_lab_token token = lexer->token;
+    do {
+        scan_token(lexer);
+    } while (lexer->token.kind == XR_LAB_WORD && scan_any_block(lexer));
+    return token;
+}
+
+xr_lab_lexer xr_lab_start(xr_task *task, const xr_source *source)
+{
+    xr_lab_lexer lexer = {.task = task, .source = source};
+    xr_lab_next(&lexer);
+    return lexer;
+}
+
+/* Reading. */
+
+bool xr_lab_at(const xr_lab_lexer *lexer, const char *text)
+{
+    return lexer->token.kind != XR_LAB_STRING && xr_equal_ignoring_case(lexer->token.text, text);
+}
+
+bool xr_lab_accept(xr_lab_lexer *lexer, const char *text)
+{
+    const bool found = xr_lab_at(lexer, text);
+    if (found) {
+        xr_lab_next(lexer);
+    }
+    return found;
+}
+
+void xr_lab_expect(xr_lab_lexer *lexer, const char *text)
+{
+    if (!xr_lab_accept(lexer, text)) {
+        xr_lab_fail_expected(lexer, xr_format(lexer->task, "'%s'", text));
+    }
+}
+
+const char *xr_lab_expect_kind(xr_lab_lexer *lexer, xr_lab_token_kind kind, const char *wanted)
+{
+    if (lexer->token.kind != kind) {
+        xr_lab_fail_expected(lexer, wanted);
+    }
+    return xr_lab_next(lexer).text;
+}
+
+const char *xr_lab_name(xr_lab_lexer *lexer, const char *wanted)
+{
+    return xr_lab_expect_kind(lexer, lexer->token.kind == XR_LAB_WORD ? XR_LAB_WORD : XR_LAB_STRING, wanted);
+}
+
+bool xr_lab_at_number(const xr_lab_lexer *lexer)
+{
+    return lexer->token.kind == XR_LAB_NUMBER || xr_lab_at(lexer, "-") || xr_lab_at(lexer, "+");
+}
+
+float xr_lab_number(xr_lab_lexer *lexer)
+{
+    const bool negative = xr_lab_accept(lexer, "-");
+    if (!negative) {
+        xr_lab_accept(lexer, "+");
+    }
+    const float number = lexer->token.number;
+    xr_lab_expect_kind(lexer, XR_LAB_NUMBER, "a number");
+    return negative ? -number : number;
+}
+
+xr_place xr_lab_open(xr_lab_lexer *lexer)
+{
+    const xr_place opener = lexer->token.place;
+    xr_lab_expect(lexer, "{");
+    return opener;
+}
+
+bool xr_lab_inside(xr_lab_lexer *lexer, xr_place opener)
+{
+    while (xr_lab_accept(lexer, ";") || xr_lab_accept(lexer, ",")) {
+    }
+    if (lexer->token.kind == XR_LAB_END) {
+        xr_fail(lexer->task, opener, "syntax", "this '{' is never closed");
+    }
+    return !xr_lab_accept(lexer, "}");
+}
+
+void xr_lab_skip_braces(xr_lab_lexer *lexer)
+{
+    const xr_place opener = xr_lab_open(lexer);
+    while (xr_lab_inside(lexer, opener)) {
+        xr_lab_next(lexer);
+    }
+}
+
+/* A "]" between parentheses is part of an argument. */
+char *xr_lab_bracketed_text(xr_lab_lexer *lexer)
+{
+    const char *text = cursor(lexer);
+    size_t length = 0;
+    for (size_t depth = 0; text[length] && !xr_is_line_end(text[length]) && (depth || text[length] != ']');
+         length++) {
+        depth += text[length] == '(';
+        depth -= depth && text[length] == ')';
+    }
+    if (text[length] != ']') {
+        xr_fail(lexer->task, lexer->token.place, "syntax",
+                "this '[' has no ']' on its line, or a '(' in it has no ')'");
+    }
+    lexer->offset += (uint32_t)length + 1;
+    xr_lab_next(lexer);
+    return xr_string_slice(lexer->task, text, length);
+}

@@ -1,0 +1,205 @@
+/* Reading a program's #pragma lines. */
+#include <string.h>
+
+#include "base/text.h"
+#include "unity/shaderlab/code.h"
+#include "unity/shaderlab/library.h"
+
+static const char default_target[] = "25";
+
+typedef struct reader {
+    xr_task *lasting;
+    const xr_shader *shader;
+    xr_pragmas *pragmas;
+} reader;
+
+static void add_span(xr_task *task, xr_spans *spans, const xr_lab_block *block)
+{
+    XR_PUSH(task, *spans,
+            (xr_hlsl_span){.source = block->place.source, .begin = block->begin, .end = block->end});
+}
+
+void xr_pass_add_spans(xr_task *task, const xr_pass *pass, xr_spans *spans)
+{
+    const xr_pass_code *code = pass->code;
+    for (size_t i = 0; i < code->includes->count; i++) {
+        if (code->includes->items[i].language == code->program.language) {
+            add_span(task, spans, &code->includes->items[i]);
+        }
+    }
+    add_span(task, spans, &code->program);
+}
+
+static void refuse(xr_pragmas *pragmas, xr_place place, const char *what)
+{
+    if (!pragmas->unsupported.text) {
+        pragmas->unsupported = (xr_hlsl_word){what, place};
+    }
+}
+
+/* The built-in files hold no pragma that matters here, so they are left unread. */
+static xr_hlsl_include resolve_users_files(xr_task *task, void *context, const char *name,
+                                           const xr_source *includer, xr_place place)
+{
+    const reader *reading = context;
+    if (strstr(name, "com.unity.render-pipelines.high-definition")) {
+        refuse(reading->pragmas, place, XR_HDRP_REFUSAL);
+        return (xr_hlsl_include){0};
+    }
+    const xr_hlsl_include found = xr_shader_find_include(task, reading->shader, name, includer, place);
+    return found.built_in ? (xr_hlsl_include){0} : found;
+}
+
+/* People end these lines with a semicolon, and Unity lets them. */
+static xr_hlsl_word keep_word(const reader *reading, xr_hlsl_word word)
+{
+    return (xr_hlsl_word){xr_string_slice(reading->lasting, word.text, strcspn(word.text, ";")), word.place};
+}
+
+/* Whether the pragma is `stem`, alone or with suffixes such as _local and _fragment. */
+static bool is_keyword_pragma(const char *name, const char *stem)
+{
+    static const char *const suffixes[] = {"_local", "_vertex", "_fragment"};
+    if (strncmp(name, stem, strlen(stem)) != 0) {
+        return false;
+    }
+    name += strlen(stem);
+    for (size_t i = 0; i < XR_COUNT(suffixes); i++) {
+        name += strncmp(name, suffixes[i], strlen(suffixes[i])) == 0 ? strlen(suffixes[i]) : 0;
+    }
+    return !*name;
+}
+
+static void add_keyword_set(const reader *reading, const xr_hlsl_pragma *pragma, bool starts_off)
+{
+    xr_keyword_set set = {0};
+    if (starts_off) {
+        XR_PUSH(reading->lasting, set, NULL);
+    }
+    for (size_t i = 0; i < pragma->word_count; i++) {
+        const char *name = keep_word(reading, pragma->words[i]).text;
+        XR_PUSH(reading->lasting, set, name[strspn(name, "_")] ? name : NULL);
+    }
+    XR_PUSH(reading->lasting, reading->pragmas->keyword_sets, set);
+}
+
+static void read_keywords(const reader *reading, const xr_hlsl_pragma *pragma)
+{
+    static const xr_hlsl_word fog_words[] = {
+        {.text = "FOG_LINEAR"}, {.text = "FOG_EXP"}, {.text = "FOG_EXP2"}};
+    static const xr_hlsl_pragma fog = {.words = fog_words, .word_count = XR_COUNT(fog_words)};
+    const char *name = pragma->name.text;
+    if (is_keyword_pragma(name, "multi_compile")) {
+        add_keyword_set(reading, pragma, false);
+    } else if (is_keyword_pragma(name, "shader_feature")) {
+        add_keyword_set(reading, pragma, pragma->word_count == 1);
+    } else if (is_keyword_pragma(name, "dynamic_branch")) {
+        for (size_t i = 0; i < pragma->word_count; i++) {
+            XR_PUSH(reading->lasting, reading->pragmas->branch_keywords,
+                    keep_word(reading, pragma->words[i]).text);
+        }
+    } else if (strcmp(name, "multi_compile_fog") == 0) {
+        add_keyword_set(reading, &fog, true);
+    } else if (strstr(name, "multi_compile_fwdbase") == name) {
+        reading->pragmas->expects_main_light = true;
+    }
+}
+
+static void read_surface(const reader *reading, const xr_hlsl_pragma *pragma)
+{
+    const xr_surface *surface = xr_surface_read(reading->lasting, pragma);
+    reading->pragmas->surface = surface;
+    if (surface->tessellate.text) {
+        refuse(reading->pragmas, surface->tessellate.place, "tessellation is not supported");
+    }
+}
+
+/* "3.5" makes SHADER_TARGET 35. */
+static void read_target(const reader *reading, const char *version)
+{
+    enum { HIGHEST = 9 };
+    double number = 0;
+    if (xr_parse_number(version, &number) && number > 0 && number < HIGHEST) {
+        reading->pragmas->target = xr_format(reading->lasting, "%d", (int)(number * 10 + 0.5));
+    }
+}
+
+static void read_pragma(const reader *reading, const xr_hlsl_pragma *pragma)
+{
+    xr_pragmas *pragmas = reading->pragmas;
+    const char *name = pragma->name.text;
+    if (strcmp(name, "geometry") == 0) {
+        refuse(pragmas, pragma->name.place, "geometry shaders are not supported");
+    } else if (strcmp(name, "hull") == 0 || strcmp(name, "domain") == 0) {
+        refuse(pragmas, pragma->name.place, "tessellation (hull and domain shaders) is not supported");
+    } else if (strcmp(name, "surface") == 0) {
+        read_surface(reading, pragma);
+    } else if (strcmp(name, "vertex") == 0 && pragma->word_count) {
+        pragmas->vertex = keep_word(reading, pragma->words[0]);
+    } else if (strcmp(name, "fragment") == 0 && pragma->word_count) {
+        pragmas->fragment = keep_word(reading, pragma->words[0]);
+    } else if (strcmp(name, "target") == 0 && pragma->word_count) {
+        read_target(reading, pragma->words[0].text);
+    } else {
+        read_keywords(reading, pragma);
+    }
+}
+
+static bool names_stage(const xr_source *source, size_t begin, size_t end)
+{
+    return memmem(source->text + begin, end - begin, XR_STAGE_MACROS, strlen(XR_STAGE_MACROS)) != NULL;
+}
+
+static bool tests_stage(const xr_spans *spans, const xr_hlsl_directives *directives)
+{
+    bool tests = false;
+    for (size_t i = 0; i < spans->count; i++) {
+        tests |= names_stage(spans->items[i].source, spans->items[i].begin, spans->items[i].end);
+    }
+    for (size_t i = 0; i < directives->includes.count; i++) {
+        const xr_source *source = directives->includes.items[i].source;
+        tests |= names_stage(source, 0, source->size);
+    }
+    return tests;
+}
+
+static void scan(xr_task *task, const xr_pass *pass, reader *reading)
+{
+    xr_spans spans = {0};
+    xr_defines defines = {0};
+    xr_pass_add_spans(task, pass, &spans);
+    xr_add_platform_defines(task, &defines);
+    const xr_hlsl_input input = {.spans = spans.items,
+                                 .span_count = spans.count,
+                                 .defines = defines.items,
+                                 .define_count = defines.count,
+                                 .resolve = resolve_users_files,
+                                 .resolver_context = reading};
+    const xr_hlsl_directives directives = xr_hlsl_scan(task, &input);
+    xr_library_spend(task, pass->shader->library, directives.work, pass->code->program.place);
+    reading->pragmas->tests_stage = tests_stage(&spans, &directives);
+    for (size_t i = 0; i < directives.pragmas.count; i++) {
+        read_pragma(reading, &directives.pragmas.items[i]);
+    }
+}
+
+const xr_pragmas *xr_pass_pragmas(xr_task *task, const xr_pass *pass)
+{
+    xr_pass_code *code = pass->code;
+    if (code->pragmas) {
+        return code->pragmas;
+    }
+    xr_task lasting = xr_library_task(task, pass->shader->library);
+    reader reading = {&lasting, pass->shader, XR_NEW(&lasting, xr_pragmas)};
+    reading.pragmas->target = default_target;
+    if (code->program.language == XR_LAB_GLSL) {
+        refuse(reading.pragmas, code->program.place,
+               "GLSL programs are not supported; xrast compiles HLSL and Cg");
+    } else if (code->program.place.source) {
+        xr_task scratch = xr_task_scratch(task);
+        scan(&scratch, pass, &reading);
+        xr_arena_destroy(scratch.arena);
+    }
+    code->pragmas = reading.pragmas;
+    return code->pragmas;
+}

@@ -1,0 +1,215 @@
+#include "unity/shaderlab/tags.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "unity/shaderlab/bounds.h"
+
+static const struct {
+    const char *name;
+    int32_t number;
+} queues[] = {
+    {"Background", 1000},   {"Geometry", XR_QUEUE_GEOMETRY}, {"AlphaTest", 2450},
+    {"GeometryLast", 2500}, {"Transparent", 3000},           {"Overlay", 4000},
+};
+
+static const struct {
+    const char *name;
+    xr_light_mode mode;
+} light_modes[] = {
+    {"", XR_LIGHT_MODE_NONE},
+    {"Always", XR_LIGHT_MODE_ALWAYS},
+    {"ForwardBase", XR_LIGHT_MODE_FORWARD_BASE},
+    {"ForwardAdd", XR_LIGHT_MODE_FORWARD_ADD},
+    {"Vertex", XR_LIGHT_MODE_VERTEX},
+    {"ShadowCaster", XR_LIGHT_MODE_SHADOW_CASTER},
+    {"SRPDefaultUnlit", XR_LIGHT_MODE_SRP_DEFAULT_UNLIT},
+    {"UniversalForward", XR_LIGHT_MODE_UNIVERSAL_FORWARD},
+    {"LightweightForward", XR_LIGHT_MODE_LIGHTWEIGHT_FORWARD},
+    {"UniversalForwardOnly", XR_LIGHT_MODE_UNIVERSAL_FORWARD_ONLY},
+    {"DepthOnly", XR_LIGHT_MODE_DEPTH_ONLY},
+    /* Listed so that they are not taken for misspellings. */
+    {"VertexLM", XR_LIGHT_MODE_OTHER},
+    {"VertexLMRGBM", XR_LIGHT_MODE_OTHER},
+    {"ShadowCollector", XR_LIGHT_MODE_OTHER},
+    {"DepthNormals", XR_LIGHT_MODE_OTHER},
+    {"Forward", XR_LIGHT_MODE_OTHER},
+    {"Universal2D", XR_LIGHT_MODE_OTHER},
+    {"UniversalGBuffer", XR_LIGHT_MODE_OTHER},
+};
+
+const xr_tag *xr_tags_find(const xr_tags *tags, const char *key)
+{
+    for (size_t i = 0; i < tags->count; i++) {
+        if (xr_equal_ignoring_case(tags->items[i].key, key)) {
+            return &tags->items[i];
+        }
+    }
+    return NULL;
+}
+
+/* "{" {name "=" name} "}" */
+void xr_tags_read(xr_lab_lexer *lexer, xr_tags *tags)
+{
+    const xr_place opener = xr_lab_open(lexer);
+    while (xr_lab_inside(lexer, opener)) {
+        xr_lab_check_room(lexer, tags->count, XR_MAX_TAGS, "tags");
+        xr_tag tag = {.place = lexer->token.place};
+        tag.key = xr_lab_name(lexer, "a tag's name in quotes");
+        xr_lab_expect(lexer, "=");
+        tag.value = xr_lab_name(lexer, "the tag's value in quotes");
+        const xr_tag *earlier = xr_tags_find(tags, tag.key);
+        if (earlier) {
+            tags->items[earlier - tags->items] = tag;
+        } else {
+            XR_PUSH(lexer->task, *tags, tag);
+        }
+    }
+}
+
+xr_tags xr_tags_copy(xr_task *task, const xr_tags *tags)
+{
+    xr_tags copy = {0};
+    for (size_t i = 0; i < tags->count; i++) {
+        XR_PUSH(task, copy, tags->items[i]);
+    }
+    return copy;
+}
+
+/* Takes the value of a RenderPipeline tag, or a package's name. */
+static void require_pipeline(xr_task *task, const char *name, xr_place place, struct xr_requirements *needs)
+{
+    const char *capitals = xr_lab_upper_case(task, name);
+    if (strstr(capitals, "UNIVERSAL") || strstr(capitals, "LIGHTWEIGHT")) {
+        needs->urp = place;
+    } else if (strstr(capitals, "HDRENDER") || strstr(capitals, "HIGHDEFINITION") ||
+               strstr(capitals, "HIGH-DEFINITION")) {
+        needs->hdrp = place;
+    }
+}
+
+/* "{" {string [":" string]} "}" */
+void xr_requirements_read(xr_lab_lexer *lexer, struct xr_requirements *needs)
+{
+    const xr_place opener = xr_lab_open(lexer);
+    while (xr_lab_inside(lexer, opener)) {
+        const xr_place place = lexer->token.place;
+        require_pipeline(lexer->task, xr_lab_expect_kind(lexer, XR_LAB_STRING, "a package's name in quotes"),
+                         place, needs);
+        if (xr_lab_accept(lexer, ":")) {
+            xr_lab_expect_kind(lexer, XR_LAB_STRING, "the package's versions in quotes");
+        }
+    }
+}
+
+/* queue := name [("+" | "-") digits] | [sign] digits, with blanks anywhere */
+bool xr_queue_parse(const char *text, int32_t *queue)
+{
+    enum { LONGEST = 32, FARTHEST = 1000000 };
+    char packed[LONGEST] = "";
+    for (size_t length = 0, blank; *text; text += blank ? blank : 1) {
+        blank = xr_blank_length(text);
+        if (!blank && length == LONGEST - 1) {
+            return false;
+        }
+        if (!blank) {
+            packed[length++] = *text;
+        }
+    }
+    char *rest = packed + strcspn(packed, "+-0123456789");
+    double offset = 0;
+    if (!*packed || rest[xr_parse_number(rest, &offset)] || fabs(offset) > FARTHEST ||
+        offset != floor(offset)) {
+        return false;
+    }
+    if (rest == packed) {
+        *queue = (int32_t)offset;
+        return true;
+    }
+    const bool has_sign = !*rest || *rest == '+' || *rest == '-';
+    *rest = '\0';
+    for (size_t i = 0; has_sign && i < XR_COUNT(queues); i++) {
+        if (xr_equal_ignoring_case(packed, queues[i].name)) {
+            *queue = queues[i].number + (int32_t)offset;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void warn_of_queue(xr_task *task, const xr_tag *tag)
+{
+    const char *name = xr_lab_trim(task, tag->value, strcspn(tag->value, "+-"));
+    const char *nearest = xr_nearest_word(name, &queues[0].name, XR_COUNT(queues), sizeof queues[0]);
+    xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, tag->place, "unknown-queue",
+              "'%.80s' is not a queue, so Geometry is used%s", tag->value,
+              nearest ? xr_format(task, "; did you mean '%s'?", nearest)
+                      : "; the queues are Background, Geometry, AlphaTest, Transparent and Overlay");
+}
+
+void xr_subshader_apply_tags(xr_task *task, xr_subshader *subshader)
+{
+    const xr_tag *queue = xr_tags_find(&subshader->tags, "Queue");
+    const xr_tag *pipeline = xr_tags_find(&subshader->tags, "RenderPipeline");
+    subshader->queue = XR_QUEUE_GEOMETRY;
+    if (queue && !xr_queue_parse(queue->value, &subshader->queue)) {
+        warn_of_queue(task, queue);
+    }
+    if (pipeline) {
+        require_pipeline(task, pipeline->value, pipeline->place, &subshader->needs);
+    }
+}
+
+const xr_tag *xr_light_mode_tag(const xr_pass *pass, const xr_subshader *subshader)
+{
+    const xr_tag *own = xr_tags_find(&pass->tags, "LightMode");
+    return own ? own : xr_tags_find(&subshader->tags, "LightMode");
+}
+
+static size_t find_light_mode(const char *text)
+{
+    size_t i = 0;
+    while (i < XR_COUNT(light_modes) && !xr_equal_ignoring_case(text, light_modes[i].name)) {
+        i++;
+    }
+    return i;
+}
+
+xr_light_mode xr_light_mode_parse(const char *text)
+{
+    const size_t index = find_light_mode(text);
+    return index < XR_COUNT(light_modes) ? light_modes[index].mode : XR_LIGHT_MODE_OTHER;
+}
+
+const char *xr_light_mode_misspelt(const char *text)
+{
+    if (find_light_mode(text) < XR_COUNT(light_modes)) {
+        return NULL;
+    }
+    return xr_nearest_word(text, &light_modes[0].name, XR_COUNT(light_modes), sizeof light_modes[0]);
+}
+
+static bool has_urp_pass(const xr_subshader *subshader)
+{
+    for (size_t i = 0; i < subshader->passes.count; i++) {
+        const xr_pass *pass = &subshader->passes.items[i];
+        const xr_light_mode mode = pass->light_mode;
+        if ((mode >= XR_LIGHT_MODE_SRP_DEFAULT_UNLIT && mode <= XR_LIGHT_MODE_LIGHTWEIGHT_FORWARD) ||
+            (pass->kind == XR_PASS_USE && strstr(pass->name, "Universal Render Pipeline/") == pass->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool xr_shader_wants_urp(const xr_shader *shader)
+{
+    for (size_t i = 0; i < shader->subshaders.count; i++) {
+        const xr_subshader *subshader = &shader->subshaders.items[i];
+        if (subshader->needs.urp.source || has_urp_pass(subshader)) {
+            return true;
+        }
+    }
+    return shader->includes_urp;
+}
