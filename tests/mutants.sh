@@ -1,13 +1,14 @@
 #!/bin/sh
 # usage: mutants.sh FOLDER [WORD]
-# Breaks each rule of tests/mutants.txt whose name has the word, in a copy of the sources in FOLDER, and runs the
+# Breaks each rule under tests/mutants whose name has the word, in a copy of the sources in FOLDER, and runs the
 # test program that should notice. Fails if one does not.
 set -eu
 folder=$1
 word=${2:-}
 rm -rf "$folder/src" "$folder/tests"
 mkdir -p "$folder"
-cp -R Makefile include scenes src tests "$folder"
+cp -R Makefile docs golden include scenes src tests "$folder"
+for list in tests/mutants/*.txt; do cat "$list" && echo; done >"$folder/rules.txt"
 
 # replace_first OLD NEW: fails if the input does not have the text.
 replace_first() {
@@ -47,6 +48,6 @@ while read -r rule && read -r file program && read -r old && read -r new; do
     cp "$file" "$folder/$file"
     echo "$verdict: $rule"
     if [ "$verdict" = caught ]; then caught=$((caught + 1)); else missed=$((missed + 1)); fi
-done <tests/mutants.txt
+done <"$folder/rules.txt"
 echo "$caught caught, $missed not"
 [ "$missed" = 0 ] && [ "$caught" != 0 ]
