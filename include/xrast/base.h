@@ -14,10 +14,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define XRAST_VERSION "0.1.0"
+#define XRAST_VERSION "0.2.0"
 
 /* Rises whenever a rule that decides an output byte changes; see docs/arithmetic.md. */
-#define XRAST_ARITHMETIC_VERSION 1
+#define XRAST_ARITHMETIC_VERSION 2
 
 /* The longest side of a target, a viewport, a texture or an image. */
 #define XRAST_MAX_SIDE 16384

@@ -227,7 +227,7 @@ TASK_TEST(the_bits_are_those_of_this_version)
             hash = roll_bits(&(dice){(uint64_t)hash << 32 | lane_result(&on, lane)});
         }
     }
-    ck_assert_int_eq(XRAST_ARITHMETIC_VERSION, 1);
+    ck_assert_int_eq(XRAST_ARITHMETIC_VERSION, 2);
     ck_assert_uint_eq(hash, 3851532095);
 }
 
