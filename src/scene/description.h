@@ -1,0 +1,394 @@
+/* The description of a scene: plain data that says what was asked for, and where each thing was asked.
+ *
+ * The JSON reader, the builder, previews and --set fill one, through describe.h. Once it is finished, its
+ * names are resolved and its numbers are in range. It knows nothing of shaders, and has opened no file but
+ * its own: what needs those is checked by the layer that draws it, which only reads the description.
+ *
+ * Whatever was given has a place, and a default has none. A relative path starts at the folder of the source
+ * of its place. */
+#ifndef XR_SCENE_DESCRIPTION_H
+#define XR_SCENE_DESCRIPTION_H
+
+#include <xrast/mesh.h>
+#include <xrast/target.h>
+#include <xrast/texture.h>
+
+#include "base/matrix.h"
+#include "base/source.h"
+
+/* A name, a word or a path. The text is NULL if it was not given. */
+typedef struct xr_placed_text {
+    const char *text;
+    xr_place place;
+} xr_placed_text;
+
+typedef XR_LIST(xr_placed_text) xr_placed_texts;
+
+/* Motion. */
+
+/* How a key is approached from the one before it. */
+typedef enum xr_ease { XR_EASE_LINEAR, XR_EASE_SMOOTH, XR_EASE_STEP } xr_ease;
+
+typedef struct xr_key {
+    double time;
+    double value[4];
+    xr_ease ease;
+    xr_place place; /* of the value */
+} xr_key;
+
+/* In order of time. Before the first key and after the last, the value holds. */
+typedef XR_LIST(xr_key) xr_track;
+
+typedef enum xr_transform_part {
+    XR_TRANSFORM_POSITION,
+    XR_TRANSFORM_ROTATION, /* Euler degrees */
+    XR_TRANSFORM_SCALE,
+    XR_TRANSFORM_LOOK_AT,
+} xr_transform_part;
+
+enum { XR_TRANSFORM_PART_COUNT = XR_TRANSFORM_LOOK_AT + 1 };
+
+/* Which member of a transform turns it. */
+typedef enum xr_orientation {
+    XR_ORIENTATION_EULER,
+    XR_ORIENTATION_QUATERNION,
+    XR_ORIENTATION_LOOK_AT,
+} xr_orientation;
+
+typedef struct xr_transform {
+    xr_vec3 parts[XR_TRANSFORM_PART_COUNT];
+    xr_quat quaternion; /* of length 1 */
+    xr_orientation orientation;
+} xr_transform;
+
+/* Where an object, a camera or a light is, relative to any parent. */
+typedef struct xr_node_desc {
+    xr_transform rest;
+    xr_track *tracks; /* One for each xr_transform_part, some of them empty; NULL if it has no keyframes. */
+} xr_node_desc;
+
+/* Values. */
+
+typedef struct xr_texture_desc {
+    xr_placed_texts files; /* One stock name, render texture or path; or several paths, a layer each. */
+    xrast_filter filter;
+    xrast_wrap wrap_u, wrap_v;
+    bool has_wrap; /* Otherwise a render texture is clamped, and any other repeats. */
+    bool mipmaps;
+    bool has_srgb, srgb; /* By default, whatever holds colours is sRGB. */
+    int32_t layers;      /* To cut the images into. */
+    double scale[2], offset[2];
+} xr_texture_desc;
+
+/* How a value was written. What it means depends on the shader: see value.h. */
+typedef enum xr_value_form {
+    XR_FORM_NUMBER,  /* one number; true is 1 */
+    XR_FORM_LIST,    /* any count of numbers */
+    XR_FORM_COLOR,   /* four numbers, from "#rrggbb": known to be an sRGB colour */
+    XR_FORM_ROWS,    /* a list of lists, each padded to four numbers */
+    XR_FORM_TEXT,    /* a word such as "NotEqual", or the name or path of a texture */
+    XR_FORM_TEXTURE, /* a texture with its options */
+} xr_value_form;
+
+typedef struct xr_value_desc {
+    xr_value_form form;
+    uint32_t count; /* of numbers */
+    union {
+        const double *numbers;
+        const char *text;
+        const xr_texture_desc *texture;
+    };
+    xr_place place;
+} xr_value_desc;
+
+/* A property of a material or an object, or a global. With keys, its value is that of the first. */
+typedef struct xr_property_desc {
+    xr_placed_text name;
+    xr_value_desc value;
+    xr_track track;
+} xr_property_desc;
+
+/* Of two with one name, the later counts. */
+typedef XR_LIST(xr_property_desc) xr_property_descs;
+
+/* An sRGB colour. */
+typedef struct xr_color_desc {
+    double rgba[4];
+    xr_place place;
+} xr_color_desc;
+
+/* Materials. */
+
+typedef struct xr_queue_desc {
+    const char *name; /* such as "Geometry+1", not yet parsed; NULL for a number */
+    int32_t number;   /* -1 leaves the queue to the shader. */
+    xr_place place;
+} xr_queue_desc;
+
+typedef struct xr_tag_desc {
+    xr_placed_text name;
+    const char *value;
+} xr_tag_desc;
+
+typedef struct xr_material_desc {
+    size_t index;
+    const char *name; /* One that is written in place has the name of what uses it. */
+    xr_place place;
+    bool in_place;
+    xr_placed_text shader; /* a stock name or a path */
+    xr_queue_desc queue;
+    xr_placed_text state; /* ShaderLab commands */
+    bool has_passes;
+    xr_placed_texts passes; /* names, or indices in decimal */
+    xr_placed_texts keywords;
+    XR_LIST(xr_tag_desc) tags;
+    xr_property_descs properties;
+} xr_material_desc;
+
+typedef struct xr_material_use {
+    const xr_material_desc *material;
+    xr_placed_text submesh; /* The model's name for the material that this replaces; or none. */
+} xr_material_use;
+
+typedef XR_LIST(xr_material_use) xr_material_uses;
+
+/* Objects. */
+
+typedef enum xr_model_kind { XR_MODEL_INLINE, XR_MODEL_PRIMITIVE, XR_MODEL_FILE } xr_model_kind;
+
+/* There is one for each name, so two may be different paths to one file. */
+typedef struct xr_model_desc {
+    size_t index;
+    xr_model_kind kind;
+    xr_placed_text name;  /* its key, the primitive's name, or the path */
+    xrast_mesh_desc mesh; /* for XR_MODEL_INLINE; its indices are in range */
+} xr_model_desc;
+
+/* Without one, an object plays its model's first clip, if there is any. */
+typedef struct xr_animation_desc {
+    xr_place place;
+    bool plays;          /* Otherwise it holds the rest pose. */
+    xr_placed_text clip; /* The text is NULL for an index, which is then at this place. */
+    size_t clip_index;
+    double speed, start;
+    bool loop;
+} xr_animation_desc;
+
+#define XR_ALL_LAYERS UINT64_MAX
+
+typedef struct xr_object_desc {
+    size_t index;
+    const char *name;
+    xr_place place;
+    xr_node_desc node;
+    const struct xr_object_desc *parent;
+    xr_place parent_place;
+    uint64_t layer;             /* one bit */
+    const xr_model_desc *model; /* NULL for a group, which has none of what follows. */
+    double fit;                 /* The length for the model's longest side, or 0 to leave it as it is. */
+    /* Either all name a submesh, and the other submeshes keep the model's materials; or none does, and they
+     * go to the submeshes in turn. */
+    xr_material_uses materials;
+    xr_material_uses overlays;
+    xr_property_descs properties;
+    const xr_animation_desc *animation;
+} xr_object_desc;
+
+/* Lights. */
+
+typedef enum xr_light_type { XR_LIGHT_DIRECTIONAL, XR_LIGHT_POINT } xr_light_type;
+
+typedef struct xr_light_desc {
+    xr_place place;
+    xr_node_desc node;
+    xr_light_type type;
+    xr_color_desc color;
+    double intensity, range;
+} xr_light_desc;
+
+/* Cameras. */
+
+/* What the picture or a render texture holds. */
+typedef struct xr_buffers_desc {
+    xr_place place;
+    int32_t width, height; /* For a render texture, 0 takes the picture's. */
+} xr_buffers_desc;
+
+typedef struct xr_render_texture_desc {
+    size_t index;
+    const char *name;
+    xr_buffers_desc buffers;
+} xr_render_texture_desc;
+
+typedef enum xr_clear_mode { XR_CLEAR_COLOR, XR_CLEAR_DEPTH, XR_CLEAR_NONE, XR_CLEAR_SKY } xr_clear_mode;
+
+/* How _CameraDepthTexture is made. */
+typedef enum xr_depth_mode { XR_DEPTH_AUTO, XR_DEPTH_PREPASS, XR_DEPTH_COPY, XR_DEPTH_NONE } xr_depth_mode;
+
+typedef struct xr_replacement_desc {
+    xr_place place;
+    xr_placed_text shader; /* Its text is NULL if the camera has no replacement. */
+    const char *tag;       /* "" for every object */
+    xr_placed_text state;
+} xr_replacement_desc;
+
+typedef enum xr_redraw_event {
+    XR_REDRAW_AFTER_CLEAR,
+    XR_REDRAW_AFTER_OPAQUE,
+    XR_REDRAW_AFTER_SKY,
+    XR_REDRAW_AFTER_TRANSPARENT,
+} xr_redraw_event;
+
+typedef enum xr_queue_range { XR_QUEUES_ALL, XR_QUEUES_OPAQUE, XR_QUEUES_TRANSPARENT } xr_queue_range;
+
+typedef struct xr_redraw_desc {
+    xr_place place;
+    xr_redraw_event event;
+    xr_queue_range queues;
+    uint64_t layers;
+    const xr_material_desc *material; /* In place of the objects' own, or NULL. */
+    xr_placed_text state;
+} xr_redraw_desc;
+
+typedef struct xr_camera_desc {
+    size_t index;
+    const char *name;
+    xr_place place;
+    xr_node_desc node;
+    bool frames_objects;  /* It was added to a scene without cameras, and is yet to be aimed. */
+    double orbit_seconds; /* For one turn about the vertical through orbit_center; 0 for no orbit. */
+    xr_vec3 orbit_center;
+
+    bool orthographic;
+    double fov, orthographic_size, near_plane, far_plane;
+
+    const xr_render_texture_desc *target; /* NULL for the picture */
+    bool first_on_target;
+    double viewport[4]; /* x, y, width and height, as fractions from the bottom left; not yet checked */
+    xr_clear_mode clear;
+    xr_color_desc background;
+    xr_depth_mode depth_mode;
+    uint64_t layers;
+    xr_replacement_desc replacement;
+    XR_LIST(xr_redraw_desc) redraws;
+    xr_material_uses effects;
+
+    struct {
+        xr_place fov, near_plane, far_plane, target, viewport, clear, depth_mode;
+    } places;
+} xr_camera_desc;
+
+/* What the scene says about its own result. */
+
+typedef enum xr_expectation_kind { XR_EXPECT_PIXEL, XR_EXPECT_WRITTEN } xr_expectation_kind;
+
+typedef struct xr_expectation {
+    xr_expectation_kind kind;
+    xr_place place;
+    const char *description; /* or NULL */
+    bool has_time;           /* Otherwise it holds for the time that is being drawn. */
+    double time;
+
+    /* The pixel is inside the size that the scene gives, which whoever draws it may have changed. */
+    int32_t x, y;
+    uint32_t buffers;  /* xrast_buffer bits: those that it names */
+    uint32_t channels; /* 3 or 4 */
+    xrast_pixel pixel;
+    uint32_t tolerance; /* For colour levels and depth steps. Stencil is exact. */
+
+    /* The fragments that the objects of this name wrote, in all their draws but those into depth textures. */
+    const char *object;
+    const char *pass;             /* A name, or an index in decimal; NULL for all. */
+    const xr_camera_desc *camera; /* NULL for all. */
+    uint64_t least, most;
+} xr_expectation;
+
+/* Changes from outside the file, such as --set. */
+
+typedef enum xr_edit_kind { XR_EDIT_GLOBAL, XR_EDIT_PROPERTY, XR_EDIT_QUEUE, XR_EDIT_STATE } xr_edit_kind;
+
+/* An edit keeps its target as a name, since that may be a material that only a model's file brings. */
+typedef struct xr_edit_desc {
+    xr_edit_kind kind;
+    xr_placed_text target; /* materials and objects of this name, "replacement", or "*"; none for a global */
+    xr_property_desc property;
+    xr_queue_desc queue;
+    xr_placed_text state; /* ShaderLab commands */
+
+    /* A name may hold dots, as "Material.001" does. So where a state's target matches nothing as a whole, it
+     * is the name and the pass given here; `owner` is NULL if it has no dot, and `pass` is NULL for "*". */
+    const char *owner;
+    xr_placed_text pass;
+} xr_edit_desc;
+
+/* The whole. */
+
+typedef enum xr_pipeline_choice {
+    XR_PIPELINE_CHOICE_BUILT_IN,
+    XR_PIPELINE_CHOICE_URP,
+    XR_PIPELINE_CHOICE_BY_SHADERS,
+} xr_pipeline_choice;
+
+typedef struct xr_description {
+    xr_place place;      /* Its source has the scene's path. */
+    const char *summary; /* The author's own words, or NULL. */
+    xr_buffers_desc picture;
+    double time, fps;
+    bool has_frames;
+    int32_t first_frame, last_frame;
+    double duration; /* When its keyframes and orbits have played once. Models' clips are not counted. */
+
+    bool linear;
+    xr_pipeline_choice pipeline;
+    xr_color_desc ambient;
+    xr_color_desc sky_top, sky_horizon, sky_bottom; /* One without a place is left to the sky's shader. */
+    xr_property_descs globals;
+    xr_placed_texts keywords;
+
+    /* Each item's `index` is its position here. */
+    XR_LIST(xr_model_desc *) models;
+    XR_LIST(xr_material_desc *) materials;
+    XR_LIST(xr_object_desc *) objects;
+    XR_LIST(xr_render_texture_desc *) render_textures;
+    XR_LIST(xr_camera_desc *) cameras; /* at least one */
+
+    XR_LIST(xr_light_desc *) lights;           /* The main one first. */
+    XR_LIST(const xr_object_desc *) hierarchy; /* The objects again, each after its parent. */
+    XR_LIST(const char *) layers;              /* The name of each bit. */
+    XR_LIST(xr_expectation) expectations;
+    xr_placed_texts silences;    /* Ids of notes and warnings to leave out. */
+    XR_LIST(xr_edit_desc) edits; /* To apply in order. */
+} xr_description;
+
+/* description.c */
+
+xr_transform xr_transform_default(void);
+
+/* Scales, then turns, then moves. */
+xr_mat4 xr_transform_matrix(const xr_transform *transform);
+
+bool xr_description_silences(const xr_description *description, const char *id);
+
+/* value.c: a value as what its property turns out to be. Each fails at the value, quoting `name`, if it
+ * cannot be that. */
+
+/* One to four numbers, or a colour. After three numbers the fourth is 1; others that are missing are 0. */
+void xr_value_vector(xr_task *task, const xr_value_desc *value, const char *name, double vector[4]);
+
+/* A texture's name or path gets the default options. */
+const xr_texture_desc *xr_value_texture(xr_task *task, const xr_value_desc *value, const char *name);
+
+/* For a property that is a colour without [HDR]: fails if it or one of its keys was typed as bytes. */
+void xr_check_color_property(xr_task *task, const xr_property_desc *property);
+
+/* json/read.c and set.c. The description, and a copy of the text, belong to the task's arena. */
+
+/* Reads the file, or else the text as if it were that file's. It fills `description` as it goes, so that
+ * after a failure its silences still apply. */
+void xr_description_read_json(xr_task *task, xr_description *description, const char *path, const char *text,
+                              size_t size);
+
+/* Adds the edit that a --set argument asks for. */
+void xr_description_set(xr_task *task, xr_description *description, const char *argument);
+
+#endif
