@@ -21,10 +21,18 @@ typedef enum xrast_filter {
     XRAST_FILTER_TRILINEAR,
 } xrast_filter;
 
+/* What lies beyond a texture's edges. The first three serve both axes; the others name u's mode, then v's.
+ * The slices of a 3D texture wrap as u does. */
 typedef enum xrast_wrap {
     XRAST_WRAP_REPEAT,
     XRAST_WRAP_CLAMP,
     XRAST_WRAP_MIRROR,
+    XRAST_WRAP_REPEAT_CLAMP,
+    XRAST_WRAP_CLAMP_MIRROR,
+    XRAST_WRAP_MIRROR_REPEAT,
+    XRAST_WRAP_REPEAT_MIRROR,
+    XRAST_WRAP_CLAMP_REPEAT,
+    XRAST_WRAP_MIRROR_CLAMP,
 } xrast_wrap;
 
 typedef struct xrast_sampler {
@@ -47,6 +55,9 @@ typedef struct xrast_texture xrast_texture;
 
 /* Bilinear, repeat. */
 XRAST_API xrast_sampler xrast_sampler_default(void);
+
+/* The mode that wraps across as `u` does, and up as `v` does. */
+XRAST_API xrast_wrap xrast_wrap_axes(xrast_wrap u, xrast_wrap v);
 
 /* One layer of RGBA8 with mipmaps, of size 0 x 0. */
 XRAST_API xrast_texture_desc xrast_texture_desc_default(void);

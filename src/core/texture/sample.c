@@ -34,13 +34,13 @@ static float wrap_coordinate(float u, xrast_wrap wrap)
 }
 
 /* In 256ths of a texel from the centre of the first. A point sample is a bilinear one with no fraction. */
-static int32_t texel_position(float u, float size, xrast_sampler sampler)
+static int32_t texel_position(float u, float size, xrast_filter filter, xrast_wrap wrap)
 {
-    const float wrapped = wrap_coordinate(u, sampler.wrap);
-    if (sampler.filter == XRAST_FILTER_POINT) {
+    const float wrapped = wrap_coordinate(u, wrap);
+    if (filter == XRAST_FILTER_POINT) {
         return (int32_t)xr_clamp(wrapped * size, 0, size - 1) * 256;
     }
-    const float border = sampler.wrap == XRAST_WRAP_REPEAT ? 128 : 0;
+    const float border = wrap == XRAST_WRAP_REPEAT ? 128 : 0;
     return (int32_t)rintf(xr_clamp(wrapped * (size * 256) - 128, -border, size * 256 - 256 + border));
 }
 
@@ -57,8 +57,9 @@ static void sample_level(const xr_texture_binding *binding, float u, float v, in
 {
     const xrast_texture *texture = binding->texture;
     const xr_level *level = &texture->levels[level_number];
-    const int32_t x = texel_position(u, level->width, binding->sampler);
-    const int32_t y = texel_position(v, level->height, binding->sampler);
+    const xrast_sampler sampler = binding->sampler;
+    const int32_t x = texel_position(u, level->width, sampler.filter, xr_wrap_u(sampler.wrap));
+    const int32_t y = texel_position(v, level->height, sampler.filter, xr_wrap_v(sampler.wrap));
     const xr_texel_pair *pair =
         texture->pairs + layer * texture->layer_stride + level->origin + (y >> 8) * level->stride + (x >> 8);
     if (texture->desc.format == XRAST_TEXEL_FLOAT) {

@@ -35,6 +35,11 @@ xrast_sampler xrast_sampler_default(void)
     return (xrast_sampler){XRAST_FILTER_BILINEAR, XRAST_WRAP_REPEAT};
 }
 
+xrast_wrap xrast_wrap_axes(xrast_wrap u, xrast_wrap v)
+{
+    return (xrast_wrap)(xr_wrap_u(u) + 3 * ((3 + xr_wrap_v(v) - xr_wrap_u(u)) % 3));
+}
+
 xrast_texture_desc xrast_texture_desc_default(void)
 {
     return (xrast_texture_desc){.layers = 1, .format = XRAST_TEXEL_RGBA8, .mipmaps = true};

@@ -11,6 +11,19 @@
 
 enum { XR_MAX_LEVELS = 15, XR_MAX_LAYERS = 2048 };
 
+enum { XR_WRAP_COUNT = XRAST_WRAP_MIRROR_CLAMP + 1 };
+
+/* The mode of one axis: repeat, clamp or mirror. A mode's number is u + 3 * ((v - u) mod 3). */
+static inline xrast_wrap xr_wrap_u(xrast_wrap wrap)
+{
+    return (xrast_wrap)((uint32_t)wrap % 3);
+}
+
+static inline xrast_wrap xr_wrap_v(xrast_wrap wrap)
+{
+    return (xrast_wrap)(((uint32_t)wrap + (uint32_t)wrap / 3) % 3);
+}
+
 typedef struct xr_texel_pair {
     uint32_t texel, above;
 } xr_texel_pair;

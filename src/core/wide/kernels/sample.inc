@@ -141,27 +141,29 @@ XR_INLINE void look_up_levels(const xrast_texture *texture, i32v level, u32v sha
     shape[1] = (u32v)((f32v)shape[1] * 256.0F);
 }
 
-XR_INLINE i32v texel_position(f32v u, f32v size, xrast_sampler sampler)
+XR_INLINE i32v texel_position(f32v u, f32v size, xrast_filter filter, xrast_wrap wrap)
 {
-    if (sampler.wrap == XRAST_WRAP_REPEAT) {
+    if (wrap == XRAST_WRAP_REPEAT) {
         u -= f_floor(u);
-    } else if (sampler.wrap == XRAST_WRAP_MIRROR) {
+    } else if (wrap == XRAST_WRAP_MIRROR) {
         u = f_abs(u - 2.0F * f_round(u * 0.5F));
     }
-    if (sampler.filter == XRAST_FILTER_POINT) {
+    if (filter == XRAST_FILTER_POINT) {
         return f_to_int(f_clamp(u * size, f_splat(0), size - 256.0F)) & ~255;
     }
     const f32v position = u * size - 128.0F;
     /* A repeated coordinate is at most 1 by now. */
-    return f_round_to_int(sampler.wrap == XRAST_WRAP_REPEAT ? f_max(position, f_splat(-128))
-                                                            : f_clamp(position, f_splat(0), size - 256.0F));
+    return f_round_to_int(wrap == XRAST_WRAP_REPEAT ? f_max(position, f_splat(-128))
+                                                    : f_clamp(position, f_splat(0), size - 256.0F));
 }
 
 XR_INLINE void place_texels(const sample_request *request, xrast_sampler sampler, size_t at,
                             const u32v shape[4], texel_places *places)
 {
-    const i32v x = texel_position(f_load(request->u + at), (f32v)shape[0], sampler);
-    const i32v y = texel_position(f_load(request->v + at), (f32v)shape[1], sampler);
+    const i32v x =
+        texel_position(f_load(request->u + at), (f32v)shape[0], sampler.filter, xr_wrap_u(sampler.wrap));
+    const i32v y =
+        texel_position(f_load(request->v + at), (f32v)shape[1], sampler.filter, xr_wrap_v(sampler.wrap));
     u_store(places->pairs + at, shape[3] + (u32v)(y >> 8) * shape[2] + (u32v)(x >> 8));
     i_store(places->x + at, x);
     i_store(places->y + at, y);
