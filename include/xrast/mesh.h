@@ -18,6 +18,10 @@ typedef enum xrast_attribute {
     XRAST_ATTRIBUTE_TEXCOORD1,
     XRAST_ATTRIBUTE_TEXCOORD2,
     XRAST_ATTRIBUTE_TEXCOORD3,
+    XRAST_ATTRIBUTE_TEXCOORD4,
+    XRAST_ATTRIBUTE_TEXCOORD5,
+    XRAST_ATTRIBUTE_TEXCOORD6,
+    XRAST_ATTRIBUTE_TEXCOORD7,
 } xrast_attribute;
 
 /* Leaves room for attributes to come. */

@@ -32,6 +32,9 @@ XRAST_API void xrast_target_destroy(xrast_target *target);
 XRAST_API int32_t xrast_target_width(const xrast_target *target);
 XRAST_API int32_t xrast_target_height(const xrast_target *target);
 
+/* Whether a context holds commands for it that have not run, so that its pixels wait for xrast_finish. */
+XRAST_API bool xrast_target_is_unfinished(const xrast_target *target);
+
 /* The colour buffer itself: width * height pixels of R, G, B, A, with no gap between rows. */
 XRAST_API const uint8_t *xrast_target_color(const xrast_target *target);
 

@@ -23,7 +23,7 @@ xrast_target *xrast_target_create(int32_t width, int32_t height, xrast_diagnosti
                   "a target cannot be %dx%d: each side is from 1 to %d", width, height, XRAST_MAX_SIDE);
         return NULL;
     }
-    xrast_target shape = {width, height, tiles_over(width), tiles_over(height), NULL, NULL};
+    xrast_target shape = {width, height, tiles_over(width), tiles_over(height), NULL, NULL, NULL};
     const size_t words = (size_t)shape.tiles_across * (size_t)shape.tiles_down * XR_TILE_PIXELS;
     shape.depth_stencil = xr_pages_alloc(words * sizeof(uint32_t) + color_size(&shape));
     xrast_target *target = malloc(sizeof *target);
@@ -47,6 +47,9 @@ xrast_target *xrast_target_create(int32_t width, int32_t height, xrast_diagnosti
 void xrast_target_destroy(xrast_target *target)
 {
     if (target) {
+        if (target->holder) {
+            *target->holder = NULL;
+        }
         free(target->depth_stencil);
         free(target);
     }
@@ -60,6 +63,11 @@ int32_t xrast_target_width(const xrast_target *target)
 int32_t xrast_target_height(const xrast_target *target)
 {
     return target->height;
+}
+
+bool xrast_target_is_unfinished(const xrast_target *target)
+{
+    return target->holder != NULL;
 }
 
 const uint8_t *xrast_target_color(const xrast_target *target)

@@ -24,6 +24,7 @@ struct xrast_target {
     int32_t tiles_across, tiles_down;
     uint8_t *color;
     uint32_t *depth_stencil;
+    xrast_target **holder; /* While commands wait for the target, their queue's pointer to it. */
 };
 
 /* Where the pixel (x, y) of a tile is within it. */

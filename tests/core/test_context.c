@@ -190,8 +190,24 @@ START_TEST(a_frame_survives_the_failure_of_each_allocation)
 }
 END_TEST
 
+TASK_TEST(a_target_is_unfinished_while_commands_wait)
+{
+    const canvas on = canvas_create(task, 1, 4, 4);
+    ck_assert(!xrast_target_is_unfinished(on.target));
+    queue_draw(&on);
+    ck_assert(xrast_target_is_unfinished(on.target));
+    finish(&on);
+    ck_assert(!xrast_target_is_unfinished(on.target));
+
+    xrast_target *abandoned = xrast_target_create(4, 4, NULL);
+    ck_assert(xrast_draw(on.context, abandoned, &on.draw, NULL));
+    xrast_target_destroy(abandoned);
+    finish(&on);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_target_is_unfinished_while_commands_wait);
     tcase_add_test(tests, back_ends_run_from_the_reference_to_the_default);
     add_backend_test(tests, a_context_describes_what_it_uses);
     tcase_add_test(tests, too_many_threads_become_the_most);

@@ -32,7 +32,7 @@ struct xr_queue {
     xr_arena *arenas[XRAST_MAX_THREADS];
     double parallel_seconds;
 
-    xrast_target *target;
+    xrast_target *target; /* NULL if no commands wait, or if their target has been destroyed. */
     xr_store uniforms;
     size_t command_count;
     uint64_t job_count;
@@ -69,6 +69,7 @@ void xr_queue_destroy(xr_queue *queue)
     if (!queue) {
         return;
     }
+    xr_queue_drop(queue);
     xr_pool_destroy(queue->pool);
     for (uint32_t i = 0; i < queue->worker_count; i++) {
         xr_worker_release(&queue->workers[i]);
@@ -233,6 +234,10 @@ static void report_failure(xr_queue *queue, xrast_diagnostics *diagnostics)
 
 void xr_queue_drop(xr_queue *queue)
 {
+    if (queue->target) {
+        queue->target->holder = NULL;
+    }
+    queue->target = NULL;
     queue->command_count = 0;
     queue->job_count = 0;
     xr_store_empty(&queue->uniforms);
@@ -243,7 +248,7 @@ bool xr_queue_finish(xr_queue *queue, xrast_diagnostics *diagnostics)
     bool done = true;
     atomic_store(&queue->failed, false);
     atomic_store(&queue->next_job, 0);
-    while (done && atomic_load(&queue->next_job) < queue->job_count) {
+    while (done && atomic_load(&queue->next_job) < queue->job_count && queue->target) {
         done = run_round(queue);
     }
     if (!done) {
@@ -263,6 +268,7 @@ static command *add_command(xr_queue *queue, xrast_target *target, size_t jobs,
     }
     command *added = &queue->commands[queue->command_count++];
     queue->target = target;
+    target->holder = &queue->target;
     queue->job_count += jobs;
     added->end_job = queue->job_count;
     return added;
