@@ -13,7 +13,8 @@ static void make_target(void)
 {
     unsetenv("XRAST_UPDATE");
     target = xrast_target_create(3, 2, NULL);
-    xrast_target_set_pixel(target, 2, 1, (xrast_pixel){{10, 20, 30, 40}, 0x123456, 7});
+    xrast_target_set_pixel(target, 2, 1,
+                           (xrast_pixel){.color = {10, 20, 30, 40}, .depth = 0x123456, .stencil = 7});
 }
 
 static void destroy_target(void)
@@ -59,7 +60,8 @@ START_TEST(a_target_is_held_to_its_goldens)
     ck_assert_xrast_golden(target, "golden", "a/b");
     unsetenv("XRAST_UPDATE");
     ck_assert_xrast_golden(target, "golden", "a/b");
-    xrast_target_set_pixel(target, 2, 1, (xrast_pixel){{10, 20, 30, 40}, 0x123456, 6});
+    xrast_target_set_pixel(target, 2, 1,
+                           (xrast_pixel){.color = {10, 20, 30, 40}, .depth = 0x123456, .stencil = 6});
     assert_refused(xrast_ck_golden(message, target, "a/b", "golden"), "(2, 1) was 7 and is 6");
     assert_refused(xrast_ck_golden(message, target, "a/b", NULL), "no-goldens");
     assert_refused(xrast_ck_scene(message, "absent.json", "golden"), "absent.json");
@@ -108,7 +110,8 @@ START_TEST(running_out_of_memory_never_passes_a_test)
 {
     setenv("XRAST_UPDATE", "1", 1);
     ck_assert_xrast_golden(target, "golden", "a");
-    xrast_target_set_pixel(target, 2, 1, (xrast_pixel){{10, 20, 30, 41}, 0x123456, 7});
+    xrast_target_set_pixel(target, 2, 1,
+                           (xrast_pixel){.color = {10, 20, 30, 41}, .depth = 0x123456, .stencil = 7});
     bool passed = false;
     ck_assert_uint_gt(fail_each_allocation(attempt_failing_test, &passed), 20);
     ck_assert(!passed);
