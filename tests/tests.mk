@@ -13,10 +13,8 @@ REPLAYS := $(FUZZERS:%=$(BUILD)/tests/fuzz/fuzz_%)
 TESTS := $(filter $(patsubst %,$(BUILD)/tests/%%,$(ONLY)) $(if $(ONLY),,%),$(SUITES) $(REPLAYS))
 
 TEST_FLAGS := -Itests -Wno-gnu-zero-variadic-macro-arguments -DBUILD_FOLDER='"$(BUILD)"'
-# tests/support/faults.c stands between the library and these.
-FALLIBLE := malloc calloc realloc aligned_alloc posix_memalign strdup asprintf open_memstream pthread_create
 TEST_LIBRARIES := $(BUILD)/tests/support.a $(BUILD)/libxrast.a
-LINK_TEST = $(LINK) $(FALLIBLE:%=-Wl,--wrap=%) $(INPUTS) $$(cat $(BUILD)/check.found) $(LIBS) -o $@
+LINK_TEST = $(LINK) $(INPUTS) $$(cat $(BUILD)/check.found) $(LIBS) -o $@
 
 # After stb, so that two downloads never run at once.
 $(BUILD)/check.found: $(BUILD)/compile.settings $(BUILD)/link.settings | $(BUILD)/stb.found
@@ -30,10 +28,10 @@ $(BUILD)/tests/support.a: $(SUPPORT_OBJECTS) tests/support
 	rm -f $@
 	$(AR) qcs $@ $(INPUTS)
 
-$(SUITES): %: %.o $(BUILD)/tests/support/faults.o $(TEST_LIBRARIES)
+$(SUITES): %: %.o $(TEST_LIBRARIES)
 	$(LINK_TEST)
 
-$(REPLAYS): %: %.o $(BUILD)/tests/fuzz/replay.o $(BUILD)/tests/support/faults.o $(TEST_LIBRARIES)
+$(REPLAYS): %: %.o $(BUILD)/tests/fuzz/replay.o $(TEST_LIBRARIES)
 	$(LINK_TEST)
 
 $(filter $(BUILD)/tests/cli/%,$(SUITES)): | $(BUILD)/xrast

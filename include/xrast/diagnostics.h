@@ -17,7 +17,8 @@ typedef struct xrast_diagnostic {
     const char *id; /* Stable, such as "unknown-key". Programs test this, not the message. */
     const char *message;
     const char *file;        /* NULL if no file is at fault. */
-    uint32_t line, column;   /* From 1, the column in characters. 0 if the file is not text. */
+    uint32_t line, column;   /* From 1, or 0 if the file is not text. The column counts characters, and after
+                              * the first 4,096 bytes of a line it counts bytes. */
     const char *source_line; /* That line, or the part around the column if it is very long; or NULL. */
     uint32_t caret;          /* The byte of source_line that the column names. */
 } xrast_diagnostic;

@@ -1,124 +1,42 @@
-#include <xrast/file.h>
+/* Writing files safely, and listing and walking folders, over the calls of os.h. */
+#include "base/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/path.h"
+#include "base/map.h"
+#include "base/text.h"
 
-enum { MAX_SYMLINKS = 40 };
-
-/* The helpers here return 0, or the error. */
-static int write_all(int file, const char *bytes, size_t size)
+bool xr_is_same_file(xr_file_status a, xr_file_status b)
 {
-    while (size > 0) {
-        const ssize_t count = write(file, bytes, size);
-        if (count < 0 && errno != EINTR) {
-            return errno;
-        }
-        if (count > 0) {
-            bytes += count;
-            size -= (size_t)count;
-        }
-    }
-    return 0;
+    return a.kind != XR_FILE_MISSING && a.kind == b.kind && a.id.device == b.id.device &&
+           a.id.number == b.id.number;
 }
 
-static int write_and_close(int file, const void *bytes, size_t size)
+/* Unlike xr_path_join, this is for names that are on the disk, in which a backslash is no separator. */
+static char *inside(xr_task *task, const char *folder, const char *name)
 {
-    if (file < 0) {
-        return errno;
-    }
-    const int error = write_all(file, bytes, size);
-    return close(file) != 0 && !error ? errno : error;
+    const size_t length = strlen(folder);
+    return xr_format(task, "%s%s%s", folder,
+                     length && *name && !xr_is_separator(folder[length - 1]) ? "/" : "", name);
 }
 
-/* Unlike realpath, this also follows a link whose target does not exist yet. */
-static int follow_links(char path[PATH_MAX])
-{
-    char target[PATH_MAX];
-    for (int i = 0; i < MAX_SYMLINKS; i++) {
-        const ssize_t length = readlink(path, target, sizeof target - 1);
-        if (length <= 0) {
-            return 0;
-        }
-        target[length] = '\0';
-        const size_t kept = target[0] == '/' ? 0 : (size_t)(xr_path_name(path) - path);
-        if (kept + (size_t)length >= PATH_MAX) {
-            return ENAMETOOLONG;
-        }
-        memcpy(path + kept, target, (size_t)length + 1);
-    }
-    return ELOOP;
-}
+/* Writing. */
 
-static int replace(const char *path, const struct stat *existing, const void *bytes, size_t size)
+static int write_output(const void *bytes, size_t size)
 {
-    char temporary[PATH_MAX + 64];
-    int file = -1;
-    errno = EEXIST;
-    for (unsigned attempt = 0; file < 0 && errno == EEXIST; attempt++) {
-        snprintf(temporary, sizeof temporary, "%.*s.xrast-%ld-%u.tmp", (int)(xr_path_name(path) - path), path,
-                 (long)getpid(), attempt);
-        file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    }
-    if (file < 0) {
-        return errno;
-    }
-    if (existing) {
-        fchmod(file, existing->st_mode & 0777);
-    }
-    int error = write_and_close(file, bytes, size);
-    if (!error && rename(temporary, path) != 0) {
-        error = errno;
-    }
-    if (error) {
-        unlink(temporary);
-    }
-    return error;
-}
-
-/* A signal waits until the temporary file has been renamed or removed. */
-static int replace_uninterrupted(const char *path, const struct stat *existing, const void *bytes,
-                                 size_t size)
-{
-    sigset_t all, callers;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &callers);
-    const int error = replace(path, existing, bytes, size);
-    pthread_sigmask(SIG_SETMASK, &callers, NULL);
-    return error;
-}
-
-static int write_to(const char *path, const void *bytes, size_t size)
-{
-    struct stat status;
-    const bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode)) {
-        return write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size);
-    }
-    if (exists && access(path, W_OK) != 0) {
-        return errno;
-    }
-    char resolved[PATH_MAX];
-    if (snprintf(resolved, sizeof resolved, "%s", path) >= PATH_MAX) {
-        return ENAMETOOLONG;
-    }
-    const int error = follow_links(resolved);
-    return error ? error : replace_uninterrupted(resolved, exists ? &status : NULL, bytes, size);
+    return (size == 0 || fwrite(bytes, size, 1, stdout) == 1) && fflush(stdout) == 0 ? 0 : errno;
 }
 
 bool xrast_file_write(const char *path, const void *bytes, size_t size, xrast_diagnostics *diagnostics)
 {
     const bool to_output = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
-    const int error = to_output ? write_all(STDOUT_FILENO, bytes, size) : write_to(path, bytes, size);
+    const int error = to_output ? write_output(bytes, size) : xr_os_write(path, bytes, size);
     if (error) {
+        if (to_output) {
+            clearerr(stdout); /* So that the failure is not reported again when the program ends. */
+        }
         xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "cannot-write", "cannot write '%s': %s",
                   to_output ? "standard output" : path,
                   error == ENOENT ? "its folder does not exist" : strerror(error));
@@ -126,24 +44,20 @@ bool xrast_file_write(const char *path, const void *bytes, size_t size, xrast_di
     return !error;
 }
 
+/* Only the whole path's result counts: its start may be a drive or a server, which cannot be made. */
 static int make_folders(const char *path)
 {
-    char part[PATH_MAX];
-    struct stat status;
+    char part[XR_MAX_PATH];
     const size_t length = strlen(path);
-    if (length >= sizeof part) {
-        return ENAMETOOLONG;
-    }
-    for (size_t end = 1; end <= length; end++) {
-        if (path[end] == '/' || end == length) {
-            memcpy(part, path, end);
-            part[end] = '\0';
-            if (mkdir(part, 0777) != 0 && errno != EEXIST) {
-                return errno;
-            }
+    int error = length >= sizeof part ? ENAMETOOLONG : 0;
+    for (size_t end = 1; end <= length && length < sizeof part; end++) {
+        if (xr_is_separator(path[end]) || end == length) {
+            snprintf(part, sizeof part, "%.*s", (int)end, path);
+            const int result = xr_os_make_folder(part);
+            error = error && error != EEXIST && result == ENOENT ? error : result;
         }
     }
-    return stat(path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+    return xr_os_status(path).kind == XR_FILE_FOLDER ? 0 : error && error != EEXIST ? error : ENOTDIR;
 }
 
 bool xrast_folder_create(const char *path, xrast_diagnostics *diagnostics)
@@ -154,4 +68,134 @@ bool xrast_folder_create(const char *path, xrast_diagnostics *diagnostics)
                   "cannot make the folder '%s': %s", path, strerror(error));
     }
     return !error;
+}
+
+void xr_refuse_links_under(xr_task *task, const char *folder, const char *name)
+{
+    char *path = inside(task, folder, name);
+    for (char *end = path + strlen(path), *start = end - strlen(name); end > start; end--) {
+        if (!*end || xr_is_separator(*end)) {
+            *end = '\0';
+            const xr_file_kind kind = xr_os_link_status(path).kind;
+            if (kind == XR_FILE_LINK || kind == XR_FILE_OTHER) {
+                xr_fail(task, XR_NOWHERE, "output-is-link",
+                        "'%s' is %s, and xrast does not write through one that you did not name; remove it",
+                        path, kind == XR_FILE_LINK ? "a link" : "a device or a pipe");
+            }
+        }
+    }
+}
+
+/* Cuts the last name off a path, unless that would cut into its first `kept` bytes. */
+static bool cut_last_name(char *path, size_t kept)
+{
+    char *end = path + strlen(path);
+    while (end > path + kept && !xr_is_separator(*end)) {
+        end--;
+    }
+    *end = '\0';
+    return end > path + kept;
+}
+
+void xr_write_under(xr_task *task, const char *folder, const char *name, const void *bytes, size_t size)
+{
+    xr_refuse_links_under(task, folder, name);
+    char *parent = inside(task, folder, name);
+    cut_last_name(parent, strlen(folder));
+    if ((*parent && !xrast_folder_create(parent, task->diagnostics)) ||
+        !xrast_file_write(inside(task, folder, name), bytes, size, task->diagnostics)) {
+        xr_abandon(task);
+    }
+}
+
+void xr_remove_under(xr_task *task, const char *folder, const char *name)
+{
+    xr_refuse_links_under(task, folder, name);
+    char *path = inside(task, folder, name);
+    const int error = xr_os_remove(path);
+    if (error && error != ENOENT && error != ENOTDIR) {
+        xr_fail(task, XR_NOWHERE, "cannot-write", "cannot remove '%s': %s", path, strerror(error));
+    }
+    while (!error && cut_last_name(path, strlen(folder)) && xr_os_remove(path) == 0) {
+    }
+}
+
+/* Folders. */
+
+XR_DEFINE_ADOPT(adopt_folder, xr_os_folder, xr_os_folder_close)
+
+static int by_bytes(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+int xr_list_folder(xr_task *task, const char *path, xr_file_names *names)
+{
+    *names = (xr_file_names){0};
+    xr_task scratch = xr_task_scratch(task);
+    xr_os_folder *folder = xr_os_folder_open(path);
+    const int error = folder ? 0 : errno;
+    if (folder) {
+        adopt_folder(&scratch, folder);
+        for (const char *name; (name = xr_os_folder_next(folder));) {
+            XR_PUSH(task, *names, xr_string_copy(task, name));
+        }
+    }
+    xr_arena_destroy(scratch.arena);
+    if (names->count > 1) {
+        qsort(names->items, names->count, sizeof *names->items, by_bytes);
+    }
+    return error;
+}
+
+static bool is_first_visit(xr_task *task, xr_map *visited, xr_file_id id)
+{
+    if (xr_map_get(visited, &id, sizeof id)) {
+        return false;
+    }
+    void *key = xr_copy(task, &id, sizeof id);
+    xr_map_put(task, visited, key, sizeof id, key);
+    return true;
+}
+
+static xr_walk_entry walk_entry(xr_task *task, const char *root, const char *folder, const char *name)
+{
+    xr_walk_entry entry = {.relative = inside(task, folder, name)};
+    entry.path = inside(task, root, entry.relative);
+    entry.status = xr_os_link_status(entry.path);
+    entry.is_link = entry.status.kind == XR_FILE_LINK;
+    if (entry.is_link) {
+        entry.status = xr_os_status(entry.path);
+    }
+    return entry;
+}
+
+void xr_walk_folder(xr_task *task, const char *root, xr_walk walk)
+{
+    xr_map visited = {0};
+    xr_file_names folders = {0}, names;
+    is_first_visit(task, &visited, xr_os_status(root).id);
+    XR_PUSH(task, folders, "");
+    for (size_t next = 0; next < folders.count; next++) {
+        const char *folder = folders.items[next], *path = inside(task, root, folder);
+        const int error = xr_list_folder(task, path, &names);
+        if (error && !walk.lenient) {
+            xr_fail(task, XR_NOWHERE, "cannot-read", "cannot list the folder '%s': %s", path,
+                    strerror(error));
+        }
+        for (size_t i = 0; i < names.count; i++) {
+            if (names.items[i][0] == '.') {
+                continue;
+            }
+            const xr_walk_entry entry = walk_entry(task, root, folder, names.items[i]);
+            const xr_walk_step step = walk.visit(task, &entry, walk.user);
+            if (step == XR_WALK_STOP) {
+                return;
+            }
+            if (step == XR_WALK_ON && entry.status.kind == XR_FILE_FOLDER &&
+                is_first_visit(task, &visited, entry.status.id)) {
+                XR_PUSH(task, folders, entry.relative);
+            }
+        }
+    }
 }

@@ -1,4 +1,4 @@
-/* Reads independent files side by side. */
+/* Runs independent tasks side by side, such as reading the files of a scene. */
 #ifndef XR_BASE_JOBS_H
 #define XR_BASE_JOBS_H
 
@@ -14,8 +14,5 @@ xr_arena *xr_jobs_add(xr_task *task, xr_jobs *jobs, void (*body)(xr_task *task, 
 /* Runs and forgets the waiting jobs. Whatever the threads (0 for every core), diagnostics come in the order
  * that the jobs were added, up to the first failure. */
 void xr_jobs_run(xr_task *task, xr_jobs *jobs, uint32_t threads);
-
-/* An empty list that goes with the task's arena. */
-xrast_diagnostics *xr_make_diagnostics(xr_task *task);
 
 #endif

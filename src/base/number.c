@@ -1,8 +1,11 @@
 /* Decimal numbers, read and written the same way in every locale. */
+#include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 /* A tie between two doubles has at most 767 significant digits. */
@@ -16,14 +19,9 @@ typedef struct decimal {
     uint64_t whole; /* The digits as an integer, while there are at most EXACT_DIGITS. */
 } decimal;
 
-static bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
 static const char *read_digits(const char *at, decimal *number, int weight)
 {
-    for (; is_digit(*at); at++) {
+    for (; xr_is_digit(*at); at++) {
         number->exponent += weight;
         if (number->count == KEPT_DIGITS + 1) {
             number->exponent++;
@@ -44,11 +42,11 @@ static const char *read_exponent(const char *at, decimal *number)
         return at;
     }
     const char *digit = at + 1 + (at[1] == '+' || at[1] == '-');
-    if (!is_digit(*digit)) {
+    if (!xr_is_digit(*digit)) {
         return at;
     }
     int64_t size = 0;
-    for (; is_digit(*digit); digit++) {
+    for (; xr_is_digit(*digit); digit++) {
         size = size < LARGEST_EXPONENT ? size * 10 + (*digit - '0') : size;
     }
     number->exponent += at[1] == '-' ? -size : size;
@@ -77,7 +75,7 @@ static double nearest_double(decimal *number)
 size_t xr_parse_number(const char *text, double *value)
 {
     const char *at = text + (*text == '+' || *text == '-');
-    if (!is_digit(at[*at == '.'])) {
+    if (!xr_is_digit(at[*at == '.'])) {
         return 0;
     }
     decimal number;
@@ -97,7 +95,7 @@ size_t xr_parse_number(const char *text, double *value)
 int xr_hex_digit(char character)
 {
     const int letter = character | ('a' ^ 'A');
-    return is_digit(character) ? character - '0' : letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
+    return xr_is_digit(character) ? character - '0' : letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
 }
 
 void xr_text_add_number(xr_task *task, xr_text *text, double value, int digits)
@@ -111,4 +109,31 @@ void xr_text_add_number(xr_task *task, xr_text *text, double value, int digits)
         xr_text_add(task, text, ".");
         xr_text_add(task, text, printed + before_point + strcspn(printed + before_point, plain));
     }
+}
+
+/* Any decimal of `safe_digits` digits survives a round trip, so fewer need not be tried: %g drops the zeros.
+ */
+static void add_shortest(xr_task *task, xr_text *text, double value, int safe_digits, bool is_float)
+{
+    const size_t start = text->count;
+    const bool whole = fabs(value) < 1e15 && value == floor(value);
+    for (int digits = whole ? DBL_DIG : safe_digits; digits <= DBL_DECIMAL_DIG; digits++) {
+        double read = 0;
+        text->count = start;
+        xr_text_add_number(task, text, value, digits);
+        xr_parse_number(text->items + start, &read);
+        if (is_float ? (float)read == (float)value : read == value) {
+            return;
+        }
+    }
+}
+
+void xr_text_add_double(xr_task *task, xr_text *text, double value)
+{
+    add_shortest(task, text, value, DBL_DIG, false);
+}
+
+void xr_text_add_float(xr_task *task, xr_text *text, float value)
+{
+    add_shortest(task, text, value, FLT_DIG, true);
 }

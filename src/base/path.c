@@ -1,29 +1,64 @@
+/* Taking paths apart, joining them, and finding the files that they mean. */
 #include "base/path.h"
 
-#include <dirent.h>
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "base/ascii.h"
+#include "base/file.h"
 #include "base/text.h"
+
+static size_t skip_name(const char *path, size_t at)
+{
+    while (path[at] && !xr_is_separator(path[at])) {
+        at++;
+    }
+    return at;
+}
+
+/* The length of "/", or on Windows of "C:/" or "//server/share/". */
+static size_t root_length(const char *path)
+{
+    size_t length = 0;
+    if (XR_ON_WINDOWS && xr_is_letter(path[0]) && path[1] == ':') {
+        length = 2;
+    } else if (XR_ON_WINDOWS && xr_is_separator(path[0]) && xr_is_separator(path[1])) {
+        length = skip_name(path, 2);
+        length = path[length] ? skip_name(path, length + 1) : length;
+    }
+    return length + xr_is_separator(path[length]);
+}
+
+bool xr_path_is_absolute(const char *path)
+{
+    return root_length(path) > 0;
+}
 
 const char *xr_path_name(const char *path)
 {
-    const char *separator = strrchr(path, '/');
-    return separator ? separator + 1 : path;
+    const char *start = path + root_length(path), *name = path + strlen(path);
+    while (name > start && !xr_is_separator(name[-1])) {
+        name--;
+    }
+    return name;
 }
 
 char *xr_path_folder(xr_task *task, const char *file)
 {
     const size_t length = (size_t)(xr_path_name(file) - file);
-    return length ? xr_string_slice(task, file, length > 1 ? length - 1 : 1) : xr_string_copy(task, ".");
+    return length ? xr_string_slice(task, file, length - (length > root_length(file)))
+                  : xr_string_copy(task, ".");
+}
+
+static const char *separator_after(const char *folder)
+{
+    return xr_is_separator(folder[strlen(folder) - 1]) ? "" : "/";
 }
 
 char *xr_path_join(xr_task *task, const char *folder, const char *name)
 {
-    const bool stands_alone = *name == '/' || !*folder || strcmp(folder, ".") == 0;
-    const char *separator = stands_alone || !*xr_path_name(folder) ? "" : "/";
-    char *path = xr_format(task, "%s%s%s", stands_alone ? "" : folder, separator, name);
+    const bool stands_alone = xr_path_is_absolute(name) || !*folder || strcmp(folder, ".") == 0;
+    char *path = stands_alone ? xr_string_copy(task, name)
+                              : xr_format(task, "%s%s%s", folder, separator_after(folder), name);
     for (char *at = path + strlen(path) - strlen(name); (at = strchr(at, '\\'));) {
         *at = '/';
     }
@@ -42,42 +77,96 @@ bool xr_path_has_extension(const char *path, const char *extension)
            xr_equal_ignoring_case(path + length - strlen(extension), extension);
 }
 
-/* Overwrites the name with the folder's spelling of it, if the folder has exactly one. */
-static bool take_case_from(const char *folder, char *name)
+/* Follows one name from a resolved folder, whether or not they exist. */
+static char *step_into(xr_task *task, char *folder, const char *name)
 {
-    DIR *listing = opendir(folder);
-    size_t matches = 0;
-    if (!listing) {
-        return false;
+    char real[XR_MAX_PATH];
+    if (!*name || strcmp(name, ".") == 0) {
+        return folder;
     }
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        if (xr_equal_ignoring_case(entry->d_name, name)) {
-            memcpy(name, entry->d_name, strlen(name) + 1);
-            matches++;
-        }
+    if (strcmp(name, "..") == 0) {
+        return xr_path_folder(task, folder);
     }
-    closedir(listing);
-    return matches == 1;
+    char *path = xr_format(task, "%s%s%s", folder, separator_after(folder), name);
+    return xr_os_real_path(path, real) == 0 ? xr_string_copy(task, real) : path;
 }
 
-const char *xr_path_find(xr_task *task, const char *path)
+char *xr_path_resolve(xr_task *task, const char *path)
 {
-    if (access(path, F_OK) == 0) {
+    char real[XR_MAX_PATH];
+    if (xr_os_real_path(path, real) == 0) {
+        return xr_string_copy(task, real);
+    }
+    size_t at = root_length(path);
+    if (strlen(path) >= XR_MAX_PATH ||
+        xr_os_real_path(at ? xr_string_slice(task, path, at) : ".", real) != 0) {
+        return xr_string_copy(task, path);
+    }
+    char *resolved = xr_string_copy(task, real);
+    for (size_t end; path[at]; at = end + (path[end] != '\0')) {
+        end = skip_name(path, at);
+        resolved = step_into(task, resolved, xr_string_slice(task, path + at, end - at));
+    }
+    return resolved;
+}
+
+const char *xr_path_within(const char *folder, const char *path)
+{
+    const size_t length = strlen(folder);
+    if (length == 0 || strncmp(folder, path, length) != 0) {
+        return NULL;
+    }
+    const char *rest = path + length;
+    return *rest == '/' ? rest + 1 : !*rest || folder[length - 1] == '/' ? rest : NULL;
+}
+
+/* The names in a folder, by their lower case. Where two share that, it gives "". */
+static const xr_map *spellings_in(xr_task *task, xr_map *listings, const char *folder)
+{
+    const xr_file_id id = xr_os_status(folder).id;
+    xr_map *spellings = xr_map_get(listings, &id, sizeof id);
+    if (!spellings) {
+        xr_file_names names;
+        xr_list_folder(task, folder, &names);
+        spellings = XR_NEW(task, xr_map);
+        for (size_t i = 0; i < names.count; i++) {
+            const char *key = xr_lower_case(task, names.items[i]);
+            xr_map_put_name(task, spellings, key,
+                            (void *)(xr_map_get_name(spellings, key) ? "" : names.items[i]));
+        }
+        xr_map_put(task, listings, xr_copy(task, &id, sizeof id), sizeof id, spellings);
+    }
+    return spellings;
+}
+
+static bool exists(const char *path)
+{
+    return xr_os_status(path).kind != XR_FILE_MISSING;
+}
+
+const char *xr_path_find(xr_task *task, xr_map *listings, const char *path)
+{
+    xr_map own = {0};
+    if (exists(path)) {
         return path;
     }
-    if (strlen(path) >= PATH_MAX) {
+    if (strlen(path) >= XR_MAX_PATH) {
         return NULL;
     }
     char *found = xr_string_copy(task, path);
-    for (char *name = found + strspn(found, "/"); *name; name += strspn(name, "/")) {
-        char *end = name + strcspn(name, "/");
-        const char separator = *end;
-        *end = '\0';
-        if (access(found, F_OK) != 0 && !take_case_from(xr_path_folder(task, found), name)) {
-            return NULL;
+    for (size_t at = root_length(path), end; path[at]; at = end + (path[end] != '\0')) {
+        end = skip_name(path, at);
+        found[end] = '\0';
+        if (!exists(found)) {
+            const xr_map *spellings =
+                spellings_in(task, listings ? listings : &own, xr_path_folder(task, found));
+            const char *name = xr_map_get_name(spellings, xr_lower_case(task, found + at));
+            if (!name || !*name) {
+                return NULL;
+            }
+            memcpy(found + at, name, end - at);
         }
-        *end = separator;
-        name = end;
+        found[end] = path[end];
     }
-    return access(found, F_OK) == 0 ? found : NULL;
+    return exists(found) ? found : NULL;
 }

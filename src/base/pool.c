@@ -1,12 +1,10 @@
+/* Threads that wait for rounds of work. */
 #include "base/pool.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #include "base/float_mode.h"
+#include "base/memory.h"
 #include "base/task.h"
 
 /* A frame's stages follow each other within microseconds, and waking a sleeper takes longer than that. */
@@ -17,12 +15,11 @@ enum { STACK_BYTES = 1 << 20 };
 
 typedef struct worker {
     xr_pool *pool;
-    pthread_t thread;
+    xr_thread *thread;
 } worker;
 
 struct xr_pool {
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    xr_monitor *monitor;
     atomic_uint round;    /* Counts the calls of xr_pool_run. */
     atomic_uint finished; /* The last round that every worker has finished. */
     atomic_uint busy;
@@ -32,18 +29,12 @@ struct xr_pool {
     worker workers[];
 };
 
-uint32_t xr_core_count(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
-}
-
 static void announce(xr_pool *pool, atomic_uint *counter, unsigned value)
 {
-    pthread_mutex_lock(&pool->lock);
+    xr_monitor_lock(pool->monitor);
     atomic_store(counter, value);
-    pthread_cond_broadcast(&pool->changed);
-    pthread_mutex_unlock(&pool->lock);
+    xr_monitor_wake_all(pool->monitor);
+    xr_monitor_unlock(pool->monitor);
 }
 
 static void wait_for(xr_pool *pool, atomic_uint *counter, unsigned value)
@@ -52,16 +43,16 @@ static void wait_for(xr_pool *pool, atomic_uint *counter, unsigned value)
         if (atomic_load(counter) == value) {
             return;
         }
-        sched_yield();
+        xr_thread_yield();
     }
-    pthread_mutex_lock(&pool->lock);
+    xr_monitor_lock(pool->monitor);
     while (atomic_load(counter) != value) {
-        pthread_cond_wait(&pool->changed, &pool->lock);
+        xr_monitor_wait(pool->monitor);
     }
-    pthread_mutex_unlock(&pool->lock);
+    xr_monitor_unlock(pool->monitor);
 }
 
-static void *serve(void *data)
+static void serve(void *data)
 {
     const worker *self = data;
     xr_pool *pool = self->pool;
@@ -69,7 +60,7 @@ static void *serve(void *data)
     for (unsigned round = 1;; round++) {
         wait_for(pool, &pool->round, round);
         if (!pool->work) {
-            return NULL;
+            return;
         }
         pool->work(pool->data, (uint32_t)(self - pool->workers));
         if (atomic_fetch_sub(&pool->busy, 1) == 1) {
@@ -78,36 +69,24 @@ static void *serve(void *data)
     }
 }
 
-/* Workers block every signal, so that those sent to the process go to the caller's own threads. */
-static void start_threads(xr_pool *pool, uint32_t workers)
-{
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    sigset_t all, callers;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &callers);
-    for (pool->size = 1; pool->size < workers; pool->size++) {
-        worker *added = &pool->workers[pool->size];
-        added->pool = pool;
-        if (pthread_create(&added->thread, &attributes, serve, added) != 0) {
-            break;
-        }
-    }
-    pthread_sigmask(SIG_SETMASK, &callers, NULL);
-    pthread_attr_destroy(&attributes);
-}
-
 xr_pool *xr_pool_create(uint32_t workers, xrast_diagnostics *diagnostics)
 {
-    xr_pool *pool = calloc(1, sizeof *pool + workers * sizeof(worker));
-    if (!pool) {
+    xr_pool *pool = xr_calloc(1, sizeof *pool + workers * sizeof(worker));
+    xr_monitor *monitor = pool ? xr_monitor_create() : NULL;
+    if (!monitor) {
+        xr_free(pool);
         xr_report_out_of_memory(diagnostics);
         return NULL;
     }
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->changed, NULL);
-    start_threads(pool, workers);
+    pool->monitor = monitor;
+    for (pool->size = 1; pool->size < workers; pool->size++) {
+        worker *added = &pool->workers[pool->size];
+        added->pool = pool;
+        added->thread = xr_thread_start(serve, added, STACK_BYTES);
+        if (!added->thread) {
+            break;
+        }
+    }
     return pool;
 }
 
@@ -128,11 +107,10 @@ void xr_pool_destroy(xr_pool *pool)
     }
     begin_round(pool, NULL, NULL);
     for (uint32_t i = 1; i < pool->size; i++) {
-        pthread_join(pool->workers[i].thread, NULL);
+        xr_thread_join(pool->workers[i].thread);
     }
-    pthread_cond_destroy(&pool->changed);
-    pthread_mutex_destroy(&pool->lock);
-    free(pool);
+    xr_monitor_destroy(pool->monitor);
+    xr_free(pool);
 }
 
 uint32_t xr_pool_size(const xr_pool *pool)
@@ -146,5 +124,37 @@ void xr_pool_run(xr_pool *pool, void (*work)(void *data, uint32_t worker), void 
     work(data, 0);
     if (pool->size > 1) {
         wait_for(pool, &pool->finished, round);
+    }
+}
+
+typedef struct loop {
+    bool (*work)(void *data, size_t index, uint32_t worker);
+    void *data;
+    size_t count;
+    atomic_size_t next;
+} loop;
+
+static void take_indices(void *data, uint32_t worker_index)
+{
+    loop *shared = data;
+    for (size_t index; (index = atomic_fetch_add(&shared->next, 1)) < shared->count;) {
+        if (!shared->work(shared->data, index, worker_index)) {
+            atomic_store(&shared->next, shared->count);
+        }
+    }
+}
+
+void xr_parallel_for(uint32_t threads, size_t count, bool (*work)(void *data, size_t index, uint32_t worker),
+                     void *data)
+{
+    loop shared = {.work = work, .data = data, .count = count};
+    threads = threads ? threads : xr_core_count();
+    threads = count < threads ? (uint32_t)count : threads;
+    xr_pool *pool = threads > 1 ? xr_pool_create(threads, NULL) : NULL;
+    if (pool) {
+        xr_pool_run(pool, take_indices, &shared);
+        xr_pool_destroy(pool);
+    } else {
+        take_indices(&shared, 0);
     }
 }

@@ -1,13 +1,12 @@
-/* Worker threads. */
+/* Worker threads: all parallel work runs on a pool. jobs.h runs tasks on one. */
 #ifndef XR_BASE_POOL_H
 #define XR_BASE_POOL_H
 
 #include <xrast/diagnostics.h>
 
-typedef struct xr_pool xr_pool;
+#include "base/os.h"
 
-/* The cores that this process may use. */
-uint32_t xr_core_count(void);
+typedef struct xr_pool xr_pool;
 
 /* The calling thread is one of the workers. If a thread cannot start, the pool makes do with fewer. */
 xr_pool *xr_pool_create(uint32_t workers, xrast_diagnostics *diagnostics);
@@ -17,5 +16,11 @@ uint32_t xr_pool_size(const xr_pool *pool);
 /* Calls work once on each worker, numbered from 0 (the caller), and waits for them all. The other workers run
  * in the default floating-point mode. */
 void xr_pool_run(xr_pool *pool, void (*work)(void *data, uint32_t worker), void *data);
+
+/* Calls work for each index below `count`, taken in order by up to `threads` threads (0 for every core), and
+ * waits for them all. A call that returns false keeps further ones from starting. This cannot fail: with no
+ * room for threads, the caller's does it all. */
+void xr_parallel_for(uint32_t threads, size_t count, bool (*work)(void *data, size_t index, uint32_t worker),
+                     void *data);
 
 #endif

@@ -1,22 +1,12 @@
+/* Reading a file whole, and finding where its lines start. */
 #include "base/source.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/os.h"
 #include "base/text.h"
-#include "base/utf8.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-enum { MILE = 512 };
-
-/* The first character that starts in a stretch of MILE bytes. All zeros unless its line is long. */
-typedef struct xr_milestone {
-    uint32_t offset, column;
-} milestone;
 
 static xr_source *new_source(xr_task *task, const char *path, const char *bytes, size_t size)
 {
@@ -39,31 +29,6 @@ static bool looks_like_utf16(const xr_source *source)
            (!text[0] && text[1] && !text[2] && text[3]);
 }
 
-static void mark_long_line(const char *text, size_t start, size_t end, milestone *stones)
-{
-    uint32_t column = 1;
-    for (size_t at = start, next = start / MILE + 1; at < end; column++) {
-        if (at >= next * MILE) {
-            stones[next++] = (milestone){(uint32_t)at, column};
-        }
-        uint32_t code;
-        const size_t length = (uint8_t)text[at] < 0x80 ? 1 : xr_utf8_decode(text + at, &code);
-        at += length ? length : 1;
-    }
-}
-
-static const milestone *mark_long_lines(xr_task *task, const xr_source *source)
-{
-    milestone *stones = XR_NEW_ARRAY(task, milestone, source->size / MILE + 1);
-    for (size_t line = 0; line < source->line_count; line++) {
-        const size_t end = line + 1 < source->line_count ? source->line_starts[line + 1] : source->size;
-        if (end - source->line_starts[line] > MILE) {
-            mark_long_line(source->text, source->line_starts[line], end, stones);
-        }
-    }
-    return stones;
-}
-
 static const xr_source *as_text(xr_task *task, xr_source *source)
 {
     if (looks_like_utf16(source)) {
@@ -84,47 +49,26 @@ static const xr_source *as_text(xr_task *task, xr_source *source)
     source->binary = false;
     source->line_starts = starts.items;
     source->line_count = starts.count;
-    source->milestones = mark_long_lines(task, source);
     return source;
-}
-
-/* Returns 0, or the error. */
-static int read_exactly(const char *path, char *bytes, size_t size)
-{
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
-        return errno;
-    }
-    int error = 0;
-    for (size_t done = 0; done < size && !error;) {
-        const ssize_t count = read(file, bytes + done, size - done);
-        if (count > 0) {
-            done += (size_t)count;
-        } else {
-            error = count < 0 ? errno : EIO;
-        }
-    }
-    close(file);
-    return error;
 }
 
 static xr_source *read_file(xr_task *task, const char *path, size_t max_size, xr_place wanted_at)
 {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        xr_fail(task, wanted_at, "cannot-read", "cannot read '%s': %s", path, strerror(errno));
+    const xr_file_status status = xr_os_status(path);
+    if (status.kind == XR_FILE_MISSING) {
+        xr_fail(task, wanted_at, "cannot-read", "cannot read '%s': %s", path, strerror(status.error));
     }
-    if (!S_ISREG(status.st_mode)) {
+    if (status.kind != XR_FILE_REGULAR) {
         xr_fail(task, wanted_at, "cannot-read", "cannot read '%s': it is %s", path,
-                S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe, not a file");
+                status.kind == XR_FILE_FOLDER ? "a folder" : "a device or a pipe, not a file");
     }
-    if ((uint64_t)status.st_size > max_size) {
+    if (status.size > max_size) {
         xr_fail(task, wanted_at, "file-too-large", "'%s' has %llu bytes; the limit for such a file is %zu",
-                path, (unsigned long long)status.st_size, max_size);
+                path, (unsigned long long)status.size, max_size);
     }
-    const size_t size = (size_t)status.st_size;
+    const size_t size = (size_t)status.size;
     char *bytes = xr_alloc(task, size + 1, 1);
-    const int error = read_exactly(path, bytes, size);
+    const int error = xr_os_read(path, bytes, size);
     if (error) {
         xr_fail(task, wanted_at, "cannot-read", "cannot read '%s': %s", path, strerror(error));
     }
@@ -149,35 +93,6 @@ const xr_source *xr_source_from_text(xr_task *task, const char *path, const char
 const xr_source *xr_source_from_binary(xr_task *task, const char *path, const void *bytes, size_t size)
 {
     return new_source(task, path, xr_string_slice(task, bytes, size), size);
-}
-
-uint32_t xr_place_line(xr_place place)
-{
-    if (!place.source || place.source->binary) {
-        return 0;
-    }
-    size_t low = 1;
-    size_t high = place.source->line_count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (place.source->line_starts[middle] <= place.offset) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return (uint32_t)low;
-}
-
-uint32_t xr_place_column(xr_place place)
-{
-    const xr_source *source = place.source;
-    milestone from = {source->line_starts[xr_place_line(place) - 1], 1};
-    /* That of the place's own stretch may lie just past it. */
-    if (place.offset >= MILE && source->milestones[place.offset / MILE - 1].offset > from.offset) {
-        from = source->milestones[place.offset / MILE - 1];
-    }
-    return from.column + (uint32_t)xr_utf8_count(source->text + from.offset, place.offset - from.offset);
 }
 
 size_t xr_blank_length(const char *text)

@@ -14,7 +14,6 @@ struct xr_source {
     /* Where each line starts. LF, CRLF and a lone CR all end a line. */
     const uint32_t *line_starts;
     size_t line_count;
-    const struct xr_milestone *milestones; /* Known columns within long lines. */
 };
 
 /* Text loses a UTF-8 byte-order mark and is otherwise unchanged; UTF-16 is refused by name. A file that
@@ -28,9 +27,6 @@ const xr_source *xr_source_from_binary(xr_task *task, const char *path, const vo
 
 /* From 1; 0 for a binary source or for nowhere. */
 uint32_t xr_place_line(xr_place place);
-
-/* In characters from 1, for a place that has a line. It is as quick on a very long line as on a short one. */
-uint32_t xr_place_column(xr_place place);
 
 /* The length in bytes of the blank at the start of 0-terminated text, or 0. Line ends are not blanks; pasted
  * ones are: no-break, ideographic and zero-width spaces, and a stray byte-order mark. */

@@ -1,10 +1,18 @@
+/* Arenas, and the tasks that run in them. */
 #include "base/task.h"
 
 #include <stdalign.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/diagnostics.h"
 #include "base/float_mode.h"
+#include "base/memory.h"
+
+/* macOS's own pair saves the signal mask, which costs a system call. */
+#ifdef __APPLE__
+#define setjmp _setjmp
+#define longjmp _longjmp
+#endif
 
 /* Small allocations share blocks. These start small, since a scene may have an arena for each of many meshes.
  * A large allocation has a block to itself, so that it can grow in place. */
@@ -44,11 +52,11 @@ struct xr_arena {
 
 xr_arena *xr_arena_create(xrast_diagnostics *diagnostics)
 {
-    xr_arena *arena = calloc(1, sizeof *arena);
-    block *ring = malloc(sizeof *ring);
+    xr_arena *arena = xr_calloc(1, sizeof *arena);
+    block *ring = xr_malloc(sizeof *ring);
     if (!arena || !ring) {
-        free(arena);
-        free(ring);
+        xr_free(arena);
+        xr_free(ring);
         xr_report_out_of_memory(diagnostics);
         return NULL;
     }
@@ -70,9 +78,9 @@ void xr_arena_destroy(xr_arena *arena)
     arena->blocks->previous->next = NULL;
     for (block *each = arena->blocks, *next; each; each = next) {
         next = each->next;
-        free(each);
+        xr_free(each);
     }
-    free(arena);
+    xr_free(arena);
 }
 
 static bool run_catching(xr_task *task, void (*body)(xr_task *task, void *data), void *data)
@@ -95,12 +103,27 @@ bool xr_task_run(xr_arena *arena, xrast_diagnostics *diagnostics, void (*body)(x
     return done;
 }
 
+bool xr_task_run_once(xrast_diagnostics *diagnostics, void (*body)(xr_task *task, void *data), void *data)
+{
+    xr_arena *arena = xr_arena_create(diagnostics);
+    const bool done = xr_task_run(arena, diagnostics, body, data);
+    xr_arena_destroy(arena);
+    return done;
+}
+
 void xr_abandon(xr_task *task)
 {
     longjmp(*task->escape, 1);
 }
 
-static _Noreturn void fail_out_of_memory(xr_task *task)
+void xr_report_out_of_memory(xrast_diagnostics *diagnostics)
+{
+    if (diagnostics) {
+        diagnostics->out_of_memory = true;
+    }
+}
+
+void xr_fail_out_of_memory(xr_task *task)
 {
     xr_report_out_of_memory(task->diagnostics);
     xr_abandon(task);
@@ -108,7 +131,7 @@ static _Noreturn void fail_out_of_memory(xr_task *task)
 
 static void *add_block(xr_arena *arena, size_t size)
 {
-    block *added = calloc(1, sizeof(block) + size);
+    block *added = xr_calloc(1, sizeof(block) + size);
     if (!added) {
         return NULL;
     }
@@ -144,7 +167,7 @@ static size_t total_size(xr_task *task, size_t count, size_t size)
 {
     size_t total;
     if (__builtin_mul_overflow(count, size, &total) || total > PTRDIFF_MAX / 2) {
-        fail_out_of_memory(task);
+        xr_fail_out_of_memory(task);
     }
     return total;
 }
@@ -153,7 +176,7 @@ void *xr_alloc(xr_task *task, size_t count, size_t size)
 {
     void *memory = try_alloc(task->arena, total_size(task, count, size));
     if (!memory) {
-        fail_out_of_memory(task);
+        xr_fail_out_of_memory(task);
     }
     return memory;
 }
@@ -169,7 +192,7 @@ void xr_defer(xr_task *task, void (*release)(void *object), void *object)
     deferred *call = try_alloc(task->arena, sizeof *call);
     if (!call) {
         release(object);
-        fail_out_of_memory(task);
+        xr_fail_out_of_memory(task);
     }
     *call = (deferred){task->arena->deferred, release, object};
     task->arena->deferred = call;
@@ -184,27 +207,32 @@ void *xr_adopt(xr_task *task, void (*release)(void *object), void *object)
     return object;
 }
 
-static void release_arena(void *arena)
+uint8_t *xr_alloc_large(xr_task *task, size_t size)
 {
-    xr_arena_destroy(arena);
+    if (size < XR_HUGE_PAGE) {
+        return xr_alloc(task, size, 1);
+    }
+    uint8_t *memory = xr_aligned_alloc(size);
+    if (!memory) {
+        xr_fail_out_of_memory(task);
+    }
+    return xr_adopt(task, xr_aligned_free, memory);
 }
+
+XR_DEFINE_ADOPT(adopt_arena, xr_arena, xr_arena_destroy)
 
 xr_task xr_task_scratch(xr_task *task)
 {
-    xr_arena *arena = xr_arena_create(task->diagnostics);
-    if (!arena) {
-        xr_abandon(task);
-    }
-    xr_defer(task, release_arena, arena);
+    xr_arena *arena = adopt_arena(task, xr_arena_create(task->diagnostics));
     arena->in_parent = task->arena->deferred;
     return (xr_task){arena, task->diagnostics, task->escape};
 }
 
 static void *grow_block(xr_task *task, void *data, size_t old_size, size_t size)
 {
-    block *moved = realloc((char *)data - offsetof(block, data), sizeof(block) + size);
+    block *moved = xr_realloc((char *)data - offsetof(block, data), sizeof(block) + size);
     if (!moved) {
-        fail_out_of_memory(task);
+        xr_fail_out_of_memory(task);
     }
     moved->previous->next = moved->next->previous = moved;
     memset((char *)moved->data + old_size, 0, size - old_size);

@@ -37,6 +37,9 @@ void xr_arena_destroy(xr_arena *arena);
 bool xr_task_run(xr_arena *arena, xrast_diagnostics *diagnostics, void (*body)(xr_task *task, void *data),
                  void *data);
 
+/* The same in an arena that is destroyed afterwards. */
+bool xr_task_run_once(xrast_diagnostics *diagnostics, void (*body)(xr_task *task, void *data), void *data);
+
 /* The same task with an arena of its own, for what is needed only a while. Destroy that arena when done;
  * after a failure it goes with the parent's. */
 xr_task xr_task_scratch(xr_task *task);
@@ -52,10 +55,24 @@ _Noreturn void xr_abandon(xr_task *task);
 void xr_report(xrast_diagnostics *diagnostics, xrast_severity severity, xr_place place, const char *id,
                const char *format, ...) XR_PRINTF(5, 6);
 void xr_report_out_of_memory(xrast_diagnostics *diagnostics);
+_Noreturn void xr_fail_out_of_memory(xr_task *task);
+
+/* For a public call's arguments, which may be the NULL of a call that failed. If it is, this adds a
+ * "null-argument" error that names it, and returns false. */
+bool xr_require(const void *argument, const char *name, xrast_diagnostics *diagnostics);
+
+/* An empty list that goes with the task's arena. */
+xrast_diagnostics *xr_make_diagnostics(xr_task *task);
+
+/* Adds a copy of each entry. Either list may be NULL. */
+void xr_diagnostics_append(xrast_diagnostics *to, const xrast_diagnostics *from);
 
 /* Zeroed, aligned for any type, and never NULL. */
 void *xr_alloc(xr_task *task, size_t count, size_t size) __attribute__((returns_nonnull));
 void *xr_copy(xr_task *task, const void *bytes, size_t size) __attribute__((returns_nonnull));
+
+/* For pixels: as xr_alloc, but not always cleared. */
+uint8_t *xr_alloc_large(xr_task *task, size_t size) __attribute__((returns_nonnull));
 
 #define XR_NEW(task, type) ((type *)xr_alloc(task, 1, sizeof(type)))
 #define XR_NEW_ARRAY(task, type, count) ((type *)xr_alloc(task, count, sizeof(type)))
@@ -65,6 +82,17 @@ void xr_defer(xr_task *task, void (*release)(void *object), void *object);
 
 /* xr_defer for the result of a call that gives NULL once it has added its error. Returns the object. */
 void *xr_adopt(xr_task *task, void (*release)(void *object), void *object) __attribute__((returns_nonnull));
+
+/* Defines `type *name(task, type *object)`, which is xr_adopt with the types checked. */
+#define XR_DEFINE_ADOPT(name, type, destroy)                                      \
+    static inline void name##_release(void *object)                               \
+    {                                                                             \
+        destroy(object);                                                          \
+    }                                                                             \
+    static inline __typeof__(type) *name(xr_task *task, __typeof__(type) *object) \
+    {                                                                             \
+        return xr_adopt(task, name##_release, object);                            \
+    }
 
 /* A growing array; all zeros is empty. Growing moves the items, and large old storage is freed. */
 #define XR_LIST(type)           \

@@ -1,3 +1,4 @@
+/* Strings: copying, comparing, suggesting, formatting and escaping. */
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -31,6 +32,95 @@ bool xr_equal_ignoring_case(const char *a, const char *b)
         b++;
     }
     return !*a && !*b;
+}
+
+char *xr_lower_case(xr_task *task, const char *text)
+{
+    char *copy = xr_string_copy(task, text);
+    for (char *at = copy; *at; at++) {
+        *at = (char)lower(*at);
+    }
+    return copy;
+}
+
+/* Moves past one character, or one invalid byte. */
+static uint32_t take_character(const char **text)
+{
+    uint32_t code;
+    const size_t length = xr_utf8_decode(*text, &code);
+    code = length ? code : (uint8_t) * *text;
+    *text += length ? length : 1;
+    return code;
+}
+
+/* Moves past one item of a pattern, other than "*". */
+static bool take_match(const char **pattern, uint32_t code)
+{
+    const char *at = *pattern + 1 + (**pattern == '[' && (*pattern)[1] == '!');
+    const char *end = **pattern == '[' && *at ? strchr(at + 1, ']') : NULL;
+    if (!end) {
+        const uint32_t wanted = take_character(pattern);
+        return wanted == '?' || wanted == code;
+    }
+    const bool negated = at[-1] == '!';
+    bool listed = false;
+    while (at < end) {
+        const uint32_t first = take_character(&at);
+        const bool is_range = *at == '-' && at + 1 < end;
+        at += is_range;
+        const uint32_t last = is_range ? take_character(&at) : first;
+        listed |= code >= first && code <= last;
+    }
+    *pattern = end + 1;
+    return listed != negated;
+}
+
+/* After a mismatch only the latest "*" need take more, so no pattern makes this exponential. */
+bool xr_matches_pattern(const char *pattern, const char *text)
+{
+    const char *after_star = NULL, *star_end = NULL;
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            star_end = text;
+        } else if (!*pattern || !take_match(&pattern, take_character(&text))) {
+            if (!after_star) {
+                return false;
+            }
+            take_character(&star_end);
+            pattern = after_star;
+            text = star_end;
+        }
+    }
+    return pattern[strspn(pattern, "*")] == '\0';
+}
+
+/* C0, DEL and C1; the line separators; and the marks that would show a line in another order. */
+static bool is_control(uint32_t code)
+{
+    return code < ' ' || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+void xr_make_printable(char *text)
+{
+    char *out = text;
+    while (*text) {
+        uint32_t code;
+        const size_t length = xr_utf8_decode(text, &code);
+        const bool harmless = length && (code == '\t' || !is_control(code));
+        memmove(out, harmless ? text : "?", harmless ? length : 1);
+        out += harmless ? length : 1;
+        text += length ? length : 1;
+    }
+    *out = '\0';
+}
+
+char *xr_printable(xr_task *task, const char *text)
+{
+    char *copy = xr_string_copy(task, text);
+    xr_make_printable(copy);
+    return copy;
 }
 
 static size_t least(size_t a, size_t b)
@@ -77,6 +167,13 @@ const char *xr_nearest_word(const char *word, const char *const *candidates, siz
     return nearest;
 }
 
+const char *xr_did_you_mean(xr_task *task, const char *word, const char *const *candidates, size_t count,
+                            size_t stride)
+{
+    const char *nearest = xr_nearest_word(word, candidates, count, stride);
+    return nearest ? xr_format(task, "; did you mean '%s'?", nearest) : "";
+}
+
 void xr_text_add_bytes(xr_task *task, xr_text *text, const void *bytes, size_t size)
 {
     XR_RESERVE(task, *text, text->count + size + 1);
@@ -100,7 +197,7 @@ static void add_formatted(xr_task *task, xr_text *text, const char *format, va_l
     const int length = vsnprintf(NULL, 0, format, measured);
     va_end(measured);
     if (length < 0) {
-        xr_fail(task, XR_NOWHERE, "text-too-long", "a piece of text is over 2 GiB long");
+        xr_fail_out_of_memory(task); /* It is over 2 GiB long. */
     }
     XR_RESERVE(task, *text, text->count + (size_t)length + 1);
     vsnprintf(text->items + text->count, (size_t)length + 1, format, arguments);
@@ -141,11 +238,11 @@ static void add_escaped(xr_task *task, xr_text *text, const char *string, escapi
         const bool illegal_in_xml = (code < ' ' && !is_one_of(code, "\t\n\r")) || (code | 1) == 0xFFFF;
         if (!length || (kind == ESCAPE_MARKUP && illegal_in_xml)) {
             xr_text_add(task, text, XR_REPLACEMENT_CHARACTER);
-        } else if (kind == ESCAPE_MARKUP && is_one_of(code, "<>&\"'")) {
+        } else if (kind == ESCAPE_MARKUP && (is_one_of(code, "<>&\"'") || (code > ' ' && is_control(code)))) {
             xr_text_format(task, text, "&#%u;", code);
         } else if (kind == ESCAPE_JSON && is_one_of(code, "\"\\\n")) {
             xr_text_format(task, text, "\\%c", code == '\n' ? 'n' : *string);
-        } else if (kind == ESCAPE_JSON && (code < ' ' || code == '<' || (code | 1) == 0x2029)) {
+        } else if (kind == ESCAPE_JSON && (is_control(code) || code == '<')) {
             xr_text_format(task, text, "\\u%04x", code);
         } else {
             xr_text_add_bytes(task, text, string, length);

@@ -11,10 +11,23 @@ char *xr_string_slice(xr_task *task, const char *text, size_t length);
 char *xr_format(xr_task *task, const char *format, ...) XR_PRINTF(2, 3);
 
 bool xr_equal_ignoring_case(const char *a, const char *b);
+char *xr_lower_case(xr_task *task, const char *text);
+
+/* As a shell does it, except that "*" and "?" also match "/": "*", "?", and "[a-z]" or "[!a-z]". */
+bool xr_matches_pattern(const char *pattern, const char *text);
+
+/* A user's text as one line that cannot drive a terminal: each control code but the tab, each mark that
+ * changes the direction of writing, and each invalid byte becomes "?". The second form needs no memory. */
+char *xr_printable(xr_task *task, const char *text);
+void xr_make_printable(char *text);
 
 /* The candidate that `word` most likely misspells, or NULL if none is near. Candidates are `stride` bytes
  * apart, so they can be a field of a table: xr_nearest_word(word, &table[0].name, count, sizeof table[0]). */
 const char *xr_nearest_word(const char *word, const char *const *candidates, size_t count, size_t stride);
+
+/* "; did you mean 'NEAREST'?" to end a message with, or "" if none is near. */
+const char *xr_did_you_mean(xr_task *task, const char *word, const char *const *candidates, size_t count,
+                            size_t stride);
 
 /* Reads [sign] digits [. digits] [e [sign] digits], where ".5" and "5." count, correctly rounded. Returns the
  * bytes read: 0 if no number starts here. */
@@ -33,8 +46,16 @@ void xr_text_format(xr_task *task, xr_text *text, const char *format, ...) XR_PR
 /* As %.*g in the C locale. */
 void xr_text_add_number(xr_task *task, xr_text *text, double value, int digits);
 
+/* The same with the fewest digits that read back as the same value, and a whole number written out. */
+void xr_text_add_double(xr_task *task, xr_text *text, double value);
+void xr_text_add_float(xr_task *task, xr_text *text, float value);
+
+/* As xrast_diagnostic_format. */
+void xr_text_add_diagnostic(xr_task *task, xr_text *text, const xrast_diagnostic *entry);
+
 /* Users' text, kept as text; invalid UTF-8 becomes U+FFFD. The JSON string comes with its quotes and is also
- * safe inside an HTML script element. The markup form serves HTML and XML, as content or as an attribute. */
+ * safe on a terminal and inside an HTML script element. The markup form serves HTML and XML, as content or as
+ * an attribute. */
 void xr_text_add_json_string(xr_task *task, xr_text *text, const char *string);
 void xr_text_add_markup(xr_task *task, xr_text *text, const char *string);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/float_mode.h"
+#include "base/memory.h"
 #include "base/pool.h"
 #include "core/backends.h"
 #include "core/copy.h"
@@ -32,7 +33,7 @@ xrast_context *xrast_context_create(const xrast_context_desc *desc, xrast_diagno
     if (!backend) {
         return NULL;
     }
-    xrast_context *context = calloc(1, sizeof *context);
+    xrast_context *context = xr_calloc(1, sizeof *context);
     if (!context) {
         xr_report_out_of_memory(diagnostics);
         return NULL;
@@ -41,7 +42,7 @@ xrast_context *xrast_context_create(const xrast_context_desc *desc, xrast_diagno
     if (backend->kernels) {
         context->queue = xr_queue_create(backend->kernels, thread_count(desc), diagnostics);
         if (!context->queue) {
-            free(context);
+            xr_free(context);
             return NULL;
         }
     }
@@ -52,7 +53,7 @@ void xrast_context_destroy(xrast_context *context)
 {
     if (context) {
         xr_queue_destroy(context->queue);
-        free(context);
+        xr_free(context);
     }
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/pages.h"
+#include "base/memory.h"
 #include "base/task.h"
 
 static size_t color_size(const xrast_target *target)
@@ -25,11 +25,11 @@ xrast_target *xrast_target_create(int32_t width, int32_t height, xrast_diagnosti
     }
     xrast_target shape = {width, height, tiles_over(width), tiles_over(height), NULL, NULL, NULL};
     const size_t words = (size_t)shape.tiles_across * (size_t)shape.tiles_down * XR_TILE_PIXELS;
-    shape.depth_stencil = xr_pages_alloc(words * sizeof(uint32_t) + color_size(&shape));
-    xrast_target *target = malloc(sizeof *target);
+    shape.depth_stencil = xr_aligned_alloc(words * sizeof(uint32_t) + color_size(&shape));
+    xrast_target *target = xr_malloc(sizeof *target);
     if (!target || !shape.depth_stencil) {
-        free(target);
-        free(shape.depth_stencil);
+        xr_free(target);
+        xr_aligned_free(shape.depth_stencil);
         xr_report_out_of_memory(diagnostics);
         return NULL;
     }
@@ -50,8 +50,8 @@ void xrast_target_destroy(xrast_target *target)
         if (target->holder) {
             *target->holder = NULL;
         }
-        free(target->depth_stencil);
-        free(target);
+        xr_aligned_free(target->depth_stencil);
+        xr_free(target);
     }
 }
 

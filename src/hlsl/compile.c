@@ -40,9 +40,9 @@ static xr_hlsl_include find_include(xr_task *task, void *context, const char *na
                                     xr_place place)
 {
     compilation *job = context;
-    const char *path = xr_path_find(task, xr_path_beside(task, includer->path, name));
+    const char *path = xr_path_find(task, NULL, xr_path_beside(task, includer->path, name));
     for (size_t i = 0; !path && i < job->desc->include_folder_count; i++) {
-        path = xr_path_find(task, xr_path_join(task, job->desc->include_folders[i], name));
+        path = xr_path_find(task, NULL, xr_path_join(task, job->desc->include_folders[i], name));
     }
     xr_hlsl_include *include = path ? xr_map_get_name(&job->sources, path) : &(xr_hlsl_include){0};
     if (!include) {

@@ -19,7 +19,8 @@ TASK_TEST(columns_stay_right_along_long_lines)
     }
     const xr_source *source = xr_source_from_text(task, "a", text.items, text.count);
     for (size_t i = 0; i < COUNT; i++) {
-        ck_assert_uint_eq(xr_place_column((xr_place){source, offsets[i]}), i % LINE_LENGTH + 1);
+        xr_report(task->diagnostics, XRAST_SEVERITY_NOTE, (xr_place){source, offsets[i]}, "here", "here");
+        ck_assert_uint_eq(xrast_diagnostics_get(task->diagnostics, i)->column, i % LINE_LENGTH + 1);
     }
 }
 

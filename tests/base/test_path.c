@@ -45,25 +45,26 @@ END_TEST
 TASK_TEST(finds_a_file_in_another_letter_case)
 {
     put_file("Assets/Maps/Wall.PNG", "");
-    ck_assert_str_eq(xr_path_find(task, "assets//maps/../MAPS/wall.png"), "Assets//Maps/../Maps/Wall.PNG");
-    ck_assert_ptr_null(xr_path_find(task, "assets/maps/floor.png"));
-    ck_assert_ptr_null(xr_path_find(task, "assets/maps/wall.png/inside"));
-    ck_assert_ptr_null(xr_path_find(task, ""));
-    ck_assert_ptr_null(xr_path_find(task, xr_format(task, "%09000d", 0)));
+    ck_assert_str_eq(xr_path_find(task, NULL, "assets//maps/../MAPS/wall.png"),
+                     "Assets//Maps/../Maps/Wall.PNG");
+    ck_assert_ptr_null(xr_path_find(task, NULL, "assets/maps/floor.png"));
+    ck_assert_ptr_null(xr_path_find(task, NULL, "assets/maps/wall.png/inside"));
+    ck_assert_ptr_null(xr_path_find(task, NULL, ""));
+    ck_assert_ptr_null(xr_path_find(task, NULL, xr_format(task, "%09000d", 0)));
 }
 
 TASK_TEST(does_not_guess_between_two_spellings)
 {
     put_file("wall.png", "");
     put_file("Wall.png", "");
-    ck_assert_str_eq(xr_path_find(task, "Wall.png"), "Wall.png");
-    ck_assert_ptr_null(xr_path_find(task, "WALL.png"));
+    ck_assert_str_eq(xr_path_find(task, NULL, "Wall.png"), "Wall.png");
+    ck_assert_ptr_null(xr_path_find(task, NULL, "WALL.png"));
 }
 
 TASK_TEST(a_dangling_link_is_no_file)
 {
     ck_assert_int_eq(symlink("absent", "Link"), 0);
-    ck_assert_ptr_null(xr_path_find(task, "link"));
+    ck_assert_ptr_null(xr_path_find(task, NULL, "link"));
 }
 
 void add_tests(TCase *tests)

@@ -88,15 +88,16 @@ static bool run_a_round(void *calls, xrast_diagnostics *diagnostics)
     return made;
 }
 
-/* The faults leave no pool, then pools of one, two and three workers; the last attempt has all four. */
+/* The faults leave no pool twice, then pools of one, two and three workers; the last attempt has all four. */
 START_TEST(makes_do_with_the_threads_that_start)
 {
     int calls[4] = {0};
-    ck_assert_uint_eq(fail_each_allocation(run_a_round, calls), 4);
+    ck_assert_uint_eq(fail_each_allocation(run_a_round, calls), 5);
     ck_assert_mem_eq(calls, ((int[]){4, 3, 2, 1}), sizeof calls);
 }
 END_TEST
 
+#ifdef __linux__
 START_TEST(counts_only_the_cores_that_it_may_use)
 {
     cpu_set_t all, one;
@@ -108,6 +109,31 @@ START_TEST(counts_only_the_cores_that_it_may_use)
     ck_assert_int_eq(sched_setaffinity(0, sizeof all, &all), 0);
 }
 END_TEST
+#endif
+
+enum { INDICES = 1000, LAST_WANTED = 10 };
+
+static bool mark_index(void *marks, size_t index, uint32_t worker)
+{
+    ((int *)marks)[index] += worker < 3;
+    return true;
+}
+
+static bool mark_until_told(void *marks, size_t index, uint32_t worker)
+{
+    return mark_index(marks, index, worker) && index != LAST_WANTED;
+}
+
+START_TEST(a_loop_takes_each_index_once_until_it_is_stopped)
+{
+    int marks[INDICES] = {0};
+    xr_parallel_for(3, INDICES, mark_index, marks);
+    xr_parallel_for(1, INDICES, mark_until_told, marks);
+    for (size_t i = 0; i < INDICES; i++) {
+        ck_assert_int_eq(marks[i], i <= LAST_WANTED ? 2 : 1);
+    }
+}
+END_TEST
 
 void add_tests(TCase *tests)
 {
@@ -115,5 +141,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, sleepers_are_woken);
     tcase_add_test(tests, threads_round_to_nearest_and_leave_signals_to_the_caller);
     tcase_add_test(tests, makes_do_with_the_threads_that_start);
+#ifdef __linux__
     tcase_add_test(tests, counts_only_the_cores_that_it_may_use);
+#endif
+    tcase_add_test(tests, a_loop_takes_each_index_once_until_it_is_stopped);
 }

@@ -1,5 +1,4 @@
-/* Makes allocation and thread creation fail on demand. Test programs are linked so that those calls of libc
- * pass through faults.c. Check allocates too, so assert nothing while a fault is planned. */
+/* Makes the library's allocations fail on demand, and with them the starting of threads. */
 #ifndef XR_TESTS_FAULTS_H
 #define XR_TESTS_FAULTS_H
 

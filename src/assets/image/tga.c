@@ -3,7 +3,6 @@
 
 #include "assets/image/reader.h"
 #include "base/bytes.h"
-#include "base/pages.h"
 
 enum {
     HEADER_SIZE = 18,

@@ -152,7 +152,7 @@ const char *xr_model_find_file(xr_task *task, xr_place place, const char *name)
         xr_path_beside(task, place.source->path, xr_path_join(task, "textures", last))};
     const char *found = NULL;
     for (size_t i = 0; i < XR_COUNT(candidates) && !found; i++) {
-        found = xr_path_find(task, candidates[i]);
+        found = xr_path_find(task, NULL, candidates[i]);
     }
     return found;
 }

@@ -6,7 +6,7 @@
 #include <xrast/image.h>
 
 #include "base/bytes.h"
-#include "base/pages.h"
+#include "base/memory.h"
 #include "base/png/filter.h"
 #include "base/png/stb.h"
 

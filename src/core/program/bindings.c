@@ -1,13 +1,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "core/program/stage.h"
 
 xrast_bindings *xrast_bindings_create(const xrast_program *program, xrast_diagnostics *diagnostics)
 {
     const size_t textures_size = program->texture_slots * sizeof(xr_texture_binding);
     xrast_bindings *bindings =
-        calloc(1, sizeof *bindings + textures_size + program->number_slots * sizeof(float));
+        xr_calloc(1, sizeof *bindings + textures_size + program->number_slots * sizeof(float));
     if (!bindings) {
         xr_report_out_of_memory(diagnostics);
         return NULL;
@@ -23,7 +24,7 @@ xrast_bindings *xrast_bindings_create(const xrast_program *program, xrast_diagno
 
 void xrast_bindings_destroy(xrast_bindings *bindings)
 {
-    free(bindings);
+    xr_free(bindings);
 }
 
 bool xrast_bindings_set_at(xrast_bindings *bindings, size_t index, const float *values, size_t count)

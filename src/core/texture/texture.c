@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/pages.h"
+#include "base/memory.h"
 #include "base/task.h"
 #include "core/simd/scalar.h"
 
@@ -196,7 +196,7 @@ xrast_texture *xrast_texture_create(const xrast_texture_desc *desc, xrast_diagno
     shape.desc.texels = NULL;
     lay_out_levels(&shape);
     const size_t size = (size_t)shape.layer_stride * (size_t)desc->layers * sizeof(xr_texel_pair);
-    xrast_texture *texture = xr_pages_alloc(sizeof *texture + size);
+    xrast_texture *texture = xr_aligned_alloc(sizeof *texture + size);
     if (!texture) {
         xr_report_out_of_memory(diagnostics);
         return NULL;
@@ -220,5 +220,5 @@ xrast_texture *xrast_texture_create(const xrast_texture_desc *desc, xrast_diagno
 
 void xrast_texture_destroy(xrast_texture *texture)
 {
-    free(texture);
+    xr_aligned_free(texture);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/memory.h"
 #include "base/pool.h"
 #include "core/wide/worker.h"
 
@@ -48,12 +49,12 @@ struct xr_queue {
 
 xr_queue *xr_queue_create(const xr_kernels *kernels, uint32_t threads, xrast_diagnostics *diagnostics)
 {
-    xr_queue *queue = calloc(1, sizeof *queue);
-    xr_worker *workers = aligned_alloc(_Alignof(xr_worker), threads * sizeof *workers);
+    xr_queue *queue = xr_calloc(1, sizeof *queue);
+    xr_worker *workers = xr_aligned_alloc(threads * sizeof *workers);
     xr_pool *pool = queue && workers ? xr_pool_create(threads, NULL) : NULL;
     if (!pool) {
-        free(queue);
-        free(workers);
+        xr_free(queue);
+        xr_aligned_free(workers);
         xr_report_out_of_memory(diagnostics);
         return NULL;
     }
@@ -75,8 +76,8 @@ void xr_queue_destroy(xr_queue *queue)
         xr_worker_release(&queue->workers[i]);
     }
     xr_store_release(&queue->uniforms);
-    free(queue->workers);
-    free(queue);
+    xr_aligned_free(queue->workers);
+    xr_free(queue);
 }
 
 uint32_t xr_queue_threads(const xr_queue *queue)

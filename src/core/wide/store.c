@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/pages.h"
+#include "base/memory.h"
 
 enum { BLOCK_SIZE = 2 << 20, LARGEST_PIECE = BLOCK_SIZE / 4 };
 
@@ -13,7 +13,7 @@ typedef struct xr_block {
 
 static xr_block *new_block(size_t size, xr_block *next)
 {
-    xr_block *block = xr_pages_alloc(size);
+    xr_block *block = xr_aligned_alloc(size);
     if (block) {
         block->next = next;
     }
@@ -24,7 +24,7 @@ static void free_blocks(xr_block *block, const xr_block *end)
 {
     while (block != end) {
         xr_block *next = block->next;
-        free(block);
+        xr_aligned_free(block);
         block = next;
     }
 }

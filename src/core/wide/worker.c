@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/pages.h"
+#include "base/memory.h"
 #include "core/wide/bins.h"
 
 /* Room for a few cuts, and for a vector to run off the end. */
@@ -27,8 +27,8 @@ uint32_t *xr_worker_registers(xr_worker *worker, const xr_stage_plan *plan)
     const uint32_t capacity = plan->register_count + 2;
     if (capacity > worker->register_capacity) {
         const size_t size = (size_t)capacity * XR_BATCH_LANES * sizeof(uint32_t);
-        uint32_t *registers = memset(required(worker, xr_pages_alloc(size)), 0, size);
-        free(worker->registers);
+        uint32_t *registers = memset(required(worker, xr_aligned_alloc(size)), 0, size);
+        xr_aligned_free(worker->registers);
         worker->registers = registers;
         worker->register_capacity = capacity;
     }
@@ -65,12 +65,12 @@ void xr_worker_begin_round(xr_worker *worker, xrast_target *target)
     worker->load = 0;
     xr_store_empty(&worker->store);
     if (!worker->workspace) {
-        worker->workspace = required(worker, malloc(sizeof *worker->workspace));
+        worker->workspace = required(worker, xr_malloc(sizeof *worker->workspace));
     }
     if (tiles > worker->tile_capacity) {
-        worker->bins = required(worker, realloc(worker->bins, tiles * sizeof *worker->bins));
+        worker->bins = required(worker, xr_realloc(worker->bins, tiles * sizeof *worker->bins));
         worker->cell_counts =
-            required(worker, realloc(worker->cell_counts, tiles * sizeof *worker->cell_counts));
+            required(worker, xr_realloc(worker->cell_counts, tiles * sizeof *worker->cell_counts));
         worker->tile_capacity = tiles;
     }
     memset(worker->bins, 0, tiles * sizeof *worker->bins);
@@ -98,7 +98,7 @@ static void plan_pass(xr_worker *worker, xr_target_run *pass)
     const size_t key_size = sizeof(plan_key) + values;
     if (values > worker->knowledge_capacity) {
         worker->knowledge =
-            required(worker, realloc(worker->knowledge, key_size + values * sizeof(uint32_t)));
+            required(worker, xr_realloc(worker->knowledge, key_size + values * sizeof(uint32_t)));
         worker->knowledge_capacity = values;
     }
     uint32_t *bits = worker->knowledge;
@@ -161,9 +161,9 @@ void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw
 void xr_worker_release(xr_worker *worker)
 {
     xr_store_release(&worker->store);
-    free(worker->workspace);
-    free(worker->bins);
-    free(worker->cell_counts);
-    free(worker->registers);
-    free(worker->knowledge);
+    xr_free(worker->workspace);
+    xr_free(worker->bins);
+    xr_free(worker->cell_counts);
+    xr_aligned_free(worker->registers);
+    xr_free(worker->knowledge);
 }

@@ -39,7 +39,7 @@ static void require_file(xr_task *task, const loading *job, const char *path)
     if (job->desc.file_read) {
         job->desc.file_read(job->desc.user, path);
     }
-    if (!xr_path_find(task, path)) {
+    if (!xr_path_find(task, NULL, path)) {
         xr_fail(task, XR_NOWHERE, "file-not-found", "there is no file '%s'", path);
     }
 }
@@ -50,7 +50,7 @@ static xr_preview_shader read_shader(xr_task *task, const loading *job, const ch
         return (xr_preview_shader){0};
     }
     require_file(task, job, path);
-    const xr_shader *shader = xr_shader_load(task, job->shaders, xr_path_find(task, path), XR_NOWHERE);
+    const xr_shader *shader = xr_shader_load(task, job->shaders, xr_path_find(task, NULL, path), XR_NOWHERE);
     return (xr_preview_shader){path, xr_preview_main_texture(shader, NULL)};
 }
 

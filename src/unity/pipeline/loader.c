@@ -81,7 +81,7 @@ const char *xr_find_file(xr_loader *loader, const xr_json *name, const char *kin
 {
     const char *path =
         xr_path_beside(loader->task, name->source->path, xr_json_path(loader->task, name, kind));
-    const char *found = xr_path_find(loader->task, path);
+    const char *found = xr_path_find(loader->task, NULL, path);
     xr_note_file(loader, found ? found : path);
     if (!found) {
         xr_fail(loader->task, xr_json_place(name), "cannot-read",

@@ -17,7 +17,7 @@ static bool starts_with(const char *text, const char *prefix)
 static const char *file_in(xr_task *task, const char *folder, const char *name)
 {
     struct stat status;
-    const char *path = xr_path_find(task, xr_path_join(task, folder, name));
+    const char *path = xr_path_find(task, NULL, xr_path_join(task, folder, name));
     return path && stat(path, &status) == 0 && !S_ISDIR(status.st_mode) ? path : NULL;
 }
 

@@ -3,7 +3,6 @@
 
 #include "assets/image/jpeg/jpeg.h"
 #include "base/bytes.h"
-#include "base/pages.h"
 
 enum {
     SIDE = XR_JPEG_SIDE,

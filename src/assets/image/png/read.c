@@ -3,7 +3,6 @@
 
 #include "assets/image/png/inflate.h"
 #include "base/bytes.h"
-#include "base/pages.h"
 #include "base/png/filter.h"
 #include "base/text.h"
 #include "base/zlib/checksum.h"

@@ -2,7 +2,7 @@
 #ifndef XR_CORE_WIDE_KERNELS_COLOR_INC
 #define XR_CORE_WIDE_KERNELS_COLOR_INC
 
-#include "base/pages.h"
+#include "base/memory.h"
 #include "core/wide/kernels/tile.inc"
 
 /* Between bytes in memory and words with red in their low bits, either way. */

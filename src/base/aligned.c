@@ -1,0 +1,32 @@
+/* Aligned blocks on top of any allocator. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/os.h"
+
+/* The allocation's own address is kept just before the aligned one. */
+void *xr_aligned_alloc(size_t size)
+{
+    const size_t alignment = size >= XR_HUGE_PAGE ? XR_HUGE_PAGE : XR_CACHE_LINE;
+    const size_t padded = (size + alignment - 1) / alignment * alignment;
+    char *whole = size <= PTRDIFF_MAX ? xr_malloc(padded + alignment) : NULL;
+    if (!whole) {
+        return NULL;
+    }
+    char *memory = whole + (alignment - (uintptr_t)whole % alignment);
+    memcpy(memory - sizeof whole, &whole, sizeof whole);
+    if (alignment == XR_HUGE_PAGE) {
+        /* Faulting in 4 KiB pages would take longer than drawing a frame. */
+        xr_os_advise_huge(memory, padded);
+    }
+    return memory;
+}
+
+void xr_aligned_free(void *memory)
+{
+    if (memory) {
+        void *whole;
+        memcpy(&whole, (char *)memory - sizeof whole, sizeof whole);
+        xr_free(whole);
+    }
+}

@@ -1,6 +1,0 @@
-#include <xrast/base.h>
-
-const char *xrast_version(void)
-{
-    return XRAST_VERSION;
-}
