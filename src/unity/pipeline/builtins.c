@@ -1,113 +1,113 @@
+/* The values that the engine gives shaders: time, the camera's matrices, lights, and the object's place. */
 #include "unity/pipeline/builtins.h"
 
 #include <string.h>
 
 #include "base/trig.h"
-#include "unity/pipeline/binder.h"
 
 enum { VECTOR = 4, MATRIX = 16, ARRAY_LIGHTS = 8, LIGHT_ARRAY = ARRAY_LIGHTS * VECTOR };
 
-#define BUILTINS(X)                                                  \
-    X(ZERO, "", 0)                                                   \
-    X(PLAIN_HDR, "", VECTOR)                                         \
-    X(TIME, "_Time", VECTOR)                                         \
-    X(SIN_TIME, "_SinTime", VECTOR)                                  \
-    X(COS_TIME, "_CosTime", VECTOR)                                  \
-    X(DELTA_TIME, "unity_DeltaTime", VECTOR)                         \
-    X(AMBIENT, "unity_AmbientSky", VECTOR)                           \
-    X(VIEW, "unity_MatrixV", MATRIX)                                 \
-    X(INVERSE_VIEW, "unity_MatrixInvV", MATRIX)                      \
-    X(PROJECTION, "glstate_matrix_projection", MATRIX)               \
-    X(INVERSE_PROJECTION, "unity_CameraInvProjection", MATRIX)       \
-    X(VIEW_PROJECTION, "unity_MatrixVP", MATRIX)                     \
-    X(CAMERA_POSITION, "_WorldSpaceCameraPos", VECTOR)               \
-    X(PROJECTION_PARAMS, "_ProjectionParams", VECTOR)                \
-    X(SCREEN_PARAMS, "_ScreenParams", VECTOR)                        \
-    X(DEPTH_PARAMS, "_ZBufferParams", VECTOR)                        \
-    X(ORTHO_PARAMS, "unity_OrthoParams", VECTOR)                     \
-    X(LIGHT_POSITION, "_WorldSpaceLightPos0", VECTOR)                \
-    X(LIGHT_COLOR, "_LightColor0", VECTOR)                           \
-    X(WORLD_TO_LIGHT, "unity_WorldToLight", MATRIX)                  \
-    X(MAIN_POSITION, "_MainLightPosition", VECTOR)                   \
-    X(MAIN_COLOR, "_MainLightColor", VECTOR)                         \
-    X(FURTHER_COUNT, "_AdditionalLightsCount", VECTOR)               \
-    X(FURTHER_POSITIONS, "_AdditionalLightsPosition", LIGHT_ARRAY)   \
-    X(FURTHER_COLORS, "_AdditionalLightsColor", LIGHT_ARRAY)         \
-    X(FURTHER_FALLOFFS, "_AdditionalLightsAttenuation", LIGHT_ARRAY) \
-    X(VERTEX_POSITIONS, "unity_LightPosition", LIGHT_ARRAY)          \
-    X(VERTEX_COLORS, "unity_LightColor", LIGHT_ARRAY)                \
-    X(VERTEX_FALLOFFS, "unity_LightAtten", LIGHT_ARRAY)
+/* Each list is one block: X(scope, id, Unity's name, floats). */
 
-#define AS_ENUMERATOR(id, name, count) id,
-#define AS_ENTRY(id, name, count) {name, count},
+#define FRAME_UNIFORMS(X)                                                 \
+    X(FRAME, TIME, "_Time", VECTOR)                                       \
+    X(FRAME, SIN_TIME, "_SinTime", VECTOR)                                \
+    X(FRAME, COS_TIME, "_CosTime", VECTOR)                                \
+    X(FRAME, DELTA_TIME, "unity_DeltaTime", VECTOR)                       \
+    X(FRAME, AMBIENT, "unity_AmbientSky", VECTOR)                         \
+    X(FRAME, MAIN_POSITION, "_MainLightPosition", VECTOR)                 \
+    X(FRAME, MAIN_COLOR, "_MainLightColor", VECTOR)                       \
+    X(FRAME, FURTHER_COUNT, "_AdditionalLightsCount", VECTOR)             \
+    X(FRAME, FURTHER_POSITIONS, "_AdditionalLightsPosition", LIGHT_ARRAY) \
+    X(FRAME, FURTHER_COLORS, "_AdditionalLightsColor", LIGHT_ARRAY)       \
+    X(FRAME, FURTHER_FALLOFFS, "_AdditionalLightsAttenuation", LIGHT_ARRAY)
 
-typedef enum builtin { BUILTINS(AS_ENUMERATOR) BUILTIN_COUNT } builtin;
+#define VIEW_UNIFORMS(X)                                             \
+    X(VIEW, TO_VIEW, "unity_MatrixV", MATRIX)                        \
+    X(VIEW, INVERSE_VIEW, "unity_MatrixInvV", MATRIX)                \
+    X(VIEW, PROJECTION, "glstate_matrix_projection", MATRIX)         \
+    X(VIEW, INVERSE_PROJECTION, "unity_CameraInvProjection", MATRIX) \
+    X(VIEW, VIEW_PROJECTION, "unity_MatrixVP", MATRIX)               \
+    X(VIEW, CAMERA_POSITION, "_WorldSpaceCameraPos", VECTOR)         \
+    X(VIEW, PROJECTION_PARAMS, "_ProjectionParams", VECTOR)          \
+    X(VIEW, SCREEN_PARAMS, "_ScreenParams", VECTOR)                  \
+    X(VIEW, DEPTH_PARAMS, "_ZBufferParams", VECTOR)                  \
+    X(VIEW, ORTHO_PARAMS, "unity_OrthoParams", VECTOR)               \
+    X(VIEW, VERTEX_POSITIONS, "unity_LightPosition", LIGHT_ARRAY)    \
+    X(VIEW, VERTEX_COLORS, "unity_LightColor", LIGHT_ARRAY)          \
+    X(VIEW, VERTEX_FALLOFFS, "unity_LightAtten", LIGHT_ARRAY)
+
+#define LIGHT_UNIFORMS(X)                                    \
+    X(LIGHT, LIGHT_POSITION, "_WorldSpaceLightPos0", VECTOR) \
+    X(LIGHT, LIGHT_COLOR, "_LightColor0", VECTOR)            \
+    X(LIGHT, WORLD_TO_LIGHT, "unity_WorldToLight", MATRIX)
+
+#define OBJECT_UNIFORMS(X)                              \
+    X(OBJECT, TO_WORLD, "unity_ObjectToWorld", MATRIX)  \
+    X(OBJECT, TO_OBJECT, "unity_WorldToObject", MATRIX) \
+    X(OBJECT, MIRROR_SIGN, "unity_WorldTransformParams", VECTOR)
+
+/* An id is the offset of its first float in its block. */
+#define AS_OFFSET(scope, id, name, floats) id, id##_LAST = (id) + (floats)-1,
+#define AS_ROW(which, id, name, floats) \
+    {name, {.scope = XR_SCOPE_##which, .count = (floats), .offset = (id)}},
+
+enum { FRAME_UNIFORMS(AS_OFFSET) FRAME_FLOATS };
+enum { VIEW_UNIFORMS(AS_OFFSET) VIEW_FLOATS };
+enum { LIGHT_UNIFORMS(AS_OFFSET) LIGHT_FLOATS };
+enum { OBJECT_UNIFORMS(AS_OFFSET) };
 
 static const struct {
     const char *name;
-    uint32_t count;
-} table[BUILTIN_COUNT] = {BUILTINS(AS_ENTRY)};
+    xr_scene_value value;
+} builtins[] = {FRAME_UNIFORMS(AS_ROW) VIEW_UNIFORMS(AS_ROW) LIGHT_UNIFORMS(AS_ROW) OBJECT_UNIFORMS(AS_ROW)};
 
-struct xr_builtins {
-    xr_scene_value values[BUILTIN_COUNT];
-    xr_map by_name;
-};
-
-xr_builtins *xr_builtins_create(xr_task *task)
+const xr_scene_value *xr_builtin_find(const char *name)
 {
-    xr_builtins *builtins = XR_NEW(task, xr_builtins);
-    for (size_t i = 0; i < BUILTIN_COUNT; i++) {
-        builtins->values[i] =
-            (xr_scene_value){.count = table[i].count, .numbers = XR_NEW_ARRAY(task, float, table[i].count)};
-        xr_map_put_name(task, &builtins->by_name, table[i].name, &builtins->values[i]);
+    for (size_t i = 0; i < XR_COUNT(builtins); i++) {
+        if (strcmp(builtins[i].name, name) == 0) {
+            return &builtins[i].value;
+        }
     }
-    return builtins;
+    return NULL;
 }
 
-const xr_scene_value *xr_builtin_zero(const xr_builtins *builtins)
+bool xr_builtin_is_vertex_light(const xr_scene_value *value)
 {
-    return &builtins->values[ZERO];
+    return value->scope == XR_SCOPE_VIEW && value->offset >= VERTEX_POSITIONS;
 }
 
-const xr_scene_value *xr_builtin_plain_hdr(const xr_builtins *builtins)
+/* Everything is worked out in double, and rounded once. */
+static void set(float *numbers, double x, double y, double z, double w)
 {
-    return &builtins->values[PLAIN_HDR];
+    memcpy(numbers, (const float[]){(float)x, (float)y, (float)z, (float)w}, VECTOR * sizeof *numbers);
 }
 
-const xr_scene_value *xr_builtin_find(const xr_builtins *builtins, const char *name, xr_light_mode mode)
+static void set_vector(float *numbers, xr_vec3 xyz, double w)
 {
-    const xr_scene_value *value = xr_map_get_name(&builtins->by_name, name);
-    const bool lit_per_pixel = mode == XR_LIGHT_MODE_FORWARD_BASE || mode == XR_LIGHT_MODE_FORWARD_ADD;
-    return value && lit_per_pixel && value >= &builtins->values[VERTEX_POSITIONS] ? xr_builtin_zero(builtins)
-                                                                                  : value;
+    set(numbers, xyz.x, xyz.y, xyz.z, w);
 }
 
-static void set_element(xr_builtins *builtins, builtin id, size_t element, xr_vec3 xyz, double w)
+static void set_matrix(float *numbers, xr_mat4 matrix)
 {
-    const float numbers[] = {(float)xyz.x, (float)xyz.y, (float)xyz.z, (float)w};
-    memcpy(builtins->values[id].numbers + element * VECTOR, numbers, sizeof numbers);
+    for (size_t row = 0; row < 4; row++) {
+        set(numbers + row * VECTOR, matrix.m[row][0], matrix.m[row][1], matrix.m[row][2], matrix.m[row][3]);
+    }
 }
 
-static void set(xr_builtins *builtins, builtin id, double x, double y, double z, double w)
-{
-    set_element(builtins, id, 0, (xr_vec3){x, y, z}, w);
-}
-
-static void set_matrix(xr_builtins *builtins, builtin id, xr_mat4 matrix)
-{
-    xr_mat4_to_floats(&matrix, builtins->values[id].numbers);
-}
+/* Lights. */
 
 /* The position of a point light, or the direction toward a directional one, in the space of `from_world`. */
-static void set_light(xr_builtins *builtins, builtin position, builtin color, size_t element,
-                      const xr_light *light, const xr_mat4 *from_world)
+static void set_light(float *position, float *color, const xr_light *light, const xr_pose *pose,
+                      const xr_mat4 *from_world)
 {
+    const xr_mat4 *to_world = xr_pose_matrix(pose, &light->node);
     const bool point = light->type == XR_LIGHT_POINT;
-    const xr_vec3 where =
-        point ? xr_affine_point(from_world, xr_node_position(&light->node))
-              : xr_affine_direction(from_world, xr_vec3_scale(xr_node_forward(&light->node), -1));
-    set_element(builtins, position, element, where, point);
-    set_element(builtins, color, element, (xr_vec3){light->color[0], light->color[1], light->color[2]}, 1);
+    set_vector(position,
+               point ? xr_affine_point(from_world, xr_mat4_position(to_world))
+                     : xr_affine_direction(from_world, xr_vec3_scale(xr_mat4_forward(to_world), -1)),
+               point);
+    set(color, light->color[0], light->color[1], light->color[2], 1);
 }
 
 static double inverse_square_range(const xr_light *light)
@@ -115,69 +115,106 @@ static double inverse_square_range(const xr_light *light)
     return light->type == XR_LIGHT_POINT ? 1 / (light->range * light->range) : 0;
 }
 
-static void set_urp_lights(xr_builtins *builtins, const xrast_scene *scene)
+static void set_urp_lights(float *block, const xrast_scene *scene, const xr_pose *pose)
 {
     const size_t further = scene->lights.count - 1 < ARRAY_LIGHTS ? scene->lights.count - 1 : ARRAY_LIGHTS;
-    set_light(builtins, MAIN_POSITION, MAIN_COLOR, 0, scene->lights.items, &XR_MAT4_IDENTITY);
-    set(builtins, FURTHER_COUNT, (double)further, 0, 0, 0);
+    set_light(block + MAIN_POSITION, block + MAIN_COLOR, scene->lights.items, pose, &XR_MAT4_IDENTITY);
+    set(block + FURTHER_COUNT, (double)further, 0, 0, 0);
     for (size_t i = 0; i < further; i++) {
         const xr_light *light = &scene->lights.items[1 + i];
-        set_light(builtins, FURTHER_POSITIONS, FURTHER_COLORS, i, light, &XR_MAT4_IDENTITY);
-        set_element(builtins, FURTHER_FALLOFFS, i, (xr_vec3){inverse_square_range(light), 0, 0}, 1);
+        float *element = block + i * VECTOR;
+        set_light(element + FURTHER_POSITIONS, element + FURTHER_COLORS, light, pose, &XR_MAT4_IDENTITY);
+        set(element + FURTHER_FALLOFFS, inverse_square_range(light), 0, 0, 1);
     }
 }
 
-void xr_builtins_set_frame(xr_builtins *builtins, const xrast_scene *scene, double time)
-{
-    const double fps = scene->info.fps;
-    set(builtins, PLAIN_HDR, 1, 1, 0, 0);
-    set(builtins, TIME, 0.05 * time, time, 2 * time, 3 * time);
-    set(builtins, SIN_TIME, xr_sin(time / 8), xr_sin(time / 4), xr_sin(time / 2), xr_sin(time));
-    set(builtins, COS_TIME, xr_cos(time / 8), xr_cos(time / 4), xr_cos(time / 2), xr_cos(time));
-    set(builtins, DELTA_TIME, 1 / fps, fps, 1 / fps, fps);
-    set(builtins, AMBIENT, scene->ambient[0], scene->ambient[1], scene->ambient[2], 1);
-    set_urp_lights(builtins, scene);
-}
-
-static void set_vertex_lights(xr_builtins *builtins, const xrast_scene *scene, const xr_mat4 *view)
+static void set_vertex_lights(float *block, const xrast_scene *scene, const xr_pose *pose,
+                              const xr_view *view)
 {
     for (size_t i = 0; i < scene->lights.count && i < ARRAY_LIGHTS; i++) {
         const xr_light *light = &scene->lights.items[i];
-        set_light(builtins, VERTEX_POSITIONS, VERTEX_COLORS, i, light, view);
-        set_element(builtins, VERTEX_FALLOFFS, i, (xr_vec3){-1, 1, 25 * inverse_square_range(light)},
-                    light->type == XR_LIGHT_POINT ? light->range * light->range : 0);
+        float *element = block + i * VECTOR;
+        set_light(element + VERTEX_POSITIONS, element + VERTEX_COLORS, light, pose, &view->to_view);
+        set(element + VERTEX_FALLOFFS, -1, 1, 25 * inverse_square_range(light),
+            light->type == XR_LIGHT_POINT ? light->range * light->range : 0);
     }
 }
 
-void xr_builtins_set_camera(xr_builtins *builtins, const xrast_scene *scene, const xr_camera *camera,
-                            bool full_screen)
+const float *xr_light_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose)
 {
-    static const xr_mat4 unit_square = {{{2, 0, 0, -1}, {0, 2, 0, -1}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
-    set_matrix(builtins, VIEW, camera->view);
-    set_matrix(builtins, INVERSE_VIEW, xr_affine_inverse(&camera->view));
-    set_matrix(builtins, PROJECTION, camera->projection);
-    set_matrix(builtins, INVERSE_PROJECTION, xr_mat4_inverse(&camera->projection));
-    set_matrix(builtins, VIEW_PROJECTION,
-               full_screen ? unit_square : xr_mat4_multiply(&camera->projection, &camera->view));
-
-    const double n = camera->near_plane;
-    const double f = camera->far_plane;
-    const double width = camera->viewport.width;
-    const double height = camera->viewport.height;
-    const double size = camera->orthographic_size;
-    set_element(builtins, CAMERA_POSITION, 0, xr_node_position(&camera->node), 1);
-    set(builtins, PROJECTION_PARAMS, 1, n, f, 1 / f);
-    set(builtins, SCREEN_PARAMS, width, height, 1 + 1 / width, 1 + 1 / height);
-    set(builtins, DEPTH_PARAMS, 1 - f / n, f / n, 1 / f - 1 / n, 1 / n);
-    set(builtins, ORTHO_PARAMS, size * width / height, size, 0, camera->orthographic);
-    set_vertex_lights(builtins, scene, &camera->view);
+    float *blocks = XR_NEW_ARRAY(task, float, scene->lights.count *LIGHT_FLOATS);
+    for (size_t i = 0; i < scene->lights.count; i++) {
+        const xr_light *light = &scene->lights.items[i];
+        const double scale = 1 / light->range;
+        const xr_vec3 shift = xr_vec3_scale(xr_mat4_position(xr_pose_matrix(pose, &light->node)), -scale);
+        float *block = blocks + i * LIGHT_FLOATS;
+        set_light(block + LIGHT_POSITION, block + LIGHT_COLOR, light, pose, &XR_MAT4_IDENTITY);
+        set_matrix(block + WORLD_TO_LIGHT,
+                   xr_mat4_trs(shift, &XR_MAT4_IDENTITY, (xr_vec3){scale, scale, scale}));
+    }
+    return blocks;
 }
 
-void xr_builtins_set_light(xr_builtins *builtins, const xr_light *light)
+const float *xr_light_uniform(const xr_frame *frame, uint32_t light, const xr_scene_value *value)
 {
-    const double scale = 1 / light->range;
-    set_light(builtins, LIGHT_POSITION, LIGHT_COLOR, 0, light, &XR_MAT4_IDENTITY);
-    set_matrix(builtins, WORLD_TO_LIGHT,
-               xr_mat4_trs(xr_vec3_scale(xr_node_position(&light->node), -scale), &XR_MAT4_IDENTITY,
-                           (xr_vec3){scale, scale, scale}));
+    return frame->light_uniforms + (size_t)light * LIGHT_FLOATS + value->offset;
+}
+
+/* The frame, a view and an object. */
+
+const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose)
+{
+    float *block = XR_NEW_ARRAY(task, float, FRAME_FLOATS);
+    const double time = pose->time;
+    const double fps = scene->info.fps;
+    set(block + TIME, 0.05 * time, time, 2 * time, 3 * time);
+    set(block + SIN_TIME, xr_sin(time / 8), xr_sin(time / 4), xr_sin(time / 2), xr_sin(time));
+    set(block + COS_TIME, xr_cos(time / 8), xr_cos(time / 4), xr_cos(time / 2), xr_cos(time));
+    set(block + DELTA_TIME, 1 / fps, fps, 1 / fps, fps);
+    set(block + AMBIENT, scene->ambient[0], scene->ambient[1], scene->ambient[2], 1);
+    set_urp_lights(block, scene, pose);
+    return block;
+}
+
+static void set_view_matrices(float *block, const xr_view *view)
+{
+    /* For an effect, as in Graphics.Blit, the square from (0, 0) to (1, 1) covers the viewport. */
+    static const xr_mat4 unit_square = {{{2, 0, 0, -1}, {0, 2, 0, -1}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+    const bool is_effect = view->render_pass && view->render_pass->role == XRAST_ROLE_EFFECT;
+    set_matrix(block + TO_VIEW, view->to_view);
+    set_matrix(block + INVERSE_VIEW, xr_affine_inverse(&view->to_view));
+    set_matrix(block + PROJECTION, view->projection);
+    set_matrix(block + INVERSE_PROJECTION, xr_mat4_inverse(&view->projection));
+    set_matrix(block + VIEW_PROJECTION,
+               is_effect ? unit_square : xr_mat4_multiply(&view->projection, &view->to_view));
+}
+
+const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose,
+                              const xr_view *view)
+{
+    float *block = XR_NEW_ARRAY(task, float, VIEW_FLOATS);
+    const double n = view->lens.near_plane;
+    const double f = view->lens.far_plane;
+    const double width = view->area.width;
+    const double height = view->area.height;
+    const double size = view->lens.orthographic_size;
+    set_view_matrices(block, view);
+    set_vector(block + CAMERA_POSITION, xr_mat4_position(&view->to_world), 1);
+    set(block + PROJECTION_PARAMS, 1, n, f, 1 / f);
+    set(block + SCREEN_PARAMS, width, height, 1 + 1 / width, 1 + 1 / height);
+    set(block + DEPTH_PARAMS, 1 - f / n, f / n, 1 / f - 1 / n, 1 / n);
+    set(block + ORTHO_PARAMS, size * width / height, size, 0, view->lens.orthographic);
+    set_vertex_lights(block, scene, pose, view);
+    return block;
+}
+
+const float *xr_object_uniform(const xr_command *command, const xr_scene_value *value, float numbers[16])
+{
+    const xr_mat4 *to_world = command->draw.to_world;
+    switch (value->offset) {
+    case TO_WORLD: set_matrix(numbers, *to_world); break;
+    case TO_OBJECT: set_matrix(numbers, xr_affine_inverse(to_world)); break;
+    default: set(numbers, 0, 0, 0, xr_affine_determinant(to_world) < 0 ? -1 : 1); break;
+    }
+    return numbers;
 }

@@ -1,26 +1,25 @@
-/* The uniforms that Unity supplies. The built-in includes derive all the others from these. */
+/* The uniforms that Unity's engine fills by name. A frame works them out once, in blocks of floats: one for
+ * the frame, one for each view and one for each light. Those of an object come from its matrix. */
 #ifndef XR_UNITY_PIPELINE_BUILTINS_H
 #define XR_UNITY_PIPELINE_BUILTINS_H
 
-#include "unity/pipeline/scene.h"
+#include "unity/pipeline/frame.h"
 
-/* One set of values, which changes as a frame goes from camera to camera and from light to light. */
-typedef struct xr_builtins xr_builtins;
+/* Where in those blocks the uniform is; NULL if the engine has none of that name. */
+const xr_scene_value *xr_builtin_find(const char *name);
 
-xr_builtins *xr_builtins_create(xr_task *task);
+/* Whether it is one of the lights that only passes lit by vertex are given. */
+bool xr_builtin_is_vertex_light(const xr_scene_value *value);
 
-/* NULL if there is none of that name. What a pass of that mode is not given is zero. */
-const xr_scene_value *xr_builtin_find(const xr_builtins *builtins, const char *name, xr_light_mode mode);
-const xr_scene_value *xr_builtin_zero(const xr_builtins *builtins);
+const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose);
+const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose,
+                              const xr_view *view);
 
-/* A texture's NAME_HDR: the decoding that changes nothing. */
-const xr_scene_value *xr_builtin_plain_hdr(const xr_builtins *builtins);
+/* The blocks of all the lights, and one value out of them. */
+const float *xr_light_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose);
+const float *xr_light_uniform(const xr_frame *frame, uint32_t light, const xr_scene_value *value);
 
-void xr_builtins_set_frame(xr_builtins *builtins, const xrast_scene *scene, double time);
-
-/* For a full-screen draw, UNITY_MATRIX_VP maps the square from (0, 0) to (1, 1) onto the viewport. */
-void xr_builtins_set_camera(xr_builtins *builtins, const xrast_scene *scene, const xr_camera *camera,
-                            bool full_screen);
-void xr_builtins_set_light(xr_builtins *builtins, const xr_light *light);
+/* Returns `numbers`. */
+const float *xr_object_uniform(const xr_command *command, const xr_scene_value *value, float numbers[16]);
 
 #endif

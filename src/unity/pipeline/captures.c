@@ -33,10 +33,10 @@ xr_scene_value *xr_capture(xr_loader *loader, const char *name)
     if (!value) {
         const capture_kind kind = kind_of(loader, name);
         xr_texels *texels = xr_texels_create(loader->task, xr_string_copy(loader->task, name));
-        texels->blank = xr_stock_texture_value(loader, kind.blank)->texture->texels->texture;
+        texels->capture = ++loader->scene->resources.capture_count;
+        texels->texture = xr_stock_texture_value(loader, kind.blank)->texture->texels->texture;
         value = xr_texture_value(loader->task, texels, (xrast_sampler){kind.filter, XRAST_WRAP_CLAMP});
         xr_map_put_name(loader->task, &loader->captures, texels->name, value);
-        XR_PUSH(loader->task, loader->scene->captures, texels);
     }
     return value;
 }
@@ -51,43 +51,38 @@ static const char *offscreen_key(xr_task *task, const char *kind, const char *na
     return xr_format(task, "%s %dx%d %s", kind, area.width, area.height, name);
 }
 
-xr_texture_copy *xr_texture_copy_create(xr_loader *loader, const char *name, xrast_rect area, xr_place place)
+const xr_texture_copy *xr_texture_copy_create(xr_loader *loader, const char *name, xrast_rect area,
+                                              xr_place place)
 {
-    const char *key = offscreen_key(loader->task, "texture", name, area);
-    xr_texture_copy *texture_copy = XR_NEW(loader->task, xr_texture_copy);
-    texture_copy->capture = xr_capture(loader, name)->texture->texels;
-    texture_copy->capture->filled = true;
-    texture_copy->texture = xr_map_get_name(&loader->offscreen, key);
-    if (!texture_copy->texture) {
-        xr_spend(loader, XR_BUDGET_OFFSCREEN_PIXELS, pixels_in(area), place);
-        xrast_texture_desc desc = xrast_texture_desc_default();
-        desc.width = area.width;
-        desc.height = area.height;
-        desc.format = kind_of(loader, name).format;
-        desc.mipmaps = false;
-        texture_copy->texture = xr_make_texture(loader->task, &desc);
-        xr_map_put_name(loader->task, &loader->offscreen, key, texture_copy->texture);
+    const char *key = offscreen_key(loader->task, "copy", name, area);
+    xr_texture_copy *copy = xr_map_get_name(&loader->offscreen, key);
+    if (copy) {
+        return copy;
     }
-    return texture_copy;
-}
-
-static void release_target(void *target)
-{
-    xrast_target_destroy(target);
+    xr_spend(loader, XR_BUDGET_OFFSCREEN_PIXELS, pixels_in(area), place);
+    xr_frame_resources *resources = &loader->scene->resources;
+    xr_texels *capture = xr_capture(loader, name)->texture->texels;
+    capture->filled = true;
+    copy = XR_NEW(loader->task, xr_texture_copy);
+    *copy = (xr_texture_copy){capture, (uint32_t)resources->textures.count};
+    XR_PUSH(
+        loader->task, resources->textures,
+        (xrast_texture_desc){
+            .width = area.width, .height = area.height, .layers = 1, .format = kind_of(loader, name).format});
+    xr_map_put_name(loader->task, &loader->offscreen, key, copy);
+    return copy;
 }
 
 xr_render_texture *xr_render_texture_create(xr_loader *loader, const char *name, xrast_rect area,
                                             xr_place place)
 {
     xr_spend(loader, XR_BUDGET_OFFSCREEN_PIXELS, pixels_in(area), place);
-    xr_render_texture *render_texture = XR_NEW(loader->task, xr_render_texture);
-    render_texture->name = name;
-    render_texture->target = xrast_target_create(area.width, area.height, loader->task->diagnostics);
-    if (!render_texture->target) {
-        xr_abandon(loader->task);
-    }
-    xr_defer(loader->task, release_target, render_texture->target);
-    return render_texture;
+    xr_frame_resources *resources = &loader->scene->resources;
+    xr_render_texture *texture = XR_NEW(loader->task, xr_render_texture);
+    *texture = (xr_render_texture){name, (uint32_t)resources->render_textures.count, .width = area.width,
+                                   area.height};
+    XR_PUSH(loader->task, resources->render_textures, texture);
+    return texture;
 }
 
 const xr_render_texture *xr_render_texture_shared(xr_loader *loader, const char *name, xrast_rect area,

@@ -1,159 +1,261 @@
-/* Lists the steps of a frame. */
+/* Builds a frame: moves the scene to one time, then lists each camera's clears, draws and copies in Unity's
+ * order. */
 #include "unity/pipeline/frame.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "unity/pipeline/pose.h"
-#include "unity/pipeline/sort.h"
+#include "base/trig.h"
+#include "unity/pipeline/builtins.h"
+
+typedef struct sort_key {
+    uint64_t order;
+    float distance;
+    uint32_t item;
+} sort_key;
 
 typedef struct builder {
-    xr_task *task;
+    xr_task *task, *scratch;
     const xrast_scene *scene;
     xr_frame *frame;
-    const xr_camera *camera;
+    const xr_pose *pose;
+    const xrast_state *animated_states; /* in the order of the scene's animated shadings */
+    XR_LIST(sort_key) keys;
+
+    /* For the camera whose turn it is. */
+    const xr_view *view;
+    xr_map grabbed; /* The names of the GrabPasses that have made their one copy. */
 } builder;
 
-static void add_clear(const builder *build, const xr_camera *camera, const xr_render_texture *render_texture,
-                      uint32_t buffers, const float color[4])
+/* Views. */
+
+/* View space looks down -z. */
+static xr_mat4 view_matrix(const xr_mat4 *to_world)
 {
-    XR_PUSH(build->task, build->frame->steps,
-            (xr_step){XR_STEP_CLEAR, 0, camera, render_texture, .clear = {buffers, color}});
+    xr_mat4 view = xr_affine_inverse(to_world);
+    for (int column = 0; column < 4; column++) {
+        view.m[2][column] = -view.m[2][column];
+    }
+    return view;
 }
 
-/* Accepts NULL. */
-static void add_copy(const builder *build, const xr_texture_copy *texture_copy)
+static xr_mat4 projection_matrix(const xr_lens *lens, xrast_rect area)
 {
-    if (texture_copy) {
-        const xr_render_texture *from =
-            texture_copy->render_texture ? texture_copy->render_texture : build->camera->render_texture;
-        XR_PUSH(build->task, build->frame->steps,
-                (xr_step){XR_STEP_COPY, 0, build->camera, from, .texture_copy = texture_copy});
+    const double n = lens->near_plane;
+    const double f = lens->far_plane;
+    const double aspect = (double)area.width / area.height;
+    if (lens->orthographic) {
+        const double k = 1 / lens->orthographic_size;
+        return (xr_mat4){
+            {{k / aspect, 0, 0, 0}, {0, k, 0, 0}, {0, 0, 2 / (n - f), (f + n) / (n - f)}, {0, 0, 0, 1}}};
+    }
+    const double k = 1 / xr_tan_degrees(lens->fov / 2);
+    return (xr_mat4){
+        {{k / aspect, 0, 0, 0}, {0, k, 0, 0}, {0, 0, (f + n) / (n - f), 2 * f * n / (n - f)}, {0, 0, -1, 0}}};
+}
+
+static const xr_view *camera_view(const builder *build, const xr_camera *camera)
+{
+    xr_view *view = XR_NEW(build->task, xr_view);
+    *view = (xr_view){camera->render_texture, camera->viewport, camera, .lens = camera->lens,
+                      .to_world = *xr_pose_matrix(build->pose, &camera->node)};
+    view->to_view = view_matrix(&view->to_world);
+    view->projection = projection_matrix(&view->lens, view->area);
+    view->uniforms = xr_view_uniforms(build->task, build->scene, build->pose, view);
+    return view;
+}
+
+/* The camera's view, turned to the whole of a target. */
+static xr_view *view_onto(const builder *build, const xr_render_texture *target)
+{
+    xr_view *view = xr_copy(build->task, build->view, sizeof *view);
+    view->target = target;
+    view->area = xr_render_texture_area(build->scene, target);
+    return view;
+}
+
+static const xr_view *render_pass_view(const builder *build, const xr_render_pass *render_pass)
+{
+    xr_view *view = render_pass->target ? view_onto(build, render_pass->target)
+                                        : xr_copy(build->task, build->view, sizeof *view);
+    view->render_pass = render_pass;
+    if (render_pass->role == XRAST_ROLE_EFFECT) {
+        view->uniforms = xr_view_uniforms(build->task, build->scene, build->pose, view);
+    }
+    return view;
+}
+
+/* Commands. */
+
+static void add_clear(const builder *build, const xr_view *view, uint32_t buffers, const float color[4])
+{
+    xrast_clear_desc clear = xrast_clear_desc_default();
+    clear.buffers = buffers;
+    clear.area = view->area;
+    memcpy(clear.color, color, sizeof clear.color);
+    XR_PUSH(build->task, build->frame->commands,
+            (xr_command){XR_COMMAND_CLEAR, 0, view, .clear = xr_copy(build->task, &clear, sizeof clear)});
+}
+
+/* Accepts NULL for no copy. */
+static void add_copy(const builder *build, const xr_view *view, const xr_texture_copy *copy)
+{
+    if (copy) {
+        XR_PUSH(build->task, build->frame->commands, (xr_command){XR_COMMAND_COPY, 0, view, .copy = copy});
     }
 }
 
 /* A named GrabPass copies once for each camera, and an unnamed one every time. */
-static void add_grab(const builder *build, const xr_shading *shading)
+static void add_grab(builder *build, const xr_shading *shading)
 {
-    xr_texture_copy *texture_copy = xr_map_get_name(&build->camera->grabs, shading->grab->name);
-    if (!shading->pass->grab_texture || texture_copy->last_frame != build->frame->serial) {
-        texture_copy->last_frame = build->frame->serial;
-        add_copy(build, texture_copy);
+    const char *name = shading->grab->name;
+    if (!shading->pass->grab_texture || !xr_map_get_name(&build->grabbed, name)) {
+        xr_map_put_name(build->scratch, &build->grabbed, name, build);
+        add_copy(build, build->view, xr_map_get_name(&build->view->camera->grabs, name));
     }
 }
 
-bool xr_shading_takes_light(const xrast_scene *scene, const xr_shading *shading, size_t light)
+/* Draws one pass: for each light that it takes, each submesh of the part. */
+static void add_draws(const builder *build, const xr_view *view, xr_draw_command draw)
 {
-    if (shading->pass->light_mode != XR_LIGHT_MODE_FORWARD_ADD) {
-        return light == 0;
-    }
-    return light > 0 && scene->lights.items[light].type == shading->light_type;
-}
-
-/* The step lacks only its number, light and mesh. */
-static void add_draws(const builder *build, xr_step step)
-{
-    const xr_part *part = step.draw.entry->part;
+    const xr_part *part = draw.item->part;
+    xrast_mesh *const *meshes = xr_pose_geometry(build->pose, part->object->geometry)->meshes;
     xr_frame *frame = build->frame;
-    for (step.draw.light = 0; step.draw.light < build->scene->lights.count; step.draw.light++) {
-        if (!xr_shading_takes_light(build->scene, step.draw.shading, step.draw.light)) {
-            continue;
-        }
-        for (step.draw.mesh = part->first_mesh; step.draw.mesh < part->first_mesh + part->mesh_count;
-             step.draw.mesh++) {
-            XR_PUSH(build->task, frame->draws, (uint32_t)frame->steps.count);
-            step.number = (uint32_t)frame->draws.count;
-            XR_PUSH(build->task, frame->steps, step);
+    for (draw.light = 0; draw.light < build->scene->lights.count; draw.light++) {
+        const bool lit = xr_shading_takes_light(build->scene, draw.shading, draw.light);
+        for (uint32_t i = 0; lit && i < part->mesh_count; i++) {
+            draw.mesh = meshes[part->first_mesh + i];
+            XR_PUSH(build->task, frame->draws, (uint32_t)frame->commands.count);
+            XR_PUSH(build->task, frame->commands,
+                    (xr_command){XR_COMMAND_DRAW, (uint32_t)frame->draws.count, view, .draw = draw});
         }
     }
 }
 
-static void add_entry(const builder *build, const xr_render_pass *render_pass, const xr_sort_key *key)
+static void add_item(builder *build, const xr_view *view, const sort_key *key)
 {
-    const xr_draw_item *entry = &render_pass->entries.items[key->entry];
-    const xr_render_texture *render_texture = render_pass->event == XR_EVENT_DEPTH
-                                                  ? render_pass->texture_copy->render_texture
-                                                  : build->camera->render_texture;
-    for (size_t i = 0; i < entry->look->shading_count; i++) {
-        const xr_shading *shading = &entry->look->shadings[i];
+    const xr_draw_item *item = &view->render_pass->items.items[key->item];
+    const xr_mat4 *to_world = xr_pose_matrix(build->pose, &item->part->object->node);
+    for (size_t i = 0; i < item->passes->shading_count; i++) {
+        const xr_shading *shading = &item->passes->shadings[i];
+        const xrast_state *state =
+            shading->animated ? &build->animated_states[shading->animated - 1] : &shading->state;
         if (shading->grab) {
             add_grab(build, shading);
         } else {
-            add_draws(build, (xr_step){XR_STEP_DRAW, 0, build->camera, render_texture,
-                                       .draw = {render_pass, entry, shading, key->distance, 0, 0}});
+            add_draws(build, view, (xr_draw_command){NULL, state, to_world, item, shading, key->distance, 0});
         }
     }
 }
 
-static double distance_to(const xr_object *object, xr_vec3 eye)
+/* Sorting: by queue, then by distance, then as in the file. */
+
+/* Opaque queues go near to far, and transparent ones far to near. Distances that agree to about 11 digits
+ * tie, and NaN is farthest. */
+static uint64_t sort_order(int32_t queue, double distance)
 {
-    const xr_vec3 center =
-        xr_affine_point(&object->node.to_world, xr_bounds_center(object->geometry->bounds));
-    const xr_vec3 offset = xr_vec3_subtract(center, eye);
+    /* The bits of a double that is not negative rise with it. Rounding keeps a value such as 5 away from the
+     * edge between two keys. */
+    enum { DISTANCE_BITS = 48, DROPPED_BITS = 63 - DISTANCE_BITS };
+    const double magnitude = isnan(distance) ? INFINITY : distance;
+    uint64_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    bits = (bits + (1U << (DROPPED_BITS - 1))) >> DROPPED_BITS;
+    if (queue > XR_LAST_OPAQUE_QUEUE) {
+        bits ^= ((uint64_t)1 << DISTANCE_BITS) - 1;
+    }
+    const int32_t clamped = queue < INT16_MIN ? INT16_MIN : queue > INT16_MAX ? INT16_MAX : queue;
+    return (uint64_t)(clamped - INT16_MIN) << DISTANCE_BITS | bits;
+}
+
+static int compare_keys(const void *first, const void *second)
+{
+    const sort_key *a = first;
+    const sort_key *b = second;
+    return (a->order != b->order ? a->order < b->order : a->item < b->item) ? -1 : 1;
+}
+
+static double distance_to(const builder *build, const xr_object *object, xr_vec3 eye)
+{
+    const xr_vec3 center = xr_bounds_center(xr_pose_geometry(build->pose, object->geometry)->bounds);
+    const xr_vec3 offset =
+        xr_vec3_subtract(xr_affine_point(xr_pose_matrix(build->pose, &object->node), center), eye);
     return sqrt(xr_vec3_dot(offset, offset));
 }
 
-static void add_queues(const builder *build, const xr_render_pass *render_pass, int32_t first_queue,
-                       int32_t last_queue)
+static void add_queues(builder *build, const xr_view *view, int32_t first_queue, int32_t last_queue)
 {
-    XR_RESERVE(build->task, build->frame->keys, 2 * render_pass->entries.count);
-    xr_sort_key *keys = build->frame->keys.items;
-    const xr_vec3 eye = xr_node_position(&build->camera->node);
+    const xr_render_pass *render_pass = view->render_pass;
+    const xr_vec3 eye = xr_mat4_position(&view->to_world);
+    sort_key *keys = XR_RESERVE(build->scratch, build->keys, render_pass->items.count);
     size_t count = 0;
-    for (size_t i = 0; i < render_pass->entries.count; i++) {
-        const xr_draw_item *entry = &render_pass->entries.items[i];
-        const int32_t queue = entry->look->queue;
-        if (entry->look->shading_count > 0 && queue >= first_queue && queue <= last_queue) {
-            keys[count++] = xr_sort_key_make(queue, distance_to(entry->part->object, eye), i);
+    for (uint32_t i = 0; i < render_pass->items.count; i++) {
+        const xr_draw_item *item = &render_pass->items.items[i];
+        const int32_t queue = item->passes->queue;
+        if (item->passes->shading_count > 0 && queue >= first_queue && queue <= last_queue) {
+            const double distance = distance_to(build, item->part->object, eye);
+            keys[count++] = (sort_key){sort_order(queue, distance), (float)distance, i};
         }
     }
-    keys = xr_sort(keys, keys + count, count);
+    qsort(keys, count, sizeof *keys, compare_keys);
     for (size_t i = 0; i < count; i++) {
-        add_entry(build, render_pass, &keys[i]);
+        add_item(build, view, &keys[i]);
     }
 }
 
-static void add_event(const builder *build, xr_pass_event event)
+/* A camera's turn. */
+
+/* One with a target of its own makes a texture for later ones to read. An effect reads the picture so far. */
+static void add_render_pass(builder *build, const xr_render_pass *render_pass)
 {
     static const float facing_and_far[] = {0.5F, 0.5F, 1, 1};
-    const xr_camera *camera = build->camera;
-    for (size_t i = 0; i < camera->render_passes.count; i++) {
-        const xr_render_pass *render_pass = camera->render_passes.items[i];
-        if (render_pass->event != event) {
-            continue;
-        }
-        if (event == XR_EVENT_DEPTH) {
-            add_clear(build, camera, render_pass->texture_copy->render_texture, XRAST_BUFFER_ALL,
-                      facing_and_far);
-        } else {
-            add_copy(build, render_pass->texture_copy);
-        }
-        add_queues(build, render_pass, INT32_MIN, INT32_MAX);
-        add_copy(build, event == XR_EVENT_DEPTH ? render_pass->texture_copy : NULL);
+    const xr_view *view = render_pass_view(build, render_pass);
+    if (render_pass->target) {
+        add_clear(build, view, XRAST_BUFFER_ALL, facing_and_far);
+        add_queues(build, view, INT32_MIN, INT32_MAX);
+        add_copy(build, view, render_pass->copy);
+    } else {
+        add_copy(build, view, render_pass->copy);
+        add_queues(build, view, INT32_MIN, INT32_MAX);
     }
 }
 
-static void add_camera(const builder *build)
+static void add_event(builder *build, xr_pass_event event)
 {
-    const xr_camera *camera = build->camera;
-    const xr_render_pass *objects = camera->render_passes.items[0];
+    const xr_camera *camera = build->view->camera;
+    for (size_t i = 0; i < camera->render_passes.count; i++) {
+        if (camera->render_passes.items[i]->event == event) {
+            add_render_pass(build, camera->render_passes.items[i]);
+        }
+    }
+}
+
+static void add_camera(builder *build, const xr_camera *camera)
+{
+    build->view = camera_view(build, camera);
+    build->grabbed = (xr_map){0};
+    const xr_view *objects = render_pass_view(build, camera->render_passes.items[0]);
     if (camera->clear != XR_CLEAR_NONE) {
         const uint32_t buffers =
             camera->clear == XR_CLEAR_COLOR ? XRAST_BUFFER_ALL : XRAST_BUFFER_DEPTH | XRAST_BUFFER_STENCIL;
-        add_clear(build, camera, camera->render_texture, buffers, camera->background);
+        add_clear(build, build->view, buffers, camera->background);
     }
     add_event(build, XR_EVENT_DEPTH);
     add_event(build, XR_EVENT_AFTER_CLEAR);
     add_queues(build, objects, INT32_MIN, XR_LAST_OPAQUE_QUEUE);
     add_event(build, XR_EVENT_AFTER_OPAQUE);
     add_event(build, XR_EVENT_SKY);
-    add_copy(build, camera->depth_copy);
-    add_copy(build, camera->opaque_copy);
+    add_copy(build, build->view, camera->depth_copy);
+    add_copy(build, build->view, camera->opaque_copy);
     add_event(build, XR_EVENT_AFTER_SKY);
     add_queues(build, objects, XR_LAST_OPAQUE_QUEUE + 1, INT32_MAX);
     add_event(build, XR_EVENT_AFTER_TRANSPARENT);
     add_event(build, XR_EVENT_EFFECT);
-    add_copy(build, camera->target_copy);
+    add_copy(build, view_onto(build, camera->render_texture), camera->target_copy);
 }
+
+/* The whole frame. */
 
 static bool clears_everything(const xrast_scene *scene, const xr_camera *camera)
 {
@@ -164,35 +266,102 @@ static bool clears_everything(const xrast_scene *scene, const xr_camera *camera)
 }
 
 /* Nothing that a target held before may reach this frame, even one that stops early. */
-static void add_resets(const builder *build)
+static void add_resets(builder *build)
 {
     static const float transparent[4] = {0};
+    static const xr_view no_camera = {0};
     const xrast_scene *scene = build->scene;
     const xr_camera *first = scene->cameras.items;
+    build->view = &no_camera;
     if (first->render_texture || !clears_everything(scene, first)) {
-        add_clear(build, NULL, NULL, XRAST_BUFFER_ALL, transparent);
+        add_clear(build, view_onto(build, NULL), XRAST_BUFFER_ALL, transparent);
     }
     for (const xr_camera *camera = first; camera < first + scene->cameras.count; camera++) {
         if (camera->render_texture && camera->first_on_target && !clears_everything(scene, camera)) {
-            add_clear(build, NULL, camera->render_texture, XRAST_BUFFER_ALL, transparent);
+            add_clear(build, view_onto(build, camera->render_texture), XRAST_BUFFER_ALL, transparent);
         }
     }
 }
 
-const xr_frame *xr_frame_build(xr_task *task, xrast_scene *scene, double time)
+static const xrast_state *animate_states(xr_task *task, const xrast_scene *scene, const xr_pose *pose)
 {
-    xr_frame *frame = scene->frame;
-    frame->time = time;
-    frame->serial++;
-    frame->steps.count = frame->draws.count = frame->stats.count = 0;
-    builder build = {&(xr_task){scene->arena, task->diagnostics, task->escape}, scene, frame, NULL};
-    xr_scene_pose(build.task, scene, time);
+    xrast_state *states = XR_NEW_ARRAY(task, xrast_state, scene->animated_shadings.count);
+    for (size_t i = 0; i < scene->animated_shadings.count; i++) {
+        states[i] = xr_shading_state(task, scene, scene->animated_shadings.items[i], pose);
+    }
+    return states;
+}
+
+static xr_frame *empty_frame(xr_task *task, const xrast_scene *scene, const xr_pose *pose)
+{
+    /* Most of the commands are draws; the list grows for the rest. */
+    const size_t others = 2 * scene->cameras.count + 16;
+    xr_frame *frame = XR_NEW(task, xr_frame);
+    *frame = (xr_frame){scene->info.width,
+                        scene->info.height,
+                        .resources = &scene->resources,
+                        .scene = scene,
+                        .time = pose->time,
+                        .animated_numbers = pose->numbers,
+                        .uniforms = xr_frame_uniforms(task, scene, pose),
+                        .light_uniforms = xr_light_uniforms(task, scene, pose)};
+    XR_RESERVE(task, frame->commands, scene->draw_count + others);
+    XR_RESERVE(task, frame->draws, scene->draw_count);
+    return frame;
+}
+
+const xr_frame *xr_frame_build(xr_task *task, const xrast_scene *scene, double time)
+{
+    if (!isfinite(time)) {
+        xr_fail(task, XR_NOWHERE, "out-of-range", "the time must be a finite number of seconds");
+    }
+    const xr_pose pose = xr_scene_pose(task, scene, time);
+    xr_frame *frame = empty_frame(task, scene, &pose);
+    xr_task scratch = xr_task_scratch(task);
+    builder build = {task,  &scratch, scene,
+                     frame, &pose,    .animated_states = animate_states(task, scene, &pose)};
     add_resets(&build);
     for (size_t i = 0; i < scene->cameras.count; i++) {
-        build.camera = &scene->cameras.items[i];
-        if (!xr_camera_is_blind(build.camera)) {
-            add_camera(&build);
+        if (!xr_camera_is_blind(&scene->cameras.items[i])) {
+            add_camera(&build, &scene->cameras.items[i]);
         }
     }
+    xr_arena_destroy(scratch.arena);
+    xr_frame_list_steps(task, frame);
     return frame;
+}
+
+/* Questions about a frame. */
+
+size_t xr_frame_commands_until(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc)
+{
+    const size_t last = desc->last_draw;
+    if (last == XRAST_ALL_DRAWS || (last == 0 && frame->draws.count == 0)) {
+        return frame->commands.count;
+    }
+    if (last > frame->draws.count) {
+        xr_fail(task, XR_NOWHERE, "no-such-draw", "there is no draw %zu: the frame has %zu", last,
+                frame->draws.count);
+    }
+    return last ? frame->draws.items[last - 1] + 1 : frame->draws.items[0];
+}
+
+xrast_scene_draw xr_command_describe(const xr_command *command)
+{
+    const xr_shading *shading = command->draw.shading;
+    const xr_view *view = command->view;
+    const xr_shader *replacement = view->render_pass->replacement;
+    return (xrast_scene_draw){
+        .number = command->number,
+        .role = view->render_pass->role,
+        .camera = view->camera->index,
+        .camera_name = view->camera->name,
+        .object = command->draw.item->part->object->name,
+        .material = shading->material->name,
+        .shader = (replacement ? replacement : shading->material->shader)->name,
+        .pass = shading->pass_index,
+        .pass_name = shading->pass->name ? shading->pass->name : "",
+        .queue = command->draw.item->passes->queue,
+        .texture = view->target ? view->target->name : NULL,
+    };
 }

@@ -1,9 +1,133 @@
-/* A frame as data: the clears, draws and copies of a scene at one time, in order. Build it, then run it, or a
- * changed copy of its steps, as often as needed. */
+/* A frame: the clears, draws and copies of a scene at one time, in order. It never changes once it is built,
+ * and running it changes neither it nor the scene. So any number of threads may run it at once, each with a
+ * runner of its own, and a tool may run an edited copy of its commands, or compare two frames.
+ *
+ *     const xr_frame *frame = xr_frame_build(task, scene, time);
+ *     xr_runner *runner = xr_runner_create(task, frame, context, picture);
+ *     xr_runner_run(task, runner, frame->commands.items, frame->commands.count, NULL); */
 #ifndef XR_UNITY_PIPELINE_FRAME_H
 #define XR_UNITY_PIPELINE_FRAME_H
 
 #include "unity/pipeline/scene.h"
+
+/* Where commands draw, and from what point of view. */
+typedef struct xr_view {
+    const xr_render_texture *target; /* NULL for the picture */
+    xrast_rect area;                 /* The viewport of a draw; what a clear or a copy covers. */
+
+    /* The rest is zero for a clear that resets a target as the frame begins, and in a recorded frame. */
+    const xr_camera *camera;           /* The one whose turn it is. */
+    const xr_light *light;             /* The one whose shadow map this is; NULL for the camera's own view. */
+    const xr_render_pass *render_pass; /* Has the role of a draw, and any replacement. Never NULL for one. */
+    xr_lens lens;
+    xr_mat4 to_world;            /* of the eye, which looks down +z */
+    xr_mat4 to_view, projection; /* As shaders get them. */
+    const float *uniforms;       /* builtins.h */
+} xr_view;
+
+typedef enum xr_command_kind { XR_COMMAND_CLEAR, XR_COMMAND_DRAW, XR_COMMAND_COPY } xr_command_kind;
+
+typedef struct xr_draw_command {
+    const xrast_mesh *mesh;
+    const xrast_state *state; /* Before any mirroring: read it with xr_command_state. */
+
+    /* The rest is zero in a recorded frame. */
+    const xr_mat4 *to_world;
+    const xr_draw_item *item;  /* Has its object and queue. The draws of one item are sorted as one. */
+    const xr_shading *shading; /* Has its pass, program and material. */
+    float distance;            /* From the eye to the centre of the object's bounds. */
+    uint32_t light;            /* In the scene's lights: 0 except in a ForwardAdd pass. */
+} xr_draw_command;
+
+typedef struct xr_command {
+    xr_command_kind kind;
+    uint32_t number; /* Of a draw, from 1. Otherwise 0. */
+    const xr_view *view;
+    union {
+        xr_draw_command draw;
+        const xrast_clear_desc *clear;
+        const xr_texture_copy *copy; /* Later draws that sample its capture get the view's area. */
+    };
+} xr_command;
+
+typedef struct xr_frame {
+    int32_t width, height; /* of the picture */
+    XR_LIST(xr_command) commands;
+    XR_LIST(uint32_t) draws;             /* The index in `commands` of each draw, by its number - 1. */
+    const xr_frame_resources *resources; /* The render textures and so on that a runner must make. */
+
+    /* For a scene's frame. */
+    const xrast_scene *scene;
+    double time;
+    const float *animated_numbers;          /* of xr_pose */
+    const float *uniforms, *light_uniforms; /* builtins.h */
+    XR_LIST(xrast_draw_stats) stats;
+    XR_LIST(struct xr_step) steps; /* The former form, until its users have moved. */
+
+    /* For a frame that was recorded from the raster API instead: each draw as it was given, by its number
+     * - 1. The command's mesh and state take the place of those in here. */
+    const xrast_draw_desc *recorded;
+} xr_frame;
+
+/* Lives in the task's arena, and borrows from the scene until that is changed or destroyed. */
+const xr_frame *xr_frame_build(xr_task *task, const xrast_scene *scene, double time);
+
+/* How many commands lead up to the desc's last_draw. Fails if there is no such draw. */
+size_t xr_frame_commands_until(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc);
+
+/* The state of a draw, exactly as the rasterizer is given it. */
+xrast_state xr_command_state(const xr_command *command);
+
+/* For a draw of a scene. */
+xrast_scene_draw xr_command_describe(const xr_command *command);
+
+/* One uniform of a scene's draw. */
+typedef struct xr_uniform_value {
+    const float *numbers; /* Those that it lacks are zero. */
+    size_t count;
+    const xr_texture_use *texture; /* Instead of numbers; otherwise NULL. */
+} xr_uniform_value;
+
+/* By the index of xrast_program_uniform. The numbers may lie in `spare`. The size of a capture is that
+ * of its blank, whatever copies come before the draw. */
+xr_uniform_value xr_command_uniform(const xr_frame *frame, const xr_command *command, size_t uniform,
+                                    float spare[16]);
+
+/* Running. */
+
+/* All that changes as a frame runs: the render textures, the copies of them, and the programs' bindings. */
+typedef struct xr_runner xr_runner;
+
+/* Lives in the task's arena. `picture` has the frame's size. */
+xr_runner *xr_runner_create(xr_task *task, const xr_frame *frame, xrast_context *context,
+                            xrast_target *picture);
+
+/* Makes it serve another frame with the same resources, context or picture. */
+void xr_runner_reuse(xr_runner *runner, const xr_frame *frame, xrast_context *context, xrast_target *picture);
+
+/* The runner's own target for a render texture, or for NULL the picture. */
+xrast_target *xr_runner_target(const xr_runner *runner, const xr_render_texture *target);
+
+/* Starts a run: forgets what earlier copies captured. */
+void xr_runner_rewind(xr_runner *runner);
+
+/* Gives the context one command: any of the frame's or an edited copy of one, in any order. A draw adds its
+ * counts to `stats`, unless that is NULL. It does not finish the context. */
+bool xr_runner_submit(xr_runner *runner, const xr_command *command, xrast_draw_stats *stats,
+                      xrast_diagnostics *diagnostics);
+
+/* What xr_runner_submit would now give xrast_draw. The bindings last until the runner's next draw. */
+xrast_draw_desc xr_runner_describe(xr_runner *runner, const xr_command *draw);
+
+/* The texture that a copy fills. */
+const xrast_texture *xr_runner_copy_texture(const xr_runner *runner, const xr_command *copy);
+
+/* Rewinds, submits each command, and finishes. `stats` is NULL, or has an entry for each draw's number - 1.
+ */
+void xr_runner_run(xr_task *task, xr_runner *runner, const xr_command *commands, size_t count,
+                   xrast_draw_stats *stats);
+
+/* The former form of a frame, until its users have moved. */
 
 typedef enum xr_step_kind { XR_STEP_CLEAR, XR_STEP_DRAW, XR_STEP_COPY } xr_step_kind;
 
@@ -13,8 +137,10 @@ typedef struct xr_step {
     const xr_camera *camera; /* NULL for a clear that only resets a target as the frame begins. */
     const xr_render_texture
         *render_texture; /* What it clears, draws into or copies from. NULL for the picture. */
+    const xr_command *command;
+    const xr_frame *frame;
     union {
-        struct {
+        struct xr_step_draw {
             const xr_render_pass *render_pass; /* has its role, and any replacement */
             const xr_draw_item
                 *entry; /* has its object and queue. The draws of one entry are sorted as one. */
@@ -30,20 +156,6 @@ typedef struct xr_step {
         const xr_texture_copy *texture_copy; /* of a copy */
     };
 } xr_step;
-
-typedef struct xr_frame {
-    double time;
-    uint64_t serial; /* Counts the frames built. */
-    uint64_t epoch;  /* Counts changes to the values that binders have seen. */
-    XR_LIST(xr_step) steps;
-    XR_LIST(uint32_t) draws;          /* The index in `steps` of each draw, by its number - 1. */
-    XR_LIST(xrast_draw_stats) stats;  /* The same, for xrast_scene_render. Empty unless it was asked. */
-    XR_LIST(struct xr_sort_key) keys; /* working memory */
-} xr_frame;
-
-/* Moves the scene to that time and lists its steps, in place of the frame built before. The task's arena may
- * be any: the frame lives in the scene's. */
-const xr_frame *xr_frame_build(xr_task *task, xrast_scene *scene, double time);
 
 /* How many steps lead up to the end of that draw; see xrast_render_desc.last_draw. */
 size_t xr_frame_steps_until(xr_task *task, const xr_frame *frame, size_t last_draw);
@@ -73,5 +185,7 @@ xrast_rect xr_step_area(const xr_step *step, const xrast_scene *scene);
 /* For draws. The state is exactly what the rasterizer is given. */
 xrast_state xr_step_state(const xr_step *step);
 xrast_scene_draw xr_step_describe(const xr_step *step);
+
+void xr_frame_list_steps(xr_task *task, xr_frame *frame);
 
 #endif

@@ -3,11 +3,15 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "unity/pipeline/binder.h"
 #include "unity/pipeline/builtins.h"
 #include "unity/pipeline/shading.h"
 
 #define FALLOFF_TEXTURE "_LightTexture0"
+
+static const xr_scene_value zero = {.numbers = (float[]){0}, .count = 1};
+
+/* A texture's NAME_HDR: the decoding that changes nothing. */
+static const xr_scene_value plain_hdr = {.numbers = (float[]){1, 1}, .count = 2};
 
 typedef struct linking {
     xr_loader *loader;
@@ -20,11 +24,17 @@ static bool is_unitys(const char *name)
     return strncmp(name, "unity_", strlen("unity_")) == 0;
 }
 
-xr_scene_value *xr_given_value(const xrast_scene *scene, const xr_shading *shading, const char *name)
+xr_scene_value *xr_find_value(const xrast_scene *scene, const xr_shading *shading, const char *name)
 {
     xr_scene_value *value = xr_material_value(shading->material, name);
     value = value ? value : xr_map_get_name(&scene->globals, name);
     value = value || !shading->last_resort ? value : xr_map_get_name(shading->last_resort, name);
+    return value;
+}
+
+xr_scene_value *xr_given_value(const xrast_scene *scene, const xr_shading *shading, const char *name)
+{
+    xr_scene_value *value = xr_find_value(scene, shading, name);
     if (value) {
         value->used = true;
     }
@@ -62,7 +72,7 @@ static const xr_scene_value *falloff_texture(xr_loader *loader)
     }
     const xrast_texture_desc desc = {WIDTH, 1, 1, XRAST_TEXEL_FLOAT, false, strengths};
     xr_texels *texels = xr_texels_create(loader->task, FALLOFF_TEXTURE);
-    xr_texels_show(texels, xr_make_texture(loader->task, &desc));
+    texels->texture = xr_make_texture(loader->task, &desc);
     value = xr_texture_value(loader->task, texels, (xrast_sampler){XRAST_FILTER_BILINEAR, XRAST_WRAP_CLAMP});
     xr_map_put_name(loader->task, &loader->images, FALLOFF_TEXTURE, value);
     return value;
@@ -108,7 +118,7 @@ static const xr_scene_value *find_texture_detail(const linking *link, const char
     if (owner) {
         return &owner->texture->tiling;
     }
-    return owning_texture(link, name, "_HDR") ? xr_builtin_plain_hdr(link->loader->scene->builtins) : NULL;
+    return owning_texture(link, name, "_HDR") ? &plain_hdr : NULL;
 }
 
 /* Rows are stored four wide, and a uniform takes its own width. */
@@ -126,40 +136,81 @@ static const xr_scene_value *repack(xr_loader *loader, const xr_scene_value *val
     return packed;
 }
 
-static const xr_scene_value *find_numbers(const linking *link, const xrast_uniform *uniform)
+static const xr_scene_value *find_numbers(const linking *link, const xrast_uniform *uniform,
+                                          const xr_scene_value *builtin)
 {
-    const xr_builtins *builtins = link->loader->scene->builtins;
-    const xr_scene_value *value = given_as(link, uniform->name, XR_VALUE_NUMBERS);
+    const bool places_object = builtin && builtin->scope == XR_SCOPE_OBJECT;
+    const xr_scene_value *value = places_object ? NULL : given_as(link, uniform->name, XR_VALUE_NUMBERS);
     if (value) {
         return value->rows && uniform->columns != 4 ? repack(link->loader, value, uniform) : value;
     }
-    value = xr_builtin_find(builtins, uniform->name, link->shading->pass->light_mode);
-    if (value) {
-        return value;
+    if (builtin) {
+        const xr_light_mode mode = link->shading->pass->light_mode;
+        const bool lit_per_pixel = mode == XR_LIGHT_MODE_FORWARD_BASE || mode == XR_LIGHT_MODE_FORWARD_ADD;
+        return lit_per_pixel && xr_builtin_is_vertex_light(builtin) ? &zero : builtin;
     }
-    return is_unitys(uniform->name) ? xr_builtin_zero(builtins) : find_texture_detail(link, uniform->name);
+    return is_unitys(uniform->name) ? &zero : find_texture_detail(link, uniform->name);
 }
 
-void xr_shading_link(xr_loader *loader, xr_shading *shading, bool is_effect)
+/* What is worked out once for each program. */
+typedef struct known_program {
+    uint32_t index;                  /* in the frame's resources */
+    const xr_scene_value **builtins; /* for each uniform, or NULL */
+} known_program;
+
+static const known_program *program_of(xr_loader *loader, const xr_shading *shading)
 {
-    const linking link = {loader, shading, is_effect};
+    const xrast_program *program = shading->program;
+    known_program *known = xr_map_get(&loader->binders, &program, sizeof program);
+    if (!known) {
+        xr_frame_resources *resources = &loader->scene->resources;
+        const size_t count = xrast_program_uniform_count(program);
+        known = XR_NEW(loader->task, known_program);
+        *known = (known_program){(uint32_t)resources->programs.count,
+                                 XR_NEW_ARRAY(loader->task, const xr_scene_value *, count)};
+        for (size_t i = 0; i < count; i++) {
+            known->builtins[i] = xr_builtin_find(xrast_program_uniform(program, i)->name);
+        }
+        XR_PUSH(loader->task, resources->programs, program);
+        xr_map_put(loader->task, &loader->binders, &shading->program, sizeof program, known);
+    }
+    return known;
+}
+
+void xr_shading_link(xr_loader *loader, xr_shading *shading)
+{
+    const linking link = {loader, shading, shading->role == XRAST_ROLE_EFFECT};
+    const known_program *known = program_of(loader, shading);
     const size_t count = xrast_program_uniform_count(shading->program);
-    xr_spend(loader, XR_BUDGET_UNIFORMS, count, xr_json_place(shading->material->json));
+    xr_spend(loader, XR_BUDGET_UNIFORMS, count, shading->material->place);
+    shading->program_index = known->index;
     shading->values = XR_NEW_ARRAY(loader->task, const xr_scene_value *, count);
     for (size_t i = 0; i < count; i++) {
         const xrast_uniform *uniform = xrast_program_uniform(shading->program, i);
-        if (xr_binder_places(shading->binder, i)) {
-            shading->values[i] = xr_builtin_zero(loader->scene->builtins);
-        } else {
-            shading->values[i] = uniform->kind == XRAST_UNIFORM_NUMBERS ? find_numbers(&link, uniform)
-                                                                        : find_texture(&link, uniform->name);
-        }
+        shading->values[i] = uniform->kind == XRAST_UNIFORM_NUMBERS
+                                 ? find_numbers(&link, uniform, known->builtins[i])
+                                 : find_texture(&link, uniform->name);
     }
 }
 
 bool xr_shading_lacks(const xr_shading *shading, size_t uniform)
 {
     const xr_scene_value *value = shading->values[uniform];
-    return !value || (value->kind == XR_VALUE_TEXTURE && value->texture->texels->blank &&
+    return !value || (value->kind == XR_VALUE_TEXTURE && value->texture->texels->capture &&
                       !value->texture->texels->filled);
+}
+
+bool xr_shading_samples(const xr_shading *shading, const char *capture)
+{
+    const size_t count = shading->program ? xrast_program_uniform_count(shading->program) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const xr_scene_value *value = shading->values[i] ? shading->values[i] : &zero;
+        const xr_texels *texels = value->kind == XR_VALUE_TEXTURE   ? value->texture->texels
+                                  : value->scope == XR_SCOPE_TEXELS ? value->texels
+                                                                    : NULL;
+        if (texels && texels->capture && strcmp(texels->name, capture) == 0) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "unity/pipeline/builtins.h"
 #include "unity/pipeline/loader.h"
 
 enum { SCENE_VERSION = 1, MAX_SCENE_SIZE = 256 << 20, LAST_FRAME = 1000000000 };
@@ -40,7 +39,8 @@ static void read_settings(xr_loader *loader)
     xrast_scene *scene = loader->scene;
     const xr_json *root = scene->json;
     xr_json_get_string(task, root, "$schema", NULL);
-    xr_json_get_string(task, root, "description", NULL);
+    scene->place = xr_json_place(root);
+    scene->description = xr_json_get_string(task, root, "description", NULL);
     loader->file_width = (int32_t)xr_json_get_integer(task, root, "width", 1, XRAST_MAX_SIDE, 960);
     loader->file_height = (int32_t)xr_json_get_integer(task, root, "height", 1, XRAST_MAX_SIDE, 540);
     scene->info.width = chosen_side(task, loader->desc->width, loader->file_width);
@@ -126,7 +126,6 @@ static void load(xr_task *task, void *data)
     loader.pixel_allowance.place = xr_json_place(scene->json);
     read_scene(&loader);
     xr_apply_overrides(&loader);
-    scene->builtins = xr_builtins_create(task);
     xr_plan_cameras(&loader);
     xr_check_overrides(&loader);
     xr_warn_of_misspelt_properties(&loader);
@@ -195,7 +194,7 @@ xrast_scene *xrast_scene_load_text(const char *path, const char *text, size_t si
 void xrast_scene_destroy(xrast_scene *scene)
 {
     if (scene) {
-        xr_arena_destroy(scene->poses);
+        xr_arena_destroy(scene->frame_arena);
         xr_arena_destroy(scene->arena);
         free(scene);
     }

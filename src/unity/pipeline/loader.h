@@ -140,17 +140,12 @@ xrast_texture *xr_make_texture(xr_task *task, const xrast_texture_desc *desc);
 
 /* captures.c */
 
-#define XR_DEPTH_TEXTURE "_CameraDepthTexture"
-#define XR_DEPTH_NORMALS_TEXTURE "_CameraDepthNormalsTexture"
-#define XR_OPAQUE_TEXTURE "_CameraOpaqueTexture"
-#define XR_GRAB_TEXTURE "_GrabTexture"
-#define XR_EFFECT_TEXTURE "_BlitTexture"
-
 /* The capture of that name as a value, made on first use. */
 xr_scene_value *xr_capture(xr_loader *loader, const char *name);
 
 /* For copying the area into the capture. Snapshots of one capture and one size share their memory. */
-xr_texture_copy *xr_texture_copy_create(xr_loader *loader, const char *name, xrast_rect area, xr_place place);
+const xr_texture_copy *xr_texture_copy_create(xr_loader *loader, const char *name, xrast_rect area,
+                                              xr_place place);
 xr_render_texture *xr_render_texture_create(xr_loader *loader, const char *name, xrast_rect area,
                                             xr_place place);
 
@@ -211,7 +206,10 @@ xr_transform xr_transform_default(void);
 void xr_read_node(xr_loader *loader, const xr_json *json, xr_transform defaults, const xr_mat4 *fit,
                   xr_scene_node *node);
 
-/* Its motion, made if it had none. The caller adds it to the moving nodes. */
+/* Adds it to the moving nodes if it has a motion. */
+void xr_keep_if_moving(xr_loader *loader, xr_scene_node *node);
+
+/* Its motion, made if it had none. */
 xr_motion *xr_node_motion(xr_task *task, xr_scene_node *node);
 
 /* read_object.c */

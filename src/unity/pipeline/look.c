@@ -220,7 +220,7 @@ void xr_render_pass_fill(xr_loader *loader, xr_render_pass *render_pass, const x
                 ? look_of(loader, render_pass, parts[i].material, render_pass->material ? &overriding : NULL)
                 : NULL;
         if (look) {
-            XR_PUSH(loader->task, render_pass->entries, (xr_draw_item){&parts[i], look});
+            XR_PUSH(loader->task, render_pass->entries, (xr_draw_item){&parts[i], .passes = look});
         }
     }
 }

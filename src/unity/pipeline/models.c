@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "unity/pipeline/geometry.h"
 #include "unity/pipeline/loader.h"
 
 enum { MOST_UNEARNED_MIB = 256 };
@@ -150,6 +149,7 @@ static void keep_animated(xr_loader *loader, xr_model_asset *asset, xr_geometry 
             fmax(loader->duration, asset->model->clips[geometry->clip].duration / fabs(geometry->speed));
     }
     XR_PUSH(loader->task, loader->scene->animated_geometries, geometry);
+    geometry->animated = (uint32_t)loader->scene->animated_geometries.count;
 }
 
 xr_geometry *xr_read_geometry(xr_loader *loader, xr_model_asset *asset, const xr_json *animation)
@@ -167,7 +167,6 @@ xr_geometry *xr_read_geometry(xr_loader *loader, xr_model_asset *asset, const xr
     xr_map_put(task, &loader->geometries, xr_copy(task, &wanted, sizeof wanted), sizeof wanted, geometry);
     geometry->name = asset->name;
     geometry->mesh_count = asset->model->submesh_count;
-    geometry->meshes = XR_NEW_ARRAY(task, xrast_mesh *, geometry->mesh_count);
     geometry->bounds = asset->model->bounds;
     geometry->verbatim = asset->verbatim;
     if (geometry->animated) {

@@ -1,9 +1,9 @@
-#include "unity/pipeline/motion.h"
-
+/* Poses a scene: works out its keyframes, orbits, parents and animation clips for one time. */
 #include <math.h>
 #include <string.h>
 
 #include "base/trig.h"
+#include "unity/pipeline/scene.h"
 
 /* The number of keys at or before the time. */
 static size_t keys_passed(const xr_track *track, double time)
@@ -78,40 +78,69 @@ static xr_mat4 orbit_matrix(const xr_motion *motion, double time)
     return xr_mat4_trs(shift, &turn, (xr_vec3){1, 1, 1});
 }
 
-void xr_node_move(xr_scene_node *node, double time)
+/* The parent has been posed already. */
+static xr_mat4 moved_matrix(const xr_motion *motion, const xr_pose *pose)
 {
-    const xr_motion *motion = node->motion;
-    node->to_world = motion->keyed ? keyed_matrix(motion->keyed, time) : motion->to_parent;
+    xr_mat4 matrix = motion->keyed ? keyed_matrix(motion->keyed, pose->time) : motion->to_parent;
     if (motion->orbit_seconds != 0) {
-        const xr_mat4 orbit = orbit_matrix(motion, time);
-        node->to_world = xr_affine_multiply(&orbit, &node->to_world);
+        const xr_mat4 orbit = orbit_matrix(motion, pose->time);
+        matrix = xr_affine_multiply(&orbit, &matrix);
     }
-    if (motion->parent) {
-        node->to_world = xr_affine_multiply(&motion->parent->to_world, &node->to_world);
+    return motion->parent ? xr_affine_multiply(xr_pose_matrix(pose, motion->parent), &matrix) : matrix;
+}
+
+xr_pose xr_pose_nodes(xr_task *task, const xrast_scene *scene, double time)
+{
+    const xr_pose pose = {time, .matrices = XR_NEW_ARRAY(task, xr_mat4, scene->moving_nodes.count)};
+    for (size_t i = 0; i < scene->moving_nodes.count; i++) {
+        pose.matrices[i] = moved_matrix(scene->moving_nodes.items[i]->motion, &pose);
     }
+    return pose;
 }
 
-static xr_vec3 column(const xr_mat4 *matrix, int index)
-{
-    return (xr_vec3){matrix->m[0][index], matrix->m[1][index], matrix->m[2][index]};
-}
-
-xr_vec3 xr_node_position(const xr_scene_node *node)
-{
-    return column(&node->to_world, 3);
-}
-
-xr_vec3 xr_node_forward(const xr_scene_node *node)
-{
-    return column(&node->to_world, 2);
-}
-
-void xr_value_animate(xr_animated_value *animated, double time)
+void xr_value_animate(const xr_animated_value *animated, double time, float numbers[4])
 {
     double value[4];
     sample(&animated->track, time, value);
-    for (uint32_t i = 0; i < animated->value.count; i++) {
-        animated->value.numbers[i] =
-            (float)(animated->decode && i < 3 ? xr_srgb_to_linear(value[i]) : value[i]);
+    for (size_t i = 0; i < XR_COUNT(value); i++) {
+        numbers[i] = (float)(animated->decode && i < 3 ? xr_srgb_to_linear(value[i]) : value[i]);
     }
+}
+
+static void release_mesh(void *mesh)
+{
+    xrast_mesh_destroy(mesh);
+}
+
+void xr_geometry_pose(xr_task *task, xr_geometry *geometry, double time)
+{
+    xr_task scratch = xr_task_scratch(task);
+    const xr_model *model = geometry->model;
+    if (geometry->animated) {
+        model = xr_model_pose(&scratch, model, geometry->clip, geometry->start + geometry->speed * time,
+                              geometry->loop);
+    }
+    geometry->bounds = model->bounds;
+    geometry->meshes = XR_NEW_ARRAY(task, xrast_mesh *, geometry->mesh_count);
+    for (size_t i = 0; i < geometry->mesh_count; i++) {
+        const xrast_mesh_desc *plain = &model->submeshes[i].desc;
+        const xrast_mesh_desc desc = geometry->tangents ? xr_mesh_with_tangents(&scratch, plain) : *plain;
+        geometry->meshes[i] = xr_adopt(task, release_mesh, xrast_mesh_create(&desc, task->diagnostics));
+    }
+    xr_arena_destroy(scratch.arena);
+}
+
+xr_pose xr_scene_pose(xr_task *task, const xrast_scene *scene, double time)
+{
+    xr_pose pose = xr_pose_nodes(task, scene, time);
+    pose.numbers = XR_NEW_ARRAY(task, float, 4 * scene->animated_values.count);
+    for (size_t i = 0; i < scene->animated_values.count; i++) {
+        xr_value_animate(scene->animated_values.items[i], time, pose.numbers + 4 * i);
+    }
+    pose.geometries = XR_NEW_ARRAY(task, xr_geometry, scene->animated_geometries.count);
+    for (size_t i = 0; i < scene->animated_geometries.count; i++) {
+        pose.geometries[i] = *scene->animated_geometries.items[i];
+        xr_geometry_pose(task, &pose.geometries[i], time);
+    }
+    return pose;
 }

@@ -44,6 +44,7 @@ typedef struct xr_scene_node {
 } xr_scene_node;
 
 typedef struct xr_motion {
+    size_t index; /* in the scene's moving nodes */
     const xr_scene_node *parent;
     xr_mat4 to_parent; /* without any keyframes */
     struct xr_keyed_transform {
@@ -57,11 +58,29 @@ typedef struct xr_motion {
 
 xr_mat4 xr_transform_matrix(const xr_transform *transform);
 
-/* For a node with a motion, whose parent has been moved already. */
-void xr_node_move(xr_scene_node *node, double time);
-xr_vec3 xr_node_position(const xr_scene_node *node);
-xr_vec3 xr_node_forward(const xr_scene_node *node);
+static inline xr_vec3 xr_mat4_position(const xr_mat4 *to_world)
+{
+    return (xr_vec3){to_world->m[0][3], to_world->m[1][3], to_world->m[2][3]};
+}
 
-void xr_value_animate(xr_animated_value *animated, double time);
+static inline xr_vec3 xr_mat4_forward(const xr_mat4 *to_world)
+{
+    return (xr_vec3){to_world->m[0][2], to_world->m[1][2], to_world->m[2][2]};
+}
+
+/* All that moves in a scene, at one time. Each array is in the order of the scene's list of that kind. */
+typedef struct xr_pose {
+    double time;
+    xr_mat4 *matrices;
+    float *numbers; /* four for each animated value */
+    struct xr_geometry *geometries;
+} xr_pose;
+
+static inline const xr_mat4 *xr_pose_matrix(const xr_pose *pose, const xr_scene_node *node)
+{
+    return node->motion ? &pose->matrices[node->motion->index] : &node->to_world;
+}
+
+void xr_value_animate(const xr_animated_value *animated, double time, float numbers[4]);
 
 #endif

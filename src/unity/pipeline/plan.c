@@ -2,8 +2,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "unity/pipeline/binder.h"
-#include "unity/pipeline/frame.h"
 #include "unity/pipeline/loader.h"
 #include "unity/pipeline/shading.h"
 
@@ -59,17 +57,11 @@ static void add_sky(xr_loader *loader, xr_camera *camera)
     fill_with_screen(loader, render_pass, "sky");
 }
 
-static bool look_samples(const xr_pass_list *look, const xr_texels *capture)
+static bool passes_sample(const xr_pass_list *passes, const char *capture)
 {
-    for (const xr_shading *shading = look->shadings; shading < look->shadings + look->shading_count;
-         shading++) {
-        const size_t count = shading->program ? xrast_program_uniform_count(shading->program) : 0;
-        for (size_t i = 0; i < count; i++) {
-            const xr_scene_value *value = shading->values[i];
-            if (value == &capture->texel_size ||
-                (value && value->kind == XR_VALUE_TEXTURE && value->texture->texels == capture)) {
-                return true;
-            }
+    for (size_t i = 0; i < passes->shading_count; i++) {
+        if (xr_shading_samples(&passes->shadings[i], capture)) {
+            return true;
         }
     }
     return false;
@@ -82,7 +74,7 @@ static bool camera_reads(const xr_loader *loader, const xr_camera *camera, const
         const xr_render_pass *render_pass = camera->render_passes.items[i];
         for (size_t entry = 0; entry < render_pass->entries.count; entry++) {
             const xr_pass_list *look = render_pass->entries.items[entry].look;
-            if (look->shading_count > 0 && look_samples(look, capture->texture->texels)) {
+            if (passes_sample(look, name)) {
                 return true;
             }
         }
@@ -90,7 +82,7 @@ static bool camera_reads(const xr_loader *loader, const xr_camera *camera, const
     return false;
 }
 
-static xr_texture_copy *texture_copy_of(xr_loader *loader, const xr_camera *camera, const char *name)
+static const xr_texture_copy *texture_copy_of(xr_loader *loader, const xr_camera *camera, const char *name)
 {
     const xrast_rect whole = xr_render_texture_area(loader->scene, camera->render_texture);
     const xrast_rect area = camera->viewport;
@@ -105,12 +97,10 @@ static xr_texture_copy *texture_copy_of(xr_loader *loader, const xr_camera *came
 static xr_render_pass *add_depth_render_pass(xr_loader *loader, xr_camera *camera, xrast_draw_role role,
                                              const char *name)
 {
-    xr_texture_copy *texture_copy = texture_copy_of(loader, camera, name);
-    texture_copy->render_texture =
-        xr_render_texture_shared(loader, name, camera->viewport, xr_json_place(camera->json));
     xr_render_pass *render_pass = xr_render_pass_add(loader, camera, role, XR_EVENT_DEPTH);
     render_pass->layers = camera->render_passes.items[0]->layers;
-    render_pass->texture_copy = texture_copy;
+    render_pass->copy = texture_copy_of(loader, camera, name);
+    render_pass->target = xr_render_texture_shared(loader, name, camera->viewport, camera->place);
     return render_pass;
 }
 
@@ -147,10 +137,9 @@ static uint64_t provide_for(xr_loader *loader, xr_camera *camera, const xr_draw_
         const xr_shading *shading = &entry->look->shadings[i];
         if (shading->grab && !xr_map_get_name(&camera->grabs, shading->grab->name)) {
             xr_map_put_name(loader->task, &camera->grabs, shading->grab->name,
-                            texture_copy_of(loader, camera, shading->grab->name));
+                            (void *)texture_copy_of(loader, camera, shading->grab->name));
         }
-        geometry->tangents |=
-            !geometry->verbatim && shading->binder && xr_binder_reads_tangents(shading->binder);
+        geometry->tangents |= !geometry->verbatim && shading->program && xr_reads_tangents(shading->program);
         for (size_t light = 0; light < loader->scene->lights.count; light++) {
             steps += xr_shading_takes_light(loader->scene, shading, light) ? entry->part->mesh_count : 0;
         }
@@ -163,7 +152,7 @@ static void plan_camera(xr_loader *loader, xr_camera *camera)
     for (size_t i = 0; i < camera->render_passes.count; i++) {
         xr_render_pass *render_pass = camera->render_passes.items[i];
         if (render_pass->role == XRAST_ROLE_EFFECT) {
-            render_pass->texture_copy = texture_copy_of(loader, camera, XR_EFFECT_TEXTURE);
+            render_pass->copy = texture_copy_of(loader, camera, XR_EFFECT_TEXTURE);
             fill_with_screen(loader, render_pass, "screen");
         } else {
             fill_with_objects(loader, render_pass);
@@ -191,9 +180,5 @@ void xr_plan_cameras(xr_loader *loader)
             plan_camera(loader, camera);
         }
     }
-    /* Most of the steps are draws; the list grows for the rest. */
-    enum { SPARE_STEPS = 64 };
-    scene->frame = XR_NEW(loader->task, xr_frame);
-    XR_RESERVE(loader->task, scene->frame->steps, (size_t)loader->spent[XR_BUDGET_DRAWS] + SPARE_STEPS);
-    XR_RESERVE(loader->task, scene->frame->draws, (size_t)loader->spent[XR_BUDGET_DRAWS]);
+    scene->draw_count = (size_t)loader->spent[XR_BUDGET_DRAWS];
 }

@@ -128,6 +128,7 @@ static void read_main_render_pass(xr_loader *loader, xr_camera *camera)
     render_pass->layers = xr_read_layers(loader, camera->json);
     render_pass->json = xr_check_keys(task, xr_json_get(camera->json, "replacement"), XR_KEYS_REPLACEMENT);
     if (render_pass->json) {
+        render_pass->place = xr_json_place(render_pass->json);
         render_pass->replacement = xr_read_shader(loader, xr_json_require(task, render_pass->json, "shader"));
         render_pass->tag = xr_json_get_string(task, render_pass->json, "tag", "");
         xr_read_state(task, render_pass->json, &render_pass->edits);
@@ -145,6 +146,7 @@ static void read_redraw(xr_loader *loader, const xr_json *json, xr_camera *camer
     xr_render_pass *render_pass = xr_render_pass_add(
         loader, camera, XRAST_ROLE_REDRAW, moments[xr_read_word(task, json, XR_WORDS_AFTER, AFTER_OPAQUE)]);
     render_pass->json = json;
+    render_pass->place = xr_json_place(json);
     render_pass->layers = xr_read_layers(loader, json);
     const size_t queues = xr_read_word(task, json, XR_WORDS_QUEUES, ALL_QUEUES);
     render_pass->first_queue = queues == TRANSPARENT_QUEUES ? XR_LAST_OPAQUE_QUEUE + 1 : INT32_MIN;
@@ -209,14 +211,13 @@ static void read_camera(xr_loader *loader, const xr_json *json, size_t index)
     xr_camera *camera = &loader->scene->cameras.items[index];
     camera->index = index;
     camera->json = json;
+    camera->place = xr_json_place(json);
     camera->name = xr_json_get_string(task, json, "name", xr_format(task, "camera %zu", index));
     xr_catalog_add(task, &loader->cameras, camera->name, camera);
     xr_check_keyframes(loader, json, XR_KEYS_POSE_KEYFRAME);
     xr_read_node(loader, json, xr_transform_default(), NULL, &camera->node);
     read_orbit(loader, json, camera);
-    if (camera->node.motion) {
-        XR_PUSH(task, loader->scene->moving_nodes, &camera->node);
-    }
+    xr_keep_if_moving(loader, &camera->node);
     read_lens(task, json, camera);
     read_output(loader, json, camera);
     read_render_passes(loader, camera);
@@ -226,9 +227,6 @@ static void read_camera(xr_loader *loader, const xr_json *json, size_t index)
 static xr_bounds world_bounds(xrast_scene *scene)
 {
     xr_bounds all = {0};
-    for (size_t i = 0; i < scene->moving_nodes.count; i++) {
-        xr_node_move(scene->moving_nodes.items[i], scene->info.time);
-    }
     for (size_t i = 0; i < scene->parts.count; i++) {
         const xr_object *object = scene->parts.items[i].object;
         const xr_bounds box = object->geometry->bounds;
@@ -274,6 +272,10 @@ void xr_read_cameras(xr_loader *loader)
     XR_RESERVE(loader->task, scene->cameras, scene->cameras.count);
     for (size_t i = 0; i < scene->cameras.count; i++) {
         read_camera(loader, json ? &cameras.items[i] : NULL, i);
+    }
+    const xr_pose pose = xr_pose_nodes(loader->task, scene, scene->info.time);
+    for (size_t i = 0; i < scene->moving_nodes.count; i++) {
+        scene->moving_nodes.items[i]->to_world = pose.matrices[i];
     }
     if (!json) {
         frame_objects(scene, scene->cameras.items);

@@ -34,9 +34,7 @@ static void read_light(xr_loader *loader, const xr_json *json, xr_light *light)
     defaults.parts[XR_TRANSFORM_ROTATION] = (xr_vec3){50, -30, 0};
     xr_check_keyframes(loader, json, XR_KEYS_POSE_KEYFRAME);
     xr_read_node(loader, json, defaults, NULL, &light->node);
-    if (light->node.motion) {
-        XR_PUSH(task, loader->scene->moving_nodes, &light->node);
-    }
+    xr_keep_if_moving(loader, &light->node);
 }
 
 void xr_read_lights(xr_loader *loader)

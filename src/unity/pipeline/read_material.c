@@ -69,6 +69,7 @@ xr_material *xr_material_derive(xr_loader *loader, const xr_material *base, xr_p
     xr_material *material = xr_material_create(loader, base->name, base->shader, place);
     material->base = base;
     material->json = base->json;
+    material->place = base->place;
     material->keywords = base->keywords;
     return material;
 }
@@ -167,6 +168,7 @@ static xr_material *read_material(xr_loader *loader, const xr_json *json, const 
         shader ? xr_read_shader(loader, shader) : xr_shader_load_stock(task, loader->scene->shaders, "lit"),
         xr_json_place(json));
     material->json = json;
+    material->place = xr_json_place(json);
     const xr_json *queue = xr_json_get(json, "queue");
     if (queue) {
         xr_read_queue(task, queue, material);

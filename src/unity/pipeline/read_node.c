@@ -101,3 +101,11 @@ void xr_read_node(xr_loader *loader, const xr_json *json, xr_transform defaults,
                   "\"look_at\" takes the place of \"rotation\"; remove one of them");
     }
 }
+
+void xr_keep_if_moving(xr_loader *loader, xr_scene_node *node)
+{
+    if (node->motion) {
+        node->motion->index = loader->scene->moving_nodes.count;
+        XR_PUSH(loader->task, loader->scene->moving_nodes, node);
+    }
+}

@@ -186,6 +186,7 @@ static void read_object(xr_loader *loader, const xr_json *json, size_t index)
     xr_object *object = &loader->scene->objects.items[index];
     const xr_json *mesh = xr_json_get(json, "mesh");
     object->json = json;
+    object->place = xr_json_place(json);
     object->name = xr_json_get_string(task, json, "name", mesh ? mesh->string : "group");
     object->layer =
         layer_bit(loader, xr_json_get_string(task, json, "layer", DEFAULT_LAYER), xr_json_place(json));
@@ -254,9 +255,7 @@ static void place_after_ancestors(xr_loader *loader, family_link *link)
     }
     for (; top; top = top->child) {
         top->mark = PLACED;
-        if (top->object->node.motion) {
-            XR_PUSH(loader->task, loader->scene->moving_nodes, &top->object->node);
-        }
+        xr_keep_if_moving(loader, &top->object->node);
     }
 }
 

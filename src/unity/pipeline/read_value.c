@@ -169,7 +169,7 @@ static xr_animated_value *animated_value(xr_loader *loader, xr_material *materia
                                          const xr_json *json)
 {
     xr_scene_value *known = xr_map_get_name(values_of(loader, material), key->string);
-    if (known && known->animated) {
+    if (known && known->scope == XR_SCOPE_ANIMATED) {
         return (xr_animated_value *)known;
     }
     if (is_texture_property(listed_property(material, key->string))) {
@@ -180,7 +180,8 @@ static xr_animated_value *animated_value(xr_loader *loader, xr_material *materia
     xr_animated_value *animated = XR_NEW(loader->task, xr_animated_value);
     animated->value = xr_numbers_value(loader->task, NULL, ROW);
     animated->value.place = xr_json_place(json);
-    animated->value.animated = true;
+    animated->value.scope = XR_SCOPE_ANIMATED;
+    animated->value.offset = (uint32_t)(ROW * loader->scene->animated_values.count);
     animated->decode = needs_decoding(loader, json, key->string, material);
     if (known) {
         known->used = true; /* It is replaced, not misspelt. */
@@ -205,7 +206,7 @@ static void read_keyframe(xr_loader *loader, const xr_json *keyframe, const char
         xr_key read = xr_read_key(loader->task, keyframe);
         read_row(loader->task, json, name->string, read.value);
         XR_PUSH(loader->task, animated->track, read);
-        xr_value_animate(animated, loader->scene->info.time);
+        xr_value_animate(animated, loader->scene->info.time, animated->value.numbers);
     }
 }
 

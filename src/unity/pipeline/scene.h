@@ -12,6 +12,13 @@
 #include "unity/pipeline/motion.h"
 #include "unity/shaderlab/shader.h"
 
+/* The captures that the engine fills. */
+#define XR_DEPTH_TEXTURE "_CameraDepthTexture"
+#define XR_DEPTH_NORMALS_TEXTURE "_CameraDepthNormalsTexture"
+#define XR_OPAQUE_TEXTURE "_CameraOpaqueTexture"
+#define XR_GRAB_TEXTURE "_GrabTexture"
+#define XR_EFFECT_TEXTURE "_BlitTexture"
+
 /* Later queues are transparent: drawn after the sky, far to near. */
 enum { XR_LAST_OPAQUE_QUEUE = 2500 };
 
@@ -28,7 +35,7 @@ typedef struct xr_geometry {
     bool verbatim;         /* It was written out in the scene, and gets nothing added. */
     bool tangents;         /* A program reads them, so work them out where they are absent. */
     const xr_model *model; /* After loading, NULL unless it is animated. */
-    bool animated;
+    uint32_t animated;     /* Which of the scene's animated geometries it is, from 1; otherwise 0. */
     size_t clip;
     double speed, start; /* The clip is at start + speed * time. */
     bool loop;
@@ -39,7 +46,8 @@ typedef struct xr_object {
     const char *name;
     xr_geometry *geometry; /* NULL for a group */
     const xr_json *json;   /* for places; NULL for the sky and the screen */
-    uint64_t layer;        /* one bit */
+    xr_place place;
+    uint64_t layer; /* one bit */
 } xr_object;
 
 /* Render state laid over a pass's own: by a "state" key, or by an override. */
@@ -54,6 +62,7 @@ typedef XR_LIST(xr_state_edit *) xr_state_edits;
 typedef struct xr_material {
     const char *name;
     const xr_json *json; /* for places, tags and passes; may be NULL */
+    xr_place place;
     const xr_shader *shader;
     const struct xr_material *base; /* For one object's own copy: what it starts from. */
     xr_map values;                  /* name -> xr_scene_value; use xr_material_value */
@@ -94,9 +103,11 @@ typedef struct xr_shading {
     const xr_material *material;
     const xr_map *last_resort;     /* For a pass from a Fallback or a UsePass, its own shader's defaults. */
     const xr_pass_state *settings; /* The pass's state after any edits, each field with its place. */
-    xrast_state state;             /* The same resolved; see xr_step_state. */
-    struct xr_binder *binder;      /* binder.h. NULL for a GrabPass, as is the program. */
-    const xrast_program *program;
+    xrast_draw_role role;
+    xrast_state state;            /* The same resolved, at the scene's own time. */
+    uint32_t animated;            /* Which of the scene's animated shadings it is, from 1; otherwise 0. */
+    uint32_t program_index;       /* in the frame's resources */
+    const xrast_program *program; /* NULL for a GrabPass */
     /* By the index of xrast_program_uniform. NULL where nothing gives a number, so that it is zero. A texture
      * that nothing gives is a capture that is never filled. xr_shading_lacks tells both. */
     const xr_scene_value **values;
@@ -137,8 +148,12 @@ typedef enum xr_pass_event {
 
 typedef struct xr_draw_item {
     const xr_part *part;
-    const xr_pass_list *look;
+    union {
+        const xr_pass_list *passes, *look;
+    };
 } xr_draw_item;
+
+typedef XR_LIST(xr_draw_item) xr_draw_items;
 
 /* One trip of a camera through the objects. */
 typedef struct xr_render_pass {
@@ -151,25 +166,42 @@ typedef struct xr_render_pass {
     const char *tag;       /* of the replacement; "" for every object */
     xr_material *material; /* In place of the objects' own, or NULL. */
     xr_state_edits edits;
-    XR_LIST(xr_draw_item) entries; /* In file order, with those that are absent. */
+    xr_place place;
+    union {
+        xr_draw_items items, entries; /* In file order, with those that are absent. */
+    };
+    const struct xr_render_texture *target; /* Of one that makes a texture; NULL for the camera's own. */
     const struct xr_texture_copy
-        *texture_copy; /* Where a depth render pass ends up, or what an effect starts from. */
+        *copy; /* Takes that texture afterwards, or an effect's picture beforehand. */
 } xr_render_pass;
 
 /* A target other than the picture. */
 typedef struct xr_render_texture {
     const char *name;
-    xrast_target *target;
+    uint32_t index; /* in the frame's resources */
+    int32_t width, height;
+    xrast_target *target; /* Until its users have moved to xr_runner_target. */
 } xr_render_texture;
 
 /* A capture, and a texture of one size to hold it. */
 typedef struct xr_texture_copy {
-    xr_texels *capture;
-    xrast_texture *texture;
-    const xr_render_texture
-        *render_texture; /* The one that a depth render pass draws into; otherwise NULL. */
-    uint64_t last_frame; /* The serial number of the last frame that took it. */
+    const xr_texels *capture;
+    uint32_t texture; /* in the frame's resources */
 } xr_texture_copy;
+
+/* What must be made before a frame can run. All the frames of a scene need the same. */
+typedef struct xr_frame_resources {
+    XR_LIST(const xr_render_texture *) render_textures;
+    XR_LIST(xrast_texture_desc) textures; /* for copies */
+    XR_LIST(const xrast_program *) programs;
+    uint32_t capture_count;
+} xr_frame_resources;
+
+typedef struct xr_lens {
+    bool orthographic;
+    double fov, orthographic_size; /* Vertical degrees, and half the height. */
+    double near_plane, far_plane;
+} xr_lens;
 
 typedef enum xr_clear_mode { XR_CLEAR_COLOR, XR_CLEAR_DEPTH, XR_CLEAR_NONE, XR_CLEAR_SKY } xr_clear_mode;
 
@@ -185,9 +217,14 @@ typedef struct xr_camera {
     size_t index;
     const char *name;
     const xr_json *json; /* for places; NULL for the default camera */
-    bool orthographic;
-    double fov, orthographic_size, near_plane, far_plane;
-    xr_mat4 view, projection; /* of the frame built last */
+    xr_place place;
+    union {
+        xr_lens lens;
+        struct {
+            bool orthographic;
+            double fov, orthographic_size, near_plane, far_plane;
+        };
+    };
     xrast_rect viewport;
     xr_clear_mode clear;
     float background[4];
@@ -233,6 +270,8 @@ typedef struct xr_silence {
 struct xrast_scene {
     xr_arena *arena;
     const xr_json *json;
+    xr_place place;
+    const char *description; /* or NULL */
     xrast_scene_info info;
     bool linear;
     xr_pipeline pipeline;
@@ -252,10 +291,14 @@ struct xrast_scene {
     XR_LIST(xr_animated_value *) animated_values;
     XR_LIST(xr_shading *) animated_shadings;
     XR_LIST(xr_geometry *) animated_geometries;
-    XR_LIST(xr_texels *) captures;
-    struct xr_builtins *builtins; /* builtins.h */
-    struct xr_frame *frame;       /* frame.h: the one built last */
-    xr_arena *poses;              /* The animated meshes of that frame. */
+    xr_frame_resources resources;
+    size_t draw_count; /* of a frame */
+
+    /* Kept by xrast_scene_render. */
+    struct xr_runner *runner;
+    xr_arena *frame_arena;
+    const struct xr_frame *frame; /* The one rendered last, or NULL. */
+    xrast_draw_stats *stats;      /* Of its draws, by number - 1. NULL unless they were asked for. */
 };
 
 /* Its own value, its base's, or its shader's default; NULL if it has none. Globals are not searched. */
@@ -263,6 +306,16 @@ xr_scene_value *xr_material_value(const xr_material *material, const char *name)
 
 /* Whether nothing gives this uniform of its program a value, so that it reads as zero or grey. */
 bool xr_shading_lacks(const xr_shading *shading, size_t uniform);
+
+/* Whether its program reads the capture of that name, or its size. */
+bool xr_shading_samples(const xr_shading *shading, const char *capture);
+
+/* Its state with the values of that pose; for NULL, with those of the scene's own time. */
+xrast_state xr_shading_state(xr_task *task, const xrast_scene *scene, const xr_shading *shading,
+                             const xr_pose *pose);
+
+/* Whether any of their programs has the uniform. */
+bool xr_passes_read(const xr_pass_list *passes, const char *uniform);
 
 /* Whether `name` is the pass's index in decimal or, in any letter case, its name. */
 bool xr_pass_is_named(const xr_pass *pass, uint32_t index, const char *name);
@@ -272,7 +325,24 @@ bool xr_pass_is_named(const xr_pass *pass, uint32_t index, const char *name);
 bool xr_shading_takes_light(const xrast_scene *scene, const xr_shading *shading, size_t light);
 
 /* The whole of the render texture, or for NULL of the picture. */
-xrast_rect xr_render_texture_area(const xrast_scene *scene, const xr_render_texture *render_texture);
+static inline xrast_rect xr_render_texture_area(const xrast_scene *scene, const xr_render_texture *texture)
+{
+    return texture ? (xrast_rect){0, 0, texture->width, texture->height}
+                   : (xrast_rect){0, 0, scene->info.width, scene->info.height};
+}
+
+xr_pose xr_scene_pose(xr_task *task, const xrast_scene *scene, double time);
+
+/* The same with the matrices alone. */
+xr_pose xr_pose_nodes(xr_task *task, const xrast_scene *scene, double time);
+
+static inline const xr_geometry *xr_pose_geometry(const xr_pose *pose, const xr_geometry *geometry)
+{
+    return geometry->animated ? &pose->geometries[geometry->animated - 1] : geometry;
+}
+
+/* Makes its meshes, in the task's arena, and its bounds. */
+void xr_geometry_pose(xr_task *task, xr_geometry *geometry, double time);
 
 /* Whether its viewport has no pixels, so that it is left out of every frame. */
 static inline bool xr_camera_is_blind(const xr_camera *camera)

@@ -5,38 +5,60 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "unity/pipeline/binder.h"
 
 typedef struct lookup {
     const xrast_scene *scene;
     const xr_shading *shading;
+    const xr_pose *pose; /* NULL while loading, when the values that are read count as used. */
     bool *read_animated;
 } lookup;
 
 static bool find_property(const void *user, const char *name, xr_property_value *found)
 {
     const lookup *from = user;
-    const xr_scene_value *value = xr_given_value(from->scene, from->shading, name);
+    const xr_scene_value *value =
+        (from->pose ? xr_find_value : xr_given_value)(from->scene, from->shading, name);
     if (!value) {
         return false;
     }
-    *from->read_animated |= value->animated;
+    const bool animated = value->scope == XR_SCOPE_ANIMATED;
+    *from->read_animated |= animated;
     found->place = value->place;
     if (value->kind == XR_VALUE_NUMBERS) {
-        found->number = value->numbers[0];
+        found->number = animated && from->pose ? from->pose->numbers[value->offset] : value->numbers[0];
     } else {
         found->word = value->kind == XR_VALUE_WORD ? value->word : value->texture->texels->name;
     }
     return true;
 }
 
-bool xr_shading_resolve(xr_task *task, const xrast_scene *scene, xr_shading *shading)
+static xrast_state resolve_state(xr_task *task, const lookup *from)
 {
-    bool animated = false;
-    const lookup from = {scene, shading, &animated};
-    shading->state = xr_state_resolve(task, shading->settings, (xr_property_lookup){find_property, &from});
-    shading->state.blend.srgb = scene->linear;
-    return animated;
+    const xrast_draw_role role = from->shading->role;
+    xrast_state state =
+        xr_state_resolve(task, from->shading->settings, (xr_property_lookup){find_property, from});
+    state.blend.srgb = from->scene->linear && role != XRAST_ROLE_DEPTH_NORMALS;
+    if (role == XRAST_ROLE_DEPTH) {
+        state.blend.write_mask = 0;
+    } else if (role == XRAST_ROLE_EFFECT) {
+        state.cull = XRAST_CULL_OFF;
+        state.depth = (xrast_depth_state){.compare = XRAST_COMPARE_ALWAYS};
+    }
+    return state;
+}
+
+xrast_state xr_shading_state(xr_task *task, const xrast_scene *scene, const xr_shading *shading,
+                             const xr_pose *pose)
+{
+    return resolve_state(task, &(const lookup){scene, shading, pose, &(bool){false}});
+}
+
+bool xr_shading_takes_light(const xrast_scene *scene, const xr_shading *shading, size_t light)
+{
+    if (shading->pass->light_mode != XR_LIGHT_MODE_FORWARD_ADD) {
+        return light == 0;
+    }
+    return light > 0 && scene->lights.items[light].type == shading->light_type;
 }
 
 bool xr_pass_is_named(const xr_pass *pass, uint32_t index, const char *name)
@@ -46,7 +68,7 @@ bool xr_pass_is_named(const xr_pass *pass, uint32_t index, const char *name)
                     : pass->name && xr_equal_ignoring_case(pass->name, name);
 }
 
-bool xr_look_reads(const xr_pass_list *look, const char *uniform)
+bool xr_passes_read(const xr_pass_list *look, const char *uniform)
 {
     for (size_t i = 0; i < look->shading_count; i++) {
         const xrast_program *program = look->shadings[i].program;
@@ -130,20 +152,10 @@ static const xrast_program *compile(xr_loader *loader, const xr_shading *shading
         .keywords = loader->variant_keywords.items,
         .keyword_count = loader->variant_keywords.count,
         .material_shader = shading->material->shader,
-        .properties = {find_property, &(const lookup){scene, shading, &(bool){false}}},
+        .properties = {find_property, &(const lookup){scene, shading, NULL, &(bool){false}}},
         .state = shading->settings,
     };
     return xr_pass_program(loader->task, shading->pass, &variant);
-}
-
-static xr_binder *binder_of(xr_loader *loader, const xr_shading *shading)
-{
-    xr_binder *binder = xr_map_get(&loader->binders, &shading->program, sizeof shading->program);
-    if (!binder) {
-        binder = xr_binder_create(loader->task, shading->program);
-        xr_map_put(loader->task, &loader->binders, &shading->program, sizeof shading->program, binder);
-    }
-    return binder;
 }
 
 void xr_shading_prepare(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading)
@@ -158,10 +170,13 @@ void xr_shading_prepare(xr_loader *loader, const xr_render_pass *render_pass, xr
         shading->last_resort = xr_shader_defaults(loader, shading->pass->shader);
     }
     shading->settings = edited_settings(loader, render_pass, shading);
-    if (xr_shading_resolve(loader->task, loader->scene, shading)) {
+    shading->role = render_pass->role;
+    bool animated = false;
+    shading->state = resolve_state(loader->task, &(const lookup){loader->scene, shading, NULL, &animated});
+    if (animated) {
         XR_PUSH(loader->task, loader->scene->animated_shadings, shading);
+        shading->animated = (uint32_t)loader->scene->animated_shadings.count;
     }
     shading->program = compile(loader, shading);
-    shading->binder = binder_of(loader, shading);
-    xr_shading_link(loader, shading, render_pass->role == XRAST_ROLE_EFFECT);
+    xr_shading_link(loader, shading);
 }

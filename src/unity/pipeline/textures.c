@@ -39,17 +39,8 @@ xr_texels *xr_texels_create(xr_task *task, const char *name)
 {
     xr_texels *texels = XR_NEW(task, xr_texels);
     texels->name = name;
-    texels->texel_size = xr_numbers_value(task, NULL, 4);
+    texels->texel_size = (xr_scene_value){.scope = XR_SCOPE_TEXELS, .count = 4, .texels = texels};
     return texels;
-}
-
-void xr_texels_show(xr_texels *texels, const xrast_texture *texture)
-{
-    const xrast_texture_desc desc = xrast_texture_describe(texture);
-    const float size[] = {(float)(1.0 / desc.width), (float)(1.0 / desc.height), (float)desc.width,
-                          (float)desc.height};
-    texels->texture = texture;
-    memcpy(texels->texel_size.numbers, size, sizeof size);
 }
 
 static xr_image stack_images(xr_task *task, const image_job *job)
@@ -107,7 +98,7 @@ static void load_image(xr_task *task, void *data)
     desc.format = job->srgb ? XRAST_TEXEL_SRGB8_A8 : XRAST_TEXEL_RGBA8;
     desc.mipmaps = job->mipmaps;
     desc.texels = image.pixels;
-    xr_texels_show(job->texels, xr_make_texture(task, &desc));
+    job->texels->texture = xr_make_texture(task, &desc);
     xr_arena_destroy(scratch.arena);
 }
 

@@ -12,28 +12,42 @@ typedef enum xr_value_kind {
     XR_VALUE_TEXTURE,
 } xr_value_kind;
 
+/* Where a value's numbers are. Those that change are kept by each frame, at the value's offset. */
+typedef enum xr_value_scope {
+    XR_SCOPE_SCENE,    /* In the value itself. */
+    XR_SCOPE_ANIMATED, /* They follow keyframes. The value itself has those of the scene's own time. */
+    XR_SCOPE_FRAME,    /* This and the next three are the engine's; see builtins.h. */
+    XR_SCOPE_VIEW,
+    XR_SCOPE_LIGHT,
+    XR_SCOPE_OBJECT,
+    XR_SCOPE_TEXELS, /* They are the size of a texture. */
+} xr_value_scope;
+
 typedef struct xr_scene_value {
     xr_value_kind kind;
-    uint32_t count; /* of numbers */
+    xr_value_scope scope;
+    uint32_t count, offset; /* of numbers */
     union {
         float *numbers;
         const char *word;
         const struct xr_texture_use *texture;
+        const struct xr_texels *texels;
     };
     xr_place place; /* Where the user gave it. Nowhere for a default or a built-in. */
     bool rows;      /* Given as a list of lists, each now padded to four numbers. */
     bool used;      /* Some program or state reads it. */
-    bool animated;
 } xr_scene_value;
 
 /* Texels that any number of values share. They come from a file, or else are a capture: a named texture that
  * copies fill during the frame. */
 typedef struct xr_texels {
     const char *name;
-    const xrast_texture *texture;
-    const xrast_texture *blank; /* What a capture holds until its first copy. NULL if it is no capture. */
-    bool filled;                /* For a capture: some step of each frame copies into it. */
-    xr_scene_value texel_size;  /* The uniform NAME_TexelSize. */
+    const xrast_texture *texture; /* For a capture, the blank that it holds until its first copy. */
+    union {
+        uint32_t capture, blank;
+    };                         /* Which capture it is, from 1; otherwise 0. */
+    bool filled;               /* For a capture: some command of each frame copies into it. */
+    xr_scene_value texel_size; /* The uniform NAME_TexelSize. */
 } xr_texels;
 
 typedef struct xr_texture_use {
@@ -41,8 +55,5 @@ typedef struct xr_texture_use {
     xrast_sampler sampler;
     xr_scene_value tiling; /* The uniform NAME_ST. */
 } xr_texture_use;
-
-/* Makes this the texture that shaders see. */
-void xr_texels_show(xr_texels *texels, const xrast_texture *texture);
 
 #endif

@@ -79,7 +79,8 @@ START_TEST(clears_reach_the_right_buffers)
 {
     const drawn_scene drawn = draw_scene(buffers[_i].text, NULL);
     /* What the target held before must not matter. */
-    xrast_target_set_pixel(drawn.target, 1, 1, (xrast_pixel){{9, 9, 9, 9}, 9, 9});
+    xrast_target_set_pixel(drawn.target, 1, 1,
+                           (xrast_pixel){.color = {9, 9, 9, 9}, .depth = 9, .stencil = 9});
     redraw_scene(&drawn, 0, XRAST_ALL_DRAWS);
     ck_assert_uint_eq(scene_color(&drawn, 1, 1), buffers[_i].color);
     ck_assert_uint_eq(xrast_target_pixel(drawn.target, 1, 1).depth, buffers[_i].depth);

@@ -1,0 +1,241 @@
+/* Runs a frame: gives its commands to the rasterizer, and keeps all that changes meanwhile. */
+#include <string.h>
+
+#include "unity/pipeline/builtins.h"
+
+/* A program's bindings, and what they were last filled from, so that a draw sets only what differs. */
+typedef struct binder {
+    xrast_bindings *bindings;
+    const xr_scene_value *const *values;
+    const float *view_uniforms;
+    uint32_t light;
+    uint64_t epoch;
+} binder;
+
+struct xr_runner {
+    const xr_frame *frame;
+    xrast_context *context;
+    xrast_target *picture;
+    uint64_t epoch; /* Counts runs and copies: either may change what a value stands for. */
+
+    /* Each in the order of the frame's resources. */
+    xrast_target **targets;
+    xrast_texture **textures;
+    const xrast_texture **captured; /* NULL until a copy fills the capture */
+    binder *binders;
+};
+
+static void release_target(void *target)
+{
+    xrast_target_destroy(target);
+}
+static void release_texture(void *texture)
+{
+    xrast_texture_destroy(texture);
+}
+static void release_bindings(void *bindings)
+{
+    xrast_bindings_destroy(bindings);
+}
+
+xr_runner *xr_runner_create(xr_task *task, const xr_frame *frame, xrast_context *context,
+                            xrast_target *picture)
+{
+    const xr_frame_resources *needs = frame->resources;
+    xr_runner *runner = XR_NEW(task, xr_runner);
+    *runner = (xr_runner){frame,
+                          context,
+                          picture,
+                          .epoch = 1,
+                          XR_NEW_ARRAY(task, xrast_target *, needs->render_textures.count),
+                          XR_NEW_ARRAY(task, xrast_texture *, needs->textures.count),
+                          XR_NEW_ARRAY(task, const xrast_texture *, needs->capture_count),
+                          XR_NEW_ARRAY(task, binder, needs->programs.count)};
+    for (size_t i = 0; i < needs->render_textures.count; i++) {
+        const xr_render_texture *each = needs->render_textures.items[i];
+        runner->targets[i] =
+            xr_adopt(task, release_target, xrast_target_create(each->width, each->height, task->diagnostics));
+    }
+    for (size_t i = 0; i < needs->textures.count; i++) {
+        runner->textures[i] = xr_adopt(task, release_texture,
+                                       xrast_texture_create(&needs->textures.items[i], task->diagnostics));
+    }
+    for (size_t i = 0; i < needs->programs.count; i++) {
+        runner->binders[i].bindings = xr_adopt(
+            task, release_bindings, xrast_bindings_create(needs->programs.items[i], task->diagnostics));
+    }
+    return runner;
+}
+
+void xr_runner_reuse(xr_runner *runner, const xr_frame *frame, xrast_context *context, xrast_target *picture)
+{
+    runner->frame = frame;
+    runner->context = context;
+    runner->picture = picture;
+    xr_runner_rewind(runner);
+}
+
+xrast_target *xr_runner_target(const xr_runner *runner, const xr_render_texture *target)
+{
+    return target ? runner->targets[target->index] : runner->picture;
+}
+
+void xr_runner_rewind(xr_runner *runner)
+{
+    for (size_t i = 0; i < runner->frame->resources->capture_count; i++) {
+        runner->captured[i] = NULL;
+    }
+    runner->epoch++;
+}
+
+/* Uniforms. */
+
+static const float *texel_size(const xrast_texture *texture, float numbers[4])
+{
+    const xrast_texture_desc desc = xrast_texture_describe(texture);
+    const float size[] = {(float)(1.0 / desc.width), (float)(1.0 / desc.height), (float)desc.width,
+                          (float)desc.height};
+    return memcpy(numbers, size, sizeof size);
+}
+
+static const float *numbers_of(const xr_frame *frame, const xr_command *command, const xr_scene_value *value,
+                               float spare[16])
+{
+    switch (value->scope) {
+    case XR_SCOPE_SCENE: break;
+    case XR_SCOPE_ANIMATED: return frame->animated_numbers + value->offset;
+    case XR_SCOPE_FRAME: return frame->uniforms + value->offset;
+    case XR_SCOPE_VIEW: return command->view->uniforms + value->offset;
+    case XR_SCOPE_LIGHT: return xr_light_uniform(frame, command->draw.light, value);
+    case XR_SCOPE_OBJECT: return xr_object_uniform(command, value, spare);
+    case XR_SCOPE_TEXELS: return texel_size(value->texels->texture, spare);
+    }
+    return value->numbers;
+}
+
+xr_uniform_value xr_command_uniform(const xr_frame *frame, const xr_command *command, size_t uniform,
+                                    float spare[16])
+{
+    const xr_scene_value *value = command->draw.shading->values[uniform];
+    if (!value || value->kind == XR_VALUE_TEXTURE) {
+        return (xr_uniform_value){spare, 0, value ? value->texture : NULL};
+    }
+    return (xr_uniform_value){numbers_of(frame, command, value, spare), value->count, NULL};
+}
+
+static const xrast_texture *current_texture(const xr_runner *runner, const xr_texels *texels)
+{
+    const xrast_texture *copied = texels->capture ? runner->captured[texels->capture - 1] : NULL;
+    return copied ? copied : texels->texture;
+}
+
+static void set_uniform(const xr_runner *runner, const xr_command *command, xrast_bindings *bindings,
+                        size_t uniform)
+{
+    const xr_scene_value *value = command->draw.shading->values[uniform];
+    float spare[16];
+    if (!value) {
+        xrast_bindings_set_at(bindings, uniform, &(const float){0}, 1);
+    } else if (value->kind == XR_VALUE_TEXTURE) {
+        xrast_bindings_set_texture_at(bindings, uniform, current_texture(runner, value->texture->texels),
+                                      value->texture->sampler);
+    } else {
+        const float *numbers = value->scope == XR_SCOPE_TEXELS
+                                   ? texel_size(current_texture(runner, value->texels), spare)
+                                   : numbers_of(runner->frame, command, value, spare);
+        xrast_bindings_set_at(bindings, uniform, numbers, value->count);
+    }
+}
+
+static const xrast_bindings *bind(const xr_runner *runner, const xr_command *command)
+{
+    const xr_shading *shading = command->draw.shading;
+    binder *last = &runner->binders[shading->program_index];
+    const binder now = {last->bindings, shading->values, command->view->uniforms, command->draw.light,
+                        runner->epoch};
+    const bool stale =
+        last->epoch != now.epoch || last->view_uniforms != now.view_uniforms || last->light != now.light;
+    const size_t count = xrast_program_uniform_count(shading->program);
+    for (size_t i = 0; i < count; i++) {
+        const xr_scene_value *value = now.values[i];
+        if (stale || value != last->values[i] || (value && value->scope == XR_SCOPE_OBJECT)) {
+            set_uniform(runner, command, now.bindings, i);
+        }
+    }
+    *last = now;
+    return now.bindings;
+}
+
+/* Commands. */
+
+xrast_state xr_command_state(const xr_command *command)
+{
+    xrast_state state = *command->draw.state;
+    if (command->draw.to_world) {
+        state.mirrored = xr_affine_determinant(command->draw.to_world) < 0;
+    }
+    return state;
+}
+
+xrast_draw_desc xr_runner_describe(xr_runner *runner, const xr_command *draw)
+{
+    const xrast_draw_desc *recorded = runner->frame->recorded;
+    xrast_draw_desc desc = recorded ? recorded[draw->number - 1] : xrast_draw_desc_default();
+    if (!recorded) {
+        desc.bindings = bind(runner, draw);
+        desc.viewport = draw->view->area;
+    }
+    desc.mesh = draw->draw.mesh;
+    desc.state = xr_command_state(draw);
+    return desc;
+}
+
+const xrast_texture *xr_runner_copy_texture(const xr_runner *runner, const xr_command *copy)
+{
+    return runner->textures[copy->copy->texture];
+}
+
+static bool draw(xr_runner *runner, const xr_command *command, xrast_draw_stats *stats,
+                 xrast_diagnostics *diagnostics)
+{
+    xrast_draw_desc desc = xr_runner_describe(runner, command);
+    desc.stats = stats;
+    return xrast_draw(runner->context, xr_runner_target(runner, command->view->target), &desc, diagnostics);
+}
+
+static bool copy(xr_runner *runner, const xr_command *command, xrast_diagnostics *diagnostics)
+{
+    const xr_view *view = command->view;
+    xrast_texture *texture = runner->textures[command->copy->texture];
+    runner->captured[command->copy->capture->capture - 1] = texture;
+    runner->epoch++;
+    return xrast_copy(runner->context, xr_runner_target(runner, view->target), view->area.x, view->area.y,
+                      texture, diagnostics);
+}
+
+bool xr_runner_submit(xr_runner *runner, const xr_command *command, xrast_draw_stats *stats,
+                      xrast_diagnostics *diagnostics)
+{
+    switch (command->kind) {
+    case XR_COMMAND_DRAW: return draw(runner, command, stats, diagnostics);
+    case XR_COMMAND_COPY: return copy(runner, command, diagnostics);
+    case XR_COMMAND_CLEAR: break;
+    }
+    return xrast_clear(runner->context, xr_runner_target(runner, command->view->target), command->clear,
+                       diagnostics);
+}
+
+void xr_runner_run(xr_task *task, xr_runner *runner, const xr_command *commands, size_t count,
+                   xrast_draw_stats *stats)
+{
+    xr_runner_rewind(runner);
+    for (const xr_command *command = commands; command < commands + count; command++) {
+        xrast_draw_stats *counts = stats && command->number ? &stats[command->number - 1] : NULL;
+        if (!xr_runner_submit(runner, command, counts, task->diagnostics)) {
+            xr_abandon(task);
+        }
+    }
+    if (!xrast_finish(runner->context, task->diagnostics)) {
+        xr_abandon(task);
+    }
+}
