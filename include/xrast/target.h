@@ -49,6 +49,8 @@ XRAST_API void xrast_target_write_stencil(xrast_target *target, const uint8_t *s
 XRAST_API xrast_pixel xrast_target_pixel(const xrast_target *target, int32_t x, int32_t y);
 XRAST_API void xrast_target_set_pixel(xrast_target *target, int32_t x, int32_t y, xrast_pixel pixel);
 
+XRAST_API float xrast_half_to_float(uint16_t half);
+
 XRAST_END_DECLS
 
 #endif

@@ -4,8 +4,8 @@
 
 #include <xrast/raster.h>
 
+#include "core/color.h"
 #include "core/program/stage.h"
-#include "core/simd/scalar.h"
 
 /* Pixels from (left, top) up to but not including (right, bottom). */
 typedef struct xr_pixel_box {
@@ -61,12 +61,5 @@ xr_pixel_box xr_bounds_on(const xrast_target *target, xrast_rect rect);
 
 /* The name of a field that is out of range, or NULL. */
 const char *xr_state_fault(const xrast_state *state);
-
-/* The GPU's rule, which is not round(x * 255): 0.5 gives 127. */
-static inline uint8_t xr_float_to_byte(float value)
-{
-    const uint32_t twelve_bits = (uint32_t)(xr_clamp(value, 0, 1) * 4096);
-    return (uint8_t)((twelve_bits * 255 + 2047) >> 12);
-}
 
 #endif
