@@ -1,6 +1,6 @@
 /* The description of a scene: plain data that says what was asked for, and where each thing was asked.
  *
- * The JSON reader, the builder, previews and --set fill one, through describe.h. Once it is finished, its
+ * The JSON reader, the builder, previews and --set fill one, through builder.h. Once it is finished, its
  * names are resolved and its numbers are in range. It knows nothing of shaders, and has opened no file but
  * its own: what needs those is checked by the layer that draws it, which only reads the description.
  *
@@ -61,6 +61,24 @@ typedef struct xr_transform {
     xr_orientation orientation;
 } xr_transform;
 
+static inline xr_transform xr_transform_default(void)
+{
+    return (xr_transform){.parts[XR_TRANSFORM_SCALE] = {1, 1, 1}, .quaternion = XR_QUAT_IDENTITY};
+}
+
+/* Scales, then turns, then moves. */
+static inline xr_mat4 xr_transform_matrix(const xr_transform *transform)
+{
+    const xr_vec3 *parts = transform->parts;
+    const xr_mat4 rotation =
+        transform->orientation == XR_ORIENTATION_LOOK_AT
+            ? xr_mat4_look(xr_vec3_subtract(parts[XR_TRANSFORM_LOOK_AT], parts[XR_TRANSFORM_POSITION]))
+        : transform->orientation == XR_ORIENTATION_QUATERNION
+            ? xr_mat4_from_quat(transform->quaternion)
+            : xr_mat4_from_euler(parts[XR_TRANSFORM_ROTATION]);
+    return xr_mat4_trs(parts[XR_TRANSFORM_POSITION], &rotation, parts[XR_TRANSFORM_SCALE]);
+}
+
 /* Where an object, a camera or a light is, relative to any parent. */
 typedef struct xr_node_desc {
     xr_transform rest;
@@ -80,7 +98,7 @@ typedef struct xr_texture_desc {
     double scale[2], offset[2];
 } xr_texture_desc;
 
-/* How a value was written. What it means depends on the shader: see value.h. */
+/* How a value was written. What it means depends on the shader: see xr_value_vector. */
 typedef enum xr_value_form {
     XR_FORM_NUMBER,  /* one number; true is 1 */
     XR_FORM_LIST,    /* any count of numbers */
@@ -360,12 +378,7 @@ typedef struct xr_description {
     XR_LIST(xr_edit_desc) edits; /* To apply in order. */
 } xr_description;
 
-/* description.c */
-
-xr_transform xr_transform_default(void);
-
-/* Scales, then turns, then moves. */
-xr_mat4 xr_transform_matrix(const xr_transform *transform);
+/* builder.c */
 
 bool xr_description_silences(const xr_description *description, const char *id);
 
@@ -387,6 +400,10 @@ void xr_check_color_property(xr_task *task, const xr_property_desc *property);
  * after a failure its silences still apply. */
 void xr_description_read_json(xr_task *task, xr_description *description, const char *path, const char *text,
                               size_t size);
+
+/* The ShaderLab commands that --set can give. */
+enum { XR_STATE_COMMAND_COUNT = 10 };
+extern const char *const xr_state_commands[XR_STATE_COMMAND_COUNT];
 
 /* Adds the edit that a --set argument asks for. */
 void xr_description_set(xr_task *task, xr_description *description, const char *argument);

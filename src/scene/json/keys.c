@@ -1,4 +1,9 @@
+/* The tables of keys and words, and reading by them. */
 #include "scene/json/keys.h"
+
+#include <string.h>
+
+#include "base/text.h"
 
 #define NAME_LIST(...) ((const char *const[]){__VA_ARGS__})
 #define NAMES(title, ...)                                               \
@@ -67,9 +72,41 @@ const xr_json *xr_check_keys(xr_task *task, const xr_json *object, xr_key_set ke
     return object;
 }
 
-size_t xr_read_word(xr_task *task, const xr_json *object, xr_word_set words, size_t fallback)
+size_t xr_word_index(xr_task *task, const xr_json *word, xr_word_set words)
 {
     const xr_names *set = &xr_word_sets[words];
-    const xr_json *word = xr_json_get(object, set->title);
-    return word ? xr_json_choice(task, word, set->title, set->names, set->count) : fallback;
+    return xr_json_choice(task, word, set->title, set->names, set->count);
+}
+
+size_t xr_read_word(xr_task *task, const xr_json *object, xr_word_set words, size_t fallback)
+{
+    const xr_json *word = xr_json_get(object, xr_word_sets[words].title);
+    return word ? xr_word_index(task, word, words) : fallback;
+}
+
+/* Whether two words differ by at most one wrong, missing or extra letter, or one swapped pair. */
+static bool is_within_one_slip(const char *a, const char *b)
+{
+    while (*a && *a == *b) {
+        a++;
+        b++;
+    }
+    const char *rest_a = a + (*a != '\0');
+    const char *rest_b = b + (*b != '\0');
+    return strcmp(rest_a, rest_b) == 0 || strcmp(rest_a, b) == 0 || strcmp(a, rest_b) == 0 ||
+           (*a && *b && *a == *rest_b && *b == *rest_a && strcmp(rest_a + 1, rest_b + 1) == 0);
+}
+
+bool xr_json_resembles_scene(xr_task *task, const xr_json *root)
+{
+    static const char *const own_keys[] = {"objects", "cameras", "materials", "meshes", "expect"};
+    for (size_t i = 0; xr_json_is(root, XR_JSON_OBJECT) && i < root->count; i++) {
+        const char *key = xr_lower_case(task, xr_json_key_at(root, i)->string);
+        for (size_t own = 0; own < XR_COUNT(own_keys); own++) {
+            if (is_within_one_slip(key, own_keys[own])) {
+                return true;
+            }
+        }
+    }
+    return false;
 }

@@ -57,7 +57,14 @@ extern const xr_names xr_word_sets[XR_WORD_SET_COUNT];
 /* Fails unless the value is an object with those keys only. Accepts NULL, and returns its argument. */
 const xr_json *xr_check_keys(xr_task *task, const xr_json *object, xr_key_set keys);
 
+/* The index of a string among the set's words. */
+size_t xr_word_index(xr_task *task, const xr_json *word, xr_word_set words);
+
 /* The index of the object's word under the set's key, or the fallback if it has none. */
 size_t xr_read_word(xr_task *task, const xr_json *object, xr_word_set words, size_t fallback);
+
+/* Whether a JSON file was meant as a scene: it has one of the keys that only scenes have, perhaps misspelt.
+ */
+bool xr_json_resembles_scene(xr_task *task, const xr_json *root);
 
 #endif

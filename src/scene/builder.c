@@ -1,0 +1,404 @@
+/* Adds things to a description, and finishes it. */
+#include "scene/builder.h"
+
+#include <string.h>
+
+#include "assets/model/model.h"
+#include "base/text.h"
+
+enum {
+    MAX_OBJECTS = 1 << 20,
+    MAX_MATERIALS = 1 << 18,
+    MAX_RENDER_PASSES = 1024,
+    MAX_LIGHTS = 256,
+    MAX_LAYERS = 64,
+    MAX_SILENCES = 256,
+};
+
+struct xr_named_parent {
+    xr_object_desc *child;
+    const char *name;
+};
+
+struct xr_named_layer {
+    uint64_t *mask;
+    xr_placed_text name;
+};
+
+static void check_count(const xr_builder *builder, size_t count, size_t limit, const char *what,
+                        xr_place place)
+{
+    if (count > limit) {
+        xr_fail(builder->task, place, "limit-exceeded", "the scene has more than %zu %s", limit, what);
+    }
+}
+
+/* Names. */
+
+/* Keeps the first item of each name. */
+static void add_name(xr_task *task, xr_name_table *table, const char *name, void *item)
+{
+    if (!xr_map_get_name(&table->map, name)) {
+        xr_map_put_name(task, &table->map, name, item);
+        XR_PUSH(task, table->names, name);
+    }
+}
+
+static const char *suggest(xr_task *task, const xr_name_table *table, const char *name)
+{
+    const char *nearest = xr_nearest_word(name, table->names.items, table->names.count, sizeof name);
+    return nearest ? xr_format(task, "; did you mean \"%s\"?", nearest) : "";
+}
+
+void *xr_builder_find(const xr_builder *builder, const xr_name_table *table, xr_placed_text name,
+                      const char *kind)
+{
+    xr_task *task = builder->task;
+    void *item = xr_map_get_name(&table->map, name.text);
+    if (!item) {
+        xr_fail(task, name.place, xr_format(task, "unknown-%s", kind), "the scene has no %s named \"%s\"%s",
+                kind, name.text, suggest(task, table, name.text));
+    }
+    return item;
+}
+
+/* The scene's own settings. */
+
+static uint64_t layer_bit(xr_builder *builder, const char *name, xr_place place)
+{
+    const uint64_t *known = xr_map_get_name(&builder->layers.map, name);
+    if (known) {
+        return *known;
+    }
+    xr_description *description = builder->description;
+    check_count(builder, description->layers.count + 1, MAX_LAYERS, "layers", place);
+    const uint64_t bit = (uint64_t)1 << description->layers.count;
+    XR_PUSH(builder->task, description->layers, name);
+    add_name(builder->task, &builder->layers, name, xr_copy(builder->task, &bit, sizeof bit));
+    return bit;
+}
+
+xr_builder xr_builder_start(xr_task *task, xr_description *description, xr_place place)
+{
+    *description = (xr_description){.place = place,
+                                    .picture = {.width = 960, .height = 540},
+                                    .fps = 30,
+                                    .pipeline = XR_PIPELINE_CHOICE_BY_SHADERS,
+                                    .ambient.rgba = {0.2, 0.2, 0.2, 1}};
+    xr_builder builder = {.task = task, .description = description};
+    layer_bit(&builder, XR_DEFAULT_LAYER, place);
+    xr_builder_add_light(&builder, XR_NOWHERE);
+    return builder;
+}
+
+void xr_builder_add_silence(xr_builder *builder, xr_placed_text id)
+{
+    check_count(builder, builder->description->silences.count + 1, MAX_SILENCES, "silenced ids", id.place);
+    XR_PUSH(builder->task, builder->description->silences, id);
+}
+
+bool xr_description_silences(const xr_description *description, const char *id)
+{
+    for (size_t i = 0; i < description->silences.count; i++) {
+        if (strcmp(description->silences.items[i].text, id) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Models, materials and objects. */
+
+static xr_model_desc *add_model(xr_builder *builder, xr_model_kind kind, xr_placed_text name)
+{
+    xr_model_desc *model = XR_NEW(builder->task, xr_model_desc);
+    *model = (xr_model_desc){.index = builder->description->models.count, .kind = kind, .name = name};
+    XR_PUSH(builder->task, builder->description->models, model);
+    add_name(builder->task, &builder->models, name.text, model);
+    return model;
+}
+
+void xr_builder_add_mesh(xr_builder *builder, xr_placed_text name, const xrast_mesh_desc *mesh)
+{
+    add_model(builder, XR_MODEL_INLINE, name)->mesh = *mesh;
+}
+
+static void require_primitive(xr_builder *builder, xr_placed_text name)
+{
+    xr_name_table known = {0};
+    for (size_t i = 0; i < XR_PRIMITIVE_COUNT; i++) {
+        if (xr_equal_ignoring_case(name.text, xr_primitive_names[i])) {
+            return;
+        }
+    }
+    for (size_t i = 0; i < builder->models.names.count; i++) {
+        XR_PUSH(builder->task, known.names, builder->models.names.items[i]);
+    }
+    for (size_t i = 0; i < XR_PRIMITIVE_COUNT; i++) {
+        XR_PUSH(builder->task, known.names, xr_primitive_names[i]);
+    }
+    xr_fail(builder->task, name.place, "unknown-mesh",
+            "\"%s\" is no key of \"meshes\", primitive or mesh file%s", name.text,
+            suggest(builder->task, &known, name.text));
+}
+
+const xr_model_desc *xr_builder_model(xr_builder *builder, xr_placed_text name)
+{
+    const xr_model_desc *known = xr_map_get_name(&builder->models.map, name.text);
+    if (known) {
+        return known;
+    }
+    if (strchr(name.text, '.')) {
+        return add_model(builder, XR_MODEL_FILE, xr_require_path(builder->task, name));
+    }
+    require_primitive(builder, name);
+    return add_model(builder, XR_MODEL_PRIMITIVE, name);
+}
+
+xr_material_desc *xr_builder_add_material(xr_builder *builder, const char *name, bool in_place,
+                                          xr_place place)
+{
+    xr_description *description = builder->description;
+    check_count(builder, description->materials.count + 1, MAX_MATERIALS, "materials", place);
+    xr_material_desc *material = XR_NEW(builder->task, xr_material_desc);
+    *material = (xr_material_desc){.index = description->materials.count,
+                                   .name = name,
+                                   .place = place,
+                                   .in_place = in_place,
+                                   .shader = {"lit", place},
+                                   .queue.number = -1};
+    XR_PUSH(builder->task, description->materials, material);
+    if (!in_place) {
+        add_name(builder->task, &builder->materials, name, material);
+    }
+    return material;
+}
+
+xr_object_desc *xr_builder_add_object(xr_builder *builder, const xr_model_desc *model, const char *name,
+                                      const char *layer, xr_place place)
+{
+    xr_description *description = builder->description;
+    check_count(builder, description->objects.count + 1, MAX_OBJECTS, "objects", place);
+    const char *usual_name = model ? model->name.text : "group";
+    xr_object_desc *object = XR_NEW(builder->task, xr_object_desc);
+    *object = (xr_object_desc){.index = description->objects.count,
+                               .name = name ? name : usual_name,
+                               .place = place,
+                               .node.rest = xr_transform_default(),
+                               .layer = layer_bit(builder, layer ? layer : XR_DEFAULT_LAYER, place),
+                               .model = model};
+    XR_PUSH(builder->task, description->objects, object);
+    add_name(builder->task, &builder->objects, object->name, object);
+    return object;
+}
+
+void xr_builder_set_parent(xr_builder *builder, xr_object_desc *object, xr_placed_text parent)
+{
+    object->parent_place = parent.place;
+    XR_PUSH(builder->task, builder->parents, (struct xr_named_parent){object, parent.text});
+}
+
+/* Lights and cameras. */
+
+xr_light_desc *xr_builder_add_light(xr_builder *builder, xr_place place)
+{
+    /* The main light, which is there from the start, does not count. */
+    check_count(builder, builder->description->lights.count, MAX_LIGHTS, "lights", place);
+    xr_light_desc *light = XR_NEW(builder->task, xr_light_desc);
+    *light = (xr_light_desc){.place = place,
+                             .node.rest = xr_transform_default(),
+                             .color.rgba = {1, 1, 1, 1},
+                             .intensity = 1,
+                             .range = 10};
+    light->node.rest.parts[XR_TRANSFORM_ROTATION] = (xr_vec3){50, -30, 0};
+    XR_PUSH(builder->task, builder->description->lights, light);
+    return light;
+}
+
+xr_camera_desc *xr_builder_add_camera(xr_builder *builder, const char *name, xr_place place)
+{
+    const size_t index = builder->description->cameras.count;
+    check_count(builder, index + 1, MAX_RENDER_PASSES, "cameras, redraws and effects", place);
+    xr_camera_desc *camera = XR_NEW(builder->task, xr_camera_desc);
+    *camera = (xr_camera_desc){.index = index,
+                               .name = name ? name : xr_format(builder->task, "camera %zu", index),
+                               .place = place,
+                               .node.rest = xr_transform_default(),
+                               .fov = 60,
+                               .orthographic_size = 5,
+                               .near_plane = 0.3,
+                               .far_plane = 1000,
+                               .viewport = {0, 0, 1, 1},
+                               .background.rgba = {0, 0, 0, 1},
+                               .layers = XR_ALL_LAYERS,
+                               .replacement.tag = ""};
+    XR_PUSH(builder->task, builder->description->cameras, camera);
+    add_name(builder->task, &builder->cameras, camera->name, camera);
+    return camera;
+}
+
+static void check_same_buffers(const xr_builder *builder, const xr_render_texture_desc *known,
+                               xr_buffers_desc wanted)
+{
+    const xr_buffers_desc *picture = &builder->description->picture;
+    const int32_t width = known->buffers.width ? known->buffers.width : picture->width;
+    const int32_t height = known->buffers.height ? known->buffers.height : picture->height;
+    if ((wanted.width && wanted.width != width) || (wanted.height && wanted.height != height)) {
+        xr_fail(builder->task, wanted.place, "conflicting-keys", "an earlier camera makes \"%s\" %dx%d",
+                known->name, width, height);
+    }
+}
+
+const xr_render_texture_desc *xr_builder_render_texture(xr_builder *builder, const char *name,
+                                                        xr_buffers_desc buffers)
+{
+    xr_render_texture_desc *texture = xr_map_get_name(&builder->render_textures.map, name);
+    if (texture) {
+        check_same_buffers(builder, texture, buffers);
+        return texture;
+    }
+    texture = XR_NEW(builder->task, xr_render_texture_desc);
+    *texture = (xr_render_texture_desc){builder->description->render_textures.count, name, buffers};
+    XR_PUSH(builder->task, builder->description->render_textures, texture);
+    add_name(builder->task, &builder->render_textures, name, texture);
+    return texture;
+}
+
+void xr_builder_see_layer(xr_builder *builder, uint64_t *mask, xr_placed_text layer)
+{
+    XR_PUSH(builder->task, builder->seen_layers, (struct xr_named_layer){mask, layer});
+}
+
+/* Finishing. */
+
+static void resolve_parents(const xr_builder *builder)
+{
+    const xr_description *description = builder->description;
+    xr_task scratch = xr_task_scratch(builder->task);
+    bool *has_namesake = XR_NEW_ARRAY(&scratch, bool, description->objects.count);
+    for (size_t i = 0; i < description->objects.count; i++) {
+        const xr_object_desc *first =
+            xr_map_get_name(&builder->objects.map, description->objects.items[i]->name);
+        has_namesake[first->index] |= first->index != i;
+    }
+    for (size_t i = 0; i < builder->parents.count; i++) {
+        xr_object_desc *child = builder->parents.items[i].child;
+        const xr_placed_text name = {builder->parents.items[i].name, child->parent_place};
+        child->parent = xr_builder_find(builder, &builder->objects, name, "object");
+        if (has_namesake[child->parent->index]) {
+            xr_fail(builder->task, name.place, "ambiguous-name",
+                    "several objects are named \"%s\"; give the parent a name of its own", name.text);
+        }
+    }
+    xr_arena_destroy(scratch.arena);
+}
+
+/* Climbs from each object to the first ancestor that is in order already, then adds that path from the top.
+ * A chain of parents may be a million long, so this does not recurse. */
+static void order_hierarchy(const xr_builder *builder)
+{
+    typedef enum mark { UNSEEN, ON_PATH, IN_ORDER } mark;
+    xr_description *description = builder->description;
+    xr_task scratch = xr_task_scratch(builder->task);
+    mark *marks = XR_NEW_ARRAY(&scratch, mark, description->objects.count);
+    XR_LIST(const xr_object_desc *) path = {0};
+    XR_RESERVE(builder->task, description->hierarchy, description->objects.count);
+    for (size_t i = 0; i < description->objects.count; i++) {
+        const xr_object_desc *object = description->objects.items[i];
+        for (; object && marks[object->index] == UNSEEN; object = object->parent) {
+            marks[object->index] = ON_PATH;
+            XR_PUSH(&scratch, path, object);
+        }
+        if (object && marks[object->index] == ON_PATH) {
+            xr_fail(builder->task, object->parent_place, "parent-cycle", "\"%s\" is its own ancestor",
+                    object->name);
+        }
+        while (path.count > 0) {
+            object = path.items[--path.count];
+            marks[object->index] = IN_ORDER;
+            XR_PUSH(builder->task, description->hierarchy, object);
+        }
+    }
+    xr_arena_destroy(scratch.arena);
+}
+
+/* A layer without objects is worth a warning only if its name is near to that of another. */
+static void resolve_layer(const xr_builder *builder, struct xr_named_layer seen)
+{
+    const uint64_t *bit = xr_map_get_name(&builder->layers.map, seen.name.text);
+    if (bit) {
+        *seen.mask |= *bit;
+    } else if (!xr_description_silences(builder->description, "empty-layer")) {
+        const char *advice = suggest(builder->task, &builder->layers, seen.name.text);
+        xr_report(builder->task->diagnostics, *advice ? XRAST_SEVERITY_WARNING : XRAST_SEVERITY_NOTE,
+                  seen.name.place, "empty-layer", "no object is on the layer \"%s\"%s", seen.name.text,
+                  advice);
+    }
+}
+
+static void check_lens(xr_task *task, const xr_camera_desc *camera)
+{
+    if (xr_require_positive(task, camera->fov, "fov", camera->places.fov) >= 180) {
+        xr_fail(task, camera->places.fov, "out-of-range", "\"fov\" is in degrees, and must be below 180");
+    }
+    if (!camera->orthographic) {
+        xr_require_positive(task, camera->near_plane, "near", camera->places.near_plane);
+    }
+    if (camera->near_plane >= camera->far_plane) {
+        xr_fail(task, camera->places.far_plane.source ? camera->places.far_plane : camera->places.near_plane,
+                "near-beyond-far", "\"near\" (0.3 by default) must be less than \"far\" (1000 by default)");
+    }
+}
+
+static bool is_first_on_target(const xr_description *description, const xr_camera_desc *camera)
+{
+    for (size_t i = 0; i < camera->index; i++) {
+        if (description->cameras.items[i]->target == camera->target) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void finish_cameras(xr_builder *builder)
+{
+    const xr_description *description = builder->description;
+    if (description->cameras.count == 0) {
+        xr_builder_add_camera(builder, NULL, XR_NOWHERE)->frames_objects = true;
+    }
+    size_t render_passes = description->cameras.count;
+    for (size_t i = 0; i < description->cameras.count; i++) {
+        xr_camera_desc *camera = description->cameras.items[i];
+        render_passes += camera->redraws.count + camera->effects.count;
+        check_count(builder, render_passes, MAX_RENDER_PASSES, "cameras, redraws and effects", camera->place);
+        check_lens(builder->task, camera);
+        xr_check_color(builder->task, camera->background.rgba, "background", camera->background.place);
+        camera->first_on_target = is_first_on_target(description, camera);
+        if (!camera->places.clear.source) {
+            camera->clear = camera->first_on_target ? XR_CLEAR_COLOR : XR_CLEAR_NONE;
+        }
+    }
+}
+
+static void check_lighting(xr_task *task, const xr_description *description)
+{
+    xr_check_color(task, description->ambient.rgba, "ambient", description->ambient.place);
+    xr_check_color(task, description->sky_top.rgba, "top", description->sky_top.place);
+    xr_check_color(task, description->sky_horizon.rgba, "horizon", description->sky_horizon.place);
+    xr_check_color(task, description->sky_bottom.rgba, "bottom", description->sky_bottom.place);
+    for (size_t i = 0; i < description->lights.count; i++) {
+        const xr_color_desc *color = &description->lights.items[i]->color;
+        xr_check_color(task, color->rgba, "color", color->place);
+    }
+}
+
+void xr_builder_finish(xr_builder *builder)
+{
+    resolve_parents(builder);
+    order_hierarchy(builder);
+    for (size_t i = 0; i < builder->seen_layers.count; i++) {
+        resolve_layer(builder, builder->seen_layers.items[i]);
+    }
+    finish_cameras(builder);
+    check_lighting(builder->task, builder->description);
+}

@@ -1,0 +1,94 @@
+/* Fills a description. The builder gives each thing its defaults, finds things by name, and holds the rules
+ * and limits that apply whoever describes the scene. Its caller sets the other members directly.
+ *
+ * Strings and arrays are borrowed, so they must live as long as the description. */
+#ifndef XR_SCENE_BUILDER_H
+#define XR_SCENE_BUILDER_H
+
+#include "base/map.h"
+#include "scene/description.h"
+
+#define XR_DEFAULT_LAYER "Default"
+
+enum { XR_LAST_QUEUE = INT16_MAX, XR_MAX_TEXTURE_FILES = 2048 };
+
+/* Things by name, with the names in order, to suggest one for a misspelling. */
+typedef struct xr_name_table {
+    xr_map map;
+    XR_LIST(const char *) names;
+} xr_name_table;
+
+typedef struct xr_builder {
+    xr_task *task;
+    xr_description *description;
+    xr_name_table models, materials, objects, layers, render_textures, cameras;
+
+    /* Names of things that may be added later. xr_builder_finish looks them up. */
+    XR_LIST(struct xr_named_parent) parents;
+    XR_LIST(struct xr_named_layer) seen_layers;
+} xr_builder;
+
+/* builder.c */
+
+/* Gives the description the defaults of an empty scene, which has the main light. */
+xr_builder xr_builder_start(xr_task *task, xr_description *description, xr_place place);
+
+/* Resolves the names, and checks what depends on the whole. Only expectations and edits may follow. */
+void xr_builder_finish(xr_builder *builder);
+
+/* Fails with "unknown-KIND", naming the nearest, if the table lacks the name. */
+void *xr_builder_find(const xr_builder *builder, const xr_name_table *table, xr_placed_text name,
+                      const char *kind);
+
+void xr_builder_add_silence(xr_builder *builder, xr_placed_text id);
+void xr_builder_add_mesh(xr_builder *builder, xr_placed_text name, const xrast_mesh_desc *mesh);
+
+/* A mesh that was added, or else a primitive, or else a path. */
+const xr_model_desc *xr_builder_model(xr_builder *builder, xr_placed_text name);
+
+/* One that is in place cannot be found by its name. */
+xr_material_desc *xr_builder_add_material(xr_builder *builder, const char *name, bool in_place,
+                                          xr_place place);
+
+/* The model, the name and the layer may each be NULL. */
+xr_object_desc *xr_builder_add_object(xr_builder *builder, const xr_model_desc *model, const char *name,
+                                      const char *layer, xr_place place);
+void xr_builder_set_parent(xr_builder *builder, xr_object_desc *object, xr_placed_text parent);
+
+xr_light_desc *xr_builder_add_light(xr_builder *builder, xr_place place);
+
+/* The name may be NULL. Unless `places.clear` is set, finishing chooses how it clears. */
+xr_camera_desc *xr_builder_add_camera(xr_builder *builder, const char *name, xr_place place);
+
+/* The render texture of that name, made on first use. What `buffers` gives must agree with earlier uses. */
+const xr_render_texture_desc *xr_builder_render_texture(xr_builder *builder, const char *name,
+                                                        xr_buffers_desc buffers);
+
+/* Finishing adds the layer's bit to the mask, which must not move before then. */
+void xr_builder_see_layer(xr_builder *builder, uint64_t *mask, xr_placed_text layer);
+
+/* value.c */
+
+/* Returns the number, or fails unless it is above 0. */
+double xr_require_positive(xr_task *task, double number, const char *name, xr_place place);
+
+/* Fails if the text holds what a backslash between folders becomes in a string, as in "art\new.png". */
+xr_placed_text xr_require_path(xr_task *task, xr_placed_text path);
+
+/* Fails if the colour was typed as bytes. */
+void xr_check_color(xr_task *task, const double rgba[4], const char *name, xr_place place);
+
+/* Reads "#rrggbb" or "#rrggbbaa". */
+void xr_parse_color(xr_task *task, xr_placed_text text, const char *name, double rgba[4]);
+
+/* The numbers are copied. */
+xr_value_desc xr_value_of_numbers(xr_task *task, xr_value_form form, const double *numbers, size_t count,
+                                  xr_place place);
+
+/* A colour if it starts with '#'. */
+xr_value_desc xr_value_of_text(xr_task *task, xr_placed_text text, const char *name);
+
+/* With the default options, and no files yet. */
+xr_texture_desc *xr_texture_desc_create(xr_task *task);
+
+#endif

@@ -1,0 +1,216 @@
+/* Reads a scene file from the top: its own settings, then its parts, and last what it expects of the result.
+ */
+#include <math.h>
+
+#include "base/path.h"
+#include "scene/json/reader.h"
+
+enum { SCENE_VERSION = 1, MAX_SCENE_SIZE = 256 << 20, LAST_FRAME = 1000000000 };
+
+/* The largest whole number that JSON's doubles all hold exactly. */
+#define MOST_FRAGMENTS ((int64_t)1 << 53)
+
+/* Settings. */
+
+/* This comes before the keys are checked, since a later version may have others. */
+static void check_version(xr_task *task, const xr_json *root)
+{
+    const int64_t version = xr_json_get_integer(task, root, "version", 1, INT32_MAX, SCENE_VERSION);
+    if (version != SCENE_VERSION) {
+        xr_fail(task, xr_json_key_place(root, "version"), "unknown-version",
+                "the scene is of version %d, and xrast " XRAST_VERSION " reads version %d", (int)version,
+                SCENE_VERSION);
+    }
+}
+
+static void read_silences(xr_builder *builder, const xr_json *root)
+{
+    const xr_json_items ids = xr_json_one_or_more(xr_json_get(root, "silence"));
+    for (size_t i = 0; i < ids.count; i++) {
+        xr_builder_add_silence(builder, xr_json_text(builder->task, &ids.items[i], "silence"));
+    }
+}
+
+static void read_timing(xr_task *task, const xr_json *root, xr_description *description)
+{
+    description->time = xr_json_get_number(task, root, "time", description->time);
+    description->fps = xr_json_get_positive(task, root, "fps", description->fps);
+    description->has_frames = xr_json_get_numbers(task, root, "frames", (double[2]){0}, 2);
+    if (description->has_frames) {
+        const xr_json *ends = xr_json_get(root, "frames")->items;
+        description->first_frame = (int32_t)xr_json_integer(task, &ends[0], "frames", 0, LAST_FRAME);
+        description->last_frame =
+            (int32_t)xr_json_integer(task, &ends[1], "frames", description->first_frame, LAST_FRAME);
+    }
+}
+
+static void read_environment(xr_task *task, const xr_json *root, xr_description *description)
+{
+    const xr_json *sky = xr_check_keys(task, xr_json_get(root, "sky"), XR_KEYS_SKY);
+    xr_json_get_color(task, root, "ambient", &description->ambient);
+    xr_json_get_color(task, sky, "top", &description->sky_top);
+    xr_json_get_color(task, sky, "horizon", &description->sky_horizon);
+    xr_json_get_color(task, sky, "bottom", &description->sky_bottom);
+}
+
+static void read_settings(xr_builder *builder, const xr_json *root)
+{
+    xr_task *task = builder->task;
+    xr_description *description = builder->description;
+    xr_json_get_string(task, root, "$schema", NULL);
+    description->summary = xr_json_get_text(task, root, "description").text;
+    xr_json_buffers(task, root, &description->picture);
+    read_timing(task, root, description);
+    description->linear = xr_read_word(task, root, XR_WORDS_COLOR_SPACE, description->linear);
+    description->pipeline =
+        (xr_pipeline_choice)xr_read_word(task, root, XR_WORDS_PIPELINE, description->pipeline);
+    read_environment(task, root, description);
+    description->keywords = xr_json_get_texts(task, root, "keywords");
+    xr_json_check_keyframes(builder, root, XR_KEYS_SCENE_KEYFRAME);
+    description->globals = xr_json_properties(task, root, "globals");
+}
+
+/* Expectations. */
+
+static void read_expected_color(xr_task *task, const xr_json *json, xr_expectation *expectation)
+{
+    double color[4];
+    xr_json_color(task, json, "color", color);
+    const bool hex = xr_json_is(json, XR_JSON_STRING);
+    expectation->buffers |= XRAST_BUFFER_COLOR;
+    expectation->channels = hex ? json->count / 2 : json->count;
+    for (size_t i = 0; i < expectation->channels; i++) {
+        const double level = hex ? rint(color[i] * UINT8_MAX) : color[i];
+        if (level < 0 || level > UINT8_MAX || level != floor(level)) {
+            xr_fail(task, xr_json_place(&json->items[i]), "out-of-range",
+                    "an expected \"color\" is in bytes: whole numbers from 0 to 255, or \"#rrggbb\"");
+        }
+        expectation->pixel.color[i] = (uint8_t)level;
+    }
+}
+
+static void read_pixel(const xr_builder *builder, const xr_json *json, xr_expectation *expectation)
+{
+    xr_task *task = builder->task;
+    const xr_buffers_desc *picture = &builder->description->picture;
+    const xr_json *pixel =
+        xr_json_require(task, xr_check_keys(task, json, XR_KEYS_PIXEL_EXPECTATION), "pixel");
+    xr_json_numbers(task, pixel, "pixel", (double[2]){0}, 2, 2);
+    expectation->kind = XR_EXPECT_PIXEL;
+    expectation->x = (int32_t)xr_json_integer(task, &pixel->items[0], "pixel", 0, picture->width - 1);
+    expectation->y = (int32_t)xr_json_integer(task, &pixel->items[1], "pixel", 0, picture->height - 1);
+    expectation->tolerance = (uint32_t)xr_json_get_integer(task, json, "tolerance", 0, XRAST_DEPTH_MAX, 0);
+    expectation->pixel.depth = (uint32_t)xr_json_get_integer(task, json, "depth", 0, XRAST_DEPTH_MAX, 0);
+    expectation->pixel.stencil = (uint8_t)xr_json_get_integer(task, json, "stencil", 0, UINT8_MAX, 0);
+    expectation->buffers = (xr_json_get(json, "depth") ? XRAST_BUFFER_DEPTH : 0U) |
+                           (xr_json_get(json, "stencil") ? XRAST_BUFFER_STENCIL : 0U);
+    const xr_json *color = xr_json_get(json, "color");
+    if (color) {
+        read_expected_color(task, color, expectation);
+    }
+    if (!expectation->buffers) {
+        xr_fail(task, expectation->place, "missing-key",
+                "say what the pixel should be: \"color\", \"depth\" or \"stencil\"");
+    }
+}
+
+/* A number, or a range. */
+static void read_count(xr_task *task, const xr_json *json, xr_expectation *expectation)
+{
+    if (!xr_json_is(json, XR_JSON_OBJECT)) {
+        expectation->least = expectation->most =
+            (uint64_t)xr_json_integer(task, json, "written", 0, MOST_FRAGMENTS);
+        return;
+    }
+    if (xr_check_keys(task, json, XR_KEYS_COUNT_RANGE)->count == 0) {
+        xr_fail(task, xr_json_place(json), "missing-key", "\"written\" needs \"min\", \"max\" or both");
+    }
+    const int64_t least = xr_json_get_integer(task, json, "min", 0, MOST_FRAGMENTS, 0);
+    expectation->least = (uint64_t)least;
+    expectation->most = xr_json_get(json, "max")
+                            ? (uint64_t)xr_json_get_integer(task, json, "max", least, MOST_FRAGMENTS, 0)
+                            : UINT64_MAX;
+}
+
+/* By its name or its index. */
+static const xr_camera_desc *find_camera(const xr_builder *builder, const xr_json *json)
+{
+    const xr_description *description = builder->description;
+    if (xr_json_is(json, XR_JSON_STRING)) {
+        return xr_builder_find(builder, &builder->cameras, xr_json_text(builder->task, json, "camera"),
+                               "camera");
+    }
+    const int64_t last = (int64_t)description->cameras.count - 1;
+    return description->cameras.items[xr_json_integer(builder->task, json, "camera", 0, last)];
+}
+
+static void read_written(const xr_builder *builder, const xr_json *json, xr_expectation *expectation)
+{
+    xr_task *task = builder->task;
+    const xr_json *name =
+        xr_json_require(task, xr_check_keys(task, json, XR_KEYS_WRITTEN_EXPECTATION), "object");
+    const xr_object_desc *object =
+        xr_builder_find(builder, &builder->objects, xr_json_text(task, name, "object"), "object");
+    const xr_json *camera = xr_json_get(json, "camera");
+    expectation->kind = XR_EXPECT_WRITTEN;
+    expectation->object = object->name;
+    expectation->pass = xr_json_pass(task, xr_json_get(json, "pass"), "pass").text;
+    expectation->camera = camera ? find_camera(builder, camera) : NULL;
+    read_count(task, xr_json_require(task, json, "written"), expectation);
+}
+
+static void read_expectation(const xr_builder *builder, const xr_json *json)
+{
+    xr_task *task = builder->task;
+    xr_expectation expectation = {.place = xr_json_place(json)};
+    if (xr_json_get(json, "object") || xr_json_get(json, "written")) {
+        read_written(builder, json, &expectation);
+    } else {
+        read_pixel(builder, json, &expectation);
+    }
+    expectation.description = xr_json_get_text(task, json, "description").text;
+    expectation.has_time = xr_json_get(json, "time") != NULL;
+    expectation.time = xr_json_get_number(task, json, "time", 0);
+    XR_PUSH(task, builder->description->expectations, expectation);
+}
+
+/* The whole. */
+
+static void read_scene(xr_builder *builder, const xr_json *root)
+{
+    check_version(builder->task, root);
+    xr_check_keys(builder->task, root, XR_KEYS_SCENE);
+    read_silences(builder, root);
+    read_settings(builder, root);
+    xr_json_add_materials(builder, root);
+    xr_json_add_meshes(builder, root);
+    xr_json_add_objects(builder, root);
+    xr_json_add_cameras(builder, root);
+    xr_json_add_lights(builder, root);
+    xr_builder_finish(builder);
+    const xr_json_items expectations = xr_json_list(builder->task, root, "expect");
+    for (size_t i = 0; i < expectations.count; i++) {
+        read_expectation(builder, &expectations.items[i]);
+    }
+}
+
+/* A message quotes the line at fault. A link in a stranger's repository must not make that another file's. */
+static const xr_source *read_file(xr_task *task, const char *path)
+{
+    if (xr_path_has_extension(path, ".json") &&
+        !xr_path_has_extension(xr_path_resolve(task, path), ".json")) {
+        xr_fail(task, XR_NOWHERE, "cannot-read", "'%s' is a link to a file that does not end in .json", path);
+    }
+    return xr_source_read_text(task, path, MAX_SCENE_SIZE, XR_NOWHERE);
+}
+
+void xr_description_read_json(xr_task *task, xr_description *description, const char *path, const char *text,
+                              size_t size)
+{
+    const xr_source *source = text ? xr_source_from_text(task, path, text, size) : read_file(task, path);
+    xr_task scratch = xr_task_scratch(task);
+    const xr_json *root = xr_json_parse(&scratch, source);
+    xr_builder builder = xr_builder_start(task, description, xr_json_place(root));
+    read_scene(&builder, root);
+    xr_arena_destroy(scratch.arena);
+}

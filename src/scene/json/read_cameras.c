@@ -1,0 +1,169 @@
+/* Lights, and cameras with their targets, replacement shaders, redraws and effects. */
+#include <math.h>
+
+#include "scene/json/reader.h"
+
+/* Lights. */
+
+static void read_light(xr_builder *builder, const xr_json *json, xr_light_desc *light)
+{
+    xr_task *task = builder->task;
+    const bool is_aimed = xr_json_get(json, "look_at") || xr_json_get(json, "rotation");
+    const xr_light_type usual =
+        xr_json_get(json, "position") && !is_aimed ? XR_LIGHT_POINT : XR_LIGHT_DIRECTIONAL;
+    light->place = xr_json_place(json);
+    light->type = (xr_light_type)xr_read_word(task, json, XR_WORDS_TYPE, usual);
+    light->range = xr_json_get_positive(task, json, "range", light->range);
+    xr_json_get_color(task, json, "color", &light->color);
+    light->intensity = xr_json_get_number(task, json, "intensity", light->intensity);
+    xr_json_check_keyframes(builder, json, XR_KEYS_POSE_KEYFRAME);
+    xr_json_node(builder, json, &light->node);
+}
+
+void xr_json_add_lights(xr_builder *builder, const xr_json *root)
+{
+    xr_task *task = builder->task;
+    read_light(builder, xr_check_keys(task, xr_json_get(root, "light"), XR_KEYS_MAIN_LIGHT),
+               builder->description->lights.items[0]);
+    const xr_json_items further = xr_json_list(task, root, "lights");
+    for (size_t i = 0; i < further.count; i++) {
+        const xr_json *json = xr_check_keys(task, &further.items[i], XR_KEYS_LIGHT);
+        read_light(builder, json, xr_builder_add_light(builder, xr_json_place(json)));
+    }
+}
+
+/* Cameras. */
+
+static void read_orbit(xr_builder *builder, const xr_json *orbit, xr_camera_desc *camera)
+{
+    xr_task *task = builder->task;
+    const xr_json *seconds = xr_json_require(task, xr_check_keys(task, orbit, XR_KEYS_ORBIT), "seconds");
+    camera->orbit_seconds = xr_json_number(task, seconds, "seconds");
+    if (camera->orbit_seconds == 0) {
+        xr_fail(task, xr_json_place(seconds), "out-of-range", "an orbit cannot take 0 seconds");
+    }
+    camera->orbit_center =
+        xr_json_get_vec3(task, orbit, "center", camera->node.rest.parts[XR_TRANSFORM_LOOK_AT]);
+    builder->description->duration = fmax(builder->description->duration, fabs(camera->orbit_seconds));
+}
+
+static void read_lens(xr_task *task, const xr_json *json, xr_camera_desc *camera)
+{
+    camera->orthographic = xr_json_get(json, "orthographic_size") != NULL;
+    camera->orthographic_size =
+        xr_json_get_positive(task, json, "orthographic_size", camera->orthographic_size);
+    camera->fov = xr_json_get_number(task, json, "fov", camera->fov);
+    camera->near_plane = xr_json_get_number(task, json, "near", camera->near_plane);
+    camera->far_plane = xr_json_get_number(task, json, "far", camera->far_plane);
+    camera->places.fov = xr_json_key_place(json, "fov");
+    camera->places.near_plane = xr_json_key_place(json, "near");
+    camera->places.far_plane = xr_json_key_place(json, "far");
+}
+
+/* A name, or an object with a name and options. */
+static const xr_render_texture_desc *read_target(xr_builder *builder, const xr_json *target)
+{
+    xr_task *task = builder->task;
+    const xr_json *options =
+        xr_json_is(target, XR_JSON_OBJECT) ? xr_check_keys(task, target, XR_KEYS_TARGET) : NULL;
+    const xr_placed_text name = options ? xr_json_text(task, xr_json_require(task, options, "name"), "name")
+                                        : xr_json_text(task, target, "target");
+    xr_buffers_desc buffers = {.place = xr_json_place(target)};
+    xr_json_buffers(task, options, &buffers);
+    return xr_builder_render_texture(builder, name.text, buffers);
+}
+
+void xr_json_buffers(xr_task *task, const xr_json *object, xr_buffers_desc *buffers)
+{
+    buffers->width = (int32_t)xr_json_get_integer(task, object, "width", 1, XRAST_MAX_SIDE, buffers->width);
+    buffers->height =
+        (int32_t)xr_json_get_integer(task, object, "height", 1, XRAST_MAX_SIDE, buffers->height);
+}
+
+static void read_output(xr_builder *builder, const xr_json *json, xr_camera_desc *camera)
+{
+    xr_task *task = builder->task;
+    const xr_json *target = xr_json_get(json, "target");
+    camera->target = target ? read_target(builder, target) : NULL;
+    xr_json_get_numbers(task, json, "viewport", camera->viewport, XR_COUNT(camera->viewport));
+    camera->clear = (xr_clear_mode)xr_read_word(task, json, XR_WORDS_CLEAR, camera->clear);
+    camera->depth_mode = (xr_depth_mode)xr_read_word(task, json, XR_WORDS_DEPTH_TEXTURE, camera->depth_mode);
+    xr_json_get_color(task, json, "background", &camera->background);
+    camera->places.target = xr_json_place(target);
+    camera->places.viewport = xr_json_key_place(json, "viewport");
+    camera->places.clear = xr_json_key_place(json, "clear");
+    camera->places.depth_mode = xr_json_key_place(json, "depth_texture");
+}
+
+static void read_layers(xr_builder *builder, const xr_json *object, uint64_t *mask)
+{
+    const xr_json *json = xr_json_get(object, "layers");
+    const xr_json_items names = xr_json_one_or_more(json);
+    *mask = json ? 0 : XR_ALL_LAYERS;
+    for (size_t i = 0; i < names.count; i++) {
+        xr_builder_see_layer(builder, mask, xr_json_text(builder->task, &names.items[i], "layers"));
+    }
+}
+
+static void read_replacement(xr_task *task, const xr_json *json, xr_replacement_desc *replacement)
+{
+    const xr_json *shader = xr_json_require(task, xr_check_keys(task, json, XR_KEYS_REPLACEMENT), "shader");
+    replacement->place = xr_json_place(json);
+    replacement->shader = xr_require_path(task, xr_json_text(task, shader, "shader"));
+    const char *tag = xr_json_get_text(task, json, "tag").text;
+    replacement->tag = tag ? tag : "";
+    replacement->state = xr_json_get_text(task, json, "state");
+}
+
+static void read_redraw(xr_builder *builder, const xr_json *json, xr_redraw_desc *redraw)
+{
+    xr_task *task = builder->task;
+    const xr_json *material = xr_json_get(xr_check_keys(task, json, XR_KEYS_REDRAW), "material");
+    redraw->place = xr_json_place(json);
+    redraw->event = (xr_redraw_event)xr_read_word(task, json, XR_WORDS_AFTER, XR_REDRAW_AFTER_OPAQUE);
+    redraw->queues = (xr_queue_range)xr_read_word(task, json, XR_WORDS_QUEUES, XR_QUEUES_ALL);
+    read_layers(builder, json, &redraw->layers);
+    redraw->material = material ? xr_json_material(builder, material, "redraw") : NULL;
+    redraw->state = xr_json_get_text(task, json, "state");
+}
+
+static void read_render_passes(xr_builder *builder, const xr_json *json, xr_camera_desc *camera)
+{
+    read_layers(builder, json, &camera->layers);
+    if (xr_json_get(json, "replacement")) {
+        read_replacement(builder->task, xr_json_get(json, "replacement"), &camera->replacement);
+    }
+    const xr_json_items redraws = xr_json_one_or_more(xr_json_get(json, "redraw"));
+    XR_RESERVE(builder->task, camera->redraws, redraws.count);
+    for (size_t i = 0; i < redraws.count; i++) {
+        read_redraw(builder, &redraws.items[i], &camera->redraws.items[camera->redraws.count++]);
+    }
+    camera->effects = xr_json_materials(builder, xr_json_get(json, "effects"), "effect");
+}
+
+static void read_camera(xr_builder *builder, const xr_json *json)
+{
+    xr_task *task = builder->task;
+    const char *name = xr_json_get_text(task, xr_check_keys(task, json, XR_KEYS_CAMERA), "name").text;
+    xr_camera_desc *camera = xr_builder_add_camera(builder, name, xr_json_place(json));
+    xr_json_check_keyframes(builder, json, XR_KEYS_POSE_KEYFRAME);
+    xr_json_node(builder, json, &camera->node);
+    if (xr_json_get(json, "orbit")) {
+        read_orbit(builder, xr_json_get(json, "orbit"), camera);
+    }
+    read_lens(task, json, camera);
+    read_output(builder, json, camera);
+    read_render_passes(builder, json, camera);
+}
+
+void xr_json_add_cameras(xr_builder *builder, const xr_json *root)
+{
+    const xr_json *cameras = xr_json_get_typed(builder->task, root, "cameras", XR_JSON_ARRAY);
+    if (cameras && cameras->count == 0) {
+        xr_fail(builder->task, xr_json_place(cameras), "no-cameras",
+                "\"cameras\" is empty: add one, or leave the key out for a camera that frames the objects");
+    }
+    for (size_t i = 0; cameras && i < cameras->count; i++) {
+        read_camera(builder, &cameras->items[i]);
+    }
+}

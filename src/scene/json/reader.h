@@ -1,0 +1,64 @@
+/* What the files of the JSON reader share. They check the form of the document, and hand its contents to the
+ * builder. The tree is freed when reading ends, so they copy every string that they keep. */
+#ifndef XR_SCENE_JSON_READER_H
+#define XR_SCENE_JSON_READER_H
+
+#include "scene/builder.h"
+#include "scene/json/keys.h"
+
+/* The items of a list. */
+typedef struct xr_json_items {
+    const xr_json *items;
+    size_t count;
+} xr_json_items;
+
+/* read_values.c. Where a function takes a key, the key may be absent, and so may the object. */
+
+/* Something that may be one item or a list of them, as a list. NULL gives none. */
+xr_json_items xr_json_one_or_more(const xr_json *value);
+xr_json_items xr_json_list(xr_task *task, const xr_json *object, const char *key);
+
+/* A copy of the string, with its place. NULL gives no text. */
+xr_placed_text xr_json_text(xr_task *task, const xr_json *value, const char *name);
+xr_placed_text xr_json_get_text(xr_task *task, const xr_json *object, const char *key);
+xr_placed_texts xr_json_get_texts(xr_task *task, const xr_json *object, const char *key);
+xr_place xr_json_key_place(const xr_json *object, const char *key);
+double xr_json_get_positive(xr_task *task, const xr_json *object, const char *key, double fallback);
+xr_vec3 xr_json_get_vec3(xr_task *task, const xr_json *object, const char *key, xr_vec3 fallback);
+
+/* Three or four numbers, "#rrggbb" or "#rrggbbaa". */
+void xr_json_color(xr_task *task, const xr_json *value, const char *name, double rgba[4]);
+void xr_json_get_color(xr_task *task, const xr_json *object, const char *key, xr_color_desc *color);
+
+/* A pass's name, or its index in decimal. */
+xr_placed_text xr_json_pass(xr_task *task, const xr_json *value, const char *name);
+xr_queue_desc xr_json_queue(xr_task *task, const xr_json *value);
+xr_value_desc xr_json_value(xr_task *task, const xr_json *value, const char *name);
+
+/* Fails unless the object's keyframes have those keys and are in order. It comes before the next two. */
+void xr_json_check_keyframes(xr_builder *builder, const xr_json *object, xr_key_set keys);
+
+/* The values under `key`, in the object and in its keyframes. */
+xr_property_descs xr_json_properties(xr_task *task, const xr_json *object, const char *key);
+
+/* Lays the object's transform and keyframes over the node's defaults. */
+void xr_json_node(xr_builder *builder, const xr_json *object, xr_node_desc *node);
+
+/* read_objects.c */
+
+void xr_json_add_meshes(xr_builder *builder, const xr_json *root);
+void xr_json_add_materials(xr_builder *builder, const xr_json *root);
+void xr_json_add_objects(xr_builder *builder, const xr_json *root);
+
+/* The name of a material, or one written in place, which is then called `owner`. */
+const xr_material_desc *xr_json_material(xr_builder *builder, const xr_json *value, const char *owner);
+xr_material_uses xr_json_materials(xr_builder *builder, const xr_json *one_or_more, const char *owner);
+
+/* read_cameras.c */
+
+/* Lays the size and the format that the object gives over the defaults. */
+void xr_json_buffers(xr_task *task, const xr_json *object, xr_buffers_desc *buffers);
+void xr_json_add_lights(xr_builder *builder, const xr_json *root);
+void xr_json_add_cameras(xr_builder *builder, const xr_json *root);
+
+#endif
