@@ -92,6 +92,9 @@ typedef struct obj_file obj_file;
 
 obj_file *obj_open(const char *name);
 
+/* Puts the faces that follow in one smoothing group, so that no edge of theirs is hard. */
+void obj_smooth_all(obj_file *obj);
+
 /* Clockwise from the front. Neighbours at the same position count once. */
 void obj_add_quad(obj_file *obj, const corner corners[4]);
 void obj_close(obj_file *obj);

@@ -44,6 +44,11 @@ void obj_close(obj_file *obj)
     free(obj);
 }
 
+void obj_smooth_all(obj_file *obj)
+{
+    fputs("s 1\n", obj->stream);
+}
+
 /* The line's number, from 1. A new line is written out. */
 static int index_of(obj_file *obj, line_list *list, const char *kind, const double *values, int count)
 {

@@ -152,6 +152,7 @@ void write_robot(void)
 {
     lay_out(the_robot());
     obj_file *obj = obj_open("robot.obj");
+    obj_smooth_all(obj);
     for (size_t i = 0; i < the_robot()->count; i++) {
         add_patch(obj, &patches[i]);
     }

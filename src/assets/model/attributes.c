@@ -51,7 +51,8 @@ xr_bounds xr_mesh_bounds(const xrast_mesh_desc *desc)
     return bounds;
 }
 
-xrast_mesh_desc xr_mesh_with_normals(xr_task *task, const xrast_mesh_desc *desc)
+/* Missing normals are weighted by area. */
+static xrast_mesh_desc with_normals(xr_task *task, const xrast_mesh_desc *desc)
 {
     xrast_mesh_desc result = *desc;
     if (desc->attributes[XRAST_ATTRIBUTE_NORMAL].values) {
@@ -131,7 +132,7 @@ xrast_mesh_desc xr_mesh_with_tangents(xr_task *task, const xrast_mesh_desc *desc
         return result;
     }
     xr_task scratch = xr_task_scratch(task);
-    const xrast_mesh_desc shaded = xr_mesh_with_normals(&scratch, desc);
+    const xrast_mesh_desc shaded = with_normals(&scratch, desc);
     uv_axes *sums = XR_NEW_ARRAY(&scratch, uv_axes, desc->vertex_count);
     for (size_t i = 0; i < desc->triangle_count; i++) {
         add_triangle_axes(desc, i, sums);

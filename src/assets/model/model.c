@@ -1,3 +1,4 @@
+/* Picks the reader for a model, and says what to do about the formats that have none. */
 #include "assets/model/model.h"
 
 #include <string.h>
@@ -90,12 +91,14 @@ const xr_model *xr_model_from_source(xr_task *task, const xr_source *source)
     const xr_place start = {source, 0};
     check_extension(task, source->path, start);
     refuse_impostors(task, source);
-    xr_file_list files = {0};
-    XR_PUSH(task, files, xr_string_copy(task, source->path));
+    xr_model_files files = {.task = task, .model = xr_string_copy(task, source->path)};
+    XR_PUSH(task, files.read, files.model);
     xr_model model = xr_path_has_extension(source->path, ".obj") ? xr_obj_read(task, source, &files)
                                                                  : xr_gltf_read(task, source, &files);
-    model.files = files.items;
-    model.file_count = files.count;
+    model.files = files.read.items;
+    model.file_count = files.read.count;
+    model.missing_files = files.missing.items;
+    model.missing_count = files.missing.count;
     if (model.submesh_count == 0) {
         xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, start, "empty-model",
                   "the model has no triangles, so nothing of it is drawn");
@@ -106,6 +109,10 @@ const xr_model *xr_model_from_source(xr_task *task, const xr_source *source)
 const xr_model *xr_model_load(xr_task *task, const char *path, xr_place wanted_at)
 {
     check_extension(task, path, wanted_at);
+    /* Messages quote the file's lines, which must not be those of whatever a stranger's link leads to. */
+    if (!is_readable_path(xr_path_resolve(task, path))) {
+        xr_fail(task, wanted_at, "unsupported-format", "'%s' is a link to a file that is not a model", path);
+    }
     /* A glTF model keeps pointing into its file, for images; an OBJ model does not. */
     xr_task scratch = xr_task_scratch(task);
     xr_task *owner = xr_path_has_extension(path, ".obj") ? &scratch : task;
@@ -138,34 +145,6 @@ xr_model_texture xr_model_texture_default(xr_place place)
                               .sampler = {XRAST_FILTER_BILINEAR, XRAST_WRAP_REPEAT},
                               .mipmaps = true,
                               .scale = {1, 1}};
-}
-
-const char *xr_model_find_file(xr_task *task, xr_place place, const char *name)
-{
-    const char *as_given = xr_path_beside(task, place.source->path, name);
-    const char *last = xr_path_name(as_given);
-    if (!*last) {
-        return NULL;
-    }
-    const char *candidates[] = {
-        as_given, xr_path_beside(task, place.source->path, last),
-        xr_path_beside(task, place.source->path, xr_path_join(task, "textures", last))};
-    const char *found = NULL;
-    for (size_t i = 0; i < XR_COUNT(candidates) && !found; i++) {
-        found = xr_path_find(task, NULL, candidates[i]);
-    }
-    return found;
-}
-
-const char *xr_model_find_image(xr_task *task, xr_place place, const char *name)
-{
-    const char *path = xr_model_find_file(task, place, name);
-    if (!path) {
-        xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, place, "missing-texture",
-                  "cannot find the texture '%s', so its material has a plain colour; put it beside this file",
-                  name);
-    }
-    return path;
 }
 
 void xr_model_check_limit(xr_task *task, xr_place place, size_t count, size_t limit, const char *things)

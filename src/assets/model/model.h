@@ -5,6 +5,7 @@
 #include <xrast/mesh.h>
 #include <xrast/texture.h>
 
+#include "assets/image/image.h"
 #include "base/matrix.h"
 #include "base/source.h"
 
@@ -19,18 +20,26 @@ typedef struct xr_model_texture {
     xr_place place; /* Where the model names it. */
     xrast_sampler sampler;
     bool mipmaps;
-    double scale[2], offset[2]; /* Unity's tiling and offset. */
+    /* It is read at uv * scale + uv.yx * shear + offset. Scale and offset are Unity's tiling and offset. */
+    double scale[2], shear[2], offset[2];
+    uint32_t uv_set;
 } xr_model_texture;
 
 typedef enum xr_alpha_mode { XR_ALPHA_OPAQUE, XR_ALPHA_CUTOUT, XR_ALPHA_BLEND } xr_alpha_mode;
+
+/* Whether the vertices' colours multiply the material's, and how they are encoded. */
+typedef enum xr_vertex_colors { XR_COLORS_UNUSED, XR_COLORS_SRGB, XR_COLORS_LINEAR } xr_vertex_colors;
 
 typedef struct xr_model_material {
     const char *name;                /* Never NULL; "" where the file gives none. */
     double color[4];                 /* sRGB, like a scene's colours. White by default. */
     const xr_model_texture *texture; /* Or NULL. A missing file is a warning, and gives NULL. */
+    xr_vertex_colors vertex_colors;
+    double emission[3]; /* sRGB, and perhaps above 1. */
+    const xr_model_texture *emission_texture;
     xr_alpha_mode alpha_mode;
     double alpha_cutoff;
-    bool double_sided;
+    bool double_sided, unlit;
 } xr_model_material;
 
 /* All the triangles of one material. Those from files and primitives always have normals. */
@@ -53,6 +62,8 @@ typedef struct xr_model {
     size_t clip_count;
     const char *const *files; /* Every file that was read: the model itself, MTL files and buffers. */
     size_t file_count;
+    const char *const *missing_files; /* Every path at which a file was looked for in vain. */
+    size_t missing_count;
     uint64_t unearned_bytes;  /* How much more it unpacked to than the size of its files accounts for. */
     const struct xr_rig *rig; /* What xr_model_pose needs. */
 } xr_model;
@@ -75,17 +86,23 @@ extern const char *const xr_primitive_names[XR_PRIMITIVE_COUNT];
  * holds its first and last pose. The result may share memory with `model`. */
 const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip, double seconds, bool loop);
 
+/* Around the poses at evenly spaced times from a clip's start to its end. */
+xr_bounds xr_model_clip_bounds(xr_task *task, const xr_model *model, size_t clip);
+
 /* Roughly the time and memory that a pose takes, counted in plain vertices. */
 uint64_t xr_model_pose_cost(const xr_model *model, size_t clip);
+
+/* A texture that cannot be read or decoded is a warning, and gives one white pixel. */
+xr_image xr_model_texture_decode(xr_task *task, const xr_model_texture *texture,
+                                 xr_pixel_allowance *allowance);
 
 /* For any mesh whose indices are in range. */
 
 /* Ignores what is not finite; all zeros if nothing is left. */
 xr_bounds xr_mesh_bounds(const xrast_mesh_desc *desc);
 
-/* Each returns the mesh with that attribute added, or unchanged if it has it. Normals are weighted by area.
- * Tangents point along +u with the bitangent's sign in w, and are left absent if there are no UVs. */
-xrast_mesh_desc xr_mesh_with_normals(xr_task *task, const xrast_mesh_desc *desc);
+/* The mesh with tangents added, unless it has them or has no UVs. They point along +u, with the bitangent's
+ * sign in w. */
 xrast_mesh_desc xr_mesh_with_tangents(xr_task *task, const xrast_mesh_desc *desc);
 
 #endif

@@ -1,4 +1,5 @@
-/* Ear clipping: cut off a convex corner whose triangle holds no other corner, until none is left. */
+/* Triangles come by ear clipping: cut off a convex corner whose triangle holds no other corner, until none is
+ * left. Fans come by union-find over the corners at each position. */
 #include "assets/model/polygon.h"
 
 #include <math.h>
@@ -159,4 +160,87 @@ bool xr_triangulate(xr_triangulator *triangulator, const xr_vec3 *points, uint32
         triangles[2] = i + 1;
     }
     return true;
+}
+
+/* Of 60 degrees, less a margin, so that a hexagonal prism does not depend on how its file was rounded. */
+static const double SMOOTH_COSINE = 0.499;
+
+/* Corners count from 1 here, so that 0 is none. */
+typedef struct fan_corner {
+    uint32_t face;
+    uint32_t neighbours[2];    /* The positions at the far ends of its two edges. */
+    uint32_t next_at_position; /* The next corner at the same position. */
+    uint32_t parent;           /* An earlier corner of its fan, or itself. */
+} fan_corner;
+
+typedef struct fan_finder {
+    const xr_polygons *polygons;
+    fan_corner *corners;
+    xr_vec3 *normals;   /* by face */
+    uint32_t *first;    /* By position: its first corner. */
+    uint32_t *edge_end; /* By position: the latest corner found to have an edge that ends there. */
+} fan_finder;
+
+/* Faces come last first, so that each position lists its corners in order. */
+static void link_face(fan_finder *finder, uint32_t face, uint32_t start)
+{
+    const xr_vec3 *points = finder->polygons->positions;
+    const uint32_t *at = finder->polygons->corners + start;
+    const uint32_t size = finder->polygons->sizes[face];
+    xr_vec3 sum = {0, 0, 0};
+    for (uint32_t i = size; i-- > 0;) {
+        const uint32_t before = at[i ? i - 1 : size - 1], after = at[i + 1 < size ? i + 1 : 0];
+        const uint32_t number = start + i + 1;
+        finder->corners[number] = (fan_corner){face, {before, after}, finder->first[at[i]], number};
+        finder->first[at[i]] = number;
+        sum = xr_vec3_add(sum, xr_triangle_normal(points[at[0]], points[at[i]], points[after]));
+    }
+    finder->normals[face] = xr_vec3_normalize(sum, (xr_vec3){0, 0, 0});
+}
+
+static uint32_t fan_root(fan_corner *corners, uint32_t number)
+{
+    while (corners[number].parent != number) {
+        corners[number].parent = corners[corners[number].parent].parent;
+        number = corners[number].parent;
+    }
+    return number;
+}
+
+/* Two corners at one position share an edge if they have a neighbour in common. */
+static void join_across_edge(fan_finder *finder, uint32_t position, uint32_t number, uint32_t neighbour)
+{
+    fan_corner *corners = finder->corners;
+    const uint32_t other = finder->edge_end[neighbour];
+    finder->edge_end[neighbour] = number;
+    if (other && finder->polygons->corners[other - 1] == position &&
+        xr_vec3_dot(finder->normals[corners[number].face], finder->normals[corners[other].face]) >=
+            SMOOTH_COSINE) {
+        const uint32_t a = fan_root(corners, number), b = fan_root(corners, other);
+        corners[a > b ? a : b].parent = a > b ? b : a;
+    }
+}
+
+const uint32_t *xr_smooth_fans(xr_task *task, const xr_polygons *polygons)
+{
+    fan_finder finder = {polygons, XR_NEW_ARRAY(task, fan_corner, polygons->corner_count + 1),
+                         XR_NEW_ARRAY(task, xr_vec3, polygons->face_count),
+                         XR_NEW_ARRAY(task, uint32_t, polygons->position_count),
+                         XR_NEW_ARRAY(task, uint32_t, polygons->position_count)};
+    for (size_t face = polygons->face_count, start = polygons->corner_count; face-- > 0;) {
+        start -= polygons->sizes[face];
+        link_face(&finder, (uint32_t)face, (uint32_t)start);
+    }
+    for (uint32_t position = 0; position < polygons->position_count; position++) {
+        for (uint32_t at = finder.first[position]; at; at = finder.corners[at].next_at_position) {
+            join_across_edge(&finder, position, at, finder.corners[at].neighbours[0]);
+            join_across_edge(&finder, position, at, finder.corners[at].neighbours[1]);
+        }
+    }
+    uint32_t *fans = XR_NEW_ARRAY(task, uint32_t, polygons->corner_count);
+    for (uint32_t i = 0; i < polygons->corner_count; i++) {
+        const uint32_t root = fan_root(finder.corners, i + 1);
+        fans[i] = root == finder.first[polygons->corners[i]] ? 0 : root;
+    }
+    return fans;
 }

@@ -1,4 +1,4 @@
-/* Polygons to triangles. */
+/* Polygons: splitting them into triangles, and finding the edges across which they are smooth. */
 #ifndef XR_ASSETS_MODEL_POLYGON_H
 #define XR_ASSETS_MODEL_POLYGON_H
 
@@ -18,5 +18,17 @@ typedef struct xr_triangulator {
  * the model has an allowance; false means that it is spent. */
 bool xr_triangulate(xr_triangulator *triangulator, const xr_vec3 *points, uint32_t count,
                     uint32_t *triangles);
+
+typedef struct xr_polygons {
+    const xr_vec3 *positions;
+    const uint32_t *corners; /* The position of each, face after face. */
+    const uint32_t *sizes;   /* How many corners each face has. */
+    size_t position_count, corner_count, face_count;
+} xr_polygons;
+
+/* Groups the corners at each position into fans, which share a normal: the faces of a fan are joined by edges
+ * that bend 60 degrees or less, Unity's default. Gives a number for each corner, the same for those of one
+ * fan, and 0 for the first fan at each position. */
+const uint32_t *xr_smooth_fans(xr_task *task, const xr_polygons *polygons);
 
 #endif

@@ -3,15 +3,23 @@
 #define XR_ASSETS_MODEL_READER_H
 
 #include "assets/model/model.h"
+#include "base/map.h"
 
 /* For a model, and for all the files that it names, images apart. */
 enum { XR_MODEL_MAX_BYTES = 256 << 20, XR_MODEL_MAX_FILES = 4096 };
 
-typedef XR_LIST(const char *) xr_file_list;
+/* The other files of the model that is being read. */
+typedef struct xr_model_files {
+    xr_task *task;
+    const char *model;  /* Its path. */
+    const char *folder; /* Its resolved folder and a separator, once that has been needed. */
+    XR_LIST(const char *) read, missing;
+    xr_map listings; /* For xr_path_find. */
+    size_t warnings;
+} xr_model_files;
 
-/* Each adds the other files that it reads to the list. */
-xr_model xr_obj_read(xr_task *task, const xr_source *source, xr_file_list *files);
-xr_model xr_gltf_read(xr_task *task, const xr_source *source, xr_file_list *files);
+xr_model xr_obj_read(xr_task *task, const xr_source *source, xr_model_files *files);
+xr_model xr_gltf_read(xr_task *task, const xr_source *source, xr_model_files *files);
 
 /* Works out the bounds of the submeshes, and of the whole. */
 xr_model xr_model_of(xr_submesh *submeshes, size_t count);
@@ -19,12 +27,11 @@ xr_model xr_model_of(xr_submesh *submeshes, size_t count);
 xr_model_material xr_model_material_default(const char *name);
 xr_model_texture xr_model_texture_default(xr_place place);
 
-/* The file that a model names: where it says or, since models often hold paths from their author's machine,
- * beside the file at `place` or in a textures folder there. NULL if there is none. */
-const char *xr_model_find_file(xr_task *task, xr_place place, const char *name);
+typedef enum xr_file_role { XR_ROLE_BUFFER, XR_ROLE_MTL, XR_ROLE_TEXTURE } xr_file_role;
 
-/* The same for an image, with a warning if it is missing. */
-const char *xr_model_find_image(xr_task *task, xr_place place, const char *name);
+/* The file that `name`, at `place`, stands for. If there is none that the model may read, a buffer is an
+ * error; the others give a warning and NULL. */
+const char *xr_model_find_file(xr_model_files *files, xr_file_role role, xr_place place, const char *name);
 
 /* Fails if `count` is over `limit`. `things` is plural. */
 void xr_model_check_limit(xr_task *task, xr_place place, size_t count, size_t limit, const char *things);

@@ -169,8 +169,10 @@ TASK_TEST(reads_each_form_of_accessor)
 
 TASK_TEST(unrolls_strips_and_fans)
 {
-    document d = {
-        .primitive = ", 'indices': 1, 'mode': 5", .accessors = BYTES("SCALAR", 0, 4), .bytes = {0, 1, 2, 0}};
+    document d = {.attributes = ", 'NORMAL': 0",
+                  .primitive = ", 'indices': 1, 'mode': 5",
+                  .accessors = BYTES("SCALAR", 0, 4),
+                  .bytes = {0, 1, 2, 0}};
     ck_assert(memcmp(mesh(task, &d)->indices, (uint32_t[]){0, 2, 1, 1, 2, 0}, 6 * sizeof(uint32_t)) == 0);
     d.primitive = ", 'indices': 1, 'mode': 6";
     d.bytes[3] = 1;
@@ -187,6 +189,8 @@ TASK_TEST(reads_materials)
         .primitive = ", 'material': 0",
         .accessors = FLOATS("VEC2", 0, 3),
         .rest = ", 'materials': [{'name': 'Fur', 'alphaMode': 'MASK', 'alphaCutoff': 0.25, "
+                "'emissiveFactor': [0.10702057, 0, 0], 'extensions': {'KHR_materials_emissive_strength': "
+                "{'emissiveStrength': 2}}, "
                 "'doubleSided': true, 'pbrMetallicRoughness': {'baseColorFactor': [0.21404114, 1, 0, 0.5], "
                 "'baseColorTexture': {'index': 0, 'texCoord': 1, 'extensions': {'KHR_texture_transform': "
                 "{'scale': [2, 1], 'rotation': 1.5707963268, 'offset': [0, 1]}}}}}], "
@@ -202,8 +206,60 @@ TASK_TEST(reads_materials)
               material->double_sided);
     const xr_model_texture *texture = material->texture;
     ck_assert(texture->size == 16 && texture->bytes[0] == 'P' && !texture->mipmaps);
-    ck_assert(texture->sampler.filter == XRAST_FILTER_POINT && texture->sampler.wrap == XRAST_WRAP_MIRROR);
-    ASSERT_VEC3(corner_uv(&submesh->desc, 0), 0.5, 0.25, 0);
+    ck_assert(texture->sampler.filter == XRAST_FILTER_POINT &&
+              texture->sampler.wrap == XRAST_WRAP_CLAMP_MIRROR);
+    ASSERT_VEC3(((xr_vec3){material->emission[0], material->emission[1], material->emission[2]}), 0.5, 0, 0);
+    ck_assert(material->vertex_colors == XR_COLORS_UNUSED && !material->unlit);
+
+    /* In the file's terms, (0.125, 0.5) is scaled to (0.25, 0.5), turned to (0.5, -0.25) and moved to
+     * (0.5, 0.75). The mesh keeps its own UVs. */
+    const xr_vec3 uv = corner_vector(&submesh->desc, XRAST_ATTRIBUTE_TEXCOORD1, 0);
+    ASSERT_VEC3(uv, 0.125, 0.5, 0);
+    ck_assert(texture->uv_set == 1 && !submesh->desc.attributes[XRAST_ATTRIBUTE_TEXCOORD0].values);
+    ck_assert_double_eq_tol(uv.x * texture->scale[0] + uv.y * texture->shear[0] + texture->offset[0], 0.5,
+                            1e-6);
+    ck_assert_double_eq_tol(uv.y * texture->scale[1] + uv.x * texture->shear[1] + texture->offset[1],
+                            1 - 0.75, 1e-6);
+}
+
+TASK_TEST(keeps_vertex_colours_and_the_eighth_uv_set)
+{
+    const document d = {.attributes = ", 'COLOR_0': 0, 'TEXCOORD_7': 1",
+                        .primitive = ", 'material': 0",
+                        .accessors = FLOATS("VEC2", 0, 3),
+                        .rest = ", 'materials': [{'extensions': {'KHR_materials_unlit': {}}}]",
+                        .floats = {0.125F, 0.25F}};
+    const xr_submesh *submesh = load(task, &d)->submeshes;
+    ck_assert(submesh->material->vertex_colors == XR_COLORS_LINEAR && submesh->material->unlit);
+    ASSERT_VEC3(corner_vector(&submesh->desc, XRAST_ATTRIBUTE_TEXCOORD7, 0), 0.125, 0.75, 0);
+}
+
+/* The same three vertices make a front and a back, whose normals would cancel if they were shared. */
+TASK_TEST(missing_normals_are_flat_and_the_tangents_ignored)
+{
+    const document d = {.attributes = ", 'TANGENT': 2",
+                        .primitive = ", 'indices': 1",
+                        .accessors = BYTES("SCALAR", 0, 6) FLOATS("VEC4", 0, 3),
+                        .bytes = {0, 1, 2, 0, 2, 1}};
+    const xrast_mesh_desc *desc = mesh(task, &d);
+    for (size_t i = 0; i < 6; i++) {
+        ASSERT_VEC3(corner_normal(desc, i), 0, 0, i < 3 ? 1 : -1);
+    }
+    ck_assert_ptr_null(desc->attributes[XRAST_ATTRIBUTE_TANGENT].values);
+}
+
+TASK_TEST(draws_each_instance_and_no_hidden_node)
+{
+    const document d = {
+        .nodes = "{'mesh': 0, 'scale': [2, 2, 2], 'extensions': {'EXT_mesh_gpu_instancing': {'attributes': "
+                 "{'TRANSLATION': 1}}}}, {'children': [2], 'extensions': {'KHR_node_visibility': "
+                 "{'visible': false}}}, {'mesh': 0}",
+        .accessors = FLOATS("VEC3", 0, 2),
+        .floats = {0, 0, 1, 0, 5, 0}};
+    const xrast_mesh_desc *desc = mesh(task, &d);
+    ck_assert_uint_eq(desc->triangle_count, 2);
+    ASSERT_VEC3(corner_position(desc, 0), 0, 0, 2);
+    ASSERT_VEC3(corner_position(desc, 3), 0, 10, 0);
 }
 
 static const xr_model_texture *texture_at(xr_task *task, const char *uri)
@@ -286,6 +342,16 @@ TASK_TEST(plays_clips)
                 MOMENTS[_i].y, 0);
 }
 
+TASK_TEST(a_clips_bounds_hold_all_its_poses_but_not_the_rest_pose)
+{
+    const document d = {.accessors = FLOATS("SCALAR", 0, 3) FLOATS("VEC3", 12, 3),
+                        .rest = CLIP(0, "translation", "LINEAR"),
+                        .floats = {0, 1, 2, 0, 10, 0, 0, 30, 0, 0, 20, 0}};
+    const xr_bounds bounds = xr_model_clip_bounds(task, load(task, &d), 0);
+    ASSERT_VEC3(bounds.min, -1, 10, 0);
+    ASSERT_VEC3(bounds.max, 0, 31, 0);
+}
+
 /* z = t^3 from t = 1 to 3, which a cubic spline gives exactly. */
 TASK_TEST(follows_cubic_splines)
 {
@@ -324,9 +390,11 @@ TASK_TEST(blends_morph_targets)
 {
     const document d = {.nodes = "{'mesh': 0, 'weights': [0.5, 0.25]}",
                         .primitive = ", 'targets': [{'POSITION': 0}, {'POSITION': 3, 'NORMAL': 3}]",
-                        .accessors = FLOATS("SCALAR", 0, 2) FLOATS("SCALAR", 8, 4) FLOATS("VEC3", 24, 3),
+                        .attributes = ", 'NORMAL': 4",
+                        .accessors = FLOATS("SCALAR", 0, 2) FLOATS("SCALAR", 8, 4) FLOATS("VEC3", 24, 3)
+                            FLOATS("VEC3", 60, 3),
                         .rest = CLIP(0, "weights", "LINEAR"),
-                        .floats = {0, 2, 0, 0, 4, 1, [10] = 2}};
+                        .floats = {0, 2, 0, 0, 4, 1, [10] = 2, [20] = 1}};
     ASSERT_VEC3(corner_position(mesh(task, &d), 2), -1.5, 0.5, 0);
     ASSERT_VEC3(corner_position(posed(task, &d, 1, true), 2), -3, 1, 0);
     ASSERT_VEC3(corner_normal(posed(task, &d, 1, true), 2), 0, sqrt(0.5), sqrt(0.5));
@@ -438,6 +506,10 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, reads_each_form_of_accessor, 0, XR_COUNT(COLOR_FORMS));
     tcase_add_test(tests, unrolls_strips_and_fans);
     tcase_add_test(tests, reads_materials);
+    tcase_add_test(tests, keeps_vertex_colours_and_the_eighth_uv_set);
+    tcase_add_test(tests, missing_normals_are_flat_and_the_tangents_ignored);
+    tcase_add_test(tests, draws_each_instance_and_no_hidden_node);
+    tcase_add_test(tests, a_clips_bounds_hold_all_its_poses_but_not_the_rest_pose);
     tcase_add_test(tests, finds_images);
     tcase_add_test(tests, finds_buffers);
     tcase_add_loop_test(tests, plays_clips, 0, XR_COUNT(MOMENTS));

@@ -1,6 +1,8 @@
+/* OBJ and MTL files, written out in full. */
 #include <math.h>
 
 #include "base/text.h"
+#include "base/trig.h"
 #include "support/faults.h"
 #include "support/geometry.h"
 #include "support/in_task.h"
@@ -54,9 +56,8 @@ static const struct {
     const char *faces;
     bool smooth;
 } SMOOTHINGS[] = {
-    {"f 1 2 3\nf 1 3 4", true},
-    {"vt 0 0\nvt 1 1\nf 1/1 2/1 3/1\nusemtl b\nf 1/2 3/2 4/2", true},
-    {"vn 0 1 0\nf 1 2 3\nf 1//1 3//1 4//1", true},
+    {"f 1 2 3\nf 1 3 4", false},
+    {"s 1\nvt 0 0\nvt 1 1\nf 1/1 2/1 3/1\nusemtl b\nf 1/2 3/2 4/2", true},
     {"s 1\nf 1 2 3\ns 2\ns 1\nf 1 3 4", true},
     {"s 1\nf 1 2 3\ns 2\nf 1 3 4", false},
     {"s off\nf 1 2 3\nf 1 3 4", false},
@@ -71,6 +72,33 @@ TASK_TEST(makes_missing_normals_by_area_within_a_group)
     ASSERT_VEC3(corner_normal(&model->submeshes[0].desc, 2), 0, 0, 1);
 }
 
+/* A prism's sides turn by 360 / sides degrees, and meet its cap at a right angle. */
+TASK_TEST(without_groups_edges_over_60_degrees_are_hard)
+{
+    const int sides = _i;
+    const double step = 2 * XR_PI / sides;
+    xr_text text = {0};
+    for (int i = 0; i < 2 * sides; i++) {
+        const int column = i / 2;
+        xr_text_format(task, &text, "v %.9f %.9f %d\n", cos(column * step), sin(column * step), i % 2);
+    }
+    for (int i = 0; i < 2 * sides; i += 2) {
+        xr_text_format(task, &text, "f %d %d %d %d\n", i + 1, (i + 2) % (2 * sides) + 1,
+                       (i + 2) % (2 * sides) + 2, i + 2);
+    }
+    for (int i = 0; i < sides; i++) {
+        xr_text_format(task, &text, "%s %d", i == 0 ? "f" : "", 2 * i + 2);
+    }
+    const xrast_mesh_desc *desc = mesh(task, text.items);
+    /* The first corner is on both triangles of its own side, and on one of the side before. */
+    const xr_vec3 smooth =
+        xr_vec3_normalize((xr_vec3){-3 * cos(step / 2), sin(step / 2), 0}, (xr_vec3){0, 0, 0});
+    const xr_vec3 normal = sides >= 6 ? smooth : (xr_vec3){-cos(step / 2), sin(step / 2), 0};
+    ASSERT_VEC3(corner_normal(desc, 0), normal.x, normal.y, 0);
+    ASSERT_VEC3(corner_normal(desc, 6 * (size_t)sides), 0, 0, 1);
+    ck_assert_uint_eq(desc->vertex_count, (size_t)sides * (sides >= 6 ? 3 : 5));
+}
+
 TASK_TEST(reads_vertex_colours)
 {
     const xrast_mesh_desc *desc = mesh(task, "v 0 0 0\nv 1 0 0 0.5 0.25 1 0.5\nv 0 1 0\nf 1 2 3");
@@ -81,6 +109,8 @@ TASK_TEST(reads_vertex_colours)
     desc = mesh(task, "v 0 0 0 255 51 0\nv 1 0 0 0 0 1\nv 0 1 0 0 0 0\nf 1 2 3");
     ASSERT_VEC3(corner_vector(desc, XRAST_ATTRIBUTE_COLOR, 0), 1, 0.2, 0);
     ck_assert(corner_values(desc, XRAST_ATTRIBUTE_COLOR, 0)[3] == 1);
+    ck_assert(model_from_text(task, "a.obj", "v 0 0 0 1 0 0\nf 1 1 1")->submeshes->material->vertex_colors ==
+              XR_COLORS_SRGB);
     ck_assert_ptr_null(mesh(task, TRIANGLE "f 1 2 3")->attributes[XRAST_ATTRIBUTE_COLOR].values);
 }
 
@@ -258,6 +288,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_loop_test(tests, mirrors_and_fans_as_unity_does, 0, XR_COUNT(SAME));
     tcase_add_loop_test(tests, makes_missing_normals_by_area_within_a_group, 0, XR_COUNT(SMOOTHINGS));
+    tcase_add_loop_test(tests, without_groups_edges_over_60_degrees_are_hard, 3, 9);
     tcase_add_test(tests, reads_vertex_colours);
     tcase_add_loop_test(tests, splits_concave_faces, 0, 3);
     tcase_add_test(tests, splits_jagged_faces);

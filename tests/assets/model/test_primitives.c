@@ -1,3 +1,4 @@
+/* The primitives, and what is worked out from a mesh. */
 /* The primitives, and what is worked out from any mesh. */
 #include <math.h>
 
@@ -120,12 +121,14 @@ TASK_TEST(what_is_not_finite_spoils_nothing_else)
     static const float POSITIONS[] = {NAN, 0, 0, 1, 1, 2, 1, 3, 2, 4, 1, 2, 0, INFINITY, 0};
     static const uint32_t INDICES[] = {1, 2, 3, 0, 1, 4};
     const xrast_mesh_desc desc = {
-        .vertex_count = 5, .attributes = {{POSITIONS, 3}}, .triangle_count = 2, .indices = INDICES};
+        .vertex_count = 5,
+        .attributes = {{POSITIONS, 3}, [XRAST_ATTRIBUTE_TEXCOORD0] = {POSITIONS, 3}},
+        .triangle_count = 2,
+        .indices = INDICES};
     ASSERT_VEC3(xr_mesh_bounds(&desc).min, 1, 1, 2);
     ASSERT_VEC3(xr_mesh_bounds(&desc).max, 4, 3, 2);
-    const xrast_mesh_desc shaded = xr_mesh_with_normals(task, &desc);
-    ASSERT_VEC3(corner_normal(&shaded, 0), 0, 0, -1);
-    ASSERT_VEC3(corner_normal(&shaded, 3), 0, 0, 1);
+    const xrast_mesh_desc shaded = xr_mesh_with_tangents(task, &desc);
+    ASSERT_VEC3(corner_vector(&shaded, XRAST_ATTRIBUTE_TANGENT, 0), 1, 0, 0);
     ASSERT_VEC3(xr_mesh_bounds(&(xrast_mesh_desc){0}).max, 0, 0, 0);
 }
 

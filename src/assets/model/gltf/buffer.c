@@ -139,7 +139,8 @@ xr_bytes xr_gltf_embedded_bytes(xr_gltf *gltf, const xr_json *uri)
     if (!comma) {
         XR_GLTF_FAIL(gltf, uri, "a data URI needs a comma before its data");
     }
-    const bool is_base64 = memmem(text, (size_t)(comma + 1 - text), BASE64, strlen(BASE64)) != NULL;
+    const char *marker = strstr(text, BASE64);
+    const bool is_base64 = marker && marker < comma;
     return is_base64 ? decode_base64(gltf, uri, comma + 1) : decode_percents(gltf->task, comma + 1);
 }
 
@@ -158,20 +159,15 @@ const char *xr_gltf_file_name(xr_gltf *gltf, const xr_json *uri)
 static xr_bytes read_buffer_file(xr_gltf *gltf, const xr_json *uri)
 {
     const xr_place place = xr_json_place(uri);
-    const char *name = xr_gltf_file_name(gltf, uri);
-    const char *path = xr_model_find_file(gltf->task, place, name);
-    if (!path) {
-        xr_fail(gltf->task, place, "cannot-read", "cannot find the buffer '%s'; keep it beside the model",
-                name);
-    }
+    const char *path = xr_model_find_file(gltf->files, XR_ROLE_BUFFER, place, xr_gltf_file_name(gltf, uri));
     const xr_source *file = xr_map_get_name(&gltf->files_by_path, path);
     if (!file) {
-        xr_model_check_limit(gltf->task, place, gltf->files->count + 1, XR_MODEL_MAX_FILES, "files");
+        xr_model_check_limit(gltf->task, place, gltf->files->read.count + 1, XR_MODEL_MAX_FILES, "files");
         file = xr_source_read_binary(gltf->task, path, XR_MODEL_MAX_BYTES, place);
         gltf->bytes_read += file->size;
         xr_model_check_limit(gltf->task, place, (size_t)gltf->bytes_read, XR_MODEL_MAX_BYTES, "bytes");
         xr_map_put_name(gltf->task, &gltf->files_by_path, path, xr_copy(gltf->task, file, sizeof *file));
-        XR_PUSH(gltf->task, *gltf->files, path);
+        XR_PUSH(gltf->task, gltf->files->read, path);
     }
     return (xr_bytes){(const uint8_t *)file->text, file->size};
 }

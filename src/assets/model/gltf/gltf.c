@@ -103,10 +103,16 @@ static void check_version(const xr_gltf *gltf)
 
 static bool is_supported(const char *extension)
 {
-    /* A model's lights are never used, and its materials give only a colour and a texture. */
-    static const char *const SUPPORTED[] = {"KHR_mesh_quantization", "KHR_texture_transform",
-                                            "KHR_lights_punctual", "KHR_materials_unlit",
-                                            "KHR_materials_pbrSpecularGlossiness"};
+    /* A model's lights are never used, and its materials' variants never chosen. */
+    static const char *const SUPPORTED[] = {"EXT_mesh_gpu_instancing",
+                                            "KHR_lights_punctual",
+                                            "KHR_materials_emissive_strength",
+                                            "KHR_materials_pbrSpecularGlossiness",
+                                            "KHR_materials_unlit",
+                                            "KHR_materials_variants",
+                                            "KHR_mesh_quantization",
+                                            "KHR_node_visibility",
+                                            "KHR_texture_transform"};
     for (size_t i = 0; i < XR_COUNT(SUPPORTED); i++) {
         if (strcmp(extension, SUPPORTED[i]) == 0) {
             return true;
@@ -128,13 +134,12 @@ static void check_extensions(const xr_gltf *gltf)
     if (lacking.items) {
         xr_fail(gltf->task, xr_json_place(required), "unsupported-extension",
                 "the model requires %s, which xrast lacks; export it again with no compression or "
-                "extensions, and "
-                "with PNG or JPEG textures",
+                "extensions, and with PNG or JPEG textures",
                 lacking.items);
     }
 }
 
-xr_model xr_gltf_read(xr_task *task, const xr_source *source, xr_file_list *files)
+xr_model xr_gltf_read(xr_task *task, const xr_source *source, xr_model_files *files)
 {
     xr_gltf gltf = {.task = task, .files = files, .bytes_read = source->size};
     xr_gltf_open(&gltf, source);

@@ -15,11 +15,10 @@ typedef struct xr_gltf {
     xr_task *task;
     const xr_json *root;
     xr_bytes binary_chunk;
-    xr_file_list *files;
+    xr_model_files *files;
     uint64_t bytes_read, bytes_spent;
     xr_map made; /* From a JSON value to what was made of it, so that nothing is made twice. */
     xr_map files_by_path, messages;
-    size_t missing_images;
     xr_rig rig;
 } xr_gltf;
 
@@ -62,7 +61,7 @@ void xr_gltf_report_once(xr_gltf *gltf, xrast_severity severity, const xr_json *
 
 #define XR_GLTF_FAIL(gltf, value, ...) xr_fail((gltf)->task, xr_json_place(value), "bad-gltf", __VA_ARGS__)
 
-/* gltf_buffer.c */
+/* buffer.c */
 
 /* Parses the JSON of a .gltf or .glb file, and finds the latter's binary chunk. */
 void xr_gltf_open(xr_gltf *gltf, const xr_source *source);
@@ -78,23 +77,20 @@ xr_bytes xr_gltf_view_bytes(xr_gltf *gltf, const xr_json *view);
 /* The unsigned little-endian number in `size` bytes. */
 uint32_t xr_gltf_unsigned(const uint8_t *bytes, size_t size);
 
-/* gltf_accessor.c: these fail unless the elements have `least` to `most` components. */
+/* accessor.c: these fail unless the elements have `least` to `most` components. */
 xr_gltf_array *xr_gltf_floats(xr_gltf *gltf, const xr_json *reference, uint32_t least, uint32_t most);
 const xr_gltf_array *xr_gltf_integers(xr_gltf *gltf, const xr_json *reference, uint32_t components);
 
-/* gltf_material.c: `index` may be one past the last, for the default material. */
-const xr_model_material *xr_gltf_material(xr_gltf *gltf, size_t index);
+/* material.c: `index` may be one past the last, for the default material. */
+xr_model_material *xr_gltf_material(xr_gltf *gltf, size_t index);
 
-/* Makes the first UV set the one that the material's texture uses, transformed as the material says. */
-void xr_gltf_map_texture(xr_gltf *gltf, size_t material, xrast_mesh_desc *desc);
-
-/* gltf_primitive.c: NULL if it has no triangles. */
+/* primitive.c: NULL if it has no triangles. */
 const xr_rig_primitive *xr_gltf_primitive(xr_gltf *gltf, const xr_json *primitive);
 
-/* gltf_scene.c: fills the rig with nodes, skins, instances and submeshes. */
+/* scene.c: fills the rig with nodes, skins, instances and submeshes. */
 void xr_gltf_read_scene(xr_gltf *gltf);
 
-/* gltf_animation.c: after the scene, fills in the rig's clips, and returns their descriptions. */
+/* animation.c: after the scene, fills in the rig's clips, and returns their descriptions. */
 const xr_clip *xr_gltf_read_clips(xr_gltf *gltf);
 
 #endif

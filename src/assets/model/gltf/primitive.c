@@ -10,7 +10,8 @@ static const struct {
     uint32_t least, most;
 } ATTRIBUTES[XR_RIG_ATTRIBUTES] = {{"POSITION", 3, 3},   {"NORMAL", 3, 3},     {"TANGENT", 4, 4},
                                    {"COLOR_0", 3, 4},    {"TEXCOORD_0", 2, 2}, {"TEXCOORD_1", 2, 2},
-                                   {"TEXCOORD_2", 2, 2}, {"TEXCOORD_3", 2, 2}};
+                                   {"TEXCOORD_2", 2, 2}, {"TEXCOORD_3", 2, 2}, {"TEXCOORD_4", 2, 2},
+                                   {"TEXCOORD_5", 2, 2}, {"TEXCOORD_6", 2, 2}, {"TEXCOORD_7", 2, 2}};
 
 static const xr_gltf_array *for_each_vertex(const xr_gltf *gltf, const xr_json *reference,
                                             const xr_gltf_array *array, const xrast_mesh_desc *desc)
@@ -144,10 +145,9 @@ static xr_rig_primitive read_primitive(xr_gltf *gltf, const xr_json *json)
     read_triangles(gltf, json, mode, &primitive.desc);
     read_targets(gltf, xr_gltf_list(gltf, json, "targets"), &primitive);
     read_joint_sets(gltf, attributes, &primitive);
-    xr_gltf_map_texture(gltf, primitive.material, &primitive.desc);
-    if (!primitive.desc.attributes[XRAST_ATTRIBUTE_NORMAL].values) {
-        xr_gltf_spend(gltf, json, 3 * sizeof(float) * (uint64_t)primitive.desc.vertex_count);
-        primitive.desc = xr_mesh_with_normals(gltf->task, &primitive.desc);
+    /* glTF says to ignore the tangents of a flat-shaded primitive. */
+    if (xr_rig_is_flat(&primitive)) {
+        primitive.desc.attributes[XRAST_ATTRIBUTE_TANGENT].values = NULL;
     }
     return primitive;
 }

@@ -5,7 +5,7 @@ enum { MATRIX_NUMBERS = 16 };
 
 typedef struct scene_reader {
     xr_gltf *gltf;
-    bool *visited;               /* by node */
+    bool *visited, *hidden;      /* by node */
     size_t *submesh_of_material; /* From 1; 0 until the material is used. */
     size_t vertex_count, triangle_count;
     XR_LIST(uint32_t) stack;
@@ -138,22 +138,29 @@ static void make_room(scene_reader *reader, const xr_json *node, const xr_rig_in
 
     xr_rig_submesh *submesh = &reader->gltf->rig.submeshes.items[instance->submesh];
     const uint64_t before = submesh_bytes(submesh);
-    submesh->vertex_count += desc->vertex_count;
+    submesh->vertex_count += xr_rig_vertex_count(primitive);
     submesh->triangle_count += desc->triangle_count;
     for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
-        submesh->has_attribute[i] = submesh->has_attribute[i] || desc->attributes[i].values;
+        submesh->has_attribute[i] =
+            submesh->has_attribute[i] || desc->attributes[i].values || i == XRAST_ATTRIBUTE_NORMAL;
+    }
+    if (desc->attributes[XRAST_ATTRIBUTE_COLOR].values) {
+        submesh->material->vertex_colors = XR_COLORS_LINEAR;
     }
     const uint64_t blended =
         primitive->target_count + XR_JOINTS_PER_SET * (uint64_t)primitive->joint_set_count;
-    xr_gltf_spend(reader->gltf, node, submesh_bytes(submesh) - before + blended * desc->vertex_count);
+    xr_gltf_spend(reader->gltf, node,
+                  submesh_bytes(submesh) - before + blended * xr_rig_vertex_count(primitive));
 }
 
-static void add_instance(scene_reader *reader, size_t node, const xr_rig_primitive *primitive)
+static void add_instance(scene_reader *reader, size_t node, const xr_rig_primitive *primitive,
+                         const xr_mat4 *offset)
 {
     xr_gltf *gltf = reader->gltf;
     const xr_json *json = xr_gltf_at(gltf, "nodes", node);
     const xr_json *skin = xr_json_get(json, "skin");
-    xr_rig_instance instance = {primitive, NULL, node, submesh_for(reader, json, primitive->material)};
+    xr_rig_instance instance = {primitive, NULL, offset, node,
+                                submesh_for(reader, json, primitive->material)};
     if (skin && primitive->joint_set_count) {
         instance.skin = read_skin(gltf, xr_gltf_index(gltf, "skins", skin));
         if (primitive->joints_needed > instance.skin->joint_count) {
@@ -177,6 +184,51 @@ static void add_weights(xr_gltf *gltf, xr_rig_node *node, const xr_json *owner)
     }
 }
 
+/* Where a node's mesh is drawn. With no offsets, it is once, at the node. */
+typedef struct copies {
+    const xr_mat4 *offsets;
+    size_t count;
+} copies;
+
+/* NULL if the copies have no such attribute. Sets or checks their count. */
+static const float *read_copy_attribute(xr_gltf *gltf, const xr_json *attributes, const char *name,
+                                        uint32_t components, size_t *count)
+{
+    const xr_json *reference = xr_json_get(attributes, name);
+    if (!reference) {
+        return NULL;
+    }
+    const xr_gltf_array *array = xr_gltf_floats(gltf, reference, components, components);
+    if (*count && array->count != *count) {
+        XR_GLTF_FAIL(gltf, reference, "this accessor has %zu elements, but there are %zu instances",
+                     array->count, *count);
+    }
+    *count = array->count;
+    return array->count ? array->floats : NULL;
+}
+
+static copies read_copies(xr_gltf *gltf, const xr_json *node)
+{
+    const xr_json *attributes = xr_json_get(xr_gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
+    size_t count = 0;
+    const float *t = read_copy_attribute(gltf, attributes, "TRANSLATION", 3, &count);
+    const float *r = read_copy_attribute(gltf, attributes, "ROTATION", 4, &count);
+    const float *s = read_copy_attribute(gltf, attributes, "SCALE", 3, &count);
+    if (count == 0) {
+        return (copies){NULL, 1};
+    }
+    xr_gltf_spend(gltf, attributes, sizeof(xr_mat4) * (uint64_t)count);
+    xr_mat4 *offsets = XR_NEW_ARRAY(gltf->task, xr_mat4, count);
+    for (size_t i = 0; i < count; i++) {
+        const xr_quat turn =
+            r ? (xr_quat){r[4 * i], r[4 * i + 1], r[4 * i + 2], r[4 * i + 3]} : XR_QUAT_IDENTITY;
+        const xr_mat4 rotation = xr_mat4_from_quat(xr_quat_normalize(turn));
+        offsets[i] = xr_mat4_trs(t ? xr_vec3_load(t + 3 * i) : (xr_vec3){0, 0, 0}, &rotation,
+                                 s ? xr_vec3_load(s + 3 * i) : (xr_vec3){1, 1, 1});
+    }
+    return (copies){offsets, count};
+}
+
 static void show_node(scene_reader *reader, size_t index)
 {
     xr_gltf *gltf = reader->gltf;
@@ -184,23 +236,31 @@ static void show_node(scene_reader *reader, size_t index)
     if (!xr_json_get(json, "mesh")) {
         return;
     }
-    if (xr_gltf_extension(json, "EXT_mesh_gpu_instancing")) {
-        xr_gltf_report_once(gltf, XRAST_SEVERITY_WARNING, json, "unsupported-extension",
-                            "EXT_mesh_gpu_instancing is not supported, so each such node is drawn once");
-    }
     const xr_json *mesh = xr_gltf_follow(gltf, "meshes", xr_json_get(json, "mesh"));
     const xr_json *primitives = xr_gltf_list(gltf, mesh, "primitives");
     xr_rig_node *node = &gltf->rig.nodes[index];
-    xr_gltf_spend(gltf, json, 2 * sizeof(xr_rig_instance) * (uint64_t)primitives->count);
+    const copies placed = read_copies(gltf, json);
+    xr_gltf_spend(gltf, json, 2 * sizeof(xr_rig_instance) * (uint64_t)primitives->count * placed.count);
     for (size_t i = 0; i < primitives->count; i++) {
         const xr_rig_primitive *primitive = xr_gltf_primitive(gltf, &primitives->items[i]);
-        if (primitive) {
-            add_instance(reader, index, primitive);
+        for (size_t copy = 0; primitive && copy < placed.count; copy++) {
+            add_instance(reader, index, primitive, placed.offsets ? &placed.offsets[copy] : NULL);
             node->weight_count =
                 primitive->target_count > node->weight_count ? primitive->target_count : node->weight_count;
         }
     }
     add_weights(gltf, node, xr_json_get(json, "weights") ? json : mesh);
+}
+
+/* Call it for a node's parent first, since hiding a node hides its children. */
+static bool is_visible(scene_reader *reader, uint32_t index)
+{
+    const xr_gltf *gltf = reader->gltf;
+    const xr_json *visibility = xr_gltf_extension(xr_gltf_at(gltf, "nodes", index), "KHR_node_visibility");
+    const uint32_t parent = gltf->rig.nodes[index].parent;
+    reader->hidden[index] = !xr_json_get_boolean(gltf->task, visibility, "visible", true) ||
+                            (parent != XR_NO_PARENT && reader->hidden[parent]);
+    return !reader->hidden[index];
 }
 
 /* Depth first, with a stack of its own, so that no depth is too great. */
@@ -212,7 +272,7 @@ static void visit_tree(scene_reader *reader, size_t root, bool shown)
         const uint32_t index = reader->stack.items[--reader->stack.count];
         reader->visited[index] = true;
         XR_PUSH(gltf->task, gltf->rig.order, index);
-        if (shown) {
+        if (shown && is_visible(reader, index)) {
             show_node(reader, index);
         }
         const xr_json *children = xr_gltf_list(gltf, xr_gltf_at(gltf, "nodes", index), "children");
@@ -261,6 +321,7 @@ void xr_gltf_read_scene(xr_gltf *gltf)
     gltf->rig.skins = XR_NEW_ARRAY(gltf->task, xr_rig_skin, gltf->rig.skin_count);
     scene_reader reader = {.gltf = gltf};
     reader.visited = XR_NEW_ARRAY(gltf->task, bool, gltf->rig.node_count);
+    reader.hidden = XR_NEW_ARRAY(gltf->task, bool, gltf->rig.node_count);
     reader.submesh_of_material = XR_NEW_ARRAY(gltf->task, size_t, xr_gltf_count(gltf, "materials") + 1);
 
     const xr_json *chosen = xr_json_get(gltf->root, "scene");

@@ -67,6 +67,49 @@ static bool lacks_normal(xr_obj_vertex vertex)
     return vertex.normal >= XR_OBJ_FIRST_SMOOTHING;
 }
 
+static bool is_smoothed_by_angle(const xr_obj *obj)
+{
+    for (size_t i = 0; i < obj->set.vertices.count; i++) {
+        if (obj->set.vertices.items[i].normal == XR_OBJ_BY_ANGLE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static xr_polygons polygons_of(xr_task *task, const xr_obj *obj)
+{
+    uint32_t *corners = XR_NEW_ARRAY(task, uint32_t, obj->corners.count);
+    uint32_t *sizes = XR_NEW_ARRAY(task, uint32_t, obj->faces.count);
+    for (size_t i = 0; i < obj->corners.count; i++) {
+        corners[i] = obj->set.vertices.items[obj->corners.items[i]].position - 1;
+    }
+    for (size_t i = 0; i < obj->faces.count; i++) {
+        sizes[i] = obj->faces.items[i].corner_count;
+    }
+    return (xr_polygons){obj->positions.items, corners,         sizes, obj->positions.count,
+                         obj->corners.count,   obj->faces.count};
+}
+
+/* Each further fan at a position becomes a smoothing group of its own, above those of the file. */
+static void split_at_hard_edges(xr_task *task, xr_obj *obj)
+{
+    if (!is_smoothed_by_angle(obj)) {
+        return;
+    }
+    xr_task scratch = xr_task_scratch(task);
+    const xr_polygons polygons = polygons_of(&scratch, obj);
+    const uint32_t *fans = xr_smooth_fans(&scratch, &polygons);
+    for (size_t i = 0; i < obj->corners.count; i++) {
+        xr_obj_vertex vertex = obj->set.vertices.items[obj->corners.items[i]];
+        if (vertex.normal == XR_OBJ_BY_ANGLE && fans[i] != 0) {
+            vertex.normal = 2U * XR_OBJ_FIRST_SMOOTHING + fans[i];
+            obj->corners.items[i] = xr_obj_vertex_number(task, &obj->set, vertex);
+        }
+    }
+    xr_arena_destroy(scratch.arena);
+}
+
 static void number_vertices(builder *b)
 {
     const xr_obj_vertex_set *set = &b->obj->set;
@@ -96,16 +139,11 @@ static void allocate_part(const builder *b, part *p, size_t triangle_count)
     p->indices = XR_NEW_ARRAY(b->task, uint32_t, 3 * triangle_count);
 }
 
-/* A corner that has its own normal still counts toward those that others lack at its position. */
-static void add_to_normal(builder *b, const xr_obj_face *face, uint32_t number, xr_vec3 normal)
+static void add_to_normal(builder *b, uint32_t number, xr_vec3 normal)
 {
-    const xr_obj_vertex vertex = b->obj->set.vertices.items[number];
-    const uint32_t slot = lacks_normal(vertex)
-                              ? b->smoothed_number[number] + 1
-                              : *find_slot(&b->smoothed, (xr_obj_vertex){.position = vertex.position,
-                                                                         .normal = face->smoothing});
-    if (slot) {
-        b->sums[slot - 1] = xr_vec3_add(b->sums[slot - 1], normal);
+    if (lacks_normal(b->obj->set.vertices.items[number])) {
+        xr_vec3 *sum = &b->sums[b->smoothed_number[number]];
+        *sum = xr_vec3_add(*sum, normal);
     }
 }
 
@@ -134,9 +172,7 @@ static void add_face(builder *b, const xr_obj_face *face, const uint32_t *corner
         const xr_vec3 normal = xr_triangle_normal(points[wound[0]], points[wound[1]], points[wound[2]]);
         for (int j = 0; j < 3; j++) {
             owner->indices[owner->index_count++] = b->index_in_part[corners[wound[j]]];
-            if (b->smoothed.vertices.count) {
-                add_to_normal(b, face, corners[wound[j]], normal);
-            }
+            add_to_normal(b, corners[wound[j]], normal);
         }
     }
 }
@@ -166,23 +202,25 @@ static void store_vertex(const builder *b, size_t number)
 static xr_submesh finish_part(const builder *b, size_t number)
 {
     const part *p = &b->parts[number];
-    const xr_obj_material *material = b->obj->materials.items[number];
+    const xr_obj_material *used = b->obj->materials.items[number];
+    xr_model_material *material = xr_mtl_material(b->task, &b->obj->library, used->name, used->used_at);
+    material->vertex_colors = p->colors ? XR_COLORS_SRGB : XR_COLORS_UNUSED;
     return (xr_submesh){.desc = {.vertex_count = p->vertex_count,
                                  .attributes = {[XRAST_ATTRIBUTE_POSITION] = {p->positions, 3},
                                                 [XRAST_ATTRIBUTE_NORMAL] = {p->normals, 3},
                                                 [XRAST_ATTRIBUTE_COLOR] = {p->colors, 4},
                                                 [XRAST_ATTRIBUTE_TEXCOORD0] = {p->uvs, 2}},
-                                 .triangle_count = material->triangle_count,
+                                 .triangle_count = used->triangle_count,
                                  .indices = p->indices},
-                        .material =
-                            xr_mtl_material(b->task, &b->obj->library, material->name, material->used_at)};
+                        .material = material};
 }
 
-xr_model xr_obj_build(xr_task *task, xr_task *scratch, const xr_obj *obj)
+xr_model xr_obj_build(xr_task *task, xr_task *scratch, xr_obj *obj)
 {
     const size_t part_count = obj->materials.count;
     builder b = {.task = task, .scratch = scratch, .obj = obj, .triangulator.task = scratch};
     b.parts = XR_NEW_ARRAY(scratch, part, part_count);
+    split_at_hard_edges(scratch, obj);
     number_vertices(&b);
     for (size_t i = 0; i < part_count; i++) {
         allocate_part(&b, &b.parts[i], obj->materials.items[i]->triangle_count);

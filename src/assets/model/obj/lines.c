@@ -1,3 +1,4 @@
+/* Words, numbers and names, as OBJ and MTL files write them. */
 #include "assets/model/obj/lines.h"
 
 #include <math.h>

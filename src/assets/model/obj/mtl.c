@@ -1,3 +1,4 @@
+/* MTL files: for each material, its colour, its texture and its opacity. */
 #include "assets/model/obj/mtl.h"
 
 #include <string.h>
@@ -126,26 +127,24 @@ void xr_mtl_parse(xr_task *task, xr_mtl_library *library, const xr_source *sourc
     }
 }
 
-/* False if there is no such file. */
-static bool load_file(xr_task *task, xr_mtl_library *library, const char *name, xr_place place,
-                      xr_file_list *files)
+static void load_file(xr_mtl_library *library, const char *name, xr_place place)
 {
+    xr_task *task = library->files->task;
     xr_model_check_limit(task, place, library->names_tried.count + 1, XR_MODEL_MAX_FILES, "files");
     xr_map_put_name(task, &library->names_tried, name, library);
-    const char *path = xr_model_find_file(task, place, name);
+    const char *path = xr_model_find_file(library->files, XR_ROLE_MTL, place, name);
+    library->incomplete = library->incomplete || !path;
     if (path && !xr_map_get_name(&library->paths_read, path)) {
         xr_map_put_name(task, &library->paths_read, path, library);
         const xr_source *source = xr_source_read_text(task, path, MAX_LIBRARY_BYTES, place);
         library->bytes_read += source->size;
         xr_model_check_limit(task, place, library->bytes_read, MAX_LIBRARY_BYTES, "bytes in its MTL files");
-        XR_PUSH(task, *files, path);
+        XR_PUSH(task, library->files->read, path);
         xr_mtl_parse(task, library, source);
     }
-    return path != NULL;
 }
 
-void xr_mtl_load(xr_task *task, xr_mtl_library *library, const char *names, xr_place place,
-                 xr_file_list *files)
+void xr_mtl_load(xr_mtl_library *library, const char *names, xr_place place)
 {
     if (xr_map_get_name(&library->names_tried, names)) {
         return;
@@ -157,36 +156,37 @@ void xr_mtl_load(xr_task *task, xr_mtl_library *library, const char *names, xr_p
         if (!ends) {
             continue;
         }
-        const char *name = xr_string_slice(task, start, (size_t)(at - start));
-        if (!xr_map_get_name(&library->names_tried, name) && !load_file(task, library, name, place, files)) {
-            library->incomplete = true;
-            xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, place, "missing-mtl",
-                      "cannot find '%s', so its materials are plain white; put it beside this file", name);
+        const char *name = xr_string_slice(library->files->task, start, (size_t)(at - start));
+        if (!xr_map_get_name(&library->names_tried, name)) {
+            load_file(library, name, place);
         }
         start = at + strspn(at, " ");
         at = start;
     }
 }
 
-static void attach_texture(xr_task *task, xr_model_material *material, xr_model_texture texture)
+/* NULL if none is named, or it is missing. */
+static const xr_model_texture *find_texture(xr_model_files *files, xr_model_texture texture, double color[3])
 {
-    double *color = material->color;
+    if (!texture.path || !*texture.path) {
+        return NULL;
+    }
     /* Maya writes black where a texture takes the colour's place. */
     if (color[0] == 0 && color[1] == 0 && color[2] == 0) {
         color[0] = color[1] = color[2] = 1;
     }
-    texture.path = xr_model_find_image(task, texture.place, texture.path);
-    material->texture = texture.path ? xr_copy(task, &texture, sizeof texture) : NULL;
+    texture.path = xr_model_find_file(files, XR_ROLE_TEXTURE, texture.place, texture.path);
+    return texture.path ? xr_copy(files->task, &texture, sizeof texture) : NULL;
 }
 
-const xr_model_material *xr_mtl_material(xr_task *task, const xr_mtl_library *library, const char *name,
-                                         xr_place used_at)
+xr_model_material *xr_mtl_material(xr_task *task, const xr_mtl_library *library, const char *name,
+                                   xr_place used_at)
 {
     const definition *found = xr_map_get_name(&library->definitions, name);
     xr_model_material material =
         found ? found->material : xr_model_material_default(xr_string_copy(task, name));
-    if (found && found->texture.path && *found->texture.path) {
-        attach_texture(task, &material, found->texture);
+    if (found) {
+        material.texture = find_texture(library->files, found->texture, material.color);
     }
     /* Blender writes these two names for faces that have no material. */
     const bool is_unnamed = !*name || strcmp(name, "None") == 0 || strcmp(name, "(null)") == 0;

@@ -14,7 +14,6 @@ static const char *const INDEX_KEYWORDS[INDEX_KINDS] = {"v", "vt", "vn"};
 
 typedef struct parser {
     xr_task *task, *scratch;
-    xr_file_list *files;
     xr_lines lines;
     xr_obj obj;
     uint32_t counts[INDEX_KINDS];
@@ -211,7 +210,7 @@ static void parse_material_use(parser *p)
 
 static void parse_library(parser *p)
 {
-    xr_mtl_load(p->task, &p->obj.library, xr_lines_read_name(&p->lines), p->lines.statement, p->files);
+    xr_mtl_load(&p->obj.library, xr_lines_read_name(&p->lines), p->lines.statement);
 }
 
 static void note_not_drawn(parser *p)
@@ -322,15 +321,14 @@ static void scale_byte_colors(xr_obj *obj)
     }
 }
 
-xr_model xr_obj_read(xr_task *task, const xr_source *source, xr_file_list *files)
+xr_model xr_obj_read(xr_task *task, const xr_source *source, xr_model_files *files)
 {
     xr_task scratch = xr_task_scratch(task);
     parser p = {.task = task,
                 .scratch = &scratch,
-                .files = files,
                 .lines = xr_lines_of(&scratch, source),
-                .obj.source = source,
-                .smoothing = 1};
+                .obj = {.source = source, .library.files = files},
+                .smoothing = XR_OBJ_BY_ANGLE - XR_OBJ_FIRST_SMOOTHING};
     use_material(&p, "");
     while (xr_lines_next_statement(&p.lines)) {
         parse_statement(&p);

@@ -1,4 +1,4 @@
-/* An OBJ file between its two stages: obj.c parses it, and obj_build.c makes the submeshes. */
+/* An OBJ file between its two stages: obj.c parses it, and build.c makes the submeshes. */
 #ifndef XR_ASSETS_MODEL_OBJ_OBJ_H
 #define XR_ASSETS_MODEL_OBJ_OBJ_H
 
@@ -12,7 +12,10 @@ typedef struct xr_obj_vertex {
 } xr_obj_vertex;
 
 /* Above every index. Faces share a made-up normal at a position if their smoothing is the same. */
-enum { XR_OBJ_FIRST_SMOOTHING = 1 << 30 };
+enum {
+    XR_OBJ_FIRST_SMOOTHING = 1 << 30,
+    XR_OBJ_BY_ANGLE = XR_OBJ_FIRST_SMOOTHING + 1, /* For faces that come before any `s`. */
+};
 
 /* Distinct vertices, numbered in order of arrival. All zeros is empty. */
 typedef struct xr_obj_vertex_set {
@@ -47,6 +50,6 @@ typedef struct xr_obj {
     xr_mtl_library library;
 } xr_obj;
 
-xr_model xr_obj_build(xr_task *task, xr_task *scratch, const xr_obj *obj);
+xr_model xr_obj_build(xr_task *task, xr_task *scratch, xr_obj *obj);
 
 #endif

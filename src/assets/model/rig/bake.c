@@ -4,7 +4,7 @@
 
 #include "assets/model/rig/rig.h"
 
-const uint32_t xr_rig_components[XR_RIG_ATTRIBUTES] = {3, 3, 4, 4, 2, 2, 2, 2};
+const uint32_t xr_rig_components[XR_RIG_ATTRIBUTES] = {3, 3, 4, 4, 2, 2, 2, 2, 2, 2, 2, 2};
 
 /* For a primitive that lacks what another of its submesh has. */
 static const float ABSENT[XR_RIG_ATTRIBUTES][4] = {
@@ -77,13 +77,22 @@ static xr_vec3 morphed(const xr_rig_primitive *primitive, const double *weights,
     return value;
 }
 
+/* The primitive's own vertex for one that it adds to a submesh. */
+static size_t source_vertex(const xr_rig_primitive *primitive, size_t vertex)
+{
+    return xr_rig_is_flat(primitive) ? primitive->desc.indices[vertex] : vertex;
+}
+
 static void place_vertex(const cursor *out, const xr_rig_primitive *primitive, const double *weights,
                          const placement *place, size_t vertex)
 {
-    const xr_vec3 position = morphed(primitive, weights, XRAST_ATTRIBUTE_POSITION, vertex);
+    const xr_vec3 position =
+        morphed(primitive, weights, XRAST_ATTRIBUTE_POSITION, source_vertex(primitive, vertex));
     xr_vec3_store(out->attributes[XRAST_ATTRIBUTE_POSITION] + 3 * vertex,
                   xr_affine_point(&place->points, position));
-
+    if (xr_rig_is_flat(primitive)) {
+        return;
+    }
     const xr_vec3 normal = morphed(primitive, weights, XRAST_ATTRIBUTE_NORMAL, vertex);
     xr_vec3_store(out->attributes[XRAST_ATTRIBUTE_NORMAL] + 3 * vertex,
                   xr_vec3_normalize(xr_affine_direction(&place->normals, normal), XR_DEFAULT_NORMAL));
@@ -98,13 +107,14 @@ static void place_vertex(const cursor *out, const xr_rig_primitive *primitive, c
     }
 }
 
-static void copy_attribute(float *out, const xrast_mesh_desc *desc, xrast_attribute attribute)
+static void copy_attribute(float *out, const xr_rig_primitive *primitive, xrast_attribute attribute)
 {
-    const xrast_attribute_data *data = &desc->attributes[attribute];
-    for (size_t vertex = 0; vertex < desc->vertex_count; vertex++, out += xr_rig_components[attribute]) {
+    const xrast_attribute_data *data = &primitive->desc.attributes[attribute];
+    for (size_t vertex = 0; vertex < xr_rig_vertex_count(primitive);
+         vertex++, out += xr_rig_components[attribute]) {
+        const size_t first = data->components * source_vertex(primitive, vertex);
         for (uint32_t i = 0; i < xr_rig_components[attribute]; i++) {
-            out[i] = data->values && i < data->components ? data->values[data->components * vertex + i]
-                                                          : ABSENT[attribute][i];
+            out[i] = data->values && i < data->components ? data->values[first + i] : ABSENT[attribute][i];
         }
         if (data->values && attribute >= XRAST_ATTRIBUTE_TEXCOORD0) {
             out[1] = 1 - out[1];
@@ -112,40 +122,65 @@ static void copy_attribute(float *out, const xrast_mesh_desc *desc, xrast_attrib
     }
 }
 
-static void add_triangles(cursor *out, const xrast_mesh_desc *desc, bool reversed)
+static void set_flat_normals(const cursor *out, const uint32_t corners[3])
 {
-    for (size_t i = 0; i < 3 * desc->triangle_count; i += 3) {
-        *out->indices++ = out->vertex + desc->indices[i];
-        *out->indices++ = out->vertex + desc->indices[i + (reversed ? 2 : 1)];
-        *out->indices++ = out->vertex + desc->indices[i + (reversed ? 1 : 2)];
+    const float *positions = out->attributes[XRAST_ATTRIBUTE_POSITION];
+    const xr_vec3 normal =
+        xr_triangle_normal(xr_vec3_load(positions + 3 * corners[0]), xr_vec3_load(positions + 3 * corners[1]),
+                           xr_vec3_load(positions + 3 * corners[2]));
+    for (int k = 0; k < 3; k++) {
+        xr_vec3_store(out->attributes[XRAST_ATTRIBUTE_NORMAL] + 3 * corners[k],
+                      xr_vec3_normalize(normal, XR_DEFAULT_NORMAL));
     }
+}
+
+static void add_triangles(cursor *out, const xr_rig_primitive *primitive, bool reversed)
+{
+    for (uint32_t i = 0; i < 3 * primitive->desc.triangle_count; i += 3) {
+        const uint32_t corners[] = {i, i + (reversed ? 2 : 1), i + (reversed ? 1 : 2)};
+        if (xr_rig_is_flat(primitive)) {
+            set_flat_normals(out, corners);
+        }
+        for (int k = 0; k < 3; k++) {
+            *out->indices++ =
+                out->vertex + (xr_rig_is_flat(primitive) ? corners[k] : primitive->desc.indices[corners[k]]);
+        }
+    }
+}
+
+/* Returns whether most of them are mirrored, as all are by the change to Unity's space alone. */
+static bool place_vertices(const cursor *out, const xr_rig *rig, const xr_rig_instance *instance,
+                           const xr_rig_state *state)
+{
+    const xr_rig_primitive *primitive = instance->primitive;
+    const double *weights = state->weights + rig->nodes[instance->node].first_weight;
+    const xr_mat4 *node = &state->nodes[instance->node];
+    placement place = placement_of(instance->offset ? xr_affine_multiply(node, instance->offset) : *node);
+    size_t mirrored = 0;
+    for (size_t vertex = 0; vertex < xr_rig_vertex_count(primitive); vertex++) {
+        if (instance->skin) {
+            place = placement_of(skin_matrix(instance, state, source_vertex(primitive, vertex)));
+        }
+        place_vertex(out, primitive, weights, &place, vertex);
+        mirrored += place.mirrors;
+    }
+    return 2 * mirrored >= xr_rig_vertex_count(primitive);
 }
 
 static void add_instance(cursor *out, const xr_rig *rig, const xr_rig_instance *instance,
                          const xr_rig_state *state)
 {
-    const xrast_mesh_desc *desc = &instance->primitive->desc;
-    for (xrast_attribute i = XRAST_ATTRIBUTE_TANGENT; i <= XRAST_ATTRIBUTE_TEXCOORD3; i++) {
+    for (int i = XRAST_ATTRIBUTE_TANGENT; i < XR_RIG_ATTRIBUTES; i++) {
         if (out->attributes[i]) {
-            copy_attribute(out->attributes[i], desc, i);
+            copy_attribute(out->attributes[i], instance->primitive, (xrast_attribute)i);
         }
     }
-    const double *weights = state->weights + rig->nodes[instance->node].first_weight;
-    placement place = placement_of(state->nodes[instance->node]);
-    size_t mirrored = 0;
-    for (size_t vertex = 0; vertex < desc->vertex_count; vertex++) {
-        if (instance->skin) {
-            place = placement_of(skin_matrix(instance, state, vertex));
-        }
-        place_vertex(out, instance->primitive, weights, &place, vertex);
-        mirrored += place.mirrors;
-    }
-    add_triangles(out, desc, 2 * mirrored >= desc->vertex_count);
+    add_triangles(out, instance->primitive, place_vertices(out, rig, instance, state));
+    const size_t count = xr_rig_vertex_count(instance->primitive);
     for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
-        out->attributes[i] =
-            out->attributes[i] ? out->attributes[i] + xr_rig_components[i] * desc->vertex_count : NULL;
+        out->attributes[i] = out->attributes[i] ? out->attributes[i] + xr_rig_components[i] * count : NULL;
     }
-    out->vertex += (uint32_t)desc->vertex_count;
+    out->vertex += (uint32_t)count;
 }
 
 static xr_submesh allocate_submesh(xr_task *task, const xr_rig_submesh *room, cursor *start)
@@ -210,8 +245,24 @@ uint64_t xr_model_pose_cost(const xr_model *model, size_t clip)
         const xr_rig_primitive *primitive = rig->instances.items[i].primitive;
         const uint64_t blends =
             primitive->target_count + XR_JOINTS_PER_SET * (uint64_t)primitive->joint_set_count;
-        cost += primitive->desc.vertex_count * (1 + blends / BLENDS_PER_VERTEX) +
+        cost += xr_rig_vertex_count(primitive) * (1 + blends / BLENDS_PER_VERTEX) +
                 primitive->desc.triangle_count / TRIANGLES_PER_VERTEX;
     }
     return cost;
+}
+
+xr_bounds xr_model_clip_bounds(xr_task *task, const xr_model *model, size_t clip)
+{
+    enum { MOST_STEPS = 120, AFFORDABLE_COST = 1 << 20 };
+    const uint64_t affordable = 2 + AFFORDABLE_COST / (1 + xr_model_pose_cost(model, clip));
+    const uint64_t steps = affordable < MOST_STEPS ? affordable : MOST_STEPS;
+    xr_bounds bounds = {0};
+    for (uint64_t i = 0; i <= steps; i++) {
+        xr_task scratch = xr_task_scratch(task);
+        const double seconds = model->clips[clip].duration * (double)i / (double)steps;
+        const xr_bounds posed = xr_model_pose(&scratch, model, clip, seconds, false)->bounds;
+        bounds = i == 0 ? posed : xr_bounds_union(bounds, posed);
+        xr_arena_destroy(scratch.arena);
+    }
+    return bounds;
 }

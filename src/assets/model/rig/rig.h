@@ -8,7 +8,8 @@
 #define XR_NO_PARENT UINT32_MAX
 
 enum {
-    XR_RIG_ATTRIBUTES = XRAST_ATTRIBUTE_TEXCOORD3 + 1,
+    XR_UV_SETS = 8,
+    XR_RIG_ATTRIBUTES = XRAST_ATTRIBUTE_TEXCOORD0 + XR_UV_SETS,
     XR_MORPHED_ATTRIBUTES = XRAST_ATTRIBUTE_TANGENT + 1,
     XR_JOINTS_PER_SET = 4,
 };
@@ -38,7 +39,7 @@ typedef struct xr_joint_set {
 } xr_joint_set;
 
 typedef struct xr_rig_primitive {
-    xrast_mesh_desc desc; /* With normals and indices; anticlockwise is the front; v runs down. */
+    xrast_mesh_desc desc; /* With indices; anticlockwise is the front; v runs down. */
     const xr_morph_target *targets;
     size_t target_count;
     const xr_joint_set *joint_sets;
@@ -46,6 +47,18 @@ typedef struct xr_rig_primitive {
     uint64_t joints_needed;
     size_t material; /* One past the file's last is the default. */
 } xr_rig_primitive;
+
+/* Without normals, each triangle gets three vertices of its own, and the normal of its plane as posed. */
+static inline bool xr_rig_is_flat(const xr_rig_primitive *primitive)
+{
+    return !primitive->desc.attributes[XRAST_ATTRIBUTE_NORMAL].values;
+}
+
+/* How many vertices it adds to a submesh. */
+static inline size_t xr_rig_vertex_count(const xr_rig_primitive *primitive)
+{
+    return xr_rig_is_flat(primitive) ? 3 * primitive->desc.triangle_count : primitive->desc.vertex_count;
+}
 
 typedef struct xr_rig_skin {
     const uint32_t *nodes;
@@ -58,12 +71,13 @@ typedef struct xr_rig_skin {
 typedef struct xr_rig_instance {
     const xr_rig_primitive *primitive;
     const xr_rig_skin *skin; /* Or NULL. */
+    const xr_mat4 *offset;   /* From the node; or NULL. */
     size_t node, submesh;
 } xr_rig_instance;
 
 /* The room that a submesh needs for all its instances. */
 typedef struct xr_rig_submesh {
-    const xr_model_material *material;
+    xr_model_material *material;
     size_t vertex_count, triangle_count;
     bool has_attribute[XR_RIG_ATTRIBUTES];
 } xr_rig_submesh;
