@@ -238,7 +238,8 @@ static void add_escaped(xr_task *task, xr_text *text, const char *string, escapi
         const bool illegal_in_xml = (code < ' ' && !is_one_of(code, "\t\n\r")) || (code | 1) == 0xFFFF;
         if (!length || (kind == ESCAPE_MARKUP && illegal_in_xml)) {
             xr_text_add(task, text, XR_REPLACEMENT_CHARACTER);
-        } else if (kind == ESCAPE_MARKUP && (is_one_of(code, "<>&\"'") || (code > ' ' && is_control(code)))) {
+        } else if (kind == ESCAPE_MARKUP &&
+                   (is_one_of(code, "<>&\"'") || (code > ' ' && code < 0xA0 && is_control(code)))) {
             xr_text_format(task, text, "&#%u;", code);
         } else if (kind == ESCAPE_JSON && is_one_of(code, "\"\\\n")) {
             xr_text_format(task, text, "\\%c", code == '\n' ? 'n' : *string);

@@ -5,8 +5,9 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <xrast/file.h>
 
+#include "base/file.h"
+#include "base/pool.h"
 #include "base/text.h"
 #include "support/in_task.h"
 #include "support/scratch.h"
@@ -147,6 +148,85 @@ TASK_TEST(makes_nested_folders)
         strstr(xrast_diagnostics_find(task->diagnostics, "cannot-write")->message, "'file'"));
 }
 
+static void write_under_out(xr_task *task, void *name)
+{
+    xr_write_under(task, "out", name, "new", 3);
+}
+
+static void remove_under_out(xr_task *task, void *name)
+{
+    xr_remove_under(task, "out", name);
+}
+
+START_TEST(a_name_of_our_own_is_never_written_through_a_link)
+{
+    put_file("private/secret", "old");
+    ck_assert_int_eq(mkdir("chosen", 0777), 0);
+    ck_assert_int_eq(symlink("chosen", "out"), 0);
+    ck_assert_int_eq(symlink("../private", "out/folder"), 0);
+    ck_assert_int_eq(symlink("../private/secret", "out/file"), 0);
+    assert_task_fails(write_under_out, (char[]){"file"}, "output-is-link", "out/file");
+    assert_task_fails(write_under_out, (char[]){"folder/secret"}, "output-is-link", "'out/folder'");
+    assert_task_fails(remove_under_out, (char[]){"folder/secret"}, "output-is-link", "'out/folder'");
+    assert_file_holds("private/secret", "old");
+
+    assert_task_succeeds(write_under_out, (char[]){"a/b/file"});
+    assert_file_holds("chosen/a/b/file", "new");
+    assert_task_succeeds(remove_under_out, (char[]){"a/b/file"});
+    assert_task_succeeds(remove_under_out, (char[]){"a/b/file"});
+    ck_assert_uint_eq(count_folder_entries("chosen"), 2);
+}
+END_TEST
+
+static xr_walk_step note_entry(xr_task *task, const xr_walk_entry *entry, void *text)
+{
+    xr_text_format(task, text, "%s%s ", entry->relative, entry->is_link ? "@" : "");
+    return strcmp(entry->relative, "closed") == 0 ? XR_WALK_PASS_OVER : XR_WALK_ON;
+}
+
+TASK_TEST(walks_each_folder_once_and_in_order)
+{
+    put_file("top/b/file", "");
+    put_file("top/z", "");
+    put_file("top/closed/file", "");
+    put_file("top/.hidden/file", "");
+    ck_assert_int_eq(symlink("..", "top/b/circle"), 0);
+    xr_text seen = {0};
+    xr_walk_folder(task, "top", (xr_walk){.visit = note_entry, .user = &seen});
+    ck_assert_str_eq(seen.items, "b closed z b/circle@ b/file ");
+}
+
+/* Worker 0 is the thread that takes the signal. The others are most likely in the middle of a file. */
+static bool write_until_interrupted(void *data, size_t index, uint32_t worker)
+{
+    static char bytes[1 << 18];
+    (void)data;
+    if (worker == 0) {
+        xr_os_sleep(10);
+        raise(SIGINT);
+        return true;
+    }
+    return xrast_file_write(index % 2 ? "odd" : "even", bytes, sizeof bytes, NULL);
+}
+
+START_TEST(an_interrupt_waits_for_the_files_of_other_threads)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        signal(SIGINT, SIG_DFL);
+        xr_os_start_program(NULL);
+        xr_parallel_for(4, 1000000, write_until_interrupted, NULL);
+        _exit(0);
+    }
+    int status;
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+    remove("odd");
+    remove("even");
+    ck_assert_uint_eq(count_folder_entries("."), 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
@@ -159,4 +239,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, says_why_it_cannot_write);
     tcase_add_loop_test(tests, a_write_cut_short_keeps_the_old_file, 0, 2);
     tcase_add_test(tests, makes_nested_folders);
+    tcase_add_test(tests, a_name_of_our_own_is_never_written_through_a_link);
+    tcase_add_test(tests, walks_each_folder_once_and_in_order);
+    tcase_add_loop_test(tests, an_interrupt_waits_for_the_files_of_other_threads, 0, 4);
 }

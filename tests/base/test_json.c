@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/json_writer.h"
 #include "base/text.h"
 #include "support/faults.h"
 #include "support/in_task.h"
@@ -176,6 +177,32 @@ END_TEST
 
 const char suite_name[] = "json";
 
+static const char *written(xr_task *task, bool compact)
+{
+    xr_json_writer json = {.task = task, .compact = compact};
+    xr_json_begin_object(&json, NULL);
+    xr_json_put_string(&json, "<", NULL);
+    xr_json_put_doubles(&json, "d", (double[]){0.1, 0.1 + 0.2, 16777215, 1e300, 1e308 * 10}, 5);
+    xr_json_put_floats(&json, "f", (float[]){0.1F, 1 - 0x1p-24F, 1234567}, 3);
+    xr_json_begin_array(&json, "empty");
+    xr_json_end_array(&json);
+    xr_json_end_object(&json);
+    return json.text.items;
+}
+
+TASK_TEST(writes_numbers_with_all_their_digits)
+{
+    ck_assert_str_eq(written(task, false), "{\n"
+                                           "  \"\\u003c\": null,\n"
+                                           "  \"d\": [0.1, 0.30000000000000004, 16777215, 1e+300, null],\n"
+                                           "  \"f\": [0.1, 0.99999994, 1234567],\n"
+                                           "  \"empty\": []\n"
+                                           "}\n");
+    ck_assert_str_eq(written(task, true),
+                     "{\"\\u003c\":null,\"d\":[0.1,0.30000000000000004,16777215,1e+300,null],"
+                     "\"f\":[0.1,0.99999994,1234567],\"empty\":[]}");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, reads_every_kind_of_value);
@@ -185,4 +212,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, limits_nesting);
     tcase_add_test(tests, handles_very_many_keys);
     tcase_add_test(tests, survives_each_failed_allocation);
+    tcase_add_test(tests, writes_numbers_with_all_their_digits);
 }

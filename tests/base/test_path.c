@@ -67,6 +67,31 @@ TASK_TEST(a_dangling_link_is_no_file)
     ck_assert_ptr_null(xr_path_find(task, NULL, "link"));
 }
 
+TASK_TEST(lists_a_folder_once_for_all_its_misspelt_names)
+{
+    xr_map listings = {0};
+    put_file("Maps/A.png", "");
+    put_file("Maps/B.png", "");
+    ck_assert_ptr_nonnull(xr_path_find(task, &listings, "maps/a.png"));
+    const size_t listed = listings.count;
+    ck_assert_ptr_nonnull(xr_path_find(task, &listings, "Maps/../MAPS/b.png"));
+    ck_assert_uint_eq(listings.count, listed);
+    ck_assert_uint_le(listed, 2);
+}
+
+TASK_TEST(resolves_paths_that_do_not_exist_yet)
+{
+    put_file("real/deep/file", "");
+    ck_assert_int_eq(symlink("real/deep", "link"), 0);
+    const char *here = xr_path_resolve(task, ".");
+    ck_assert(xr_path_is_absolute(here));
+    ck_assert_str_eq(xr_path_within(here, xr_path_resolve(task, "link/file")), "real/deep/file");
+    ck_assert_str_eq(xr_path_within(here, xr_path_resolve(task, "new/../link/.././a//b")), "real/a/b");
+    ck_assert_str_eq(xr_path_within(here, here), "");
+    ck_assert_ptr_null(xr_path_within("/a/b", "/a/bc"));
+    ck_assert_str_eq(xr_path_within("/", "/a"), "a");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
@@ -76,4 +101,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, finds_a_file_in_another_letter_case);
     tcase_add_test(tests, does_not_guess_between_two_spellings);
     tcase_add_test(tests, a_dangling_link_is_no_file);
+    tcase_add_test(tests, lists_a_folder_once_for_all_its_misspelt_names);
+    tcase_add_test(tests, resolves_paths_that_do_not_exist_yet);
 }

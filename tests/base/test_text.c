@@ -105,6 +105,42 @@ START_TEST(decodes_only_valid_utf8)
 }
 END_TEST
 
+static const struct {
+    const char *pattern, *text;
+    bool matches;
+} patterns[] = {
+    {"", "", true},
+    {"*", "", true},
+    {"?", "", false},
+    {"x*/s?", "xray/more/s\xC3\xA9", true},
+    {"*.json", "a.json.bak", false},
+    {"*a*ab", "aaab", true},
+    {"[a-c]1", "b1", true},
+    {"[!a-c]1", "b1", false},
+    {"[]-]", "-", true},
+    {"[", "[", true},
+    {"a", "A", false},
+    {"*a*a*a*a*a*a*a*a*a*a*a*a*a*a*b", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa",
+     false},
+};
+
+START_TEST(matches_patterns)
+{
+    ck_assert_int_eq(xr_matches_pattern(patterns[_i].pattern, patterns[_i].text), patterns[_i].matches);
+}
+END_TEST
+
+TASK_TEST(no_control_code_reaches_a_terminal)
+{
+    const char *hostile = "\033[2J\n\t\x7F\xC2\x9B\x9B\xE2\x80\xAE\xC3\xA9";
+    ck_assert_str_eq(xr_printable(task, hostile), "?[2J?\t????\xC3\xA9");
+    xr_text json = {0}, markup = {0};
+    xr_text_add_json_string(task, &json, "\x7F\xC2\x9B");
+    xr_text_add_markup(task, &markup, "\xC2\x9B");
+    ck_assert_str_eq(json.items, "\"\\u007f\\u009b\"");
+    ck_assert_str_eq(markup.items, "&#155;");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, builds_terminated_strings);
@@ -112,4 +148,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, suggests_only_a_near_word, 0, XR_COUNT(misspellings));
     tcase_add_loop_test(tests, users_text_stays_text, 0, XR_COUNT(escapes));
     tcase_add_loop_test(tests, decodes_only_valid_utf8, 0, XR_COUNT(characters));
+    tcase_add_loop_test(tests, matches_patterns, 0, XR_COUNT(patterns));
+    tcase_add_test(tests, no_control_code_reaches_a_terminal);
 }
