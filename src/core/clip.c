@@ -19,9 +19,9 @@ static float distance_to(plane which, const xr_draw *draw, const float position[
 }
 
 /* Always from the inside outward, so that both triangles on an edge get the same bits. */
-static const xr_clip_vertex *cut_edge(xr_polygon *polygon, const xr_clip_vertex *inside,
-                                      float inside_distance, const xr_clip_vertex *outside,
-                                      float outside_distance)
+static const xr_clip_vertex *intersect(xr_polygon *polygon, const xr_clip_vertex *inside,
+                                       float inside_distance, const xr_clip_vertex *outside,
+                                       float outside_distance)
 {
     xr_clip_vertex *cut = &polygon->vertices[polygon->vertex_count++];
     const float t = inside_distance / (inside_distance - outside_distance);
@@ -49,8 +49,8 @@ static void clip_to(plane which, xr_polygon *polygon)
             kept[count++] = from;
         }
         if (from_inside != (to_distance >= 0) && polygon->vertex_count < XR_MAX_CLIP_VERTICES) {
-            kept[count++] = from_inside ? cut_edge(polygon, from, from_distance, to, to_distance)
-                                        : cut_edge(polygon, to, to_distance, from, from_distance);
+            kept[count++] = from_inside ? intersect(polygon, from, from_distance, to, to_distance)
+                                        : intersect(polygon, to, to_distance, from, from_distance);
         }
     }
     polygon->corner_count = count < XR_MAX_CORNERS ? count : XR_MAX_CORNERS;

@@ -23,7 +23,7 @@ static int32_t within_side(int64_t position, int32_t side)
     return position < 0 ? 0 : position > side ? side : (int32_t)position;
 }
 
-xr_pixel_box xr_bounds_on(const xrast_target *target, xrast_rect rect)
+xr_pixel_box xr_box_on(const xrast_target *target, xrast_rect rect)
 {
     return (xr_pixel_box){within_side(rect.x, target->width), within_side(rect.y, target->height),
                           within_side((int64_t)rect.x + rect.width, target->width),
@@ -39,7 +39,7 @@ bool xr_prepare_clear(const xrast_target *target, const xrast_clear_desc *desc, 
                   desc->buffers > XRAST_BUFFER_ALL ? "set of buffers" : "depth");
         return false;
     }
-    *clear = (xr_clear){.area = xr_bounds_on(target, desc->area),
+    *clear = (xr_clear){.area = xr_box_on(target, desc->area),
                         .buffers = desc->buffers,
                         .value = {.depth = desc->depth, .stencil = desc->stencil}};
     /* The caller may have asked for a signal on comparing a NaN. */
@@ -64,7 +64,7 @@ static xr_window window_of(const xrast_target *target, xrast_rect viewport)
                        .centre_x = (float)viewport.x + half_width,
                        .centre_y = (float)viewport.y + half_height,
                        .guard = (float)guard,
-                       .scissor = xr_bounds_on(target, viewport)};
+                       .scissor = xr_box_on(target, viewport)};
 }
 
 static bool is_between(int32_t value, int32_t low, int32_t high)

@@ -12,18 +12,18 @@ typedef struct xr_pixel_box {
     int32_t left, top, right, bottom;
 } xr_pixel_box;
 
-static inline xr_pixel_box xr_bounds_overlap(xr_pixel_box a, xr_pixel_box b)
+static inline xr_pixel_box xr_box_overlap(xr_pixel_box a, xr_pixel_box b)
 {
     return (xr_pixel_box){xr_max_int(a.left, b.left), xr_max_int(a.top, b.top), xr_min_int(a.right, b.right),
                           xr_min_int(a.bottom, b.bottom)};
 }
 
-static inline bool xr_bounds_empty(xr_pixel_box bounds)
+static inline bool xr_box_is_empty(xr_pixel_box bounds)
 {
     return bounds.left >= bounds.right || bounds.top >= bounds.bottom;
 }
 
-static inline bool xr_bounds_hold(xr_pixel_box bounds, int32_t x, int32_t y)
+static inline bool xr_box_holds(xr_pixel_box bounds, int32_t x, int32_t y)
 {
     return x >= bounds.left && x < bounds.right && y >= bounds.top && y < bounds.bottom;
 }
@@ -57,7 +57,7 @@ bool xr_prepare_clear(const xrast_target *target, const xrast_clear_desc *desc, 
                       xrast_diagnostics *diagnostics);
 
 /* The part of the rectangle that is on the target. */
-xr_pixel_box xr_bounds_on(const xrast_target *target, xrast_rect rect);
+xr_pixel_box xr_box_on(const xrast_target *target, xrast_rect rect);
 
 /* The name of a field that is out of range, or NULL. */
 const char *xr_state_fault(const xrast_state *state);

@@ -96,7 +96,7 @@ bool xrast_clear(xrast_context *context, xrast_target *target, const xrast_clear
         return drop_commands(context);
     }
     if (context->queue) {
-        return xr_bounds_empty(prepared.area) ||
+        return xr_box_is_empty(prepared.area) ||
                xr_queue_clear(context->queue, target, &prepared, diagnostics);
     }
     xr_reference_clear(target, &prepared, &context->observer);
@@ -113,7 +113,7 @@ bool xrast_draw(xrast_context *context, xrast_target *target, const xrast_draw_d
     if (draw->stats) {
         draw->stats->triangles += xrast_mesh_triangle_count(draw->mesh);
     }
-    if (xr_bounds_empty(prepared.window.scissor)) {
+    if (xr_box_is_empty(prepared.window.scissor)) {
         return true;
     }
     return context->queue ? xr_queue_draw(context->queue, target, &prepared, diagnostics)

@@ -118,7 +118,7 @@ static void draw_pixel(drawing *job, int32_t x, int32_t y, int lane, bool *shade
         job->stats.fragments++;
         job->stats.fragments_written += fragment.outcome == XRAST_OUTCOME_WRITTEN;
     }
-    if (job->observer->fragment && xr_bounds_hold(job->watched, x, y)) {
+    if (job->observer->fragment && xr_box_holds(job->watched, x, y)) {
         job->observer->fragment(job->observer->user, &fragment);
     }
 }
@@ -131,7 +131,7 @@ static void draw_quads(drawing *job, xr_pixel_box area)
             for (int lane = 0; lane < 4; lane++) {
                 const int32_t x = left + lane % 2;
                 const int32_t y = top + lane / 2;
-                if (xr_bounds_hold(area, x, y) && xr_triangle_covers(&job->triangle, x, y)) {
+                if (xr_box_holds(area, x, y) && xr_triangle_covers(&job->triangle, x, y)) {
                     draw_pixel(job, x, y, lane, &shaded);
                 }
             }
@@ -155,11 +155,11 @@ static void draw_triangle(drawing *job, const uint32_t corners[3])
         job->event.y[k] = (float)projected[corners[k]].y / XR_SUBPIXELS;
         job->event.z[k] = projected[corners[k]].z;
     }
-    if (job->observer->triangle && !xr_bounds_empty(xr_bounds_overlap(job->triangle.bounds, job->watched))) {
+    if (job->observer->triangle && !xr_box_is_empty(xr_box_overlap(job->triangle.bounds, job->watched))) {
         job->observer->triangle(job->observer->user, &job->event);
     }
     /* A culled triangle is traced only to tell the observer where it would have been. */
-    draw_quads(job, xr_bounds_overlap(job->triangle.bounds, job->event.culled ? job->watched : job->drawn));
+    draw_quads(job, xr_box_overlap(job->triangle.bounds, job->event.culled ? job->watched : job->drawn));
 }
 
 static void shade_vertices(const drawing *job, const xr_chunk *chunk, uint32_t triangle)
@@ -199,7 +199,7 @@ static void prepare(drawing *job)
 {
     const xr_draw *draw = job->draw;
     const xr_stages *stages = &draw->program->written;
-    job->watched = xr_bounds_overlap(draw->window.scissor, xr_bounds_on(job->target, job->observer->area));
+    job->watched = xr_box_overlap(draw->window.scissor, xr_box_on(job->target, job->observer->area));
     job->drawn = job->observer->only_area ? job->watched : draw->window.scissor;
     job->vertex_shader = xr_quad_machine_create(job->task, &stages->vertex, &draw->uniforms);
     job->fragment_shader = xr_quad_machine_create(job->task, &stages->fragment, &draw->uniforms);

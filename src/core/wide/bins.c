@@ -140,7 +140,7 @@ static void file_cells(const sorting *sort, const xr_corners *sorted)
         const uint32_t count = worker->cell_counts[cell];
         const int32_t left = (int32_t)(cell % sort->cells_across) * side;
         const int32_t top = (int32_t)(cell / sort->cells_across) * side;
-        file_under(worker, xr_bounds_overlap(all, (xr_pixel_box){left, top, left + side, top + side}),
+        file_under(worker, xr_box_overlap(all, (xr_pixel_box){left, top, left + side, top + side}),
                    (xr_segment){NULL, sort->job, sorted + place, count, sort->job->number});
         worker->cell_counts[cell] = place;
         place += count;

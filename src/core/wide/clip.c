@@ -4,15 +4,15 @@ static void load_polygon(xr_workspace *space, const xr_chunk_job *job, const xr_
                          uint32_t triangle)
 {
     xr_polygon *polygon = &space->polygon;
-    polygon->draw = job->pass->draw;
-    polygon->varying_count = job->pass->plan->varying_count;
-    polygon->flat = job->pass->plan->flat;
+    polygon->draw = job->call->draw;
+    polygon->varying_count = job->call->plan->varying_count;
+    polygon->flat = job->call->plan->flat;
     for (int k = 0; k < 3; k++) {
         const size_t vertex = chunk->corners[k][triangle];
         for (int i = 0; i < 4; i++) {
             polygon->vertices[k].position[i] = xr_float_of(space->clip_positions[i][vertex]);
         }
-        memcpy(polygon->vertices[k].varyings, job->varyings + vertex * job->pass->varying_stride,
+        memcpy(polygon->vertices[k].varyings, job->varyings + vertex * job->call->varying_stride,
                polygon->varying_count * sizeof(float));
     }
 }
@@ -28,7 +28,7 @@ static xr_pixel_box pixels_reached(const xr_polygon *polygon)
         box.right = xr_max_int(box.right, (corner->x + XR_SUBPIXELS / 2) >> XR_SUBPIXEL_BITS);
         box.bottom = xr_max_int(box.bottom, (corner->y + XR_SUBPIXELS / 2) >> XR_SUBPIXEL_BITS);
     }
-    return xr_bounds_overlap(box, polygon->draw->window.scissor);
+    return xr_box_overlap(box, polygon->draw->window.scissor);
 }
 
 /* Returns the number of the first. */
@@ -36,7 +36,7 @@ static uint32_t add_corners(xr_worker *worker, xr_chunk_job *job, const xr_chunk
 {
     const xr_polygon *polygon = &worker->workspace->polygon;
     const uint32_t first = job->vertex_count;
-    const size_t stride = job->pass->varying_stride;
+    const size_t stride = job->call->varying_stride;
     if (first + polygon->corner_count > job->vertex_capacity) {
         xr_worker_reserve_vertices(worker, job, first + 4 * (job->vertex_capacity - chunk->vertex_count));
     }
@@ -49,13 +49,13 @@ static uint32_t add_corners(xr_worker *worker, xr_chunk_job *job, const xr_chunk
     return first;
 }
 
-void xr_cut_triangle(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk, uint32_t triangle)
+void xr_clip_into_job(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk, uint32_t triangle)
 {
     xr_workspace *space = worker->workspace;
     load_polygon(space, job, chunk, triangle);
     xr_clip_and_project(&space->polygon);
     const xr_pixel_box pixels = pixels_reached(&space->polygon);
-    if (xr_bounds_empty(pixels)) {
+    if (xr_box_is_empty(pixels)) {
         return;
     }
     const uint32_t first = add_corners(worker, job, chunk);

@@ -5,6 +5,6 @@
 #include "core/wide/worker.h"
 
 /* Clips it, and adds what is left to the job's vertices and the workspace's triangles. */
-void xr_cut_triangle(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk, uint32_t triangle);
+void xr_clip_into_job(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk, uint32_t triangle);
 
 #endif

@@ -34,7 +34,7 @@ struct xr_queue {
     double parallel_seconds;
 
     xrast_target *target; /* NULL if no commands wait, or if their target has been destroyed. */
-    xr_store uniforms;
+    xr_bump uniforms;
     size_t command_count;
     uint64_t job_count;
 
@@ -75,7 +75,7 @@ void xr_queue_destroy(xr_queue *queue)
     for (uint32_t i = 0; i < queue->worker_count; i++) {
         xr_worker_release(&queue->workers[i]);
     }
-    xr_store_release(&queue->uniforms);
+    xr_bump_release(&queue->uniforms);
     xr_aligned_free(queue->workers);
     xr_free(queue);
 }
@@ -115,9 +115,9 @@ static void run_jobs(xr_queue *queue, xr_worker *worker)
         while (owner->end_job <= job) {
             owner++;
         }
-        const size_t before = worker->store.top.total;
+        const size_t before = worker->memory.top.total;
         run_job(queue, worker, owner, job);
-        const size_t added = worker->store.top.total - before;
+        const size_t added = worker->memory.top.total - before;
         spent = atomic_fetch_add(&queue->round_bytes, added) + added;
     }
 }
@@ -241,7 +241,7 @@ void xr_queue_drop(xr_queue *queue)
     queue->target = NULL;
     queue->command_count = 0;
     queue->job_count = 0;
-    xr_store_empty(&queue->uniforms);
+    xr_bump_empty(&queue->uniforms);
 }
 
 bool xr_queue_finish(xr_queue *queue, xrast_diagnostics *diagnostics)
@@ -294,7 +294,7 @@ bool xr_queue_draw(xr_queue *queue, xrast_target *target, const xr_draw *draw, x
     }
     const size_t texture_size = draw->program->texture_slots * sizeof *draw->uniforms.textures;
     const size_t number_size = draw->program->number_slots * sizeof *draw->uniforms.numbers;
-    char *copy = xr_store_take(&queue->uniforms, texture_size + number_size);
+    char *copy = xr_bump_take(&queue->uniforms, texture_size + number_size);
     if (!copy) {
         xr_report_out_of_memory(diagnostics);
         xr_queue_drop(queue);

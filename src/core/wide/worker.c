@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "core/wide/bins.h"
 
-/* Room for a few cuts, and for a vector to run off the end. */
+/* Room for a few clipped, and for a vector to run off the end. */
 enum { SPARE_VERTICES = 2 * XR_MAX_LANES };
 
 static void *required(const xr_worker *worker, void *memory)
@@ -18,7 +18,7 @@ static void *required(const xr_worker *worker, void *memory)
 
 void *xr_worker_take(xr_worker *worker, size_t size)
 {
-    return required(worker, xr_store_take(&worker->store, size));
+    return required(worker, xr_bump_take(&worker->memory, size));
 }
 
 uint32_t *xr_worker_registers(xr_worker *worker, const xr_stage_plan *plan)
@@ -37,7 +37,7 @@ uint32_t *xr_worker_registers(xr_worker *worker, const xr_stage_plan *plan)
 
 void xr_worker_reserve_vertices(xr_worker *worker, xr_chunk_job *job, uint32_t capacity)
 {
-    const size_t varying_size = job->pass->varying_stride * sizeof(uint32_t);
+    const size_t varying_size = job->call->varying_stride * sizeof(uint32_t);
     xr_window_vertex *positions = xr_worker_take(worker, capacity * sizeof *positions);
     uint32_t *varyings = xr_worker_take(worker, capacity * varying_size);
     if (job->vertex_count) {
@@ -49,9 +49,9 @@ void xr_worker_reserve_vertices(xr_worker *worker, xr_chunk_job *job, uint32_t c
     job->vertex_capacity = capacity;
 }
 
-void xr_worker_overrun(xr_worker *worker, const xr_target_run *pass, uint32_t overrun)
+void xr_worker_overrun(xr_worker *worker, const xr_draw_call *call, uint32_t overrun)
 {
-    worker->overrun_program = pass->draw->program;
+    worker->overrun_program = call->draw->program;
     worker->overrun = overrun;
     xr_abandon(worker->task);
 }
@@ -61,9 +61,9 @@ void xr_worker_begin_round(xr_worker *worker, xrast_target *target)
     const size_t tiles = (size_t)target->tiles_across * (size_t)target->tiles_down;
     worker->target = target;
     worker->plans = (xr_map){0};
-    worker->pass = NULL;
+    worker->call = NULL;
     worker->load = 0;
-    xr_store_empty(&worker->store);
+    xr_bump_empty(&worker->memory);
     if (!worker->workspace) {
         worker->workspace = required(worker, xr_malloc(sizeof *worker->workspace));
     }
@@ -90,9 +90,9 @@ static const uint32_t *constants_for(xr_worker *worker, const xr_stage_plan *pla
     return constants;
 }
 
-static void plan_pass(xr_worker *worker, xr_target_run *pass)
+static void plan_call(xr_worker *worker, xr_draw_call *call)
 {
-    const xrast_program *program = pass->draw->program;
+    const xrast_program *program = call->draw->program;
     const xr_stages *stages = &program->optimised;
     const size_t values = (size_t)stages->vertex.count + stages->fragment.count;
     const size_t key_size = sizeof(plan_key) + values;
@@ -102,36 +102,36 @@ static void plan_pass(xr_worker *worker, xr_target_run *pass)
         worker->knowledge_capacity = values;
     }
     uint32_t *bits = worker->knowledge;
-    uint8_t *key = memcpy(bits + values, &(plan_key){program, pass->blend.written != 0}, sizeof(plan_key));
+    uint8_t *key = memcpy(bits + values, &(plan_key){program, call->blend.written != 0}, sizeof(plan_key));
     const xr_knowledge vertex = {key + sizeof(plan_key), bits};
     const xr_knowledge fragment = {vertex.fates + stages->vertex.count, bits + stages->vertex.count};
-    xr_find_known(stages, &pass->draw->uniforms, pass->draw->mesh->defaults, vertex, fragment);
+    xr_find_known(stages, &call->draw->uniforms, call->draw->mesh->defaults, vertex, fragment);
 
     xr_plan *plan = xr_map_get(&worker->plans, key, key_size);
     if (!plan) {
-        plan = xr_plan_create(worker->task, program, vertex, fragment, pass->blend.written != 0);
+        plan = xr_plan_create(worker->task, program, vertex, fragment, call->blend.written != 0);
         xr_map_put(worker->task, &worker->plans, xr_copy(worker->task, key, key_size), key_size, plan);
         /* Draws that each need a plan of their own must end the round too. */
-        worker->store.top.total +=
+        worker->memory.top.total +=
             key_size + (plan->vertex.steps.capacity + plan->fragment.steps.capacity) * sizeof(xr_batch_step);
     }
-    pass->plan = plan;
-    pass->varying_stride = (plan->varying_count + 3) / 4 * 4;
-    pass->vertex_constants = constants_for(worker, &plan->vertex, vertex);
-    pass->fragment_constants = constants_for(worker, &plan->fragment, fragment);
+    call->plan = plan;
+    call->varying_stride = (plan->varying_count + 3) / 4 * 4;
+    call->vertex_constants = constants_for(worker, &plan->vertex, vertex);
+    call->fragment_constants = constants_for(worker, &plan->fragment, fragment);
 }
 
-static const xr_target_run *pass_for(xr_worker *worker, const xr_draw *draw)
+static const xr_draw_call *call_for(xr_worker *worker, const xr_draw *draw)
 {
-    if (!worker->pass || worker->pass->draw != draw) {
-        xr_target_run *pass = xr_worker_take(worker, sizeof *pass);
-        *pass = (xr_target_run){.draw = draw,
-                                .tests = xr_test_recipe_for(&draw->state),
-                                .blend = xr_blend_recipe_for(&draw->state.blend)};
-        plan_pass(worker, pass);
-        worker->pass = pass;
+    if (!worker->call || worker->call->draw != draw) {
+        xr_draw_call *call = xr_worker_take(worker, sizeof *call);
+        *call = (xr_draw_call){.draw = draw,
+                               .tests = xr_derive_tests(&draw->state),
+                               .blend = xr_derive_blend(&draw->state.blend)};
+        plan_call(worker, call);
+        worker->call = call;
     }
-    return worker->pass;
+    return worker->call;
 }
 
 void xr_worker_run_clear(xr_worker *worker, uint32_t number, const xr_clear *clear)
@@ -144,23 +144,23 @@ void xr_worker_run_clear(xr_worker *worker, uint32_t number, const xr_clear *cle
 void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw, const xr_chunk *chunk,
                          const xr_kernels *kernels)
 {
-    const xr_target_run *pass = pass_for(worker, draw);
-    const xr_store_mark before = worker->store.top;
+    const xr_draw_call *call = call_for(worker, draw);
+    const xr_bump_mark before = worker->memory.top;
     xr_chunk_job *job = xr_worker_take(worker, sizeof *job);
-    *job = (xr_chunk_job){.number = number, .pass = pass};
+    *job = (xr_chunk_job){.number = number, .call = call};
     xr_worker_reserve_vertices(worker, job, chunk->vertex_count + SPARE_VERTICES);
     worker->kept_count = 0;
     kernels->run_geometry(worker, job, chunk);
     if (worker->kept_count) {
         xr_bin_triangles(worker, job);
     } else {
-        xr_store_rewind(&worker->store, before);
+        xr_bump_rewind(&worker->memory, before);
     }
 }
 
 void xr_worker_release(xr_worker *worker)
 {
-    xr_store_release(&worker->store);
+    xr_bump_release(&worker->memory);
     xr_free(worker->workspace);
     xr_free(worker->bins);
     xr_free(worker->cell_counts);

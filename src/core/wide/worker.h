@@ -13,8 +13,8 @@
 #include "core/mesh.h"
 #include "core/program/plan.h"
 #include "core/target.h"
-#include "core/wide/recipe.h"
-#include "core/wide/store.h"
+#include "core/wide/bump.h"
+#include "core/wide/derived.h"
 
 enum {
     XR_MAX_LANES = 16, /* The room that an array leaves for a vector to run off its end. */
@@ -28,27 +28,27 @@ _Static_assert(XR_CHUNK_VERTICES + XR_MAX_CORNERS * XR_CHUNK_TRIANGLES <= 1 << 1
                "vertices, triangles and tiles are numbered in 16 bits");
 
 /* All that the chunks of one draw share. */
-typedef struct xr_target_run {
+typedef struct xr_draw_call {
     const xr_draw *draw;
     const xr_plan *plan;
     const uint32_t *vertex_constants, *fragment_constants;
     uint32_t varying_stride; /* The plan's count, rounded up to four. */
-    xr_test_recipe tests;
-    xr_blend_recipe blend;
-} xr_target_run;
+    xr_derived_tests tests;
+    xr_derived_blend blend;
+} xr_draw_call;
 
 /* What a job has left: a clear, or a chunk's vertices. */
 typedef struct xr_chunk_job {
     uint32_t number; /* It may wrap around, but not within a round. */
     const xr_clear *clear;
-    const xr_target_run *pass;
+    const xr_draw_call *call;
     xr_window_vertex *positions;
     uint32_t *varyings;
     uint32_t vertex_count, vertex_capacity;
 } xr_chunk_job;
 
 /* A vertex that needs clipping has this x. Its y has a bit for each plane that it is beyond, in the order of
- * the cuts, and a last one for a position that cannot be projected. */
+ * the clipped, and a last one for a position that cannot be projected. */
 #define XR_OUTSIDE INT32_MIN
 
 typedef struct xr_corners {
@@ -86,9 +86,9 @@ typedef struct xr_workspace {
 typedef struct xr_worker {
     _Alignas(128) xr_task *task; /* Its arena lasts a round. */
     xrast_target *target;
-    xr_store store;
+    xr_bump memory;
     xr_map plans;
-    const xr_target_run *pass; /* of the latest job */
+    const xr_draw_call *call; /* of the latest job */
     uint32_t *knowledge;
     size_t knowledge_capacity; /* in values */
 
@@ -135,7 +135,7 @@ uint32_t *xr_worker_registers(xr_worker *worker, const xr_stage_plan *plan) __at
 /* Moves the job's vertices to arrays with room for this many. */
 void xr_worker_reserve_vertices(xr_worker *worker, xr_chunk_job *job, uint32_t capacity);
 
-_Noreturn void xr_worker_overrun(xr_worker *worker, const xr_target_run *pass, uint32_t overrun);
+_Noreturn void xr_worker_overrun(xr_worker *worker, const xr_draw_call *call, uint32_t overrun);
 
 void xr_worker_release(xr_worker *worker);
 

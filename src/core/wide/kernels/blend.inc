@@ -15,7 +15,7 @@ XR_INLINE void find_colors(const tile *t, output colors[4])
 {
     XR_UNROLL
     for (size_t channel = 0; channel < 4; channel++) {
-        const xr_operand operand = t->pass->plan->fragment.outputs[XR_OUTPUT_COLOR + channel];
+        const xr_operand operand = t->call->plan->fragment.outputs[XR_OUTPUT_COLOR + channel];
         output *color = &colors[channel];
         color->words = xr_is_register(operand) ? t->shader.registers + operand : color->constant;
         color->step = xr_is_register(operand) ? SIZE_MAX : 0;
@@ -55,7 +55,7 @@ static void pack_colors(const tile *t, size_t lanes, uint32_t *packed)
 {
     output colors[4];
     find_colors(t, colors);
-    if (t->pass->draw->state.blend.srgb && t->pass->blend.kind != XR_BLEND_WITH_LIGHT) {
+    if (t->call->draw->state.blend.srgb && t->call->blend.kind != XR_BLEND_WITH_LIGHT) {
         pack_each(colors, lanes, true, packed);
     } else {
         pack_each(colors, lanes, false, packed);
@@ -87,27 +87,27 @@ XR_INLINE u32v alpha_in_each_byte(u32v color)
     return twice | twice << 8;
 }
 
-XR_INLINE u16v factor_by_alpha(const xr_factor_recipe *factor, u16v alpha, int pair)
+XR_INLINE u16v factor_by_alpha(const xr_derived_factor *factor, u16v alpha, int pair)
 {
     return (alpha & channel_pair(u_splat(factor->source_alpha), pair)) ^
            channel_pair(u_splat(factor->one_minus), pair);
 }
 
-XR_INLINE u32v blend_by_alpha(const xr_blend_recipe *recipe, u32v source, u32v destination)
+XR_INLINE u32v blend_by_alpha(const xr_derived_blend *derived, u32v source, u32v destination)
 {
     const u16v alpha = byte_in_halves(source, 3);
     u32v result = u_splat(0);
     XR_UNROLL
     for (int pair = 0; pair < 2; pair++) {
         result |=
-            sum_to_byte(channel_pair(source, pair) * factor_by_alpha(&recipe->source, alpha, pair),
-                        channel_pair(destination, pair) * factor_by_alpha(&recipe->destination, alpha, pair))
+            sum_to_byte(channel_pair(source, pair) * factor_by_alpha(&derived->source, alpha, pair),
+                        channel_pair(destination, pair) * factor_by_alpha(&derived->destination, alpha, pair))
             << 8 * pair;
     }
     return result;
 }
 
-XR_INLINE u32v factor_bytes(const xr_factor_recipe *factor, u32v source, u32v destination)
+XR_INLINE u32v factor_bytes(const xr_derived_factor *factor, u32v source, u32v destination)
 {
     const u32v source_alpha = alpha_in_each_byte(source), destination_alpha = alpha_in_each_byte(destination);
     return ((source & factor->source) | (destination & factor->destination) |
@@ -116,11 +116,11 @@ XR_INLINE u32v factor_bytes(const xr_factor_recipe *factor, u32v source, u32v de
            factor->one_minus;
 }
 
-XR_INLINE u32v blend_any(const xr_blend_recipe *recipe, bool only_adds, u32v source, u32v destination)
+XR_INLINE u32v blend_any(const xr_derived_blend *derived, bool only_adds, u32v source, u32v destination)
 {
-    const u32v source_factor = factor_bytes(&recipe->source, source, destination);
-    const u32v destination_factor = factor_bytes(&recipe->destination, source, destination);
-    const uint32_t *equations = recipe->equations;
+    const u32v source_factor = factor_bytes(&derived->source, source, destination);
+    const u32v destination_factor = factor_bytes(&derived->destination, source, destination);
+    const uint32_t *equations = derived->equations;
     u32v result = u_splat(0);
     XR_UNROLL
     for (int pair = 0; pair < 2; pair++) {
@@ -139,16 +139,16 @@ XR_INLINE u32v blend_any(const xr_blend_recipe *recipe, bool only_adds, u32v sou
                            (bytes_max(source, destination) & equations[XRAST_BLEND_MAX]);
 }
 
-XR_INLINE u32v blend_bytes(const xr_blend_recipe *recipe, xr_blend_kind kind, vmask covered, u32v source,
+XR_INLINE u32v blend_bytes(const xr_derived_blend *derived, xr_blend_kind kind, vmask covered, u32v source,
                            u32v destination)
 {
     switch (kind) {
-    case XR_BLEND_REPLACE: return destination ^ u_where(covered, (destination ^ source) & recipe->written);
-    case XR_BLEND_SUM: return bytes_add_saturated(u_where(covered, source & recipe->written), destination);
+    case XR_BLEND_REPLACE: return destination ^ u_where(covered, (destination ^ source) & derived->written);
+    case XR_BLEND_SUM: return bytes_add_saturated(u_where(covered, source & derived->written), destination);
     case XR_BLEND_BY_ALPHA:
-        return u_select(covered, blend_by_alpha(recipe, source, destination), destination);
+        return u_select(covered, blend_by_alpha(derived, source, destination), destination);
     default:
-        return u_select(covered, blend_any(recipe, kind == XR_BLEND_ANY_SUM, source, destination),
+        return u_select(covered, blend_any(derived, kind == XR_BLEND_ANY_SUM, source, destination),
                         destination);
     }
 }
@@ -157,7 +157,7 @@ typedef struct light_operands {
     f32v source, source_alpha, destination, destination_alpha;
 } light_operands;
 
-XR_INLINE f32v light_factor(const xr_factor_recipe *factor, uint32_t byte, const light_operands *in)
+XR_INLINE f32v light_factor(const xr_derived_factor *factor, uint32_t byte, const light_operands *in)
 {
     const f32v value = factor->source & byte              ? in->source
                        : factor->source_alpha & byte      ? in->source_alpha
@@ -169,11 +169,11 @@ XR_INLINE f32v light_factor(const xr_factor_recipe *factor, uint32_t byte, const
     return factor->one_minus & byte ? 1.0F - value : value;
 }
 
-XR_INLINE f32v combine_light(const xr_target_run *pass, uint32_t byte, const light_operands *in)
+XR_INLINE f32v combine_light(const xr_draw_call *call, uint32_t byte, const light_operands *in)
 {
-    const f32v incoming = in->source * light_factor(&pass->blend.source, byte, in);
-    const f32v stored = in->destination * light_factor(&pass->blend.destination, byte, in);
-    switch (pass->draw->state.blend.color.op) {
+    const f32v incoming = in->source * light_factor(&call->blend.source, byte, in);
+    const f32v stored = in->destination * light_factor(&call->blend.destination, byte, in);
+    switch (call->draw->state.blend.color.op) {
     case XRAST_BLEND_ADD: return incoming + stored;
     case XRAST_BLEND_SUB: return incoming - stored;
     case XRAST_BLEND_REV_SUB: return stored - incoming;
@@ -188,7 +188,7 @@ XR_INLINE u32v blend_light(const tile *t, uint32_t spread, size_t vector, u32v d
     f32v color[4];
     XR_UNROLL
     for (size_t channel = 0; channel < 4; channel++) {
-        const xr_operand operand = t->pass->plan->fragment.outputs[XR_OUTPUT_COLOR + channel];
+        const xr_operand operand = t->call->plan->fragment.outputs[XR_OUTPUT_COLOR + channel];
         color[channel] = f_saturate((f32v)(xr_is_register(operand)
                                                ? load_for_stamp(t->shader.registers + operand, spread, vector)
                                                : u_splat(constant_bits(&t->shader, operand))));
@@ -198,7 +198,7 @@ XR_INLINE u32v blend_light(const tile *t, uint32_t spread, size_t vector, u32v d
     for (uint32_t channel = 0; channel < 3; channel++) {
         in.source = color[channel];
         in.destination = out_of_65535(look_up_bytes(xr_srgb_byte_to_linear, destination >> 8 * channel));
-        color[channel] = combine_light(t->pass, 255U << 8 * channel, &in);
+        color[channel] = combine_light(t->call, 255U << 8 * channel, &in);
     }
     return to_srgb_bytes(color);
 }
@@ -207,7 +207,7 @@ XR_INLINE u32v blend_light(const tile *t, uint32_t spread, size_t vector, u32v d
 XR_INLINE void blend_each(tile *t, const stamp_record *records, size_t count, xr_blend_kind kind,
                           bool is_packed, const uint32_t *packed)
 {
-    const xr_blend_recipe recipe = t->pass->blend;
+    const xr_derived_blend derived = t->call->blend;
     const u32v one_color = u_splat(t->one_color);
     for (size_t i = 0; i < count; i++) {
         const stamp_record record = records[i];
@@ -221,11 +221,11 @@ XR_INLINE void blend_each(tile *t, const stamp_record *records, size_t count, xr
             uint32_t *words = t->color + record_stamp(record) * XR_STAMP_PIXELS + vector * LANES;
             const u32v before = u_load(words);
             const vmask covered = lanes_of_vector(record, vector);
-            u32v after = blend_bytes(&recipe, kind, covered,
+            u32v after = blend_bytes(&derived, kind, covered,
                                      is_packed ? load_for_stamp(packed, spread, vector) : one_color, before);
             if (kind == XR_BLEND_WITH_LIGHT) {
                 after ^= u_where(covered, (after ^ blend_light(t, spread, vector, before)) &
-                                              (recipe.written & 0xFFFFFFU));
+                                              (derived.written & 0xFFFFFFU));
             }
             u_store(words, after);
         }
@@ -235,7 +235,7 @@ XR_INLINE void blend_each(tile *t, const stamp_record *records, size_t count, xr
 XR_INLINE void blend_by_kind(tile *t, const stamp_record *records, size_t count, bool is_packed,
                              const uint32_t *packed)
 {
-    switch (t->pass->blend.kind) {
+    switch (t->call->blend.kind) {
     case XR_BLEND_REPLACE: blend_each(t, records, count, XR_BLEND_REPLACE, is_packed, packed); break;
     case XR_BLEND_SUM: blend_each(t, records, count, XR_BLEND_SUM, is_packed, packed); break;
     case XR_BLEND_BY_ALPHA: blend_each(t, records, count, XR_BLEND_BY_ALPHA, is_packed, packed); break;
@@ -255,7 +255,7 @@ static void blend_batch(tile *t)
     _Alignas(u32v) uint32_t room[LANES + XR_BATCH_LANES + LANES];
     uint32_t *packed = room + LANES;
     pack_colors(t, t->shader.lanes, packed);
-    if (t->pass->blend.kind == XR_BLEND_WITH_LIGHT) {
+    if (t->call->blend.kind == XR_BLEND_WITH_LIGHT) {
         blend_each(t, t->batch.records, t->batch.record_count, XR_BLEND_WITH_LIGHT, true, packed);
     } else {
         blend_by_kind(t, t->batch.records, t->batch.record_count, true, packed);

@@ -66,7 +66,7 @@ XR_INLINE void write_rows(tile *t, int32_t y, uint8_t *const rows[2], bool past_
     }
 }
 
-/* Rows that the target's edge cuts short go by way of whole ones. */
+/* Rows that the target's edge clipped short go by way of whole ones. */
 XR_INLINE void move_color(tile *t, bool to_target)
 {
     const xrast_target *target = t->worker->target;

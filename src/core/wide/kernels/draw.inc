@@ -10,7 +10,7 @@
 
 static void count_pixels(const tile *t, const stamp_record *records, size_t count, uint64_t *total)
 {
-    for (size_t i = 0; i < count && t->pass->draw->stats; i++) {
+    for (size_t i = 0; i < count && t->call->draw->stats; i++) {
         *total += (uint64_t)__builtin_popcount(record_pixels(records[i]));
     }
 }
@@ -18,7 +18,7 @@ static void count_pixels(const tile *t, const stamp_record *records, size_t coun
 /* Only the loops of a pixel that the reference would shade can fail a draw. */
 static void stop_if_a_pixel_overran(const tile *t)
 {
-    const xr_operand overruns = t->pass->plan->fragment.outputs[XR_OUTPUT_OVERRUN];
+    const xr_operand overruns = t->call->plan->fragment.outputs[XR_OUTPUT_OVERRUN];
     for (size_t i = 0; xr_is_register(overruns) && i < t->batch.record_count * STAMP_VECTORS; i++) {
         const u32v loops = load_for_stamp(t->shader.registers + overruns, t->batch.spreads[i / STAMP_VECTORS],
                                           i % STAMP_VECTORS);
@@ -26,14 +26,14 @@ static void stop_if_a_pixel_overran(const tile *t)
             bits_of_vector(record_pixels(t->batch.records[i / STAMP_VECTORS]), i % STAMP_VECTORS);
         const uint32_t overran = pixels & ~mask_bits(i_equal((i32v)loops, i_splat(0)));
         if (overran) {
-            xr_worker_overrun(t->worker, t->pass, loops[__builtin_ctz(overran)]);
+            xr_worker_overrun(t->worker, t->call, loops[__builtin_ctz(overran)]);
         }
     }
 }
 
 static void discard_pixels(tile *t)
 {
-    const xr_operand discards = t->pass->plan->fragment.outputs[XR_OUTPUT_DISCARD];
+    const xr_operand discards = t->call->plan->fragment.outputs[XR_OUTPUT_DISCARD];
     batch *quads = &t->batch;
     if (!xr_is_register(discards)) {
         quads->record_count = constant_bits(&t->shader, discards) ? 0 : quads->record_count;
@@ -53,11 +53,11 @@ static void discard_pixels(tile *t)
 
 static void test_after_shading(tile *t)
 {
-    const test_uses uses = {t->pass->tests.depth, t->pass->tests.stencil};
+    const test_uses uses = {t->call->tests.depth, t->call->tests.stencil};
     discard_pixels(t);
-    if (t->pass->draw->program->writes_depth) {
+    if (t->call->draw->program->writes_depth) {
         test_batch_with_own_depths(t, uses,
-                                   t->shader.registers + t->pass->plan->fragment.outputs[XR_OUTPUT_DEPTH]);
+                                   t->shader.registers + t->call->plan->fragment.outputs[XR_OUTPUT_DEPTH]);
     } else {
         test_records(t, t->batch.records, t->batch.record_count, uses);
     }
@@ -71,12 +71,12 @@ static void shade_batch(tile *t)
     }
     t->shader.lanes = 4 * (uint32_t)t->batch.quad_count;
     fill_inputs(t);
-    run_plan(&t->shader, &t->pass->plan->fragment);
+    run_plan(&t->shader, &t->call->plan->fragment);
     stop_if_a_pixel_overran(t);
-    if (t->pass->plan->tests_after_shading) {
+    if (t->call->plan->tests_after_shading) {
         test_after_shading(t);
     }
-    if (t->pass->blend.written) {
+    if (t->call->blend.written) {
         need_color(t);
         blend_batch(t);
     }
@@ -85,7 +85,7 @@ static void shade_batch(tile *t)
 
 static void prefetch_varyings(const tile *t)
 {
-    const size_t last = t->pass->varying_stride - 1;
+    const size_t last = t->call->varying_stride - 1;
     for (size_t i = 0; i < t->record_count; i++) {
         EACH_OF (3, k) {
             const uint32_t *varyings = varyings_of(t, t->records[i] << 2, k);
@@ -97,7 +97,7 @@ static void prefetch_varyings(const tile *t)
 
 static void add_to_batches(tile *t)
 {
-    if (t->pass->varying_stride && t->record_count < 2 * t->wave.count) {
+    if (t->call->varying_stride && t->record_count < 2 * t->packet.count) {
         prefetch_varyings(t);
     }
     batch *quads = &t->batch;
@@ -124,9 +124,9 @@ static void add_to_batches(tile *t)
 /* A draw that tests after shading can still skip what is sure to fail, unless shading might end the draw. */
 static void drop_sure_failures(tile *t)
 {
-    const xr_test_recipe *tests = &t->pass->tests;
-    if (tests->failure_is_final && !t->pass->draw->program->writes_depth &&
-        !xr_is_register(t->pass->plan->fragment.outputs[XR_OUTPUT_OVERRUN])) {
+    const xr_derived_tests *tests = &t->call->tests;
+    if (tests->failure_is_final && !t->call->draw->program->writes_depth &&
+        !xr_is_register(t->call->plan->fragment.outputs[XR_OUTPUT_OVERRUN])) {
         test_records(t, t->records, t->record_count,
                      (test_uses){tests->depth == XR_UNUSED ? XR_UNUSED : XR_TESTED,
                                  tests->stencil == XR_TESTED ? XR_TESTED : XR_UNUSED});
@@ -135,21 +135,21 @@ static void drop_sure_failures(tile *t)
 
 static void draw_records(tile *t)
 {
-    const xr_target_run *pass = t->pass;
+    const xr_draw_call *call = t->call;
     apply_scissor(t);
     drop_empty_records(t);
     count_pixels(t, t->records, t->record_count, &t->stats.fragments);
-    if (pass->plan->tests_after_shading) {
+    if (call->plan->tests_after_shading) {
         drop_sure_failures(t);
     } else {
-        test_records(t, t->records, t->record_count, (test_uses){pass->tests.depth, pass->tests.stencil});
+        test_records(t, t->records, t->record_count, (test_uses){call->tests.depth, call->tests.stencil});
         count_pixels(t, t->records, t->record_count, &t->stats.fragments_written);
     }
     drop_empty_records(t);
     if (t->has_one_color && t->record_count) {
         need_color(t);
         blend_one_color(t);
-    } else if (pass->blend.written || pass->plan->tests_after_shading) {
+    } else if (call->blend.written || call->plan->tests_after_shading) {
         add_to_batches(t);
     }
     t->record_count = 0;
@@ -198,11 +198,12 @@ XR_INLINE void prefetch_positions(const xr_segment *segment, size_t first, size_
     }
 }
 
-static void draw_wave(tile *t, const xr_segment *segment, size_t first)
+static void draw_packet(tile *t, const xr_segment *segment, size_t first)
 {
-    const size_t count = segment->count - first < WAVE_TRIANGLES ? segment->count - first : WAVE_TRIANGLES;
-    t->wave.triangles = segment->triangles + first;
-    t->wave.count = count;
+    const size_t count =
+        segment->count - first < PACKET_TRIANGLES ? segment->count - first : PACKET_TRIANGLES;
+    t->packet.triangles = segment->triangles + first;
+    t->packet.count = count;
     for (size_t slot = 0; slot < count; slot += LANES) {
         outlines outline;
         prefetch_positions(segment, first + slot + PREFETCHED_TRIANGLES, LANES);
@@ -215,20 +216,20 @@ static void draw_wave(tile *t, const xr_segment *segment, size_t first)
 
 XR_INLINE xr_pixel_box within_tile(const tile *t, xr_pixel_box area)
 {
-    return xr_bounds_overlap(
+    return xr_box_overlap(
         (xr_pixel_box){area.left - t->left, area.top - t->top, area.right - t->left, area.bottom - t->top},
         (xr_pixel_box){0, 0, XR_TILE_SIDE, XR_TILE_SIDE});
 }
 
-static void begin_pass(tile *t, const xr_target_run *pass)
+static void begin_call(tile *t, const xr_draw_call *call)
 {
-    const xr_stage_plan *plan = &pass->plan->fragment;
-    t->pass = pass;
-    t->shader = (machine){xr_worker_registers(t->worker, plan), pass->fragment_constants,
-                          pass->draw->uniforms.textures, 0};
-    t->scissor = within_tile(t, pass->draw->window.scissor);
-    t->has_one_color = pass->blend.written && pass->blend.kind != XR_BLEND_WITH_LIGHT &&
-                       !pass->plan->tests_after_shading && plan->register_count == 0;
+    const xr_stage_plan *plan = &call->plan->fragment;
+    t->call = call;
+    t->shader = (machine){xr_worker_registers(t->worker, plan), call->fragment_constants,
+                          call->draw->uniforms.textures, 0};
+    t->scissor = within_tile(t, call->draw->window.scissor);
+    t->has_one_color = call->blend.written && call->blend.kind != XR_BLEND_WITH_LIGHT &&
+                       !call->plan->tests_after_shading && plan->register_count == 0;
     if (t->has_one_color) {
         uint32_t packed[LANES];
         pack_colors(t, 1, packed);
@@ -240,13 +241,13 @@ static void draw_segment(tile *t, const xr_segment *segment)
 {
     t->job = segment->job;
     t->stats = (xrast_draw_stats){0};
-    if (t->pass != segment->job->pass) {
-        begin_pass(t, segment->job->pass);
+    if (t->call != segment->job->call) {
+        begin_call(t, segment->job->call);
     }
-    for (size_t first = 0; first < segment->count; first += WAVE_TRIANGLES) {
-        draw_wave(t, segment, first);
+    for (size_t first = 0; first < segment->count; first += PACKET_TRIANGLES) {
+        draw_packet(t, segment, first);
     }
-    xrast_draw_stats *stats = t->pass->draw->stats;
+    xrast_draw_stats *stats = t->call->draw->stats;
     if (stats) {
         __atomic_fetch_add(&stats->fragments, t->stats.fragments, __ATOMIC_RELAXED);
         __atomic_fetch_add(&stats->fragments_written, t->stats.fragments_written, __ATOMIC_RELAXED);
@@ -303,7 +304,7 @@ static void draw_tile(xr_worker *worker, xr_tile_work *work)
     t.top = work->row * XR_TILE_SIDE;
     t.depth_stencil = xr_depth_stencil_at(worker->target, t.left, t.top);
     t.has_color = false;
-    t.pass = NULL;
+    t.call = NULL;
     t.one_color = 0;
     t.record_count = t.batch.quad_count = t.batch.record_count = 0;
     for (const xr_segment *next = xr_next_segment(work); next;) {

@@ -19,12 +19,12 @@ XR_INLINE void copy_lanes(uint32_t *to, const uint32_t *from, size_t lanes)
     }
 }
 
-static void stop_if_a_vertex_overran(xr_worker *worker, const xr_target_run *pass, const machine *m)
+static void stop_if_a_vertex_overran(xr_worker *worker, const xr_draw_call *call, const machine *m)
 {
-    const xr_operand overruns = pass->plan->vertex.outputs[XR_OUTPUT_OVERRUN];
+    const xr_operand overruns = call->plan->vertex.outputs[XR_OUTPUT_OVERRUN];
     for (size_t at = 0; xr_is_register(overruns) && at < m->lanes; at++) {
         if (m->registers[overruns + at]) {
-            xr_worker_overrun(worker, pass, m->registers[overruns + at]);
+            xr_worker_overrun(worker, call, m->registers[overruns + at]);
         }
     }
 }
@@ -75,9 +75,9 @@ XR_INLINE void mark_outside(const vmask inside[CLIP_TESTS], u32v fields[4])
 
 static void project_vertices(xr_workspace *space, const xr_chunk_job *job, const machine *m, size_t first)
 {
-    const xr_window window = job->pass->draw->window;
-    const bool clips_depth = job->pass->draw->state.depth.clip;
-    const xr_operand *outputs = job->pass->plan->vertex.outputs + XR_OUTPUT_POSITION;
+    const xr_window window = job->call->draw->window;
+    const bool clips_depth = job->call->draw->state.depth.clip;
+    const xr_operand *outputs = job->call->plan->vertex.outputs + XR_OUTPUT_POSITION;
     const uint32_t *sources[] = {m->registers + outputs[0], m->registers + outputs[1],
                                  m->registers + outputs[2], m->registers + outputs[3]};
     xr_window_vertex *positions = job->positions + first;
@@ -101,8 +101,8 @@ static void project_vertices(xr_workspace *space, const xr_chunk_job *job, const
 
 static void store_varyings(const xr_chunk_job *job, const machine *m, size_t first)
 {
-    const xr_plan *plan = job->pass->plan;
-    const size_t stride = job->pass->varying_stride;
+    const xr_plan *plan = job->call->plan;
+    const size_t stride = job->call->varying_stride;
     for (size_t group = 0; group < stride; group += 4) {
         const uint32_t *sources[4];
         for (size_t k = 0; k < 4; k++) {
@@ -122,9 +122,9 @@ static void store_varyings(const xr_chunk_job *job, const machine *m, size_t fir
 
 static void shade_vertices(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
 {
-    const xr_target_run *pass = job->pass;
-    const xr_stage_plan *plan = &pass->plan->vertex;
-    machine m = {xr_worker_registers(worker, plan), pass->vertex_constants, pass->draw->uniforms.textures, 0};
+    const xr_draw_call *call = job->call;
+    const xr_stage_plan *plan = &call->plan->vertex;
+    machine m = {xr_worker_registers(worker, plan), call->vertex_constants, call->draw->uniforms.textures, 0};
     for (uint32_t first = 0; first < chunk->vertex_count; first += m.lanes) {
         m.lanes = chunk->vertex_count - first < XR_BATCH_LANES ? chunk->vertex_count - first : XR_BATCH_LANES;
         for (size_t i = 0; i < plan->inputs.count; i++) {
@@ -132,7 +132,7 @@ static void shade_vertices(xr_worker *worker, xr_chunk_job *job, const xr_chunk 
                        m.lanes);
         }
         run_plan(&m, plan);
-        stop_if_a_vertex_overran(worker, pass, &m);
+        stop_if_a_vertex_overran(worker, call, &m);
         project_vertices(worker->workspace, job, &m, first);
         store_varyings(job, &m, first);
     }
@@ -165,8 +165,8 @@ XR_INLINE float culled_winding(const xrast_state *state)
 }
 
 /* A bit for each triangle that needs cutting. Those with a vertex outside leave `inside`, and their x is
- * made harmless. The first plane that cuts a triangle may also take all of it. */
-XR_INLINE uint32_t find_cuts(i32v x[3], const i32v y[3], uint32_t *inside)
+ * made harmless. The first plane that clipped a triangle may also take all of it. */
+XR_INLINE uint32_t find_clipped(i32v x[3], const i32v y[3], uint32_t *inside)
 {
     i32v beyond[3];
     XR_UNROLL
@@ -192,8 +192,8 @@ XR_INLINE void keep_triangles(xr_worker *worker, const u32v fields[3], uint32_t 
 
 static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
 {
-    const xr_pixel_box scissor = job->pass->draw->window.scissor;
-    const float culled = culled_winding(&job->pass->draw->state);
+    const xr_pixel_box scissor = job->call->draw->window.scissor;
+    const float culled = culled_winding(&job->call->draw->state);
     for (uint32_t first = 0; first < chunk->triangle_count; first += LANES) {
         i32v x[3], y[3];
         XR_UNROLL
@@ -204,9 +204,9 @@ static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk 
             y[k] = (i32v)fields[1];
         }
         uint32_t kept = first_lanes(chunk->triangle_count - first);
-        uint32_t cuts = 0;
+        uint32_t clipped = 0;
         if (mask_bits(i_equal(i_min(x[0], i_min(x[1], x[2])), i_splat(XR_OUTSIDE)))) {
-            cuts = find_cuts(x, y, &kept);
+            clipped = find_clipped(x, y, &kept);
         }
         /* Rounding can make this zero, but cannot change its sign. The tile decides those exactly. */
         const f32v area = i_to_float(x[1] - x[0]) * i_to_float(y[2] - y[0]) -
@@ -220,11 +220,11 @@ static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk 
                                (u32v)box.left >> XR_TILE_SHIFT | (u32v)box.top >> XR_TILE_SHIFT << 8 |
                                    (u32v)box.right >> XR_TILE_SHIFT << 16 |
                                    (u32v)box.bottom >> XR_TILE_SHIFT << 24};
-        for (; cuts; cuts &= cuts - 1) {
-            const uint32_t earlier = (cuts - 1) & ~cuts;
+        for (; clipped; clipped &= clipped - 1) {
+            const uint32_t earlier = (clipped - 1) & ~clipped;
             keep_triangles(worker, fields, kept & earlier);
             kept &= ~earlier;
-            xr_cut_triangle(worker, job, chunk, first + (uint32_t)__builtin_ctz(cuts));
+            xr_clip_into_job(worker, job, chunk, first + (uint32_t)__builtin_ctz(clipped));
         }
         keep_triangles(worker, fields, kept);
     }

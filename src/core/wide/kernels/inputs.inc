@@ -29,7 +29,7 @@ XR_INLINE f32v plane_of_each_quad(const tile *t, size_t at, size_t plane)
     const void *from[QUADS];
     XR_UNROLL
     for (size_t quad = 0; quad < QUADS; quad++) {
-        from[quad] = &t->wave.planes[quad_slot(t->batch.quads[at / 4 + quad])][plane];
+        from[quad] = &t->packet.planes[quad_slot(t->batch.quads[at / 4 + quad])][plane];
     }
     return (f32v)load_quads(from);
 }
@@ -37,7 +37,7 @@ XR_INLINE f32v plane_of_each_quad(const tile *t, size_t at, size_t plane)
 XR_INLINE void find_weights(const tile *t, bool one_triangle, batch_weights *weights)
 {
     weight_plane only[3];
-    memcpy(only, t->wave.planes[quad_slot(t->batch.quads[0])], sizeof only);
+    memcpy(only, t->packet.planes[quad_slot(t->batch.quads[0])], sizeof only);
     for (size_t at = 0, end = t->shader.lanes; at < end; at += LANES) {
         i32v column, row;
         lane_places(&t->batch, at, &column, &row);
@@ -68,13 +68,13 @@ XR_INLINE void find_weights(const tile *t, bool one_triangle, batch_weights *wei
 XR_INLINE const uint32_t *varyings_of(const tile *t, uint32_t quad, size_t corner)
 {
     return t->job->varyings +
-           (size_t)t->wave.triangles[quad_slot(quad)].vertices[corner] * t->pass->varying_stride;
+           (size_t)t->packet.triangles[quad_slot(quad)].vertices[corner] * t->call->varying_stride;
 }
 
 /* Varyings go to consecutive registers from `out`. */
 static void interpolate_one_triangle(const tile *t, const batch_weights *weights, uint32_t *out)
 {
-    const xr_plan *plan = t->pass->plan;
+    const xr_plan *plan = t->call->plan;
     const uint32_t quad = t->batch.quads[0];
     const uint32_t *corners[] = {varyings_of(t, quad, 0), varyings_of(t, quad, 1), varyings_of(t, quad, 2)};
     for (size_t i = 0; i < plan->varying_count; i++, out += XR_BATCH_LANES) {
@@ -90,8 +90,8 @@ static void interpolate_one_triangle(const tile *t, const batch_weights *weights
 /* A load gets four varyings for each quad, and a shuffle spreads one of them over it. */
 static void interpolate_many_triangles(const tile *t, const batch_weights *weights, uint32_t *out)
 {
-    const size_t count = t->pass->plan->varying_count;
-    const uint32_t *smooth = t->pass->plan->smooth;
+    const size_t count = t->call->plan->varying_count;
+    const uint32_t *smooth = t->call->plan->smooth;
     for (size_t at = 0, end = t->shader.lanes; at < end; at += LANES) {
         const uint32_t *corners[3][QUADS];
         XR_UNROLL
@@ -133,7 +133,7 @@ static void fill_depths(const tile *t, uint32_t *out)
 {
     for (size_t i = 0; i < t->batch.record_count; i++) {
         f32v depths[STAMP_VECTORS];
-        stamp_depths(&t->wave, t->batch.records[i], depths);
+        stamp_depths(&t->packet, t->batch.records[i], depths);
         for (uint32_t quads = record_pixels(t->batch.spreads[i]) & 0x1111; quads;
              quads &= quads - 1, out += 4) {
             memcpy(out, (const char *)depths + (size_t)__builtin_ctz(quads) * sizeof(float),
@@ -161,7 +161,7 @@ static void fill_fixed_input(const tile *t, xr_fragment_input input, const batch
 
 static void fill_inputs(tile *t)
 {
-    const xr_plan *plan = t->pass->plan;
+    const xr_plan *plan = t->call->plan;
     batch *quads = &t->batch;
     const uint32_t last = quads->quads[quads->quad_count - 1];
     const bool one_triangle = quad_slot(quads->quads[0]) == quad_slot(last);

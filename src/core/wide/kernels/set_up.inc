@@ -32,7 +32,7 @@ typedef struct edge_functions {
 
 XR_INLINE void gather_corners(const tile *t, size_t slot, corner_lanes *corners)
 {
-    const xr_corners *triangles = t->wave.triangles + slot;
+    const xr_corners *triangles = t->packet.triangles + slot;
     const xr_window_vertex *positions = t->job->positions;
     XR_UNROLL
     for (size_t k = 0; k < 3; k++) {
@@ -97,7 +97,7 @@ XR_INLINE void narrow_edge(const edge_functions *functions, size_t k, edges *edg
 XR_INLINE void set_up_depth(tile *t, size_t slot, const corner_lanes *corners,
                             const edge_functions *functions, const edges found[3])
 {
-    const xrast_depth_state *state = &t->pass->draw->state.depth;
+    const xrast_depth_state *state = &t->call->draw->state.depth;
     const f64v first = DOUBLES(corners->z[0]);
     const f64v second = DOUBLES(corners->z[1]) - first;
     const f64v third = DOUBLES(corners->z[2]) - first;
@@ -112,11 +112,11 @@ XR_INLINE void set_up_depth(tile *t, size_t slot, const corner_lanes *corners,
     const f64v change = (second * functions->exact[1] + third * functions->exact[2]) * share;
     const f64v at_corner = (first + change) + DOUBLES(offset);
 
-    memcpy(t->wave.depth_at_corner + slot, &at_corner, sizeof at_corner);
-    memcpy(t->wave.depth_per_column + slot, &per_column, sizeof per_column);
-    memcpy(t->wave.depth_per_row + slot, &per_row, sizeof per_row);
-    f_store(t->wave.rounded_per_column + slot, FLOATS(per_column));
-    f_store(t->wave.rounded_per_row + slot, FLOATS(per_row));
+    memcpy(t->packet.depth_at_corner + slot, &at_corner, sizeof at_corner);
+    memcpy(t->packet.depth_per_column + slot, &per_column, sizeof per_column);
+    memcpy(t->packet.depth_per_row + slot, &per_row, sizeof per_row);
+    f_store(t->packet.rounded_per_column + slot, FLOATS(per_column));
+    f_store(t->packet.rounded_per_row + slot, FLOATS(per_row));
 }
 
 XR_INLINE void set_up_weights(tile *t, size_t slot, const corner_lanes *corners, const f32v functions[3],
@@ -131,21 +131,21 @@ XR_INLINE void set_up_weights(tile *t, size_t slot, const corner_lanes *corners,
     }
     XR_UNROLL
     for (size_t plane = 0; plane < 3; plane++) {
-        u32v fields[4] = {[3] = plane == TOTAL_PLANE ? (u32v)area : u_load(t->wave.front + slot)};
+        u32v fields[4] = {[3] = plane == TOTAL_PLANE ? (u32v)area : u_load(t->packet.front + slot)};
         XR_UNROLL
         for (size_t i = 0; i < 3; i++) {
             fields[i] = (u32v)(plane == TOTAL_PLANE ? planes[0][i] + planes[1][i] + planes[2][i]
                                                     : planes[plane + 1][i]);
         }
-        scatter_records((uint32_t *)&t->wave.planes[slot][plane], 3 * sizeof(weight_plane) / sizeof(uint32_t),
-                        fields);
+        scatter_records((uint32_t *)&t->packet.planes[slot][plane],
+                        3 * sizeof(weight_plane) / sizeof(uint32_t), fields);
     }
 }
 
-/* Fills in the wave from `slot` on. */
+/* Fills in the packet from `slot` on. */
 static void set_up_triangles(tile *t, size_t slot, size_t count, outlines *out)
 {
-    const xrast_state *state = &t->pass->draw->state;
+    const xrast_state *state = &t->call->draw->state;
     corner_lanes corners;
     edge_functions functions;
     gather_corners(t, slot, &corners);
@@ -155,13 +155,13 @@ static void set_up_triangles(tile *t, size_t slot, size_t count, outlines *out)
         f_less_equal(area * culled_winding(state), f_splat(0)) & f_less(f_splat(0), f_abs(area));
     out->drawn = first_lanes(count) & mask_bits(shown) &
                  ~sign_bits((out->box.right - out->box.left) | (out->box.bottom - out->box.top));
-    i_store(t->wave.front + slot, ((i32v)area >> 31) ^ (state->mirrored ? 0 : -1));
+    i_store(t->packet.front + slot, ((i32v)area >> 31) ^ (state->mirrored ? 0 : -1));
     XR_UNROLL
     for (size_t k = 0; k < 3; k++) {
         narrow_edge(&functions, k, &out->edges[k]);
     }
     set_up_depth(t, slot, &corners, &functions, out->edges);
-    if (t->pass->plan->fragment.inputs.count) {
+    if (t->call->plan->fragment.inputs.count) {
         set_up_weights(t, slot, &corners, functions.rounded, out->edges, f_abs(area));
     }
 }

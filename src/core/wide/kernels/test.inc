@@ -9,7 +9,7 @@ static const double stamp_places[XR_STAMPS_ACROSS] = {0,  4,  8,  12, 16, 20, 24
                                                       32, 36, 40, 44, 48, 52, 56, 60};
 
 /* As xr_triangle_depth. */
-XR_INLINE void stamp_depths(const wave *triangles, stamp_record record, f32v depths[STAMP_VECTORS])
+XR_INLINE void stamp_depths(const packet *triangles, stamp_record record, f32v depths[STAMP_VECTORS])
 {
     const size_t slot = record_slot(record), stamp = record_stamp(record);
     const float at_stamp =
@@ -31,7 +31,7 @@ XR_INLINE vmask passes(xr_comparison comparison, u32v incoming, u32v stored)
 }
 
 /* Gives the new stencil byte in its place, and zeros below it. */
-XR_INLINE u32v operate(const xr_operation_recipe *operation, u32v word)
+XR_INLINE u32v operate(const xr_derived_op *operation, u32v word)
 {
     const u32v wrapped = ((word & operation->kept) ^ operation->flipped) + operation->wrapped;
     return bytes_sub_saturated(bytes_add_saturated(wrapped, u_splat(operation->raised)),
@@ -43,29 +43,29 @@ typedef struct test_uses {
 } test_uses;
 
 /* Returns the lanes that pass. */
-XR_INLINE vmask test_vector(const xr_test_recipe *recipe, const xr_face_recipe *face, test_uses uses,
+XR_INLINE vmask test_vector(const xr_derived_tests *derived, const xr_derived_face *face, test_uses uses,
                             vmask covered, f32v z, uint32_t *words)
 {
     const u32v depth = (u32v)f_round_to_int(z * (float)XRAST_DEPTH_MAX);
     const u32v before = u_load(words);
     vmask stencil_passes = covered;
     if (uses.stencil != XR_UNUSED) {
-        stencil_passes &= passes(face->comparison, u_splat(recipe->masked_reference),
-                                 before >> XR_STENCIL_SHIFT & recipe->read_mask);
+        stencil_passes &= passes(face->comparison, u_splat(derived->masked_reference),
+                                 before >> XR_STENCIL_SHIFT & derived->read_mask);
     }
     vmask both_pass = stencil_passes;
     if (uses.depth != XR_UNUSED) {
-        both_pass &= passes(recipe->depth_comparison, depth, before & XRAST_DEPTH_MAX);
+        both_pass &= passes(derived->depth_comparison, depth, before & XRAST_DEPTH_MAX);
     }
     if (uses.stencil == XR_WRITTEN_ON_FAILURE) {
         const u32v failed =
             u_select(stencil_passes, operate(&face->depth_fail, before), operate(&face->fail, before));
         const u32v result =
             u_select(both_pass, operate(&face->pass, before) | depth, failed | (before & XRAST_DEPTH_MAX));
-        u_store(words, before ^ u_where(covered, (before ^ result) & recipe->written_bits));
+        u_store(words, before ^ u_where(covered, (before ^ result) & derived->written_bits));
     } else if (uses.stencil == XR_WRITTEN) {
         const u32v result = operate(&face->pass, before) | (uses.depth == XR_WRITTEN ? depth : u_splat(0));
-        u_store(words, before ^ u_where(both_pass, (before ^ result) & recipe->written_bits));
+        u_store(words, before ^ u_where(both_pass, (before ^ result) & derived->written_bits));
     } else if (uses.depth == XR_WRITTEN) {
         u_store(words, before ^ u_where(both_pass, (before & XRAST_DEPTH_MAX) ^ depth));
     }
@@ -76,13 +76,13 @@ XR_INLINE vmask test_vector(const xr_test_recipe *recipe, const xr_face_recipe *
 XR_INLINE void test_each(const tile *t, stamp_record *records, size_t count, test_uses uses,
                          const uint32_t *own_depths)
 {
-    const xr_test_recipe recipe = t->pass->tests;
+    const xr_derived_tests derived = t->call->tests;
     uint32_t *const buffer = t->depth_stencil;
     for (size_t i = 0; i < count; i++) {
         const stamp_record record = records[i];
-        const xr_face_recipe face = t->pass->tests.faces[t->wave.front[record_slot(record)] & 1];
+        const xr_derived_face face = t->call->tests.faces[t->packet.front[record_slot(record)] & 1];
         f32v depths[STAMP_VECTORS];
-        stamp_depths(&t->wave, record, depths);
+        stamp_depths(&t->packet, record, depths);
         uint32_t passed = 0;
         XR_UNROLL
         for (size_t vector = 0; vector < STAMP_VECTORS; vector++) {
@@ -91,7 +91,7 @@ XR_INLINE void test_each(const tile *t, stamp_record *records, size_t count, tes
                                : depths[vector];
             const vmask covered = lanes_of_vector(record, vector);
             uint32_t *words = buffer + record_stamp(record) * XR_STAMP_PIXELS + vector * LANES;
-            passed |= mask_bits(test_vector(&recipe, &face, uses, covered, z, words)) << vector * LANES;
+            passed |= mask_bits(test_vector(&derived, &face, uses, covered, z, words)) << vector * LANES;
         }
         records[i] = passed << 16 | (record & 0xFFFFU);
     }

@@ -1,19 +1,19 @@
 /* What the stages of one tile share. They are, in order: set_up.inc, cover.inc, test.inc,
  * inputs.inc and blend.inc; draw.inc runs them.
  *
- * Triangles come in waves. From coverage on, the unit of work is a stamp record: a mask of the 16 pixels of
- * one 4x4 stamp, in the order of target.h, << 16 | the triangle's slot in the wave << 8 | the stamp. */
+ * Triangles come in packets. From coverage on, the unit of work is a stamp record: a mask of the 16 pixels of
+ * one 4x4 stamp, in the order of target.h, << 16 | the triangle's slot in the packet << 8 | the stamp. */
 #ifndef XR_CORE_WIDE_KERNELS_TILE_INC
 #define XR_CORE_WIDE_KERNELS_TILE_INC
 
 #include "core/wide/kernels/geometry.inc"
 
 enum {
-    WAVE_TRIANGLES = 256,
+    PACKET_TRIANGLES = 256,
     PREFETCHED_TRIANGLES = 32,
     STAMP_VECTORS = XR_STAMP_PIXELS / LANES,
     BATCH_QUADS = XR_BATCH_LANES / 4,
-    RECORDS_BEFORE_DRAWING = 4 * WAVE_TRIANGLES,
+    RECORDS_BEFORE_DRAWING = 4 * PACKET_TRIANGLES,
     MAX_RECORDS = RECORDS_BEFORE_DRAWING + XR_TILE_STAMPS + 5 * XR_MAX_LANES,
     FULL_STAMP = 0xFFFF,
 };
@@ -79,15 +79,15 @@ typedef struct weight_plane {
 enum { SECOND_PLANE, THIRD_PLANE, TOTAL_PLANE };
 
 /* By slot. */
-typedef struct wave {
-    _Alignas(u32v) double depth_at_corner[WAVE_TRIANGLES];
-    double depth_per_column[WAVE_TRIANGLES], depth_per_row[WAVE_TRIANGLES];
-    float rounded_per_column[WAVE_TRIANGLES], rounded_per_row[WAVE_TRIANGLES];
-    int32_t front[WAVE_TRIANGLES];          /* a mask */
-    weight_plane planes[WAVE_TRIANGLES][3]; /* The total's extra is the area, and the others' is `front`. */
+typedef struct packet {
+    _Alignas(u32v) double depth_at_corner[PACKET_TRIANGLES];
+    double depth_per_column[PACKET_TRIANGLES], depth_per_row[PACKET_TRIANGLES];
+    float rounded_per_column[PACKET_TRIANGLES], rounded_per_row[PACKET_TRIANGLES];
+    int32_t front[PACKET_TRIANGLES];          /* a mask */
+    weight_plane planes[PACKET_TRIANGLES][3]; /* The total's extra is the area, and the others' is `front`. */
     const xr_corners *triangles;
     size_t count;
-} wave;
+} packet;
 
 /* The quads that wait to be shaded, and the records that they came from. */
 typedef struct batch {
@@ -107,14 +107,14 @@ typedef struct tile {
 
     /* The segment in hand. */
     const xr_chunk_job *job;
-    const xr_target_run *pass;
+    const xr_draw_call *call;
     machine shader;
     xr_pixel_box scissor; /* within the tile */
     bool has_one_color;
     uint32_t one_color;
     xrast_draw_stats stats;
 
-    wave wave;
+    packet packet;
     stamp_record records[MAX_RECORDS];
     size_t record_count;
     batch batch;

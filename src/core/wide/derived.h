@@ -1,6 +1,6 @@
 /* A draw's state, boiled down to the numbers that the kernels use and the choice of their loops. */
-#ifndef XR_CORE_WIDE_RECIPE_H
-#define XR_CORE_WIDE_RECIPE_H
+#ifndef XR_CORE_WIDE_DERIVED_H
+#define XR_CORE_WIDE_DERIVED_H
 
 #include <xrast/state.h>
 
@@ -16,24 +16,24 @@ typedef enum xr_buffer_use { XR_UNUSED, XR_TESTED, XR_WRITTEN, XR_WRITTEN_ON_FAI
 /* Any stencil operation, on the top byte of a word: and, xor, add with wrapping, and add and subtract
  * without.
  */
-typedef struct xr_operation_recipe {
+typedef struct xr_derived_op {
     uint32_t kept, flipped, wrapped, raised, lowered;
-} xr_operation_recipe;
+} xr_derived_op;
 
-typedef struct xr_face_recipe {
+typedef struct xr_derived_face {
     xr_comparison comparison;
-    xr_operation_recipe fail, depth_fail, pass;
-} xr_face_recipe;
+    xr_derived_op fail, depth_fail, pass;
+} xr_derived_face;
 
-typedef struct xr_test_recipe {
+typedef struct xr_derived_tests {
     xr_buffer_use depth, stencil;
     xr_comparison depth_comparison;
-    xr_face_recipe faces[2]; /* back, front */
+    xr_derived_face faces[2]; /* back, front */
     uint32_t masked_reference, read_mask;
     uint32_t written_bits; /* of the word, where a fragment passes */
     /* A fragment that fails the depth test has no effect, and would fail after any other of the draw too. */
     bool failure_is_final;
-} xr_test_recipe;
+} xr_derived_tests;
 
 typedef enum xr_blend_kind {
     XR_BLEND_REPLACE,
@@ -45,19 +45,19 @@ typedef enum xr_blend_kind {
 } xr_blend_kind;
 
 /* From here on, a word is a mask with a byte for each channel. Those that are not written get Zero One. */
-typedef struct xr_factor_recipe {
+typedef struct xr_derived_factor {
     uint32_t source, destination, source_alpha, destination_alpha, saturated_alpha;
     uint32_t one_minus;
-} xr_factor_recipe;
+} xr_derived_factor;
 
-typedef struct xr_blend_recipe {
+typedef struct xr_derived_blend {
     xr_blend_kind kind;
     uint32_t written;
-    xr_factor_recipe source, destination;
+    xr_derived_factor source, destination;
     uint32_t equations[XRAST_BLEND_MAX + 1];
-} xr_blend_recipe;
+} xr_derived_blend;
 
-xr_test_recipe xr_test_recipe_for(const xrast_state *state);
-xr_blend_recipe xr_blend_recipe_for(const xrast_blend_state *state);
+xr_derived_tests xr_derive_tests(const xrast_state *state);
+xr_derived_blend xr_derive_blend(const xrast_blend_state *state);
 
 #endif

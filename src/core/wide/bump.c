@@ -1,4 +1,4 @@
-#include "core/wide/store.h"
+#include "core/wide/bump.h"
 
 #include <stdlib.h>
 
@@ -29,26 +29,26 @@ static void free_blocks(xr_block *block, const xr_block *end)
     }
 }
 
-static void *take_oversized(xr_store *store, size_t size)
+static void *take_oversized(xr_bump *bump, size_t size)
 {
-    xr_block *block = new_block(XR_CACHE_LINE + size, store->top.oversized);
+    xr_block *block = new_block(XR_CACHE_LINE + size, bump->top.oversized);
     if (!block) {
         return NULL;
     }
-    store->top.oversized = block;
+    bump->top.oversized = block;
     return (char *)block + XR_CACHE_LINE;
 }
 
-void *xr_store_take(xr_store *store, size_t size)
+void *xr_bump_take(xr_bump *bump, size_t size)
 {
-    xr_store_mark *top = &store->top;
+    xr_bump_mark *top = &bump->top;
     size = (size + XR_CACHE_LINE - 1) / XR_CACHE_LINE * XR_CACHE_LINE;
     top->total += size;
     if (size > LARGEST_PIECE) {
-        return take_oversized(store, size);
+        return take_oversized(bump, size);
     }
     if (!top->block || top->used + size > BLOCK_SIZE) {
-        xr_block **next = top->block ? &top->block->next : &store->blocks;
+        xr_block **next = top->block ? &top->block->next : &bump->blocks;
         *next = *next ? *next : new_block(BLOCK_SIZE, NULL);
         if (!*next) {
             return NULL;
@@ -60,20 +60,20 @@ void *xr_store_take(xr_store *store, size_t size)
     return (char *)top->block + top->used - size;
 }
 
-void xr_store_rewind(xr_store *store, xr_store_mark mark)
+void xr_bump_rewind(xr_bump *bump, xr_bump_mark mark)
 {
-    free_blocks(store->top.oversized, mark.oversized);
-    store->top = mark;
+    free_blocks(bump->top.oversized, mark.oversized);
+    bump->top = mark;
 }
 
-void xr_store_empty(xr_store *store)
+void xr_bump_empty(xr_bump *bump)
 {
-    xr_store_rewind(store, (xr_store_mark){0});
+    xr_bump_rewind(bump, (xr_bump_mark){0});
 }
 
-void xr_store_release(xr_store *store)
+void xr_bump_release(xr_bump *bump)
 {
-    xr_store_empty(store);
-    free_blocks(store->blocks, NULL);
-    store->blocks = NULL;
+    xr_bump_empty(bump);
+    free_blocks(bump->blocks, NULL);
+    bump->blocks = NULL;
 }
