@@ -81,6 +81,7 @@ static const struct {
 
     {TWO_LAYERS("{'state': 'ZWrite Off'}"), "far-over-near layers 40;"},
     {TWO_LAYERS("{'shader': 'unlit', 'state': 'ZWrite Off'}"), ""},
+    {TWO_LAYERS("{'state': '" GLASS "'}"), ""},
     {TWO_LAYERS("{'shader': 'unlit', 'state': '" GLASS "', 'properties': {'_Color': '#ffffff80'}}"),
      "double-blend layers 40;"},
 

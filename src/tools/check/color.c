@@ -5,10 +5,11 @@
 
 /* far-over-near */
 
+/* A pass that blends is expected to leave its triangles unsorted, even where its alpha happens to be 1. */
 static void find_far_over_near(xr_study *study, const xr_pixel_trace *pixel)
 {
     const xr_event *top = pixel->base;
-    if (top == pixel->end || !xr_is_written(top) || !top->replaces) {
+    if (top == pixel->end || !xr_is_written(top) || !top->replaces || xr_state_blends(&top->by->state)) {
         return;
     }
     for (const xr_event *event = top; event > pixel->events && event[-1].by == top->by; event--) {
