@@ -1,0 +1,23 @@
+/* Which draws reach some of a picture's pixels, and what becomes of them there. */
+#ifndef XR_TOOLS_REPLAY_OUTCOMES_H
+#define XR_TOOLS_REPLAY_OUTCOMES_H
+
+#include <xrast/observer.h>
+
+#include "unity/pipeline/frame.h"
+
+enum { XR_OUTCOME_COUNT = XRAST_OUTCOME_CULLED + 1 };
+
+typedef struct xr_outcomes {
+    size_t examined; /* The pixels that were looked at: all that were asked for, or an even sample of many. */
+    size_t unreached; /* Those of them that no draw reaches. */
+    /* For each draw by its number - 1, the pixels where each xrast_outcome is the furthest that it got. */
+    size_t (*pixels)[XR_OUTCOME_COUNT];
+} xr_outcomes;
+
+/* `mask` has a byte for each pixel, which is not 0 for those to look at. The context, which may be NULL, only
+ * says which back end and how many threads to use. */
+xr_outcomes xr_count_outcomes(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc,
+                              const xrast_context *context, const uint8_t *mask);
+
+#endif

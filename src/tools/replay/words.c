@@ -1,0 +1,335 @@
+#include "tools/replay/words.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "base/source.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "unity/pipeline/shading.h"
+
+#define STENCIL "Stencil "
+
+enum { LONGEST_NAME = 120 };
+
+const char *xr_short_name(xr_task *task, const char *name)
+{
+    size_t length = 0;
+    while (name && name[length] && length < LONGEST_NAME) {
+        length++;
+    }
+    if (!name || !name[length]) {
+        return name;
+    }
+    while (length > 0 && xr_utf8_continues(name[length])) {
+        length--;
+    }
+    return xr_format(task, "%.*s...", (int)length, name);
+}
+
+const char *xr_number_text(xr_task *task, double value, int digits)
+{
+    xr_text text = {0};
+    xr_text_add_number(task, &text, value, digits);
+    return text.items;
+}
+
+xrast_scene_draw xr_draw_names(xr_task *task, const xr_frame *frame, const xr_command *draw)
+{
+    (void)frame;
+    xrast_scene_draw told = xr_command_describe(draw);
+    const char **names[] = {&told.camera_name, &told.object,    &told.material,
+                            &told.shader,      &told.pass_name, &told.texture};
+    for (size_t i = 0; i < XR_COUNT(names); i++) {
+        *names[i] = xr_short_name(task, *names[i]);
+    }
+    return told;
+}
+
+const char *xr_camera_label(xr_task *task, const xr_camera *camera)
+{
+    const char *unnamed = xr_format(task, "camera %zu", camera->index);
+    return strcmp(camera->name, unnamed) == 0
+               ? unnamed
+               : xr_format(task, "camera \"%s\"", xr_short_name(task, camera->name));
+}
+
+const char *xr_command_label(xr_task *task, const xr_frame *frame, const xr_command *command)
+{
+    const xr_camera *camera = command->view->camera;
+    if (command->kind == XR_COMMAND_DRAW) {
+        return xr_format(task, "draw %u \"%s\"", command->number, xr_draw_names(task, frame, command).object);
+    }
+    return camera ? xr_format(task, "the clear of %s", xr_camera_label(task, camera))
+                  : "the start of the frame";
+}
+
+const char *xr_command_name(xr_task *task, const xr_frame *frame, const xr_command *command)
+{
+    if (command->kind != XR_COMMAND_DRAW) {
+        return xr_command_label(task, frame, command);
+    }
+    const xrast_scene_draw draw = xr_draw_names(task, frame, command);
+    switch (draw.role) {
+    case XRAST_ROLE_SKY: return xr_format(task, "the sky (draw %zu)", draw.number);
+    case XRAST_ROLE_EFFECT:
+        return xr_format(task, "the effect \"%s\" (draw %zu)", draw.material, draw.number);
+    default: break;
+    }
+    return command->draw.item->passes->shading_count > 1
+               ? xr_format(task, "\"%s\" pass %zu (draw %zu)", draw.object, draw.pass, draw.number)
+               : xr_format(task, "\"%s\" (draw %zu)", draw.object, draw.number);
+}
+
+const char *xr_pass_label(xr_task *task, const xrast_scene_draw *draw)
+{
+    return *draw->pass_name ? xr_format(task, "pass %zu \"%s\"", draw->pass, draw->pass_name)
+                            : xr_format(task, "pass %zu", draw->pass);
+}
+
+const char *xr_clear_heading(xr_task *task, const xr_command *clear)
+{
+    if (!clear->view->camera) {
+        return "the frame starts with empty buffers";
+    }
+    return xr_format(task, "%s clears %sdepth and stencil", xr_camera_label(task, clear->view->camera),
+                     clear->clear->buffers & XRAST_BUFFER_COLOR ? "colour, " : "");
+}
+
+/* Where a setting came from. */
+
+typedef struct lister {
+    xr_task *task;
+    const xrast_scene *scene;
+    const xr_command *command;
+    xrast_state state;
+    XR_LIST(xrast_setting) settings;
+} lister;
+
+/* An override's place is in its own text, which has no line worth naming. */
+static uint32_t line_of(xr_place place)
+{
+    return strcmp(place.source->path, "--set") == 0 ? 0 : xr_place_line(place);
+}
+
+const char *xr_place_label(xr_task *task, xr_place place)
+{
+    const char *name = xr_path_name(place.source->path);
+    return line_of(place) ? xr_format(task, "%s:%u", name, line_of(place)) : name;
+}
+
+static xrast_setting setting_at(xr_task *task, xr_place place)
+{
+    if (!place.source) {
+        return (xrast_setting){.is_default = true, .origin = "default"};
+    }
+    return (xrast_setting){
+        .origin = xr_place_label(task, place), .file = place.source->path, .line = line_of(place)};
+}
+
+static xrast_setting setting_from_property(const lister *list, const xr_setting *set)
+{
+    const xr_shading *shading = list->command->draw.shading;
+    const xr_property_reference *property = set->property;
+    const xr_scene_value *value = xr_given_value(list->scene, shading, property->name);
+    while (!value && property->otherwise) {
+        property = property->otherwise;
+        value = xr_given_value(list->scene, shading, property->name);
+    }
+    const xr_place given = value ? value->place : XR_NOWHERE;
+    /* A stock shader's line is not the user's to read or change. */
+    const bool in_stock = shading->pass->shader->stock && set->place.source == shading->pass->shader->source;
+    xrast_setting setting = setting_at(list->task, in_stock ? given : set->place);
+    setting.property = xr_short_name(list->task, property->name);
+    if (!in_stock && given.source) {
+        setting.origin = xr_format(list->task, "%s, from %s at %s", setting.origin, setting.property,
+                                   xr_place_label(list->task, given));
+    } else if (!setting.is_default) {
+        setting.origin = xr_format(list->task, "%s, from %s", setting.origin, setting.property);
+    }
+    return setting;
+}
+
+/* What the pipeline decides, whatever the pass says. NULL for the rest. */
+static const char *imposed_by(xrast_draw_role role, xr_state_field field)
+{
+    if (role == XRAST_ROLE_EFFECT && field <= XR_STATE_OFFSET_UNITS) {
+        return "fixed for an effect";
+    }
+    return role == XRAST_ROLE_DEPTH && field == XR_STATE_COLOR_MASK ? "fixed for a depth texture" : NULL;
+}
+
+static xrast_setting setting_of(const lister *list, xr_state_field field)
+{
+    const char *imposed = imposed_by(list->command->view->render_pass->role, field);
+    const xr_setting *set = &list->command->draw.shading->settings->settings[field];
+    if (imposed) {
+        return (xrast_setting){.origin = imposed};
+    }
+    return set->property ? setting_from_property(list, set) : setting_at(list->task, set->place);
+}
+
+/* One command may set several fields, from `first` to `last`: any that is not a default speaks for it. */
+static void add_fields(lister *list, xr_state_field first, xr_state_field last, const char *value)
+{
+    xrast_setting setting = setting_of(list, first);
+    for (xr_state_field field = first + 1; field <= last && setting.is_default; field++) {
+        const xrast_setting next = setting_of(list, field);
+        setting = next.is_default ? setting : next;
+    }
+    setting.name = xr_state_field_name(first);
+    setting.value = value;
+    XR_PUSH(list->task, list->settings, setting);
+}
+
+static void add(lister *list, xr_state_field field, const char *value)
+{
+    add_fields(list, field, field, value);
+}
+
+/* The values. */
+
+static const char *switch_word(bool on)
+{
+    return on ? "On" : "Off";
+}
+
+static void add_queue(lister *list)
+{
+    const xr_pass_list *passes = list->command->draw.item->passes;
+    xrast_setting setting = setting_at(list->task, passes->queue_place);
+    setting.name = "Queue";
+    setting.value = xr_format(list->task, "%d", passes->queue);
+    XR_PUSH(list->task, list->settings, setting);
+}
+
+static void add_depth(lister *list)
+{
+    const xrast_depth_state *depth = &list->state.depth;
+    const char *offset = xr_format(list->task, "%s, %s", xr_number_text(list->task, depth->offset_factor, 6),
+                                   xr_number_text(list->task, depth->offset_units, 6));
+    add(list, XR_STATE_ZTEST, xrast_compare_name(depth->compare));
+    add(list, XR_STATE_ZWRITE, switch_word(depth->write));
+    add(list, XR_STATE_ZCLIP, switch_word(depth->clip));
+    add_fields(list, XR_STATE_OFFSET_FACTOR, XR_STATE_OFFSET_UNITS, offset);
+}
+
+/* The alpha channel's part is left out where it repeats the colour's. */
+static const char *joined(xr_task *task, const char *color, const char *alpha)
+{
+    return strcmp(color, alpha) == 0 ? color : xr_format(task, "%s, %s", color, alpha);
+}
+
+static const char *factors(xr_task *task, const xrast_blend_equation *equation)
+{
+    return xr_format(task, "%s %s", xrast_blend_factor_name(equation->source),
+                     xrast_blend_factor_name(equation->destination));
+}
+
+static const char *channels(xr_task *task, uint8_t mask)
+{
+    xr_text letters = {0};
+    for (int channel = 0; channel < 4; channel++) {
+        xr_text_add_bytes(task, &letters, &"RGBA"[channel], mask >> channel & 1);
+    }
+    return mask ? letters.items : "0";
+}
+
+static void add_blend(lister *list)
+{
+    xr_task *task = list->task;
+    const xrast_blend_state *blend = &list->state.blend;
+    const char *both = joined(task, factors(task, &blend->color), factors(task, &blend->alpha));
+    const char *ops =
+        joined(task, xrast_blend_op_name(blend->color.op), xrast_blend_op_name(blend->alpha.op));
+    const bool off = strcmp(both, "One Zero") == 0 && strcmp(ops, "Add") == 0;
+    add_fields(list, XR_STATE_BLEND_SOURCE, XR_STATE_BLEND_DESTINATION_ALPHA, off ? "Off" : both);
+    add_fields(list, XR_STATE_BLEND_OP, XR_STATE_BLEND_OP_ALPHA, ops);
+    add(list, XR_STATE_COLOR_MASK, channels(task, blend->write_mask));
+}
+
+/* Both faces share one setting unless their values differ. */
+static void add_faces(lister *list, xr_state_field field, const char *front, const char *back)
+{
+    add(list, field, front);
+    if (strcmp(front, back) != 0) {
+        xrast_setting *first = &list->settings.items[list->settings.count - 1];
+        first->name = xr_format(list->task, "%sFront", first->name);
+        add(list, field + (XR_STATE_STENCIL_COMP_BACK - XR_STATE_STENCIL_COMP_FRONT), back);
+    }
+}
+
+static void add_operations(lister *list, xr_state_field field, xrast_stencil_op front, xrast_stencil_op back)
+{
+    add_faces(list, field, xrast_stencil_op_name(front), xrast_stencil_op_name(back));
+}
+
+static void add_stencil(lister *list)
+{
+    const xrast_stencil_state *stencil = &list->state.stencil;
+    add(list, XR_STATE_STENCIL_REF, xr_format(list->task, "%u", stencil->reference));
+    add_faces(list, XR_STATE_STENCIL_COMP_FRONT, xrast_compare_name(stencil->front.compare),
+              xrast_compare_name(stencil->back.compare));
+    add_operations(list, XR_STATE_STENCIL_PASS_FRONT, stencil->front.pass, stencil->back.pass);
+    add_operations(list, XR_STATE_STENCIL_FAIL_FRONT, stencil->front.fail, stencil->back.fail);
+    add_operations(list, XR_STATE_STENCIL_ZFAIL_FRONT, stencil->front.depth_fail, stencil->back.depth_fail);
+    add(list, XR_STATE_STENCIL_READ_MASK, xr_format(list->task, "%u", stencil->read_mask));
+    add(list, XR_STATE_STENCIL_WRITE_MASK, xr_format(list->task, "%u", stencil->write_mask));
+}
+
+static void explain_draw(lister *list, xrast_history_step *told)
+{
+    const xr_place pass = list->command->draw.shading->pass->place;
+    add_queue(list);
+    add(list, XR_STATE_CULL, xrast_cull_name(list->state.cull));
+    add_depth(list);
+    add_blend(list);
+    add_stencil(list);
+    told->file = pass.source ? pass.source->path : NULL;
+    told->line = xr_place_line(pass);
+    told->state = list->state;
+    told->settings = list->settings.items;
+    told->setting_count = list->settings.count;
+}
+
+xrast_history_step *xr_command_explain(xr_task *task, const xr_frame *frame, const xr_command *command)
+{
+    const xr_camera *camera = command->view->camera;
+    xrast_history_step *told = XR_NEW(task, xrast_history_step);
+    told->label = xr_command_label(task, frame, command);
+    if (command->kind == XR_COMMAND_DRAW) {
+        told->draw = xr_draw_names(task, frame, command);
+        explain_draw(&(lister){task, frame->scene, command, .state = xr_command_state(command)}, told);
+    } else {
+        told->cleared = command->clear->buffers;
+        told->draw.camera = camera ? camera->index : 0;
+        told->draw.camera_name = camera ? xr_short_name(task, camera->name) : NULL;
+    }
+    return told;
+}
+
+static bool is_stencil(const xrast_setting *setting)
+{
+    return strncmp(setting->name, STENCIL, strlen(STENCIL)) == 0;
+}
+
+static bool sets_stencil(const xrast_history_step *step)
+{
+    for (size_t i = 0; i < step->setting_count; i++) {
+        if (is_stencil(&step->settings[i]) && !step->settings[i].is_default) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool xr_setting_matters(const xrast_history_step *step, const xrast_setting *setting)
+{
+    if (!setting->is_default) {
+        return true;
+    }
+    if (is_stencil(setting)) {
+        return strcmp(setting->name, STENCIL "Comp") == 0 || sets_stencil(step);
+    }
+    return strcmp(setting->name, "ZClip") != 0 && strcmp(setting->name, "BlendOp") != 0;
+}
