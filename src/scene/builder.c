@@ -25,7 +25,7 @@ struct xr_named_layer {
     xr_placed_text name;
 };
 
-static void check_count(const xr_builder *builder, size_t count, size_t limit, const char *what,
+static void check_count(const xr_scene_builder *builder, size_t count, size_t limit, const char *what,
                         xr_place place)
 {
     if (count > limit) {
@@ -50,8 +50,8 @@ static const char *suggest(xr_task *task, const xr_name_table *table, const char
     return nearest ? xr_format(task, "; did you mean \"%s\"?", nearest) : "";
 }
 
-void *xr_builder_find(const xr_builder *builder, const xr_name_table *table, xr_placed_text name,
-                      const char *kind)
+void *xr_describe_find(const xr_scene_builder *builder, const xr_name_table *table, xr_placed_text name,
+                       const char *kind)
 {
     xr_task *task = builder->task;
     void *item = xr_map_get_name(&table->map, name.text);
@@ -64,7 +64,7 @@ void *xr_builder_find(const xr_builder *builder, const xr_name_table *table, xr_
 
 /* The scene's own settings. */
 
-static uint64_t layer_bit(xr_builder *builder, const char *name, xr_place place)
+static uint64_t layer_bit(xr_scene_builder *builder, const char *name, xr_place place)
 {
     const uint64_t *known = xr_map_get_name(&builder->layers.map, name);
     if (known) {
@@ -78,20 +78,20 @@ static uint64_t layer_bit(xr_builder *builder, const char *name, xr_place place)
     return bit;
 }
 
-xr_builder xr_builder_start(xr_task *task, xr_description *description, xr_place place)
+xr_scene_builder xr_describe_start(xr_task *task, xr_description *description, xr_place place)
 {
     *description = (xr_description){.place = place,
                                     .picture = {.width = 960, .height = 540},
                                     .fps = 30,
                                     .pipeline = XR_PIPELINE_CHOICE_BY_SHADERS,
                                     .ambient.rgba = {0.2, 0.2, 0.2, 1}};
-    xr_builder builder = {.task = task, .description = description};
+    xr_scene_builder builder = {.task = task, .description = description};
     layer_bit(&builder, XR_DEFAULT_LAYER, place);
-    xr_builder_add_light(&builder, XR_NOWHERE);
+    xr_describe_light(&builder, XR_NOWHERE);
     return builder;
 }
 
-void xr_builder_add_silence(xr_builder *builder, xr_placed_text id)
+void xr_describe_silence(xr_scene_builder *builder, xr_placed_text id)
 {
     check_count(builder, builder->description->silences.count + 1, MAX_SILENCES, "silenced ids", id.place);
     XR_PUSH(builder->task, builder->description->silences, id);
@@ -109,7 +109,7 @@ bool xr_description_silences(const xr_description *description, const char *id)
 
 /* Models, materials and objects. */
 
-static xr_model_desc *add_model(xr_builder *builder, xr_model_kind kind, xr_placed_text name)
+static xr_model_desc *add_model(xr_scene_builder *builder, xr_model_kind kind, xr_placed_text name)
 {
     xr_model_desc *model = XR_NEW(builder->task, xr_model_desc);
     *model = (xr_model_desc){.index = builder->description->models.count, .kind = kind, .name = name};
@@ -118,12 +118,12 @@ static xr_model_desc *add_model(xr_builder *builder, xr_model_kind kind, xr_plac
     return model;
 }
 
-void xr_builder_add_mesh(xr_builder *builder, xr_placed_text name, const xrast_mesh_desc *mesh)
+void xr_describe_mesh(xr_scene_builder *builder, xr_placed_text name, const xrast_mesh_desc *mesh)
 {
     add_model(builder, XR_MODEL_INLINE, name)->mesh = *mesh;
 }
 
-static void require_primitive(xr_builder *builder, xr_placed_text name)
+static void require_primitive(xr_scene_builder *builder, xr_placed_text name)
 {
     xr_name_table known = {0};
     for (size_t i = 0; i < XR_PRIMITIVE_COUNT; i++) {
@@ -142,7 +142,7 @@ static void require_primitive(xr_builder *builder, xr_placed_text name)
             suggest(builder->task, &known, name.text));
 }
 
-const xr_model_desc *xr_builder_model(xr_builder *builder, xr_placed_text name)
+const xr_model_desc *xr_describe_model(xr_scene_builder *builder, xr_placed_text name)
 {
     const xr_model_desc *known = xr_map_get_name(&builder->models.map, name.text);
     if (known) {
@@ -155,8 +155,8 @@ const xr_model_desc *xr_builder_model(xr_builder *builder, xr_placed_text name)
     return add_model(builder, XR_MODEL_PRIMITIVE, name);
 }
 
-xr_material_desc *xr_builder_add_material(xr_builder *builder, const char *name, bool in_place,
-                                          xr_place place)
+xr_material_desc *xr_describe_material(xr_scene_builder *builder, const char *name, bool in_place,
+                                       xr_place place)
 {
     xr_description *description = builder->description;
     check_count(builder, description->materials.count + 1, MAX_MATERIALS, "materials", place);
@@ -174,8 +174,8 @@ xr_material_desc *xr_builder_add_material(xr_builder *builder, const char *name,
     return material;
 }
 
-xr_object_desc *xr_builder_add_object(xr_builder *builder, const xr_model_desc *model, const char *name,
-                                      const char *layer, xr_place place)
+xr_object_desc *xr_describe_object(xr_scene_builder *builder, const xr_model_desc *model, const char *name,
+                                   const char *layer, xr_place place)
 {
     xr_description *description = builder->description;
     check_count(builder, description->objects.count + 1, MAX_OBJECTS, "objects", place);
@@ -192,7 +192,7 @@ xr_object_desc *xr_builder_add_object(xr_builder *builder, const xr_model_desc *
     return object;
 }
 
-void xr_builder_set_parent(xr_builder *builder, xr_object_desc *object, xr_placed_text parent)
+void xr_describe_parent(xr_scene_builder *builder, xr_object_desc *object, xr_placed_text parent)
 {
     object->parent_place = parent.place;
     XR_PUSH(builder->task, builder->parents, (struct xr_named_parent){object, parent.text});
@@ -200,7 +200,7 @@ void xr_builder_set_parent(xr_builder *builder, xr_object_desc *object, xr_place
 
 /* Lights and cameras. */
 
-xr_light_desc *xr_builder_add_light(xr_builder *builder, xr_place place)
+xr_light_desc *xr_describe_light(xr_scene_builder *builder, xr_place place)
 {
     /* The main light, which is there from the start, does not count. */
     check_count(builder, builder->description->lights.count, MAX_LIGHTS, "lights", place);
@@ -215,7 +215,7 @@ xr_light_desc *xr_builder_add_light(xr_builder *builder, xr_place place)
     return light;
 }
 
-xr_camera_desc *xr_builder_add_camera(xr_builder *builder, const char *name, xr_place place)
+xr_camera_desc *xr_describe_camera(xr_scene_builder *builder, const char *name, xr_place place)
 {
     const size_t index = builder->description->cameras.count;
     check_count(builder, index + 1, MAX_RENDER_PASSES, "cameras, redraws and effects", place);
@@ -237,7 +237,7 @@ xr_camera_desc *xr_builder_add_camera(xr_builder *builder, const char *name, xr_
     return camera;
 }
 
-static void check_same_buffers(const xr_builder *builder, const xr_render_texture_desc *known,
+static void check_same_buffers(const xr_scene_builder *builder, const xr_render_texture_desc *known,
                                xr_buffers_desc wanted)
 {
     const xr_buffers_desc *picture = &builder->description->picture;
@@ -249,8 +249,8 @@ static void check_same_buffers(const xr_builder *builder, const xr_render_textur
     }
 }
 
-const xr_render_texture_desc *xr_builder_render_texture(xr_builder *builder, const char *name,
-                                                        xr_buffers_desc buffers)
+const xr_render_texture_desc *xr_describe_render_texture(xr_scene_builder *builder, const char *name,
+                                                         xr_buffers_desc buffers)
 {
     xr_render_texture_desc *texture = xr_map_get_name(&builder->render_textures.map, name);
     if (texture) {
@@ -264,14 +264,14 @@ const xr_render_texture_desc *xr_builder_render_texture(xr_builder *builder, con
     return texture;
 }
 
-void xr_builder_see_layer(xr_builder *builder, uint64_t *mask, xr_placed_text layer)
+void xr_describe_seen_layer(xr_scene_builder *builder, uint64_t *mask, xr_placed_text layer)
 {
     XR_PUSH(builder->task, builder->seen_layers, (struct xr_named_layer){mask, layer});
 }
 
 /* Finishing. */
 
-static void resolve_parents(const xr_builder *builder)
+static void resolve_parents(const xr_scene_builder *builder)
 {
     const xr_description *description = builder->description;
     xr_task scratch = xr_task_scratch(builder->task);
@@ -284,7 +284,7 @@ static void resolve_parents(const xr_builder *builder)
     for (size_t i = 0; i < builder->parents.count; i++) {
         xr_object_desc *child = builder->parents.items[i].child;
         const xr_placed_text name = {builder->parents.items[i].name, child->parent_place};
-        child->parent = xr_builder_find(builder, &builder->objects, name, "object");
+        child->parent = xr_describe_find(builder, &builder->objects, name, "object");
         if (has_namesake[child->parent->index]) {
             xr_fail(builder->task, name.place, "ambiguous-name",
                     "several objects are named \"%s\"; give the parent a name of its own", name.text);
@@ -295,7 +295,7 @@ static void resolve_parents(const xr_builder *builder)
 
 /* Climbs from each object to the first ancestor that is in order already, then adds that path from the top.
  * A chain of parents may be a million long, so this does not recurse. */
-static void order_hierarchy(const xr_builder *builder)
+static void order_hierarchy(const xr_scene_builder *builder)
 {
     typedef enum mark { UNSEEN, ON_PATH, IN_ORDER } mark;
     xr_description *description = builder->description;
@@ -323,7 +323,7 @@ static void order_hierarchy(const xr_builder *builder)
 }
 
 /* A layer without objects is worth a warning only if its name is near to that of another. */
-static void resolve_layer(const xr_builder *builder, struct xr_named_layer seen)
+static void resolve_layer(const xr_scene_builder *builder, struct xr_named_layer seen)
 {
     const uint64_t *bit = xr_map_get_name(&builder->layers.map, seen.name.text);
     if (bit) {
@@ -360,11 +360,11 @@ static bool is_first_on_target(const xr_description *description, const xr_camer
     return true;
 }
 
-static void finish_cameras(xr_builder *builder)
+static void finish_cameras(xr_scene_builder *builder)
 {
     const xr_description *description = builder->description;
     if (description->cameras.count == 0) {
-        xr_builder_add_camera(builder, NULL, XR_NOWHERE)->frames_objects = true;
+        xr_describe_camera(builder, NULL, XR_NOWHERE)->frames_objects = true;
     }
     size_t render_passes = description->cameras.count;
     for (size_t i = 0; i < description->cameras.count; i++) {
@@ -392,7 +392,7 @@ static void check_lighting(xr_task *task, const xr_description *description)
     }
 }
 
-void xr_builder_finish(xr_builder *builder)
+void xr_describe_finish(xr_scene_builder *builder)
 {
     resolve_parents(builder);
     order_hierarchy(builder);

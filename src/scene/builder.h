@@ -18,54 +18,54 @@ typedef struct xr_name_table {
     XR_LIST(const char *) names;
 } xr_name_table;
 
-typedef struct xr_builder {
+typedef struct xr_scene_builder {
     xr_task *task;
     xr_description *description;
     xr_name_table models, materials, objects, layers, render_textures, cameras;
 
-    /* Names of things that may be added later. xr_builder_finish looks them up. */
+    /* Names of things that may be added later. xr_describe_finish looks them up. */
     XR_LIST(struct xr_named_parent) parents;
     XR_LIST(struct xr_named_layer) seen_layers;
-} xr_builder;
+} xr_scene_builder;
 
 /* builder.c */
 
 /* Gives the description the defaults of an empty scene, which has the main light. */
-xr_builder xr_builder_start(xr_task *task, xr_description *description, xr_place place);
+xr_scene_builder xr_describe_start(xr_task *task, xr_description *description, xr_place place);
 
 /* Resolves the names, and checks what depends on the whole. Only expectations and edits may follow. */
-void xr_builder_finish(xr_builder *builder);
+void xr_describe_finish(xr_scene_builder *builder);
 
 /* Fails with "unknown-KIND", naming the nearest, if the table lacks the name. */
-void *xr_builder_find(const xr_builder *builder, const xr_name_table *table, xr_placed_text name,
-                      const char *kind);
+void *xr_describe_find(const xr_scene_builder *builder, const xr_name_table *table, xr_placed_text name,
+                       const char *kind);
 
-void xr_builder_add_silence(xr_builder *builder, xr_placed_text id);
-void xr_builder_add_mesh(xr_builder *builder, xr_placed_text name, const xrast_mesh_desc *mesh);
+void xr_describe_silence(xr_scene_builder *builder, xr_placed_text id);
+void xr_describe_mesh(xr_scene_builder *builder, xr_placed_text name, const xrast_mesh_desc *mesh);
 
 /* A mesh that was added, or else a primitive, or else a path. */
-const xr_model_desc *xr_builder_model(xr_builder *builder, xr_placed_text name);
+const xr_model_desc *xr_describe_model(xr_scene_builder *builder, xr_placed_text name);
 
 /* One that is in place cannot be found by its name. */
-xr_material_desc *xr_builder_add_material(xr_builder *builder, const char *name, bool in_place,
-                                          xr_place place);
+xr_material_desc *xr_describe_material(xr_scene_builder *builder, const char *name, bool in_place,
+                                       xr_place place);
 
 /* The model, the name and the layer may each be NULL. */
-xr_object_desc *xr_builder_add_object(xr_builder *builder, const xr_model_desc *model, const char *name,
-                                      const char *layer, xr_place place);
-void xr_builder_set_parent(xr_builder *builder, xr_object_desc *object, xr_placed_text parent);
+xr_object_desc *xr_describe_object(xr_scene_builder *builder, const xr_model_desc *model, const char *name,
+                                   const char *layer, xr_place place);
+void xr_describe_parent(xr_scene_builder *builder, xr_object_desc *object, xr_placed_text parent);
 
-xr_light_desc *xr_builder_add_light(xr_builder *builder, xr_place place);
+xr_light_desc *xr_describe_light(xr_scene_builder *builder, xr_place place);
 
 /* The name may be NULL. Unless `places.clear` is set, finishing chooses how it clears. */
-xr_camera_desc *xr_builder_add_camera(xr_builder *builder, const char *name, xr_place place);
+xr_camera_desc *xr_describe_camera(xr_scene_builder *builder, const char *name, xr_place place);
 
 /* The render texture of that name, made on first use. What `buffers` gives must agree with earlier uses. */
-const xr_render_texture_desc *xr_builder_render_texture(xr_builder *builder, const char *name,
-                                                        xr_buffers_desc buffers);
+const xr_render_texture_desc *xr_describe_render_texture(xr_scene_builder *builder, const char *name,
+                                                         xr_buffers_desc buffers);
 
 /* Finishing adds the layer's bit to the mask, which must not move before then. */
-void xr_builder_see_layer(xr_builder *builder, uint64_t *mask, xr_placed_text layer);
+void xr_describe_seen_layer(xr_scene_builder *builder, uint64_t *mask, xr_placed_text layer);
 
 /* value.c */
 

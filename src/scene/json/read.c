@@ -23,11 +23,11 @@ static void check_version(xr_task *task, const xr_json *root)
     }
 }
 
-static void read_silences(xr_builder *builder, const xr_json *root)
+static void read_silences(xr_scene_builder *builder, const xr_json *root)
 {
     const xr_json_items ids = xr_json_one_or_more(xr_json_get(root, "silence"));
     for (size_t i = 0; i < ids.count; i++) {
-        xr_builder_add_silence(builder, xr_json_text(builder->task, &ids.items[i], "silence"));
+        xr_describe_silence(builder, xr_json_text(builder->task, &ids.items[i], "silence"));
     }
 }
 
@@ -53,7 +53,7 @@ static void read_environment(xr_task *task, const xr_json *root, xr_description 
     xr_json_get_color(task, sky, "bottom", &description->sky_bottom);
 }
 
-static void read_settings(xr_builder *builder, const xr_json *root)
+static void read_settings(xr_scene_builder *builder, const xr_json *root)
 {
     xr_task *task = builder->task;
     xr_description *description = builder->description;
@@ -89,7 +89,7 @@ static void read_expected_color(xr_task *task, const xr_json *json, xr_expectati
     }
 }
 
-static void read_pixel(const xr_builder *builder, const xr_json *json, xr_expectation *expectation)
+static void read_pixel(const xr_scene_builder *builder, const xr_json *json, xr_expectation *expectation)
 {
     xr_task *task = builder->task;
     const xr_buffers_desc *picture = &builder->description->picture;
@@ -133,24 +133,24 @@ static void read_count(xr_task *task, const xr_json *json, xr_expectation *expec
 }
 
 /* By its name or its index. */
-static const xr_camera_desc *find_camera(const xr_builder *builder, const xr_json *json)
+static const xr_camera_desc *find_camera(const xr_scene_builder *builder, const xr_json *json)
 {
     const xr_description *description = builder->description;
     if (xr_json_is(json, XR_JSON_STRING)) {
-        return xr_builder_find(builder, &builder->cameras, xr_json_text(builder->task, json, "camera"),
-                               "camera");
+        return xr_describe_find(builder, &builder->cameras, xr_json_text(builder->task, json, "camera"),
+                                "camera");
     }
     const int64_t last = (int64_t)description->cameras.count - 1;
     return description->cameras.items[xr_json_integer(builder->task, json, "camera", 0, last)];
 }
 
-static void read_written(const xr_builder *builder, const xr_json *json, xr_expectation *expectation)
+static void read_written(const xr_scene_builder *builder, const xr_json *json, xr_expectation *expectation)
 {
     xr_task *task = builder->task;
     const xr_json *name =
         xr_json_require(task, xr_check_keys(task, json, XR_KEYS_WRITTEN_EXPECTATION), "object");
     const xr_object_desc *object =
-        xr_builder_find(builder, &builder->objects, xr_json_text(task, name, "object"), "object");
+        xr_describe_find(builder, &builder->objects, xr_json_text(task, name, "object"), "object");
     const xr_json *camera = xr_json_get(json, "camera");
     expectation->kind = XR_EXPECT_WRITTEN;
     expectation->object = object->name;
@@ -159,7 +159,7 @@ static void read_written(const xr_builder *builder, const xr_json *json, xr_expe
     read_count(task, xr_json_require(task, json, "written"), expectation);
 }
 
-static void read_expectation(const xr_builder *builder, const xr_json *json)
+static void read_expectation(const xr_scene_builder *builder, const xr_json *json)
 {
     xr_task *task = builder->task;
     xr_expectation expectation = {.place = xr_json_place(json)};
@@ -176,7 +176,7 @@ static void read_expectation(const xr_builder *builder, const xr_json *json)
 
 /* The whole. */
 
-static void read_scene(xr_builder *builder, const xr_json *root)
+static void read_scene(xr_scene_builder *builder, const xr_json *root)
 {
     check_version(builder->task, root);
     xr_check_keys(builder->task, root, XR_KEYS_SCENE);
@@ -187,7 +187,7 @@ static void read_scene(xr_builder *builder, const xr_json *root)
     xr_json_add_objects(builder, root);
     xr_json_add_cameras(builder, root);
     xr_json_add_lights(builder, root);
-    xr_builder_finish(builder);
+    xr_describe_finish(builder);
     const xr_json_items expectations = xr_json_list(builder->task, root, "expect");
     for (size_t i = 0; i < expectations.count; i++) {
         read_expectation(builder, &expectations.items[i]);
@@ -210,7 +210,7 @@ void xr_description_read_json(xr_task *task, xr_description *description, const 
     const xr_source *source = text ? xr_source_from_text(task, path, text, size) : read_file(task, path);
     xr_task scratch = xr_task_scratch(task);
     const xr_json *root = xr_json_parse(&scratch, source);
-    xr_builder builder = xr_builder_start(task, description, xr_json_place(root));
+    xr_scene_builder builder = xr_describe_start(task, description, xr_json_place(root));
     read_scene(&builder, root);
     xr_arena_destroy(scratch.arena);
 }

@@ -5,7 +5,7 @@
 
 /* Lights. */
 
-static void read_light(xr_builder *builder, const xr_json *json, xr_light_desc *light)
+static void read_light(xr_scene_builder *builder, const xr_json *json, xr_light_desc *light)
 {
     xr_task *task = builder->task;
     const bool is_aimed = xr_json_get(json, "look_at") || xr_json_get(json, "rotation");
@@ -20,7 +20,7 @@ static void read_light(xr_builder *builder, const xr_json *json, xr_light_desc *
     xr_json_node(builder, json, &light->node);
 }
 
-void xr_json_add_lights(xr_builder *builder, const xr_json *root)
+void xr_json_add_lights(xr_scene_builder *builder, const xr_json *root)
 {
     xr_task *task = builder->task;
     read_light(builder, xr_check_keys(task, xr_json_get(root, "light"), XR_KEYS_MAIN_LIGHT),
@@ -28,13 +28,13 @@ void xr_json_add_lights(xr_builder *builder, const xr_json *root)
     const xr_json_items further = xr_json_list(task, root, "lights");
     for (size_t i = 0; i < further.count; i++) {
         const xr_json *json = xr_check_keys(task, &further.items[i], XR_KEYS_LIGHT);
-        read_light(builder, json, xr_builder_add_light(builder, xr_json_place(json)));
+        read_light(builder, json, xr_describe_light(builder, xr_json_place(json)));
     }
 }
 
 /* Cameras. */
 
-static void read_orbit(xr_builder *builder, const xr_json *orbit, xr_camera_desc *camera)
+static void read_orbit(xr_scene_builder *builder, const xr_json *orbit, xr_camera_desc *camera)
 {
     xr_task *task = builder->task;
     const xr_json *seconds = xr_json_require(task, xr_check_keys(task, orbit, XR_KEYS_ORBIT), "seconds");
@@ -61,7 +61,7 @@ static void read_lens(xr_task *task, const xr_json *json, xr_camera_desc *camera
 }
 
 /* A name, or an object with a name and options. */
-static const xr_render_texture_desc *read_target(xr_builder *builder, const xr_json *target)
+static const xr_render_texture_desc *read_target(xr_scene_builder *builder, const xr_json *target)
 {
     xr_task *task = builder->task;
     const xr_json *options =
@@ -70,7 +70,7 @@ static const xr_render_texture_desc *read_target(xr_builder *builder, const xr_j
                                         : xr_json_text(task, target, "target");
     xr_buffers_desc buffers = {.place = xr_json_place(target)};
     xr_json_buffers(task, options, &buffers);
-    return xr_builder_render_texture(builder, name.text, buffers);
+    return xr_describe_render_texture(builder, name.text, buffers);
 }
 
 void xr_json_buffers(xr_task *task, const xr_json *object, xr_buffers_desc *buffers)
@@ -80,7 +80,7 @@ void xr_json_buffers(xr_task *task, const xr_json *object, xr_buffers_desc *buff
         (int32_t)xr_json_get_integer(task, object, "height", 1, XRAST_MAX_SIDE, buffers->height);
 }
 
-static void read_output(xr_builder *builder, const xr_json *json, xr_camera_desc *camera)
+static void read_output(xr_scene_builder *builder, const xr_json *json, xr_camera_desc *camera)
 {
     xr_task *task = builder->task;
     const xr_json *target = xr_json_get(json, "target");
@@ -95,13 +95,13 @@ static void read_output(xr_builder *builder, const xr_json *json, xr_camera_desc
     camera->places.depth_mode = xr_json_key_place(json, "depth_texture");
 }
 
-static void read_layers(xr_builder *builder, const xr_json *object, uint64_t *mask)
+static void read_layers(xr_scene_builder *builder, const xr_json *object, uint64_t *mask)
 {
     const xr_json *json = xr_json_get(object, "layers");
     const xr_json_items names = xr_json_one_or_more(json);
     *mask = json ? 0 : XR_ALL_LAYERS;
     for (size_t i = 0; i < names.count; i++) {
-        xr_builder_see_layer(builder, mask, xr_json_text(builder->task, &names.items[i], "layers"));
+        xr_describe_seen_layer(builder, mask, xr_json_text(builder->task, &names.items[i], "layers"));
     }
 }
 
@@ -115,7 +115,7 @@ static void read_replacement(xr_task *task, const xr_json *json, xr_replacement_
     replacement->state = xr_json_get_text(task, json, "state");
 }
 
-static void read_redraw(xr_builder *builder, const xr_json *json, xr_redraw_desc *redraw)
+static void read_redraw(xr_scene_builder *builder, const xr_json *json, xr_redraw_desc *redraw)
 {
     xr_task *task = builder->task;
     const xr_json *material = xr_json_get(xr_check_keys(task, json, XR_KEYS_REDRAW), "material");
@@ -127,7 +127,7 @@ static void read_redraw(xr_builder *builder, const xr_json *json, xr_redraw_desc
     redraw->state = xr_json_get_text(task, json, "state");
 }
 
-static void read_render_passes(xr_builder *builder, const xr_json *json, xr_camera_desc *camera)
+static void read_render_passes(xr_scene_builder *builder, const xr_json *json, xr_camera_desc *camera)
 {
     read_layers(builder, json, &camera->layers);
     if (xr_json_get(json, "replacement")) {
@@ -141,11 +141,11 @@ static void read_render_passes(xr_builder *builder, const xr_json *json, xr_came
     camera->effects = xr_json_materials(builder, xr_json_get(json, "effects"), "effect");
 }
 
-static void read_camera(xr_builder *builder, const xr_json *json)
+static void read_camera(xr_scene_builder *builder, const xr_json *json)
 {
     xr_task *task = builder->task;
     const char *name = xr_json_get_text(task, xr_check_keys(task, json, XR_KEYS_CAMERA), "name").text;
-    xr_camera_desc *camera = xr_builder_add_camera(builder, name, xr_json_place(json));
+    xr_camera_desc *camera = xr_describe_camera(builder, name, xr_json_place(json));
     xr_json_check_keyframes(builder, json, XR_KEYS_POSE_KEYFRAME);
     xr_json_node(builder, json, &camera->node);
     if (xr_json_get(json, "orbit")) {
@@ -156,7 +156,7 @@ static void read_camera(xr_builder *builder, const xr_json *json)
     read_render_passes(builder, json, camera);
 }
 
-void xr_json_add_cameras(xr_builder *builder, const xr_json *root)
+void xr_json_add_cameras(xr_scene_builder *builder, const xr_json *root)
 {
     const xr_json *cameras = xr_json_get_typed(builder->task, root, "cameras", XR_JSON_ARRAY);
     if (cameras && cameras->count == 0) {

@@ -115,12 +115,12 @@ static xrast_mesh_desc read_mesh(xr_task *task, const xr_json *json)
     return mesh;
 }
 
-void xr_json_add_meshes(xr_builder *builder, const xr_json *root)
+void xr_json_add_meshes(xr_scene_builder *builder, const xr_json *root)
 {
     const xr_json *meshes = xr_json_get_typed(builder->task, root, "meshes", XR_JSON_OBJECT);
     for (size_t i = 0; meshes && i < meshes->count; i++) {
         const xrast_mesh_desc mesh = read_mesh(builder->task, xr_json_value_at(meshes, i));
-        xr_builder_add_mesh(builder, xr_json_text(builder->task, xr_json_key_at(meshes, i), "name"), &mesh);
+        xr_describe_mesh(builder, xr_json_text(builder->task, xr_json_key_at(meshes, i), "name"), &mesh);
     }
 }
 
@@ -149,12 +149,12 @@ static void read_passes(xr_task *task, const xr_json *json, xr_material_desc *ma
     }
 }
 
-static const xr_material_desc *read_material(xr_builder *builder, const xr_json *json, const char *name,
+static const xr_material_desc *read_material(xr_scene_builder *builder, const xr_json *json, const char *name,
                                              bool in_place)
 {
     xr_task *task = builder->task;
     xr_check_keys(task, json, XR_KEYS_MATERIAL);
-    xr_material_desc *material = xr_builder_add_material(builder, name, in_place, xr_json_place(json));
+    xr_material_desc *material = xr_describe_material(builder, name, in_place, xr_json_place(json));
     if (xr_json_get(json, "shader")) {
         material->shader = xr_require_path(task, xr_json_get_text(task, json, "shader"));
     }
@@ -168,7 +168,7 @@ static const xr_material_desc *read_material(xr_builder *builder, const xr_json 
     return material;
 }
 
-void xr_json_add_materials(xr_builder *builder, const xr_json *root)
+void xr_json_add_materials(xr_scene_builder *builder, const xr_json *root)
 {
     const xr_json *materials = xr_json_get_typed(builder->task, root, "materials", XR_JSON_OBJECT);
     for (size_t i = 0; materials && i < materials->count; i++) {
@@ -177,13 +177,13 @@ void xr_json_add_materials(xr_builder *builder, const xr_json *root)
     }
 }
 
-const xr_material_desc *xr_json_material(xr_builder *builder, const xr_json *value, const char *owner)
+const xr_material_desc *xr_json_material(xr_scene_builder *builder, const xr_json *value, const char *owner)
 {
     if (xr_json_is(value, XR_JSON_OBJECT)) {
         return read_material(builder, value, owner, true);
     }
     const xr_placed_text name = {xr_json_string(builder->task, value, "material"), xr_json_place(value)};
-    return xr_builder_find(builder, &builder->materials, name, "material");
+    return xr_describe_find(builder, &builder->materials, name, "material");
 }
 
 static xr_material_uses new_uses(xr_task *task, size_t count)
@@ -191,7 +191,7 @@ static xr_material_uses new_uses(xr_task *task, size_t count)
     return (xr_material_uses){count ? XR_NEW_ARRAY(task, xr_material_use, count) : NULL, count, count};
 }
 
-xr_material_uses xr_json_materials(xr_builder *builder, const xr_json *one_or_more, const char *owner)
+xr_material_uses xr_json_materials(xr_scene_builder *builder, const xr_json *one_or_more, const char *owner)
 {
     const xr_json_items list = xr_json_one_or_more(one_or_more);
     const xr_material_uses uses = new_uses(builder->task, list.count);
@@ -203,7 +203,8 @@ xr_material_uses xr_json_materials(xr_builder *builder, const xr_json *one_or_mo
 
 /* Objects. */
 
-static xr_material_uses read_object_materials(xr_builder *builder, const xr_json *json, const char *owner)
+static xr_material_uses read_object_materials(xr_scene_builder *builder, const xr_json *json,
+                                              const char *owner)
 {
     const xr_json *one = xr_json_get(json, "material");
     const xr_json *many = xr_json_get(json, "materials");
@@ -242,7 +243,7 @@ static const xr_animation_desc *read_animation(xr_task *task, const xr_json *jso
     return xr_copy(task, &animation, sizeof animation);
 }
 
-static void read_appearance(xr_builder *builder, const xr_json *json, xr_object_desc *object)
+static void read_appearance(xr_scene_builder *builder, const xr_json *json, xr_object_desc *object)
 {
     xr_task *task = builder->task;
     const xr_json *animation = xr_json_get(json, "animation");
@@ -264,14 +265,14 @@ static void check_group(xr_task *task, const xr_json *json)
     }
 }
 
-static void read_object(xr_builder *builder, const xr_json *json)
+static void read_object(xr_scene_builder *builder, const xr_json *json)
 {
     xr_task *task = builder->task;
     const xr_placed_text mesh = xr_json_get_text(task, xr_check_keys(task, json, XR_KEYS_OBJECT), "mesh");
-    const xr_model_desc *model = mesh.text ? xr_builder_model(builder, mesh) : NULL;
+    const xr_model_desc *model = mesh.text ? xr_describe_model(builder, mesh) : NULL;
     const char *name = xr_json_get_text(task, json, "name").text;
     const char *layer = xr_json_get_text(task, json, "layer").text;
-    xr_object_desc *object = xr_builder_add_object(builder, model, name, layer, xr_json_place(json));
+    xr_object_desc *object = xr_describe_object(builder, model, name, layer, xr_json_place(json));
     xr_json_check_keyframes(builder, json, XR_KEYS_OBJECT_KEYFRAME);
     if (model) {
         read_appearance(builder, json, object);
@@ -280,11 +281,11 @@ static void read_object(xr_builder *builder, const xr_json *json)
     }
     xr_json_node(builder, json, &object->node);
     if (xr_json_get(json, "parent")) {
-        xr_builder_set_parent(builder, object, xr_json_get_text(task, json, "parent"));
+        xr_describe_parent(builder, object, xr_json_get_text(task, json, "parent"));
     }
 }
 
-void xr_json_add_objects(xr_builder *builder, const xr_json *root)
+void xr_json_add_objects(xr_scene_builder *builder, const xr_json *root)
 {
     const xr_json_items objects = xr_json_list(builder->task, root, "objects");
     for (size_t i = 0; i < objects.count; i++) {

@@ -196,7 +196,7 @@ static xr_key start_key(xr_task *task, const xr_json *keyframe, const xr_json *v
                     .place = xr_json_place(value)};
 }
 
-void xr_json_check_keyframes(xr_builder *builder, const xr_json *object, xr_key_set keys)
+void xr_json_check_keyframes(xr_scene_builder *builder, const xr_json *object, xr_key_set keys)
 {
     xr_task *task = builder->task;
     const xr_json_items keyframes = xr_json_list(task, object, "keyframes");
@@ -359,7 +359,7 @@ static bool has_track(const xr_node_desc *node, xr_transform_part part)
     return node->tracks && node->tracks[part].count > 0;
 }
 
-void xr_json_node(xr_builder *builder, const xr_json *object, xr_node_desc *node)
+void xr_json_node(xr_scene_builder *builder, const xr_json *object, xr_node_desc *node)
 {
     xr_task *task = builder->task;
     read_rest(task, object, &node->rest);

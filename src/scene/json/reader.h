@@ -36,29 +36,29 @@ xr_queue_desc xr_json_queue(xr_task *task, const xr_json *value);
 xr_value_desc xr_json_value(xr_task *task, const xr_json *value, const char *name);
 
 /* Fails unless the object's keyframes have those keys and are in order. It comes before the next two. */
-void xr_json_check_keyframes(xr_builder *builder, const xr_json *object, xr_key_set keys);
+void xr_json_check_keyframes(xr_scene_builder *builder, const xr_json *object, xr_key_set keys);
 
 /* The values under `key`, in the object and in its keyframes. */
 xr_property_descs xr_json_properties(xr_task *task, const xr_json *object, const char *key);
 
 /* Lays the object's transform and keyframes over the node's defaults. */
-void xr_json_node(xr_builder *builder, const xr_json *object, xr_node_desc *node);
+void xr_json_node(xr_scene_builder *builder, const xr_json *object, xr_node_desc *node);
 
 /* read_objects.c */
 
-void xr_json_add_meshes(xr_builder *builder, const xr_json *root);
-void xr_json_add_materials(xr_builder *builder, const xr_json *root);
-void xr_json_add_objects(xr_builder *builder, const xr_json *root);
+void xr_json_add_meshes(xr_scene_builder *builder, const xr_json *root);
+void xr_json_add_materials(xr_scene_builder *builder, const xr_json *root);
+void xr_json_add_objects(xr_scene_builder *builder, const xr_json *root);
 
 /* The name of a material, or one written in place, which is then called `owner`. */
-const xr_material_desc *xr_json_material(xr_builder *builder, const xr_json *value, const char *owner);
-xr_material_uses xr_json_materials(xr_builder *builder, const xr_json *one_or_more, const char *owner);
+const xr_material_desc *xr_json_material(xr_scene_builder *builder, const xr_json *value, const char *owner);
+xr_material_uses xr_json_materials(xr_scene_builder *builder, const xr_json *one_or_more, const char *owner);
 
 /* read_cameras.c */
 
 /* Lays the size and the format that the object gives over the defaults. */
 void xr_json_buffers(xr_task *task, const xr_json *object, xr_buffers_desc *buffers);
-void xr_json_add_lights(xr_builder *builder, const xr_json *root);
-void xr_json_add_cameras(xr_builder *builder, const xr_json *root);
+void xr_json_add_lights(xr_scene_builder *builder, const xr_json *root);
+void xr_json_add_cameras(xr_scene_builder *builder, const xr_json *root);
 
 #endif
