@@ -1,21 +1,23 @@
 # make               build/xrast and the libraries     make install, uninstall   PREFIX, DESTDIR
-# make demo          draws the four x-ray scenes       make dist                 a source tarball
+# make core          the rasterizer's library alone    make windows, macos       cross-builds
+# make demo          draws the four x-ray scenes       make dist, release        archives
 # make test          runs every test                   make lint, format, typecheck
 # make bench         times each back end               make fuzz, coverage, mutants, assets, lessons, clean
 #
-# docs/building.md has the details.
+# docs/building.md has the details. macOS comes with GNU make 3.81 and BSD's tools, so use nothing newer.
 
 CFLAGS ?= -O2 -g
 # Not from the environment, where other tools give these names other meanings.
 BUILD := build
 PACKAGES := $(BUILD)/packages
 VERSION := $(shell sed -n 's/.*define XRAST_VERSION "\(.*\)"/\1/p' include/xrast/base.h)
-SONAME := libxrast.so.$(firstword $(subst ., ,$(VERSION)))
+# A minor release may add fields to the public structs, so it is part of the shared library's name.
+ABI := $(basename $(VERSION))
 
 SILENCED := $(findstring s,$(firstword -$(MAKEFLAGS)))
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL),0)
-MAKEFLAGS += -j$(shell nproc)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 ifneq ($(filter clean uninstall format,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
@@ -25,10 +27,48 @@ ifndef V
 endif
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
-.PHONY: all demo bench assets lessons clean FORCE
+.PHONY: all core demo bench assets lessons clean FORCE
 
 quote = '$(subst ','\'',$1)'
 begin = @$(if $(SILENCED),,echo 'making $@' &&) mkdir -p $(@D)
+
+# The system that the compiler builds for
+
+TARGET_MACROS := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E -x c /dev/null 2>/dev/null)
+IS_CLANG := $(filter __clang__,$(TARGET_MACROS))
+
+# Not every system sets these, and the environment must not.
+$(foreach name,EXE EXPORTS HOMEBREW PROGRAM_FLAGS SHARED_LINK,$(eval $(name) :=))
+
+ifneq ($(filter _WIN32,$(TARGET_MACROS)),)
+SYSTEM := windows
+EXE := .exe
+SHARED := libxrast-$(ABI).dll
+EXPORTS := $(BUILD)/xrast.def
+SHARED_FLAGS = -shared -static $(EXPORTS) -Wl,--out-implib,$(BUILD)/libxrast.dll.a
+PROGRAM_FLAGS := -static -Wl,--stack,8388608
+# gcc does not align the stack for AVX there, so its assembler must not count on it.
+ASSEMBLER_UNALIGNED := -Wa,-muse-unaligned-vector-move
+SYSTEM_FLAGS := -D__USE_MINGW_ANSI_STDIO=1 $(if $(IS_CLANG),,$(ASSEMBLER_UNALIGNED))
+SYSTEM_LIBS :=
+else ifneq ($(filter __APPLE__,$(TARGET_MACROS)),)
+SYSTEM := macos
+SHARED := libxrast.$(ABI).dylib
+SHARED_LINK := libxrast.dylib
+SHARED_FLAGS = -dynamiclib -Wl,-install_name,@rpath/$(SHARED)
+SYSTEM_FLAGS := -fvisibility=hidden
+SYSTEM_LIBS :=
+# On Apple's own CPUs, the compiler does not look where Homebrew installs.
+HOMEBREW := $(wildcard /opt/homebrew)
+else
+SYSTEM := linux
+SHARED := libxrast.so.$(ABI)
+SHARED_LINK := libxrast.so
+EXPORTS := src/packaging/exports.map
+SHARED_FLAGS = -shared -Wl,-soname,$(SHARED) -Wl,--version-script=$(EXPORTS)
+SYSTEM_FLAGS := -fPIC -fvisibility=hidden -pthread
+SYSTEM_LIBS := -lm -pthread
+endif
 
 # Flags
 
@@ -41,47 +81,58 @@ exact = $(filter-out $(INEXACT),$(patsubst -Ofast,-O3,$1))
 EXACT := -std=c11 -fno-fast-math -ffp-contract=off -fno-math-errno
 # Where the CPU has a fused multiply-add-subtract, gcc's vectoriser (12.2, for one) uses it in spite of
 # -ffp-contract=off. The back ends spell out their own vectors, and lose nothing.
-TARGET_MACROS := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E -x c /dev/null 2>/dev/null)
 FUSING := __FMA__ __FMA4__ __AVX512F__ __ARM_FEATURE_COMPLEX __ARM_FEATURE_SVE
-UNFUSED := $(if $(filter __clang__,$(TARGET_MACROS)),,-fno-tree-loop-vectorize -fno-tree-slp-vectorize)
+UNFUSED := $(if $(IS_CLANG),,-fno-tree-loop-vectorize -fno-tree-slp-vectorize)
 EXACT += $(if $(filter $(FUSING),$(TARGET_MACROS)),$(UNFUSED))
-$(BUILD)/src/core/wide/backends/avx512.o: private EXACT += $(UNFUSED)
+$(BUILD)/src/core/wide/backends/avx512.o: EXACT += $(UNFUSED)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
             -Wformat=2 -Wundef -Wvla -Wwrite-strings
 PREPROCESS = -Iinclude -Isrc -D_GNU_SOURCE $(CPPFLAGS) -idirafter /usr/include/stb \
-             -idirafter $(PACKAGES)/usr/include/stb -idirafter $(PACKAGES)/usr/include
-COMPILE = $(call exact,$(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS)) $(EXACT) -fPIC -fvisibility=hidden -pthread
-LINK = $(call exact,$(CC) $(CFLAGS) $(LDFLAGS)) $(EXACT)
-LIBS := $(LDLIBS) -lm -pthread
+             -idirafter $(PACKAGES)/usr/include/stb -idirafter $(PACKAGES)/usr/include \
+             $(HOMEBREW:%=-idirafter %/include) $(MINGW_PREFIX:%=-idirafter %/include/stb)
+COMPILE = $(call exact,$(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS)) $(EXACT) $(SYSTEM_FLAGS)
+LINK = $(call exact,$(CC) $(CFLAGS) $(LDFLAGS)) $(EXACT) $(HOMEBREW:%=-L%/lib)
+LIBS := $(LDLIBS) $(SYSTEM_LIBS)
 
 # Products
 
-SOURCES := $(sort $(shell find src -name '*.c' -not -path '*/embedded/*'))
+SOURCES := $(sort $(shell find src -name '*.c' ! -path '*/embedded/*'))
 # Each NAME/embedded folder under src becomes the table xr_NAME_files.
 EMBEDDED := $(patsubst %,$(BUILD)/%.o,$(sort $(shell find src -type d -name embedded)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 CLI_OBJECTS := $(filter $(BUILD)/src/cli/%,$(OBJECTS))
 LIBRARY_OBJECTS := $(filter-out $(CLI_OBJECTS),$(OBJECTS))
+CORE_OBJECTS := $(filter $(BUILD)/src/base/% $(BUILD)/src/core/%,$(OBJECTS))
+PUBLIC_HEADERS := $(sort $(wildcard include/xrast/*.h))
+XRAST := $(BUILD)/xrast$(EXE)
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard scenes/tools/*.c)))
 INPUTS = $(filter %.o %.a,$^)
 
-all: $(BUILD)/xrast $(BUILD)/libxrast.a $(BUILD)/libxrast.so
+all: $(XRAST) $(BUILD)/libxrast.a $(BUILD)/$(SHARED)
 
-$(BUILD)/xrast: $(CLI_OBJECTS) $(BUILD)/libxrast.a
+core: $(BUILD)/libxrast-core.a
+
+$(XRAST): $(CLI_OBJECTS) $(BUILD)/libxrast.a
 	$(begin)
-	$(LINK) $(INPUTS) $(LIBS) -o $@
+	$(LINK) $(PROGRAM_FLAGS) $(INPUTS) $(LIBS) -o $@
 
-$(BUILD)/libxrast.a: $(LIBRARY_OBJECTS) $(BUILD)/link.settings
+$(BUILD)/libxrast.a: $(LIBRARY_OBJECTS)
+$(BUILD)/libxrast-core.a: $(CORE_OBJECTS)
+$(BUILD)/libxrast.a $(BUILD)/libxrast-core.a: $(BUILD)/link.settings
 	$(begin)
 	rm -f $@
 	$(AR) qcs $@ $(INPUTS)
 
-$(BUILD)/libxrast.so: $(LIBRARY_OBJECTS) src/packaging/exports.map $(BUILD)/link.settings
+$(BUILD)/$(SHARED): $(LIBRARY_OBJECTS) $(EXPORTS) $(BUILD)/link.settings
 	$(begin)
-	$(filter-out -static -pie,$(LINK)) -shared -Wl,-soname,$(SONAME) \
-	    -Wl,--version-script=src/packaging/exports.map $(INPUTS) $(LIBS) -o $@
-	ln -sf $(@F) $(BUILD)/$(SONAME)
+	$(filter-out -static -pie,$(LINK)) $(SHARED_FLAGS) $(INPUTS) $(LIBS) -o $@
+	$(if $(SHARED_LINK),ln -sf $(SHARED) $(BUILD)/$(SHARED_LINK))
+
+# A DLL exports the functions that the public headers mark.
+$(BUILD)/xrast.def: $(PUBLIC_HEADERS)
+	$(begin)
+	{ echo EXPORTS; cat $^ | tr '\n;' ' \n' | sed -n 's/.*XRAST_API [^(]*[ *]\(xrast_[a-z0-9_]*\)(.*/\1/p'; } >$@
 
 $(SOURCES:%.c=$(BUILD)/%.o) $(TOOL_OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/compile.settings | $(BUILD)/stb.found
 	$(begin)
@@ -108,16 +159,16 @@ $(BUILD)/compile.settings $(BUILD)/link.settings: $(BUILD)/%.settings: \
 
 # Using the program
 
-demo: $(BUILD)/xrast
+demo: $(XRAST)
 	for name in silhouette stencil replacement two-pass; do \
 	    $< render scenes/xray/$$name.json -o $(BUILD)/$$name.png && echo "drew $(BUILD)/$$name.png" || exit; \
 	done
 
-bench: $(BUILD)/xrast
+bench: $(XRAST)
 	sh tests/bench.sh $< '$(BACKENDS)' scenes/bench/*.json
 
 # Redraws the pictures of the lessons, and rewrites the output that they quote.
-lessons: $(BUILD)/xrast
+lessons: $(XRAST)
 	sh docs/lessons/run.sh update $<
 
 # The models and textures of our scenes are committed; this makes them again.
@@ -130,5 +181,5 @@ $(BUILD)/make-assets: $(TOOL_OBJECTS) $(BUILD)/libxrast.a
 clean:
 	rm -rf $(BUILD)
 
-include src/packaging/install.mk tests/tests.mk tests/lint.mk
+include src/packaging/install.mk src/packaging/release.mk tests/tests.mk tests/lint.mk
 -include $(OBJECTS:.o=.d) $(TOOL_OBJECTS:.o=.d)

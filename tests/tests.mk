@@ -1,6 +1,6 @@
-# make test, fuzz, coverage and mutants.
+# make test (or check), fuzz, coverage and mutants.
 
-.PHONY: test fuzz run-fuzzers coverage mutants
+.PHONY: test check fuzz run-fuzzers coverage mutants
 
 TEST_SOURCES := $(sort $(shell find tests -name '*.c'))
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
@@ -38,12 +38,14 @@ $(filter $(BUILD)/tests/cli/%,$(SUITES)): | $(BUILD)/xrast
 
 # This one holds the commands themselves. They follow the library on the link line, so it is named again.
 $(BUILD)/tests/cli/test_faults_threads: $(filter-out %/main.o,$(CLI_OBJECTS))
-$(BUILD)/tests/cli/test_faults_threads: private LIBS := $(BUILD)/libxrast.a $(LIBS)
+$(BUILD)/tests/cli/test_faults_threads: LIBS := $(BUILD)/libxrast.a $(LIBS)
 
 # Each program's output comes in one piece, and a failure does not keep the others from running.
 $(TESTS:=.log): %.log: % $(BUILD)/xrast FORCE
 	$< >$@ 2>&1 || echo 'FAILED: $<' >>$@
 	cat $@
+
+check: test
 
 test: $(TESTS:=.log)
 	awk -f tests/total.awk $^ </dev/null

@@ -135,6 +135,9 @@ int xr_list_folder(xr_task *task, const char *path, xr_file_names *names)
     xr_task scratch = xr_task_scratch(task);
     xr_os_folder *folder = xr_os_folder_open(path);
     const int error = folder ? 0 : errno;
+    if (error == ENOMEM) {
+        xr_fail_out_of_memory(task);
+    }
     if (folder) {
         adopt_folder(&scratch, folder);
         for (const char *name; (name = xr_os_folder_next(folder));) {

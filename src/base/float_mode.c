@@ -1,3 +1,4 @@
+/* The default floating-point mode, and the compiler flags that it cannot live with. */
 #include "base/float_mode.h"
 
 /* The Makefile overrides the flags that change results. These catch what it cannot see, and other builds. */
@@ -13,6 +14,10 @@ fenv_t xr_float_mode_enter(void)
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
+#if defined(_WIN32) && defined(__x86_64__)
+    /* mingw's default mode leaves out the SSE unit: round to nearest, keep denormals, mask every trap. */
+    __builtin_ia32_ldmxcsr(0x1F80);
+#endif
     return callers;
 }
 

@@ -73,8 +73,11 @@ static void skip_blanks_and_comments(parser *p)
         if (at[0] == '/' && at[1] == '/') {
             p->next = end_of_line(p, at);
         } else if (at[0] == '/' && at[1] == '*') {
-            const char *close = memmem(at + 2, (size_t)(p->end - at - 2), "*/", 2);
-            if (!close) {
+            const char *close = at + 2;
+            while (close < p->end && (close[0] != '*' || close[1] != '/')) {
+                close++;
+            }
+            if (close == p->end) {
                 xr_fail(p->task, place_of(p, at), "json-syntax", "this comment is never closed: add */");
             }
             p->next = close + 2;

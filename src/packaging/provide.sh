@@ -27,7 +27,7 @@ has_stb() {
 has_check() {
     unpacked=$(find "$folder" -name libcheck_pic.a -exec dirname {} +)
     for flags in '-lcheck_pic -lsubunit' -lcheck '-lcheck -lsubunit'; do
-        flags="${unpacked:+-L$unpacked }$flags -lrt"
+        flags="${unpacked:+-L$unpacked }$flags"
         # shellcheck disable=SC2086 # Several flags.
         if builds '#include <check.h>\nint main(void) { srunner_run_all(srunner_create(0), CK_ENV); }' \
             "$@" "$scratch/probe.c" $flags -lm -pthread; then
@@ -76,7 +76,15 @@ on_path() {
 }
 
 install_line() {
-    if on_path apt-get; then
+    if [ -n "${MINGW_PACKAGE_PREFIX:-}" ]; then
+        echo "pacman -S $MINGW_PACKAGE_PREFIX-$name"
+    elif [ "$(uname)" = Darwin ] && [ "$name" = check ]; then
+        echo 'brew install check'
+    elif [ "$(uname)" = Darwin ]; then
+        # Homebrew has no package of stb.
+        echo "curl -fL --create-dirs -o $folder/usr/include/stb_image_write.h" \
+            https://raw.githubusercontent.com/nothings/stb/master/stb_image_write.h
+    elif on_path apt-get; then
         echo 'sudo apt-get install libstb-dev check'
     elif on_path dnf; then
         echo 'sudo dnf install stb_image_write-devel check-devel'
