@@ -1,10 +1,10 @@
-# make lint, format and typecheck.
+# make lint, layers, format and typecheck.
 
 CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 
 FOLDERS := $(wildcard src include tests scenes docs)
-CODE := $(sort $(shell find $(FOLDERS) \( -name '*.[ch]' -o -name '*.inc' \) -not -path '*/embedded/*'))
+CODE := $(sort $(shell find $(FOLDERS) \( -name '*.[ch]' -o -name '*.inc' \) ! -path '*/embedded/*'))
 C_FILES := $(filter %.c,$(CODE))
 SCRIPTS := $(wildcard .ci/run) $(shell find $(FOLDERS) -name '*.sh' -o -name '*.bash')
 
@@ -12,7 +12,7 @@ SCRIPTS := $(wildcard .ci/run) $(shell find $(FOLDERS) -name '*.sh' -o -name '*.
 # times as long.
 ANALYZER_NODES ?= 20000
 
-.PHONY: format lint lint-format lint-scripts typecheck
+.PHONY: format lint lint-format lint-scripts layers typecheck
 .PHONY: $(C_FILES:%=tidy/%) $(C_FILES:%=typecheck/%) $(PUBLIC_HEADERS:%=typecheck/%)
 
 format:
@@ -22,6 +22,9 @@ lint: lint-format lint-scripts $(C_FILES:%=tidy/%)
 
 lint-format:
 	$(CLANG_FORMAT) --dry-run --Werror $(CODE)
+
+layers: $(OBJECTS)
+	sh tests/layers.sh $(BUILD)
 
 lint-scripts:
 	shellcheck $(SCRIPTS)

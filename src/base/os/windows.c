@@ -208,7 +208,9 @@ static xr_file_status status_of_open(HANDLE file)
     const LARGE_INTEGER changed = times.ChangeTime.QuadPart ? times.ChangeTime : times.LastWriteTime;
     const bool is_folder = facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
     return (xr_file_status){
-        .kind = is_link(file) ? XR_FILE_LINK : is_folder ? XR_FILE_FOLDER : XR_FILE_REGULAR,
+        .kind = is_link(file) ? XR_FILE_LINK
+                : is_folder   ? XR_FILE_FOLDER
+                              : XR_FILE_REGULAR,
         .id = {facts.dwVolumeSerialNumber, (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow},
         .size = (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow,
         .changed = nanoseconds((uint64_t)changed.QuadPart)};
@@ -222,8 +224,8 @@ static xr_file_status status_with(const char *path, DWORD flags)
     if (widened && starts_with(wide.text, DEVICE_PREFIX)) {
         return (xr_file_status){.kind = XR_FILE_OTHER};
     }
-    HANDLE file =
-        widened ? open_file(&wide, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS | flags) : INVALID_HANDLE_VALUE;
+    HANDLE file = widened ? open_file(&wide, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS | flags)
+                          : INVALID_HANDLE_VALUE;
     if (file == INVALID_HANDLE_VALUE) {
         return (xr_file_status){.kind = XR_FILE_MISSING, .error = last_error()};
     }
@@ -433,7 +435,8 @@ xr_thread *xr_thread_start(void (*body)(void *data), void *data, size_t stack_si
         return NULL;
     }
     *thread = (xr_thread){.body = body, .data = data};
-    thread->handle = CreateThread(NULL, stack_size, run_thread, thread, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    thread->handle =
+        CreateThread(NULL, stack_size, run_thread, thread, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     if (!thread->handle) {
         xr_free(thread);
         return NULL;
