@@ -103,6 +103,7 @@ typedef enum xrast_report_format {
     XRAST_REPORT_TEXT, /* It leaves errors to the diagnostics. */
     XRAST_REPORT_TAP,
     XRAST_REPORT_JUNIT,
+    XRAST_REPORT_JSON,
 } xrast_report_format;
 
 /* Lives as long as the run. NULL for a format out of range. */

@@ -1,14 +1,11 @@
 /* The command line, once read. An option means the same in every command that takes it, so one struct serves
- * them all. A new option is a field here and a row in a command's table (options.h). */
+ * them all. A new option is a field here and a row in a command's table (command.h). */
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
-#include <xrast/base.h>
+#include "base/task.h"
 
-typedef struct cli_list {
-    const char **items;
-    size_t count;
-} cli_list;
+typedef XR_LIST(const char *) cli_list;
 
 typedef struct cli_number {
     bool given;

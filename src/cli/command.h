@@ -1,14 +1,10 @@
 /* Commands and their options, as tables. Parsing, help, the man page and shell completion all read these.
  *
- * A new command is a file that defines a cli_command, a declaration here and a row in commands.c. */
+ * A new command is a cli_command, with a declaration here and a row in commands.c. */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include <xrast/diagnostics.h>
-
-#include "cli/values.h"
-
-#define CLI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#include "cli/arguments.h"
 
 /* The exit status. */
 typedef enum cli_status {
@@ -16,6 +12,27 @@ typedef enum cli_status {
     CLI_FAILED, /* A comparison or an expectation, or a warning under --strict. */
     CLI_BAD_INPUT,
 } cli_status;
+
+typedef struct cli_value_type {
+    const char *expected; /* Completes "--option takes ...", or for choices "unknown ...". */
+    /* Stores the value in its field of cli_arguments; false if the text is no such value. */
+    bool (*parse)(const char *text, void *field);
+    /* If not NULL, lists the only words that are allowed, and gives NULL past the last. */
+    const char *(*choice)(size_t index);
+    bool repeats; /* The field is a cli_list, and parse is not used. */
+} cli_value_type;
+
+extern const cli_value_type cli_text_type;     /* const char *, not empty */
+extern const cli_value_type cli_list_type;     /* cli_list */
+extern const cli_value_type cli_integer_type;  /* cli_integer */
+extern const cli_value_type cli_count_type;    /* cli_integer, from 1 */
+extern const cli_value_type cli_threads_type;  /* cli_integer, from 1 to XRAST_MAX_THREADS */
+extern const cli_value_type cli_number_type;   /* cli_number, finite */
+extern const cli_value_type cli_positive_type; /* cli_number, above 0 */
+extern const cli_value_type cli_size_type;     /* cli_size */
+extern const cli_value_type cli_range_type;    /* cli_range */
+extern const cli_value_type cli_backend_type;  /* const char * */
+extern const cli_value_type cli_view_type;     /* const char * */
 
 typedef struct cli_option {
     const char *name;           /* with its two dashes */
@@ -50,9 +67,9 @@ typedef struct cli_command {
     cli_example examples[CLI_MAX_EXAMPLES];
     bool hidden; /* Left out of lists: it serves scripts, and all its words are operands. */
 
-    /* What is left in the diagnostics is then printed. An error there makes the status CLI_BAD_INPUT, and
-     * under --strict a warning makes it at least CLI_FAILED. */
-    cli_status (*run)(const cli_arguments *arguments, xrast_diagnostics *diagnostics);
+    /* What is left in the task's diagnostics is then printed. An error there makes the status CLI_BAD_INPUT,
+     * and under --strict a warning makes it at least CLI_FAILED. */
+    cli_status (*run)(xr_task *task, const cli_arguments *arguments);
 } cli_command;
 
 extern const cli_command cli_render_command;
@@ -64,24 +81,13 @@ extern const cli_command cli_compare_command;
 extern const cli_command cli_test_command;
 extern const cli_command cli_init_command;
 extern const cli_command cli_info_command;
-extern const cli_command cli_help_command;
-extern const cli_command cli_complete_command;
-
-/* In the order that help lists them. NULL past the last. */
-const cli_command *cli_command_at(size_t index);
-
-/* NULL, with an error that names the nearest command, if there is none of that name. */
-const cli_command *cli_command_find(const char *name, xrast_diagnostics *diagnostics);
-
-/* A command's options through all its groups, ending with --help. NULL past the last. */
-const cli_option *cli_option_at(const cli_command *command, size_t index);
-
-/* By its long or its short name, which is the first `length` bytes of the word. NULL if there is none. */
-const cli_option *cli_option_find(const cli_command *command, const char *word, size_t length);
 
 /* Groups that several commands share. */
 extern const cli_option_group cli_drawing_options; /* for cli_session_open */
 extern const cli_option_group cli_preview_options; /* likewise */
 extern const cli_option_group cli_json_options;
+
+/* Carries out a whole command line: the words after the program's name, ending with NULL. */
+cli_status cli_run(char *const *words, xrast_diagnostics *diagnostics);
 
 #endif

@@ -1,19 +1,18 @@
-/* Draws and writes a still picture or a run of frames. */
+/* What render draws and writes: a still picture or a run of frames, as PNG, as raw pixels or as a dump. */
 #ifndef CLI_FRAMES_H
 #define CLI_FRAMES_H
 
-#include "cli/stats.h"
+#include <xrast/summary.h>
 
-typedef struct cli_frames {
-    int32_t first;
-    int64_t count;
-    double start_time, fps;
-} cli_frames;
+#include "cli/session.h"
 
-/* From the arguments and the scene. A still picture is frame 0 alone. */
-cli_frames cli_frames_wanted(const cli_session *session);
+/* Refuses a request whose outputs make no sense, before any work is done. */
+void cli_check_outputs(xr_task *task, const cli_arguments *arguments);
 
-/* Under --stats, adds every frame to the stats. */
-bool cli_render_frames(cli_session *session, const cli_frames *frames, cli_stats *stats);
+/* Whether pixels go to standard output, which then takes nothing else. */
+bool cli_pixels_use_stdout(const cli_arguments *arguments);
+
+/* Draws and writes the frames that the arguments ask for. The stats in the result go with the task. */
+xrast_render_summary cli_render_frames(xr_task *task, const cli_session *session);
 
 #endif

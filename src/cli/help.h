@@ -1,4 +1,4 @@
-/* Help and the man page, from the tables of command.h. */
+/* Help and the man page, from the tables of command.h. A list of commands ends with NULL. */
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
@@ -6,11 +6,8 @@
 
 #include "cli/command.h"
 
-/* What both say of the program as a whole. */
-extern const char cli_tagline[], cli_introduction[], cli_exit_statuses[];
-
-void cli_print_overview(FILE *stream);
+void cli_print_overview(const cli_command *const *commands, FILE *stream);
 void cli_print_command_help(const cli_command *command);
-void cli_print_man_page(void);
+void cli_print_man_page(const cli_command *const *commands);
 
 #endif

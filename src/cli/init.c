@@ -1,72 +1,58 @@
-/* Starts a project from the files in the embedded folder. */
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <xrast/file.h>
+/* xrast init, which starts a project from the files in the embedded folder. */
 #include <xrast/golden.h>
 
-#include "cli/messages.h"
-#include "cli/names.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/command.h"
 
 extern const xrast_memory_file xr_cli_files[];
 
+XR_DEFINE_ADOPT(adopt_run, xrast_test_run, xrast_test_run_destroy)
+
 /* A link counts as taken even if it leads nowhere. */
-static bool check_free(const char *folder, const char *name, xrast_diagnostics *diagnostics)
+static void check_free(xr_task *task, const char *folder, const char *name)
 {
-    char *path = cli_join_path(folder, name, diagnostics);
-    struct stat status;
-    const bool is_free =
-        path && (lstat(path, &status) != 0 ||
-                 cli_fail(diagnostics, "file-exists",
-                          "'%s' exists, so nothing was written; choose another folder", path));
-    free(path);
-    return is_free;
-}
-
-static bool write_file(const char *folder, const xrast_memory_file *file, xrast_diagnostics *diagnostics)
-{
-    char *path = cli_join_path(folder, file->name, diagnostics);
-    const bool written = path && xrast_file_write(path, file->bytes, file->size, diagnostics);
-    if (written) {
-        printf("wrote %s\n", path);
+    const char *path = xr_path_join(task, folder, name);
+    if (xr_os_link_status(path).kind != XR_FILE_MISSING) {
+        xr_fail(task, XR_NOWHERE, "file-exists", "'%s' exists, so nothing was written; choose another folder",
+                path);
     }
-    free(path);
-    return written;
 }
 
-static bool draw_goldens(const char *folder, xrast_diagnostics *diagnostics)
+static void print_written(xr_task *task, const char *folder, const char *name)
 {
-    char *scene = cli_join_path(folder, "scene.json", diagnostics);
-    char *golden = cli_join_path(folder, "golden", diagnostics);
+    printf("wrote %s\n", xr_printable(task, xr_path_join(task, folder, name)));
+}
+
+static void draw_goldens(xr_task *task, const char *folder)
+{
     xrast_test_desc desc = xrast_test_desc_default();
-    desc.golden = golden;
+    desc.golden = xr_path_join(task, folder, "golden");
     desc.update = true;
-    xrast_test_run *run = scene && golden ? xrast_test_scenes(scene, &desc, diagnostics) : NULL;
-    const bool drawn = run && xrast_test_run_status(run) == XRAST_TEST_UPDATED;
-    if (drawn) {
-        printf("wrote %s/scene\n", golden);
-    } else if (run) {
+    const xrast_test_run *run = adopt_run(
+        task, xrast_test_scenes(xr_path_join(task, folder, "scene.json"), &desc, task->diagnostics));
+    if (xrast_test_run_status(run) != XRAST_TEST_UPDATED) {
         fputs(xrast_test_report(run, XRAST_REPORT_TEXT), stderr);
+        xr_abandon(task);
     }
-    xrast_test_run_destroy(run);
-    free(golden);
-    free(scene);
-    return drawn;
+    print_written(task, folder, "golden/scene");
 }
 
-static cli_status run_init(const cli_arguments *arguments, xrast_diagnostics *diagnostics)
+static cli_status run_init(xr_task *task, const cli_arguments *arguments)
 {
     const char *folder = arguments->operands.items[0];
-    bool going = xrast_folder_create(folder, diagnostics) && check_free(folder, "golden/scene", diagnostics);
-    for (const xrast_memory_file *file = xr_cli_files; going && file->name; file++) {
-        going = check_free(folder, file->name, diagnostics);
+    check_free(task, folder, "golden/scene");
+    for (const xrast_memory_file *file = xr_cli_files; file->name; file++) {
+        check_free(task, folder, file->name);
     }
-    for (const xrast_memory_file *file = xr_cli_files; going && file->name; file++) {
-        going = write_file(folder, file, diagnostics);
+    for (const xrast_memory_file *file = xr_cli_files; file->name; file++) {
+        xr_write_under(task, folder, file->name, file->bytes, file->size);
+        print_written(task, folder, file->name);
     }
-    if (!going || !draw_goldens(folder, diagnostics)) {
-        return CLI_BAD_INPUT;
-    }
-    printf("\nIn %s, try:\n  xrast render scene.json -o frame.png\n  xrast test . --golden golden\n", folder);
+    draw_goldens(task, folder);
+    printf("\nIn %s, try:\n  xrast render scene.json -o frame.png\n  xrast test . --golden golden\n",
+           xr_printable(task, folder));
     return CLI_DONE;
 }
 
@@ -77,8 +63,7 @@ const cli_command cli_init_command = {
     .max_operands = 1,
     .summary = "Start a project with a working x-ray scene",
     .description = "Writes scene.json, its shader and its golden images into DIR, which it makes if need be. "
-                   "If one of the files is "
-                   "there already, it writes nothing.",
+                   "If one of the files is there already, it writes nothing.",
     .examples = {{"Start, and draw", "xrast init demo && xrast render demo/scene.json -o frame.png"},
                  {"Has anything changed?", "xrast test demo --golden demo/golden"}},
     .run = run_init,

@@ -1,88 +1,100 @@
-#include <time.h>
-#include <xrast/view.h>
-
-#include "cli/frame_output.h"
+/* xrast render, once or under --watch. Watching polls, which works alike on every system and file system, and
+ * with every way of saving. */
+#include "base/path.h"
 #include "cli/frames.h"
-#include "cli/messages.h"
-#include "cli/watch.h"
+#include "cli/terminal.h"
 
-static void print_json(const cli_session *session, const cli_frames *frames, const cli_stats *stats,
-                       FILE *stream)
+enum { POLL_MILLISECONDS = 50 };
+
+typedef struct attempt {
+    const cli_arguments *arguments;
+    xr_guard *guard;
+} attempt;
+
+static void render(xr_task *task, void *data)
 {
-    const xrast_context_desc context = xrast_context_describe(session->context);
-    cli_json json = {.stream = stream, .diagnostics = session->diagnostics};
-    cli_json_begin_object(&json, NULL);
-    cli_json_integer(&json, "width", session->info.width);
-    cli_json_integer(&json, "height", session->info.height);
-    cli_json_integer(&json, "first_frame", frames->first);
-    cli_json_integer(&json, "frames", frames->count);
-    cli_json_number(&json, "fps", frames->fps);
-    cli_json_string(&json, "backend", context.backend);
-    cli_json_integer(&json, "threads", context.threads);
-    if (session->arguments->stats) {
-        cli_stats_print_json(stats, &json, "stats");
+    const attempt *asked = data;
+    const cli_session session = cli_session_open(task, asked->arguments, asked->guard);
+    const xrast_render_summary summary = cli_render_frames(task, &session);
+    FILE *stream = cli_pixels_use_stdout(asked->arguments) ? stderr : stdout;
+    if (asked->arguments->json) {
+        cli_print_made(task, xrast_render_json(&summary, task->diagnostics), stream);
+    } else if (summary.stats) {
+        cli_print_made(task, xrast_stats_text(summary.stats, task->diagnostics), stream);
     }
-    cli_json_end_object(&json);
 }
 
-static bool render(cli_session *session)
+/* Also follows the folders that hold the inputs, where a file that was missing is likely to appear. */
+static void watch_folders(xr_task *task, xr_guard *guard)
 {
-    const cli_arguments *arguments = session->arguments;
-    const cli_frames frames = cli_frames_wanted(session);
-    FILE *stream = cli_pixels_use_stdout(arguments) ? stderr : stdout;
-    cli_stats stats = {0};
-    const bool rendered = cli_render_frames(session, &frames, &stats);
-    if (rendered && arguments->json) {
-        print_json(session, &frames, &stats, stream);
-    } else if (rendered && arguments->stats) {
-        cli_stats_print(&stats, stream);
+    for (size_t i = 0, count = guard->inputs.count; i < count; i++) {
+        xr_guard_add_input(guard, xr_path_folder(task, guard->inputs.items[i]->path));
     }
-    cli_stats_release(&stats);
-    return rendered;
 }
 
-/* One round of --watch: draw, report, and wait for a change. */
-static bool render_and_wait(const cli_arguments *arguments, xrast_diagnostics *diagnostics)
+/* An input's status is taken after it was read, so polling would miss a save between the two. A time in the
+ * future is another machine's clock, and no such save. */
+static bool changed_while_read(const xr_guard *guard, int64_t read_from)
 {
-    struct timespec started;
-    clock_gettime(CLOCK_REALTIME, &started);
-    cli_session session;
-    const bool opened = cli_session_open(&session, arguments->operands.items[0], arguments, diagnostics);
-    const bool rendered = opened && render(&session);
+    for (size_t i = 0; i < guard->inputs.count; i++) {
+        const xr_file_status *status = &guard->inputs.items[i]->status;
+        if (status->kind == XR_FILE_REGULAR && read_from < status->changed && status->changed < xr_os_now()) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Waits a moment, then says whether any input has changed, appeared or gone since it was last looked at. */
+static bool poll_inputs(const xr_guard *guard)
+{
+    bool changed = false;
+    xr_os_sleep(POLL_MILLISECONDS);
+    for (size_t i = 0; i < guard->inputs.count; i++) {
+        xr_input_file *input = guard->inputs.items[i];
+        const xr_file_status was = input->status, is = xr_os_status(input->path);
+        changed |= is.kind != was.kind || is.id.number != was.id.number || is.size != was.size ||
+                   is.changed != was.changed;
+        input->status = is;
+    }
+    return changed;
+}
+
+/* One round of --watch: draw, report, and wait until an input has changed and the changes have paused. */
+static void render_and_wait(xr_task *task, const cli_arguments *arguments)
+{
+    const int64_t started = xr_os_now();
+    attempt asked = {arguments, xr_guard_create(task)};
+    xr_arena *drawing = xr_task_scratch(task).arena;
+    const bool drawn = xr_task_run(drawing, task->diagnostics, render, &asked);
+    xr_arena_destroy(drawing);
     /* No edit mends an output, so a failure to write ends the watch. */
-    const bool goes_on = !xrast_diagnostics_find(diagnostics, "cannot-write") && fflush(stdout) == 0 &&
-                         !session.inputs.out_of_memory;
-    if (goes_on) {
-        if (!opened) {
-            cli_watch_folders(&session.inputs);
-        }
-        cli_print_diagnostics(diagnostics);
-        fprintf(stderr, "xrast: %s; watching for changes (Ctrl-C stops)\n", rendered ? "drawn" : "not drawn");
-        cli_wait_for_change(&session.inputs, started);
+    if (xrast_diagnostics_find(task->diagnostics, "cannot-write") || fflush(stdout) != 0 ||
+        asked.guard->incomplete) {
+        xr_abandon(task);
     }
-    cli_session_close(&session);
-    return goes_on;
+    if (!drawn) {
+        watch_folders(task, asked.guard);
+    }
+    cli_print_diagnostics(task->diagnostics);
+    fprintf(stderr, "xrast: %s; watching for changes (Ctrl-C stops)\n", drawn ? "drawn" : "not drawn");
+    for (bool changed = changed_while_read(asked.guard, started); !changed;) {
+        changed = poll_inputs(asked.guard);
+    }
+    while (poll_inputs(asked.guard)) {
+    }
 }
 
-static cli_status run_render(const cli_arguments *arguments, xrast_diagnostics *diagnostics)
+static cli_status run_render(xr_task *task, const cli_arguments *arguments)
 {
-    if (!cli_check_outputs(arguments, diagnostics)) {
-        return CLI_BAD_INPUT;
+    cli_check_outputs(task, arguments);
+    while (arguments->watch) {
+        xr_task round = xr_task_scratch(task);
+        render_and_wait(&round, arguments);
+        xr_arena_destroy(round.arena);
     }
-    if (arguments->fps.given && !cli_is_sequence(arguments)) {
-        cli_fail(diagnostics, "bad-usage", "--fps needs frames to time; add --frames A-B or --frames all");
-        return CLI_BAD_INPUT;
-    }
-    if (arguments->watch) {
-        while (render_and_wait(arguments, diagnostics)) {
-        }
-        return CLI_BAD_INPUT;
-    }
-    cli_session session;
-    const bool done =
-        cli_session_open(&session, arguments->operands.items[0], arguments, diagnostics) && render(&session);
-    cli_session_close(&session);
-    return done ? CLI_DONE : CLI_BAD_INPUT;
+    render(task, &(attempt){arguments, xr_guard_create(task)});
+    return CLI_DONE;
 }
 
 static const cli_option output_options[] = {
@@ -98,11 +110,8 @@ static const cli_option output_options[] = {
      "Stay, and draw again whenever a file that was read changes."},
 };
 
-static const cli_value_type view_type = {
-    .expected = "view", .parse = cli_parse_text, .choice = xrast_view_name};
-
 static const cli_option view_options[] = {
-    {"--view", NULL, "NAME", &view_type, CLI_FIELD(view),
+    {"--view", NULL, "NAME", &cli_view_type, CLI_FIELD(view),
      "Instead of the picture, show depth, stencil, overdraw or objects; or a sheet of the buffers after each "
      "draw."},
     {"--no-legend", NULL, NULL, NULL, CLI_FIELD(no_legend),
@@ -112,19 +121,17 @@ static const cli_option view_options[] = {
 static const cli_option sequence_options[] = {
     {"--frames", NULL, "A-B", &cli_range_type, CLI_FIELD(frames),
      "Draw these frames, both ends included; or one frame; or all. Number the files with %d or %04d in -o, "
-     "which "
-     "by itself means all."},
+     "which by itself means all."},
     {"--fps", NULL, "RATE", &cli_positive_type, CLI_FIELD(fps),
      "Use this many frames a second instead of the scene's rate."},
     {"--raw", NULL, NULL, NULL, CLI_FIELD(raw),
      "Write bare pixels instead of PNG, by default to standard output. To ffmpeg they are rgb24, or rgba "
-     "with "
-     "--alpha."},
+     "with --alpha."},
 };
 
-static const cli_option_group output_group = {"Output", output_options, CLI_COUNT(output_options)};
-static const cli_option_group view_group = {"Views", view_options, CLI_COUNT(view_options)};
-static const cli_option_group sequence_group = {"Sequences", sequence_options, CLI_COUNT(sequence_options)};
+static const cli_option_group output_group = {"Output", output_options, XR_COUNT(output_options)};
+static const cli_option_group view_group = {"Views", view_options, XR_COUNT(view_options)};
+static const cli_option_group sequence_group = {"Sequences", sequence_options, XR_COUNT(sequence_options)};
 
 const cli_command cli_render_command = {
     .name = "render",

@@ -1,42 +1,97 @@
+/* The options of every command that draws, and the loading of INPUT as they say. */
 #include "cli/session.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <time.h>
-#include <xrast/file.h>
 #include <xrast/preview.h>
 
-#include "cli/messages.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/terminal.h"
+#include "core/adopt.h"
 
-static void note_input(void *inputs, const char *path)
+XR_DEFINE_ADOPT(adopt_scene, xrast_scene, xrast_scene_destroy)
+
+static const cli_option drawing_options[] = {
+    {"--size", NULL, "WxH", &cli_size_type, CLI_FIELD(size), "Draw at this size instead of the scene's."},
+    {"--time", NULL, "SECONDS", &cli_number_type, CLI_FIELD(time),
+     "Draw this moment instead of the scene's."},
+    {"--set", NULL, "NAME=VALUE", &cli_list_type, CLI_FIELD(overrides),
+     "Change a global (_Glow=2), a property (hero._Color=#ff8000), a queue (hero.queue=2001) or a pass's "
+     "state (hero.0.ZTest=Always). May be repeated."},
+    {"--until", NULL, "DRAW", &cli_integer_type, CLI_FIELD(until),
+     "Stop after the draw with this number. Draws count from 1."},
+    {"--include", "-I", "DIR", &cli_list_type, CLI_FIELD(include_folders),
+     "Also search this folder for #include files. May be repeated."},
+    {"--threads", NULL, "N", &cli_threads_type, CLI_FIELD(threads),
+     "Use this many threads. The default is the cores that this process may use."},
+    {"--backend", NULL, "NAME", &cli_backend_type, CLI_FIELD(backend),
+     "Use this back end instead of the fastest. All give the same bytes."},
+    {"--strict", NULL, NULL, NULL, CLI_FIELD(strict), "Exit with status 1 if there is a warning."},
+};
+
+static const cli_option preview_options[] = {
+    {"--wall", NULL, "FILE", &cli_text_type, CLI_FIELD(wall), "Draw the wall with this shader."},
+    {"--mask", NULL, "FILE", &cli_text_type, CLI_FIELD(mask),
+     "Put a disc with this shader before the wall's edge, as a window or a portal."},
+    {"--replacement", NULL, "FILE[:TAG]", &cli_text_type, CLI_FIELD(replacement),
+     "Draw everything again with this replacement shader, matching by the tag."},
+    {"--save-scene", NULL, "FILE", &cli_text_type, CLI_FIELD(save_scene),
+     "Write the preview as a scene file to edit."},
+};
+
+const cli_option_group cli_drawing_options = {"Drawing", drawing_options, XR_COUNT(drawing_options)};
+const cli_option_group cli_preview_options = {"Previews", preview_options, XR_COUNT(preview_options)};
+
+/* The names of outputs. */
+
+void cli_check_ending(xr_task *task, const char *path, const char *ending)
 {
-    cli_inputs_add(inputs, path);
+    static const char *const endings[] = {".png",  ".jpg",  ".jpeg",   ".gif",   ".bmp", ".tga",
+                                          ".tif",  ".tiff", ".exr",    ".webp",  ".ppm", ".mp4",
+                                          ".webm", ".mov",  ".html",   ".pdf",   ".obj", ".glb",
+                                          ".gltf", ".json", ".shader", ".cginc", ".hlsl"};
+    for (size_t i = 0; i < XR_COUNT(endings); i++) {
+        if (xr_path_has_extension(path, endings[i]) && strcmp(endings[i], ending) != 0) {
+            xr_fail(task, XR_NOWHERE, "bad-output", "'%s' names another format than the one written; use %s",
+                    path, ending);
+        }
+    }
 }
 
-/* FILE[:TAG]. A colon that is part of an existing file's name separates nothing. */
-static void split_replacement(char *text, xrast_preview_desc *preview)
+void cli_check_picture_path(xr_task *task, const char *path)
 {
-    struct stat status;
-    char *colon = strrchr(text, ':');
+    if (cli_is_stdout(path) && xr_os_is_terminal(stdout)) {
+        xr_fail(task, XR_NOWHERE, "bad-output", "standard output is a terminal; pipe it, or name a file");
+    }
+    cli_check_ending(task, path, ".png");
+}
+
+/* Loading. */
+
+/* FILE[:TAG]. A colon that is part of an existing file's name separates nothing. */
+static void split_replacement(xr_task *task, const char *text, xrast_preview_desc *preview)
+{
+    const char *colon = strrchr(text, ':');
     preview->replacement = text;
-    if (colon && stat(text, &status) != 0) {
-        *colon = '\0';
+    if (colon && xr_os_status(text).kind == XR_FILE_MISSING) {
+        preview->replacement = xr_string_slice(task, text, (size_t)(colon - text));
         preview->replacement_tag = colon + 1;
     }
 }
 
-static bool save_scene(const cli_session *session, const char *text)
+static void save_scene(xr_task *task, const cli_session *session, const char *text)
 {
     const char *path = session->arguments->save_scene;
     if (xrast_has_preview(path)) {
-        return cli_fail(session->diagnostics, "bad-output", "'%s' is no name for a scene; use .json", path);
+        xr_fail(task, XR_NOWHERE, "bad-output", "'%s' is no name for a scene; use .json", path);
     }
-    return cli_inputs_protect(&session->inputs, path, session->diagnostics) &&
-           xrast_file_write(path, text, strlen(text), session->diagnostics);
+    xr_guard_check(task, session->guard, path);
+    xr_write_named(task, path, text, strlen(text));
 }
 
-static bool load_preview(cli_session *session, const char *input, const xrast_scene_desc *desc)
+static void load_preview(xr_task *task, cli_session *session, const char *input, const xrast_scene_desc *desc)
 {
     const cli_arguments *arguments = session->arguments;
     xrast_preview_desc preview = xrast_preview_desc_default();
@@ -44,19 +99,16 @@ static bool load_preview(cli_session *session, const char *input, const xrast_sc
     preview.mask = arguments->mask;
     preview.time = arguments->time.value;
     preview.scene_path = arguments->save_scene;
-    char *replacement = arguments->replacement ? strdup(arguments->replacement) : NULL;
-    if (replacement) {
-        split_replacement(replacement, &preview);
-    } else if (arguments->replacement) {
-        return cli_fail_out_of_memory(session->diagnostics);
+    if (arguments->replacement) {
+        split_replacement(task, arguments->replacement, &preview);
     }
     char *text = NULL;
     session->scene =
-        xrast_preview_load(input, &preview, desc, arguments->save_scene ? &text : NULL, session->diagnostics);
-    const bool loaded = session->scene && (!text || save_scene(session, text));
-    free(text);
-    free(replacement);
-    return loaded;
+        adopt_scene(task, xrast_preview_load(input, &preview, desc, arguments->save_scene ? &text : NULL,
+                                             task->diagnostics));
+    if (text) {
+        save_scene(task, session, xr_adopt(task, free, text));
+    }
 }
 
 /* Files that people try as INPUT, where an error about JSON would not help. NULL for any other. */
@@ -73,30 +125,27 @@ static const char *advise_on(const char *input)
         {".unity", "Unity's own scenes are not supported"},
         {".png", "a picture to write goes after -o"},
     };
-    const char *extension = strrchr(input, '.');
-    for (size_t i = 0; extension && i < CLI_COUNT(kinds); i++) {
-        if (strcasecmp(extension, kinds[i].extension) == 0) {
+    for (size_t i = 0; i < XR_COUNT(kinds); i++) {
+        if (xr_path_has_extension(input, kinds[i].extension)) {
             return kinds[i].advice;
         }
     }
     return NULL;
 }
 
-static bool load_scene(cli_session *session, const char *input, const xrast_scene_desc *desc)
+static void load_scene(xr_task *task, cli_session *session, const char *input, const xrast_scene_desc *desc)
 {
     const cli_arguments *arguments = session->arguments;
     if (advise_on(input)) {
-        return cli_fail(session->diagnostics, "bad-usage", "'%s' is not a scene, a .shader or a mesh; %s",
-                        input, advise_on(input));
+        xr_fail(task, XR_NOWHERE, "bad-usage", "'%s' is not a scene, a .shader or a mesh; %s", input,
+                advise_on(input));
     }
     if (arguments->wall || arguments->mask || arguments->replacement || arguments->save_scene) {
-        return cli_fail(
-            session->diagnostics, "bad-usage",
-            "--wall, --mask, --replacement and --save-scene are for previews, and '%s' is a scene", input);
+        xr_fail(task, XR_NOWHERE, "bad-usage",
+                "--wall, --mask, --replacement and --save-scene are for previews, and '%s' is a scene",
+                input);
     }
-    cli_inputs_add(&session->inputs, input);
-    session->scene = xrast_scene_load(input, desc, session->diagnostics);
-    return session->scene != NULL;
+    session->scene = adopt_scene(task, xrast_scene_load(input, desc, task->diagnostics));
 }
 
 xrast_scene_desc cli_scene_desc(const cli_arguments *arguments)
@@ -112,14 +161,6 @@ xrast_scene_desc cli_scene_desc(const cli_arguments *arguments)
     return desc;
 }
 
-static bool load_input(cli_session *session, const char *input)
-{
-    xrast_scene_desc desc = cli_scene_desc(session->arguments);
-    desc.file_read = note_input;
-    desc.user = &session->inputs;
-    return (xrast_has_preview(input) ? load_preview : load_scene)(session, input, &desc);
-}
-
 static xrast_render_desc describe_render(const xrast_scene *scene, const cli_arguments *arguments)
 {
     xrast_render_desc render = xrast_render_desc_default(scene);
@@ -132,49 +173,28 @@ static xrast_render_desc describe_render(const xrast_scene *scene, const cli_arg
     return render;
 }
 
-bool cli_session_open(cli_session *session, const char *input, const cli_arguments *arguments,
-                      xrast_diagnostics *diagnostics)
+xrast_target *cli_session_make_target(xr_task *task, const cli_session *session)
 {
-    *session = (cli_session){.arguments = arguments, .diagnostics = diagnostics};
-    if (!load_input(session, input)) {
-        return false;
-    }
-    session->info = xrast_scene_describe(session->scene);
-    session->render = describe_render(session->scene, arguments);
+    return xr_adopt_target(task,
+                           xrast_target_create(session->info.width, session->info.height, task->diagnostics));
+}
+
+cli_session cli_session_open(xr_task *task, const cli_arguments *arguments, xr_guard *guard)
+{
+    const char *input = arguments->operands.items[0];
+    cli_session session = {.arguments = arguments, .guard = guard};
+    xrast_scene_desc desc = cli_scene_desc(arguments);
+    desc.file_read = xr_guard_add_input;
+    desc.user = guard;
+    xr_guard_add_input(guard, input);
+    (xrast_has_preview(input) ? load_preview : load_scene)(task, &session, input, &desc);
+    session.info = xrast_scene_describe(session.scene);
+    session.render = describe_render(session.scene, arguments);
+    session.target = cli_session_make_target(task, &session);
 
     xrast_context_desc context = xrast_context_desc_default();
     context.backend = arguments->backend;
     context.threads = arguments->threads.value;
-    session->context = xrast_context_create(&context, diagnostics);
-    if (session->context) {
-        session->target = xrast_target_create(session->info.width, session->info.height, diagnostics);
-    }
-    return session->target != NULL;
-}
-
-void cli_session_close(cli_session *session)
-{
-    xrast_context_destroy(session->context);
-    xrast_target_destroy(session->target);
-    xrast_scene_destroy(session->scene);
-    cli_inputs_release(&session->inputs);
-}
-
-bool cli_session_draw(cli_session *session)
-{
-    return xrast_scene_render(session->scene, session->context, session->target, &session->render,
-                              session->diagnostics);
-}
-
-size_t cli_session_draw_count(const cli_session *session)
-{
-    const size_t count = xrast_scene_draw_count(session->scene);
-    return count < session->render.last_draw ? count : session->render.last_draw;
-}
-
-double cli_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    session.context = xr_adopt_context(task, xrast_context_create(&context, task->diagnostics));
+    return session;
 }

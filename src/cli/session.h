@@ -5,13 +5,13 @@
 
 #include <xrast/scene.h>
 
-#include "cli/arguments.h"
-#include "cli/inputs.h"
+#include "cli/command.h"
+#include "tools/output/guard.h"
 
+/* All of it goes with the task that opened it. */
 typedef struct cli_session {
     const cli_arguments *arguments;
-    xrast_diagnostics *diagnostics;
-    cli_inputs inputs;
+    xr_guard *guard; /* Knows the files that were read. */
     xrast_scene *scene;
     xrast_scene_info info;
     xrast_render_desc render; /* With --time and --until. */
@@ -21,19 +21,17 @@ typedef struct cli_session {
 
 xrast_scene_desc cli_scene_desc(const cli_arguments *arguments);
 
-/* Close the session even after a failure. A command that needs a certain back end passes a copy of its
- * arguments that names it. */
-bool cli_session_open(cli_session *session, const char *input, const cli_arguments *arguments,
-                      xrast_diagnostics *diagnostics);
-void cli_session_close(cli_session *session);
+/* The guard is told of each file that is read, even if opening then fails. */
+cli_session cli_session_open(xr_task *task, const cli_arguments *arguments, xr_guard *guard);
 
-/* Draws session->render into session->target. */
-bool cli_session_draw(cli_session *session);
+/* Another target like the session's. */
+xrast_target *cli_session_make_target(xr_task *task, const cli_session *session);
 
-/* How many draws of the last frame ran. */
-size_t cli_session_draw_count(const cli_session *session);
+/* Refuses the name of an output if it ends as those of another format do, since the file would pass for what
+ * it is not. `ending` is that of the format to be written. */
+void cli_check_ending(xr_task *task, const char *path, const char *ending);
 
-/* Seconds on a clock that only goes forward. */
-double cli_seconds(void);
+/* The same for a PNG, which also must not go to a terminal. */
+void cli_check_picture_path(xr_task *task, const char *path);
 
 #endif

@@ -1,119 +1,53 @@
+/* xrast test: from its options to xrast_test_scenes, and from the results to an exit status. */
 #include <string.h>
-#include <xrast/file.h>
 #include <xrast/golden.h>
 
-#include "cli/frame_output.h"
-#include "cli/json.h"
-#include "cli/messages.h"
 #include "cli/session.h"
+#include "cli/terminal.h"
 
-static void print_changes(cli_json *json, const xrast_test_result *result)
-{
-    cli_json_begin_array(json, "changes");
-    for (size_t i = 0; i < result->change_count; i++) {
-        const xrast_difference *difference = &result->changes[i].difference;
-        cli_json_begin_object(json, NULL);
-        cli_json_string(json, "buffer", result->changes[i].buffer);
-        cli_json_integer(json, "differing_pixels", (int64_t)difference->pixel_count);
-        cli_json_integer(json, "largest_difference", difference->largest);
-        cli_json_rect(json, "bounds", difference->bounds);
-        cli_json_end_object(json);
-    }
-    cli_json_end_array(json);
-}
+XR_DEFINE_ADOPT(adopt_run, xrast_test_run, xrast_test_run_destroy)
 
-static void print_suspect(cli_json *json, const xrast_test_suspect *suspect)
+static void write_junit(xr_task *task, const char *path, const xrast_test_run *run)
 {
-    cli_json_begin_object(json, NULL);
-    cli_json_integer(json, "draw", (int64_t)suspect->draw);
-    cli_json_string(json, "object", suspect->object);
-    cli_json_integer(json, "pass", (int64_t)suspect->pass);
-    for (xrast_outcome outcome = 0; outcome <= XRAST_OUTCOME_CULLED; outcome++) {
-        cli_json_integer(json, xrast_outcome_name(outcome), (int64_t)suspect->pixels[outcome]);
-    }
-    cli_json_end_object(json);
-}
-
-static void print_result(cli_json *json, const xrast_test_result *result)
-{
-    cli_json_begin_object(json, NULL);
-    cli_json_string(json, "name", result->name);
-    cli_json_string(json, "scene", result->scene);
-    cli_json_string(json, "status", xrast_test_status_name(result->status));
-    cli_json_string(json, "details", result->details);
-    print_changes(json, result);
-    cli_json_begin_array(json, "draws");
-    for (size_t i = 0; i < result->suspect_count; i++) {
-        print_suspect(json, &result->suspects[i]);
-    }
-    cli_json_end_array(json);
-    cli_json_end_object(json);
-}
-
-static void print_json(cli_json *json, const xrast_test_run *run)
-{
-    cli_json_begin_object(json, NULL);
-    cli_json_boolean(json, "passed", xrast_test_run_status(run) < XRAST_TEST_FAILED);
-    cli_json_integer(json, "arithmetic_version", XRAST_ARITHMETIC_VERSION);
-    cli_json_begin_array(json, "tests");
+    xr_guard *guard = xr_guard_create(task);
     for (size_t i = 0; xrast_test_run_result(run, i); i++) {
-        print_result(json, xrast_test_run_result(run, i));
-    }
-    cli_json_end_array(json);
-    cli_json_begin_array(json, "orphans");
-    for (size_t i = 0; xrast_test_run_orphan(run, i); i++) {
-        cli_json_string(json, NULL, xrast_test_run_orphan(run, i));
-    }
-    cli_json_end_array(json);
-    cli_json_string(json, "page", xrast_test_run_page(run));
-    cli_json_end_object(json);
-}
-
-static bool write_junit(const char *path, const xrast_test_run *run, xrast_diagnostics *diagnostics)
-{
-    cli_inputs scenes = {0};
-    for (size_t i = 0; xrast_test_run_result(run, i); i++) {
-        cli_inputs_add(&scenes, xrast_test_run_result(run, i)->scene);
+        xr_guard_add_input(guard, xrast_test_run_result(run, i)->scene);
     }
     const char *xml = xrast_test_report(run, XRAST_REPORT_JUNIT);
-    const bool written = cli_inputs_protect(&scenes, path, diagnostics) &&
-                         xrast_file_write(path, xml, strlen(xml), diagnostics);
-    cli_inputs_release(&scenes);
-    return written;
+    xr_guard_check(task, guard, path);
+    xr_write_named(task, path, xml, strlen(xml));
 }
 
 /* The scenes' own messages come first, so that the summary is the last line. */
-static cli_status report(const cli_arguments *arguments, const xrast_test_run *run,
-                         xrast_diagnostics *diagnostics)
+static cli_status report(xr_task *task, const cli_arguments *arguments, const xrast_test_run *run)
 {
-    const cli_status of_messages = cli_diagnostics_status(diagnostics, arguments->strict);
-    cli_print_diagnostics(diagnostics);
-    FILE *stream = cli_is_stdout(arguments->junit) ? stderr : stdout;
-    if (arguments->json) {
-        print_json(&(cli_json){.stream = stream, .diagnostics = diagnostics}, run);
-    } else {
-        fputs(xrast_test_report(run, arguments->tap ? XRAST_REPORT_TAP : XRAST_REPORT_TEXT), stream);
-    }
-    if ((arguments->junit && !write_junit(arguments->junit, run, diagnostics)) ||
-        of_messages == CLI_BAD_INPUT) {
-        return CLI_BAD_INPUT;
+    const cli_status of_messages = cli_diagnostics_status(task->diagnostics, arguments->strict);
+    cli_print_diagnostics(task->diagnostics);
+    const xrast_report_format format = arguments->json  ? XRAST_REPORT_JSON
+                                       : arguments->tap ? XRAST_REPORT_TAP
+                                                        : XRAST_REPORT_TEXT;
+    fputs(xrast_test_report(run, format), cli_is_stdout(arguments->junit) ? stderr : stdout);
+    if (arguments->junit) {
+        write_junit(task, arguments->junit, run);
     }
     const bool failed = xrast_test_run_status(run) >= XRAST_TEST_FAILED ||
                         (arguments->strict && xrast_test_run_orphan(run, 0));
-    return failed ? CLI_FAILED : of_messages;
+    return failed && of_messages == CLI_DONE ? CLI_FAILED : of_messages;
 }
 
-static bool check_usage(const cli_arguments *arguments, xrast_diagnostics *diagnostics)
+static void check_usage(xr_task *task, const cli_arguments *arguments)
 {
     if (arguments->tolerance.value > UINT8_MAX) {
-        return cli_fail(diagnostics, "bad-value", "--tolerance takes levels from 0 to 255");
+        xr_fail(task, XR_NOWHERE, "bad-value", "--tolerance takes levels from 0 to 255");
     }
-    return !(arguments->tap && arguments->json) ||
-           cli_fail(diagnostics, "bad-usage", "--tap and --json both use standard output; choose one");
+    if (arguments->tap && arguments->json) {
+        xr_fail(task, XR_NOWHERE, "bad-usage", "--tap and --json both use standard output; choose one");
+    }
 }
 
-static cli_status run_test(const cli_arguments *arguments, xrast_diagnostics *diagnostics)
+static cli_status run_test(xr_task *task, const cli_arguments *arguments)
 {
+    check_usage(task, arguments);
     const xrast_test_limits limits = {arguments->tolerance.value, arguments->depth_tolerance.value,
                                       arguments->max_pixels.value};
     const bool limited =
@@ -130,13 +64,8 @@ static cli_status run_test(const cli_arguments *arguments, xrast_diagnostics *di
     desc.context.threads = arguments->threads.value;
     desc.time = arguments->time.given ? &arguments->time.value : NULL;
     desc.last_draw = arguments->until.given ? arguments->until.value : XRAST_ALL_DRAWS;
-
-    xrast_test_run *run = check_usage(arguments, diagnostics)
-                              ? xrast_test_scenes(arguments->operands.items[0], &desc, diagnostics)
-                              : NULL;
-    const cli_status status = run ? report(arguments, run, diagnostics) : CLI_BAD_INPUT;
-    xrast_test_run_destroy(run);
-    return status;
+    return report(task, arguments,
+                  adopt_run(task, xrast_test_scenes(arguments->operands.items[0], &desc, task->diagnostics)));
 }
 
 static const cli_option options[] = {
@@ -159,7 +88,7 @@ static const cli_option options[] = {
     {"--tap", NULL, NULL, NULL, CLI_FIELD(tap), "Print the results as TAP."},
 };
 
-static const cli_option_group group = {"Testing", options, CLI_COUNT(options)};
+static const cli_option_group group = {"Testing", options, XR_COUNT(options)};
 
 const cli_command cli_test_command = {
     .name = "test",

@@ -2,20 +2,15 @@
  * faults can be planned. */
 #include <stdio.h>
 
-#include "cli/parse.h"
+#include "cli/command.h"
 #include "support/command.h"
 #include "support/faults.h"
 #include "support/scratch.h"
 #include "support/suite.h"
 
-static bool run(const char *name, const char *const *words, xrast_diagnostics *diagnostics)
+static bool run(const char *const *words, xrast_diagnostics *diagnostics)
 {
-    const cli_command *command = cli_command_find(name, diagnostics);
-    cli_arguments arguments;
-    const bool done = cli_parse(command, (char *const *)words, &arguments, diagnostics) &&
-                      command->run(&arguments, diagnostics) == CLI_DONE;
-    cli_arguments_release(command, &arguments);
-    return done;
+    return cli_run((char *const *)words, diagnostics) == CLI_DONE;
 }
 
 /* Each attempt has a folder of its own. */
@@ -24,16 +19,15 @@ static bool attempt_render(void *count, xrast_diagnostics *diagnostics)
     char dump[32], picture[64];
     snprintf(dump, sizeof dump, "out/%zu/%%d", ++*(size_t *)count);
     snprintf(picture, sizeof picture, "%s/frame.png", dump);
-    return run("render",
-               (const char *[]){"a.json", "--frames", "0-1", "--threads", "2", "--dump", dump, "-o", picture,
-                                "--stats", "--json", "-I", ".", "--set", "a.ZWrite=On", NULL},
+    return run((const char *[]){"render", "a.json", "--frames", "0-1", "--threads", "2", "--dump", dump, "-o",
+                                picture, "--stats", "--json", "-I", ".", "--set", "a.ZWrite=On", NULL},
                diagnostics);
 }
 
 static bool attempt_bench(void *data, xrast_diagnostics *diagnostics)
 {
     (void)data;
-    return run("bench", (const char *[]){"a.json", "--runs", "1", "--json", NULL}, diagnostics);
+    return run((const char *[]){"bench", "a.json", "--runs", "1", "--json", NULL}, diagnostics);
 }
 
 static void put_scene(void)

@@ -7,8 +7,8 @@
 #include "tools/golden/run.h"
 #include "unity/pipeline/frame.h"
 
-typedef XR_LIST(const xr_step *) step_list;
-typedef XR_LIST(const xr_draw_item *) entry_list;
+typedef XR_LIST(xrast_scene_draw) draw_list;
+typedef XR_LIST(const xr_draw_item *) item_list;
 
 typedef struct judge {
     xr_task *task;
@@ -83,19 +83,19 @@ static void *list_named(xr_task *task, xr_map *lists, const char *name, size_t s
     return xr_map_get_name(lists, name);
 }
 
-static bool is_counted(const xr_render_pass *render_pass)
+static bool is_counted(xrast_draw_role role)
 {
-    return render_pass->role == XRAST_ROLE_OBJECT || render_pass->role == XRAST_ROLE_REDRAW;
+    return role == XRAST_ROLE_OBJECT || role == XRAST_ROLE_REDRAW;
 }
 
-static xr_map draws_by_object(xr_task *task, const xr_frame *frame)
+static xr_map draws_by_object(xr_task *task, const xrast_scene *scene)
 {
     xr_map objects = {0};
-    for (size_t i = 0; i < frame->draws.count; i++) {
-        const xr_step *step = &frame->steps.items[frame->draws.items[i]];
-        if (is_counted(step->draw.render_pass)) {
-            step_list *list = list_named(task, &objects, step->draw.entry->part->object->name, sizeof *list);
-            XR_PUSH(task, *list, step);
+    for (size_t number = 1; number <= xrast_scene_draw_count(scene); number++) {
+        const xrast_scene_draw draw = xrast_scene_get_draw(scene, number);
+        if (is_counted(draw.role)) {
+            draw_list *list = list_named(task, &objects, draw.object, sizeof *list);
+            XR_PUSH(task, *list, draw);
         }
     }
     return objects;
@@ -116,16 +116,16 @@ static const char *range_text(xr_task *task, const xr_expectation *expectation)
                : xr_format(task, "from %" PRIu64 " to %" PRIu64, expectation->least, expectation->most);
 }
 
-static void judge_count(const judge *state, const xr_expectation *expectation, const step_list *draws)
+static void judge_count(const judge *state, const xr_expectation *expectation, const draw_list *draws)
 {
     xr_task *task = state->task;
     const xr_frame *frame = state->scene->frame;
     uint64_t written = 0;
     for (size_t i = 0; draws && i < draws->count; i++) {
-        const xr_step *step = draws->items[i];
-        if (is_meant(expectation, step->draw.shading) &&
-            (!expectation->camera || expectation->camera == step->camera)) {
-            written += frame->stats.items[step->number - 1].fragments_written;
+        const xrast_scene_draw *draw = &draws->items[i];
+        if (is_meant(expectation, frame->commands.items[frame->draws.items[draw->number - 1]].draw.shading) &&
+            (!expectation->camera || expectation->camera->index == draw->camera)) {
+            written += draw->stats.fragments_written;
         }
     }
     if (written < expectation->least || written > expectation->most) {
@@ -138,36 +138,36 @@ static void judge_count(const judge *state, const xr_expectation *expectation, c
 
 /* A count of a pass that does not exist would be 0 for ever, and prove nothing. */
 
-static xr_map entries_by_object(xr_task *task, const xrast_scene *scene)
+static xr_map items_by_object(xr_task *task, const xrast_scene *scene)
 {
     xr_map objects = {0};
     for (size_t i = 0; i < scene->parts.count; i++) {
-        list_named(task, &objects, scene->parts.items[i].object->name, sizeof(entry_list));
+        list_named(task, &objects, scene->parts.items[i].object->name, sizeof(item_list));
     }
     for (const xr_camera *camera = scene->cameras.items; camera < scene->cameras.items + scene->cameras.count;
          camera++) {
         for (size_t i = 0; i < camera->render_passes.count; i++) {
             const xr_render_pass *render_pass = camera->render_passes.items[i];
-            for (size_t entry = 0; is_counted(render_pass) && entry < render_pass->entries.count; entry++) {
-                entry_list *list = list_named(
-                    task, &objects, render_pass->entries.items[entry].part->object->name, sizeof *list);
-                XR_PUSH(task, *list, &render_pass->entries.items[entry]);
+            for (size_t item = 0; is_counted(render_pass->role) && item < render_pass->items.count; item++) {
+                item_list *list = list_named(task, &objects,
+                                             render_pass->items.items[item].part->object->name, sizeof *list);
+                XR_PUSH(task, *list, &render_pass->items.items[item]);
             }
         }
     }
     return objects;
 }
 
-static void require_pass(xr_task *task, const xr_expectation *expectation, const entry_list *entries)
+static void require_pass(xr_task *task, const xr_expectation *expectation, const item_list *items)
 {
-    if (!entries) {
+    if (!items) {
         xr_fail(task, expectation->place, "unknown-pass", "\"%s\" has no mesh, so it has no pass to count",
                 expectation->object);
     }
-    for (size_t i = 0; i < entries->count; i++) {
-        const xr_pass_list *look = entries->items[i]->look;
-        for (size_t shading = 0; shading < look->shading_count; shading++) {
-            if (is_meant(expectation, &look->shadings[shading])) {
+    for (size_t i = 0; i < items->count; i++) {
+        const xr_pass_list *passes = items->items[i]->passes;
+        for (size_t shading = 0; shading < passes->shading_count; shading++) {
+            if (is_meant(expectation, &passes->shadings[shading])) {
                 return;
             }
         }
@@ -202,14 +202,14 @@ static int by_time(const void *first, const void *second)
 
 static timed *order_by_time(xr_task *task, const xrast_scene *scene, double last_time)
 {
-    const xr_map entries = entries_by_object(task, scene);
+    const xr_map items = items_by_object(task, scene);
     timed *order = XR_NEW_ARRAY(task, timed, scene->expectations.count);
     for (size_t i = 0; i < scene->expectations.count; i++) {
         const xr_expectation *expectation = &scene->expectations.items[i];
         const double time = expectation->has_time ? expectation->time : last_time;
         order[i] = (timed){expectation, time, time == last_time};
         if (expectation->kind == XR_EXPECT_WRITTEN) {
-            require_pass(task, expectation, xr_map_get_name(&entries, expectation->object));
+            require_pass(task, expectation, xr_map_get_name(&items, expectation->object));
         }
     }
     qsort(order, scene->expectations.count, sizeof *order, by_time);
@@ -231,11 +231,13 @@ void xr_test_expectations(xr_task *task, xr_test *test, xrast_scene *scene, xras
     const size_t count = scene->expectations.count;
     const timed *order = count ? order_by_time(task, scene, render.time) : NULL;
     for (size_t i = 0; i < count;) {
-        const xrast_render_desc event = {order[i].time, render.last_draw, .stats = true};
-        draw(task, scene, context, target, &event);
+        xrast_render_desc counted = render;
+        counted.time = order[i].time;
+        counted.stats = true;
+        draw(task, scene, context, target, &counted);
         xr_task scratch = xr_task_scratch(task);
-        const xr_map draws = draws_by_object(&scratch, scene->frame);
-        for (; i < count && order[i].time == event.time; i++) {
+        const xr_map draws = draws_by_object(&scratch, scene);
+        for (; i < count && order[i].time == counted.time; i++) {
             const xr_expectation *expectation = order[i].expectation;
             if (expectation->kind == XR_EXPECT_PIXEL) {
                 judge_pixel(&state, expectation);

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/source.h"
 #include "tools/golden/run.h"
+#include "tools/output/guard.h"
 
 #define VERSION_FILE "arithmetic-version.txt"
 
@@ -56,6 +57,13 @@ static void make_folder(xr_task *task, const char *path)
     }
 }
 
+static void write_plane(xr_task *task, const char *path, const xr_image *picture, xr_plane plane,
+                        uint32_t threads)
+{
+    const xr_file_bytes file = xr_plane_encode(task, picture, plane, threads);
+    xr_write_named(task, path, file.bytes, file.size);
+}
+
 /* 0 if none is recorded. */
 static long recorded_version(xr_task *task, const match *state)
 {
@@ -81,7 +89,7 @@ static void update(xr_task *task, match *state)
         xr_task scratch = xr_task_scratch(task);
         take_plane(&scratch, state, plane);
         if (!is_current(&scratch, state)) {
-            xr_plane_write(&scratch, state->path, &state->actual, plane, state->test->run->threads);
+            write_plane(&scratch, state->path, &state->actual, plane, state->test->run->threads);
             xr_text_format(task, &written, " %s", xr_path_name(state->path));
         }
         xr_arena_destroy(scratch.arena);
@@ -143,9 +151,8 @@ static void write_pictures(xr_task *task, void *data)
     for (size_t role = 0; role < XR_COUNT(roles); role++) {
         if (pictures[role]->pixels) {
             const char *name = xr_failure_picture(task, test, roles[role], state->plane);
-            xr_plane_write(task, xr_path_in(task, state->desc->failures, name), pictures[role],
-                           pictures[role] == &state->diff ? XR_PLANE_COLOR : state->plane,
-                           test->run->threads);
+            write_plane(task, xr_path_in(task, state->desc->failures, name), pictures[role],
+                        pictures[role] == &state->diff ? XR_PLANE_COLOR : state->plane, test->run->threads);
         }
     }
 }

@@ -1,6 +1,7 @@
-/* A run as text for people, as TAP and as JUnit XML. */
+/* A run as text for people, as TAP, as JUnit XML and as JSON. */
 #include <string.h>
 
+#include "base/json_writer.h"
 #include "tools/golden/run.h"
 
 enum { STATUS_COUNT = XRAST_TEST_ERROR + 1 };
@@ -12,15 +13,6 @@ typedef struct writer {
     xr_text text;
 } writer;
 
-void xr_text_add_printable(xr_task *task, xr_text *text, const char *string)
-{
-    const size_t start = text->count;
-    xr_text_add(task, text, string);
-    for (char *at = text->items + start; *at; at++) {
-        *at = (uint8_t)*at < ' ' || *at == '\x7F' ? '?' : *at;
-    }
-}
-
 static void add(writer *out, const char *string)
 {
     xr_text_add(out->task, &out->text, string);
@@ -29,7 +21,7 @@ static void add(writer *out, const char *string)
 static void add_line(writer *out, const char *prefix, const char *users_text)
 {
     add(out, prefix);
-    xr_text_add_printable(out->task, &out->text, users_text);
+    add(out, xr_printable(out->task, users_text));
     add(out, "\n");
 }
 
@@ -138,10 +130,77 @@ static void write_junit(writer *out)
     add(out, "  </testsuite>\n</testsuites>\n");
 }
 
+static void put_changes(xr_json_writer *json, const xrast_test_result *result)
+{
+    xr_json_begin_array(json, "changes");
+    for (size_t i = 0; i < result->change_count; i++) {
+        const xrast_difference *difference = &result->changes[i].difference;
+        xr_json_begin_object(json, NULL);
+        xr_json_put_string(json, "buffer", result->changes[i].buffer);
+        xr_json_put_integer(json, "differing_pixels", (int64_t)difference->pixel_count);
+        xr_json_put_integer(json, "largest_difference", difference->largest);
+        xr_json_put_rect(json, "bounds", difference->bounds);
+        xr_json_end_object(json);
+    }
+    xr_json_end_array(json);
+}
+
+static void put_suspect(xr_json_writer *json, const xrast_test_suspect *suspect)
+{
+    xr_json_begin_object(json, NULL);
+    xr_json_put_integer(json, "draw", (int64_t)suspect->draw);
+    xr_json_put_string(json, "object", suspect->object);
+    xr_json_put_integer(json, "pass", (int64_t)suspect->pass);
+    for (xrast_outcome outcome = 0; outcome <= XRAST_OUTCOME_CULLED; outcome++) {
+        xr_json_put_integer(json, xrast_outcome_name(outcome), (int64_t)suspect->pixels[outcome]);
+    }
+    xr_json_end_object(json);
+}
+
+static void put_result(xr_json_writer *json, const xrast_test_result *result)
+{
+    xr_json_begin_object(json, NULL);
+    xr_json_put_string(json, "name", result->name);
+    xr_json_put_string(json, "scene", result->scene);
+    xr_json_put_string(json, "status", xrast_test_status_name(result->status));
+    xr_json_put_string(json, "details", result->details);
+    put_changes(json, result);
+    xr_json_begin_array(json, "draws");
+    for (size_t i = 0; i < result->suspect_count; i++) {
+        put_suspect(json, &result->suspects[i]);
+    }
+    xr_json_end_array(json);
+    xr_json_end_object(json);
+}
+
+static void write_json(writer *out)
+{
+    const xrast_test_run *run = out->run;
+    xr_json_writer *json = &(xr_json_writer){.task = out->task};
+    xr_json_begin_object(json, NULL);
+    xr_json_put_boolean(json, "passed", xrast_test_run_status(run) < XRAST_TEST_FAILED);
+    xr_json_put_integer(json, "arithmetic_version", XRAST_ARITHMETIC_VERSION);
+    xr_json_begin_array(json, "tests");
+    for (size_t i = 0; xrast_test_run_result(run, i); i++) {
+        put_result(json, xrast_test_run_result(run, i));
+    }
+    xr_json_end_array(json);
+    xr_json_begin_array(json, "orphans");
+    for (size_t i = 0; xrast_test_run_orphan(run, i); i++) {
+        xr_json_put_string(json, NULL, xrast_test_run_orphan(run, i));
+    }
+    xr_json_end_array(json);
+    xr_json_put_string(json, "page", xrast_test_run_page(run));
+    xr_json_end_object(json);
+    out->text = json->text;
+}
+
 void xr_run_write_reports(xr_task *task, xrast_test_run *run)
 {
-    static void (*const formats[XR_COUNT(run->reports)])(writer *) = {
-        [XRAST_REPORT_TEXT] = write_text, [XRAST_REPORT_TAP] = write_tap, [XRAST_REPORT_JUNIT] = write_junit};
+    static void (*const formats[XR_COUNT(run->reports)])(writer *) = {[XRAST_REPORT_TEXT] = write_text,
+                                                                      [XRAST_REPORT_TAP] = write_tap,
+                                                                      [XRAST_REPORT_JUNIT] = write_junit,
+                                                                      [XRAST_REPORT_JSON] = write_json};
     writer out = {.task = task, .run = run};
     for (size_t i = 0; i < run->tests.count; i++) {
         out.counts[run->tests.items[i].result.status]++;

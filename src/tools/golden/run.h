@@ -32,7 +32,7 @@ struct xrast_test_run {
     XR_LIST(xr_test) tests;
     XR_LIST(const char *) orphans;
     const char *page;
-    const char *reports[XRAST_REPORT_JUNIT + 1];
+    const char *reports[XRAST_REPORT_JSON + 1];
 };
 
 /* search.c: fills in the tests' names and scenes, and the orphans. */
@@ -78,8 +78,5 @@ bool xr_try_to_show(xr_task *task, void (*body)(xr_task *task, void *data), void
 
 /* reports.c */
 void xr_run_write_reports(xr_task *task, xrast_test_run *run);
-
-/* With a question mark for each control character. */
-void xr_text_add_printable(xr_task *task, xr_text *text, const char *string);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef XR_TOOLS_GOLDEN_SETTINGS_H
 #define XR_TOOLS_GOLDEN_SETTINGS_H
 
-#include "tools/golden/pictures.h"
+#include "tools/output/dump.h"
 
 #define XR_GOLDEN_SETTINGS_FILE "xrast-golden.json"
 

@@ -5,7 +5,9 @@
 #include <xrast/preview.h>
 
 #include "base/jobs.h"
+#include "core/adopt.h"
 #include "tools/golden/run.h"
+#include "tools/output/command_line.h"
 #include "unity/pipeline/scene.h"
 
 enum { MAX_OTHER_JSON_SIZE = 256 << 20 };
@@ -13,8 +15,7 @@ enum { MAX_OTHER_JSON_SIZE = 256 << 20 };
 void xr_test_note(xr_test *test, xrast_test_status status, const char *line)
 {
     test->result.status = status > test->result.status ? status : test->result.status;
-    xr_text_add_printable(test->keeper, &test->details, line);
-    xr_text_add(test->keeper, &test->details, "\n");
+    xr_text_format(test->keeper, &test->details, "%s\n", xr_printable(test->keeper, line));
 }
 
 /* Drawing. */
@@ -25,20 +26,7 @@ typedef struct stage {
     xrast_render_desc render;
 } stage;
 
-static void release_scene(void *scene)
-{
-    xrast_scene_destroy(scene);
-}
-
-static void release_target(void *target)
-{
-    xrast_target_destroy(target);
-}
-
-static void release_context(void *context)
-{
-    xrast_context_destroy(context);
-}
+XR_DEFINE_ADOPT(adopt_scene, xrast_scene, xrast_scene_destroy)
 
 /* A size of 0 is the scene's own. */
 static stage load(xr_task *task, const xr_test *test, int32_t width, int32_t height)
@@ -50,13 +38,15 @@ static stage load(xr_task *task, const xr_test *test, int32_t width, int32_t hei
     desc.height = height;
     desc.threads = test->run->threads;
     desc.file_read = NULL;
-    xrast_scene *scene =
-        xr_adopt(task, release_scene,
-                 xrast_has_preview(path) ? xrast_preview_load(path, NULL, &desc, NULL, task->diagnostics)
-                                         : xrast_scene_load(path, &desc, task->diagnostics));
-    xrast_target *target = xr_adopt(
-        task, release_target, xrast_target_create(scene->info.width, scene->info.height, task->diagnostics));
-    return (stage){scene, target, {asked->time ? *asked->time : scene->info.time, asked->last_draw, false}};
+    xrast_scene *scene = adopt_scene(
+        task, xrast_has_preview(path) ? xrast_preview_load(path, NULL, &desc, NULL, task->diagnostics)
+                                      : xrast_scene_load(path, &desc, task->diagnostics));
+    xrast_target *target =
+        xr_adopt_target(task, xrast_target_create(scene->info.width, scene->info.height, task->diagnostics));
+    xrast_render_desc render = xrast_render_desc_default(scene);
+    render.time = asked->time ? *asked->time : render.time;
+    render.last_draw = asked->last_draw;
+    return (stage){scene, target, render};
 }
 
 /* Expectations name pixels and counts, so they hold only at the scene's own size. */
@@ -64,8 +54,7 @@ static void draw_and_judge(xr_task *task, xr_test *test, const stage *shown, boo
 {
     const xrast_context_desc desc = {test->run->desc.context.backend, test->run->threads};
     xr_task scratch = xr_task_scratch(task);
-    xrast_context *context =
-        xr_adopt(&scratch, release_context, xrast_context_create(&desc, task->diagnostics));
+    xrast_context *context = xr_adopt_context(&scratch, xrast_context_create(&desc, task->diagnostics));
     const bool apart = resized && shown->scene->expectations.count > 0;
     const stage judged = apart ? load(&scratch, test, 0, 0) : *shown;
     xr_test_expectations(&scratch, test, judged.scene, context, judged.target, judged.render);
@@ -76,41 +65,17 @@ static void draw_and_judge(xr_task *task, xr_test *test, const stage *shown, boo
     xr_arena_destroy(scratch.arena);
 }
 
-static const char *shell_word(xr_task *task, const char *word)
-{
-    if (!word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/")]) {
-        return word;
-    }
-    xr_text quoted = {0};
-    for (; *word; word++) {
-        xr_text_add_bytes(task, &quoted, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
-    }
-    return xr_format(task, "'%s'", quoted.items);
-}
-
 static void suggest_explaining(xr_task *task, xr_test *test, const stage *shown, bool resized)
 {
     const xrast_test_desc *desc = &test->run->desc;
     const xrast_difference *first = &test->changes.items[0].difference;
     xr_text line = {0};
-    xr_text_format(task, &line, "for more: xrast explain %s %d %d", shell_word(task, test->result.scene),
+    xr_text_format(task, &line, "for more: xrast explain %s %d %d", xr_shell_word(task, test->result.scene),
                    first->first_x, first->first_y);
-    if (resized) {
-        xr_text_format(task, &line, " --size %dx%d", shown->scene->info.width, shown->scene->info.height);
-    }
-    if (desc->time) {
-        xr_text_add(task, &line, " --time ");
-        xr_text_add_number(task, &line, *desc->time, 15);
-    }
-    if (desc->last_draw != XRAST_ALL_DRAWS) {
-        xr_text_format(task, &line, " --until %zu", desc->last_draw);
-    }
-    for (size_t i = 0; i < desc->scene.override_count; i++) {
-        xr_text_format(task, &line, " --set %s", shell_word(task, desc->scene.overrides[i]));
-    }
-    for (size_t i = 0; i < desc->scene.include_folder_count; i++) {
-        xr_text_format(task, &line, " -I %s", shell_word(task, desc->scene.include_folders[i]));
-    }
+    xrast_scene_desc scene = desc->scene;
+    scene.width = resized ? shown->scene->info.width : 0;
+    scene.height = shown->scene->info.height;
+    xr_text_add_scene_options(task, &line, &scene, desc->time, desc->last_draw);
     xr_test_note(test, XRAST_TEST_FAILED, line.items);
 }
 

@@ -1,10 +1,13 @@
-#include "tools/golden/pictures.h"
+/* The one place that knows how a buffer is laid out in a PNG. */
+#include "tools/output/dump.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 
 const char *const xr_plane_names[XR_PLANE_COUNT] = {"color", "depth", "stencil"};
+const char *const xr_plane_files[XR_PLANE_COUNT] = {"color.png", "depth.png", "stencil.png"};
 
 static void read_depth(const xrast_target *target, const xr_image *picture)
 {
@@ -31,10 +34,10 @@ xr_image xr_plane_picture(xr_task *task, const xrast_target *target, xr_plane pl
 {
     xr_image picture = {xrast_target_width(target), xrast_target_height(target),
                         .has_alpha = plane == XR_PLANE_COLOR};
-    picture.pixels = xr_alloc(task, xr_picture_area(&picture), 4);
     if (plane == XR_PLANE_COLOR) {
-        memcpy(picture.pixels, xrast_target_color(target), 4 * xr_picture_area(&picture));
+        picture.pixels = (uint8_t *)xrast_target_color(target);
     } else {
+        picture.pixels = xr_alloc_large(task, 4 * xr_picture_area(&picture));
         (plane == XR_PLANE_DEPTH ? read_depth : read_stencil)(target, &picture);
     }
     return picture;
@@ -49,8 +52,7 @@ static const uint8_t *first_channel(xr_task *task, const xr_image *picture)
     return grey;
 }
 
-void xr_plane_write(xr_task *task, const char *path, const xr_image *picture, xr_plane plane,
-                    uint32_t threads)
+xr_file_bytes xr_plane_encode(xr_task *task, const xr_image *picture, xr_plane plane, uint32_t threads)
 {
     xrast_png_desc png = {picture->width, picture->height,
                           picture->has_alpha ? XRAST_PNG_RGBA : XRAST_PNG_RGB_FROM_RGBA, threads,
@@ -59,9 +61,9 @@ void xr_plane_write(xr_task *task, const char *path, const xr_image *picture, xr
         png.format = XRAST_PNG_GREY;
         png.pixels = first_channel(task, picture);
     }
-    if (!xrast_png_write(path, &png, task->diagnostics)) {
-        xr_abandon(task);
-    }
+    size_t size = 0;
+    const void *bytes = xr_adopt(task, free, xrast_png_encode(&png, &size, task->diagnostics));
+    return (xr_file_bytes){bytes, size};
 }
 
 xrast_comparison_desc xr_plane_comparison(const xr_image *golden, const xr_image *actual, xr_plane plane)

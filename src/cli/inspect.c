@@ -1,0 +1,203 @@
+/* The commands that look into a frame: explain, check and report. */
+#include <string.h>
+#include <xrast/explain.h>
+#include <xrast/report.h>
+
+#include "cli/explain_json.h"
+#include "cli/parse.h"
+#include "cli/session.h"
+#include "cli/terminal.h"
+#include "tools/output/command_line.h"
+
+XR_DEFINE_ADOPT(adopt_history, xrast_history, xrast_history_destroy)
+XR_DEFINE_ADOPT(adopt_findings, xrast_findings, xrast_findings_destroy)
+XR_DEFINE_ADOPT(adopt_report, xrast_report, xrast_report_destroy)
+
+/* xrast explain */
+
+static int32_t read_coordinate(xr_task *task, const char *name, const char *text)
+{
+    uint32_t value = 0;
+    if (!cli_parse_whole_number(text, &value)) {
+        xr_fail(task, XR_NOWHERE, "bad-value", "%s takes a whole number from 0, not '%s'", name, text);
+    }
+    return (int32_t)value;
+}
+
+static cli_status run_explain(xr_task *task, const cli_arguments *arguments)
+{
+    const int32_t x = read_coordinate(task, "X", arguments->operands.items[1]);
+    const int32_t y = read_coordinate(task, "Y", arguments->operands.items[2]);
+    const cli_session session = cli_session_open(task, arguments, xr_guard_create(task));
+    const xrast_history *history =
+        adopt_history(task, xrast_explain(session.scene, x, y, &session.render, task->diagnostics));
+    fputs(arguments->json ? history_json(task, history, x, y) : xrast_history_text(history), stdout);
+    return CLI_DONE;
+}
+
+const cli_command cli_explain_command = {
+    .name = "explain",
+    .operands = "INPUT X Y",
+    .min_operands = 3,
+    .max_operands = 3,
+    .summary = "Say why a pixel has its colour",
+    .description =
+        "Lists each fragment at the pixel, in order: its tests with their operands, the draw that "
+        "wrote what it was tested against, its blend, and the line that set each state. Pixel (0, 0) "
+        "is the top left. The answer always comes from the reference back end.",
+    .groups = {&cli_drawing_options, &cli_preview_options, &cli_json_options},
+    .examples = {{"Why is this pixel so?", "xrast explain scene.json 530 330"},
+                 {"What if the figure came first?",
+                  "xrast explain scene.json 530 330 --set figure.queue=1999"},
+                 {"For a script", "xrast explain scene.json 530 330 --json"}},
+    .run = run_explain,
+};
+
+/* xrast check */
+
+/* The options that decide the picture, as they would be typed, each after a space. */
+static const char *picture_options(xr_task *task, const cli_arguments *arguments)
+{
+    const xrast_scene_desc desc = cli_scene_desc(arguments);
+    xr_text line = {0};
+    xr_text_add_scene_options(task, &line, &desc, arguments->time.given ? &arguments->time.value : NULL,
+                              arguments->until.given ? arguments->until.value : XRAST_ALL_DRAWS);
+    xr_text_add_option(task, &line, "--wall", arguments->wall);
+    xr_text_add_option(task, &line, "--mask", arguments->mask);
+    xr_text_add_option(task, &line, "--replacement", arguments->replacement);
+    return xr_printable(task, line.items);
+}
+
+static void print_finding(xr_task *task, const cli_arguments *arguments, const xrast_finding *finding)
+{
+    xr_text text = {0};
+    xr_text_add_diagnostic(task, &text, &finding->diagnostic);
+    printf("%s  fix: %s\n", text.items, xr_printable(task, finding->fix));
+    if (finding->texture) {
+        printf("  see: pixel (%d, %d) of the texture %s\n", finding->x, finding->y,
+               xr_printable(task, finding->texture));
+    } else if (finding->pixels > 0) {
+        printf("  see: xrast explain %s %d %d%s\n",
+               xr_printable(task, xr_shell_word(task, arguments->operands.items[0])), finding->x, finding->y,
+               picture_options(task, arguments));
+    }
+    putchar('\n');
+}
+
+/* With those of loading. */
+static size_t count_of(xrast_severity severity, const xrast_diagnostics *diagnostics,
+                       const xrast_findings *findings)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < xrast_diagnostics_count(diagnostics); i++) {
+        count += xrast_diagnostics_get(diagnostics, i)->severity == severity;
+    }
+    for (size_t i = 0; i < xrast_findings_count(findings); i++) {
+        count += xrast_findings_get(findings, i)->diagnostic.severity == severity;
+    }
+    return count;
+}
+
+static void print_findings(xr_task *task, const cli_arguments *arguments, const xrast_findings *findings)
+{
+    const size_t warnings = count_of(XRAST_SEVERITY_WARNING, task->diagnostics, findings);
+    const size_t notes = count_of(XRAST_SEVERITY_NOTE, task->diagnostics, findings);
+    cli_print_diagnostics(task->diagnostics);
+    for (size_t i = 0; i < xrast_findings_count(findings); i++) {
+        print_finding(task, arguments, xrast_findings_get(findings, i));
+    }
+    printf("%zu warning%s, %zu note%s\n", warnings, warnings == 1 ? "" : "s", notes, notes == 1 ? "" : "s");
+}
+
+typedef struct checking {
+    const cli_arguments *arguments;
+    const xrast_findings *findings;
+} checking;
+
+static void find_mistakes(xr_task *task, void *data)
+{
+    checking *state = data;
+    const cli_session session = cli_session_open(task, state->arguments, xr_guard_create(task));
+    state->findings = adopt_findings(
+        task, xrast_scene_check(session.scene, session.context, &session.render, task->diagnostics));
+}
+
+/* Under --json even an error is part of the result, so the work is a task of its own. */
+static cli_status run_check(xr_task *task, const cli_arguments *arguments)
+{
+    checking state = {.arguments = arguments};
+    const bool checked = xr_task_run(task->arena, task->diagnostics, find_mistakes, &state);
+    const bool warns = checked && count_of(XRAST_SEVERITY_WARNING, task->diagnostics, state.findings) > 0;
+    if (arguments->json) {
+        fputs(findings_json(task, task->diagnostics, state.findings), stdout);
+    } else if (checked) {
+        print_findings(task, arguments, state.findings);
+    }
+    return !checked ? CLI_BAD_INPUT : warns && arguments->strict ? CLI_FAILED : CLI_DONE;
+}
+
+const cli_command cli_check_command = {
+    .name = "check",
+    .operands = "INPUT",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Find mistakes with depth, stencil and draw order",
+    .description =
+        "Draws INPUT and reports what went wrong, each with its pixel count, the line to change, a fix "
+        "and a pixel to explain. A scene leaves an id out by listing it under \"silence\".",
+    .groups = {&cli_drawing_options, &cli_preview_options, &cli_json_options},
+    .examples = {{"Why does my x-ray not show?", "xrast check scene.json"},
+                 {"Does this mend it?", "xrast check scene.json --set figure.queue=2001"},
+                 {"Fail a build on a warning", "xrast check scene.json --strict --json"}},
+    .run = run_check,
+};
+
+/* xrast report */
+
+static void repeat_warnings(xr_task *task, const xrast_findings *findings)
+{
+    const xrast_finding *finding = NULL;
+    for (size_t i = 0; (finding = xrast_findings_get(findings, i)); i++) {
+        if (finding->diagnostic.severity == XRAST_SEVERITY_WARNING) {
+            xrast_diagnostics_add(task->diagnostics, &finding->diagnostic);
+        }
+    }
+}
+
+static cli_status run_report(xr_task *task, const cli_arguments *arguments)
+{
+    if (!arguments->output) {
+        xr_fail(task, XR_NOWHERE, "no-output", "say where the page goes, as in -o report.html");
+    }
+    cli_check_ending(task, arguments->output, ".html");
+    const cli_session session = cli_session_open(task, arguments, xr_guard_create(task));
+    xr_guard_check(task, session.guard, arguments->output);
+    const xrast_report *report = adopt_report(
+        task, xrast_scene_report(session.scene, session.context, &session.render, task->diagnostics));
+    const char *html = xrast_report_html(report);
+    xr_write_named(task, arguments->output, html, strlen(html));
+    repeat_warnings(task, xrast_report_findings(report));
+    return CLI_DONE;
+}
+
+static const cli_option output_options[] = {
+    {"--output", "-o", "FILE", &cli_text_type, CLI_FIELD(output),
+     "Write the page here. A dash is standard output."},
+};
+
+static const cli_option_group output_group = {"Output", output_options, XR_COUNT(output_options)};
+
+const cli_command cli_report_command = {
+    .name = "report",
+    .operands = "INPUT",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Write a web page that steps through a frame",
+    .description =
+        "Writes one HTML file that needs no server or network: colour, depth and stencil after each "
+        "draw, its state and source, the history of any pixel, and what check finds.",
+    .groups = {&output_group, &cli_drawing_options, &cli_preview_options},
+    .examples = {{"Step through a scene", "xrast report scene.json -o report.html"},
+                 {"Study a shader", "xrast report XRay.shader -o report.html"}},
+    .run = run_report,
+};

@@ -1,0 +1,42 @@
+/* Turns descriptions back into the options that give them. */
+#include "tools/output/command_line.h"
+
+#include <string.h>
+
+const char *xr_shell_word(xr_task *task, const char *word)
+{
+    if (!word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@")]) {
+        return word;
+    }
+    xr_text quoted = {0};
+    for (; *word; word++) {
+        xr_text_add_bytes(task, &quoted, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
+    }
+    return xr_format(task, "'%s'", quoted.items);
+}
+
+void xr_text_add_option(xr_task *task, xr_text *text, const char *name, const char *value)
+{
+    if (value) {
+        xr_text_format(task, text, " %s %s", name, xr_shell_word(task, value));
+    }
+}
+
+void xr_text_add_scene_options(xr_task *task, xr_text *text, const xrast_scene_desc *desc, const double *time,
+                               size_t last_draw)
+{
+    xr_text_add(task, text, desc->width ? xr_format(task, " --size %dx%d", desc->width, desc->height) : "");
+    if (time) {
+        xr_text_add(task, text, " --time ");
+        xr_text_add_double(task, text, *time);
+    }
+    if (last_draw != XRAST_ALL_DRAWS) {
+        xr_text_format(task, text, " --until %zu", last_draw);
+    }
+    for (size_t i = 0; i < desc->override_count; i++) {
+        xr_text_add_option(task, text, "--set", desc->overrides[i]);
+    }
+    for (size_t i = 0; i < desc->include_folder_count; i++) {
+        xr_text_add_option(task, text, "-I", desc->include_folders[i]);
+    }
+}
