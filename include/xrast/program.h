@@ -1,7 +1,10 @@
-/* A compiled pair of vertex and fragment shaders (hlsl.h makes one), and the values that it reads. */
+/* A pair of vertex and fragment shaders, and the values that it reads. shader.h makes a program from C
+ * functions, and hlsl.h from text. Each call here fails, and does no harm, if it is given a NULL program or
+ * NULL bindings. */
 #ifndef XRAST_PROGRAM_H
 #define XRAST_PROGRAM_H
 
+#include <xrast/mesh.h>
 #include <xrast/texture.h>
 
 XRAST_BEGIN_DECLS
@@ -30,6 +33,15 @@ XRAST_API void xrast_program_destroy(xrast_program *program);
 /* Only the uniforms that can affect the result are listed. */
 XRAST_API size_t xrast_program_uniform_count(const xrast_program *program);
 XRAST_API const xrast_uniform *xrast_program_uniform(const xrast_program *program, size_t index);
+
+/* Whether the shader's text declares this uniform, listed or not. When setting one by name has failed, this
+ * tells a mistyped name (false, with the error "unknown-uniform" and the nearest real name) from a uniform
+ * that was optimised away (true). */
+XRAST_API bool xrast_program_declares(const xrast_program *program, const char *name,
+                                      xrast_diagnostics *diagnostics);
+
+/* Whether the attribute can affect the result, so that a caller need not work out one that cannot. */
+XRAST_API bool xrast_program_reads_attribute(const xrast_program *program, xrast_attribute attribute);
 
 /* A program with a value for each of its uniforms. Numbers start as zero and textures as opaque grey.
  * The program must outlive it. */

@@ -108,8 +108,8 @@ xrast_hlsl_desc xrast_hlsl_desc_default(void)
 xrast_program *xrast_hlsl_compile(const xrast_hlsl_desc *desc, xrast_diagnostics *diagnostics)
 {
     compilation job = {.desc = desc};
-    xr_arena *arena = xr_arena_create(diagnostics);
-    xr_task_run(arena, diagnostics, compile, &job);
-    xr_arena_destroy(arena);
+    if (xr_require(desc, "desc", diagnostics)) {
+        xr_task_run_once(diagnostics, compile, &job);
+    }
     return job.program;
 }

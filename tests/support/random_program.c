@@ -353,10 +353,10 @@ static void write_vertex_stage(author *by, uint32_t steps)
     by->varying_count = roll_below(by->from, one_in(by->from, 16) ? XR_MAX_VARYINGS : 8);
     for (uint32_t i = 0; i < by->varying_count; i++) {
         const uint32_t interpolation = one_in(by->from, 3) ? roll_below(by->from, 3) : 0;
-        xr_output_varying(by->builder, pick(by, FLOAT), (xr_interpolation)interpolation);
+        xr_output_varying(by->builder, pick(by, FLOAT), (xrast_interpolation)interpolation);
     }
     const xr_value hash = with_bits(by, XR_OP_UINT_SHIFT_RIGHT, hash_stage(by), 8);
-    xr_output_varying(by->builder, emit1(by, XR_OP_INT_TO_FLOAT, hash), XR_INTERPOLATE_FLAT);
+    xr_output_varying(by->builder, emit1(by, XR_OP_INT_TO_FLOAT, hash), XRAST_INTERPOLATE_FLAT);
 }
 
 static void write_fragment_stage(author *by, const program_recipe *recipe)

@@ -1,8 +1,9 @@
+/* Appends instructions, folding those on constants, and keeps track of uniforms, varyings and loops. */
 #include "core/program/builder.h"
 
 #include "base/source.h"
 #include "base/text.h"
-#include "core/program/draft.h"
+#include "core/program/builder_state.h"
 #include "core/program/evaluate.h"
 #include "core/simd/scalar.h"
 
@@ -62,14 +63,23 @@ xr_builder *xr_builder_create(xr_task *task)
     return builder;
 }
 
-/* A varying that is linear on the screen travels multiplied by w, which undoes the perspective correction. */
+static bool is_linear_on_screen(xrast_interpolation interpolation)
+{
+    return interpolation == XRAST_INTERPOLATE_SCREEN || interpolation == XRAST_INTERPOLATE_SCREEN_CENTROID;
+}
+
+/* A varying that is linear on the screen travels multiplied by w, which undoes the perspective correction.
+ * The fragment stage divides it by the w of the same point, which for a centroid must travel too. */
 void xr_builder_begin_fragment(xr_builder *builder)
 {
-    xr_value *outputs = builder->stage->outputs;
+    xr_value *varyings = builder->stage->outputs + XR_OUTPUT_VARYINGS;
+    const xr_value w = builder->stage->outputs[XR_OUTPUT_POSITION + 3];
     for (uint32_t i = 0; i < builder->varying_count; i++) {
-        if (builder->interpolation[i] == XR_INTERPOLATE_SCREEN) {
-            outputs[XR_OUTPUT_VARYINGS + i] = xr_emit2(builder, XR_OP_MUL, outputs[XR_OUTPUT_VARYINGS + i],
-                                                       outputs[XR_OUTPUT_POSITION + 3]);
+        if (is_linear_on_screen(builder->interpolation[i])) {
+            varyings[i] = xr_emit2(builder, XR_OP_MUL, varyings[i], w);
+        }
+        if (builder->interpolation[i] == XRAST_INTERPOLATE_SCREEN_CENTROID && !builder->centroid_w) {
+            builder->centroid_w = xr_output_varying(builder, w, XRAST_INTERPOLATE_CENTROID);
         }
     }
     xr_end_stage(builder);
@@ -183,6 +193,7 @@ static uint32_t declare(xr_builder *builder, xrast_uniform uniform, xr_place pla
     *declared =
         (xr_declared){{uniform, take_slots(builder, &uniform, place)}, (uint32_t)builder->uniforms.count};
     XR_PUSH(builder->task, builder->uniforms, declared);
+    XR_PUSH(builder->task, builder->declared_names, uniform.name);
     xr_map_put_name(builder->task, &builder->uniforms_by_name, uniform.name, declared);
     return declared->number;
 }
@@ -198,6 +209,11 @@ uint32_t xr_declare_texture(xr_builder *builder, const char *name, xrast_uniform
 {
     const xrast_uniform uniform = {.name = name, .kind = kind, .rows = 1, .columns = 1, .elements = 1};
     return declare(builder, uniform, place);
+}
+
+void xr_declare_unused(xr_builder *builder, const char *name)
+{
+    XR_PUSH(builder->task, builder->declared_names, name);
 }
 
 xr_value xr_uniform(xr_builder *builder, uint32_t uniform, uint32_t number)
@@ -222,6 +238,11 @@ xr_value xr_vertex_index(xr_builder *builder)
     return emit_leaf(builder, XR_OP_INPUT, XR_INPUT_VERTEX_INDEX);
 }
 
+xr_value xr_instance_index(xr_builder *builder)
+{
+    return emit_leaf(builder, XR_OP_INPUT, XR_INPUT_INSTANCE_INDEX);
+}
+
 xr_value xr_fragment(xr_builder *builder, xr_fragment_input input)
 {
     return emit_leaf(builder, XR_OP_INPUT, input);
@@ -230,12 +251,16 @@ xr_value xr_fragment(xr_builder *builder, xr_fragment_input input)
 xr_value xr_varying(xr_builder *builder, uint32_t varying)
 {
     const xr_value value = emit_leaf(builder, XR_OP_INPUT, XR_INPUT_VARYINGS + varying);
-    return builder->interpolation[varying] == XR_INTERPOLATE_SCREEN
-               ? xr_emit2(builder, XR_OP_DIV, value, xr_fragment(builder, XR_FRAGMENT_W))
-               : value;
+    if (!is_linear_on_screen(builder->interpolation[varying])) {
+        return value;
+    }
+    const bool is_centroid = builder->interpolation[varying] == XRAST_INTERPOLATE_SCREEN_CENTROID;
+    const xr_value w =
+        is_centroid ? xr_varying(builder, builder->centroid_w) : xr_fragment(builder, XR_FRAGMENT_W);
+    return xr_emit2(builder, XR_OP_DIV, value, w);
 }
 
-uint32_t xr_output_varying(xr_builder *builder, xr_value value, xr_interpolation interpolation)
+uint32_t xr_output_varying(xr_builder *builder, xr_value value, xrast_interpolation interpolation)
 {
     if (builder->varying_count == XR_MAX_VARYINGS) {
         xr_fail(builder->task, builder->place, "too-many-varyings",
@@ -265,4 +290,78 @@ void xr_output_depth(xr_builder *builder, xr_value depth)
 void xr_output_discard(xr_builder *builder, xr_value mask)
 {
     builder->stage->outputs[XR_OUTPUT_DISCARD] = mask;
+}
+
+void xr_output_coverage(xr_builder *builder, xr_value samples)
+{
+    builder->stage->outputs[XR_OUTPUT_COVERAGE] = samples;
+    builder->writes_coverage = true;
+}
+
+xr_cell xr_cell_create(xr_builder *builder, xr_value first)
+{
+    return xr_append(builder, (xr_instruction){.op = XR_OP_CELL, .operands = {first}});
+}
+
+xr_value xr_cell_load(xr_builder *builder, xr_cell cell)
+{
+    return xr_append(builder, (xr_instruction){.op = XR_OP_LOAD, .operands = {cell}});
+}
+
+static void store_all_lanes(xr_builder *builder, xr_cell cell, xr_value value)
+{
+    xr_append(builder, (xr_instruction){.op = XR_OP_STORE, .operands = {cell, value}});
+}
+
+static const xr_open_loop *innermost(const xr_builder *builder)
+{
+    return builder->open_loops.count ? &builder->open_loops.items[builder->open_loops.count - 1] : NULL;
+}
+
+void xr_cell_store(xr_builder *builder, xr_cell cell, xr_value value)
+{
+    if (innermost(builder)) {
+        value = xr_select(builder, innermost(builder)->active, value, xr_cell_load(builder, cell));
+    }
+    store_all_lanes(builder, cell, value);
+}
+
+void xr_loop_begin(xr_builder *builder, xr_cell running)
+{
+    if (!builder->turns) {
+        builder->turns = xr_cell_create(builder, xr_constant_bits(builder, 0));
+        builder->overrun = xr_cell_create(builder, xr_constant_bits(builder, 0));
+    }
+    const xr_value allowed = innermost(builder)
+                                 ? innermost(builder)->active
+                                 : xr_append(builder, (xr_instruction){.op = XR_OP_LANE_IN_USE});
+    store_all_lanes(builder, running, xr_emit2(builder, XR_OP_AND, xr_cell_load(builder, running), allowed));
+    xr_append(builder, (xr_instruction){.op = XR_OP_LOOP, .operands = {running}});
+
+    XR_PUSH(builder->task, builder->loops, builder->place);
+    const xr_open_loop loop = {running, xr_cell_load(builder, running), (uint32_t)builder->loops.count,
+                               builder->code.count};
+    XR_PUSH(builder->task, builder->open_loops, loop);
+}
+
+/* The limit on turns is counted by ordinary instructions, lane by lane, so that whether a draw fails does not
+ * depend on how its lanes were batched. */
+void xr_loop_end(xr_builder *builder)
+{
+    const xr_open_loop loop = builder->open_loops.items[--builder->open_loops.count];
+    const uint32_t weight = 1 + (uint32_t)(builder->code.count - loop.start) / XR_TURN_INSTRUCTIONS;
+    const xr_value turns =
+        xr_emit2(builder, XR_OP_INT_ADD, xr_cell_load(builder, builder->turns),
+                 xr_emit2(builder, XR_OP_AND, loop.active, xr_constant_bits(builder, weight)));
+    store_all_lanes(builder, builder->turns, turns);
+
+    const xr_value running = xr_cell_load(builder, loop.running);
+    const xr_value spent =
+        xr_emit2(builder, XR_OP_INT_LESS, xr_constant_bits(builder, XR_MAX_LOOP_TURNS), turns);
+    const xr_value stopped = xr_emit2(builder, XR_OP_AND, running, spent);
+    const xr_value blamed = xr_constant_bits(builder, loop.number);
+    store_all_lanes(builder, builder->overrun,
+                    xr_select(builder, stopped, blamed, xr_cell_load(builder, builder->overrun)));
+    store_all_lanes(builder, loop.running, xr_emit2(builder, XR_OP_XOR, running, stopped));
+    xr_append(builder, (xr_instruction){.op = XR_OP_END_LOOP});
 }

@@ -5,7 +5,7 @@
 #define XR_CORE_PROGRAM_BUILDER_H
 
 #include <xrast/mesh.h>
-#include <xrast/program.h>
+#include <xrast/shader.h>
 
 #include "base/task.h"
 #include "core/program/ops.h"
@@ -13,7 +13,7 @@
 /* Passing one of the first four fails the task at the builder's current place. */
 enum {
     XR_MAX_INSTRUCTIONS = 1 << 18, /* in a stage */
-    XR_MAX_VARYINGS = 128,         /* scalars */
+    XR_MAX_VARYINGS = XRAST_MAX_VARYINGS,
     XR_MAX_UNIFORM_SLOTS = 1 << 16,
     XR_MAX_TEXTURES = 64,
     XR_MAX_LOOP_TURNS = 1 << 16, /* of all loops together, for one vertex or fragment; then the draw fails */
@@ -57,27 +57,28 @@ uint32_t xr_declare_numbers(xr_builder *builder, const char *name, uint32_t rows
 uint32_t xr_declare_texture(xr_builder *builder, const char *name, xrast_uniform_kind kind, xr_place place);
 xr_value xr_uniform(xr_builder *builder, uint32_t uniform, uint32_t number);
 
-/* The vertex stage. Attributes are floats; the vertex's index in the mesh is an integer. */
+/* Records the name of a uniform that perhaps no stage reaches, for xrast_program_declares. The name must
+ * outlive the builder. */
+void xr_declare_unused(xr_builder *builder, const char *name);
+
+/* The vertex stage. Attributes are floats; the indices are integers. */
 xr_value xr_attribute(xr_builder *builder, xrast_attribute attribute, uint32_t component);
 xr_value xr_vertex_index(xr_builder *builder);
+xr_value xr_instance_index(xr_builder *builder);
 void xr_output_position(xr_builder *builder, const xr_value position[4]);
 
-typedef enum xr_interpolation {
-    XR_INTERPOLATE_PERSPECTIVE,
-    XR_INTERPOLATE_SCREEN,
-    XR_INTERPOLATE_FLAT, /* The triangle's first vertex gives it. */
-} xr_interpolation;
-
 /* Varyings are floats. Returns the number to give xr_varying. Those never read cost nothing. */
-uint32_t xr_output_varying(xr_builder *builder, xr_value value, xr_interpolation interpolation);
+uint32_t xr_output_varying(xr_builder *builder, xr_value value, xrast_interpolation interpolation);
 
 /* The fragment stage. */
 typedef enum xr_fragment_input {
-    XR_FRAGMENT_X,     /* The pixel's centre, from the left of the target. */
-    XR_FRAGMENT_Y,     /* From the bottom. */
-    XR_FRAGMENT_DEPTH, /* 0 to 1 */
-    XR_FRAGMENT_W,     /* Clip w, not its reciprocal. */
-    XR_FRAGMENT_FRONT, /* A mask. */
+    XR_FRAGMENT_X,         /* The pixel's centre, from the left of the target. */
+    XR_FRAGMENT_Y,         /* From the bottom. */
+    XR_FRAGMENT_DEPTH,     /* 0 to 1 */
+    XR_FRAGMENT_W,         /* Clip w, not its reciprocal. */
+    XR_FRAGMENT_FRONT,     /* A mask. */
+    XR_FRAGMENT_PRIMITIVE, /* An integer: the triangle's number in its draw. */
+    XR_FRAGMENT_COVERAGE,  /* A bit for each sample that the triangle covers, before any test. */
     XR_FRAGMENT_INPUT_COUNT,
 } xr_fragment_input;
 
@@ -88,6 +89,7 @@ xr_value xr_fragment(xr_builder *builder, xr_fragment_input input);
 void xr_output_color(xr_builder *builder, const xr_value color[4]);
 void xr_output_depth(xr_builder *builder, xr_value depth);
 void xr_output_discard(xr_builder *builder, xr_value mask);
+void xr_output_coverage(xr_builder *builder, xr_value samples); /* A bit for each sample to keep. */
 
 typedef enum xr_level_choice {
     XR_LEVEL_AUTOMATIC, /* From the quad's coordinates, plus `level` as a bias. Fragment stage only. */

@@ -1,3 +1,4 @@
+/* The arithmetic of a program, in plain C. docs/arithmetic.md gives the same rules in words. */
 #include "core/program/evaluate.h"
 
 #include <math.h>

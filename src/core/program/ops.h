@@ -56,22 +56,25 @@
     X(FLOAT_BITS, 1) /* The only way to read a float as an integer: every NaN gives 0x7FC00000. */
 
 /* Operations that read or change something else. The builder's own functions make all but the derivatives. */
-#define XR_OTHER_OPS(X)                                                             \
-    X(DDX, 1)                                                                       \
-    X(DDY, 1)                                                                       \
-    X(CONSTANT, 0)     /* detail: the bits */                                       \
-    X(UNIFORM, 0)      /* detail: the slot */                                       \
-    X(INPUT, 0)        /* detail: which; see stage.h */                             \
-    X(LANE_IN_USE, 0)  /* false in the lanes that pad a batch */                    \
-    X(TEXTURE_SIZE, 0) /* detail: xr_texture_access, with the measure */            \
-    X(TEXTURE_LOD, 4)  /* du/dx, dv/dx, du/dy, dv/dy; detail: xr_texture_access */  \
-    X(SAMPLE, 4)       /* u, v, level or bias, layer; detail: xr_texture_access */  \
-    X(CHANNEL, 1)      /* of a SAMPLE; detail: 0 to 3 */                            \
-    X(CELL, 1)         /* a variable that loops can change, with its first value */ \
-    X(LOAD, 1)         /* cell */                                                   \
-    X(STORE, 2)        /* cell, value */                                            \
-    X(LOOP, 1)         /* cell: jumps past its END_LOOP if no lane of it is true */ \
-    X(END_LOOP, 0)     /* jumps back to its LOOP */
+#define XR_OTHER_OPS(X)                                                                   \
+    X(DDX, 1)                                                                             \
+    X(DDY, 1)                                                                             \
+    X(CONSTANT, 0)     /* detail: the bits */                                             \
+    X(UNIFORM, 0)      /* detail: the slot */                                             \
+    X(INPUT, 0)        /* detail: which; see stage.h */                                   \
+    X(LANE_IN_USE, 0)  /* false in the lanes that pad a batch */                          \
+    X(TEXTURE_SIZE, 0) /* detail: xr_texture_access, with the measure */                  \
+    X(TEXTURE_LOD, 4)  /* du/dx, dv/dx, du/dy, dv/dy; detail: xr_texture_access */        \
+    X(SAMPLE, 4)       /* u, v, level or bias, layer; detail: xr_texture_access */        \
+    X(CHANNEL, 1)      /* of a SAMPLE; detail: 0 to 3 */                                  \
+    X(CELL, 1)         /* a variable that loops can change, with its first value */       \
+    X(LOAD, 1)         /* cell */                                                         \
+    X(STORE, 2)        /* cell, value */                                                  \
+    X(LOOP, 1)         /* cell: jumps past its END_LOOP if no lane of it is true */       \
+    X(END_LOOP, 0)     /* jumps back to its LOOP */                                       \
+    X(ARGUMENT, 1)     /* for the CALL; detail: its number */                             \
+    X(CALL, 0)         /* of a shader in C; detail: whether this is the fragment stage */ \
+    X(RESULT, 1)       /* of the CALL; detail: its number */
 
 #define XR_QUIET_NAN 0x7FC00000U
 

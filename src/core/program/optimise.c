@@ -1,3 +1,4 @@
+/* Common subexpressions and dead code. */
 #include "core/program/optimise.h"
 
 #include <string.h>

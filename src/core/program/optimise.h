@@ -10,7 +10,7 @@ xr_stages xr_optimise(xr_task *task, const xr_stages *written);
 /* Whether an instruction matters even if no other reads it. */
 static inline bool xr_has_effect(xr_op op)
 {
-    return op == XR_OP_STORE || op == XR_OP_LOOP || op == XR_OP_END_LOOP;
+    return op == XR_OP_STORE || op == XR_OP_LOOP || op == XR_OP_END_LOOP || op == XR_OP_ARGUMENT;
 }
 
 #endif

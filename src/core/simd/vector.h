@@ -376,4 +376,11 @@ XR_INLINE void scatter_records(uint32_t *first, size_t stride, u32v fields[4])
     }
 }
 
+#ifndef XR_HAS_GATHER
+XR_INLINE u32v gather_words(const uint32_t *table, u32v indices)
+{
+    return (u32v){table[indices[0]], table[indices[1]], table[indices[2]], table[indices[3]]};
+}
+#endif
+
 #endif

@@ -11,6 +11,11 @@ typedef struct uniform_reader {
     xr_value *next;
 } uniform_reader;
 
+static const xr_type *innermost_element(const xr_type *type)
+{
+    return type->kind == XR_TYPE_ARRAY ? innermost_element(type->element) : type;
+}
+
 static void read_numbers(uniform_reader *reader, const char *name, const xr_type *type,
                          const xr_type *element)
 {
@@ -29,10 +34,7 @@ static void read_uniform(uniform_reader *reader, const char *name, const xr_type
     xr_lowering *lowering = reader->lowering;
     xr_task *task = lowering->unit->task;
     xr_hlsl_spend(lowering->unit, lowering->token, strlen(name));
-    const xr_type *element = type;
-    while (element->kind == XR_TYPE_ARRAY) {
-        element = element->element;
-    }
+    const xr_type *element = innermost_element(type);
     if (xr_type_is_numeric(element)) {
         read_numbers(reader, name, type, element);
     } else if (type->kind == XR_TYPE_ARRAY) {
@@ -57,6 +59,35 @@ xr_value *xr_lower_uniform(xr_lowering *lowering, const xr_declaration *declarat
     xr_builder_set_place(lowering->builder, reader.place);
     read_uniform(&reader, declaration->name->name->text, declaration->type);
     return values;
+}
+
+static void declare_unused(xr_lowering *lowering, const char *name, const xr_type *type)
+{
+    xr_task *task = lowering->unit->task;
+    xr_hlsl_spend(lowering->unit, lowering->token, strlen(name));
+    if (type->kind == XR_TYPE_STRUCT) {
+        for (size_t i = 0; i < type->members.count; i++) {
+            const xr_declaration *member = &type->members.items[i].declaration;
+            declare_unused(lowering, xr_format(task, "%s.%s", name, member->name->name->text), member->type);
+        }
+    } else if (type->kind == XR_TYPE_ARRAY && !xr_type_is_numeric(innermost_element(type))) {
+        for (uint32_t i = 0; i < type->length; i++) {
+            declare_unused(lowering, xr_format(task, "%s[%u]", name, (unsigned)i), type->element);
+        }
+    } else {
+        xr_declare_unused(lowering->builder, name);
+    }
+}
+
+void xr_lower_uniform_names(xr_lowering *lowering)
+{
+    for (size_t i = 0; i < lowering->unit->globals.count; i++) {
+        const xr_variable *global = lowering->unit->globals.items[i];
+        lowering->token = global->declaration.name;
+        if (global->storage == XR_STORAGE_UNIFORM && !lowering->token->origin->built_in) {
+            declare_unused(lowering, lowering->token->name->text, global->declaration.type);
+        }
+    }
 }
 
 static void add_globals(xr_lowering *lowering, bool written)

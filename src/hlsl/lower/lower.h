@@ -116,4 +116,7 @@ void xr_lower_measure(xr_lowering *lowering, const xr_node *node);
 void xr_lower_globals(xr_lowering *lowering, xr_function *entry);
 xr_value *xr_lower_uniform(xr_lowering *lowering, const xr_declaration *declaration);
 
+/* Tells the program of every uniform in the user's text, whether a stage reaches it or not. */
+void xr_lower_uniform_names(xr_lowering *lowering);
+
 #endif

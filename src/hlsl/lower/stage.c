@@ -147,9 +147,9 @@ static void send_varyings(xr_builder *builder, const xr_port *input, input_link 
 {
     const xr_port *source = route->source;
     unsigned modifiers = source->modifiers | input->modifiers;
-    xr_interpolation interpolation = modifiers & XR_MODIFIER_FLAT     ? XR_INTERPOLATE_FLAT
-                                     : modifiers & XR_MODIFIER_SCREEN ? XR_INTERPOLATE_SCREEN
-                                                                      : XR_INTERPOLATE_PERSPECTIVE;
+    xrast_interpolation interpolation = modifiers & XR_MODIFIER_FLAT     ? XRAST_INTERPOLATE_FLAT
+                                        : modifiers & XR_MODIFIER_SCREEN ? XRAST_INTERPOLATE_SCREEN
+                                                                         : XRAST_INTERPOLATE_PERSPECTIVE;
     for (uint32_t i = 0; i < source->type->size && i < input->type->size; i++) {
         if (xr_scalar_is_float(source->type->scalar)) {
             route->varyings[i][0] = xr_output_varying(builder, source->values[i], interpolation);
@@ -162,7 +162,7 @@ static void send_varyings(xr_builder *builder, const xr_port *input, input_link 
         };
         for (size_t j = 0; j < XR_COUNT(halves); j++) {
             xr_value half = xr_emit1(builder, XR_OP_INT_TO_FLOAT, halves[j]);
-            route->varyings[i][j] = xr_output_varying(builder, half, XR_INTERPOLATE_FLAT);
+            route->varyings[i][j] = xr_output_varying(builder, half, XRAST_INTERPOLATE_FLAT);
         }
     }
 }
@@ -316,5 +316,6 @@ xrast_program *xr_hlsl_lower(xr_hlsl_stage vertex, xr_hlsl_stage fragment)
     lower_fragment_stage(&lowering, &fragment_entry, &vertex_entry.outputs);
     vertex.unit->caller = fragment.unit->caller = XR_NOWHERE;
     warn_of_spared_functions(fragment.unit);
+    xr_lower_uniform_names(&lowering);
     return xr_builder_finish(lowering.builder);
 }

@@ -70,14 +70,43 @@ TASK_TEST(a_wrong_name_kind_or_sampler_is_refused)
     ck_assert(!xrast_bindings_set_texture(bindings, "grid", NULL, sampler));
     ck_assert(!xrast_bindings_set_texture_at(bindings, SIZE_MAX, NULL, sampler));
     ck_assert(!xrast_bindings_set_texture(bindings, "sky", NULL, (xrast_sampler){.filter = (xrast_filter)3}));
-    ck_assert(!xrast_bindings_set_texture(bindings, "sky", NULL, (xrast_sampler){.wrap = (xrast_wrap)3}));
+    ck_assert(!xrast_bindings_set_texture(bindings, "sky", NULL, (xrast_sampler){.wrap = (xrast_wrap)9}));
     ck_assert(xrast_bindings_set_texture(bindings, "sky", NULL, sampler));
     xrast_bindings_destroy(NULL);
     xrast_program_destroy(NULL);
 }
 
+TASK_TEST(a_mistyped_name_can_be_told_from_one_that_was_optimised_away)
+{
+    const xrast_program *program =
+        rig_hlsl(task, PLAIN_VERTEX "struct lamp { float3 color; }; lamp lamps[2]; sampler2D unsampled;\n"
+                                    "float glow; static float own;\n"
+                                    "float4 frag() : SV_Target { return glow; }\n")
+            ->program;
+    ck_assert(xrast_program_declares(program, "glow", NULL));
+    ck_assert(xrast_program_declares(program, "unsampled", NULL));
+    ck_assert(xrast_program_declares(program, "lamps[1].color", NULL));
+    ck_assert(!xrast_program_declares(program, "lamps[2].color", NULL));
+    ck_assert(!xrast_program_declares(program, "own", NULL));
+    assert_refused(task, xrast_program_declares(program, "Glow", task->diagnostics), "unknown-uniform",
+                   "did you mean 'glow'");
+}
+
+TASK_TEST(the_null_of_a_failed_call_does_no_harm)
+{
+    const float one = 1;
+    assert_refused(task, xrast_bindings_create(NULL, task->diagnostics) != NULL, "null-argument", "program");
+    ck_assert_uint_eq(xrast_program_uniform_count(NULL), 0);
+    ck_assert_ptr_null(xrast_program_uniform(NULL, 0));
+    ck_assert(!xrast_program_declares(NULL, "a", NULL));
+    ck_assert(!xrast_program_reads_attribute(NULL, XRAST_ATTRIBUTE_POSITION));
+    ck_assert(!xrast_bindings_set(NULL, "a", &one, 1));
+    ck_assert(!xrast_bindings_set_texture(NULL, "a", NULL, xrast_sampler_default()));
+    ck_assert(!xrast_bindings_set_uniforms(NULL, &one, sizeof one));
+}
+
 /* One frame has draws in which the uniform is 0, 1 and neither, for which the wide path makes different
- * plans. */
+ * bytecode. */
 TASK_TEST(a_uniform_zero_wipes_out_even_nan)
 {
     static const float scales[] = {0, 1, 2, -0.0F};
@@ -104,5 +133,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, only_uniforms_that_matter_are_listed);
     add_backend_test(tests, numbers_start_as_zero_and_are_set_as_floats_row_by_row);
     tcase_add_test(tests, a_wrong_name_kind_or_sampler_is_refused);
+    tcase_add_test(tests, a_mistyped_name_can_be_told_from_one_that_was_optimised_away);
+    tcase_add_test(tests, the_null_of_a_failed_call_does_no_harm);
     add_backend_test(tests, a_uniform_zero_wipes_out_even_nan);
 }

@@ -84,7 +84,7 @@ static void add_varyings(xr_task *task, void *count)
 {
     xr_builder *builder = xr_builder_create(task);
     for (size_t i = 0; i < *(size_t *)count; i++) {
-        xr_output_varying(builder, 0, XR_INTERPOLATE_FLAT);
+        xr_output_varying(builder, 0, XRAST_INTERPOLATE_FLAT);
     }
 }
 

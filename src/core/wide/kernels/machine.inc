@@ -1,12 +1,11 @@
-/* Runs a plan on a batch of lanes, with the results that evaluate.c gives one at a time. Each step is a loop
- * over the batch, so choosing it is paid once for all the lanes. Include it after choosing an instruction
- * set.
- */
+/* Runs bytecode on a batch of lanes, with the results that evaluate.c gives one at a time. Each step is a
+ * loop over the batch, so choosing it is paid once for all the lanes. Include it after choosing an
+ * instruction set. */
 #ifndef XR_CORE_WIDE_KERNELS_MACHINE_INC
 #define XR_CORE_WIDE_KERNELS_MACHINE_INC
 
+#include "core/program/bytecode.h"
 #include "core/program/evaluate.h"
-#include "core/program/plan.h"
 #include "core/simd/scalar.h"
 #include "core/wide/kernels/sample.inc"
 
@@ -390,11 +389,14 @@ static void (*const step_runners[])(const machine *m, const xr_batch_step *step)
     [XR_OP_SAMPLE] = run_sample,
 };
 
-static void run_plan(const machine *m, const xr_stage_plan *plan)
+static void run_code(const machine *m, const xr_stage_code *code)
 {
-    for (size_t next = 0; next < plan->steps.count;) {
-        const xr_batch_step *step = &plan->steps.items[next++];
-        if (step->op != XR_OP_LOOP && step->op != XR_OP_END_LOOP) {
+    for (size_t next = 0; next < code->steps.count;) {
+        const xr_batch_step *step = &code->steps.items[next++];
+        if (step->op == XR_OP_CALL) {
+            xr_call_shader(&(xr_call){code->caller, step->detail, m->constants, m->textures,
+                                      m->registers + code->call_words, XR_BATCH_LANES, m->lanes});
+        } else if (step->op != XR_OP_LOOP && step->op != XR_OP_END_LOOP) {
             step_runners[step->op](m, step);
         } else if (step->op == XR_OP_END_LOOP || !any_lane_is_set(m, step->in[0])) {
             next = step->detail;

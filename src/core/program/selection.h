@@ -1,16 +1,17 @@
-/* What the two halves of the planner share: plan.c chooses the steps, and plan_registers.c lays them out. */
-#ifndef XR_CORE_PROGRAM_PLANNING_H
-#define XR_CORE_PROGRAM_PLANNING_H
+/* Bytecode is made in two passes: bytecode.c selects the steps, and registers.c gives them registers. */
+#ifndef XR_CORE_PROGRAM_SELECTION_H
+#define XR_CORE_PROGRAM_SELECTION_H
 
-#include "core/program/plan.h"
+#include "core/program/bytecode.h"
+#include "core/program/constants.h"
 
-/* Marks a known value, among a step's operands, that is to be negated. */
+/* Marks a constant, among a step's operands, that is to be negated. */
 #define XR_NEGATED 0x40000000U
 
-typedef struct xr_planning {
+typedef struct xr_selection {
     xr_task *task, *scratch;
     const xr_stage *stage;
-    const uint8_t *fates;
+    const uint8_t *kinds;
 
     /* One for each instruction, with values for operands. Those that are left out have XR_OP_CONSTANT. */
     xr_batch_step *steps;
@@ -18,11 +19,11 @@ typedef struct xr_planning {
     xr_value outputs[XR_MAX_OUTPUTS];
     uint32_t output_count;
     bool output_in_register[XR_MAX_OUTPUTS];
-} xr_planning;
+} xr_selection;
 
-static inline bool xr_planning_knows(const xr_planning *planning, xr_value value)
+static inline bool xr_selection_is_constant(const xr_selection *selection, xr_value value)
 {
-    return planning->fates[value & ~XR_NEGATED] == XR_FATE_KNOWN;
+    return selection->kinds[value & ~XR_NEGATED] == XR_VALUE_CONSTANT;
 }
 
 static inline xr_batch_step xr_blank_step(uint32_t op, uint32_t detail)
@@ -32,6 +33,6 @@ static inline xr_batch_step xr_blank_step(uint32_t op, uint32_t detail)
         op, detail, {none, none, none, none, none, none, none, none, none}, {none, none, none, none}};
 }
 
-void xr_assign_registers(const xr_planning *planning, xr_stage_plan *plan);
+void xr_assign_registers(const xr_selection *selection, xr_stage_code *code);
 
 #endif

@@ -1,10 +1,11 @@
 /* Every kind of texture is sampled as layers of 2D: a cube picks a face, and a 3D texture mixes two slices.
  */
-#include "core/program/draft.h"
+#include "core/program/builder_state.h"
 
 static xr_texture_access access_of(const xr_builder *builder, const xr_sample_request *request)
 {
-    const uint32_t sampler = 1 + 3 * (uint32_t)request->sampler.filter + (uint32_t)request->sampler.wrap;
+    const uint32_t sampler =
+        1 + XR_WRAP_COUNT * (uint32_t)request->sampler.filter + (uint32_t)request->sampler.wrap;
     return (xr_texture_access){.slot = (uint8_t)builder->uniforms.items[request->texture]->listed.slot,
                                .sampler = (uint8_t)(request->overrides_sampler ? sampler : 0),
                                .automatic = request->choice == XR_LEVEL_AUTOMATIC};

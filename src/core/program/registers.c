@@ -1,6 +1,6 @@
 /* Gives each value a register for as long as it is needed. Registers are reused newest first, so that a batch
  * stays in the first-level cache. */
-#include "core/program/planning.h"
+#include "core/program/selection.h"
 
 typedef struct life {
     xr_value end;       /* The last instruction that needs the value. */
@@ -11,8 +11,8 @@ typedef struct life {
 } life;
 
 typedef struct allocator {
-    const xr_planning *planning;
-    xr_stage_plan *plan;
+    const xr_selection *selection;
+    xr_stage_code *code;
     life *lives;
     XR_LIST(xr_operand) free;
     XR_LIST(xr_value) loops;
@@ -20,16 +20,16 @@ typedef struct allocator {
 
 static bool varies(const allocator *job, xr_value value)
 {
-    return value != XR_NO_OPERAND && !xr_planning_knows(job->planning, value);
+    return value != XR_NO_OPERAND && !xr_selection_is_constant(job->selection, value);
 }
 
 static void match_loops(allocator *job)
 {
-    XR_RESERVE(job->planning->scratch, job->loops, 1);
-    for (xr_value i = 0; i < job->planning->stage->count; i++) {
-        const uint32_t op = job->planning->steps[i].op;
+    XR_RESERVE(job->selection->scratch, job->loops, 1);
+    for (xr_value i = 0; i < job->selection->stage->count; i++) {
+        const uint32_t op = job->selection->steps[i].op;
         if (op == XR_OP_LOOP) {
-            XR_PUSH(job->planning->scratch, job->loops, i);
+            XR_PUSH(job->selection->scratch, job->loops, i);
         } else if (op == XR_OP_END_LOOP) {
             job->lives[i].other_end = job->loops.items[--job->loops.count];
             job->lives[job->lives[i].other_end].other_end = i;
@@ -40,7 +40,7 @@ static void match_loops(allocator *job)
 /* A value from before a loop is needed by all its turns. Inputs are there before everything. */
 static void note_reading(allocator *job, xr_value value, xr_value reader)
 {
-    const xr_value born = job->planning->stage->code[value].op == XR_OP_INPUT ? 0 : value;
+    const xr_value born = job->selection->stage->code[value].op == XR_OP_INPUT ? 0 : value;
     xr_value end = reader;
     for (size_t depth = job->loops.count; depth > 0 && job->loops.items[depth - 1] > born; depth--) {
         end = job->lives[job->loops.items[depth - 1]].other_end;
@@ -50,9 +50,9 @@ static void note_reading(allocator *job, xr_value value, xr_value reader)
 
 static void find_lives(allocator *job)
 {
-    const xr_planning *planning = job->planning;
-    for (xr_value i = 0; i < planning->stage->count; i++) {
-        const xr_batch_step *step = &planning->steps[i];
+    const xr_selection *selection = job->selection;
+    for (xr_value i = 0; i < selection->stage->count; i++) {
+        const xr_batch_step *step = &selection->steps[i];
         if (step->op == XR_OP_LOOP) {
             job->loops.items[job->loops.count++] = i;
         }
@@ -63,10 +63,10 @@ static void find_lives(allocator *job)
             }
         }
     }
-    for (uint32_t i = 0; i < planning->output_count; i++) {
-        job->lives[planning->outputs[i]].end = 0;
+    for (uint32_t i = 0; i < selection->output_count; i++) {
+        job->lives[selection->outputs[i]].end = 0;
     }
-    for (xr_value i = 1; i < planning->stage->count; i++) {
+    for (xr_value i = 1; i < selection->stage->count; i++) {
         life *last_reader = &job->lives[job->lives[i].end];
         job->lives[i].next = last_reader->ending;
         last_reader->ending = i;
@@ -76,13 +76,13 @@ static void find_lives(allocator *job)
 static xr_operand take_register(allocator *job)
 {
     return job->free.count ? job->free.items[--job->free.count]
-                           : job->plan->register_count++ * XR_BATCH_LANES;
+                           : job->code->register_count++ * XR_BATCH_LANES;
 }
 
 static void release_values(allocator *job, xr_value reader)
 {
     for (xr_value value = job->lives[reader].ending; value; value = job->lives[value].next) {
-        XR_PUSH(job->planning->scratch, job->free, job->lives[value].place);
+        XR_PUSH(job->selection->scratch, job->free, job->lives[value].place);
     }
 }
 
@@ -95,8 +95,8 @@ static xr_operand operand_for(allocator *job, xr_value value)
         return job->lives[value].place;
     }
     const xr_constant_source source = {value & ~XR_NEGATED, value & XR_NEGATED ? 0x80000000U : 0};
-    XR_PUSH(job->planning->task, job->plan->constants, source);
-    return XR_CONSTANT_OPERAND | (uint32_t)(job->plan->constants.count - 1);
+    XR_PUSH(job->selection->task, job->code->constants, source);
+    return XR_CONSTANT_OPERAND | (job->code->first_constant + (uint32_t)job->code->constants.count - 1);
 }
 
 static bool is_products(const xr_batch_step *step, uint32_t terms)
@@ -105,13 +105,13 @@ static bool is_products(const xr_batch_step *step, uint32_t terms)
 }
 
 /* Joined, the five steps of a normalize multiply while they wait for the divider. */
-static void join_normalize(xr_stage_plan *plan)
+static void join_normalize(xr_stage_code *code)
 {
     enum { STEPS = 5 };
-    if (plan->steps.count < STEPS) {
+    if (code->steps.count < STEPS) {
         return;
     }
-    xr_batch_step *steps = plan->steps.items + plan->steps.count - STEPS;
+    xr_batch_step *steps = code->steps.items + code->steps.count - STEPS;
     const xr_operand scale = steps[0].out[0];
     if (!is_products(&steps[0], 3) || steps[1].op != XR_OP_RSQRT || steps[1].in[0] != scale ||
         steps[1].out[0] != scale) {
@@ -132,7 +132,7 @@ static void join_normalize(xr_stage_plan *plan)
         joined.out[k] = product->out[0];
     }
     steps[0] = joined;
-    plan->steps.count -= STEPS - 1;
+    code->steps.count -= STEPS - 1;
 }
 
 static void emit(allocator *job, xr_batch_step step)
@@ -140,8 +140,8 @@ static void emit(allocator *job, xr_batch_step step)
     if (step.op == XR_OP_COPY && !xr_is_register(step.in[0])) {
         step.op = XR_OP_BROADCAST;
     }
-    XR_PUSH(job->planning->task, job->plan->steps, step);
-    join_normalize(job->plan);
+    XR_PUSH(job->selection->task, job->code->steps, step);
+    join_normalize(job->code);
 }
 
 static xr_operand broadcast(allocator *job, xr_operand constant)
@@ -173,30 +173,41 @@ static void place_operands(allocator *job, xr_batch_step *step)
     }
     while (count > 0) {
         count--;
-        XR_PUSH(job->planning->scratch, job->free, borrowed[count]);
+        XR_PUSH(job->selection->scratch, job->free, borrowed[count]);
     }
 }
 
 static void link_loop(allocator *job, xr_batch_step *step, xr_value at)
 {
-    const uint32_t number = (uint32_t)job->plan->steps.count;
+    const uint32_t number = (uint32_t)job->code->steps.count;
     if (step->op == XR_OP_LOOP) {
         job->lives[at].place = number;
     } else if (step->op == XR_OP_END_LOOP) {
         step->detail = job->lives[job->lives[at].other_end].place;
-        job->plan->steps.items[step->detail].detail = number + 1;
+        job->code->steps.items[step->detail].detail = number + 1;
     }
+}
+
+static xr_batch_step copy_step(xr_operand from, xr_operand to)
+{
+    xr_batch_step step = xr_blank_step(XR_OP_COPY, 0);
+    step.in[0] = from;
+    step.out[0] = to;
+    return step;
 }
 
 static void place_step(allocator *job, xr_value at)
 {
-    xr_batch_step step = job->planning->steps[at];
+    xr_batch_step step = job->selection->steps[at];
+    const xr_operand call_word = job->code->call_words + step.detail * XR_BATCH_LANES;
     if (step.op == XR_OP_STORE) {
-        const xr_batch_step store = step;
-        step = xr_blank_step(XR_OP_COPY, 0);
-        step.in[0] = operand_for(job, store.in[1]);
-        step.out[0] = operand_for(job, store.in[0]);
+        step = copy_step(operand_for(job, step.in[1]), job->lives[step.in[0]].place);
         release_values(job, at);
+    } else if (step.op == XR_OP_ARGUMENT) {
+        step = copy_step(operand_for(job, step.in[0]), call_word);
+        release_values(job, at);
+    } else if (step.op == XR_OP_RESULT) {
+        step = copy_step(call_word, job->lives[at].place = take_register(job));
     } else {
         place_operands(job, &step);
         release_values(job, at);
@@ -208,25 +219,30 @@ static void place_step(allocator *job, xr_value at)
     emit(job, step);
 }
 
-void xr_assign_registers(const xr_planning *planning, xr_stage_plan *plan)
+void xr_assign_registers(const xr_selection *selection, xr_stage_code *code)
 {
-    allocator job = {planning, plan, .lives = XR_NEW_ARRAY(planning->scratch, life, planning->stage->count)};
+    allocator job = {selection, code,
+                     .lives = XR_NEW_ARRAY(selection->scratch, life, selection->stage->count)};
     match_loops(&job);
     find_lives(&job);
     for (uint32_t input = 0; input < XR_MAX_INPUTS; input++) {
-        if (planning->inputs[input]) {
-            XR_PUSH(planning->task, plan->inputs, input);
-            job.lives[planning->inputs[input]].place = take_register(&job);
+        if (selection->inputs[input]) {
+            XR_PUSH(selection->task, code->inputs, input);
+            job.lives[selection->inputs[input]].place = take_register(&job);
         }
     }
-    for (xr_value i = 0; i < planning->stage->count; i++) {
-        if (planning->steps[i].op != XR_OP_CONSTANT) {
+    if (code->caller) {
+        code->call_words = code->register_count * XR_BATCH_LANES;
+        code->register_count += XR_CALL_WORDS;
+    }
+    for (xr_value i = 0; i < selection->stage->count; i++) {
+        if (selection->steps[i].op != XR_OP_CONSTANT) {
             place_step(&job, i);
         }
     }
-    for (uint32_t i = 0; i < planning->output_count; i++) {
-        const xr_operand output = operand_for(&job, planning->outputs[i]);
-        plan->outputs[i] =
-            planning->output_in_register[i] && !xr_is_register(output) ? broadcast(&job, output) : output;
+    for (uint32_t i = 0; i < selection->output_count; i++) {
+        const xr_operand output = operand_for(&job, selection->outputs[i]);
+        code->outputs[i] =
+            selection->output_in_register[i] && !xr_is_register(output) ? broadcast(&job, output) : output;
     }
 }

@@ -1,6 +1,6 @@
 /* The builder's state, shared by the files that implement builder.h. */
-#ifndef XR_CORE_PROGRAM_DRAFT_H
-#define XR_CORE_PROGRAM_DRAFT_H
+#ifndef XR_CORE_PROGRAM_BUILDER_STATE_H
+#define XR_CORE_PROGRAM_BUILDER_STATE_H
 
 #include "base/map.h"
 #include "core/program/stage.h"
@@ -30,12 +30,15 @@ struct xr_builder {
 
     xr_stages stages;
     uint32_t varying_count;
-    xr_interpolation interpolation[XR_MAX_VARYINGS];
-    bool writes_depth;
+    xrast_interpolation interpolation[XR_MAX_VARYINGS];
+    uint32_t centroid_w; /* The varying that carries w, if any is XRAST_INTERPOLATE_SCREEN_CENTROID. */
+    bool writes_depth, writes_coverage;
     XR_LIST(xr_declared *) uniforms;
     xr_map uniforms_by_name;
     uint32_t number_slots, texture_slots;
+    XR_LIST(const char *) declared_names;
     XR_LIST(xr_place) loops;
+    xrast_program_desc callbacks;
 };
 
 /* Appends the instruction as it is. */
