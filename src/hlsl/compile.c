@@ -1,8 +1,10 @@
-/* The entry points: those of compile.h that start a unit, and the public call. */
+/* The ways into the compiler: those of compile.h, and the public call. Also the rules on what counts as
+ * source text, which ShaderLab shares. */
 #include "hlsl/compile.h"
 
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/path.h"
 #include "hlsl/parse/parser.h"
 #include "hlsl/preprocess/preprocessor.h"
@@ -30,9 +32,60 @@ size_t xr_hlsl_work(const xr_hlsl_unit *unit)
     return unit->work;
 }
 
+static bool has_source_ending(const char *path)
+{
+    static const char *const endings[] = {".shader", ".cginc",   ".hlsl", ".hlslinc", ".hlsli", ".glslinc",
+                                          ".cg",     ".compute", ".fx",   ".fxh",     ".h",     ".inc"};
+    bool has = false;
+    for (size_t i = 0; i < XR_COUNT(endings); i++) {
+        has |= xr_path_has_extension(path, endings[i]);
+    }
+    return has;
+}
+
+void xr_hlsl_require_source_file(xr_task *task, const char *path, xr_place wanted_at)
+{
+    const bool is_named_so = has_source_ending(path);
+    if (!is_named_so || !has_source_ending(xr_path_resolve(task, path))) {
+        xr_fail(task, wanted_at, "not-shader-source",
+                "'%s' %s not a shader's source: only files with an ending such as .shader, .cginc or .hlsl "
+                "are read",
+                path, is_named_so ? "is a link to a file that is" : "is");
+    }
+}
+
+/* The number that a line (from 0) starts with, or -1. An item of a list, such as "2," or "2.5", is none. */
+static int32_t leading_number(const xr_source *source, size_t line)
+{
+    const char *at = source->text + source->line_starts[line];
+    int32_t number = -1;
+    while (xr_blank_length(at)) {
+        at += xr_blank_length(at);
+    }
+    for (; xr_is_digit(*at) && number < XR_HLSL_MAX_FILE_SIZE; at++) {
+        number = (number < 0 ? 0 : number * 10) + (*at - '0');
+    }
+    return *at == ',' || (at[0] == '.' && xr_is_digit(at[1])) ? -1 : number;
+}
+
+/* Pages often put empty lines between the numbered ones, or the numbers on lines of their own. */
+void xr_refuse_pasted_line_numbers(xr_task *task, xr_place place)
+{
+    enum { LINES_AHEAD = 4 };
+    const size_t line = xr_place_line(place) - 1;
+    const int32_t number = leading_number(place.source, line);
+    for (size_t later = line + 1; later <= line + LINES_AHEAD && later < place.source->line_count; later++) {
+        if (number >= 0 && leading_number(place.source, later) == number + 1) {
+            xr_fail(task, place, "pasted-line-numbers",
+                    "these lines start with line numbers, as if pasted from a web page; remove the numbers");
+        }
+    }
+}
+
 typedef struct compilation {
     const xrast_hlsl_desc *desc;
     xr_map sources; /* The includes read so far, by path. */
+    xr_map listings;
     xrast_program *program;
 } compilation;
 
@@ -40,12 +93,13 @@ static xr_hlsl_include find_include(xr_task *task, void *context, const char *na
                                     xr_place place)
 {
     compilation *job = context;
-    const char *path = xr_path_find(task, NULL, xr_path_beside(task, includer->path, name));
+    const char *path = xr_path_find(task, &job->listings, xr_path_beside(task, includer->path, name));
     for (size_t i = 0; !path && i < job->desc->include_folder_count; i++) {
-        path = xr_path_find(task, NULL, xr_path_join(task, job->desc->include_folders[i], name));
+        path = xr_path_find(task, &job->listings, xr_path_join(task, job->desc->include_folders[i], name));
     }
     xr_hlsl_include *include = path ? xr_map_get_name(&job->sources, path) : &(xr_hlsl_include){0};
     if (!include) {
+        xr_hlsl_require_source_file(task, path, place);
         include = XR_NEW(task, xr_hlsl_include);
         include->source = xr_source_read_text(task, path, XR_HLSL_MAX_FILE_SIZE, place);
         xr_map_put_name(task, &job->sources, path, include);

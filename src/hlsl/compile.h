@@ -39,6 +39,15 @@ typedef struct xr_hlsl_include {
 typedef xr_hlsl_include xr_hlsl_resolver(xr_task *task, void *context, const char *name,
                                          const xr_source *includer, xr_place place);
 
+/* Every resolver calls this before it reads a file. It fails unless the path ends as a shader's source does,
+ * and still does once its links are followed: an error quotes the line at fault, so a stranger's shader could
+ * otherwise show what is in any file. */
+void xr_hlsl_require_source_file(xr_task *task, const char *path, xr_place wanted_at);
+
+/* For a syntax error at that place. Fails with a message of its own if the cause is a listing's line numbers.
+ */
+void xr_refuse_pasted_line_numbers(xr_task *task, xr_place place);
+
 typedef struct xr_hlsl_input {
     const xr_hlsl_span *spans;
     size_t span_count;

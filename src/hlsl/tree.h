@@ -34,6 +34,8 @@ typedef struct xr_function {
     xr_node *body;           /* NULL until it is parsed. */
     const xr_token *refused; /* Its first use of something unsupported. Such a body is never parsed. */
     const char *refused_name;
+    const xr_token
+        *missing_return; /* The end of a body that returns nothing. FXC minds only if it is called. */
     uint32_t walk;
     bool is_being_inlined;
 } xr_function;

@@ -1,8 +1,10 @@
 /* What the compiler refuses, and where it says the fault is. */
 #include <string.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "support/hlsl.h"
+#include "support/scratch.h"
 
 const char suite_name[] = "hlsl/errors";
 
@@ -21,6 +23,9 @@ static const struct {
     {"float f() ${ return 1;", "syntax", "no closing"},
     {"$/* never closed", "unterminated-comment", "*/"},
     {"$1 float a;\n2 float b;", "pasted-line-numbers", "remove"},
+    {"static int a[] = {\n1\n$2\n3\n};", "syntax", "expected ',' or '}'"},
+    {"static int3 a = int3(\n1\n$2,\n3);", "syntax", "expected ',' or ')'"},
+    {IN_FRAGMENT("p = 0 +\n1.5 +\n$2.5\n3.5 +\n4.5;"), "syntax", "expected"},
     {IN_FRAGMENT("float colour; p = $color;"), "unknown-identifier", "did you mean 'colour'"},
     {IN_FRAGMENT("p = $mix(p, p, 0);"), "unknown-function", "'lerp'"},
     {IN_FRAGMENT("$flaot a;"), "unknown-type", "did you mean 'float'"},
@@ -41,7 +46,7 @@ static const struct {
     {IN_FRAGMENT("float a; int $a;"), "redefinition", "line 2"},
     {"void f(float2 a) {} void f(float3x3 a) {} void g(sampler2D s) { $f(s); }", "no-matching-overload",
      "(float2)"},
-    {"float f() { $}", "missing-return", "float"},
+    {"float f() { $}\n" IN_FRAGMENT("p = f();"), "missing-return", "float"},
     {"float f(float a) { return $f(a); }\n" IN_FRAGMENT("p = f(1);"), "recursion", "'f'"},
     {"float f();\n" IN_FRAGMENT("p = $f();"), "undefined-function", "no body"},
     {"sampler2D t; float4 vert() : SV_POSITION { return $tex2D(t, 0); }", "fragment-only", "tex2Dlod"},
@@ -134,9 +139,24 @@ TASK_TEST(doubtful_code_gets_a_warning)
     }
 }
 
+TASK_TEST(only_a_shaders_source_is_included)
+{
+    enter_scratch_folder();
+    put_file("notes.txt", "secret words");
+    put_file("real.HLSL", VERTEX "float4 frag() : SV_Target { return 1; }");
+    ck_assert(symlink("notes.txt", "notes.cginc") == 0 && symlink("real.HLSL", "alias.cginc") == 0);
+    compile_hlsl(task, "#include \"alias.cginc\"");
+    char named[] = "#include \"notes.txt\"", linked[] = "#include \"notes.cginc\"";
+    ck_assert_ptr_null(strstr(first_error(task, named, "not-shader-source")->source_line, "secret"));
+    xrast_diagnostics_clear(task->diagnostics);
+    ck_assert_ptr_nonnull(strstr(first_error(task, linked, "not-shader-source")->message, "link"));
+    leave_scratch_folder();
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_mistake_is_named_at_its_place, 0, XR_COUNT(mistakes));
     tcase_add_loop_test(tests, what_is_past_a_limit_is_refused, 0, XR_COUNT(excesses));
+    tcase_add_test(tests, only_a_shaders_source_is_included);
     tcase_add_test(tests, doubtful_code_gets_a_warning);
 }

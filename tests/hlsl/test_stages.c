@@ -49,6 +49,7 @@ static const struct {
     {PLAIN_VERTEX FRAGMENT("float4 p : VPOS", "for (float x = 0;; x++) if (x > p.x) discard; return 1;"),
      {0, 0, 0, 0}},
     {PLAIN_VERTEX FRAGMENT("", "return 1;") "float frag(float helper) { return 0; }", {1, 1, 1, 1}},
+    {PLAIN_VERTEX "float uncalled() {}" FRAGMENT("", "return 1;"), {1, 1, 1, 1}},
     {PLAIN_VERTEX "void frag() {}", {0, 0, 0, 0}},
 };
 

@@ -109,6 +109,10 @@ static void check_invocable(xr_hlsl_unit *unit, const xr_token *call, const xr_f
     if (!function->body) {
         xr_hlsl_fail(unit, call, "undefined-function", "'%s' is declared, but has no body", name);
     }
+    if (function->missing_return) {
+        xr_hlsl_fail(unit, function->missing_return, "missing-return", "'%s' must return a %s", name,
+                     function->declaration.type->name);
+    }
     if (function->is_being_inlined) {
         xr_hlsl_fail(unit, call, "recursion", "'%s' calls itself, which HLSL does not allow", name);
     }

@@ -2,9 +2,14 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "core/program/stage.h"
 #include "hlsl/port.h"
 
-enum { HALF_WORD = 16, TEXCOORD_SETS = 4, INSTRUCTION_WORK = 32 };
+enum {
+    HALF_WORD = 16,
+    TEXCOORD_SETS = XR_ATTRIBUTE_COUNT - XRAST_ATTRIBUTE_TEXCOORD0,
+    INSTRUCTION_WORK = 32
+};
 
 /* Where a fragment input comes from. An integer travels as two halves, as a float cannot hold it all. */
 typedef struct input_link {

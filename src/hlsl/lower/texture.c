@@ -1,6 +1,7 @@
 /* Every way to read a texture, in terms of the builder's one sample operation. */
 #include <string.h>
 
+#include "base/text.h"
 #include "hlsl/lower/lower.h"
 #include "hlsl/texture.h"
 
@@ -25,35 +26,30 @@ static uint32_t lower_texture(xr_lowering *lowering, const xr_node *node, xrast_
     return xr_declare_texture(lowering->builder, resource->name, kind, resource->place);
 }
 
-/* The word is in lower case. */
-static bool has_word(const char *name, const char *word)
+/* A sampler whose name holds both a filter and a wrap mode, such as sampler_point_clamp, is that sampler. A
+ * mode may be for one axis, as in sampler_linear_clampU_repeatV. Any other name stands for the texture's own.
+ */
+static void choose_sampler(xr_task *task, const char *given_name, xr_sample_request *request)
 {
-    for (; *name; name++) {
-        size_t i = 0;
-        while (word[i] && (name[i] | ('a' - 'A')) == word[i]) {
-            i++;
-        }
-        if (!word[i]) {
-            return true;
+    static const char *const modes[] = {"repeat", "clamp", "mirror"}; /* by xrast_wrap */
+    const char *name = xr_lower_case(task, given_name);
+    xrast_wrap u = XRAST_WRAP_REPEAT, v = XRAST_WRAP_REPEAT;
+    bool has_mode = false;
+    for (const char *at = name; *at; at++) {
+        for (size_t mode = 0; mode < XR_COUNT(modes); mode++) {
+            if (strncmp(at, modes[mode], strlen(modes[mode])) == 0) {
+                const char axis = at[strlen(modes[mode])];
+                u = axis == 'v' || axis == 'w' ? u : (xrast_wrap)mode;
+                v = axis == 'u' || axis == 'w' ? v : (xrast_wrap)mode;
+                has_mode = true;
+            }
         }
     }
-    return false;
-}
-
-/* A sampler whose name holds both a filter and a wrap mode, such as sampler_point_clamp, is that sampler.
- * Any other stands for the texture's own. */
-static void choose_sampler(const char *name, xr_sample_request *request)
-{
-    bool is_point = has_word(name, "point"), is_clamped = has_word(name, "clamp");
-    bool is_mirrored = has_word(name, "mirror");
-    request->overrides_sampler =
-        (is_point || has_word(name, "linear")) && (is_clamped || is_mirrored || has_word(name, "repeat"));
-    request->sampler.filter = is_point                      ? XRAST_FILTER_POINT
-                              : has_word(name, "trilinear") ? XRAST_FILTER_TRILINEAR
-                                                            : XRAST_FILTER_BILINEAR;
-    request->sampler.wrap = is_clamped    ? XRAST_WRAP_CLAMP
-                            : is_mirrored ? XRAST_WRAP_MIRROR
-                                          : XRAST_WRAP_REPEAT;
+    request->overrides_sampler = has_mode && (strstr(name, "point") || strstr(name, "linear"));
+    request->sampler.filter = strstr(name, "point")       ? XRAST_FILTER_POINT
+                              : strstr(name, "trilinear") ? XRAST_FILTER_TRILINEAR
+                                                          : XRAST_FILTER_BILINEAR;
+    request->sampler.wrap = xrast_wrap_axes(u, v);
 }
 
 /* In texels. A 3D texture keeps all its slices at each level. */
@@ -183,7 +179,7 @@ static xr_sample_request lower_request(xr_lowering *lowering, const xr_node *nod
     if (node->children[XR_SAMPLE_STATE]) {
         const char *name = lower_resource(lowering, node->children[XR_SAMPLE_STATE])->name;
         xr_hlsl_spend(lowering->unit, node->token, strlen(name));
-        choose_sampler(name, &request);
+        choose_sampler(lowering->unit->task, name, &request);
     }
     lower_coordinates(lowering, node, &request);
     lower_operand(lowering, node->children[XR_SAMPLE_LEVEL], &request.level);

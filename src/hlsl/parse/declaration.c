@@ -42,7 +42,7 @@ static void parse_brace_list(xr_parser *parser, xr_nodes *pieces)
             break;
         }
     }
-    xr_parser_expect(parser, '}');
+    xr_parser_end_list(parser, '}');
     parser->depth--;
 }
 

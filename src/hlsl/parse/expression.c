@@ -15,7 +15,7 @@ static xr_nodes parse_arguments(xr_parser *parser)
         xr_node *argument = xr_parse_assignment(parser);
         XR_PUSH(parser->unit->task, arguments, argument);
     }
-    xr_parser_expect(parser, ')');
+    xr_parser_end_list(parser, ')');
     return arguments;
 }
 

@@ -179,8 +179,7 @@ static void parse_body(xr_hlsl_unit *unit, xr_function *function, jmp_buf *on_un
     function->body = xr_parse_block(&parser);
     xr_scope_close(&parser, function->opening, &(xr_nodes){0});
     if (!parser.has_returned && function->declaration.type->kind != XR_TYPE_VOID) {
-        xr_hlsl_fail(unit, parser.next - 1, "missing-return", "'%s' must return a %s",
-                     function->declaration.name->name->text, function->declaration.type->name);
+        function->missing_return = parser.next - 1;
     }
 }
 

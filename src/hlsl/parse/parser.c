@@ -1,7 +1,6 @@
 /* What the parts of the parser share: tokens, scopes and errors. */
 #include "hlsl/parse/parser.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -21,6 +20,13 @@ const xr_token *xr_parser_expect(xr_parser *parser, char kind)
     return parser->next++;
 }
 
+void xr_parser_end_list(xr_parser *parser, char closing)
+{
+    if (!xr_parser_accept(parser, closing)) {
+        xr_parser_fail_expected(parser, closing == ')' ? "',' or ')'" : "',' or '}'");
+    }
+}
+
 const xr_token *xr_parser_expect_name(xr_parser *parser, const char *wanted)
 {
     if (!xr_parser_at(parser, XR_TOKEN_IDENTIFIER)) {
@@ -32,31 +38,6 @@ const xr_token *xr_parser_expect_name(xr_parser *parser, const char *wanted)
 static uint32_t line_of(const xr_token *token)
 {
     return xr_place_line((xr_place){token->origin->source, token->offset});
-}
-
-/* The whole number that starts the line, or -1. */
-static long leading_number(const xr_source *source, size_t line)
-{
-    if (line < 1 || line > source->line_count) {
-        return -1;
-    }
-    const char *text = source->text + source->line_starts[line - 1];
-    while (xr_blank_length(text)) {
-        text += xr_blank_length(text);
-    }
-    size_t digits = strspn(text, "0123456789");
-    return digits >= 1 && digits <= 6 ? strtol(text, NULL, 10) : -1;
-}
-
-/* Whether the token's line and a neighbour start with consecutive numbers. */
-static bool has_line_numbers(const xr_token *token)
-{
-    const xr_source *source = token->origin->source;
-    size_t line = line_of(token);
-    long number = leading_number(source, line);
-    return number > 0 &&
-           (leading_number(source, line + 1) == number + 1 ||
-            leading_number(source, line + 2) == number + 1 || leading_number(source, line - 1) == number - 1);
 }
 
 static _Noreturn void fail_stray(xr_hlsl_unit *unit, const xr_token *token)
@@ -77,9 +58,9 @@ void xr_parser_fail_expected(const xr_parser *parser, const char *wanted)
 {
     xr_hlsl_unit *unit = parser->unit;
     const xr_token *token = parser->next;
-    if (has_line_numbers(token)) {
-        xr_hlsl_fail(unit, token, "pasted-line-numbers",
-                     "the lines start with line numbers, as if pasted from a web page; remove them");
+    /* In a list, numbers that start lines are its items. */
+    if (!strstr(wanted, "',' or")) {
+        xr_refuse_pasted_line_numbers(unit->task, (xr_place){token->origin->source, token->offset});
     }
     if (token->kind == XR_TOKEN_STRAY) {
         fail_stray(unit, token);

@@ -51,6 +51,8 @@ bool xr_parser_accept(xr_parser *parser, int kind);
 
 /* A punctuator of one character. */
 const xr_token *xr_parser_expect(xr_parser *parser, char kind);
+/* The ')' or '}' after items that commas part. */
+void xr_parser_end_list(xr_parser *parser, char closing);
 const xr_token *xr_parser_expect_name(xr_parser *parser, const char *wanted);
 _Noreturn void xr_parser_fail_expected(const xr_parser *parser, const char *wanted);
 
