@@ -75,6 +75,9 @@ double xr_require_positive(xr_task *task, double number, const char *name, xr_pl
 /* Fails if the text holds what a backslash between folders becomes in a string, as in "art\new.png". */
 xr_placed_text xr_require_path(xr_task *task, xr_placed_text path);
 
+/* Whether it is a whole number from 0 to 255. */
+bool xr_is_byte(double number);
+
 /* Fails if the colour was typed as bytes. */
 void xr_check_color(xr_task *task, const double rgba[4], const char *name, xr_place place);
 

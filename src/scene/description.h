@@ -265,6 +265,7 @@ typedef struct xr_redraw_desc {
     xr_queue_range queues;
     uint64_t layers;
     const xr_material_desc *material; /* In place of the objects' own, or NULL. */
+    xr_placed_text pass; /* The one pass of that material: a name, or an index in decimal. None means 0. */
     xr_placed_text state;
 } xr_redraw_desc;
 

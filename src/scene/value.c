@@ -28,7 +28,7 @@ xr_placed_text xr_require_path(xr_task *task, xr_placed_text path)
 
 /* Colours. */
 
-static bool is_byte(double number)
+bool xr_is_byte(double number)
 {
     return number >= 0 && number <= UINT8_MAX && number == floor(number);
 }
@@ -58,8 +58,9 @@ static _Noreturn void fail_bytes(xr_task *task, const double rgba[4], const char
 
 void xr_check_color(xr_task *task, const double rgba[4], const char *name, xr_place place)
 {
-    const double brightest = fmax(fmax(rgba[0], rgba[1]), fmax(rgba[2], is_byte(rgba[3]) ? rgba[3] : 0));
-    if (is_byte(rgba[0]) && is_byte(rgba[1]) && is_byte(rgba[2]) && brightest > BRIGHTEST_WHOLE_CHANNEL) {
+    const double brightest = fmax(fmax(rgba[0], rgba[1]), fmax(rgba[2], xr_is_byte(rgba[3]) ? rgba[3] : 0));
+    if (xr_is_byte(rgba[0]) && xr_is_byte(rgba[1]) && xr_is_byte(rgba[2]) &&
+        brightest > BRIGHTEST_WHOLE_CHANNEL) {
         fail_bytes(task, rgba, name, place);
     }
 }

@@ -183,13 +183,23 @@ static const xr_json *definition_of(const validator *with, const xr_names *keys)
     return NULL;
 }
 
-static void assert_same_words(const char *key, const xr_json *schema)
+/* The words that a key takes, which may be the first of its alternatives. */
+static const xr_json *choices_of(const validator *with, const xr_json *schema)
+{
+    const xr_json *alternatives = xr_json_get(schema, "anyOf");
+    const xr_json *reference = xr_json_get(alternatives ? alternatives->items : schema, "$ref");
+    const xr_json *definitions = xr_json_get(with->root, "definitions");
+    return xr_json_get(reference ? xr_json_get(definitions, xr_path_name(reference->string)) : schema,
+                       "enum");
+}
+
+static void assert_same_words(const validator *with, const char *key, const xr_json *schema)
 {
     for (const xr_names *words = xr_word_sets; words < xr_word_sets + XR_WORD_SET_COUNT; words++) {
         if (strcmp(words->title, key) != 0) {
             continue;
         }
-        const xr_json *choices = xr_json_get(schema, "enum");
+        const xr_json *choices = choices_of(with, schema);
         ck_assert_msg(choices && choices->count == words->count, "the words of \"%s\" differ", key);
         for (size_t i = 0; i < words->count; i++) {
             ck_assert_str_eq(choices->items[i].string, words->names[i]);
@@ -206,7 +216,7 @@ TASK_TEST(the_schema_and_the_manual_have_every_key)
         ck_assert_uint_eq(properties->count, keys->count);
         for (size_t i = 0; i < keys->count; i++) {
             const char *key = keys->names[i];
-            assert_same_words(key, xr_json_require(task, properties, key));
+            assert_same_words(&with, key, xr_json_require(task, properties, key));
             ck_assert_msg(strstr(manual, xr_format(task, "`%s`", key)), "the manual lacks `%s`", key);
         }
     }

@@ -21,7 +21,8 @@ const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
     [XR_KEYS_MAIN_LIGHT] = NAMES("the main light", "rotation", "color", "intensity", "keyframes"),
     [XR_KEYS_LIGHT] = NAMES("a light", "type", "position", "rotation", "look_at", "color", "intensity",
                             "range", "keyframes"),
-    [XR_KEYS_MESH] = NAMES("a mesh", "positions", "indices", "normals", "tangents", "colors", "uvs", "uvs2"),
+    [XR_KEYS_MESH] = NAMES("a mesh", "positions", "indices", "normals", "tangents", "colors", "uvs", "uvs2",
+                           "uvs3", "uvs4", "uvs5", "uvs6", "uvs7", "uvs8"),
     [XR_KEYS_TEXTURE] =
         NAMES("a texture", "file", "filter", "wrap", "mipmaps", "scale", "offset", "srgb", "layers"),
     [XR_KEYS_MATERIAL] = NAMES("a material", "shader", "queue", "properties", "tags", "keywords", "state",
@@ -42,7 +43,7 @@ const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
     [XR_KEYS_ORBIT] = NAMES("an orbit", "seconds", "center"),
     [XR_KEYS_TARGET] = NAMES("a camera's target", "name", "width", "height"),
     [XR_KEYS_REPLACEMENT] = NAMES("a replacement", "shader", "tag", "state"),
-    [XR_KEYS_REDRAW] = NAMES("a redraw", "layers", "material", "state", "after", "queues"),
+    [XR_KEYS_REDRAW] = NAMES("a redraw", "layers", "material", "pass", "state", "after", "queues"),
     [XR_KEYS_PIXEL_EXPECTATION] = NAMES("an expectation of a pixel", "pixel", "color", "depth", "stencil",
                                         "tolerance", "time", "description"),
     [XR_KEYS_WRITTEN_EXPECTATION] =

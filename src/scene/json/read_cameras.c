@@ -121,10 +121,14 @@ static void read_redraw(xr_scene_builder *builder, const xr_json *json, xr_redra
     const xr_json *material = xr_json_get(xr_check_keys(task, json, XR_KEYS_REDRAW), "material");
     redraw->place = xr_json_place(json);
     redraw->event = (xr_redraw_event)xr_read_word(task, json, XR_WORDS_AFTER, XR_REDRAW_AFTER_OPAQUE);
-    redraw->queues = (xr_queue_range)xr_read_word(task, json, XR_WORDS_QUEUES, XR_QUEUES_ALL);
+    redraw->queues = (xr_queue_range)xr_read_word(task, json, XR_WORDS_QUEUES, XR_QUEUES_OPAQUE);
     read_layers(builder, json, &redraw->layers);
     redraw->material = material ? xr_json_material(builder, material, "redraw") : NULL;
     redraw->state = xr_json_get_text(task, json, "state");
+    redraw->pass = xr_json_pass(task, xr_json_get(json, "pass"), "pass");
+    if (redraw->pass.text && !material) {
+        xr_fail(task, redraw->pass.place, "missing-key", "a redraw with \"pass\" needs a \"material\"");
+    }
 }
 
 static void read_render_passes(xr_scene_builder *builder, const xr_json *json, xr_camera_desc *camera)

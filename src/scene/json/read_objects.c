@@ -15,6 +15,9 @@ static const attribute_key attribute_keys[] = {
     {"positions", XRAST_ATTRIBUTE_POSITION, 3, 3, 3}, {"normals", XRAST_ATTRIBUTE_NORMAL, 3, 3, 3},
     {"tangents", XRAST_ATTRIBUTE_TANGENT, 3, 4, 4},   {"colors", XRAST_ATTRIBUTE_COLOR, 3, 4, 4},
     {"uvs", XRAST_ATTRIBUTE_TEXCOORD0, 2, 4, 2},      {"uvs2", XRAST_ATTRIBUTE_TEXCOORD1, 2, 4, 2},
+    {"uvs3", XRAST_ATTRIBUTE_TEXCOORD2, 2, 4, 2},     {"uvs4", XRAST_ATTRIBUTE_TEXCOORD3, 2, 4, 2},
+    {"uvs5", XRAST_ATTRIBUTE_TEXCOORD4, 2, 4, 2},     {"uvs6", XRAST_ATTRIBUTE_TEXCOORD5, 2, 4, 2},
+    {"uvs7", XRAST_ATTRIBUTE_TEXCOORD6, 2, 4, 2},     {"uvs8", XRAST_ATTRIBUTE_TEXCOORD7, 2, 4, 2},
 };
 
 static size_t read_flat(xr_task *task, const xr_json *list, const attribute_key *key,
@@ -52,8 +55,15 @@ static size_t read_rows(xr_task *task, const xr_json *list, const attribute_key 
     return list->count;
 }
 
+/* Vertex colours often carry other data, so they are only taken for bytes if all of them are whole numbers.
+ */
 static void check_vertex_colors(xr_task *task, const xr_json *list, const float *values, size_t count)
 {
+    for (size_t i = 0; i < 4 * count; i++) {
+        if (i % 4 != 3 && !xr_is_byte(values[i])) {
+            return;
+        }
+    }
     const size_t stride = list->count == count ? 1 : 4;
     for (size_t i = 0; i < count; i++, values += 4) {
         xr_check_color(task, (const double[]){values[0], values[1], values[2], values[3]}, "colors",
