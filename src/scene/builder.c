@@ -81,7 +81,7 @@ static uint64_t layer_bit(xr_scene_builder *builder, const char *name, xr_place 
 xr_scene_builder xr_describe_start(xr_task *task, xr_description *description, xr_place place)
 {
     *description = (xr_description){.place = place,
-                                    .picture = {.width = 960, .height = 540},
+                                    .picture = {.width = 960, .height = 540, .samples = 1, .depth_bits = 24},
                                     .fps = 30,
                                     .pipeline = XR_PIPELINE_CHOICE_BY_SHADERS,
                                     .ambient.rgba = {0.2, 0.2, 0.2, 1}};
@@ -237,6 +237,29 @@ xr_camera_desc *xr_describe_camera(xr_scene_builder *builder, const char *name, 
     return camera;
 }
 
+static void check_buffers(xr_task *task, const xr_buffers_desc *buffers)
+{
+    const uint32_t samples = buffers->samples;
+    if (samples != 1 && samples != 2 && samples != 4 && samples != 8) {
+        xr_fail(task, buffers->samples_place, "out-of-range", "\"samples\" must be 1, 2, 4 or 8");
+    }
+    if (buffers->depth_bits != 16 && buffers->depth_bits != 24 && buffers->depth_bits != 32) {
+        xr_fail(task, buffers->depth_place, "out-of-range", "\"depth_bits\" must be 16, 24 or 32");
+    }
+    if (buffers->hdr && buffers->depth_only) {
+        xr_fail(task, buffers->place, "conflicting-keys",
+                "a \"depth_only\" target has no colour to be \"hdr\"");
+    }
+}
+
+xr_buffers_desc xr_describe_buffers(const xr_scene_builder *builder, const char *name, xr_place place)
+{
+    const xr_render_texture_desc *known = xr_map_get_name(&builder->render_textures.map, name);
+    xr_buffers_desc buffers = known ? known->buffers : (xr_buffers_desc){.samples = 1, .depth_bits = 24};
+    buffers.place = place;
+    return buffers;
+}
+
 static void check_same_buffers(const xr_scene_builder *builder, const xr_render_texture_desc *known,
                                xr_buffers_desc wanted)
 {
@@ -246,6 +269,11 @@ static void check_same_buffers(const xr_scene_builder *builder, const xr_render_
     if ((wanted.width && wanted.width != width) || (wanted.height && wanted.height != height)) {
         xr_fail(builder->task, wanted.place, "conflicting-keys", "an earlier camera makes \"%s\" %dx%d",
                 known->name, width, height);
+    }
+    if (wanted.samples != known->buffers.samples || wanted.depth_bits != known->buffers.depth_bits ||
+        wanted.hdr != known->buffers.hdr || wanted.depth_only != known->buffers.depth_only) {
+        xr_fail(builder->task, wanted.place, "conflicting-keys",
+                "an earlier camera gives \"%s\" another format; give the format only there", known->name);
     }
 }
 
@@ -257,6 +285,7 @@ const xr_render_texture_desc *xr_describe_render_texture(xr_scene_builder *build
         check_same_buffers(builder, texture, buffers);
         return texture;
     }
+    check_buffers(builder->task, &buffers);
     texture = XR_NEW(builder->task, xr_render_texture_desc);
     *texture = (xr_render_texture_desc){builder->description->render_textures.count, name, buffers};
     XR_PUSH(builder->task, builder->description->render_textures, texture);
@@ -350,6 +379,23 @@ static void check_lens(xr_task *task, const xr_camera_desc *camera)
     }
 }
 
+static void check_clip_plane(xr_task *task, xr_camera_desc *camera)
+{
+    camera->clip_normal = xr_vec3_normalize(camera->clip_normal, (xr_vec3){0, 0, 0});
+    if (camera->is_oblique && xr_vec3_length(camera->clip_normal) == 0) {
+        xr_fail(task, camera->places.clip_plane, "out-of-range",
+                "the \"normal\" of a clip plane cannot be zero");
+    }
+}
+
+/* Half floats can hold a background of any brightness. */
+static void check_background(xr_task *task, const xr_description *description, const xr_camera_desc *camera)
+{
+    if (!(camera->target ? camera->target->buffers.hdr : description->picture.hdr)) {
+        xr_check_color(task, camera->background.rgba, "background", camera->background.place);
+    }
+}
+
 static bool is_first_on_target(const xr_description *description, const xr_camera_desc *camera)
 {
     for (size_t i = 0; i < camera->index; i++) {
@@ -372,7 +418,8 @@ static void finish_cameras(xr_scene_builder *builder)
         render_passes += camera->redraws.count + camera->effects.count;
         check_count(builder, render_passes, MAX_RENDER_PASSES, "cameras, redraws and effects", camera->place);
         check_lens(builder->task, camera);
-        xr_check_color(builder->task, camera->background.rgba, "background", camera->background.place);
+        check_clip_plane(builder->task, camera);
+        check_background(builder->task, description, camera);
         camera->first_on_target = is_first_on_target(description, camera);
         if (!camera->places.clear.source) {
             camera->clear = camera->first_on_target ? XR_CLEAR_COLOR : XR_CLEAR_NONE;
@@ -394,6 +441,7 @@ static void check_lighting(xr_task *task, const xr_description *description)
 
 void xr_describe_finish(xr_scene_builder *builder)
 {
+    check_buffers(builder->task, &builder->description->picture);
     resolve_parents(builder);
     order_hierarchy(builder);
     for (size_t i = 0; i < builder->seen_layers.count; i++) {

@@ -60,6 +60,9 @@ xr_light_desc *xr_describe_light(xr_scene_builder *builder, xr_place place);
 /* The name may be NULL. Unless `places.clear` is set, finishing chooses how it clears. */
 xr_camera_desc *xr_describe_camera(xr_scene_builder *builder, const char *name, xr_place place);
 
+/* What a render texture of that name holds by default, or has been given by an earlier camera. */
+xr_buffers_desc xr_describe_buffers(const xr_scene_builder *builder, const char *name, xr_place place);
+
 /* The render texture of that name, made on first use. What `buffers` gives must agree with earlier uses. */
 const xr_render_texture_desc *xr_describe_render_texture(xr_scene_builder *builder, const char *name,
                                                          xr_buffers_desc buffers);

@@ -88,7 +88,8 @@ typedef struct xr_node_desc {
 /* Values. */
 
 typedef struct xr_texture_desc {
-    xr_placed_texts files; /* One stock name, render texture or path; or several paths, a layer each. */
+    xr_placed_texts files;     /* One stock name, render texture or path; or several paths, a layer each. */
+    const xrast_texture *made; /* Instead of files, a texture that a C program made and keeps. */
     xrast_filter filter;
     xrast_wrap wrap_u, wrap_v;
     bool has_wrap; /* Otherwise a render texture is clamped, and any other repeats. */
@@ -153,7 +154,8 @@ typedef struct xr_material_desc {
     const char *name; /* One that is written in place has the name of what uses it. */
     xr_place place;
     bool in_place;
-    xr_placed_text shader; /* a stock name or a path */
+    xr_placed_text shader;   /* a stock name or a path */
+    const char *shader_text; /* If not NULL, the shader's source, which `shader` only names. */
     xr_queue_desc queue;
     xr_placed_text state; /* ShaderLab commands */
     bool has_passes;
@@ -228,8 +230,12 @@ typedef struct xr_light_desc {
 
 /* What the picture or a render texture holds. */
 typedef struct xr_buffers_desc {
-    xr_place place;
+    xr_place place, samples_place, depth_place;
     int32_t width, height; /* For a render texture, 0 takes the picture's. */
+    uint32_t samples;      /* 1, 2, 4 or 8 */
+    uint32_t depth_bits; /* 16, which has no stencil; 24; or 32, a float. Under direct3d 24 is a float too. */
+    bool hdr;            /* Colour is in half floats. */
+    bool depth_only;     /* A render texture with no colour, whose depth is what shaders sample. */
 } xr_buffers_desc;
 
 typedef struct xr_render_texture_desc {
@@ -280,6 +286,9 @@ typedef struct xr_camera_desc {
 
     bool orthographic;
     double fov, orthographic_size, near_plane, far_plane;
+    bool is_oblique; /* The near plane is the one through clip_point, in the world; clip_normal points to what
+                        is drawn. */
+    xr_vec3 clip_point, clip_normal;
 
     const xr_render_texture_desc *target; /* NULL for the picture */
     bool first_on_target;
@@ -287,13 +296,15 @@ typedef struct xr_camera_desc {
     xr_clear_mode clear;
     xr_color_desc background;
     xr_depth_mode depth_mode;
+    bool depth_priming; /* URP's */
+    bool wireframe;
     uint64_t layers;
     xr_replacement_desc replacement;
     XR_LIST(xr_redraw_desc) redraws;
     xr_material_uses effects;
 
     struct {
-        xr_place fov, near_plane, far_plane, target, viewport, clear, depth_mode;
+        xr_place fov, near_plane, far_plane, target, viewport, clear, depth_mode, clip_plane, depth_priming;
     } places;
 } xr_camera_desc;
 
@@ -314,6 +325,12 @@ typedef struct xr_expectation {
     uint32_t channels; /* 3 or 4 */
     xrast_pixel pixel;
     uint32_t tolerance; /* For colour levels and depth steps. Stencil is exact. */
+    bool has_sample;    /* It is about one sample, which the scene's own picture has. */
+    uint32_t sample;
+    bool depth_is_number; /* The depth is `depth_number`, as shaders see it, and not pixel.depth. */
+    double depth_number;
+    uint32_t half_channels; /* 3 or 4 if it gives `half_color`, the colour of an hdr picture; otherwise 0 */
+    double half_color[4];
 
     /* The fragments that the objects of this name wrote, in all their draws but those into depth textures. */
     const char *object;
@@ -358,6 +375,7 @@ typedef struct xr_description {
     double duration; /* When its keyframes and orbits have played once. Models' clips are not counted. */
 
     bool linear;
+    bool direct3d; /* Shaders see Direct3D 11, with reversed float depth. Otherwise they see OpenGL. */
     xr_pipeline_choice pipeline;
     xr_color_desc ambient;
     xr_color_desc sky_top, sky_horizon, sky_bottom; /* One without a place is left to the sky's shader. */

@@ -12,10 +12,10 @@
     }
 
 const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
-    [XR_KEYS_SCENE] =
-        NAMES("a scene", "$schema", "version", "description", "width", "height", "time", "fps", "frames",
-              "color_space", "pipeline", "ambient", "light", "lights", "sky", "globals", "keywords",
-              "keyframes", "meshes", "materials", "objects", "cameras", "expect", "silence"),
+    [XR_KEYS_SCENE] = NAMES("a scene", "$schema", "version", "description", "width", "height", "samples",
+                            "hdr", "depth_bits", "graphics_api", "time", "fps", "frames", "color_space",
+                            "pipeline", "ambient", "light", "lights", "sky", "globals", "keywords",
+                            "keyframes", "meshes", "materials", "objects", "cameras", "expect", "silence"),
     [XR_KEYS_SCENE_KEYFRAME] = NAMES("a keyframe of the scene", "time", "ease", "globals"),
     [XR_KEYS_SKY] = NAMES("the sky", "top", "horizon", "bottom"),
     [XR_KEYS_MAIN_LIGHT] = NAMES("the main light", "rotation", "color", "intensity", "keyframes"),
@@ -36,16 +36,18 @@ const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
     [XR_KEYS_ANIMATION] = NAMES("an animation", "clip", "speed", "start", "loop"),
     [XR_KEYS_CAMERA] =
         NAMES("a camera", "name", "position", "rotation", "look_at", "fov", "orthographic_size", "near",
-              "far", "clear", "background", "layers", "viewport", "replacement", "redraw", "effects",
-              "depth_texture", "target", "orbit", "keyframes"),
+              "far", "clip_plane", "clear", "background", "layers", "viewport", "replacement", "redraw",
+              "effects", "depth_texture", "depth_priming", "wireframe", "target", "orbit", "keyframes"),
     [XR_KEYS_POSE_KEYFRAME] =
         NAMES("a keyframe of a camera or a light", "time", "ease", "position", "rotation", "look_at"),
     [XR_KEYS_ORBIT] = NAMES("an orbit", "seconds", "center"),
-    [XR_KEYS_TARGET] = NAMES("a camera's target", "name", "width", "height"),
+    [XR_KEYS_CLIP_PLANE] = NAMES("a clip plane", "point", "normal"),
+    [XR_KEYS_TARGET] =
+        NAMES("a camera's target", "name", "width", "height", "samples", "hdr", "depth_bits", "depth_only"),
     [XR_KEYS_REPLACEMENT] = NAMES("a replacement", "shader", "tag", "state"),
     [XR_KEYS_REDRAW] = NAMES("a redraw", "layers", "material", "pass", "state", "after", "queues"),
-    [XR_KEYS_PIXEL_EXPECTATION] = NAMES("an expectation of a pixel", "pixel", "color", "depth", "stencil",
-                                        "tolerance", "time", "description"),
+    [XR_KEYS_PIXEL_EXPECTATION] = NAMES("an expectation of a pixel", "pixel", "sample", "color", "color_half",
+                                        "depth", "stencil", "tolerance", "time", "description"),
     [XR_KEYS_WRITTEN_EXPECTATION] =
         NAMES("an expectation of an object", "object", "pass", "camera", "written", "time", "description"),
     [XR_KEYS_COUNT_RANGE] = NAMES("a range of counts", "min", "max"),
@@ -54,6 +56,7 @@ const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
 const xr_names xr_word_sets[XR_WORD_SET_COUNT] = {
     [XR_WORDS_COLOR_SPACE] = NAMES("color_space", "gamma", "linear"),
     [XR_WORDS_PIPELINE] = NAMES("pipeline", "builtin", "urp"),
+    [XR_WORDS_GRAPHICS_API] = NAMES("graphics_api", "opengl", "direct3d"),
     [XR_WORDS_TYPE] = NAMES("type", "directional", "point"),
     [XR_WORDS_FILTER] = NAMES("filter", "point", "bilinear", "trilinear"),
     [XR_WORDS_WRAP] = NAMES("wrap", "repeat", "clamp", "mirror"),

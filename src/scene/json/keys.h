@@ -20,6 +20,7 @@ typedef enum xr_key_set {
     XR_KEYS_CAMERA,
     XR_KEYS_POSE_KEYFRAME,
     XR_KEYS_ORBIT,
+    XR_KEYS_CLIP_PLANE,
     XR_KEYS_TARGET,
     XR_KEYS_REPLACEMENT,
     XR_KEYS_REDRAW,
@@ -32,6 +33,7 @@ typedef enum xr_key_set {
 typedef enum xr_word_set {
     XR_WORDS_COLOR_SPACE,
     XR_WORDS_PIPELINE,
+    XR_WORDS_GRAPHICS_API,
     XR_WORDS_TYPE,
     XR_WORDS_FILTER,
     XR_WORDS_WRAP,

@@ -5,7 +5,12 @@
 #include "base/path.h"
 #include "scene/json/reader.h"
 
-enum { SCENE_VERSION = 1, MAX_SCENE_SIZE = 256 << 20, LAST_FRAME = 1000000000 };
+enum {
+    SCENE_VERSION = 1,
+    MAX_SCENE_SIZE = 256 << 20,
+    LAST_FRAME = 1000000000,
+    BITS_OF_FLOAT_ONE = 0x3F800000
+};
 
 /* The largest whole number that JSON's doubles all hold exactly. */
 #define MOST_FRAGMENTS ((int64_t)1 << 53)
@@ -62,6 +67,7 @@ static void read_settings(xr_scene_builder *builder, const xr_json *root)
     xr_json_buffers(task, root, &description->picture);
     read_timing(task, root, description);
     description->linear = xr_read_word(task, root, XR_WORDS_COLOR_SPACE, description->linear);
+    description->direct3d = xr_read_word(task, root, XR_WORDS_GRAPHICS_API, description->direct3d);
     description->pipeline =
         (xr_pipeline_choice)xr_read_word(task, root, XR_WORDS_PIPELINE, description->pipeline);
     read_environment(task, root, description);
@@ -89,6 +95,56 @@ static void read_expected_color(xr_task *task, const xr_json *json, xr_expectati
     }
 }
 
+static void read_expected_half(xr_task *task, const xr_json *json, const xr_description *description,
+                               xr_expectation *expectation)
+{
+    expectation->half_channels =
+        (uint32_t)xr_json_numbers(task, json, "color_half", expectation->half_color, 3, 4);
+    if (!description->picture.hdr) {
+        xr_fail(task, xr_json_place(json), "conflicting-keys",
+                "\"color_half\" needs a scene with \"hdr\": true; for bytes, use \"color\"");
+    }
+}
+
+/* The stored value, or the number that shaders see. Nobody means the float whose bits are 1. */
+static void read_expected_depth(xr_task *task, const xr_json *json, const xr_description *description,
+                                xr_expectation *expectation)
+{
+    const uint32_t bits = description->picture.depth_bits;
+    const bool is_float = bits == 32 || (bits == 24 && description->direct3d);
+    const double number = xr_json_number(task, json, "depth");
+    expectation->buffers |= XRAST_BUFFER_DEPTH;
+    expectation->depth_is_number = number > 0 && (is_float ? number <= 1 : number < 1);
+    if (expectation->depth_is_number) {
+        expectation->depth_number = number;
+    } else {
+        const int64_t most = is_float ? BITS_OF_FLOAT_ONE : ((int64_t)1 << bits) - 1;
+        expectation->pixel.depth = (uint32_t)xr_json_integer(task, json, "depth", 0, most);
+    }
+}
+
+static void read_contents(xr_task *task, const xr_json *json, const xr_description *description,
+                          xr_expectation *expectation)
+{
+    if (xr_json_get(json, "color")) {
+        read_expected_color(task, xr_json_get(json, "color"), expectation);
+    }
+    if (xr_json_get(json, "color_half")) {
+        read_expected_half(task, xr_json_get(json, "color_half"), description, expectation);
+    }
+    if (xr_json_get(json, "depth")) {
+        read_expected_depth(task, xr_json_get(json, "depth"), description, expectation);
+    }
+    if (xr_json_get(json, "stencil")) {
+        expectation->buffers |= XRAST_BUFFER_STENCIL;
+        expectation->pixel.stencil = (uint8_t)xr_json_get_integer(task, json, "stencil", 0, UINT8_MAX, 0);
+    }
+    if (!expectation->buffers && !expectation->half_channels) {
+        xr_fail(task, expectation->place, "missing-key",
+                "say what the pixel should be: \"color\", \"depth\" or \"stencil\"");
+    }
+}
+
 static void read_pixel(const xr_scene_builder *builder, const xr_json *json, xr_expectation *expectation)
 {
     xr_task *task = builder->task;
@@ -100,18 +156,9 @@ static void read_pixel(const xr_scene_builder *builder, const xr_json *json, xr_
     expectation->x = (int32_t)xr_json_integer(task, &pixel->items[0], "pixel", 0, picture->width - 1);
     expectation->y = (int32_t)xr_json_integer(task, &pixel->items[1], "pixel", 0, picture->height - 1);
     expectation->tolerance = (uint32_t)xr_json_get_integer(task, json, "tolerance", 0, XRAST_DEPTH_MAX, 0);
-    expectation->pixel.depth = (uint32_t)xr_json_get_integer(task, json, "depth", 0, XRAST_DEPTH_MAX, 0);
-    expectation->pixel.stencil = (uint8_t)xr_json_get_integer(task, json, "stencil", 0, UINT8_MAX, 0);
-    expectation->buffers = (xr_json_get(json, "depth") ? XRAST_BUFFER_DEPTH : 0U) |
-                           (xr_json_get(json, "stencil") ? XRAST_BUFFER_STENCIL : 0U);
-    const xr_json *color = xr_json_get(json, "color");
-    if (color) {
-        read_expected_color(task, color, expectation);
-    }
-    if (!expectation->buffers) {
-        xr_fail(task, expectation->place, "missing-key",
-                "say what the pixel should be: \"color\", \"depth\" or \"stencil\"");
-    }
+    expectation->has_sample = xr_json_get(json, "sample") != NULL;
+    expectation->sample = (uint32_t)xr_json_get_integer(task, json, "sample", 0, picture->samples - 1, 0);
+    read_contents(task, json, builder->description, expectation);
 }
 
 /* A number, or a range. */

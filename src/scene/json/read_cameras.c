@@ -47,6 +47,15 @@ static void read_orbit(xr_scene_builder *builder, const xr_json *orbit, xr_camer
     builder->description->duration = fmax(builder->description->duration, fabs(camera->orbit_seconds));
 }
 
+static void read_clip_plane(xr_task *task, const xr_json *plane, xr_camera_desc *camera)
+{
+    xr_json_require(task, xr_check_keys(task, plane, XR_KEYS_CLIP_PLANE), "normal");
+    camera->is_oblique = true;
+    camera->clip_point = xr_json_get_vec3(task, plane, "point", camera->clip_point);
+    camera->clip_normal = xr_json_get_vec3(task, plane, "normal", camera->clip_normal);
+    camera->places.clip_plane = xr_json_place(plane);
+}
+
 static void read_lens(xr_task *task, const xr_json *json, xr_camera_desc *camera)
 {
     camera->orthographic = xr_json_get(json, "orthographic_size") != NULL;
@@ -58,6 +67,9 @@ static void read_lens(xr_task *task, const xr_json *json, xr_camera_desc *camera
     camera->places.fov = xr_json_key_place(json, "fov");
     camera->places.near_plane = xr_json_key_place(json, "near");
     camera->places.far_plane = xr_json_key_place(json, "far");
+    if (xr_json_get(json, "clip_plane")) {
+        read_clip_plane(task, xr_json_get(json, "clip_plane"), camera);
+    }
 }
 
 /* A name, or an object with a name and options. */
@@ -68,7 +80,7 @@ static const xr_render_texture_desc *read_target(xr_scene_builder *builder, cons
         xr_json_is(target, XR_JSON_OBJECT) ? xr_check_keys(task, target, XR_KEYS_TARGET) : NULL;
     const xr_placed_text name = options ? xr_json_text(task, xr_json_require(task, options, "name"), "name")
                                         : xr_json_text(task, target, "target");
-    xr_buffers_desc buffers = {.place = xr_json_place(target)};
+    xr_buffers_desc buffers = xr_describe_buffers(builder, name.text, xr_json_place(target));
     xr_json_buffers(task, options, &buffers);
     return xr_describe_render_texture(builder, name.text, buffers);
 }
@@ -78,6 +90,13 @@ void xr_json_buffers(xr_task *task, const xr_json *object, xr_buffers_desc *buff
     buffers->width = (int32_t)xr_json_get_integer(task, object, "width", 1, XRAST_MAX_SIDE, buffers->width);
     buffers->height =
         (int32_t)xr_json_get_integer(task, object, "height", 1, XRAST_MAX_SIDE, buffers->height);
+    buffers->samples = (uint32_t)xr_json_get_integer(task, object, "samples", 0, INT32_MAX, buffers->samples);
+    buffers->depth_bits =
+        (uint32_t)xr_json_get_integer(task, object, "depth_bits", 0, INT32_MAX, buffers->depth_bits);
+    buffers->hdr = xr_json_get_boolean(task, object, "hdr", buffers->hdr);
+    buffers->depth_only = xr_json_get_boolean(task, object, "depth_only", buffers->depth_only);
+    buffers->samples_place = xr_json_key_place(object, "samples");
+    buffers->depth_place = xr_json_key_place(object, "depth_bits");
 }
 
 static void read_output(xr_scene_builder *builder, const xr_json *json, xr_camera_desc *camera)
@@ -133,6 +152,9 @@ static void read_redraw(xr_scene_builder *builder, const xr_json *json, xr_redra
 
 static void read_render_passes(xr_scene_builder *builder, const xr_json *json, xr_camera_desc *camera)
 {
+    camera->wireframe = xr_json_get_boolean(builder->task, json, "wireframe", false);
+    camera->depth_priming = xr_json_get_boolean(builder->task, json, "depth_priming", false);
+    camera->places.depth_priming = xr_json_key_place(json, "depth_priming");
     read_layers(builder, json, &camera->layers);
     if (xr_json_get(json, "replacement")) {
         read_replacement(builder->task, xr_json_get(json, "replacement"), &camera->replacement);
