@@ -13,6 +13,7 @@ typedef enum xrast_texel_format {
     XRAST_TEXEL_RGBA8,
     XRAST_TEXEL_SRGB8_A8, /* Decoded to linear before filtering. */
     XRAST_TEXEL_FLOAT,    /* One float, read as (value, 0, 0, 1). Never filtered or mipmapped. */
+    XRAST_TEXEL_RGBA16F,  /* Four half floats, each a uint16_t. */
 } xrast_texel_format;
 
 typedef enum xrast_filter {
@@ -43,15 +44,16 @@ typedef struct xrast_sampler {
 typedef struct xrast_texture_desc {
     int32_t width, height;
     /* The slices of a 3D texture or an array, or a cube's faces in the order +X, -X, +Y, -Y, +Z, -Z.
-     * A shader that asks for a layer past the last gets the last. */
+     * A shader that asks for a layer past the last gets the last. 0 means 1. */
     int32_t layers;
     xrast_texel_format format;
     bool mipmaps;
-    /* Four bytes a texel, layer after layer, each from its top row, which is v = 1. NULL gives zeros. */
+    /* Layer after layer, each from its top row, which is v = 1. NULL gives zeros. */
     const void *texels;
 } xrast_texture_desc;
 
 typedef struct xrast_texture xrast_texture;
+struct xrast_context;
 
 /* Bilinear, repeat. */
 XRAST_API xrast_sampler xrast_sampler_default(void);
@@ -66,7 +68,17 @@ XRAST_API xrast_texture_desc xrast_texture_desc_default(void);
 XRAST_API xrast_texture *xrast_texture_create(const xrast_texture_desc *desc, xrast_diagnostics *diagnostics);
 XRAST_API void xrast_texture_destroy(xrast_texture *texture);
 
-/* What the texture was made with, less the texels. */
+/* Replaces an area of one layer, and makes that layer's mipmaps again. An area of all zeros is the whole
+ * layer. The texels are copied, and have no gap between rows. The context's waiting commands are run first,
+ * so draws that have been given see the old texels. */
+XRAST_API bool xrast_texture_update(struct xrast_context *context, xrast_texture *texture, int32_t layer,
+                                    xrast_rect area, const void *texels, xrast_diagnostics *diagnostics);
+
+/* Another texture with the same texels, which later changes to either do not share. Nothing is copied until
+ * then. */
+XRAST_API xrast_texture *xrast_texture_clone(const xrast_texture *texture, xrast_diagnostics *diagnostics);
+
+/* What the texture was made with, less the texels. All zeros for NULL. */
 XRAST_API xrast_texture_desc xrast_texture_describe(const xrast_texture *texture);
 
 XRAST_END_DECLS

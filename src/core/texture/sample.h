@@ -4,7 +4,8 @@
 
 #include "core/texture/texture.h"
 
-/* The mip level, not yet clamped, for these changes of (u, v) from one pixel to the next. */
+/* The mip level, in steps of 1/256 and not yet clamped, for these changes of (u, v) from one pixel to the
+ * next. */
 float xr_texture_lod(const xrast_texture *texture, float du_dx, float dv_dx, float du_dy, float dv_dy);
 
 void xr_texture_sample(const xr_texture_binding *binding, float u, float v, float lod, float layer,

@@ -3,10 +3,14 @@
  * Rows count from the bottom, and a texel is R | G << 8 | B << 16 | A << 24. Each level is a grid of pairs:
  * the pair at (x, y) holds that texel and the one above it, so that one 128-bit load gets the four that a
  * bilinear sample needs. The grid runs from x = -1 to width and from y = -1 to height - 1; texels beyond the
- * edges repeat the opposite side, and the other wrap modes give them no weight. */
+ * edges repeat the opposite side, and the other wrap modes give them no weight.
+ *
+ * A texel of halves takes two words: R | G << 16 in its layer, and B | A << 16 in a second set of layers that
+ * follows the first. */
 #ifndef XR_CORE_TEXTURE_TEXTURE_H
 #define XR_CORE_TEXTURE_TEXTURE_H
 
+#include <stdatomic.h>
 #include <xrast/texture.h>
 
 enum { XR_MAX_LEVELS = 15, XR_MAX_LAYERS = 2048 };
@@ -41,7 +45,19 @@ struct xrast_texture {
     int32_t layer_stride;
     xr_level levels[XR_MAX_LEVELS];
     const xr_texel_pair *pairs;
+    atomic_size_t *users; /* How many clones share the pairs. It starts their block of memory. */
 };
+
+static inline int32_t xr_texel_words(const xrast_texture *texture)
+{
+    return texture->desc.format == XRAST_TEXEL_RGBA16F ? 2 : 1;
+}
+
+/* From a texel's pair to the one that holds its blue and alpha halves. */
+static inline size_t xr_second_word_offset(const xrast_texture *texture)
+{
+    return (size_t)texture->layer_stride * (size_t)texture->desc.layers;
+}
 
 typedef struct xr_texture_binding {
     const xrast_texture *texture;
@@ -55,6 +71,9 @@ extern const xrast_texture xr_grey_texture;
 /* Linear values of the sRGB bytes, out of 65535. */
 extern const uint16_t xr_srgb_byte_to_linear[256];
 
+/* Call this before changing a texture, so that its clones keep their texels. */
+bool xr_texture_unshare(xrast_texture *texture, xrast_diagnostics *diagnostics);
+
 /* Replaces part of a row of the largest level. `y` counts from the top, and the texels are in the form of
  * xrast_texture_desc's. Threads may each put different texels at once. */
 void xr_texture_put(xrast_texture *texture, int32_t layer, int32_t x, int32_t y, const void *texels,
@@ -62,5 +81,8 @@ void xr_texture_put(xrast_texture *texture, int32_t layer, int32_t x, int32_t y,
 
 /* After the last of those, makes the borders and the smaller levels. */
 void xr_texture_complete(xrast_texture *texture, int32_t layer);
+
+/* Puts all the rows of an area, and completes the layer. */
+void xr_texture_fill(xrast_texture *texture, int32_t layer, xrast_rect area, const void *texels);
 
 #endif

@@ -1,7 +1,8 @@
 /* Sampling, against a model written from docs/arithmetic.md. */
 #include <math.h>
 
-#include "core/simd/scalar.h"
+#include "core/color.h"
+#include "core/texture/sample.h"
 #include "support/lanes.h"
 #include "support/random.h"
 
@@ -9,7 +10,9 @@ const char suite_name[] = "sampling";
 
 enum { SIDE = 16, LANES = SIDE * SIDE, GREEN = 1, ALPHA = 3 };
 
-/* One channel, with rows from the bottom. */
+static const xrast_wrap AXIS_MODES[] = {XRAST_WRAP_REPEAT, XRAST_WRAP_CLAMP, XRAST_WRAP_MIRROR};
+
+/* One channel's bytes or halves, with rows from the bottom. */
 typedef struct level {
     int width, height;
     int *bytes;
@@ -18,8 +21,9 @@ typedef struct level {
 typedef struct model {
     level levels[15];
     int last;
-    xrast_sampler sampler;
-    bool decodes;
+    xrast_filter filter;
+    xrast_wrap wraps[2];
+    xrast_texel_format format; /* The alpha of an sRGB texel counts as RGBA8. */
 } model;
 
 static int wrapped(long index, int size, xrast_wrap wrap)
@@ -32,29 +36,44 @@ static int wrapped(long index, int size, xrast_wrap wrap)
     }
 }
 
-static int byte_at(const level *of, long x, long y, xrast_wrap wrap)
+static int stored_at(const level *of, long x, long y, const xrast_wrap wraps[2])
 {
-    return of->bytes[wrapped(y, of->height, wrap) * of->width + wrapped(x, of->width, wrap)];
+    return of->bytes[wrapped(y, of->height, wraps[1]) * of->width + wrapped(x, of->width, wraps[0])];
 }
 
-/* Bilinear at each new centre, with fractions cut to 256ths and a quarter added before rounding down. For
- * even sides that is (a + b + c + d + 1) >> 2. */
-static level halved(xr_task *task, const level *from)
+/* A plain byte stays a whole number. */
+static double decoded(xrast_texel_format format, int stored)
 {
+    return format == XRAST_TEXEL_RGBA16F    ? xrast_half_to_float((uint16_t)stored)
+           : format == XRAST_TEXEL_SRGB8_A8 ? xr_srgb_decoded[stored] / 16384.0
+                                            : stored;
+}
+
+static int resolved(xrast_texel_format format, double mean)
+{
+    return format == XRAST_TEXEL_RGBA16F    ? xr_resolve_halves(mean, 1)
+           : format == XRAST_TEXEL_SRGB8_A8 ? xr_srgb_encode((float)(floor(mean * 16384) / 16384))
+                                            : xr_float_to_byte((float)floor(mean * 257 + 0.5) / 65535);
+}
+
+/* Bilinear at each new centre, with fractions cut to 256ths. */
+static level halved(xr_task *task, const level *from, xrast_texel_format format)
+{
+    static const xrast_wrap CLAMPED[] = {XRAST_WRAP_CLAMP, XRAST_WRAP_CLAMP};
     level to = {from->width > 1 ? from->width / 2 : 1, from->height > 1 ? from->height / 2 : 1, NULL};
     to.bytes = XR_NEW_ARRAY(task, int, (size_t)(to.width * to.height));
     for (int y = 0; y < to.height; y++) {
         for (int x = 0; x < to.width; x++) {
             const double u = floor((x + 0.5) * from->width * 256 / to.width) / 256 - 0.5;
             const double v = floor((y + 0.5) * from->height * 256 / to.height) / 256 - 0.5;
-            double sum = 0.25;
+            double sum = 0;
             for (int k = 0; k < 4; k++) {
-                const int column = (int)u + k % 2;
-                const int row = (int)v + k / 2;
-                sum += byte_at(from, column, row, XRAST_WRAP_CLAMP) * (1 - fabs(u - column)) *
-                       (1 - fabs(v - row));
+                const int column = (int)u + k / 2;
+                const int row = (int)v + k % 2;
+                const double weight = (1 - fabs(u - column)) * (1 - fabs(v - row));
+                sum += weight > 0 ? weight * decoded(format, stored_at(from, column, row, CLAMPED)) : 0;
             }
-            to.bytes[y * to.width + x] = (int)sum;
+            to.bytes[y * to.width + x] = resolved(format, sum);
         }
     }
     return to;
@@ -64,24 +83,17 @@ static model model_of(xr_task *task, const xrast_texture_desc *desc, int channel
 {
     model made = {.levels = {{desc->width, desc->height,
                               XR_NEW_ARRAY(task, int, (size_t)(desc->width * desc->height))}},
-                  .decodes = desc->format == XRAST_TEXEL_SRGB8_A8 && channel != ALPHA};
+                  .format = desc->format == XRAST_TEXEL_SRGB8_A8 && channel == ALPHA ? XRAST_TEXEL_RGBA8
+                                                                                     : desc->format};
     for (int i = 0; i < desc->width * desc->height; i++) {
-        const int from_top = desc->height - 1 - i / desc->width;
-        made.levels[0].bytes[i] =
-            ((const uint8_t *)desc->texels)[4 * (from_top * desc->width + i % desc->width) + channel];
+        const int at = 4 * ((desc->height - 1 - i / desc->width) * desc->width + i % desc->width) + channel;
+        made.levels[0].bytes[i] = desc->format == XRAST_TEXEL_RGBA16F ? ((const uint16_t *)desc->texels)[at]
+                                                                      : ((const uint8_t *)desc->texels)[at];
     }
     for (; desc->mipmaps && made.levels[made.last].width * made.levels[made.last].height > 1; made.last++) {
-        made.levels[made.last + 1] = halved(task, &made.levels[made.last]);
+        made.levels[made.last + 1] = halved(task, &made.levels[made.last], made.format);
     }
     return made;
-}
-
-static long out_of_65535(const model *of, int byte)
-{
-    const double value = byte / 255.0;
-    return lround(65535 * (!of->decodes       ? value
-                           : value <= 0.04045 ? value / 12.92
-                                              : pow((value + 0.055) / 1.055, 2.4)));
 }
 
 /* Mirroring folds the coordinate, not the texels, which decides the way that ties go. */
@@ -90,36 +102,44 @@ static double folded(double u, xrast_wrap wrap)
     return wrap == XRAST_WRAP_MIRROR ? fabs(remainder(u, 2)) : u;
 }
 
-static float modelled_level(const model *of, int number, double u, double v)
+/* Adds the texels of a level that has this share of 256. */
+static float add_level(const model *of, int number, long share, double u, double v, float sum)
 {
     const level *at = &of->levels[number];
-    const xrast_wrap wrap = of->sampler.wrap;
-    const double x = folded(u, wrap) * at->width;
-    const double y = folded(v, wrap) * at->height;
-    if (of->sampler.filter == XRAST_FILTER_POINT) {
-        return (float)out_of_65535(of, byte_at(at, (long)floor(x), (long)floor(y), wrap)) / 65535;
-    }
-    const long k[] = {lrint((x - 0.5) * 256), lrint((y - 0.5) * 256)};
-    const long a = k[0] & 255;
-    const long b = k[1] & 255;
-    const long w11 = (a * b + 128) >> 8;
-    const long weights[] = {256 - a - b + w11, a - w11, b - w11, w11};
-    long sum = 128;
+    const double x = folded(u, of->wraps[0]) * at->width;
+    const double y = folded(v, of->wraps[1]) * at->height;
+    const bool is_point = of->filter == XRAST_FILTER_POINT;
+    const long k[] = {is_point ? 256 * (long)floor(x) : lrint((x - 0.5) * 256),
+                      is_point ? 256 * (long)floor(y) : lrint((y - 0.5) * 256)};
+    /* Past an edge that does not repeat, there is no fraction. */
+    const long a =
+        of->wraps[0] != XRAST_WRAP_REPEAT && (k[0] < 0 || k[0] > 256 * (at->width - 1)) ? 0 : k[0] & 255;
+    const long b =
+        of->wraps[1] != XRAST_WRAP_REPEAT && (k[1] < 0 || k[1] > 256 * (at->height - 1)) ? 0 : k[1] & 255;
+    const long right = (a * share + 128) >> 8;
+    const long w11 = (right * b + 128) >> 8;
+    const long w01 = ((share - right) * b + 127) >> 8;
+    const long weights[] = {share - right - w01, w01, right - w11, w11};
     for (int i = 0; i < 4; i++) {
-        sum += weights[i] * out_of_65535(of, byte_at(at, (k[0] >> 8) + i % 2, (k[1] >> 8) + i / 2, wrap));
+        const int stored = stored_at(at, (k[0] >> 8) + i / 2, (k[1] >> 8) + i % 2, of->wraps);
+        sum += weights[i] ? (float)((double)weights[i] / 256 * decoded(of->format, stored)) : 0;
     }
-    return (float)(sum >> 8) / 65535;
+    return sum;
 }
 
 static float modelled(const model *of, double u, double v, double lod)
 {
-    const double chosen = floor(fmin(fmax(lod, 0), of->last) * 256) / 256;
-    if (of->sampler.filter != XRAST_FILTER_TRILINEAR) {
-        return modelled_level(of, (int)floor(chosen + 0.5), u, v);
-    }
-    const float larger = modelled_level(of, (int)floor(chosen), u, v);
-    const float smaller = modelled_level(of, (int)ceil(chosen), u, v);
-    return larger + (float)(chosen - floor(chosen)) * (smaller - larger);
+    const double exact = floor(fmin(fmax(lod, 0), of->last) * 256) / 256;
+    const double chosen = of->filter == XRAST_FILTER_TRILINEAR ? exact : floor(exact + 0.5);
+    const long share = lround(256 * (chosen - floor(chosen)));
+    const float sum =
+        add_level(of, (int)ceil(chosen), share, u, v, add_level(of, (int)chosen, 256 - share, u, v, 0));
+    return of->format == XRAST_TEXEL_RGBA8 ? (float)floor(sum * 257.0 + 0.5) / 65535 : sum;
+}
+
+static xrast_sampler sampler_of(const model *of)
+{
+    return (xrast_sampler){of->filter, xrast_wrap_axes(of->wraps[0], of->wraps[1])};
 }
 
 static void use_sample(canvas *on, int channel)
@@ -152,17 +172,37 @@ static void check_texture(canvas *on, dice *from, const xrast_texture_desc *desc
     const xrast_texture *texture = rig_texture(on->task, desc);
     model expected = model_of(on->task, desc, channel);
     for (int mode = 0; mode < 9; mode++) {
-        expected.sampler = (xrast_sampler){(xrast_filter)(mode / 3), (xrast_wrap)(mode % 3)};
-        set_texture(on, "picture", texture, expected.sampler);
+        expected.filter = (xrast_filter)(mode / 3);
+        expected.wraps[0] = AXIS_MODES[mode % 3];
+        expected.wraps[1] = AXIS_MODES[roll_below(from, 3)];
+        set_texture(on, "picture", texture, sampler_of(&expected));
         draw_now(on);
         for (size_t i = 0; i < LANES; i++) {
             const float wanted = modelled(&expected, operands[0][i], operands[1][i], operands[2][i]);
             expect(xr_float_of(lane_result(on, i)) == wanted,
-                   "%s: %dx%d, filter %d, wrap %d, at (%.9g, %.9g) and level %g gives %.9g, not %.9g",
-                   on->backend, desc->width, desc->height, mode / 3, mode % 3, operands[0][i], operands[1][i],
-                   operands[2][i], xr_float_of(lane_result(on, i)), wanted);
+                   "%s: %dx%d of format %d, filter %d, wrap %d, at (%.9g, %.9g) and level %g gives %.9g, not "
+                   "%.9g",
+                   on->backend, desc->width, desc->height, desc->format, mode / 3, sampler_of(&expected).wrap,
+                   operands[0][i], operands[1][i], operands[2][i], xr_float_of(lane_result(on, i)), wanted);
         }
     }
+}
+
+/* Halves are of every size and both signs, with denormals and now and then a positive infinity. */
+static const void *random_texels(xr_task *task, dice *from, xrast_texel_format format, size_t count)
+{
+    uint16_t *halves = XR_NEW_ARRAY(task, uint16_t, count);
+    for (size_t i = 0; i < count; i++) {
+        if (format != XRAST_TEXEL_RGBA16F) {
+            ((uint8_t *)halves)[i] = one_in(from, 4) ? 255 : (uint8_t)roll_bits(from);
+        } else if (one_in(from, 200)) {
+            halves[i] = XR_HALF_INFINITY;
+        } else {
+            halves[i] = (uint16_t)roll_below(from, XR_HALF_INFINITY);
+            halves[i] |= one_in(from, 2) ? XR_HALF_SIGN : 0;
+        }
+    }
+    return halves;
 }
 
 TASK_TEST(every_filter_and_wrap_on_textures_of_any_size)
@@ -171,14 +211,31 @@ TASK_TEST(every_filter_and_wrap_on_textures_of_any_size)
                                        {32, 4}, {3, 3}, {21, 10}, {12, 31}, {100, 60}};
     canvas on = canvas_create(task, _i, SIDE, SIDE);
     dice from = {1};
-    for (size_t i = 0; i < 3 * XR_COUNT(sides); i++) {
-        uint8_t *texels = XR_NEW_ARRAY(task, uint8_t, 4 * 100 * 60);
-        for (int32_t k = 0; k < 4 * sides[i / 3][0] * sides[i / 3][1]; k++) {
-            texels[k] = one_in(&from, 4) ? 255 : (uint8_t)roll_bits(&from);
-        }
-        const xrast_texel_format format = i % 3 == 2 ? XRAST_TEXEL_SRGB8_A8 : XRAST_TEXEL_RGBA8;
+    static const xrast_texel_format formats[] = {XRAST_TEXEL_RGBA8, XRAST_TEXEL_RGBA8, XRAST_TEXEL_SRGB8_A8,
+                                                 XRAST_TEXEL_RGBA16F};
+    for (size_t i = 0; i < XR_COUNT(formats) * XR_COUNT(sides); i++) {
+        const int32_t *side = sides[i / XR_COUNT(formats)];
+        const size_t kind = i % XR_COUNT(formats);
+        const void *texels = random_texels(task, &from, formats[kind], 4 * (size_t)(side[0] * side[1]));
         check_texture(&on, &from,
-                      &(xrast_texture_desc){sides[i / 3][0], sides[i / 3][1], 1, format, i % 3 != 1, texels});
+                      &(xrast_texture_desc){side[0], side[1], 1, formats[kind], kind != 1, texels});
+    }
+}
+
+/* Texel i of the second level is the mean of four that add up to i, in every channel. */
+TASK_TEST(each_sum_of_four_bytes_is_rounded_as_a_resolve_is)
+{
+    enum { SUMS = 4 * 255 + 1 };
+    uint8_t *texels = XR_NEW_ARRAY(task, uint8_t, 16 * SUMS);
+    for (int i = 0; i < 16 * SUMS; i++) {
+        const int x = i / 4 % (2 * SUMS), y = i / (8 * SUMS);
+        texels[i] = (uint8_t)((x / 2 + x % 2 + 2 * y) / 4);
+    }
+    const xrast_texture *texture =
+        rig_texture(task, &(xrast_texture_desc){2 * SUMS, 2, 1, XRAST_TEXEL_RGBA8, true, texels});
+    for (uint32_t sum = 0; sum < SUMS; sum++) {
+        ck_assert_uint_eq(texture->pairs[(uint32_t)texture->levels[1].origin + sum].texel,
+                          xr_resolve_bytes(sum, 4) * 0x01010101U);
     }
 }
 
@@ -191,21 +248,47 @@ static const xrast_texture *level_meter(xr_task *task, model *expected)
     }
     const xrast_texture_desc desc = {64, 32, 1, XRAST_TEXEL_RGBA8, true, texels};
     *expected = model_of(task, &desc, GREEN);
-    expected->sampler = (xrast_sampler){XRAST_FILTER_TRILINEAR, XRAST_WRAP_CLAMP};
+    expected->wraps[0] = expected->wraps[1] = XRAST_WRAP_CLAMP;
     return rig_texture(task, &desc);
+}
+
+static double cut(double x)
+{
+    int exponent;
+    const double significand = trunc(1024 * frexp(x, &exponent));
+    return ldexp(significand, exponent - 10);
+}
+
+static double minor_part(double x)
+{
+    int exponent;
+    const long significand = (long)(1024 * frexp(fabs(x), &exponent));
+    return ldexp((double)((11 * significand + 4) >> 3), exponent - 12);
 }
 
 static double rough_length(double x, double y)
 {
-    return fmax(fabs(x), fabs(y)) + fmin(fabs(x), fabs(y)) * 11 / 32;
+    return cut(fmax(fabs(x), fabs(y))) + minor_part(fmin(fabs(x), fabs(y)));
 }
 
 /* From the changes of u and v to the right, and then downward, in texels. */
-static double modelled_lod(const float d[4])
+static double modelled_lod(const float changes[4])
 {
-    const double diagonal =
-        fmax(rough_length(d[0] + d[2], d[1] + d[3]), rough_length(d[0] - d[2], d[1] - d[3]));
-    return log2(fmax(fmax(rough_length(d[0], d[1]), rough_length(d[2], d[3])), diagonal * 11 / 16));
+    const double d[] = {cut(changes[0]), cut(changes[1]), cut(changes[2]), cut(changes[3])};
+    const double diagonal = fmax(rough_length(2 * minor_part(d[0] + d[2]), 2 * minor_part(d[1] + d[3])),
+                                 rough_length(2 * minor_part(d[0] - d[2]), 2 * minor_part(d[1] - d[3])));
+    int exponent;
+    const double m = floor(
+        512 * frexp(fmax(fmax(rough_length(d[0], d[1]), rough_length(d[2], d[3])), diagonal), &exponent));
+    return exponent - 1 + (m == 256 ? 0 : fmin(255, floor(256 * log2((m + 0.5) / 256) + 0.47)) / 256);
+}
+
+TASK_TEST(the_level_has_every_step_of_the_logarithm)
+{
+    const xrast_texture *one = rig_texture(task, &(xrast_texture_desc){.width = 1, .height = 1});
+    for (int m = 256; m < 512; m++) {
+        ck_assert(xr_texture_lod(one, (float)m, 0, 0, 0) == modelled_lod((const float[]){(float)m, 0, 0, 0}));
+    }
 }
 
 /* Each quad's top left pixel is at (0, 0). Its bottom right one is far off, and must not count. */
@@ -221,25 +304,26 @@ TASK_TEST(the_level_comes_from_the_quad_or_from_given_gradients)
     float changes[LANES][4];
     float coordinates[2][2][2 * LANES] = {0};
     for (int quad = 0; quad < LANES; quad++) {
-        const int doublings = roll_int(&from, -7, -1);
+        const int doublings = roll_int(&from, -14, -8);
         for (int k = 0; k < 4; k++) {
-            changes[quad][k] = ldexpf((float)roll_int(&from, -100, 100), doublings);
+            changes[quad][k] = ldexpf((float)roll_int(&from, -12000, 12000), doublings);
             coordinates[k % 2][k / 2][2 * quad + (k < 2)] = changes[quad][k] / (k % 2 ? 32 : 64);
         }
         coordinates[0][1][2 * quad + 1] = 99;
     }
-    for (size_t i = 0; i < XR_COUNT(expressions); i++) {
+    for (size_t trial = 0; trial < 2 * XR_COUNT(expressions); trial++) {
+        const size_t i = trial / 2;
+        expected.filter = trial % 2 ? XRAST_FILTER_BILINEAR : XRAST_FILTER_TRILINEAR;
         use_expression(&on, expressions[i]);
-        set_texture(&on, "picture", meter, expected.sampler);
+        set_texture(&on, "picture", meter, sampler_of(&expected));
         set_operands(&on, "xs", coordinates[0]);
         set_operands(&on, "ys", coordinates[1]);
         draw_now(&on);
         for (size_t quad = 0; quad < LANES; quad++) {
             const double lod = modelled_lod(changes[quad]) + (i == 1 ? 0.75 : 0);
             const float result = xr_float_of(lane_result(&on, 2 * quad));
-            expect(result == modelled(&expected, 0, 0, lod - 1e-6) ||
-                       result == modelled(&expected, 0, 0, lod + 1e-6),
-                   "%s: %s is not at level %g", on.backend, expressions[i], lod);
+            expect(result == modelled(&expected, 0, 0, lod), "%s: %s is not at level %g", on.backend,
+                   expressions[i], lod);
         }
     }
 }
@@ -247,5 +331,7 @@ TASK_TEST(the_level_comes_from_the_quad_or_from_given_gradients)
 void add_tests(TCase *tests)
 {
     add_backend_test(tests, every_filter_and_wrap_on_textures_of_any_size);
+    tcase_add_test(tests, each_sum_of_four_bytes_is_rounded_as_a_resolve_is);
+    tcase_add_test(tests, the_level_has_every_step_of_the_logarithm);
     add_backend_test(tests, the_level_comes_from_the_quad_or_from_given_gradients);
 }

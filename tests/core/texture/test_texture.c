@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "core/adopt.h"
 #include "support/canvas.h"
 
 const char suite_name[] = "textures";
@@ -182,6 +183,44 @@ TASK_TEST(a_copy_takes_its_area_as_it_is_at_that_command)
     ck_assert_int_eq(red_at(&on, 0.75F, 0.75F, 1), 51);
 }
 
+TASK_TEST(an_update_changes_later_draws_but_no_earlier_one_and_no_clone)
+{
+    canvas on = canvas_create(task, _i, 1, 1);
+    xrast_texture *texture = numbered(task, 2, 2, 1);
+    const xrast_texture *clone = xr_adopt_texture(task, xrast_texture_clone(texture, NULL));
+    use_lookup(&on, "sampler2D", "tex2Dlod(picture, at.xyzz)");
+    set_texture(&on, "picture", texture, point);
+    set_numbers(&on, "place", (const float[]){0.75F, 0.25F}, 2);
+    queue_draw(&on);
+    ck_assert(xrast_texture_update(on.context, texture, 0, (xrast_rect){1, 1, 1, 1}, (const uint8_t[4]){200},
+                                   NULL));
+    assert_color(&on, 0, 0, 40, 0, 0, 0);
+    ck_assert_int_eq(red_at(&on, 0.75F, 0.25F, 0), 200);
+    ck_assert_int_eq(red_at(&on, 0.25F, 0.25F, 0), 30);
+    ck_assert_int_eq(red_at(&on, 0.25F, 0.25F, 1), (10 + 20 + 30 + 200) / 4);
+    ck_assert(
+        xrast_texture_update(on.context, texture, 0, (xrast_rect){0}, (const uint8_t[16]){[8] = 7}, NULL));
+    ck_assert_int_eq(red_at(&on, 0.25F, 0.25F, 0), 7);
+    set_texture(&on, "picture", clone, point);
+    ck_assert_int_eq(red_at(&on, 0.75F, 0.25F, 0), 40);
+}
+
+TASK_TEST(an_update_that_does_not_fit_is_refused)
+{
+    static const xrast_rect areas[] = {
+        {-1, 0, 1, 1}, {0, 2, 1, 1}, {1, 0, 2, 1}, {0, 1, 1, INT32_MAX}, {1, 1, 0, 0}};
+    const canvas on = canvas_create(task, 0, 1, 1);
+    xrast_texture *texture = numbered(task, 2, 2, 1);
+    for (size_t i = 0; i < XR_COUNT(areas); i++) {
+        assert_refused(task, xrast_texture_update(on.context, texture, 0, areas[i], "", task->diagnostics),
+                       "bad-argument", "does not fit");
+    }
+    assert_refused(task, xrast_texture_update(on.context, texture, 1, (xrast_rect){0}, "", task->diagnostics),
+                   "bad-argument", "layer 1");
+    assert_refused(task, xrast_texture_update(on.context, NULL, 0, (xrast_rect){0}, "", task->diagnostics),
+                   "null-argument", "texture");
+}
+
 TASK_TEST(a_copy_to_a_float_texture_takes_depth)
 {
     canvas on = canvas_create(task, _i, 1, 2);
@@ -210,15 +249,18 @@ TASK_TEST(a_copy_that_does_not_fit_is_refused)
 TASK_TEST(a_texture_out_of_range_is_refused)
 {
     static const int32_t shapes[][3] = {
-        {0, 1, 1}, {1, -1, 1},   {XRAST_MAX_SIDE + 1, 1, 1},         {1, XRAST_MAX_SIDE + 1, 1},
-        {1, 1, 0}, {1, 1, 2049}, {XRAST_MAX_SIDE, XRAST_MAX_SIDE, 2}};
+        {0, 1, 1},  {1, -1, 1},   {XRAST_MAX_SIDE + 1, 1, 1},         {1, XRAST_MAX_SIDE + 1, 1},
+        {1, 1, -1}, {1, 1, 2049}, {XRAST_MAX_SIDE, XRAST_MAX_SIDE, 2}};
     for (size_t i = 0; i < XR_COUNT(shapes); i++) {
         const xrast_texture_desc desc = {shapes[i][0],      shapes[i][1], shapes[i][2],
                                          XRAST_TEXEL_RGBA8, true,         NULL};
         assert_refused(task, xrast_texture_create(&desc, task->diagnostics), "bad-size", "the limits are");
     }
-    const xrast_texture_desc desc = {1, 1, 1, (xrast_texel_format)3, true, NULL};
+    const xrast_texture_desc desc = {1, 1, 1, (xrast_texel_format)9, true, NULL};
     assert_refused(task, xrast_texture_create(&desc, task->diagnostics), "bad-argument", "texel format");
+    assert_refused(task, xrast_texture_create(NULL, task->diagnostics), "null-argument", "desc");
+    assert_refused(task, xrast_texture_clone(NULL, task->diagnostics), "null-argument", "texture");
+    ck_assert_int_eq(xrast_texture_describe(NULL).width, 0);
     xrast_texture_destroy(NULL);
 }
 
@@ -240,6 +282,8 @@ void add_tests(TCase *tests)
     add_backend_test(tests, a_float_texture_is_never_filtered);
     add_backend_test(tests, no_texture_is_grey_and_no_texels_are_zeros);
     add_backend_test(tests, a_copy_takes_its_area_as_it_is_at_that_command);
+    add_backend_test(tests, an_update_changes_later_draws_but_no_earlier_one_and_no_clone);
+    tcase_add_test(tests, an_update_that_does_not_fit_is_refused);
     add_backend_test(tests, a_copy_to_a_float_texture_takes_depth);
     add_backend_test(tests, a_copy_that_does_not_fit_is_refused);
     tcase_add_test(tests, a_texture_out_of_range_is_refused);

@@ -328,10 +328,9 @@ static void run_texture_lod(const machine *m, const xr_batch_step *step)
     const xrast_texture *texture = m->textures[xr_access_unpack(step->detail).slot].texture;
     for (size_t at = 0; at < m->lanes; at += LANES) {
         const uint32_t *words = m->registers + at;
-        f_store(
-            m->registers + step->out[0] + at,
-            f_log2_unchecked(footprint_of(texture, f_load(words + step->in[0]), f_load(words + step->in[1]),
-                                          f_load(words + step->in[2]), f_load(words + step->in[3]))));
+        f_store(m->registers + step->out[0] + at,
+                lod_of(texture, f_load(words + step->in[0]), f_load(words + step->in[1]),
+                       f_load(words + step->in[2]), f_load(words + step->in[3])));
     }
 }
 

@@ -3,6 +3,7 @@
 #ifndef XR_CORE_WIDE_KERNELS_SAMPLE_INC
 #define XR_CORE_WIDE_KERNELS_SAMPLE_INC
 
+#include "core/color.h"
 #include "core/simd/functions.h"
 #include "core/texture/texture.h"
 
@@ -41,20 +42,64 @@ XR_INLINE f32v read_numbers(lane_numbers numbers, size_t at)
     return numbers.words ? f_load(numbers.words + at) : f_splat(numbers.all);
 }
 
-XR_INLINE f32v rough_length(f32v x, f32v y)
-{
-    return f_max(f_abs(x), f_abs(y)) + f_min(f_abs(x), f_abs(y)) * (11.0F / 32);
-}
+/* How (u, v) changes from one pixel to the next, in texels of the largest level. */
+typedef struct texel_steps {
+    f32v across[2], down[2];
+} texel_steps;
 
-XR_INLINE f32v footprint_of(const xrast_texture *texture, f32v du_dx, f32v dv_dx, f32v du_dy, f32v dv_dy)
+XR_INLINE texel_steps steps_of(const xrast_texture *texture, f32v du_dx, f32v dv_dx, f32v du_dy, f32v dv_dy)
 {
     const xr_level *top = &texture->levels[0];
-    const f32v across[] = {du_dx * top->width, dv_dx * top->height};
-    const f32v down[] = {du_dy * top->width, dv_dy * top->height};
+    return (texel_steps){{du_dx * top->width, dv_dx * top->height},
+                         {du_dy * top->width, dv_dy * top->height}};
+}
+
+XR_INLINE f32v cut_to_10_bits(f32v x)
+{
+    return (f32v)((u32v)x & ~0x3FFFU);
+}
+
+/* The significand is worked out from its nine stored bits; its leading one adds 11 * 512 / 8. */
+XR_INLINE f32v minor_part(f32v x)
+{
+    const u32v stored = (u32v)x >> 14 & 511;
+    const u32v scaled = ((stored << 3) + (stored << 1) + stored + (11 * 512 + 4)) >> 3;
+    return i_to_float((i32v)scaled) * 0x1p-11F * (f32v)((u32v)x & 0x7F800000U);
+}
+
+XR_INLINE f32v rough_length(f32v x, f32v y)
+{
+    return cut_to_10_bits(f_max(f_abs(x), f_abs(y))) + minor_part(f_min(f_abs(x), f_abs(y)));
+}
+
+XR_INLINE f32v rough_diagonal(f32v x, f32v y)
+{
+    return rough_length(2.0F * minor_part(x), 2.0F * minor_part(y));
+}
+
+XR_INLINE f32v stepped_log2(f32v size)
+{
+    const i32v top = (i32v)size >> 15 & 255;
+    const f32v fraction = f_log2_unchecked((i_to_float(top) + 256.5F) * (1.0F / 256));
+    const i32v steps = i_select(i_equal(top, i_splat(0)), i_splat(0),
+                                i_min(i_splat(255), f_to_int(256.0F * fraction + 0.47F)));
+    return i_to_float((((i32v)size >> 23) << 8) - 127 * 256 + steps) * (1.0F / 256);
+}
+
+static f32v lod_of_steps(const texel_steps *steps)
+{
+    const f32v across[] = {cut_to_10_bits(steps->across[0]), cut_to_10_bits(steps->across[1])};
+    const f32v down[] = {cut_to_10_bits(steps->down[0]), cut_to_10_bits(steps->down[1])};
     const f32v straight = f_max(rough_length(across[0], across[1]), rough_length(down[0], down[1]));
-    const f32v diagonal = f_max(rough_length(across[0] + down[0], across[1] + down[1]),
-                                rough_length(across[0] - down[0], across[1] - down[1]));
-    return f_clamp(f_max(straight, diagonal * (11.0F / 16)), f_splat(0x1p-32F), f_splat(0x1p32F));
+    const f32v diagonal = f_max(rough_diagonal(across[0] + down[0], across[1] + down[1]),
+                                rough_diagonal(across[0] - down[0], across[1] - down[1]));
+    return stepped_log2(f_clamp(f_max(straight, diagonal), f_splat(0x1p-32F), f_splat(0x1p32F)));
+}
+
+XR_INLINE f32v lod_of(const xrast_texture *texture, f32v du_dx, f32v dv_dx, f32v du_dy, f32v dv_dy)
+{
+    const texel_steps steps = steps_of(texture, du_dx, dv_dx, du_dy, dv_dy);
+    return lod_of_steps(&steps);
 }
 
 /* corners[i] gets pixel i of all the quads of a group. */
@@ -67,13 +112,13 @@ XR_INLINE void load_corners(const uint32_t *group, u32v corners[4])
     transpose_quads(corners);
 }
 
-XR_INLINE f32v footprints_of_quads(const sample_request *request, size_t group)
+XR_INLINE texel_steps steps_of_quads(const sample_request *request, size_t group)
 {
     u32v u[4], v[4];
     load_corners(request->u + group, u);
     load_corners(request->v + group, v);
-    return footprint_of(request->binding.texture, (f32v)u[1] - (f32v)u[0], (f32v)v[1] - (f32v)v[0],
-                        (f32v)u[2] - (f32v)u[0], (f32v)v[2] - (f32v)v[0]);
+    return steps_of(request->binding.texture, (f32v)u[1] - (f32v)u[0], (f32v)v[1] - (f32v)v[0],
+                    (f32v)u[2] - (f32v)u[0], (f32v)v[2] - (f32v)v[0]);
 }
 
 /* From a vector with a lane for each quad of a group, those of its vector k. */
@@ -85,19 +130,26 @@ XR_INLINE u32v for_vector(u32v quads, size_t k)
                     : QUAD_LANE(quads, 3);
 }
 
-/* The nearest level needs no logarithm, but for footprints so close to a boundary that its rounding decides.
- */
-static bool choose_nearest_levels(const sample_request *request, chosen_levels *levels)
+XR_INLINE f32v unrounded_length(f32v x, f32v y)
 {
-    enum { MARGIN = 1024 };
-    const i32v last = i_splat(request->binding.texture->level_count - 1);
-    vmask doubtful = mask_from_bits(0);
-    for (size_t group = 0; group < request->lanes; group += GROUP_LANES) {
-        const i32v bits = (i32v)((u32v)footprints_of_quads(request, group) + (MARGIN - XR_ROOT_OF_HALF_BITS));
-        doubtful |= i_less(bits & 0x7FFFFF, i_splat(2 * MARGIN));
-        i_store(levels->each + group / 4, i_min(i_max(bits >> 23, i_splat(0)), last) << 8);
-    }
-    return !mask_bits(doubtful);
+    return f_max(f_abs(x), f_abs(y)) + f_min(f_abs(x), f_abs(y)) * (11.0F / 32);
+}
+
+/* The nearest level needs neither the logarithm nor the GPU's roundings, which move a size by less than 1%.
+ * False if a size is that near the boundary between two levels, or is huge or not a number. */
+XR_INLINE bool guess_nearest_lods(const texel_steps *steps, f32v *lods)
+{
+    enum { MARGIN = 1 << 17 }; /* 1.1% of the square root of 2, in its last places */
+    const f32v *across = steps->across, *down = steps->down;
+    const f32v straight = f_max(unrounded_length(across[0], across[1]), unrounded_length(down[0], down[1]));
+    const f32v sum = unrounded_length(across[0] + down[0], across[1] + down[1]);
+    const f32v difference = unrounded_length(across[0] - down[0], across[1] - down[1]);
+    const f32v size = f_max(straight, f_max(sum, difference) * (11.0F / 16));
+    const i32v bits = (i32v)((u32v)size + (MARGIN - XR_ROOT_OF_HALF_BITS));
+    const f32v total = (across[0] + down[0]) + (across[1] + down[1]);
+    *lods = i_to_float(bits >> 23);
+    return mask_bits(i_less(i_splat(2 * MARGIN), bits & 0x7FFFFF) &
+                     f_less(size + f_abs(total), f_splat(0x1p30F))) == ALL_LANES;
 }
 
 static void choose_levels(const sample_request *request, chosen_levels *levels)
@@ -105,14 +157,16 @@ static void choose_levels(const sample_request *request, chosen_levels *levels)
     const int32_t last = request->binding.texture->level_count - 1;
     const f32v highest = f_splat((float)last);
     levels->by_quad = !request->level.words;
-    if (levels->by_quad && request->level.all == 0 && request->automatic && last > 0 &&
-        request->binding.sampler.filter != XRAST_FILTER_TRILINEAR && choose_nearest_levels(request, levels)) {
-        return;
-    }
+    const bool nearest_will_do = levels->by_quad && request->level.all == 0 &&
+                                 request->binding.sampler.filter != XRAST_FILTER_TRILINEAR;
     for (size_t group = 0; group < request->lanes; group += GROUP_LANES) {
-        const f32v lods = request->automatic && last > 0
-                              ? f_log2_unchecked(footprints_of_quads(request, group))
-                              : f_splat(0);
+        f32v lods = f_splat(0);
+        if (request->automatic && last > 0) {
+            const texel_steps steps = steps_of_quads(request, group);
+            if (!nearest_will_do || !guess_nearest_lods(&steps, &lods)) {
+                lods = lod_of_steps((const texel_steps[]){steps});
+            }
+        }
         if (levels->by_quad) {
             i_store(levels->each + group / 4,
                     f_to_int(f_clamp(lods + request->level.all, f_splat(0), highest) * 256.0F));
@@ -219,15 +273,34 @@ static void find_texels(const sample_request *request, const chosen_levels *leve
     }
 }
 
-/* The weights of the texel, the one above, the one beside and the one across, in both halves of each lane. */
-XR_INLINE void bilinear_weights(const texel_places *places, size_t at, u16v weights[4])
+/* Which of a sample's levels is being filtered. */
+typedef enum level_role { ONLY_LEVEL, LARGER_LEVEL, SMALLER_LEVEL } level_role;
+
+typedef struct level_texels {
+    const chosen_levels *levels;
+    level_role role;
+    texel_places places;
+} level_texels;
+
+XR_INLINE u16v level_shares(const chosen_levels *levels, level_role role, size_t at)
 {
-    const u16v across = byte_in_halves(u_load(places->x + at), 0);
-    const u16v up = byte_in_halves(u_load(places->y + at), 0);
-    weights[3] = (across * up + 128) >> 8;
-    weights[2] = across - weights[3];
-    weights[1] = up - weights[3];
-    weights[0] = (256 - up) - weights[2];
+    const u32v each = levels->by_quad
+                          ? for_vector(u_load(levels->each + at / GROUP_LANES * LANES), at / LANES % 4)
+                          : u_load(levels->each + at);
+    return role == SMALLER_LEVEL ? byte_in_halves(each, 0) : 256 - byte_in_halves(each, 0);
+}
+
+/* The weights of the texel, the one above, the one beside and the one across, in both halves of each lane. */
+XR_INLINE void weigh_texels(const level_texels *texels, level_role role, size_t at, u16v weights[4])
+{
+    const u16v across = byte_in_halves(u_load(texels->places.x + at), 0);
+    const u16v up = byte_in_halves(u_load(texels->places.y + at), 0);
+    const u16v share = role == ONLY_LEVEL ? u16_splat(256) : level_shares(texels->levels, role, at);
+    const u16v right = role == ONLY_LEVEL ? across : (across * share + 128) >> 8;
+    weights[3] = (right * up + 128) >> 8;
+    weights[2] = right - weights[3];
+    weights[1] = role == ONLY_LEVEL ? up - weights[3] : ((share - right) * up + 127) >> 8;
+    weights[0] = share - right - weights[1];
 }
 
 /* Equal to a division by 65535, for every 16-bit number. */
@@ -251,50 +324,100 @@ XR_INLINE void store_channels(const u16v *sums, size_t lanes, uint32_t *low, uin
     }
 }
 
-static void filter_bytes(const sample_request *request, const texel_places *places,
-                         uint32_t *const channels[4])
+/* Red and blue, then green and alpha. The larger level leaves its sums here for the smaller to add to. */
+typedef u16v byte_sums[2][SAMPLE_LANES / LANES];
+
+XR_INLINE void sum_bytes(const sample_request *request, const level_texels *texels, level_role role,
+                         byte_sums sums)
 {
     const xr_texel_pair *pairs = request->binding.texture->pairs;
-    u16v sums[2][SAMPLE_LANES / LANES];
     for (size_t at = 0, end = request->lanes; at < end; at += LANES) {
-        u32v texels[4];
+        u32v words[4];
         u16v weights[4];
-        gather_records(pairs, places->pairs + at, sizeof *pairs, texels);
-        bilinear_weights(places, at, weights);
-        u16v red_blue = u16_splat(0);
-        u16v green_alpha = u16_splat(0);
+        gather_records(pairs, texels->places.pairs + at, sizeof *pairs, words);
+        weigh_texels(texels, role, at, weights);
+        u16v red_blue = role == SMALLER_LEVEL ? sums[0][at / LANES] : u16_splat(0);
+        u16v green_alpha = role == SMALLER_LEVEL ? sums[1][at / LANES] : u16_splat(0);
         XR_UNROLL
         for (size_t k = 0; k < 4; k++) {
-            red_blue += ((u16v)texels[k] & 255) * weights[k];
-            green_alpha += ((u16v)texels[k] >> 8) * weights[k];
+            red_blue += ((u16v)words[k] & 255) * weights[k];
+            green_alpha += ((u16v)words[k] >> 8) * weights[k];
         }
         sums[0][at / LANES] = red_blue;
         sums[1][at / LANES] = green_alpha;
     }
-    store_channels(sums[0], request->lanes, channels[0], channels[2]);
-    store_channels(sums[1], request->lanes, channels[1], channels[3]);
 }
 
-static void filter_srgb(const sample_request *request, const texel_places *places,
-                        uint32_t *const channels[4])
+static void filter_bytes(const sample_request *request, const level_texels *texels, byte_sums sums,
+                         uint32_t *const channels[4])
 {
-    const xr_texel_pair *pairs = request->binding.texture->pairs;
-    filter_bytes(request, places, (uint32_t *const[]){NULL, NULL, NULL, channels[3]});
+    /* Naming the role again gives the common one a loop of its own. */
+    if (texels->role == ONLY_LEVEL) {
+        sum_bytes(request, texels, ONLY_LEVEL, sums);
+    } else {
+        sum_bytes(request, texels, texels->role, sums);
+    }
+    if (texels->role != LARGER_LEVEL) {
+        store_channels(sums[0], request->lanes, channels[0], channels[2]);
+        store_channels(sums[1], request->lanes, channels[1], channels[3]);
+    }
+}
+
+/* From the low 16 bits. A denormal is put under a leading one, which is then taken away. */
+XR_INLINE f32v texel_half(u32v bits)
+{
+    const i32v size = (i32v)(bits & 0x7FFF);
+    const f32v normal = (f32v)((size << 13) + (112 << 23));
+    const f32v finite = f_select(i_less(size, i_splat(0x400)), 2.0F * normal - 0x1p-14F, normal);
+    const f32v value =
+        f_select(i_less(size, i_splat(XR_HALF_INFINITY)), finite, (f32v)((i32v)normal | 0x7F800000));
+    return (f32v)((u32v)value | (bits & XR_HALF_SIGN) << 16);
+}
+
+/* `count` channels, which are the sRGB bytes or the halves of the words in `pairs`. The larger level leaves
+ * its sums in the channels. */
+XR_INLINE void filter_floats(const sample_request *request, const level_texels *texels,
+                             const xr_texel_pair *pairs, uint32_t *const *channels, uint32_t count)
+{
     for (size_t at = 0; at < request->lanes; at += LANES) {
-        u32v texels[4];
+        u32v words[4];
         u16v weights[4];
-        gather_records(pairs, places->pairs + at, sizeof *pairs, texels);
-        bilinear_weights(places, at, weights);
-        for (uint32_t channel = 0; channel < 3; channel++) {
-            u32v sum = u_splat(128);
-            for (size_t k = 0; k < 4 && channels[channel]; k++) {
-                sum += look_up_bytes(xr_srgb_byte_to_linear, texels[k] >> 8 * channel) *
-                       ((u32v)weights[k] >> 16);
+        gather_records(pairs, texels->places.pairs + at, sizeof *pairs, words);
+        weigh_texels(texels, texels->role, at, weights);
+        for (uint32_t channel = 0; channel < count; channel++) {
+            if (!channels[channel]) {
+                continue;
             }
-            if (channels[channel]) {
-                f_store(channels[channel] + at, out_of_65535(sum >> 8));
+            f32v sum = texels->role == SMALLER_LEVEL ? f_load(channels[channel] + at) : f_splat(0);
+            EACH_OF (4, k) {
+                const f32v weight = i_to_float((i32v)((u32v)weights[k] >> 16)) * (1.0F / 256);
+                if (count == 3) {
+                    const u32v steps = look_up_bytes(xr_srgb_decoded, words[k] >> 8 * channel);
+                    sum += weight * (1.0F / XR_SRGB_STEPS) * i_to_float((i32v)steps);
+                } else {
+                    sum += f_select(f_equal(weight, f_splat(0)), weight,
+                                    weight * texel_half(words[k] >> 16 * channel));
+                }
             }
+            f_store(channels[channel] + at, sum);
         }
+    }
+}
+
+static void filter_srgb(const sample_request *request, const level_texels *texels, byte_sums sums)
+{
+    filter_floats(request, texels, request->binding.texture->pairs, request->channels, 3);
+    if (request->channels[3]) {
+        filter_bytes(request, texels, sums, (uint32_t *const[]){NULL, NULL, NULL, request->channels[3]});
+    }
+}
+
+static void filter_halves(const sample_request *request, const level_texels *texels)
+{
+    const xrast_texture *texture = request->binding.texture;
+    for (size_t word = 0; word < 2; word++) {
+        filter_floats(request, texels, texture->pairs + word * xr_second_word_offset(texture),
+                      request->channels + 2 * word, 2);
     }
 }
 
@@ -314,24 +437,20 @@ static void fetch_floats(const sample_request *request, const texel_places *plac
     }
 }
 
-static void sample_level(const sample_request *request, const chosen_levels *levels, int32_t rounding,
-                         uint32_t *const channels[4])
+static void sample_level(const sample_request *request, const chosen_levels *levels, level_role role,
+                         byte_sums sums)
 {
-    texel_places places;
-    find_texels(request, levels, rounding, &places);
+    static const int32_t ROUNDINGS[] = {[ONLY_LEVEL] = 128, [LARGER_LEVEL] = 0, [SMALLER_LEVEL] = 256};
+    level_texels texels;
+    texels.levels = levels;
+    texels.role = role;
+    find_texels(request, levels, ROUNDINGS[role], &texels.places);
     switch (request->binding.texture->desc.format) {
-    case XRAST_TEXEL_FLOAT: fetch_floats(request, &places, channels); break;
-    case XRAST_TEXEL_SRGB8_A8: filter_srgb(request, &places, channels); break;
-    default: filter_bytes(request, &places, channels); break;
+    case XRAST_TEXEL_RGBA8: filter_bytes(request, &texels, sums, request->channels); break;
+    case XRAST_TEXEL_SRGB8_A8: filter_srgb(request, &texels, sums); break;
+    case XRAST_TEXEL_FLOAT: fetch_floats(request, &texels.places, request->channels); break;
+    case XRAST_TEXEL_RGBA16F: filter_halves(request, &texels); break;
     }
-}
-
-XR_INLINE f32v level_fractions(const chosen_levels *levels, size_t at)
-{
-    const u32v each = levels->by_quad
-                          ? for_vector(u_load(levels->each + at / GROUP_LANES * LANES), at / LANES % 4)
-                          : u_load(levels->each + at);
-    return i_to_float((i32v)each & 255) * (1.0F / 256);
 }
 
 static bool lies_between_levels(const sample_request *request, const chosen_levels *levels)
@@ -344,34 +463,16 @@ static bool lies_between_levels(const sample_request *request, const chosen_leve
     return sign_bits(-(any & 255)) != 0;
 }
 
-static void mix_in_smaller_level(const sample_request *request, const chosen_levels *levels)
-{
-    _Alignas(u32v) uint32_t smaller[4][SAMPLE_LANES];
-    uint32_t *wanted[4];
-    for (size_t channel = 0; channel < 4; channel++) {
-        wanted[channel] = request->channels[channel] ? smaller[channel] : NULL;
-    }
-    sample_level(request, levels, 256, wanted);
-    for (size_t at = 0; at < request->lanes; at += LANES) {
-        const f32v share = level_fractions(levels, at);
-        for (size_t channel = 0; channel < 4; channel++) {
-            if (wanted[channel]) {
-                const f32v larger = f_load(request->channels[channel] + at);
-                f_store(request->channels[channel] + at,
-                        larger + share * (f_load(smaller[channel] + at) - larger));
-            }
-        }
-    }
-}
-
 static void sample_batch(const sample_request *request)
 {
-    const bool trilinear = request->binding.sampler.filter == XRAST_FILTER_TRILINEAR;
     chosen_levels levels;
+    byte_sums sums;
     choose_levels(request, &levels);
-    sample_level(request, &levels, trilinear ? 0 : 128, request->channels);
-    if (trilinear && lies_between_levels(request, &levels)) {
-        mix_in_smaller_level(request, &levels);
+    if (request->binding.sampler.filter == XRAST_FILTER_TRILINEAR && lies_between_levels(request, &levels)) {
+        sample_level(request, &levels, LARGER_LEVEL, sums);
+        sample_level(request, &levels, SMALLER_LEVEL, sums);
+    } else {
+        sample_level(request, &levels, ONLY_LEVEL, sums);
     }
 }
 
