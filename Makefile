@@ -2,7 +2,7 @@
 # make core          the rasterizer's library alone    make windows, macos       cross-builds
 # make demo          draws the four x-ray scenes       make dist, release        archives
 # make test          runs every test                   make lint, format, typecheck
-# make bench         times each back end               make fuzz, coverage, mutants, assets, lessons, clean
+# make bench, race   time it, and llvmpipe             make fuzz, coverage, mutants, assets, lessons, clean
 #
 # docs/building.md has the details. macOS comes with GNU make 3.81 and BSD's tools, so use nothing newer.
 
@@ -27,7 +27,7 @@ ifndef V
 endif
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
-.PHONY: all core demo bench assets lessons clean FORCE
+.PHONY: all core demo bench race assets lessons clean FORCE
 
 quote = '$(subst ','\'',$1)'
 begin = @$(if $(SILENCED),,echo 'making $@' &&) mkdir -p $(@D)
@@ -166,6 +166,13 @@ demo: $(XRAST)
 
 bench: $(XRAST)
 	sh tests/bench.sh $< '$(BACKENDS)' scenes/bench/*.json
+
+# MESA names the prefix of another Mesa than the system's.
+PYTHON ?= /usr/bin/python3
+MESA_ENVIRONMENT = LD_LIBRARY_PATH=$(MESA)/lib __EGL_VENDOR_LIBRARY_FILENAMES=$(MESA)/share/glvnd/egl_vendor.d/50_mesa.json
+
+race: $(XRAST)
+	$(if $(MESA),$(MESA_ENVIRONMENT)) $(PYTHON) -B tests/race/race.py $< scenes/bench/*.json $(BACKEND:%=-- --backend %)
 
 # Redraws the pictures of the lessons, and rewrites the output that they quote.
 lessons: $(XRAST)
