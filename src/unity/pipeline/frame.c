@@ -88,12 +88,14 @@ static const xr_view *render_pass_view(const builder *build, const xr_render_pas
 
 /* Commands. */
 
-static void add_clear(const builder *build, const xr_view *view, uint32_t buffers, const float color[4])
+static void add_clear(const builder *build, const xr_view *view, uint32_t buffers, const double color[4])
 {
     xrast_clear_desc clear = xrast_clear_desc_default();
     clear.buffers = buffers;
     clear.area = view->area;
-    memcpy(clear.color, color, sizeof clear.color);
+    for (size_t i = 0; i < XR_COUNT(clear.color); i++) {
+        clear.color[i] = (float)color[i];
+    }
     XR_PUSH(build->task, build->frame->commands,
             (xr_command){XR_COMMAND_CLEAR, 0, view, .clear = xr_copy(build->task, &clear, sizeof clear)});
 }
@@ -209,7 +211,7 @@ static void add_queues(builder *build, const xr_view *view, int32_t first_queue,
 /* One with a target of its own makes a texture for later ones to read. An effect reads the picture so far. */
 static void add_render_pass(builder *build, const xr_render_pass *render_pass)
 {
-    static const float facing_and_far[] = {0.5F, 0.5F, 1, 1};
+    static const double facing_and_far[] = {0.5, 0.5, 1, 1};
     const xr_view *view = render_pass_view(build, render_pass);
     if (render_pass->target) {
         add_clear(build, view, XRAST_BUFFER_ALL, facing_and_far);
@@ -239,7 +241,7 @@ static void add_camera(builder *build, const xr_camera *camera)
     if (camera->clear != XR_CLEAR_NONE) {
         const uint32_t buffers =
             camera->clear == XR_CLEAR_COLOR ? XRAST_BUFFER_ALL : XRAST_BUFFER_DEPTH | XRAST_BUFFER_STENCIL;
-        add_clear(build, build->view, buffers, camera->background);
+        add_clear(build, build->view, buffers, camera->given->background.rgba);
     }
     add_event(build, XR_EVENT_DEPTH);
     add_event(build, XR_EVENT_AFTER_CLEAR);
@@ -268,7 +270,7 @@ static bool clears_everything(const xrast_scene *scene, const xr_camera *camera)
 /* Nothing that a target held before may reach this frame, even one that stops early. */
 static void add_resets(builder *build)
 {
-    static const float transparent[4] = {0};
+    static const double transparent[4] = {0};
     static const xr_view no_camera = {0};
     const xrast_scene *scene = build->scene;
     const xr_camera *first = scene->cameras.items;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/trig.h"
+#include "core/adopt.h"
 #include "unity/pipeline/scene.h"
 
 /* The number of keys at or before the time. */
@@ -26,8 +27,9 @@ static double eased(xr_ease ease, double t)
     switch (ease) {
     case XR_EASE_SMOOTH: return t * t * (3 - 2 * t);
     case XR_EASE_STEP: return 0;
-    default: return t;
+    case XR_EASE_LINEAR: break;
     }
+    return t;
 }
 
 static void sample(const xr_track *track, double time, double value[4])
@@ -45,18 +47,9 @@ static void sample(const xr_track *track, double time, double value[4])
     }
 }
 
-xr_mat4 xr_transform_matrix(const xr_transform *transform)
+static xr_mat4 keyed_matrix(const xr_motion *motion, double time)
 {
-    const xr_vec3 *parts = transform->parts;
-    const xr_mat4 rotation =
-        transform->looks
-            ? xr_mat4_look(xr_vec3_subtract(parts[XR_TRANSFORM_LOOK_AT], parts[XR_TRANSFORM_POSITION]))
-            : xr_mat4_from_euler(parts[XR_TRANSFORM_ROTATION]);
-    return xr_mat4_trs(parts[XR_TRANSFORM_POSITION], &rotation, parts[XR_TRANSFORM_SCALE]);
-}
-
-static xr_mat4 keyed_matrix(const struct xr_keyed_transform *keyed, double time)
-{
+    const xr_node_desc *keyed = motion->keyed;
     xr_transform now = keyed->rest;
     for (size_t part = 0; part < XR_TRANSFORM_PART_COUNT; part++) {
         if (keyed->tracks[part].count) {
@@ -66,24 +59,25 @@ static xr_mat4 keyed_matrix(const struct xr_keyed_transform *keyed, double time)
         }
     }
     const xr_mat4 matrix = xr_transform_matrix(&now);
-    return xr_affine_multiply(&matrix, &keyed->fit);
+    return xr_affine_multiply(&matrix, motion->fit ? motion->fit : &XR_MAT4_IDENTITY);
 }
 
-static xr_mat4 orbit_matrix(const xr_motion *motion, double time)
+static xr_mat4 orbit_matrix(const xr_camera_desc *camera, double time)
 {
-    const double turns = fmod(time, motion->orbit_seconds) / motion->orbit_seconds;
+    const double turns = fmod(time, camera->orbit_seconds) / camera->orbit_seconds;
     const xr_mat4 turn = xr_mat4_from_euler((xr_vec3){0, 360 * turns, 0});
     const xr_vec3 shift =
-        xr_vec3_subtract(motion->orbit_center, xr_affine_direction(&turn, motion->orbit_center));
+        xr_vec3_subtract(camera->orbit_center, xr_affine_direction(&turn, camera->orbit_center));
     return xr_mat4_trs(shift, &turn, (xr_vec3){1, 1, 1});
 }
 
 /* The parent has been posed already. */
-static xr_mat4 moved_matrix(const xr_motion *motion, const xr_pose *pose)
+static xr_mat4 moved_matrix(const xr_scene_node *node, const xr_pose *pose)
 {
-    xr_mat4 matrix = motion->keyed ? keyed_matrix(motion->keyed, pose->time) : motion->to_parent;
-    if (motion->orbit_seconds != 0) {
-        const xr_mat4 orbit = orbit_matrix(motion, pose->time);
+    const xr_motion *motion = node->motion;
+    xr_mat4 matrix = motion->keyed ? keyed_matrix(motion, pose->time) : node->to_parent;
+    if (motion->orbit) {
+        const xr_mat4 orbit = orbit_matrix(motion->orbit, pose->time);
         matrix = xr_affine_multiply(&orbit, &matrix);
     }
     return motion->parent ? xr_affine_multiply(xr_pose_matrix(pose, motion->parent), &matrix) : matrix;
@@ -93,7 +87,7 @@ xr_pose xr_pose_nodes(xr_task *task, const xrast_scene *scene, double time)
 {
     const xr_pose pose = {time, .matrices = XR_NEW_ARRAY(task, xr_mat4, scene->moving_nodes.count)};
     for (size_t i = 0; i < scene->moving_nodes.count; i++) {
-        pose.matrices[i] = moved_matrix(scene->moving_nodes.items[i]->motion, &pose);
+        pose.matrices[i] = moved_matrix(scene->moving_nodes.items[i], &pose);
     }
     return pose;
 }
@@ -101,15 +95,10 @@ xr_pose xr_pose_nodes(xr_task *task, const xrast_scene *scene, double time)
 void xr_value_animate(const xr_animated_value *animated, double time, float numbers[4])
 {
     double value[4];
-    sample(&animated->track, time, value);
+    sample(animated->track, time, value);
     for (size_t i = 0; i < XR_COUNT(value); i++) {
         numbers[i] = (float)(animated->decode && i < 3 ? xr_srgb_to_linear(value[i]) : value[i]);
     }
-}
-
-static void release_mesh(void *mesh)
-{
-    xrast_mesh_destroy(mesh);
 }
 
 void xr_geometry_pose(xr_task *task, xr_geometry *geometry, double time)
@@ -125,7 +114,7 @@ void xr_geometry_pose(xr_task *task, xr_geometry *geometry, double time)
     for (size_t i = 0; i < geometry->mesh_count; i++) {
         const xrast_mesh_desc *plain = &model->submeshes[i].desc;
         const xrast_mesh_desc desc = geometry->tangents ? xr_mesh_with_tangents(&scratch, plain) : *plain;
-        geometry->meshes[i] = xr_adopt(task, release_mesh, xrast_mesh_create(&desc, task->diagnostics));
+        geometry->meshes[i] = xr_adopt_mesh(task, xrast_mesh_create(&desc, task->diagnostics));
     }
     xr_arena_destroy(scratch.arena);
 }

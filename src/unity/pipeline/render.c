@@ -44,8 +44,8 @@ static void render(xr_task *task, void *data)
     scene->stats = asked->desc.stats ? XR_NEW_ARRAY(task, xrast_draw_stats, frame->draws.count) : NULL;
     ((xr_frame *)frame)->stats.items = scene->stats;
     if (!scene->runner) {
-        scene->runner =
-            xr_runner_create(&(xr_task){scene->arena, task->diagnostics, task->escape}, frame, NULL, NULL);
+        scene->runner = xr_runner_create(&(xr_task){scene->plan_arena, task->diagnostics, task->escape},
+                                         frame, NULL, NULL);
     }
     xr_runner_reuse(scene->runner, frame, asked->context, asked->target);
     xr_runner_run(task, scene->runner, frame->commands.items, count, scene->stats);

@@ -1,6 +1,7 @@
 /* Runs a frame: gives its commands to the rasterizer, and keeps all that changes meanwhile. */
 #include <string.h>
 
+#include "core/adopt.h"
 #include "unity/pipeline/builtins.h"
 
 /* A program's bindings, and what they were last filled from, so that a draw sets only what differs. */
@@ -25,19 +26,6 @@ struct xr_runner {
     binder *binders;
 };
 
-static void release_target(void *target)
-{
-    xrast_target_destroy(target);
-}
-static void release_texture(void *texture)
-{
-    xrast_texture_destroy(texture);
-}
-static void release_bindings(void *bindings)
-{
-    xrast_bindings_destroy(bindings);
-}
-
 xr_runner *xr_runner_create(xr_task *task, const xr_frame *frame, xrast_context *context,
                             xrast_target *picture)
 {
@@ -54,15 +42,15 @@ xr_runner *xr_runner_create(xr_task *task, const xr_frame *frame, xrast_context 
     for (size_t i = 0; i < needs->render_textures.count; i++) {
         const xr_render_texture *each = needs->render_textures.items[i];
         runner->targets[i] =
-            xr_adopt(task, release_target, xrast_target_create(each->width, each->height, task->diagnostics));
+            xr_adopt_target(task, xrast_target_create(each->width, each->height, task->diagnostics));
     }
     for (size_t i = 0; i < needs->textures.count; i++) {
-        runner->textures[i] = xr_adopt(task, release_texture,
-                                       xrast_texture_create(&needs->textures.items[i], task->diagnostics));
+        runner->textures[i] =
+            xr_adopt_texture(task, xrast_texture_create(&needs->textures.items[i], task->diagnostics));
     }
     for (size_t i = 0; i < needs->programs.count; i++) {
-        runner->binders[i].bindings = xr_adopt(
-            task, release_bindings, xrast_bindings_create(needs->programs.items[i], task->diagnostics));
+        runner->binders[i].bindings =
+            xr_adopt_bindings(task, xrast_bindings_create(needs->programs.items[i], task->diagnostics));
     }
     return runner;
 }

@@ -1,5 +1,7 @@
-/* A loaded scene. Loading decides all that does not depend on time: which cameras draw which objects, with
- * which programs, and where each uniform comes from. frame.h turns that into the steps of a frame.
+/* A scene that is ready to draw, made from a description in two stages. Loading reads the files, and makes
+ * the objects, materials, lights and cameras. Planning decides all else that does not depend on time: which
+ * cameras draw which objects, with which programs, and where each uniform comes from. frame.h then turns the
+ * plan into the commands for one time.
  *
  * The layers above only read these structures. */
 #ifndef XR_UNITY_PIPELINE_SCENE_H
@@ -8,8 +10,8 @@
 #include <xrast/scene.h>
 
 #include "assets/model/model.h"
-#include "base/json.h"
-#include "unity/pipeline/motion.h"
+#include "base/json.h" /* FORMER */
+#include "unity/pipeline/value.h"
 #include "unity/shaderlab/shader.h"
 
 /* The captures that the engine fills. */
@@ -26,10 +28,26 @@ typedef XR_LIST(const char *) xr_strings;
 
 /* Objects. */
 
-/* A mesh in one pose, shared by the objects that show it so. */
+/* Where an object, a camera or a light is. xr_pose_matrix gives its place in the world. */
+typedef struct xr_scene_node {
+    union {
+        xr_mat4 to_parent, to_world;
+    };
+    struct xr_motion *motion; /* NULL if it has no parent and stays still. */
+} xr_scene_node;
+
+typedef struct xr_motion {
+    size_t index; /* in the scene's moving nodes */
+    const xr_scene_node *parent;
+    const xr_node_desc *keyed;   /* NULL without keyframes */
+    const xr_mat4 *fit;          /* Applied before the keyed transform; or NULL. */
+    const xr_camera_desc *orbit; /* NULL without one */
+} xr_motion;
+
+/* A model in one pose, shared by the objects that show it so. */
 typedef struct xr_geometry {
     const char *name;
-    xrast_mesh **meshes; /* one for each submesh */
+    xrast_mesh **meshes; /* One for each submesh. If it is animated, each frame has its own. */
     size_t mesh_count;
     xr_bounds bounds;
     bool verbatim;         /* It was written out in the scene, and gets nothing added. */
@@ -43,38 +61,37 @@ typedef struct xr_geometry {
 
 typedef struct xr_object {
     xr_scene_node node;
+    const xr_object_desc *given; /* NULL for the sky and the screen */
     const char *name;
-    xr_geometry *geometry; /* NULL for a group */
-    const xr_json *json;   /* for places; NULL for the sky and the screen */
     xr_place place;
-    uint64_t layer; /* one bit */
+    xr_geometry *geometry; /* NULL for a group */
+    const xr_json *json;   /* FORMER */
 } xr_object;
 
-/* Render state laid over a pass's own: by a "state" key, or by an override. */
+/* Render state laid over a pass's own: by a "state" key, or by an edit. */
 typedef struct xr_state_edit {
-    const char *pass;      /* An index or a name; NULL for every pass. */
-    xr_pass_state changes; /* The settings that have a place. */
-    bool used;
+    const char *pass;             /* An index or a name; NULL for every pass. */
+    const xr_pass_state *changes; /* The settings that have a place. */
+    struct xr_usage *usage;       /* loader.h; or NULL */
+    const struct xr_state_edit *earlier;
 } xr_state_edit;
-
-typedef XR_LIST(xr_state_edit *) xr_state_edits;
 
 typedef struct xr_material {
     const char *name;
-    const xr_json *json; /* for places, tags and passes; may be NULL */
     xr_place place;
+    const xr_material_desc *given; /* NULL for a model's own, and for the sky's */
+    size_t index;                  /* in the scene's materials */
     const xr_shader *shader;
     const struct xr_material *base; /* For one object's own copy: what it starts from. */
-    xr_map values;                  /* name -> xr_scene_value; use xr_material_value */
-    const xr_map *defaults;         /* the same, from its shader's Properties */
-    xr_strings keywords;
-    xr_state_edits edits;
+    const xr_object *owner;         /* and that object */
+    xr_values values;               /* Use xr_material_value. */
+    const xr_map *defaults;         /* name -> xr_scene_value, from its shader's Properties */
+    xr_placed_texts keywords;
+    const xr_state_edit *edits; /* the latest */
     int32_t queue;
-    xr_place queue_place; /* Nowhere if it leaves the queue to its base or its shader. */
-    /* While loading: its look in the last render pass that asked, and the look that ordinary render passes
-     * share. */
-    const struct xr_render_pass *last_render_pass;
-    const struct xr_pass_list *last_look, *own_look;
+    bool has_queue; /* Otherwise it leaves the queue to its base or its shader. */
+    xr_place queue_place;
+    const xr_json *json; /* FORMER */
 } xr_material;
 
 /* One material on some of an object's submeshes: the unit of sorting. */
@@ -86,10 +103,9 @@ typedef struct xr_part {
 
 /* Shading. */
 
-typedef enum xr_light_type { XR_LIGHT_DIRECTIONAL, XR_LIGHT_POINT } xr_light_type;
-
 typedef struct xr_light {
     xr_scene_node node;
+    const xr_light_desc *given;
     xr_light_type type;
     double color[3]; /* As shaders get it: times the intensity, in the scene's colour space. */
     double range;
@@ -104,14 +120,15 @@ typedef struct xr_shading {
     const xr_map *last_resort;     /* For a pass from a Fallback or a UsePass, its own shader's defaults. */
     const xr_pass_state *settings; /* The pass's state after any edits, each field with its place. */
     xrast_draw_role role;
-    xrast_state state;            /* The same resolved, at the scene's own time. */
-    uint32_t animated;            /* Which of the scene's animated shadings it is, from 1; otherwise 0. */
-    uint32_t program_index;       /* in the frame's resources */
+    xrast_state state;      /* The settings resolved, at the scene's own time. */
+    uint32_t animated;      /* Which of the scene's animated shadings it is, from 1; otherwise 0. */
+    uint32_t program_index; /* in the frame's resources */
+    bool reads_tangents;
     const xrast_program *program; /* NULL for a GrabPass */
     /* By the index of xrast_program_uniform. NULL where nothing gives a number, so that it is zero. A texture
      * that nothing gives is a capture that is never filled. xr_shading_lacks tells both. */
     const xr_scene_value **values;
-    xr_texels *grab; /* What a GrabPass fills. */
+    const xr_texels *grab; /* What a GrabPass fills. */
 } xr_shading;
 
 typedef enum xr_absence {
@@ -122,15 +139,39 @@ typedef enum xr_absence {
     XR_ABSENCE_NO_DEPTH_PASS, /* It has no ShadowCaster pass, or in URP no DepthOnly pass. */
 } xr_absence;
 
-/* How a render pass draws a material. */
+/* The passes with which a render pass draws a material. */
 typedef struct xr_pass_list {
     xr_shading *shadings; /* in drawing order */
     size_t shading_count;
     const xr_technique *technique; /* That of the shadings; NULL if it is absent. */
     int32_t queue;
-    xr_place queue_place; /* The material's key, an override or a Queue tag; nowhere for the default. */
     xr_absence absence;   /* Why it is not drawn. */
+    xr_place queue_place; /* The material's key, an edit or a Queue tag; nowhere for the default. */
 } xr_pass_list;
+
+/* Render textures. */
+
+/* A target other than the picture. */
+typedef struct xr_render_texture {
+    const char *name;
+    uint32_t index; /* in the frame's resources */
+    int32_t width, height;
+    xrast_target *target; /* Until its users have moved to xr_runner_target. */
+} xr_render_texture;
+
+/* A capture, and a texture of one size to hold it. */
+typedef struct xr_texture_copy {
+    const xr_texels *capture;
+    uint32_t texture; /* in the frame's resources */
+} xr_texture_copy;
+
+/* What must be made before a frame can run. All the frames of one plan need the same. */
+typedef struct xr_frame_resources {
+    XR_LIST(const xr_render_texture *) render_textures;
+    XR_LIST(xrast_texture_desc) textures; /* for copies */
+    XR_LIST(const xrast_program *) programs;
+    uint32_t capture_count;
+} xr_frame_resources;
 
 /* Cameras. */
 
@@ -153,49 +194,24 @@ typedef struct xr_draw_item {
     };
 } xr_draw_item;
 
-typedef XR_LIST(xr_draw_item) xr_draw_items;
-
 /* One trip of a camera through the objects. */
 typedef struct xr_render_pass {
     xrast_draw_role role;
     xr_pass_event event;
-    const xr_json *json; /* The "replacement" or the entry of "redraw"; or NULL. */
+    xr_place place; /* The "replacement" or the entry of "redraw"; or nowhere. */
     uint64_t layers;
     int32_t first_queue, last_queue;
     const xr_shader *replacement;
-    const char *tag;       /* of the replacement; "" for every object */
-    xr_material *material; /* In place of the objects' own, or NULL. */
-    xr_state_edits edits;
-    xr_place place;
+    const char *tag;             /* of the replacement; "" for every object */
+    const xr_material *material; /* In place of the objects' own, or NULL. */
+    const xr_state_edit *edits;  /* the latest */
     union {
-        xr_draw_items items, entries; /* In file order, with those that are absent. */
-    };
-    const struct xr_render_texture *target; /* Of one that makes a texture; NULL for the camera's own. */
-    const struct xr_texture_copy
-        *copy; /* Takes that texture afterwards, or an effect's picture beforehand. */
+        XR_LIST(xr_draw_item) items;
+        XR_LIST(xr_draw_item) entries;
+    };                               /* In file order, with those that are absent. */
+    const xr_render_texture *target; /* Of one that makes a texture; NULL for the camera's own. */
+    const xr_texture_copy *copy;     /* Takes that texture afterwards, or an effect's picture beforehand. */
 } xr_render_pass;
-
-/* A target other than the picture. */
-typedef struct xr_render_texture {
-    const char *name;
-    uint32_t index; /* in the frame's resources */
-    int32_t width, height;
-    xrast_target *target; /* Until its users have moved to xr_runner_target. */
-} xr_render_texture;
-
-/* A capture, and a texture of one size to hold it. */
-typedef struct xr_texture_copy {
-    const xr_texels *capture;
-    uint32_t texture; /* in the frame's resources */
-} xr_texture_copy;
-
-/* What must be made before a frame can run. All the frames of a scene need the same. */
-typedef struct xr_frame_resources {
-    XR_LIST(const xr_render_texture *) render_textures;
-    XR_LIST(xrast_texture_desc) textures; /* for copies */
-    XR_LIST(const xrast_program *) programs;
-    uint32_t capture_count;
-} xr_frame_resources;
 
 typedef struct xr_lens {
     bool orthographic;
@@ -203,96 +219,69 @@ typedef struct xr_lens {
     double near_plane, far_plane;
 } xr_lens;
 
-typedef enum xr_clear_mode { XR_CLEAR_COLOR, XR_CLEAR_DEPTH, XR_CLEAR_NONE, XR_CLEAR_SKY } xr_clear_mode;
-
-typedef enum xr_depth_mode {
-    XR_DEPTH_AUTO, /* Gone after loading. */
-    XR_DEPTH_PREPASS,
-    XR_DEPTH_COPY,
-    XR_DEPTH_NONE,
-} xr_depth_mode;
-
 typedef struct xr_camera {
     xr_scene_node node;
+    const xr_camera_desc *given;
     size_t index;
     const char *name;
-    const xr_json *json; /* for places; NULL for the default camera */
     xr_place place;
-    union {
-        xr_lens lens;
-        struct {
-            bool orthographic;
-            double fov, orthographic_size, near_plane, far_plane;
-        };
-    };
-    xrast_rect viewport;
+    xr_lens lens;
     xr_clear_mode clear;
-    float background[4];
-    xr_depth_mode depth_mode;
-    const xr_render_texture *render_texture;                       /* NULL for the picture */
+    bool first_on_target;
+    const xr_shader *replacement;
+    const xr_state_edit *replacement_edits;
+
+    /* From planning. */
+    const xr_render_texture *render_texture; /* NULL for the picture */
+    xrast_rect viewport;
+    xr_depth_mode depth_mode;                                      /* never XR_DEPTH_AUTO */
     XR_LIST(xr_render_pass *) render_passes;                       /* The first is the main one. */
     const xr_texture_copy *depth_copy, *opaque_copy, *target_copy; /* Each may be NULL. */
     xr_map grabs;                                                  /* capture's name -> xr_texture_copy */
-    bool first_on_target;
+    const xr_json *json;                                           /* FORMER */
+    bool orthographic;                                             /* FORMER */
+    double near_plane, far_plane;                                  /* FORMER */
 } xr_camera;
 
-/* What the scene says about its own result. */
-
-typedef enum xr_expectation_kind { XR_EXPECT_PIXEL, XR_EXPECT_WRITTEN } xr_expectation_kind;
-
-typedef struct xr_expectation {
-    xr_expectation_kind kind;
-    xr_place place;
-    const char *description; /* or NULL */
-    bool has_time;           /* Otherwise it holds for the time that is being drawn. */
-    double time;
-
-    /* The pixel is inside the size that the file gives, which the loader's caller may have changed. */
-    int32_t x, y;
-    uint32_t buffers;  /* xrast_buffer bits: those that it names */
-    uint32_t channels; /* 3 or 4 */
-    xrast_pixel pixel;
-    uint32_t tolerance; /* For colour levels and depth steps. Stencil is exact. */
-
-    /* The fragments that the objects of this name wrote, over all their draws but those into depth textures.
-     */
-    const char *object;
-    const char *pass;        /* For xr_pass_is_named; NULL for all. */
-    const xr_camera *camera; /* NULL for all. */
-    uint64_t least, most;
-} xr_expectation;
-
-typedef struct xr_silence {
-    const char *id; /* Not checked here. Loading drops its own notes and warnings that have it. */
+typedef struct {
+    const char *id;
     xr_place place;
 } xr_silence;
 
 struct xrast_scene {
     xr_arena *arena;
-    const xr_json *json;
+    xr_arena *kept; /* See xr_scene_keep. */
+    const xr_description *given;
     xr_place place;
-    const char *description; /* or NULL */
+    const char *description; /* The author's own words, or NULL. */
     xrast_scene_info info;
     bool linear;
     xr_pipeline pipeline;
-    double ambient[3]; /* in the scene's colour space */
-    xr_map globals;    /* name -> xr_scene_value */
     xr_shader_library *shaders;
+    struct xr_assets *assets; /* loader.h */
 
+    /* From loading. Where the description has a list of the same name, the indices agree. */
+    double ambient[3]; /* in the scene's colour space */
+    xr_values globals;
     XR_LIST(xr_light) lights; /* The main one first. */
     XR_LIST(xr_camera) cameras;
     XR_LIST(xr_object) objects;
     XR_LIST(xr_part) parts; /* in the order of their objects */
-    XR_LIST(xr_expectation) expectations;
-    XR_LIST(xr_silence) silences;
+    XR_LIST(xr_material *) materials;
+    XR_LIST(const xr_scene_node *) moving_nodes; /* Parents come before their children. */
+    XR_LIST(const xr_animated_value *) animated_values;
+    XR_LIST(const xr_geometry *) animated_geometries;
+    xr_map named; /* edits.c: what each name stands for, listed on first use */
 
-    /* What each frame works out afresh. */
-    XR_LIST(xr_scene_node *) moving_nodes; /* Parents come before their children. */
-    XR_LIST(xr_animated_value *) animated_values;
-    XR_LIST(xr_shading *) animated_shadings;
-    XR_LIST(xr_geometry *) animated_geometries;
+    /* From planning. */
+    xr_arena *plan_arena;
+    XR_LIST(const xr_shading *) animated_shadings;
     xr_frame_resources resources;
     size_t draw_count; /* of a frame */
+
+    const xr_json *json;                  /* FORMER */
+    XR_LIST(xr_silence) silences;         /* FORMER */
+    XR_LIST(xr_expectation) expectations; /* FORMER */
 
     /* Kept by xrast_scene_render. */
     struct xr_runner *runner;
@@ -301,8 +290,69 @@ struct xrast_scene {
     xrast_draw_stats *stats;      /* Of its draws, by number - 1. NULL unless they were asked for. */
 };
 
+void xr_fill_former(xr_task *task, xrast_scene *scene); /* FORMER */
+
+/* load.c */
+
+/* Loads and plans a description, which it borrows, as it does `shaders` unless that is NULL. The options'
+ * overrides are ignored: edits are part of the description. */
+xrast_scene *xr_scene_compile(const xr_description *description, const xrast_scene_desc *options,
+                              xr_shader_library *shaders, xrast_diagnostics *diagnostics);
+
+/* Hands the scene one arena, such as its description's, to destroy after its own. */
+void xr_scene_keep(xrast_scene *scene, xr_arena *arena);
+
+static inline bool xr_scene_silences(const xrast_scene *scene, const char *id)
+{
+    return xr_description_silences(scene->given, id);
+}
+
+/* motion.c */
+
+/* All that moves in a scene, at one time. Each array is in the order of the scene's list of that kind. */
+typedef struct xr_pose {
+    double time;
+    xr_mat4 *matrices;
+    float *numbers; /* four for each animated value */
+    xr_geometry *geometries;
+} xr_pose;
+
+xr_pose xr_scene_pose(xr_task *task, const xrast_scene *scene, double time);
+
+/* The same with the matrices alone. */
+xr_pose xr_pose_nodes(xr_task *task, const xrast_scene *scene, double time);
+
+static inline const xr_mat4 *xr_pose_matrix(const xr_pose *pose, const xr_scene_node *node)
+{
+    return node->motion ? &pose->matrices[node->motion->index] : &node->to_parent;
+}
+
+static inline const xr_geometry *xr_pose_geometry(const xr_pose *pose, const xr_geometry *geometry)
+{
+    return geometry->animated ? &pose->geometries[geometry->animated - 1] : geometry;
+}
+
+static inline xr_vec3 xr_mat4_position(const xr_mat4 *to_world)
+{
+    return (xr_vec3){to_world->m[0][3], to_world->m[1][3], to_world->m[2][3]};
+}
+
+static inline xr_vec3 xr_mat4_forward(const xr_mat4 *to_world)
+{
+    return (xr_vec3){to_world->m[0][2], to_world->m[1][2], to_world->m[2][2]};
+}
+
+/* Makes its meshes, in the task's arena, and its bounds. */
+void xr_geometry_pose(xr_task *task, xr_geometry *geometry, double time);
+void xr_value_animate(const xr_animated_value *animated, double time, float numbers[4]);
+
+/* Materials and shadings. */
+
 /* Its own value, its base's, or its shader's default; NULL if it has none. Globals are not searched. */
 xr_scene_value *xr_material_value(const xr_material *material, const char *name);
+
+/* The material's value, or else the global one, or the shading's last resort. May be NULL. */
+const xr_scene_value *xr_given_value(const xrast_scene *scene, const xr_shading *shading, const char *name);
 
 /* Whether nothing gives this uniform of its program a value, so that it reads as zero or grey. */
 bool xr_shading_lacks(const xr_shading *shading, size_t uniform);
@@ -310,9 +360,13 @@ bool xr_shading_lacks(const xr_shading *shading, size_t uniform);
 /* Whether its program reads the capture of that name, or its size. */
 bool xr_shading_samples(const xr_shading *shading, const char *capture);
 
-/* Its state with the values of that pose; for NULL, with those of the scene's own time. */
+/* Its state with the values of that pose. */
 xrast_state xr_shading_state(xr_task *task, const xrast_scene *scene, const xr_shading *shading,
                              const xr_pose *pose);
+
+/* Whether it is drawn for that light of the scene: a ForwardAdd pass for each further one, others for the
+ * first. */
+bool xr_shading_takes_light(const xrast_scene *scene, const xr_shading *shading, size_t light);
 
 /* Whether any of their programs has the uniform. */
 bool xr_passes_read(const xr_pass_list *passes, const char *uniform);
@@ -320,9 +374,7 @@ bool xr_passes_read(const xr_pass_list *passes, const char *uniform);
 /* Whether `name` is the pass's index in decimal or, in any letter case, its name. */
 bool xr_pass_is_named(const xr_pass *pass, uint32_t index, const char *name);
 
-/* Whether it is drawn for that light of the scene: a ForwardAdd pass for each further one, others for the
- * first. */
-bool xr_shading_takes_light(const xrast_scene *scene, const xr_shading *shading, size_t light);
+/* Targets. */
 
 /* The whole of the render texture, or for NULL of the picture. */
 static inline xrast_rect xr_render_texture_area(const xrast_scene *scene, const xr_render_texture *texture)
@@ -331,25 +383,10 @@ static inline xrast_rect xr_render_texture_area(const xrast_scene *scene, const 
                    : (xrast_rect){0, 0, scene->info.width, scene->info.height};
 }
 
-xr_pose xr_scene_pose(xr_task *task, const xrast_scene *scene, double time);
-
-/* The same with the matrices alone. */
-xr_pose xr_pose_nodes(xr_task *task, const xrast_scene *scene, double time);
-
-static inline const xr_geometry *xr_pose_geometry(const xr_pose *pose, const xr_geometry *geometry)
-{
-    return geometry->animated ? &pose->geometries[geometry->animated - 1] : geometry;
-}
-
-/* Makes its meshes, in the task's arena, and its bounds. */
-void xr_geometry_pose(xr_task *task, xr_geometry *geometry, double time);
-
 /* Whether its viewport has no pixels, so that it is left out of every frame. */
 static inline bool xr_camera_is_blind(const xr_camera *camera)
 {
     return camera->viewport.width == 0 || camera->viewport.height == 0;
 }
-
-bool xr_scene_silences(const xrast_scene *scene, const char *id);
 
 #endif

@@ -1,15 +1,37 @@
-/* One pass with one material: its state, and the variant of its program. */
-#include "unity/pipeline/shading.h"
-
+/* One pass with one material: its render state, the variant of its program, and a value for each uniform.
+ * Names are looked up here, once, so that a frame only follows pointers. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "unity/pipeline/builtins.h"
+#include "unity/pipeline/loader.h"
+
+/* Values by name. */
+
+const xr_scene_value *xr_given_value(const xrast_scene *scene, const xr_shading *shading, const char *name)
+{
+    const xr_scene_value *value = xr_material_value(shading->material, name);
+    value = value ? value : xr_values_find(&scene->globals, name);
+    return value || !shading->last_resort ? value : xr_map_get_name(shading->last_resort, name);
+}
+
+/* The value then counts as read. */
+static const xr_scene_value *read_value(const xrast_scene *scene, const xr_shading *shading, const char *name)
+{
+    const xr_scene_value *value = xr_given_value(scene, shading, name);
+    if (value && value->usage) {
+        value->usage->read = true;
+    }
+    return value;
+}
+
+/* Render state. */
 
 typedef struct lookup {
     const xrast_scene *scene;
     const xr_shading *shading;
-    const xr_pose *pose; /* NULL while loading, when the values that are read count as used. */
+    const xr_pose *pose; /* NULL while planning */
     bool *read_animated;
 } lookup;
 
@@ -17,7 +39,7 @@ static bool find_property(const void *user, const char *name, xr_property_value 
 {
     const lookup *from = user;
     const xr_scene_value *value =
-        (from->pose ? xr_find_value : xr_given_value)(from->scene, from->shading, name);
+        (from->pose ? xr_given_value : read_value)(from->scene, from->shading, name);
     if (!value) {
         return false;
     }
@@ -53,14 +75,6 @@ xrast_state xr_shading_state(xr_task *task, const xrast_scene *scene, const xr_s
     return resolve_state(task, &(const lookup){scene, shading, pose, &(bool){false}});
 }
 
-bool xr_shading_takes_light(const xrast_scene *scene, const xr_shading *shading, size_t light)
-{
-    if (shading->pass->light_mode != XR_LIGHT_MODE_FORWARD_ADD) {
-        return light == 0;
-    }
-    return light > 0 && scene->lights.items[light].type == shading->light_type;
-}
-
 bool xr_pass_is_named(const xr_pass *pass, uint32_t index, const char *name)
 {
     const bool is_index = *name && !name[strspn(name, "0123456789")];
@@ -68,89 +82,77 @@ bool xr_pass_is_named(const xr_pass *pass, uint32_t index, const char *name)
                     : pass->name && xr_equal_ignoring_case(pass->name, name);
 }
 
-bool xr_passes_read(const xr_pass_list *look, const char *uniform)
-{
-    for (size_t i = 0; i < look->shading_count; i++) {
-        const xrast_program *program = look->shadings[i].program;
-        for (size_t j = 0; program && j < xrast_program_uniform_count(program); j++) {
-            if (strcmp(xrast_program_uniform(program, j)->name, uniform) == 0) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static void overlay(xr_pass_state *state, const xr_pass_state *changes)
+/* Gives `state` the settings of `earlier` that it does not have yet. */
+static void underlay(xr_pass_state *state, const xr_pass_state *earlier)
 {
     for (size_t field = 0; field < XR_STATE_FIELD_COUNT; field++) {
-        if (changes->settings[field].place.source) {
-            state->settings[field] = changes->settings[field];
+        if (!state->settings[field].place.source) {
+            state->settings[field] = earlier->settings[field];
         }
     }
 }
 
-/* `edited` starts as NULL, and becomes a copy of the pass's state at the first edit that applies. */
-static void apply_edits(xr_loader *loader, const xr_shading *shading, const xr_state_edits *edits,
+/* Goes from the latest edit back. `edited` stays NULL until one applies to the pass. */
+static void apply_edits(xr_loader *loader, const xr_shading *shading, const xr_state_edit *edit,
                         xr_pass_state **edited)
 {
-    for (size_t i = 0; i < edits->count; i++) {
-        xr_state_edit *edit = edits->items[i];
+    for (; edit; edit = edit->earlier) {
         if (edit->pass && !xr_pass_is_named(shading->pass, shading->pass_index, edit->pass)) {
             continue;
         }
         if (!*edited) {
             xr_spend(loader, XR_BUDGET_UNIFORMS, sizeof **edited / sizeof(xr_scene_value *),
-                     xr_json_place(shading->material->json));
-            *edited = xr_copy(loader->task, &shading->pass->state, sizeof **edited);
+                     shading->material->place);
+            *edited = XR_NEW(loader->task, xr_pass_state);
         }
-        overlay(*edited, &edit->changes);
-        edit->used = true;
+        underlay(*edited, edit->changes);
+        if (edit->usage) {
+            edit->usage->read = true;
+        }
     }
-}
-
-/* The chain is as long as the overrides that name one object, and no longer. */
-static void apply_material_edits(xr_loader *loader, const xr_shading *shading, const xr_material *material,
-                                 xr_pass_state **edited)
-{
-    if (material->base) {
-        apply_material_edits(loader, shading, material->base, edited);
-    }
-    apply_edits(loader, shading, &material->edits, edited);
 }
 
 static const xr_pass_state *edited_settings(xr_loader *loader, const xr_render_pass *render_pass,
                                             const xr_shading *shading)
 {
     xr_pass_state *edited = NULL;
+    apply_edits(loader, shading, render_pass->edits, &edited);
     if (!render_pass->replacement && render_pass->role != XRAST_ROLE_DEPTH) {
-        apply_material_edits(loader, shading, shading->material, &edited);
+        for (const xr_material *material = shading->material; material; material = material->base) {
+            apply_edits(loader, shading, material->edits, &edited);
+        }
     }
-    apply_edits(loader, shading, &render_pass->edits, &edited);
+    if (edited) {
+        underlay(edited, &shading->pass->state);
+    }
     return edited ? edited : &shading->pass->state;
 }
 
-static void add_keywords(xr_loader *loader, const xr_strings *keywords)
+/* The program. */
+
+static void add_keywords(xr_loader *loader, const xr_placed_texts *keywords)
 {
     for (size_t i = 0; i < keywords->count; i++) {
-        XR_PUSH(loader->task, loader->variant_keywords, keywords->items[i]);
+        XR_PUSH(loader->task, loader->keywords, keywords->items[i].text);
     }
 }
 
 static const xrast_program *compile(xr_loader *loader, const xr_shading *shading)
 {
     const xrast_scene *scene = loader->scene;
-    loader->variant_keywords.count = 0;
-    add_keywords(loader, &loader->keywords);
+    loader->keywords.count = 0;
+    add_keywords(loader, &scene->given->keywords);
+    if (scene->pipeline == XR_PIPELINE_URP && scene->lights.count > 1) {
+        XR_PUSH(loader->task, loader->keywords, "_ADDITIONAL_LIGHTS");
+    }
     add_keywords(loader, &shading->material->keywords);
-    xr_spend(loader, XR_BUDGET_UNIFORMS, loader->variant_keywords.count,
-             xr_json_place(shading->material->json));
+    xr_spend(loader, XR_BUDGET_UNIFORMS, loader->keywords.count, shading->material->place);
     const xr_variant variant = {
         .pipeline = scene->pipeline,
         .linear = scene->linear,
         .point_light = shading->light_type == XR_LIGHT_POINT,
-        .keywords = loader->variant_keywords.items,
-        .keyword_count = loader->variant_keywords.count,
+        .keywords = loader->keywords.items,
+        .keyword_count = loader->keywords.count,
         .material_shader = shading->material->shader,
         .properties = {find_property, &(const lookup){scene, shading, NULL, &(bool){false}}},
         .state = shading->settings,
@@ -158,9 +160,162 @@ static const xrast_program *compile(xr_loader *loader, const xr_shading *shading
     return xr_pass_program(loader->task, shading->pass, &variant);
 }
 
-void xr_shading_prepare(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading)
+/* What is worked out once for each program. */
+typedef struct known_program {
+    uint32_t index; /* in the frame's resources */
+    bool reads_tangents;
+    const xr_scene_value **builtins; /* for each uniform, or NULL */
+} known_program;
+
+static const known_program *program_of(xr_loader *loader, const xr_shading *shading)
 {
-    xr_spend(loader, XR_BUDGET_SHADINGS, 1, xr_json_place(shading->material->json));
+    const xrast_program *program = shading->program;
+    known_program *known = xr_map_get(&loader->programs, &program, sizeof program);
+    if (!known) {
+        xr_frame_resources *resources = &loader->scene->resources;
+        const size_t count = xrast_program_uniform_count(program);
+        known = XR_NEW(loader->task, known_program);
+        *known = (known_program){(uint32_t)resources->programs.count,
+                                 xrast_program_reads_attribute(program, XRAST_ATTRIBUTE_TANGENT),
+                                 XR_NEW_ARRAY(loader->task, const xr_scene_value *, count)};
+        for (size_t i = 0; i < count; i++) {
+            known->builtins[i] = xr_builtin_find(xrast_program_uniform(program, i)->name);
+        }
+        XR_PUSH(loader->task, resources->programs, program);
+        xr_map_put(loader->task, &loader->programs, &shading->program, sizeof program, known);
+    }
+    return known;
+}
+
+/* Uniforms. */
+
+static const xr_scene_value zero = {.numbers = (float[]){0}, .count = 1};
+
+/* A texture's NAME_HDR: the decoding that changes nothing. */
+static const xr_scene_value plain_hdr = {.numbers = (float[]){1, 1}, .count = 2};
+
+static bool is_unitys(const char *name)
+{
+    return strncmp(name, "unity_", strlen("unity_")) == 0;
+}
+
+/* NULL unless it is of that kind. A default of another kind belongs to another shader's property. */
+static const xr_scene_value *given_as(xr_loader *loader, const xr_shading *shading, const char *name,
+                                      xr_value_kind kind)
+{
+    const xr_scene_value *value = read_value(loader->scene, shading, name);
+    if (!value || value->kind == kind) {
+        return value;
+    }
+    if (value->usage) {
+        xr_fail(loader->task, value->place, "value-type", "the shader \"%s\" reads \"%s\" as %s",
+                shading->pass->shader->name, name,
+                kind == XR_VALUE_TEXTURE ? "a texture: give a path, or a stock name such as \"white\""
+                                         : "numbers: give a number, a list of numbers or \"#rrggbb\"");
+    }
+    return NULL;
+}
+
+/* An effect's _MainTex is the picture so far. What nothing else gives is a capture, which some GrabPass or
+ * camera may turn out to fill. */
+static const xr_scene_value *find_texture(xr_loader *loader, const xr_shading *shading, const char *name)
+{
+    if (shading->role == XRAST_ROLE_EFFECT && strcmp(name, "_MainTex") == 0) {
+        return xr_capture(loader, XR_EFFECT_TEXTURE);
+    }
+    const xr_scene_value *value = given_as(loader, shading, name, XR_VALUE_TEXTURE);
+    if (value) {
+        return value;
+    }
+    if (strcmp(name, "_LightTexture0") == 0) {
+        return xr_falloff_texture(loader);
+    }
+    return is_unitys(name) ? xr_stock_texture_value(loader, "gray") : xr_capture(loader, name);
+}
+
+/* The texture that NAME belongs to, if NAME is TEXTURE + suffix. */
+static const xr_scene_value *owning_texture(xr_loader *loader, const xr_shading *shading, const char *name,
+                                            const char *suffix)
+{
+    char owner[256];
+    const size_t length = strlen(name) - strlen(suffix);
+    if (strlen(name) <= strlen(suffix) || length >= sizeof owner || strcmp(name + length, suffix) != 0) {
+        return NULL;
+    }
+    memcpy(owner, name, length);
+    owner[length] = '\0';
+    const xr_scene_value *given = xr_given_value(loader->scene, shading, owner);
+    return given && given->kind != XR_VALUE_TEXTURE ? NULL : find_texture(loader, shading, owner);
+}
+
+static const xr_scene_value *find_texture_detail(xr_loader *loader, const xr_shading *shading,
+                                                 const char *name)
+{
+    const xr_scene_value *owner = owning_texture(loader, shading, name, "_TexelSize");
+    if (owner) {
+        return &owner->texture->texels->texel_size;
+    }
+    owner = owning_texture(loader, shading, name, "_ST");
+    if (owner) {
+        return &owner->texture->tiling;
+    }
+    return owning_texture(loader, shading, name, "_HDR") ? &plain_hdr : NULL;
+}
+
+/* Rows are stored four wide, and a uniform takes its own width. */
+static const xr_scene_value *repack(xr_loader *loader, const xr_scene_value *value,
+                                    const xrast_uniform *uniform)
+{
+    const size_t count = value->count / 4 * uniform->columns;
+    xr_spend(loader, XR_BUDGET_NUMBERS, count, value->place);
+    xr_scene_value *packed = XR_NEW(loader->task, xr_scene_value);
+    *packed = xr_numbers_value(loader->task, NULL, count);
+    packed->place = value->place;
+    for (size_t i = 0; i < count; i++) {
+        packed->numbers[i] = value->numbers[i / uniform->columns * 4 + i % uniform->columns];
+    }
+    return packed;
+}
+
+/* What the user gives comes before what the engine does, except for the object's own matrices. */
+static const xr_scene_value *find_numbers(xr_loader *loader, const xr_shading *shading,
+                                          const xrast_uniform *uniform, const xr_scene_value *builtin)
+{
+    const bool places_object = builtin && builtin->scope == XR_SCOPE_OBJECT;
+    const xr_scene_value *value =
+        places_object ? NULL : given_as(loader, shading, uniform->name, XR_VALUE_NUMBERS);
+    if (value) {
+        return value->rows && uniform->columns != 4 ? repack(loader, value, uniform) : value;
+    }
+    if (builtin) {
+        const xr_light_mode mode = shading->pass->light_mode;
+        const bool lit_per_pixel = mode == XR_LIGHT_MODE_FORWARD_BASE || mode == XR_LIGHT_MODE_FORWARD_ADD;
+        return lit_per_pixel && xr_builtin_is_vertex_light(builtin) ? &zero : builtin;
+    }
+    return is_unitys(uniform->name) ? &zero : find_texture_detail(loader, shading, uniform->name);
+}
+
+static void link_uniforms(xr_loader *loader, xr_shading *shading)
+{
+    const known_program *known = program_of(loader, shading);
+    const size_t count = xrast_program_uniform_count(shading->program);
+    xr_spend(loader, XR_BUDGET_UNIFORMS, count, shading->material->place);
+    shading->program_index = known->index;
+    shading->reads_tangents = known->reads_tangents;
+    shading->values = XR_NEW_ARRAY(loader->task, const xr_scene_value *, count);
+    for (size_t i = 0; i < count; i++) {
+        const xrast_uniform *uniform = xrast_program_uniform(shading->program, i);
+        shading->values[i] = uniform->kind == XRAST_UNIFORM_NUMBERS
+                                 ? find_numbers(loader, shading, uniform, known->builtins[i])
+                                 : find_texture(loader, shading, uniform->name);
+    }
+}
+
+void xr_plan_shading(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading)
+{
+    xrast_scene *scene = loader->scene;
+    xr_spend(loader, XR_BUDGET_SHADINGS, 1, shading->material->place);
+    shading->role = render_pass->role;
     if (shading->pass->kind == XR_PASS_GRAB) {
         const char *name = shading->pass->grab_texture;
         shading->grab = xr_capture(loader, name ? name : XR_GRAB_TEXTURE)->texture->texels;
@@ -170,13 +325,57 @@ void xr_shading_prepare(xr_loader *loader, const xr_render_pass *render_pass, xr
         shading->last_resort = xr_shader_defaults(loader, shading->pass->shader);
     }
     shading->settings = edited_settings(loader, render_pass, shading);
-    shading->role = render_pass->role;
     bool animated = false;
-    shading->state = resolve_state(loader->task, &(const lookup){loader->scene, shading, NULL, &animated});
+    shading->state = resolve_state(loader->task, &(const lookup){scene, shading, NULL, &animated});
     if (animated) {
-        XR_PUSH(loader->task, loader->scene->animated_shadings, shading);
-        shading->animated = (uint32_t)loader->scene->animated_shadings.count;
+        XR_PUSH(loader->task, scene->animated_shadings, shading);
+        shading->animated = (uint32_t)scene->animated_shadings.count;
     }
     shading->program = compile(loader, shading);
-    xr_shading_link(loader, shading);
+    link_uniforms(loader, shading);
+}
+
+/* Questions about a shading. */
+
+bool xr_shading_lacks(const xr_shading *shading, size_t uniform)
+{
+    const xr_scene_value *value = shading->values[uniform];
+    return !value || (value->kind == XR_VALUE_TEXTURE && value->texture->texels->capture &&
+                      !value->texture->texels->filled);
+}
+
+bool xr_shading_samples(const xr_shading *shading, const char *capture)
+{
+    const size_t count = shading->program ? xrast_program_uniform_count(shading->program) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const xr_scene_value *value = shading->values[i] ? shading->values[i] : &zero;
+        const xr_texels *texels = value->kind == XR_VALUE_TEXTURE   ? value->texture->texels
+                                  : value->scope == XR_SCOPE_TEXELS ? value->texels
+                                                                    : NULL;
+        if (texels && texels->capture && strcmp(texels->name, capture) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool xr_shading_takes_light(const xrast_scene *scene, const xr_shading *shading, size_t light)
+{
+    if (shading->pass->light_mode != XR_LIGHT_MODE_FORWARD_ADD) {
+        return light == 0;
+    }
+    return light > 0 && scene->lights.items[light].type == shading->light_type;
+}
+
+bool xr_passes_read(const xr_pass_list *passes, const char *uniform)
+{
+    for (size_t i = 0; i < passes->shading_count; i++) {
+        const xrast_program *program = passes->shadings[i].program;
+        for (size_t j = 0; program && j < xrast_program_uniform_count(program); j++) {
+            if (strcmp(xrast_program_uniform(program, j)->name, uniform) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
 }

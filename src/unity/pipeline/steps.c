@@ -60,8 +60,8 @@ void xr_frame_execute(xr_task *task, xrast_scene *scene, const xr_frame_run *run
     }
     const xr_frame *frame = run->steps->frame;
     if (!scene->runner) {
-        scene->runner =
-            xr_runner_create(&(xr_task){scene->arena, task->diagnostics, task->escape}, frame, NULL, NULL);
+        scene->runner = xr_runner_create(&(xr_task){scene->plan_arena, task->diagnostics, task->escape},
+                                         frame, NULL, NULL);
     }
     for (size_t i = 0; i < scene->resources.render_textures.count; i++) {
         xr_render_texture *each = (xr_render_texture *)scene->resources.render_textures.items[i];
@@ -84,4 +84,52 @@ void xr_frame_execute(xr_task *task, xrast_scene *scene, const xr_frame_run *run
     if (!xrast_finish(run->context, task->diagnostics)) {
         xr_abandon(task);
     }
+}
+
+#include <string.h>
+
+static const xr_json *former_node(xr_task *task, xr_place place, const char *text)
+{
+    xr_json *node = text ? (xr_json *)xr_json_parse(task, xr_source_from_text(task, "", text, strlen(text)))
+                         : XR_NEW(task, xr_json);
+    node->source = place.source;
+    node->offset = place.offset;
+    return node;
+}
+
+static void former_key(const xr_json *object, const char *key, xr_place place)
+{
+    xr_json *node = (xr_json *)xr_json_get(object, key);
+    node->source = place.source;
+    node->offset = place.offset;
+}
+
+void xr_fill_former(xr_task *task, xrast_scene *scene)
+{
+    scene->json = former_node(task, scene->place, scene->description ? "{\"description\": \"\"}" : "{}");
+    if (scene->description) {
+        ((xr_json *)xr_json_get(scene->json, "description"))->string = scene->description;
+    }
+    for (xr_object *each = scene->objects.items; each < scene->objects.items + scene->objects.count; each++) {
+        each->json = former_node(task, each->place, NULL);
+    }
+    for (size_t i = 0; i < scene->materials.count; i++) {
+        scene->materials.items[i]->json = former_node(task, scene->materials.items[i]->place, NULL);
+    }
+    for (xr_camera *each = scene->cameras.items; each < scene->cameras.items + scene->cameras.count; each++) {
+        each->json =
+            former_node(task, each->place, "{\"clear\": 0, \"depth_texture\": 0, \"replacement\": 0}");
+        former_key(each->json, "clear", each->given->places.clear);
+        former_key(each->json, "depth_texture", each->given->places.depth_mode);
+        former_key(each->json, "replacement", each->given->replacement.place);
+        each->orthographic = each->lens.orthographic;
+        each->near_plane = each->lens.near_plane;
+        each->far_plane = each->lens.far_plane;
+    }
+    for (size_t i = 0; i < scene->given->silences.count; i++) {
+        XR_PUSH(task, scene->silences,
+                (xr_silence){scene->given->silences.items[i].text, scene->given->silences.items[i].place});
+    }
+    scene->expectations.items = scene->given->expectations.items;
+    scene->expectations.count = scene->given->expectations.count;
 }

@@ -1,8 +1,8 @@
-#include "unity/pipeline/stock_textures.h"
-
+/* The textures that a scene can name without a file. */
 #include <string.h>
 
 #include "base/text.h"
+#include "unity/pipeline/loader.h"
 
 enum { SIDE = 256, CELL = 32, CELLS = SIDE / CELL, BRICKS_SIDE = 64 };
 

@@ -1,12 +1,15 @@
-/* Textures from files and from stock. Each image is decoded once for all the values that use it alike. */
+/* Textures: from files, from stock, and those that the engine supplies. Each image is decoded once for all
+ * the values that use it alike. */
+#include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "base/os.h"
+#include "base/path.h"
 #include "base/text.h"
+#include "core/adopt.h"
 #include "unity/pipeline/loader.h"
-#include "unity/pipeline/stock_textures.h"
 
-enum { MAX_LAYERS = 2048, MAX_STACKED_TEXELS = 1 << 26 };
+enum { MAX_STACKED_TEXELS = 1 << 26 };
 
 /* Where texels come from: a stock texture, an image inside a model, or files that are stacked top down. */
 typedef struct image_job {
@@ -20,22 +23,12 @@ typedef struct image_job {
     xr_pixel_allowance *allowance;
 } image_job;
 
-static void release_texture(void *texture)
+static const xrast_texture *make_texture(xr_task *task, const xrast_texture_desc *desc)
 {
-    xrast_texture_destroy(texture);
+    return xr_adopt_texture(task, xrast_texture_create(desc, task->diagnostics));
 }
 
-xrast_texture *xr_make_texture(xr_task *task, const xrast_texture_desc *desc)
-{
-    xrast_texture *texture = xrast_texture_create(desc, task->diagnostics);
-    if (!texture) {
-        xr_abandon(task);
-    }
-    xr_defer(task, release_texture, texture);
-    return texture;
-}
-
-xr_texels *xr_texels_create(xr_task *task, const char *name)
+static xr_texels *new_texels(xr_task *task, const char *name)
 {
     xr_texels *texels = XR_NEW(task, xr_texels);
     texels->name = name;
@@ -98,52 +91,64 @@ static void load_image(xr_task *task, void *data)
     desc.format = job->srgb ? XRAST_TEXEL_SRGB8_A8 : XRAST_TEXEL_RGBA8;
     desc.mipmaps = job->mipmaps;
     desc.texels = image.pixels;
-    job->texels->texture = xr_make_texture(task, &desc);
+    job->texels->texture = make_texture(task, &desc);
     xr_arena_destroy(scratch.arena);
 }
 
-/* A file adds to the allowance once, however often it is used. */
+/* A file adds to the allowance once, however often it is used. Returns one spelling for all its paths. */
 static const char *count_file(xr_loader *loader, const char *path)
 {
-    const char *identity = xr_file_identity(loader->task, path);
-    struct stat status;
-    if (!xr_map_get_name(&loader->image_files, identity) && stat(path, &status) == 0) {
-        xr_map_put_name(loader->task, &loader->image_files, identity, loader);
-        loader->pixel_allowance.file_bytes += (uint64_t)status.st_size;
+    xr_assets *assets = loader->assets;
+    const char *identity = xr_path_resolve(loader->keeper, path);
+    if (!xr_map_get_name(&assets->image_files, identity)) {
+        xr_map_put_name(loader->keeper, &assets->image_files, identity, assets);
+        assets->pixel_allowance.file_bytes += xr_os_status(path).size;
     }
     return identity;
 }
 
+static void count_embedded(xr_loader *loader, const xr_model_texture *texture)
+{
+    xr_assets *assets = loader->assets;
+    const void *bytes = texture->bytes;
+    if (!xr_map_get(&assets->image_files, &bytes, sizeof bytes)) {
+        xr_map_put(loader->keeper, &assets->image_files, xr_copy(loader->keeper, &bytes, sizeof bytes),
+                   sizeof bytes, assets);
+        assets->pixel_allowance.file_bytes += texture->size;
+    }
+}
+
 static const char *image_key(xr_loader *loader, const image_job *job, const char *name)
 {
-    xr_task *task = loader->task;
     xr_text key = {0};
-    xr_text_format(task, &key, "%d %d %d %s", job->layers, job->mipmaps, job->srgb,
+    xr_text_format(loader->keeper, &key, "%d %d %d %s", job->layers, job->mipmaps, job->srgb,
                    job->paths.count ? "" : name);
     for (size_t i = 0; i < job->paths.count; i++) {
-        xr_text_format(task, &key, "\n%s", count_file(loader, job->paths.items[i]));
+        xr_text_format(loader->keeper, &key, "\n%s", count_file(loader, job->paths.items[i]));
     }
     return key.items;
 }
 
 static xr_texels *request_image(xr_loader *loader, image_job job, const char *name)
 {
-    xr_task *task = loader->task;
+    xr_task *keeper = loader->keeper;
     const char *key = image_key(loader, &job, name);
-    job.texels = xr_map_get_name(&loader->images, key);
+    job.texels = xr_map_get_name(&loader->assets->images, key);
     if (job.texels) {
         return job.texels;
     }
-    job.allowance = &loader->pixel_allowance;
-    job.texels = xr_texels_create(task, xr_string_copy(task, name));
-    xr_map_put_name(task, &loader->images, key, job.texels);
-    if (job.stock && !job.stock->paint) {
-        load_image(task, &job);
+    job.allowance = &loader->assets->pixel_allowance;
+    job.texels = new_texels(keeper, xr_string_copy(keeper, name));
+    if (job.stock) {
+        load_image(keeper, &job);
     } else {
-        xr_jobs_add(task, &loader->jobs, load_image, xr_copy(task, &job, sizeof job));
+        xr_jobs_add(keeper, &loader->jobs, load_image, xr_copy(keeper, &job, sizeof job));
     }
+    xr_map_put_name(keeper, &loader->assets->images, key, job.texels);
     return job.texels;
 }
+
+/* Values. */
 
 static xr_scene_value *tiled_value(xr_task *task, xr_texels *texels, xrast_sampler sampler,
                                    const double scale[2], const double offset[2])
@@ -156,32 +161,65 @@ static xr_scene_value *tiled_value(xr_task *task, xr_texels *texels, xrast_sampl
     return value;
 }
 
-xr_scene_value *xr_texture_value(xr_task *task, xr_texels *texels, xrast_sampler sampler)
+/* A value without tiling, which the map keeps under the texels' name. */
+static xr_scene_value *keep_value(xr_loader *loader, xr_map *map, xr_texels *texels, xrast_sampler sampler)
 {
-    return tiled_value(task, texels, sampler, (const double[]){1, 1}, (const double[]){0, 0});
+    xr_scene_value *value =
+        tiled_value(loader->keeper, texels, sampler, (const double[]){1, 1}, (const double[]){0, 0});
+    xr_map_put_name(loader->keeper, map, texels->name, value);
+    return value;
 }
 
 xr_scene_value *xr_stock_texture_value(xr_loader *loader, const char *name)
 {
     const xr_stock_texture *stock = xr_stock_texture_find(name);
     stock = stock ? stock : xr_stock_texture_find("gray");
-    xr_scene_value *value = xr_map_get_name(&loader->images, stock->name);
-    if (!value) {
-        const image_job job = {
-            .stock = stock, .layers = 1, .mipmaps = true, .srgb = loader->scene->linear && stock->is_color};
-        value =
-            xr_texture_value(loader->task, request_image(loader, job, stock->name), xrast_sampler_default());
-        xr_map_put_name(loader->task, &loader->images, stock->name, value);
-    }
-    return value;
+    xr_scene_value *value = xr_map_get_name(&loader->assets->images, stock->name);
+    const image_job job = {
+        .stock = stock, .layers = 1, .mipmaps = true, .srgb = loader->scene->linear && stock->is_color};
+    return value ? value
+                 : keep_value(loader, &loader->assets->images, request_image(loader, job, stock->name),
+                              xrast_sampler_default());
 }
 
-static void count_embedded(xr_loader *loader, const xr_model_texture *texture)
+const xr_scene_value *xr_falloff_texture(xr_loader *loader)
 {
-    if (!xr_map_get(&loader->image_files, &texture->bytes, sizeof texture->bytes)) {
-        xr_map_put(loader->task, &loader->image_files, &texture->bytes, sizeof texture->bytes, loader);
-        loader->pixel_allowance.file_bytes += texture->size;
+    enum { WIDTH = 1024 };
+    static const char name[] = "light falloff";
+    const xr_scene_value *value = xr_map_get_name(&loader->assets->images, name);
+    if (value) {
+        return value;
     }
+    float strengths[WIDTH];
+    for (int i = 0; i < WIDTH; i++) {
+        const double u = (i + 0.5) / WIDTH;
+        strengths[i] = (float)(fmin(1, (1 - u) / 0.36) / (1 + 25 * u));
+    }
+    xr_texels *texels = new_texels(loader->keeper, name);
+    texels->texture = make_texture(
+        loader->keeper, &(xrast_texture_desc){WIDTH, 1, 1, XRAST_TEXEL_FLOAT, .texels = strengths});
+    return keep_value(loader, &loader->assets->images, texels,
+                      (xrast_sampler){XRAST_FILTER_BILINEAR, XRAST_WRAP_CLAMP});
+}
+
+xr_scene_value *xr_capture(xr_loader *loader, const char *name)
+{
+    xr_assets *assets = loader->assets;
+    xr_scene_value *value = xr_map_get_name(&assets->captures, name);
+    if (value) {
+        return value;
+    }
+    const bool depth = strcmp(name, XR_DEPTH_TEXTURE) == 0;
+    const bool normals = strcmp(name, XR_DEPTH_NORMALS_TEXTURE) == 0;
+    const char *blank = depth                                             ? "white"
+                        : normals                                         ? "bump"
+                        : xr_map_get_name(&assets->render_textures, name) ? "black"
+                                                                          : "gray";
+    xr_texels *texels = new_texels(loader->keeper, xr_string_copy(loader->keeper, name));
+    texels->capture = (uint32_t)assets->captures.count + 1;
+    texels->texture = xr_stock_texture_value(loader, blank)->texture->texels->texture;
+    const xrast_filter filter = depth || normals ? XRAST_FILTER_POINT : XRAST_FILTER_BILINEAR;
+    return keep_value(loader, &assets->captures, texels, (xrast_sampler){filter, XRAST_WRAP_CLAMP});
 }
 
 xr_scene_value *xr_model_texture_value(xr_loader *loader, const xr_model_texture *texture, xr_place place)
@@ -191,17 +229,14 @@ xr_scene_value *xr_model_texture_value(xr_loader *loader, const xr_model_texture
         job.embedded = texture;
         count_embedded(loader, texture);
     } else {
-        XR_PUSH(loader->task, job.paths, texture->path);
+        XR_PUSH(loader->keeper, job.paths, texture->path);
         xr_note_file(loader, texture->path);
     }
     return tiled_value(loader->task, request_image(loader, job, texture->path), texture->sampler,
                        texture->scale, texture->offset);
 }
 
-bool xr_is_texture_name(const xr_loader *loader, const char *name)
-{
-    return xr_map_get_name(&loader->render_textures.map, name) || xr_stock_texture_find(name);
-}
+/* Textures of the description. */
 
 static bool holds_color(const xr_property *property, const xr_stock_texture *stock)
 {
@@ -210,69 +245,45 @@ static bool holds_color(const xr_property *property, const xr_stock_texture *sto
     return stock ? stock->is_color : !normal_map;
 }
 
-static const char *find_image(xr_loader *loader, const xr_json *file)
-{
-    const char *name = xr_json_path(loader->task, file, "file");
-    if (!strchr(name, '.')) {
-        xr_strings known = {0};
-        for (size_t i = 0; i < xr_stock_texture_count + loader->render_textures.names.count; i++) {
-            XR_PUSH(loader->task, known,
-                    i < xr_stock_texture_count
-                        ? xr_stock_textures[i].name
-                        : loader->render_textures.names.items[i - xr_stock_texture_count]);
-        }
-        xr_fail(loader->task, xr_json_place(file), "unknown-texture",
-                "\"%s\" is no stock texture, camera's target or image file%s", name,
-                xr_suggestion(loader->task, name, known.items, known.count));
-    }
-    return xr_find_file(loader, file, "texture");
-}
-
-static xr_texels *read_image(xr_loader *loader, const xr_json *file, const xr_json *options,
-                             const xr_property *property)
+static const char *find_image(xr_loader *loader, xr_placed_text name)
 {
     xr_task *task = loader->task;
-    const xr_items files = xr_one_or_more(file);
-    if (files.count == 0 || files.count > MAX_LAYERS) {
-        xr_fail(task, xr_json_place(file), "texture-layers", "\"file\" must list from 1 to %d images",
-                MAX_LAYERS);
+    const xr_description *given = loader->scene->given;
+    if (strchr(name.text, '.')) {
+        return xr_find_file(loader, name, "texture");
     }
-    image_job job = {.place = xr_json_place(file)};
-    job.stock = xr_json_is(file, XR_JSON_STRING) ? xr_stock_texture_find(file->string) : NULL;
-    for (size_t i = 0; !job.stock && i < files.count; i++) {
-        XR_PUSH(task, job.paths, find_image(loader, &files.items[i]));
+    xr_strings known = {0};
+    for (size_t i = 0; i < xr_stock_texture_count; i++) {
+        XR_PUSH(task, known, xr_stock_textures[i].name);
     }
-    job.layers = (int32_t)xr_json_get_integer(task, options, "layers", 1, MAX_LAYERS, (int64_t)files.count);
-    job.mipmaps = xr_json_get_boolean(task, options, "mipmaps", true);
-    job.srgb =
-        xr_json_get_boolean(task, options, "srgb", holds_color(property, job.stock)) && loader->scene->linear;
-    return request_image(loader, job, job.stock ? job.stock->name : files.items->string);
+    for (size_t i = 0; i < given->render_textures.count; i++) {
+        XR_PUSH(task, known, given->render_textures.items[i]->name);
+    }
+    xr_fail(task, name.place, "unknown-texture",
+            "\"%s\" is no stock texture, camera's target or image file%s", name.text,
+            xr_did_you_mean(task, name.text, known.items, known.count, sizeof *known.items));
 }
 
-xr_scene_value *xr_read_texture(xr_loader *loader, const xr_json *json, const char *name,
-                                const xr_property *property)
+static xr_texels *given_image(xr_loader *loader, const xr_texture_desc *given, const xr_property *property)
 {
-    xr_task *task = loader->task;
-    const xr_json *options =
-        xr_json_is(json, XR_JSON_OBJECT) ? xr_check_keys(task, json, XR_KEYS_TEXTURE) : NULL;
-    if (!options && (!xr_json_is(json, XR_JSON_STRING) || json->string[0] == '#')) {
-        xr_fail(
-            task, xr_json_place(json), "value-type",
-            "\"%s\" is a texture: give a path, a stock name such as \"white\", or an object with \"file\"",
-            name);
+    const xr_placed_text *first = given->files.items;
+    image_job job = {.layers = given->layers, .mipmaps = given->mipmaps, .place = first->place};
+    job.stock = given->files.count == 1 ? xr_stock_texture_find(first->text) : NULL;
+    for (size_t i = 0; !job.stock && i < given->files.count; i++) {
+        XR_PUSH(loader->keeper, job.paths, find_image(loader, first[i]));
     }
-    const xr_json *file = options ? xr_json_require(task, options, "file") : json;
-    const bool drawn =
-        xr_json_is(file, XR_JSON_STRING) && xr_map_get_name(&loader->render_textures.map, file->string);
-    xr_texels *texels = drawn ? xr_capture(loader, file->string)->texture->texels
-                              : read_image(loader, file, options, property);
-    const xrast_sampler sampler = {
-        (xrast_filter)xr_read_word(task, options, XR_WORDS_FILTER, XRAST_FILTER_BILINEAR),
-        (xrast_wrap)xr_read_word(task, options, XR_WORDS_WRAP, drawn ? XRAST_WRAP_CLAMP : XRAST_WRAP_REPEAT),
-    };
-    double scale[] = {1, 1};
-    double offset[] = {0, 0};
-    xr_json_get_numbers(task, options, "scale", scale, 2);
-    xr_json_get_numbers(task, options, "offset", offset, 2);
-    return tiled_value(task, texels, sampler, scale, offset);
+    job.srgb = loader->scene->linear && (given->has_srgb ? given->srgb : holds_color(property, job.stock));
+    return request_image(loader, job, job.stock ? job.stock->name : first->text);
+}
+
+xr_scene_value *xr_load_texture(xr_loader *loader, const xr_texture_desc *given, const xr_property *property)
+{
+    const char *name = given->files.items->text;
+    const bool drawn = given->files.count == 1 && xr_map_get_name(&loader->assets->render_textures, name);
+    xr_texels *texels =
+        drawn ? xr_capture(loader, name)->texture->texels : given_image(loader, given, property);
+    const xrast_wrap usual = drawn ? XRAST_WRAP_CLAMP : XRAST_WRAP_REPEAT;
+    const xrast_sampler sampler = {given->filter,
+                                   given->has_wrap ? xrast_wrap_axes(given->wrap_u, given->wrap_v) : usual};
+    return tiled_value(loader->task, texels, sampler, given->scale, given->offset);
 }

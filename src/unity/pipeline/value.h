@@ -2,9 +2,8 @@
 #ifndef XR_UNITY_PIPELINE_VALUE_H
 #define XR_UNITY_PIPELINE_VALUE_H
 
-#include <xrast/texture.h>
-
 #include "base/map.h"
+#include "scene/description.h"
 
 typedef enum xr_value_kind {
     XR_VALUE_NUMBERS,
@@ -33,10 +32,25 @@ typedef struct xr_scene_value {
         const struct xr_texture_use *texture;
         const struct xr_texels *texels;
     };
-    xr_place place; /* Where the user gave it. Nowhere for a default or a built-in. */
-    bool rows;      /* Given as a list of lists, each now padded to four numbers. */
-    bool used;      /* Some program or state reads it. */
+    xr_place place;         /* Where the user gave it. Nowhere for a default or a built-in. */
+    struct xr_usage *usage; /* loader.h: whether anything reads it. NULL unless the user gave it. */
+    bool rows;              /* Given as a list of lists, each now padded to four numbers. */
 } xr_scene_value;
+
+typedef struct xr_animated_value {
+    xr_scene_value value;
+    const xr_track *track;
+    bool decode; /* Keys are sRGB, and the value is linear. */
+} xr_animated_value;
+
+/* Values by name, laid over others. All zeros is empty. */
+typedef struct xr_values {
+    xr_map map;
+    const struct xr_values *under;
+} xr_values;
+
+/* NULL if no layer has it. */
+xr_scene_value *xr_values_find(const xr_values *values, const char *name);
 
 /* Texels that any number of values share. They come from a file, or else are a capture: a named texture that
  * copies fill during the frame. */

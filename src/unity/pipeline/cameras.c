@@ -1,0 +1,272 @@
+/* Plans each camera's turn: where it draws, its render passes, and the textures that it must make for them.
+ */
+#include <math.h>
+
+#include "base/text.h"
+#include "unity/pipeline/loader.h"
+
+extern const xrast_memory_file xr_pipeline_files[];
+
+/* One of those under embedded/. */
+static const xr_shader *own_shader(xr_loader *loader, const char *file)
+{
+    const char *path = xr_format(loader->task, "<xrast>/%s", file);
+    const xr_shader *shader = xr_map_get_name(&loader->assets->shaders, path);
+    if (!shader) {
+        path = xr_string_copy(loader->keeper, path);
+        shader = xr_shader_load_text(loader->task, loader->scene->shaders, path,
+                                     xr_memory_file_find(xr_pipeline_files, file)->bytes);
+        xr_map_put_name(loader->keeper, &loader->assets->shaders, path, (void *)shader);
+    }
+    return shader;
+}
+
+/* Where it draws. */
+
+static xrast_rect viewport_in(xr_task *task, const xr_camera_desc *given, xrast_rect whole)
+{
+    const double *box = given->viewport;
+    const double left = rint(box[0] * whole.width);
+    const double right = rint((box[0] + box[2]) * whole.width);
+    const double bottom = rint(box[1] * whole.height);
+    const double top = rint((box[1] + box[3]) * whole.height);
+    const double reach = fmax(fmax(fabs(left), fabs(bottom)), fmax(right - left, top - bottom));
+    if (box[2] < 0 || box[3] < 0 || !(reach <= XRAST_MAX_SIDE) || left > whole.width ||
+        bottom > whole.height) {
+        xr_fail(
+            task, given->places.viewport, "out-of-range",
+            "\"viewport\" is x, y, width and height as fractions of the picture, such as [0.5, 0, 0.5, 1]");
+    }
+    return (xrast_rect){(int32_t)left, whole.height - (int32_t)top, (int32_t)(right - left),
+                        (int32_t)(top - bottom)};
+}
+
+static void plan_output(xr_loader *loader, xr_camera *camera)
+{
+    const xr_render_texture_desc *target = camera->given->target;
+    xrast_rect whole = xr_render_texture_area(loader->scene, NULL);
+    if (target) {
+        whole.width = target->buffers.width ? target->buffers.width : whole.width;
+        whole.height = target->buffers.height ? target->buffers.height : whole.height;
+        camera->render_texture = xr_plan_render_texture(loader, target->name, whole, target->buffers.place);
+        camera->target_copy = xr_plan_copy(loader, target->name, whole, target->buffers.place);
+    }
+    camera->viewport = viewport_in(loader->task, camera->given, whole);
+}
+
+/* A copy of what the camera has drawn so far. */
+static const xr_texture_copy *plan_copy(xr_loader *loader, const xr_camera *camera, const char *name)
+{
+    const xrast_rect whole = xr_render_texture_area(loader->scene, camera->render_texture);
+    const xrast_rect area = camera->viewport;
+    if (area.x < 0 || area.y < 0 || area.x + area.width > whole.width ||
+        area.y + area.height > whole.height) {
+        xr_fail(loader->task, camera->given->places.viewport, "out-of-range",
+                "a camera that makes %s needs a viewport inside the picture", name);
+    }
+    return xr_plan_copy(loader, name, area, camera->place);
+}
+
+/* Render passes. */
+
+static xr_render_pass *add_render_pass(xr_loader *loader, xr_camera *camera, xrast_draw_role role,
+                                       xr_pass_event event)
+{
+    xr_render_pass *render_pass = XR_NEW(loader->task, xr_render_pass);
+    *render_pass = (xr_render_pass){role, event, .layers = camera->given->layers, .first_queue = INT32_MIN,
+                                    .last_queue = INT32_MAX};
+    XR_PUSH(loader->task, camera->render_passes, render_pass);
+    return render_pass;
+}
+
+static void add_main_pass(xr_loader *loader, xr_camera *camera)
+{
+    xr_render_pass *render_pass = add_render_pass(loader, camera, XRAST_ROLE_OBJECT, XR_EVENT_MAIN);
+    if (camera->replacement) {
+        render_pass->place = camera->given->replacement.place;
+        render_pass->replacement = camera->replacement;
+        render_pass->tag = camera->given->replacement.tag;
+        render_pass->edits = camera->replacement_edits;
+    }
+}
+
+static void add_redraw(xr_loader *loader, xr_camera *camera, const xr_redraw_desc *given)
+{
+    static const xr_pass_event events[] = {
+        [XR_REDRAW_AFTER_CLEAR] = XR_EVENT_AFTER_CLEAR,
+        [XR_REDRAW_AFTER_OPAQUE] = XR_EVENT_AFTER_OPAQUE,
+        [XR_REDRAW_AFTER_SKY] = XR_EVENT_AFTER_SKY,
+        [XR_REDRAW_AFTER_TRANSPARENT] = XR_EVENT_AFTER_TRANSPARENT,
+    };
+    xr_render_pass *render_pass = add_render_pass(loader, camera, XRAST_ROLE_REDRAW, events[given->event]);
+    render_pass->place = given->place;
+    render_pass->layers = given->layers;
+    render_pass->first_queue = given->queues == XR_QUEUES_TRANSPARENT ? XR_LAST_OPAQUE_QUEUE + 1 : INT32_MIN;
+    render_pass->last_queue = given->queues == XR_QUEUES_OPAQUE ? XR_LAST_OPAQUE_QUEUE : INT32_MAX;
+    render_pass->material = given->material ? loader->scene->materials.items[given->material->index] : NULL;
+    render_pass->edits = xr_state_edit_add(loader->task, NULL, given->state);
+    xr_plan_objects(loader, render_pass);
+}
+
+/* Graphics.Blit draws a unit square through a matrix. A shader that has no use for the matrix was written for
+ * the post-processing package or for URP, whose corners are in clip space already. */
+static void cover_screen(xr_loader *loader, xr_render_pass *render_pass, xr_material *material,
+                         const char *name)
+{
+    render_pass->material = material;
+    const xr_pass_list *passes = xr_plan_material(loader, render_pass);
+    const xr_object screen = {.node.to_parent = XR_MAT4_IDENTITY,
+                              .name = name,
+                              .geometry =
+                                  xr_screen_geometry(loader, !xr_passes_read(passes, "unity_MatrixVP"))};
+    const xr_part part = {xr_copy(loader->task, &screen, sizeof screen), material, 0, 1};
+    XR_PUSH(loader->task, render_pass->items,
+            (xr_draw_item){xr_copy(loader->task, &part, sizeof part), .passes = passes});
+}
+
+static void add_effect(xr_loader *loader, xr_camera *camera, const xr_material_desc *given)
+{
+    xr_render_pass *render_pass = add_render_pass(loader, camera, XRAST_ROLE_EFFECT, XR_EVENT_EFFECT);
+    render_pass->copy = plan_copy(loader, camera, XR_EFFECT_TEXTURE);
+    cover_screen(loader, render_pass, loader->scene->materials.items[given->index], "screen");
+}
+
+static void add_sky(xr_loader *loader, xr_camera *camera)
+{
+    static const char *const bands[] = {"_Top", "_Horizon", "_Bottom"};
+    const xr_description *given = loader->scene->given;
+    const xr_color_desc *colors[] = {&given->sky_top, &given->sky_horizon, &given->sky_bottom};
+    xr_material *material = XR_NEW(loader->task, xr_material);
+    *material = (xr_material){"sky",
+                              .index = SIZE_MAX,
+                              .shader = own_shader(loader, "sky.shader"),
+                              .queue = XR_LAST_OPAQUE_QUEUE,
+                              .has_queue = true,
+                              .queue_place = camera->given->places.clear};
+    material->defaults = xr_shader_defaults(loader, material->shader);
+    for (size_t i = 0; i < XR_COUNT(bands); i++) {
+        if (colors[i]->place.source) {
+            xr_material_set_numbers(loader, material, bands[i], colors[i]->rgba);
+        }
+    }
+    cover_screen(loader, add_render_pass(loader, camera, XRAST_ROLE_SKY, XR_EVENT_SKY), material, "sky");
+}
+
+/* The textures that its shaders read. */
+
+static bool passes_sample(const xr_pass_list *passes, const char *capture)
+{
+    for (size_t i = 0; i < passes->shading_count; i++) {
+        if (xr_shading_samples(&passes->shadings[i], capture)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool camera_reads(const xr_loader *loader, const xr_camera *camera, const char *capture)
+{
+    const bool anything_does = xr_map_get_name(&loader->assets->captures, capture) != NULL;
+    for (size_t i = 0; anything_does && i < camera->render_passes.count; i++) {
+        const xr_render_pass *render_pass = camera->render_passes.items[i];
+        for (size_t item = 0; item < render_pass->items.count; item++) {
+            if (passes_sample(render_pass->items.items[item].passes, capture)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static xr_render_pass *add_prepass(xr_loader *loader, xr_camera *camera, xrast_draw_role role,
+                                   const char *name)
+{
+    xr_render_pass *render_pass = add_render_pass(loader, camera, role, XR_EVENT_DEPTH);
+    render_pass->copy = plan_copy(loader, camera, name);
+    render_pass->target = xr_plan_render_texture(loader, name, camera->viewport, camera->place);
+    return render_pass;
+}
+
+static void add_camera_textures(xr_loader *loader, xr_camera *camera)
+{
+    if (camera->given->depth_mode == XR_DEPTH_AUTO && camera_reads(loader, camera, XR_DEPTH_TEXTURE)) {
+        camera->depth_mode = loader->scene->pipeline == XR_PIPELINE_URP ? XR_DEPTH_COPY : XR_DEPTH_PREPASS;
+    }
+    if (camera->depth_mode == XR_DEPTH_PREPASS) {
+        xr_plan_objects(loader, add_prepass(loader, camera, XRAST_ROLE_DEPTH, XR_DEPTH_TEXTURE));
+    } else if (camera->depth_mode == XR_DEPTH_COPY) {
+        camera->depth_copy = plan_copy(loader, camera, XR_DEPTH_TEXTURE);
+    }
+    if (camera_reads(loader, camera, XR_DEPTH_NORMALS_TEXTURE)) {
+        xr_render_pass *render_pass =
+            add_prepass(loader, camera, XRAST_ROLE_DEPTH_NORMALS, XR_DEPTH_NORMALS_TEXTURE);
+        render_pass->replacement = own_shader(loader, "depth-normals.shader");
+        render_pass->tag = "RenderType";
+        xr_plan_objects(loader, render_pass);
+    }
+    if (camera_reads(loader, camera, XR_OPAQUE_TEXTURE)) {
+        camera->opaque_copy = plan_copy(loader, camera, XR_OPAQUE_TEXTURE);
+    }
+}
+
+/* Gives the item what its passes need, and returns how many draws it takes. */
+static uint64_t provide_for(xr_loader *loader, xr_camera *camera, const xr_draw_item *item)
+{
+    xr_geometry *geometry = item->part->object->geometry;
+    uint64_t draws = 0;
+    for (size_t i = 0; i < item->passes->shading_count; i++) {
+        const xr_shading *shading = &item->passes->shadings[i];
+        if (shading->grab && !xr_map_get_name(&camera->grabs, shading->grab->name)) {
+            xr_map_put_name(loader->task, &camera->grabs, shading->grab->name,
+                            (void *)plan_copy(loader, camera, shading->grab->name));
+        }
+        geometry->tangents |= !geometry->verbatim && shading->reads_tangents;
+        for (size_t light = 0; light < loader->scene->lights.count; light++) {
+            draws += xr_shading_takes_light(loader->scene, shading, light) ? item->part->mesh_count : 0;
+        }
+    }
+    return draws;
+}
+
+/* The whole turn. */
+
+static void plan_turn(xr_loader *loader, xr_camera *camera)
+{
+    const xr_camera_desc *given = camera->given;
+    xr_plan_objects(loader, camera->render_passes.items[0]);
+    for (size_t i = 0; i < given->redraws.count; i++) {
+        add_redraw(loader, camera, &given->redraws.items[i]);
+    }
+    for (size_t i = 0; i < given->effects.count; i++) {
+        add_effect(loader, camera, given->effects.items[i].material);
+    }
+    if (camera->clear == XR_CLEAR_SKY) {
+        add_sky(loader, camera);
+    }
+    add_camera_textures(loader, camera);
+    for (size_t i = 0; i < camera->render_passes.count; i++) {
+        const xr_render_pass *render_pass = camera->render_passes.items[i];
+        for (size_t item = 0; item < render_pass->items.count; item++) {
+            xr_spend(loader, XR_BUDGET_DRAWS, provide_for(loader, camera, &render_pass->items.items[item]),
+                     camera->place);
+        }
+    }
+}
+
+void xr_plan_cameras(xr_loader *loader)
+{
+    xrast_scene *scene = loader->scene;
+    loader->material_plans = XR_NEW_ARRAY(loader->task, xr_material_plan, scene->materials.count);
+    for (xr_camera *camera = scene->cameras.items; camera < scene->cameras.items + scene->cameras.count;
+         camera++) {
+        camera->depth_mode =
+            camera->given->depth_mode == XR_DEPTH_AUTO ? XR_DEPTH_NONE : camera->given->depth_mode;
+        plan_output(loader, camera);
+        add_main_pass(loader, camera);
+        if (!xr_camera_is_blind(camera)) {
+            plan_turn(loader, camera);
+        }
+    }
+    scene->draw_count = (size_t)loader->spent[XR_BUDGET_DRAWS];
+    scene->resources.capture_count = (uint32_t)loader->assets->captures.count;
+}

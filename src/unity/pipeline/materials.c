@@ -1,0 +1,200 @@
+/* Materials: those of the description, each object's own copies, and those that a model brings. */
+#include <string.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "unity/pipeline/loader.h"
+
+/* Shaders. */
+
+static const xr_shader *find_shader(xr_loader *loader, xr_placed_text name)
+{
+    static const char *const own[] = {"lit", "unlit", "state"};
+    xr_task *task = loader->task;
+    xr_shader_library *library = loader->scene->shaders;
+    const xr_shader *stock =
+        xr_path_has_extension(name.text, ".shader") ? NULL : xr_shader_load_stock(task, library, name.text);
+    if (!stock && !strchr(name.text, '.')) {
+        xr_fail(task, name.place, "unknown-shader",
+                "\"%s\" is neither a stock shader (lit, unlit, state) nor the path of a .shader file%s",
+                name.text, xr_did_you_mean(task, name.text, own, XR_COUNT(own), sizeof *own));
+    }
+    return stock ? stock : xr_shader_load(task, library, xr_find_file(loader, name, "shader"), name.place);
+}
+
+const xr_shader *xr_load_shader(xr_loader *loader, xr_placed_text name)
+{
+    const xr_shader *shader = xr_map_get_name(&loader->assets->shaders, name.text);
+    if (!shader) {
+        shader = find_shader(loader, name);
+        loader->wants_urp |= xr_shader_wants_urp(shader);
+        xr_map_put_name(loader->keeper, &loader->assets->shaders, name.text, (void *)shader);
+    }
+    return shader;
+}
+
+const xr_map *xr_shader_defaults(xr_loader *loader, const xr_shader *shader)
+{
+    xr_task *keeper = loader->keeper;
+    xr_map *defaults = xr_map_get(&loader->assets->defaults, &shader, sizeof shader);
+    if (defaults) {
+        return defaults;
+    }
+    defaults = XR_NEW(keeper, xr_map);
+    for (size_t i = 0; i < shader->properties.count; i++) {
+        const xr_property *property = xr_shader_property(shader, shader->properties.items[i].name);
+        const double numbers[] = {property->value[0], property->value[1], property->value[2],
+                                  property->value[3]};
+        xr_map_put_name(keeper, defaults, property->name,
+                        property->texture
+                            ? xr_stock_texture_value(loader, property->texture)
+                            : xr_property_numbers(keeper, loader->scene->linear, property, numbers));
+    }
+    xr_map_put(keeper, &loader->assets->defaults, xr_copy(keeper, &shader, sizeof shader), sizeof shader,
+               defaults);
+    return defaults;
+}
+
+/* Render state. */
+
+typedef struct state_text {
+    const char *commands;
+    xr_pass_state *state;
+} state_text;
+
+static void parse_commands(xr_task *task, void *data)
+{
+    const state_text *text = data;
+    xr_state_apply_text(task, text->state, "state", text->commands);
+}
+
+const xr_pass_state *xr_parse_state(xr_task *task, xr_placed_text commands)
+{
+    xr_pass_state *state = XR_NEW(task, xr_pass_state);
+    xrast_diagnostics *found = xr_make_diagnostics(task);
+    const bool parsed = xr_task_run(task->arena, found, parse_commands, &(state_text){commands.text, state});
+    for (size_t i = 0; i < xrast_diagnostics_count(found); i++) {
+        const xrast_diagnostic *entry = xrast_diagnostics_get(found, i);
+        xr_report(task->diagnostics, entry->severity, commands.place, entry->id, "%s", entry->message);
+    }
+    if (!parsed) {
+        xr_abandon(task);
+    }
+    for (size_t field = 0; commands.place.source && field < XR_STATE_FIELD_COUNT; field++) {
+        xr_setting *setting = &state->settings[field];
+        setting->place = setting->place.source ? commands.place : XR_NOWHERE;
+    }
+    return state;
+}
+
+const xr_state_edit *xr_state_edit_add(xr_task *task, const xr_state_edit *earlier, xr_placed_text commands)
+{
+    if (!commands.text) {
+        return earlier;
+    }
+    const xr_state_edit edit = {.changes = xr_parse_state(task, commands), .earlier = earlier};
+    return xr_copy(task, &edit, sizeof edit);
+}
+
+/* Materials. */
+
+static xr_material *add_material(xr_loader *loader, xr_material first, xr_place place)
+{
+    xr_spend(loader, XR_BUDGET_MATERIALS, 1, place);
+    first.index = loader->scene->materials.count;
+    first.defaults = xr_shader_defaults(loader, first.shader);
+    xr_material *material = xr_copy(loader->task, &first, sizeof first);
+    XR_PUSH(loader->task, loader->scene->materials, material);
+    return material;
+}
+
+xr_material *xr_material_derive(xr_loader *loader, const xr_material *base, const xr_object *owner)
+{
+    return add_material(loader,
+                        (xr_material){base->name, base->place, base->given, .shader = base->shader,
+                                      .base = base, .owner = owner, .keywords = base->keywords},
+                        owner->place);
+}
+
+xr_scene_value *xr_material_value(const xr_material *material, const char *name)
+{
+    xr_scene_value *value = NULL;
+    for (const xr_material *each = material; each && !value; each = each->base) {
+        value = xr_values_find(&each->values, name);
+    }
+    return value ? value : xr_map_get_name(material->defaults, name);
+}
+
+void xr_material_set_numbers(xr_loader *loader, xr_material *material, const char *listed,
+                             const double numbers[4])
+{
+    const xr_property *property = xr_shader_property(material->shader, listed);
+    xr_map_put_name(loader->task, &material->values.map, listed,
+                    xr_property_numbers(loader->task, loader->scene->linear, property, numbers));
+}
+
+void xr_material_set_queue(xr_task *task, xr_material *material, const xr_queue_desc *queue)
+{
+    static const char *const names[] = {"Background", "Geometry", "AlphaTest", "Transparent", "Overlay"};
+    material->queue = queue->number;
+    material->has_queue = queue->name || queue->number >= 0;
+    material->queue_place = queue->place;
+    if (queue->name && !xr_queue_parse(queue->name, &material->queue)) {
+        const char *word = xr_string_slice(task, queue->name, strcspn(queue->name, "+- "));
+        xr_fail(task, queue->place, "unknown-queue",
+                "\"%s\" is no queue: give a number, or a name such as \"Geometry+1\"%s", queue->name,
+                xr_did_you_mean(task, word, names, XR_COUNT(names), sizeof *names));
+    }
+}
+
+void xr_load_materials(xr_loader *loader)
+{
+    const xr_description *description = loader->scene->given;
+    for (size_t i = 0; i < description->materials.count; i++) {
+        const xr_material_desc *given = description->materials.items[i];
+        const xr_shader *shader = xr_load_shader(loader, given->shader);
+        xr_material *material = add_material(
+            loader,
+            (xr_material){given->name, given->place, given, .shader = shader, .keywords = given->keywords},
+            given->place);
+        xr_material_set_queue(loader->task, material, &given->queue);
+        material->edits = xr_state_edit_add(loader->task, NULL, given->state);
+        xr_set_properties(loader, material, &given->properties);
+    }
+}
+
+/* A model's own materials. */
+
+static xr_material *material_of_model(xr_loader *loader, const xr_model_material *from, xr_place place)
+{
+    static const char *const shaders[] = {
+        [XR_ALPHA_OPAQUE] = "lit", [XR_ALPHA_CUTOUT] = "lit-cutout", [XR_ALPHA_BLEND] = "lit-transparent"};
+    xr_task *task = loader->task;
+    const xr_shader *shader = xr_shader_load_stock(task, loader->scene->shaders, shaders[from->alpha_mode]);
+    const char *name = *from->name ? xr_string_copy(task, from->name) : "default";
+    xr_material *material = add_material(loader, (xr_material){name, .shader = shader}, place);
+    xr_material_set_numbers(loader, material, "_Color", from->color);
+    if (from->texture) {
+        xr_map_put_name(task, &material->values.map, "_MainTex",
+                        xr_model_texture_value(loader, from->texture, place));
+    }
+    if (from->alpha_mode == XR_ALPHA_CUTOUT) {
+        xr_material_set_numbers(loader, material, "_Cutoff", (const double[4]){from->alpha_cutoff});
+    }
+    if (from->double_sided) {
+        material->edits = xr_state_edit_add(task, NULL, (xr_placed_text){"Cull Off", place});
+    }
+    return material;
+}
+
+xr_material *xr_model_material_at(xr_loader *loader, xr_model_asset *asset, size_t submesh)
+{
+    if (!asset->materials) {
+        asset->materials = XR_NEW_ARRAY(loader->task, xr_material *, asset->model->submesh_count);
+    }
+    if (!asset->materials[submesh]) {
+        asset->materials[submesh] =
+            material_of_model(loader, asset->model->submeshes[submesh].material, asset->place);
+    }
+    return asset->materials[submesh];
+}

@@ -1,0 +1,233 @@
+/* Decides which passes a render pass draws for each material, and in which queue. */
+#include "base/text.h"
+#include "unity/pipeline/loader.h"
+
+static const xr_technique *own_technique(xr_loader *loader, const xr_material *material)
+{
+    return xr_shader_choose(loader->task, material->shader, loader->scene->pipeline);
+}
+
+static void take_queue(xr_loader *loader, const xr_material *material, xr_pass_list *list)
+{
+    const xr_material *setter = material;
+    while (setter && !setter->has_queue) {
+        setter = setter->base;
+    }
+    if (setter) {
+        list->queue = setter->queue;
+        list->queue_place = setter->queue_place;
+        return;
+    }
+    const xr_subshader *subshader = own_technique(loader, material)->subshader;
+    const xr_tag *tag = xr_tags_find(&subshader->tags, "Queue");
+    list->queue = subshader->queue;
+    list->queue_place = tag ? tag->place : XR_NOWHERE;
+}
+
+/* Replacement shaders. */
+
+/* NULL if neither the material nor its shader has the tag. */
+static const char *tag_value(xr_loader *loader, const xr_material *material, const char *key)
+{
+    const size_t count = material->given ? material->given->tags.count : 0;
+    xr_spend(loader, XR_BUDGET_UNIFORMS, count, material->place);
+    for (size_t i = 0; i < count; i++) {
+        if (xr_equal_ignoring_case(material->given->tags.items[i].name.text, key)) {
+            return material->given->tags.items[i].value;
+        }
+    }
+    const xr_tag *tag = xr_tags_find(&own_technique(loader, material)->subshader->tags, key);
+    return tag ? tag->value : NULL;
+}
+
+static void choose_replacement(xr_loader *loader, const xr_render_pass *render_pass,
+                               const xr_material *material, xr_pass_list *list)
+{
+    const xr_pipeline pipeline = loader->scene->pipeline;
+    if (!*render_pass->tag) {
+        list->technique = xr_shader_choose(loader->task, render_pass->replacement, pipeline);
+        return;
+    }
+    const char *value = tag_value(loader, material, render_pass->tag);
+    list->technique = value ? xr_shader_choose_tagged(loader->task, render_pass->replacement, pipeline,
+                                                      render_pass->tag, value)
+                            : NULL;
+    list->absence = list->technique ? XR_ABSENCE_NONE : value ? XR_ABSENCE_TAG_UNMATCHED : XR_ABSENCE_NO_TAG;
+}
+
+/* Passes. */
+
+static bool has_further_light(const xrast_scene *scene, xr_light_type type)
+{
+    for (size_t i = 1; i < scene->lights.count; i++) {
+        if (scene->lights.items[i].type == type) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_pass(xr_loader *loader, xr_pass_list *list, const xr_material *material,
+                     struct xr_drawn_pass drawn)
+{
+    const bool per_light = drawn.pass->light_mode == XR_LIGHT_MODE_FORWARD_ADD;
+    for (xr_light_type type = XR_LIGHT_DIRECTIONAL; type <= XR_LIGHT_POINT; type++) {
+        if (per_light ? has_further_light(loader->scene, type) : type == XR_LIGHT_DIRECTIONAL) {
+            list->shadings[list->shading_count++] = (xr_shading){
+                .pass = drawn.pass, .pass_index = drawn.index, .light_type = type, .material = material};
+        }
+    }
+}
+
+static void check_pass_name(xr_task *task, xr_placed_text name, const xr_technique *technique)
+{
+    for (size_t i = 0; i < technique->offered.count; i++) {
+        if (xr_pass_is_named(technique->offered.items[i].pass, technique->offered.items[i].index,
+                             name.text)) {
+            return;
+        }
+    }
+    xr_fail(task, name.place, "unknown-pass", "the shader \"%s\" has no such pass; passes count from 0",
+            technique->subshader->shader->name);
+}
+
+static bool is_among(const xr_placed_texts *names, struct xr_drawn_pass drawn)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        if (xr_pass_is_named(drawn.pass, drawn.index, names->items[i].text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Those of the list's technique that `chosen` names or, for NULL, that the pipeline draws. */
+static void add_passes(xr_loader *loader, const xr_material *material, const xr_placed_texts *chosen,
+                       xr_pass_list *list)
+{
+    const xr_drawn_passes *passes = chosen ? &list->technique->offered : &list->technique->passes;
+    xr_spend(loader, XR_BUDGET_UNIFORMS, chosen ? chosen->count * passes->count : 0, material->place);
+    for (size_t i = 0; chosen && i < chosen->count; i++) {
+        check_pass_name(loader->task, chosen->items[i], list->technique);
+    }
+    const size_t most_per_pass = loader->scene->lights.count > 2 ? 2 : 1;
+    list->shadings = XR_NEW_ARRAY(loader->task, xr_shading, passes->count * most_per_pass);
+    for (size_t i = 0; i < passes->count; i++) {
+        if (!chosen || is_among(chosen, passes->items[i])) {
+            add_pass(loader, list, material, passes->items[i]);
+        }
+    }
+}
+
+/* Its index in the SubShader that holds it, which may be a Fallback's. */
+static uint32_t index_in_shader(const xr_pass *pass)
+{
+    for (size_t i = 0; i < pass->shader->subshaders.count; i++) {
+        const xr_subshader *subshader = &pass->shader->subshaders.items[i];
+        for (uint32_t index = 0; index < subshader->passes.count; index++) {
+            if (&subshader->passes.items[index] == pass) {
+                return index;
+            }
+        }
+    }
+    return 0;
+}
+
+static void add_depth_pass(xr_loader *loader, const xr_material *material, xr_pass_list *list)
+{
+    const xr_pass *pass = xr_shader_depth_pass(loader->task, material->shader, loader->scene->pipeline);
+    if (!pass) {
+        list->absence = XR_ABSENCE_NO_DEPTH_PASS;
+        return;
+    }
+    list->technique = own_technique(loader, material);
+    list->shadings = XR_NEW(loader->task, xr_shading);
+    add_pass(loader, list, material, (struct xr_drawn_pass){pass, index_in_shader(pass)});
+}
+
+static void choose_passes(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,
+                          xr_pass_list *list)
+{
+    if (render_pass->event == XR_EVENT_DEPTH && list->queue > XR_LAST_OPAQUE_QUEUE) {
+        list->absence = XR_ABSENCE_TRANSPARENT;
+    } else if (render_pass->role == XRAST_ROLE_DEPTH) {
+        add_depth_pass(loader, material, list);
+    } else if (render_pass->replacement) {
+        choose_replacement(loader, render_pass, material, list);
+        if (list->technique) {
+            add_passes(loader, material, NULL, list);
+        }
+    } else {
+        const bool chooses = material->given && material->given->has_passes;
+        list->technique = own_technique(loader, material);
+        add_passes(loader, material, chooses ? &material->given->passes : NULL, list);
+    }
+}
+
+/* Lists. */
+
+static void add_shadings(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,
+                         xr_pass_list *list)
+{
+    choose_passes(loader, render_pass, material, list);
+    for (size_t i = 0; i < list->shading_count; i++) {
+        xr_plan_shading(loader, render_pass, &list->shadings[i]);
+    }
+}
+
+const xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass)
+{
+    xr_pass_list *list = XR_NEW(loader->task, xr_pass_list);
+    take_queue(loader, render_pass->material, list);
+    add_shadings(loader, render_pass, render_pass->material, list);
+    return list;
+}
+
+/* `overriding` has the passes of the render pass's own material, if it has one; the queue is always the
+ * part's. NULL if the render pass does not draw that queue. */
+static const xr_pass_list *make_list(xr_loader *loader, const xr_render_pass *render_pass,
+                                     const xr_part *part, const xr_pass_list *overriding)
+{
+    xr_pass_list list = overriding ? *overriding : (xr_pass_list){0};
+    take_queue(loader, part->material, &list);
+    if (list.queue < render_pass->first_queue || list.queue > render_pass->last_queue) {
+        return NULL;
+    }
+    if (!overriding) {
+        add_shadings(loader, render_pass, part->material, &list);
+    }
+    xr_spend(loader, XR_BUDGET_UNIFORMS, sizeof list / sizeof(xr_scene_value *), part->material->place);
+    return xr_copy(loader->task, &list, sizeof list);
+}
+
+/* Parts with one material share a list. */
+static const xr_pass_list *list_of(xr_loader *loader, const xr_render_pass *render_pass, const xr_part *part,
+                                   const xr_pass_list *overriding)
+{
+    xr_material_plan *known = &loader->material_plans[part->material->index];
+    if (render_pass->role == XRAST_ROLE_OBJECT && !render_pass->replacement) {
+        known->own_passes =
+            known->own_passes ? known->own_passes : make_list(loader, render_pass, part, NULL);
+        return known->own_passes;
+    }
+    if (known->last_render_pass != render_pass) {
+        known->last_render_pass = render_pass;
+        known->last_passes = make_list(loader, render_pass, part, overriding);
+    }
+    return known->last_passes;
+}
+
+void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass)
+{
+    const xrast_scene *scene = loader->scene;
+    const xr_pass_list *overriding = render_pass->material ? xr_plan_material(loader, render_pass) : NULL;
+    xr_spend(loader, XR_BUDGET_VISITS, scene->parts.count, render_pass->place);
+    for (size_t i = 0; i < scene->parts.count; i++) {
+        const xr_part *part = &scene->parts.items[i];
+        const bool is_seen = part->object->given->layer & render_pass->layers;
+        const xr_pass_list *passes = is_seen ? list_of(loader, render_pass, part, overriding) : NULL;
+        if (passes) {
+            XR_PUSH(loader->task, render_pass->items, (xr_draw_item){part, .passes = passes});
+        }
+    }
+}
