@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "fuzz/fuzz.h"
-#include "unity/pipeline/frame.h"
+#include "unity/pipeline/scene.h"
 
-enum { WIDTH = 12, HEIGHT = 8, MOST_PIXELS = 1 << 12, MOST_STEPS = 256 };
+enum { WIDTH = 12, HEIGHT = 8, MOST_PIXELS = 1 << 12, MOST_DRAWS = 256 };
 
 static bool has_error(const xrast_diagnostics *diagnostics)
 {
@@ -22,7 +22,7 @@ static bool is_quick(const xrast_scene *scene)
             return false;
         }
     }
-    return scene->frame->steps.capacity <= MOST_STEPS;
+    return scene->draw_count <= MOST_DRAWS;
 }
 
 static void draw(xrast_scene *scene, xrast_diagnostics *diagnostics)
@@ -49,7 +49,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = calloc(size + 1, 1);
     const size_t length = size ? strlen(memcpy(text, data, size)) : 0;
     const char *override = length < size ? text + length + 1 : NULL;
-    const xrast_scene_desc desc = {WIDTH, HEIGHT, 1, .overrides = &override,
+    const xrast_scene_desc desc = {.width = WIDTH,
+                                   .height = HEIGHT,
+                                   .threads = 1,
+                                   .overrides = &override,
                                    .override_count = override != NULL};
     xrast_diagnostics *diagnostics = xrast_diagnostics_create();
     xrast_scene *scene =
