@@ -1,6 +1,6 @@
-/* Previews: the scene that shows a lone shader or mesh. A preview is made as the text of a scene file and
- * loaded like any other. Its objects are "figure" and, for a shader, "wall", "floor" and any "mask"; the
- * shader's material is "subject". docs/previews.md says how the scene is fitted to the shader. */
+/* Previews: the scene that shows a lone shader or mesh. Its objects are "figure" and, for a shader, "wall",
+ * "floor" and any "mask"; the shader's material is "subject". docs/previews.md says how the scene is fitted
+ * to the shader. */
 #ifndef XRAST_PREVIEW_H
 #define XRAST_PREVIEW_H
 
@@ -19,6 +19,10 @@ typedef struct xrast_preview_desc {
 
     /* Where the text will be saved, so that its paths lead from there. NULL for the working folder. */
     const char *scene_path;
+
+    /* A primitive's name or a model's path, to show a shader on. NULL chooses a shape that suits the shader.
+     */
+    const char *mesh;
 } xrast_preview_desc;
 
 XRAST_API xrast_preview_desc xrast_preview_desc_default(void);

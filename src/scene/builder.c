@@ -46,8 +46,7 @@ static void add_name(xr_task *task, xr_name_table *table, const char *name, void
 
 static const char *suggest(xr_task *task, const xr_name_table *table, const char *name)
 {
-    const char *nearest = xr_nearest_word(name, table->names.items, table->names.count, sizeof name);
-    return nearest ? xr_format(task, "; did you mean \"%s\"?", nearest) : "";
+    return xr_did_you_mean(task, name, table->names.items, table->names.count, sizeof name);
 }
 
 void *xr_describe_find(const xr_scene_builder *builder, const xr_name_table *table, xr_placed_text name,

@@ -75,17 +75,17 @@ static const mistake errors[] = {
     {CAMERA("'orbit': {'seconds': ^0}"), "out-of-range", "0 seconds"},
     {"{'cameras': [{'target': 'T'}, {'target': ^{'name': 'T', 'width': 2}}]}", "conflicting-keys", "960x540"},
 
-    {OBJECT("'mesh': ^'shpere'"), "unknown-mesh", "\"sphere\""},
+    {OBJECT("'mesh': ^'shpere'"), "unknown-mesh", "'sphere'"},
     {OBJECT("'mesh': ^'absent.obj'"), "cannot-read", "tests/scene/files/absent.obj"},
     {OBJECT("'mesh': ^'corners.png'"), "unsupported-format", ".glb"},
     {OBJECT("'mesh': ^'art\\new.obj'"), "backslash-in-path", "write /"},
-    {OBJECT("'mesh': 'halves.obj', 'materials': {^'lefft': 'stone'}"), "unknown-submesh", "\"left\""},
+    {OBJECT("'mesh': 'halves.obj', 'materials': {^'lefft': 'stone'}"), "unknown-submesh", "'left'"},
     {"{'objects': [^{'material': {}}]}", "missing-key", "\"mesh\""},
-    {CUBE("'material': ^'stnoe'"), "unknown-material", "\"stone\""},
+    {CUBE("'material': ^'stnoe'"), "unknown-material", "'stone'"},
     {CUBE("'material': 'stone', 'materials': ^['stone']"), "conflicting-keys", "not both"},
     {CUBE("'position': ^[1, 2]"), "wrong-type", "3 numbers"},
     {CUBE("'position': [1, ^null, 3]"), "wrong-type", "numbers"},
-    {CUBE("'parent': ^'wal'"), "unknown-object", "\"wall\""},
+    {CUBE("'parent': ^'wal'"), "unknown-object", "'wall'"},
     {CUBE("'parent': ^'wall'"), "parent-cycle", "its own ancestor"},
     {"{'objects': [{'name': 'a', 'parent': ^'b'}, {'name': 'b', 'parent': 'a'}]}", "parent-cycle", "\"a\""},
     {"{'objects': [{'name': 'a'}, {'name': 'a'}, {'parent': ^'a'}]}", "ambiguous-name", "several"},
@@ -94,16 +94,16 @@ static const mistake errors[] = {
     {CUBE("'keyframes': [^{'position': [0, 0, 0]}]"), "missing-key", "\"time\""},
     {CUBE("'keyframes': [{'time': 0, 'properties': {^'_MainTex': 1}}]"), "bad-keyframe", "_MainTex_ST"},
 
-    {MATERIAL("'shader': ^'unlitt'"), "unknown-shader", "\"unlit\""},
+    {MATERIAL("'shader': ^'unlitt'"), "unknown-shader", "'unlit'"},
     {MATERIAL("'shader': ^'absent.shader'"), "cannot-read", "absent.shader"},
-    {MATERIAL("'queue': ^'Transparnt+1'"), "unknown-queue", "\"Transparent\""},
+    {MATERIAL("'queue': ^'Transparnt+1'"), "unknown-queue", "'Transparent'"},
     {MATERIAL("'tags': {^'Queue': 'Overlay'}"), "queue-in-tags", "\"queue\""},
     {MATERIAL("'shader': 'twice.shader', 'passes': [0, ^2]"), "unknown-pass", "from 0"},
     {MATERIAL("'state': ^'ZTest Greter'"), "unknown-word", "Greater"},
     {MATERIAL("'shader': 'state', 'properties': {'_Comp': ^'NotEqal'}"), "unknown-word", "NotEqual"},
     {PROPERTY("'_Color': ^'red'"), "bad-color", "#rrggbb"},
     {PROPERTY("'_MainTex': ^1"), "value-type", "is a texture"},
-    {PROPERTY("'_MainTex': ^'whit'"), "unknown-texture", "\"white\""},
+    {PROPERTY("'_MainTex': ^'whit'"), "unknown-texture", "'white'"},
     {PROPERTY("'_MainTex': ^'absent.png'"), "cannot-read", "absent.png"},
     {PROPERTY("'_MainTex': {'file': 'white', 'filter': ^'bilinaer'}"), "unknown-word", "\"bilinear\""},
     {PROPERTY("'_MainTex': {'file': ^'corners.png', 'layers': 3}"), "texture-layers", "3 equal"},
@@ -130,8 +130,8 @@ START_TEST(a_mistake_is_named_in_its_place)
 END_TEST
 
 static const mistake warnings[] = {
-    {PROPERTY("^'_Colour': [1, 0, 0]"), "unused-property", "\"_Color\""},
-    {CAMERA("'layers': [^'Defualt']"), "empty-layer", "\"Default\""},
+    {PROPERTY("^'_Colour': [1, 0, 0]"), "unused-property", "'_Color'"},
+    {CAMERA("'layers': [^'Defualt']"), "empty-layer", "'Default'"},
     {"{'cameras': [^{'rotation': [0, 0, 0], 'look_at': [0, 0, 1]}]}", "rotation-ignored", "remove one"},
 };
 

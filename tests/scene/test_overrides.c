@@ -74,9 +74,9 @@ static const struct {
 } mistakes[] = {
     {"hero", "bad-override", "TARGET=VALUE", 1},
     {"hero.queue=", "bad-override", "TARGET=VALUE", 1},
-    {"heor.queue=1", "override-unmatched", "\"hero\"", 1},
-    {"r._Colour=#ff0000", "override-unmatched", "\"_Color\"", 3},
-    {"r.ZWrit=Off", "override-unmatched", "\"ZWrite\"", 3},
+    {"heor.queue=1", "override-unmatched", "'hero'", 1},
+    {"r._Colour=#ff0000", "override-unmatched", "'_Color'", 3},
+    {"r.ZWrit=Off", "override-unmatched", "'ZWrite'", 3},
     {"hero.2.ZTest=Less", "override-unmatched", "no pass \"2\"", 6},
     {"g.ZTest=Less", "override-unmatched", "no camera", 3},
     {"replacement.ZTest=Less", "override-unmatched", "no camera", 13},

@@ -1,20 +1,19 @@
 /* Fits a preview to its shader, by the shader's resolved state and by what its programs read. The shader's
- * own queue and state are never changed: only the wall, the floor and the figure's place are. */
+ * own queue and state are never changed: only the wall, the floor and the figure's shape are. */
 #include <string.h>
 
 #include "base/text.h"
 #include "tools/preview/preview.h"
-#include "unity/pipeline/shading.h"
 
 enum { STENCIL_VALUES = 256, PLAIN_QUEUE = 2000, LAST_QUEUE = 5000 };
 
 const xr_draw_item *xr_preview_figure(const xrast_scene *scene, size_t camera)
 {
-    const xr_draw_item *entry = scene->cameras.items[camera].render_passes.items[0]->entries.items;
-    while (strcmp(entry->part->object->name, XR_PREVIEW_FIGURE) != 0) {
-        entry++;
+    const xr_draw_item *item = scene->cameras.items[camera].render_passes.items[0]->items.items;
+    while (strcmp(item->part->object->name, XR_PREVIEW_FIGURE) != 0) {
+        item++;
     }
-    return entry;
+    return item;
 }
 
 bool xr_state_writes_color(const xrast_state *state)
@@ -25,14 +24,14 @@ bool xr_state_writes_color(const xrast_state *state)
     return (state->blend.write_mask & ~XRAST_CHANNEL_A) != 0 && !keeps;
 }
 
-static const xrast_stencil_face *drawn_face(const xrast_state *state)
+const xrast_stencil_face *xr_state_drawn_face(const xrast_state *state)
 {
     return state->cull == XRAST_CULL_FRONT ? &state->stencil.back : &state->stencil.front;
 }
 
 bool xr_state_writes_stencil(const xrast_state *state)
 {
-    const xrast_stencil_face *face = drawn_face(state);
+    const xrast_stencil_face *face = xr_state_drawn_face(state);
     return state->stencil.write_mask != 0 &&
            (face->pass != XRAST_STENCIL_KEEP || face->fail != XRAST_STENCIL_KEEP ||
             face->depth_fail != XRAST_STENCIL_KEEP);
@@ -43,50 +42,55 @@ static bool passes_when_hidden(const xrast_state *state)
     return (state->depth.compare & XRAST_COMPARE_GREATER) != 0;
 }
 
-static bool needs_occluder(const xrast_state *state)
+static bool passes_only_when_hidden(const xrast_state *state)
 {
-    return (passes_when_hidden(state) && (state->depth.compare & XRAST_COMPARE_LESS) == 0) ||
-           drawn_face(state)->depth_fail != XRAST_STENCIL_KEEP;
+    return passes_when_hidden(state) && (state->depth.compare & XRAST_COMPARE_LESS) == 0;
 }
 
-static bool any_pass(const xr_pass_list *look, bool (*holds)(const xrast_state *state))
+static bool needs_occluder(const xrast_state *state)
 {
-    for (size_t i = 0; i < look->shading_count; i++) {
-        if (look->shadings[i].program && holds(&look->shadings[i].state)) {
+    return passes_only_when_hidden(state) || xr_state_drawn_face(state)->depth_fail != XRAST_STENCIL_KEEP;
+}
+
+static bool any_pass(const xr_pass_list *passes, bool (*holds)(const xrast_state *state))
+{
+    for (size_t i = 0; i < passes->shading_count; i++) {
+        if (passes->shadings[i].program && holds(&passes->shadings[i].state)) {
             return true;
         }
     }
     return false;
 }
 
-static bool reads_scene_depth(const xr_pass_list *look)
+static bool reads_scene_depth(const xr_pass_list *passes)
 {
-    return xr_look_reads(look, XR_DEPTH_TEXTURE) || xr_look_reads(look, XR_DEPTH_NORMALS_TEXTURE);
+    return xr_passes_read(passes, XR_DEPTH_TEXTURE) || xr_passes_read(passes, XR_DEPTH_NORMALS_TEXTURE);
 }
 
 /* The main texture. */
 
-static bool is_picture(const xr_property *property, const xr_pass_list *look)
+bool xr_preview_takes_picture(const xr_property *property, const xr_pass_list *passes)
 {
     return property && property->type == XR_PROPERTY_TEXTURE_2D &&
            !xr_property_attribute(property, "Normal") && !xr_equal_ignoring_case(property->texture, "bump") &&
-           (!look || xr_look_reads(look, property->name));
+           (!passes || xr_passes_read(passes, property->name));
 }
 
-const char *xr_preview_main_texture(const xr_shader *shader, const xr_pass_list *look)
+const char *xr_preview_main_texture(const xr_shader *shader, const xr_pass_list *passes)
 {
     static const char *const usual_names[] = {"_MainTex", "_BaseMap"};
     const xr_property *first = NULL;
     for (size_t i = 0; i < shader->properties.count; i++) {
         const xr_property *property = &shader->properties.items[i];
-        if (is_picture(property, look) && xr_property_attribute(property, "MainTexture")) {
+        if (xr_preview_takes_picture(property, passes) && xr_property_attribute(property, "MainTexture")) {
             return property->name;
         }
-        first = !first && is_picture(property, look) ? property : first;
+        first = !first && xr_preview_takes_picture(property, passes) ? property : first;
     }
     for (size_t i = 0; i < XR_COUNT(usual_names); i++) {
         const xr_property *listed = xr_shader_property(shader, usual_names[i]);
-        if (listed ? is_picture(listed, look) : look && xr_look_reads(look, usual_names[i])) {
+        if (listed ? xr_preview_takes_picture(listed, passes)
+                   : passes && xr_passes_read(passes, usual_names[i])) {
             return usual_names[i];
         }
     }
@@ -102,7 +106,7 @@ static bool tests_depth(const xrast_state *state)
 
 static bool tests_stencil(const xrast_state *state)
 {
-    return drawn_face(state)->compare != XRAST_COMPARE_ALWAYS;
+    return xr_state_drawn_face(state)->compare != XRAST_COMPARE_ALWAYS;
 }
 
 static bool is_unlike_blit(const xrast_state *state)
@@ -112,27 +116,73 @@ static bool is_unlike_blit(const xrast_state *state)
 }
 
 /* Its vertices go straight to clip space, where a figure makes no sense. */
-static bool ignores_camera(const xr_pass_list *look)
+static bool ignores_camera(const xr_pass_list *passes)
 {
-    return any_pass(look, xr_state_writes_color) && !any_pass(look, tests_stencil) &&
-           !xr_look_reads(look, "unity_MatrixVP") && !xr_look_reads(look, "glstate_matrix_projection");
+    return any_pass(passes, xr_state_writes_color) && !any_pass(passes, tests_stencil) &&
+           !xr_passes_read(passes, "unity_MatrixVP") && !xr_passes_read(passes, "glstate_matrix_projection");
 }
 
 /* Nothing marks a shader as one for Graphics.Blit, but custom does: the state of Unity's template, or a name
  * that hides it from the menu of materials. One that reads normals or lights is for a surface. */
-static bool is_image_effect(const xr_pass_list *look, const xr_shader *shader)
+static bool is_image_effect(const xr_pass_list *passes, const xr_shader *shader)
 {
     static const char hidden[] = "Hidden/";
-    if (xr_look_reads(look, "_BlitTexture") || ignores_camera(look)) {
+    if (xr_passes_read(passes, XR_EFFECT_TEXTURE) || ignores_camera(passes)) {
         return true;
     }
-    if (any_pass(look, tests_depth) || any_pass(look, tests_stencil) || look->queue != PLAIN_QUEUE ||
-        !(xr_look_reads(look, "_MainTex") || reads_scene_depth(look)) ||
-        xr_look_reads(look, "unity_WorldToObject") || xr_look_reads(look, "_WorldSpaceLightPos0")) {
+    if (any_pass(passes, tests_depth) || any_pass(passes, tests_stencil) || passes->queue != PLAIN_QUEUE ||
+        !(xr_passes_read(passes, "_MainTex") || reads_scene_depth(passes)) ||
+        xr_passes_read(passes, "unity_WorldToObject") || xr_passes_read(passes, "_WorldSpaceLightPos0")) {
         return false;
     }
     return strncmp(shader->name, hidden, strlen(hidden)) == 0 ||
-           (!any_pass(look, is_unlike_blit) && !xr_look_reads(look, "_MainTex_ST"));
+           (!any_pass(passes, is_unlike_blit) && !xr_passes_read(passes, "_MainTex_ST"));
+}
+
+/* Skies, text and sprites, by the tags, names and properties that Unity's own shaders give them. */
+
+static bool has_tag(const xr_pass_list *passes, const char *key, const char *value)
+{
+    const xr_tag *tag = passes->technique ? xr_tags_find(&passes->technique->subshader->tags, key) : NULL;
+    return tag && xr_equal_ignoring_case(tag->value, value);
+}
+
+static bool is_sky(const xr_pass_list *passes, const char *name)
+{
+    return has_tag(passes, "PreviewType", "Skybox") || has_tag(passes, "RenderType", "Background") ||
+           xr_matches_pattern("skybox/*", name);
+}
+
+static bool is_text(xr_task *task, const xr_shader *shader, const char *name)
+{
+    const xr_property *atlas = xr_shader_property(shader, "_MainTex");
+    return atlas &&
+           (strstr(xr_lower_case(task, atlas->label), "font") || xr_matches_pattern("*/text", name) ||
+            xr_matches_pattern("*/text *", name) || xr_matches_pattern("* text", name));
+}
+
+static bool is_sprite(const xr_pass_list *passes, const xr_shader *shader, const char *name)
+{
+    const xr_property *picture = xr_shader_property(shader, "_MainTex");
+    return has_tag(passes, "PreviewType", "Plane") || has_tag(passes, "CanUseSpriteAtlas", "True") ||
+           (picture && xr_property_attribute(picture, "PerRendererData")) || strstr(name, "sprite") ||
+           xr_matches_pattern("ui/*", name);
+}
+
+static xr_preview_shape choose_shape(xr_task *task, const xr_pass_list *passes, const xr_shader *shader)
+{
+    const char *name = xr_lower_case(task, shader->name);
+    if (is_image_effect(passes, shader)) {
+        return XR_SHAPE_SCREEN;
+    }
+    if (is_sky(passes, name)) {
+        return XR_SHAPE_SKY;
+    }
+    if (is_text(task, shader, name)) {
+        const bool has_distances = xr_shader_property(shader, "_GradientScale") || strstr(name, "sdf");
+        return has_distances ? XR_SHAPE_DISTANCE_TEXT : XR_SHAPE_TEXT;
+    }
+    return is_sprite(passes, shader, name) ? XR_SHAPE_SPRITE : XR_SHAPE_FIGURE;
 }
 
 /* Stencil readers. */
@@ -144,7 +194,7 @@ static bool stencil_passes(const xrast_state *state, uint32_t stored)
     const xrast_compare relation = reference < value    ? XRAST_COMPARE_LESS
                                    : reference == value ? XRAST_COMPARE_EQUAL
                                                         : XRAST_COMPARE_GREATER;
-    return (drawn_face(state)->compare & relation) != 0;
+    return (xr_state_drawn_face(state)->compare & relation) != 0;
 }
 
 /* The values that the passes so far could have left in a cleared buffer. */
@@ -176,15 +226,15 @@ static const xr_shading *find_lone_reader(const xrast_scene *scene)
 {
     stencil_values values = {.possible[0] = true};
     for (size_t camera = 0; camera < scene->cameras.count; camera++) {
-        const xr_pass_list *look = xr_preview_figure(scene, camera)->look;
-        for (size_t i = 0; i < look->shading_count; i++) {
-            const xrast_state *state = &look->shadings[i].state;
-            const xrast_stencil_face *face = drawn_face(state);
-            if (!look->shadings[i].program) {
+        const xr_pass_list *passes = xr_preview_figure(scene, camera)->passes;
+        for (size_t i = 0; i < passes->shading_count; i++) {
+            const xrast_state *state = &passes->shadings[i].state;
+            const xrast_stencil_face *face = xr_state_drawn_face(state);
+            if (!passes->shadings[i].program) {
                 continue;
             }
             if (face->compare != XRAST_COMPARE_NEVER && !can_pass(state, &values)) {
-                return &look->shadings[i];
+                return &passes->shadings[i];
             }
             add_results(&values, state, face->fail);
             add_results(&values, state, face->depth_fail);
@@ -212,15 +262,15 @@ static int32_t queue_before(int32_t queue, int32_t usual)
 }
 
 /* A reader that would fail the depth test behind the wall gets a wall that writes no depth, like a portal. */
-static void feed_reader(xr_task *task, xr_preview *preview, const xr_pass_list *look,
+static void feed_reader(xr_task *task, xr_preview *preview, const xr_pass_list *passes,
                         const xr_shading *reader)
 {
     const uint32_t value = passing_value(&reader->state);
     if (value == 0) {
         return;
     }
-    const bool as_portal = !passes_when_hidden(&reader->state) && !any_pass(look, needs_occluder);
-    preview->wall_queue = queue_before(look->queue, preview->wall_queue);
+    const bool as_portal = !passes_when_hidden(&reader->state) && !any_pass(passes, passes_only_when_hidden);
+    preview->wall_queue = queue_before(passes->queue, preview->wall_queue);
     preview->wall_state =
         xr_format(task, "Stencil { Ref %u Pass Replace }%s", value, as_portal ? " ZWrite Off" : "");
     xr_report(
@@ -232,62 +282,74 @@ static void feed_reader(xr_task *task, xr_preview *preview, const xr_pass_list *
 
 /* The other kinds. */
 
-static void put_wall_first(xr_task *task, xr_preview *preview, const xr_pass_list *look)
+static void put_wall_first(xr_task *task, xr_preview *preview, const xr_pass_list *passes)
 {
-    preview->wall_queue = queue_before(look->queue, preview->wall_queue);
+    preview->wall_queue = queue_before(passes->queue, preview->wall_queue);
     xr_report(
-        task->diagnostics, XRAST_SEVERITY_NOTE, look->queue_place, "preview-queue",
+        task->diagnostics, XRAST_SEVERITY_NOTE, passes->queue_place, "preview-queue",
         "queue %d is before the Geometry queue, where walls usually are, but the shader needs what hides it "
         "to be drawn first; the preview's wall is in queue %d",
-        look->queue, preview->wall_queue);
+        passes->queue, preview->wall_queue);
 }
 
 /* Drawn after a mask, the set shows its shape as a hole. */
-static void show_mask(xr_preview *preview, const xr_pass_list *look)
+static void show_mask(xr_preview *preview, const xr_pass_list *passes)
 {
-    const int32_t after = look->queue < LAST_QUEUE ? look->queue + 1 : LAST_QUEUE;
+    const int32_t after = passes->queue < LAST_QUEUE ? passes->queue + 1 : LAST_QUEUE;
     preview->shows_mask = true;
     preview->floor_queue = after;
-    preview->floor_state = any_pass(look, xr_state_writes_stencil) ? "Stencil { Ref 0 Comp Equal }" : NULL;
-    if (!any_pass(look, needs_occluder)) {
+    preview->floor_state = any_pass(passes, xr_state_writes_stencil) ? "Stencil { Ref 0 Comp Equal }" : NULL;
+    if (!any_pass(passes, needs_occluder)) {
         preview->wall_queue = after > preview->wall_queue ? after : preview->wall_queue;
     }
     preview->wall_state = preview->floor_state;
 }
 
-static void arrange_set(xr_task *task, xr_preview *preview, const xrast_scene *scene,
-                        const xr_pass_list *look)
+static bool has_partner(const xr_preview *preview)
 {
-    const bool has_partner = preview->wall.path || preview->mask.path;
-    const xr_shading *reader = has_partner ? NULL : find_lone_reader(scene);
+    return preview->wall.path || preview->mask.path || preview->replacement.path;
+}
+
+static void arrange_set(xr_task *task, xr_preview *preview, const xrast_scene *scene,
+                        const xr_pass_list *passes)
+{
+    const bool has_writer = preview->wall.path || preview->mask.path;
+    const xr_shading *reader = has_writer ? NULL : find_lone_reader(scene);
     if (reader) {
-        feed_reader(task, preview, look, reader);
-    } else if (!preview->wall.path && look->queue < preview->wall_queue && any_pass(look, needs_occluder)) {
-        put_wall_first(task, preview, look);
+        feed_reader(task, preview, passes, reader);
+    } else if (!preview->wall.path && passes->queue < preview->wall_queue &&
+               any_pass(passes, needs_occluder)) {
+        put_wall_first(task, preview, passes);
     }
-    const int32_t first = look->queue < preview->wall_queue ? look->queue : preview->wall_queue;
+    const int32_t first = passes->queue < preview->wall_queue ? passes->queue : preview->wall_queue;
     preview->floor_queue = queue_before(first, preview->floor_queue);
-    if (!has_partner && !reader && !preview->replacement.path && look->shading_count > 0 &&
-        !any_pass(look, xr_state_writes_color)) {
-        show_mask(preview, look);
+    if (!has_partner(preview) && !reader && passes->shading_count > 0 &&
+        !any_pass(passes, xr_state_writes_color)) {
+        show_mask(preview, passes);
     }
 }
 
-void xr_preview_arrange(xr_task *task, xr_preview *preview, const xrast_scene *scene)
+void xr_preview_arrange(xr_task *task, xr_preview *preview, const xrast_scene *probe)
 {
-    const xr_draw_item *figure = xr_preview_figure(scene, 0);
-    const xr_shader *shader = figure->part->material->shader;
-    if (is_image_effect(figure->look, shader)) {
-        preview->as_effect = true;
-        xr_report(task->diagnostics, XRAST_SEVERITY_NOTE, shader->place, "preview-effect",
-                  "this looks like an image effect, so the preview applies it to the whole picture");
+    const xr_pass_list *passes = xr_preview_figure(probe, 0)->passes;
+    const xr_shader *shader = preview->subject.shader;
+    preview->shape = preview->mesh ? XR_SHAPE_FIGURE : choose_shape(task, passes, shader);
+    if (preview->shape == XR_SHAPE_SKY && has_partner(preview)) {
+        preview->shape = XR_SHAPE_FIGURE; /* A sky has no set to put them in. */
+    }
+    if (preview->shape == XR_SHAPE_SCREEN) {
+        xr_report(
+            task->diagnostics, XRAST_SEVERITY_NOTE, shader->place, "preview-effect",
+            "this looks like an image effect, so the preview applies it to the whole picture; --mesh figure "
+            "puts it on the figure instead");
+    }
+    if (preview->shape == XR_SHAPE_SCREEN || preview->shape == XR_SHAPE_SKY) {
         return;
     }
-    const char *read_texture = xr_preview_main_texture(shader, figure->look);
+    const char *read_texture = xr_preview_main_texture(shader, passes);
     preview->subject.main_texture = read_texture ? read_texture : preview->subject.main_texture;
-    preview->depth_prepass = scene->pipeline == XR_PIPELINE_URP &&
-                             figure->look->queue <= XR_LAST_OPAQUE_QUEUE &&
-                             xr_look_reads(figure->look, XR_DEPTH_TEXTURE);
-    preview->figure_sunk = reads_scene_depth(figure->look) && !any_pass(figure->look, passes_when_hidden);
-    arrange_set(task, preview, scene, figure->look);
+    preview->depth_prepass = probe->pipeline == XR_PIPELINE_URP && passes->queue <= XR_LAST_OPAQUE_QUEUE &&
+                             xr_passes_read(passes, XR_DEPTH_TEXTURE);
+    preview->floor_cuts = reads_scene_depth(passes) && !any_pass(passes, passes_when_hidden);
+    arrange_set(task, preview, probe, passes);
 }

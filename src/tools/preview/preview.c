@@ -1,26 +1,24 @@
+/* Loads a preview, from the top. All its scenes share one shader library, so each program is compiled once.
+ */
 #include "tools/preview/preview.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 
-/* What diagnostics call the text. It is in the working folder, so paths appear as the user gave them. */
-#define PREVIEW_PATH "<preview>"
-
-/* A review needs enough pixels to see an outline, and any more only cost time. */
-enum { REVIEW_WIDTH = 160, REVIEW_HEIGHT = 90, MIN_REVIEW_SIDE = 64, MAX_REVIEW_SIDE = 256 };
+/* A review needs enough pixels to see an outline, and very many only cost time. Outside these bounds it gets
+ * a small scene of its own. */
+enum { MIN_REVIEW_SIDE = 32, MAX_REVIEW_PIXELS = 1 << 20, SMALL_WIDTH = 160, SMALL_HEIGHT = 90 };
 
 typedef struct loading {
     const char *path;
     xrast_preview_desc wanted;
-    xrast_scene_desc desc;
-    bool wants_text;
-    xrast_diagnostics *trial; /* What the last attempt reported. Only the last one's is passed on. */
+    xrast_scene_desc options;
+    char **text;
     xr_shader_library *shaders;
-    xrast_scene *scene;
-    const char *text;
+    xrast_scene *scene; /* The one compiled last. */
 } loading;
 
 xrast_preview_desc xrast_preview_desc_default(void)
@@ -30,18 +28,28 @@ xrast_preview_desc xrast_preview_desc_default(void)
 
 bool xrast_has_preview(const char *path)
 {
-    return xr_path_has_extension(path, ".shader") || xr_is_model_path(path);
+    return path && (xr_path_has_extension(path, ".shader") || xr_is_model_path(path));
 }
 
-/* Done here, so that the error is about the user's file and not about a line of the preview. */
-static void require_file(xr_task *task, const loading *job, const char *path)
+/* The user's files. */
+
+static void note_file(const loading *job, const char *path)
 {
-    if (job->desc.file_read) {
-        job->desc.file_read(job->desc.user, path);
+    if (job->options.file_read) {
+        job->options.file_read(job->options.user, path);
     }
-    if (!xr_path_find(task, NULL, path)) {
+}
+
+/* Done here, so that the error is about the user's file and not about the preview. The scene outlives the
+ * caller's string, so this returns a copy. */
+static const char *require_file(xr_task *task, const loading *job, const char *path)
+{
+    const char *found = xr_path_find(task, NULL, path);
+    note_file(job, found ? found : path);
+    if (!found) {
         xr_fail(task, XR_NOWHERE, "file-not-found", "there is no file '%s'", path);
     }
+    return xr_string_copy(task, found);
 }
 
 static xr_preview_shader read_shader(xr_task *task, const loading *job, const char *path)
@@ -49,106 +57,133 @@ static xr_preview_shader read_shader(xr_task *task, const loading *job, const ch
     if (!path) {
         return (xr_preview_shader){0};
     }
-    require_file(task, job, path);
-    const xr_shader *shader = xr_shader_load(task, job->shaders, xr_path_find(task, NULL, path), XR_NOWHERE);
-    return (xr_preview_shader){path, xr_preview_main_texture(shader, NULL)};
+    path = require_file(task, job, path);
+    const xr_shader *shader = xr_shader_load(task, job->shaders, path, XR_NOWHERE);
+    return (xr_preview_shader){path, shader, xr_preview_main_texture(shader, NULL)};
 }
 
-static void pass_on_trial(xr_task *task, const loading *job)
+static const char *require_mesh(xr_task *task, const loading *job, const char *mesh)
 {
-    for (size_t i = 0; i < xrast_diagnostics_count(job->trial); i++) {
-        xrast_diagnostics_add(task->diagnostics, xrast_diagnostics_get(job->trial, i));
+    if (strchr(mesh, '.')) {
+        return require_file(task, job, mesh);
     }
+    xr_text names = {0};
+    for (size_t i = 0; i < XR_PRIMITIVE_COUNT; i++) {
+        if (xr_equal_ignoring_case(mesh, xr_primitive_names[i])) {
+            return xr_primitive_names[i];
+        }
+        xr_text_format(task, &names, "%s%s", i ? ", " : "", xr_primitive_names[i]);
+    }
+    xr_fail(task, XR_NOWHERE, "unknown-mesh", "'%s' is neither a model's file nor a primitive (%s)%s", mesh,
+            names.items, xr_did_you_mean(task, mesh, xr_primitive_names, XR_PRIMITIVE_COUNT, sizeof mesh));
 }
 
-static void load(xr_task *task, loading *job, const char *text, const xrast_scene_desc *desc)
+/* Scenes. */
+
+static const xr_description *describe(xr_task *task, const loading *job, const xr_preview *preview)
 {
+    xr_description *description = xr_preview_describe(task, preview);
+    for (size_t i = 0; i < job->options.override_count; i++) {
+        xr_description_set(task, description, job->options.overrides[i]);
+    }
+    return description;
+}
+
+static const xrast_scene *compile(xr_task *task, loading *job, const xr_description *description,
+                                  bool is_small)
+{
+    xrast_scene_desc options = job->options;
+    options.width = is_small ? SMALL_WIDTH : options.width;
+    options.height = is_small ? SMALL_HEIGHT : options.height;
     xrast_scene_destroy(job->scene);
-    xrast_diagnostics_clear(job->trial);
-    job->scene = xrast_scene_load_text(PREVIEW_PATH, text, strlen(text), desc, job->trial);
+    job->scene = xr_scene_compile(description, &options, job->shaders, task->diagnostics);
     if (!job->scene) {
-        pass_on_trial(task, job);
         xr_abandon(task);
     }
+    return job->scene;
 }
 
-static bool suits_review(int32_t side)
+static bool suits_review(const xr_buffers_desc *picture)
 {
-    return side >= MIN_REVIEW_SIDE && side <= MAX_REVIEW_SIDE;
+    return picture->width >= MIN_REVIEW_SIDE && picture->height >= MIN_REVIEW_SIDE &&
+           (int64_t)picture->width * picture->height <= MAX_REVIEW_PIXELS;
+}
+
+static void read_inputs(xr_task *task, loading *job, xr_preview *preview)
+{
+    const xrast_preview_desc *wanted = &job->wanted;
+    job->shaders = xr_shader_library_create(task);
+    for (size_t i = 0; i < job->options.include_folder_count; i++) {
+        xr_shader_library_add_include_folder(task, job->shaders, job->options.include_folders[i]);
+    }
+    preview->subject = read_shader(task, job, job->path);
+    preview->wall = read_shader(task, job, wanted->wall);
+    preview->mask = read_shader(task, job, wanted->mask);
+    preview->replacement = read_shader(task, job, wanted->replacement);
+    preview->replacement_tag = xr_string_copy(task, wanted->replacement_tag ? wanted->replacement_tag : "");
+    preview->mesh = wanted->mesh ? require_mesh(task, job, wanted->mesh) : NULL;
 }
 
 static void load_shader_preview(xr_task *task, loading *job, xr_preview *preview)
 {
-    job->shaders = xr_shader_library_create(task);
-    preview->subject = read_shader(task, job, job->path);
-    preview->wall = read_shader(task, job, job->wanted.wall);
-    preview->mask = read_shader(task, job, job->wanted.mask);
-    preview->replacement = read_shader(task, job, job->wanted.replacement);
-
-    xrast_scene_desc small = job->desc;
-    const bool is_small = suits_review(small.width) && suits_review(small.height);
-    if (!is_small) {
-        small.width = REVIEW_WIDTH;
-        small.height = REVIEW_HEIGHT;
-    }
-    const char *plain = xr_preview_text(task, preview, NULL);
-    load(task, job, plain, &small);
-    xr_preview_arrange(task, preview, job->scene);
-    const char *arranged = xr_preview_text(task, preview, NULL);
-    if (strcmp(arranged, plain) != 0) {
-        load(task, job, arranged, &small);
-    }
-    xr_preview_review(task, preview, job->scene);
-    if (!is_small) {
-        load(task, job, arranged, &job->desc);
+    read_inputs(task, job, preview);
+    xr_preview_arrange(task, preview, compile(task, job, describe(task, job, preview), true));
+    const xr_description *description = describe(task, job, preview);
+    const bool is_small = !suits_review(&description->picture);
+    xr_preview_review(task, preview, compile(task, job, description, is_small), job->options.threads);
+    if (is_small) {
+        compile(task, job, description, false);
     }
 }
 
 static void load_mesh_preview(xr_task *task, loading *job, xr_preview *preview)
 {
-    if (job->wanted.wall || job->wanted.mask || job->wanted.replacement) {
-        xr_fail(task, XR_NOWHERE, "bad-usage",
-                "only the preview of a .shader has a wall, a mask or a replacement, and '%s' is a mesh",
-                job->path);
+    if (job->wanted.wall || job->wanted.mask || job->wanted.replacement || job->wanted.mesh) {
+        xr_fail(
+            task, XR_NOWHERE, "bad-usage",
+            "only the preview of a .shader takes a wall, a mask, a replacement or a mesh, and '%s' is a mesh",
+            job->path);
     }
-    require_file(task, job, job->path);
-    preview->mesh = job->path;
-    load(task, job, xr_preview_text(task, preview, NULL), &job->desc);
+    preview->mesh = require_file(task, job, job->path);
+    preview->shape = XR_SHAPE_FIGURE;
+    compile(task, job, describe(task, job, preview), false);
 }
 
 static void load_preview(xr_task *task, void *data)
 {
     loading *job = data;
-    xr_preview preview = {.width = job->desc.width,
-                          .height = job->desc.height,
+    xr_preview preview = {.width = job->options.width,
+                          .height = job->options.height,
                           .time = job->wanted.time,
-                          .replacement_tag = job->wanted.replacement_tag,
+                          .shape = XR_SHAPE_PROBE,
                           .wall_queue = XR_PREVIEW_WALL_QUEUE,
                           .floor_queue = XR_PREVIEW_FLOOR_QUEUE};
     (xr_is_model_path(job->path) ? load_mesh_preview : load_shader_preview)(task, job, &preview);
-    pass_on_trial(task, job);
-    job->text = job->wants_text ? xr_preview_text(task, &preview, job->wanted.scene_path) : NULL;
+    if (job->text) {
+        const char *json = xr_preview_json(task, job->scene->given, job->wanted.scene_path);
+        *job->text = xr_copy_for_caller(json, strlen(json));
+        if (!*job->text) {
+            xr_fail_out_of_memory(task);
+        }
+    }
 }
 
 xrast_scene *xrast_preview_load(const char *path, const xrast_preview_desc *preview,
                                 const xrast_scene_desc *desc, char **text, xrast_diagnostics *diagnostics)
 {
-    loading job = {.path = path,
-                   .wanted = preview ? *preview : xrast_preview_desc_default(),
-                   .desc = desc ? *desc : xrast_scene_desc_default(),
-                   .wants_text = text != NULL,
-                   .trial = xrast_diagnostics_create()};
-    xr_arena *arena = job.trial ? xr_arena_create(diagnostics) : NULL;
-    bool loaded = xr_task_run(arena, diagnostics, load_preview, &job);
-    if (!job.trial || (loaded && text && !(*text = strdup(job.text)))) {
-        xr_report_out_of_memory(diagnostics);
-        loaded = false;
-    }
-    xr_arena_destroy(arena);
-    xrast_diagnostics_destroy(job.trial);
-    if (!loaded) {
-        xrast_scene_destroy(job.scene);
+    if (!xr_require(path, "path", diagnostics)) {
         return NULL;
     }
+    loading job = {.path = path,
+                   .wanted = preview ? *preview : xrast_preview_desc_default(),
+                   .options = desc ? *desc : xrast_scene_desc_default(),
+                   .text = text};
+    xr_arena *arena = xr_arena_create(diagnostics);
+    if (!xr_task_run(arena, diagnostics, load_preview, &job)) {
+        xrast_scene_destroy(job.scene);
+        xr_arena_destroy(arena);
+        return NULL;
+    }
+    xr_scene_keep(job.scene, arena);
     return job.scene;
 }

@@ -1,124 +1,88 @@
-/* Finds out whether a preview's shader shows, by drawing the frame with it and without it. If it does not,
- * the reference back end tells what became of its fragments. */
+/* Finds out whether a preview's shader shows, by drawing the frame with it and without it. If it does not, a
+ * replay tells what became of its fragments. */
 #include <string.h>
-#include <xrast/observer.h>
 
 #include "base/path.h"
 #include "base/text.h"
+#include "core/adopt.h"
 #include "tools/preview/preview.h"
+#include "tools/replay/outcomes.h"
+
+#define NO_PASS UINT32_MAX
+#define EVERY_PASS (UINT32_MAX - 1)
 
 typedef struct review {
     xr_task *task;
     const xr_preview *preview;
-    xrast_scene *scene;
+    const xr_frame *frame;
+    xrast_context *context;
     xrast_target *target;
-    size_t camera; /* 0 reviews the subject, and 1 the replacement. */
-    bool leaves_out;
-
-    /* Counted for its draws that write colour. */
-    bool counting;
-    uint64_t outcomes[XRAST_OUTCOME_CULLED + 1];
-    uint64_t recoloured;
+    xr_runner *runner;
+    size_t pixels;
+    size_t camera;            /* 0 reviews the subject, and 1 the replacement. */
+    const xr_draw_item *item; /* The effect, or else the figure as this camera draws it. */
 } review;
 
-static bool is_reviewed(const review *r, const xr_step *step)
+/* Drawing. */
+
+static bool is_effect(const review *r)
 {
-    if (step->kind != XR_STEP_DRAW || step->camera->index != r->camera) {
-        return false;
+    return r->camera == 0 && r->preview->shape == XR_SHAPE_SCREEN;
+}
+
+static bool is_reviewed(const review *r, const xr_command *command)
+{
+    return command->kind == XR_COMMAND_DRAW && command->view->camera->index == r->camera &&
+           (r->camera > 0 || command->draw.item == r->item);
+}
+
+/* Runs the first `count` commands with one of the reviewed passes, or none, or all. */
+static const uint8_t *draw(const review *r, size_t count, uint32_t pass)
+{
+    XR_LIST(xr_command) kept = {0};
+    for (const xr_command *each = r->frame->commands.items; each < r->frame->commands.items + count; each++) {
+        if (!is_reviewed(r, each) || pass == EVERY_PASS || pass == each->draw.shading->pass_index) {
+            XR_PUSH(r->task, kept, *each);
+        }
     }
-    if (r->camera == 0 && r->preview->as_effect) {
-        return step->draw.render_pass->role == XRAST_ROLE_EFFECT;
-    }
-    return r->camera > 0 || step->draw.entry == xr_preview_figure(r->scene, 0);
+    xr_runner_run(r->task, r->runner, kept.items, kept.count, NULL);
+    return xrast_target_color(r->target);
 }
 
-static bool before_step(void *user, const xr_step *step)
+/* Whether the reviewed draws make a difference to the first `count` commands. The target is left with them.
+ */
+static bool changes_picture(const review *r, size_t count)
 {
-    review *r = user;
-    const bool reviewed = is_reviewed(r, step);
-    r->counting = reviewed && xr_state_writes_color(&step->draw.shading->state);
-    return !(reviewed && r->leaves_out);
-}
-
-static void count_fragment(void *user, const xrast_fragment_event *fragment)
-{
-    review *r = user;
-    if (r->counting) {
-        r->outcomes[fragment->outcome]++;
-        r->recoloured += memcmp(fragment->before.color, fragment->after.color, 3) != 0;
-    }
-}
-
-static void destroy_context(void *context)
-{
-    xrast_context_destroy(context);
-}
-
-static void destroy_target(void *target)
-{
-    xrast_target_destroy(target);
-}
-
-static xrast_context *make_context(xr_task *task, const char *backend)
-{
-    xrast_context_desc desc = xrast_context_desc_default();
-    desc.backend = backend;
-    desc.threads = 1;
-    xrast_context *context = xrast_context_create(&desc, task->diagnostics);
-    if (!context) {
-        xr_abandon(task);
-    }
-    xr_defer(task, destroy_context, context);
-    return context;
-}
-
-static void draw(review *r, xrast_context *context, bool leaves_out)
-{
-    const xr_frame *frame = xr_frame_build(r->task, r->scene, r->scene->info.time);
-    r->leaves_out = leaves_out;
-    xr_frame_execute(r->task, r->scene,
-                     &(xr_frame_run){.context = context,
-                                     .picture = r->target,
-                                     .steps = frame->steps.items,
-                                     .step_count = frame->steps.count,
-                                     .before = before_step,
-                                     .user = r});
-}
-
-static bool changes_picture(review *r, xrast_context *context)
-{
-    const size_t size = 4 * (size_t)r->scene->info.width * (size_t)r->scene->info.height;
-    draw(r, context, true);
-    const uint8_t *without = xr_copy(r->task, xrast_target_color(r->target), size);
-    draw(r, context, false);
-    const uint8_t *with = xrast_target_color(r->target);
-    for (size_t i = 0; i < size; i += 4) {
-        if (memcmp(with + i, without + i, 3) != 0) {
+    const uint8_t *without = xr_copy(r->task, draw(r, count, NO_PASS), 4 * r->pixels);
+    const uint8_t *with = draw(r, count, EVERY_PASS);
+    for (size_t i = 0; i < r->pixels; i++) {
+        if (memcmp(with + 4 * i, without + 4 * i, 3) != 0) {
             return true;
         }
     }
     return false;
 }
 
-static void count_outcomes(review *r)
+static bool is_flat(const review *r, const uint8_t *picture)
 {
-    xrast_context *context = make_context(r->task, "reference");
-    const xrast_observer observer = {
-        .area = {0, 0, r->scene->info.width, r->scene->info.height}, .user = r, .fragment = count_fragment};
-    if (!xrast_observe(context, &observer, r->task->diagnostics)) {
-        xr_abandon(r->task);
+    for (size_t i = 1; i < r->pixels; i++) {
+        if (memcmp(picture + 4 * i, picture, 3) != 0) {
+            return false;
+        }
     }
-    draw(r, context, false);
+    return true;
 }
 
-/* The name of a number that only a script would set, or NULL. */
-static const char *first_unset(const xr_pass_list *look)
+/* Values. */
+
+/* The first uniform of that kind that only a script would set, or NULL. */
+static const char *first_unset(const xr_pass_list *passes, bool is_texture)
 {
-    for (size_t pass = 0; pass < look->shading_count; pass++) {
-        const xr_shading *shading = &look->shadings[pass];
+    for (size_t pass = 0; pass < passes->shading_count; pass++) {
+        const xr_shading *shading = &passes->shadings[pass];
         for (size_t i = 0; shading->program && i < xrast_program_uniform_count(shading->program); i++) {
             const xrast_uniform *uniform = xrast_program_uniform(shading->program, i);
-            if (uniform->kind == XRAST_UNIFORM_NUMBERS && xr_shading_lacks(shading, i)) {
+            if ((uniform->kind != XRAST_UNIFORM_NUMBERS) == is_texture && xr_shading_lacks(shading, i)) {
                 return uniform->name;
             }
         }
@@ -126,119 +90,245 @@ static const char *first_unset(const xr_pass_list *look)
     return NULL;
 }
 
-static const char *advise_on_values(const review *r, const xr_pass_list *look)
+/* NULL if every uniform has a value. */
+static const char *name_unset(const review *r)
 {
-    const char *unset = first_unset(look);
-    return unset ? xr_format(r->task, "nothing sets %s, so it is zero: try --set %s=VALUE", unset, unset)
-                 : "try other values with --set subject.PROPERTY=VALUE, or another --time";
-}
-
-static const char *explain_mask(const review *r, bool writes_stencil)
-{
-    const xr_preview_shader *shader = r->camera == 0 ? &r->preview->subject : &r->preview->replacement;
-    return xr_format(
-        r->task, "it writes no colour, only %s%s; pair it with %s: xrast render OTHER.shader --mask %s",
-        writes_stencil ? "stencil" : "depth at most",
-        r->preview->shows_mask ? ", so the preview leaves a hole where it would mask" : "",
-        writes_stencil ? "a shader that tests that value" : "a shader in a later queue", shader->path);
-}
-
-static const char *explain_fragments(review *r, const xr_pass_list *look, bool writes_stencil)
-{
-    if (r->camera == 0 && r->preview->as_effect && look->shading_count > 1) {
-        return "its passes are drawn one over another, where a script would run them one by one; write the "
-               "scene with --save-scene, and choose among them with the material's \"passes\"";
+    const char *number = first_unset(r->item->passes, false);
+    if (number) {
+        return xr_format(r->task, "nothing sets %s, so it is zero: try --set %s=VALUE", number, number);
     }
-    count_outcomes(r);
-    if (r->recoloured > 0) {
+    const char *texture = first_unset(r->item->passes, true);
+    return texture ? xr_format(r->task, "nothing sets the texture %s, so it is blank: try --set %s=pattern",
+                               texture, texture)
+                   : NULL;
+}
+
+static const char *advise_on_values(const review *r)
+{
+    const char *unset = name_unset(r);
+    return unset ? unset : "try other values with --set subject.PROPERTY=VALUE, or another --time";
+}
+
+/* A shader that shows nothing. */
+
+static const xr_shading *find_pass(const xr_pass_list *passes, bool (*holds)(const xrast_state *state))
+{
+    for (size_t i = 0; i < passes->shading_count; i++) {
+        if (passes->shadings[i].program && (!holds || holds(&passes->shadings[i].state))) {
+            return &passes->shadings[i];
+        }
+    }
+    return NULL;
+}
+
+static bool leaves_zero(const xrast_state *state, xrast_stencil_op op)
+{
+    return op == XRAST_STENCIL_KEEP || op == XRAST_STENCIL_ZERO ||
+           (op == XRAST_STENCIL_REPLACE && (state->stencil.reference & state->stencil.write_mask) == 0);
+}
+
+static bool changes_cleared_stencil(const xrast_state *state)
+{
+    const xrast_stencil_face *face = xr_state_drawn_face(state);
+    return xr_state_writes_stencil(state) &&
+           !(leaves_zero(state, face->pass) && leaves_zero(state, face->fail) &&
+             leaves_zero(state, face->depth_fail));
+}
+
+/* Many masks take their value from a property that is 0 until a material sets it. */
+static const char *explain_zero_mask(const review *r, const xr_shading *writer)
+{
+    const xr_property_reference *property = writer->settings->settings[XR_STATE_STENCIL_REF].property;
+    return xr_format(r->task,
+                     "it writes no colour, and the only stencil value that it writes is 0, which the "
+                     "buffer holds already; %s",
+                     property ? xr_format(r->task, "give it another with --set subject.%s=1", property->name)
+                              : "it can only erase the value that an earlier shader wrote");
+}
+
+static const char *explain_mask(const review *r, bool leaves_hole)
+{
+    const xr_shading *writer = find_pass(r->item->passes, xr_state_writes_stencil);
+    if (writer && !leaves_hole && !find_pass(r->item->passes, changes_cleared_stencil)) {
+        return explain_zero_mask(r, writer);
+    }
+    const xr_preview_shader *shader = r->camera == 0 ? &r->preview->subject : &r->preview->replacement;
+    return xr_format(r->task,
+                     "it writes no colour, only %s%s; pair it with %s: xrast render OTHER.shader --mask %s",
+                     writer ? "stencil" : "depth at most",
+                     leaves_hole ? ", so the preview leaves a hole where it would mask" : "",
+                     writer ? "a shader that tests that value" : "a shader in a later queue", shader->path);
+}
+
+/* What the reviewed draws that write colour come to, in pixels. */
+typedef struct tally {
+    size_t outcomes[XR_OUTCOME_COUNT];
+    size_t commands; /* up to the last of them */
+} tally;
+
+static tally count_outcomes(const review *r)
+{
+    const xrast_render_desc whole = xrast_render_desc_default(r->frame->scene);
+    const uint8_t *everywhere = memset(xr_alloc(r->task, r->pixels, 1), 1, r->pixels);
+    const xr_outcomes all = xr_count_outcomes(r->task, r->frame, &whole, r->context, everywhere);
+    tally sum = {0};
+    for (size_t i = 0; i < r->frame->commands.count; i++) {
+        const xr_command *command = &r->frame->commands.items[i];
+        if (is_reviewed(r, command) && xr_state_writes_color(command->draw.state)) {
+            for (size_t outcome = 0; outcome < XR_OUTCOME_COUNT; outcome++) {
+                sum.outcomes[outcome] += all.pixels[command->number - 1][outcome];
+            }
+            sum.commands = i + 1;
+        }
+    }
+    return sum;
+}
+
+static const char *explain_written(const review *r, size_t commands)
+{
+    if (changes_picture(r, commands)) {
         return "what is drawn later covers it; give it a later queue with --set subject.queue=N";
     }
-    if (r->outcomes[XRAST_OUTCOME_WRITTEN] > 0 && writes_stencil) {
-        return explain_mask(r, true);
+    if (find_pass(r->item->passes, changes_cleared_stencil)) {
+        return explain_mask(r, false);
     }
-    if (r->outcomes[XRAST_OUTCOME_WRITTEN] > 0) {
-        return xr_format(r->task, "the colour that it writes or blends leaves the picture as it was; %s",
-                         advise_on_values(r, look));
-    }
-    if (r->outcomes[XRAST_OUTCOME_DEPTH_FAIL] > 0) {
-        return "wherever it gets as far as the depth test, it fails it; pair it with a --wall or a --mask "
-               "that writes the depth it needs, or none";
-    }
-    if (r->outcomes[XRAST_OUTCOME_STENCIL_FAIL] > 0) {
-        return "it fails the stencil test everywhere; pair it with a --wall or a --mask that writes the "
-               "value it tests for, in an earlier queue";
-    }
-    return xr_format(r->task, "%s; %s",
-                     r->outcomes[XRAST_OUTCOME_DISCARDED] > 0
-                         ? "its fragment program discards every fragment"
-                         : "its vertex program leaves no triangle facing the camera in the picture",
-                     advise_on_values(r, look));
+    return xr_format(r->task, "the colour that it writes or blends leaves the picture as it was; %s",
+                     advise_on_values(r));
 }
 
-static const char *explain(review *r, const xr_pass_list *look)
+static const char *explain_fragments(const review *r)
 {
-    if (look->absence == XR_ABSENCE_NO_TAG || look->absence == XR_ABSENCE_TAG_UNMATCHED) {
+    const tally sum = count_outcomes(r);
+    if (sum.outcomes[XRAST_OUTCOME_WRITTEN] > 0) {
+        return explain_written(r, sum.commands);
+    }
+    if (sum.outcomes[XRAST_OUTCOME_DEPTH_FAIL] > 0) {
+        return "wherever it gets as far as the depth test, it fails it; pair it with a --wall or a --mask "
+               "that "
+               "writes the depth it needs, or none";
+    }
+    if (sum.outcomes[XRAST_OUTCOME_STENCIL_FAIL] > 0) {
+        return "it fails the stencil test everywhere; pair it with a --wall or a --mask that writes the "
+               "value "
+               "it tests for, in an earlier queue";
+    }
+    return xr_format(r->task, "%s; %s",
+                     sum.outcomes[XRAST_OUTCOME_DISCARDED] > 0
+                         ? "its fragment program discards every fragment"
+                         : "its vertex program leaves no triangle facing the camera in the picture",
+                     advise_on_values(r));
+}
+
+/* Names a pass that shows a picture on its own, if there is one. */
+static const char *explain_stacked_passes(const review *r)
+{
+    const xr_pass_list *passes = r->item->passes;
+    const char *example = "";
+    for (size_t i = 0; !*example && i < passes->shading_count; i++) {
+        const uint32_t pass = passes->shadings[i].pass_index;
+        if (passes->shadings[i].program && !is_flat(r, draw(r, r->frame->commands.count, pass))) {
+            example = xr_format(r->task, ", such as [%u]", (unsigned)pass);
+        }
+    }
+    return xr_format(
+        r->task,
+        "its passes are drawn one over another, where a script would run them one by one; write the "
+        "scene with --save-scene, and choose among them with the material's \"passes\"%s",
+        example);
+}
+
+static const char *explain_absence(const review *r)
+{
+    const xr_pass_list *passes = r->item->passes;
+    if (passes->absence == XR_ABSENCE_NO_TAG || passes->absence == XR_ABSENCE_TAG_UNMATCHED) {
         return xr_format(
             r->task,
-            "a replacement draws only objects whose shader has the tag \"%s\" with the value of one of "
-            "its SubShaders, and %s does not",
+            "a replacement draws only objects whose shader has the tag \"%s\" with the value of one "
+            "of its SubShaders, and %s does not",
             r->preview->replacement_tag, xr_path_name(r->preview->subject.path));
     }
-    bool writes_color = false;
-    bool writes_stencil = false;
-    bool is_drawn = false;
-    for (const xr_shading *shading = look->shadings; shading < look->shadings + look->shading_count;
-         shading++) {
-        is_drawn |= shading->program != NULL;
-        writes_color |= shading->program && xr_state_writes_color(&shading->state);
-        writes_stencil |= shading->program && xr_state_writes_stencil(&shading->state);
-    }
-    if (!is_drawn) {
+    if (!find_pass(passes, NULL)) {
         return "a camera with one light draws none of its passes; pair it with a shader that takes them by "
                "UsePass or Fallback, give a pass the LightMode ForwardBase (in URP, UniversalForward), or "
                "write "
                "the scene with --save-scene and name a pass in the material's \"passes\"";
     }
-    return writes_color ? explain_fragments(r, look, writes_stencil) : explain_mask(r, writes_stencil);
+    if (!find_pass(passes, xr_state_writes_color)) {
+        return explain_mask(r, false);
+    }
+    return is_effect(r) && passes->shading_count > 1 ? explain_stacked_passes(r) : explain_fragments(r);
 }
 
-/* The effect, or else the figure as this camera draws it. */
-static const xr_draw_item *reviewed_entry(const review *r)
+/* A picture of one colour. */
+
+static const char *explain_flatness(const review *r)
 {
-    const xr_camera *camera = &r->scene->cameras.items[r->camera];
-    const xr_draw_item *entry = xr_preview_figure(r->scene, r->camera);
+    const xr_pass_list *passes = r->item->passes;
+    if (is_effect(r) && passes->shading_count > 1) {
+        return explain_stacked_passes(r);
+    }
+    if (!is_effect(r) && r->preview->shape != XR_SHAPE_SKY) {
+        return xr_format(r->task, "it covers the whole picture, and gives every pixel that colour; %s",
+                         advise_on_values(r));
+    }
+    const bool ignores_picture =
+        is_effect(r) && !xr_passes_read(passes, "_MainTex") && !xr_passes_read(passes, XR_EFFECT_TEXTURE);
+    return xr_format(r->task, "its fragment program %s that colour for every pixel; %s",
+                     ignores_picture ? "never reads the picture, and returns" : "returns",
+                     advise_on_values(r));
+}
+
+/* The whole. */
+
+static const xr_draw_item *reviewed_item(const review *r)
+{
+    const xr_camera *camera = &r->frame->scene->cameras.items[r->camera];
     for (size_t i = 0; i < camera->render_passes.count; i++) {
-        entry = camera->render_passes.items[i]->role == XRAST_ROLE_EFFECT
-                    ? camera->render_passes.items[i]->entries.items
-                    : entry;
+        if (camera->render_passes.items[i]->role == XRAST_ROLE_EFFECT) {
+            return camera->render_passes.items[i]->items.items;
+        }
     }
-    return entry;
+    return xr_preview_figure(r->frame->scene, r->camera);
 }
 
-static void report(review *r, bool shows)
+static void note(const review *r, const char *id, const char *finding, const char *reason)
 {
-    const xr_draw_item *entry = reviewed_entry(r);
-    const xr_shader *replacement = r->scene->cameras.items[r->camera].render_passes.items[0]->replacement;
-    const xr_place place = (replacement ? replacement : entry->part->material->shader)->place;
-    if (!shows) {
-        xr_report(r->task->diagnostics, XRAST_SEVERITY_NOTE, place, "preview-shows-nothing",
-                  "this shader shows nothing of its own: %s", explain(r, entry->look));
-    } else if (first_unset(entry->look)) {
-        xr_report(r->task->diagnostics, XRAST_SEVERITY_NOTE, place, "preview-unset",
-                  "in a game, a script may give this shader values; %s", advise_on_values(r, entry->look));
+    const xr_preview_shader *shader = r->camera == 0 ? &r->preview->subject : &r->preview->replacement;
+    xr_report(r->task->diagnostics, XRAST_SEVERITY_NOTE, shader->shader->place, id, "%s%s", finding, reason);
+}
+
+static void review_camera(const review *r)
+{
+    const bool changes = changes_picture(r, r->frame->commands.count);
+    const uint8_t *picture = xrast_target_color(r->target);
+    if (!changes || r->preview->shows_mask) {
+        note(r, "preview-shows-nothing",
+             "this shader shows nothing of its own: ", changes ? explain_mask(r, true) : explain_absence(r));
+    } else if (is_flat(r, picture)) {
+        const char *finding = xr_format(
+            r->task, "the preview is one flat colour, #%02x%02x%02x: ", picture[0], picture[1], picture[2]);
+        note(r, "preview-flat", finding, explain_flatness(r));
+    } else if (name_unset(r)) {
+        note(r, "preview-unset", "in a game, a script may give this shader values; ", name_unset(r));
     }
 }
 
-void xr_preview_review(xr_task *task, const xr_preview *preview, xrast_scene *scene)
+void xr_preview_review(xr_task *task, const xr_preview *preview, const xrast_scene *scene, uint32_t threads)
 {
-    xrast_target *target = xrast_target_create(scene->info.width, scene->info.height, task->diagnostics);
-    if (!target) {
-        xr_abandon(task);
+    xr_task scratch = xr_task_scratch(task);
+    xrast_context_desc desc = xrast_context_desc_default();
+    desc.threads = threads < XRAST_MAX_THREADS ? threads : XRAST_MAX_THREADS;
+    review r = {.task = &scratch,
+                .preview = preview,
+                .frame = xr_frame_build(&scratch, scene, scene->info.time),
+                .pixels = (size_t)scene->info.width * (size_t)scene->info.height};
+    r.target = xr_adopt_target(&scratch,
+                               xrast_target_create(scene->info.width, scene->info.height, task->diagnostics));
+    r.context = xr_adopt_context(&scratch, xrast_context_create(&desc, task->diagnostics));
+    r.runner = xr_runner_create(&scratch, r.frame, r.context, r.target);
+    for (; r.camera < scene->cameras.count; r.camera++) {
+        r.item = reviewed_item(&r);
+        review_camera(&r);
     }
-    xr_defer(task, destroy_target, target);
-    xrast_context *context = make_context(task, NULL);
-    for (size_t camera = 0; camera < scene->cameras.count; camera++) {
-        review r = {.task = task, .preview = preview, .scene = scene, .target = target, .camera = camera};
-        report(&r, !preview->shows_mask && changes_picture(&r, context));
-    }
+    xr_arena_destroy(scratch.arena);
 }
