@@ -4,6 +4,9 @@
 
 #include <xrast/scene.h>
 
+/* From there to the files of the tests of the pipeline. */
+#define OWN_FILES "../../unity/pipeline/files/"
+
 /* Four pixels a side, each one unit wide, with the origin in the middle. Depth runs from z = 1 to z = 9. */
 #define SIZE "'width': 4, 'height': 4, "
 #define LENS "'orthographic_size': 2, 'near': 1, 'far': 9"

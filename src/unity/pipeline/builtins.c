@@ -1,6 +1,7 @@
 /* The values that the engine gives shaders: time, the camera's matrices, lights, and the object's place. */
 #include "unity/pipeline/builtins.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/trig.h"
@@ -9,43 +10,76 @@ enum { VECTOR = 4, MATRIX = 16, ARRAY_LIGHTS = 8, LIGHT_ARRAY = ARRAY_LIGHTS * V
 
 /* Each list is one block: X(scope, id, Unity's name, floats). */
 
-#define FRAME_UNIFORMS(X)                                                 \
-    X(FRAME, TIME, "_Time", VECTOR)                                       \
-    X(FRAME, SIN_TIME, "_SinTime", VECTOR)                                \
-    X(FRAME, COS_TIME, "_CosTime", VECTOR)                                \
-    X(FRAME, DELTA_TIME, "unity_DeltaTime", VECTOR)                       \
-    X(FRAME, AMBIENT, "unity_AmbientSky", VECTOR)                         \
-    X(FRAME, MAIN_POSITION, "_MainLightPosition", VECTOR)                 \
-    X(FRAME, MAIN_COLOR, "_MainLightColor", VECTOR)                       \
-    X(FRAME, FURTHER_COUNT, "_AdditionalLightsCount", VECTOR)             \
-    X(FRAME, FURTHER_POSITIONS, "_AdditionalLightsPosition", LIGHT_ARRAY) \
-    X(FRAME, FURTHER_COLORS, "_AdditionalLightsColor", LIGHT_ARRAY)       \
-    X(FRAME, FURTHER_FALLOFFS, "_AdditionalLightsAttenuation", LIGHT_ARRAY)
+#define FRAME_UNIFORMS(X)                                                   \
+    X(FRAME, TIME, "_Time", VECTOR)                                         \
+    X(FRAME, SIN_TIME, "_SinTime", VECTOR)                                  \
+    X(FRAME, COS_TIME, "_CosTime", VECTOR)                                  \
+    X(FRAME, DELTA_TIME, "unity_DeltaTime", VECTOR)                         \
+    X(FRAME, TIME_PARAMETERS, "_TimeParameters", VECTOR)                    \
+    X(FRAME, AMBIENT, "unity_AmbientSky", VECTOR)                           \
+    X(FRAME, HALF_AMBIENT, "glstate_lightmodel_ambient", VECTOR)            \
+    X(FRAME, HARMONICS_R, "unity_SHAr", VECTOR)                             \
+    X(FRAME, HARMONICS_G, "unity_SHAg", VECTOR)                             \
+    X(FRAME, HARMONICS_B, "unity_SHAb", VECTOR)                             \
+    X(FRAME, MAIN_POSITION, "_MainLightPosition", VECTOR)                   \
+    X(FRAME, MAIN_COLOR, "_MainLightColor", VECTOR)                         \
+    X(FRAME, LIGHT_DATA, "unity_LightData", VECTOR)                         \
+    X(FRAME, FURTHER_COUNT, "_AdditionalLightsCount", VECTOR)               \
+    X(FRAME, FURTHER_POSITIONS, "_AdditionalLightsPosition", LIGHT_ARRAY)   \
+    X(FRAME, FURTHER_COLORS, "_AdditionalLightsColor", LIGHT_ARRAY)         \
+    X(FRAME, FURTHER_FALLOFFS, "_AdditionalLightsAttenuation", LIGHT_ARRAY) \
+    X(FRAME, FURTHER_SPOTS, "_AdditionalLightsSpotDir", LIGHT_ARRAY)
 
-#define VIEW_UNIFORMS(X)                                             \
-    X(VIEW, TO_VIEW, "unity_MatrixV", MATRIX)                        \
-    X(VIEW, INVERSE_VIEW, "unity_MatrixInvV", MATRIX)                \
-    X(VIEW, PROJECTION, "glstate_matrix_projection", MATRIX)         \
-    X(VIEW, INVERSE_PROJECTION, "unity_CameraInvProjection", MATRIX) \
-    X(VIEW, VIEW_PROJECTION, "unity_MatrixVP", MATRIX)               \
-    X(VIEW, CAMERA_POSITION, "_WorldSpaceCameraPos", VECTOR)         \
-    X(VIEW, PROJECTION_PARAMS, "_ProjectionParams", VECTOR)          \
-    X(VIEW, SCREEN_PARAMS, "_ScreenParams", VECTOR)                  \
-    X(VIEW, DEPTH_PARAMS, "_ZBufferParams", VECTOR)                  \
-    X(VIEW, ORTHO_PARAMS, "unity_OrthoParams", VECTOR)               \
-    X(VIEW, VERTEX_POSITIONS, "unity_LightPosition", LIGHT_ARRAY)    \
-    X(VIEW, VERTEX_COLORS, "unity_LightColor", LIGHT_ARRAY)          \
-    X(VIEW, VERTEX_FALLOFFS, "unity_LightAtten", LIGHT_ARRAY)
+#define VIEW_UNIFORMS(X)                                            \
+    X(VIEW, TO_VIEW, "unity_MatrixV", MATRIX)                       \
+    X(VIEW, INVERSE_VIEW, "unity_MatrixInvV", MATRIX)               \
+    X(VIEW, PROJECTION, "glstate_matrix_projection", MATRIX)        \
+    X(VIEW, INVERSE_PROJECTION, "unity_MatrixInvP", MATRIX)         \
+    X(VIEW, VIEW_PROJECTION, "unity_MatrixVP", MATRIX)              \
+    X(VIEW, INVERSE_VIEW_PROJECTION, "unity_MatrixInvVP", MATRIX)   \
+    X(VIEW, TO_CAMERA, "unity_WorldToCamera", MATRIX)               \
+    X(VIEW, FROM_CAMERA, "unity_CameraToWorld", MATRIX)             \
+    X(VIEW, LENS, "unity_CameraProjection", MATRIX)                 \
+    X(VIEW, INVERSE_LENS, "unity_CameraInvProjection", MATRIX)      \
+    X(VIEW, CLIP_PLANES, "unity_CameraWorldClipPlanes", 6 * VECTOR) \
+    X(VIEW, CAMERA_POSITION, "_WorldSpaceCameraPos", VECTOR)        \
+    X(VIEW, PROJECTION_PARAMS, "_ProjectionParams", VECTOR)         \
+    X(VIEW, SCREEN_PARAMS, "_ScreenParams", VECTOR)                 \
+    X(VIEW, SCREEN_SIZE, "_ScreenSize", VECTOR)                     \
+    X(VIEW, DEPTH_PARAMS, "_ZBufferParams", VECTOR)                 \
+    X(VIEW, ORTHO_PARAMS, "unity_OrthoParams", VECTOR)              \
+    X(VIEW, VERTEX_POSITIONS, "unity_LightPosition", LIGHT_ARRAY)   \
+    X(VIEW, VERTEX_COLORS, "unity_LightColor", LIGHT_ARRAY)         \
+    X(VIEW, VERTEX_FALLOFFS, "unity_LightAtten", LIGHT_ARRAY)       \
+    X(VIEW, VERTEX_SPOTS, "unity_SpotDirection", LIGHT_ARRAY)
 
 #define LIGHT_UNIFORMS(X)                                    \
     X(LIGHT, LIGHT_POSITION, "_WorldSpaceLightPos0", VECTOR) \
     X(LIGHT, LIGHT_COLOR, "_LightColor0", VECTOR)            \
+    X(LIGHT, LIGHT_RANGE, "_LightPositionRange", VECTOR)     \
     X(LIGHT, WORLD_TO_LIGHT, "unity_WorldToLight", MATRIX)
 
-#define OBJECT_UNIFORMS(X)                              \
-    X(OBJECT, TO_WORLD, "unity_ObjectToWorld", MATRIX)  \
-    X(OBJECT, TO_OBJECT, "unity_WorldToObject", MATRIX) \
+#define OBJECT_UNIFORMS(X)                                                       \
+    X(OBJECT, TO_WORLD, "unity_ObjectToWorld", MATRIX)                           \
+    X(OBJECT, TO_OBJECT, "unity_WorldToObject", MATRIX)                          \
+    X(OBJECT, TRANSPOSED_TO_VIEW, "glstate_matrix_transpose_modelview0", MATRIX) \
     X(OBJECT, MIRROR_SIGN, "unity_WorldTransformParams", VECTOR)
+
+/* Further names for the same. A frame knows no earlier one, so its "previous" matrices are its own. */
+#define OTHER_NAMES(X)                                               \
+    X(FRAME, AMBIENT, "unity_AmbientEquator", VECTOR)                \
+    X(FRAME, AMBIENT, "unity_AmbientGround", VECTOR)                 \
+    X(FRAME, AMBIENT, "unity_IndirectSpecColor", VECTOR)             \
+    X(FRAME, AMBIENT, "_GlossyEnvironmentColor", VECTOR)             \
+    X(VIEW, SCREEN_PARAMS, "_ScaledScreenParams", VECTOR)            \
+    X(VIEW, VIEW_PROJECTION, "_PrevViewProjMatrix", MATRIX)          \
+    X(VIEW, VIEW_PROJECTION, "_NonJitteredViewProjMatrix", MATRIX)   \
+    X(VIEW, VERTEX_COLORS, "unity_LightColor0", VECTOR)              \
+    X(VIEW, VERTEX_COLORS + VECTOR, "unity_LightColor1", VECTOR)     \
+    X(VIEW, VERTEX_COLORS + 2 * VECTOR, "unity_LightColor2", VECTOR) \
+    X(VIEW, VERTEX_COLORS + 3 * VECTOR, "unity_LightColor3", VECTOR) \
+    X(OBJECT, TO_WORLD, "unity_MatrixPreviousM", MATRIX)             \
+    X(OBJECT, TO_OBJECT, "unity_MatrixPreviousMI", MATRIX)
 
 /* An id is the offset of its first float in its block. */
 #define AS_OFFSET(scope, id, name, floats) id, id##_LAST = (id) + (floats)-1,
@@ -57,16 +91,65 @@ enum { VIEW_UNIFORMS(AS_OFFSET) VIEW_FLOATS };
 enum { LIGHT_UNIFORMS(AS_OFFSET) LIGHT_FLOATS };
 enum { OBJECT_UNIFORMS(AS_OFFSET) };
 
-static const struct {
+#define CONSTANT(name, ...)                                                             \
+    {                                                                                   \
+        name,                                                                           \
+        {                                                                               \
+            .count = sizeof(float[]){__VA_ARGS__} / sizeof(float), .numbers = (float[]) \
+            {                                                                           \
+                __VA_ARGS__                                                             \
+            }                                                                           \
+        }                                                                               \
+    }
+
+/* URP reads these floats' bits as masks: the first rendering layer, and all of them. */
+#define FIRST_LAYER 0x1p-149F
+#define ALL_LAYERS 0x1.fffffep0F
+
+typedef struct builtin {
     const char *name;
     xr_scene_value value;
-} builtins[] = {FRAME_UNIFORMS(AS_ROW) VIEW_UNIFORMS(AS_ROW) LIGHT_UNIFORMS(AS_ROW) OBJECT_UNIFORMS(AS_ROW)};
+} builtin;
+
+static const builtin worked_out[] = {FRAME_UNIFORMS(AS_ROW) VIEW_UNIFORMS(AS_ROW) LIGHT_UNIFORMS(AS_ROW)
+                                         OBJECT_UNIFORMS(AS_ROW) OTHER_NAMES(AS_ROW)};
+
+/* The values that leave out what xrast does not have: fading, baked light, stereo, scaled targets and so on.
+ */
+static const builtin constants[] = {
+    CONSTANT("unity_LODFade", 1, 1),
+    CONSTANT("unity_ProbesOcclusion", 1, 1, 1, 1),
+    CONSTANT("unity_SpecCube0_HDR", 1, 1),
+    CONSTANT("unity_SpecCube1_HDR", 1, 1),
+    CONSTANT("unity_SpecCube0_BoxMin", 0, 0, 0, 1),
+    CONSTANT("unity_StereoScaleOffset", 1, 1),
+    CONSTANT("unity_LightIndices", 0, 1, 2, 3, 4, 5, 6, 7),
+    CONSTANT("unity_RenderingLayer", FIRST_LAYER),
+    CONSTANT("unity_SpriteColor", 1, 1, 1, 1),
+    CONSTANT("unity_SpriteProps", 1, 1, 1, 1),
+    CONSTANT("_RendererColor", 1, 1, 1, 1),
+    CONSTANT("_Flip", 1, 1),
+    CONSTANT("_MainLightLayerMask", 0xFFFFFF),
+    CONSTANT("_AdditionalLightsLayerMasks", ALL_LAYERS, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS,
+             ALL_LAYERS, ALL_LAYERS, ALL_LAYERS),
+    CONSTANT("_MainLightOcclusionProbes", 0),
+    CONSTANT("_AdditionalLightsOcclusionProbes", 0),
+    CONSTANT("_AmbientOcclusionParam", 0),
+    CONSTANT("_SubtractiveShadowColor", 0),
+    CONSTANT("_LightShadowData", 1),
+    CONSTANT("_GlobalMipBias", 0, 1),
+    CONSTANT("_RTHandleScale", 1, 1, 1, 1),
+    CONSTANT("_ScaleBiasRt", 1, 0, 1, 1),
+    CONSTANT("_BlitScaleBias", 1, 1),
+};
 
 const xr_scene_value *xr_builtin_find(const char *name)
 {
-    for (size_t i = 0; i < XR_COUNT(builtins); i++) {
-        if (strcmp(builtins[i].name, name) == 0) {
-            return &builtins[i].value;
+    for (size_t i = 0; i < XR_COUNT(worked_out) + XR_COUNT(constants); i++) {
+        const builtin *each =
+            i < XR_COUNT(worked_out) ? &worked_out[i] : &constants[i - XR_COUNT(worked_out)];
+        if (strcmp(each->name, name) == 0) {
+            return &each->value;
         }
     }
     return NULL;
@@ -119,12 +202,15 @@ static void set_urp_lights(float *block, const xrast_scene *scene, const xr_pose
 {
     const size_t further = scene->lights.count - 1 < ARRAY_LIGHTS ? scene->lights.count - 1 : ARRAY_LIGHTS;
     set_light(block + MAIN_POSITION, block + MAIN_COLOR, scene->lights.items, pose, &XR_MAT4_IDENTITY);
+    set(block + LIGHT_DATA, 0, (double)further, 1, 0);
     set(block + FURTHER_COUNT, (double)further, 0, 0, 0);
     for (size_t i = 0; i < further; i++) {
         const xr_light *light = &scene->lights.items[1 + i];
         float *element = block + i * VECTOR;
         set_light(element + FURTHER_POSITIONS, element + FURTHER_COLORS, light, pose, &XR_MAT4_IDENTITY);
-        set(element + FURTHER_FALLOFFS, inverse_square_range(light), 0, 0, 1);
+        set(element + FURTHER_FALLOFFS, inverse_square_range(light),
+            light->type == XR_LIGHT_DIRECTIONAL ? 1 : 1 / 0.36, 0, 1);
+        set(element + FURTHER_SPOTS, 0, 0, 1, 0);
     }
 }
 
@@ -135,6 +221,7 @@ static void set_vertex_lights(float *block, const xrast_scene *scene, const xr_p
         const xr_light *light = &scene->lights.items[i];
         float *element = block + i * VECTOR;
         set_light(element + VERTEX_POSITIONS, element + VERTEX_COLORS, light, pose, &view->to_view);
+        set(element + VERTEX_SPOTS, 0, 0, 1, 0);
         set(element + VERTEX_FALLOFFS, -1, 1, 25 * inverse_square_range(light),
             light->type == XR_LIGHT_POINT ? light->range * light->range : 0);
     }
@@ -146,11 +233,12 @@ const float *xr_light_uniforms(xr_task *task, const xrast_scene *scene, const xr
     for (size_t i = 0; i < scene->lights.count; i++) {
         const xr_light *light = &scene->lights.items[i];
         const double scale = 1 / light->range;
-        const xr_vec3 shift = xr_vec3_scale(xr_mat4_position(xr_pose_matrix(pose, &light->node)), -scale);
+        const xr_vec3 position = xr_mat4_position(xr_pose_matrix(pose, &light->node));
         float *block = blocks + i * LIGHT_FLOATS;
         set_light(block + LIGHT_POSITION, block + LIGHT_COLOR, light, pose, &XR_MAT4_IDENTITY);
-        set_matrix(block + WORLD_TO_LIGHT,
-                   xr_mat4_trs(shift, &XR_MAT4_IDENTITY, (xr_vec3){scale, scale, scale}));
+        set_vector(block + LIGHT_RANGE, position, scale);
+        set_matrix(block + WORLD_TO_LIGHT, xr_mat4_trs(xr_vec3_scale(position, -scale), &XR_MAT4_IDENTITY,
+                                                       (xr_vec3){scale, scale, scale}));
     }
     return blocks;
 }
@@ -162,6 +250,20 @@ const float *xr_light_uniform(const xr_frame *frame, uint32_t light, const xr_sc
 
 /* The frame, a view and an object. */
 
+/* As spherical harmonics, flat light has only constant terms. The built-in pipeline keeps those linear, and
+ * in a gamma project its includes encode the sum by the curve that is undone here. */
+static void set_ambient(float *block, const xrast_scene *scene)
+{
+    const double *ambient = scene->ambient;
+    const bool encoded_later = !scene->linear && scene->pipeline != XR_PIPELINE_URP;
+    set(block + AMBIENT, ambient[0], ambient[1], ambient[2], 1);
+    set(block + HALF_AMBIENT, ambient[0] / 2, ambient[1] / 2, ambient[2] / 2, 0.5);
+    for (size_t i = 0; i < 3; i++) {
+        set(block + HARMONICS_R + i * VECTOR, 0, 0, 0,
+            encoded_later ? xr_pow(fmax(ambient[i] + 0.055, 0) / 1.055, 2.4) : ambient[i]);
+    }
+}
+
 const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose)
 {
     float *block = XR_NEW_ARRAY(task, float, FRAME_FLOATS);
@@ -171,7 +273,8 @@ const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr
     set(block + SIN_TIME, xr_sin(time / 8), xr_sin(time / 4), xr_sin(time / 2), xr_sin(time));
     set(block + COS_TIME, xr_cos(time / 8), xr_cos(time / 4), xr_cos(time / 2), xr_cos(time));
     set(block + DELTA_TIME, 1 / fps, fps, 1 / fps, fps);
-    set(block + AMBIENT, scene->ambient[0], scene->ambient[1], scene->ambient[2], 1);
+    set(block + TIME_PARAMETERS, time, xr_sin(time), xr_cos(time), 0);
+    set_ambient(block, scene);
     set_urp_lights(block, scene, pose);
     return block;
 }
@@ -184,9 +287,28 @@ static void set_view_matrices(float *block, const xr_view *view)
     set_matrix(block + TO_VIEW, view->to_view);
     set_matrix(block + INVERSE_VIEW, xr_affine_inverse(&view->to_view));
     set_matrix(block + PROJECTION, view->projection);
+    const xr_mat4 to_clip = xr_mat4_multiply(&view->projection, &view->to_view);
     set_matrix(block + INVERSE_PROJECTION, xr_mat4_inverse(&view->projection));
-    set_matrix(block + VIEW_PROJECTION,
-               is_effect ? unit_square : xr_mat4_multiply(&view->projection, &view->to_view));
+    set_matrix(block + VIEW_PROJECTION, is_effect ? unit_square : to_clip);
+    set_matrix(block + INVERSE_VIEW_PROJECTION, xr_mat4_inverse(&to_clip));
+    set_matrix(block + TO_CAMERA, xr_affine_inverse(&view->to_world));
+    set_matrix(block + FROM_CAMERA, view->to_world);
+    set_matrix(block + LENS, view->projection);
+    set_matrix(block + INVERSE_LENS, xr_mat4_inverse(&view->projection));
+}
+
+/* Left, right, bottom, top, near and far, facing inward: each is the matrix's w row plus or minus another. */
+static void set_clip_planes(float *planes, const xr_view *view)
+{
+    const xr_mat4 to_clip = xr_mat4_multiply(&view->projection, &view->to_view);
+    const double *w = to_clip.m[3];
+    for (size_t i = 0; i < 6; i++) {
+        const double *row = to_clip.m[i / 2];
+        const double sign = i % 2 ? -1 : 1;
+        const xr_vec3 normal = {w[0] + sign * row[0], w[1] + sign * row[1], w[2] + sign * row[2]};
+        const double scale = 1 / xr_vec3_length(normal);
+        set_vector(planes + i * VECTOR, xr_vec3_scale(normal, scale), (w[3] + sign * row[3]) * scale);
+    }
 }
 
 const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose,
@@ -199,9 +321,11 @@ const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_
     const double height = view->area.height;
     const double size = view->lens.orthographic_size;
     set_view_matrices(block, view);
+    set_clip_planes(block + CLIP_PLANES, view);
     set_vector(block + CAMERA_POSITION, xr_mat4_position(&view->to_world), 1);
     set(block + PROJECTION_PARAMS, 1, n, f, 1 / f);
     set(block + SCREEN_PARAMS, width, height, 1 + 1 / width, 1 + 1 / height);
+    set(block + SCREEN_SIZE, width, height, 1 / width, 1 / height);
     set(block + DEPTH_PARAMS, 1 - f / n, f / n, 1 / f - 1 / n, 1 / n);
     set(block + ORTHO_PARAMS, size * width / height, size, 0, view->lens.orthographic);
     set_vertex_lights(block, scene, pose, view);
@@ -214,6 +338,11 @@ const float *xr_object_uniform(const xr_command *command, const xr_scene_value *
     switch (value->offset) {
     case TO_WORLD: set_matrix(numbers, *to_world); break;
     case TO_OBJECT: set_matrix(numbers, xr_affine_inverse(to_world)); break;
+    case TRANSPOSED_TO_VIEW: {
+        const xr_mat4 to_view = xr_affine_multiply(&command->view->to_view, to_world);
+        set_matrix(numbers, xr_mat4_transpose(&to_view));
+        break;
+    }
     default: set(numbers, 0, 0, 0, xr_affine_determinant(to_world) < 0 ? -1 : 1); break;
     }
     return numbers;

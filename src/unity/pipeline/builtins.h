@@ -5,7 +5,7 @@
 
 #include "unity/pipeline/frame.h"
 
-/* Where in those blocks the uniform is; NULL if the engine has none of that name. */
+/* Its constant value, or where in those blocks it is; NULL if the engine has none of that name. */
 const xr_scene_value *xr_builtin_find(const char *name);
 
 /* Whether it is one of the lights that only passes lit by vertex are given. */

@@ -1,8 +1,10 @@
 /* Plans each camera's turn: where it draws, its render passes, and the textures that it must make for them.
  */
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
+#include "core/adopt.h"
 #include "unity/pipeline/loader.h"
 
 extern const xrast_memory_file xr_pipeline_files[];
@@ -100,6 +102,7 @@ static void add_redraw(xr_loader *loader, xr_camera *camera, const xr_redraw_des
     };
     xr_render_pass *render_pass = add_render_pass(loader, camera, XRAST_ROLE_REDRAW, events[given->event]);
     render_pass->place = given->place;
+    render_pass->redraw = given;
     render_pass->layers = given->layers;
     render_pass->first_queue = given->queues == XR_QUEUES_TRANSPARENT ? XR_LAST_OPAQUE_QUEUE + 1 : INT32_MIN;
     render_pass->last_queue = given->queues == XR_QUEUES_OPAQUE ? XR_LAST_OPAQUE_QUEUE : INT32_MAX;
@@ -108,17 +111,61 @@ static void add_redraw(xr_loader *loader, xr_camera *camera, const xr_redraw_des
     xr_plan_objects(loader, render_pass);
 }
 
-/* Graphics.Blit draws a unit square through a matrix. A shader that has no use for the matrix was written for
- * the post-processing package or for URP, whose corners are in clip space already. */
+typedef struct corner_trial {
+    const xrast_program *program;
+    xrast_draw_stats stats;
+} corner_trial;
+
+/* Counts the pixels that the program covers, of four, when it is given the unit square. */
+static void try_unit_square(xr_task *task, void *data)
+{
+    corner_trial *trial = data;
+    xrast_diagnostics *diagnostics = task->diagnostics;
+    const xrast_mesh_desc mesh = xr_screen_mesh(false);
+    xrast_target *target = xr_adopt_target(task, xrast_target_create(2, 2, diagnostics));
+    xrast_context *context =
+        xr_adopt_context(task, xrast_context_create(&(xrast_context_desc){"reference", 1}, diagnostics));
+    xrast_bindings *bindings = xr_adopt_bindings(task, xrast_bindings_create(trial->program, diagnostics));
+    xrast_bindings_set(bindings, "_ProjectionParams", (const float[]){1, 1, 1, 1}, 4);
+    xrast_draw_desc draw = xrast_draw_desc_default();
+    draw.mesh = xr_adopt_mesh(task, xrast_mesh_create(&mesh, diagnostics));
+    draw.bindings = bindings;
+    draw.state.cull = XRAST_CULL_OFF;
+    draw.state.depth = (xrast_depth_state){.compare = XRAST_COMPARE_NEVER};
+    draw.stats = &trial->stats;
+    if (!xrast_draw(context, target, &draw, diagnostics) || !xrast_finish(context, diagnostics)) {
+        xr_abandon(task);
+    }
+}
+
+/* Graphics.Blit draws the square from (0, 0) to (1, 1), which a shader spreads over the screen by a matrix or
+ * by hand. One that does neither was written for the post-processing package, whose corners are in clip space
+ * already. */
+static bool takes_unit_square(xr_task *task, const xr_pass_list *passes)
+{
+    if (passes->shading_count == 0 || !passes->shadings->program ||
+        xr_passes_read(passes, "unity_MatrixVP")) {
+        return true;
+    }
+    corner_trial trial = {.program = passes->shadings->program};
+    xrast_diagnostics *found = xr_make_diagnostics(task);
+    if (!xr_task_run_once(found, try_unit_square, &trial) &&
+        strcmp(xrast_diagnostics_get(found, 0)->id, "out-of-memory") == 0) {
+        xr_fail_out_of_memory(task);
+    }
+    return trial.stats.fragments == 4;
+}
+
 static void cover_screen(xr_loader *loader, xr_render_pass *render_pass, xr_material *material,
                          const char *name)
 {
     render_pass->material = material;
-    const xr_pass_list *passes = xr_plan_material(loader, render_pass);
+    const xr_pass_list *passes = xr_plan_material(loader, render_pass, material);
     const xr_object screen = {.node.to_parent = XR_MAT4_IDENTITY,
                               .name = name,
                               .geometry =
-                                  xr_screen_geometry(loader, !xr_passes_read(passes, "unity_MatrixVP"))};
+                                  xr_screen_geometry(loader, render_pass->role == XRAST_ROLE_SKY ||
+                                                                 !takes_unit_square(loader->task, passes))};
     const xr_part part = {xr_copy(loader->task, &screen, sizeof screen), material, 0, 1};
     XR_PUSH(loader->task, render_pass->items,
             (xr_draw_item){xr_copy(loader->task, &part, sizeof part), .passes = passes});

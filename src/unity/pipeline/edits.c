@@ -1,5 +1,5 @@
-/* Edits, such as those of --set: finds what each names, applies it, and afterwards checks that it and the
- * scene's other values had an effect. */
+/* Edits, such as those of --set: finds what each names, applies it, and afterwards checks that it had an
+ * effect. */
 #include <string.h>
 
 #include "base/text.h"
@@ -13,6 +13,7 @@ typedef XR_LIST(size_t) indices;
 /* All that has one name. */
 typedef struct namesakes {
     indices materials, parts;
+    indices own_copies; /* of materials, by the objects */
 } namesakes;
 
 typedef struct xr_applied_edit {
@@ -39,6 +40,10 @@ static void enter_material(xr_loader *loader, const xr_material *material)
 {
     namesakes *entry = enter_name(loader, material->name);
     XR_PUSH(loader->task, entry->materials, material->index);
+    if (material->owner) {
+        entry = enter_name(loader, material->owner->name);
+        XR_PUSH(loader->task, entry->own_copies, material->index);
+    }
 }
 
 /* NULL if nothing has the name. */
@@ -67,21 +72,41 @@ static xr_material *own_material(xr_loader *loader, xr_part *part)
     return part->material;
 }
 
+static void add_materials(xr_loader *loader, applied_edit *edit, const namesakes *found)
+{
+    const xrast_scene *scene = loader->scene;
+    for (size_t i = 0; i < found->materials.count; i++) {
+        XR_PUSH(loader->task, edit->materials, scene->materials.items[found->materials.items[i]]);
+    }
+    /* An object's own properties also reach the materials of redraws, so a change to one must too. */
+    for (size_t i = 0; edit->given->kind == XR_EDIT_PROPERTY && i < found->own_copies.count; i++) {
+        xr_material *copy = scene->materials.items[found->own_copies.items[i]];
+        if (xr_values_find(&copy->values, edit->given->property.name.text)) {
+            XR_PUSH(loader->task, edit->materials, copy);
+        }
+    }
+    /* A material that is written in place has its object's name, and was found above. */
+    for (size_t i = 0; i < found->parts.count; i++) {
+        xr_part *part = &scene->parts.items[found->parts.items[i]];
+        if (strcmp(part->material->name, edit->name) != 0) {
+            xr_material *material = own_material(loader, part);
+            XR_PUSH(loader->task, edit->materials, material);
+        }
+    }
+}
+
 /* Returns whether the name stands for anything. */
 static bool find_materials(xr_loader *loader, applied_edit *edit, const char *name)
 {
     const xrast_scene *scene = loader->scene;
     const namesakes *found = look_up(loader, name);
     edit->name = name;
-    for (size_t i = 0; strcmp(name, EVERY) == 0 && i < scene->materials.count; i++) {
-        XR_PUSH(loader->task, edit->materials, scene->materials.items[i]);
-    }
-    for (size_t i = 0; found && i < found->materials.count; i++) {
-        XR_PUSH(loader->task, edit->materials, scene->materials.items[found->materials.items[i]]);
-    }
-    for (size_t i = 0; found && found->materials.count == 0 && i < found->parts.count; i++) {
-        xr_material *material = own_material(loader, &scene->parts.items[found->parts.items[i]]);
-        XR_PUSH(loader->task, edit->materials, material);
+    if (strcmp(name, EVERY) == 0) {
+        for (size_t i = 0; i < scene->materials.count; i++) {
+            XR_PUSH(loader->task, edit->materials, scene->materials.items[i]);
+        }
+    } else if (found) {
+        add_materials(loader, edit, found);
     }
     return edit->materials.count > 0 || strcmp(name, REPLACEMENT) == 0;
 }
@@ -121,9 +146,10 @@ static void find_target(xr_loader *loader, applied_edit *edit)
 static xr_place member_place(const applied_edit *edit)
 {
     const xr_edit_desc *given = edit->given;
-    return given->kind != XR_EDIT_STATE ? given->property.name.place
-           : edit->pass                 ? given->pass.place
-                                        : given->state.place;
+    return given->kind == XR_EDIT_QUEUE   ? given->queue.place
+           : given->kind != XR_EDIT_STATE ? given->property.name.place
+           : edit->pass                   ? given->pass.place
+                                          : given->state.place;
 }
 
 static void lay_over(xr_task *task, const xr_state_edit **edits, xr_state_edit edit)
@@ -182,38 +208,43 @@ void xr_apply_edit(xr_loader *loader, const xr_edit_desc *given)
 
 /* Checking. */
 
-static const char *suggest_member(xr_task *task, const applied_edit *edit)
+static const char *suggest_member(const xr_loader *loader, const applied_edit *edit)
 {
-    xr_strings known = {0};
-    for (size_t i = 0; i < XR_COUNT(xr_state_commands); i++) {
-        XR_PUSH(task, known, xr_state_commands[i]);
-    }
-    XR_PUSH(task, known, "queue");
-    const xr_shader *shader = edit->materials.items[0]->shader;
-    for (size_t i = 0; i < shader->properties.count; i++) {
-        XR_PUSH(task, known, shader->properties.items[i].name);
-    }
-    return xr_did_you_mean(task, edit->given->property.name.text, known.items, known.count,
-                           sizeof *known.items);
+    const char *name = edit->given->property.name.text;
+    const char *known[XR_STATE_COMMAND_COUNT + 1] = {"queue"};
+    memcpy(known + 1, xr_state_commands, sizeof xr_state_commands);
+    const char *property = xr_suggest_property(loader, name, edit->materials.items[0]->shader);
+    return *property ? property : xr_did_you_mean(loader->task, name, known, XR_COUNT(known), sizeof *known);
 }
 
-static void check_edit(xr_task *task, const applied_edit *edit)
+static bool reaches_a_camera(const xr_loader *loader, const applied_edit *edit)
 {
-    if (edit->known || edit->usage->read) {
+    bool seen = edit->materials.count == 0;
+    for (size_t i = 0; i < edit->materials.count; i++) {
+        seen |= loader->material_plans[edit->materials.items[i]->index].seen;
+    }
+    return seen;
+}
+
+static void check_edit(const xr_loader *loader, const applied_edit *edit)
+{
+    xr_task *task = loader->task;
+    const bool seen = reaches_a_camera(loader, edit);
+    if (seen && (edit->known || edit->usage->read)) {
         return;
     }
     const xr_place place = member_place(edit);
     const char *member = edit->given->property.name.text;
-    if (edit->pass) {
+    if (seen && edit->pass) {
         xr_fail(task, place, "override-unmatched", "\"%s\" draws no pass \"%s\"; passes count from 0",
                 edit->name, edit->pass);
     }
-    if (edit->given->kind == XR_EDIT_STATE) {
+    if (!seen || edit->given->kind == XR_EDIT_STATE) {
         xr_fail(task, place, "override-unmatched", "no camera draws with \"%s\"", edit->name);
     }
     if (edit->name) {
         xr_fail(task, place, "override-unmatched", "\"%s\" has no property \"%s\", and no shader reads one%s",
-                edit->name, member, suggest_member(task, edit));
+                edit->name, member, suggest_member(loader, edit));
     }
     xr_fail(task, place, "override-unmatched",
             "no shader reads a global \"%s\"; a material's own property comes first, and is set by NAME.%s "
@@ -221,30 +252,9 @@ static void check_edit(xr_task *task, const applied_edit *edit)
             member, member, member);
 }
 
-static void warn_of_misspelt_properties(const xr_loader *loader)
-{
-    enum { MOST_CHECKED = 1000 };
-    for (size_t i = 0, checked = 0; i < loader->usages.count && checked < MOST_CHECKED; i++) {
-        const xr_usage *each = loader->usages.items[i];
-        const xr_shader *shader = each->material ? each->material->shader : NULL;
-        if (each->read || !shader || shader->properties.count == 0 ||
-            xr_shader_property(shader, each->name->text)) {
-            continue;
-        }
-        checked++;
-        const char *advice = xr_did_you_mean(loader->task, each->name->text, &shader->properties.items->name,
-                                             shader->properties.count, sizeof(xr_property));
-        if (*advice) {
-            xr_report(loader->task->diagnostics, XRAST_SEVERITY_WARNING, each->name->place, "unused-property",
-                      "nothing reads \"%s\"%s", each->name->text, advice);
-        }
-    }
-}
-
-void xr_check_usage(xr_loader *loader)
+void xr_check_edits(const xr_loader *loader)
 {
     for (size_t i = 0; i < loader->edits.count; i++) {
-        check_edit(loader->task, &loader->edits.items[i]);
+        check_edit(loader, &loader->edits.items[i]);
     }
-    warn_of_misspelt_properties(loader);
 }

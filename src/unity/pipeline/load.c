@@ -86,7 +86,7 @@ static void load_contents(xr_loader *loader)
     xr_load_materials(loader);
     xr_request_models(loader);
     run_jobs(loader);
-    xr_note_model_files(loader);
+    xr_note_model_files(loader->assets, loader->options);
     xr_load_objects(loader);
     xr_load_cameras(loader);
     const bool by_shaders = given->pipeline == XR_PIPELINE_CHOICE_BY_SHADERS;
@@ -104,7 +104,8 @@ static void plan(xr_loader *loader)
     loader->task = &planning;
     xr_plan_cameras(loader);
     loader->task = task;
-    xr_check_usage(loader);
+    xr_check_edits(loader);
+    xr_warn_of_unread(loader);
     run_jobs(loader);
     xr_finish_geometries(loader);
 }
@@ -172,6 +173,9 @@ static xrast_scene *make_scene(xrast_scene first, request asked, void (*body)(xr
         scene->arena = xr_arena_create(found);
         made = xr_task_run(scene->arena, found, body, &asked);
         note_shader_files(&asked);
+        if (!made && scene->assets) {
+            xr_note_model_files(scene->assets, &asked.options);
+        }
         pass_on_unsilenced(scene, found, diagnostics);
     } else {
         xr_report_out_of_memory(diagnostics);

@@ -48,9 +48,10 @@ typedef struct xr_assets {
 
 /* Something that the user gave, which ought to have an effect. */
 typedef struct xr_usage {
-    const xr_placed_text *name;  /* of a property or a global */
-    const xr_material *material; /* The first that has it; NULL for a global. */
+    const xr_property_desc *given; /* NULL for render state */
+    const xr_material *material;   /* The first that has it; NULL for a global. */
     bool read;
+    bool hidden; /* For a global: a material's own value was read in its place. */
 } xr_usage;
 
 /* What planning finds out about a material. */
@@ -58,6 +59,9 @@ typedef struct xr_material_plan {
     const xr_pass_list *own_passes;         /* Shared by the ordinary render passes of all cameras. */
     const xr_render_pass *last_render_pass; /* The last other one that asked, and its answer. */
     const xr_pass_list *last_passes;
+    bool seen;   /* It, or a copy of it, is in the layers of some render pass. */
+    bool drawn;  /* Some program takes its values. */
+    bool shaded; /* One of its own shader's does. */
 } xr_material_plan;
 
 typedef struct xr_loader {
@@ -79,7 +83,8 @@ typedef struct xr_loader {
     /* For planning. */
     xr_material_plan *material_plans; /* by the material's index */
     xr_map programs, offscreen;
-    xr_strings keywords; /* working memory */
+    xr_map read_keywords; /* by the address of their text */
+    xr_strings keywords;  /* working memory */
 } xr_loader;
 
 /* limits.c */
@@ -115,7 +120,7 @@ uint8_t *xr_stock_texture_paint(xr_task *task, const xr_stock_texture *stock);
 
 /* `property` is NULL if the shader does not list it. */
 xr_scene_value *xr_load_texture(xr_loader *loader, const xr_texture_desc *given, const xr_property *property);
-xr_scene_value *xr_model_texture_value(xr_loader *loader, const xr_model_texture *texture, xr_place place);
+xr_scene_value *xr_model_texture_value(xr_loader *loader, const xr_model_texture *texture);
 
 /* Grey if there is no such stock texture. */
 xr_scene_value *xr_stock_texture_value(xr_loader *loader, const char *name);
@@ -123,12 +128,18 @@ xr_scene_value *xr_stock_texture_value(xr_loader *loader, const char *name);
 /* A point light's strength by the square of the distance, as a share of its range. */
 const xr_scene_value *xr_falloff_texture(xr_loader *loader);
 
+/* A cube map of the ambient colour: what surfaces reflect. */
+const xr_scene_value *xr_ambient_texture(xr_loader *loader);
+
 /* The capture of that name as a value, made on first use. */
 xr_scene_value *xr_capture(xr_loader *loader, const char *name);
 
 /* values.c */
 
 xr_scene_value xr_numbers_value(xr_task *task, const double *numbers, size_t count);
+
+/* Whether it is a colour without [HDR], and so runs from 0 to 1. Accepts NULL. */
+bool xr_is_plain_color(const xr_property *property);
 
 /* Four numbers as the property takes them, given in sRGB if it is a colour. */
 xr_scene_value *xr_property_numbers(xr_task *task, bool linear, const xr_property *property,
@@ -169,16 +180,23 @@ const xr_state_edit *xr_state_edit_add(xr_task *task, const xr_state_edit *earli
 
 /* Files are only queued: their models are there after the jobs have run. */
 void xr_request_models(xr_loader *loader);
-void xr_note_model_files(const xr_loader *loader);
+
+/* Tells the caller of the files that the models read or looked for, also after a failure. */
+void xr_note_model_files(const xr_assets *assets, const xrast_scene_desc *options);
 xr_geometry *xr_load_geometry(xr_loader *loader, xr_model_asset *asset, const xr_animation_desc *animation);
 
 /* One triangle that covers clip space, or else the square from (0, 0) to (1, 1), which are its UVs. */
+xrast_mesh_desc xr_screen_mesh(bool in_clip_space);
 xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space);
 
 /* Makes the meshes that stay still, and frees the models that they came from. */
 void xr_finish_geometries(xr_loader *loader);
 
 /* objects.c */
+
+/* The copy of a redraw's material that has the object's own properties; NULL if the object has none. */
+const xr_material *xr_redraw_copy(const xrast_scene *scene, const xr_material *material,
+                                  const xr_object *object);
 
 void xr_load_objects(xr_loader *loader);
 void xr_load_cameras(xr_loader *loader);
@@ -188,8 +206,15 @@ void xr_load_lights(xr_loader *loader);
 
 void xr_apply_edit(xr_loader *loader, const xr_edit_desc *edit);
 
-/* After planning: fails for an edit that changed nothing, and warns of values that nothing reads. */
-void xr_check_usage(xr_loader *loader);
+/* After planning: fails for an edit that changed nothing. */
+void xr_check_edits(const xr_loader *loader);
+
+/* unread.c. After planning. */
+
+void xr_warn_of_unread(const xr_loader *loader);
+
+/* The end of a message, if the name misspells a uniform or a property of the shader, which may be NULL. */
+const char *xr_suggest_property(const xr_loader *loader, const char *name, const xr_shader *shader);
 
 /* cameras.c */
 
@@ -206,8 +231,9 @@ const xr_texture_copy *xr_plan_copy(xr_loader *loader, const char *capture, xras
 /* Adds an item for each of the scene's parts that is in the render pass's layers and queues. */
 void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass);
 
-/* The passes of the render pass's own material. */
-const xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass);
+/* The passes of the render pass's own material, or of a copy of that. */
+const xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass,
+                                     const xr_material *material);
 
 /* shading.c: completes a shading that has its pass, index, light type and material, and will not move. */
 void xr_plan_shading(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading);

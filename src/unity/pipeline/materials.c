@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/trig.h"
 #include "unity/pipeline/loader.h"
 
 /* Shaders. */
@@ -165,6 +166,48 @@ void xr_load_materials(xr_loader *loader)
 
 /* A model's own materials. */
 
+static void put_numbers(xr_task *task, xr_material *material, const char *name, const double numbers[4])
+{
+    const xr_scene_value value = xr_numbers_value(task, numbers, 4);
+    xr_map_put_name(task, &material->values.map, name, xr_copy(task, &value, sizeof value));
+}
+
+/* `mapping` names the uniform that has what tiling and offset cannot say. */
+static void put_texture(xr_loader *loader, xr_material *material, const char *name, const char *mapping,
+                        const xr_model_texture *texture)
+{
+    if (texture) {
+        xr_map_put_name(loader->task, &material->values.map, name, xr_model_texture_value(loader, texture));
+    }
+    put_numbers(loader->task, material, mapping,
+                texture ? (const double[4]){texture->shear[0], texture->shear[1], texture->uv_set} : NULL);
+}
+
+static void put_model_values(xr_loader *loader, xr_material *material, const xr_model_material *from)
+{
+    double emission[] = {0, 0, 0, 1};
+    for (size_t i = 0; i < XR_COUNT(from->emission); i++) {
+        emission[i] = loader->scene->linear ? xr_srgb_to_linear(from->emission[i]) : from->emission[i];
+    }
+    xr_material_set_numbers(loader, material, "_Color", from->color);
+    put_numbers(loader->task, material, "_EmissionColor", emission);
+    put_numbers(loader->task, material, "_VertexColors", (const double[4]){from->vertex_colors});
+    put_numbers(loader->task, material, "_Unlit", (const double[4]){from->unlit});
+    put_texture(loader, material, "_MainTex", "_MainTex_Map", from->texture);
+    put_texture(loader, material, "_EmissionMap", "_EmissionMap_Map", from->emission_texture);
+    if (from->alpha_mode == XR_ALPHA_CUTOUT) {
+        xr_material_set_numbers(loader, material, "_Cutoff", (const double[4]){from->alpha_cutoff});
+    }
+}
+
+/* Whether it is more than an opaque colour, as a primitive's is not, and so needs the slower variant of its
+ * shader. */
+static bool is_elaborate(const xr_model_material *from)
+{
+    return from->texture || from->vertex_colors || from->double_sided || from->unlit || from->color[3] != 1 ||
+           from->emission[0] + from->emission[1] + from->emission[2] > 0;
+}
+
 static xr_material *material_of_model(xr_loader *loader, const xr_model_material *from, xr_place place)
 {
     static const char *const shaders[] = {
@@ -173,13 +216,9 @@ static xr_material *material_of_model(xr_loader *loader, const xr_model_material
     const xr_shader *shader = xr_shader_load_stock(task, loader->scene->shaders, shaders[from->alpha_mode]);
     const char *name = *from->name ? xr_string_copy(task, from->name) : "default";
     xr_material *material = add_material(loader, (xr_material){name, .shader = shader}, place);
-    xr_material_set_numbers(loader, material, "_Color", from->color);
-    if (from->texture) {
-        xr_map_put_name(task, &material->values.map, "_MainTex",
-                        xr_model_texture_value(loader, from->texture, place));
-    }
-    if (from->alpha_mode == XR_ALPHA_CUTOUT) {
-        xr_material_set_numbers(loader, material, "_Cutoff", (const double[4]){from->alpha_cutoff});
+    put_model_values(loader, material, from);
+    if (is_elaborate(from)) {
+        XR_PUSH(task, material->keywords, (xr_placed_text){.text = "STOCK_MODEL"});
     }
     if (from->double_sided) {
         material->edits = xr_state_edit_add(task, NULL, (xr_placed_text){"Cull Off", place});

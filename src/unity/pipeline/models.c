@@ -79,12 +79,14 @@ void xr_request_models(xr_loader *loader)
     }
 }
 
-void xr_note_model_files(const xr_loader *loader)
+void xr_note_model_files(const xr_assets *assets, const xrast_scene_desc *options)
 {
-    for (size_t i = 0; i < loader->assets->model_list.count; i++) {
-        const xr_model *model = loader->assets->model_list.items[i]->model;
-        for (size_t file = 0; file < model->file_count; file++) {
-            xr_note_file(loader, model->files[file]);
+    for (size_t i = 0; options->file_read && i < assets->model_list.count; i++) {
+        const xr_model *model = assets->model_list.items[i]->model;
+        for (size_t file = 0; model && file < model->file_count + model->missing_count; file++) {
+            options->file_read(options->user, file < model->file_count
+                                                  ? model->files[file]
+                                                  : model->missing_files[file - model->file_count]);
         }
     }
 }
@@ -167,16 +169,22 @@ xr_geometry *xr_load_geometry(xr_loader *loader, xr_model_asset *asset, const xr
     return geometry;
 }
 
-xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space)
+xrast_mesh_desc xr_screen_mesh(bool in_clip_space)
 {
     static const float corners[] = {0, 0, 0, 0, 2, 0, 2, 0, 0};
     static const float clip_corners[] = {-1, -1, 0, -1, 3, 0, 3, -1, 0};
+    xrast_mesh_desc mesh = {.vertex_count = 3, .triangle_count = 1};
+    mesh.attributes[XRAST_ATTRIBUTE_POSITION] =
+        (xrast_attribute_data){in_clip_space ? clip_corners : corners, 3};
+    mesh.attributes[XRAST_ATTRIBUTE_TEXCOORD0] = (xrast_attribute_data){corners, 3};
+    return mesh;
+}
+
+xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space)
+{
     xr_geometry **screen = &loader->assets->screens[in_clip_space];
     if (!*screen) {
-        xrast_mesh_desc mesh = {.vertex_count = 3, .triangle_count = 1};
-        mesh.attributes[XRAST_ATTRIBUTE_POSITION] =
-            (xrast_attribute_data){in_clip_space ? clip_corners : corners, 3};
-        mesh.attributes[XRAST_ATTRIBUTE_TEXCOORD0] = (xrast_attribute_data){corners, 3};
+        const xrast_mesh_desc mesh = xr_screen_mesh(in_clip_space);
         *screen =
             xr_load_geometry(loader, asset_of_mesh(loader, (xr_placed_text){.text = "screen"}, &mesh), NULL);
     }

@@ -97,7 +97,7 @@ void xr_value_animate(const xr_animated_value *animated, double time, float numb
     double value[4];
     sample(animated->track, time, value);
     for (size_t i = 0; i < XR_COUNT(value); i++) {
-        numbers[i] = (float)(animated->decode && i < 3 ? xr_srgb_to_linear(value[i]) : value[i]);
+        numbers[i] = (float)(animated->decode && i < 3 ? xr_decode_color(value[i]) : value[i]);
     }
 }
 

@@ -164,14 +164,20 @@ void xr_load_objects(xr_loader *loader)
 
 /* Cameras. */
 
-/* Of all that is drawn, at the scene's own time; all zeros if nothing is. */
+/* Of all that is drawn, at the scene's own time but with room for the whole of each model's clip, so that the
+ * camera can stand still while that plays. All zeros if nothing is drawn. */
 static xr_bounds world_bounds(xr_task *task, const xrast_scene *scene)
 {
-    const xr_pose pose = xr_pose_nodes(task, scene, scene->info.time);
+    xr_pose pose = xr_pose_nodes(task, scene, scene->info.time);
+    pose.geometries = XR_NEW_ARRAY(task, xr_geometry, scene->animated_geometries.count);
+    for (size_t i = 0; i < scene->animated_geometries.count; i++) {
+        const xr_geometry *geometry = scene->animated_geometries.items[i];
+        pose.geometries[i].bounds = xr_model_clip_bounds(task, geometry->model, geometry->clip);
+    }
     xr_bounds all = {0};
     for (size_t i = 0; i < scene->parts.count; i++) {
         const xr_object *object = scene->parts.items[i].object;
-        const xr_bounds box = object->geometry->bounds;
+        const xr_bounds box = xr_pose_geometry(&pose, object->geometry)->bounds;
         for (int corner = 0; corner < 8; corner++) {
             const xr_vec3 local = {corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
                                    corner & 4 ? box.max.z : box.min.z};
@@ -204,6 +210,39 @@ static void frame_objects(xr_loader *loader, xr_camera *camera)
     camera->lens.far_plane = distance * 16;
 }
 
+const xr_material *xr_redraw_copy(const xrast_scene *scene, const xr_material *material,
+                                  const xr_object *object)
+{
+    const size_t key[] = {material->index, object->given->index};
+    const xr_material *copy = xr_map_get(&scene->redraw_copies, key, sizeof key);
+    return copy ? scene->materials.items[copy->index] : NULL;
+}
+
+/* A renderer's own values still apply under a material that overrides its own. */
+static void copy_for_objects(xr_loader *loader, const xr_redraw_desc *redraw)
+{
+    xrast_scene *scene = loader->scene;
+    const xr_material *material = scene->materials.items[redraw->material->index];
+    xr_spend(loader, XR_BUDGET_VISITS, scene->parts.count, redraw->place);
+    for (size_t i = 0; i < scene->parts.count; i++) {
+        const xr_part *part = &scene->parts.items[i];
+        const xr_object_desc *given = part->object->given;
+        if (given->properties.count == 0 || !(given->layer & redraw->layers) ||
+            xr_redraw_copy(scene, material, part->object)) {
+            continue;
+        }
+        xr_material *copy = xr_material_derive(loader, material, part->object);
+        const size_t key[] = {material->index, given->index};
+        xr_map_put(loader->task, &scene->redraw_copies, xr_copy(loader->task, key, sizeof key), sizeof key,
+                   copy);
+        for (size_t each = 0; each < given->properties.count; each++) {
+            const xr_property_desc *property = &given->properties.items[each];
+            xr_set_property(loader, copy, property,
+                            xr_material_value(part->material, property->name.text)->usage);
+        }
+    }
+}
+
 static void load_camera(xr_loader *loader, const xr_camera_desc *given, xr_camera *camera)
 {
     *camera = (xr_camera){
@@ -221,6 +260,11 @@ static void load_camera(xr_loader *loader, const xr_camera_desc *given, xr_camer
     if (given->replacement.shader.text) {
         camera->replacement = xr_load_shader(loader, given->replacement.shader);
         camera->replacement_edits = xr_state_edit_add(loader->task, NULL, given->replacement.state);
+    }
+    for (size_t i = 0; i < given->redraws.count; i++) {
+        if (given->redraws.items[i].material) {
+            copy_for_objects(loader, &given->redraws.items[i]);
+        }
     }
     if (given->frames_objects) {
         frame_objects(loader, camera);
@@ -246,8 +290,8 @@ static void light_color(const xrast_scene *scene, const xr_color_desc *given, do
     for (size_t i = 0; i < 3; i++) {
         const double channel = given->rgba[i];
         color[i] = !scene->linear                       ? channel * intensity
-                   : scene->pipeline == XR_PIPELINE_URP ? xr_srgb_to_linear(channel) * intensity
-                                                        : xr_srgb_to_linear(channel * intensity);
+                   : scene->pipeline == XR_PIPELINE_URP ? xr_decode_color(channel) * intensity
+                                                        : xr_decode_color(channel * intensity);
     }
 }
 

@@ -119,6 +119,21 @@ static void add_passes(xr_loader *loader, const xr_material *material, const xr_
     }
 }
 
+/* As in URP's Render Objects, a material that overrides the objects' own draws one pass: the redraw's, or
+ * else the first. Only its own "passes" can ask for more. */
+static void add_own_passes(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,
+                           xr_pass_list *list)
+{
+    const bool chooses = material->given && material->given->has_passes;
+    const xr_redraw_desc *redraw = render_pass->material ? render_pass->redraw : NULL;
+    if (redraw && (redraw->pass.text || !chooses)) {
+        xr_placed_text pass = redraw->pass.text ? redraw->pass : (xr_placed_text){"0", redraw->place};
+        add_passes(loader, material, &(xr_placed_texts){&pass, 1, 1}, list);
+    } else {
+        add_passes(loader, material, chooses ? &material->given->passes : NULL, list);
+    }
+}
+
 /* Its index in the SubShader that holds it, which may be a Fallback's. */
 static uint32_t index_in_shader(const xr_pass *pass)
 {
@@ -158,9 +173,8 @@ static void choose_passes(xr_loader *loader, const xr_render_pass *render_pass, 
             add_passes(loader, material, NULL, list);
         }
     } else {
-        const bool chooses = material->given && material->given->has_passes;
         list->technique = own_technique(loader, material);
-        add_passes(loader, material, chooses ? &material->given->passes : NULL, list);
+        add_own_passes(loader, render_pass, material, list);
     }
 }
 
@@ -175,11 +189,20 @@ static void add_shadings(xr_loader *loader, const xr_render_pass *render_pass, c
     }
 }
 
-const xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass)
+static void mark_seen(const xr_loader *loader, const xr_material *material)
+{
+    for (; material && material->index != SIZE_MAX; material = material->base) {
+        loader->material_plans[material->index].seen = true;
+    }
+}
+
+const xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass,
+                                     const xr_material *material)
 {
     xr_pass_list *list = XR_NEW(loader->task, xr_pass_list);
-    take_queue(loader, render_pass->material, list);
-    add_shadings(loader, render_pass, render_pass->material, list);
+    mark_seen(loader, material);
+    take_queue(loader, material, list);
+    add_shadings(loader, render_pass, material, list);
     return list;
 }
 
@@ -189,12 +212,16 @@ static const xr_pass_list *make_list(xr_loader *loader, const xr_render_pass *re
                                      const xr_part *part, const xr_pass_list *overriding)
 {
     xr_pass_list list = overriding ? *overriding : (xr_pass_list){0};
+    mark_seen(loader, part->material);
     take_queue(loader, part->material, &list);
     if (list.queue < render_pass->first_queue || list.queue > render_pass->last_queue) {
         return NULL;
     }
-    if (!overriding) {
-        add_shadings(loader, render_pass, part->material, &list);
+    const xr_material *material =
+        overriding ? xr_redraw_copy(loader->scene, render_pass->material, part->object) : part->material;
+    if (material) {
+        list.shading_count = 0;
+        add_shadings(loader, render_pass, material, &list);
     }
     xr_spend(loader, XR_BUDGET_UNIFORMS, sizeof list / sizeof(xr_scene_value *), part->material->place);
     return xr_copy(loader->task, &list, sizeof list);
@@ -220,7 +247,8 @@ static const xr_pass_list *list_of(xr_loader *loader, const xr_render_pass *rend
 void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass)
 {
     const xrast_scene *scene = loader->scene;
-    const xr_pass_list *overriding = render_pass->material ? xr_plan_material(loader, render_pass) : NULL;
+    const xr_pass_list *overriding =
+        render_pass->material ? xr_plan_material(loader, render_pass, render_pass->material) : NULL;
     xr_spend(loader, XR_BUDGET_VISITS, scene->parts.count, render_pass->place);
     for (size_t i = 0; i < scene->parts.count; i++) {
         const xr_part *part = &scene->parts.items[i];

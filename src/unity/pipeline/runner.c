@@ -96,7 +96,7 @@ static const float *numbers_of(const xr_frame *frame, const xr_command *command,
     case XR_SCOPE_VIEW: return command->view->uniforms + value->offset;
     case XR_SCOPE_LIGHT: return xr_light_uniform(frame, command->draw.light, value);
     case XR_SCOPE_OBJECT: return xr_object_uniform(command, value, spare);
-    case XR_SCOPE_TEXELS: return texel_size(value->texels->texture, spare);
+    case XR_SCOPE_TEXELS: return texel_size(value->texels->texture, spare) + value->offset;
     }
     return value->numbers;
 }
@@ -129,7 +129,7 @@ static void set_uniform(const xr_runner *runner, const xr_command *command, xras
                                       value->texture->sampler);
     } else {
         const float *numbers = value->scope == XR_SCOPE_TEXELS
-                                   ? texel_size(current_texture(runner, value->texels), spare)
+                                   ? texel_size(current_texture(runner, value->texels), spare) + value->offset
                                    : numbers_of(runner->frame, command, value, spare);
         xrast_bindings_set_at(bindings, uniform, numbers, value->count);
     }

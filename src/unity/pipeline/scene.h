@@ -198,7 +198,8 @@ typedef struct xr_draw_item {
 typedef struct xr_render_pass {
     xrast_draw_role role;
     xr_pass_event event;
-    xr_place place; /* The "replacement" or the entry of "redraw"; or nowhere. */
+    xr_place place;               /* The "replacement" or the entry of "redraw"; or nowhere. */
+    const xr_redraw_desc *redraw; /* or NULL */
     uint64_t layers;
     int32_t first_queue, last_queue;
     const xr_shader *replacement;
@@ -271,7 +272,8 @@ struct xrast_scene {
     XR_LIST(const xr_scene_node *) moving_nodes; /* Parents come before their children. */
     XR_LIST(const xr_animated_value *) animated_values;
     XR_LIST(const xr_geometry *) animated_geometries;
-    xr_map named; /* edits.c: what each name stands for, listed on first use */
+    xr_map redraw_copies; /* objects.c */
+    xr_map named;         /* edits.c: what each name stands for, listed on first use */
 
     /* From planning. */
     xr_arena *plan_arena;

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "unity/pipeline/builtins.h"
 #include "unity/pipeline/loader.h"
+#include "unity/shaderlab/code.h"
 
 /* Values by name. */
 
@@ -16,12 +17,24 @@ const xr_scene_value *xr_given_value(const xrast_scene *scene, const xr_shading 
     return value || !shading->last_resort ? value : xr_map_get_name(shading->last_resort, name);
 }
 
-/* The value then counts as read. */
+static void mark_read(const xr_scene_value *value)
+{
+    if (value && value->usage) {
+        value->usage->read = true;
+    }
+}
+
+/* The value then counts as read, and so do those of shared materials that an object's own one hides. */
 static const xr_scene_value *read_value(const xrast_scene *scene, const xr_shading *shading, const char *name)
 {
     const xr_scene_value *value = xr_given_value(scene, shading, name);
-    if (value && value->usage) {
-        value->usage->read = true;
+    const xr_scene_value *global = xr_values_find(&scene->globals, name);
+    mark_read(value);
+    for (const xr_material *base = shading->material->base; value && base; base = base->base) {
+        mark_read(xr_values_find(&base->values, name));
+    }
+    if (global && global != value) {
+        global->usage->hidden = true;
     }
     return value;
 }
@@ -130,10 +143,36 @@ static const xr_pass_state *edited_settings(xr_loader *loader, const xr_render_p
 
 /* The program. */
 
-static void add_keywords(xr_loader *loader, const xr_placed_texts *keywords)
+static bool lists(const char *const *names, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (names[i] && strcmp(names[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool declares_keyword(xr_task *task, const xr_pass *pass, const char *keyword)
+{
+    const xr_pragmas *pragmas = xr_pass_pragmas(task, pass);
+    bool declared = lists(pragmas->branch_keywords.items, pragmas->branch_keywords.count, keyword);
+    for (size_t i = 0; i < pragmas->keyword_sets.count; i++) {
+        declared |=
+            lists(pragmas->keyword_sets.items[i].items, pragmas->keyword_sets.items[i].count, keyword);
+    }
+    return declared;
+}
+
+static void add_keywords(xr_loader *loader, const xr_pass *pass, const xr_placed_texts *keywords)
 {
     for (size_t i = 0; i < keywords->count; i++) {
-        XR_PUSH(loader->task, loader->keywords, keywords->items[i].text);
+        const char *const *text = &keywords->items[i].text;
+        XR_PUSH(loader->task, loader->keywords, *text);
+        if (!xr_map_get(&loader->read_keywords, text, sizeof *text) &&
+            declares_keyword(loader->task, pass, *text)) {
+            xr_map_put(loader->task, &loader->read_keywords, text, sizeof *text, loader);
+        }
     }
 }
 
@@ -141,11 +180,11 @@ static const xrast_program *compile(xr_loader *loader, const xr_shading *shading
 {
     const xrast_scene *scene = loader->scene;
     loader->keywords.count = 0;
-    add_keywords(loader, &scene->given->keywords);
+    add_keywords(loader, shading->pass, &scene->given->keywords);
     if (scene->pipeline == XR_PIPELINE_URP && scene->lights.count > 1) {
         XR_PUSH(loader->task, loader->keywords, "_ADDITIONAL_LIGHTS");
     }
-    add_keywords(loader, &shading->material->keywords);
+    add_keywords(loader, shading->pass, &shading->material->keywords);
     xr_spend(loader, XR_BUDGET_UNIFORMS, loader->keywords.count, shading->material->place);
     const xr_variant variant = {
         .pipeline = scene->pipeline,
@@ -204,6 +243,11 @@ static const xr_scene_value *given_as(xr_loader *loader, const xr_shading *shadi
                                       xr_value_kind kind)
 {
     const xr_scene_value *value = read_value(loader->scene, shading, name);
+    if (value && value->usage && shading->pass->shader != shading->material->shader &&
+        xr_is_plain_color(xr_shader_property(shading->pass->shader, name))) {
+        xr_check_color_property(loader->task,
+                                value->usage->given); /* Only this shader says that it is a colour. */
+    }
     if (!value || value->kind == kind) {
         return value;
     }
@@ -216,8 +260,35 @@ static const xr_scene_value *given_as(xr_loader *loader, const xr_shading *shadi
     return NULL;
 }
 
-/* An effect's _MainTex is the picture so far. What nothing else gives is a capture, which some GrabPass or
- * camera may turn out to fill. */
+static bool is_one_of(const char *name, const char *const *names)
+{
+    for (; *names && strcmp(name, *names) != 0; names++) {
+    }
+    return *names != NULL;
+}
+
+/* What the engine does not supply either is a capture, which some GrabPass or camera may turn out to fill. */
+static const xr_scene_value *engine_texture(xr_loader *loader, const char *name)
+{
+    static const char *const falloffs[] = {"_LightTexture0", "_LightTextureB0", NULL};
+    static const char *const reflections[] = {"unity_SpecCube0", "unity_SpecCube1",
+                                              "_GlossyEnvironmentCubeMap", NULL};
+    static const char *const unshadowed[] = {"unity_ShadowMask", "_ShadowMapTexture",
+                                             "_ScreenSpaceShadowmapTexture", "_ScreenSpaceOcclusionTexture",
+                                             NULL};
+    if (is_one_of(name, falloffs)) {
+        return xr_falloff_texture(loader);
+    }
+    if (is_one_of(name, reflections)) {
+        return xr_ambient_texture(loader);
+    }
+    if (is_one_of(name, unshadowed)) {
+        return xr_stock_texture_value(loader, "white");
+    }
+    return is_unitys(name) ? xr_stock_texture_value(loader, "gray") : xr_capture(loader, name);
+}
+
+/* An effect's _MainTex is the picture so far. */
 static const xr_scene_value *find_texture(xr_loader *loader, const xr_shading *shading, const char *name)
 {
     if (shading->role == XRAST_ROLE_EFFECT && strcmp(name, "_MainTex") == 0) {
@@ -227,10 +298,7 @@ static const xr_scene_value *find_texture(xr_loader *loader, const xr_shading *s
     if (value) {
         return value;
     }
-    if (strcmp(name, "_LightTexture0") == 0) {
-        return xr_falloff_texture(loader);
-    }
-    return is_unitys(name) ? xr_stock_texture_value(loader, "gray") : xr_capture(loader, name);
+    return engine_texture(loader, name);
 }
 
 /* The texture that NAME belongs to, if NAME is TEXTURE + suffix. */
@@ -251,6 +319,12 @@ static const xr_scene_value *owning_texture(xr_loader *loader, const xr_shading 
 static const xr_scene_value *find_texture_detail(xr_loader *loader, const xr_shading *shading,
                                                  const char *name)
 {
+    if (strcmp(name, "_BlitTextureSize") == 0) {
+        xr_scene_value *size = xr_copy(
+            loader->task, &xr_capture(loader, XR_EFFECT_TEXTURE)->texture->texels->texel_size, sizeof *size);
+        size->offset = size->count = 2; /* The width and the height alone. */
+        return size;
+    }
     const xr_scene_value *owner = owning_texture(loader, shading, name, "_TexelSize");
     if (owner) {
         return &owner->texture->texels->texel_size;
@@ -323,6 +397,11 @@ void xr_plan_shading(xr_loader *loader, const xr_render_pass *render_pass, xr_sh
     }
     if (!render_pass->replacement && shading->pass->shader != shading->material->shader) {
         shading->last_resort = xr_shader_defaults(loader, shading->pass->shader);
+    }
+    for (const xr_material *each = shading->material; each && each->index != SIZE_MAX; each = each->base) {
+        loader->material_plans[each->index].drawn = true;
+        loader->material_plans[each->index].shaded |=
+            !render_pass->replacement && render_pass->event != XR_EVENT_DEPTH;
     }
     shading->settings = edited_settings(loader, render_pass, shading);
     bool animated = false;

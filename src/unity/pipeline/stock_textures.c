@@ -1,4 +1,5 @@
 /* The textures that a scene can name without a file. */
+#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -47,6 +48,59 @@ static void paint_bricks(int32_t x, int32_t y, uint8_t rgba[4])
     rgba[3] = 255;
 }
 
+/* A ring around a cross, on nothing: soft edges, holes and a clear border, as a sprite has. */
+static void paint_sprite(int32_t x, int32_t y, uint8_t rgba[4])
+{
+    enum { OUTER = 112, INNER = 72, BAR = 18 };
+    const double across = x + 0.5 - SIDE / 2.0;
+    const double down = y + 0.5 - SIDE / 2.0;
+    const double radius = sqrt(across * across + down * down);
+    const double inside = fmin(OUTER - radius, fmax(radius - INNER, BAR - fmin(fabs(across), fabs(down))));
+    paint_pattern(x, y, rgba);
+    rgba[3] = (uint8_t)rint(255 * fmin(fmax(inside / 2 + 0.5, 0), 1));
+    if (rgba[3] == 0) {
+        memset(rgba, 0, 3); /* so that it adds nothing either */
+    }
+}
+
+/* How many texels a point lies inside the strokes of the letters XRAY; negative outside them. */
+static double depth_in_letters(int32_t x, int32_t y)
+{
+    enum { HALF_STROKE = 10 };
+    static const uint8_t strokes[][4] = {
+        {30, 24, 102, 104},   {102, 24, 30, 104},   {156, 24, 156, 104}, {156, 24, 206, 24},
+        {206, 24, 222, 44},   {222, 44, 206, 64},   {206, 64, 156, 64},  {192, 64, 224, 104},
+        {28, 232, 66, 152},   {66, 152, 104, 232},  {42, 206, 90, 206},  {154, 152, 190, 196},
+        {226, 152, 190, 196}, {190, 196, 190, 232},
+    };
+    double nearest = SIDE;
+    for (size_t i = 0; i < XR_COUNT(strokes); i++) {
+        const xr_vec3 along = {strokes[i][2] - strokes[i][0], strokes[i][3] - strokes[i][1], 0};
+        const xr_vec3 point = {x + 0.5 - strokes[i][0], y + 0.5 - strokes[i][1], 0};
+        const double t = fmin(fmax(xr_vec3_dot(point, along) / xr_vec3_dot(along, along), 0), 1);
+        nearest = fmin(nearest, xr_vec3_length(xr_vec3_subtract(point, xr_vec3_scale(along, t))));
+    }
+    return HALF_STROKE - nearest;
+}
+
+/* A font's atlas is white, with the letters in alpha, which rises from 0 to 1 over `ramp` texels. */
+static void paint_atlas(int32_t x, int32_t y, double ramp, uint8_t rgba[4])
+{
+    memset(rgba, 255, 3);
+    rgba[3] = (uint8_t)rint(255 * fmin(fmax(depth_in_letters(x, y) / ramp + 0.5, 0), 1));
+}
+
+static void paint_letters(int32_t x, int32_t y, uint8_t rgba[4])
+{
+    paint_atlas(x, y, 1, rgba);
+}
+
+/* A signed distance field, as TextMesh Pro uses. */
+static void paint_letter_distances(int32_t x, int32_t y, uint8_t rgba[4])
+{
+    paint_atlas(x, y, 20, rgba);
+}
+
 const xr_stock_texture xr_stock_textures[] = {
     {"white", 1, true, {255, 255, 255, 255}, NULL},
     {"black", 1, true, {0, 0, 0, 0}, NULL},
@@ -59,6 +113,9 @@ const xr_stock_texture xr_stock_textures[] = {
     {"checker", SIDE, true, {0}, paint_checker},
     {"pattern", SIDE, true, {0}, paint_pattern},
     {"bricks", BRICKS_SIDE, true, {0}, paint_bricks},
+    {"sprite", SIDE, true, {0}, paint_sprite},
+    {"letters", SIDE, true, {0}, paint_letters},
+    {"letterDistances", SIDE, true, {0}, paint_letter_distances},
 };
 
 const size_t xr_stock_texture_count = XR_COUNT(xr_stock_textures);

@@ -7,14 +7,15 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "core/adopt.h"
+#include "core/color.h"
 #include "unity/pipeline/loader.h"
 
 enum { MAX_STACKED_TEXELS = 1 << 26 };
 
-/* Where texels come from: a stock texture, an image inside a model, or files that are stacked top down. */
+/* Where texels come from: a stock texture, a model's image, or files that are stacked top down. */
 typedef struct image_job {
     const xr_stock_texture *stock;
-    const xr_model_texture *embedded;
+    const xr_model_texture *of_model;
     xr_strings paths;
     int32_t layers; /* To cut the stack into. */
     bool mipmaps, srgb;
@@ -70,8 +71,7 @@ static xr_image decode(xr_task *task, const image_job *job)
     if (job->stock) {
         return (xr_image){job->stock->side, job->stock->side, true, xr_stock_texture_paint(task, job->stock)};
     }
-    return job->embedded ? xr_image_decode(task, job->embedded->path, job->embedded->bytes,
-                                           job->embedded->size, job->allowance)
+    return job->of_model ? xr_model_texture_decode(task, job->of_model, job->allowance)
                          : stack_images(task, job);
 }
 
@@ -121,8 +121,8 @@ static void count_embedded(xr_loader *loader, const xr_model_texture *texture)
 static const char *image_key(xr_loader *loader, const image_job *job, const char *name)
 {
     xr_text key = {0};
-    xr_text_format(loader->keeper, &key, "%d %d %d %s", job->layers, job->mipmaps, job->srgb,
-                   job->paths.count ? "" : name);
+    xr_text_format(loader->keeper, &key, "%d %d %d %d %s", job->of_model != NULL, job->layers, job->mipmaps,
+                   job->srgb, job->paths.count ? "" : name);
     for (size_t i = 0; i < job->paths.count; i++) {
         xr_text_format(loader->keeper, &key, "\n%s", count_file(loader, job->paths.items[i]));
     }
@@ -202,6 +202,23 @@ const xr_scene_value *xr_falloff_texture(xr_loader *loader)
                       (xrast_sampler){XRAST_FILTER_BILINEAR, XRAST_WRAP_CLAMP});
 }
 
+const xr_scene_value *xr_ambient_texture(xr_loader *loader)
+{
+    static const char name[] = "ambient light";
+    const xr_scene_value *value = xr_map_get_name(&loader->assets->images, name);
+    if (value) {
+        return value;
+    }
+    uint16_t texel[4];
+    for (size_t i = 0; i < XR_COUNT(texel); i++) {
+        texel[i] = xr_half_nearest(i < 3 ? (float)loader->scene->ambient[i] : 1);
+    }
+    xr_texels *texels = new_texels(loader->keeper, name);
+    texels->texture =
+        make_texture(loader->keeper, &(xrast_texture_desc){1, 1, 1, XRAST_TEXEL_RGBA16F, .texels = texel});
+    return keep_value(loader, &loader->assets->images, texels, xrast_sampler_default());
+}
+
 xr_scene_value *xr_capture(xr_loader *loader, const char *name)
 {
     xr_assets *assets = loader->assets;
@@ -222,11 +239,11 @@ xr_scene_value *xr_capture(xr_loader *loader, const char *name)
     return keep_value(loader, &assets->captures, texels, (xrast_sampler){filter, XRAST_WRAP_CLAMP});
 }
 
-xr_scene_value *xr_model_texture_value(xr_loader *loader, const xr_model_texture *texture, xr_place place)
+xr_scene_value *xr_model_texture_value(xr_loader *loader, const xr_model_texture *texture)
 {
-    image_job job = {.layers = 1, .mipmaps = texture->mipmaps, .srgb = loader->scene->linear, .place = place};
+    image_job job = {
+        .of_model = texture, .layers = 1, .mipmaps = texture->mipmaps, .srgb = loader->scene->linear};
     if (texture->bytes) {
-        job.embedded = texture;
         count_embedded(loader, texture);
     } else {
         XR_PUSH(loader->keeper, job.paths, texture->path);

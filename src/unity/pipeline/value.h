@@ -43,6 +43,9 @@ typedef struct xr_animated_value {
     bool decode; /* Keys are sRGB, and the value is linear. */
 } xr_animated_value;
 
+/* From sRGB to linear, as the engine does it: above 1, by the power 2.2. */
+double xr_decode_color(double channel);
+
 /* Values by name, laid over others. All zeros is empty. */
 typedef struct xr_values {
     xr_map map;

@@ -25,10 +25,19 @@ xr_scene_value xr_numbers_value(xr_task *task, const double *numbers, size_t cou
     return value;
 }
 
+bool xr_is_plain_color(const xr_property *property)
+{
+    return property && property->type == XR_PROPERTY_COLOR && !xr_property_attribute(property, "HDR");
+}
+
+double xr_decode_color(double channel)
+{
+    return channel > 1 ? xr_pow(channel, 2.2) : xr_srgb_to_linear(channel);
+}
+
 static bool is_srgb_property(const xr_property *property)
 {
-    return property->type == XR_PROPERTY_COLOR ? !xr_property_attribute(property, "HDR")
-                                               : xr_property_attribute(property, "Gamma") != NULL;
+    return xr_property_attribute(property, "Gamma") || xr_is_plain_color(property);
 }
 
 static xr_scene_value *new_numbers(xr_task *task, const double *numbers, size_t count, bool decode)
@@ -36,7 +45,7 @@ static xr_scene_value *new_numbers(xr_task *task, const double *numbers, size_t 
     xr_scene_value *value = XR_NEW(task, xr_scene_value);
     *value = xr_numbers_value(task, numbers, count);
     for (size_t i = 0; decode && i < 3; i++) {
-        value->numbers[i] = (float)xr_srgb_to_linear(numbers[i]);
+        value->numbers[i] = (float)xr_decode_color(numbers[i]);
     }
     return value;
 }
@@ -111,7 +120,7 @@ static xr_scene_value *animated_value(xr_loader *loader, const xr_property_desc 
 xr_usage *xr_usage_create(xr_loader *loader, const xr_property_desc *given, const xr_material *material)
 {
     xr_usage *usage = XR_NEW(loader->task, xr_usage);
-    *usage = (xr_usage){&given->name, material, false};
+    *usage = (xr_usage){.given = given, .material = material};
     XR_PUSH(loader->task, loader->usages, usage);
     return usage;
 }
@@ -121,6 +130,9 @@ void xr_set_property(xr_loader *loader, xr_material *material, const xr_property
     const char *name = given->name.text;
     const xr_property *listed = material ? xr_shader_property(material->shader, name) : NULL;
     xr_spend(loader, XR_BUDGET_NUMBERS, VALUE_COST * (1 + given->track.count), given->value.place);
+    if (xr_is_plain_color(listed)) {
+        xr_check_color_property(loader->task, given);
+    }
 
     /* As in Unity, a linear scene decodes a material's colours, and never a global's. */
     const bool is_srgb = listed ? is_srgb_property(listed) : given->value.form == XR_FORM_COLOR;

@@ -206,7 +206,7 @@ START_TEST(a_wrong_request_to_draw_is_refused)
 }
 END_TEST
 
-const char suite_name[] = "scene/cameras";
+const char suite_name[] = "pipeline/cameras";
 
 void add_tests(TCase *tests)
 {

@@ -108,7 +108,7 @@ START_TEST(two_threads_load_and_draw_at_once)
 }
 END_TEST
 
-const char suite_name[] = "scene/faults";
+const char suite_name[] = "pipeline/faults";
 
 void add_tests(TCase *tests)
 {

@@ -118,7 +118,7 @@ TASK_TEST(draws_are_counted_before_any_is_made)
                       "draws in a frame");
 }
 
-const char suite_name[] = "scene/limits";
+const char suite_name[] = "pipeline/limits";
 
 void add_tests(TCase *tests)
 {

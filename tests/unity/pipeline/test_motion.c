@@ -124,7 +124,7 @@ START_TEST(no_frame_sees_the_one_before)
 }
 END_TEST
 
-const char suite_name[] = "scene/motion";
+const char suite_name[] = "pipeline/motion";
 
 void add_tests(TCase *tests)
 {

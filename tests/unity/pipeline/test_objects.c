@@ -183,7 +183,7 @@ START_TEST(each_draw_is_described_and_counted)
 }
 END_TEST
 
-const char suite_name[] = "scene/objects";
+const char suite_name[] = "pipeline/objects";
 
 void add_tests(TCase *tests)
 {

@@ -4,7 +4,7 @@
 #include "support/scenes.h"
 #include "support/suite.h"
 
-const char suite_name[] = "scene/textures";
+const char suite_name[] = "pipeline/textures";
 
 START_TEST(a_model_is_drawn_with_its_embedded_image)
 {

@@ -23,6 +23,7 @@ static void assert_color(color_case given)
     "{" STAGE scene_keys "'objects': [{" SHEET(2) ", 'material': " material "}]}"
 #define PROBE(scene_keys, pass, properties) \
     SHEET_OF(scene_keys, PROBE_MATERIAL(pass, "'properties': {" properties "}"))
+#define HIDDEN "'silence': 'unused-global', "
 #define LINEAR "'color_space': 'linear', "
 
 static const color_case numbers[] = {
@@ -31,12 +32,13 @@ static const color_case numbers[] = {
     {PROBE("", "Listed", "'_Listed': [0.8, 0.6, 0.4]"), 0xCC9966FF},
     {PROBE("", "Listed", "'_Listed': '#12aB34'"), 0x12AB34FF},
     {PROBE("", "Listed", "'_Listed': '#12ab3456'"), 0x12AB3456},
-    {PROBE("'globals': {'_Listed': [1, 1, 1]}, ", "Listed", ""), 0x336699CC},
+    {PROBE(HIDDEN "'globals': {'_Listed': [1, 1, 1]}, ", "Listed", ""), 0x336699CC},
     {PROBE("", "Unlisted", ""), 0},
     {PROBE("", "Unlisted", "'_Unlisted': 0.4"), 0x66000000},
     {PROBE("", "Unlisted", "'_Unlisted': true"), 0xFF000000},
     {PROBE("'globals': {'_Unlisted': [0.2, 0.2, 0.4]}, ", "Unlisted", ""), 0x333366FF},
-    {PROBE("'globals': {'_Unlisted': [1, 1, 1]}, ", "Unlisted", "'_Unlisted': [0, 0.2, 0]"), 0x003300FF},
+    {PROBE(HIDDEN "'globals': {'_Unlisted': [1, 1, 1]}, ", "Unlisted", "'_Unlisted': [0, 0.2, 0]"),
+     0x003300FF},
     {PROBE("", "Rows", "'_Rows': [[0, 0, 0.2], [0.4, 0.6, 0.8]]"), 0x6699CC33},
     {PROBE("", "Rows", "'_Rows': [0, 0, 0.2, 0.4, 0.6, 0.8]"), 0x6699CC33},
     {PROBE("", "Matrix", "'_Matrix': [[1, 1, 1, 1], [0.2, 0.4, 0.6, 0.8], [0, 0, 0, 0], [0, 0, 0, 0]]"),
@@ -167,7 +169,7 @@ START_TEST(a_file_is_read_as_editors_save_it)
 }
 END_TEST
 
-const char suite_name[] = "scene/values";
+const char suite_name[] = "pipeline/values";
 
 void add_tests(TCase *tests)
 {
