@@ -1,3 +1,4 @@
+/* Writing the OBJ and PNG files of our scenes. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Frames of reference, in which the parts of the models are placed. */
 #include "assets.h"
 
 const frame world_frame = {.x = {1, 0, 0}, .y = {0, 1, 0}, .z = {0, 0, 1}};

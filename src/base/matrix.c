@@ -1,3 +1,4 @@
+/* Linear algebra by the usual formulas. The order of each sum is fixed, since it decides output bytes. */
 #include "base/matrix.h"
 
 #include <math.h>
@@ -18,21 +19,6 @@ xr_vec3 xr_vec3_normalize(xr_vec3 v, xr_vec3 fallback)
 xr_vec3 xr_bounds_center(xr_bounds bounds)
 {
     return xr_vec3_scale(xr_vec3_add(bounds.min, bounds.max), 0.5);
-}
-
-xr_quat xr_quat_from_euler(xr_vec3 degrees)
-{
-    const xr_quat x = {xr_sin_degrees(degrees.x / 2), 0, 0, xr_cos_degrees(degrees.x / 2)};
-    const xr_quat y = {0, xr_sin_degrees(degrees.y / 2), 0, xr_cos_degrees(degrees.y / 2)};
-    const xr_quat z = {0, 0, xr_sin_degrees(degrees.z / 2), xr_cos_degrees(degrees.z / 2)};
-    return xr_quat_multiply(xr_quat_multiply(y, x), z);
-}
-
-xr_quat xr_quat_multiply(xr_quat a, xr_quat b)
-{
-    return (xr_quat){
-        a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
-        a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
 static double quat_dot(xr_quat a, xr_quat b)

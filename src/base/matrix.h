@@ -64,19 +64,13 @@ static inline xr_bounds xr_bounds_union(xr_bounds a, xr_bounds b)
                         a.max.z > b.max.z ? a.max.z : b.max.z}};
 }
 
-/* Degrees about the fixed axes z, then x, then y. */
-xr_quat xr_quat_from_euler(xr_vec3 degrees);
-
-/* The rotation b, then a. */
-xr_quat xr_quat_multiply(xr_quat a, xr_quat b);
-
 /* The identity if the length is 0 or not finite. */
 xr_quat xr_quat_normalize(xr_quat q);
 
 /* By the shorter arc, at constant speed. */
 xr_quat xr_quat_slerp(xr_quat from, xr_quat to, double t);
 
-/* Rotations. The Euler form is exact at multiples of 90 degrees. */
+/* Rotations. Euler degrees turn about the fixed axes z, then x, then y, and are exact at multiples of 90. */
 xr_mat4 xr_mat4_from_euler(xr_vec3 degrees);
 xr_mat4 xr_mat4_from_quat(xr_quat rotation);
 

@@ -1,6 +1,8 @@
+/* Vectors, rotations and matrices. */
 #include <math.h>
 
 #include "base/matrix.h"
+#include "base/trig.h"
 #include "support/geometry.h"
 
 static const xr_vec3 X = {1, 0, 0}, Y = {0, 1, 0}, Z = {0, 0, 1};
@@ -32,8 +34,8 @@ START_TEST(euler_angles_turn_as_in_unity)
     /* z takes X to Y, x takes that to Z, and y takes that back to X. */
     const xr_vec3 round_trip = turned((xr_vec3){90, 90, 90}, X);
     ck_assert(round_trip.x == 1 && round_trip.y == 0 && round_trip.z == 0);
-    const xr_vec3 angles = {50, -30, 115};
-    assert_near(xr_mat4_from_quat(xr_quat_from_euler(angles)), xr_mat4_from_euler(angles));
+    /* A third of a turn about the diagonal. */
+    assert_near(xr_mat4_from_quat((xr_quat){0.5, 0.5, 0.5, 0.5}), xr_mat4_from_euler((xr_vec3){0, 90, 90}));
 }
 END_TEST
 
@@ -92,8 +94,8 @@ END_TEST
 
 START_TEST(slerp_takes_the_short_arc_evenly)
 {
-    const xr_quat from = xr_quat_from_euler((xr_vec3){0, 10, 0});
-    const xr_quat to = xr_quat_from_euler((xr_vec3){0, 250, 0});
+    const xr_quat from = {0, xr_sin_degrees(5), 0, xr_cos_degrees(5)};
+    const xr_quat to = {0, xr_sin_degrees(125), 0, xr_cos_degrees(125)};
     assert_near(xr_mat4_from_quat(xr_quat_slerp(from, to, 0.25)), xr_mat4_from_euler((xr_vec3){0, -20, 0}));
     assert_near(xr_mat4_from_quat(xr_quat_slerp(XR_QUAT_IDENTITY, XR_QUAT_IDENTITY, 0.3)), XR_MAT4_IDENTITY);
     ck_assert(xr_quat_normalize((xr_quat){0, 0, 0, 0}).w == 1);

@@ -1,3 +1,4 @@
+/* Reads any bytes as glTF or GLB, and poses the model. */
 #include "fuzz/fuzz.h"
 #include "support/reading.h"
 

@@ -1,3 +1,4 @@
+/* Reads any bytes as an MTL file. */
 #include "assets/model/obj/mtl.h"
 #include "fuzz/fuzz.h"
 #include "support/reading.h"

@@ -1,3 +1,4 @@
+/* Reads any bytes as an OBJ file. */
 #include "fuzz/fuzz.h"
 #include "support/reading.h"
 

@@ -1,3 +1,4 @@
+/* Reads any bytes as an image, starting from PNG files. */
 #include <stdlib.h>
 #include <string.h>
 

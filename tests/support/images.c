@@ -1,3 +1,4 @@
+/* Decoding and damaging image files, for tests. */
 #include "support/images.h"
 
 #include <check.h>

@@ -1,3 +1,4 @@
+/* Running a reader on bytes in memory, for the fuzzers. */
 #include "support/reading.h"
 
 #include <stdlib.h>

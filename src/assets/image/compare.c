@@ -1,3 +1,4 @@
+/* Comparing two pictures pixel by pixel, and painting where they differ. */
 #include <stdlib.h>
 #include <string.h>
 #include <xrast/image.h>

@@ -1,3 +1,4 @@
+/* The bounds, limits and failures that the readers of every format share. */
 #include "assets/image/reader.h"
 
 #include <inttypes.h>

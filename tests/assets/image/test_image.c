@@ -1,3 +1,4 @@
+/* Telling image formats apart, and comparing pictures. */
 #include "base/task.h"
 #include "support/faults.h"
 #include "support/images.h"

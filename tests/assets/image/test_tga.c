@@ -1,3 +1,4 @@
+/* TGA files, built byte by byte. */
 #include <string.h>
 
 #include "base/task.h"

@@ -1,3 +1,4 @@
+/* The segments of a JPEG file: its tables, its frame and the headers of its scans. */
 #include "assets/image/jpeg/jpeg.h"
 
 #include <string.h>

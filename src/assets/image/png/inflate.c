@@ -1,3 +1,4 @@
+/* Inflating: the blocks of a zlib stream, and their Huffman codes, decoded by table. */
 #include "assets/image/png/inflate.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Undoing PNG's row filters. */
 #include "base/png/filter.h"
 
 #include <stdbool.h>

@@ -6,6 +6,9 @@
 #include "base/json.h"
 #include "base/map.h"
 
+/* How much memory each byte of its files earns a model. */
+enum { XR_BYTES_PER_BYTE_READ = 200 };
+
 typedef struct xr_bytes {
     const uint8_t *data;
     size_t size;
