@@ -1,3 +1,4 @@
+/* The PNG writer: what it writes comes back, is small, and does not depend on the threads. */
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -133,6 +134,21 @@ START_TEST(files_are_within_a_tenth_of_stock_stb)
 }
 END_TEST
 
+/* Large enough to be judged by samples. In the second round, those see only a flat sky. */
+START_TEST(large_files_are_within_a_tenth_of_stock_stb)
+{
+    enum { WIDTH = 640, HEIGHT = 620 };
+    xrast_png_desc desc = paint((picture)_i, XRAST_PNG_RGB, WIDTH, HEIGHT);
+    for (int round = 0; round < 2; round++) {
+        size_t stock = 0;
+        stbi_write_png_to_func(count_bytes, &stock, WIDTH, HEIGHT, 3, desc.pixels, 0);
+        ck_assert_uint_le(assert_round_trip(&desc), stock + stock / 10);
+        memset((void *)desc.pixels, 90, (size_t)3 * WIDTH * HEIGHT / 2);
+    }
+    release(desc);
+}
+END_TEST
+
 typedef struct encoding {
     xrast_png_desc desc;
     uint8_t *file;
@@ -153,7 +169,7 @@ START_TEST(bytes_depend_on_neither_threads_nor_machine)
     static const struct {
         picture kind;
         uint32_t checksum;
-    } pinned[] = {{TILE_MAP, 2397871026}, {GRAIN, 3132085673}};
+    } pinned[] = {{TILE_MAP, 2112483928}, {GRAIN, 2539396100}};
     xrast_png_desc desc = paint(pinned[_i].kind, XRAST_PNG_RGB_FROM_RGBA, 640, 300);
     encoding jobs[3];
     for (uint32_t i = 0; i < XR_COUNT(jobs); i++) {
@@ -249,6 +265,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, small_pictures_come_back, 0, PICTURES);
     tcase_add_loop_test(tests, long_and_large_pictures_come_back, 0, 3);
     tcase_add_loop_test(tests, files_are_within_a_tenth_of_stock_stb, 0, PICTURES);
+    tcase_add_loop_test(tests, large_files_are_within_a_tenth_of_stock_stb, 0, PICTURES);
     tcase_add_loop_test(tests, bytes_depend_on_neither_threads_nor_machine, 0, 2);
     tcase_add_test(tests, checksums_match_their_definitions);
     tcase_add_test(tests, codes_are_complete_and_short_enough);

@@ -1,86 +1,65 @@
+/* stb makes the file around a compressed stream, which it asks of a hook. Its own filters and deflate run on
+ * one thread and take ten times as long as ours, so it is told to filter nothing, and the hook answers with
+ * the stream that our threads have made of the same picture. */
 #include "base/png/stb.h"
 
 #include <limits.h>
-#include <pthread.h>
-#include <stdlib.h>
-#include <xrast/base.h>
+#include <stdatomic.h>
 
+#include "base/memory.h"
 #include "base/png/filter.h"
 #include "base/zlib/checksum.h"
 
 _Static_assert(5LL * XRAST_MAX_SIDE * XRAST_MAX_SIDE < INT_MAX, "stb counts the bytes of a file in an int");
 
-typedef struct hook_context {
-    const xr_stb_job *job;
-    bool rows_are_lent;
-    uint8_t *stream;
-    xr_crc_table crc_table;
-} hook_context;
-
 /* stb's hooks take no context. */
-static _Thread_local hook_context *context;
+static _Thread_local const xr_deflated *current_stream;
 
-static size_t row_stride(const xr_stb_job *job)
+/* stb frees the result. */
+static uint8_t *copy_stream(int *size)
 {
-    return 1 + job->width * job->channels;
+    uint8_t *stream = xr_aligned_alloc(xr_deflated_size(current_stream));
+    if (stream) {
+        xr_deflated_copy(current_stream, stream);
+    }
+    *size = (int)xr_deflated_size(current_stream);
+    return stream;
 }
 
-/* stb gathers the rows in a buffer with the layout that they already have, so it is lent theirs. */
-static void *allocate(size_t size)
+static uint32_t crc_of(const uint8_t *bytes, int size)
 {
-    const xr_stb_job *job = context->job;
-    if (!context->rows_are_lent && size == row_stride(job) * job->height) {
-        context->rows_are_lent = true;
-        return job->rows;
-    }
-    return malloc(size);
-}
-
-static void release(void *memory)
-{
-    if (memory != context->job->rows && memory != context->stream) {
-        free(memory);
-    }
-}
-
-static uint8_t *compress(int *stream_size)
-{
-    const xr_stb_job *job = context->job;
-    for (size_t y = 0; y < job->height; y++) {
-        job->rows[y * row_stride(job)] = job->filters[y];
-    }
-    size_t size;
-    context->stream = xr_deflate(job->deflater, job->rows, &size);
-    *stream_size = (int)size;
-    return context->stream;
+    xr_crc_table table;
+    xr_crc_table_fill(&table);
+    return xr_crc32(&table, bytes, (size_t)size);
 }
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
-#define STBIW_MALLOC(size) allocate(size)
-#define STBIW_REALLOC(memory, size) realloc(memory, size)
-#define STBIW_FREE(memory) release(memory)
-#define STBIW_ZLIB_COMPRESS(rows, size, stream_size, level) compress(stream_size)
-#define STBIW_CRC32(bytes, size) xr_crc32(&context->crc_table, bytes, (size_t)(size))
+#define STBIW_MALLOC(size) xr_aligned_alloc((size_t)(size))
+#define STBIW_REALLOC(memory, size) NULL /* Only the deflate that we replace grows a block. */
+#define STBIW_FREE(memory) xr_aligned_free(memory)
+#define STBIW_ZLIB_COMPRESS(rows, size, stream_size, level) copy_stream(stream_size)
+#define STBIW_CRC32(bytes, size) crc_of(bytes, size)
 #include <stb_image_write.h>
 
-/* The rows come filtered already, by several threads. stb's own search would take ten times as long. */
+/* The setting is a global, so only the first caller writes it, and any other waits for that. */
 static void force_no_filter(void)
 {
-    stbi_write_force_png_filter = XR_PNG_FILTER_NONE;
+    static atomic_flag started = ATOMIC_FLAG_INIT;
+    static atomic_bool done;
+    if (!atomic_flag_test_and_set(&started)) {
+        stbi_write_force_png_filter = XR_PNG_FILTER_NONE;
+        done = true;
+    }
+    while (!done) {
+        xr_thread_yield();
+    }
 }
 
-uint8_t *xr_stb_write_png(const xr_stb_job *job, size_t *size)
+bool xr_stb_write_png(const xr_stb_job *job)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, force_no_filter);
-    hook_context hooks = {.job = job};
-    xr_crc_table_fill(&hooks.crc_table);
-    context = &hooks;
-    int length = 0;
-    uint8_t *file = stbi_write_png_to_mem(job->rows + 1, (int)row_stride(job), (int)job->width,
-                                          (int)job->height, (int)job->channels, &length);
-    context = NULL;
-    *size = (size_t)length;
-    return file;
+    force_no_filter();
+    current_stream = job->stream;
+    return stbi_write_png_to_func(job->take, job->data, (int)job->width, (int)job->height, (int)job->channels,
+                                  job->pixels, (int)job->stride) != 0;
 }

@@ -6,12 +6,15 @@
 
 typedef struct xr_stb_job {
     size_t width, height, channels;
-    uint8_t *rows;    /* Filtered, each after a spare byte for the number of its filter. */
-    uint8_t *filters; /* Those numbers. */
-    xr_deflater *deflater;
+    const uint8_t *pixels;
+    size_t stride;
+    const xr_deflated *stream; /* The same rows, filtered and compressed. */
+    /* Gets the whole file, at once. */
+    void (*take)(void *data, void *file, int size);
+    void *data;
 } xr_stb_job;
 
-/* The file's bytes, which the caller frees; NULL if memory runs out. */
-uint8_t *xr_stb_write_png(const xr_stb_job *job, size_t *size);
+/* False if memory runs out. */
+bool xr_stb_write_png(const xr_stb_job *job);
 
 #endif

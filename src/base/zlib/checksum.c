@@ -1,3 +1,4 @@
+/* CRC-32 eight bytes at a time, and Adler-32 in pieces that can be joined. */
 #include "base/zlib/checksum.h"
 
 #include "base/bytes.h"

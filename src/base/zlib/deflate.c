@@ -1,3 +1,5 @@
+/* Shares the strips among threads, and joins them into one stream. It searches them only as hard as it must
+ * to match the size of stb_image_write's own deflate, which searches well but has only the fixed code. */
 #include "base/zlib/deflate.h"
 
 #include <stdatomic.h>
@@ -10,8 +12,15 @@
 /* Deflate with a 32 KiB window, at the fastest level. */
 static const uint8_t zlib_header[] = {0x78, 0x01};
 
+/* A strip has as many whole rows as fit in this. */
+#define STRIP_SIZE ((size_t)128 << 10)
+
 enum {
     ZLIB_TRAILER_SIZE = 4,
+    /* See sparse_limit. */
+    SAMPLE_EVERY = 8,
+    FIRST_SAMPLE = 3,
+    SPARSE_PERCENT = 85,
     /* See deserves_second_try. */
     SMALL_STREAM_SIZE = 300000,
     LONG_MATCHES_RATIO = 12,
@@ -26,139 +35,243 @@ enum {
 
 typedef struct compressed_strip {
     uint8_t *bytes;
-    size_t size, fixed_code_size;
+    size_t size;
+    size_t fixed_code_size; /* after the quick search */
+    size_t sparse_size;     /* for a sample */
     uint32_t adler;
 } compressed_strip;
 
-struct xr_deflater {
-    xr_pool *pool;
-    const uint8_t *bytes;
-    size_t size, pixel_size;
-    xr_matches *matches; /* for each worker */
+typedef struct workspace {
+    xr_matches matches;
+    uint8_t *rows; /* Room for a strip and its history. */
+} workspace;
+
+struct xr_deflated {
+    xr_deflate_rows rows;
+    size_t strip_rows, history_rows;
+    workspace *workspaces; /* for each worker */
     compressed_strip *strips;
     size_t strip_count;
-    atomic_size_t next_strip, next_group;
-    uint8_t *stream;
+    size_t sparse_limit; /* The size up to which a strip keeps what the sparse search gave. */
+    atomic_size_t next_sample, next_strip, next_group;
 };
 
-xr_deflater *xr_deflater_create(xr_task *task, xr_pool *pool, size_t size, size_t pixel_size)
+static xr_deflated *prepare(xr_task *task, uint32_t workers, xr_deflate_rows rows)
 {
-    xr_deflater *deflater = XR_NEW(task, xr_deflater);
-    *deflater = (xr_deflater){.pool = pool, .size = size, .pixel_size = pixel_size};
-    size_t strip_size = xr_smaller_size(size, XR_DEFLATE_STRIP_SIZE);
-    deflater->matches = XR_NEW_ARRAY(task, xr_matches, xr_pool_size(pool));
-    for (size_t worker = 0; worker < xr_pool_size(pool); worker++) {
-        deflater->matches[worker].sequences = XR_NEW_ARRAY(task, xr_sequence, strip_size / XR_SHORTEST_MATCH);
+    xr_deflated *job = XR_NEW(task, xr_deflated);
+    job->rows = rows;
+    job->strip_rows = xr_smaller_size(rows.count, STRIP_SIZE / rows.size);
+    job->history_rows =
+        xr_smaller_size(rows.count - job->strip_rows, xr_divide_up(XR_DEFLATE_WINDOW, rows.size));
+    const size_t strip_size = job->strip_rows * rows.size;
+    job->workspaces = XR_NEW_ARRAY(task, workspace, workers);
+    for (workspace *space = job->workspaces; space < job->workspaces + workers; space++) {
+        space->matches.sequences = XR_NEW_ARRAY(task, xr_sequence, strip_size / XR_SHORTEST_MATCH);
+        space->rows = xr_alloc(task, job->strip_rows + job->history_rows, rows.size);
     }
-    deflater->strip_count = xr_divide_up(size, XR_DEFLATE_STRIP_SIZE);
-    deflater->strips = XR_NEW_ARRAY(task, compressed_strip, deflater->strip_count);
-    /* Each strip is written at its worst-case place in the stream, and later moved down. */
-    size_t bound = xr_block_bound(strip_size);
-    deflater->stream =
-        xr_alloc(task, sizeof zlib_header + deflater->strip_count * bound + ZLIB_TRAILER_SIZE, 1);
-    for (size_t i = 0; i < deflater->strip_count; i++) {
-        deflater->strips[i].bytes = deflater->stream + sizeof zlib_header + i * bound;
+    job->strip_count = xr_divide_up(rows.count, job->strip_rows);
+    job->strips = XR_NEW_ARRAY(task, compressed_strip, job->strip_count);
+    uint8_t *room = xr_alloc(task, job->strip_count, xr_block_bound(strip_size));
+    for (size_t i = 0; i < job->strip_count; i++) {
+        job->strips[i].bytes = room + i * xr_block_bound(strip_size);
     }
-    return deflater;
+    return job;
 }
 
-static xr_strip strip_at(const xr_deflater *deflater, size_t index)
+static size_t rows_in_strip(const xr_deflated *job, size_t index)
 {
-    size_t start = index * XR_DEFLATE_STRIP_SIZE;
-    return (xr_strip){.bytes = deflater->bytes + start,
-                      .size = xr_smaller_size(deflater->size - start, XR_DEFLATE_STRIP_SIZE),
-                      .history = xr_smaller_size(start, XR_DEFLATE_WINDOW),
-                      .pixel_size = deflater->pixel_size};
+    return xr_smaller_size(job->strip_rows, job->rows.count - index * job->strip_rows);
 }
 
-static void write_strip(const xr_deflater *deflater, size_t index, const xr_matches *matches)
+static xr_strip fetch_strip(const xr_deflated *job, uint32_t worker, size_t index, size_t history_rows)
 {
-    compressed_strip *result = &deflater->strips[index];
-    result->size =
-        xr_write_block(strip_at(deflater, index), matches, index + 1 == deflater->strip_count, result->bytes);
+    const size_t first = index * job->strip_rows;
+    const size_t before = xr_smaller_size(first, history_rows);
+    uint8_t *rows = job->workspaces[worker].rows;
+    job->rows.fetch(job->rows.data, worker, first - before, before + rows_in_strip(job, index), rows);
+    return (xr_strip){.bytes = rows + before * job->rows.size,
+                      .size = rows_in_strip(job, index) * job->rows.size,
+                      .history = xr_smaller_size(before * job->rows.size, XR_DEFLATE_WINDOW),
+                      .pixel_size = job->rows.pixel_size};
 }
 
-static void compress_quickly(void *data, uint32_t worker)
+static void write_strip(const xr_deflated *job, size_t index, xr_strip strip, const xr_matches *matches)
 {
-    xr_deflater *deflater = data;
-    for (size_t index; (index = atomic_fetch_add(&deflater->next_strip, 1)) < deflater->strip_count;) {
-        xr_strip strip = strip_at(deflater, index);
-        deflater->strips[index].adler = xr_adler32(strip.bytes, strip.size);
-        xr_match_quickly(strip, &deflater->matches[worker]);
-        deflater->strips[index].fixed_code_size = xr_fixed_block_size(&deflater->matches[worker]);
-        write_strip(deflater, index, &deflater->matches[worker]);
+    compressed_strip *result = &job->strips[index];
+    result->size = xr_write_block(strip, matches, index + 1 == job->strip_count, result->bytes);
+}
+
+static void compress_sparsely(const xr_deflated *job, uint32_t worker, size_t index)
+{
+    xr_matches *matches = &job->workspaces[worker].matches;
+    compressed_strip *result = &job->strips[index];
+    const xr_strip strip = fetch_strip(job, worker, index, 0);
+    result->adler = xr_adler32(strip.bytes, strip.size);
+    xr_match_sparsely(strip, matches);
+    write_strip(job, index, strip, matches);
+}
+
+static void compress_quickly(const xr_deflated *job, uint32_t worker, size_t index)
+{
+    xr_matches *matches = &job->workspaces[worker].matches;
+    compressed_strip *result = &job->strips[index];
+    const xr_strip strip = fetch_strip(job, worker, index, job->history_rows);
+    result->adler = xr_adler32(strip.bytes, strip.size);
+    if (index % SAMPLE_EVERY == FIRST_SAMPLE) {
+        xr_match_sparsely(strip, matches);
+        result->sparse_size = xr_block_size(strip, matches);
     }
+    xr_match_quickly(strip, matches);
+    result->fixed_code_size = xr_fixed_block_size(matches);
+    write_strip(job, index, strip, matches);
+}
+
+static void compress_samples(void *data, uint32_t worker)
+{
+    xr_deflated *job = data;
+    for (size_t index;
+         (index = FIRST_SAMPLE + atomic_fetch_add(&job->next_sample, SAMPLE_EVERY)) < job->strip_count;) {
+        compress_quickly(job, worker, index);
+    }
+}
+
+static void compress_others(void *data, uint32_t worker)
+{
+    xr_deflated *job = data;
+    for (size_t index; (index = atomic_fetch_add(&job->next_strip, 1)) < job->strip_count;) {
+        if (index % SAMPLE_EVERY == FIRST_SAMPLE) {
+            continue;
+        }
+        if (job->sparse_limit > 0) {
+            compress_sparsely(job, worker, index);
+        }
+        if (job->sparse_limit == 0 || job->strips[index].size > job->sparse_limit) {
+            compress_quickly(job, worker, index);
+        }
+    }
+}
+
+/* stb's size is at least about four fifths of what the quick search gives in the fixed code. Shaded pictures
+ * get there by a code of their own, with hardly any search. The samples tell whether this picture does, but
+ * cannot speak for a strip that is much busier than all of them. 0 rules the sparse search out. */
+static size_t sparse_limit(const xr_deflated *job)
+{
+    uint64_t sparse_size = 0;
+    uint64_t fixed_code_size = 0;
+    size_t largest = 0;
+    for (size_t i = FIRST_SAMPLE; i < job->strip_count; i += SAMPLE_EVERY) {
+        sparse_size += job->strips[i].sparse_size;
+        fixed_code_size += job->strips[i].fixed_code_size;
+        largest = job->strips[i].sparse_size > largest ? job->strips[i].sparse_size : largest;
+    }
+    const bool will_do =
+        job->strip_count > SAMPLE_EVERY && 100 * sparse_size < SPARSE_PERCENT * fixed_code_size;
+    return will_do ? largest + largest / 2 : 0;
 }
 
 /* Returns whether to go on to the next strip. */
-static bool improve_strip(const xr_deflater *deflater, size_t index, xr_matches *matches)
+static bool improve_strip(const xr_deflated *job, uint32_t worker, size_t index)
 {
-    xr_strip strip = strip_at(deflater, index);
-    size_t before = deflater->strips[index].size;
-    if (before < strip.size / FLAT_RATIO) {
+    const size_t before = job->strips[index].size;
+    if (before < rows_in_strip(job, index) * job->rows.size / FLAT_RATIO) {
         return true;
     }
+    xr_matches *matches = &job->workspaces[worker].matches;
+    const xr_strip strip = fetch_strip(job, worker, index, job->history_rows);
     xr_match_thoroughly(strip, matches);
-    size_t after = xr_block_size(strip, matches);
+    const size_t after = xr_block_size(strip, matches);
     if (after < before) {
-        write_strip(deflater, index, matches);
+        write_strip(job, index, strip, matches);
     }
     return after + before / USEFUL_FRACTION < before;
 }
 
 static void compress_thoroughly(void *data, uint32_t worker)
 {
-    xr_deflater *deflater = data;
-    for (size_t index;
-         (index = atomic_fetch_add(&deflater->next_group, GROUP_STRIPS)) < deflater->strip_count;) {
-        size_t end = xr_smaller_size(index + GROUP_STRIPS, deflater->strip_count);
-        while (index < end && improve_strip(deflater, index, &deflater->matches[worker])) {
+    xr_deflated *job = data;
+    for (size_t index; (index = atomic_fetch_add(&job->next_group, GROUP_STRIPS)) < job->strip_count;) {
+        const size_t end = xr_smaller_size(index + GROUP_STRIPS, job->strip_count);
+        while (index < end && improve_strip(job, worker, index)) {
             index++;
         }
     }
 }
 
-/* stb_image_write's own deflate searches well but has only the fixed code, so ours is usually smaller after
- * the quick search alone. It may not be if the stream is small, if its matches are long, or if it has many
- * matches and yet gains little from a code of its own. */
-static bool deserves_second_try(const xr_deflater *deflater)
+/* The quick search may fall short if the stream is small, if its matches are long, or if it has many matches
+ * and yet gains little from a code of its own. */
+static bool deserves_second_try(const xr_deflated *job)
 {
-    size_t size = 0;
+    const size_t whole = job->rows.count * job->rows.size;
+    const size_t size = xr_deflated_size(job);
     size_t fixed_code_size = 0;
-    for (size_t i = 0; i < deflater->strip_count; i++) {
-        size += deflater->strips[i].size;
-        fixed_code_size += deflater->strips[i].fixed_code_size;
+    for (size_t i = 0; i < job->strip_count; i++) {
+        fixed_code_size += job->strips[i].fixed_code_size;
     }
-    bool code_gains_little = size + size / CODE_GAIN_FRACTION > fixed_code_size;
-    return deflater->size <= SMALL_STREAM_SIZE || size < deflater->size / LONG_MATCHES_RATIO ||
-           (code_gains_little && size < deflater->size / MANY_MATCHES_RATIO);
+    const bool code_gains_little = size + size / CODE_GAIN_FRACTION > fixed_code_size;
+    return whole <= SMALL_STREAM_SIZE || size < whole / LONG_MATCHES_RATIO ||
+           (code_gains_little && size < whole / MANY_MATCHES_RATIO);
 }
 
-/* Returns the size of the stream. */
-static size_t join_strips(const xr_deflater *deflater)
+uint32_t xr_deflate_workers(uint32_t threads, size_t size)
 {
-    memcpy(deflater->stream, zlib_header, sizeof zlib_header);
-    size_t size = sizeof zlib_header;
-    uint32_t adler = XR_ADLER32_OF_NOTHING;
-    for (size_t i = 0; i < deflater->strip_count; i++) {
-        const compressed_strip *strip = &deflater->strips[i];
-        memmove(deflater->stream + size, strip->bytes, strip->size);
-        size += strip->size;
-        adler = xr_adler32_join(adler, strip->adler, strip_at(deflater, i).size);
+    return (uint32_t)xr_smaller_size(threads > 0 ? threads : xr_core_count(),
+                                     xr_divide_up(size, 2 * STRIP_SIZE));
+}
+
+XR_DEFINE_ADOPT(adopt_pool, xr_pool, xr_pool_destroy)
+
+const xr_deflated *xr_deflate_picture(xr_task *task, uint32_t workers, xr_deflate_rows rows)
+{
+    xr_pool *pool = adopt_pool(task, xr_pool_create(workers, task->diagnostics));
+    xr_deflated *job = prepare(task, xr_pool_size(pool), rows);
+    xr_pool_run(pool, compress_samples, job);
+    job->sparse_limit = sparse_limit(job);
+    xr_pool_run(pool, compress_others, job);
+    if (job->sparse_limit == 0 && deserves_second_try(job)) {
+        xr_pool_run(pool, compress_thoroughly, job);
     }
-    for (size_t i = 0; i < ZLIB_TRAILER_SIZE; i++) {
-        deflater->stream[size++] = (uint8_t)(adler >> (24 - 8 * i));
+    return job;
+}
+
+size_t xr_deflated_size(const xr_deflated *deflated)
+{
+    size_t size = sizeof zlib_header + ZLIB_TRAILER_SIZE;
+    for (size_t i = 0; i < deflated->strip_count; i++) {
+        size += deflated->strips[i].size;
     }
     return size;
 }
 
-uint8_t *xr_deflate(xr_deflater *deflater, const uint8_t *bytes, size_t *stream_size)
+void xr_deflated_copy(const xr_deflated *deflated, uint8_t *stream)
 {
-    deflater->bytes = bytes;
-    xr_pool_run(deflater->pool, compress_quickly, deflater);
-    if (deserves_second_try(deflater)) {
-        xr_pool_run(deflater->pool, compress_thoroughly, deflater);
+    memcpy(stream, zlib_header, sizeof zlib_header);
+    stream += sizeof zlib_header;
+    uint32_t adler = XR_ADLER32_OF_NOTHING;
+    for (size_t i = 0; i < deflated->strip_count; i++) {
+        const compressed_strip *strip = &deflated->strips[i];
+        memcpy(stream, strip->bytes, strip->size);
+        stream += strip->size;
+        adler = xr_adler32_join(adler, strip->adler, rows_in_strip(deflated, i) * deflated->rows.size);
     }
-    *stream_size = join_strips(deflater);
-    return deflater->stream;
+    for (size_t i = 0; i < ZLIB_TRAILER_SIZE; i++) {
+        stream[i] = (uint8_t)(adler >> (24 - 8 * i));
+    }
+}
+
+static void fetch_bytes(void *bytes, uint32_t worker, size_t first, size_t count, uint8_t *rows)
+{
+    (void)worker;
+    memcpy(rows, (const uint8_t *)bytes + first, count);
+}
+
+uint8_t *xr_deflate_bytes(xr_task *task, const uint8_t *bytes, size_t size, size_t *stream_size)
+{
+    xr_task scratch = xr_task_scratch(task);
+    const xr_deflated *deflated =
+        xr_deflate_picture(&scratch, 1, (xr_deflate_rows){size, 1, 1, fetch_bytes, (void *)bytes});
+    *stream_size = xr_deflated_size(deflated);
+    uint8_t *stream = xr_alloc(task, *stream_size, 1);
+    xr_deflated_copy(deflated, stream);
+    xr_arena_destroy(scratch.arena);
+    return stream;
 }

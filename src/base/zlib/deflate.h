@@ -1,18 +1,41 @@
-/* Writing a zlib stream. Strips of a fixed size are compressed apart, so the threads cannot change a byte. */
+/* Writing a zlib stream of a picture's rows. Strips of rows are fetched and compressed apart, so the whole is
+ * never in memory, and the threads cannot change a byte. */
 #ifndef XR_BASE_ZLIB_DEFLATE_H
 #define XR_BASE_ZLIB_DEFLATE_H
 
 #include "base/pool.h"
 #include "base/task.h"
 
-#define XR_DEFLATE_STRIP_SIZE ((size_t)128 << 10)
+typedef struct xr_deflate_rows {
+    size_t count, size, pixel_size;
+    /* Called on any worker, and perhaps twice for a row. */
+    void (*fetch)(void *data, uint32_t worker, size_t first, size_t count, uint8_t *rows);
+    void *data;
+} xr_deflate_rows;
 
-typedef struct xr_deflater xr_deflater;
+typedef struct xr_deflated xr_deflated;
 
-/* Takes all the memory that compressing `size` bytes needs, so that nothing later can fail. */
-xr_deflater *xr_deflater_create(xr_task *task, xr_pool *pool, size_t size, size_t pixel_size);
+/* How many workers are worth starting, of `threads` (0 for every core). */
+uint32_t xr_deflate_workers(uint32_t threads, size_t size);
 
-/* Call it once. The stream belongs to the task. */
-uint8_t *xr_deflate(xr_deflater *deflater, const uint8_t *bytes, size_t *stream_size);
+const xr_deflated *xr_deflate_picture(xr_task *task, uint32_t workers, xr_deflate_rows rows);
+
+/* The stream's size, and its bytes. */
+size_t xr_deflated_size(const xr_deflated *deflated);
+void xr_deflated_copy(const xr_deflated *deflated, uint8_t *stream);
+
+/* The stream of one byte or more, made on the calling thread. */
+uint8_t *xr_deflate_bytes(xr_task *task, const uint8_t *bytes, size_t size, size_t *stream_size);
+
+/* Until its one caller has moved to xr_deflate_bytes. */
+typedef struct xr_deflater {
+    xr_task *task;
+    size_t size;
+} xr_deflater;
+#define xr_deflater_create(task, pool, size, pixel_size) ((void)(pool), &(xr_deflater){task, size})
+static inline uint8_t *xr_deflate(xr_deflater *deflater, const uint8_t *bytes, size_t *stream_size)
+{
+    return xr_deflate_bytes(deflater->task, bytes, deflater->size, stream_size);
+}
 
 #endif

@@ -1,3 +1,4 @@
+/* Choosing a block's Huffman code, and writing its bits (RFC 1951). */
 #include "base/zlib/deflate_block.h"
 
 #include <string.h>
@@ -5,6 +6,9 @@
 #include "base/bytes.h"
 
 enum { LONGEST_HEADER_CODE = 7, LONGEST_STORED = UINT16_MAX, STORED_HEADER_SIZE = 5, SPARE_SIZE = 16 };
+
+/* One less than deflate allows, so that four literals fit between flushes. */
+enum { LONGEST_MAIN_CODE = 14 };
 
 typedef struct bit_writer {
     uint8_t *next;
@@ -195,13 +199,17 @@ static void fill_code_book(code_book *book, const code_lengths *lengths)
     }
 }
 
+static inline code_word join_words(code_word first, code_word second)
+{
+    return (code_word){first.bits | second.bits << first.count, first.count + second.count};
+}
+
 static inline void write_literals(bit_writer *writer, const code_book *book, const uint8_t *bytes,
                                   size_t count)
 {
-    for (; count >= 3; count -= 3, bytes += 3) {
-        add_word(writer, book->literals[bytes[0]]);
-        add_word(writer, book->literals[bytes[1]]);
-        add_word(writer, book->literals[bytes[2]]);
+    for (; count >= 4; count -= 4, bytes += 4) {
+        add_word(writer, join_words(book->literals[bytes[0]], book->literals[bytes[1]]));
+        add_word(writer, join_words(book->literals[bytes[2]], book->literals[bytes[3]]));
         flush(writer);
     }
     for (size_t i = 0; i < count; i++) {
@@ -254,7 +262,7 @@ typedef struct block_plan {
 static void plan_block(block_plan *plan, xr_strip strip, const xr_matches *matches)
 {
     *plan = (block_plan){.type = XR_BLOCK_DYNAMIC};
-    xr_huffman_lengths(matches->main_counts, XR_MAIN_SYMBOLS, XR_LONGEST_CODE, plan->lengths.main);
+    xr_huffman_lengths(matches->main_counts, XR_MAIN_SYMBOLS, LONGEST_MAIN_CODE, plan->lengths.main);
     xr_huffman_lengths(matches->distance_counts, XR_DISTANCE_SYMBOLS, XR_LONGEST_CODE,
                        plan->lengths.distance);
     plan->bits = plan_header(&plan->header, &plan->lengths) + coded_bits(matches, &plan->lengths);

@@ -1,29 +1,32 @@
+/* Three searches for repeats: sparse, quick and thorough. Each counts the symbols that they choose. */
 #include "base/zlib/deflate_match.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 #include "base/bytes.h"
 
 enum {
     WORD = 8,
-    /* The quick search wants a whole word to match. Three bytes cost less than their literals only in the
-     * fixed code of a tiny file. */
-    THOROUGH_MATCH = 4,
-    TINY_SIZE = 1024,
+    /* The sparse search steps by this and up to 7 more. */
+    SPARSE_STEP = 20,
     /* After each 2^SKIP_SHIFT bytes with no match, the quick search takes longer steps. */
     SKIP_SHIFT = 7,
     /* It remembers only some places in the history, and in long matches, whose source may leave the window.
      */
     HISTORY_STEP = 3,
     LONG_MATCH_STEP = 13,
+    /* Three bytes cost less than their literals only in the fixed code of a tiny file. */
+    THOROUGH_MATCH = 4,
+    TINY_SIZE = 1024,
     CANDIDATES = 24,
     /* The middle of a longer run holds nothing that its ends do not. */
     RUN_END = 32,
 };
 
-static inline uint16_t *slot_of(xr_matches *matches, uint64_t key)
+static inline size_t hash_of(uint64_t key)
 {
-    return &matches->last_seen[key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - XR_MATCH_HASH_BITS)];
+    return (size_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - XR_MATCH_HASH_BITS));
 }
 
 static inline size_t common_length(const uint8_t *bytes, const uint8_t *earlier, size_t limit)
@@ -41,10 +44,28 @@ static inline size_t common_length(const uint8_t *bytes, const uint8_t *earlier,
     return length;
 }
 
+/* Equal neighbours are common, and would each wait for the last one's count: so they go to different tables.
+ */
 static inline void count_literals(xr_matches *matches, const uint8_t *bytes, size_t count)
 {
+    for (; count >= XR_LITERAL_TABLES; count -= XR_LITERAL_TABLES, bytes += XR_LITERAL_TABLES) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < XR_LITERAL_TABLES; i++) {
+            matches->literal_counts[i][bytes[i]]++;
+        }
+    }
     for (size_t i = 0; i < count; i++) {
-        matches->main_counts[bytes[i]]++;
+        matches->literal_counts[i][bytes[i]]++;
+    }
+}
+
+static void finish_counts(xr_matches *matches, const uint8_t *last_literals, size_t count)
+{
+    count_literals(matches, last_literals, count);
+    for (size_t i = 0; i < XR_LITERAL_TABLES; i++) {
+        for (size_t byte = 0; byte < 256; byte++) {
+            matches->main_counts[byte] += matches->literal_counts[i][byte];
+        }
     }
 }
 
@@ -69,6 +90,7 @@ static void start_over(xr_matches *matches)
 {
     matches->count = 0;
     memset(matches->main_counts, 0, sizeof matches->main_counts);
+    memset(matches->literal_counts, 0, sizeof matches->literal_counts);
     memset(matches->distance_counts, 0, sizeof matches->distance_counts);
     memset(matches->last_seen, 0, sizeof matches->last_seen);
     matches->main_counts[XR_END_OF_BLOCK] = 1;
@@ -86,48 +108,58 @@ static inline void add_sequence(xr_matches *matches, const uint8_t *bytes, size_
     add_match(matches, at - pending, length, distance);
 }
 
-/* The distance of a match, or 0. */
-static inline size_t probe(xr_matches *matches, const uint8_t *bytes, size_t at, size_t pixel_size)
+static inline bool starts_alike(const uint8_t *bytes, const uint8_t *earlier, bool sparse)
 {
-    uint64_t word = xr_load_little64(bytes + at);
-    if (word == xr_load_little64(bytes + at - pixel_size)) {
-        return pixel_size;
-    }
-    uint16_t *slot = slot_of(matches, word);
-    size_t distance = (uint16_t)(at - *slot);
-    *slot = (uint16_t)at;
-    return word == xr_load_little64(bytes + at - distance) && distance <= XR_DEFLATE_WINDOW ? distance : 0;
+    const uint64_t second = sparse ? xr_load_little64(bytes + WORD) ^ xr_load_little64(earlier + WORD) : 0;
+    return ((xr_load_little64(bytes) ^ xr_load_little64(earlier)) | second) == 0;
 }
 
-static void remember_sparsely(xr_matches *matches, const uint8_t *bytes, size_t start, size_t end,
-                              size_t step)
+static void remember_some(xr_matches *matches, const uint8_t *bytes, size_t start, size_t end, size_t step)
 {
     for (size_t at = start; at + WORD <= end; at += step) {
-        *slot_of(matches, xr_load_little64(bytes + at)) = (uint16_t)at;
+        matches->last_seen[hash_of(xr_load_little64(bytes + at))] = (uint16_t)at;
     }
+}
+
+/* A match is at least a word long, or two in the sparse search. There the bytes themselves decide each step,
+ * so that two walks through the same bytes soon fall into step, and the second finds the first one's places.
+ */
+static inline __attribute__((always_inline)) void match_once(xr_strip strip, xr_matches *matches, bool sparse)
+{
+    start_over(matches);
+    const uint8_t *bytes = strip.bytes - strip.history;
+    const size_t end = strip.history + strip.size;
+    remember_some(matches, bytes, 0, sparse ? 0 : strip.history, HISTORY_STEP);
+    size_t pending = strip.history;
+    for (size_t at = pending > strip.pixel_size ? pending : strip.pixel_size; at + 2 * (size_t)WORD <= end;) {
+        const size_t hash = hash_of(xr_load_little64(bytes + at));
+        size_t distance = (uint16_t)(at - matches->last_seen[hash]);
+        matches->last_seen[hash] = (uint16_t)at;
+        if (starts_alike(bytes + at, bytes + at - strip.pixel_size, sparse)) {
+            distance = strip.pixel_size;
+        } else if (!starts_alike(bytes + at, bytes + at - distance, sparse) ||
+                   distance - 1 >= XR_DEFLATE_WINDOW) {
+            at += sparse ? SPARSE_STEP + hash % 8 : 1 + ((at - pending) >> SKIP_SHIFT);
+            continue;
+        }
+        const size_t length = common_length(bytes + at, bytes + at - distance, end - at);
+        add_sequence(matches, bytes, pending, at, length, distance);
+        if (!sparse && length > XR_LONGEST_MATCH && distance != strip.pixel_size) {
+            remember_some(matches, bytes, at, at + length, LONG_MATCH_STEP);
+        }
+        at = pending = at + length;
+    }
+    finish_counts(matches, bytes + pending, end - pending);
+}
+
+void xr_match_sparsely(xr_strip strip, xr_matches *matches)
+{
+    match_once(strip, matches, true);
 }
 
 void xr_match_quickly(xr_strip strip, xr_matches *matches)
 {
-    start_over(matches);
-    const uint8_t *bytes = strip.bytes - strip.history;
-    size_t end = strip.history + strip.size;
-    remember_sparsely(matches, bytes, 0, strip.history, HISTORY_STEP);
-    size_t pending = strip.history;
-    for (size_t at = pending > 0 ? pending : strip.pixel_size; at + WORD <= end;) {
-        size_t distance = probe(matches, bytes, at, strip.pixel_size);
-        if (distance == 0) {
-            at += 1 + ((at - pending) >> SKIP_SHIFT);
-            continue;
-        }
-        size_t length = common_length(bytes + at, bytes + at - distance, end - at);
-        add_sequence(matches, bytes, pending, at, length, distance);
-        if (length > XR_LONGEST_MATCH && distance != strip.pixel_size) {
-            remember_sparsely(matches, bytes, at, at + length, LONG_MATCH_STEP);
-        }
-        at = pending = at + length;
-    }
-    count_literals(matches, bytes + pending, end - pending);
+    match_once(strip, matches, false);
 }
 
 typedef struct search {
@@ -145,7 +177,7 @@ static inline uint16_t *slot_at(const search *state, size_t at)
 {
     uint32_t key =
         xr_load_little16(state->bytes + at) | xr_load_little16(state->bytes + at + state->shortest - 2) << 16;
-    return slot_of(state->matches, key);
+    return &state->matches->last_seen[hash_of(key)];
 }
 
 static void remember_until(search *state, size_t stop)
@@ -220,5 +252,5 @@ void xr_match_thoroughly(xr_strip strip, xr_matches *matches)
         }
         at = pending = at + found.length;
     }
-    count_literals(matches, state.bytes + pending, state.end - pending);
+    finish_counts(matches, state.bytes + pending, state.end - pending);
 }

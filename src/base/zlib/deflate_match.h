@@ -4,7 +4,7 @@
 
 #include "base/zlib/huffman.h"
 
-#define XR_MATCH_HASH_BITS 14
+enum { XR_MATCH_HASH_BITS = 14, XR_LITERAL_TABLES = 4 };
 
 /* Some bytes as they are, then a match. */
 typedef struct xr_sequence {
@@ -25,11 +25,14 @@ typedef struct xr_matches {
     size_t count;
     uint32_t main_counts[XR_MAIN_SYMBOLS];
     uint32_t distance_counts[XR_DISTANCE_SYMBOLS];
-    uint16_t last_seen[1 << XR_MATCH_HASH_BITS]; /* By hash, the low bits of a position. */
-    uint16_t seen_before[XR_DEFLATE_WINDOW];     /* By position, the one before with the same hash. */
+    uint32_t literal_counts[XR_LITERAL_TABLES][256]; /* Until they are added to main_counts. */
+    uint16_t last_seen[1 << XR_MATCH_HASH_BITS];     /* By hash, the low bits of a position. */
+    uint16_t seen_before[XR_DEFLATE_WINDOW];         /* By position, the one before with the same hash. */
 } xr_matches;
 
-/* Looks once at each place that it stops: for a run of pixels, then for the last bytes with the same hash. */
+/* Both look once at each place that they stop: for a run of pixels, then for the last bytes with the same
+ * hash. The first stops only every two dozen bytes. */
+void xr_match_sparsely(xr_strip strip, xr_matches *matches);
 void xr_match_quickly(xr_strip strip, xr_matches *matches);
 
 /* Remembers nearly every place, and takes the longest of several candidates. */

@@ -1,3 +1,4 @@
+/* Huffman codes of limited length, and the fixed tables of deflate. */
 #include "base/zlib/huffman.h"
 
 #include <string.h>
