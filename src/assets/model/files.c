@@ -83,7 +83,7 @@ const char *xr_model_find_file(xr_model_files *files, xr_file_role role, xr_plac
         }
         is_outside = is_outside || found;
         if (!found) {
-            XR_PUSH(task, files->missing, candidates[i]);
+            XR_PUSH(task, files->paths->missing, candidates[i]);
         }
     }
     report_not_found(files, role, place, name, is_outside);

@@ -84,19 +84,19 @@ static void refuse_impostors(xr_task *task, const xr_source *source)
     }
 }
 
-const xr_model *xr_model_from_source(xr_task *task, const xr_source *source)
+static const xr_model *read_source(xr_task *task, const xr_source *source, xr_model_paths *paths)
 {
     const xr_place start = {source, 0};
     check_extension(task, source->path, start);
     refuse_impostors(task, source);
-    xr_model_files files = {.task = task, .model = xr_string_copy(task, source->path)};
-    XR_PUSH(task, files.read, files.model);
+    xr_model_files files = {.task = task, .model = xr_string_copy(task, source->path), .paths = paths};
+    XR_PUSH(task, paths->read, files.model);
     xr_model model = xr_path_has_extension(source->path, ".obj") ? xr_obj_read(task, source, &files)
                                                                  : xr_gltf_read(task, source, &files);
-    model.files = files.read.items;
-    model.file_count = files.read.count;
-    model.missing_files = files.missing.items;
-    model.missing_count = files.missing.count;
+    model.files = paths->read.items;
+    model.file_count = paths->read.count;
+    model.missing_files = paths->missing.items;
+    model.missing_count = paths->missing.count;
     if (model.submesh_count == 0) {
         xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, start, "empty-model",
                   "the model has no triangles, so nothing of it is drawn");
@@ -104,7 +104,17 @@ const xr_model *xr_model_from_source(xr_task *task, const xr_source *source)
     return xr_copy(task, &model, sizeof model);
 }
 
+const xr_model *xr_model_from_source(xr_task *task, const xr_source *source)
+{
+    return read_source(task, source, &(xr_model_paths){0});
+}
+
 const xr_model *xr_model_load(xr_task *task, const char *path, xr_place wanted_at)
+{
+    return xr_model_read(task, path, wanted_at, NULL);
+}
+
+const xr_model *xr_model_read(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths)
 {
     check_extension(task, path, wanted_at);
     /* Messages quote the file's lines, which must not be those of whatever a stranger's link leads to. */
@@ -117,7 +127,7 @@ const xr_model *xr_model_load(xr_task *task, const char *path, xr_place wanted_a
     const xr_source *source = xr_path_has_extension(path, ".glb")
                                   ? xr_source_read_binary(owner, path, XR_MODEL_MAX_BYTES, wanted_at)
                                   : xr_source_read_text(owner, path, XR_MODEL_MAX_BYTES, wanted_at);
-    const xr_model *model = xr_model_from_source(task, source);
+    const xr_model *model = read_source(task, source, paths ? paths : &(xr_model_paths){0});
     xr_arena_destroy(scratch.arena);
     return model;
 }

@@ -71,6 +71,13 @@ typedef struct xr_model {
 /* Whether the extension is that of a model format, even one that xr_model_load refuses with advice. */
 bool xr_is_model_path(const char *path);
 
+/* The files that reading a model has asked for, itself included. All zeros is empty. */
+typedef struct xr_model_paths {
+    XR_LIST(const char *) read, missing;
+} xr_model_paths;
+
+/* `paths` may be NULL. It is filled as the reading goes, so it also tells of one that failed. */
+const xr_model *xr_model_read(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths);
 const xr_model *xr_model_load(xr_task *task, const char *path, xr_place wanted_at);
 
 /* The same from a source in memory, whose path picks the format and locates the files that it names. */

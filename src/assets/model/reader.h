@@ -13,7 +13,7 @@ typedef struct xr_model_files {
     xr_task *task;
     const char *model;  /* Its path. */
     const char *folder; /* Its resolved folder and a separator, once that has been needed. */
-    XR_LIST(const char *) read, missing;
+    xr_model_paths *paths;
     xr_map listings; /* For xr_path_find. */
     size_t warnings;
 } xr_model_files;

@@ -162,12 +162,13 @@ static xr_bytes read_buffer_file(xr_gltf *gltf, const xr_json *uri)
     const char *path = xr_model_find_file(gltf->files, XR_ROLE_BUFFER, place, xr_gltf_file_name(gltf, uri));
     const xr_source *file = xr_map_get_name(&gltf->files_by_path, path);
     if (!file) {
-        xr_model_check_limit(gltf->task, place, gltf->files->read.count + 1, XR_MODEL_MAX_FILES, "files");
+        xr_model_check_limit(gltf->task, place, gltf->files->paths->read.count + 1, XR_MODEL_MAX_FILES,
+                             "files");
         file = xr_source_read_binary(gltf->task, path, XR_MODEL_MAX_BYTES, place);
         gltf->bytes_read += file->size;
         xr_model_check_limit(gltf->task, place, (size_t)gltf->bytes_read, XR_MODEL_MAX_BYTES, "bytes");
         xr_map_put_name(gltf->task, &gltf->files_by_path, path, xr_copy(gltf->task, file, sizeof *file));
-        XR_PUSH(gltf->task, gltf->files->read, path);
+        XR_PUSH(gltf->task, gltf->files->paths->read, path);
     }
     return (xr_bytes){(const uint8_t *)file->text, file->size};
 }

@@ -139,7 +139,7 @@ static void load_file(xr_mtl_library *library, const char *name, xr_place place)
         const xr_source *source = xr_source_read_text(task, path, MAX_LIBRARY_BYTES, place);
         library->bytes_read += source->size;
         xr_model_check_limit(task, place, library->bytes_read, MAX_LIBRARY_BYTES, "bytes in its MTL files");
-        XR_PUSH(task, library->files->read, path);
+        XR_PUSH(task, library->files->paths->read, path);
         xr_mtl_parse(task, library, source);
     }
 }
