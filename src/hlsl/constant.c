@@ -26,7 +26,8 @@ xr_literal xr_literal_read(xr_hlsl_unit *unit, const xr_token *number)
             xr_hlsl_fail(unit, number, "bad-number", "%s does not fit in 32 bits; write %s.0 for a float",
                          text, text);
         }
-        bool is_unsigned = strpbrk(suffix, "uU") || integer > INT32_MAX;
+        /* A decimal number past INT32_MAX is still an int, and so negative once it is used. */
+        bool is_unsigned = strpbrk(suffix, "uU") || (integer > INT32_MAX && text[0] == '0');
         return (xr_literal){is_unsigned ? XR_SCALAR_UINT : XR_SCALAR_INT, (double)integer};
     }
     double value = 0;
@@ -34,7 +35,10 @@ xr_literal xr_literal_read(xr_hlsl_unit *unit, const xr_token *number)
     if (strlen(rest) > 1 || !has_only(rest, "fFhHlL")) {
         fail_number(unit, number);
     }
-    return (xr_literal){strpbrk(rest, "hH") ? XR_SCALAR_HALF : XR_SCALAR_FLOAT, value};
+    const xr_scalar written = strpbrk(rest, "hH")   ? XR_SCALAR_HALF
+                              : strpbrk(rest, "lL") ? XR_SCALAR_DOUBLE
+                                                    : XR_SCALAR_FLOAT;
+    return (xr_literal){*rest ? written : XR_SCALAR_LITERAL, value};
 }
 
 int xr_operator_precedence(xr_token_kind kind)
@@ -60,38 +64,4 @@ int xr_operator_precedence(xr_token_kind kind)
         ['%'] = 10,
     };
     return kind < XR_TOKEN_IDENTIFIER ? precedence[kind] : 0;
-}
-
-int64_t xr_integer_unary(xr_token_kind operation, int64_t a)
-{
-    switch ((int)operation) {
-    case '-': return (int64_t)(0 - (uint64_t)a);
-    case '!': return !a;
-    case '~': return ~a;
-    default: return a;
-    }
-}
-
-int64_t xr_integer_binary(xr_token_kind operation, int64_t a, int64_t b)
-{
-    switch ((int)operation) {
-    case '+': return (int64_t)((uint64_t)a + (uint64_t)b);
-    case '-': return (int64_t)((uint64_t)a - (uint64_t)b);
-    case '*': return (int64_t)((uint64_t)a * (uint64_t)b);
-    case '/': return b == 0 ? -1 : b == -1 ? xr_integer_unary('-', a) : a / b;
-    case '%': return b == 0 ? -1 : b == -1 ? 0 : a % b;
-    case '&': return a & b;
-    case '|': return a | b;
-    case '^': return a ^ b;
-    case '<': return a < b;
-    case '>': return a > b;
-    case XR_TOKEN_SHIFT_LEFT: return (int64_t)((uint64_t)a << (b & 31));
-    case XR_TOKEN_SHIFT_RIGHT: return a >> (b & 31);
-    case XR_TOKEN_LESS_EQUAL: return a <= b;
-    case XR_TOKEN_GREATER_EQUAL: return a >= b;
-    case XR_TOKEN_EQUAL: return a == b;
-    case XR_TOKEN_NOT_EQUAL: return a != b;
-    case XR_TOKEN_AND: return a && b;
-    default: return a || b;
-    }
 }

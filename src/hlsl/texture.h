@@ -14,12 +14,14 @@ typedef enum xr_sample_operand {
     XR_SAMPLE_DDY,
     XR_SAMPLE_REFERENCE,
     XR_SAMPLE_OFFSET,
-    XR_SAMPLE_OPERAND_COUNT,
+    XR_SAMPLE_OPERAND_COUNT = XR_SAMPLE_OFFSET + 4, /* A gather may have an offset for each texel. */
 } xr_sample_operand;
 
 typedef enum xr_sample_style {
     XR_STYLE_PLAIN,
     XR_STYLE_PROJECTED,
+    XR_STYLE_FIND_LEVEL,
+    XR_STYLE_FIND_UNCLAMPED_LEVEL,
     XR_STYLE_BIAS,
     XR_STYLE_LEVEL,
     XR_STYLE_GRADIENTS,
@@ -36,10 +38,16 @@ typedef struct xr_sample_form {
     uint32_t coordinates;       /* An array's layer counts as one. */
 } xr_sample_form;
 
+static inline bool xr_form_finds_level(const xr_sample_form *form)
+{
+    return form->style == XR_STYLE_FIND_LEVEL || form->style == XR_STYLE_FIND_UNCLAMPED_LEVEL;
+}
+
 /* NULL if the name is no tex* function. */
 xr_node *xr_check_texture_call(xr_hlsl_unit *unit, const xr_token *name, const xr_nodes *arguments);
 xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
                                  const xr_nodes *arguments);
+xr_node *xr_check_texture_length(xr_hlsl_unit *unit, const xr_token *name, xr_node *object);
 xr_node *xr_check_texel_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *object, xr_node *index);
 
 #endif

@@ -1,9 +1,5 @@
 #include "hlsl/tree.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "hlsl/constant.h"
 #include "hlsl/intrinsics/intrinsic.h"
 
 xr_node *xr_node_create(xr_hlsl_unit *unit, xr_node_kind kind, const xr_type *type, const xr_token *token,
@@ -21,66 +17,6 @@ xr_node *xr_node_create(xr_hlsl_unit *unit, xr_node_kind kind, const xr_type *ty
     }
     xr_hlsl_descend(unit, token, &depth, XR_HLSL_MAX_TREE_DEPTH);
     node->depth = (uint16_t)depth;
-    return node;
-}
-
-static double wrap_integer(int64_t value, xr_scalar scalar)
-{
-    uint32_t bits = (uint32_t)value;
-    return scalar == XR_SCALAR_INT && bits > INT32_MAX ? (double)bits - 0x1p32 : (double)bits;
-}
-
-static bool fold_conversion(double value, xr_scalar scalar, double *result)
-{
-    if (scalar == XR_SCALAR_BOOL || xr_scalar_is_float(scalar)) {
-        *result = scalar == XR_SCALAR_BOOL ? value != 0 : value;
-        return true;
-    }
-    bool fits = fabs(value) <= UINT32_MAX;
-    *result = fits ? wrap_integer((int64_t)value, scalar) : 0;
-    return fits;
-}
-
-static bool fold_floats(uint8_t operation, double a, double b, double *result)
-{
-    switch (operation) {
-    case '+': *result = a + b; return true;
-    case '-': *result = a - b; return true;
-    case '*': *result = a * b; return true;
-    case '/': *result = b == 0 ? 0 : a / b; return b != 0;
-    default: return false;
-    }
-}
-
-static bool fold_operator(const xr_node *node, double *result)
-{
-    bool is_unary = node->kind == XR_NODE_UNARY;
-    double a = is_unary ? 0 : node->children[0]->number, b = node->children[node->count - 1]->number;
-    if (xr_scalar_is_float(node->children[0]->type->scalar)) {
-        return fold_floats(node->operation, a, b, result);
-    }
-    int64_t value = is_unary ? xr_integer_unary(node->operation, (int64_t)b)
-                             : xr_integer_binary(node->operation, (int64_t)a, (int64_t)b);
-    *result = wrap_integer(value, node->type->scalar);
-    return true;
-}
-
-xr_node *xr_node_fold(xr_node *node)
-{
-    node->is_known = node->type->kind == XR_TYPE_SCALAR;
-    for (size_t i = 0; i < node->count; i++) {
-        node->is_known &= node->children[i]->is_known;
-    }
-    if (!node->is_known) {
-        return node;
-    }
-    if (node->kind == XR_NODE_CHOICE) {
-        node->number = node->children[node->children[0]->number != 0 ? 1 : 2]->number;
-    } else if (node->kind == XR_NODE_UNARY || node->kind == XR_NODE_BINARY) {
-        node->is_known = fold_operator(node, &node->number);
-    } else {
-        node->is_known = fold_conversion(node->children[0]->number, node->type->scalar, &node->number);
-    }
     return node;
 }
 

@@ -18,7 +18,8 @@ typedef struct xr_variable {
     xr_storage storage;
     xr_node *initializer; /* A static's, a constant's, or a parameter's default. */
     bool is_written;
-    uint32_t walk; /* The last walk that met it. */
+    uint32_t walk;    /* The last walk that met it. */
+    uint32_t *folded; /* Its values in the unit's folder, once a constant expression has used it. */
     /* While it is being lowered: */
     bool is_live;
     uint32_t slot;
@@ -47,6 +48,7 @@ typedef enum xr_node_kind {
     XR_NODE_MEMBER,    /* struct */
     XR_NODE_SWIZZLE,   /* scalar, vector or matrix */
     XR_NODE_INDEX,     /* array, vector or matrix; index */
+    XR_NODE_VIEW,      /* value: a cast that is assigned to, and so means some of its components */
     XR_NODE_CONVERT,   /* value */
     XR_NODE_CONSTRUCT, /* pieces... */
     XR_NODE_UNARY,     /* operand */
@@ -57,7 +59,7 @@ typedef enum xr_node_kind {
     XR_NODE_CALL,      /* arguments..., defaults included */
     XR_NODE_INTRINSIC, /* arguments... */
     XR_NODE_SAMPLE,    /* see texture.h */
-    XR_NODE_MEASURE,   /* texture; mip level or NULL; targets... */
+    XR_NODE_MEASURE,   /* texture; mip level or NULL; targets... With no targets, its value is the size. */
     XR_NODE_NOTE,      /* __note or __unsupported: its strings follow its token */
     /* Statements. An expression is one too. */
     XR_NODE_BLOCK,  /* statements... */
@@ -77,12 +79,11 @@ struct xr_node {
     xr_node_kind kind;
     uint16_t depth;
     uint8_t operation; /* xr_token_kind */
-    bool is_known;     /* A scalar whose `number` the checker has worked out. */
     const xr_type *type;
     const xr_token *token;
     xr_node **children;
     size_t count;
-    double number;
+    double number; /* of a constant */
     union {
         xr_variable *variable;
         const xr_member *member;
@@ -101,16 +102,13 @@ xr_node *xr_node_create(xr_hlsl_unit *unit, xr_node_kind kind, const xr_type *ty
 
 #define XR_CHILDREN(...) (xr_node *[]){__VA_ARGS__}, sizeof((xr_node *[]){__VA_ARGS__}) / sizeof(xr_node *)
 
-/* Works out the node's number, if it is a scalar whose operands' numbers are known. Returns the node. */
-xr_node *xr_node_fold(xr_node *node);
-
 /* Whether the node stores to that child: as an assignment's target, or as an out argument. */
 bool xr_node_writes(const xr_node *node, size_t child);
 
-/* Whether the node is part of its first child: a member, a swizzle or an element. */
+/* Whether the node is part of its first child: a member, a swizzle, an element or a view. */
 static inline bool xr_node_is_part(const xr_node *node)
 {
-    return node->kind == XR_NODE_MEMBER || node->kind == XR_NODE_SWIZZLE || node->kind == XR_NODE_INDEX;
+    return node->kind >= XR_NODE_MEMBER && node->kind <= XR_NODE_VIEW;
 }
 
 typedef void xr_visitor(const xr_node *node, void *context);

@@ -4,16 +4,16 @@
 
 #include "base/text.h"
 
-/* The first five are in the order of xr_scalar. */
+/* The first seven are in the order of xr_scalar. */
 static const struct {
     const char *name;
     xr_scalar scalar;
 } scalar_names[] = {
-    {"bool", XR_SCALAR_BOOL},       {"int", XR_SCALAR_INT},      {"uint", XR_SCALAR_UINT},
-    {"half", XR_SCALAR_HALF},       {"float", XR_SCALAR_FLOAT},  {"fixed", XR_SCALAR_HALF},
-    {"double", XR_SCALAR_FLOAT},    {"dword", XR_SCALAR_UINT},   {"min16float", XR_SCALAR_HALF},
-    {"min10float", XR_SCALAR_HALF}, {"min16int", XR_SCALAR_INT}, {"min12int", XR_SCALAR_INT},
-    {"min16uint", XR_SCALAR_UINT},
+    {"bool", XR_SCALAR_BOOL},     {"int", XR_SCALAR_INT},         {"uint", XR_SCALAR_UINT},
+    {"float", XR_SCALAR_FLOAT},   {"half", XR_SCALAR_HALF},       {"float", XR_SCALAR_FLOAT},
+    {"double", XR_SCALAR_DOUBLE}, {"fixed", XR_SCALAR_HALF},      {"dword", XR_SCALAR_UINT},
+    {"DWORD", XR_SCALAR_UINT},    {"min16float", XR_SCALAR_HALF}, {"min10float", XR_SCALAR_HALF},
+    {"min16int", XR_SCALAR_INT},  {"min12int", XR_SCALAR_INT},    {"min16uint", XR_SCALAR_UINT},
 };
 
 #define RESOURCE(spelling, type_kind, dimension)                                                \
@@ -50,9 +50,13 @@ static const xr_type named_types[] = {
     UNSUPPORTED("RWByteAddressBuffer"),
     UNSUPPORTED("RWStructuredBuffer"),
     UNSUPPORTED("RWTexture1D"),
+    UNSUPPORTED("RWTexture1DArray"),
     UNSUPPORTED("RWTexture2D"),
     UNSUPPORTED("RWTexture2DArray"),
     UNSUPPORTED("RWTexture3D"),
+    UNSUPPORTED("RasterizerOrderedBuffer"),
+    UNSUPPORTED("RasterizerOrderedStructuredBuffer"),
+    UNSUPPORTED("RasterizerOrderedTexture2D"),
     UNSUPPORTED("StructuredBuffer"),
     UNSUPPORTED("Texture1D"),
     UNSUPPORTED("Texture1DArray"),
@@ -62,34 +66,44 @@ static const xr_type named_types[] = {
     UNSUPPORTED("TriangleStream"),
 };
 
-/* Zero rows mean a scalar or a vector. */
-static const xr_type *numeric_type(xr_hlsl_unit *unit, xr_scalar scalar, uint32_t rows, uint32_t columns)
+/* A shape is a matrix's count of rows, or one of these. */
+enum { SCALAR_SHAPE = 0, VECTOR_SHAPE = 5 };
+
+static const xr_type *numeric_type(xr_hlsl_unit *unit, xr_scalar scalar, uint32_t shape, uint32_t columns)
 {
-    const xr_type **known = &unit->numeric_types[scalar][rows][columns - 1];
-    if (!*known) {
+    const xr_type **made = &unit->numeric_types[scalar][shape][columns - 1];
+    if (!*made) {
         xr_type *type = XR_NEW(unit->task, xr_type);
         const char *name = scalar_names[scalar].name;
-        type->kind = rows ? XR_TYPE_MATRIX : columns > 1 ? XR_TYPE_VECTOR : XR_TYPE_SCALAR;
-        type->name = rows          ? xr_format(unit->task, "%s%ux%u", name, (unsigned)rows, (unsigned)columns)
-                     : columns > 1 ? xr_format(unit->task, "%s%u", name, (unsigned)columns)
-                                   : name;
+        type->kind = shape == SCALAR_SHAPE   ? XR_TYPE_SCALAR
+                     : shape == VECTOR_SHAPE ? XR_TYPE_VECTOR
+                                             : XR_TYPE_MATRIX;
+        type->name = shape == SCALAR_SHAPE ? name
+                     : shape == VECTOR_SHAPE
+                         ? xr_format(unit->task, "%s%u", name, (unsigned)columns)
+                         : xr_format(unit->task, "%s%ux%u", name, (unsigned)shape, (unsigned)columns);
         type->scalar = scalar;
-        type->rows = rows ? rows : 1;
+        type->rows = type->kind == XR_TYPE_MATRIX ? shape : 1;
         type->columns = columns;
         type->size = type->rows * columns;
-        *known = type;
+        *made = type;
     }
-    return *known;
+    return *made;
 }
 
 const xr_type *xr_type_scalar(xr_hlsl_unit *unit, xr_scalar scalar)
 {
-    return numeric_type(unit, scalar, 0, 1);
+    return numeric_type(unit, scalar, SCALAR_SHAPE, 1);
 }
 
 const xr_type *xr_type_vector(xr_hlsl_unit *unit, xr_scalar scalar, uint32_t size)
 {
-    return numeric_type(unit, scalar, 0, size);
+    return numeric_type(unit, scalar, size == 1 ? SCALAR_SHAPE : VECTOR_SHAPE, size);
+}
+
+const xr_type *xr_type_written_vector(xr_hlsl_unit *unit, xr_scalar scalar, uint32_t size)
+{
+    return numeric_type(unit, scalar, VECTOR_SHAPE, size);
 }
 
 const xr_type *xr_type_matrix(xr_hlsl_unit *unit, xr_scalar scalar, uint32_t rows, uint32_t columns)
@@ -99,7 +113,8 @@ const xr_type *xr_type_matrix(xr_hlsl_unit *unit, xr_scalar scalar, uint32_t row
 
 const xr_type *xr_type_with_scalar(xr_hlsl_unit *unit, const xr_type *shape, xr_scalar scalar)
 {
-    return numeric_type(unit, scalar, shape->kind == XR_TYPE_MATRIX ? shape->rows : 0, shape->columns);
+    const uint32_t flat = shape->kind == XR_TYPE_VECTOR ? VECTOR_SHAPE : SCALAR_SHAPE;
+    return numeric_type(unit, scalar, shape->kind == XR_TYPE_MATRIX ? shape->rows : flat, shape->columns);
 }
 
 static xr_type *aggregate(xr_hlsl_unit *unit, xr_type_kind kind, uint64_t size, uint32_t inner_depth,
@@ -173,7 +188,7 @@ static const xr_type *shaped_type(xr_hlsl_unit *unit, xr_scalar scalar, const ch
         return xr_type_scalar(unit, scalar);
     }
     if (dimension(shape[0]) && !shape[1]) {
-        return xr_type_vector(unit, scalar, dimension(shape[0]));
+        return xr_type_written_vector(unit, scalar, dimension(shape[0]));
     }
     if (dimension(shape[0]) && shape[1] == 'x' && dimension(shape[2]) && !shape[3]) {
         return xr_type_matrix(unit, scalar, dimension(shape[0]), dimension(shape[2]));
@@ -215,7 +230,8 @@ const xr_type *xr_type_predefined(xr_hlsl_unit *unit, xr_name *name)
 
 const xr_member *xr_type_member(const xr_type *type, const xr_name *name)
 {
-    for (size_t i = 0; i < type->members.count; i++) {
+    /* From the last, as a struct's own members hide those of its base. */
+    for (size_t i = type->members.count; i-- > 0;) {
         if (type->members.items[i].declaration.name->name == name) {
             return &type->members.items[i];
         }
@@ -225,9 +241,7 @@ const xr_member *xr_type_member(const xr_type *type, const xr_name *name)
 
 xr_scalar xr_type_leaf(const xr_type *type, uint32_t component)
 {
-    while (type->kind == XR_TYPE_ARRAY) {
-        type = type->element;
-    }
+    type = xr_type_innermost(type);
     return type->kind == XR_TYPE_STRUCT ? (xr_scalar)type->leaves[component % type->size] : type->scalar;
 }
 

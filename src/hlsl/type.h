@@ -9,8 +9,11 @@ typedef enum xr_scalar {
     XR_SCALAR_BOOL,
     XR_SCALAR_INT,
     XR_SCALAR_UINT,
-    XR_SCALAR_HALF, /* A float in all but the choice of overloads. */
+    /* These four are all 32-bit floats, and differ only in the choice of overloads. */
+    XR_SCALAR_LITERAL, /* A number such as 0.5, which takes on the precision of whatever it meets. */
+    XR_SCALAR_HALF,
     XR_SCALAR_FLOAT,
+    XR_SCALAR_DOUBLE,
     XR_SCALAR_HANDLE, /* Stands for a texture or a sampler. */
 } xr_scalar;
 
@@ -61,8 +64,10 @@ struct xr_type {
 
 const xr_type *xr_type_scalar(xr_hlsl_unit *unit, xr_scalar scalar);
 
-/* A vector of one is a scalar. */
+/* A size of one gives a scalar, as a swizzle of one letter does. Only a written type such as float1 is a
+ * vector of one. */
 const xr_type *xr_type_vector(xr_hlsl_unit *unit, xr_scalar scalar, uint32_t size);
+const xr_type *xr_type_written_vector(xr_hlsl_unit *unit, xr_scalar scalar, uint32_t size);
 const xr_type *xr_type_matrix(xr_hlsl_unit *unit, xr_scalar scalar, uint32_t rows, uint32_t columns);
 const xr_type *xr_type_with_scalar(xr_hlsl_unit *unit, const xr_type *shape, xr_scalar scalar);
 const xr_type *xr_type_array(xr_hlsl_unit *unit, const xr_type *element, uint32_t length, const xr_token *at);
@@ -80,8 +85,13 @@ const xr_member *xr_type_member(const xr_type *type, const xr_name *name);
 xr_scalar xr_type_leaf(const xr_type *type, uint32_t component);
 bool xr_type_equal(const xr_type *a, const xr_type *b);
 
-/* Equal but for half and float. */
+/* Equal but for the precision of floats. */
 bool xr_type_alike(const xr_type *a, const xr_type *b);
+
+static inline const xr_type *xr_type_innermost(const xr_type *type)
+{
+    return type->kind == XR_TYPE_ARRAY ? xr_type_innermost(type->element) : type;
+}
 
 static inline bool xr_type_is_numeric(const xr_type *type)
 {
@@ -96,7 +106,7 @@ static inline bool xr_type_is_sampler(const xr_type *type)
 
 static inline bool xr_scalar_is_float(xr_scalar scalar)
 {
-    return scalar == XR_SCALAR_HALF || scalar == XR_SCALAR_FLOAT;
+    return scalar >= XR_SCALAR_LITERAL && scalar <= XR_SCALAR_DOUBLE;
 }
 
 #endif

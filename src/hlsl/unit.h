@@ -22,15 +22,16 @@ enum {
 struct xr_hlsl_unit {
     xr_task *task;
     xr_map names;
-    XR_LIST(const xr_name *) spellings; /* The same, in the order met. */
-    xr_name *characters[128];           /* The names of one character, which need no hashing. */
-    const struct xr_type *numeric_types[5][5][4];
+    XR_LIST(const xr_name *) spellings;           /* The same, in the order met. */
+    xr_name *characters[128];                     /* The names of one character, which need no hashing. */
+    const struct xr_type *numeric_types[7][6][4]; /* By scalar, shape and columns. */
     xr_hlsl_directives directives;
     xr_tokens tokens;
     XR_LIST(struct xr_variable *) globals;
     XR_LIST(const xr_token *) unknown_names; /* The first in each function that was spared. */
     bool alpha_to_mask, spares_uncalled;
-    xr_place caller; /* The user's line that led into the built-in function at hand. */
+    xr_place caller;            /* The user's line that led into the built-in function at hand. */
+    struct xr_lowering *folder; /* Works out constant expressions; NULL until one needs it. */
     size_t work;
     uint32_t walks; /* Numbers each walk of the call graph. */
 };

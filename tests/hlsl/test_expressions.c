@@ -7,7 +7,8 @@ static const hlsl_pair literals[] = {
     {"float4(.5, 2., 1e2, 25e-2f)", "0.5 2.0 100.0 0.25"},
     {"float3(1.5h, 1.F, 3.0L)", "1.5 1.0 3.0"},
     {"int3(0x1F, 017, 7L)", "31 15 7"},
-    {"4294967295", "4294967295u"},
+    {"4294967295", "-1"},
+    {"0xFFFFFFFF", "4294967295u"},
     {"1.xx", "1 1"},
     {"0.5.rrr", "0.5 0.5 0.5"},
 };
@@ -19,7 +20,9 @@ static const hlsl_pair operators[] = {
     {"V(int2(7, -7)) % 3", "1 -1"},
     {"V(7) / 2.0", "3.5"},
     {"V(float2(5.5, -5.5)) % 2", "1.5 -1.5"},
-    {"V(7) / 0", "-1"},
+    {"7 / (X - X)", "-1"},
+    {"true ? 2 : 7 / 0", "2"},
+    {"float1x4 a = {1, 2, 3, 4}; (bool4(1, 0, 0, 1) ? a : -a)[0]", "1.0 -2.0 -3.0 4.0"},
     {"V(-2147483647 - 1) / -1", "-2147483648"},
     {"V(2147483647) + 1", "-2147483648"},
     {"V(1u) - 2", "4294967295u"},
@@ -81,6 +84,9 @@ static const hlsl_pair swizzles[] = {
 HLSL_PAIR_TEST(swizzles)
 
 static const hlsl_pair matrices[] = {
+    {"mul(float1(V(10)), float2x2(1, 2, 3, 4))", "10.0 20.0"},
+    {"mul(float2x2(1, 2, 3, 4), float1(V(10)))", "10.0 30.0"},
+    {"determinant(float2x3(V(1), 2, 9, 3, 4, 9))", "-2.0"},
     {"float2x3 m = {1, 2, 3, 4, 5, 6}; m[V(1)]", "4.0 5.0 6.0"},
     {"float2x3 m = float2x3(1, 2, 3, 4, 5, 6); float4(m._m12, m._12, m._m00_m10)", "6.0 2.0 1.0 4.0"},
     {"float2x2 m = 0; m._11_22 = V(float2(1, 2)); m[0][1] = 3; (float4)m", "1.0 3.0 0.0 2.0"},
@@ -100,6 +106,17 @@ static const hlsl_pair matrices[] = {
 HLSL_PAIR_TEST(matrices)
 
 static const hlsl_pair aggregates[] = {
+    {"struct S { int a; float2 b; }; @ ((struct S)V(3)).b", "3.0 3.0"},
+    {"struct A { int a, b; }; struct B : A { int b; }; @ B b = {1, 2, 3}; int2(b.a, b.b)", "1 3"},
+    {"int2 a[2] = {1, 2, 3, 4}; int2 b[] = a; int3(b[1], b.Length)", "3 4 2"},
+    {"static const struct { int2 n[2]; } s = {1, 2, 3, 4}; @ int a[max(s.n[1].yx.x, 2) + (int)sqrt(9.0)]; "
+     "a.Length",
+     "7u"},
+    {"static int calls; int2 f() { return int2(10, 20) * ++calls; } @ f()[f().x / 10]", "40"},
+    {"float4 p = 0; (float2)p = V(5); p", "5.0 5.0 0.0 0.0"},
+    {"int3x3 m = 0; ((int2x2)m)[X & 1] = int2(1, 2); m._m00_m01_m10_m11",
+     "1 2 0 0 | 0 0 1 2 | 1 2 0 0 | 0 0 1 2"},
+    {"void f(out float2 a) { a = V(2.7); } @ float3 p = 9; f((int2)p); p", "2.0 2.0 9.0"},
     {"float a[] = {1, 2, 3,}; a.Length", "3u"},
     {"static const int N = 2 * 2; @ int a[N - 1][2] = {{1, 2}, {3, 4}, {5, 6}}; a[X][1]", "2 | 4 | 6 | 0"},
     {"int a[2][2] = {0, 0, 0, 0}; a[X / 2][X % 2] = 7; int4(a[0][0], a[0][1], a[1][0], a[1][1])",

@@ -99,6 +99,13 @@ static const hlsl_pair textures[] = {
     {"Texture2D t; @ round(255 * (t.Load(int3(X + 1, 0, 0)).r + t[uint2(0, 1)].g))",
      "120.0 | 180.0 | 240.0 | 60.0"},
     {"Texture2D t; SamplerState s; @ round(255 * t.GatherGreen(s, 0.5))", "120.0 120.0 60.0 60.0"},
+    {"Texture2D t; SamplerComparisonState s; @ t.GatherCmpGreen(s, 0.5, 0.3)", "1.0 1.0 0.0 0.0"},
+    {"Texture2D t; SamplerState s; @ round(255 * t.GatherRed(s, 0.5, -1, 0, 1, 2))", "0.0 60.0 120.0 180.0"},
+    {"Texture2D t; SamplerState s; @ float2 uv = float2(X * 4, 0); "
+     "round(float3(t.CalculateLevelOfDetailUnclamped(s, uv), t.CalculateLevelOfDetail(s, uv), "
+     "t.CalculateLevelOfDetail(s, uv / 64)))",
+     "4.0 2.0 0.0"},
+    {"Texture2D t; @ t.Length", "4u 4u"},
     {"Texture2D t; @ uint w, h, n; t.GetDimensions(1, w, h, n); uint3(w, h, n)", "2u 2u 3u"},
 };
 HLSL_PAIR_TEST(textures)

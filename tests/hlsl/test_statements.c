@@ -7,7 +7,8 @@ static const hlsl_pair branches[] = {
     {"int a = 1; if (X == 0) a = 2; else if (X == 1) a = 3; else if (X == 2) { a = 4; } a", "2 | 3 | 4 | 1"},
     {"int a = 0; if (X > 0) if (X > 2) a = 1; else a = 2; a", "0 | 2 | 2 | 1"},
     {"int a = 1; { int a = 2; a++; } ;; [branch] if (0.5) a += 10; a", "11"},
-    {"int a = 0; switch (X) { case 0: a = 1; case 1: a += 2; break; default: a = 9; break; case 2: a = 5; } "
+    {"int a = 0; switch (X) { case 0: case 1: a = 3 - X; break; default: a = 9; break; case 2: { a = 5; "
+     "break; } } "
      "a",
      "3 | 2 | 5 | 9"},
     {"int a = 0; switch (V(3)) { case 1 + 1: a = 1; break; } a", "0"},
@@ -15,6 +16,9 @@ static const hlsl_pair branches[] = {
 HLSL_PAIR_TEST(branches)
 
 static const hlsl_pair loops[] = {
+    {"int i; [unroll(2)] for (i = 0; i < X; i++); i", "0 | 1 | 2 | 2"},
+    {"int n = 0; [unroll(3)] do n++; while (V(true)); n", "3"},
+    {"int n = 0; for (int i = 0; i < V(2); i++) [unroll(1 + 2)] for (;;) n++; n", "6"},
     {"int s = 0; for (int i = 0; i < V(5); i++) s += i; s", "10"},
     {"int s = 0; for (int i = 0; i <= X; i++) s += i; s", "0 | 1 | 3 | 6"},
     {"int n = X, s = 1; while (n--) s *= 3; s", "1 | 3 | 9 | 27"},
@@ -23,9 +27,9 @@ static const hlsl_pair loops[] = {
     {"int i = 0; for (;;) { if (++i > 2 * X) break; } i", "1 | 3 | 5 | 7"},
     {"int s = 0; for (int i = 0; i < X; i++) for (int j = 0; j < V(9); j++) { if (j > i) break; s++; } s",
      "0 | 1 | 3 | 6"},
-    {"int s = 0; for (int i = 0; i < V(4); i++) { switch (i) { case 1: continue; case 2: break; default: s "
-     "+= 10; } s++; } s",
-     "23"},
+    {"int s = 0; for (int i = 0; i < V(4); i++) { switch (i) { case 2: break; default: s += 10; break; } "
+     "s++; } s",
+     "34"},
     {"for (int i = 0; i < 2; i++) {} for (int i = 0; i < 3; i++) {} i", "3"},
     {"float s = 0; [unroll(8)] for (float t = 0, u = 1; t < V(1); t += 0.25, u *= 2) s += u; s", "15.0"},
     {"uint s = X; for (int i = 0; i < 20000; i++) s += 3; s", "60000u | 60001u | 60002u | 60003u"},
@@ -36,6 +40,12 @@ static const hlsl_pair loops[] = {
 HLSL_PAIR_TEST(loops)
 
 static const hlsl_pair functions[] = {
+    /* FXC would rather spread a number than lose precision, but a literal has no precision of its own. */
+    {"int f(half a) { return 1; } int f(float3 a) { return 2; } @ half h = 1; int4(f(1.0f), f(0.5), f(1), "
+     "f(h * 0.5))",
+     "2 1 1 1"},
+    {"float2 max(float2 a, float2 b) { return a + b; } @ max(V(1), 2)", "3.0 3.0"},
+    {"void f(float a) {} void f(float1 a) {} @ 1", "1"},
     {"int f(int n) { if (n < 1) return 7; if (n < 2) { return 8; } else n *= 10; return n; } @ f(X)",
      "7 | 8 | 20 | 30"},
     {"int root(int n) { for (int i = 0;; i++) if (i * i >= n) return i; return -1; } @ root(10 * X)",
@@ -48,7 +58,7 @@ static const hlsl_pair functions[] = {
     {"void f(inout int a[2]) { a[1] = 5; } @ int a[2] = {1, 2}; f(a); a[1]", "5"},
     {"int f(int a, int b = 2, int c = 3) { return 100 * a + 10 * b + c; } @ int2(f(1), f(1, 5))", "123 153"},
     {"int f(int a) { return 1; } int f(float a) { return 2; } int f(float3 a) { return 3; } @ int4(f(1), "
-     "f(1.0), f((half)1), f((float4)1))",
+     "f(1.0), f((half)1), f((half3)1))",
      "1 2 2 3"},
     {"int later(int a = 4); int first() { return later(); } int later(int a) { return a + 1; }; @ first()",
      "5"},

@@ -109,6 +109,9 @@ typedef struct xr_sample_request {
 
 void xr_sample(xr_builder *builder, const xr_sample_request *request, xr_value color[4]);
 
+/* The level that an automatic request would read, before it is clamped to those that the texture has. */
+xr_value xr_mip_level(xr_builder *builder, const xr_sample_request *request);
+
 typedef enum xr_texture_measure {
     XR_TEXTURE_WIDTH,
     XR_TEXTURE_HEIGHT,

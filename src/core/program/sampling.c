@@ -19,6 +19,17 @@ static xr_value level_from_gradients(xr_builder *builder, const xr_sample_reques
     return xr_append(builder, (xr_instruction){XR_OP_TEXTURE_LOD, detail, {ddx[0], ddx[1], ddy[0], ddy[1]}});
 }
 
+/* Fills in the gradients that an automatic level comes from. */
+static xr_sample_request with_gradients(xr_builder *builder, const xr_sample_request *request)
+{
+    xr_sample_request filled = *request;
+    for (int axis = 0; axis < 3 && request->choice == XR_LEVEL_AUTOMATIC; axis++) {
+        filled.ddx[axis] = xr_emit1(builder, XR_OP_DDX, request->coordinates[axis]);
+        filled.ddy[axis] = xr_emit1(builder, XR_OP_DDY, request->coordinates[axis]);
+    }
+    return filled;
+}
+
 static void sample_layer(xr_builder *builder, const xr_sample_request *request, xr_value layer,
                          xr_value color[4])
 {
@@ -138,30 +149,33 @@ static void gradient_on_face(xr_builder *builder, const cube_face *face, const x
     }
 }
 
-static void sample_cube(xr_builder *builder, const xr_sample_request *request, xr_value color[4])
+/* The same request for the 2D picture on the face, with its mip level worked out. */
+static xr_sample_request on_face(xr_builder *builder, const xr_sample_request *request, const cube_face *face)
 {
-    const cube_face face = face_of(builder, request->coordinates);
     xr_value seen[3];
-    seen_from_inside(builder, &face, request->coordinates, seen);
+    seen_from_inside(builder, face, request->coordinates, seen);
     const xr_value scale = xr_emit2(builder, XR_OP_DIV, xr_constant(builder, 0.5F), seen[2]);
 
-    xr_sample_request flat = *request;
+    xr_sample_request flat = with_gradients(builder, request);
     for (int i = 0; i < 2; i++) {
         flat.coordinates[i] =
             with_number(builder, XR_OP_ADD, xr_emit2(builder, XR_OP_MUL, seen[i], scale), 0.5F);
     }
-    for (int axis = 0; axis < 3 && request->choice == XR_LEVEL_AUTOMATIC; axis++) {
-        flat.ddx[axis] = xr_emit1(builder, XR_OP_DDX, request->coordinates[axis]);
-        flat.ddy[axis] = xr_emit1(builder, XR_OP_DDY, request->coordinates[axis]);
-    }
     if (request->choice != XR_LEVEL_EXPLICIT) {
-        gradient_on_face(builder, &face, seen, scale, flat.ddx);
-        gradient_on_face(builder, &face, seen, scale, flat.ddy);
+        gradient_on_face(builder, face, seen, scale, flat.ddx);
+        gradient_on_face(builder, face, seen, scale, flat.ddy);
         const xr_value bias =
             request->choice == XR_LEVEL_AUTOMATIC ? request->level : xr_constant(builder, 0);
         flat.choice = XR_LEVEL_EXPLICIT;
         flat.level = xr_emit2(builder, XR_OP_ADD, level_from_gradients(builder, &flat), bias);
     }
+    return flat;
+}
+
+static void sample_cube(xr_builder *builder, const xr_sample_request *request, xr_value color[4])
+{
+    const cube_face face = face_of(builder, request->coordinates);
+    const xr_sample_request flat = on_face(builder, request, &face);
     const xr_value four = xr_constant(builder, 4);
     const xr_value two = xr_constant(builder, 2);
     const xr_value positive = by_axis(builder, &face, xr_constant(builder, 0), two, four);
@@ -179,4 +193,14 @@ void xr_sample(xr_builder *builder, const xr_sample_request *request, xr_value c
         break;
     default: sample_layer(builder, request, xr_constant(builder, 0), color); break;
     }
+}
+
+xr_value xr_mip_level(xr_builder *builder, const xr_sample_request *request)
+{
+    if (builder->uniforms.items[request->texture]->listed.uniform.kind == XRAST_UNIFORM_TEXTURE_CUBE) {
+        const cube_face face = face_of(builder, request->coordinates);
+        return on_face(builder, request, &face).level;
+    }
+    const xr_sample_request filled = with_gradients(builder, request);
+    return level_from_gradients(builder, &filled);
 }

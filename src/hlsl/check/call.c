@@ -41,14 +41,21 @@ static const xr_type *form_type(xr_hlsl_unit *unit, char form, const xr_type *co
 {
     switch (form) {
     case XR_FORM_FLOATS:
-    case XR_FORM_SQUARE:
+    case XR_FORM_VECTOR:
     case XR_FORM_OUT: return with_floats(unit, common);
+    case XR_FORM_SQUARE: {
+        const uint32_t side = common->rows < common->columns ? common->rows : common->columns;
+        return xr_type_matrix(unit, with_floats(unit, common)->scalar, side, side);
+    }
+    case XR_FORM_MATRIX:
+    case XR_FORM_NUMBER_VECTOR:
     case XR_FORM_NUMBERS: return with_numbers(unit, common);
     case XR_FORM_WHOLE:
         return common->scalar == XR_SCALAR_INT ? common : xr_type_with_scalar(unit, common, XR_SCALAR_UINT);
     case XR_FORM_INTS: return xr_type_with_scalar(unit, common, XR_SCALAR_INT);
     case XR_FORM_UINTS: return xr_type_with_scalar(unit, common, XR_SCALAR_UINT);
     case XR_FORM_BOOLS: return xr_type_with_scalar(unit, common, XR_SCALAR_BOOL);
+    case XR_FORM_SCALAR:
     case XR_FORM_FLOAT: return xr_type_scalar(unit, with_floats(unit, common)->scalar);
     case XR_FORM_NUMBER: return xr_type_scalar(unit, with_numbers(unit, common)->scalar);
     case XR_FORM_BOOL: return xr_type_scalar(unit, XR_SCALAR_BOOL);
@@ -63,8 +70,8 @@ static const xr_type *form_type(xr_hlsl_unit *unit, char form, const xr_type *co
 /* Inner sizes may differ: lowering takes the smaller. */
 static const xr_type *product_type(xr_hlsl_unit *unit, const xr_type *a, const xr_type *b)
 {
-    if (a->size == 1 || b->size == 1) {
-        return a->size == 1 ? b : a;
+    if (a->kind == XR_TYPE_SCALAR || b->kind == XR_TYPE_SCALAR) {
+        return a->kind == XR_TYPE_SCALAR ? b : a;
     }
     if (a->kind == XR_TYPE_MATRIX && b->kind == XR_TYPE_MATRIX) {
         return xr_type_matrix(unit, a->scalar, a->rows, b->columns);
@@ -82,19 +89,51 @@ static const xr_type *check_product(xr_hlsl_unit *unit, const xr_token *name, xr
     return product_type(unit, factors[0]->type, factors[1]->type);
 }
 
+/* Whether an argument of that type suits the letter. A scalar suits every one. */
+static bool suits_form(char form, const xr_type *type)
+{
+    switch (form) {
+    case XR_FORM_SCALAR: return type->size == 1;
+    case XR_FORM_MATRIX:
+    case XR_FORM_SQUARE: return type->kind != XR_TYPE_VECTOR;
+    case XR_FORM_VECTOR:
+    case XR_FORM_NUMBER_VECTOR:
+    case XR_FORM_FLOAT: return type->kind != XR_TYPE_MATRIX;
+    case '3':
+    case '4': return type->kind == XR_TYPE_SCALAR || (type->kind == XR_TYPE_VECTOR && type->size > 1);
+    default: return true;
+    }
+}
+
+/* Unlike an operator, an intrinsic never takes a vector for a matrix. */
+static void check_shapes(xr_hlsl_unit *unit, const xr_token *name, const char *forms,
+                         xr_node *const *arguments)
+{
+    const xr_type *shaped = NULL;
+    for (size_t i = 0; forms[i]; i++) {
+        const xr_type *type = arguments[i]->type;
+        const bool has_shape = type->kind == XR_TYPE_VECTOR || type->kind == XR_TYPE_MATRIX;
+        if (!suits_form(forms[i], type)) {
+            xr_hlsl_fail(unit, name, "type-mismatch", "'%s' cannot take a %s", name->name->text, type->name);
+        }
+        if (has_shape && shaped && shaped->kind != type->kind) {
+            xr_hlsl_fail(unit, name, "type-mismatch", "'%s' cannot combine %s and %s", name->name->text,
+                         shaped->name, type->name);
+        }
+        shaped = has_shape ? type : shaped;
+    }
+}
+
 static const xr_type *check_by_forms(xr_hlsl_unit *unit, const xr_token *name, const xr_intrinsic *intrinsic,
                                      xr_node **arguments)
 {
     const char *forms = intrinsic->parameters;
     const xr_type *common = arguments[0]->type;
+    check_shapes(unit, name, forms, arguments);
     for (size_t i = 0; forms[i]; i++) {
         if (i == 0 || (forms[i] >= 'A' && forms[i] <= 'Z' && forms[i] != XR_FORM_OUT)) {
             common = xr_check_common_type(unit, name, common, arguments[i]->type);
         }
-    }
-    if (forms[0] == XR_FORM_SQUARE && common->rows != common->columns) {
-        xr_hlsl_fail(unit, name, "type-mismatch", "'%s' needs a square matrix, not %s", name->name->text,
-                     common->name);
     }
     for (size_t i = 0; forms[i]; i++) {
         const xr_type *type = form_type(unit, forms[i], common);
@@ -108,10 +147,15 @@ static const xr_type *check_by_forms(xr_hlsl_unit *unit, const xr_token *name, c
 }
 
 /* The bit casts, such as asuint, have an entry for floats and then one for integers. */
-static const xr_intrinsic *choose_variant(const xr_intrinsic *intrinsic, const xr_type *first)
+static const xr_intrinsic *choose_variant(xr_hlsl_unit *unit, const xr_token *name,
+                                          const xr_intrinsic *intrinsic, const xr_type *first)
 {
-    bool has_variant = intrinsic[1].name && strcmp(intrinsic[1].name, intrinsic->name) == 0;
-    return has_variant && !xr_scalar_is_float(first->scalar) ? intrinsic + 1 : intrinsic;
+    const bool is_bit_cast = intrinsic[1].name && strcmp(intrinsic[1].name, intrinsic->name) == 0;
+    if (is_bit_cast && (first->scalar == XR_SCALAR_BOOL || first->scalar == XR_SCALAR_DOUBLE)) {
+        xr_hlsl_fail(unit, name, "type-mismatch", "'%s' needs 32-bit numbers, not %s", intrinsic->name,
+                     first->name);
+    }
+    return is_bit_cast && !xr_scalar_is_float(first->scalar) ? intrinsic + 1 : intrinsic;
 }
 
 static xr_node *check_intrinsic(xr_hlsl_unit *unit, const xr_token *name, const xr_intrinsic *intrinsic,
@@ -120,7 +164,7 @@ static xr_node *check_intrinsic(xr_hlsl_unit *unit, const xr_token *name, const 
     if (arguments->count != strlen(intrinsic->parameters)) {
         xr_fail_argument_count(unit, name, strlen(intrinsic->parameters), arguments->count);
     }
-    intrinsic = choose_variant(intrinsic, arguments->items[0]->type);
+    intrinsic = choose_variant(unit, name, intrinsic, arguments->items[0]->type);
     const xr_type *type = intrinsic->result == XR_FORM_PRODUCT
                               ? check_product(unit, name, arguments->items)
                               : check_by_forms(unit, name, intrinsic, arguments->items);
@@ -139,24 +183,27 @@ static bool takes_count(const xr_function *function, size_t count)
     return count <= function->parameters.count;
 }
 
-static uint64_t overload_cost(xr_hlsl_unit *unit, const xr_token *name, const xr_function *function,
-                              const xr_nodes *arguments)
+/* A whole number that is written out suits a float parameter nearly as well as an integer one. */
+static xr_cost argument_cost(xr_hlsl_unit *unit, const xr_node *argument, const xr_type *wanted)
 {
-    if (!takes_count(function, arguments->count)) {
-        return UINT64_MAX;
-    }
-    uint64_t total = 0;
-    for (size_t i = 0; i < arguments->count; i++) {
+    const xr_node *bare = argument->kind == XR_NODE_UNARY ? argument->children[0] : argument;
+    const bool is_literal = bare->kind == XR_NODE_CONSTANT && bare->type->scalar == XR_SCALAR_INT;
+    const xr_type *given = is_literal && xr_scalar_is_float(wanted->scalar)
+                               ? xr_type_scalar(unit, XR_SCALAR_LITERAL)
+                               : argument->type;
+    return xr_conversion_cost(unit, argument->token, given, wanted);
+}
+
+static xr_cost overload_cost(xr_hlsl_unit *unit, const xr_function *function, const xr_nodes *arguments)
+{
+    xr_cost total = takes_count(function, arguments->count) ? 0 : XR_COST_IMPOSSIBLE;
+    for (size_t i = 0; i < arguments->count && total < XR_COST_IMPOSSIBLE; i++) {
         const xr_declaration *parameter = &function->parameters.items[i]->declaration;
-        const xr_type *given = arguments->items[i]->type;
-        uint32_t in =
-            xr_parameter_is_in(parameter) ? xr_conversion_cost(unit, name, given, parameter->type) : 0;
-        uint32_t out =
-            xr_parameter_is_out(parameter) ? xr_conversion_cost(unit, name, parameter->type, given) : 0;
-        if (in >= XR_COST_IMPOSSIBLE || out >= XR_COST_IMPOSSIBLE) {
-            return UINT64_MAX;
-        }
-        total += in + out;
+        const xr_node *given = arguments->items[i];
+        total += xr_parameter_is_in(parameter) ? argument_cost(unit, given, parameter->type) : 0;
+        total += xr_parameter_is_out(parameter)
+                     ? xr_conversion_cost(unit, given->token, parameter->type, given->type)
+                     : 0;
     }
     return total;
 }
@@ -178,7 +225,7 @@ static xr_node *check_function_call(xr_hlsl_unit *unit, const xr_token *name, xr
             children[i] = xr_check_convert(unit, children[i], declaration->type);
             continue;
         }
-        xr_check_target(unit, children[i], declaration->type);
+        xr_check_out_argument(unit, children[i], declaration->type);
         if (xr_parameter_is_in(declaration)) {
             xr_check_convertible(unit, children[i]->token, children[i]->type, declaration->type);
         }
@@ -188,12 +235,13 @@ static xr_node *check_function_call(xr_hlsl_unit *unit, const xr_token *name, xr
     return node;
 }
 
+/* "'f' cannot take (float); it takes (int2) or (int3)" */
 static _Noreturn void fail_overloads(xr_hlsl_unit *unit, const xr_token *name, const xr_functions *overloads,
-                                     const xr_nodes *arguments)
+                                     const xr_nodes *arguments, bool is_ambiguous)
 {
     xr_text text = {0};
     size_t first = overloads->items[0]->is_method;
-    xr_text_add(unit->task, &text, "(");
+    xr_text_add(unit->task, &text, is_ambiguous ? "is ambiguous for (" : "cannot take (");
     for (size_t i = first; i < arguments->count && i < XR_HLSL_MAX_FIELDS; i++) {
         xr_text_format(unit->task, &text, "%s%.64s", i > first ? ", " : "", arguments->items[i]->type->name);
     }
@@ -205,48 +253,71 @@ static _Noreturn void fail_overloads(xr_hlsl_unit *unit, const xr_token *name, c
                            parameters->items[j]->declaration.type->name);
         }
     }
-    xr_hlsl_fail(unit, name, "no-matching-overload", "'%s' cannot take %s)", name->name->text, text.items);
+    xr_hlsl_fail(unit, name, is_ambiguous ? "ambiguous-overload" : "no-matching-overload", "'%s' %s)",
+                 name->name->text, text.items);
 }
 
-/* NULL if none can take the arguments. */
-static xr_function *cheapest_overload(xr_hlsl_unit *unit, const xr_token *name, const xr_functions *overloads,
-                                      const xr_nodes *arguments, uint64_t *best_cost)
+/* Our own includes may have overloads that Unity's lack, so only the user's can be rivals. */
+static bool are_rivals(const xr_function *a, const xr_function *b, size_t arguments)
 {
-    xr_function *best = NULL;
-    *best_cost = UINT64_MAX;
-    for (size_t i = 0; i < overloads->count; i++) {
-        xr_hlsl_spend(unit, name, 1 + overloads->items[i]->parameters.count);
-        uint64_t cost = overload_cost(unit, name, overloads->items[i], arguments);
-        best = cost < *best_cost ? overloads->items[i] : best;
-        *best_cost = cost < *best_cost ? cost : *best_cost;
+    bool differ = false;
+    for (size_t i = 0; i < arguments; i++) {
+        differ |= !xr_type_alike(a->parameters.items[i]->declaration.type,
+                                 b->parameters.items[i]->declaration.type);
     }
-    return best;
+    return differ && !a->declaration.name->origin->built_in && !b->declaration.name->origin->built_in;
+}
+
+typedef struct ranking {
+    xr_function *best;  /* NULL if no overload can take the arguments. */
+    xr_function *rival; /* One that takes them just as well, or NULL. */
+    xr_cost cost;
+} ranking;
+
+static ranking rank_overloads(xr_hlsl_unit *unit, const xr_token *name, const xr_functions *overloads,
+                              const xr_nodes *arguments)
+{
+    ranking found = {.cost = XR_COST_IMPOSSIBLE};
+    for (size_t i = 0; i < overloads->count; i++) {
+        xr_function *overload = overloads->items[i];
+        xr_hlsl_spend(unit, name, 1 + overload->parameters.count);
+        const xr_cost cost = overload_cost(unit, overload, arguments);
+        if (cost < found.cost) {
+            found = (ranking){overload, NULL, cost};
+        } else if (cost == found.cost && found.best && are_rivals(found.best, overload, arguments->count)) {
+            found.rival = overload;
+        }
+    }
+    return found;
 }
 
 /* If there is no best and only one overload, this fails at the argument that is wrong. */
 static xr_node *check_overload(xr_hlsl_unit *unit, const xr_token *name, const xr_functions *overloads,
-                               xr_function *best, const xr_nodes *arguments)
+                               ranking found, const xr_nodes *arguments)
 {
-    if (!best && overloads->count > 1) {
-        fail_overloads(unit, name, overloads, arguments);
+    if (found.rival) {
+        fail_overloads(unit, name, &(xr_functions){(xr_function *[]){found.rival, found.best}, 2, 2},
+                       arguments, true);
     }
-    return check_function_call(unit, name, best ? best : overloads->items[0], arguments);
+    if (!found.best && overloads->count > 1) {
+        fail_overloads(unit, name, overloads, arguments, false);
+    }
+    return check_function_call(unit, name, found.best ? found.best : overloads->items[0], arguments);
 }
 
 xr_node *xr_check_call(xr_hlsl_unit *unit, const xr_token *name, const xr_functions *overloads,
                        const xr_nodes *arguments)
 {
-    uint64_t cost;
-    xr_function *best = cheapest_overload(unit, name, overloads, arguments, &cost);
-    /* An intrinsic takes every shape, so it beats an overload that would change one. */
+    const ranking found = rank_overloads(unit, name, overloads, arguments);
+    /* A function beats the intrinsic of its name, unless it would cut an argument short. */
     const xr_intrinsic *intrinsic = xr_intrinsic_find(name->name->text);
     bool intrinsic_fits = intrinsic && strlen(intrinsic->parameters) == arguments->count;
     xr_node *node = NULL;
-    if (!best || (cost >= XR_COST_RESHAPE && intrinsic_fits)) {
+    if (!found.best || (intrinsic_fits && (found.rival || found.cost >= XR_COST_TRUNCATE))) {
         node = intrinsic ? check_intrinsic(unit, name, intrinsic, arguments)
                          : xr_check_texture_call(unit, name, arguments);
     }
-    return node || !overloads->count ? node : check_overload(unit, name, overloads, best, arguments);
+    return node || !overloads->count ? node : check_overload(unit, name, overloads, found, arguments);
 }
 
 xr_functions xr_methods_named(xr_hlsl_unit *unit, const xr_type *owner, const xr_token *name)
@@ -278,6 +349,5 @@ xr_node *xr_check_struct_method(xr_hlsl_unit *unit, const xr_token *name, xr_nod
     for (size_t i = 0; i <= arguments->count; i++) {
         XR_PUSH(unit->task, all, i ? arguments->items[i - 1] : object);
     }
-    uint64_t cost;
-    return check_overload(unit, name, &methods, cheapest_overload(unit, name, &methods, &all, &cost), &all);
+    return check_overload(unit, name, &methods, rank_overloads(unit, name, &methods, &all), &all);
 }

@@ -8,14 +8,18 @@ typedef XR_LIST(xr_function *) xr_functions;
 
 /* check_conversion.c */
 
-enum {
-    XR_COST_RESHAPE = 1 << 12, /* Any conversion that changes the shape costs at least this. */
-    XR_COST_IMPOSSIBLE = 1 << 30,
-};
+/* What an implicit conversion costs, for ranking overloads as FXC does. No sum of costs of one kind reaches
+ * the next kind. */
+typedef uint64_t xr_cost;
 
-/* Of an implicit conversion, for ranking overloads. */
-uint32_t xr_conversion_cost(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from,
-                            const xr_type *to);
+#define XR_COST_SPREAD ((xr_cost)1 << 12)
+#define XR_COST_WIDEN ((xr_cost)1 << 22)
+#define XR_COST_OTHER_CLASS ((xr_cost)1 << 32) /* between bools, ints, uints and floats */
+#define XR_COST_NARROW ((xr_cost)1 << 42)
+#define XR_COST_TRUNCATE ((xr_cost)1 << 52)
+#define XR_COST_IMPOSSIBLE ((xr_cost)1 << 62)
+
+xr_cost xr_conversion_cost(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from, const xr_type *to);
 void xr_check_convertible(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from, const xr_type *to);
 xr_node *xr_check_convert(xr_hlsl_unit *unit, xr_node *value, const xr_type *type);
 xr_node *xr_check_cast(xr_hlsl_unit *unit, const xr_token *token, xr_node *value, const xr_type *type);
@@ -42,8 +46,12 @@ xr_node *xr_check_choice(xr_hlsl_unit *unit, const xr_token *token, xr_node *con
 /* For "=", "+=" and the like, and for "++" and "--" with a value of 1. */
 xr_node *xr_check_assign(xr_hlsl_unit *unit, const xr_token *sign, xr_node *target, xr_node *value);
 
-/* Fails unless a value of that type can be stored there, and marks the variable as written. */
-void xr_check_target(xr_hlsl_unit *unit, const xr_node *target, const xr_type *stored);
+/* Fails unless a value of that type can be stored there, and marks the variable as written. Any casts in the
+ * target become views. */
+void xr_check_target(xr_hlsl_unit *unit, xr_node *target, const xr_type *stored);
+
+/* The same for an out argument, which may also be cast to another kind of scalar. */
+void xr_check_out_argument(xr_hlsl_unit *unit, xr_node *target, const xr_type *stored);
 
 /* Of an if or a loop. */
 xr_node *xr_check_condition(xr_hlsl_unit *unit, xr_node *value);
@@ -61,5 +69,24 @@ xr_node *xr_check_struct_method(xr_hlsl_unit *unit, const xr_token *name, xr_nod
                                 const xr_nodes *arguments);
 
 _Noreturn void xr_fail_argument_count(xr_hlsl_unit *unit, const xr_token *name, size_t wanted, size_t given);
+
+/* declaration.c */
+
+typedef enum xr_declared_as {
+    XR_AS_GLOBAL,
+    XR_AS_LOCAL,
+    XR_AS_PARAMETER,
+    XR_AS_MEMBER,
+    XR_AS_FUNCTION,
+    XR_AS_TYPEDEF,
+} xr_declared_as;
+
+/* Fails if the name or a modifier is not allowed there. */
+void xr_check_declaration(xr_hlsl_unit *unit, const xr_declaration *declaration, xr_declared_as role);
+void xr_check_parameters(xr_hlsl_unit *unit, const xr_variables *parameters);
+void xr_check_uniform_initializer(xr_hlsl_unit *unit, const xr_node *value);
+
+/* Fails if a case runs on into the next, or past the end. */
+void xr_check_switch(xr_hlsl_unit *unit, const xr_node *node);
 
 #endif

@@ -1,28 +1,25 @@
-/* Implicit conversions, casts and constructors. */
+/* Implicit conversions, casts and constructors, and what may be assigned to. */
+#include <string.h>
+
 #include "base/text.h"
 #include "hlsl/check/check.h"
 
-enum {
-    COST_PRECISION = 1,
-    COST_WIDEN = 16,
-    COST_NARROW = 64,
-    COST_SPREAD = XR_COST_RESHAPE,
-    COST_CUT_COMPONENT = 16 * XR_COST_RESHAPE,
-    COST_REGROUP = 16 * COST_CUT_COMPONENT,
-};
-
-static uint32_t scalar_cost(xr_scalar from, xr_scalar to)
+/* The small costs only settle what FXC's rules leave level: an integer prefers another integer, then a float
+ * to a half. */
+static xr_cost scalar_cost(xr_scalar from, xr_scalar to)
 {
+    const xr_cost preference = to == XR_SCALAR_FLOAT    ? 1
+                               : xr_scalar_is_float(to) ? 2 + (to == XR_SCALAR_DOUBLE)
+                                                        : 0;
     if (from == to) {
         return 0;
     }
     if (xr_scalar_is_float(from) && xr_scalar_is_float(to)) {
-        return COST_PRECISION;
+        return preference + (from == XR_SCALAR_LITERAL ? 0 : from < to ? XR_COST_WIDEN : XR_COST_NARROW);
     }
-    if (from < to) {
-        return xr_scalar_is_float(to) ? COST_WIDEN + (to == XR_SCALAR_HALF) : COST_WIDEN / 2;
-    }
-    return COST_NARROW + (uint32_t)(from - to);
+    const bool loses = xr_scalar_is_float(from) || to == XR_SCALAR_BOOL;
+    return XR_COST_OTHER_CLASS +
+           (loses ? XR_COST_NARROW + (to == XR_SCALAR_BOOL ? 2 : to == XR_SCALAR_UINT) : preference);
 }
 
 static bool is_line(const xr_type *type)
@@ -30,18 +27,22 @@ static bool is_line(const xr_type *type)
     return type->rows == 1 || type->columns == 1;
 }
 
-static uint32_t shape_cost(const xr_type *from, const xr_type *to)
+static bool fits_within(const xr_type *inner, const xr_type *outer)
+{
+    return inner->rows <= outer->rows && inner->columns <= outer->columns;
+}
+
+/* A vector and a matrix must have the same size, unless a row or a column is cut to a shorter row. */
+static xr_cost shape_cost(const xr_type *from, const xr_type *to)
 {
     if (from->size == 1) {
-        return to->size == 1 ? 0 : COST_SPREAD;
+        return to->size == 1 ? 0 : XR_COST_SPREAD;
     }
-    bool fits = from->kind == to->kind         ? to->rows <= from->rows && to->columns <= from->columns
-                : is_line(from) && is_line(to) ? to->size <= from->size
-                                               : to->size == from->size || to->size == 1;
-    if (!fits) {
-        return XR_COST_IMPOSSIBLE;
-    }
-    return (from->size - to->size) * COST_CUT_COMPONENT + (from->kind == to->kind ? 0 : XR_COST_RESHAPE);
+    const bool fits =
+        from->kind == to->kind || to->size == 1
+            ? fits_within(to, from)
+            : to->size == from->size || (is_line(from) && to->rows == 1 && to->size < from->size);
+    return !fits ? XR_COST_IMPOSSIBLE : to->size < from->size ? XR_COST_TRUNCATE : 0;
 }
 
 static bool holds_values(const xr_type *type)
@@ -49,20 +50,25 @@ static bool holds_values(const xr_type *type)
     return type->kind <= XR_TYPE_STRUCT;
 }
 
-/* FXC converts between any two such types, and shaders do pass one struct for another. */
+/* Whether the first `count` components are of one kind, but for precision. */
 static bool have_same_components(xr_hlsl_unit *unit, const xr_token *token, const xr_type *a,
-                                 const xr_type *b)
+                                 const xr_type *b, uint32_t count)
 {
-    bool same = holds_values(a) && holds_values(b) && a->size == b->size;
-    for (uint32_t i = 0; same && i < a->size; i++) {
-        xr_hlsl_spend(unit, token, 1);
-        xr_scalar left = xr_type_leaf(a, i), right = xr_type_leaf(b, i);
-        same = left != XR_SCALAR_HANDLE && scalar_cost(left, right) <= COST_PRECISION;
+    bool same = true;
+    xr_hlsl_spend(unit, token, count);
+    for (uint32_t i = 0; same && i < count; i++) {
+        const xr_scalar left = xr_type_leaf(a, i), right = xr_type_leaf(b, i);
+        same = left == right || (xr_scalar_is_float(left) && xr_scalar_is_float(right));
     }
     return same;
 }
 
-uint32_t xr_conversion_cost(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from, const xr_type *to)
+static bool is_aggregate(const xr_type *type)
+{
+    return type->kind == XR_TYPE_ARRAY || type->kind == XR_TYPE_STRUCT;
+}
+
+xr_cost xr_conversion_cost(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from, const xr_type *to)
 {
     if (xr_type_is_numeric(from) && xr_type_is_numeric(to)) {
         return shape_cost(from, to) + scalar_cost(from->scalar, to->scalar);
@@ -70,16 +76,14 @@ uint32_t xr_conversion_cost(xr_hlsl_unit *unit, const xr_token *token, const xr_
     if (xr_type_equal(from, to)) {
         return 0;
     }
-    if (from->kind == XR_TYPE_ARRAY && to->kind == XR_TYPE_ARRAY && from->length == to->length &&
-        from->size == to->size) {
-        return xr_conversion_cost(unit, token, from->element, to->element);
-    }
-    if (have_same_components(unit, token, from, to)) {
-        return COST_REGROUP;
+    /* FXC converts between any structs and arrays with the same components, and shaders do rely on it. */
+    if (is_aggregate(from) && is_aggregate(to) && from->size == to->size &&
+        have_same_components(unit, token, from, to, to->size)) {
+        return xr_type_alike(from, to) ? XR_COST_WIDEN : XR_COST_TRUNCATE;
     }
     bool are_samplers = xr_type_is_sampler(from) && xr_type_is_sampler(to) &&
                         (from->texture == XRAST_UNIFORM_NUMBERS || to->texture == XRAST_UNIFORM_NUMBERS);
-    return are_samplers ? COST_WIDEN : XR_COST_IMPOSSIBLE;
+    return are_samplers ? XR_COST_OTHER_CLASS : XR_COST_IMPOSSIBLE;
 }
 
 void xr_check_convertible(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from, const xr_type *to)
@@ -97,19 +101,92 @@ xr_node *xr_check_convert(xr_hlsl_unit *unit, xr_node *value, const xr_type *typ
         return value;
     }
     xr_check_convertible(unit, value->token, value->type, type);
-    return xr_node_fold(xr_node_create(unit, XR_NODE_CONVERT, type, value->token, &value, 1));
+    return xr_node_create(unit, XR_NODE_CONVERT, type, value->token, &value, 1);
+}
+
+/* A cast can also spread one number over any type, or take the first components of one. But a matrix that is
+ * cast to or from something else must be used whole, unless it is a single row. */
+static bool casts_by_components(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from,
+                                const xr_type *to)
+{
+    if (!holds_values(from) || !holds_values(to) || (xr_type_is_numeric(from) && xr_type_is_numeric(to))) {
+        return false;
+    }
+    if (from->size == 1) {
+        return true;
+    }
+    const bool needs_whole =
+        (from->kind == XR_TYPE_MATRIX && !is_line(from)) || (to->kind == XR_TYPE_MATRIX && to->rows > 1);
+    bool casts = needs_whole ? to->size == from->size : to->size <= from->size;
+    xr_hlsl_spend(unit, token, to->size);
+    for (uint32_t i = 0; casts && i < to->size; i++) {
+        casts = (xr_type_leaf(from, i) == XR_SCALAR_HANDLE) == (xr_type_leaf(to, i) == XR_SCALAR_HANDLE);
+    }
+    return casts;
 }
 
 xr_node *xr_check_cast(xr_hlsl_unit *unit, const xr_token *token, xr_node *value, const xr_type *type)
 {
-    const xr_type *from = value->type;
-    bool is_flat = holds_values(from) && holds_values(type) &&
-                   (from->size == 1 || type->size <= from->size) &&
-                   !(from->kind == XR_TYPE_MATRIX && type->kind == XR_TYPE_MATRIX);
-    if (!is_flat && type->kind != XR_TYPE_VOID) {
-        xr_check_convertible(unit, token, from, type);
+    if (type->kind != XR_TYPE_VOID && !casts_by_components(unit, token, value->type, type)) {
+        xr_check_convertible(unit, token, value->type, type);
     }
-    return xr_node_fold(xr_node_create(unit, XR_NODE_CONVERT, type, token, &value, 1));
+    return xr_node_create(unit, XR_NODE_CONVERT, type, token, &value, 1);
+}
+
+static void check_swizzle_target(xr_hlsl_unit *unit, const xr_node *target)
+{
+    for (uint32_t i = 1; i < target->type->size; i++) {
+        if (memchr(target->swizzle, target->swizzle[i], i)) {
+            xr_hlsl_fail(unit, target->token, "not-assignable",
+                         "'%s' repeats a component, so it cannot be assigned", target->token->name->text);
+        }
+    }
+}
+
+/* A cast can be assigned to if it only picks components, as in (float2)position. */
+static void make_view(xr_hlsl_unit *unit, xr_node *cast, bool may_convert)
+{
+    const xr_type *whole = cast->children[0]->type, *part = cast->type;
+    may_convert &= xr_type_is_numeric(whole) && xr_type_is_numeric(part);
+    if (!part->size || part->size > whole->size ||
+        !(may_convert || have_same_components(unit, cast->token, whole, part, part->size))) {
+        xr_hlsl_fail(unit, cast->token, "not-assignable", "a cast from %s to %s cannot be assigned",
+                     whole->name, part->name);
+    }
+    cast->kind = XR_NODE_VIEW;
+}
+
+void xr_check_target(xr_hlsl_unit *unit, xr_node *target, const xr_type *stored)
+{
+    xr_check_convertible(unit, target->token, stored, target->type);
+    for (; xr_node_is_part(target) || target->kind == XR_NODE_CONVERT; target = target->children[0]) {
+        if (target->kind == XR_NODE_SWIZZLE) {
+            check_swizzle_target(unit, target);
+        } else if (target->kind == XR_NODE_CONVERT) {
+            make_view(unit, target, false);
+        }
+    }
+    if (target->kind != XR_NODE_VARIABLE) {
+        xr_hlsl_fail(unit, target->token, "not-assignable", "this is no variable, so it cannot be assigned");
+    }
+    if (target->variable->declaration.modifiers & XR_MODIFIER_CONST) {
+        xr_hlsl_fail(unit, target->token, "not-assignable", "'%s' is const, so it cannot be assigned",
+                     target->token->name->text);
+    }
+    target->variable->is_written = true;
+}
+
+void xr_check_out_argument(xr_hlsl_unit *unit, xr_node *target, const xr_type *stored)
+{
+    if (target->kind == XR_NODE_CONVERT) {
+        xr_check_convertible(unit, target->token, target->type, stored);
+        make_view(unit, target, true);
+    }
+    xr_check_target(unit, target, stored);
+    if (stored->size < target->type->size) {
+        xr_hlsl_fail(unit, target->token, "type-mismatch", "an out parameter of type %s cannot fill a %s",
+                     stored->name, target->type->name);
+    }
 }
 
 xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_type *type,
@@ -133,7 +210,7 @@ xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_
                      size == 1 ? xr_format(unit->task, "; to spread one number, cast it: (%s)x", type->name)
                                : "");
     }
-    return xr_node_fold(xr_node_create(unit, XR_NODE_CONSTRUCT, type, token, pieces->items, pieces->count));
+    return xr_node_create(unit, XR_NODE_CONSTRUCT, type, token, pieces->items, pieces->count);
 }
 
 static uint32_t smaller(uint32_t a, uint32_t b)

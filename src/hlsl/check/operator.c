@@ -7,7 +7,6 @@
 xr_node *xr_check_constant(xr_hlsl_unit *unit, const xr_token *token, xr_scalar scalar, double number)
 {
     xr_node *node = xr_node_create(unit, XR_NODE_CONSTANT, xr_type_scalar(unit, scalar), token, NULL, 0);
-    node->is_known = true;
     node->number = number;
     return node;
 }
@@ -16,10 +15,6 @@ xr_node *xr_check_variable(xr_hlsl_unit *unit, const xr_token *token, xr_variabl
 {
     xr_node *node = xr_node_create(unit, XR_NODE_VARIABLE, variable->declaration.type, token, NULL, 0);
     node->variable = variable;
-    if (variable->initializer && (variable->declaration.modifiers & XR_MODIFIER_CONST)) {
-        node->is_known = variable->initializer->is_known;
-        node->number = variable->initializer->number;
-    }
     return node;
 }
 
@@ -57,13 +52,13 @@ static uint32_t read_vector_swizzle(const char *text, const xr_type *type, uint8
     return count;
 }
 
-/* _m01 counts from 0, and _12 from 1. */
+/* _m01 counts from 0, and _12 from 1. One swizzle may not mix the two. */
 static uint32_t read_matrix_swizzle(const char *text, const xr_type *type, uint8_t *swizzle)
 {
+    const char first = text[1] == 'm' ? '0' : '1';
     uint32_t count = 0;
     for (; *text; text += 2) {
-        char first = text[1] == 'm' ? '0' : '1';
-        if (text[0] != '_' || count == XR_MAX_SWIZZLE) {
+        if (text[0] != '_' || (text[1] == 'm') != (first == '0') || count == XR_MAX_SWIZZLE) {
             return 0;
         }
         text += first == '0' ? 2 : 1;
@@ -84,6 +79,10 @@ xr_node *xr_check_member(xr_hlsl_unit *unit, const xr_token *name, xr_node *obje
     }
     if (type->kind == XR_TYPE_ARRAY && strcmp(name->name->text, "Length") == 0) {
         return xr_check_constant(unit, name, XR_SCALAR_UINT, type->length);
+    }
+    if (type->kind == XR_TYPE_TEXTURE && type->texture != XRAST_UNIFORM_TEXTURE_CUBE &&
+        strcmp(name->name->text, "Length") == 0) {
+        return xr_check_texture_length(unit, name, object);
     }
     if (!xr_type_is_numeric(type)) {
         xr_hlsl_fail(unit, name, "unknown-member", "%s has no member '%s'", type->name, name->name->text);
@@ -110,19 +109,18 @@ xr_node *xr_check_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *ob
     if (type->kind == XR_TYPE_TEXTURE) {
         return xr_check_texel_index(unit, bracket, object, index);
     }
-    if (type->kind > XR_TYPE_ARRAY || !type->size) {
+    if (type->kind == XR_TYPE_SCALAR || type->kind > XR_TYPE_ARRAY || !type->size) {
         xr_hlsl_fail(unit, bracket, "type-mismatch", "%s cannot be indexed", type->name);
     }
-    const xr_type *element =
-        type->kind == XR_TYPE_ARRAY
-            ? type->element
-            : xr_type_vector(unit, type->scalar, type->kind == XR_TYPE_MATRIX ? type->columns : 1);
-    index = xr_check_convert(unit, index, xr_type_scalar(unit, XR_SCALAR_INT));
-    uint32_t length = type->size / element->size;
-    if (index->kind == XR_NODE_CONSTANT && index->number >= length) {
-        xr_hlsl_fail(unit, index->token, "index-out-of-range", "%s has no element %s; the last is %u",
-                     type->name, index->token->name->text, (unsigned)length - 1);
+    const xr_type *element = type->kind == XR_TYPE_ARRAY ? type->element
+                             : type->kind == XR_TYPE_MATRIX
+                                 ? xr_type_written_vector(unit, type->scalar, type->columns)
+                                 : xr_type_scalar(unit, type->scalar);
+    if (index->type->kind != XR_TYPE_SCALAR) {
+        xr_hlsl_fail(unit, index->token, "type-mismatch", "an index must be a scalar, not %s",
+                     index->type->name);
     }
+    index = xr_check_convert(unit, index, xr_type_scalar(unit, XR_SCALAR_INT));
     return xr_node_create(unit, XR_NODE_INDEX, element, bracket, XR_CHILDREN(object, index));
 }
 
@@ -132,11 +130,23 @@ static bool is_comparison(uint8_t operation)
            (operation >= XR_TOKEN_LESS_EQUAL && operation <= XR_TOKEN_NOT_EQUAL);
 }
 
+/* Unlike an intrinsic, an operator does not cut both of two matrices. */
+static const xr_type *common_type(xr_hlsl_unit *unit, const xr_token *token, const xr_type *a,
+                                  const xr_type *b)
+{
+    const xr_type *type = xr_check_common_type(unit, token, a, b);
+    if (type->size < a->size && type->size < b->size) {
+        xr_hlsl_fail(unit, token, "type-mismatch", "'%s' cannot combine %s and %s%s", token->name->text,
+                     a->name, b->name, token->kind == '*' ? "; for a matrix product, use mul" : "");
+    }
+    return type;
+}
+
 /* The type in which an operation is done. */
 static const xr_type *operand_type(xr_hlsl_unit *unit, const xr_token *token, uint8_t operation,
                                    const xr_type *left, const xr_type *right)
 {
-    const xr_type *type = xr_check_common_type(unit, token, left, right);
+    const xr_type *type = common_type(unit, token, left, right);
     if (operation == XR_TOKEN_AND || operation == XR_TOKEN_OR || operation == '!') {
         return xr_type_with_scalar(unit, type, XR_SCALAR_BOOL);
     }
@@ -157,7 +167,7 @@ xr_node *xr_check_unary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *opera
     operand = xr_check_convert(unit, operand, type);
     xr_node *node = xr_node_create(unit, XR_NODE_UNARY, type, sign, &operand, 1);
     node->operation = sign->kind;
-    return xr_node_fold(node);
+    return node;
 }
 
 xr_node *xr_check_binary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *left, xr_node *right)
@@ -168,7 +178,24 @@ xr_node *xr_check_binary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *left
     type = is_comparison(sign->kind) ? xr_type_with_scalar(unit, type, XR_SCALAR_BOOL) : type;
     xr_node *node = xr_node_create(unit, XR_NODE_BINARY, type, sign, XR_CHILDREN(left, right));
     node->operation = sign->kind;
-    return xr_node_fold(node);
+    return node;
+}
+
+/* Each component has a condition of its own. So the condition has the values' shape, unless one of the two is
+ * a single number. */
+static const xr_type *choice_type(xr_hlsl_unit *unit, const xr_token *token, const xr_type *condition,
+                                  const xr_type *values)
+{
+    xr_check_common_type(unit, token, condition, condition);
+    if (condition->size == 1 || (condition->rows == values->rows && condition->columns == values->columns)) {
+        return values;
+    }
+    if (values->size > 1) {
+        xr_hlsl_fail(unit, token, "type-mismatch",
+                     "a condition of type %s cannot choose between values of type %s", condition->name,
+                     values->name);
+    }
+    return xr_type_with_scalar(unit, condition, values->scalar);
 }
 
 xr_node *xr_check_choice(xr_hlsl_unit *unit, const xr_token *token, xr_node *condition, xr_node *if_true,
@@ -176,46 +203,14 @@ xr_node *xr_check_choice(xr_hlsl_unit *unit, const xr_token *token, xr_node *con
 {
     const xr_type *type = if_true->type;
     if (xr_type_is_numeric(type)) {
-        type = xr_check_common_type(unit, token, type, if_false->type);
-        type =
-            xr_type_with_scalar(unit, xr_check_common_type(unit, token, condition->type, type), type->scalar);
-        const xr_type *mask = xr_type_with_scalar(unit, type, XR_SCALAR_BOOL);
-        condition = xr_check_convert(unit, condition, mask);
+        type = choice_type(unit, token, condition->type, common_type(unit, token, type, if_false->type));
+        condition = xr_check_convert(unit, condition, xr_type_with_scalar(unit, type, XR_SCALAR_BOOL));
     } else {
         condition = xr_check_condition(unit, condition);
     }
     if_true = xr_check_convert(unit, if_true, type);
     if_false = xr_check_convert(unit, if_false, type);
-    return xr_node_fold(
-        xr_node_create(unit, XR_NODE_CHOICE, type, token, XR_CHILDREN(condition, if_true, if_false)));
-}
-
-static void check_swizzle_target(xr_hlsl_unit *unit, const xr_node *target)
-{
-    for (uint32_t i = 1; i < target->type->size; i++) {
-        if (memchr(target->swizzle, target->swizzle[i], i)) {
-            xr_hlsl_fail(unit, target->token, "not-assignable",
-                         "'%s' repeats a component, so it cannot be assigned", target->token->name->text);
-        }
-    }
-}
-
-void xr_check_target(xr_hlsl_unit *unit, const xr_node *target, const xr_type *stored)
-{
-    xr_check_convertible(unit, target->token, stored, target->type);
-    for (; xr_node_is_part(target); target = target->children[0]) {
-        if (target->kind == XR_NODE_SWIZZLE) {
-            check_swizzle_target(unit, target);
-        }
-    }
-    if (target->kind != XR_NODE_VARIABLE) {
-        xr_hlsl_fail(unit, target->token, "not-assignable", "this is no variable, so it cannot be assigned");
-    }
-    if (target->variable->declaration.modifiers & XR_MODIFIER_CONST) {
-        xr_hlsl_fail(unit, target->token, "not-assignable", "'%s' is const, so it cannot be assigned",
-                     target->token->name->text);
-    }
-    target->variable->is_written = true;
+    return xr_node_create(unit, XR_NODE_CHOICE, type, token, XR_CHILDREN(condition, if_true, if_false));
 }
 
 xr_node *xr_check_assign(xr_hlsl_unit *unit, const xr_token *sign, xr_node *target, xr_node *value)

@@ -45,6 +45,13 @@ static const xr_sample_form methods[] = {
     {.name = "GatherGreen", .operands = "sco", .style = XR_STYLE_GATHER, .channel = 1},
     {.name = "GatherBlue", .operands = "sco", .style = XR_STYLE_GATHER, .channel = 2},
     {.name = "GatherAlpha", .operands = "sco", .style = XR_STYLE_GATHER, .channel = 3},
+    {.name = "GatherCmp", .operands = "scro", .style = XR_STYLE_GATHER},
+    {.name = "GatherCmpRed", .operands = "scro", .style = XR_STYLE_GATHER},
+    {.name = "GatherCmpGreen", .operands = "scro", .style = XR_STYLE_GATHER, .channel = 1},
+    {.name = "GatherCmpBlue", .operands = "scro", .style = XR_STYLE_GATHER, .channel = 2},
+    {.name = "GatherCmpAlpha", .operands = "scro", .style = XR_STYLE_GATHER, .channel = 3},
+    {.name = "CalculateLevelOfDetail", .operands = "sc", .style = XR_STYLE_FIND_LEVEL},
+    {.name = "CalculateLevelOfDetailUnclamped", .operands = "sc", .style = XR_STYLE_FIND_UNCLAMPED_LEVEL},
 };
 
 static xr_node *check_operand(xr_hlsl_unit *unit, const xr_sample_form *form, char letter, xr_node *value)
@@ -77,12 +84,16 @@ static xr_node *check_sample(xr_hlsl_unit *unit, const xr_token *name, const xr_
                              xr_node *texture, xr_node *const *arguments, size_t count)
 {
     xr_node *children[XR_SAMPLE_OPERAND_COUNT] = {texture};
+    const size_t last = strlen(form->operands) - 1;
     for (size_t i = 0; i < count; i++) {
-        const char *letter = strchr(operand_letters, form->operands[i]);
-        ptrdiff_t operand = letter ? XR_SAMPLE_STATE + (letter - operand_letters) : XR_SAMPLE_COORDINATES;
-        children[operand] = check_operand(unit, form, form->operands[i], arguments[i]);
+        const char given = form->operands[i < last ? i : last], *letter = strchr(operand_letters, given);
+        const size_t operand =
+            letter ? XR_SAMPLE_STATE + (size_t)(letter - operand_letters) : XR_SAMPLE_COORDINATES;
+        children[operand + (i < last ? 0 : i - last)] = check_operand(unit, form, given, arguments[i]);
     }
-    const xr_type *type = xr_type_vector(unit, XR_SCALAR_FLOAT, children[XR_SAMPLE_REFERENCE] ? 1 : 4);
+    const bool is_one_number =
+        xr_form_finds_level(form) || (children[XR_SAMPLE_REFERENCE] && form->style != XR_STYLE_GATHER);
+    const xr_type *type = xr_type_vector(unit, XR_SCALAR_FLOAT, is_one_number ? 1 : 4);
     xr_node *node = xr_node_create(unit, XR_NODE_SAMPLE, type, name, children, XR_COUNT(children));
     node->form = xr_copy(unit->task, form, sizeof *form);
     bool has_texel_type = texture->type->element && type->size == 4 && form->style != XR_STYLE_GATHER;
@@ -131,11 +142,16 @@ static uint32_t coordinate_count(const xr_type *texture)
     return texture->texture == XRAST_UNIFORM_TEXTURE_2D ? 2 : 3;
 }
 
+static uint32_t size_count(const xr_type *texture)
+{
+    return texture->texture == XRAST_UNIFORM_TEXTURE_CUBE ? 2 : coordinate_count(texture);
+}
+
 /* GetDimensions(sizes...) or GetDimensions(level, sizes..., level count) */
 static xr_node *check_measure(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
                               const xr_nodes *arguments)
 {
-    size_t sizes = object->type->texture == XRAST_UNIFORM_TEXTURE_CUBE ? 2 : coordinate_count(object->type);
+    size_t sizes = size_count(object->type);
     bool has_level = arguments->count == sizes + 2;
     if (!has_level && arguments->count != sizes) {
         xr_fail_argument_count(unit, name, sizes, arguments->count);
@@ -150,6 +166,12 @@ static xr_node *check_measure(xr_hlsl_unit *unit, const xr_token *name, xr_node 
     return xr_node_create(unit, XR_NODE_MEASURE, xr_type_void(), name, children, count);
 }
 
+xr_node *xr_check_texture_length(xr_hlsl_unit *unit, const xr_token *name, xr_node *object)
+{
+    const xr_type *type = xr_type_vector(unit, XR_SCALAR_UINT, size_count(object->type));
+    return xr_node_create(unit, XR_NODE_MEASURE, type, name, XR_CHILDREN(object, NULL));
+}
+
 static xr_node *check_method(xr_hlsl_unit *unit, const xr_token *name, xr_sample_form form, xr_node *object,
                              const xr_nodes *arguments)
 {
@@ -160,8 +182,10 @@ static xr_node *check_method(xr_hlsl_unit *unit, const xr_token *name, xr_sample
         (form.style == XR_STYLE_GATHER && (is_cube || form.texture == XRAST_UNIFORM_TEXTURE_3D))) {
         xr_hlsl_fail(unit, name, "unsupported", "%s is not supported on a %s", form.name, object->type->name);
     }
-    size_t required = strlen(form.operands) - 1;
-    if (arguments->count != required && (arguments->count != required + 1 || is_cube)) {
+    const size_t required = strcspn(form.operands, "o"), offsets = arguments->count - required;
+    const bool takes_offset = form.operands[required] && !is_cube;
+    form.coordinates -= xr_form_finds_level(&form) && form.texture == XRAST_UNIFORM_TEXTURE_2D_ARRAY;
+    if (offsets && !(takes_offset && (offsets == 1 || (offsets == 4 && form.style == XR_STYLE_GATHER)))) {
         xr_fail_argument_count(unit, name, required, arguments->count);
     }
     return check_sample(unit, name, &form, object, arguments->items, arguments->count);
@@ -190,6 +214,10 @@ xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, xr_no
 
 xr_node *xr_check_texel_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *object, xr_node *index)
 {
+    if (index->type->size > coordinate_count(object->type)) {
+        xr_hlsl_fail(unit, index->token, "type-mismatch", "a %s cannot be indexed by a %s",
+                     object->type->name, index->type->name);
+    }
     xr_sample_form form = {.name = "[]", .operands = "to", .style = XR_STYLE_LOAD};
     return check_method(unit, bracket, form, object, &(xr_nodes){&index, 1, 1});
 }

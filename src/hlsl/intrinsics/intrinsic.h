@@ -9,19 +9,23 @@
  * The digits 2 to 4 are float vectors. */
 enum {
     XR_FORM_FLOATS = 'F',
+    XR_FORM_VECTOR = 'V',  /* Floats, but no matrix. */
     XR_FORM_NUMBERS = 'N', /* Integers stay integers. */
-    XR_FORM_WHOLE = 'W',   /* Floats become uints. */
+    XR_FORM_NUMBER_VECTOR = 'D',
+    XR_FORM_WHOLE = 'W', /* Floats become uints. */
     XR_FORM_INTS = 'I',
     XR_FORM_UINTS = 'U',
     XR_FORM_BOOLS = 'B',
     XR_FORM_OUT = 'O',
     XR_FORM_FLOAT = 'f',
+    XR_FORM_SCALAR = 's', /* A float, which no vector is cut down to. */
     XR_FORM_NUMBER = 'n',
     XR_FORM_BOOL = 'b',
     XR_FORM_INT4 = 'i',
     XR_FORM_VOID = 'v',
     XR_FORM_TRANSPOSED = 'T',
-    XR_FORM_SQUARE = 'Q',
+    XR_FORM_MATRIX = 'M',  /* Numbers, but no vector. */
+    XR_FORM_SQUARE = 'Q',  /* Floats: the upper left of a matrix. */
     XR_FORM_PRODUCT = 'P', /* mul's own rules */
 };
 

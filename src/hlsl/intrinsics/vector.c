@@ -102,7 +102,7 @@ static void emit_mul(const xr_intrinsic_call *call)
 {
     const xr_type *left = call->node->children[0]->type, *right = call->node->children[1]->type;
     const xr_value *a = call->arguments[0], *b = call->arguments[1];
-    if (left->size == 1 || right->size == 1) {
+    if (left->kind == XR_TYPE_SCALAR || right->kind == XR_TYPE_SCALAR) {
         for (uint32_t i = 0; i < call->node->type->size; i++) {
             call->result[i] = MUL(a[i % left->size], b[i % right->size]);
         }
@@ -178,16 +178,16 @@ const xr_intrinsic xr_vector_intrinsics[] = {
     {"any", 'b', "B", .whole = emit_any},
     {"cross", '3', "33", .whole = emit_cross},
     {"determinant", 'f', "Q", .whole = emit_determinant},
-    {"distance", 'f', "FF", .whole = emit_distance},
-    {"dot", 'n', "NN", .whole = emit_dot},
+    {"distance", 'f', "VV", .whole = emit_distance},
+    {"dot", 'n', "DD", .whole = emit_dot},
     {"dst", '4', "44", .whole = emit_dst},
-    {"faceforward", 'F', "FFF", .whole = emit_faceforward},
-    {"length", 'f', "F", .whole = emit_length},
-    {"lit", '4', "fff", .whole = emit_lit},
+    {"faceforward", 'F', "VVV", .whole = emit_faceforward},
+    {"length", 'f', "V", .whole = emit_length},
+    {"lit", '4', "sss", .whole = emit_lit},
     {"mul", 'P', "PP", .whole = emit_mul},
-    {"normalize", 'F', "F", .whole = emit_normalize},
-    {"reflect", 'F', "FF", .whole = emit_reflect},
-    {"refract", 'F', "FFf", .whole = emit_refract},
-    {"transpose", 'T', "N", .whole = emit_transpose},
+    {"normalize", 'F', "V", .whole = emit_normalize},
+    {"reflect", 'F', "VV", .whole = emit_reflect},
+    {"refract", 'F', "VVf", .whole = emit_refract},
+    {"transpose", 'T', "M", .whole = emit_transpose},
     {0},
 };

@@ -24,7 +24,7 @@ static xr_value *lower_constant(xr_lowering *lowering, const xr_node *node)
         *result =
             xr_constant(lowering->builder, node->number >= 0x1.ffffffp127 ? INFINITY : (float)node->number);
     } else if (node->type->scalar != XR_SCALAR_BOOL) {
-        *result = xr_constant_bits(lowering->builder, (uint32_t)node->number);
+        *result = xr_constant_bits(lowering->builder, (uint32_t)(int64_t)node->number);
     } else if (node->number != 0) {
         *result = lowering->all_lanes;
     }
@@ -59,7 +59,13 @@ static xr_value *lower_unary(xr_lowering *lowering, const xr_node *node)
 static void combine(xr_lowering *lowering, const xr_node *node, const xr_value *left, xr_value *right)
 {
     const xr_type *type = node->children[1]->type;
+    /* FXC refuses to divide an integer by a constant zero, unless a ?: may throw the result away. */
+    const bool divides =
+        (node->operation == '/' || node->operation == '%') && !xr_scalar_is_float(type->scalar);
     for (uint32_t i = 0; i < type->size; i++) {
+        if (divides && right[i] == lowering->zero && !lowering->choices && !node->token->origin->built_in) {
+            xr_hlsl_fail(lowering->unit, node->token, "division-by-zero", "this divides an integer by zero");
+        }
         right[i] = xr_lower_binary(lowering->builder, node->operation, type->scalar, left[i], right[i]);
     }
 }
@@ -91,8 +97,10 @@ static xr_value *lower_assign(xr_lowering *lowering, const xr_node *node)
 static xr_value *lower_choice(xr_lowering *lowering, const xr_node *node)
 {
     const xr_value *condition = xr_lower_expression(lowering, node->children[0]);
+    lowering->choices++;
     const xr_value *if_true = xr_lower_expression(lowering, node->children[1]);
     xr_value *result = xr_lower_expression(lowering, node->children[2]);
+    lowering->choices--;
     for (uint32_t i = 0; i < node->type->size; i++) {
         xr_value mask = condition[node->children[0]->type->size == 1 ? 0 : i];
         result[i] = xr_select(lowering->builder, mask, if_true[i], result[i]);
@@ -265,7 +273,7 @@ static xr_value *lower_by_kind(xr_lowering *lowering, const xr_node *node)
     case XR_NODE_CALL: return lower_call(lowering, node);
     case XR_NODE_INTRINSIC: return lower_intrinsic(lowering, node);
     case XR_NODE_SAMPLE: return xr_lower_sample(lowering, node);
-    case XR_NODE_MEASURE: xr_lower_measure(lowering, node); return xr_lower_allocate(lowering, 0);
+    case XR_NODE_MEASURE: return xr_lower_measure(lowering, node);
     case XR_NODE_NOTE: lower_note(lowering->unit, node->token); return xr_lower_allocate(lowering, 0);
     default: {
         xr_reference reference = xr_lower_reference(lowering, node);

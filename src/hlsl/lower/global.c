@@ -11,11 +11,6 @@ typedef struct uniform_reader {
     xr_value *next;
 } uniform_reader;
 
-static const xr_type *innermost_element(const xr_type *type)
-{
-    return type->kind == XR_TYPE_ARRAY ? innermost_element(type->element) : type;
-}
-
 static void read_numbers(uniform_reader *reader, const char *name, const xr_type *type,
                          const xr_type *element)
 {
@@ -34,7 +29,7 @@ static void read_uniform(uniform_reader *reader, const char *name, const xr_type
     xr_lowering *lowering = reader->lowering;
     xr_task *task = lowering->unit->task;
     xr_hlsl_spend(lowering->unit, lowering->token, strlen(name));
-    const xr_type *element = innermost_element(type);
+    const xr_type *element = xr_type_innermost(type);
     if (xr_type_is_numeric(element)) {
         read_numbers(reader, name, type, element);
     } else if (type->kind == XR_TYPE_ARRAY) {
@@ -70,7 +65,7 @@ static void declare_unused(xr_lowering *lowering, const char *name, const xr_typ
             const xr_declaration *member = &type->members.items[i].declaration;
             declare_unused(lowering, xr_format(task, "%s.%s", name, member->name->name->text), member->type);
         }
-    } else if (type->kind == XR_TYPE_ARRAY && !xr_type_is_numeric(innermost_element(type))) {
+    } else if (type->kind == XR_TYPE_ARRAY && !xr_type_is_numeric(xr_type_innermost(type))) {
         for (uint32_t i = 0; i < type->length; i++) {
             declare_unused(lowering, xr_format(task, "%s[%u]", name, (unsigned)i), type->element);
         }

@@ -32,8 +32,8 @@ typedef struct xr_lowering {
     size_t discard_slot, first_local_slot, result_slot;
     xr_junction *on_break, *on_continue, *on_return;
     XR_LIST(xr_resource) resources;
-    uint32_t depth;
-    const xr_token *token; /* Where we are, for the limits. */
+    uint32_t depth, choices; /* of the nodes being lowered, and of the ?: among them */
+    const xr_token *token;   /* Where we are, for the limits. */
 } xr_lowering;
 
 /* lower_value.c */
@@ -42,6 +42,9 @@ typedef struct xr_lowering {
 xr_value *xr_lower_allocate(xr_lowering *lowering, size_t count);
 xr_value *xr_lower_copy(xr_lowering *lowering, const xr_value *values, size_t count);
 xr_value xr_lower_cast(xr_builder *builder, xr_value value, xr_scalar from, xr_scalar to);
+
+/* The component of `from` that a conversion takes each of its own from. */
+uint32_t xr_source_component(const xr_type *from, const xr_type *to, uint32_t component);
 xr_value *xr_lower_convert(xr_lowering *lowering, xr_value *values, const xr_type *from, const xr_type *to);
 xr_value xr_lower_unary(xr_builder *builder, uint8_t operation, xr_scalar scalar, xr_value a);
 xr_value xr_lower_binary(xr_builder *builder, uint8_t operation, xr_scalar scalar, xr_value a, xr_value b);
@@ -60,8 +63,8 @@ typedef struct xr_reference {
     xr_value *values; /* NULL for the slots. */
     xr_candidate *candidates;
     size_t candidate_count;
-    bool is_swizzled;
-    uint8_t swizzle[XR_MAX_SWIZZLE];
+    const uint32_t *offsets; /* Of each component from the start; NULL if they follow each other. */
+    const xr_type *held_as;  /* The type of what is stored, if a view shows it as another kind of scalar. */
 } xr_reference;
 
 xr_reference xr_lower_reference(xr_lowering *lowering, const xr_node *node);
@@ -108,7 +111,7 @@ void xr_lower_loop(xr_lowering *lowering, const xr_node *loop);
 /* lower_texture.c */
 
 xr_value *xr_lower_sample(xr_lowering *lowering, const xr_node *node);
-void xr_lower_measure(xr_lowering *lowering, const xr_node *node);
+xr_value *xr_lower_measure(xr_lowering *lowering, const xr_node *node);
 
 /* lower_global.c */
 
@@ -118,5 +121,10 @@ xr_value *xr_lower_uniform(xr_lowering *lowering, const xr_declaration *declarat
 
 /* Tells the program of every uniform in the user's text, whether a stage reaches it or not. */
 void xr_lower_uniform_names(xr_lowering *lowering);
+
+/* constant.c */
+
+/* Works out an int while the program is still being parsed. False if it is no constant expression. */
+bool xr_fold_integer(xr_hlsl_unit *unit, const xr_node *node, int32_t *number);
 
 #endif

@@ -1,6 +1,4 @@
 /* Variables and their parts. An index that is out of range reads as zero, and writes nothing. */
-#include <string.h>
-
 #include "hlsl/lower/lower.h"
 
 enum { CANDIDATE_WORK = sizeof(xr_candidate) / sizeof(uint32_t) };
@@ -13,7 +11,7 @@ static xr_candidate *allocate_candidates(xr_lowering *lowering, size_t count)
 
 static size_t offset_of(const xr_reference *reference, size_t component)
 {
-    return reference->is_swizzled ? reference->swizzle[component] : component;
+    return reference->offsets ? reference->offsets[component] : component;
 }
 
 static xr_reference whole_reference(xr_lowering *lowering, const xr_node *node)
@@ -22,6 +20,8 @@ static xr_reference whole_reference(xr_lowering *lowering, const xr_node *node)
     reference.candidates[0].mask = lowering->all_lanes;
     if (node->kind != XR_NODE_VARIABLE) {
         reference.values = xr_lower_expression(lowering, node);
+    } else if (lowering == lowering->unit->folder) {
+        reference.values = node->variable->folded;
     } else if (node->variable->is_live) {
         reference.candidates[0].start = node->variable->slot;
     } else {
@@ -31,32 +31,57 @@ static xr_reference whole_reference(xr_lowering *lowering, const xr_node *node)
     return reference;
 }
 
-static void narrow(xr_reference *reference, size_t component)
+/* The reference's components from that one on. */
+static void skip_components(xr_reference *reference, size_t count)
 {
+    if (reference->offsets) {
+        reference->offsets += count;
+        return;
+    }
     for (size_t i = 0; i < reference->candidate_count; i++) {
-        reference->candidates[i].start += offset_of(reference, component);
+        reference->candidates[i].start += count;
     }
-    reference->is_swizzled = false;
 }
 
-static void apply_swizzle(xr_reference *reference, const xr_node *node)
+/* For a swizzle or a view. */
+static void pick_components(xr_lowering *lowering, xr_reference *reference, const xr_node *node)
 {
-    uint8_t swizzle[XR_MAX_SWIZZLE] = {0};
+    uint32_t *offsets = xr_lower_allocate(lowering, node->type->size);
     for (uint32_t i = 0; i < node->type->size; i++) {
-        swizzle[i] = (uint8_t)offset_of(reference, node->swizzle[i]);
+        const uint32_t picked = node->kind == XR_NODE_SWIZZLE
+                                    ? node->swizzle[i]
+                                    : xr_source_component(reference->type, node->type, i);
+        offsets[i] = (uint32_t)offset_of(reference, picked);
     }
-    memcpy(reference->swizzle, swizzle, sizeof swizzle);
-    reference->is_swizzled = true;
+    reference->offsets = offsets;
+    if (xr_type_is_numeric(node->type) && xr_type_is_numeric(reference->type) &&
+        node->type->scalar != reference->type->scalar) {
+        reference->held_as = xr_type_with_scalar(lowering->unit, node->type, reference->type->scalar);
+    }
 }
 
-static void apply_index(xr_lowering *lowering, xr_reference *reference, const xr_node *node)
+/* Only an index that is written as a number is an error when it is out of range, and only in code that runs.
+ */
+static void apply_constant_index(xr_lowering *lowering, xr_reference *reference, const xr_node *node,
+                                 uint32_t index)
+{
+    const uint32_t stride = node->type->size, length = reference->type->size / stride;
+    const xr_node *written = node->children[1];
+    if (index >= length && written->kind == XR_NODE_CONSTANT) {
+        xr_hlsl_fail(lowering->unit, written->token, "index-out-of-range",
+                     "%s has no element %s; the last is %u", reference->type->name,
+                     written->token->name->text, (unsigned)length - 1);
+    }
+    reference->candidate_count = index < length ? reference->candidate_count : 0;
+    skip_components(reference, index < length ? (size_t)index * stride : 0);
+}
+
+static void apply_index(xr_lowering *lowering, xr_reference *reference, const xr_node *node, xr_value index)
 {
     xr_builder *builder = lowering->builder;
-    xr_value index = xr_lower_expression(lowering, node->children[1])[0];
-    uint32_t stride = node->type->size, length = reference->type->size / stride, known;
-    if (xr_is_constant(builder, index, &known)) {
-        reference->candidate_count = known < length ? reference->candidate_count : 0;
-        narrow(reference, (size_t)known * stride);
+    uint32_t stride = node->type->size, length = reference->type->size / stride, constant;
+    if (xr_is_constant(builder, index, &constant)) {
+        apply_constant_index(lowering, reference, node, constant);
         return;
     }
     xr_candidate *candidates = allocate_candidates(lowering, reference->candidate_count * length);
@@ -71,21 +96,24 @@ static void apply_index(xr_lowering *lowering, xr_reference *reference, const xr
     }
     reference->candidates = candidates;
     reference->candidate_count = count;
-    reference->is_swizzled = false;
+    reference->offsets = NULL;
 }
 
 xr_reference xr_lower_reference(xr_lowering *lowering, const xr_node *node)
 {
     xr_hlsl_descend(lowering->unit, node->token, &lowering->depth, XR_HLSL_MAX_INLINED_DEPTH);
+    /* FXC works out an index before what it indexes. */
+    const xr_value index =
+        node->kind == XR_NODE_INDEX ? xr_lower_expression(lowering, node->children[1])[0] : 0;
     xr_reference reference = xr_node_is_part(node) ? xr_lower_reference(lowering, node->children[0])
                                                    : whole_reference(lowering, node);
     xr_hlsl_spend(lowering->unit, node->token, 1 + reference.candidate_count);
     if (node->kind == XR_NODE_MEMBER) {
-        narrow(&reference, node->member->offset);
-    } else if (node->kind == XR_NODE_SWIZZLE) {
-        apply_swizzle(&reference, node);
+        skip_components(&reference, node->member->offset);
+    } else if (node->kind == XR_NODE_SWIZZLE || node->kind == XR_NODE_VIEW) {
+        pick_components(lowering, &reference, node);
     } else if (node->kind == XR_NODE_INDEX) {
-        apply_index(lowering, &reference, node);
+        apply_index(lowering, &reference, node, index);
     }
     reference.type = node->type;
     lowering->depth--;
@@ -103,13 +131,16 @@ xr_value *xr_reference_read(xr_lowering *lowering, const xr_reference *reference
             result[j] = xr_select(lowering->builder, candidate->mask, value, result[j]);
         }
     }
-    return result;
+    return reference->held_as ? xr_lower_convert(lowering, result, reference->held_as, reference->type)
+                              : result;
 }
 
 void xr_reference_write(xr_lowering *lowering, const xr_reference *reference, xr_value *values,
                         const xr_type *type)
 {
     values = xr_lower_convert(lowering, values, type, reference->type);
+    values =
+        reference->held_as ? xr_lower_convert(lowering, values, reference->type, reference->held_as) : values;
     for (size_t i = 0; i < reference->candidate_count; i++) {
         const xr_candidate *candidate = &reference->candidates[i];
         for (uint32_t j = 0; j < reference->type->size; j++) {

@@ -22,6 +22,12 @@ static bool is_named(const xr_port *port, const char *semantic)
     return strcmp(port->semantic, semantic) == 0;
 }
 
+/* Two inputs may share a semantic if they have one type, or if each has an output of its own name. */
+static bool share_semantic(const xr_port *a, const xr_port *b)
+{
+    return is_named(a, b->semantic) && a->index == b->index;
+}
+
 static const xr_port *find_port(const xr_ports *ports, const char *semantic)
 {
     for (size_t i = 0; i < ports->count; i++) {
@@ -91,6 +97,25 @@ static void fill_vertex_input(xr_lowering *lowering, const xr_port *port)
     }
 }
 
+/* Cg let outputs lack a semantic or share one, and many tutorials still do so. */
+static void warn_of_old_semantics(xr_hlsl_unit *unit, const xr_ports *outputs)
+{
+    for (size_t i = 0; i < outputs->count; i++) {
+        const xr_port *port = &outputs->items[i];
+        bool is_own = port->semantic[0];
+        for (size_t j = 0; j < i; j++) {
+            is_own &= !share_semantic(port, &outputs->items[j]);
+        }
+        if (!is_own) {
+            xr_hlsl_warn(unit, port->token, "cg-semantics",
+                         xr_format(unit->task,
+                                   "the output '%s' has no semantic of its own: that was allowed in Cg, "
+                                   "but today's Unity does not compile it",
+                                   port->declaration->name->name->text));
+        }
+    }
+}
+
 static void lower_vertex_stage(xr_lowering *lowering, const xr_entry_point *entry)
 {
     xr_lower_globals(lowering, entry->function);
@@ -111,6 +136,7 @@ static void lower_vertex_stage(xr_lowering *lowering, const xr_entry_point *entr
         xr_hlsl_fail(lowering->unit, port->token, "type-mismatch",
                      "the clip position must be a float4, not %s", port->type->name);
     }
+    warn_of_old_semantics(lowering->unit, &entry->outputs);
     xr_value position[4];
     read_floats(lowering->builder, port, position);
     xr_output_position(lowering->builder, position);
@@ -138,7 +164,7 @@ static const xr_port *find_source(const xr_port *input, const xr_ports *outputs)
     const xr_port *found = NULL;
     for (size_t i = 0; i < outputs->count; i++) {
         const xr_port *output = &outputs->items[i];
-        if (is_named(output, input->semantic) && output->index == input->index) {
+        if (share_semantic(output, input)) {
             if (strcmp(output->declaration->name->name->text, input->declaration->name->name->text) == 0) {
                 return output;
             }
@@ -186,6 +212,7 @@ static input_link link_input(xr_lowering *lowering, const xr_port *input, const 
     } else if (is_named(input, "SV_PRIMITIVEID")) {
         xr_hlsl_fail(unit, input->token, "unsupported", "SV_PrimitiveID is not supported");
     } else if (!is_named(input, "SV_INSTANCEID")) {
+        require_semantic(unit, input, "fragment input", "TEXCOORD0");
         xr_hlsl_warn(unit, input->token, "unlinked-input",
                      xr_format(unit->task, "the vertex stage has no output '%s', so this input is zero",
                                input->token->name->text));
@@ -272,12 +299,29 @@ static void write_fragment(xr_lowering *lowering, const xr_ports *outputs, xr_va
     }
 }
 
+/* Two inputs may read one output only in the same way. */
+static void check_shared_output(xr_hlsl_unit *unit, const xr_ports *inputs, const input_link *links,
+                                size_t last)
+{
+    const xr_port *input = &inputs->items[last];
+    for (size_t i = 0; i < last; i++) {
+        const xr_type *first = inputs->items[i].declaration->type, *second = input->declaration->type;
+        const bool agree = first->size == second->size &&
+                           xr_scalar_is_float(first->scalar) == xr_scalar_is_float(second->scalar);
+        if (share_semantic(&inputs->items[i], input) && links[i].source == links[last].source && !agree) {
+            xr_hlsl_fail(unit, input->token, "redefinition",
+                         "another input, of another type, has the semantic '%s'", input->token->name->text);
+        }
+    }
+}
+
 static void lower_fragment_stage(xr_lowering *lowering, const xr_entry_point *entry, const xr_ports *varyings)
 {
     const xr_ports *inputs = &entry->inputs;
     input_link *routes = XR_NEW_ARRAY(lowering->unit->task, input_link, inputs->count);
     for (size_t i = 0; i < inputs->count; i++) {
         routes[i] = link_input(lowering, &inputs->items[i], varyings);
+        check_shared_output(lowering->unit, inputs, routes, i);
     }
     for (size_t i = 0; i < entry->outputs.count; i++) {
         check_fragment_output(lowering->unit, &entry->outputs.items[i]);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "core/simd/scalar.h"
 #include "hlsl/lower/lower.h"
 #include "hlsl/texture.h"
 
@@ -77,6 +78,34 @@ static xr_value texel_centre(xr_builder *builder, xr_value texel, xr_value size)
                     size);
 }
 
+/* Direct3D keeps an offset in four bits, but for that of a gather. */
+static void check_offset(xr_lowering *lowering, const xr_node *operand, xr_value offset)
+{
+    uint32_t bits;
+    if (xr_is_constant(lowering->builder, offset, &bits) &&
+        (xr_float_of(bits) < -8 || xr_float_of(bits) > 7)) {
+        xr_hlsl_fail(lowering->unit, operand->token, "bad-offset", "a texel offset must be from -8 to 7");
+    }
+}
+
+static void add_offset(xr_lowering *lowering, const xr_sample_form *form, const xr_node *operand,
+                       xr_sample_request *request)
+{
+    xr_builder *builder = lowering->builder;
+    const xr_value *offset = operand ? xr_lower_expression(lowering, operand) : NULL;
+    xr_value level = request->choice == XR_LEVEL_EXPLICIT ? request->level : lowering->zero;
+    for (uint32_t axis = 0; operand && axis < axis_count(form); axis++) {
+        if (form->style != XR_STYLE_GATHER) {
+            check_offset(lowering, operand, offset[axis]);
+        }
+        xr_value step = form->style == XR_STYLE_LOAD
+                            ? offset[axis]
+                            : xr_emit2(builder, XR_OP_DIV, offset[axis],
+                                       size_at_level(builder, request->texture, axis, level));
+        request->coordinates[axis] = xr_emit2(builder, XR_OP_ADD, request->coordinates[axis], step);
+    }
+}
+
 /* The coordinates count texels, and those outside the texture read as zero. */
 static void load_texel(xr_lowering *lowering, const xr_sample_form *form, xr_sample_request request,
                        xr_value *color)
@@ -100,24 +129,29 @@ static void load_texel(xr_lowering *lowering, const xr_sample_form *form, xr_sam
     }
 }
 
-/* One channel of each of the four texels that bilinear filtering would mix. */
-static void gather_texels(xr_builder *builder, const xr_sample_form *form, const xr_sample_request *centre,
+/* One channel of each of the four texels that bilinear filtering would mix. With four offsets, each instead
+ * picks the lower left texel of a square of its own. */
+static void gather_texels(xr_lowering *lowering, const xr_node *node, const xr_sample_request *centre,
                           xr_value *result)
 {
     static const float corners[4][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+    xr_builder *builder = lowering->builder;
+    const bool has_four = node->children[XR_SAMPLE_OFFSET + 1] != NULL;
     for (size_t i = 0; i < XR_COUNT(corners); i++) {
         xr_sample_request request = *centre;
+        add_offset(lowering, node->form, has_four ? node->children[XR_SAMPLE_OFFSET + i] : NULL, &request);
         for (uint32_t axis = 0; axis < 2; axis++) {
             xr_value size = size_at_level(builder, request.texture, axis, request.level);
             xr_value texel = xr_emit2(builder, XR_OP_MUL, request.coordinates[axis], size);
             texel = xr_emit1(builder, XR_OP_FLOOR,
                              xr_emit2(builder, XR_OP_SUB, texel, xr_constant(builder, 0.5f)));
-            texel = xr_emit2(builder, XR_OP_ADD, texel, xr_constant(builder, corners[i][axis]));
+            texel =
+                xr_emit2(builder, XR_OP_ADD, texel, xr_constant(builder, has_four ? 0 : corners[i][axis]));
             request.coordinates[axis] = texel_centre(builder, texel, size);
         }
         xr_value color[4];
         xr_sample(builder, &request, color);
-        result[i] = color[form->channel];
+        result[i] = color[node->form->channel];
     }
 }
 
@@ -141,20 +175,6 @@ static void lower_operand(xr_lowering *lowering, const xr_node *operand, xr_valu
 {
     if (operand) {
         memcpy(values, xr_lower_expression(lowering, operand), operand->type->size * sizeof *values);
-    }
-}
-
-static void add_offset(xr_lowering *lowering, const xr_node *node, xr_sample_request *request)
-{
-    xr_builder *builder = lowering->builder;
-    const xr_value *offset = xr_lower_expression(lowering, node->children[XR_SAMPLE_OFFSET]);
-    xr_value level = request->choice == XR_LEVEL_EXPLICIT ? request->level : lowering->zero;
-    for (uint32_t axis = 0; axis < axis_count(node->form); axis++) {
-        xr_value step = node->form->style == XR_STYLE_LOAD
-                            ? offset[axis]
-                            : xr_emit2(builder, XR_OP_DIV, offset[axis],
-                                       size_at_level(builder, request->texture, axis, level));
-        request->coordinates[axis] = xr_emit2(builder, XR_OP_ADD, request->coordinates[axis], step);
     }
 }
 
@@ -185,10 +205,19 @@ static xr_sample_request lower_request(xr_lowering *lowering, const xr_node *nod
     lower_operand(lowering, node->children[XR_SAMPLE_LEVEL], &request.level);
     lower_operand(lowering, node->children[XR_SAMPLE_DDX], request.ddx);
     lower_operand(lowering, node->children[XR_SAMPLE_DDY], request.ddy);
-    if (node->children[XR_SAMPLE_OFFSET]) {
-        add_offset(lowering, node, &request);
+    if (!node->children[XR_SAMPLE_OFFSET + 1]) {
+        add_offset(lowering, node->form, node->children[XR_SAMPLE_OFFSET], &request);
     }
     return request;
+}
+
+static xr_value find_level(xr_builder *builder, const xr_sample_request *request, bool is_clamped)
+{
+    const xr_value level = xr_mip_level(builder, request);
+    const xr_value count = xr_texture_size(builder, request->texture, XR_TEXTURE_LEVELS);
+    const xr_value last = xr_emit2(builder, XR_OP_SUB, count, xr_constant(builder, 1));
+    const xr_value raised = xr_emit2(builder, XR_OP_MAX, level, xr_constant(builder, 0));
+    return is_clamped ? xr_emit2(builder, XR_OP_MIN, raised, last) : level;
 }
 
 xr_value *xr_lower_sample(xr_lowering *lowering, const xr_node *node)
@@ -199,19 +228,23 @@ xr_value *xr_lower_sample(xr_lowering *lowering, const xr_node *node)
     if (node->form->style == XR_STYLE_LOAD) {
         load_texel(lowering, node->form, request, result);
     } else if (node->form->style == XR_STYLE_GATHER) {
-        gather_texels(builder, node->form, &request, result);
+        gather_texels(lowering, node, &request, result);
+    } else if (xr_form_finds_level(node->form)) {
+        result[0] = find_level(builder, &request, node->form->style == XR_STYLE_FIND_LEVEL);
     } else {
         xr_sample(builder, &request, result);
     }
     if (node->children[XR_SAMPLE_REFERENCE]) {
         xr_value reference = xr_lower_expression(lowering, node->children[XR_SAMPLE_REFERENCE])[0];
-        xr_value passes = xr_emit2(builder, XR_OP_LESS_EQUAL, reference, result[0]);
-        result[0] = xr_lower_cast(builder, passes, XR_SCALAR_BOOL, XR_SCALAR_FLOAT);
+        for (uint32_t i = 0; i < node->type->size; i++) {
+            xr_value passes = xr_emit2(builder, XR_OP_LESS_EQUAL, reference, result[i]);
+            result[i] = xr_lower_cast(builder, passes, XR_SCALAR_BOOL, XR_SCALAR_FLOAT);
+        }
     }
     return result;
 }
 
-void xr_lower_measure(xr_lowering *lowering, const xr_node *node)
+xr_value *xr_lower_measure(xr_lowering *lowering, const xr_node *node)
 {
     const xr_type *number = xr_type_scalar(lowering->unit, XR_SCALAR_FLOAT);
     uint32_t texture = lower_texture(lowering, node->children[0], node->children[0]->type->texture);
@@ -224,4 +257,10 @@ void xr_lower_measure(xr_lowering *lowering, const xr_node *node)
         xr_reference target = xr_lower_reference(lowering, node->children[i]);
         xr_reference_write(lowering, &target, &value, number);
     }
+    xr_value *sizes = xr_lower_allocate(lowering, node->type->size);
+    for (uint32_t i = 0; i < node->type->size; i++) {
+        sizes[i] = xr_emit1(lowering->builder, XR_OP_FLOAT_TO_UINT,
+                            size_at_level(lowering->builder, texture, i, level));
+    }
+    return sizes;
 }

@@ -43,7 +43,7 @@ xr_value xr_lower_cast(xr_builder *builder, xr_value value, xr_scalar from, xr_s
 }
 
 /* A scalar spreads, a matrix keeps its upper left, and anything else its first components. */
-static uint32_t source_component(const xr_type *from, const xr_type *to, uint32_t component)
+uint32_t xr_source_component(const xr_type *from, const xr_type *to, uint32_t component)
 {
     if (from->size == 1) {
         return 0;
@@ -59,7 +59,7 @@ xr_value *xr_lower_convert(xr_lowering *lowering, xr_value *values, const xr_typ
     }
     xr_value *result = xr_lower_allocate(lowering, to->size);
     for (uint32_t i = 0; i < to->size; i++) {
-        uint32_t source = source_component(from, to, i);
+        uint32_t source = xr_source_component(from, to, i);
         xr_scalar leaf = xr_type_leaf(to, i);
         bool repeats = from->size == 1 && i > 0 && leaf == xr_type_leaf(to, i - 1);
         result[i] = repeats

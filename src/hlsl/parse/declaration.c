@@ -1,16 +1,6 @@
 /* Variables, typedefs and cbuffers. */
-#include <string.h>
-
 #include "base/text.h"
 #include "hlsl/parse/parser.h"
-
-/* attributes: ("[" ... "]")*, all of which are hints that change no result */
-void xr_parse_attributes(xr_parser *parser)
-{
-    while (xr_parser_at(parser, '[')) {
-        xr_parser_skip_brackets(parser, ']');
-    }
-}
 
 /* Two names in a row can be nothing else, so a misspelt type is reported as one. */
 bool xr_parser_at_declaration(const xr_parser *parser)
@@ -50,25 +40,15 @@ xr_node *xr_parse_initializer(xr_parser *parser, const xr_type *type)
 {
     const xr_token *start = parser->next;
     if (start->kind != '{') {
-        return xr_check_convert(parser->unit, xr_parse_assignment(parser), type);
+        xr_node *value = xr_parse_assignment(parser);
+        const bool takes_length =
+            type->kind == XR_TYPE_ARRAY && !type->length && value->type->kind == XR_TYPE_ARRAY;
+        type = takes_length ? xr_type_array(parser->unit, type->element, value->type->length, start) : type;
+        return xr_check_convert(parser->unit, value, type);
     }
     xr_nodes pieces = {0};
     parse_brace_list(parser, &pieces);
     return xr_check_construct(parser->unit, start, type, &pieces);
-}
-
-/* An effect file's <annotations>, and the settings of a sampler, which Unity does not read either. */
-static void skip_effect_syntax(xr_parser *parser, const xr_type *type)
-{
-    if (xr_parser_at(parser, '<')) {
-        xr_parser_skip_brackets(parser, '>');
-    }
-    if (xr_parser_at(parser, '=') && strcmp(parser->next[1].name->text, "sampler_state") == 0) {
-        parser->next += 2;
-    }
-    if (xr_parser_at(parser, '{') && type->scalar == XR_SCALAR_HANDLE) {
-        xr_parser_skip_brackets(parser, '}');
-    }
 }
 
 static xr_storage storage_of(const xr_parser *parser, unsigned modifiers)
@@ -114,31 +94,45 @@ static xr_variable *declare_variable(xr_parser *parser, const xr_declaration *de
     return variable;
 }
 
+static void initialize(xr_hlsl_unit *unit, xr_variable *variable, const xr_token *name, xr_node *value,
+                       xr_nodes *statements)
+{
+    variable->initializer = value;
+    variable->declaration.type = value->type;
+    if (variable->storage == XR_STORAGE_LOCAL) {
+        xr_node *target = xr_check_variable(unit, name, variable);
+        xr_node *assignment =
+            xr_node_create(unit, XR_NODE_ASSIGN, value->type, name, XR_CHILDREN(target, value));
+        XR_PUSH(unit->task, *statements, assignment);
+    } else if (variable->storage == XR_STORAGE_UNIFORM) {
+        xr_check_uniform_initializer(unit, value);
+        xr_hlsl_warn(
+            unit, name, "ignored-initializer",
+            xr_format(unit->task,
+                      "'%s' is a uniform, so its initializer is ignored and it is zero until it is set; "
+                      "declare it static to keep the value",
+                      name->name->text));
+    }
+}
+
 /* variable: declarator ["=" initializer] */
 static void parse_variable(xr_parser *parser, const xr_type *type, unsigned modifiers, xr_nodes *statements)
 {
     xr_hlsl_unit *unit = parser->unit;
+    const size_t placed = parser->cbuffer ? parser->cbuffer->placed : 0;
     xr_declaration declaration = xr_parse_declarator(parser, type, modifiers);
     const xr_token *name = declaration.name;
+    if (parser->cbuffer && parser->cbuffer->placed == placed && !(modifiers & XR_MODIFIER_STATIC)) {
+        parser->cbuffer->unplaced++;
+    }
+    xr_check_declaration(unit, &declaration, parser->scope ? XR_AS_LOCAL : XR_AS_GLOBAL);
     xr_variable *variable = declare_variable(parser, &declaration);
-    skip_effect_syntax(parser, type);
+    xr_parse_effect_syntax(parser, declaration.type);
     if (xr_parser_accept(parser, '=')) {
-        xr_node *value = xr_parse_initializer(parser, declaration.type);
-        variable->initializer = value;
-        variable->declaration.type = value->type;
-        if (variable->storage == XR_STORAGE_LOCAL) {
-            xr_node *target = xr_check_variable(unit, name, variable);
-            xr_node *assignment =
-                xr_node_create(unit, XR_NODE_ASSIGN, value->type, name, XR_CHILDREN(target, value));
-            XR_PUSH(unit->task, *statements, assignment);
-        } else if (variable->storage == XR_STORAGE_UNIFORM) {
-            xr_hlsl_warn(
-                unit, name, "ignored-initializer",
-                xr_format(unit->task,
-                          "'%s' is a uniform, so its initializer is ignored and it is zero until it is set; "
-                          "declare it static to keep the value",
-                          name->name->text));
-        }
+        initialize(unit, variable, name, xr_parse_initializer(parser, declaration.type), statements);
+    } else if (parser->scope && (modifiers & XR_MODIFIER_CONST) && !(modifiers & XR_MODIFIER_STATIC)) {
+        xr_hlsl_fail(unit, name, "missing-initializer", "'%s' is const, so it needs a value",
+                     name->name->text);
     }
     if (variable->declaration.type->kind == XR_TYPE_ARRAY && !variable->declaration.type->length) {
         xr_hlsl_fail(unit, name, "bad-array-length", "this array needs a length, or a list of values");
@@ -148,10 +142,15 @@ static void parse_variable(xr_parser *parser, const xr_type *type, unsigned modi
 /* typedef: "typedef" modifiers type declarator ("," declarator)* ";" */
 static void parse_typedef(xr_parser *parser)
 {
-    xr_parse_modifiers(parser);
+    const unsigned modifiers = xr_parse_modifiers(parser);
     const xr_type *type = xr_parse_type(parser);
     do {
-        xr_declaration alias = xr_parse_declarator(parser, type, 0);
+        xr_declaration alias = xr_parse_declarator(parser, type, modifiers);
+        xr_check_declaration(parser->unit, &alias, XR_AS_TYPEDEF);
+        if (!parser->scope && (xr_token_is(alias.name, "float") || xr_token_is(alias.name, "dword"))) {
+            xr_hlsl_fail(parser->unit, alias.name, "redefinition", "the type '%s' is already defined",
+                         alias.name->name->text);
+        }
         if (alias.type->kind == XR_TYPE_ARRAY && !alias.type->length) {
             xr_hlsl_fail(parser->unit, alias.name, "bad-array-length", "this array needs a length");
         }
@@ -168,7 +167,7 @@ void xr_parse_declaration(xr_parser *parser, xr_nodes *statements)
         return;
     }
     unsigned modifiers = xr_parse_modifiers(parser);
-    bool is_struct = xr_parser_at(parser, XR_TOKEN_STRUCT);
+    bool is_struct = xr_parser_at(parser, XR_TOKEN_STRUCT) && parser->next[1].kind != '{';
     const xr_type *type = xr_parse_type(parser);
     bool names_follow = xr_parser_at(parser, XR_TOKEN_IDENTIFIER);
     if (is_struct && (!names_follow || parser->next[1].kind == XR_TOKEN_IDENTIFIER)) {
@@ -176,6 +175,8 @@ void xr_parse_declaration(xr_parser *parser, xr_nodes *statements)
         return;
     }
     if (names_follow && parser->next[1].kind == '(') {
+        xr_check_declaration(parser->unit, &(xr_declaration){parser->next, type, NULL, modifiers},
+                             XR_AS_FUNCTION);
         xr_parse_function(parser, type);
         return;
     }
@@ -187,16 +188,25 @@ void xr_parse_declaration(xr_parser *parser, xr_nodes *statements)
 
 static void parse_global(xr_parser *parser);
 
-/* cbuffer: "cbuffer" [name] semantic "{" global* "}" */
+/* cbuffer: "cbuffer" [name] semantic ["<" annotations ">"] "{" global* "}" */
 static void parse_cbuffer(xr_parser *parser)
 {
+    const xr_token *keyword = parser->next - 1;
+    xr_cbuffer cbuffer = {0}, *outer = parser->cbuffer;
     xr_parser_descend(parser);
     xr_parser_accept(parser, XR_TOKEN_IDENTIFIER);
-    xr_parse_semantic(parser);
+    xr_parse_semantic(parser, NULL);
+    xr_parse_effect_syntax(parser, xr_type_void());
     xr_parser_expect(parser, '{');
+    parser->cbuffer = &cbuffer;
     while (!xr_parser_accept(parser, '}')) {
         parse_global(parser);
     }
+    if (cbuffer.placed && cbuffer.unplaced) {
+        xr_hlsl_fail(parser->unit, keyword, "bad-register",
+                     "a cbuffer must give the place of all its variables, or of none");
+    }
+    parser->cbuffer = outer;
     parser->depth--;
 }
 
@@ -206,8 +216,13 @@ static void parse_global(xr_parser *parser)
     if (xr_parser_accept(parser, XR_TOKEN_CBUFFER)) {
         parse_cbuffer(parser);
     } else if (!xr_parser_accept(parser, ';')) {
+        const xr_token *start = parser->next;
+        const size_t variables = parser->unit->globals.count;
         xr_parse_attributes(parser);
         xr_parse_declaration(parser, &(xr_nodes){0});
+        if (start->kind == '[' && parser->unit->globals.count > variables && parser->next[-1].kind == ';') {
+            xr_hlsl_fail(parser->unit, start, "bad-attribute", "a variable cannot have an attribute here");
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "hlsl/constant.h"
+#include "hlsl/lower/lower.h"
 #include "hlsl/parse/parser.h"
 #include "hlsl/texture.h"
 
@@ -180,7 +181,8 @@ static xr_node *parse_cast(xr_parser *parser)
 {
     const xr_token *bracket = parser->next++;
     xr_parse_modifiers(parser);
-    const xr_type *type = xr_type_at(parser->unit, parser->next) ? xr_parse_type(parser) : NULL;
+    const bool has_type = xr_parser_at(parser, XR_TOKEN_STRUCT) || xr_type_at(parser->unit, parser->next);
+    const xr_type *type = has_type ? xr_parse_type(parser) : NULL;
     if (!type || xr_parser_at(parser, '(')) {
         parser->next = bracket;
         return NULL;
@@ -255,9 +257,10 @@ xr_node *xr_parse_constant(xr_parser *parser)
     const xr_token *start = parser->next;
     const xr_type *integer = xr_type_scalar(parser->unit, XR_SCALAR_INT);
     xr_node *node = xr_check_convert(parser->unit, xr_parse_assignment(parser), integer);
-    if (!node->is_known) {
+    int32_t number;
+    if (!xr_fold_integer(parser->unit, node, &number)) {
         xr_hlsl_fail(parser->unit, start, "not-constant",
-                     "this must be a constant, made of numbers, operators and const variables");
+                     "this must be a constant, made of numbers, const variables, operators and intrinsics");
     }
-    return node;
+    return xr_check_constant(parser->unit, node->token, XR_SCALAR_INT, number);
 }

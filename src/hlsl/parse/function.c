@@ -42,7 +42,7 @@ static void parse_parameters(xr_parser *parser, xr_variables *parameters)
         xr_variable *parameter = parse_parameter(parser);
         XR_PUSH(parser->unit->task, *parameters, parameter);
     }
-    xr_parser_expect(parser, ')');
+    xr_parser_end_list(parser, ')');
 }
 
 static bool same_signature(const xr_function *a, const xr_function *b)
@@ -127,6 +127,7 @@ static const char *unsupported_name(xr_hlsl_unit *unit, const xr_token *token)
         "QuadRead",
         "CheckAccessFullyMapped",
         "asdouble",
+        "noise",
         "msad4",
         "errorf",
         "printf",
@@ -135,8 +136,9 @@ static const char *unsupported_name(xr_hlsl_unit *unit, const xr_token *token)
     const xr_type *type = symbol && symbol->kind == XR_SYMBOL_VARIABLE ? symbol->variable->declaration.type
                                                                        : xr_type_at(unit, token);
     for (size_t i = 0; i < XR_COUNT(prefixes) && !symbol && token[1].kind == '('; i++) {
-        if (token->name->text[0] == prefixes[i][0] &&
-            strncmp(token->name->text, prefixes[i], strlen(prefixes[i])) == 0) {
+        const size_t length =
+            strlen(prefixes[i]) + (prefixes[i][0] >= 'a'); /* Those in lower case are whole. */
+        if (strncmp(token->name->text, prefixes[i], length) == 0) {
             return token->name->text;
         }
     }
@@ -176,8 +178,7 @@ static void parse_body(xr_hlsl_unit *unit, xr_function *function, jmp_buf *on_un
         xr_variable *parameter = function->parameters.items[i];
         xr_symbol_declare(&parser, parameter->declaration.name, XR_SYMBOL_VARIABLE)->variable = parameter;
     }
-    function->body = xr_parse_block(&parser);
-    xr_scope_close(&parser, function->opening, &(xr_nodes){0});
+    function->body = xr_parse_body(&parser);
     if (!parser.has_returned && function->declaration.type->kind != XR_TYPE_VOID) {
         function->missing_return = parser.next - 1;
     }
@@ -202,7 +203,8 @@ void xr_parse_function(xr_parser *parser, const xr_type *result)
     }
     xr_function *function = XR_NEW(parser->unit->task, xr_function);
     parse_parameters(parser, &function->parameters);
-    function->declaration = (xr_declaration){name, result, xr_parse_semantic(parser), 0};
+    xr_check_parameters(parser->unit, &function->parameters);
+    function->declaration = (xr_declaration){name, result, xr_parse_semantic(parser, NULL), 0};
     if (xr_parser_accept(parser, ';')) {
         declare_function(parser, function);
         return;
@@ -227,7 +229,7 @@ bool xr_parser_skip_method(xr_parser *parser)
     }
     const xr_token *name = ahead.next - 1;
     xr_parser_skip_brackets(&ahead, ')');
-    xr_parse_semantic(&ahead);
+    xr_parse_semantic(&ahead, NULL);
     if (!xr_parser_at(&ahead, '{')) {
         return false;
     }
@@ -253,7 +255,7 @@ static xr_function *parse_method_heading(xr_hlsl_unit *unit, const xr_type *owne
     method->is_method = true;
     XR_PUSH(unit->task, method->parameters, object);
     parse_parameters(&parser, &method->parameters);
-    method->declaration = (xr_declaration){name, result, xr_parse_semantic(&parser), 0};
+    method->declaration = (xr_declaration){name, result, xr_parse_semantic(&parser, NULL), 0};
     method->opening = xr_parser_expect(&parser, '{');
     return method;
 }

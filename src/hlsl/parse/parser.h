@@ -2,6 +2,8 @@
 #ifndef XR_HLSL_PARSE_PARSER_H
 #define XR_HLSL_PARSE_PARSER_H
 
+#include <string.h>
+
 #include "hlsl/check/check.h"
 
 typedef enum xr_symbol_kind {
@@ -35,8 +37,9 @@ typedef struct xr_parser {
     const xr_token *next;
     xr_scope *scope;       /* NULL outside any function. */
     xr_function *function; /* likewise */
-    uint32_t depth, loops, switches;
-    bool in_loop_header, has_returned;
+    uint32_t depth, loops;
+    bool in_loop_header, in_switch, has_returned; /* `in_switch` counts only within the innermost loop. */
+    struct xr_cbuffer *cbuffer;                   /* The one whose own variable is being declared, or NULL. */
     jmp_buf *on_unknown; /* Where to go, with every scope closed, in place of failing at an unknown name. */
 } xr_parser;
 
@@ -45,6 +48,11 @@ typedef struct xr_parser {
 static inline bool xr_parser_at(const xr_parser *parser, int kind)
 {
     return parser->next->kind == kind;
+}
+
+static inline bool xr_token_is(const xr_token *token, const char *text)
+{
+    return strcmp(token->name->text, text) == 0;
 }
 
 bool xr_parser_accept(xr_parser *parser, int kind);
@@ -91,12 +99,25 @@ const xr_type *xr_parse_array_suffix(xr_parser *parser, const xr_type *type);
 
 /* A name, its array lengths, and what may follow a colon. */
 xr_declaration xr_parse_declarator(xr_parser *parser, const xr_type *type, unsigned modifiers);
-const xr_token *xr_parse_semantic(xr_parser *parser);
+
+/* annotation.c */
+
+typedef struct xr_cbuffer {
+    size_t placed, unplaced; /* Its variables with and without a packoffset or a resource's register. */
+} xr_cbuffer;
+
+/* What may follow a colon. Returns the semantic, or NULL. The type is a variable's, or else NULL. */
+const xr_token *xr_parse_semantic(xr_parser *parser, const xr_type *type);
+
+/* Returns the count of an [unroll(count)], or 0. */
+int32_t xr_parse_attributes(xr_parser *parser);
+
+/* An effect file's <annotations>, and the settings of a sampler, which Unity does not read either. */
+void xr_parse_effect_syntax(xr_parser *parser, const xr_type *type);
 
 /* parse_declaration.c */
 
 void xr_parse_unit(xr_hlsl_unit *unit);
-void xr_parse_attributes(xr_parser *parser);
 bool xr_parser_at_declaration(const xr_parser *parser);
 
 /* Adds the assignments of any local initializers to the statements. */
@@ -123,14 +144,15 @@ void xr_function_walk(xr_hlsl_unit *unit, xr_function *function, xr_visitor *vis
 
 /* parse_statement.c */
 
-xr_node *xr_parse_block(xr_parser *parser);
+/* A function's body, in the scope that is open, which holds the parameters. It closes that scope. */
+xr_node *xr_parse_body(xr_parser *parser);
 
 /* parse_expression.c */
 
 xr_node *xr_parse_expression(xr_parser *parser);
 xr_node *xr_parse_assignment(xr_parser *parser);
 
-/* A whole number that the checker can work out. */
+/* A constant expression, as one int constant. */
 xr_node *xr_parse_constant(xr_parser *parser);
 
 #endif

@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "hlsl/parse/parser.h"
 
 static void parse_statement(xr_parser *parser, xr_nodes *statements);
@@ -18,11 +16,9 @@ static void check_unclosed(const xr_parser *parser, const xr_token *opening)
 }
 
 /* block: "{" statement* "}" */
-xr_node *xr_parse_block(xr_parser *parser)
+xr_node *xr_parse_body(xr_parser *parser)
 {
     const xr_token *opening = xr_parser_expect(parser, '{');
-    xr_scope scope;
-    xr_scope_open(parser, &scope);
     xr_nodes statements = {0};
     while (!xr_parser_accept(parser, '}')) {
         check_unclosed(parser, opening);
@@ -31,8 +27,15 @@ xr_node *xr_parse_block(xr_parser *parser)
     return xr_scope_close(parser, opening, &statements);
 }
 
+static xr_node *parse_block(xr_parser *parser)
+{
+    xr_scope scope;
+    xr_scope_open(parser, &scope);
+    return xr_parse_body(parser);
+}
+
 /* The body of an if or a loop, which is a scope even without braces. */
-static xr_node *parse_body(xr_parser *parser)
+static xr_node *parse_branch_body(xr_parser *parser)
 {
     const xr_token *start = parser->next;
     xr_scope scope;
@@ -45,9 +48,12 @@ static xr_node *parse_body(xr_parser *parser)
 
 static xr_node *parse_loop_body(xr_parser *parser)
 {
+    const bool in_switch = parser->in_switch;
+    parser->in_switch = false;
     parser->loops++;
-    xr_node *body = parse_body(parser);
+    xr_node *body = parse_branch_body(parser);
     parser->loops--;
+    parser->in_switch = in_switch;
     return body;
 }
 
@@ -65,7 +71,7 @@ static xr_node *parse_branch(xr_parser *parser)
 {
     const xr_token *keyword = parser->next++;
     xr_node *condition = parse_condition(parser);
-    xr_node *then = parse_body(parser);
+    xr_node *then = parse_branch_body(parser);
     return statement_node(parser, XR_NODE_IF, keyword, XR_CHILDREN(condition, then, NULL));
 }
 
@@ -80,7 +86,7 @@ static xr_node *parse_if(xr_parser *parser)
         XR_PUSH(parser->unit->task, branches, branch);
         has_else = xr_parser_accept(parser, XR_TOKEN_ELSE);
     } while (has_else && xr_parser_at(parser, XR_TOKEN_IF));
-    xr_node *rest = has_else ? parse_body(parser) : NULL;
+    xr_node *rest = has_else ? parse_branch_body(parser) : NULL;
     for (size_t i = branches.count; i-- > 0;) {
         const xr_node *branch = branches.items[i];
         rest = statement_node(parser, XR_NODE_IF, branch->token,
@@ -170,7 +176,8 @@ static xr_node *parse_switch(xr_parser *parser)
     xr_scope scope;
     xr_scope_open(parser, &scope);
     xr_map labels = {0};
-    parser->switches++;
+    const bool in_switch = parser->in_switch;
+    parser->in_switch = true;
     while (!xr_parser_accept(parser, '}')) {
         check_unclosed(parser, opening);
         if (xr_parser_at(parser, XR_TOKEN_CASE) || xr_parser_at(parser, XR_TOKEN_DEFAULT)) {
@@ -180,8 +187,9 @@ static xr_node *parse_switch(xr_parser *parser)
             parse_statement(parser, &children);
         }
     }
-    parser->switches--;
+    parser->in_switch = in_switch;
     xr_node *node = statement_node(parser, XR_NODE_SWITCH, keyword, children.items, children.count);
+    xr_check_switch(unit, node);
     return xr_scope_close(parser, keyword, &(xr_nodes){&node, 1, 1});
 }
 
@@ -191,7 +199,10 @@ static xr_node *parse_return(xr_parser *parser)
     const xr_token *keyword = parser->next++;
     const xr_declaration *function = &parser->function->declaration;
     xr_node *value = NULL;
-    if (!xr_parser_at(parser, ';')) {
+    if (!xr_parser_at(parser, ';') && function->type->kind == XR_TYPE_VOID) {
+        xr_hlsl_fail(parser->unit, keyword, "type-mismatch", "'%s' is void, so it cannot return a value",
+                     function->name->name->text);
+    } else if (!xr_parser_at(parser, ';')) {
         value = xr_check_convert(parser->unit, xr_parse_expression(parser), function->type);
     } else if (function->type->kind != XR_TYPE_VOID) {
         xr_hlsl_fail(parser->unit, keyword, "missing-return", "'%s' must return a %s",
@@ -209,6 +220,9 @@ static xr_node *parse_jump(xr_parser *parser, xr_node_kind kind, bool is_allowed
     if (!is_allowed) {
         xr_hlsl_fail(parser->unit, keyword, "syntax", "this '%s' is in no loop", keyword->name->text);
     }
+    if (kind == XR_NODE_CONTINUE && parser->in_switch) {
+        xr_hlsl_fail(parser->unit, keyword, "syntax", "HLSL does not allow 'continue' inside a switch");
+    }
     xr_parser_expect(parser, ';');
     return statement_node(parser, kind, keyword, NULL, 0);
 }
@@ -217,26 +231,56 @@ static xr_node *parse_jump(xr_parser *parser, xr_node_kind kind, bool is_allowed
 static xr_node *parse_compound(xr_parser *parser, xr_nodes *statements)
 {
     switch (parser->next->kind) {
-    case '{': return xr_parse_block(parser);
+    case '{': return parse_block(parser);
     case XR_TOKEN_IF: return parse_if(parser);
     case XR_TOKEN_WHILE: return parse_while(parser);
     case XR_TOKEN_DO: return parse_do(parser);
     case XR_TOKEN_FOR: return parse_for(parser, statements);
     case XR_TOKEN_SWITCH: return parse_switch(parser);
     case XR_TOKEN_RETURN: return parse_return(parser);
-    case XR_TOKEN_BREAK: return parse_jump(parser, XR_NODE_BREAK, parser->loops || parser->switches);
+    case XR_TOKEN_BREAK: return parse_jump(parser, XR_NODE_BREAK, parser->loops || parser->in_switch);
     case XR_TOKEN_CONTINUE: return parse_jump(parser, XR_NODE_CONTINUE, parser->loops);
     case XR_TOKEN_DISCARD: return parse_jump(parser, XR_NODE_DISCARD, true);
     default: return NULL;
     }
 }
 
+/* FXC ends a loop marked [unroll(n)] after n turns. So it gets a hidden counter, and its condition becomes
+ * "condition && --counter". */
+static xr_node *bound_turns(xr_parser *parser, const xr_node *loop, int32_t turns, xr_nodes *statements)
+{
+    xr_hlsl_unit *unit = parser->unit;
+    const xr_token *at = loop->token;
+    xr_node *first = xr_check_constant(unit, at, XR_SCALAR_INT, (double)turns + (at->kind != XR_TOKEN_DO));
+    xr_variable *variable = XR_NEW(unit->task, xr_variable);
+    variable->declaration = (xr_declaration){.name = at, .type = first->type};
+    XR_PUSH(unit->task, parser->scope->locals, variable);
+    xr_node *counter = xr_check_variable(unit, at, variable);
+    xr_node *reset = xr_node_create(unit, XR_NODE_ASSIGN, first->type, at, XR_CHILDREN(counter, first));
+    XR_PUSH(unit->task, *statements, reset);
+
+    xr_node *one = xr_check_constant(unit, at, XR_SCALAR_INT, 1);
+    xr_node *left = xr_node_create(unit, XR_NODE_ASSIGN, first->type, at, XR_CHILDREN(counter, one));
+    left->operation = '-';
+    xr_node *condition = xr_check_condition(unit, left);
+    if (loop->children[2]) {
+        condition = xr_node_create(unit, XR_NODE_BINARY, condition->type, at,
+                                   XR_CHILDREN(loop->children[2], condition));
+        condition->operation = XR_TOKEN_AND;
+    }
+    return statement_node(parser, XR_NODE_LOOP, at,
+                          XR_CHILDREN(loop->children[0], loop->children[1], condition));
+}
+
 /* statement: attributes (block | if | while | do | for | switch | return | jump | simple) */
 static void parse_statement(xr_parser *parser, xr_nodes *statements)
 {
     xr_parser_descend(parser);
-    xr_parse_attributes(parser);
+    const int32_t turns = xr_parse_attributes(parser);
     xr_node *statement = parse_compound(parser, statements);
+    if (turns > 0 && statement && statement->kind == XR_NODE_LOOP) {
+        statement = bound_turns(parser, statement, turns, statements);
+    }
     if (statement) {
         XR_PUSH(parser->unit->task, *statements, statement);
     } else {

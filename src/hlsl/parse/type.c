@@ -1,6 +1,4 @@
 /* Types, structs and declarators. */
-#include <string.h>
-
 #include "hlsl/parse/parser.h"
 
 static const xr_type *type_of_symbol(xr_hlsl_unit *unit, const xr_token *token, unsigned kinds)
@@ -20,22 +18,23 @@ const xr_type *xr_type_at(xr_hlsl_unit *unit, const xr_token *token)
     return type_of_symbol(unit, token, XR_SYMBOL_TYPE | XR_SYMBOL_VARIABLE | XR_SYMBOL_FUNCTION);
 }
 
-static bool is_spelled(const xr_token *token, const char *text)
-{
-    return strcmp(token->name->text, text) == 0;
-}
-
 unsigned xr_parse_modifiers(xr_parser *parser)
 {
     unsigned modifiers = 0;
     while (parser->next->name->modifiers && xr_token_is_word(parser->next + 1) &&
            !xr_symbol_find(parser->unit, parser->next, XR_SYMBOL_TYPE)) {
-        modifiers |= parser->next++->name->modifiers;
+        const xr_token *word = parser->next++;
+        if (modifiers & word->name->modifiers &
+            (XR_MODIFIER_CONST | XR_MODIFIER_STATIC | XR_MODIFIER_MAJORITY)) {
+            xr_hlsl_fail(parser->unit, word, "bad-modifier", "'%s' repeats or contradicts an earlier word",
+                         word->name->text);
+        }
+        modifiers |= word->name->modifiers;
     }
     return modifiers;
 }
 
-static void add_member(xr_parser *parser, xr_members *members, xr_declaration member)
+static void add_member(xr_parser *parser, xr_members *members, size_t inherited, xr_declaration member)
 {
     xr_hlsl_unit *unit = parser->unit;
     if (xr_parser_at(parser, '(')) {
@@ -49,7 +48,8 @@ static void add_member(xr_parser *parser, xr_members *members, xr_declaration me
         xr_hlsl_fail(unit, member.name, "type-too-large", "a struct may have at most %d members",
                      XR_HLSL_MAX_FIELDS);
     }
-    for (size_t i = 0; i < members->count; i++) {
+    xr_check_declaration(unit, &member, XR_AS_MEMBER);
+    for (size_t i = inherited; i < members->count; i++) {
         if (members->items[i].declaration.name->name == member.name->name) {
             xr_hlsl_fail(unit, member.name, "redefinition", "the struct already has a member '%s'",
                          member.name->name->text);
@@ -58,10 +58,30 @@ static void add_member(xr_parser *parser, xr_members *members, xr_declaration me
     XR_PUSH(unit->task, *members, (xr_member){member, 0});
 }
 
-/* members: "{" (modifiers type declarator ("," declarator)* ";" | method | ";")* "}" */
-static xr_members parse_members(xr_parser *parser, xr_method_starts *methods)
+/* base: [":" type]. Its members come first. */
+static xr_members parse_base(xr_parser *parser)
 {
     xr_members members = {0};
+    if (xr_parser_accept(parser, ':')) {
+        const xr_token *name = xr_parser_expect_name(parser, "a struct's name");
+        const xr_type *base = xr_type_at(parser->unit, name);
+        if (!base || base->kind != XR_TYPE_STRUCT) {
+            xr_hlsl_fail(parser->unit, name, "type-mismatch", "'%s' is no struct", name->name->text);
+        }
+        for (size_t i = 0; i < base->members.count; i++) {
+            XR_PUSH(parser->unit->task, members, base->members.items[i]);
+        }
+    }
+    return members;
+}
+
+/* members: base "{" (modifiers type declarator ("," declarator)* ";" | method | ";")* "}" */
+static xr_members parse_members(xr_parser *parser, xr_method_starts *methods)
+{
+    xr_members members = parse_base(parser);
+    const size_t inherited = members.count;
+    xr_cbuffer *cbuffer = parser->cbuffer;
+    parser->cbuffer = NULL;
     xr_parser_descend(parser);
     xr_parser_expect(parser, '{');
     while (!xr_parser_accept(parser, '}')) {
@@ -76,11 +96,12 @@ static xr_members parse_members(xr_parser *parser, xr_method_starts *methods)
         unsigned modifiers = xr_parse_modifiers(parser);
         const xr_type *type = xr_parse_type(parser);
         do {
-            add_member(parser, &members, xr_parse_declarator(parser, type, modifiers));
+            add_member(parser, &members, inherited, xr_parse_declarator(parser, type, modifiers));
         } while (xr_parser_accept(parser, ','));
         xr_parser_expect(parser, ';');
     }
     parser->depth--;
+    parser->cbuffer = cbuffer;
     return members;
 }
 
@@ -92,7 +113,11 @@ static const xr_type *parse_struct(xr_parser *parser)
     const xr_token *name =
         xr_parser_at(parser, '{') ? NULL : xr_parser_expect_name(parser, "the struct's name");
     const xr_symbol *older = name ? xr_symbol_find(unit, name, XR_SYMBOL_TYPE) : NULL;
-    if (older && !xr_parser_at(parser, '{')) {
+    if (older && !xr_parser_at(parser, '{') && !xr_parser_at(parser, ':')) {
+        if (strcmp(older->type->name, name->name->text) != 0) {
+            xr_hlsl_fail(unit, name, "type-mismatch", "'%s' is a typedef, so leave out 'struct'",
+                         name->name->text);
+        }
         return older->type;
     }
     if (older && older->scope == parser->scope && !older->name->origin->built_in && !name->origin->built_in) {
@@ -137,7 +162,7 @@ static const xr_type *parse_type_arguments(xr_parser *parser, const xr_type *bas
         uint32_t size = parse_dimension(parser);
         type = base->kind == XR_TYPE_MATRIX
                    ? xr_type_matrix(parser->unit, type->scalar, size, parse_dimension(parser))
-                   : xr_type_vector(parser->unit, type->scalar, size);
+                   : xr_type_written_vector(parser->unit, type->scalar, size);
     }
     xr_parser_expect(parser, '>');
     parser->depth--;
@@ -150,13 +175,53 @@ static _Noreturn void fail_type(const xr_parser *parser)
     if (token->kind != XR_TOKEN_IDENTIFIER) {
         xr_parser_fail_expected(parser, "a type");
     }
-    static const char *const refused[] = {"class", "interface", "namespace", "template", "technique", "enum"};
+    static const char *const refused[] = {
+        "class", "interface", "namespace", "template", "enum",
+        /* The rest belong to effect files. */
+        "technique", "technique10", "technique11", "fxgroup", "string", "String", "Texture", "VertexShader",
+        "PixelShader", "GeometryShader", "BlendState", "DepthStencilState", "RasterizerState"};
     for (size_t i = 0; i < XR_COUNT(refused); i++) {
-        if (is_spelled(token, refused[i])) {
+        if (xr_token_is(token, refused[i])) {
             xr_hlsl_fail(parser->unit, token, "unsupported", "'%s' is not supported", refused[i]);
         }
     }
     xr_parser_fail_unknown(parser, token, token[1].kind == '(' ? "identifier" : "type");
+}
+
+/* After "unsigned", which may stand alone. */
+static const xr_type *parse_unsigned(xr_parser *parser, const xr_type *alone)
+{
+    const xr_type *shape = xr_type_at(parser->unit, parser->next);
+    if (!shape) {
+        return alone;
+    }
+    if (!xr_type_is_numeric(shape) || shape->scalar != XR_SCALAR_INT) {
+        xr_hlsl_fail(parser->unit, parser->next, "type-mismatch", "only an int can be unsigned, not %s",
+                     shape->name);
+    }
+    parser->next++;
+    return xr_type_with_scalar(parser->unit, shape, XR_SCALAR_UINT);
+}
+
+/* Nothing can use a type that we do not support, so its arguments may be unknown. FXC's rule is that a buffer
+ * holds no texture, and that a typed one holds four numbers at most. */
+static void skip_unsupported_arguments(xr_parser *parser, const xr_type *container)
+{
+    const xr_token *name = parser->next + 1 + (parser->next[1].kind == XR_TOKEN_STRUCT);
+    const xr_type *element = xr_type_at(parser->unit, name);
+    const bool is_written = container->name[0] == 'R';
+    const bool is_typed =
+        strstr(container->name, "Texture") || (is_written && !strstr(container->name, "Structured"));
+    bool fits = !element || !is_typed || (element->size <= 4 && element->kind != XR_TYPE_ARRAY);
+    for (uint32_t i = 0; element && i < element->size && is_written; i++) {
+        fits &= xr_type_leaf(element, i) != XR_SCALAR_HANDLE;
+    }
+    if (!fits) {
+        xr_hlsl_fail(parser->unit, name, "type-mismatch", "a %s cannot hold %s", container->name,
+                     element->name);
+    }
+    xr_hlsl_spend(parser->unit, name, element ? element->size : 0);
+    xr_parser_skip_brackets(parser, '>');
 }
 
 /* type: struct | ["unsigned"] name [arguments] */
@@ -165,21 +230,22 @@ const xr_type *xr_parse_type(xr_parser *parser)
     if (xr_parser_at(parser, XR_TOKEN_STRUCT)) {
         return parse_struct(parser);
     }
-    const xr_type *type = type_of_symbol(parser->unit, parser->next, XR_SYMBOL_TYPE);
+    const xr_token *name = parser->next;
+    const xr_type *type = type_of_symbol(parser->unit, name, XR_SYMBOL_TYPE);
     if (!type) {
         fail_type(parser);
     }
-    if (is_spelled(parser->next++, "unsigned")) {
-        const xr_type *shape = xr_type_at(parser->unit, parser->next);
-        parser->next += shape && xr_type_is_numeric(shape);
-        return shape && xr_type_is_numeric(shape) ? xr_type_with_scalar(parser->unit, shape, XR_SCALAR_UINT)
-                                                  : type;
+    parser->next++;
+    if (xr_token_is(name, "unsigned")) {
+        return parse_unsigned(parser, type);
     }
-    if (!xr_parser_at(parser, '<')) {
+    const bool takes_arguments = xr_token_is(name, "vector") || xr_token_is(name, "matrix") ||
+                                 (type->scalar == XR_SCALAR_HANDLE && xr_token_is(name, type->name));
+    if (!takes_arguments || !xr_parser_at(parser, '<')) {
         return type;
     }
     if (type->kind == XR_TYPE_UNSUPPORTED) {
-        xr_parser_skip_brackets(parser, '>');
+        skip_unsupported_arguments(parser, type);
         return type;
     }
     return parse_type_arguments(parser, type);
@@ -213,22 +279,6 @@ const xr_type *xr_parse_array_suffix(xr_parser *parser, const xr_type *type)
     return xr_type_array(parser->unit, element, length, bracket);
 }
 
-/* semantic: (":" name | ":" ("register" | "packoffset") "(" ... ")")* */
-const xr_token *xr_parse_semantic(xr_parser *parser)
-{
-    const xr_token *semantic = NULL;
-    xr_parser_refuse_qualifier(parser);
-    while (xr_parser_accept(parser, ':')) {
-        const xr_token *name = xr_parser_expect_name(parser, "a semantic");
-        if (xr_parser_at(parser, '(') && (is_spelled(name, "register") || is_spelled(name, "packoffset"))) {
-            xr_parser_skip_brackets(parser, ')');
-        } else {
-            semantic = name;
-        }
-    }
-    return semantic;
-}
-
 xr_declaration xr_parse_declarator(xr_parser *parser, const xr_type *type, unsigned modifiers)
 {
     xr_declaration declaration = {.name = xr_parser_expect_name(parser, "a name"), .modifiers = modifiers};
@@ -236,6 +286,6 @@ xr_declaration xr_parse_declarator(xr_parser *parser, const xr_type *type, unsig
         xr_hlsl_fail(parser->unit, declaration.name, "type-mismatch", "only a function may be void");
     }
     declaration.type = xr_parse_array_suffix(parser, type);
-    declaration.semantic = xr_parse_semantic(parser);
+    declaration.semantic = xr_parse_semantic(parser, declaration.type);
     return declaration;
 }

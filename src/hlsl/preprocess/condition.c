@@ -12,6 +12,41 @@ typedef struct reader {
 
 static int64_t read_choice(reader *in);
 
+/* The arithmetic has 64 bits, and wraps. Dividing by zero gives -1, as it does in a running shader. */
+static int64_t integer_unary(xr_token_kind operation, int64_t a)
+{
+    switch ((int)operation) {
+    case '-': return (int64_t)(0 - (uint64_t)a);
+    case '!': return !a;
+    case '~': return ~a;
+    default: return a;
+    }
+}
+
+static int64_t integer_binary(xr_token_kind operation, int64_t a, int64_t b)
+{
+    switch ((int)operation) {
+    case '+': return (int64_t)((uint64_t)a + (uint64_t)b);
+    case '-': return (int64_t)((uint64_t)a - (uint64_t)b);
+    case '*': return (int64_t)((uint64_t)a * (uint64_t)b);
+    case '/': return b == 0 ? -1 : b == -1 ? integer_unary('-', a) : a / b;
+    case '%': return b == 0 ? -1 : b == -1 ? 0 : a % b;
+    case '&': return a & b;
+    case '|': return a | b;
+    case '^': return a ^ b;
+    case '<': return a < b;
+    case '>': return a > b;
+    case XR_TOKEN_SHIFT_LEFT: return (int64_t)((uint64_t)a << (b & 31));
+    case XR_TOKEN_SHIFT_RIGHT: return a >> (b & 31);
+    case XR_TOKEN_LESS_EQUAL: return a <= b;
+    case XR_TOKEN_GREATER_EQUAL: return a >= b;
+    case XR_TOKEN_EQUAL: return a == b;
+    case XR_TOKEN_NOT_EQUAL: return a != b;
+    case XR_TOKEN_AND: return a && b;
+    default: return a || b;
+    }
+}
+
 static _Noreturn void fail_expected(const reader *in, const char *wanted)
 {
     xr_hlsl_fail(in->unit, in->next, "bad-condition", "expected %s in this #if", wanted);
@@ -43,7 +78,7 @@ static int64_t read_unary(reader *in)
         return read_leaf(in);
     }
     xr_hlsl_descend(in->unit, in->next++, &in->depth, XR_HLSL_MAX_NESTING);
-    int64_t value = kind == '(' ? read_choice(in) : xr_integer_unary(kind, read_unary(in));
+    int64_t value = kind == '(' ? read_choice(in) : integer_unary(kind, read_unary(in));
     if (kind == '(') {
         expect(in, ')', "')'");
     }
@@ -56,7 +91,7 @@ static int64_t read_binary(reader *in, int looser)
     int64_t value = read_unary(in);
     while (xr_operator_precedence(in->next->kind) > looser) {
         uint8_t operation = in->next++->kind;
-        value = xr_integer_binary(operation, value, read_binary(in, xr_operator_precedence(operation)));
+        value = integer_binary(operation, value, read_binary(in, xr_operator_precedence(operation)));
     }
     return value;
 }

@@ -52,7 +52,7 @@ static const struct {
 
 static const struct {
     const char *text;
-    uint8_t modifiers;
+    uint16_t modifiers;
 } modifiers[] = {
     {"static", XR_MODIFIER_STATIC},
     {"const", XR_MODIFIER_CONST},
@@ -63,18 +63,19 @@ static const struct {
     {"nointerpolation", XR_MODIFIER_FLAT},
     {"noperspective", XR_MODIFIER_SCREEN},
     {"linear", XR_MODIFIER_IGNORED},
-    {"centroid", XR_MODIFIER_IGNORED},
+    {"centroid", XR_MODIFIER_CENTROID},
     {"sample", XR_MODIFIER_IGNORED},
     {"inline", XR_MODIFIER_IGNORED},
+    {"export", XR_MODIFIER_IGNORED},
     {"extern", XR_MODIFIER_IGNORED},
     {"shared", XR_MODIFIER_IGNORED},
     {"groupshared", XR_MODIFIER_IGNORED},
     {"volatile", XR_MODIFIER_IGNORED},
     {"precise", XR_MODIFIER_IGNORED},
-    {"row_major", XR_MODIFIER_IGNORED},
-    {"column_major", XR_MODIFIER_IGNORED},
-    {"snorm", XR_MODIFIER_IGNORED},
-    {"unorm", XR_MODIFIER_IGNORED},
+    {"row_major", XR_MODIFIER_MAJORITY},
+    {"column_major", XR_MODIFIER_MAJORITY},
+    {"snorm", XR_MODIFIER_NORMALISED},
+    {"unorm", XR_MODIFIER_NORMALISED},
     {"point", XR_MODIFIER_IGNORED},
     {"line", XR_MODIFIER_IGNORED},
     {"triangle", XR_MODIFIER_IGNORED},

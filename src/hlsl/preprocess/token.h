@@ -54,17 +54,21 @@ typedef enum xr_modifier {
     XR_MODIFIER_OUT = 1 << 4,
     XR_MODIFIER_FLAT = 1 << 5,
     XR_MODIFIER_SCREEN = 1 << 6,
-    XR_MODIFIER_IGNORED = 1 << 7,
+    XR_MODIFIER_CENTROID = 1 << 7,
+    XR_MODIFIER_MAJORITY =
+        1 << 8, /* row_major and column_major: only a buffer's layout, which we have not. */
+    XR_MODIFIER_NORMALISED = 1 << 9,
+    XR_MODIFIER_IGNORED = 1 << 10,
 } xr_modifier;
 
 /* A spelling, with all that it means. A unit has one for each, so names are compared as pointers. */
 typedef struct xr_name {
     const char *text;
     uint32_t length;
-    uint8_t kind;      /* xr_token_kind */
-    uint8_t operation; /* For "+=", the kind of "+". */
-    uint8_t modifiers; /* xr_modifier */
-    bool type_sought;  /* Whether `type` has been filled in. */
+    uint8_t kind;       /* xr_token_kind */
+    uint8_t operation;  /* For "+=", the kind of "+". */
+    uint16_t modifiers; /* xr_modifier */
+    bool type_sought;   /* Whether `type` has been filled in. */
     const struct xr_type *type;
     struct xr_macro *macro;
     const struct xr_rewrite *rewrite;
