@@ -1,8 +1,8 @@
-/* Reading PNG, JPEG and TGA, writing PNG, and comparing pictures. See docs/images.md. */
+/* Reading image files, and comparing pictures. docs/models.md lists the formats, and png.h writes one. */
 #ifndef XRAST_IMAGE_H
 #define XRAST_IMAGE_H
 
-#include <xrast/diagnostics.h>
+#include <xrast/png.h>
 
 XRAST_BEGIN_DECLS
 
@@ -17,6 +17,7 @@ XRAST_API xrast_image *xrast_image_decode(const char *name, const void *bytes, s
                                           xrast_diagnostics *diagnostics);
 XRAST_API void xrast_image_destroy(xrast_image *image);
 
+/* For a NULL image, these four give zeros. */
 XRAST_API int32_t xrast_image_width(const xrast_image *image);
 XRAST_API int32_t xrast_image_height(const xrast_image *image);
 
@@ -25,29 +26,6 @@ XRAST_API bool xrast_image_has_alpha(const xrast_image *image);
 
 /* width * height pixels of R, G, B, A, with no gap between rows. */
 XRAST_API const uint8_t *xrast_image_pixels(const xrast_image *image);
-
-typedef enum xrast_png_format {
-    XRAST_PNG_RGBA,
-    XRAST_PNG_RGB_FROM_RGBA, /* Four bytes a pixel in memory; the file leaves out the fourth. */
-    XRAST_PNG_RGB,
-    XRAST_PNG_GREY,
-} xrast_png_format;
-
-typedef struct xrast_png_desc {
-    int32_t width, height; /* From 1 to XRAST_MAX_SIDE. */
-    xrast_png_format format;
-    uint32_t threads;   /* 0 uses the cores that this process may use. The file never depends on it. */
-    const void *pixels; /* One byte a channel, with no gap between rows. */
-} xrast_png_desc;
-
-/* RGBA of size 0 x 0, on every core. */
-XRAST_API xrast_png_desc xrast_png_desc_default(void);
-
-/* The file's bytes, which the caller frees. */
-XRAST_API uint8_t *xrast_png_encode(const xrast_png_desc *desc, size_t *size, xrast_diagnostics *diagnostics);
-
-/* Encodes, then writes as xrast_file_write does. */
-XRAST_API bool xrast_png_write(const char *path, const xrast_png_desc *desc, xrast_diagnostics *diagnostics);
 
 #define XRAST_HISTOGRAM_SIZE 25
 
@@ -74,6 +52,8 @@ typedef struct xrast_difference {
 
 /* Exact, with alpha, of size 0 x 0. */
 XRAST_API xrast_comparison_desc xrast_comparison_desc_default(void);
+
+/* A picture that is NULL, as after a failed load, matches nothing: SIZE_MAX pixels differ. */
 XRAST_API xrast_difference xrast_compare_pixels(const xrast_comparison_desc *desc);
 
 XRAST_END_DECLS

@@ -207,3 +207,36 @@ xr_mat4 xr_affine_normal_matrix(const xr_mat4 *matrix)
 {
     return affine_cofactors(matrix, xr_affine_determinant(matrix) < 0 ? -1 : 1);
 }
+
+xr_mat4 xr_mat4_view(const xr_mat4 *to_world)
+{
+    xr_mat4 view = xr_affine_inverse(to_world);
+    for (int j = 0; j < 4; j++) {
+        view.m[2][j] = -view.m[2][j];
+    }
+    return view;
+}
+
+/* w is the distance along the view, and z / w goes from -1 at the near plane to 1 at the far one. */
+xr_mat4 xr_mat4_perspective(double fov, double aspect, double near_plane, double far_plane)
+{
+    const double n = near_plane, f = far_plane, k = 1 / xr_tan_degrees(fov / 2);
+    return (xr_mat4){
+        {{k / aspect, 0, 0, 0}, {0, k, 0, 0}, {0, 0, (f + n) / (n - f), 2 * f * n / (n - f)}, {0, 0, -1, 0}}};
+}
+
+xr_mat4 xr_mat4_orthographic(double half_height, double aspect, double near_plane, double far_plane)
+{
+    const double n = near_plane, f = far_plane, k = 1 / half_height;
+    return (xr_mat4){
+        {{k / aspect, 0, 0, 0}, {0, k, 0, 0}, {0, 0, 2 / (n - f), (f + n) / (n - f)}, {0, 0, 0, 1}}};
+}
+
+xr_mat4 xr_mat4_reverse_z(const xr_mat4 *projection)
+{
+    xr_mat4 reversed = *projection;
+    for (int j = 0; j < 4; j++) {
+        reversed.m[2][j] = (projection->m[3][j] - projection->m[2][j]) / 2;
+    }
+    return reversed;
+}

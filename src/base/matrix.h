@@ -88,6 +88,16 @@ double xr_mat4_determinant(const xr_mat4 *matrix);
 /* A singular matrix gives all zeros, as in Unity. */
 xr_mat4 xr_mat4_inverse(const xr_mat4 *matrix);
 
+/* From the world to the view space of a camera at `to_world`, which looks down -z. */
+xr_mat4 xr_mat4_view(const xr_mat4 *to_world);
+
+/* OpenGL's projections, from view space to clip space. The field of view is vertical, in degrees. */
+xr_mat4 xr_mat4_perspective(double fov, double aspect, double near_plane, double far_plane);
+xr_mat4 xr_mat4_orthographic(double half_height, double aspect, double near_plane, double far_plane);
+
+/* The same projection with clip z from w (near) to 0 (far). */
+xr_mat4 xr_mat4_reverse_z(const xr_mat4 *projection);
+
 /* Cheaper forms for matrices whose last row is (0, 0, 0, 1). */
 xr_mat4 xr_affine_multiply(const xr_mat4 *a, const xr_mat4 *b);
 xr_mat4 xr_affine_inverse(const xr_mat4 *matrix);

@@ -1,5 +1,6 @@
 /* Vectors, rotations and matrices. */
 #include <math.h>
+#include <xrast/matrix.h>
 
 #include "base/matrix.h"
 #include "base/trig.h"
@@ -110,6 +111,42 @@ START_TEST(bounds_join)
 }
 END_TEST
 
+/* After the division by w. */
+static xr_vec3 applied(xrast_matrix matrix, float x, float y, float z)
+{
+    float v[] = {x, y, z, 1};
+    xrast_matrix_apply(&matrix, v, v);
+    return (xr_vec3){v[0] / v[3], v[1] / v[3], v[2] / v[3]};
+}
+
+/* The camera looks along +x, so its right is -z. */
+START_TEST(a_camera_takes_the_corners_of_its_frustum_to_those_of_clip_space)
+{
+    const xrast_matrix view = xrast_matrix_look_at((xrast_vec3){1, 2, 3}, (xrast_vec3){9, 2, 3});
+    const xrast_matrix perspective = xrast_matrix_multiply(xrast_matrix_perspective(90, 2, 1, 5), view);
+    ASSERT_VEC3(applied(perspective, 2, 3, 1), 1, 1, -1);
+    ASSERT_VEC3(applied(perspective, 6, -3, 13), -1, -1, 1);
+    ASSERT_VEC3(applied(xrast_matrix_inverse(perspective), 1, 1, -1), 2, 3, 1);
+    const xrast_matrix orthographic = xrast_matrix_multiply(xrast_matrix_orthographic(2, 2, 1, 5), view);
+    ASSERT_VEC3(applied(orthographic, 2, 4, -1), 1, 1, -1);
+    ASSERT_VEC3(applied(orthographic, 6, 0, 7), -1, -1, 1);
+    ASSERT_VEC3(applied(xrast_matrix_perspective_reversed(90, 2, 1, 5), 2, 1, -1), 1, 1, 1);
+    ASSERT_VEC3(applied(xrast_matrix_perspective_reversed(90, 2, 1, 5), 0, 0, -5), 0, 0, 0);
+    ASSERT_VEC3(applied(xrast_matrix_orthographic_reversed(2, 2, 1, 5), 4, 2, -2), 1, 1, 0.75);
+}
+END_TEST
+
+START_TEST(public_matrices_place_and_mirror)
+{
+    const xrast_matrix model =
+        xrast_matrix_place((xrast_vec3){10, 20, 30}, (xrast_vec3){0, 0, 90}, (xrast_vec3){2, 3, 4});
+    ASSERT_VEC3(applied(model, 1, 1, 1), 7, 22, 34);
+    ASSERT_VEC3(xr_vec3_normalize(applied(xrast_matrix_for_normals(model), 6, 12, 0), Z), -0.8, 0.6, 0);
+    ASSERT_VEC3(applied(xrast_matrix_mirror((xrast_vec3){1, 0, 7}, (xrast_vec3){3, 3, 0}), 0, 0, 5), 1, 1, 5);
+    ASSERT_VEC3(applied(xrast_matrix_identity(), 1, 2, 3), 1, 2, 3);
+}
+END_TEST
+
 const char suite_name[] = "matrix";
 
 void add_tests(TCase *tests)
@@ -122,4 +159,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, looking_keeps_y_up);
     tcase_add_test(tests, slerp_takes_the_short_arc_evenly);
     tcase_add_test(tests, bounds_join);
+    tcase_add_test(tests, a_camera_takes_the_corners_of_its_frustum_to_those_of_clip_space);
+    tcase_add_test(tests, public_matrices_place_and_mirror);
 }

@@ -78,6 +78,9 @@ static void compare_row(const xrast_comparison_desc *desc, int32_t y, xrast_diff
 
 xrast_difference xrast_compare_pixels(const xrast_comparison_desc *desc)
 {
+    if (!desc || !desc->expected || !desc->actual) {
+        return (xrast_difference){.pixel_count = SIZE_MAX, .largest = UINT32_MAX};
+    }
     xrast_difference difference = {0};
     for (int32_t y = 0; y < desc->height && desc->width > 0; y++) {
         compare_row(desc, y, &difference);

@@ -124,12 +124,15 @@ static xrast_image *load(load_request request, xrast_diagnostics *diagnostics)
 
 xrast_image *xrast_image_load(const char *path, xrast_diagnostics *diagnostics)
 {
-    return load((load_request){.name = path}, diagnostics);
+    return xr_require(path, "path", diagnostics) ? load((load_request){.name = path}, diagnostics) : NULL;
 }
 
 xrast_image *xrast_image_decode(const char *name, const void *bytes, size_t size,
                                 xrast_diagnostics *diagnostics)
 {
+    if (!xr_require(name, "name", diagnostics) || (size > 0 && !xr_require(bytes, "bytes", diagnostics))) {
+        return NULL;
+    }
     return load((load_request){.name = name, .in_memory = true, .bytes = bytes, .size = size}, diagnostics);
 }
 
@@ -142,20 +145,20 @@ void xrast_image_destroy(xrast_image *image)
 
 int32_t xrast_image_width(const xrast_image *image)
 {
-    return image->content.width;
+    return image ? image->content.width : 0;
 }
 
 int32_t xrast_image_height(const xrast_image *image)
 {
-    return image->content.height;
+    return image ? image->content.height : 0;
 }
 
 bool xrast_image_has_alpha(const xrast_image *image)
 {
-    return image->content.has_alpha;
+    return image && image->content.has_alpha;
 }
 
 const uint8_t *xrast_image_pixels(const xrast_image *image)
 {
-    return image->content.pixels;
+    return image ? image->content.pixels : NULL;
 }

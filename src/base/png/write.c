@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 #include <xrast/file.h>
-#include <xrast/image.h>
+#include <xrast/png.h>
 
 #include "base/bytes.h"
 #include "base/memory.h"
