@@ -21,9 +21,10 @@ static void put_shader(const char *path, const char *tags, const char *state, co
 {
     char text[2048];
     snprintf(text, sizeof text,
-             "Shader \"Test\" { SubShader { Tags { %s } Pass { %s\nCGPROGRAM\n#pragma vertex vert\n"
+             "Shader \"Test\" { Properties { _Id (\"\", Int) = 0 } SubShader { Tags { %s } Pass { "
+             "%s\nCGPROGRAM\n#pragma vertex vert\n"
              "#pragma fragment frag\n#include \"UnityCG.cginc\"\n"
-             "sampler2D _MainTex, _CameraDepthTexture; float _Amount;\n"
+             "sampler2D _MainTex, _BlitTexture, _CameraDepthTexture; float _Amount;\n"
              "v2f_img vert(appdata_img v) { return vert_img(v); }\n"
              "float4 frag(v2f_img i) : SV_Target { %s; return float4(0, 1, 0, 1); }\nENDCG } } }",
              tags, state, body);
@@ -60,6 +61,8 @@ static const struct {
     {"\"Queue\"=\"Geometry-1\"", "Stencil { Ref 9 Comp Equal }", true, false, "wall writes 9 and no depth"},
     {"", "ZTest Greater Stencil { Ref 6 ReadMask 12 Comp Less }", true, false, "wall writes 8;"},
     {"", "Cull Front Stencil { Ref 3 CompBack Equal }", true, false, "wall writes 3 and"},
+    {"\"Queue\"=\"Geometry+1\"", "Stencil { Ref 5 Comp Equal ZFail DecrWrap }", true, false,
+     "wall writes 5 and no depth"},
     {"", "Stencil { Ref 1 Comp NotEqual }", false, true, NULL},
     {"", "ColorMask 0 Stencil { Ref 2 Pass Replace } } Pass { Stencil { Ref 2 Comp Equal }", false, true,
      NULL},
@@ -82,6 +85,8 @@ static const struct {
     const char *state, *body, *reason;
 } blank_shaders[] = {
     {"ColorMask 0 ZWrite Off Stencil { Ref 1 Pass Replace }", "", "OTHER.shader --mask a.shader"},
+    {"ColorMask 0 ZWrite Off Stencil { Ref [_Id] Pass Replace }", "", "--set subject._Id=1"},
+    {"ColorMask 0 ZWrite Off Stencil { Ref 4 WriteMask 3 Pass Replace }", "", "can only erase"},
     {"Blend Zero One", "", "only depth"},
     {"ZTest Equal", "", "depth test"},
     {"Stencil { Ref 255 Comp Less }", "", "stencil test"},
@@ -116,6 +121,123 @@ START_TEST(a_mask_leaves_a_hole)
     ck_assert_uint_eq(picture_pixel("out.png", HIDDEN_X, CHEST_Y), BACKGROUND);
     ck_assert_uint_eq(picture_pixel("out.png", VISIBLE_X, CHEST_Y), BACKGROUND);
     ck_assert_uint_ne(picture_pixel("out.png", 90, 90), BACKGROUND);
+}
+END_TEST
+
+START_TEST(a_hole_is_promised_only_where_there_is_one)
+{
+    put_shader("a.shader", "", "ColorMask 0 ZWrite Off Stencil { Ref [_Id] Pass Replace }", "");
+    assert_lacks(run_expecting(0, DRAW "a.shader").err, "hole");
+    assert_contains(run_expecting(0, DRAW "a.shader --set subject._Id=1").err, "leaves a hole");
+}
+END_TEST
+
+static double green_share(int32_t width, int32_t height)
+{
+    run_expecting(0, "xrast render a.shader --size %dx%d -o out.png", width, height);
+    int32_t count = 0;
+    for (int32_t i = 0; i < width * height; i++) {
+        count += picture_pixel("out.png", i % width, i / width) == GREEN;
+    }
+    return (double)count / (width * height);
+}
+
+START_TEST(the_figure_fills_much_of_the_picture)
+{
+    put_shader("a.shader", "", "ZTest Always ZWrite Off", "");
+    ck_assert_double_gt(green_share(32, 18), 0.14);
+    ck_assert_double_gt(green_share(24, 24), 0.25);
+}
+END_TEST
+
+/* Each lists a main texture, and draws green where its alpha is over a half. */
+static const struct {
+    const char *name, *property, *tags, *saved;
+} shaped_shaders[] = {
+    {"Unlit/Texture", "_MainTex (\"Base\"", "", "\"mesh\": \"figure\""},
+    {"Mine", "_MainTex (\"Base\"", "\"PreviewType\"=\"Plane\"", "\"_MainTex\": \"sprite\""},
+    {"Mine", "[PerRendererData] _MainTex (\"Base\"", "", "\"_MainTex\": \"sprite\""},
+    {"UI/Glow", "_MainTex (\"Base\"", "", "\"_MainTex\": \"sprite\""},
+    {"Mine", "_MainTex (\"Font Atlas\"", "\"PreviewType\"=\"Plane\"", "\"_MainTex\": \"letters\""},
+    {"Mine SDF", "_MainTex (\"Font Atlas\"", "", "\"_MainTex\": \"letterDistances\""},
+    {"Mine", "_MainTex (\"Base\"", "\"PreviewType\"=\"Skybox\"", "\"mesh\": \"sky\""},
+    {"Skybox/Stars", "_MainTex (\"Base\"", "", "\"mesh\": \"sky\""},
+};
+
+START_TEST(a_shader_gets_a_shape_that_suits_it)
+{
+    char text[1024];
+    snprintf(
+        text, sizeof text,
+        "Shader \"%s\" { Properties { %s, 2D) = \"white\" {} } SubShader { Tags { %s } Pass {\nCGPROGRAM\n"
+        "#pragma vertex vert_img\n#pragma fragment frag\n#include \"UnityCG.cginc\"\nsampler2D _MainTex;\n"
+        "float4 frag(v2f_img i) : SV_Target { float4 c = tex2D(_MainTex, i.uv); clip(c.a - 0.5); return c; }"
+        "\nENDCG } } }",
+        shaped_shaders[_i].name, shaped_shaders[_i].property, shaped_shaders[_i].tags);
+    put_file("a.shader", text);
+    assert_note(run_expecting(0, DRAW "a.shader --save-scene a.json"), NULL);
+    assert_contains(run_expecting(0, "cat a.json").out, shaped_shaders[_i].saved);
+    run_expecting(0, "xrast render a.json -o saved.png && cmp out.png saved.png");
+}
+END_TEST
+
+START_TEST(a_sky_surrounds_the_camera)
+{
+    put_shader("a.shader", "\"PreviewType\"=\"Skybox\"", "ZWrite Off", "if (i.uv.y < 0) return 1");
+    assert_note(run_expecting(0, DRAW "a.shader"), NULL);
+    ck_assert_uint_eq(picture_pixel("out.png", 0, 0), GREEN);
+    ck_assert_uint_eq(picture_pixel("out.png", 95, 60), GREEN);
+    ck_assert_uint_eq(picture_pixel("out.png", 0, 72),
+                      0xFFFFFFFF); /* The horizon is at 48 * (1 + tan 15 / tan 35). */
+}
+END_TEST
+
+static const struct {
+    const char *tags, *state, *body, *reason;
+} flat_shaders[] = {
+    {"", "Cull Off ZWrite Off ZTest Always", "return tex2D(_MainTex, i.uv) * _Amount",
+     "#000000: its fragment program returns that colour for every pixel; nothing sets _Amount"},
+    {"", "Cull Off ZWrite Off ZTest Always", "clip(tex2D(_CameraDepthTexture, i.uv).r)",
+     "#00ff00: its fragment program never reads the picture"},
+    {"",
+     "Cull Off ZWrite Off ZTest Always SetTexture [_MainTex] { combine one - texture } } Pass { Cull Off "
+     "ZWrite Off ZTest Always",
+     "clip(tex2D(_BlitTexture, i.uv).a)", "\"passes\", such as [0]"},
+    {"\"PreviewType\"=\"Skybox\"", "", "", "#00ff00: its fragment program returns"},
+};
+
+START_TEST(a_picture_of_one_colour_is_told_why)
+{
+    put_shader("a.shader", flat_shaders[_i].tags, flat_shaders[_i].state, flat_shaders[_i].body);
+    const command_result result = run_expecting(0, DRAW "a.shader");
+    assert_contains(result.err, "note: the preview is one flat colour");
+    assert_contains(result.err, flat_shaders[_i].reason);
+}
+END_TEST
+
+/* Graphics.Blit draws a square from 0 to 1, and the post-processing package a triangle in clip space. */
+static const char *const blit_vertices[] = {
+    "o.pos = float4(2 * v.vertex.xy - 1, 0, 1); o.uv = v.texcoord",
+    "o.pos = float4(v.vertex.xy, 0, 1); o.uv = v.vertex.xy * 0.5 + 0.5",
+};
+
+START_TEST(an_effect_without_a_matrix_gets_the_corners_that_it_expects)
+{
+    char text[1024];
+    snprintf(text, sizeof text,
+             "Shader \"Test\" { SubShader { Pass { Cull Off ZWrite Off ZTest Always\nCGPROGRAM\n#pragma "
+             "vertex vert\n"
+             "#pragma fragment frag\n#include \"UnityCG.cginc\"\n"
+             "v2f_img vert(appdata_img v) { v2f_img o; %s; return o; }\n"
+             "float4 frag(v2f_img i) : SV_Target { return float4(0, abs(i.uv.x - 0.5) < 0.25, 0, 1); "
+             "}\nENDCG } } }",
+             blit_vertices[_i]);
+    put_file("a.shader", text);
+    run_expecting(0, DRAW "a.shader");
+    static const int32_t edges[] = {23, 24, 71, 72};
+    for (size_t i = 0; i < XR_COUNT(edges); i++) {
+        ck_assert_int_eq(picture_pixel("out.png", edges[i], 90) == GREEN, i == 1 || i == 2);
+    }
 }
 END_TEST
 
@@ -265,6 +387,13 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_shader_that_shows_nothing_is_told_why, 0, XR_COUNT(blank_shaders));
     tcase_add_test(tests, a_value_that_nothing_sets_is_named);
     tcase_add_test(tests, a_mask_leaves_a_hole);
+    tcase_add_test(tests, a_hole_is_promised_only_where_there_is_one);
+    tcase_add_test(tests, the_figure_fills_much_of_the_picture);
+    tcase_add_loop_test(tests, a_shader_gets_a_shape_that_suits_it, 0, XR_COUNT(shaped_shaders));
+    tcase_add_test(tests, a_sky_surrounds_the_camera);
+    tcase_add_loop_test(tests, a_picture_of_one_colour_is_told_why, 0, XR_COUNT(flat_shaders));
+    tcase_add_loop_test(tests, an_effect_without_a_matrix_gets_the_corners_that_it_expects, 0,
+                        XR_COUNT(blit_vertices));
     tcase_add_test(tests, the_main_texture_is_the_pattern);
     tcase_add_test(tests, an_image_effect_covers_the_picture);
     tcase_add_test(tests, a_triangle_in_clip_space_is_an_effect);

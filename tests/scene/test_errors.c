@@ -53,6 +53,32 @@ static const mistake errors[] = {
     {"{'frames': [5, ^4]}", "out-of-range", "from 5"},
     {"{'ambient': ^'#12345'}", "bad-color", "#rrggbb"},
     {"{'ambient': ^[1, 1]}", "wrong-type", "3 or 4"},
+    {"{'ambient': ^[51, 51, 51]}", "color-in-bytes", "\"#333333\" or [0.2, 0.2, 0.2]"},
+    {"{'light': {'color': ^[255, 255, 255, 255]}}", "color-in-bytes", "\"#ffffff\" or [1, 1, 1]"},
+    {"{'sky': {'bottom': ^[0, 0, 9]}}", "color-in-bytes", "#000009"},
+    {CAMERA("'background': ^[27, 32, 48, 0.5]"), "color-in-bytes", "#1b203080"},
+    {PROPERTY("'_Color': ^[255, 128, 0]"), "color-in-bytes", "#ff8000"},
+    {PROPERTY("'_Color': ^[1, 0, 0, 51]"), "color-in-bytes", "[1, 0, 0, 0.2]"},
+    {CUBE("'properties': {'_Color': ^[0, 128, 0]}"), "color-in-bytes", "#008000"},
+    {CUBE("'keyframes': [{'time': 0, 'properties': {'_Color': [0, 0, 0]}}, {'time': 1, 'properties': "
+          "{'_Color': ^[0, 0, 255]}}]"),
+     "color-in-bytes", "#0000ff"},
+    {MESH(TRIANGLE "'colors': [[0, 0, 0], ^[255, 0, 0], [0, 255, 0]]"), "color-in-bytes", "#ff0000"},
+    {"{^'Objects': []}", "unknown-key", "objects"},
+    {"{'samples': ^3}", "out-of-range", "1, 2, 4 or 8"},
+    {"{'depth_bits': ^8}", "out-of-range", "16, 24 or 32"},
+    {"{'graphics_api': ^'direct3d11'}", "unknown-word", "direct3d"},
+    {CAMERA("'clip_plane': ^{'normal': [0, 0, 0]}"), "out-of-range", "cannot be zero"},
+    {CAMERA("'clip_plane': ^{'point': [0, 0, 1]}"), "missing-key", "\"normal\""},
+    {CAMERA("'target': ^{'name': 'T', 'hdr': true, 'depth_only': true}"), "conflicting-keys", "no colour"},
+    {"{'cameras': [{'target': 'T'}, {'target': ^{'name': 'T', 'samples': 4}}]}", "conflicting-keys",
+     "another format"},
+    {CAMERA("'redraw': {'pass': ^1}"), "missing-key", "\"material\""},
+    {CUBE("'rotation': ^[0, 90, 0, 0]"), "wrong-type", "quaternion"},
+    {PROPERTY("'_MainTex': {'file': 'white', 'wrap': ^['clamp']}"), "wrong-type", "list of two"},
+    {"{'samples': 2, 'expect': [{'pixel': [0, 0], 'sample': ^2, 'stencil': 0}]}", "out-of-range", "0 to 1"},
+    {"{'depth_bits': 16, 'expect': [{'pixel': [0, 0], 'depth': ^65536}]}", "out-of-range", "0 to 65535"},
+    {"{'expect': [{'pixel': [0, 0], 'color_half': ^[2, 0, 0]}]}", "conflicting-keys", "\"hdr\""},
     {"{'color_space': ^'linaer'}", "unknown-word", "\"linear\""},
     {"{'light': {^'colour': [1, 1, 1]}}", "unknown-key", "\"color\""},
     {"{'lights': [{'type': ^'spot'}]}", "unknown-word", "point"},
@@ -141,6 +167,26 @@ START_TEST(a_likely_mistake_is_a_warning)
 }
 END_TEST
 
+/* These look a little like bytes, but are meant. */
+static const char *const bright_colors[] = {
+    PROPERTY("'_Color': [8, 2, 0]"),
+    PROPERTY("'_Color': [20.5, 4, 0]"),
+    MATERIAL(
+        "'shader': 'Standard', 'keywords': ['_EMISSION'], 'properties': {'_EmissionColor': [255, 128, 0]}"),
+    "{'hdr': true, 'cameras': [{'background': [16, 16, 16]}]}",
+    MESH(TRIANGLE "'colors': [[0.5, 0, 0], [200, 0, 0], [0, 0, 0]]"),
+};
+
+START_TEST(a_bright_colour_is_no_mistake)
+{
+    xrast_diagnostics *diagnostics = xrast_diagnostics_create();
+    xrast_scene *scene = load_scene(bright_colors[_i], NULL, diagnostics);
+    ck_assert_msg(scene, "%s", xrast_diagnostics_get(diagnostics, 0)->message);
+    xrast_scene_destroy(scene);
+    xrast_diagnostics_destroy(diagnostics);
+}
+END_TEST
+
 START_TEST(only_warnings_can_be_silenced)
 {
     assert_scene_picture((scene_case){
@@ -170,6 +216,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_mistake_is_named_in_its_place, 0, XR_COUNT(errors));
     tcase_add_loop_test(tests, a_likely_mistake_is_a_warning, 0, XR_COUNT(warnings));
+    tcase_add_loop_test(tests, a_bright_colour_is_no_mistake, 0, XR_COUNT(bright_colors));
     tcase_add_test(tests, only_warnings_can_be_silenced);
     tcase_add_test(tests, the_message_shows_the_line_and_a_caret);
 }

@@ -27,6 +27,8 @@ static const struct {
     {"Cube.001._Color=#ffffff", "RWGB"},
     {"r._Color=#0000ff\nleft._Color=#ffffff", "WBGB"},
     {"left._Color=#ffffff\nr._Color=#0000ff", "BBGB"},
+    {"Cube.001.ZTest=Never", "R.GB"},
+    {"Cube.001.0.Stencil.Comp=Never", "R.GB"},
     {"r._MainTex=black", "..GB"},
     {"left._Color=1,1,1\nleft._MainTex={\"file\": \"tests/scene/files/corners.png\", \"filter\": \"point\", "
      "\"scale\": [0, 0], \"offset\": [0.75, 0.75]}",
@@ -46,6 +48,19 @@ START_TEST(an_override_changes_what_it_names)
 {
     const drawn_scene drawn = draw_scene(row, changes[_i].overrides);
     ck_assert_str_eq(scene_picture(&drawn), changes[_i].picture);
+    release_scene(&drawn);
+}
+END_TEST
+
+/* A material that is written in place has its object's name, and must not hide the object's others. */
+START_TEST(an_objects_name_reaches_all_its_materials)
+{
+    const drawn_scene drawn = draw_scene(
+        "{'width': 2, 'height': 1, 'cameras': [{'orthographic_size': 0.5}], " PAINTED
+        "'objects': [" DOT("other", -0.5, "r") "{'name': 'hero', 'mesh': 'quad', 'position': [0.5, 0, 2], "
+                                               "'materials': ['r', {'queue': 1999}]}]}",
+        "hero.ZTest=Never");
+    ck_assert_str_eq(scene_picture(&drawn), "R.");
     release_scene(&drawn);
 }
 END_TEST
@@ -84,6 +99,10 @@ static const struct {
     {"r.ZTest=Grater", "unknown-word", "Greater", 3},
     {"r.queue=soon", "unknown-queue", "Geometry+1", 9},
     {"r._Color=#ff00", "bad-color", "#rrggbb", 10},
+    {"r._Color=255,128,0", "color-in-bytes", "\"#ff8000\" or [1, 0.502, 0]", 10},
+    {"r.queue=1.5", "out-of-range", "whole number", 9},
+    {"g._Color=#ffffff", "override-unmatched", "no camera", 3},
+    {"g.queue=3000", "override-unmatched", "no camera", 9},
 };
 
 START_TEST(an_override_without_effect_is_refused)
@@ -104,6 +123,7 @@ const char suite_name[] = "scene/overrides";
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_override_changes_what_it_names, 0, XR_COUNT(changes));
+    tcase_add_test(tests, an_objects_name_reaches_all_its_materials);
     tcase_add_test(tests, queues_can_be_set);
     tcase_add_test(tests, a_replacements_state_can_be_set);
     tcase_add_loop_test(tests, an_override_without_effect_is_refused, 0, XR_COUNT(mistakes));

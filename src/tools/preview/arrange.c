@@ -127,7 +127,8 @@ static bool ignores_camera(const xr_pass_list *passes)
 static bool is_image_effect(const xr_pass_list *passes, const xr_shader *shader)
 {
     static const char hidden[] = "Hidden/";
-    if (xr_passes_read(passes, XR_EFFECT_TEXTURE) || ignores_camera(passes)) {
+    if (xr_passes_read(passes, XR_EFFECT_TEXTURE) || xr_passes_read(passes, "_SourceTex") ||
+        ignores_camera(passes)) {
         return true;
     }
     if (any_pass(passes, tests_depth) || any_pass(passes, tests_stencil) || passes->queue != PLAIN_QUEUE ||
@@ -166,21 +167,21 @@ static bool is_sprite(const xr_pass_list *passes, const xr_shader *shader, const
     const xr_property *picture = xr_shader_property(shader, "_MainTex");
     return has_tag(passes, "PreviewType", "Plane") || has_tag(passes, "CanUseSpriteAtlas", "True") ||
            (picture && xr_property_attribute(picture, "PerRendererData")) || strstr(name, "sprite") ||
-           xr_matches_pattern("ui/*", name);
+           xr_matches_pattern("ui/*", name) || strstr(name, "spine/");
 }
 
 static xr_preview_shape choose_shape(xr_task *task, const xr_pass_list *passes, const xr_shader *shader)
 {
     const char *name = xr_lower_case(task, shader->name);
+    if (is_text(task, shader, name) && !ignores_camera(passes)) {
+        const bool has_distances = xr_shader_property(shader, "_GradientScale") || strstr(name, "sdf");
+        return has_distances ? XR_SHAPE_DISTANCE_TEXT : XR_SHAPE_TEXT;
+    }
     if (is_image_effect(passes, shader)) {
         return XR_SHAPE_SCREEN;
     }
     if (is_sky(passes, name)) {
         return XR_SHAPE_SKY;
-    }
-    if (is_text(task, shader, name)) {
-        const bool has_distances = xr_shader_property(shader, "_GradientScale") || strstr(name, "sdf");
-        return has_distances ? XR_SHAPE_DISTANCE_TEXT : XR_SHAPE_TEXT;
     }
     return is_sprite(passes, shader, name) ? XR_SHAPE_SPRITE : XR_SHAPE_FIGURE;
 }

@@ -1,6 +1,6 @@
 /* Describes the scene of a preview: a figure whose left half is behind a wall, on a floor.
  *
- * The wall's edge is in the middle of the picture. Nothing touches anything else unless that is the point, so
+ * Nothing touches anything else unless that is the point, so
  * no pixel depends on which of two surfaces came first. */
 #include <math.h>
 #include <string.h>
@@ -85,9 +85,9 @@ static void add_sky_textures(const stage *s, xr_material_desc *material, const x
 static const xr_material_desc *add_subject(stage *s)
 {
     static const char *const pictures[] = {[XR_SHAPE_FIGURE] = "pattern",
-                                           [XR_SHAPE_SPRITE] = "pattern",
-                                           [XR_SHAPE_TEXT] = "pattern",
-                                           [XR_SHAPE_DISTANCE_TEXT] = "pattern"};
+                                           [XR_SHAPE_SPRITE] = "sprite",
+                                           [XR_SHAPE_TEXT] = "letters",
+                                           [XR_SHAPE_DISTANCE_TEXT] = "letterDistances"};
     const xr_preview *preview = s->preview;
     xr_material_desc *material = add_users_material(s, "subject", &preview->subject);
     if (preview->shape == XR_SHAPE_SKY) {
@@ -201,6 +201,12 @@ static void add_floor(stage *s)
     add_object(s, "floor", "quad", material, (pose){{0, height, 12}, {90, 0, 0}, {40, 40, 40}});
 }
 
+/* Unlike a figure, a sprite or a text is not the same on both sides, so the wall hides less of it. */
+static bool is_flat(xr_preview_shape shape)
+{
+    return shape == XR_SHAPE_SPRITE || shape == XR_SHAPE_TEXT || shape == XR_SHAPE_DISTANCE_TEXT;
+}
+
 static void add_wall(stage *s)
 {
     const xr_preview *preview = s->preview;
@@ -208,11 +214,12 @@ static void add_wall(stage *s)
                                      ? add_users_material(s, "wall", &preview->wall)
                                      : add_lit_material(s, "wall", preview->wall_queue, preview->wall_state);
     add_texture(s, material, preview->wall.path ? preview->wall.main_texture : "_MainTex", "bricks", 2, 7);
+    const double edge = is_flat(preview->shape) ? -0.25 : 0;
     add_object(s, "wall", "cube", material,
-               (pose){.position = {-0.35, 1.15, -0.7}, .scale = {0.7, 2.3, 0.06}});
+               (pose){.position = {edge - 0.35, 1.15, -0.7}, .scale = {0.7, 2.3, 0.06}});
     if (preview->mask.path) {
         add_object(s, "mask", "sphere", add_users_material(s, "mask", &preview->mask),
-                   (pose){.position = {0, 1.78, -0.9}, .scale = {0.55, 0.55, 0.1}});
+                   (pose){.position = {edge, 1.78, -0.9}, .scale = {0.55, 0.55, 0.1}});
     }
 }
 
