@@ -7,10 +7,10 @@ status=0
 
 # Lowest first, each with the public headers that belong to it.
 LAYERS='
-base    base diagnostics file text image matrix
+base    base diagnostics file text png matrix
 core    xrast raster target state mesh observer texture program shader
 hlsl    hlsl
-assets  model
+assets  image model
 scene   description builder
 unity   scene
 tools   preview explain findings view report recording summary golden check
