@@ -28,6 +28,7 @@ typedef struct xr_model_asset {
     struct xr_assets *assets;
     xr_arena *arena;         /* Holds a file's model. NULL once that is freed, or if it must stay. */
     const xr_model *model;   /* NULL once it is freed. */
+    xr_model_paths paths;    /* Until the caller is told of them. */
     bool verbatim;           /* It gets no tangents. */
     xr_material **materials; /* Its own, by submesh, made on first use. */
 } xr_model_asset;

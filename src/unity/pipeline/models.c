@@ -36,7 +36,7 @@ static xr_model_asset *asset_of_mesh(xr_loader *loader, xr_placed_text name, con
 static void load_model(xr_task *task, void *data)
 {
     xr_model_asset *asset = data;
-    asset->model = xr_model_load(task, asset->path, asset->place);
+    asset->model = xr_model_read(task, asset->path, asset->place, &asset->paths);
     const uint64_t unearned = asset->model->unearned_bytes;
     if (atomic_fetch_add(&asset->assets->unearned_bytes, unearned) + unearned > MOST_UNEARNED_MIB << 20) {
         xr_fail(task, asset->assets->place, "limit-exceeded",
@@ -82,12 +82,14 @@ void xr_request_models(xr_loader *loader)
 void xr_note_model_files(const xr_assets *assets, const xrast_scene_desc *options)
 {
     for (size_t i = 0; options->file_read && i < assets->model_list.count; i++) {
-        const xr_model *model = assets->model_list.items[i]->model;
-        for (size_t file = 0; model && file < model->file_count + model->missing_count; file++) {
-            options->file_read(options->user, file < model->file_count
-                                                  ? model->files[file]
-                                                  : model->missing_files[file - model->file_count]);
+        xr_model_paths *paths = &assets->model_list.items[i]->paths;
+        for (size_t file = 0; file < paths->read.count; file++) {
+            options->file_read(options->user, paths->read.items[file]);
         }
+        for (size_t file = 0; file < paths->missing.count; file++) {
+            options->file_read(options->user, paths->missing.items[file]);
+        }
+        *paths = (xr_model_paths){0};
     }
 }
 
