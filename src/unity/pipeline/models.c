@@ -25,7 +25,7 @@ static xr_model_asset *new_asset(xr_loader *loader, xr_placed_text name)
 static xr_model_asset *asset_of_mesh(xr_loader *loader, xr_placed_text name, const xrast_mesh_desc *mesh)
 {
     static const xr_model_material plain = {.name = "", .color = {1, 1, 1, 1}};
-    const xr_submesh submesh = {*mesh, xr_mesh_bounds(mesh), &plain};
+    const xr_submesh submesh = {.desc = *mesh, .bounds = xr_mesh_bounds(mesh), .material = &plain};
     const xr_model model = {xr_copy(loader->keeper, &submesh, sizeof submesh), 1, .bounds = submesh.bounds};
     xr_model_asset *asset = new_asset(loader, name);
     asset->model = xr_copy(loader->keeper, &model, sizeof model);
