@@ -1,10 +1,8 @@
-/* The ways into the compiler: those of compile.h, and the public call. Also the rules on what counts as
- * source text, which ShaderLab shares. */
+/* The ways into the compiler: those of compile.h that start a unit, and the public call with its includes. */
 #include "hlsl/compile.h"
 
 #include <string.h>
 
-#include "base/ascii.h"
 #include "base/path.h"
 #include "hlsl/parse/parser.h"
 #include "hlsl/preprocess/preprocessor.h"
@@ -51,34 +49,6 @@ void xr_hlsl_require_source_file(xr_task *task, const char *path, xr_place wante
                 "'%s' %s not a shader's source: only files with an ending such as .shader, .cginc or .hlsl "
                 "are read",
                 path, is_named_so ? "is a link to a file that is" : "is");
-    }
-}
-
-/* The number that a line (from 0) starts with, or -1. An item of a list, such as "2," or "2.5", is none. */
-static int32_t leading_number(const xr_source *source, size_t line)
-{
-    const char *at = source->text + source->line_starts[line];
-    int32_t number = -1;
-    while (xr_blank_length(at)) {
-        at += xr_blank_length(at);
-    }
-    for (; xr_is_digit(*at) && number < XR_HLSL_MAX_FILE_SIZE; at++) {
-        number = (number < 0 ? 0 : number * 10) + (*at - '0');
-    }
-    return *at == ',' || (at[0] == '.' && xr_is_digit(at[1])) ? -1 : number;
-}
-
-/* Pages often put empty lines between the numbered ones, or the numbers on lines of their own. */
-void xr_refuse_pasted_line_numbers(xr_task *task, xr_place place)
-{
-    enum { LINES_AHEAD = 4 };
-    const size_t line = xr_place_line(place) - 1;
-    const int32_t number = leading_number(place.source, line);
-    for (size_t later = line + 1; later <= line + LINES_AHEAD && later < place.source->line_count; later++) {
-        if (number >= 0 && leading_number(place.source, later) == number + 1) {
-            xr_fail(task, place, "pasted-line-numbers",
-                    "these lines start with line numbers, as if pasted from a web page; remove the numbers");
-        }
     }
 }
 

@@ -1,3 +1,4 @@
+/* Finds an entry function, and flattens its parameters and its result into ports. */
 #include "hlsl/port.h"
 
 #include <stdlib.h>
@@ -98,9 +99,10 @@ static _Noreturn void fail_no_entry(xr_hlsl_unit *unit, xr_hlsl_word name, const
             XR_PUSH(unit->task, functions, known->text);
         }
     }
-    xr_fail(unit->task, name.place, "missing-entry", "there is no function '%s' for the %s stage%s",
-            name.text, stage,
-            xr_hlsl_suggest(unit, name.text, functions.items, functions.count, sizeof *functions.items));
+    xr_fail(
+        unit->task, name.place, "missing-entry", "there is no function '%s' for the %s stage%s", name.text,
+        stage,
+        xr_did_you_mean(unit->task, name.text, functions.items, functions.count, sizeof *functions.items));
 }
 
 static bool has_outputs(const xr_function *function)
@@ -164,8 +166,10 @@ xr_entry_point xr_entry_find(xr_lowering *lowering, xr_hlsl_word name, const cha
     return entry;
 }
 
-void xr_entry_clear_arguments(xr_lowering *lowering, const xr_entry_point *entry)
+void xr_entry_begin(xr_lowering *lowering, const xr_entry_point *entry)
 {
+    xr_function_walk(lowering->unit, entry->function, NULL, NULL);
+    xr_lower_globals(lowering);
     for (size_t i = 0; i < entry->function->parameters.count; i++) {
         const xr_declaration *parameter = &entry->function->parameters.items[i]->declaration;
         const xr_value *values = is_uniform(parameter) ? xr_lower_uniform(lowering, parameter)

@@ -27,8 +27,9 @@ typedef struct xr_entry_point {
 /* Finds the function and its ports, and makes room for their values. */
 xr_entry_point xr_entry_find(xr_lowering *lowering, xr_hlsl_word name, const char *stage);
 
-/* Once the stage has begun: sets each argument to zero, or to its uniform. */
-void xr_entry_clear_arguments(xr_lowering *lowering, const xr_entry_point *entry);
+/* Starts the stage: gives the globals their first values, and sets each argument to zero or to its uniform.
+ */
+void xr_entry_begin(xr_lowering *lowering, const xr_entry_point *entry);
 
 /* Once the inputs are filled in: fills in the outputs. */
 void xr_entry_run(xr_lowering *lowering, const xr_entry_point *entry);

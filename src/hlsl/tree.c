@@ -1,3 +1,4 @@
+/* Makes nodes, and walks them. */
 #include "hlsl/tree.h"
 
 #include "hlsl/intrinsics/intrinsic.h"

@@ -58,7 +58,7 @@ typedef enum xr_node_kind {
     XR_NODE_COMMA,     /* first; second */
     XR_NODE_CALL,      /* arguments..., defaults included */
     XR_NODE_INTRINSIC, /* arguments... */
-    XR_NODE_SAMPLE,    /* see texture.h */
+    XR_NODE_SAMPLE,    /* see xr_sample_operand */
     XR_NODE_MEASURE,   /* texture; mip level or NULL; targets... With no targets, its value is the size. */
     XR_NODE_NOTE,      /* __note or __unsupported: its strings follow its token */
     /* Statements. An expression is one too. */
@@ -72,6 +72,46 @@ typedef enum xr_node_kind {
     XR_NODE_RETURN, /* value or NULL */
     XR_NODE_DISCARD,
 } xr_node_kind;
+
+/* The children of an XR_NODE_SAMPLE. Those that a form lacks are NULL. */
+typedef enum xr_sample_operand {
+    XR_SAMPLE_TEXTURE,
+    XR_SAMPLE_STATE,
+    XR_SAMPLE_COORDINATES,
+    XR_SAMPLE_LEVEL,
+    XR_SAMPLE_DDX,
+    XR_SAMPLE_DDY,
+    XR_SAMPLE_REFERENCE,
+    XR_SAMPLE_OFFSET,
+    XR_SAMPLE_OPERAND_COUNT = XR_SAMPLE_OFFSET + 4, /* A gather may have an offset for each texel. */
+} xr_sample_operand;
+
+typedef enum xr_sample_style {
+    XR_STYLE_PLAIN,
+    XR_STYLE_PROJECTED,
+    XR_STYLE_FIND_LEVEL,
+    XR_STYLE_FIND_UNCLAMPED_LEVEL,
+    XR_STYLE_BIAS,
+    XR_STYLE_LEVEL,
+    XR_STYLE_GRADIENTS,
+    XR_STYLE_LOAD,
+    XR_STYLE_GATHER,
+} xr_sample_style;
+
+/* One of the ways to read a texture: a tex* function, or a method. */
+typedef struct xr_sample_form {
+    const char *name;
+    const char *operands; /* A letter for each argument; see check/texture.c. */
+    xr_sample_style style;
+    uint32_t channel;           /* The one that is gathered. */
+    xrast_uniform_kind texture; /* The rest is filled in for each call. */
+    uint32_t coordinates;       /* An array's layer counts as one. */
+} xr_sample_form;
+
+static inline bool xr_form_finds_level(const xr_sample_form *form)
+{
+    return form->style == XR_STYLE_FIND_LEVEL || form->style == XR_STYLE_FIND_UNCLAMPED_LEVEL;
+}
 
 enum { XR_MAX_SWIZZLE = 4 };
 
@@ -91,7 +131,7 @@ struct xr_node {
         bool is_postfix;
         xr_function *function;
         const struct xr_intrinsic *intrinsic;
-        const struct xr_sample_form *form;
+        const xr_sample_form *form;
         const xr_variables *locals; /* Those that a block declares, or NULL. */
     };
 };

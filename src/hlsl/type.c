@@ -1,5 +1,8 @@
+/* Makes and compares types, and knows those that the language names and those of its literals. Each numeric
+ * type is made once for a unit, so two are the same if their pointers are. */
 #include "hlsl/type.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -268,4 +271,35 @@ bool xr_type_equal(const xr_type *a, const xr_type *b)
 bool xr_type_alike(const xr_type *a, const xr_type *b)
 {
     return types_match(a, b, true);
+}
+
+static bool has_only(const char *text, const char *characters)
+{
+    return text[strspn(text, characters)] == '\0';
+}
+
+xr_literal xr_literal_read(xr_hlsl_unit *unit, const xr_token *number)
+{
+    const char *text = number->name->text;
+    xr_hlsl_spend(unit, number, number->name->length);
+    char *suffix;
+    unsigned long long integer = strtoull(text, &suffix, 0);
+    if (has_only(suffix, "uUlL")) {
+        if (integer > UINT32_MAX) {
+            xr_hlsl_fail(unit, number, "bad-number", "%s does not fit in 32 bits; write %s.0 for a float",
+                         text, text);
+        }
+        /* A decimal number past INT32_MAX is still an int, and so negative once it is used. */
+        bool is_unsigned = strpbrk(suffix, "uU") || (integer > INT32_MAX && text[0] == '0');
+        return (xr_literal){is_unsigned ? XR_SCALAR_UINT : XR_SCALAR_INT, (double)integer};
+    }
+    double value = 0;
+    const char *rest = text + xr_parse_number(text, &value);
+    if (strlen(rest) > 1 || !has_only(rest, "fFhHlL")) {
+        xr_hlsl_fail(unit, number, "bad-number", "'%s' is not a valid number", text);
+    }
+    const xr_scalar written = strpbrk(rest, "hH")   ? XR_SCALAR_HALF
+                              : strpbrk(rest, "lL") ? XR_SCALAR_DOUBLE
+                                                    : XR_SCALAR_FLOAT;
+    return (xr_literal){*rest ? written : XR_SCALAR_LITERAL, value};
 }

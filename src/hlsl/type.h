@@ -79,6 +79,13 @@ const xr_type *xr_type_void(void);
 /* The type that the language gives this name, or NULL. */
 const xr_type *xr_type_predefined(xr_hlsl_unit *unit, xr_name *name);
 
+typedef struct xr_literal {
+    xr_scalar scalar;
+    double value;
+} xr_literal;
+
+xr_literal xr_literal_read(xr_hlsl_unit *unit, const xr_token *number);
+
 /* NULL if the struct has no member of that name. */
 const xr_member *xr_type_member(const xr_type *type, const xr_name *name);
 

@@ -1,18 +1,136 @@
+/* A unit: its table of names, which starts with the reserved words, and its errors and limits. */
 #include "hlsl/unit.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
+#include "base/ascii.h"
 #include "base/path.h"
-#include "base/text.h"
 
 enum { MESSAGE_SIZE = 1024, REMARK_WORK = 512 };
+
+static const struct {
+    const char *text;
+    uint8_t kind, operation;
+} reserved[] = {
+    {"##", XR_TOKEN_PASTE, 0},
+    {"...", XR_TOKEN_ELLIPSIS, 0},
+    {"++", XR_TOKEN_INCREMENT, '+'},
+    {"--", XR_TOKEN_DECREMENT, '-'},
+    {"<<", XR_TOKEN_SHIFT_LEFT, 0},
+    {">>", XR_TOKEN_SHIFT_RIGHT, 0},
+    {"<=", XR_TOKEN_LESS_EQUAL, 0},
+    {">=", XR_TOKEN_GREATER_EQUAL, 0},
+    {"==", XR_TOKEN_EQUAL, 0},
+    {"!=", XR_TOKEN_NOT_EQUAL, 0},
+    {"&&", XR_TOKEN_AND, 0},
+    {"||", XR_TOKEN_OR, 0},
+    {"+=", XR_TOKEN_COMPOUND_ASSIGN, '+'},
+    {"-=", XR_TOKEN_COMPOUND_ASSIGN, '-'},
+    {"*=", XR_TOKEN_COMPOUND_ASSIGN, '*'},
+    {"/=", XR_TOKEN_COMPOUND_ASSIGN, '/'},
+    {"%=", XR_TOKEN_COMPOUND_ASSIGN, '%'},
+    {"&=", XR_TOKEN_COMPOUND_ASSIGN, '&'},
+    {"|=", XR_TOKEN_COMPOUND_ASSIGN, '|'},
+    {"^=", XR_TOKEN_COMPOUND_ASSIGN, '^'},
+    {"<<=", XR_TOKEN_COMPOUND_ASSIGN, XR_TOKEN_SHIFT_LEFT},
+    {">>=", XR_TOKEN_COMPOUND_ASSIGN, XR_TOKEN_SHIFT_RIGHT},
+    {"break", XR_TOKEN_BREAK, 0},
+    {"case", XR_TOKEN_CASE, 0},
+    {"cbuffer", XR_TOKEN_CBUFFER, 0},
+    {"tbuffer", XR_TOKEN_CBUFFER, 0},
+    {"continue", XR_TOKEN_CONTINUE, 0},
+    {"default", XR_TOKEN_DEFAULT, 0},
+    {"discard", XR_TOKEN_DISCARD, 0},
+    {"do", XR_TOKEN_DO, 0},
+    {"else", XR_TOKEN_ELSE, 0},
+    {"false", XR_TOKEN_FALSE, 0},
+    {"for", XR_TOKEN_FOR, 0},
+    {"if", XR_TOKEN_IF, 0},
+    {"return", XR_TOKEN_RETURN, 0},
+    {"struct", XR_TOKEN_STRUCT, 0},
+    {"switch", XR_TOKEN_SWITCH, 0},
+    {"true", XR_TOKEN_TRUE, 0},
+    {"typedef", XR_TOKEN_TYPEDEF, 0},
+    {"while", XR_TOKEN_WHILE, 0},
+};
+
+static const struct {
+    const char *text;
+    uint16_t modifiers;
+} modifiers[] = {
+    {"static", XR_MODIFIER_STATIC},
+    {"const", XR_MODIFIER_CONST},
+    {"uniform", XR_MODIFIER_UNIFORM},
+    {"in", XR_MODIFIER_IN},
+    {"out", XR_MODIFIER_OUT},
+    {"inout", XR_MODIFIER_IN | XR_MODIFIER_OUT},
+    {"nointerpolation", XR_MODIFIER_FLAT},
+    {"noperspective", XR_MODIFIER_SCREEN},
+    {"linear", XR_MODIFIER_IGNORED},
+    {"centroid", XR_MODIFIER_CENTROID},
+    {"sample", XR_MODIFIER_IGNORED},
+    {"inline", XR_MODIFIER_IGNORED},
+    {"export", XR_MODIFIER_IGNORED},
+    {"extern", XR_MODIFIER_IGNORED},
+    {"shared", XR_MODIFIER_IGNORED},
+    {"groupshared", XR_MODIFIER_IGNORED},
+    {"volatile", XR_MODIFIER_IGNORED},
+    {"precise", XR_MODIFIER_IGNORED},
+    {"row_major", XR_MODIFIER_MAJORITY},
+    {"column_major", XR_MODIFIER_MAJORITY},
+    {"snorm", XR_MODIFIER_NORMALISED},
+    {"unorm", XR_MODIFIER_NORMALISED},
+    {"point", XR_MODIFIER_IGNORED},
+    {"line", XR_MODIFIER_IGNORED},
+    {"triangle", XR_MODIFIER_IGNORED},
+    {"lineadj", XR_MODIFIER_IGNORED},
+    {"triangleadj", XR_MODIFIER_IGNORED},
+};
+
+xr_name *xr_hlsl_intern(xr_hlsl_unit *unit, const char *text, size_t length)
+{
+    xr_name *name = xr_map_get(&unit->names, text, length);
+    if (!name) {
+        name = xr_alloc(unit->task, 1, sizeof *name + length + 1);
+        name->text = memcpy(name + 1, text, length);
+        name->length = (uint32_t)length;
+        name->kind = XR_TOKEN_IDENTIFIER;
+        xr_map_put(unit->task, &unit->names, name->text, length, name);
+        XR_PUSH(unit->task, unit->spellings, name);
+    }
+    return name;
+}
+
+xr_name *xr_hlsl_name(xr_hlsl_unit *unit, const char *text)
+{
+    return xr_hlsl_intern(unit, text, strlen(text));
+}
+
+static void add_keywords(xr_hlsl_unit *unit)
+{
+    for (size_t i = 0; i < XR_COUNT(reserved); i++) {
+        xr_name *name = xr_hlsl_name(unit, reserved[i].text);
+        name->kind = reserved[i].kind;
+        name->operation = reserved[i].operation;
+    }
+    for (size_t i = 0; i < XR_COUNT(modifiers); i++) {
+        xr_hlsl_name(unit, modifiers[i].text)->modifiers = modifiers[i].modifiers;
+    }
+    for (const char *character = "\n!#%&()*+,-./:;<=>?[]^{|}~"; *character; character++) {
+        xr_name *name = xr_hlsl_intern(unit, character, 1);
+        name->kind = (uint8_t)*character;
+        unit->characters[name->kind] = name;
+    }
+    unit->characters[XR_TOKEN_END] = xr_hlsl_name(unit, "");
+}
 
 xr_hlsl_unit *xr_hlsl_unit_create(xr_task *task)
 {
     xr_hlsl_unit *unit = XR_NEW(task, xr_hlsl_unit);
     unit->task = task;
-    xr_hlsl_add_keywords(unit);
+    add_keywords(unit);
     return unit;
 }
 
@@ -62,11 +180,32 @@ void xr_hlsl_warn(xr_hlsl_unit *unit, const xr_token *token, const char *id, con
     }
 }
 
-const char *xr_hlsl_suggest(xr_hlsl_unit *unit, const char *word, const char *const *candidates, size_t count,
-                            size_t stride)
+/* The number that a line (from 0) starts with, or -1. An item of a list, such as "2," or "2.5", is none. */
+static int32_t leading_number(const xr_source *source, size_t line)
 {
-    const char *nearest = count ? xr_nearest_word(word, candidates, count, stride) : NULL;
-    return nearest ? xr_format(unit->task, "; did you mean '%s'?", nearest) : "";
+    const char *at = source->text + source->line_starts[line];
+    int32_t number = -1;
+    while (xr_blank_length(at)) {
+        at += xr_blank_length(at);
+    }
+    for (; xr_is_digit(*at) && number < XR_HLSL_MAX_FILE_SIZE; at++) {
+        number = (number < 0 ? 0 : number * 10) + (*at - '0');
+    }
+    return *at == ',' || (at[0] == '.' && xr_is_digit(at[1])) ? -1 : number;
+}
+
+/* Pages often put empty lines between the numbered ones, or the numbers on lines of their own. */
+void xr_refuse_pasted_line_numbers(xr_task *task, xr_place place)
+{
+    enum { LINES_AHEAD = 4 };
+    const size_t line = xr_place_line(place) - 1;
+    const int32_t number = leading_number(place.source, line);
+    for (size_t later = line + 1; later <= line + LINES_AHEAD && later < place.source->line_count; later++) {
+        if (number >= 0 && leading_number(place.source, later) == number + 1) {
+            xr_fail(task, place, "pasted-line-numbers",
+                    "these lines start with line numbers, as if pasted from a web page; remove the numbers");
+        }
+    }
 }
 
 void xr_hlsl_spend(xr_hlsl_unit *unit, const xr_token *token, size_t work)

@@ -38,6 +38,10 @@ struct xr_hlsl_unit {
 
 xr_hlsl_unit *xr_hlsl_unit_create(xr_task *task);
 
+/* The unit's one name for that spelling, which is made if it is new. */
+xr_name *xr_hlsl_intern(xr_hlsl_unit *unit, const char *text, size_t length);
+xr_name *xr_hlsl_name(xr_hlsl_unit *unit, const char *text);
+
 /* The token's place or, for built-in text, the user's line that led there. */
 xr_place xr_hlsl_blame(const xr_hlsl_unit *unit, const xr_token *token);
 
@@ -50,10 +54,6 @@ void xr_hlsl_remark(xr_hlsl_unit *unit, const xr_token *token, xrast_severity se
 
 /* Adds a warning, unless the token is built-in text. */
 void xr_hlsl_warn(xr_hlsl_unit *unit, const xr_token *token, const char *id, const char *message);
-
-/* "; did you mean 'x'?" for the candidate nearest to the word, or "". */
-const char *xr_hlsl_suggest(xr_hlsl_unit *unit, const char *word, const char *const *candidates, size_t count,
-                            size_t stride);
 
 /* One budget bounds the time and memory of whatever a short text can multiply: macros, includes, inlining
  * and unrolling. A unit of work is a few nanoseconds, or four bytes. */

@@ -4,7 +4,6 @@
 #include "base/source.h"
 #include "base/text.h"
 #include "core/program/builder_state.h"
-#include "core/program/evaluate.h"
 #include "core/simd/scalar.h"
 
 typedef struct leaf {

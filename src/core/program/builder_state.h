@@ -46,4 +46,8 @@ xr_value xr_append(xr_builder *builder, xr_instruction instruction);
 
 void xr_end_stage(xr_builder *builder);
 
+/* What can be saved before any uniform is known: repeated instructions, those that nothing needs, and the
+ * varyings that nothing reads. It never reorders arithmetic, so no result changes. */
+xr_stages xr_optimise(xr_task *task, const xr_stages *written);
+
 #endif

@@ -1,7 +1,6 @@
 /* Instruction selection: leaves out what is constant or not needed in a draw, and joins products and sums. */
 #include <string.h>
 
-#include "core/program/optimise.h"
 #include "core/program/selection.h"
 
 typedef struct chooser {

@@ -1,7 +1,6 @@
 /* One pass over each stage, in order: an instruction's kind follows from those of its operands. */
 #include "core/program/constants.h"
 
-#include "core/program/evaluate.h"
 #include "core/simd/scalar.h"
 #include "core/texture/sample.h"
 

@@ -1,8 +1,8 @@
-/* The arithmetic of a program, in plain C. docs/arithmetic.md gives the same rules in words. */
-#include "core/program/evaluate.h"
-
+/* What an instruction means, for both back ends: the arithmetic of each operation in plain C, which texture
+ * it reads, and the error for a loop that does not end. docs/arithmetic.md gives the same rules in words. */
 #include <math.h>
 
+#include "core/program/stage.h"
 #include "core/simd/functions.h"
 #include "core/simd/scalar.h"
 
@@ -83,4 +83,67 @@ uint32_t xr_evaluate(xr_op op, uint32_t a, uint32_t b, uint32_t c)
     case XR_OP_FLOAT_BITS: return isnan(x) ? XR_QUIET_NAN : a;
     default: return xr_bits_of(arithmetic(op, x, y));
     }
+}
+
+_Static_assert(sizeof(xr_texture_access) == sizeof(uint32_t), "an access fits an instruction's detail");
+
+uint32_t xr_operand_count(xr_op op)
+{
+#define OPERANDS(name, operands) operands,
+    static const uint8_t counts[] = {XR_PURE_OPS(OPERANDS) XR_OTHER_OPS(OPERANDS)};
+#undef OPERANDS
+    return counts[op];
+}
+
+uint32_t xr_access_pack(xr_texture_access access)
+{
+    uint32_t detail;
+    memcpy(&detail, &access, sizeof detail);
+    return detail;
+}
+
+xr_texture_access xr_access_unpack(uint32_t detail)
+{
+    xr_texture_access access;
+    memcpy(&access, &detail, sizeof access);
+    return access;
+}
+
+xr_texture_binding xr_access_binding(uint32_t detail, const xr_texture_binding *textures)
+{
+    const xr_texture_access access = xr_access_unpack(detail);
+    xr_texture_binding binding = textures[access.slot];
+    if (access.sampler) {
+        binding.sampler.filter = (xrast_filter)((access.sampler - 1) / XR_WRAP_COUNT);
+        binding.sampler.wrap = (xrast_wrap)((access.sampler - 1) % XR_WRAP_COUNT);
+    }
+    if (binding.texture->desc.format == XRAST_TEXEL_FLOAT) {
+        binding.sampler.filter = XRAST_FILTER_POINT;
+    }
+    if (binding.is_cube) {
+        binding.sampler.wrap = XRAST_WRAP_CLAMP;
+    }
+    return binding;
+}
+
+float xr_measure_texture(uint32_t detail, const xr_texture_binding *textures)
+{
+    const xr_texture_binding binding = xr_access_binding(detail, textures);
+    switch ((xr_texture_measure)xr_access_unpack(detail).measure) {
+    case XR_TEXTURE_WIDTH: return (float)binding.texture->desc.width;
+    case XR_TEXTURE_HEIGHT: return (float)binding.texture->desc.height;
+    case XR_TEXTURE_LAYERS: return (float)binding.texture->desc.layers;
+    case XR_TEXTURE_LEVELS: return (float)binding.texture->level_count;
+    case XR_TEXTURE_FILTER: return (float)binding.sampler.filter;
+    case XR_TEXTURE_WRAP: break;
+    }
+    return (float)xr_wrap_u(binding.sampler.wrap);
+}
+
+void xr_report_overrun(const xrast_program *program, uint32_t overrun, xrast_diagnostics *diagnostics)
+{
+    xr_report(diagnostics, XRAST_SEVERITY_ERROR, program->loops[overrun - 1], "loop-limit",
+              "this loop did not end: the limit is %d turns of all loops together for one vertex or pixel, "
+              "and a turn of a long loop counts as several",
+              XR_MAX_LOOP_TURNS);
 }

@@ -4,6 +4,8 @@
 #ifndef XR_CORE_PROGRAM_OPS_H
 #define XR_CORE_PROGRAM_OPS_H
 
+#include <xrast/base.h>
+
 /* X(name, operands): operations whose result depends on the same lane's operands alone. */
 #define XR_PURE_OPS(X)                                                                   \
     X(ADD, 2)                                                                            \
@@ -83,5 +85,22 @@ typedef enum xr_op {
     XR_PURE_OPS(XR_ENUMERATE) XR_OTHER_OPS(XR_ENUMERATE)
 #undef XR_ENUMERATE
 } xr_op;
+
+static inline bool xr_is_pure(xr_op op)
+{
+    return op < XR_OP_DDX;
+}
+
+/* Whether an instruction matters even if no other reads it. */
+static inline bool xr_has_effect(xr_op op)
+{
+    return op == XR_OP_STORE || op == XR_OP_LOOP || op == XR_OP_END_LOOP || op == XR_OP_ARGUMENT;
+}
+
+uint32_t xr_operand_count(xr_op op);
+
+/* What a pure operation gives for one lane: the rules that machine.inc must match. Operands and the result
+ * are bits, and operands that the operation lacks are ignored. */
+uint32_t xr_evaluate(xr_op op, uint32_t a, uint32_t b, uint32_t c);
 
 #endif

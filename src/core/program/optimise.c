@@ -1,9 +1,7 @@
-/* Common subexpressions and dead code. */
-#include "core/program/optimise.h"
-
+/* The optimiser: removes common subexpressions and dead code, once for each program. */
 #include <string.h>
 
-#include "base/map.h"
+#include "core/program/builder_state.h"
 
 static bool can_be_shared(xr_op op)
 {

@@ -6,7 +6,6 @@
 #include "base/source.h"
 #include "base/text.h"
 #include "core/program/builder_state.h"
-#include "core/program/optimise.h"
 
 typedef struct finishing {
     const xr_builder *builder;

@@ -1,5 +1,5 @@
-/* Every kind of texture is sampled as layers of 2D: a cube picks a face, and a 3D texture mixes two slices.
- */
+/* Writes the instructions that read a texture. Every kind is sampled as layers of 2D: a cube picks a face,
+ * and a 3D texture mixes two slices. */
 #include "core/program/builder_state.h"
 
 static xr_texture_access access_of(const xr_builder *builder, const xr_sample_request *request)

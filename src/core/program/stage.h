@@ -76,13 +76,6 @@ static inline bool xr_has_one_texel(const xrast_texture *texture)
     return texture->desc.width == 1 && texture->desc.height == 1 && texture->desc.layers == 1;
 }
 
-uint32_t xr_operand_count(xr_op op);
-
-static inline bool xr_is_pure(xr_op op)
-{
-    return op < XR_OP_DDX;
-}
-
 typedef struct xr_listed_uniform {
     xrast_uniform uniform;
     uint32_t slot; /* Of its first number, or of its texture. */

@@ -2,7 +2,6 @@
  * arithmetic. Nothing is skipped, merged or worked out ahead. */
 #include "core/reference/shader.h"
 
-#include "core/program/evaluate.h"
 #include "core/texture/sample.h"
 
 static xr_quad uniform_quad(uint32_t bits)

@@ -200,11 +200,6 @@ XR_INLINE vmask mask_from_bits(uint32_t bits)
     return mask_from_word(bits, 0);
 }
 
-XR_INLINE vmask mask_not(vmask mask)
-{
-    return (vmask)~mask;
-}
-
 XR_INLINE f32v f_select(vmask mask, f32v if_true, f32v if_false)
 {
     return (f32v)i_select(mask, (i32v)if_true, (i32v)if_false);

@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "hlsl/check/check.h"
-#include "hlsl/texture.h"
 
 enum { LISTED_OVERLOADS = 4 };
 
@@ -342,8 +341,9 @@ xr_node *xr_check_struct_method(xr_hlsl_unit *unit, const xr_token *name, xr_nod
         for (size_t i = 0; i < owner->methods.count; i++) {
             names[i] = owner->methods.items[i]->declaration.name->name->text;
         }
-        xr_hlsl_fail(unit, name, "unknown-member", "%s has no method '%s'%s", owner->name, name->name->text,
-                     xr_hlsl_suggest(unit, name->name->text, names, owner->methods.count, sizeof *names));
+        xr_hlsl_fail(
+            unit, name, "unknown-member", "%s has no method '%s'%s", owner->name, name->name->text,
+            xr_did_you_mean(unit->task, name->name->text, names, owner->methods.count, sizeof *names));
     }
     xr_nodes all = {0};
     for (size_t i = 0; i <= arguments->count; i++) {

@@ -6,7 +6,7 @@
 
 typedef XR_LIST(xr_function *) xr_functions;
 
-/* check_conversion.c */
+/* conversion.c */
 
 /* What an implicit conversion costs, for ranking overloads as FXC does. No sum of costs of one kind reaches
  * the next kind. */
@@ -32,7 +32,7 @@ xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_
 const xr_type *xr_check_common_type(xr_hlsl_unit *unit, const xr_token *token, const xr_type *a,
                                     const xr_type *b);
 
-/* check_operator.c */
+/* operator.c */
 
 xr_node *xr_check_constant(xr_hlsl_unit *unit, const xr_token *token, xr_scalar scalar, double number);
 xr_node *xr_check_variable(xr_hlsl_unit *unit, const xr_token *token, xr_variable *variable);
@@ -56,7 +56,7 @@ void xr_check_out_argument(xr_hlsl_unit *unit, xr_node *target, const xr_type *s
 /* Of an if or a loop. */
 xr_node *xr_check_condition(xr_hlsl_unit *unit, xr_node *value);
 
-/* check_call.c */
+/* call.c */
 
 const xr_intrinsic *xr_intrinsic_find(const char *name);
 
@@ -69,6 +69,15 @@ xr_node *xr_check_struct_method(xr_hlsl_unit *unit, const xr_token *name, xr_nod
                                 const xr_nodes *arguments);
 
 _Noreturn void xr_fail_argument_count(xr_hlsl_unit *unit, const xr_token *name, size_t wanted, size_t given);
+
+/* texture.c */
+
+/* NULL if the name is no tex* function. */
+xr_node *xr_check_texture_call(xr_hlsl_unit *unit, const xr_token *name, const xr_nodes *arguments);
+xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
+                                 const xr_nodes *arguments);
+xr_node *xr_check_texture_length(xr_hlsl_unit *unit, const xr_token *name, xr_node *object);
+xr_node *xr_check_texel_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *object, xr_node *index);
 
 /* declaration.c */
 

@@ -1,8 +1,8 @@
 /* Operators, members, swizzles and indices. */
 #include <string.h>
 
+#include "base/text.h"
 #include "hlsl/check/check.h"
-#include "hlsl/texture.h"
 
 xr_node *xr_check_constant(xr_hlsl_unit *unit, const xr_token *token, xr_scalar scalar, double number)
 {
@@ -33,7 +33,7 @@ static xr_node *check_struct_member(xr_hlsl_unit *unit, const xr_token *name, xr
     }
     xr_hlsl_fail(unit, name, "unknown-member", "%s has no member '%s'%s", object->type->name,
                  name->name->text,
-                 xr_hlsl_suggest(unit, name->name->text, names, members->count, sizeof *names));
+                 xr_did_you_mean(unit->task, name->name->text, names, members->count, sizeof *names));
 }
 
 /* These two return the number of components, or 0 if the text is no swizzle of that type. */

@@ -1,7 +1,8 @@
+/* The types of the tex* functions and of the methods of textures. */
 #include <string.h>
 
+#include "base/text.h"
 #include "hlsl/check/check.h"
-#include "hlsl/texture.h"
 
 /* The letters of xr_sample_form's operands. The first seven are in the order of xr_sample_operand, from
  * XR_SAMPLE_STATE; an offset may be left out. The others are coordinates with more in them. */
@@ -209,7 +210,7 @@ xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, xr_no
     }
     xr_hlsl_fail(unit, name, "unknown-member", "the method '%s' of %s is unknown or not supported%s", text,
                  object->type->name,
-                 xr_hlsl_suggest(unit, text, &methods[0].name, XR_COUNT(methods), sizeof methods[0]));
+                 xr_did_you_mean(unit->task, text, &methods[0].name, XR_COUNT(methods), sizeof methods[0]));
 }
 
 xr_node *xr_check_texel_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *object, xr_node *index)

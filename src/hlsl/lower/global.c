@@ -1,9 +1,9 @@
-/* Uniforms and statics. */
+/* Gives globals their values as a stage begins: uniforms from the program's bindings, and statics from their
+ * initializers. */
 #include <string.h>
 
 #include "base/text.h"
 #include "hlsl/lower/lower.h"
-#include "hlsl/parse/parser.h"
 
 typedef struct uniform_reader {
     xr_lowering *lowering;
@@ -99,10 +99,9 @@ static void add_globals(xr_lowering *lowering, bool written)
     }
 }
 
-void xr_lower_globals(xr_lowering *lowering, xr_function *entry)
+void xr_lower_globals(xr_lowering *lowering)
 {
     xr_hlsl_unit *unit = lowering->unit;
-    xr_function_walk(unit, entry, NULL, NULL);
     lowering->zero = xr_constant_bits(lowering->builder, 0);
     lowering->active = lowering->all_lanes = xr_constant_bits(lowering->builder, UINT32_MAX);
     lowering->slots.count = 0;

@@ -36,7 +36,7 @@ typedef struct xr_lowering {
     const xr_token *token;   /* Where we are, for the limits. */
 } xr_lowering;
 
-/* lower_value.c */
+/* value.c */
 
 /* Zeroed storage, which counts as work. */
 xr_value *xr_lower_allocate(xr_lowering *lowering, size_t count);
@@ -49,20 +49,20 @@ xr_value *xr_lower_convert(xr_lowering *lowering, xr_value *values, const xr_typ
 xr_value xr_lower_unary(xr_builder *builder, uint8_t operation, xr_scalar scalar, xr_value a);
 xr_value xr_lower_binary(xr_builder *builder, uint8_t operation, xr_scalar scalar, xr_value a, xr_value b);
 
-/* lower_reference.c */
+/* reference.c */
 
 /* One of the places that a reference may mean, and the lanes in which it does. */
-typedef struct xr_candidate {
+typedef struct xr_location {
     xr_value mask;
     size_t start;
-} xr_candidate;
+} xr_location;
 
-/* Part of a variable, or of a value that has been worked out. A variable index gives several candidates. */
+/* Part of a variable, or of a value that has been worked out. A variable index gives several locations. */
 typedef struct xr_reference {
     const xr_type *type;
     xr_value *values; /* NULL for the slots. */
-    xr_candidate *candidates;
-    size_t candidate_count;
+    xr_location *locations;
+    size_t location_count;
     const uint32_t *offsets; /* Of each component from the start; NULL if they follow each other. */
     const xr_type *held_as;  /* The type of what is stored, if a view shows it as another kind of scalar. */
 } xr_reference;
@@ -74,7 +74,7 @@ xr_value *xr_reference_read(xr_lowering *lowering, const xr_reference *reference
 void xr_reference_write(xr_lowering *lowering, const xr_reference *reference, xr_value *values,
                         const xr_type *type);
 
-/* lower_expression.c */
+/* expression.c */
 
 /* The components, in storage that the caller may change. */
 xr_value *xr_lower_expression(xr_lowering *lowering, const xr_node *node);
@@ -84,7 +84,7 @@ xr_value *xr_lower_invoke(xr_lowering *lowering, const xr_token *call, xr_functi
                           xr_value *const *arguments);
 void xr_lower_require_fragment(xr_lowering *lowering, const xr_token *token, const char *advice);
 
-/* lower_path.c */
+/* statement.c */
 
 /* Appends the variable's slots: zeros if there are no values. */
 void xr_slots_add(xr_lowering *lowering, xr_variable *variable, const xr_value *values);
@@ -103,20 +103,22 @@ void xr_junction_jump(xr_lowering *lowering, xr_junction *junction, xr_value mas
 /* Joins what has arrived to the present path. */
 void xr_junction_close(xr_lowering *lowering, xr_junction *junction);
 
-/* lower_statement.c, lower_loop.c */
-
+/* Accepts NULL. */
 void xr_lower_statement(xr_lowering *lowering, const xr_node *node);
+
+/* loop.c */
+
 void xr_lower_loop(xr_lowering *lowering, const xr_node *loop);
 
-/* lower_texture.c */
+/* texture.c */
 
 xr_value *xr_lower_sample(xr_lowering *lowering, const xr_node *node);
 xr_value *xr_lower_measure(xr_lowering *lowering, const xr_node *node);
 
-/* lower_global.c */
+/* global.c */
 
-/* Starts a stage: gives slots and first values to the globals that the entry can reach. */
-void xr_lower_globals(xr_lowering *lowering, xr_function *entry);
+/* Starts a stage: gives slots and first values to the globals that the last xr_function_walk reached. */
+void xr_lower_globals(xr_lowering *lowering);
 xr_value *xr_lower_uniform(xr_lowering *lowering, const xr_declaration *declaration);
 
 /* Tells the program of every uniform in the user's text, whether a stage reaches it or not. */

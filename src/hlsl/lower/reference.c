@@ -1,12 +1,12 @@
 /* Variables and their parts. An index that is out of range reads as zero, and writes nothing. */
 #include "hlsl/lower/lower.h"
 
-enum { CANDIDATE_WORK = sizeof(xr_candidate) / sizeof(uint32_t) };
+enum { LOCATION_WORK = sizeof(xr_location) / sizeof(uint32_t) };
 
-static xr_candidate *allocate_candidates(xr_lowering *lowering, size_t count)
+static xr_location *allocate_locations(xr_lowering *lowering, size_t count)
 {
-    xr_hlsl_spend(lowering->unit, lowering->token, count * CANDIDATE_WORK);
-    return XR_NEW_ARRAY(lowering->unit->task, xr_candidate, count);
+    xr_hlsl_spend(lowering->unit, lowering->token, count * LOCATION_WORK);
+    return XR_NEW_ARRAY(lowering->unit->task, xr_location, count);
 }
 
 static size_t offset_of(const xr_reference *reference, size_t component)
@@ -16,14 +16,14 @@ static size_t offset_of(const xr_reference *reference, size_t component)
 
 static xr_reference whole_reference(xr_lowering *lowering, const xr_node *node)
 {
-    xr_reference reference = {.candidates = allocate_candidates(lowering, 1), .candidate_count = 1};
-    reference.candidates[0].mask = lowering->all_lanes;
+    xr_reference reference = {.locations = allocate_locations(lowering, 1), .location_count = 1};
+    reference.locations[0].mask = lowering->all_lanes;
     if (node->kind != XR_NODE_VARIABLE) {
         reference.values = xr_lower_expression(lowering, node);
     } else if (lowering == lowering->unit->folder) {
         reference.values = node->variable->folded;
     } else if (node->variable->is_live) {
-        reference.candidates[0].start = node->variable->slot;
+        reference.locations[0].start = node->variable->slot;
     } else {
         xr_hlsl_fail(lowering->unit, node->token, "not-constant",
                      "'%s' has no value yet when statics are initialized", node->token->name->text);
@@ -38,8 +38,8 @@ static void skip_components(xr_reference *reference, size_t count)
         reference->offsets += count;
         return;
     }
-    for (size_t i = 0; i < reference->candidate_count; i++) {
-        reference->candidates[i].start += count;
+    for (size_t i = 0; i < reference->location_count; i++) {
+        reference->locations[i].start += count;
     }
 }
 
@@ -72,7 +72,7 @@ static void apply_constant_index(xr_lowering *lowering, xr_reference *reference,
                      "%s has no element %s; the last is %u", reference->type->name,
                      written->token->name->text, (unsigned)length - 1);
     }
-    reference->candidate_count = index < length ? reference->candidate_count : 0;
+    reference->location_count = index < length ? reference->location_count : 0;
     skip_components(reference, index < length ? (size_t)index * stride : 0);
 }
 
@@ -84,18 +84,18 @@ static void apply_index(xr_lowering *lowering, xr_reference *reference, const xr
         apply_constant_index(lowering, reference, node, constant);
         return;
     }
-    xr_candidate *candidates = allocate_candidates(lowering, reference->candidate_count * length);
+    xr_location *locations = allocate_locations(lowering, reference->location_count * length);
     size_t count = 0;
     for (uint32_t element = 0; element < length; element++) {
         xr_value matches = xr_emit2(builder, XR_OP_INT_EQUAL, index, xr_constant_bits(builder, element));
-        for (size_t i = 0; i < reference->candidate_count; i++) {
-            candidates[count].mask = xr_emit2(builder, XR_OP_AND, reference->candidates[i].mask, matches);
-            candidates[count++].start =
-                reference->candidates[i].start + offset_of(reference, (size_t)element * stride);
+        for (size_t i = 0; i < reference->location_count; i++) {
+            locations[count].mask = xr_emit2(builder, XR_OP_AND, reference->locations[i].mask, matches);
+            locations[count++].start =
+                reference->locations[i].start + offset_of(reference, (size_t)element * stride);
         }
     }
-    reference->candidates = candidates;
-    reference->candidate_count = count;
+    reference->locations = locations;
+    reference->location_count = count;
     reference->offsets = NULL;
 }
 
@@ -107,7 +107,7 @@ xr_reference xr_lower_reference(xr_lowering *lowering, const xr_node *node)
         node->kind == XR_NODE_INDEX ? xr_lower_expression(lowering, node->children[1])[0] : 0;
     xr_reference reference = xr_node_is_part(node) ? xr_lower_reference(lowering, node->children[0])
                                                    : whole_reference(lowering, node);
-    xr_hlsl_spend(lowering->unit, node->token, 1 + reference.candidate_count);
+    xr_hlsl_spend(lowering->unit, node->token, 1 + reference.location_count);
     if (node->kind == XR_NODE_MEMBER) {
         skip_components(&reference, node->member->offset);
     } else if (node->kind == XR_NODE_SWIZZLE || node->kind == XR_NODE_VIEW) {
@@ -124,11 +124,11 @@ xr_value *xr_reference_read(xr_lowering *lowering, const xr_reference *reference
 {
     const xr_value *source = reference->values ? reference->values : lowering->slots.items;
     xr_value *result = xr_lower_allocate(lowering, reference->type->size);
-    for (size_t i = 0; i < reference->candidate_count; i++) {
-        const xr_candidate *candidate = &reference->candidates[i];
+    for (size_t i = 0; i < reference->location_count; i++) {
+        const xr_location *location = &reference->locations[i];
         for (uint32_t j = 0; j < reference->type->size; j++) {
-            xr_value value = source[candidate->start + offset_of(reference, j)];
-            result[j] = xr_select(lowering->builder, candidate->mask, value, result[j]);
+            xr_value value = source[location->start + offset_of(reference, j)];
+            result[j] = xr_select(lowering->builder, location->mask, value, result[j]);
         }
     }
     return reference->held_as ? xr_lower_convert(lowering, result, reference->held_as, reference->type)
@@ -141,11 +141,11 @@ void xr_reference_write(xr_lowering *lowering, const xr_reference *reference, xr
     values = xr_lower_convert(lowering, values, type, reference->type);
     values =
         reference->held_as ? xr_lower_convert(lowering, values, reference->type, reference->held_as) : values;
-    for (size_t i = 0; i < reference->candidate_count; i++) {
-        const xr_candidate *candidate = &reference->candidates[i];
+    for (size_t i = 0; i < reference->location_count; i++) {
+        const xr_location *location = &reference->locations[i];
         for (uint32_t j = 0; j < reference->type->size; j++) {
-            xr_value *slot = &lowering->slots.items[candidate->start + offset_of(reference, j)];
-            *slot = xr_select(lowering->builder, candidate->mask, values[j], *slot);
+            xr_value *slot = &lowering->slots.items[location->start + offset_of(reference, j)];
+            *slot = xr_select(lowering->builder, location->mask, values[j], *slot);
         }
     }
 }

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "core/simd/scalar.h"
 #include "hlsl/lower/lower.h"
-#include "hlsl/texture.h"
 
 static const xr_resource *lower_resource(xr_lowering *lowering, const xr_node *node)
 {

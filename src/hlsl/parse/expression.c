@@ -1,9 +1,8 @@
+/* Expressions, from the tightest binding at the top of this file to the loosest. */
 #include <string.h>
 
-#include "hlsl/constant.h"
 #include "hlsl/lower/lower.h"
 #include "hlsl/parse/parser.h"
-#include "hlsl/texture.h"
 
 static xr_node *parse_unary(xr_parser *parser);
 

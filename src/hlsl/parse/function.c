@@ -164,10 +164,10 @@ static void find_refusal(xr_hlsl_unit *unit, xr_function *function)
     }
 }
 
-static void parse_body(xr_hlsl_unit *unit, xr_function *function, jmp_buf *on_unknown)
+static void parse_body(xr_hlsl_unit *unit, xr_function *function, bool is_spared)
 {
     xr_parser parser = {
-        .unit = unit, .next = function->opening, .function = function, .on_unknown = on_unknown};
+        .unit = unit, .next = function->opening, .function = function, .is_spared = is_spared};
     find_refusal(unit, function);
     if (function->refused) {
         return;
@@ -185,11 +185,28 @@ static void parse_body(xr_hlsl_unit *unit, xr_function *function, jmp_buf *on_un
 }
 
 /* A body with an unknown name is left unparsed, so that it fails if something calls it. */
+typedef struct attempt {
+    xr_hlsl_unit *unit;
+    xr_function *function;
+} attempt;
+
+static void attempt_body(xr_task *task, void *data)
+{
+    const attempt *job = data;
+    *job->unit->task = *task;
+    parse_body(job->unit, job->function, job->unit->spares_uncalled);
+}
+
+/* A body with an unknown name is left unparsed, so that it fails only if something calls it. The unit's task
+ * is an inner one meanwhile, which such a name can leave. */
 static void try_body(xr_hlsl_unit *unit, xr_function *function)
 {
-    jmp_buf on_unknown;
-    if (!setjmp(on_unknown)) {
-        parse_body(unit, function, unit->spares_uncalled ? &on_unknown : NULL);
+    const xr_task outer = *unit->task;
+    const size_t spared = unit->unknown_names.count;
+    const bool parsed = xr_task_run(outer.arena, outer.diagnostics, attempt_body, &(attempt){unit, function});
+    *unit->task = outer;
+    if (!parsed && unit->unknown_names.count == spared) {
+        xr_abandon(unit->task);
     }
 }
 
@@ -272,7 +289,7 @@ void xr_parse_methods(xr_hlsl_unit *unit, xr_type *owner, const xr_method_starts
     }
     for (size_t i = 0; i < starts->count; i++) {
         xr_function *method = owner->methods.items[i];
-        parse_body(unit, method, NULL);
+        parse_body(unit, method, false);
         xr_variable *object = method->parameters.items[0];
         object->declaration.modifiers = XR_MODIFIER_IN | (object->is_written ? XR_MODIFIER_OUT : 0);
     }
@@ -320,7 +337,7 @@ void xr_function_walk(xr_hlsl_unit *unit, xr_function *function, xr_visitor *vis
         pending next = walk.queue.items[i];
         unit->caller = next.caller;
         if (next.function && next.function->opening && !next.function->body && !next.function->refused) {
-            parse_body(unit, next.function, NULL);
+            parse_body(unit, next.function, false);
         }
         xr_node_walk(unit, next.function ? next.function->body : next.initializer, follow, &walk);
     }

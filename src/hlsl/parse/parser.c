@@ -136,12 +136,12 @@ static void forget_symbols(const xr_scope *scope)
 void xr_parser_fail_unknown(const xr_parser *parser, const xr_token *name, const char *what)
 {
     xr_hlsl_unit *unit = parser->unit;
-    if (parser->on_unknown) {
+    if (parser->is_spared) {
         for (const xr_scope *scope = parser->scope; scope; scope = scope->outer) {
             forget_symbols(scope);
         }
         XR_PUSH(unit->task, unit->unknown_names, name);
-        longjmp(*parser->on_unknown, 1);
+        xr_abandon(unit->task);
     }
     const char *text = name->name->text, *hint;
     if (hlsl_for_glsl(text)) {
@@ -154,7 +154,7 @@ void xr_parser_fail_unknown(const xr_parser *parser, const xr_token *name, const
         hint = "; that name is declared as something else";
     } else {
         word_list words = known_words(parser);
-        hint = xr_hlsl_suggest(unit, text, words.items, words.count, sizeof *words.items);
+        hint = xr_did_you_mean(unit->task, text, words.items, words.count, sizeof *words.items);
     }
     xr_hlsl_fail(unit, name, xr_format(unit->task, "unknown-%s", what), "unknown %s '%s'%s", what, text,
                  hint);

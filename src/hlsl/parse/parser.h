@@ -40,7 +40,7 @@ typedef struct xr_parser {
     uint32_t depth, loops;
     bool in_loop_header, in_switch, has_returned; /* `in_switch` counts only within the innermost loop. */
     struct xr_cbuffer *cbuffer;                   /* The one whose own variable is being declared, or NULL. */
-    jmp_buf *on_unknown; /* Where to go, with every scope closed, in place of failing at an unknown name. */
+    bool is_spared; /* An unknown name closes every scope and leaves the task, with no error. */
 } xr_parser;
 
 /* parser.c: tokens, scopes and errors */
@@ -87,7 +87,7 @@ xr_symbol *xr_symbol_visible(xr_hlsl_unit *unit, xr_symbol *symbol, const xr_tok
 xr_symbol *xr_symbol_find(xr_hlsl_unit *unit, const xr_token *name, unsigned kinds);
 xr_symbol *xr_symbol_find_global(xr_hlsl_unit *unit, const char *name, unsigned kinds);
 
-/* parse_type.c */
+/* type.c */
 
 /* The type that the token names, if no variable hides it; or NULL. */
 const xr_type *xr_type_at(xr_hlsl_unit *unit, const xr_token *token);
@@ -115,7 +115,7 @@ int32_t xr_parse_attributes(xr_parser *parser);
 /* An effect file's <annotations>, and the settings of a sampler, which Unity does not read either. */
 void xr_parse_effect_syntax(xr_parser *parser, const xr_type *type);
 
-/* parse_declaration.c */
+/* declaration.c */
 
 void xr_parse_unit(xr_hlsl_unit *unit);
 bool xr_parser_at_declaration(const xr_parser *parser);
@@ -126,7 +126,7 @@ void xr_parse_declaration(xr_parser *parser, xr_nodes *statements);
 /* A value of that type, or a brace list. */
 xr_node *xr_parse_initializer(xr_parser *parser, const xr_type *type);
 
-/* parse_function.c */
+/* function.c */
 
 void xr_parse_function(xr_parser *parser, const xr_type *result);
 
@@ -142,12 +142,12 @@ void xr_parse_methods(xr_hlsl_unit *unit, xr_type *owner, const xr_method_starts
  * parsed as they are met. Each function and global that was reached has the unit's `walks` as its `walk`. */
 void xr_function_walk(xr_hlsl_unit *unit, xr_function *function, xr_visitor *visit, void *context);
 
-/* parse_statement.c */
+/* statement.c */
 
 /* A function's body, in the scope that is open, which holds the parameters. It closes that scope. */
 xr_node *xr_parse_body(xr_parser *parser);
 
-/* parse_expression.c */
+/* expression.c */
 
 xr_node *xr_parse_expression(xr_parser *parser);
 xr_node *xr_parse_assignment(xr_parser *parser);

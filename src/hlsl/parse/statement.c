@@ -1,3 +1,4 @@
+/* Statements, and the scopes that they open. */
 #include "hlsl/parse/parser.h"
 
 static void parse_statement(xr_parser *parser, xr_nodes *statements);

@@ -1,8 +1,8 @@
 /* The expression of an #if. */
 #include <math.h>
 
-#include "hlsl/constant.h"
 #include "hlsl/preprocess/preprocessor.h"
+#include "hlsl/type.h"
 
 typedef struct reader {
     xr_hlsl_unit *unit;

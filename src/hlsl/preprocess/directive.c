@@ -266,7 +266,7 @@ static void obey_directive(xr_preprocessor *preprocessor)
     if (!is_skipping(preprocessor)) {
         xr_hlsl_fail(preprocessor->unit, &directive, "unknown-directive", "unknown directive '#%s'%s",
                      directive.name->text,
-                     xr_hlsl_suggest(preprocessor->unit, directive.name->text, &directives[0].name,
+                     xr_did_you_mean(preprocessor->unit->task, directive.name->text, &directives[0].name,
                                      XR_COUNT(directives), sizeof directives[0]));
     }
     ignore_line(preprocessor, &directive);

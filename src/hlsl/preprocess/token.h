@@ -100,10 +100,6 @@ typedef struct xr_lexer {
     const char *at, *end;
 } xr_lexer;
 
-void xr_hlsl_add_keywords(xr_hlsl_unit *unit);
-xr_name *xr_hlsl_intern(xr_hlsl_unit *unit, const char *text, size_t length);
-xr_name *xr_hlsl_name(xr_hlsl_unit *unit, const char *text);
-
 xr_lexer xr_lex_begin(xr_hlsl_unit *unit, const xr_hlsl_span *span);
 xr_token xr_lex(xr_lexer *lexer);
 
@@ -112,6 +108,9 @@ void xr_lex_skip_line(xr_lexer *lexer);
 
 /* From the start of a line, goes to the next '#' that begins one, or to the end. */
 void xr_lex_seek_directive(xr_lexer *lexer);
+
+/* How tightly a binary operator binds, from 1 for "||"; 0 for any other token. */
+int xr_operator_precedence(xr_token_kind kind);
 
 static inline bool xr_token_is_word(const xr_token *token)
 {

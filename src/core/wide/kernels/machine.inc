@@ -5,7 +5,6 @@
 #define XR_CORE_WIDE_KERNELS_MACHINE_INC
 
 #include "core/program/bytecode.h"
-#include "core/program/evaluate.h"
 #include "core/simd/scalar.h"
 #include "core/wide/kernels/sample.inc"
 

@@ -90,10 +90,10 @@ static void fill_vertex_input(xr_lowering *lowering, const xr_port *port)
     if (is_named(port, "SV_VERTEXID")) {
         fill_port(builder, port, (xr_value[]){xr_vertex_index(builder)}, 1, XR_SCALAR_UINT);
     } else if (!is_named(port, "SV_INSTANCEID")) {
-        xr_hlsl_warn(unit, port->token, "unknown-semantic",
-                     xr_format(unit->task, "a mesh has no '%s', so this input is zero%s",
-                               port->token->name->text,
-                               xr_hlsl_suggest(unit, port->semantic, known, XR_COUNT(known), sizeof *known)));
+        xr_hlsl_warn(
+            unit, port->token, "unknown-semantic",
+            xr_format(unit->task, "a mesh has no '%s', so this input is zero%s", port->token->name->text,
+                      xr_did_you_mean(unit->task, port->semantic, known, XR_COUNT(known), sizeof *known)));
     }
 }
 
@@ -118,8 +118,7 @@ static void warn_of_old_semantics(xr_hlsl_unit *unit, const xr_ports *outputs)
 
 static void lower_vertex_stage(xr_lowering *lowering, const xr_entry_point *entry)
 {
-    xr_lower_globals(lowering, entry->function);
-    xr_entry_clear_arguments(lowering, entry);
+    xr_entry_begin(lowering, entry);
     for (size_t i = 0; i < entry->inputs.count; i++) {
         fill_vertex_input(lowering, &entry->inputs.items[i]);
     }
@@ -271,7 +270,7 @@ static void check_fragment_output(xr_hlsl_unit *unit, const xr_port *port)
     }
     xr_hlsl_fail(unit, port->token, "unknown-semantic", "a fragment function cannot write '%s'%s",
                  port->token->name->text,
-                 xr_hlsl_suggest(unit, port->semantic, known, XR_COUNT(known), sizeof *known));
+                 xr_did_you_mean(unit->task, port->semantic, known, XR_COUNT(known), sizeof *known));
 }
 
 static void write_fragment(xr_lowering *lowering, const xr_ports *outputs, xr_value discarded)
@@ -328,8 +327,7 @@ static void lower_fragment_stage(xr_lowering *lowering, const xr_entry_point *en
     }
     xr_builder_begin_fragment(lowering->builder);
     lowering->is_fragment = true;
-    xr_lower_globals(lowering, entry->function);
-    xr_entry_clear_arguments(lowering, entry);
+    xr_entry_begin(lowering, entry);
     for (size_t i = 0; i < inputs->count; i++) {
         if (routes[i].source) {
             receive_varyings(lowering->builder, &inputs->items[i], &routes[i]);
