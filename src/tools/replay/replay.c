@@ -182,7 +182,11 @@ static void on_fragment(void *user, const xrast_fragment_event *fragment)
 static xrast_observer observer_for(xr_replay *replay, const xr_step *step)
 {
     const xr_replay_work *work = replay->work;
-    xrast_observer observer = {work->listener.area, false, replay, on_clear, on_triangle, on_fragment};
+    xrast_observer observer = {.area = work->listener.area,
+                               .user = replay,
+                               .clear = on_clear,
+                               .triangle = on_triangle,
+                               .fragment = on_fragment};
     if (step->render_texture) {
         observer.area = work->listener.render_textures
                             ? xr_render_texture_area(replay->scene, step->render_texture)
