@@ -49,8 +49,13 @@ enum { XRAST_CK_MESSAGE_SIZE = 3500 };
 
 static inline bool xrast_ck_blame(char *message, const xrast_diagnostics *diagnostics)
 {
-    const size_t count = diagnostics ? xrast_diagnostics_count(diagnostics) : 0;
-    char *text = count ? xrast_diagnostic_format(xrast_diagnostics_get(diagnostics, count - 1)) : NULL;
+    /* The last of the gravest entries. */
+    const xrast_diagnostic *blamed = NULL;
+    for (size_t i = 0; diagnostics && i < xrast_diagnostics_count(diagnostics); i++) {
+        const xrast_diagnostic *entry = xrast_diagnostics_get(diagnostics, i);
+        blamed = !blamed || entry->severity >= blamed->severity ? entry : blamed;
+    }
+    char *text = blamed ? xrast_diagnostic_format(blamed) : NULL;
     snprintf(message, XRAST_CK_MESSAGE_SIZE, "%s", text ? text : "a call of xrast failed");
     free(text);
     return false;
@@ -68,7 +73,7 @@ static inline xrast_test_desc xrast_ck_desc(const char *golden)
 /* Releases both. */
 static inline bool xrast_ck_judge(char *message, xrast_test_run *run, xrast_diagnostics *diagnostics)
 {
-    const xrast_test_status status = run ? xrast_test_run_status(run) : XRAST_TEST_ERROR;
+    const xrast_test_status status = xrast_test_run_status(run);
     if (status == XRAST_TEST_ERROR) {
         xrast_ck_blame(message, diagnostics);
     } else if (status == XRAST_TEST_FAILED) {
@@ -95,8 +100,13 @@ static inline bool xrast_ck_scene(char *message, const char *path, const char *g
     return xrast_ck_judge(message, xrast_test_scenes(path, &desc, diagnostics), diagnostics);
 }
 
-static inline bool xrast_ck_inside(char *message, const xrast_target *target, int32_t x, int32_t y)
+static inline bool xrast_ck_readable(char *message, const xrast_target *target, int32_t x, int32_t y)
 {
+    if (!target || xrast_target_is_unfinished(target)) {
+        snprintf(message, XRAST_CK_MESSAGE_SIZE, "the target %s",
+                 target ? "has unfinished commands; call xrast_finish first" : "is NULL");
+        return false;
+    }
     const int32_t width = xrast_target_width(target);
     const int32_t height = xrast_target_height(target);
     snprintf(message, XRAST_CK_MESSAGE_SIZE, "(%d, %d) is outside the target of %dx%d", x, y, width, height);
@@ -106,7 +116,7 @@ static inline bool xrast_ck_inside(char *message, const xrast_target *target, in
 static inline bool xrast_ck_color(char *message, const xrast_target *target, int32_t x, int32_t y, int r,
                                   int g, int b, int a, int tolerance)
 {
-    if (!xrast_ck_inside(message, target, x, y)) {
+    if (!xrast_ck_readable(message, target, x, y)) {
         return false;
     }
     const xrast_pixel pixel = xrast_target_pixel(target, x, y);
@@ -121,7 +131,7 @@ static inline bool xrast_ck_color(char *message, const xrast_target *target, int
 static inline bool xrast_ck_number(char *message, const xrast_target *target, int32_t x, int32_t y,
                                    xrast_buffer buffer, long long expected, long long tolerance)
 {
-    if (!xrast_ck_inside(message, target, x, y)) {
+    if (!xrast_ck_readable(message, target, x, y)) {
         return false;
     }
     const xrast_pixel pixel = xrast_target_pixel(target, x, y);

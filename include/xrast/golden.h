@@ -21,6 +21,20 @@ typedef struct xrast_test_limits {
     size_t max_pixels;        /* How many may differ in each buffer. */
 } xrast_test_limits;
 
+typedef enum xrast_report_format {
+    XRAST_REPORT_TEXT, /* It leaves errors to the diagnostics. */
+    XRAST_REPORT_TAP,
+    XRAST_REPORT_JUNIT,
+    XRAST_REPORT_JSON,
+} xrast_report_format;
+
+typedef struct xrast_test_progress {
+    size_t done, total; /* tests */
+    /* The next piece of the report, or "". The pieces add up to xrast_test_report. JUnit and JSON come whole,
+     * at the end. The diagnostics of the tests so far are in the caller's list. */
+    const char *text;
+} xrast_test_progress;
+
 typedef struct xrast_test_desc {
     const char *golden;   /* The folder of goldens. NULL checks only the scenes' expectations. */
     const char *failures; /* The folder for failures' pictures and page. NULL is GOLDEN-failures. */
@@ -30,10 +44,17 @@ typedef struct xrast_test_desc {
     /* For scenes. If there are filters, a scene's relative path must contain one or match it as a glob. */
     const char *const *filters;
     size_t filter_count;
-    xrast_scene_desc scene;     /* Its threads and its callback are not used. */
+    /* Its threads are not used. Its callback hears at the end of every input, and of the goldens' files. */
+    xrast_scene_desc scene;
     xrast_context_desc context; /* Its threads are shared out among the scenes. */
     const double *time;         /* NULL for each scene's own. */
     size_t last_draw;
+
+    /* If not NULL, is called as tests end, and once more at the end: on any thread, but one call at a time.
+     */
+    void (*progress)(void *user, const xrast_test_progress *progress);
+    xrast_report_format progress_format;
+    void *user;
 } xrast_test_desc;
 
 /* No goldens, exact, every scene as it is, on every core. */
@@ -77,34 +98,28 @@ typedef struct xrast_test_result {
 
 typedef struct xrast_test_run xrast_test_run;
 
-/* Tests every scene under a folder, or one scene, shader or mesh. Finding nothing to test is an error; a test
- * that fails is not. */
+/* Tests one scene, shader or mesh; or every scene under a folder, and the shaders and meshes there that have
+ * a golden. Finding nothing to test is an error; a test that fails is not. */
 XRAST_API xrast_test_run *xrast_test_scenes(const char *path, const xrast_test_desc *desc,
                                             xrast_diagnostics *diagnostics);
 
-/* Tests a finished target against the goldens of that name. */
+/* Tests a target against the goldens of that name. One that waits for xrast_finish is an error of the test.
+ */
 XRAST_API xrast_test_run *xrast_test_target(const xrast_target *target, const char *name,
                                             const xrast_test_desc *desc, xrast_diagnostics *diagnostics);
 XRAST_API void xrast_test_run_destroy(xrast_test_run *run);
 
-/* The worst of its results. */
+/* The worst of its results. To this call and those below, a NULL run is an error that has no results. */
 XRAST_API xrast_test_status xrast_test_run_status(const xrast_test_run *run);
 
 /* In the order of their names. NULL past the last. */
 XRAST_API const xrast_test_result *xrast_test_run_result(const xrast_test_run *run, size_t index);
 
-/* The folders of goldens whose scene is gone. NULL past the last. */
+/* The folders of goldens whose input the search did not find. NULL past the last. */
 XRAST_API const char *xrast_test_run_orphan(const xrast_test_run *run, size_t index);
 
 /* The path of the HTML page that shows the changes, or NULL if none was written. */
 XRAST_API const char *xrast_test_run_page(const xrast_test_run *run);
-
-typedef enum xrast_report_format {
-    XRAST_REPORT_TEXT, /* It leaves errors to the diagnostics. */
-    XRAST_REPORT_TAP,
-    XRAST_REPORT_JUNIT,
-    XRAST_REPORT_JSON,
-} xrast_report_format;
 
 /* Lives as long as the run. NULL for a format out of range. */
 XRAST_API const char *xrast_test_report(const xrast_test_run *run, xrast_report_format format);

@@ -40,7 +40,7 @@ typedef struct cli_arguments {
     const char *backend;
     cli_number time;
     cli_list include_folders, overrides;
-    const char *wall, *mask, *replacement, *save_scene;
+    const char *mesh, *wall, *mask, *replacement, *save_scene;
 
     /* render */
     const char *dump, *view;

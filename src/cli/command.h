@@ -1,6 +1,7 @@
 /* Commands and their options, as tables. Parsing, help, the man page and shell completion all read these.
  *
- * A new command is a cli_command, with a declaration here and a row in commands.c. */
+ * A new command is a cli_command, with a declaration here and a row in commands.c. After changing a table,
+ * run `build/xrast help --man >docs/xrast.1`; a test fails until you do. */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 

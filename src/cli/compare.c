@@ -1,5 +1,6 @@
 /* xrast compare, and its account for people. */
 #include <inttypes.h>
+#include <string.h>
 #include <xrast/summary.h>
 
 #include "cli/session.h"
@@ -82,7 +83,7 @@ static void print_text(const xrast_image_comparison *result, FILE *stream)
 
 static void print_result(xr_task *task, const cli_arguments *arguments, const xrast_image_comparison *result)
 {
-    FILE *stream = cli_is_stdout(arguments->diff) ? stderr : stdout;
+    FILE *stream = xr_is_standard_output(arguments->diff) ? stderr : stdout;
     const xr_image *a = &result->desc.a->content, *b = &result->desc.b->content;
     if (arguments->json) {
         cli_print_made(task, xrast_comparison_json(result, task->diagnostics), stream);
@@ -94,23 +95,23 @@ static void print_result(xr_task *task, const cli_arguments *arguments, const xr
     }
 }
 
-static void check_usage(xr_task *task, const cli_arguments *arguments)
+static void check_usage(xr_task *task, const cli_arguments *arguments, xr_guard *guard)
 {
     if (!arguments->as_depth && arguments->tolerance.value > UINT8_MAX) {
         xr_fail(task, XR_NOWHERE, "bad-value", "--tolerance takes levels from 0 to 255, unless with --depth");
     }
     if (arguments->diff) {
-        xr_guard *guard = xr_guard_create(task);
         xr_guard_add_input(guard, arguments->operands.items[0]);
         xr_guard_add_input(guard, arguments->operands.items[1]);
         xr_guard_check(task, guard, arguments->diff);
-        cli_check_picture_path(task, arguments->diff);
+        cli_check_picture_path(task, arguments->diff, ".png");
     }
 }
 
 static cli_status run_compare(xr_task *task, const cli_arguments *arguments)
 {
-    check_usage(task, arguments);
+    xr_guard *guard = xr_guard_create(task);
+    check_usage(task, arguments, guard);
     xrast_image_comparison_desc desc = {.a_name = arguments->operands.items[0],
                                         .b_name = arguments->operands.items[1],
                                         .depth = arguments->as_depth,
@@ -123,7 +124,7 @@ static cli_status run_compare(xr_task *task, const cli_arguments *arguments)
     const xrast_image_comparison result = xrast_compare_images(&desc);
     if (arguments->diff && result.same_size) {
         const xr_file_bytes file = xr_plane_encode(task, &diff, XR_PLANE_COLOR, 0);
-        xr_write_named(task, arguments->diff, file.bytes, file.size);
+        xr_guard_write(task, guard, arguments->diff, strlen(arguments->diff), file.bytes, file.size);
     }
     print_result(task, arguments, &result);
     return result.passed ? CLI_DONE : CLI_FAILED;

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <xrast/view.h>
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/jobs.h"
 #include "base/path.h"
@@ -19,16 +20,19 @@ XR_DEFINE_ADOPT(adopt_stats, xrast_stats, xrast_stats_destroy)
 
 /* Names. A pattern such as frame_%04d.png is the user's, so it is never a printf format. */
 
-enum { MAX_WIDTH_DIGITS = 3 };
-
-/* The length of the placeholder at the start of the text, or 0. */
+/* The length of the placeholder at the start of the text, or 0. It is %04d and the like, or a %d that no
+ * letter or digit follows. Other percent signs belong to names, as in my%20demo.png and 100%done.png. */
 static size_t placeholder_length(const char *text)
 {
     if (text[0] != '%') {
         return 0;
     }
     const size_t digits = strspn(text + 1, "0123456789");
-    return digits <= MAX_WIDTH_DIGITS && text[1 + digits] == 'd' ? digits + 2 : 0;
+    if (text[1 + digits] != 'd') {
+        return 0;
+    }
+    const bool is_padded = text[1] == '0' && (digits == 2 || digits == 3);
+    return is_padded || (digits == 0 && !xr_is_letter(text[2]) && !xr_is_digit(text[2])) ? digits + 2 : 0;
 }
 
 static size_t character_length(const char *text)
@@ -66,6 +70,17 @@ static const char *frame_name(xr_task *task, const char *pattern, int32_t frame)
     return name.items;
 }
 
+/* How much of a frame's name is the user's own choice: the folders before the first placeholder, or all. */
+static size_t named_length(const char *pattern, const char *name)
+{
+    size_t named = 0;
+    for (size_t at = 0; *pattern && !placeholder_length(pattern); pattern += character_length(pattern)) {
+        at++;
+        named = xr_is_separator(*pattern) ? at : named;
+    }
+    return *pattern ? named : strlen(name);
+}
+
 /* -o, or "-" under --raw. NULL if there is none. */
 static const char *picture_path(const cli_arguments *arguments)
 {
@@ -74,7 +89,7 @@ static const char *picture_path(const cli_arguments *arguments)
 
 bool cli_pixels_use_stdout(const cli_arguments *arguments)
 {
-    return cli_is_stdout(picture_path(arguments));
+    return xr_is_standard_output(picture_path(arguments));
 }
 
 /* Whether numbered frames are wanted, rather than a still picture. */
@@ -101,13 +116,14 @@ void cli_check_outputs(xr_task *task, const cli_arguments *arguments)
 {
     const char *path = picture_path(arguments);
     if (path) {
-        cli_check_picture_path(task, path);
+        cli_check_picture_path(task, path, arguments->raw ? ".raw" : ".png");
     } else if (arguments->view || (!arguments->dump && !arguments->stats && !arguments->save_scene)) {
         xr_fail(task, XR_NOWHERE, "no-output", "say where the picture goes, as in -o out.png");
     }
     if (may_be_many_frames(arguments)) {
         /* A pipe or a device takes one frame after another. */
-        const bool streams = cli_is_stdout(path) || (path && xr_os_status(path).kind == XR_FILE_OTHER);
+        const bool streams =
+            xr_is_standard_output(path) || (path && xr_os_status(path).kind == XR_FILE_OTHER);
         check_numbered(task, "-o", streams ? NULL : path, "frame_%04d.png");
         check_numbered(task, "--dump", arguments->dump, "dump_%04d");
     }
@@ -171,11 +187,19 @@ static void write_picture(xr_task *task, const frame_job *job, const char *path)
     const xr_file_bytes file =
         arguments->raw ? raw_pixels(task, &picture)
                        : xr_plane_encode(task, &picture, XR_PLANE_COLOR, arguments->threads.value);
-    xr_write_named(task, path, file.bytes, file.size);
+    xr_guard_write(task, job->session->guard, path, named_length(picture_path(arguments), path), file.bytes,
+                   file.size);
 }
 
-static void write_dump(xr_task *task, const frame_job *job, const char *folder)
+/* The folder ends with a separator. */
+static const char *dump_file(xr_task *task, const char *folder, xr_plane plane)
 {
+    return xr_format(task, "%s%s", folder, xr_plane_files[plane]);
+}
+
+static void write_dump(xr_task *task, const frame_job *job, const char *folder, size_t named)
+{
+    const cli_session *session = job->session;
     if (!xrast_folder_create(folder, task->diagnostics)) {
         xr_abandon(task);
     }
@@ -183,27 +207,40 @@ static void write_dump(xr_task *task, const frame_job *job, const char *folder)
         xr_task scratch = xr_task_scratch(task);
         const xr_image picture = xr_plane_picture(&scratch, job->target, plane);
         const xr_file_bytes file =
-            xr_plane_encode(&scratch, &picture, plane, job->session->arguments->threads.value);
-        xr_write_named(task, xr_path_join(task, folder, xr_plane_files[plane]), file.bytes, file.size);
+            xr_plane_encode(&scratch, &picture, plane, session->arguments->threads.value);
+        xr_guard_write(task, session->guard, dump_file(task, folder, plane), named, file.bytes, file.size);
         xr_arena_destroy(scratch.arena);
     }
 }
 
-/* Writes nothing if one of the frame's files would replace an input. */
+static void check_dump(xr_task *task, const frame_job *job, const char *folder, size_t named,
+                       const char *picture)
+{
+    for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
+        const char *path = dump_file(task, folder, plane);
+        xr_guard_check(task, job->session->guard, path);
+        xr_refuse_links_under(task, xr_string_slice(task, path, named), path + named);
+        if (picture) {
+            xr_refuse_same_output(task, picture, path);
+        }
+    }
+}
+
+/* Writes nothing if one of the frame's files would replace an input or another output. */
 static void write_frame(xr_task *task, void *data)
 {
     const frame_job *job = data;
-    const cli_session *session = job->session;
-    const char *picture = frame_name(task, picture_path(session->arguments), job->number);
-    const char *dump = frame_name(task, session->arguments->dump, job->number);
-    for (xr_plane plane = 0; dump && plane < XR_PLANE_COUNT; plane++) {
-        xr_guard_check(task, session->guard, xr_path_join(task, dump, xr_plane_files[plane]));
-    }
+    const cli_arguments *arguments = job->session->arguments;
+    const char *picture = frame_name(task, picture_path(arguments), job->number);
     if (picture) {
-        xr_guard_check(task, session->guard, picture);
+        xr_guard_check(task, job->session->guard, picture);
     }
-    if (dump) {
-        write_dump(task, job, dump);
+    if (arguments->dump) {
+        const char *pattern =
+            xr_format(task, "%s%s", arguments->dump, *xr_path_name(arguments->dump) ? "/" : "");
+        const char *folder = frame_name(task, pattern, job->number);
+        check_dump(task, job, folder, named_length(pattern, folder), picture);
+        write_dump(task, job, folder, named_length(pattern, folder));
     }
     if (picture) {
         write_picture(task, job, picture);

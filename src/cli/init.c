@@ -43,6 +43,7 @@ static cli_status run_init(xr_task *task, const cli_arguments *arguments)
 {
     const char *folder = arguments->operands.items[0];
     check_free(task, folder, "golden/scene");
+    xr_refuse_links_under(task, folder, "golden");
     for (const xrast_memory_file *file = xr_cli_files; file->name; file++) {
         check_free(task, folder, file->name);
     }

@@ -62,6 +62,7 @@ static const char *picture_options(xr_task *task, const cli_arguments *arguments
     xr_text line = {0};
     xr_text_add_scene_options(task, &line, &desc, arguments->time.given ? &arguments->time.value : NULL,
                               arguments->until.given ? arguments->until.value : XRAST_ALL_DRAWS);
+    xr_text_add_option(task, &line, "--mesh", arguments->mesh);
     xr_text_add_option(task, &line, "--wall", arguments->wall);
     xr_text_add_option(task, &line, "--mask", arguments->mask);
     xr_text_add_option(task, &line, "--replacement", arguments->replacement);
@@ -175,7 +176,7 @@ static cli_status run_report(xr_task *task, const cli_arguments *arguments)
     const xrast_report *report = adopt_report(
         task, xrast_scene_report(session.scene, session.context, &session.render, task->diagnostics));
     const char *html = xrast_report_html(report);
-    xr_write_named(task, arguments->output, html, strlen(html));
+    xr_guard_write(task, session.guard, arguments->output, strlen(arguments->output), html, strlen(html));
     repeat_warnings(task, xrast_report_findings(report));
     return CLI_DONE;
 }

@@ -24,7 +24,7 @@ static void render(xr_task *task, void *data)
     }
 }
 
-/* Also follows the folders that hold the inputs, where a file that was missing is likely to appear. */
+/* A load that failed may not have listed all that it needs, so the folders of its inputs are followed too. */
 static void watch_folders(xr_task *task, xr_guard *guard)
 {
     for (size_t i = 0, count = guard->inputs.count; i < count; i++) {
@@ -45,6 +45,20 @@ static bool changed_while_read(const xr_guard *guard, int64_t read_from)
     return false;
 }
 
+/* How many of the missing inputs are there in another letter case, which is as good to a scene. */
+static size_t count_other_spellings(xr_task *task, const xr_guard *guard)
+{
+    xr_task scratch = xr_task_scratch(task);
+    xr_map listings = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < guard->inputs.count; i++) {
+        const xr_input_file *input = guard->inputs.items[i];
+        count += input->status.kind == XR_FILE_MISSING && xr_path_find(&scratch, &listings, input->path);
+    }
+    xr_arena_destroy(scratch.arena);
+    return count;
+}
+
 /* Waits a moment, then says whether any input has changed, appeared or gone since it was last looked at. */
 static bool poll_inputs(const xr_guard *guard)
 {
@@ -60,8 +74,9 @@ static bool poll_inputs(const xr_guard *guard)
     return changed;
 }
 
-/* One round of --watch: draw, report, and wait until an input has changed and the changes have paused. */
-static void render_and_wait(xr_task *task, const cli_arguments *arguments)
+/* One round of --watch: draw, report, and wait until an input has changed and the changes have paused.
+ * Returns whether it drew. */
+static bool render_and_wait(xr_task *task, const cli_arguments *arguments)
 {
     const int64_t started = xr_os_now();
     attempt asked = {arguments, xr_guard_create(task)};
@@ -76,21 +91,25 @@ static void render_and_wait(xr_task *task, const cli_arguments *arguments)
     if (!drawn) {
         watch_folders(task, asked.guard);
     }
+    const size_t spellings = count_other_spellings(task, asked.guard);
     cli_print_diagnostics(task->diagnostics);
     fprintf(stderr, "xrast: %s; watching for changes (Ctrl-C stops)\n", drawn ? "drawn" : "not drawn");
     for (bool changed = changed_while_read(asked.guard, started); !changed;) {
-        changed = poll_inputs(asked.guard);
+        changed = poll_inputs(asked.guard) || count_other_spellings(task, asked.guard) != spellings;
     }
     while (poll_inputs(asked.guard)) {
     }
+    return drawn;
 }
 
 static cli_status run_render(xr_task *task, const cli_arguments *arguments)
 {
     cli_check_outputs(task, arguments);
-    while (arguments->watch) {
+    for (cli_arguments next = *arguments; next.watch;) {
         xr_task round = xr_task_scratch(task);
-        render_and_wait(&round, arguments);
+        if (render_and_wait(&round, &next)) {
+            next.save_scene = NULL; /* From now on it is the user's to edit. */
+        }
         xr_arena_destroy(round.arena);
     }
     render(task, &(attempt){arguments, xr_guard_create(task)});
@@ -107,7 +126,7 @@ static const cli_option output_options[] = {
     {"--stats", NULL, NULL, NULL, CLI_FIELD(stats),
      "Print the draw calls, triangles and fragments of each camera and pass."},
     {"--watch", NULL, NULL, NULL, CLI_FIELD(watch),
-     "Stay, and draw again whenever a file that was read changes."},
+     "Stay, and draw again whenever a file that was read changes, or a missing one arrives."},
 };
 
 static const cli_option view_options[] = {

@@ -32,13 +32,15 @@ static const cli_option drawing_options[] = {
 };
 
 static const cli_option preview_options[] = {
+    {"--mesh", NULL, "NAME|FILE", &cli_text_type, CLI_FIELD(mesh),
+     "Show the shader on this primitive, such as sphere, or on this model file."},
     {"--wall", NULL, "FILE", &cli_text_type, CLI_FIELD(wall), "Draw the wall with this shader."},
     {"--mask", NULL, "FILE", &cli_text_type, CLI_FIELD(mask),
      "Put a disc with this shader before the wall's edge, as a window or a portal."},
     {"--replacement", NULL, "FILE[:TAG]", &cli_text_type, CLI_FIELD(replacement),
      "Draw everything again with this replacement shader, matching by the tag."},
     {"--save-scene", NULL, "FILE", &cli_text_type, CLI_FIELD(save_scene),
-     "Write the preview as a scene file to edit."},
+     "Write the preview as a scene file to edit. An existing file is never replaced."},
 };
 
 const cli_option_group cli_drawing_options = {"Drawing", drawing_options, XR_COUNT(drawing_options)};
@@ -46,26 +48,34 @@ const cli_option_group cli_preview_options = {"Previews", preview_options, XR_CO
 
 /* The names of outputs. */
 
+bool cli_names_other_format(const char *path, const char *ending)
+{
+    static const char *const endings[] = {
+        ".png",  ".jpg", ".jpeg", ".gif",    ".bmp",   ".tga",  ".tif",   ".tiff",   ".psd", ".exr",
+        ".webp", ".ppm", ".mp4",  ".webm",   ".mov",   ".html", ".pdf",   ".obj",    ".mtl", ".glb",
+        ".gltf", ".fbx", ".json", ".shader", ".cginc", ".hlsl", ".unity", ".prefab", ".mat"};
+    for (size_t i = 0; i < XR_COUNT(endings); i++) {
+        if (xr_path_has_extension(path, endings[i])) {
+            return strcmp(endings[i], ending) != 0;
+        }
+    }
+    return false;
+}
+
 void cli_check_ending(xr_task *task, const char *path, const char *ending)
 {
-    static const char *const endings[] = {".png",  ".jpg",  ".jpeg",   ".gif",   ".bmp", ".tga",
-                                          ".tif",  ".tiff", ".exr",    ".webp",  ".ppm", ".mp4",
-                                          ".webm", ".mov",  ".html",   ".pdf",   ".obj", ".glb",
-                                          ".gltf", ".json", ".shader", ".cginc", ".hlsl"};
-    for (size_t i = 0; i < XR_COUNT(endings); i++) {
-        if (xr_path_has_extension(path, endings[i]) && strcmp(endings[i], ending) != 0) {
-            xr_fail(task, XR_NOWHERE, "bad-output", "'%s' names another format than the one written; use %s",
-                    path, ending);
-        }
+    if (cli_names_other_format(path, ending)) {
+        xr_fail(task, XR_NOWHERE, "bad-output", "'%s' names another format than the one written; use %s",
+                path, ending);
     }
 }
 
-void cli_check_picture_path(xr_task *task, const char *path)
+void cli_check_picture_path(xr_task *task, const char *path, const char *ending)
 {
-    if (cli_is_stdout(path) && xr_os_is_terminal(stdout)) {
+    if (xr_is_standard_output(path) && xr_os_is_terminal(stdout)) {
         xr_fail(task, XR_NOWHERE, "bad-output", "standard output is a terminal; pipe it, or name a file");
     }
-    cli_check_ending(task, path, ".png");
+    cli_check_ending(task, path, ending);
 }
 
 /* Loading. */
@@ -81,20 +91,38 @@ static void split_replacement(xr_task *task, const char *text, xrast_preview_des
     }
 }
 
+/* The same command may be run again, but a scene that has been edited since is somebody's work. */
+static bool holds_other_text(xr_task *task, const char *path, const char *text)
+{
+    const xr_file_status status = xr_os_status(path);
+    if (status.kind != XR_FILE_REGULAR || status.size == 0 || xr_is_standard_output(path)) {
+        return false;
+    }
+    char *stored = xr_alloc(task, strlen(text) + 1, 1);
+    return status.size != strlen(text) || xr_os_read(path, stored, strlen(text)) != 0 ||
+           strcmp(stored, text) != 0;
+}
+
 static void save_scene(xr_task *task, const cli_session *session, const char *text)
 {
     const char *path = session->arguments->save_scene;
-    if (xrast_has_preview(path)) {
-        xr_fail(task, XR_NOWHERE, "bad-output", "'%s' is no name for a scene; use .json", path);
+    cli_check_ending(task, path, ".json");
+    if (session->arguments->output) {
+        xr_refuse_same_output(task, path, session->arguments->output);
     }
     xr_guard_check(task, session->guard, path);
-    xr_write_named(task, path, text, strlen(text));
+    if (holds_other_text(task, path, text)) {
+        xr_fail(task, XR_NOWHERE, "file-exists",
+                "'%s' exists, so the scene was not saved; choose another name, or delete it", path);
+    }
+    xr_guard_write(task, session->guard, path, strlen(path), text, strlen(text));
 }
 
 static void load_preview(xr_task *task, cli_session *session, const char *input, const xrast_scene_desc *desc)
 {
     const cli_arguments *arguments = session->arguments;
     xrast_preview_desc preview = xrast_preview_desc_default();
+    preview.mesh = arguments->mesh;
     preview.wall = arguments->wall;
     preview.mask = arguments->mask;
     preview.time = arguments->time.value;
@@ -140,10 +168,12 @@ static void load_scene(xr_task *task, cli_session *session, const char *input, c
         xr_fail(task, XR_NOWHERE, "bad-usage", "'%s' is not a scene, a .shader or a mesh; %s", input,
                 advise_on(input));
     }
-    if (arguments->wall || arguments->mask || arguments->replacement || arguments->save_scene) {
-        xr_fail(task, XR_NOWHERE, "bad-usage",
-                "--wall, --mask, --replacement and --save-scene are for previews, and '%s' is a scene",
-                input);
+    if (arguments->mesh || arguments->wall || arguments->mask || arguments->replacement ||
+        arguments->save_scene) {
+        xr_fail(
+            task, XR_NOWHERE, "bad-usage",
+            "--mesh, --wall, --mask, --replacement and --save-scene are for previews, and '%s' is a scene",
+            input);
     }
     session->scene = adopt_scene(task, xrast_scene_load(input, desc, task->diagnostics));
 }

@@ -27,11 +27,12 @@ cli_session cli_session_open(xr_task *task, const cli_arguments *arguments, xr_g
 /* Another target like the session's. */
 xrast_target *cli_session_make_target(xr_task *task, const cli_session *session);
 
-/* Refuses the name of an output if it ends as those of another format do, since the file would pass for what
- * it is not. `ending` is that of the format to be written. */
-void cli_check_ending(xr_task *task, const char *path, const char *ending);
+/* Whether the name of an output ends as those of another format do, so that the file would pass for what it
+ * is not. `ending` is that of the format to be written. */
+bool cli_names_other_format(const char *path, const char *ending);
 
-/* The same for a PNG, which also must not go to a terminal. */
-void cli_check_picture_path(xr_task *task, const char *path);
+/* Refuses such a name. The second call also refuses to send pixels to a terminal. */
+void cli_check_ending(xr_task *task, const char *path, const char *ending);
+void cli_check_picture_path(xr_task *task, const char *path, const char *ending);
 
 #endif

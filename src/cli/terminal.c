@@ -26,13 +26,19 @@ cli_status cli_diagnostics_status(const xrast_diagnostics *diagnostics, bool str
     return status;
 }
 
-void cli_print_diagnostics(xrast_diagnostics *diagnostics)
+size_t cli_print_diagnostics_from(const xrast_diagnostics *diagnostics, size_t first)
 {
-    for (size_t i = 0; i < xrast_diagnostics_count(diagnostics); i++) {
+    for (size_t i = first; i < xrast_diagnostics_count(diagnostics); i++) {
         char *text = xrast_diagnostic_format(xrast_diagnostics_get(diagnostics, i));
         fputs(text ? text : "xrast: error: out of memory\n", stderr);
         free(text);
     }
+    return xrast_diagnostics_count(diagnostics);
+}
+
+void cli_print_diagnostics(xrast_diagnostics *diagnostics)
+{
+    cli_print_diagnostics_from(diagnostics, 0);
     xrast_diagnostics_clear(diagnostics);
 }
 
@@ -43,11 +49,6 @@ void cli_print_made(xr_task *task, char *text, FILE *stream)
     }
     fputs(text, stream);
     free(text);
-}
-
-bool cli_is_stdout(const char *path)
-{
-    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
 }
 
 void cli_progress_wipe(cli_progress *progress)

@@ -12,11 +12,11 @@ cli_status cli_diagnostics_status(const xrast_diagnostics *diagnostics, bool str
 /* To standard error. Clears the list. */
 void cli_print_diagnostics(xrast_diagnostics *diagnostics);
 
+/* Prints the entries from that index on, and returns the index of the next to come. */
+size_t cli_print_diagnostics_from(const xrast_diagnostics *diagnostics, size_t first);
+
 /* Prints and frees a text that the library made. NULL, which comes with its error, fails the task. */
 void cli_print_made(xr_task *task, char *text, FILE *stream);
-
-/* Whether an output's name means standard output. False for NULL. */
-bool cli_is_stdout(const char *path);
 
 /* A bar on standard error, if that is a terminal and there is more than one step. */
 typedef struct cli_progress {

@@ -2,37 +2,45 @@
 #include <string.h>
 #include <xrast/golden.h>
 
+#include "base/path.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
 
 XR_DEFINE_ADOPT(adopt_run, xrast_test_run, xrast_test_run_destroy)
 
-static void write_junit(xr_task *task, const char *path, const xrast_test_run *run)
+typedef struct printer {
+    FILE *stream;
+    const xrast_diagnostics *messages;
+    size_t printed; /* of the messages */
+    cli_progress *bar;
+} printer;
+
+/* A test's own messages come before its result, so that the summary is the last line. */
+static void print_progress(void *user, const xrast_test_progress *progress)
 {
-    xr_guard *guard = xr_guard_create(task);
-    for (size_t i = 0; xrast_test_run_result(run, i); i++) {
-        xr_guard_add_input(guard, xrast_test_run_result(run, i)->scene);
+    printer *out = user;
+    if (*progress->text || out->printed < xrast_diagnostics_count(out->messages)) {
+        cli_progress_wipe(out->bar);
+        out->printed = cli_print_diagnostics_from(out->messages, out->printed);
+        fputs(progress->text, out->stream);
+        fflush(out->stream);
     }
-    const char *xml = xrast_test_report(run, XRAST_REPORT_JUNIT);
-    xr_guard_check(task, guard, path);
-    xr_write_named(task, path, xml, strlen(xml));
+    if (progress->done < progress->total) {
+        cli_progress_update(out->bar, (int64_t)progress->done, (int64_t)progress->total);
+    }
 }
 
-/* The scenes' own messages come first, so that the summary is the last line. */
-static cli_status report(xr_task *task, const cli_arguments *arguments, const xrast_test_run *run)
+/* Which files the scenes read is known only after the run. The endings of most of them, and of the goldens
+ * and scenes that a filter leaves out, can be refused before it. */
+static void check_junit_path(xr_task *task, const char *path)
 {
-    const cli_status of_messages = cli_diagnostics_status(task->diagnostics, arguments->strict);
-    cli_print_diagnostics(task->diagnostics);
-    const xrast_report_format format = arguments->json  ? XRAST_REPORT_JSON
-                                       : arguments->tap ? XRAST_REPORT_TAP
-                                                        : XRAST_REPORT_TEXT;
-    fputs(xrast_test_report(run, format), cli_is_stdout(arguments->junit) ? stderr : stdout);
-    if (arguments->junit) {
-        write_junit(task, arguments->junit, run);
+    if (cli_names_other_format(path, ".xml") && xr_os_status(path).kind == XR_FILE_REGULAR) {
+        xr_fail(
+            task, XR_NOWHERE, "output-is-input",
+            "writing '%s' would replace a file of a kind that tests read; choose a name that ends in .xml",
+            path);
     }
-    const bool failed = xrast_test_run_status(run) >= XRAST_TEST_FAILED ||
-                        (arguments->strict && xrast_test_run_orphan(run, 0));
-    return failed && of_messages == CLI_DONE ? CLI_FAILED : of_messages;
+    cli_check_ending(task, path, ".xml");
 }
 
 static void check_usage(xr_task *task, const cli_arguments *arguments)
@@ -43,20 +51,24 @@ static void check_usage(xr_task *task, const cli_arguments *arguments)
     if (arguments->tap && arguments->json) {
         xr_fail(task, XR_NOWHERE, "bad-usage", "--tap and --json both use standard output; choose one");
     }
+    if (arguments->junit) {
+        check_junit_path(task, arguments->junit);
+        check_junit_path(
+            task, xr_is_standard_output(arguments->junit) ? "-" : xr_path_resolve(task, arguments->junit));
+    }
 }
 
-static cli_status run_test(xr_task *task, const cli_arguments *arguments)
+static xrast_test_desc describe_tests(xr_task *task, const cli_arguments *arguments)
 {
-    check_usage(task, arguments);
-    const xrast_test_limits limits = {arguments->tolerance.value, arguments->depth_tolerance.value,
-                                      arguments->max_pixels.value};
-    const bool limited =
-        arguments->tolerance.given || arguments->depth_tolerance.given || arguments->max_pixels.given;
     xrast_test_desc desc = xrast_test_desc_default();
     desc.golden = arguments->golden;
     desc.failures = arguments->failures;
     desc.update = arguments->update;
-    desc.limits = limited ? &limits : NULL;
+    if (arguments->tolerance.given || arguments->depth_tolerance.given || arguments->max_pixels.given) {
+        const xrast_test_limits limits = {arguments->tolerance.value, arguments->depth_tolerance.value,
+                                          arguments->max_pixels.value};
+        desc.limits = xr_copy(task, &limits, sizeof limits);
+    }
     desc.filters = arguments->filters.items;
     desc.filter_count = arguments->filters.count;
     desc.scene = cli_scene_desc(arguments);
@@ -64,8 +76,37 @@ static cli_status run_test(xr_task *task, const cli_arguments *arguments)
     desc.context.threads = arguments->threads.value;
     desc.time = arguments->time.given ? &arguments->time.value : NULL;
     desc.last_draw = arguments->until.given ? arguments->until.value : XRAST_ALL_DRAWS;
-    return report(task, arguments,
-                  adopt_run(task, xrast_test_scenes(arguments->operands.items[0], &desc, task->diagnostics)));
+    desc.progress_format = arguments->json  ? XRAST_REPORT_JSON
+                           : arguments->tap ? XRAST_REPORT_TAP
+                                            : XRAST_REPORT_TEXT;
+    return desc;
+}
+
+static cli_status run_test(xr_task *task, const cli_arguments *arguments)
+{
+    check_usage(task, arguments);
+    xr_guard *guard = xr_guard_create(task);
+    xrast_diagnostics *messages = xr_make_diagnostics(task);
+    printer out = {xr_is_standard_output(arguments->junit) ? stderr : stdout, messages,
+                   .bar = cli_progress_start(task)};
+    xrast_test_desc desc = describe_tests(task, arguments);
+    desc.progress = print_progress;
+    desc.user = &out;
+    desc.scene.file_read = arguments->junit ? xr_guard_add_input : NULL;
+    desc.scene.user = guard;
+
+    xrast_test_run *made = xrast_test_scenes(arguments->operands.items[0], &desc, messages);
+    cli_progress_wipe(out.bar);
+    cli_print_diagnostics_from(messages, out.printed);
+    const xrast_test_run *run = adopt_run(task, made);
+    if (arguments->junit) {
+        const char *xml = xrast_test_report(run, XRAST_REPORT_JUNIT);
+        xr_guard_write(task, guard, arguments->junit, strlen(arguments->junit), xml, strlen(xml));
+    }
+    const cli_status of_messages = cli_diagnostics_status(messages, arguments->strict);
+    const bool failed = xrast_test_run_status(run) >= XRAST_TEST_FAILED ||
+                        (arguments->strict && xrast_test_run_orphan(run, 0));
+    return failed && of_messages == CLI_DONE ? CLI_FAILED : of_messages;
 }
 
 static const cli_option options[] = {
@@ -96,7 +137,8 @@ const cli_command cli_test_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Hold scenes to their golden images and expectations",
-    .description = "Draws every scene under a folder, or one scene, shader or mesh, and compares its colour, "
+    .description = "Draws one scene, shader or mesh; or every scene under a folder, and the shaders and "
+                   "meshes there that have a golden. It compares colour, "
                    "depth and stencil "
                    "with the goldens at the same relative path, exactly. It also checks each scene's "
                    "\"expect\". A failure "

@@ -1,3 +1,4 @@
+/* xrast compare. */
 #include <xrast/image.h>
 
 #include "base/task.h"

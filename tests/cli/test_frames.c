@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/task.h"
 #include "square.h"
 #include "support/command.h"
 #include "support/pictures.h"
@@ -40,12 +41,22 @@ START_TEST(a_numbered_name_means_all_the_scenes_frames)
 }
 END_TEST
 
-START_TEST(a_name_is_never_a_format)
+static const struct {
+    const char *given, *written;
+} names[] = {
+    {"%s%n%%d_%03d%.png", "%s%n%d_002%.png"},
+    {"100%%d%s.png", "100%%d%s.png"},
+    {"my%20demo.png", "my%20demo.png"},
+    {"my%20demo_%d.png", "my%20demo_2.png"},
+    {"100%done.png", "100%done.png"},
+    {"a%3d%d0%b0%0d.png", "a%3d%d0%b0%0d.png"},
+    {"%02dx.png", "02x.png"},
+};
+
+START_TEST(only_a_placeholder_takes_the_number)
 {
-    run_expecting(0, "xrast render" SQUARE "--frames 2 -o '%%s%%n%%%%d_%%3d%%.png'");
-    run_expecting(0, "xrast render" SQUARE "-o '100%%%%d%%s.png'");
-    assert_square_starts_at("%s%n%d_002%.png", 2);
-    assert_picture_size("100%%d%s.png", 8, 4);
+    run_expecting(0, "xrast render" SQUARE "--frames 2 -o '%s'", names[_i].given);
+    assert_square_starts_at(names[_i].written, 2);
 }
 END_TEST
 
@@ -107,7 +118,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_test(tests, a_frame_is_at_its_number_over_the_rate);
     tcase_add_test(tests, a_numbered_name_means_all_the_scenes_frames);
-    tcase_add_test(tests, a_name_is_never_a_format);
+    tcase_add_loop_test(tests, only_a_placeholder_takes_the_number, 0, XR_COUNT(names));
     tcase_add_test(tests, split_ranges_give_the_same_files);
     tcase_add_test(tests, raw_frames_follow_one_another);
     tcase_add_test(tests, png_frames_can_be_piped);

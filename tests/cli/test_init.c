@@ -1,3 +1,4 @@
+/* xrast init. */
 #include "support/command.h"
 #include "support/pictures.h"
 #include "support/scratch.h"
@@ -19,9 +20,10 @@ END_TEST
 START_TEST(a_new_project_has_a_golden_test)
 {
     assert_contains(run_expecting(0, "xrast init . && xrast test . --golden golden").out, "1 passed");
-    assert_contains(
-        run_expecting(1, "sed -i 's/Blend One One//' xray.shader && xrast test . --golden golden").out,
-        "\"figure\", pass 0 \"HIDDEN\"");
+    assert_contains(run_expecting(1, "sed 's/Blend One One//' xray.shader >edited && mv edited xray.shader "
+                                     "&& xrast test . --golden golden")
+                        .out,
+                    "\"figure\", pass 0 \"HIDDEN\"");
     assert_contains(run_expecting(2, "rm scene.json xray.shader && xrast init .").err,
                     "golden/scene' exists");
 }

@@ -1,3 +1,4 @@
+/* What xrast test makes of a suite: its verdicts, reports and failures. */
 #include <stdio.h>
 
 #include "base/task.h"
@@ -40,7 +41,7 @@ START_TEST(goldens_mirror_the_scenes_and_are_their_dumps)
     ck_assert_str_eq(run_expecting(0, TEST).out, "ok      a\nok      deep/er/b\n2 passed\n");
     run_expecting(0, "xrast render scenes/a.json --dump dump && for plane in color depth stencil; do\n"
                      "  cmp dump/$plane.png golden/deep/er/b/$plane.png || exit\ndone");
-    run_expecting(0, "touch -d 2001-01-01 golden/a/* && " TEST
+    run_expecting(0, "touch -t 200101010000 golden/a/* && " TEST
                      " --update && ! find golden/a -type f -mtime -9 | grep .");
 }
 END_TEST
@@ -84,7 +85,12 @@ static const struct {
     {"scenes 2>&1", 2, "add --golden DIR"},
     {"scenes --update 2>&1", 2, "no-goldens"},
     {"scenes --golden golden --tap --json 2>&1", 2, "choose one"},
-    {"scenes --golden golden --junit scenes/a.json 2>&1", 2, "output-is-input"},
+    {"scenes --golden golden --junit scenes/a.json --filter deep 2>&1", 2, "output-is-input"},
+    {"scenes --golden golden --junit golden/a/color.png 2>&1", 2, "output-is-input"},
+    {"scenes --golden golden --junit golden/a/input-folder.txt --filter deep 2>&1", 2, "output-is-input"},
+    {"scenes --golden golden --time 1 --junit golden-failures/failures.html 2>&1", 2, "use .xml"},
+    {"scenes --golden golden --tolerance 2", 0,
+     "ok      a\n        limits from the options: color: tolerance 2, max pixels 0\n"},
     {"scenes --golden scenes/a.json --update 2>&1", 2, "cannot-write"},
     {"scenes --golden golden --time 1 --failures scenes/a.json 2>&1", 1, "warning: cannot make the folder"},
 };
@@ -116,13 +122,75 @@ START_TEST(a_failure_leaves_pictures_and_a_page_until_it_is_mended)
     ck_assert_uint_eq(picture_pixel("golden-failures/deep/er/b/golden-color.png", 5, 0), 0x00FF00FF);
     ck_assert_uint_eq(picture_pixel("golden-failures/deep/er/b/actual-color.png", 5, 0), 0x0000FFFF);
     ck_assert_uint_eq(picture_pixel("golden-failures/deep/er/b/diff-color.png", 5, 0), 0xFF0000FF);
-    ck_assert_uint_eq(count_folder_entries("golden-failures/deep/er/b"), 3);
+    ck_assert_uint_eq(count_folder_entries("golden-failures/deep/er/b"), 4);
     const char *page = run_expecting(0, "cat golden-failures/failures.html").out;
     assert_contains(page, "src=\"./a%20%23%3Cb%3E/actual-color.png\"");
     assert_contains(page, "type=\"range\"");
     assert_lacks(page, "<b>");
     assert_lacks(page, "<ghost>");
     run_expecting(0, TEST " && test ! -e golden-failures");
+}
+END_TEST
+
+START_TEST(a_run_over_part_of_a_suite_keeps_the_other_failures)
+{
+    run_expecting(1, TEST " --time 1");
+    run_expecting(0, TEST " --filter deep");
+    const char *page = run_expecting(0, "cat golden-failures/failures.html").out;
+    assert_contains(page, "a/actual-color.png");
+    assert_lacks(page, "deep/er/b");
+    run_expecting(0, "rm scenes/a.json && " TEST " && test ! -e golden-failures");
+}
+END_TEST
+
+START_TEST(a_golden_without_alpha_is_opaque)
+{
+    run_expecting(0, "xrast render scenes/a.json -o golden/a/color.png && " TEST);
+    assert_contains(run_expecting(1, TEST " --filter a.json --set red._Color=#ff0000fe").out,
+                    "was (255, 0, 0, 255) and is (255, 0, 0, 254)");
+}
+END_TEST
+
+START_TEST(settings_apply_only_from_within_the_goldens)
+{
+    static const char limits[] = "{\"limits\": [{\"buffer\": \"color\", \"max_pixels\": 99}]}";
+    put_file("xrast-golden.json", limits);
+    assert_contains(run_expecting(1, TEST " --set red._Color=#0000ff").out, "2 failed");
+    put_file("golden/deep/xrast-golden.json", limits);
+    assert_contains(run_expecting(1, TEST " --set red._Color=#0000ff").out,
+                    "ok      deep/er/b\n        limits from golden/deep/xrast-golden.json: color: tolerance "
+                    "0, max pixels 99\n");
+    run_expecting(1, "xrast test scenes/deep/er --golden golden/deep/er --set red._Color=#0000ff");
+}
+END_TEST
+
+#define CARD(keys)                                                                                           \
+    "\"objects\": [{\"name\": \"card\", \"mesh\": \"quad\", \"material\": {\"shader\": \"unlit\", " keys "}" \
+                                                                                                         "}" \
+                                                                                                         "]"
+
+static const struct {
+    const char *keys, *says;
+} blanks[] = {
+    {CARD("\"state\": \"Cull Front\""), "\"card\" drew no pixel"},
+    {CARD("\"state\": \"ColorMask 0 ZWrite Off\""), "\"card\" drew no pixel"},
+    {CARD("\"state\": \"Blend Zero One ZWrite Off\""), "\"card\" drew no pixel"},
+    {CARD("\"queue\": 1") ", \"cameras\": [{\"position\": [0, 0, 3], \"clear\": \"sky\"}]",
+     "\"card\" drew no pixel"},
+    {"\"objects\": []", "has no objects"},
+};
+
+START_TEST(a_blank_picture_becomes_a_golden_only_if_it_is_meant)
+{
+    char scene[512];
+    snprintf(scene, sizeof scene, "{\"width\": 8, \"height\": 4, %s}", blanks[_i].keys);
+    put_file("scenes/a.json", scene);
+    assert_contains(run_expecting(1, TEST " --update").out, blanks[_i].says);
+    ck_assert_uint_eq(picture_pixel("golden/a/color.png", 0, 0), 0xFF0000FF);
+    snprintf(scene, sizeof scene, "{\"width\": 8, \"height\": 4, \"silence\": [\"nothing-drawn\"], %s}",
+             blanks[_i].keys);
+    put_file("scenes/a.json", scene);
+    run_expecting(0, TEST " --update && " TEST);
 }
 END_TEST
 
@@ -168,7 +236,10 @@ START_TEST(a_gpus_images_are_never_updated)
     run_expecting(1, TEST "/gpu --filter deep --set red.Stencil.Ref=6");
     assert_contains(run_expecting(1, TEST "/gpu --update --time 1").out,
                     "drawn by a GPU, and are never updated");
-    run_expecting(1, "xrast test scenes/deep --golden golden/gpu/deep --update --time 1 --failures failures");
+    run_expecting(0, "diff -r kept golden/gpu && rm kept/deep/er/b/*.txt golden/gpu/deep/er/b/*.txt && cp "
+                     "golden/a/depth.png kept/deep/er/b && cp golden/a/depth.png golden/gpu/deep/er/b");
+    assert_contains(run_expecting(2, "xrast test scenes/deep --golden golden/gpu/deep --update --time 1").err,
+                    "[file-exists]");
     run_expecting(0, "diff -r kept golden/gpu");
     put_file("golden/gpu/xrast-golden.json", "{\"drawn-by\": \"a GPU\"}");
     assert_contains(run_expecting(2, TEST "/gpu --update").err, "drawn_by");
@@ -197,7 +268,11 @@ START_TEST(the_search_passes_over_what_is_no_scene)
     assert_contains(result.err, "scenes/broken.json:1:13: error");
     assert_contains(result.out, "not ok 2 - broken\n# scenes/broken.json:1:13: error");
     assert_contains(result.out, "\nok 3 - deep/er/b");
-    put_scene("scenes/a.JSON", "");
+    put_file("scenes/broken.json", "{\"Objects\": []}");
+    assert_contains(run_expecting(2, TEST).out, "ERROR   broken");
+    put_scene("scenes/a.obj.json", "");
+    put_file("scenes/a.obj", "v 0 0 0\nv 0 1 0\nv 1 0 0\nf 1 2 3\n");
+    run_expecting(0, "cp -R golden/a golden/a.obj && rm golden/a.obj/input-folder.txt");
     assert_contains(run_expecting(2, TEST).err, "duplicate-name");
 }
 END_TEST
@@ -247,6 +322,10 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_run_gives_its_verdict, 0, XR_COUNT(runs));
     tcase_add_test(tests, a_failure_names_only_the_draws_at_the_changed_pixels);
     tcase_add_test(tests, a_failure_leaves_pictures_and_a_page_until_it_is_mended);
+    tcase_add_test(tests, a_run_over_part_of_a_suite_keeps_the_other_failures);
+    tcase_add_test(tests, a_golden_without_alpha_is_opaque);
+    tcase_add_test(tests, settings_apply_only_from_within_the_goldens);
+    tcase_add_loop_test(tests, a_blank_picture_becomes_a_golden_only_if_it_is_meant, 0, XR_COUNT(blanks));
     tcase_add_test(tests, a_failure_says_when_the_arithmetic_differs);
     tcase_add_test(tests, each_golden_is_needed_and_must_be_readable);
     tcase_add_test(tests, orphans_are_listed_and_kept);

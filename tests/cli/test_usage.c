@@ -113,7 +113,7 @@ END_TEST
 
 START_TEST(text_that_cannot_be_written_is_an_error)
 {
-    assert_contains(run_expecting(2, "xrast info >/dev/full").err, "cannot write to standard output");
+    assert_contains(run_expecting(2, "xrast info >&-").err, "cannot write to standard output");
 }
 END_TEST
 

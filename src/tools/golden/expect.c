@@ -20,10 +20,9 @@ typedef struct judge {
 static void note_failure(const judge *state, const xr_expectation *expectation, const char *fact)
 {
     const char *description = expectation->description;
-    xr_test_note(state->test, XRAST_TEST_FAILED,
-                 xr_format(state->task, "%s:%u: expectation failed: %s%s%s", expectation->place.source->path,
-                           xr_place_line(expectation->place), description ? description : "",
-                           description ? ": " : "", fact));
+    xr_test_note(state->test, XRAST_TEST_FAILED, "%s:%u: expectation failed: %s%s%s",
+                 expectation->place.source->path, xr_place_line(expectation->place),
+                 description ? description : "", description ? ": " : "", fact);
 }
 
 /* Pixels. */
@@ -203,16 +202,16 @@ static int by_time(const void *first, const void *second)
 static timed *order_by_time(xr_task *task, const xrast_scene *scene, double last_time)
 {
     const xr_map items = items_by_object(task, scene);
-    timed *order = XR_NEW_ARRAY(task, timed, scene->expectations.count);
-    for (size_t i = 0; i < scene->expectations.count; i++) {
-        const xr_expectation *expectation = &scene->expectations.items[i];
+    timed *order = XR_NEW_ARRAY(task, timed, scene->given->expectations.count);
+    for (size_t i = 0; i < scene->given->expectations.count; i++) {
+        const xr_expectation *expectation = &scene->given->expectations.items[i];
         const double time = expectation->has_time ? expectation->time : last_time;
         order[i] = (timed){expectation, time, time == last_time};
         if (expectation->kind == XR_EXPECT_WRITTEN) {
             require_pass(task, expectation, xr_map_get_name(&items, expectation->object));
         }
     }
-    qsort(order, scene->expectations.count, sizeof *order, by_time);
+    qsort(order, scene->given->expectations.count, sizeof *order, by_time);
     return order;
 }
 
@@ -228,7 +227,7 @@ void xr_test_expectations(xr_task *task, xr_test *test, xrast_scene *scene, xras
                           xrast_target *target, xrast_render_desc render)
 {
     const judge state = {task, test, scene, target};
-    const size_t count = scene->expectations.count;
+    const size_t count = scene->given->expectations.count;
     const timed *order = count ? order_by_time(task, scene, render.time) : NULL;
     for (size_t i = 0; i < count;) {
         xrast_render_desc counted = render;

@@ -1,213 +1,244 @@
-/* Compares a frame with its goldens, or makes them its goldens. */
+/* Compares a frame with its golden, or makes it the golden. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/jobs.h"
+#include "base/file.h"
 #include "base/path.h"
-#include "base/source.h"
 #include "tools/golden/run.h"
-#include "tools/output/guard.h"
-
-#define VERSION_FILE "arithmetic-version.txt"
-
-enum { MAX_VERSION_SIZE = 1024 };
-
-static const char *const roles[] = {"golden", "actual", "diff"};
 
 typedef struct match {
     xr_test *test;
-    const xrast_test_desc *desc;
     const xrast_target *target;
-    const xr_golden_settings *settings;
     const char *folder;
-    uint8_t *mask;
-    xrast_rect bounds;
-    bool differs;
-
-    /* The plane in hand. */
-    xr_plane plane;
-    const char *path;
-    xr_image golden, actual, diff;
+    xr_golden_settings settings;
+    uint8_t *changed;    /* Not 0 for each pixel that did. */
+    xr_plane_change now; /* The plane in hand. */
 } match;
 
-static void take_plane(xr_task *task, match *state, xr_plane plane)
+static const char *picture_path(xr_task *task, const match *state, xr_plane plane)
 {
-    state->plane = plane;
-    state->path = xr_format(task, "%s/%s.png", state->folder, xr_plane_names[plane]);
-    state->actual = xr_plane_picture(task, state->target, plane);
-    state->golden = state->diff = (xr_image){0};
+    return xr_path_in(task, state->folder, xr_plane_files[plane]);
 }
 
-static void read_golden(xr_task *task, void *data)
+/* Optimisers and editors drop an alpha channel that is all 255, and add one. The reader gives 255 for none,
+ * so only the frame's picture decides whether alpha counts. */
+static void read_plane(xr_task *task, void *data)
 {
     match *state = data;
-    state->golden = xr_image_read(task, state->path, XR_NOWHERE, NULL);
+    xr_plane_change *now = &state->now;
+    now->golden = xr_image_read(task, picture_path(task, state, now->plane), XR_NOWHERE, NULL);
+    now->actual = xr_plane_picture(task, state->target, now->plane);
+    now->golden.has_alpha = now->actual.has_alpha;
 }
 
-static bool is_same_size(const match *state)
+static bool is_same_size(const xr_plane_change *change)
 {
-    return state->golden.width == state->actual.width && state->golden.height == state->actual.height;
+    return change->golden.width == change->actual.width && change->golden.height == change->actual.height;
 }
 
-static void make_folder(xr_task *task, const char *path)
+/* Updating. A file that is right is left alone, so that version control sees only real changes. */
+
+typedef struct new_file {
+    const char *name;
+    const char *text; /* NULL for the picture of the plane */
+    xr_plane plane;
+} new_file;
+
+typedef XR_LIST(new_file) new_files;
+
+static bool is_current(xr_task *task, match *state, xr_plane plane)
 {
-    if (!xrast_folder_create(path, task->diagnostics)) {
+    xr_arena *scratch = xr_task_scratch(task).arena;
+    const xr_plane_change *now = &state->now;
+    state->now = (xr_plane_change){.plane = plane};
+    const bool current =
+        xr_task_run(scratch, NULL, read_plane, state) && is_same_size(now) &&
+        memcmp(now->golden.pixels, now->actual.pixels, 4 * xr_picture_area(&now->actual)) == 0;
+    xr_arena_destroy(scratch);
+    return current;
+}
+
+static void want_text(xr_task *task, const match *state, new_files *files, const char *name, const char *text)
+{
+    const char *stored = xr_stored_text(task, state->folder, name);
+    if (!stored || strcmp(stored, text) != 0) {
+        XR_PUSH(task, *files, (new_file){.name = name, .text = text});
+    }
+}
+
+static void require_drawn_by(xr_task *task, void *folder)
+{
+    if (!xr_golden_settings_read(task, folder, "").drawn_by) {
         xr_abandon(task);
     }
 }
 
-static void write_plane(xr_task *task, const char *path, const xr_image *picture, xr_plane plane,
-                        uint32_t threads)
+/* Settings above the folder of goldens do not apply to a test, but one that says who drew the pictures is
+ * still a reason not to destroy them. */
+static bool is_in_foreign_set(xr_task *task, const char *folder)
 {
-    const xr_file_bytes file = xr_plane_encode(task, picture, plane, threads);
-    xr_write_named(task, path, file.bytes, file.size);
-}
-
-/* 0 if none is recorded. */
-static long recorded_version(xr_task *task, const match *state)
-{
-    const char *path = xr_path_in(task, state->folder, VERSION_FILE);
-    return access(path, F_OK) == 0
-               ? strtol(xr_source_read_text(task, path, MAX_VERSION_SIZE, XR_NOWHERE)->text, NULL, 10)
-               : 0;
-}
-
-/* Updating. A file whose pixels are right is left alone, so that version control sees only real changes. */
-
-static bool is_current(xr_task *task, match *state)
-{
-    return xr_task_run(task->arena, NULL, read_golden, state) && is_same_size(state) &&
-           memcmp(state->golden.pixels, state->actual.pixels, 4 * xr_picture_area(&state->actual)) == 0;
-}
-
-static void update(xr_task *task, match *state)
-{
-    xr_text written = {0};
-    make_folder(task, state->folder);
-    for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
-        xr_task scratch = xr_task_scratch(task);
-        take_plane(&scratch, state, plane);
-        if (!is_current(&scratch, state)) {
-            write_plane(&scratch, state->path, &state->actual, plane, state->test->run->threads);
-            xr_text_format(task, &written, " %s", xr_path_name(state->path));
-        }
-        xr_arena_destroy(scratch.arena);
-    }
-    if (recorded_version(task, state) != XRAST_ARITHMETIC_VERSION) {
-        const char *text = xr_format(task, "%d\n", XRAST_ARITHMETIC_VERSION);
-        if (!xrast_file_write(xr_path_in(task, state->folder, VERSION_FILE), text, strlen(text),
-                              task->diagnostics)) {
-            xr_abandon(task);
-        }
-        xr_text_add(task, &written, " " VERSION_FILE);
-    }
-    if (written.count > 0) {
-        xr_test_note(state->test, XRAST_TEST_UPDATED,
-                     xr_format(task, "wrote in %s:%s", state->folder, written.items));
-    }
-}
-
-/* The pictures of a failure. */
-
-const char *xr_failure_picture(xr_task *task, const xr_test *test, const char *role, xr_plane plane)
-{
-    return xr_format(task, "%s/%s-%s.png", test->result.name, role, xr_plane_names[plane]);
-}
-
-void xr_test_forget_failure(xr_task *task, const xr_test *test)
-{
-    const char *failures = test->run->desc.failures;
-    for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
-        for (size_t role = 0; role < XR_COUNT(roles); role++) {
-            unlink(xr_path_in(task, failures, xr_failure_picture(task, test, roles[role], plane)));
+    char *each = xr_path_resolve(task, folder);
+    for (char *above; strcmp(above = xr_path_folder(task, each), each) != 0; each = above) {
+        if (xr_task_run_once(NULL, require_drawn_by, above)) {
+            return true;
         }
     }
-    const char *name = test->result.name;
-    while (*xr_path_name(name) != '.' && *xr_path_name(name) &&
-           rmdir(xr_path_in(task, failures, name)) == 0) {
-        name = xr_path_folder(task, name);
+    return false;
+}
+
+/* A picture that lies alone is more likely somebody's texture than a golden. */
+static void refuse_others_pictures(xr_task *task, const match *state)
+{
+    const char *color = picture_path(task, state, XR_PLANE_COLOR);
+    if (xr_file_exists(color) && !xr_file_exists(xr_path_in(task, state->folder, XR_VERSION_FILE)) &&
+        (!xr_file_exists(picture_path(task, state, XR_PLANE_DEPTH)) ||
+         is_in_foreign_set(task, state->folder))) {
+        xr_fail(task, XR_NOWHERE, "file-exists",
+                "xrast test did not draw '%s', and will not replace it; delete it first, or give another "
+                "--golden folder",
+                color);
     }
 }
 
-bool xr_try_to_show(xr_task *task, void (*body)(xr_task *task, void *data), void *data)
+static void write_file(xr_task *task, const match *state, const new_file *file)
 {
-    xrast_diagnostics *errors = xr_make_diagnostics(task);
-    const bool shown = xr_task_run(task->arena, errors, body, data);
-    for (size_t i = 0; i < xrast_diagnostics_count(errors); i++) {
-        xrast_diagnostic entry = *xrast_diagnostics_get(errors, i);
-        entry.severity = XRAST_SEVERITY_WARNING;
-        xrast_diagnostics_add(task->diagnostics, &entry);
-    }
-    return shown;
-}
-
-static void write_pictures(xr_task *task, void *data)
-{
-    const match *state = data;
     const xr_test *test = state->test;
-    const xr_image *pictures[XR_COUNT(roles)] = {&state->golden, &state->actual, &state->diff};
-    make_folder(task, xr_path_in(task, state->desc->failures, test->result.name));
-    for (size_t role = 0; role < XR_COUNT(roles); role++) {
-        if (pictures[role]->pixels) {
-            const char *name = xr_failure_picture(task, test, roles[role], state->plane);
-            write_plane(task, xr_path_in(task, state->desc->failures, name), pictures[role],
-                        pictures[role] == &state->diff ? XR_PLANE_COLOR : state->plane, test->run->threads);
+    xr_task scratch = xr_task_scratch(task);
+    xr_file_bytes content = {file->text, file->text ? strlen(file->text) : 0};
+    if (!file->text) {
+        const xr_image picture = xr_plane_picture(&scratch, state->target, file->plane);
+        content = xr_plane_encode(&scratch, &picture, file->plane, test->threads);
+    }
+    xr_write_under(task, test->run->desc.golden, xr_path_in(task, test->result.name, file->name),
+                   content.bytes, content.size);
+    xr_arena_destroy(scratch.arena);
+}
+
+/* Writes none unless it may write them all. */
+static void write_files(xr_task *task, const match *state, const new_files *files, bool has_pictures)
+{
+    xr_test *test = state->test;
+    xr_text names = {0};
+    for (const new_file *file = files->items; file < files->items + files->count; file++) {
+        xr_refuse_links_under(task, test->run->desc.golden, xr_path_in(task, test->result.name, file->name));
+        xr_guard_check(task, test->run->guard, xr_path_in(task, state->folder, file->name));
+        xr_text_format(task, &names, " %s", file->name);
+    }
+    if (has_pictures) {
+        refuse_others_pictures(task, state);
+    }
+    /* From the last, so that a golden whose first update is interrupted already says whose it is. */
+    const bool is_new = !xr_file_exists(state->folder);
+    for (size_t i = 0; i < files->count; i++) {
+        write_file(task, state, &files->items[is_new ? files->count - 1 - i : i]);
+    }
+    xr_test_note(test, XRAST_TEST_UPDATED, "wrote in %s:%s", state->folder, names.items);
+}
+
+void xr_test_update(xr_task *task, xr_test *test, const xrast_target *target, const char *blank)
+{
+    if (test->result.status == XRAST_TEST_FAILED) {
+        xr_test_note(test, XRAST_TEST_FAILED, "the goldens were not updated, since an expectation failed");
+        return;
+    }
+    match state = {test, target, .folder = xr_test_folder(task, test)};
+    new_files files = {0};
+    for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
+        if (!is_current(task, &state, plane)) {
+            XR_PUSH(task, files, (new_file){.name = xr_plane_files[plane], .plane = plane});
         }
+    }
+    const bool has_pictures = files.count > 0;
+    if (blank && has_pictures) {
+        xr_test_note(test, XRAST_TEST_FAILED, "nothing was drawn, so the picture did not become a golden: %s",
+                     blank);
+        return;
+    }
+    want_text(task, &state, &files, XR_VERSION_FILE, xr_format(task, "%d\n", XRAST_ARITHMETIC_VERSION));
+    if (test->result.scene) {
+        want_text(task, &state, &files, XR_OWNER_FILE,
+                  xr_format(task, "%s\n", xr_owner_line(task, state.folder, test->result.scene)));
+    }
+    if (files.count > 0) {
+        write_files(task, &state, &files, has_pictures);
+    }
+}
+
+/* Limits. */
+
+static bool is_exact(const xr_limit *limit)
+{
+    return limit->tolerance == 0 && limit->max_pixels == 0;
+}
+
+/* Limits that the caller gives replace those of the settings. */
+static void choose_limits(xr_task *task, xr_golden_settings *settings, const xrast_test_limits *given)
+{
+    if (given) {
+        const uint32_t tolerances[XR_PLANE_COUNT] = {
+            [XR_PLANE_COLOR] = given->tolerance, [XR_PLANE_DEPTH] = given->depth_tolerance};
+        *settings = (xr_golden_settings){.drawn_by = settings->drawn_by, .limits_file = "the options"};
+        for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
+            XR_PUSH(task, settings->limits, (xr_limit){plane, tolerances[plane], given->max_pixels});
+        }
+    }
+}
+
+/* A test that passes within limits proves less than an exact one, so they are always shown. */
+static void note_limits(xr_task *task, const match *state)
+{
+    xr_text text = {0};
+    for (size_t i = 0; i < state->settings.limits.count; i++) {
+        const xr_limit *limit = &state->settings.limits.items[i];
+        if (!is_exact(limit)) {
+            xr_text_format(task, &text, "%s%s: tolerance %u, max pixels %zu", text.count ? "; " : "",
+                           xr_plane_names[limit->plane], limit->tolerance, limit->max_pixels);
+        }
+    }
+    if (text.count > 0) {
+        xr_test_note(state->test, XRAST_TEST_PASSED, "limits from %s: %s", state->settings.limits_file,
+                     text.items);
     }
 }
 
 /* Comparing. */
 
-static xrast_rect around(xrast_rect a, xrast_rect b)
-{
-    if (a.width == 0) {
-        return b;
-    }
-    const int32_t left = a.x < b.x ? a.x : b.x;
-    const int32_t top = a.y < b.y ? a.y : b.y;
-    const int32_t right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
-    const int32_t bottom = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
-    return (xrast_rect){left, top, right - left, bottom - top};
-}
-
 static void mark_changes(xr_task *task, match *state, xrast_comparison_desc comparison)
 {
-    const size_t area = xr_picture_area(&state->actual);
-    state->diff = (xr_image){state->actual.width, state->actual.height, .pixels = xr_alloc(task, area, 4)};
-    comparison.picture = state->diff.pixels;
-    comparison.mask = xr_alloc(task, area, 1);
-    state->bounds = around(state->bounds, xrast_compare_pixels(&comparison).bounds);
+    xr_plane_change *now = &state->now;
+    const size_t area = xr_picture_area(&now->actual);
+    now->diff = (xr_image){now->actual.width, now->actual.height, .pixels = xr_alloc_large(task, 4 * area)};
+    comparison.picture = now->diff.pixels;
+    comparison.mask = xr_alloc_large(task, area);
+    xrast_compare_pixels(&comparison);
     for (size_t i = 0; i < area; i++) {
-        state->mask[i] |= comparison.mask[i];
+        state->changed[i] |= comparison.mask[i];
     }
 }
 
 static void note_change(xr_task *task, const match *state, const xr_limit *limit, xrast_difference difference)
 {
     xr_test *test = state->test;
-    const char *name = xr_plane_names[state->plane];
+    const xr_plane_change *now = &state->now;
     const xrast_rect box = difference.bounds;
-    const int32_t x = difference.first_x;
-    const int32_t y = difference.first_y;
-    XR_PUSH(test->keeper, test->changes, (xrast_test_change){name, difference});
-    xr_test_note(
-        test, XRAST_TEST_FAILED,
-        xr_format(task, "%s: %zu of %zu pixels differ, by up to %u, within %dx%d from (%d, %d)%s", name,
-                  difference.pixel_count, xr_picture_area(&state->actual), difference.largest, box.width,
-                  box.height, box.x, box.y,
-                  limit->tolerance || limit->max_pixels
-                      ? xr_format(task, "; %zu may be off by over %u", limit->max_pixels, limit->tolerance)
-                      : ""));
+    const int32_t x = difference.first_x, y = difference.first_y;
+    XR_PUSH(test->keeper, test->changes, (xrast_test_change){xr_plane_names[now->plane], difference});
     xr_test_note(test, XRAST_TEST_FAILED,
-                 xr_format(task, "  (%d, %d) was %s and is %s", x, y,
-                           xr_plane_value(task, &state->golden, state->plane, x, y),
-                           xr_plane_value(task, &state->actual, state->plane, x, y)));
+                 "%s: %zu of %zu pixels differ, by up to %u, within %dx%d from (%d, %d)%s",
+                 xr_plane_names[now->plane], difference.pixel_count, xr_picture_area(&now->actual),
+                 difference.largest, box.width, box.height, box.x, box.y,
+                 is_exact(limit)
+                     ? ""
+                     : xr_format(task, "; %zu may be off by over %u", limit->max_pixels, limit->tolerance));
+    xr_test_note(test, XRAST_TEST_FAILED, "  (%d, %d) was %s and is %s", x, y,
+                 xr_plane_value(task, &now->golden, now->plane, x, y),
+                 xr_plane_value(task, &now->actual, now->plane, x, y));
 }
 
 static bool holds(xr_task *task, match *state, const xr_limit *limit)
 {
-    xrast_comparison_desc comparison = xr_plane_comparison(&state->golden, &state->actual, state->plane);
+    xrast_comparison_desc comparison =
+        xr_plane_comparison(&state->now.golden, &state->now.actual, state->now.plane);
     comparison.tolerance = limit->tolerance;
     const xrast_difference difference = xrast_compare_pixels(&comparison);
     if (difference.pixel_count > limit->max_pixels) {
@@ -219,100 +250,84 @@ static bool holds(xr_task *task, match *state, const xr_limit *limit)
 
 static bool is_within_limits(xr_task *task, match *state)
 {
-    const xrast_test_limits *given = state->desc->limits;
-    if (given) {
-        const uint32_t tolerances[XR_PLANE_COUNT] = {given->tolerance, given->depth_tolerance, 0};
-        return holds(task, state, &(xr_limit){state->plane, tolerances[state->plane], given->max_pixels});
-    }
-    for (size_t i = 0; i < state->settings->limits.count; i++) {
-        const xr_limit *limit = &state->settings->limits.items[i];
-        if (limit->plane == state->plane && !holds(task, state, limit)) {
+    bool limited = false;
+    for (size_t i = 0; i < state->settings.limits.count; i++) {
+        const xr_limit *limit = &state->settings.limits.items[i];
+        limited |= limit->plane == state->now.plane;
+        if (limit->plane == state->now.plane && !holds(task, state, limit)) {
             return false;
         }
     }
-    return true;
+    return limited || holds(task, state, &(xr_limit){.plane = state->now.plane});
 }
 
-static void compare_plane(xr_task *task, match *state)
+static void compare_plane(xr_task *task, match *state, xr_plane plane)
 {
-    read_golden(task, state);
-    if (is_same_size(state) && is_within_limits(task, state)) {
-        return;
-    }
-    if (!is_same_size(state)) {
+    xr_task scratch = xr_task_scratch(task);
+    const xr_plane_change *now = &state->now;
+    state->now = (xr_plane_change){.plane = plane};
+    read_plane(&scratch, state);
+    if (!is_same_size(now)) {
         xr_test_note(state->test, XRAST_TEST_FAILED,
-                     xr_format(task, "%s: the golden's size is %dx%d, and the frame's is %dx%d",
-                               xr_plane_names[state->plane], state->golden.width, state->golden.height,
-                               state->actual.width, state->actual.height));
+                     "%s: the golden's size is %dx%d, and the frame's is %dx%d", xr_plane_names[plane],
+                     now->golden.width, now->golden.height, now->actual.width, now->actual.height);
     }
-    state->differs = true;
-    state->test->shown[state->plane] = xr_try_to_show(task, write_pictures, state) && state->diff.pixels;
+    if (!is_same_size(now) || !is_within_limits(&scratch, state)) {
+        xr_failure_keep_pictures(&scratch, state->test, now);
+    }
+    xr_arena_destroy(scratch.arena);
 }
 
-static void note_missing(xr_task *task, const match *state, const char *names)
+static void note_missing(const match *state, const char *names)
 {
     xr_test *test = state->test;
-    xr_test_note(test, XRAST_TEST_FAILED,
-                 xr_format(task, "missing golden: %s has no%s", state->folder, names));
-    if (state->settings->drawn_by) {
-        xr_test_note(test, XRAST_TEST_FAILED,
-                     xr_format(task, "  these goldens must be drawn by %s", state->settings->drawn_by));
-    } else if (test->result.scene) {
+    xr_test_note(test, XRAST_TEST_FAILED, "missing golden: %s has no%s", state->folder, names);
+    if (test->result.scene && !state->settings.drawn_by) {
         xr_test_note(test, XRAST_TEST_FAILED,
                      "  to make it, run the same command with --update, then look at the picture");
     }
 }
 
-static void note_origin(xr_task *task, const match *state)
+const uint8_t *xr_test_compare(xr_task *task, xr_test *test, const xrast_target *target,
+                               const xr_golden_settings *settings)
 {
-    const long version = state->settings->drawn_by ? 0 : recorded_version(task, state);
-    if (state->settings->drawn_by) {
-        xr_test_note(state->test, XRAST_TEST_FAILED,
-                     xr_format(task, "these goldens were drawn by %s, and are never updated",
-                               state->settings->drawn_by));
-    } else if (version != 0 && version != XRAST_ARITHMETIC_VERSION) {
-        xr_test_note(state->test, XRAST_TEST_FAILED,
-                     xr_format(task,
-                               "these goldens are of arithmetic version %ld and this xrast has version %d, "
-                               "so the cause may be a changed rule and not your files",
-                               version, XRAST_ARITHMETIC_VERSION));
-    }
-}
-
-static void compare(xr_task *task, match *state)
-{
+    match state = {test, target, xr_test_folder(task, test), .settings = *settings};
+    state.changed = xr_alloc(task, (size_t)xrast_target_width(target), (size_t)xrast_target_height(target));
+    choose_limits(task, &state.settings, test->run->desc.limits);
     xr_text missing = {0};
-    state->mask =
-        xr_alloc(task, (size_t)xrast_target_width(state->target), (size_t)xrast_target_height(state->target));
     for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
-        xr_task scratch = xr_task_scratch(task);
-        take_plane(&scratch, state, plane);
-        if (access(state->path, F_OK) == 0) {
-            compare_plane(&scratch, state);
-        } else if (plane == XR_PLANE_COLOR || !state->settings->drawn_by) {
-            xr_text_format(task, &missing, "%s %s", missing.count ? "," : "", xr_path_name(state->path));
+        if (xr_file_exists(picture_path(task, &state, plane))) {
+            compare_plane(task, &state, plane);
+        } else if (plane == XR_PLANE_COLOR || !settings->drawn_by) {
+            xr_text_format(task, &missing, "%s %s", missing.count ? "," : "", xr_plane_files[plane]);
         }
-        xr_arena_destroy(scratch.arena);
     }
     if (missing.count > 0) {
-        note_missing(task, state, missing.items);
+        note_missing(&state, missing.items);
     }
-    if (state->differs) {
-        note_origin(task, state);
+    note_limits(task, &state);
+    if (settings->drawn_by && test->result.status == XRAST_TEST_FAILED) {
+        xr_test_note(test, XRAST_TEST_FAILED, "these goldens were drawn by %s, and are never updated",
+                     settings->drawn_by);
     }
+    return test->changes.count > 0 ? state.changed : NULL;
 }
 
-xr_changed xr_test_goldens(xr_task *task, xr_test *test, const xrast_target *target,
-                           const xr_golden_settings *settings)
+void xr_test_note_version(xr_task *task, xr_test *test)
 {
-    const xrast_test_desc *desc = &test->run->desc;
-    match state = {test, desc, target, settings, .folder = xr_path_in(task, desc->golden, test->result.name)};
-    if (!desc->update || settings->drawn_by) {
-        compare(task, &state);
-    } else if (test->result.status == XRAST_TEST_FAILED) {
-        xr_test_note(test, XRAST_TEST_FAILED, "the goldens were not updated, since an expectation failed");
-    } else {
-        update(task, &state);
+    const char *line = xr_stored_line(task, xr_test_folder(task, test), XR_VERSION_FILE);
+    const long version = line ? strtol(line, NULL, 10) : 0;
+    if (version == 0 || version == XRAST_ARITHMETIC_VERSION) {
+        return;
     }
-    return (xr_changed){state.bounds.width ? state.mask : NULL, state.bounds};
+    const char *text =
+        xr_format(task,
+                  "the golden is of arithmetic version %ld and this xrast has version %d, so a likely cause "
+                  "is a change in xrast, not in your files; its changelog says what to do",
+                  version, XRAST_ARITHMETIC_VERSION);
+    xr_test_note(test, XRAST_TEST_FAILED, "%s", text);
+    if (test->result.status == XRAST_TEST_ERROR) {
+        xr_report(test->diagnostics, XRAST_SEVERITY_NOTE, XR_NOWHERE, "other-version", "%s: %s",
+                  test->result.name, text);
+    }
 }

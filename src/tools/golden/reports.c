@@ -36,23 +36,31 @@ static void add_indented(writer *out, const char *prefix, const char *lines)
 static void add_leftovers(writer *out, const char *prefix)
 {
     for (size_t i = 0; i < out->run->orphans.count; i++) {
+        const xr_orphan *orphan = &out->run->orphans.items[i];
         add_line(out, prefix,
-                 xr_format(out->task, "orphan  %s has no scene; delete it if the scene is gone for good",
-                           out->run->orphans.items[i]));
+                 orphan->owner ? xr_format(out->task, "orphan  %s was not tested; it was made from %s",
+                                           orphan->path, orphan->owner)
+                               : xr_format(out->task,
+                                           "orphan  %s has no scene; delete it if the scene is gone for good",
+                                           orphan->path));
     }
     if (out->run->page) {
         add_line(out, prefix, xr_format(out->task, "see the changes in %s", out->run->page));
     }
 }
 
-static void write_text(writer *out)
+static void add_text_result(writer *out, const xr_test *test)
 {
     static const char *const labels[STATUS_COUNT] = {"skipped ", "ok      ", "updated ", "FAILED  ",
                                                      "ERROR   "};
-    const xrast_test_result *result = NULL;
-    for (size_t i = 0; (result = xrast_test_run_result(out->run, i)); i++) {
-        add_line(out, labels[result->status], result->name);
-        add_indented(out, "        ", result->status == XRAST_TEST_ERROR ? "" : result->details);
+    add_line(out, labels[test->result.status], test->result.name);
+    add_indented(out, "        ", test->result.status == XRAST_TEST_ERROR ? "" : test->result.details);
+}
+
+static void write_text(writer *out)
+{
+    for (size_t i = 0; i < out->run->tests.count; i++) {
+        add_text_result(out, &out->run->tests.items[i]);
     }
     add_leftovers(out, "");
     xr_text_format(out->task, &out->text, "%zu passed", out->counts[XRAST_TEST_PASSED]);
@@ -76,15 +84,23 @@ static const char *tap_description(xr_task *task, const char *name)
     return escaped.items;
 }
 
+static void add_tap_result(writer *out, const xr_test *test)
+{
+    const xrast_test_result *result = &test->result;
+    const size_t index = (size_t)(test - out->run->tests.items);
+    if (index == 0) {
+        xr_text_format(out->task, &out->text, "TAP version 13\n1..%zu\n", out->run->tests.count);
+    }
+    add_line(out, result->status >= XRAST_TEST_FAILED ? "not ok " : "ok ",
+             xr_format(out->task, "%zu - %s%s", index + 1, tap_description(out->task, result->name),
+                       result->status == XRAST_TEST_SKIPPED ? " # SKIP" : ""));
+    add_indented(out, "# ", result->details);
+}
+
 static void write_tap(writer *out)
 {
-    xr_text_format(out->task, &out->text, "TAP version 13\n1..%zu\n", out->run->tests.count);
-    const xrast_test_result *result = NULL;
-    for (size_t i = 0; (result = xrast_test_run_result(out->run, i)); i++) {
-        add_line(out, result->status >= XRAST_TEST_FAILED ? "not ok " : "ok ",
-                 xr_format(out->task, "%zu - %s%s", i + 1, tap_description(out->task, result->name),
-                           result->status == XRAST_TEST_SKIPPED ? " # SKIP" : ""));
-        add_indented(out, "# ", result->details);
+    for (size_t i = 0; i < out->run->tests.count; i++) {
+        add_tap_result(out, &out->run->tests.items[i]);
     }
     add_leftovers(out, "# ");
 }
@@ -193,6 +209,16 @@ static void write_json(writer *out)
     xr_json_put_string(json, "page", xrast_test_run_page(run));
     xr_json_end_object(json);
     out->text = json->text;
+}
+
+const char *xr_test_announcement(xr_task *task, const xr_test *test, xrast_report_format format)
+{
+    writer out = {.task = task, .run = test->run};
+    add(&out, "");
+    if (format == XRAST_REPORT_TEXT || format == XRAST_REPORT_TAP) {
+        (format == XRAST_REPORT_TEXT ? add_text_result : add_tap_result)(&out, test);
+    }
+    return out.text.items;
 }
 
 void xr_run_write_reports(xr_task *task, xrast_test_run *run)

@@ -1,11 +1,13 @@
-/* The public calls: lists the tests, runs them side by side, and gathers what they found. */
+/* Starts a run: lists the tests, carries them out side by side, and hands on each result as it comes. */
 #include "tools/golden/run.h"
 
 #include <string.h>
 
+#include "base/file.h"
 #include "base/jobs.h"
 #include "base/path.h"
-#include "base/pool.h"
+
+XR_DEFINE_ADOPT(adopt_monitor, xr_monitor, xr_monitor_destroy)
 
 typedef struct request {
     const xrast_test_desc *desc;
@@ -21,66 +23,147 @@ xrast_test_desc xrast_test_desc_default(void)
                              .last_draw = XRAST_ALL_DRAWS};
 }
 
-const char *xrast_test_status_name(xrast_test_status status)
+/* GOLDEN-failures, or for a folder with no name of its own, such as ".", xrast-failures. */
+static void name_failures(xr_task *task, xrast_test_run *run)
 {
-    static const char *const names[] = {"skipped", "passed", "updated", "failed", "error"};
-    return (size_t)status < XR_COUNT(names) ? names[status] : NULL;
-}
-
-static const char *failures_beside(xr_task *task, const char *golden)
-{
-    while (!*xr_path_name(golden) && strcmp(golden, "/") != 0) {
+    const char *golden = run->desc.golden;
+    while (!*xr_path_name(golden) && strcmp(golden, xr_path_folder(task, golden)) != 0) {
         golden = xr_path_folder(task, golden);
     }
     const char *name = xr_path_name(golden);
-    return name[strspn(name, ".")] ? xr_format(task, "%s-failures", golden) : "xrast-failures";
+    const bool has_name = name[strspn(name, ".")] != '\0';
+    run->failures_parent = run->desc.failures
+                               ? run->desc.failures
+                               : xr_string_slice(task, golden, has_name ? (size_t)(name - golden) : 0);
+    run->failures_name = run->desc.failures ? "" : xr_format(task, "%s-failures", has_name ? name : "xrast");
 }
 
-static void take_desc(xr_task *task, const request *asked)
+static xrast_test_run *create_run(xr_task *task, const request *asked)
 {
-    xrast_test_desc *desc = &asked->run->desc;
-    *desc = asked->desc ? *asked->desc : xrast_test_desc_default();
-    if (desc->golden ? !*desc->golden : desc->update || asked->target) {
+    xrast_test_run *run = XR_NEW(task, xrast_test_run);
+    *run = (xrast_test_run){task->arena,
+                            asked->desc ? *asked->desc : xrast_test_desc_default(),
+                            asked->path,
+                            .guard = xr_guard_create(task),
+                            .monitor = xr_monitor_create(),
+                            .diagnostics = task->diagnostics};
+    if (!run->monitor) {
+        xr_fail_out_of_memory(task);
+    }
+    adopt_monitor(task, run->monitor);
+    const uint32_t threads = run->desc.context.threads ? run->desc.context.threads : xr_core_count();
+    run->desc.context.threads = threads < XRAST_MAX_THREADS ? threads : XRAST_MAX_THREADS;
+    if (run->desc.golden ? !*run->desc.golden : run->desc.update || asked->target) {
         xr_fail(task, XR_NOWHERE, "no-goldens", "name the folder of goldens, as in --golden golden");
     }
-    if (desc->golden && !desc->failures) {
-        desc->failures = failures_beside(task, desc->golden);
+    if (run->desc.golden) {
+        name_failures(task, run);
+    }
+    return run;
+}
+
+static void for_each_test(xr_task *task, xrast_test_run *run, void (*body)(xr_task *task, void *data))
+{
+    const uint32_t threads = run->desc.context.threads;
+    xr_jobs jobs = {0};
+    for (xr_test *test = run->tests.items; test < run->tests.items + run->tests.count; test++) {
+        test->threads = threads > run->tests.count ? threads / (uint32_t)run->tests.count : 1;
+        xr_jobs_add(task, &jobs, body, test);
+    }
+    xr_jobs_run(task, &jobs, threads);
+}
+
+/* Any scene may read a file that another test would replace or remove. So if the run may do either, it first
+ * learns the inputs of all. Then it removes what earlier runs left of these tests' failures. */
+static void clear_the_way(xr_task *task, xrast_test_run *run)
+{
+    bool replaces = run->desc.update && run->goldens.list.count > 0;
+    for (size_t i = 0; !replaces && i < run->tests.count; i++) {
+        replaces = xr_failure_is_kept(task, &run->tests.items[i]);
+    }
+    if (replaces) {
+        for_each_test(task, run, xr_test_learn_inputs);
+        for (size_t i = 0; i < run->tests.count; i++) {
+            xr_failure_forget(task, run, run->tests.items[i].result.name);
+        }
     }
 }
 
-static void run_tests(xr_task *task, xrast_test_run *run)
+static void tell_progress(const xrast_test_run *run, const char *text)
 {
-    uint32_t threads = run->desc.context.threads ? run->desc.context.threads : xr_core_count();
-    threads = threads < XRAST_MAX_THREADS ? threads : XRAST_MAX_THREADS;
-    run->threads = threads > run->tests.count ? threads / (uint32_t)run->tests.count : 1;
-    xr_jobs jobs = {0};
-    for (xr_test *test = run->tests.items; test < run->tests.items + run->tests.count; test++) {
-        if (run->desc.golden) {
-            xr_test_forget_failure(task, test);
-        }
-        xr_jobs_add(task, &jobs, xr_test_carry_out, test);
+    if (run->desc.progress) {
+        run->desc.progress(run->desc.user, &(xrast_test_progress){run->done, run->tests.count, text});
     }
-    xr_jobs_run(task, &jobs, threads);
-    for (const xr_test *test = run->tests.items; test < run->tests.items + run->tests.count; test++) {
-        for (size_t i = 0; i < xrast_diagnostics_count(test->diagnostics); i++) {
-            xrast_diagnostics_add(task->diagnostics, xrast_diagnostics_get(test->diagnostics, i));
-        }
+}
+
+/* Results are handed on in the order of their names, so a test may wait for those before it. */
+static void test_and_announce(xr_task *task, void *data)
+{
+    xr_test *test = data;
+    xrast_test_run *run = test->run;
+    xr_test_carry_out(task, test);
+    const char *announcement = xr_test_announcement(task, test, run->desc.progress_format);
+    xr_monitor_lock(run->monitor);
+    test->announcement = announcement;
+    run->done++;
+    if (test != &run->tests.items[run->announced]) {
+        tell_progress(run, "");
+    }
+    for (; run->announced < run->tests.count && run->tests.items[run->announced].announcement;
+         run->announced++) {
+        xr_diagnostics_append(run->diagnostics, run->tests.items[run->announced].diagnostics);
+        tell_progress(run, run->tests.items[run->announced].announcement);
+    }
+    xr_monitor_unlock(run->monitor);
+}
+
+static void announce_the_rest(const xrast_test_run *run)
+{
+    const char *report = xrast_test_report(run, run->desc.progress_format);
+    for (size_t i = 0; report && i < run->tests.count; i++) {
+        report += strlen(run->tests.items[i].announcement);
+    }
+    tell_progress(run, report ? report : "");
+}
+
+static void add_golden_files(xr_task *task, const xrast_test_run *run, const char *name)
+{
+    const char *folder = xr_path_in(task, run->desc.golden, name);
+    xr_file_names files;
+    xr_list_folder(task, folder, &files);
+    for (size_t i = 0; i < files.count; i++) {
+        xr_guard_add_input(run->guard, xr_path_in(task, folder, files.items[i]));
+    }
+}
+
+static void tell_of_files(xr_task *task, const xrast_test_run *run)
+{
+    for (size_t i = 0; i < run->goldens.list.count; i++) {
+        add_golden_files(task, run, run->goldens.list.items[i]->name);
+    }
+    for (size_t i = 0; run->desc.update && i < run->tests.count; i++) {
+        add_golden_files(task, run, run->tests.items[i].result.name);
+    }
+    xr_guard_require_complete(task, run->guard);
+    for (size_t i = 0; i < run->guard->inputs.count; i++) {
+        run->desc.scene.file_read(run->desc.scene.user, run->guard->inputs.items[i]->path);
     }
 }
 
 static void make_run(xr_task *task, void *data)
 {
     request *asked = data;
-    xrast_test_run *run = asked->run = XR_NEW(task, xrast_test_run);
-    run->arena = task->arena;
-    take_desc(task, asked);
+    xrast_test_run *run = asked->run = create_run(task, asked);
     if (asked->target) {
         XR_PUSH(task, run->tests,
                 (xr_test){run, {.name = xr_string_copy(task, asked->path)}, .target = asked->target});
     } else {
-        xr_search_scenes(task, run, asked->path);
+        xr_search_scenes(task, run);
     }
-    run_tests(task, run);
+    if (run->desc.golden) {
+        clear_the_way(task, run);
+    }
+    for_each_test(task, run, test_and_announce);
     if (xrast_test_run_status(run) == XRAST_TEST_SKIPPED) {
         xr_fail(task, XR_NOWHERE, "no-scenes",
                 run->desc.golden
@@ -89,9 +172,13 @@ static void make_run(xr_task *task, void *data)
                 asked->path);
     }
     if (run->desc.golden) {
-        xr_run_write_page(task, run);
+        xr_failures_write_page(task, run);
+    }
+    if (run->desc.scene.file_read) {
+        tell_of_files(task, run);
     }
     xr_run_write_reports(task, run);
+    announce_the_rest(run);
 }
 
 static xrast_test_run *start(request asked, xrast_diagnostics *diagnostics)
@@ -105,45 +192,18 @@ static xrast_test_run *start(request asked, xrast_diagnostics *diagnostics)
 xrast_test_run *xrast_test_scenes(const char *path, const xrast_test_desc *desc,
                                   xrast_diagnostics *diagnostics)
 {
-    return start((request){.desc = desc, .path = path}, diagnostics);
+    return xr_require(path, "path", diagnostics) ? start((request){.desc = desc, .path = path}, diagnostics)
+                                                 : NULL;
 }
 
 xrast_test_run *xrast_test_target(const xrast_target *target, const char *name, const xrast_test_desc *desc,
                                   xrast_diagnostics *diagnostics)
 {
-    return start((request){.desc = desc, .path = name, .target = target}, diagnostics);
+    const bool given = xr_require(target, "target", diagnostics) && xr_require(name, "name", diagnostics);
+    return given ? start((request){.desc = desc, .path = name, .target = target}, diagnostics) : NULL;
 }
 
 void xrast_test_run_destroy(xrast_test_run *run)
 {
     xr_arena_destroy(run ? run->arena : NULL);
-}
-
-xrast_test_status xrast_test_run_status(const xrast_test_run *run)
-{
-    xrast_test_status worst = XRAST_TEST_SKIPPED;
-    for (size_t i = 0; i < run->tests.count; i++) {
-        worst = run->tests.items[i].result.status > worst ? run->tests.items[i].result.status : worst;
-    }
-    return worst;
-}
-
-const xrast_test_result *xrast_test_run_result(const xrast_test_run *run, size_t index)
-{
-    return index < run->tests.count ? &run->tests.items[index].result : NULL;
-}
-
-const char *xrast_test_run_orphan(const xrast_test_run *run, size_t index)
-{
-    return index < run->orphans.count ? run->orphans.items[index] : NULL;
-}
-
-const char *xrast_test_run_page(const xrast_test_run *run)
-{
-    return run->page;
-}
-
-const char *xrast_test_report(const xrast_test_run *run, xrast_report_format format)
-{
-    return (size_t)format < XR_COUNT(run->reports) ? run->reports[format] : NULL;
 }

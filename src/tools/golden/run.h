@@ -1,20 +1,24 @@
-/* A run and its tests. run.c leads: search.c lists the tests, test.c carries out each with the help of
- * expect.c, match.c and suspects.c, and reports.c and page.c tell of them. */
+/* A run and its tests. run.c leads. search.c lists the tests, and test.c carries out each with the help of
+ * expect.c, match.c and suspects.c. reports.c and failures.c tell of the results, which result.c gathers. */
 #ifndef XR_TOOLS_GOLDEN_RUN_H
 #define XR_TOOLS_GOLDEN_RUN_H
 
 #include <xrast/golden.h>
 
 #include "base/text.h"
-#include "tools/golden/settings.h"
+#include "tools/golden/owners.h"
+#include "tools/golden/store.h"
+#include "tools/output/guard.h"
 
-#define XR_FAILURE_PAGE "failures.html"
+/* What the folder of failures keeps of a test besides its pictures. */
+#define XR_FAILURE_FILE "xrast-failure.json"
 
 typedef struct xr_test {
-    const xrast_test_run *run;
+    xrast_test_run *run;
     xrast_test_result result;
     const xrast_target *target; /* Given instead of a scene. */
-    bool found;                 /* In a folder, where a JSON file may be no scene. */
+    bool may_be_no_scene;       /* It is a JSON file that a search found, and has no golden. */
+    const char *conflict;       /* If its golden's name is taken by another input, the error to give. */
 
     /* These last as long as the run. */
     xr_task *keeper; /* Their task, while the test is in progress. */
@@ -23,60 +27,101 @@ typedef struct xr_test {
     XR_LIST(xrast_test_change) changes;
     XR_LIST(xrast_test_suspect) suspects;
     bool shown[XR_PLANE_COUNT]; /* Its pictures are in the folder of failures. */
+    const char *announcement;   /* Its part of the report, once it is done. */
+
+    uint32_t threads; /* that it may use */
 } xr_test;
+
+typedef struct xr_orphan {
+    const char *path, *name;
+    const char *owner; /* If its input exists but is not among those searched, the path to it. */
+} xr_orphan;
 
 struct xrast_test_run {
     xr_arena *arena;
     xrast_test_desc desc; /* With the defaults filled in. Not valid after the call that made the run. */
-    uint32_t threads;     /* for each test */
+    const char *path;     /* What it was asked to test; likewise. */
+    xr_goldens goldens;
+    xr_guard *guard;
+
+    /* The folder of failures is `failures_name` in `failures_parent`. The name is the part that xrast chose.
+     */
+    const char *failures_parent, *failures_name;
+
     XR_LIST(xr_test) tests;
-    XR_LIST(const char *) orphans;
+    XR_LIST(xr_orphan) orphans;
     const char *page;
     const char *reports[XRAST_REPORT_JSON + 1];
+
+    /* What the tests share while they run, under the monitor's lock. */
+    xr_monitor *monitor;
+    uint64_t frame_bytes; /* Of the frames that are being drawn or compared. */
+    size_t done, announced;
+    xrast_diagnostics *diagnostics; /* The caller's. */
 };
 
-/* search.c: fills in the tests' names and scenes, and the orphans. */
-void xr_search_scenes(xr_task *task, xrast_test_run *run, const char *path);
-
-/* Unlike xr_path_join, this takes the name as the file system gave it, backslashes included. */
-const char *xr_path_in(xr_task *task, const char *folder, const char *name);
-
-/* test.c. The body of a job, whose data is the test. It fails only if memory runs out. */
-void xr_test_carry_out(xr_task *task, void *data);
+/* result.c */
 
 /* Adds a line to the details, and raises the status to at least this. */
-void xr_test_note(xr_test *test, xrast_test_status status, const char *line);
+void xr_test_note(xr_test *test, xrast_test_status status, const char *format, ...) XR_PRINTF(3, 4);
+
+/* The folder of the test's golden. */
+const char *xr_test_folder(xr_task *task, const xr_test *test);
+
+/* search.c: fills in the goldens, the tests' names and scenes, and the orphans. */
+void xr_search_scenes(xr_task *task, xrast_test_run *run);
+
+/* test.c. These are the bodies of jobs, whose data is the test. They fail only if memory runs out. */
+void xr_test_carry_out(xr_task *task, void *data);
+
+/* Only loads the scene, so that the run's guard learns which files it reads. */
+void xr_test_learn_inputs(xr_task *task, void *data);
 
 /* expect.c. The target is of the scene's size, and ends up holding the frame that `render` describes. */
 void xr_test_expectations(xr_task *task, xr_test *test, xrast_scene *scene, xrast_context *context,
                           xrast_target *target, xrast_render_desc render);
 
-/* match.c: compares with the goldens, or updates them. */
-typedef struct xr_changed {
-    const uint8_t *mask; /* Not 0 for each pixel that changed; NULL if there are none to show. */
-    xrast_rect bounds;
-} xr_changed;
+/* match.c */
 
-xr_changed xr_test_goldens(xr_task *task, xr_test *test, const xrast_target *target,
-                           const xr_golden_settings *settings);
+/* Returns a byte for each pixel, which is not 0 if it changed; or NULL if there are none to show. */
+const uint8_t *xr_test_compare(xr_task *task, xr_test *test, const xrast_target *target,
+                               const xr_golden_settings *settings);
 
-/* "NAME/ROLE-PLANE.png", within the folder of failures. The roles are "golden", "actual" and "diff". */
-const char *xr_failure_picture(xr_task *task, const xr_test *test, const char *role, xr_plane plane);
+/* Makes the frame the golden. If `blank` is not NULL, it says why the frame is unfit to become one. */
+void xr_test_update(xr_task *task, xr_test *test, const xrast_target *target, const char *blank);
 
-/* Removes the pictures that an earlier run left of this test. */
-void xr_test_forget_failure(xr_task *task, const xr_test *test);
+/* For a test that did not pass: says so if its golden was made under other rules. */
+void xr_test_note_version(xr_task *task, xr_test *test);
 
 /* suspects.c: says which draws reached the changed pixels. */
 void xr_test_name_suspects(xr_task *task, xr_test *test, xrast_scene *scene, const xrast_render_desc *render,
-                           xr_changed changed);
+                           const uint8_t *changed);
 
-/* page.c: writes the page if there are pictures to show, and otherwise removes an earlier one. */
-void xr_run_write_page(xr_task *task, xrast_test_run *run);
+/* failures.c. Showing a failure is a courtesy: if these cannot write, that is a warning and the verdict
+ * stands. */
 
-/* Showing a failure is a courtesy: if the body cannot write, that is a warning and the verdict stands. */
-bool xr_try_to_show(xr_task *task, void (*body)(xr_task *task, void *data), void *data);
+const char *xr_failures_folder(xr_task *task, const xrast_test_run *run);
+
+/* Whether an earlier run left files of this test, and their removal. */
+bool xr_failure_is_kept(xr_task *task, const xr_test *test);
+void xr_failure_forget(xr_task *task, const xrast_test_run *run, const char *name);
+
+/* The diff has no pixels if the other two cannot be compared. */
+typedef struct xr_plane_change {
+    xr_plane plane;
+    xr_image golden, actual, diff;
+} xr_plane_change;
+
+void xr_failure_keep_pictures(xr_task *task, xr_test *test, const xr_plane_change *change);
+void xr_failure_keep_result(xr_task *task, xr_test *test);
+
+/* Writes the page of all the failures that are kept, or removes it if there are none. */
+void xr_failures_write_page(xr_task *task, xrast_test_run *run);
 
 /* reports.c */
+
+/* The part of a report that can be given as soon as the test is done. */
+const char *xr_test_announcement(xr_task *task, const xr_test *test, xrast_report_format format);
 void xr_run_write_reports(xr_task *task, xrast_test_run *run);
 
 #endif

@@ -55,13 +55,12 @@ static void name_suspect(xr_task *task, xr_test *test, const xr_frame *frame,
     const char *camera = frame->scene->info.camera_count > 1
                              ? xr_format(task, ", %s", xr_camera_label(task, drawn->view->camera))
                              : "";
-    xr_test_note(test, XRAST_TEST_FAILED,
-                 xr_format(task, "  %s, %s of \"%s\"%s", step->label, xr_pass_label(task, &step->draw),
-                           step->draw.shader, camera));
+    xr_test_note(test, XRAST_TEST_FAILED, "  %s, %s of \"%s\"%s", step->label,
+                 xr_pass_label(task, &step->draw), step->draw.shader, camera);
     for (size_t rank = XR_OUTCOME_COUNT; rank-- > 0;) {
         const xrast_outcome outcome = by_progress[rank];
         if (suspect->pixels[outcome] > 0) {
-            xr_test_note(test, XRAST_TEST_FAILED,
+            xr_test_note(test, XRAST_TEST_FAILED, "%s",
                          outcome_line(task, step, outcome, suspect->pixels[outcome]));
         }
     }
@@ -100,8 +99,7 @@ static void name_suspects(xr_task *task, xr_test *test, const xr_frame *frame)
         name_suspect(task, test, frame, &chosen[i]);
     }
     if (count > named) {
-        xr_test_note(test, XRAST_TEST_FAILED,
-                     xr_format(task, "  and %zu more draws, which --json lists", count - named));
+        xr_test_note(test, XRAST_TEST_FAILED, "  and %zu more draws, which --json lists", count - named);
     }
 }
 
@@ -121,25 +119,25 @@ static void keep_suspects(xr_test *test, const xr_frame *frame, const xr_outcome
 }
 
 void xr_test_name_suspects(xr_task *task, xr_test *test, xrast_scene *scene, const xrast_render_desc *render,
-                           xr_changed changed)
+                           const uint8_t *changed)
 {
     const xr_frame *frame = xr_frame_build(task, scene, render->time);
-    const xr_outcomes outcomes = xr_count_outcomes(task, frame, render, NULL, changed.mask);
+    const xr_outcomes outcomes = xr_count_outcomes(task, frame, render, NULL, changed);
     keep_suspects(test, frame, &outcomes);
 
     size_t total = 0;
     for (size_t i = 0; i < (size_t)frame->width * (size_t)frame->height; i++) {
-        total += changed.mask[i] != 0;
+        total += changed[i] != 0;
     }
     const char *sample = outcomes.examined < total ? xr_format(task, "%zu of ", outcomes.examined) : "";
-    xr_test_note(test, XRAST_TEST_FAILED,
-                 xr_format(task, "at %sthe %zu changed pixel%s:", sample, total, total == 1 ? "" : "s"));
+    xr_test_note(test, XRAST_TEST_FAILED, "at %sthe %zu changed pixel%s:", sample, total,
+                 total == 1 ? "" : "s");
     if (test->suspects.count > 0) {
         name_suspects(task, test, frame);
     }
     if (outcomes.unreached > 0) {
         xr_test_note(test, XRAST_TEST_FAILED,
-                     xr_format(task, "  no draw reaches %zu: the clear changed, or something has moved away",
-                               outcomes.unreached));
+                     "  no draw reaches %zu: the clear changed, or something has moved away",
+                     outcomes.unreached);
     }
 }

@@ -1,21 +1,55 @@
 /* One test, from its file to its result. */
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <xrast/preview.h>
 
-#include "base/jobs.h"
+#include "base/path.h"
 #include "core/adopt.h"
+#include "scene/json/keys.h"
 #include "tools/golden/run.h"
 #include "tools/output/command_line.h"
-#include "unity/pipeline/scene.h"
+#include "tools/replay/words.h"
 
-enum { MAX_OTHER_JSON_SIZE = 256 << 20 };
+enum { MAX_OTHER_JSON_SIZE = 256 << 20, MOST_OBJECTS_NAMED = 3 };
 
-void xr_test_note(xr_test *test, xrast_test_status status, const char *line)
+XR_DEFINE_ADOPT(adopt_scene, xrast_scene, xrast_scene_destroy)
+
+/* Memory. The frames of all the tests in progress share a budget, so a large frame has fewer others beside
+ * it, and takes their threads. A frame that is over the whole budget is drawn alone. */
+
+enum { FRAME_BUDGET = 256 << 20, TARGET_BYTES_PER_PIXEL = 8, COMPARING_BYTES_PER_PIXEL = 16 };
+
+typedef struct reservation {
+    xrast_test_run *run;
+    uint64_t bytes;
+} reservation;
+
+static void release(reservation *held)
 {
-    test->result.status = status > test->result.status ? status : test->result.status;
-    xr_text_format(test->keeper, &test->details, "%s\n", xr_printable(test->keeper, line));
+    xr_monitor_lock(held->run->monitor);
+    held->run->frame_bytes -= held->bytes;
+    xr_monitor_wake_all(held->run->monitor);
+    xr_monitor_unlock(held->run->monitor);
+}
+
+XR_DEFINE_ADOPT(adopt_reservation, reservation, release)
+
+/* Waits for room, which is given back with the task's arena. */
+static void reserve_frame(xr_task *task, xr_test *test, const xrast_scene_info *info)
+{
+    xrast_test_run *run = test->run;
+    const uint64_t bytes =
+        (uint64_t)info->width * (uint64_t)info->height * (TARGET_BYTES_PER_PIXEL + COMPARING_BYTES_PER_PIXEL);
+    reservation *held = XR_NEW(task, reservation);
+    *held = (reservation){run, bytes};
+    xr_monitor_lock(run->monitor);
+    while (run->frame_bytes > 0 && run->frame_bytes + bytes > FRAME_BUDGET) {
+        xr_monitor_wait(run->monitor);
+    }
+    run->frame_bytes += bytes;
+    xr_monitor_unlock(run->monitor);
+    adopt_reservation(task, held);
+    const uint64_t share = run->desc.context.threads / (bytes < FRAME_BUDGET ? FRAME_BUDGET / bytes : 1);
+    test->threads = share > test->threads ? (uint32_t)share : test->threads;
 }
 
 /* Drawing. */
@@ -23,60 +57,145 @@ void xr_test_note(xr_test *test, xrast_test_status status, const char *line)
 typedef struct stage {
     xrast_scene *scene;
     xrast_target *target;
+    xrast_context *context;
     xrast_render_desc render;
 } stage;
 
-XR_DEFINE_ADOPT(adopt_scene, xrast_scene, xrast_scene_destroy)
-
 /* A size of 0 is the scene's own. */
-static stage load(xr_task *task, const xr_test *test, int32_t width, int32_t height)
+static xrast_scene *load(xr_task *task, const xr_test *test, int32_t width, int32_t height)
 {
-    const xrast_test_desc *asked = &test->run->desc;
     const char *path = test->result.scene;
-    xrast_scene_desc desc = asked->scene;
+    xrast_scene_desc desc = test->run->desc.scene;
     desc.width = width;
     desc.height = height;
-    desc.threads = test->run->threads;
-    desc.file_read = NULL;
-    xrast_scene *scene = adopt_scene(
-        task, xrast_has_preview(path) ? xrast_preview_load(path, NULL, &desc, NULL, task->diagnostics)
-                                      : xrast_scene_load(path, &desc, task->diagnostics));
-    xrast_target *target =
+    desc.threads = test->threads;
+    desc.file_read = xr_guard_add_input;
+    desc.user = test->run->guard;
+    xr_guard_add_input(test->run->guard, path);
+    return adopt_scene(task, xrast_has_preview(path)
+                                 ? xrast_preview_load(path, NULL, &desc, NULL, task->diagnostics)
+                                 : xrast_scene_load(path, &desc, task->diagnostics));
+}
+
+static stage set_stage(xr_task *task, xr_test *test, xrast_scene *scene)
+{
+    const xrast_test_desc *desc = &test->run->desc;
+    stage shown = {.scene = scene, .render = xrast_render_desc_default(scene)};
+    shown.render.time = desc->time ? *desc->time : shown.render.time;
+    shown.render.last_draw = desc->last_draw;
+    shown.render.stats = desc->update; /* They tell whether anything was drawn. */
+    reserve_frame(task, test, &scene->info);
+    shown.target =
         xr_adopt_target(task, xrast_target_create(scene->info.width, scene->info.height, task->diagnostics));
-    xrast_render_desc render = xrast_render_desc_default(scene);
-    render.time = asked->time ? *asked->time : render.time;
-    render.last_draw = asked->last_draw;
-    return (stage){scene, target, render};
+    xrast_context_desc context = desc->context;
+    context.threads = test->threads;
+    shown.context = xr_adopt_context(task, xrast_context_create(&context, task->diagnostics));
+    return shown;
+}
+
+static void draw(xr_task *task, const stage *shown, const xrast_render_desc *render)
+{
+    if (!xrast_scene_render(shown->scene, shown->context, shown->target, render, task->diagnostics)) {
+        xr_abandon(task);
+    }
 }
 
 /* Expectations name pixels and counts, so they hold only at the scene's own size. */
-static void draw_and_judge(xr_task *task, xr_test *test, const stage *shown, bool resized)
+static void judge_at_own_size(xr_task *task, xr_test *test)
 {
-    const xrast_context_desc desc = {test->run->desc.context.backend, test->run->threads};
     xr_task scratch = xr_task_scratch(task);
-    xrast_context *context = xr_adopt_context(&scratch, xrast_context_create(&desc, task->diagnostics));
-    const bool apart = resized && shown->scene->expectations.count > 0;
-    const stage judged = apart ? load(&scratch, test, 0, 0) : *shown;
-    xr_test_expectations(&scratch, test, judged.scene, context, judged.target, judged.render);
-    if (apart &&
-        !xrast_scene_render(shown->scene, context, shown->target, &shown->render, task->diagnostics)) {
-        xr_abandon(task);
-    }
+    const stage judged = set_stage(&scratch, test, load(&scratch, test, 0, 0));
+    xr_test_expectations(&scratch, test, judged.scene, judged.context, judged.target, judged.render);
     xr_arena_destroy(scratch.arena);
 }
 
-static void suggest_explaining(xr_task *task, xr_test *test, const stage *shown, bool resized)
+/* Blank pictures. A golden of one would pass for ever, whatever became of the shaders. */
+
+static bool is_same_pixel(xrast_pixel a, xrast_pixel b)
+{
+    return memcmp(a.color, b.color, sizeof a.color) == 0 && a.depth == b.depth && a.stencil == b.stencil;
+}
+
+static bool is_filled_with(const xrast_target *target, xrast_pixel pixel)
+{
+    for (int32_t y = 0; y < xrast_target_height(target); y++) {
+        for (int32_t x = 0; x < xrast_target_width(target); x++) {
+            if (!is_same_pixel(xrast_target_pixel(target, x, y), pixel)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* A sky or an effect is enough only in a scene that has no objects to draw. */
+static bool writes_fragments(const xrast_scene *scene)
+{
+    bool in_picture = false, of_object = scene->parts.count == 0;
+    for (size_t number = 1; number <= xrast_scene_draw_count(scene); number++) {
+        const xrast_scene_draw drawn = xrast_scene_get_draw(scene, number);
+        if (drawn.stats.fragments_written > 0) {
+            in_picture |= !drawn.texture;
+            of_object |= drawn.role != XRAST_ROLE_SKY && drawn.role != XRAST_ROLE_EFFECT;
+        }
+    }
+    return in_picture && of_object;
+}
+
+/* Fragments may be written and still leave nothing, as under ColorMask 0 or with an alpha of 0. */
+static bool is_as_cleared(xr_task *task, const stage *shown)
+{
+    const xrast_pixel drawn = xrast_target_pixel(shown->target, 0, 0);
+    if (!is_filled_with(shown->target, drawn)) {
+        return false;
+    }
+    xrast_render_desc no_draws = shown->render;
+    no_draws.last_draw = 0;
+    draw(task, shown, &no_draws);
+    const bool same = is_same_pixel(drawn, xrast_target_pixel(shown->target, 0, 0));
+    draw(task, shown, &shown->render);
+    return same;
+}
+
+static const char *list_objects(xr_task *task, const xrast_scene *scene)
+{
+    xr_text names = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < scene->parts.count && count <= MOST_OBJECTS_NAMED; i++) {
+        const xr_object *object = scene->parts.items[i].object;
+        if (i == 0 || object != scene->parts.items[i - 1].object) {
+            xr_text_format(task, &names, count < MOST_OBJECTS_NAMED ? "%s\"%s\"" : "%sthe others",
+                           count ? ", " : "", xr_short_name(task, object->name));
+            count++;
+        }
+    }
+    return count ? xr_format(task, "%s drew no pixel", names.items) : "the scene has no objects";
+}
+
+/* NULL if something was drawn, or if a blank picture is meant. */
+static const char *why_blank(xr_task *task, const stage *shown)
+{
+    if (xr_scene_silences(shown->scene, "nothing-drawn") || shown->render.last_draw == 0 ||
+        (writes_fragments(shown->scene) && !is_as_cleared(task, shown))) {
+        return NULL;
+    }
+    return xr_format(task, "%s. If that is meant, add \"silence\": [\"nothing-drawn\"] to the scene",
+                     list_objects(task, shown->scene));
+}
+
+/* The test itself. */
+
+static void suggest_explaining(xr_task *task, xr_test *test, int32_t width, int32_t height)
 {
     const xrast_test_desc *desc = &test->run->desc;
     const xrast_difference *first = &test->changes.items[0].difference;
-    xr_text line = {0};
-    xr_text_format(task, &line, "for more: xrast explain %s %d %d", xr_shell_word(task, test->result.scene),
-                   first->first_x, first->first_y);
     xrast_scene_desc scene = desc->scene;
-    scene.width = resized ? shown->scene->info.width : 0;
-    scene.height = shown->scene->info.height;
-    xr_text_add_scene_options(task, &line, &scene, desc->time, desc->last_draw);
-    xr_test_note(test, XRAST_TEST_FAILED, line.items);
+    scene.width = width;
+    scene.height = height;
+    xr_text options = {0};
+    xr_text_add_scene_options(task, &options, &scene, desc->time, desc->last_draw);
+    xr_test_note(test, XRAST_TEST_FAILED, "for more: xrast explain %s %d %d%s",
+                 xr_shell_word(task, test->result.scene), first->first_x, first->first_y, options.items);
 }
 
 static void test_scene(xr_task *task, xr_test *test, const xr_golden_settings *settings)
@@ -84,34 +203,68 @@ static void test_scene(xr_task *task, xr_test *test, const xr_golden_settings *s
     const xrast_test_desc *desc = &test->run->desc;
     const int32_t width = desc->scene.width ? desc->scene.width : settings->width;
     const int32_t height = desc->scene.height ? desc->scene.height : settings->height;
-    const stage shown = load(task, test, width, height);
-    if (!desc->golden && shown.scene->expectations.count == 0) {
+    xrast_scene *scene = load(task, test, width, height);
+    const bool judged_apart = (width || height) && scene->given->expectations.count > 0;
+    if (!desc->golden && scene->given->expectations.count == 0) {
         test->result.status = XRAST_TEST_SKIPPED;
         xr_test_note(test, XRAST_TEST_SKIPPED, "it has no \"expect\", and no goldens were given");
         return;
     }
-    draw_and_judge(task, test, &shown, width || height);
-    const xr_changed changed =
-        desc->golden ? xr_test_goldens(task, test, shown.target, settings) : (xr_changed){0};
-    if (changed.mask) {
-        xr_test_name_suspects(task, test, shown.scene, &shown.render, changed);
-        suggest_explaining(task, test, &shown, width || height);
+    if (judged_apart) {
+        judge_at_own_size(task, test);
     }
+    const stage shown = set_stage(task, test, scene);
+    if (judged_apart) {
+        draw(task, &shown, &shown.render);
+    } else {
+        xr_test_expectations(task, test, scene, shown.context, shown.target, shown.render);
+    }
+    if (desc->update && !settings->drawn_by) {
+        xr_test_update(task, test, shown.target, why_blank(task, &shown));
+        return;
+    }
+    const uint8_t *changed = desc->golden ? xr_test_compare(task, test, shown.target, settings) : NULL;
+    if (changed) {
+        xr_test_name_suspects(task, test, scene, &shown.render, changed);
+        suggest_explaining(task, test, width, height);
+    }
+}
+
+static void test_target(xr_task *task, xr_test *test, const xr_golden_settings *settings)
+{
+    if (xrast_target_is_unfinished(test->target)) {
+        xr_fail(
+            task, XR_NOWHERE, "unfinished-target",
+            "the target has unfinished commands, so its pixels are not drawn yet; call xrast_finish first");
+    }
+    if (!test->run->desc.update || settings->drawn_by) {
+        xr_test_compare(task, test, test->target, settings);
+        return;
+    }
+    const char *folder = xr_test_folder(task, test), *owner = xr_recorded_owner(task, folder);
+    if (owner) {
+        xr_fail(task, XR_NOWHERE, "golden-of-another",
+                "the golden '%s' belongs to '%s'; give the target's another name", folder,
+                xr_path_from_here(task, owner));
+    }
+    const bool untouched = is_filled_with(test->target, (xrast_pixel){.depth = XRAST_DEPTH_MAX});
+    xr_test_update(task, test, test->target, untouched ? "the target is as it was created" : NULL);
 }
 
 static void run_test(xr_task *task, void *data)
 {
     xr_test *test = data;
     const char *golden = test->run->desc.golden;
-    xr_golden_settings settings = {0};
-    if (golden) {
-        settings = xr_golden_settings_read(task, xr_path_in(task, golden, test->result.name));
+    /* The results outlive this task, but a failure to keep one must leave through it, to release its frame.
+     */
+    test->keeper =
+        xr_copy(task, &(xr_task){test->keeper->arena, task->diagnostics, task->escape}, sizeof *task);
+    if (test->conflict) {
+        xr_fail(task, XR_NOWHERE, "golden-of-another", "%s", test->conflict);
     }
-    if (test->target) {
-        xr_test_goldens(task, test, test->target, &settings);
-    } else {
-        test_scene(task, test, &settings);
-    }
+    const xr_golden_settings settings =
+        golden ? xr_golden_settings_read(task, golden, test->result.name) : (xr_golden_settings){0};
+    (test->target ? test_target : test_scene)(task, test, &settings);
 }
 
 /* Errors. */
@@ -119,18 +272,11 @@ static void run_test(xr_task *task, void *data)
 /* Succeeds for sound JSON that is plainly meant as something else, such as a package's manifest. */
 static void prove_no_scene(xr_task *task, void *data)
 {
-    static const char *const signs[] = {"objects", "cameras", "materials", "expect"};
     const xr_test *test = data;
-    const char *golden = test->run->desc.golden;
     const xr_json *root =
         xr_json_parse(task, xr_source_read_text(task, test->result.scene, MAX_OTHER_JSON_SIZE, XR_NOWHERE));
-    bool is_scene = xr_json_is(xr_json_get(root, "version"), XR_JSON_NUMBER) ||
-                    xr_json_is(xr_json_get(root, "width"), XR_JSON_NUMBER) ||
-                    (golden && access(xr_path_in(task, golden, test->result.name), F_OK) == 0);
-    for (size_t i = 0; i < XR_COUNT(signs); i++) {
-        is_scene |= xr_json_get(root, signs[i]) != NULL;
-    }
-    if (is_scene) {
+    if (xr_json_resembles_scene(task, root) || xr_json_is(xr_json_get(root, "version"), XR_JSON_NUMBER) ||
+        xr_json_is(xr_json_get(root, "width"), XR_JSON_NUMBER)) {
         xr_abandon(task);
     }
 }
@@ -144,10 +290,30 @@ static void note_errors(xr_task *task, xr_test *test)
         if (entry->severity == XRAST_SEVERITY_ERROR) {
             const char *place =
                 entry->line ? xr_format(task, "%s:%u:%u", file, entry->line, entry->column) : file;
-            xr_test_note(test, XRAST_TEST_ERROR,
-                         xr_format(task, "%s: error: %s [%s]", place, entry->message, entry->id));
+            xr_test_note(test, XRAST_TEST_ERROR, "%s: error: %s [%s]", place, entry->message, entry->id);
         }
     }
+}
+
+static void skip_or_blame(xr_task *task, xr_test *test)
+{
+    if (test->may_be_no_scene && !xrast_diagnostics_find(test->diagnostics, "out-of-memory") &&
+        xr_task_run_once(NULL, prove_no_scene, test)) {
+        xrast_diagnostics_clear(test->diagnostics);
+        test->result.status = XRAST_TEST_SKIPPED;
+        xr_test_note(test, XRAST_TEST_SKIPPED, "not a scene: it has no \"objects\" or \"cameras\"");
+    } else {
+        note_errors(task, test);
+    }
+}
+
+static void publish(xr_test *test)
+{
+    test->result.details = test->details.items;
+    test->result.changes = test->changes.items;
+    test->result.change_count = test->changes.count;
+    test->result.suspects = test->suspects.items;
+    test->result.suspect_count = test->suspects.count;
 }
 
 void xr_test_carry_out(xr_task *task, void *data)
@@ -157,22 +323,32 @@ void xr_test_carry_out(xr_task *task, void *data)
     test->diagnostics = xr_make_diagnostics(task);
     test->result.status = XRAST_TEST_PASSED;
     xr_text_add(task, &test->details, "");
-    xr_task scratch = xr_task_scratch(task);
-    if (!xr_task_run(scratch.arena, test->diagnostics, run_test, test)) {
-        if (test->found && !xrast_diagnostics_find(test->diagnostics, "out-of-memory") &&
-            xr_task_run(scratch.arena, NULL, prove_no_scene, test)) {
-            xrast_diagnostics_clear(test->diagnostics);
-            test->result.status = XRAST_TEST_SKIPPED;
-            xr_test_note(test, XRAST_TEST_SKIPPED, "not a scene: it has no \"objects\" or \"cameras\"");
-        } else {
-            note_errors(task, test);
-        }
+    const bool ran = xr_task_run_once(test->diagnostics, run_test, test);
+    test->keeper = task;
+    if (!ran) {
+        skip_or_blame(task, test);
     }
-    xr_arena_destroy(scratch.arena);
+    if (test->run->desc.golden && test->result.status >= XRAST_TEST_FAILED && !test->conflict) {
+        xr_test_note_version(task, test);
+    }
+    publish(test);
+    if (test->run->desc.golden && test->result.status == XRAST_TEST_FAILED) {
+        xr_failure_keep_result(task, test);
+    }
     test->keeper = NULL;
-    test->result.details = test->details.items;
-    test->result.changes = test->changes.items;
-    test->result.change_count = test->changes.count;
-    test->result.suspects = test->suspects.items;
-    test->result.suspect_count = test->suspects.count;
+}
+
+static void load_only(xr_task *task, void *data)
+{
+    load(task, data, 0, 0);
+}
+
+void xr_test_learn_inputs(xr_task *task, void *data)
+{
+    xrast_diagnostics *messages = xr_make_diagnostics(task); /* The test itself will give them. */
+    if (!((const xr_test *)data)->target && !xr_task_run_once(messages, load_only, data) &&
+        xrast_diagnostics_find(messages, "out-of-memory")) {
+        xr_fail_out_of_memory(task);
+    }
+    xrast_diagnostics_clear(messages);
 }

@@ -1,55 +1,130 @@
-/* Keeps outputs off inputs. Files are told apart by identity, so links and other spellings deceive nothing.
- */
+/* Keeps outputs off inputs and off each other. Files are told apart by identity, so links and other spellings
+ * deceive nothing. */
 #include "tools/output/guard.h"
 
+#include <string.h>
+
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
+
+XR_DEFINE_ADOPT(adopt_monitor, xr_monitor, xr_monitor_destroy)
 
 xr_guard *xr_guard_create(xr_task *task)
 {
     xr_guard *guard = XR_NEW(task, xr_guard);
     guard->arena = xr_task_scratch(task).arena;
+    guard->monitor = xr_monitor_create();
+    if (!guard->monitor) {
+        xr_fail_out_of_memory(task);
+    }
+    adopt_monitor(task, guard->monitor);
     return guard;
 }
 
 typedef struct addition {
     xr_guard *guard;
-    const char *path;
+    xr_input_file file;
 } addition;
 
 static void add_input(xr_task *task, void *data)
 {
     const addition *added = data;
-    xr_input_file *input = XR_NEW(task, xr_input_file);
-    *input = (xr_input_file){xr_string_copy(task, added->path), xr_os_status(added->path)};
-    XR_PUSH(task, added->guard->inputs, input);
-    if (input->status.kind == XR_FILE_REGULAR) {
-        xr_map_put(task, &added->guard->inputs_by_id, &input->status.id, sizeof input->status.id, input);
+    xr_guard *guard = added->guard;
+    if (xr_map_get_name(&guard->inputs_by_path, added->file.path)) {
+        return;
     }
+    xr_input_file *input = XR_NEW(task, xr_input_file);
+    *input = (xr_input_file){xr_string_copy(task, added->file.path), added->file.status};
+    XR_PUSH(task, guard->inputs, input);
+    xr_map_put_name(task, &guard->inputs_by_path, input->path, input);
+    if (input->status.kind == XR_FILE_REGULAR) {
+        xr_map_put(task, &guard->inputs_by_id, &input->status.id, sizeof input->status.id, input);
+    }
+}
+
+static void add_output(xr_task *task, void *data)
+{
+    const addition *added = data;
+    if (added->file.status.kind == XR_FILE_REGULAR) {
+        xr_file_id *id = xr_copy(task, &added->file.status.id, sizeof *id);
+        xr_map_put(task, &added->guard->outputs_by_id, id, sizeof *id, id);
+    }
+}
+
+/* Each addition is a task of its own, so that running out of memory cannot leave the lock held. */
+static void add(xr_guard *guard, void (*body)(xr_task *task, void *data), const char *path)
+{
+    addition added = {guard, {path, xr_os_status(path)}};
+    xr_monitor_lock(guard->monitor);
+    guard->incomplete |= !xr_task_run(guard->arena, NULL, body, &added);
+    xr_monitor_unlock(guard->monitor);
 }
 
 void xr_guard_add_input(void *guard, const char *path)
 {
-    addition added = {guard, path};
-    added.guard->incomplete |= !xr_task_run(added.guard->arena, NULL, add_input, &added);
+    add(guard, add_input, path);
+}
+
+void xr_guard_require_complete(xr_task *task, const xr_guard *guard)
+{
+    xr_monitor_lock(guard->monitor);
+    const bool incomplete = guard->incomplete;
+    xr_monitor_unlock(guard->monitor);
+    if (incomplete) {
+        xr_fail_out_of_memory(task);
+    }
+}
+
+static _Noreturn void fail_twice(xr_task *task, const char *path)
+{
+    xr_fail(task, XR_NOWHERE, "output-twice",
+            "two outputs would be written to '%s'; choose another name for one", path);
+}
+
+bool xr_is_standard_output(const char *path)
+{
+    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
 }
 
 void xr_guard_check(xr_task *task, const xr_guard *guard, const char *path)
 {
-    if (guard->incomplete) {
-        xr_fail_out_of_memory(task);
-    }
+    xr_guard_require_complete(task, guard);
     const xr_file_status status = xr_os_status(path);
+    if (status.kind != XR_FILE_REGULAR || xr_is_standard_output(path)) {
+        return;
+    }
+    xr_monitor_lock(guard->monitor);
     const xr_input_file *input = xr_map_get(&guard->inputs_by_id, &status.id, sizeof status.id);
-    if (input && status.kind == XR_FILE_REGULAR) {
+    const bool written = xr_map_get(&guard->outputs_by_id, &status.id, sizeof status.id) != NULL;
+    xr_monitor_unlock(guard->monitor);
+    if (input) {
         xr_fail(task, XR_NOWHERE, "output-is-input",
                 "writing '%s' would replace the input '%s'; choose another name", path, input->path);
     }
+    if (written) {
+        fail_twice(task, path);
+    }
 }
 
-void xr_write_named(xr_task *task, const char *path, const void *bytes, size_t size)
+void xr_refuse_same_output(xr_task *task, const char *path, const char *other)
 {
+    if (xr_os_status(path).kind != XR_FILE_OTHER &&
+        strcmp(xr_path_resolve(task, path), xr_path_resolve(task, other)) == 0) {
+        fail_twice(task, path);
+    }
+}
+
+void xr_guard_write(xr_task *task, xr_guard *guard, const char *path, size_t named, const void *bytes,
+                    size_t size)
+{
+    xr_guard_check(task, guard, path);
+    xr_refuse_links_under(task, xr_string_slice(task, path, named), path + named);
     if (!xrast_file_write(path, bytes, size, task->diagnostics)) {
         xr_abandon(task);
+    }
+    /* Standard output takes one frame after another, even when the shell has sent it to a file. */
+    if (!xr_is_standard_output(path)) {
+        add(guard, add_output, path);
     }
 }

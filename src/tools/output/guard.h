@@ -1,4 +1,5 @@
-/* The files that a command has read: those that no output may replace, and those that --watch follows. */
+/* The files of a command: those that it read, which --watch follows, and those that it wrote. No output may
+ * replace either. Threads may share a guard. */
 #ifndef XR_TOOLS_OUTPUT_GUARD_H
 #define XR_TOOLS_OUTPUT_GUARD_H
 
@@ -12,9 +13,10 @@ typedef struct xr_input_file {
 
 typedef struct xr_guard {
     xr_arena *arena;
+    xr_monitor *monitor;
     XR_LIST(xr_input_file *) inputs;
-    xr_map inputs_by_id;
-    bool incomplete; /* Memory ran out, so some inputs are not listed. */
+    xr_map inputs_by_path, inputs_by_id, outputs_by_id;
+    bool incomplete; /* Memory ran out, so some files are not listed. */
 } xr_guard;
 
 /* Goes with the task. */
@@ -23,10 +25,21 @@ xr_guard *xr_guard_create(xr_task *task);
 /* Has the form of xrast_scene_desc.file_read, and so never leaves a task. */
 void xr_guard_add_input(void *guard, const char *path);
 
-/* Fails if writing to the path would replace an input, under whatever name. */
+/* Whether an output's name means standard output. False for NULL. */
+bool xr_is_standard_output(const char *path);
+
+/* Fails if memory ran out while a file was being added. */
+void xr_guard_require_complete(xr_task *task, const xr_guard *guard);
+
+/* Fails if writing to the path would replace an input or an earlier output, under whatever name. */
 void xr_guard_check(xr_task *task, const xr_guard *guard, const char *path);
 
-/* xrast_file_write in a task, for a file that the user named. */
-void xr_write_named(xr_task *task, const char *path, const void *bytes, size_t size);
+/* Fails if two outputs that are yet to be written would be one file. */
+void xr_refuse_same_output(xr_task *task, const char *path, const char *other);
+
+/* Checks the path, writes the file, and remembers it as an output. The first `named` bytes of the path are as
+ * the user gave them, and may lead through links. xrast chose the rest, so it follows no link there. */
+void xr_guard_write(xr_task *task, xr_guard *guard, const char *path, size_t named, const void *bytes,
+                    size_t size);
 
 #endif

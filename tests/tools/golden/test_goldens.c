@@ -42,6 +42,27 @@ START_TEST(the_gpu_agrees)
 }
 END_TEST
 
+/* xrast 0.1.0 made the goldens in this folder. They are never to be updated. */
+START_TEST(the_goldens_of_the_first_release_open)
+{
+    xrast_test_desc desc = xrast_test_desc_default();
+    desc.golden = "tests/tools/golden/xrast-0.1/golden";
+    desc.failures = BUILD_FOLDER "/old-failures";
+    xrast_test_run *run = xrast_test_scenes("tests/tools/golden/xrast-0.1/scenes", &desc, NULL);
+    ck_assert_int_eq(xrast_test_run_status(run), XRAST_TEST_FAILED);
+    ck_assert_ptr_null(xrast_test_run_orphan(run, 0));
+    ck_assert_str_eq(xrast_test_run_result(run, 0)->name, "flat");
+    ck_assert_int_eq(xrast_test_run_result(run, 0)->status, XRAST_TEST_PASSED);
+    ck_assert_str_eq(xrast_test_run_result(run, 2)->name, "tint.shader");
+    const xrast_test_result *result = NULL;
+    for (size_t i = 0; (result = xrast_test_run_result(run, i)); i++) {
+        ck_assert_int_eq(result->status == XRAST_TEST_FAILED,
+                         strstr(result->details, "arithmetic version 1") != NULL);
+    }
+    xrast_test_run_destroy(run);
+}
+END_TEST
+
 const char suite_name[] = "golden/goldens";
 
 void add_tests(TCase *tests)
@@ -52,4 +73,5 @@ void add_tests(TCase *tests)
     }
     tcase_add_loop_test(tests, every_scene_matches_its_goldens, 0, backends);
     tcase_add_test(tests, the_gpu_agrees);
+    tcase_add_test(tests, the_goldens_of_the_first_release_open);
 }

@@ -68,6 +68,69 @@ START_TEST(a_target_is_held_to_its_goldens)
 }
 END_TEST
 
+START_TEST(an_unfinished_or_untouched_target_is_no_golden)
+{
+    setenv("XRAST_UPDATE", "1", 1);
+    xrast_target *fresh = xrast_target_create(8, 8, NULL);
+    assert_refused(xrast_ck_golden(message, fresh, "a", "golden"), "nothing was drawn");
+    xrast_context *context = xrast_context_create(NULL, NULL);
+    xrast_clear_desc clear = xrast_clear_desc_default();
+    clear.color[0] = 1;
+    ck_assert(xrast_clear(context, fresh, &clear, NULL));
+    assert_refused(xrast_ck_golden(message, fresh, "a", "golden"), "call xrast_finish");
+    assert_refused(xrast_ck_color(message, fresh, 0, 0, 0, 0, 0, 0, 0), "call xrast_finish");
+    run_expecting(1, "test -e golden");
+    ck_assert(xrast_finish(context, NULL));
+    ck_assert_xrast_golden(fresh, "golden", "a");
+    xrast_context_destroy(context);
+    xrast_target_destroy(fresh);
+}
+END_TEST
+
+START_TEST(the_null_of_a_failed_call_is_an_error)
+{
+    assert_refused(xrast_ck_golden(message, NULL, "a", "golden"), "null-argument");
+    assert_refused(xrast_ck_scene(message, NULL, "golden"), "null-argument");
+    assert_refused(xrast_ck_color(message, NULL, 0, 0, 0, 0, 0, 0, 0), "is NULL");
+    ck_assert_int_eq(xrast_test_run_status(NULL), XRAST_TEST_ERROR);
+    ck_assert(!xrast_test_run_result(NULL, 0) && !xrast_test_run_orphan(NULL, 0) &&
+              !xrast_test_run_page(NULL));
+    ck_assert_str_eq(xrast_test_report(NULL, XRAST_REPORT_TEXT), "");
+}
+END_TEST
+
+typedef struct listener {
+    char text[512];
+    bool first_came_before_last;
+} listener;
+
+static void listen_to(void *user, const xrast_test_progress *progress)
+{
+    listener *heard = user;
+    const size_t length = strlen(heard->text);
+    heard->first_came_before_last |= *progress->text && progress->done < progress->total;
+    snprintf(heard->text + length, sizeof heard->text - length, "%s", progress->text);
+}
+
+START_TEST(results_are_handed_on_as_they_come)
+{
+    run_expecting(0, "for name in a b c; do cp \"$REPOSITORY/tests/cli/square.json\" $name.json; done");
+    listener heard = {0};
+    xrast_test_desc desc = xrast_test_desc_default();
+    desc.golden = "golden";
+    desc.context.threads = 1;
+    desc.progress = listen_to;
+    desc.progress_format = XRAST_REPORT_TAP;
+    desc.user = &heard;
+    desc.update = true;
+    xrast_test_run *run = xrast_test_scenes(".", &desc, NULL);
+    ck_assert(heard.first_came_before_last);
+    ck_assert_str_eq(heard.text, xrast_test_report(run, XRAST_REPORT_TAP));
+    assert_contains(heard.text, "ok 3 - c\n");
+    xrast_test_run_destroy(run);
+}
+END_TEST
+
 START_TEST(fails_on_purpose)
 {
     ck_assert_xrast_stencil(target, 2, 1, 8);
@@ -126,6 +189,9 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, make_target, destroy_target);
     tcase_add_test(tests, probes_accept_only_the_right_values);
     tcase_add_test(tests, a_target_is_held_to_its_goldens);
+    tcase_add_test(tests, an_unfinished_or_untouched_target_is_no_golden);
+    tcase_add_test(tests, the_null_of_a_failed_call_is_an_error);
+    tcase_add_test(tests, results_are_handed_on_as_they_come);
     tcase_add_test(tests, a_failed_assertion_fails_its_test);
     tcase_add_test(tests, running_out_of_memory_never_passes_a_test);
 }
