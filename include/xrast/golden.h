@@ -50,6 +50,10 @@ typedef struct xrast_test_desc {
     const double *time;         /* NULL for each scene's own. */
     size_t last_draw;
 
+    /* To split a suite: of the tests in the order of their names, take number `shard`, counting from 1, and
+     * every `shard_count`th after it. A count of 0 takes them all. */
+    uint32_t shard, shard_count;
+
     /* If not NULL, is called as tests end, and once more at the end: on any thread, but one call at a time.
      */
     void (*progress)(void *user, const xrast_test_progress *progress);

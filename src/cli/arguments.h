@@ -28,6 +28,11 @@ typedef struct cli_range {
     uint32_t first, last;
 } cli_range;
 
+/* Part `number` of `count`, from 1. */
+typedef struct cli_shard {
+    uint32_t number, count;
+} cli_shard;
+
 /* What was not given is zero. */
 typedef struct cli_arguments {
     cli_list operands;
@@ -57,6 +62,7 @@ typedef struct cli_arguments {
     const char *diff, *golden, *failures, *junit;
     bool as_depth, update, tap;
     cli_list filters;
+    cli_shard shard;
 
     /* help */
     bool man;

@@ -32,6 +32,7 @@ extern const cli_value_type cli_number_type;   /* cli_number, finite */
 extern const cli_value_type cli_positive_type; /* cli_number, above 0 */
 extern const cli_value_type cli_size_type;     /* cli_size */
 extern const cli_value_type cli_range_type;    /* cli_range */
+extern const cli_value_type cli_shard_type;    /* cli_shard */
 extern const cli_value_type cli_backend_type;  /* const char * */
 extern const cli_value_type cli_view_type;     /* const char * */
 

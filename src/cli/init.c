@@ -1,10 +1,16 @@
 /* xrast init, which starts a project from the files in the embedded folder. */
+#include <string.h>
 #include <xrast/golden.h>
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/source.h"
 #include "base/text.h"
 #include "cli/command.h"
+
+#define FAILURES "golden-failures"
+
+enum { MAX_IGNORE_SIZE = 16 << 20 };
 
 extern const xrast_memory_file xr_cli_files[];
 
@@ -23,6 +29,28 @@ static void check_free(xr_task *task, const char *folder, const char *name)
 static void print_written(xr_task *task, const char *folder, const char *name)
 {
     printf("wrote %s\n", xr_printable(task, xr_path_join(task, folder, name)));
+}
+
+/* A project that has a .gitignore already keeps it, and gains the line. One that is a link is left alone. */
+static void ignore_failures(xr_task *task, const char *folder)
+{
+    const char *path = xr_path_join(task, folder, ".gitignore");
+    const xr_file_status status = xr_os_link_status(path);
+    xr_text text = {0};
+    xr_text_add(task, &text, "");
+    if (status.kind == XR_FILE_REGULAR) {
+        const xr_source *old = xr_source_read_binary(task, path, MAX_IGNORE_SIZE, XR_NOWHERE);
+        xr_text_add_bytes(task, &text, old->text, old->size);
+    }
+    const bool is_plain_text = status.kind == XR_FILE_MISSING ||
+                               (status.kind == XR_FILE_REGULAR && strlen(text.items) == text.count);
+    if (is_plain_text && !strstr(text.items, FAILURES)) {
+        const char *line_end = strstr(text.items, "\r\n") ? "\r\n" : "\n";
+        xr_text_format(task, &text, "%s" FAILURES "/%s",
+                       text.count && text.items[text.count - 1] != '\n' ? line_end : "", line_end);
+        xr_write_under(task, folder, ".gitignore", text.items, text.count);
+        print_written(task, folder, ".gitignore");
+    }
 }
 
 static void draw_goldens(xr_task *task, const char *folder)
@@ -51,6 +79,7 @@ static cli_status run_init(xr_task *task, const cli_arguments *arguments)
         xr_write_under(task, folder, file->name, file->bytes, file->size);
         print_written(task, folder, file->name);
     }
+    ignore_failures(task, folder);
     draw_goldens(task, folder);
     printf("\nIn %s, try:\n  xrast render scene.json -o frame.png\n  xrast test . --golden golden\n",
            xr_printable(task, folder));
@@ -64,7 +93,8 @@ const cli_command cli_init_command = {
     .max_operands = 1,
     .summary = "Start a project with a working x-ray scene",
     .description = "Writes scene.json, its shader and its golden images into DIR, which it makes if need be. "
-                   "If one of the files is there already, it writes nothing.",
+                   "If one of the files is there already, it writes nothing. It also adds the folder of "
+                   "failures to DIR/.gitignore.",
     .examples = {{"Start, and draw", "xrast init demo && xrast render demo/scene.json -o frame.png"},
                  {"Has anything changed?", "xrast test demo --golden demo/golden"}},
     .run = run_init,

@@ -96,6 +96,14 @@ static bool parse_range(const char *text, void *field)
     return range->all || (dash && *dash == '\0');
 }
 
+static bool parse_shard(const char *text, void *field)
+{
+    cli_shard *shard = field;
+    const char *slash = read_digits(text, &shard->number);
+    return slash && *slash == '/' && cli_parse_whole_number(slash + 1, &shard->count) && shard->number >= 1 &&
+           shard->number <= shard->count;
+}
+
 const cli_value_type cli_text_type = {.expected = "a name", .parse = parse_text};
 const cli_value_type cli_list_type = {.expected = "a name", .repeats = true};
 const cli_value_type cli_integer_type = {.expected = "a whole number from 0", .parse = parse_integer};
@@ -114,6 +122,8 @@ const cli_value_type cli_range_type = {
     .expected = "a frame number, the first and the last such as 0-119, or all",
     .parse = parse_range,
 };
+const cli_value_type cli_shard_type = {.expected = "a part and the number of parts, from 1/4 to 4/4 for four",
+                                       .parse = parse_shard};
 const cli_value_type cli_backend_type = {
     .expected = "back end",
     .parse = parse_text,

@@ -80,12 +80,12 @@ void cli_check_picture_path(xr_task *task, const char *path, const char *ending)
 
 /* Loading. */
 
-/* FILE[:TAG]. A colon that is part of an existing file's name separates nothing. */
+/* FILE[:TAG]. The colon of a drive, or one in an existing file's name, separates nothing. */
 static void split_replacement(xr_task *task, const char *text, xrast_preview_desc *preview)
 {
     const char *colon = strrchr(text, ':');
     preview->replacement = text;
-    if (colon && xr_os_status(text).kind == XR_FILE_MISSING) {
+    if (colon && xr_path_name(colon) == colon && xr_os_status(text).kind == XR_FILE_MISSING) {
         preview->replacement = xr_string_slice(task, text, (size_t)(colon - text));
         preview->replacement_tag = colon + 1;
     }

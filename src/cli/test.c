@@ -71,6 +71,8 @@ static xrast_test_desc describe_tests(xr_task *task, const cli_arguments *argume
     }
     desc.filters = arguments->filters.items;
     desc.filter_count = arguments->filters.count;
+    desc.shard = arguments->shard.number;
+    desc.shard_count = arguments->shard.count;
     desc.scene = cli_scene_desc(arguments);
     desc.context.backend = arguments->backend;
     desc.context.threads = arguments->threads.value;
@@ -116,6 +118,8 @@ static const cli_option options[] = {
      "Write the goldens that are missing or differ, except where an expectation fails or a GPU drew them."},
     {"--filter", NULL, "PATTERN", &cli_list_type, CLI_FIELD(filters),
      "Test only the scenes whose relative path contains this text or matches it as a glob. May be repeated."},
+    {"--shard", NULL, "I/N", &cli_shard_type, CLI_FIELD(shard),
+     "Run part I of N, counting from 1, to split a suite among machines."},
     {"--tolerance", NULL, "LEVELS", &cli_integer_type, CLI_FIELD(tolerance),
      "A colour differs only if a channel is further off than this. The default is 0."},
     {"--depth-tolerance", NULL, "STEPS", &cli_integer_type, CLI_FIELD(depth_tolerance),

@@ -45,6 +45,16 @@ START_TEST(the_users_files_are_left_alone)
 }
 END_TEST
 
+START_TEST(git_ignores_the_failures)
+{
+    run_expecting(0, "xrast init new");
+    assert_file_holds("new/.gitignore", "golden-failures/\n");
+    put_file("old/.gitignore", "Library/\r\nTemp/");
+    run_expecting(0, "xrast init old");
+    assert_file_holds("old/.gitignore", "Library/\r\nTemp/\r\ngolden-failures/\r\n");
+}
+END_TEST
+
 const char suite_name[] = "cli/init";
 
 void add_tests(TCase *tests)
@@ -52,5 +62,6 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_test(tests, a_new_project_draws_an_xray);
     tcase_add_test(tests, a_new_project_has_a_golden_test);
+    tcase_add_test(tests, git_ignores_the_failures);
     tcase_add_test(tests, the_users_files_are_left_alone);
 }

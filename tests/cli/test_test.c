@@ -57,6 +57,11 @@ static const struct {
     {"scenes --golden golden --filter er/", 0, "deep/er/b\n1 passed"},
     {"scenes --golden golden --filter 'a*' --filter none", 0, "a\n1 passed"},
     {"scenes --golden golden --backend reference --threads 5", 0, "2 passed"},
+    {"scenes --golden golden --strict --shard 1/2", 0, "ok      a\n1 passed"},
+    {"scenes --golden golden --strict --shard 2/2", 0, "ok      deep/er/b\n1 passed"},
+    {"scenes --golden golden --strict --shard 3/3 --tap", 0, "TAP version 13\n1..0\n"},
+    {"scenes --golden golden --shard 0/2 2>&1", 2, "--shard takes"},
+    {"scenes --golden golden --shard 3/2 2>&1", 2, "--shard takes"},
     {"scenes --golden new", 1, "run the same command with --update"},
     {"scenes --golden golden --size 4x4", 1, "the golden's size is 8x4, and the frame's is 4x4"},
     {"scenes --golden golden --set red._Color=#fe0000", 1,
@@ -166,8 +171,8 @@ END_TEST
 
 #define CARD(keys)                                                                                           \
     "\"objects\": [{\"name\": \"card\", \"mesh\": \"quad\", \"material\": {\"shader\": \"unlit\", " keys "}" \
-                                                                                                         "}" \
-                                                                                                         "]"
+    "}"                                                                                                      \
+    "]"
 
 static const struct {
     const char *keys, *says;

@@ -84,12 +84,17 @@ static const char *tap_description(xr_task *task, const char *name)
     return escaped.items;
 }
 
+static void add_tap_plan(writer *out)
+{
+    xr_text_format(out->task, &out->text, "TAP version 13\n1..%zu\n", out->run->tests.count);
+}
+
 static void add_tap_result(writer *out, const xr_test *test)
 {
     const xrast_test_result *result = &test->result;
     const size_t index = (size_t)(test - out->run->tests.items);
     if (index == 0) {
-        xr_text_format(out->task, &out->text, "TAP version 13\n1..%zu\n", out->run->tests.count);
+        add_tap_plan(out);
     }
     add_line(out, result->status >= XRAST_TEST_FAILED ? "not ok " : "ok ",
              xr_format(out->task, "%zu - %s%s", index + 1, tap_description(out->task, result->name),
@@ -99,6 +104,9 @@ static void add_tap_result(writer *out, const xr_test *test)
 
 static void write_tap(writer *out)
 {
+    if (out->run->tests.count == 0) {
+        add_tap_plan(out);
+    }
     for (size_t i = 0; i < out->run->tests.count; i++) {
         add_tap_result(out, &out->run->tests.items[i]);
     }

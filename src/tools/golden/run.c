@@ -164,7 +164,8 @@ static void make_run(xr_task *task, void *data)
         clear_the_way(task, run);
     }
     for_each_test(task, run, test_and_announce);
-    if (xrast_test_run_status(run) == XRAST_TEST_SKIPPED) {
+    /* One shard of a small suite may well have nothing to do. */
+    if (xrast_test_run_status(run) == XRAST_TEST_SKIPPED && run->desc.shard_count < 2) {
         xr_fail(task, XR_NOWHERE, "no-scenes",
                 run->desc.golden
                     ? "there is no scene in '%s'"

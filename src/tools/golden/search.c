@@ -13,10 +13,10 @@ typedef struct search {
     size_t found;                    /* whatever the filters */
 } search;
 
-static bool passes_filters(const xrast_test_desc *desc, const char *relative, const char *name)
+static bool passes_filters(xr_task *task, const xrast_test_desc *desc, const char *relative, const char *name)
 {
     for (size_t i = 0; i < desc->filter_count; i++) {
-        const char *filter = desc->filters[i];
+        const char *filter = XR_ON_WINDOWS ? xr_path_join(task, "", desc->filters[i]) : desc->filters[i];
         if (strstr(relative, filter) || xr_matches_pattern(filter, relative) ||
             xr_matches_pattern(filter, name) || xr_matches_pattern(filter, xr_path_name(relative)) ||
             xr_matches_pattern(filter, xr_path_name(name))) {
@@ -75,7 +75,7 @@ static void add_input(xr_task *task, search *state, const char *path, const char
         test.conflict = golden ? NULL : describe_conflict(task, run, named, path);
     }
     state->found++;
-    if (passes_filters(&run->desc, relative, test.result.name)) {
+    if (passes_filters(task, &run->desc, relative, test.result.name)) {
         XR_PUSH(task, run->tests, test);
     }
 }
@@ -139,6 +139,20 @@ static void sort_tests(xr_task *task, xrast_test_run *run)
     }
 }
 
+/* Every shard searches the whole suite, so all agree on the names and on the orphans. */
+static void keep_shard(xr_task *task, xrast_test_run *run)
+{
+    const uint32_t shard = run->desc.shard, count = run->desc.shard_count;
+    if (shard < 1 || shard > count) {
+        xr_fail(task, XR_NOWHERE, "bad-value", "there is no shard %u of %u; they count from 1", shard, count);
+    }
+    size_t kept = 0;
+    for (size_t i = shard - 1; i < run->tests.count; i += count) {
+        run->tests.items[kept++] = run->tests.items[i];
+    }
+    run->tests.count = kept;
+}
+
 static void search_folder(xr_task *task, search *state)
 {
     xrast_test_run *run = state->run;
@@ -171,4 +185,7 @@ void xr_search_scenes(xr_task *task, xrast_test_run *run)
                 run->path);
     }
     sort_tests(task, run);
+    if (run->desc.shard_count > 0) {
+        keep_shard(task, run);
+    }
 }

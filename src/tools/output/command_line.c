@@ -3,10 +3,17 @@
 
 #include <string.h>
 
+#include "base/os.h"
+
+#define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@"
+
 const char *xr_shell_word(xr_task *task, const char *word)
 {
-    if (!word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@")]) {
+    if (!word[strspn(word, XR_ON_WINDOWS ? PLAIN "\\" : PLAIN)]) {
         return word;
+    }
+    if (XR_ON_WINDOWS && !strchr(word, '"')) {
+        return xr_format(task, "\"%s\"", word); /* cmd.exe knows no other quotes. */
     }
     xr_text quoted = {0};
     for (; *word; word++) {
