@@ -21,10 +21,10 @@ static void put_shader(const char *path, const char *tags, const char *state, co
 {
     char text[2048];
     snprintf(text, sizeof text,
-             "Shader \"Test\" { Properties { _Id (\"\", Int) = 0 } SubShader { Tags { %s } Pass { "
-             "%s\nCGPROGRAM\n#pragma vertex vert\n"
+             "Shader \"Test\" { Properties { _Id (\"\", Int) = 0 _Tint (\"\", Color) = (0, 0, 0, 1) } "
+             "SubShader { Tags { %s } Pass { %s\nCGPROGRAM\n#pragma vertex vert\n"
              "#pragma fragment frag\n#include \"UnityCG.cginc\"\n"
-             "sampler2D _MainTex, _BlitTexture, _CameraDepthTexture; float _Amount;\n"
+             "sampler2D _MainTex, _BlitTexture, _CameraDepthTexture; float _Amount; float4 _Tint;\n"
              "v2f_img vert(appdata_img v) { return vert_img(v); }\n"
              "float4 frag(v2f_img i) : SV_Target { %s; return float4(0, 1, 0, 1); }\nENDCG } } }",
              tags, state, body);
@@ -192,6 +192,25 @@ START_TEST(a_sky_surrounds_the_camera)
 }
 END_TEST
 
+START_TEST(a_shader_goes_on_the_mesh_that_is_asked_for)
+{
+    put_shader("a.shader", "", "Cull Off ZWrite Off ZTest Always", "clip(tex2D(_MainTex, i.uv).a)");
+    put_file("my models/far.obj", "v 5000 0 0\nv 5800 0 0\nv 5800 800 0\nv 5000 800 0\nf 1 2 3 4\n");
+    static const char *const meshes[] = {"Sphere", "cube", "'my models/far.obj'"};
+    for (size_t i = 0; i < XR_COUNT(meshes); i++) {
+        assert_lacks(
+            run_expecting(0, DRAW "a.shader --mesh %s --save-scene saved-%zu.json", meshes[i], i).err,
+            "preview-effect");
+        ck_assert_uint_eq(picture_pixel("out.png", 70, 48),
+                          GREEN); /* between the figure's arm and its side */
+        ck_assert_uint_ne(picture_pixel("out.png", 95, 0), GREEN);
+        run_expecting(0, "xrast render saved-%zu.json -o saved.png && cmp out.png saved.png", i);
+    }
+    assert_contains(run_expecting(2, DRAW "a.shader --mesh shpere").err, "did you mean 'sphere'");
+    assert_contains(run_expecting(2, DRAW "a.shader --mesh absent.glb").err, "no file 'absent.glb'");
+}
+END_TEST
+
 static const struct {
     const char *tags, *state, *body, *reason;
 } flat_shaders[] = {
@@ -204,13 +223,16 @@ static const struct {
      "ZWrite Off ZTest Always",
      "clip(tex2D(_BlitTexture, i.uv).a)", "\"passes\", such as [0]"},
     {"\"PreviewType\"=\"Skybox\"", "", "", "#00ff00: its fragment program returns"},
+    {"", "", "return tex2D(_MainTex, i.uv) * _Tint",
+     "#000000: its property _Tint is black: try --set subject._Tint="},
+    {"", "", "return tex2D(_MainTex, i.uv) + 1", "#ffffff: its fragment program returns"},
 };
 
 START_TEST(a_picture_of_one_colour_is_told_why)
 {
     put_shader("a.shader", flat_shaders[_i].tags, flat_shaders[_i].state, flat_shaders[_i].body);
     const command_result result = run_expecting(0, DRAW "a.shader");
-    assert_contains(result.err, "note: the preview is one flat colour");
+    assert_contains(result.err, "note: this shader shows one flat colour");
     assert_contains(result.err, flat_shaders[_i].reason);
 }
 END_TEST
@@ -391,6 +413,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_figure_fills_much_of_the_picture);
     tcase_add_loop_test(tests, a_shader_gets_a_shape_that_suits_it, 0, XR_COUNT(shaped_shaders));
     tcase_add_test(tests, a_sky_surrounds_the_camera);
+    tcase_add_test(tests, a_shader_goes_on_the_mesh_that_is_asked_for);
     tcase_add_loop_test(tests, a_picture_of_one_colour_is_told_why, 0, XR_COUNT(flat_shaders));
     tcase_add_loop_test(tests, an_effect_without_a_matrix_gets_the_corners_that_it_expects, 0,
                         XR_COUNT(blit_vertices));

@@ -49,18 +49,29 @@ static const uint8_t *draw(const review *r, size_t count, uint32_t pass)
     return xrast_target_color(r->target);
 }
 
-/* Whether the reviewed draws make a difference to the first `count` commands. The target is left with them.
- */
-static bool changes_picture(const review *r, size_t count)
+/* The pixels that the reviewed draws change. */
+typedef struct difference {
+    size_t pixels;
+    uint8_t color[3]; /* of the first */
+    bool is_flat;     /* They all have that colour. */
+} difference;
+
+/* For the first `count` commands. The target is left with the reviewed draws in it. */
+static difference find_difference(const review *r, size_t count)
 {
     const uint8_t *without = xr_copy(r->task, draw(r, count, NO_PASS), 4 * r->pixels);
     const uint8_t *with = draw(r, count, EVERY_PASS);
-    for (size_t i = 0; i < r->pixels; i++) {
-        if (memcmp(with + 4 * i, without + 4 * i, 3) != 0) {
-            return true;
+    difference found = {.is_flat = true};
+    for (size_t i = 0; i < 4 * r->pixels; i += 4) {
+        if (memcmp(with + i, without + i, 3) == 0) {
+            continue;
         }
+        if (found.pixels++ == 0) {
+            memcpy(found.color, with + i, 3);
+        }
+        found.is_flat &= memcmp(with + i, found.color, 3) == 0;
     }
-    return false;
+    return found;
 }
 
 static bool is_flat(const review *r, const uint8_t *picture)
@@ -186,7 +197,7 @@ static tally count_outcomes(const review *r)
 
 static const char *explain_written(const review *r, size_t commands)
 {
-    if (changes_picture(r, commands)) {
+    if (find_difference(r, commands).pixels > 0) {
         return "what is drawn later covers it; give it a later queue with --set subject.queue=N";
     }
     if (find_pass(r->item->passes, changes_cleared_stencil)) {
@@ -259,20 +270,54 @@ static const char *explain_absence(const review *r)
     return is_effect(r) && passes->shading_count > 1 ? explain_stacked_passes(r) : explain_fragments(r);
 }
 
-/* A picture of one colour. */
+/* A shader that shows one colour. */
 
-static const char *explain_flatness(const review *r)
+static bool is_black(const uint8_t color[3])
+{
+    return color[0] == 0 && color[1] == 0 && color[2] == 0;
+}
+
+/* The first colour that it reads and that is black, as a tint often is until a material sets it; or NULL. One
+ * that is [HDR] is usually an emission, which should be black. */
+static const char *first_black_property(const review *r)
+{
+    const xr_material *material = r->item->part->material;
+    for (size_t i = 0; i < material->shader->properties.count; i++) {
+        const xr_property *property = &material->shader->properties.items[i];
+        if (property->type != XR_PROPERTY_COLOR || xr_property_attribute(property, "HDR") ||
+            !xr_passes_read(r->item->passes, property->name)) {
+            continue;
+        }
+        const xr_scene_value *value = xr_material_value(material, property->name);
+        if (value && value->numbers[0] == 0 && value->numbers[1] == 0 && value->numbers[2] == 0) {
+            return property->name;
+        }
+    }
+    return NULL;
+}
+
+/* A plain silhouette is what many shaders are for. It needs a reason only if the shader was meant to show a
+ * picture, lacks a value, or is black. */
+static bool is_oddly_flat(const review *r, difference found)
+{
+    const char *picture = r->preview->shape == XR_SHAPE_FIGURE ? r->preview->subject.main_texture : NULL;
+    return found.is_flat && (found.pixels > r->pixels / 2 || is_black(found.color) || name_unset(r) ||
+                             (picture && xr_passes_read(r->item->passes, picture)));
+}
+
+static const char *explain_flatness(const review *r, difference found)
 {
     const xr_pass_list *passes = r->item->passes;
     if (is_effect(r) && passes->shading_count > 1) {
         return explain_stacked_passes(r);
     }
-    if (!is_effect(r) && r->preview->shape != XR_SHAPE_SKY) {
-        return xr_format(r->task, "it covers the whole picture, and gives every pixel that colour; %s",
-                         advise_on_values(r));
+    const char *tint = is_black(found.color) ? first_black_property(r) : NULL;
+    if (tint) {
+        return xr_format(r->task, "its property %s is black: try --set subject.%s=#ffffff", tint, tint);
     }
-    const bool ignores_picture =
-        is_effect(r) && !xr_passes_read(passes, "_MainTex") && !xr_passes_read(passes, XR_EFFECT_TEXTURE);
+    const bool ignores_picture = is_effect(r) && !xr_passes_read(passes, "_MainTex") &&
+                                 !xr_passes_read(passes, "_SourceTex") &&
+                                 !xr_passes_read(passes, XR_EFFECT_TEXTURE);
     return xr_format(r->task, "its fragment program %s that colour for every pixel; %s",
                      ignores_picture ? "never reads the picture, and returns" : "returns",
                      advise_on_values(r));
@@ -299,15 +344,15 @@ static void note(const review *r, const char *id, const char *finding, const cha
 
 static void review_camera(const review *r)
 {
-    const bool changes = changes_picture(r, r->frame->commands.count);
-    const uint8_t *picture = xrast_target_color(r->target);
-    if (!changes || r->preview->shows_mask) {
-        note(r, "preview-shows-nothing",
-             "this shader shows nothing of its own: ", changes ? explain_mask(r, true) : explain_absence(r));
-    } else if (is_flat(r, picture)) {
-        const char *finding = xr_format(
-            r->task, "the preview is one flat colour, #%02x%02x%02x: ", picture[0], picture[1], picture[2]);
-        note(r, "preview-flat", finding, explain_flatness(r));
+    const difference found = find_difference(r, r->frame->commands.count);
+    if (found.pixels == 0 || r->preview->shows_mask) {
+        note(r, "preview-shows-nothing", "this shader shows nothing of its own: ",
+             found.pixels > 0 ? explain_mask(r, true) : explain_absence(r));
+    } else if (is_oddly_flat(r, found)) {
+        const char *finding =
+            xr_format(r->task, "this shader shows one flat colour, #%02x%02x%02x: ", found.color[0],
+                      found.color[1], found.color[2]);
+        note(r, "preview-flat", finding, explain_flatness(r, found));
     } else if (name_unset(r)) {
         note(r, "preview-unset", "in a game, a script may give this shader values; ", name_unset(r));
     }
