@@ -169,7 +169,8 @@ TASK_TEST(a_copy_takes_its_area_as_it_is_at_that_command)
 {
     canvas on = canvas_create(task, _i, 4, 3);
     xrast_texture *copy = numbered(task, 2, 2, 1);
-    queue_clear(&on, &(xrast_clear_desc){XRAST_BUFFER_COLOR, {3, 1, 1, 1}, {0.8F}, 0, 0});
+    queue_clear(&on,
+                &(xrast_clear_desc){.buffers = XRAST_BUFFER_COLOR, .area = {3, 1, 1, 1}, .color = {0.8F}});
     ck_assert(xrast_copy(on.context, on.target, 2, 1, copy, NULL));
     use_lookup(&on, "sampler2D", "tex2Dlod(picture, at.xyzz)");
     set_texture(&on, "picture", copy, point);
