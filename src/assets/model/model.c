@@ -1,12 +1,18 @@
 /* What every reader starts its model, materials and textures from. */
+#include <string.h>
+
 #include "assets/model/reader.h"
 
 xr_model xr_model_of(xr_submesh *submeshes, size_t count)
 {
     xr_model model = {.submeshes = submeshes, .submesh_count = count};
+    bool empty = true;
     for (size_t i = 0; i < count; i++) {
         submeshes[i].bounds = xr_mesh_bounds(&submeshes[i].desc);
-        model.bounds = i == 0 ? submeshes[i].bounds : xr_bounds_union(model.bounds, submeshes[i].bounds);
+        if (submeshes[i].desc.vertex_count > 0) {
+            model.bounds = empty ? submeshes[i].bounds : xr_bounds_union(model.bounds, submeshes[i].bounds);
+            empty = false;
+        }
     }
     return model;
 }
@@ -29,4 +35,13 @@ void xr_model_check_limit(xr_task *task, xr_place place, size_t count, size_t li
     if (count > limit) {
         xr_fail(task, place, "limit-exceeded", "the model is over the limit of %zu %s", limit, things);
     }
+}
+
+void *xr_gather(xr_task *task, const void *items, size_t size, const uint32_t *indices, size_t count)
+{
+    uint8_t *picked = xr_alloc(task, count, size);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(picked + i * size, (const uint8_t *)items + indices[i] * size, size);
+    }
+    return picked;
 }

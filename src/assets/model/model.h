@@ -42,11 +42,26 @@ typedef struct xr_model_material {
     bool double_sided, unlit;
 } xr_model_material;
 
+#define XR_NO_PARENT UINT32_MAX
+
+/* A node of the file's hierarchy, or a group of an OBJ file. */
+typedef struct xr_named_part {
+    const char *name; /* "" where the file gives none. */
+    uint32_t parent;  /* or XR_NO_PARENT */
+} xr_named_part;
+
+/* So many of a submesh's indices, after those of the runs before it, belong to one part. */
+typedef struct xr_part_run {
+    uint32_t part, index_count;
+} xr_part_run;
+
 /* All the triangles of one material. Those from files and primitives always have normals. */
 typedef struct xr_submesh {
     xrast_mesh_desc desc;
     xr_bounds bounds;
     const xr_model_material *material; /* Never NULL. */
+    const xr_part_run *runs;
+    size_t run_count;
 } xr_submesh;
 
 typedef struct xr_clip {
@@ -58,6 +73,8 @@ typedef struct xr_model {
     const xr_submesh *submeshes; /* In the order of their materials' first use; at rest, if animated. */
     size_t submesh_count;        /* 0 for a file with no triangles, which is a warning. */
     xr_bounds bounds;
+    const xr_named_part *parts;
+    size_t part_count;
     const xr_clip *clips;
     size_t clip_count;
     const char *const *files; /* Every file that was read: the model itself, MTL files and buffers. */
@@ -92,6 +109,13 @@ extern const char *const xr_primitive_names[XR_PRIMITIVE_COUNT];
 /* A new model with the same submeshes and materials, `seconds` into a clip. A looping clip repeats; another
  * holds its first and last pose. The result may share memory with `model`. */
 const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip, double seconds, bool loop);
+
+/* The first part with that name. Fails at `place`, naming the nearest, if there is none. */
+size_t xr_model_find_part(xr_task *task, const xr_model *model, const char *name, xr_place place);
+
+/* A model of one part and those under it, where they are in the whole. It has no clips, so pose first. Every
+ * submesh keeps its number, though it may be empty. */
+const xr_model *xr_model_part(xr_task *task, const xr_model *model, size_t part);
 
 /* Around the poses at evenly spaced times from a clip's start to its end. */
 xr_bounds xr_model_clip_bounds(xr_task *task, const xr_model *model, size_t clip);

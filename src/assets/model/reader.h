@@ -33,6 +33,15 @@ typedef enum xr_file_role { XR_ROLE_BUFFER, XR_ROLE_MTL, XR_ROLE_TEXTURE } xr_fi
  * error; the others give a warning and NULL. */
 const char *xr_model_find_file(xr_model_files *files, xr_file_role role, xr_place place, const char *name);
 
+/* The items, each of `size` bytes, that the indices pick. */
+void *xr_gather(xr_task *task, const void *items, size_t size, const uint32_t *indices, size_t count);
+
+static inline void xr_mesh_set_indices(xrast_mesh_desc *desc, const uint32_t *indices, size_t count)
+{
+    desc->indices = indices;
+    desc->triangle_count = count / 3;
+}
+
 /* Fails if `count` is over `limit`. `things` is plural. */
 void xr_model_check_limit(xr_task *task, xr_place place, size_t count, size_t limit, const char *things);
 

@@ -65,11 +65,8 @@ xr_model xr_gltf_read(xr_task *task, const xr_source *source, xr_model_files *fi
     check_extensions(&gltf);
     xr_gltf_read_scene(&gltf);
     const xr_clip *clips = xr_gltf_read_clips(&gltf);
-    xr_model model = xr_rig_bake(task, &gltf.rig, NULL, 0);
-    model.clips = clips;
-    model.clip_count = xr_gltf_count(&gltf, "animations");
+    xr_model model = xr_rig_model(task, &gltf.rig, clips, xr_gltf_count(&gltf, "animations"));
     const uint64_t earned = XR_BYTES_PER_BYTE_READ * gltf.bytes_read;
     model.unearned_bytes = gltf.bytes_spent > earned ? gltf.bytes_spent - earned : 0;
-    model.rig = xr_copy(task, &gltf.rig, sizeof gltf.rig);
     return model;
 }

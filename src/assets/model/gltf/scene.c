@@ -22,7 +22,8 @@ static xr_rig_node read_node(xr_task *task, const xr_json *json)
 {
     double q[4] = {0, 0, 0, 1};
     xr_json_get_numbers(task, json, "rotation", q, 4);
-    xr_rig_node node = {.parent = XR_NO_PARENT,
+    xr_rig_node node = {.name = xr_json_get_string(task, json, "name", ""),
+                        .parent = XR_NO_PARENT,
                         .pose.rotation = xr_quat_normalize((xr_quat){q[0], q[1], q[2], q[3]})};
     node.pose.translation = read_vector(task, json, "translation", 0);
     node.pose.scale = read_vector(task, json, "scale", 1);
@@ -140,6 +141,7 @@ static void make_room(scene_reader *reader, const xr_json *node, const xr_rig_in
     const uint64_t before = submesh_bytes(submesh);
     submesh->vertex_count += xr_rig_vertex_count(primitive);
     submesh->triangle_count += desc->triangle_count;
+    XR_PUSH(task, submesh->runs, (xr_part_run){(uint32_t)instance->node, 3 * (uint32_t)desc->triangle_count});
     for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
         submesh->has_attribute[i] =
             submesh->has_attribute[i] || desc->attributes[i].values || i == XRAST_ATTRIBUTE_NORMAL;

@@ -5,19 +5,20 @@
 #include "assets/model/polygon.h"
 
 /* A submesh while it is filled. Attributes that the file lacks stay NULL. */
-typedef struct part {
+typedef struct draft {
     float *positions, *normals, *uvs, *colors;
     uint32_t *indices;
     uint32_t vertex_count;
     size_t index_count;
     bool has_uvs;
-} part;
+    XR_LIST(xr_part_run) runs;
+} draft;
 
 typedef struct builder {
     xr_task *task, *scratch;
     const xr_obj *obj;
-    part *parts;
-    uint32_t *index_in_part; /* by vertex number */
+    draft *drafts;
+    uint32_t *index_in_draft; /* by vertex number */
     /* The normals to be made, one for each position in each smoothing group. */
     xr_obj_vertex_set smoothed;
     uint32_t *smoothed_number; /* by vertex number */
@@ -113,12 +114,12 @@ static void split_at_hard_edges(xr_task *task, xr_obj *obj)
 static void number_vertices(builder *b)
 {
     const xr_obj_vertex_set *set = &b->obj->set;
-    b->index_in_part = XR_NEW_ARRAY(b->scratch, uint32_t, set->vertices.count);
+    b->index_in_draft = XR_NEW_ARRAY(b->scratch, uint32_t, set->vertices.count);
     b->smoothed_number = XR_NEW_ARRAY(b->scratch, uint32_t, set->vertices.count);
     for (size_t i = 0; i < set->vertices.count; i++) {
         const xr_obj_vertex vertex = set->vertices.items[i];
-        part *owner = &b->parts[vertex.material];
-        b->index_in_part[i] = owner->vertex_count++;
+        draft *owner = &b->drafts[vertex.material];
+        b->index_in_draft[i] = owner->vertex_count++;
         owner->has_uvs = owner->has_uvs || vertex.uv;
         if (lacks_normal(vertex)) {
             b->smoothed_number[i] =
@@ -129,7 +130,7 @@ static void number_vertices(builder *b)
     b->sums = XR_NEW_ARRAY(b->scratch, xr_vec3, b->smoothed.vertices.count);
 }
 
-static void allocate_part(const builder *b, part *p, size_t triangle_count)
+static void allocate_draft(const builder *b, draft *p, size_t triangle_count)
 {
     const size_t count = p->vertex_count;
     p->positions = XR_NEW_ARRAY(b->task, float, 3 * count);
@@ -164,14 +165,18 @@ static void triangulate_face(builder *b, const xr_obj_face *face, const uint32_t
 static void add_face(builder *b, const xr_obj_face *face, const uint32_t *corners)
 {
     triangulate_face(b, face, corners);
-    part *owner = &b->parts[b->obj->set.vertices.items[corners[0]].material];
+    draft *owner = &b->drafts[b->obj->set.vertices.items[corners[0]].material];
+    if (owner->runs.count == 0 || owner->runs.items[owner->runs.count - 1].part != face->part) {
+        XR_PUSH(b->task, owner->runs, (xr_part_run){face->part, 0});
+    }
+    owner->runs.items[owner->runs.count - 1].index_count += 3 * (face->corner_count - 2);
     const xr_vec3 *points = b->points.items;
     for (uint32_t i = 0; i < face->corner_count - 2; i++) {
         const uint32_t *triangle = b->triangles.items + 3 * i;
         const uint32_t wound[3] = {triangle[0], triangle[2], triangle[1]};
         const xr_vec3 normal = xr_triangle_normal(points[wound[0]], points[wound[1]], points[wound[2]]);
         for (int j = 0; j < 3; j++) {
-            owner->indices[owner->index_count++] = b->index_in_part[corners[wound[j]]];
+            owner->indices[owner->index_count++] = b->index_in_draft[corners[wound[j]]];
             add_to_normal(b, corners[wound[j]], normal);
         }
     }
@@ -182,8 +187,8 @@ static void store_vertex(const builder *b, size_t number)
     static const float WHITE[4] = {1, 1, 1, 1};
     const xr_obj *obj = b->obj;
     const xr_obj_vertex vertex = obj->set.vertices.items[number];
-    const part *owner = &b->parts[vertex.material];
-    const size_t index = b->index_in_part[number];
+    const draft *owner = &b->drafts[vertex.material];
+    const size_t index = b->index_in_draft[number];
     xr_vec3_store(owner->positions + 3 * index, obj->positions.items[vertex.position - 1]);
     xr_vec3_store(owner->normals + 3 * index,
                   lacks_normal(vertex)
@@ -199,9 +204,9 @@ static void store_vertex(const builder *b, size_t number)
     }
 }
 
-static xr_submesh finish_part(const builder *b, size_t number)
+static xr_submesh finish_draft(const builder *b, size_t number)
 {
-    const part *p = &b->parts[number];
+    const draft *p = &b->drafts[number];
     const xr_obj_material *used = b->obj->materials.items[number];
     xr_model_material *material = xr_mtl_material(b->task, &b->obj->library, used->name, used->used_at);
     material->vertex_colors = p->colors ? XR_COLORS_SRGB : XR_COLORS_UNUSED;
@@ -212,18 +217,20 @@ static xr_submesh finish_part(const builder *b, size_t number)
                                                 [XRAST_ATTRIBUTE_TEXCOORD0] = {p->uvs, 2}},
                                  .triangle_count = used->triangle_count,
                                  .indices = p->indices},
-                        .material = material};
+                        .material = material,
+                        .runs = p->runs.items,
+                        .run_count = p->runs.count};
 }
 
 xr_model xr_obj_build(xr_task *task, xr_task *scratch, xr_obj *obj)
 {
-    const size_t part_count = obj->materials.count;
+    const size_t draft_count = obj->materials.count;
     builder b = {.task = task, .scratch = scratch, .obj = obj, .triangulator.task = scratch};
-    b.parts = XR_NEW_ARRAY(scratch, part, part_count);
+    b.drafts = XR_NEW_ARRAY(scratch, draft, draft_count);
     split_at_hard_edges(scratch, obj);
     number_vertices(&b);
-    for (size_t i = 0; i < part_count; i++) {
-        allocate_part(&b, &b.parts[i], obj->materials.items[i]->triangle_count);
+    for (size_t i = 0; i < draft_count; i++) {
+        allocate_draft(&b, &b.drafts[i], obj->materials.items[i]->triangle_count);
     }
     for (size_t i = 0, first = 0; i < obj->faces.count; first += obj->faces.items[i++].corner_count) {
         add_face(&b, &obj->faces.items[i], obj->corners.items + first);
@@ -231,9 +238,12 @@ xr_model xr_obj_build(xr_task *task, xr_task *scratch, xr_obj *obj)
     for (size_t i = 0; i < obj->set.vertices.count; i++) {
         store_vertex(&b, i);
     }
-    xr_submesh *submeshes = XR_NEW_ARRAY(task, xr_submesh, part_count);
-    for (size_t i = 0; i < part_count; i++) {
-        submeshes[i] = finish_part(&b, i);
+    xr_submesh *submeshes = XR_NEW_ARRAY(task, xr_submesh, draft_count);
+    for (size_t i = 0; i < draft_count; i++) {
+        submeshes[i] = finish_draft(&b, i);
     }
-    return xr_model_of(submeshes, part_count);
+    xr_model model = xr_model_of(submeshes, draft_count);
+    model.parts = obj->parts.items;
+    model.part_count = obj->parts.count;
+    return model;
 }

@@ -22,7 +22,9 @@ typedef struct parser {
     xr_place highest_at[INDEX_KINDS];
     size_t triangle_count;
     uint32_t smoothing;
+    uint32_t object, part; /* The latest `o`, and the part that faces now join; or XR_NO_PARENT. */
     xr_map materials, smoothing_groups; /* by name */
+    xr_map groups;                      /* Of the latest object, by name. */
     xr_obj_material *material;
     xr_place first_unknown, first_not_drawn;
 } parser;
@@ -161,6 +163,33 @@ static void add_corner(parser *p, xr_obj_face *face)
     }
 }
 
+static uint32_t add_part(parser *p, const char *name, uint32_t parent)
+{
+    xr_model_check_limit(p->task, p->lines.statement, p->obj.parts.count + 1, XR_MODEL_MAX_VERTICES,
+                         "groups");
+    XR_PUSH(p->task, p->obj.parts, (xr_named_part){xr_string_copy(p->task, name), parent});
+    return (uint32_t)p->obj.parts.count - 1;
+}
+
+/* o name */
+static void parse_object(parser *p)
+{
+    p->object = p->part = add_part(p, xr_lines_read_name(&p->lines), XR_NO_PARENT);
+    p->groups = (xr_map){0};
+}
+
+/* g name. A group lies under its object, and may be taken up again. */
+static void parse_group(parser *p)
+{
+    const char *name = xr_lines_read_name(&p->lines);
+    uint32_t *part = xr_map_get_name(&p->groups, name);
+    if (!part) {
+        part = xr_copy(p->scratch, &(uint32_t){add_part(p, name, p->object)}, sizeof *part);
+        xr_map_put_name(p->scratch, &p->groups, name, part);
+    }
+    p->part = *part;
+}
+
 /* f corner corner corner ... */
 static void parse_face(parser *p)
 {
@@ -171,7 +200,11 @@ static void parse_face(parser *p)
     /* A face that is not smoothed is a group of its own. */
     const uint32_t group =
         p->smoothing == SMOOTHING_OFF ? MAX_SMOOTHING_GROUP + (uint32_t)p->obj.faces.count : p->smoothing;
-    xr_obj_face face = {.smoothing = XR_OBJ_FIRST_SMOOTHING + group, .offset = p->lines.statement.offset};
+    if (p->part == XR_NO_PARENT) {
+        p->part = add_part(p, "default", XR_NO_PARENT);
+    }
+    xr_obj_face face = {
+        .smoothing = XR_OBJ_FIRST_SMOOTHING + group, .part = p->part, .offset = p->lines.statement.offset};
     while (xr_lines_has_more(&p->lines)) {
         add_corner(p, &face);
     }
@@ -234,7 +267,7 @@ static void note_unknown(parser *p)
 
 static void parse_statement(parser *p)
 {
-    /* Those with no function change nothing in the picture. Objects and groups all join one model. */
+    /* Those with no function change nothing in the picture. */
     static const struct {
         const char *keyword;
         void (*parse)(parser *p);
@@ -250,8 +283,8 @@ static void parse_statement(parser *p)
         {"p", note_not_drawn},
         {"curv", note_not_drawn},
         {"surf", note_not_drawn},
-        {"g", NULL},
-        {"o", NULL},
+        {"g", parse_group},
+        {"o", parse_object},
         {"mg", NULL},
         {"vp", NULL},
         {"cstype", NULL},
@@ -328,6 +361,8 @@ xr_model xr_obj_read(xr_task *task, const xr_source *source, xr_model_files *fil
                 .scratch = &scratch,
                 .lines = xr_lines_of(&scratch, source),
                 .obj = {.source = source, .library.files = files},
+                .object = XR_NO_PARENT,
+                .part = XR_NO_PARENT,
                 .smoothing = XR_OBJ_BY_ANGLE - XR_OBJ_FIRST_SMOOTHING};
     use_material(&p, "");
     while (xr_lines_next_statement(&p.lines)) {

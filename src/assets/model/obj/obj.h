@@ -28,6 +28,7 @@ uint32_t xr_obj_vertex_number(xr_task *task, xr_obj_vertex_set *set, xr_obj_vert
 
 typedef struct xr_obj_face {
     uint32_t corner_count, smoothing;
+    uint32_t part;
     uint32_t offset; /* in the source */
 } xr_obj_face;
 
@@ -47,6 +48,7 @@ typedef struct xr_obj {
     XR_LIST(uint32_t) corners; /* Vertex numbers, face after face. */
     XR_LIST(xr_obj_face) faces;
     XR_LIST(xr_obj_material *) materials;
+    XR_LIST(xr_named_part) parts; /* In the memory of the model, unlike the rest. */
     xr_mtl_library library;
 } xr_obj;
 

@@ -195,7 +195,8 @@ static xr_submesh allocate_submesh(xr_task *task, const xr_rig_submesh *room, cu
             desc.attributes[i] = (xrast_attribute_data){start->attributes[i], xr_rig_components[i]};
         }
     }
-    return (xr_submesh){.desc = desc, .material = room->material};
+    return (xr_submesh){
+        .desc = desc, .material = room->material, .runs = room->runs.items, .run_count = room->runs.count};
 }
 
 xr_model xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds)
@@ -213,6 +214,21 @@ xr_model xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, 
     }
     xr_arena_destroy(scratch.arena);
     return xr_model_of(submeshes, rig->submeshes.count);
+}
+
+xr_model xr_rig_model(xr_task *task, const xr_rig *rig, const xr_clip *clips, size_t clip_count)
+{
+    xr_named_part *parts = XR_NEW_ARRAY(task, xr_named_part, rig->node_count);
+    for (size_t i = 0; i < rig->node_count; i++) {
+        parts[i] = (xr_named_part){rig->nodes[i].name, rig->nodes[i].parent};
+    }
+    xr_model model = xr_rig_bake(task, rig, NULL, 0);
+    model.parts = parts;
+    model.part_count = rig->node_count;
+    model.clips = clips;
+    model.clip_count = clip_count;
+    model.rig = xr_copy(task, rig, sizeof *rig);
+    return model;
 }
 
 const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip, double seconds, bool loop)

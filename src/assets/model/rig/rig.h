@@ -5,8 +5,6 @@
 
 #include "assets/model/reader.h"
 
-#define XR_NO_PARENT UINT32_MAX
-
 enum {
     XR_UV_SETS = 8,
     XR_RIG_ATTRIBUTES = XRAST_ATTRIBUTE_TEXCOORD0 + XR_UV_SETS,
@@ -23,6 +21,7 @@ typedef struct xr_node_pose {
 } xr_node_pose;
 
 typedef struct xr_rig_node {
+    const char *name;
     uint32_t parent;
     xr_node_pose pose;
     const xr_mat4 *matrix;             /* Stands in for the pose; or NULL. */
@@ -80,6 +79,7 @@ typedef struct xr_rig_submesh {
     xr_model_material *material;
     size_t vertex_count, triangle_count;
     bool has_attribute[XR_RIG_ATTRIBUTES];
+    XR_LIST(xr_part_run) runs;
 } xr_rig_submesh;
 
 typedef enum xr_channel_path { XR_TRANSLATION, XR_ROTATION, XR_SCALE, XR_WEIGHTS } xr_channel_path;
@@ -119,5 +119,8 @@ xr_rig_state xr_rig_animate(xr_task *task, const xr_rig *rig, const xr_rig_clip 
 
 /* The submeshes and bounds of that pose, in Unity's space. */
 xr_model xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds);
+
+/* The model at rest, with a part for each node. */
+xr_model xr_rig_model(xr_task *task, const xr_rig *rig, const xr_clip *clips, size_t clip_count);
 
 #endif
