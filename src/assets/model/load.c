@@ -93,10 +93,6 @@ static const xr_model *read_source(xr_task *task, const xr_source *source, xr_mo
     XR_PUSH(task, paths->read, files.model);
     xr_model model = xr_path_has_extension(source->path, ".obj") ? xr_obj_read(task, source, &files)
                                                                  : xr_gltf_read(task, source, &files);
-    model.files = paths->read.items;
-    model.file_count = paths->read.count;
-    model.missing_files = paths->missing.items;
-    model.missing_count = paths->missing.count;
     if (model.submesh_count == 0) {
         xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, start, "empty-model",
                   "the model has no triangles, so nothing of it is drawn");
@@ -107,11 +103,6 @@ static const xr_model *read_source(xr_task *task, const xr_source *source, xr_mo
 const xr_model *xr_model_from_source(xr_task *task, const xr_source *source)
 {
     return read_source(task, source, &(xr_model_paths){0});
-}
-
-const xr_model *xr_model_load(xr_task *task, const char *path, xr_place wanted_at)
-{
-    return xr_model_read(task, path, wanted_at, NULL);
 }
 
 const xr_model *xr_model_read(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths)

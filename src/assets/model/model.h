@@ -77,15 +77,11 @@ typedef struct xr_model {
     size_t part_count;
     const xr_clip *clips;
     size_t clip_count;
-    const char *const *files; /* Every file that was read: the model itself, MTL files and buffers. */
-    size_t file_count;
-    const char *const *missing_files; /* Every path at which a file was looked for in vain. */
-    size_t missing_count;
     uint64_t unearned_bytes;  /* How much more it unpacked to than the size of its files accounts for. */
     const struct xr_rig *rig; /* What xr_model_pose needs. */
 } xr_model;
 
-/* Whether the extension is that of a model format, even one that xr_model_load refuses with advice. */
+/* Whether the extension is that of a model format, even one that xr_model_read refuses with advice. */
 bool xr_is_model_path(const char *path);
 
 /* The files that reading a model has asked for, itself included. All zeros is empty. */
@@ -95,7 +91,6 @@ typedef struct xr_model_paths {
 
 /* `paths` may be NULL. It is filled as the reading goes, so it also tells of one that failed. */
 const xr_model *xr_model_read(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths);
-const xr_model *xr_model_load(xr_task *task, const char *path, xr_place wanted_at);
 
 /* The same from a source in memory, whose path picks the format and locates the files that it names. */
 const xr_model *xr_model_from_source(xr_task *task, const xr_source *source);

@@ -68,7 +68,7 @@ TASK_TEST(a_model_reads_only_its_own_files)
 
 static void load_path(xr_task *task, void *path)
 {
-    xr_model_load(task, path, XR_NOWHERE);
+    xr_model_read(task, path, XR_NOWHERE, NULL);
 }
 
 TASK_TEST(no_spelling_of_a_uri_leads_out_of_the_folder)
@@ -98,18 +98,19 @@ START_TEST(a_link_with_a_models_name_does_not_get_another_file_quoted)
 }
 END_TEST
 
-static const xr_model *load_with_texture(xr_task *task)
+static const xr_model *load_with_texture(xr_task *task, xr_model_paths *paths)
 {
     put_file("m.obj", "mtllib m.mtl\nusemtl a\nv 0 0 0\nf 1 1 1");
     put_file("m.mtl", "newmtl a\nmap_Kd t.png");
-    return xr_model_load(task, "m.obj", XR_NOWHERE);
+    return xr_model_read(task, "m.obj", XR_NOWHERE, paths);
 }
 
 TASK_TEST(lists_where_a_missing_texture_would_be)
 {
-    const xr_model *model = load_with_texture(task);
-    ck_assert_uint_gt(model->missing_count, 0);
-    ck_assert_str_eq(model->missing_files[0], "t.png");
+    xr_model_paths paths = {0};
+    load_with_texture(task, &paths);
+    ck_assert_uint_gt(paths.missing.count, 0);
+    ck_assert_str_eq(paths.missing.items[0], "t.png");
 }
 
 static const struct {
@@ -125,7 +126,7 @@ TASK_TEST(an_unreadable_texture_is_a_warning_and_white)
 {
     put_file(UNREADABLE[_i].file, UNREADABLE[_i].content);
     const xr_image image =
-        xr_model_texture_decode(task, load_with_texture(task)->submeshes->material->texture, NULL);
+        xr_model_texture_decode(task, load_with_texture(task, NULL)->submeshes->material->texture, NULL);
     ck_assert(image.width == 1 && image.height == 1 && memcmp(image.pixels, "\xFF\xFF\xFF\xFF", 4) == 0);
     ck_assert_uint_eq(xrast_diagnostics_count(task->diagnostics), 1);
     const xrast_diagnostic *warning = xrast_diagnostics_find(task->diagnostics, "unreadable-texture");

@@ -294,7 +294,7 @@ static const xr_model *load_with_buffer(xr_task *task, const char *uri)
         "'bufferViews': [{'buffer': 0, 'byteLength': 9}], 'buffers': [{'byteLength': 9, 'uri': '%s'}]}",
         uri);
     put_file("in/a.gltf", with_double_quotes(task, text));
-    return xr_model_load(task, "in/a.gltf", XR_NOWHERE);
+    return xr_model_read(task, "in/a.gltf", XR_NOWHERE, NULL);
 }
 
 static void try_buffer(xr_task *task, void *uri)
@@ -307,7 +307,9 @@ TASK_TEST(finds_buffers)
     put_file("in/a b.bin", "\1\1\1\2\1\1\1\3\1");
     put_file("in/short.bin", "\1");
     ASSERT_VEC3(load_with_buffer(task, "a%20b.bin")->bounds.max, -1, 3, 1);
-    ck_assert_str_eq(load_with_buffer(task, "a b.bin")->files[1], "in/a b.bin");
+    xr_model_paths paths = {0};
+    xr_model_read(task, "in/a.gltf", XR_NOWHERE, &paths);
+    ck_assert_str_eq(paths.read.items[1], "in/a b.bin");
     ASSERT_VEC3(load_with_buffer(task, "data:application/gltf-buffer;base64,AQEBAgEBAQMB")->bounds.min, -2, 1,
                 1);
     assert_task_fails(try_buffer, (char[]){"gone.bin"}, "cannot-read", "gone.bin");

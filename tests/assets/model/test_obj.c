@@ -27,7 +27,7 @@ static void read_text(xr_task *task, void *text)
 
 static void load_path(xr_task *task, void *path)
 {
-    xr_model_load(task, path, XR_NOWHERE);
+    xr_model_read(task, path, XR_NOWHERE, NULL);
 }
 
 static const char *const SAME[] = {
@@ -193,8 +193,9 @@ static void put_textured_model(void)
 TASK_TEST(each_material_is_a_submesh)
 {
     put_textured_model();
-    const xr_model *model = xr_model_load(task, "my model/a.OBJ", XR_NOWHERE);
-    ck_assert(model->submesh_count == 4 && model->file_count == 3);
+    xr_model_paths paths = {0};
+    const xr_model *model = xr_model_read(task, "my model/a.OBJ", XR_NOWHERE, &paths);
+    ck_assert(model->submesh_count == 4 && paths.read.count == 3);
     ck_assert(model->submeshes[0].desc.triangle_count == 2 && model->submeshes[1].desc.triangle_count == 1);
     ASSERT_VEC3(model->submeshes[1].bounds.min, 0, 0, 0);
     ASSERT_VEC3(model->bounds.min, -1, 0, 0);
