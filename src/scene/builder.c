@@ -294,7 +294,9 @@ const xr_render_texture_desc *xr_describe_render_texture(xr_scene_builder *build
 
 void xr_describe_seen_layer(xr_scene_builder *builder, uint64_t *mask, xr_placed_text layer)
 {
-    XR_PUSH(builder->task, builder->seen_layers, (struct xr_named_layer){mask, layer});
+    struct xr_named_layer seen = {.name = layer};
+    seen.mask = mask;
+    XR_PUSH(builder->task, builder->seen_layers, seen);
 }
 
 /* Finishing. */

@@ -102,10 +102,10 @@ static xr_edit_desc state_edit(xr_task *task, xr_placed_text target, xr_placed_t
     const char *commands = needs_block ? xr_format(task, "%s { %s %s }", command.text, field, words)
                                        : xr_format(task, "%s %s %s", command.text, field, words);
     xr_edit_desc edit = {.kind = XR_EDIT_STATE, .target = target, .state = {commands, command.place}};
-    if (strchr(target.text, '.')) {
-        edit.pass = take_last(task, &target);
-        edit.pass.text = strcmp(edit.pass.text, "*") == 0 ? NULL : edit.pass.text;
+    const xr_placed_text pass = take_last(task, &target);
+    if (target.text) {
         edit.owner = target.text;
+        edit.pass = (xr_placed_text){strcmp(pass.text, "*") == 0 ? NULL : pass.text, pass.place};
     }
     return edit;
 }
@@ -115,10 +115,10 @@ static xr_edit_desc state_edit(xr_task *task, xr_placed_text target, xr_placed_t
 static xr_edit_desc parse_edit(xr_task *task, xr_placed_text target, xr_placed_text value)
 {
     const xr_placed_text member = take_last(task, &target);
-    if (target.text && strchr(target.text, '.')) {
+    if (target.text) {
         xr_placed_text shorter = target;
         const xr_placed_text block = take_last(task, &shorter);
-        if (xr_equal_ignoring_case(block.text, "Stencil")) {
+        if (shorter.text && xr_equal_ignoring_case(block.text, "Stencil")) {
             return state_edit(task, shorter, block, member.text, value.text);
         }
     }

@@ -222,7 +222,7 @@ static xr_material_uses read_object_materials(xr_scene_builder *builder, const x
         xr_fail(builder->task, xr_json_place(many), "conflicting-keys",
                 "give \"material\" or \"materials\", not both");
     }
-    if (!xr_json_is(many, XR_JSON_OBJECT)) {
+    if (!many || !xr_json_is(many, XR_JSON_OBJECT)) {
         return xr_json_materials(builder, one ? one : many, owner);
     }
     const xr_material_uses uses = new_uses(builder->task, many->count);
