@@ -20,6 +20,11 @@ static inline uint32_t xr_load_little16(const uint8_t *bytes)
     return (uint32_t)bytes[1] << 8 | bytes[0];
 }
 
+static inline uint32_t xr_load_little32(const uint8_t *bytes)
+{
+    return xr_load_little16(bytes + 2) << 16 | xr_load_little16(bytes);
+}
+
 static inline uint64_t xr_to_little64(uint64_t value)
 {
     return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(value) : value;

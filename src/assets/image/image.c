@@ -21,14 +21,16 @@ typedef struct signature {
 static const signature signatures[] = {
     {"PNG", 1, BYTES("PNG"), xr_png_read},
     {"JPEG", 0, BYTES("\xFF\xD8"), xr_jpeg_read},
-    {"Photoshop (PSD)", 0, BYTES("8BPS"), NULL},
+    {"PSD", 0, BYTES("8BPS"), xr_psd_read},
     {"OpenEXR", 0, BYTES("v/1\x01"), NULL},
     {"Radiance HDR", 0, BYTES("#?R"), NULL},
     {"GIF", 0, BYTES("GIF8"), NULL},
-    {"BMP", 0, BYTES("BM"), NULL},
+    {"BMP", 0, BYTES("BM"), xr_bmp_read},
     {"WebP", 8, BYTES("WEBP"), NULL},
-    {"TIFF", 0, BYTES("II*\0"), NULL},
-    {"TIFF", 0, BYTES("MM\0*"), NULL},
+    {"TIFF", 0, BYTES("II*\0"), xr_tiff_read},
+    {"TIFF", 0, BYTES("MM\0*"), xr_tiff_read},
+    {"BigTIFF", 0, BYTES("II+\0"), NULL},
+    {"BigTIFF", 0, BYTES("MM\0+"), NULL},
     {"DDS", 0, BYTES("DDS "), NULL},
     {"KTX", 0, BYTES("\xABKTX"), NULL},
     {"AVIF", 4, BYTES("ftypavi"), NULL},
@@ -70,7 +72,8 @@ static xr_image read_by_content(xr_image_reader *reader)
                 "this is a Git LFS pointer, not the image itself; run 'git lfs pull' to fetch it");
     }
     xr_fail(reader->task, reader->place, "unknown-image-format",
-            reader->size == 0 ? "this image file is empty" : "this is not a PNG, JPEG or TGA image");
+            reader->size == 0 ? "this image file is empty"
+                              : "this is not a PNG, JPEG, TGA, PSD, TIFF or BMP image");
 }
 
 xr_image xr_image_decode(xr_task *task, const char *name, const void *bytes, size_t size,

@@ -2,6 +2,7 @@
 #include "assets/image/reader.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* So that a small file cannot demand huge memory, one with more pixels than this must be large to match. */
 #define PIXELS_FOR_ANY_FILE ((size_t)8192 * 8192)
@@ -30,7 +31,7 @@ void xr_image_fail_truncated(const xr_image_reader *reader)
 
 const uint8_t *xr_image_take(const xr_image_reader *reader, size_t *offset, size_t size)
 {
-    if (size > reader->size - *offset) {
+    if (*offset > reader->size || size > reader->size - *offset) {
         xr_image_fail_truncated(reader);
     }
     *offset += size;
@@ -70,4 +71,39 @@ xr_image xr_image_of_size(const xr_image_reader *reader, uint32_t width, uint32_
         charge(reader->task, reader->allowance, pixels);
     }
     return (xr_image){.width = (int32_t)width, .height = (int32_t)height};
+}
+
+xr_image xr_image_blank(const xr_image_reader *reader, uint32_t width, uint32_t height)
+{
+    xr_image image = xr_image_of_size(reader, width, height);
+    image.pixels = xr_alloc_large(reader->task, 4 * (size_t)width * height);
+    for (size_t i = 0; i < (size_t)width * height; i++) {
+        memcpy(image.pixels + 4 * i, (const uint8_t[]){0, 0, 0, 255}, 4);
+    }
+    return image;
+}
+
+static void swap_pixels(uint8_t *a, uint8_t *b, size_t count)
+{
+    for (size_t i = 0; i < 4 * count; i += 4) {
+        uint8_t kept[4];
+        memcpy(kept, a + i, 4);
+        memcpy(a + i, b + i, 4);
+        memcpy(b + i, kept, 4);
+    }
+}
+
+void xr_image_flip(xr_image image, bool across, bool down)
+{
+    size_t width = (size_t)image.width;
+    size_t height = (size_t)image.height;
+    uint8_t *pixels = image.pixels;
+    for (size_t y = 0; down && y < height / 2; y++) {
+        swap_pixels(pixels + 4 * width * y, pixels + 4 * width * (height - 1 - y), width);
+    }
+    for (size_t y = 0; across && y < height; y++) {
+        for (size_t x = 0; x < width / 2; x++) {
+            swap_pixels(pixels + 4 * (width * y + x), pixels + 4 * (width * y + width - 1 - x), 1);
+        }
+    }
 }

@@ -131,31 +131,6 @@ static void read_pixels(tga *file, size_t total)
     }
 }
 
-static void swap_pixels(uint8_t *a, uint8_t *b, size_t count)
-{
-    for (size_t i = 0; i < 4 * count; i += 4) {
-        uint8_t kept[4];
-        memcpy(kept, a + i, 4);
-        memcpy(a + i, b + i, 4);
-        memcpy(b + i, kept, 4);
-    }
-}
-
-static void turn_upright(const tga *file)
-{
-    size_t width = file->head.width;
-    size_t height = file->head.height;
-    uint8_t *pixels = file->image.pixels;
-    for (size_t y = 0; !(file->head.descriptor & DESCRIPTOR_FROM_TOP) && y < height / 2; y++) {
-        swap_pixels(pixels + 4 * width * y, pixels + 4 * width * (height - 1 - y), width);
-    }
-    for (size_t y = 0; file->head.descriptor & DESCRIPTOR_FROM_RIGHT && y < height; y++) {
-        for (size_t x = 0; x < width / 2; x++) {
-            swap_pixels(pixels + 4 * (width * y + x), pixels + 4 * (width * y + width - 1 - x), 1);
-        }
-    }
-}
-
 /* Writers disagree on how to declare alpha. Some store it and declare none; others leave unused bits at 0,
  * and in 16-bit colour even declare them. */
 static bool holds_alpha(const tga *file, size_t total)
@@ -192,7 +167,8 @@ xr_image xr_tga_read(const xr_image_reader *reader)
     }
     file.image.pixels = xr_alloc_large(reader->task, 4 * total);
     read_pixels(&file, total);
-    turn_upright(&file);
+    xr_image_flip(file.image, head->descriptor & DESCRIPTOR_FROM_RIGHT,
+                  !(head->descriptor & DESCRIPTOR_FROM_TOP));
     file.image.has_alpha = holds_alpha(&file, total);
     for (size_t i = 0; !file.image.has_alpha && i < total; i++) {
         file.image.pixels[4 * i + 3] = 255;

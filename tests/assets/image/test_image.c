@@ -10,18 +10,15 @@ static const struct {
     char start[32];
     const char *id, *message;
 } foreign[] = {
-    {"8BPS\0\1", "unsupported-image", "PSD"},
     {"v/1\1\2", "unsupported-image", "OpenEXR"},
     {"GIF89a", "unsupported-image", "GIF"},
-    {"BM6", "unsupported-image", "BMP"},
     {"RIFF$\0\0\0WEBPVP8 ", "unsupported-image", "WebP"},
-    {"II*", "unsupported-image", "TIFF"},
-    {"MM\0*", "unsupported-image", "TIFF"},
+    {"II+", "unsupported-image", "BigTIFF"},
     {"DDS |", "unsupported-image", "DDS"},
     {"#?RADIANCE", "unsupported-image", "HDR"},
     {"version https://git-lfs.github", "git-lfs-pointer", "git lfs pull"},
-    {"Shader \"Unlit/Color\" {", "unknown-image-format", "not a PNG, JPEG or TGA"},
-    {"", "unknown-image-format", "not a PNG, JPEG or TGA"},
+    {"Shader \"Unlit/Color\" {", "unknown-image-format", "not a PNG, JPEG, TGA"},
+    {"", "unknown-image-format", "not a PNG, JPEG, TGA"},
 };
 
 START_TEST(other_formats_are_named)
@@ -45,10 +42,12 @@ static bool attempt_load(void *path, xrast_diagnostics *diagnostics)
     return loaded;
 }
 
+static char paths[][48] = {"tests/assets/image/files/zlib-fixed.png",
+                           "tests/assets/image/files/progressive.jpg", "tests/fuzz/inputs/tga/palette.tga",
+                           "tests/fuzz/inputs/tiff/tiles-deflate.tif"};
+
 START_TEST(loading_runs_out_of_memory_cleanly)
 {
-    char paths[][48] = {"tests/assets/image/files/zlib-fixed.png", "tests/assets/image/files/progressive.jpg",
-                        "tests/fuzz/inputs/tga/palette.tga"};
     ck_assert_uint_gt(fail_each_allocation(attempt_load, paths[_i]), 4);
 }
 END_TEST
@@ -108,7 +107,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, other_formats_are_named, 0, XR_COUNT(foreign));
     tcase_add_test(tests, an_empty_or_missing_file_is_refused);
-    tcase_add_loop_test(tests, loading_runs_out_of_memory_cleanly, 0, 3);
+    tcase_add_loop_test(tests, loading_runs_out_of_memory_cleanly, 0, XR_COUNT(paths));
     tcase_add_test(tests, differences_are_counted_and_bounded);
     tcase_add_test(tests, differences_are_painted);
 }

@@ -1,5 +1,5 @@
-/* JPEG (ITU-T T.81), in three steps: markers (jpeg.c), scans to coefficients (jpeg_scan.c), and coefficients
- * to pixels (jpeg_pixels.c). */
+/* JPEG (ITU-T T.81), in three steps: markers (jpeg.c), scans to coefficients (scan.c), and coefficients
+ * to pixels (pixels.c). */
 #ifndef XR_ASSETS_IMAGE_JPEG_JPEG_H
 #define XR_ASSETS_IMAGE_JPEG_JPEG_H
 

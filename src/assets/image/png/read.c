@@ -1,7 +1,7 @@
 /* PNG: chunks, then inflated rows, then RGBA. */
 #include <string.h>
 
-#include "assets/image/png/inflate.h"
+#include "assets/image/channels.h"
 #include "base/bytes.h"
 #include "base/png/filter.h"
 #include "base/text.h"
@@ -178,15 +178,6 @@ static void read_chunks(png *file)
     }
 }
 
-static uint32_t sample_at(const uint8_t *row, size_t index, uint32_t depth)
-{
-    if (depth == 16) {
-        return xr_load_big16(row + 2 * index);
-    }
-    size_t bit = index * depth;
-    return (uint32_t)row[bit / 8] >> (8 - depth - bit % 8) & ((1U << depth) - 1);
-}
-
 /* Grey of up to 8 bits is looked up like any other index. */
 static void make_grey_palette(png *file)
 {
@@ -200,7 +191,7 @@ static void make_grey_palette(png *file)
 static void expand_indices(const png *file, const uint8_t *row, size_t width, uint8_t *to, size_t step)
 {
     for (size_t x = 0; x < width; x++) {
-        uint32_t index = sample_at(row, x, file->depth);
+        uint32_t index = xr_sample_at(row, x, file->depth);
         if (index >= file->palette_size) {
             xr_image_fail_damaged(file->reader, "a pixel lies outside its palette");
         }
@@ -217,7 +208,7 @@ static void expand_samples(const png *file, const uint8_t *row, size_t width, ui
         for (size_t i = 0; i < 3; i++) {
             size_t channel = channels < 3 ? 0 : i;
             to[i] = row[channel * sample_size];
-            keyed = keyed && sample_at(row, channel, file->depth) == file->key[i];
+            keyed = keyed && xr_sample_at(row, channel, file->depth) == file->key[i];
         }
         to[3] = channels % 2 == 0 ? row[(channels - 1) * sample_size] : keyed ? 0 : 255;
     }
@@ -306,7 +297,8 @@ static const uint8_t *inflate_rows(png *file)
         xr_image_fail_damaged(file->reader, "it has too little data for its width and height");
     }
     uint8_t *filtered = allocate_pixels(file, filtered_size);
-    xr_inflate(file->reader, file->stream.items, file->stream.count, filtered, filtered_size);
+    xr_inflate(file->reader->task, xr_image_origin(file->reader), file->stream.items, file->stream.count,
+               filtered, filtered_size);
     return filtered;
 }
 

@@ -1,5 +1,5 @@
 /* Inflating: the blocks of a zlib stream, and their Huffman codes, decoded by table. */
-#include "assets/image/png/inflate.h"
+#include "assets/inflate.h"
 
 #include <string.h>
 
@@ -41,25 +41,32 @@ typedef struct bit_reader {
 } bit_reader;
 
 typedef struct inflater {
-    const xr_image_reader *reader;
+    xr_task *task;
+    xr_inflate_origin origin;
     bit_reader input;
     uint8_t *start, *next, *end;
     code_pair *dynamic, *fixed;
 } inflater;
 
+static _Noreturn void fail(const inflater *state, const char *reason)
+{
+    xr_fail(state->task, state->origin.place, state->origin.id, "this %s file is damaged: %s",
+            state->origin.format, reason);
+}
+
 static _Noreturn void fail_cut_short(const inflater *state)
 {
-    xr_image_fail_damaged(state->reader, "its compressed data stops early");
+    fail(state, "its compressed data stops early");
 }
 
 static _Noreturn void fail_bad_code(const inflater *state)
 {
-    xr_image_fail_damaged(state->reader, "its compressed data has an invalid code");
+    fail(state, "its compressed data has an invalid code");
 }
 
 static _Noreturn void fail_too_long(const inflater *state)
 {
-    xr_image_fail_damaged(state->reader, "it holds more pixels than its header says");
+    fail(state, "it holds more data than its header says");
 }
 
 /* Leaves at least 56 bits. Up to 8 bytes may come from the slack before any of them has been used. */
@@ -213,7 +220,7 @@ static const code_pair *fixed_codes(inflater *state)
         uint8_t main_lengths[XR_FIXED_MAIN_SYMBOLS];
         uint8_t distance_lengths[XR_FIXED_DISTANCE_SYMBOLS];
         xr_huffman_fixed_lengths(main_lengths, distance_lengths);
-        state->fixed = XR_NEW(state->reader->scratch, code_pair);
+        state->fixed = XR_NEW(state->task, code_pair);
         build_table(state, &state->fixed->main, main_lengths, sizeof main_lengths, main_meaning);
         build_table(state, &state->fixed->distance, distance_lengths, sizeof distance_lengths,
                     distance_meaning);
@@ -351,24 +358,42 @@ static void inflate_blocks(inflater *state)
     }
 }
 
-void xr_inflate(const xr_image_reader *reader, const uint8_t *stream, size_t stream_size, uint8_t *output,
-                size_t output_size)
+void xr_inflate(xr_task *task, xr_inflate_origin origin, const uint8_t *stream, size_t stream_size,
+                uint8_t *output, size_t output_size)
 {
-    inflater state = {.reader = reader, .input = {.next = stream, .end = stream + stream_size}};
+    xr_task scratch = xr_task_scratch(task);
+    inflater state = {
+        .task = &scratch, .origin = origin, .input = {.next = stream, .end = stream + stream_size}};
     state.start = state.next = output;
     state.end = output + output_size;
-    state.dynamic = XR_NEW(reader->scratch, code_pair);
+    state.dynamic = XR_NEW(&scratch, code_pair);
     const uint8_t *header = read_bytes(&state, 2);
     if (xr_load_big16(header) % 31 != 0 || header[0] % 16 != ZLIB_METHOD_DEFLATE ||
         header[1] & ZLIB_PRESET_DICTIONARY) {
-        xr_image_fail_damaged(reader, "its compressed data has no zlib header");
+        fail(&state, "its compressed data has no zlib header");
     }
     inflate_blocks(&state);
     uint32_t checksum = xr_load_big32(read_bytes(&state, 4));
     if (state.next != state.end) {
-        xr_image_fail_damaged(reader, "it holds fewer pixels than its header says");
+        fail(&state, "it holds less data than its header says");
     }
     if (checksum != xr_adler32(output, output_size)) {
-        xr_image_fail_damaged(reader, "the checksum of its pixels is wrong");
+        fail(&state, "the checksum of its data is wrong");
     }
+    xr_arena_destroy(scratch.arena);
+}
+
+uint8_t *xr_inflate_copy(xr_task *task, xr_inflate_origin origin, const uint8_t *stream, size_t stream_size,
+                         size_t output_size)
+{
+    if (output_size / XR_INFLATE_MAX_RATIO > stream_size) {
+        fail_cut_short(&(inflater){.task = task, .origin = origin});
+    }
+    xr_task scratch = xr_task_scratch(task);
+    uint8_t *output = xr_alloc(task, output_size + XR_INFLATE_SLACK, 1);
+    xr_inflate(task, origin,
+               memcpy(xr_alloc(&scratch, stream_size + XR_INFLATE_SLACK, 1), stream, stream_size),
+               stream_size, output, output_size);
+    xr_arena_destroy(scratch.arena);
+    return output;
 }

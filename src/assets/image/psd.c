@@ -1,0 +1,160 @@
+/* Photoshop's PSD and PSB: the merged picture that follows the layers, one channel after another. */
+#include <string.h>
+
+#include "assets/image/channels.h"
+
+enum { HEADER_SIZE = 26, VERSION_RESOURCE = 1057, TRANSPARENT_INDEX_RESOURCE = 1047 };
+enum { MODE_BITMAP = 0, MODE_GREY = 1, MODE_INDEXED = 2, MODE_RGB = 3, MODE_CMYK = 4, MODE_DUOTONE = 8 };
+enum { RAW = 0, RUN_LENGTH = 1 };
+
+typedef struct psd {
+    const xr_image_reader *reader;
+    size_t offset;
+    bool is_large; /* PSB, in which some lengths are twice as wide. */
+    uint32_t width, height, channel_count;
+    xr_channels channels;
+} psd;
+
+/* The bytes that follow their own length, as a reader of their own. */
+static xr_image_reader take_section(const xr_image_reader *reader, size_t *offset, bool is_wide)
+{
+    if (is_wide && xr_load_big32(xr_image_take(reader, offset, 4)) != 0) {
+        xr_image_fail_truncated(reader);
+    }
+    xr_image_reader section = *reader;
+    section.size = xr_load_big32(xr_image_take(reader, offset, 4));
+    section.bytes = xr_image_take(reader, offset, section.size);
+    return section;
+}
+
+static xr_color_model model_of(const xr_image_reader *reader, uint32_t mode)
+{
+    switch (mode) {
+    case MODE_BITMAP:
+    case MODE_GREY:
+    case MODE_DUOTONE: return XR_MODEL_GREY;
+    case MODE_INDEXED: return XR_MODEL_INDEXED;
+    case MODE_RGB: return XR_MODEL_RGB;
+    case MODE_CMYK: return XR_MODEL_CMYK;
+    default: xr_image_fail_unsupported(reader, "its colour mode is Lab or multichannel");
+    }
+}
+
+static void read_header(psd *file)
+{
+    const xr_image_reader *reader = file->reader;
+    const uint8_t *header = xr_image_take(reader, &file->offset, HEADER_SIZE);
+    const uint32_t version = xr_load_big16(header + 4), depth = xr_load_big16(header + 22),
+                   mode = xr_load_big16(header + 24);
+    file->is_large = version == 2;
+    file->channel_count = xr_load_big16(header + 12);
+    file->height = xr_load_big32(header + 14);
+    file->width = xr_load_big32(header + 18);
+    file->channels =
+        (xr_channels){.model = model_of(reader, mode), .depth = depth, .inverted = mode == MODE_BITMAP};
+    if (depth == 32) {
+        xr_image_fail_unsupported(reader, "it has 32 bits a channel");
+    }
+    const bool depth_fits =
+        mode == MODE_BITMAP ? depth == 1 : depth == 8 || (depth == 16 && mode != MODE_INDEXED);
+    if ((version != 1 && version != 2) || !depth_fits ||
+        file->channel_count < xr_color_channel_count(file->channels.model)) {
+        xr_image_fail_damaged(reader, "its header is invalid");
+    }
+}
+
+/* All the reds, then the greens, then the blues. */
+static void read_palette(psd *file)
+{
+    const xr_image_reader section = take_section(file->reader, &file->offset, false);
+    if (file->channels.model == XR_MODEL_INDEXED) {
+        const uint8_t *levels = xr_image_take(&section, &(size_t){0}, sizeof file->channels.palette);
+        for (size_t i = 0; i < sizeof file->channels.palette; i++) {
+            file->channels.palette[i % 256][i / 256] = levels[i];
+        }
+    }
+}
+
+/* Each is a signature, a number, a name and its data. The last two are padded to an even size. */
+static void read_resources(psd *file)
+{
+    const xr_image_reader section = take_section(file->reader, &file->offset, false);
+    for (size_t offset = 0; offset < section.size;) {
+        const uint8_t *start = xr_image_take(&section, &offset, 7);
+        xr_image_take(&section, &offset, start[6] | 1U);
+        const xr_image_reader data = take_section(&section, &offset, false);
+        offset += data.size % 2;
+        const uint32_t number = xr_load_big16(start + 4);
+        if (number == VERSION_RESOURCE && data.size > 4 && data.bytes[4] == 0) {
+            xr_image_fail_unsupported(file->reader,
+                                      "it was saved without Maximize Compatibility, and holds only layers");
+        }
+        if (number == TRANSPARENT_INDEX_RESOURCE && data.size == 2 &&
+            file->channels.model == XR_MODEL_INDEXED) {
+            file->channels.transparent_index = 1 + xr_load_big16(data.bytes);
+        }
+    }
+}
+
+/* Whether the first extra channel is the layers' transparency, and not a channel that the artist added. A
+ * negative count of layers says so. At 16 bits the layers move to a block of their own, further on. */
+static bool skip_layers(psd *file)
+{
+    const xr_image_reader section = take_section(file->reader, &file->offset, file->is_large);
+    if (section.size == 0) {
+        return false;
+    }
+    size_t offset = 0;
+    xr_image_reader layers = take_section(&section, &offset, file->is_large);
+    for (; layers.size == 0 && offset + 8 <= section.size; offset++) {
+        if (memcmp(section.bytes + offset + 4, "Lr16", 4) == 0) {
+            layers = take_section(&section, &(size_t){offset + 8}, file->is_large);
+        }
+    }
+    return layers.size >= 2 && layers.bytes[0] >= 0x80;
+}
+
+static xr_image read_pixels(psd *file)
+{
+    const xr_image_reader *reader = file->reader;
+    const uint32_t compression = xr_load_big16(xr_image_take(reader, &file->offset, 2));
+    if (compression != RAW && compression != RUN_LENGTH) {
+        xr_image_fail_unsupported(reader, "its merged picture is compressed with ZIP");
+    }
+    xr_image image = xr_image_blank(reader, file->width, file->height);
+    const uint32_t colors = xr_color_channel_count(file->channels.model);
+    const uint32_t used = file->channel_count > colors ? colors + 1 : colors;
+    image.has_alpha = used > colors || file->channels.transparent_index > 0;
+    const size_t row_size = xr_divide_up((size_t)file->width * file->channels.depth, 8);
+    const size_t length_size = compression == RAW ? 0 : file->is_large ? 4 : 2;
+    const uint8_t *lengths =
+        xr_image_take(reader, &file->offset, length_size * file->height * file->channel_count);
+    uint8_t *unpacked = xr_alloc(reader->scratch, row_size, 1);
+    for (size_t i = 0; i < (size_t)file->height * used; i++, lengths += length_size) {
+        const size_t size = compression == RAW ? row_size
+                            : file->is_large   ? xr_load_big32(lengths)
+                                               : xr_load_big16(lengths);
+        const uint8_t *stored = xr_image_take(reader, &file->offset, size);
+        if (compression == RUN_LENGTH) {
+            xr_unpack_bits(reader, stored, size, unpacked, row_size);
+        }
+        xr_store_channel(&file->channels, (uint32_t)(i / file->height),
+                         compression == RAW ? stored : unpacked, 0, 1, file->width,
+                         image.pixels + 4 * (i % file->height) * file->width);
+    }
+    return image;
+}
+
+xr_image xr_psd_read(const xr_image_reader *reader)
+{
+    psd file = {.reader = reader};
+    read_header(&file);
+    read_palette(&file);
+    read_resources(&file);
+    const bool is_transparent = skip_layers(&file);
+    const xr_image image = read_pixels(&file);
+    if (is_transparent) {
+        xr_remove_matte(image, 255);
+    }
+    return image;
+}
