@@ -4,9 +4,10 @@
  *     xrast_draw(context, target, &draw, diagnostics);
  *     xrast_finish(context, diagnostics);
  *
- * A command may run at any time up to xrast_finish. Its description and its bindings' values are copied at
- * once; its target, mesh, program, textures and stats must live until then. After a failure the waiting
- * commands are dropped, the target's pixels are unspecified, and the context is ready for another frame.
+ * A command may run at any time up to xrast_finish. It takes its description, its mesh and its bindings'
+ * values as they are at the call; its program, textures and stats must live until then. After a failure the
+ * waiting commands are dropped, the target's pixels are unspecified, and the context is ready for another
+ * frame. Passing on the NULL of a call that failed is such a failure, not a crash.
  *
  * One thread at a time may use a context. The bytes do not depend on the back end or the thread count. */
 #ifndef XRAST_RASTER_H
@@ -50,42 +51,59 @@ XRAST_API xrast_context_desc xrast_context_describe(const xrast_context *context
 XRAST_API double xrast_context_parallel_seconds(const xrast_context *context);
 
 typedef struct xrast_clear_desc {
-    uint32_t buffers; /* xrast_buffer bits */
-    xrast_rect area;  /* Cut to the target. */
-    float color[4];   /* Becomes bytes as a shader's output does. */
-    uint32_t depth;   /* 0 to XRAST_DEPTH_MAX */
+    uint32_t buffers; /* xrast_buffer bits. Those that the target lacks are ignored. */
+    xrast_rect area;  /* Only the part that is on the target is cleared. */
+    float color[4];   /* Stored as a shader's output is. */
+    uint32_t depth; /* From 0 (near) to XRAST_DEPTH_MAX (far), whatever the target's format and convention. */
     uint8_t stencil;
+    bool srgb; /* As in xrast_blend_state. */
+    /* Set by xrast_clear_desc_default. Without it, an `area` that is left out is the whole target, and
+     * `buffers` and `depth` then take their defaults if they are 0. So (xrast_clear_desc){.color = {1, 0, 0,
+     * 1}} works. */
+    bool from_default;
 } xrast_clear_desc;
 
 /* All buffers of the whole target, to transparent black, far and 0. */
 XRAST_API xrast_clear_desc xrast_clear_desc_default(void);
 
+/* A NULL description takes the defaults. */
 XRAST_API bool xrast_clear(xrast_context *context, xrast_target *target, const xrast_clear_desc *clear,
                            xrast_diagnostics *diagnostics);
 
 typedef struct xrast_draw_stats {
-    uint64_t triangles;         /* in the mesh */
-    uint64_t fragments;         /* pixels covered by triangles that were not culled */
-    uint64_t fragments_written; /* those that passed both tests and were not discarded */
+    uint64_t triangles;         /* or lines or points, given to the draw, in all its instances */
+    uint64_t fragments;         /* pixels with a sample that is covered by one that was not culled */
+    uint64_t fragments_written; /* those with a sample that passed both tests and was not discarded */
 } xrast_draw_stats;
 
+/* Only the mesh and the bindings must be set. Any other field that is all zeros takes its default. */
 typedef struct xrast_draw_desc {
     const xrast_mesh *mesh;
     const xrast_bindings *bindings;
     xrast_state state;
-    xrast_rect viewport;     /* Nothing is drawn outside it. All zeros means the whole target. */
+    xrast_rect viewport;     /* Where clip space lands; nothing is drawn outside it. The whole target. */
     xrast_draw_stats *stats; /* If not NULL, the draw's counts are added to it. */
+    xrast_rect scissor;      /* Nothing is drawn outside this either. No limit. */
+    float depth_range[2];    /* Where the near and far planes land, from 0 (near) to 1 (far). 0 and 1. */
+    /* The part of the mesh's indices to draw, which must be whole triangles or lines. From the first index
+     * to the last. */
+    size_t first_index, index_count;
+    uint32_t instances; /* How many times to draw it, with SV_InstanceID counting from 0. Once. */
+    const char *name;   /* What the tools call the draw, if it is recorded. */
 } xrast_draw_desc;
 
 /* The default state and the whole target. The mesh and the bindings are left to set. */
 XRAST_API xrast_draw_desc xrast_draw_desc_default(void);
 
-/* Clip space is OpenGL's: y is up, and z runs from -w (near) to w (far). */
+/* In clip space y is up, and z runs from -w (near) to w (far) as in OpenGL, unless the target has reversed Z.
+ */
 XRAST_API bool xrast_draw(xrast_context *context, xrast_target *target, const xrast_draw_desc *draw,
                           xrast_diagnostics *diagnostics);
 
-/* Fills a one-layer texture from the area of the target that has its size and its top left at (x, y).
- * An XRAST_TEXEL_FLOAT texture gets depth, from 0 to 1; any other gets colour. */
+/* Fills a one-layer texture from the area of the target that has its size and its top left at (x, y), with
+ * the values that xrast_target_pixel gives. An XRAST_TEXEL_FLOAT texture gets depth, as xrast_depth_to_number
+ * has it, but of the pixel's farthest sample. Any other gets colour: bytes go to bytes as they are, and to or
+ * from halves as the numbers that they stand for. */
 XRAST_API bool xrast_copy(xrast_context *context, const xrast_target *target, int32_t x, int32_t y,
                           xrast_texture *texture, xrast_diagnostics *diagnostics);
 

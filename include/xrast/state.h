@@ -6,7 +6,8 @@
 
 XRAST_BEGIN_DECLS
 
-/* Reads "incoming OP stored". Bit 0 passes less, bit 1 equal and bit 2 greater. */
+/* Reads "incoming OP stored". For depth, less is nearer, also under reversed Z. Bit 0 passes less, bit 1
+ * equal and bit 2 greater. */
 typedef enum xrast_compare {
     XRAST_COMPARE_NEVER,
     XRAST_COMPARE_LESS,
@@ -41,6 +42,10 @@ typedef enum xrast_blend_factor {
     XRAST_FACTOR_ONE_MINUS_DST_ALPHA,
     XRAST_FACTOR_SRC_ALPHA_SATURATE,
     XRAST_FACTOR_ONE_MINUS_SRC_ALPHA,
+    XRAST_FACTOR_CONSTANT_COLOR, /* These four read xrast_blend_state's `constant`. */
+    XRAST_FACTOR_ONE_MINUS_CONSTANT_COLOR,
+    XRAST_FACTOR_CONSTANT_ALPHA,
+    XRAST_FACTOR_ONE_MINUS_CONSTANT_ALPHA,
 } xrast_blend_factor;
 
 typedef enum xrast_blend_op {
@@ -58,6 +63,17 @@ typedef enum xrast_cull {
     XRAST_CULL_BACK,
 } xrast_cull;
 
+/* The order in which a triangle's corners go round on the screen. */
+typedef enum xrast_winding {
+    XRAST_CLOCKWISE,
+    XRAST_COUNTERCLOCKWISE,
+} xrast_winding;
+
+typedef enum xrast_fill {
+    XRAST_FILL_SOLID,
+    XRAST_FILL_WIREFRAME, /* A triangle is clipped and culled as usual, and its edges are drawn as lines. */
+} xrast_fill;
+
 typedef enum xrast_channel {
     XRAST_CHANNEL_R = 1,
     XRAST_CHANNEL_G = 2,
@@ -69,7 +85,7 @@ typedef enum xrast_channel {
 typedef struct xrast_depth_state {
     xrast_compare compare;
     bool write;
-    bool clip; /* False clamps depth to the near and far planes instead of cutting there. */
+    bool clip; /* False clamps depth to the near and far planes instead of clipping there. */
     float offset_factor, offset_units;
 } xrast_depth_state;
 
@@ -92,18 +108,29 @@ typedef struct xrast_blend_equation {
 typedef struct xrast_blend_state {
     xrast_blend_equation color, alpha;
     uint8_t write_mask; /* xrast_channel bits */
-    bool srgb; /* The shader's colour is linear and the target's is sRGB: decode, blend, then encode. */
+    bool srgb;          /* Treats an XRAST_COLOR_RGBA8 target as XRAST_COLOR_SRGB8_A8 for this draw. */
+    float constant[4];
 } xrast_blend_state;
 
 typedef struct xrast_state {
     xrast_cull cull;
-    bool mirrored; /* Swaps front and back. Otherwise the front is clockwise on the screen. */
+    bool mirrored; /* Swaps front and back, as a transform that mirrors must. */
     xrast_depth_state depth;
     xrast_stencil_state stencil;
     xrast_blend_state blend;
+    xrast_winding front_face;
+    xrast_fill fill;
+    /* The shader's alpha decides how many samples of the pixel are kept. With one sample, a fragment whose
+     * alpha is below one half is discarded. */
+    bool alpha_to_coverage;
+    bool flip_y; /* Clip space's y points down the screen. Winding is still judged on the screen. */
+    /* Set by xrast_state_default. Without it, a `stencil` that is left out takes its default, and then so do
+     * `depth` and `blend` if they are left out too. So a state of all zeros draws, with nothing culled. */
+    bool from_default;
 } xrast_state;
 
-/* Cull back; depth LEqual, written and clipped; stencil Always and Keep; no blending; all channels. */
+/* Solid and clockwise; cull back; depth LEqual, written and clipped; stencil Always and Keep; no blending;
+ * all channels. */
 XRAST_API xrast_state xrast_state_default(void);
 
 /* The customary names, such as "GEqual", "IncrSat" and "OneMinusSrcAlpha". NULL for a value out of range. */

@@ -1,3 +1,4 @@
+/* The table of back ends, and asking the CPU which it can run. */
 #include "core/backends.h"
 
 #include <stdio.h>
@@ -6,7 +7,7 @@
 #include "base/text.h"
 #include "core/wide/worker.h"
 
-/* Each runs wherever the one after it does. */
+/* From the plainest to the fastest. A CPU that can run one can also run all those before it. */
 static const xr_backend backends[] = {
     {"reference", NULL},        {"portable", &xr_portable_kernels},
 #if defined(__x86_64__)

@@ -1,47 +1,58 @@
+/* From clip space to the screen. Dividing by w would turn what is behind the eye upside down, so a primitive
+ * is first clipped to the volume that the camera sees. Then its corners are divided, scaled to the viewport
+ * and snapped to a grid, on which coverage can be decided exactly in integers. */
 #include "core/clip.h"
 
 #include <math.h>
 
-typedef enum plane { NEAR, FAR, LEFT, RIGHT, BOTTOM, TOP, PLANE_COUNT } plane;
+typedef enum plane { NEAR_PLANE, FAR_PLANE, LEFT_PLANE, RIGHT_PLANE, BOTTOM_PLANE, TOP_PLANE } plane;
 
-/* Zero and above is inside. */
+/* Zero and above is inside. The four sides are not the viewport's but a guard band's, far outside it: pixels
+ * beyond the viewport are simply not visited, and few primitives need clipping. */
 static float distance_to(plane which, const xr_draw *draw, const float position[4])
 {
-    const float w = position[3];
+    const float x = position[0], y = position[1], z = position[2], w = position[3];
+    const bool clips_depth = draw->state.depth.clip, reversed = draw->format.reversed_z;
     switch (which) {
-    case NEAR: return draw->state.depth.clip ? w + position[2] : w - XR_EYE_PLANE_W;
-    case FAR: return draw->state.depth.clip ? w - position[2] : 0;
-    case LEFT: return draw->window.guard * w + position[0];
-    case RIGHT: return draw->window.guard * w - position[0];
-    case BOTTOM: return draw->window.guard * w + position[1];
-    default: return draw->window.guard * w - position[1];
+    case NEAR_PLANE: return !clips_depth ? w - XR_EYE_PLANE_W : reversed ? w - z : w + z;
+    case FAR_PLANE: return !clips_depth ? 0 : reversed ? z : w - z;
+    case LEFT_PLANE: return draw->window.guard * w + x;
+    case RIGHT_PLANE: return draw->window.guard * w - x;
+    case BOTTOM_PLANE: return draw->window.guard * w + y;
+    case TOP_PLANE: return draw->window.guard * w - y;
     }
+    return 0;
 }
 
-/* Always from the inside outward, so that both triangles on an edge get the same bits. */
+/* Distance is linear along an edge, so the edge meets the plane at t = dIn / (dIn - dOut). Going always from
+ * the inside outward gives both triangles on the edge the same bits, and so leaves no crack between them. */
 static const xr_clip_vertex *intersect(xr_polygon *polygon, const xr_clip_vertex *inside,
                                        float inside_distance, const xr_clip_vertex *outside,
                                        float outside_distance)
 {
-    xr_clip_vertex *cut = &polygon->vertices[polygon->vertex_count++];
+    xr_clip_vertex *added = &polygon->vertices[polygon->vertex_count++];
     const float t = inside_distance / (inside_distance - outside_distance);
     for (int i = 0; i < 4; i++) {
-        cut->position[i] = inside->position[i] + t * (outside->position[i] - inside->position[i]);
+        added->position[i] = inside->position[i] + t * (outside->position[i] - inside->position[i]);
     }
     for (uint32_t i = 0; i < polygon->varying_count; i++) {
         const float along = inside->varyings[i] + t * (outside->varyings[i] - inside->varyings[i]);
-        cut->varyings[i] = polygon->flat[i] ? inside->varyings[i] : along;
+        added->varyings[i] = polygon->flat[i] ? inside->varyings[i] : along;
     }
-    return cut;
+    return added;
 }
 
-static void clip_to(plane which, xr_polygon *polygon)
+/* Sutherland and Hodgman's way: walk round the corners, keep those inside, and add one wherever an edge
+ * crosses the plane. A line has no edge back to its start. */
+static void clip_to(plane which, xr_polygon *polygon, bool is_closed)
 {
     const xr_clip_vertex *kept[2 * XR_MAX_CORNERS];
     uint32_t count = 0;
     for (uint32_t i = 0; i < polygon->corner_count; i++) {
         const xr_clip_vertex *from = polygon->corners[i];
-        const xr_clip_vertex *to = polygon->corners[i + 1 < polygon->corner_count ? i + 1 : 0];
+        const xr_clip_vertex *to = polygon->corners[i + 1 < polygon->corner_count ? i + 1
+                                                    : is_closed                   ? 0
+                                                                                  : i];
         const float from_distance = distance_to(which, polygon->draw, from->position);
         const float to_distance = distance_to(which, polygon->draw, to->position);
         const bool from_inside = from_distance >= 0;
@@ -63,22 +74,24 @@ static bool is_finite(const float position[4])
 }
 
 /* The clamp catches only what rounding has left beyond the guard band. */
-static int32_t snap(float projected, float guard, float scale, float centre)
+static int32_t snap(float projected, float guard, float scale, float origin)
 {
-    return (int32_t)rintf((xr_clamp(projected, -guard, guard) * scale + centre) * XR_SUBPIXELS);
+    return (int32_t)rintf((xr_clamp(projected, -guard, guard) * scale + origin) * XR_SUBPIXELS);
 }
 
+/* The perspective divide, and then the viewport. */
 static xr_window_vertex project(const xr_window *window, const float position[4])
 {
     const float inverse_w = 1 / position[3];
     return (xr_window_vertex){
-        .x = snap(position[0] * inverse_w, window->guard, window->scale_x, window->centre_x),
-        .y = snap(position[1] * inverse_w, window->guard, window->scale_y, window->centre_y),
-        .z = (position[2] * inverse_w) * 0.5F + 0.5F,
+        .x = snap(position[0] * inverse_w, window->guard, window->scale_x, window->origin_x),
+        .y = snap(position[1] * inverse_w, window->guard, window->scale_y, window->origin_y),
+        .z = (position[2] * inverse_w) * window->scale_z + window->origin_z,
         .inverse_w = inverse_w,
     };
 }
 
+/* A varying that is not interpolated comes from the first vertex, which clipping may take away. */
 static void spread_flat_varyings(xr_polygon *polygon)
 {
     for (uint32_t i = 0; i < polygon->varying_count; i++) {
@@ -91,16 +104,17 @@ static void spread_flat_varyings(xr_polygon *polygon)
 
 void xr_clip_and_project(xr_polygon *polygon)
 {
-    polygon->vertex_count = polygon->corner_count = 3;
-    for (int i = 0; i < 3; i++) {
+    const uint32_t given = polygon->draw->geometry->corner_count;
+    polygon->vertex_count = polygon->corner_count = given;
+    for (uint32_t i = 0; i < given; i++) {
         polygon->corners[i] = &polygon->vertices[i];
         if (!is_finite(polygon->vertices[i].position)) {
             polygon->corner_count = 0;
         }
     }
     spread_flat_varyings(polygon);
-    for (plane which = NEAR; which < PLANE_COUNT; which++) {
-        clip_to(which, polygon);
+    for (plane which = NEAR_PLANE; which <= TOP_PLANE; which++) {
+        clip_to(which, polygon, given == 3);
     }
     for (uint32_t i = 0; i < polygon->corner_count; i++) {
         const float *position = polygon->corners[i]->position;
@@ -110,4 +124,16 @@ void xr_clip_and_project(xr_polygon *polygon)
         }
         polygon->projected[i] = project(&polygon->draw->window, position);
     }
+}
+
+/* The shoelace formula. */
+int64_t xr_polygon_area(const xr_polygon *polygon)
+{
+    int64_t area = 0;
+    for (uint32_t i = 0; i < polygon->corner_count; i++) {
+        const xr_window_vertex from = polygon->projected[i];
+        const xr_window_vertex to = polygon->projected[(i + 1) % polygon->corner_count];
+        area += (int64_t)from.x * to.y - (int64_t)to.x * from.y;
+    }
+    return area;
 }

@@ -1,5 +1,5 @@
-/* Clipping and projection of one triangle. The reference path sends every triangle through here, and the wide
- * path those that have a vertex outside. */
+/* Clipping and projection of one triangle, line or point. The reference path sends every primitive through
+ * here. The wide path sends lines, points, and those triangles that have a vertex outside. */
 #ifndef XR_CORE_CLIP_H
 #define XR_CORE_CLIP_H
 
@@ -11,7 +11,7 @@ enum { XR_SUBPIXEL_BITS = 8, XR_SUBPIXELS = 1 << XR_SUBPIXEL_BITS };
 /* Keeps 1/w, and its products with edge functions, finite. */
 #define XR_SMALLEST_W 0x1p-60F
 
-/* Where triangles are cut if depth is clamped instead of clipped. */
+/* Where primitives are clipped if depth is clamped instead. */
 #define XR_EYE_PLANE_W 0x1p-16F
 
 /* Seven planes could make ten corners. Rounding can add a few; any beyond these are dropped. */
@@ -28,14 +28,14 @@ typedef struct xr_window_vertex {
 } xr_window_vertex;
 
 typedef struct xr_polygon {
-    /* The caller sets these three, and the first three vertices. */
+    /* The caller sets these three, and a vertex for each corner of the mesh's primitive. */
     const xr_draw *draw;
     uint32_t varying_count;
     const bool *flat;
     xr_clip_vertex vertices[XR_MAX_CLIP_VERTICES];
-    uint32_t vertex_count;
+    uint32_t vertex_count; /* with those that clipping adds */
 
-    /* What is left, to be drawn as a fan from the first corner. */
+    /* What is left. */
     uint32_t corner_count;
     const xr_clip_vertex *corners[XR_MAX_CORNERS];
     xr_window_vertex projected[XR_MAX_CORNERS];
@@ -43,5 +43,14 @@ typedef struct xr_polygon {
 
 /* Leaves no corners if nothing is inside, or if a position is not finite. */
 void xr_clip_and_project(xr_polygon *polygon);
+
+/* Twice the area of the projected corners, in subpixels. It is positive if they run clockwise on the screen.
+ */
+int64_t xr_polygon_area(const xr_polygon *polygon);
+
+static inline bool xr_is_culled(const xrast_state *state, bool front_facing)
+{
+    return state->cull == (front_facing ? XRAST_CULL_FRONT : XRAST_CULL_BACK);
+}
 
 #endif

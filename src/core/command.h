@@ -5,7 +5,8 @@
 #include <xrast/raster.h>
 
 #include "core/color.h"
-#include "core/program/stage.h"
+#include "core/mesh.h"
+#include "core/target.h"
 
 /* Pixels from (left, top) up to but not including (right, bottom). */
 typedef struct xr_pixel_box {
@@ -18,27 +19,36 @@ static inline xr_pixel_box xr_box_overlap(xr_pixel_box a, xr_pixel_box b)
                           xr_min_int(a.bottom, b.bottom)};
 }
 
-static inline bool xr_box_is_empty(xr_pixel_box bounds)
+static inline bool xr_box_is_empty(xr_pixel_box box)
 {
-    return bounds.left >= bounds.right || bounds.top >= bounds.bottom;
+    return box.left >= box.right || box.top >= box.bottom;
 }
 
-static inline bool xr_box_holds(xr_pixel_box bounds, int32_t x, int32_t y)
+static inline bool xr_box_holds(xr_pixel_box box, int32_t x, int32_t y)
 {
-    return x >= bounds.left && x < bounds.right && y >= bounds.top && y < bounds.bottom;
+    return x >= box.left && x < box.right && y >= box.top && y < box.bottom;
 }
 
-/* From clip space to pixels: x' = (x / w) * scale_x + centre_x. */
+/* The part of the rectangle that is on the target. */
+xr_pixel_box xr_box_on(const xrast_target *target, xrast_rect rect);
+
+/* From clip space to pixels and depth: x' = (x / w) * scale_x + origin_x, and likewise for y and z. */
 typedef struct xr_window {
-    float scale_x, scale_y, centre_x, centre_y;
-    float guard;          /* Triangles are cut where |x| or |y| passes guard * w. */
-    xr_pixel_box scissor; /* The viewport, cut to the target. */
+    float scale_x, scale_y, scale_z, origin_x, origin_y, origin_z;
+    float least_z, most_z; /* Depth is clamped to these. */
+    float guard;           /* Primitives are clipped where |x| or |y| passes guard * w. */
+    xr_pixel_box scissor;  /* What the viewport, the scissor and the target share. */
 } xr_window;
 
 typedef struct xr_draw {
-    const xrast_mesh *mesh;
+    xr_geometry *geometry;
+    size_t first_primitive, primitive_count;
+    uint32_t instances;
     const xrast_program *program;
     xr_uniform_values uniforms;
+    xrast_target_desc format; /* The target's, with the colour format as this draw treats it. */
+    /* `mirrored` allows for `front_face`, and the state leaves alone any buffer that the target lacks. The
+     * blend constant is as blending takes it: bytes from 0 to 255, or halves. */
     xrast_state state;
     xr_window window;
     xrast_draw_stats *stats;
@@ -46,20 +56,37 @@ typedef struct xr_draw {
 
 typedef struct xr_clear {
     xr_pixel_box area;
-    uint32_t buffers;
+    uint32_t buffers; /* Only those that the target has. */
     xrast_pixel value;
 } xr_clear;
 
-/* These fail with a diagnostic if the description is not valid. */
-bool xr_prepare_draw(const xrast_target *target, const xrast_draw_desc *desc, xr_draw *draw,
+/* These fill in the description's defaults, and fail with a diagnostic if it is not valid. */
+bool xr_prepare_draw(const xrast_target *target, xrast_draw_desc *desc, xr_draw *draw,
                      xrast_diagnostics *diagnostics);
-bool xr_prepare_clear(const xrast_target *target, const xrast_clear_desc *desc, xr_clear *clear,
+bool xr_prepare_clear(const xrast_target *target, xrast_clear_desc *desc, xr_clear *clear,
                       xrast_diagnostics *diagnostics);
 
-/* The part of the rectangle that is on the target. */
-xr_pixel_box xr_box_on(const xrast_target *target, xrast_rect rect);
+/* Gives the parts of a state that were left out their defaults. */
+void xr_state_complete(xrast_state *state);
 
 /* The name of a field that is out of range, or NULL. */
 const char *xr_state_fault(const xrast_state *state);
+
+/* One, Zero and Add: no blending. */
+static inline bool xr_replaces(const xrast_blend_equation *equation)
+{
+    return equation->source == XRAST_FACTOR_ONE && equation->destination == XRAST_FACTOR_ZERO &&
+           equation->op == XRAST_BLEND_ADD;
+}
+
+/* Whether the draw is of lines or points, a wireframe's included. */
+static inline bool xr_draws_lines(const xr_draw *draw)
+{
+    return draw->geometry->corner_count < 3 || draw->state.fill == XRAST_FILL_WIREFRAME;
+}
+
+/* The vertex inputs that are the same throughout one instance. */
+void xr_constant_inputs(const xr_draw *draw, uint32_t instance,
+                        xr_constant_input inputs[XR_VERTEX_INPUT_COUNT]);
 
 #endif

@@ -1,3 +1,4 @@
+/* The default state, the names of its values, and checking one. */
 #include <xrast/observer.h>
 
 #include "base/task.h"
@@ -14,7 +15,40 @@ xrast_state xrast_state_default(void)
         .depth = {.compare = XRAST_COMPARE_LEQUAL, .write = true, .clip = true},
         .stencil = {.read_mask = 255, .write_mask = 255, .front = untouched, .back = untouched},
         .blend = {.color = replace, .alpha = replace, .write_mask = XRAST_CHANNEL_ALL},
+        .from_default = true,
     };
+}
+
+static bool is_zero_face(const xrast_stencil_face *face)
+{
+    return !(face->compare || face->fail || face->depth_fail || face->pass);
+}
+
+static bool is_zero_equation(const xrast_blend_equation *equation)
+{
+    return !(equation->source || equation->destination || equation->op);
+}
+
+void xr_state_complete(xrast_state *state)
+{
+    if (state->from_default) {
+        return;
+    }
+    const xrast_state defaults = xrast_state_default();
+    const xrast_depth_state *depth = &state->depth;
+    const xrast_stencil_state *stencil = &state->stencil;
+    const xrast_blend_state *blend = &state->blend;
+    const bool has_depth = depth->compare || depth->write || depth->clip;
+    const bool has_stencil = stencil->reference || stencil->read_mask || stencil->write_mask ||
+                             !is_zero_face(&stencil->front) || !is_zero_face(&stencil->back);
+    const bool has_blend =
+        blend->write_mask || !is_zero_equation(&blend->color) || !is_zero_equation(&blend->alpha);
+    if (!has_stencil) {
+        state->stencil = defaults.stencil;
+        state->depth = has_depth ? *depth : defaults.depth;
+        state->blend = has_blend ? *blend : defaults.blend;
+    }
+    state->from_default = true;
 }
 
 const char *xrast_compare_name(xrast_compare compare)
@@ -43,7 +77,11 @@ const char *xrast_blend_factor_name(xrast_blend_factor factor)
                                         "DstAlpha",
                                         "OneMinusDstAlpha",
                                         "SrcAlphaSaturate",
-                                        "OneMinusSrcAlpha"};
+                                        "OneMinusSrcAlpha",
+                                        "ConstantColor",
+                                        "OneMinusConstantColor",
+                                        "ConstantAlpha",
+                                        "OneMinusConstantAlpha"};
     return NAME_IN(names, factor);
 }
 
@@ -84,6 +122,8 @@ const char *xr_state_fault(const xrast_state *state)
         bool valid;
     } checks[] = {
         {"cull", xrast_cull_name(state->cull) != NULL},
+        {"front_face", (uint32_t)state->front_face <= XRAST_COUNTERCLOCKWISE},
+        {"fill", (uint32_t)state->fill <= XRAST_FILL_WIREFRAME},
         {"depth.compare", xrast_compare_name(state->depth.compare) != NULL},
         {"stencil.front", is_valid_face(&state->stencil.front)},
         {"stencil.back", is_valid_face(&state->stencil.back)},

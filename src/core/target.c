@@ -1,14 +1,36 @@
+/* Making a target, and the public ways to read and write its buffers. */
 #include "core/target.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <xrast/png.h>
 
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/task.h"
+#include "core/color.h"
 
-static size_t color_size(const xrast_target *target)
+xrast_target_desc xrast_target_desc_default(void)
 {
-    return 4 * (size_t)target->width * (size_t)target->height;
+    return (xrast_target_desc){.samples = 1};
+}
+
+static bool is_valid(const xrast_target_desc *desc, xrast_diagnostics *diagnostics)
+{
+    if (desc->width < 1 || desc->width > XRAST_MAX_SIDE || desc->height < 1 ||
+        desc->height > XRAST_MAX_SIDE) {
+        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "bad-size",
+                  "a target cannot be %dx%d: each side is from 1 to %d", desc->width, desc->height,
+                  XRAST_MAX_SIDE);
+    } else if (desc->samples > XRAST_MAX_SAMPLES || desc->samples & (desc->samples - 1)) {
+        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "bad-argument",
+                  "a target can have 1, 2, 4 or 8 samples, not %u", desc->samples);
+    } else if (!xrast_color_format_name(desc->color) || !xrast_depth_format_name(desc->depth)) {
+        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "bad-argument",
+                  "the target's %s format is out of range",
+                  xrast_color_format_name(desc->color) ? "depth" : "colour");
+    } else {
+        return true;
+    }
+    return false;
 }
 
 static int32_t tiles_over(int32_t side)
@@ -16,32 +38,111 @@ static int32_t tiles_over(int32_t side)
     return (side + XR_TILE_SIDE - 1) / XR_TILE_SIDE;
 }
 
-xrast_target *xrast_target_create(int32_t width, int32_t height, xrast_diagnostics *diagnostics)
+/* How many of each thing a target holds. */
+typedef struct sizes {
+    uint64_t stamps, plane_words, picture_bytes, total_bytes;
+    uint32_t depth_planes, color_planes;
+} sizes;
+
+static sizes sizes_of(const xrast_target_desc *desc)
 {
-    if (width < 1 || width > XRAST_MAX_SIDE || height < 1 || height > XRAST_MAX_SIDE) {
-        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "bad-size",
-                  "a target cannot be %dx%d: each side is from 1 to %d", width, height, XRAST_MAX_SIDE);
+    const uint32_t color_words = xr_color_layouts[desc->color].words;
+    sizes of = {.stamps = (uint64_t)(tiles_over(desc->width) * tiles_over(desc->height)) * XR_TILE_STAMPS,
+                .picture_bytes = color_words ? 4 * (uint64_t)desc->width * (uint64_t)desc->height : 0,
+                .depth_planes = xr_depth_layouts[desc->depth].words,
+                .color_planes = color_words * desc->samples > 1 ? color_words : 0};
+    of.plane_words = of.stamps * XR_STAMP_PIXELS * desc->samples;
+    of.total_bytes = 4 * of.plane_words * (of.depth_planes + of.color_planes) + of.stamps + of.picture_bytes;
+    return of;
+}
+
+static void report_too_large(const xrast_target_desc *desc, bool is_past_limit,
+                             xrast_diagnostics *diagnostics)
+{
+    xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, is_past_limit ? "bad-size" : "out-of-memory",
+              "a target of %dx%d with %u sample%s of %s and %s needs %u MiB, %s", desc->width, desc->height,
+              desc->samples, desc->samples > 1 ? "s" : "", xrast_color_format_name(desc->color),
+              xrast_depth_format_name(desc->depth), (uint32_t)((sizes_of(desc).total_bytes + 0xFFFFF) >> 20),
+              is_past_limit ? "and the limit is 4096 MiB: use a smaller size or fewer samples"
+                            : "and memory ran out");
+}
+
+/* The buffers are not cleared. */
+static xrast_target *allocate(const xrast_target_desc *desc, xrast_diagnostics *diagnostics)
+{
+    const sizes of = sizes_of(desc);
+    const bool is_past_limit = of.total_bytes > XRAST_MAX_TARGET_BYTES;
+    const bool fits = !is_past_limit && (size_t)of.total_bytes == of.total_bytes;
+    uint32_t *words = fits ? xr_aligned_alloc((size_t)of.total_bytes) : NULL;
+    xrast_target *target = words ? xr_malloc(sizeof *target) : NULL;
+    if (!target) {
+        xr_aligned_free(words);
+        report_too_large(desc, is_past_limit, diagnostics);
         return NULL;
     }
-    xrast_target shape = {width, height, tiles_over(width), tiles_over(height), NULL, NULL, NULL};
-    const size_t words = (size_t)shape.tiles_across * (size_t)shape.tiles_down * XR_TILE_PIXELS;
-    shape.depth_stencil = xr_aligned_alloc(words * sizeof(uint32_t) + color_size(&shape));
-    xrast_target *target = xr_malloc(sizeof *target);
-    if (!target || !shape.depth_stencil) {
-        xr_free(target);
-        xr_aligned_free(shape.depth_stencil);
-        xr_report_out_of_memory(diagnostics);
-        return NULL;
+    *target = (xrast_target){.desc = *desc,
+                             .tiles_across = tiles_over(desc->width),
+                             .tiles_down = tiles_over(desc->height),
+                             .size = (size_t)of.total_bytes,
+                             .depth = words,
+                             .stencil = words + (of.depth_planes - 1) * of.plane_words};
+    for (uint32_t i = 0; i < of.color_planes; i++) {
+        target->colors[i] = words + (of.depth_planes + i) * of.plane_words;
     }
-    shape.color = (uint8_t *)(shape.depth_stencil + words);
-    for (size_t i = 0; i < words; i += XR_TILE_PIXELS) {
-        for (size_t j = 0; j < XR_TILE_PIXELS; j++) {
-            shape.depth_stencil[i + j] = XRAST_DEPTH_MAX;
+    target->is_split = (bool *)(words + (of.depth_planes + of.color_planes) * of.plane_words);
+    target->picture = of.picture_bytes ? (uint8_t *)(target->is_split + of.stamps) : NULL;
+    return target;
+}
+
+/* The loop of fixed length is one that any compiler turns into vectors. */
+static void fill_planes(uint32_t *words, size_t count, size_t stride, uint32_t value)
+{
+    for (size_t first = 0; first < count; first += stride) {
+        for (size_t i = 0; i < XR_TILE_PIXELS; i++) {
+            words[first + i] = value;
         }
     }
-    memset(shape.color, 0, color_size(&shape));
-    *target = shape;
+}
+
+static void start_clear(xrast_target *target)
+{
+    const sizes of = sizes_of(&target->desc);
+    const size_t words = (size_t)of.plane_words;
+    fill_planes(target->depth, words, XR_TILE_PIXELS, xrast_depth_far(&target->desc));
+    fill_planes(target->stencil, words * (of.depth_planes - 1), XR_TILE_PIXELS, 0);
+    for (uint32_t i = 0; i < of.color_planes; i++) {
+        fill_planes(target->colors[i], words, (size_t)target->desc.samples * XR_TILE_PIXELS, 0);
+    }
+    memset(target->is_split, 0, (size_t)(of.stamps + of.picture_bytes));
+}
+
+xrast_target *xrast_target_create_from(const xrast_target_desc *desc, xrast_diagnostics *diagnostics)
+{
+    if (!xr_require(desc, "description", diagnostics) || !is_valid(desc, diagnostics)) {
+        return NULL;
+    }
+    xrast_target_desc complete = *desc;
+    complete.samples = desc->samples ? desc->samples : 1;
+    xrast_target *target = allocate(&complete, diagnostics);
+    if (target) {
+        start_clear(target);
+    }
     return target;
+}
+
+xrast_target *xrast_target_create(int32_t width, int32_t height, xrast_diagnostics *diagnostics)
+{
+    return xrast_target_create_from(&(xrast_target_desc){.width = width, .height = height}, diagnostics);
+}
+
+xrast_target *xrast_target_clone(const xrast_target *target, xrast_diagnostics *diagnostics)
+{
+    xrast_target *clone =
+        xr_require(target, "target", diagnostics) ? allocate(&target->desc, diagnostics) : NULL;
+    if (clone) {
+        memcpy(clone->depth, target->depth, target->size);
+    }
+    return clone;
 }
 
 void xrast_target_destroy(xrast_target *target)
@@ -50,96 +151,187 @@ void xrast_target_destroy(xrast_target *target)
         if (target->holder) {
             *target->holder = NULL;
         }
-        xr_aligned_free(target->depth_stencil);
+        xr_aligned_free(target->depth);
         xr_free(target);
     }
 }
 
+/* From here on, the NULL of a failed call acts as a target of no pixels. */
+
+xrast_target_desc xrast_target_describe(const xrast_target *target)
+{
+    return target ? target->desc : xrast_target_desc_default();
+}
+
 int32_t xrast_target_width(const xrast_target *target)
 {
-    return target->width;
+    return target ? target->desc.width : 0;
 }
 
 int32_t xrast_target_height(const xrast_target *target)
 {
-    return target->height;
+    return target ? target->desc.height : 0;
 }
 
 bool xrast_target_is_unfinished(const xrast_target *target)
 {
-    return target->holder != NULL;
+    return target && target->holder;
 }
 
 const uint8_t *xrast_target_color(const xrast_target *target)
 {
-    return target->color;
+    return target ? target->picture : NULL;
 }
 
-void xrast_target_write_color(xrast_target *target, const uint8_t *rgba)
+bool xrast_target_write_png(const xrast_target *target, const char *path, xrast_diagnostics *diagnostics)
 {
-    memmove(target->color, rgba, color_size(target));
+    if (!xr_require(target, "target", diagnostics)) {
+        return false;
+    }
+    if (target->holder || !target->picture) {
+        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "bad-argument",
+                  target->holder ? "commands still wait for the target: call xrast_finish first"
+                                 : "a depth-only target has no picture to write");
+        return false;
+    }
+    xrast_png_desc png = xrast_png_desc_default();
+    png.width = target->desc.width;
+    png.height = target->desc.height;
+    png.format = XRAST_PNG_RGB_FROM_RGBA;
+    png.pixels = target->picture;
+    return xrast_png_write(path, &png, diagnostics);
+}
+
+static bool holds(const xrast_target *target, int32_t x, int32_t y, uint32_t sample)
+{
+    return target && x >= 0 && x < target->desc.width && y >= 0 && y < target->desc.height &&
+           sample < target->desc.samples;
+}
+
+xrast_pixel xrast_target_sample(const xrast_target *target, int32_t x, int32_t y, uint32_t sample)
+{
+    xrast_pixel value = {0};
+    if (holds(target, x, y, sample)) {
+        xr_load_sample(target, x, y, sample, &value);
+    }
+    return value;
+}
+
+xrast_pixel xrast_target_pixel(const xrast_target *target, int32_t x, int32_t y)
+{
+    xrast_pixel pixel =
+        xrast_target_sample(target, x, y, xrast_shown_sample(xrast_target_describe(target).samples));
+    if (holds(target, x, y, 0) && target->desc.samples > 1 && target->picture) {
+        if (target->colors[1]) {
+            xr_mean_color(target, xr_address_of(target, x, y), &pixel);
+        }
+        memcpy(pixel.color, xr_color_at(target, x, y), sizeof pixel.color);
+    }
+    return pixel;
+}
+
+/* Sets some buffers of the samples from `first` up to `end`, with values that the formats can hold. */
+static void set_samples(xrast_target *target, int32_t x, int32_t y, uint32_t first, uint32_t end,
+                        uint32_t buffers, xrast_pixel value)
+{
+    const xr_depth_layout *layout = &xr_depth_layouts[target->desc.depth];
+    value.depth = layout->steps ? value.depth & layout->steps
+                                : xrast_depth_from_number(&target->desc, xr_float_of(value.depth));
+    value.stencil = layout->has_stencil ? value.stencil : 0;
+    for (uint32_t sample = first; sample < end; sample++) {
+        xr_store_sample(target, x, y, sample, buffers, &value);
+    }
+    xr_resolve_pixel(target, x, y);
+}
+
+void xrast_target_set_sample(xrast_target *target, int32_t x, int32_t y, uint32_t sample, xrast_pixel value)
+{
+    if (holds(target, x, y, sample)) {
+        const fenv_t callers = xr_float_mode_enter();
+        set_samples(target, x, y, sample, sample + 1, XRAST_BUFFER_ALL, value);
+        xr_float_mode_leave(&callers);
+    }
+}
+
+void xrast_target_set_pixel(xrast_target *target, int32_t x, int32_t y, xrast_pixel pixel)
+{
+    if (holds(target, x, y, 0)) {
+        set_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_ALL, pixel);
+    }
+}
+
+static size_t shown_plane(const xrast_target *target)
+{
+    return (size_t)xrast_shown_sample(xrast_target_describe(target).samples) * XR_TILE_PIXELS;
 }
 
 void xrast_target_read_depth(const xrast_target *target, uint32_t *depth)
 {
-    for (int32_t y = 0; y < target->height; y++) {
-        for (int32_t x = 0; x < target->width; x++) {
-            *depth++ = *xr_depth_stencil_at(target, x, y) & XRAST_DEPTH_MAX;
+    const size_t plane = shown_plane(target);
+    for (int32_t y = 0; y < xrast_target_height(target); y++) {
+        for (int32_t x = 0; x < target->desc.width; x++) {
+            *depth++ = target->depth[plane + xr_address_of(target, x, y).word] & xr_depth_bits(target);
         }
     }
 }
 
 void xrast_target_read_stencil(const xrast_target *target, uint8_t *stencil)
 {
-    for (int32_t y = 0; y < target->height; y++) {
-        for (int32_t x = 0; x < target->width; x++) {
-            *stencil++ = (uint8_t)(*xr_depth_stencil_at(target, x, y) >> XR_STENCIL_SHIFT);
+    const size_t plane = shown_plane(target);
+    for (int32_t y = 0; y < xrast_target_height(target); y++) {
+        for (int32_t x = 0; x < target->desc.width; x++) {
+            *stencil++ =
+                (uint8_t)(target->stencil[plane + xr_address_of(target, x, y).word] >> XR_STENCIL_SHIFT);
         }
     }
 }
 
+void xrast_target_read_half(const xrast_target *target, uint16_t *rgba)
+{
+    for (int32_t y = 0; y < xrast_target_height(target); y++) {
+        for (int32_t x = 0; x < target->desc.width; x++) {
+            const xrast_pixel pixel = xrast_target_pixel(target, x, y);
+            memcpy(rgba, pixel.half, sizeof pixel.half);
+            rgba += 4;
+        }
+    }
+}
+
+void xrast_target_write_color(xrast_target *target, const uint8_t *rgba)
+{
+    const xrast_color_format shown =
+        xrast_target_describe(target).shows_srgb ? XRAST_COLOR_SRGB8_A8 : XRAST_COLOR_RGBA8;
+    const fenv_t callers = xr_float_mode_enter();
+    for (int32_t y = 0; y < xrast_target_height(target); y++) {
+        for (int32_t x = 0; x < target->desc.width; x++) {
+            xrast_pixel pixel = {0};
+            for (int channel = 0; channel < 4; channel++, rgba++) {
+                pixel.color[channel] = *rgba;
+                pixel.half[channel] =
+                    target->colors[1] ? xr_half_nearest(xr_channel_value(shown, &pixel, channel)) : 0;
+            }
+            set_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_COLOR, pixel);
+        }
+    }
+    xr_float_mode_leave(&callers);
+}
+
 void xrast_target_write_depth(xrast_target *target, const uint32_t *depth)
 {
-    for (int32_t y = 0; y < target->height; y++) {
-        for (int32_t x = 0; x < target->width; x++) {
-            uint32_t *word = xr_depth_stencil_at(target, x, y);
-            *word = (*word & ~XRAST_DEPTH_MAX) | (*depth++ & XRAST_DEPTH_MAX);
+    for (int32_t y = 0; y < xrast_target_height(target); y++) {
+        for (int32_t x = 0; x < target->desc.width; x++) {
+            set_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_DEPTH,
+                        (xrast_pixel){.depth = *depth++});
         }
     }
 }
 
 void xrast_target_write_stencil(xrast_target *target, const uint8_t *stencil)
 {
-    for (int32_t y = 0; y < target->height; y++) {
-        for (int32_t x = 0; x < target->width; x++) {
-            uint32_t *word = xr_depth_stencil_at(target, x, y);
-            *word = (*word & XRAST_DEPTH_MAX) | (uint32_t)*stencil++ << XR_STENCIL_SHIFT;
+    for (int32_t y = 0; y < xrast_target_height(target); y++) {
+        for (int32_t x = 0; x < target->desc.width; x++) {
+            set_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_STENCIL,
+                        (xrast_pixel){.stencil = *stencil++});
         }
-    }
-}
-
-static bool holds(const xrast_target *target, int32_t x, int32_t y)
-{
-    return x >= 0 && x < target->width && y >= 0 && y < target->height;
-}
-
-xrast_pixel xrast_target_pixel(const xrast_target *target, int32_t x, int32_t y)
-{
-    xrast_pixel pixel = {0};
-    if (holds(target, x, y)) {
-        const uint32_t word = *xr_depth_stencil_at(target, x, y);
-        memcpy(pixel.color, xr_color_at(target, x, y), sizeof pixel.color);
-        pixel.depth = word & XRAST_DEPTH_MAX;
-        pixel.stencil = (uint8_t)(word >> XR_STENCIL_SHIFT);
-    }
-    return pixel;
-}
-
-void xrast_target_set_pixel(xrast_target *target, int32_t x, int32_t y, xrast_pixel pixel)
-{
-    if (holds(target, x, y)) {
-        memcpy(xr_color_at(target, x, y), pixel.color, sizeof pixel.color);
-        *xr_depth_stencil_at(target, x, y) =
-            (uint32_t)pixel.stencil << XR_STENCIL_SHIFT | (pixel.depth & XRAST_DEPTH_MAX);
     }
 }

@@ -104,8 +104,8 @@ TASK_TEST(a_bad_draw_is_refused_by_the_name_of_its_field)
     REFUSE(state->stencil.front.fail = (xrast_stencil_op)8, "stencil.front");
     REFUSE(state->stencil.back.depth_fail = (xrast_stencil_op)8, "stencil.back");
     REFUSE(state->stencil.back.pass = (xrast_stencil_op)8, "stencil.back");
-    REFUSE(state->blend.color.source = (xrast_blend_factor)11, "blend.color");
-    REFUSE(state->blend.color.destination = (xrast_blend_factor)11, "blend.color");
+    REFUSE(state->blend.color.source = (xrast_blend_factor)15, "blend.color");
+    REFUSE(state->blend.color.destination = (xrast_blend_factor)15, "blend.color");
     REFUSE(state->blend.alpha.op = (xrast_blend_op)5, "blend.alpha");
     REFUSE(state->blend.write_mask = 16, "blend.write_mask");
 #undef REFUSE
@@ -148,9 +148,11 @@ static bool draw_with(xrast_context *context, xrast_target *target, xrast_bindin
     const float corners[] = {-1, -1, 0, -1, 90, 0, 90, -1, 0};
     const xrast_texture_desc shape = {2, 2, 1, XRAST_TEXEL_FLOAT, false, NULL};
     const xrast_clear_desc clear = xrast_clear_desc_default();
-    xrast_mesh *mesh = xrast_mesh_create(&(xrast_mesh_desc){3, {{corners, 3}}, 1, NULL}, diagnostics);
+    xrast_mesh *mesh = xrast_mesh_create(
+        &(xrast_mesh_desc){.vertex_count = 3, .attributes = {{corners, 3}}, .triangle_count = 1},
+        diagnostics);
     xrast_texture *depths = xrast_texture_create(&shape, diagnostics);
-    const xrast_draw_desc draw = {mesh, bindings, xrast_state_default(), {0}, NULL};
+    const xrast_draw_desc draw = {.mesh = mesh, .bindings = bindings};
     xrast_bindings_set_texture(bindings, "depths", depths, xrast_sampler_default());
     const bool done = mesh && depths && xrast_clear(context, target, &clear, diagnostics) &&
                       xrast_copy(context, target, 0, 0, depths, diagnostics) &&

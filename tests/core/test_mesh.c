@@ -22,7 +22,7 @@ static void show_attribute(canvas *on, const xrast_mesh_desc *desc, const char *
 
 TASK_TEST(absent_attributes_have_their_defaults)
 {
-    const xrast_mesh_desc desc = {3, {{cover, 2}}, 1, NULL};
+    const xrast_mesh_desc desc = {.vertex_count = 3, .attributes = {{cover, 2}}, .triangle_count = 1};
     canvas on = canvas_create(task, _i, 1, 1);
     show_attribute(&on, &desc, "NORMAL");
     assert_color(&on, 0, 0, 0, 0, 255, 255);
@@ -36,7 +36,7 @@ TASK_TEST(absent_attributes_have_their_defaults)
 
 TASK_TEST(short_attributes_are_filled_and_later_coordinates_repeat)
 {
-    xrast_mesh_desc desc = {3, {{cover, 2}}, 1, NULL};
+    xrast_mesh_desc desc = {.vertex_count = 3, .attributes = {{cover, 2}}, .triangle_count = 1};
     desc.attributes[XRAST_ATTRIBUTE_COLOR] = (xrast_attribute_data){(const float[]){0.2F, 0.2F, 0.2F}, 1};
     desc.attributes[XRAST_ATTRIBUTE_TEXCOORD1] =
         (xrast_attribute_data){(const float[]){0.4F, 0.6F, 0.4F, 0.6F, 0.4F, 0.6F}, 2};
@@ -51,7 +51,8 @@ TASK_TEST(short_attributes_are_filled_and_later_coordinates_repeat)
 
 TASK_TEST(an_empty_mesh_draws_nothing)
 {
-    const xrast_mesh_desc descs[] = {{0}, {3, {{cover, 2}}, 0, NULL}, {3, {{0}}, 1, NULL}};
+    const xrast_mesh_desc descs[] = {
+        {0}, {.vertex_count = 3, .attributes = {{cover, 2}}}, {.vertex_count = 3, .triangle_count = 1}};
     canvas on = canvas_create(task, _i, 2, 1);
     count_in_stencil(&on);
     for (size_t i = 0; i < XR_COUNT(descs); i++) {
@@ -95,7 +96,10 @@ TASK_TEST(indexed_triangles_are_drawn_in_order_across_chunks)
     }
     canvas on = canvas_create(task, _i, 100, 1);
     on.context = rig_context(task, _i, 3);
-    on.draw.mesh = rig_mesh(task, &(xrast_mesh_desc){TRIANGLES + 101, {{positions, 2}}, TRIANGLES, indices});
+    on.draw.mesh = rig_mesh(task, &(xrast_mesh_desc){.vertex_count = TRIANGLES + 101,
+                                                     .attributes = {{positions, 2}},
+                                                     .triangle_count = TRIANGLES,
+                                                     .indices = indices});
     count_in_stencil(&on);
     use_hlsl(&on, "float4 vert(float4 p : POSITION, uint id : SV_VertexID, out nointerpolation float v : V)\n"
                   "    : SV_Position { v = id; return p; }\n"
@@ -111,7 +115,10 @@ TASK_TEST(indexed_triangles_are_drawn_in_order_across_chunks)
 
 TASK_TEST(a_bad_mesh_is_refused)
 {
-    xrast_mesh_desc desc = {3, {{cover, 2}}, 2, (const uint32_t[]){0, 1, 2, 2, 1, 3}};
+    xrast_mesh_desc desc = {.vertex_count = 3,
+                            .attributes = {{cover, 2}},
+                            .triangle_count = 2,
+                            .indices = (const uint32_t[]){0, 1, 2, 2, 1, 3}};
     assert_refused(task, xrast_mesh_create(&desc, task->diagnostics), "bad-index",
                    "triangle 1 uses vertex 3");
     desc.indices = NULL;

@@ -1,4 +1,4 @@
-/* What the reference back end tells an observer. */
+/* What each back end tells an observer, and what a recorder hears. */
 #include <xrast/observer.h>
 
 #include "base/text.h"
@@ -40,16 +40,22 @@ static diary *watch(const canvas *on, xrast_rect area, bool only_area)
 {
     diary *log = XR_NEW(on->task, diary);
     log->task = on->task;
-    const xrast_observer observer = {area, only_area, log, note_clear, note_triangle, note_fragment};
+    const xrast_observer observer = {.area = area,
+                                     .only_area = only_area,
+                                     .user = log,
+                                     .clear = note_clear,
+                                     .triangle = note_triangle,
+                                     .fragment = note_fragment};
     ck_assert(xrast_observe(on->context, &observer, NULL));
     return log;
 }
 
 TASK_TEST(each_outcome_within_the_area_is_told_in_order)
 {
-    canvas on = canvas_create(task, 0, 6, 1);
+    canvas on = canvas_create(task, _i, 6, 1);
     const diary *log = watch(&on, (xrast_rect){1, 0, 4, 9}, false);
-    queue_clear(&on, &(xrast_clear_desc){XRAST_BUFFER_STENCIL, {0, 0, 3, 1}, {0}, 0, 7});
+    queue_clear(&on,
+                &(xrast_clear_desc){.buffers = XRAST_BUFFER_STENCIL, .area = {0, 0, 3, 1}, .stencil = 7});
     xrast_target_set_pixel(on.target, 3, 0, (xrast_pixel){0});
     use_hlsl(&on, PLAIN_VERTEX
              "float4 frag(float4 p : SV_Position) : SV_Target { clip(abs(p.x - 1.5) - 0.5); return 1; }");
@@ -65,9 +71,9 @@ TASK_TEST(each_outcome_within_the_area_is_told_in_order)
 
 TASK_TEST(a_written_fragment_shows_its_working)
 {
-    canvas on = canvas_create(task, 0, 1, 1);
+    canvas on = canvas_create(task, _i, 1, 1);
     const diary *log = watch(&on, (xrast_rect){0, 0, 1, 1}, false);
-    const xrast_pixel before = {{100, 0, 0, 0}, 0x900000, 4};
+    const xrast_pixel before = {.color = {100}, .depth = 0x900000, .stencil = 4};
     xrast_target_set_pixel(on.target, 0, 0, before);
     set_color(&on, 1, 0, 0, 0.2F);
     on.draw.state.stencil.front.pass = XRAST_STENCIL_DECR_SAT;
@@ -76,7 +82,8 @@ TASK_TEST(a_written_fragment_shows_its_working)
     draw_now(&on);
     const xrast_fragment_event *event = &log->last;
     ck_assert(same_pixel(event->before, before));
-    ck_assert(same_pixel(event->after, (xrast_pixel){{131, 0, 0, 51}, 0x800000, 3}));
+    ck_assert(
+        same_pixel(event->after, (xrast_pixel){.color = {131, 0, 0, 51}, .depth = 0x800000, .stencil = 3}));
     ck_assert(event->stencil_passes && event->depth_passes && event->stencil_op == XRAST_STENCIL_DECR_SAT);
     ck_assert(event->shader_color[3] == 0.2F && event->source[3] == 51);
     ck_assert(event->source_factor[0] == 51 && event->destination_factor[0] == 204 &&
@@ -85,10 +92,11 @@ TASK_TEST(a_written_fragment_shows_its_working)
 
 TASK_TEST(only_area_leaves_the_rest_undrawn_until_the_observer_is_removed)
 {
-    canvas on = canvas_create(task, 0, 3, 1);
+    canvas on = canvas_create(task, _i, 3, 1);
     count_in_stencil(&on);
     const diary *log = watch(&on, (xrast_rect){1, 0, 1, 1}, true);
-    queue_clear(&on, &(xrast_clear_desc){XRAST_BUFFER_STENCIL, {0, 0, 3, 1}, {0}, 0, 5});
+    queue_clear(&on,
+                &(xrast_clear_desc){.buffers = XRAST_BUFFER_STENCIL, .area = {0, 0, 3, 1}, .stencil = 5});
     draw_now(&on);
     assert_stencil_picture(&on, ".6.");
     const size_t told = log->text.count;
@@ -98,17 +106,109 @@ TASK_TEST(only_area_leaves_the_rest_undrawn_until_the_observer_is_removed)
     ck_assert_uint_eq(log->text.count, told);
 }
 
-TASK_TEST(a_wide_back_end_cannot_be_observed)
+static void note_sample(void *user, const xrast_fragment_event *fragment)
 {
-    xrast_context *context = rig_context(task, 1, 1);
-    assert_refused(task, xrast_observe(context, &(xrast_observer){0}, task->diagnostics), "bad-argument",
-                   "reference");
+    diary *log = user;
+    xr_text_format(log->task, &log->text, "%u of %X %s%s; ", fragment->sample, fragment->coverage,
+                   xrast_outcome_name(fragment->outcome), fragment->masked ? " by its mask" : "");
+}
+
+/* The triangle is the left three quarters of the pixel. An alpha of 5/16 keeps the samples with thresholds 5
+ * and 1. */
+TASK_TEST(each_covered_sample_has_an_event)
+{
+    canvas on = canvas_in(task, _i, (xrast_target_desc){.width = 1, .height = 1, .samples = 4});
+    diary log = {.task = task};
+    ck_assert(xrast_observe(
+        on.context, &(xrast_observer){.area = {0, 0, 1, 1}, .user = &log, .fragment = note_sample}, NULL));
+    xrast_target_set_sample(on.target, 0, 0, 3, (xrast_pixel){0});
+    use_pixel_triangles(&on, (const float[]){0.75F, -4, 0.75F, 4, -6, 0}, 1);
+    set_color(&on, 1, 1, 1, 5.0F / 16);
+    on.draw.state.alpha_to_coverage = true;
+    draw_now(&on);
+    ck_assert_str_eq(log.text.items, "0 of D written; 2 of D discarded by its mask; 3 of D depth-fail; ");
+}
+
+TASK_TEST(a_mask_narrows_the_area_and_culled_faces_can_be_skipped)
+{
+    canvas on = canvas_create(task, _i, 3, 1);
+    diary log = {.task = task};
+    const xrast_observer observer = {.area = {0, 0, 3, 1},
+                                     .only_area = true,
+                                     .user = &log,
+                                     .fragment = note_fragment,
+                                     .skip_culled = true,
+                                     .mask = (const uint8_t[]){1, 0, 1}};
+    ck_assert(xrast_observe(on.context, &observer, NULL));
+    on.draw.state.stencil.front.pass = XRAST_STENCIL_INCR_SAT;
+    draw_now(&on);
+    on.draw.state.cull = XRAST_CULL_FRONT;
+    draw_now(&on);
+    ck_assert_str_eq(log.text.items, "0 written; 2 written; ");
+    assert_stencil_picture(&on, "1.1");
+}
+
+static void note_read(void *user, const xrast_texture *texture, float u, float v)
+{
+    diary *log = user;
+    xr_text_format(log->task, &log->text, "%d wide at %g %g; ", xrast_texture_describe(texture).width, u, v);
+}
+
+TASK_TEST(the_reference_tells_where_textures_are_read)
+{
+    canvas on = canvas_create(task, 0, 2, 1);
+    diary log = {.task = task};
+    const xrast_observer observer = {
+        .area = {1, 0, 1, 1}, .user = &log, .fragment = note_fragment, .texture_read = note_read};
+    ck_assert(xrast_observe(on.context, &observer, NULL));
+    use_hlsl(
+        &on, PLAIN_VERTEX
+        "sampler2D image; float4 frag(float4 p : SV_Position) : SV_Target { return tex2D(image, p.xy); }");
+    set_texture(&on, "image", rig_texture(task, &(xrast_texture_desc){.width = 5, .height = 1, .layers = 1}),
+                xrast_sampler_default());
+    draw_now(&on);
+    ck_assert_str_eq(log.text.items, "5 wide at 1.5 0.5; 1 written; ");
+}
+
+static bool note_command(void *user, const xrast_command *command, xrast_diagnostics *diagnostics)
+{
+    (void)diagnostics;
+    diary *log = user;
+    if (command->kind == XRAST_COMMAND_DRAW) {
+        xr_text_format(log->task, &log->text, "%s %d wide; ", command->draw->name,
+                       command->draw->viewport.width);
+    } else {
+        xr_text_add(log->task, &log->text, command->kind == XRAST_COMMAND_CLEAR ? "clear; " : "copy; ");
+    }
+    return command->kind != XRAST_COMMAND_COPY;
+}
+
+TASK_TEST(a_recorder_hears_each_command_with_its_defaults_and_can_fail_it)
+{
+    canvas on = canvas_create(task, _i, 3, 1);
+    diary log = {.task = task};
+    xrast_recorder recorder = {.user = &log, .command = note_command};
+    count_in_stencil(&on);
+    on.draw.name = "wall";
+    ck_assert(xrast_set_recorder(on.context, &recorder, NULL));
+    clear_now(&on);
+    queue_draw(&on);
+    recorder.skips_drawing = true;
+    ck_assert(xrast_set_recorder(on.context, &recorder, NULL));
+    draw_now(&on);
+    xrast_texture *copy = rig_texture(task, &(xrast_texture_desc){.width = 1, .height = 1, .layers = 1});
+    ck_assert(!xrast_copy(on.context, on.target, 0, 0, copy, NULL));
+    ck_assert_str_eq(log.text.items, "clear; wall 3 wide; wall 3 wide; copy; ");
+    assert_stencil_picture(&on, "111");
 }
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, each_outcome_within_the_area_is_told_in_order);
-    tcase_add_test(tests, a_written_fragment_shows_its_working);
-    tcase_add_test(tests, only_area_leaves_the_rest_undrawn_until_the_observer_is_removed);
-    tcase_add_test(tests, a_wide_back_end_cannot_be_observed);
+    add_backend_test(tests, each_outcome_within_the_area_is_told_in_order);
+    add_backend_test(tests, a_written_fragment_shows_its_working);
+    add_backend_test(tests, only_area_leaves_the_rest_undrawn_until_the_observer_is_removed);
+    add_backend_test(tests, each_covered_sample_has_an_event);
+    add_backend_test(tests, a_mask_narrows_the_area_and_culled_faces_can_be_skipped);
+    tcase_add_test(tests, the_reference_tells_where_textures_are_read);
+    add_backend_test(tests, a_recorder_hears_each_command_with_its_defaults_and_can_fail_it);
 }

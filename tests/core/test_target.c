@@ -13,7 +13,9 @@ static const xrast_pixel fresh = {.depth = XRAST_DEPTH_MAX};
 static xrast_pixel pattern(int32_t i)
 {
     const uint32_t bits = roll_bits(&(dice){(uint64_t)i});
-    return (xrast_pixel){{(uint8_t)i, (uint8_t)(i >> 8), (uint8_t)bits, 9}, bits >> 8, (uint8_t)(bits * 7)};
+    return (xrast_pixel){.color = {(uint8_t)i, (uint8_t)(i >> 8), (uint8_t)bits, 9},
+                         .depth = bits >> 8,
+                         .stencil = (uint8_t)(bits * 7)};
 }
 
 static void fill_with_pattern(xrast_target *target)
@@ -117,7 +119,11 @@ TASK_TEST(a_clear_changes_just_its_buffers_in_its_area)
     };
     const canvas on = canvas_create(task, _i, WIDTH, HEIGHT);
     for (uint32_t i = 0; i < 8 * XR_COUNT(areas); i++) {
-        const xrast_clear_desc clear = {i % 8, areas[i / 8], {0.2F, 0.4F, 7, -1}, 0xABCDEF, 0x81};
+        const xrast_clear_desc clear = {.buffers = i % 8,
+                                        .area = areas[i / 8],
+                                        .color = {0.2F, 0.4F, 7, -1},
+                                        .depth = 0xABCDEF,
+                                        .stencil = 0x81};
         fill_with_pattern(on.target);
         queue_clear(&on, &clear);
         finish(&on);
@@ -157,7 +163,7 @@ TASK_TEST(one_context_serves_targets_of_any_size_in_turn)
         queue_draw(&on);
     }
     finish(&on);
-    const xrast_pixel wanted = {{255, 255, 255, 255}, 0x800000, 2};
+    const xrast_pixel wanted = {.color = {255, 255, 255, 255}, .depth = 0x800000, .stencil = 2};
     for (size_t i = 0; i < XR_COUNT(sides); i++) {
         for (int32_t k = 0; k < sides[i][0] * sides[i][1]; k++) {
             expect(same_pixel(xrast_target_pixel(targets[i], k % sides[i][0], k / sides[i][0]), wanted),

@@ -89,7 +89,9 @@ TASK_TEST(a_varying_that_is_the_same_at_each_corner_is_exact)
 {
     const float positions[] = {-1.1F, 1.3F, 0, 1, 12, 4, 0, 3.3F, -2, -6, 0, 1.7F};
     const xrast_mesh_desc desc = {
-        3, {{positions, 4}, [XRAST_ATTRIBUTE_TEXCOORD0] = {(float[]){1e9F, 1e9F, 1e9F}, 1}}, 1, NULL};
+        .vertex_count = 3,
+        .attributes = {{positions, 4}, [XRAST_ATTRIBUTE_TEXCOORD0] = {(float[]){1e9F, 1e9F, 1e9F}, 1}},
+        .triangle_count = 1};
     canvas on = canvas_create(task, _i, 9, 9);
     on.draw.mesh = rig_mesh(task, &desc);
     show(&on, "", "i.v");
@@ -138,7 +140,9 @@ TASK_TEST(varyings_go_on_beyond_the_edge_for_derivatives)
 {
     const float positions[] = {-1, 1, 0, 1, 0.25F, 1, 0, 1, -1, -0.25F, 0, 1};
     const xrast_mesh_desc desc = {
-        3, {{positions, 4}, [XRAST_ATTRIBUTE_TEXCOORD0] = {(float[]){0, 5, 10}, 1}}, 1, NULL};
+        .vertex_count = 3,
+        .attributes = {{positions, 4}, [XRAST_ATTRIBUTE_TEXCOORD0] = {(float[]){0, 5, 10}, 1}},
+        .triangle_count = 1};
     canvas on = canvas_create(task, _i, 2, 2);
     on.draw.mesh = rig_mesh(task, &desc);
     show(&on, "", "ddx(i.v) + 10 * ddy(i.v)");

@@ -2,16 +2,23 @@
 
 #include <string.h>
 
+#include "core/adopt.h"
+
 canvas canvas_create(xr_task *task, int backend, int32_t width, int32_t height)
+{
+    return canvas_in(task, backend, (xrast_target_desc){.width = width, .height = height});
+}
+
+canvas canvas_in(xr_task *task, int backend, xrast_target_desc format)
 {
     canvas made = {.task = task,
                    .backend = xrast_backend_name((size_t)backend),
                    .context = rig_context(task, backend, 1),
-                   .target = rig_target(task, width, height),
-                   .width = width,
-                   .height = height,
+                   .target = xr_adopt_target(task, xrast_target_create_from(&format, task->diagnostics)),
+                   .width = format.width,
+                   .height = format.height,
                    .draw = xrast_draw_desc_default()};
-    made.draw.mesh = rig_cover(task, 0);
+    made.draw.mesh = rig_cover(task, format.reversed_z ? 0.5F : 0);
     use_bindings(&made, rig_flat_color(task, (const float[]){1, 1, 1, 1}));
     return made;
 }

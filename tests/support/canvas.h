@@ -21,6 +21,7 @@ typedef struct canvas {
 } canvas;
 
 canvas canvas_create(xr_task *task, int backend, int32_t width, int32_t height);
+canvas canvas_in(xr_task *task, int backend, xrast_target_desc format);
 
 void use_bindings(canvas *on, xrast_bindings *bindings);
 void use_hlsl(canvas *on, const char *source);

@@ -2,24 +2,15 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <xrast/observer.h>
 
 #include "base/text.h"
+#include "core/adopt.h"
 #include "core/program/stage.h"
+#include "core/simd/scalar.h"
 #include "support/random_program.h"
 
-static xrast_target *copy_of(xr_task *task, const xrast_target *original)
-{
-    const int32_t width = xrast_target_width(original);
-    const int32_t height = xrast_target_height(original);
-    xrast_target *copy = rig_target(task, width, height);
-    uint32_t *buffer = XR_NEW_ARRAY(task, uint32_t, (size_t)(width * height));
-    xrast_target_write_color(copy, xrast_target_color(original));
-    xrast_target_read_depth(original, buffer);
-    xrast_target_write_depth(copy, buffer);
-    xrast_target_read_stencil(original, (uint8_t *)buffer);
-    xrast_target_write_stencil(copy, (const uint8_t *)buffer);
-    return copy;
-}
+enum { OBSERVED_FROM = 3, OBSERVED_SIDE = 66 };
 
 static xrast_draw_desc prepare_draw(const frame_step *step, xrast_draw_stats *stats)
 {
@@ -52,7 +43,7 @@ frame_result play_frame(xr_task *task, const frame *played, size_t step_count, x
 {
     frame_result result = {.stats = XR_NEW_ARRAY(task, xrast_draw_stats, played->steps.count)};
     for (int i = 0; i < FRAME_TARGETS; i++) {
-        result.targets[i] = copy_of(task, played->starts[i]);
+        result.targets[i] = xr_adopt_target(task, xrast_target_clone(played->starts[i], task->diagnostics));
     }
     for (size_t i = 0; i < step_count; i++) {
         const frame_step *step = &played->steps.items[i];
@@ -109,17 +100,18 @@ static const char *step_text(xr_task *task, const frame_step *step)
     }
     const xrast_state *s = &step->draw.state;
     const xrast_rect *view = &step->draw.viewport;
-    return xr_format(task,
-                     "a draw of %zu triangles in (%d, %d, %d, %d): cull %s, mirrored %d; depth %s, write %d, "
-                     "clip %d, offset %g %g; stencil %u, read %u, write %u, front %s, back %s; blend %s, %s, "
-                     "mask %u, sRGB %d",
-                     xrast_mesh_triangle_count(step->draw.mesh), view->x, view->y, view->width, view->height,
-                     xrast_cull_name(s->cull), s->mirrored, xrast_compare_name(s->depth.compare),
-                     s->depth.write, s->depth.clip, s->depth.offset_factor, s->depth.offset_units,
-                     s->stencil.reference, s->stencil.read_mask, s->stencil.write_mask,
-                     face_text(task, s->stencil.front), face_text(task, s->stencil.back),
-                     equation_text(task, s->blend.color), equation_text(task, s->blend.alpha),
-                     s->blend.write_mask, s->blend.srgb);
+    return xr_format(
+        task,
+        "a draw of %zu %s in (%d, %d, %d, %d): cull %s, mirrored %d; depth %s, write %d, "
+        "clip %d, offset %g %g; stencil %u, read %u, write %u, front %s, back %s; blend %s, %s, "
+        "mask %u, sRGB %d; wireframe %d, alpha to coverage %d",
+        xrast_mesh_triangle_count(step->draw.mesh), xrast_topology_name(xrast_mesh_topology(step->draw.mesh)),
+        view->x, view->y, view->width, view->height, xrast_cull_name(s->cull), s->mirrored,
+        xrast_compare_name(s->depth.compare), s->depth.write, s->depth.clip, s->depth.offset_factor,
+        s->depth.offset_units, s->stencil.reference, s->stencil.read_mask, s->stencil.write_mask,
+        face_text(task, s->stencil.front), face_text(task, s->stencil.back),
+        equation_text(task, s->blend.color), equation_text(task, s->blend.alpha), s->blend.write_mask,
+        s->blend.srgb, (int)s->fill, s->alpha_to_coverage);
 }
 
 /* Plays ever longer beginnings of the frame. */
@@ -170,4 +162,62 @@ void assert_fastest_agrees(xr_task *task, const frame *played, uint32_t threads)
 {
     const frame_result expected = play_frame(task, played, played->steps.count, rig_context(task, 0, 1));
     assert_gives(task, played, &expected, backend_count() - 1, threads);
+}
+
+/* For each pixel, a hash of its events in their order. */
+typedef struct event_hashes {
+    uint32_t of_pixel[OBSERVED_SIDE][OBSERVED_SIDE];
+} event_hashes;
+
+static uint32_t hash_words(uint32_t hash, const uint32_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        hash = (hash ^ words[i] ^ hash >> 15) * 0x9E3779B1U;
+    }
+    return hash;
+}
+
+static uint32_t hash_pixel(uint32_t hash, const xrast_pixel *p)
+{
+    const uint32_t words[] = {p->color[0], p->color[1], p->color[2], p->color[3], p->half[0],
+                              p->half[1],  p->half[2],  p->half[3],  p->depth,    p->stencil};
+    return hash_words(hash, words, XR_COUNT(words));
+}
+
+static void hash_event(void *user, const xrast_fragment_event *e)
+{
+    const xrast_triangle_event *t = e->triangle;
+    const uint32_t words[] = {(uint32_t)t->index, t->instance,  t->corner_count,          t->front_facing,
+                              t->culled,          t->clipped,   xr_bits_of(t->x[1]),      xr_bits_of(t->y[2]),
+                              e->outcome,         e->depth,     e->stencil_passes,        e->depth_passes,
+                              e->stencil_op,      e->source[0], e->destination_factor[3], e->sample,
+                              e->coverage,        e->masked};
+    uint32_t *hash = &((event_hashes *)user)->of_pixel[e->y - OBSERVED_FROM][e->x - OBSERVED_FROM];
+    *hash = hash_pixel(hash_pixel(hash_words(*hash, words, XR_COUNT(words)), &e->before), &e->after);
+}
+
+static frame_result play_observed(xr_task *task, const frame *played, int backend, event_hashes *hashes)
+{
+    xrast_context *context = rig_context(task, backend, 2);
+    const xrast_observer observer = {.area = {OBSERVED_FROM, OBSERVED_FROM, OBSERVED_SIDE, OBSERVED_SIDE},
+                                     .only_area = played->seed % 2,
+                                     .user = hashes,
+                                     .fragment = hash_event,
+                                     .skip_culled = played->seed % 3 == 0};
+    require(task, xrast_observe(context, &observer, task->diagnostics));
+    return play_frame(task, played, played->steps.count, context);
+}
+
+void assert_observers_agree(xr_task *task, const frame *played)
+{
+    event_hashes *wanted = XR_NEW(task, event_hashes);
+    const frame_result expected = play_observed(task, played, 0, wanted);
+    for (int backend = 1; xrast_backend_name((size_t)backend); backend++) {
+        event_hashes *heard = XR_NEW(task, event_hashes);
+        const frame_result actual = play_observed(task, played, backend, heard);
+        const char *difference = frame_difference(task, played, &actual, &expected);
+        ck_assert_msg(!difference && memcmp(heard, wanted, sizeof *heard) == 0, "seed %u, %s observed: %s",
+                      played->seed, xrast_backend_name((size_t)backend),
+                      difference ? difference : "the events differ");
+    }
 }

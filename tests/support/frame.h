@@ -54,4 +54,7 @@ void assert_backends_agree(xr_task *task, const frame *played);
 /* The same for the fastest back end alone, for frames that test what all of them share. */
 void assert_fastest_agrees(xr_task *task, const frame *played, uint32_t threads);
 
+/* Every wide back end must tell an observer the reference's events for each pixel, and draw the same. */
+void assert_observers_agree(xr_task *task, const frame *played);
+
 #endif

@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "core/adopt.h"
+#include "core/color.h"
 #include "core/program/stage.h"
-#include "core/simd/scalar.h"
 #include "support/random_mesh.h"
 #include "support/random_program.h"
 
@@ -14,6 +15,7 @@ typedef struct director {
     xr_task *task;
     dice *from;
     frame made;
+    bool uses_everything;
     const xrast_texture *operands;
     const xrast_texture *textures[TEXTURE_COUNT];
 } director;
@@ -40,6 +42,37 @@ static xrast_target *roll_target(const director *by, int32_t width, int32_t heig
             pixel.color[channel] = (uint8_t)roll_bits(by->from);
         }
         xrast_target_set_pixel(target, i % width, i / width, pixel);
+    }
+    return target;
+}
+
+static xrast_pixel roll_sample(dice *from, const xrast_target_desc *format)
+{
+    xrast_pixel value = {.depth = xrast_depth_from_number(format, (float)roll_depth(from) / XRAST_DEPTH_MAX)};
+    value.stencil = roll_stencil(from);
+    for (int channel = 0; channel < 4; channel++) {
+        value.color[channel] = (uint8_t)roll_bits(from);
+        value.half[channel] =
+            one_in(from, 64) ? (uint16_t)roll_bits(from) : xr_half_nearest(roll_float(from, -0.5F, 2));
+    }
+    return value;
+}
+
+/* Half are left as new, so that their stamps are not yet split. */
+static xrast_target *roll_formatted_target(const director *by, int32_t width, int32_t height)
+{
+    dice *from = by->from;
+    xrast_target_desc format = {.width = width, .height = height};
+    format.color = one_in(from, 12) ? XRAST_COLOR_NONE : (xrast_color_format)roll_below(from, 3);
+    format.depth = (xrast_depth_format)roll_below(from, 3);
+    format.reversed_z = one_in(from, 2);
+    format.shows_srgb = one_in(from, 2);
+    format.samples = 1U << roll_below(from, 4);
+    xrast_target *target =
+        xr_adopt_target(by->task, xrast_target_create_from(&format, by->task->diagnostics));
+    for (int32_t i = one_in(from, 2) ? 0 : width * height * (int32_t)format.samples; i-- > 0;) {
+        xrast_target_set_sample(target, i % width, i / width % height, (uint32_t)(i / width / height),
+                                roll_sample(from, &format));
     }
     return target;
 }
@@ -189,6 +222,51 @@ static xrast_rect roll_viewport(dice *from, const xrast_target *target)
                            : (xrast_rect){0, 0, xrast_target_width(target), xrast_target_height(target)};
 }
 
+static void roll_blend_constant(dice *from, xrast_blend_state *blend)
+{
+    xrast_blend_factor *factors[] = {&blend->color.source, &blend->color.destination, &blend->alpha.source,
+                                     &blend->alpha.destination};
+    for (int i = 0; i < 4; i++) {
+        blend->constant[i] = one_in(from, 8) ? roll_any_float(from) : roll_float(from, 0, 1);
+        if (one_in(from, 2)) {
+            *factors[i] = (xrast_blend_factor)(XRAST_FACTOR_CONSTANT_COLOR + roll_below(from, 4));
+        }
+    }
+}
+
+static void roll_index_range(dice *from, xrast_draw_desc *draw)
+{
+    static const uint32_t steps[] = {3, 2, 1, 1};
+    const size_t step = steps[xrast_mesh_topology(draw->mesh)];
+    const uint32_t primitives = (uint32_t)xrast_mesh_triangle_count(draw->mesh);
+    const uint32_t first = roll_below(from, primitives);
+    draw->first_index = step * first;
+    draw->index_count = step * roll_below(from, primitives - first + 1);
+}
+
+static void roll_further_settings(dice *from, const xrast_target *target, xrast_draw_desc *draw)
+{
+    xrast_state *state = &draw->state;
+    state->front_face = (xrast_winding)roll_below(from, 2);
+    state->fill = one_in(from, 8) ? XRAST_FILL_WIREFRAME : XRAST_FILL_SOLID;
+    state->alpha_to_coverage = one_in(from, 6);
+    state->flip_y = one_in(from, 6);
+    draw->instances = one_in(from, 8) ? 3 : 1;
+    if (one_in(from, 8)) {
+        roll_blend_constant(from, &state->blend);
+    }
+    if (one_in(from, 6)) {
+        draw->scissor = roll_rect(from, target);
+    }
+    if (one_in(from, 6)) {
+        draw->depth_range[0] = roll_float(from, 0, 1);
+        draw->depth_range[1] = roll_float(from, 0, 1);
+    }
+    if (one_in(from, 5)) {
+        roll_index_range(from, draw);
+    }
+}
+
 static frame_step roll_draw(const director *by, xrast_bindings *bindings, const xrast_target *target,
                             bool is_small)
 {
@@ -202,7 +280,13 @@ static frame_step roll_draw(const director *by, xrast_bindings *bindings, const 
         viewport->width = viewport->height = roll_int(by->from, 1, 9);
         style = MESH_AWKWARD;
     }
-    step.draw.mesh = roll_mesh(by->task, by->from, style, viewport->width, viewport->height);
+    const xrast_topology topology = by->uses_everything && one_in(by->from, 4)
+                                        ? (xrast_topology)roll_below(by->from, 4)
+                                        : XRAST_TOPOLOGY_TRIANGLES;
+    step.draw.mesh = roll_mesh_of(by->task, by->from, style, topology, viewport->width, viewport->height);
+    if (by->uses_everything) {
+        roll_further_settings(by->from, target, &step.draw);
+    }
     return step;
 }
 
@@ -231,6 +315,10 @@ static frame_step roll_copy(director *by, const xrast_target *target, xrast_text
         desc.width = roll_int(by->from, 1, width);
         desc.height = roll_int(by->from, 1, height);
         desc.layers = 1;
+        if (by->uses_everything) {
+            desc.format =
+                xrast_target_color(target) ? (xrast_texel_format)roll_below(by->from, 4) : XRAST_TEXEL_FLOAT;
+        }
         by->textures[0] = by->textures[1] = *texture = rig_texture(by->task, &desc);
     }
     const xrast_texture_desc desc = xrast_texture_describe(*texture);
@@ -247,6 +335,40 @@ static xrast_bindings *roll_bindings(const director *by, uint32_t most_steps, bo
     return rig_bindings(by->task, roll_program(by->task, by->from, &recipe));
 }
 
+/* Its colour depends on its instance, its primitive, its coverage and a centroid varying. */
+static xrast_bindings *coverage_bindings(xr_task *task, bool writes_coverage)
+{
+    xr_builder *builder = xr_builder_create(task);
+    const xr_value instance = xr_emit1(builder, XR_OP_UINT_TO_FLOAT, xr_instance_index(builder));
+    xr_value position[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        position[i] = xr_attribute(builder, XRAST_ATTRIBUTE_POSITION, i);
+    }
+    position[0] = xr_emit2(builder, XR_OP_ADD, position[0],
+                           xr_emit2(builder, XR_OP_MUL, instance, xr_constant(builder, 0.1F)));
+    xr_output_position(builder, position);
+    const uint32_t varyings[] = {xr_output_varying(builder, position[0], XRAST_INTERPOLATE_PERSPECTIVE),
+                                 xr_output_varying(builder, position[1], XRAST_INTERPOLATE_CENTROID)};
+    xr_builder_begin_fragment(builder);
+    const xr_value centroid = xr_varying(builder, varyings[1]);
+    const xr_value parts[] = {xr_emit1(builder, XR_OP_FLOAT_BITS, xr_varying(builder, varyings[0])),
+                              xr_emit1(builder, XR_OP_FLOAT_BITS, centroid),
+                              xr_emit1(builder, XR_OP_FLOAT_BITS, xr_emit1(builder, XR_OP_DDX, centroid)),
+                              xr_fragment(builder, XR_FRAGMENT_PRIMITIVE),
+                              xr_fragment(builder, XR_FRAGMENT_COVERAGE)};
+    xr_value hash = xr_constant_bits(builder, 1);
+    for (size_t i = 0; i < XR_COUNT(parts); i++) {
+        hash = xr_emit2(builder, XR_OP_INT_MUL, xr_emit2(builder, XR_OP_XOR, hash, parts[i]),
+                        xr_constant_bits(builder, 0x9E3779B1U));
+    }
+    output_word(builder, hash);
+    if (writes_coverage) {
+        xr_output_coverage(builder,
+                           xr_emit2(builder, XR_OP_UINT_SHIFT_RIGHT, hash, xr_constant_bits(builder, 13)));
+    }
+    return rig_bindings(task, xr_builder_finish(builder));
+}
+
 static int32_t roll_side(dice *from)
 {
     static const int32_t edges[] = {1, 2, 3, 5, 63, 64, 65, 127, 128, 129};
@@ -258,6 +380,10 @@ static void roll_scene_steps(director *by)
     xrast_bindings *programs[SHARED_PROGRAMS];
     for (int i = 0; i < SHARED_PROGRAMS; i++) {
         programs[i] = roll_bindings(by, 4, i == 0);
+    }
+    if (by->uses_everything) {
+        programs[1] = coverage_bindings(by->task, one_in(by->from, 3));
+        programs[2] = rig_flat_color(by->task, (const float[4]){0});
     }
     xrast_texture *copies[FRAME_TARGETS] = {0};
     const bool is_crowd = one_in(by->from, 8);
@@ -282,6 +408,17 @@ frame roll_scene_frame(xr_task *task, uint32_t seed)
     const int32_t sides[] = {roll_side(by.from), roll_side(by.from), roll_int(by.from, 1, 70)};
     by.made.starts[0] = roll_target(&by, sides[0], sides[1]);
     by.made.starts[1] = roll_target(&by, sides[2], 19);
+    roll_textures(&by);
+    roll_scene_steps(&by);
+    return by.made;
+}
+
+frame roll_format_frame(xr_task *task, uint32_t seed)
+{
+    director by = {.task = task, .from = &(dice){seed}, .made.seed = seed, .uses_everything = true};
+    const int32_t sides[] = {roll_side(by.from), roll_int(by.from, 1, 80), roll_int(by.from, 1, 40)};
+    by.made.starts[0] = roll_formatted_target(&by, sides[0], sides[1]);
+    by.made.starts[1] = roll_formatted_target(&by, sides[2], 19);
     roll_textures(&by);
     roll_scene_steps(&by);
     return by.made;

@@ -7,6 +7,10 @@
 /* Two targets, every state, and awkward triangles, with short programs. */
 frame roll_scene_frame(xr_task *task, uint32_t seed);
 
+/* The same on targets of any format and sample count, with lines, points, wireframes, scissors, depth ranges,
+ * index ranges, instances, blend constants and all that reads or changes coverage. */
+frame roll_format_frame(xr_task *task, uint32_t seed);
+
 /* A few long programs, each in a viewport of its own and with nothing to hide its results. */
 frame roll_program_frame(xr_task *task, uint32_t seed);
 

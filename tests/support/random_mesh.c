@@ -174,6 +174,12 @@ static xrast_attribute_data roll_attribute(xr_task *task, dice *from, size_t ver
 
 xrast_mesh *roll_mesh(xr_task *task, dice *from, mesh_style style, int32_t width, int32_t height)
 {
+    return roll_mesh_of(task, from, style, XRAST_TOPOLOGY_TRIANGLES, width, height);
+}
+
+xrast_mesh *roll_mesh_of(xr_task *task, dice *from, mesh_style style, xrast_topology topology, int32_t width,
+                         int32_t height)
+{
     const modeller by = {from, {(float)width, (float)height}};
     xrast_mesh_desc desc = {0};
     if (style == MESH_GRID) {
@@ -186,5 +192,8 @@ xrast_mesh *roll_mesh(xr_task *task, dice *from, mesh_style style, int32_t width
             desc.attributes[attribute] = roll_attribute(task, from, desc.vertex_count);
         }
     }
+    desc.topology = topology;
+    desc.index_count = 3 * desc.triangle_count;
+    desc.index_count -= topology == XRAST_TOPOLOGY_LINES ? desc.index_count % 2 : 0;
     return rig_mesh(task, &desc);
 }

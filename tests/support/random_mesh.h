@@ -15,5 +15,7 @@ typedef enum mesh_style {
 
 /* For a viewport of this size. The mesh belongs to the task. */
 xrast_mesh *roll_mesh(xr_task *task, dice *from, mesh_style style, int32_t width, int32_t height);
+xrast_mesh *roll_mesh_of(xr_task *task, dice *from, mesh_style style, xrast_topology topology, int32_t width,
+                         int32_t height);
 
 #endif

@@ -4,7 +4,6 @@
 #include <xrast/hlsl.h>
 
 #include "base/text.h"
-#include "core/target.h"
 
 int backend_count(void)
 {
@@ -141,7 +140,8 @@ void output_word(xr_builder *builder, xr_value word)
 
 uint32_t pixel_word(const xrast_target *target, int32_t x, int32_t y)
 {
-    const uint8_t *color = xr_color_at(target, x, y);
+    const uint8_t *color =
+        xrast_target_color(target) + 4 * ((size_t)y * (size_t)xrast_target_width(target) + (size_t)x);
     return color[0] | (uint32_t)color[1] << 8 | (uint32_t)color[2] << 16 | (uint32_t)color[3] << 24;
 }
 
@@ -153,24 +153,50 @@ void rig_draw(xr_task *task, xrast_context *context, xrast_target *target, const
 
 bool same_pixel(xrast_pixel a, xrast_pixel b)
 {
-    return memcmp(a.color, b.color, sizeof a.color) == 0 && a.depth == b.depth && a.stencil == b.stencil;
+    return memcmp(a.color, b.color, sizeof a.color) == 0 && memcmp(a.half, b.half, sizeof a.half) == 0 &&
+           a.depth == b.depth && a.stencil == b.stencil;
 }
 
 const char *pixel_text(xr_task *task, xrast_pixel pixel)
 {
-    return xr_format(task, "colour (%u, %u, %u, %u), depth %u, stencil %u", pixel.color[0], pixel.color[1],
-                     pixel.color[2], pixel.color[3], pixel.depth, pixel.stencil);
+    const uint16_t *half = pixel.half;
+    return xr_format(
+        task, "colour (%u, %u, %u, %u)%s, depth %u, stencil %u", pixel.color[0], pixel.color[1],
+        pixel.color[2], pixel.color[3],
+        half[0] | half[1] | half[2] | half[3]
+            ? xr_format(task, " from halves %04X %04X %04X %04X", half[0], half[1], half[2], half[3])
+            : "",
+        pixel.depth, pixel.stencil);
+}
+
+/* Each sample, and then the pixel that they resolve to. */
+static xrast_pixel sample_or_pixel(const xrast_target *target, int32_t x, int32_t y, uint32_t sample,
+                                   uint32_t samples)
+{
+    xrast_pixel value =
+        sample < samples ? xrast_target_sample(target, x, y, sample) : xrast_target_pixel(target, x, y);
+    if (sample == samples && xrast_target_color(target)) {
+        memcpy(value.color, xrast_target_color(target) + 4 * (size_t)(y * xrast_target_width(target) + x), 4);
+    }
+    return value;
 }
 
 const char *first_difference(xr_task *task, const xrast_target *actual, const xrast_target *expected)
 {
-    for (int32_t y = 0; y < expected->height; y++) {
-        for (int32_t x = 0; x < expected->width; x++) {
-            if (pixel_word(actual, x, y) != pixel_word(expected, x, y) ||
-                *xr_depth_stencil_at(actual, x, y) != *xr_depth_stencil_at(expected, x, y)) {
-                return xr_format(task, "pixel (%d, %d) of %dx%d has %s, not %s", x, y, expected->width,
-                                 expected->height, pixel_text(task, xrast_target_pixel(actual, x, y)),
-                                 pixel_text(task, xrast_target_pixel(expected, x, y)));
+    const xrast_target_desc desc = xrast_target_describe(expected);
+    const uint32_t count = desc.samples + (desc.samples > 1 || desc.color == XRAST_COLOR_RGBA16F);
+    for (int32_t y = 0; y < desc.height; y++) {
+        for (int32_t x = 0; x < desc.width; x++) {
+            for (uint32_t sample = 0; sample < count; sample++) {
+                const xrast_pixel is = sample_or_pixel(actual, x, y, sample, desc.samples);
+                const xrast_pixel wanted = sample_or_pixel(expected, x, y, sample, desc.samples);
+                if (!same_pixel(is, wanted)) {
+                    return xr_format(task, "pixel (%d, %d), sample %u of %u, in %dx%d %s %s%s has %s, not %s",
+                                     x, y, sample, desc.samples, desc.width, desc.height,
+                                     xrast_color_format_name(desc.color), xrast_depth_format_name(desc.depth),
+                                     desc.reversed_z ? " reversed" : "", pixel_text(task, is),
+                                     pixel_text(task, wanted));
+                }
             }
         }
     }

@@ -1,12 +1,16 @@
-/* The whole pipeline, from the bottom of this file up: for each triangle, shade its vertices, clip, cull, and
- * for each 2x2 quad that it touches, test, shade and blend. */
-#include <math.h>
-
-#include "core/mesh.h"
-#include "core/program/quad.h"
+/* The whole pipeline, in the order that it runs:
+ *
+ *     1. the vertex shader moves each vertex into clip space
+ *     2. vertices are assembled into primitives, which are clipped and projected onto the screen
+ *     3. a triangle that shows the wrong face is culled
+ *     4. the rest are rasterized: each pixel that one covers gives a fragment
+ *     5. the fragment shader gives that a colour, from the vertices' outputs interpolated to the pixel
+ *     6. it is tested against stencil and depth, and what passes is blended into the target
+ *
+ * Primitives take effect strictly in order, which the stencil buffer and blending rely on. */
 #include "core/reference/fragment.h"
 #include "core/reference/reference.h"
-#include "core/reference/triangle.h"
+#include "core/reference/shader.h"
 
 typedef struct drawing {
     xr_task *task;
@@ -14,222 +18,342 @@ typedef struct drawing {
     const xr_draw *draw;
     const xrast_observer *observer;
     xr_pixel_box watched, drawn;
-    xr_quad_machine *vertex_shader, *fragment_shader;
-    bool tests_after_shading;
     xrast_draw_stats stats;
+    xr_shaders *shaders;
 
-    /* The triangle in hand. */
-    xr_polygon *polygon;
-    xr_triangle triangle;
+    /* The primitive in hand. */
+    xr_polygon polygon;
+    xr_primitive primitive;
     const float *varyings[3];
     xrast_triangle_event event;
+
+    /* The quad in hand: 2x2 pixels, whose lanes are in row order. */
+    int32_t left, top;
+    uint32_t coverage[4];
+    xr_depth_plane depth;
+    bool is_shaded;
 } drawing;
 
-static float output_number(const xr_quad_machine *shader, uint32_t output, int lane)
+static const float *shade_vertices(drawing *job, const xr_chunk *chunk);
+static void assemble(drawing *job, const xr_chunk *chunk, const float *vertices, uint32_t primitive);
+static void draw_polygon(drawing *job);
+static void rasterize(drawing *job, const uint32_t corners[3]);
+static void draw_quad(drawing *job);
+static void draw_fragment(drawing *job, int lane);
+static xr_shaded shade_fragment(drawing *job, int lane);
+static void interpolate(drawing *job, const xr_plane planes[3], int lane);
+static void report_texture_reads(const drawing *job, int lane);
+static void stop_if_overrun(const drawing *job, const xr_shader_stage *shader, int lane);
+
+/* A mesh is stored in chunks of a few thousand primitives. */
+static void draw_chunk(xr_task *task, drawing *job, const xr_chunk *whole, uint32_t instance)
 {
-    return xr_float_of(xr_quad_output(shader, output, lane));
+    const xr_draw *draw = job->draw;
+    xr_task scratch = xr_task_scratch(task);
+    xr_constant_input constants[XR_VERTEX_INPUT_COUNT];
+    xr_constant_inputs(draw, instance, constants);
+    job->task = &scratch;
+    job->shaders = xr_shaders_create(&scratch, draw->program, &draw->uniforms, constants);
+    job->event.instance = instance;
+
+    const xr_chunk *chunk = xr_chunk_within(&scratch, whole, draw->first_primitive, draw->primitive_count);
+    const float *vertices = shade_vertices(job, chunk);
+    for (uint32_t primitive = 0; primitive < chunk->primitive_count; primitive++) {
+        assemble(job, chunk, vertices, primitive);
+        xr_clip_and_project(&job->polygon);
+        draw_polygon(job);
+    }
+    job->task = NULL;
+    xr_arena_destroy(scratch.arena);
 }
 
-static void stop_if_overrun(const drawing *job, const xr_quad_machine *shader, int lane)
+/* 1. The shader gives each vertex a position, and the varyings that the fragment shader will want. A vertex
+ * is shaded once, however many primitives share it. The interpreter takes four at a time. */
+static const float *shade_vertices(drawing *job, const xr_chunk *chunk)
 {
-    const uint32_t overrun = xr_quad_output(shader, XR_OUTPUT_OVERRUN, lane);
+    xr_shader_stage *shader = &job->shaders->vertex;
+    const size_t size = 4 + job->polygon.varying_count;
+    float *vertices = XR_NEW_ARRAY(job->task, float, chunk->vertex_count *size);
+    for (uint32_t first = 0; first < chunk->vertex_count; first += 4) {
+        const int lanes = xr_min_int(4, (int32_t)(chunk->vertex_count - first));
+        for (int input = 0; input < XR_VERTEX_INPUT_COUNT; input++) {
+            for (int lane = 0; lane < 4 && chunk->inputs[input]; lane++) {
+                shader->inputs[input].lanes[lane] = chunk->inputs[input][first + (uint32_t)(lane % lanes)];
+            }
+        }
+        xr_shader_run(shader);
+        for (int lane = 0; lane < lanes; lane++) {
+            stop_if_overrun(job, shader, lane);
+            for (uint32_t i = 0; i < size; i++) {
+                vertices[(first + (size_t)lane) * size + i] =
+                    xr_shader_number(shader, XR_OUTPUT_POSITION + i, lane);
+            }
+        }
+    }
+    return vertices;
+}
+
+/* 2. The mesh's indices say which vertices make each primitive. */
+static void assemble(drawing *job, const xr_chunk *chunk, const float *vertices, uint32_t primitive)
+{
+    xr_polygon *polygon = &job->polygon;
+    job->event.index = chunk->first_primitive + primitive;
+    for (int k = 0; k < 3; k++) {
+        const float *vertex = vertices + (size_t)chunk->corners[k][primitive] * (4 + polygon->varying_count);
+        memcpy(polygon->vertices[k].position, vertex, 4 * sizeof *vertex);
+        memcpy(polygon->vertices[k].varyings, vertex + 4, polygon->varying_count * sizeof *vertex);
+    }
+}
+
+/* 3. A triangle's corners run clockwise on the screen when it is seen from one side, and anticlockwise from
+ * the other. A closed mesh hides its own back faces, so they need not be drawn. */
+static void set_facing(drawing *job, bool clockwise)
+{
+    job->event.front_facing = clockwise != job->draw->state.mirrored;
+    job->event.culled = xr_is_culled(&job->draw->state, job->event.front_facing);
+}
+
+/* Clipping leaves of a triangle a convex polygon, which is drawn as a fan of triangles from its first corner.
+ */
+static void draw_fan(drawing *job)
+{
+    const xr_window_vertex *corners = job->polygon.projected;
+    for (uint32_t last = 2; last < job->polygon.corner_count; last++) {
+        job->primitive = xr_triangle_set_up(corners[0], corners[last - 1], corners[last]);
+        set_facing(job, job->primitive.clockwise);
+        rasterize(job, (const uint32_t[]){0, last - 1, last});
+    }
+}
+
+static void draw_line(drawing *job, uint32_t start, uint32_t end)
+{
+    const xr_window_vertex *corners = job->polygon.projected;
+    job->primitive = xr_line_set_up(corners[start], corners[end], job->draw->format.samples);
+    rasterize(job, (const uint32_t[]){start, end, start});
+}
+
+static void draw_wireframe(drawing *job)
+{
+    const int64_t area = xr_polygon_area(&job->polygon);
+    set_facing(job, area > 0);
+    for (uint32_t i = 0; i < job->polygon.corner_count && area != 0; i++) {
+        draw_line(job, i, (i + 1) % job->polygon.corner_count);
+    }
+}
+
+static void draw_polygon(drawing *job)
+{
+    const uint32_t given = job->draw->geometry->corner_count;
+    job->event.clipped = job->polygon.vertex_count > given;
+    job->event.front_facing = true;
+    if (job->polygon.corner_count < given) {
+        return;
+    }
+    if (given == 1) {
+        job->primitive = xr_point_set_up(job->polygon.projected[0]);
+        rasterize(job, (const uint32_t[]){0, 0, 0});
+    } else if (given == 2) {
+        draw_line(job, 0, 1);
+    } else if (job->draw->state.fill == XRAST_FILL_WIREFRAME) {
+        draw_wireframe(job);
+    } else {
+        draw_fan(job);
+    }
+}
+
+/* 4. Every pixel of the primitive's bounding box is tried, a quad at a time. A culled triangle is traced only
+ * to tell the observer where it would have been. */
+static void rasterize(drawing *job, const uint32_t corners[3])
+{
+    const xrast_observer *observer = job->observer;
+    if (job->primitive.area == 0 || (job->event.culled && observer->skip_culled)) {
+        return;
+    }
+    for (int k = 0; k < 3; k++) {
+        job->varyings[k] = job->polygon.corners[corners[k]]->varyings;
+    }
+    xr_describe_primitive(&job->primitive, &job->event);
+    if (observer->triangle && !xr_box_is_empty(xr_box_overlap(job->primitive.bounds, job->watched))) {
+        observer->triangle(observer->user, &job->event);
+    }
+    const xr_pixel_box box =
+        xr_box_overlap(job->primitive.bounds, job->event.culled ? job->watched : job->drawn);
+    for (job->top = box.top & ~1; job->top < box.bottom && !xr_box_is_empty(box); job->top += 2) {
+        const xr_pixel_box rows =
+            xr_narrow_rows(&job->primitive, (xr_pixel_box){box.left, job->top, box.right, job->top + 2});
+        for (job->left = rows.left & ~1; job->left < rows.right; job->left += 2) {
+            draw_quad(job);
+        }
+    }
+}
+
+static void draw_quad(drawing *job)
+{
+    const xr_draw *draw = job->draw;
+    for (int lane = 0; lane < 4; lane++) {
+        const int32_t x = job->left + lane % 2, y = job->top + lane / 2;
+        job->coverage[lane] = xr_box_holds(draw->window.scissor, x, y)
+                                  ? xr_coverage(&job->primitive, draw->format.samples, x, y)
+                                  : 0;
+    }
+    if (job->coverage[0] | job->coverage[1] | job->coverage[2] | job->coverage[3]) {
+        job->depth = xr_find_depth_plane(&job->primitive, draw, job->left, job->top);
+        job->is_shaded = false;
+        for (int lane = 0; lane < 4; lane++) {
+            if (job->coverage[lane]) {
+                draw_fragment(job, lane);
+            }
+        }
+    }
+}
+
+/* 5 and 6. By the rules, a fragment is shaded and then tested. But unless the shader can change the outcome,
+ * by discarding or by giving its own depth or coverage, the tests can go first, and what fails is never
+ * shaded. GPUs do the same, and call it early depth testing. */
+static void shade_and_test(drawing *job, int lane, xr_covered_pixel *pixel)
+{
+    const xr_draw *draw = job->draw;
+    const bool shades_first = draw->program->tests_after_shading || draw->state.alpha_to_coverage;
+    xr_shaded shaded = {0};
+    if (shades_first) {
+        shaded = shade_fragment(job, lane);
+        xr_apply_shader(draw, &shaded, pixel);
+    }
+    const bool passes = xr_test_fragment(draw, pixel);
+    if (!shades_first && passes && draw->state.blend.write_mask) {
+        shaded = shade_fragment(job, lane);
+    }
+    xr_write_fragment(job->target, draw, &shaded, pixel);
+    job->stats.fragments++;
+    job->stats.fragments_written += passes;
+}
+
+static void draw_fragment(drawing *job, int lane)
+{
+    const int32_t x = job->left + lane % 2, y = job->top + lane / 2;
+    const bool is_watched = xr_is_watched(job->observer, job->target, x, y);
+    if (job->observer->only_area && !is_watched) {
+        return;
+    }
+    xr_covered_pixel pixel;
+    xr_begin_fragment(job->target, job->draw, &job->event, &job->depth, x, y, job->coverage[lane], &pixel);
+    if (!job->event.culled) {
+        shade_and_test(job, lane, &pixel);
+    }
+    if (is_watched) {
+        xr_report_fragment(job->observer, &pixel);
+    }
+}
+
+/* All four pixels of the quad run the shader together, covered or not. The differences between them say how
+ * fast a value changes across the screen, which is how a texture's mip level is chosen. */
+static xr_shaded shade_fragment(drawing *job, int lane)
+{
+    xr_shader_stage *shader = &job->shaders->fragment;
+    if (!job->is_shaded) {
+        xr_plane planes[3];
+        xr_find_weight_planes(&job->primitive, job->left, job->top, planes);
+        for (int each = 0; each < 4; each++) {
+            interpolate(job, planes, each);
+        }
+        xr_shader_run(shader);
+        job->is_shaded = true;
+    }
+    stop_if_overrun(job, shader, lane);
+    report_texture_reads(job, lane);
+    xr_shaded shaded = {.depth = xr_shader_number(shader, XR_OUTPUT_DEPTH, lane),
+                        .coverage = xr_shader_output(shader, XR_OUTPUT_COVERAGE, lane),
+                        .discarded = xr_shader_output(shader, XR_OUTPUT_DISCARD, lane) != 0};
+    for (uint32_t channel = 0; channel < 4; channel++) {
+        shaded.color[channel] = xr_shader_number(shader, XR_OUTPUT_COLOR + channel, lane);
+    }
+    return shaded;
+}
+
+/* The shader's inputs at the centre of a pixel. A varying is the weighted mean of the three vertices' values,
+ * written as v0 + b1 * (v1 - v0) + b2 * (v2 - v0) so that three equal values give exactly that value. */
+static void interpolate(drawing *job, const xr_plane planes[3], int lane)
+{
+    const xr_draw *draw = job->draw;
+    const int32_t x = job->left + lane % 2, y = job->top + lane / 2;
+    const xr_weights centre = xr_weights_at(planes, x, y, XR_PIXEL_CENTRE);
+    const xr_weights centroid =
+        xr_weights_at(planes, x, y, xr_centroid(draw->format.samples, job->coverage[lane]));
+    xr_quad *inputs = job->shaders->fragment.inputs;
+    inputs[XR_FRAGMENT_X].lanes[lane] = xr_bits_of((float)x + 0.5F);
+    inputs[XR_FRAGMENT_Y].lanes[lane] = xr_bits_of((float)(draw->format.height - y) - 0.5F);
+    inputs[XR_FRAGMENT_DEPTH].lanes[lane] =
+        xr_bits_of(xr_depth_at(&job->depth, &draw->window, x, y, XR_PIXEL_CENTRE));
+    inputs[XR_FRAGMENT_W].lanes[lane] = xr_bits_of((float)job->primitive.area * centre.share);
+    inputs[XR_FRAGMENT_FRONT].lanes[lane] = job->event.front_facing ? UINT32_MAX : 0;
+    inputs[XR_FRAGMENT_PRIMITIVE].lanes[lane] = (uint32_t)(job->event.index - draw->first_primitive);
+    inputs[XR_FRAGMENT_COVERAGE].lanes[lane] = draw->format.samples > 1 ? job->coverage[lane] : 1;
+    for (uint32_t i = 0; i < job->polygon.varying_count; i++) {
+        const xr_weights weights = draw->program->centroid[i] ? centroid : centre;
+        const float first = job->varyings[0][i];
+        const float to_second = job->polygon.flat[i] ? 0 : job->varyings[1][i] - first;
+        const float to_third = job->polygon.flat[i] ? 0 : job->varyings[2][i] - first;
+        inputs[XR_INPUT_VARYINGS + i].lanes[lane] =
+            xr_bits_of(first + (weights.second * to_second + weights.third * to_third));
+    }
+}
+
+/* That is the pipeline. The rest tells the observer about textures, stops endless loops, and starts a draw.
+ */
+
+static void report_texture_reads(const drawing *job, int lane)
+{
+    const xrast_observer *observer = job->observer;
+    const xr_shader_stage *shader = &job->shaders->fragment;
+    if (!observer->texture_read ||
+        !xr_is_watched(observer, job->target, job->left + lane % 2, job->top + lane / 2)) {
+        return;
+    }
+    for (const xr_instruction *at = shader->stage->code; at < shader->stage->code + shader->stage->count;
+         at++) {
+        if (at->op == XR_OP_SAMPLE) {
+            observer->texture_read(observer->user,
+                                   xr_access_binding(at->detail, job->draw->uniforms.textures).texture,
+                                   xr_float_of(shader->values[at->operands[0]].lanes[lane]),
+                                   xr_float_of(shader->values[at->operands[1]].lanes[lane]));
+        }
+    }
+}
+
+static void stop_if_overrun(const drawing *job, const xr_shader_stage *shader, int lane)
+{
+    const uint32_t overrun = xr_shader_output(shader, XR_OUTPUT_OVERRUN, lane);
     if (overrun) {
         xr_report_overrun(job->draw->program, overrun, job->task->diagnostics);
         xr_abandon(job->task);
     }
 }
 
-static uint32_t depth_steps(float z)
-{
-    return (uint32_t)rintf(xr_clamp(z, 0, 1) * XRAST_DEPTH_MAX);
-}
-
-static void set_fragment_inputs(const drawing *job, int lane, int32_t x, int32_t y)
-{
-    xr_quad *inputs = job->fragment_shader->inputs;
-    const xr_weights weights = xr_triangle_weights(&job->triangle, x, y);
-    inputs[XR_FRAGMENT_X].lanes[lane] = xr_bits_of((float)x + 0.5F);
-    inputs[XR_FRAGMENT_Y].lanes[lane] = xr_bits_of((float)(xrast_target_height(job->target) - y) - 0.5F);
-    inputs[XR_FRAGMENT_DEPTH].lanes[lane] =
-        xr_bits_of(xr_triangle_depth(&job->triangle, &job->draw->state.depth, x, y));
-    inputs[XR_FRAGMENT_W].lanes[lane] = xr_bits_of(weights.w);
-    inputs[XR_FRAGMENT_FRONT].lanes[lane] = job->event.front_facing ? UINT32_MAX : 0;
-    for (uint32_t i = 0; i < job->polygon->varying_count; i++) {
-        const float first = job->varyings[0][i];
-        const float to_second = job->polygon->flat[i] ? 0 : job->varyings[1][i] - first;
-        const float to_third = job->polygon->flat[i] ? 0 : job->varyings[2][i] - first;
-        inputs[XR_INPUT_VARYINGS + i].lanes[lane] =
-            xr_bits_of(first + (weights.second * to_second + weights.third * to_third));
-    }
-}
-
-/* All four pixels run, covered or not: derivatives and mip levels come from their differences. */
-static void shade_quad(const drawing *job, int32_t x, int32_t y)
-{
-    for (int lane = 0; lane < 4; lane++) {
-        set_fragment_inputs(job, lane, x + lane % 2, y + lane / 2);
-    }
-    xr_quad_run(job->fragment_shader);
-}
-
-/* `shaded` says whether the quad's shader has run yet; it runs when a fragment first needs it. */
-static void need_shader(const drawing *job, const xrast_fragment_event *fragment, int lane, bool *shaded)
-{
-    if (!*shaded) {
-        shade_quad(job, fragment->x - lane % 2, fragment->y - lane / 2);
-        *shaded = true;
-    }
-    stop_if_overrun(job, job->fragment_shader, lane);
-}
-
-static void process_fragment(const drawing *job, xrast_fragment_event *fragment, int lane, bool *shaded)
-{
-    const xr_quad_machine *shader = job->fragment_shader;
-    const xrast_state *state = &job->draw->state;
-    if (job->tests_after_shading) {
-        need_shader(job, fragment, lane, shaded);
-        if (job->draw->program->writes_depth) {
-            fragment->depth = depth_steps(output_number(shader, XR_OUTPUT_DEPTH, lane));
-        }
-        if (xr_quad_output(shader, XR_OUTPUT_DISCARD, lane)) {
-            fragment->outcome = XRAST_OUTCOME_DISCARDED;
-            return;
-        }
-    }
-    xr_fragment_test(state, fragment);
-    if (fragment->outcome == XRAST_OUTCOME_WRITTEN && state->blend.write_mask) {
-        need_shader(job, fragment, lane, shaded);
-        for (uint32_t channel = 0; channel < 4; channel++) {
-            fragment->shader_color[channel] = output_number(shader, XR_OUTPUT_COLOR + channel, lane);
-        }
-        xr_fragment_blend(&state->blend, fragment);
-    }
-}
-
-static void draw_pixel(drawing *job, int32_t x, int32_t y, int lane, bool *shaded)
-{
-    xrast_fragment_event fragment = {
-        .triangle = &job->event, .x = x, .y = y, .outcome = XRAST_OUTCOME_CULLED};
-    fragment.depth = depth_steps(xr_triangle_depth(&job->triangle, &job->draw->state.depth, x, y));
-    fragment.before = fragment.after = xrast_target_pixel(job->target, x, y);
-    if (!job->event.culled) {
-        process_fragment(job, &fragment, lane, shaded);
-        xrast_target_set_pixel(job->target, x, y, fragment.after);
-        job->stats.fragments++;
-        job->stats.fragments_written += fragment.outcome == XRAST_OUTCOME_WRITTEN;
-    }
-    if (job->observer->fragment && xr_box_holds(job->watched, x, y)) {
-        job->observer->fragment(job->observer->user, &fragment);
-    }
-}
-
-static void draw_quads(drawing *job, xr_pixel_box area)
-{
-    for (int32_t top = area.top & ~1; top < area.bottom; top += 2) {
-        for (int32_t left = area.left & ~1; left < area.right; left += 2) {
-            bool shaded = false;
-            for (int lane = 0; lane < 4; lane++) {
-                const int32_t x = left + lane % 2;
-                const int32_t y = top + lane / 2;
-                if (xr_box_holds(area, x, y) && xr_triangle_covers(&job->triangle, x, y)) {
-                    draw_pixel(job, x, y, lane, &shaded);
-                }
-            }
-        }
-    }
-}
-
-static void draw_triangle(drawing *job, const uint32_t corners[3])
-{
-    const xr_window_vertex *projected = job->polygon->projected;
-    job->triangle = xr_triangle_set_up(projected[corners[0]], projected[corners[1]], projected[corners[2]]);
-    if (job->triangle.area == 0) {
-        return;
-    }
-    const xrast_state *state = &job->draw->state;
-    job->event.front_facing = job->triangle.clockwise != state->mirrored;
-    job->event.culled = state->cull == (job->event.front_facing ? XRAST_CULL_FRONT : XRAST_CULL_BACK);
-    for (int k = 0; k < 3; k++) {
-        job->varyings[k] = job->polygon->corners[corners[k]]->varyings;
-        job->event.x[k] = (float)projected[corners[k]].x / XR_SUBPIXELS;
-        job->event.y[k] = (float)projected[corners[k]].y / XR_SUBPIXELS;
-        job->event.z[k] = projected[corners[k]].z;
-    }
-    if (job->observer->triangle && !xr_box_is_empty(xr_box_overlap(job->triangle.bounds, job->watched))) {
-        job->observer->triangle(job->observer->user, &job->event);
-    }
-    /* A culled triangle is traced only to tell the observer where it would have been. */
-    draw_quads(job, xr_box_overlap(job->triangle.bounds, job->event.culled ? job->watched : job->drawn));
-}
-
-static void shade_vertices(const drawing *job, const xr_chunk *chunk, uint32_t triangle)
-{
-    xr_quad_machine *shader = job->vertex_shader;
-    for (int input = 0; input < XR_VERTEX_INPUT_COUNT; input++) {
-        for (int lane = 0; lane < 4 && chunk->inputs[input]; lane++) {
-            shader->inputs[input].lanes[lane] = chunk->inputs[input][chunk->corners[lane % 3][triangle]];
-        }
-    }
-    xr_quad_run(shader);
-    for (int lane = 0; lane < 3; lane++) {
-        xr_clip_vertex *vertex = &job->polygon->vertices[lane];
-        stop_if_overrun(job, shader, lane);
-        for (uint32_t i = 0; i < 4; i++) {
-            vertex->position[i] = output_number(shader, XR_OUTPUT_POSITION + i, lane);
-        }
-        for (uint32_t i = 0; i < job->polygon->varying_count; i++) {
-            vertex->varyings[i] = output_number(shader, XR_OUTPUT_VARYINGS + i, lane);
-        }
-    }
-}
-
-static void draw_chunk(drawing *job, const xr_chunk *chunk)
-{
-    for (uint32_t triangle = 0; triangle < chunk->triangle_count; triangle++) {
-        job->event.index = chunk->first_triangle + triangle;
-        shade_vertices(job, chunk, triangle);
-        xr_clip_and_project(job->polygon);
-        for (uint32_t last = 2; last < job->polygon->corner_count; last++) {
-            draw_triangle(job, (const uint32_t[]){0, last - 1, last});
-        }
-    }
-}
-
-static void prepare(drawing *job)
-{
-    const xr_draw *draw = job->draw;
-    const xr_stages *stages = &draw->program->written;
-    job->watched = xr_box_overlap(draw->window.scissor, xr_box_on(job->target, job->observer->area));
-    job->drawn = job->observer->only_area ? job->watched : draw->window.scissor;
-    job->vertex_shader = xr_quad_machine_create(job->task, &stages->vertex, &draw->uniforms);
-    job->fragment_shader = xr_quad_machine_create(job->task, &stages->fragment, &draw->uniforms);
-    xr_find_known(stages, &draw->uniforms, draw->mesh->defaults, job->vertex_shader->knowledge,
-                  job->fragment_shader->knowledge);
-    job->tests_after_shading =
-        xr_tests_after_shading(draw->program, &stages->fragment, job->fragment_shader->knowledge);
-    job->polygon = XR_NEW(job->task, xr_polygon);
-    job->polygon->draw = draw;
-    job->polygon->varying_count = draw->program->varying_count;
-    job->polygon->flat = draw->program->flat;
-}
-
-static void draw_mesh(xr_task *task, void *data)
+static void draw_instances(xr_task *task, void *data)
 {
     drawing *job = data;
-    job->task = task;
-    prepare(job);
-    for (size_t i = 0; i < job->draw->mesh->chunks.count; i++) {
-        draw_chunk(job, &job->draw->mesh->chunks.items[i]);
+    const xr_draw *draw = job->draw;
+    const xr_chunk_range chunks = xr_chunks_of(draw->geometry, draw->first_primitive, draw->primitive_count);
+    for (uint32_t instance = 0; instance < draw->instances; instance++) {
+        for (size_t i = 0; i < chunks.count; i++) {
+            draw_chunk(task, job, &chunks.first[i], instance);
+        }
     }
 }
 
 bool xr_reference_draw(xrast_target *target, const xr_draw *draw, const xrast_observer *observer,
                        xrast_diagnostics *diagnostics)
 {
-    drawing job = {.target = target, .draw = draw, .observer = observer};
-    xr_arena *arena = xr_arena_create(diagnostics);
-    const bool done = xr_task_run(arena, diagnostics, draw_mesh, &job);
-    xr_arena_destroy(arena);
+    const xr_pixel_box watched = xr_box_overlap(draw->window.scissor, xr_box_on(target, observer->area));
+    drawing job = {.target = target,
+                   .draw = draw,
+                   .observer = observer,
+                   .watched = watched,
+                   .drawn = observer->only_area ? watched : draw->window.scissor,
+                   .polygon = {.draw = draw,
+                               .varying_count = draw->program->varying_count,
+                               .flat = draw->program->flat}};
+    const bool done = xr_task_run_once(diagnostics, draw_instances, &job);
     if (draw->stats) {
         draw->stats->fragments += job.stats.fragments;
         draw->stats->fragments_written += job.stats.fragments_written;

@@ -1,10 +1,13 @@
-#include "core/reference/triangle.h"
-
+/* Rasterizing a triangle by its edge functions, as Pineda described. The function of the edge from A to B,
+ *
+ *     E(P) = (B.x - A.x) * (P.y - A.y) - (B.y - A.y) * (P.x - A.x)
+ *
+ * is twice the area of the triangle ABP: 0 on the edge, and positive on one side of it. P is inside when all
+ * three are positive, and each over their sum is the weight at P of the vertex that faces that edge. Vertices
+ * are snapped to integers, so all of this is exact. */
 #include <math.h>
 
-/* Floats lose precision far from their origin, so planes start afresh at the corner of each screen-aligned
- * block, and depth's, which needs all 24 bits, at each cell. These sizes are part of the arithmetic. */
-enum { BLOCK_SIDE = 64, CELL_SIDE = 4 };
+#include "core/reference/primitive.h"
 
 static xr_edge edge_between(xr_window_vertex from, xr_window_vertex to, int64_t sign)
 {
@@ -13,18 +16,20 @@ static xr_edge edge_between(xr_window_vertex from, xr_window_vertex to, int64_t 
     return (xr_edge){a, b, -a * from.x - b * from.y};
 }
 
-static int64_t edge_at(const xr_edge *edge, int32_t x, int32_t y)
+static int64_t edge_at(const xr_edge *edge, xr_point point)
 {
-    const int64_t centre = XR_SUBPIXELS / 2;
-    return edge->a * (x * XR_SUBPIXELS + centre) + edge->b * (y * XR_SUBPIXELS + centre) + edge->c;
+    return edge->a * point.x + edge->b * point.y + edge->c;
 }
 
-xr_triangle xr_triangle_set_up(xr_window_vertex first, xr_window_vertex second, xr_window_vertex third)
+/* The sign of the area says which way the corners run, and so which face shows. The functions of an
+ * anticlockwise triangle are negated, so that the inside is always positive. */
+xr_primitive xr_triangle_set_up(xr_window_vertex first, xr_window_vertex second, xr_window_vertex third)
 {
     const int64_t area = (int64_t)(second.x - first.x) * (third.y - first.y) -
                          (int64_t)(second.y - first.y) * (third.x - first.x);
     const int64_t sign = area > 0 ? 1 : -1;
-    return (xr_triangle){
+    return (xr_primitive){
+        .corner_count = 3,
         .vertices = {first, second, third},
         .edges = {edge_between(second, third, sign), edge_between(third, first, sign),
                   edge_between(first, second, sign)},
@@ -37,72 +42,138 @@ xr_triangle xr_triangle_set_up(xr_window_vertex first, xr_window_vertex second, 
     };
 }
 
-/* A centre that lies on an edge belongs to the triangle whose top or left edge that is, so that neighbours
- * neither share a pixel nor leave a gap. */
-bool xr_triangle_covers(const xr_triangle *triangle, int32_t x, int32_t y)
+/* The fill rule. A sample that lies on an edge belongs to the triangle whose top or left edge that is. So two
+ * neighbours never both draw it, which would blend it or count it in the stencil twice, nor both leave it
+ * out. */
+bool xr_is_inside(const xr_edge *edge, xr_point point)
 {
-    for (int k = 0; k < 3; k++) {
-        const xr_edge *edge = &triangle->edges[k];
-        const bool top_or_left = edge->a > 0 || (edge->a == 0 && edge->b > 0);
-        if (edge_at(edge, x, y) < (top_or_left ? 0 : 1)) {
-            return false;
-        }
-    }
-    return true;
+    const bool top_or_left = edge->a > 0 || (edge->a == 0 && edge->b > 0);
+    return edge_at(edge, point) >= (top_or_left ? 0 : 1);
 }
 
-/* What z gains where the edge functions that face the second and third vertices gain these. */
-static double depth_change(const xr_triangle *triangle, int64_t second, int64_t third)
-{
-    const xr_window_vertex *v = triangle->vertices;
-    const double sum = ((double)v[1].z - v[0].z) * (double)second + ((double)v[2].z - v[0].z) * (double)third;
-    return sum * (1 / (double)triangle->area);
-}
-
-float xr_triangle_depth(const xr_triangle *triangle, const xrast_depth_state *state, int32_t x, int32_t y)
+bool xr_triangle_covers(const xr_primitive *triangle, xr_point point)
 {
     const xr_edge *edges = triangle->edges;
-    const double per_column = depth_change(triangle, edges[1].a * XR_SUBPIXELS, edges[2].a * XR_SUBPIXELS);
-    const double per_row = depth_change(triangle, edges[1].b * XR_SUBPIXELS, edges[2].b * XR_SUBPIXELS);
-    const float slope = xr_max(fabsf((float)per_column), fabsf((float)per_row));
-    const float offset = state->offset_factor * slope + state->offset_units * 0x1p-23F;
-
-    const int32_t block_x = x - x % BLOCK_SIDE;
-    const int32_t block_y = y - y % BLOCK_SIDE;
-    const double change =
-        depth_change(triangle, edge_at(&edges[1], block_x, block_y), edge_at(&edges[2], block_x, block_y));
-    const double at_block = (triangle->vertices[0].z + change) + offset;
-
-    const int32_t i = x % CELL_SIDE;
-    const int32_t j = y % CELL_SIDE;
-    const float at_cell = (float)((at_block + per_column * (x - i - block_x)) + per_row * (y - j - block_y));
-    return xr_clamp(at_cell + ((float)per_column * (float)i + (float)per_row * (float)j), 0, 1);
+    return xr_is_inside(&edges[0], point) && xr_is_inside(&edges[1], point) && xr_is_inside(&edges[2], point);
 }
 
-typedef struct plane {
-    float at_corner, per_column, per_row;
-} plane;
+/* Floats lose precision far from their origin, so planes start afresh at the first pixel of each block of the
+ * screen, and depth, which needs all 24 bits, at each cell of a block. These sizes are part of the
+ * arithmetic. */
+enum { CELL_SIDE = 4 };
 
-static float plane_at(plane p, int32_t x, int32_t y)
+static xr_point block_of(int32_t x, int32_t y)
 {
-    return p.at_corner + (p.per_column * (float)(x % BLOCK_SIDE) + p.per_row * (float)(y % BLOCK_SIDE));
+    return xr_sample_point(x - x % XR_BLOCK_SIDE, y - y % XR_BLOCK_SIDE, XR_PIXEL_CENTRE);
 }
 
-/* An edge function over w is linear on the screen, and a vertex's weight is its share of the three. */
-xr_weights xr_triangle_weights(const xr_triangle *triangle, int32_t x, int32_t y)
+/* In pixels from the centre of the first pixel. */
+static float distance_in(int32_t side, int32_t pixel, int32_t sixteenths)
 {
-    plane p[3];
-    for (int k = 0; k < 3; k++) {
-        const xr_edge *edge = &triangle->edges[k];
-        const float inverse_w = triangle->vertices[k].inverse_w;
-        p[k] =
-            (plane){(float)edge_at(edge, x - x % BLOCK_SIDE, y - y % BLOCK_SIDE) * inverse_w,
-                    (float)(edge->a * XR_SUBPIXELS) * inverse_w, (float)(edge->b * XR_SUBPIXELS) * inverse_w};
+    return (float)(pixel % side) + (float)(sixteenths - 8) / 16;
+}
+
+/* Depth has been divided by w, which makes it linear on the screen, so the plain weights serve:
+ *
+ *     z = z0 + ((z1 - z0) * E1 + (z2 - z0) * E2) / area
+ *
+ * This is what z gains where E1 and E2 gain these amounts. */
+static double depth_change(const xr_primitive *primitive, int64_t second, int64_t third)
+{
+    const xr_window_vertex *v = primitive->vertices;
+    const double sum = ((double)v[1].z - v[0].z) * (double)second + ((double)v[2].z - v[0].z) * (double)third;
+    return sum * (1 / (double)primitive->area);
+}
+
+/* Two surfaces in one plane round their depths differently, and fight. An offset moves one of them back by
+ *
+ *     factor * (the most that its depth changes in a pixel) + units * (the least change that can be stored)
+ */
+static float depth_offset(const xr_primitive *triangle, const xr_draw *draw, const xr_depth_plane *plane)
+{
+    const xr_window_vertex *v = triangle->vertices;
+    const float slope = xr_max(fabsf((float)plane->per_column), fabsf((float)plane->per_row));
+    const float unit = xr_offset_unit(draw->format.depth, xr_max(v[0].z, xr_max(v[1].z, v[2].z)));
+    const float offset = draw->state.depth.offset_factor * slope + draw->state.depth.offset_units * unit;
+    return draw->format.reversed_z ? -offset : offset;
+}
+
+xr_depth_plane xr_find_depth_plane(const xr_primitive *primitive, const xr_draw *draw, int32_t x, int32_t y)
+{
+    const xr_edge *second = &primitive->edges[1], *third = &primitive->edges[2];
+    const xr_point block = block_of(x, y);
+    xr_depth_plane plane = {
+        .at_block =
+            primitive->vertices[0].z + depth_change(primitive, edge_at(second, block), edge_at(third, block)),
+        .per_column = depth_change(primitive, second->a * XR_SUBPIXELS, third->a * XR_SUBPIXELS),
+        .per_row = depth_change(primitive, second->b * XR_SUBPIXELS, third->b * XR_SUBPIXELS),
+    };
+    if (primitive->corner_count == 3) {
+        plane.at_block += depth_offset(primitive, draw, &plane);
     }
-    const plane total = {p[0].at_corner + p[1].at_corner + p[2].at_corner,
-                         p[0].per_column + p[1].per_column + p[2].per_column,
-                         p[0].per_row + p[1].per_row + p[2].per_row};
-    const float share = 1 / plane_at(total, x, y);
-    return (xr_weights){plane_at(p[1], x, y) * share, plane_at(p[2], x, y) * share,
-                        (float)triangle->area * share};
+    return plane;
+}
+
+float xr_depth_at(const xr_depth_plane *plane, const xr_window *window, int32_t x, int32_t y,
+                  xrast_sample_offset offset)
+{
+    const int32_t cell_x = x % XR_BLOCK_SIDE - x % CELL_SIDE, cell_y = y % XR_BLOCK_SIDE - y % CELL_SIDE;
+    const float at_cell = (float)((plane->at_block + plane->per_column * cell_x) + plane->per_row * cell_y);
+    const float i = distance_in(CELL_SIDE, x, offset.x), j = distance_in(CELL_SIDE, y, offset.y);
+    const float z = at_cell + ((float)plane->per_column * i + (float)plane->per_row * j);
+    return xr_clamp(z, window->least_z, window->most_z);
+}
+
+/* A varying is linear on the triangle in space, but not on the screen, where the far half of a floor looks
+ * shorter than the near half. What is linear on the screen is anything over w. So the weight of vertex k is
+ *
+ *     (Ek / wk) / (E0 / w0 + E1 / w1 + E2 / w2) */
+void xr_find_weight_planes(const xr_primitive *primitive, int32_t x, int32_t y, xr_plane planes[3])
+{
+    xr_plane p[3];
+    for (int k = 0; k < 3; k++) {
+        const xr_edge *edge = &primitive->edges[k];
+        const float inverse_w = primitive->vertices[k].inverse_w;
+        p[k] = (xr_plane){(float)edge_at(edge, block_of(x, y)) * inverse_w,
+                          (float)(edge->a * XR_SUBPIXELS) * inverse_w,
+                          (float)(edge->b * XR_SUBPIXELS) * inverse_w};
+    }
+    planes[XR_SECOND_PLANE] = p[1];
+    planes[XR_THIRD_PLANE] = p[2];
+    planes[XR_TOTAL_PLANE] = (xr_plane){p[0].at_block + p[1].at_block + p[2].at_block,
+                                        p[0].per_column + p[1].per_column + p[2].per_column,
+                                        p[0].per_row + p[1].per_row + p[2].per_row};
+}
+
+static float plane_at(xr_plane plane, float i, float j)
+{
+    return plane.at_block + (plane.per_column * i + plane.per_row * j);
+}
+
+xr_weights xr_weights_at(const xr_plane planes[3], int32_t x, int32_t y, xrast_sample_offset offset)
+{
+    const float i = distance_in(XR_BLOCK_SIDE, x, offset.x), j = distance_in(XR_BLOCK_SIDE, y, offset.y);
+    const float share = 1 / plane_at(planes[XR_TOTAL_PLANE], i, j);
+    return (xr_weights){plane_at(planes[XR_SECOND_PLANE], i, j) * share,
+                        plane_at(planes[XR_THIRD_PLANE], i, j) * share, share};
+}
+
+/* With multisampling, the centre of a pixel on an edge may be outside the triangle, where a varying has
+ * values that no vertex gave it. A centroid varying is taken at the first covered sample instead, as in
+ * Direct3D. */
+xrast_sample_offset xr_centroid(uint32_t samples, uint32_t coverage)
+{
+    const bool is_partly_covered = coverage != 0 && coverage != (1U << samples) - 1;
+    return is_partly_covered ? xrast_sample_position(samples, (uint32_t)__builtin_ctz(coverage))
+                             : XR_PIXEL_CENTRE;
+}
+
+void xr_describe_primitive(const xr_primitive *primitive, xrast_triangle_event *event)
+{
+    event->corner_count = primitive->corner_count;
+    for (int k = 0; k < 3; k++) {
+        event->x[k] = (float)primitive->vertices[k].x / XR_SUBPIXELS;
+        event->y[k] = (float)primitive->vertices[k].y / XR_SUBPIXELS;
+        event->z[k] = primitive->vertices[k].z;
+    }
 }

@@ -1,6 +1,6 @@
 /* Triangles are sorted by cell, with a counting sort that keeps their order. A cell is one tile, unless a job
  * has so many large triangles that its cells must be squares of several. */
-#include "core/wide/bins.h"
+#include "core/wide/worker.h"
 
 #include <math.h>
 
@@ -43,23 +43,28 @@ void xr_bin_area(xr_worker *worker, const xr_chunk_job *job, xr_pixel_box area)
 
 static xr_corners corners_of(const xr_workspace *space, uint32_t triangle)
 {
-    const uint32_t pair = space->corner_pairs[triangle];
-    return (xr_corners){{(uint16_t)pair, (uint16_t)(pair >> 16), (uint16_t)space->last_corners[triangle], 0}};
+    const uint32_t pair = space->corner_pairs[triangle], last = space->last_corners[triangle];
+    return (xr_corners){{(uint16_t)pair, (uint16_t)(pair >> 16), (uint16_t)last}, (uint16_t)(last >> 16)};
 }
 
-/* The columns that a triangle crosses in a row. Pixel centres are half a pixel inside a cell, which is far
- * more than these floats can be out by. */
+/* The columns that a triangle crosses in a row. Samples are at least 16 subpixels inside a cell, which is
+ * more than these floats can be out by. A line is given a pixel to spare all round. */
 static span columns_crossed(const sorting *sort, uint32_t triangle, uint32_t row, span box)
 {
     const xr_corners corners = corners_of(sort->worker->workspace, triangle);
     const float side = (float)(XR_TILE_SIDE * XR_SUBPIXELS << sort->shift);
-    const float top = (float)row * side;
+    const float spare = xr_draws_lines(sort->job->call->draw) ? XR_SUBPIXELS : 0;
+    const float top = (float)row * side - spare, bottom = (float)(row + 1) * side + spare;
+    if (spare > 0 &&
+        sort->job->positions[corners.vertices[0]].y == sort->job->positions[corners.vertices[1]].y) {
+        return box;
+    }
     float left = INFINITY, right = -INFINITY;
     for (int k = 0; k < 3; k++) {
         const xr_window_vertex *from = &sort->job->positions[corners.vertices[k]];
         const xr_window_vertex *to = &sort->job->positions[corners.vertices[k == 2 ? 0 : k + 1]];
         const float ends[] = {xr_max((float)xr_min_int(from->y, to->y), top),
-                              xr_min((float)xr_max_int(from->y, to->y), top + side)};
+                              xr_min((float)xr_max_int(from->y, to->y), bottom)};
         if (ends[0] < ends[1]) {
             const float slope = (float)(to->x - from->x) / (float)(to->y - from->y);
             for (int end = 0; end < 2; end++) {
@@ -69,8 +74,8 @@ static span columns_crossed(const sorting *sort, uint32_t triangle, uint32_t row
             }
         }
     }
-    return (span){(uint32_t)xr_clamp(left / side, (float)box.first, (float)box.last),
-                  (uint32_t)xr_clamp(right / side, (float)box.first, (float)box.last)};
+    return (span){(uint32_t)xr_clamp((left - spare) / side, (float)box.first, (float)box.last),
+                  (uint32_t)xr_clamp((right + spare) / side, (float)box.first, (float)box.last)};
 }
 
 /* False if there is no room. */

@@ -1,6 +1,6 @@
+/* Small pieces come from a list of blocks that is kept. A large one has a block of its own, which is freed.
+ */
 #include "core/wide/bump.h"
-
-#include <stdlib.h>
 
 #include "base/memory.h"
 

@@ -1,23 +1,28 @@
+/* Turns a state into masks and ranges, so that one loop serves many states with no branch inside it. */
 #include "core/wide/derived.h"
-
-#include "core/target.h"
 
 #define COLOR_BYTES 0x00FFFFFFU
 #define ALPHA_BYTE 0xFF000000U
 
-/* Each function passes one range of differences, if the range may wrap around. */
+/* Each function passes one range of differences, if the range may wrap around. Depths take up to 30 bits. */
 static xr_comparison comparison_for(xrast_compare compare)
 {
-    enum { SPAN = 1 << 24 };
+    enum { SPAN = 1 << 30 };
     static const struct {
         int32_t first, count;
     } ranges[] = {
         [XRAST_COMPARE_NEVER] = {0, 0},         [XRAST_COMPARE_LESS] = {-SPAN, SPAN},
         [XRAST_COMPARE_EQUAL] = {0, 1},         [XRAST_COMPARE_LEQUAL] = {-SPAN, SPAN + 1},
         [XRAST_COMPARE_GREATER] = {1, SPAN},    [XRAST_COMPARE_NOT_EQUAL] = {1, -1},
-        [XRAST_COMPARE_GEQUAL] = {0, SPAN + 1}, [XRAST_COMPARE_ALWAYS] = {-SPAN, 2 * SPAN + 1},
+        [XRAST_COMPARE_GEQUAL] = {0, SPAN + 1}, [XRAST_COMPARE_ALWAYS] = {-SPAN, -1},
     };
     return (xr_comparison){0x80000000U - (uint32_t)ranges[compare].first, ranges[compare].count ^ INT32_MIN};
+}
+
+/* Less and greater change places, which are the lowest and highest of a function's three bits. */
+static xrast_compare reversed(xrast_compare compare)
+{
+    return (xrast_compare)((compare & 2) | (compare & 1) << 2 | compare >> 2);
 }
 
 static xr_derived_op operation_for(xrast_stencil_op op, uint8_t reference)
@@ -36,19 +41,22 @@ static xr_derived_op operation_for(xrast_stencil_op op, uint8_t reference)
     };
 }
 
-xr_derived_tests xr_derive_tests(const xrast_state *state)
+xr_derived_tests xr_derive_tests(const xr_draw *draw)
 {
+    const xrast_state *state = &draw->state;
+    const uint32_t steps = xr_depth_layouts[draw->format.depth].steps;
     const xrast_depth_state *depth = &state->depth;
     const xrast_stencil_state *stencil = &state->stencil;
     xr_derived_tests derived = {
         .depth = depth->write                             ? XR_WRITTEN
                  : depth->compare == XRAST_COMPARE_ALWAYS ? XR_UNUSED
                                                           : XR_TESTED,
-        .depth_comparison = comparison_for(depth->compare),
+        .depth_steps = (float)steps,
+        .depth_comparison =
+            comparison_for(draw->format.reversed_z ? reversed(depth->compare) : depth->compare),
         .masked_reference = stencil->reference & stencil->read_mask,
         .read_mask = stencil->read_mask,
-        .written_bits =
-            (uint32_t)stencil->write_mask << XR_STENCIL_SHIFT | (depth->write ? XRAST_DEPTH_MAX : 0),
+        .written_bits = (uint32_t)stencil->write_mask << XR_STENCIL_SHIFT | (depth->write ? steps : 0),
     };
     bool tests = false, writes_on_failure = false, writes_on_pass = false;
     for (int front = 0; front < 2; front++) {
@@ -71,26 +79,34 @@ xr_derived_tests xr_derive_tests(const xrast_state *state)
     return derived;
 }
 
-static void add_factor(xr_derived_factor *derived, xrast_blend_factor factor, uint32_t channels)
+static void add_factor(xr_derived_factor *derived, xrast_blend_factor factor, const float constant[4],
+                       int channel)
 {
     static const xr_derived_factor factors[] = {
-        [XRAST_FACTOR_ONE] = {.one_minus = UINT32_MAX},
+        [XRAST_FACTOR_ONE] = {.flip = UINT32_MAX},
         [XRAST_FACTOR_SRC_COLOR] = {.source = UINT32_MAX},
         [XRAST_FACTOR_DST_COLOR] = {.destination = UINT32_MAX},
         [XRAST_FACTOR_SRC_ALPHA] = {.source_alpha = UINT32_MAX},
         [XRAST_FACTOR_DST_ALPHA] = {.destination_alpha = UINT32_MAX},
-        [XRAST_FACTOR_ONE_MINUS_SRC_COLOR] = {.source = UINT32_MAX, .one_minus = UINT32_MAX},
-        [XRAST_FACTOR_ONE_MINUS_DST_COLOR] = {.destination = UINT32_MAX, .one_minus = UINT32_MAX},
-        [XRAST_FACTOR_ONE_MINUS_SRC_ALPHA] = {.source_alpha = UINT32_MAX, .one_minus = UINT32_MAX},
-        [XRAST_FACTOR_ONE_MINUS_DST_ALPHA] = {.destination_alpha = UINT32_MAX, .one_minus = UINT32_MAX},
-        [XRAST_FACTOR_SRC_ALPHA_SATURATE] = {.saturated_alpha = COLOR_BYTES, .one_minus = ALPHA_BYTE},
+        [XRAST_FACTOR_ONE_MINUS_SRC_COLOR] = {.source = UINT32_MAX, .flip = UINT32_MAX},
+        [XRAST_FACTOR_ONE_MINUS_DST_COLOR] = {.destination = UINT32_MAX, .flip = UINT32_MAX},
+        [XRAST_FACTOR_ONE_MINUS_SRC_ALPHA] = {.source_alpha = UINT32_MAX, .flip = UINT32_MAX},
+        [XRAST_FACTOR_ONE_MINUS_DST_ALPHA] = {.destination_alpha = UINT32_MAX, .flip = UINT32_MAX},
+        [XRAST_FACTOR_SRC_ALPHA_SATURATE] = {.saturated_alpha = COLOR_BYTES, .flip = ALPHA_BYTE},
+        [XRAST_FACTOR_ONE_MINUS_CONSTANT_COLOR] = {.flip = UINT32_MAX},
+        [XRAST_FACTOR_ONE_MINUS_CONSTANT_ALPHA] = {.flip = UINT32_MAX},
     };
-    derived->source |= factors[factor].source & channels;
-    derived->destination |= factors[factor].destination & channels;
-    derived->source_alpha |= factors[factor].source_alpha & channels;
-    derived->destination_alpha |= factors[factor].destination_alpha & channels;
-    derived->saturated_alpha |= factors[factor].saturated_alpha & channels;
-    derived->one_minus |= factors[factor].one_minus & channels;
+    const uint32_t byte = 255U << 8 * channel;
+    derived->source |= factors[factor].source & byte;
+    derived->destination |= factors[factor].destination & byte;
+    derived->source_alpha |= factors[factor].source_alpha & byte;
+    derived->destination_alpha |= factors[factor].destination_alpha & byte;
+    derived->saturated_alpha |= factors[factor].saturated_alpha & byte;
+    derived->flip |= factors[factor].flip & byte;
+    if (factor >= XRAST_FACTOR_CONSTANT_COLOR) {
+        derived->flip ^= (uint32_t)constant[factor >= XRAST_FACTOR_CONSTANT_ALPHA ? 3 : channel]
+                         << 8 * channel;
+    }
 }
 
 static bool is_by_alpha(const xr_derived_factor *factor)
@@ -98,49 +114,46 @@ static bool is_by_alpha(const xr_derived_factor *factor)
     return !(factor->source | factor->destination | factor->destination_alpha | factor->saturated_alpha);
 }
 
-/* The channels for which it is Zero, or One. */
-static uint32_t channels_at(const xr_derived_factor *factor, bool one)
+/* Whether each channel that is written adds the source to this much of the destination. */
+static bool adds_source_to(const xrast_blend_state *state, xrast_blend_factor destination)
 {
-    return ~(factor->source | factor->destination | factor->source_alpha | factor->destination_alpha |
-             factor->saturated_alpha) &
-           (one ? factor->one_minus : ~factor->one_minus);
+    const xrast_blend_equation wanted = {XRAST_FACTOR_ONE, destination, XRAST_BLEND_ADD};
+    return (!(state->write_mask & ~XRAST_CHANNEL_A) || !memcmp(&state->color, &wanted, sizeof wanted)) &&
+           (!(state->write_mask & XRAST_CHANNEL_A) || !memcmp(&state->alpha, &wanted, sizeof wanted));
 }
 
-static xr_blend_kind choose_kind(const xr_derived_blend *derived, bool srgb)
+static xr_blend_kind derive_bytes(const xrast_blend_state *state, xr_derived_blend *derived)
 {
-    const uint32_t adding_source = derived->equations[XRAST_BLEND_ADD] & channels_at(&derived->source, true);
-    const uint32_t blended = derived->written & ~(adding_source & channels_at(&derived->destination, false));
-    if (!blended) {
-        return XR_BLEND_REPLACE;
-    }
-    if (srgb && blended & COLOR_BYTES) {
-        return XR_BLEND_WITH_LIGHT;
-    }
-    if (derived->written == (adding_source & channels_at(&derived->destination, true))) {
-        return XR_BLEND_SUM;
+    static const xrast_blend_equation no_change = {XRAST_FACTOR_ZERO, XRAST_FACTOR_ONE, XRAST_BLEND_ADD};
+    for (int channel = 0; channel < 4; channel++) {
+        const xrast_blend_equation *equation = !(state->write_mask >> channel & 1) ? &no_change
+                                               : channel == 3                      ? &state->alpha
+                                                                                   : &state->color;
+        add_factor(&derived->source, equation->source, state->constant, channel);
+        add_factor(&derived->destination, equation->destination, state->constant, channel);
+        derived->equations[equation->op] |= 255U << 8 * channel;
     }
     if (derived->equations[XRAST_BLEND_ADD] != UINT32_MAX) {
         return XR_BLEND_ANY;
     }
-    return is_by_alpha(&derived->source) && is_by_alpha(&derived->destination) ? XR_BLEND_BY_ALPHA
-                                                                               : XR_BLEND_ANY_SUM;
+    return adds_source_to(state, XRAST_FACTOR_ONE)                               ? XR_BLEND_SUM
+           : is_by_alpha(&derived->source) && is_by_alpha(&derived->destination) ? XR_BLEND_BY_ALPHA
+                                                                                 : XR_BLEND_ANY_SUM;
 }
 
-xr_derived_blend xr_derive_blend(const xrast_blend_state *state)
+xr_derived_blend xr_derive_blend(const xr_draw *draw)
 {
-    static const xrast_blend_equation no_change = {XRAST_FACTOR_ZERO, XRAST_FACTOR_ONE, XRAST_BLEND_ADD};
-    xr_derived_blend derived = {0};
-    for (int channel = 0; channel < 4; channel++) {
-        const uint32_t byte = 255U << 8 * channel;
-        const bool written = state->write_mask >> channel & 1;
-        const xrast_blend_equation *equation = !written             ? &no_change
-                                               : byte == ALPHA_BYTE ? &state->alpha
-                                                                    : &state->color;
-        add_factor(&derived.source, equation->source, byte);
-        add_factor(&derived.destination, equation->destination, byte);
-        derived.equations[equation->op] |= byte;
-        derived.written |= written ? byte : 0;
+    const xrast_blend_state *state = &draw->state.blend;
+    const uint32_t bits = draw->format.color == XRAST_COLOR_RGBA16F ? 16 : 8;
+    xr_derived_blend derived = {.kind = XR_BLEND_REPLACE};
+    for (uint32_t channel = 0; channel < 4; channel++) {
+        if (state->write_mask >> channel & 1) {
+            derived.written[channel * bits / 32] |= ((1U << bits) - 1) << channel * bits % 32;
+        }
     }
-    derived.kind = choose_kind(&derived, state->srgb);
+    if (!adds_source_to(state, XRAST_FACTOR_ZERO)) {
+        derived.kind =
+            draw->format.color == XRAST_COLOR_RGBA8 ? derive_bytes(state, &derived) : XR_BLEND_HALVES;
+    }
     return derived;
 }

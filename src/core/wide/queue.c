@@ -1,10 +1,8 @@
+/* Keeps the commands that wait, numbers their jobs, and shares out the two stages of each round. */
 #include "core/wide/queue.h"
 
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <time.h>
-
 #include "base/memory.h"
+#include "base/os.h"
 #include "base/pool.h"
 #include "core/wide/worker.h"
 
@@ -17,7 +15,8 @@ enum {
 };
 
 typedef struct command {
-    uint64_t end_job; /* One past its last. */
+    uint64_t first_job, end_job;
+    xr_chunk_range chunks; /* A draw has a job for each of these in each instance. */
     bool is_clear;
     union {
         xr_clear clear;
@@ -33,7 +32,8 @@ struct xr_queue {
     xr_arena *arenas[XRAST_MAX_THREADS];
     double parallel_seconds;
 
-    xrast_target *target; /* NULL if no commands wait, or if their target has been destroyed. */
+    xrast_target *target;
+    const xr_observation *observation; /* If not NULL, only the first worker works. */
     xr_bump uniforms;
     size_t command_count;
     uint64_t job_count;
@@ -70,7 +70,6 @@ void xr_queue_destroy(xr_queue *queue)
     if (!queue) {
         return;
     }
-    xr_queue_drop(queue);
     xr_pool_destroy(queue->pool);
     for (uint32_t i = 0; i < queue->worker_count; i++) {
         xr_worker_release(&queue->workers[i]);
@@ -90,14 +89,19 @@ double xr_queue_parallel_seconds(const xr_queue *queue)
     return queue->parallel_seconds;
 }
 
+static uint32_t working_count(const xr_queue *queue)
+{
+    return queue->observation ? 1 : queue->worker_count;
+}
+
 static void run_job(const xr_queue *queue, xr_worker *worker, const command *owner, uint64_t job)
 {
     if (owner->is_clear) {
         xr_worker_run_clear(worker, (uint32_t)job, &owner->clear);
     } else {
-        const xrast_mesh *mesh = owner->draw.mesh;
-        const xr_chunk *chunk = &mesh->chunks.items[mesh->chunks.count - (owner->end_job - job)];
-        xr_worker_run_chunk(worker, (uint32_t)job, &owner->draw, chunk, queue->kernels);
+        const uint64_t own = job - owner->first_job;
+        xr_worker_run_chunk(worker, (uint32_t)job, &owner->draw, (uint32_t)(own / owner->chunks.count),
+                            &owner->chunks.first[own % owner->chunks.count], queue->kernels);
     }
 }
 
@@ -106,7 +110,8 @@ static void run_jobs(xr_queue *queue, xr_worker *worker)
 {
     const size_t budget = ROUND_BYTES + (size_t)queue->worker_count * ROUND_BYTES_PER_WORKER;
     const command *owner = queue->commands;
-    xr_worker_begin_round(worker, queue->target);
+    worker->observation = queue->observation;
+    xr_worker_begin_round(worker, queue->target, queue->kernels);
     for (size_t spent = 0; spent < budget && !atomic_load(&queue->failed);) {
         const uint64_t job = atomic_fetch_add(&queue->next_job, 1);
         if (job >= queue->job_count) {
@@ -129,7 +134,7 @@ static size_t gather_work(const xr_queue *queue, size_t tile, xr_tile_work *work
     work->column = (int32_t)tile % queue->target->tiles_across;
     work->row = (int32_t)tile / queue->target->tiles_across;
     work->list_count = 0;
-    for (uint32_t i = 0; i < queue->worker_count; i++) {
+    for (uint32_t i = 0; i < working_count(queue); i++) {
         const xr_bin *bin = &queue->workers[i].bins[tile];
         if (bin->first) {
             work->lists[work->list_count++] = bin->first;
@@ -139,12 +144,12 @@ static size_t gather_work(const xr_queue *queue, size_t tile, xr_tile_work *work
     return load;
 }
 
-/* Two sweeps, the first for heavy tiles, so that nobody is left with one at the end. */
+/* Goes through the tiles twice, taking the heavy ones first, so that nobody is left with one at the end. */
 static void run_tiles(xr_queue *queue, xr_worker *worker)
 {
     const size_t tiles = (size_t)queue->target->tiles_across * (size_t)queue->target->tiles_down;
     size_t total_load = 0;
-    for (uint32_t i = 0; i < queue->worker_count; i++) {
+    for (uint32_t i = 0; i < working_count(queue); i++) {
         total_load += queue->workers[i].load;
     }
     while (!atomic_load(&queue->failed)) {
@@ -160,14 +165,14 @@ static void run_tiles(xr_queue *queue, xr_worker *worker)
     }
 }
 
-typedef struct shift {
+typedef struct assignment {
     xr_queue *queue;
     xr_worker *worker;
-} shift;
+} assignment;
 
 static void work_in_task(xr_task *task, void *data)
 {
-    const shift *on = data;
+    const assignment *on = data;
     on->worker->task = task;
     on->queue->stage(on->queue, on->worker);
 }
@@ -175,7 +180,7 @@ static void work_in_task(xr_task *task, void *data)
 static void work(void *data, uint32_t number)
 {
     xr_queue *queue = data;
-    shift on = {queue, &queue->workers[number]};
+    assignment on = {queue, &queue->workers[number]};
     if (!queue->arenas[number]) {
         queue->arenas[number] = xr_arena_create(NULL);
     }
@@ -184,24 +189,21 @@ static void work(void *data, uint32_t number)
     }
 }
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 void xr_queue_share(xr_queue *queue, void (*function)(void *data, uint32_t worker), void *data)
 {
-    const double start = seconds_now();
+    const double start = xr_os_seconds();
     xr_pool_run(queue->pool, function, data);
-    queue->parallel_seconds += seconds_now() - start;
+    queue->parallel_seconds += xr_os_seconds() - start;
 }
 
 static bool run_stage(xr_queue *queue, void (*stage)(xr_queue *queue, xr_worker *worker))
 {
     queue->stage = stage;
-    xr_queue_share(queue, work, queue);
+    if (queue->observation) {
+        work(queue, 0);
+    } else {
+        xr_queue_share(queue, work, queue);
+    }
     return !atomic_load(&queue->failed);
 }
 
@@ -235,21 +237,20 @@ static void report_failure(xr_queue *queue, xrast_diagnostics *diagnostics)
 
 void xr_queue_drop(xr_queue *queue)
 {
-    if (queue->target) {
-        queue->target->holder = NULL;
+    for (size_t i = 0; i < queue->command_count; i++) {
+        xr_geometry_release(queue->commands[i].is_clear ? NULL : queue->commands[i].draw.geometry);
     }
-    queue->target = NULL;
     queue->command_count = 0;
     queue->job_count = 0;
     xr_bump_empty(&queue->uniforms);
 }
 
-bool xr_queue_finish(xr_queue *queue, xrast_diagnostics *diagnostics)
+bool xr_queue_run(xr_queue *queue, xrast_diagnostics *diagnostics)
 {
     bool done = true;
     atomic_store(&queue->failed, false);
     atomic_store(&queue->next_job, 0);
-    while (done && atomic_load(&queue->next_job) < queue->job_count && queue->target) {
+    while (done && atomic_load(&queue->next_job) < queue->job_count) {
         done = run_round(queue);
     }
     if (!done) {
@@ -260,18 +261,17 @@ bool xr_queue_finish(xr_queue *queue, xrast_diagnostics *diagnostics)
 }
 
 /* NULL after a failure. */
-static command *add_command(xr_queue *queue, xrast_target *target, size_t jobs,
+static command *add_command(xr_queue *queue, xrast_target *target, uint64_t jobs,
                             xrast_diagnostics *diagnostics)
 {
     const bool full = queue->command_count == MAX_COMMANDS || queue->uniforms.top.total > MAX_UNIFORM_BYTES;
-    if ((full || target != queue->target) && !xr_queue_finish(queue, diagnostics)) {
+    if (full && !xr_queue_run(queue, diagnostics)) {
         return NULL;
     }
     command *added = &queue->commands[queue->command_count++];
     queue->target = target;
-    target->holder = &queue->target;
-    queue->job_count += jobs;
-    added->end_job = queue->job_count;
+    added->first_job = queue->job_count;
+    added->end_job = queue->job_count += jobs;
     return added;
 }
 
@@ -288,21 +288,45 @@ bool xr_queue_clear(xr_queue *queue, xrast_target *target, const xr_clear *clear
 
 bool xr_queue_draw(xr_queue *queue, xrast_target *target, const xr_draw *draw, xrast_diagnostics *diagnostics)
 {
-    command *added = add_command(queue, target, draw->mesh->chunks.count, diagnostics);
+    const xr_chunk_range chunks = xr_chunks_of(draw->geometry, draw->first_primitive, draw->primitive_count);
+    command *added = add_command(queue, target, (uint64_t)chunks.count * draw->instances, diagnostics);
     if (!added) {
         return false;
     }
+    added->is_clear = false;
+    added->chunks = chunks;
+    added->draw = *draw;
+    xr_geometry_retain(draw->geometry);
+
     const size_t texture_size = draw->program->texture_slots * sizeof *draw->uniforms.textures;
     const size_t number_size = draw->program->number_slots * sizeof *draw->uniforms.numbers;
     char *copy = xr_bump_take(&queue->uniforms, texture_size + number_size);
     if (!copy) {
         xr_report_out_of_memory(diagnostics);
-        xr_queue_drop(queue);
         return false;
     }
-    added->is_clear = false;
-    added->draw = *draw;
     added->draw.uniforms.textures = memcpy(copy, draw->uniforms.textures, texture_size);
     added->draw.uniforms.numbers = memcpy(copy + texture_size, draw->uniforms.numbers, number_size);
     return true;
+}
+
+bool xr_queue_observe(xr_queue *queue, xrast_target *target, const xr_draw *draw,
+                      const xrast_observer *observer, xrast_diagnostics *diagnostics)
+{
+    xr_draw needed = *draw;
+    const xr_pixel_box area = xr_box_on(target, observer->area);
+    if (observer->only_area) {
+        const xr_pixel_box quads = {area.left & ~1, area.top & ~1, (area.right + 1) & ~1,
+                                    (area.bottom + 1) & ~1};
+        needed.window.scissor = xr_box_overlap(needed.window.scissor, quads);
+    }
+    if (xr_box_is_empty(needed.window.scissor)) {
+        return true;
+    }
+    needed.state.cull = observer->skip_culled ? draw->state.cull : XRAST_CULL_OFF;
+    const xr_observation observation = {observer, draw};
+    queue->observation = &observation;
+    const bool done = xr_queue_draw(queue, target, &needed, diagnostics) && xr_queue_run(queue, diagnostics);
+    queue->observation = NULL;
+    return done;
 }

@@ -2,6 +2,8 @@
 #ifndef XR_CORE_WIDE_QUEUE_H
 #define XR_CORE_WIDE_QUEUE_H
 
+#include <xrast/observer.h>
+
 #include "core/command.h"
 
 typedef struct xr_queue xr_queue;
@@ -13,14 +15,18 @@ void xr_queue_destroy(xr_queue *queue);
 uint32_t xr_queue_threads(const xr_queue *queue);
 double xr_queue_parallel_seconds(const xr_queue *queue);
 
-/* Each of these may run the commands that wait. A failure drops them. Areas must not be empty. */
+/* All the commands that wait must be for one target, and must have something to cover. Adding one may run the
+ * others first. After a failure, drop them. */
 bool xr_queue_clear(xr_queue *queue, xrast_target *target, const xr_clear *clear,
                     xrast_diagnostics *diagnostics);
 bool xr_queue_draw(xr_queue *queue, xrast_target *target, const xr_draw *draw,
                    xrast_diagnostics *diagnostics);
-bool xr_queue_finish(xr_queue *queue, xrast_diagnostics *diagnostics);
-
+bool xr_queue_run(xr_queue *queue, xrast_diagnostics *diagnostics);
 void xr_queue_drop(xr_queue *queue);
+
+/* With an empty queue: draws at once, on the calling thread, and tells the observer. */
+bool xr_queue_observe(xr_queue *queue, xrast_target *target, const xr_draw *draw,
+                      const xrast_observer *observer, xrast_diagnostics *diagnostics);
 
 /* Calls the function once on each of the threads, and waits for them all. */
 void xr_queue_share(xr_queue *queue, void (*function)(void *data, uint32_t worker), void *data);

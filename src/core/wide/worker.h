@@ -8,31 +8,30 @@
 #ifndef XR_CORE_WIDE_WORKER_H
 #define XR_CORE_WIDE_WORKER_H
 
-#include "base/map.h"
-#include "core/clip.h"
-#include "core/mesh.h"
-#include "core/program/plan.h"
-#include "core/target.h"
+#include "core/program/bytecode.h"
+#include "core/reference/primitive.h"
 #include "core/wide/bump.h"
 #include "core/wide/derived.h"
 
 enum {
     XR_MAX_LANES = 16, /* The room that an array leaves for a vector to run off its end. */
-    XR_CHUNK_VERTICES = 3 * XR_CHUNK_TRIANGLES,
-    XR_MAX_KEPT = (XR_MAX_CORNERS - 2) * XR_CHUNK_TRIANGLES,
+    XR_CHUNK_VERTICES = 3 * XR_CHUNK_PRIMITIVES,
+    XR_MAX_KEPT = XR_MAX_CORNERS * XR_CHUNK_PRIMITIVES,
     XR_MAX_PAIRS = 1 << 19,
     XR_MAX_TILES = (XRAST_MAX_SIDE / XR_TILE_SIDE) * (XRAST_MAX_SIDE / XR_TILE_SIDE),
 };
 
-_Static_assert(XR_CHUNK_VERTICES + XR_MAX_CORNERS * XR_CHUNK_TRIANGLES <= 1 << 16 && XR_MAX_TILES <= 1 << 16,
+_Static_assert(XR_CHUNK_VERTICES + XR_MAX_CORNERS * XR_CHUNK_PRIMITIVES <= 1 << 16 && XR_MAX_TILES <= 1 << 16,
                "vertices, triangles and tiles are numbered in 16 bits");
 
-/* All that the chunks of one draw share. */
+/* All that the chunks of one instance of a draw share. */
 typedef struct xr_draw_call {
     const xr_draw *draw;
-    const xr_plan *plan;
+    uint32_t instance;
+    const xr_bytecode *code;
     const uint32_t *vertex_constants, *fragment_constants;
-    uint32_t varying_stride; /* The plan's count, rounded up to four. */
+    uint32_t varying_stride; /* The code's count, rounded up to four. */
+    bool tests_after_shading;
     xr_derived_tests tests;
     xr_derived_blend blend;
 } xr_draw_call;
@@ -42,18 +41,30 @@ typedef struct xr_chunk_job {
     uint32_t number; /* It may wrap around, but not within a round. */
     const xr_clear *clear;
     const xr_draw_call *call;
+    size_t first_primitive;
     xr_window_vertex *positions;
     uint32_t *varyings;
     uint32_t vertex_count, vertex_capacity;
 } xr_chunk_job;
 
 /* A vertex that needs clipping has this x. Its y has a bit for each plane that it is beyond, in the order of
- * the clipped, and a last one for a position that cannot be projected. */
+ * clip.c, and a last one for a position that cannot be projected. */
 #define XR_OUTSIDE INT32_MIN
 
+/* A triangle. A line or a point goes by that name too, and repeats its first vertex. */
 typedef struct xr_corners {
-    uint16_t vertices[4]; /* The fourth is padding. */
+    uint16_t vertices[3];
+    uint16_t tag;
 } xr_corners;
+
+/* A tag is the primitive's number in its chunk, and two flags. Only a wireframe's edges have XR_TAG_BACK. */
+enum { XR_TAG_INDEX = XR_CHUNK_PRIMITIVES - 1, XR_TAG_CLIPPED = 1 << 14, XR_TAG_BACK = 1 << 15 };
+
+/* How far a pixel's outermost samples are from its centre, in subpixels. */
+static inline int32_t xr_sample_reach(uint32_t samples)
+{
+    return XR_SUBPIXELS / 2 - (XR_SUBPIXELS / 2 >> __builtin_ctz(samples));
+}
 
 /* The triangles of one job that may touch one tile. */
 typedef struct xr_segment {
@@ -73,8 +84,8 @@ typedef struct xr_bin {
 /* Too large to clear or to touch: a job uses the front of each array. */
 typedef struct xr_workspace {
     uint32_t clip_positions[4][XR_CHUNK_VERTICES];
-    /* The triangles that are not culled: two corners, the third, and the first and last tile across and down,
-     * a byte each. */
+    /* The triangles that are not culled: two corners, the third and the tag, and the first and last tile
+     * across and down, a byte each. */
     uint32_t corner_pairs[XR_MAX_KEPT + XR_MAX_LANES];
     uint32_t last_corners[XR_MAX_KEPT + XR_MAX_LANES];
     uint32_t boxes[XR_MAX_KEPT + XR_MAX_LANES];
@@ -83,14 +94,26 @@ typedef struct xr_workspace {
     xr_polygon polygon;
 } xr_workspace;
 
+/* Those of color.h, in the form that vectors look up. */
+typedef struct xr_srgb_tables {
+    uint32_t encoded[XR_SRGB_STEPS / 4 + 1]; /* four bytes to a word, the first lowest */
+    uint32_t decoded[256];                   /* floats */
+} xr_srgb_tables;
+
+/* A draw that is being observed, as it was given. The workers get a copy that culls and covers no more than
+ * they need. */
+typedef struct xr_observation {
+    const xrast_observer *observer;
+    const xr_draw *draw;
+} xr_observation;
+
 typedef struct xr_worker {
     _Alignas(128) xr_task *task; /* Its arena lasts a round. */
     xrast_target *target;
     xr_bump memory;
-    xr_map plans;
-    const xr_draw_call *call; /* of the latest job */
-    uint32_t *knowledge;
-    size_t knowledge_capacity; /* in values */
+    xr_specialiser specialiser;
+    const xr_draw_call *call;          /* of the latest job */
+    const xr_observation *observation; /* or NULL */
 
     xr_workspace *workspace;
     uint32_t kept_count;
@@ -101,6 +124,8 @@ typedef struct xr_worker {
 
     uint32_t *registers;
     uint32_t register_capacity;
+    void *tile; /* the kernels' own */
+    xr_srgb_tables *srgb;
 
     /* Why the task failed, if not for memory. */
     const xrast_program *overrun_program;
@@ -119,18 +144,20 @@ typedef struct xr_kernels {
     /* Fills in the job's vertices and the workspace's triangles. */
     void (*run_geometry)(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk);
     void (*draw_tile)(xr_worker *worker, xr_tile_work *work);
+    size_t tile_size;
 } xr_kernels;
 
 extern const xr_kernels xr_portable_kernels, xr_sse2_kernels, xr_avx2_kernels, xr_avx512_kernels,
     xr_neon_kernels;
 
 /* These leave the worker's task if memory runs out. */
-void xr_worker_begin_round(xr_worker *worker, xrast_target *target);
+void xr_worker_begin_round(xr_worker *worker, xrast_target *target, const xr_kernels *kernels);
 void xr_worker_run_clear(xr_worker *worker, uint32_t number, const xr_clear *clear);
-void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw, const xr_chunk *chunk,
-                         const xr_kernels *kernels);
+void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw, uint32_t instance,
+                         const xr_chunk *whole, const xr_kernels *kernels);
+const xr_srgb_tables *xr_worker_srgb(xr_worker *worker);
 void *xr_worker_take(xr_worker *worker, size_t size) __attribute__((returns_nonnull));
-uint32_t *xr_worker_registers(xr_worker *worker, const xr_stage_plan *plan) __attribute__((returns_nonnull));
+uint32_t *xr_worker_registers(xr_worker *worker, const xr_stage_code *code) __attribute__((returns_nonnull));
 
 /* Moves the job's vertices to arrays with room for this many. */
 void xr_worker_reserve_vertices(xr_worker *worker, xr_chunk_job *job, uint32_t capacity);
@@ -138,5 +165,15 @@ void xr_worker_reserve_vertices(xr_worker *worker, xr_chunk_job *job, uint32_t c
 _Noreturn void xr_worker_overrun(xr_worker *worker, const xr_draw_call *call, uint32_t overrun);
 
 void xr_worker_release(xr_worker *worker);
+
+/* clip.c. Clips one primitive, and adds what is left to the job's vertices and the workspace's triangles. */
+void xr_clip_into_job(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk, uint32_t primitive);
+
+/* bins.c. These file a clear, or the workspace's triangles, under the tiles that they touch. */
+void xr_bin_area(xr_worker *worker, const xr_chunk_job *job, xr_pixel_box area);
+void xr_bin_triangles(xr_worker *worker, const xr_chunk_job *job);
+
+/* A tile's segments, in the order of their jobs. NULL after the last. */
+const xr_segment *xr_next_segment(xr_tile_work *work);
 
 #endif

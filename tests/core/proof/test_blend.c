@@ -1,4 +1,4 @@
-/* Every blend state, against a model in whole numbers written from docs/arithmetic.md. */
+/* Every blend state on bytes, against a model in whole numbers written from docs/arithmetic.md. */
 #include <math.h>
 #include <string.h>
 
@@ -9,53 +9,37 @@
 
 const char suite_name[] = "every blend state";
 
-enum { EQUATIONS = 11 * 11 * 5, SIDE = 16, PIXELS = SIDE * SIDE };
+enum { FACTORS = 15, EQUATIONS = FACTORS * FACTORS * 5, ROUNDS = 2, SIDE = 16, PIXELS = SIDE * SIDE };
 
 typedef uint8_t rgba[4];
-
-/* Of colours in which `one` is the most. */
-static double combined(xrast_blend_equation equation, const double *source, const double *stored, int channel,
-                       double one)
-{
-    const double s = source[channel];
-    const double d = stored[channel];
-    const double saturated = channel == 3 ? one : fmin(source[3], one - stored[3]);
-    const double factors[] = {
-        0, one, d, s, one - d, source[3], one - s, stored[3], one - stored[3], saturated, one - source[3]};
-    const double from_source = s * factors[equation.source] / one;
-    const double from_stored = d * factors[equation.destination] / one;
-    const double results[] = {from_source + from_stored, from_source - from_stored, from_stored - from_source,
-                              fmin(s, d), fmax(s, d)};
-    return fmin(fmax(results[equation.op], 0), one);
-}
-
-static double decoded(double encoded)
-{
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-}
-
-static double encoded(double light)
-{
-    return light <= 0.0031308 ? light * 12.92 : 1.055 * pow(light, 1 / 2.4) - 0.055;
-}
 
 /* Before the one rounding. A whole number over 255 is never within 1/510 of a tie. */
 static double modelled(const xrast_blend_state *state, const rgba source, const rgba stored, int channel)
 {
-    if (!(state->write_mask & 1 << channel)) {
-        return stored[channel];
-    }
-    const bool in_light = state->srgb && channel < 3;
-    double s[4];
-    double d[4];
-    for (int i = 0; i < 4; i++) {
-        s[i] = in_light ? source[i] / 255.0 : source[i];
-        d[i] = !in_light ? stored[i]
-               : i < 3   ? round(decoded(stored[i] / 255.0) * 65535) / 65535
-                         : stored[i] / 255.0;
-    }
-    return in_light ? 255 * encoded(combined(state->color, s, d, channel, 1))
-                    : combined(channel == 3 ? state->alpha : state->color, s, d, channel, 255);
+    const xrast_blend_equation equation = channel == 3 ? state->alpha : state->color;
+    const double s = source[channel], d = stored[channel];
+    const double c = round(state->constant[channel] * 255), constant_alpha = round(state->constant[3] * 255);
+    const double saturated = channel == 3 ? 255 : fmin(source[3], 255 - stored[3]);
+    const double factors[] = {0,
+                              255,
+                              d,
+                              s,
+                              255 - d,
+                              source[3],
+                              255 - s,
+                              stored[3],
+                              255 - stored[3],
+                              saturated,
+                              255 - source[3],
+                              c,
+                              255 - c,
+                              constant_alpha,
+                              255 - constant_alpha};
+    const double from_source = s * factors[equation.source] / 255;
+    const double from_stored = d * factors[equation.destination] / 255;
+    const double results[] = {from_source + from_stored, from_source - from_stored, from_stored - from_source,
+                              fmin(s, d), fmax(s, d)};
+    return state->write_mask & 1 << channel ? fmin(fmax(results[equation.op], 0), 255) : d;
 }
 
 static const char *equation_name(xr_task *task, xrast_blend_equation equation)
@@ -64,7 +48,6 @@ static const char *equation_name(xr_task *task, xrast_blend_equation equation)
                      xrast_blend_factor_name(equation.destination), xrast_blend_op_name(equation.op));
 }
 
-/* Only sRGB, whose curve is worked out in floats, can come near enough to a tie to go either way. */
 static void assert_blends(const canvas *on, rgba *sources, rgba *stored)
 {
     const xrast_blend_state *state = &on->draw.state.blend;
@@ -75,19 +58,19 @@ static void assert_blends(const canvas *on, rgba *sources, rgba *stored)
         const uint8_t *s = sources[i / 4];
         const uint8_t *d = stored[i / 4];
         const double exact = modelled(state, s, d, i % 4);
-        expect(fabs(results[i] - exact) < 0.501,
-               "%s: %s, %s, mask %u, sRGB %d: (%u, %u, %u, %u) on (%u, %u, %u, %u) gives %u in channel %d, "
+        expect(fabs(results[i] - exact) < 0.5,
+               "%s: %s, %s, mask %u: (%u, %u, %u, %u) on (%u, %u, %u, %u) gives %u in channel %d, "
                "not %.3f",
                on->backend, equation_name(on->task, state->color), equation_name(on->task, state->alpha),
-               state->write_mask, state->srgb, s[0], s[1], s[2], s[3], d[0], d[1], d[2], d[3], results[i],
-               i % 4, exact);
+               state->write_mask, s[0], s[1], s[2], s[3], d[0], d[1], d[2], d[3], results[i], i % 4, exact);
     }
 }
 
 static xrast_blend_equation equation_numbered(uint32_t number)
 {
-    return (xrast_blend_equation){(xrast_blend_factor)(number % 11), (xrast_blend_factor)(number / 11 % 11),
-                                  (xrast_blend_op)(number / 121 % 5)};
+    return (xrast_blend_equation){(xrast_blend_factor)(number % FACTORS),
+                                  (xrast_blend_factor)(number / FACTORS % FACTORS),
+                                  (xrast_blend_op)(number / FACTORS / FACTORS % 5)};
 }
 
 static void roll_colors(dice *from, rgba colors[PIXELS])
@@ -108,22 +91,23 @@ static void use_source_texture(canvas *on)
                            on->width, on->height));
 }
 
-/* Each equation serves colour and alpha together; then colour, while alpha goes through them in another
- * order; then with a mask; and last in sRGB. */
+/* Each equation serves colour and alpha together; and then colour, while alpha goes through them in another
+ * order, with a mask half the time. */
 static xrast_blend_state state_numbered(uint32_t number)
 {
-    const uint32_t round = number / EQUATIONS;
-    return (xrast_blend_state){.color = equation_numbered(number),
-                               .alpha = equation_numbered(round % 2 ? number * 37 + 200 : number),
-                               .write_mask = (uint8_t)(round == 2 ? number % 15 : XRAST_CHANNEL_ALL),
-                               .srgb = round == 3};
+    const bool apart = number >= EQUATIONS;
+    return (xrast_blend_state){
+        .color = equation_numbered(number),
+        .alpha = equation_numbered(apart ? number * 37 + 200 : number),
+        .write_mask = (uint8_t)(apart && number % 2 ? number / 2 % 16 : XRAST_CHANNEL_ALL),
+        .constant = {(float)(number % 256) / 255, 0.2F, 1, (float)(number / 5 % 256) / 255}};
 }
 
 TASK_TEST(every_pair_of_factors_with_every_equation)
 {
     canvas on = canvas_create(task, _i, SIDE, SIDE);
     use_source_texture(&on);
-    for (uint32_t number = 0; number < 4 * EQUATIONS; number++) {
+    for (uint32_t number = 0; number < ROUNDS * EQUATIONS; number++) {
         if (!is_thinned_out(number)) {
             dice from = {number};
             rgba sources[PIXELS];
@@ -141,7 +125,7 @@ TASK_TEST(every_pair_of_factors_with_every_equation)
 TASK_TEST(every_state_with_one_color_for_the_whole_draw)
 {
     canvas on = canvas_create(task, _i, SIDE, SIDE);
-    for (uint32_t number = 0; number < 4 * EQUATIONS; number++) {
+    for (uint32_t number = 0; number < ROUNDS * EQUATIONS; number++) {
         if (!is_thinned_out(number)) {
             dice from = {number};
             rgba sources[PIXELS];

@@ -117,8 +117,9 @@ TASK_TEST(constants_and_clears_ignore_the_float_mode)
         draw_now(&on);
         ck_assert_uint_eq(lane_result(&on, 0), 0x3EE2FC94);
 
-        const xrast_clear_desc clear = {
-            XRAST_BUFFER_COLOR, {0, 0, 1, 1}, {__builtin_nanf(""), 0.5F, 1e-40F, 1e38F}, 0, 0};
+        const xrast_clear_desc clear = {.buffers = XRAST_BUFFER_COLOR,
+                                        .area = {0, 0, 1, 1},
+                                        .color = {__builtin_nanf(""), 0.5F, 1e-40F, 1e38F}};
         queue_clear(&on, &clear);
         finish(&on);
         assert_color(&on, 0, 0, 0, 127, 0, 255);

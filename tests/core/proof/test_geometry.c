@@ -215,7 +215,7 @@ static void assert_modelled(xr_task *task, int backend, const model *of, const x
     on.draw.viewport = of->viewport;
     on.draw.state.cull = XRAST_CULL_OFF;
     on.draw.state.depth = of->depth;
-    queue_clear(&on, &(xrast_clear_desc){XRAST_BUFFER_DEPTH, {0, 0, WIDTH, HEIGHT}, {0}, 0, 0});
+    queue_clear(&on, &(xrast_clear_desc){.buffers = XRAST_BUFFER_DEPTH, .area = {0, 0, WIDTH, HEIGHT}});
     draw_now(&on);
     for (int32_t y = 0; y < HEIGHT; y++) {
         for (int32_t x = 0; x < WIDTH; x++) {
@@ -245,7 +245,9 @@ TASK_TEST(random_triangles_give_the_modelled_bits)
         model_triangle(expected, corners + i);
     }
     const xrast_mesh_desc desc = {
-        CORNERS, {{positions[0], 4}, [XRAST_ATTRIBUTE_TEXCOORD0] = {varyings, 1}}, CORNERS / 3, NULL};
+        .vertex_count = CORNERS,
+        .attributes = {{positions[0], 4}, [XRAST_ATTRIBUTE_TEXCOORD0] = {varyings, 1}},
+        .triangle_count = CORNERS / 3};
     for (int backend = 0; backend < backend_count(); backend++) {
         assert_modelled(task, backend, expected, rig_mesh(task, &desc));
     }

@@ -17,8 +17,22 @@ TASK_TEST(programs_give_the_reference_bytes)
     assert_backends_agree(task, &programs);
 }
 
+TASK_TEST(all_formats_and_features_give_the_reference_bytes)
+{
+    const frame scene = roll_format_frame(task, (uint32_t)_i);
+    assert_backends_agree(task, &scene);
+}
+
+TASK_TEST(observers_hear_the_reference_events)
+{
+    const frame scene = roll_format_frame(task, (uint32_t)_i);
+    assert_observers_agree(task, &scene);
+}
+
 void add_tests(TCase *tests)
 {
+    add_seeded_test(tests, all_formats_and_features_give_the_reference_bytes, 40);
+    add_seeded_test(tests, observers_hear_the_reference_events, 12);
     add_seeded_test(tests, scenes_give_the_reference_bytes, 40);
     add_seeded_test(tests, programs_give_the_reference_bytes, 30);
 }

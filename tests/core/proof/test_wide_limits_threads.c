@@ -133,7 +133,7 @@ TASK_TEST(the_longest_edges_through_pixel_centres)
 TASK_TEST(a_whole_chunk_of_triangles_with_many_cuts)
 {
     soup made = {.task = task, .from = {(uint64_t)_i}, .viewport = {62, 0, 3, 2}};
-    for (int i = 0; i < XR_CHUNK_TRIANGLES; i++) {
+    for (int i = 0; i < XR_CHUNK_PRIMITIVES; i++) {
         const double start = roll_float(&made.from, 0, 7);
         const double tilt = roll_float(&made.from, 0, 7);
         for (int k = 0; k < 3; k++) {
@@ -182,7 +182,7 @@ static frame_step blended_draw(xr_task *task, xrast_bindings *bindings, const xr
 TASK_TEST(more_varyings_than_a_round_can_hold)
 {
     soup made = {.task = task, .from = {1}, .viewport = {0, 0, 70, 20}};
-    for (int i = 0; i < 5 * XR_CHUNK_TRIANGLES; i++) {
+    for (int i = 0; i < 5 * XR_CHUNK_PRIMITIVES; i++) {
         const double at[] = {roll_float(&made.from, 0, 69), roll_float(&made.from, 0, 19)};
         add_corner(&made, at[0], at[1], i % 100 ? 0 : -2);
         add_corner(&made, at[0] + 0.5, at[1], 0);
@@ -225,7 +225,8 @@ TASK_TEST(more_commands_and_uniforms_than_the_queue_holds)
         frame_step step = blended_draw(task, bindings, cover, roll_float(&from, 0, 1));
         step.draw.viewport = (xrast_rect){roll_int(&from, 0, 129), roll_int(&from, 0, 65), 2, 2};
         step.kind = i % 16 ? STEP_DRAW : STEP_CLEAR;
-        step.clear = (xrast_clear_desc){XRAST_BUFFER_ALL, step.draw.viewport, {1}, 5, 6};
+        step.clear = (xrast_clear_desc){
+            .buffers = XRAST_BUFFER_ALL, .area = step.draw.viewport, .color = {1}, .depth = 5, .stencil = 6};
         XR_PUSH(task, played.steps, step);
     }
     assert_backends_agree(task, &played);

@@ -1,3 +1,4 @@
+/* The kernels for AVX-512: sixteen lanes. */
 #include "core/wide/worker.h"
 
 #ifdef __x86_64__

@@ -1,3 +1,4 @@
+/* The kernels for NEON on AArch64: four lanes. */
 #include "core/wide/worker.h"
 
 #ifdef __AARCH64EL__

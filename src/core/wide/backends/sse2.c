@@ -1,3 +1,4 @@
+/* The kernels for SSE2, which every x86-64 CPU has: four lanes. */
 #include "core/wide/worker.h"
 
 #ifdef __x86_64__

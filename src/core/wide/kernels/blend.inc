@@ -1,71 +1,44 @@
-/* Turns the shader's colours into bytes and blends them into the tile, as reference/blend.c does. */
+/* Packs the shader's colours in the target's format and blends them into the tile, as reference/blend.c does.
+ */
 #ifndef XR_CORE_WIDE_KERNELS_BLEND_INC
 #define XR_CORE_WIDE_KERNELS_BLEND_INC
 
-#include "core/wide/kernels/tile.inc"
+#include "core/wide/kernels/color.inc"
 
-/* One of the shader's outputs: a register, or a constant with a `step` of 0. */
-typedef struct output {
-    _Alignas(u32v) uint32_t constant[LANES];
-    const uint32_t *words;
-    size_t step; /* a mask for a lane's number */
-} output;
+/* From the first word of a batch's packed colours to the second. A spread load reads a little to either side.
+ */
+enum { PACKED_STRIDE = XR_BATCH_LANES + LANES };
 
-XR_INLINE void find_colors(const tile *t, output colors[4])
+XR_INLINE void pack_each(const tile *t, size_t lanes, xrast_color_format format, uint32_t *packed)
 {
-    XR_UNROLL
-    for (size_t channel = 0; channel < 4; channel++) {
-        const xr_operand operand = t->call->plan->fragment.outputs[XR_OUTPUT_COLOR + channel];
-        output *color = &colors[channel];
-        color->words = xr_is_register(operand) ? t->shader.registers + operand : color->constant;
-        color->step = xr_is_register(operand) ? SIZE_MAX : 0;
-        u_store(color->constant, u_splat(xr_is_register(operand) ? 0 : constant_bits(&t->shader, operand)));
+    output colors[4];
+    EACH_OF (4, channel) {
+        find_output(t, XR_OUTPUT_COLOR + channel, &colors[channel]);
     }
-}
-
-/* As xr_float_to_byte, into the low bytes of each lane's halves. */
-XR_INLINE u32v pair_to_bytes(f32v low, f32v high)
-{
-    const i16v steps =
-        (i16v)(f_to_int(f_saturate(low) * 4096.0F) | f_to_int(f_saturate(high) * 4096.0F) << 16);
-    return (u32v)((steps + ((2047 - steps) >> 8)) >> 4);
-}
-
-XR_INLINE u32v to_srgb_bytes(const f32v light[3])
-{
-    return (u32v)(f_to_srgb_byte(light[0]) | f_to_srgb_byte(light[1]) << 8 | f_to_srgb_byte(light[2]) << 16);
-}
-
-XR_INLINE void pack_each(const output colors[4], size_t lanes, bool encodes, uint32_t *packed)
-{
     const uint32_t *const words[] = {colors[0].words, colors[1].words, colors[2].words, colors[3].words};
     const size_t steps[] = {colors[0].step, colors[1].step, colors[2].step, colors[3].step};
     for (size_t at = 0; at < lanes; at += LANES) {
         f32v color[4];
-        XR_UNROLL
-        for (size_t channel = 0; channel < 4; channel++) {
+        EACH_OF (4, channel) {
             color[channel] = f_load(words[channel] + (at & steps[channel]));
         }
-        const u32v bytes = pair_to_bytes(color[0], color[2]) | pair_to_bytes(color[1], color[3]) << 8;
-        u_store(packed + at, encodes ? (bytes & 0xFF000000U) | to_srgb_bytes(color) : bytes);
+        if (format == XRAST_COLOR_RGBA16F) {
+            u_store(packed + at, pair_to_halves(color[0], color[1]));
+            u_store(packed + PACKED_STRIDE + at, pair_to_halves(color[2], color[3]));
+        } else {
+            u_store(packed + at,
+                    format == XRAST_COLOR_RGBA8 ? color_to_bytes(color) : encode_srgb(t->srgb, color));
+        }
     }
 }
 
 static void pack_colors(const tile *t, size_t lanes, uint32_t *packed)
 {
-    output colors[4];
-    find_colors(t, colors);
-    if (t->call->draw->state.blend.srgb && t->call->blend.kind != XR_BLEND_WITH_LIGHT) {
-        pack_each(colors, lanes, true, packed);
-    } else {
-        pack_each(colors, lanes, false, packed);
+    switch (t->call->draw->format.color) {
+    case XRAST_COLOR_SRGB8_A8: pack_each(t, lanes, XRAST_COLOR_SRGB8_A8, packed); break;
+    case XRAST_COLOR_RGBA16F: pack_each(t, lanes, XRAST_COLOR_RGBA16F, packed); break;
+    default: pack_each(t, lanes, XRAST_COLOR_RGBA8, packed); break;
     }
-}
-
-/* Channels as 16-bit numbers: red and blue, then green and alpha. */
-XR_INLINE u16v channel_pair(u32v bytes, int pair)
-{
-    return pair ? (u16v)bytes >> 8 : (u16v)bytes & 255;
 }
 
 /* The nearest to a 255th, for numbers up to 255 * 255. */
@@ -90,7 +63,7 @@ XR_INLINE u32v alpha_in_each_byte(u32v color)
 XR_INLINE u16v factor_by_alpha(const xr_derived_factor *factor, u16v alpha, int pair)
 {
     return (alpha & channel_pair(u_splat(factor->source_alpha), pair)) ^
-           channel_pair(u_splat(factor->one_minus), pair);
+           channel_pair(u_splat(factor->flip), pair);
 }
 
 XR_INLINE u32v blend_by_alpha(const xr_derived_blend *derived, u32v source, u32v destination)
@@ -113,7 +86,7 @@ XR_INLINE u32v factor_bytes(const xr_derived_factor *factor, u32v source, u32v d
     return ((source & factor->source) | (destination & factor->destination) |
             (source_alpha & factor->source_alpha) | (destination_alpha & factor->destination_alpha) |
             (bytes_min(source_alpha, ~destination_alpha) & factor->saturated_alpha)) ^
-           factor->one_minus;
+           factor->flip;
 }
 
 XR_INLINE u32v blend_any(const xr_derived_blend *derived, bool only_adds, u32v source, u32v destination)
@@ -139,12 +112,12 @@ XR_INLINE u32v blend_any(const xr_derived_blend *derived, bool only_adds, u32v s
                            (bytes_max(source, destination) & equations[XRAST_BLEND_MAX]);
 }
 
-XR_INLINE u32v blend_bytes(const xr_derived_blend *derived, xr_blend_kind kind, vmask covered, u32v source,
-                           u32v destination)
+XR_INLINE u32v blend_bytes(const xr_derived_blend *derived, xr_blend_kind kind, uint32_t written,
+                           vmask covered, u32v source, u32v destination)
 {
     switch (kind) {
-    case XR_BLEND_REPLACE: return destination ^ u_where(covered, (destination ^ source) & derived->written);
-    case XR_BLEND_SUM: return bytes_add_saturated(u_where(covered, source & derived->written), destination);
+    case XR_BLEND_REPLACE: return destination ^ u_where(covered, (destination ^ source) & written);
+    case XR_BLEND_SUM: return bytes_add_saturated(u_where(covered, source & written), destination);
     case XR_BLEND_BY_ALPHA:
         return u_select(covered, blend_by_alpha(derived, source, destination), destination);
     default:
@@ -153,113 +126,188 @@ XR_INLINE u32v blend_bytes(const xr_derived_blend *derived, xr_blend_kind kind, 
     }
 }
 
-typedef struct light_operands {
-    f32v source, source_alpha, destination, destination_alpha;
-} light_operands;
+/* Records to blend into one sample's plane. With `spreads` they take their colours from `packed`, and without
+ * they all get the tile's one colour. */
+typedef struct blending {
+    const stamp_record *records;
+    const uint32_t *spreads, *packed;
+    size_t count, sample;
+} blending;
 
-XR_INLINE f32v light_factor(const xr_derived_factor *factor, uint32_t byte, const light_operands *in)
-{
-    const f32v value = factor->source & byte              ? in->source
-                       : factor->source_alpha & byte      ? in->source_alpha
-                       : factor->destination & byte       ? in->destination
-                       : factor->destination_alpha & byte ? in->destination_alpha
-                       : factor->saturated_alpha & byte
-                           ? f_min(in->source_alpha, 1.0F - in->destination_alpha)
-                           : f_splat(0);
-    return factor->one_minus & byte ? 1.0F - value : value;
-}
-
-XR_INLINE f32v combine_light(const xr_draw_call *call, uint32_t byte, const light_operands *in)
-{
-    const f32v incoming = in->source * light_factor(&call->blend.source, byte, in);
-    const f32v stored = in->destination * light_factor(&call->blend.destination, byte, in);
-    switch (call->draw->state.blend.color.op) {
-    case XRAST_BLEND_ADD: return incoming + stored;
-    case XRAST_BLEND_SUB: return incoming - stored;
-    case XRAST_BLEND_REV_SUB: return stored - incoming;
-    case XRAST_BLEND_MIN: return f_min(in->source, in->destination);
-    default: return f_max(in->source, in->destination);
-    }
-}
-
-/* The colour's three bytes, for one vector of a record of the batch. */
-XR_INLINE u32v blend_light(const tile *t, uint32_t spread, size_t vector, u32v destination)
-{
-    f32v color[4];
-    XR_UNROLL
-    for (size_t channel = 0; channel < 4; channel++) {
-        const xr_operand operand = t->call->plan->fragment.outputs[XR_OUTPUT_COLOR + channel];
-        color[channel] = f_saturate((f32v)(xr_is_register(operand)
-                                               ? load_for_stamp(t->shader.registers + operand, spread, vector)
-                                               : u_splat(constant_bits(&t->shader, operand))));
-    }
-    light_operands in = {.source_alpha = color[3],
-                         .destination_alpha = i_to_float((i32v)(destination >> 24)) / 255.0F};
-    for (uint32_t channel = 0; channel < 3; channel++) {
-        in.source = color[channel];
-        in.destination = out_of_65535(look_up_bytes(xr_srgb_byte_to_linear, destination >> 8 * channel));
-        color[channel] = combine_light(t->call, 255U << 8 * channel, &in);
-    }
-    return to_srgb_bytes(color);
-}
-
-/* With `packed`, the records are the batch's. Without, they all get the tile's one colour. */
-XR_INLINE void blend_each(tile *t, const stamp_record *records, size_t count, xr_blend_kind kind,
-                          bool is_packed, const uint32_t *packed)
+XR_INLINE void blend_each(const tile *t, const blending *job, size_t word, xr_blend_kind kind, bool is_packed)
 {
     const xr_derived_blend derived = t->call->blend;
+    const uint32_t written = t->call->blend.written[word];
     const u32v one_color = u_splat(t->one_color);
-    for (size_t i = 0; i < count; i++) {
+    const stamp_record *const records = job->records;
+    const uint32_t *const spreads = job->spreads, *const packed =
+                                                      is_packed ? job->packed + word * PACKED_STRIDE : NULL;
+    uint32_t *const plane = t->colors[word] + job->sample * XR_TILE_PIXELS;
+    for (size_t i = 0, end = job->count; i < end; i++) {
         const stamp_record record = records[i];
-        const uint32_t spread = is_packed ? t->batch.spreads[i] : 0;
+        const uint32_t spread = is_packed ? spreads[i] : 0;
         XR_UNROLL
         for (size_t vector = 0; vector < STAMP_VECTORS; vector++) {
-            const uint32_t pixels = bits_of_vector(record_pixels(record), vector);
-            if (!pixels && (LANES == 4 || kind >= XR_BLEND_ANY_SUM)) {
+            if (!bits_of_vector(record_pixels(record), vector) && (LANES == 4 || kind >= XR_BLEND_ANY_SUM)) {
                 continue;
             }
-            uint32_t *words = t->color + record_stamp(record) * XR_STAMP_PIXELS + vector * LANES;
-            const u32v before = u_load(words);
-            const vmask covered = lanes_of_vector(record, vector);
-            u32v after = blend_bytes(&derived, kind, covered,
-                                     is_packed ? load_for_stamp(packed, spread, vector) : one_color, before);
-            if (kind == XR_BLEND_WITH_LIGHT) {
-                after ^= u_where(covered, (after ^ blend_light(t, spread, vector, before)) &
-                                              (derived.written & 0xFFFFFFU));
-            }
-            u_store(words, after);
+            uint32_t *words = plane + record_stamp(record) * XR_STAMP_PIXELS + vector * LANES;
+            u_store(words, blend_bytes(&derived, kind, written, lanes_of_vector(record, vector),
+                                       is_packed ? load_for_stamp(packed, spread, vector) : one_color,
+                                       u_load(words)));
         }
     }
 }
 
-XR_INLINE void blend_by_kind(tile *t, const stamp_record *records, size_t count, bool is_packed,
-                             const uint32_t *packed)
+XR_INLINE void blend_by_kind(const tile *t, const blending *job, size_t word, bool is_packed)
 {
     switch (t->call->blend.kind) {
-    case XR_BLEND_REPLACE: blend_each(t, records, count, XR_BLEND_REPLACE, is_packed, packed); break;
-    case XR_BLEND_SUM: blend_each(t, records, count, XR_BLEND_SUM, is_packed, packed); break;
-    case XR_BLEND_BY_ALPHA: blend_each(t, records, count, XR_BLEND_BY_ALPHA, is_packed, packed); break;
-    case XR_BLEND_ANY_SUM: blend_each(t, records, count, XR_BLEND_ANY_SUM, is_packed, packed); break;
-    default: blend_each(t, records, count, XR_BLEND_ANY, is_packed, packed); break;
+    case XR_BLEND_REPLACE: blend_each(t, job, word, XR_BLEND_REPLACE, is_packed); break;
+    case XR_BLEND_SUM: blend_each(t, job, word, XR_BLEND_SUM, is_packed); break;
+    case XR_BLEND_BY_ALPHA: blend_each(t, job, word, XR_BLEND_BY_ALPHA, is_packed); break;
+    case XR_BLEND_ANY_SUM: blend_each(t, job, word, XR_BLEND_ANY_SUM, is_packed); break;
+    default: blend_each(t, job, word, XR_BLEND_ANY, is_packed); break;
+    }
+}
+
+/* Lanes that are not covered blend zeros, as whatever else they hold might take the slow way. */
+XR_INLINE void unpack_halves(const tile *t, bool is_srgb, const u32v words[2], vmask covered, f32v color[4])
+{
+    if (is_srgb) {
+        decode_srgb(t->srgb, words[0], color);
+        return;
+    }
+    EACH_OF (4, channel) {
+        color[channel] = f_from_half(u_where(covered, words[channel / 2]) >> 16 * (uint32_t)(channel % 2));
+    }
+}
+
+XR_INLINE void pack_halves(const tile *t, bool is_srgb, f32v color[4], u32v words[2])
+{
+    if (is_srgb) {
+        EACH_OF (4, channel) {
+            color[channel] = nearest_half(color[channel]);
+        }
+        words[0] = encode_srgb(t->srgb, color);
+        return;
+    }
+    EACH_OF (2, word) {
+        words[word] = f_to_half_nearest(color[2 * word]) | f_to_half_nearest(color[2 * word + 1]) << 16;
+    }
+}
+
+XR_INLINE void blend_each_as_halves(const tile *t, const blending *job, bool is_srgb)
+{
+    const xrast_blend_state *state = &t->call->draw->state.blend;
+    const bool by_ordinary_alpha = is_ordinary_alpha(&state->color) && is_ordinary_alpha(&state->alpha);
+    const size_t word_count = is_srgb ? 1 : 2;
+    for (size_t i = 0; i < job->count * STAMP_VECTORS; i++) {
+        const stamp_record record = job->records[i / STAMP_VECTORS];
+        const size_t vector = i % STAMP_VECTORS;
+        if (!bits_of_vector(record_pixels(record), vector)) {
+            continue;
+        }
+        const size_t at =
+            job->sample * XR_TILE_PIXELS + record_stamp(record) * XR_STAMP_PIXELS + vector * LANES;
+        const vmask covered = lanes_of_vector(record, vector);
+        u32v source[2], before[2], after[2];
+        EACH_OF (word_count, word) {
+            source[word] =
+                load_for_stamp(job->packed + word * PACKED_STRIDE, job->spreads[i / STAMP_VECTORS], vector);
+            before[word] = u_load(t->colors[word] + at);
+        }
+        half_operands in;
+        f32v result[4];
+        in.constant = state->constant;
+        unpack_halves(t, is_srgb, source, covered, in.source);
+        unpack_halves(t, is_srgb, before, covered, in.destination);
+        blend_halves(state, by_ordinary_alpha, &in, result);
+        pack_halves(t, is_srgb, result, after);
+        EACH_OF (word_count, word) {
+            u_store(t->colors[word] + at, before[word] ^ u_where(covered, (before[word] ^ after[word]) &
+                                                                              t->call->blend.written[word]));
+        }
+    }
+}
+
+static void blend_plane(const tile *t, const blending *job)
+{
+    const bool has_halves = t->colors[1] != NULL;
+    if (t->call->blend.kind != XR_BLEND_HALVES) {
+        for (size_t word = 0; word <= has_halves; word++) {
+            job->spreads ? blend_by_kind(t, job, word, true) : blend_by_kind(t, job, word, false);
+        }
+    } else if (has_halves) {
+        blend_each_as_halves(t, job, false);
+    } else {
+        blend_each_as_halves(t, job, true);
+    }
+}
+
+/* A stamp needs colours for each sample once a record treats the samples of one of its pixels differently. */
+static void split_stamps(tile *t, const stamp_record *lists, size_t stride, size_t count)
+{
+    for (size_t at = 0; at < count; at += LANES) {
+        const u32v first = u_load(lists + stride + at);
+        u32v differences = u_splat(0);
+        for (size_t sample = 1; sample < t->samples; sample++) {
+            differences |= first ^ u_load(lists + (1 + sample) * stride + at);
+        }
+        for (uint32_t left = first_lanes(count - at) & ~mask_bits(i_equal((i32v)differences, i_splat(0)));
+             left; left &= left - 1) {
+            const size_t stamp = record_stamp(lists[stride + at + (size_t)__builtin_ctz(left)]);
+            if (!t->is_split[stamp]) {
+                xr_split_stamp(t->worker->target, address_of_stamp(t, stamp));
+            }
+        }
+    }
+}
+
+/* All records go to the first sample's plane, and only those of split stamps to the others. */
+static void blend_samples(tile *t, const stamp_record *lists, size_t stride, const blending *all)
+{
+    split_stamps(t, lists, stride, all->count);
+    blend_plane(t, &(blending){lists + stride, all->spreads, all->packed, all->count, 0});
+    uint16_t chosen[MAX_RECORDS];
+    uint32_t spreads[BATCH_RECORDS];
+    size_t count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        chosen[count] = (uint16_t)i;
+        if (all->spreads) {
+            spreads[count] = all->spreads[i];
+        }
+        count += t->is_split[record_stamp(lists[stride + i])];
+    }
+    for (size_t sample = 1; sample < t->samples && count; sample++) {
+        stamp_record records[MAX_RECORDS];
+        for (size_t i = 0; i < count; i++) {
+            records[i] = lists[(1 + sample) * stride + chosen[i]];
+        }
+        blend_plane(t, &(blending){records, all->spreads ? spreads : NULL, all->packed, count, sample});
+    }
+}
+
+XR_INLINE void blend_lists(tile *t, const blending *all, size_t stride)
+{
+    need_color(t);
+    if (t->samples > 1) {
+        blend_samples(t, all->records, stride, all);
+    } else {
+        blend_plane(t, all);
     }
 }
 
 static void blend_one_color(tile *t)
 {
-    blend_by_kind(t, t->records, t->record_count, false, NULL);
+    blend_lists(t, &(blending){.records = t->records, .count = t->record_count}, MAX_RECORDS);
 }
 
 static void blend_batch(tile *t)
 {
-    /* A spread load reads a little to either side. */
-    _Alignas(u32v) uint32_t room[LANES + XR_BATCH_LANES + LANES];
-    uint32_t *packed = room + LANES;
-    pack_colors(t, t->shader.lanes, packed);
-    if (t->call->blend.kind == XR_BLEND_WITH_LIGHT) {
-        blend_each(t, t->batch.records, t->batch.record_count, XR_BLEND_WITH_LIGHT, true, packed);
-    } else {
-        blend_by_kind(t, t->batch.records, t->batch.record_count, true, packed);
-    }
+    _Alignas(u32v) uint32_t room[LANES + 2 * PACKED_STRIDE];
+    pack_colors(t, t->shader.lanes, room + LANES);
+    blend_lists(t, &(blending){t->batch.records, t->batch.spreads, room + LANES, t->batch.record_count, 0},
+                BATCH_RECORDS);
 }
 
 #endif

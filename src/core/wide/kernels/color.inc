@@ -1,9 +1,32 @@
-/* Moves a tile's colour between the target's rows and the tile's stamps. */
+/* Moves a tile's colour between the picture's rows and the tile's stamps, and resolves it on the way out. */
 #ifndef XR_CORE_WIDE_KERNELS_COLOR_INC
 #define XR_CORE_WIDE_KERNELS_COLOR_INC
 
 #include "base/memory.h"
-#include "core/wide/kernels/tile.inc"
+#include "core/wide/kernels/halves.inc"
+
+/* From 4096ths in the halves of each lane to bytes in their low bytes, as xr_float_to_byte ends. */
+XR_INLINE u32v steps_to_bytes(i16v steps)
+{
+    return (u32v)((steps + ((2047 - steps) >> 8)) >> 4);
+}
+
+XR_INLINE u32v pair_to_bytes(f32v low, f32v high)
+{
+    return steps_to_bytes(
+        (i16v)(f_to_int(f_saturate(low) * 4096.0F) | f_to_int(f_saturate(high) * 4096.0F) << 16));
+}
+
+XR_INLINE u32v color_to_bytes(const f32v color[4])
+{
+    return pair_to_bytes(color[0], color[2]) | pair_to_bytes(color[1], color[3]) << 8;
+}
+
+/* Channels as 16-bit numbers: red and blue, then green and alpha. */
+XR_INLINE u16v channel_pair(u32v bytes, int pair)
+{
+    return pair ? (u16v)bytes >> 8 : (u16v)bytes & 255;
+}
 
 /* Between bytes in memory and words with red in their low bits, either way. */
 XR_INLINE u32v swap_if_big_endian(u32v words)
@@ -27,7 +50,7 @@ XR_INLINE void find_quads(tile *t, int32_t x, int32_t y, int32_t side, void *qua
 {
     XR_UNROLL
     for (int32_t quad = 0; quad < QUADS; quad++) {
-        quads[quad] = t->color + xr_place_in_tile(0, y) + (x + 4 * quad) * XR_STAMP_SIDE + 4 * side;
+        quads[quad] = t->picture + xr_place_in_tile(0, y) + (x + 4 * quad) * XR_STAMP_SIDE + 4 * side;
     }
 }
 
@@ -70,8 +93,8 @@ XR_INLINE void write_rows(tile *t, int32_t y, uint8_t *const rows[2], bool past_
 XR_INLINE void move_color(tile *t, bool to_target)
 {
     const xrast_target *target = t->worker->target;
-    const size_t size = 4 * (size_t)xr_min_int(XR_TILE_SIDE, target->width - t->left);
-    const int32_t height = xr_min_int(XR_TILE_SIDE, target->height - t->top);
+    const size_t size = 4 * (size_t)xr_min_int(XR_TILE_SIDE, target->desc.width - t->left);
+    const int32_t height = xr_min_int(XR_TILE_SIDE, target->desc.height - t->top);
     uint8_t whole[2][4 * XR_TILE_SIDE] = {{0}};
     for (int32_t y = 0; y < height; y += 2) {
         const int32_t count = xr_min_int(2, height - y);
@@ -79,7 +102,7 @@ XR_INLINE void move_color(tile *t, bool to_target)
         uint8_t *const own[] = {xr_color_at(target, t->left, t->top + y),
                                 xr_color_at(target, t->left, t->top + y + count - 1)};
         uint8_t *const rows[] = {direct ? own[0] : whole[0], direct ? own[1] : whole[1]};
-        if (to_target && direct && target->width % (XR_CACHE_LINE / 4) == 0) {
+        if (to_target && direct && target->desc.width % (XR_CACHE_LINE / 4) == 0) {
             write_rows(t, y, rows, true); /* Whole lines, which need not be read first. */
         } else if (to_target) {
             write_rows(t, y, rows, false);
@@ -93,17 +116,85 @@ XR_INLINE void move_color(tile *t, bool to_target)
     }
 }
 
-static void need_color(tile *t)
+/* As xr_resolve_bytes, whose mean is over 65535: its top 12 bits are the 4096ths. */
+XR_INLINE u32v mean_of_bytes(const uint32_t *words, uint32_t samples)
 {
-    if (!t->has_color) {
-        move_color(t, false);
-        t->has_color = true;
+    const int shift = __builtin_ctz(samples);
+    u16v sums[] = {u16_splat(0), u16_splat(0)};
+    for (size_t sample = 0; sample < samples; sample++) {
+        sums[0] += channel_pair(u_load(words + sample * XR_TILE_PIXELS), 0);
+        sums[1] += channel_pair(u_load(words + sample * XR_TILE_PIXELS), 1);
     }
+    u32v bytes = u_splat(0);
+    EACH_OF (2, pair) {
+        const u16v mean =
+            (sums[pair] << (8 - shift)) + ((sums[pair] + u16_splat((uint16_t)(samples / 2))) >> shift);
+        bytes |= steps_to_bytes((i16v)(mean >> 4)) << 8 * (uint32_t)pair;
+    }
+    return bytes;
+}
+
+XR_INLINE u32v first_sample_as_bytes(const tile *t, const xr_srgb_tables *shown_by, size_t at)
+{
+    const u32v first = u_load(t->colors[0] + at);
+    if (!t->colors[1]) {
+        return first;
+    }
+    const u32v second = u_load(t->colors[1] + at);
+    const f32v color[] = {f_from_half(first), f_from_half(first >> 16), f_from_half(second),
+                          f_from_half(second >> 16)};
+    return shown_by ? encode_srgb(shown_by, color) : color_to_bytes(color);
+}
+
+/* Even in a split stamp most pixels have one colour. The mean of the others, for sRGB and halves, is the
+ * reference's. */
+static void resolve_edge_pixels(tile *t, size_t at)
+{
+    u32v differences = u_splat(0);
+    for (size_t word = 0; word < 2 && t->colors[word]; word++) {
+        for (size_t sample = 1; sample < t->samples; sample++) {
+            differences |=
+                u_load(t->colors[word] + at) ^ u_load(t->colors[word] + sample * XR_TILE_PIXELS + at);
+        }
+    }
+    for (uint32_t left = ALL_LANES & ~mask_bits(i_equal((i32v)differences, i_splat(0))); left;
+         left &= left - 1) {
+        const size_t place = at + (size_t)__builtin_ctz(left);
+        xrast_pixel mean;
+        xr_mean_color(t->worker->target,
+                      (xr_address){t->address.word + place, t->address.stamp + at / XR_STAMP_PIXELS}, &mean);
+        t->picture[place] = xr_color_word(XRAST_COLOR_RGBA8, &mean, 0);
+    }
+}
+
+static void resolve_tile(tile *t)
+{
+    const bool is_plain = t->worker->target->desc.color == XRAST_COLOR_RGBA8;
+    const xr_srgb_tables *shown_by = t->worker->target->desc.shows_srgb ? xr_worker_srgb(t->worker) : NULL;
+    for (size_t at = 0; at < XR_TILE_PIXELS; at += LANES) {
+        const bool is_split = t->is_split[at / XR_STAMP_PIXELS] && t->samples > 1;
+        u_store(t->picture + at, is_split && is_plain ? mean_of_bytes(t->colors[0] + at, t->samples)
+                                                      : first_sample_as_bytes(t, shown_by, at));
+        if (is_split && !is_plain) {
+            resolve_edge_pixels(t, at);
+        }
+    }
+}
+
+XR_INLINE void need_color(tile *t)
+{
+    if (!t->has_color && t->colors[0] == t->picture) {
+        move_color(t, false);
+    }
+    t->has_color = true;
 }
 
 static void put_color_back(tile *t)
 {
     if (t->has_color) {
+        if (t->colors[0] != t->picture) {
+            resolve_tile(t);
+        }
         move_color(t, true);
         end_stores_past_cache();
     }

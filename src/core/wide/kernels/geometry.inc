@@ -2,8 +2,8 @@
 #ifndef XR_CORE_WIDE_KERNELS_GEOMETRY_INC
 #define XR_CORE_WIDE_KERNELS_GEOMETRY_INC
 
-#include "core/wide/clip.h"
 #include "core/wide/kernels/machine.inc"
+#include "core/wide/worker.h"
 
 _Static_assert(LANES <= XR_MAX_LANES && LANES <= XR_CHUNK_PADDING, "vectors run off the ends of arrays");
 
@@ -21,7 +21,7 @@ XR_INLINE void copy_lanes(uint32_t *to, const uint32_t *from, size_t lanes)
 
 static void stop_if_a_vertex_overran(xr_worker *worker, const xr_draw_call *call, const machine *m)
 {
-    const xr_operand overruns = call->plan->vertex.outputs[XR_OUTPUT_OVERRUN];
+    const xr_operand overruns = call->code->vertex.outputs[XR_OUTPUT_OVERRUN];
     for (size_t at = 0; xr_is_register(overruns) && at < m->lanes; at++) {
         if (m->registers[overruns + at]) {
             xr_worker_overrun(worker, call, m->registers[overruns + at]);
@@ -30,21 +30,24 @@ static void stop_if_a_vertex_overran(xr_worker *worker, const xr_draw_call *call
 }
 
 /* As snap in clip.c. */
-XR_INLINE u32v snap_lanes(f32v projected, float guard, float scale, float centre)
+XR_INLINE u32v snap_lanes(f32v projected, float guard, float scale, float origin)
 {
-    return (u32v)f_round_to_int((f_clamp(projected, f_splat(-guard), f_splat(guard)) * scale + centre) *
+    return (u32v)f_round_to_int((f_clamp(projected, f_splat(-guard), f_splat(guard)) * scale + origin) *
                                 (float)XR_SUBPIXELS);
 }
 
 enum { CLIP_TESTS = 7 };
 
 /* Whether vertices are inside each plane of clip.c, and last whether they can be projected. */
-XR_INLINE void test_planes(const f32v clip[4], float guard, bool clips_depth, vmask inside[CLIP_TESTS])
+XR_INLINE void test_planes(const f32v clip[4], float guard, bool clips_depth, bool reversed_z,
+                           vmask inside[CLIP_TESTS])
 {
     const f32v zero = f_splat(0);
     const f32v w = clip[3];
-    inside[0] = f_less_equal(zero, w + (clips_depth ? clip[2] : f_splat(-XR_EYE_PLANE_W)));
-    inside[1] = f_less_equal(zero, clips_depth ? w - clip[2] : zero);
+    inside[0] = f_less_equal(zero, w + (!clips_depth ? f_splat(-XR_EYE_PLANE_W)
+                                        : reversed_z ? -clip[2]
+                                                     : clip[2]));
+    inside[1] = f_less_equal(zero, !clips_depth ? zero : reversed_z ? clip[2] : w - clip[2]);
     inside[2] = f_less_equal(zero, guard * w + clip[0]);
     inside[3] = f_less_equal(zero, guard * w - clip[0]);
     inside[4] = f_less_equal(zero, guard * w + clip[1]);
@@ -77,7 +80,8 @@ static void project_vertices(xr_workspace *space, const xr_chunk_job *job, const
 {
     const xr_window window = job->call->draw->window;
     const bool clips_depth = job->call->draw->state.depth.clip;
-    const xr_operand *outputs = job->call->plan->vertex.outputs + XR_OUTPUT_POSITION;
+    const bool reversed_z = job->call->draw->format.reversed_z;
+    const xr_operand *outputs = job->call->code->vertex.outputs + XR_OUTPUT_POSITION;
     const uint32_t *sources[] = {m->registers + outputs[0], m->registers + outputs[1],
                                  m->registers + outputs[2], m->registers + outputs[3]};
     xr_window_vertex *positions = job->positions + first;
@@ -89,11 +93,11 @@ static void project_vertices(xr_workspace *space, const xr_chunk_job *job, const
             f_store(space->clip_positions[i] + first + at, clip[i]);
         }
         const f32v inverse_w = 1.0F / clip[3];
-        u32v fields[] = {snap_lanes(clip[0] * inverse_w, window.guard, window.scale_x, window.centre_x),
-                         snap_lanes(clip[1] * inverse_w, window.guard, window.scale_y, window.centre_y),
-                         (u32v)((clip[2] * inverse_w) * 0.5F + 0.5F), (u32v)inverse_w};
+        u32v fields[] = {snap_lanes(clip[0] * inverse_w, window.guard, window.scale_x, window.origin_x),
+                         snap_lanes(clip[1] * inverse_w, window.guard, window.scale_y, window.origin_y),
+                         (u32v)((clip[2] * inverse_w) * window.scale_z + window.origin_z), (u32v)inverse_w};
         vmask inside[CLIP_TESTS];
-        test_planes(clip, window.guard, clips_depth, inside);
+        test_planes(clip, window.guard, clips_depth, reversed_z, inside);
         mark_outside(inside, fields);
         scatter_records((uint32_t *)(positions + at), 4, fields);
     }
@@ -101,15 +105,15 @@ static void project_vertices(xr_workspace *space, const xr_chunk_job *job, const
 
 static void store_varyings(const xr_chunk_job *job, const machine *m, size_t first)
 {
-    const xr_plan *plan = job->call->plan;
+    const xr_bytecode *code = job->call->code;
     const size_t stride = job->call->varying_stride;
     for (size_t group = 0; group < stride; group += 4) {
         const uint32_t *sources[4];
         for (size_t k = 0; k < 4; k++) {
             sources[k] =
                 m->registers +
-                plan->vertex
-                    .outputs[XR_OUTPUT_VARYINGS + (group + k < plan->varying_count ? group + k : group)];
+                code->vertex
+                    .outputs[XR_OUTPUT_VARYINGS + (group + k < code->varying_count ? group + k : group)];
         }
         uint32_t *to = job->varyings + first * stride + group;
         for (size_t at = 0, end = m->lanes; at < end; at += LANES) {
@@ -123,15 +127,15 @@ static void store_varyings(const xr_chunk_job *job, const machine *m, size_t fir
 static void shade_vertices(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
 {
     const xr_draw_call *call = job->call;
-    const xr_stage_plan *plan = &call->plan->vertex;
-    machine m = {xr_worker_registers(worker, plan), call->vertex_constants, call->draw->uniforms.textures, 0};
+    const xr_stage_code *code = &call->code->vertex;
+    machine m = {xr_worker_registers(worker, code), call->vertex_constants, call->draw->uniforms.textures, 0};
     for (uint32_t first = 0; first < chunk->vertex_count; first += m.lanes) {
         m.lanes = chunk->vertex_count - first < XR_BATCH_LANES ? chunk->vertex_count - first : XR_BATCH_LANES;
-        for (size_t i = 0; i < plan->inputs.count; i++) {
-            copy_lanes(m.registers + i * XR_BATCH_LANES, chunk->inputs[plan->inputs.items[i]] + first,
+        for (size_t i = 0; i < code->inputs.count; i++) {
+            copy_lanes(m.registers + i * XR_BATCH_LANES, chunk->inputs[code->inputs.items[i]] + first,
                        m.lanes);
         }
-        run_plan(&m, plan);
+        run_code(&m, code);
         stop_if_a_vertex_overran(worker, call, &m);
         project_vertices(worker->workspace, job, &m, first);
         store_varyings(job, &m, first);
@@ -144,15 +148,15 @@ typedef struct boxes {
     i32v left, top, right, bottom;
 } boxes;
 
-/* Those of the area whose centres are within the corners' box. */
-XR_INLINE boxes boxes_around(const i32v x[3], const i32v y[3], xr_pixel_box area)
+/* Those of the area that have a sample within the corners' box. */
+XR_INLINE boxes boxes_around(const i32v x[3], const i32v y[3], int32_t reach, xr_pixel_box area)
 {
-    enum { HALF = XR_SUBPIXELS / 2 };
+    const int32_t before = XR_SUBPIXELS / 2 - 1 - reach, after = XR_SUBPIXELS / 2 - reach;
     return (boxes){
-        i_max((i_min(x[0], i_min(x[1], x[2])) + (HALF - 1)) >> XR_SUBPIXEL_BITS, i_splat(area.left)),
-        i_max((i_min(y[0], i_min(y[1], y[2])) + (HALF - 1)) >> XR_SUBPIXEL_BITS, i_splat(area.top)),
-        i_min((i_max(x[0], i_max(x[1], x[2])) - HALF) >> XR_SUBPIXEL_BITS, i_splat(area.right - 1)),
-        i_min((i_max(y[0], i_max(y[1], y[2])) - HALF) >> XR_SUBPIXEL_BITS, i_splat(area.bottom - 1)),
+        i_max((i_min(x[0], i_min(x[1], x[2])) + before) >> XR_SUBPIXEL_BITS, i_splat(area.left)),
+        i_max((i_min(y[0], i_min(y[1], y[2])) + before) >> XR_SUBPIXEL_BITS, i_splat(area.top)),
+        i_min((i_max(x[0], i_max(x[1], x[2])) - after) >> XR_SUBPIXEL_BITS, i_splat(area.right - 1)),
+        i_min((i_max(y[0], i_max(y[1], y[2])) - after) >> XR_SUBPIXEL_BITS, i_splat(area.bottom - 1)),
     };
 }
 
@@ -164,8 +168,8 @@ XR_INLINE float culled_winding(const xrast_state *state)
                                                                   : -1.0F;
 }
 
-/* A bit for each triangle that needs cutting. Those with a vertex outside leave `inside`, and their x is
- * made harmless. The first plane that clipped a triangle may also take all of it. */
+/* A bit for each triangle that needs clipping. Those with a vertex outside leave `inside`, and their x is
+ * made harmless. The first plane that clips a triangle may also take all of it. */
 XR_INLINE uint32_t find_clipped(i32v x[3], const i32v y[3], uint32_t *inside)
 {
     i32v beyond[3];
@@ -193,8 +197,9 @@ XR_INLINE void keep_triangles(xr_worker *worker, const u32v fields[3], uint32_t 
 static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
 {
     const xr_pixel_box scissor = job->call->draw->window.scissor;
+    const int32_t reach = xr_sample_reach(job->call->draw->format.samples);
     const float culled = culled_winding(&job->call->draw->state);
-    for (uint32_t first = 0; first < chunk->triangle_count; first += LANES) {
+    for (uint32_t first = 0; first < chunk->primitive_count; first += LANES) {
         i32v x[3], y[3];
         XR_UNROLL
         for (size_t k = 0; k < 3; k++) {
@@ -203,7 +208,7 @@ static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk 
             x[k] = (i32v)fields[0];
             y[k] = (i32v)fields[1];
         }
-        uint32_t kept = first_lanes(chunk->triangle_count - first);
+        uint32_t kept = first_lanes(chunk->primitive_count - first);
         uint32_t clipped = 0;
         if (mask_bits(i_equal(i_min(x[0], i_min(x[1], x[2])), i_splat(XR_OUTSIDE)))) {
             clipped = find_clipped(x, y, &kept);
@@ -211,12 +216,12 @@ static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk 
         /* Rounding can make this zero, but cannot change its sign. The tile decides those exactly. */
         const f32v area = i_to_float(x[1] - x[0]) * i_to_float(y[2] - y[0]) -
                           i_to_float(y[1] - y[0]) * i_to_float(x[2] - x[0]);
-        const boxes box = boxes_around(x, y, scissor);
+        const boxes box = boxes_around(x, y, reach, scissor);
         kept &= mask_bits(f_less_equal(area * culled, f_splat(0))) &
                 ~sign_bits((box.right - box.left) | (box.bottom - box.top));
 
         const u32v fields[] = {u_load(chunk->corners[0] + first) | u_load(chunk->corners[1] + first) << 16,
-                               u_load(chunk->corners[2] + first),
+                               u_load(chunk->corners[2] + first) | ((u32v)LANE_NUMBERS + first) << 16,
                                (u32v)box.left >> XR_TILE_SHIFT | (u32v)box.top >> XR_TILE_SHIFT << 8 |
                                    (u32v)box.right >> XR_TILE_SHIFT << 16 |
                                    (u32v)box.bottom >> XR_TILE_SHIFT << 24};
@@ -233,7 +238,13 @@ static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk 
 static void run_geometry(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
 {
     shade_vertices(worker, job, chunk);
-    cull_triangles(worker, job, chunk);
+    if (!xr_draws_lines(job->call->draw)) {
+        cull_triangles(worker, job, chunk);
+        return;
+    }
+    for (uint32_t primitive = 0; primitive < chunk->primitive_count; primitive++) {
+        xr_clip_into_job(worker, job, chunk, primitive);
+    }
 }
 
 #endif

@@ -46,15 +46,16 @@ XR_INLINE void find_weights(const tile *t, bool one_triangle, batch_weights *wei
         XR_UNROLL
         for (size_t k = 0; k < 3; k++) {
             if (one_triangle) {
-                values[k] = only[k].at_corner + (only[k].per_column * x + only[k].per_row * y);
+                values[k] =
+                    only[k].plane.at_block + (only[k].plane.per_column * x + only[k].plane.per_row * y);
             } else {
                 const f32v plane = plane_of_each_quad(t, at, k);
                 values[k] = QUAD_LANE(plane, 0) + (QUAD_LANE(plane, 1) * x + QUAD_LANE(plane, 2) * y);
             }
         }
-        f_store(weights->second + at, values[SECOND_PLANE]);
-        f_store(weights->third + at, values[THIRD_PLANE]);
-        f_store(weights->share + at, values[TOTAL_PLANE]);
+        f_store(weights->second + at, values[XR_SECOND_PLANE]);
+        f_store(weights->third + at, values[XR_THIRD_PLANE]);
+        f_store(weights->share + at, values[XR_TOTAL_PLANE]);
     }
     /* Divisions overlap better in a loop of their own. */
     for (size_t at = 0, end = t->shader.lanes; at < end; at += LANES) {
@@ -74,13 +75,13 @@ XR_INLINE const uint32_t *varyings_of(const tile *t, uint32_t quad, size_t corne
 /* Varyings go to consecutive registers from `out`. */
 static void interpolate_one_triangle(const tile *t, const batch_weights *weights, uint32_t *out)
 {
-    const xr_plan *plan = t->call->plan;
+    const xr_bytecode *code = t->call->code;
     const uint32_t quad = t->batch.quads[0];
     const uint32_t *corners[] = {varyings_of(t, quad, 0), varyings_of(t, quad, 1), varyings_of(t, quad, 2)};
-    for (size_t i = 0; i < plan->varying_count; i++, out += XR_BATCH_LANES) {
+    for (size_t i = 0; i < code->varying_count; i++, out += XR_BATCH_LANES) {
         const float first = xr_float_of(corners[0][i]);
-        const float to_second = plan->flat[i] ? 0 : xr_float_of(corners[1][i]) - first;
-        const float to_third = plan->flat[i] ? 0 : xr_float_of(corners[2][i]) - first;
+        const float to_second = code->flat[i] ? 0 : xr_float_of(corners[1][i]) - first;
+        const float to_third = code->flat[i] ? 0 : xr_float_of(corners[2][i]) - first;
         COMPUTE_LANES(t->shader.lanes, out, at,
                       first +
                           (f_load(weights->second + at) * to_second + f_load(weights->third + at) * to_third))
@@ -90,8 +91,8 @@ static void interpolate_one_triangle(const tile *t, const batch_weights *weights
 /* A load gets four varyings for each quad, and a shuffle spreads one of them over it. */
 static void interpolate_many_triangles(const tile *t, const batch_weights *weights, uint32_t *out)
 {
-    const size_t count = t->call->plan->varying_count;
-    const uint32_t *smooth = t->call->plan->smooth;
+    const size_t count = t->call->code->varying_count;
+    const uint32_t *smooth = t->call->code->smooth;
     for (size_t at = 0, end = t->shader.lanes; at < end; at += LANES) {
         const uint32_t *corners[3][QUADS];
         XR_UNROLL
@@ -131,9 +132,11 @@ static void interpolate_many_triangles(const tile *t, const batch_weights *weigh
 
 static void fill_depths(const tile *t, uint32_t *out)
 {
+    depth_places centres;
+    find_depth_places(t, XR_PIXEL_CENTRE, &centres);
     for (size_t i = 0; i < t->batch.record_count; i++) {
         f32v depths[STAMP_VECTORS];
-        stamp_depths(&t->packet, t->batch.records[i], depths);
+        stamp_depths(&t->packet, t->batch.records[i], &centres, depths);
         for (uint32_t quads = record_pixels(t->batch.spreads[i]) & 0x1111; quads;
              quads &= quads - 1, out += 4) {
             memcpy(out, (const char *)depths + (size_t)__builtin_ctz(quads) * sizeof(float),
@@ -142,14 +145,62 @@ static void fill_depths(const tile *t, uint32_t *out)
     }
 }
 
+static void fill_primitives(const tile *t, uint32_t *out)
+{
+    const size_t first = t->job->first_primitive - t->call->draw->first_primitive;
+    for (size_t lane = 0; lane < t->shader.lanes; lane++) {
+        out[lane] =
+            (uint32_t)(first + (t->packet.triangles[quad_slot(t->batch.quads[lane / 4])].tag & XR_TAG_INDEX));
+    }
+}
+
+static void fill_coverage(const tile *t, uint32_t *out)
+{
+    for (size_t i = 0; i < t->batch.record_count; i++) {
+        for (uint32_t left = record_pixels(t->batch.spreads[i]); left; left &= left - 1) {
+            *out++ = samples_of_pixel(t, 1 + t->samples, i, __builtin_ctz(left));
+        }
+    }
+}
+
+/* Only the pixels on an edge have a centroid that is not their centre, and those few are done again. */
+static void move_to_centroids(const tile *t, uint32_t *out)
+{
+    const xr_bytecode *code = t->call->code;
+    uint32_t coverage[XR_BATCH_LANES];
+    fill_coverage(t, coverage);
+    for (size_t lane = 0; lane < t->shader.lanes; lane++) {
+        const xrast_sample_offset offset = xr_centroid(t->samples, coverage[lane]);
+        if (offset.x == 8 && offset.y == 8) {
+            continue;
+        }
+        const uint32_t quad = t->batch.quads[lane / 4];
+        const weight_plane *planes = t->packet.planes[quad_slot(quad)];
+        const xr_weights weights =
+            xr_weights_at((const xr_plane[]){planes[0].plane, planes[1].plane, planes[2].plane},
+                          (int32_t)((quad & 60) + (quad & 1) * 2 + lane % 2),
+                          (int32_t)((quad >> 4 & 60) + (quad & 2) + lane / 2 % 2), offset);
+        for (size_t i = 0; i < code->varying_count; i++) {
+            const float first = xr_float_of(varyings_of(t, quad, 0)[i]);
+            const float to_second = code->flat[i] ? 0 : xr_float_of(varyings_of(t, quad, 1)[i]) - first;
+            const float to_third = code->flat[i] ? 0 : xr_float_of(varyings_of(t, quad, 2)[i]) - first;
+            if (code->centroid[i]) {
+                out[i * XR_BATCH_LANES + lane] =
+                    xr_bits_of(first + (weights.second * to_second + weights.third * to_third));
+            }
+        }
+    }
+}
+
 static void fill_fixed_input(const tile *t, xr_fragment_input input, const batch_weights *weights,
                              uint32_t *out)
 {
-    const int32_t from_bottom = t->worker->target->height - t->top;
+    const int32_t from_bottom = t->worker->target->desc.height - t->top;
     for (size_t at = 0; at < t->shader.lanes; at += LANES) {
         i32v x, y;
         lane_places(&t->batch, at, &x, &y);
-        const f32v plane = plane_of_each_quad(t, at, input == XR_FRAGMENT_W ? TOTAL_PLANE : SECOND_PLANE);
+        const f32v plane =
+            plane_of_each_quad(t, at, input == XR_FRAGMENT_W ? XR_TOTAL_PLANE : XR_SECOND_PLANE);
         switch (input) {
         case XR_FRAGMENT_X: f_store(out + at, i_to_float(x + t->left) + 0.5F); break;
         case XR_FRAGMENT_Y: f_store(out + at, i_to_float(from_bottom - y) - 0.5F); break;
@@ -161,16 +212,16 @@ static void fill_fixed_input(const tile *t, xr_fragment_input input, const batch
 
 static void fill_inputs(tile *t)
 {
-    const xr_plan *plan = t->call->plan;
+    const xr_bytecode *code = t->call->code;
     batch *quads = &t->batch;
     const uint32_t last = quads->quads[quads->quad_count - 1];
     const bool one_triangle = quad_slot(quads->quads[0]) == quad_slot(last);
     u_store(quads->quads + quads->quad_count, u_splat(last));
-    if (plan->fragment.inputs.count == 0) {
+    if (code->fragment.inputs.count == 0) {
         return;
     }
     batch_weights weights;
-    uint32_t *varyings = t->shader.registers + (size_t)plan->fixed_input_count * XR_BATCH_LANES;
+    uint32_t *varyings = t->shader.registers + (size_t)code->fixed_input_count * XR_BATCH_LANES;
     if (one_triangle) {
         find_weights(t, true, &weights);
         interpolate_one_triangle(t, &weights, varyings);
@@ -178,12 +229,17 @@ static void fill_inputs(tile *t)
         find_weights(t, false, &weights);
         interpolate_many_triangles(t, &weights, varyings);
     }
-    for (size_t i = 0; i < plan->fixed_input_count; i++) {
-        const xr_fragment_input input = (xr_fragment_input)plan->fragment.inputs.items[i];
-        if (input == XR_FRAGMENT_DEPTH) {
-            fill_depths(t, t->shader.registers + i * XR_BATCH_LANES);
-        } else {
-            fill_fixed_input(t, input, &weights, t->shader.registers + i * XR_BATCH_LANES);
+    if (code->has_centroid && t->samples > 1) {
+        move_to_centroids(t, varyings);
+    }
+    for (size_t i = 0; i < code->fixed_input_count; i++) {
+        const xr_fragment_input input = (xr_fragment_input)code->fragment.inputs.items[i];
+        uint32_t *out = t->shader.registers + i * XR_BATCH_LANES;
+        switch (input) {
+        case XR_FRAGMENT_DEPTH: fill_depths(t, out); break;
+        case XR_FRAGMENT_PRIMITIVE: fill_primitives(t, out); break;
+        case XR_FRAGMENT_COVERAGE: fill_coverage(t, out); break;
+        default: fill_fixed_input(t, input, &weights, out); break;
         }
     }
 }

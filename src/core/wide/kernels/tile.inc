@@ -1,8 +1,13 @@
-/* What the stages of one tile share. They are, in order: set_up.inc, cover.inc, test.inc,
- * inputs.inc and blend.inc; draw.inc runs them.
+/* What the stages of one tile share. They are, in order: set_up.inc, cover.inc, test.inc, inputs.inc and
+ * blend.inc; draw.inc runs them.
  *
  * Triangles come in packets. From coverage on, the unit of work is a stamp record: a mask of the 16 pixels of
- * one 4x4 stamp, in the order of target.h, << 16 | the triangle's slot in the packet << 8 | the stamp. */
+ * one 4x4 stamp, in the order of target.h, << 16 | the triangle's slot in the packet << 8 | the stamp.
+ *
+ * With multisampling, several lists of records run side by side, and differ only in their masks. The first
+ * has the pixels, which are shaded. Then comes one for each sample, which is tested and blended in that
+ * sample's plane just as the only list otherwise is. If the shader reads its coverage, there is then another
+ * for each sample, which the tests leave alone. */
 #ifndef XR_CORE_WIDE_KERNELS_TILE_INC
 #define XR_CORE_WIDE_KERNELS_TILE_INC
 
@@ -15,6 +20,8 @@ enum {
     BATCH_QUADS = XR_BATCH_LANES / 4,
     RECORDS_BEFORE_DRAWING = 4 * PACKET_TRIANGLES,
     MAX_RECORDS = RECORDS_BEFORE_DRAWING + XR_TILE_STAMPS + 5 * XR_MAX_LANES,
+    BATCH_RECORDS = BATCH_QUADS + XR_MAX_LANES,
+    MAX_LISTS = 1 + 2 * XRAST_MAX_SAMPLES,
     FULL_STAMP = 0xFFFF,
 };
 
@@ -33,6 +40,12 @@ XR_INLINE size_t record_slot(stamp_record record)
 XR_INLINE uint32_t record_pixels(stamp_record record)
 {
     return record >> 16;
+}
+
+/* Among the tile's lists. */
+XR_INLINE stamp_record *sample_list(stamp_record *lists, uint32_t samples, size_t sample)
+{
+    return lists + ((samples > 1) + sample) * MAX_RECORDS;
 }
 
 /* A mask's part for one vector of the stamp. */
@@ -73,10 +86,9 @@ XR_INLINE i32v stamp_rows(size_t vector)
 
 /* A plane of reference/triangle.c, and a word that goes along with it. */
 typedef struct weight_plane {
-    float at_corner, per_column, per_row, extra;
+    xr_plane plane;
+    uint32_t extra;
 } weight_plane;
-
-enum { SECOND_PLANE, THIRD_PLANE, TOTAL_PLANE };
 
 /* By slot. */
 typedef struct packet {
@@ -92,33 +104,80 @@ typedef struct packet {
 /* The quads that wait to be shaded, and the records that they came from. */
 typedef struct batch {
     _Alignas(u32v) uint32_t quads[BATCH_QUADS + XR_MAX_LANES]; /* record << 2 | which of its four */
-    stamp_record records[BATCH_QUADS + XR_MAX_LANES];
-    uint32_t
-        spreads[BATCH_QUADS + XR_MAX_LANES]; /* the record's pixels that have lanes << 16 | its first lane */
+    uint32_t spreads[BATCH_RECORDS]; /* the record's pixels that have lanes << 16 | its first lane */
+    stamp_record records[MAX_LISTS * BATCH_RECORDS];
     size_t quad_count, record_count;
 } batch;
 
 typedef struct tile {
-    _Alignas(u32v) uint32_t color[XR_TILE_PIXELS]; /* In the order of depth, and as a texel is. */
-    uint32_t *depth_stencil;
-    bool has_color;
-    int32_t left, top;
     xr_worker *worker;
+    int32_t left, top;
+    xr_address address;
+    uint32_t samples;
+    xrast_sample_offset offsets[XRAST_MAX_SAMPLES];
+    /* The planes of the first sample. Colour's is `picture` if the target has none of its own. */
+    uint32_t *depth, *stencil, *colors[2];
+    bool *is_split;
+    bool has_color; /* Colour has been fetched, and must go back. */
 
     /* The segment in hand. */
     const xr_chunk_job *job;
     const xr_draw_call *call;
     machine shader;
+    const xr_srgb_tables *srgb;
     xr_pixel_box scissor; /* within the tile */
     bool has_one_color;
     uint32_t one_color;
     xrast_draw_stats stats;
+    size_t list_count, record_count;
 
+    _Alignas(u32v) uint32_t picture[XR_TILE_PIXELS]; /* In the order of a plane, and as a texel is. */
     packet packet;
-    stamp_record records[MAX_RECORDS];
-    size_t record_count;
     batch batch;
+    _Alignas(u32v) stamp_record records[MAX_LISTS * MAX_RECORDS];
 } tile;
+
+XR_INLINE xr_address address_of_stamp(const tile *t, size_t stamp)
+{
+    return (xr_address){t->address.word + stamp * XR_STAMP_PIXELS, t->address.stamp + stamp};
+}
+
+/* For one pixel of a record of the batch: a bit for each sample, from the lists that start at this one. */
+XR_INLINE uint32_t samples_of_pixel(const tile *t, size_t first_list, size_t record, int32_t pixel)
+{
+    uint32_t bits = t->samples == 1;
+    for (size_t sample = 0; sample < t->samples && t->samples > 1; sample++) {
+        bits |= (t->batch.records[(first_list + sample) * BATCH_RECORDS + record] >> (16 + pixel) & 1)
+                << sample;
+    }
+    return bits;
+}
+
+XR_INLINE size_t lane_of_pixel(uint32_t spread, int32_t pixel)
+{
+    const uint32_t earlier = count_quads(record_pixels(spread) & 0x1111 & ((1U << (pixel & 12)) - 1));
+    return (spread & 0xFFFFU) + 4 * earlier + (uint32_t)(pixel & 3);
+}
+
+/* One of the shader's outputs: a register, or a constant with a `step` of 0. */
+typedef struct output {
+    _Alignas(u32v) uint32_t constant[LANES];
+    const uint32_t *words;
+    size_t step; /* a mask for a lane's number */
+} output;
+
+XR_INLINE void find_output(const tile *t, size_t which, output *found)
+{
+    const xr_operand operand = t->call->code->fragment.outputs[which];
+    found->words = xr_is_register(operand) ? t->shader.registers + operand : found->constant;
+    found->step = xr_is_register(operand) ? SIZE_MAX : 0;
+    u_store(found->constant, u_splat(xr_is_register(operand) ? 0 : constant_bits(&t->shader, operand)));
+}
+
+XR_INLINE u32v read_output(const output *from, size_t at)
+{
+    return u_load(from->words + (at & from->step));
+}
 
 /* A value of the batch for one vector of a record's stamp. Pixels that have no lane get anything. */
 XR_INLINE u32v load_for_stamp(const uint32_t *words, uint32_t spread, size_t vector)

@@ -1,0 +1,133 @@
+/* An observed draw. Vertices, coverage and shading are the wide path's. Each fragment then takes the
+ * reference's own steps through the tests and the blend, straight on the target, so the events are the
+ * reference's too. */
+#ifndef XR_CORE_WIDE_KERNELS_OBSERVE_INC
+#define XR_CORE_WIDE_KERNELS_OBSERVE_INC
+
+#include "core/reference/fragment.h"
+#include "core/wide/kernels/lines.inc"
+
+/* Where one of the 16 pixels of a record's stamp is on the target. */
+XR_INLINE xr_point pixel_of(const tile *t, stamp_record record, int32_t pixel)
+{
+    const int32_t stamp = (int32_t)record_stamp(record);
+    return (xr_point){t->left + stamp % XR_STAMPS_ACROSS * XR_STAMP_SIDE + ((pixel & 1) | (pixel >> 1 & 2)),
+                      t->top + stamp / XR_STAMPS_ACROSS * XR_STAMP_SIDE +
+                          ((pixel >> 1 & 1) | (pixel >> 2 & 2))};
+}
+
+/* Leaves in the pixels' list only what must be drawn, so that the rest is not shaded. */
+static void keep_watched_pixels(tile *t)
+{
+    const xrast_observer *observer = t->worker->observation->observer;
+    for (size_t i = 0; i < t->record_count && observer->only_area && observer->mask; i++) {
+        for (uint32_t left = record_pixels(t->records[i]); left; left &= left - 1) {
+            const xr_point at = pixel_of(t, t->records[i], __builtin_ctz(left));
+            if (!xr_is_watched(observer, t->worker->target, at.x, at.y)) {
+                t->records[i] &= ~((left & -left) << 16);
+            }
+        }
+    }
+}
+
+static uint32_t output_bits(const tile *t, size_t output, size_t lane)
+{
+    const xr_operand operand = t->call->code->fragment.outputs[output];
+    return xr_is_register(operand) ? t->shader.registers[operand + lane] : constant_bits(&t->shader, operand);
+}
+
+static xr_shaded shaded_in(const tile *t, size_t lane)
+{
+    const xrast_program *program = t->call->draw->program;
+    const xr_operand overruns = t->call->code->fragment.outputs[XR_OUTPUT_OVERRUN];
+    if (xr_is_register(overruns) && t->shader.registers[overruns + lane]) {
+        xr_worker_overrun(t->worker, t->call, t->shader.registers[overruns + lane]);
+    }
+    xr_shaded shaded = {.depth =
+                            program->writes_depth ? xr_float_of(output_bits(t, XR_OUTPUT_DEPTH, lane)) : 0,
+                        .coverage = program->writes_coverage ? output_bits(t, XR_OUTPUT_COVERAGE, lane) : 0,
+                        .discarded = output_bits(t, XR_OUTPUT_DISCARD, lane) != 0};
+    for (size_t channel = 0; channel < 4; channel++) {
+        shaded.color[channel] = xr_float_of(output_bits(t, XR_OUTPUT_COLOR + channel, lane));
+    }
+    return shaded;
+}
+
+/* As shade_and_test in reference/draw.c. */
+static void test_observed(tile *t, size_t lane, xr_covered_pixel *pixel)
+{
+    const xr_draw *draw = t->worker->observation->draw;
+    const bool shades_first = draw->program->tests_after_shading || draw->state.alpha_to_coverage;
+    xr_shaded shaded = {0};
+    if (shades_first) {
+        shaded = shaded_in(t, lane);
+        xr_apply_shader(draw, &shaded, pixel);
+    }
+    const bool passes = xr_test_fragment(draw, pixel);
+    if (!shades_first && passes && draw->state.blend.write_mask) {
+        shaded = shaded_in(t, lane);
+    }
+    xr_write_fragment(t->worker->target, draw, &shaded, pixel);
+    t->stats.fragments++;
+    t->stats.fragments_written += passes;
+}
+
+static xrast_triangle_event event_for(const tile *t, size_t slot)
+{
+    const xr_draw *draw = t->worker->observation->draw;
+    const uint16_t tag = t->packet.triangles[slot].tag;
+    const xr_primitive primitive = primitive_in(t, slot);
+    xrast_triangle_event event = {.index = t->job->first_primitive + (tag & XR_TAG_INDEX),
+                                  .front_facing = t->packet.front[slot] != 0,
+                                  .instance = t->call->instance,
+                                  .clipped = (tag & XR_TAG_CLIPPED) != 0};
+    event.culled = draw->geometry->corner_count == 3 && xr_is_culled(&draw->state, event.front_facing);
+    xr_describe_primitive(&primitive, &event);
+    return event;
+}
+
+/* `announced` says whether the observer has been told of the primitive yet. */
+static void observe_record(tile *t, size_t i, const xrast_triangle_event *event, bool *announced)
+{
+    const xr_observation *observation = t->worker->observation;
+    const xrast_observer *observer = observation->observer;
+    const stamp_record record = t->batch.records[i];
+    const size_t slot = record_slot(record);
+    const xr_depth_plane depth = {t->packet.depth_at_corner[slot], t->packet.depth_per_column[slot],
+                                  t->packet.depth_per_row[slot]};
+    for (uint32_t left = record_pixels(record); left; left &= left - 1) {
+        const int32_t place = __builtin_ctz(left);
+        const xr_point at = pixel_of(t, record, place);
+        const bool is_watched = xr_is_watched(observer, t->worker->target, at.x, at.y);
+        if (!is_watched && (observer->only_area || event->culled)) {
+            continue;
+        }
+        if (is_watched && !*announced && observer->triangle) {
+            observer->triangle(observer->user, event);
+            *announced = true;
+        }
+        xr_covered_pixel pixel;
+        xr_begin_fragment(t->worker->target, observation->draw, event, &depth, at.x, at.y,
+                          samples_of_pixel(t, 1, i, place), &pixel);
+        if (!event->culled) {
+            test_observed(t, lane_of_pixel(t->batch.spreads[i], place), &pixel);
+        }
+        if (is_watched) {
+            xr_report_fragment(observer, &pixel);
+        }
+    }
+}
+
+static void observe_batch(tile *t)
+{
+    for (size_t i = 0; i < t->batch.record_count;) {
+        const size_t slot = record_slot(t->batch.records[i]);
+        const xrast_triangle_event event = event_for(t, slot);
+        for (bool announced = false; i < t->batch.record_count && record_slot(t->batch.records[i]) == slot;
+             i++) {
+            observe_record(t, i, &event, &announced);
+        }
+    }
+}
+
+#endif
