@@ -97,4 +97,12 @@ xr_value_desc xr_value_of_text(xr_task *task, xr_placed_text text, const char *n
 /* With the default options, and no files yet. */
 xr_texture_desc *xr_texture_desc_create(xr_task *task);
 
+/* set.c */
+
+/* JSON, or its shorter forms: a list without brackets, a string without quotes. */
+xr_value_desc xr_parse_value(xr_task *task, xr_placed_text text, const char *name);
+
+/* A number, or a name such as "Geometry+1". */
+xr_queue_desc xr_queue_of_value(xr_task *task, xr_value_desc value);
+
 #endif

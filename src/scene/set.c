@@ -65,8 +65,7 @@ static xr_value_desc parse_numbers(xr_task *task, xr_placed_text text)
     }
 }
 
-/* JSON, or its shorter forms: a list without brackets, a string without quotes. */
-static xr_value_desc parse_value(xr_task *task, xr_placed_text text, const char *name)
+xr_value_desc xr_parse_value(xr_task *task, xr_placed_text text, const char *name)
 {
     if (strspn(text.text, "[{\"") || strcmp(text.text, "true") == 0 || strcmp(text.text, "false") == 0) {
         const xr_source *source = xr_source_from_text(task, ORIGIN, text.text, strlen(text.text));
@@ -79,7 +78,7 @@ static xr_value_desc parse_value(xr_task *task, xr_placed_text text, const char 
     return numbers.count > 0 ? numbers : xr_value_of_text(task, text, name);
 }
 
-static xr_queue_desc queue_of(xr_task *task, xr_value_desc value)
+xr_queue_desc xr_queue_of_value(xr_task *task, xr_value_desc value)
 {
     if (value.form == XR_FORM_TEXT) {
         return (xr_queue_desc){.name = value.text, .number = -1, .place = value.place};
@@ -127,10 +126,10 @@ static xr_edit_desc parse_edit(xr_task *task, xr_placed_text target, xr_placed_t
     }
     xr_edit_desc edit = {.kind = target.text ? XR_EDIT_PROPERTY : XR_EDIT_GLOBAL,
                          .target = target,
-                         .property = {.name = member, .value = parse_value(task, value, member.text)}};
+                         .property = {.name = member, .value = xr_parse_value(task, value, member.text)}};
     if (target.text && xr_equal_ignoring_case(member.text, "queue")) {
         edit.kind = XR_EDIT_QUEUE;
-        edit.queue = queue_of(task, edit.property.value);
+        edit.queue = xr_queue_of_value(task, edit.property.value);
     }
     return edit;
 }
