@@ -139,6 +139,8 @@ static const mistake errors[] = {
     {MESH(TRIANGLE "'indices': [0, 1, ^3]"), "mesh-index", "3 positions"},
     {MESH(TRIANGLE "'indices': [0, 1, ^-1]"), "out-of-range", "whole number"},
     {MESH(TRIANGLE "'indices': ^[0, 1]"), "mesh-count", "three indices"},
+    {MESH(TRIANGLE "'topology': 'lines', 'indices': ^[0, 1, 2]"), "mesh-count", "two indices"},
+    {MESH(TRIANGLE "'topology': ^'line-strip'"), "unknown-word", "line_strip"},
     {MESH(TRIANGLE "'uvs': ^[[0, 0]]"), "mesh-count", "equal"},
     {MESH("'positions': ^[0, 0, 0, 1]"), "mesh-count", "3 numbers"},
     {MESH("'positions': [[0, 0, ^NaN]]"), "json-syntax", "finite"},

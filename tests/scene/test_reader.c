@@ -42,7 +42,17 @@ END_TEST
                              "{'file': 'corners.png', 'filter': 'point', 'scale': [2, 2], 'wrap': " wrap \
                              "}}}}]}"
 
+/* Through the centres of three corner pixels and of one in the bottom row. */
+#define PATH(topology)                                                                                       \
+    "{" STAGE PAINTED "'objects': [{'mesh': 'm', 'material': 'r'}], 'meshes': {'m': {'topology': '" topology \
+    "', 'positions': [[-1.5, 1.5, 2], [1.5, 1.5, 2], [1.5, -1.5, 2], [-0.5, -1.5, 2]]}}}"
+
 static const scene_case pictures[] = {
+    /* A line leaves out its last pixel. */
+    {PATH("points"), "R..R .... .... .R.R"},
+    {PATH("lines"), "RRR. .... .... ..RR"},
+    {PATH("line_strip"), "RRRR ...R ...R ..RR"},
+
     {TILED("['repeat', 'clamp']"), "RGRG RGRG RGRG BWBW"},
     {TILED("['clamp', 'mirror']"), "BWWW RGGG RGGG BWWW"},
 

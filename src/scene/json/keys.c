@@ -21,8 +21,8 @@ const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
     [XR_KEYS_MAIN_LIGHT] = NAMES("the main light", "rotation", "color", "intensity", "keyframes"),
     [XR_KEYS_LIGHT] = NAMES("a light", "type", "position", "rotation", "look_at", "color", "intensity",
                             "range", "keyframes"),
-    [XR_KEYS_MESH] = NAMES("a mesh", "positions", "indices", "normals", "tangents", "colors", "uvs", "uvs2",
-                           "uvs3", "uvs4", "uvs5", "uvs6", "uvs7", "uvs8"),
+    [XR_KEYS_MESH] = NAMES("a mesh", "positions", "indices", "topology", "normals", "tangents", "colors",
+                           "uvs", "uvs2", "uvs3", "uvs4", "uvs5", "uvs6", "uvs7", "uvs8"),
     [XR_KEYS_TEXTURE] =
         NAMES("a texture", "file", "filter", "wrap", "mipmaps", "scale", "offset", "srgb", "layers"),
     [XR_KEYS_MATERIAL] = NAMES("a material", "shader", "queue", "properties", "tags", "keywords", "state",
@@ -58,6 +58,7 @@ const xr_names xr_word_sets[XR_WORD_SET_COUNT] = {
     [XR_WORDS_PIPELINE] = NAMES("pipeline", "builtin", "urp"),
     [XR_WORDS_GRAPHICS_API] = NAMES("graphics_api", "opengl", "direct3d"),
     [XR_WORDS_TYPE] = NAMES("type", "directional", "point"),
+    [XR_WORDS_TOPOLOGY] = NAMES("topology", "triangles", "lines", "line_strip", "points"),
     [XR_WORDS_FILTER] = NAMES("filter", "point", "bilinear", "trilinear"),
     [XR_WORDS_WRAP] = NAMES("wrap", "repeat", "clamp", "mirror"),
     [XR_WORDS_EASE] = NAMES("ease", "linear", "smooth", "step"),

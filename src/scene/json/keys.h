@@ -35,6 +35,7 @@ typedef enum xr_word_set {
     XR_WORDS_PIPELINE,
     XR_WORDS_GRAPHICS_API,
     XR_WORDS_TYPE,
+    XR_WORDS_TOPOLOGY,
     XR_WORDS_FILTER,
     XR_WORDS_WRAP,
     XR_WORDS_EASE,

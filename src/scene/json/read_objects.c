@@ -103,6 +103,18 @@ static const uint32_t *read_indices(xr_task *task, const xr_json *list, size_t v
     return indices;
 }
 
+static void check_whole_shapes(xr_task *task, const xrast_mesh_desc *mesh, const char *key, xr_place place)
+{
+    const size_t count = mesh->index_count;
+    if (mesh->topology == XRAST_TOPOLOGY_TRIANGLES && count % 3) {
+        xr_fail(task, place, "mesh-count", "each triangle needs three %s, and there are %zu", key, count);
+    }
+    if ((mesh->topology == XRAST_TOPOLOGY_LINES && count % 2) ||
+        (mesh->topology == XRAST_TOPOLOGY_LINE_STRIP && count == 1)) {
+        xr_fail(task, place, "mesh-count", "each line needs two %s, and the mesh has %zu", key, count);
+    }
+}
+
 static xrast_mesh_desc read_mesh(xr_task *task, const xr_json *json)
 {
     xrast_mesh_desc mesh = {0};
@@ -115,13 +127,10 @@ static xrast_mesh_desc read_mesh(xr_task *task, const xr_json *json)
     }
     const xr_json *indices = xr_json_get_typed(task, json, "indices", XR_JSON_ARRAY);
     mesh.indices = indices ? read_indices(task, indices, mesh.vertex_count) : NULL;
-    const size_t corners = indices ? indices->count : mesh.vertex_count;
-    if (corners % 3) {
-        xr_fail(task, xr_json_place(indices ? indices : positions), "mesh-count",
-                "each triangle needs three %s, and there are %zu", indices ? "indices" : "positions",
-                corners);
-    }
-    mesh.triangle_count = corners / 3;
+    mesh.index_count = indices ? indices->count : mesh.vertex_count;
+    mesh.topology = (xrast_topology)xr_read_word(task, json, XR_WORDS_TOPOLOGY, XRAST_TOPOLOGY_TRIANGLES);
+    check_whole_shapes(task, &mesh, indices ? "indices" : "positions",
+                       xr_json_place(indices ? indices : positions));
     return mesh;
 }
 
