@@ -60,6 +60,14 @@ SYSTEM_FLAGS := -fvisibility=hidden
 SYSTEM_LIBS :=
 # On Apple's own CPUs, the compiler does not look where Homebrew installs.
 HOMEBREW := $(wildcard /opt/homebrew)
+else ifneq ($(filter __EMSCRIPTEN__,$(TARGET_MACROS)),)
+SYSTEM := web
+EXE := .js
+SHARED := none
+SYSTEM_FLAGS := -msimd128 -sSUPPORT_LONGJMP=wasm
+# A later -O level would run wasm-opt, which gains little and is too old in some packages of Emscripten.
+SYSTEM_LIBS := $(SYSTEM_FLAGS) -O1 -g0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sASSERTIONS=0
+PROGRAM_FLAGS := -sNODERAWFS -sENVIRONMENT=node -sEXIT_RUNTIME -sSINGLE_FILE -sMAXIMUM_MEMORY=4GB
 else
 SYSTEM := linux
 SHARED := libxrast.so.$(ABI)
@@ -88,6 +96,8 @@ $(BUILD)/src/core/wide/backends/avx512.o: EXACT += $(UNFUSED)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
             -Wformat=2 -Wundef -Wvla -Wwrite-strings
+# Newer versions of clang object to an enum that merely names a number in float arithmetic.
+WARNINGS += $(if $(IS_CLANG),-Wno-enum-float-conversion)
 PREPROCESS = -Iinclude -Isrc -D_GNU_SOURCE $(CPPFLAGS) -idirafter /usr/include/stb \
              -idirafter $(PACKAGES)/usr/include/stb -idirafter $(PACKAGES)/usr/include \
              $(HOMEBREW:%=-idirafter %/include) $(MINGW_PREFIX:%=-idirafter %/include/stb)
