@@ -1,14 +1,17 @@
-/* Scenes: a JSON file of cameras, objects and materials (docs/scenes.md), drawn in the order Unity uses.
+/* Scenes: cameras, objects and materials, from a JSON file (docs/scenes.md) or a builder, drawn as Unity
+ * would.
  *
  *     xrast_scene *scene = xrast_scene_load("scene.json", NULL, diagnostics);
  *     const xrast_scene_info info = xrast_scene_describe(scene);
  *     xrast_target *target = xrast_target_create(info.width, info.height, diagnostics);
  *     xrast_scene_render(scene, context, target, NULL, diagnostics);
  *
- * Rendering changes the scene's record of its draws, so one thread at a time may use a scene. */
+ * One thread at a time may use a scene. Passing on the NULL of a call that failed is an error, not a crash.
+ */
 #ifndef XRAST_SCENE_H
 #define XRAST_SCENE_H
 
+#include <xrast/builder.h>
 #include <xrast/raster.h>
 
 XRAST_BEGIN_DECLS
@@ -45,7 +48,28 @@ XRAST_API xrast_scene *xrast_scene_load(const char *path, const xrast_scene_desc
  * are relative to it. */
 XRAST_API xrast_scene *xrast_scene_load_text(const char *path, const char *text, size_t size,
                                              const xrast_scene_desc *desc, xrast_diagnostics *diagnostics);
+
+/* The same from a builder, which is empty afterwards. */
+XRAST_API xrast_scene *xrast_scene_build(xrast_builder *builder, const xrast_scene_desc *desc,
+                                         xrast_diagnostics *diagnostics);
 XRAST_API void xrast_scene_destroy(xrast_scene *scene);
+
+/* Changing a scene between frames. Nothing is loaded again, and a call that fails changes nothing. */
+
+/* Each takes the place of the transform and of any keyframes or orbit; children follow. All the objects of
+ * that name move. Cameras count from 0, and light 0 is the main one. */
+XRAST_API bool xrast_scene_move_object(xrast_scene *scene, const char *name, const xrast_transform *transform,
+                                       xrast_diagnostics *diagnostics);
+XRAST_API bool xrast_scene_move_camera(xrast_scene *scene, size_t index, const xrast_transform *transform,
+                                       xrast_diagnostics *diagnostics);
+XRAST_API bool xrast_scene_move_light(xrast_scene *scene, size_t index, const xrast_transform *transform,
+                                      xrast_diagnostics *diagnostics);
+
+/* `owner` is a material, an object or "*", as in an override; NULL sets a global. A name that no shader lists
+ * or reads is an error. The property may drive render state or a keyword; if its value does not suit them, it
+ * is the next frame that fails. */
+XRAST_API bool xrast_scene_set_property(xrast_scene *scene, const char *owner, const xrast_property *property,
+                                        xrast_diagnostics *diagnostics);
 
 typedef struct xrast_scene_info {
     int32_t width, height;
@@ -64,11 +88,12 @@ XRAST_API double xrast_frame_time(double start, int32_t frame, double fps);
 
 typedef struct xrast_render_desc {
     double time;      /* seconds */
-    size_t last_draw; /* Stop after the draw with this number; 0 stops before the first. */
+    size_t last_draw; /* Stop after the draw with this number; 0 draws them all. */
     bool stats;       /* Count each draw's triangles and fragments. */
+    bool zero_stops;  /* A last_draw of 0 stops before the first draw instead. */
 } xrast_render_desc;
 
-/* The scene's own time, XRAST_ALL_DRAWS and no stats. */
+/* The scene's own time, XRAST_ALL_DRAWS, no stats, and zero_stops. */
 XRAST_API xrast_render_desc xrast_render_desc_default(const xrast_scene *scene);
 
 /* Draws one whole frame into a target of the scene's size, and finishes it. The result depends on the desc

@@ -33,7 +33,7 @@ static const char *last_message(const xrast_diagnostics *diagnostics)
 
 void redraw_scene(const drawn_scene *drawn, double time, size_t last_draw)
 {
-    const xrast_render_desc desc = {.time = time, .last_draw = last_draw, .stats = true};
+    const xrast_render_desc desc = {.time = time, .last_draw = last_draw, .stats = true, .zero_stops = true};
     const bool done =
         xrast_scene_render(drawn->scene, drawn->context, drawn->target, &desc, drawn->diagnostics);
     ck_assert_msg(done, "%s", last_message(drawn->diagnostics));

@@ -8,18 +8,17 @@
 #define EVERY "*"
 #define REPLACEMENT "replacement"
 
-typedef XR_LIST(size_t) indices;
-
 /* All that has one name. */
 typedef struct namesakes {
-    indices materials, parts;
-    indices own_copies; /* of materials, by the objects */
+    xr_indices materials, objects, parts;
+    xr_indices own_copies; /* of materials, by the objects */
 } namesakes;
 
 typedef struct xr_applied_edit {
     const xr_edit_desc *given;
     const char *name, *pass;
-    XR_LIST(xr_material *) materials;
+    xr_task *task; /* Holds the list. */
+    xr_materials materials;
     xr_usage *usage;
     bool known; /* The property is listed, or had a value already. */
 } applied_edit;
@@ -49,15 +48,21 @@ static void enter_material(xr_loader *loader, const xr_material *material)
 /* NULL if nothing has the name. */
 static const namesakes *look_up(xr_loader *loader, const char *name)
 {
-    const xrast_scene *scene = loader->scene;
-    if (scene->named.count == 0) {
+    xrast_scene *scene = loader->scene;
+    if (!scene->is_named) {
+        scene->named = (xr_map){0};
         for (size_t i = 0; i < scene->materials.count; i++) {
             enter_material(loader, scene->materials.items[i]);
+        }
+        for (size_t i = 0; i < scene->objects.count; i++) {
+            namesakes *entry = enter_name(loader, scene->objects.items[i].name);
+            XR_PUSH(loader->task, entry->objects, i);
         }
         for (size_t i = 0; i < scene->parts.count; i++) {
             namesakes *entry = enter_name(loader, scene->parts.items[i].object->name);
             XR_PUSH(loader->task, entry->parts, i);
         }
+        scene->is_named = true;
     }
     return xr_map_get_name(&scene->named, name);
 }
@@ -67,6 +72,7 @@ static xr_material *own_material(xr_loader *loader, xr_part *part)
 {
     if (part->material->owner != part->object) {
         part->material = xr_material_derive(loader, part->material, part->object);
+        loader->scene->plan_is_stale = true;
         enter_material(loader, part->material);
     }
     return part->material;
@@ -76,13 +82,13 @@ static void add_materials(xr_loader *loader, applied_edit *edit, const namesakes
 {
     const xrast_scene *scene = loader->scene;
     for (size_t i = 0; i < found->materials.count; i++) {
-        XR_PUSH(loader->task, edit->materials, scene->materials.items[found->materials.items[i]]);
+        XR_PUSH(edit->task, edit->materials, scene->materials.items[found->materials.items[i]]);
     }
     /* An object's own properties also reach the materials of redraws, so a change to one must too. */
     for (size_t i = 0; edit->given->kind == XR_EDIT_PROPERTY && i < found->own_copies.count; i++) {
         xr_material *copy = scene->materials.items[found->own_copies.items[i]];
         if (xr_values_find(&copy->values, edit->given->property.name.text)) {
-            XR_PUSH(loader->task, edit->materials, copy);
+            XR_PUSH(edit->task, edit->materials, copy);
         }
     }
     /* A material that is written in place has its object's name, and was found above. */
@@ -90,7 +96,7 @@ static void add_materials(xr_loader *loader, applied_edit *edit, const namesakes
         xr_part *part = &scene->parts.items[found->parts.items[i]];
         if (strcmp(part->material->name, edit->name) != 0) {
             xr_material *material = own_material(loader, part);
-            XR_PUSH(loader->task, edit->materials, material);
+            XR_PUSH(edit->task, edit->materials, material);
         }
     }
 }
@@ -103,7 +109,7 @@ static bool find_materials(xr_loader *loader, applied_edit *edit, const char *na
     edit->name = name;
     if (strcmp(name, EVERY) == 0) {
         for (size_t i = 0; i < scene->materials.count; i++) {
-            XR_PUSH(loader->task, edit->materials, scene->materials.items[i]);
+            XR_PUSH(edit->task, edit->materials, scene->materials.items[i]);
         }
     } else if (found) {
         add_materials(loader, edit, found);
@@ -113,7 +119,7 @@ static bool find_materials(xr_loader *loader, applied_edit *edit, const char *na
 
 static _Noreturn void fail_unknown_name(xr_loader *loader, const applied_edit *edit)
 {
-    xr_task *task = loader->task;
+    xr_task *task = edit->task;
     const xrast_scene *scene = loader->scene;
     xr_strings known = {0};
     for (size_t i = 0; i < scene->materials.count; i++) {
@@ -139,6 +145,28 @@ static void find_target(xr_loader *loader, applied_edit *edit)
         fail_unknown_name(loader, edit);
     }
     edit->pass = given->pass.text;
+}
+
+xr_indices xr_objects_named(xr_loader *loader, const char *name)
+{
+    const namesakes *found = look_up(loader, name);
+    if (!found || found->objects.count == 0) {
+        const xrast_scene *scene = loader->scene;
+        xr_fail(loader->task, XR_NOWHERE, "unknown-object", "the scene has no object named \"%s\"%s", name,
+                xr_did_you_mean(loader->task, name, &scene->objects.items->name, scene->objects.count,
+                                sizeof(xr_object)));
+    }
+    return found->objects;
+}
+
+xr_materials xr_materials_named(xr_loader *loader, xr_task *task, const char *owner, const char *property)
+{
+    const xr_edit_desc given = {XR_EDIT_PROPERTY, .property.name.text = property};
+    applied_edit edit = {.given = &given, .task = task};
+    if (!find_materials(loader, &edit, owner) || edit.materials.count == 0) {
+        fail_unknown_name(loader, &edit);
+    }
+    return edit.materials;
 }
 
 /* Applying. */
@@ -194,7 +222,7 @@ static void set_in_materials(xr_loader *loader, applied_edit *edit)
 
 void xr_apply_edit(xr_loader *loader, const xr_edit_desc *given)
 {
-    applied_edit edit = {.given = given};
+    applied_edit edit = {.given = given, .task = loader->task};
     if (given->kind == XR_EDIT_GLOBAL) {
         edit.known = xr_values_find(&loader->scene->globals, given->property.name.text) != NULL;
         edit.usage = xr_usage_create(loader, &given->property, NULL);

@@ -317,6 +317,9 @@ const xr_frame *xr_frame_build(xr_task *task, const xrast_scene *scene, double t
     if (!isfinite(time)) {
         xr_fail(task, XR_NOWHERE, "out-of-range", "the time must be a finite number of seconds");
     }
+    if (scene->plan_is_stale && !xr_scene_plan_again((xrast_scene *)scene /* FORMER */, task->diagnostics)) {
+        xr_abandon(task);
+    }
     const xr_pose pose = xr_scene_pose(task, scene, time);
     xr_frame *frame = empty_frame(task, scene, &pose);
     xr_task scratch = xr_task_scratch(task);
@@ -338,7 +341,7 @@ const xr_frame *xr_frame_build(xr_task *task, const xrast_scene *scene, double t
 size_t xr_frame_commands_until(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc)
 {
     const size_t last = desc->last_draw;
-    if (last == XRAST_ALL_DRAWS || (last == 0 && frame->draws.count == 0)) {
+    if (last == XRAST_ALL_DRAWS || (last == 0 && (!desc->zero_stops || frame->draws.count == 0))) {
         return frame->commands.count;
     }
     if (last > frame->draws.count) {

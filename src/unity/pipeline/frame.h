@@ -69,7 +69,8 @@ typedef struct xr_frame {
     const xrast_draw_desc *recorded;
 } xr_frame;
 
-/* Lives in the task's arena, and borrows from the scene until that is changed or destroyed. */
+/* Lives in the task's arena, and borrows from the scene until that is changed or destroyed. If the scene has
+ * been changed, this first brings its plan up to date; otherwise it only reads the scene. */
 const xr_frame *xr_frame_build(xr_task *task, const xrast_scene *scene, double time);
 
 /* How many commands lead up to the desc's last_draw. Fails if there is no such draw. */

@@ -54,3 +54,8 @@ const char *xr_find_file(xr_loader *loader, xr_placed_text name, const char *kin
     }
     return found;
 }
+
+void xr_read_files(xr_loader *loader)
+{
+    xr_jobs_run(loader->keeper, &loader->jobs, loader->assets->threads);
+}

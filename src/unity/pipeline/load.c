@@ -1,7 +1,9 @@
 /* Making a scene from a description, from the top: its files, its objects, its edits, and then its plan. */
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
+#include "scene/public_builder.h"
 #include "unity/pipeline/loader.h"
 
 enum { LAST_FRAME = 1000000000 };
@@ -12,6 +14,7 @@ typedef struct request {
     size_t size;
     xrast_scene_desc options;
     xrast_scene *scene;
+    const xrast_scene *original; /* of a variant */
 } request;
 
 static int32_t chosen_side(xr_task *task, int32_t asked, int32_t own)
@@ -52,18 +55,14 @@ static void count_frames(const xr_loader *loader)
     }
 }
 
-static void run_jobs(xr_loader *loader)
-{
-    const uint32_t threads = loader->options->threads;
-    xr_jobs_run(loader->keeper, &loader->jobs, threads < XRAST_MAX_THREADS ? threads : XRAST_MAX_THREADS);
-}
-
 static void open_assets(xr_loader *loader)
 {
     xr_task *task = loader->task;
     xrast_scene *scene = loader->scene;
     xr_assets *assets = scene->assets = loader->assets = XR_NEW(task, xr_assets);
     assets->arena = task->arena;
+    assets->threads =
+        loader->options->threads < XRAST_MAX_THREADS ? loader->options->threads : XRAST_MAX_THREADS;
     assets->place = assets->pixel_allowance.place = scene->place;
     for (size_t i = 0; i < scene->given->render_textures.count; i++) {
         xr_render_texture_desc *texture = scene->given->render_textures.items[i];
@@ -85,7 +84,7 @@ static void load_contents(xr_loader *loader)
     xr_set_properties(loader, NULL, &given->globals);
     xr_load_materials(loader);
     xr_request_models(loader);
-    run_jobs(loader);
+    xr_read_files(loader);
     xr_note_model_files(loader->assets, loader->options);
     xr_load_objects(loader);
     xr_load_cameras(loader);
@@ -94,6 +93,23 @@ static void load_contents(xr_loader *loader)
     scene->pipeline = urp ? XR_PIPELINE_URP : XR_PIPELINE_BUILT_IN;
     xr_load_lights(loader);
     count_frames(loader);
+}
+
+/* Of any earlier plan, nothing may be left that points into it. */
+static void forget_plan(xrast_scene *scene)
+{
+    scene->plan_arena = NULL;
+    scene->plan_is_stale = true;
+    scene->resources = (xr_frame_resources){0};
+    memset(&scene->animated_shadings, 0, sizeof scene->animated_shadings);
+    scene->runner = NULL;
+    scene->frame = NULL;
+    for (size_t i = 0; i < scene->cameras.count; i++) {
+        xr_camera *camera = &scene->cameras.items[i];
+        memset(&camera->render_passes, 0, sizeof camera->render_passes);
+        camera->depth_copy = camera->opaque_copy = NULL;
+        camera->grabs = (xr_map){0};
+    }
 }
 
 static void plan(xr_loader *loader)
@@ -105,9 +121,9 @@ static void plan(xr_loader *loader)
     xr_plan_cameras(loader);
     loader->task = task;
     xr_check_edits(loader);
-    xr_warn_of_unread(loader);
-    run_jobs(loader);
+    xr_read_files(loader);
     xr_finish_geometries(loader);
+    loader->scene->plan_is_stale = false;
 }
 
 static void compile(xr_task *task, void *data)
@@ -122,6 +138,7 @@ static void compile(xr_task *task, void *data)
         xr_apply_edit(&loader, &given->edits.items[i]);
     }
     plan(&loader);
+    xr_warn_of_unread(&loader);
     xr_fill_former(task, asked->scene);
 }
 
@@ -139,6 +156,67 @@ static void read_and_compile(xr_task *task, void *data)
     }
     compile(task, data);
 }
+
+/* Planning again. */
+
+static void plan_again(xr_task *task, void *data)
+{
+    xrast_scene *scene = data;
+    xr_task keeper = {scene->assets->arena, task->diagnostics, task->escape};
+    xr_arena_destroy(scene->plan_arena);
+    forget_plan(scene);
+    plan(&(xr_loader){task, &keeper, scene, scene->assets, .options = &(xrast_scene_desc){0}});
+}
+
+static void *copy_list(xr_task *task, const void *items, size_t count, size_t size, size_t *capacity)
+{
+    *capacity = 0;
+    void *copy = xr_grow(task, NULL, capacity, count + 1, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+#define COPY_LIST(task, list) \
+    ((list).items = copy_list(task, (list).items, (list).count, sizeof *(list).items, &(list).capacity))
+
+/* Gives a variant its own copy of all that edits and planning write to. Its values are laid over the
+ * original's. */
+static void detach(xr_task *task, xrast_scene *scene, const xrast_scene *original)
+{
+    scene->is_named = false;
+    scene->globals = (xr_values){.under = &original->globals};
+    COPY_LIST(task, scene->cameras);
+    COPY_LIST(task, scene->parts);
+    xr_material **materials = COPY_LIST(task, scene->materials);
+    for (size_t i = 0; i < scene->materials.count; i++) {
+        const xr_material *from = materials[i];
+        materials[i] = xr_copy(task, from, sizeof *from);
+        materials[i]->values = (xr_values){.under = &from->values};
+        materials[i]->base = from->base ? materials[from->base->index] : NULL;
+    }
+    for (size_t i = 0; i < scene->parts.count; i++) {
+        scene->parts.items[i].material = materials[scene->parts.items[i].material->index];
+    }
+    forget_plan(scene);
+}
+
+static void vary(xr_task *task, void *data)
+{
+    const request *asked = data;
+    xrast_scene *scene = asked->scene;
+    xr_task keeper = {scene->assets->arena, task->diagnostics, task->escape};
+    xr_loader loader = {task, &keeper, scene, scene->assets, .options = &asked->options};
+    detach(task, scene, asked->original);
+    xr_description *changes = XR_NEW(task, xr_description);
+    for (size_t i = 0; i < asked->options.override_count; i++) {
+        xr_description_set(task, changes, asked->options.overrides[i]);
+    }
+    for (size_t i = 0; i < changes->edits.count; i++) {
+        xr_apply_edit(&loader, &changes->edits.items[i]);
+    }
+    plan(&loader);
+}
+
+/* The calls. */
 
 static void note_shader_files(const request *asked)
 {
@@ -170,6 +248,7 @@ static xrast_scene *make_scene(xrast_scene first, request asked, void (*body)(xr
     bool made = false;
     if (scene && found) {
         *scene = first;
+        scene->kept = scene->frame_arena = NULL;
         scene->arena = xr_arena_create(found);
         made = xr_task_run(scene->arena, found, body, &asked);
         note_shader_files(&asked);
@@ -186,6 +265,26 @@ static xrast_scene *make_scene(xrast_scene first, request asked, void (*body)(xr
         return NULL;
     }
     return scene;
+}
+
+bool xr_scene_plan_again(xrast_scene *scene, xrast_diagnostics *diagnostics)
+{
+    xrast_diagnostics *found = xrast_diagnostics_create();
+    const bool planned = xr_task_run(scene->arena, found, plan_again, scene);
+    if (found) {
+        pass_on_unsilenced(scene, found, diagnostics);
+    } else if (!planned) {
+        xr_report_out_of_memory(diagnostics);
+    }
+    xrast_diagnostics_destroy(found);
+    return planned;
+}
+
+xrast_scene *xr_scene_variant(const xrast_scene *original, const char *const *edits, size_t count,
+                              xrast_diagnostics *diagnostics)
+{
+    const request asked = {.options = {.overrides = edits, .override_count = count}, .original = original};
+    return make_scene(*original, asked, vary, diagnostics);
 }
 
 xrast_scene_desc xrast_scene_desc_default(void)
@@ -207,6 +306,9 @@ xrast_scene *xr_scene_compile(const xr_description *description, const xrast_sce
 
 xrast_scene *xrast_scene_load(const char *path, const xrast_scene_desc *desc, xrast_diagnostics *diagnostics)
 {
+    if (!xr_require(path, "path", diagnostics)) {
+        return NULL;
+    }
     return make_scene((xrast_scene){0}, (request){path, .options = or_default(desc)}, read_and_compile,
                       diagnostics);
 }
@@ -214,8 +316,27 @@ xrast_scene *xrast_scene_load(const char *path, const xrast_scene_desc *desc, xr
 xrast_scene *xrast_scene_load_text(const char *path, const char *text, size_t size,
                                    const xrast_scene_desc *desc, xrast_diagnostics *diagnostics)
 {
+    if (!xr_require(path, "path", diagnostics)) {
+        return NULL;
+    }
     return make_scene((xrast_scene){0}, (request){path, text ? text : "", size, .options = or_default(desc)},
                       read_and_compile, diagnostics);
+}
+
+xrast_scene *xrast_scene_build(xrast_builder *builder, const xrast_scene_desc *desc,
+                               xrast_diagnostics *diagnostics)
+{
+    const xrast_scene_desc options = or_default(desc);
+    xr_arena *arena = NULL;
+    const xr_description *description =
+        xr_public_builder_take(builder, options.overrides, options.override_count, &arena, diagnostics);
+    xrast_scene *scene = description ? xr_scene_compile(description, &options, NULL, diagnostics) : NULL;
+    if (scene) {
+        xr_scene_keep(scene, arena);
+    } else {
+        xr_arena_destroy(arena);
+    }
+    return scene;
 }
 
 void xr_scene_keep(xrast_scene *scene, xr_arena *arena)
@@ -235,5 +356,5 @@ void xrast_scene_destroy(xrast_scene *scene)
 
 xrast_scene_info xrast_scene_describe(const xrast_scene *scene)
 {
-    return scene->info;
+    return scene ? scene->info : (xrast_scene_info){0};
 }

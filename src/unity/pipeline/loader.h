@@ -36,9 +36,11 @@ typedef struct xr_model_asset {
 /* What has been read from files or made once. It outlasts any one plan. */
 typedef struct xr_assets {
     xr_arena *arena;
-    xr_place place; /* of the scene */
+    xr_place place;   /* of the scene */
+    uint32_t threads; /* for reading files */
     xr_pixel_allowance pixel_allowance;
     _Atomic uint64_t unearned_bytes; /* of all the models */
+    xr_map names_read;               /* Each that a program or render state has asked a material for. */
     xr_map listings;                 /* of folders, for xr_path_find */
     xr_map render_textures;          /* name -> xr_render_texture_desc */
     xr_map shaders, defaults, models, geometries, images, image_files, captures;
@@ -52,7 +54,8 @@ typedef struct xr_usage {
     const xr_property_desc *given; /* NULL for render state */
     const xr_material *material;   /* The first that has it; NULL for a global. */
     bool read;
-    bool hidden; /* For a global: a material's own value was read in its place. */
+    bool decides; /* Render state or a keyword depends on it. */
+    bool hidden;  /* For a global: a material's own value was read in its place. */
 } xr_usage;
 
 /* What planning finds out about a material. */
@@ -72,6 +75,7 @@ typedef struct xr_loader {
     xr_assets *assets;
     const xrast_scene_desc *options;
     xr_jobs jobs;
+    xr_map queued_images; /* Those that the jobs will read. */
     uint64_t spent[XR_BUDGET_COUNT];
 
     /* For loading. */
@@ -89,6 +93,9 @@ typedef struct xr_loader {
 } xr_loader;
 
 /* limits.c */
+
+/* Runs the waiting jobs. */
+void xr_read_files(xr_loader *loader);
 
 void xr_spend(xr_loader *loader, xr_budget budget, uint64_t amount, xr_place place);
 
@@ -149,6 +156,15 @@ xr_scene_value *xr_property_numbers(xr_task *task, bool linear, const xr_propert
 /* A new record, not yet read, of a property of the material or, for NULL, of a global. */
 xr_usage *xr_usage_create(xr_loader *loader, const xr_property_desc *given, const xr_material *material);
 
+/* What a property of the material or, for NULL, a global comes to. */
+xr_scene_value *xr_make_value(xr_loader *loader, const xr_material *material, const xr_property_desc *given,
+                              xr_usage *usage);
+
+/* Overwrites numbers that the material, or for NULL the scene, has of its own. False if it has none that fit.
+ */
+bool xr_overwrite_value(xr_task *task, xrast_scene *scene, const xr_material *material,
+                        const xr_property_desc *given);
+
 /* Gives the material the property or, for NULL, the scene the global. */
 void xr_set_property(xr_loader *loader, xr_material *material, const xr_property_desc *given,
                      xr_usage *usage);
@@ -195,6 +211,10 @@ void xr_finish_geometries(xr_loader *loader);
 
 /* objects.c */
 
+/* Takes the place of its transform and its motion, but not of its parent or of the fit of `object`, which may
+ * be NULL. */
+void xr_node_move(xr_scene_node *node, const xr_transform *transform, const xr_object *object);
+
 /* The copy of a redraw's material that has the object's own properties; NULL if the object has none. */
 const xr_material *xr_redraw_copy(const xrast_scene *scene, const xr_material *material,
                                   const xr_object *object);
@@ -204,6 +224,16 @@ void xr_load_cameras(xr_loader *loader);
 void xr_load_lights(xr_loader *loader);
 
 /* edits.c */
+
+typedef XR_LIST(size_t) xr_indices;
+typedef XR_LIST(xr_material *) xr_materials;
+
+/* The objects of that name. Fails if there are none. */
+xr_indices xr_objects_named(xr_loader *loader, const char *name);
+
+/* Those that an edit of the owner's property changes, in a list that belongs to `task`. Fails if there are
+ * none. */
+xr_materials xr_materials_named(xr_loader *loader, xr_task *task, const char *owner, const char *property);
 
 void xr_apply_edit(xr_loader *loader, const xr_edit_desc *edit);
 

@@ -34,6 +34,17 @@ const xr_shader *xr_load_shader(xr_loader *loader, xr_placed_text name)
     return shader;
 }
 
+/* One whose source a program gave. Its name says where its includes are looked for. */
+static const xr_shader *written_shader(xr_loader *loader, const xr_material_desc *given)
+{
+    const xr_source *scene = given->shader.place.source;
+    const char *path = xr_path_beside(loader->task, scene ? scene->path : "", given->shader.text);
+    const xr_shader *shader =
+        xr_shader_load_text(loader->task, loader->scene->shaders, path, given->shader_text);
+    loader->wants_urp |= xr_shader_wants_urp(shader);
+    return shader;
+}
+
 const xr_map *xr_shader_defaults(xr_loader *loader, const xr_shader *shader)
 {
     xr_task *keeper = loader->keeper;
@@ -153,7 +164,8 @@ void xr_load_materials(xr_loader *loader)
     const xr_description *description = loader->scene->given;
     for (size_t i = 0; i < description->materials.count; i++) {
         const xr_material_desc *given = description->materials.items[i];
-        const xr_shader *shader = xr_load_shader(loader, given->shader);
+        const xr_shader *shader =
+            given->shader_text ? written_shader(loader, given) : xr_load_shader(loader, given->shader);
         xr_material *material = add_material(
             loader,
             (xr_material){given->name, given->place, given, .shader = shader, .keywords = given->keywords},

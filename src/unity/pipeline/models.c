@@ -12,6 +12,7 @@ enum { MOST_UNEARNED_MIB = 256 };
 typedef struct xr_still_geometry {
     xr_geometry *geometry;
     xr_model_asset *asset;
+    bool made, made_with_tangents;
 } xr_still_geometry;
 
 static xr_model_asset *new_asset(xr_loader *loader, xr_placed_text name)
@@ -166,7 +167,8 @@ xr_geometry *xr_load_geometry(xr_loader *loader, xr_model_asset *asset, const xr
     if (geometry->animated) {
         keep_animated(loader, asset, geometry, animation ? animation->place : asset->place);
     } else {
-        XR_PUSH(keeper, loader->assets->still_geometries, (xr_still_geometry){geometry, asset});
+        XR_PUSH(keeper, loader->assets->still_geometries,
+                (xr_still_geometry){.geometry = geometry, .asset = asset});
     }
     return geometry;
 }
@@ -193,13 +195,34 @@ xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space)
     return *screen;
 }
 
+/* A later plan may be the first to need tangents. Only then is a file read a second time. */
+static void make_meshes(xr_loader *loader, xr_still_geometry *still)
+{
+    const xr_model_asset *asset = still->asset;
+    xr_task scratch = xr_task_scratch(loader->task);
+    xr_geometry made = *still->geometry;
+    made.model = asset->model ? asset->model
+                              : xr_model_read(&scratch, asset->path, asset->place, &(xr_model_paths){0});
+    if (made.model->submesh_count != made.mesh_count) {
+        xr_fail(loader->task, asset->place, "cannot-read", "%s has changed since the scene was loaded",
+                asset->path);
+    }
+    xr_geometry_pose(loader->keeper, &made, 0);
+    xr_arena_destroy(scratch.arena);
+    made.model = NULL;
+    *still->geometry = made;
+    still->made = true;
+    still->made_with_tangents = made.tangents;
+}
+
 void xr_finish_geometries(xr_loader *loader)
 {
     xr_assets *assets = loader->assets;
     for (size_t i = 0; i < assets->still_geometries.count; i++) {
-        xr_geometry *geometry = assets->still_geometries.items[i].geometry;
-        xr_geometry_pose(loader->keeper, geometry, 0);
-        geometry->model = NULL;
+        xr_still_geometry *still = &assets->still_geometries.items[i];
+        if (!still->made || still->made_with_tangents != still->geometry->tangents) {
+            make_meshes(loader, still);
+        }
     }
     for (size_t i = 0; i < assets->model_list.count; i++) {
         xr_model_asset *asset = assets->model_list.items[i];

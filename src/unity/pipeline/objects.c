@@ -32,6 +32,19 @@ static xr_mat4 fit_matrix(xr_bounds bounds, double size)
                        (xr_vec3){scale, scale, scale});
 }
 
+void xr_node_move(xr_scene_node *node, const xr_transform *transform, const xr_object *object)
+{
+    node->to_parent = xr_transform_matrix(transform);
+    if (object && object->given->fit > 0) {
+        const xr_mat4 fit = fit_matrix(object->geometry->bounds, object->given->fit);
+        node->to_parent = xr_affine_multiply(&node->to_parent, &fit);
+    }
+    if (node->motion) {
+        node->motion->keyed = NULL;
+        node->motion->orbit = NULL;
+    }
+}
+
 static void place_object(xr_loader *loader, const xr_object_desc *given)
 {
     xr_object *objects = loader->scene->objects.items;

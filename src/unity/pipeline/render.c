@@ -20,7 +20,8 @@ double xrast_frame_time(double start, int32_t frame, double fps)
 
 xrast_render_desc xrast_render_desc_default(const xrast_scene *scene)
 {
-    return (xrast_render_desc){.time = scene->info.time, .last_draw = XRAST_ALL_DRAWS};
+    return (xrast_render_desc){
+        .time = scene ? scene->info.time : 0, .last_draw = XRAST_ALL_DRAWS, .zero_stops = true};
 }
 
 static void check_request(xr_task *task, const request *asked)
@@ -54,6 +55,10 @@ static void render(xr_task *task, void *data)
 bool xrast_scene_render(xrast_scene *scene, xrast_context *context, xrast_target *target,
                         const xrast_render_desc *desc, xrast_diagnostics *diagnostics)
 {
+    if (!xr_require(scene, "scene", diagnostics) || !xr_require(context, "context", diagnostics) ||
+        !xr_require(target, "target", diagnostics)) {
+        return false;
+    }
     request asked = {scene, context, target, desc ? *desc : xrast_render_desc_default(scene)};
     xr_arena_destroy(scene->frame_arena);
     scene->frame_arena = xr_arena_create(diagnostics);
@@ -70,15 +75,15 @@ const char *xrast_draw_role_name(xrast_draw_role role)
 
 size_t xrast_scene_draw_count(const xrast_scene *scene)
 {
-    return scene->frame ? scene->frame->draws.count : 0;
+    return scene && scene->frame ? scene->frame->draws.count : 0;
 }
 
 xrast_scene_draw xrast_scene_get_draw(const xrast_scene *scene, size_t number)
 {
-    const xr_frame *frame = scene->frame;
     if (number == 0 || number > xrast_scene_draw_count(scene)) {
         return (xrast_scene_draw){0};
     }
+    const xr_frame *frame = scene->frame;
     xrast_scene_draw draw = xr_command_describe(&frame->commands.items[frame->draws.items[number - 1]]);
     if (scene->stats) {
         draw.stats = scene->stats[number - 1];

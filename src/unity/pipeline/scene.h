@@ -273,10 +273,12 @@ struct xrast_scene {
     XR_LIST(const xr_animated_value *) animated_values;
     XR_LIST(const xr_geometry *) animated_geometries;
     xr_map redraw_copies; /* objects.c */
-    xr_map named;         /* edits.c: what each name stands for, listed on first use */
+    bool is_named;
+    xr_map named; /* edits.c: what each name stands for, listed on first use */
 
     /* From planning. */
     xr_arena *plan_arena;
+    bool plan_is_stale; /* A property has changed in a way that the plan does not follow by itself. */
     XR_LIST(const xr_shading *) animated_shadings;
     xr_frame_resources resources;
     size_t draw_count; /* of a frame */
@@ -300,6 +302,14 @@ void xr_fill_former(xr_task *task, xrast_scene *scene); /* FORMER */
  * overrides are ignored: edits are part of the description. */
 xrast_scene *xr_scene_compile(const xr_description *description, const xrast_scene_desc *options,
                               xr_shader_library *shaders, xrast_diagnostics *diagnostics);
+
+/* The scene with further edits, in the form of --set, planned afresh. It shares the shaders, meshes and
+ * textures with the original, which must outlast it unchanged; its objects, materials and cameras keep their
+ * indices. Making one uses the original, so only one thread at a time may. */
+xrast_scene *xr_scene_variant(const xrast_scene *original, const char *const *edits, size_t count,
+                              xrast_diagnostics *diagnostics);
+
+bool xr_scene_plan_again(xrast_scene *scene, xrast_diagnostics *diagnostics);
 
 /* Hands the scene one arena, such as its description's, to destroy after its own. */
 void xr_scene_keep(xrast_scene *scene, xr_arena *arena);

@@ -25,8 +25,10 @@ static void mark_read(const xr_scene_value *value)
 }
 
 /* The value then counts as read, and so do those of shared materials that an object's own one hides. */
-static const xr_scene_value *read_value(const xrast_scene *scene, const xr_shading *shading, const char *name)
+static const xr_scene_value *read_value(xr_loader *loader, const xr_shading *shading, const char *name)
 {
+    const xrast_scene *scene = loader->scene;
+    xr_map_put_name(loader->keeper, &loader->assets->names_read, name, loader->assets);
     const xr_scene_value *value = xr_given_value(scene, shading, name);
     const xr_scene_value *global = xr_values_find(&scene->globals, name);
     mark_read(value);
@@ -44,17 +46,21 @@ static const xr_scene_value *read_value(const xrast_scene *scene, const xr_shadi
 typedef struct lookup {
     const xrast_scene *scene;
     const xr_shading *shading;
-    const xr_pose *pose; /* NULL while planning */
+    xr_loader *loader;   /* while planning */
+    const xr_pose *pose; /* for a frame */
     bool *read_animated;
 } lookup;
 
 static bool find_property(const void *user, const char *name, xr_property_value *found)
 {
     const lookup *from = user;
-    const xr_scene_value *value =
-        (from->pose ? xr_given_value : read_value)(from->scene, from->shading, name);
+    const xr_scene_value *value = from->loader ? read_value(from->loader, from->shading, name)
+                                               : xr_given_value(from->scene, from->shading, name);
     if (!value) {
         return false;
+    }
+    if (value->usage && from->loader) {
+        value->usage->decides = true;
     }
     const bool animated = value->scope == XR_SCOPE_ANIMATED;
     *from->read_animated |= animated;
@@ -85,7 +91,7 @@ static xrast_state resolve_state(xr_task *task, const lookup *from)
 xrast_state xr_shading_state(xr_task *task, const xrast_scene *scene, const xr_shading *shading,
                              const xr_pose *pose)
 {
-    return resolve_state(task, &(const lookup){scene, shading, pose, &(bool){false}});
+    return resolve_state(task, &(const lookup){scene, shading, NULL, pose, &(bool){false}});
 }
 
 bool xr_pass_is_named(const xr_pass *pass, uint32_t index, const char *name)
@@ -193,7 +199,7 @@ static const xrast_program *compile(xr_loader *loader, const xr_shading *shading
         .keywords = loader->keywords.items,
         .keyword_count = loader->keywords.count,
         .material_shader = shading->material->shader,
-        .properties = {find_property, &(const lookup){scene, shading, NULL, &(bool){false}}},
+        .properties = {find_property, &(const lookup){scene, shading, loader, NULL, &(bool){false}}},
         .state = shading->settings,
     };
     return xr_pass_program(loader->task, shading->pass, &variant);
@@ -242,7 +248,7 @@ static bool is_unitys(const char *name)
 static const xr_scene_value *given_as(xr_loader *loader, const xr_shading *shading, const char *name,
                                       xr_value_kind kind)
 {
-    const xr_scene_value *value = read_value(loader->scene, shading, name);
+    const xr_scene_value *value = read_value(loader, shading, name);
     if (value && value->usage && shading->pass->shader != shading->material->shader &&
         xr_is_plain_color(xr_shader_property(shading->pass->shader, name))) {
         xr_check_color_property(loader->task,
@@ -405,7 +411,7 @@ void xr_plan_shading(xr_loader *loader, const xr_render_pass *render_pass, xr_sh
     }
     shading->settings = edited_settings(loader, render_pass, shading);
     bool animated = false;
-    shading->state = resolve_state(loader->task, &(const lookup){scene, shading, NULL, &animated});
+    shading->state = resolve_state(loader->task, &(const lookup){scene, shading, loader, NULL, &animated});
     if (animated) {
         XR_PUSH(loader->task, scene->animated_shadings, shading);
         shading->animated = (uint32_t)scene->animated_shadings.count;

@@ -29,7 +29,8 @@ void xr_frame_list_steps(xr_task *task, xr_frame *frame)
 
 size_t xr_frame_steps_until(xr_task *task, const xr_frame *frame, size_t last_draw)
 {
-    return xr_frame_commands_until(task, frame, &(xrast_render_desc){.last_draw = last_draw});
+    return xr_frame_commands_until(task, frame,
+                                   &(xrast_render_desc){.last_draw = last_draw, .zero_stops = true});
 }
 
 xrast_target *xr_step_target(const xr_step *step, xrast_target *picture)

@@ -134,7 +134,8 @@ static xr_texels *request_image(xr_loader *loader, image_job job, const char *na
     xr_task *keeper = loader->keeper;
     const char *key = image_key(loader, &job, name);
     job.texels = xr_map_get_name(&loader->assets->images, key);
-    if (job.texels) {
+    /* An earlier call may have failed to read it. */
+    if (job.texels && (job.texels->texture || xr_map_get_name(&loader->queued_images, key))) {
         return job.texels;
     }
     job.allowance = &loader->assets->pixel_allowance;
@@ -142,6 +143,7 @@ static xr_texels *request_image(xr_loader *loader, image_job job, const char *na
     if (job.stock) {
         load_image(keeper, &job);
     } else {
+        xr_map_put_name(keeper, &loader->queued_images, key, job.texels);
         xr_jobs_add(keeper, &loader->jobs, load_image, xr_copy(keeper, &job, sizeof job));
     }
     xr_map_put_name(keeper, &loader->assets->images, key, job.texels);
@@ -293,14 +295,24 @@ static xr_texels *given_image(xr_loader *loader, const xr_texture_desc *given, c
     return request_image(loader, job, job.stock ? job.stock->name : first->text);
 }
 
+static xrast_sampler sampler_of(const xr_texture_desc *given, xrast_wrap usual)
+{
+    return (xrast_sampler){given->filter,
+                           given->has_wrap ? xrast_wrap_axes(given->wrap_u, given->wrap_v) : usual};
+}
+
 xr_scene_value *xr_load_texture(xr_loader *loader, const xr_texture_desc *given, const xr_property *property)
 {
+    if (given->made) {
+        xr_texels *made = new_texels(loader->task, "the program's texture");
+        made->texture = given->made;
+        return tiled_value(loader->task, made, sampler_of(given, XRAST_WRAP_REPEAT), given->scale,
+                           given->offset);
+    }
     const char *name = given->files.items->text;
     const bool drawn = given->files.count == 1 && xr_map_get_name(&loader->assets->render_textures, name);
     xr_texels *texels =
         drawn ? xr_capture(loader, name)->texture->texels : given_image(loader, given, property);
-    const xrast_wrap usual = drawn ? XRAST_WRAP_CLAMP : XRAST_WRAP_REPEAT;
-    const xrast_sampler sampler = {given->filter,
-                                   given->has_wrap ? xrast_wrap_axes(given->wrap_u, given->wrap_v) : usual};
+    const xrast_sampler sampler = sampler_of(given, drawn ? XRAST_WRAP_CLAMP : XRAST_WRAP_REPEAT);
     return tiled_value(loader->task, texels, sampler, given->scale, given->offset);
 }

@@ -56,7 +56,11 @@ xr_scene_value *xr_property_numbers(xr_task *task, bool linear, const xr_propert
     return new_numbers(task, numbers, ROW, linear && is_srgb_property(property));
 }
 
-/* In what follows, `listed` is the shader's property of the same name, or NULL. */
+/* The shader's property of the same name, or NULL: `listed`, in what follows. */
+static const xr_property *listed_property(const xr_material *material, const xr_property_desc *given)
+{
+    return material ? xr_shader_property(material->shader, given->name.text) : NULL;
+}
 
 /* A text that the shader does not list is a texture if it is the name of one, or looks like a path. */
 static bool is_texture(const xr_loader *loader, const xr_value_desc *given, const xr_property *listed)
@@ -125,29 +129,64 @@ xr_usage *xr_usage_create(xr_loader *loader, const xr_property_desc *given, cons
     return usage;
 }
 
-void xr_set_property(xr_loader *loader, xr_material *material, const xr_property_desc *given, xr_usage *usage)
+/* As in Unity, a linear scene decodes a material's colours, and never a global's. Fails for a colour in
+ * bytes. */
+static bool needs_decoding(xr_task *task, const xrast_scene *scene, const xr_material *material,
+                           const xr_property_desc *given)
 {
-    const char *name = given->name.text;
-    const xr_property *listed = material ? xr_shader_property(material->shader, name) : NULL;
-    xr_spend(loader, XR_BUDGET_NUMBERS, VALUE_COST * (1 + given->track.count), given->value.place);
+    const xr_property *listed = listed_property(material, given);
     if (xr_is_plain_color(listed)) {
-        xr_check_color_property(loader->task, given);
+        xr_check_color_property(task, given);
     }
+    return scene->linear && material &&
+           (listed ? is_srgb_property(listed) : given->value.form == XR_FORM_COLOR);
+}
 
-    /* As in Unity, a linear scene decodes a material's colours, and never a global's. */
-    const bool is_srgb = listed ? is_srgb_property(listed) : given->value.form == XR_FORM_COLOR;
-    const bool decode = loader->scene->linear && material && is_srgb;
-    xr_scene_value *value =
-        (given->track.count ? animated_value : still_value)(loader, given, listed, decode);
+xr_scene_value *xr_make_value(xr_loader *loader, const xr_material *material, const xr_property_desc *given,
+                              xr_usage *usage)
+{
+    xr_spend(loader, XR_BUDGET_NUMBERS, VALUE_COST * (1 + given->track.count), given->value.place);
+    const bool decode = needs_decoding(loader->task, loader->scene, material, given);
+    xr_scene_value *value = (given->track.count ? animated_value : still_value)(
+        loader, given, listed_property(material, given), decode);
     value->place = given->value.place;
     value->usage = usage;
+    return value;
+}
 
+bool xr_overwrite_value(xr_task *task, xrast_scene *scene, const xr_material *material,
+                        const xr_property_desc *given)
+{
+    const xr_scene_value *own =
+        xr_map_get_name(material ? &material->values.map : &scene->globals.map, given->name.text);
+    const xr_value_desc *value = &given->value;
+    const bool is_numbers =
+        value->form == XR_FORM_NUMBER || value->form == XR_FORM_LIST || value->form == XR_FORM_COLOR;
+    const size_t count = is_numbers && value->count > ROW ? value->count : ROW;
+    if (!is_numbers || !own || !own->usage || own->kind != XR_VALUE_NUMBERS || own->scope != XR_SCOPE_SCENE ||
+        own->rows || own->count != count) {
+        return false;
+    }
+    double vector[ROW];
+    if (count == ROW) {
+        xr_value_vector(task, value, given->name.text, vector);
+    }
+    const bool decode = needs_decoding(task, scene, material, given);
+    memcpy(own->numbers, new_numbers(task, count == ROW ? vector : value->numbers, count, decode)->numbers,
+           count * sizeof *own->numbers);
+    scene->plan_is_stale |= own->usage->decides;
+    return true;
+}
+
+void xr_set_property(xr_loader *loader, xr_material *material, const xr_property_desc *given, xr_usage *usage)
+{
+    xr_scene_value *value = xr_make_value(loader, material, given, usage);
     xr_values *values = material ? &material->values : &loader->scene->globals;
-    const xr_scene_value *replaced = xr_map_get_name(&values->map, name);
+    const xr_scene_value *replaced = xr_map_get_name(&values->map, given->name.text);
     if (replaced && replaced->usage) {
         replaced->usage->read = true; /* It is replaced, not misspelt. */
     }
-    xr_map_put_name(loader->task, &values->map, name, value);
+    xr_map_put_name(loader->task, &values->map, given->name.text, value);
 }
 
 void xr_set_properties(xr_loader *loader, xr_material *material, const xr_property_descs *given)
