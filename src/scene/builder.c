@@ -83,7 +83,9 @@ xr_scene_builder xr_describe_start(xr_task *task, xr_description *description, x
                                     .picture = {.width = 960, .height = 540, .samples = 1, .depth_bits = 24},
                                     .fps = 30,
                                     .pipeline = XR_PIPELINE_CHOICE_BY_SHADERS,
-                                    .ambient.rgba = {0.2, 0.2, 0.2, 1}};
+                                    .ambient.rgba = {0.2, 0.2, 0.2, 1},
+                                    .ambient_intensity = 1,
+                                    .fog = {.color.rgba = {0.5, 0.5, 0.5, 1}, .density = 0.01, .end = 300}};
     xr_scene_builder builder = {.task = task, .description = description};
     layer_bit(&builder, XR_DEFAULT_LAYER, place);
     xr_describe_light(&builder, XR_NOWHERE);
@@ -208,7 +210,13 @@ xr_light_desc *xr_describe_light(xr_scene_builder *builder, xr_place place)
                              .node.rest = xr_transform_default(),
                              .color.rgba = {1, 1, 1, 1},
                              .intensity = 1,
-                             .range = 10};
+                             .range = 10,
+                             .spot_angle = 30,
+                             .shadow_strength = 1,
+                             .shadow_distance = 150,
+                             .shadow_bias = 1,
+                             .shadow_normal_bias = 1,
+                             .shadow_resolution = 2048};
     light->node.rest.parts[XR_TRANSFORM_ROTATION] = (xr_vec3){50, -30, 0};
     XR_PUSH(builder->task, builder->description->lights, light);
     return light;
@@ -431,6 +439,9 @@ static void finish_cameras(xr_scene_builder *builder)
 static void check_lighting(xr_task *task, const xr_description *description)
 {
     xr_check_color(task, description->ambient.rgba, "ambient", description->ambient.place);
+    xr_check_color(task, description->ambient_horizon.rgba, "horizon", description->ambient_horizon.place);
+    xr_check_color(task, description->ambient_bottom.rgba, "bottom", description->ambient_bottom.place);
+    xr_check_color(task, description->fog.color.rgba, "color", description->fog.color.place);
     xr_check_color(task, description->sky_top.rgba, "top", description->sky_top.place);
     xr_check_color(task, description->sky_horizon.rgba, "horizon", description->sky_horizon.place);
     xr_check_color(task, description->sky_bottom.rgba, "bottom", description->sky_bottom.place);

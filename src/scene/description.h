@@ -154,7 +154,8 @@ typedef struct xr_material_desc {
     const char *name; /* One that is written in place has the name of what uses it. */
     xr_place place;
     bool in_place;
-    xr_placed_text shader;   /* a stock name or a path */
+    bool saved;            /* An editor wrote it, so properties and keywords that nothing reads are normal. */
+    xr_placed_text shader; /* a stock name or a path */
     const char *shader_text; /* If not NULL, the shader's source, which `shader` only names. */
     xr_queue_desc queue;
     xr_placed_text state; /* ShaderLab commands */
@@ -194,6 +195,13 @@ typedef struct xr_animation_desc {
     bool loop;
 } xr_animation_desc;
 
+typedef enum xr_casting {
+    XR_CASTING_ON,
+    XR_CASTING_OFF,
+    XR_CASTING_TWO_SIDED,
+    XR_CASTING_SHADOWS_ONLY
+} xr_casting;
+
 #define XR_ALL_LAYERS UINT64_MAX
 
 typedef struct xr_object_desc {
@@ -212,11 +220,14 @@ typedef struct xr_object_desc {
     xr_material_uses overlays;
     xr_property_descs properties;
     const xr_animation_desc *animation;
+    xr_casting casting; /* of shadows */
+    bool ignores_shadows;
 } xr_object_desc;
 
 /* Lights. */
 
-typedef enum xr_light_type { XR_LIGHT_DIRECTIONAL, XR_LIGHT_POINT } xr_light_type;
+typedef enum xr_light_type { XR_LIGHT_DIRECTIONAL, XR_LIGHT_POINT, XR_LIGHT_SPOT } xr_light_type;
+typedef enum xr_shadow_mode { XR_SHADOWS_OFF, XR_SHADOWS_HARD, XR_SHADOWS_SOFT } xr_shadow_mode;
 
 typedef struct xr_light_desc {
     xr_place place;
@@ -224,7 +235,24 @@ typedef struct xr_light_desc {
     xr_light_type type;
     xr_color_desc color;
     double intensity, range;
+    double spot_angle; /* of the whole cone, in degrees */
+
+    /* For the main light only. */
+    xr_shadow_mode shadows;
+    double shadow_strength, shadow_distance;
+    double shadow_bias, shadow_normal_bias; /* in texels of the shadow map */
+    int32_t shadow_resolution;
 } xr_light_desc;
+
+typedef enum xr_ambient_mode { XR_AMBIENT_FLAT, XR_AMBIENT_GRADIENT, XR_AMBIENT_SKY } xr_ambient_mode;
+typedef enum xr_fog_mode { XR_FOG_OFF, XR_FOG_LINEAR, XR_FOG_EXP, XR_FOG_EXP2 } xr_fog_mode;
+
+typedef struct xr_fog_desc {
+    xr_fog_mode mode;
+    xr_color_desc color;
+    double density;    /* for the exponential modes */
+    double start, end; /* for the linear one */
+} xr_fog_desc;
 
 /* Cameras. */
 
@@ -377,7 +405,16 @@ typedef struct xr_description {
     bool linear;
     bool direct3d; /* Shaders see Direct3D 11, with reversed float depth. Otherwise they see OpenGL. */
     xr_pipeline_choice pipeline;
-    xr_color_desc ambient;
+    bool saved;            /* As for a material. */
+    bool culls_objects;    /* A camera leaves out those whose bounds it cannot see. */
+    bool linear_intensity; /* A light's colour is decoded before its intensity applies, as it always is in
+                              URP. */
+    xr_ambient_mode ambient_mode;
+    xr_color_desc ambient; /* The flat colour, or the top of the gradient. */
+    xr_color_desc ambient_horizon, ambient_bottom;
+    double ambient_intensity; /* for XR_AMBIENT_SKY */
+    xr_fog_desc fog;
+    const xr_material_desc *sky_material;           /* NULL for a gradient of the next three. */
     xr_color_desc sky_top, sky_horizon, sky_bottom; /* One without a place is left to the sky's shader. */
     xr_property_descs globals;
     xr_placed_texts keywords;

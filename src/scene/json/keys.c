@@ -12,15 +12,20 @@
     }
 
 const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
-    [XR_KEYS_SCENE] = NAMES("a scene", "$schema", "version", "description", "width", "height", "samples",
-                            "hdr", "depth_bits", "graphics_api", "time", "fps", "frames", "color_space",
-                            "pipeline", "ambient", "light", "lights", "sky", "globals", "keywords",
-                            "keyframes", "meshes", "materials", "objects", "cameras", "expect", "silence"),
+    [XR_KEYS_SCENE] =
+        NAMES("a scene", "$schema", "version", "description", "width", "height", "samples", "hdr",
+              "depth_bits", "graphics_api", "time", "fps", "frames", "color_space", "pipeline", "ambient",
+              "ambient_intensity", "light", "lights", "sky", "fog", "globals", "keywords", "keyframes",
+              "meshes", "materials", "objects", "cameras", "expect", "silence"),
     [XR_KEYS_SCENE_KEYFRAME] = NAMES("a keyframe of the scene", "time", "ease", "globals"),
-    [XR_KEYS_SKY] = NAMES("the sky", "top", "horizon", "bottom"),
-    [XR_KEYS_MAIN_LIGHT] = NAMES("the main light", "rotation", "color", "intensity", "keyframes"),
+    [XR_KEYS_SKY] = NAMES("the sky", "top", "horizon", "bottom", "material"),
+    [XR_KEYS_AMBIENT] = NAMES("a gradient of ambient light", "top", "horizon", "bottom"),
+    [XR_KEYS_FOG] = NAMES("the fog", "mode", "color", "density", "start", "end"),
+    [XR_KEYS_MAIN_LIGHT] =
+        NAMES("the main light", "rotation", "color", "intensity", "shadows", "shadow_strength",
+              "shadow_distance", "shadow_resolution", "shadow_bias", "shadow_normal_bias", "keyframes"),
     [XR_KEYS_LIGHT] = NAMES("a light", "type", "position", "rotation", "look_at", "color", "intensity",
-                            "range", "keyframes"),
+                            "range", "spot_angle", "keyframes"),
     [XR_KEYS_MESH] = NAMES("a mesh", "positions", "indices", "topology", "normals", "tangents", "colors",
                            "uvs", "uvs2", "uvs3", "uvs4", "uvs5", "uvs6", "uvs7", "uvs8"),
     [XR_KEYS_TEXTURE] =
@@ -28,9 +33,9 @@ const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
     [XR_KEYS_MATERIAL] = NAMES("a material", "shader", "queue", "properties", "tags", "keywords", "state",
                                "passes", "keyframes"),
     [XR_KEYS_MATERIAL_KEYFRAME] = NAMES("a keyframe of a material", "time", "ease", "properties"),
-    [XR_KEYS_OBJECT] =
-        NAMES("an object", "name", "mesh", "material", "materials", "overlay", "properties", "position",
-              "rotation", "look_at", "scale", "fit", "parent", "layer", "animation", "keyframes"),
+    [XR_KEYS_OBJECT] = NAMES("an object", "name", "mesh", "material", "materials", "overlay", "properties",
+                             "position", "rotation", "look_at", "scale", "fit", "parent", "layer",
+                             "cast_shadows", "receive_shadows", "animation", "keyframes"),
     [XR_KEYS_OBJECT_KEYFRAME] = NAMES("a keyframe of an object", "time", "ease", "position", "rotation",
                                       "look_at", "scale", "properties"),
     [XR_KEYS_ANIMATION] = NAMES("an animation", "clip", "speed", "start", "loop"),
@@ -57,7 +62,10 @@ const xr_names xr_word_sets[XR_WORD_SET_COUNT] = {
     [XR_WORDS_COLOR_SPACE] = NAMES("color_space", "gamma", "linear"),
     [XR_WORDS_PIPELINE] = NAMES("pipeline", "builtin", "urp"),
     [XR_WORDS_GRAPHICS_API] = NAMES("graphics_api", "opengl", "direct3d"),
-    [XR_WORDS_TYPE] = NAMES("type", "directional", "point"),
+    [XR_WORDS_FOG] = NAMES("mode", "off", "linear", "exp", "exp2"),
+    [XR_WORDS_TYPE] = NAMES("type", "directional", "point", "spot"),
+    [XR_WORDS_SHADOWS] = NAMES("shadows", "off", "hard", "soft"),
+    [XR_WORDS_CASTING] = NAMES("cast_shadows", "on", "off", "two_sided", "shadows_only"),
     [XR_WORDS_TOPOLOGY] = NAMES("topology", "triangles", "lines", "line_strip", "points"),
     [XR_WORDS_FILTER] = NAMES("filter", "point", "bilinear", "trilinear"),
     [XR_WORDS_WRAP] = NAMES("wrap", "repeat", "clamp", "mirror"),
@@ -87,6 +95,16 @@ size_t xr_read_word(xr_task *task, const xr_json *object, xr_word_set words, siz
 {
     const xr_json *word = xr_json_get(object, xr_word_sets[words].title);
     return word ? xr_word_index(task, word, words) : fallback;
+}
+
+size_t xr_read_switch(xr_task *task, const xr_json *object, xr_word_set words, size_t on, size_t off,
+                      size_t fallback)
+{
+    const xr_json *value = xr_json_get(object, xr_word_sets[words].title);
+    if (value && xr_json_is(value, XR_JSON_BOOLEAN)) {
+        return value->boolean ? on : off;
+    }
+    return xr_read_word(task, object, words, fallback);
 }
 
 /* Whether two words differ by at most one wrong, missing or extra letter, or one swapped pair. */

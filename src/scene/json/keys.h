@@ -8,6 +8,8 @@ typedef enum xr_key_set {
     XR_KEYS_SCENE,
     XR_KEYS_SCENE_KEYFRAME,
     XR_KEYS_SKY,
+    XR_KEYS_AMBIENT,
+    XR_KEYS_FOG,
     XR_KEYS_MAIN_LIGHT,
     XR_KEYS_LIGHT,
     XR_KEYS_MESH,
@@ -34,7 +36,10 @@ typedef enum xr_word_set {
     XR_WORDS_COLOR_SPACE,
     XR_WORDS_PIPELINE,
     XR_WORDS_GRAPHICS_API,
+    XR_WORDS_FOG,
     XR_WORDS_TYPE,
+    XR_WORDS_SHADOWS,
+    XR_WORDS_CASTING,
     XR_WORDS_TOPOLOGY,
     XR_WORDS_FILTER,
     XR_WORDS_WRAP,
@@ -65,6 +70,10 @@ size_t xr_word_index(xr_task *task, const xr_json *word, xr_word_set words);
 
 /* The index of the object's word under the set's key, or the fallback if it has none. */
 size_t xr_read_word(xr_task *task, const xr_json *object, xr_word_set words, size_t fallback);
+
+/* The same, where true and false stand for two of the words. */
+size_t xr_read_switch(xr_task *task, const xr_json *object, xr_word_set words, size_t on, size_t off,
+                      size_t fallback);
 
 /* Whether a JSON file was meant as a scene: it has one of the keys that only scenes have, perhaps misspelt.
  */

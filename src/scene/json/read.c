@@ -49,15 +49,6 @@ static void read_timing(xr_task *task, const xr_json *root, xr_description *desc
     }
 }
 
-static void read_environment(xr_task *task, const xr_json *root, xr_description *description)
-{
-    const xr_json *sky = xr_check_keys(task, xr_json_get(root, "sky"), XR_KEYS_SKY);
-    xr_json_get_color(task, root, "ambient", &description->ambient);
-    xr_json_get_color(task, sky, "top", &description->sky_top);
-    xr_json_get_color(task, sky, "horizon", &description->sky_horizon);
-    xr_json_get_color(task, sky, "bottom", &description->sky_bottom);
-}
-
 static void read_settings(xr_scene_builder *builder, const xr_json *root)
 {
     xr_task *task = builder->task;
@@ -70,7 +61,6 @@ static void read_settings(xr_scene_builder *builder, const xr_json *root)
     description->direct3d = xr_read_word(task, root, XR_WORDS_GRAPHICS_API, description->direct3d);
     description->pipeline =
         (xr_pipeline_choice)xr_read_word(task, root, XR_WORDS_PIPELINE, description->pipeline);
-    read_environment(task, root, description);
     description->keywords = xr_json_get_texts(task, root, "keywords");
     xr_json_check_keyframes(builder, root, XR_KEYS_SCENE_KEYFRAME);
     description->globals = xr_json_properties(task, root, "globals");
@@ -233,7 +223,7 @@ static void read_scene(xr_scene_builder *builder, const xr_json *root)
     xr_json_add_meshes(builder, root);
     xr_json_add_objects(builder, root);
     xr_json_add_cameras(builder, root);
-    xr_json_add_lights(builder, root);
+    xr_json_add_lighting(builder, root);
     xr_describe_finish(builder);
     const xr_json_items expectations = xr_json_list(builder->task, root, "expect");
     for (size_t i = 0; i < expectations.count; i++) {

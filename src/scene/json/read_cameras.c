@@ -1,38 +1,7 @@
-/* Lights, and cameras with their targets, replacement shaders, redraws and effects. */
+/* Cameras, with their targets, replacement shaders, redraws and effects. */
 #include <math.h>
 
 #include "scene/json/reader.h"
-
-/* Lights. */
-
-static void read_light(xr_scene_builder *builder, const xr_json *json, xr_light_desc *light)
-{
-    xr_task *task = builder->task;
-    const bool is_aimed = xr_json_get(json, "look_at") || xr_json_get(json, "rotation");
-    const xr_light_type usual =
-        xr_json_get(json, "position") && !is_aimed ? XR_LIGHT_POINT : XR_LIGHT_DIRECTIONAL;
-    light->place = xr_json_place(json);
-    light->type = (xr_light_type)xr_read_word(task, json, XR_WORDS_TYPE, usual);
-    light->range = xr_json_get_positive(task, json, "range", light->range);
-    xr_json_get_color(task, json, "color", &light->color);
-    light->intensity = xr_json_get_number(task, json, "intensity", light->intensity);
-    xr_json_check_keyframes(builder, json, XR_KEYS_POSE_KEYFRAME);
-    xr_json_node(builder, json, &light->node);
-}
-
-void xr_json_add_lights(xr_scene_builder *builder, const xr_json *root)
-{
-    xr_task *task = builder->task;
-    read_light(builder, xr_check_keys(task, xr_json_get(root, "light"), XR_KEYS_MAIN_LIGHT),
-               builder->description->lights.items[0]);
-    const xr_json_items further = xr_json_list(task, root, "lights");
-    for (size_t i = 0; i < further.count; i++) {
-        const xr_json *json = xr_check_keys(task, &further.items[i], XR_KEYS_LIGHT);
-        read_light(builder, json, xr_describe_light(builder, xr_json_place(json)));
-    }
-}
-
-/* Cameras. */
 
 static void read_orbit(xr_scene_builder *builder, const xr_json *orbit, xr_camera_desc *camera)
 {

@@ -271,11 +271,15 @@ static void read_appearance(xr_scene_builder *builder, const xr_json *json, xr_o
     object->overlays = xr_json_materials(builder, xr_json_get(json, "overlay"), object->name);
     object->properties = xr_json_properties(task, json, "properties");
     object->fit = xr_json_get_positive(task, json, "fit", 0);
+    object->casting = (xr_casting)xr_read_switch(task, json, XR_WORDS_CASTING, XR_CASTING_ON, XR_CASTING_OFF,
+                                                 object->casting);
+    object->ignores_shadows = !xr_json_get_boolean(task, json, "receive_shadows", true);
 }
 
 static void check_group(xr_task *task, const xr_json *json)
 {
-    static const char *const keys[] = {"material", "materials", "overlay", "properties", "animation", "fit"};
+    static const char *const keys[] = {"material",  "materials", "overlay",      "properties",
+                                       "animation", "fit",       "cast_shadows", "receive_shadows"};
     for (size_t i = 0; i < XR_COUNT(keys); i++) {
         if (xr_json_get(json, keys[i])) {
             xr_fail(task, xr_json_place(json), "missing-key", "an object with \"%s\" needs a \"mesh\"",

@@ -58,7 +58,11 @@ xr_material_uses xr_json_materials(xr_scene_builder *builder, const xr_json *one
 
 /* Lays the size and the format that the object gives over the defaults. */
 void xr_json_buffers(xr_task *task, const xr_json *object, xr_buffers_desc *buffers);
-void xr_json_add_lights(xr_scene_builder *builder, const xr_json *root);
+
 void xr_json_add_cameras(xr_scene_builder *builder, const xr_json *root);
+
+/* read_lighting.c */
+
+void xr_json_add_lighting(xr_scene_builder *builder, const xr_json *root);
 
 #endif
