@@ -3,7 +3,7 @@
  *
  *     xrast_scene *scene = xrast_scene_load("scene.json", NULL, diagnostics);
  *     const xrast_scene_info info = xrast_scene_describe(scene);
- *     xrast_target *target = xrast_target_create(info.width, info.height, diagnostics);
+ *     xrast_target *target = xrast_target_create_from(&info.target, diagnostics);
  *     xrast_scene_render(scene, context, target, NULL, diagnostics);
  *
  * One thread at a time may use a scene. Passing on the NULL of a call that failed is an error, not a crash.
@@ -15,6 +15,13 @@
 #include <xrast/raster.h>
 
 XRAST_BEGIN_DECLS
+
+/* The platform that shaders see. Direct3D has reversed float depth. */
+typedef enum xrast_graphics_api {
+    XRAST_GRAPHICS_DEFAULT, /* The scene's own. */
+    XRAST_GRAPHICS_OPENGL,
+    XRAST_GRAPHICS_DIRECT3D,
+} xrast_graphics_api;
 
 typedef struct xrast_scene_desc {
     int32_t width, height; /* 0 keeps the scene's own. */
@@ -34,6 +41,9 @@ typedef struct xrast_scene_desc {
     /* If not NULL, is told of the files that loading read, even when it then fails. A path may repeat. */
     void (*file_read)(void *user, const char *path);
     void *user;
+
+    uint32_t samples; /* Of the picture: 1, 2, 4 or 8. 0 keeps the scene's own. */
+    xrast_graphics_api graphics_api;
 } xrast_scene_desc;
 
 typedef struct xrast_scene xrast_scene;
@@ -77,6 +87,8 @@ typedef struct xrast_scene_info {
     double fps;
     int32_t first_frame, last_frame; /* The scene's "frames", or else enough to play its motion once. */
     size_t camera_count, object_count;
+    xrast_graphics_api graphics_api; /* never XRAST_GRAPHICS_DEFAULT */
+    xrast_target_desc target;        /* The size and the formats of its picture. */
 } xrast_scene_info;
 
 XRAST_API xrast_scene_info xrast_scene_describe(const xrast_scene *scene);
@@ -96,9 +108,11 @@ typedef struct xrast_render_desc {
 /* The scene's own time, XRAST_ALL_DRAWS, no stats, and zero_stops. */
 XRAST_API xrast_render_desc xrast_render_desc_default(const xrast_scene *scene);
 
-/* Draws one whole frame into a target of the scene's size, and finishes it. The result depends on the desc
- * alone: not on what the target held, nor on earlier frames. A NULL desc takes the defaults. A last_draw past
- * the frame's draws is an error. */
+/* Draws one whole frame, and finishes it. The result depends on the desc alone: not on what the target held,
+ * nor on earlier frames. A NULL desc takes the defaults. A last_draw past the frame's draws is an error.
+ *
+ * The target is one made from the info's `target`. A plain one of the scene's size, from xrast_target_create,
+ * also serves: the frame is then drawn in the scene's own formats and converted, at some cost. */
 XRAST_API bool xrast_scene_render(xrast_scene *scene, xrast_context *context, xrast_target *target,
                                   const xrast_render_desc *desc, xrast_diagnostics *diagnostics);
 
@@ -109,9 +123,10 @@ typedef enum xrast_draw_role {
     XRAST_ROLE_EFFECT,        /* A full-screen material. */
     XRAST_ROLE_DEPTH,         /* An object into _CameraDepthTexture. */
     XRAST_ROLE_DEPTH_NORMALS, /* An object into _CameraDepthNormalsTexture or _CameraNormalsTexture. */
+    XRAST_ROLE_DEPTH_PRIMING, /* An object's depth alone, into its camera's own target. */
 } xrast_draw_role;
 
-/* "object", "redraw", "sky", "effect", "depth" or "depth-normals". */
+/* "object", "redraw", "sky", "effect", "depth", "depth-normals" or "depth-priming". */
 XRAST_API const char *xrast_draw_role_name(xrast_draw_role role);
 
 /* The strings live as long as the scene. */

@@ -46,7 +46,7 @@ drawn_scene draw_scene(const char *text, const char *overrides)
     ck_assert_msg(drawn.scene, "%s", last_message(drawn.diagnostics));
     const xrast_scene_info info = xrast_scene_describe(drawn.scene);
     drawn.context = xrast_context_create(&(xrast_context_desc){.threads = 1}, drawn.diagnostics);
-    drawn.target = xrast_target_create(info.width, info.height, drawn.diagnostics);
+    drawn.target = xrast_target_create_from(&info.target, drawn.diagnostics);
     redraw_scene(&drawn, info.time, XRAST_ALL_DRAWS);
     return drawn;
 }

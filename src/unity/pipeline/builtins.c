@@ -30,27 +30,29 @@ enum { VECTOR = 4, MATRIX = 16, ARRAY_LIGHTS = 8, LIGHT_ARRAY = ARRAY_LIGHTS * V
     X(FRAME, FURTHER_FALLOFFS, "_AdditionalLightsAttenuation", LIGHT_ARRAY) \
     X(FRAME, FURTHER_SPOTS, "_AdditionalLightsSpotDir", LIGHT_ARRAY)
 
-#define VIEW_UNIFORMS(X)                                            \
-    X(VIEW, TO_VIEW, "unity_MatrixV", MATRIX)                       \
-    X(VIEW, INVERSE_VIEW, "unity_MatrixInvV", MATRIX)               \
-    X(VIEW, PROJECTION, "glstate_matrix_projection", MATRIX)        \
-    X(VIEW, INVERSE_PROJECTION, "unity_MatrixInvP", MATRIX)         \
-    X(VIEW, VIEW_PROJECTION, "unity_MatrixVP", MATRIX)              \
-    X(VIEW, INVERSE_VIEW_PROJECTION, "unity_MatrixInvVP", MATRIX)   \
-    X(VIEW, TO_CAMERA, "unity_WorldToCamera", MATRIX)               \
-    X(VIEW, FROM_CAMERA, "unity_CameraToWorld", MATRIX)             \
-    X(VIEW, LENS, "unity_CameraProjection", MATRIX)                 \
-    X(VIEW, INVERSE_LENS, "unity_CameraInvProjection", MATRIX)      \
-    X(VIEW, CLIP_PLANES, "unity_CameraWorldClipPlanes", 6 * VECTOR) \
-    X(VIEW, CAMERA_POSITION, "_WorldSpaceCameraPos", VECTOR)        \
-    X(VIEW, PROJECTION_PARAMS, "_ProjectionParams", VECTOR)         \
-    X(VIEW, SCREEN_PARAMS, "_ScreenParams", VECTOR)                 \
-    X(VIEW, SCREEN_SIZE, "_ScreenSize", VECTOR)                     \
-    X(VIEW, DEPTH_PARAMS, "_ZBufferParams", VECTOR)                 \
-    X(VIEW, ORTHO_PARAMS, "unity_OrthoParams", VECTOR)              \
-    X(VIEW, VERTEX_POSITIONS, "unity_LightPosition", LIGHT_ARRAY)   \
-    X(VIEW, VERTEX_COLORS, "unity_LightColor", LIGHT_ARRAY)         \
-    X(VIEW, VERTEX_FALLOFFS, "unity_LightAtten", LIGHT_ARRAY)       \
+#define VIEW_UNIFORMS(X)                                                           \
+    X(VIEW, TO_VIEW, "unity_MatrixV", MATRIX)                                      \
+    X(VIEW, INVERSE_VIEW, "unity_MatrixInvV", MATRIX)                              \
+    X(VIEW, PROJECTION, "glstate_matrix_projection", MATRIX)                       \
+    X(VIEW, INVERSE_PROJECTION, "unity_MatrixInvP", MATRIX)                        \
+    X(VIEW, VIEW_PROJECTION, "unity_MatrixVP", MATRIX)                             \
+    X(VIEW, INVERSE_VIEW_PROJECTION, "unity_MatrixInvVP", MATRIX)                  \
+    X(VIEW, TO_CAMERA, "unity_WorldToCamera", MATRIX)                              \
+    X(VIEW, FROM_CAMERA, "unity_CameraToWorld", MATRIX)                            \
+    X(VIEW, LENS, "unity_CameraProjection", MATRIX)                                \
+    X(VIEW, INVERSE_LENS, "unity_CameraInvProjection", MATRIX)                     \
+    X(VIEW, CLIP_PLANES, "unity_CameraWorldClipPlanes", 6 * VECTOR)                \
+    X(VIEW, CAMERA_POSITION, "_WorldSpaceCameraPos", VECTOR)                       \
+    X(VIEW, PROJECTION_PARAMS, "_ProjectionParams", VECTOR)                        \
+    X(VIEW, UPRIGHT_PARAMS, "_ProjectionParams, where nothing is flipped", VECTOR) \
+    X(VIEW, SCALE_BIAS, "_ScaleBiasRt", VECTOR)                                    \
+    X(VIEW, SCREEN_PARAMS, "_ScreenParams", VECTOR)                                \
+    X(VIEW, SCREEN_SIZE, "_ScreenSize", VECTOR)                                    \
+    X(VIEW, DEPTH_PARAMS, "_ZBufferParams", VECTOR)                                \
+    X(VIEW, ORTHO_PARAMS, "unity_OrthoParams", VECTOR)                             \
+    X(VIEW, VERTEX_POSITIONS, "unity_LightPosition", LIGHT_ARRAY)                  \
+    X(VIEW, VERTEX_COLORS, "unity_LightColor", LIGHT_ARRAY)                        \
+    X(VIEW, VERTEX_FALLOFFS, "unity_LightAtten", LIGHT_ARRAY)                      \
     X(VIEW, VERTEX_SPOTS, "unity_SpotDirection", LIGHT_ARRAY)
 
 #define LIGHT_UNIFORMS(X)                                    \
@@ -71,6 +73,7 @@ enum { VECTOR = 4, MATRIX = 16, ARRAY_LIGHTS = 8, LIGHT_ARRAY = ARRAY_LIGHTS * V
     X(FRAME, AMBIENT, "unity_AmbientGround", VECTOR)                 \
     X(FRAME, AMBIENT, "unity_IndirectSpecColor", VECTOR)             \
     X(FRAME, AMBIENT, "_GlossyEnvironmentColor", VECTOR)             \
+    X(VIEW, SCREEN_SIZE, "_SourceSize", VECTOR)                      \
     X(VIEW, SCREEN_PARAMS, "_ScaledScreenParams", VECTOR)            \
     X(VIEW, VIEW_PROJECTION, "_PrevViewProjMatrix", MATRIX)          \
     X(VIEW, VIEW_PROJECTION, "_NonJitteredViewProjMatrix", MATRIX)   \
@@ -139,7 +142,8 @@ static const builtin constants[] = {
     CONSTANT("_LightShadowData", 1),
     CONSTANT("_GlobalMipBias", 0, 1),
     CONSTANT("_RTHandleScale", 1, 1, 1, 1),
-    CONSTANT("_ScaleBiasRt", 1, 0, 1, 1),
+    CONSTANT("_TextureSampleAdd", 0),
+    CONSTANT("unity_GUIZTestMode", 4), /* LEqual */
     CONSTANT("_BlitScaleBias", 1, 1),
 };
 
@@ -155,9 +159,30 @@ const xr_scene_value *xr_builtin_find(const char *name)
     return NULL;
 }
 
-bool xr_builtin_is_vertex_light(const xr_scene_value *value)
+const xr_scene_value *xr_builtin_constant(const char *name)
 {
-    return value->scope == XR_SCOPE_VIEW && value->offset >= VERTEX_POSITIONS;
+    const xr_scene_value *value = xr_builtin_find(name);
+    return value && value->scope == XR_SCOPE_SCENE ? value : NULL;
+}
+
+const xr_scene_value *xr_builtin_for(const xr_scene_value *value, const xr_shading *shading)
+{
+    static const xr_scene_value upright = {.scope = XR_SCOPE_VIEW, .count = VECTOR, .offset = UPRIGHT_PARAMS};
+    static const xr_scene_value no_lights = {.scope = XR_SCOPE_VIEW};
+    const xr_light_mode mode = shading->pass->light_mode;
+    const bool lit_per_pixel = mode == XR_LIGHT_MODE_FORWARD_BASE || mode == XR_LIGHT_MODE_FORWARD_ADD;
+    if (value->scope == XR_SCOPE_VIEW && value->offset == PROJECTION_PARAMS && !shading->flipped) {
+        return &upright;
+    }
+    return value->scope == XR_SCOPE_VIEW && value->offset >= VERTEX_POSITIONS && lit_per_pixel ? &no_lights
+                                                                                               : value;
+}
+
+bool xr_builtin_is_projection(const char *name)
+{
+    const xr_scene_value *value = xr_builtin_find(name);
+    return value && value->scope == XR_SCOPE_VIEW &&
+           (value->offset == PROJECTION || value->offset == VIEW_PROJECTION);
 }
 
 /* Everything is worked out in double, and rounded once. */
@@ -279,28 +304,49 @@ const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr
     return block;
 }
 
-static void set_view_matrices(float *block, const xr_view *view)
+/* A projection as Unity hands it to the GPU: under Direct3D, upside down. */
+static xr_mat4 for_gpu(xr_mat4 projection, double y_sign)
+{
+    for (size_t column = 0; column < 4; column++) {
+        projection.m[1][column] *= y_sign;
+    }
+    return projection;
+}
+
+static void set_view_matrices(float *block, const xr_view *view, double y_sign)
 {
     /* For an effect, as in Graphics.Blit, the square from (0, 0) to (1, 1) covers the viewport. */
     static const xr_mat4 unit_square = {{{2, 0, 0, -1}, {0, 2, 0, -1}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
     const bool is_effect = view->render_pass && view->render_pass->role == XRAST_ROLE_EFFECT;
+    const xr_mat4 projection = for_gpu(view->projection, y_sign);
+    const xr_mat4 to_clip = xr_mat4_multiply(&projection, &view->to_view);
     set_matrix(block + TO_VIEW, view->to_view);
     set_matrix(block + INVERSE_VIEW, xr_affine_inverse(&view->to_view));
-    set_matrix(block + PROJECTION, view->projection);
-    const xr_mat4 to_clip = xr_mat4_multiply(&view->projection, &view->to_view);
-    set_matrix(block + INVERSE_PROJECTION, xr_mat4_inverse(&view->projection));
-    set_matrix(block + VIEW_PROJECTION, is_effect ? unit_square : to_clip);
+    set_matrix(block + PROJECTION, projection);
+    set_matrix(block + INVERSE_PROJECTION, xr_mat4_inverse(&projection));
+    set_matrix(block + VIEW_PROJECTION, is_effect ? for_gpu(unit_square, y_sign) : to_clip);
     set_matrix(block + INVERSE_VIEW_PROJECTION, xr_mat4_inverse(&to_clip));
     set_matrix(block + TO_CAMERA, xr_affine_inverse(&view->to_world));
     set_matrix(block + FROM_CAMERA, view->to_world);
-    set_matrix(block + LENS, view->projection);
-    set_matrix(block + INVERSE_LENS, xr_mat4_inverse(&view->projection));
+    set_matrix(block + LENS, view->lens_projection);
+    set_matrix(block + INVERSE_LENS, xr_mat4_inverse(&view->lens_projection));
+}
+
+/* With these, 1 / (z * depth + w) is the distance along the camera's axis, and 1 / (x * depth + y) is that as
+ * a share of the far plane's. */
+static void set_depth_params(float *numbers, double n, double f, bool reversed)
+{
+    if (reversed) {
+        set(numbers, f / n - 1, 1, 1 / n - 1 / f, 1 / f);
+    } else {
+        set(numbers, 1 - f / n, f / n, 1 / f - 1 / n, 1 / n);
+    }
 }
 
 /* Left, right, bottom, top, near and far, facing inward: each is the matrix's w row plus or minus another. */
 static void set_clip_planes(float *planes, const xr_view *view)
 {
-    const xr_mat4 to_clip = xr_mat4_multiply(&view->projection, &view->to_view);
+    const xr_mat4 to_clip = xr_mat4_multiply(&view->lens_projection, &view->to_view);
     const double *w = to_clip.m[3];
     for (size_t i = 0; i < 6; i++) {
         const double *row = to_clip.m[i / 2];
@@ -320,13 +366,16 @@ const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_
     const double width = view->area.width;
     const double height = view->area.height;
     const double size = view->lens.orthographic_size;
-    set_view_matrices(block, view);
+    const double y_sign = xr_is_direct3d(scene) ? -1 : 1;
+    set_view_matrices(block, view, y_sign);
     set_clip_planes(block + CLIP_PLANES, view);
     set_vector(block + CAMERA_POSITION, xr_mat4_position(&view->to_world), 1);
-    set(block + PROJECTION_PARAMS, 1, n, f, 1 / f);
+    set(block + PROJECTION_PARAMS, y_sign, n, f, 1 / f);
+    set(block + UPRIGHT_PARAMS, 1, n, f, 1 / f);
+    set(block + SCALE_BIAS, y_sign, y_sign < 0, y_sign, 1);
     set(block + SCREEN_PARAMS, width, height, 1 + 1 / width, 1 + 1 / height);
     set(block + SCREEN_SIZE, width, height, 1 / width, 1 / height);
-    set(block + DEPTH_PARAMS, 1 - f / n, f / n, 1 / f - 1 / n, 1 / n);
+    set_depth_params(block + DEPTH_PARAMS, n, f, xr_is_direct3d(scene));
     set(block + ORTHO_PARAMS, size * width / height, size, 0, view->lens.orthographic);
     set_vertex_lights(block, scene, pose, view);
     return block;

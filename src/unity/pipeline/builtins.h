@@ -8,8 +8,14 @@
 /* Its constant value, or where in those blocks it is; NULL if the engine has none of that name. */
 const xr_scene_value *xr_builtin_find(const char *name);
 
-/* Whether it is one of the lights that only passes lit by vertex are given. */
-bool xr_builtin_is_vertex_light(const xr_scene_value *value);
+/* The same, but NULL unless it is a constant. */
+const xr_scene_value *xr_builtin_constant(const char *name);
+
+/* The form of that value which the shading is given. */
+const xr_scene_value *xr_builtin_for(const xr_scene_value *value, const xr_shading *shading);
+
+/* Whether the uniform is a matrix that leads into clip space. */
+bool xr_builtin_is_projection(const char *name);
 
 const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose);
 const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose,

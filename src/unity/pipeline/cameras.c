@@ -1,10 +1,9 @@
 /* Plans each camera's turn: where it draws, its render passes, and the textures that it must make for them.
  */
 #include <math.h>
-#include <string.h>
 
 #include "base/text.h"
-#include "core/adopt.h"
+#include "unity/pipeline/effects.h"
 #include "unity/pipeline/loader.h"
 
 extern const xrast_memory_file xr_pipeline_files[];
@@ -46,27 +45,34 @@ static xrast_rect viewport_in(xr_task *task, const xr_camera_desc *given, xrast_
 static void plan_output(xr_loader *loader, xr_camera *camera)
 {
     const xr_render_texture_desc *target = camera->given->target;
-    xrast_rect whole = xr_render_texture_area(loader->scene, NULL);
     if (target) {
-        whole.width = target->buffers.width ? target->buffers.width : whole.width;
-        whole.height = target->buffers.height ? target->buffers.height : whole.height;
-        camera->render_texture = xr_plan_render_texture(loader, target->name, whole, target->buffers.place);
-        camera->target_copy = xr_plan_copy(loader, target->name, whole, target->buffers.place);
+        const xrast_target_desc desc = xr_target_desc_from(loader->scene, &target->buffers);
+        camera->render_texture = xr_plan_render_texture(loader, target->name, &desc, target->buffers.place);
+        camera->target_copy = xr_plan_copy(loader, target->name, &desc, target->buffers.place);
     }
-    camera->viewport = viewport_in(loader->task, camera->given, whole);
+    camera->viewport = viewport_in(loader->task, camera->given,
+                                   xr_render_texture_area(loader->scene, camera->render_texture));
+}
+
+/* The camera's own formats, at the size of its viewport, for a texture of that name. */
+static xrast_target_desc viewport_desc(xr_loader *loader, const xr_camera *camera, const char *name)
+{
+    xrast_target_desc desc = *xr_target_desc_of(loader->scene, camera->render_texture);
+    const xrast_rect area = camera->viewport;
+    if (area.x < 0 || area.y < 0 || area.x + area.width > desc.width || area.y + area.height > desc.height) {
+        xr_fail(loader->task, camera->given->places.viewport, "out-of-range",
+                "a camera that makes %s needs a viewport inside the picture", name);
+    }
+    desc.width = area.width;
+    desc.height = area.height;
+    return desc;
 }
 
 /* A copy of what the camera has drawn so far. */
 static const xr_texture_copy *plan_copy(xr_loader *loader, const xr_camera *camera, const char *name)
 {
-    const xrast_rect whole = xr_render_texture_area(loader->scene, camera->render_texture);
-    const xrast_rect area = camera->viewport;
-    if (area.x < 0 || area.y < 0 || area.x + area.width > whole.width ||
-        area.y + area.height > whole.height) {
-        xr_fail(loader->task, camera->given->places.viewport, "out-of-range",
-                "a camera that makes %s needs a viewport inside the picture", name);
-    }
-    return xr_plan_copy(loader, name, area, camera->place);
+    const xrast_target_desc desc = viewport_desc(loader, camera, name);
+    return xr_plan_copy(loader, name, &desc, camera->place);
 }
 
 /* Render passes. */
@@ -111,49 +117,14 @@ static void add_redraw(xr_loader *loader, xr_camera *camera, const xr_redraw_des
     xr_plan_objects(loader, render_pass);
 }
 
-typedef struct corner_trial {
-    const xrast_program *program;
-    xrast_draw_stats stats;
-} corner_trial;
-
-/* Counts the pixels that the program covers, of four, when it is given the unit square. */
-static void try_unit_square(xr_task *task, void *data)
-{
-    corner_trial *trial = data;
-    xrast_diagnostics *diagnostics = task->diagnostics;
-    const xrast_mesh_desc mesh = xr_screen_mesh(false);
-    xrast_target *target = xr_adopt_target(task, xrast_target_create(2, 2, diagnostics));
-    xrast_context *context =
-        xr_adopt_context(task, xrast_context_create(&(xrast_context_desc){"reference", 1}, diagnostics));
-    xrast_bindings *bindings = xr_adopt_bindings(task, xrast_bindings_create(trial->program, diagnostics));
-    xrast_bindings_set(bindings, "_ProjectionParams", (const float[]){1, 1, 1, 1}, 4);
-    xrast_draw_desc draw = xrast_draw_desc_default();
-    draw.mesh = xr_adopt_mesh(task, xrast_mesh_create(&mesh, diagnostics));
-    draw.bindings = bindings;
-    draw.state.cull = XRAST_CULL_OFF;
-    draw.state.depth = (xrast_depth_state){.compare = XRAST_COMPARE_NEVER};
-    draw.stats = &trial->stats;
-    if (!xrast_draw(context, target, &draw, diagnostics) || !xrast_finish(context, diagnostics)) {
-        xr_abandon(task);
-    }
-}
-
 /* Graphics.Blit draws the square from (0, 0) to (1, 1), which a shader spreads over the screen by a matrix or
  * by hand. One that does neither was written for the post-processing package, whose corners are in clip space
  * already. */
 static bool takes_unit_square(xr_task *task, const xr_pass_list *passes)
 {
-    if (passes->shading_count == 0 || !passes->shadings->program ||
-        xr_passes_read(passes, "unity_MatrixVP")) {
-        return true;
-    }
-    corner_trial trial = {.program = passes->shadings->program};
-    xrast_diagnostics *found = xr_make_diagnostics(task);
-    if (!xr_task_run_once(found, try_unit_square, &trial) &&
-        strcmp(xrast_diagnostics_get(found, 0)->id, "out-of-memory") == 0) {
-        xr_fail_out_of_memory(task);
-    }
-    return trial.stats.fragments == 4;
+    return passes->shading_count == 0 || !passes->shadings->program ||
+           xr_passes_read(passes, "unity_MatrixVP") ||
+           xr_spreads_unit_square(task, passes->shadings->program);
 }
 
 static void cover_screen(xr_loader *loader, xr_render_pass *render_pass, xr_material *material,
@@ -225,32 +196,47 @@ static bool camera_reads(const xr_loader *loader, const xr_camera *camera, const
     return false;
 }
 
-static xr_render_pass *add_prepass(xr_loader *loader, xr_camera *camera, xrast_draw_role role,
-                                   const char *name)
+/* As in Unity, the textures that a camera draws beforehand have one sample, whatever its own target has. */
+static xr_render_pass *add_prepass(xr_loader *loader, xr_camera *camera, const char *name,
+                                   xrast_color_format color)
 {
+    const xrast_draw_role role = color == XRAST_COLOR_NONE ? XRAST_ROLE_DEPTH : XRAST_ROLE_DEPTH_NORMALS;
     xr_render_pass *render_pass = add_render_pass(loader, camera, role, XR_EVENT_DEPTH);
-    render_pass->copy = plan_copy(loader, camera, name);
-    render_pass->target = xr_plan_render_texture(loader, name, camera->viewport, camera->place);
+    xrast_target_desc desc = viewport_desc(loader, camera, name);
+    desc.color = color;
+    desc.samples = 1;
+    desc.shows_srgb = false;
+    render_pass->copy = xr_plan_copy(loader, name, &desc, camera->place);
+    render_pass->target = xr_plan_render_texture(loader, name, &desc, camera->place);
     return render_pass;
+}
+
+static void add_normals(xr_loader *loader, xr_camera *camera, const char *name, xrast_color_format color,
+                        const char *keyword)
+{
+    if (camera_reads(loader, camera, name)) {
+        xr_render_pass *render_pass = add_prepass(loader, camera, name, color);
+        render_pass->replacement = own_shader(loader, "depth-normals.shader");
+        render_pass->tag = "RenderType";
+        render_pass->keyword = keyword;
+        xr_plan_objects(loader, render_pass);
+    }
 }
 
 static void add_camera_textures(xr_loader *loader, xr_camera *camera)
 {
     if (camera->given->depth_mode == XR_DEPTH_AUTO && camera_reads(loader, camera, XR_DEPTH_TEXTURE)) {
-        camera->depth_mode = loader->scene->pipeline == XR_PIPELINE_URP ? XR_DEPTH_COPY : XR_DEPTH_PREPASS;
+        camera->depth_mode = loader->scene->pipeline == XR_PIPELINE_URP && !camera->primes_depth
+                                 ? XR_DEPTH_COPY
+                                 : XR_DEPTH_PREPASS;
     }
     if (camera->depth_mode == XR_DEPTH_PREPASS) {
-        xr_plan_objects(loader, add_prepass(loader, camera, XRAST_ROLE_DEPTH, XR_DEPTH_TEXTURE));
+        xr_plan_objects(loader, add_prepass(loader, camera, XR_DEPTH_TEXTURE, XRAST_COLOR_NONE));
     } else if (camera->depth_mode == XR_DEPTH_COPY) {
         camera->depth_copy = plan_copy(loader, camera, XR_DEPTH_TEXTURE);
     }
-    if (camera_reads(loader, camera, XR_DEPTH_NORMALS_TEXTURE)) {
-        xr_render_pass *render_pass =
-            add_prepass(loader, camera, XRAST_ROLE_DEPTH_NORMALS, XR_DEPTH_NORMALS_TEXTURE);
-        render_pass->replacement = own_shader(loader, "depth-normals.shader");
-        render_pass->tag = "RenderType";
-        xr_plan_objects(loader, render_pass);
-    }
+    add_normals(loader, camera, XR_DEPTH_NORMALS_TEXTURE, XRAST_COLOR_RGBA8, NULL);
+    add_normals(loader, camera, XR_NORMALS_TEXTURE, XRAST_COLOR_RGBA16F, "WORLD_NORMALS");
     if (camera_reads(loader, camera, XR_OPAQUE_TEXTURE)) {
         camera->opaque_copy = plan_copy(loader, camera, XR_OPAQUE_TEXTURE);
     }
@@ -290,7 +276,14 @@ static void plan_turn(xr_loader *loader, xr_camera *camera)
     if (camera->clear == XR_CLEAR_SKY) {
         add_sky(loader, camera);
     }
+    /* Lines would pass an equal test against triangles only by chance. */
+    camera->primes_depth = given->depth_priming && !given->wireframe;
     add_camera_textures(loader, camera);
+    if (camera->primes_depth) {
+        xr_render_pass *priming = add_render_pass(loader, camera, XRAST_ROLE_DEPTH_PRIMING, XR_EVENT_DEPTH);
+        priming->place = given->places.depth_priming;
+        xr_plan_objects(loader, priming);
+    }
     for (size_t i = 0; i < camera->render_passes.count; i++) {
         const xr_render_pass *render_pass = camera->render_passes.items[i];
         for (size_t item = 0; item < render_pass->items.count; item++) {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/trig.h"
+#include "core/color.h"
 #include "unity/pipeline/builtins.h"
 
 typedef struct sort_key {
@@ -30,29 +30,31 @@ typedef struct builder {
 
 /* Views. */
 
-/* View space looks down -z. */
-static xr_mat4 view_matrix(const xr_mat4 *to_world)
+/* Tilts the near plane onto the camera's clip plane (Lengyel's method). With the plane as c in view space,
+ * the z row becomes k c minus the w row, so that z = -w on the plane; k puts the far corner of the view on
+ * the far plane. A camera that is not behind the plane has nothing to clip by it. */
+static void make_oblique(xr_mat4 *projection, const xr_mat4 *to_view, const xr_camera_desc *given)
 {
-    xr_mat4 view = xr_affine_inverse(to_world);
-    for (int column = 0; column < 4; column++) {
-        view.m[2][column] = -view.m[2][column];
+    const xr_vec3 normal = xr_affine_direction(to_view, given->clip_normal);
+    const double plane[] = {normal.x, normal.y, normal.z,
+                            -xr_vec3_dot(normal, xr_affine_point(to_view, given->clip_point))};
+    const xr_mat4 inverse = xr_mat4_inverse(projection);
+    double at_corner = 0;
+    for (size_t row = 0; row < 4; row++) {
+        const double *m = inverse.m[row];
+        at_corner += plane[row] * (copysign(1, normal.x) * m[0] + copysign(1, normal.y) * m[1] + m[2] + m[3]);
     }
-    return view;
+    for (size_t column = 0; plane[3] < 0 && column < 4; column++) {
+        projection->m[2][column] = plane[column] * 2 / fabs(at_corner) - projection->m[3][column];
+    }
 }
 
-static xr_mat4 projection_matrix(const xr_lens *lens, xrast_rect area)
+static xr_mat4 lens_projection(const xr_lens *lens, xrast_rect area)
 {
-    const double n = lens->near_plane;
-    const double f = lens->far_plane;
     const double aspect = (double)area.width / area.height;
-    if (lens->orthographic) {
-        const double k = 1 / lens->orthographic_size;
-        return (xr_mat4){
-            {{k / aspect, 0, 0, 0}, {0, k, 0, 0}, {0, 0, 2 / (n - f), (f + n) / (n - f)}, {0, 0, 0, 1}}};
-    }
-    const double k = 1 / xr_tan_degrees(lens->fov / 2);
-    return (xr_mat4){
-        {{k / aspect, 0, 0, 0}, {0, k, 0, 0}, {0, 0, (f + n) / (n - f), 2 * f * n / (n - f)}, {0, 0, -1, 0}}};
+    return lens->orthographic
+               ? xr_mat4_orthographic(lens->orthographic_size, aspect, lens->near_plane, lens->far_plane)
+               : xr_mat4_perspective(lens->fov, aspect, lens->near_plane, lens->far_plane);
 }
 
 static const xr_view *camera_view(const builder *build, const xr_camera *camera)
@@ -60,8 +62,13 @@ static const xr_view *camera_view(const builder *build, const xr_camera *camera)
     xr_view *view = XR_NEW(build->task, xr_view);
     *view = (xr_view){camera->render_texture, camera->viewport, camera, .lens = camera->lens,
                       .to_world = *xr_pose_matrix(build->pose, &camera->node)};
-    view->to_view = view_matrix(&view->to_world);
-    view->projection = projection_matrix(&view->lens, view->area);
+    view->to_view = xr_mat4_view(&view->to_world);
+    view->lens_projection = lens_projection(&view->lens, view->area);
+    if (camera->given->is_oblique) {
+        make_oblique(&view->lens_projection, &view->to_view, camera->given);
+    }
+    view->projection =
+        xr_is_direct3d(build->scene) ? xr_mat4_reverse_z(&view->lens_projection) : view->lens_projection;
     view->uniforms = xr_view_uniforms(build->task, build->scene, build->pose, view);
     return view;
 }
@@ -88,13 +95,26 @@ static const xr_view *render_pass_view(const builder *build, const xr_render_pas
 
 /* Commands. */
 
+/* A background is sRGB, and a linear scene clears with its linear value. In bytes, that is the one which is
+ * stored as the very byte that was asked for. */
+static float clear_channel(const xrast_scene *scene, xrast_color_format format, double value, bool is_alpha)
+{
+    if (format == XRAST_COLOR_SRGB8_A8) {
+        return (is_alpha ? xr_srgb_decode_alpha : xr_srgb_decode)(xr_float_to_byte((float)value));
+    }
+    return (float)(scene->linear && format == XRAST_COLOR_RGBA16F && !is_alpha ? xr_decode_color(value)
+                                                                               : value);
+}
+
 static void add_clear(const builder *build, const xr_view *view, uint32_t buffers, const double color[4])
 {
     xrast_clear_desc clear = xrast_clear_desc_default();
     clear.buffers = buffers;
     clear.area = view->area;
+    const xrast_color_format format = xr_target_desc_of(build->scene, view->target)->color;
+    clear.srgb = format == XRAST_COLOR_SRGB8_A8;
     for (size_t i = 0; i < XR_COUNT(clear.color); i++) {
-        clear.color[i] = (float)color[i];
+        clear.color[i] = clear_channel(build->scene, format, color[i], i == 3);
     }
     XR_PUSH(build->task, build->frame->commands,
             (xr_command){XR_COMMAND_CLEAR, 0, view, .clear = xr_copy(build->task, &clear, sizeof clear)});
@@ -212,9 +232,11 @@ static void add_queues(builder *build, const xr_view *view, int32_t first_queue,
 static void add_render_pass(builder *build, const xr_render_pass *render_pass)
 {
     static const double facing_and_far[] = {0.5, 0.5, 1, 1};
+    static const double no_normal[4] = {0};
     const xr_view *view = render_pass_view(build, render_pass);
     if (render_pass->target) {
-        add_clear(build, view, XRAST_BUFFER_ALL, facing_and_far);
+        add_clear(build, view, XRAST_BUFFER_ALL,
+                  render_pass->target->desc.color == XRAST_COLOR_RGBA8 ? facing_and_far : no_normal);
         add_queues(build, view, INT32_MIN, INT32_MAX);
         add_copy(build, view, render_pass->copy);
     } else {
@@ -301,6 +323,7 @@ static xr_frame *empty_frame(xr_task *task, const xrast_scene *scene, const xr_p
     xr_frame *frame = XR_NEW(task, xr_frame);
     *frame = (xr_frame){scene->info.width,
                         scene->info.height,
+                        scene->info.target,
                         .resources = &scene->resources,
                         .scene = scene,
                         .time = pose->time,

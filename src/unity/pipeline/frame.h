@@ -20,16 +20,18 @@ typedef struct xr_view {
     const xr_light *light;             /* The one whose shadow map this is; NULL for the camera's own view. */
     const xr_render_pass *render_pass; /* Has the role of a draw, and any replacement. Never NULL for one. */
     xr_lens lens;
-    xr_mat4 to_world;            /* of the eye, which looks down +z */
-    xr_mat4 to_view, projection; /* As shaders get them. */
-    const float *uniforms;       /* builtins.h */
+    xr_mat4 to_world; /* of the eye, which looks down +z */
+    xr_mat4 to_view;
+    xr_mat4 lens_projection; /* In OpenGL's form, with any oblique near plane. */
+    xr_mat4 projection;      /* The same for the target's depth convention. Its y is always up. */
+    const float *uniforms;   /* builtins.h */
 } xr_view;
 
 typedef enum xr_command_kind { XR_COMMAND_CLEAR, XR_COMMAND_DRAW, XR_COMMAND_COPY } xr_command_kind;
 
 typedef struct xr_draw_command {
     const xrast_mesh *mesh;
-    const xrast_state *state; /* Before any mirroring: read it with xr_command_state. */
+    const xrast_state *state; /* As its shader has it. See xr_command_state. */
 
     /* The rest is zero in a recorded frame. */
     const xr_mat4 *to_world;
@@ -51,7 +53,8 @@ typedef struct xr_command {
 } xr_command;
 
 typedef struct xr_frame {
-    int32_t width, height; /* of the picture */
+    int32_t width, height; /* FORMER */
+    xrast_target_desc picture;
     XR_LIST(xr_command) commands;
     XR_LIST(uint32_t) draws;             /* The index in `commands` of each draw, by its number - 1. */
     const xr_frame_resources *resources; /* The render textures and so on that a runner must make. */
@@ -76,7 +79,11 @@ const xr_frame *xr_frame_build(xr_task *task, const xrast_scene *scene, double t
 /* How many commands lead up to the desc's last_draw. Fails if there is no such draw. */
 size_t xr_frame_commands_until(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc);
 
-/* The state of a draw, exactly as the rasterizer is given it. */
+/* Whether depth priming replaces the draw's own ZTest and ZWrite with Equal and Off. */
+bool xr_command_is_primed(const xr_command *command);
+
+/* The state of a draw, exactly as the rasterizer is given it: with what its object's transform and its camera
+ * add. */
 xrast_state xr_command_state(const xr_command *command);
 
 /* For a draw of a scene. */
@@ -99,7 +106,7 @@ xr_uniform_value xr_command_uniform(const xr_frame *frame, const xr_command *com
 /* All that changes as a frame runs: the render textures, the copies of them, and the programs' bindings. */
 typedef struct xr_runner xr_runner;
 
-/* Lives in the task's arena. `picture` has the frame's size. */
+/* Lives in the task's arena. `picture` has the frame's description. */
 xr_runner *xr_runner_create(xr_task *task, const xr_frame *frame, xrast_context *context,
                             xrast_target *picture);
 

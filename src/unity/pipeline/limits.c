@@ -18,7 +18,7 @@ static const struct {
     [XR_BUDGET_UNIFORMS] = {1 << 25, "uniforms, keywords and states, over all materials and passes"},
     [XR_BUDGET_DRAWS] = {1 << 22, "draws in a frame"},
     [XR_BUDGET_POSED_VERTICES] = {1 << 23, "animated vertices and nodes"},
-    [XR_BUDGET_OFFSCREEN_PIXELS] = {1 << 25, "pixels in cameras' textures"},
+    [XR_BUDGET_OFFSCREEN_PIXELS] = {1 << 25, "pixels in cameras' textures, counting each sample"},
 };
 
 void xr_spend(xr_loader *loader, xr_budget budget, uint64_t amount, xr_place place)

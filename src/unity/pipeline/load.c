@@ -26,6 +26,29 @@ static int32_t chosen_side(xr_task *task, int32_t asked, int32_t own)
     return asked ? asked : own;
 }
 
+/* The scene's info has its size and its samples already. */
+static void choose_formats(xr_task *task, xrast_scene *scene, xrast_graphics_api asked)
+{
+    xrast_scene_info *info = &scene->info;
+    if ((unsigned)asked > XRAST_GRAPHICS_DIRECT3D) {
+        xr_fail(task, XR_NOWHERE, "out-of-range", "there is no graphics API %d", (int)asked);
+    }
+    info->graphics_api = asked ? asked : info->graphics_api;
+    xr_buffers_desc picture = scene->given->picture;
+    picture.width = info->width;
+    picture.height = info->height;
+    picture.samples = info->target.samples;
+    info->target = xr_target_desc_from(scene, &picture);
+}
+
+static uint32_t chosen_samples(xr_task *task, uint32_t asked, uint32_t own)
+{
+    if (asked > XRAST_MAX_SAMPLES || asked & (asked - 1)) {
+        xr_fail(task, XR_NOWHERE, "out-of-range", "a pixel has 1, 2, 4 or 8 samples, not %u", asked);
+    }
+    return asked ? asked : own;
+}
+
 static void take_settings(xr_loader *loader)
 {
     xrast_scene *scene = loader->scene;
@@ -42,7 +65,10 @@ static void take_settings(xr_loader *loader)
         .last_frame = given->last_frame,
         .camera_count = given->cameras.count,
         .object_count = given->objects.count,
+        .graphics_api = given->direct3d ? XRAST_GRAPHICS_DIRECT3D : XRAST_GRAPHICS_OPENGL,
+        .target.samples = chosen_samples(loader->task, loader->options->samples, given->picture.samples),
     };
+    choose_formats(loader->task, scene, loader->options->graphics_api);
 }
 
 /* Unless the scene names its frames, they are enough to play its motion once. */
@@ -103,6 +129,7 @@ static void forget_plan(xrast_scene *scene)
     scene->resources = (xr_frame_resources){0};
     memset(&scene->animated_shadings, 0, sizeof scene->animated_shadings);
     scene->runner = NULL;
+    scene->own_target = NULL;
     scene->frame = NULL;
     for (size_t i = 0; i < scene->cameras.count; i++) {
         xr_camera *camera = &scene->cameras.items[i];
@@ -206,6 +233,7 @@ static void vary(xr_task *task, void *data)
     xr_task keeper = {scene->assets->arena, task->diagnostics, task->escape};
     xr_loader loader = {task, &keeper, scene, scene->assets, .options = &asked->options};
     detach(task, scene, asked->original);
+    choose_formats(task, scene, asked->options.graphics_api);
     xr_description *changes = XR_NEW(task, xr_description);
     for (size_t i = 0; i < asked->options.override_count; i++) {
         xr_description_set(task, changes, asked->options.overrides[i]);
@@ -281,9 +309,11 @@ bool xr_scene_plan_again(xrast_scene *scene, xrast_diagnostics *diagnostics)
 }
 
 xrast_scene *xr_scene_variant(const xrast_scene *original, const char *const *edits, size_t count,
-                              xrast_diagnostics *diagnostics)
+                              xrast_graphics_api graphics_api, xrast_diagnostics *diagnostics)
 {
-    const request asked = {.options = {.overrides = edits, .override_count = count}, .original = original};
+    const request asked = {
+        .options = {.overrides = edits, .override_count = count, .graphics_api = graphics_api},
+        .original = original};
     return make_scene(*original, asked, vary, diagnostics);
 }
 

@@ -202,8 +202,7 @@ void xr_request_models(xr_loader *loader);
 void xr_note_model_files(const xr_assets *assets, const xrast_scene_desc *options);
 xr_geometry *xr_load_geometry(xr_loader *loader, xr_model_asset *asset, const xr_animation_desc *animation);
 
-/* One triangle that covers clip space, or else the square from (0, 0) to (1, 1), which are its UVs. */
-xrast_mesh_desc xr_screen_mesh(bool in_clip_space);
+/* See xr_screen_mesh. */
 xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space);
 
 /* Makes the meshes that stay still, and frees the models that they came from. */
@@ -251,11 +250,17 @@ const char *xr_suggest_property(const xr_loader *loader, const char *name, const
 
 void xr_plan_cameras(xr_loader *loader);
 
-/* render_textures.c. Those of one name and one size are made once. */
+/* render_textures.c */
 
-const xr_render_texture *xr_plan_render_texture(xr_loader *loader, const char *name, xrast_rect area,
-                                                xr_place place);
-const xr_texture_copy *xr_plan_copy(xr_loader *loader, const char *capture, xrast_rect area, xr_place place);
+/* A side of 0 takes the picture's. */
+xrast_target_desc xr_target_desc_from(const xrast_scene *scene, const xr_buffers_desc *given);
+
+/* Those with one name and one description are made once. A copy has the description of its source, but the
+ * size of the area that it takes. */
+const xr_render_texture *xr_plan_render_texture(xr_loader *loader, const char *name,
+                                                const xrast_target_desc *desc, xr_place place);
+const xr_texture_copy *xr_plan_copy(xr_loader *loader, const char *capture, const xrast_target_desc *source,
+                                    xr_place place);
 
 /* passes.c */
 

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "unity/pipeline/effects.h"
 #include "unity/pipeline/loader.h"
 
 enum { MOST_UNEARNED_MIB = 256 };
@@ -171,17 +172,6 @@ xr_geometry *xr_load_geometry(xr_loader *loader, xr_model_asset *asset, const xr
                 (xr_still_geometry){.geometry = geometry, .asset = asset});
     }
     return geometry;
-}
-
-xrast_mesh_desc xr_screen_mesh(bool in_clip_space)
-{
-    static const float corners[] = {0, 0, 0, 0, 2, 0, 2, 0, 0};
-    static const float clip_corners[] = {-1, -1, 0, -1, 3, 0, 3, -1, 0};
-    xrast_mesh_desc mesh = {.vertex_count = 3, .triangle_count = 1};
-    mesh.attributes[XRAST_ATTRIBUTE_POSITION] =
-        (xrast_attribute_data){in_clip_space ? clip_corners : corners, 3};
-    mesh.attributes[XRAST_ATTRIBUTE_TEXCOORD0] = (xrast_attribute_data){corners, 3};
-    return mesh;
 }
 
 xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space)

@@ -165,7 +165,7 @@ static void choose_passes(xr_loader *loader, const xr_render_pass *render_pass, 
 {
     if (render_pass->event == XR_EVENT_DEPTH && list->queue > XR_LAST_OPAQUE_QUEUE) {
         list->absence = XR_ABSENCE_TRANSPARENT;
-    } else if (render_pass->role == XRAST_ROLE_DEPTH) {
+    } else if (xr_role_is_depth_only(render_pass->role)) {
         add_depth_pass(loader, material, list);
     } else if (render_pass->replacement) {
         choose_replacement(loader, render_pass, material, list);

@@ -1,5 +1,7 @@
 /* The public calls that draw a scene and list its draws. */
 #include "base/float_mode.h"
+#include "base/text.h"
+#include "core/adopt.h"
 #include "unity/pipeline/frame.h"
 
 typedef struct request {
@@ -24,14 +26,52 @@ xrast_render_desc xrast_render_desc_default(const xrast_scene *scene)
         .time = scene ? scene->info.time : 0, .last_draw = XRAST_ALL_DRAWS, .zero_stops = true};
 }
 
-static void check_request(xr_task *task, const request *asked)
+static bool same_formats(const xrast_target_desc *a, const xrast_target_desc *b)
 {
-    const xrast_scene_info *info = &asked->scene->info;
-    const int32_t width = xrast_target_width(asked->target);
-    const int32_t height = xrast_target_height(asked->target);
-    if (width != info->width || height != info->height) {
+    /* A draw can treat plain bytes as sRGB, as long as there are no samples to resolve. */
+    const bool either_bytes =
+        a->samples == 1 && a->color <= XRAST_COLOR_SRGB8_A8 && b->color == XRAST_COLOR_RGBA8;
+    return (a->color == b->color || either_bytes) && a->depth == b->depth && a->reversed_z == b->reversed_z &&
+           a->samples == b->samples;
+}
+
+static const char *format_text(xr_task *task, const xrast_target_desc *desc)
+{
+    return xr_format(task, "%s colour, %s%s depth and %u sample%s", xrast_color_format_name(desc->color),
+                     desc->reversed_z ? "reversed " : "", xrast_depth_format_name(desc->depth), desc->samples,
+                     desc->samples > 1 ? "s" : "");
+}
+
+/* Returns whether the frame can be drawn straight into the target. */
+static bool check_target(xr_task *task, const xrast_target_desc *needed, const xrast_target *target)
+{
+    const xrast_target_desc given = xrast_target_describe(target);
+    const xrast_target_desc plain = xrast_target_desc_default();
+    if (given.width != needed->width || given.height != needed->height) {
         xr_fail(task, XR_NOWHERE, "target-size", "the target is %dx%d, and the scene was loaded for %dx%d",
-                width, height, info->width, info->height);
+                given.width, given.height, needed->width, needed->height);
+    }
+    if (!same_formats(needed, &given) && !same_formats(&plain, &given)) {
+        xr_fail(task, XR_NOWHERE, "target-format", "the target has %s, and the scene needs %s",
+                format_text(task, &given), format_text(task, needed));
+    }
+    return same_formats(needed, &given);
+}
+
+/* Into a plain target. Reversed depth is exactly 1 minus OpenGL's. */
+static void convert(const xrast_target *from, xrast_target *to)
+{
+    const xrast_target_desc own = xrast_target_describe(from);
+    const xrast_target_desc plain = xrast_target_describe(to);
+    for (int32_t y = 0; y < own.height; y++) {
+        for (int32_t x = 0; x < own.width; x++) {
+            xrast_pixel pixel = xrast_target_pixel(from, x, y);
+            const double depth = xrast_depth_to_number(&own, pixel.depth);
+            if (own.depth != plain.depth) {
+                pixel.depth = xrast_depth_from_number(&plain, (float)(own.reversed_z ? 1 - depth : depth));
+            }
+            xrast_target_set_pixel(to, x, y, pixel);
+        }
     }
 }
 
@@ -39,17 +79,24 @@ static void render(xr_task *task, void *data)
 {
     const request *asked = data;
     xrast_scene *scene = asked->scene;
-    check_request(task, asked);
+    const bool is_direct = check_target(task, &scene->info.target, asked->target);
     const xr_frame *frame = scene->frame = xr_frame_build(task, scene, asked->desc.time);
     const size_t count = xr_frame_commands_until(task, frame, &asked->desc);
     scene->stats = asked->desc.stats ? XR_NEW_ARRAY(task, xrast_draw_stats, frame->draws.count) : NULL;
     ((xr_frame *)frame)->stats.items = scene->stats;
+    xr_task with_plan = {scene->plan_arena, task->diagnostics, task->escape};
     if (!scene->runner) {
-        scene->runner = xr_runner_create(&(xr_task){scene->plan_arena, task->diagnostics, task->escape},
-                                         frame, NULL, NULL);
+        scene->runner = xr_runner_create(&with_plan, frame, NULL, NULL);
     }
-    xr_runner_reuse(scene->runner, frame, asked->context, asked->target);
+    if (!is_direct && !scene->own_target) {
+        scene->own_target =
+            xr_adopt_target(&with_plan, xrast_target_create_from(&frame->picture, task->diagnostics));
+    }
+    xr_runner_reuse(scene->runner, frame, asked->context, is_direct ? asked->target : scene->own_target);
     xr_runner_run(task, scene->runner, frame->commands.items, count, scene->stats);
+    if (!is_direct) {
+        convert(scene->own_target, asked->target);
+    }
 }
 
 bool xrast_scene_render(xrast_scene *scene, xrast_context *context, xrast_target *target,
@@ -69,7 +116,8 @@ bool xrast_scene_render(xrast_scene *scene, xrast_context *context, xrast_target
 
 const char *xrast_draw_role_name(xrast_draw_role role)
 {
-    static const char *const names[] = {"object", "redraw", "sky", "effect", "depth", "depth-normals"};
+    static const char *const names[] = {"object", "redraw",        "sky",          "effect",
+                                        "depth",  "depth-normals", "depth-priming"};
     return (size_t)role < XR_COUNT(names) ? names[role] : NULL;
 }
 

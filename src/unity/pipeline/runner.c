@@ -41,8 +41,7 @@ xr_runner *xr_runner_create(xr_task *task, const xr_frame *frame, xrast_context 
                           XR_NEW_ARRAY(task, binder, needs->programs.count)};
     for (size_t i = 0; i < needs->render_textures.count; i++) {
         const xr_render_texture *each = needs->render_textures.items[i];
-        runner->targets[i] =
-            xr_adopt_target(task, xrast_target_create(each->width, each->height, task->diagnostics));
+        runner->targets[i] = xr_adopt_target(task, xrast_target_create_from(&each->desc, task->diagnostics));
     }
     for (size_t i = 0; i < needs->textures.count; i++) {
         runner->textures[i] =
@@ -114,7 +113,11 @@ xr_uniform_value xr_command_uniform(const xr_frame *frame, const xr_command *com
 static const xrast_texture *current_texture(const xr_runner *runner, const xr_texels *texels)
 {
     const xrast_texture *copied = texels->capture ? runner->captured[texels->capture - 1] : NULL;
-    return copied ? copied : texels->texture;
+    if (copied) {
+        return copied;
+    }
+    return texels->reversed_blank && runner->frame->picture.reversed_z ? texels->reversed_blank
+                                                                       : texels->texture;
 }
 
 static void set_uniform(const xr_runner *runner, const xr_command *command, xrast_bindings *bindings,
@@ -156,11 +159,28 @@ static const xrast_bindings *bind(const xr_runner *runner, const xr_command *com
 
 /* Commands. */
 
+bool xr_command_is_primed(const xr_command *command)
+{
+    const xr_view *view = command->view;
+    return view->camera && view->camera->primes_depth && view->render_pass->role == XRAST_ROLE_OBJECT &&
+           command->draw.item->passes->queue <= XR_LAST_OPAQUE_QUEUE;
+}
+
 xrast_state xr_command_state(const xr_command *command)
 {
+    const xr_shading *shading = command->draw.shading;
     xrast_state state = *command->draw.state;
-    if (command->draw.to_world) {
-        state.mirrored = xr_affine_determinant(command->draw.to_world) < 0;
+    if (!shading) {
+        return state;
+    }
+    state.mirrored = xr_affine_determinant(command->draw.to_world) < 0;
+    state.flip_y = shading->flipped;
+    if (xr_command_is_primed(command)) {
+        state.depth.compare = XRAST_COMPARE_EQUAL;
+        state.depth.write = false;
+    }
+    if (command->view->camera->given->wireframe && shading->role <= XRAST_ROLE_REDRAW) {
+        state.fill = XRAST_FILL_WIREFRAME;
     }
     return state;
 }

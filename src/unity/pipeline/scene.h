@@ -17,6 +17,7 @@
 /* The captures that the engine fills. */
 #define XR_DEPTH_TEXTURE "_CameraDepthTexture"
 #define XR_DEPTH_NORMALS_TEXTURE "_CameraDepthNormalsTexture"
+#define XR_NORMALS_TEXTURE "_CameraNormalsTexture"
 #define XR_OPAQUE_TEXTURE "_CameraOpaqueTexture"
 #define XR_GRAB_TEXTURE "_GrabTexture"
 #define XR_EFFECT_TEXTURE "_BlitTexture"
@@ -124,6 +125,7 @@ typedef struct xr_shading {
     uint32_t animated;      /* Which of the scene's animated shadings it is, from 1; otherwise 0. */
     uint32_t program_index; /* in the frame's resources */
     bool reads_tangents;
+    bool flipped;                 /* Its clip space has y down, as Unity's has under Direct3D. */
     const xrast_program *program; /* NULL for a GrabPass */
     /* By the index of xrast_program_uniform. NULL where nothing gives a number, so that it is zero. A texture
      * that nothing gives is a capture that is never filled. xr_shading_lacks tells both. */
@@ -155,7 +157,7 @@ typedef struct xr_pass_list {
 typedef struct xr_render_texture {
     const char *name;
     uint32_t index; /* in the frame's resources */
-    int32_t width, height;
+    xrast_target_desc desc;
     xrast_target *target; /* Until its users have moved to xr_runner_target. */
 } xr_render_texture;
 
@@ -177,7 +179,7 @@ typedef struct xr_frame_resources {
 
 /* When, within its camera's turn, a render pass is drawn. */
 typedef enum xr_pass_event {
-    XR_EVENT_DEPTH, /* into the depth or the depth-normals texture */
+    XR_EVENT_DEPTH, /* Into the depth texture or a normals texture; or depth priming. */
     XR_EVENT_AFTER_CLEAR,
     XR_EVENT_MAIN, /* The opaque queues, and later the transparent ones. */
     XR_EVENT_AFTER_OPAQUE,
@@ -203,6 +205,7 @@ typedef struct xr_render_pass {
     uint64_t layers;
     int32_t first_queue, last_queue;
     const xr_shader *replacement;
+    const char *keyword;         /* One that it turns on, or NULL. */
     const char *tag;             /* of the replacement; "" for every object */
     const xr_material *material; /* In place of the objects' own, or NULL. */
     const xr_state_edit *edits;  /* the latest */
@@ -235,6 +238,7 @@ typedef struct xr_camera {
     /* From planning. */
     const xr_render_texture *render_texture; /* NULL for the picture */
     xrast_rect viewport;
+    bool primes_depth;
     xr_depth_mode depth_mode;                                      /* never XR_DEPTH_AUTO */
     XR_LIST(xr_render_pass *) render_passes;                       /* The first is the main one. */
     const xr_texture_copy *depth_copy, *opaque_copy, *target_copy; /* Each may be NULL. */
@@ -289,6 +293,7 @@ struct xrast_scene {
 
     /* Kept by xrast_scene_render. */
     struct xr_runner *runner;
+    xrast_target *own_target; /* For a caller whose target has other formats; or NULL. */
     xr_arena *frame_arena;
     const struct xr_frame *frame; /* The one rendered last, or NULL. */
     xrast_draw_stats *stats;      /* Of its draws, by number - 1. NULL unless they were asked for. */
@@ -303,11 +308,12 @@ void xr_fill_former(xr_task *task, xrast_scene *scene); /* FORMER */
 xrast_scene *xr_scene_compile(const xr_description *description, const xrast_scene_desc *options,
                               xr_shader_library *shaders, xrast_diagnostics *diagnostics);
 
-/* The scene with further edits, in the form of --set, planned afresh. It shares the shaders, meshes and
- * textures with the original, which must outlast it unchanged; its objects, materials and cameras keep their
- * indices. Making one uses the original, so only one thread at a time may. */
+/* The scene with further edits, in the form of --set, or under another graphics API, planned afresh. It
+ * shares the shaders, meshes and textures with the original, which must outlast it unchanged; its objects,
+ * materials and cameras keep their indices. Making one uses the original, so only one thread at a time may.
+ */
 xrast_scene *xr_scene_variant(const xrast_scene *original, const char *const *edits, size_t count,
-                              xrast_diagnostics *diagnostics);
+                              xrast_graphics_api graphics_api, xrast_diagnostics *diagnostics);
 
 bool xr_scene_plan_again(xrast_scene *scene, xrast_diagnostics *diagnostics);
 
@@ -391,8 +397,25 @@ bool xr_pass_is_named(const xr_pass *pass, uint32_t index, const char *name);
 /* The whole of the render texture, or for NULL of the picture. */
 static inline xrast_rect xr_render_texture_area(const xrast_scene *scene, const xr_render_texture *texture)
 {
-    return texture ? (xrast_rect){0, 0, texture->width, texture->height}
+    return texture ? (xrast_rect){0, 0, texture->desc.width, texture->desc.height}
                    : (xrast_rect){0, 0, scene->info.width, scene->info.height};
+}
+
+static inline const xrast_target_desc *xr_target_desc_of(const xrast_scene *scene,
+                                                         const xr_render_texture *texture)
+{
+    return texture ? &texture->desc : &scene->info.target;
+}
+
+static inline bool xr_is_direct3d(const xrast_scene *scene)
+{
+    return scene->info.graphics_api == XRAST_GRAPHICS_DIRECT3D;
+}
+
+/* Whether its draws use the pass that a shader has for depth alone. */
+static inline bool xr_role_is_depth_only(xrast_draw_role role)
+{
+    return role == XRAST_ROLE_DEPTH || role == XRAST_ROLE_DEPTH_PRIMING;
 }
 
 /* Whether its viewport has no pixels, so that it is left out of every frame. */

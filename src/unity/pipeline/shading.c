@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "unity/pipeline/builtins.h"
+#include "unity/pipeline/effects.h"
 #include "unity/pipeline/loader.h"
 #include "unity/shaderlab/code.h"
 
@@ -56,6 +57,7 @@ static bool find_property(const void *user, const char *name, xr_property_value 
     const lookup *from = user;
     const xr_scene_value *value = from->loader ? read_value(from->loader, from->shading, name)
                                                : xr_given_value(from->scene, from->shading, name);
+    value = value ? value : xr_builtin_constant(name);
     if (!value) {
         return false;
     }
@@ -79,7 +81,7 @@ static xrast_state resolve_state(xr_task *task, const lookup *from)
     xrast_state state =
         xr_state_resolve(task, from->shading->settings, (xr_property_lookup){find_property, from});
     state.blend.srgb = from->scene->linear && role != XRAST_ROLE_DEPTH_NORMALS;
-    if (role == XRAST_ROLE_DEPTH) {
+    if (xr_role_is_depth_only(role)) {
         state.blend.write_mask = 0;
     } else if (role == XRAST_ROLE_EFFECT) {
         state.cull = XRAST_CULL_OFF;
@@ -136,7 +138,7 @@ static const xr_pass_state *edited_settings(xr_loader *loader, const xr_render_p
 {
     xr_pass_state *edited = NULL;
     apply_edits(loader, shading, render_pass->edits, &edited);
-    if (!render_pass->replacement && render_pass->role != XRAST_ROLE_DEPTH) {
+    if (!render_pass->replacement && !xr_role_is_depth_only(render_pass->role)) {
         for (const xr_material *material = shading->material; material; material = material->base) {
             apply_edits(loader, shading, material->edits, &edited);
         }
@@ -182,13 +184,54 @@ static void add_keywords(xr_loader *loader, const xr_pass *pass, const xr_placed
     }
 }
 
-static const xrast_program *compile(xr_loader *loader, const xr_shading *shading)
+typedef struct compilation {
+    const xr_pass *pass;
+    xr_variant variant;
+    const xrast_program *program;
+} compilation;
+
+static void compile_for_opengl(xr_task *task, void *data)
+{
+    compilation *job = data;
+    job->program = xr_pass_program(task, job->pass, &job->variant);
+}
+
+static bool reads_projection(const xrast_program *program)
+{
+    for (size_t i = 0; i < xrast_program_uniform_count(program); i++) {
+        if (xr_builtin_is_projection(xrast_program_uniform(program, i)->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Under Direct3D, Unity draws into a texture upside down, by negating the projection's y, so that v = 0 is
+ * its bottom as in any other texture. Shaders make up for that through _ProjectionParams.x and
+ * UNITY_UV_STARTS_AT_TOP. So clip space has y down for a program that uses the projection, and for an effect
+ * whose corners or UVs change with the platform. Any other program makes its positions unaware of this, and
+ * is drawn as on the screen itself. */
+static bool is_flipped(xr_task *task, const xr_shading *shading, const xr_variant *variant)
+{
+    const bool projects = reads_projection(shading->program);
+    if (projects || shading->role != XRAST_ROLE_EFFECT) {
+        return projects;
+    }
+    compilation job = {shading->pass, *variant, NULL};
+    return !xr_attempt(task, compile_for_opengl, &job) ||
+           !xr_same_vertex_stage(shading->program, job.program);
+}
+
+static void compile(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading)
 {
     const xrast_scene *scene = loader->scene;
     loader->keywords.count = 0;
     add_keywords(loader, shading->pass, &scene->given->keywords);
     if (scene->pipeline == XR_PIPELINE_URP && scene->lights.count > 1) {
         XR_PUSH(loader->task, loader->keywords, "_ADDITIONAL_LIGHTS");
+    }
+    if (render_pass->keyword) {
+        XR_PUSH(loader->task, loader->keywords, render_pass->keyword);
     }
     add_keywords(loader, shading->pass, &shading->material->keywords);
     xr_spend(loader, XR_BUDGET_UNIFORMS, loader->keywords.count, shading->material->place);
@@ -202,7 +245,8 @@ static const xrast_program *compile(xr_loader *loader, const xr_shading *shading
         .properties = {find_property, &(const lookup){scene, shading, loader, NULL, &(bool){false}}},
         .state = shading->settings,
     };
-    return xr_pass_program(loader->task, shading->pass, &variant);
+    shading->program = xr_pass_program(loader->task, shading->pass, &variant);
+    shading->flipped = xr_is_direct3d(scene) && is_flipped(loader->task, shading, &variant);
 }
 
 /* What is worked out once for each program. */
@@ -294,10 +338,11 @@ static const xr_scene_value *engine_texture(xr_loader *loader, const char *name)
     return is_unitys(name) ? xr_stock_texture_value(loader, "gray") : xr_capture(loader, name);
 }
 
-/* An effect's _MainTex is the picture so far. */
+/* An effect's _MainTex, or in older URP its _SourceTex, is the picture so far. */
 static const xr_scene_value *find_texture(xr_loader *loader, const xr_shading *shading, const char *name)
 {
-    if (shading->role == XRAST_ROLE_EFFECT && strcmp(name, "_MainTex") == 0) {
+    if (shading->role == XRAST_ROLE_EFFECT &&
+        (strcmp(name, "_MainTex") == 0 || strcmp(name, "_SourceTex") == 0)) {
         return xr_capture(loader, XR_EFFECT_TEXTURE);
     }
     const xr_scene_value *value = given_as(loader, shading, name, XR_VALUE_TEXTURE);
@@ -368,9 +413,7 @@ static const xr_scene_value *find_numbers(xr_loader *loader, const xr_shading *s
         return value->rows && uniform->columns != 4 ? repack(loader, value, uniform) : value;
     }
     if (builtin) {
-        const xr_light_mode mode = shading->pass->light_mode;
-        const bool lit_per_pixel = mode == XR_LIGHT_MODE_FORWARD_BASE || mode == XR_LIGHT_MODE_FORWARD_ADD;
-        return lit_per_pixel && xr_builtin_is_vertex_light(builtin) ? &zero : builtin;
+        return xr_builtin_for(builtin, shading);
     }
     return is_unitys(uniform->name) ? &zero : find_texture_detail(loader, shading, uniform->name);
 }
@@ -416,7 +459,7 @@ void xr_plan_shading(xr_loader *loader, const xr_render_pass *render_pass, xr_sh
         XR_PUSH(loader->task, scene->animated_shadings, shading);
         shading->animated = (uint32_t)scene->animated_shadings.count;
     }
-    shading->program = compile(loader, shading);
+    compile(loader, render_pass, shading);
     link_uniforms(loader, shading);
 }
 

@@ -59,6 +59,9 @@ static void paint_sprite(int32_t x, int32_t y, uint8_t rgba[4])
     paint_pattern(x, y, rgba);
     rgba[3] = (uint8_t)rint(255 * fmin(fmax(inside / 2 + 0.5, 0), 1));
     if (rgba[3] == 0) {
+        memset(rgba, 0, 3); /* Additive and premultiplied shaders would show the colour. */
+    }
+    if (rgba[3] == 0) {
         memset(rgba, 0, 3); /* so that it adds nothing either */
     }
 }

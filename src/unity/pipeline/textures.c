@@ -221,6 +221,11 @@ const xr_scene_value *xr_ambient_texture(xr_loader *loader)
     return keep_value(loader, &loader->assets->images, texels, xrast_sampler_default());
 }
 
+static const xrast_texture *stock_texture(xr_loader *loader, const char *name)
+{
+    return xr_stock_texture_value(loader, name)->texture->texels->texture;
+}
+
 xr_scene_value *xr_capture(xr_loader *loader, const char *name)
 {
     xr_assets *assets = loader->assets;
@@ -228,15 +233,13 @@ xr_scene_value *xr_capture(xr_loader *loader, const char *name)
     if (value) {
         return value;
     }
-    const bool depth = strcmp(name, XR_DEPTH_TEXTURE) == 0;
-    const bool normals = strcmp(name, XR_DEPTH_NORMALS_TEXTURE) == 0;
-    const char *blank = depth                                             ? "white"
-                        : normals                                         ? "bump"
-                        : xr_map_get_name(&assets->render_textures, name) ? "black"
-                                                                          : "gray";
+    const xr_render_texture_desc *drawn = xr_map_get_name(&assets->render_textures, name);
+    const bool depth = drawn ? drawn->buffers.depth_only : strcmp(name, XR_DEPTH_TEXTURE) == 0;
+    const bool normals = strcmp(name, XR_DEPTH_NORMALS_TEXTURE) == 0 || strcmp(name, XR_NORMALS_TEXTURE) == 0;
     xr_texels *texels = new_texels(loader->keeper, xr_string_copy(loader->keeper, name));
     texels->capture = (uint32_t)assets->captures.count + 1;
-    texels->texture = xr_stock_texture_value(loader, blank)->texture->texels->texture;
+    texels->texture = stock_texture(loader, depth ? "white" : normals ? "bump" : drawn ? "black" : "gray");
+    texels->reversed_blank = depth ? stock_texture(loader, "black") : NULL;
     const xrast_filter filter = depth || normals ? XRAST_FILTER_POINT : XRAST_FILTER_BILINEAR;
     return keep_value(loader, &assets->captures, texels, (xrast_sampler){filter, XRAST_WRAP_CLAMP});
 }

@@ -62,9 +62,10 @@ typedef struct xr_texels {
     const xrast_texture *texture; /* For a capture, the blank that it holds until its first copy. */
     union {
         uint32_t capture, blank;
-    };                         /* Which capture it is, from 1; otherwise 0. */
-    bool filled;               /* For a capture: some command of each frame copies into it. */
-    xr_scene_value texel_size; /* The uniform NAME_TexelSize. */
+    };                                   /* Which capture it is, from 1; otherwise 0. */
+    const xrast_texture *reversed_blank; /* For a capture of depth: the far plane under reversed Z. */
+    bool filled;                         /* For a capture: some command of each frame copies into it. */
+    xr_scene_value texel_size;           /* The uniform NAME_TexelSize. */
 } xr_texels;
 
 typedef struct xr_texture_use {

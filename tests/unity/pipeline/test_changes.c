@@ -186,12 +186,13 @@ START_TEST(a_variant_leaves_its_original_alone)
 {
     const drawn_scene drawn = draw_scene(DOTS, "a._Color=#ffff00");
     drawn_scene varied = drawn;
-    varied.scene =
-        xr_scene_variant(drawn.scene, (const char *[]){"r._Color=#00ffff", "a.ColorMask=G"}, 2, NULL);
+    varied.scene = xr_scene_variant(drawn.scene, (const char *[]){"r._Color=#00ffff", "a.ColorMask=G"}, 2,
+                                    XRAST_GRAPHICS_DEFAULT, NULL);
     ck_assert_str_eq(next_picture(&varied), "GC.. .... .... ....");
     xrast_scene_destroy(varied.scene);
     ck_assert_str_eq(next_picture(&drawn), "YR.. .... .... ....");
-    ck_assert_ptr_null(xr_scene_variant(drawn.scene, (const char *[]){"g.ZWrite=Off"}, 1, NULL));
+    ck_assert_ptr_null(
+        xr_scene_variant(drawn.scene, (const char *[]){"g.ZWrite=Off"}, 1, XRAST_GRAPHICS_DEFAULT, NULL));
     release_scene(&drawn);
 }
 END_TEST

@@ -7,6 +7,7 @@
 #include "support/suite.h"
 
 #define LINEAR "\"color_space\": \"linear\","
+#define DIRECT3D "\"graphics_api\": \"direct3d\","
 #define URP "\"pipeline\": \"urp\","
 #define LAMP "\"lights\": [{\"position\": [1, 2, 3], \"range\": 4, \"color\": [1, 0.5, 0]}],"
 
@@ -55,6 +56,18 @@ static const struct {
     {"float4 _RendererColor;",
      "\"globals\": {\"_RendererColor\": [0.5, 0, 0, 1]},",
      {"_RendererColor", {0.5, 0, 0, 1}}},
+    /* Under Direct3D the near plane is at z = w and the far one at 0, y is negated, and the camera's own
+     * matrix stays OpenGL's. */
+    {"float4x4 unity_MatrixVP;", DIRECT3D, {"mul(unity_MatrixVP, float4(1, 1, -9, 1))", {0.5, -1, 1, 1}}},
+    {"float4x4 unity_MatrixVP;", DIRECT3D, {"mul(unity_MatrixVP, float4(0, 0, 91, 1))", {0, 0, 0, 101}}},
+    {"float4x4 unity_CameraProjection;",
+     DIRECT3D,
+     {"unity_CameraProjection[1] + unity_CameraProjection[2]", {0, 1, -1.02, -2.02}}},
+    {"float4 _ZBufferParams;", DIRECT3D, {"_ZBufferParams", {100, 1, 0.99010, 0.00990}}},
+    {"float4x4 unity_MatrixVP; float4 _ProjectionParams;",
+     DIRECT3D,
+     {"float2(_ProjectionParams.x, unity_MatrixVP._m11)", {-1, -1}}},
+    {"float4 _ProjectionParams;", DIRECT3D, {"_ProjectionParams.x", {1}}},
     /* Above 1, the engine decodes by the power 2.2: 4 becomes 21.112. */
     {"float4 _AdditionalLightsColor[8];",
      LINEAR "\"lights\": [{\"color\": [1, 0.125, 0], \"intensity\": 4}],",

@@ -1,9 +1,10 @@
-// Fills _CameraDepthNormalsTexture, as a replacement shader on RenderType.
+// Fills _CameraDepthNormalsTexture, or with WORLD_NORMALS URP's _CameraNormalsTexture, as a replacement shader on RenderType.
 Shader "xrast/DepthNormals"
 {
     CGINCLUDE
     #pragma vertex vert
     #pragma fragment frag
+    #pragma multi_compile _ WORLD_NORMALS
     #include "UnityCG.cginc"
 
     sampler2D _MainTex;
@@ -22,13 +23,20 @@ Shader "xrast/DepthNormals"
         Varyings o;
         o.position = UnityObjectToClipPos(v.vertex);
         o.normalAndDepth = float4(COMPUTE_VIEW_NORMAL, COMPUTE_DEPTH_01);
+    #ifdef WORLD_NORMALS
+        o.normalAndDepth.xyz = UnityObjectToWorldNormal(v.normal);
+    #endif
         o.uv = TRANSFORM_TEX(v.texcoord, _MainTex);
         return o;
     }
 
     float4 encode(Varyings i)
     {
+    #ifdef WORLD_NORMALS
+        return float4(normalize(i.normalAndDepth.xyz), 0);
+    #else
         return EncodeDepthNormal(i.normalAndDepth.w, normalize(i.normalAndDepth.xyz));
+    #endif
     }
     ENDCG
 

@@ -25,9 +25,13 @@ Shader "xrast/Sky"
             {
                 float2 zoom = float2(UNITY_MATRIX_P._m00, UNITY_MATRIX_P._m11);
                 // Parallel rays would give one flat colour, so an orthographic camera sees 90 degrees of sky.
-                float2 slope = screen / zoom * (unity_OrthoParams.w > 0 ? zoom.y : 1);
+                float2 slope = screen / zoom * (unity_OrthoParams.w > 0 ? abs(zoom.y) : 1);
                 ray = mul((float3x3)UNITY_MATRIX_I_V, float3(slope, -1));
+            #if UNITY_REVERSED_Z
+                return float4(screen, 0, 1);
+            #else
                 return float4(screen, 1, 1);
+            #endif
             }
 
             float4 frag(float3 ray : TEXCOORD0) : SV_Target
