@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "assets/model/reader.h"
 #include "base/path.h"
 
 typedef struct reading {
@@ -38,7 +39,7 @@ static void check_model(xr_task *task, const xr_model *model)
 {
     for (size_t s = 0; s < model->submesh_count; s++) {
         const xrast_mesh_desc *desc = &model->submeshes[s].desc;
-        for (size_t i = 0; i < 3 * desc->triangle_count; i++) {
+        for (size_t i = 0; i < xr_mesh_index_count(desc); i++) {
             if (desc->indices[i] >= desc->vertex_count) {
                 abort();
             }

@@ -95,7 +95,7 @@ static const xr_model *read_source(xr_task *task, const xr_source *source, xr_mo
                                                                  : xr_gltf_read(task, source, &files);
     if (model.submesh_count == 0) {
         xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, start, "empty-model",
-                  "the model has no triangles, so nothing of it is drawn");
+                  "the model has no triangles, lines or points, so nothing of it is drawn");
     }
     return xr_copy(task, &model, sizeof model);
 }

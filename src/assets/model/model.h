@@ -55,7 +55,8 @@ typedef struct xr_part_run {
     uint32_t part, index_count;
 } xr_part_run;
 
-/* All the triangles of one material. Those from files and primitives always have normals. */
+/* All the triangles of one material, or its lines, or its points. Those from files and primitives always have
+ * normals and indices. */
 typedef struct xr_submesh {
     xrast_mesh_desc desc;
     xr_bounds bounds;
@@ -71,7 +72,7 @@ typedef struct xr_clip {
 
 typedef struct xr_model {
     const xr_submesh *submeshes; /* In the order of their materials' first use; at rest, if animated. */
-    size_t submesh_count;        /* 0 for a file with no triangles, which is a warning. */
+    size_t submesh_count;        /* 0 for a file with nothing to draw, which is a warning. */
     xr_bounds bounds;
     const xr_named_part *parts;
     size_t part_count;

@@ -211,11 +211,14 @@ static uint32_t fan_root(fan_corner *corners, uint32_t number)
 static void join_across_edge(fan_finder *finder, uint32_t position, uint32_t number, uint32_t neighbour)
 {
     fan_corner *corners = finder->corners;
+    const xr_vec3 normal = finder->normals[corners[number].face];
+    if (xr_vec3_dot(normal, normal) == 0) {
+        return; /* A face with no area must not come between two that have some. */
+    }
     const uint32_t other = finder->edge_end[neighbour];
     finder->edge_end[neighbour] = number;
     if (other && finder->polygons->corners[other - 1] == position &&
-        xr_vec3_dot(finder->normals[corners[number].face], finder->normals[corners[other].face]) >=
-            SMOOTH_COSINE) {
+        xr_vec3_dot(normal, finder->normals[corners[other].face]) >= SMOOTH_COSINE) {
         const uint32_t a = fan_root(corners, number), b = fan_root(corners, other);
         corners[a > b ? a : b].parent = a > b ? b : a;
     }

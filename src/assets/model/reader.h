@@ -36,10 +36,18 @@ const char *xr_model_find_file(xr_model_files *files, xr_file_role role, xr_plac
 /* The items, each of `size` bytes, that the indices pick. */
 void *xr_gather(xr_task *task, const void *items, size_t size, const uint32_t *indices, size_t count);
 
+static inline size_t xr_mesh_index_count(const xrast_mesh_desc *desc)
+{
+    return desc->topology == XRAST_TOPOLOGY_TRIANGLES ? 3 * desc->triangle_count : desc->index_count;
+}
+
+/* Set the topology first. */
 static inline void xr_mesh_set_indices(xrast_mesh_desc *desc, const uint32_t *indices, size_t count)
 {
+    const bool has_triangles = desc->topology == XRAST_TOPOLOGY_TRIANGLES;
     desc->indices = indices;
-    desc->triangle_count = count / 3;
+    desc->triangle_count = has_triangles ? count / 3 : 0;
+    desc->index_count = has_triangles ? 0 : count;
 }
 
 /* Fails if `count` is over `limit`. `things` is plural. */

@@ -68,9 +68,6 @@ typedef struct xr_texture_binding {
 /* What a shader reads where no texture is bound. */
 extern const xrast_texture xr_grey_texture;
 
-/* Linear values of the sRGB bytes, out of 65535. */
-extern const uint16_t xr_srgb_byte_to_linear[256];
-
 /* Call this before changing a texture, so that its clones keep their texels. */
 bool xr_texture_unshare(xrast_texture *texture, xrast_diagnostics *diagnostics);
 

@@ -177,9 +177,29 @@ TASK_TEST(unrolls_strips_and_fans)
     d.primitive = ", 'indices': 1, 'mode': 6";
     d.bytes[3] = 1;
     ck_assert(memcmp(mesh(task, &d)->indices, (uint32_t[]){1, 0, 2, 2, 0, 1}, 6 * sizeof(uint32_t)) == 0);
-    d.primitive = ", 'mode': 1";
-    ck_assert_uint_eq(load(task, &d)->submesh_count, 0);
-    ck_assert(xrast_diagnostics_find(task->diagnostics, "unsupported-feature"));
+}
+
+static const struct {
+    const char *primitive;
+    xrast_topology topology;
+    size_t count;
+    uint32_t indices[6];
+} THIN_MODES[] = {
+    {", 'mode': 0", XRAST_TOPOLOGY_POINTS, 3, {0, 1, 2}},
+    {", 'mode': 1, 'indices': 1", XRAST_TOPOLOGY_LINES, 2, {2, 0}},
+    {", 'mode': 2", XRAST_TOPOLOGY_LINES, 6, {0, 1, 1, 2, 2, 0}},
+    {", 'mode': 3", XRAST_TOPOLOGY_LINES, 4, {0, 1, 1, 2}},
+};
+
+TASK_TEST(lines_and_points_are_lit_only_if_they_have_normals)
+{
+    document d = {.primitive = THIN_MODES[_i].primitive, .accessors = BYTES("SCALAR", 0, 2), .bytes = {2, 0}};
+    const xr_submesh *submesh = load(task, &d)->submeshes;
+    ck_assert(submesh->desc.topology == THIN_MODES[_i].topology && submesh->material->unlit);
+    ck_assert_uint_eq(submesh->desc.index_count, THIN_MODES[_i].count);
+    ck_assert_mem_eq(submesh->desc.indices, THIN_MODES[_i].indices, THIN_MODES[_i].count * sizeof(uint32_t));
+    d.attributes = ", 'NORMAL': 0";
+    ck_assert(!load(task, &d)->submeshes->material->unlit);
 }
 
 TASK_TEST(reads_materials)
@@ -507,6 +527,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, follows_the_hierarchy_of_the_chosen_scene);
     tcase_add_loop_test(tests, reads_each_form_of_accessor, 0, XR_COUNT(COLOR_FORMS));
     tcase_add_test(tests, unrolls_strips_and_fans);
+    tcase_add_loop_test(tests, lines_and_points_are_lit_only_if_they_have_normals, 0, XR_COUNT(THIN_MODES));
     tcase_add_test(tests, reads_materials);
     tcase_add_test(tests, keeps_vertex_colours_and_the_eighth_uv_set);
     tcase_add_test(tests, missing_normals_are_flat_and_the_tangents_ignored);

@@ -114,6 +114,18 @@ TASK_TEST(reads_vertex_colours)
     ck_assert_ptr_null(mesh(task, TRIANGLE "f 1 2 3")->attributes[XRAST_ATTRIBUTE_COLOR].values);
 }
 
+TASK_TEST(lines_and_points_are_unlit_submeshes_of_their_own)
+{
+    const xr_model *model = model_from_text(task, "a.obj", HINGE "l 4 1 2\nf 1 2 3\np 3 -1\nl 2 4");
+    const xr_submesh *lines = &model->submeshes[0], *points = &model->submeshes[2];
+    ck_assert(model->submesh_count == 3 && lines->material->unlit && !model->submeshes[1].material->unlit);
+    ck_assert(lines->desc.topology == XRAST_TOPOLOGY_LINES && lines->desc.index_count == 6);
+    ck_assert_mem_eq(lines->desc.indices, ((const uint32_t[]){0, 1, 1, 2, 2, 0}), 6 * sizeof(uint32_t));
+    ASSERT_VEC3(lines->bounds.min, -1, 0, 0);
+    ck_assert(points->desc.topology == XRAST_TOPOLOGY_POINTS && points->desc.index_count == 2);
+    ASSERT_VEC3(points->bounds.max, 0, 1, 2);
+}
+
 /* The outline, laid in the plane across `axis` and begun at corner `first`, must be covered exactly once. */
 static void check_cover(xr_task *task, const int (*outline)[2], int count, int axis, int first)
 {
@@ -223,7 +235,7 @@ static const struct {
 } WARNINGS[] = {
     {"mtllib gone.mtl\nusemtl a\n" TRIANGLE "f 1 2 3", "missing-mtl"},
     {TRIANGLE "ff 1 2 3\nf 1 2 3", "unknown-statement"},
-    {TRIANGLE "l 1 2\nl 2 3\nf 1 2 3", "unsupported-feature"},
+    {TRIANGLE "curv 0 1 1 2\nf 1 2 3", "unsupported-feature"},
     {TRIANGLE, "empty-model"},
     {"", "empty-model"},
 };
@@ -251,6 +263,7 @@ static const struct {
     {TRIANGLE "f 1//1 2//1 3//1", "bad-index", "0 'vn' lines"},
     {TRIANGLE "f -1 -2 -4", "bad-index", "only 3 so far"},
     {TRIANGLE "f 1 2", "obj-syntax", "this has 2"},
+    {TRIANGLE "l 1", "obj-syntax", "needs 2 vertices"},
     {TRIANGLE "f 1 2 3.0", "obj-syntax", "whole numbers"},
     {TRIANGLE "f 1 2 /3", "obj-syntax", "whole numbers"},
     {"1 v 0 0 0\n2 v 1 0 0", "pasted-line-numbers", "1:1:"},
@@ -291,6 +304,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, makes_missing_normals_by_area_within_a_group, 0, XR_COUNT(SMOOTHINGS));
     tcase_add_loop_test(tests, without_groups_edges_over_60_degrees_are_hard, 3, 9);
     tcase_add_test(tests, reads_vertex_colours);
+    tcase_add_test(tests, lines_and_points_are_unlit_submeshes_of_their_own);
     tcase_add_loop_test(tests, splits_concave_faces, 0, 3);
     tcase_add_test(tests, splits_jagged_faces);
     tcase_add_test(tests, faces_that_cross_themselves_or_have_no_area_still_give_triangles);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "assets/model/gltf/gltf.h"
+#include "base/bytes.h"
 
 enum { MAX_ELEMENTS = 1 << 28, MAX_STRIDE = 252, FLOAT_CODE = 5126 };
 
@@ -76,6 +77,11 @@ static packed locate(xr_gltf *gltf, const xr_json *owner, packed form, size_t co
     return form;
 }
 
+static uint32_t load_unsigned(const uint8_t *bytes, size_t size)
+{
+    return size == 4 ? xr_load_little32(bytes) : size == 2 ? xr_load_little16(bytes) : bytes[0];
+}
+
 static float to_float(const packed *from, uint32_t bits)
 {
     const component_type *type = from->type;
@@ -93,7 +99,7 @@ static void unpack_element(const packed *from, size_t element, const xr_gltf_arr
     const uint8_t *at = from->data + element * from->stride;
     for (size_t i = index * array->components; i < (index + 1) * array->components;
          i++, at += from->type->size) {
-        const uint32_t bits = xr_gltf_unsigned(at, from->type->size);
+        const uint32_t bits = load_unsigned(at, from->type->size);
         if (array->is_integer) {
             array->integers[i] = bits;
         } else {
@@ -111,7 +117,7 @@ static void apply_sparse(xr_gltf *gltf, const xr_json *sparse, packed form, cons
     const packed values =
         locate(gltf, xr_json_require(gltf->task, sparse, "values"), form, count, array->components);
     for (size_t i = 0; i < count; i++) {
-        const uint32_t index = xr_gltf_unsigned(indices.data + i * indices.stride, indices.type->size);
+        const uint32_t index = load_unsigned(indices.data + i * indices.stride, indices.type->size);
         if (index >= array->count) {
             xr_fail(gltf->task, xr_json_place(indices_json), "bad-index",
                     "the sparse index %u is past the accessor's %zu elements", (unsigned)index, array->count);

@@ -59,7 +59,7 @@ static bool read_target(xr_gltf *gltf, const xr_json *target, xr_rig_channel *ch
     channel->node = xr_gltf_index(gltf, "nodes", node);
     channel->path = (xr_channel_path)xr_json_choice(gltf->task, xr_json_require(gltf->task, target, "path"),
                                                     "path", PATHS, XR_COUNT(PATHS));
-    const xr_rig_node *moved = &gltf->rig.nodes[channel->node];
+    const xr_rig_node *moved = &gltf->builder.rig.nodes[channel->node];
     if (moved->matrix && channel->path != XR_WEIGHTS) {
         XR_GLTF_FAIL(gltf, node,
                      "an animated node needs \"translation\", \"rotation\" and \"scale\", not a \"matrix\"");
@@ -97,9 +97,9 @@ const xr_clip *xr_gltf_read_clips(xr_gltf *gltf)
     const size_t count = xr_gltf_count(gltf, "animations");
     xr_gltf_spend(gltf, gltf->root, count * (sizeof(xr_clip) + sizeof(xr_rig_clip)));
     xr_clip *clips = XR_NEW_ARRAY(gltf->task, xr_clip, count);
-    gltf->rig.clips = XR_NEW_ARRAY(gltf->task, xr_rig_clip, count);
+    gltf->builder.rig.clips = XR_NEW_ARRAY(gltf->task, xr_rig_clip, count);
     for (size_t i = 0; i < count; i++) {
-        clips[i] = read_clip(gltf, xr_gltf_at(gltf, "animations", i), &gltf->rig.clips[i]);
+        clips[i] = read_clip(gltf, xr_gltf_at(gltf, "animations", i), &gltf->builder.rig.clips[i]);
     }
     return clips;
 }

@@ -2,24 +2,16 @@
 #include <string.h>
 
 #include "assets/model/gltf/gltf.h"
+#include "base/bytes.h"
 #include "base/text.h"
 
 enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
-
-uint32_t xr_gltf_unsigned(const uint8_t *bytes, size_t size)
-{
-    uint32_t value = 0;
-    while (size-- > 0) {
-        value = value << 8 | bytes[size];
-    }
-    return value;
-}
 
 /* The first chunk of that type, or no bytes. */
 static xr_bytes find_chunk(const xr_gltf *gltf, const xr_source *source, xr_bytes file, const char type[4])
 {
     for (size_t at = GLB_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= file.size;) {
-        const xr_bytes chunk = {file.data + at + CHUNK_HEADER_SIZE, xr_gltf_unsigned(file.data + at, 4)};
+        const xr_bytes chunk = {file.data + at + CHUNK_HEADER_SIZE, xr_load_little32(file.data + at)};
         if (chunk.size > file.size - at - CHUNK_HEADER_SIZE) {
             xr_fail(gltf->task, (xr_place){source, 0}, "bad-gltf", "the chunk at byte %zu runs past the end",
                     at);
@@ -36,15 +28,15 @@ static xr_bytes check_glb_header(const xr_gltf *gltf, const xr_source *source)
 {
     const uint8_t *data = (const uint8_t *)source->text;
     const xr_place start = {source, 0};
-    if (source->size < GLB_HEADER_SIZE || xr_gltf_unsigned(data + 8, 4) > source->size) {
+    if (source->size < GLB_HEADER_SIZE || xr_load_little32(data + 8) > source->size) {
         xr_fail(gltf->task, start, "bad-gltf", "the file is cut short; copy or download it again");
     }
-    if (xr_gltf_unsigned(data + 4, 4) != 2) {
+    if (xr_load_little32(data + 4) != 2) {
         xr_fail(gltf->task, start, "unsupported-format",
                 "GLB version %u is not supported; export the model as glTF 2.0",
-                (unsigned)xr_gltf_unsigned(data + 4, 4));
+                (unsigned)xr_load_little32(data + 4));
     }
-    return (xr_bytes){data, xr_gltf_unsigned(data + 8, 4)};
+    return (xr_bytes){data, xr_load_little32(data + 8)};
 }
 
 static xr_bytes open_glb(xr_gltf *gltf, const xr_source *source)
@@ -165,8 +157,9 @@ static xr_bytes read_buffer_file(xr_gltf *gltf, const xr_json *uri)
         xr_model_check_limit(gltf->task, place, gltf->files->paths->read.count + 1, XR_MODEL_MAX_FILES,
                              "files");
         file = xr_source_read_binary(gltf->task, path, XR_MODEL_MAX_BYTES, place);
-        gltf->bytes_read += file->size;
-        xr_model_check_limit(gltf->task, place, (size_t)gltf->bytes_read, XR_MODEL_MAX_BYTES, "bytes");
+        gltf->builder.bytes_read += file->size;
+        xr_model_check_limit(gltf->task, place, (size_t)gltf->builder.bytes_read, XR_MODEL_MAX_BYTES,
+                             "bytes");
         xr_map_put_name(gltf->task, &gltf->files_by_path, path, xr_copy(gltf->task, file, sizeof *file));
         XR_PUSH(gltf->task, gltf->files->paths->read, path);
     }

@@ -1,7 +1,5 @@
-/* Following the references of a glTF document, within its allowance of memory. */
+/* Following the references of a glTF document. */
 #include "assets/model/gltf/gltf.h"
-
-enum { FREE_BYTES = 64 << 20, MAX_BYTES_SPENT = 512 << 20 };
 
 const xr_json *xr_gltf_list(const xr_gltf *gltf, const xr_json *object, const char *key)
 {
@@ -59,18 +57,6 @@ void *xr_gltf_remember(xr_gltf *gltf, const xr_json *value, const void *made, si
     void *copy = xr_copy(gltf->task, made, size);
     xr_map_put(gltf->task, &gltf->made, &value->offset, sizeof value->offset, copy);
     return copy;
-}
-
-void xr_gltf_spend(xr_gltf *gltf, const xr_json *cause, uint64_t bytes)
-{
-    const uint64_t earned = FREE_BYTES + XR_BYTES_PER_BYTE_READ * gltf->bytes_read;
-    const uint64_t allowance = earned < MAX_BYTES_SPENT ? earned : MAX_BYTES_SPENT;
-    gltf->bytes_spent += bytes;
-    if (gltf->bytes_spent > allowance) {
-        xr_fail(gltf->task, xr_json_place(cause), "limit-exceeded",
-                "the model unpacks to more than %u MiB, the limit for files of its size",
-                (unsigned)(allowance >> 20));
-    }
 }
 
 void xr_gltf_report_once(xr_gltf *gltf, xrast_severity severity, const xr_json *cause, const char *id,

@@ -6,9 +6,6 @@
 #include "base/json.h"
 #include "base/map.h"
 
-/* How much memory each byte of its files earns a model. */
-enum { XR_BYTES_PER_BYTE_READ = 200 };
-
 typedef struct xr_bytes {
     const uint8_t *data;
     size_t size;
@@ -19,10 +16,9 @@ typedef struct xr_gltf {
     const xr_json *root;
     xr_bytes binary_chunk;
     xr_model_files *files;
-    uint64_t bytes_read, bytes_spent;
     xr_map made; /* From a JSON value to what was made of it, so that nothing is made twice. */
     xr_map files_by_path, messages;
-    xr_rig rig;
+    xr_rig_builder builder;
 } xr_gltf;
 
 /* An accessor's elements, tightly packed. */
@@ -54,9 +50,10 @@ const xr_json *xr_gltf_extension(const xr_json *object, const char *name);
 void *xr_gltf_recall(const xr_gltf *gltf, const xr_json *value);
 void *xr_gltf_remember(xr_gltf *gltf, const xr_json *value, const void *made, size_t size);
 
-/* References let a few bytes ask for much. Whatever one causes to be stored or gone through is counted here
- * first, against an allowance that grows with the size of the files. */
-void xr_gltf_spend(xr_gltf *gltf, const xr_json *cause, uint64_t bytes);
+static inline void xr_gltf_spend(xr_gltf *gltf, const xr_json *cause, uint64_t bytes)
+{
+    xr_rig_spend(&gltf->builder, xr_json_place(cause), bytes);
+}
 
 /* Says each message, which is a literal, at its first cause only. */
 void xr_gltf_report_once(xr_gltf *gltf, xrast_severity severity, const xr_json *cause, const char *id,
@@ -77,17 +74,14 @@ const char *xr_gltf_file_name(xr_gltf *gltf, const xr_json *uri);
 
 xr_bytes xr_gltf_view_bytes(xr_gltf *gltf, const xr_json *view);
 
-/* The unsigned little-endian number in `size` bytes. */
-uint32_t xr_gltf_unsigned(const uint8_t *bytes, size_t size);
-
 /* accessor.c: these fail unless the elements have `least` to `most` components. */
 xr_gltf_array *xr_gltf_floats(xr_gltf *gltf, const xr_json *reference, uint32_t least, uint32_t most);
 const xr_gltf_array *xr_gltf_integers(xr_gltf *gltf, const xr_json *reference, uint32_t components);
 
-/* material.c: `index` may be one past the last, for the default material. */
-xr_model_material *xr_gltf_material(xr_gltf *gltf, size_t index);
+/* material.c: the primitive's, or the default one. */
+const xr_model_material *xr_gltf_material(xr_gltf *gltf, const xr_json *primitive);
 
-/* primitive.c: NULL if it has no triangles. */
+/* primitive.c: NULL if it has nothing to draw. */
 const xr_rig_primitive *xr_gltf_primitive(xr_gltf *gltf, const xr_json *primitive);
 
 /* scene.c: fills the rig with nodes, skins, instances and submeshes. */

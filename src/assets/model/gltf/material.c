@@ -129,13 +129,11 @@ static void read_emission(xr_gltf *gltf, const xr_json *json, xr_model_material 
     }
 }
 
-xr_model_material *xr_gltf_material(xr_gltf *gltf, size_t index)
+static xr_model_material read_material(xr_gltf *gltf, const xr_json *json)
 {
     static const char *const ALPHA_MODES[] = {
         [XR_ALPHA_OPAQUE] = "OPAQUE", [XR_ALPHA_CUTOUT] = "MASK", [XR_ALPHA_BLEND] = "BLEND"};
     xr_task *task = gltf->task;
-    const xr_json *json =
-        index < xr_gltf_count(gltf, "materials") ? xr_gltf_at(gltf, "materials", index) : NULL;
     xr_model_material material = xr_model_material_default(xr_json_get_string(task, json, "name", ""));
     const base_color base = find_base_color(gltf, json);
     xr_json_get_numbers(task, base.owner, base.factor, material.color, 4);
@@ -154,5 +152,18 @@ xr_model_material *xr_gltf_material(xr_gltf *gltf, size_t index)
     }
     material.alpha_cutoff = xr_json_get_number(task, json, "alphaCutoff", material.alpha_cutoff);
     material.double_sided = xr_json_get_boolean(task, json, "doubleSided", false);
-    return xr_copy(task, &material, sizeof material);
+    return material;
+}
+
+const xr_model_material *xr_gltf_material(xr_gltf *gltf, const xr_json *primitive)
+{
+    const xr_json *reference = xr_json_get(primitive, "material");
+    const xr_json *json = reference ? xr_gltf_follow(gltf, "materials", reference) : NULL;
+    /* The default material is remembered under the document itself. */
+    const xr_model_material *known = xr_gltf_recall(gltf, json ? json : gltf->root);
+    if (known) {
+        return known;
+    }
+    const xr_model_material material = read_material(gltf, json);
+    return xr_gltf_remember(gltf, json ? json : gltf->root, &material, sizeof material);
 }

@@ -1,9 +1,17 @@
-/* One glTF primitive: its vertices, triangles, morph targets and joints. */
+/* One glTF primitive: its vertices, indices, morph targets and joints. */
 #include <stdio.h>
 
 #include "assets/model/gltf/gltf.h"
 
-enum { TRIANGLES = 4, TRIANGLE_STRIP = 5, TRIANGLE_FAN = 6 };
+typedef enum draw_mode {
+    POINTS,
+    LINES,
+    LINE_LOOP,
+    LINE_STRIP,
+    TRIANGLES,
+    TRIANGLE_STRIP,
+    TRIANGLE_FAN
+} draw_mode;
 
 static const struct {
     const char *name;
@@ -39,29 +47,45 @@ static void read_attributes(xr_gltf *gltf, const xr_json *attributes, xrast_mesh
     }
 }
 
-/* Which of the primitive's listed vertices is at a corner. */
-static size_t corner_source(int64_t mode, size_t triangle, size_t corner)
+/* How many indices a plain list of points, lines or triangles needs, for `count` that are listed. */
+static size_t unrolled_count(draw_mode mode, size_t count)
 {
     switch (mode) {
-    case TRIANGLE_STRIP: return triangle + (triangle % 2 == 1 && corner > 0 ? 3 - corner : corner);
-    case TRIANGLE_FAN: return corner == 2 ? 0 : triangle + 1 + corner;
-    default: return 3 * triangle + corner;
+    case LINE_LOOP: return count >= 2 ? 2 * count : 0;
+    case LINE_STRIP: return count >= 2 ? 2 * (count - 1) : 0;
+    case TRIANGLE_STRIP:
+    case TRIANGLE_FAN: return count >= 3 ? 3 * (count - 2) : 0;
+    default: return count;
     }
 }
 
-static void read_triangles(xr_gltf *gltf, const xr_json *primitive, int64_t mode, xrast_mesh_desc *desc)
+/* Which of the listed indices stands at place `i` of that list. */
+static size_t unrolled_source(draw_mode mode, size_t count, size_t i)
+{
+    const size_t triangle = i / 3, corner = i % 3;
+    switch (mode) {
+    case LINE_LOOP:
+    case LINE_STRIP: return (i + 1) / 2 % count;
+    case TRIANGLE_STRIP: return triangle + (triangle % 2 == 1 && corner > 0 ? 3 - corner : corner);
+    case TRIANGLE_FAN: return corner == 2 ? 0 : triangle + 1 + corner;
+    default: return i;
+    }
+}
+
+static void read_indices(xr_gltf *gltf, const xr_json *primitive, draw_mode mode, xrast_mesh_desc *desc)
 {
     const xr_json *reference = xr_json_get(primitive, "indices");
     const xr_gltf_array *listed = reference ? xr_gltf_integers(gltf, reference, 1) : NULL;
     const size_t count = listed ? listed->count : desc->vertex_count;
-    if (mode == TRIANGLES && count % 3 != 0) {
-        XR_GLTF_FAIL(gltf, primitive, "a list of triangles cannot have %zu corners", count);
+    if ((mode == TRIANGLES && count % 3 != 0) || (mode == LINES && count % 2 != 0)) {
+        XR_GLTF_FAIL(gltf, primitive, "a list of %s cannot have %zu corners",
+                     mode == LINES ? "lines" : "triangles", count);
     }
-    desc->triangle_count = mode == TRIANGLES ? count / 3 : count >= 3 ? count - 2 : 0;
-    xr_gltf_spend(gltf, primitive, 3 * sizeof(uint32_t) * (uint64_t)desc->triangle_count);
-    uint32_t *indices = XR_NEW_ARRAY(gltf->task, uint32_t, 3 * desc->triangle_count);
-    for (size_t i = 0; i < 3 * desc->triangle_count; i++) {
-        const size_t source = corner_source(mode, i / 3, i % 3);
+    const size_t total = unrolled_count(mode, count);
+    xr_gltf_spend(gltf, primitive, sizeof(uint32_t) * (uint64_t)total);
+    uint32_t *indices = XR_NEW_ARRAY(gltf->task, uint32_t, total);
+    for (size_t i = 0; i < total; i++) {
+        const size_t source = unrolled_source(mode, count, i);
         indices[i] = listed ? listed->integers[source] : (uint32_t)source;
         if (indices[i] >= desc->vertex_count) {
             xr_fail(gltf->task, xr_json_place(reference), "bad-index",
@@ -69,7 +93,10 @@ static void read_triangles(xr_gltf *gltf, const xr_json *primitive, int64_t mode
                     desc->vertex_count);
         }
     }
-    desc->indices = indices;
+    desc->topology = mode == POINTS     ? XRAST_TOPOLOGY_POINTS
+                     : mode < TRIANGLES ? XRAST_TOPOLOGY_LINES
+                                        : XRAST_TOPOLOGY_TRIANGLES;
+    xr_mesh_set_indices(desc, indices, total);
 }
 
 static void read_targets(xr_gltf *gltf, const xr_json *list, xr_rig_primitive *primitive)
@@ -130,19 +157,13 @@ static xr_rig_primitive read_primitive(xr_gltf *gltf, const xr_json *json)
 {
     xr_rig_primitive primitive = {0};
     const xr_json *attributes = xr_json_require(gltf->task, json, "attributes");
-    const int64_t mode = xr_json_get_integer(gltf->task, json, "mode", 0, TRIANGLE_FAN, TRIANGLES);
-    if (mode < TRIANGLES) {
-        xr_gltf_report_once(gltf, XRAST_SEVERITY_NOTE, json, "unsupported-feature",
-                            "points and lines are not drawn");
-    }
-    if (mode < TRIANGLES || !xr_json_get(attributes, "POSITION")) {
+    const draw_mode mode =
+        (draw_mode)xr_json_get_integer(gltf->task, json, "mode", POINTS, TRIANGLE_FAN, TRIANGLES);
+    if (!xr_json_get(attributes, "POSITION")) {
         return primitive;
     }
-    const xr_json *material = xr_json_get(json, "material");
-    primitive.material =
-        material ? xr_gltf_index(gltf, "materials", material) : xr_gltf_count(gltf, "materials");
     read_attributes(gltf, attributes, &primitive.desc);
-    read_triangles(gltf, json, mode, &primitive.desc);
+    read_indices(gltf, json, mode, &primitive.desc);
     read_targets(gltf, xr_gltf_list(gltf, json, "targets"), &primitive);
     read_joint_sets(gltf, attributes, &primitive);
     /* glTF says to ignore the tangents of a flat-shaded primitive. */
@@ -159,5 +180,5 @@ const xr_rig_primitive *xr_gltf_primitive(xr_gltf *gltf, const xr_json *primitiv
         const xr_rig_primitive made = read_primitive(gltf, primitive);
         known = xr_gltf_remember(gltf, primitive, &made, sizeof made);
     }
-    return known->desc.triangle_count ? known : NULL;
+    return xr_mesh_index_count(&known->desc) ? known : NULL;
 }

@@ -59,14 +59,19 @@ static void check_extensions(const xr_gltf *gltf)
 
 xr_model xr_gltf_read(xr_task *task, const xr_source *source, xr_model_files *files)
 {
-    xr_gltf gltf = {.task = task, .files = files, .bytes_read = source->size};
+    xr_gltf gltf = {.task = task,
+                    .files = files,
+                    .builder = {.task = task, .bytes_read = source->size, .rig.v_runs_down = true}};
     xr_gltf_open(&gltf, source);
     check_version(&gltf);
     check_extensions(&gltf);
     xr_gltf_read_scene(&gltf);
     const xr_clip *clips = xr_gltf_read_clips(&gltf);
-    xr_model model = xr_rig_model(task, &gltf.rig, clips, xr_gltf_count(&gltf, "animations"));
-    const uint64_t earned = XR_BYTES_PER_BYTE_READ * gltf.bytes_read;
-    model.unearned_bytes = gltf.bytes_spent > earned ? gltf.bytes_spent - earned : 0;
-    return model;
+    /* glTF multiplies a material's colour by that of any vertices that have one. */
+    for (size_t i = 0; i < gltf.builder.rig.submeshes.count; i++) {
+        const xr_rig_submesh *submesh = &gltf.builder.rig.submeshes.items[i];
+        submesh->material->vertex_colors =
+            submesh->has_attribute[XRAST_ATTRIBUTE_COLOR] ? XR_COLORS_LINEAR : XR_COLORS_UNUSED;
+    }
+    return xr_rig_finish(&gltf.builder, clips, xr_gltf_count(&gltf, "animations"));
 }

@@ -5,9 +5,7 @@ enum { MATRIX_NUMBERS = 16 };
 
 typedef struct scene_reader {
     xr_gltf *gltf;
-    bool *visited, *hidden;      /* by node */
-    size_t *submesh_of_material; /* From 1; 0 until the material is used. */
-    size_t vertex_count, triangle_count;
+    bool *visited, *hidden; /* by node */
     XR_LIST(uint32_t) stack;
 } scene_reader;
 
@@ -42,7 +40,7 @@ static void link_children(xr_gltf *gltf, uint32_t parent)
 {
     const xr_json *children = xr_gltf_list(gltf, xr_gltf_at(gltf, "nodes", parent), "children");
     for (size_t i = 0; i < children->count; i++) {
-        xr_rig_node *child = &gltf->rig.nodes[xr_gltf_index(gltf, "nodes", &children->items[i])];
+        xr_rig_node *child = &gltf->builder.rig.nodes[xr_gltf_index(gltf, "nodes", &children->items[i])];
         if (child->parent != XR_NO_PARENT) {
             XR_GLTF_FAIL(gltf, &children->items[i], "this node is already a child of node %u",
                          (unsigned)child->parent);
@@ -53,7 +51,7 @@ static void link_children(xr_gltf *gltf, uint32_t parent)
 
 static void read_nodes(xr_gltf *gltf)
 {
-    xr_rig *rig = &gltf->rig;
+    xr_rig *rig = &gltf->builder.rig;
     rig->node_count = xr_gltf_count(gltf, "nodes");
     /* Posing copies each node, and gives it a matrix. */
     xr_gltf_spend(gltf, gltf->root, (uint64_t)rig->node_count * (2 * sizeof(xr_rig_node) + sizeof(xr_mat4)));
@@ -85,7 +83,7 @@ static const xr_mat4 *read_inverse_binds(xr_gltf *gltf, const xr_json *reference
 
 static const xr_rig_skin *read_skin(xr_gltf *gltf, size_t index)
 {
-    xr_rig_skin *skin = &gltf->rig.skins[index];
+    xr_rig_skin *skin = &gltf->builder.rig.skins[index];
     if (skin->nodes) {
         return skin;
     }
@@ -98,90 +96,33 @@ static const xr_rig_skin *read_skin(xr_gltf *gltf, size_t index)
     }
     *skin = (xr_rig_skin){nodes,
                           read_inverse_binds(gltf, xr_json_get(json, "inverseBindMatrices"), joints->count),
-                          joints->count, gltf->rig.joint_count};
-    gltf->rig.joint_count += joints->count;
+                          joints->count, gltf->builder.rig.joint_count};
+    gltf->builder.rig.joint_count += joints->count;
     return skin;
 }
 
-static size_t submesh_for(scene_reader *reader, const xr_json *node, size_t material)
+static void add_instance(xr_gltf *gltf, xr_rig_instance instance, const xr_model_material *material)
 {
-    xr_gltf *gltf = reader->gltf;
-    if (reader->submesh_of_material[material] == 0) {
-        xr_model_check_limit(gltf->task, xr_json_place(node), gltf->rig.submeshes.count + 1,
-                             XR_MODEL_MAX_MATERIALS, "materials");
-        XR_PUSH(gltf->task, gltf->rig.submeshes,
-                (xr_rig_submesh){.material = xr_gltf_material(gltf, material)});
-        reader->submesh_of_material[material] = gltf->rig.submeshes.count;
-    }
-    return reader->submesh_of_material[material] - 1;
-}
-
-/* An attribute that one instance has is stored for all of the submesh. */
-static uint64_t submesh_bytes(const xr_rig_submesh *submesh)
-{
-    uint64_t vertex_bytes = 0;
-    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
-        vertex_bytes += submesh->has_attribute[i] ? xr_rig_components[i] * sizeof(float) : 0;
-    }
-    return vertex_bytes * submesh->vertex_count + 3 * sizeof(uint32_t) * (uint64_t)submesh->triangle_count;
-}
-
-static void make_room(scene_reader *reader, const xr_json *node, const xr_rig_instance *instance)
-{
-    const xr_rig_primitive *primitive = instance->primitive;
-    const xrast_mesh_desc *desc = &primitive->desc;
-    xr_task *task = reader->gltf->task;
-    reader->vertex_count += desc->vertex_count;
-    reader->triangle_count += desc->triangle_count;
-    xr_model_check_limit(task, xr_json_place(node), reader->vertex_count, XR_MODEL_MAX_VERTICES, "vertices");
-    xr_model_check_limit(task, xr_json_place(node), reader->triangle_count, XR_MODEL_MAX_TRIANGLES,
-                         "triangles");
-
-    xr_rig_submesh *submesh = &reader->gltf->rig.submeshes.items[instance->submesh];
-    const uint64_t before = submesh_bytes(submesh);
-    submesh->vertex_count += xr_rig_vertex_count(primitive);
-    submesh->triangle_count += desc->triangle_count;
-    XR_PUSH(task, submesh->runs, (xr_part_run){(uint32_t)instance->node, 3 * (uint32_t)desc->triangle_count});
-    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
-        submesh->has_attribute[i] =
-            submesh->has_attribute[i] || desc->attributes[i].values || i == XRAST_ATTRIBUTE_NORMAL;
-    }
-    if (desc->attributes[XRAST_ATTRIBUTE_COLOR].values) {
-        submesh->material->vertex_colors = XR_COLORS_LINEAR;
-    }
-    const uint64_t blended =
-        primitive->target_count + XR_JOINTS_PER_SET * (uint64_t)primitive->joint_set_count;
-    xr_gltf_spend(reader->gltf, node,
-                  submesh_bytes(submesh) - before + blended * xr_rig_vertex_count(primitive));
-}
-
-static void add_instance(scene_reader *reader, size_t node, const xr_rig_primitive *primitive,
-                         const xr_mat4 *offset)
-{
-    xr_gltf *gltf = reader->gltf;
-    const xr_json *json = xr_gltf_at(gltf, "nodes", node);
-    const xr_json *skin = xr_json_get(json, "skin");
-    xr_rig_instance instance = {primitive, NULL, offset, node,
-                                submesh_for(reader, json, primitive->material)};
-    if (skin && primitive->joint_set_count) {
+    const xr_json *node = xr_gltf_at(gltf, "nodes", instance.node);
+    const xr_json *skin = xr_json_get(node, "skin");
+    if (skin && instance.primitive->joint_set_count) {
         instance.skin = read_skin(gltf, xr_gltf_index(gltf, "skins", skin));
-        if (primitive->joints_needed > instance.skin->joint_count) {
+        if (instance.primitive->joints_needed > instance.skin->joint_count) {
             xr_fail(gltf->task, xr_json_place(skin), "bad-index",
                     "the mesh uses joint %u, but this skin has only %zu",
-                    (unsigned)(primitive->joints_needed - 1), instance.skin->joint_count);
+                    (unsigned)(instance.primitive->joints_needed - 1), instance.skin->joint_count);
         }
     }
-    make_room(reader, json, &instance);
-    XR_PUSH(gltf->task, gltf->rig.instances, instance);
+    xr_rig_add_instance(&gltf->builder, xr_json_place(node), instance, material);
 }
 
 static void add_weights(xr_gltf *gltf, xr_rig_node *node, const xr_json *owner)
 {
     const xr_json *given = xr_gltf_list(gltf, owner, "weights");
     xr_gltf_spend(gltf, owner, 3 * sizeof(double) * (uint64_t)node->weight_count);
-    node->first_weight = gltf->rig.weights.count;
+    node->first_weight = gltf->builder.rig.weights.count;
     for (size_t i = 0; i < node->weight_count; i++) {
-        XR_PUSH(gltf->task, gltf->rig.weights,
+        XR_PUSH(gltf->task, gltf->builder.rig.weights,
                 i < given->count ? xr_json_number(gltf->task, &given->items[i], "weights") : 0);
     }
 }
@@ -231,22 +172,23 @@ static copies read_copies(xr_gltf *gltf, const xr_json *node)
     return (copies){offsets, count};
 }
 
-static void show_node(scene_reader *reader, size_t index)
+static void show_node(xr_gltf *gltf, size_t index)
 {
-    xr_gltf *gltf = reader->gltf;
     const xr_json *json = xr_gltf_at(gltf, "nodes", index);
     if (!xr_json_get(json, "mesh")) {
         return;
     }
     const xr_json *mesh = xr_gltf_follow(gltf, "meshes", xr_json_get(json, "mesh"));
     const xr_json *primitives = xr_gltf_list(gltf, mesh, "primitives");
-    xr_rig_node *node = &gltf->rig.nodes[index];
+    xr_rig_node *node = &gltf->builder.rig.nodes[index];
     const copies placed = read_copies(gltf, json);
-    xr_gltf_spend(gltf, json, 2 * sizeof(xr_rig_instance) * (uint64_t)primitives->count * placed.count);
+    xr_gltf_spend(gltf, json, sizeof(xr_json) * (uint64_t)primitives->count);
     for (size_t i = 0; i < primitives->count; i++) {
         const xr_rig_primitive *primitive = xr_gltf_primitive(gltf, &primitives->items[i]);
         for (size_t copy = 0; primitive && copy < placed.count; copy++) {
-            add_instance(reader, index, primitive, placed.offsets ? &placed.offsets[copy] : NULL);
+            const xr_mat4 *offset = placed.offsets ? &placed.offsets[copy] : NULL;
+            add_instance(gltf, (xr_rig_instance){.primitive = primitive, .offset = offset, .node = index},
+                         xr_gltf_material(gltf, &primitives->items[i]));
             node->weight_count =
                 primitive->target_count > node->weight_count ? primitive->target_count : node->weight_count;
         }
@@ -259,7 +201,7 @@ static bool is_visible(scene_reader *reader, uint32_t index)
 {
     const xr_gltf *gltf = reader->gltf;
     const xr_json *visibility = xr_gltf_extension(xr_gltf_at(gltf, "nodes", index), "KHR_node_visibility");
-    const uint32_t parent = gltf->rig.nodes[index].parent;
+    const uint32_t parent = gltf->builder.rig.nodes[index].parent;
     reader->hidden[index] = !xr_json_get_boolean(gltf->task, visibility, "visible", true) ||
                             (parent != XR_NO_PARENT && reader->hidden[parent]);
     return !reader->hidden[index];
@@ -273,9 +215,9 @@ static void visit_tree(scene_reader *reader, size_t root, bool shown)
     while (reader->stack.count > 0) {
         const uint32_t index = reader->stack.items[--reader->stack.count];
         reader->visited[index] = true;
-        XR_PUSH(gltf->task, gltf->rig.order, index);
+        XR_PUSH(gltf->task, gltf->builder.rig.order, index);
         if (shown && is_visible(reader, index)) {
-            show_node(reader, index);
+            show_node(gltf, index);
         }
         const xr_json *children = xr_gltf_list(gltf, xr_gltf_at(gltf, "nodes", index), "children");
         for (size_t i = children->count; i-- > 0;) {
@@ -290,7 +232,7 @@ static void visit_scene(scene_reader *reader, const xr_json *scene)
     const xr_json *roots = xr_gltf_list(gltf, scene, "nodes");
     for (size_t i = 0; i < roots->count; i++) {
         const size_t root = xr_gltf_index(gltf, "nodes", &roots->items[i]);
-        if (gltf->rig.nodes[root].parent != XR_NO_PARENT) {
+        if (gltf->builder.rig.nodes[root].parent != XR_NO_PARENT) {
             XR_GLTF_FAIL(gltf, &roots->items[i], "a scene lists root nodes, but this one has a parent");
         }
         if (!reader->visited[root]) {
@@ -303,12 +245,12 @@ static void visit_scene(scene_reader *reader, const xr_json *scene)
 static void visit_others(scene_reader *reader, bool shown)
 {
     const xr_gltf *gltf = reader->gltf;
-    for (size_t i = 0; i < gltf->rig.node_count; i++) {
-        if (gltf->rig.nodes[i].parent == XR_NO_PARENT && !reader->visited[i]) {
+    for (size_t i = 0; i < gltf->builder.rig.node_count; i++) {
+        if (gltf->builder.rig.nodes[i].parent == XR_NO_PARENT && !reader->visited[i]) {
             visit_tree(reader, i, shown);
         }
     }
-    for (size_t i = 0; i < gltf->rig.node_count; i++) {
+    for (size_t i = 0; i < gltf->builder.rig.node_count; i++) {
         if (!reader->visited[i]) {
             XR_GLTF_FAIL(gltf, xr_gltf_at(gltf, "nodes", i), "this node's parents go round in a circle");
         }
@@ -318,13 +260,12 @@ static void visit_others(scene_reader *reader, bool shown)
 void xr_gltf_read_scene(xr_gltf *gltf)
 {
     read_nodes(gltf);
-    gltf->rig.skin_count = xr_gltf_count(gltf, "skins");
-    xr_gltf_spend(gltf, gltf->root, gltf->rig.skin_count * sizeof(xr_rig_skin));
-    gltf->rig.skins = XR_NEW_ARRAY(gltf->task, xr_rig_skin, gltf->rig.skin_count);
+    gltf->builder.rig.skin_count = xr_gltf_count(gltf, "skins");
+    xr_gltf_spend(gltf, gltf->root, gltf->builder.rig.skin_count * sizeof(xr_rig_skin));
+    gltf->builder.rig.skins = XR_NEW_ARRAY(gltf->task, xr_rig_skin, gltf->builder.rig.skin_count);
     scene_reader reader = {.gltf = gltf};
-    reader.visited = XR_NEW_ARRAY(gltf->task, bool, gltf->rig.node_count);
-    reader.hidden = XR_NEW_ARRAY(gltf->task, bool, gltf->rig.node_count);
-    reader.submesh_of_material = XR_NEW_ARRAY(gltf->task, size_t, xr_gltf_count(gltf, "materials") + 1);
+    reader.visited = XR_NEW_ARRAY(gltf->task, bool, gltf->builder.rig.node_count);
+    reader.hidden = XR_NEW_ARRAY(gltf->task, bool, gltf->builder.rig.node_count);
 
     const xr_json *chosen = xr_json_get(gltf->root, "scene");
     const bool has_scene = chosen || xr_gltf_count(gltf, "scenes") > 0;

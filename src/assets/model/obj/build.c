@@ -130,14 +130,14 @@ static void number_vertices(builder *b)
     b->sums = XR_NEW_ARRAY(b->scratch, xr_vec3, b->smoothed.vertices.count);
 }
 
-static void allocate_draft(const builder *b, draft *p, size_t triangle_count)
+static void allocate_draft(const builder *b, draft *p, size_t index_count)
 {
     const size_t count = p->vertex_count;
     p->positions = XR_NEW_ARRAY(b->task, float, 3 * count);
     p->normals = XR_NEW_ARRAY(b->task, float, 3 * count);
     p->uvs = p->has_uvs ? XR_NEW_ARRAY(b->task, float, 2 * count) : NULL;
     p->colors = b->obj->colors.count ? XR_NEW_ARRAY(b->task, float, 4 * count) : NULL;
-    p->indices = XR_NEW_ARRAY(b->task, uint32_t, 3 * triangle_count);
+    p->indices = XR_NEW_ARRAY(b->task, uint32_t, index_count);
 }
 
 static void add_to_normal(builder *b, uint32_t number, xr_vec3 normal)
@@ -162,14 +162,9 @@ static void triangulate_face(builder *b, const xr_obj_face *face, const uint32_t
     }
 }
 
-static void add_face(builder *b, const xr_obj_face *face, const uint32_t *corners)
+static void add_triangles(builder *b, draft *owner, const xr_obj_face *face, const uint32_t *corners)
 {
     triangulate_face(b, face, corners);
-    draft *owner = &b->drafts[b->obj->set.vertices.items[corners[0]].material];
-    if (owner->runs.count == 0 || owner->runs.items[owner->runs.count - 1].part != face->part) {
-        XR_PUSH(b->task, owner->runs, (xr_part_run){face->part, 0});
-    }
-    owner->runs.items[owner->runs.count - 1].index_count += 3 * (face->corner_count - 2);
     const xr_vec3 *points = b->points.items;
     for (uint32_t i = 0; i < face->corner_count - 2; i++) {
         const uint32_t *triangle = b->triangles.items + 3 * i;
@@ -179,6 +174,26 @@ static void add_face(builder *b, const xr_obj_face *face, const uint32_t *corner
             owner->indices[owner->index_count++] = b->index_in_draft[corners[wound[j]]];
             add_to_normal(b, corners[wound[j]], normal);
         }
+    }
+}
+
+static void add_face(builder *b, const xr_obj_face *face, const uint32_t *corners)
+{
+    const uint32_t material = b->obj->set.vertices.items[corners[0]].material;
+    const xrast_topology topology = b->obj->materials.items[material]->topology;
+    const uint32_t count = xr_obj_index_count(topology, face->corner_count);
+    draft *owner = &b->drafts[material];
+    if (owner->runs.count == 0 || owner->runs.items[owner->runs.count - 1].part != face->part) {
+        XR_PUSH(b->task, owner->runs, (xr_part_run){face->part, 0});
+    }
+    owner->runs.items[owner->runs.count - 1].index_count += count;
+    if (topology == XRAST_TOPOLOGY_TRIANGLES) {
+        add_triangles(b, owner, face, corners);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        owner->indices[owner->index_count++] =
+            b->index_in_draft[corners[topology == XRAST_TOPOLOGY_LINES ? (i + 1) / 2 : i]];
     }
 }
 
@@ -210,16 +225,16 @@ static xr_submesh finish_draft(const builder *b, size_t number)
     const xr_obj_material *used = b->obj->materials.items[number];
     xr_model_material *material = xr_mtl_material(b->task, &b->obj->library, used->name, used->used_at);
     material->vertex_colors = p->colors ? XR_COLORS_SRGB : XR_COLORS_UNUSED;
-    return (xr_submesh){.desc = {.vertex_count = p->vertex_count,
-                                 .attributes = {[XRAST_ATTRIBUTE_POSITION] = {p->positions, 3},
-                                                [XRAST_ATTRIBUTE_NORMAL] = {p->normals, 3},
-                                                [XRAST_ATTRIBUTE_COLOR] = {p->colors, 4},
-                                                [XRAST_ATTRIBUTE_TEXCOORD0] = {p->uvs, 2}},
-                                 .triangle_count = used->triangle_count,
-                                 .indices = p->indices},
-                        .material = material,
-                        .runs = p->runs.items,
-                        .run_count = p->runs.count};
+    material->unlit = used->topology != XRAST_TOPOLOGY_TRIANGLES;
+    xrast_mesh_desc desc = {.vertex_count = p->vertex_count,
+                            .attributes = {[XRAST_ATTRIBUTE_POSITION] = {p->positions, 3},
+                                           [XRAST_ATTRIBUTE_NORMAL] = {p->normals, 3},
+                                           [XRAST_ATTRIBUTE_COLOR] = {p->colors, 4},
+                                           [XRAST_ATTRIBUTE_TEXCOORD0] = {p->uvs, 2}},
+                            .topology = used->topology};
+    xr_mesh_set_indices(&desc, p->indices, p->index_count);
+    return (xr_submesh){
+        .desc = desc, .material = material, .runs = p->runs.items, .run_count = p->runs.count};
 }
 
 xr_model xr_obj_build(xr_task *task, xr_task *scratch, xr_obj *obj)
@@ -230,7 +245,7 @@ xr_model xr_obj_build(xr_task *task, xr_task *scratch, xr_obj *obj)
     split_at_hard_edges(scratch, obj);
     number_vertices(&b);
     for (size_t i = 0; i < draft_count; i++) {
-        allocate_draft(&b, &b.drafts[i], obj->materials.items[i]->triangle_count);
+        allocate_draft(&b, &b.drafts[i], obj->materials.items[i]->index_count);
     }
     for (size_t i = 0, first = 0; i < obj->faces.count; first += obj->faces.items[i++].corner_count) {
         add_face(&b, &obj->faces.items[i], obj->corners.items + first);

@@ -6,7 +6,7 @@
 #include "assets/model/obj/lines.h"
 #include "base/text.h"
 
-enum { MAX_SMOOTHING_GROUP = 1 << 29, SMOOTHING_OFF = 0 };
+enum { MAX_SMOOTHING_GROUP = 1 << 29, SMOOTHING_OFF = 0, TOPOLOGIES = XRAST_TOPOLOGY_POINTS + 1 };
 
 typedef enum index_kind { POSITION, UV, NORMAL, INDEX_KINDS } index_kind;
 
@@ -20,12 +20,12 @@ typedef struct parser {
     /* A face may come before its vertices, so the highest indices are checked at the end. */
     uint32_t highest[INDEX_KINDS];
     xr_place highest_at[INDEX_KINDS];
-    size_t triangle_count;
+    size_t index_count;
     uint32_t smoothing;
     uint32_t object, part; /* The latest `o`, and the part that faces now join; or XR_NO_PARENT. */
     xr_map materials, smoothing_groups; /* by name */
     xr_map groups;                      /* Of the latest object, by name. */
-    xr_obj_material *material;
+    xr_obj_material *material;          /* The latest, by topology. */
     xr_place first_unknown, first_not_drawn;
 } parser;
 
@@ -120,7 +120,7 @@ static uint32_t parse_index(parser *p, index_kind kind)
 }
 
 /* corner = v ["/" [vt] ["/" [vn]]] */
-static xr_obj_vertex parse_corner(parser *p, uint32_t smoothing)
+static xr_obj_vertex parse_corner(parser *p, uint32_t smoothing, const xr_obj_material *material)
 {
     uint32_t indices[INDEX_KINDS] = {parse_index(p, POSITION)};
     if (indices[POSITION] == 0) {
@@ -134,7 +134,7 @@ static xr_obj_vertex parse_corner(parser *p, uint32_t smoothing)
         fail_at_corner(p);
     }
     return (xr_obj_vertex){indices[POSITION], indices[UV], indices[NORMAL] ? indices[NORMAL] : smoothing,
-                           p->material->number - 1};
+                           material->number - 1};
 }
 
 static void use_material(parser *p, const char *name)
@@ -143,24 +143,25 @@ static void use_material(parser *p, const char *name)
     if (!p->material) {
         xr_model_check_limit(p->task, p->lines.statement, p->materials.count, XR_MODEL_MAX_MATERIALS,
                              "materials");
-        p->material = XR_NEW(p->scratch, xr_obj_material);
-        *p->material = (xr_obj_material){.name = name, .used_at = p->lines.statement};
+        p->material = XR_NEW_ARRAY(p->scratch, xr_obj_material, TOPOLOGIES);
+        for (int i = 0; i < TOPOLOGIES; i++) {
+            p->material[i] =
+                (xr_obj_material){.name = name, .topology = (xrast_topology)i, .used_at = p->lines.statement};
+        }
         xr_map_put_name(p->scratch, &p->materials, name, p->material);
     }
 }
 
-static void add_corner(parser *p, xr_obj_face *face)
+static void add_corner(parser *p, xr_obj_face *face, const xr_obj_material *material)
 {
     xr_obj *obj = &p->obj;
     XR_PUSH(p->scratch, obj->corners,
-            xr_obj_vertex_number(p->scratch, &obj->set, parse_corner(p, face->smoothing)));
-    if (++face->corner_count >= 3) {
-        p->material->triangle_count++;
-        xr_model_check_limit(p->task, p->lines.statement, ++p->triangle_count, XR_MODEL_MAX_TRIANGLES,
-                             "triangles");
-        xr_model_check_limit(p->task, p->lines.statement, obj->set.vertices.count, XR_MODEL_MAX_VERTICES,
-                             "vertices");
-    }
+            xr_obj_vertex_number(p->scratch, &obj->set, parse_corner(p, face->smoothing, material)));
+    face->corner_count++;
+    const size_t triangles = p->index_count / 3 + (face->corner_count > 2 ? face->corner_count - 2 : 0);
+    xr_model_check_limit(p->task, p->lines.statement, triangles, XR_MODEL_MAX_TRIANGLES, "triangles");
+    xr_model_check_limit(p->task, p->lines.statement, obj->set.vertices.count, XR_MODEL_MAX_VERTICES,
+                         "vertices");
 }
 
 static uint32_t add_part(parser *p, const char *name, uint32_t parent)
@@ -190,29 +191,50 @@ static void parse_group(parser *p)
     p->part = *part;
 }
 
-/* f corner corner corner ... */
-static void parse_face(parser *p)
+/* The corners of an `f`, `l` or `p`, of which there must be `least`. */
+static void parse_element(parser *p, xrast_topology topology, uint32_t group, uint32_t least,
+                          const char *need)
 {
-    if (p->material->number == 0) {
-        XR_PUSH(p->scratch, p->obj.materials, p->material);
-        p->material->number = (uint32_t)p->obj.materials.count;
+    xr_obj_material *material = &p->material[topology];
+    if (material->number == 0) {
+        XR_PUSH(p->scratch, p->obj.materials, material);
+        material->number = (uint32_t)p->obj.materials.count;
     }
-    /* A face that is not smoothed is a group of its own. */
-    const uint32_t group =
-        p->smoothing == SMOOTHING_OFF ? MAX_SMOOTHING_GROUP + (uint32_t)p->obj.faces.count : p->smoothing;
     if (p->part == XR_NO_PARENT) {
         p->part = add_part(p, "default", XR_NO_PARENT);
     }
     xr_obj_face face = {
         .smoothing = XR_OBJ_FIRST_SMOOTHING + group, .part = p->part, .offset = p->lines.statement.offset};
     while (xr_lines_has_more(&p->lines)) {
-        add_corner(p, &face);
+        add_corner(p, &face, material);
     }
-    if (face.corner_count < 3) {
-        xr_fail(p->task, p->lines.statement, "obj-syntax", "a face needs 3 corners or more, but this has %u",
+    if (face.corner_count < least) {
+        xr_fail(p->task, p->lines.statement, "obj-syntax", "%s or more, but this has %u", need,
                 (unsigned)face.corner_count);
     }
+    material->index_count += xr_obj_index_count(topology, face.corner_count);
+    p->index_count += xr_obj_index_count(topology, face.corner_count);
     XR_PUSH(p->scratch, p->obj.faces, face);
+}
+
+/* f corner corner corner ... One that is not smoothed is a group of its own. */
+static void parse_face(parser *p)
+{
+    const uint32_t group =
+        p->smoothing == SMOOTHING_OFF ? MAX_SMOOTHING_GROUP + (uint32_t)p->obj.faces.count : p->smoothing;
+    parse_element(p, XRAST_TOPOLOGY_TRIANGLES, group, 3, "a face needs 3 corners");
+}
+
+/* l corner corner ... */
+static void parse_line(parser *p)
+{
+    parse_element(p, XRAST_TOPOLOGY_LINES, SMOOTHING_OFF, 2, "a line needs 2 vertices");
+}
+
+/* p corner ... */
+static void parse_points(parser *p)
+{
+    parse_element(p, XRAST_TOPOLOGY_POINTS, SMOOTHING_OFF, 1, "'p' needs 1 vertex");
 }
 
 /* s off | number. Groups are renumbered from 2, after the one that faces are in before any such line. */
@@ -279,8 +301,8 @@ static void parse_statement(parser *p)
         {"s", parse_smoothing},
         {"usemtl", parse_material_use},
         {"mtllib", parse_library},
-        {"l", note_not_drawn},
-        {"p", note_not_drawn},
+        {"l", parse_line},
+        {"p", parse_points},
         {"curv", note_not_drawn},
         {"surf", note_not_drawn},
         {"g", parse_group},
@@ -327,7 +349,7 @@ static void check_whole_file(const parser *p)
     }
     if (p->first_not_drawn.source) {
         xr_report(p->task->diagnostics, XRAST_SEVERITY_NOTE, p->first_not_drawn, "unsupported-feature",
-                  "points, lines, curves and free-form surfaces are not drawn");
+                  "curves and free-form surfaces are not drawn");
     }
     for (index_kind kind = POSITION; kind < INDEX_KINDS; kind++) {
         if (p->highest[kind] > p->counts[kind]) {

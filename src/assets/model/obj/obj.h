@@ -26,18 +26,29 @@ typedef struct xr_obj_vertex_set {
 /* Adds the vertex if it is new. */
 uint32_t xr_obj_vertex_number(xr_task *task, xr_obj_vertex_set *set, xr_obj_vertex vertex);
 
+/* A polygon; or a chain of lines or a set of points, as its material says. */
 typedef struct xr_obj_face {
     uint32_t corner_count, smoothing;
     uint32_t part;
     uint32_t offset; /* in the source */
 } xr_obj_face;
 
+/* A material has one of these for each topology. */
 typedef struct xr_obj_material {
     const char *name;
+    xrast_topology topology;
     xr_place used_at;
     uint32_t number; /* From 1, in the order of their first faces; 0 until then. */
-    size_t triangle_count;
+    size_t index_count;
 } xr_obj_material;
+
+/* How many indices a face of so many corners becomes. */
+static inline uint32_t xr_obj_index_count(xrast_topology topology, uint32_t corners)
+{
+    return topology == XRAST_TOPOLOGY_POINTS  ? corners
+           : topology == XRAST_TOPOLOGY_LINES ? 2 * (corners - 1)
+                                              : 3 * (corners - 2);
+}
 
 /* Already mirrored into Unity's space, though not yet wound its way. */
 typedef struct xr_obj {

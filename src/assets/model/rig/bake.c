@@ -93,7 +93,9 @@ static void place_vertex(const cursor *out, const xr_rig_primitive *primitive, c
     if (xr_rig_is_flat(primitive)) {
         return;
     }
-    const xr_vec3 normal = morphed(primitive, weights, XRAST_ATTRIBUTE_NORMAL, vertex);
+    const xr_vec3 normal = primitive->desc.attributes[XRAST_ATTRIBUTE_NORMAL].values
+                               ? morphed(primitive, weights, XRAST_ATTRIBUTE_NORMAL, vertex)
+                               : XR_DEFAULT_NORMAL;
     xr_vec3_store(out->attributes[XRAST_ATTRIBUTE_NORMAL] + 3 * vertex,
                   xr_vec3_normalize(xr_affine_direction(&place->normals, normal), XR_DEFAULT_NORMAL));
 
@@ -107,7 +109,8 @@ static void place_vertex(const cursor *out, const xr_rig_primitive *primitive, c
     }
 }
 
-static void copy_attribute(float *out, const xr_rig_primitive *primitive, xrast_attribute attribute)
+static void copy_attribute(float *out, const xr_rig_primitive *primitive, xrast_attribute attribute,
+                           bool v_runs_down)
 {
     const xrast_attribute_data *data = &primitive->desc.attributes[attribute];
     for (size_t vertex = 0; vertex < xr_rig_vertex_count(primitive);
@@ -116,7 +119,7 @@ static void copy_attribute(float *out, const xr_rig_primitive *primitive, xrast_
         for (uint32_t i = 0; i < xr_rig_components[attribute]; i++) {
             out[i] = data->values && i < data->components ? data->values[first + i] : ABSENT[attribute][i];
         }
-        if (data->values && attribute >= XRAST_ATTRIBUTE_TEXCOORD0) {
+        if (v_runs_down && data->values && attribute >= XRAST_ATTRIBUTE_TEXCOORD0) {
             out[1] = 1 - out[1];
         }
     }
@@ -134,8 +137,11 @@ static void set_flat_normals(const cursor *out, const uint32_t corners[3])
     }
 }
 
-static void add_triangles(cursor *out, const xr_rig_primitive *primitive, bool reversed)
+static void add_indices(cursor *out, const xr_rig_primitive *primitive, bool reversed)
 {
+    for (size_t i = 0; i < primitive->desc.index_count; i++) { /* of lines or points */
+        *out->indices++ = out->vertex + primitive->desc.indices[i];
+    }
     for (uint32_t i = 0; i < 3 * primitive->desc.triangle_count; i += 3) {
         const uint32_t corners[] = {i, i + (reversed ? 2 : 1), i + (reversed ? 1 : 2)};
         if (xr_rig_is_flat(primitive)) {
@@ -172,10 +178,10 @@ static void add_instance(cursor *out, const xr_rig *rig, const xr_rig_instance *
 {
     for (int i = XRAST_ATTRIBUTE_TANGENT; i < XR_RIG_ATTRIBUTES; i++) {
         if (out->attributes[i]) {
-            copy_attribute(out->attributes[i], instance->primitive, (xrast_attribute)i);
+            copy_attribute(out->attributes[i], instance->primitive, (xrast_attribute)i, rig->v_runs_down);
         }
     }
-    add_triangles(out, instance->primitive, place_vertices(out, rig, instance, state));
+    add_indices(out, instance->primitive, place_vertices(out, rig, instance, state));
     const size_t count = xr_rig_vertex_count(instance->primitive);
     for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
         out->attributes[i] = out->attributes[i] ? out->attributes[i] + xr_rig_components[i] * count : NULL;
@@ -185,10 +191,9 @@ static void add_instance(cursor *out, const xr_rig *rig, const xr_rig_instance *
 
 static xr_submesh allocate_submesh(xr_task *task, const xr_rig_submesh *room, cursor *start)
 {
-    start->indices = XR_NEW_ARRAY(task, uint32_t, 3 * room->triangle_count);
-    xrast_mesh_desc desc = {.vertex_count = room->vertex_count,
-                            .triangle_count = room->triangle_count,
-                            .indices = start->indices};
+    start->indices = XR_NEW_ARRAY(task, uint32_t, room->index_count);
+    xrast_mesh_desc desc = {.vertex_count = room->vertex_count, .topology = room->topology};
+    xr_mesh_set_indices(&desc, start->indices, room->index_count);
     for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
         if (room->has_attribute[i]) {
             start->attributes[i] = XR_NEW_ARRAY(task, float, xr_rig_components[i] * room->vertex_count);
@@ -216,21 +221,6 @@ xr_model xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, 
     return xr_model_of(submeshes, rig->submeshes.count);
 }
 
-xr_model xr_rig_model(xr_task *task, const xr_rig *rig, const xr_clip *clips, size_t clip_count)
-{
-    xr_named_part *parts = XR_NEW_ARRAY(task, xr_named_part, rig->node_count);
-    for (size_t i = 0; i < rig->node_count; i++) {
-        parts[i] = (xr_named_part){rig->nodes[i].name, rig->nodes[i].parent};
-    }
-    xr_model model = xr_rig_bake(task, rig, NULL, 0);
-    model.parts = parts;
-    model.part_count = rig->node_count;
-    model.clips = clips;
-    model.clip_count = clip_count;
-    model.rig = xr_copy(task, rig, sizeof *rig);
-    return model;
-}
-
 const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip, double seconds, bool loop)
 {
     if (clip >= model->clip_count) {
@@ -250,7 +240,7 @@ const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip,
 
 uint64_t xr_model_pose_cost(const xr_model *model, size_t clip)
 {
-    enum { SUBMESH_COST = 128, TRIANGLES_PER_VERTEX = 4, BLENDS_PER_VERTEX = 32 };
+    enum { SUBMESH_COST = 128, INDICES_PER_VERTEX = 12, BLENDS_PER_VERTEX = 32 };
     const xr_rig *rig = model->rig;
     uint64_t cost = rig->node_count + rig->joint_count + rig->weights.count +
                     SUBMESH_COST * (uint64_t)model->submesh_count;
@@ -262,7 +252,7 @@ uint64_t xr_model_pose_cost(const xr_model *model, size_t clip)
         const uint64_t blends =
             primitive->target_count + XR_JOINTS_PER_SET * (uint64_t)primitive->joint_set_count;
         cost += xr_rig_vertex_count(primitive) * (1 + blends / BLENDS_PER_VERTEX) +
-                primitive->desc.triangle_count / TRIANGLES_PER_VERTEX;
+                xr_mesh_index_count(&primitive->desc) / INDICES_PER_VERTEX;
     }
     return cost;
 }

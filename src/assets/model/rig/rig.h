@@ -1,5 +1,5 @@
-/* A glTF model before it is posed: nodes, skins, morph targets and clips, all checked, in glTF's own space.
- */
+/* A model before it is posed: nodes, skins, morph targets and clips, all checked. It is in its file's own
+ * space, which is right-handed with y up. */
 #ifndef XR_ASSETS_MODEL_RIG_RIG_H
 #define XR_ASSETS_MODEL_RIG_RIG_H
 
@@ -38,19 +38,18 @@ typedef struct xr_joint_set {
 } xr_joint_set;
 
 typedef struct xr_rig_primitive {
-    xrast_mesh_desc desc; /* With indices; anticlockwise is the front; v runs down. */
+    xrast_mesh_desc desc; /* With indices; anticlockwise is the front. */
     const xr_morph_target *targets;
     size_t target_count;
     const xr_joint_set *joint_sets;
     size_t joint_set_count;
     uint64_t joints_needed;
-    size_t material; /* One past the file's last is the default. */
 } xr_rig_primitive;
 
 /* Without normals, each triangle gets three vertices of its own, and the normal of its plane as posed. */
 static inline bool xr_rig_is_flat(const xr_rig_primitive *primitive)
 {
-    return !primitive->desc.attributes[XRAST_ATTRIBUTE_NORMAL].values;
+    return primitive->desc.triangle_count > 0 && !primitive->desc.attributes[XRAST_ATTRIBUTE_NORMAL].values;
 }
 
 /* How many vertices it adds to a submesh. */
@@ -77,7 +76,8 @@ typedef struct xr_rig_instance {
 /* The room that a submesh needs for all its instances. */
 typedef struct xr_rig_submesh {
     xr_model_material *material;
-    size_t vertex_count, triangle_count;
+    xrast_topology topology;
+    size_t vertex_count, index_count;
     bool has_attribute[XR_RIG_ATTRIBUTES];
     XR_LIST(xr_part_run) runs;
 } xr_rig_submesh;
@@ -106,6 +106,7 @@ typedef struct xr_rig {
     XR_LIST(xr_rig_instance) instances;
     XR_LIST(xr_rig_submesh) submeshes;
     xr_rig_clip *clips;
+    bool v_runs_down;
 } xr_rig;
 
 /* Where everything is at one moment. */
@@ -120,7 +121,25 @@ xr_rig_state xr_rig_animate(xr_task *task, const xr_rig *rig, const xr_rig_clip 
 /* The submeshes and bounds of that pose, in Unity's space. */
 xr_model xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds);
 
+/* Fills a rig for a reader, within the limits. Set the task and the size of the files; leave the rest zero.
+ */
+typedef struct xr_rig_builder {
+    xr_task *task;
+    uint64_t bytes_read, bytes_spent;
+    xr_rig rig;
+    xr_map submeshes; /* From a material and a topology to a number. */
+    size_t vertex_count, index_count;
+} xr_rig_builder;
+
+/* References let a few bytes ask for much. Whatever one causes to be stored or gone through is counted here
+ * first, against an allowance that grows with the size of the files. */
+void xr_rig_spend(xr_rig_builder *builder, xr_place cause, uint64_t bytes);
+
+/* Finds the instance its submesh, and makes room there. */
+void xr_rig_add_instance(xr_rig_builder *builder, xr_place cause, xr_rig_instance instance,
+                         const xr_model_material *material);
+
 /* The model at rest, with a part for each node. */
-xr_model xr_rig_model(xr_task *task, const xr_rig *rig, const xr_clip *clips, size_t clip_count);
+xr_model xr_rig_finish(xr_rig_builder *builder, const xr_clip *clips, size_t clip_count);
 
 #endif

@@ -1,0 +1,92 @@
+/* Sorting a rig's instances into submeshes, and holding it to the limits. */
+#include "assets/model/rig/rig.h"
+
+enum { FREE_BYTES = 64 << 20, BYTES_PER_BYTE_READ = 200, MAX_BYTES_SPENT = 512 << 20 };
+
+void xr_rig_spend(xr_rig_builder *builder, xr_place cause, uint64_t bytes)
+{
+    const uint64_t earned = FREE_BYTES + BYTES_PER_BYTE_READ * builder->bytes_read;
+    const uint64_t allowance = earned < MAX_BYTES_SPENT ? earned : MAX_BYTES_SPENT;
+    builder->bytes_spent += bytes;
+    if (builder->bytes_spent > allowance) {
+        xr_fail(builder->task, cause, "limit-exceeded",
+                "the model unpacks to more than %u MiB, the limit for files of its size",
+                (unsigned)(allowance >> 20));
+    }
+}
+
+/* Lines and points that have no normals cannot be lit. */
+static size_t submesh_for(xr_rig_builder *builder, xr_place cause, const xrast_mesh_desc *desc,
+                          const xr_model_material *material)
+{
+    xr_task *task = builder->task;
+    const bool unlit = desc->triangle_count == 0 && !desc->attributes[XRAST_ATTRIBUTE_NORMAL].values;
+    const uintptr_t key[] = {(uintptr_t)material, desc->topology, unlit};
+    size_t *number = xr_map_get(&builder->submeshes, key, sizeof key);
+    if (!number) {
+        number = xr_copy(task, &builder->rig.submeshes.count, sizeof *number);
+        xr_model_check_limit(task, cause, *number + 1, XR_MODEL_MAX_MATERIALS, "materials");
+        xr_model_material *own = xr_copy(task, material, sizeof *material);
+        own->unlit = own->unlit || unlit;
+        XR_PUSH(task, builder->rig.submeshes, (xr_rig_submesh){.material = own, .topology = desc->topology});
+        xr_map_put(task, &builder->submeshes, xr_copy(task, key, sizeof key), sizeof key, number);
+    }
+    return *number;
+}
+
+/* An attribute that one instance has is stored for all of the submesh. */
+static uint64_t submesh_bytes(const xr_rig_submesh *submesh)
+{
+    uint64_t vertex_bytes = 0;
+    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
+        vertex_bytes += submesh->has_attribute[i] ? xr_rig_components[i] * sizeof(float) : 0;
+    }
+    return vertex_bytes * submesh->vertex_count + sizeof(uint32_t) * (uint64_t)submesh->index_count;
+}
+
+void xr_rig_add_instance(xr_rig_builder *builder, xr_place cause, xr_rig_instance instance,
+                         const xr_model_material *material)
+{
+    xr_task *task = builder->task;
+    const xr_rig_primitive *primitive = instance.primitive;
+    const xrast_mesh_desc *desc = &primitive->desc;
+    builder->vertex_count += desc->vertex_count;
+    builder->index_count += xr_mesh_index_count(desc);
+    xr_model_check_limit(task, cause, builder->vertex_count, XR_MODEL_MAX_VERTICES, "vertices");
+    xr_model_check_limit(task, cause, builder->index_count / 3, XR_MODEL_MAX_TRIANGLES, "triangles");
+
+    instance.submesh = submesh_for(builder, cause, desc, material);
+    xr_rig_submesh *submesh = &builder->rig.submeshes.items[instance.submesh];
+    const uint64_t before = submesh_bytes(submesh);
+    submesh->vertex_count += xr_rig_vertex_count(primitive);
+    submesh->index_count += xr_mesh_index_count(desc);
+    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
+        submesh->has_attribute[i] =
+            submesh->has_attribute[i] || desc->attributes[i].values || i == XRAST_ATTRIBUTE_NORMAL;
+    }
+    const uint64_t blended =
+        primitive->target_count + XR_JOINTS_PER_SET * (uint64_t)primitive->joint_set_count;
+    xr_rig_spend(builder, cause,
+                 submesh_bytes(submesh) - before + blended * xr_rig_vertex_count(primitive) +
+                     2 * sizeof instance);
+    XR_PUSH(task, submesh->runs, (xr_part_run){(uint32_t)instance.node, (uint32_t)xr_mesh_index_count(desc)});
+    XR_PUSH(task, builder->rig.instances, instance);
+}
+
+xr_model xr_rig_finish(xr_rig_builder *builder, const xr_clip *clips, size_t clip_count)
+{
+    const xr_rig *rig = xr_copy(builder->task, &builder->rig, sizeof *rig);
+    xr_named_part *parts = XR_NEW_ARRAY(builder->task, xr_named_part, rig->node_count);
+    for (size_t i = 0; i < rig->node_count; i++) {
+        parts[i] = (xr_named_part){rig->nodes[i].name, rig->nodes[i].parent};
+    }
+    const uint64_t earned = BYTES_PER_BYTE_READ * builder->bytes_read;
+    xr_model model = xr_rig_bake(builder->task, rig, NULL, 0);
+    model.parts = parts;
+    model.part_count = rig->node_count;
+    model.clips = clips;
+    model.clip_count = clip_count;
+    model.unearned_bytes = builder->bytes_spent > earned ? builder->bytes_spent - earned : 0;
+    model.rig = rig;
+    return model;
+}
