@@ -87,6 +87,39 @@ static void put_flat_texture(xr_task *task)
     ck_assert(xrast_png_write("flat.png", &desc, task->diagnostics));
 }
 
+static const char card_scene[] =
+    "{%s \"width\": 5, \"height\": 5, \"light\": {\"rotation\": [0, 60, 0], \"color\": [0.8, 0.8, 0.8]},"
+    "\"cameras\": [{\"position\": [0, 0.2, -2], \"fov\": 0.5, \"near\": 1, \"far\": 11}], \"objects\": ["
+    "{\"mesh\": \"quad\", \"position\": [0, 0, 0.5], \"material\": {\"shader\": \"unlit\", \"queue\": 1000,"
+    "    \"state\": \"Stencil { Ref 1 Pass Replace }\", \"properties\": {\"_Color\": [0.2, 0.4, 0.6]}}},"
+    "%s {\"mesh\": \"quad\", \"material\": {%s}}]}";
+
+static const char card_wall[] =
+    "{\"mesh\": \"quad\", \"position\": [0, 0, -0.5], \"material\": {\"shader\": \"unlit\","
+    "    \"queue\": 1001, \"properties\": {\"_Color\": [0.4, 0.2, 0]}}},";
+
+xrast_pixel draw_card(xr_task *task, card_trial trial)
+{
+    put_flat_texture(task);
+    const xrast_target *target =
+        draw_trial(task, xr_format(task, card_scene, trial.scene_keys ? trial.scene_keys : "",
+                                   trial.hidden ? card_wall : "", trial.material));
+    for (size_t i = 0; i < xrast_diagnostics_count(task->diagnostics); i++) {
+        const xrast_diagnostic *said = xrast_diagnostics_get(task->diagnostics, i);
+        ck_assert_msg(said->severity == XRAST_SEVERITY_NOTE, "%s: %s", trial.material, said->message);
+    }
+    return xrast_target_pixel(target, 2, 2);
+}
+
+void assert_color_near(xrast_pixel pixel, const double color[3], const char *what)
+{
+    for (int i = 0; i < 3; i++) {
+        const double expected = 255 * fmin(fmax(color[i], 0), 1);
+        ck_assert_msg(fabs(pixel.color[i] - expected) <= 1.5, "%s: channel %d is %d, not %.1f", what, i,
+                      pixel.color[i], expected);
+    }
+}
+
 void assert_hlsl_value(xr_task *task, const hlsl_setting *setting, const hlsl_value *value)
 {
     const char *last_semicolon = strrchr(value->code, ';');

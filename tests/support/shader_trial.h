@@ -13,6 +13,42 @@ const xrast_target *draw_trial(xr_task *task, const char *scene);
 /* Within one level, which covers rounding. */
 void assert_pixel_near(const xrast_target *target, int32_t x, int32_t y, const double color[4]);
 
+/* Draws a quad with the material, in front of a backdrop of (0.2, 0.4, 0.6) that leaves a stencil of 1, and
+ * returns the pixel at its middle. `material` is the keys of a JSON material, which may name "flat.png" (see
+ * below).
+ *
+ *     the quad     faces the camera, 2 away and 0.5 before the backdrop; near is 1 and far is 11
+ *     the light    0.8 grey, at 60 degrees to the normal; ambient light is 0.2 grey
+ *     the wall     (0.4, 0.2, 0), 0.5 before the quad, if `hidden` is set
+ *
+ * Needs a scratch folder (scratch.h). Any warning fails the test. */
+typedef struct card_trial {
+    const char *material;
+    bool hidden;
+    const char *scene_keys; /* Further keys of the scene, each followed by a comma; or NULL. */
+} card_trial;
+
+xrast_pixel draw_card(xr_task *task, card_trial trial);
+
+/* Red, green and blue, within a level and a half: blending rounds twice. */
+void assert_color_near(xrast_pixel pixel, const double color[3], const char *what);
+
+/* There, white takes this much diffuse light: 0.2 + 0.8 cos 60. */
+#define CARD_LAMBERT 0.6
+
+/* Unity's Standard model for a grey, half smooth dielectric in a gamma project, from the published terms.
+ * With the cosines N.L = 0.5, N.V = 1 and N.H = L.H = 0.866, the diffuse part is 0.779 (0.2 + 0.4 * 1.0078)
+ * of the albedo, the highlight 0.4 * 0.5614 * 0.221, and the reflection 0.2 * 0.965 * 0.221. */
+#define CARD_STANDARD(albedo) (0.46989 * (albedo) + 0.04962 + 0.04264)
+
+/* URP's Lit model for the same: 0.96 * 0.6 of the albedo, 0.4 * 0.04 * 0.3152, and 0.2 * 0.04 / 1.0625. */
+#define CARD_URP_LIT(albedo) (0.576 * (albedo) + 0.00504 + 0.00753)
+
+#define CARD_GREY(level)    \
+    {                       \
+        level, level, level \
+    }
+
 /* HLSL statements, if any, and then an expression of one to four numbers. Those that it lacks are zero. */
 typedef struct hlsl_value {
     const char *code;

@@ -46,10 +46,15 @@ static const xr_pass *list_named(xr_task *task, xr_candidate *candidate, const x
 /* By these names a UsePass asks for something that is not drawn to the screen, so it may go unanswered. */
 static bool names_unseen_pass(const char *name)
 {
-    static const char *const names[] = {
-        "ShadowCaster", "ShadowCollector",  "Caster",         "Meta",    "DepthOnly",
-        "DepthNormals", "DepthNormalsOnly", "Deferred",       "Prepass", "GBuffer",
-        "Universal2D",  "MotionVectors",    "XRMotionVectors"};
+    static const char *const names[] = {"ShadowCaster",     "ShadowCollector",
+                                        "Caster",           "Meta",
+                                        "DepthOnly",        "DepthNormals",
+                                        "DepthNormalsOnly", "Deferred",
+                                        "Prepass",          "GBuffer",
+                                        "Universal2D",      "Picking",
+                                        "Selection",        "SceneSelectionPass",
+                                        "ScenePickingPass", "MotionVectors",
+                                        "XRMotionVectors"};
     for (size_t i = 0; i < XR_COUNT(names); i++) {
         if (xr_equal_ignoring_case(name, names[i])) {
             return true;
@@ -78,8 +83,10 @@ static void list_used(xr_task *task, xr_candidate *candidate, const xr_pass *use
     if (!shader) {
         miss_used_pass(
             task, candidate, use,
-            xr_format(task, "no shader named \"%s\" is built in, beside this file or in its Unity project",
-                      first_name));
+            xr_format(
+                task,
+                "no shader named \"%s\" is built in, beside this file, or in its package or Unity project",
+                first_name));
         return;
     }
     for (size_t step = 0; shader && step < XR_MAX_SHADER_CHAIN; step++) {
@@ -161,7 +168,9 @@ static xr_light_mode urp_light_mode(const xr_pass *pass)
     if (pass->kind == XR_PASS_GRAB || pass->kind == XR_PASS_USE) {
         return XR_LIGHT_MODE_OTHER;
     }
-    if (pass->shader->stock && pass->light_mode == XR_LIGHT_MODE_FORWARD_BASE) {
+    if (pass->shader->stock &&
+        (pass->light_mode == XR_LIGHT_MODE_FORWARD_BASE || pass->light_mode == XR_LIGHT_MODE_VERTEX ||
+         pass->light_mode == XR_LIGHT_MODE_ALWAYS)) {
         return XR_LIGHT_MODE_UNIVERSAL_FORWARD;
     }
     return pass->light_mode == XR_LIGHT_MODE_NONE ? XR_LIGHT_MODE_SRP_DEFAULT_UNLIT : pass->light_mode;

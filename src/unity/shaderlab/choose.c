@@ -63,8 +63,7 @@ static void note_stand_in(xr_task *task, const xr_shader *shader, xr_place place
 {
     if (shader->stands_in) {
         xr_report(task->diagnostics, XRAST_SEVERITY_NOTE, place, "stand-in-shader",
-                  "a simple shader stands in for Unity's \"%s\": its colour and main texture, and diffuse "
-                  "light at most",
+                  "xrast's own version of \"%s\" stands in for Unity's, with the same render state",
                   shader->name);
     }
 }
@@ -128,7 +127,7 @@ static const xr_shader *find_fallback(xr_task *task, const xr_shader *shader)
         shader->fallback ? xr_shader_find(task, shader, shader->fallback, shader->fallback_place) : NULL;
     if (shader->fallback && !fallback) {
         xr_report(task->diagnostics, XRAST_SEVERITY_NOTE, shader->fallback_place, "unknown-fallback",
-                  "no shader named \"%s\" is built in, beside this file or in its Unity project",
+                  "no shader named \"%s\" is built in, beside this file, or in its package or Unity project",
                   shader->fallback);
     }
     return fallback;
@@ -179,8 +178,9 @@ static const xr_pass *find_pass(const xr_candidate *candidate, xr_light_mode mod
 
 const xr_pass *xr_shader_depth_pass(xr_task *task, const xr_shader *shader, xr_pipeline pipeline)
 {
-    /* The stock shaders' ShadowCaster passes serve both pipelines. */
-    const bool wants_depth_only = pipeline == XR_PIPELINE_URP && !shader->stock;
+    /* The ShadowCaster passes of the built-in pipeline's stock shaders serve URP too. */
+    const bool wants_depth_only =
+        pipeline == XR_PIPELINE_URP && (!shader->stock || xr_shader_wants_urp(shader));
     const xr_light_mode mode = wants_depth_only ? XR_LIGHT_MODE_DEPTH_ONLY : XR_LIGHT_MODE_SHADOW_CASTER;
     for (size_t step = 0; shader && step < XR_MAX_SHADER_CHAIN; step++) {
         const xr_pass *pass =

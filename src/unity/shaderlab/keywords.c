@@ -146,6 +146,27 @@ static void define_keywords(definer *list, const xr_pragmas *pragmas, const enab
     }
 }
 
+static bool has_keyword(const char *const *keywords, size_t count, const char *keyword)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (keywords[i] && strcmp(keywords[i], keyword) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool xr_pass_declares_keyword(xr_task *task, const xr_pass *pass, const char *keyword)
+{
+    const xr_pragmas *pragmas = xr_pass_pragmas(task, pass);
+    bool declares = has_keyword(pragmas->branch_keywords.items, pragmas->branch_keywords.count, keyword);
+    for (size_t i = 0; i < pragmas->keyword_sets.count && !declares; i++) {
+        declares =
+            has_keyword(pragmas->keyword_sets.items[i].items, pragmas->keyword_sets.items[i].count, keyword);
+    }
+    return declares;
+}
+
 static void define_light(definer *list, const xr_pass *pass, const xr_pragmas *pragmas, bool point_light)
 {
     if (pass->light_mode == XR_LIGHT_MODE_FORWARD_BASE) {
@@ -165,8 +186,23 @@ static void define_light(definer *list, const xr_pass *pass, const xr_pragmas *p
 
 void xr_add_platform_defines(xr_task *task, xr_defines *defines)
 {
+    /* What Unity's editor defines for a desktop of the highest graphics tier. */
+    static const char *const desktop[] = {
+        "SHADER_API_DESKTOP",
+        "UNITY_HARDWARE_TIER3",
+        "UNITY_PBS_USE_BRDF1",
+        "UNITY_ENABLE_DETAIL_NORMALMAP",
+        "UNITY_ENABLE_REFLECTION_BUFFERS",
+        "UNITY_SPECCUBE_BLENDING",
+        "UNITY_SPECCUBE_BOX_PROJECTION",
+        "UNITY_USE_DITHER_MASK_FOR_ALPHABLENDED_SHADOWS",
+        "UNITY_LIGHT_PROBE_PROXY_VOLUME",
+        "UNITY_LIGHTMAP_FULL_HDR",
+    };
+    for (size_t i = 0; i < XR_COUNT(desktop); i++) {
+        XR_PUSH(task, *defines, (xrast_define){desktop[i], "1"});
+    }
     XR_PUSH(task, *defines, (xrast_define){"SHADER_API_GLCORE", "1"});
-    XR_PUSH(task, *defines, (xrast_define){"SHADER_API_DESKTOP", "1"});
     XR_PUSH(task, *defines, (xrast_define){"UNITY_VERSION", "202230"});
 }
 
@@ -178,6 +214,9 @@ xr_defines xr_variant_defines(xr_task *task, const xr_pass *pass, const xr_varia
     define(&list, "SHADER_TARGET", pragmas->target);
     if (!variant->linear) {
         define(&list, "UNITY_COLORSPACE_GAMMA", "1");
+    }
+    if (pass->shader->stock) {
+        define(&list, "XRAST_STOCK", "1");
     }
     define_light(&list, pass, pragmas, variant->point_light);
     if (pragmas->keyword_sets.count || pragmas->branch_keywords.count) {

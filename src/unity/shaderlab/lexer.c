@@ -270,9 +270,18 @@ static void take(xr_lab_lexer *lexer, xr_lab_token_kind kind, uint32_t length)
     lexer->offset += length;
 }
 
+/* A property's label may run over several lines, as editors keep their settings in it. A comma follows a
+ * label, which tells it from a string that lacks its closing quote. */
+static uint32_t label_length(const char *quote)
+{
+    const char *end = strchr(quote + 1, '"');
+    return end && end[1 + strspn(end + 1, " \t\r\n")] == ',' ? (uint32_t)(end - quote - 1)
+                                                             : string_length(quote);
+}
+
 static void scan_string(xr_lab_lexer *lexer)
 {
-    const uint32_t length = string_length(cursor(lexer));
+    const uint32_t length = label_length(cursor(lexer));
     if (cursor(lexer)[length + 1] != '"') {
         xr_fail(lexer->task, here(lexer), "syntax", "this string has no closing quote on its line");
     }
@@ -424,19 +433,24 @@ void xr_lab_skip_braces(xr_lab_lexer *lexer)
     }
 }
 
-/* A "]" between parentheses is part of an argument. */
-char *xr_lab_bracketed_text(xr_lab_lexer *lexer)
+/* A "]" between parentheses is part of an argument, unless they are never closed. */
+static size_t bracketed_length(const char *text)
 {
-    const char *text = cursor(lexer);
     size_t length = 0;
     for (size_t depth = 0; text[length] && !xr_is_line_end(text[length]) && (depth || text[length] != ']');
          length++) {
         depth += text[length] == '(';
         depth -= depth && text[length] == ')';
     }
+    return text[length] == ']' ? length : strcspn(text, "]\r\n");
+}
+
+char *xr_lab_bracketed_text(xr_lab_lexer *lexer)
+{
+    const char *text = cursor(lexer);
+    const size_t length = bracketed_length(text);
     if (text[length] != ']') {
-        xr_fail(lexer->task, lexer->token.place, "syntax",
-                "this '[' has no ']' on its line, or a '(' in it has no ')'");
+        xr_fail(lexer->task, lexer->token.place, "syntax", "this '[' has no ']' on its line");
     }
     lexer->offset += (uint32_t)length + 1;
     xr_lab_next(lexer);

@@ -1,11 +1,9 @@
 #include "unity/shaderlab/library.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/text.h"
-#include "unity/shaderlab/bounds.h"
 
 extern const xrast_memory_file xr_shaderlab_files[];
 
@@ -54,12 +52,6 @@ const char *xr_shader_library_file(const xr_shader_library *library, size_t inde
     return index < library->files.count ? library->files.items[index] : NULL;
 }
 
-char *xr_real_path(xr_task *task, const char *path)
-{
-    char real[PATH_MAX];
-    return realpath(path, real) ? xr_string_copy(task, real) : NULL;
-}
-
 static const xr_source *keep_source(xr_task *lasting, xr_shader_library *library, const char *key,
                                     const xr_source *source)
 {
@@ -70,14 +62,14 @@ static const xr_source *keep_source(xr_task *lasting, xr_shader_library *library
 const xr_source *xr_library_read(xr_task *task, xr_shader_library *library, const char *path,
                                  xr_place wanted_at)
 {
-    const char *real = xr_real_path(task, path);
-    const char *key = real ? real : path;
+    const char *key = xr_path_resolve(task, path);
     const xr_source *source = xr_map_get_name(&library->sources, key);
     if (source) {
         return source;
     }
     xr_task lasting = xr_library_task(task, library);
     xr_library_list_file(task, library, path);
+    xr_hlsl_require_source_file(task, path, wanted_at);
     return keep_source(&lasting, library, key,
                        xr_source_read_text(&lasting, path, XR_MAX_SHADER_BYTES, wanted_at));
 }

@@ -2,11 +2,22 @@
 #ifndef XR_UNITY_SHADERLAB_LIBRARY_H
 #define XR_UNITY_SHADERLAB_LIBRARY_H
 
+#include <string.h>
+
 #include "hlsl/compile.h"
+#include "unity/shaderlab/bounds.h"
 #include "unity/shaderlab/shader.h"
 
 /* Starts the path of every source that is not the user's. */
 #define XR_BUILT_IN_FOLDER "<built-in>/"
+
+/* Starts the names of the packages of URP and of what it is built on. */
+#define XR_PIPELINE_PACKAGE_PREFIX "com.unity.render-pipelines."
+
+static inline bool xr_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 struct xr_shader_library {
     xr_arena *arena;
@@ -17,6 +28,8 @@ struct xr_shader_library {
     xr_map includes; /* by the includer's path and the name that it gives */
     xr_map shaders_by_source, shaders_by_name, stock_shaders;
     xr_map searched_folders; /* each a map from shaders' names to their paths */
+    xr_map packages;         /* their folders, by the asking folder and the name; "" if there is none */
+    xr_map listings;         /* for xr_path_find */
     xr_map candidates;       /* what choose.c has worked out about SubShaders */
     size_t excess_work;
 };
@@ -37,8 +50,27 @@ const xr_source *xr_library_read(xr_task *task, xr_shader_library *library, cons
 /* A file of the embedded folder, in any letter case; or NULL. */
 const xr_source *xr_library_read_built_in(xr_task *task, xr_shader_library *library, const char *name);
 
-/* The absolute path without links, or NULL if there is no such file. */
-char *xr_real_path(xr_task *task, const char *path);
+/* project.c. Each of these gives NULL for what is not there. */
+
+/* A file in the folder, in any letter case. */
+const char *xr_library_find_file(xr_task *task, xr_shader_library *library, const char *folder,
+                                 const char *name);
+
+/* The folder of the package with that name, as a shader in `file` would find it. */
+const char *xr_library_find_package(xr_task *task, xr_shader_library *library, const char *file,
+                                    const char *name);
+
+/* The folder above the "Assets" or "Packages" that holds the file; and the nearest with a package.json. */
+const char *xr_project_of(xr_task *task, const char *file);
+const char *xr_package_of(xr_task *task, const char *file);
+
+/* Takes a resolved path, or NULL. */
+const char *xr_folder_above(xr_task *task, const char *path);
+
+/* What `read` makes of a file. A broken file nearby is no concern of the shader being drawn, so its errors
+ * are dropped. */
+typedef const char *xr_name_reader(xr_task *task, const xr_source *source);
+const char *xr_name_in_file(xr_task *task, const char *path, xr_name_reader *read);
 
 /* parse.c. Fills a shader that has its source, its library and its stock flag. */
 void xr_shader_parse(xr_task *task, xr_shader *shader);
@@ -49,12 +81,5 @@ xr_hlsl_include xr_shader_find_include(xr_task *task, const xr_shader *shader, c
 
 /* search.c. The shader that a Fallback or UsePass in `user` names, or NULL. */
 const xr_shader *xr_shader_find(xr_task *task, const xr_shader *user, const char *name, xr_place place);
-
-/* The folder above the "Assets" or "Packages" that holds the file, or NULL. */
-const char *xr_unity_project_of(xr_task *task, const char *file);
-
-/* The names in a folder in byte order, without hidden ones. Empty if it cannot be read. */
-typedef XR_LIST(const char *) xr_folder_names;
-xr_folder_names xr_folder_list(xr_task *task, const char *folder);
 
 #endif

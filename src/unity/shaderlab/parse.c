@@ -142,7 +142,7 @@ static void apply_surface_state(xr_task *task, xr_pass_state *state, const char 
     }
 }
 
-static void read_surface_program(parser *reader, const scope *current, xr_subshader *subshader)
+static void read_surface_program(parser *reader, scope *current, xr_subshader *subshader)
 {
     xr_pass_code code = {.program = xr_lab_next(reader->lexer).program, .includes = &reader->lexer->includes};
     const xr_surface *surface =
@@ -151,6 +151,7 @@ static void read_surface_program(parser *reader, const scope *current, xr_subsha
         xr_fail(reader->task, code.program.place, "syntax",
                 "a program with no #pragma surface must stand inside a Pass { }");
     }
+    apply_surface_state(reader->task, &current->state, surface->subshader_state, surface->place);
     for (size_t i = 0; i < surface->passes.count; i++) {
         const xr_surface_pass *generated = &surface->passes.items[i];
         xr_pass pass = new_pass(reader, XR_PASS_SURFACE, surface->place);

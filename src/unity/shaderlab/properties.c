@@ -25,7 +25,9 @@ static xr_attribute read_attribute(xr_lab_lexer *lexer)
     xr_attribute attribute = {xr_lab_trim(lexer->task, text, name_length), ""};
     if (text[name_length]) {
         const char *arguments = text + name_length + 1;
-        attribute.arguments = xr_lab_trim(lexer->task, arguments, (size_t)(strrchr(text, ')') - arguments));
+        const char *end = strrchr(arguments, ')');
+        attribute.arguments =
+            xr_lab_trim(lexer->task, arguments, end ? (size_t)(end - arguments) : strlen(arguments));
     }
     return attribute;
 }

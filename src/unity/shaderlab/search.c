@@ -1,130 +1,76 @@
 /* Finding a shader by the name that it declares, for Fallback and UsePass. */
-#include <dirent.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "unity/shaderlab/bounds.h"
 #include "unity/shaderlab/lexer.h"
 #include "unity/shaderlab/library.h"
 
-static void close_folder(void *listing)
-{
-    closedir(listing);
-}
+/* How much of a folder is searched. */
+typedef enum reach {
+    REACH_FOLDER,
+    REACH_PACKAGE, /* all that is under it */
+    REACH_PROJECT, /* all that is under its Assets and Packages */
+} reach;
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
+typedef struct indexer {
+    xr_task *lasting;
+    reach reach;
+    xr_map *paths_by_name;
+    size_t seen;
+} indexer;
 
-xr_folder_names xr_folder_list(xr_task *task, const char *folder)
+static const char *read_shader_name(xr_task *task, const xr_source *source)
 {
-    xr_folder_names names = {0};
-    xr_task scratch = xr_task_scratch(task);
-    DIR *listing = opendir(folder);
-    if (listing) {
-        xr_defer(&scratch, close_folder, listing);
-        for (const struct dirent *entry;
-             names.count < XR_MAX_SEARCHED_ENTRIES && (entry = readdir(listing));) {
-            if (entry->d_name[0] != '.') {
-                XR_PUSH(task, names, xr_string_copy(task, entry->d_name));
-            }
-        }
-    }
-    xr_arena_destroy(scratch.arena);
-    if (names.count) {
-        qsort(names.items, names.count, sizeof *names.items, compare_names);
-    }
-    return names;
-}
-
-const char *xr_unity_project_of(xr_task *task, const char *file)
-{
-    const char *folder = xr_real_path(task, xr_path_folder(task, file));
-    while (folder && strcmp(folder, "/") != 0) {
-        const char *name = xr_path_name(folder);
-        folder = xr_path_folder(task, folder);
-        if (strcmp(name, "Assets") == 0 || strcmp(name, "Packages") == 0) {
-            return folder;
-        }
-    }
-    return NULL;
-}
-
-typedef struct name_query {
-    const char *path, *name;
-} name_query;
-
-static void read_name(xr_task *task, void *data)
-{
-    name_query *query = data;
-    xr_lab_lexer lexer =
-        xr_lab_start(task, xr_source_read_text(task, query->path, XR_MAX_SHADER_BYTES, XR_NOWHERE));
+    xr_lab_lexer lexer = xr_lab_start(task, source);
     xr_lab_expect(&lexer, "Shader");
-    query->name = lexer.token.text;
+    return lexer.token.text;
 }
 
-/* A broken file nearby is no concern of the shader being drawn, so its errors are dropped. */
-static void add_to_index(xr_task *task, xr_map *index, const char *path)
+static bool enters(reach reach, const xr_walk_entry *entry)
 {
-    name_query query = {path, NULL};
-    xr_task scratch = xr_task_scratch(task);
-    xrast_diagnostics *errors = xrast_diagnostics_create();
-    const bool was_read = errors && xr_task_run(scratch.arena, errors, read_name, &query);
-    const bool out_of_memory = !errors || xrast_diagnostics_find(errors, "out-of-memory");
-    xrast_diagnostics_destroy(errors);
-    if (out_of_memory) {
-        xr_report_out_of_memory(task->diagnostics);
-        xr_abandon(task);
+    if (reach == REACH_PROJECT && !strchr(entry->relative, '/')) {
+        return strcmp(entry->relative, "Assets") == 0 || strcmp(entry->relative, "Packages") == 0;
     }
-    if (was_read && !xr_map_get_name(index, query.name)) {
-        xr_map_put_name(task, index, xr_string_copy(task, query.name), xr_string_copy(task, path));
-    }
-    xr_arena_destroy(scratch.arena);
+    return reach != REACH_FOLDER && !entry->is_link;
 }
 
-/* Breadth first, and not through links, so that the search ends. */
-static xr_map *index_folders(xr_task *lasting, xr_folder_names folders, bool descends, xr_task *scratch)
+static xr_walk_step add_to_index(xr_task *task, const xr_walk_entry *entry, void *user)
 {
-    xr_map *index = XR_NEW(lasting, xr_map);
-    size_t seen = 0;
-    for (size_t folder = 0; folder < folders.count && seen < XR_MAX_SEARCHED_ENTRIES; folder++) {
-        const xr_folder_names names = xr_folder_list(scratch, folders.items[folder]);
-        for (size_t i = 0; i < names.count; i++, seen++) {
-            const char *path = xr_path_join(scratch, folders.items[folder], names.items[i]);
-            struct stat status;
-            if (xr_path_has_extension(path, ".shader")) {
-                add_to_index(lasting, index, path);
-            } else if (descends && lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-                XR_PUSH(scratch, folders, path);
-            }
-        }
+    indexer *index = user;
+    const char *name = entry->status.kind == XR_FILE_REGULAR && xr_path_has_extension(entry->path, ".shader")
+                           ? xr_name_in_file(task, entry->path, read_shader_name)
+                           : NULL;
+    if (name && !xr_map_get_name(index->paths_by_name, name)) {
+        xr_map_put_name(index->lasting, index->paths_by_name, xr_string_copy(index->lasting, name),
+                        xr_string_copy(index->lasting, entry->path));
     }
-    return index;
+    if (++index->seen >= XR_MAX_SEARCHED_ENTRIES) {
+        return XR_WALK_STOP;
+    }
+    return enters(index->reach, entry) ? XR_WALK_ON : XR_WALK_PASS_OVER;
 }
 
-/* The path of the shader of that name in a folder, or in the whole of a project. */
-static const char *look_in(xr_task *task, xr_shader_library *library, const char *folder, bool is_project,
+/* The path of the shader of that name, or NULL. The folder may be NULL too. Each is indexed once. */
+static const char *look_in(xr_task *task, xr_shader_library *library, const char *folder, reach reach,
                            const char *name)
 {
-    const char *key = xr_format(task, "%d%s", is_project, folder);
-    xr_map *index = xr_map_get_name(&library->searched_folders, key);
-    if (!index) {
+    if (!folder) {
+        return NULL;
+    }
+    const char *key = xr_format(task, "%d%s", (int)reach, folder);
+    xr_map *paths = xr_map_get_name(&library->searched_folders, key);
+    if (!paths) {
         xr_task lasting = xr_library_task(task, library);
         xr_task scratch = xr_task_scratch(task);
-        xr_folder_names folders = {0};
-        XR_PUSH(&scratch, folders, is_project ? xr_path_join(&scratch, folder, "Assets") : folder);
-        if (is_project) {
-            XR_PUSH(&scratch, folders, xr_path_join(&scratch, folder, "Packages"));
-        }
-        index = index_folders(&lasting, folders, is_project, &scratch);
+        paths = XR_NEW(&lasting, xr_map);
+        indexer index = {.lasting = &lasting, .reach = reach, .paths_by_name = paths};
+        xr_walk_folder(&scratch, folder, (xr_walk){add_to_index, &index, .lenient = true});
         xr_arena_destroy(scratch.arena);
-        xr_map_put_name(&lasting, &library->searched_folders, xr_string_copy(&lasting, key), index);
+        xr_map_put_name(&lasting, &library->searched_folders, xr_string_copy(&lasting, key), paths);
     }
-    return xr_map_get_name(index, name);
+    return xr_map_get_name(paths, name);
 }
 
 const xr_shader *xr_shader_find(xr_task *task, const xr_shader *user, const char *name, xr_place place)
@@ -137,8 +83,9 @@ const xr_shader *xr_shader_find(xr_task *task, const xr_shader *user, const char
     if (shader) {
         return shader;
     }
-    const char *path = look_in(task, library, xr_path_folder(task, user->source->path), false, name);
-    const char *project = path ? NULL : xr_unity_project_of(task, user->source->path);
-    path = project ? look_in(task, library, project, true, name) : path;
+    const char *file = user->source->path;
+    const char *path = look_in(task, library, xr_path_folder(task, file), REACH_FOLDER, name);
+    path = path ? path : look_in(task, library, xr_package_of(task, file), REACH_PACKAGE, name);
+    path = path ? path : look_in(task, library, xr_project_of(task, file), REACH_PROJECT, name);
     return path ? xr_shader_load(task, library, path, place) : NULL;
 }

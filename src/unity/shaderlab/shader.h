@@ -103,7 +103,7 @@ struct xr_shader {
     xr_place place;
     xr_shader_library *library;
     bool stock;
-    bool stands_in; /* It is a simple stock shader under the name of one of Unity's. */
+    bool stands_in; /* It is a stock shader under the name of one of Unity's. */
     bool includes_urp;
     XR_LIST(xr_property) properties;
     XR_LIST(xr_subshader) subshaders;
@@ -188,6 +188,9 @@ typedef struct xr_variant {
     xr_property_lookup properties;
     const xr_pass_state *state; /* In place of the pass's own, or NULL. AlphaToMask changes the program. */
 } xr_variant;
+
+/* Whether enabling the keyword could change the pass's program. */
+bool xr_pass_declares_keyword(xr_task *task, const xr_pass *pass, const char *keyword);
 
 /* Compiles when first asked; variants that come to the same definitions share a program. The library owns it.
  * A call that compiles nothing leaves nothing in the arena. */

@@ -1,76 +1,147 @@
-/* The stock shaders, and which of them stands in for each of Unity's own. */
+/* The stock shaders, and the stand-ins for those that ship with Unity.
+ *
+ * A stand-in is one of the files in embedded/stock, with the text of its row below in place of $STATE and
+ * $MORE. $NAME becomes a macro for each word of Unity's name, by which the programs tell the members of a
+ * family apart: "Reflective/Bumped Diffuse" defines NAMED_REFLECTIVE, NAMED_BUMPED and NAMED_DIFFUSE. */
 #include <string.h>
 
 #include "base/text.h"
+#include "unity/shaderlab/lexer.h"
 #include "unity/shaderlab/library.h"
 
 static const char *const own_names[] = {"lit", "unlit", "state", "lit-cutout", "lit-transparent"};
 
-/* The first match counts. A final '*' matches anything. */
-static const struct {
-    const char *pattern, *file;
-} stand_ins[] = {
-    {"Diffuse", "lit"},
-    {"Diffuse Detail", "lit"},
-    {"Diffuse Fast", "lit"},
-    {"VertexLit", "lit"},
-    {"Specular", "lit"},
-    {"Decal", "lit"},
-    {"Bumped Diffuse", "lit"},
-    {"Bumped Specular", "lit"},
-    {"Parallax Diffuse", "lit"},
-    {"Parallax Specular", "lit"},
-    {"Reflective/*", "lit"},
-    {"Self-Illumin/*", "lit"},
-    {"Lightmapped/*", "lit"},
-    {"Transparent/Cutout/*", "lit-cutout"},
-    {"Transparent/Diffuse", "lit-transparent"},
-    {"Transparent/VertexLit", "lit-transparent"},
-    {"Transparent/Specular", "lit-transparent"},
-    {"Transparent/Bumped *", "lit-transparent"},
-    {"Transparent/Parallax *", "lit-transparent"},
-    {"Standard", "standard"},
-    {"Standard (Specular setup)", "standard"},
-    {"Unlit/Color", "unlit-opaque"},
-    {"Unlit/Texture", "unlit-opaque"},
-    {"Unlit (Supports Lightmap)", "unlit-opaque"},
-    {"Unlit/Transparent", "unlit-transparent"},
-    {"Unlit/Transparent Cutout", "unlit-cutout"},
-    {"Sprites/Default", "unlit-transparent"},
-    {"Sprites/Diffuse", "lit-transparent"},
-    {"UI/Default", "unlit-transparent"},
-    {"Particles/Alpha Blended", "unlit-transparent"},
-    {"Particles/Additive", "unlit-additive"},
-    {"Universal Render Pipeline/Lit", "urp-lit"},
-    {"Universal Render Pipeline/Simple Lit", "urp-lit"},
-    {"Universal Render Pipeline/Complex Lit", "urp-lit"},
-    {"Universal Render Pipeline/Unlit", "urp-unlit"},
-};
+/* What a final "*" in a name stands for. */
+static const char *const legacy_kinds[] = {"Diffuse",         "Specular",         "Bumped Diffuse",
+                                           "Bumped Specular", "Parallax Diffuse", "Parallax Specular"};
 
-static const char *without_prefix(const char *name, const char *prefix)
-{
-    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
-}
+#define SOLID "Tags { RenderType = Opaque } "
+#define CUTOUT "Tags { Queue = AlphaTest RenderType = TransparentCutout } "
+#define LATE "Tags { Queue = Transparent RenderType = Transparent } "
+#define FADED "ZWrite Off Blend SrcAlpha OneMinusSrcAlpha "
+#define PARTICLE LATE "Cull Off ZWrite Off "
+#define RGB_PARTICLE PARTICLE "ColorMask RGB "
+#define SPRITE LATE "Cull Off ZWrite Off Blend One OneMinusSrcAlpha "
+#define URP_FORWARD(mode) "Name \"ForwardLit\" Tags { LightMode = " mode " } "
+
+#define PASS(commands, fragment) "Pass { " commands " CGPROGRAM\n#pragma fragment " fragment "\nENDCG } "
+#define CASTER(name) "Name " name " Tags { LightMode = ShadowCaster } "
+#define CASTS "Fallback VertexLit"
+#define ADDS_LIGHT PASS("Tags { LightMode = Vertex } Blend One One ZWrite Off", "Lit") CASTS
+
+typedef struct stand_in {
+    const char *name, *file, *state, *more;
+} stand_in;
+
+static const stand_in stand_ins[] = {
+    {"*", "legacy", SOLID, CASTS},
+    {"Diffuse Detail", "legacy", SOLID, CASTS},
+    {"Decal", "legacy", SOLID, CASTS},
+    {"Reflective/*", "legacy", SOLID, CASTS},
+    {"Self-Illumin/*", "legacy", SOLID, CASTS},
+    {"Lightmapped/*", "legacy", SOLID, CASTS},
+    {"Transparent/*", "legacy", LATE, ""},
+    {"Transparent/Cutout/*", "legacy", CUTOUT, "Fallback \"Transparent/Cutout/VertexLit\""},
+    {"Mobile/Diffuse", "legacy", SOLID, "Fallback \"Mobile/VertexLit\""},
+    {"Mobile/Bumped Diffuse", "legacy", SOLID, "Fallback \"Mobile/VertexLit\""},
+    {"Mobile/Bumped Specular", "legacy", SOLID, "Fallback \"Mobile/VertexLit\""},
+    {"Mobile/Bumped Specular (1 Directional Realtime Light)", "legacy", SOLID,
+     "Fallback \"Mobile/VertexLit\""},
+    {"Mobile/VertexLit (Only Directional Lights)", "legacy", SOLID, "Fallback \"Mobile/VertexLit\""},
+
+    {"VertexLit", "vertex-lit", SOLID, PASS(CASTER("ShadowCaster"), "Depth")},
+    {"Diffuse Fast", "vertex-lit", SOLID, PASS(CASTER("ShadowCaster"), "Depth")},
+    {"Mobile/VertexLit", "vertex-lit", SOLID, PASS(CASTER("ShadowCaster") "Cull Off", "Depth")},
+    {"Self-Illumin/VertexLit", "vertex-lit", SOLID, CASTS},
+    {"Lightmapped/VertexLit", "vertex-lit", SOLID, CASTS},
+    {"Transparent/VertexLit", "vertex-lit", LATE FADED "ColorMask RGB", ""},
+    {"Transparent/Cutout/VertexLit", "vertex-lit", CUTOUT "AlphaToMask On ColorMask RGB",
+     PASS(CASTER("Caster") "AlphaToMask Off ColorMask RGBA", "Depth")},
+    {"Particles/VertexLit Blended", "vertex-lit", RGB_PARTICLE FADED, ""},
+    {"Mobile/Particles/VertexLit Blended", "vertex-lit", PARTICLE FADED, ""},
+    {"Reflective/Bumped Unlit", "reflective", SOLID, CASTS},
+    {"Reflective/VertexLit", "reflective", SOLID, ADDS_LIGHT},
+    {"Reflective/Bumped VertexLit", "reflective", SOLID, ADDS_LIGHT},
+
+    {"Unlit/Color", "plain", SOLID, ""},
+    {"Unlit/Texture", "plain", SOLID, ""},
+    {"Mobile/Unlit (Supports Lightmap)", "plain", SOLID, ""},
+    {"Unlit/Transparent", "plain", LATE FADED, ""},
+    {"Unlit/Transparent Cutout", "plain", CUTOUT, ""},
+    {"Transparent/Cutout/Soft Edge Unlit", "plain", CUTOUT "Cull Off", PASS(FADED, "SoftEdge")},
+    {"GUI/Text Shader", "plain", LATE FADED "Cull Off ZTest Always", ""},
+
+    {"FX/Flare", "particles", PARTICLE "ZTest Always Blend One One", ""},
+    {"Particles/Additive", "particles", RGB_PARTICLE "Blend SrcAlpha One", ""},
+    {"Particles/~Additive-Multiply", "particles", RGB_PARTICLE "Blend One OneMinusSrcAlpha", ""},
+    {"Particles/Additive (Soft)", "particles", RGB_PARTICLE "Blend One OneMinusSrcColor", ""},
+    {"Particles/Alpha Blended", "particles", RGB_PARTICLE FADED, ""},
+    {"Particles/Anim Alpha Blended", "particles", RGB_PARTICLE FADED, ""},
+    {"Particles/Alpha Blended Premultiply", "particles", RGB_PARTICLE "Blend One OneMinusSrcAlpha", ""},
+    {"Particles/Blend", "particles", RGB_PARTICLE "Blend DstColor One", ""},
+    {"Particles/Multiply", "particles", PARTICLE "Blend Zero SrcColor", ""},
+    {"Particles/Multiply (Double)", "particles", RGB_PARTICLE "Blend DstColor SrcColor", ""},
+    {"Mobile/Particles/Additive", "particles", PARTICLE "Blend SrcAlpha One", ""},
+    {"Mobile/Particles/Alpha Blended", "particles", PARTICLE FADED, ""},
+    {"Mobile/Particles/Multiply", "particles", PARTICLE "Blend Zero SrcColor", ""},
+    {"Particles/Standard Unlit", "standard-particles", "ColorMask RGB",
+     PASS("", "fragParticleUnlit\n#pragma vertex vertParticleUnlit")},
+    {"Particles/Standard Surface", "standard-particles", "",
+     "CGPROGRAM\n#pragma surface surf Standard noforwardadd keepalpha vertex:vert\nENDCG"},
+
+    {"Sprites/Default", "sprites", SPRITE, PASS("", "SpriteFrag")},
+    {"Sprites/Mask", "sprites", SPRITE "Blend Off ColorMask 0", PASS("", "Mask")},
+    {"Sprites/Diffuse", "sprites", SPRITE,
+     "CGPROGRAM\n#pragma surface Diffuse Lambert nofog keepalpha\nENDCG"},
+    {"UI/Default", "ui", "", ""},
+    {"UI/Default Font", "ui", "", ""},
+    {"UI/Unlit/Text", "ui", "", ""},
+    {"UI/Unlit/Transparent", "ui", "", ""},
+
+    {"Standard", "standard", "", ""},
+    {"Standard (Specular setup)", "standard", "", ""},
+    {"Autodesk Interactive", "standard", "", ""},
+
+    {"Universal Render Pipeline/Lit", "urp-lit", URP_FORWARD("UniversalForward"), "(0.2, 0.2, 0.2, 1)"},
+    {"Universal Render Pipeline/Simple Lit", "urp-lit", URP_FORWARD("UniversalForward"),
+     "(0.5, 0.5, 0.5, 0.5)"},
+    {"Universal Render Pipeline/Complex Lit", "urp-lit", URP_FORWARD("UniversalForwardOnly"),
+     "(0.2, 0.2, 0.2, 1)"},
+    {"Universal Render Pipeline/Unlit", "urp-unlit", "Name \"Unlit\"", ""},
+    {"Universal Render Pipeline/Baked Lit", "urp-unlit",
+     "Name \"BakedLit\" Tags { LightMode = UniversalForwardOnly }", ""},
+    {"Universal Render Pipeline/Particles/Unlit", "urp-unlit", "Name \"ForwardLit\" BlendOp [_BlendOp]", ""},
+};
 
 static bool matches(const char *name, const char *pattern)
 {
     const size_t length = strcspn(pattern, "*");
-    return pattern[length] ? strncmp(name, pattern, length) == 0 : xr_equal_ignoring_case(name, pattern);
+    for (size_t i = 0; pattern[length] && i < XR_COUNT(legacy_kinds); i++) {
+        if (strncmp(name, pattern, length) == 0 && xr_equal_ignoring_case(name + length, legacy_kinds[i])) {
+            return true;
+        }
+    }
+    return !pattern[length] && xr_equal_ignoring_case(name, pattern);
 }
 
-/* Unity has most of these shaders under two or three names. */
-static const char *stand_in_for(const char *name)
+/* Unity still finds a shader by the name that it had before it was moved to this folder. */
+static const char *old_name(const char *name)
 {
-    name = without_prefix(without_prefix(name, "Legacy Shaders/"), "Mobile/");
+    static const char legacy[] = "Legacy Shaders/";
+    return xr_starts_with(name, legacy) ? name + strlen(legacy) : name;
+}
+
+static const stand_in *find_stand_in(const char *name)
+{
     for (size_t i = 0; i < XR_COUNT(stand_ins); i++) {
-        if (matches(name, stand_ins[i].pattern)) {
-            return stand_ins[i].file;
+        if (matches(old_name(name), stand_ins[i].name)) {
+            return &stand_ins[i];
         }
     }
     return NULL;
 }
 
-static const char *own_name(const char *name)
+static const char *find_own_name(const char *name)
 {
     for (size_t i = 0; i < XR_COUNT(own_names); i++) {
         if (xr_equal_ignoring_case(name, own_names[i])) {
@@ -80,18 +151,50 @@ static const char *own_name(const char *name)
     return NULL;
 }
 
+static const char *replace(xr_task *task, const char *text, const char *mark, const char *replacement)
+{
+    const char *at = strstr(text, mark);
+    return at ? xr_format(task, "%.*s%s%s", (int)(at - text), text, replacement, at + strlen(mark)) : text;
+}
+
+static const char *name_macros(xr_task *task, const char *name)
+{
+    static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    xr_text block = {0};
+    for (const char *word = xr_lab_upper_case(task, name); *word; word += strcspn(word, letters)) {
+        const size_t length = strspn(word, letters);
+        xr_text_format(task, &block, "#define NAMED_%.*s 1\n", (int)length, word);
+        word += length;
+    }
+    return block.items;
+}
+
+static const xr_source *read_stock_file(xr_task *task, xr_shader_library *library, const char *file)
+{
+    return xr_library_read_built_in(task, library, xr_format(task, "stock/%s.shader", file));
+}
+
+static const xr_source *write_stand_in(xr_task *task, xr_shader_library *library, const stand_in *row,
+                                       const char *name)
+{
+    const xr_source *family = read_stock_file(task, library, row->file);
+    const char *text = replace(task, family->text, "$NAME\n", name_macros(task, old_name(name)));
+    text = replace(task, replace(task, text, "$STATE", row->state), "$MORE", row->more);
+    return xr_source_from_text(task, family->path, text, strlen(text));
+}
+
 const xr_shader *xr_shader_load_stock(xr_task *task, xr_shader_library *library, const char *name)
 {
-    const char *own = own_name(name);
-    const char *file = own ? own : stand_in_for(name);
+    const char *own = find_own_name(name);
+    const stand_in *row = own ? NULL : find_stand_in(name);
     xr_shader *shader = xr_map_get_name(&library->stock_shaders, own ? own : name);
-    if (shader || !file) {
+    if (shader || (!own && !row)) {
         return shader;
     }
     xr_task lasting = xr_library_task(task, library);
     shader = XR_NEW(&lasting, xr_shader);
     *shader = (xr_shader){
-        .source = xr_library_read_built_in(task, library, xr_format(task, "stock/%s.shader", file)),
+        .source = own ? read_stock_file(task, library, own) : write_stand_in(&lasting, library, row, name),
         .library = library,
         .stock = true,
         .stands_in = !own,

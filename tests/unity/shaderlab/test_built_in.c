@@ -67,7 +67,7 @@ static const hlsl_value unity_cg[] = {
     {"float3(LinearToGammaSpaceExact(0.5), LinearToGammaSpaceExact(0.001), LinearToGammaSpaceExact(-1))",
      {0.735357, 0.01292, 0}},
     {"DecodeHDR(float4(1, 2, 3, 0.5), float4(4, 2, 0, 1))", {2, 4, 6}},
-    {"DecodeLightmap(float4(1, 2, 3, 0)) + DecodeRealtimeLightmap(1)", {3, 5, 7}},
+    {"DecodeLightmap(float4(1, 2, 3, 0)) + DecodeRealtimeLightmap(1)", {2, 3, 4}},
     {"EncodeFloatRG(0.5)", {127 / 255.0, 0.5}},
     {"float2(DecodeFloatRG(float2(0.25, 0.51)), DecodeFloatRGBA(EncodeFloatRGBA(0.3)))", {0.252, 0.3}},
     {"EncodeDepthNormal(0.5, float3(1, 0, 0))", {0.781262, 0.5, 127 / 255.0, 0.5}},
@@ -93,7 +93,9 @@ static const hlsl_value unity_cg[] = {
     {"UnityGetUIDiffuseColor(0, _MainTex, _MainTex, 1)", {1.2, 1.4, 1.6, 1.2}},
     {"UIGammaToLinear(float3(0.5, 0.01292, 1))", {0.214041, 0.001, 1}},
     {"SmoothTriangleWave(float4(0, 0.125, 0.25, 0.5))", {0, 0.15625, 0.5, 1}},
-    {"float4 s, c; FastSinCos(float4(0.75, 0, 0, 0), s, c); float2(s.x, c.y)", {1, -1}},
+    /* Unity's own series, at an angle of 1: 1 - 0.16162 + 0.00833 - 0.0002, and 1 - 0.5 + 0.04167 - 0.00136.
+     */
+    {"float4 s, c; FastSinCos((1 + UNITY_PI) / 6.408849, s, c); float2(s.x, c.y)", {0.846519, 0.540303}},
 };
 
 static const hlsl_value lighting[] = {

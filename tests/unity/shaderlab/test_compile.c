@@ -1,6 +1,8 @@
 /* Keywords, includes and entry points. A program's uniforms show which of its lines were compiled. */
 #include <string.h>
 
+#include <unistd.h>
+
 #include "base/text.h"
 #include "support/faults.h"
 #include "support/scratch.h"
@@ -181,6 +183,45 @@ TASK_TEST(finds_an_include_that_was_moved_with_its_shader)
     assert_reported(task, "include-moved", "no '../Shared/moved.cginc'");
 }
 
+/* Where a package lies, as seen from a shader in repository/modules/user. */
+static const char *const package_folders[] = {"repository/modules/user", "repository/modules/base",
+                                              "repository/Assets/Base"};
+
+TASK_TEST(finds_a_package_by_the_name_in_its_manifest)
+{
+    put_file("repository/modules/user/package.json", "{\"name\": \"org.example.user\"}");
+    put_file("repository/modules/user/x.hlsl", "#error This is another package's file.");
+    put_file("repository/modules/broken/package.json", "{");
+    put_file(xr_format(task, "%s/package.json", package_folders[_i]), "{\"name\": \"org.example.base\"}");
+    put_file(xr_format(task, "%s/x.hlsl", package_folders[_i]), "#define RESULT found\nfloat found;");
+    const xr_shader *shader = xr_shader_load_text(
+        task, xr_shader_library_create(task), "repository/modules/user/a.shader",
+        "Shader \"x\" { SubShader { Pass { CGPROGRAM\n#include "
+        "\"Packages/org.example.base/x.hlsl\"\n" ENTRY_POINTS VERTEX FRAGMENT "ENDCG } } }");
+    ck_assert_str_eq(only_uniform(xr_pass_program(task, first_pass(shader), &(xr_variant){0})), "found");
+}
+
+static void include_file(xr_task *task, void *name)
+{
+    compile_including(task, xr_shader_library_create(task), name);
+}
+
+static void load_file(xr_task *task, void *path)
+{
+    xr_shader_load(task, xr_shader_library_create(task), path, XR_NOWHERE);
+}
+
+START_TEST(reads_only_shader_source_wherever_a_link_leads)
+{
+    put_file("game/Assets/Fx/secret.txt", "password");
+    ck_assert(symlink("secret.txt", "game/Assets/Fx/link.cginc") == 0 &&
+              symlink("secret.txt", "game/Assets/Fx/link.shader") == 0);
+    assert_task_fails(include_file, (char[]){"secret.txt"}, "not-shader-source", "secret.txt");
+    assert_task_fails(include_file, (char[]){"link.cginc"}, "not-shader-source", "link.cginc");
+    assert_task_fails(load_file, (char[]){"game/Assets/Fx/link.shader"}, "not-shader-source", "link.shader");
+}
+END_TEST
+
 TASK_TEST(finds_built_in_includes)
 {
     put_file("game/Assets/Fx/a.cginc", "#include \"unitycg.CGINC\"\n#include "
@@ -270,4 +311,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, passes_cannot_multiply_a_large_text_without_bound);
     tcase_add_test(tests, an_hlsl_program_has_no_automatic_includes);
     tcase_add_test(tests, survives_each_failed_allocation);
+    tcase_add_loop_test(tests, finds_a_package_by_the_name_in_its_manifest, 0, XR_COUNT(package_folders));
+    tcase_add_test(tests, reads_only_shader_source_wherever_a_link_leads);
 }

@@ -29,10 +29,11 @@ static xr_hlsl_include resolve(xr_task *task, void *shader, const char *name, co
     return (xr_hlsl_include){xr_shader_find_include(task, shader, name, includer, place).source, false};
 }
 
-/* The file that its users include first; or NULL if it needs generated text, as whole shaders test those. */
+/* The file that its users include first; or NULL if it needs the text of a whole shader. */
 static const char *prerequisite(const char *name)
 {
-    if (strstr(name, "xrast/") || strstr(name, "/ShaderGraph/")) {
+    if (strstr(name, "xrast/") || strstr(name, "/ShaderGraph/") || strstr(name, "/Particles.hlsl") ||
+        strstr(name, "/2DCommon")) {
         return NULL;
     }
     if (strstr(name, "Pass.hlsl")) {

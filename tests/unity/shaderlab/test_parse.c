@@ -149,7 +149,7 @@ static const bad_text bad_files[] = {
     {IN_PROPERTIES("_A (\"a\", Colour) = (1,1,1)"), "unknown-word", "did you mean 'Color'?"},
     {IN_PROPERTIES("_A (\"a\", Color) = (1,1,1,1,1)"), "syntax", "expected ')'"},
     {IN_PROPERTIES("_A (\"a\", Float) = \"white\""), "syntax", "expected a number, but found the string"},
-    {IN_PROPERTIES("[Toggle(A] _A\n"), "syntax", "no ']'"},
+    {IN_PROPERTIES("[Toggle(A) _A\n"), "syntax", "no ']'"},
     {IN_SUBSHADER("Pass { ZWirte Off }"), "unknown-word",
      "1:33: error: 'ZWirte' is not a command of a Pass; did you mean 'ZWrite'?"},
     {IN_SUBSHADER("Pas {}"), "unknown-word", "did you mean 'Pass'?"},
@@ -203,6 +203,17 @@ TASK_TEST(refuses_what_is_past_a_limit)
     assert_task_fails(load, text.items, "limit", xr_format(task, "more than %zu", limits[_i].limit));
 }
 
+TASK_TEST(a_label_may_run_over_lines_and_an_attribute_may_leave_a_bracket_open)
+{
+    const xr_shader *shader = load_shader(
+        task, "Shader \"x\" { Properties { [Enum(Low, 0,][Toggle(KW)] _A (\"one\r\ntwo\" , Float) = 3 } }");
+    const xr_property *property = xr_shader_property(shader, "_A");
+    ck_assert_str_eq(property->label, "one\r\ntwo");
+    ck_assert_str_eq(xr_property_attribute(property, "Enum")->arguments, "Low, 0,");
+    ck_assert_str_eq(xr_property_attribute(property, "Toggle")->arguments, "KW");
+    ck_assert_float_eq(property->value[0], 3);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, reads_properties_of_every_type);
@@ -212,4 +223,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, warns_of_what_it_passes_over);
     tcase_add_loop_test(tests, refuses_a_bad_file, 0, XR_COUNT(bad_files));
     tcase_add_loop_test(tests, refuses_what_is_past_a_limit, 0, XR_COUNT(limits));
+    tcase_add_test(tests, a_label_may_run_over_lines_and_an_attribute_may_leave_a_bracket_open);
 }

@@ -45,7 +45,7 @@ static const test_property lighting[] = {
     {.name = "unity_LightColor", .values = {0.8F, 0.8F, 0.8F, 1}},
     {.name = "unity_LightPosition", .values = {0.8660254F, 0, -0.5F, 0}},
     {.name = "_MainTex_ST", .values = {1, 1, 0, 0}},
-    {.name = "_BaseMap_ST", .values = {1, 1, 0, 0}},
+    {.name = "glstate_lightmodel_ambient", .values = {0.1F, 0.1F, 0.1F, 0.5F}},
     {.name = "_Tint", .values = {0, 1, 0.4F, 0.2F}},
     {0},
 };
@@ -208,20 +208,6 @@ static const struct {
       {.name = "_AdditionalLightsColor", .values = {0.8F, 0.8F, 0.8F}}}},
     {"state", 0, {0}, {0.6, 0.12, 0, 0.4}, {{0}}},
     {"state", 0, {0}, {1, 0.2, 0, 0.4}, {{.name = "_Shade"}}},
-    {"Standard", 0, {0}, {0.6, 0.12, 0, 0.4}, {{0}}},
-    {"Mobile/Diffuse", 0, {0}, {0.6, 0.12, 0, 0.4}, {{0}}},
-    {"Transparent/Diffuse", 0, {0}, {0.24, 0.048, 0, 0.16}, {{0}}},
-    {"Transparent/Cutout/VertexLit", 0, {0}, {0, 0, 0, 0}, {{0}}},
-    {"Unlit/Texture", 0, {0}, {1, 0.2, 0, 0.4}, {{0}}},
-    {"Unlit/Transparent", 0, {0}, {0.4, 0.08, 0, 0.16}, {{0}}},
-    {"Unlit/Transparent Cutout", 0, {0}, {1, 0.2, 0, 0.4}, {{.name = "_Cutoff", .values = {0.3F}}}},
-    {"Legacy Shaders/Particles/Additive", 0, {0}, {0.4, 0.08, 0, 0.16}, {{0}}},
-    {"Universal Render Pipeline/Lit",
-     0,
-     {.pipeline = XR_PIPELINE_URP},
-     {0, 0.12, 0, 0.4},
-     {{.name = "_BaseColor", .values = {0, 1, 1, 1}}}},
-    {"Universal Render Pipeline/Unlit", 0, {.pipeline = XR_PIPELINE_URP}, {1, 0.2, 0, 0.4}, {{0}}},
 };
 
 TASK_TEST(draws_a_stock_shader)
@@ -232,17 +218,19 @@ TASK_TEST(draws_a_stock_shader)
     const xr_pass *pass = technique->passes.items[stock_passes[_i].pass].pass;
     assert_color(draw(task, pass, stock_passes[_i].variant, stock_passes[_i].material),
                  stock_passes[_i].color);
-    ck_assert_uint_eq(xrast_diagnostics_count(task->diagnostics), shader->stands_in);
+    ck_assert_uint_eq(xrast_diagnostics_count(task->diagnostics), 0);
 }
 
+static const char *const casters[] = {"lit", "unlit", "state", "lit-cutout"};
+
+/* The texture's alpha is below the cut-out's limit. */
 TASK_TEST(stock_depth_passes_write_only_depth)
 {
-    static const char *const names[] = {"lit", "unlit", "state", "Transparent/Cutout/Diffuse"};
-    const xr_shader *shader = xr_shader_load_stock(task, xr_shader_library_create(task), names[_i]);
+    const xr_shader *shader = xr_shader_load_stock(task, xr_shader_library_create(task), casters[_i]);
     const xrast_pixel pixel =
         draw(task, xr_shader_depth_pass(task, shader, XR_PIPELINE_URP), (xr_variant){0}, lighting);
     assert_color(pixel, (double[]){0, 0, 0, 0});
-    ck_assert_uint_eq(pixel.depth, shader->stands_in ? XRAST_DEPTH_MAX : 0x800000);
+    ck_assert_uint_eq(pixel.depth, xr_shader_property(shader, "_Cutoff") ? XRAST_DEPTH_MAX : 0x800000);
 }
 
 void add_tests(TCase *tests)
@@ -250,5 +238,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, draws_a_fixed_function_pass, 0, XR_COUNT(fixed_passes));
     tcase_add_test(tests, a_pass_replaces_inherited_texture_stages);
     tcase_add_loop_test(tests, draws_a_stock_shader, 0, XR_COUNT(stock_passes));
-    tcase_add_loop_test(tests, stock_depth_passes_write_only_depth, 0, 4);
+    tcase_add_loop_test(tests, stock_depth_passes_write_only_depth, 0, XR_COUNT(casters));
 }

@@ -1,135 +1,107 @@
-/* Whole shaders in the styles that people publish, each through its preview. */
-#include <stdlib.h>
-#include <string.h>
-#include <xrast/preview.h>
-
+/* Whole shaders in the styles that people publish. Each draws the card of shader_trial.h, and must give the
+ * colour that its own text calls for there. */
+#include "base/path.h"
 #include "base/text.h"
-#include "support/in_task.h"
+#include "support/scratch.h"
+#include "support/shader_trial.h"
 
 const char suite_name[] = "whole shaders";
 
-/* The wall's edge is in the middle. The last three are on the chest, behind the wall and beside it. */
-enum { SIDE = 96, CHEST_Y = 36, HIDDEN_X = 45, VISIBLE_X = 50 };
+#define FLAT(texture) "\"" texture "\": \"flat.png\""
 
-typedef struct picture {
-    uint8_t pixels[SIDE][SIDE][4];
-} picture;
+/* The Standard and URP models for white with no smoothness, worked out as in shader_trial.h. */
+#define ROUGH_STANDARD (0.47719 + 0.05103 + 0.03181)
+#define ROUGH_URP_LIT (0.576 + 0.00356 + 0.004)
 
-/* Any warning fails the test. */
-static const picture *preview(xr_task *task, const char *name, const char *override)
-{
-    xrast_scene_desc desc = xrast_scene_desc_default();
-    desc.width = desc.height = SIDE;
-    desc.overrides = &override;
-    desc.override_count = override != NULL;
-    xrast_scene *scene = xrast_preview_load(xr_format(task, "tests/unity/shaderlab/shaders/%s.shader", name),
-                                            NULL, &desc, NULL, task->diagnostics);
-    for (size_t i = 0; i < xrast_diagnostics_count(task->diagnostics); i++) {
-        const xrast_diagnostic *said = xrast_diagnostics_get(task->diagnostics, i);
-        ck_assert_msg(said->severity == XRAST_SEVERITY_NOTE, "%s:%u: %s", name, said->line, said->message);
+/* Shader Forge's own sum: Lambert on 0.779 of the tint, and 0.5 * 0.221 of the root of a GGX term of 0.1636.
+ */
+#define FORGE(tint) (CARD_LAMBERT * 0.77908 * (tint) + 0.04468)
+
+/* Behind the wall, or before the backdrop: the shader's colour, blended over that one. */
+#define OVER_WALL(alpha, r, g, b)                                           \
+    {                                                                       \
+        0.4 + (alpha) * ((r)-0.4), 0.2 + (alpha) * ((g)-0.2), (alpha) * (b) \
     }
-    xrast_context *context = xrast_context_create(&(xrast_context_desc){NULL, 1}, NULL);
-    xrast_target *target = xrast_target_create(SIDE, SIDE, NULL);
-    ck_assert(xrast_scene_render(scene, context, target, NULL, task->diagnostics));
-    const picture *found = xr_copy(task, xrast_target_color(target), sizeof *found);
-    xrast_target_destroy(target);
-    xrast_context_destroy(context);
-    xrast_scene_destroy(scene);
-    return found;
-}
-
-static const picture *preview_of_nothing(xr_task *task)
-{
-    return preview(task, "ui", "subject.ZTest=Never");
-}
-
-static bool column_differs(const picture *a, const picture *b, int x)
-{
-    bool differs = false;
-    for (int y = 0; y < SIDE; y++) {
-        differs |= memcmp(a->pixels[y][x], b->pixels[y][x], 3) != 0;
+#define OVER_BACKDROP(alpha, r, g, b)                                                   \
+    {                                                                                   \
+        0.2 + (alpha) * ((r)-0.2), 0.4 + (alpha) * ((g)-0.4), 0.6 + (alpha) * ((b)-0.6) \
     }
-    return differs;
-}
 
-/* Whether it changes the picture behind the wall and beside it, and a note that it must bring. */
 static const struct {
-    const char *name;
-    bool hidden, visible;
-    const char *note;
+    const char *name, *properties;
+    double color[3];
+    bool hidden;
+    const char *note;  /* One that it must bring. */
+    const char *queue; /* In place of its own, or NULL. */
 } shaders[] = {
-    {"amplify-surface", false, true, "stand-in-shadows"},
-    {"effect-bloom", false, true, "preview-shows-nothing"},
-    {"effect-depth", false, true, NULL},
-    {"effect-edges", true, true, "preview-effect"},
-    {"effect-stack", true, true, "preview-effect"},
-    {"fixed-lit", true, true, NULL},
-    {"forge-lit", false, true, "pass-skipped"},
-    {"glass", false, true, NULL},
-    {"graph-lit", true, true, "stand-in-noise"},
-    {"graph-unlit", true, false, NULL},
-    {"particles", false, true, NULL},
-    {"raymarch", false, true, NULL},
-    {"sprite", false, true, NULL},
-    {"standard-own-stages", false, true, "stand-in-standard"},
-    {"standard-xray", true, true, "stand-in-standard"},
-    {"stencil-mask", true, true, "preview-shows-nothing"},
-    {"surface-written-out", false, true, "stand-in-probes"},
-    {"surface-xray", true, true, NULL},
-    {"toon-ramp", true, true, NULL},
-    {"ui", false, true, NULL},
-    {"urp-blit", true, true, "preview-effect"},
-    {"urp-lit-copy", true, false, "preview-stencil"},
-    {"urp-stock-passes", true, true, NULL},
-    {"urp-water", false, true, NULL},
-    {"urp-xray", true, true, NULL},
-    {"wikibook-lighting", false, true, NULL},
+    {"amplify-surface", "", CARD_GREY(0.2 + 0.5), .note = "stand-in-shadows"},
+    {"effect-bloom", FLAT("_MainTex") "," FLAT("_Bloom"), .color = {0.2 + 0.2, 0.4 + 0.4, 1}},
+    {"effect-depth", "", .color = CARD_GREY(3 * 2 / 11.0)},
+    {"effect-edges", "\"_MainTex\": \"red\"", .color = {1, 0, 0}},
+    {"effect-stack", FLAT("_MainTex"), .color = CARD_GREY(0.2 * 0.2127 + 0.4 * 0.7152 + 0.6 * 0.0722)},
+    {"fixed-lit", "\"_SpecColor\": [0, 0, 0]", .color = CARD_GREY(2 * (0.1 + 0.5 * 0.8 * 0.5))},
+    {"fixed-lit", "", {1, 0, 0}, .hidden = true},
+    {"forge-lit", "", {FORGE(0.9), FORGE(0.6), FORGE(0.3)}, .note = "pass-skipped"},
+    {"glass", "", .color = {1.2 * 0.2, 1.2 * 0.4, 1.2 * 0.6}},
+    {"graph-lit", "\"Vector1_9c\": 0", CARD_GREY(ROUGH_URP_LIT), .note = "stand-in-noise"},
+    {"graph-unlit", "", OVER_WALL(0.25, 1, 0.5, 0), .hidden = true, .queue = "Transparent"},
+    {"particles", "", .color = {0.2 + 0.5 * 0.5, 0.4 + 0.5 * 0.5, 0.6 + 0.5 * 0.5}},
+    {"raymarch", "", .color = {0.5, 0.5, 0}},
+    {"sprite", "", .color = {CARD_LAMBERT, 0.8 * CARD_LAMBERT, 0.8 * CARD_LAMBERT}},
+    {"standard-own-stages", "", CARD_GREY(CARD_STANDARD(1)), .note = "stand-in-standard"},
+    {"standard-xray", "", CARD_GREY(CARD_STANDARD(1)), .note = "stand-in-standard"},
+    {"standard-xray", "", OVER_WALL(0.5, 0, 1, 1), .hidden = true},
+    {"stencil-mask", "", .color = {0.2, 0.4, 0.6}},
+    {"surface-written-out", "", CARD_GREY(ROUGH_STANDARD), .note = "stand-in-probes"},
+    {"surface-xray", "", .color = CARD_GREY(CARD_LAMBERT + 0.1 * 0.5)},
+    {"surface-xray", "", OVER_WALL(0.2, 1, 0.4, 0), .hidden = true},
+    {"toon-ramp", "", .color = CARD_GREY(0.9 * (0.2 + 0.8 * 2 * 128 / 255))},
+    {"toon-ramp", "", CARD_GREY(0), .hidden = true},
+    {"ui", "\"_Color\": [1, 0.5, 0, 0.5]", .color = OVER_BACKDROP(0.5, 1, 0.5, 0)},
+    {"urp-blit", FLAT("_BlitTexture"), .color = {1 - 0.2, 1 - 0.4, 1 - 0.6}},
+    {"urp-lit-copy", "", .color = CARD_GREY(CARD_URP_LIT(1))},
+    {"urp-stock-passes", "", .color = CARD_GREY(CARD_LAMBERT)},
+    {"urp-stock-passes", "", CARD_GREY(1), .hidden = true},
+    {"urp-water", "", .color = OVER_BACKDROP(0.4 + 0.1, 0.1 + 0.02, 0.5 + 0.5 * 0.3 + 0.04, 1)},
+    {"urp-xray", "", .color = CARD_GREY(CARD_LAMBERT)},
+    {"urp-xray", "", {0.4 + 0.1, 0.2 + 0.1, 0.1}, .hidden = true},
+    /* 0.2373 is the highlight, cos 30 to the tenth. */
+    {"wikibook-lighting", "",
+     .color = {CARD_LAMBERT + 0.2373, 0.5 * CARD_LAMBERT + 0.2373, 0.2 * CARD_LAMBERT + 0.2373}},
 };
 
-TASK_TEST(a_shader_shows_on_its_side_of_the_wall)
+static xrast_pixel draw_shader(xr_task *task, const char *name, const char *properties, bool hidden,
+                               const char *queue)
 {
-    const picture *with = preview(task, shaders[_i].name, NULL);
+    const char *path =
+        xr_path_resolve(task, xr_format(task, "tests/unity/shaderlab/shaders/%s.shader", name));
+    xr_text material = {0};
+    if (queue) {
+        xr_text_format(task, &material, "\"queue\": \"%s\", ", queue);
+    }
+    xr_text_format(task, &material, "\"properties\": {%s}, \"shader\": ", properties);
+    xr_text_add_json_string(task, &material, path);
+    enter_scratch_folder();
+    const xrast_pixel pixel = draw_card(task, (card_trial){.material = material.items, .hidden = hidden});
+    leave_scratch_folder();
+    return pixel;
+}
+
+TASK_TEST(a_shader_has_its_colour)
+{
+    assert_color_near(
+        draw_shader(task, shaders[_i].name, shaders[_i].properties, shaders[_i].hidden, shaders[_i].queue),
+        shaders[_i].color, shaders[_i].name);
     ck_assert(!shaders[_i].note || xrast_diagnostics_find(task->diagnostics, shaders[_i].note));
-    const picture *without = preview_of_nothing(task);
-    ck_assert_msg(column_differs(with, without, HIDDEN_X) == shaders[_i].hidden &&
-                      column_differs(with, without, VISIBLE_X) == shaders[_i].visible,
-                  "%s shows in the wrong places", shaders[_i].name);
 }
 
-/* Behind the wall, each channel is `scale` times the wall's, plus that of `added`. */
-static const struct {
-    const char *name;
-    double scale, added[3];
-} blends[] = {
-    {"fixed-lit", 0, {255, 0, 0}},
-    {"graph-unlit", 0.75, {63.75, 31.9, 0}},
-    {"standard-xray", 0.5, {0, 127.5, 127.5}},
-    {"toon-ramp", 0, {0, 0, 0}},
-    {"urp-blit", -1, {255, 255, 255}},
-};
-
-TASK_TEST(the_hidden_part_has_its_colour)
+TASK_TEST(the_mask_leaves_its_number_in_the_stencil)
 {
-    const uint8_t *with = preview(task, blends[_i].name, NULL)->pixels[CHEST_Y][HIDDEN_X];
-    const uint8_t *wall = preview_of_nothing(task)->pixels[CHEST_Y][HIDDEN_X];
-    for (int i = 0; i < 3; i++) {
-        ck_assert_double_eq_tol(with[i], blends[_i].scale * wall[i] + blends[_i].added[i], 1.1);
-    }
-}
-
-/* Both are white, opaque and half smooth. One has the stock stages, and the other its own. */
-TASK_TEST(copies_of_the_standard_shader_agree)
-{
-    const uint8_t *stock = preview(task, "standard-xray", NULL)->pixels[CHEST_Y][VISIBLE_X];
-    const uint8_t *own = preview(task, "standard-own-stages", NULL)->pixels[CHEST_Y][VISIBLE_X];
-    for (int i = 0; i < 3; i++) {
-        ck_assert_int_le(abs(stock[i] - own[i]), 1);
-    }
+    ck_assert_uint_eq(draw_shader(task, "stencil-mask", "\"_StencilID\": 7", false, NULL).stencil, 7);
 }
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_shader_shows_on_its_side_of_the_wall, 0, XR_COUNT(shaders));
-    tcase_add_loop_test(tests, the_hidden_part_has_its_colour, 0, XR_COUNT(blends));
-    tcase_add_test(tests, copies_of_the_standard_shader_agree);
+    tcase_add_loop_test(tests, a_shader_has_its_colour, 0, XR_COUNT(shaders));
+    tcase_add_test(tests, the_mask_leaves_its_number_in_the_stencil);
 }

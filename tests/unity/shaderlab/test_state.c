@@ -131,8 +131,7 @@ static const bad_text bad_states[] = {
     {"Stencil { Ref One }", "unknown-word", "a number from 0 to 255"},
     {"Stencil { Compare Equal }", "unknown-word", "'Compare' is not an entry of a Stencil block"},
     {"Blend One", "syntax", "a value for Blend"},
-    {"Stencil { Ref [_Huge] }", "out-of-range", "Stencil Ref [_Huge] is 256"},
-    {"Stencil { Ref -1 }", "out-of-range", "is -1"},
+    {"Stencil { Ref [_Nan] }", "out-of-range", "Stencil Ref [_Nan] is"},
     {"Cull [_Five]", "out-of-range", "Cull [_Five] is 5"},
     {"ZTest [_Nan]", "out-of-range", "ZTest"},
     {"Offset 0, [_Nan]", "out-of-range", "finite"},
@@ -224,6 +223,27 @@ TASK_TEST(the_state_shader_takes_all_from_its_material)
     ck_assert_uint_eq(xrast_diagnostics_count(task->diagnostics), 0);
 }
 
+TASK_TEST(a_stencil_number_beyond_a_byte_is_clamped_with_a_warning)
+{
+    const xr_pass *pass = load_pass(task, "Stencil { Ref 300 ReadMask -1 }");
+    const xrast_state state = xr_state_resolve(task, &pass->state, (xr_property_lookup){0});
+    ck_assert_uint_eq(state.stencil.reference, 255);
+    ck_assert_uint_eq(state.stencil.read_mask, 0);
+    assert_reported(task, "out-of-range", "warning: Stencil Ref is 300");
+}
+
+TASK_TEST(passes_after_a_blended_surface_inherit_its_depth_write_and_colour_mask)
+{
+    const xr_shader *shader = load_subshader(
+        task, "Pass {} CGPROGRAM\n#pragma surface s Lambert alpha noforwardadd\nENDCG Pass {}");
+    const xr_pass *passes = shader->subshaders.items[0].passes.items;
+    ck_assert(xr_state_resolve(task, &passes[0].state, (xr_property_lookup){0}).depth.write);
+    const xrast_state later = xr_state_resolve(task, &passes[2].state, (xr_property_lookup){0});
+    ck_assert(!later.depth.write);
+    ck_assert_uint_eq(later.blend.write_mask, XRAST_CHANNEL_ALL & ~XRAST_CHANNEL_A);
+    ck_assert_int_eq(later.blend.color.destination, XRAST_FACTOR_ZERO);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, resolves_commands, 0, XR_COUNT(states));
@@ -232,4 +252,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, inherits_command_by_command_and_remembers_where);
     tcase_add_test(tests, applies_text_over_a_pass);
     tcase_add_loop_test(tests, the_state_shader_takes_all_from_its_material, 0, XR_COUNT(materials));
+    tcase_add_test(tests, a_stencil_number_beyond_a_byte_is_clamped_with_a_warning);
+    tcase_add_test(tests, passes_after_a_blended_surface_inherit_its_depth_write_and_colour_mask);
 }

@@ -46,7 +46,8 @@ static const hlsl_value common[] = {
      {0.2, 0.6, 4.05, 0.5}},
     {"float3(ComputeDiffuseColor(2, 0.25).x, ComputeFresnel0(1, 0.5, 0.04).x, LerpWhiteTo(3.0, 0.5))",
      {1.5, 0.52, 2}},
-    {"BlendNormal(float3(1, 0, 2), float3(2, 0, 2))", {0.6, 0, 0.8}},
+    {"BlendNormal(float3(1, 0, 2), float3(2, 0, 2))", {0.83205, 0, 0.5547}}, /* slopes 0.5 + 1 */
+    {"InterleavedGradientNoise(float2(0, 0), 1)", {0.911764}},
     {"BlendNormalRNM(float3(0.6, 0, 0.8), float3(0.6, 0, 0.8))", {0.96, 0, 0.28}},
     {"float4(F_Schlick(0.2, 0.5), F_Schlick(float3(0, 1, 0), 0.5))", {0.225, 0.03125, 1, 0.03125}},
     {"float4(D_GGX(0.9, 0.5), V_SmithJointGGX(0.5, 0.8, 0.5), DV_SmithJointGGX(0.9, 0.5, 0.8, 0.5),"

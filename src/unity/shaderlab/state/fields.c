@@ -170,14 +170,28 @@ static const char *subject(xr_task *task, xr_state_field field, const char *prop
     return property ? xr_format(task, "%s [%s]", fields[field].name, property) : fields[field].name;
 }
 
-void xr_state_check_number(xr_task *task, xr_state_field field, float number, xr_place place,
+/* Unity loads a shader with any stencil number, and OpenGL clamps it. */
+static float clamp_to_byte(xr_task *task, xr_state_field field, float number, xr_place place,
                            const char *property)
+{
+    const int clamped = number > 0 ? UINT8_MAX : 0;
+    xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, place, "out-of-range",
+              "%s is %.0f, but the stencil buffer holds 0 to 255, so %d is used",
+              subject(task, field, property), (double)number, clamped);
+    return (float)clamped;
+}
+
+float xr_state_check_number(xr_task *task, xr_state_field field, float number, xr_place place,
+                            const char *property)
 {
     const vocabulary *values = fields[field].values;
     /* As in Unity, a slider's fraction is cut off. */
     if (values->any_number ? number >= -FLT_MAX && number <= FLT_MAX
                            : number > -1 && number < (float)values->last + 1) {
-        return;
+        return number;
+    }
+    if (values == &bytes && number >= -FLT_MAX && number <= FLT_MAX) {
+        return clamp_to_byte(task, field, number, place, property);
     }
     for (size_t i = 0; i < values->count; i++) {
         if (number == (float)values->words[i].number) {

@@ -17,10 +17,11 @@ enum {
 
 float xr_state_field_default(xr_state_field field);
 
-/* These fail at `place` on what the field cannot take. `property` is where the value came from, or NULL. */
+/* These give the number to use, and fail at `place` on what the field cannot take. `property` is where the
+ * value came from, or NULL. */
 float xr_state_word_number(xr_task *task, xr_state_field field, const char *word, xr_place place,
                            const char *property);
-void xr_state_check_number(xr_task *task, xr_state_field field, float number, xr_place place,
-                           const char *property);
+float xr_state_check_number(xr_task *task, xr_state_field field, float number, xr_place place,
+                            const char *property);
 
 #endif

@@ -26,8 +26,7 @@ static float property_number(xr_task *task, xr_state_field field, const xr_setti
             const float number = value.word
                                      ? xr_state_word_number(task, field, value.word, place, choice->name)
                                      : value.number;
-            xr_state_check_number(task, field, number, place, choice->name);
-            return number;
+            return xr_state_check_number(task, field, number, place, choice->name);
         }
     }
     xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, setting->place, "state-property-missing",
@@ -46,8 +45,7 @@ float xr_state_number(xr_task *task, const xr_pass_state *state, xr_state_field 
     if (setting->property) {
         return property_number(task, field, setting, properties);
     }
-    xr_state_check_number(task, field, setting->number, setting->place, NULL);
-    return setting->number;
+    return xr_state_check_number(task, field, setting->number, setting->place, NULL);
 }
 
 static xrast_compare comparison(int number)

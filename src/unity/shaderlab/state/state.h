@@ -71,7 +71,7 @@ typedef struct xr_property_lookup {
 } xr_property_lookup;
 
 /* Fails on a value that is out of range or unsupported. A missing property is zero, with a warning.
- * `mirrored` and `blend.srgb` are left false. Allocates nothing unless it fails. */
+ * `mirrored` and `blend.srgb` are left false. Allocates nothing unless it has something to report. */
 xrast_state xr_state_resolve(xr_task *task, const xr_pass_state *state, xr_property_lookup properties);
 
 /* The same for one field, as Unity numbers it. */

@@ -22,16 +22,15 @@ static const struct blend_option {
     {"decal", "blend", XR_SURFACE_DECAL_BLEND},
 };
 
+/* Unity writes the state of an alpha option into the SubShader, where later passes inherit it. */
 static const struct {
-    const char *base, *add;
+    const char *subshader, *base, *add;
 } blend_states[] = {
-    [XR_SURFACE_OPAQUE] = {"", "ZWrite Off Blend One One"},
-    [XR_SURFACE_FADE] = {"ZWrite Off ColorMask RGB Blend SrcAlpha OneMinusSrcAlpha",
-                         "ZWrite Off ColorMask RGB Blend SrcAlpha One"},
-    [XR_SURFACE_PREMULTIPLIED] = {"ZWrite Off ColorMask RGB Blend One OneMinusSrcAlpha",
-                                  "ZWrite Off ColorMask RGB Blend One One"},
-    [XR_SURFACE_DECAL_ADD] = {"ZWrite Off Blend One One", "ZWrite Off Blend One One"},
-    [XR_SURFACE_DECAL_BLEND] = {"ZWrite Off Blend SrcAlpha OneMinusSrcAlpha",
+    [XR_SURFACE_OPAQUE] = {"", "", "ZWrite Off Blend One One"},
+    [XR_SURFACE_FADE] = {"ZWrite Off ColorMask RGB", "Blend SrcAlpha OneMinusSrcAlpha", "Blend SrcAlpha One"},
+    [XR_SURFACE_PREMULTIPLIED] = {"ZWrite Off ColorMask RGB", "Blend One OneMinusSrcAlpha", "Blend One One"},
+    [XR_SURFACE_DECAL_ADD] = {"", "ZWrite Off Blend One One", "ZWrite Off Blend One One"},
+    [XR_SURFACE_DECAL_BLEND] = {"", "ZWrite Off Blend SrcAlpha OneMinusSrcAlpha",
                                 "ZWrite Off Blend SrcAlpha One"},
 };
 
@@ -169,6 +168,7 @@ static void add_pass(xr_task *task, xr_surface *surface, xr_light_mode light_mod
 
 static void add_passes(xr_task *task, xr_surface *surface)
 {
+    surface->subshader_state = blend_states[surface->blend].subshader;
     add_pass(task, surface, XR_LIGHT_MODE_FORWARD_BASE, blend_states[surface->blend].base);
     if (!surface->no_forward_add) {
         add_pass(task, surface, XR_LIGHT_MODE_FORWARD_ADD, blend_states[surface->blend].add);

@@ -31,6 +31,7 @@ typedef struct xr_surface {
     xr_surface_blend blend;
     bool standard; /* The model is Standard or StandardSpecular. */
     bool keep_alpha, add_shadow, no_ambient, no_fog, no_forward_add, half_as_view;
+    const char *subshader_state; /* ShaderLab commands that come before the passes, and outlast them. */
     XR_LIST(xr_surface_pass) passes;
 } xr_surface;
 

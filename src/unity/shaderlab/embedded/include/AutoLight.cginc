@@ -14,10 +14,13 @@
 #define UNITY_SHADOW_ATTENUATION(input, world) xrast_Unshadowed()
 #define READ_SHADOW_COORDS(input) 0
 #define UNITY_READ_SHADOW_COORDS(input) 0
+#define UNITY_SHADOW_W(w) w
 
-#ifdef POINT
-sampler2D _LightTexture0;
-float4x4 unity_WorldToLight;
+#if !defined(POINT) && !defined(SPOT) && !defined(DIRECTIONAL) && !defined(POINT_COOKIE) && !defined(DIRECTIONAL_COOKIE)
+#define DIRECTIONAL 1
+#endif
+
+float UnityComputeForwardShadows(float2 lightmapUV, float3 world, float4 screen) { return xrast_Unshadowed(); }
 
 // 1 / (1 + 25 d^2) at distance d in units of the light's range, faded to nothing over the last fifth.
 float xrast_PointFalloff(float3 offset)
@@ -25,6 +28,10 @@ float xrast_PointFalloff(float3 offset)
     float square = dot(offset, offset);
     return saturate((1 - square) / 0.36) / (1 + 25 * square);
 }
+
+#ifdef POINT
+sampler2D _LightTexture0;
+float4x4 unity_WorldToLight;
 
 #define DECLARE_LIGHT_COORDS(index) float3 _LightCoord : TEXCOORD##index;
 #define COMPUTE_LIGHT_COORDS(output) output._LightCoord = mul(unity_WorldToLight, mul(unity_ObjectToWorld, v.vertex)).xyz;

@@ -3,6 +3,7 @@
 #define LIGHTING_INCLUDED
 
 #include "UnityLightingCommon.cginc"
+#include "UnityGBuffer.cginc"
 #include "UnityGlobalIllumination.cginc"
 
 struct SurfaceOutput { float3 Albedo, Normal, Emission; float Specular, Gloss, Alpha; };
@@ -49,6 +50,19 @@ void LightingLambert_GI(SurfaceOutput surface, UnityGIInput input, inout UnityGI
 void LightingBlinnPhong_GI(SurfaceOutput surface, UnityGIInput input, inout UnityGI gi)
 {
     LightingLambert_GI(surface, input, gi);
+}
+
+#define LightingLambert_Deferred(...) xrast_RefuseDeferred()
+#define LightingBlinnPhong_Deferred(...) xrast_RefuseDeferred()
+
+// The directional lightmaps of Unity 4 were baked along these three directions. Since then they are read as flat.
+#define UNITY_DIRBASIS \
+    const float3x3 unity_DirBasis = float3x3(2, 0, sqrt(2), -1, sqrt(3), sqrt(2), -1, -sqrt(3), sqrt(2)) / sqrt(6);
+
+float3 DirLightmapDiffuse(float3x3 basis, float4 texel, float4 scale, float3 normal, bool writesNormal, out float3 shares)
+{
+    shares = 1;
+    return DecodeLightmap(texel);
 }
 
 #endif

@@ -19,9 +19,21 @@
 #define UNITY_OPAQUE_ALPHA(alpha) alpha = 1.0
 #define TRANSFORM_TEX(coordinate, map) (coordinate.xy * map##_ST.xy + map##_ST.zw)
 #define UNITY_DITHER_CROSSFADE_COORDS
+#define UNITY_DITHER_CROSSFADE_COORDS_IDX(index)
 #define UNITY_TRANSFER_DITHER_CROSSFADE(output, local)
+#define UNITY_TRANSFER_DITHER_CROSSFADE_HPOS(output, clip)
+#define UnityApplyDitherCrossFade(pixel)
 #define UNITY_APPLY_DITHER_CROSSFADE(pixel)
 #define TRANSFORM_UV(set) v.texcoord.xy
+#define V2F_SCREEN_TYPE float4
+#define LIGHTMAP_RGBM_SCALE 5.0
+#define EMISSIVE_RGBM_SCALE 97.0
+#define API_HAS_GUARANTEED_R16_SUPPORT 1
+#define SHADOWS_CUBE_IN_DEPTH_TEX
+
+#if defined(DIRECTIONAL) || defined(POINT) || defined(SPOT)
+#define USING_LIGHT_MULTI_COMPILE
+#endif
 
 #if defined(LIGHTPROBE_SH) && !defined(LIGHTMAP_ON)
 #define UNITY_SHOULD_SAMPLE_SH 1
@@ -95,6 +107,29 @@ float3 ObjSpaceLightDir(float4 local) { return XRAST_TOWARD_LIGHT(mul(unity_Worl
     float3 binormal = v.tangent.w * cross(normalize(v.normal), normalize(v.tangent.xyz)); \
     float3x3 rotation = float3x3(v.tangent.xyz, binormal, v.normal)
 
+// Generated surface code keeps the rows of the matrix from tangent space to the world in tSpace0 to tSpace2. Under
+// fog its middle column holds other things, and is worked out again.
+#define XRAST_TBN_COLUMN(input, axis) float3(input.tSpace0.axis, input.tSpace1.axis, input.tSpace2.axis)
+#define XRAST_TBN_ROW(axis) float3(_unity_tangent.axis, _unity_binormal.axis, _unity_normal.axis)
+#define UNITY_EXTRACT_TBN_0(input) float3 _unity_tbn_0 = input.tSpace0.xyz
+#define UNITY_EXTRACT_TBN_1(input) float3 _unity_tbn_1 = input.tSpace1.xyz
+#define UNITY_EXTRACT_TBN_2(input) float3 _unity_tbn_2 = input.tSpace2.xyz
+#define UNITY_EXTRACT_TBN(input) UNITY_EXTRACT_TBN_0(input); UNITY_EXTRACT_TBN_1(input); UNITY_EXTRACT_TBN_2(input)
+#define UNITY_EXTRACT_TBN_T(input) float3 _unity_tangent = XRAST_TBN_COLUMN(input, x)
+#define UNITY_EXTRACT_TBN_N(input) float3 _unity_normal = XRAST_TBN_COLUMN(input, z)
+#define UNITY_EXTRACT_TBN_B(input) float3 _unity_binormal = cross(_unity_normal, _unity_tangent)
+#define UNITY_CORRECT_TBN_B_SIGN(input) _unity_binormal *= input.tSpace1.y;
+#define UNITY_RECONSTRUCT_TBN_0 float3 _unity_tbn_0 = XRAST_TBN_ROW(x)
+#define UNITY_RECONSTRUCT_TBN_1 float3 _unity_tbn_1 = XRAST_TBN_ROW(y)
+#define UNITY_RECONSTRUCT_TBN_2 float3 _unity_tbn_2 = XRAST_TBN_ROW(z)
+#ifdef XRAST_FOG
+#define UNITY_RECONSTRUCT_TBN(input) \
+    UNITY_EXTRACT_TBN_T(input); UNITY_EXTRACT_TBN_N(input); UNITY_EXTRACT_TBN_B(input); UNITY_CORRECT_TBN_B_SIGN(input) \
+    UNITY_RECONSTRUCT_TBN_0; UNITY_RECONSTRUCT_TBN_1; UNITY_RECONSTRUCT_TBN_2
+#else
+#define UNITY_RECONSTRUCT_TBN UNITY_EXTRACT_TBN
+#endif
+
 // ---- The screen and its depth
 
 float4 ComputeScreenPos(float4 clip) { return float4((clip.xy + clip.w) * 0.5, clip.zw); }
@@ -109,8 +144,10 @@ float4 UnityPixelSnap(float4 clip)
 
 #define TransformStereoScreenSpaceTex(uv, w) uv
 #define UnityStereoTransformScreenSpaceTex(uv) uv
-#define UnityStereoScreenSpaceUVAdjust(uv, tiling) uv
 #define UnityStereoClamp(uv, tiling) uv
+#define UnityStereoScreenSpaceUVAdjust UnityStereoScreenSpaceUVAdjustInternal
+float2 UnityStereoScreenSpaceUVAdjustInternal(float2 uv, float4 tiling) { return uv * tiling.xy + tiling.zw; }
+float4 UnityStereoScreenSpaceUVAdjustInternal(float4 uvs, float4 tiling) { return uvs * tiling.xyxy + tiling.zwzw; }
 
 float Linear01Depth(float stored) { return 1 / (stored * _ZBufferParams.x + _ZBufferParams.y); }
 float LinearEyeDepth(float stored) { return 1 / (stored * _ZBufferParams.z + _ZBufferParams.w); }
@@ -122,6 +159,8 @@ float LinearEyeDepth(float stored) { return 1 / (stored * _ZBufferParams.z + _ZB
 
 float4 UnityClipSpaceShadowCasterPos(float3 local, float3 normal) { return UnityObjectToClipPos(local); }
 float4 UnityApplyLinearShadowBias(float4 clip) { return clip; }
+float4 UnityEncodeCubeShadowDepth(float depth) { return depth; }
+float UnityDecodeCubeShadowDepth(float4 texel) { return texel.r; }
 #define V2F_SHADOW_CASTER_NOPOS
 #define V2F_SHADOW_CASTER_NOPOS_IS_EMPTY
 #define V2F_SHADOW_CASTER UNITY_POSITION(pos)
@@ -168,15 +207,25 @@ float LinearToGammaSpaceExact(float c)
 }
 
 // decoding: (multiplier, exponent of alpha, unused, whether alpha counts)
-float3 DecodeHDR(float4 texel, float4 decoding)
+float3 DecodeHDR(float4 texel, float4 decoding, int isGamma)
 {
     float scale = lerp(1, texel.a, decoding.w);
-    return texel.rgb * decoding.x * (IsGammaSpace() ? scale : pow(scale, decoding.y));
+    return texel.rgb * decoding.x * (isGamma ? scale : pow(scale, decoding.y));
 }
 
-float3 DecodeLightmap(float4 texel) { return texel.rgb * unity_ColorSpaceDouble.rgb; }
+float3 DecodeHDR(float4 texel, float4 decoding) { return DecodeHDR(texel, decoding, IsGammaSpace()); }
+
+// A desktop's lightmaps are stored as they are. The other two encodings are for phones.
+float3 DecodeLightmap(float4 texel, float4 decoding = 0) { return texel.rgb; }
+float3 DecodeLightmapRGBM(float4 texel, float4 decoding) { return DecodeHDR(texel, float4(decoding.xyz, 1)); }
 float3 DecodeLightmapDoubleLDR(float4 texel, float4 decoding) { return texel.rgb * decoding.x; }
 float3 DecodeRealtimeLightmap(float4 texel) { return texel.rgb; }
+
+// `direction` holds where most of the light came from, and in alpha what a flat surface got of it.
+float3 DecodeDirectionalLightmap(float3 light, float4 direction, float3 normal)
+{
+    return light * (0.5 + dot(direction.xyz - 0.5, normal)) / max(direction.w, 1e-4);
+}
 
 // ---- Numbers packed into colours
 
@@ -198,6 +247,9 @@ float4 UnityEncodeRGBM(float3 color, float range)
     float scale = ceil(255 * max(max(max(color.r, color.g), color.b) / range, 0.02)) / 255;
     return float4(color / (range * scale), scale);
 }
+
+float4 PackHeightmap(float height) { return height; }
+float UnpackHeightmap(float4 texel) { return texel.r; }
 
 float DecodeFloatRGBA(float4 digits) { return dot(digits, 1 / float4(1, 255, 65025, 16581375)); }
 float DecodeFloatRG(float2 digits) { return dot(digits, 1 / float2(1, 255)); }
@@ -243,8 +295,13 @@ float2 ParallaxOffset(float height, float amount, float3 toEye)
 float3 ShadeSH9(float4 normal) { return unity_AmbientSky.rgb * normal.w; }
 float3 ShadeSH12Order(float4 normal) { return ShadeSH9(normal); }
 float3 ShadeSH3Order(float4 normal) { return 0; }
-float3 SHEvalLinearL0L1(float4 normal) { return XRAST_LINEAR_AMBIENT.rgb * normal.w; }
-float3 SHEvalLinearL2(float4 normal) { return 0; }
+float3 SHEvalLinearL0L1(float4 normal) { return mul(float3x4(unity_SHAr, unity_SHAg, unity_SHAb), normal); }
+float3 SHEvalLinearL0L1_SampleProbeVolume(float4 normal, float3 world) { return SHEvalLinearL0L1(normal); }
+
+float3 SHEvalLinearL2(float4 normal)
+{
+    return mul(float3x4(unity_SHBr, unity_SHBg, unity_SHBb), normal.xyzz * normal.yzzx) + unity_SHC.rgb * (normal.x * normal.x - normal.y * normal.y);
+}
 
 // Each float4 holds one number for each of four lights.
 float3 Shade4PointLights(float4 xs, float4 ys, float4 zs, float3 color0, float3 color1, float3 color2, float3 color3,

@@ -23,4 +23,18 @@ UnityStandardData UnityStandardDataFromGbuffer(float4 diffuse, float4 specular, 
     return surface;
 }
 
+void UnityStandardDataApplyWeightToGbuffer(inout float4 diffuse, inout float4 specular, inout float4 normal, float weight)
+{
+    diffuse.rgb *= weight;
+    specular *= weight;
+    normal.rgb *= weight;
+}
+
+// For the deferred forms of the lighting models, which custom models wrap beside the forward ones.
+float4 xrast_RefuseDeferred()
+{
+    __unsupported("deferred shading is not supported; give the shader a ForwardBase pass");
+    return 0;
+}
+
 #endif

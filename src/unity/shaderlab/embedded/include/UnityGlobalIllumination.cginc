@@ -18,6 +18,24 @@ void ResetUnityGI(out UnityGI gi)
     ResetUnityLight(gi.light);
 }
 
+// Splits baked light into a light from its main direction, and the returned rest.
+float3 DecodeDirectionalSpecularLightmap(float3 baked, float4 direction, float3 normal, bool isRealtime, float4 bakedNormal,
+                                         out UnityLight light)
+{
+    float3 toLight = 2 * direction.xyz - 1;
+    float focus = max(length(toLight), 0.001);
+    UnityLight focused = {baked * focus, toLight / focus, 0};
+    light = focused;
+    return baked * (1 - focus) * DotClamped(normal, light.dir);
+}
+
+// Takes a shadowed main light back out of a lightmap, but not below the scene's shadow colour.
+float3 SubtractMainLightWithRealtimeAttenuationFromLightmap(float3 baked, float attenuation, float4 texel, float3 normal)
+{
+    float3 hidden = _LightColor0.rgb * LambertTerm(normal, _WorldSpaceLightPos0.xyz) * (1 - attenuation);
+    return min(baked, lerp(max(baked - hidden, unity_ShadowColor.rgb), baked, _LightShadowData.x));
+}
+
 UnityGI UnityGI_Base(UnityGIInput input, float occlusion, float3 normal)
 {
     UnityGI gi = (UnityGI)0;

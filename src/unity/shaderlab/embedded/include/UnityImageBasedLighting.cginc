@@ -13,10 +13,18 @@ Unity_GlossyEnvironmentData UnityGlossyEnvironmentSetup(float smoothness, float3
 }
 
 float perceptualRoughnessToMipmapLevel(float roughness) { return roughness * UNITY_SPECCUBE_LOD_STEPS; }
+float mipmapLevelToPerceptualRoughness(float level) { return level / UNITY_SPECCUBE_LOD_STEPS; }
 
 float3 Unity_GlossyEnvironment(UNITY_ARGS_TEXCUBE(probe), float4 decoding, Unity_GlossyEnvironmentData lookup)
 {
     return xrast_Surroundings();
+}
+
+// The form of Unity 5.0.
+float3 Unity_GlossyEnvironment(UNITY_ARGS_TEXCUBE(probe), float4 decoding, float3 ray, float roughness)
+{
+    Unity_GlossyEnvironmentData lookup = {roughness, ray};
+    return Unity_GlossyEnvironment(UNITY_PASS_TEXCUBE(probe), decoding, lookup);
 }
 
 #endif

@@ -11,7 +11,8 @@
 #endif
 
 // Old shaders add the light of directional lightmaps, of which there is none.
-#define UNITY_BRDF_GI(diffuse, specular, unreflected, smoothness, normal, toEye, occlusion, gi) float3(0, 0, 0)
+#define BRDF_Unity_Indirect(diffuse, specular, unreflected, smoothness, normal, toEye, occlusion, gi) float3(0, 0, 0)
+#define UNITY_BRDF_GI BRDF_Unity_Indirect
 
 #define UNITY_GLOSSY_ENV_FROM_SURFACE(name, surface, input) \
     Unity_GlossyEnvironmentData name = UnityGlossyEnvironmentSetup(surface.Smoothness, input.worldViewDir, surface.Normal, 0);
@@ -53,13 +54,6 @@ void LightingStandard_GI(SurfaceOutputStandard surface, UnityGIInput input, inou
 void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular surface, UnityGIInput input, inout UnityGI gi)
 {
     UNITY_GI(gi, surface, input)
-}
-
-// No deferred pass is drawn, but custom models wrap these beside the forward functions.
-float4 xrast_RefuseDeferred()
-{
-    __unsupported("deferred shading is not supported; give the shader a ForwardBase pass");
-    return 0;
 }
 
 #define LightingStandard_Deferred(...) xrast_RefuseDeferred()

@@ -16,13 +16,21 @@ float4 _LightPositionRange;
 // The lights of a Vertex pass, in view space. Lit passes draw every light per pixel, and see zeros here.
 float4 unity_LightColor[8], unity_LightPosition[8], unity_LightAtten[8], unity_SpotDirection[8];
 float4 unity_4LightPosX0, unity_4LightPosY0, unity_4LightPosZ0, unity_4LightAtten0;
+float3 unity_LightColor0, unity_LightColor1, unity_LightColor2, unity_LightColor3;
 
 float4x4 unity_WorldToShadow[4];
-float4 _LightShadowData, unity_LightShadowBias, unity_ShadowFadeCenterAndType, unity_ShadowColor;
+float4 _LightShadowData, unity_LightShadowBias, unity_ShadowFadeCenterAndType;
 float4 unity_ShadowSplitSpheres[4], unity_ShadowSplitSqRadii, _LightSplitsNear, _LightSplitsFar, _LightProjectionParams;
-float4 unity_CameraWorldClipPlanes[6], unity_ProbeVolumeParams, unity_OcclusionMaskSelector, unity_RenderingLayer;
 
-#define unity_StereoEyeIndex 0
+// Nothing is baked, so no object has a volume of light probes.
+float4 unity_ProbeVolumeParams, unity_OcclusionMaskSelector, unity_DynamicLightmap_HDR;
+float4x4 unity_ProbeVolumeWorldToObject;
+float3 unity_ProbeVolumeMin, unity_ProbeVolumeSizeInv;
+UNITY_DECLARE_TEX3D(unity_ProbeVolumeSH);
+Texture2D unity_DynamicNormal;
+
+int unity_StereoEyeIndex;
+
 #define unity_MatrixMVP UNITY_MATRIX_MVP
 #define unity_MatrixMV UNITY_MATRIX_MV
 #define unity_MatrixTMV UNITY_MATRIX_T_MV

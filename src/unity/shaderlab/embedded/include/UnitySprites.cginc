@@ -5,22 +5,27 @@
 #include "UnityCG.cginc"
 
 sampler2D _MainTex, _AlphaTex;
-float4 _Color;
+float4 _Color, _RendererColor;
+float2 _Flip;
 float _EnableExternalAlpha;
-
-// A SpriteRenderer would set these. Its defaults are white and unflipped.
-static const float4 _RendererColor = 1;
-static const float2 _Flip = 1;
 
 struct appdata_t { float4 vertex : POSITION; float4 color : COLOR; float2 texcoord : TEXCOORD0; };
 struct v2f { float4 vertex : SV_POSITION; float4 color : COLOR; float2 texcoord : TEXCOORD0; };
 
 float4 UnityFlipSprite(float3 local, float2 flip) { return float4(local * float3(flip, 1), 1); }
-float4 SampleSpriteTexture(float2 uv) { return tex2D(_MainTex, uv); }
+
+float4 SampleSpriteTexture(float2 uv)
+{
+    float4 texel = tex2D(_MainTex, uv);
+#if ETC1_EXTERNAL_ALPHA
+    texel.a = lerp(texel.a, tex2D(_AlphaTex, uv).r, _EnableExternalAlpha);
+#endif
+    return texel;
+}
 
 v2f SpriteVert(appdata_t corner)
 {
-    v2f output = {UnityObjectToClipPos(corner.vertex), corner.color * _Color, corner.texcoord};
+    v2f output = {UnityObjectToClipPos(UnityFlipSprite(corner.vertex.xyz, _Flip)), corner.color * _Color * _RendererColor, corner.texcoord};
 #ifdef PIXELSNAP_ON
     output.vertex = UnityPixelSnap(output.vertex);
 #endif

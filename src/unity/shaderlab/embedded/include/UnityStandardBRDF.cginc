@@ -12,7 +12,6 @@ float RoughnessToPerceptualRoughness(float roughness) { return sqrt(roughness); 
 float SmoothnessToPerceptualRoughness(float smoothness) { return 1 - smoothness; }
 float SmoothnessToRoughness(float smoothness) { return PerceptualRoughnessToRoughness(1 - smoothness); }
 float PerceptualRoughnessToSpecPower(float perceptual) { return max(2 / max(pow(perceptual, 4), 1e-4) - 2, 1e-4); }
-float RoughnessToSpecPower(float perceptual) { return PerceptualRoughnessToSpecPower(perceptual); }
 
 #define XRAST_DEFINE_POWERS(type) \
     type Pow4(type x) { return (x * x) * (x * x); } \
@@ -41,7 +40,6 @@ float DisneyDiffuse(float nv, float nl, float lh, float perceptual)
 
 float SmithVisibilityTerm(float nl, float nv, float k) { return 1 / (lerp(nl, 1, k) * lerp(nv, 1, k) + 1e-5); }
 float SmithBeckmannVisibilityTerm(float nl, float nv, float roughness) { return SmithVisibilityTerm(nl, nv, 0.797884561 * roughness) / 4; }
-float SmithGGXVisibilityTerm(float nl, float nv, float perceptual) { return SmithVisibilityTerm(nl, nv, perceptual * perceptual / 2); }
 
 float SmithJointGGXVisibilityTerm(float nl, float nv, float roughness)
 {
@@ -57,14 +55,17 @@ float GGXTerm(float nh, float roughness)
 
 float NDFBlinnPhongNormalizedTerm(float nh, float power) { return pow(nh, power) * (power + 2) * UNITY_INV_TWO_PI; }
 
+#ifdef _SPECULARHIGHLIGHTS_OFF
+#define XRAST_HAS_HIGHLIGHTS false
+#else
+#define XRAST_HAS_HIGHLIGHTS true
+#endif
+#define UNITY_HANDLE_CORRECTLY_NEGATIVE_NDOTV 0
+
 float xrast_Highlight(float nl, float nv, float nh, float roughness)
 {
-#ifdef _SPECULARHIGHLIGHTS_OFF
-    return 0;
-#else
     float strength = UNITY_PI * GGXTerm(nh, roughness) * SmithJointGGXVisibilityTerm(nl, nv, roughness);
-    return nl * (IsGammaSpace() ? sqrt(max(strength, 1e-4)) : strength);
-#endif
+    return XRAST_HAS_HIGHLIGHTS ? nl * (IsGammaSpace() ? sqrt(max(strength, 1e-4)) : strength) : 0;
 }
 
 // The share of the surroundings that a surface reflects.
@@ -88,8 +89,42 @@ float4 BRDF1_Unity_PBS(float3 diffuse, float3 specular, float unreflected, float
     return float4(color, 1);
 }
 
-// Unity's cheaper forms for phones approximate the same model.
-#define BRDF2_Unity_PBS BRDF1_Unity_PBS
-#define BRDF3_Unity_PBS BRDF1_Unity_PBS
+// ---- The cheaper forms for phones
+
+// Lambert's diffuse term, and a highlight with visibility and Fresnel's term folded into one fraction.
+float4 BRDF2_Unity_PBS(float3 diffuse, float3 specular, float unreflected, float smoothness, float3 normal,
+                       float3 toEye, UnityLight light, UnityIndirect indirect)
+{
+    float3 halfway = Unity_SafeNormalize(light.dir + toEye);
+    float nh = DotClamped(normal, halfway), lh = DotClamped(light.dir, halfway);
+    float perceptual = 1 - smoothness, roughness = perceptual * perceptual;
+    float peak = roughness / (1.00001 + nh * nh * (roughness * roughness - 1));
+    float highlight = IsGammaSpace() ? peak / (max(lh, 0.32) * (roughness + 1.5)) : peak * peak / (max(lh * lh, 0.1) * (4 * roughness + 2));
+    float dulling = 1 - roughness * perceptual * (IsGammaSpace() ? 0.28 : 0.6 - 0.08 * perceptual);
+
+    float3 color = (diffuse + (XRAST_HAS_HIGHLIGHTS ? specular * highlight : 0)) * light.color * DotClamped(normal, light.dir);
+    color += indirect.specular * dulling * FresnelLerpFast(specular, saturate(smoothness + 1 - unreflected), DotClamped(normal, toEye));
+    return float4(color + diffuse * indirect.diffuse, 1);
+}
+
+// Unity looks this highlight up in unity_NHxRoughness, a table of a normalised Phong lobe.
+sampler2D unity_NHxRoughness;
+
+float3 BRDF3_Direct(float3 diffuse, float3 specular, float alignmentPow4, float smoothness)
+{
+    float power = PerceptualRoughnessToSpecPower(1 - smoothness);
+    float highlight = min(pow(max(alignmentPow4, 1e-9), power / 16) * (power + 1) / 8, 16);
+    return diffuse + (XRAST_HAS_HIGHLIGHTS ? specular * (IsGammaSpace() ? sqrt(highlight) : highlight) : 0);
+}
+
+float3 BRDF3_Indirect(float3 diffuse, float3 specular, UnityIndirect indirect, float grazing, float fresnel)
+{
+    return diffuse * indirect.diffuse + lerp(specular, grazing, fresnel) * indirect.specular;
+}
+
+// It approximates the same model.
+#define BRDF3_Unity_PBS BRDF2_Unity_PBS
+
+#include "UnityDeprecated.cginc"
 
 #endif

@@ -99,7 +99,7 @@ FragmentCommonData SpecularSetup(float4 uv)
 
 FragmentCommonData FragmentSetup(inout float4 uv, float3 fromEye, float3 tangentToEye, float4 basis[3], float3 world)
 {
-    __note("stand-in-standard", "the Standard shader's includes are xrast's own: they light as Unity does, without lightmaps, probes or shadows");
+    XRAST_NOTE("stand-in-standard", "the Standard shader's includes are xrast's own: they light as Unity does, without baked light");
     uv = Parallax(uv, tangentToEye);
     float alpha = Alpha(uv.xy);
 #ifdef _ALPHATEST_ON

@@ -4,6 +4,7 @@
 
 #include "UnityCG.cginc"
 #include "UnityStandardConfig.cginc"
+#include "xrast/BoxProjection.hlsl"
 
 float SpecularStrength(float3 specular) { return max(specular.r, max(specular.g, specular.b)); }
 float OneMinusReflectivityFromMetallic(float metallic) { return unity_ColorSpaceDielectricSpec.a * (1 - metallic); }
@@ -52,12 +53,20 @@ float3x3 CreateTangentToWorldPerVertex(float3 normal, float3 tangent, float hand
 float3 ShadeSHPerVertex(float3 normal, float3 ambient) { return ambient; }
 float3 ShadeSHPerPixel(float3 normal, float3 ambient, float3 world = 0) { return ambient + unity_AmbientSky.rgb; }
 
-// Where a reflected ray leaves the probe's box, as seen from the probe.
-float3 BoxProjectedCubemapDirection(float3 ray, float3 world, float4 probe, float4 boxMin, float4 boxMax)
+// Mikkelsen's bump mapping without tangents, from how position and height change across the screen.
+float3 CalculateSurfaceGradient(float3 normal, float3 alongX, float3 alongY, float riseX, float riseY)
 {
-    float3 unit = normalize(ray);
-    float3 exits = ((unit > 0 ? boxMax.xyz : boxMin.xyz) - world) / unit;
-    return probe.w > 0 ? world - probe.xyz + unit * min(exits.x, min(exits.y, exits.z)) : ray;
+    return cross(alongY * riseX - alongX * riseY, normal) / dot(cross(alongX, alongY), normal);
+}
+
+float3 PerturbNormal(float3 normal, float3 alongX, float3 alongY, float riseX, float riseY)
+{
+    return normalize(normal - CalculateSurfaceGradient(normal, alongX, alongY, riseX, riseY));
+}
+
+float3 CalculateSurfaceNormal(float3 position, float3 normal, float2 slope, float2 uv)
+{
+    return PerturbNormal(normal, ddx(position), ddy(position), dot(slope, ddx(uv)), dot(slope, ddy(uv)));
 }
 
 #endif

@@ -1,5 +1,6 @@
 // The programs of the stock shaders. They need only what every CGPROGRAM has, and so compile quickly.
-// A shader defines STOCK_CUTOUT to discard below _Cutoff, and STOCK_INFLATE to move along the normal.
+// A shader defines STOCK_CUTOUT to discard below _Cutoff, STOCK_BLENDED if it blends, and STOCK_INFLATE to move along
+// the normal. A model's materials have the keyword STOCK_MODEL, which brings the rest of glTF's rules.
 
 sampler2D _MainTex;
 float4 _MainTex_ST, _Color, _LightColor0;
@@ -14,24 +15,40 @@ struct Fragment
     float2 uv : TEXCOORD0;
     float3 normal : TEXCOORD1;
     float3 world : TEXCOORD2;
+#ifdef STOCK_MODEL
+    float2 emissionUV : TEXCOORD3;
+    float4 color : COLOR;
+#endif
 };
 
-Fragment Place(float4 position : POSITION, float3 normal : NORMAL, float2 uv : TEXCOORD0)
+struct Face { bool isFront : SV_IsFrontFace; };
+
+#ifdef STOCK_MODEL
+#include "Model.cginc"
+#else
+struct Attributes { float2 uv : TEXCOORD0; };
+void ReadAttributes(Attributes vertex, inout Fragment fragment) { fragment.uv = vertex.uv * _MainTex_ST.xy + _MainTex_ST.zw; }
+#define VertexColor(fragment) 1
+#define SideSeen(fragment, face) fragment
+#define Shaded(fragment, albedo, light, isBase) ((albedo) * float4(light, 1))
+#endif
+
+Fragment Place(float4 position : POSITION, float3 normal : NORMAL, Attributes vertex)
 {
 #ifdef STOCK_INFLATE
     position.xyz += normal * _Inflate;
 #endif
     Fragment fragment;
     fragment.position = UnityObjectToClipPos(position);
-    fragment.uv = uv * _MainTex_ST.xy + _MainTex_ST.zw;
     fragment.normal = normalize(mul(normal, (float3x3)unity_WorldToObject));
     fragment.world = mul(unity_ObjectToWorld, position).xyz;
+    ReadAttributes(vertex, fragment);
     return fragment;
 }
 
 float4 Albedo(Fragment fragment)
 {
-    float4 albedo = tex2D(_MainTex, fragment.uv) * _Color;
+    float4 albedo = tex2D(_MainTex, fragment.uv) * _Color * VertexColor(fragment);
 #ifdef STOCK_CUTOUT
     clip(albedo.a - _Cutoff);
 #endif
@@ -66,9 +83,9 @@ float4 Unlit(Fragment fragment) : SV_Target
     return Albedo(fragment);
 }
 
-float4 Lit(Fragment fragment) : SV_Target
+float4 Lit(Fragment fragment, Face face) : SV_Target
 {
-    return Albedo(fragment) * float4(BaseLight(fragment), 1);
+    return Shaded(fragment, Albedo(fragment), BaseLight(SideSeen(fragment, face)), true);
 }
 
 float4 PartlyLit(Fragment fragment) : SV_Target
@@ -81,15 +98,16 @@ float4 PartlyLit(Fragment fragment) : SV_Target
 #endif
 
 // One further light.
-float4 Added(Fragment fragment) : SV_Target
+float4 Added(Fragment fragment, Face face) : SV_Target
 {
+    fragment = SideSeen(fragment, face);
 #ifdef POINT
     float strength = Facing(fragment, normalize(_WorldSpaceLightPos0.xyz - fragment.world))
         * xrast_PointFalloff(mul(unity_WorldToLight, float4(fragment.world, 1)).xyz);
 #else
     float strength = Facing(fragment, _WorldSpaceLightPos0.xyz);
 #endif
-    return Albedo(fragment) * float4(_LightColor0.rgb * strength, 1);
+    return Shaded(fragment, Albedo(fragment), _LightColor0.rgb * strength, false);
 }
 
 float4 Depth(Fragment fragment) : SV_Target

@@ -1,4 +1,4 @@
-// Stands in for Unity's Transparent/Cutout shaders.
+// A colour and a texture under diffuse light, cut out where alpha is low.
 Shader "lit-cutout"
 {
     Properties
@@ -6,10 +6,13 @@ Shader "lit-cutout"
         _Color ("Colour", Color) = (1, 1, 1, 1)
         _MainTex ("Texture", 2D) = "white" {}
         _Cutoff ("Lowest alpha that is drawn", Range(0, 1)) = 0.5
+        [HDR] _EmissionColor ("A model's glow", Color) = (0, 0, 0, 1)
+        _EmissionMap ("A model's glow", 2D) = "white" {}
     }
 
     CGINCLUDE
     #pragma vertex Place
+    #pragma shader_feature STOCK_MODEL
     #define STOCK_CUTOUT
     #include "Stock.cginc"
     ENDCG

@@ -1,14 +1,18 @@
-// Stands in for Unity's lit Transparent shaders.
+// A colour and a texture under diffuse light, blended by their alpha.
 Shader "lit-transparent"
 {
     Properties
     {
         _Color ("Colour", Color) = (1, 1, 1, 1)
         _MainTex ("Texture", 2D) = "white" {}
+        [HDR] _EmissionColor ("A model's glow", Color) = (0, 0, 0, 1)
+        _EmissionMap ("A model's glow", 2D) = "white" {}
     }
 
     CGINCLUDE
     #pragma vertex Place
+    #pragma shader_feature STOCK_MODEL
+    #define STOCK_BLENDED
     #include "Stock.cginc"
     ENDCG
 

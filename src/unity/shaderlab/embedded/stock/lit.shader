@@ -5,10 +5,13 @@ Shader "lit"
     {
         _Color ("Colour", Color) = (1, 1, 1, 1)
         _MainTex ("Texture", 2D) = "white" {}
+        [HDR] _EmissionColor ("A model's glow", Color) = (0, 0, 0, 1)
+        _EmissionMap ("A model's glow", 2D) = "white" {}
     }
 
     CGINCLUDE
     #pragma vertex Place
+    #pragma shader_feature STOCK_MODEL
     #include "Stock.cginc"
     ENDCG
 

@@ -12,10 +12,17 @@
 #define CBUFFER_START(name) cbuffer name {
 #define CBUFFER_END };
 
+// A stand-in for one of Unity's shaders has a note of its own, and no line of the user's to put these at.
+#ifdef XRAST_STOCK
+#define XRAST_NOTE(id, text)
+#else
+#define XRAST_NOTE __note
+#endif
+
 // The share of a light that no shadow takes away.
 float xrast_Unshadowed()
 {
-    __note("stand-in-shadows", "no shadows are drawn: shadow attenuation is always 1");
+    XRAST_NOTE("stand-in-shadows", "no shadows are drawn: shadow attenuation is always 1");
     return 1;
 }
 

@@ -41,17 +41,47 @@
 #define SAMPLE_TEXTURECUBE SAMPLE_TEXTURE2D
 #define SAMPLE_TEXTURECUBE_LOD SAMPLE_TEXTURE2D_LOD
 #define SAMPLE_TEXTURECUBE_BIAS SAMPLE_TEXTURE2D_BIAS
+#define SAMPLE_TEXTURE2D_ARRAY_GRAD(map, how, at, layer, alongX, alongY) map.SampleGrad(how, float3(at, layer), alongX, alongY)
 #define PLATFORM_SAMPLE_TEXTURE2D SAMPLE_TEXTURE2D
+#define PLATFORM_SAMPLE_TEXTURE2D_LOD SAMPLE_TEXTURE2D_LOD
+#define PLATFORM_SAMPLE_TEXTURE2D_BIAS SAMPLE_TEXTURE2D_BIAS
+#define PLATFORM_SAMPLE_TEXTURE2D_GRAD SAMPLE_TEXTURE2D_GRAD
 #define PLATFORM_SAMPLE_TEXTURE2D_ARRAY SAMPLE_TEXTURE2D_ARRAY
+#define PLATFORM_SAMPLE_TEXTURE2D_ARRAY_LOD SAMPLE_TEXTURE2D_ARRAY_LOD
+#define PLATFORM_SAMPLE_TEXTURE2D_ARRAY_BIAS SAMPLE_TEXTURE2D_ARRAY_BIAS
+#define PLATFORM_SAMPLE_TEXTURE2D_ARRAY_GRAD SAMPLE_TEXTURE2D_ARRAY_GRAD
+#define PLATFORM_SAMPLE_TEXTURE3D SAMPLE_TEXTURE3D
+#define PLATFORM_SAMPLE_TEXTURE3D_LOD SAMPLE_TEXTURE3D_LOD
+#define PLATFORM_SAMPLE_TEXTURECUBE SAMPLE_TEXTURECUBE
+#define PLATFORM_SAMPLE_TEXTURECUBE_LOD SAMPLE_TEXTURECUBE_LOD
+#define PLATFORM_SAMPLE_TEXTURECUBE_BIAS SAMPLE_TEXTURECUBE_BIAS
+#define CALCULATE_TEXTURE2D_LOD(map, how, at) map.CalculateLevelOfDetail(how, at)
+#define ASSIGN_SAMPLER(name, how) name = how
 #define SAMPLE_TEXTURE2D_SHADOW(map, how, at) xrast_Unshadowed()
 #define SAMPLE_DEPTH_TEXTURE(map, how, at) map.Sample(how, at).r
 #define SAMPLE_DEPTH_TEXTURE_LOD(map, how, at, level) map.SampleLevel(how, at, level).r
 #define GATHER_TEXTURE2D(map, how, at) map.Gather(how, at)
 #define GATHER_RED_TEXTURE2D GATHER_TEXTURE2D
+#define GATHER_GREEN_TEXTURE2D(map, how, at) map.GatherGreen(how, at)
+#define GATHER_BLUE_TEXTURE2D(map, how, at) map.GatherBlue(how, at)
+#define GATHER_ALPHA_TEXTURE2D(map, how, at) map.GatherAlpha(how, at)
+#define GATHER_TEXTURE2D_ARRAY(map, how, at, layer) map.Gather(how, float3(at, layer))
+#define LOAD_TEXTURE2D_ARRAY_LOD(map, texel, layer, level) map.Load(int4(texel, layer, level))
+#define LOAD_TEXTURE3D_LOD(map, texel, level) map.Load(int4(texel, level))
+#define LOAD_TEXTURE2D_MSAA(map, texel, which) map.Load(texel, which)
 #define LOAD_TEXTURE2D(map, texel) map.Load(int3(texel, 0))
 #define LOAD_TEXTURE2D_LOD(map, texel, level) map.Load(int3(texel, level))
 #define LOAD_TEXTURE2D_ARRAY(map, texel, layer) map.Load(int4(texel, layer, 0))
 #define LOAD_TEXTURE3D(map, texel) map.Load(int4(texel, 0))
+
+// A scene can give an array of cubes only its first one.
+#define TEXTURECUBE_ARRAY TEXTURECUBE
+#define TEXTURECUBE_ARRAY_HALF TEXTURECUBE
+#define TEXTURECUBE_ARRAY_FLOAT TEXTURECUBE
+#define TEXTURECUBE_ARRAY_PARAM TEXTURECUBE_PARAM
+#define TEXTURECUBE_ARRAY_ARGS TEXTURECUBE_ARGS
+#define SAMPLE_TEXTURECUBE_ARRAY(map, how, at, layer) map.Sample(how, at)
+#define SAMPLE_TEXTURECUBE_ARRAY_LOD(map, how, at, layer, level) map.SampleLevel(how, at, level)
 
 // With one eye, a screen texture is a plain 2D one.
 #define TEXTURE2D_X TEXTURE2D
@@ -61,6 +91,12 @@
 #define TEXTURE2D_X_ARGS TEXTURE2D_ARGS
 #define SAMPLE_TEXTURE2D_X SAMPLE_TEXTURE2D
 #define SAMPLE_TEXTURE2D_X_LOD SAMPLE_TEXTURE2D_LOD
+#define GATHER_TEXTURE2D_X GATHER_TEXTURE2D
+#define GATHER_RED_TEXTURE2D_X GATHER_RED_TEXTURE2D
+#define GATHER_GREEN_TEXTURE2D_X GATHER_GREEN_TEXTURE2D
+#define GATHER_BLUE_TEXTURE2D_X GATHER_BLUE_TEXTURE2D
+#define SCREENSPACE_TEXTURE TEXTURE2D
+#define SLICE_ARRAY_INDEX 0
 #define LOAD_TEXTURE2D_X LOAD_TEXTURE2D
 #define LOAD_TEXTURE2D_X_LOD LOAD_TEXTURE2D_LOD
 

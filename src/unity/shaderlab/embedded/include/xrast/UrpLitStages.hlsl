@@ -20,6 +20,7 @@ struct Varyings {
     float fogFactor : TEXCOORD5;
     float4 fogFactorAndVertexLight : TEXCOORD6, shadowCoord : TEXCOORD7;
     float3 vertexSH : TEXCOORD8;
+    float4 probeOcclusion : TEXCOORD10;
     float4 positionCS : SV_POSITION;
 };
 
@@ -42,16 +43,31 @@ void InitializeInputData(Varyings input, float3 tangentNormal, out InputData pix
     pixel.positionWS = input.positionWS;
     pixel.positionCS = input.positionCS;
     pixel.tangentToWorld = float3x3(input.tangentWS.xyz, input.tangentWS.w * cross(input.normalWS, input.tangentWS.xyz), input.normalWS);
-#ifdef _NORMALMAP
+#if defined(_NORMALMAP) || defined(_DETAIL)
     pixel.normalWS = NormalizeNormalPerPixel(mul(tangentNormal, pixel.tangentToWorld));
 #else
     pixel.normalWS = NormalizeNormalPerPixel(input.normalWS);
 #endif
     pixel.viewDirectionWS = GetWorldSpaceNormalizeViewDir(input.positionWS);
-    pixel.fogCoord = input.fogFactor;
+    pixel.fogCoord = InitializeInputDataFog(float4(input.positionWS, 1), input.fogFactor);
     pixel.bakedGI = SampleSH(pixel.normalWS);
     pixel.normalizedScreenSpaceUV = GetNormalizedScreenSpaceUV(input.positionCS);
     pixel.shadowMask = 1;
+}
+
+// Unity 6 does this apart from the rest.
+void InitializeBakedGIData(Varyings input, inout InputData pixel)
+{
+    pixel.bakedGI = SampleSH(pixel.normalWS);
+    pixel.shadowMask = 1;
+}
+
+float2 xrast_DisplacedUV(Varyings input)
+{
+#if defined(_PARALLAXMAP) && !defined(UNIVERSAL_SIMPLE_LIT_PASS_INCLUDED)
+    ApplyPerPixelDisplacement(GetViewDirectionTangentSpace(input.tangentWS, input.normalWS, GetWorldSpaceNormalizeViewDir(input.positionWS)), input.uv);
+#endif
+    return input.uv;
 }
 
 // Defines a fragment stage twice: newer versions return the colour through a parameter.
@@ -60,7 +76,7 @@ void InitializeInputData(Varyings input, float3 tangentNormal, out InputData pix
     { \
         SurfaceData surface; \
         InputData pixel; \
-        readSurface(input.uv, surface); \
+        readSurface(xrast_DisplacedUV(input), surface); \
         InitializeInputData(input, surface.normalTS, pixel); \
         color = light(pixel, surface); \
         color = float4(MixFog(color.rgb, pixel.fogCoord), OutputAlpha(color.a, _Surface)); \

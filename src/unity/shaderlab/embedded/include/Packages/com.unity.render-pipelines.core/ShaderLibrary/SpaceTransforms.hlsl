@@ -6,6 +6,8 @@
 
 float4x4 GetObjectToWorldMatrix() { return UNITY_MATRIX_M; }
 float4x4 GetWorldToObjectMatrix() { return UNITY_MATRIX_I_M; }
+float4x4 GetPrevObjectToWorldMatrix() { return UNITY_MATRIX_M; }
+float4x4 GetPrevWorldToObjectMatrix() { return UNITY_MATRIX_I_M; }
 float4x4 GetWorldToViewMatrix() { return UNITY_MATRIX_V; }
 float4x4 GetViewToWorldMatrix() { return UNITY_MATRIX_I_V; }
 float4x4 GetWorldToHClipMatrix() { return UNITY_MATRIX_VP; }

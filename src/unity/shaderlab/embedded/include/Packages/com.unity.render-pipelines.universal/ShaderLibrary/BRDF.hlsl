@@ -29,6 +29,12 @@ void InitializeBRDFDataDirect(float3 albedo, float3 diffuse, float3 specular, fl
     brdf = made;
 }
 
+void InitializeBRDFDataDirect(float3 diffuse, float3 specular, float reflectivity, float unreflected, float smoothness,
+                              inout float alpha, out BRDFData brdf)
+{
+    InitializeBRDFDataDirect(0, diffuse, specular, reflectivity, unreflected, smoothness, alpha, brdf);
+}
+
 void InitializeBRDFData(float3 albedo, float metallic, float3 specular, float smoothness, inout float alpha, out BRDFData brdf)
 {
 #ifdef _SPECULAR_SETUP

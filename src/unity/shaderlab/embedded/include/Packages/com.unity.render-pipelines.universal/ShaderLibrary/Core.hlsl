@@ -15,6 +15,10 @@
 #define VERSION_EQUAL(major, minor) (major == 14 && minor == 0)
 
 #define USE_FORWARD_PLUS 0
+#define USE_CLUSTERED_LIGHTING 0
+#define SHADER_HINT_NICE_QUALITY 1
+#define SHADER_QUALITY_HIGH
+#define BUMP_SCALE_NOT_SUPPORTED 0
 #define UNITY_Z_0_FAR_FROM_CLIPSPACE(depth) \
     max(((depth) + _ProjectionParams.y) / (_ProjectionParams.z + _ProjectionParams.y) * _ProjectionParams.z, 0)
 

@@ -5,11 +5,15 @@
 #include "BRDF.hlsl"
 #include "RealtimeLights.hlsl"
 #include "Packages/com.unity.render-pipelines.core/ShaderLibrary/EntityLighting.hlsl"
+#include "Packages/com.unity.render-pipelines.core/ShaderLibrary/CommonLighting.hlsl"
+#include "xrast/BoxProjection.hlsl"
 
 float3 SampleSH(float3 normal) { return unity_AmbientSky.rgb; }
 float3 SampleSHVertex(float3 normal) { return 0; }
 float3 SampleSHPixel(float3 fromVertex, float3 normal) { return SampleSH(normal); }
 float3 SampleLightmap(float2 uv, float3 normal) { return 0; }
+float3 SampleLightmap(float2 uv, float2 dynamicUV, float3 normal) { return 0; }
+float3 SubtractDirectMainLightFromLightmap(Light light, float3 normal, float3 baked) { return baked; }
 
 // Each version of URP gives these other arguments.
 #define DECLARE_LIGHTMAP_OR_SH(lightmap, harmonics, index) float3 harmonics : TEXCOORD##index
@@ -24,6 +28,11 @@ float3 GlossyEnvironmentReflection(float3 ray, float roughness, float occlusion)
 float3 GlossyEnvironmentReflection(float3 ray, float3 world, float roughness, float occlusion, float2 screen = 0)
 {
     return GlossyEnvironmentReflection(ray, roughness, occlusion);
+}
+
+float3 CalculateIrradianceFromReflectionProbes(float3 ray, float3 world, float roughness, float2 screen = 0)
+{
+    return GlossyEnvironmentReflection(ray, roughness, 1);
 }
 
 float3 GlobalIllumination(BRDFData brdf, float3 ambient, float occlusion, float3 normal, float3 toEye)

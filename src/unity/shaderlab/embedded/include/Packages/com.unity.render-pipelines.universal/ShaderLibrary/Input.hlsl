@@ -10,11 +10,19 @@
 #pragma rewrite_call mul UNITY_MATRIX_MVP TransformObjectToHClip
 
 #define MAX_VISIBLE_LIGHTS 8
+#define USE_STRUCTURED_BUFFER_FOR_LIGHT_DATA 0
+#define DEFAULT_LIGHT_LAYERS 255
+#define _InvCameraViewProj unity_MatrixInvVP
 
-static const float4 _MainLightOcclusionProbes = 0;
-float4 _MainLightPosition, _MainLightColor, _AdditionalLightsCount;
+float4 _MainLightPosition, _MainLightColor, _MainLightOcclusionProbes, _AdditionalLightsCount;
 float4 _AdditionalLightsPosition[MAX_VISIBLE_LIGHTS], _AdditionalLightsColor[MAX_VISIBLE_LIGHTS];
-float4 _AdditionalLightsAttenuation[MAX_VISIBLE_LIGHTS]; // x is 1 / range^2
+float4 _AdditionalLightsAttenuation[MAX_VISIBLE_LIGHTS]; // x is 1 / range^2; z and w shape a spot
+float4 _AdditionalLightsSpotDir[MAX_VISIBLE_LIGHTS], _AdditionalLightsOcclusionProbes[MAX_VISIBLE_LIGHTS];
+float _AdditionalLightsLayerMasks[MAX_VISIBLE_LIGHTS];
+uint _MainLightLayerMask;
+float4 _SubtractiveShadowColor, _AmbientOcclusionParam, _GlossyEnvironmentCubeMap_HDR;
+TextureCube _GlossyEnvironmentCubeMap;
+SamplerState sampler_GlossyEnvironmentCubeMap;
 
 struct InputData {
     float3 positionWS;

@@ -32,6 +32,12 @@ float3 LightingPhysicallyBased(BRDFData brdf, BRDFData coat, Light light, float3
     return LightingPhysicallyBased(brdf, light, normal, toEye, matte);
 }
 
+float3 LightingPhysicallyBased(BRDFData brdf, BRDFData coat, float3 color, float3 toLight, float attenuation, float3 normal,
+                               float3 toEye, float coatMask, bool matte)
+{
+    return LightingPhysicallyBased(brdf, color, toLight, attenuation, normal, toEye, matte);
+}
+
 float3 CalculateBlinnPhong(Light light, InputData pixel, SurfaceData surface)
 {
     float3 color = surface.albedo * LightingLambert(xrast_Radiance(light), light.direction, pixel.normalWS);
@@ -97,6 +103,11 @@ float3 CalculateLightingColor(LightingData parts, float3 albedo)
 
 float4 CalculateFinalColor(LightingData parts, float alpha) { return float4(CalculateLightingColor(parts, 1), alpha); }
 
+float4 CalculateFinalColor(LightingData parts, float3 albedo, float alpha, float fog)
+{
+    return float4(MixFog(CalculateLightingColor(parts, albedo), fog), alpha);
+}
+
 // ---- The forms from before SurfaceData
 
 float4 UniversalFragmentPBR(InputData pixel, float3 albedo, float metallic, float3 specular, float smoothness,
@@ -116,6 +127,11 @@ float4 UniversalFragmentBlinnPhong(InputData pixel, float3 albedo, float4 specul
 float4 UniversalFragmentBlinnPhong(InputData pixel, float3 albedo, float4 specular, float power, float3 emission, float alpha)
 {
     return UniversalFragmentBlinnPhong(pixel, albedo, specular, (log2(power) - 1) / 10, emission, alpha, float3(0, 0, 1));
+}
+
+float4 UniversalFragmentBakedLit(InputData pixel, float3 albedo, float alpha, float3 tangentNormal)
+{
+    return float4(MixFog(pixel.bakedGI * AlphaPremultiply(albedo, alpha), pixel.fogCoord), alpha);
 }
 
 #define LightweightFragmentPBR UniversalFragmentPBR

@@ -27,6 +27,8 @@ float4 CalculateShadowMask(InputData pixel) { return 1; }
 // The inverse square, faded to nothing at the light's range.
 float DistanceAttenuation(float square, float2 falloff) { return Sq(saturate(1 - Sq(square * falloff.x))) / square; }
 
+float AngleAttenuation(float3 toLightAlongAxis, float3 toLight, float2 cone) { return Sq(saturate(dot(toLightAlongAxis, toLight) * cone.x + cone.y)); }
+
 Light xrast_WithShadows(Light light)
 {
     light.shadowAttenuation = xrast_Unshadowed();
@@ -43,6 +45,7 @@ Light GetMainLight(float4 shadowCoordinate, float3 world = 0, float4 mask = 1) {
 Light GetMainLight(InputData pixel, float4 mask, AmbientOcclusionFactor occlusion) { return xrast_WithShadows(GetMainLight()); }
 
 int GetAdditionalLightsCount() { return (int)_AdditionalLightsCount.x; }
+uint GetPerObjectLightIndexOffset() { return 0; }
 int GetPerObjectLightIndex(uint index) { return index; }
 
 Light GetAdditionalLight(uint index, float3 world)

@@ -51,6 +51,17 @@ float2 GetNormalizedScreenSpaceUV(float4 pixel) { return GetNormalizedScreenSpac
 #define UnityStereoTransformScreenSpaceTex(uv) uv
 #define FoveatedRemapLinearToNonUniform(uv) uv
 
+// No debug view is on.
+#define DEBUGLIGHTINGFEATUREFLAGS_GLOBAL_ILLUMINATION (1)
+#define DEBUGLIGHTINGFEATUREFLAGS_MAIN_LIGHT (2)
+#define DEBUGLIGHTINGFEATUREFLAGS_ADDITIONAL_LIGHTS (4)
+#define DEBUGLIGHTINGFEATUREFLAGS_VERTEX_LIGHTING (8)
+#define DEBUGLIGHTINGFEATUREFLAGS_EMISSION (16)
+#define DEBUGLIGHTINGFEATUREFLAGS_AMBIENT_OCCLUSION (32)
+bool IsLightingFeatureEnabled(uint feature) { return true; }
+bool IsOnlyAOLightingFeatureEnabled() { return false; }
+bool IsFogEnabled() { return true; }
+
 uint GetMeshRenderingLayer() { return 1; }
 uint GetMeshRenderingLightLayer() { return 1; }
 bool IsMatchingLightLayer(uint light, uint mesh) { return (light & mesh) != 0; }
@@ -60,7 +71,15 @@ bool IsMatchingLightLayer(uint light, uint mesh) { return (light & mesh) != 0; }
 bool IsSurfaceTypeOpaque(float surfaceType) { return surfaceType == 0; }
 bool IsSurfaceTypeTransparent(float surfaceType) { return surfaceType == 1; }
 bool IsAlphaDiscardEnabled() { return true; }
-float OutputAlpha(float alpha, float transparent = 0) { return transparent == 1 ? alpha : 1; }
+
+// Older versions pass the material's _Surface, and newer ones test a keyword.
+float OutputAlpha(float alpha, float transparent = 0)
+{
+#ifdef _SURFACE_TYPE_TRANSPARENT
+    transparent = 1;
+#endif
+    return transparent == 1 ? alpha : 1;
+}
 
 float AlphaDiscard(float alpha, float cutoff, float offset = 0)
 {

@@ -8,7 +8,7 @@
 
 Texture2D _BaseMap, _BumpMap, _EmissionMap;
 SamplerState sampler_BaseMap, sampler_BumpMap, sampler_EmissionMap;
-float4 _BaseMap_TexelSize;
+float4 _BaseMap_TexelSize, _BaseMap_MipInfo;
 
 float Alpha(float textureAlpha, float4 color, float cutoff)
 {

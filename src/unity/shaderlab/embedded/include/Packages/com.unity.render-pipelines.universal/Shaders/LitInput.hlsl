@@ -1,8 +1,13 @@
-// The properties of URP's Lit material. Its parallax, detail and clear-coat maps are declared but not read.
+// The properties of URP's Lit material. Its clear coat is declared but not drawn.
 #ifndef UNIVERSAL_LIT_INPUT_INCLUDED
 #define UNIVERSAL_LIT_INPUT_INCLUDED
 
 #include "UnlitInput.hlsl"
+#include "Packages/com.unity.render-pipelines.core/ShaderLibrary/ParallaxMapping.hlsl"
+
+#if defined(_DETAIL_MULX2) || defined(_DETAIL_SCALED)
+#define _DETAIL
+#endif
 
 float4 _SpecColor, _EmissionColor, _DetailAlbedoMap_ST;
 float _Smoothness, _Metallic, _BumpScale, _OcclusionStrength;
@@ -38,10 +43,33 @@ float SampleOcclusion(float2 uv)
 #endif
 }
 
+void ApplyPerPixelDisplacement(float3 tangentToEye, inout float2 uv)
+{
+#ifdef _PARALLAXMAP
+    uv += ParallaxMapping(_ParallaxMap, sampler_ParallaxMap, tangentToEye, _Parallax, uv);
+#endif
+}
+
+float3 ScaleDetailAlbedo(float3 detail, float strength) { return lerp(1, 2 * detail, strength); }
+
+float3 ApplyDetailAlbedo(float2 uv, float3 albedo, float mask)
+{
+#ifdef _DETAIL_SCALED
+    mask *= _DetailAlbedoMapScale;
+#endif
+    return albedo * ScaleDetailAlbedo(_DetailAlbedoMap.Sample(sampler_DetailAlbedoMap, uv).rgb, mask);
+}
+
+float3 ApplyDetailNormal(float2 uv, float3 normal, float mask)
+{
+    float3 detail = normalize(UnpackNormalScale(_DetailNormalMap.Sample(sampler_DetailNormalMap, uv), _DetailNormalMapScale));
+    return lerp(normal, BlendNormalRNM(normal, detail), mask);
+}
+
 void InitializeStandardLitSurfaceData(float2 uv, out SurfaceData surface)
 {
-#if defined(_PARALLAXMAP) || defined(_DETAIL_MULX2) || defined(_DETAIL_SCALED) || defined(_CLEARCOAT) || defined(_CLEARCOATMAP)
-    __note("stand-in-lit", "URP's Lit material is drawn without its parallax, detail and clear-coat maps");
+#if defined(_CLEARCOAT) || defined(_CLEARCOATMAP)
+    __note("stand-in-lit", "URP's Lit material is drawn without its clear coat");
 #endif
     float4 base = _BaseMap.Sample(sampler_BaseMap, uv);
     float4 gloss = SampleMetallicSpecGloss(uv, base.a);
@@ -58,6 +86,11 @@ void InitializeStandardLitSurfaceData(float2 uv, out SurfaceData surface)
     surface.normalTS = SampleNormal(uv, _BumpMap, sampler_BumpMap, _BumpScale);
     surface.occlusion = SampleOcclusion(uv);
     surface.emission = SampleEmission(uv, _EmissionColor.rgb, _EmissionMap, sampler_EmissionMap);
+#ifdef _DETAIL
+    float mask = _DetailMask.Sample(sampler_DetailMask, uv).a;
+    surface.albedo = ApplyDetailAlbedo(TRANSFORM_TEX(uv, _DetailAlbedoMap), surface.albedo, mask);
+    surface.normalTS = ApplyDetailNormal(TRANSFORM_TEX(uv, _DetailAlbedoMap), surface.normalTS, mask);
+#endif
 }
 
 #endif

@@ -10,7 +10,7 @@
 Texture2D _BlitTexture;
 float4 _BlitTexture_TexelSize;
 float _BlitMipLevel;
-static const float4 _BlitScaleBias = float4(1, 1, 0, 0);
+float4 _BlitScaleBias;
 static const float2 _BlitTextureSize = _BlitTexture_TexelSize.zw;
 #define DYNAMIC_SCALING_APPLY_SCALEBIAS(uv) (uv)
 

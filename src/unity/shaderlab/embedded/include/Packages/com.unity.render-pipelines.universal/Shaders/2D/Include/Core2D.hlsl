@@ -8,8 +8,12 @@
 #define UNITY_SKINNED_VERTEX_COMPUTE(vertex)
 #define SetUpSpriteInstanceProperties()
 
-static const float4 unity_SpriteColor = 1, unity_SpriteProps = 1;
+float4 unity_SpriteColor, unity_SpriteProps;
 
 float3 UnityFlipSprite(float3 local, float2 flip) { return local * float3(flip, 1); }
+
+// The members that Unity 6's sprite stages share.
+#define COMMON_2D_INPUTS float3 positionOS : POSITION; float2 uv : TEXCOORD0; float3 normal : NORMAL;
+#define COMMON_2D_OUTPUTS float4 positionCS : SV_POSITION; float2 uv : TEXCOORD0;
 
 #endif

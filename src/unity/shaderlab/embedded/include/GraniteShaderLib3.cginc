@@ -1,0 +1,85 @@
+// The library behind virtual textures. A shader may include it, but is refused if it calls it.
+#ifndef XRAST_GRANITE_INCLUDED
+#define XRAST_GRANITE_INCLUDED
+
+float4 xrast_RefuseVirtualTextures()
+{
+    __unsupported("virtual textures are not supported; sample the layers as ordinary textures");
+    return 0;
+}
+
+#define XRAST_GRANITE(...) xrast_RefuseVirtualTextures()
+#define Granite_ApplyResolutionOffset XRAST_GRANITE
+#define Granite_DebugPackedTileId64 XRAST_GRANITE
+#define Granite_DitherResolveOutput XRAST_GRANITE
+#define Granite_GetTextureDimensions XRAST_GRANITE
+#define Granite_Lookup XRAST_GRANITE
+#define Granite_Lookup_Anisotropic XRAST_GRANITE
+#define Granite_Lookup_Clamp XRAST_GRANITE
+#define Granite_Lookup_Clamp_Anisotropic XRAST_GRANITE
+#define Granite_Lookup_Clamp_Linear XRAST_GRANITE
+#define Granite_Lookup_Cube XRAST_GRANITE
+#define Granite_Lookup_Cube_Anisotropic XRAST_GRANITE
+#define Granite_Lookup_Cube_Clamp XRAST_GRANITE
+#define Granite_Lookup_Cube_Clamp_Anisotropic XRAST_GRANITE
+#define Granite_Lookup_Cube_Clamp_Linear XRAST_GRANITE
+#define Granite_Lookup_Cube_Linear XRAST_GRANITE
+#define Granite_Lookup_Cube_UDIM XRAST_GRANITE
+#define Granite_Lookup_Cube_UDIM_Anisotropic XRAST_GRANITE
+#define Granite_Lookup_Cube_UDIM_Linear XRAST_GRANITE
+#define Granite_Lookup_Dynamic_Anisotropic XRAST_GRANITE
+#define Granite_Lookup_Dynamic_Linear XRAST_GRANITE
+#define Granite_Lookup_Linear XRAST_GRANITE
+#define Granite_Lookup_PreTransformed XRAST_GRANITE
+#define Granite_Lookup_PreTransformed_Anisotropic XRAST_GRANITE
+#define Granite_Lookup_PreTransformed_Clamp XRAST_GRANITE
+#define Granite_Lookup_PreTransformed_Clamp_Anisotropic XRAST_GRANITE
+#define Granite_Lookup_PreTransformed_Clamp_Linear XRAST_GRANITE
+#define Granite_Lookup_PreTransformed_Linear XRAST_GRANITE
+#define Granite_Lookup_PreTransformed_UDIM XRAST_GRANITE
+#define Granite_Lookup_PreTransformed_UDIM_Anisotropic XRAST_GRANITE
+#define Granite_Lookup_PreTransformed_UDIM_Linear XRAST_GRANITE
+#define Granite_Lookup_UDIM XRAST_GRANITE
+#define Granite_Lookup_UDIM_Anisotropic XRAST_GRANITE
+#define Granite_Lookup_UDIM_Linear XRAST_GRANITE
+#define Granite_MergeResolveOutputs XRAST_GRANITE
+#define Granite_PackTileId XRAST_GRANITE
+#define Granite_ResolverPixel XRAST_GRANITE
+#define Granite_ResolverPixel_Anisotropic XRAST_GRANITE
+#define Granite_ResolverPixel_Clamp XRAST_GRANITE
+#define Granite_ResolverPixel_Clamp_Anisotropic XRAST_GRANITE
+#define Granite_ResolverPixel_Clamp_Linear XRAST_GRANITE
+#define Granite_ResolverPixel_Cube XRAST_GRANITE
+#define Granite_ResolverPixel_Cube_Anisotropic XRAST_GRANITE
+#define Granite_ResolverPixel_Cube_Clamp XRAST_GRANITE
+#define Granite_ResolverPixel_Cube_Clamp_Anisotropic XRAST_GRANITE
+#define Granite_ResolverPixel_Cube_Clamp_Linear XRAST_GRANITE
+#define Granite_ResolverPixel_Cube_Linear XRAST_GRANITE
+#define Granite_ResolverPixel_Cube_UDIM XRAST_GRANITE
+#define Granite_ResolverPixel_Cube_UDIM_Anisotropic XRAST_GRANITE
+#define Granite_ResolverPixel_Cube_UDIM_Linear XRAST_GRANITE
+#define Granite_ResolverPixel_Dynamic_Anisotropic XRAST_GRANITE
+#define Granite_ResolverPixel_Dynamic_Linear XRAST_GRANITE
+#define Granite_ResolverPixel_Linear XRAST_GRANITE
+#define Granite_ResolverPixel_PreTransformed XRAST_GRANITE
+#define Granite_ResolverPixel_PreTransformed_Anisotropic XRAST_GRANITE
+#define Granite_ResolverPixel_PreTransformed_Clamp XRAST_GRANITE
+#define Granite_ResolverPixel_PreTransformed_Clamp_Anisotropic XRAST_GRANITE
+#define Granite_ResolverPixel_PreTransformed_Clamp_Linear XRAST_GRANITE
+#define Granite_ResolverPixel_PreTransformed_Linear XRAST_GRANITE
+#define Granite_ResolverPixel_PreTransformed_UDIM XRAST_GRANITE
+#define Granite_ResolverPixel_PreTransformed_UDIM_Anisotropic XRAST_GRANITE
+#define Granite_ResolverPixel_PreTransformed_UDIM_Linear XRAST_GRANITE
+#define Granite_ResolverPixel_UDIM XRAST_GRANITE
+#define Granite_ResolverPixel_UDIM_Anisotropic XRAST_GRANITE
+#define Granite_ResolverPixel_UDIM_Linear XRAST_GRANITE
+#define Granite_Sample XRAST_GRANITE
+#define Granite_Sample_HQ XRAST_GRANITE
+#define Granite_Sample_HQ_Internal XRAST_GRANITE
+#define Granite_Sample_Interal XRAST_GRANITE
+#define Granite_Sample_Internal XRAST_GRANITE
+#define Granite_SetMaxAnisotropy XRAST_GRANITE
+#define Granite_Transform XRAST_GRANITE
+#define Granite_UnpackNormal XRAST_GRANITE
+
+#endif

@@ -1,0 +1,2 @@
+// Unity ships this file under two names.
+#include "TextCoreProperties.cginc"
