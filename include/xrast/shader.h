@@ -41,7 +41,8 @@ typedef struct xrast_vertex {
 
     /* From the mesh. mesh.h says what the attributes that it lacks are filled with. */
     float position[4], normal[4], tangent[4], color[4], texcoord[8][4];
-    uint32_t index; /* of the vertex in the mesh */
+    uint32_t index;    /* of the vertex in the mesh */
+    uint32_t instance; /* From 0 up to the draw's count of instances. */
 
     /* For the shader to set. The clip position starts as `position`, and the varyings as zeros. */
     float clip_position[4];
@@ -56,6 +57,7 @@ typedef struct xrast_fragment {
     const float *ddx, *ddy; /* How each varying changes from one pixel to the next, rightward and upward. */
     float x, y;             /* The pixel's centre. Like clip y, and unlike a row's number, y counts upward. */
     float w;                /* Clip w, which under perspective is the distance along the view. */
+    uint32_t primitive;     /* The number of the triangle, line or point in its draw. */
     bool front_facing;
 
     /* For the shader to set. */

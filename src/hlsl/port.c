@@ -23,6 +23,12 @@ static void read_semantic(xr_hlsl_unit *unit, const xr_token *semantic, xr_port 
 {
     xr_hlsl_spend(unit, semantic, semantic->name->length);
     char *text = xr_semantic_in_capitals(unit->task, semantic);
+    /* Direct3D 9 wrote the centroid modifier as "TEXCOORD1_centroid". */
+    char *suffix = strrchr(text, '_');
+    if (suffix && suffix > text && strcmp(suffix, "_CENTROID") == 0) {
+        port->modifiers |= XR_MODIFIER_CENTROID;
+        *suffix = '\0';
+    }
     char *end = text + strlen(text), *digits = end;
     while (digits[-1] >= '0' && digits[-1] <= '9' && end - digits < MAX_INDEX_DIGITS) {
         digits--;

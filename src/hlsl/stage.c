@@ -81,7 +81,7 @@ static void fill_vertex_input(xr_lowering *lowering, const xr_port *port)
             (is_texcoord || !port->index)) {
             uint32_t attribute = i + (port->index < TEXCOORD_SETS ? port->index : TEXCOORD_SETS - 1);
             for (uint32_t j = 0; j < port->type->size; j++) {
-                xr_value value = xr_attribute(builder, (xrast_attribute)attribute, j);
+                xr_value value = xr_vertex_attribute(builder, (xrast_attribute)attribute, j);
                 port->values[j] = xr_lower_cast(builder, value, XR_SCALAR_FLOAT, port->type->scalar);
             }
             return;
@@ -89,7 +89,9 @@ static void fill_vertex_input(xr_lowering *lowering, const xr_port *port)
     }
     if (is_named(port, "SV_VERTEXID")) {
         fill_port(builder, port, (xr_value[]){xr_vertex_index(builder)}, 1, XR_SCALAR_UINT);
-    } else if (!is_named(port, "SV_INSTANCEID")) {
+    } else if (is_named(port, "SV_INSTANCEID")) {
+        fill_port(builder, port, (xr_value[]){xr_instance_index(builder)}, 1, XR_SCALAR_UINT);
+    } else {
         xr_hlsl_warn(
             unit, port->token, "unknown-semantic",
             xr_format(unit->task, "a mesh has no '%s', so this input is zero%s", port->token->name->text,
@@ -154,7 +156,7 @@ static bool is_system_value(const xr_port *port, const xr_ports *outputs)
 {
     return is_pixel_position(port, outputs) || is_named(port, "VFACE") || is_named(port, "FACE") ||
            is_named(port, "SV_ISFRONTFACE") || is_named(port, "SV_SAMPLEINDEX") ||
-           is_named(port, "SV_COVERAGE");
+           is_named(port, "SV_COVERAGE") || is_named(port, "SV_PRIMITIVEID");
 }
 
 /* By semantic. Old Cg shaders leave semantics out or repeat them, and then the names decide. */
@@ -173,13 +175,23 @@ static const xr_port *find_source(const xr_port *input, const xr_ports *outputs)
     return found;
 }
 
+/* A shader runs once for a pixel, never for each sample, so "sample" gets the nearest thing: the centroid. */
+static xrast_interpolation interpolation_of(unsigned modifiers)
+{
+    const bool is_centroid = modifiers & XR_MODIFIER_CENTROID;
+    if (modifiers & XR_MODIFIER_FLAT) {
+        return XRAST_INTERPOLATE_FLAT;
+    }
+    if (modifiers & XR_MODIFIER_SCREEN) {
+        return is_centroid ? XRAST_INTERPOLATE_SCREEN_CENTROID : XRAST_INTERPOLATE_SCREEN;
+    }
+    return is_centroid ? XRAST_INTERPOLATE_CENTROID : XRAST_INTERPOLATE_PERSPECTIVE;
+}
+
 static void send_varyings(xr_builder *builder, const xr_port *input, input_link *route)
 {
     const xr_port *source = route->source;
-    unsigned modifiers = source->modifiers | input->modifiers;
-    xrast_interpolation interpolation = modifiers & XR_MODIFIER_FLAT     ? XRAST_INTERPOLATE_FLAT
-                                        : modifiers & XR_MODIFIER_SCREEN ? XRAST_INTERPOLATE_SCREEN
-                                                                         : XRAST_INTERPOLATE_PERSPECTIVE;
+    const xrast_interpolation interpolation = interpolation_of(source->modifiers | input->modifiers);
     for (uint32_t i = 0; i < source->type->size && i < input->type->size; i++) {
         if (xr_scalar_is_float(source->type->scalar)) {
             route->varyings[i][0] = xr_output_varying(builder, source->values[i], interpolation);
@@ -201,6 +213,11 @@ static input_link link_input(xr_lowering *lowering, const xr_port *input, const 
 {
     xr_hlsl_unit *unit = lowering->unit;
     input_link route = {0};
+    if (is_named(input, "SV_SAMPLEINDEX")) {
+        xr_hlsl_remark(
+            unit, input->token, XRAST_SEVERITY_NOTE, "one-sample-shaded",
+            "a shader runs once for each pixel, not for each sample, so SV_SampleIndex is always 0");
+    }
     if (is_system_value(input, outputs)) {
         return route;
     }
@@ -208,8 +225,6 @@ static input_link link_input(xr_lowering *lowering, const xr_port *input, const 
     if (route.source) {
         xr_builder_set_place(lowering->builder, xr_hlsl_blame(unit, input->token));
         send_varyings(lowering->builder, input, &route);
-    } else if (is_named(input, "SV_PRIMITIVEID")) {
-        xr_hlsl_fail(unit, input->token, "unsupported", "SV_PrimitiveID is not supported");
     } else if (!is_named(input, "SV_INSTANCEID")) {
         require_semantic(unit, input, "fragment input", "TEXCOORD0");
         xr_hlsl_warn(unit, input->token, "unlinked-input",
@@ -242,8 +257,10 @@ static void fill_system_value(xr_builder *builder, const xr_port *port, const xr
             position[i] = xr_fragment(builder, (xr_fragment_input)(XR_FRAGMENT_X + i));
         }
         fill_port(builder, port, position, XR_COUNT(position), XR_SCALAR_FLOAT);
-    } else if (is_named(port, "SV_COVERAGE")) {
-        fill_port(builder, port, (xr_value[]){xr_constant_bits(builder, 1)}, 1, XR_SCALAR_UINT);
+    } else if (is_named(port, "SV_COVERAGE") || is_named(port, "SV_PRIMITIVEID")) {
+        const xr_fragment_input input =
+            is_named(port, "SV_COVERAGE") ? XR_FRAGMENT_COVERAGE : XR_FRAGMENT_PRIMITIVE;
+        fill_port(builder, port, (xr_value[]){xr_fragment(builder, input)}, 1, XR_SCALAR_UINT);
     } else if (strstr(port->semantic, "FACE") && is_system_value(port, outputs)) {
         xr_value front = xr_fragment(builder, XR_FRAGMENT_FRONT);
         bool is_signed = !is_named(port, "SV_ISFRONTFACE") && port->type->scalar != XR_SCALAR_BOOL;
@@ -256,7 +273,7 @@ static void fill_system_value(xr_builder *builder, const xr_port *port, const xr
 static void check_fragment_output(xr_hlsl_unit *unit, const xr_port *port)
 {
     static const char *const known[] = {
-        "SV_TARGET", "COLOR", "SV_DEPTH", "DEPTH", "SV_DEPTHGREATEREQUAL", "SV_DEPTHLESSEQUAL",
+        "SV_TARGET", "COLOR", "SV_DEPTH", "DEPTH", "SV_DEPTHGREATEREQUAL", "SV_DEPTHLESSEQUAL", "SV_COVERAGE",
     };
     require_semantic(unit, port, "fragment output", "SV_Target");
     for (size_t i = 0; i < XR_COUNT(known); i++) {
@@ -264,7 +281,7 @@ static void check_fragment_output(xr_hlsl_unit *unit, const xr_port *port)
             return;
         }
     }
-    if (is_named(port, "SV_COVERAGE") || is_named(port, "SV_STENCILREF")) {
+    if (is_named(port, "SV_STENCILREF")) {
         xr_hlsl_fail(unit, port->token, "unsupported", "the output %s is not supported",
                      port->token->name->text);
     }
@@ -288,6 +305,11 @@ static void write_fragment(xr_lowering *lowering, const xr_ports *outputs, xr_va
             read_floats(builder, &outputs->items[i], depth);
             xr_output_depth(builder, depth[0]);
         }
+    }
+    port = find_port(outputs, "SV_COVERAGE");
+    if (port) {
+        xr_output_coverage(builder,
+                           xr_lower_cast(builder, port->values[0], port->type->scalar, XR_SCALAR_UINT));
     }
     if (lowering->unit->alpha_to_mask) {
         discarded = xr_emit2(builder, XR_OP_OR, discarded,

@@ -70,7 +70,7 @@ static const struct {
     {"noperspective", XR_MODIFIER_SCREEN},
     {"linear", XR_MODIFIER_IGNORED},
     {"centroid", XR_MODIFIER_CENTROID},
-    {"sample", XR_MODIFIER_IGNORED},
+    {"sample", XR_MODIFIER_CENTROID},
     {"inline", XR_MODIFIER_IGNORED},
     {"export", XR_MODIFIER_IGNORED},
     {"extern", XR_MODIFIER_IGNORED},

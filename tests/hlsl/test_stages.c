@@ -1,11 +1,12 @@
 /* Entry functions and their semantics, and the ways in which a draw ends. */
+#include "core/adopt.h"
+#include "support/canvas.h"
 #include "support/faults.h"
 #include "support/hlsl.h"
 #include "support/shader_trial.h"
 
 const char suite_name[] = "hlsl/stages";
 
-#define PLAIN_VERTEX "float4 vert(float4 p : POSITION) : SV_POSITION { return p; }"
 #define FRAGMENT(parameters, body) "float4 frag(" parameters ") : SV_Target { " body " }"
 
 /* The top right pixel of four by four, whose UV is (0.875, 0.875). */
@@ -50,6 +51,8 @@ static const struct {
      {0, 0, 0, 0}},
     {PLAIN_VERTEX FRAGMENT("", "return 1;") "float frag(float helper) { return 0; }", {1, 1, 1, 1}},
     {PLAIN_VERTEX "float uncalled() {}" FRAGMENT("", "return 1;"), {1, 1, 1, 1}},
+    {"void vert(inout float4 p : POSITION, out float size : PSIZE) { size = 9; }" FRAGMENT("", "return 1;"),
+     {1, 1, 1, 1}},
     {PLAIN_VERTEX "void frag() {}", {0, 0, 0, 0}},
 };
 
@@ -70,6 +73,56 @@ TASK_TEST(a_fragment_may_write_its_depth)
     ck_assert_uint_eq(xrast_target_pixel(target, 1, 0).depth, 0);
 }
 
+TASK_TEST(instances_and_triangles_are_numbered)
+{
+    canvas on = canvas_create(task, _i, 4, 1);
+    use_hlsl(&on, "void vert(inout float4 p : POSITION, inout uint n : SV_InstanceID) { p.x += n; }" FRAGMENT(
+                      "uint n : SV_InstanceID, uint id : SV_PrimitiveID", "return float4(n, id, 0, 1);"));
+    use_pixel_triangles(&on, (const float[]){0, 0, 1.2F, 0, 0, 2, 1, 0, 2.2F, 0, 1, 2}, 2);
+    on.draw.instances = 2;
+    draw_now(&on);
+    for (int32_t x = 0; x < 4; x++) {
+        assert_color(&on, x, 0, 255 * (x / 2), 255 * (x % 2), 0, 255);
+    }
+}
+
+TASK_TEST(each_of_the_eight_uv_sets_is_its_own)
+{
+    static const float corners[] = {-1, -1, -1, 3, 3, -1}, fourth[] = {0.2F, 0.2F, 0.2F},
+                       last[] = {0.6F, 0.6F, 0.6F};
+    xrast_mesh_desc mesh = {.vertex_count = 3, .triangle_count = 1};
+    mesh.attributes[XRAST_ATTRIBUTE_POSITION] = (xrast_attribute_data){.values = corners, .components = 2};
+    mesh.attributes[XRAST_ATTRIBUTE_TEXCOORD3] = (xrast_attribute_data){.values = fourth, .components = 1};
+    mesh.attributes[XRAST_ATTRIBUTE_TEXCOORD7] = (xrast_attribute_data){.values = last, .components = 1};
+    canvas on = canvas_create(task, _i, 1, 1);
+    on.draw.mesh = rig_mesh(task, &mesh);
+    use_hlsl(&on,
+             "void vert(inout float4 p : POSITION, inout float a : TEXCOORD3, inout float b : TEXCOORD7) "
+             "{}" FRAGMENT("float a : TEXCOORD3, float b : TEXCOORD7", "return float4(a, b, 0, 1);"));
+    draw_now(&on);
+    assert_color(&on, 0, 0, 51, 153, 0, 255);
+}
+
+/* The triangle covers the left 0.4 of one pixel, and so its samples 0 and 2, at x = 6/16 and 2/16. The shader
+ * keeps only the first. Each x is in eighths: 4 at the pixel's centre, which is outside, and 3 at that
+ * sample. */
+TASK_TEST(a_fragment_sees_and_changes_its_coverage)
+{
+    canvas on = canvas_create(task, _i, 1, 1);
+    xrast_target_desc desc = xrast_target_describe(on.target);
+    desc.samples = 4;
+    on.target = xr_adopt_target(task, xrast_target_create_from(&desc, task->diagnostics));
+    use_hlsl(&on, "void vert(inout float4 p : POSITION, out float4 x[4] : X) { x[0] = x[1] = x[2] = x[3] = 4 "
+                  "* p.x + 4; }" FRAGMENT(
+                      "float a : X0, centroid float b : X1, noperspective float c : X2_centroid, inout uint "
+                      "samples : SV_Coverage",
+                      "float4 color = float4(a, b, c, samples) / 255; samples = 3; return color;"));
+    use_pixel_triangles(&on, (const float[]){0.4F, -3, 0.4F, 4, -3, 0.5F}, 1);
+    draw_now(&on);
+    ck_assert_mem_eq(xrast_target_sample(on.target, 0, 0, 0).color, ((const uint8_t[]){4, 3, 3, 5}), 4);
+    ck_assert_mem_eq(xrast_target_sample(on.target, 0, 0, 2).color, ((const uint8_t[]){0, 0, 0, 0}), 4);
+}
+
 static void draw_source(xr_task *task, void *source)
 {
     draw_hlsl(task, compile_hlsl(task, source), xrast_backend_default(), 2, 2);
@@ -78,7 +131,7 @@ static void draw_source(xr_task *task, void *source)
 START_TEST(an_endless_loop_ends_at_its_line)
 {
     char source[] = PLAIN_VERTEX FRAGMENT("float4 p : VPOS", "\nwhile (p.x > 0) p.y++; return p;");
-    assert_task_fails(draw_source, source, "loop-limit", "test.hlsl:2:");
+    assert_task_fails(draw_source, source, "loop-limit", "test.hlsl:3:");
 }
 END_TEST
 
@@ -109,6 +162,9 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_program_draws, 0, XR_COUNT(programs));
     tcase_add_test(tests, a_fragment_may_write_its_depth);
+    add_backend_test(tests, instances_and_triangles_are_numbered);
+    add_backend_test(tests, each_of_the_eight_uv_sets_is_its_own);
+    add_backend_test(tests, a_fragment_sees_and_changes_its_coverage);
     tcase_add_test(tests, an_endless_loop_ends_at_its_line);
     tcase_add_test(tests, a_turn_of_a_long_loop_counts_as_several);
     tcase_add_test(tests, any_allocation_may_fail);

@@ -227,7 +227,7 @@ xr_value xr_texture_size(xr_builder *builder, uint32_t texture, xr_texture_measu
     return emit_leaf(builder, XR_OP_TEXTURE_SIZE, xr_access_pack(access));
 }
 
-xr_value xr_attribute(xr_builder *builder, xrast_attribute attribute, uint32_t component)
+xr_value xr_vertex_attribute(xr_builder *builder, xrast_attribute attribute, uint32_t component)
 {
     return emit_leaf(builder, XR_OP_INPUT, 4 * (uint32_t)attribute + component);
 }

@@ -40,6 +40,7 @@ static void call_vertex(const xrast_program_desc *desc, xrast_vertex *vertex, ca
                                                    : vertex->texcoord[i - XRAST_ATTRIBUTE_TEXCOORD0]);
     }
     vertex->index = lane.words[XR_INPUT_VERTEX_INDEX * lane.stride];
+    vertex->instance = lane.words[XR_INPUT_INSTANCE_INDEX * lane.stride];
     memcpy(vertex->clip_position, vertex->position, sizeof vertex->position);
     memset(vertex->varyings, 0, desc->varying_count * sizeof(float));
     desc->vertex(vertex);
@@ -53,6 +54,7 @@ static void call_fragment(const xrast_program_desc *desc, xrast_fragment fragmen
     read_numbers(lane, XR_FRAGMENT_Y, 1, &fragment.y);
     read_numbers(lane, XR_FRAGMENT_DEPTH, 1, &fragment.depth);
     read_numbers(lane, XR_FRAGMENT_W, 1, &fragment.w);
+    fragment.primitive = lane.words[XR_FRAGMENT_PRIMITIVE * lane.stride];
     fragment.front_facing = lane.words[XR_FRAGMENT_FRONT * lane.stride] != 0;
     desc->fragment(&fragment);
     write_numbers(lane, XR_OUTPUT_COLOR, 4, fragment.color);
@@ -139,9 +141,10 @@ static xr_value result_of(xr_builder *builder, xr_value call, uint32_t number)
 static void write_vertex_stage(xr_builder *builder, const xrast_program_desc *desc)
 {
     for (uint32_t i = 0; i < XR_INPUT_VERTEX_INDEX; i++) {
-        pass_argument(builder, i, xr_attribute(builder, (xrast_attribute)(i / 4), i % 4));
+        pass_argument(builder, i, xr_vertex_attribute(builder, (xrast_attribute)(i / 4), i % 4));
     }
     pass_argument(builder, XR_INPUT_VERTEX_INDEX, xr_vertex_index(builder));
+    pass_argument(builder, XR_INPUT_INSTANCE_INDEX, xr_instance_index(builder));
     const xr_value call = xr_append(builder, (xr_instruction){.op = XR_OP_CALL});
     xr_value position[4];
     for (uint32_t i = 0; i < 4; i++) {
@@ -157,7 +160,7 @@ static void write_vertex_stage(xr_builder *builder, const xrast_program_desc *de
 static void write_fragment_stage(xr_builder *builder, const xrast_program_desc *desc)
 {
     xr_builder_begin_fragment(builder);
-    for (uint32_t i = 0; i <= XR_FRAGMENT_FRONT; i++) {
+    for (uint32_t i = 0; i <= XR_FRAGMENT_PRIMITIVE; i++) {
         pass_argument(builder, i, xr_fragment(builder, (xr_fragment_input)i));
     }
     for (uint32_t i = 0; i < desc->varying_count; i++) {

@@ -150,12 +150,4 @@ XR_INLINE f32v f_atan2(f32v y, f32v x)
     return f_select(f_is_number(x) & f_is_number(y), f_flip_sign(angle, (u32v)y), f_splat(NAN));
 }
 
-/* The sRGB byte nearest to a linear value. */
-XR_INLINE i32v f_to_srgb_byte(f32v linear)
-{
-    const f32v x = f_saturate(linear);
-    const f32v curve = f_pow(x, f_splat(1 / 2.4F)) * 1.055F - 0.055F;
-    return f_round_to_int(f_select(f_less_equal(x, f_splat(0.0031308F)), x * 12.92F, curve) * 255.0F);
-}
-
 #endif

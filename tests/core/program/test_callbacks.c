@@ -120,6 +120,32 @@ TASK_TEST(a_fragment_can_be_discarded_or_given_a_depth)
     }
 }
 
+/* Each instance is two pixels further right. */
+static void place_instance(xrast_vertex *vertex)
+{
+    vertex->clip_position[0] += (float)vertex->instance;
+    vertex->varyings[0] = (float)vertex->instance;
+}
+
+static void show_numbers(xrast_fragment *pixel)
+{
+    pixel->color[0] = pixel->varyings[0];
+    pixel->color[1] = (float)pixel->primitive;
+}
+
+TASK_TEST(instances_and_triangles_are_numbered)
+{
+    canvas on = canvas_create(task, _i, 4, 1);
+    use_callbacks(
+        &on, (xrast_program_desc){.vertex = place_instance, .fragment = show_numbers, .varying_count = 1});
+    use_pixel_triangles(&on, (const float[]){0, 0, 1.2F, 0, 0, 2, 1, 0, 2.2F, 0, 1, 2}, 2);
+    on.draw.instances = 2;
+    draw_now(&on);
+    for (int32_t x = 0; x < 4; x++) {
+        assert_color(&on, x, 0, 255 * (x / 2), 255 * (x % 2), 0, 255);
+    }
+}
+
 static void show_texture(xrast_fragment *pixel)
 {
     float nearest[4], absent[4];
@@ -169,6 +195,7 @@ void add_tests(TCase *tests)
     add_backend_test(tests, each_kind_of_interpolation_is_obeyed);
     add_backend_test(tests, each_draw_keeps_its_own_uniforms);
     add_backend_test(tests, a_fragment_can_be_discarded_or_given_a_depth);
+    add_backend_test(tests, instances_and_triangles_are_numbered);
     add_backend_test(tests, textures_are_sampled_at_the_right_level);
     tcase_add_loop_test(tests, a_bad_description_is_refused_by_name, 0, XR_COUNT(refusals));
 }
