@@ -1,4 +1,4 @@
-/* The history of one pixel: each clear and fragment that reached it, as the reference back end reported them.
+/* The history of one pixel: each clear and fragment that reached it, in order.
  *
  *     xrast_history *history = xrast_explain(scene, x, y, NULL, diagnostics);
  *     fputs(xrast_history_text(history), stdout);
@@ -37,6 +37,7 @@ typedef struct xrast_history_step {
     size_t setting_count;
 } xrast_history_step;
 
+/* A clear, or what a fragment did at one sample. */
 typedef struct xrast_history_event {
     const xrast_history_step *step;
     xrast_fragment_event fragment; /* A clear has only `before` and `after`, and no triangle. */
@@ -60,14 +61,28 @@ XRAST_API void xrast_history_destroy(xrast_history *history);
 /* In the order that they happened. NULL past the last. */
 XRAST_API const xrast_history_event *xrast_history_get(const xrast_history *history, size_t index);
 
-/* What the buffers hold at the end. */
+/* What the buffers hold at the end, as xrast_target_pixel gives it. */
 XRAST_API xrast_pixel xrast_history_final(const xrast_history *history);
+
+/* A fragment that shows in the pixel read a texture that the frame itself drew. */
+typedef struct xrast_history_read {
+    const xrast_history_step *step; /* The draw that read it. */
+    const char *texture;
+    int32_t x, y;                 /* The pixel that the texel was taken from. */
+    const xrast_history *history; /* Of that pixel, up to that moment. It goes with this history. */
+} xrast_history_read;
+
+/* NULL past the last. */
+XRAST_API const xrast_history_read *xrast_history_get_read(const xrast_history *history, size_t index);
 
 /* One sentence on why the pixel looks as it does. */
 XRAST_API const char *xrast_history_summary(const xrast_history *history);
 
 /* All of it, as `xrast explain` prints it. */
 XRAST_API const char *xrast_history_text(const xrast_history *history);
+
+/* The same as `xrast explain --json` prints it. The caller frees it. */
+XRAST_API char *xrast_history_json(const xrast_history *history, xrast_diagnostics *diagnostics);
 
 XRAST_END_DECLS
 

@@ -6,8 +6,9 @@
 #include <xrast/scene.h>
 
 #define CARD_CAMERA(more) "{'orthographic_size': 20, 'near': 1, 'far': 101" more "}"
-#define CARDS_SEEN_BY(cameras, objects) \
-    "{'width': 40, 'height': 40, 'cameras': [" cameras "], 'objects': [" objects "]}"
+#define CARDS_WITH(keys, cameras, objects) \
+    "{'width': 40, 'height': 40, " keys "'cameras': [" cameras "], 'objects': [" objects "]}"
+#define CARDS_SEEN_BY(cameras, objects) CARDS_WITH("", cameras, objects)
 #define CARDS(objects) CARDS_SEEN_BY(CARD_CAMERA(""), objects)
 
 /* A square of that side around (x, 0). */

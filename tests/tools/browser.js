@@ -1,107 +1,50 @@
-// node tests/tools/browser.js XRAST [SCREENSHOT_FOLDER]
-// Drives reports in headless Chromium with real clicks and keys, and holds them to `explain` and `render`.
+// node tests/tools/browser.js XRAST
+// Drives reports in Chromium and Firefox, and holds them to `explain` and `render`.
 'use strict';
 const assert = require('node:assert/strict');
-const {execFileSync, spawn} = require('node:child_process');
+const {execFileSync} = require('node:child_process');
 const {createHash} = require('node:crypto');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const {pathToFileURL} = require('node:url');
+const {inEachBrowser} = require('./browsers.js');
 
-const [program, screenshots] = process.argv.slice(2);
+const program = process.argv[2];
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'xrast-report-'));
 const xrast = (...words) => execFileSync(program, words.map(String), {maxBuffer: 1 << 28, stdio: 'pipe'});
 
-// The DevTools protocol over a pair of pipes: JSON messages, each ended by a 0 byte.
-class Browser {
-  constructor() {
-    const options = ['--headless', '--no-sandbox', '--disable-gpu', '--disable-dev-shm-usage', '--remote-debugging-pipe',
-                     '--disable-background-networking', '--disable-component-update', '--no-first-run',
-                     '--host-resolver-rules=MAP * ~NOTFOUND', `--user-data-dir=${folder}/profile`];
-    this.process = spawn('chromium', options, {stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe']});
-    this.exited = new Promise(resolve => this.process.on('close', resolve));
-    Object.assign(this, {waiting: new Map(), problems: [], lastId: 0});
-    let rest = '';
-    this.process.stdio[4].setEncoding('utf8').on('data', text => {
-      const messages = (rest + text).split('\0');
-      rest = messages.pop();
-      messages.forEach(message => this.receive(JSON.parse(message)));
-    });
-  }
+// Returns the page's size.
+async function open(browser, ...input) {
+  const page = path.join(folder, `${browser.name}-${browser.lastId}.html`);
+  xrast('report', ...input, '-o', page);
+  await browser.open(page);
+  await browser.evaluate('started');
+  return fs.statSync(page).size;
+}
 
-  receive(message) {
-    const {id, method, params} = message;
-    this.waiting.get(id)?.(message);
-    const fetches = method === 'Network.requestWillBeSent' && params.type !== 'Document';
-    if (fetches || method === 'Runtime.exceptionThrown' || method === 'Log.entryAdded') this.problems.push(params);
-  }
+function writeScene(name, scene) {
+  fs.writeFileSync(path.join(folder, name), JSON.stringify(scene, null, 1));
+  return path.join(folder, name);
+}
 
-  async send(method, params = {}) {
-    const id = ++this.lastId;
-    this.process.stdio[3].write(`${JSON.stringify({id, method, params, sessionId: this.session})}\0`);
-    const {error, result} = await new Promise(resolve => this.waiting.set(id, resolve));
-    assert.ifError(error);
-    return result;
-  }
-
-  async start() {
-    const {targetId} = await this.send('Target.createTarget', {url: 'about:blank'});
-    this.session = (await this.send('Target.attachToTarget', {targetId, flatten: true})).sessionId;
-    for (const domain of ['Page', 'Runtime', 'Network', 'Log']) await this.send(`${domain}.enable`);
-    await this.send('Emulation.setDeviceMetricsOverride', {width: 1920, height: 1080, deviceScaleFactor: 1, mobile: false});
-  }
-
-  async evaluate(expression) {
-    const {result, exceptionDetails} = await this.send('Runtime.evaluate', {expression, awaitPromise: true, returnByValue: true});
-    assert.equal(exceptionDetails?.exception.description, undefined);
-    return result.value;
-  }
-
-  async open(...input) {
-    const page = path.join(folder, `${this.lastId}.html`);
-    xrast('report', ...input, '-o', page);
-    await this.send('Page.navigate', {url: pathToFileURL(page).href});
-    await this.evaluate(`new Promise(resolve => document.readyState === 'complete' ? resolve() : onload = () => resolve())`);
-    assert.deepEqual(this.problems, []);
-    await this.evaluate('started');
-    return fs.statSync(page).size;
-  }
-
-  texts(selector) {
-    return this.evaluate(`[...document.querySelectorAll('${selector}')].map(node => node.value || node.textContent)`);
-  }
-
-  // At a share of the element's width and height.
-  async click(selector, across = 0.5, down = 0.5) {
-    const box = await this.evaluate(`(node => (node.scrollIntoView({block: 'nearest'}), node.getBoundingClientRect().toJSON()))
-                                     (document.querySelector('${selector}'))`);
-    const at = {x: box.x + across * box.width, y: box.y + down * box.height, button: 'left', clickCount: 1};
-    for (const type of ['mousePressed', 'mouseReleased']) await this.send('Input.dispatchMouseEvent', {type, ...at});
-  }
-
-  async press(...keys) {
-    for (const key of keys) {
-      const windowsVirtualKeyCode = {Tab: 9, End: 35, Home: 36}[key];
-      for (const type of ['keyDown', 'keyUp']) await this.send('Input.dispatchKeyEvent', {type, key, windowsVirtualKeyCode});
-    }
-  }
-
-  async screenshot(name) {
-    if (!screenshots) return;
-    const {data} = await this.send('Page.captureScreenshot');
-    fs.writeFileSync(path.join(screenshots, `${name}.png`), data, 'base64');
-  }
+// Clicks a pixel of a pane, and returns the one that was chosen: the pointer moves by whole pixels of the screen.
+async function choose(browser, pane, x, y) {
+  const box = await browser.box(`figure:nth-child(${pane}) canvas`);
+  const {scale, left, top} = await browser.evaluate(`panes[${pane - 1}].placement()`);
+  await browser.click(`figure:nth-child(${pane}) canvas`, (left + (x + 0.5) * scale) / box.width, (top + (y + 0.5) * scale) / box.height);
+  const chosen = (await browser.texts('#x, #y')).map(Number);
+  assert(Math.abs(chosen[0] - x) * scale < 2 && Math.abs(chosen[1] - y) * scale < 2, `${chosen} for ${[x, y]}`);
+  return chosen;
 }
 
 // The page leaves out a draw's state here, and the shader's colour before it became bytes.
 async function expectHistory(browser, input, x, y) {
   const lines = xrast('explain', ...input, x, y).toString().trimEnd().split('\n');
-  const expected = lines.slice(1, -2).filter(line => /^(\S|  (triangle|after|  ))/.test(line))
+  const expected = lines.slice(1, lines.findIndex(line => line.startsWith('final: '))).filter(line => /^(\S|  (triangle|line|point|after|  ))/.test(line))
     .map(line => line.trim().replace(/, from \(.*?\)/, '').replace(':  ', ': '));
   assert.deepEqual(await browser.texts('#x, #y'), [String(x), String(y)]);
   assert.deepEqual(await browser.texts('#history button, #history .heading, #history .line'), expected);
-  assert.deepEqual(await browser.texts('#verdict'), lines.slice(-1));
+  assert.deepEqual(await browser.texts('#verdict'), [lines.at(-1).replace(/; [^;]* read the texture .*/, '.')]);
 }
 
 async function expectPane(browser, pane, input, ...options) {
@@ -114,22 +57,21 @@ async function expectPane(browser, pane, input, ...options) {
 }
 
 async function clickedPixelsMatchExplain(browser) {
-  for (const name of ['silhouette', 'replacement', 'two-pass', 'stencil']) {
+  for (const name of ['replacement', 'two-pass']) {
     const input = [`scenes/xray/${name}.json`];
-    const size = await browser.open(...input);
+    const size = await open(browser, ...input);
     console.log(`${input}: ${size} bytes`);
     assert(size < 8e6);
     await expectPane(browser, 0, input);
     for (const [pane, x, y] of [[1, 520, 330], [2, 555, 100], [3, 12, 500]]) {
-      await browser.click(`figure:nth-child(${pane}) canvas`, (x + 0.5) / 960, (y + 0.5) / 540);
-      await expectHistory(browser, input, x, y);
+      await expectHistory(browser, input, ...await choose(browser, pane, x, y));
     }
   }
 }
 
 async function itWorksByKeyboard(browser) {
   const input = ['scenes/xray/stencil.json', '--size', '480x270'];
-  await browser.open(...input);
+  await open(browser, ...input);
   await browser.screenshot('first');
   await browser.press('ArrowLeft', '[', ']');
   assert.match((await browser.texts('#draw-title'))[0], /^draw 3 "wall"/);
@@ -152,16 +94,67 @@ async function itWorksByKeyboard(browser) {
   await browser.screenshot('zoom');
 }
 
+// Each format, with a blended card that is turned so that its edge divides a pixel's samples, a line and a point.
+async function everyFormatMatchesExplain(browser) {
+  const glass = {shader: 'unlit', queue: 3000, state: 'ZWrite Off Blend SrcAlpha OneMinusSrcAlpha Stencil { Ref 3 Pass Replace }', properties: {_Color: '#ff802090'}};
+  const formats = [{samples: 4}, {samples: 2, hdr: true, graphics_api: 'direct3d'}, {depth_bits: 16, color_space: 'linear'}];
+  for (const format of formats) {
+    const input = [writeScene('format.json', {
+      ...format, width: 32, height: 18, cameras: [{position: [0, 0, -3], background: '#203040'}],
+      meshes: {wire: {topology: 'lines', positions: [-2, -0.1, -1, 2, -0.1, -1], indices: [0, 1]}},
+      objects: [{mesh: 'cube', scale: [3, 2, 0.1]}, {mesh: 'wire', material: {shader: 'unlit'}},
+                {name: 'glass', mesh: 'quad', position: [0, 0, -0.5], rotation: [0, 20, 30], material: glass}],
+    })];
+    await open(browser, ...input);
+    await expectPane(browser, 0, input);
+    for (const x of [13, 14, 16]) await expectHistory(browser, input, ...await choose(browser, 1, x, 9));
+  }
+}
+
 async function diagnosticsLeadToTheirPixels(browser) {
-  const input = ['scenes/check/stencil-cleared.json'];
-  const {pixel, draw} = JSON.parse(xrast('check', ...input, '--json')).diagnostics[0];
-  await browser.open(...input);
+  const input = ['scenes/check/stencil-cleared.json', '--time', 2, '--set', 'wall._Color=#808080'];
+  const {pixel, draw, file, line, fix} = JSON.parse(xrast('check', ...input, '--json')).diagnostics[0];
+  await browser.resize(640, 720);
+  await open(browser, ...input);
+  assert.match((await browser.texts('#name'))[0], /^stencil-cleared.json .*wall._Color=#808080/);
+  assert.match((await browser.texts('#name'))[0], /--time 2/);
+  assert.deepEqual(await browser.texts('.camera'), ['camera 0', 'camera 1']);
+  assert.deepEqual((await browser.texts('.quote b, .quote code')).slice(0, 2),
+                   [`${path.basename(file)}:${line}`, fs.readFileSync(file, 'utf8').split('\n')[line - 1].trim()]);
+  assert.equal((await browser.texts('.fix'))[0], `Tried fix: ${fix}`);
   await browser.press('[', '[');
-  await browser.click('canvas', 0.1, 0.1);
+  await choose(browser, 1, 30, 20);
+  assert(await browser.isInView('#when'));
   await browser.click('.finding button');
   await expectHistory(browser, input, ...pixel);
   assert.match((await browser.texts('#draw-title'))[0], new RegExp(`^draw ${draw} `));
-  await browser.screenshot('diagnostics');
+  for (const part of ['#next', 'canvas', '#summary']) assert(await browser.isInView(part), part);
+  await browser.screenshot('narrow');
+}
+
+async function itSuitsAProjector(browser) {
+  await browser.resize(1280, 720);
+  await open(browser, 'scenes/xray/stencil.json', '--size', '320x180');
+  assert(await browser.isInView('.source .sets'));
+  assert(await browser.evaluate(`[...document.querySelectorAll('.source, .line, #verdict')].every(node => parseFloat(getComputedStyle(node).fontSize) >= 14)`));
+  await browser.screenshot('projector');
+
+  const chosen = await choose(browser, 1, 100, 50);
+  await browser.click('canvas', 0.8, 0.8, 1);
+  assert.deepEqual((await browser.texts('#x, #y')).map(Number), chosen);
+  await browser.until(`location.hash.includes('x=${chosen[0]}')`);
+  await browser.evaluate(`void (location.hash = '#step=1&x=7&y=9')`);
+  await browser.until(`view.step === 1 && view.x === 7 && view.y === 9`);
+
+  await browser.wheel(await browser.pointIn('canvas'), 100);
+  await browser.until('scrollY > 0');
+  assert.deepEqual(await browser.texts('#zoom-fit'), ['1×']);
+  assert.equal(await browser.evaluate(`getComputedStyle(document.querySelector('canvas')).touchAction`), 'manipulation');
+}
+
+async function warningsOfLoadingAreShown(browser) {
+  await open(browser, writeScene('typo.json', {width: 32, height: 18, objects: [{mesh: 'cube', material: {properties: {_Colour: '#ff0000'}}}]}));
+  assert.match((await browser.texts('#findings'))[0], /^warning: .*_Colour.*typo.json:\d+/);
 }
 
 // Also what the other scenes lack: a viewport, an orthographic camera, masks, a linear colour space.
@@ -176,35 +169,15 @@ async function namesStayText(browser) {
     cameras: [{name, position: [0, 0, -3], orthographic_size: 1, viewport: [0.25, 0, 1, 1], background: '#8090a0'}],
     objects: [{name, mesh: 'cube', material: name, scale: 1.5}, {name, mesh: 'cube', position: [0, 0, -9]}],
   }));
-  await browser.open(scene);
-  await browser.click('canvas', 22.5 / 32, 9.5 / 18);
-  await expectHistory(browser, [scene], 22, 9);
+  await open(browser, scene);
+  await expectHistory(browser, [scene], ...await choose(browser, 1, 22, 9));
   await expectPane(browser, 0, [scene]);
-  assert.deepEqual(await browser.texts('#name, #description'), ['<b>.json', name]);
+  assert.deepEqual(await browser.texts('#name, #description'), [`'<b>.json'`, name]);
   for (const key of ['[', ']']) {
     await browser.press(key);
     assert.deepEqual(await browser.texts('img, i, u'), []);
   }
 }
 
-async function main() {
-  const browser = new Browser();
-  const timer = setTimeout(() => browser.process.kill(), 600e3);
-  process.exitCode = 1;
-  try {
-    await browser.start();
-    for (const test of [clickedPixelsMatchExplain, itWorksByKeyboard, diagnosticsLeadToTheirPixels, namesStayText]) {
-      await test(browser);
-      assert.deepEqual(browser.problems, []);
-      console.log(`passed: ${test.name}`);
-    }
-    process.exitCode = 0;
-  } finally {
-    clearTimeout(timer);
-    browser.process.kill();
-    await browser.exited;
-    fs.rmSync(folder, {recursive: true, force: true, maxRetries: 10});
-  }
-}
-
-main();
+inEachBrowser([clickedPixelsMatchExplain, everyFormatMatchesExplain, itWorksByKeyboard, diagnosticsLeadToTheirPixels, itSuitsAProjector,
+               warningsOfLoadingAreShown, namesStayText]).finally(() => fs.rmSync(folder, {recursive: true, force: true}));

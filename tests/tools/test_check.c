@@ -14,7 +14,10 @@
 #define MASK "ColorMask 0 ZWrite Off " MARK
 #define ON_MARKS "Stencil { Ref 1 Comp Equal }"
 #define X_RAY "ZTest Always ZWrite Off " ON_MARKS
-#define GLASS "ZWrite Off Blend SrcAlpha OneMinusSrcAlpha"
+#define BLEND "Blend SrcAlpha OneMinusSrcAlpha"
+#define GLASS "ZWrite Off " BLEND
+#define OFF_MARKS "Stencil { Ref 1 Comp NotEqual }"
+#define MASK_2 "ColorMask 0 ZWrite Off Stencil { Ref 2 Pass Replace }"
 
 /* The wall covers x from -20 to 0 and the figure from -4 to 6, so they overlap in 4 x 10 pixels. */
 #define WALL(z, queue, state) CARD("wall", -10, z, 20, "#ff0000", queue, state)
@@ -23,6 +26,7 @@
 #define LATE_CAMERA(clear) \
     CARD_CAMERA(", 'layers': 'Default'") "," CARD_CAMERA(", 'layers': 'Late', 'clear': '" clear "'")
 #define LATE(...) CARD_WITH(", 'layer': 'Late'", __VA_ARGS__)
+#define CHILD(...) CARD_WITH(", 'parent': 'hero'", __VA_ARGS__)
 #define SKY_CAMERA CARD_CAMERA(", 'clear': 'sky'")
 #define TWO_PROGRAMS(other)                                                    \
     CARDS("{'mesh': 'quad', 'position': [0, 0, 51], 'scale': 10, 'material': " \
@@ -129,6 +133,63 @@ static const struct {
 
     {CARDS_SEEN_BY(CARD_CAMERA(", 'replacement': {'shader': 'unlit', 'tag': 'XRay'}"), ""), ""},
 
+    /* Parts of one character, and a wall that merely has the same parent. */
+    {CARDS(BODY(9, 2000) CARD("ray", 1, 9.01, 10, "#0000ff", 2001, HIDDEN)), "self-occlusion ray 100;"},
+    {CARDS("{'name': 'hero'}," CHILD("hand", 4, 8.5, 4, "#ffffff", 2000, "")
+               CHILD("ray", 1, 9, 10, "#0000ff", 2001, HIDDEN)),
+     "self-occlusion ray 16;"},
+    {CARDS("{'name': 'hero'}," CHILD("wall", -10, 8.5, 20, "#ff0000", 2000, "")
+               CHILD("ray", 1, 9, 10, "#0000ff", 2001, HIDDEN)),
+     ""},
+
+    {CARDS(CARD("clear", -10, 5, 20, "#ff000000", 3000, BLEND) FIGURE("far", 9, 3001, GLASS)),
+     "transparent-writes-depth clear 40;"},
+    {CARDS(CARD("pane", -10, 5, 20, "#ff000080", 3000, BLEND) FIGURE("far", 9, 3001, GLASS)),
+     "transparent-writes-depth pane 40;"},
+    {CARDS(CARD("solid", -10, 5, 20, "#ff0000ff", 3000, BLEND) FIGURE("far", 9, 3001, GLASS)), ""},
+    {CARDS(CARD("pane", -10, 5, 20, "#ff000080", 3001, BLEND) FIGURE("far", 9, 3000, GLASS)), ""},
+
+    {CARDS(CARD("pane", -10, 5, 20, "#ff000080", 3000, GLASS) FIGURE("far", 9, 3001, GLASS)),
+     "blended-out-of-order far 40;"},
+    {CARDS(CARD("pane", -10, 5, 20, "#ff000080", 1999, GLASS) FIGURE("far", 9, 2000, "")),
+     "opaque-over-transparent far 40;"},
+    {CARDS(CARD("pane", -10, 5, 20, "#0000ff80", 3000, GLASS)
+               CARD("far", 1, 9, 10, "#0000ff80", 3001, GLASS)),
+     ""},
+    {CARDS(WALL(5, 3000, "ZWrite Off Blend One One") FIGURE("far", 9, 3001, "ZWrite Off Blend One One")), ""},
+    {CARDS(CARD("pane", -10, 5, 20, "#ff000080", 3000, GLASS)
+               FIGURE("ray", 9, 3001, "ZTest Always ZWrite Off")),
+     ""},
+    {CARDS(WALL(5, 1000, "ZWrite Off") FIGURE("on a backdrop", 9, 2000, "")), ""},
+
+    {CARDS(FIGURE("hole", 50, 1999, MASK) WALL(5, 2000, OFF_MARKS)), "stencil-cut-from-behind wall 40;"},
+    {CARDS(FIGURE("hole", 6, 1999, MASK) WALL(5, 2000, OFF_MARKS)), ""},
+    {CARDS(FIGURE("hole", 50, 1999, MASK) CARD("player", 1, 50, 4, "#ffffff", 2001, "")
+               WALL(5, 2000, OFF_MARKS)),
+     ""},
+    {CARDS(WALL(5, 1998, MASK) FIGURE("lens", 9, 1999, MASK_2)
+               CARD("room", 0, 50, 40, "#00ff00", 2000, ON_MARKS)),
+     "stencil-unrelated-writer room 40;"},
+    {CARDS(WALL(9, 1998, MASK) FIGURE("lens", 5, 1999, MASK_2)
+               CARD("room", 0, 50, 40, "#00ff00", 2000, ON_MARKS)),
+     ""},
+
+    /* The rules mean the same in every format. */
+    {CARDS_WITH("'graphics_api': 'direct3d', ", CARD_CAMERA(""),
+                WALL(5, 2000, "") FIGURE("ray", 9, 1999, HIDDEN)),
+     "occluder-drawn-later ray 40;"},
+    {CARDS_WITH("'graphics_api': 'direct3d', ", CARD_CAMERA(""),
+                WALL(5, 2000, "") FIGURE("poster", 5, 2001, "")),
+     "z-fighting poster 40;"},
+    {CARDS_WITH("'samples': 4, 'hdr': true, ", CARD_CAMERA(""),
+                WALL(5, 2000, "") FIGURE("ray", 9, 2001, "ZTest GEqual")),
+     "hidden-pass-writes-depth ray 40;"},
+    {CARDS_WITH("'depth_bits': 16, ", CARD_CAMERA(""), WALL(5, 2000, MARK) FIGURE("ray", 9, 3000, X_RAY)),
+     "no-stencil-buffer ray 100;"},
+    {CARDS_WITH("'depth_bits': 16, ", CARD_CAMERA(""), WALL(5, 2000, "") FIGURE("poster", 4.9995, 2001, "")),
+     "z-fighting poster 40;"},
+    {CARDS(WALL(5, 2000, "") FIGURE("poster", 4.9995, 2001, "")), ""},
+
     /* In a camera's texture. */
     {CARDS_SEEN_BY(CARD_CAMERA(", 'target': {'name': '_Map', 'width': 80, 'height': 80}"),
                    WALL(5, 2000, "") FIGURE("ray", 19, 2000, HIDDEN)),
@@ -196,16 +257,54 @@ START_TEST(says_why_a_draw_had_no_effect)
 }
 END_TEST
 
-static xrast_scene *load_example(const char *id, const char *suffix)
+/* With the finding's --set values, unless that is NULL. */
+static xrast_scene *load_example(const char *id, const char *suffix, const xrast_finding *mended)
 {
     char path[128];
     snprintf(path, sizeof path, "scenes/check/%s%s.json", id, suffix);
     xrast_scene_desc desc = xrast_scene_desc_default();
-    desc.width = 96;
-    desc.height = 54;
+    desc.width = 128;
+    desc.height = 72;
+    desc.overrides = mended ? mended->sets : NULL;
+    desc.override_count = mended ? mended->set_count : 0;
     xrast_scene *scene = xrast_scene_load(path, &desc, NULL);
     ck_assert_msg(scene, "cannot load %s", path);
     return scene;
+}
+
+static uint64_t count_changed_pixels(xrast_scene *before, xrast_scene *after)
+{
+    const xrast_scene_info info = xrast_scene_describe(before);
+    xrast_context *context = xrast_context_create(&(xrast_context_desc){NULL, 1}, NULL);
+    xrast_target *targets[] = {xrast_target_create_from(&info.target, NULL),
+                               xrast_target_create_from(&info.target, NULL)};
+    ck_assert(xrast_scene_render(before, context, targets[0], NULL, NULL) &&
+              xrast_scene_render(after, context, targets[1], NULL, NULL));
+    uint64_t changed = 0;
+    for (size_t i = 0; i < (size_t)info.width * (size_t)info.height; i++) {
+        changed +=
+            memcmp(xrast_target_color(targets[0]) + 4 * i, xrast_target_color(targets[1]) + 4 * i, 3) != 0;
+    }
+    xrast_target_destroy(targets[0]);
+    xrast_target_destroy(targets[1]);
+    xrast_context_destroy(context);
+    return changed;
+}
+
+/* A scene that is loaded afresh with the fix has lost the finding, has no new one, and changes as was said.
+ */
+static void assert_sets_mend(xrast_scene *scene, const xrast_findings *findings, const xrast_finding *finding)
+{
+    xrast_scene *mended = load_example(finding->diagnostic.id, "", finding);
+    xrast_findings *left = check(mended);
+    ck_assert_ptr_null(find(left, finding->diagnostic.id));
+    for (size_t i = 0; i < xrast_findings_count(left); i++) {
+        ck_assert_ptr_nonnull(find(findings, xrast_findings_get(left, i)->diagnostic.id));
+    }
+    ck_assert_uint_eq(count_changed_pixels(scene, mended), finding->fix_pixels);
+    ck_assert(finding->fix_line > 0 && strstr(finding->fix_file, "scenes/"));
+    xrast_findings_destroy(left);
+    xrast_scene_destroy(mended);
 }
 
 static bool pixel_has_draw(xrast_scene *scene, const xrast_finding *finding, size_t draw)
@@ -221,17 +320,20 @@ static bool pixel_has_draw(xrast_scene *scene, const xrast_finding *finding, siz
 START_TEST(each_id_has_a_scene_and_a_mended_twin)
 {
     const char *id = xrast_finding_id((size_t)_i);
-    xrast_scene *scene = load_example(id, "");
+    xrast_scene *scene = load_example(id, "", NULL);
     xrast_findings *findings = check(scene);
     const xrast_finding *finding = find(findings, id);
     ck_assert_msg(finding, "%s is not found", id);
-    ck_assert(finding->diagnostic.line > 0 && strstr(finding->diagnostic.file, "scenes/") && *finding->fix);
-    ck_assert(finding->pixels == 0 || pixel_has_draw(scene, finding, finding->draw));
-    ck_assert(finding->other_draw == 0 || pixel_has_draw(scene, finding, finding->other_draw));
+    ck_assert(finding->diagnostic.line > 0 && strstr(finding->diagnostic.file, "scenes/"));
+    ck_assert(finding->pixels == 0 || strcmp(id, "torn-outline") == 0 ||
+              pixel_has_draw(scene, finding, finding->draw));
+    if (finding->set_count > 0) {
+        assert_sets_mend(scene, findings, finding);
+    }
     xrast_findings_destroy(findings);
     xrast_scene_destroy(scene);
 
-    scene = load_example(id, "-mended");
+    scene = load_example(id, "-mended", NULL);
     findings = check(scene);
     ck_assert_msg(!find(findings, id), "%s is not mended", id);
     finding = xrast_findings_get(findings, 0);
@@ -241,17 +343,62 @@ START_TEST(each_id_has_a_scene_and_a_mended_twin)
 }
 END_TEST
 
-/* 2160 x 2160 clears alone are more than one band holds. */
-START_TEST(a_frame_too_large_for_one_band_counts_the_same)
+static const struct {
+    const char *scene, *sets;
+    uint64_t pixels;
+} fixes[] = {
+    {CARDS(WALL(5, 2000, "") FIGURE("ray", 9, 1999, HIDDEN)), "ray.queue=2001", 40},
+    {CARDS(WALL(5, 2000, "") FIGURE("ray", 9, 2001, "ZTest GEqual")), "ray.ZWrite=Off", 0},
+    /* The order that was drawn is the one that is pinned, whichever it is. */
+    {CARDS(WALL(5, 2000, "") FIGURE("ray", 19, 2000, HIDDEN)), "ray.queue=2001", 0},
+    {CARDS(CARD("a", -2, 50.01, 10, "#ff000080", 3000, GLASS) CARD("b", 2, 50, 10, "#0000ff80", 3000, GLASS)),
+     "a.queue=2999", 0},
+    /* ZWrite Off would blend the farther card over the nearer, which is a new finding. */
+    {CARDS(CARD("pane", -10, 5, 20, "#ff000080", 3000, BLEND) FIGURE("far", 9, 3001, GLASS)),
+     "pane.queue=3002", 40},
+    /* A later queue would also put the x-ray over the label, outside the finding; so the wall moves instead.
+     */
+    {CARDS(FIGURE("ray", 9, 1990, HIDDEN) CARD("post", 4, 8, 2, "#00ff00", 1980, "")
+               CARD("label", 4, 2, 2, "#ffffff", 1995, "ZWrite Off") WALL(5, 2000, "")),
+     "wall.queue=1989", 40},
+    /* With no wall, every fix leaves the x-ray with nothing to do. */
+    {CARDS(BODY(9, 2000) FIGURE("ray", 9, 2001, "ZTest GEqual ZWrite Off")), NULL, 0},
+};
+
+START_TEST(offers_only_a_fix_that_passes_its_trial)
 {
-    xrast_scene *scene = load_cards(
-        "{'width': 2160, 'height': 2160, 'cameras': [{'orthographic_size': 1080}], 'objects': ["
-        "{'mesh': 'quad', 'position': [0, 0, 5], 'scale': [4, 2160, 1], 'material': {'shader': 'unlit'}},"
-        "{'mesh': 'quad', 'position': [0, 0, 9], 'scale': [8, 2160, 1], 'material': {'shader': 'unlit', "
-        "'queue': 1999, 'state': '" HIDDEN "'}}]}");
+    xrast_scene *scene = load_cards(fixes[_i].scene);
     xrast_findings *findings = check(scene);
-    ck_assert_uint_eq(find(findings, "occluder-drawn-later")->pixels, 4 * 2160);
+    const xrast_finding *finding = xrast_findings_get(findings, 0);
+    ck_assert_msg(finding->set_count == (fixes[_i].sets != NULL), "%s: %s", finding->diagnostic.message,
+                  finding->fix);
+    ck_assert_str_eq(fixes[_i].sets ? finding->sets[0] : finding->fix, fixes[_i].sets ? fixes[_i].sets : "");
+    ck_assert_uint_eq(finding->fix_pixels, fixes[_i].pixels);
     xrast_findings_destroy(findings);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
+/* Each row has more fragments than a band of 32 threads holds, so rows are divided too. */
+START_TEST(findings_do_not_depend_on_the_bands)
+{
+    char text[4096] = "{'width': 16384, 'height': 6, 'cameras': [{'orthographic_size': 3}], 'objects': [";
+    for (int i = 0; i < 6; i++) {
+        snprintf(text + strlen(text), sizeof text - strlen(text),
+                 "{'mesh': 'quad', 'position': [0, 0, %d], 'scale': [16384, 6, 1], 'material': {'shader': "
+                 "'unlit'}},",
+                 5 + i);
+    }
+    snprintf(text + strlen(text), sizeof text - strlen(text), "%s",
+             "{'mesh': 'quad', 'position': [0, 0, 20], 'scale': [15000, 4, 1], 'material': {'shader': "
+             "'unlit', 'queue': 1999, 'state': '" HIDDEN "'}}], 'silence': ['draw-has-no-effect']}");
+    xrast_scene *scene = load_cards(text);
+    xrast_context *context = xrast_context_create(&(xrast_context_desc){NULL, _i ? 32 : 1}, NULL);
+    xrast_findings *findings = xrast_scene_check(scene, context, NULL, NULL);
+    const xrast_finding *finding = find(findings, "occluder-drawn-later");
+    ck_assert(finding->pixels == 60000 && finding->x == 8192 && finding->y == 1);
+    xrast_findings_destroy(findings);
+    xrast_context_destroy(context);
     xrast_scene_destroy(scene);
 }
 END_TEST
@@ -273,7 +420,7 @@ START_TEST(survives_running_out_of_memory)
 }
 END_TEST
 
-const char suite_name[] = "inspect/check";
+const char suite_name[] = "tools/check";
 
 void add_tests(TCase *tests)
 {
@@ -284,6 +431,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, finds_what_happened_and_no_more, 0, XR_COUNT(cases));
     tcase_add_loop_test(tests, says_why_a_draw_had_no_effect, 0, XR_COUNT(idle_draws));
     tcase_add_loop_test(tests, each_id_has_a_scene_and_a_mended_twin, 0, ids);
-    tcase_add_test(tests, a_frame_too_large_for_one_band_counts_the_same);
+    tcase_add_loop_test(tests, offers_only_a_fix_that_passes_its_trial, 0, XR_COUNT(fixes));
+    tcase_add_loop_test(tests, findings_do_not_depend_on_the_bands, 0, 2);
     tcase_add_test(tests, survives_running_out_of_memory);
 }

@@ -1,5 +1,7 @@
 /* A pixel's history: against values worked out by hand, and against the buffers that render draws. */
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xrast/explain.h>
 
@@ -76,6 +78,90 @@ START_TEST(a_face_that_showed_is_not_said_to_be_culled)
 }
 END_TEST
 
+/* The card covers x up to 0.5, which is half of pixel 20: samples 0 and 2 of four. */
+#define HALF_COVERED(keys)            \
+    CARDS_WITH(keys, CARD_CAMERA(""), \
+               CARD("back", 0, 51, 40, "#000000", 1, "") CARD("card", -4.5, 26, 10, "#ffffff", 2, ""))
+
+static const struct {
+    const char *scene, *text;
+} wordings[] = {
+    {HALF_COVERED("'samples': 4, "), "  triangle 1, front face, sample 2: written"},
+    {HALF_COVERED("'samples': 4, "),
+     "sample 1, at (14, 6)/16: colour (0, 0, 0, 255), depth 8388608 (distance 51), stencil 0"},
+    {HALF_COVERED("'samples': 4, "), "final: colour (127, 127, 127, 255)"},
+    {HALF_COVERED("'samples': 4, "), "shows, in 2 of its 4 samples, \"card\" (draw 2), because it is "
+                                     "nearer than \"back\" (draw 1); and in 2 it shows \"back\""},
+    {HALF_COVERED("'samples': 2, 'hdr': true, "), "final: colour (0.5, 0.5, 0.5, 1)"},
+    {HALF_COVERED("'samples': 2, 'graphics_api': 'direct3d', "),
+     "depth 0.75 (distance 26) is nearer than 0.5 (distance 51), and ZTest is LEqual: pass"},
+    {CARDS_WITH("'depth_bits': 16, ", CARD_CAMERA(""),
+                CARD("card", 0, 26, 10, "#ffffff", 2, "Stencil { Ref 1 Comp Equal }")),
+     "stencil is ignored: the target has no stencil buffer\n    depth 16384 (distance 26) <= 65535 "
+     "(far): pass"},
+    {CARDS_WITH("'meshes': {'wire': {'topology': 'lines', 'positions': [-5,1.5,9, 5,1.5,9], 'indices': "
+                "[0, 1]}}, ",
+                CARD_CAMERA(""), "{'mesh': 'wire'}"),
+     "  line 0: written"},
+
+    /* The surface that the user misses is the nearest of those that lost, and above all one behind the
+       unseen. */
+    {CARDS(CARD("wall", 0, 9, 20, "#ff0000", 1, "Stencil { Ref 1 Comp Equal }")
+               CARD("crate", 0, 5, 20, "#ff0000", 2, "Stencil { Ref 1 Comp Equal }")
+                   CARD("floor", 0, 50, 20, "#ff0000", 3, "Stencil { Ref 1 Comp Equal }")),
+     "; \"crate\" (draw 2) failed its stencil test"},
+    {CARDS(CARD("clear", 0, 5, 20, "#ff000000", 1, "Blend SrcAlpha OneMinusSrcAlpha")
+               CARD("far", 0, 9, 20, "#ff0000", 2, "")),
+     "; \"far\" (draw 2) failed the depth test behind \"clear\" (draw 1), which wrote depth there but "
+     "cannot be seen.\n"},
+    {CARDS("{'mesh': 'quad', 'position': [0, 0, 51], 'scale': 10, 'material': {'shader': "
+           "'two-programs.shader'}}"),
+     "shows \"quad\" pass 1 (draw 2)"},
+
+    /* The screen shows the whole of a texture of 80x80. */
+    {CARDS_SEEN_BY(CARD_CAMERA(", 'layers': 'Far', 'target': {'name': '_Map', 'width': 80, 'height': "
+                               "80}") "," CARD_CAMERA(", 'layers': 'Default'"),
+                   CARD_WITH(", 'layer': 'Far'", "hidden", 0, 9, 20, "#ff0000", 1,
+                             "") "{'name': 'screen', 'mesh': 'quad', 'position': [0.25, -0.25, 5], 'scale': "
+                                 "40, 'material': {'shader': 'unlit', 'properties': {'_MainTex': '_Map'}}}"),
+     "\"screen\" (draw 2) read the texture \"_Map\" at (40, 36), which shows \"hidden\" (draw 1).\n"},
+    /* An oblique near plane bends depth, but not distance. */
+    {CARDS_SEEN_BY("{'clip_plane': {'point': [0, 0, 2], 'normal': [0.3, 0.2, 1]}}",
+                   CARD("card", 0, 7, 20, "#ffffff", 1, "")),
+     "(distance 7.000"},
+};
+
+START_TEST(says_it_in_the_terms_of_the_frame)
+{
+    xrast_scene *scene = load_cards(wordings[_i].scene);
+    xrast_history *history = xrast_explain(scene, 20, 18, NULL, NULL);
+    assert_contains(xrast_history_text(history), wordings[_i].text);
+    xrast_history_destroy(history);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
+START_TEST(a_name_is_cut_short_and_cannot_steer_a_terminal)
+{
+    char text[4096] = CARDS("");
+    char *end = text + strlen(text) - 2;
+    end += sprintf(end, "{'mesh': 'quad', 'position': [0, 0, 5], 'scale': 20, 'name': '\\u009b\\u001b[2J");
+    memset(end, 'n', 3000);
+    memcpy(end + 3000, "'}]}", sizeof "'}]}");
+    xrast_scene *scene = load_cards(text);
+    xrast_history *history = xrast_explain(scene, 20, 18, NULL, NULL);
+    char *json = xrast_history_json(history, NULL);
+    const char *outputs[] = {xrast_history_text(history), json};
+    for (size_t i = 0; i < XR_COUNT(outputs); i++) {
+        ck_assert(!strchr(outputs[i], '\033') && !strstr(outputs[i], "\xC2\x9B") &&
+                  strspn(strstr(outputs[i], "nn"), "n") < 120);
+    }
+    free(json);
+    xrast_history_destroy(history);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
 static const char *const rendered[] = {"scenes/check/replacement-missing-property-mended.json",
                                        "scenes/check/depth-texture-too-early-mended.json",
                                        "scenes/check/sky-overdraw.json"};
@@ -125,12 +211,14 @@ START_TEST(survives_running_out_of_memory)
 }
 END_TEST
 
-const char suite_name[] = "inspect/explain";
+const char suite_name[] = "tools/explain";
 
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, lists_each_fragment_with_its_outcome_and_writers);
     tcase_add_test(tests, a_face_that_showed_is_not_said_to_be_culled);
+    tcase_add_loop_test(tests, says_it_in_the_terms_of_the_frame, 0, XR_COUNT(wordings));
+    tcase_add_test(tests, a_name_is_cut_short_and_cannot_steer_a_terminal);
     tcase_add_loop_test(tests, ends_with_what_render_draws, 0, XR_COUNT(rendered));
     tcase_add_test(tests, survives_running_out_of_memory);
 }

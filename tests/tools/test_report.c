@@ -1,4 +1,5 @@
 /* The report as text. browser.js tests what it does. */
+#include <stdio.h>
 #include <string.h>
 #include <xrast/report.h>
 
@@ -20,10 +21,11 @@ static void read_frame(xr_task *task, void *html)
     const xr_json *steps = xr_json_get(frame, "steps");
     ck_assert_uint_eq(steps->count, 3);
     ck_assert_str_eq(xr_json_get(&steps->items[1], "object")->string, NAME);
-    ck_assert(xr_json_get(&steps->items[1], "end")->number == 10 * 10);
-    ck_assert(xr_json_get(&steps->items[2], "end")->number == 10 * 10 + 20 * 20);
-    ck_assert_str_eq(xr_json_get(xr_json_get(frame, "findings")->items, "id")->string,
-                     "occluder-drawn-later");
+    ck_assert(xr_json_get(frame, "fragmentCount")->number == 10 * 10 + 20 * 20);
+    const xr_json *finding = xr_json_get(frame, "diagnostics")->items;
+    ck_assert_str_eq(xr_json_get(finding, "id")->string, "occluder-drawn-later");
+    ck_assert_str_eq(xr_json_get(finding, "file")->string, "cards.json");
+    assert_contains(xr_json_get(finding, "quote")->string, "1999");
 }
 
 START_TEST(holds_the_frame_as_json_and_names_as_text)
@@ -39,6 +41,25 @@ START_TEST(holds_the_frame_as_json_and_names_as_text)
     ck_assert(xr_task_run(arena, NULL, read_frame, (void *)html));
     xr_arena_destroy(arena);
     xrast_report_destroy(report);
+}
+END_TEST
+
+START_TEST(a_long_name_does_not_make_a_long_page)
+{
+    enum { LENGTH = 20000, DRAWS = 200 };
+    static char text[LENGTH + 8 * DRAWS];
+    char *end = text + sprintf(text, "{'width': 4, 'height': 4, 'materials': {'m': {'shader': 'unlit'}}, "
+                                     "'objects': [{'mesh': 'quad', 'materials': [");
+    for (int i = 0; i < DRAWS; i++) {
+        end += sprintf(end, "'m',");
+    }
+    end += sprintf(end, "], 'name': '");
+    memcpy((char *)memset(end, 'n', LENGTH) + LENGTH, "'}]}", sizeof "'}]}");
+    xrast_scene *scene = load_cards(text);
+    xrast_report *report = xrast_scene_report(scene, NULL, NULL, NULL);
+    ck_assert_uint_lt(strlen(xrast_report_html(report)), LENGTH * DRAWS / 20);
+    xrast_report_destroy(report);
+    xrast_scene_destroy(scene);
 }
 END_TEST
 
@@ -59,10 +80,11 @@ START_TEST(survives_running_out_of_memory)
 }
 END_TEST
 
-const char suite_name[] = "inspect/report";
+const char suite_name[] = "tools/report";
 
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, holds_the_frame_as_json_and_names_as_text);
+    tcase_add_test(tests, a_long_name_does_not_make_a_long_page);
     tcase_add_test(tests, survives_running_out_of_memory);
 }

@@ -5,7 +5,7 @@
 #include "support/cards.h"
 #include "support/suite.h"
 
-const char suite_name[] = "inspect/settings";
+const char suite_name[] = "tools/settings";
 
 static const xrast_setting *setting_named(const xrast_history_event *event, const char *name)
 {

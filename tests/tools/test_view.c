@@ -70,6 +70,36 @@ START_TEST(equal_values_get_equal_colours_and_the_legend_has_each)
 }
 END_TEST
 
+static const char *const formats[] = {"'graphics_api': 'direct3d', ", "'samples': 4, 'hdr': true, ",
+                                      "'samples': 8, 'color_space': 'linear', "};
+
+START_TEST(a_view_does_not_depend_on_the_format)
+{
+    char text[1024];
+    snprintf(text, sizeof text, "{%s%s", formats[_i], &SCENE[1]);
+    for (size_t kind = 0; kind < XR_COUNT(patterns); kind++) {
+        xrast_image *plain = view_of(SCENE, (xrast_view_kind)kind, false, XRAST_ALL_DRAWS);
+        xrast_image *other = view_of(text, (xrast_view_kind)kind, false, XRAST_ALL_DRAWS);
+        ck_assert_mem_eq(xrast_image_pixels(plain), xrast_image_pixels(other), (size_t)40 * 40 * 4);
+        xrast_image_destroy(other);
+        xrast_image_destroy(plain);
+    }
+}
+END_TEST
+
+/* The far card's left edge runs down the middle of column 15, behind the wall, and its right one down 35. */
+START_TEST(the_wireframe_dims_hidden_edges)
+{
+    xrast_image *image =
+        view_of(CARDS(CARD("wall", -5, 5, 20, "#ff0000", 1, "") CARD("far", 5.5, 50, 20, "#0000ff", 2, "")),
+                XRAST_VIEW_WIREFRAME, false, XRAST_ALL_DRAWS);
+    ck_assert_uint_eq(color_at(image, 35, ROW), xr_category_color(1));
+    ck_assert_uint_eq(color_at(image, 15, ROW), xr_dimmed(xr_category_color(1)));
+    ck_assert_uint_eq(color_at(image, 33, 20), 0);
+    xrast_image_destroy(image);
+}
+END_TEST
+
 START_TEST(near_is_bright_and_until_stops_the_frame)
 {
     xrast_image *whole = view_of(SCENE, XRAST_VIEW_DEPTH, true, XRAST_ALL_DRAWS);
@@ -136,14 +166,20 @@ START_TEST(survives_running_out_of_memory)
 }
 END_TEST
 
-const char suite_name[] = "inspect/view";
+const char suite_name[] = "tools/view";
 
 void add_tests(TCase *tests)
 {
+    int kinds = 0;
+    while (xrast_view_name((size_t)kinds)) {
+        kinds++;
+    }
     tcase_add_loop_test(tests, equal_values_get_equal_colours_and_the_legend_has_each, 0, XR_COUNT(patterns));
+    tcase_add_loop_test(tests, a_view_does_not_depend_on_the_format, 0, XR_COUNT(formats));
+    tcase_add_test(tests, the_wireframe_dims_hidden_edges);
     tcase_add_test(tests, near_is_bright_and_until_stops_the_frame);
     tcase_add_test(tests, every_stencil_value_has_its_own_colour);
     tcase_add_test(tests, the_sheet_has_the_buffers_after_each_draw);
-    tcase_add_loop_test(tests, a_long_frame_fits_and_an_empty_one_draws, 0, XRAST_VIEW_SHEET + 1);
+    tcase_add_loop_test(tests, a_long_frame_fits_and_an_empty_one_draws, 0, kinds);
     tcase_add_test(tests, survives_running_out_of_memory);
 }

@@ -1,51 +1,54 @@
 /* Mistakes in what ends up in the colour buffer. */
-#include "base/text.h"
-#include "tools/check/study.h"
-#include "tools/replay/steps.h"
+#include "tools/check/checker.h"
 
 /* far-over-near */
 
 /* A pass that blends is expected to leave its triangles unsorted, even where its alpha happens to be 1. */
-static void find_far_over_near(xr_study *study, const xr_pixel_trace *pixel)
+static void find_far_over_near(xr_inspection *look, const xr_history *pixel)
 {
     const xr_event *top = pixel->base;
-    if (top == pixel->end || !xr_is_written(top) || !top->replaces || xr_state_blends(&top->by->state)) {
+    if (top == pixel->end || !xr_is_written(top) || !top->replaces || top->by->blends) {
         return;
     }
     for (const xr_event *event = top; event > pixel->events && event[-1].by == top->by; event--) {
         const xr_event *earlier = event - 1;
         if (xr_is_written(earlier) && xr_is_behind(top, earlier) &&
             xr_colors_differ(earlier->color, top->color)) {
-            xr_blame(study, &xr_rule_far_over_near, pixel, top->by, NULL);
+            xr_blame(look, &xr_rule_far_over_near, pixel, top->by, NULL);
             return;
         }
     }
 }
 
-static xr_wording word_far_over_near(const xr_study *study, const xr_tally *tally)
+static xr_wording word_far_over_near(const xr_checker *checker, const xr_tally *tally)
 {
     const xrast_depth_state *depth = &tally->draw->state.depth;
     const bool usual = xr_has_usual_depth_test(tally->draw);
     return (xr_wording){
-        XRAST_SEVERITY_WARNING, xr_field_place(study, tally->draw, usual ? XR_STATE_ZWRITE : XR_STATE_ZTEST),
+        XRAST_SEVERITY_WARNING,
+        xr_field_place(checker, tally->draw, usual ? XR_STATE_ZWRITE : XR_STATE_ZTEST),
         xr_format(
-            study->task,
+            checker->task,
             "%s drew a farther triangle over a nearer one of the same mesh at %s: with ZTest %s and ZWrite "
             "%s, the last triangle in the mesh wins",
-            xr_culprit_name(study, tally), xr_pixel_count(study, tally), xrast_compare_name(depth->compare),
-            depth->write ? "On" : "Off"),
-        usual ? "Set ZWrite On, or first draw the mesh's depth in a pass with ColorMask 0."
-              : "Use a flat colour or Blend One One, which do not depend on the order. Or reset the depth "
-                "where "
-                "the object is hidden, and draw it there with ZTest LEqual and ZWrite On."};
+            xr_culprit_name(checker, tally), xr_pixel_count(checker, tally->pixels),
+            xrast_compare_name(depth->compare), depth->write ? "On" : "Off")};
+}
+
+static void mend_far_over_near(xr_proposals *fixes, const xr_tally *tally)
+{
+    if (xr_has_usual_depth_test(tally->draw)) {
+        xr_edit_state(fixes, xr_propose(fixes), tally->draw, XR_STATE_ZWRITE, "ZWrite=On");
+    }
 }
 
 const xr_rule xr_rule_far_over_near = {"far-over-near", .inspect = find_far_over_near,
-                                       .word = word_far_over_near};
+                                       .propose = mend_far_over_near, .word = word_far_over_near,
+                                       .least_square = 2};
 
 /* double-blend */
 
-static void find_double_blend(xr_study *study, const xr_pixel_trace *pixel)
+static void find_double_blend(xr_inspection *look, const xr_history *pixel)
 {
     const xr_event *last = NULL;
     for (const xr_event *event = pixel->base; event < pixel->end; event++) {
@@ -53,28 +56,39 @@ static void find_double_blend(xr_study *study, const xr_pixel_trace *pixel)
             continue;
         }
         if (last && last->by == event->by) {
-            xr_blame(study, &xr_rule_double_blend, pixel, event->by, NULL);
+            xr_blame(look, &xr_rule_double_blend, pixel, event->by, NULL);
         }
         last = event;
     }
 }
 
-static xr_wording word_double_blend(const xr_study *study, const xr_tally *tally)
+static xr_wording word_double_blend(const xr_checker *checker, const xr_tally *tally)
 {
-    return (xr_wording){XRAST_SEVERITY_NOTE, xr_field_place(study, tally->draw, XR_STATE_BLEND_SOURCE),
-                        xr_format(study->task,
+    return (xr_wording){XRAST_SEVERITY_NOTE, xr_field_place(checker, tally->draw, XR_STATE_BLEND_SOURCE),
+                        xr_format(checker->task,
                                   "%s blended more than once at %s, where its mesh overlaps itself",
-                                  xr_culprit_name(study, tally), xr_pixel_count(study, tally)),
-                        "For one even layer, let the pass mark each pixel and skip the marked ones: "
-                        "Stencil { Ref 128 ReadMask 128 WriteMask 128 Comp NotEqual Pass Replace }."};
+                                  xr_culprit_name(checker, tally), xr_pixel_count(checker, tally->pixels))};
+}
+
+/* The pass marks each pixel in the top bit, and skips those that are marked. */
+static void mend_double_blend(xr_proposals *fixes, const xr_tally *tally)
+{
+    static const char *const commands[] = {"Stencil.Ref=128", "Stencil.ReadMask=128", "Stencil.WriteMask=128",
+                                           "Stencil.Comp=NotEqual", "Stencil.Pass=Replace"};
+    if (!tally->draw->reads_stencil && !tally->draw->writes_stencil) {
+        xr_fix *fix = xr_propose(fixes);
+        for (size_t i = 0; i < XR_COUNT(commands); i++) {
+            xr_edit_state(fixes, fix, tally->draw, XR_STATE_STENCIL_REF, commands[i]);
+        }
+    }
 }
 
 const xr_rule xr_rule_double_blend = {"double-blend", .inspect = find_double_blend,
-                                      .word = word_double_blend};
+                                      .propose = mend_double_blend, .word = word_double_blend};
 
 /* sky-overdraw */
 
-static void find_sky_overdraw(xr_study *study, const xr_pixel_trace *pixel)
+static void find_sky_overdraw(xr_inspection *look, const xr_history *pixel)
 {
     const xr_event *sky = pixel->base;
     if (sky == pixel->end || !xr_is_written(sky) || xr_role_of(sky->by) != XRAST_ROLE_SKY) {
@@ -83,22 +97,26 @@ static void find_sky_overdraw(xr_study *study, const xr_pixel_trace *pixel)
     for (const xr_event *event = sky; event > pixel->events && !event[-1].is_clear; event--) {
         const xr_event *earlier = event - 1;
         if (xr_is_written(earlier) && xr_draws_color(earlier->by) && !earlier->by->state.depth.write) {
-            xr_blame(study, &xr_rule_sky_overdraw, pixel, earlier->by, sky->by);
+            xr_blame(look, &xr_rule_sky_overdraw, pixel, earlier->by, sky->by);
         }
     }
 }
 
-static xr_wording word_sky_overdraw(const xr_study *study, const xr_tally *tally)
+static xr_wording word_sky_overdraw(const xr_checker *checker, const xr_tally *tally)
 {
-    return (xr_wording){
-        XRAST_SEVERITY_WARNING, xr_queue_place(tally->draw),
-        xr_format(study->task, "%s wrote no depth in queue %d, so the sky (draw %u) covered it at %s",
-                  xr_culprit_name(study, tally), xr_queue_of(tally->draw), tally->other->step->number,
-                  xr_pixel_count(study, tally)),
-        "Give it a queue after 2500, such as Transparent, which is drawn after the sky. Or set ZWrite On."};
+    return (xr_wording){XRAST_SEVERITY_WARNING, xr_queue_place(tally->draw),
+                        xr_format(checker->task,
+                                  "%s wrote no depth in queue %d, so the sky (draw %u) covered it at %s",
+                                  xr_culprit_name(checker, tally), xr_queue_of(tally->draw),
+                                  tally->other->command->number, xr_pixel_count(checker, tally->pixels))};
 }
 
-const xr_rule xr_rule_sky_overdraw = {"sky-overdraw", .inspect = find_sky_overdraw,
+static void draw_after_sky(xr_proposals *fixes, const xr_tally *tally)
+{
+    xr_edit_queue(fixes, xr_propose(fixes), tally->draw, NULL, XR_LAST_OPAQUE_QUEUE + 1);
+}
+
+const xr_rule xr_rule_sky_overdraw = {"sky-overdraw", .inspect = find_sky_overdraw, .propose = draw_after_sky,
                                       .word = word_sky_overdraw};
 
 /* depth-without-colour */
@@ -107,12 +125,12 @@ const xr_rule xr_rule_sky_overdraw = {"sky-overdraw", .inspect = find_sky_overdr
 static bool gives_color(const xr_event *event)
 {
     if (event->is_clear) {
-        return event->replaces && event->by->step->camera;
+        return event->replaces && xr_camera_of(event->by);
     }
-    return xr_is_written(event) && xr_draws_color(event->by) && xr_role_of(event->by) != XRAST_ROLE_EFFECT;
+    return xr_is_written(event) && xr_draws_color(event->by) && !event->by->is_effect;
 }
 
-static void find_depth_without_color(xr_study *study, const xr_pixel_trace *pixel)
+static void find_depth_without_color(xr_inspection *look, const xr_history *pixel)
 {
     const xr_event *writer = NULL;
     for (const xr_event *event = pixel->events; event < pixel->end; event++) {
@@ -124,25 +142,20 @@ static void find_depth_without_color(xr_study *study, const xr_pixel_trace *pixe
         }
     }
     if (writer) {
-        xr_blame(study, &xr_rule_depth_without_colour, pixel, writer->by, NULL);
+        xr_blame(look, &xr_rule_depth_without_colour, pixel, writer->by, NULL);
     }
 }
 
-static xr_wording word_depth_without_color(const xr_study *study, const xr_tally *tally)
+static xr_wording word_depth_without_color(const xr_checker *checker, const xr_tally *tally)
 {
-    const xr_camera *camera = tally->draw->step->camera;
     return (xr_wording){
-        XRAST_SEVERITY_WARNING, xr_field_place(study, tally->draw, XR_STATE_COLOR_MASK),
+        XRAST_SEVERITY_WARNING, xr_field_place(checker, tally->draw, XR_STATE_COLOR_MASK),
         xr_format(
-            study->task,
+            checker->task,
             "%s wrote depth at %s that got no colour in this frame: they are black here, and on a GPU keep "
             "whatever was there before",
-            xr_culprit_name(study, tally), xr_pixel_count(study, tally)),
-        xr_format(study->task, "%s give %s \"clear\": \"color\".",
-                  camera->clear == XR_CLEAR_SKY ? "Draw the mask after the sky, in a queue after 2500; or"
-                                                : "Draw a backdrop before the mask, or",
-                  xr_camera_label(study->task, camera))};
+            xr_culprit_name(checker, tally), xr_pixel_count(checker, tally->pixels))};
 }
 
 const xr_rule xr_rule_depth_without_colour = {"depth-without-colour", .inspect = find_depth_without_color,
-                                              .word = word_depth_without_color};
+                                              .propose = draw_after_sky, .word = word_depth_without_color};

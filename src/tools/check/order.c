@@ -3,26 +3,25 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
-#include "tools/check/study.h"
+#include "tools/check/checker.h"
 
 /* Transparent objects this near each other, as a share of their distance, swap when the camera moves a
  * little. */
 #define NEARLY_EQUAL 0.005
 
+#define DEGREES_PER_RADIAN 57.29577951308232
+
 /* Groups are shuffled a class at a time, and a pixel has a bit for each class that changed it. */
-enum { CLASSES = 8 };
+enum { CLASSES = 8, LOOK_AHEAD = 16 };
 
 /* Reversing swaps every pair. The other two find what a third object would hide in both of those orders. */
 typedef enum shuffle { REVERSED, UNUSUAL_FIRST, UNUSUAL_LAST, SHUFFLE_COUNT } shuffle;
 
 /* How likely a draw is to be the one that needs a queue of its own. 0 for an ordinary opaque surface. */
-static int oddity(const xr_facts *draw)
+static int oddity(const xr_action *draw)
 {
-    const xrast_blend_state *blend = &draw->state.blend;
-    const bool opaque = xr_draws_color(draw) && blend->color.source == XRAST_FACTOR_ONE &&
-                        blend->color.destination == XRAST_FACTOR_ZERO && blend->color.op == XRAST_BLEND_ADD;
-    if (draw->step->draw.shading->pass->light_mode == XR_LIGHT_MODE_FORWARD_ADD) {
+    const bool opaque = xr_draws_color(draw) && !draw->blends;
+    if (xr_shading_of(draw)->pass->light_mode == XR_LIGHT_MODE_FORWARD_ADD || xr_is_primed(draw)) {
         return 0;
     }
     if (!xr_has_usual_depth_test(draw)) {
@@ -33,43 +32,74 @@ static int oddity(const xr_facts *draw)
 
 /* Groups. */
 
-static bool may_swap(const xr_step *first, const xr_step *step)
+/* How far the camera must go round two objects, in degrees, before their sort distances are equal. */
+static double degrees_to_flip(const xr_action *a, const xr_action *b)
 {
-    if (step->kind != XR_STEP_DRAW || step->draw.render_pass != first->draw.render_pass ||
-        step->draw.entry->look->queue != first->draw.entry->look->queue) {
-        return false;
-    }
-    return first->draw.entry->look->queue <= XR_LAST_OPAQUE_QUEUE ||
-           fabs(step->draw.distance - first->draw.distance) <= NEARLY_EQUAL * first->draw.distance;
+    const xr_vec3 first = xr_bounds_center(xr_copies_of(a)->box);
+    const xr_vec3 second = xr_bounds_center(xr_copies_of(b)->box);
+    const xr_vec3 middle = xr_vec3_scale(xr_vec3_add(first, second), 0.5);
+    const xr_vec3 to_eye = xr_vec3_subtract(xr_mat4_position(&a->command->view->to_world), middle);
+    const xr_vec3 none = {0};
+    const double sine = xr_vec3_dot(xr_vec3_normalize(xr_vec3_subtract(second, first), none),
+                                    xr_vec3_normalize(to_eye, none));
+    return asin(fmin(fabs(sine), 1)) * DEGREES_PER_RADIAN;
 }
 
-static bool order_can_matter(const xr_facts *first, const xr_facts *end)
+static bool shares_queue(const xr_action *first, const xr_action *other)
+{
+    return xr_is_draw(other->command) && other->command->view == first->command->view &&
+           xr_queue_of(other) == xr_queue_of(first);
+}
+
+/* A flip shows only if the two still overlap by then, so the closer they lie the farther the camera may go.
+ */
+static bool may_swap(const xr_action *a, const xr_action *b)
+{
+    const double distance = a->command->draw.distance;
+    if (xr_queue_of(a) <= XR_LAST_OPAQUE_QUEUE ||
+        fabs(b->command->draw.distance - distance) <= NEARLY_EQUAL * distance) {
+        return true;
+    }
+    const bool nested = xr_lies_inside(a, b) || xr_lies_inside(b, a);
+    return !a->command->view->lens.orthographic && degrees_to_flip(a, b) <= (nested                     ? 45
+                                                                             : xr_gap_between(a, b) < 0 ? 15
+                                                                                                        : 5);
+}
+
+/* Past the last draw that may swap with one of the group. Others may be sorted between them. */
+static xr_action *group_end(xr_action *first, const xr_action *last)
+{
+    xr_action *end = first + 1;
+    for (const xr_action *member = first; member < end; member++) {
+        for (xr_action *next = end; next < last && next < member + LOOK_AHEAD && shares_queue(first, next);
+             next++) {
+            end = may_swap(member, next) ? next + 1 : end;
+        }
+    }
+    return end;
+}
+
+static bool order_can_matter(const xr_action *first, const xr_action *end)
 {
     bool several = false;
     bool odd = false;
-    for (const xr_facts *draw = first; draw < end; draw++) {
+    for (const xr_action *draw = first; draw < end; draw++) {
         several |= xr_object_of(draw) != xr_object_of(first);
         odd |= oddity(draw) > 0;
     }
-    return several && odd && first->step->render_texture == first->step->camera->render_texture;
+    return several && odd && xr_is_main_draw(first);
 }
 
-static void find_groups(xr_study *study)
+static void find_groups(xr_checker *checker)
 {
-    xr_facts *const last = study->facts + study->step_count;
+    xr_action *const last = checker->replay->actions + checker->replay->count;
     uint32_t groups = 0;
-    for (xr_facts *first = study->facts, *end = NULL; first < last; first = end) {
-        end = first + 1;
-        if (first->step->kind != XR_STEP_DRAW) {
-            continue;
-        }
-        while (end < last && may_swap(first->step, end->step)) {
-            end++;
-        }
-        if (order_can_matter(first, end)) {
+    for (xr_action *first = checker->replay->actions, *end = NULL; first < last; first = end) {
+        end = xr_is_draw(first->command) ? group_end(first, last) : first + 1;
+        if (end > first + 1 && order_can_matter(first, end)) {
             groups++;
-            for (xr_facts *draw = first; draw < end; draw++) {
-                draw->order_group = groups;
+            for (xr_action *draw = first; draw < end; draw++) {
+                draw->facts->order_group = groups;
             }
         }
     }
@@ -78,9 +108,9 @@ static void find_groups(xr_study *study)
 /* Drawing again. */
 
 /* An object's draws stay together, and in their order. */
-static const xr_facts *object_end(const xr_facts *first, const xr_facts *end, bool *unusual)
+static const xr_action *object_end(const xr_action *first, const xr_action *end, bool *unusual)
 {
-    const xr_facts *draw = first;
+    const xr_action *draw = first;
     for (*unusual = false; draw < end && xr_object_of(draw) == xr_object_of(first); draw++) {
         *unusual |= oddity(draw) > 1;
     }
@@ -88,71 +118,62 @@ static const xr_facts *object_end(const xr_facts *first, const xr_facts *end, bo
 }
 
 /* `out` has room for the group. */
-static void shuffle_group(const xr_facts *first, const xr_facts *end, shuffle how, xr_step *out)
+static void shuffle_group(const xr_action *first, const xr_action *end, shuffle how, xr_command *out)
 {
-    xr_step *back = out + (end - first);
-    for (const xr_facts *draw = first; draw < end;) {
+    xr_command *back = out + (end - first);
+    for (const xr_action *draw = first; draw < end;) {
         bool unusual;
         const size_t count = (size_t)(object_end(draw, end, &unusual) - draw);
         if (how == REVERSED || unusual == (how == UNUSUAL_LAST)) {
             back -= count;
-            memcpy(back, draw->step, count * sizeof *out);
+            memcpy(back, draw->command, count * sizeof *out);
         } else {
-            memcpy(out, draw->step, count * sizeof *out);
+            memcpy(out, draw->command, count * sizeof *out);
             out += count;
         }
         draw += count;
     }
 }
 
-/* Returns whether the class has a group in the study's target. */
-static bool shuffle_class(const xr_study *study, uint32_t class, shuffle how, xr_step *steps)
+/* Returns whether the class has a group in the checker's target. */
+static bool shuffle_class(const xr_checker *checker, uint32_t class, shuffle how, xr_command *commands)
 {
-    const xr_facts *const last = study->facts + study->step_count;
+    const xr_action *const last = checker->replay->actions + checker->replay->count;
     bool any = false;
-    memcpy(steps, study->replay->steps, study->step_count * sizeof *steps);
-    for (const xr_facts *first = study->facts, *end = NULL; first < last; first = end) {
+    memcpy(commands, checker->replay->commands, checker->replay->count * sizeof *commands);
+    for (const xr_action *first = checker->replay->actions, *end = NULL; first < last; first = end) {
         end = first + 1;
-        while (end < last && end->order_group == first->order_group) {
+        while (end < last && end->facts->order_group == first->facts->order_group) {
             end++;
         }
-        if (first->order_group && first->order_group % CLASSES == class &&
-            first->step->render_texture == study->render_texture) {
-            shuffle_group(first, end, how, steps + (first - study->facts));
+        if (first->facts->order_group && first->facts->order_group % CLASSES == class &&
+            first->command->view->target == checker->target) {
+            shuffle_group(first, end, how, commands + (first - checker->replay->actions));
             any = true;
         }
     }
     return any;
 }
 
-static const uint8_t *draw_steps(const xr_study *study, const xr_step *steps)
+static void draw_shuffles(xr_checker *checker)
 {
-    const xr_replay *replay = study->replay;
-    xr_frame_execute(
-        study->task, replay->scene,
-        &(xr_frame_run){study->context, replay->picture, steps, .step_count = study->step_count});
-    return xrast_target_color(study->render_texture ? study->render_texture->target : replay->picture);
-}
-
-static void draw_shuffles(xr_study *study)
-{
-    const size_t pixels = (size_t)study->area.width * (size_t)study->area.height;
-    xr_task scratch = xr_task_scratch(study->task);
-    xr_step *steps = XR_NEW_ARRAY(&scratch, xr_step, study->step_count);
-    const uint8_t *usual = NULL;
-    study->shuffled = NULL;
+    xr_replay *replay = checker->replay;
+    const size_t pixels = (size_t)checker->format.width * (size_t)checker->format.height;
+    xr_task scratch = xr_task_scratch(checker->task);
+    xr_command *commands = XR_NEW_ARRAY(&scratch, xr_command, replay->count);
+    checker->shuffled = NULL;
     for (uint32_t trial = 0; trial < CLASSES * SHUFFLE_COUNT; trial++) {
         const uint32_t class = trial / SHUFFLE_COUNT;
-        if (!shuffle_class(study, class, (shuffle)(trial % SHUFFLE_COUNT), steps)) {
+        if (!shuffle_class(checker, class, (shuffle)(trial % SHUFFLE_COUNT), commands)) {
             continue;
         }
-        if (!usual) {
-            usual = xr_copy(&scratch, draw_steps(study, study->replay->steps), 4 * pixels);
-            study->shuffled = XR_NEW_ARRAY(study->task, uint8_t, pixels);
-        }
-        const uint8_t *other = draw_steps(study, steps);
-        for (size_t i = 0; i < pixels; i++) {
-            study->shuffled[i] |= (uint8_t)(xr_colors_differ(usual + 4 * i, other + 4 * i) << class);
+        const uint8_t *usual = xr_drawn_color(checker);
+        checker->shuffled =
+            checker->shuffled ? checker->shuffled : XR_NEW_ARRAY(checker->task, uint8_t, pixels);
+        xr_replay_draw(replay, commands, replay->count);
+        const uint8_t *other = xrast_target_color(xr_runner_target(replay->runner, checker->target));
+        for (size_t i = 0; (i = xr_next_difference(usual, other, i, pixels)) < pixels; i++) {
+            checker->shuffled[i] |= (uint8_t)(xr_colors_differ(usual + 4 * i, other + 4 * i) << class);
         }
     }
     xr_arena_destroy(scratch.arena);
@@ -162,7 +183,7 @@ static void draw_shuffles(xr_study *study)
 
 static bool is_suspect(const xr_event *event, uint8_t classes)
 {
-    const uint32_t group = event->by->order_group;
+    const uint32_t group = event->by->facts->order_group;
     return group && xr_is_tested(event) && (classes >> group % CLASSES & 1);
 }
 
@@ -171,15 +192,15 @@ static bool is_suspect(const xr_event *event, uint8_t classes)
 static bool is_seam(const xr_event *event)
 {
     const xr_event *stored = event->depth_writer;
-    return stored && event->depth == stored->depth && event->by->body != stored->by->body &&
+    return stored && event->depth == stored->depth && xr_copies_of(event->by) != xr_copies_of(stored->by) &&
            xr_has_usual_depth_test(event->by) && event->by->state.depth.write &&
-           stored->by->order_group == event->by->order_group;
+           stored->by->facts->order_group == event->by->facts->order_group;
 }
 
-static void find_order_dependence(xr_study *study, const xr_pixel_trace *pixel)
+static void find_order_dependence(xr_inspection *look, const xr_history *pixel)
 {
-    const size_t index = (size_t)pixel->y * (size_t)study->area.width + (size_t)pixel->x;
-    const uint8_t classes = study->shuffled ? study->shuffled[index] : 0;
+    const uint8_t *shuffled = look->explained ? NULL : look->checker->shuffled;
+    const uint8_t classes = shuffled ? shuffled[xr_pixel_index(look->checker, pixel)] : 0;
     const xr_event *odd = NULL;
     for (const xr_event *event = pixel->events; classes && event < pixel->end; event++) {
         if (is_suspect(event, classes) && is_seam(event)) {
@@ -191,57 +212,60 @@ static void find_order_dependence(xr_study *study, const xr_pixel_trace *pixel)
     }
     const xr_event *other = NULL;
     for (const xr_event *event = pixel->events; odd && event < pixel->end; event++) {
-        if (xr_is_tested(event) && event->by->order_group == odd->by->order_group &&
-            xr_object_of(event->by) != xr_object_of(odd->by) &&
+        if (xr_is_tested(event) && event->by->facts->order_group == odd->by->facts->order_group &&
+            xr_object_of(event->by) != xr_object_of(odd->by) && may_swap(odd->by, event->by) &&
             (!other || (odd->by->reads_stencil && event->by->writes_stencil != other->by->writes_stencil
                             ? event->by->writes_stencil
                             : event->depth < other->depth))) {
             other = event;
         }
     }
-    if (other) {
-        xr_blame(study, &xr_rule_order_dependent, pixel, odd->by, other->by);
+    if (other && oddity(other->by) == oddity(odd->by) && xr_size_of(other->by) < xr_size_of(odd->by) &&
+        xr_lies_inside(other->by, odd->by)) {
+        xr_blame(look, &xr_rule_order_dependent, pixel, other->by, odd->by);
+    } else if (other) {
+        xr_blame(look, &xr_rule_order_dependent, pixel, odd->by, other->by);
     }
 }
 
-static const char *distance_text(xr_task *task, const xr_facts *draw)
+static const char *why_it_may_swap(xr_task *task, const xr_action *draw, const xr_action *other)
 {
-    xr_text text = {0};
-    xr_text_add_number(task, &text, draw->step->draw.distance, 5);
-    return text.items;
+    if (xr_queue_of(draw) <= XR_LAST_OPAQUE_QUEUE) {
+        return ", inside which Unity promises no order";
+    }
+    const double degrees = degrees_to_flip(draw, other);
+    if (degrees < 1 || draw->command->view->lens.orthographic) {
+        return xr_format(task, " at nearly equal sort distances (%s and %s)",
+                         xr_number_text(task, draw->command->draw.distance, 5),
+                         xr_number_text(task, other->command->draw.distance, 5));
+    }
+    return xr_format(task,
+                     "%s, so the two are sorted the other way once the camera goes %d degrees round them",
+                     xr_lies_inside(draw, other) ? " and lies inside it" : "", (int)ceil(degrees));
 }
 
-static const char *fix_order(xr_task *task, const xr_facts *draw, const xr_facts *other)
+static xr_wording word_order_dependence(const xr_checker *checker, const xr_tally *tally)
 {
-    const char *name = xr_object_of(draw)->name;
-    const int32_t queue = xr_queue_of(draw);
-    if (xr_is_hidden_pass(draw) && other->body->has_hidden_pass) {
-        return "Draw every hidden pass before any of the figures' solid passes: as two materials, in two "
-               "queues.";
-    }
-    if (oddity(draw) == 1 || !xr_draws_color(draw)) {
-        return xr_format(
-            task, "Give \"%s\" and \"%s\" different queues, such as %d for the one that must come first.",
-            name, xr_object_of(other)->name, queue - 1);
-    }
-    return xr_format(task, "Give \"%s\" a queue of its own, such as %d to come after \"%s\".", name,
-                     queue + 1, xr_object_of(other)->name);
-}
-
-static xr_wording word_order_dependence(const xr_study *study, const xr_tally *tally)
-{
-    xr_task *task = study->task;
-    const xr_facts *draw = tally->draw;
-    const char *cause = xr_queue_of(draw) <= XR_LAST_OPAQUE_QUEUE
-                            ? ", inside which Unity promises no order"
-                            : xr_format(task, " at nearly equal sort distances (%s and %s)",
-                                        distance_text(task, draw), distance_text(task, tally->other));
+    const xr_action *draw = tally->draw;
     return (xr_wording){XRAST_SEVERITY_WARNING, xr_queue_place(draw),
-                        xr_format(task, "%s shares queue %d with %s%s, and another order changes %s",
-                                  xr_culprit_name(study, tally), xr_queue_of(draw),
-                                  xr_draw_name(study, tally->other), cause, xr_pixel_count(study, tally)),
-                        fix_order(task, draw, tally->other)};
+                        xr_format(checker->task, "%s shares queue %d with %s%s, and another order changes %s",
+                                  xr_culprit_name(checker, tally), xr_queue_of(draw),
+                                  xr_draw_name(checker, tally->other),
+                                  why_it_may_swap(checker->task, draw, tally->other),
+                                  xr_pixel_count(checker, tally->pixels))};
 }
 
-const xr_rule xr_rule_order_dependent = {"order-dependent", find_groups, draw_shuffles, find_order_dependence,
-                                         .word = word_order_dependence};
+/* Nothing says that the other order is the better, so a fix pins the one that was drawn. */
+static void pin_order(xr_proposals *fixes, const xr_tally *tally)
+{
+    const bool is_first = tally->draw < tally->other;
+    xr_propose_order(fixes, is_first ? tally->draw : tally->other, is_first ? tally->other : tally->draw,
+                     is_first);
+    for (size_t i = 0; i < fixes->list.count; i++) {
+        fixes->list.items[i].keeps_picture = true;
+    }
+}
+
+const xr_rule xr_rule_order_dependent = {"order-dependent",    find_groups,
+                                         draw_shuffles,        find_order_dependence,
+                                         .propose = pin_order, .word = word_order_dependence};

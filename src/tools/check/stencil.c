@@ -1,61 +1,53 @@
 /* Mistakes with the stencil buffer. A mark is a value that a draw wrote there. */
-#include "base/text.h"
-#include "tools/check/study.h"
-#include "tools/replay/steps.h"
+#include "tools/check/checker.h"
 
-bool xr_stencil_accepts(const xr_event *event, uint8_t stored)
+/* It wrote its own Ref, and so stands for something; a count does not. */
+static bool is_ref(const xr_event *mark)
 {
-    const xrast_stencil_state *stencil = &event->by->state.stencil;
-    return xr_compare_holds(xr_face_of(event)->compare, stencil->reference & stencil->read_mask,
-                            stored & stencil->read_mask);
+    const xrast_stencil_face *face = xr_face_of(mark);
+    const xrast_stencil_op op = !mark->stencil_passes ? face->fail
+                                : !mark->depth_passes ? face->depth_fail
+                                                      : face->pass;
+    return op == XRAST_STENCIL_REPLACE;
 }
 
-static bool is_reader(const xr_event *event)
+/* Notes who reads whose marks, which the reviews need to know for the whole picture. */
+static void survey_marks(xr_inspection *look, const xr_history *pixel)
 {
-    return xr_is_tested(event) && event->by->reads_stencil;
-}
-
-const xr_event *xr_deciding_mark(const xr_event *event)
-{
-    return is_reader(event) && event->stencil_passes != xr_stencil_accepts(event, 0) ? event->stencil_writer
-                                                                                     : NULL;
-}
-
-void xr_survey_stencil(xr_study *study, const xr_pixel_trace *pixel)
-{
-    (void)study;
     for (const xr_event *event = pixel->events; event < pixel->end; event++) {
-        xr_facts *reader = event->by;
-        if (is_reader(event)) {
-            xr_spot_add(&reader->surveyed, pixel->x, pixel->y, reader, NULL);
-        }
         const xr_event *mark = xr_deciding_mark(event);
-        if (!mark || mark->by == reader) {
+        if (!mark || mark->by == event->by) {
             continue;
         }
-        reader->is_served = mark->by->is_read = true;
-        if (!reader->first_marker) {
-            reader->first_marker = mark->by;
-            reader->first_mark = event->stored_stencil;
-        } else if (mark->by->body != reader->first_marker->body &&
-                   event->stored_stencil == reader->first_mark) {
-            reader->second_marker = mark->by;
+        xr_draw_facts *reader = event->by->facts;
+        xr_raise(&reader->is_served);
+        xr_raise(&mark->by->facts->is_read);
+        if (is_ref(mark)) {
+            xr_lower_to(&reader->first_marker, (int)(mark->by - look->checker->replay->actions));
+            xr_raise_to(&reader->last_marker, (int)(mark->by - look->checker->replay->actions));
         }
     }
 }
 
-static const char *test_text(const xr_study *study, const xr_facts *reader)
+/* A suspicion that only the whole picture can settle: the first look asks for a review, which decides. */
+static bool is_reviewed(const xr_inspection *look, const xr_event *event)
+{
+    xr_raise(&event->by->facts->wants_review);
+    return look->is_review;
+}
+
+static const char *test_text(const xr_checker *checker, const xr_action *reader)
 {
     const xrast_stencil_state *stencil = &reader->state.stencil;
     const bool front =
         reader->state.cull != XRAST_CULL_FRONT && stencil->front.compare != XRAST_COMPARE_ALWAYS;
-    return xr_format(study->task, "Ref %u Comp %s", stencil->reference,
+    return xr_format(checker->task, "Ref %u Comp %s", stencil->reference,
                      xrast_compare_name(front ? stencil->front.compare : stencil->back.compare));
 }
 
 /* Whether this value in place of the stored one would have changed what the fragment did to the picture. A
  * draw that writes marks as it passes is guarding against itself, and wants to meet none. */
-static bool would_differ(const xr_pixel_trace *pixel, const xr_event *event, uint8_t value)
+static bool would_differ(const xr_history *pixel, const xr_event *event, uint8_t value)
 {
     /* What hides a hidden pass comes and goes with the marks. */
     const bool in_reach = event->depth_passes || xr_is_hidden_pass(event->by);
@@ -86,17 +78,20 @@ static void note_mark(later_marks *marks, const xr_event *mark)
     marks->count += slot == marks->count;
 }
 
-/* One value may serve several pairs of a mask and its reader in turn. Then each of the two has its partner.
- * And draws that both test and write are counting, or taking turns. */
-static bool is_meant_for(const xr_event *mark, const xr_event *reader)
+/* Draws that both test and write are counting, or taking turns. */
+static bool takes_turns(const xr_event *mark, const xr_event *reader)
 {
-    if (mark->by->reads_stencil && reader->by->writes_stencil) {
-        return false;
-    }
-    return !reader->by->is_served || (!reader->stencil_passes && !mark->by->is_read);
+    return mark->by->reads_stencil && reader->by->writes_stencil;
 }
 
-static void find_late_mark(xr_study *study, const xr_pixel_trace *pixel)
+/* One value may serve several pairs of a mask and its reader in turn. Then each of the two has its partner.
+ */
+static bool is_meant_for(const xr_event *mark, const xr_event *reader)
+{
+    return !reader->by->facts->is_served || (!reader->stencil_passes && !mark->by->facts->is_read);
+}
+
+static void find_late_mark(xr_inspection *look, const xr_history *pixel)
 {
     later_marks marks = {0};
     for (const xr_event *event = pixel->end; event != pixel->events;) {
@@ -105,9 +100,10 @@ static void find_late_mark(xr_study *study, const xr_pixel_trace *pixel)
             marks.count = 0;
             continue;
         }
-        for (size_t i = 0; i < marks.count && is_reader(event); i++) {
-            if (would_differ(pixel, event, marks.items[i]->stencil) && is_meant_for(marks.items[i], event)) {
-                xr_blame(study, &xr_rule_stencil_read_before_write, pixel, event->by, marks.items[i]->by);
+        for (size_t i = 0; i < marks.count && xr_tests_stencil(event); i++) {
+            if (!takes_turns(marks.items[i], event) && would_differ(pixel, event, marks.items[i]->stencil) &&
+                is_reviewed(look, event) && is_meant_for(marks.items[i], event)) {
+                xr_blame(look, &xr_rule_stencil_read_before_write, pixel, event->by, marks.items[i]->by);
             }
         }
         if ((event->writes & XRAST_BUFFER_STENCIL) && event->stencil != 0) {
@@ -116,72 +112,83 @@ static void find_late_mark(xr_study *study, const xr_pixel_trace *pixel)
     }
 }
 
-static xr_wording word_late_mark(const xr_study *study, const xr_tally *tally)
+static xr_wording word_late_mark(const xr_checker *checker, const xr_tally *tally)
 {
-    xr_task *task = study->task;
-    const xr_facts *reader = tally->draw;
-    const xr_facts *marker = tally->other;
-    const bool one_entry = reader->step->draw.entry == marker->step->draw.entry;
-    const char *fix = "Put the pass that writes the mark before the one that tests it.";
-    if (reader->step->draw.render_pass != marker->step->draw.render_pass) {
-        fix = "Put the camera or the redraw that writes the mark before the one that tests it.";
-    } else if (!one_entry) {
-        fix = xr_format(task, "Give \"%s\" a queue after that of \"%s\": %d or more, where it now has %d.",
-                        xr_object_of(reader)->name, xr_object_of(marker)->name, xr_queue_of(marker) + 1,
-                        xr_queue_of(reader));
-    }
+    xr_task *task = checker->task;
+    const xr_action *reader = tally->draw;
+    const xr_action *marker = tally->other;
+    const bool one_item = reader->command->draw.item == marker->command->draw.item;
     return (xr_wording){
-        XRAST_SEVERITY_WARNING, one_entry ? xr_pass_place(reader) : xr_queue_place(reader),
+        XRAST_SEVERITY_WARNING, one_item ? xr_pass_place(reader) : xr_queue_place(reader),
         xr_format(task, "%s tested the stencil (%s) at %s before %s wrote the value that it looks for",
-                  xr_culprit_name(study, tally), test_text(study, reader), xr_pixel_count(study, tally),
-                  xr_draw_name(study, marker)),
-        fix};
+                  xr_culprit_name(checker, tally), test_text(checker, reader),
+                  xr_pixel_count(checker, tally->pixels), xr_draw_name(checker, marker))};
+}
+
+static void mend_late_mark(xr_proposals *fixes, const xr_tally *tally)
+{
+    xr_propose_order(fixes, tally->other, tally->draw, false);
 }
 
 const xr_rule xr_rule_stencil_read_before_write = {"stencil-read-before-write", .inspect = find_late_mark,
+                                                   .review = find_late_mark, .propose = mend_late_mark,
                                                    .word = word_late_mark};
 
 /* stencil-cleared */
 
 /* A camera that makes the same marks itself, such as a map in a corner, does not want the old ones. */
-static bool wanted_wiped_mark(const xr_study *study, const xr_event *reader, const xr_event *mark)
+static bool wanted_wiped_mark(const xr_inspection *look, const xr_event *reader, const xr_event *mark)
 {
-    const xr_step *marker = mark->by->step;
-    return !reader->stencil_writer && !reader->by->is_served &&
-           !xr_camera_draws_marker(study, reader->by->step->camera, marker);
+    return !reader->stencil_writer &&
+           !xr_camera_draws_marker(look->checker, xr_camera_of(reader->by), mark->by) &&
+           is_reviewed(look, reader) && !reader->by->facts->is_served;
 }
 
-static void find_wiped_mark(xr_study *study, const xr_pixel_trace *pixel)
+static void find_wiped_mark(xr_inspection *look, const xr_history *pixel)
 {
-    const xr_event *wiped = NULL;
-    const xr_camera *wiper = NULL;
+    const xr_event *wiper = NULL;
     for (const xr_event *event = pixel->events; event < pixel->end; event++) {
         if (event->is_clear && event->stencil_writer) {
-            wiped = event->stencil_writer;
-            wiper = event->by->step->camera;
-        } else if (wiped && is_reader(event) && would_differ(pixel, event, wiped->stencil) &&
-                   wanted_wiped_mark(study, event, wiped)) {
-            xr_blame(study, &xr_rule_stencil_cleared, pixel, event->by, wiped->by)->camera = wiper;
+            wiper = event;
+        } else if (wiper && xr_tests_stencil(event) && would_differ(pixel, event, wiper->stored_stencil) &&
+                   wanted_wiped_mark(look, event, wiper->stencil_writer)) {
+            const uintptr_t clear = (uintptr_t)(wiper->by - look->checker->replay->actions);
+            xr_blame_as(look, xr_key_of(&xr_rule_stencil_cleared, event->by, clear), pixel, event->by,
+                        wiper->stencil_writer->by);
         }
     }
 }
 
-static xr_wording word_wiped_mark(const xr_study *study, const xr_tally *tally)
+static xr_place clear_place(const xr_camera *camera)
 {
-    const char *camera = xr_camera_label(study->task, tally->camera);
-    return (xr_wording){
-        XRAST_SEVERITY_WARNING, xr_camera_key_place(tally->camera, "clear"),
-        xr_format(study->task,
-                  "the clear of %s wiped the stencil marks of %s, which %s then tested for (%s) at %s",
-                  camera, xr_draw_name(study, tally->other), xr_culprit_name(study, tally),
-                  test_text(study, tally->draw), xr_pixel_count(study, tally)),
-        xr_format(
-            study->task,
-            "Give %s \"clear\": \"none\", which is Unity's Don't Clear. Clearing depth clears stencil too.",
-            camera)};
+    return xr_camera_key_place(camera, camera->given->places.clear);
+}
+
+static xr_wording word_wiped_mark(const xr_checker *checker, const xr_tally *tally)
+{
+    const xr_camera *camera = xr_camera_of(&checker->replay->actions[tally->key.variety]);
+    return (xr_wording){XRAST_SEVERITY_WARNING, clear_place(camera),
+                        xr_format(checker->task,
+                                  "the clear of %s wiped the stencil marks of %s along with the depth, and "
+                                  "%s then tested for them (%s) at %s",
+                                  xr_camera_label(checker->task, camera), xr_draw_name(checker, tally->other),
+                                  xr_culprit_name(checker, tally), test_text(checker, tally->draw),
+                                  xr_pixel_count(checker, tally->pixels))};
+}
+
+static void mend_wiped_mark(xr_proposals *fixes, const xr_tally *tally)
+{
+    xr_task *task = fixes->checker->task;
+    const xr_action *clear = &fixes->checker->replay->actions[tally->key.variety];
+    *xr_propose(fixes) =
+        (xr_fix){.dropped = clear,
+                 .place = clear_place(xr_camera_of(clear)),
+                 .sentence = xr_format(task, "Give %s \"clear\": \"none\", which is Unity's Don't Clear",
+                                       xr_camera_label(task, xr_camera_of(clear)))};
 }
 
 const xr_rule xr_rule_stencil_cleared = {"stencil-cleared", .inspect = find_wiped_mark,
+                                         .review = find_wiped_mark, .propose = mend_wiped_mark,
                                          .word = word_wiped_mark};
 
 /* stencil-from-behind */
@@ -190,80 +197,287 @@ const xr_rule xr_rule_stencil_cleared = {"stencil-cleared", .inspect = find_wipe
  * meant to come from behind. */
 static bool is_walls_mark(const xr_event *mark)
 {
-    return mark->by->body->draws_color && xr_face_of(mark)->pass != XRAST_STENCIL_KEEP;
+    return xr_copies_of(mark->by)->draws_color && xr_face_of(mark)->pass != XRAST_STENCIL_KEEP;
 }
 
-static bool covers_whole_view(const xr_study *study, const xr_facts *draw)
+static bool covers_whole_view(const xr_action *draw)
 {
-    const xrast_rect view = xr_step_area(draw->step, study->replay->scene);
-    return draw->surveyed.pixels >= (uint64_t)view.width * (uint64_t)view.height ||
-           xr_role_of(draw) == XRAST_ROLE_EFFECT;
+    const xrast_rect view = draw->command->view->area;
+    const xrast_rect drawn = xr_area_of(draw);
+    return draw->is_effect || (drawn.width >= view.width && drawn.height >= view.height);
 }
 
 /* A decal or a shadow that keeps to a marked floor is in front of it too, but it tests depth as usual and has
  * no solid figure under it. */
-static bool is_x_ray(const xr_study *study, const xr_event *event)
+static bool is_x_ray(const xr_inspection *look, const xr_event *event)
 {
     const xr_event *under = event->depth_writer;
-    const bool over_figure = under && under->by != event->by && under->by->body == event->by->body &&
+    const bool over_figure = under && under->by != event->by &&
+                             xr_copies_of(under->by) == xr_copies_of(event->by) &&
                              !under->by->reads_stencil && xr_draws_color(under->by);
     return (event->by->state.depth.compare == XRAST_COMPARE_ALWAYS || over_figure) &&
-           !covers_whole_view(study, event->by);
+           is_reviewed(look, event) && !covers_whole_view(event->by);
 }
 
-static void find_mark_from_behind(xr_study *study, const xr_pixel_trace *pixel)
+static void find_mark_from_behind(xr_inspection *look, const xr_history *pixel)
 {
     for (const xr_event *event = pixel->base; event < pixel->end; event++) {
         const xr_event *mark = xr_deciding_mark(event);
-        if (mark && mark->by->body != event->by->body && xr_shows(pixel, event) &&
-            xr_is_behind(mark, event) && is_walls_mark(mark) && is_x_ray(study, event)) {
-            xr_blame(study, &xr_rule_stencil_from_behind, pixel, event->by, mark->by);
+        if (mark && xr_copies_of(mark->by) != xr_copies_of(event->by) && xr_is_behind(mark, event) &&
+            xr_shows(pixel, event) && is_walls_mark(mark) && is_x_ray(look, event)) {
+            xr_blame(look, &xr_rule_stencil_from_behind, pixel, event->by, mark->by);
         }
     }
 }
 
-static xr_wording word_mark_from_behind(const xr_study *study, const xr_tally *tally)
+static xr_wording word_mark_from_behind(const xr_checker *checker, const xr_tally *tally)
 {
-    const xr_facts *wall = tally->other;
+    const xr_action *wall = tally->other;
     const bool marks_when_hidden = wall->state.stencil.front.depth_fail != XRAST_STENCIL_KEEP;
     return (xr_wording){
         XRAST_SEVERITY_WARNING,
-        xr_field_place(study, wall,
+        xr_field_place(checker, wall,
                        marks_when_hidden ? XR_STATE_STENCIL_ZFAIL_FRONT : XR_STATE_STENCIL_PASS_FRONT),
-        xr_format(study->task, "%s passed its stencil test at %s on a mark from %s, which is behind it there",
-                  xr_culprit_name(study, tally), xr_pixel_count(study, tally), xr_draw_name(study, wall)),
-        xr_format(
-            study->task,
-            "Draw the figure's solid body before \"%s\", in queue %d or less, and leave the wall's ZFail at "
-            "Keep. The wall then fails the depth test behind the figure, and marks nothing there.",
-            xr_object_of(wall)->name, xr_queue_of(wall) - 1)};
+        xr_format(checker->task,
+                  "%s passed its stencil test at %s on a mark from %s, which is behind it there",
+                  xr_culprit_name(checker, tally), xr_pixel_count(checker, tally->pixels),
+                  xr_draw_name(checker, wall))};
+}
+
+/* With the figure's solid body drawn first, the wall fails the depth test behind it and marks nothing there.
+ */
+static void mend_mark_from_behind(xr_proposals *fixes, const xr_tally *tally)
+{
+    const xr_action *solid = xr_copies_of(tally->draw)->solid;
+    if (solid && solid > tally->other) {
+        xr_propose_order(fixes, solid, tally->other, true);
+    }
+    if (tally->other->state.stencil.front.depth_fail != XRAST_STENCIL_KEEP) {
+        xr_edit_state(fixes, xr_propose(fixes), tally->other, XR_STATE_STENCIL_ZFAIL_FRONT,
+                      "Stencil.ZFail=Keep");
+    }
 }
 
 const xr_rule xr_rule_stencil_from_behind = {"stencil-from-behind", .inspect = find_mark_from_behind,
-                                             .word = word_mark_from_behind};
+                                             .review = find_mark_from_behind,
+                                             .propose = mend_mark_from_behind, .word = word_mark_from_behind};
 
-/* stencil-shared */
+/* stencil-cut-from-behind */
 
-static void find_shared_mark(xr_study *study, const xr_pixel_trace *pixel)
+enum { MOST_MASKS = 256 };
+
+/* A mask that goes with an object, such as a sphere around the player, is meant to cut whatever is in front.
+ */
+static void find_masks_that_follow(xr_checker *checker)
 {
-    for (const xr_event *event = pixel->events; event < pixel->end; event++) {
-        const xr_event *mark = event->by->second_marker ? xr_deciding_mark(event) : NULL;
-        if (mark && mark->by != event->by && event->stored_stencil == event->by->first_mark) {
-            xr_blame(study, &xr_rule_stencil_shared, pixel, event->by, mark->by);
+    size_t masks = 0;
+    XR_EACH_ACTION (checker, mask) {
+        if (!mask->writes_stencil || xr_copies_of(mask)->draws_color || ++masks > MOST_MASKS) {
+            continue;
+        }
+        XR_EACH_ACTION (checker, draw) {
+            mask->facts->follows_an_object |= xr_is_draw(draw->command) && xr_copies_of(draw)->solid &&
+                                              !draw->reads_stencil && xr_copies_of(draw)->root &&
+                                              xr_lies_inside(draw, mask) &&
+                                              xr_size_of(draw) <= 2 * xr_size_of(mask);
         }
     }
 }
 
-static xr_wording word_shared_mark(const xr_study *study, const xr_tally *tally)
+/* A mask that lies against the reader is its own hole, on whichever side it is. */
+static bool is_meant_to_cut(const xr_event *mark, const xr_event *reader)
 {
-    const xr_facts *reader = tally->draw;
-    return (xr_wording){
-        XRAST_SEVERITY_NOTE, xr_field_place(study, reader->second_marker, XR_STATE_STENCIL_REF),
-        xr_format(study->task, "%s and %s both wrote stencil %u, and %s cannot tell their marks apart at %s",
-                  xr_draw_name(study, reader->first_marker), xr_draw_name(study, reader->second_marker),
-                  reader->first_mark, xr_culprit_name(study, tally), xr_pixel_count(study, tally)),
-        "If only one of them is meant, give each its own Ref, or its own bit with ReadMask and WriteMask."};
+    const bool is_mask = !xr_copies_of(mark->by)->draws_color;
+    return mark->by->facts->follows_an_object || takes_turns(mark, reader) ||
+           xr_is_same_character(reader->by, mark->by) ||
+           (is_mask && xr_gap_between(mark->by, reader->by) <= 0.25 * xr_size_of(mark->by));
 }
 
-const xr_rule xr_rule_stencil_shared = {"stencil-shared", .inspect = find_shared_mark,
+static bool is_hidden_in_the_end(const xr_history *pixel, const xr_event *event)
+{
+    const xr_event *last = xr_last_writer(pixel, pixel->end, XRAST_BUFFER_DEPTH);
+    return last->is_clear ? last > event && last->replaces : xr_is_behind(event, last);
+}
+
+static void find_cut_from_behind(xr_inspection *look, const xr_history *pixel)
+{
+    for (const xr_event *event = pixel->events; event < pixel->end; event++) {
+        const xr_event *mark = event->outcome == XRAST_OUTCOME_STENCIL_FAIL ? xr_deciding_mark(event) : NULL;
+        if (mark && event->depth_passes && xr_is_behind(mark, event) && mark->depth_passes && is_ref(mark) &&
+            xr_has_usual_depth_test(event->by) && xr_draws_color(event->by) &&
+            !is_meant_to_cut(mark, event) && !is_hidden_in_the_end(pixel, event)) {
+            xr_blame(look, &xr_rule_stencil_cut_from_behind, pixel, event->by, mark->by);
+            look->explained = true;
+        }
+    }
+}
+
+static xr_wording word_cut_from_behind(const xr_checker *checker, const xr_tally *tally)
+{
+    return (xr_wording){
+        XRAST_SEVERITY_WARNING, xr_field_place(checker, tally->draw, XR_STATE_STENCIL_COMP_FRONT),
+        xr_format(checker->task,
+                  "%s failed its stencil test (%s) at %s on a mark from %s, which is behind it there",
+                  xr_culprit_name(checker, tally), test_text(checker, tally->draw),
+                  xr_pixel_count(checker, tally->pixels), xr_draw_name(checker, tally->other))};
+}
+
+static void mend_cut_from_behind(xr_proposals *fixes, const xr_tally *tally)
+{
+    xr_propose_order(fixes, tally->draw, tally->other, true);
+}
+
+const xr_rule xr_rule_stencil_cut_from_behind = {
+    "stencil-cut-from-behind",       find_masks_that_follow,       .inspect = find_cut_from_behind,
+    .propose = mend_cut_from_behind, .word = word_cut_from_behind, .least_square = 2};
+
+/* stencil-unrelated-writer */
+
+typedef enum intrusion { NO_INTRUSION, OTHER_BITS, FARTHER, OTHER_VALUE } intrusion;
+
+static void find_partners(xr_checker *checker)
+{
+    bool written[UINT8_MAX + 1] = {0};
+    bool tested[UINT8_MAX + 1] = {0};
+    XR_EACH_ACTION (checker, draw) {
+        written[draw->state.stencil.reference] |= draw->writes_stencil;
+        tested[draw->state.stencil.reference] |= draw->reads_stencil;
+    }
+    XR_EACH_ACTION (checker, draw) {
+        draw->facts->ref_is_written = written[draw->state.stencil.reference];
+        draw->facts->ref_is_tested = tested[draw->state.stencil.reference];
+    }
+}
+
+/* A Ref of 0 wipes marks on purpose, a nearer window rightly covers a farther one, and a writer that tests
+ * the stencil itself is nested in another. */
+static intrusion intrusion_at(const xr_event *reader)
+{
+    const xr_event *mark = reader->stencil_writer;
+    const xrast_stencil_state *ours = &reader->by->state.stencil;
+    const uint8_t ref = mark ? mark->by->state.stencil.reference : 0;
+    if (ref == 0 || ref == ours->reference || ours->reference == 0 || mark->by->reads_stencil ||
+        !is_ref(mark) || xr_copies_of(mark->by) == xr_copies_of(reader->by) ||
+        xr_stencil_accepts(reader, mark->stored_stencil) == reader->stencil_passes) {
+        return NO_INTRUSION;
+    }
+    const xr_event *own = mark->stencil_writer;
+    if (own && own->by->state.stencil.reference == ours->reference) {
+        return (ref & ours->read_mask) == 0 ? OTHER_BITS : xr_is_behind(mark, own) ? FARTHER : NO_INTRUSION;
+    }
+    const bool each_has_partner = reader->by->facts->ref_is_written && mark->by->facts->ref_is_tested;
+    return each_has_partner && ours->read_mask == UINT8_MAX ? OTHER_VALUE : NO_INTRUSION;
+}
+
+static void find_unrelated_writer(xr_inspection *look, const xr_history *pixel)
+{
+    for (const xr_event *event = pixel->events; event < pixel->end; event++) {
+        const intrusion kind =
+            xr_tests_stencil(event) && event->depth_passes ? intrusion_at(event) : NO_INTRUSION;
+        if (kind && xr_draws_color(event->by) &&
+            (event->stencil_passes
+                 ? xr_shows(pixel, event)
+                 : !is_hidden_in_the_end(pixel, event) || !xr_has_usual_depth_test(event->by))) {
+            const uintptr_t variety =
+                (uintptr_t)look->checker->target + kind; /* A pointer's low bits are 0. */
+            xr_blame_as(look, xr_key_of(&xr_rule_stencil_unrelated_writer, event->by, variety), pixel,
+                        event->by, event->stencil_writer->by);
+            look->explained = true;
+        }
+    }
+}
+
+static intrusion intrusion_of(const xr_tally *tally)
+{
+    return (intrusion)(tally->key.variety & 3);
+}
+
+static xr_wording word_unrelated_writer(const xr_checker *checker, const xr_tally *tally)
+{
+    static const char *const deeds[] = {
+        [OTHER_BITS] = "wiped the bits that it looks for, having no WriteMask to spare them",
+        [FARTHER] = "overwrote the mark that it looks for, though it is behind that mark's writer",
+        [OTHER_VALUE] = "left a mark that is meant for another reader"};
+    return (xr_wording){XRAST_SEVERITY_WARNING, xr_field_place(checker, tally->other, XR_STATE_STENCIL_REF),
+                        xr_format(checker->task,
+                                  "the stencil test of %s (%s) was decided at %s by %s, whose Ref %u %s",
+                                  xr_culprit_name(checker, tally), test_text(checker, tally->draw),
+                                  xr_pixel_count(checker, tally->pixels), xr_draw_name(checker, tally->other),
+                                  tally->other->state.stencil.reference, deeds[intrusion_of(tally)])};
+}
+
+static void mend_unrelated_writer(xr_proposals *fixes, const xr_tally *tally)
+{
+    const xr_action *writer = tally->other;
+    if (intrusion_of(tally) == OTHER_BITS) {
+        xr_edit_state(
+            fixes, xr_propose(fixes), writer, XR_STATE_STENCIL_WRITE_MASK,
+            xr_format(fixes->checker->task, "Stencil.WriteMask=%u", writer->state.stencil.reference));
+    } else if (intrusion_of(tally) == FARTHER) {
+        xr_edit_queue(fixes, xr_propose(fixes), writer, NULL, xr_queue_of(writer) - 1);
+    } else {
+        const bool keeps_out = xr_compare_holds(tally->draw->state.stencil.front.compare, 1, 0);
+        xr_edit_state(fixes, xr_propose(fixes), tally->draw, XR_STATE_STENCIL_COMP_FRONT,
+                      keeps_out ? "Stencil.Comp=NotEqual" : "Stencil.Comp=Equal");
+    }
+}
+
+const xr_rule xr_rule_stencil_unrelated_writer = {
+    "stencil-unrelated-writer",       find_partners,
+    .inspect = find_unrelated_writer, .propose = mend_unrelated_writer,
+    .word = word_unrelated_writer,    .least_square = 2};
+
+/* stencil-shared */
+
+static const xr_action *marker_at(const xr_checker *checker, int index)
+{
+    return &checker->replay->actions[index];
+}
+
+static bool has_two_markers(const xr_checker *checker, const xr_action *reader)
+{
+    if (!reader->reads_stencil || reader->facts->first_marker >= reader->facts->last_marker) {
+        return false;
+    }
+    const xr_action *first = marker_at(checker, reader->facts->first_marker);
+    const xr_action *last = marker_at(checker, reader->facts->last_marker);
+    return xr_copies_of(first) != xr_copies_of(last) &&
+           first->state.stencil.reference == last->state.stencil.reference;
+}
+
+static void choose_shared_marks(xr_checker *checker)
+{
+    XR_EACH_ACTION (checker, draw) {
+        if (has_two_markers(checker, draw)) {
+            xr_raise(&draw->facts->wants_review);
+        }
+    }
+}
+
+static void find_shared_mark(xr_inspection *look, const xr_history *pixel)
+{
+    for (const xr_event *event = pixel->events; event < pixel->end; event++) {
+        const xr_event *mark = xr_deciding_mark(event);
+        if (mark && mark->by != event->by && has_two_markers(look->checker, event->by) &&
+            mark->by->state.stencil.reference ==
+                marker_at(look->checker, event->by->facts->last_marker)->state.stencil.reference) {
+            xr_blame(look, &xr_rule_stencil_shared, pixel, event->by, mark->by);
+        }
+    }
+}
+
+static xr_wording word_shared_mark(const xr_checker *checker, const xr_tally *tally)
+{
+    const xr_action *last = marker_at(checker, tally->draw->facts->last_marker);
+    return (xr_wording){
+        XRAST_SEVERITY_NOTE, xr_field_place(checker, last, XR_STATE_STENCIL_REF),
+        xr_format(checker->task,
+                  "%s and %s both wrote stencil %u, and %s cannot tell their marks apart at %s",
+                  xr_draw_name(checker, marker_at(checker, tally->draw->facts->first_marker)),
+                  xr_draw_name(checker, last), last->state.stencil.reference, xr_culprit_name(checker, tally),
+                  xr_pixel_count(checker, tally->pixels))};
+}
+
+const xr_rule xr_rule_stencil_shared = {"stencil-shared", .inspect = survey_marks,
+                                        .choose_reviews = choose_shared_marks, .review = find_shared_mark,
                                         .word = word_shared_mark};

@@ -1,279 +1,337 @@
+/* Picks out of a history what shows, why it shows, and the surface that the user is likeliest to be missing.
+ */
 #include "tools/explain/verdict.h"
 
 #include <string.h>
 
 #include "base/text.h"
-#include "tools/replay/steps.h"
+#include "tools/replay/words.h"
 
-_Static_assert(sizeof(xr_verdict) == 6 * sizeof(xr_step *) + 8, "a verdict's bytes are a key");
+_Static_assert(sizeof(xr_verdict) == 7 * sizeof(xr_action *) + 8, "a verdict's bytes are a key");
 
 /* How a fragment that showed stands to what was there. */
 typedef enum top_reason { UNOPPOSED, NEARER, TIED, BEHIND, OVER_NO_DEPTH } top_reason;
 
 /* Why a fragment did not show, from the least telling to the most. */
 typedef enum loser_reason {
-    CULLED = 1,
+    SHOWS,
+    CULLED,
     HIDDEN, /* The depth test did its everyday work. */
     NO_COLOR,
     NO_CHANGE,
     DISCARDED,
     DEPTH_REFUSED,
+    HIDDEN_BY_UNSEEN,
     STENCIL_REFUSED,
 } loser_reason;
 
-enum { COLOR_CHANNELS = XRAST_CHANNEL_R | XRAST_CHANNEL_G | XRAST_CHANNEL_B };
-
-static bool is_draw(const xr_step *step)
+static bool is_draw(const xr_action *action)
 {
-    return step && step->kind == XR_STEP_DRAW;
+    return action && xr_is_draw(action->command);
 }
 
-static bool same_object(const xr_step *a, const xr_step *b)
+static bool same_object(const xr_action *a, const xr_action *b)
 {
-    return is_draw(a) && is_draw(b) && a->draw.entry->part->object == b->draw.entry->part->object;
+    if (!is_draw(a) || !is_draw(b) || !a->command->draw.item) {
+        return a == b;
+    }
+    return a->command->draw.item->part->object == b->command->draw.item->part->object;
 }
 
-/* An object's own back faces and far sides explain nothing where that object shows. */
-static bool is_telling(const xr_verdict *verdict, const xr_step *loser, loser_reason reason)
+static const xr_action *writer_before(const xr_history *history, const xr_event *event, xrast_buffer buffer)
 {
-    const bool shows = same_object(loser, verdict->top) || same_object(loser, verdict->base);
-    return loser && loser != verdict->top && !(shows && reason <= HIDDEN);
+    const xr_event *writer = xr_last_writer(history, event, buffer);
+    return writer ? writer->by : NULL;
 }
 
-/* Taking in events. */
-
-void xr_verdict_add_clear(xr_verdict *verdict, const xr_replay *replay)
+static bool colors_it(const xr_event *event)
 {
-    if (replay->step->clear.buffers & XRAST_BUFFER_COLOR) {
-        *verdict = (xr_verdict){.base = replay->step, .top = replay->step};
+    return event->replaces || memcmp(event->color_before, event->color, sizeof event->color) != 0;
+}
+
+/* What shows. */
+
+static top_reason why_seen(const xr_event *top, const xr_action *colored_by)
+{
+    const xr_action *depth_by = top->depth_writer ? top->depth_writer->by : NULL;
+    if (depth_by && top->depth > top->stored_depth) {
+        return BEHIND;
+    }
+    if (!top->replaces) {
+        return UNOPPOSED;
+    }
+    if (is_draw(colored_by) && !same_object(colored_by, depth_by)) {
+        return OVER_NO_DEPTH;
+    }
+    if (!depth_by) {
+        return UNOPPOSED;
+    }
+    return top->depth < top->stored_depth ? NEARER : TIED;
+}
+
+static void judge_top(const xr_history *history, const xr_event *top, xr_verdict *verdict)
+{
+    const xr_action *colored_by = writer_before(history, top, XRAST_BUFFER_COLOR);
+    verdict->top_reason = (uint8_t)why_seen(top, colored_by);
+    verdict->top_rival =
+        verdict->top_reason == OVER_NO_DEPTH ? colored_by : writer_before(history, top, XRAST_BUFFER_DEPTH);
+    if (top->by->reads_stencil && xr_face_of(top)->compare != XRAST_COMPARE_ALWAYS) {
+        verdict->top_marker = writer_before(history, top, XRAST_BUFFER_STENCIL);
+        verdict->top_stencil = top->stored_stencil;
     }
 }
 
-static bool reads_destination(xrast_blend_factor factor)
+static void find_top(const xr_history *history, xr_verdict *verdict)
 {
-    return factor == XRAST_FACTOR_DST_COLOR || factor == XRAST_FACTOR_ONE_MINUS_DST_COLOR ||
-           factor == XRAST_FACTOR_DST_ALPHA || factor == XRAST_FACTOR_ONE_MINUS_DST_ALPHA ||
-           factor == XRAST_FACTOR_SRC_ALPHA_SATURATE;
+    const xr_event *top = NULL;
+    for (const xr_event *event = history->base; event < history->end; event++) {
+        if (event->by->is_effect && xr_is_written(event)) {
+            verdict->effect = event->by;
+        } else if (event->replaces) {
+            verdict->base = event->by;
+            top = event;
+        } else if (colors_it(event)) {
+            verdict->several_blenders |= verdict->blends > 0 && top->by != event->by;
+            verdict->blends += verdict->blends < UINT16_MAX;
+            top = event;
+        }
+    }
+    verdict->top = top ? top->by : NULL;
+    if (top && !top->is_clear) {
+        judge_top(history, top, verdict);
+    }
 }
 
-bool xr_fragment_replaces_color(const xrast_blend_state *blend, const xrast_fragment_event *fragment)
+/* What does not. */
+
+static loser_reason why_depth_failed(const xr_verdict *verdict, const xr_event *event)
 {
-    const uint8_t *kept = fragment->destination_factor;
-    return (blend->write_mask & COLOR_CHANNELS) == COLOR_CHANNELS && blend->color.op < XRAST_BLEND_MIN &&
-           !reads_destination(blend->color.source) && (kept[0] | kept[1] | kept[2]) == 0;
+    const xr_event *rival = event->depth_writer;
+    if (!xr_has_usual_depth_test(event->by) || event->depth <= event->stored_depth) {
+        return DEPTH_REFUSED;
+    }
+    const bool unseen = rival && !colors_it(rival) && !same_object(rival->by, verdict->top) &&
+                        !same_object(rival->by, verdict->base);
+    return unseen && xr_draws_color(event->by) ? HIDDEN_BY_UNSEEN : HIDDEN;
 }
 
-/* 0 for a fragment that shows. */
-static loser_reason why_unseen(const xrast_state *state, const xrast_fragment_event *fragment)
+static loser_reason why_unseen(const xr_verdict *verdict, const xr_event *event)
 {
-    const xrast_compare test = state->depth.compare;
-    const bool everyday = test == XRAST_COMPARE_LESS || test == XRAST_COMPARE_LEQUAL;
-    switch (fragment->outcome) {
+    switch ((xrast_outcome)event->outcome) {
     case XRAST_OUTCOME_CULLED: return CULLED;
     case XRAST_OUTCOME_DISCARDED: return DISCARDED;
     case XRAST_OUTCOME_STENCIL_FAIL: return STENCIL_REFUSED;
-    case XRAST_OUTCOME_DEPTH_FAIL:
-        return everyday && fragment->depth > fragment->before.depth ? HIDDEN : DEPTH_REFUSED;
-    default: break;
+    case XRAST_OUTCOME_DEPTH_FAIL: return why_depth_failed(verdict, event);
+    case XRAST_OUTCOME_WRITTEN: break;
     }
-    if (!(state->blend.write_mask & COLOR_CHANNELS)) {
-        return NO_COLOR;
-    }
-    const bool unchanged = memcmp(fragment->before.color, fragment->after.color, 3) == 0;
-    return unchanged && !xr_fragment_replaces_color(&state->blend, fragment) ? NO_CHANGE : 0;
+    return colors_it(event) ? SHOWS : xr_draws_color(event->by) ? NO_CHANGE : NO_COLOR;
 }
 
-static void add_loser(xr_verdict *verdict, const xr_replay *replay, const xrast_fragment_event *fragment,
-                      loser_reason reason)
+/* An object's own back faces and far sides explain nothing where that object shows, and nor do those of one
+ * that had its turn at the pixel. */
+static bool is_telling(const xr_verdict *verdict, const xr_action *loser, loser_reason reason)
 {
-    const bool outranked =
-        reason < verdict->loser_reason && is_telling(verdict, verdict->loser, verdict->loser_reason);
-    if (outranked || !is_telling(verdict, replay->step, reason)) {
-        return;
-    }
-    const xr_writers writers = xr_replay_writers(replay, fragment->x, fragment->y);
-    verdict->loser = replay->step;
-    verdict->loser_reason = (uint8_t)reason;
-    verdict->loser_rival = reason == STENCIL_REFUSED ? writers.stencil : writers.depth;
-    verdict->loser_stencil = fragment->before.stencil;
-    verdict->loser_in_front = fragment->depth < fragment->before.depth;
+    const bool shows = same_object(loser, verdict->top) || same_object(loser, verdict->base) ||
+                       (verdict->top_reason != UNOPPOSED && same_object(loser, verdict->top_rival));
+    return reason != SHOWS && loser != verdict->top && !(shows && reason <= HIDDEN);
 }
 
-static top_reason why_seen(const xrast_fragment_event *fragment, const xr_writers *writers, bool replaces)
+/* Among those with the same reason, the nearest is the one that would have shown. */
+static void find_loser(const xr_history *history, xr_verdict *verdict)
 {
-    if (is_draw(writers->depth) && fragment->depth > fragment->before.depth) {
-        return BEHIND;
+    const xr_event *loser = NULL;
+    for (const xr_event *event = history->end;
+         event > history->events && !(event[-1].is_clear && event[-1].replaces);) {
+        const loser_reason reason = (--event)->is_clear ? SHOWS : why_unseen(verdict, event);
+        if (is_telling(verdict, event->by, reason) &&
+            (!loser || reason > verdict->loser_reason ||
+             (reason == verdict->loser_reason && event->depth < loser->depth))) {
+            loser = event;
+            verdict->loser_reason = (uint8_t)reason;
+        }
     }
-    if (!replaces) {
-        return UNOPPOSED;
+    if (loser) {
+        const bool by_stencil = verdict->loser_reason == STENCIL_REFUSED;
+        verdict->loser = loser->by;
+        verdict->loser_rival =
+            writer_before(history, loser, by_stencil ? XRAST_BUFFER_STENCIL : XRAST_BUFFER_DEPTH);
+        verdict->loser_stencil = by_stencil ? loser->stored_stencil : 0;
+        verdict->loser_in_front = loser->depth < loser->stored_depth;
     }
-    if (is_draw(writers->color) && writers->color != writers->depth &&
-        !same_object(writers->color, writers->depth)) {
-        return OVER_NO_DEPTH;
-    }
-    if (!is_draw(writers->depth)) {
-        return UNOPPOSED;
-    }
-    return fragment->depth < fragment->before.depth ? NEARER : TIED;
 }
 
-static void add_top(xr_verdict *verdict, const xr_replay *replay, const xrast_fragment_event *fragment)
+xr_verdict xr_verdict_of(const xr_history *history)
 {
-    const xrast_stencil_state *stencil = &replay->state.stencil;
-    const xrast_stencil_face *face = fragment->triangle->front_facing ? &stencil->front : &stencil->back;
-    const xr_writers writers = xr_replay_writers(replay, fragment->x, fragment->y);
-    const bool replaces = xr_fragment_replaces_color(&replay->state.blend, fragment);
-    verdict->several_blenders =
-        !replaces && verdict->blends > 0 && (verdict->several_blenders || verdict->top != replay->step);
-    verdict->blends = replaces ? 0 : (uint16_t)(verdict->blends + (verdict->blends < UINT16_MAX));
-    verdict->base = replaces ? replay->step : verdict->base;
-    verdict->top = replay->step;
-    if (!is_telling(verdict, verdict->loser, verdict->loser_reason) && verdict->loser_reason <= HIDDEN) {
-        verdict->loser = NULL;
-    }
-    verdict->top_reason = (uint8_t)why_seen(fragment, &writers, replaces);
-    verdict->top_rival = verdict->top_reason == OVER_NO_DEPTH ? writers.color : writers.depth;
-    verdict->top_marker = face->compare == XRAST_COMPARE_ALWAYS ? NULL : writers.stencil;
-    verdict->top_stencil = fragment->before.stencil;
-}
-
-void xr_verdict_add_fragment(xr_verdict *verdict, const xr_replay *replay,
-                             const xrast_fragment_event *fragment)
-{
-    const loser_reason reason = why_unseen(&replay->state, fragment);
-    if (reason) {
-        add_loser(verdict, replay, fragment, reason);
-    } else {
-        add_top(verdict, replay, fragment);
-    }
+    xr_verdict verdict = {0};
+    find_top(history, &verdict);
+    find_loser(history, &verdict);
+    return verdict;
 }
 
 /* The sentence. */
 
-static const char *name(xr_task *task, const xr_step *step)
+typedef struct speaker {
+    xr_task *task;
+    const xr_frame *frame;
+    const xr_verdict *verdict;
+} speaker;
+
+static const char *name(const speaker *say, const xr_action *action)
 {
-    if (!is_draw(step)) {
-        return xr_step_label(task, step);
+    return action ? xr_command_name(say->task, say->frame, action->command) : "the start of the frame";
+}
+
+static const char *rival_name(const speaker *say, const xr_action *rival, const xr_action *draw)
+{
+    return rival == draw ? "another of its own triangles" : name(say, rival);
+}
+
+static const char *base_name(const speaker *say)
+{
+    const xr_action *base = say->verdict->base;
+    const xr_camera *camera = base ? base->command->view->camera : NULL;
+    if (is_draw(base) || (base && !say->frame->scene)) {
+        return name(say, base);
     }
-    const xrast_scene_draw draw = xr_step_describe(step);
-    switch (draw.role) {
-    case XRAST_ROLE_SKY: return xr_format(task, "the sky (draw %zu)", draw.number);
-    case XRAST_ROLE_EFFECT:
-        return xr_format(task, "the effect \"%s\" (draw %zu)", draw.material, draw.number);
-    default: return xr_format(task, "\"%s\" (draw %zu)", draw.object, draw.number);
-    }
+    return camera ? xr_format(say->task, "the background of %s", xr_camera_label(say->task, camera))
+                  : "the black that the frame starts with";
 }
 
-static const char *rival_name(xr_task *task, const xr_step *rival, const xr_step *step)
+static const char *depth_test_name(const xr_action *draw)
 {
-    return rival == step ? "another of its own triangles" : name(task, rival);
+    return xrast_compare_name(draw->state.depth.compare);
 }
 
-static const char *base_name(xr_task *task, const xr_step *base)
+static const char *layers(const speaker *say)
 {
-    if (is_draw(base)) {
-        return name(task, base);
-    }
-    return base && base->camera ? xr_format(task, "the background of %s", xr_camera_label(task, base->camera))
-                                : "the black that the frame starts with";
-}
-
-static const char *depth_test_name(const xr_step *step)
-{
-    return xrast_compare_name(xr_step_state(step).depth.compare);
-}
-
-static const char *what_shows(xr_task *task, const xr_verdict *verdict)
-{
-    const char *base = base_name(task, verdict->base);
+    const xr_verdict *verdict = say->verdict;
+    const char *base = base_name(say);
     if (verdict->blends == 0) {
         return base;
     }
-    const char *top = name(task, verdict->top);
+    const char *top = name(say, verdict->top);
     const char *at_least = verdict->blends == UINT16_MAX ? "at least " : "";
     if (verdict->several_blenders) {
-        return xr_format(task, "%s as the last of %s%u blends over %s", top, at_least, verdict->blends, base);
+        return xr_format(say->task, "%s as the last of %s%u blends over %s", top, at_least, verdict->blends,
+                         base);
     }
     return verdict->blends == 1
-               ? xr_format(task, "%s blended over %s", top, base)
-               : xr_format(task, "%s blended %s%u times over %s", top, at_least, verdict->blends, base);
+               ? xr_format(say->task, "%s blended over %s", top, base)
+               : xr_format(say->task, "%s blended %s%u times over %s", top, at_least, verdict->blends, base);
+}
+
+const char *xr_verdict_subject(xr_task *task, const xr_frame *frame, const xr_verdict *verdict)
+{
+    const speaker say = {task, frame, verdict};
+    return verdict->effect ? xr_format(task, "what %s made of %s", name(&say, verdict->effect), layers(&say))
+                           : layers(&say);
 }
 
 /* NULL if depth had no say. */
-static const char *depth_clause(xr_task *task, const xr_verdict *verdict)
+static const char *depth_clause(const speaker *say)
 {
-    if (verdict->top_reason == UNOPPOSED || verdict->top->draw.render_pass->role == XRAST_ROLE_EFFECT) {
-        return NULL;
-    }
-    const char *rival = rival_name(task, verdict->top_rival, verdict->top);
-    switch (verdict->top_reason) {
-    case NEARER: return xr_format(task, "it is nearer than %s", rival);
-    case TIED: return xr_format(task, "it has the same depth as %s and came later", rival);
+    const xr_verdict *verdict = say->verdict;
+    const char *rival = rival_name(say, verdict->top_rival, verdict->top);
+    switch ((top_reason)verdict->top_reason) {
+    case UNOPPOSED: break;
+    case NEARER: return xr_format(say->task, "it is nearer than %s", rival);
+    case TIED: return xr_format(say->task, "it has the same depth as %s and came later", rival);
     case BEHIND:
-        return xr_format(task, "ZTest %s lets it through behind %s", depth_test_name(verdict->top), rival);
-    default: return xr_format(task, "it came after %s, whose depth is not in the buffer", rival);
+        return xr_format(say->task, "ZTest %s lets it through behind %s", depth_test_name(verdict->top),
+                         rival);
+    case OVER_NO_DEPTH:
+        return xr_format(say->task, "it came after %s, whose depth is not in the buffer", rival);
     }
+    return NULL;
 }
 
-static const char *stencil_clause(xr_task *task, const xr_verdict *verdict)
+static const char *stencil_clause(const speaker *say)
 {
+    const xr_verdict *verdict = say->verdict;
     return verdict->top_marker
-               ? xr_format(task, "its stencil test accepts the %u left by %s", verdict->top_stencil,
-                           rival_name(task, verdict->top_marker, verdict->top))
+               ? xr_format(say->task, "its stencil test accepts the %u left by %s", verdict->top_stencil,
+                           rival_name(say, verdict->top_marker, verdict->top))
                : NULL;
 }
 
-static const char *why_it_shows(xr_task *task, const xr_verdict *verdict)
+static const char *why_it_shows(const speaker *say)
 {
-    if (!is_draw(verdict->top)) {
-        return verdict->loser ? "" : ", because no triangle covered it after that";
+    if (!is_draw(say->verdict->top)) {
+        return say->verdict->loser || say->verdict->effect ? ""
+                                                           : ", because nothing was drawn there after that";
     }
-    const char *stencil = stencil_clause(task, verdict);
-    const char *depth = depth_clause(task, verdict);
+    const char *stencil = stencil_clause(say);
+    const char *depth = depth_clause(say);
     if (stencil && depth) {
-        return xr_format(task, ", because %s and %s", stencil, depth);
+        return xr_format(say->task, ", because %s and %s", stencil, depth);
     }
-    if (stencil || depth) {
-        return xr_format(task, ", because %s", stencil ? stencil : depth);
-    }
-    const bool covers_all = verdict->top->draw.render_pass->role == XRAST_ROLE_EFFECT;
-    return covers_all ? ", which covers the camera's whole view" : ", because nothing hid it";
+    return xr_format(say->task, ", because %s", stencil ? stencil : depth ? depth : "nothing hid it");
 }
 
-static const char *depth_refusal(xr_task *task, const xr_verdict *verdict)
+static const char *depth_refusal(const speaker *say, const char *rival)
 {
-    const char *test = depth_test_name(verdict->loser);
-    if (!is_draw(verdict->loser_rival)) {
-        return xr_format(task, "failed ZTest %s against the far depth left by %s", test,
-                         name(task, verdict->loser_rival));
-    }
-    return xr_format(task, "failed ZTest %s %s %s", test, verdict->loser_in_front ? "in front of" : "against",
-                     rival_name(task, verdict->loser_rival, verdict->loser));
+    const xr_verdict *verdict = say->verdict;
+    const char *side = !is_draw(verdict->loser_rival) ? "against the depth left by"
+                       : verdict->loser_in_front      ? "in front of"
+                                                      : "against";
+    return xr_format(say->task, "failed ZTest %s %s %s", depth_test_name(verdict->loser), side, rival);
 }
 
-static const char *loser_fate(xr_task *task, const xr_verdict *verdict)
+static const char *why_it_lost(const speaker *say)
 {
-    switch (verdict->loser_reason) {
-    case CULLED: return "covers it only with a culled face";
-    case HIDDEN:
-        return xr_format(task, "failed the depth test behind %s",
-                         rival_name(task, verdict->loser_rival, verdict->loser));
+    const xr_verdict *verdict = say->verdict;
+    const char *rival = rival_name(say, verdict->loser_rival, verdict->loser);
+    switch ((loser_reason)verdict->loser_reason) {
+    case SHOWS:
+    case CULLED: break;
+    case HIDDEN: return xr_format(say->task, "failed the depth test behind %s", rival);
     case NO_COLOR: return "passed both tests, but its ColorMask writes no colour";
     case NO_CHANGE: return "passed both tests, but its blend changed nothing";
     case DISCARDED: return "was discarded by its shader";
-    case DEPTH_REFUSED: return depth_refusal(task, verdict);
-    default:
-        return xr_format(task, "failed its stencil test against the %u left by %s", verdict->loser_stencil,
-                         rival_name(task, verdict->loser_rival, verdict->loser));
+    case DEPTH_REFUSED: return depth_refusal(say, rival);
+    case HIDDEN_BY_UNSEEN:
+        return xr_format(
+            say->task, "failed the depth test behind %s, which wrote depth there but cannot be seen", rival);
+    case STENCIL_REFUSED:
+        return xr_format(say->task, "failed its stencil test against the %u left by %s",
+                         verdict->loser_stencil, rival);
     }
+    return "covers it only with a culled face";
 }
 
-const char *xr_verdict_sentence(xr_task *task, const xr_verdict *verdict)
+static const char *account(const speaker *say)
 {
-    const char *aside = "";
-    if (is_telling(verdict, verdict->loser, verdict->loser_reason)) {
-        aside = xr_format(task, "; %s %s", name(task, verdict->loser), loser_fate(task, verdict));
+    const xr_action *loser = say->verdict->loser;
+    return xr_format(say->task, "%s%s%s", xr_verdict_subject(say->task, say->frame, say->verdict),
+                     why_it_shows(say),
+                     loser ? xr_format(say->task, "; %s %s", name(say, loser), why_it_lost(say)) : "");
+}
+
+static uint32_t count_alike(const char *const *accounts, uint32_t count, const char *wanted)
+{
+    uint32_t alike = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        alike += strcmp(accounts[i], wanted) == 0;
     }
-    return xr_format(task, "The pixel shows %s%s%s.", what_shows(task, verdict), why_it_shows(task, verdict),
-                     aside);
+    return alike;
+}
+
+const char *xr_verdict_sentence(xr_task *task, const xr_frame *frame, const xr_verdict *samples,
+                                uint32_t count)
+{
+    const char *accounts[XRAST_MAX_SAMPLES];
+    for (uint32_t i = 0; i < count; i++) {
+        accounts[i] = account(&(speaker){task, frame, &samples[i]});
+    }
+    xr_text text = {0};
+    xr_text_add(task, &text, "The pixel shows");
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t alike = count_alike(accounts, count, accounts[i]);
+        if (count_alike(accounts, i, accounts[i]) == 0) {
+            const char *share = i == 0 ? xr_format(task, ", in %u of its %u samples,", alike, count)
+                                       : xr_format(task, "; and in %u it shows", alike);
+            xr_text_format(task, &text, "%s %s", alike < count ? share : "", accounts[i]);
+        }
+    }
+    return text.items;
 }

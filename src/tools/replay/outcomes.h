@@ -20,4 +20,14 @@ typedef struct xr_outcomes {
 xr_outcomes xr_count_outcomes(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc,
                               const xrast_context *context, const uint8_t *mask);
 
+/* Some of a picture's pixels. */
+typedef struct xr_selection {
+    const uint8_t *mask;
+    xrast_rect bounds;
+    size_t count;
+} xr_selection;
+
+/* Those of the mask, or an even sample of them if they are too many to trace quickly. */
+xr_selection xr_select_pixels(xr_task *task, const uint8_t *mask, int32_t width, int32_t height);
+
 #endif

@@ -1,67 +1,13 @@
+/* Sets a frame up to be drawn again, and draws it on the fastest back end. */
 #include "tools/replay/replay.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { BUFFER_COUNT = 3 };
+#include "base/pool.h"
+#include "core/adopt.h"
 
-/* For each buffer, 1 + an index in the replay's steps; 0 for none. */
-typedef struct last_writes {
-    uint32_t steps[BUFFER_COUNT];
-} last_writes;
-
-typedef struct xr_replay_work {
-    xrast_context *context;
-    xr_listener listener;
-    const xr_step *last_copy; /* from the picture */
-    XR_LIST(last_writes) writes;
-    bool failed; /* in a callback */
-} xr_replay_work;
-
-static void release_context(void *context)
-{
-    xrast_context_destroy(context);
-}
-
-static void release_target(void *target)
-{
-    xrast_target_destroy(target);
-}
-
-xr_replay *xr_replay_create(xr_task *task, xrast_scene *scene, double time)
-{
-    if (!isfinite(time)) {
-        xr_fail(task, XR_NOWHERE, "out-of-range", "the time must be a finite number of seconds");
-    }
-    const xr_frame *frame = xr_frame_build(task, scene, time);
-    xr_replay *replay = XR_NEW(task, xr_replay);
-    *replay = (xr_replay){task, scene, frame, .steps = frame->steps.items, .step_count = frame->steps.count};
-    replay->picture = xr_adopt(task, release_target,
-                               xrast_target_create(scene->info.width, scene->info.height, task->diagnostics));
-    replay->work = XR_NEW(task, xr_replay_work);
-    replay->work->context =
-        xr_adopt(task, release_context,
-                 xrast_context_create(&(xrast_context_desc){"reference", 1}, task->diagnostics));
-    return replay;
-}
-
-void xr_replay_stop_after(xr_replay *replay, size_t last_draw)
-{
-    replay->steps = replay->frame->steps.items;
-    replay->step_count = xr_frame_steps_until(replay->task, replay->frame, last_draw);
-}
-
-uint32_t xr_fragment_writes(const xrast_state *state, const xrast_fragment_event *fragment)
-{
-    if (fragment->outcome == XRAST_OUTCOME_CULLED || fragment->outcome == XRAST_OUTCOME_DISCARDED) {
-        return 0;
-    }
-    const bool passed = fragment->outcome == XRAST_OUTCOME_WRITTEN;
-    const bool marks = fragment->stencil_op != XRAST_STENCIL_KEEP && state->stencil.write_mask;
-    return (passed && state->blend.write_mask ? XRAST_BUFFER_COLOR : 0U) |
-           (passed && state->depth.write ? XRAST_BUFFER_DEPTH : 0U) | (marks ? XRAST_BUFFER_STENCIL : 0U);
-}
-
-static bool blends(const xrast_blend_equation *equation)
+static bool equation_blends(const xrast_blend_equation *equation)
 {
     return equation->source != XRAST_FACTOR_ONE || equation->destination != XRAST_FACTOR_ZERO ||
            equation->op != XRAST_BLEND_ADD;
@@ -69,183 +15,202 @@ static bool blends(const xrast_blend_equation *equation)
 
 bool xr_state_blends(const xrast_state *state)
 {
-    return blends(&state->blend.color) || blends(&state->blend.alpha);
+    return equation_blends(&state->blend.color) || equation_blends(&state->blend.alpha);
 }
 
-double xr_eye_distance(const xr_camera *camera, uint32_t depth)
+static bool face_reads(const xrast_stencil_face *face)
 {
-    const double z = (double)depth / XRAST_DEPTH_MAX;
-    const double near = camera->near_plane;
-    const double far = camera->far_plane;
-    return camera->orthographic ? near + z * (far - near) : near * far / (far - z * (far - near));
+    return face->compare != XRAST_COMPARE_ALWAYS && face->compare != XRAST_COMPARE_NEVER;
 }
 
-double xr_written_distance(const xr_step *writer, uint32_t depth)
+static bool face_writes(const xrast_stencil_face *face)
 {
-    return writer && writer->kind == XR_STEP_DRAW ? xr_eye_distance(writer->camera, depth) : INFINITY;
+    return face->pass != XRAST_STENCIL_KEEP || face->fail != XRAST_STENCIL_KEEP ||
+           face->depth_fail != XRAST_STENCIL_KEEP;
 }
 
-/* Who wrote what. */
-
-static last_writes *writes_at(const xr_replay *replay, int32_t x, int32_t y)
+bool xr_state_reads_stencil(const xrast_state *state)
 {
-    const xrast_rect area = replay->work->listener.area;
-    return &replay->work->writes.items[(size_t)(y - area.y) * (size_t)area.width + (size_t)(x - area.x)];
+    return face_reads(&state->stencil.front) || face_reads(&state->stencil.back);
 }
 
-static void note_writes(const xr_replay *replay, int32_t x, int32_t y, uint32_t buffers)
+bool xr_state_changes_stencil(const xrast_state *state)
 {
-    for (int buffer = 0; buffer < BUFFER_COUNT && !replay->step->render_texture; buffer++) {
-        if (buffers >> buffer & 1) {
-            writes_at(replay, x, y)->steps[buffer] = (uint32_t)(replay->step - replay->steps) + 1;
-        }
+    const xrast_stencil_state *stencil = &state->stencil;
+    return stencil->write_mask && (face_writes(&stencil->front) || face_writes(&stencil->back));
+}
+
+/* The eye looks down -z. With the distance d, and X and Y the point's x and y over d (or as they are, if the
+ * view is orthographic), the projection's z row gives
+ *     perspective:  z/w = m20 X + m21 Y - m22 + m23 / d
+ *     orthographic: z   = m20 X + m21 Y + m23 - m22 d
+ * and X and Y are linear in the pixel's column and row. */
+static xr_depth_decoding decoding_of(const xr_view *view, bool reversed)
+{
+    if (!view->camera) {
+        return (xr_depth_decoding){.scale = 1};
     }
+    const double(*m)[4] = view->projection.m;
+    const xrast_rect area = view->area;
+    const bool perspective = m[3][3] == 0;
+    const double by_x = m[2][0] / m[0][0];
+    const double by_y = m[2][1] / m[1][1];
+    const double left = 2 * (0.5 - area.x) / area.width - 1 + (perspective ? m[0][2] : -m[0][3]);
+    const double top = 1 - 2 * (0.5 - area.y) / area.height + (perspective ? m[1][2] : -m[1][3]);
+    const double z = by_x * left + by_y * top + (perspective ? -m[2][2] : m[2][3]);
+    const double per_z = reversed ? -1 : 0.5;
+    return (xr_depth_decoding){(reversed ? 1 : 0.5) + per_z * z, per_z * by_x * 2 / area.width,
+                               -per_z * by_y * 2 / area.height, per_z * (perspective ? m[2][3] : -m[2][2]),
+                               perspective};
 }
 
-xr_writers xr_replay_writers(const xr_replay *replay, int32_t x, int32_t y)
+static xr_action action_of(const xr_replay *replay, const xr_command *command)
 {
-    const xr_step *steps[BUFFER_COUNT];
-    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
-        const uint32_t entry = writes_at(replay, x, y)->steps[buffer];
-        steps[buffer] = entry ? &replay->steps[entry - 1] : NULL;
+    if (!xr_is_draw(command)) {
+        return (xr_action){.command = command};
     }
-    return (xr_writers){steps[0], steps[1], steps[2]};
+    const xrast_state state = xr_command_state(command);
+    const xr_render_pass *render_pass = command->view->render_pass;
+    const xrast_target_desc format = xr_replay_format(replay, command->view->target);
+    const bool has_stencil = format.depth != XRAST_DEPTH_16;
+    return (xr_action){
+        .command = command,
+        .state = state,
+        .blends = xr_state_blends(&state),
+        .reads_stencil = has_stencil && xr_state_reads_stencil(&state),
+        .writes_stencil = has_stencil && xr_state_changes_stencil(&state),
+        .is_effect = render_pass && render_pass->role == XRAST_ROLE_EFFECT,
+        .decoding = decoding_of(command->view, format.reversed_z),
+    };
 }
 
-/* Events. */
-
-typedef struct event {
-    const xrast_fragment_event *fragment;
-    const xrast_triangle_event *triangle;
-    const xrast_pixel *clear_value;
-    xrast_rect clear_area;
-} event;
-
-static void dispatch(const xr_replay *replay, const event *news)
+xr_replay *xr_replay_edited(xr_task *task, const xr_replay *replay, const xr_command *commands, size_t count)
 {
-    const xr_listener *listener = &replay->work->listener;
-    if (news->fragment) {
-        listener->fragment(listener->user, replay, news->fragment);
-    } else if (news->triangle) {
-        listener->triangle(listener->user, replay, news->triangle);
-    } else {
-        listener->clear(listener->user, replay, news->clear_area, news->clear_value);
+    xr_replay *edited = xr_copy(task, replay, sizeof *replay);
+    edited->task = task;
+    edited->commands = commands;
+    edited->count = count;
+    edited->actions = XR_NEW_ARRAY(task, xr_action, count);
+    for (size_t i = 0; i < count; i++) {
+        edited->actions[i] = action_of(edited, &commands[i]);
     }
+    return edited;
 }
 
-/* A failure must not jump over the rasterizer, which has memory to free: it waits for the end of the step. */
-static void deliver(const xr_replay *replay, const event *news)
+xr_replay *xr_replay_create(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc,
+                            const xrast_context *like)
 {
-    jmp_buf *const outer = replay->task->escape;
-    jmp_buf here;
-    if (setjmp(here)) {
-        replay->work->failed = true;
-    } else if (!replay->work->failed) {
-        replay->task->escape = &here;
-        dispatch(replay, news);
-    }
-    replay->task->escape = outer;
+    const xrast_context_desc workers = like ? xrast_context_describe(like) : xrast_context_desc_default();
+    xr_replay replay = {.frame = frame, .threads = workers.threads ? workers.threads : xr_core_count()};
+    replay.picture = xr_adopt_target(task, xrast_target_create_from(&frame->picture, task->diagnostics));
+    replay.context = xr_adopt_context(task, xrast_context_create(&workers, task->diagnostics));
+    replay.runner = xr_runner_create(task, frame, replay.context, replay.picture);
+    return xr_replay_edited(task, &replay, frame->commands.items,
+                            desc ? xr_frame_commands_until(task, frame, desc) : frame->commands.count);
 }
 
-static void on_clear(void *user, xrast_rect area, uint32_t buffers, const xrast_pixel *value)
+typedef struct request {
+    xr_subject subject;
+    xr_tool *tool;
+    const void *options;
+    void *result;
+} request;
+
+static const xr_frame *frame_of(xr_task *task, const xr_subject *subject)
 {
-    const xr_replay *replay = user;
-    if (replay->work->listener.clear) {
-        deliver(replay, &(event){.clear_value = value, .clear_area = area});
+    if (subject->recording) {
+        return &subject->recording->frame;
     }
-    for (int32_t y = area.y; y < area.y + area.height; y++) {
-        for (int32_t x = area.x; x < area.x + area.width; x++) {
-            note_writes(replay, x, y, buffers);
-        }
+    if (!xr_require(subject->scene, "scene", task->diagnostics)) {
+        xr_abandon(task);
     }
+    const double time = subject->desc ? subject->desc->time : xrast_render_desc_default(subject->scene).time;
+    if (!isfinite(time)) {
+        xr_fail(task, XR_NOWHERE, "out-of-range", "the time must be a finite number of seconds");
+    }
+    return xr_frame_build(task, subject->scene, time);
 }
 
-static void on_triangle(void *user, const xrast_triangle_event *triangle)
+xr_replay *xr_replay_open(xr_task *task, xr_subject subject)
 {
-    const xr_replay *replay = user;
-    if (replay->work->listener.triangle) {
-        deliver(replay, &(event){.triangle = triangle});
-    }
+    xr_replay *replay = xr_replay_create(task, frame_of(task, &subject), subject.desc, subject.like);
+    replay->scene = subject.scene;
+    return replay;
 }
 
-static void on_fragment(void *user, const xrast_fragment_event *fragment)
+static void run_tool(xr_task *task, void *data)
 {
-    const xr_replay *replay = user;
-    if (replay->work->listener.fragment) {
-        deliver(replay, &(event){.fragment = fragment});
-    }
-    note_writes(replay, fragment->x, fragment->y, xr_fragment_writes(&replay->state, fragment));
+    request *asked = data;
+    xr_task scratch = xr_task_scratch(task);
+    asked->result = asked->tool(task, xr_replay_open(&scratch, asked->subject), asked->options);
+    xr_arena_destroy(scratch.arena);
 }
 
-/* Steps. */
-
-static xrast_observer observer_for(xr_replay *replay, const xr_step *step)
+void *xr_run_tool(xr_subject subject, xr_tool *tool, const void *options, xrast_diagnostics *diagnostics)
 {
-    const xr_replay_work *work = replay->work;
-    xrast_observer observer = {.area = work->listener.area,
-                               .user = replay,
-                               .clear = on_clear,
-                               .triangle = on_triangle,
-                               .fragment = on_fragment};
-    if (step->render_texture) {
-        observer.area = work->listener.render_textures
-                            ? xr_render_texture_area(replay->scene, step->render_texture)
-                            : (xrast_rect){0};
-    } else {
-        observer.only_area = !work->last_copy || step > work->last_copy;
+    request asked = {subject, tool, options, NULL};
+    xr_arena *arena = xr_arena_create(diagnostics);
+    if (!xr_task_run(arena, diagnostics, run_tool, &asked)) {
+        xr_arena_destroy(arena);
+        return NULL;
     }
-    return observer;
+    return asked.result;
 }
 
-static bool before_step(void *user, const xr_step *step)
+void xr_replay_draw(xr_replay *replay, const xr_command *commands, size_t count)
 {
-    xr_replay *replay = user;
-    const xr_listener *listener = &replay->work->listener;
-    const xrast_observer observer = observer_for(replay, step);
-    if (!xrast_observe(replay->work->context, &observer, replay->task->diagnostics)) {
+    xr_runner_run(replay->task, replay->runner, commands, count, NULL);
+}
+
+void xr_replay_submit(xr_replay *replay, const xr_command *command)
+{
+    if (!xr_runner_submit(replay->runner, command, NULL, replay->task->diagnostics)) {
         xr_abandon(replay->task);
     }
-    replay->step = step;
-    replay->state = step->kind == XR_STEP_DRAW ? xr_step_state(step) : xrast_state_default();
-    return !listener->before || listener->before(listener->user, replay);
 }
 
-static void after_step(void *user, const xr_step *step)
+void xr_replay_finish(xr_replay *replay)
 {
-    (void)step;
-    const xr_replay *replay = user;
-    const xr_listener *listener = &replay->work->listener;
-    if (replay->work->failed) {
+    if (!xrast_finish(replay->context, replay->task->diagnostics)) {
         xr_abandon(replay->task);
     }
-    if (listener->after) {
-        listener->after(listener->user, replay);
-    }
 }
 
-static const xr_step *last_copy_from_picture(const xr_replay *replay)
+xrast_target_desc xr_replay_format(const xr_replay *replay, const xr_render_texture *target)
 {
-    const xr_step *last = NULL;
-    for (const xr_step *step = replay->steps; step < replay->steps + replay->step_count; step++) {
-        last = step->kind == XR_STEP_COPY && !step->render_texture ? step : last;
-    }
-    return last;
+    return xrast_target_describe(xr_runner_target(replay->runner, target));
 }
 
-void xr_replay_run(xr_replay *replay, const xr_listener *listener)
+double xr_depth_from_near(const xrast_target_desc *format, uint32_t stored)
 {
-    xr_replay_work *work = replay->work;
-    work->listener = *listener;
-    if (listener->area.width == 0) {
-        work->listener.area = xr_render_texture_area(replay->scene, NULL);
+    const double number = xrast_depth_to_number(format, stored);
+    return format->reversed_z ? 1 - number : number;
+}
+
+double xr_eye_distance(const xr_action *writer, int32_t x, int32_t y, double depth)
+{
+    if (!writer || !xr_is_draw(writer->command)) {
+        return INFINITY;
     }
-    work->last_copy = last_copy_from_picture(replay);
-    const size_t pixels = (size_t)work->listener.area.width * (size_t)work->listener.area.height;
-    XR_RESERVE(replay->task, work->writes, pixels);
-    for (size_t i = 0; i < pixels; i++) {
-        work->writes.items[i] = (last_writes){0};
+    const xr_depth_decoding *by = &writer->decoding;
+    const double rest = depth - (by->at_origin + by->per_column * x + by->per_row * y);
+    return by->perspective ? by->scale / rest : rest / by->scale;
+}
+
+bool xr_same_pixel(const xrast_pixel *a, const xrast_pixel *b)
+{
+    return a->depth == b->depth && a->stencil == b->stencil &&
+           memcmp(a->color, b->color, sizeof a->color) == 0 && memcmp(a->half, b->half, sizeof a->half) == 0;
+}
+
+xrast_rect xr_rect_union(xrast_rect a, xrast_rect b)
+{
+    if (a.width == 0 || b.width == 0) {
+        return a.width ? a : b;
     }
-    const xr_frame_run run = {work->context,         replay->picture,     replay->steps, replay->step_count,
-                              .before = before_step, .after = after_step, .user = replay};
-    xr_frame_execute(replay->task, replay->scene, &run);
+    const int32_t left = a.x < b.x ? a.x : b.x;
+    const int32_t top = a.y < b.y ? a.y : b.y;
+    const int32_t right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
+    const int32_t bottom = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
+    return (xrast_rect){left, top, right - left, bottom - top};
 }

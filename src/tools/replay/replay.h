@@ -1,78 +1,127 @@
-/* Draws a frame on the reference back end and tells a listener what happens, each event with its step.
+/* What every tool starts from: a frame, with all that is needed to draw it again and again. This draws it at
+ * full speed, as it is or with edits; trace.h draws it slowly, and tells what happened at each pixel.
  *
- *     xr_replay *replay = xr_replay_create(task, scene, time);
- *     xr_replay_run(replay, &(xr_listener){.area = area, .user = &notes, .fragment = note_fragment});
- */
+ *     xr_replay *replay = xr_replay_create(task, frame, desc, context);
+ *     xr_replay_draw(replay, replay->commands, replay->count);
+ *     const uint8_t *color = xrast_target_color(replay->picture); */
 #ifndef XR_TOOLS_REPLAY_REPLAY_H
 #define XR_TOOLS_REPLAY_REPLAY_H
 
-#include <xrast/observer.h>
-
 #include "unity/pipeline/frame.h"
+
+/* How a view's depths stand for distances. Less the plane, a depth is the distance times `scale` in an
+ * orthographic view, and `scale` over the distance in a perspective one. The plane is level unless the near
+ * plane is oblique. */
+typedef struct xr_depth_decoding {
+    double at_origin, per_column, per_row, scale;
+    bool perspective;
+} xr_depth_decoding;
+
+/* One command, with what the tools ask about it again and again. All but the first is for a draw. */
+typedef struct xr_action {
+    const xr_command *command;
+    xrast_state state;
+    bool blends;
+    bool reads_stencil, writes_stencil; /* Both false if the target has no stencil buffer. */
+    bool is_effect;
+    xr_depth_decoding decoding;
+    struct xr_draw_facts *facts; /* Left for check to fill in. */
+} xr_action;
 
 typedef struct xr_replay {
     xr_task *task;
-    xrast_scene *scene;
+    xrast_scene *scene; /* If it was opened from one. */
     const xr_frame *frame;
-    xrast_target *picture; /* Right within the area of the last run; unspecified outside it. */
+    const xr_command *commands; /* The frame's, up to the last draw that was asked for. */
+    xr_action *actions;         /* One for each of those. */
+    size_t count;
 
-    /* What a run draws: at first the whole frame. Shorten it, or point it at a changed copy. */
-    const xr_step *steps;
-    size_t step_count;
-
-    /* The step in progress and, for a draw, its state. */
-    const xr_step *step;
-    xrast_state state;
-
-    struct xr_replay_work *work;
+    uint32_t threads;
+    xrast_context *context;
+    xrast_target *picture;
+    xr_runner *runner;
 } xr_replay;
 
-/* Any callback may be NULL. They may allocate from the replay's task, and fail it. */
-typedef struct xr_listener {
-    /* The pixels of the picture that matter; all zeros for all. The others are drawn only where a later copy
-     * needs them, so a small area is quick. */
-    xrast_rect area;
-    bool render_textures; /* Also hear the whole of what is drawn into textures: the steps that have a render
-                             texture. */
-    void *user;
+/* A NULL desc takes the whole frame. `like`, which may be NULL, only says which back end and how many threads
+ * to use. The replay lives in the task's arena. */
+xr_replay *xr_replay_create(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc,
+                            const xrast_context *like);
 
-    /* For every step. `before` leaves it out by returning false. */
-    bool (*before)(void *user, const xr_replay *replay);
-    void (*after)(void *user, const xr_replay *replay);
+/* A replay of other commands of the same frame, such as edited copies. It shares the first one's targets. */
+xr_replay *xr_replay_edited(xr_task *task, const xr_replay *replay, const xr_command *commands, size_t count);
 
-    void (*clear)(void *user, const xr_replay *replay, xrast_rect area, const xrast_pixel *value);
-    void (*triangle)(void *user, const xr_replay *replay, const xrast_triangle_event *triangle);
-    void (*fragment)(void *user, const xr_replay *replay, const xrast_fragment_event *fragment);
-} xr_listener;
+struct xrast_recording {
+    xr_arena *arena;
+    xr_frame frame;
+};
 
-/* Builds the scene's frame for that time, which lasts until the scene builds or renders another. */
-xr_replay *xr_replay_create(xr_task *task, xrast_scene *scene, double time);
+/* What a public call was asked to look at: a recording, or else a scene. */
+typedef struct xr_subject {
+    xrast_scene *scene;
+    const xrast_render_desc *desc; /* NULL for the scene's own time and the whole frame */
+    const xrast_context *like;
+    const struct xrast_recording *recording;
+} xr_subject;
 
-/* Keeps the frame's steps up to that draw, as xrast_render_desc.last_draw does. */
-void xr_replay_stop_after(xr_replay *replay, size_t last_draw);
+xr_replay *xr_replay_open(xr_task *task, xr_subject subject);
 
-/* May be called again and again. */
-void xr_replay_run(xr_replay *replay, const xr_listener *listener);
+/* Runs a tool on a replay of the subject. The tool makes its result in the task's arena, which the result
+ * must keep so as to be destroyed; the replay's task is for all that it needs only meanwhile. NULL after a
+ * failure. */
+typedef void *xr_tool(xr_task *task, xr_replay *replay, const void *options);
+void *xr_run_tool(xr_subject subject, xr_tool *tool, const void *options, xrast_diagnostics *diagnostics);
 
-/* The clears or draws that last wrote each buffer, whether or not that changed its value. */
-typedef struct xr_writers {
-    const xr_step *color, *depth, *stencil;
-} xr_writers;
+/* Draws some of the frame's commands, or edited copies of them, from the start. */
+void xr_replay_draw(xr_replay *replay, const xr_command *commands, size_t count);
 
-/* For a pixel of the picture within the listener's area, during a run or after it. In a callback, the event
- * itself is not yet counted. */
-xr_writers xr_replay_writers(const xr_replay *replay, int32_t x, int32_t y);
+/* Goes on with one more. Call xr_replay_finish before reading a target. */
+void xr_replay_submit(xr_replay *replay, const xr_command *command);
+void xr_replay_finish(xr_replay *replay);
 
-/* The buffers that a fragment wrote, as xrast_buffer bits. */
-uint32_t xr_fragment_writes(const xrast_state *state, const xrast_fragment_event *fragment);
+/* The size and formats of a render texture, or for NULL of the picture. */
+xrast_target_desc xr_replay_format(const xr_replay *replay, const xr_render_texture *target);
 
 /* False for Blend Off. */
 bool xr_state_blends(const xrast_state *state);
 
-/* The distance along the camera's axis that a value in the depth buffer stands for. */
-double xr_eye_distance(const xr_camera *camera, uint32_t depth);
+/* Whether either face tests the stencil, and whether either can change it. */
+bool xr_state_reads_stencil(const xrast_state *state);
+bool xr_state_changes_stencil(const xrast_state *state);
 
-/* The same for the camera of the step that wrote it. Infinite for a clear, or for NULL. */
-double xr_written_distance(const xr_step *writer, uint32_t depth);
+/* The tools compare depths in one form whatever the target stores: from 0 at the near plane to 1 at the far
+ * one, so that greater is farther. */
+double xr_depth_from_near(const xrast_target_desc *format, uint32_t stored);
+
+/* The distance along the view's axis that such a depth stands for, where that command wrote it at that pixel.
+ * Infinite for a clear, or for NULL. A draw without a camera gives the depth itself. */
+double xr_eye_distance(const xr_action *writer, int32_t x, int32_t y, double depth);
+
+bool xr_same_pixel(const xrast_pixel *a, const xrast_pixel *b);
+
+/* The least rectangle that holds both. One of no width is empty. */
+xrast_rect xr_rect_union(xrast_rect a, xrast_rect b);
+
+static inline bool xr_rect_holds(xrast_rect area, int32_t x, int32_t y)
+{
+    return x >= area.x && y >= area.y && x < area.x + area.width && y < area.y + area.height;
+}
+
+static inline bool xr_is_draw(const xr_command *command)
+{
+    return command && command->kind == XR_COMMAND_DRAW;
+}
+
+/* Alpha alone does not count. */
+static inline bool xr_draws_color(const xr_action *draw)
+{
+    return draw->state.blend.write_mask & (XRAST_CHANNEL_ALL - XRAST_CHANNEL_A);
+}
+
+/* The nearer surface wins. */
+static inline bool xr_has_usual_depth_test(const xr_action *draw)
+{
+    const xrast_compare test = draw->state.depth.compare;
+    return test == XRAST_COMPARE_LESS || test == XRAST_COMPARE_LEQUAL;
+}
 
 #endif

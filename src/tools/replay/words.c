@@ -6,7 +6,6 @@
 #include "base/source.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "unity/pipeline/shading.h"
 
 #define STENCIL "Stencil "
 
@@ -34,10 +33,30 @@ const char *xr_number_text(xr_task *task, double value, int digits)
     return text.items;
 }
 
+const char *xr_format_remark(xr_task *task, const xrast_target_desc *format)
+{
+    static const char *const colors[] = {[XRAST_COLOR_RGBA8] = "",
+                                         [XRAST_COLOR_SRGB8_A8] = ", sRGB colour",
+                                         [XRAST_COLOR_RGBA16F] = ", half-float colour",
+                                         [XRAST_COLOR_NONE] = ", no colour"};
+    static const char *const depths[] = {[XRAST_DEPTH_24_STENCIL_8] = "",
+                                         [XRAST_DEPTH_FLOAT_STENCIL_8] = ", float depth",
+                                         [XRAST_DEPTH_16] = ", 16-bit depth without stencil"};
+    return xr_format(task, "%s%s%s%s",
+                     format->samples > 1 ? xr_format(task, ", %u samples", format->samples) : "",
+                     colors[format->color], depths[format->depth], format->reversed_z ? ", reversed Z" : "");
+}
+
 xrast_scene_draw xr_draw_names(xr_task *task, const xr_frame *frame, const xr_command *draw)
 {
-    (void)frame;
-    xrast_scene_draw told = xr_command_describe(draw);
+    xrast_scene_draw told = frame->scene
+                                ? xr_command_describe(draw)
+                                : (xrast_scene_draw){.number = draw->number,
+                                                     .camera_name = "",
+                                                     .object = frame->recorded[draw->number - 1].name,
+                                                     .material = "",
+                                                     .shader = "",
+                                                     .pass_name = ""};
     const char **names[] = {&told.camera_name, &told.object,    &told.material,
                             &told.shader,      &told.pass_name, &told.texture};
     for (size_t i = 0; i < XR_COUNT(names); i++) {
@@ -60,6 +79,9 @@ const char *xr_command_label(xr_task *task, const xr_frame *frame, const xr_comm
     if (command->kind == XR_COMMAND_DRAW) {
         return xr_format(task, "draw %u \"%s\"", command->number, xr_draw_names(task, frame, command).object);
     }
+    if (!frame->scene) {
+        return command == frame->commands.items ? "the first clear" : "a later clear";
+    }
     return camera ? xr_format(task, "the clear of %s", xr_camera_label(task, camera))
                   : "the start of the frame";
 }
@@ -74,9 +96,11 @@ const char *xr_command_name(xr_task *task, const xr_frame *frame, const xr_comma
     case XRAST_ROLE_SKY: return xr_format(task, "the sky (draw %zu)", draw.number);
     case XRAST_ROLE_EFFECT:
         return xr_format(task, "the effect \"%s\" (draw %zu)", draw.material, draw.number);
+    case XRAST_ROLE_DEPTH_PRIMING:
+        return xr_format(task, "the depth priming of \"%s\" (draw %zu)", draw.object, draw.number);
     default: break;
     }
-    return command->draw.item->passes->shading_count > 1
+    return frame->scene && command->draw.item->passes->shading_count > 1
                ? xr_format(task, "\"%s\" pass %zu (draw %zu)", draw.object, draw.pass, draw.number)
                : xr_format(task, "\"%s\" (draw %zu)", draw.object, draw.number);
 }
@@ -87,13 +111,34 @@ const char *xr_pass_label(xr_task *task, const xrast_scene_draw *draw)
                             : xr_format(task, "pass %zu", draw->pass);
 }
 
-const char *xr_clear_heading(xr_task *task, const xr_command *clear)
+static const char *const buffer_names[] = {"nothing",
+                                           "colour",
+                                           "depth",
+                                           "colour and depth",
+                                           "stencil",
+                                           "colour and stencil",
+                                           "depth and stencil",
+                                           "colour, depth and stencil"};
+
+const char *xr_command_heading(xr_task *task, const xr_frame *frame, const xr_command *command)
 {
-    if (!clear->view->camera) {
+    const xr_camera *camera = command->view->camera;
+    if (!frame->scene) {
+        return command->kind == XR_COMMAND_DRAW
+                   ? xr_command_label(task, frame, command)
+                   : xr_format(task, "a clear of %s",
+                               buffer_names[command->clear->buffers & XRAST_BUFFER_ALL]);
+    }
+    if (!camera) {
         return "the frame starts with empty buffers";
     }
-    return xr_format(task, "%s clears %sdepth and stencil", xr_camera_label(task, clear->view->camera),
-                     clear->clear->buffers & XRAST_BUFFER_COLOR ? "colour, " : "");
+    if (command->kind == XR_COMMAND_CLEAR) {
+        return xr_format(task, "%s clears %s", xr_camera_label(task, camera),
+                         buffer_names[command->clear->buffers & XRAST_BUFFER_ALL]);
+    }
+    const xrast_scene_draw draw = xr_draw_names(task, frame, command);
+    return xr_format(task, "%s, %s, %s", xr_command_label(task, frame, command), xr_pass_label(task, &draw),
+                     xr_camera_label(task, camera));
 }
 
 /* Where a setting came from. */
@@ -151,17 +196,24 @@ static xrast_setting setting_from_property(const lister *list, const xr_setting 
 }
 
 /* What the pipeline decides, whatever the pass says. NULL for the rest. */
-static const char *imposed_by(xrast_draw_role role, xr_state_field field)
+static const char *imposed_by(const xr_command *draw, xr_state_field field)
 {
+    const xrast_draw_role role = draw->view->render_pass->role;
+    if (xr_command_is_primed(draw) && (field == XR_STATE_ZTEST || field == XR_STATE_ZWRITE)) {
+        return "fixed by depth priming";
+    }
     if (role == XRAST_ROLE_EFFECT && field <= XR_STATE_OFFSET_UNITS) {
         return "fixed for an effect";
     }
-    return role == XRAST_ROLE_DEPTH && field == XR_STATE_COLOR_MASK ? "fixed for a depth texture" : NULL;
+    return xr_role_is_depth_only(role) && field == XR_STATE_COLOR_MASK ? "fixed for a depth pass" : NULL;
 }
 
 static xrast_setting setting_of(const lister *list, xr_state_field field)
 {
-    const char *imposed = imposed_by(list->command->view->render_pass->role, field);
+    if (!list->scene) {
+        return setting_at(list->task, XR_NOWHERE);
+    }
+    const char *imposed = imposed_by(list->command, field);
     const xr_setting *set = &list->command->draw.shading->settings->settings[field];
     if (imposed) {
         return (xrast_setting){.origin = imposed};
@@ -277,16 +329,46 @@ static void add_stencil(lister *list)
     add(list, XR_STATE_STENCIL_WRITE_MASK, xr_format(list->task, "%u", stencil->write_mask));
 }
 
-static void explain_draw(lister *list, xrast_history_step *told)
+static void add_state(lister *list)
 {
-    const xr_place pass = list->command->draw.shading->pass->place;
-    add_queue(list);
     add(list, XR_STATE_CULL, xrast_cull_name(list->state.cull));
     add_depth(list);
     add_blend(list);
     add_stencil(list);
-    told->file = pass.source ? pass.source->path : NULL;
-    told->line = xr_place_line(pass);
+    if (list->state.alpha_to_coverage) {
+        add(list, XR_STATE_ALPHA_TO_MASK, switch_word(true));
+    }
+}
+
+/* A recorded draw has no lines, so a setting counts as given where its value is not the default. */
+static void mark_given_settings(lister *list)
+{
+    lister defaults = {list->task, .state = xrast_state_default()};
+    add_state(&defaults);
+    for (xrast_setting *setting = list->settings.items; setting < list->settings.items + list->settings.count;
+         setting++) {
+        const xrast_setting *usual = defaults.settings.items;
+        while (usual < defaults.settings.items + defaults.settings.count &&
+               (strcmp(usual->name, setting->name) != 0 || strcmp(usual->value, setting->value) != 0)) {
+            usual++;
+        }
+        setting->is_default = usual < defaults.settings.items + defaults.settings.count;
+        setting->origin = setting->is_default ? setting->origin : "given";
+    }
+}
+
+static void explain_draw(lister *list, xrast_history_step *told)
+{
+    if (list->scene) {
+        const xr_place pass = list->command->draw.shading->pass->place;
+        told->file = pass.source ? pass.source->path : NULL;
+        told->line = xr_place_line(pass);
+        add_queue(list);
+        add_state(list);
+    } else {
+        add_state(list);
+        mark_given_settings(list);
+    }
     told->state = list->state;
     told->settings = list->settings.items;
     told->setting_count = list->settings.count;

@@ -12,6 +12,9 @@ const char *xr_short_name(xr_task *task, const char *name);
 /* With that many significant digits. */
 const char *xr_number_text(xr_task *task, double value, int digits);
 
+/* What is not the default, such as ", 4 samples, reversed Z"; or "". */
+const char *xr_format_remark(xr_task *task, const xrast_target_desc *format);
+
 /* As xr_command_describe, with short names. */
 xrast_scene_draw xr_draw_names(xr_task *task, const xr_frame *frame, const xr_command *draw);
 
@@ -31,8 +34,8 @@ const char *xr_pass_label(xr_task *task, const xrast_scene_draw *draw);
 /* `wall.shader:12`, or `--set`. */
 const char *xr_place_label(xr_task *task, xr_place place);
 
-/* `camera 1 clears depth and stencil`. */
-const char *xr_clear_heading(xr_task *task, const xr_command *clear);
+/* `draw 3 "wall", pass 0, camera 0`, or `camera 1 clears depth and stencil`. */
+const char *xr_command_heading(xr_task *task, const xr_frame *frame, const xr_command *command);
 
 /* A clear, or a draw with where each piece of its state was set. */
 xrast_history_step *xr_command_explain(xr_task *task, const xr_frame *frame, const xr_command *command);

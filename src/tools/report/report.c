@@ -1,10 +1,12 @@
-/* Puts the report together: the files under embedded/, and the frame as JSON. */
+/* Puts the report's page together: the files under embedded/, and the frame as JSON for their scripts. */
 #include <string.h>
 #include <xrast/report.h>
 
 #include "base/path.h"
-#include "tools/replay/steps.h"
-#include "tools/report/record.h"
+#include "core/adopt.h"
+#include "tools/check/findings.h"
+#include "tools/replay/words.h"
+#include "tools/report/fragments.h"
 #include "tools/view/palette.h"
 
 extern const xrast_memory_file xr_report_files[];
@@ -17,276 +19,304 @@ struct xrast_report {
     xrast_findings *findings;
 };
 
+/* Things that many draws share are written once, and referred to by their index. */
+typedef struct table {
+    XR_LIST(const xr_action *) users; /* The first for each entry. */
+    xr_map indices;
+} table;
+
 typedef struct writer {
-    xr_task *task, *scratch;
-    xr_text *out;
+    xr_task *task;
+    xr_json_writer *json;
     xr_replay *replay;
-    XR_LIST(const xr_step *) states; /* A draw for each state that differs. */
-    XR_LIST(const xr_source *) sources;
-    xr_map state_indices, source_indices;
+    table views, states, sources;
 } writer;
 
-#define PUT(page, ...) xr_text_format((page)->task, (page)->out, __VA_ARGS__)
-
-/* A member, with a comma after it. NULL is left out. */
-static void put_string(const writer *page, const char *key, const char *text)
+static int64_t index_in(const writer *page, table *entries, const void *key, size_t size,
+                        const xr_action *user)
 {
-    if (text) {
-        PUT(page, "\"%s\":", key);
-        xr_text_add_json_string(page->task, page->out, text);
-        PUT(page, ",");
-    }
-}
-
-static void put_number(const writer *page, const char *key, double value)
-{
-    PUT(page, "\"%s\":", key);
-    xr_text_add_number(page->task, page->out, value, 17);
-    PUT(page, ",");
-}
-
-/* Ends a list or an object whose items each have a comma after them, and is itself such an item. */
-static void put_end(const writer *page, char bracket)
-{
-    page->out->count -= page->out->items[page->out->count - 1] == ',';
-    PUT(page, "%c\n,", bracket);
-}
-
-/* The index that the key was first given. */
-static size_t index_for(const writer *page, xr_map *indices, const void *key, size_t size)
-{
-    const size_t *index = xr_map_get(indices, key, size);
+    const size_t *index = xr_map_get(&entries->indices, key, size);
     if (!index) {
-        size_t *next = xr_copy(page->scratch, &indices->count, sizeof *next);
-        xr_map_put(page->scratch, indices, xr_copy(page->scratch, key, size), size, next);
+        size_t *next = xr_copy(page->task, &entries->users.count, sizeof *next);
+        xr_map_put(page->task, &entries->indices, xr_copy(page->task, key, size), size, next);
+        XR_PUSH(page->task, entries->users, user);
         index = next;
     }
-    return *index;
+    return (int64_t)*index;
 }
 
-/* Steps. */
+/* Steps: the draws, and the clears of the picture. */
 
-static void put_clear(const writer *page, const xr_step *step, const xr_step_record *record)
+/* The rasterizer itself says what the clear leaves, in a target of one pixel. */
+static xrast_pixel cleared_value(const writer *page, const xrast_clear_desc *clear)
 {
-    const xrast_rect area = record->area;
-    put_string(page, "title", xr_clear_title(page->scratch, step));
-    PUT(page, "\"clears\":%u,\"area\":[%d,%d,%d,%d],\"color\":[%u,%u,%u,%u],", step->clear.buffers, area.x,
-        area.y, area.width, area.height, record->color[0], record->color[1], record->color[2],
-        record->color[3]);
-}
-
-static void put_draw(writer *page, const xr_step *step)
-{
-    const void *const key[] = {step->draw.shading, step->draw.entry->look, step->draw.render_pass};
-    const size_t state = index_for(page, &page->state_indices, key, sizeof key);
-    if (state == page->states.count) {
-        XR_PUSH(page->scratch, page->states, step);
+    xr_task scratch = xr_task_scratch(page->task);
+    xrast_target_desc format = xr_replay_format(page->replay, NULL);
+    xrast_clear_desc whole = *clear;
+    format.width = format.height = 1;
+    whole.area = (xrast_rect){0, 0, 1, 1};
+    xrast_target *target = xr_adopt_target(&scratch, xrast_target_create_from(&format, scratch.diagnostics));
+    if (!xrast_clear(page->replay->context, target, &whole, scratch.diagnostics)) {
+        xr_abandon(&scratch);
     }
-    put_string(page, "object", step->draw.entry->part->object->name);
-    put_string(page, "texture", step->render_texture ? step->render_texture->name : NULL);
-    PUT(page, "\"number\":%u,\"camera\":%zu,\"state\":%zu,", step->number, step->camera->index, state);
+    xr_replay_finish(page->replay);
+    const xrast_pixel value = xrast_target_sample(target, 0, 0, 0);
+    xr_arena_destroy(scratch.arena);
+    return value;
 }
 
-static void put_steps(writer *page, const xr_step_record *records)
+static void put_clear(const writer *page, const xr_command *command)
 {
-    PUT(page, "\"steps\":[");
-    for (size_t i = 0; i < page->replay->step_count; i++) {
-        const xr_step *step = &page->replay->steps[i];
-        if (step->kind == XR_STEP_DRAW || (step->kind == XR_STEP_CLEAR && !step->render_texture)) {
-            PUT(page, "{\"end\":%u,", records[i].end);
-            put_string(page, "label", xr_step_label(page->scratch, step));
-            if (step->kind == XR_STEP_DRAW) {
-                put_draw(page, step);
+    const xrast_pixel value = cleared_value(page, command->clear);
+    const bool is_half = xr_replay_format(page->replay, NULL).color == XRAST_COLOR_RGBA16F;
+    xr_json_put_string(page->json, "label", xr_command_label(page->task, page->replay->frame, command));
+    xr_json_put_string(page->json, "title", xr_command_heading(page->task, page->replay->frame, command));
+    xr_json_put_integer(page->json, "clears", command->clear->buffers);
+    xr_json_put_rect(page->json, "area", command->clear->area);
+    xr_json_put_integer(page->json, "depth", value.depth);
+    xr_json_put_integer(page->json, "stencil", value.stencil);
+    xr_json_begin_array(page->json, "color");
+    for (int i = 0; i < 4; i++) {
+        xr_json_put_integer(page->json, NULL, is_half ? value.half[i] : value.color[i]);
+    }
+    xr_json_end_array(page->json);
+}
+
+static void put_draw(writer *page, const xr_action *draw)
+{
+    const xr_command *command = draw->command;
+    const xr_draw_item *item = command->draw.item;
+    const void *const key[] = {command->draw.state, command->draw.shading, item ? item->passes : NULL,
+                               command->view->render_pass};
+    const xrast_scene_draw names = xr_draw_names(page->task, page->replay->frame, command);
+    xr_json_put_integer(page->json, "number", command->number);
+    xr_json_put_string(page->json, "object", names.object);
+    xr_json_put_integer(page->json, "state", index_in(page, &page->states, key, sizeof key, draw));
+    xr_json_put_integer(page->json, "view",
+                        index_in(page, &page->views, &command->view, sizeof(void *), draw));
+}
+
+static void put_steps(writer *page)
+{
+    xr_json_begin_array(page->json, "steps");
+    for (size_t i = 0; i < page->replay->count; i++) {
+        const xr_command *command = &page->replay->commands[i];
+        const xr_camera *camera = command->view->camera;
+        if (xr_is_draw(command) || (command->kind == XR_COMMAND_CLEAR && !command->view->target)) {
+            xr_json_begin_object(page->json, NULL);
+            xr_json_put_integer(page->json, "command", (int64_t)i);
+            xr_json_put_integer(page->json, "camera", camera ? (int64_t)camera->index : -1);
+            if (xr_is_draw(command)) {
+                put_draw(page, &page->replay->actions[i]);
             } else {
-                put_clear(page, step, &records[i]);
+                put_clear(page, command);
             }
-            put_end(page, '}');
+            xr_json_end_object(page->json);
         }
     }
-    put_end(page, ']');
+    xr_json_end_array(page->json);
+}
+
+/* What the steps share. */
+
+static void put_view(writer *page, const xr_action *draw)
+{
+    const xr_depth_decoding *by = &draw->decoding;
+    const xr_render_texture *target = draw->command->view->target;
+    xr_json_put_doubles(page->json, "plane", (const double[]){by->at_origin, by->per_column, by->per_row}, 3);
+    xr_json_put_double(page->json, "scale", by->scale);
+    xr_json_put_boolean(page->json, "perspective", by->perspective);
+    xr_json_put_string(page->json, "texture", target ? xr_short_name(page->task, target->name) : NULL);
 }
 
 static void put_settings(const writer *page, const xrast_history_step *told)
 {
-    PUT(page, "\"settings\":[");
+    xr_json_begin_array(page->json, "settings");
     for (const xrast_setting *setting = told->settings; setting < told->settings + told->setting_count;
          setting++) {
         if (xr_setting_matters(told, setting)) {
             const bool in_shader = setting->file && told->file && strcmp(setting->file, told->file) == 0;
-            PUT(page, "{\"line\":%u,\"isDefault\":%d,", in_shader ? setting->line : 0, setting->is_default);
-            put_string(page, "name", setting->name);
-            put_string(page, "value", setting->value);
-            put_string(page, "origin", setting->origin);
-            put_end(page, '}');
+            xr_json_begin_object(page->json, NULL);
+            xr_json_put_integer(page->json, "line", in_shader ? setting->line : 0);
+            xr_json_put_boolean(page->json, "isDefault", setting->is_default);
+            xr_json_put_string(page->json, "name", setting->name);
+            xr_json_put_string(page->json, "value", setting->value);
+            xr_json_put_string(page->json, "origin", setting->origin);
+            xr_json_end_object(page->json);
         }
     }
-    put_end(page, ']');
+    xr_json_end_array(page->json);
 }
 
-static void put_state(writer *page, const xr_step *step)
+static void put_tests_and_blend(xr_json_writer *json, const xrast_state *state)
 {
-    const xrast_history_step *told = xr_step_explain(page->scratch, page->replay->scene, step);
-    const xrast_state *state = &told->state;
-    const xr_source *source = step->draw.shading->pass->shader->source;
-    const size_t index = index_for(page, &page->source_indices, &source, sizeof source);
-    if (index == page->sources.count) {
-        XR_PUSH(page->scratch, page->sources, source);
-    }
-    PUT(page, "{\"source\":%zu,\"line\":%u,\"depthTest\":%d,", index, told->line, (int)state->depth.compare);
-    PUT(page, "\"stencilTests\":[%d,%d],\"reference\":%u,\"readMask\":%u,\"writeMask\":%u,",
-        (int)state->stencil.back.compare, (int)state->stencil.front.compare, state->stencil.reference,
-        state->stencil.read_mask, state->stencil.write_mask);
-    PUT(page, "\"blends\":%d,\"blendOps\":[%d,%d],\"colorMask\":%u,\"srgb\":%d,", xr_state_blends(state),
-        (int)state->blend.color.op, (int)state->blend.alpha.op, state->blend.write_mask, state->blend.srgb);
-    put_string(page, "pass", xr_pass_label(page->scratch, &told->draw));
-    put_string(page, "material", told->draw.material);
-    put_string(page, "shader", told->draw.shader);
+    const xrast_stencil_state *stencil = &state->stencil;
+    const xrast_blend_state *blend = &state->blend;
+    xr_json_put_integer(json, "depthTest", state->depth.compare);
+    xr_json_put_bytes(json, "stencilTests",
+                      (const uint8_t[]){(uint8_t)stencil->back.compare, (uint8_t)stencil->front.compare}, 2);
+    xr_json_put_boolean(json, "usesStencil",
+                        xr_state_reads_stencil(state) || xr_state_changes_stencil(state));
+    xr_json_put_integer(json, "reference", stencil->reference);
+    xr_json_put_integer(json, "readMask", stencil->read_mask);
+    xr_json_put_integer(json, "writeMask", stencil->write_mask);
+    xr_json_put_boolean(json, "blends", xr_state_blends(state));
+    xr_json_put_bytes(json, "blendOps", (const uint8_t[]){(uint8_t)blend->color.op, (uint8_t)blend->alpha.op},
+                      2);
+    xr_json_put_integer(json, "colorMask", blend->write_mask);
+    xr_json_put_boolean(json, "srgb", blend->srgb);
+}
+
+static void put_state(writer *page, const xr_action *draw)
+{
+    const xrast_history_step *told = xr_command_explain(page->task, page->replay->frame, draw->command);
+    const xr_shading *shading = draw->command->draw.shading;
+    put_tests_and_blend(page->json, &told->state);
     put_settings(page, told);
-    put_end(page, '}');
+    if (shading) {
+        const xr_source *source = shading->pass->shader->source;
+        xr_json_put_integer(page->json, "source",
+                            index_in(page, &page->sources, &source, sizeof(void *), draw));
+        xr_json_put_integer(page->json, "line", told->line);
+        xr_json_put_string(page->json, "pass", xr_pass_label(page->task, &told->draw));
+        xr_json_put_string(page->json, "material", told->draw.material);
+        xr_json_put_string(page->json, "shader", told->draw.shader);
+    }
 }
 
-static void put_source(const writer *page, const xr_source *source)
+static void put_source(writer *page, const xr_action *draw)
 {
-    char *text =
-        source->size <= LARGEST_SOURCE ? xr_copy(page->scratch, source->text, source->size + 1) : NULL;
+    const xr_source *source = draw->command->draw.shading->pass->shader->source;
+    char *text = source->size <= LARGEST_SOURCE ? xr_copy(page->task, source->text, source->size + 1) : NULL;
     for (size_t i = 0; text && i < source->size; i++) {
         text[i] = text[i] ? text[i] : ' ';
     }
-    PUT(page, "{");
-    put_string(page, "name", xr_path_name(source->path));
-    put_string(page, "text", text);
-    put_end(page, '}');
+    xr_json_put_string(page->json, "name", xr_path_name(source->path));
+    xr_json_put_string(page->json, "text", text);
 }
 
-static void put_states(writer *page)
+static void put_table(writer *page, const char *key, const table *entries,
+                      void (*put)(writer *page, const xr_action *user))
 {
-    PUT(page, "\"states\":[");
-    for (size_t i = 0; i < page->states.count; i++) {
-        put_state(page, page->states.items[i]);
+    xr_json_begin_array(page->json, key);
+    for (size_t i = 0; i < entries->users.count; i++) {
+        xr_json_begin_object(page->json, NULL);
+        put(page, entries->users.items[i]);
+        xr_json_end_object(page->json);
     }
-    put_end(page, ']');
-    PUT(page, "\"sources\":[");
-    for (size_t i = 0; i < page->sources.count; i++) {
-        put_source(page, page->sources.items[i]);
-    }
-    put_end(page, ']');
+    xr_json_end_array(page->json);
 }
 
 /* The rest. */
 
-static void put_scene(const writer *page)
+static void put_picture(const writer *page)
 {
-    const xrast_scene *scene = page->replay->scene;
-    const xr_json *description = xr_json_get(scene->json, "description");
-    put_string(page, "name", xr_path_name(scene->json->source->path));
-    put_string(page, "description", xr_json_is(description, XR_JSON_STRING) ? description->string : NULL);
-    PUT(page, "\"width\":%d,\"height\":%d,\"cameras\":[", scene->info.width, scene->info.height);
-    for (const xr_camera *camera = scene->cameras.items; camera < scene->cameras.items + scene->cameras.count;
-         camera++) {
-        PUT(page, "{\"orthographic\":%d,", camera->orthographic);
-        put_string(page, "label", xr_camera_label(page->scratch, camera));
-        put_number(page, "near", camera->near_plane);
-        put_number(page, "far", camera->far_plane);
-        put_end(page, '}');
+    const xrast_target_desc format = xr_replay_format(page->replay, NULL);
+    xr_json_put_integer(page->json, "width", format.width);
+    xr_json_put_integer(page->json, "height", format.height);
+    xr_json_put_string(page->json, "format", xr_format_remark(page->task, &format));
+    xr_json_put_string(page->json, "color", xrast_color_format_name(format.color));
+    xr_json_put_string(page->json, "depth", xrast_depth_format_name(format.depth));
+    xr_json_put_boolean(page->json, "reversed", format.reversed_z);
+    xr_json_put_integer(page->json, "far", xrast_depth_far(&format));
+    xr_json_put_integer(page->json, "shownSample", xrast_shown_sample(format.samples));
+    xr_json_begin_array(page->json, "samples");
+    for (uint32_t i = 0; i < format.samples; i++) {
+        const xrast_sample_offset at = xrast_sample_position(format.samples, i);
+        xr_json_put_bytes(page->json, NULL, (const uint8_t[]){(uint8_t)at.x, (uint8_t)at.y}, 2);
     }
-    put_end(page, ']');
+    xr_json_end_array(page->json);
 }
 
-static void put_palettes(const writer *page)
+static void put_scene(const writer *page, const char *title)
 {
-    PUT(page, "\"ramp\":[");
+    const xrast_scene *scene = page->replay->frame->scene;
+    const char *name =
+        scene && scene->place.source ? xr_path_name(scene->place.source->path) : "a recorded frame";
+    xr_json_put_string(page->json, "name", title ? title : name);
+    xr_json_put_string(page->json, "description", scene ? scene->description : NULL);
+    xr_json_put_boolean(page->json, "isScene", scene);
+    xr_json_begin_array(page->json, "cameras");
+    for (size_t i = 0; scene && i < scene->cameras.count; i++) {
+        xr_json_put_string(page->json, NULL, xr_camera_label(page->task, &scene->cameras.items[i]));
+    }
+    xr_json_end_array(page->json);
+}
+
+static void put_palettes(xr_json_writer *json)
+{
+    xr_json_begin_array(json, "ramp");
     for (int i = 0; i < RAMP_COLORS; i++) {
-        PUT(page, "%u,", xr_ramp_color((double)i / (RAMP_COLORS - 1)));
+        xr_json_put_integer(json, NULL, xr_ramp_color((double)i / (RAMP_COLORS - 1)));
     }
-    put_end(page, ']');
-    PUT(page, "\"stencilColors\":[");
+    xr_json_end_array(json);
+    xr_json_begin_array(json, "stencilColors");
     for (int value = 0; value <= UINT8_MAX; value++) {
-        PUT(page, "%u,", xr_stencil_color((uint8_t)value));
+        xr_json_put_integer(json, NULL, xr_stencil_color((uint8_t)value));
     }
-    put_end(page, ']');
+    xr_json_end_array(json);
 }
 
-static void put_findings(const writer *page, const xrast_findings *findings)
+static void add_file(xr_task *task, xr_text *html, const char *before, const char *name, const char *after)
 {
-    const xrast_finding *finding = NULL;
-    PUT(page, "\"findings\":[");
-    for (size_t i = 0; (finding = xrast_findings_get(findings, i)); i++) {
-        const xrast_diagnostic *entry = &finding->diagnostic;
-        PUT(page, "{\"line\":%u,\"x\":%d,\"y\":%d,\"draw\":%zu,", entry->line, finding->x, finding->y,
-            finding->draw);
-        put_string(page, "id", entry->id);
-        put_string(page, "severity", xrast_severity_name(entry->severity));
-        put_string(page, "message", entry->message);
-        put_string(page, "fix", finding->fix);
-        put_string(page, "file", entry->file ? xr_path_name(entry->file) : NULL);
-        put_string(page, "texture", finding->texture);
-        put_end(page, '}');
-    }
-    put_end(page, ']');
+    xr_text_add(task, html, before);
+    xr_text_add(task, html, xr_memory_file_find(xr_report_files, name)->bytes);
+    xr_text_add(task, html, after);
 }
 
-static void put_file(const writer *page, const char *before, const char *name, const char *after)
+static void write_html(xr_task *task, xr_text *html, const char *frame)
 {
-    xr_text_add(page->task, page->out, before);
-    xr_text_add(page->task, page->out, xr_memory_file_find(xr_report_files, name)->bytes);
-    xr_text_add(page->task, page->out, after);
-}
-
-typedef struct request {
-    xrast_scene *scene;
-    xrast_context *context;
-    xrast_render_desc desc;
-    xrast_report *report;
-} request;
-
-static void release_findings(void *findings)
-{
-    xrast_findings_destroy(findings);
-}
-
-static void write_page(xr_task *task, void *data)
-{
-    static const char *const scripts[] = {"recording.js", "history.js", "panes.js", "page.js"};
-    request *asked = data;
-    xrast_report *report = asked->report = XR_NEW(task, xrast_report);
-    report->arena = task->arena;
-    xr_task scratch = xr_task_scratch(task);
-    writer page = {task, &scratch, &report->html,
-                   .replay = xr_replay_create(&scratch, asked->scene, asked->desc.time)};
-    xr_replay_stop_after(page.replay, asked->desc.last_draw);
-
-    put_file(&page, "", "head.html", "");
-    put_file(&page, "<style>\n", "report.css", "</style>\n");
-    put_file(&page, "", "body.html", "<script type=\"application/json\" id=\"frame\">{");
-    put_scene(&page);
-    put_palettes(&page);
-    put_steps(&page, xr_record_frame(task, page.out, page.replay));
-    put_states(&page);
-    xr_arena_destroy(scratch.arena);
-
-    report->findings =
-        xr_adopt(task, release_findings,
-                 xrast_scene_check(asked->scene, asked->context, &asked->desc, task->diagnostics));
-    put_findings(&page, report->findings);
-    put_string(&page, "version", xrast_version());
-    page.out->count--; /* its comma */
-    PUT(&page, "}</script>\n");
+    static const char *const scripts[] = {"frame.js", "history.js", "panes.js", "page.js"};
+    add_file(task, html, "", "head.html", "");
+    add_file(task, html, "<style>\n", "report.css", "</style>\n");
+    add_file(task, html, "", "body.html", "<script type=\"application/json\" id=\"frame\">");
+    xr_text_add(task, html, frame);
+    xr_text_add(task, html, "</script>\n");
     for (size_t i = 0; i < XR_COUNT(scripts); i++) {
-        put_file(&page, "<script>\n", scripts[i], "</script>\n");
+        add_file(task, html, "<script>\n", scripts[i], "</script>\n");
     }
-    PUT(&page, "</body>\n</html>\n");
+    xr_text_add(task, html, "</body>\n</html>\n");
+}
+
+static void *write_page(xr_task *task, xr_replay *replay, const void *options)
+{
+    const xrast_report_desc *desc = options;
+    xrast_report *report = XR_NEW(task, xrast_report);
+    xr_json_writer json = {.task = replay->task, .compact = true};
+    writer page = {.task = replay->task, .json = &json, .replay = replay};
+    report->arena = task->arena;
+
+    xr_json_begin_object(&json, NULL);
+    xr_put_fragments(&json, replay);
+    put_scene(&page, desc->title);
+    put_picture(&page);
+    put_palettes(&json);
+    put_steps(&page);
+    put_table(&page, "views", &page.views, put_view);
+    put_table(&page, "states", &page.states, put_state);
+    put_table(&page, "sources", &page.sources, put_source);
+    report->findings = replay->frame->scene ? xr_check_frame(task, replay, desc->render) : NULL;
+    xr_put_findings(&json, desc->loading, report->findings, XR_FINDINGS_FOR_PAGE);
+    xr_json_end_object(&json);
+    write_html(task, &report->html, json.text.items);
+    return report;
+}
+
+xrast_report *xrast_report_create(const xrast_report_desc *desc, xrast_diagnostics *diagnostics)
+{
+    if (!xr_require(desc, "desc", diagnostics)) {
+        return NULL;
+    }
+    const xr_subject subject = {
+        .scene = desc->scene, .desc = desc->render, .like = desc->context, .recording = desc->recording};
+    return xr_run_tool(subject, write_page, desc, diagnostics);
 }
 
 xrast_report *xrast_scene_report(xrast_scene *scene, xrast_context *context, const xrast_render_desc *desc,
                                  xrast_diagnostics *diagnostics)
 {
-    request asked = {scene, context, desc ? *desc : xrast_render_desc_default(scene), NULL};
-    xr_arena *arena = xr_arena_create(diagnostics);
-    if (!xr_task_run(arena, diagnostics, write_page, &asked)) {
-        xr_arena_destroy(arena);
-        return NULL;
-    }
-    return asked.report;
+    return xrast_report_create(&(xrast_report_desc){.scene = scene, .context = context, .render = desc},
+                               diagnostics);
 }
 
 void xrast_report_destroy(xrast_report *report)
@@ -296,10 +326,10 @@ void xrast_report_destroy(xrast_report *report)
 
 const char *xrast_report_html(const xrast_report *report)
 {
-    return report->html.items;
+    return report ? report->html.items : "";
 }
 
 const xrast_findings *xrast_report_findings(const xrast_report *report)
 {
-    return report->findings;
+    return report ? report->findings : NULL;
 }

@@ -1,6 +1,8 @@
+/* Lays out a legend: a title, and under it swatches in two rows or a ramp with its ticks. */
 #include "tools/view/legend.h"
 
 #include "base/text.h"
+#include "tools/replay/words.h"
 
 /* In units of the pen's scale. */
 enum {
@@ -19,14 +21,15 @@ typedef struct layout {
     int32_t x, y, rows_left;
 } layout;
 
-xr_legend xr_depth_legend(const xr_depth_scale *scale)
+xr_legend xr_depth_legend(const xr_depth_scale *scale, bool has_cameras)
 {
-    return (xr_legend){"Depth, as distance from the eye", .ramp = scale};
+    return (xr_legend){has_cameras ? "Depth, as distance from the eye" : "Depth, from 0 (near) to 1 (far)",
+                       .ramp = scale};
 }
 
-xr_legend xr_stencil_legend(xr_task *task, const bool present[256])
+xr_legend xr_stencil_legend(xr_task *task, const bool present[256], xrast_depth_format format)
 {
-    xr_legend legend = {.title = "Stencil value"};
+    xr_legend legend = {.title = format == XRAST_DEPTH_16 ? "There is no stencil buffer" : "Stencil value"};
     for (unsigned value = 0; value <= UINT8_MAX; value++) {
         if (present[value]) {
             XR_PUSH(task, legend.swatches,
@@ -89,13 +92,12 @@ static void put_swatches(layout *at, const xr_legend *legend)
 static void put_tick(const layout *at, int32_t x, int32_t halves, double distance)
 {
     const int32_t scale = at->pen.scale;
-    xr_text label = {0};
-    xr_text_add_number(at->task, &label, distance, 4);
+    const char *label = xr_number_text(at->task, distance, 4);
     xr_paint_box(at->pen.image,
                  (xrast_rect){x - (halves == 2 ? scale : 0), at->y + (SWATCH - 1) * scale, scale, 2 * scale},
                  XR_INK);
-    xr_paint_text(&at->pen, x - xr_paint_text_width(&at->pen, label.items) * halves / 2,
-                  at->y + XR_LINE_HEIGHT * scale, at->right, label.items);
+    xr_paint_text(&at->pen, x - xr_paint_text_width(&at->pen, label) * halves / 2,
+                  at->y + XR_LINE_HEIGHT * scale, at->right, label);
 }
 
 static void put_ramp(layout *at, const xr_depth_scale *ramp)

@@ -2,6 +2,8 @@
 #ifndef XR_TOOLS_VIEW_LEGEND_H
 #define XR_TOOLS_VIEW_LEGEND_H
 
+#include <xrast/target.h>
+
 #include "tools/view/paint.h"
 
 enum { XR_LEGEND_LEAST_WIDTH = 240 };
@@ -17,10 +19,10 @@ typedef struct xr_legend {
     const xr_depth_scale *ramp;  /* In place of swatches, or NULL. */
 } xr_legend;
 
-xr_legend xr_depth_legend(const xr_depth_scale *scale);
+xr_legend xr_depth_legend(const xr_depth_scale *scale, bool has_cameras);
 
 /* `present` says for each value whether some pixel has it. */
-xr_legend xr_stencil_legend(xr_task *task, const bool present[256]);
+xr_legend xr_stencil_legend(xr_task *task, const bool present[256], xrast_depth_format format);
 
 int32_t xr_legend_height(int32_t width);
 

@@ -1,3 +1,4 @@
+/* A font of 5 by 7 dots, and the boxes that it is painted with. */
 #include "tools/view/paint.h"
 
 #include <string.h>
@@ -131,8 +132,8 @@ void xr_paint_box(const xr_image *image, xrast_rect box, xr_rgb color)
 
 int32_t xr_paint_text_width(const xr_pen *pen, const char *text)
 {
-    const size_t count = xr_utf8_count(text, strnlen(text, XRAST_MAX_SIDE));
-    return (int32_t)count * XR_LETTER_WIDTH * pen->scale;
+    const size_t count = xr_utf8_count(text, strlen(text));
+    return (int32_t)(count < XRAST_MAX_SIDE ? count : XRAST_MAX_SIDE) * XR_LETTER_WIDTH * pen->scale;
 }
 
 static void paint_glyph(const xr_pen *pen, int32_t x, int32_t y, uint32_t code)

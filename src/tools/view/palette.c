@@ -1,3 +1,4 @@
+/* Chooses colours, and fits the ramp of depth to the distances that a frame has. */
 #include "tools/view/palette.h"
 
 #include <math.h>
@@ -24,6 +25,11 @@ xr_rgb xr_category_color(size_t index)
     enum { SHADES = 24, STRIDE = 11 }; /* The stride visits every shade, far from the last. */
     const size_t shade = index / XR_COUNT(hues) * STRIDE % SHADES;
     return mix(hues[index % XR_COUNT(hues)], XR_NOTHING, 0.7 * (double)shade / SHADES);
+}
+
+xr_rgb xr_dimmed(xr_rgb color)
+{
+    return mix(color, XR_NOTHING, 0.72);
 }
 
 xr_rgb xr_ramp_color(double position)

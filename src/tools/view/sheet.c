@@ -1,7 +1,9 @@
+/* Draws a frame a panel at a time, and shrinks the buffers into each. */
 #include "tools/view/sheet.h"
 
 #include "base/text.h"
-#include "tools/replay/steps.h"
+#include "tools/replay/trace.h"
+#include "tools/replay/words.h"
 #include "tools/view/legend.h"
 
 enum { MOST_PANELS = 48, MOST_ROWS = 12, BUFFERS = 3 };
@@ -11,18 +13,19 @@ enum { CELL_WIDTH = 288, MOST_CELL_HEIGHT = 216, GAP = 6, MARGIN = 10, HEADING =
 enum { PANEL_WIDTH = BUFFERS * (CELL_WIDTH + GAP) - GAP };
 
 typedef struct sheet {
+    xr_replay *replay;
+    xrast_target_desc picture;
     xr_image image;
-    size_t draws, panels, rows; /* Draws into the picture; a long frame has several to a panel. */
-    int32_t width, height;      /* of a small picture */
-    size_t draws_done, panels_done;
-    uint32_t first_number; /* of the draws since the last panel; 0 if there are none */
-    float *distances;      /* The pixels of every panel. They get colours when their range is known. */
+    size_t draws, panels, rows;         /* Draws into the picture; a long frame has several to a panel. */
+    int32_t width, height;              /* of a small picture */
+    const xr_action *ends[MOST_PANELS]; /* The last that each panel shows. */
+    float *distances; /* The pixels of every panel. They get colours when their range is known. */
     bool stencil_values[256];
 } sheet;
 
-static bool draws_into_picture(const xr_step *step)
+static bool draws_into_picture(const xr_command *command)
 {
-    return step->kind == XR_STEP_DRAW && !step->render_texture;
+    return xr_is_draw(command) && !command->view->target;
 }
 
 static xrast_rect cell_of(const sheet *page, size_t panel, int buffer)
@@ -34,8 +37,9 @@ static xrast_rect cell_of(const sheet *page, size_t panel, int buffer)
 }
 
 /* The pixels of the picture that one of the small picture's stands for. */
-static xrast_rect footprint(const sheet *page, const xrast_scene_info *info, int32_t x, int32_t y)
+static xrast_rect footprint(const sheet *page, int32_t x, int32_t y)
 {
+    const xrast_target_desc *info = &page->picture;
     const int32_t left = x * info->width / page->width;
     const int32_t top = y * info->height / page->height;
     const int32_t width = (x + 1) * info->width / page->width - left;
@@ -47,7 +51,7 @@ static xr_rgb mean_color(const xrast_target *picture, xrast_rect area)
 {
     const size_t width = (size_t)xrast_target_width(picture);
     xr_rgb color = 0;
-    for (size_t channel = 0; channel < 3; channel++) {
+    for (size_t channel = 0; channel < 3 && xrast_target_color(picture); channel++) {
         const uint8_t *bytes = xrast_target_color(picture) + channel;
         uint32_t sum = 0;
         for (int32_t i = 0; i < area.width * area.height; i++) {
@@ -63,23 +67,74 @@ static float *distances_of(const sheet *page, size_t panel)
     return page->distances + panel * (size_t)page->width * (size_t)page->height;
 }
 
-static void shrink_buffers(sheet *page, const xr_replay *replay, size_t panel)
+/* Depth and stencil cannot be averaged, so a small pixel shows those of the middle of its footprint. */
+static int32_t middle(int32_t small, int32_t small_size, int32_t size)
 {
+    const int32_t first = small * size / small_size;
+    return first + ((small + 1) * size / small_size - first) / 2;
+}
+
+static void shrink_buffers(sheet *page, size_t panel)
+{
+    const xrast_target *picture = page->replay->picture;
     const xrast_rect color = cell_of(page, panel, 0);
     const xrast_rect stencil = cell_of(page, panel, 2);
+    xr_replay_finish(page->replay);
     for (int32_t i = 0; i < page->width * page->height; i++) {
         const int32_t x = i % page->width;
         const int32_t y = i / page->width;
-        const xrast_rect area = footprint(page, &replay->scene->info, x, y);
-        const int32_t middle_x = area.x + area.width / 2;
-        const int32_t middle_y = area.y + area.height / 2;
-        const xrast_pixel pixel = xrast_target_pixel(replay->picture, middle_x, middle_y);
-        xr_paint_pixel(&page->image, color.x + x, color.y + y, mean_color(replay->picture, area));
-        xr_paint_pixel(&page->image, stencil.x + x, stencil.y + y, xr_stencil_color(pixel.stencil));
-        page->stencil_values[pixel.stencil] = true;
-        distances_of(page, panel)[i] =
-            (float)xr_written_distance(xr_replay_writers(replay, middle_x, middle_y).depth, pixel.depth);
+        const uint8_t value = xrast_target_pixel(picture, middle(x, page->width, page->picture.width),
+                                                 middle(y, page->height, page->picture.height))
+                                  .stencil;
+        xr_paint_pixel(&page->image, color.x + x, color.y + y, mean_color(picture, footprint(page, x, y)));
+        xr_paint_pixel(&page->image, stencil.x + x, stencil.y + y, xr_stencil_color(value));
+        page->stencil_values[value] = true;
     }
+}
+
+/* The first small column or row whose middle is not before this one. */
+static int32_t first_from(int32_t large, int32_t small_size, int32_t size)
+{
+    int32_t small = large * small_size / size;
+    while (small > 0 && middle(small - 1, small_size, size) >= large) {
+        small--;
+    }
+    while (middle(small, small_size, size) < large) {
+        small++;
+    }
+    return small;
+}
+
+static void note_distances(void *state, const xr_history *samples, uint32_t count)
+{
+    const sheet *page = state;
+    const xr_history *shown = &samples[xrast_shown_sample(count)];
+    const int32_t left = first_from(shown->x, page->width, page->picture.width);
+    const int32_t right = first_from(shown->x + 1, page->width, page->picture.width);
+    const int32_t top = first_from(shown->y, page->height, page->picture.height);
+    const int32_t bottom = first_from(shown->y + 1, page->height, page->picture.height);
+    const xr_event *end = shown->events;
+    for (size_t panel = 0; panel < page->panels; panel++) {
+        while (end < shown->end && (!page->ends[panel] || end->by <= page->ends[panel])) {
+            end++;
+        }
+        const float distance = (float)xr_distance_before(shown, end);
+        for (int32_t i = 0; i < (right - left) * (bottom - top); i++) {
+            distances_of(page, panel)[(top + i / (right - left)) * page->width + left + i % (right - left)] =
+                distance;
+        }
+    }
+}
+
+static void find_distances(sheet *page)
+{
+    const size_t width = (size_t)page->picture.width;
+    uint8_t *middles = XR_NEW_ARRAY(page->replay->task, uint8_t, width * (size_t)page->picture.height);
+    for (int32_t i = 0; i < page->width * page->height; i++) {
+        middles[(size_t)middle(i / page->width, page->height, page->picture.height) * width +
+                (size_t)middle(i % page->width, page->width, page->picture.width)] = 1;
+    }
+    xr_trace(page->replay, &(xr_trace_desc){.mask = middles, .user = page, .visit = note_distances});
 }
 
 static void put_caption(const sheet *page, size_t panel, const char *title, const char *detail)
@@ -91,38 +146,48 @@ static void put_caption(const sheet *page, size_t panel, const char *title, cons
                   detail);
 }
 
-static void caption_draw(const sheet *page, const xr_replay *replay)
+static void caption_draws(const sheet *page, size_t panel, uint32_t first_number, const xr_command *last)
 {
-    xr_task *task = replay->task;
-    const xrast_history_step *told = xr_step_explain(task, replay->scene, replay->step);
+    xr_task *task = page->replay->task;
+    const xr_camera *camera = last->view->camera;
+    const xrast_history_step *told = xr_command_explain(task, page->replay->frame, last);
     xr_text detail = {0};
-    xr_text_add(task, &detail, xr_camera_label(task, replay->step->camera));
+    xr_text_add(task, &detail, camera ? xr_camera_label(task, camera) : "");
     for (const xrast_setting *setting = told->settings; setting < told->settings + told->setting_count;
          setting++) {
         if (setting == told->settings || !setting->is_default) {
-            xr_text_format(task, &detail, "; %s %s", setting->name, setting->value);
+            xr_text_format(task, &detail, "%s%s %s", detail.count ? "; " : "", setting->name, setting->value);
         }
     }
-    const char *range =
-        page->first_number == replay->step->number ? "" : xr_format(task, "draw %u to ", page->first_number);
-    put_caption(page, page->panels_done,
-                xr_format(task, "%s%s, %s", range, told->label, xr_pass_label(task, &told->draw)),
-                detail.items);
+    const char *range = first_number == last->number ? "" : xr_format(task, "draw %u to ", first_number);
+    const char *pass = camera ? xr_format(task, ", %s", xr_pass_label(task, &told->draw)) : "";
+    put_caption(page, panel, xr_format(task, "%s%s%s", range, told->label, pass), detail.items);
 }
 
-static void after_step(void *user, const xr_replay *replay)
+static void draw_panels(sheet *page)
 {
-    sheet *page = user;
-    if (!draws_into_picture(replay->step)) {
-        return;
+    xr_replay *replay = page->replay;
+    size_t draws = 0;
+    size_t panel = 0;
+    uint32_t first_number = 0; /* of the draws since the last panel */
+    for (const xr_action *action = replay->actions; action < replay->actions + replay->count; action++) {
+        xr_replay_submit(replay, action->command);
+        if (!draws_into_picture(action->command)) {
+            continue;
+        }
+        first_number = first_number ? first_number : action->command->number;
+        if (++draws * page->panels >= (panel + 1) * page->draws) {
+            shrink_buffers(page, panel);
+            caption_draws(page, panel, first_number, action->command);
+            page->ends[panel++] = action;
+            first_number = 0;
+        }
     }
-    page->first_number = page->first_number ? page->first_number : replay->step->number;
-    if (++page->draws_done * page->panels >= (page->panels_done + 1) * page->draws) {
-        shrink_buffers(page, replay, page->panels_done);
-        caption_draw(page, replay);
-        page->panels_done++;
-        page->first_number = 0;
+    if (draws == 0) {
+        shrink_buffers(page, 0);
+        put_caption(page, 0, "nothing is drawn", "");
     }
+    xr_replay_finish(replay);
 }
 
 static void color_depths(const sheet *page, const xr_depth_scale *scale)
@@ -147,12 +212,12 @@ static void put_headings(const sheet *page)
     }
 }
 
-static sheet lay_out(xr_task *task, const xr_replay *replay, int32_t footer)
+static sheet lay_out(xr_task *task, xr_replay *replay, int32_t footer)
 {
-    const xrast_scene_info *info = &replay->scene->info;
-    sheet page = {0};
-    for (size_t i = 0; i < replay->step_count; i++) {
-        page.draws += draws_into_picture(&replay->steps[i]);
+    sheet page = {replay, .picture = xr_replay_format(replay, NULL)};
+    const xrast_target_desc *info = &page.picture;
+    for (size_t i = 0; i < replay->count; i++) {
+        page.draws += draws_into_picture(&replay->commands[i]);
     }
     page.panels = page.draws == 0 ? 1 : page.draws < MOST_PANELS ? page.draws : MOST_PANELS;
     const size_t columns = (page.panels + MOST_ROWS - 1) / MOST_ROWS;
@@ -170,17 +235,14 @@ xr_image xr_sheet_draw(xr_task *task, xr_replay *replay, bool legend)
 {
     const int32_t footer = legend ? xr_legend_height(CELL_WIDTH) : 0;
     sheet page = lay_out(task, replay, footer);
-    xr_replay_run(replay, &(xr_listener){.user = &page, .after = after_step});
-    if (page.draws == 0) {
-        shrink_buffers(&page, replay, 0);
-        put_caption(&page, 0, "nothing is drawn", "");
-    }
+    draw_panels(&page);
+    find_distances(&page);
     const xr_depth_scale scale = xr_depth_scale_fit(replay->task, page.distances,
                                                     page.panels * (size_t)page.width * (size_t)page.height);
     color_depths(&page, &scale);
     put_headings(&page);
-    const xr_legend legends[] = {xr_depth_legend(&scale),
-                                 xr_stencil_legend(replay->task, page.stencil_values)};
+    const xr_legend legends[] = {xr_depth_legend(&scale, replay->frame->scene),
+                                 xr_stencil_legend(replay->task, page.stencil_values, page.picture.depth)};
     for (int i = 0; legend && i < 2; i++) {
         xr_legend_paint(replay->task, &legends[i], &page.image, cell_of(&page, 0, 1 + i).x,
                         page.image.height - footer, CELL_WIDTH);

@@ -1,8 +1,12 @@
 /* The views of a whole frame. Each paints the top left of an image, and returns its legend. */
+#include <math.h>
 #include <stdlib.h>
-#include <xrast/view.h>
+#include <xrast/recording.h>
 
+#include "base/map.h"
 #include "base/text.h"
+#include "tools/replay/trace.h"
+#include "tools/replay/words.h"
 #include "tools/view/legend.h"
 #include "tools/view/sheet.h"
 
@@ -12,7 +16,13 @@ typedef struct viewer {
     xr_image image;
     int32_t width, height; /* of the picture */
     size_t pixels;
-    uint32_t *notes; /* A number for each pixel, for the views that listen. */
+
+    /* For each pixel. Threads fill them in, each its own rows. */
+    uint32_t *notes;
+    float *distances;
+
+    uint32_t *objects;           /* For each command, 1 + the index of its name; 0 if it is no object's. */
+    XR_LIST(const char *) names; /* of the objects */
 } viewer;
 
 static void paint_at(const viewer *view, size_t pixel, xr_rgb color)
@@ -21,33 +31,46 @@ static void paint_at(const viewer *view, size_t pixel, xr_rgb color)
                    (int32_t)(pixel / (size_t)view->width), color);
 }
 
-static uint32_t *note_at(const viewer *view, int32_t x, int32_t y)
+static size_t index_of(const viewer *view, const xr_history *history)
 {
-    return &view->notes[(size_t)y * (size_t)view->width + (size_t)x];
+    return (size_t)history->y * (size_t)view->width + (size_t)history->x;
+}
+
+static void take_notes(viewer *view, xr_replay *replay, void (*visit)(void *, const xr_history *, uint32_t))
+{
+    view->notes = XR_NEW_ARRAY(view->task, uint32_t, view->pixels);
+    xr_trace(replay, &(xr_trace_desc){.drawn_only = true, .user = view, .visit = visit});
+}
+
+/* Depth and stencil. */
+
+static void note_distance(void *state, const xr_history *samples, uint32_t count)
+{
+    const viewer *view = state;
+    const xr_history *shown = &samples[xrast_shown_sample(count)];
+    view->distances[index_of(view, shown)] = (float)xr_distance_before(shown, shown->end);
+}
+
+static void find_distances(viewer *view)
+{
+    view->distances = XR_NEW_ARRAY(view->task, float, view->pixels);
+    xr_trace(view->replay, &(xr_trace_desc){.user = view, .visit = note_distance});
 }
 
 static xr_legend show_depth(viewer *view)
 {
-    xr_replay_run(view->replay, &(xr_listener){0});
-    float *distances = XR_NEW_ARRAY(view->task, float, view->pixels);
-    float *next = distances;
-    for (int32_t y = 0; y < view->height; y++) {
-        for (int32_t x = 0; x < view->width; x++) {
-            *next++ = (float)xr_written_distance(xr_replay_writers(view->replay, x, y).depth,
-                                                 xrast_target_pixel(view->replay->picture, x, y).depth);
-        }
-    }
+    find_distances(view);
     xr_depth_scale *scale = XR_NEW(view->task, xr_depth_scale);
-    *scale = xr_depth_scale_fit(view->task, distances, view->pixels);
+    *scale = xr_depth_scale_fit(view->task, view->distances, view->pixels);
     for (size_t i = 0; i < view->pixels; i++) {
-        paint_at(view, i, xr_depth_color(scale, distances[i]));
+        paint_at(view, i, xr_depth_color(scale, view->distances[i]));
     }
-    return xr_depth_legend(scale);
+    return xr_depth_legend(scale, view->replay->frame->scene);
 }
 
 static xr_legend show_stencil(viewer *view)
 {
-    xr_replay_run(view->replay, &(xr_listener){0});
+    xr_replay_draw(view->replay, view->replay->commands, view->replay->count);
     uint8_t *values = XR_NEW_ARRAY(view->task, uint8_t, view->pixels);
     bool present[UINT8_MAX + 1] = {0};
     xrast_target_read_stencil(view->replay->picture, values);
@@ -55,16 +78,21 @@ static xr_legend show_stencil(viewer *view)
         present[values[i]] = true;
         paint_at(view, i, xr_stencil_color(values[i]));
     }
-    return xr_stencil_legend(view->task, present);
+    return xr_stencil_legend(view->task, present, xr_replay_format(view->replay, NULL).depth);
 }
 
-/* Overdraw. */
+/* Overdraw. Triangles that meet inside a pixel do not overlap, so it is counted for each sample. */
 
-static void count_fragment(void *user, const xr_replay *replay, const xrast_fragment_event *fragment)
+static void count_fragments(void *state, const xr_history *samples, uint32_t count)
 {
-    (void)replay;
-    uint32_t *count = note_at(user, fragment->x, fragment->y);
-    *count += fragment->outcome != XRAST_OUTCOME_CULLED && *count < UINT32_MAX;
+    uint32_t *most = &((viewer *)state)->notes[index_of(state, samples)];
+    for (const xr_history *sample = samples; sample < samples + count; sample++) {
+        uint32_t fragments = 0;
+        for (const xr_event *event = sample->events; event < sample->end; event++) {
+            fragments += !event->is_clear;
+        }
+        *most = fragments > *most ? fragments : *most;
+    }
 }
 
 static xr_legend show_overdraw(viewer *view)
@@ -75,8 +103,7 @@ static xr_legend show_overdraw(viewer *view)
     } heats[] = {{0, {XR_NOTHING, "0"}},   {1, {0x24306B, "1"}},      {2, {0x6A3A9C, "2"}},
                  {3, {0xB53F8C, "3"}},     {4, {0xE8553D, "4"}},      {7, {0xF59423, "5-7"}},
                  {15, {0xF7CF45, "8-15"}}, {31, {0xFBF3A0, "16-31"}}, {UINT32_MAX, {0xFFFFFF, "32+"}}};
-    view->notes = XR_NEW_ARRAY(view->task, uint32_t, view->pixels);
-    xr_replay_run(view->replay, &(xr_listener){.user = view, .fragment = count_fragment});
+    take_notes(view, view->replay, count_fragments);
     uint32_t most = 0;
     for (size_t i = 0; i < view->pixels; i++) {
         size_t heat = 0;
@@ -93,26 +120,50 @@ static xr_legend show_overdraw(viewer *view)
     return legend;
 }
 
-/* Objects. A pixel's note is 1 + the index of its object, or 0 for the background and the sky. */
+/* Objects. A pixel's note is that of a command in `objects`. */
 
-static void forget_objects(void *user, const xr_replay *replay, xrast_rect area, const xrast_pixel *value)
+/* A scene's objects keep their colours whichever of them are drawn. In a recording, each name is an object.
+ */
+static void number_objects(viewer *view)
 {
-    (void)value;
-    for (int32_t y = area.y; (replay->step->clear.buffers & XRAST_BUFFER_COLOR) && y < area.y + area.height;
-         y++) {
-        for (int32_t x = area.x; x < area.x + area.width; x++) {
-            *note_at(user, x, y) = 0;
+    const xr_replay *replay = view->replay;
+    const xrast_scene *scene = replay->frame->scene;
+    xr_map numbers = {0};
+    for (size_t i = 0; scene && i < scene->objects.count; i++) {
+        XR_PUSH(view->task, view->names, scene->objects.items[i].name);
+    }
+    view->objects = XR_NEW_ARRAY(view->task, uint32_t, replay->count);
+    for (size_t i = 0; i < replay->count; i++) {
+        const xr_command *command = &replay->commands[i];
+        if (!xr_is_draw(command)) {
+            continue;
+        }
+        const xrast_scene_draw draw = xr_draw_names(view->task, replay->frame, command);
+        const uint32_t *known = xr_map_get_name(&numbers, draw.object);
+        if (scene && draw.role != XRAST_ROLE_SKY && draw.role != XRAST_ROLE_EFFECT) {
+            view->objects[i] = 1 + (uint32_t)(command->draw.item->part->object - scene->objects.items);
+        } else if (known) {
+            view->objects[i] = *known;
+        } else if (!scene) {
+            XR_PUSH(view->task, view->names, draw.object);
+            view->objects[i] = (uint32_t)view->names.count;
+            xr_map_put_name(view->task, &numbers, draw.object, &view->objects[i]);
         }
     }
 }
 
-static void note_object(void *user, const xr_replay *replay, const xrast_fragment_event *fragment)
+/* A line or a thin triangle may miss the sample that the buffers show, so any other will do. */
+static void note_object(void *state, const xr_history *samples, uint32_t count)
 {
-    const xrast_draw_role role = replay->step->draw.render_pass->role;
-    if ((xr_fragment_writes(&replay->state, fragment) & XRAST_BUFFER_COLOR) && role != XRAST_ROLE_EFFECT) {
-        const xr_object *object = replay->step->draw.entry->part->object;
-        *note_at(user, fragment->x, fragment->y) =
-            role == XRAST_ROLE_SKY ? 0 : 1 + (uint32_t)(object - replay->scene->objects.items);
+    const viewer *view = state;
+    uint32_t *note = &view->notes[index_of(view, samples)];
+    for (uint32_t i = 0; i < count && *note == 0; i++) {
+        const xr_history *sample = &samples[(xrast_shown_sample(count) + i) % count];
+        const xr_event *writer = sample->end;
+        do {
+            writer = xr_last_writer(sample, writer, XRAST_BUFFER_COLOR);
+        } while (writer && writer->by->is_effect);
+        *note = writer ? view->objects[writer->by - view->replay->actions] : 0;
     }
 }
 
@@ -134,27 +185,88 @@ static int largest_first(const void *first, const void *second)
                                   : (a->note > b->note) - (a->note < b->note);
 }
 
-static xr_legend show_objects(viewer *view)
+static xr_legend list_objects(const viewer *view, const char *title)
 {
-    const xrast_scene *scene = view->replay->scene;
-    const size_t count = scene->objects.count + 1;
+    const size_t count = view->names.count + 1;
     share *shares = XR_NEW_ARRAY(view->task, share, count);
-    view->notes = XR_NEW_ARRAY(view->task, uint32_t, view->pixels);
-    xr_replay_run(view->replay,
-                  &(xr_listener){.user = view, .clear = forget_objects, .fragment = note_object});
     for (size_t i = 0; i < view->pixels; i++) {
         const uint32_t note = view->notes[i];
         shares[note] = (share){note, shares[note].pixels + 1};
-        paint_at(view, i, object_color(note));
     }
     qsort(shares, count, sizeof *shares, largest_first);
-    xr_legend legend = {.title = "The last object to write colour"};
+    xr_legend legend = {.title = title};
     for (size_t i = 0; i < count && shares[i].pixels > 0; i++) {
         const uint32_t note = shares[i].note;
         XR_PUSH(view->task, legend.swatches,
-                (xr_swatch){object_color(note), note ? scene->objects.items[note - 1].name : "(none)"});
+                (xr_swatch){object_color(note), note ? view->names.items[note - 1] : "(none)"});
     }
     return legend;
+}
+
+static xr_legend show_objects(viewer *view)
+{
+    number_objects(view);
+    take_notes(view, view->replay, note_object);
+    for (size_t i = 0; i < view->pixels; i++) {
+        paint_at(view, i, object_color(view->notes[i]));
+    }
+    return list_objects(view, "The last object to write colour");
+}
+
+/* Wireframe. */
+
+/* An edge lies up to half a pixel from where its surface was sampled, so the neighbours have a say. */
+static bool is_hidden(const viewer *view, int32_t x, int32_t y, double distance)
+{
+    for (int32_t i = 0; i < 9; i++) {
+        const int32_t column = x + i % 3 - 1;
+        const int32_t row = y + i / 3 - 1;
+        if (xr_rect_holds((xrast_rect){0, 0, view->width, view->height}, column, row) &&
+            distance <= view->distances[(size_t)row * (size_t)view->width + (size_t)column] * 1.002) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void paint_nearest_edge(void *state, const xr_history *samples, uint32_t count)
+{
+    const viewer *view = state;
+    uint32_t *note = &view->notes[index_of(view, samples)];
+    double nearest = INFINITY;
+    for (const xr_history *sample = samples; sample < samples + count; sample++) {
+        for (const xr_event *event = sample->events; event < sample->end; event++) {
+            const uint32_t object = view->objects[event->by - view->replay->actions];
+            const double distance = xr_eye_distance(event->by, sample->x, sample->y, event->depth);
+            if (object && distance <= nearest) {
+                nearest = distance;
+                *note = object;
+            }
+        }
+    }
+    const xr_rgb color = object_color(*note);
+    xr_paint_pixel(&view->image, samples->x, samples->y,
+                   is_hidden(view, samples->x, samples->y, nearest) ? xr_dimmed(color) : color);
+}
+
+/* The picture's draws are made again with their edges alone. The others stay, since textures come of them. */
+static xr_legend show_wireframe(viewer *view)
+{
+    xr_replay *replay = view->replay;
+    number_objects(view);
+    find_distances(view);
+    xr_command *commands = xr_copy(view->task, replay->commands, replay->count * sizeof *commands);
+    for (size_t i = 0; i < replay->count; i++) {
+        if (view->objects[i] && !commands[i].view->target) {
+            xrast_state *state = xr_copy(view->task, commands[i].draw.state, sizeof *state);
+            state->fill = XRAST_FILL_WIREFRAME;
+            commands[i].draw.state = state;
+        }
+    }
+    xr_paint_box(&view->image, (xrast_rect){0, 0, view->width, view->height}, XR_NOTHING);
+    view->replay = xr_replay_edited(view->task, replay, commands, replay->count);
+    take_notes(view, view->replay, paint_nearest_edge);
+    return list_objects(view, "Edges of triangles, dim where hidden");
 }
 
 /* The public calls. */
@@ -168,49 +280,39 @@ static const struct {
     [XRAST_VIEW_OVERDRAW] = {"overdraw", show_overdraw},
     [XRAST_VIEW_OBJECTS] = {"objects", show_objects},
     [XRAST_VIEW_SHEET] = {"sheet", NULL},
+    [XRAST_VIEW_WIREFRAME] = {"wireframe", show_wireframe},
 };
-
-typedef struct request {
-    xrast_scene *scene;
-    xrast_view_desc view;
-    xrast_render_desc desc;
-    xrast_image *image;
-} request;
 
 static xr_image draw_view(xr_task *task, xr_replay *replay, xrast_view_desc desc)
 {
-    const xrast_scene_info *info = &replay->scene->info;
+    const xrast_target_desc picture = xr_replay_format(replay, NULL);
     const int32_t width =
-        desc.legend && info->width < XR_LEGEND_LEAST_WIDTH ? XR_LEGEND_LEAST_WIDTH : info->width;
-    const int32_t height = info->height + (desc.legend ? xr_legend_height(width) : 0);
+        desc.legend && picture.width < XR_LEGEND_LEAST_WIDTH ? XR_LEGEND_LEAST_WIDTH : picture.width;
+    const int32_t height = picture.height + (desc.legend ? xr_legend_height(width) : 0);
     if (height > XRAST_MAX_SIDE) {
         xr_fail(task, XR_NOWHERE, "out-of-range",
                 "with its legend the view would be more than %d pixels high", XRAST_MAX_SIDE);
     }
-    viewer view = {replay->task, replay,       xr_paint_new(task, width, height),
-                   info->width,  info->height, .pixels = (size_t)info->width * (size_t)info->height};
+    viewer view = {replay->task,  replay,         xr_paint_new(task, width, height),
+                   picture.width, picture.height, .pixels = (size_t)picture.width * (size_t)picture.height};
     const xr_legend legend = kinds[desc.kind].show(&view);
     if (desc.legend) {
-        xr_legend_paint(replay->task, &legend, &view.image, 0, info->height, width);
+        xr_legend_paint(replay->task, &legend, &view.image, 0, picture.height, width);
     }
     return view.image;
 }
 
-static void make_view(xr_task *task, void *data)
+static void *make_view(xr_task *task, xr_replay *replay, const void *options)
 {
-    request *asked = data;
-    if (!xrast_view_name(asked->view.kind)) {
-        xr_fail(task, XR_NOWHERE, "out-of-range", "there is no view %d", (int)asked->view.kind);
+    const xrast_view_desc desc = options ? *(const xrast_view_desc *)options : xrast_view_desc_default();
+    if (!xrast_view_name(desc.kind)) {
+        xr_fail(task, XR_NOWHERE, "out-of-range", "there is no view %d", (int)desc.kind);
     }
-    xr_task scratch = xr_task_scratch(task);
-    xr_replay *replay = xr_replay_create(&scratch, asked->scene, asked->desc.time);
-    xr_replay_stop_after(replay, asked->desc.last_draw);
-    asked->image = XR_NEW(task, xrast_image);
-    asked->image->arena = task->arena;
-    asked->image->content = asked->view.kind == XRAST_VIEW_SHEET
-                                ? xr_sheet_draw(task, replay, asked->view.legend)
-                                : draw_view(task, replay, asked->view);
-    xr_arena_destroy(scratch.arena);
+    xrast_image *image = XR_NEW(task, xrast_image);
+    image->arena = task->arena;
+    image->content = desc.kind == XRAST_VIEW_SHEET ? xr_sheet_draw(task, replay, desc.legend)
+                                                   : draw_view(task, replay, desc);
+    return image;
 }
 
 const char *xrast_view_name(size_t kind)
@@ -226,12 +328,13 @@ xrast_view_desc xrast_view_desc_default(void)
 xrast_image *xrast_scene_view(xrast_scene *scene, const xrast_view_desc *view, const xrast_render_desc *desc,
                               xrast_diagnostics *diagnostics)
 {
-    request asked = {scene, view ? *view : xrast_view_desc_default(),
-                     desc ? *desc : xrast_render_desc_default(scene), NULL};
-    xr_arena *arena = xr_arena_create(diagnostics);
-    if (!xr_task_run(arena, diagnostics, make_view, &asked)) {
-        xr_arena_destroy(arena);
-        return NULL;
-    }
-    return asked.image;
+    return xr_run_tool((xr_subject){.scene = scene, .desc = desc}, make_view, view, diagnostics);
+}
+
+xrast_image *xrast_recording_view(const xrast_recording *recording, const xrast_view_desc *view,
+                                  xrast_diagnostics *diagnostics)
+{
+    return xr_require(recording, "recording", diagnostics)
+               ? xr_run_tool((xr_subject){.recording = recording}, make_view, view, diagnostics)
+               : NULL;
 }

@@ -1,4 +1,4 @@
-// Ties the controls to the recording.
+// Ties the controls to the frame.
 'use strict';
 
 const MOST_CHIPS = 60;
@@ -18,25 +18,30 @@ function showPanes() {
 }
 
 function chip(step, index) {
-  const name = step.clears ? [element('span', 'faint', step.label.replace(/^the /, ''))]
-    : [element('b', '', String(step.number)), step.object, element('span', 'faint', ` ${frame.states[step.state].pass}`)];
+  const pass = frame.states[step.state]?.pass;
+  const name = step.clears ? [element('span', 'faint', frame.cameras[step.camera] ? 'clear' : step.label.replace(/^the /, ''))]
+    : [element('b', '', String(step.number)), step.object, element('span', 'faint', pass ? ` ${pass}` : '')];
   const button = element('button', index > view.step ? 'later' : '', name);
   Object.assign(button, {tabIndex: -1, title: stepTitle(step), onclick: () => chooseStep(index)});
   button.setAttribute('aria-current', index === view.step);
   return button;
 }
 
+// A camera's name stands before its first step.
 function showChips() {
   const first = clamp(view.step - MOST_CHIPS / 2, 0, Math.max(frame.steps.length - MOST_CHIPS, 0));
   const chips = byId('chips');
-  chips.replaceChildren(...frame.steps.slice(first, first + MOST_CHIPS).map((step, i) => chip(step, first + i)));
-  const current = chips.children[view.step - first];
+  chips.replaceChildren(...frame.steps.slice(first, first + MOST_CHIPS).flatMap((step, i, steps) => {
+    const camera = step.camera !== steps[i - 1]?.camera && frame.cameras[step.camera];
+    return [...camera ? [element('span', 'camera', camera)] : [], chip(step, first + i)];
+  }));
+  const current = chips.querySelector('[aria-current=true]');
   chips.scrollLeft = current.offsetLeft - (chips.clientWidth - current.clientWidth) / 2;
 }
 
 function sourceElement(state) {
   const {name, text} = frame.sources[state.source];
-  if (text === undefined) return element('p', 'faint', `${name} is too large to show.`);
+  if (text === null) return element('p', 'faint', `${name} is too large to show.`);
   const marked = new Set(state.settings.map(setting => setting.line));
   const lines = text.split(/\r\n|\r|\n/).map((words, i) => element('div', marked.has(i + 1) ? 'sets' : '', words));
   const box = element('div', 'source', lines);
@@ -45,24 +50,31 @@ function sourceElement(state) {
   return box;
 }
 
+function clearElement({clears, color, depth, stencil}) {
+  const parts = [clears & COLOR ? `Colour becomes ${tuple(numbersOf(color))}.` : 'Colour is kept.',
+                 clears & DEPTH ? `Depth becomes ${depthText(depth, Infinity)}.` : 'Depth is kept.',
+                 !HAS_STENCIL ? '' : clears & STENCIL ? `Stencil becomes ${stencil}.` : 'Stencil is kept.'];
+  return element('p', 'faint', parts.join(' '));
+}
+
+// The source comes first, open at the first line that sets some state, so that a small screen shows that line.
 function showDraw() {
   const step = frame.steps[view.step];
   byId('draw-title').textContent = stepTitle(step);
   if (step.clears) {
-    const color = step.clears & COLOR ? `Colour becomes ${tuple(step.color)}.` : 'Colour is kept.';
-    byId('draw').replaceChildren(element('p', 'faint', `${color} Depth becomes far, and stencil 0.`));
+    byId('draw').replaceChildren(clearElement(step));
     return;
   }
-  const state = frame.states[step.state];
+  const state = frame.states[step.state], {texture} = frame.views[step.view];
   const given = state.settings.filter(setting => !setting.isDefault).map(({name, value, origin}) =>
     element('tr', '', element('td', '', `${name} `, element('b', '', value)), element('td', '', origin)));
   const defaults = state.settings.filter(setting => setting.isDefault).map(({name, value}) => `${name} ${value}`);
-  const source = sourceElement(state);
-  byId('draw').replaceChildren(
-    element('p', 'faint', `material "${state.material}", shader "${state.shader}"`),
-    element('p', '', step.texture ? `It draws into the texture ${step.texture}, which is not shown.` : ''),
-    element('table', '', given), line(element('span', 'faint', `default: ${defaults.join('; ')}`)), source);
-  source.scrollTop = source.children[state.line - 1]?.offsetTop ?? 0;
+  const source = state.shader === undefined ? [] : [sourceElement(state), element('p', 'faint', `material "${state.material}", shader "${state.shader}"`)];
+  byId('draw').replaceChildren(...source, element('p', '', texture ? `It draws into the texture ${texture}, which is not shown.` : ''),
+                               element('table', '', given), line(element('span', 'faint', `default: ${defaults.join('; ')}`)));
+  const marked = state.settings.filter(setting => setting.line && setting.name !== 'Queue').map(setting => setting.line);
+  const first = source[0]?.children[(marked.length ? Math.min(...marked) : state.line) - 1];
+  if (first) source[0].scrollTop = first.offsetTop - first.offsetHeight;
 }
 
 function markHistory() {
@@ -73,29 +85,56 @@ function markHistory() {
   }
   const current = history.querySelector('.current');
   if (current) history.scrollTop = current.offsetTop;
+  byId('when').hidden = view.step === frame.steps.length - 1;
+}
+
+const hasPixel = finding => finding.pixel && !finding.texture;
+
+function quoteElement({file, line: number, quote}) {
+  return file === null ? [] : element('div', 'quote', element('b', '', number ? `${file}:${number}` : file), quote ? element('code', '', quote.trim()) : []);
+}
+
+function showFinding(finding) {
+  if (hasPixel(finding)) choosePixel(...finding.pixel);
+  chooseStep(frame.steps.findIndex(step => step.number === finding.draw));
+  scrollTo({top: byId('panes').offsetTop - document.querySelector('nav').offsetHeight});
 }
 
 function findingElement(finding) {
-  const place = finding.line ? `${finding.file}:${finding.line}` : finding.file ?? '';
   const box = element('div', `finding ${finding.severity}`, element('h3', '', `${finding.severity}: ${finding.id}`),
-                      element('p', '', `${finding.message}.`), element('p', 'faint', `${place}: ${finding.fix}`));
-  const hasPixel = finding.x >= 0 && !finding.texture;
-  if (hasPixel || finding.draw) {
-    const button = element('button', '', hasPixel ? `Show pixel (${finding.x}, ${finding.y})` : `Show draw ${finding.draw}`);
-    button.onclick = () => {
-      if (hasPixel) choosePixel(finding.x, finding.y);
-      chooseStep(frame.steps.findIndex(step => step.number === finding.draw));
-    };
+                      element('p', '', /[?.]$/.test(finding.message) ? finding.message : `${finding.message}.`), quoteElement(finding),
+                      finding.fix ? element('p', 'fix', element('b', '', 'Tried fix: '), finding.fix) : [],
+                      finding.sets ? element('div', 'quote', finding.sets.map(set => element('code', '', `--set '${set}'`))) : []);
+  if (finding.draw) {
+    const button = element('button', '', hasPixel(finding) ? `Show pixel (${finding.pixel.join(', ')})` : `Show draw ${finding.draw}`);
+    button.onclick = () => showFinding(finding);
     box.append(button);
   }
   return box;
+}
+
+function showFindings() {
+  const none = frame.isScene ? 'xrast check found nothing wrong in this frame.' : 'xrast check looks only at scenes.';
+  byId('findings').append(...frame.diagnostics.length ? frame.diagnostics.map(findingElement) : [element('p', 'faint', none)]);
 }
 
 // Choosing. The address keeps the choice, so that a link can point at a draw and a pixel.
 
 function remember() {
   clearTimeout(remember.timer);
-  remember.timer = setTimeout(() => location.replace(`#step=${view.step}&x=${view.x}&y=${view.y}`), 300);
+  remember.timer = setTimeout(() => location.replace(remember.link = currentLink()), 300);
+}
+
+function currentLink() {
+  return `#step=${view.step}&x=${view.x}&y=${view.y}`;
+}
+
+// What the link leaves out is the first finding's pixel, or the middle one, at the end of the frame.
+function followLink() {
+  const link = new URLSearchParams(location.hash.slice(1));
+  const [x, y] = frame.diagnostics.find(hasPixel)?.pixel ?? [frame.width / 2, frame.height / 2];
+  choosePixel(link.get('x') ?? x, link.get('y') ?? y);
+  chooseStep(Math.floor(link.get('step') ?? Infinity) || 0);
 }
 
 function chooseStep(index) {
@@ -117,7 +156,7 @@ function choosePixel(x, y) {
   const {width, height, scale} = panes[0].placement();
   if (Math.abs(view.x + 0.5 - view.centerX) * scale > width / 2) view.centerX = view.x + 0.5;
   if (Math.abs(view.y + 0.5 - view.centerY) * scale > height / 2) view.centerY = view.y + 0.5;
-  byId('verdict').textContent = frame.sentences[verdicts[view.y * frame.width + view.x]];
+  byId('verdict').textContent = recorded.sentences[recorded.verdicts[view.y * frame.width + view.x]];
   byId('history').replaceChildren(...historyElements(view.x, view.y, chooseStep));
   markHistory();
   showPanes();
@@ -152,12 +191,13 @@ function listenToPane(pane) {
   const {canvas} = pane;
   let drag = null;
   canvas.onpointerdown = event => {
+    if (event.button !== 0 || event.ctrlKey) return;
     canvas.setPointerCapture(event.pointerId);
     drag = {point: pane.pointAt(event), from: [event.clientX, event.clientY], moved: false};
   };
   canvas.onpointermove = event => {
     if (!drag) return;
-    drag.moved ||= view.zoom > 1 && Math.hypot(event.clientX - drag.from[0], event.clientY - drag.from[1]) > 4;
+    drag.moved ||= Math.hypot(event.clientX - drag.from[0], event.clientY - drag.from[1]) > 4;
     if (!drag.moved) return;
     const [x, y] = pane.pointAt(event);
     view.centerX += drag.point[0] - x;
@@ -165,11 +205,13 @@ function listenToPane(pane) {
     showPanes();
   };
   canvas.onpointerup = event => {
-    if (drag && !drag.moved) choosePixel(...pane.pointAt(event));
+    const [x, y] = pane.pointAt(event);
+    if (drag && !drag.moved && x >= 0 && y >= 0 && x < frame.width && y < frame.height) choosePixel(x, y);
     drag = null;
   };
   canvas.onpointercancel = () => drag = null;
   canvas.addEventListener('wheel', event => {
+    if (view.zoom === 1 && !event.ctrlKey) return; // The page scrolls. A pinch on a touchpad counts as Ctrl.
     event.preventDefault();
     zoomBy(2 ** -clamp(event.deltaY / 200, -0.5, 0.5), pane.pointAt(event));
   }, {passive: false});
@@ -201,6 +243,7 @@ function listen() {
   byId('zoom-out').onclick = () => zoomBy(0.5);
   byId('zoom-fit').onclick = () => zoomBy(0);
   byId('x').onchange = byId('y').onchange = () => choosePixel(+byId('x').value, +byId('y').value);
+  onhashchange = () => location.hash === remember.link ? remember.link = null : followLink();
   document.onkeydown = event => {
     const action = event.ctrlKey || event.metaKey || event.altKey ? undefined : actionFor(event);
     if (action) {
@@ -213,19 +256,16 @@ function listen() {
 async function start() {
   document.title = `${frame.name} – xrast report`;
   byId('name').textContent = frame.name;
+  byId('format').textContent = `${frame.width}×${frame.height}${frame.format}`;
   byId('description').textContent = frame.description ?? '';
-  await loadRecording();
+  await loadFrame();
   byId('status').hidden = true;
   document.querySelector('main').hidden = false;
   byId('scrubber').max = frame.steps.length - 1;
   byId('x').max = frame.width - 1;
   byId('y').max = frame.height - 1;
-  byId('findings').append(frame.findings.length ? element('div', '', frame.findings.map(findingElement))
-                                                : element('p', 'faint', 'xrast check found nothing wrong in this frame.'));
-  const link = new URLSearchParams(location.hash.slice(1));
-  const example = frame.findings.find(finding => finding.x >= 0 && !finding.texture) ?? {x: frame.width / 2, y: frame.height / 2};
-  choosePixel(link.get('x') ?? example.x, link.get('y') ?? example.y);
-  chooseStep(Math.floor(link.get('step') ?? Infinity) || 0);
+  showFindings();
+  followLink();
   listen();
 }
 

@@ -3,12 +3,11 @@
 
 const MOST_SWATCHES = 16;
 const cssColor = rgb => `#${rgb.toString(16).padStart(6, '0')}`;
-const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const legendItem = (color, label) => element('span', '', swatch(color), label);
 
 // Calls `colorAt` for each pixel; it gives 0xRRGGBB.
 function fillImage(image, colorAt) {
-  for (let pixel = 0, data = image.data; pixel < frame.width * frame.height; pixel++) {
+  for (let pixel = 0, data = image.data; pixel < PIXELS; pixel++) {
     const rgb = colorAt(pixel);
     data[4 * pixel] = rgb >> 16;
     data[4 * pixel + 1] = rgb >> 8 & 255;
@@ -20,9 +19,9 @@ function fillImage(image, colorAt) {
 // For each pixel, the outcome of the step's fragment that got furthest; OUTCOMES.length if it has none.
 function outcomesOf(index) {
   const progress = [5, 3, 4, 2, 1, 0];
-  const outcomes = new Uint8Array(frame.width * frame.height).fill(OUTCOMES.length);
-  for (let i = firstOf(index); i < frame.steps[index].end; i++) {
-    const pixel = columns.pixel[i], outcome = outcomeOf(columns.flags[i]);
+  const outcomes = new Uint8Array(PIXELS).fill(OUTCOMES.length);
+  for (const i of recorded.byStep.subarray(recorded.firsts[index], recorded.firsts[index + 1])) {
+    const pixel = recorded.pixels[i], outcome = outcomeOf(recorded.columns[FLAGS][i]);
     if (progress[outcome] > progress[outcomes[pixel]]) outcomes[pixel] = outcome;
   }
   return outcomes;
@@ -31,10 +30,7 @@ function outcomesOf(index) {
 // Each of these fills the image, and returns the legend's elements.
 
 function paintColor(image, buffers, overlay) {
-  const rgbAt = pixel => {
-    const word = buffers.color[pixel];
-    return (word & 255) << 16 | word & 0xFF00 | word >> 16 & 255;
-  };
+  const rgbAt = pixel => buffers.byteAt(pixel, 0) << 16 | buffers.byteAt(pixel, 1) << 8 | buffers.byteAt(pixel, 2);
   if (!overlay) {
     fillImage(image, rgbAt);
     return [];
@@ -66,25 +62,26 @@ function paintDepth(image, buffers) {
   });
   const bar = painted(element('div'), knots.length < 2 ? cssColor(ramp[0]) : `linear-gradient(90deg, ${ramp.map(cssColor)})`);
   const ticks = element('div', '', knots.map(knot => element('span', '', rounded(knot, 3))));
-  const scale = knots.length ? [element('span', 'faint', 'distance'), element('div', 'ramp', bar, ticks)] : [];
+  const scale = knots.length ? [element('span', 'faint', frame.isScene ? 'distance' : 'z'), element('div', 'ramp', bar, ticks)] : [];
   return [...scale, legendItem('#000', 'far')];
 }
 
 function paintStencil(image, buffers) {
   const counts = new Uint32Array(256);
   fillImage(image, pixel => {
-    counts[buffers.stencil[pixel]]++;
-    return frame.stencilColors[buffers.stencil[pixel]];
+    counts[buffers.stencilAt(pixel)]++;
+    return frame.stencilColors[buffers.stencilAt(pixel)];
   });
+  if (!HAS_STENCIL) return [element('span', 'faint', 'There is no stencil buffer.')];
   const values = [...counts.keys()].filter(value => counts[value]);
   const items = values.slice(0, MOST_SWATCHES).map(value => legendItem(cssColor(frame.stencilColors[value]), String(value)));
   return values.length > MOST_SWATCHES ? [...items, `+${values.length - MOST_SWATCHES} more`] : items;
 }
 
 const PANE_KINDS = [
-  {paint: paintColor, read: (buffers, pixel) => tuple(bytesOf(buffers.color[pixel]))},
-  {paint: paintDepth, read: (buffers, pixel) => depthText(buffers.depth[pixel], buffers.distanceAt(pixel))},
-  {paint: paintStencil, read: (buffers, pixel) => String(buffers.stencil[pixel])},
+  {paint: paintColor, read: (buffers, pixel) => tuple([0, 1, 2, 3].map(channel => buffers.channelAt(pixel, channel)))},
+  {paint: paintDepth, read: (buffers, pixel) => depthText(buffers.depthAt(pixel), buffers.distanceAt(pixel))},
+  {paint: paintStencil, read: (buffers, pixel) => String(buffers.stencilAt(pixel))},
 ];
 
 // `view` has the zoom, the point of the picture in the middle (centerX, centerY) and the chosen pixel (x, y).
@@ -118,6 +115,7 @@ class Pane {
   show(buffers) {
     const {width, height, scale, left, top} = this.placement();
     const {x, y} = this.view;
+    this.canvas.classList.toggle('zoomed', this.view.zoom > 1);
     this.canvas.width = Math.round(width * devicePixelRatio);
     this.canvas.height = Math.round(height * devicePixelRatio);
     const pen = this.canvas.getContext('2d');

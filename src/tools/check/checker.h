@@ -1,0 +1,439 @@
+/* What the rules of `xrast check` share: facts about each draw, the tallies in which they count what they
+ * find, and the means to word a finding and to propose fixes for it.
+ *
+ * A rule looks at the history of each pixel, on any thread. What it blames goes into the tallies of that band
+ * of rows, which are then joined in row order, so the findings do not depend on the threads. */
+#ifndef XR_TOOLS_CHECK_CHECKER_H
+#define XR_TOOLS_CHECK_CHECKER_H
+
+#include <stdatomic.h>
+
+#include "base/map.h"
+#include "base/text.h"
+#include "tools/replay/trace.h"
+#include "tools/replay/words.h"
+
+typedef struct xr_rule xr_rule;
+
+/* Tallies. */
+
+/* Pixels side by side that are blamed on the same draws. */
+typedef struct xr_span {
+    int16_t x, y, length;
+    const xr_action *draw, *other;
+} xr_span;
+
+/* Draws of one pass and material share a finding. */
+typedef struct xr_tally_key {
+    const xr_rule *rule;
+    const void *pass, *material;
+    uintptr_t variety; /* Whatever else sets findings of the rule apart. */
+} xr_tally_key;
+
+/* One finding in the making. */
+typedef struct xr_tally {
+    xr_tally_key key;
+    XR_LIST(xr_span) spans; /* In row order. */
+    bool lost_spans;        /* There were too many to keep. */
+    uint64_t pixels;
+    xr_span last, longest;         /* The middle of the longest serves as an example. */
+    const xr_action *draw, *other; /* Those of the example, by the time that the rule words it. */
+    bool several_objects;
+    bool at_alpha_zero; /* for transparent-writes-depth */
+    bool dropped;
+} xr_tally;
+
+typedef struct xr_tallies {
+    xr_task *task;
+    XR_LIST(xr_tally *) list;
+    xr_map by_key;
+    xr_tally *latest;
+    size_t span_count;
+} xr_tallies;
+
+/* Facts. */
+
+/* Shared by the objects that show one mesh in one place: an object and its copies. */
+typedef struct xr_copies {
+    bool has_hidden_pass, draws_color, draws_opaque, reads_depth_texture;
+    xr_bounds box; /* in the world */
+    const xr_object_desc
+        *root;              /* The object's topmost ancestor, or itself; NULL for the sky and the screen. */
+    const xr_action *solid; /* The first of their draws that writes both colour and depth; or NULL. */
+} xr_copies;
+
+/* All zeros for a clear or a copy. */
+typedef struct xr_draw_facts {
+    xr_copies *copies;
+
+    /* From the rules, before any pixel is looked at. */
+    bool has_queue_tag, camera_is_inside, reads_depth_texture, reads_it_early, lacks_property,
+        decodes_perspective;
+    bool ref_is_written, ref_is_tested; /* Some draw writes, or tests for, the Ref that this one has. */
+    bool follows_an_object;             /* It is a mask that goes with something that is drawn. */
+    uint8_t textures_read;              /* A bit for each of the checker's depth textures. */
+    const xr_tally *depth_texture_gap;  /* If its object is missing from that texture. */
+    uint32_t order_group;               /* From 1: the draws that Unity might shuffle it with. 0 for none. */
+
+    /* From the first look at the pixels, on all threads. */
+    atomic_uint outcomes;                /* a bit for each xrast_outcome that it met */
+    atomic_int left, top, right, bottom; /* around its fragments */
+    atomic_bool changed_something;
+    atomic_bool is_served;                /* Another draw's mark decided one of its stencil tests. */
+    atomic_bool is_read;                  /* One of its marks decided another draw's test. */
+    atomic_int first_marker, last_marker; /* The indices of the draws whose Ref decided its tests. */
+    atomic_bool wants_review;             /* Its pixels are looked at again once all that is known. */
+} xr_draw_facts;
+
+typedef struct xr_checker {
+    xr_task *task;
+    xr_replay *replay;
+    xrast_scene *scene;
+    const xrast_render_desc *desc; /* or NULL */
+    xr_tallies tallies;
+    xr_map markers; /* see xr_camera_draws_marker */
+
+    /* To look at only part of one target: some of the rules then stay out. */
+    bool is_partial;
+    xrast_rect part;
+    const uint8_t *mask;
+
+    /* The target in hand, and what rules have worked out for each of its pixels; any of those may be NULL. */
+    const xr_render_texture *target;
+    xrast_target_desc format;
+    const uint8_t *color;                            /* See xr_drawn_color. */
+    uint8_t *shuffled;                               /* order.c */
+    const xr_action *hull;                           /* outline.c */
+    const struct xr_other_api *other_api;            /* platform.c */
+    XR_LIST(struct xr_depth_texture) depth_textures; /* depth_texture.c */
+} xr_checker;
+
+/* One band's look at its pixels. */
+typedef struct xr_inspection {
+    const xr_checker *checker;
+    void (*inspect)(struct xr_inspection *look, const xr_history *pixel);
+    xr_tallies tallies;
+    const xr_history *samples; /* All those of the pixel in hand. */
+    uint32_t sample_count;
+    bool is_review;
+    bool explained; /* A rule has named the cause of this pixel, so vaguer ones leave it alone. */
+} xr_inspection;
+
+/* Rules. */
+
+typedef struct xr_wording {
+    xrast_severity severity;
+    xr_place place;
+    const char *message;
+} xr_wording;
+
+enum { XR_MOST_EDITS = 10 };
+
+/* A change that might mend a finding. It is offered only if it passes its trial (fixes.h). */
+typedef struct xr_fix {
+    struct xr_edit {
+        const xr_action *draw;
+        const char *name;            /* of a material or an object */
+        const char *setting, *value; /* as --set spells them, such as "Stencil.Ref" */
+        xr_place place;
+    } edits[XR_MOST_EDITS];
+    size_t edit_count;
+
+    /* Instead of edits, what --set cannot say: leaving out a clear, or drawing one pass before another. */
+    const xr_action *dropped, *moved, *moved_before;
+    const char *sentence;
+    xr_place place;
+
+    bool keeps_picture; /* The picture is taken to be as it was meant, so no pixel may change. */
+} xr_fix;
+
+typedef struct xr_proposals {
+    const xr_checker *checker;
+    XR_LIST(xr_fix) list; /* the likeliest first */
+} xr_proposals;
+
+struct xr_rule {
+    const char *id;
+    /* Each may be NULL. They are called in this order; `inspect` and `review` for each sample. */
+    void (*prepare)(xr_checker *checker);
+    void (*begin_target)(xr_checker *checker);
+    void (*inspect)(xr_inspection *look, const xr_history *pixel);
+    void (*choose_reviews)(xr_checker *checker);
+    void (*review)(xr_inspection *look, const xr_history *pixel); /* It also sees culled faces. */
+    void (*end_target)(xr_checker *checker);
+    void (*conclude)(xr_checker *checker);
+    void (*propose)(xr_proposals *fixes, const xr_tally *tally);
+
+    xr_wording (*word)(const xr_checker *checker, const xr_tally *tally);
+    int32_t least_square; /* If not 0, a finding must fill a square of pixels with this side. */
+};
+
+/* By file: setup.c, idle.c, hidden.c, stencil.c, color.c, transparency.c, depth_texture.c, order.c,
+ * z_fighting.c, platform.c and outline.c. */
+extern const xr_rule xr_rule_queue_in_pass, xr_rule_replacement_missing_property, xr_rule_replacement_skipped;
+extern const xr_rule xr_rule_camera_inside_volume, xr_rule_draw_has_no_effect;
+extern const xr_rule xr_rule_occluder_drawn_later, xr_rule_hidden_pass_writes_depth, xr_rule_self_occlusion;
+extern const xr_rule xr_rule_stencil_read_before_write, xr_rule_stencil_cleared, xr_rule_stencil_from_behind,
+    xr_rule_stencil_cut_from_behind, xr_rule_stencil_unrelated_writer, xr_rule_stencil_shared;
+extern const xr_rule xr_rule_far_over_near, xr_rule_double_blend, xr_rule_sky_overdraw,
+    xr_rule_depth_without_colour;
+extern const xr_rule xr_rule_transparent_writes_depth, xr_rule_blended_out_of_order,
+    xr_rule_opaque_over_transparent;
+extern const xr_rule xr_rule_depth_texture_too_early, xr_rule_depth_texture_missing_object,
+    xr_rule_depth_texture_disagrees, xr_rule_depth_texture_fringe, xr_rule_perspective_depth_decoding;
+extern const xr_rule xr_rule_order_dependent, xr_rule_z_fighting;
+extern const xr_rule xr_rule_no_stencil_buffer, xr_rule_depth_priming_rejects, xr_rule_differs_between_apis;
+extern const xr_rule xr_rule_torn_outline;
+
+/* tally.c */
+
+/* The tally of that key, made if need be. A draw, which may be NULL, is its first unless it has one. */
+xr_tally *xr_tally_for(xr_tallies *tallies, xr_tally_key key, const xr_action *draw);
+
+/* The key of a draw's pass and material. */
+xr_tally_key xr_key_of(const xr_rule *rule, const xr_action *draw, uintptr_t variety);
+
+/* Counts the pixel against the draw, once however often it is blamed. `other` may be NULL. */
+void xr_blame_as(xr_inspection *look, xr_tally_key key, const xr_history *pixel, const xr_action *draw,
+                 const xr_action *other);
+
+/* The same with the usual key, which keeps the targets apart. */
+void xr_blame(xr_inspection *look, const xr_rule *rule, const xr_history *pixel, const xr_action *draw,
+              const xr_action *other);
+
+/* Traces the checker's target, calls the function for each sample, and adds what it blames to the checker's
+ * tallies. The desc says which pixels and events. */
+void xr_inspect_pixels(xr_checker *checker, xr_trace_desc desc,
+                       void (*inspect)(xr_inspection *look, const xr_history *pixel));
+
+bool xr_tally_holds(const xr_tally *tally, int32_t x, int32_t y);
+
+/* Whether pixels of one pair of draws fill a square, whose last pixel `meeting` holds too unless it is NULL.
+ */
+bool xr_tally_has_square(const xr_tally *tally, int32_t side, const xr_tally *meeting);
+
+/* facts.c */
+
+/* Gives each of the replay's actions the facts that need no drawing. */
+void xr_gather_facts(xr_checker *checker);
+
+/* Adds what the sample shows of its draws. */
+void xr_note_events(const xr_history *pixel);
+
+/* Around the draw's fragments; all zeros if it has none. */
+xrast_rect xr_area_of(const xr_action *draw);
+
+/* Gives a draw what became of the same one in another copy of the frame. */
+void xr_carry_facts(const xr_action *draw, const xr_action *was);
+
+/* Asks for a review of the draw's whole view, where it may have had no fragment. */
+void xr_review_view(const xr_action *draw);
+
+/* The colours that the frame leaves in the checker's target, four bytes a pixel. They are drawn once. */
+const uint8_t *xr_drawn_color(xr_checker *checker);
+
+/* A replay of the scene with further --set values, or for the other graphics API, in the task's arena. NULL
+ * if the scene cannot be made so. */
+xr_replay *xr_replay_variant(xr_task *task, const xr_checker *checker, const char *const *sets, size_t count,
+                             bool other_api);
+
+/* The first pixel from `from` whose colour is not the same in the two pictures, or `count`. */
+size_t xr_next_difference(const uint8_t *a, const uint8_t *b, size_t from, size_t count);
+
+/* Whether the camera draws the same object with the same pass as this draw, which writes stencil. */
+bool xr_camera_draws_marker(const xr_checker *checker, const xr_camera *camera, const xr_action *marker);
+
+/* The material that an object's own copy of it started from. */
+const xr_material *xr_shared_material(const xr_material *material);
+
+/* Of the boxes around two draws' objects: the longest side, and the widest gap along an axis. */
+double xr_size_of(const xr_action *draw);
+double xr_gap_between(const xr_action *a, const xr_action *b);
+
+/* Whether the middle of the first one's box is inside the second's. */
+bool xr_lies_inside(const xr_action *inner, const xr_action *outer);
+
+/* Whether `other` draws a part, or a copy, of the character that `draw` does. */
+bool xr_is_same_character(const xr_action *draw, const xr_action *other);
+
+/* places.c: for messages and fixes. */
+
+/* `"figure" pass 0 (draw 3)`. */
+const char *xr_draw_name(const xr_checker *checker, const xr_action *draw);
+
+/* The tally's draw, and whether others like it are to blame too. */
+const char *xr_culprit_name(const xr_checker *checker, const xr_tally *tally);
+
+/* `12 pixels`. */
+const char *xr_pixel_count(const xr_checker *checker, uint64_t pixels);
+
+/* The user's line that sets the field, or else the one nearest to where it would be set. */
+xr_place xr_field_place(const xr_checker *checker, const xr_action *draw, xr_state_field field);
+xr_place xr_pass_place(const xr_action *draw);
+xr_place xr_queue_place(const xr_action *draw);
+xr_place xr_material_place(const xr_part *part);
+
+/* The key's place, or the camera's if it was not given. */
+xr_place xr_camera_key_place(const xr_camera *camera, xr_place key);
+
+/* Starts another candidate, which is valid until the next. */
+xr_fix *xr_propose(xr_proposals *fixes);
+
+/* These add an edit to a candidate. A queue goes to the draw's object alone if `other`, which may be NULL,
+ * shares its material. A command is one of state, as --set spells it: "ZWrite=Off". */
+void xr_edit_queue(xr_proposals *fixes, xr_fix *fix, const xr_action *draw, const xr_action *other,
+                   int32_t queue);
+void xr_edit_state(xr_proposals *fixes, xr_fix *fix, const xr_action *draw, xr_state_field field,
+                   const char *command);
+
+/* The candidates that put one draw before another: by either's queue, or by the order of their passes. */
+void xr_propose_order(xr_proposals *fixes, const xr_action *first, const xr_action *second, bool moves_first);
+
+/* A list of names, of which only the first few are spelt out. All zeros is empty. */
+typedef struct xr_name_list {
+    const char *text;
+    size_t count;
+} xr_name_list;
+
+void xr_name_list_add(xr_task *task, xr_name_list *names, const char *name, const char *remark);
+const char *xr_name_list_text(xr_task *task, const xr_name_list *names);
+
+/* Small questions. */
+
+#define XR_EACH_ACTION(checker, name)                  \
+    for (xr_action *name = (checker)->replay->actions; \
+         name < (checker)->replay->actions + (checker)->replay->count; name++)
+
+static inline const xr_object *xr_object_of(const xr_action *draw)
+{
+    return draw->command->draw.item->part->object;
+}
+
+static inline const xr_shading *xr_shading_of(const xr_action *draw)
+{
+    return draw->command->draw.shading;
+}
+
+static inline const xr_camera *xr_camera_of(const xr_action *action)
+{
+    return action->command->view->camera;
+}
+
+static inline const xr_render_pass *xr_render_pass_of(const xr_action *draw)
+{
+    return draw->command->view->render_pass;
+}
+
+static inline xr_copies *xr_copies_of(const xr_action *action)
+{
+    return action->facts->copies;
+}
+
+static inline int32_t xr_queue_of(const xr_action *draw)
+{
+    return draw->command->draw.item->passes->queue;
+}
+
+static inline xrast_draw_role xr_role_of(const xr_action *draw)
+{
+    return xr_render_pass_of(draw)->role;
+}
+
+/* A draw into its camera's own target, and not into a texture that is made on the side. */
+static inline bool xr_is_main_draw(const xr_action *action)
+{
+    return xr_is_draw(action->command) &&
+           action->command->view->target == xr_camera_of(action)->render_texture &&
+           xr_role_of(action) != XRAST_ROLE_DEPTH_PRIMING;
+}
+
+/* Depth priming has put ZTest Equal in the place of its own. */
+static inline bool xr_is_primed(const xr_action *draw)
+{
+    return xr_command_is_primed(draw->command);
+}
+
+static inline size_t xr_pixel_index(const xr_checker *checker, const xr_history *pixel)
+{
+    return (size_t)pixel->y * (size_t)checker->format.width + (size_t)pixel->x;
+}
+
+/* It passes only behind something. */
+static inline bool xr_is_hidden_pass(const xr_action *draw)
+{
+    const xrast_compare test = draw->state.depth.compare;
+    return test == XRAST_COMPARE_GREATER || test == XRAST_COMPARE_GEQUAL;
+}
+
+static inline bool xr_compare_holds(xrast_compare compare, uint32_t incoming, uint32_t stored)
+{
+    return (unsigned)compare & (incoming < stored ? 1U : incoming == stored ? 2U : 4U);
+}
+
+/* Threads share the flag, so it is written only once. */
+static inline void xr_raise(atomic_bool *flag)
+{
+    if (!atomic_load_explicit(flag, memory_order_relaxed)) {
+        atomic_store_explicit(flag, true, memory_order_relaxed);
+    }
+}
+
+static inline void xr_lower_to(atomic_int *least, int value)
+{
+    int now = atomic_load_explicit(least, memory_order_relaxed);
+    while (value < now && !atomic_compare_exchange_weak(least, &now, value)) {
+    }
+}
+
+static inline void xr_raise_to(atomic_int *most, int value)
+{
+    int now = atomic_load_explicit(most, memory_order_relaxed);
+    while (value > now && !atomic_compare_exchange_weak(most, &now, value)) {
+    }
+}
+
+static inline bool xr_differ_by(const uint8_t a[3], const uint8_t b[3], int levels)
+{
+    for (int channel = 0; channel < 3; channel++) {
+        if (a[channel] > b[channel] + levels || b[channel] > a[channel] + levels) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* By more than the rounding of a few blends. */
+static inline bool xr_colors_differ(const uint8_t a[3], const uint8_t b[3])
+{
+    return xr_differ_by(a, b, 2);
+}
+
+/* A fragment that changed the colour and was not covered afterwards. */
+static inline bool xr_shows(const xr_history *pixel, const xr_event *event)
+{
+    return event >= pixel->base && !event->is_clear &&
+           xr_colors_differ(event->replaces ? event->color_under : event->color_before, event->color);
+}
+
+/* Whether the fragment's stencil test would pass against this value. */
+static inline bool xr_stencil_accepts(const xr_event *event, uint8_t stored)
+{
+    const xrast_stencil_state *stencil = &event->by->state.stencil;
+    return xr_compare_holds(xr_face_of(event)->compare, stencil->reference & stencil->read_mask,
+                            stored & stencil->read_mask);
+}
+
+static inline bool xr_tests_stencil(const xr_event *event)
+{
+    return event->by->reads_stencil && xr_is_tested(event);
+}
+
+/* The event whose mark turned the fragment's stencil test from what a cleared buffer gives; or NULL. */
+static inline const xr_event *xr_deciding_mark(const xr_event *event)
+{
+    return xr_tests_stencil(event) && event->stencil_passes != xr_stencil_accepts(event, 0)
+               ? event->stencil_writer
+               : NULL;
+}
+
+#endif

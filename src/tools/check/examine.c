@@ -1,0 +1,143 @@
+/* Takes the picture and each render texture in turn. All pixels get a first look; those of the draws that
+ * rules could not judge without knowing the whole target are then reviewed. */
+#include "tools/check/examine.h"
+
+static const xr_rule *const rules[] = {
+    &xr_rule_no_stencil_buffer,
+    &xr_rule_depth_priming_rejects,
+    &xr_rule_queue_in_pass,
+    &xr_rule_occluder_drawn_later,
+    &xr_rule_stencil_read_before_write,
+    &xr_rule_stencil_cleared,
+    &xr_rule_replacement_missing_property,
+    &xr_rule_depth_texture_too_early,
+    &xr_rule_camera_inside_volume,
+    &xr_rule_perspective_depth_decoding,
+    &xr_rule_depth_texture_missing_object,
+    &xr_rule_depth_texture_disagrees,
+    &xr_rule_depth_texture_fringe,
+    &xr_rule_hidden_pass_writes_depth,
+    &xr_rule_self_occlusion,
+    &xr_rule_stencil_from_behind,
+    &xr_rule_stencil_cut_from_behind,
+    &xr_rule_stencil_unrelated_writer,
+    &xr_rule_z_fighting,
+    &xr_rule_transparent_writes_depth,
+    &xr_rule_opaque_over_transparent,
+    &xr_rule_blended_out_of_order,
+    &xr_rule_order_dependent,
+    &xr_rule_sky_overdraw,
+    &xr_rule_depth_without_colour,
+    &xr_rule_far_over_near,
+    &xr_rule_torn_outline,
+    &xr_rule_double_blend,
+    &xr_rule_stencil_shared,
+    &xr_rule_replacement_skipped,
+    &xr_rule_draw_has_no_effect,
+};
+
+const xr_rule *xr_rule_at(size_t index)
+{
+    return index < XR_COUNT(rules) ? rules[index] : NULL;
+}
+
+#define EACH_RULE(hook, ...)                       \
+    for (size_t i = 0; i < XR_COUNT(rules); i++) { \
+        if (rules[i]->hook) {                      \
+            rules[i]->hook(__VA_ARGS__);           \
+        }                                          \
+    }
+
+static void inspect_sample(xr_inspection *look, const xr_history *pixel)
+{
+    xr_note_events(pixel);
+    EACH_RULE(inspect, look, pixel)
+}
+
+static void review_sample(xr_inspection *look, const xr_history *pixel)
+{
+    look->is_review = true;
+    EACH_RULE(review, look, pixel)
+}
+
+static xrast_rect overlap(xrast_rect a, xrast_rect b)
+{
+    const int32_t left = a.x > b.x ? a.x : b.x;
+    const int32_t top = a.y > b.y ? a.y : b.y;
+    const int32_t right = a.x + a.width < b.x + b.width ? a.x + a.width : b.x + b.width;
+    const int32_t bottom = a.y + a.height < b.y + b.height ? a.y + a.height : b.y + b.height;
+    return right > left && bottom > top ? (xrast_rect){left, top, right - left, bottom - top}
+                                        : (xrast_rect){0};
+}
+
+static void review_pixels(xr_checker *checker, xr_trace_desc desc)
+{
+    xrast_rect wanted = {0};
+    EACH_RULE(choose_reviews, checker)
+    XR_EACH_ACTION (checker, draw) {
+        if (draw->facts->wants_review && draw->command->view->target == checker->target) {
+            wanted = xr_rect_union(wanted, xr_area_of(draw));
+            desc.culled |=
+                draw->facts->camera_is_inside || draw->facts->outcomes == 1U << XRAST_OUTCOME_CULLED;
+        }
+    }
+    desc.area = overlap(desc.area, wanted);
+    if (desc.area.width > 0) {
+        xr_inspect_pixels(checker, desc, review_sample);
+    }
+}
+
+static void examine_target(xr_checker *checker, const xr_render_texture *target)
+{
+    checker->target = target;
+    checker->format = xr_replay_format(checker->replay, target);
+    checker->color = NULL;
+    const xrast_rect whole = {0, 0, checker->format.width, checker->format.height};
+    const xr_trace_desc desc = {.area = checker->is_partial ? overlap(checker->part, whole) : whole,
+                                .mask = checker->mask,
+                                .drawn_only = true};
+    EACH_RULE(begin_target, checker)
+    if (desc.area.width > 0) {
+        xr_inspect_pixels(checker, desc, inspect_sample);
+    }
+    review_pixels(checker, desc);
+    EACH_RULE(end_target, checker)
+}
+
+static void settle(xr_checker *checker, xr_tally *tally)
+{
+    const xr_rule *rule = tally->key.rule;
+    tally->dropped |=
+        !rule->word || xr_description_silences(checker->scene->given, rule->id) ||
+        (rule->least_square && !tally->lost_spans && !xr_tally_has_square(tally, rule->least_square, NULL));
+    if (tally->pixels > 0) {
+        tally->draw = tally->longest.draw;
+        tally->other = tally->longest.other;
+    }
+}
+
+xr_checker *xr_checker_create(xr_task *task, xr_replay *replay, xrast_scene *scene,
+                              const xrast_render_desc *desc)
+{
+    xr_checker *checker = XR_NEW(task, xr_checker);
+    *checker = (xr_checker){task, replay, scene, desc, .tallies.task = task};
+    xr_gather_facts(checker);
+    return checker;
+}
+
+/* The picture comes last, so that its colours are still at hand when fixes are tried. */
+void xr_examine(xr_checker *checker)
+{
+    EACH_RULE(prepare, checker)
+    for (size_t i = 0; i < checker->scene->cameras.count && !checker->is_partial; i++) {
+        const xr_camera *camera = &checker->scene->cameras.items[i];
+        if (camera->render_texture && camera->first_on_target) {
+            examine_target(checker, camera->render_texture);
+        }
+    }
+    examine_target(checker, checker->is_partial ? checker->target : NULL);
+    EACH_RULE(conclude, checker)
+    for (size_t i = 0; i < checker->tallies.list.count; i++) {
+        settle(checker, checker->tallies.list.items[i]);
+    }
+}

@@ -1,0 +1,298 @@
+/* Turns tallies into findings: ranks and words them, has their fixes tried, and writes them as JSON. */
+#include "tools/check/findings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "tools/check/examine.h"
+#include "tools/check/fixes.h"
+#include "tools/replay/outcomes.h"
+
+/* Each trial draws the frame again, so only the first findings get one. */
+enum { MOST_TRIED = 24 };
+
+struct xrast_findings {
+    xr_arena *arena;
+    XR_LIST(xrast_finding) list;
+};
+
+const char *xrast_finding_id(size_t index)
+{
+    return xr_rule_at(index) ? xr_rule_at(index)->id : NULL;
+}
+
+/* Wording. */
+
+typedef struct worded {
+    xr_wording wording;
+    const xr_tally *tally;
+    size_t ranks[4]; /* The first that differs decides. */
+} worded;
+
+static int by_rank(const void *first, const void *second)
+{
+    const worded *a = first;
+    const worded *b = second;
+    for (size_t i = 0; i < XR_COUNT(a->ranks); i++) {
+        if (a->ranks[i] != b->ranks[i]) {
+            return a->ranks[i] < b->ranks[i] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+static worded word_tally(const xr_checker *checker, const xr_tally *tally, size_t index)
+{
+    worded result = {tally->key.rule->word(checker, tally),
+                     tally,
+                     {0, 0, tally->draw ? tally->draw->command->number : 0, index}};
+    result.ranks[0] = result.wording.severity == XRAST_SEVERITY_NOTE;
+    while (xr_rule_at(result.ranks[1]) != tally->key.rule) {
+        result.ranks[1]++;
+    }
+    if (!result.wording.place.source) {
+        result.wording.place = checker->scene->place;
+    }
+    return result;
+}
+
+static const char *kept_name(xr_task *task, const char *name)
+{
+    return xr_string_copy(task, xr_short_name(task, name));
+}
+
+/* `spare` is a list to work in, which finds the line and the column. */
+static xrast_diagnostic diagnostic_of(xr_task *task, xrast_diagnostics *spare, const worded *from)
+{
+    const char *id = from->tally->key.rule->id;
+    xrast_diagnostics_clear(spare);
+    xr_report(spare, from->wording.severity, from->wording.place, id, "%s", from->wording.message);
+    xrast_diagnostic entry = *xrast_diagnostics_get(spare, 0);
+    if (entry.severity == XRAST_SEVERITY_ERROR) {
+        xr_fail_out_of_memory(task);
+    }
+    const char **texts[] = {&entry.message, &entry.file, &entry.source_line};
+    for (size_t i = 0; i < XR_COUNT(texts); i++) {
+        *texts[i] = *texts[i] ? xr_string_copy(task, *texts[i]) : NULL;
+    }
+    entry.id = id;
+    return entry;
+}
+
+static xrast_finding finding_of(xr_task *task, xrast_diagnostics *spare, const worded *from)
+{
+    const xr_tally *tally = from->tally;
+    xrast_finding finding = {diagnostic_of(task, spare, from), "", tally->pixels, .x = -1, .y = -1};
+    if (finding.pixels > 0) {
+        const xr_render_texture *target = xr_camera_of(tally->draw)->render_texture;
+        finding.x = tally->longest.x + tally->longest.length / 2;
+        finding.y = tally->longest.y;
+        finding.texture = target ? kept_name(task, target->name) : NULL;
+    }
+    if (tally->draw) {
+        finding.draw = tally->draw->command->number;
+        finding.object = kept_name(task, xr_object_of(tally->draw)->name);
+    }
+    if (tally->other) {
+        finding.other_draw = tally->other->command->number;
+        finding.other_object = kept_name(task, xr_object_of(tally->other)->name);
+    }
+    return finding;
+}
+
+static xrast_findings *list_findings(xr_task *task, xr_checker *checker)
+{
+    const xr_tallies *tallies = &checker->tallies;
+    worded *all = XR_NEW_ARRAY(checker->task, worded, tallies->list.count);
+    size_t count = 0;
+    for (size_t i = 0; i < tallies->list.count; i++) {
+        if (!tallies->list.items[i]->dropped && (!checker->mask || tallies->list.items[i]->pixels > 0)) {
+            all[count++] = word_tally(checker, tallies->list.items[i], i);
+        }
+    }
+    qsort(all, count, sizeof *all, by_rank);
+    xrast_findings *findings = XR_NEW(task, xrast_findings);
+    xrast_diagnostics *spare = xr_make_diagnostics(checker->task);
+    findings->arena = task->arena;
+    for (size_t i = 0; i < count; i++) {
+        XR_PUSH(task, findings->list, finding_of(task, spare, &all[i]));
+        if (i < MOST_TRIED && !checker->mask) {
+            xr_try_fixes(task, checker, all[i].tally, &findings->list.items[i]);
+        }
+    }
+    return findings;
+}
+
+/* "silence" also takes the ids of loading, so only a near miss of one of ours is known to be wrong. */
+static void warn_of_misspelt_silences(xr_task *task, const xr_placed_texts *silences)
+{
+    XR_LIST(const char *) ids = {0};
+    while (xr_rule_at(ids.count)) {
+        XR_PUSH(task, ids, xrast_finding_id(ids.count));
+    }
+    for (const xr_placed_text *silence = silences->items;
+         silence && silence < silences->items + silences->count; silence++) {
+        const char *nearest = xr_nearest_word(silence->text, ids.items, ids.count, sizeof *ids.items);
+        if (nearest && strcmp(nearest, silence->text) != 0) {
+            xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, silence->place, "unknown-id",
+                      "nothing has the id \"%s\"%s", xr_short_name(task, silence->text),
+                      xr_did_you_mean(task, silence->text, ids.items, ids.count, sizeof *ids.items));
+        }
+    }
+}
+
+xrast_findings *xr_check_frame(xr_task *task, xr_replay *replay, const xrast_render_desc *desc)
+{
+    xr_checker *checker = xr_checker_create(replay->task, replay, replay->scene, desc);
+    warn_of_misspelt_silences(replay->task, &checker->scene->given->silences);
+    xr_examine(checker);
+    return list_findings(task, checker);
+}
+
+xrast_findings *xr_check_pixels(xr_task *task, xrast_scene *scene, const xrast_render_desc *desc,
+                                const xrast_context *context, const uint8_t *mask)
+{
+    xr_task scratch = xr_task_scratch(task);
+    xr_replay *replay = xr_replay_open(&scratch, (xr_subject){.scene = scene, .desc = desc, .like = context});
+    xr_checker *checker = xr_checker_create(&scratch, replay, scene, desc);
+    const xrast_target_desc picture = xr_replay_format(replay, NULL);
+    const size_t pixels = (size_t)picture.width * (size_t)picture.height;
+    const xr_selection chosen =
+        xr_select_pixels(&scratch, mask ? mask : memset(xr_alloc_large(&scratch, pixels), 1, pixels),
+                         picture.width, picture.height);
+    checker->is_partial = true;
+    checker->part = chosen.bounds;
+    checker->mask = chosen.mask;
+    xr_examine(checker);
+    xrast_findings *findings = list_findings(task, checker);
+    xr_arena_destroy(scratch.arena);
+    return findings;
+}
+
+/* JSON. */
+
+static void put_place(xr_json_writer *json, const char *file, uint32_t line, xr_findings_form form)
+{
+    xr_json_put_string(json, "file", file && form == XR_FINDINGS_FOR_PAGE ? xr_path_name(file) : file);
+    xr_json_put_integer(json, "line", line);
+}
+
+static void put_diagnostic(xr_json_writer *json, const xrast_diagnostic *entry, xr_findings_form form)
+{
+    xr_json_put_string(json, "id", entry->id);
+    xr_json_put_string(json, "severity", xrast_severity_name(entry->severity));
+    xr_json_put_string(json, "message", entry->message);
+    put_place(json, entry->file, entry->line, form);
+    xr_json_put_integer(json, "column", entry->column);
+    if (form == XR_FINDINGS_FOR_PAGE) {
+        xr_json_put_string(json, "quote",
+                           entry->source_line ? xr_printable(json->task, entry->source_line) : NULL);
+    }
+}
+
+static void put_fix(xr_json_writer *json, const xrast_finding *finding, xr_findings_form form)
+{
+    xr_json_put_string(json, "fix", finding->fix);
+    if (finding->set_count > 0) {
+        xr_json_begin_array(json, "sets");
+        xr_json_one_line(json);
+        for (size_t i = 0; i < finding->set_count; i++) {
+            xr_json_put_string(json, NULL, finding->sets[i]);
+        }
+        xr_json_end_array(json);
+    }
+    if (*finding->fix) {
+        xr_json_put_integer(json, "fix_pixels", (int64_t)finding->fix_pixels);
+        xr_json_begin_object(json, "edit");
+        xr_json_one_line(json);
+        put_place(json, finding->fix_file, finding->fix_line, form);
+        xr_json_end_object(json);
+    }
+}
+
+static void put_evidence(xr_json_writer *json, const xrast_finding *finding)
+{
+    xr_json_put_integer(json, "pixels", (int64_t)finding->pixels);
+    if (finding->pixels > 0) {
+        xr_json_put_doubles(json, "pixel", (const double[]){finding->x, finding->y}, 2);
+    }
+    if (finding->texture) {
+        xr_json_put_string(json, "texture", finding->texture);
+    }
+    if (finding->object) {
+        xr_json_put_integer(json, "draw", (int64_t)finding->draw);
+        xr_json_put_string(json, "object", finding->object);
+    }
+    if (finding->other_object) {
+        xr_json_put_integer(json, "other_draw", (int64_t)finding->other_draw);
+        xr_json_put_string(json, "other_object", finding->other_object);
+    }
+}
+
+void xr_put_findings(xr_json_writer *json, const xrast_diagnostics *loading, const xrast_findings *findings,
+                     xr_findings_form form)
+{
+    xr_json_begin_array(json, "diagnostics");
+    for (size_t i = 0; loading && i < xrast_diagnostics_count(loading); i++) {
+        xr_json_begin_object(json, NULL);
+        put_diagnostic(json, xrast_diagnostics_get(loading, i), form);
+        xr_json_end_object(json);
+    }
+    for (size_t i = 0; i < xrast_findings_count(findings); i++) {
+        const xrast_finding *finding = &findings->list.items[i];
+        xr_json_begin_object(json, NULL);
+        put_diagnostic(json, &finding->diagnostic, form);
+        put_fix(json, finding, form);
+        put_evidence(json, finding);
+        xr_json_end_object(json);
+    }
+    xr_json_end_array(json);
+}
+
+typedef struct document {
+    const xrast_diagnostics *loading;
+    const xrast_findings *findings;
+} document;
+
+static void write_document(xr_json_writer *json, const void *subject)
+{
+    const document *parts = subject;
+    xr_json_begin_object(json, NULL);
+    xr_put_findings(json, parts->loading, parts->findings, XR_FINDINGS_FOR_SCRIPTS);
+    xr_json_end_object(json);
+}
+
+/* The public calls. */
+
+char *xrast_findings_json(const xrast_findings *findings, const xrast_diagnostics *loading,
+                          xrast_diagnostics *diagnostics)
+{
+    return xr_json_for_caller(write_document, &(document){loading, findings}, diagnostics);
+}
+
+static void *check(xr_task *task, xr_replay *replay, const void *desc)
+{
+    return xr_check_frame(task, replay, desc);
+}
+
+xrast_findings *xrast_scene_check(xrast_scene *scene, xrast_context *context, const xrast_render_desc *desc,
+                                  xrast_diagnostics *diagnostics)
+{
+    return xr_run_tool((xr_subject){.scene = scene, .desc = desc, .like = context}, check, desc, diagnostics);
+}
+
+void xrast_findings_destroy(xrast_findings *findings)
+{
+    xr_arena_destroy(findings ? findings->arena : NULL);
+}
+
+size_t xrast_findings_count(const xrast_findings *findings)
+{
+    return findings ? findings->list.count : 0;
+}
+
+const xrast_finding *xrast_findings_get(const xrast_findings *findings, size_t index)
+{
+    return index < xrast_findings_count(findings) ? &findings->list.items[index] : NULL;
+}

@@ -1,0 +1,201 @@
+/* An outline that is drawn as a hull, by pushing each vertex out along its normal. Where a hard edge splits
+ * the normals, the vertices of one position go different ways, and the hull tears.
+ *
+ * The object's solid pass shows which triangles share an edge, since there they meet on the screen. Between
+ * the two places where the hull puts such an edge lies a gap. */
+#include <math.h>
+#include <string.h>
+
+#include "core/adopt.h"
+#include "tools/check/checker.h"
+
+enum { MOST_HULLS = 8, MOST_TRIANGLES = 1 << 18, MOST_POINTS = 1 << 24 };
+
+typedef struct corner {
+    float x, y, z;
+} corner;
+
+typedef struct triangle {
+    corner corners[3];
+    bool whole; /* It is on the screen, and was not clipped. */
+} triangle;
+
+static void note_triangle(void *user, const xrast_triangle_event *event)
+{
+    triangle *seen = (triangle *)user + event->index;
+    seen->whole = !event->clipped && event->corner_count == 3;
+    for (int i = 0; i < 3; i++) {
+        seen->corners[i] = (corner){event->x[i], event->y[i], event->z[i]};
+    }
+}
+
+/* Where the draw puts each triangle of its mesh. The empty mask spares it every fragment. */
+static const triangle *project(xr_task *task, const xr_checker *checker, const xr_action *draw,
+                               const uint8_t *nowhere)
+{
+    xr_runner *runner = checker->replay->runner;
+    xrast_draw_desc desc = xr_runner_describe(runner, draw->command);
+    triangle *triangles = XR_NEW_ARRAY(task, triangle, xrast_mesh_triangle_count(desc.mesh));
+    xrast_context *context = xr_adopt_context(
+        task, xrast_context_create(&(xrast_context_desc){"reference", 1}, task->diagnostics));
+    const xrast_observer observer = {.area = draw->command->view->area,
+                                     .only_area = true,
+                                     .user = triangles,
+                                     .triangle = note_triangle,
+                                     .mask = nowhere};
+    if (!xrast_observe(context, &observer, task->diagnostics) ||
+        !xrast_draw(context, xr_runner_target(runner, checker->target), &desc, task->diagnostics)) {
+        xr_abandon(task);
+    }
+    return triangles;
+}
+
+typedef struct gaps {
+    const xr_checker *checker;
+    uint8_t *mask;
+    size_t points; /* that have been tried; their number is limited */
+    xrast_rect bounds;
+} gaps;
+
+static float length_between(corner a, corner b)
+{
+    return fmaxf(fabsf(a.x - b.x), fabsf(a.y - b.y));
+}
+
+static corner between(corner a, corner b, float share)
+{
+    return (corner){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, 0};
+}
+
+/* Marks the pixels between the two edges, at every half of a pixel. */
+static void mark_gap(gaps *found, const corner first[2], const corner second[2])
+{
+    const xrast_rect whole = {0, 0, found->checker->format.width, found->checker->format.height};
+    const int32_t across =
+        (int32_t)(2 * fmaxf(length_between(first[0], second[0]), length_between(first[1], second[1])));
+    const int32_t along =
+        1 + (int32_t)(2 * fmaxf(length_between(first[0], first[1]), length_between(second[0], second[1])));
+    for (int32_t i = 0; across > 2 && i <= along && found->points < MOST_POINTS; i++) {
+        const float share = (float)i / (float)along;
+        for (int32_t k = 1; k < across; k++, found->points++) {
+            const corner at = between(between(first[0], first[1], share),
+                                      between(second[0], second[1], share), (float)k / (float)across);
+            if (xr_rect_holds(whole, (int32_t)floorf(at.x), (int32_t)floorf(at.y))) {
+                found->mask[(size_t)at.y * (size_t)whole.width + (size_t)at.x] = 1;
+                found->bounds =
+                    xr_rect_union(found->bounds, (xrast_rect){(int32_t)at.x, (int32_t)at.y, 1, 1});
+            }
+        }
+    }
+}
+
+/* A neighbour runs along the same edge the other way. */
+static void mark_gaps(xr_task *task, gaps *found, const triangle *solid, const triangle *hull, size_t count)
+{
+    xr_map edges = {0};
+    for (size_t i = 0; i < 3 * count; i++) {
+        const triangle *in_solid = &solid[i / 3];
+        const triangle *in_hull = &hull[i / 3];
+        if (!in_solid->whole || !in_hull->whole) {
+            continue;
+        }
+        const corner edge[] = {in_solid->corners[i % 3], in_solid->corners[(i + 1) % 3],
+                               in_hull->corners[i % 3], in_hull->corners[(i + 1) % 3]};
+        const corner *neighbour = xr_map_get(&edges, (const corner[]){edge[1], edge[0]}, 2 * sizeof *edge);
+        if (neighbour) {
+            mark_gap(found, &edge[2], (const corner[]){neighbour[3], neighbour[2]});
+        } else {
+            corner *kept = xr_copy(task, edge, sizeof edge);
+            xr_map_put(task, &edges, kept, 2 * sizeof *edge, kept);
+        }
+    }
+}
+
+/* A gap shows where nothing of the object is drawn, and nothing nearer than its middle hides it. */
+static void count_open_gaps(xr_inspection *look, const xr_history *pixel)
+{
+    const xr_action *hull = look->checker->hull;
+    for (const xr_event *event = pixel->events; event < pixel->end; event++) {
+        if (xr_copies_of(event->by) == xr_copies_of(hull)) {
+            return;
+        }
+    }
+    if (xr_distance_before(pixel, pixel->end) > hull->command->draw.distance - xr_size_of(hull) / 2) {
+        xr_blame(look, &xr_rule_torn_outline, pixel, hull, NULL);
+    }
+}
+
+static void examine_hull(xr_checker *checker, const xr_action *hull, const xr_action *solid)
+{
+    xr_task scratch = xr_task_scratch(checker->task);
+    gaps found = {checker,
+                  .mask = XR_NEW_ARRAY(&scratch, uint8_t,
+                                       (size_t)checker->format.width * (size_t)checker->format.height)};
+    const triangle *in_solid = project(&scratch, checker, solid, found.mask);
+    const triangle *in_hull = project(&scratch, checker, hull, found.mask);
+    mark_gaps(&scratch, &found, in_solid, in_hull, xrast_mesh_triangle_count(hull->command->draw.mesh));
+    if (found.bounds.width > 0) {
+        checker->hull = hull;
+        xr_inspect_pixels(checker, (xr_trace_desc){.area = found.bounds, .mask = found.mask},
+                          count_open_gaps);
+    }
+    xr_arena_destroy(scratch.arena);
+}
+
+static bool may_be_hull(const xr_action *draw)
+{
+    return xr_is_main_draw(draw) && xr_draws_color(draw) &&
+           (draw->state.cull == XRAST_CULL_FRONT || draw->reads_stencil) && draw->facts->changed_something &&
+           xrast_program_reads_attribute(xr_shading_of(draw)->program, XRAST_ATTRIBUTE_NORMAL) &&
+           xrast_mesh_triangle_count(draw->command->draw.mesh) <= MOST_TRIANGLES;
+}
+
+static const xr_action *solid_twin(const xr_checker *checker, const xr_action *hull)
+{
+    XR_EACH_ACTION (checker, draw) {
+        if (xr_copies_of(draw) == xr_copies_of(hull) &&
+            draw->command->draw.mesh == hull->command->draw.mesh && xr_is_main_draw(draw) &&
+            xr_camera_of(draw) == xr_camera_of(hull) &&
+            xr_shading_of(draw)->program != xr_shading_of(hull)->program &&
+            draw->state.cull != XRAST_CULL_FRONT && !draw->reads_stencil) {
+            return draw;
+        }
+    }
+    return NULL;
+}
+
+/* One object speaks for all that have its mesh and pass. A tally's pixels must come in row order, so each
+ * pass and material stops at its first torn hull. */
+static void find_torn_hulls(xr_checker *checker)
+{
+    xr_map tried = {0};
+    XR_EACH_ACTION (checker, draw) {
+        if (checker->is_partial || tried.count == MOST_HULLS || !may_be_hull(draw) ||
+            draw->command->view->target != checker->target) {
+            continue;
+        }
+        const void *const key[] = {draw->command->draw.mesh, xr_shading_of(draw)->program};
+        const xr_tally_key torn = xr_key_of(&xr_rule_torn_outline, draw, (uintptr_t)checker->target);
+        if (!xr_map_get(&tried, key, sizeof key) &&
+            !xr_map_get(&checker->tallies.by_key, &torn, sizeof torn)) {
+            xr_map_put(checker->task, &tried, xr_copy(checker->task, key, sizeof key), sizeof key, draw);
+            const xr_action *solid = solid_twin(checker, draw);
+            if (solid) {
+                examine_hull(checker, draw, solid);
+            }
+        }
+    }
+}
+
+static xr_wording word_torn_outline(const xr_checker *checker, const xr_tally *tally)
+{
+    return (xr_wording){XRAST_SEVERITY_NOTE, xr_pass_place(tally->draw),
+                        xr_format(checker->task,
+                                  "%s pushed apart vertices that share a position, since their normals are "
+                                  "split at the mesh's hard edges, "
+                                  "so the outline has gaps at %s",
+                                  xr_culprit_name(checker, tally), xr_pixel_count(checker, tally->pixels))};
+}
+
+const xr_rule xr_rule_torn_outline = {"torn-outline", .end_target = find_torn_hulls,
+                                      .word = word_torn_outline, .least_square = 2};

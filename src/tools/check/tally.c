@@ -1,0 +1,167 @@
+/* Counts the pixels that rules blame, and keeps where they are. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/check/checker.h"
+
+enum { MOST_SPANS = 1 << 20 }; /* of all the findings; 24 bytes each */
+
+xr_tally *xr_tally_for(xr_tallies *tallies, xr_tally_key key, const xr_action *draw)
+{
+    xr_tally *tally = tallies->latest;
+    if (!tally || memcmp(&tally->key, &key, sizeof key) != 0) {
+        tally = xr_map_get(&tallies->by_key, &key, sizeof key);
+    }
+    if (!tally) {
+        tally = XR_NEW(tallies->task, xr_tally);
+        tally->key = key;
+        XR_PUSH(tallies->task, tallies->list, tally);
+        xr_map_put(tallies->task, &tallies->by_key, &tally->key, sizeof key, tally);
+    }
+    tally->draw = tally->draw ? tally->draw : draw;
+    tally->several_objects |= draw && xr_object_of(tally->draw) != xr_object_of(draw);
+    return tallies->latest = tally;
+}
+
+xr_tally_key xr_key_of(const xr_rule *rule, const xr_action *draw, uintptr_t variety)
+{
+    const xr_shading *shading = xr_shading_of(draw);
+    return (xr_tally_key){rule, shading->pass, xr_shared_material(shading->material), variety};
+}
+
+static void add_span(xr_tallies *tallies, xr_tally *tally, xr_span span, size_t most_spans)
+{
+    xr_span *last = &tally->last;
+    const bool joins = tally->pixels > 0 && last->y == span.y && last->x + last->length == span.x &&
+                       last->draw == span.draw && last->other == span.other;
+    tally->pixels += (uint64_t)span.length;
+    if (joins) {
+        last->length = (int16_t)(last->length + span.length);
+        tally->spans.count -= !tally->lost_spans;
+    } else {
+        *last = span;
+        tally->lost_spans |= ++tallies->span_count > most_spans;
+    }
+    if (!tally->lost_spans) {
+        XR_PUSH(tallies->task, tally->spans, *last);
+    }
+    if (last->length > tally->longest.length) {
+        tally->longest = *last;
+    }
+}
+
+void xr_blame_as(xr_inspection *look, xr_tally_key key, const xr_history *pixel, const xr_action *draw,
+                 const xr_action *other)
+{
+    xr_tally *tally = xr_tally_for(&look->tallies, key, draw);
+    if (tally->pixels == 0 || tally->last.y != pixel->y || tally->last.x + tally->last.length <= pixel->x) {
+        add_span(&look->tallies, tally, (xr_span){(int16_t)pixel->x, (int16_t)pixel->y, 1, draw, other},
+                 SIZE_MAX);
+    }
+}
+
+void xr_blame(xr_inspection *look, const xr_rule *rule, const xr_history *pixel, const xr_action *draw,
+              const xr_action *other)
+{
+    xr_blame_as(look, xr_key_of(rule, draw, (uintptr_t)look->checker->target), pixel, draw, other);
+}
+
+/* Looking at the pixels. */
+
+typedef struct inspector {
+    xr_checker *checker;
+    void (*inspect)(xr_inspection *look, const xr_history *pixel);
+} inspector;
+
+static void *begin_band(void *user, xr_task *task)
+{
+    const inspector *asked = user;
+    xr_inspection *look = XR_NEW(task, xr_inspection);
+    *look = (xr_inspection){asked->checker, asked->inspect, .tallies.task = task};
+    return look;
+}
+
+static void visit_pixel(void *state, const xr_history *samples, uint32_t count)
+{
+    xr_inspection *look = state;
+    look->samples = samples;
+    look->sample_count = count;
+    look->explained = false;
+    for (uint32_t i = 0; i < count; i++) {
+        look->inspect(look, &samples[i]);
+    }
+}
+
+static void end_band(void *user, void *state)
+{
+    xr_tallies *all = &((inspector *)user)->checker->tallies;
+    const xr_tallies *band = &((xr_inspection *)state)->tallies;
+    for (size_t i = 0; i < band->list.count; i++) {
+        const xr_tally *from = band->list.items[i];
+        xr_tally *tally = xr_tally_for(all, from->key, from->draw);
+        tally->several_objects |= from->several_objects;
+        tally->at_alpha_zero |= from->at_alpha_zero;
+        for (size_t span = 0; span < from->spans.count; span++) {
+            add_span(all, tally, from->spans.items[span], MOST_SPANS);
+        }
+    }
+}
+
+void xr_inspect_pixels(xr_checker *checker, xr_trace_desc desc,
+                       void (*inspect)(xr_inspection *look, const xr_history *pixel))
+{
+    desc.target = checker->target;
+    desc.user = &(inspector){checker, inspect};
+    desc.begin = begin_band;
+    desc.visit = visit_pixel;
+    desc.end = end_band;
+    xr_trace(checker->replay, &desc);
+}
+
+/* Asking where they are. */
+
+static int find_pixel(const void *wanted, const void *candidate)
+{
+    const xr_span *pixel = wanted;
+    const xr_span *span = candidate;
+    if (pixel->y != span->y) {
+        return pixel->y - span->y;
+    }
+    return pixel->x < span->x ? -1 : pixel->x >= span->x + span->length;
+}
+
+bool xr_tally_holds(const xr_tally *tally, int32_t x, int32_t y)
+{
+    const xr_span pixel = {.x = (int16_t)x, .y = (int16_t)y};
+    return tally->spans.count > 0 &&
+           bsearch(&pixel, tally->spans.items, tally->spans.count, sizeof pixel, find_pixel);
+}
+
+/* Whether the rows above hold the rest of the square whose bottom right is at x of this span. */
+static bool square_reaches_up(const xr_tally *tally, const xr_span *bottom, int32_t x, int32_t side)
+{
+    for (int32_t y = bottom->y - 1; y > bottom->y - side; y--) {
+        const xr_span pixel = {.x = (int16_t)x, .y = (int16_t)y};
+        const xr_span *above =
+            bsearch(&pixel, tally->spans.items, tally->spans.count, sizeof pixel, find_pixel);
+        if (!above || above->draw != bottom->draw || above->other != bottom->other ||
+            above->x > x - side + 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool xr_tally_has_square(const xr_tally *tally, int32_t side, const xr_tally *meeting)
+{
+    for (size_t i = 0; i < tally->spans.count; i++) {
+        const xr_span *span = &tally->spans.items[i];
+        for (int32_t x = span->x + side - 1; x < span->x + span->length; x++) {
+            if ((!meeting || xr_tally_holds(meeting, x, span->y)) &&
+                square_reaches_up(tally, span, x, side)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}

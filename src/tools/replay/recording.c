@@ -1,0 +1,215 @@
+/* Makes a frame out of the calls that a program gives a context. Each draw keeps its own textures as they
+ * were, so the frame needs neither copies nor the program's other targets. */
+#include <math.h>
+#include <string.h>
+#include <xrast/recording.h>
+
+#include "base/text.h"
+#include "core/adopt.h"
+#include "core/color.h"
+#include "core/program/stage.h"
+#include "tools/replay/replay.h"
+
+typedef struct recorder {
+    xrast_recording *recording;
+    xrast_context *context;
+    const xrast_target *target;
+    xrast_target *start; /* The target's pixels before the frame. */
+    XR_LIST(xrast_draw_desc) draws;
+    const xrast_command *given; /* in hand */
+} recorder;
+
+static const xr_view *view_of(xr_task *task, xrast_rect area)
+{
+    return xr_copy(task, &(xr_view){.area = area}, sizeof(xr_view));
+}
+
+static xrast_draw_desc copy_draw(xr_task *task, const xrast_draw_desc *given)
+{
+    xrast_draw_desc draw = *given;
+    xrast_bindings *bindings = xr_bindings_copy(task, given->bindings);
+    for (uint32_t slot = 0; slot < bindings->program->texture_slots; slot++) {
+        const xrast_texture **texture = &bindings->values.textures[slot].texture;
+        *texture = *texture ? xr_adopt_texture(task, xrast_texture_clone(*texture, task->diagnostics)) : NULL;
+    }
+    draw.bindings = bindings;
+    draw.mesh = xr_adopt_mesh(task, xrast_mesh_clone(given->mesh, task->diagnostics));
+    draw.name = xr_string_copy(task, given->name ? given->name : "unnamed");
+    draw.stats = NULL;
+    return draw;
+}
+
+static void keep_command(xr_task *task, void *data)
+{
+    recorder *notes = data;
+    xr_frame *frame = &notes->recording->frame;
+    if (notes->given->kind == XRAST_COMMAND_CLEAR) {
+        const xrast_clear_desc *clear = xr_copy(task, notes->given->clear, sizeof *clear);
+        XR_PUSH(task, frame->commands,
+                (xr_command){XR_COMMAND_CLEAR, 0, view_of(task, clear->area), .clear = clear});
+        return;
+    }
+    const xrast_draw_desc draw = copy_draw(task, notes->given->draw);
+    XR_PUSH(task, notes->draws, draw);
+    XR_PUSH(
+        task, frame->commands,
+        (xr_command){XR_COMMAND_DRAW, (uint32_t)notes->draws.count, view_of(task, draw.viewport),
+                     .draw = {.mesh = draw.mesh, .state = xr_copy(task, &draw.state, sizeof draw.state)}});
+}
+
+static bool hear_command(void *user, const xrast_command *command, xrast_diagnostics *diagnostics)
+{
+    recorder *notes = user;
+    notes->given = command;
+    return command->target != notes->target || command->kind == XRAST_COMMAND_COPY ||
+           xr_task_run(notes->recording->arena, diagnostics, keep_command, notes);
+}
+
+/* The start of the frame. */
+
+/* The clear that fills a target with what the last pixel of this one holds. */
+static xrast_clear_desc clear_like(const xrast_target *target)
+{
+    const xrast_target_desc format = xrast_target_describe(target);
+    const xrast_pixel pixel = xrast_target_sample(target, format.width - 1, format.height - 1, 0);
+    xrast_clear_desc clear = xrast_clear_desc_default();
+    for (int i = 0; i < 4; i++) {
+        const bool is_srgb = format.color == XRAST_COLOR_SRGB8_A8 && i < 3;
+        clear.color[i] = format.color == XRAST_COLOR_RGBA16F ? xrast_half_to_float(pixel.half[i])
+                         : is_srgb                           ? (float)xr_srgb_decoded[pixel.color[i]] / 16384
+                                                             : (float)pixel.color[i] / UINT8_MAX;
+    }
+    clear.depth = (uint32_t)rint(xr_depth_from_near(&format, pixel.depth) * XRAST_DEPTH_MAX);
+    clear.stencil = pixel.stencil;
+    return clear;
+}
+
+static bool same_pixels(const xrast_target *a, const xrast_target *b)
+{
+    const xrast_target_desc format = xrast_target_describe(a);
+    for (int32_t y = 0; y < format.height; y++) {
+        for (uint32_t i = 0; i < (uint32_t)format.width * format.samples; i++) {
+            const xrast_pixel first =
+                xrast_target_sample(a, (int32_t)(i / format.samples), y, i % format.samples);
+            const xrast_pixel second =
+                xrast_target_sample(b, (int32_t)(i / format.samples), y, i % format.samples);
+            if (!xr_same_pixel(&first, &second)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool clears_all(const xr_frame *frame, const xr_command *command)
+{
+    const xrast_rect area = command->view->area;
+    return !xr_is_draw(command) && command->clear->buffers == XRAST_BUFFER_ALL && xr_rect_holds(area, 0, 0) &&
+           xr_rect_holds(area, frame->picture.width - 1, frame->picture.height - 1);
+}
+
+/* A history starts with a clear, so what the target held must be as plain as one, where the frame's own first
+ * clears leave it. */
+static void require_plain_start(xr_task *task, const recorder *notes)
+{
+    const xr_frame *frame = &notes->recording->frame;
+    xr_task scratch = xr_task_scratch(task);
+    xrast_target *plain =
+        xr_adopt_target(&scratch, xrast_target_create_from(&frame->picture, task->diagnostics));
+    bool done = true;
+    for (size_t i = 0; done && i < frame->commands.count && !xr_is_draw(&frame->commands.items[i]); i++) {
+        const xrast_clear_desc *clear = frame->commands.items[i].clear;
+        done = xrast_clear(notes->context, plain, clear, task->diagnostics) &&
+               (i == 0 || xrast_clear(notes->context, notes->start, clear, task->diagnostics));
+    }
+    if (!done || !xrast_finish(notes->context, task->diagnostics)) {
+        xr_abandon(task);
+    }
+    if (!same_pixels(plain, notes->start)) {
+        xr_fail(task, XR_NOWHERE, "not-cleared",
+                "the recorded frame is drawn over an earlier picture; start it with a clear, or record the "
+                "earlier draws too");
+    }
+    xr_arena_destroy(scratch.arena);
+}
+
+static void begin(xr_task *task, void *data)
+{
+    recorder *notes = data;
+    notes->recording = XR_NEW(task, xrast_recording);
+    notes->recording->arena = task->arena;
+    xr_frame *frame = &notes->recording->frame;
+    frame->picture = xrast_target_describe(notes->target);
+    frame->resources = XR_NEW(task, xr_frame_resources);
+    if (!xrast_finish(notes->context, task->diagnostics) ||
+        !(notes->start = xrast_target_clone(notes->target, task->diagnostics))) {
+        xr_abandon(task);
+    }
+    const xrast_clear_desc reset = clear_like(notes->start);
+    XR_PUSH(task, frame->commands,
+            (xr_command){XR_COMMAND_CLEAR, 0, view_of(task, reset.area),
+                         .clear = xr_copy(task, &reset, sizeof reset)});
+}
+
+static void end(xr_task *task, void *data)
+{
+    recorder *notes = data;
+    xr_frame *frame = &notes->recording->frame;
+    if (frame->commands.count > 1 && clears_all(frame, &frame->commands.items[1])) {
+        frame->commands.items++;
+        frame->commands.count--;
+    } else {
+        require_plain_start(task, notes);
+    }
+    for (size_t i = 0; i < frame->commands.count; i++) {
+        if (xr_is_draw(&frame->commands.items[i])) {
+            XR_PUSH(task, frame->draws, (uint32_t)i);
+        }
+    }
+    frame->recorded = notes->draws.items;
+}
+
+static bool run_recorded(recorder *notes, bool (*draw)(void *user), void *user,
+                         xrast_diagnostics *diagnostics)
+{
+    if (!xrast_set_recorder(notes->context, &(xrast_recorder){.user = notes, .command = hear_command},
+                            diagnostics)) {
+        return false;
+    }
+    const bool drawn = draw(user);
+    if (!drawn) {
+        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "not-drawn",
+                  "the function that draws the frame failed");
+    }
+    const bool finished = xrast_finish(notes->context, diagnostics);
+    return xrast_set_recorder(notes->context, NULL, diagnostics) && drawn && finished;
+}
+
+xrast_recording *xrast_record(xrast_context *context, const xrast_target *target, bool (*draw)(void *user),
+                              void *user, xrast_diagnostics *diagnostics)
+{
+    if (!xr_require(context, "context", diagnostics) || !xr_require(target, "target", diagnostics) ||
+        !xr_require(draw ? &draw : NULL, "draw", diagnostics)) {
+        return NULL;
+    }
+    recorder notes = {.context = context, .target = target};
+    xr_arena *arena = xr_arena_create(diagnostics);
+    const bool done = xr_task_run(arena, diagnostics, begin, &notes) &&
+                      run_recorded(&notes, draw, user, diagnostics) &&
+                      xr_task_run(arena, diagnostics, end, &notes);
+    xrast_target_destroy(notes.start);
+    if (!done) {
+        xr_arena_destroy(arena);
+    }
+    return done ? notes.recording : NULL;
+}
+
+void xrast_recording_destroy(xrast_recording *recording)
+{
+    xr_arena_destroy(recording ? recording->arena : NULL);
+}
+
+size_t xrast_recording_draw_count(const xrast_recording *recording)
+{
+    return recording ? recording->frame.draws.count : 0;
+}
