@@ -7,7 +7,7 @@ status=0
 
 # Lowest first, each with the public headers that belong to it.
 LAYERS='
-base    base diagnostics file text png matrix
+base    base diagnostics png matrix
 core    xrast raster target state mesh observer texture program shader
 hlsl    hlsl
 assets  image model
@@ -51,7 +51,7 @@ symbols() {
 }
 
 # Includes go one way, and only base/os has a header that ISO C lacks.
-sources | xargs grep -E '^# *include' | tr ':"<>' '    ' | awk "$RANKS"'
+sources | xargs grep -oE '^# *include *["<][^">]*' | tr ':"<>' '    ' | awk "$RANKS"'
     { header = $NF }
     header ~ /^(base|core|hlsl|assets|scene|unity|tools|cli|xrast)\// {
         if (rank(header) > rank($1)) complain($1 " includes " header ", which is above it")

@@ -1,12 +1,12 @@
 #!/bin/sh
-# embed.sh FOLDER TABLE: prints C that holds every file under FOLDER, as a table of xrast_memory_file. Each is
+# embed.sh FOLDER TABLE: prints C that holds every file under FOLDER, as a table of xr_memory_file. Each is
 # followed by a 0 byte. Hidden files and editors' backups are left out.
 set -euf
 cd "$1"
 files=$(find . -type f ! -name '.*' ! -name '*~' | sed 's|^\./||' | LC_ALL=C sort)
 IFS='
 '
-echo '#include <xrast/file.h>'
+echo '#include "base/source.h"'
 number=0
 for file in $files; do
     number=$((number + 1))
@@ -15,8 +15,8 @@ for file in $files; do
     echo "$bytes" | LC_ALL=C sed 's/[0-9][0-9]*/&,/g'
     echo '0};'
 done
-echo "extern const xrast_memory_file $2[];"
-echo "const xrast_memory_file $2[] = {"
+echo "extern const xr_memory_file $2[];"
+echo "const xr_memory_file $2[] = {"
 number=0
 for file in $files; do
     number=$((number + 1))

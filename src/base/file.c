@@ -29,7 +29,7 @@ static int write_output(const void *bytes, size_t size)
     return (size == 0 || fwrite(bytes, size, 1, stdout) == 1) && fflush(stdout) == 0 ? 0 : errno;
 }
 
-bool xrast_file_write(const char *path, const void *bytes, size_t size, xrast_diagnostics *diagnostics)
+bool xr_write_file(const char *path, const void *bytes, size_t size, xrast_diagnostics *diagnostics)
 {
     const bool to_output = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
     const int error = to_output ? write_output(bytes, size) : xr_os_write(path, bytes, size);
@@ -60,7 +60,7 @@ static int make_folders(const char *path)
     return xr_os_status(path).kind == XR_FILE_FOLDER ? 0 : error && error != EEXIST ? error : ENOTDIR;
 }
 
-bool xrast_folder_create(const char *path, xrast_diagnostics *diagnostics)
+bool xr_make_folder(const char *path, xrast_diagnostics *diagnostics)
 {
     const int error = make_folders(path);
     if (error) {
@@ -102,8 +102,8 @@ void xr_write_under(xr_task *task, const char *folder, const char *name, const v
     xr_refuse_links_under(task, folder, name);
     char *parent = inside(task, folder, name);
     cut_last_name(parent, strlen(folder));
-    if ((*parent && !xrast_folder_create(parent, task->diagnostics)) ||
-        !xrast_file_write(inside(task, folder, name), bytes, size, task->diagnostics)) {
+    if ((*parent && !xr_make_folder(parent, task->diagnostics)) ||
+        !xr_write_file(inside(task, folder, name), bytes, size, task->diagnostics)) {
         xr_abandon(task);
     }
 }

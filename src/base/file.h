@@ -2,13 +2,17 @@
 #ifndef XR_BASE_FILE_H
 #define XR_BASE_FILE_H
 
-#include <xrast/file.h>
-
 #include "base/os.h"
 #include "base/task.h"
 
 /* Whether both exist and are one file or folder, by whatever paths. */
 bool xr_is_same_file(xr_file_status a, xr_file_status b);
+
+/* For a path that the user named: as xr_os_write, and "-" is standard output. */
+bool xr_write_file(const char *path, const void *bytes, size_t size, xrast_diagnostics *diagnostics);
+
+/* Makes a folder and any missing parents. */
+bool xr_make_folder(const char *path, xrast_diagnostics *diagnostics);
 
 /* For the files whose names xrast chose. `folder` is the user's choice and may be a link. `name` is ours, and
  * may have folders of its own: a link anywhere in it is an error, since a checked-out repository can hold one

@@ -114,7 +114,7 @@ size_t xr_blank_length(const char *text)
     return 0;
 }
 
-const xrast_memory_file *xr_memory_file_find(const xrast_memory_file *table, const char *name)
+const xr_memory_file *xr_memory_file_find(const xr_memory_file *table, const char *name)
 {
     while (table->name && strcmp(table->name, name) != 0) {
         table++;

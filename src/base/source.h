@@ -2,8 +2,6 @@
 #ifndef XR_BASE_SOURCE_H
 #define XR_BASE_SOURCE_H
 
-#include <xrast/file.h>
-
 #include "base/task.h"
 
 struct xr_source {
@@ -32,7 +30,14 @@ uint32_t xr_place_line(xr_place place);
  * ones are: no-break, ideographic and zero-width spaces, and a stray byte-order mark. */
 size_t xr_blank_length(const char *text);
 
+/* A file that embed.sh built into the program. Tables of these end with an entry whose name is NULL. */
+typedef struct xr_memory_file {
+    const char *name;
+    const char *bytes;
+    size_t size;
+} xr_memory_file;
+
 /* The entry of that name, or NULL. */
-const xrast_memory_file *xr_memory_file_find(const xrast_memory_file *table, const char *name);
+const xr_memory_file *xr_memory_file_find(const xr_memory_file *table, const char *name);
 
 #endif

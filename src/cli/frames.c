@@ -200,7 +200,7 @@ static const char *dump_file(xr_task *task, const char *folder, xr_plane plane)
 static void write_dump(xr_task *task, const frame_job *job, const char *folder, size_t named)
 {
     const cli_session *session = job->session;
-    if (!xrast_folder_create(folder, task->diagnostics)) {
+    if (!xr_make_folder(folder, task->diagnostics)) {
         xr_abandon(task);
     }
     for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {

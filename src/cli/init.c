@@ -12,7 +12,7 @@
 
 enum { MAX_IGNORE_SIZE = 16 << 20 };
 
-extern const xrast_memory_file xr_cli_files[];
+extern const xr_memory_file xr_cli_files[];
 
 XR_DEFINE_ADOPT(adopt_run, xrast_test_run, xrast_test_run_destroy)
 
@@ -72,10 +72,10 @@ static cli_status run_init(xr_task *task, const cli_arguments *arguments)
     const char *folder = arguments->operands.items[0];
     check_free(task, folder, "golden/scene");
     xr_refuse_links_under(task, folder, "golden");
-    for (const xrast_memory_file *file = xr_cli_files; file->name; file++) {
+    for (const xr_memory_file *file = xr_cli_files; file->name; file++) {
         check_free(task, folder, file->name);
     }
-    for (const xrast_memory_file *file = xr_cli_files; file->name; file++) {
+    for (const xr_memory_file *file = xr_cli_files; file->name; file++) {
         xr_write_under(task, folder, file->name, file->bytes, file->size);
         print_written(task, folder, file->name);
     }

@@ -16,7 +16,7 @@ const char suite_name[] = "base/file";
 
 static void write_new(xr_task *task, void *path)
 {
-    if (!xrast_file_write(path, "new", 3, task->diagnostics)) {
+    if (!xr_write_file(path, "new", 3, task->diagnostics)) {
         xr_abandon(task);
     }
 }
@@ -32,7 +32,7 @@ START_TEST(replaces_a_file_and_keeps_its_permissions)
 {
     put_file("out", "old and longer");
     ck_assert_int_eq(chmod("out", 0640), 0);
-    ck_assert(xrast_file_write("out", "new", 3, NULL));
+    ck_assert(xr_write_file("out", "new", 3, NULL));
     assert_file_holds("out", "new");
     ck_assert_uint_eq(mode_of("out") & 0777, 0640);
     ck_assert_uint_eq(count_folder_entries("."), 1);
@@ -43,7 +43,7 @@ TASK_TEST(leaves_another_writers_temporary_file_alone)
 {
     const char *taken = xr_format(task, ".xrast-%ld-0.tmp", (long)getpid());
     put_file(taken, "theirs");
-    ck_assert(xrast_file_write("out", NULL, 0, NULL));
+    ck_assert(xr_write_file("out", NULL, 0, NULL));
     assert_file_holds("out", "");
     assert_file_holds(taken, "theirs");
 }
@@ -53,7 +53,7 @@ START_TEST(writes_through_links_even_to_a_new_file)
     put_file("folder/other", "");
     ck_assert_int_eq(symlink("folder/second", "first"), 0);
     ck_assert_int_eq(symlink("target", "folder/second"), 0);
-    ck_assert(xrast_file_write("first", "new", 3, NULL));
+    ck_assert(xr_write_file("first", "new", 3, NULL));
     assert_file_holds("folder/target", "new");
     ck_assert(S_ISLNK(mode_of("first")) && S_ISLNK(mode_of("folder/second")));
 }
@@ -64,7 +64,7 @@ START_TEST(writes_into_a_pipe)
     char received[8] = "";
     ck_assert_int_eq(mkfifo("pipe", 0600), 0);
     const int reader = open("pipe", O_RDONLY | O_NONBLOCK);
-    ck_assert(xrast_file_write("pipe", "new", 3, NULL));
+    ck_assert(xr_write_file("pipe", "new", 3, NULL));
     ck_assert_int_eq(read(reader, received, sizeof received - 1), 3);
     ck_assert_str_eq(received, "new");
     ck_assert(S_ISFIFO(mode_of("pipe")));
@@ -77,7 +77,7 @@ static bool write_to_output(int file, const char *path)
 {
     const int saved = dup(STDOUT_FILENO);
     dup2(file, STDOUT_FILENO);
-    const bool done = xrast_file_write(path, "new", 3, NULL);
+    const bool done = xr_write_file(path, "new", 3, NULL);
     dup2(saved, STDOUT_FILENO);
     close(saved);
     return done;
@@ -125,7 +125,7 @@ START_TEST(a_write_cut_short_keeps_the_old_file)
         signal(SIGXFSZ, dies ? SIG_DFL : SIG_IGN);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){2, 2});
-        _exit(xrast_file_write("out", "new", 3, NULL));
+        _exit(xr_write_file("out", "new", 3, NULL));
     }
     int status;
     ck_assert_int_eq(waitpid(child, &status, 0), child);
@@ -137,13 +137,13 @@ END_TEST
 
 TASK_TEST(makes_nested_folders)
 {
-    ck_assert(xrast_folder_create("a/b c//d/", NULL));
-    ck_assert(xrast_folder_create("a/b c", NULL));
+    ck_assert(xr_make_folder("a/b c//d/", NULL));
+    ck_assert(xr_make_folder("a/b c", NULL));
     ck_assert(S_ISDIR(mode_of("a/b c/d")));
     put_file("file", "");
-    ck_assert(!xrast_folder_create("file/inside", NULL));
-    ck_assert(!xrast_folder_create(xr_format(task, "%09000d", 0), NULL));
-    ck_assert(!xrast_folder_create("file", task->diagnostics));
+    ck_assert(!xr_make_folder("file/inside", NULL));
+    ck_assert(!xr_make_folder(xr_format(task, "%09000d", 0), NULL));
+    ck_assert(!xr_make_folder("file", task->diagnostics));
     ck_assert_ptr_nonnull(
         strstr(xrast_diagnostics_find(task->diagnostics, "cannot-write")->message, "'file'"));
 }
@@ -206,7 +206,7 @@ static bool write_until_interrupted(void *data, size_t index, uint32_t worker)
         raise(SIGINT);
         return true;
     }
-    return xrast_file_write(index % 2 ? "odd" : "even", bytes, sizeof bytes, NULL);
+    return xr_write_file(index % 2 ? "odd" : "even", bytes, sizeof bytes, NULL);
 }
 
 START_TEST(an_interrupt_waits_for_the_files_of_other_threads)

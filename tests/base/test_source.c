@@ -106,7 +106,7 @@ END_TEST
 
 START_TEST(finds_a_memory_file_by_name)
 {
-    static const xrast_memory_file table[] = {{"a", "1", 1}, {"b", "2", 1}, {NULL, NULL, 0}};
+    static const xr_memory_file table[] = {{"a", "1", 1}, {"b", "2", 1}, {NULL, NULL, 0}};
     ck_assert_ptr_eq(xr_memory_file_find(table, "b"), &table[1]);
     ck_assert_ptr_null(xr_memory_file_find(table, "c"));
 }

@@ -1,10 +1,10 @@
 /* The PNG writer: filters and compresses the rows in parallel, then has stb_image_write make the file. */
 #include <inttypes.h>
 #include <string.h>
-#include <xrast/file.h>
 #include <xrast/png.h>
 
 #include "base/bytes.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/png/filter.h"
 #include "base/png/stb.h"
@@ -104,7 +104,7 @@ static void take_file(void *data, void *file, int size)
 {
     encoder *state = data;
     if (state->path) {
-        state->written = xrast_file_write(state->path, file, (size_t)size, state->diagnostics);
+        state->written = xr_write_file(state->path, file, (size_t)size, state->diagnostics);
     } else {
         state->file = xr_copy_for_caller(file, (size_t)size);
         state->file_size = state->file ? (size_t)size : 0;

@@ -13,7 +13,7 @@
 
 enum { MAX_FAILURE_SIZE = 16 << 20 };
 
-extern const xrast_memory_file xr_golden_files[];
+extern const xr_memory_file xr_golden_files[];
 
 static const char *const roles[] = {"golden", "actual", "diff"};
 

@@ -120,7 +120,7 @@ void xr_guard_write(xr_task *task, xr_guard *guard, const char *path, size_t nam
 {
     xr_guard_check(task, guard, path);
     xr_refuse_links_under(task, xr_string_slice(task, path, named), path + named);
-    if (!xrast_file_write(path, bytes, size, task->diagnostics)) {
+    if (!xr_write_file(path, bytes, size, task->diagnostics)) {
         xr_abandon(task);
     }
     /* Standard output takes one frame after another, even when the shell has sent it to a file. */

@@ -9,7 +9,7 @@
 #include "tools/report/fragments.h"
 #include "tools/view/palette.h"
 
-extern const xrast_memory_file xr_report_files[];
+extern const xr_memory_file xr_report_files[];
 
 enum { LARGEST_SOURCE = 256 << 10, RAMP_COLORS = 256 };
 

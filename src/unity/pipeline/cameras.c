@@ -6,7 +6,7 @@
 #include "unity/pipeline/effects.h"
 #include "unity/pipeline/loader.h"
 
-extern const xrast_memory_file xr_pipeline_files[];
+extern const xr_memory_file xr_pipeline_files[];
 
 /* One of those under embedded/. */
 static const xr_shader *own_shader(xr_loader *loader, const char *file)

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 
-extern const xrast_memory_file xr_shaderlab_files[];
+extern const xr_memory_file xr_shaderlab_files[];
 
 xr_shader_library *xr_shader_library_create(xr_task *task)
 {
@@ -76,7 +76,7 @@ const xr_source *xr_library_read(xr_task *task, xr_shader_library *library, cons
 
 const xr_source *xr_library_read_built_in(xr_task *task, xr_shader_library *library, const char *name)
 {
-    const xrast_memory_file *file = xr_shaderlab_files;
+    const xr_memory_file *file = xr_shaderlab_files;
     const size_t length = strlen(name);
     while (file->name && (strlen(file->name) != length || !xr_equal_ignoring_case(file->name, name))) {
         file++;

@@ -1,6 +1,6 @@
 /* A small scene cannot multiply itself, or its files, into huge memory or time. */
+#include "base/file.h"
 #include <string.h>
-#include <xrast/file.h>
 #include <xrast/scene.h>
 
 #include "base/text.h"
@@ -106,7 +106,7 @@ TASK_TEST(small_models_share_one_allowance)
 TASK_TEST(textures_share_one_allowance)
 {
     static const uint8_t header[18] = {[2] = 10, [13] = 8192 >> 8, [15] = 8192 >> 8, [16] = 24};
-    ck_assert(xrast_file_write("a.tga", header, sizeof header, task->diagnostics));
+    ck_assert(xr_write_file("a.tga", header, sizeof header, task->diagnostics));
     assert_over_limit("{\"globals\": {\"_Huge\": \"a.tga\"}}", "pixels together");
 }
 

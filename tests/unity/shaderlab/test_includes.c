@@ -9,7 +9,7 @@
 
 const char suite_name[] = "every built-in include";
 
-extern const xrast_memory_file xr_shaderlab_files[];
+extern const xr_memory_file xr_shaderlab_files[];
 
 #define URP_SHADERS "Packages/com.unity.render-pipelines.universal/Shaders/"
 
@@ -49,7 +49,7 @@ TASK_TEST(compiles_whole)
 {
     const xr_shader *shader = load_subshader(task, "");
     size_t checked = 0;
-    for (const xrast_memory_file *file = xr_shaderlab_files; file->name; file++) {
+    for (const xr_memory_file *file = xr_shaderlab_files; file->name; file++) {
         const char *name = strchr(file->name, '/') + 1;
         if (strstr(file->name, "include/") != file->name || !prerequisite(name)) {
             continue;
