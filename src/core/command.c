@@ -158,7 +158,7 @@ static bool is_from_0_to_1(float value)
 /* Sets the draw's primitives. The indices of a strip overlap, so it can be entered anywhere. */
 static bool find_primitives(const xrast_draw_desc *desc, xr_draw *draw)
 {
-    const xr_geometry *geometry = desc->mesh->geometry;
+    const xr_mesh_data *geometry = desc->mesh->geometry;
     if (!desc->first_index && !desc->index_count) {
         draw->primitive_count = geometry->primitive_count;
         return true;

@@ -41,7 +41,7 @@ typedef struct xr_window {
 } xr_window;
 
 typedef struct xr_draw {
-    xr_geometry *geometry;
+    xr_mesh_data *geometry;
     size_t first_primitive, primitive_count;
     uint32_t instances;
     const xrast_program *program;

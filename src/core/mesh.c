@@ -56,7 +56,7 @@ static uint32_t *padded_array(xr_task *task, uint32_t count)
 
 typedef struct chunking {
     const xrast_mesh_desc *desc;
-    xr_geometry *geometry;
+    xr_mesh_data *geometry;
     int32_t
         sources[XR_INPUT_VERTEX_INDEX]; /* For each input, the one whose data it shares: usually itself. */
     numbering numbers;
@@ -184,7 +184,7 @@ static void make_geometry(xr_task *task, void *data)
 {
     chunking *job = data;
     const xrast_mesh_desc *desc = job->desc;
-    xr_geometry *geometry = job->geometry = XR_NEW(task, xr_geometry);
+    xr_mesh_data *geometry = job->geometry = XR_NEW(task, xr_mesh_data);
     atomic_init(&geometry->owners, 1);
     geometry->arena = task->arena;
     geometry->index_count = count_indices(task, desc);
@@ -207,12 +207,12 @@ static void make_geometry(xr_task *task, void *data)
     xr_arena_destroy(scratch.arena);
 }
 
-void xr_geometry_retain(xr_geometry *geometry)
+void xr_mesh_data_retain(xr_mesh_data *geometry)
 {
     atomic_fetch_add_explicit(&geometry->owners, 1, memory_order_relaxed);
 }
 
-void xr_geometry_release(xr_geometry *geometry)
+void xr_mesh_data_release(xr_mesh_data *geometry)
 {
     if (geometry && atomic_fetch_sub(&geometry->owners, 1) == 1) {
         xr_arena_destroy(geometry->arena);
@@ -230,7 +230,7 @@ bool xrast_mesh_update(xrast_mesh *mesh, const xrast_mesh_desc *desc, xrast_diag
         xr_arena_destroy(arena);
         return false;
     }
-    xr_geometry_release(mesh->geometry);
+    xr_mesh_data_release(mesh->geometry);
     mesh->geometry = job.geometry;
     return true;
 }
@@ -259,7 +259,7 @@ xrast_mesh *xrast_mesh_clone(const xrast_mesh *mesh, xrast_diagnostics *diagnost
     xrast_mesh *clone = xr_require(mesh, "mesh", diagnostics) ? new_mesh(diagnostics) : NULL;
     if (clone) {
         clone->geometry = mesh->geometry;
-        xr_geometry_retain(clone->geometry);
+        xr_mesh_data_retain(clone->geometry);
     }
     return clone;
 }
@@ -267,7 +267,7 @@ xrast_mesh *xrast_mesh_clone(const xrast_mesh *mesh, xrast_diagnostics *diagnost
 void xrast_mesh_destroy(xrast_mesh *mesh)
 {
     if (mesh) {
-        xr_geometry_release(mesh->geometry);
+        xr_mesh_data_release(mesh->geometry);
         xr_free(mesh);
     }
 }
@@ -282,7 +282,7 @@ size_t xrast_mesh_triangle_count(const xrast_mesh *mesh)
     return mesh ? mesh->geometry->primitive_count : 0;
 }
 
-xr_chunk_range xr_chunks_of(const xr_geometry *geometry, size_t first, size_t count)
+xr_chunk_range xr_chunks_of(const xr_mesh_data *geometry, size_t first, size_t count)
 {
     const size_t start = first / geometry->chunk_size;
     return (xr_chunk_range){geometry->chunks.items + start,

@@ -22,7 +22,7 @@ typedef struct xr_chunk {
 } xr_chunk;
 
 /* What a mesh holds. It never changes: an update gives the mesh another, and it goes with its last owner. */
-typedef struct xr_geometry {
+typedef struct xr_mesh_data {
     atomic_size_t owners;
     xr_arena *arena;
     xrast_topology topology;
@@ -31,14 +31,14 @@ typedef struct xr_geometry {
     size_t chunk_size;                                 /* The primitives in each chunk but the last. */
     xr_constant_input defaults[XR_VERTEX_INPUT_COUNT]; /* The inputs that the mesh has no data for. */
     XR_LIST(xr_chunk) chunks;
-} xr_geometry;
+} xr_mesh_data;
 
 struct xrast_mesh {
-    xr_geometry *geometry;
+    xr_mesh_data *geometry;
 };
 
-void xr_geometry_retain(xr_geometry *geometry);
-void xr_geometry_release(xr_geometry *geometry);
+void xr_mesh_data_retain(xr_mesh_data *geometry);
+void xr_mesh_data_release(xr_mesh_data *geometry);
 
 /* How far apart primitives start in the indices, and how many whole ones that many indices make. */
 size_t xr_index_step(xrast_topology topology);
@@ -50,7 +50,7 @@ typedef struct xr_chunk_range {
     size_t count;
 } xr_chunk_range;
 
-xr_chunk_range xr_chunks_of(const xr_geometry *geometry, size_t first, size_t count);
+xr_chunk_range xr_chunks_of(const xr_mesh_data *geometry, size_t first, size_t count);
 
 /* The part of such a chunk that is among those primitives: itself if all of it is, or else a copy that has
  * only the vertices of that part. */

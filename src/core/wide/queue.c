@@ -238,7 +238,7 @@ static void report_failure(xr_queue *queue, xrast_diagnostics *diagnostics)
 void xr_queue_drop(xr_queue *queue)
 {
     for (size_t i = 0; i < queue->command_count; i++) {
-        xr_geometry_release(queue->commands[i].is_clear ? NULL : queue->commands[i].draw.geometry);
+        xr_mesh_data_release(queue->commands[i].is_clear ? NULL : queue->commands[i].draw.geometry);
     }
     queue->command_count = 0;
     queue->job_count = 0;
@@ -296,7 +296,7 @@ bool xr_queue_draw(xr_queue *queue, xrast_target *target, const xr_draw *draw, x
     added->is_clear = false;
     added->chunks = chunks;
     added->draw = *draw;
-    xr_geometry_retain(draw->geometry);
+    xr_mesh_data_retain(draw->geometry);
 
     const size_t texture_size = draw->program->texture_slots * sizeof *draw->uniforms.textures;
     const size_t number_size = draw->program->number_slots * sizeof *draw->uniforms.numbers;

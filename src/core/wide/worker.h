@@ -152,9 +152,6 @@ extern const xr_kernels xr_portable_kernels, xr_sse2_kernels, xr_avx2_kernels, x
 
 /* These leave the worker's task if memory runs out. */
 void xr_worker_begin_round(xr_worker *worker, xrast_target *target, const xr_kernels *kernels);
-void xr_worker_run_clear(xr_worker *worker, uint32_t number, const xr_clear *clear);
-void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw, uint32_t instance,
-                         const xr_chunk *whole, const xr_kernels *kernels);
 const xr_srgb_tables *xr_worker_srgb(xr_worker *worker);
 void *xr_worker_take(xr_worker *worker, size_t size) __attribute__((returns_nonnull));
 uint32_t *xr_worker_registers(xr_worker *worker, const xr_stage_code *code) __attribute__((returns_nonnull));
@@ -165,6 +162,11 @@ void xr_worker_reserve_vertices(xr_worker *worker, xr_chunk_job *job, uint32_t c
 _Noreturn void xr_worker_overrun(xr_worker *worker, const xr_draw_call *call, uint32_t overrun);
 
 void xr_worker_release(xr_worker *worker);
+
+/* job.c */
+void xr_worker_run_clear(xr_worker *worker, uint32_t number, const xr_clear *clear);
+void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw, uint32_t instance,
+                         const xr_chunk *whole, const xr_kernels *kernels);
 
 /* clip.c. Clips one primitive, and adds what is left to the job's vertices and the workspace's triangles. */
 void xr_clip_into_job(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk, uint32_t primitive);

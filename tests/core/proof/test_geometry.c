@@ -25,10 +25,11 @@ typedef struct placed {
 } placed;
 
 typedef struct model {
+    xrast_target_desc format;
     xrast_rect viewport;
     xrast_depth_state depth;
     float guard;
-    uint32_t words[HEIGHT][WIDTH], depths[HEIGHT][WIDTH];
+    uint32_t words[XRAST_MAX_SAMPLES][HEIGHT][WIDTH], depths[XRAST_MAX_SAMPLES][HEIGHT][WIDTH];
 } model;
 
 static float within(float value, float low, float high)
@@ -40,8 +41,11 @@ static float distance(const model *of, int plane, corner at)
 {
     const float *p = at.fields;
     const float band = of->guard * p[W];
-    const float distances[] = {of->depth.clip ? p[W] + p[Z] : p[W] - 0x1p-16F,
-                               of->depth.clip ? p[W] - p[Z] : 1,
+    const float distances[] = {of->depth.clip ? p[W] + (of->format.reversed_z ? -p[Z] : p[Z])
+                                              : p[W] - 0x1p-16F,
+                               !of->depth.clip         ? 1
+                               : of->format.reversed_z ? p[Z]
+                                                       : p[W] - p[Z],
                                band + p[X],
                                band - p[X],
                                band + p[Y],
@@ -79,23 +83,30 @@ static placed place(const model *of, corner at)
         within(at.fields[X] * r, -of->guard, of->guard) * half[0] + ((float)of->viewport.x + half[0]);
     const float y =
         within(at.fields[Y] * r, -of->guard, of->guard) * -half[1] + ((float)of->viewport.y + half[1]);
-    return (placed){lrintf(256 * x), lrintf(256 * y), at.fields[Z] * r * 0.5F + 0.5F, r, at.fields[VARYING]};
+    const float z = of->format.reversed_z ? at.fields[Z] * r : at.fields[Z] * r * 0.5F + 0.5F;
+    return (placed){lrintf(256 * x), lrintf(256 * y), z, r, at.fields[VARYING]};
 }
 
 typedef struct edge_values {
     int64_t of[3];
 } edge_values;
 
-static edge_values edges_at(const placed v[3], int64_t column, int64_t row)
+static edge_values edges_at_sample(const placed v[3], int64_t column, int64_t row, xrast_sample_offset at)
 {
     edge_values found;
     for (int k = 0; k < 3; k++) {
         const placed a = v[(k + 1) % 3];
         const placed b = v[(k + 2) % 3];
-        found.of[k] = (b.x - a.x) * (256 * row + 128 - a.y) - (b.y - a.y) * (256 * column + 128 - a.x);
+        found.of[k] = (b.x - a.x) * (256 * row + 16 * (int64_t)at.y - a.y) -
+                      (b.y - a.y) * (256 * column + 16 * (int64_t)at.x - a.x);
     }
     const int64_t sign = found.of[0] + found.of[1] + found.of[2] < 0 ? -1 : 1;
     return (edge_values){{sign * found.of[0], sign * found.of[1], sign * found.of[2]}};
+}
+
+static edge_values edges_at(const placed v[3], int64_t column, int64_t row)
+{
+    return edges_at_sample(v, column, row, (xrast_sample_offset){8, 8});
 }
 
 static edge_values gains(const placed v[3], int columns, int rows)
@@ -112,17 +123,24 @@ static double change(const placed v[3], edge_values e, int64_t area)
 }
 
 /* The three are the edge functions at the block's first pixel, and their gains for a column and for a row. */
-static uint32_t depth_at(const model *of, const placed v[3], const edge_values three[3], int i, int j)
+static uint32_t depth_at(const model *of, const placed v[3], const edge_values three[3], int i, int j,
+                         xrast_sample_offset at)
 {
     const int64_t area = three[0].of[0] + three[0].of[1] + three[0].of[2];
     const double gx = change(v, three[1], area);
     const double gy = change(v, three[2], area);
-    const float offset =
-        of->depth.offset_factor * (float)fmax(fabs(gx), fabs(gy)) + of->depth.offset_units * 0x1p-23F;
-    const double block = v[0].z + change(v, three[0], area) + offset;
+    const float largest = fmaxf(v[0].z, fmaxf(v[1].z, v[2].z));
+    const float units[] = {0x1p-23F, fmaxf(largest == 0 ? 0 : ldexpf(1, ilogbf(largest) - 22), 0x1p-124F),
+                           0x1p-15F};
+    const float offset = of->depth.offset_factor * (float)fmax(fabs(gx), fabs(gy)) +
+                         of->depth.offset_units * units[of->format.depth];
+    const double block = v[0].z + change(v, three[0], area) + (of->format.reversed_z ? -offset : offset);
     const float cell = (float)(block + gx * (i & ~3) + gy * (j & ~3));
-    const float z = cell + ((float)gx * (float)(i & 3) + (float)gy * (float)(j & 3));
-    return (uint32_t)lrintf(within(z, 0, 1) * 16777215);
+    const float z = cell + ((float)gx * (float)((i & 3) + at.x / 16.0 - 0.5) +
+                            (float)gy * (float)((j & 3) + at.y / 16.0 - 0.5));
+    return of->format.depth == XRAST_DEPTH_FLOAT_STENCIL_8
+               ? xr_bits_of(within(z, 0, 1) + 0)
+               : (uint32_t)lrintf(within(z, 0, 1) * (of->format.depth == XRAST_DEPTH_16 ? 65535 : 16777215));
 }
 
 static float varying_at(const placed v[3], const edge_values three[3], int i, int j)
@@ -143,13 +161,14 @@ static float varying_at(const placed v[3], const edge_values three[3], int i, in
            (values[1] * s * (v[1].varying - v[0].varying) + values[2] * s * (v[2].varying - v[0].varying));
 }
 
-static void fill(model *of, const placed v[3])
+static void fill(model *of, const placed v[3], uint32_t sample)
 {
+    const xrast_sample_offset at = xrast_sample_position(of->format.samples, sample);
     const xrast_rect view = of->viewport;
     edge_values three[] = {{{0}}, gains(v, 1, 0), gains(v, 0, 1)};
     for (int y = xr_max_int(view.y, 0); y < HEIGHT && y < view.y + view.height; y++) {
         for (int x = xr_max_int(view.x, 0); x < WIDTH && x < view.x + view.width; x++) {
-            const edge_values here = edges_at(v, x, y);
+            const edge_values here = edges_at_sample(v, x, y, at);
             bool covered = here.of[0] || here.of[1] || here.of[2];
             for (int k = 0; k < 3; k++) {
                 covered &= (here.of[k] ? here.of[k] : three[1].of[k] ? three[1].of[k] : three[2].of[k]) > 0;
@@ -157,8 +176,8 @@ static void fill(model *of, const placed v[3])
             if (covered) {
                 three[0] = edges_at(v, x & ~63, y & ~63);
                 const float varying = varying_at(v, three, x & 63, y & 63);
-                of->words[y][x] = isnan(varying) ? 0x7FC00000 : xr_bits_of(varying);
-                of->depths[y][x] = depth_at(of, v, three, x & 63, y & 63);
+                of->words[sample][y][x] = isnan(varying) ? 0x7FC00000 : xr_bits_of(varying);
+                of->depths[sample][y][x] = depth_at(of, v, three, x & 63, y & 63, at);
             }
         }
     }
@@ -171,12 +190,15 @@ static void model_triangle(model *of, const corner three[3])
         shape = cut_by(of, plane, &shape);
     }
     for (int i = 2; i < shape.count; i++) {
-        fill(of, (const placed[]){place(of, shape.corners[0]), place(of, shape.corners[i - 1]),
-                                  place(of, shape.corners[i])});
+        const placed piece[] = {place(of, shape.corners[0]), place(of, shape.corners[i - 1]),
+                                place(of, shape.corners[i])};
+        for (uint32_t sample = 0; sample < of->format.samples; sample++) {
+            fill(of, piece, sample);
+        }
     }
 }
 
-/* The larger viewports have narrower guard bands. */
+/* The larger viewports have narrower guard bands. Later seeds have other formats. */
 static model *roll_setting(xr_task *task, dice *from, int seed)
 {
     static const int32_t sides[] = {101, 2048, 90, 2049, 77, 4097, 111, 8193};
@@ -184,6 +206,12 @@ static model *roll_setting(xr_task *task, dice *from, int seed)
     const int32_t side = sides[seed % 8];
     model *made = XR_NEW(task, model);
     made->viewport = (xrast_rect){(WIDTH - side) / 2, -roll_int(from, -3, 9), side, 75};
+    made->format = (xrast_target_desc){.width = WIDTH, .height = HEIGHT, .samples = 1};
+    if (seed > 32) {
+        made->format.depth = (xrast_depth_format)(seed / 3 % 3);
+        made->format.reversed_z = one_in(from, 2);
+        made->format.samples = 1U << roll_below(from, 4);
+    }
     made->guard = guards[seed % 8];
     made->depth = (xrast_depth_state){XRAST_COMPARE_ALWAYS, true, seed % 5 != 0, 0, 0};
     if (seed % 3 == 0) {
@@ -204,7 +232,7 @@ static corner roll_corner(dice *from, const model *of)
 
 static void assert_modelled(xr_task *task, int backend, const model *of, const xrast_mesh *mesh)
 {
-    canvas on = canvas_create(task, backend, WIDTH, HEIGHT);
+    canvas on = canvas_in(task, backend, of->format);
     use_hlsl(&on, "float4 vert(float4 p : POSITION, float u : TEXCOORD0, out float v : V) : SV_Position {\n"
                   "    v = u;\n"
                   "    return p;\n"
@@ -215,16 +243,18 @@ static void assert_modelled(xr_task *task, int backend, const model *of, const x
     on.draw.viewport = of->viewport;
     on.draw.state.cull = XRAST_CULL_OFF;
     on.draw.state.depth = of->depth;
-    queue_clear(&on, &(xrast_clear_desc){.buffers = XRAST_BUFFER_DEPTH, .area = {0, 0, WIDTH, HEIGHT}});
+    queue_clear(&on, &(xrast_clear_desc){.buffers = XRAST_BUFFER_DEPTH,
+                                         .area = {0, 0, WIDTH, HEIGHT},
+                                         .depth = of->format.reversed_z ? XRAST_DEPTH_MAX : 0});
     draw_now(&on);
-    for (int32_t y = 0; y < HEIGHT; y++) {
-        for (int32_t x = 0; x < WIDTH; x++) {
-            const uint32_t word = pixel_word(on.target, x, y);
-            const uint32_t depth = xrast_target_pixel(on.target, x, y).depth;
-            expect(word == of->words[y][x] && depth == of->depths[y][x],
-                   "%s: pixel (%d, %d) has %a at depth %u, not %a at %u", on.backend, x, y, xr_float_of(word),
-                   depth, xr_float_of(of->words[y][x]), of->depths[y][x]);
-        }
+    for (int32_t i = 0; i < WIDTH * HEIGHT * (int32_t)of->format.samples; i++) {
+        const int32_t x = i % WIDTH, y = i / WIDTH % HEIGHT, sample = i / WIDTH / HEIGHT;
+        const xrast_pixel is = xrast_target_sample(on.target, x, y, (uint32_t)sample);
+        const uint32_t word = is.color[0] | (uint32_t)is.color[1] << 8 | (uint32_t)is.color[2] << 16 |
+                              (uint32_t)is.color[3] << 24;
+        expect(word == of->words[sample][y][x] && is.depth == of->depths[sample][y][x],
+               "%s: sample %d of (%d, %d) has %a at depth %u, not %a at %u", on.backend, sample, x, y,
+               xr_float_of(word), is.depth, xr_float_of(of->words[sample][y][x]), of->depths[sample][y][x]);
     }
 }
 
@@ -255,5 +285,5 @@ TASK_TEST(random_triangles_give_the_modelled_bits)
 
 void add_tests(TCase *tests)
 {
-    add_seeded_test(tests, random_triangles_give_the_modelled_bits, 48);
+    add_seeded_test(tests, random_triangles_give_the_modelled_bits, 56);
 }

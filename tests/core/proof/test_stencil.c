@@ -134,6 +134,62 @@ TASK_TEST(every_state_with_every_depth_function_on_both_faces)
     }
 }
 
+/* The model counts depth from the eye. This is what a target stores for a step either side of DRAWN_DEPTH. */
+static xrast_pixel in_format(const xrast_target_desc *format, xrast_pixel pixel)
+{
+    static const uint32_t halves[] = {0x800000, 0x3F000000, 0x8000};
+    const uint32_t further = pixel.depth - DRAWN_DEPTH;
+    pixel.depth = format->reversed_z ? halves[format->depth] - further : halves[format->depth] + further;
+    pixel.stencil = format->depth == XRAST_DEPTH_16 ? 0 : pixel.stencil;
+    return pixel;
+}
+
+/* Each sample of a pixel starts with values of its own. */
+static void draw_samples(canvas *on, const xrast_target_desc *format, bool is_front)
+{
+    const int32_t count = CELL_WIDTH * 3;
+    const int32_t samples = (int32_t)format->samples;
+    for (int32_t i = 0; i < count; i++) {
+        xrast_target_set_sample(on->target, i / samples, 0, (uint32_t)(i % samples),
+                                in_format(format, cell_start(i, i / CELL_WIDTH)));
+    }
+    on->draw.state.mirrored = !is_front;
+    draw_now(on);
+    xrast_state state = on->draw.state;
+    state.stencil = format->depth == XRAST_DEPTH_16 ? xrast_state_default().stencil : state.stencil;
+    for (int32_t i = 0; i < count; i++) {
+        const xrast_pixel wanted =
+            in_format(format, modelled(&state, is_front, DRAWN_DEPTH, cell_start(i, i / CELL_WIDTH)));
+        const xrast_pixel is = xrast_target_sample(on->target, i / samples, 0, (uint32_t)(i % samples));
+        expect(same_pixel(is, wanted), "%s, %s, reversed %d, ZTest %s: sample %d has %s, not %s", on->backend,
+               xrast_depth_format_name(format->depth), format->reversed_z,
+               xrast_compare_name(state.depth.compare), i, pixel_text(on->task, is),
+               pixel_text(on->task, wanted));
+    }
+}
+
+/* Every stencil state again, with the depth functions in turn. */
+TASK_TEST(every_state_in_the_other_depth_formats_and_for_each_sample)
+{
+    static const xrast_target_desc formats[] = {
+        {.width = 24, .height = 1, .depth = XRAST_DEPTH_FLOAT_STENCIL_8, .reversed_z = true, .samples = 1},
+        {.width = 6, .height = 1, .depth = XRAST_DEPTH_FLOAT_STENCIL_8, .samples = 4},
+        {.width = 3, .height = 1, .reversed_z = true, .samples = 8},
+        {.width = 12, .height = 1, .depth = XRAST_DEPTH_16, .samples = 2},
+    };
+    for (size_t i = 0; i < XR_COUNT(formats); i++) {
+        canvas on = canvas_in(task, _i, formats[i]);
+        for (uint32_t number = 0; number < (formats[i].depth == XRAST_DEPTH_16 ? 64 : FACE_STATES);
+             number++) {
+            if (!is_thinned_out(number)) {
+                on.draw.state =
+                    state_numbered(number + (number + number / 8 + number / 64) % 16 * FACE_STATES);
+                draw_samples(&on, &formats[i], number % 3);
+            }
+        }
+    }
+}
+
 /* Row y is drawn with the byte y in one field of the state, over every stored value. */
 static void sweep(canvas *on, uint8_t *field)
 {
@@ -209,6 +265,7 @@ TASK_TEST(the_layers_of_one_draw_see_each_other)
 
 void add_tests(TCase *tests)
 {
+    add_backend_test(tests, every_state_in_the_other_depth_formats_and_for_each_sample);
     add_backend_test(tests, every_state_with_every_depth_function_on_both_faces);
     add_backend_test(tests, the_layers_of_one_draw_see_each_other);
     add_backend_test(tests, every_reference_and_mask_meets_every_stored_value);

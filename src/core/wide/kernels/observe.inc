@@ -30,9 +30,9 @@ static void keep_watched_pixels(tile *t)
     }
 }
 
-static uint32_t output_bits(const tile *t, size_t output, size_t lane)
+static uint32_t output_bits(const tile *t, size_t which, size_t lane)
 {
-    const xr_operand operand = t->call->code->fragment.outputs[output];
+    const xr_operand operand = t->call->code->fragment.outputs[which];
     return xr_is_register(operand) ? t->shader.registers[operand + lane] : constant_bits(&t->shader, operand);
 }
 
