@@ -238,6 +238,8 @@ xr_camera_desc *xr_describe_camera(xr_scene_builder *builder, const char *name, 
                                .viewport = {0, 0, 1, 1},
                                .background.rgba = {0, 0, 0, 1},
                                .layers = XR_ALL_LAYERS,
+                               .opaque_layers = XR_ALL_LAYERS,
+                               .transparent_layers = XR_ALL_LAYERS,
                                .replacement.tag = ""};
     XR_PUSH(builder->task, builder->description->cameras, camera);
     add_name(builder->task, &builder->cameras, camera->name, camera);

@@ -87,6 +87,21 @@ typedef struct xr_node_desc {
 
 /* Values. */
 
+typedef enum xr_alpha_source {
+    XR_ALPHA_FROM_FILE,
+    XR_ALPHA_FROM_NOTHING,
+    XR_ALPHA_FROM_GREY
+} xr_alpha_source;
+
+/* What an editor does to an image as it imports it. All zeros does nothing. */
+typedef struct xr_image_import {
+    int32_t max_side;  /* A larger image is scaled down; 0 for no limit. */
+    bool power_of_two; /* Each side is scaled to the nearest one. */
+    xr_alpha_source alpha;
+    double bumpiness; /* Above 0, the image holds heights, and becomes a normal map. */
+    bool cube;        /* It is a panorama, a cross or a strip, and becomes six faces. */
+} xr_image_import;
+
 typedef struct xr_texture_desc {
     xr_placed_texts files;     /* One stock name, render texture or path; or several paths, a layer each. */
     const xrast_texture *made; /* Instead of files, a texture that a C program made and keeps. */
@@ -97,6 +112,7 @@ typedef struct xr_texture_desc {
     bool has_srgb, srgb; /* By default, whatever holds colours is sRGB. */
     int32_t layers;      /* To cut the images into. */
     double scale[2], offset[2];
+    const xr_image_import *import; /* For an editor's texture; otherwise NULL. */
 } xr_texture_desc;
 
 /* How a value was written. What it means depends on the shader: see xr_value_vector. */
@@ -125,6 +141,7 @@ typedef struct xr_property_desc {
     xr_placed_text name;
     xr_value_desc value;
     xr_track track;
+    bool saved; /* An editor wrote it, so it is normal that nothing reads it. */
 } xr_property_desc;
 
 /* Of two with one name, the later counts. */
@@ -160,7 +177,8 @@ typedef struct xr_material_desc {
     xr_queue_desc queue;
     xr_placed_text state; /* ShaderLab commands */
     bool has_passes;
-    xr_placed_texts passes; /* names, or indices in decimal */
+    xr_placed_texts passes;          /* names, or indices in decimal */
+    xr_placed_texts disabled_passes; /* values of the LightMode tag, in any letter case */
     xr_placed_texts keywords;
     XR_LIST(xr_tag_desc) tags;
     xr_property_descs properties;
@@ -222,6 +240,8 @@ typedef struct xr_object_desc {
     const xr_animation_desc *animation;
     xr_casting casting; /* of shadows */
     bool ignores_shadows;
+    bool is_culled;        /* A camera that cannot see its bounds leaves it out. */
+    int32_t sorting_order; /* Lower ones come first among the opaque queues, and among the others. */
 } xr_object_desc;
 
 /* Lights. */
@@ -298,6 +318,7 @@ typedef struct xr_redraw_desc {
     xr_redraw_event event;
     xr_queue_range queues;
     uint64_t layers;
+    xr_placed_texts light_modes; /* If there are any, it draws the passes that have these LightMode tags. */
     const xr_material_desc *material; /* In place of the objects' own, or NULL. */
     xr_placed_text pass; /* The one pass of that material: a name, or an index in decimal. None means 0. */
     xr_placed_text state;
@@ -327,6 +348,10 @@ typedef struct xr_camera_desc {
     bool depth_priming; /* URP's */
     bool wireframe;
     uint64_t layers;
+    /* URP's renderer: the layers of the ordinary draws, which redraws and shadows do not mind, and ShaderLab
+     * commands that those draws obey. */
+    uint64_t opaque_layers, transparent_layers;
+    xr_placed_text state;
     xr_replacement_desc replacement;
     XR_LIST(xr_redraw_desc) redraws;
     xr_material_uses effects;
