@@ -63,7 +63,6 @@ void xr_declare_unused(xr_builder *builder, const char *name);
 
 /* The vertex stage. Attributes are floats; the indices are integers. */
 xr_value xr_vertex_attribute(xr_builder *builder, xrast_attribute attribute, uint32_t component);
-#define xr_attribute(...) xr_vertex_attribute(__VA_ARGS__) /* Until its users have moved. */
 xr_value xr_vertex_index(xr_builder *builder);
 xr_value xr_instance_index(xr_builder *builder);
 void xr_output_position(xr_builder *builder, const xr_value position[4]);
