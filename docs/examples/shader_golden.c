@@ -5,10 +5,7 @@
  *     ./a.out */
 #include <xrast/check.h>
 
-START_TEST(the_ghost_looks_as_it_did)
-{
-    ck_assert_xrast_scene("ghost.shader", "golden");
-}
+START_TEST(the_ghost_looks_as_it_did) { ck_assert_xrast_scene("ghost.shader", "golden"); }
 END_TEST
 
 int main(void)
