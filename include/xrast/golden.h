@@ -89,6 +89,16 @@ typedef struct xrast_test_suspect {
     size_t pixels[XRAST_OUTCOME_CULLED + 1]; /* by xrast_outcome */
 } xrast_test_suspect;
 
+/* A difference between the frame and the golden's record of its own, which bears on the changed pixels. */
+typedef struct xrast_test_cause {
+    const char *message; /* such as `"wall" pass 0: ZWrite was Off and is On (mask.shader:12)` */
+    const char *object;  /* NULL for a change to a camera or to the scene */
+    size_t draw;         /* In this frame; 0 if it has none. */
+    const char *what;    /* such as "ZWrite", "_Color", "position", "the program", "order" or "draw" */
+    const char *was, *is;
+    const char *origin; /* Where it is set now, or NULL. */
+} xrast_test_cause;
+
 typedef struct xrast_test_result {
     const char *name;
     const char *scene; /* Its path; NULL for a target. */
@@ -98,6 +108,9 @@ typedef struct xrast_test_result {
     size_t change_count;
     const xrast_test_suspect *suspects; /* in drawing order */
     size_t suspect_count;
+    const xrast_test_cause *causes; /* The likeliest first. There are none if the golden has no record. */
+    size_t cause_count;
+    const char *accept; /* For a test that failed, how to accept the change; otherwise NULL. */
 } xrast_test_result;
 
 typedef struct xrast_test_run xrast_test_run;

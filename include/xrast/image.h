@@ -39,8 +39,12 @@ typedef struct xrast_comparison_desc {
      * gets opaque RGBA: red if it differs, yellow if it is off within the tolerance, else a dim grey copy. */
     uint8_t *mask, *picture;
     /* If not NULL, XRAST_HISTOGRAM_SIZE counts to add to: of the pixels that are off by 0, by 1, by 2 or 3,
-     * by 4 to 7, and so on. */
+     * by 4 to 7, and so on. The last count also takes all that are off by more. */
     size_t *histogram;
+    bool float_depth; /* With `depth`: R, G, B and A are the 32 bits of a float, whose last bit is a step. */
+    /* The channels are half floats, whose last bit is a step. Each picture holds width * height pixels of
+     * their high bytes, and after them as many of their low bytes. */
+    bool halves;
 } xrast_comparison_desc;
 
 typedef struct xrast_difference {

@@ -69,7 +69,8 @@ typedef struct xrast_image_comparison_desc {
 typedef struct xrast_image_comparison {
     xrast_image_comparison_desc desc;
     bool passed, same_size;
-    bool alpha; /* Whether it counted, which it does if both images have it. */
+    bool alpha; /* Whether it counted, which it does if both images have it. In a depth it is a float's last
+                   byte. */
     xrast_difference difference;
     size_t histogram[XRAST_HISTOGRAM_SIZE];
 } xrast_image_comparison;

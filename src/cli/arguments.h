@@ -41,8 +41,8 @@ typedef struct cli_arguments {
 
     /* Every command that draws */
     cli_size size;
-    cli_integer threads, until;
-    const char *backend;
+    cli_integer threads, until, samples;
+    const char *backend, *graphics_api;
     cli_number time;
     cli_list include_folders, overrides;
     const char *mesh, *wall, *mask, *replacement, *save_scene;

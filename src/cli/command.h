@@ -23,18 +23,20 @@ typedef struct cli_value_type {
     bool repeats; /* The field is a cli_list, and parse is not used. */
 } cli_value_type;
 
-extern const cli_value_type cli_text_type;     /* const char *, not empty */
-extern const cli_value_type cli_list_type;     /* cli_list */
-extern const cli_value_type cli_integer_type;  /* cli_integer */
-extern const cli_value_type cli_count_type;    /* cli_integer, from 1 */
-extern const cli_value_type cli_threads_type;  /* cli_integer, from 1 to XRAST_MAX_THREADS */
-extern const cli_value_type cli_number_type;   /* cli_number, finite */
-extern const cli_value_type cli_positive_type; /* cli_number, above 0 */
-extern const cli_value_type cli_size_type;     /* cli_size */
-extern const cli_value_type cli_range_type;    /* cli_range */
-extern const cli_value_type cli_shard_type;    /* cli_shard */
-extern const cli_value_type cli_backend_type;  /* const char * */
-extern const cli_value_type cli_view_type;     /* const char * */
+extern const cli_value_type cli_text_type;         /* const char *, not empty */
+extern const cli_value_type cli_list_type;         /* cli_list */
+extern const cli_value_type cli_integer_type;      /* cli_integer */
+extern const cli_value_type cli_count_type;        /* cli_integer, from 1 */
+extern const cli_value_type cli_threads_type;      /* cli_integer, from 1 to XRAST_MAX_THREADS */
+extern const cli_value_type cli_number_type;       /* cli_number, finite */
+extern const cli_value_type cli_positive_type;     /* cli_number, above 0 */
+extern const cli_value_type cli_size_type;         /* cli_size */
+extern const cli_value_type cli_range_type;        /* cli_range */
+extern const cli_value_type cli_samples_type;      /* cli_integer */
+extern const cli_value_type cli_graphics_api_type; /* const char * */
+extern const cli_value_type cli_shard_type;        /* cli_shard */
+extern const cli_value_type cli_backend_type;      /* const char * */
+extern const cli_value_type cli_view_type;         /* const char * */
 
 typedef struct cli_option {
     const char *name;           /* with its two dashes */

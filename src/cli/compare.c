@@ -20,7 +20,8 @@ static const uint8_t *first_difference(const xrast_image_comparison *result, con
 static void print_pixel(const xrast_image_comparison *result, const uint8_t *pixel, FILE *stream)
 {
     if (result->desc.depth) {
-        fprintf(stream, "%d", pixel[0] << 16 | pixel[1] << 8 | pixel[2]);
+        fprintf(stream, "%" PRIu32,
+                xr_plane_depth(&(xr_image){.has_alpha = result->alpha, .pixels = (uint8_t *)pixel}, 0));
     } else if (result->alpha) {
         fprintf(stream, "(%d, %d, %d, %d)", pixel[0], pixel[1], pixel[2], pixel[3]);
     } else {
@@ -69,7 +70,7 @@ static void print_text(const xrast_image_comparison *result, FILE *stream)
             xr_picture_area(&result->desc.a->content));
     fprintf(stream, "limits:             tolerance %" PRIu32 ", max pixels %zu, on %s\n",
             result->desc.tolerance, result->desc.max_pixels,
-            result->desc.depth ? "24-bit depth"
+            result->desc.depth ? (result->alpha ? "the bits of a float depth" : "24-bit depth")
             : result->alpha    ? "RGBA"
                                : "RGB");
     if (difference->largest > 0) {
@@ -136,7 +137,7 @@ static const cli_option options[] = {
     {"--max-pixels", NULL, "N", &cli_integer_type, CLI_FIELD(max_pixels),
      "Let this many pixels differ. The default is 0."},
     {"--depth", NULL, NULL, NULL, CLI_FIELD(as_depth),
-     "Read both as depth.png files: a pixel is one number of 24 bits."},
+     "Read both as depth.png files: a pixel is one number, of 24 bits or the 32 of a float."},
     {"--diff", NULL, "FILE", &cli_text_type, CLI_FIELD(diff),
      "Write a PNG that is red where pixels differ, and yellow where they are off within the tolerance."},
 };

@@ -181,8 +181,9 @@ static xr_file_bytes raw_pixels(xr_task *task, const xr_image *picture)
 static void write_picture(xr_task *task, const frame_job *job, const char *path)
 {
     const cli_arguments *arguments = job->session->arguments;
-    xr_image picture =
-        arguments->view ? draw_view(task, job) : xr_plane_picture(task, job->target, XR_PLANE_COLOR);
+    const xr_image shown = {xrast_target_width(job->target), xrast_target_height(job->target),
+                            .pixels = (uint8_t *)xrast_target_color(job->target)};
+    xr_image picture = arguments->view ? draw_view(task, job) : shown;
     picture.has_alpha = arguments->alpha;
     const xr_file_bytes file =
         arguments->raw ? raw_pixels(task, &picture)
@@ -204,6 +205,9 @@ static void write_dump(xr_task *task, const frame_job *job, const char *folder, 
         xr_abandon(task);
     }
     for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
+        if (!xr_has_plane(job->target, plane)) {
+            continue;
+        }
         xr_task scratch = xr_task_scratch(task);
         const xr_image picture = xr_plane_picture(&scratch, job->target, plane);
         const xr_file_bytes file =
@@ -217,6 +221,9 @@ static void check_dump(xr_task *task, const frame_job *job, const char *folder, 
                        const char *picture)
 {
     for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
+        if (!xr_has_plane(job->target, plane)) {
+            continue;
+        }
         const char *path = dump_file(task, folder, plane);
         xr_guard_check(task, job->session->guard, path);
         xr_refuse_links_under(task, xr_string_slice(task, path, named), path + named);

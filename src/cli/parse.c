@@ -6,6 +6,7 @@
 #include <string.h>
 #include <xrast/view.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 #define QUOTE(text) #text
@@ -104,6 +105,21 @@ static bool parse_shard(const char *text, void *field)
            shard->number <= shard->count;
 }
 
+static const char *sample_count(size_t index)
+{
+    static const char *const counts[] = {"1", "2", "4", "8"};
+    return index < XR_COUNT(counts) ? counts[index] : NULL;
+}
+
+static const char *graphics_api(size_t index)
+{
+    return index == 0 ? "opengl" : index == 1 ? "direct3d" : NULL;
+}
+
+const cli_value_type cli_samples_type = {
+    .expected = "number of samples", .parse = parse_integer, .choice = sample_count};
+const cli_value_type cli_graphics_api_type = {
+    .expected = "graphics API", .parse = parse_text, .choice = graphics_api};
 const cli_value_type cli_text_type = {.expected = "a name", .parse = parse_text};
 const cli_value_type cli_list_type = {.expected = "a name", .repeats = true};
 const cli_value_type cli_integer_type = {.expected = "a whole number from 0", .parse = parse_integer};
@@ -170,7 +186,8 @@ const cli_option *cli_option_find(const cli_command *command, const char *word, 
 
 void cli_fail_unknown(xr_task *task, const char *id, const char *kind, const char *word, cli_list known)
 {
-    const char *hint = xr_did_you_mean(task, word, known.items, known.count, sizeof *known.items);
+    const char *hint =
+        xr_is_digit(*word) ? "" : xr_did_you_mean(task, word, known.items, known.count, sizeof *known.items);
     xr_text choices = {0};
     for (size_t i = 0; i < known.count; i++) {
         xr_text_format(task, &choices, "%s%s", i > 0 ? ", " : "; the choices are ", known.items[i]);

@@ -122,7 +122,8 @@ static const cli_option output_options[] = {
     {"--alpha", NULL, NULL, NULL, CLI_FIELD(alpha),
      "Keep alpha. Otherwise the picture is RGB, as a screen shows it."},
     {"--dump", NULL, "DIR", &cli_text_type, CLI_FIELD(dump),
-     "Write the exact buffers into this folder: color.png, stencil.png and depth.png."},
+     "Write the exact buffers into this folder: color.png, stencil.png and depth.png, and color-half.png for "
+     "half floats."},
     {"--stats", NULL, NULL, NULL, CLI_FIELD(stats),
      "Print the draw calls, triangles and fragments of each camera and pass."},
     {"--watch", NULL, NULL, NULL, CLI_FIELD(watch),

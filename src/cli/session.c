@@ -15,6 +15,11 @@ XR_DEFINE_ADOPT(adopt_scene, xrast_scene, xrast_scene_destroy)
 
 static const cli_option drawing_options[] = {
     {"--size", NULL, "WxH", &cli_size_type, CLI_FIELD(size), "Draw at this size instead of the scene's."},
+    {"--samples", NULL, "N", &cli_samples_type, CLI_FIELD(samples),
+     "Draw with 1, 2, 4 or 8 samples in each pixel instead of the scene's number."},
+    {"--graphics-api", NULL, "NAME", &cli_graphics_api_type, CLI_FIELD(graphics_api),
+     "Draw as Unity does under opengl, or under direct3d with its reversed float depth. A scene's default is "
+     "opengl, and a lone shader's is direct3d."},
     {"--time", NULL, "SECONDS", &cli_number_type, CLI_FIELD(time),
      "Draw this moment instead of the scene's."},
     {"--set", NULL, "NAME=VALUE", &cli_list_type, CLI_FIELD(overrides),
@@ -183,6 +188,11 @@ xrast_scene_desc cli_scene_desc(const cli_arguments *arguments)
     xrast_scene_desc desc = xrast_scene_desc_default();
     desc.width = arguments->size.width;
     desc.height = arguments->size.height;
+    desc.samples = arguments->samples.value;
+    if (arguments->graphics_api) {
+        desc.graphics_api =
+            strcmp(arguments->graphics_api, "opengl") == 0 ? XRAST_GRAPHICS_OPENGL : XRAST_GRAPHICS_DIRECT3D;
+    }
     desc.threads = arguments->threads.value;
     desc.include_folders = arguments->include_folders.items;
     desc.include_folder_count = arguments->include_folders.count;
@@ -205,8 +215,7 @@ static xrast_render_desc describe_render(const xrast_scene *scene, const cli_arg
 
 xrast_target *cli_session_make_target(xr_task *task, const cli_session *session)
 {
-    return xr_adopt_target(task,
-                           xrast_target_create(session->info.width, session->info.height, task->diagnostics));
+    return xr_adopt_target(task, xrast_target_create_from(&session->info.target, task->diagnostics));
 }
 
 cli_session cli_session_open(xr_task *task, const cli_arguments *arguments, xr_guard *guard)

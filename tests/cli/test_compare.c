@@ -40,8 +40,8 @@ static const struct {
     {"a.png b.png --max-pixels 3", 1, "tolerance 0, max pixels 3"},
     {"a.png b.png --max-pixels 4", 0, "within limits: 4 of 8"},
     {"a.png b.png --tolerance 4 --max-pixels 2", 0, "8-15         1 #"},
-    {"a.png b.png --depth --tolerance 2304", 1, "at (1, 0), 65536 against 0"},
-    {"a.png b.png --depth --tolerance 65536", 0, "largest difference: 65536"},
+    {"a-rgb.png b.png --depth --tolerance 2304", 1, "at (1, 0), 65536 against 0"},
+    {"a-rgb.png b.png --depth --tolerance 65536", 0, "largest difference: 65536"},
     {"a.png narrow.png --max-pixels 99", 1, "the sizes are 4x2 and 2x2"},
     {"a.png narrow.png --json", 1, "\"same_size\": false"},
 };

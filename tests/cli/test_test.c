@@ -62,7 +62,7 @@ static const struct {
     {"scenes --golden golden --strict --shard 3/3 --tap", 0, "TAP version 13\n1..0\n"},
     {"scenes --golden golden --shard 0/2 2>&1", 2, "--shard takes"},
     {"scenes --golden golden --shard 3/2 2>&1", 2, "--shard takes"},
-    {"scenes --golden new", 1, "run the same command with --update"},
+    {"scenes --golden new", 1, "to accept the change: xrast test scenes --golden new --update\n"},
     {"scenes --golden golden --size 4x4", 1, "the golden's size is 8x4, and the frame's is 4x4"},
     {"scenes --golden golden --set red._Color=#fe0000", 1,
      "color: 16 of 32 pixels differ, by up to 1, within 4x4 from (0, 0)"},
@@ -75,15 +75,16 @@ static const struct {
      "depth: 16 of 32 pixels differ, by up to 8"},
     {"scenes --golden golden --set red.Offset=0,4 --depth-tolerance 8", 0, "2 passed"},
     {"scenes --golden golden --set red.Stencil.Ref=6 --tolerance 9", 1, "(0, 0) was 7 and is 6"},
-    {"scenes --golden golden --set red.Stencil.Ref=6", 1, "failed the depth test at 8: ZTest LEqual"},
+    {"scenes --golden golden --set green.ZTest=Never", 1, "failed the depth test at 8: ZTest Never"},
     {"scenes --golden golden --set green.Stencil.Comp=Never", 1,
      "failed the stencil test at 8: Stencil Ref 0 (default), Stencil Comp Never (--set)"},
     {"scenes --golden golden --set green.Cull=Front", 1, "was culled at 8: Cull Front"},
-    {"scenes --golden golden --until 1", 1, "no draw reaches 8"},
+    {"scenes --golden golden --until 1", 1, "\"<ghost>\": it is gone"},
     {"scenes --golden golden --time 1", 1, "for more: xrast explain scenes/a.json 6 0 --time 1"},
-    {"scenes --golden golden --time 1 --tap", 1, "TAP version 13\n1..2\nnot ok 1 - a\n# color: 8 of"},
+    {"scenes --golden golden --time 1 --tap", 1,
+     "TAP version 13\n1..2\nnot ok 1 - a\n# the scene: time was 0 and is 1\n"},
     {"scenes --golden golden --time 1 --junit -", 1, "tests=\"2\" failures=\"2\" errors=\"0\""},
-    {"scenes --golden golden --time 1 --junit -", 1, "draw 2 &#34;&#60;ghost&#62;&#34;"},
+    {"scenes --golden golden --time 1 --junit -", 1, "&#34;&#60;ghost&#62;&#34;: position"},
     {"scenes --golden golden --filter none 2>&1", 2, "matches the filter"},
     {"golden --golden golden 2>&1", 2, "there is no scene"},
     {"absent --golden golden 2>&1", 2, "cannot read 'absent'"},
@@ -108,6 +109,9 @@ END_TEST
 
 START_TEST(a_failure_names_only_the_draws_at_the_changed_pixels)
 {
+    assert_contains(
+        run_expecting(1, "rm golden/*/frame.txt golden/deep/er/b/frame.txt; " TEST " --until 1").out,
+        "no draw reaches 8");
     const char *text = run_expecting(1, TEST " --set green._Color=#0000ff").out;
     assert_contains(text, "draw 2 \"<ghost>\", pass 0");
     assert_contains(text, "drew 8\n");
@@ -133,6 +137,23 @@ START_TEST(a_failure_leaves_pictures_and_a_page_until_it_is_mended)
     assert_contains(page, "type=\"range\"");
     assert_lacks(page, "<b>");
     assert_lacks(page, "<ghost>");
+    run_expecting(0, TEST " && test ! -e golden-failures");
+    run_expecting(1, TEST " --size 4x4");
+    assert_contains(run_expecting(0, "cat golden-failures/failures.html").out, "before (golden), 8 x 4");
+}
+END_TEST
+
+START_TEST(the_page_shows_each_buffer_as_people_read_it)
+{
+    run_expecting(1, TEST " --set red._Color=#0000ff00 --set red.Stencil.Ref=9 --set green.ZWrite=Off");
+    ck_assert_uint_eq(picture_pixel("golden-failures/a/view-actual-color.png", 0, 0), 0x0000FFFF);
+    ck_assert_uint_eq(picture_pixel("golden-failures/a/view-actual-alpha.png", 0, 0), 0x000000FF);
+    ck_assert_uint_eq(picture_pixel("golden-failures/a/view-actual-depth.png", 5, 0), 0x000000FF);
+    ck_assert_uint_gt(picture_pixel("golden-failures/a/view-golden-depth.png", 0, 0),
+                      picture_pixel("golden-failures/a/view-golden-depth.png", 5, 0));
+    const char *page = run_expecting(0, "cat golden-failures/failures.html").out;
+    assert_contains(page, "</i>0.25 (nearest)</li>");
+    assert_contains(page, "</i>9</li>");
     run_expecting(0, TEST " && test ! -e golden-failures");
 }
 END_TEST
@@ -327,6 +348,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_run_gives_its_verdict, 0, XR_COUNT(runs));
     tcase_add_test(tests, a_failure_names_only_the_draws_at_the_changed_pixels);
     tcase_add_test(tests, a_failure_leaves_pictures_and_a_page_until_it_is_mended);
+    tcase_add_test(tests, the_page_shows_each_buffer_as_people_read_it);
     tcase_add_test(tests, a_run_over_part_of_a_suite_keeps_the_other_failures);
     tcase_add_test(tests, a_golden_without_alpha_is_opaque);
     tcase_add_test(tests, settings_apply_only_from_within_the_goldens);

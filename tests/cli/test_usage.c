@@ -33,6 +33,8 @@ static const struct {
     {"render a.json --time nan", "--time takes a number"},
     {"render a.json --time 1,5", "such as 1.5"},
     {"render a.json --until 1.5", "--until takes a whole number"},
+    {"explain a.json 0 0 --samples 3", "the choices are 1, 2, 4, 8"},
+    {"test . --graphics-api direct3", "did you mean 'direct3d'?"},
     {"render a.json --fps 0", "a number above 0"},
     {"render a.json --frames 5-4", "--frames takes"},
     {"render a.json --frames 5-", "--frames takes"},

@@ -8,22 +8,55 @@ xrast_comparison_desc xrast_comparison_desc_default(void)
     return (xrast_comparison_desc){.alpha = true};
 }
 
-static int32_t depth_of(const uint8_t *pixel)
+static uint32_t depth_of(const xrast_comparison_desc *desc, const uint8_t *pixel)
 {
-    return pixel[0] << 16 | pixel[1] << 8 | pixel[2];
+    const uint32_t high = (uint32_t)pixel[0] << 16 | (uint32_t)pixel[1] << 8 | pixel[2];
+    return desc->float_depth ? high << 8 | pixel[3] : high;
+}
+
+/* How far a channel's low byte lies after its high one. It is 0 unless the pictures hold halves. */
+static size_t low_bytes(const xrast_comparison_desc *desc)
+{
+    return desc->halves ? 4 * (size_t)desc->width * (size_t)desc->height : 0;
+}
+
+/* Neighbouring values are one apart. The two zeros of a half are neighbours, so that exact means every bit.
+ */
+static int channel_of(const xrast_comparison_desc *desc, const uint8_t *byte)
+{
+    if (!desc->halves) {
+        return *byte;
+    }
+    const int magnitude = (*byte & 0x7F) << 8 | byte[low_bytes(desc)];
+    return *byte & 0x80 ? -1 - magnitude : magnitude;
+}
+
+static bool is_same(const xrast_comparison_desc *desc, size_t pixel, size_t count)
+{
+    const uint8_t *expected = desc->expected + 4 * pixel, *actual = desc->actual + 4 * pixel;
+    return memcmp(expected, actual, 4 * count) == 0 &&
+           (!desc->halves || memcmp(expected + low_bytes(desc), actual + low_bytes(desc), 4 * count) == 0);
 }
 
 static uint32_t pixel_error(const xrast_comparison_desc *desc, size_t pixel)
 {
+    const uint8_t *expected = desc->expected + 4 * pixel, *actual = desc->actual + 4 * pixel;
     if (desc->depth) {
-        return (uint32_t)abs(depth_of(desc->expected + 4 * pixel) - depth_of(desc->actual + 4 * pixel));
+        const uint32_t a = depth_of(desc, expected), b = depth_of(desc, actual);
+        return a > b ? a - b : b - a;
     }
     int largest = 0;
-    for (size_t i = 4 * pixel; i < 4 * pixel + (desc->alpha ? 4 : 3); i++) {
-        int error = abs(desc->expected[i] - desc->actual[i]);
+    for (size_t i = 0; i < (desc->alpha ? 4U : 3U); i++) {
+        const int error = abs(channel_of(desc, expected + i) - channel_of(desc, actual + i));
         largest = error > largest ? error : largest;
     }
     return (uint32_t)largest;
+}
+
+static size_t bucket_of(uint32_t error)
+{
+    const size_t bits = error ? 32 - (size_t)__builtin_clz(error) : 0;
+    return bits < XRAST_HISTOGRAM_SIZE ? bits : XRAST_HISTOGRAM_SIZE - 1;
 }
 
 static void paint(const xrast_comparison_desc *desc, size_t pixel, uint32_t error)
@@ -54,18 +87,17 @@ static void add_pixel(xrast_difference *difference, int32_t x, int32_t y)
 static void compare_row(const xrast_comparison_desc *desc, int32_t y, xrast_difference *difference)
 {
     size_t pixel = (size_t)y * (size_t)desc->width;
-    if (!desc->mask && !desc->picture && !desc->histogram &&
-        memcmp(desc->expected + 4 * pixel, desc->actual + 4 * pixel, 4 * (size_t)desc->width) == 0) {
+    if (!desc->mask && !desc->picture && !desc->histogram && is_same(desc, pixel, (size_t)desc->width)) {
         return;
     }
     for (int32_t x = 0; x < desc->width; x++, pixel++) {
-        uint32_t error = pixel_error(desc, pixel);
+        const uint32_t error = is_same(desc, pixel, 1) ? 0 : pixel_error(desc, pixel);
         difference->largest = error > difference->largest ? error : difference->largest;
         if (error > desc->tolerance) {
             add_pixel(difference, x, y);
         }
         if (desc->histogram) {
-            desc->histogram[error ? 32 - __builtin_clz(error) : 0]++;
+            desc->histogram[bucket_of(error)]++;
         }
         if (desc->mask) {
             desc->mask[pixel] = error > desc->tolerance ? 255 : 0;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "core/color.h"
 #include "tools/golden/run.h"
 #include "unity/pipeline/frame.h"
 
@@ -20,8 +21,11 @@ typedef struct judge {
 static void note_failure(const judge *state, const xr_expectation *expectation, const char *fact)
 {
     const char *description = expectation->description;
-    xr_test_note(state->test, XRAST_TEST_FAILED, "%s:%u: expectation failed: %s%s%s",
-                 expectation->place.source->path, xr_place_line(expectation->place),
+    const char *place = xr_format(state->test->keeper, "%s:%u", expectation->place.source->path,
+                                  xr_place_line(expectation->place));
+    state->test->failed_expectation =
+        state->test->failed_expectation ? state->test->failed_expectation : place;
+    xr_test_note(state->test, XRAST_TEST_FAILED, "%s: expectation failed: %s%s%s", place,
                  description ? description : "", description ? ": " : "", fact);
 }
 
@@ -36,39 +40,83 @@ static const char *color_text(xr_task *task, const uint8_t *color, uint32_t chan
 static void note_wrong_value(const judge *state, const xr_expectation *expectation, xr_plane plane,
                              const char *actual, const char *expected)
 {
+    xr_task *task = state->task;
     const bool tolerant = expectation->tolerance && plane != XR_PLANE_STENCIL;
-    note_failure(state, expectation,
-                 xr_format(state->task, "the %s at (%d, %d) is %s, not %s%s", xr_plane_names[plane],
-                           expectation->x, expectation->y, actual,
-                           tolerant ? xr_format(state->task, "within %u of ", expectation->tolerance) : "",
-                           expected));
+    note_failure(
+        state, expectation,
+        xr_format(task, "the %s at (%d, %d)%s is %s, not %s%s", xr_plane_names[plane], expectation->x,
+                  expectation->y,
+                  expectation->has_sample ? xr_format(task, ", sample %u,", expectation->sample) : "", actual,
+                  tolerant ? xr_format(task, "within %u of ", expectation->tolerance) : "", expected));
 }
 
-static void judge_number(const judge *state, const xr_expectation *expectation, xr_plane plane,
-                         uint32_t actual, uint32_t expected)
+static void judge_color(const judge *state, const xr_expectation *expectation, const uint8_t *actual)
 {
-    const uint32_t error = actual > expected ? actual - expected : expected - actual;
-    if (expectation->buffers >> plane & 1 && error > (plane == XR_PLANE_DEPTH ? expectation->tolerance : 0)) {
-        note_wrong_value(state, expectation, plane, xr_format(state->task, "%u", actual),
-                         xr_format(state->task, "%u", expected));
+    const uint32_t channels = expectation->buffers & XRAST_BUFFER_COLOR ? expectation->channels : 0;
+    bool off = false;
+    for (uint32_t i = 0; i < channels; i++) {
+        off |= (uint32_t)abs(actual[i] - expectation->pixel.color[i]) > expectation->tolerance;
+    }
+    if (off) {
+        note_wrong_value(state, expectation, XR_PLANE_COLOR, color_text(state->task, actual, channels),
+                         color_text(state->task, expectation->pixel.color, channels));
+    }
+}
+
+/* Neighbouring halves are one apart in this order, and the two zeros are the same. */
+static int32_t half_order(uint16_t half)
+{
+    return half & 0x8000 ? -(half & 0x7FFF) : half;
+}
+
+/* The expected number is cut to a half as a shader's output is. */
+static void judge_halves(const judge *state, const xr_expectation *expectation, const uint16_t *actual)
+{
+    const uint32_t channels = expectation->half_channels;
+    uint16_t expected[4];
+    bool off = false;
+    for (uint32_t i = 0; i < channels; i++) {
+        expected[i] = xr_half_toward_zero((float)expectation->half_color[i]);
+        off |= (uint32_t)abs(half_order(actual[i]) - half_order(expected[i])) > expectation->tolerance;
+    }
+    if (off) {
+        note_wrong_value(state, expectation, XR_PLANE_HALF, xr_halves_text(state->task, actual, channels),
+                         xr_halves_text(state->task, expected, channels));
+    }
+}
+
+static void judge_depth(const judge *state, const xr_expectation *expectation, uint32_t actual)
+{
+    const xrast_target_desc format = xrast_target_describe(state->target);
+    const uint32_t expected = expectation->depth_is_number
+                                  ? xrast_depth_from_number(&format, (float)expectation->depth_number)
+                                  : expectation->pixel.depth;
+    const bool as_float = expectation->depth_is_number && format.depth == XRAST_DEPTH_FLOAT_STENCIL_8;
+    if (expectation->buffers & XRAST_BUFFER_DEPTH &&
+        (actual > expected ? actual - expected : expected - actual) > expectation->tolerance) {
+        note_wrong_value(state, expectation, XR_PLANE_DEPTH, xr_depth_text(state->task, actual, as_float),
+                         xr_depth_text(state->task, expected, as_float));
     }
 }
 
 static void judge_pixel(const judge *state, const xr_expectation *expectation)
 {
-    const xrast_pixel actual = xrast_target_pixel(state->target, expectation->x, expectation->y);
-    const xrast_pixel *expected = &expectation->pixel;
-    const uint32_t channels = expectation->buffers & XRAST_BUFFER_COLOR ? expectation->channels : 0;
-    bool off = false;
-    for (uint32_t i = 0; i < channels; i++) {
-        off |= (uint32_t)abs(actual.color[i] - expected->color[i]) > expectation->tolerance;
+    const int32_t x = expectation->x, y = expectation->y;
+    const uint32_t samples = xrast_target_describe(state->target).samples;
+    if (expectation->has_sample && expectation->sample >= samples) {
+        xr_fail(state->task, expectation->place, "out-of-range",
+                "there is no sample %u, since the picture is drawn with %u", expectation->sample, samples);
     }
-    if (off) {
-        note_wrong_value(state, expectation, XR_PLANE_COLOR, color_text(state->task, actual.color, channels),
-                         color_text(state->task, expected->color, channels));
+    const xrast_pixel actual = expectation->has_sample
+                                   ? xrast_target_sample(state->target, x, y, expectation->sample)
+                                   : xrast_target_pixel(state->target, x, y);
+    judge_color(state, expectation, actual.color);
+    judge_halves(state, expectation, actual.half);
+    judge_depth(state, expectation, actual.depth);
+    if (expectation->buffers & XRAST_BUFFER_STENCIL && actual.stencil != expectation->pixel.stencil) {
+        note_wrong_value(state, expectation, XR_PLANE_STENCIL, xr_format(state->task, "%d", actual.stencil),
+                         xr_format(state->task, "%d", expectation->pixel.stencil));
     }
-    judge_number(state, expectation, XR_PLANE_DEPTH, actual.depth, expected->depth);
-    judge_number(state, expectation, XR_PLANE_STENCIL, actual.stencil, expected->stencil);
 }
 
 /* Counts. */

@@ -4,16 +4,11 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/json.h"
-#include "base/json_writer.h"
 #include "base/path.h"
+#include "tools/golden/page.h"
 #include "tools/golden/run.h"
 
-#define PAGE_FILE "failures.html"
-
 enum { MAX_FAILURE_SIZE = 16 << 20 };
-
-extern const xr_memory_file xr_golden_files[];
 
 static const char *const roles[] = {"golden", "actual", "diff"};
 
@@ -22,11 +17,6 @@ static const char *const roles[] = {"golden", "actual", "diff"};
 const char *xr_failures_folder(xr_task *task, const xrast_test_run *run)
 {
     return xr_path_in(task, run->failures_parent, run->failures_name);
-}
-
-static const char *picture_name(xr_task *task, const char *test, const char *role, xr_plane plane)
-{
-    return xr_format(task, "%s/%s-%s", test, role, xr_plane_files[plane]);
 }
 
 static void put_file(xr_task *task, const xrast_test_run *run, const char *name, xr_file_bytes content)
@@ -62,7 +52,7 @@ static bool try_with_warnings(xr_task *task, void (*body)(xr_task *task, void *d
 typedef struct failure {
     const xrast_test_run *run;
     const char *name;
-    const xr_test *test;
+    xr_test *test;
     const xr_plane_change *change;
 } failure;
 
@@ -80,9 +70,11 @@ static void remove_files(xr_task *task, void *data)
 {
     const failure *old = data;
     remove_file(task, old->run, xr_path_in(task, old->name, XR_FAILURE_FILE));
-    for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
+    for (xr_plane plane = 0; plane <= XR_PLANE_COUNT; plane++) {
+        const char *buffer = plane < XR_PLANE_COUNT ? xr_plane_names[plane] : "alpha";
         for (size_t role = 0; role < XR_COUNT(roles); role++) {
-            remove_file(task, old->run, picture_name(task, old->name, roles[role], plane));
+            remove_file(task, old->run, xr_failure_picture(task, old->name, false, roles[role], buffer));
+            remove_file(task, old->run, xr_failure_picture(task, old->name, true, roles[role], buffer));
         }
     }
 }
@@ -94,37 +86,52 @@ void xr_failure_forget(xr_task *task, const xrast_test_run *run, const char *nam
     }
 }
 
+static void put_picture(xr_task *task, const failure *failed, const char *name, const xr_image *picture,
+                        xr_plane layout)
+{
+    if (picture->pixels) {
+        xr_task scratch = xr_task_scratch(task);
+        put_file(task, failed->run, name, xr_plane_encode(&scratch, picture, layout, failed->test->threads));
+        xr_arena_destroy(scratch.arena);
+    }
+}
+
 static void write_pictures(xr_task *task, void *data)
 {
     const failure *failed = data;
     const xr_plane_change *change = failed->change;
-    const xr_image *pictures[XR_COUNT(roles)] = {&change->golden, &change->actual, &change->diff};
-    for (size_t role = 0; role < XR_COUNT(roles) && pictures[role]->pixels; role++) {
-        const xr_plane layout = pictures[role] == &change->diff ? XR_PLANE_COLOR : change->plane;
-        put_file(task, failed->run, picture_name(task, failed->name, roles[role], change->plane),
-                 xr_plane_encode(task, pictures[role], layout, failed->test->threads));
+    const char *name = failed->name, *buffer = xr_plane_names[change->plane];
+    put_picture(task, failed, xr_failure_picture(task, name, false, "golden", buffer), &change->golden,
+                change->plane);
+    put_picture(task, failed, xr_failure_picture(task, name, false, "actual", buffer), &change->actual,
+                change->plane);
+    put_picture(task, failed, xr_failure_picture(task, name, false, "diff", buffer), &change->diff,
+                XR_PLANE_COLOR);
+
+    xr_task keeper = {failed->test->keeper->arena, task->diagnostics, task->escape};
+    xr_comparison_view views[XR_MOST_VIEWS_OF_A_PLANE];
+    for (size_t i = 0, count = xr_view_change(task, &keeper, change, views); i < count; i++) {
+        if (views[i].has_own_pictures) {
+            put_picture(task, failed, xr_failure_picture(task, name, true, "golden", views[i].name),
+                        &views[i].golden, XR_PLANE_COLOR);
+            put_picture(task, failed, xr_failure_picture(task, name, true, "actual", views[i].name),
+                        &views[i].actual, XR_PLANE_COLOR);
+        }
+        XR_PUSH(&keeper, failed->test->views, views[i]);
     }
 }
 
 void xr_failure_keep_pictures(xr_task *task, xr_test *test, const xr_plane_change *change)
 {
-    test->shown[change->plane] =
-        try_with_warnings(task, write_pictures, &(failure){test->run, test->result.name, test, change}) &&
-        change->diff.pixels;
+    try_with_warnings(task, write_pictures, &(failure){test->run, test->result.name, test, change});
 }
 
 static void write_result(xr_task *task, void *data)
 {
     const xr_test *test = data;
-    xr_json_writer json = {.task = task};
-    xr_json_begin_object(&json, NULL);
-    xr_json_put_string(&json, "details", test->result.details);
-    for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
-        xr_json_put_boolean(&json, xr_plane_names[plane], test->shown[plane]);
-    }
-    xr_json_end_object(&json);
+    const xr_text account = xr_page_account(task, &test->result, test->views.items, test->views.count);
     put_file(task, test->run, xr_path_in(task, test->result.name, XR_FAILURE_FILE),
-             (xr_file_bytes){json.text.items, json.text.count});
+             (xr_file_bytes){account.items, account.count});
 }
 
 void xr_failure_keep_result(xr_task *task, xr_test *test)
@@ -132,47 +139,7 @@ void xr_failure_keep_result(xr_task *task, xr_test *test)
     try_with_warnings(task, write_result, test);
 }
 
-/* The page. What it reads back is data, and is never taken as markup. */
-
-static void add_picture(xr_task *task, xr_text *page, const char *name, const char *role, xr_plane plane)
-{
-    xr_text_format(task, page, "<img class=\"%s\" alt=\"%s %s\" src=\"./", role, role, xr_plane_names[plane]);
-    for (const char *at = picture_name(task, name, role, plane); *at; at++) {
-        const bool plain = (*at >= '-' && *at <= '9') || ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z');
-        xr_text_format(task, page, plain ? "%c" : "%%%02X", (uint8_t)*at);
-    }
-    xr_text_add(task, page, "\">");
-}
-
-static void add_plane(xr_task *task, xr_text *page, const char *name, xr_plane plane)
-{
-    xr_text_format(task, page, "<h3>%s</h3>\n<div class=\"pair %s\"><figure><div class=\"wipe\">",
-                   xr_plane_names[plane], xr_plane_names[plane]);
-    add_picture(task, page, name, "actual", plane);
-    add_picture(task, page, name, "golden", plane);
-    xr_text_add(task, page,
-                "</div><input type=\"range\" aria-label=\"Slider between before and after\">"
-                "<figcaption><span>before (golden)</span><span>after "
-                "(actual)</span></figcaption></figure>\n<figure>");
-    add_picture(task, page, name, "diff", plane);
-    xr_text_add(task, page,
-                "<figcaption>red: differs; yellow: off within the tolerance</figcaption></figure></div>\n");
-}
-
-static void add_failure(xr_task *task, xr_text *page, const char *name, const xr_json *kept)
-{
-    xr_text_add(task, page, "<section><h2>");
-    xr_text_add_markup(task, page, name);
-    xr_text_add(task, page, "</h2>\n<pre>");
-    xr_text_add_markup(task, page, xr_json_get_string(task, kept, "details", ""));
-    xr_text_add(task, page, "</pre>\n");
-    for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
-        if (xr_json_get_boolean(task, kept, xr_plane_names[plane], false)) {
-            add_plane(task, page, name, plane);
-        }
-    }
-    xr_text_add(task, page, "</section>\n");
-}
+/* The page. */
 
 static xr_walk_step note_kept(xr_task *task, const xr_walk_entry *entry, void *names)
 {
@@ -222,19 +189,18 @@ static void write_page(xr_task *task, void *data)
     page_job *job = data;
     const xr_file_names names = standing_failures(task, job->run);
     if (names.count == 0) {
-        remove_file(task, job->run, PAGE_FILE);
+        remove_file(task, job->run, XR_PAGE_FILE);
         return;
     }
     qsort(names.items, names.count, sizeof *names.items, by_bytes);
-    xr_text page = {0};
-    xr_text_add(task, &page, xr_memory_file_find(xr_golden_files, PAGE_FILE)->bytes);
+    xr_text page = xr_page_begin(task, names.count);
     for (size_t i = 0; i < names.count; i++) {
         const char *folder = xr_path_in(task, xr_failures_folder(task, job->run), names.items[i]);
-        add_failure(task, &page, names.items[i],
+        xr_page_add(task, &page, names.items[i],
                     xr_json_parse(task, xr_source_read_text(task, xr_path_in(task, folder, XR_FAILURE_FILE),
                                                             MAX_FAILURE_SIZE, XR_NOWHERE)));
     }
-    put_file(task, job->run, PAGE_FILE, (xr_file_bytes){page.items, page.count});
+    put_file(task, job->run, XR_PAGE_FILE, (xr_file_bytes){page.items, page.count});
     job->written = true;
 }
 
@@ -243,6 +209,6 @@ void xr_failures_write_page(xr_task *task, xrast_test_run *run)
     page_job job = {.run = run};
     if (is_kept(task, run, "") && try_with_warnings(task, write_page, &job) && job.written &&
         xrast_test_run_status(run) >= XRAST_TEST_FAILED) {
-        run->page = xr_path_in(task, xr_failures_folder(task, run), PAGE_FILE);
+        run->page = xr_path_in(task, xr_failures_folder(task, run), XR_PAGE_FILE);
     }
 }

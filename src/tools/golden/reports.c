@@ -181,6 +181,24 @@ static void put_suspect(xr_json_writer *json, const xrast_test_suspect *suspect)
     xr_json_end_object(json);
 }
 
+static void put_causes(xr_json_writer *json, const xrast_test_result *result)
+{
+    xr_json_begin_array(json, "causes");
+    for (size_t i = 0; i < result->cause_count; i++) {
+        const xrast_test_cause *cause = &result->causes[i];
+        xr_json_begin_object(json, NULL);
+        xr_json_put_string(json, "message", cause->message);
+        xr_json_put_string(json, "object", cause->object);
+        xr_json_put_integer(json, "draw", (int64_t)cause->draw);
+        xr_json_put_string(json, "what", cause->what);
+        xr_json_put_string(json, "was", cause->was);
+        xr_json_put_string(json, "is", cause->is);
+        xr_json_put_string(json, "origin", cause->origin);
+        xr_json_end_object(json);
+    }
+    xr_json_end_array(json);
+}
+
 static void put_result(xr_json_writer *json, const xrast_test_result *result)
 {
     xr_json_begin_object(json, NULL);
@@ -188,6 +206,8 @@ static void put_result(xr_json_writer *json, const xrast_test_result *result)
     xr_json_put_string(json, "scene", result->scene);
     xr_json_put_string(json, "status", xrast_test_status_name(result->status));
     xr_json_put_string(json, "details", result->details);
+    put_causes(json, result);
+    xr_json_put_string(json, "accept", result->accept);
     put_changes(json, result);
     xr_json_begin_array(json, "draws");
     for (size_t i = 0; i < result->suspect_count; i++) {

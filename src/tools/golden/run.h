@@ -1,5 +1,5 @@
 /* A run and its tests. run.c leads. search.c lists the tests, and test.c carries out each with the help of
- * expect.c, match.c and suspects.c. reports.c and failures.c tell of the results, which result.c gathers. */
+ * expect.c, match.c and diagnosis.c. reports.c and failures.c tell of the results, which result.c gathers. */
 #ifndef XR_TOOLS_GOLDEN_RUN_H
 #define XR_TOOLS_GOLDEN_RUN_H
 
@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "tools/golden/owners.h"
 #include "tools/golden/store.h"
+#include "tools/golden/views.h"
 #include "tools/output/guard.h"
 
 /* What the folder of failures keeps of a test besides its pictures. */
@@ -26,8 +27,11 @@ typedef struct xr_test {
     xr_text details;
     XR_LIST(xrast_test_change) changes;
     XR_LIST(xrast_test_suspect) suspects;
-    bool shown[XR_PLANE_COUNT]; /* Its pictures are in the folder of failures. */
-    const char *announcement;   /* Its part of the report, once it is done. */
+    XR_LIST(xrast_test_cause) causes;
+    const char *failed_expectation;    /* The place of the first. */
+    bool differs;                      /* from a golden that is there */
+    XR_LIST(xr_comparison_view) views; /* Those whose pictures are in the folder of failures. */
+    const char *announcement;          /* Its part of the report, once it is done. */
 
     uint32_t threads; /* that it may use */
 } xr_test;
@@ -87,15 +91,24 @@ void xr_test_expectations(xr_task *task, xr_test *test, xrast_scene *scene, xras
 const uint8_t *xr_test_compare(xr_task *task, xr_test *test, const xrast_target *target,
                                const xr_golden_settings *settings);
 
-/* Makes the frame the golden. If `blank` is not NULL, it says why the frame is unfit to become one. */
-void xr_test_update(xr_task *task, xr_test *test, const xrast_target *target, const char *blank);
+/* Makes the frame the golden, with its record unless that is NULL. If `blank` is not NULL, it says why the
+ * frame is unfit to become one. */
+void xr_test_update(xr_task *task, xr_test *test, const xrast_target *target, const char *record,
+                    const char *blank);
 
 /* For a test that did not pass: says so if its golden was made under other rules. */
 void xr_test_note_version(xr_task *task, xr_test *test);
 
-/* suspects.c: says which draws reached the changed pixels. */
-void xr_test_name_suspects(xr_task *task, xr_test *test, xrast_scene *scene, const xrast_render_desc *render,
-                           const uint8_t *changed);
+/* diagnosis.c. Both are about the frame that the scene rendered last, as `render` describes it. */
+
+/* The text of its record. */
+const char *xr_test_record(xr_task *task, const xrast_scene *scene, const xrast_context *context,
+                           const xrast_render_desc *render);
+
+/* Puts the causes of a failure before its details, and after them what the draws did at the changed pixels.
+ */
+void xr_test_diagnose(xr_task *task, xr_test *test, const xrast_scene *scene, const xrast_context *context,
+                      const xrast_render_desc *render, const uint8_t *changed);
 
 /* failures.c. Showing a failure is a courtesy: if these cannot write, that is a warning and the verdict
  * stands. */
@@ -105,12 +118,6 @@ const char *xr_failures_folder(xr_task *task, const xrast_test_run *run);
 /* Whether an earlier run left files of this test, and their removal. */
 bool xr_failure_is_kept(xr_task *task, const xr_test *test);
 void xr_failure_forget(xr_task *task, const xrast_test_run *run, const char *name);
-
-/* The diff has no pixels if the other two cannot be compared. */
-typedef struct xr_plane_change {
-    xr_plane plane;
-    xr_image golden, actual, diff;
-} xr_plane_change;
 
 void xr_failure_keep_pictures(xr_task *task, xr_test *test, const xr_plane_change *change);
 void xr_failure_keep_result(xr_task *task, xr_test *test);

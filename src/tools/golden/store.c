@@ -83,7 +83,9 @@ static xr_limit read_limit(xr_task *task, const xr_json *json)
     xr_json_check_keys(task, json, "a limit", known, XR_COUNT(known));
     const xr_plane plane = (xr_plane)xr_json_choice(task, xr_json_require(task, json, "buffer"), "buffer",
                                                     xr_plane_names, XR_PLANE_COUNT);
-    const int64_t most = plane == XR_PLANE_DEPTH ? XRAST_DEPTH_MAX : UINT8_MAX;
+    const int64_t most = plane == XR_PLANE_DEPTH  ? INT32_MAX
+                         : plane == XR_PLANE_HALF ? UINT16_MAX
+                                                  : UINT8_MAX;
     const int64_t tolerance = xr_json_get_integer(task, json, "tolerance", 0, most, 0);
     const int64_t max_pixels = xr_json_get_integer(task, json, "max_pixels", 0, INT32_MAX, 0);
     return (xr_limit){plane, (uint32_t)tolerance, (size_t)max_pixels};

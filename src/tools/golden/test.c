@@ -16,7 +16,7 @@ XR_DEFINE_ADOPT(adopt_scene, xrast_scene, xrast_scene_destroy)
 /* Memory. The frames of all the tests in progress share a budget, so a large frame has fewer others beside
  * it, and takes their threads. A frame that is over the whole budget is drawn alone. */
 
-enum { FRAME_BUDGET = 256 << 20, TARGET_BYTES_PER_PIXEL = 8, COMPARING_BYTES_PER_PIXEL = 16 };
+enum { FRAME_BUDGET = 256 << 20, BYTES_PER_SAMPLE = 8, COMPARING_BYTES_PER_PIXEL = 16 };
 
 typedef struct reservation {
     xrast_test_run *run;
@@ -37,8 +37,9 @@ XR_DEFINE_ADOPT(adopt_reservation, reservation, release)
 static void reserve_frame(xr_task *task, xr_test *test, const xrast_scene_info *info)
 {
     xrast_test_run *run = test->run;
-    const uint64_t bytes =
-        (uint64_t)info->width * (uint64_t)info->height * (TARGET_BYTES_PER_PIXEL + COMPARING_BYTES_PER_PIXEL);
+    const uint64_t area = (uint64_t)info->width * (uint64_t)info->height, samples = info->target.samples;
+    const uint64_t bytes = area * (samples * BYTES_PER_SAMPLE + COMPARING_BYTES_PER_PIXEL) *
+                           (info->target.color == XRAST_COLOR_RGBA16F ? 2 : 1);
     reservation *held = XR_NEW(task, reservation);
     *held = (reservation){run, bytes};
     xr_monitor_lock(run->monitor);
@@ -85,8 +86,7 @@ static stage set_stage(xr_task *task, xr_test *test, xrast_scene *scene)
     shown.render.last_draw = desc->last_draw;
     shown.render.stats = desc->update; /* They tell whether anything was drawn. */
     reserve_frame(task, test, &scene->info);
-    shown.target =
-        xr_adopt_target(task, xrast_target_create(scene->info.width, scene->info.height, task->diagnostics));
+    shown.target = xr_adopt_target(task, xrast_target_create_from(&scene->info.target, task->diagnostics));
     xrast_context_desc context = desc->context;
     context.threads = test->threads;
     shown.context = xr_adopt_context(task, xrast_context_create(&context, task->diagnostics));
@@ -113,7 +113,8 @@ static void judge_at_own_size(xr_task *task, xr_test *test)
 
 static bool is_same_pixel(xrast_pixel a, xrast_pixel b)
 {
-    return memcmp(a.color, b.color, sizeof a.color) == 0 && a.depth == b.depth && a.stencil == b.stencil;
+    return memcmp(a.color, b.color, sizeof a.color) == 0 && a.depth == b.depth && a.stencil == b.stencil &&
+           memcmp(a.half, b.half, sizeof a.half) == 0;
 }
 
 static bool is_filled_with(const xrast_target *target, xrast_pixel pixel)
@@ -220,12 +221,16 @@ static void test_scene(xr_task *task, xr_test *test, const xr_golden_settings *s
         xr_test_expectations(task, test, scene, shown.context, shown.target, shown.render);
     }
     if (desc->update && !settings->drawn_by) {
-        xr_test_update(task, test, shown.target, why_blank(task, &shown));
+        const char *blank = why_blank(task, &shown);
+        xr_test_update(task, test, shown.target, xr_test_record(task, scene, shown.context, &shown.render),
+                       blank);
         return;
     }
     const uint8_t *changed = desc->golden ? xr_test_compare(task, test, shown.target, settings) : NULL;
+    if (test->differs) {
+        xr_test_diagnose(task, test, scene, shown.context, &shown.render, changed);
+    }
     if (changed) {
-        xr_test_name_suspects(task, test, scene, &shown.render, changed);
         suggest_explaining(task, test, width, height);
     }
 }
@@ -247,8 +252,45 @@ static void test_target(xr_task *task, xr_test *test, const xr_golden_settings *
                 "the golden '%s' belongs to '%s'; give the target's another name", folder,
                 xr_path_from_here(task, owner));
     }
-    const bool untouched = is_filled_with(test->target, (xrast_pixel){.depth = XRAST_DEPTH_MAX});
-    xr_test_update(task, test, test->target, untouched ? "the target is as it was created" : NULL);
+    const xrast_target_desc format = xrast_target_describe(test->target);
+    const bool untouched = is_filled_with(test->target, (xrast_pixel){.depth = xrast_depth_far(&format)});
+    xr_test_update(task, test, test->target, NULL, untouched ? "the target is as it was created" : NULL);
+}
+
+/* The scene alone finds the same golden as this run does, unless no golden shows yet where the suite starts.
+ */
+static const char *update_command(xr_task *task, const xr_test *test)
+{
+    const xrast_test_run *run = test->run;
+    const xrast_test_desc *desc = &run->desc;
+    const bool alone = run->goldens.placed;
+    xr_text line = {0};
+    xr_text_format(task, &line, "xrast test %s", xr_shell_word(task, alone ? test->result.scene : run->path));
+    xr_text_add_option(task, &line, "--golden", desc->golden);
+    xr_text_add_option(task, &line, "--failures", desc->failures);
+    for (size_t i = 0; !alone && i < desc->filter_count; i++) {
+        xr_text_add_option(task, &line, "--filter", desc->filters[i]);
+    }
+    xr_text_add_scene_options(task, &line, &desc->scene, desc->time, desc->last_draw);
+    xr_text_add(task, &line, " --update");
+    return line.items;
+}
+
+static const char *how_to_accept(xr_task *task, const xr_test *test, const xr_golden_settings *settings)
+{
+    if (test->failed_expectation) {
+        const bool then_update = test->differs && !settings->drawn_by;
+        return xr_format(task, "edit the expectation at %s%s%s", test->failed_expectation,
+                         then_update ? ", then run " : "", then_update ? update_command(task, test) : "");
+    }
+    if (settings->drawn_by) {
+        return "replace the images, or raise the limits in " XR_SETTINGS_FILE;
+    }
+    if (test->run->desc.update) {
+        return NULL; /* The picture is blank, and the failure has said what to do. */
+    }
+    return test->target ? "test it again with `update` set, which under Check is XRAST_UPDATE=1"
+                        : update_command(task, test);
 }
 
 static void run_test(xr_task *task, void *data)
@@ -265,6 +307,9 @@ static void run_test(xr_task *task, void *data)
     const xr_golden_settings settings =
         golden ? xr_golden_settings_read(task, golden, test->result.name) : (xr_golden_settings){0};
     (test->target ? test_target : test_scene)(task, test, &settings);
+    const char *accept =
+        test->result.status == XRAST_TEST_FAILED ? how_to_accept(task, test, &settings) : NULL;
+    test->result.accept = accept ? xr_printable(test->keeper, accept) : NULL;
 }
 
 /* Errors. */
@@ -314,6 +359,8 @@ static void publish(xr_test *test)
     test->result.change_count = test->changes.count;
     test->result.suspects = test->suspects.items;
     test->result.suspect_count = test->suspects.count;
+    test->result.causes = test->causes.items;
+    test->result.cause_count = test->causes.count;
 }
 
 void xr_test_carry_out(xr_task *task, void *data)
@@ -330,6 +377,9 @@ void xr_test_carry_out(xr_task *task, void *data)
     }
     if (test->run->desc.golden && test->result.status >= XRAST_TEST_FAILED && !test->conflict) {
         xr_test_note_version(task, test);
+    }
+    if (test->result.accept) {
+        xr_test_note(test, XRAST_TEST_FAILED, "to accept the change: %s", test->result.accept);
     }
     publish(test);
     if (test->run->desc.golden && test->result.status == XRAST_TEST_FAILED) {

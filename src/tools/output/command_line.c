@@ -33,6 +33,13 @@ void xr_text_add_scene_options(xr_task *task, xr_text *text, const xrast_scene_d
                                size_t last_draw)
 {
     xr_text_add(task, text, desc->width ? xr_format(task, " --size %dx%d", desc->width, desc->height) : "");
+    if (desc->samples) {
+        xr_text_format(task, text, " --samples %u", desc->samples);
+    }
+    if (desc->graphics_api != XRAST_GRAPHICS_DEFAULT) {
+        xr_text_add_option(task, text, "--graphics-api",
+                           desc->graphics_api == XRAST_GRAPHICS_OPENGL ? "opengl" : "direct3d");
+    }
     if (time) {
         xr_text_add(task, text, " --time ");
         xr_text_add_double(task, text, *time);

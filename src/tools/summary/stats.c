@@ -244,6 +244,11 @@ static void write_summary(xr_json_writer *json, const void *subject)
     xr_json_begin_object(json, NULL);
     xr_json_put_integer(json, "width", info.width);
     xr_json_put_integer(json, "height", info.height);
+    xr_json_put_integer(json, "samples", info.target.samples);
+    xr_json_put_string(json, "color_format", xrast_color_format_name(info.target.color));
+    xr_json_put_string(json, "depth_format", xrast_depth_format_name(info.target.depth));
+    xr_json_put_string(json, "graphics_api",
+                       info.graphics_api == XRAST_GRAPHICS_DIRECT3D ? "direct3d" : "opengl");
     xr_json_put_integer(json, "first_frame", summary->first_frame);
     xr_json_put_integer(json, "frames", summary->frame_count);
     xr_json_put_double(json, "fps", summary->fps);

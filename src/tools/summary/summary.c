@@ -4,6 +4,7 @@
 
 #include "base/json_writer.h"
 #include "base/os.h"
+#include "tools/output/dump.h"
 
 /* Timing frames. */
 
@@ -126,17 +127,23 @@ xrast_image_comparison xrast_compare_images(const xrast_image_comparison_desc *d
     }
     result.same_size =
         xrast_image_width(a) == xrast_image_width(b) && xrast_image_height(a) == xrast_image_height(b);
-    result.alpha = !desc->depth && xrast_image_has_alpha(a) && xrast_image_has_alpha(b);
+    result.alpha = xrast_image_has_alpha(a) && xrast_image_has_alpha(b);
+    if (desc->depth) {
+        result.alpha =
+            result.alpha && (xr_holds_float_depth(&a->content) || xr_holds_float_depth(&b->content));
+    }
     if (result.same_size) {
-        result.difference = xrast_compare_pixels(&(xrast_comparison_desc){.width = xrast_image_width(a),
-                                                                          .height = xrast_image_height(a),
-                                                                          .expected = xrast_image_pixels(a),
-                                                                          .actual = xrast_image_pixels(b),
-                                                                          .alpha = result.alpha,
-                                                                          .depth = desc->depth,
-                                                                          .tolerance = desc->tolerance,
-                                                                          .picture = desc->picture,
-                                                                          .histogram = result.histogram});
+        result.difference =
+            xrast_compare_pixels(&(xrast_comparison_desc){.width = xrast_image_width(a),
+                                                          .height = xrast_image_height(a),
+                                                          .expected = xrast_image_pixels(a),
+                                                          .actual = xrast_image_pixels(b),
+                                                          .alpha = result.alpha,
+                                                          .depth = desc->depth,
+                                                          .float_depth = desc->depth && result.alpha,
+                                                          .tolerance = desc->tolerance,
+                                                          .picture = desc->picture,
+                                                          .histogram = result.histogram});
         result.passed = result.difference.pixel_count <= desc->max_pixels;
     }
     return result;

@@ -1,12 +1,13 @@
-/* Says which draws reached the pixels that changed, and what became of them there. */
+/* The account of a failure: its causes, what check newly finds, and what became of the draws at the changed
+ * pixels. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/golden/causes.h"
 #include "tools/golden/run.h"
-#include "tools/replay/outcomes.h"
 #include "tools/replay/words.h"
 
-enum { MOST_NAMED = 12 };
+enum { MOST_NAMED = 12, MOST_CAUSES_NAMED = 5 };
 
 /* From the outcome that gets least far. */
 static const xrast_outcome by_progress[XR_OUTCOME_COUNT] = {XRAST_OUTCOME_CULLED, XRAST_OUTCOME_DISCARDED,
@@ -88,18 +89,45 @@ static int by_weight(const void *a, const void *b)
     return pixel_total(a) == pixel_total(b) ? by_draw(b, a) : pixel_total(a) < pixel_total(b) ? 1 : -1;
 }
 
-static void name_suspects(xr_task *task, xr_test *test, const xr_frame *frame)
+static bool is_blamed(const xr_test *test, size_t draw)
 {
-    const size_t count = test->suspects.count;
-    const size_t named = count < MOST_NAMED ? count : MOST_NAMED;
-    xrast_test_suspect *chosen = xr_copy(task, test->suspects.items, count * sizeof *chosen);
+    for (size_t i = 0; i < test->causes.count && i < MOST_CAUSES_NAMED; i++) {
+        if (test->causes.items[i].draw == draw) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where the causes are known, the other draws would only distract from them. */
+static void name_suspects(xr_task *task, xr_test *test, const xr_evidence *evidence)
+{
+    xrast_test_suspect *chosen = XR_NEW_ARRAY(task, xrast_test_suspect, test->suspects.count);
+    size_t count = 0;
+    for (size_t i = 0; i < test->suspects.count; i++) {
+        chosen[count] = test->suspects.items[i];
+        count += test->causes.count == 0 || is_blamed(test, chosen[count].draw);
+    }
+    const size_t named = count < MOST_NAMED ? count : MOST_NAMED, total = evidence->changed_count;
+    if (count > 0 || test->causes.count == 0) {
+        const char *sample = evidence->outcomes.examined < total
+                                 ? xr_format(task, "%zu of ", evidence->outcomes.examined)
+                                 : "";
+        xr_test_note(test, XRAST_TEST_FAILED, "at %sthe %zu changed pixel%s:", sample, total,
+                     total == 1 ? "" : "s");
+    }
     qsort(chosen, count, sizeof *chosen, by_weight);
     qsort(chosen, named, sizeof *chosen, by_draw);
     for (size_t i = 0; i < named; i++) {
-        name_suspect(task, test, frame, &chosen[i]);
+        name_suspect(task, test, evidence->frame, &chosen[i]);
     }
     if (count > named) {
         xr_test_note(test, XRAST_TEST_FAILED, "  and %zu more draws, which --json lists", count - named);
+    }
+    if (evidence->outcomes.unreached > 0 && test->causes.count == 0) {
+        xr_test_note(test, XRAST_TEST_FAILED,
+                     "  no draw reaches %zu: the clear changed, or something has moved away",
+                     evidence->outcomes.unreached);
     }
 }
 
@@ -118,26 +146,62 @@ static void keep_suspects(xr_test *test, const xr_frame *frame, const xr_outcome
     }
 }
 
-void xr_test_name_suspects(xr_task *task, xr_test *test, xrast_scene *scene, const xrast_render_desc *render,
-                           const uint8_t *changed)
-{
-    const xr_frame *frame = xr_frame_build(task, scene, render->time);
-    const xr_outcomes outcomes = xr_count_outcomes(task, frame, render, NULL, changed);
-    keep_suspects(test, frame, &outcomes);
+/* Causes. */
 
-    size_t total = 0;
-    for (size_t i = 0; i < (size_t)frame->width * (size_t)frame->height; i++) {
-        total += changed[i] != 0;
+static const char *keep(const xr_test *test, const char *text)
+{
+    return text ? xr_printable(test->keeper, text) : NULL;
+}
+
+static void name_causes(xr_task *task, xr_test *test, const xr_evidence *evidence)
+{
+    const xr_causes causes = xr_find_causes(task, evidence);
+    for (size_t i = 0; i < causes.count; i++) {
+        const xrast_test_cause *cause = &causes.items[i];
+        XR_PUSH(test->keeper, test->causes,
+                (xrast_test_cause){keep(test, cause->message), keep(test, cause->object), cause->draw,
+                                   keep(test, cause->what), keep(test, cause->was), keep(test, cause->is),
+                                   keep(test, cause->origin)});
+        if (i < MOST_CAUSES_NAMED) {
+            xr_test_note(test, XRAST_TEST_FAILED, "%s", cause->message);
+        }
     }
-    const char *sample = outcomes.examined < total ? xr_format(task, "%zu of ", outcomes.examined) : "";
-    xr_test_note(test, XRAST_TEST_FAILED, "at %sthe %zu changed pixel%s:", sample, total,
-                 total == 1 ? "" : "s");
-    if (test->suspects.count > 0) {
-        name_suspects(task, test, frame);
+    if (causes.count > MOST_CAUSES_NAMED) {
+        xr_test_note(test, XRAST_TEST_FAILED, "and %zu more differences, which --json lists",
+                     causes.count - MOST_CAUSES_NAMED);
     }
-    if (outcomes.unreached > 0) {
-        xr_test_note(test, XRAST_TEST_FAILED,
-                     "  no draw reaches %zu: the clear changed, or something has moved away",
-                     outcomes.unreached);
+}
+
+const char *xr_test_record(xr_task *task, const xrast_scene *scene, const xrast_context *context,
+                           const xrast_render_desc *render)
+{
+    (void)context;
+    xr_record record = xr_record_of_frame(task, scene->frame, render);
+    return xr_record_write(task, &record);
+}
+
+void xr_test_diagnose(xr_task *task, xr_test *test, const xrast_scene *scene, const xrast_context *context,
+                      const xrast_render_desc *render, const uint8_t *changed)
+{
+    const xr_frame *frame = scene->frame;
+    xr_evidence evidence = {frame, .changed = changed};
+    if (changed) {
+        for (size_t i = 0; i < (size_t)frame->picture.width * (size_t)frame->picture.height; i++) {
+            evidence.changed_count += changed[i] != 0;
+        }
+        evidence.outcomes = xr_count_outcomes(task, frame, render, context, changed);
+        keep_suspects(test, frame, &evidence.outcomes);
+    }
+    char *stored = xr_stored_text(task, xr_test_folder(task, test), XR_RECORD_FILE);
+    evidence.was = stored ? xr_record_read(task, stored) : evidence.was;
+    if (evidence.was.count > 0 && evidence.was.items[0].kind == XR_ENTRY_SCENE) {
+        const char *measured = xr_string_copy(task, test->details.items);
+        test->details.items[test->details.count = 0] = '\0';
+        evidence.is = xr_record_of_frame(task, frame, render);
+        name_causes(task, test, &evidence);
+        xr_text_add(test->keeper, &test->details, measured);
+    }
+    if (changed) {
+        name_suspects(task, test, &evidence);
     }
 }

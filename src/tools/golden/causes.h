@@ -1,0 +1,24 @@
+/* Compares a frame's record with its golden's, and ranks the differences by how they bear on the changed
+ * pixels. */
+#ifndef XR_TOOLS_GOLDEN_CAUSES_H
+#define XR_TOOLS_GOLDEN_CAUSES_H
+
+#include <xrast/golden.h>
+
+#include "tools/golden/record.h"
+#include "tools/replay/outcomes.h"
+
+typedef struct xr_evidence {
+    const xr_frame *frame;
+    xr_record was, is;
+    const uint8_t *changed; /* A byte for each pixel; NULL if the pictures could not be compared. */
+    size_t changed_count;
+    xr_outcomes outcomes; /* at the changed pixels */
+} xr_evidence;
+
+typedef XR_LIST(xrast_test_cause) xr_causes;
+
+/* The likeliest first. They borrow from the records. */
+xr_causes xr_find_causes(xr_task *task, const xr_evidence *evidence);
+
+#endif

@@ -1,0 +1,154 @@
+/* A record as the text of frame.txt, and back. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "tools/golden/digest.h"
+#include "tools/golden/record.h"
+
+#define SHADING "shading"
+
+/* Facts are found by a search, so a damaged file must not make a list of them very long. */
+enum { MOST_FACTS = 4096 };
+
+static const char *const kind_words[] = {"scene", "camera", "draw", "finding"};
+
+/* Writing. */
+
+static const char *facts_text(xr_task *task, const xr_facts *facts)
+{
+    xr_text text = {0};
+    xr_text_add(task, &text, "");
+    for (size_t i = 0; i < facts->count; i++) {
+        const xr_fact *fact = &facts->items[i];
+        if (!fact->usual || strcmp(fact->usual, fact->value) != 0) {
+            xr_text_format(task, &text, "  %s = %s\n", fact->name, fact->value);
+        }
+    }
+    return text.items;
+}
+
+/* A shading is written once, under its hash, which later draws quote. */
+static void add_shading(xr_task *task, xr_text *text, xr_map *written, const xr_facts *facts)
+{
+    const char *lines = facts_text(task, facts);
+    const char *line = xr_map_get_name(written, lines);
+    if (line) {
+        xr_text_add(task, text, line);
+        return;
+    }
+    char *first = xr_format(task, "  " SHADING " = %08" PRIx32 "\n", xr_text_digest(lines));
+    xr_map_put_name(task, written, lines, first);
+    xr_text_format(task, text, "%s%s", first, lines);
+}
+
+const char *xr_record_write(xr_task *task, const xr_record *record)
+{
+    xr_text text = {0};
+    xr_map written = {0};
+    xr_text_add(
+        task, &text,
+        "# How xrast drew this golden. A failure reads it to name the cause; it fails no test itself.\n");
+    for (const xr_record_entry *entry = record->items; entry < record->items + record->count; entry++) {
+        xr_text_format(task, &text, "%s%s%s\n%s", kind_words[entry->kind], *entry->label ? " " : "",
+                       entry->label, facts_text(task, &entry->own));
+        if (entry->shading.count > 0) {
+            add_shading(task, &text, &written, &entry->shading);
+        }
+    }
+    return text.items;
+}
+
+/* Reading. */
+
+typedef struct reader {
+    xr_task *task;
+    xr_record record;
+    const char *camera;
+    xr_facts *facts; /* Where the next fact goes; NULL after a heading that makes no sense. */
+    xr_map shadings; /* hash -> the index of the first entry that has it */
+} reader;
+
+static void read_heading(reader *state, const char *line)
+{
+    const size_t length = strcspn(line, " ");
+    state->facts = NULL;
+    for (xr_record_entry_kind kind = 0; kind < XR_COUNT(kind_words); kind++) {
+        if (strlen(kind_words[kind]) == length && strncmp(line, kind_words[kind], length) == 0) {
+            const char *label = line + length + (line[length] == ' ');
+            state->camera = kind == XR_ENTRY_CAMERA ? label : state->camera;
+            XR_PUSH(state->task, state->record, (xr_record_entry){kind, label, .camera = state->camera});
+            state->facts = &state->record.items[state->record.count - 1].own;
+        }
+    }
+}
+
+static void read_shading(reader *state, const char *hash)
+{
+    const size_t index = state->record.count - 1, *first = xr_map_get_name(&state->shadings, hash);
+    xr_record_entry *entry = &state->record.items[index];
+    if (first) {
+        entry->shading = state->record.items[*first].shading;
+    } else {
+        xr_map_put_name(state->task, &state->shadings, hash, xr_copy(state->task, &index, sizeof index));
+    }
+    state->facts = first ? NULL : &entry->shading;
+}
+
+static void read_fact(reader *state, char *line)
+{
+    char *equals = strstr(line, " = ");
+    if (!equals || !state->facts) {
+        return;
+    }
+    *equals = '\0';
+    if (strcmp(line, SHADING) == 0) {
+        read_shading(state, equals + strlen(" = "));
+    } else if (state->facts->count < MOST_FACTS) {
+        XR_PUSH(state->task, *state->facts, (xr_fact){line, .value = equals + strlen(" = ")});
+    }
+}
+
+xr_record xr_record_read(xr_task *task, char *text)
+{
+    reader state = {.task = task, .camera = ""};
+    for (char *line = text, *end; *line; line = end) {
+        end = line + strcspn(line, "\n");
+        if (*end) {
+            *end++ = '\0';
+        }
+        if (*line == ' ' || *line == '\t') {
+            read_fact(&state, line + strspn(line, " \t"));
+        } else if (*line && *line != '#') {
+            read_heading(&state, line);
+        }
+    }
+    return state.record;
+}
+
+const char *xr_record_value(const xr_record_entry *entry, const char *name)
+{
+    const xr_facts *lists[] = {&entry->own, &entry->shading};
+    for (size_t list = 0; list < XR_COUNT(lists); list++) {
+        for (size_t i = 0; i < lists[list]->count; i++) {
+            if (strcmp(lists[list]->items[i].name, name) == 0) {
+                return lists[list]->items[i].value;
+            }
+        }
+    }
+    return NULL;
+}
+
+xrast_rect xr_record_area(const xr_record_entry *draw)
+{
+    const char *text = xr_record_value(draw, "area");
+    int32_t numbers[4] = {0};
+    for (size_t i = 0; text && i < XR_COUNT(numbers); i++) {
+        char *end = NULL;
+        const long number = strtol(text, &end, 10);
+        numbers[i] = number < 0 || number > XRAST_MAX_SIDE ? 0 : (int32_t)number;
+        text = end;
+    }
+    return (xrast_rect){numbers[0], numbers[1], numbers[2], numbers[3]};
+}

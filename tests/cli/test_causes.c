@@ -1,0 +1,158 @@
+/* A failure names the edit that made it, and no other. */
+#include <string.h>
+
+#include "base/task.h"
+#include "support/command.h"
+#include "support/scratch.h"
+#include "support/suite.h"
+
+#define TEST "xrast test scene.json --golden golden"
+
+/* A wall that writes no depth covers the left half. The hero straddles its edge and hides a crate. A lamp
+ * stands apart, and so do two cards in one place. */
+static const char scene[] =
+    "{\"width\": 32, \"height\": 16,\n"
+    "\"cameras\": [{\"orthographic_size\": 2, \"near\": 1, \"far\": 9, \"background\": \"#102030\"}],\n"
+    "\"light\": {\"intensity\": 1},\n"
+    "\"objects\": [\n"
+    "{\"name\": \"wall\", \"mesh\": \"quad\", \"scale\": 4, \"position\": [-2, 0, 2], \"material\": "
+    "{\"shader\": \"mask.shader\"}},\n"
+    "{\"name\": \"hero\", \"mesh\": \"quad\", \"scale\": 2, \"position\": [0, 0, 3], \"material\": "
+    "{\"shader\": \"unlit\", \"queue\": 2001, \"properties\": {\"_Color\": \"#00ff00\"}}},\n"
+    "{\"name\": \"crate\", \"mesh\": \"quad\", \"position\": [-0.5, 0, 5], \"material\": {\"shader\": "
+    "\"unlit\", \"queue\": 2002, \"properties\": {\"_Color\": \"#808000\"}}},\n"
+    "{\"name\": \"lamp\", \"mesh\": \"cube\", \"position\": [3, 1, 4], \"material\": {\"properties\": "
+    "{\"_MainTex\": \"checker\"}}},\n"
+    "{\"name\": \"a\", \"mesh\": \"quad\", \"position\": [3, -1, 4], \"material\": {\"shader\": \"unlit\", "
+    "\"properties\": {\"_Color\": \"#ffffff\"}}},\n"
+    "{\"name\": \"b\", \"mesh\": \"quad\", \"position\": [3, -1, 4], \"material\": {\"shader\": \"unlit\", "
+    "\"properties\": {\"_Color\": \"#0000ff\"}}},\n"
+    "]}";
+
+static const char shader[] =
+    "Shader \"Mask\" { SubShader { Pass {\n"
+    "ZWrite Off\n"
+    "CGPROGRAM\n#pragma vertex vert\n#pragma fragment frag\n"
+    "float4 _Unused, _Glow;\n"
+    "float4 vert(float4 at : POSITION) : SV_POSITION { return UnityObjectToClipPos(at); }\n"
+    "float4 frag() : SV_Target { return float4(0.5, 0, 0, 1) + _Glow; }\n"
+    "ENDCG } } }";
+
+static void make_golden(void)
+{
+    put_file("scene.json", scene);
+    put_file("mask.shader", shader);
+    run_expecting(0, TEST " --update");
+}
+
+static void edit(const char *script)
+{
+    run_expecting(0, "for file in scene.json mask.shader; do sed '%s' $file >edited && mv edited $file; done",
+                  script);
+}
+
+static const struct {
+    const char *script, *cause;
+} edits[] = {
+    {"s/ZWrite Off/ZWrite On/", "\"wall\" pass 0: ZWrite was Off and is On (mask.shader:2)"},
+    {"s/0.5, 0, 0, 1/0.7, 0, 0, 1/", "\"wall\" pass 0: the program, \"Mask\", has changed (mask.shader:1)"},
+    {"s/2001/1000/", "\"hero\" pass 0: Queue was 2001 and is 1000 (scene.json:6)"},
+    {"/\"lamp\"/d", "\"lamp\": it is gone"},
+    {"s/3, 1, 4/30, 1, 4/", "\"lamp\": position was (3, 1, 4) and is (30, 1, 4) (scene.json:8)"},
+    {"s/checker/bricks/", "\"lamp\" pass 0: _MainTex was checker and is bricks (scene.json:8)"},
+    {"s/\"cube\"/\"sphere\"/", "\"lamp\": the mesh was cube and is sphere (scene.json:8)"},
+    {"s/#102030/#302010/", "camera 0: background was #102030 and is #302010 (scene.json:2)"},
+    {"s/\"far\": 9/\"far\": 20/", "camera 0: far was 9 and is 20 (scene.json:2)"},
+    {"s/\"width\": 32/\"width\": 30/", "the scene: size was 32x16 and is 30x16"},
+    {"/\"a\",/{h;d;};/\"b\",/G", "\"b\" pass 0: it was drawn after \"a\" pass 0 and is drawn before it"},
+    /* In these, the second change bears on no changed pixel. */
+    {"s/#00ff00/#ff00ff/; s/#808000/#000080/",
+     "\"hero\" pass 0: _Color was #00ff00 and is #ff00ff (scene.json:6)"},
+    {"s/#00ff00/#ff00ff/; /\"crate\"/d", "\"hero\" pass 0: _Color was #00ff00 and is #ff00ff (scene.json:6)"},
+    {"s/#00ff00/#ff00ff/; s/\"lamp\"/\"lantern\"/",
+     "\"hero\" pass 0: _Color was #00ff00 and is #ff00ff (scene.json:6)"},
+};
+
+START_TEST(a_failure_leads_with_its_one_cause)
+{
+    edit(edits[_i].script);
+    const char *first = strchr(run_expecting(1, TEST).out, '\n') + 1 + strlen("        ");
+    ck_assert_msg(strncmp(first, edits[_i].cause, strlen(edits[_i].cause)) == 0, "%.600s", first);
+    ck_assert_str_eq(run_expecting(0, TEST " --json | grep -c '\"what\"'").out, "1\n");
+}
+END_TEST
+
+START_TEST(one_edit_to_many_draws_is_one_cause)
+{
+    assert_contains(run_expecting(1, TEST " --set '*.Cull=Front'").out,
+                    "Cull was Back and is Front (--set), as in 4 more draws\n");
+    edit("s/\"intensity\": 1/\"intensity\": 2/");
+    assert_contains(run_expecting(1, TEST).out, "FAILED  scene\n        the scene: light 0 was (1, 1, 1)");
+}
+END_TEST
+
+START_TEST(the_record_follows_the_frame_and_not_the_text)
+{
+    edit("1s|^|/* A new line. */\\\n|; s/_Unused, /_More, _Yet, /; s/\\([ (]\\)at\\([ )]\\)/\\1vertex\\2/g");
+    run_expecting(0, "mkdir moved && mv scene.json mask.shader golden moved");
+    ck_assert_str_eq(
+        run_expecting(
+            0, "xrast test \"$PWD/moved\" --golden moved/golden --update --threads 3 --backend reference")
+            .out,
+        "ok      scene\n1 passed\n");
+}
+END_TEST
+
+static const char *const damages[] = {"rm golden/scene/frame.txt",
+                                      "cp golden/scene/color.png golden/scene/frame.txt",
+                                      "echo '  a = 1' >golden/scene/frame.txt"};
+
+START_TEST(a_record_never_fails_a_test)
+{
+    run_expecting(0, "%s && " TEST " --strict", damages[_i]);
+    assert_contains(run_expecting(1, TEST " --set hero._Color=#ffffff").out,
+                    "FAILED  scene\n        color: ");
+    assert_contains(run_expecting(0, TEST " --update").out, "golden/scene: frame.txt\n");
+}
+END_TEST
+
+START_TEST(a_record_survives_gits_line_ends)
+{
+    run_expecting(
+        0, "awk '{printf \"%%s\\r\\n\", $0}' golden/scene/frame.txt >crlf && mv crlf golden/scene/frame.txt");
+    assert_contains(run_expecting(0, TEST " --update").out, "ok      scene");
+    edit(edits[0].script);
+    assert_contains(run_expecting(1, TEST).out, edits[0].cause);
+}
+END_TEST
+
+START_TEST(the_command_that_a_failure_gives_accepts_it_alone)
+{
+    run_expecting(
+        0, "mkdir 'my copy' && cp scene.json mask.shader 'my copy' && xrast test . --golden golden --update");
+    run_expecting(0, "xrast test . --golden golden --set hero._Color=#ffffff | sed -n 's/ *to accept the "
+                     "change: //p' >commands");
+    assert_file_holds(
+        "commands", "xrast test './my copy/scene.json' --golden golden --set 'hero._Color=#ffffff' --update\n"
+                    "xrast test ./scene.json --golden golden --set 'hero._Color=#ffffff' --update\n");
+    assert_contains(
+        run_expecting(
+            1, "eval \"$(head -n 1 commands)\" && xrast test . --golden golden --set hero._Color=#ffffff")
+            .out,
+        "ok      my copy/scene\nFAILED  scene");
+}
+END_TEST
+
+const char suite_name[] = "cli/causes";
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
+    tcase_add_checked_fixture(tests, make_golden, NULL);
+    tcase_add_loop_test(tests, a_failure_leads_with_its_one_cause, 0, XR_COUNT(edits));
+    tcase_add_test(tests, one_edit_to_many_draws_is_one_cause);
+    tcase_add_test(tests, the_record_follows_the_frame_and_not_the_text);
+    tcase_add_loop_test(tests, a_record_never_fails_a_test, 0, XR_COUNT(damages));
+    tcase_add_test(tests, a_record_survives_gits_line_ends);
+    tcase_add_test(tests, the_command_that_a_failure_gives_accepts_it_alone);
+}
