@@ -53,6 +53,9 @@ typedef struct cli_arguments {
     cli_range frames;
     cli_number fps;
 
+    /* explain */
+    bool brief;
+
     /* bench */
     cli_integer runs;
     cli_number duration;

@@ -3,7 +3,7 @@
 #include <xrast/explain.h>
 #include <xrast/report.h>
 
-#include "cli/explain_json.h"
+#include "base/text.h"
 #include "cli/parse.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
@@ -31,9 +31,22 @@ static cli_status run_explain(xr_task *task, const cli_arguments *arguments)
     const cli_session session = cli_session_open(task, arguments, xr_guard_create(task));
     const xrast_history *history =
         adopt_history(task, xrast_explain(session.scene, x, y, &session.render, task->diagnostics));
-    fputs(arguments->json ? history_json(task, history, x, y) : xrast_history_text(history), stdout);
+    if (arguments->json) {
+        cli_print_made(task, xrast_history_json(history, task->diagnostics), stdout);
+    } else if (arguments->brief) {
+        puts(xr_printable(task, xrast_history_summary(history)));
+    } else {
+        fputs(xrast_history_text(history), stdout);
+    }
     return CLI_DONE;
 }
+
+static const cli_option explain_options[] = {
+    {"--brief", NULL, NULL, NULL, CLI_FIELD(brief),
+     "Print only the last sentence, which says why the pixel looks as it does."},
+};
+
+static const cli_option_group explain_group = {"Explaining", explain_options, XR_COUNT(explain_options)};
 
 const cli_command cli_explain_command = {
     .name = "explain",
@@ -44,8 +57,8 @@ const cli_command cli_explain_command = {
     .description =
         "Lists each fragment at the pixel, in order: its tests with their operands, the draw that "
         "wrote what it was tested against, its blend, and the line that set each state. Pixel (0, 0) "
-        "is the top left. The answer always comes from the reference back end.",
-    .groups = {&cli_drawing_options, &cli_preview_options, &cli_json_options},
+        "is the top left.",
+    .groups = {&explain_group, &cli_drawing_options, &cli_preview_options, &cli_json_options},
     .examples = {{"Why is this pixel so?", "xrast explain scene.json 530 330"},
                  {"What if the figure came first?",
                   "xrast explain scene.json 530 330 --set figure.queue=1999"},
@@ -73,7 +86,17 @@ static void print_finding(xr_task *task, const cli_arguments *arguments, const x
 {
     xr_text text = {0};
     xr_text_add_diagnostic(task, &text, &finding->diagnostic);
-    printf("%s  fix: %s\n", text.items, xr_printable(task, finding->fix));
+    fputs(text.items, stdout);
+    if (*finding->fix) {
+        printf("  fix: %s\n", xr_printable(task, finding->fix));
+    }
+    if (finding->set_count > 0) {
+        xr_text sets = {0};
+        for (size_t i = 0; i < finding->set_count; i++) {
+            xr_text_add_option(task, &sets, "--set", finding->sets[i]);
+        }
+        printf("  try:%s\n", xr_printable(task, sets.items));
+    }
     if (finding->texture) {
         printf("  see: pixel (%d, %d) of the texture %s\n", finding->x, finding->y,
                xr_printable(task, finding->texture));
@@ -130,7 +153,8 @@ static cli_status run_check(xr_task *task, const cli_arguments *arguments)
     const bool checked = xr_task_run(task->arena, task->diagnostics, find_mistakes, &state);
     const bool warns = checked && count_of(XRAST_SEVERITY_WARNING, task->diagnostics, state.findings) > 0;
     if (arguments->json) {
-        fputs(findings_json(task, task->diagnostics, state.findings), stdout);
+        cli_print_made(task, xrast_findings_json(state.findings, task->diagnostics, task->diagnostics),
+                       stdout);
     } else if (checked) {
         print_findings(task, arguments, state.findings);
     }
@@ -144,8 +168,9 @@ const cli_command cli_check_command = {
     .max_operands = 1,
     .summary = "Find mistakes with depth, stencil and draw order",
     .description =
-        "Draws INPUT and reports what went wrong, each with its pixel count, the line to change, a fix "
-        "and a pixel to explain. A scene leaves an id out by listing it under \"silence\".",
+        "Draws INPUT and reports what went wrong, each with its pixel count and a pixel to explain. A fix is "
+        "offered only if it mended a copy of the frame, and comes as a line to edit and as --set options to "
+        "try. A scene leaves an id out by listing it under \"silence\".",
     .groups = {&cli_drawing_options, &cli_preview_options, &cli_json_options},
     .examples = {{"Why does my x-ray not show?", "xrast check scene.json"},
                  {"Does this mend it?", "xrast check scene.json --set figure.queue=2001"},

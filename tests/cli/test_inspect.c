@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <string.h>
+
 #include "support/cards.h"
 #include "support/command.h"
 #include "support/scratch.h"
@@ -38,13 +40,24 @@ START_TEST(explain_prints_json_and_obeys_until_and_set)
 }
 END_TEST
 
+START_TEST(a_brief_explanation_is_the_last_sentence)
+{
+    put_scene("a.json", "");
+    run_expecting(
+        0,
+        "xrast explain a.json 18 15 --brief >brief && xrast explain a.json 18 15 | tail -n 1 | cmp - brief");
+}
+END_TEST
+
 START_TEST(check_gives_the_line_the_fix_and_a_command_that_runs)
 {
     put_scene("it's here.json", "");
     const command_result result = run_expecting(0, "xrast check it* --set 'wall.0.Blend=One Zero' | tee out");
     assert_contains(result.out, "it's here.json:3:");
     assert_contains(result.out, "missed 40 pixels [occluder-drawn-later]");
-    assert_contains(result.out, "fix: Give \"ray\" a queue after that of \"wall\": 2001");
+    assert_contains(result.out, "fix: Give \"ray\" queue 2001");
+    assert_contains(result.out, "\n  try: --set ray.queue=2001\n");
+    ck_assert_ptr_null(strstr(result.out, "fix: \n"));
     assert_contains(result.out, "1 warning, 1 note");
     assert_contains(run_expecting(0, "eval \"$(sed -n 's/^  see: //p' out | head -n 1)\"").out,
                     "pixel (18, 15)");
@@ -57,6 +70,7 @@ START_TEST(check_fails_only_under_strict)
     const command_result result = run_expecting(1, "xrast check a.json --strict --json");
     assert_contains(result.out, "\"severity\": \"warning\"");
     ck_assert(number_after_key(result.out, "line") == 3 && number_after_key(result.out, "pixels") == 40);
+    assert_contains(result.out, "\"ray.queue=2001\"");
     run_expecting(0, "xrast check a.json --strict --set ray.queue=2001");
     run_expecting(0, "xrast check a.json --strict --until 1");
 }
@@ -67,7 +81,7 @@ START_TEST(a_scene_can_silence_an_id)
     put_scene("a.json", "\"silence\": [\"occluder-drawn-later\"],");
     assert_contains(run_expecting(0, "xrast check a.json --strict").out, "0 warnings, 1 note");
     put_scene("a.json", "\"silence\": \"ocluder-drawn-later\",");
-    assert_contains(run_expecting(0, "xrast check a.json").err, "did you mean \"occluder-drawn-later\"?");
+    assert_contains(run_expecting(0, "xrast check a.json").err, "did you mean 'occluder-drawn-later'?");
 }
 END_TEST
 
@@ -130,6 +144,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_test(tests, explain_prints_json_and_obeys_until_and_set);
+    tcase_add_test(tests, a_brief_explanation_is_the_last_sentence);
     tcase_add_test(tests, check_gives_the_line_the_fix_and_a_command_that_runs);
     tcase_add_test(tests, check_fails_only_under_strict);
     tcase_add_test(tests, a_scene_can_silence_an_id);
