@@ -1,11 +1,14 @@
-/* Holds a frame to its scene's "expect". */
+/* Draws the frames that a scene's expectations speak of, and compares their pixels and counts. */
+#include "tools/golden/expect.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/map.h"
+#include "base/text.h"
 #include "core/color.h"
-#include "tools/golden/run.h"
+#include "tools/output/dump.h"
 #include "unity/pipeline/frame.h"
 
 typedef XR_LIST(xrast_scene_draw) draw_list;
@@ -13,20 +16,15 @@ typedef XR_LIST(const xr_draw_item *) item_list;
 
 typedef struct judge {
     xr_task *task;
-    xr_test *test;
+    const char **failures; /* by expectation */
     xrast_scene *scene;
     const xrast_target *target;
 } judge;
 
 static void note_failure(const judge *state, const xr_expectation *expectation, const char *fact)
 {
-    const char *description = expectation->description;
-    const char *place = xr_format(state->test->keeper, "%s:%u", expectation->place.source->path,
-                                  xr_place_line(expectation->place));
-    state->test->failed_expectation =
-        state->test->failed_expectation ? state->test->failed_expectation : place;
-    xr_test_note(state->test, XRAST_TEST_FAILED, "%s: expectation failed: %s%s%s", place,
-                 description ? description : "", description ? ": " : "", fact);
+    const char **noted = &state->failures[expectation - state->scene->given->expectations.items];
+    *noted = *noted ? xr_format(state->task, "%s; %s", *noted, fact) : fact;
 }
 
 /* Pixels. */
@@ -271,11 +269,11 @@ static void draw(xr_task *task, xrast_scene *scene, xrast_context *context, xras
     }
 }
 
-void xr_test_expectations(xr_task *task, xr_test *test, xrast_scene *scene, xrast_context *context,
-                          xrast_target *target, xrast_render_desc render)
+const char *const *xr_judge_expectations(xr_task *task, xrast_scene *scene, xrast_context *context,
+                                         xrast_target *target, xrast_render_desc render)
 {
-    const judge state = {task, test, scene, target};
     const size_t count = scene->given->expectations.count;
+    const judge state = {task, XR_NEW_ARRAY(task, const char *, count), scene, target};
     const timed *order = count ? order_by_time(task, scene, render.time) : NULL;
     for (size_t i = 0; i < count;) {
         xrast_render_desc counted = render;
@@ -297,4 +295,5 @@ void xr_test_expectations(xr_task *task, xr_test *test, xrast_scene *scene, xras
     if (count == 0 || !order[count - 1].last) {
         draw(task, scene, context, target, &render);
     }
+    return state.failures;
 }

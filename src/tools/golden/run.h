@@ -81,10 +81,6 @@ void xr_test_carry_out(xr_task *task, void *data);
 /* Only loads the scene, so that the run's guard learns which files it reads. */
 void xr_test_learn_inputs(xr_task *task, void *data);
 
-/* expect.c. The target is of the scene's size, and ends up holding the frame that `render` describes. */
-void xr_test_expectations(xr_task *task, xr_test *test, xrast_scene *scene, xrast_context *context,
-                          xrast_target *target, xrast_render_desc render);
-
 /* match.c */
 
 /* Returns a byte for each pixel, which is not 0 if it changed; or NULL if there are none to show. */

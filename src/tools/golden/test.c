@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "core/adopt.h"
 #include "scene/json/keys.h"
+#include "tools/golden/expect.h"
 #include "tools/golden/run.h"
 #include "tools/output/command_line.h"
 #include "tools/replay/words.h"
@@ -100,12 +101,29 @@ static void draw(xr_task *task, const stage *shown, const xrast_render_desc *ren
     }
 }
 
+static void judge(xr_task *task, xr_test *test, const stage *shown)
+{
+    const char *const *failures =
+        xr_judge_expectations(task, shown->scene, shown->context, shown->target, shown->render);
+    for (size_t i = 0; i < shown->scene->given->expectations.count; i++) {
+        const xr_expectation *expectation = &shown->scene->given->expectations.items[i];
+        if (failures[i]) {
+            const char *description = expectation->description;
+            const char *place = xr_format(test->keeper, "%s:%u", expectation->place.source->path,
+                                          xr_place_line(expectation->place));
+            test->failed_expectation = test->failed_expectation ? test->failed_expectation : place;
+            xr_test_note(test, XRAST_TEST_FAILED, "%s: expectation failed: %s%s%s", place,
+                         description ? description : "", description ? ": " : "", failures[i]);
+        }
+    }
+}
+
 /* Expectations name pixels and counts, so they hold only at the scene's own size. */
 static void judge_at_own_size(xr_task *task, xr_test *test)
 {
     xr_task scratch = xr_task_scratch(task);
     const stage judged = set_stage(&scratch, test, load(&scratch, test, 0, 0));
-    xr_test_expectations(&scratch, test, judged.scene, judged.context, judged.target, judged.render);
+    judge(&scratch, test, &judged);
     xr_arena_destroy(scratch.arena);
 }
 
@@ -218,7 +236,7 @@ static void test_scene(xr_task *task, xr_test *test, const xr_golden_settings *s
     if (judged_apart) {
         draw(task, &shown, &shown.render);
     } else {
-        xr_test_expectations(task, test, scene, shown.context, shown.target, shown.render);
+        judge(task, test, &shown);
     }
     if (desc->update && !settings->drawn_by) {
         const char *blank = why_blank(task, &shown);
