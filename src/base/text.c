@@ -34,6 +34,17 @@ bool xr_equal_ignoring_case(const char *a, const char *b)
     return !*a && !*b;
 }
 
+const char *xr_find_word(const char *bytes, size_t size, const char *word)
+{
+    const size_t length = strlen(word);
+    for (size_t at = 0; at + length <= size; at++) {
+        if (bytes[at] == *word && memcmp(bytes + at, word, length) == 0) {
+            return bytes + at;
+        }
+    }
+    return NULL;
+}
+
 char *xr_lower_case(xr_task *task, const char *text)
 {
     char *copy = xr_string_copy(task, text);

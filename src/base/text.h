@@ -13,6 +13,9 @@ char *xr_format(xr_task *task, const char *format, ...) XR_PRINTF(2, 3);
 bool xr_equal_ignoring_case(const char *a, const char *b);
 char *xr_lower_case(xr_task *task, const char *text);
 
+/* strstr for bytes that may hold zeros, or have none at their end. */
+const char *xr_find_word(const char *bytes, size_t size, const char *word);
+
 /* As a shell does it, except that "*" and "?" also match "/": "*", "?", and "[a-z]" or "[!a-z]". */
 bool xr_matches_pattern(const char *pattern, const char *text);
 

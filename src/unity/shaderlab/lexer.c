@@ -184,7 +184,7 @@ static bool skip_comment(xr_lab_lexer *lexer)
         skip_line(lexer);
         return true;
     }
-    const char *end = memmem(text + 2, lexer->source->size - lexer->offset - 2, "*/", 2);
+    const char *end = xr_find_word(text + 2, lexer->source->size - lexer->offset - 2, "*/");
     if (!end) {
         xr_fail(lexer->task, here(lexer), "syntax", "this comment has no closing */");
     }
@@ -218,7 +218,7 @@ static void skip_code_string(xr_lab_lexer *lexer)
 {
     const char *text = cursor(lexer);
     const uint32_t length = string_length(text);
-    lexer->includes_urp |= memmem(text + 1, length, urp_package, sizeof urp_package - 1) != NULL;
+    lexer->includes_urp |= xr_find_word(text + 1, length, urp_package) != NULL;
     lexer->offset += length + (text[length + 1] == '"' ? 2 : 1);
 }
 

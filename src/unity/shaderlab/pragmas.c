@@ -147,7 +147,7 @@ static void read_pragma(const reader *reading, const xr_hlsl_pragma *pragma)
 
 static bool names_stage(const xr_source *source, size_t begin, size_t end)
 {
-    return memmem(source->text + begin, end - begin, XR_STAGE_MACROS, strlen(XR_STAGE_MACROS)) != NULL;
+    return xr_find_word(source->text + begin, end - begin, XR_STAGE_MACROS) != NULL;
 }
 
 static bool tests_stage(const xr_spans *spans, const xr_hlsl_directives *directives)
