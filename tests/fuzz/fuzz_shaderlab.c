@@ -16,8 +16,9 @@ static void read_shader(xr_task *task, void *data)
     const xr_shader *shader =
         xr_shader_load_text(task, xr_shader_library_create(task), "/dev/null/fuzz.shader",
                             xr_string_slice(task, given->text, given->size));
-    xr_shader_depth_pass(task, shader, given->pipeline);
-    const xr_technique *technique = xr_shader_choose(task, shader, given->pipeline);
+    xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = given->pipeline});
+    const xr_technique *technique =
+        xr_choose_technique(task, shader, (xr_platform){.pipeline = given->pipeline});
     for (size_t i = 0; i < technique->passes.count; i++) {
         const xr_pass *pass = technique->passes.items[i].pass;
         xr_state_resolve(task, &pass->state, (xr_property_lookup){0});

@@ -2,12 +2,13 @@
 #include "base/text.h"
 #include "unity/shaderlab/bounds.h"
 #include "unity/shaderlab/candidate.h"
+#include "unity/shaderlab/code.h"
 #include "unity/shaderlab/library.h"
 #include "unity/shaderlab/tags.h"
 
 /* Which of one shader's SubShaders may be chosen. A NULL key allows all. */
 typedef struct filter {
-    xr_pipeline pipeline;
+    xr_platform platform;
     const char *key, *value;
 } filter;
 
@@ -21,13 +22,28 @@ static xr_candidate *examine_allowed(xr_task *task, const xr_subshader *subshade
 {
     const xr_tag *tag = wanted.key ? xr_tags_find(&subshader->tags, wanted.key) : NULL;
     const bool allowed = !wanted.key || (tag && xr_equal_ignoring_case(tag->value, wanted.value));
-    return allowed && subshader->passes.count ? xr_subshader_examine(task, subshader, wanted.pipeline) : NULL;
+    return allowed && subshader->passes.count
+               ? xr_subshader_examine(task, subshader, wanted.platform.pipeline)
+               : NULL;
 }
 
-/* A SubShader of which the pipeline draws nothing is taken only if no other has more to offer. */
+/* The pragma by which one of the drawn passes rules out the graphics API; or nowhere. */
+static xr_place find_exclusion(xr_task *task, const xr_technique *technique, bool direct3d)
+{
+    xr_place found = XR_NOWHERE;
+    for (size_t i = 0; i < technique->passes.count && !found.source; i++) {
+        const xr_pragmas *pragmas = xr_pass_pragmas(task, technique->passes.items[i].pass);
+        found = direct3d ? pragmas->excludes_direct3d : pragmas->excludes_opengl;
+    }
+    return found;
+}
+
+/* A SubShader for another graphics API is taken only if there is none for this one, and one of which the
+ * pipeline draws nothing only if no other has more to offer. */
 static choice choose_own(xr_task *task, const xr_shader *shader, filter wanted)
 {
     choice result = {0};
+    xr_candidate *for_other_api = NULL;
     for (size_t i = 0; i < shader->subshaders.count; i++) {
         xr_candidate *candidate = examine_allowed(task, &shader->subshaders.items[i], wanted);
         if (!candidate) {
@@ -36,11 +52,16 @@ static choice choose_own(xr_task *task, const xr_shader *shader, filter wanted)
         if (candidate->obstacle.id) {
             const bool says_more = !result.obstacle || result.obstacle->is_other_pipeline;
             result.obstacle = says_more ? &candidate->obstacle : result.obstacle;
+        } else if (find_exclusion(task, &candidate->technique, wanted.platform.direct3d).source) {
+            for_other_api = for_other_api ? for_other_api : candidate;
         } else if (candidate->technique.passes.count) {
             return (choice){candidate, NULL};
         } else if (!result.chosen) {
             result.chosen = candidate;
         }
+    }
+    if (for_other_api) {
+        return (choice){for_other_api, NULL};
     }
     if (result.obstacle && !result.obstacle->is_other_pipeline) {
         result.chosen = NULL;
@@ -86,15 +107,24 @@ static void note_subshaders(xr_task *task, const xr_shader *shader, filter wante
     for (size_t i = 0; i < shader->subshaders.count; i++) {
         const xr_subshader *subshader = &shader->subshaders.items[i];
         const xr_candidate *candidate = examine_allowed(task, subshader, wanted);
-        if (candidate && candidate == chosen) {
-            return;
+        if (!candidate) {
+            continue;
         }
-        if (candidate) {
-            const xr_obstacle *obstacle = &candidate->obstacle;
+        const xr_obstacle *obstacle = &candidate->obstacle;
+        const xr_place exclusion = find_exclusion(task, &candidate->technique, wanted.platform.direct3d);
+        if (exclusion.source && !obstacle->id) {
+            xr_report(task->diagnostics, XRAST_SEVERITY_NOTE, exclusion, "other-renderer",
+                      "SubShader %zu rules out %s%s", i, wanted.platform.direct3d ? "d3d11" : "glcore",
+                      candidate == chosen ? ", and is drawn only because no other can be"
+                                          : ", and is skipped");
+        } else if (candidate != chosen) {
             xr_report(task->diagnostics, XRAST_SEVERITY_NOTE,
                       obstacle->id ? obstacle->place : subshader->place, "subshader-skipped",
                       "SubShader %zu is skipped: %s", i,
                       obstacle->id ? obstacle->message : "this pipeline draws none of its passes");
+        }
+        if (candidate == chosen) {
+            return;
         }
     }
 }
@@ -133,9 +163,9 @@ static const xr_shader *find_fallback(xr_task *task, const xr_shader *shader)
     return fallback;
 }
 
-const xr_technique *xr_shader_choose(xr_task *task, const xr_shader *shader, xr_pipeline pipeline)
+const xr_technique *xr_choose_technique(xr_task *task, const xr_shader *shader, xr_platform platform)
 {
-    const filter wanted = {.pipeline = pipeline};
+    const filter wanted = {.platform = platform};
     const xr_obstacle *first_obstacle = NULL;
     const xr_shader *current = shader;
     xr_place named_at = XR_NOWHERE;
@@ -158,10 +188,10 @@ const xr_technique *xr_shader_choose(xr_task *task, const xr_shader *shader, xr_
             "\"%s\" has no SubShader with a pass, and no Fallback that has one", shader->name);
 }
 
-const xr_technique *xr_shader_choose_tagged(xr_task *task, const xr_shader *shader, xr_pipeline pipeline,
-                                            const char *key, const char *value)
+const xr_technique *xr_choose_tagged_technique(xr_task *task, const xr_shader *shader, xr_platform platform,
+                                               const char *key, const char *value)
 {
-    const filter wanted = {pipeline, key, value};
+    const filter wanted = {platform, key, value};
     return take(task, shader, wanted, choose_own(task, shader, wanted));
 }
 
@@ -176,15 +206,15 @@ static const xr_pass *find_pass(const xr_candidate *candidate, xr_light_mode mod
     return NULL;
 }
 
-const xr_pass *xr_shader_depth_pass(xr_task *task, const xr_shader *shader, xr_pipeline pipeline)
+const xr_pass *xr_choose_depth_pass(xr_task *task, const xr_shader *shader, xr_platform platform)
 {
     /* The ShadowCaster passes of the built-in pipeline's stock shaders serve URP too. */
     const bool wants_depth_only =
-        pipeline == XR_PIPELINE_URP && (!shader->stock || xr_shader_wants_urp(shader));
+        platform.pipeline == XR_PIPELINE_URP && (!shader->stock || xr_shader_wants_urp(shader));
     const xr_light_mode mode = wants_depth_only ? XR_LIGHT_MODE_DEPTH_ONLY : XR_LIGHT_MODE_SHADOW_CASTER;
     for (size_t step = 0; shader && step < XR_MAX_SHADER_CHAIN; step++) {
         const xr_pass *pass =
-            find_pass(choose_own(task, shader, (filter){.pipeline = pipeline}).chosen, mode);
+            find_pass(choose_own(task, shader, (filter){.platform = platform}).chosen, mode);
         if (pass) {
             return pass;
         }

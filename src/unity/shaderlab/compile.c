@@ -11,7 +11,8 @@ static const char automatic_includes[] = "#include \"HLSLSupport.cginc\"\n"
 typedef struct request {
     const xr_pass *pass;
     const xr_variant *variant;
-    bool alpha_to_mask;
+    xr_api_macros macros;
+    const char *keys[XR_MACROS_OPENGL + 1]; /* Under which each try has looked in vain for its program. */
     const xrast_program *program;
 } request;
 
@@ -32,6 +33,9 @@ static void check_program(xr_task *task, const xr_pass *pass, const xr_pragmas *
 {
     if (pragmas->unsupported.text) {
         xr_fail(task, pragmas->unsupported.place, "unsupported", "%s", pragmas->unsupported.text);
+    }
+    if (pass->kind == XR_PASS_SURFACE && !pragmas->surface) {
+        xr_fail(task, pass->place, "syntax", "this #pragma surface is left out by an #if");
     }
     if (pass->kind != XR_PASS_PROGRAM || pragmas->vertex.text || pragmas->fragment.text) {
         return;
@@ -76,7 +80,7 @@ static xr_spans gather_text(xr_task *task, const xr_pass *pass, const xr_pragmas
 static xr_hlsl_unit *parse(xr_task *task, request *wanted, const xr_defines *defines)
 {
     const xr_pass *pass = wanted->pass;
-    const xr_pragmas *pragmas = xr_pass_pragmas(task, pass);
+    const xr_pragmas *pragmas = xr_pass_pragmas_under(task, pass, wanted->macros);
     const xr_spans spans = gather_text(task, pass, pragmas);
     xr_hlsl_input input = {.spans = spans.items,
                            .span_count = spans.count,
@@ -84,7 +88,6 @@ static xr_hlsl_unit *parse(xr_task *task, request *wanted, const xr_defines *def
                            .define_count = defines->count,
                            .resolve = resolve,
                            .resolver_context = wanted,
-                           .alpha_to_mask = wanted->alpha_to_mask,
                            .spares_uncalled = true};
     if (pass->kind == XR_PASS_SURFACE) {
         xr_surface_wrap(task, pragmas->surface, &input);
@@ -101,7 +104,7 @@ static void release_program(void *program)
 static xrast_program *compile(xr_task *task, request *wanted, xr_defines defines)
 {
     const xr_pass *pass = wanted->pass;
-    const xr_pragmas *pragmas = xr_pass_pragmas(task, pass);
+    const xr_pragmas *pragmas = xr_pass_pragmas_under(task, pass, wanted->macros);
     check_program(task, pass, pragmas);
     XR_PUSH(task, defines, (xrast_define){XR_STAGE_MACROS "VERTEX", "1"});
     xr_hlsl_unit *vertex = parse(task, wanted, &defines);
@@ -122,30 +125,64 @@ static void find_or_compile(xr_task *task, void *data)
 {
     request *wanted = data;
     xr_pass_code *code = wanted->pass->code;
-    const xr_defines defines = xr_variant_defines(task, wanted->pass, wanted->variant);
+    const xr_defines defines = xr_variant_defines(task, wanted->pass, wanted->variant, wanted->macros);
     xr_text key = {0};
-    xr_text_add(task, &key, wanted->alpha_to_mask ? "AlphaToMask: " : "");
     for (size_t i = 0; i < defines.count; i++) {
         xr_text_format(task, &key, "%s=%s ", defines.items[i].name, defines.items[i].value);
     }
-    wanted->program = xr_map_get_name(&code->programs, key.items);
-    if (!wanted->program) {
-        xr_task lasting = xr_library_task(task, wanted->pass->shader->library);
-        xrast_program *program = compile(task, wanted, defines);
-        xr_map_put_name(&lasting, &code->programs, xr_string_copy(&lasting, key.items), program);
-        wanted->program = program;
+    xr_task lasting = xr_library_task(task, wanted->pass->shader->library);
+    xrast_program *program = xr_map_get_name(&code->programs, key.items);
+    if (!program) {
+        wanted->keys[wanted->macros] = xr_string_copy(&lasting, key.items);
+        program = compile(task, wanted, defines);
     }
+    for (size_t i = 0; i < XR_COUNT(wanted->keys); i++) {
+        if (wanted->keys[i]) {
+            xr_map_put_name(&lasting, &code->programs, wanted->keys[i], program);
+        }
+    }
+    wanted->program = program;
+}
+
+/* The error that ended the first try, as a warning. */
+static void warn_of_other_branches(xr_task *task, const xrast_diagnostics *first_try)
+{
+    xrast_diagnostic cause = *xrast_diagnostics_get(first_try, xrast_diagnostics_count(first_try) - 1);
+    cause.severity = XRAST_SEVERITY_WARNING;
+    cause.id = "direct3d-branch";
+    cause.message = xr_format(
+        task, "the text for OpenGL is compiled instead, since that for Direct3D fails: %s", cause.message);
+    xrast_diagnostics_add(task->diagnostics, &cause);
+}
+
+/* What shaders keep for Direct3D is often a stage or a resource that xrast lacks. */
+static void compile_for_direct3d(xr_task *task, void *data)
+{
+    request *wanted = data;
+    const xrast_diagnostics *first_try = NULL;
+    for (; wanted->macros < XR_MACROS_OPENGL; wanted->macros++) {
+        xrast_diagnostics *said = xr_make_diagnostics(task);
+        if (xr_task_run_once(said, find_or_compile, wanted)) {
+            if (first_try) {
+                warn_of_other_branches(task, first_try);
+            }
+            xr_diagnostics_append(task->diagnostics, said);
+            return;
+        }
+        if (xrast_diagnostics_find(said, "out-of-memory")) {
+            xr_fail_out_of_memory(task);
+        }
+        first_try = first_try ? first_try : said;
+    }
+    xr_diagnostics_append(task->diagnostics, first_try);
+    xr_abandon(task);
 }
 
 const xrast_program *xr_pass_program(xr_task *task, const xr_pass *pass, const xr_variant *variant)
 {
-    const xr_pass_state *state = variant->state ? variant->state : &pass->state;
-    const bool alpha_to_mask = xr_state_number(task, state, XR_STATE_ALPHA_TO_MASK, variant->properties) >= 1;
-    request wanted = {pass, variant, alpha_to_mask, NULL};
-    xr_arena *arena = xr_arena_create(task->diagnostics);
-    const bool succeeded = xr_task_run(arena, task->diagnostics, find_or_compile, &wanted);
-    xr_arena_destroy(arena);
-    if (!succeeded) {
+    request wanted = {pass, variant, .macros = variant->direct3d ? XR_MACROS_DIRECT3D : XR_MACROS_OPENGL};
+    if (!xr_task_run_once(task->diagnostics, variant->direct3d ? compile_for_direct3d : find_or_compile,
+                          &wanted)) {
         xr_abandon(task);
     }
     return wanted.program;

@@ -184,7 +184,7 @@ static void define_light(definer *list, const xr_pass *pass, const xr_pragmas *p
     }
 }
 
-void xr_add_platform_defines(xr_task *task, xr_defines *defines)
+void xr_add_platform_defines(xr_task *task, xr_defines *defines, xr_api_macros macros)
 {
     /* What Unity's editor defines for a desktop of the highest graphics tier. */
     static const char *const desktop[] = {
@@ -202,15 +202,24 @@ void xr_add_platform_defines(xr_task *task, xr_defines *defines)
     for (size_t i = 0; i < XR_COUNT(desktop); i++) {
         XR_PUSH(task, *defines, (xrast_define){desktop[i], "1"});
     }
-    XR_PUSH(task, *defines, (xrast_define){"SHADER_API_GLCORE", "1"});
+    XR_PUSH(task, *defines,
+            (xrast_define){macros == XR_MACROS_DIRECT3D ? "SHADER_API_D3D11" : "SHADER_API_GLCORE", "1"});
+    if (macros <= XR_MACROS_CONVENTIONS) {
+        XR_PUSH(task, *defines, (xrast_define){"UNITY_REVERSED_Z", "1"});
+        XR_PUSH(task, *defines, (xrast_define){"UNITY_UV_STARTS_AT_TOP", "1"});
+    }
+    if (macros != XR_MACROS_OPENGL) {
+        XR_PUSH(task, *defines, (xrast_define){"XRAST_DIRECT3D", "1"});
+    }
     XR_PUSH(task, *defines, (xrast_define){"UNITY_VERSION", "202230"});
 }
 
-xr_defines xr_variant_defines(xr_task *task, const xr_pass *pass, const xr_variant *variant)
+xr_defines xr_variant_defines(xr_task *task, const xr_pass *pass, const xr_variant *variant,
+                              xr_api_macros macros)
 {
-    const xr_pragmas *pragmas = xr_pass_pragmas(task, pass);
+    const xr_pragmas *pragmas = xr_pass_pragmas_under(task, pass, macros);
     definer list = {.task = task};
-    xr_add_platform_defines(task, &list.defines);
+    xr_add_platform_defines(task, &list.defines, macros);
     define(&list, "SHADER_TARGET", pragmas->target);
     if (!variant->linear) {
         define(&list, "UNITY_COLORSPACE_GAMMA", "1");

@@ -124,6 +124,26 @@ static void read_target(const reader *reading, const char *version)
     }
 }
 
+static bool lists(const reader *reading, const xr_hlsl_pragma *pragma, const char *renderer)
+{
+    bool found = false;
+    for (size_t i = 0; i < pragma->word_count; i++) {
+        found |= xr_equal_ignoring_case(keep_word(reading, pragma->words[i]).text, renderer);
+    }
+    return found;
+}
+
+/* Old files call glcore "opengl". */
+static void read_renderers(const reader *reading, const xr_hlsl_pragma *pragma, bool lists_excluded)
+{
+    if (lists(reading, pragma, "d3d11") == lists_excluded) {
+        reading->pragmas->excludes_direct3d = pragma->name.place;
+    }
+    if ((lists(reading, pragma, "glcore") || lists(reading, pragma, "opengl")) == lists_excluded) {
+        reading->pragmas->excludes_opengl = pragma->name.place;
+    }
+}
+
 static void read_pragma(const reader *reading, const xr_hlsl_pragma *pragma)
 {
     xr_pragmas *pragmas = reading->pragmas;
@@ -140,6 +160,8 @@ static void read_pragma(const reader *reading, const xr_hlsl_pragma *pragma)
         pragmas->fragment = keep_word(reading, pragma->words[0]);
     } else if (strcmp(name, "target") == 0 && pragma->word_count) {
         read_target(reading, pragma->words[0].text);
+    } else if (strcmp(name, "only_renderers") == 0 || strcmp(name, "exclude_renderers") == 0) {
+        read_renderers(reading, pragma, *name == 'e');
     } else {
         read_keywords(reading, pragma);
     }
@@ -163,12 +185,12 @@ static bool tests_stage(const xr_spans *spans, const xr_hlsl_directives *directi
     return tests;
 }
 
-static void scan(xr_task *task, const xr_pass *pass, reader *reading)
+static void scan(xr_task *task, const xr_pass *pass, xr_api_macros macros, reader *reading)
 {
     xr_spans spans = {0};
     xr_defines defines = {0};
     xr_pass_add_spans(task, pass, &spans);
-    xr_add_platform_defines(task, &defines);
+    xr_add_platform_defines(task, &defines, macros);
     const xr_hlsl_input input = {.spans = spans.items,
                                  .span_count = spans.count,
                                  .defines = defines.items,
@@ -183,11 +205,11 @@ static void scan(xr_task *task, const xr_pass *pass, reader *reading)
     }
 }
 
-const xr_pragmas *xr_pass_pragmas(xr_task *task, const xr_pass *pass)
+const xr_pragmas *xr_pass_pragmas_under(xr_task *task, const xr_pass *pass, xr_api_macros macros)
 {
     xr_pass_code *code = pass->code;
-    if (code->pragmas) {
-        return code->pragmas;
+    if (code->pragmas[macros]) {
+        return code->pragmas[macros];
     }
     xr_task lasting = xr_library_task(task, pass->shader->library);
     reader reading = {&lasting, pass->shader, XR_NEW(&lasting, xr_pragmas)};
@@ -197,9 +219,9 @@ const xr_pragmas *xr_pass_pragmas(xr_task *task, const xr_pass *pass)
                "GLSL programs are not supported; xrast compiles HLSL and Cg");
     } else if (code->program.place.source) {
         xr_task scratch = xr_task_scratch(task);
-        scan(&scratch, pass, &reading);
+        scan(&scratch, pass, macros, &reading);
         xr_arena_destroy(scratch.arena);
     }
-    code->pragmas = reading.pragmas;
-    return code->pragmas;
+    code->pragmas[macros] = reading.pragmas;
+    return code->pragmas[macros];
 }

@@ -18,6 +18,12 @@ typedef enum xr_pipeline {
     XR_PIPELINE_URP,
 } xr_pipeline;
 
+/* What a shader is drawn by. */
+typedef struct xr_platform {
+    xr_pipeline pipeline;
+    bool direct3d; /* Otherwise OpenGL. */
+} xr_platform;
+
 typedef enum xr_property_type {
     XR_PROPERTY_FLOAT, /* also Range, Int and Integer */
     XR_PROPERTY_COLOR,
@@ -162,22 +168,30 @@ typedef struct xr_technique {
     xr_drawn_passes offered;       /* Those, and then the skipped ones: a material may ask for any. */
 } xr_technique;
 
-/* The first SubShader that suits the pipeline, here or down the Fallback chain, with a note for each
+/* The first SubShader that suits the platform, here or down the Fallback chain, with a note for each
  * SubShader and pass that is skipped. Fails, naming the cause, if there is none. The result is cached. */
-const xr_technique *xr_shader_choose(xr_task *task, const xr_shader *shader, xr_pipeline pipeline);
+const xr_technique *xr_choose_technique(xr_task *task, const xr_shader *shader, xr_platform platform);
 
 /* For a replacement shader: the first of its own SubShaders whose tag has that value, or NULL. */
-const xr_technique *xr_shader_choose_tagged(xr_task *task, const xr_shader *shader, xr_pipeline pipeline,
-                                            const char *key, const char *value);
+const xr_technique *xr_choose_tagged_technique(xr_task *task, const xr_shader *shader, xr_platform platform,
+                                               const char *key, const char *value);
 
 /* The pass that draws it into the depth texture, or NULL: ShadowCaster, which a Fallback may supply, or in
  * URP DepthOnly. */
-const xr_pass *xr_shader_depth_pass(xr_task *task, const xr_shader *shader, xr_pipeline pipeline);
+const xr_pass *xr_choose_depth_pass(xr_task *task, const xr_shader *shader, xr_platform platform);
+
+#define xr_shader_choose(task, shader, pipeline) \
+    xr_choose_technique(task, shader, (xr_platform){pipeline, false})
+#define xr_shader_choose_tagged(task, shader, pipeline, key, value) \
+    xr_choose_tagged_technique(task, shader, (xr_platform){pipeline, false}, key, value)
+#define xr_shader_depth_pass(task, shader, pipeline) \
+    xr_choose_depth_pass(task, shader, (xr_platform){pipeline, false})
 
 /* Compiling. */
 
 typedef struct xr_variant {
     xr_pipeline pipeline;
+    bool direct3d;    /* It sees Direct3D 11's macros, and reversed depth. Otherwise OpenGL's. */
     bool linear;      /* The project's colour space. */
     bool point_light; /* For a ForwardAdd pass; otherwise its light is directional. */
     /* Enabled by the material or the pipeline. As in Unity, only those that the pass declares have effect. */
@@ -186,14 +200,15 @@ typedef struct xr_variant {
     /* The material's shader, whose [Toggle] and [KeywordEnum] properties enable more; NULL for the pass's. */
     const xr_shader *material_shader;
     xr_property_lookup properties;
-    const xr_pass_state *state; /* In place of the pass's own, or NULL. AlphaToMask changes the program. */
+    const xr_pass_state *state; /* Unused. */
 } xr_variant;
 
 /* Whether enabling the keyword could change the pass's program. */
 bool xr_pass_declares_keyword(xr_task *task, const xr_pass *pass, const char *keyword);
 
 /* Compiles when first asked; variants that come to the same definitions share a program. The library owns it.
- * A call that compiles nothing leaves nothing in the arena. */
+ * A call that compiles nothing leaves nothing in the arena. If only the text's branches for Direct3D fail to
+ * compile, those for OpenGL take their place, with a warning. */
 const xrast_program *xr_pass_program(xr_task *task, const xr_pass *pass, const xr_variant *variant);
 
 #endif

@@ -87,9 +87,11 @@ static const struct {
 TASK_TEST(chooses_a_subshader_and_its_passes)
 {
     const xr_shader *shader = load_body(task, choices[_i].body);
-    const xr_technique *technique = xr_shader_choose(task, shader, choices[_i].pipeline);
+    const xr_technique *technique =
+        xr_choose_technique(task, shader, (xr_platform){.pipeline = choices[_i].pipeline});
     ck_assert_str_eq(drawn(task, technique), choices[_i].drawn);
-    ck_assert_ptr_eq(xr_shader_choose(task, shader, choices[_i].pipeline), technique);
+    ck_assert_ptr_eq(xr_choose_technique(task, shader, (xr_platform){.pipeline = choices[_i].pipeline}),
+                     technique);
     if (choices[_i].note_id) {
         assert_reported(task, choices[_i].note_id, choices[_i].note);
     } else {
@@ -118,7 +120,7 @@ static const bad_text refusals[] = {
 
 static void choose(xr_task *task, void *body)
 {
-    xr_shader_choose(task, load_body(task, body), XR_PIPELINE_BUILT_IN);
+    xr_choose_technique(task, load_body(task, body), (xr_platform){.pipeline = XR_PIPELINE_BUILT_IN});
 }
 
 START_TEST(refuses_by_name)
@@ -154,9 +156,12 @@ TASK_TEST(a_replacement_is_chosen_by_tag)
     const xr_shader *shader =
         load_body(task, SUBSHADER(PASS("a", "")) SUBSHADER("Tags { \"XRay\" = \"Foe\" }" PASS("b", ""))
                             SUBSHADER("Tags { \"XRay\" = \"Hero\" }" PASS("c", "")) "Fallback \"Diffuse\"");
-    ck_assert_str_eq(drawn(task, xr_shader_choose_tagged(task, shader, XR_PIPELINE_BUILT_IN, "xray", "hero")),
-                     "0C");
-    ck_assert_ptr_null(xr_shader_choose_tagged(task, shader, XR_PIPELINE_BUILT_IN, "RenderType", "Opaque"));
+    ck_assert_str_eq(
+        drawn(task, xr_choose_tagged_technique(task, shader, (xr_platform){.pipeline = XR_PIPELINE_BUILT_IN},
+                                               "xray", "hero")),
+        "0C");
+    ck_assert_ptr_null(xr_choose_tagged_technique(
+        task, shader, (xr_platform){.pipeline = XR_PIPELINE_BUILT_IN}, "RenderType", "Opaque"));
 }
 
 static const struct {
@@ -177,8 +182,8 @@ static const struct {
 
 TASK_TEST(finds_the_pass_for_the_depth_texture)
 {
-    const xr_pass *pass =
-        xr_shader_depth_pass(task, load_body(task, depth_passes[_i].body), depth_passes[_i].pipeline);
+    const xr_pass *pass = xr_choose_depth_pass(task, load_body(task, depth_passes[_i].body),
+                                               (xr_platform){.pipeline = depth_passes[_i].pipeline});
     ck_assert_pstr_eq(pass ? pass->name : NULL, depth_passes[_i].name);
 }
 
@@ -193,12 +198,36 @@ TASK_TEST(finds_shaders_by_name_beside_it_and_in_the_project)
              "Shader \"Far\" { " SUBSHADER(PASS("b", "")) SUBSHADER(PASS("c", "")) "}");
     xr_shader_library *library = xr_shader_library_create(task);
     const xr_shader *shader = xr_shader_load(task, library, "Assets/Mine/user.shader", XR_NOWHERE);
-    ck_assert_str_eq(drawn(task, xr_shader_choose(task, shader, XR_PIPELINE_BUILT_IN)), "0A 1B 2C");
+    ck_assert_str_eq(
+        drawn(task, xr_choose_technique(task, shader, (xr_platform){.pipeline = XR_PIPELINE_BUILT_IN})),
+        "0A 1B 2C");
     ck_assert_uint_eq(xrast_diagnostics_count(task->diagnostics), 0);
     ck_assert_ptr_eq(xr_shader_load(task, library, "Assets/../Assets/Mine/user.shader", XR_NOWHERE), shader);
     ck_assert_str_eq(xr_shader_library_file(library, 1), "Assets/Mine/z.SHADER");
     ck_assert_ptr_nonnull(xr_shader_library_file(library, 2));
     ck_assert_ptr_null(xr_shader_library_file(library, 3));
+}
+
+#define FOR(name, pragma) SUBSHADER(PASS(name, PRAGMA(pragma)))
+
+static const struct {
+    const char *body, *opengl, *direct3d, *note;
+} renderers[] = {
+    {FOR("a", "only_renderers d3d11 metal") FOR("b", "exclude_renderers d3d11;"), "0B", "0A",
+     "glcore, and is skipped"},
+    {FOR("a", "only_renderers opengl") FOR("b", "exclude_renderers gles glcore"), "0A", "0B",
+     "d3d11, and is skipped"},
+    {FOR("a", "only_renderers d3d9") FOR("b", "only_renderers ps5"), "0A", "0A", "no other can be"},
+    {FOR("a", "geometry g") FOR("b", "exclude_renderers d3d11"), "0B", "0B", "d3d11, and is drawn"},
+};
+
+TASK_TEST(prefers_a_subshader_for_the_graphics_api)
+{
+    const xr_shader *shader = load_body(task, renderers[_i].body);
+    ck_assert_str_eq(drawn(task, xr_choose_technique(task, shader, (xr_platform){.direct3d = true})),
+                     renderers[_i].direct3d);
+    ck_assert_str_eq(drawn(task, xr_choose_technique(task, shader, (xr_platform){0})), renderers[_i].opengl);
+    assert_reported(task, "other-renderer", renderers[_i].note);
 }
 
 void add_tests(TCase *tests)
@@ -207,6 +236,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, chooses_a_subshader_and_its_passes, 0, XR_COUNT(choices));
     tcase_add_loop_test(tests, refuses_by_name, 0, XR_COUNT(refusals));
     tcase_add_test(tests, use_pass_cannot_multiply_without_bound);
+    tcase_add_loop_test(tests, prefers_a_subshader_for_the_graphics_api, 0, XR_COUNT(renderers));
     tcase_add_test(tests, tells_urp_shaders);
     tcase_add_test(tests, a_replacement_is_chosen_by_tag);
     tcase_add_loop_test(tests, finds_the_pass_for_the_depth_texture, 0, XR_COUNT(depth_passes));

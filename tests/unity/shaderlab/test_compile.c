@@ -45,6 +45,16 @@ static const struct {
      {0},
      {{0}}},
     {"", "target 3.5", "SHADER_TARGET == 35 && !defined(UNITY_COLORSPACE_GAMMA)", {.linear = true}, {{0}}},
+    {"",
+     "",
+     "!SHADER_API_D3D11 && !defined(UNITY_REVERSED_Z) && !defined(UNITY_UV_STARTS_AT_TOP)",
+     {0},
+     {{0}}},
+    {"",
+     "",
+     "SHADER_API_D3D11 && !SHADER_API_GLCORE && UNITY_REVERSED_Z && UNITY_UV_STARTS_AT_TOP",
+     {.direct3d = true},
+     {{0}}},
     {"", "multi_compile A B", "A && !B", {0}, {{0}}},
     {"", "multi_compile_local_fragment A B", "B && !A && !C", {KEYWORDS("C", "B")}, {{0}}},
     {"", "multi_compile __ A", "!A && !defined(__)", {0}, {{0}}},
@@ -249,7 +259,8 @@ END_TEST
 
 static void compile_every_pass(xr_task *task, void *body)
 {
-    const xr_technique *technique = xr_shader_choose(task, load_subshader(task, body), XR_PIPELINE_BUILT_IN);
+    const xr_technique *technique = xr_choose_technique(task, load_subshader(task, body),
+                                                        (xr_platform){.pipeline = XR_PIPELINE_BUILT_IN});
     for (size_t i = 0; i < technique->passes.count; i++) {
         xr_pass_program(task, technique->passes.items[i].pass, &(xr_variant){0});
     }
@@ -280,9 +291,10 @@ static void load_choose_and_compile(xr_task *task, void *data)
     (void)data;
     const xr_shader *shader =
         xr_shader_load(task, xr_shader_library_create(task), "Assets/a.shader", XR_NOWHERE);
-    const xr_technique *technique = xr_shader_choose(task, shader, XR_PIPELINE_BUILT_IN);
+    const xr_technique *technique =
+        xr_choose_technique(task, shader, (xr_platform){.pipeline = XR_PIPELINE_BUILT_IN});
     xr_pass_program(task, technique->passes.items[0].pass, &(xr_variant){0});
-    xr_shader_depth_pass(task, shader, XR_PIPELINE_BUILT_IN);
+    xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = XR_PIPELINE_BUILT_IN});
 }
 
 START_TEST(survives_each_failed_allocation)
@@ -297,6 +309,32 @@ START_TEST(survives_each_failed_allocation)
 }
 END_TEST
 
+/* Text that compiles for OpenGL alone, and the uniform that shows which macros it gets under Direct3D. */
+static const struct {
+    const char *text, *uniform, *cause;
+} opengl_only[] = {
+    {"#if SHADER_API_D3D11\n#pragma geometry g\n#endif", "_Reversed", "geometry"},
+    {"#ifndef SHADER_API_GLCORE\nfloat f = lacking;\n#endif", "_Reversed", "lacking"},
+    {"#if UNITY_UV_STARTS_AT_TOP\n#error upside down\n#endif", "_Plain", "upside down"},
+};
+
+TASK_TEST(what_draws_under_opengl_draws_under_direct3d)
+{
+    const xr_pass *pass = load_pass(
+        task,
+        xr_format(
+            task,
+            "CGPROGRAM\n%s\n" ENTRY_POINTS "float4 _Reversed, _Plain;\n"
+            "#if UNITY_REVERSED_Z\n#define RESULT _Reversed\n#else\n#define RESULT _Plain\n#endif\n" VERTEX
+                FRAGMENT "ENDCG",
+            opengl_only[_i].text));
+    const xrast_program *program = xr_pass_program(task, pass, &(xr_variant){.direct3d = true});
+    ck_assert_str_eq(only_uniform(program), opengl_only[_i].uniform);
+    assert_reported(task, "direct3d-branch", opengl_only[_i].cause);
+    ck_assert_ptr_eq(xr_pass_program(task, pass, &(xr_variant){.direct3d = true}), program);
+    ck_assert_str_eq(only_uniform(xr_pass_program(task, pass, &(xr_variant){0})), "_Plain");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
@@ -310,6 +348,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, refuses_a_bad_program, 0, XR_COUNT(bad_passes));
     tcase_add_test(tests, passes_cannot_multiply_a_large_text_without_bound);
     tcase_add_test(tests, an_hlsl_program_has_no_automatic_includes);
+    tcase_add_loop_test(tests, what_draws_under_opengl_draws_under_direct3d, 0, XR_COUNT(opengl_only));
     tcase_add_test(tests, survives_each_failed_allocation);
     tcase_add_loop_test(tests, finds_a_package_by_the_name_in_its_manifest, 0, XR_COUNT(package_folders));
     tcase_add_test(tests, reads_only_shader_source_wherever_a_link_leads);

@@ -214,7 +214,8 @@ TASK_TEST(draws_a_stock_shader)
 {
     const xr_shader *shader =
         xr_shader_load_stock(task, xr_shader_library_create(task), stock_passes[_i].name);
-    const xr_technique *technique = xr_shader_choose(task, shader, stock_passes[_i].variant.pipeline);
+    const xr_technique *technique =
+        xr_choose_technique(task, shader, (xr_platform){.pipeline = stock_passes[_i].variant.pipeline});
     const xr_pass *pass = technique->passes.items[stock_passes[_i].pass].pass;
     assert_color(draw(task, pass, stock_passes[_i].variant, stock_passes[_i].material),
                  stock_passes[_i].color);
@@ -228,7 +229,8 @@ TASK_TEST(stock_depth_passes_write_only_depth)
 {
     const xr_shader *shader = xr_shader_load_stock(task, xr_shader_library_create(task), casters[_i]);
     const xrast_pixel pixel =
-        draw(task, xr_shader_depth_pass(task, shader, XR_PIPELINE_URP), (xr_variant){0}, lighting);
+        draw(task, xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = XR_PIPELINE_URP}),
+             (xr_variant){0}, lighting);
     assert_color(pixel, (double[]){0, 0, 0, 0});
     ck_assert_uint_eq(pixel.depth, xr_shader_property(shader, "_Cutoff") ? XRAST_DEPTH_MAX : 0x800000);
 }

@@ -78,7 +78,7 @@ TASK_TEST(has_unitys_render_state)
 {
     const xr_shader *shader = xr_shader_load_stock(task, xr_shader_library_create(task), states[_i].name);
     const xr_pipeline pipeline = xr_shader_wants_urp(shader) ? XR_PIPELINE_URP : XR_PIPELINE_BUILT_IN;
-    const xr_technique *technique = xr_shader_choose(task, shader, pipeline);
+    const xr_technique *technique = xr_choose_technique(task, shader, (xr_platform){.pipeline = pipeline});
     const xr_property_lookup properties = look_up(task, driven, shader);
     xr_pass_state expected = {0};
     xr_state_apply_text(task, &expected, "expected", states[_i].state);
@@ -89,7 +89,7 @@ TASK_TEST(has_unitys_render_state)
                       "%s has another %s", states[_i].name, xr_state_field_name((xr_state_field)field));
     }
     ck_assert_int_eq(technique->subshader->queue, states[_i].queue);
-    const xr_pass *depth = xr_shader_depth_pass(task, shader, pipeline);
+    const xr_pass *depth = xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = pipeline});
     ck_assert_int_eq(depth != NULL, states[_i].in_depth_texture);
     for (size_t i = 0; i < technique->offered.count; i++) {
         xr_pass_program(task, technique->offered.items[i].pass,

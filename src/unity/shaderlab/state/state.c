@@ -97,6 +97,7 @@ xrast_state xr_state_resolve(xr_task *task, const xr_pass_state *state, xr_prope
                   .clip = numbers[XR_STATE_ZCLIP] >= 1,
                   .offset_factor = numbers[XR_STATE_OFFSET_FACTOR],
                   .offset_units = numbers[XR_STATE_OFFSET_UNITS]},
+        .alpha_to_coverage = numbers[XR_STATE_ALPHA_TO_MASK] >= 1,
         .stencil = {.reference = (uint8_t)numbers[XR_STATE_STENCIL_REF],
                     .read_mask = (uint8_t)numbers[XR_STATE_STENCIL_READ_MASK],
                     .write_mask = (uint8_t)numbers[XR_STATE_STENCIL_WRITE_MASK],

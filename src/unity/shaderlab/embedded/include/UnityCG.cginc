@@ -132,9 +132,9 @@ float3 ObjSpaceLightDir(float4 local) { return XRAST_TOWARD_LIGHT(mul(unity_Worl
 
 // ---- The screen and its depth
 
-float4 ComputeScreenPos(float4 clip) { return float4((clip.xy + clip.w) * 0.5, clip.zw); }
+float4 ComputeScreenPos(float4 clip) { return float4((XRAST_PROJECTED_UP(clip) + clip.w) * 0.5, clip.zw); }
 float4 ComputeNonStereoScreenPos(float4 clip) { return ComputeScreenPos(clip); }
-float4 ComputeGrabScreenPos(float4 clip) { return ComputeScreenPos(clip); }
+float4 ComputeGrabScreenPos(float4 clip) { return float4((XRAST_TEXTURE_UP(clip) + clip.w) * 0.5, clip.zw); }
 
 float4 UnityPixelSnap(float4 clip)
 {

@@ -2,7 +2,11 @@
 #ifndef XRAST_FOG_INCLUDED
 #define XRAST_FOG_INCLUDED
 
+#ifdef XRAST_DIRECT3D
+#define UNITY_Z_0_FAR_FROM_CLIPSPACE(depth) XRAST_DEPTH_FROM_CLIP(depth)
+#else
 #define UNITY_Z_0_FAR_FROM_CLIPSPACE(depth) (depth)
+#endif
 
 #if defined(FOG_LINEAR)
 #define UNITY_CALC_FOG_FACTOR_RAW(depth) float unityFogFactor = (depth) * unity_FogParams.z + unity_FogParams.w

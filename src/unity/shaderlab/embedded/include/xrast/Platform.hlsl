@@ -1,8 +1,24 @@
-// The platform that both pipelines see: desktop OpenGL, without shadow maps.
+// The platform that both pipelines see: a desktop, with OpenGL or Direct3D 11.
 #ifndef XRAST_PLATFORM_INCLUDED
 #define XRAST_PLATFORM_INCLUDED
 
+// Under Direct3D clip z runs from w down to 0, and the projection negates y so that textures come out upright.
+// The built-in files test XRAST_DIRECT3D, which holds even when the shader's own text is compiled as for OpenGL.
+#ifdef XRAST_DIRECT3D
+#define UNITY_NEAR_CLIP_VALUE (1.0)
+#define XRAST_FAR_CLIP_VALUE (0.0)
+#define XRAST_PROJECTED_UP(clip) float2((clip).x, (clip).y * _ProjectionParams.x)
+#define XRAST_TEXTURE_UP(clip) float2((clip).x, -(clip).y)
+#define XRAST_UV_FROM_CORNER(uv) float2((uv).x, 1 - (uv).y)
+#define XRAST_DEPTH_FROM_CLIP(z) max((1 - (z) / _ProjectionParams.y) * _ProjectionParams.z, 0)
+#else
 #define UNITY_NEAR_CLIP_VALUE (-1.0)
+#define XRAST_FAR_CLIP_VALUE (1.0)
+#define XRAST_PROJECTED_UP(clip) (clip).xy
+#define XRAST_TEXTURE_UP(clip) (clip).xy
+#define XRAST_UV_FROM_CORNER(uv) (uv).xy
+#endif
+
 #define UNITY_BRANCH [branch]
 #define UNITY_FLATTEN [flatten]
 #define UNITY_UNROLL [unroll]

@@ -20,7 +20,7 @@
 #define real4x3 float4x3
 #define real4x4 float4x4
 
-#define UNITY_RAW_FAR_CLIP_VALUE 1.0
+#define UNITY_RAW_FAR_CLIP_VALUE XRAST_FAR_CLIP_VALUE
 #define HAS_HALF 0
 #define REAL_IS_HALF 0
 #define SV_POSITION_QUALIFIERS
@@ -160,12 +160,13 @@ float3 xrast_Project(float4x4 transform, float4 position)
     return projected.xyz / projected.w;
 }
 
-float4 ComputeClipSpacePosition(float2 device, float z) { return float4(2 * device - 1, z, 1); }
+float4 ComputeClipSpacePosition(float2 device, float z) { return float4(XRAST_TEXTURE_UP(2 * device - 1), z, 1); }
 float4 ComputeClipSpacePosition(float3 position, float4x4 toClip = k_identity4x4) { return mul(toClip, float4(position, 1)); }
 
 float3 ComputeNormalizedDeviceCoordinatesWithZ(float3 position, float4x4 toClip = k_identity4x4)
 {
-    return xrast_Project(toClip, float4(position, 1)) * float3(0.5, 0.5, 1) + float3(0.5, 0.5, 0);
+    float3 projected = xrast_Project(toClip, float4(position, 1));
+    return float3(XRAST_TEXTURE_UP(projected) * 0.5 + 0.5, projected.z);
 }
 
 float2 ComputeNormalizedDeviceCoordinates(float3 position, float4x4 toClip = k_identity4x4)
@@ -205,7 +206,7 @@ PositionInputs GetPositionInput(float2 pixel, float2 perPixel, float stored, flo
 
 // ---- Full-screen geometry from vertex numbers
 
-float2 GetFullScreenTriangleTexCoord(uint vertex) { return float2((vertex & 1) * 2, vertex & 2); }
+float2 GetFullScreenTriangleTexCoord(uint vertex) { return XRAST_UV_FROM_CORNER(float2((vertex & 1) * 2, vertex & 2)); }
 
 float4 GetFullScreenTriangleVertexPosition(uint vertex, float z = UNITY_NEAR_CLIP_VALUE)
 {
@@ -213,7 +214,7 @@ float4 GetFullScreenTriangleVertexPosition(uint vertex, float z = UNITY_NEAR_CLI
 }
 
 // Four corners in a ring, from 0 to 1. The position's y runs down, and callers turn it over.
-float2 GetQuadTexCoord(uint vertex) { return float2(vertex >> 1, (vertex + 1) >> 1 & 1); }
+float2 GetQuadTexCoord(uint vertex) { return XRAST_UV_FROM_CORNER(float2(vertex >> 1, (vertex + 1) >> 1 & 1)); }
 float4 GetQuadVertexPosition(uint vertex, float z = UNITY_NEAR_CLIP_VALUE) { return float4(vertex >> 1, (vertex + 3) >> 1 & 1, z, 1); }
 
 #endif

@@ -19,8 +19,13 @@
 #define SHADER_HINT_NICE_QUALITY 1
 #define SHADER_QUALITY_HIGH
 #define BUMP_SCALE_NOT_SUPPORTED 0
+
+#ifdef XRAST_DIRECT3D
+#define UNITY_Z_0_FAR_FROM_CLIPSPACE(depth) XRAST_DEPTH_FROM_CLIP(depth)
+#else
 #define UNITY_Z_0_FAR_FROM_CLIPSPACE(depth) \
     max(((depth) + _ProjectionParams.y) / (_ProjectionParams.z + _ProjectionParams.y) * _ProjectionParams.z, 0)
+#endif
 
 struct VertexPositionInputs { float3 positionWS, positionVS; float4 positionCS, positionNDC; };
 struct VertexNormalInputs { float3 tangentWS, bitangentWS, normalWS; };

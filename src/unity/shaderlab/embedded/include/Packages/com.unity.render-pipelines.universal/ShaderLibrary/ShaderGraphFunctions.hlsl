@@ -28,7 +28,7 @@
 #define SHADERGRAPH_AMBIENT_GROUND unity_AmbientSky
 #define SHADERGRAPH_OBJECT_POSITION unity_ObjectToWorld._m03_m13_m23
 
-float4 ComputeScreenPos(float4 clip, float flip) { return ComputeScreenPos(clip * float4(1, flip, 1, 1)); }
+float4 ComputeScreenPos(float4 clip, float flip) { return float4(0.5 * (clip.xy * float2(1, flip) + clip.w), clip.zw); }
 
 // A key's last number is its place along the gradient.
 struct Gradient { int type, colorsLength, alphasLength; float4 colors[8]; float2 alphas[8]; };

@@ -6,7 +6,7 @@
 
 // ---- The vertex
 
-float4 ComputeScreenPos(float4 clip) { return float4(0.5 * (clip.xy + clip.w), clip.zw); }
+float4 ComputeScreenPos(float4 clip) { return float4(0.5 * (XRAST_PROJECTED_UP(clip) + clip.w), clip.zw); }
 
 VertexPositionInputs GetVertexPositionInputs(float3 local)
 {
@@ -42,8 +42,16 @@ float3 GetViewForwardDir() { return -unity_MatrixV[2].xyz; }
 float3 GetWorldSpaceViewDir(float3 world) { return IsPerspectiveProjection() ? _WorldSpaceCameraPos - world : -GetViewForwardDir(); }
 float3 GetWorldSpaceNormalizeViewDir(float3 world) { return normalize(GetWorldSpaceViewDir(world)); }
 float3 GetObjectSpaceNormalizeViewDir(float3 local) { return TransformWorldToObjectDir(GetWorldSpaceViewDir(TransformObjectToWorld(local))); }
-float LinearDepthToEyeDepth(float stored) { return lerp(_ProjectionParams.y, _ProjectionParams.z, stored); }
 
+float LinearDepthToEyeDepth(float stored)
+{
+#ifdef XRAST_DIRECT3D
+    stored = 1 - stored;
+#endif
+    return lerp(_ProjectionParams.y, _ProjectionParams.z, stored);
+}
+
+// SV_Position counts rows from the bottom under either API, so nothing needs turning over.
 float2 GetNormalizedScreenSpaceUV(float2 pixel) { return pixel / _ScreenParams.xy; }
 float2 GetNormalizedScreenSpaceUV(float4 pixel) { return GetNormalizedScreenSpaceUV(pixel.xy); }
 #define TransformScreenUV(...)

@@ -16,7 +16,11 @@
 #define TEXTURE2D_ARGS(map, how) Texture2D map, SamplerState how
 #define TEXTURE2D_PARAM(map, how) map, how
 
-float Linear01Depth(float stored) { return unity_OrthoParams.w ? stored : Linear01Depth(stored, _ZBufferParams); }
+float Linear01Depth(float stored)
+{
+    return unity_OrthoParams.w ? (1 - stored * _ZBufferParams.x) / _ZBufferParams.y : Linear01Depth(stored, _ZBufferParams);
+}
+
 float LinearEyeDepth(float stored) { return LinearEyeDepth(stored, _ZBufferParams); }
 float2 TransformTriangleVertexToUV(float2 corner) { return 0.5 * corner + 0.5; }
 
@@ -31,7 +35,7 @@ struct VaryingsDefault { float4 vertex : SV_POSITION; float2 texcoord : TEXCOORD
 
 VaryingsDefault VertDefault(AttributesDefault corner)
 {
-    VaryingsDefault output = {corner.vertex.xy, 0, 1, TransformTriangleVertexToUV(corner.vertex.xy).xyxy};
+    VaryingsDefault output = {corner.vertex.xy, 0, 1, XRAST_UV_FROM_CORNER(TransformTriangleVertexToUV(corner.vertex.xy)).xyxy};
     return output;
 }
 
