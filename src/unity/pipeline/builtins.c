@@ -17,10 +17,21 @@ enum { VECTOR = 4, MATRIX = 16, ARRAY_LIGHTS = 8, LIGHT_ARRAY = ARRAY_LIGHTS * V
     X(FRAME, DELTA_TIME, "unity_DeltaTime", VECTOR)                         \
     X(FRAME, TIME_PARAMETERS, "_TimeParameters", VECTOR)                    \
     X(FRAME, AMBIENT, "unity_AmbientSky", VECTOR)                           \
-    X(FRAME, HALF_AMBIENT, "glstate_lightmodel_ambient", VECTOR)            \
-    X(FRAME, HARMONICS_R, "unity_SHAr", VECTOR)                             \
-    X(FRAME, HARMONICS_G, "unity_SHAg", VECTOR)                             \
-    X(FRAME, HARMONICS_B, "unity_SHAb", VECTOR)                             \
+    X(FRAME, AMBIENT_HORIZON, "unity_AmbientEquator", VECTOR) \
+    X(FRAME, AMBIENT_BELOW, "unity_AmbientGround", VECTOR) \
+    X(FRAME, HALF_AMBIENT, "glstate_lightmodel_ambient", VECTOR) \
+    X(FRAME, REFLECTED, "unity_IndirectSpecColor", VECTOR) \
+    X(FRAME, LINEAR_R, "unity_SHAr", VECTOR) \
+    X(FRAME, LINEAR_G, "unity_SHAg", VECTOR) \
+    X(FRAME, LINEAR_B, "unity_SHAb", VECTOR) \
+    X(FRAME, SQUARE_R, "unity_SHBr", VECTOR) \
+    X(FRAME, SQUARE_G, "unity_SHBg", VECTOR) \
+    X(FRAME, SQUARE_B, "unity_SHBb", VECTOR) \
+    X(FRAME, LAST_HARMONICS, "unity_SHC", VECTOR) \
+    X(FRAME, FOG_COLOR, "unity_FogColor", VECTOR) \
+    X(FRAME, FOG_PARAMS, "unity_FogParams", VECTOR) \
+    X(FRAME, SHADOW_PARAMS, "_MainLightShadowParams", VECTOR) \
+    X(FRAME, SHADOW_MAP_SIZE, "_MainLightShadowmapSize", VECTOR) \
     X(FRAME, MAIN_POSITION, "_MainLightPosition", VECTOR)                   \
     X(FRAME, MAIN_COLOR, "_MainLightColor", VECTOR)                         \
     X(FRAME, LIGHT_DATA, "unity_LightData", VECTOR)                         \
@@ -50,6 +61,9 @@ enum { VECTOR = 4, MATRIX = 16, ARRAY_LIGHTS = 8, LIGHT_ARRAY = ARRAY_LIGHTS * V
     X(VIEW, SCREEN_SIZE, "_ScreenSize", VECTOR)                                    \
     X(VIEW, DEPTH_PARAMS, "_ZBufferParams", VECTOR)                                \
     X(VIEW, ORTHO_PARAMS, "unity_OrthoParams", VECTOR)                             \
+    X(VIEW, TO_SHADOW, "_MainLightWorldToShadow", MATRIX) \
+    X(VIEW, CLIP_BIAS, "unity_LightShadowBias", VECTOR) \
+    X(VIEW, WORLD_BIAS, "_ShadowBias", VECTOR) \
     X(VIEW, VERTEX_POSITIONS, "unity_LightPosition", LIGHT_ARRAY)                  \
     X(VIEW, VERTEX_COLORS, "unity_LightColor", LIGHT_ARRAY)                        \
     X(VIEW, VERTEX_FALLOFFS, "unity_LightAtten", LIGHT_ARRAY)                      \
@@ -69,10 +83,9 @@ enum { VECTOR = 4, MATRIX = 16, ARRAY_LIGHTS = 8, LIGHT_ARRAY = ARRAY_LIGHTS * V
 
 /* Further names for the same. A frame knows no earlier one, so its "previous" matrices are its own. */
 #define OTHER_NAMES(X)                                               \
-    X(FRAME, AMBIENT, "unity_AmbientEquator", VECTOR)                \
-    X(FRAME, AMBIENT, "unity_AmbientGround", VECTOR)                 \
-    X(FRAME, AMBIENT, "unity_IndirectSpecColor", VECTOR)             \
-    X(FRAME, AMBIENT, "_GlossyEnvironmentColor", VECTOR)             \
+    X(FRAME, MAIN_POSITION, "_LightDirection", VECTOR) \
+    X(VIEW, TO_SHADOW, "unity_WorldToShadow", MATRIX) \
+    X(FRAME, REFLECTED, "_GlossyEnvironmentColor", VECTOR)             \
     X(VIEW, SCREEN_SIZE, "_SourceSize", VECTOR)                      \
     X(VIEW, SCREEN_PARAMS, "_ScaledScreenParams", VECTOR)            \
     X(VIEW, VIEW_PROJECTION, "_PrevViewProjMatrix", MATRIX)          \
@@ -205,12 +218,12 @@ static void set_matrix(float *numbers, xr_mat4 matrix)
 
 /* Lights. */
 
-/* The position of a point light, or the direction toward a directional one, in the space of `from_world`. */
+/* The position of a point or spot light, or the direction toward a directional one, in the space of `from_world`. */
 static void set_light(float *position, float *color, const xr_light *light, const xr_pose *pose,
                       const xr_mat4 *from_world)
 {
     const xr_mat4 *to_world = xr_pose_matrix(pose, &light->node);
-    const bool point = light->type == XR_LIGHT_POINT;
+    const bool point = light->type != XR_LIGHT_DIRECTIONAL;
     set_vector(position,
                point ? xr_affine_point(from_world, xr_mat4_position(to_world))
                      : xr_affine_direction(from_world, xr_vec3_scale(xr_mat4_forward(to_world), -1)),
@@ -220,7 +233,25 @@ static void set_light(float *position, float *color, const xr_light *light, cons
 
 static double inverse_square_range(const xr_light *light)
 {
-    return light->type == XR_LIGHT_POINT ? 1 / (light->range * light->range) : 0;
+    return light->type != XR_LIGHT_DIRECTIONAL ? 1 / (light->range * light->range) : 0;
+}
+
+/* The direction from which a spot light shines; (0, 0, 1) for any other. */
+static void set_spot_direction(float *numbers, const xr_light *light, const xr_pose *pose, const xr_mat4 *from_world)
+{
+    const xr_vec3 back = xr_vec3_scale(xr_mat4_forward(xr_pose_matrix(pose, &light->node)), -1);
+    set_vector(numbers, light->type == XR_LIGHT_SPOT ? xr_affine_direction(from_world, back) : (xr_vec3){0, 0, 1}, 0);
+}
+
+/* x and y fade a light with its distance. A spot's strength is the square of z times the cosine from its axis, plus w. */
+static void set_urp_falloff(float *numbers, const xr_light *light)
+{
+    const bool spot = light->type == XR_LIGHT_SPOT;
+    const double half_angle = light->given->spot_angle / 2;
+    const double core = XR_SPOT_CORE * xr_tan_degrees(half_angle);
+    const double edge = xr_cos_degrees(half_angle);
+    const double slope = spot ? 1 / fmax(1 / sqrt(1 + core * core) - edge, 0.001) : 0;
+    set(numbers, inverse_square_range(light), light->type == XR_LIGHT_DIRECTIONAL ? 1 : 1 / 0.36, slope, spot ? -edge * slope : 1);
 }
 
 static void set_urp_lights(float *block, const xrast_scene *scene, const xr_pose *pose)
@@ -233,9 +264,8 @@ static void set_urp_lights(float *block, const xrast_scene *scene, const xr_pose
         const xr_light *light = &scene->lights.items[1 + i];
         float *element = block + i * VECTOR;
         set_light(element + FURTHER_POSITIONS, element + FURTHER_COLORS, light, pose, &XR_MAT4_IDENTITY);
-        set(element + FURTHER_FALLOFFS, inverse_square_range(light),
-            light->type == XR_LIGHT_DIRECTIONAL ? 1 : 1 / 0.36, 0, 1);
-        set(element + FURTHER_SPOTS, 0, 0, 1, 0);
+        set_urp_falloff(element + FURTHER_FALLOFFS, light);
+        set_spot_direction(element + FURTHER_SPOTS, light, pose, &XR_MAT4_IDENTITY);
     }
 }
 
@@ -246,10 +276,29 @@ static void set_vertex_lights(float *block, const xrast_scene *scene, const xr_p
         const xr_light *light = &scene->lights.items[i];
         float *element = block + i * VECTOR;
         set_light(element + VERTEX_POSITIONS, element + VERTEX_COLORS, light, pose, &view->to_view);
-        set(element + VERTEX_SPOTS, 0, 0, 1, 0);
-        set(element + VERTEX_FALLOFFS, -1, 1, 25 * inverse_square_range(light),
-            light->type == XR_LIGHT_POINT ? light->range * light->range : 0);
+        const bool spot = light->type == XR_LIGHT_SPOT;
+        const double edge = spot ? xr_cos_degrees(light->given->spot_angle / 2) : -1;
+        set_spot_direction(element + VERTEX_SPOTS, light, pose, &view->to_view);
+        set(element + VERTEX_FALLOFFS, edge, spot ? 1 / (xr_cos_degrees(light->given->spot_angle / 4) - edge) : 1, 25 * inverse_square_range(light),
+            light->type != XR_LIGHT_DIRECTIONAL ? light->range * light->range : 0);
     }
+}
+
+/* Into a space where the light's range is 1. For a spot light, xy / w also runs from -1/2 to 1/2 across its cone. */
+static xr_mat4 world_to_light(const xr_light *light, const xr_mat4 *to_world)
+{
+    const double scale = 1 / light->range;
+    const xr_mat4 centred = xr_mat4_trs(xr_vec3_scale(xr_mat4_position(to_world), -scale), &XR_MAT4_IDENTITY, (xr_vec3){scale, scale, scale});
+    if (light->type != XR_LIGHT_SPOT) {
+        return centred;
+    }
+    const xr_mat4 turn = xr_mat4_look(xr_mat4_forward(to_world));
+    const xr_mat4 turn_back = xr_mat4_transpose(&turn);
+    xr_mat4 matrix = xr_affine_multiply(&turn_back, &centred);
+    for (size_t column = 0; column < 4; column++) {
+        matrix.m[3][column] = 2 * xr_tan_degrees(light->given->spot_angle / 2) * matrix.m[2][column];
+    }
+    return matrix;
 }
 
 const float *xr_light_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose)
@@ -257,13 +306,11 @@ const float *xr_light_uniforms(xr_task *task, const xrast_scene *scene, const xr
     float *blocks = XR_NEW_ARRAY(task, float, scene->lights.count *LIGHT_FLOATS);
     for (size_t i = 0; i < scene->lights.count; i++) {
         const xr_light *light = &scene->lights.items[i];
-        const double scale = 1 / light->range;
-        const xr_vec3 position = xr_mat4_position(xr_pose_matrix(pose, &light->node));
+        const xr_mat4 *to_world = xr_pose_matrix(pose, &light->node);
         float *block = blocks + i * LIGHT_FLOATS;
         set_light(block + LIGHT_POSITION, block + LIGHT_COLOR, light, pose, &XR_MAT4_IDENTITY);
-        set_vector(block + LIGHT_RANGE, position, scale);
-        set_matrix(block + WORLD_TO_LIGHT, xr_mat4_trs(xr_vec3_scale(position, -scale), &XR_MAT4_IDENTITY,
-                                                       (xr_vec3){scale, scale, scale}));
+        set_vector(block + LIGHT_RANGE, xr_mat4_position(to_world), 1 / light->range);
+        set_matrix(block + WORLD_TO_LIGHT, world_to_light(light, to_world));
     }
     return blocks;
 }
@@ -275,18 +322,40 @@ const float *xr_light_uniform(const xr_frame *frame, uint32_t light, const xr_sc
 
 /* The frame, a view and an object. */
 
-/* As spherical harmonics, flat light has only constant terms. The built-in pipeline keeps those linear, and
- * in a gamma project its includes encode the sum by the curve that is undone here. */
 static void set_ambient(float *block, const xrast_scene *scene)
 {
-    const double *ambient = scene->ambient;
-    const bool encoded_later = !scene->linear && scene->pipeline != XR_PIPELINE_URP;
-    set(block + AMBIENT, ambient[0], ambient[1], ambient[2], 1);
-    set(block + HALF_AMBIENT, ambient[0] / 2, ambient[1] / 2, ambient[2] / 2, 0.5);
+    const xr_environment *environment = &scene->environment;
+    const double *above = scene->ambient[0];
+    set(block + HALF_AMBIENT, above[0] / 2, above[1] / 2, above[2] / 2, 0.5);
+    set(block + REFLECTED, environment->average[0], environment->average[1], environment->average[2], 1);
     for (size_t i = 0; i < 3; i++) {
-        set(block + HARMONICS_R + i * VECTOR, 0, 0, 0,
-            encoded_later ? xr_pow(fmax(ambient[i] + 0.055, 0) / 1.055, 2.4) : ambient[i]);
+        const double *factors = environment->harmonics[i];
+        set(block + AMBIENT + i * VECTOR, scene->ambient[i][0], scene->ambient[i][1], scene->ambient[i][2], 1);
+        set(block + LINEAR_R + i * VECTOR, factors[0], factors[1], factors[2], factors[3]);
+        set(block + SQUARE_R + i * VECTOR, factors[4], factors[5], factors[6], factors[7]);
+        block[LAST_HARMONICS + i] = (float)factors[8];
     }
+}
+
+/* Shaders raise 2, and not e, to a power, and get linear fog from one multiplication and one addition. */
+static void set_fog(float *block, const xrast_scene *scene)
+{
+    const xr_fog_desc *fog = &scene->given->fog;
+    const double span = fog->end != fog->start ? fog->end - fog->start : INFINITY;
+    for (size_t i = 0; i < VECTOR; i++) {
+        block[FOG_COLOR + i] = (float)(scene->linear && i < 3 ? xr_decode_color(fog->color.rgba[i]) : fog->color.rgba[i]);
+    }
+    set(block + FOG_PARAMS, fog->density / sqrt(xr_log(2)), fog->density / xr_log(2), -1 / span, fog->end / span);
+}
+
+/* Shadows fade over the last fifth of their distance, which shaders measure by its square. */
+static void set_shadow_params(float *block, const xr_light_desc *light)
+{
+    const double full = 0.8 * 0.8;
+    const double side = light->shadow_resolution;
+    set(block + SHADOW_PARAMS, light->shadow_strength, light->shadows == XR_SHADOWS_SOFT,
+        1 / ((1 - full) * light->shadow_distance * light->shadow_distance), -full / (1 - full));
+    set(block + SHADOW_MAP_SIZE, 1 / side, 1 / side, side, side);
 }
 
 const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose)
@@ -300,6 +369,12 @@ const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr
     set(block + DELTA_TIME, 1 / fps, fps, 1 / fps, fps);
     set(block + TIME_PARAMETERS, time, xr_sin(time), xr_cos(time), 0);
     set_ambient(block, scene);
+    if (scene->given->fog.mode != XR_FOG_OFF) {
+ set_fog(block, scene);
+}
+    if (scene->lights.items->given->shadows != XR_SHADOWS_OFF) {
+ set_shadow_params(block, scene->lights.items->given);
+}
     set_urp_lights(block, scene, pose);
     return block;
 }
@@ -343,18 +418,24 @@ static void set_depth_params(float *numbers, double n, double f, bool reversed)
     }
 }
 
-/* Left, right, bottom, top, near and far, facing inward: each is the matrix's w row plus or minus another. */
-static void set_clip_planes(float *planes, const xr_view *view)
+static void set_clip_planes(float *numbers, const xr_view *view)
 {
-    const xr_mat4 to_clip = xr_mat4_multiply(&view->lens_projection, &view->to_view);
-    const double *w = to_clip.m[3];
-    for (size_t i = 0; i < 6; i++) {
-        const double *row = to_clip.m[i / 2];
-        const double sign = i % 2 ? -1 : 1;
-        const xr_vec3 normal = {w[0] + sign * row[0], w[1] + sign * row[1], w[2] + sign * row[2]};
-        const double scale = 1 / xr_vec3_length(normal);
-        set_vector(planes + i * VECTOR, xr_vec3_scale(normal, scale), (w[3] + sign * row[3]) * scale);
+    xr_half_space planes[XR_VIEW_PLANES];
+    xr_view_planes(view, planes);
+    for (size_t i = 0; i < XR_VIEW_PLANES; i++) {
+        set_vector(numbers + i * VECTOR, planes[i].normal, planes[i].offset);
     }
+}
+
+/* A caster is moved away from the light and shrunk along its normals: in URP by distances in the world, and in the
+ * built-in pipeline partly in clip space. */
+static void set_caster_bias(float *block, const xr_view *view)
+{
+    const double texel = 2 * view->lens.orthographic_size / view->area.height;
+    const double away = view->light->given->shadow_bias * texel;
+    const double inward = view->light->given->shadow_normal_bias * texel;
+    set(block + CLIP_BIAS, -away * view->projection.m[2][2], 1, inward, 0);
+    set(block + WORLD_BIAS, -away, -inward, 0, 0);
 }
 
 const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose,
@@ -369,7 +450,12 @@ const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_
     const double y_sign = xr_is_direct3d(scene) ? -1 : 1;
     set_view_matrices(block, view, y_sign);
     set_clip_planes(block + CLIP_PLANES, view);
-    set_vector(block + CAMERA_POSITION, xr_mat4_position(&view->to_world), 1);
+    set_vector(block + CAMERA_POSITION, xr_mat4_position(view->light ? xr_pose_matrix(pose, &view->camera->node) : &view->to_world), 1);
+    if (view->light) {
+        set_caster_bias(block, view);
+    } else if (view->shadow_view) {
+        set_matrix(block + TO_SHADOW, xr_world_to_shadow(scene, view->shadow_view));
+    }
     set(block + PROJECTION_PARAMS, y_sign, n, f, 1 / f);
     set(block + UPRIGHT_PARAMS, 1, n, f, 1 / f);
     set(block + SCALE_BIAS, y_sign, y_sign < 0, y_sign, 1);

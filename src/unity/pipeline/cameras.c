@@ -2,25 +2,8 @@
  */
 #include <math.h>
 
-#include "base/text.h"
 #include "unity/pipeline/effects.h"
 #include "unity/pipeline/loader.h"
-
-extern const xr_memory_file xr_pipeline_files[];
-
-/* One of those under embedded/. */
-static const xr_shader *own_shader(xr_loader *loader, const char *file)
-{
-    const char *path = xr_format(loader->task, "<xrast>/%s", file);
-    const xr_shader *shader = xr_map_get_name(&loader->assets->shaders, path);
-    if (!shader) {
-        path = xr_string_copy(loader->keeper, path);
-        shader = xr_shader_load_text(loader->task, loader->scene->shaders, path,
-                                     xr_memory_file_find(xr_pipeline_files, file)->bytes);
-        xr_map_put_name(loader->keeper, &loader->assets->shaders, path, (void *)shader);
-    }
-    return shader;
-}
 
 /* Where it draws. */
 
@@ -127,47 +110,13 @@ static bool takes_unit_square(xr_task *task, const xr_pass_list *passes)
            xr_spreads_unit_square(task, passes->shadings->program);
 }
 
-static void cover_screen(xr_loader *loader, xr_render_pass *render_pass, xr_material *material,
-                         const char *name)
-{
-    render_pass->material = material;
-    const xr_pass_list *passes = xr_plan_material(loader, render_pass, material);
-    const xr_object screen = {.node.to_parent = XR_MAT4_IDENTITY,
-                              .name = name,
-                              .geometry =
-                                  xr_screen_geometry(loader, render_pass->role == XRAST_ROLE_SKY ||
-                                                                 !takes_unit_square(loader->task, passes))};
-    const xr_part part = {xr_copy(loader->task, &screen, sizeof screen), material, 0, 1};
-    XR_PUSH(loader->task, render_pass->items,
-            (xr_draw_item){xr_copy(loader->task, &part, sizeof part), .passes = passes});
-}
-
 static void add_effect(xr_loader *loader, xr_camera *camera, const xr_material_desc *given)
 {
     xr_render_pass *render_pass = add_render_pass(loader, camera, XRAST_ROLE_EFFECT, XR_EVENT_EFFECT);
     render_pass->copy = plan_copy(loader, camera, XR_EFFECT_TEXTURE);
-    cover_screen(loader, render_pass, loader->scene->materials.items[given->index], "screen");
-}
-
-static void add_sky(xr_loader *loader, xr_camera *camera)
-{
-    static const char *const bands[] = {"_Top", "_Horizon", "_Bottom"};
-    const xr_description *given = loader->scene->given;
-    const xr_color_desc *colors[] = {&given->sky_top, &given->sky_horizon, &given->sky_bottom};
-    xr_material *material = XR_NEW(loader->task, xr_material);
-    *material = (xr_material){"sky",
-                              .index = SIZE_MAX,
-                              .shader = own_shader(loader, "sky.shader"),
-                              .queue = XR_LAST_OPAQUE_QUEUE,
-                              .has_queue = true,
-                              .queue_place = camera->given->places.clear};
-    material->defaults = xr_shader_defaults(loader, material->shader);
-    for (size_t i = 0; i < XR_COUNT(bands); i++) {
-        if (colors[i]->place.source) {
-            xr_material_set_numbers(loader, material, bands[i], colors[i]->rgba);
-        }
-    }
-    cover_screen(loader, add_render_pass(loader, camera, XRAST_ROLE_SKY, XR_EVENT_SKY), material, "sky");
+    render_pass->material = loader->scene->materials.items[given->index];
+    const xr_pass_list *passes = xr_plan_material(loader, render_pass, render_pass->material);
+    xr_add_own_item(loader->task, render_pass, "screen", xr_screen_geometry(loader, !takes_unit_square(loader->task, passes)), 0, passes);
 }
 
 /* The textures that its shaders read. */
@@ -197,10 +146,8 @@ static bool camera_reads(const xr_loader *loader, const xr_camera *camera, const
 }
 
 /* As in Unity, the textures that a camera draws beforehand have one sample, whatever its own target has. */
-static xr_render_pass *add_prepass(xr_loader *loader, xr_camera *camera, const char *name,
-                                   xrast_color_format color)
+static xr_render_pass *add_prepass(xr_loader *loader, xr_camera *camera, xrast_draw_role role, const char *name, xrast_color_format color)
 {
-    const xrast_draw_role role = color == XRAST_COLOR_NONE ? XRAST_ROLE_DEPTH : XRAST_ROLE_DEPTH_NORMALS;
     xr_render_pass *render_pass = add_render_pass(loader, camera, role, XR_EVENT_DEPTH);
     xrast_target_desc desc = viewport_desc(loader, camera, name);
     desc.color = color;
@@ -215,26 +162,63 @@ static void add_normals(xr_loader *loader, xr_camera *camera, const char *name, 
                         const char *keyword)
 {
     if (camera_reads(loader, camera, name)) {
-        xr_render_pass *render_pass = add_prepass(loader, camera, name, color);
-        render_pass->replacement = own_shader(loader, "depth-normals.shader");
+        xr_render_pass *render_pass = add_prepass(loader, camera, XRAST_ROLE_DEPTH_NORMALS, name, color);
+        render_pass->replacement = xr_own_shader(loader, "depth-normals.shader");
         render_pass->tag = "RenderType";
         render_pass->keyword = keyword;
         xr_plan_objects(loader, render_pass);
     }
 }
 
+/* Objects that only a redraw shows cast shadows too. */
+static void add_shadow_map(xr_loader *loader, xr_camera *camera)
+{
+    const xr_light_desc *light = loader->scene->lights.items->given;
+    const xr_buffers_desc buffers = {.width = light->shadow_resolution, .height = light->shadow_resolution, .samples = 1, .depth_only = true};
+    const xrast_target_desc desc = xr_target_desc_from(loader->scene, &buffers);
+    xr_render_pass *casters = add_render_pass(loader, camera, XRAST_ROLE_SHADOW, XR_EVENT_DEPTH);
+    casters->place = light->place;
+    casters->target = xr_plan_render_texture(loader, XR_SHADOW_MAP, &desc, light->place);
+    casters->copy = xr_plan_copy(loader, XR_SHADOW_MAP, &desc, light->place);
+    for (size_t i = 0; i < camera->given->redraws.count; i++) {
+        casters->layers |= camera->given->redraws.items[i].layers == XR_ALL_LAYERS ? 0 : camera->given->redraws.items[i].layers;
+    }
+    xr_plan_objects(loader, casters);
+    camera->casters = casters;
+}
+
+/* In the built-in pipeline, shaders do not read the map itself. One draw looks up what the depth texture holds at
+ * each pixel, and they read its result. */
+static void add_screen_shadows(xr_loader *loader, xr_camera *camera)
+{
+    xr_render_pass *render_pass = add_prepass(loader, camera, XRAST_ROLE_SCREEN_SHADOWS, XR_SCREEN_SHADOWS, XRAST_COLOR_RGBA8);
+    render_pass->material = xr_own_material(loader, "shadows", "screen-shadows.shader");
+    render_pass->keyword = loader->scene->lights.items->given->shadows == XR_SHADOWS_SOFT ? "SOFT" : NULL;
+    xr_add_own_item(loader->task, render_pass, "screen", xr_screen_geometry(loader, true), 0,
+                    xr_plan_material(loader, render_pass, render_pass->material));
+}
+
 static void add_camera_textures(xr_loader *loader, xr_camera *camera)
 {
+    const bool has_shadows = loader->scene->lights.items->given->shadows != XR_SHADOWS_OFF;
+    const bool screen_shadows = has_shadows && camera_reads(loader, camera, XR_SCREEN_SHADOWS);
+    if (screen_shadows || (has_shadows && camera_reads(loader, camera, XR_SHADOW_MAP))) {
+        add_shadow_map(loader, camera);
+    }
     if (camera->given->depth_mode == XR_DEPTH_AUTO && camera_reads(loader, camera, XR_DEPTH_TEXTURE)) {
         camera->depth_mode = loader->scene->pipeline == XR_PIPELINE_URP && !camera->primes_depth
                                  ? XR_DEPTH_COPY
                                  : XR_DEPTH_PREPASS;
     }
+    camera->depth_mode = screen_shadows ? XR_DEPTH_PREPASS : camera->depth_mode;
     if (camera->depth_mode == XR_DEPTH_PREPASS) {
-        xr_plan_objects(loader, add_prepass(loader, camera, XR_DEPTH_TEXTURE, XRAST_COLOR_NONE));
+        xr_plan_objects(loader, add_prepass(loader, camera, XRAST_ROLE_DEPTH, XR_DEPTH_TEXTURE, XRAST_COLOR_NONE));
     } else if (camera->depth_mode == XR_DEPTH_COPY) {
         camera->depth_copy = plan_copy(loader, camera, XR_DEPTH_TEXTURE);
     }
+    if (screen_shadows) {
+ add_screen_shadows(loader, camera);
+}
     add_normals(loader, camera, XR_DEPTH_NORMALS_TEXTURE, XRAST_COLOR_RGBA8, NULL);
     add_normals(loader, camera, XR_NORMALS_TEXTURE, XRAST_COLOR_RGBA16F, "WORLD_NORMALS");
     if (camera_reads(loader, camera, XR_OPAQUE_TEXTURE)) {
@@ -274,7 +258,9 @@ static void plan_turn(xr_loader *loader, xr_camera *camera)
         add_effect(loader, camera, given->effects.items[i].material);
     }
     if (camera->clear == XR_CLEAR_SKY) {
-        add_sky(loader, camera);
+        xr_render_pass *sky = add_render_pass(loader, camera, XRAST_ROLE_SKY, XR_EVENT_SKY);
+        sky->place = given->places.clear;
+        xr_plan_sky(loader, sky);
     }
     /* Lines would pass an equal test against triangles only by chance. */
     camera->primes_depth = given->depth_priming && !given->wireframe;
@@ -308,5 +294,4 @@ void xr_plan_cameras(xr_loader *loader)
         }
     }
     scene->draw_count = (size_t)loader->spent[XR_BUDGET_DRAWS];
-    scene->resources.capture_count = (uint32_t)loader->assets->captures.count;
 }

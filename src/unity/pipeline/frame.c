@@ -30,47 +30,21 @@ typedef struct builder {
 
 /* Views. */
 
-/* Tilts the near plane onto the camera's clip plane (Lengyel's method). With the plane as c in view space,
- * the z row becomes k c minus the w row, so that z = -w on the plane; k puts the far corner of the view on
- * the far plane. A camera that is not behind the plane has nothing to clip by it. */
-static void make_oblique(xr_mat4 *projection, const xr_mat4 *to_view, const xr_camera_desc *given)
+/* A view that lasts, with its uniforms. */
+static const xr_view *keep_view(const builder *build, xr_view view, const xr_render_pass *render_pass)
 {
-    const xr_vec3 normal = xr_affine_direction(to_view, given->clip_normal);
-    const double plane[] = {normal.x, normal.y, normal.z,
-                            -xr_vec3_dot(normal, xr_affine_point(to_view, given->clip_point))};
-    const xr_mat4 inverse = xr_mat4_inverse(projection);
-    double at_corner = 0;
-    for (size_t row = 0; row < 4; row++) {
-        const double *m = inverse.m[row];
-        at_corner += plane[row] * (copysign(1, normal.x) * m[0] + copysign(1, normal.y) * m[1] + m[2] + m[3]);
-    }
-    for (size_t column = 0; plane[3] < 0 && column < 4; column++) {
-        projection->m[2][column] = plane[column] * 2 / fabs(at_corner) - projection->m[3][column];
-    }
-}
-
-static xr_mat4 lens_projection(const xr_lens *lens, xrast_rect area)
-{
-    const double aspect = (double)area.width / area.height;
-    return lens->orthographic
-               ? xr_mat4_orthographic(lens->orthographic_size, aspect, lens->near_plane, lens->far_plane)
-               : xr_mat4_perspective(lens->fov, aspect, lens->near_plane, lens->far_plane);
+    view.render_pass = render_pass;
+    view.uniforms = xr_view_uniforms(build->task, build->scene, build->pose, &view);
+    return xr_copy(build->task, &view, sizeof view);
 }
 
 static const xr_view *camera_view(const builder *build, const xr_camera *camera)
 {
-    xr_view *view = XR_NEW(build->task, xr_view);
-    *view = (xr_view){camera->render_texture, camera->viewport, camera, .lens = camera->lens,
-                      .to_world = *xr_pose_matrix(build->pose, &camera->node)};
-    view->to_view = xr_mat4_view(&view->to_world);
-    view->lens_projection = lens_projection(&view->lens, view->area);
-    if (camera->given->is_oblique) {
-        make_oblique(&view->lens_projection, &view->to_view, camera->given);
+    xr_view view = xr_camera_view(build->scene, build->pose, camera);
+    if (camera->casters) {
+        view.shadow_view = keep_view(build, xr_shadow_view(build->scene, build->pose, &view, camera->casters), camera->casters);
     }
-    view->projection =
-        xr_is_direct3d(build->scene) ? xr_mat4_reverse_z(&view->lens_projection) : view->lens_projection;
-    view->uniforms = xr_view_uniforms(build->task, build->scene, build->pose, view);
-    return view;
+    return keep_view(build, view, NULL);
 }
 
 /* The camera's view, turned to the whole of a target. */
@@ -82,14 +56,20 @@ static xr_view *view_onto(const builder *build, const xr_render_texture *target)
     return view;
 }
 
+/* Most render passes share the camera's uniforms, so that programs need not be given them again. */
 static const xr_view *render_pass_view(const builder *build, const xr_render_pass *render_pass)
 {
-    xr_view *view = render_pass->target ? view_onto(build, render_pass->target)
-                                        : xr_copy(build->task, build->view, sizeof *view);
-    view->render_pass = render_pass;
-    if (render_pass->role == XRAST_ROLE_EFFECT) {
-        view->uniforms = xr_view_uniforms(build->task, build->scene, build->pose, view);
+    if (render_pass->role == XRAST_ROLE_SHADOW) {
+        return build->view->shadow_view;
     }
+    if (render_pass->role == XRAST_ROLE_SKY && build->scene->given->sky_material) {
+        return keep_view(build, xr_sky_view(build->scene, *build->view), render_pass);
+    }
+    if (render_pass->role == XRAST_ROLE_EFFECT) {
+        return keep_view(build, *build->view, render_pass);
+    }
+    xr_view *view = render_pass->target ? view_onto(build, render_pass->target) : xr_copy(build->task, build->view, sizeof *view);
+    view->render_pass = render_pass;
     return view;
 }
 
@@ -206,16 +186,25 @@ static double distance_to(const builder *build, const xr_object *object, xr_vec3
     return sqrt(xr_vec3_dot(offset, offset));
 }
 
+/* The sky and the screen are not the description's, and always show. */
+static bool may_show(const builder *build, const xr_half_space planes[XR_VIEW_PLANES], const xr_object *object)
+{
+    return !object->given || xr_planes_may_hold(planes, xr_world_bounds(build->pose, object));
+}
+
 static void add_queues(builder *build, const xr_view *view, int32_t first_queue, int32_t last_queue)
 {
     const xr_render_pass *render_pass = view->render_pass;
     const xr_vec3 eye = xr_mat4_position(&view->to_world);
     sort_key *keys = XR_RESERVE(build->scratch, build->keys, render_pass->items.count);
+    const bool culls = build->scene->given->culls_objects;
+    xr_half_space planes[XR_VIEW_PLANES];
+    xr_view_planes(view, planes);
     size_t count = 0;
     for (uint32_t i = 0; i < render_pass->items.count; i++) {
         const xr_draw_item *item = &render_pass->items.items[i];
         const int32_t queue = item->passes->queue;
-        if (item->passes->shading_count > 0 && queue >= first_queue && queue <= last_queue) {
+        if (item->passes->shading_count > 0 && queue >= first_queue && queue <= last_queue && (!culls || may_show(build, planes, item->part->object))) {
             const double distance = distance_to(build, item->part->object, eye);
             keys[count++] = (sort_key){sort_order(queue, distance), (float)distance, i};
         }

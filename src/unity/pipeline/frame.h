@@ -8,24 +8,7 @@
 #ifndef XR_UNITY_PIPELINE_FRAME_H
 #define XR_UNITY_PIPELINE_FRAME_H
 
-#include "unity/pipeline/scene.h"
-
-/* Where commands draw, and from what point of view. */
-typedef struct xr_view {
-    const xr_render_texture *target; /* NULL for the picture */
-    xrast_rect area;                 /* The viewport of a draw; what a clear or a copy covers. */
-
-    /* The rest is zero for a clear that resets a target as the frame begins, and in a recorded frame. */
-    const xr_camera *camera;           /* The one whose turn it is. */
-    const xr_light *light;             /* The one whose shadow map this is; NULL for the camera's own view. */
-    const xr_render_pass *render_pass; /* Has the role of a draw, and any replacement. Never NULL for one. */
-    xr_lens lens;
-    xr_mat4 to_world; /* of the eye, which looks down +z */
-    xr_mat4 to_view;
-    xr_mat4 lens_projection; /* In OpenGL's form, with any oblique near plane. */
-    xr_mat4 projection;      /* The same for the target's depth convention. Its y is always up. */
-    const float *uniforms;   /* builtins.h */
-} xr_view;
+#include "unity/pipeline/view.h"
 
 typedef enum xr_command_kind { XR_COMMAND_CLEAR, XR_COMMAND_DRAW, XR_COMMAND_COPY } xr_command_kind;
 

@@ -118,6 +118,7 @@ static void load_contents(xr_loader *loader)
     const bool urp = by_shaders ? loader->wants_urp : given->pipeline == XR_PIPELINE_CHOICE_URP;
     scene->pipeline = urp ? XR_PIPELINE_URP : XR_PIPELINE_BUILT_IN;
     xr_load_lights(loader);
+    xr_load_ambient(loader);
     count_frames(loader);
 }
 
@@ -135,6 +136,7 @@ static void forget_plan(xrast_scene *scene)
         xr_camera *camera = &scene->cameras.items[i];
         memset(&camera->render_passes, 0, sizeof camera->render_passes);
         camera->depth_copy = camera->opaque_copy = NULL;
+        camera->casters = NULL;
         camera->grabs = (xr_map){0};
     }
 }
@@ -146,10 +148,15 @@ static void plan(xr_loader *loader)
     loader->scene->plan_arena = planning.arena;
     loader->task = &planning;
     xr_plan_cameras(loader);
+    const xr_render_pass *sky = loader->lights_by_sky ? xr_plan_sky_light(loader) : NULL;
+    loader->scene->resources.capture_count = (uint32_t)loader->assets->captures.count;
     loader->task = task;
     xr_check_edits(loader);
     xr_read_files(loader);
     xr_finish_geometries(loader);
+    if (sky) {
+ xr_bake_sky_light(loader, sky);
+}
     loader->scene->plan_is_stale = false;
 }
 

@@ -46,7 +46,7 @@ typedef struct xr_assets {
     xr_map shaders, defaults, models, geometries, images, image_files, captures;
     XR_LIST(xr_model_asset *) model_list;
     XR_LIST(struct xr_still_geometry) still_geometries;
-    xr_geometry *screens[2];
+    xr_geometry *screens[2], *sky_dome, *sky_cube;
 } xr_assets;
 
 /* Something that the user gave, which ought to have an effect. */
@@ -60,9 +60,10 @@ typedef struct xr_usage {
 
 /* What planning finds out about a material. */
 typedef struct xr_material_plan {
-    const xr_pass_list *own_passes;         /* Shared by the ordinary render passes of all cameras. */
-    const xr_render_pass *last_render_pass; /* The last other one that asked, and its answer. */
-    const xr_pass_list *last_passes;
+    /* Each is by whether the object ignores shadows. */
+    const xr_pass_list *own_passes[2];         /* Shared by the ordinary render passes of all cameras. */
+    const xr_render_pass *last_render_pass[2]; /* The last other one that asked, and its answer. */
+    const xr_pass_list *last_passes[2];
     bool seen;   /* It, or a copy of it, is in the layers of some render pass. */
     bool drawn;  /* Some program takes its values. */
     bool shaded; /* One of its own shader's does. */
@@ -82,6 +83,7 @@ typedef struct xr_loader {
     xr_model_asset **models; /* by the description's index */
     double duration;         /* When all motion has played once. */
     bool wants_urp;
+    bool lights_by_sky; /* The sky is yet to be drawn for its light. */
     XR_LIST(xr_usage *) usages;
     XR_LIST(struct xr_applied_edit) edits;
 
@@ -136,7 +138,10 @@ xr_scene_value *xr_stock_texture_value(xr_loader *loader, const char *name);
 /* A point light's strength by the square of the distance, as a share of its range. */
 const xr_scene_value *xr_falloff_texture(xr_loader *loader);
 
-/* A cube map of the ambient colour: what surfaces reflect. */
+/* The round spot of a spot light, in alpha. */
+const xr_scene_value *xr_spot_texture(xr_loader *loader);
+
+/* The cube map that surfaces reflect: one colour, until the sky is drawn into it. */
 const xr_scene_value *xr_ambient_texture(xr_loader *loader);
 
 /* The capture of that name as a value, made on first use. */
@@ -172,6 +177,12 @@ void xr_set_properties(xr_loader *loader, xr_material *material, const xr_proper
 
 /* materials.c */
 
+/* One of the shaders under embedded/. */
+const xr_shader *xr_own_shader(xr_loader *loader, const char *file);
+
+/* A material of one, which belongs to the plan and is not among the scene's. */
+xr_material *xr_own_material(xr_loader *loader, const char *name, const char *file);
+
 const xr_shader *xr_load_shader(xr_loader *loader, xr_placed_text name);
 
 /* name -> xr_scene_value, from its Properties */
@@ -201,6 +212,9 @@ void xr_request_models(xr_loader *loader);
 /* Tells the caller of the files that the models read or looked for, also after a failure. */
 void xr_note_model_files(const xr_assets *assets, const xrast_scene_desc *options);
 xr_geometry *xr_load_geometry(xr_loader *loader, xr_model_asset *asset, const xr_animation_desc *animation);
+
+/* For meshes that the engine draws by itself, and keeps. */
+xr_geometry *xr_own_geometry(xr_loader *loader, const xrast_mesh_desc *meshes, size_t count);
 
 /* See xr_screen_mesh. */
 xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space);
@@ -250,6 +264,28 @@ const char *xr_suggest_property(const xr_loader *loader, const char *name, const
 
 void xr_plan_cameras(xr_loader *loader);
 
+/* sky.c */
+
+enum { XR_CUBE_FACES = 6 };
+
+/* The rotation of an eye that looks at a face of a cube map: +x, -x, +y, -y, +z or -z. */
+xr_mat4 xr_cube_face(size_t face);
+
+/* Gives a render pass, whose role is the sky, its material and its items. */
+void xr_plan_sky(xr_loader *loader, xr_render_pass *render_pass);
+
+/* ambient.c */
+
+void xr_load_ambient(xr_loader *loader);
+
+/* Whether light from all sides is more than one flat colour. */
+bool xr_has_sky_light(const xrast_scene *scene);
+
+/* The sky lights the scene as it is when loaded. Planning that comes with the rest, and drawing it once its meshes
+ * and textures are there. */
+const xr_render_pass *xr_plan_sky_light(xr_loader *loader);
+void xr_bake_sky_light(xr_loader *loader, const xr_render_pass *sky);
+
 /* render_textures.c */
 
 /* A side of 0 takes the picture's. */
@@ -268,8 +304,11 @@ const xr_texture_copy *xr_plan_copy(xr_loader *loader, const char *capture, cons
 void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass);
 
 /* The passes of the render pass's own material, or of a copy of that. */
-const xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass,
+xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass,
                                      const xr_material *material);
+
+/* Adds an item that is no object of the scene: one mesh of the geometry, with the render pass's own material. */
+void xr_add_own_item(xr_task *task, xr_render_pass *render_pass, const char *name, xr_geometry *geometry, uint32_t mesh, const xr_pass_list *passes);
 
 /* shading.c: completes a shading that has its pass, index, light type and material, and will not move. */
 void xr_plan_shading(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading);

@@ -8,13 +8,41 @@
 
 /* Shaders. */
 
+extern const xr_memory_file xr_pipeline_files[];
+
+const xr_shader *xr_own_shader(xr_loader *loader, const char *file)
+{
+    const char *path = xr_format(loader->task, "<xrast>/%s", file);
+    const xr_shader *shader = xr_map_get_name(&loader->assets->shaders, path);
+    if (!shader) {
+        path = xr_string_copy(loader->keeper, path);
+        shader = xr_shader_load_text(loader->task, loader->scene->shaders, path,
+                                     xr_memory_file_find(xr_pipeline_files, file)->bytes);
+        xr_map_put_name(loader->keeper, &loader->assets->shaders, path, (void *)shader);
+    }
+    return shader;
+}
+
+/* The skybox shaders come with the pipeline, which makes the meshes that they are drawn on. */
+static const xr_shader *find_stock(xr_loader *loader, const char *name)
+{
+    static const char *const skyboxes[][2] = {{"Skybox/Procedural", "skybox-procedural.shader"}, {"Skybox/Cubemap", "skybox-cubemap.shader"},
+                                              {"Skybox/6 Sided", "skybox-six-sided.shader"}, {"Skybox/Panoramic", "skybox-panoramic.shader"}};
+    for (size_t i = 0; i < XR_COUNT(skyboxes); i++) {
+        if (xr_equal_ignoring_case(name, skyboxes[i][0])) {
+            return xr_own_shader(loader, skyboxes[i][1]);
+        }
+    }
+    return xr_shader_load_stock(loader->task, loader->scene->shaders, name);
+}
+
 static const xr_shader *find_shader(xr_loader *loader, xr_placed_text name)
 {
     static const char *const own[] = {"lit", "unlit", "state"};
     xr_task *task = loader->task;
     xr_shader_library *library = loader->scene->shaders;
     const xr_shader *stock =
-        xr_path_has_extension(name.text, ".shader") ? NULL : xr_shader_load_stock(task, library, name.text);
+        xr_path_has_extension(name.text, ".shader") ? NULL : find_stock(loader, name.text);
     if (!stock && !strchr(name.text, '.')) {
         xr_fail(task, name.place, "unknown-shader",
                 "\"%s\" is neither a stock shader (lit, unlit, state) nor the path of a .shader file%s",
@@ -117,6 +145,14 @@ static xr_material *add_material(xr_loader *loader, xr_material first, xr_place 
     first.defaults = xr_shader_defaults(loader, first.shader);
     xr_material *material = xr_copy(loader->task, &first, sizeof first);
     XR_PUSH(loader->task, loader->scene->materials, material);
+    return material;
+}
+
+xr_material *xr_own_material(xr_loader *loader, const char *name, const char *file)
+{
+    xr_material *material = XR_NEW(loader->task, xr_material);
+    *material = (xr_material){name, .index = SIZE_MAX, .shader = xr_own_shader(loader, file)};
+    material->defaults = xr_shader_defaults(loader, material->shader);
     return material;
 }
 

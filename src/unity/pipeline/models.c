@@ -24,13 +24,18 @@ static xr_model_asset *new_asset(xr_loader *loader, xr_placed_text name)
     return asset;
 }
 
-static xr_model_asset *asset_of_mesh(xr_loader *loader, xr_placed_text name, const xrast_mesh_desc *mesh)
+static xr_model_asset *asset_of_meshes(xr_loader *loader, xr_placed_text name, const xrast_mesh_desc *meshes, size_t count)
 {
     static const xr_model_material plain = {.name = "", .color = {1, 1, 1, 1}};
-    const xr_submesh submesh = {.desc = *mesh, .bounds = xr_mesh_bounds(mesh), .material = &plain};
-    const xr_model model = {xr_copy(loader->keeper, &submesh, sizeof submesh), 1, .bounds = submesh.bounds};
+    xr_submesh *submeshes = XR_NEW_ARRAY(loader->keeper, xr_submesh, count);
+    xr_model *model = XR_NEW(loader->keeper, xr_model);
+    *model = (xr_model){submeshes, count, .bounds = xr_mesh_bounds(meshes)};
+    for (size_t i = 0; i < count; i++) {
+        submeshes[i] = (xr_submesh){.desc = meshes[i], .bounds = i ? xr_mesh_bounds(&meshes[i]) : model->bounds, .material = &plain};
+        model->bounds = xr_bounds_union(model->bounds, submeshes[i].bounds);
+    }
     xr_model_asset *asset = new_asset(loader, name);
-    asset->model = xr_copy(loader->keeper, &model, sizeof model);
+    asset->model = model;
     asset->verbatim = true;
     return asset;
 }
@@ -63,7 +68,7 @@ static xr_model_asset *request_file(xr_loader *loader, xr_placed_text name)
 static xr_model_asset *request_model(xr_loader *loader, const xr_model_desc *given)
 {
     switch (given->kind) {
-    case XR_MODEL_INLINE: return asset_of_mesh(loader, given->name, &given->mesh);
+    case XR_MODEL_INLINE: return asset_of_meshes(loader, given->name, &given->mesh, 1);
     case XR_MODEL_FILE: return request_file(loader, given->name);
     case XR_MODEL_PRIMITIVE: break;
     }
@@ -174,13 +179,17 @@ xr_geometry *xr_load_geometry(xr_loader *loader, xr_model_asset *asset, const xr
     return geometry;
 }
 
+xr_geometry *xr_own_geometry(xr_loader *loader, const xrast_mesh_desc *meshes, size_t count)
+{
+    return xr_load_geometry(loader, asset_of_meshes(loader, (xr_placed_text){.text = "screen"}, meshes, count), NULL);
+}
+
 xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space)
 {
     xr_geometry **screen = &loader->assets->screens[in_clip_space];
     if (!*screen) {
         const xrast_mesh_desc mesh = xr_screen_mesh(in_clip_space);
-        *screen =
-            xr_load_geometry(loader, asset_of_mesh(loader, (xr_placed_text){.text = "screen"}, &mesh), NULL);
+        *screen = xr_own_geometry(loader, &mesh, 1);
     }
     return *screen;
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/trig.h"
 #include "unity/pipeline/loader.h"
+#include "unity/pipeline/view.h"
 
 /* Nodes. */
 
@@ -189,15 +190,8 @@ static xr_bounds world_bounds(xr_task *task, const xrast_scene *scene)
     }
     xr_bounds all = {0};
     for (size_t i = 0; i < scene->parts.count; i++) {
-        const xr_object *object = scene->parts.items[i].object;
-        const xr_bounds box = xr_pose_geometry(&pose, object->geometry)->bounds;
-        for (int corner = 0; corner < 8; corner++) {
-            const xr_vec3 local = {corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
-                                   corner & 4 ? box.max.z : box.min.z};
-            const xr_vec3 point = xr_affine_point(xr_pose_matrix(&pose, &object->node), local);
-            all = i == 0 && corner == 0 ? (xr_bounds){point, point}
-                                        : xr_bounds_union(all, (xr_bounds){point, point});
-        }
+        const xr_bounds own = xr_world_bounds(&pose, scene->parts.items[i].object);
+        all = i == 0 ? own : xr_bounds_union(all, own);
     }
     return all;
 }
@@ -296,14 +290,14 @@ void xr_load_cameras(xr_loader *loader)
 
 /* Lights. */
 
-/* The built-in pipeline decodes the product of colour and intensity, and URP the colour alone. */
+/* By default the built-in pipeline decodes the product of colour and intensity, and URP the colour alone. */
 static void light_color(const xrast_scene *scene, const xr_color_desc *given, double intensity,
                         double color[3])
 {
     for (size_t i = 0; i < 3; i++) {
         const double channel = given->rgba[i];
         color[i] = !scene->linear                       ? channel * intensity
-                   : scene->pipeline == XR_PIPELINE_URP ? xr_decode_color(channel) * intensity
+                   : scene->pipeline == XR_PIPELINE_URP || scene->given->linear_intensity ? xr_decode_color(channel) * intensity
                                                         : xr_decode_color(channel * intensity);
     }
 }
@@ -311,7 +305,6 @@ static void light_color(const xrast_scene *scene, const xr_color_desc *given, do
 void xr_load_lights(xr_loader *loader)
 {
     xrast_scene *scene = loader->scene;
-    light_color(scene, &scene->given->ambient, 1, scene->ambient);
     scene->lights.count = scene->given->lights.count;
     XR_RESERVE(loader->task, scene->lights, scene->lights.count);
     for (size_t i = 0; i < scene->lights.count; i++) {

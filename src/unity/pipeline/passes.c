@@ -71,7 +71,7 @@ static void add_pass(xr_loader *loader, xr_pass_list *list, const xr_material *m
                      struct xr_drawn_pass drawn)
 {
     const bool per_light = drawn.pass->light_mode == XR_LIGHT_MODE_FORWARD_ADD;
-    for (xr_light_type type = XR_LIGHT_DIRECTIONAL; type <= XR_LIGHT_POINT; type++) {
+    for (xr_light_type type = XR_LIGHT_DIRECTIONAL; type <= XR_LIGHT_SPOT; type++) {
         if (per_light ? has_further_light(loader->scene, type) : type == XR_LIGHT_DIRECTIONAL) {
             list->shadings[list->shading_count++] = (xr_shading){
                 .pass = drawn.pass, .pass_index = drawn.index, .light_type = type, .material = material};
@@ -110,7 +110,7 @@ static void add_passes(xr_loader *loader, const xr_material *material, const xr_
     for (size_t i = 0; chosen && i < chosen->count; i++) {
         check_pass_name(loader->task, chosen->items[i], list->technique);
     }
-    const size_t most_per_pass = loader->scene->lights.count > 2 ? 2 : 1;
+    const size_t most_per_pass = loader->scene->lights.count > 2 ? XR_LIGHT_SPOT + 1 : 1;
     list->shadings = XR_NEW_ARRAY(loader->task, xr_shading, passes->count * most_per_pass);
     for (size_t i = 0; i < passes->count; i++) {
         if (!chosen || is_among(chosen, passes->items[i])) {
@@ -148,9 +148,26 @@ static uint32_t index_in_shader(const xr_pass *pass)
     return 0;
 }
 
-static void add_depth_pass(xr_loader *loader, const xr_material *material, xr_pass_list *list)
+/* NULL if it has no ShadowCaster pass. */
+static const xr_pass *caster_of(xr_loader *loader, const xr_shader *shader)
+{
+    const xr_drawn_passes *offered = &xr_shader_choose(loader->task, shader, loader->scene->pipeline)->offered;
+    for (size_t i = 0; i < offered->count; i++) {
+        if (offered->items[i].pass->light_mode == XR_LIGHT_MODE_SHADOW_CASTER) {
+            return offered->items[i].pass;
+        }
+    }
+    return NULL;
+}
+
+/* A shader with no caster of its own takes that of the Fallback which draws its depth. */
+static void add_depth_pass(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material, xr_pass_list *list)
 {
     const xr_pass *pass = xr_shader_depth_pass(loader->task, material->shader, loader->scene->pipeline);
+    if (render_pass->role == XRAST_ROLE_SHADOW) {
+ const xr_pass *own = caster_of(loader, material->shader);
+ pass = own || !pass ? own : caster_of(loader, pass->shader);
+}
     if (!pass) {
         list->absence = XR_ABSENCE_NO_DEPTH_PASS;
         return;
@@ -163,10 +180,10 @@ static void add_depth_pass(xr_loader *loader, const xr_material *material, xr_pa
 static void choose_passes(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,
                           xr_pass_list *list)
 {
-    if (render_pass->event == XR_EVENT_DEPTH && list->queue > XR_LAST_OPAQUE_QUEUE) {
+    if (render_pass->event == XR_EVENT_DEPTH && render_pass->role != XRAST_ROLE_SHADOW && list->queue > XR_LAST_OPAQUE_QUEUE) {
         list->absence = XR_ABSENCE_TRANSPARENT;
     } else if (xr_role_is_depth_only(render_pass->role)) {
-        add_depth_pass(loader, material, list);
+        add_depth_pass(loader, render_pass, material, list);
     } else if (render_pass->replacement) {
         choose_replacement(loader, render_pass, material, list);
         if (list->technique) {
@@ -180,11 +197,15 @@ static void choose_passes(xr_loader *loader, const xr_render_pass *render_pass, 
 
 /* Lists. */
 
-static void add_shadings(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,
-                         xr_pass_list *list)
+/* The built-in pipeline's shadows belong to what is in the depth texture, so the transparent queues get none. */
+static void add_shadings(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material, bool ignores_shadows, xr_pass_list *list)
 {
+    const xrast_scene *scene = loader->scene;
+    const bool receives = scene->lights.items->given->shadows != XR_SHADOWS_OFF && !ignores_shadows && render_pass->role <= XRAST_ROLE_REDRAW &&
+                          (scene->pipeline == XR_PIPELINE_URP || list->queue <= XR_LAST_OPAQUE_QUEUE);
     choose_passes(loader, render_pass, material, list);
     for (size_t i = 0; i < list->shading_count; i++) {
+        list->shadings[i].receives_shadows = receives && list->shadings[i].pass->light_mode != XR_LIGHT_MODE_FORWARD_ADD;
         xr_plan_shading(loader, render_pass, &list->shadings[i]);
     }
 }
@@ -196,13 +217,13 @@ static void mark_seen(const xr_loader *loader, const xr_material *material)
     }
 }
 
-const xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass,
+xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass,
                                      const xr_material *material)
 {
     xr_pass_list *list = XR_NEW(loader->task, xr_pass_list);
     mark_seen(loader, material);
     take_queue(loader, material, list);
-    add_shadings(loader, render_pass, material, list);
+    add_shadings(loader, render_pass, material, false, list);
     return list;
 }
 
@@ -221,7 +242,7 @@ static const xr_pass_list *make_list(xr_loader *loader, const xr_render_pass *re
         overriding ? xr_redraw_copy(loader->scene, render_pass->material, part->object) : part->material;
     if (material) {
         list.shading_count = 0;
-        add_shadings(loader, render_pass, material, &list);
+        add_shadings(loader, render_pass, material, part->object->given->ignores_shadows, &list);
     }
     xr_spend(loader, XR_BUDGET_UNIFORMS, sizeof list / sizeof(xr_scene_value *), part->material->place);
     return xr_copy(loader->task, &list, sizeof list);
@@ -232,16 +253,17 @@ static const xr_pass_list *list_of(xr_loader *loader, const xr_render_pass *rend
                                    const xr_pass_list *overriding)
 {
     xr_material_plan *known = &loader->material_plans[part->material->index];
+    const bool kind = part->object->given->ignores_shadows;
     if (render_pass->role == XRAST_ROLE_OBJECT && !render_pass->replacement) {
-        known->own_passes =
-            known->own_passes ? known->own_passes : make_list(loader, render_pass, part, NULL);
-        return known->own_passes;
+        known->own_passes[kind] =
+            known->own_passes[kind] ? known->own_passes[kind] : make_list(loader, render_pass, part, NULL);
+        return known->own_passes[kind];
     }
-    if (known->last_render_pass != render_pass) {
-        known->last_render_pass = render_pass;
-        known->last_passes = make_list(loader, render_pass, part, overriding);
+    if (known->last_render_pass[kind] != render_pass) {
+        known->last_render_pass[kind] = render_pass;
+        known->last_passes[kind] = make_list(loader, render_pass, part, overriding);
     }
-    return known->last_passes;
+    return known->last_passes[kind];
 }
 
 void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass)
@@ -252,10 +274,19 @@ void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass)
     xr_spend(loader, XR_BUDGET_VISITS, scene->parts.count, render_pass->place);
     for (size_t i = 0; i < scene->parts.count; i++) {
         const xr_part *part = &scene->parts.items[i];
-        const bool is_seen = part->object->given->layer & render_pass->layers;
+        const xr_object_desc *given = part->object->given;
+        const xr_casting left_out = render_pass->role == XRAST_ROLE_SHADOW ? XR_CASTING_OFF : XR_CASTING_SHADOWS_ONLY;
+        const bool is_seen = given->layer & render_pass->layers && given->casting != left_out;
         const xr_pass_list *passes = is_seen ? list_of(loader, render_pass, part, overriding) : NULL;
         if (passes) {
             XR_PUSH(loader->task, render_pass->items, (xr_draw_item){part, .passes = passes});
         }
     }
+}
+
+void xr_add_own_item(xr_task *task, xr_render_pass *render_pass, const char *name, xr_geometry *geometry, uint32_t mesh, const xr_pass_list *passes)
+{
+    const xr_object object = {.node.to_parent = XR_MAT4_IDENTITY, .name = name, .geometry = geometry};
+    const xr_part part = {xr_copy(task, &object, sizeof object), render_pass->material, mesh, 1};
+    XR_PUSH(task, render_pass->items, (xr_draw_item){xr_copy(task, &part, sizeof part), .passes = passes});
 }

@@ -18,6 +18,8 @@
 #define XR_DEPTH_TEXTURE "_CameraDepthTexture"
 #define XR_DEPTH_NORMALS_TEXTURE "_CameraDepthNormalsTexture"
 #define XR_NORMALS_TEXTURE "_CameraNormalsTexture"
+#define XR_SHADOW_MAP "_MainLightShadowmapTexture"
+#define XR_SCREEN_SHADOWS "_ShadowMapTexture"
 #define XR_OPAQUE_TEXTURE "_CameraOpaqueTexture"
 #define XR_GRAB_TEXTURE "_GrabTexture"
 #define XR_EFFECT_TEXTURE "_BlitTexture"
@@ -104,6 +106,9 @@ typedef struct xr_part {
 
 /* Shading. */
 
+/* The share of a spot light's radius that has its full strength. */
+#define XR_SPOT_CORE (46.0 / 64)
+
 typedef struct xr_light {
     xr_scene_node node;
     const xr_light_desc *given;
@@ -111,6 +116,14 @@ typedef struct xr_light {
     double color[3]; /* As shaders get it: times the intensity, in the scene's colour space. */
     double range;
 } xr_light;
+
+/* The light that comes from all sides. */
+typedef struct xr_environment {
+    /* For red, green and blue, the factors of a normal's x, y, z, 1, xy, yz, zz, zx and xx - yy, whose sum is the
+     * light that a surface gets: Unity's way of packing spherical harmonics. */
+    double harmonics[3][9];
+    double average[3]; /* What a surface reflects, in the scene's colour space. */
+} xr_environment;
 
 /* One pass with one material's values. */
 typedef struct xr_shading {
@@ -125,6 +138,7 @@ typedef struct xr_shading {
     uint32_t animated;      /* Which of the scene's animated shadings it is, from 1; otherwise 0. */
     uint32_t program_index; /* in the frame's resources */
     bool reads_tangents;
+    bool receives_shadows;
     bool flipped;                 /* Its clip space has y down, as Unity's has under Direct3D. */
     const xrast_program *program; /* NULL for a GrabPass */
     /* By the index of xrast_program_uniform. NULL where nothing gives a number, so that it is zero. A texture
@@ -179,7 +193,7 @@ typedef struct xr_frame_resources {
 
 /* When, within its camera's turn, a render pass is drawn. */
 typedef enum xr_pass_event {
-    XR_EVENT_DEPTH, /* Into the depth texture or a normals texture; or depth priming. */
+    XR_EVENT_DEPTH, /* Into the textures of depth, normals and shadows; or depth priming. */
     XR_EVENT_AFTER_CLEAR,
     XR_EVENT_MAIN, /* The opaque queues, and later the transparent ones. */
     XR_EVENT_AFTER_OPAQUE,
@@ -207,7 +221,7 @@ typedef struct xr_render_pass {
     const xr_shader *replacement;
     const char *keyword;         /* One that it turns on, or NULL. */
     const char *tag;             /* of the replacement; "" for every object */
-    const xr_material *material; /* In place of the objects' own, or NULL. */
+    xr_material *material; /* In place of the objects' own, or NULL. */
     const xr_state_edit *edits;  /* the latest */
     union {
         XR_LIST(xr_draw_item) items;
@@ -239,6 +253,7 @@ typedef struct xr_camera {
     const xr_render_texture *render_texture; /* NULL for the picture */
     xrast_rect viewport;
     bool primes_depth;
+    const xr_render_pass *casters; /* The one that draws its shadow map, or NULL. */
     xr_depth_mode depth_mode;                                      /* never XR_DEPTH_AUTO */
     XR_LIST(xr_render_pass *) render_passes;                       /* The first is the main one. */
     const xr_texture_copy *depth_copy, *opaque_copy, *target_copy; /* Each may be NULL. */
@@ -266,7 +281,8 @@ struct xrast_scene {
     struct xr_assets *assets; /* loader.h */
 
     /* From loading. Where the description has a list of the same name, the indices agree. */
-    double ambient[3]; /* in the scene's colour space */
+    double ambient[3][3]; /* Above, at the horizon and below, in the scene's colour space. */
+    xr_environment environment;
     xr_values globals;
     XR_LIST(xr_light) lights; /* The main one first. */
     XR_LIST(xr_camera) cameras;
@@ -415,7 +431,7 @@ static inline bool xr_is_direct3d(const xrast_scene *scene)
 /* Whether its draws use the pass that a shader has for depth alone. */
 static inline bool xr_role_is_depth_only(xrast_draw_role role)
 {
-    return role == XRAST_ROLE_DEPTH || role == XRAST_ROLE_DEPTH_PRIMING;
+    return role == XRAST_ROLE_DEPTH || role == XRAST_ROLE_DEPTH_PRIMING || role == XRAST_ROLE_SHADOW;
 }
 
 /* Whether its viewport has no pixels, so that it is left out of every frame. */

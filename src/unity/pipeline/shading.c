@@ -7,7 +7,6 @@
 #include "unity/pipeline/builtins.h"
 #include "unity/pipeline/effects.h"
 #include "unity/pipeline/loader.h"
-#include "unity/shaderlab/code.h"
 
 /* Values by name. */
 
@@ -80,7 +79,13 @@ static xrast_state resolve_state(xr_task *task, const lookup *from)
     const xrast_draw_role role = from->shading->role;
     xrast_state state =
         xr_state_resolve(task, from->shading->settings, (xr_property_lookup){find_property, from});
-    state.blend.srgb = from->scene->linear && role != XRAST_ROLE_DEPTH_NORMALS;
+    state.blend.srgb = from->scene->linear && role != XRAST_ROLE_DEPTH_NORMALS && role != XRAST_ROLE_SCREEN_SHADOWS;
+    if (role == XRAST_ROLE_SHADOW) {
+        /* The filter reaches 2 texels aside, where a sloping surface would otherwise shadow itself. */
+        state.depth.offset_factor += 2.5F;
+        state.depth.offset_units += 1;
+        state.depth.clip = false;
+    }
     if (xr_role_is_depth_only(role)) {
         state.blend.write_mask = 0;
     } else if (role == XRAST_ROLE_EFFECT) {
@@ -151,35 +156,35 @@ static const xr_pass_state *edited_settings(xr_loader *loader, const xr_render_p
 
 /* The program. */
 
-static bool lists(const char *const *names, size_t count, const char *name)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (names[i] && strcmp(names[i], name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool declares_keyword(xr_task *task, const xr_pass *pass, const char *keyword)
-{
-    const xr_pragmas *pragmas = xr_pass_pragmas(task, pass);
-    bool declared = lists(pragmas->branch_keywords.items, pragmas->branch_keywords.count, keyword);
-    for (size_t i = 0; i < pragmas->keyword_sets.count; i++) {
-        declared |=
-            lists(pragmas->keyword_sets.items[i].items, pragmas->keyword_sets.items[i].count, keyword);
-    }
-    return declared;
-}
-
 static void add_keywords(xr_loader *loader, const xr_pass *pass, const xr_placed_texts *keywords)
 {
     for (size_t i = 0; i < keywords->count; i++) {
         const char *const *text = &keywords->items[i].text;
         XR_PUSH(loader->task, loader->keywords, *text);
         if (!xr_map_get(&loader->read_keywords, text, sizeof *text) &&
-            declares_keyword(loader->task, pass, *text)) {
+            xr_pass_declares_keyword(loader->task, pass, *text)) {
             xr_map_put(loader->task, &loader->read_keywords, text, sizeof *text, loader);
+        }
+    }
+}
+
+static void add_engine_keywords(xr_loader *loader, const xr_render_pass *render_pass, const xr_shading *shading)
+{
+    static const char *const fogs[] = {[XR_FOG_LINEAR] = "FOG_LINEAR", [XR_FOG_EXP] = "FOG_EXP", [XR_FOG_EXP2] = "FOG_EXP2"};
+    const xrast_scene *scene = loader->scene;
+    const bool urp = scene->pipeline == XR_PIPELINE_URP;
+    const bool soft = scene->lights.items->given->shadows == XR_SHADOWS_SOFT;
+    const char *const keywords[] = {
+        render_pass->keyword,
+        render_pass->role <= XRAST_ROLE_REDRAW ? fogs[scene->given->fog.mode] : NULL,
+        xr_has_sky_light(scene) ? "XRAST_SKY_LIGHT" : NULL,
+        urp && scene->lights.count > 1 ? "_ADDITIONAL_LIGHTS" : NULL,
+        !shading->receives_shadows ? NULL : urp ? "_MAIN_LIGHT_SHADOWS" : "SHADOWS_SCREEN",
+        shading->receives_shadows && urp && soft ? "_SHADOWS_SOFT" : NULL,
+    };
+    for (size_t i = 0; i < XR_COUNT(keywords); i++) {
+        if (keywords[i]) {
+            XR_PUSH(loader->task, loader->keywords, keywords[i]);
         }
     }
 }
@@ -193,6 +198,7 @@ typedef struct compilation {
 static void compile_for_opengl(xr_task *task, void *data)
 {
     compilation *job = data;
+    job->variant.direct3d = false;
     job->program = xr_pass_program(task, job->pass, &job->variant);
 }
 
@@ -227,17 +233,14 @@ static void compile(xr_loader *loader, const xr_render_pass *render_pass, xr_sha
     const xrast_scene *scene = loader->scene;
     loader->keywords.count = 0;
     add_keywords(loader, shading->pass, &scene->given->keywords);
-    if (scene->pipeline == XR_PIPELINE_URP && scene->lights.count > 1) {
-        XR_PUSH(loader->task, loader->keywords, "_ADDITIONAL_LIGHTS");
-    }
-    if (render_pass->keyword) {
-        XR_PUSH(loader->task, loader->keywords, render_pass->keyword);
-    }
+    add_engine_keywords(loader, render_pass, shading);
     add_keywords(loader, shading->pass, &shading->material->keywords);
     xr_spend(loader, XR_BUDGET_UNIFORMS, loader->keywords.count, shading->material->place);
     const xr_variant variant = {
         .pipeline = scene->pipeline,
         .linear = scene->linear,
+        .spot_light = shading->light_type == XR_LIGHT_SPOT,
+        .direct3d = xr_is_direct3d(scene),
         .point_light = shading->light_type == XR_LIGHT_POINT,
         .keywords = loader->keywords.items,
         .keyword_count = loader->keywords.count,
@@ -318,14 +321,20 @@ static bool is_one_of(const char *name, const char *const *names)
 }
 
 /* What the engine does not supply either is a capture, which some GrabPass or camera may turn out to fill. */
-static const xr_scene_value *engine_texture(xr_loader *loader, const char *name)
+static const xr_scene_value *engine_texture(xr_loader *loader, const xr_shading *shading, const char *name)
 {
     static const char *const falloffs[] = {"_LightTexture0", "_LightTextureB0", NULL};
     static const char *const reflections[] = {"unity_SpecCube0", "unity_SpecCube1",
                                               "_GlossyEnvironmentCubeMap", NULL};
-    static const char *const unshadowed[] = {"unity_ShadowMask", "_ShadowMapTexture",
+    static const char *const unshadowed[] = {"unity_ShadowMask", XR_SCREEN_SHADOWS,
                                              "_ScreenSpaceShadowmapTexture", "_ScreenSpaceOcclusionTexture",
                                              NULL};
+    if (shading->light_type == XR_LIGHT_SPOT && strcmp(name, "_LightTexture0") == 0) {
+        return xr_spot_texture(loader);
+    }
+    if (shading->receives_shadows && strcmp(name, XR_SCREEN_SHADOWS) == 0) {
+        return xr_capture(loader, name);
+    }
     if (is_one_of(name, falloffs)) {
         return xr_falloff_texture(loader);
     }
@@ -349,7 +358,7 @@ static const xr_scene_value *find_texture(xr_loader *loader, const xr_shading *s
     if (value) {
         return value;
     }
-    return engine_texture(loader, name);
+    return engine_texture(loader, shading, name);
 }
 
 /* The texture that NAME belongs to, if NAME is TEXTURE + suffix. */

@@ -130,9 +130,11 @@ void xr_warn_of_unread(const xr_loader *loader)
             (usage->material ? warn_of_property : warn_of_global)(&warnings, usage);
         }
     }
-    warn_of_keywords(&warnings, &given->keywords, NULL);
+    if (!given->saved) {
+ warn_of_keywords(&warnings, &given->keywords, NULL);
+}
     for (size_t i = 0; i < given->materials.count; i++) {
-        if (loader->material_plans[i].drawn) {
+        if (loader->material_plans[i].drawn && !given->materials.items[i]->saved) {
             warn_of_keywords(&warnings, &given->materials.items[i]->keywords,
                              loader->scene->materials.items[i]);
         }

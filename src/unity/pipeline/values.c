@@ -129,15 +129,11 @@ xr_usage *xr_usage_create(xr_loader *loader, const xr_property_desc *given, cons
     return usage;
 }
 
-/* As in Unity, a linear scene decodes a material's colours, and never a global's. Fails for a colour in
- * bytes. */
-static bool needs_decoding(xr_task *task, const xrast_scene *scene, const xr_material *material,
+/* As in Unity, a linear scene decodes a material's colours, and never a global's. */
+static bool needs_decoding(const xrast_scene *scene, const xr_material *material,
                            const xr_property_desc *given)
 {
     const xr_property *listed = listed_property(material, given);
-    if (xr_is_plain_color(listed)) {
-        xr_check_color_property(task, given);
-    }
     return scene->linear && material &&
            (listed ? is_srgb_property(listed) : given->value.form == XR_FORM_COLOR);
 }
@@ -146,7 +142,10 @@ xr_scene_value *xr_make_value(xr_loader *loader, const xr_material *material, co
                               xr_usage *usage)
 {
     xr_spend(loader, XR_BUDGET_NUMBERS, VALUE_COST * (1 + given->track.count), given->value.place);
-    const bool decode = needs_decoding(loader->task, loader->scene, material, given);
+    if (usage && xr_is_plain_color(listed_property(material, given))) {
+ xr_check_color_property(loader->task, given);
+}
+    const bool decode = needs_decoding(loader->scene, material, given);
     xr_scene_value *value = (given->track.count ? animated_value : still_value)(
         loader, given, listed_property(material, given), decode);
     value->place = given->value.place;
@@ -171,7 +170,10 @@ bool xr_overwrite_value(xr_task *task, xrast_scene *scene, const xr_material *ma
     if (count == ROW) {
         xr_value_vector(task, value, given->name.text, vector);
     }
-    const bool decode = needs_decoding(task, scene, material, given);
+    if (xr_is_plain_color(listed_property(material, given))) {
+ xr_check_color_property(task, given);
+}
+    const bool decode = needs_decoding(scene, material, given);
     memcpy(own->numbers, new_numbers(task, count == ROW ? vector : value->numbers, count, decode)->numbers,
            count * sizeof *own->numbers);
     scene->plan_is_stale |= own->usage->decides;
@@ -189,10 +191,22 @@ void xr_set_property(xr_loader *loader, xr_material *material, const xr_property
     xr_map_put_name(loader->task, &values->map, given->name.text, value);
 }
 
+/* An editor's material keeps the properties of shaders that it had before, which Unity does not load. */
+static bool is_stale(const xr_material *material, const xr_property_desc *given)
+{
+    const xr_property *listed = listed_property(material, given);
+    const bool is_texture_given = given->value.form == XR_FORM_TEXT || given->value.form == XR_FORM_TEXTURE;
+    return !listed || is_texture_given != (listed->type >= XR_PROPERTY_TEXTURE_2D);
+}
+
 void xr_set_properties(xr_loader *loader, xr_material *material, const xr_property_descs *given)
 {
+    const bool saved = material && material->given->saved;
     for (size_t i = 0; i < given->count; i++) {
+        if (saved && is_stale(material, &given->items[i])) {
+            continue;
+        }
         xr_set_property(loader, material, &given->items[i],
-                        xr_usage_create(loader, &given->items[i], material));
+                        saved ? NULL : xr_usage_create(loader, &given->items[i], material));
     }
 }
