@@ -310,9 +310,7 @@ static xr_frame *empty_frame(xr_task *task, const xrast_scene *scene, const xr_p
     /* Most of the commands are draws; the list grows for the rest. */
     const size_t others = 2 * scene->cameras.count + 16;
     xr_frame *frame = XR_NEW(task, xr_frame);
-    *frame = (xr_frame){scene->info.width,
-                        scene->info.height,
-                        scene->info.target,
+    *frame = (xr_frame){scene->info.target,
                         .resources = &scene->resources,
                         .scene = scene,
                         .time = pose->time,
@@ -324,12 +322,12 @@ static xr_frame *empty_frame(xr_task *task, const xrast_scene *scene, const xr_p
     return frame;
 }
 
-const xr_frame *xr_frame_build(xr_task *task, const xrast_scene *scene, double time)
+const xr_frame *xr_frame_build(xr_task *task, xrast_scene *scene, double time)
 {
     if (!isfinite(time)) {
         xr_fail(task, XR_NOWHERE, "out-of-range", "the time must be a finite number of seconds");
     }
-    if (scene->plan_is_stale && !xr_scene_plan_again((xrast_scene *)scene /* FORMER */, task->diagnostics)) {
+    if (scene->plan_is_stale && !xr_scene_plan_again(scene, task->diagnostics)) {
         xr_abandon(task);
     }
     const xr_pose pose = xr_scene_pose(task, scene, time);
@@ -344,7 +342,6 @@ const xr_frame *xr_frame_build(xr_task *task, const xrast_scene *scene, double t
         }
     }
     xr_arena_destroy(scratch.arena);
-    xr_frame_list_steps(task, frame);
     return frame;
 }
 

@@ -36,7 +36,6 @@ typedef struct xr_command {
 } xr_command;
 
 typedef struct xr_frame {
-    int32_t width, height; /* FORMER */
     xrast_target_desc picture;
     XR_LIST(xr_command) commands;
     XR_LIST(uint32_t) draws;             /* The index in `commands` of each draw, by its number - 1. */
@@ -47,8 +46,6 @@ typedef struct xr_frame {
     double time;
     const float *animated_numbers;          /* of xr_pose */
     const float *uniforms, *light_uniforms; /* builtins.h */
-    XR_LIST(xrast_draw_stats) stats;
-    XR_LIST(struct xr_step) steps; /* The former form, until its users have moved. */
 
     /* For a frame that was recorded from the raster API instead: each draw as it was given, by its number
      * - 1. The command's mesh and state take the place of those in here. */
@@ -57,7 +54,7 @@ typedef struct xr_frame {
 
 /* Lives in the task's arena, and borrows from the scene until that is changed or destroyed. If the scene has
  * been changed, this first brings its plan up to date; otherwise it only reads the scene. */
-const xr_frame *xr_frame_build(xr_task *task, const xrast_scene *scene, double time);
+const xr_frame *xr_frame_build(xr_task *task, xrast_scene *scene, double time);
 
 /* How many commands lead up to the desc's last_draw. Fails if there is no such draw. */
 size_t xr_frame_commands_until(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc);
@@ -117,66 +114,5 @@ const xrast_texture *xr_runner_copy_texture(const xr_runner *runner, const xr_co
  */
 void xr_runner_run(xr_task *task, xr_runner *runner, const xr_command *commands, size_t count,
                    xrast_draw_stats *stats);
-
-/* The former form of a frame, until its users have moved. */
-
-typedef enum xr_step_kind { XR_STEP_CLEAR, XR_STEP_DRAW, XR_STEP_COPY } xr_step_kind;
-
-typedef struct xr_step {
-    xr_step_kind kind;
-    uint32_t number;         /* Of a draw, from 1. Otherwise 0. */
-    const xr_camera *camera; /* NULL for a clear that only resets a target as the frame begins. */
-    const xr_render_texture
-        *render_texture; /* What it clears, draws into or copies from. NULL for the picture. */
-    const xr_command *command;
-    const xr_frame *frame;
-    union {
-        struct xr_step_draw {
-            const xr_render_pass *render_pass; /* has its role, and any replacement */
-            const xr_draw_item
-                *entry; /* has its object and queue. The draws of one entry are sorted as one. */
-            const xr_shading *shading;
-            double distance; /* From the camera to the centre of the object's bounds. */
-            uint32_t mesh;   /* in the object's geometry */
-            uint32_t light;  /* in the scene's lights: 0 except in a ForwardAdd pass */
-        } draw;
-        struct {
-            uint32_t buffers;   /* xrast_buffer bits. Depth becomes far, and stencil 0. */
-            const float *color; /* four numbers */
-        } clear;
-        const xr_texture_copy *texture_copy; /* of a copy */
-    };
-} xr_step;
-
-/* How many steps lead up to the end of that draw; see xrast_render_desc.last_draw. */
-size_t xr_frame_steps_until(xr_task *task, const xr_frame *frame, size_t last_draw);
-
-typedef struct xr_frame_run {
-    xrast_context *context;
-    xrast_target *picture; /* of the scene's size */
-    const xr_step *steps;  /* Steps of the frame built last: any of them, in any order. */
-    size_t step_count;
-    xrast_draw_stats *stats; /* If not NULL, each draw adds its counts to stats[number - 1]. */
-
-    /* Either may be NULL. `before` leaves the step out by returning false. The reference back end has
-     * finished a step by the time of `after`; with another, call xrast_finish before reading a target or
-     * failing. */
-    bool (*before)(void *user, const xr_step *step);
-    void (*after)(void *user, const xr_step *step);
-    void *user;
-} xr_frame_run;
-
-/* Empties the captures, gives the context each step, and finishes it. */
-void xr_frame_execute(xr_task *task, xrast_scene *scene, const xr_frame_run *run);
-
-/* The target that a step works on, and the area of it: the viewport of a draw. */
-xrast_target *xr_step_target(const xr_step *step, xrast_target *picture);
-xrast_rect xr_step_area(const xr_step *step, const xrast_scene *scene);
-
-/* For draws. The state is exactly what the rasterizer is given. */
-xrast_state xr_step_state(const xr_step *step);
-xrast_scene_draw xr_step_describe(const xr_step *step);
-
-void xr_frame_list_steps(xr_task *task, xr_frame *frame);
 
 #endif

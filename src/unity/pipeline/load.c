@@ -173,7 +173,6 @@ static void compile(xr_task *task, void *data)
     }
     plan(&loader);
     xr_warn_of_unread(&loader);
-    xr_fill_former(task, asked->scene);
 }
 
 static void read_and_compile(xr_task *task, void *data)

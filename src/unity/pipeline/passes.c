@@ -279,7 +279,7 @@ void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass)
         const bool is_seen = given->layer & render_pass->layers && given->casting != left_out;
         const xr_pass_list *passes = is_seen ? list_of(loader, render_pass, part, overriding) : NULL;
         if (passes) {
-            XR_PUSH(loader->task, render_pass->items, (xr_draw_item){part, .passes = passes});
+            XR_PUSH(loader->task, render_pass->items, (xr_draw_item){part, passes});
         }
     }
 }
@@ -288,5 +288,5 @@ void xr_add_own_item(xr_task *task, xr_render_pass *render_pass, const char *nam
 {
     const xr_object object = {.node.to_parent = XR_MAT4_IDENTITY, .name = name, .geometry = geometry};
     const xr_part part = {xr_copy(task, &object, sizeof object), render_pass->material, mesh, 1};
-    XR_PUSH(task, render_pass->items, (xr_draw_item){xr_copy(task, &part, sizeof part), .passes = passes});
+    XR_PUSH(task, render_pass->items, (xr_draw_item){xr_copy(task, &part, sizeof part), passes});
 }

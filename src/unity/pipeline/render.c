@@ -83,7 +83,6 @@ static void render(xr_task *task, void *data)
     const xr_frame *frame = scene->frame = xr_frame_build(task, scene, asked->desc.time);
     const size_t count = xr_frame_commands_until(task, frame, &asked->desc);
     scene->stats = asked->desc.stats ? XR_NEW_ARRAY(task, xrast_draw_stats, frame->draws.count) : NULL;
-    ((xr_frame *)frame)->stats.items = scene->stats;
     xr_task with_plan = {scene->plan_arena, task->diagnostics, task->escape};
     if (!scene->runner) {
         scene->runner = xr_runner_create(&with_plan, frame, NULL, NULL);

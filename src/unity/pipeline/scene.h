@@ -10,7 +10,6 @@
 #include <xrast/scene.h>
 
 #include "assets/model/model.h"
-#include "base/json.h" /* FORMER */
 #include "unity/pipeline/value.h"
 #include "unity/shaderlab/shader.h"
 
@@ -33,9 +32,7 @@ typedef XR_LIST(const char *) xr_strings;
 
 /* Where an object, a camera or a light is. xr_pose_matrix gives its place in the world. */
 typedef struct xr_scene_node {
-    union {
-        xr_mat4 to_parent, to_world;
-    };
+    xr_mat4 to_parent; /* without any keyframes */
     struct xr_motion *motion; /* NULL if it has no parent and stays still. */
 } xr_scene_node;
 
@@ -68,7 +65,6 @@ typedef struct xr_object {
     const char *name;
     xr_place place;
     xr_geometry *geometry; /* NULL for a group */
-    const xr_json *json;   /* FORMER */
 } xr_object;
 
 /* Render state laid over a pass's own: by a "state" key, or by an edit. */
@@ -94,7 +90,6 @@ typedef struct xr_material {
     int32_t queue;
     bool has_queue; /* Otherwise it leaves the queue to its base or its shader. */
     xr_place queue_place;
-    const xr_json *json; /* FORMER */
 } xr_material;
 
 /* One material on some of an object's submeshes: the unit of sorting. */
@@ -172,7 +167,6 @@ typedef struct xr_render_texture {
     const char *name;
     uint32_t index; /* in the frame's resources */
     xrast_target_desc desc;
-    xrast_target *target; /* Until its users have moved to xr_runner_target. */
 } xr_render_texture;
 
 /* A capture, and a texture of one size to hold it. */
@@ -205,9 +199,7 @@ typedef enum xr_pass_event {
 
 typedef struct xr_draw_item {
     const xr_part *part;
-    union {
-        const xr_pass_list *passes, *look;
-    };
+    const xr_pass_list *passes;
 } xr_draw_item;
 
 /* One trip of a camera through the objects. */
@@ -223,10 +215,7 @@ typedef struct xr_render_pass {
     const char *tag;             /* of the replacement; "" for every object */
     xr_material *material; /* In place of the objects' own, or NULL. */
     const xr_state_edit *edits;  /* the latest */
-    union {
-        XR_LIST(xr_draw_item) items;
-        XR_LIST(xr_draw_item) entries;
-    };                               /* In file order, with those that are absent. */
+    XR_LIST(xr_draw_item) items;                               /* In file order, with those that are absent. */
     const xr_render_texture *target; /* Of one that makes a texture; NULL for the camera's own. */
     const xr_texture_copy *copy;     /* Takes that texture afterwards, or an effect's picture beforehand. */
 } xr_render_pass;
@@ -258,15 +247,7 @@ typedef struct xr_camera {
     XR_LIST(xr_render_pass *) render_passes;                       /* The first is the main one. */
     const xr_texture_copy *depth_copy, *opaque_copy, *target_copy; /* Each may be NULL. */
     xr_map grabs;                                                  /* capture's name -> xr_texture_copy */
-    const xr_json *json;                                           /* FORMER */
-    bool orthographic;                                             /* FORMER */
-    double near_plane, far_plane;                                  /* FORMER */
 } xr_camera;
-
-typedef struct {
-    const char *id;
-    xr_place place;
-} xr_silence;
 
 struct xrast_scene {
     xr_arena *arena;
@@ -303,9 +284,6 @@ struct xrast_scene {
     xr_frame_resources resources;
     size_t draw_count; /* of a frame */
 
-    const xr_json *json;                  /* FORMER */
-    XR_LIST(xr_silence) silences;         /* FORMER */
-    XR_LIST(xr_expectation) expectations; /* FORMER */
 
     /* Kept by xrast_scene_render. */
     struct xr_runner *runner;
@@ -315,7 +293,6 @@ struct xrast_scene {
     xrast_draw_stats *stats;      /* Of its draws, by number - 1. NULL unless they were asked for. */
 };
 
-void xr_fill_former(xr_task *task, xrast_scene *scene); /* FORMER */
 
 /* load.c */
 

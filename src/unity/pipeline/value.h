@@ -60,9 +60,7 @@ xr_scene_value *xr_values_find(const xr_values *values, const char *name);
 typedef struct xr_texels {
     const char *name;
     const xrast_texture *texture; /* For a capture, the blank that it holds until its first copy. */
-    union {
-        uint32_t capture, blank;
-    };                                   /* Which capture it is, from 1; otherwise 0. */
+    uint32_t capture;                                   /* Which capture it is, from 1; otherwise 0. */
     const xrast_texture *reversed_blank; /* For a capture of depth: the far plane under reversed Z. */
     bool filled;                         /* For a capture: some command of each frame copies into it. */
     xr_scene_value texel_size;           /* The uniform NAME_TexelSize. */
