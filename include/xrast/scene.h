@@ -120,15 +120,16 @@ typedef enum xrast_draw_role {
     XRAST_ROLE_OBJECT,
     XRAST_ROLE_REDRAW, /* An object again, by a camera's "redraw". */
     XRAST_ROLE_SKY,
-    XRAST_ROLE_EFFECT,        /* A full-screen material. */
-    XRAST_ROLE_DEPTH,         /* An object into _CameraDepthTexture. */
-    XRAST_ROLE_DEPTH_NORMALS, /* An object into _CameraDepthNormalsTexture or _CameraNormalsTexture. */
-    XRAST_ROLE_DEPTH_PRIMING, /* An object's depth alone, into its camera's own target. */
-    XRAST_ROLE_SHADOW, /* An object into the main light's shadow map. */
+    XRAST_ROLE_EFFECT,         /* A full-screen material. */
+    XRAST_ROLE_DEPTH,          /* An object into _CameraDepthTexture. */
+    XRAST_ROLE_DEPTH_NORMALS,  /* An object into _CameraDepthNormalsTexture or _CameraNormalsTexture. */
+    XRAST_ROLE_DEPTH_PRIMING,  /* An object's depth alone, into its camera's own target. */
+    XRAST_ROLE_SHADOW,         /* An object into the main light's shadow map. */
     XRAST_ROLE_SCREEN_SHADOWS, /* The full-screen draw that looks up each pixel in that map. */
 } xrast_draw_role;
 
-/* "object", "redraw", "sky", "effect", "depth", "depth-normals", "depth-priming", "shadow" or "screen-shadows". */
+/* "object", "redraw", "sky", "effect", "depth", "depth-normals", "depth-priming", "shadow" or
+ * "screen-shadows". */
 XRAST_API const char *xrast_draw_role_name(xrast_draw_role role);
 
 /* The strings live as long as the scene. */

@@ -89,8 +89,7 @@ static const xr_description *describe(xr_task *task, const loading *job, const x
     return description;
 }
 
-static const xrast_scene *compile(xr_task *task, loading *job, const xr_description *description,
-                                  bool is_small)
+static xrast_scene *compile(xr_task *task, loading *job, const xr_description *description, bool is_small)
 {
     xrast_scene_desc options = job->options;
     options.width = is_small ? SMALL_WIDTH : options.width;

@@ -71,7 +71,7 @@ bool xr_state_writes_stencil(const xrast_state *state);
 xr_description *xr_preview_describe(xr_task *task, const xr_preview *preview);
 
 /* review.c. Draws the scene, and adds a note if the shader shows nothing, or nothing but one colour. */
-void xr_preview_review(xr_task *task, const xr_preview *preview, const xrast_scene *scene, uint32_t threads);
+void xr_preview_review(xr_task *task, const xr_preview *preview, xrast_scene *scene, uint32_t threads);
 
 /* save.c. The scene file for a preview's description. Its paths lead from the folder of `scene_path`, or if
  * that is NULL stay as they are. */

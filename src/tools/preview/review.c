@@ -358,7 +358,7 @@ static void review_camera(const review *r)
     }
 }
 
-void xr_preview_review(xr_task *task, const xr_preview *preview, const xrast_scene *scene, uint32_t threads)
+void xr_preview_review(xr_task *task, const xr_preview *preview, xrast_scene *scene, uint32_t threads)
 {
     xr_task scratch = xr_task_scratch(task);
     xrast_context_desc desc = xrast_context_desc_default();

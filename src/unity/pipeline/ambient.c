@@ -1,5 +1,6 @@
-/* Light from all sides: one colour, a gradient, or the sky. Shaders get it as spherical harmonics, and get what they
- * reflect as a cube map. Like Unity's baked lighting, it is worked out once, when the scene is loaded. */
+/* Light from all sides: one colour, a gradient, or the sky. Shaders get it as spherical harmonics, and get
+ * what they reflect as a cube map. Like Unity's baked lighting, it is worked out once, when the scene is
+ * loaded. */
 #include <math.h>
 #include <string.h>
 
@@ -8,14 +9,14 @@
 #include "unity/pipeline/builtins.h"
 #include "unity/pipeline/loader.h"
 
-/* Shaders pick a mip level for roughness as if the map were twice this size and blurred. Plain mip levels of half the
- * size come nearest to that. */
+/* Shaders pick a mip level for roughness as if the map were twice this size and blurred. Plain mip levels of
+ * half the size come nearest to that. */
 enum { FACE_SIDE = 64, FACE_TEXELS = FACE_SIDE * FACE_SIDE, CONSTANT_TERM = 3 };
 
 /* Harmonics. */
 
-/* The built-in pipeline keeps them linear, and in a gamma project its includes encode their sum by the curve that is
- * undone here. */
+/* The built-in pipeline keeps them linear, and in a gamma project its includes encode their sum by the curve
+ * that is undone here. */
 static double as_harmonic(const xrast_scene *scene, double channel)
 {
     const bool encoded_later = !scene->linear && scene->pipeline != XR_PIPELINE_URP;
@@ -27,8 +28,15 @@ static double as_harmonic(const xrast_scene *scene, double channel)
 static void add_ray(double factors[9], xr_vec3 d, double amount)
 {
     const double zz = 5.0 / 64 * (3 * d.z * d.z - 1);
-    const double terms[] = {d.x / 2, d.y / 2, d.z / 2, 0.25 - zz, 15.0 / 16 * d.x * d.y, 15.0 / 16 * d.y * d.z, 3 * zz,
-                            15.0 / 16 * d.z * d.x, 15.0 / 64 * (d.x * d.x - d.y * d.y)};
+    const double terms[] = {d.x / 2,
+                            d.y / 2,
+                            d.z / 2,
+                            0.25 - zz,
+                            15.0 / 16 * d.x * d.y,
+                            15.0 / 16 * d.y * d.z,
+                            3 * zz,
+                            15.0 / 16 * d.z * d.x,
+                            15.0 / 64 * (d.x * d.x - d.y * d.y)};
     for (size_t i = 0; i < XR_COUNT(terms); i++) {
         factors[i] += terms[i] * amount / XR_PI;
     }
@@ -39,8 +47,8 @@ bool xr_has_sky_light(const xrast_scene *scene)
     return scene->given->ambient_mode != XR_AMBIENT_FLAT || scene->given->sky_material;
 }
 
-/* A gradient is the horizon's colour all round, plus a ray from above and one from below. Each is scaled so that a
- * surface which faces it gets just its colour. */
+/* A gradient is the horizon's colour all round, plus a ray from above and one from below. Each is scaled so
+ * that a surface which faces it gets just its colour. */
 void xr_load_ambient(xr_loader *loader)
 {
     const double ray = 16 * XR_PI / 17;
@@ -58,7 +66,8 @@ void xr_load_ambient(xr_loader *loader)
         factors[CONSTANT_TERM] = bands[1];
         add_ray(factors, (xr_vec3){0, 1, 0}, ray * (bands[0] - bands[1]));
         add_ray(factors, (xr_vec3){0, -1, 0}, ray * (bands[2] - bands[1]));
-        scene->environment.average[i] = (scene->ambient[0][i] + scene->ambient[2][i]) / 4 + scene->ambient[1][i] / 2;
+        scene->environment.average[i] =
+            (scene->ambient[0][i] + scene->ambient[2][i]) / 4 + scene->ambient[1][i] / 2;
     }
     loader->lights_by_sky = given->ambient_mode == XR_AMBIENT_SKY || given->sky_material;
 }
@@ -75,7 +84,8 @@ const xr_render_pass *xr_plan_sky_light(xr_loader *loader)
 }
 
 /* Draws one face of the cube. The runner's frame has no commands of its own. */
-static void draw_face(xr_task *task, xr_runner *runner, const xr_frame *frame, const xr_pose *pose, xr_view view)
+static void draw_face(xr_task *task, xr_runner *runner, const xr_frame *frame, const xr_pose *pose,
+                      xr_view view)
 {
     const xr_render_pass *sky = view.render_pass;
     const xrast_clear_desc clear = xrast_clear_desc_default();
@@ -86,7 +96,8 @@ static void draw_face(xr_task *task, xr_runner *runner, const xr_frame *frame, c
         const xr_object *object = item->part->object;
         for (size_t i = 0; i < item->passes->shading_count; i++) {
             const xr_shading *shading = &item->passes->shadings[i];
-            const xr_draw_command draw = {object->geometry->meshes[item->part->first_mesh], &shading->state, &object->node.to_parent, item, .shading = shading};
+            const xr_draw_command draw = {object->geometry->meshes[item->part->first_mesh], &shading->state,
+                                          &object->node.to_parent, item, .shading = shading};
             if (shading->program && xr_shading_takes_light(frame->scene, shading, 0)) {
                 XR_PUSH(task, commands, (xr_command){XR_COMMAND_DRAW, 0, &view, .draw = draw});
             }
@@ -101,18 +112,22 @@ static const uint16_t *draw_cube(xr_task *task, const xrast_scene *scene, const 
     const xr_pose pose = xr_scene_pose(task, scene, scene->info.time);
     xr_frame_resources programs = scene->resources;
     programs.render_textures.count = programs.textures.count = 0;
-    const xr_frame frame = {.picture = {FACE_SIDE, FACE_SIDE, XRAST_COLOR_RGBA16F, XRAST_DEPTH_FLOAT_STENCIL_8, .reversed_z = xr_is_direct3d(scene)},
+    const xr_frame frame = {.picture = {FACE_SIDE, FACE_SIDE, XRAST_COLOR_RGBA16F,
+                                        XRAST_DEPTH_FLOAT_STENCIL_8, .reversed_z = xr_is_direct3d(scene)},
                             .resources = &programs,
                             .scene = scene,
                             .animated_numbers = pose.numbers,
                             .uniforms = xr_frame_uniforms(task, scene, &pose),
                             .light_uniforms = xr_light_uniforms(task, scene, &pose)};
     xrast_target *target = xr_adopt_target(task, xrast_target_create_from(&frame.picture, task->diagnostics));
-    xrast_context *context = xr_adopt_context(task, xrast_context_create(&(xrast_context_desc){NULL, 1}, task->diagnostics));
+    xrast_context *context =
+        xr_adopt_context(task, xrast_context_create(&(xrast_context_desc){NULL, 1}, task->diagnostics));
     xr_runner *runner = xr_runner_create(task, &frame, context, target);
     uint16_t *halves = XR_NEW_ARRAY(task, uint16_t, (size_t)XR_CUBE_FACES * FACE_TEXELS * 4);
     for (size_t face = 0; face < XR_CUBE_FACES; face++) {
-        const xr_view view = {NULL, {0, 0, FACE_SIDE, FACE_SIDE}, scene->cameras.items, .render_pass = sky, .lens.fov = 90, .to_world = xr_cube_face(face)};
+        const xr_view view = {
+            NULL,           {0, 0, FACE_SIDE, FACE_SIDE},  scene->cameras.items, .render_pass = sky,
+            .lens.fov = 90, .to_world = xr_cube_face(face)};
         draw_face(task, runner, &frame, &pose, xr_sky_view(scene, view));
         xrast_target_read_half(target, halves + face * FACE_TEXELS * 4);
     }
@@ -133,7 +148,8 @@ static void gather_face(const xrast_scene *scene, size_t face, const uint16_t *h
             for (size_t i = 0; i < 3; i++) {
                 const double seen = xrast_half_to_float(halves[i]);
                 const double channel = isfinite(seen) ? seen : 0;
-                add_ray(sum->harmonics[i], direction, angle * as_harmonic(scene, channel) * scene->given->ambient_intensity);
+                add_ray(sum->harmonics[i], direction,
+                        angle * as_harmonic(scene, channel) * scene->given->ambient_intensity);
                 sum->average[i] += angle * channel / (4 * XR_PI);
             }
         }
@@ -153,7 +169,8 @@ void xr_bake_sky_light(xr_loader *loader, const xr_render_pass *sky)
         memcpy(sum.harmonics, scene->environment.harmonics, sizeof sum.harmonics);
     }
     scene->environment = sum;
-    const xrast_texture_desc cube = {FACE_SIDE, FACE_SIDE, XR_CUBE_FACES, XRAST_TEXEL_RGBA16F, true, .texels = halves};
+    const xrast_texture_desc cube = {FACE_SIDE,           FACE_SIDE, XR_CUBE_FACES,
+                                     XRAST_TEXEL_RGBA16F, true,      .texels = halves};
     xr_texels *reflected = xr_ambient_texture(loader)->texture->texels;
     reflected->texture = xr_adopt_texture(loader->keeper, xrast_texture_create(&cube, scratch.diagnostics));
     xr_arena_destroy(scratch.arena);

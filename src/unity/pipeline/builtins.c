@@ -17,21 +17,21 @@ enum { VECTOR = 4, MATRIX = 16, ARRAY_LIGHTS = 8, LIGHT_ARRAY = ARRAY_LIGHTS * V
     X(FRAME, DELTA_TIME, "unity_DeltaTime", VECTOR)                         \
     X(FRAME, TIME_PARAMETERS, "_TimeParameters", VECTOR)                    \
     X(FRAME, AMBIENT, "unity_AmbientSky", VECTOR)                           \
-    X(FRAME, AMBIENT_HORIZON, "unity_AmbientEquator", VECTOR) \
-    X(FRAME, AMBIENT_BELOW, "unity_AmbientGround", VECTOR) \
-    X(FRAME, HALF_AMBIENT, "glstate_lightmodel_ambient", VECTOR) \
-    X(FRAME, REFLECTED, "unity_IndirectSpecColor", VECTOR) \
-    X(FRAME, LINEAR_R, "unity_SHAr", VECTOR) \
-    X(FRAME, LINEAR_G, "unity_SHAg", VECTOR) \
-    X(FRAME, LINEAR_B, "unity_SHAb", VECTOR) \
-    X(FRAME, SQUARE_R, "unity_SHBr", VECTOR) \
-    X(FRAME, SQUARE_G, "unity_SHBg", VECTOR) \
-    X(FRAME, SQUARE_B, "unity_SHBb", VECTOR) \
-    X(FRAME, LAST_HARMONICS, "unity_SHC", VECTOR) \
-    X(FRAME, FOG_COLOR, "unity_FogColor", VECTOR) \
-    X(FRAME, FOG_PARAMS, "unity_FogParams", VECTOR) \
-    X(FRAME, SHADOW_PARAMS, "_MainLightShadowParams", VECTOR) \
-    X(FRAME, SHADOW_MAP_SIZE, "_MainLightShadowmapSize", VECTOR) \
+    X(FRAME, AMBIENT_HORIZON, "unity_AmbientEquator", VECTOR)               \
+    X(FRAME, AMBIENT_BELOW, "unity_AmbientGround", VECTOR)                  \
+    X(FRAME, HALF_AMBIENT, "glstate_lightmodel_ambient", VECTOR)            \
+    X(FRAME, REFLECTED, "unity_IndirectSpecColor", VECTOR)                  \
+    X(FRAME, LINEAR_R, "unity_SHAr", VECTOR)                                \
+    X(FRAME, LINEAR_G, "unity_SHAg", VECTOR)                                \
+    X(FRAME, LINEAR_B, "unity_SHAb", VECTOR)                                \
+    X(FRAME, SQUARE_R, "unity_SHBr", VECTOR)                                \
+    X(FRAME, SQUARE_G, "unity_SHBg", VECTOR)                                \
+    X(FRAME, SQUARE_B, "unity_SHBb", VECTOR)                                \
+    X(FRAME, LAST_HARMONICS, "unity_SHC", VECTOR)                           \
+    X(FRAME, FOG_COLOR, "unity_FogColor", VECTOR)                           \
+    X(FRAME, FOG_PARAMS, "unity_FogParams", VECTOR)                         \
+    X(FRAME, SHADOW_PARAMS, "_MainLightShadowParams", VECTOR)               \
+    X(FRAME, SHADOW_MAP_SIZE, "_MainLightShadowmapSize", VECTOR)            \
     X(FRAME, MAIN_POSITION, "_MainLightPosition", VECTOR)                   \
     X(FRAME, MAIN_COLOR, "_MainLightColor", VECTOR)                         \
     X(FRAME, LIGHT_DATA, "unity_LightData", VECTOR)                         \
@@ -61,9 +61,9 @@ enum { VECTOR = 4, MATRIX = 16, ARRAY_LIGHTS = 8, LIGHT_ARRAY = ARRAY_LIGHTS * V
     X(VIEW, SCREEN_SIZE, "_ScreenSize", VECTOR)                                    \
     X(VIEW, DEPTH_PARAMS, "_ZBufferParams", VECTOR)                                \
     X(VIEW, ORTHO_PARAMS, "unity_OrthoParams", VECTOR)                             \
-    X(VIEW, TO_SHADOW, "_MainLightWorldToShadow", MATRIX) \
-    X(VIEW, CLIP_BIAS, "unity_LightShadowBias", VECTOR) \
-    X(VIEW, WORLD_BIAS, "_ShadowBias", VECTOR) \
+    X(VIEW, TO_SHADOW, "_MainLightWorldToShadow", MATRIX)                          \
+    X(VIEW, CLIP_BIAS, "unity_LightShadowBias", VECTOR)                            \
+    X(VIEW, WORLD_BIAS, "_ShadowBias", VECTOR)                                     \
     X(VIEW, VERTEX_POSITIONS, "unity_LightPosition", LIGHT_ARRAY)                  \
     X(VIEW, VERTEX_COLORS, "unity_LightColor", LIGHT_ARRAY)                        \
     X(VIEW, VERTEX_FALLOFFS, "unity_LightAtten", LIGHT_ARRAY)                      \
@@ -83,9 +83,9 @@ enum { VECTOR = 4, MATRIX = 16, ARRAY_LIGHTS = 8, LIGHT_ARRAY = ARRAY_LIGHTS * V
 
 /* Further names for the same. A frame knows no earlier one, so its "previous" matrices are its own. */
 #define OTHER_NAMES(X)                                               \
-    X(FRAME, MAIN_POSITION, "_LightDirection", VECTOR) \
-    X(VIEW, TO_SHADOW, "unity_WorldToShadow", MATRIX) \
-    X(FRAME, REFLECTED, "_GlossyEnvironmentColor", VECTOR)             \
+    X(FRAME, MAIN_POSITION, "_LightDirection", VECTOR)               \
+    X(VIEW, TO_SHADOW, "unity_WorldToShadow", MATRIX)                \
+    X(FRAME, REFLECTED, "_GlossyEnvironmentColor", VECTOR)           \
     X(VIEW, SCREEN_SIZE, "_SourceSize", VECTOR)                      \
     X(VIEW, SCREEN_PARAMS, "_ScaledScreenParams", VECTOR)            \
     X(VIEW, VIEW_PROJECTION, "_PrevViewProjMatrix", MATRIX)          \
@@ -218,7 +218,8 @@ static void set_matrix(float *numbers, xr_mat4 matrix)
 
 /* Lights. */
 
-/* The position of a point or spot light, or the direction toward a directional one, in the space of `from_world`. */
+/* The position of a point or spot light, or the direction toward a directional one, in the space of
+ * `from_world`. */
 static void set_light(float *position, float *color, const xr_light *light, const xr_pose *pose,
                       const xr_mat4 *from_world)
 {
@@ -237,13 +238,16 @@ static double inverse_square_range(const xr_light *light)
 }
 
 /* The direction from which a spot light shines; (0, 0, 1) for any other. */
-static void set_spot_direction(float *numbers, const xr_light *light, const xr_pose *pose, const xr_mat4 *from_world)
+static void set_spot_direction(float *numbers, const xr_light *light, const xr_pose *pose,
+                               const xr_mat4 *from_world)
 {
     const xr_vec3 back = xr_vec3_scale(xr_mat4_forward(xr_pose_matrix(pose, &light->node)), -1);
-    set_vector(numbers, light->type == XR_LIGHT_SPOT ? xr_affine_direction(from_world, back) : (xr_vec3){0, 0, 1}, 0);
+    set_vector(numbers,
+               light->type == XR_LIGHT_SPOT ? xr_affine_direction(from_world, back) : (xr_vec3){0, 0, 1}, 0);
 }
 
-/* x and y fade a light with its distance. A spot's strength is the square of z times the cosine from its axis, plus w. */
+/* x and y fade a light with its distance. A spot's strength is the square of z times the cosine from its
+ * axis, plus w. */
 static void set_urp_falloff(float *numbers, const xr_light *light)
 {
     const bool spot = light->type == XR_LIGHT_SPOT;
@@ -251,7 +255,8 @@ static void set_urp_falloff(float *numbers, const xr_light *light)
     const double core = XR_SPOT_CORE * xr_tan_degrees(half_angle);
     const double edge = xr_cos_degrees(half_angle);
     const double slope = spot ? 1 / fmax(1 / sqrt(1 + core * core) - edge, 0.001) : 0;
-    set(numbers, inverse_square_range(light), light->type == XR_LIGHT_DIRECTIONAL ? 1 : 1 / 0.36, slope, spot ? -edge * slope : 1);
+    set(numbers, inverse_square_range(light), light->type == XR_LIGHT_DIRECTIONAL ? 1 : 1 / 0.36, slope,
+        spot ? -edge * slope : 1);
 }
 
 static void set_urp_lights(float *block, const xrast_scene *scene, const xr_pose *pose)
@@ -279,16 +284,20 @@ static void set_vertex_lights(float *block, const xrast_scene *scene, const xr_p
         const bool spot = light->type == XR_LIGHT_SPOT;
         const double edge = spot ? xr_cos_degrees(light->given->spot_angle / 2) : -1;
         set_spot_direction(element + VERTEX_SPOTS, light, pose, &view->to_view);
-        set(element + VERTEX_FALLOFFS, edge, spot ? 1 / (xr_cos_degrees(light->given->spot_angle / 4) - edge) : 1, 25 * inverse_square_range(light),
+        set(element + VERTEX_FALLOFFS, edge,
+            spot ? 1 / (xr_cos_degrees(light->given->spot_angle / 4) - edge) : 1,
+            25 * inverse_square_range(light),
             light->type != XR_LIGHT_DIRECTIONAL ? light->range * light->range : 0);
     }
 }
 
-/* Into a space where the light's range is 1. For a spot light, xy / w also runs from -1/2 to 1/2 across its cone. */
+/* Into a space where the light's range is 1. For a spot light, xy / w also runs from -1/2 to 1/2 across its
+ * cone. */
 static xr_mat4 world_to_light(const xr_light *light, const xr_mat4 *to_world)
 {
     const double scale = 1 / light->range;
-    const xr_mat4 centred = xr_mat4_trs(xr_vec3_scale(xr_mat4_position(to_world), -scale), &XR_MAT4_IDENTITY, (xr_vec3){scale, scale, scale});
+    const xr_mat4 centred = xr_mat4_trs(xr_vec3_scale(xr_mat4_position(to_world), -scale), &XR_MAT4_IDENTITY,
+                                        (xr_vec3){scale, scale, scale});
     if (light->type != XR_LIGHT_SPOT) {
         return centred;
     }
@@ -330,7 +339,8 @@ static void set_ambient(float *block, const xrast_scene *scene)
     set(block + REFLECTED, environment->average[0], environment->average[1], environment->average[2], 1);
     for (size_t i = 0; i < 3; i++) {
         const double *factors = environment->harmonics[i];
-        set(block + AMBIENT + i * VECTOR, scene->ambient[i][0], scene->ambient[i][1], scene->ambient[i][2], 1);
+        set(block + AMBIENT + i * VECTOR, scene->ambient[i][0], scene->ambient[i][1], scene->ambient[i][2],
+            1);
         set(block + LINEAR_R + i * VECTOR, factors[0], factors[1], factors[2], factors[3]);
         set(block + SQUARE_R + i * VECTOR, factors[4], factors[5], factors[6], factors[7]);
         block[LAST_HARMONICS + i] = (float)factors[8];
@@ -343,9 +353,11 @@ static void set_fog(float *block, const xrast_scene *scene)
     const xr_fog_desc *fog = &scene->given->fog;
     const double span = fog->end != fog->start ? fog->end - fog->start : INFINITY;
     for (size_t i = 0; i < VECTOR; i++) {
-        block[FOG_COLOR + i] = (float)(scene->linear && i < 3 ? xr_decode_color(fog->color.rgba[i]) : fog->color.rgba[i]);
+        block[FOG_COLOR + i] =
+            (float)(scene->linear && i < 3 ? xr_decode_color(fog->color.rgba[i]) : fog->color.rgba[i]);
     }
-    set(block + FOG_PARAMS, fog->density / sqrt(xr_log(2)), fog->density / xr_log(2), -1 / span, fog->end / span);
+    set(block + FOG_PARAMS, fog->density / sqrt(xr_log(2)), fog->density / xr_log(2), -1 / span,
+        fog->end / span);
 }
 
 /* Shadows fade over the last fifth of their distance, which shaders measure by its square. */
@@ -370,11 +382,11 @@ const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr
     set(block + TIME_PARAMETERS, time, xr_sin(time), xr_cos(time), 0);
     set_ambient(block, scene);
     if (scene->given->fog.mode != XR_FOG_OFF) {
- set_fog(block, scene);
-}
+        set_fog(block, scene);
+    }
     if (scene->lights.items->given->shadows != XR_SHADOWS_OFF) {
- set_shadow_params(block, scene->lights.items->given);
-}
+        set_shadow_params(block, scene->lights.items->given);
+    }
     set_urp_lights(block, scene, pose);
     return block;
 }
@@ -427,8 +439,8 @@ static void set_clip_planes(float *numbers, const xr_view *view)
     }
 }
 
-/* A caster is moved away from the light and shrunk along its normals: in URP by distances in the world, and in the
- * built-in pipeline partly in clip space. */
+/* A caster is moved away from the light and shrunk along its normals: in URP by distances in the world, and
+ * in the built-in pipeline partly in clip space. */
 static void set_caster_bias(float *block, const xr_view *view)
 {
     const double texel = 2 * view->lens.orthographic_size / view->area.height;
@@ -450,7 +462,9 @@ const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_
     const double y_sign = xr_is_direct3d(scene) ? -1 : 1;
     set_view_matrices(block, view, y_sign);
     set_clip_planes(block + CLIP_PLANES, view);
-    set_vector(block + CAMERA_POSITION, xr_mat4_position(view->light ? xr_pose_matrix(pose, &view->camera->node) : &view->to_world), 1);
+    set_vector(block + CAMERA_POSITION,
+               xr_mat4_position(view->light ? xr_pose_matrix(pose, &view->camera->node) : &view->to_world),
+               1);
     if (view->light) {
         set_caster_bias(block, view);
     } else if (view->shadow_view) {

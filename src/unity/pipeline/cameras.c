@@ -116,7 +116,8 @@ static void add_effect(xr_loader *loader, xr_camera *camera, const xr_material_d
     render_pass->copy = plan_copy(loader, camera, XR_EFFECT_TEXTURE);
     render_pass->material = loader->scene->materials.items[given->index];
     const xr_pass_list *passes = xr_plan_material(loader, render_pass, render_pass->material);
-    xr_add_own_item(loader->task, render_pass, "screen", xr_screen_geometry(loader, !takes_unit_square(loader->task, passes)), 0, passes);
+    xr_add_own_item(loader->task, render_pass, "screen",
+                    xr_screen_geometry(loader, !takes_unit_square(loader->task, passes)), 0, passes);
 }
 
 /* The textures that its shaders read. */
@@ -146,7 +147,8 @@ static bool camera_reads(const xr_loader *loader, const xr_camera *camera, const
 }
 
 /* As in Unity, the textures that a camera draws beforehand have one sample, whatever its own target has. */
-static xr_render_pass *add_prepass(xr_loader *loader, xr_camera *camera, xrast_draw_role role, const char *name, xrast_color_format color)
+static xr_render_pass *add_prepass(xr_loader *loader, xr_camera *camera, xrast_draw_role role,
+                                   const char *name, xrast_color_format color)
 {
     xr_render_pass *render_pass = add_render_pass(loader, camera, role, XR_EVENT_DEPTH);
     xrast_target_desc desc = viewport_desc(loader, camera, name);
@@ -174,24 +176,30 @@ static void add_normals(xr_loader *loader, xr_camera *camera, const char *name, 
 static void add_shadow_map(xr_loader *loader, xr_camera *camera)
 {
     const xr_light_desc *light = loader->scene->lights.items->given;
-    const xr_buffers_desc buffers = {.width = light->shadow_resolution, .height = light->shadow_resolution, .samples = 1, .depth_only = true};
+    const xr_buffers_desc buffers = {.width = light->shadow_resolution,
+                                     .height = light->shadow_resolution,
+                                     .samples = 1,
+                                     .depth_only = true};
     const xrast_target_desc desc = xr_target_desc_from(loader->scene, &buffers);
     xr_render_pass *casters = add_render_pass(loader, camera, XRAST_ROLE_SHADOW, XR_EVENT_DEPTH);
     casters->place = light->place;
     casters->target = xr_plan_render_texture(loader, XR_SHADOW_MAP, &desc, light->place);
     casters->copy = xr_plan_copy(loader, XR_SHADOW_MAP, &desc, light->place);
     for (size_t i = 0; i < camera->given->redraws.count; i++) {
-        casters->layers |= camera->given->redraws.items[i].layers == XR_ALL_LAYERS ? 0 : camera->given->redraws.items[i].layers;
+        casters->layers |= camera->given->redraws.items[i].layers == XR_ALL_LAYERS
+                               ? 0
+                               : camera->given->redraws.items[i].layers;
     }
     xr_plan_objects(loader, casters);
     camera->casters = casters;
 }
 
-/* In the built-in pipeline, shaders do not read the map itself. One draw looks up what the depth texture holds at
- * each pixel, and they read its result. */
+/* In the built-in pipeline, shaders do not read the map itself. One draw looks up what the depth texture
+ * holds at each pixel, and they read its result. */
 static void add_screen_shadows(xr_loader *loader, xr_camera *camera)
 {
-    xr_render_pass *render_pass = add_prepass(loader, camera, XRAST_ROLE_SCREEN_SHADOWS, XR_SCREEN_SHADOWS, XRAST_COLOR_RGBA8);
+    xr_render_pass *render_pass =
+        add_prepass(loader, camera, XRAST_ROLE_SCREEN_SHADOWS, XR_SCREEN_SHADOWS, XRAST_COLOR_RGBA8);
     render_pass->material = xr_own_material(loader, "shadows", "screen-shadows.shader");
     render_pass->keyword = loader->scene->lights.items->given->shadows == XR_SHADOWS_SOFT ? "SOFT" : NULL;
     xr_add_own_item(loader->task, render_pass, "screen", xr_screen_geometry(loader, true), 0,
@@ -212,13 +220,14 @@ static void add_camera_textures(xr_loader *loader, xr_camera *camera)
     }
     camera->depth_mode = screen_shadows ? XR_DEPTH_PREPASS : camera->depth_mode;
     if (camera->depth_mode == XR_DEPTH_PREPASS) {
-        xr_plan_objects(loader, add_prepass(loader, camera, XRAST_ROLE_DEPTH, XR_DEPTH_TEXTURE, XRAST_COLOR_NONE));
+        xr_plan_objects(loader,
+                        add_prepass(loader, camera, XRAST_ROLE_DEPTH, XR_DEPTH_TEXTURE, XRAST_COLOR_NONE));
     } else if (camera->depth_mode == XR_DEPTH_COPY) {
         camera->depth_copy = plan_copy(loader, camera, XR_DEPTH_TEXTURE);
     }
     if (screen_shadows) {
- add_screen_shadows(loader, camera);
-}
+        add_screen_shadows(loader, camera);
+    }
     add_normals(loader, camera, XR_DEPTH_NORMALS_TEXTURE, XRAST_COLOR_RGBA8, NULL);
     add_normals(loader, camera, XR_NORMALS_TEXTURE, XRAST_COLOR_RGBA16F, "WORLD_NORMALS");
     if (camera_reads(loader, camera, XR_OPAQUE_TEXTURE)) {

@@ -42,7 +42,8 @@ static const xr_view *camera_view(const builder *build, const xr_camera *camera)
 {
     xr_view view = xr_camera_view(build->scene, build->pose, camera);
     if (camera->casters) {
-        view.shadow_view = keep_view(build, xr_shadow_view(build->scene, build->pose, &view, camera->casters), camera->casters);
+        view.shadow_view = keep_view(build, xr_shadow_view(build->scene, build->pose, &view, camera->casters),
+                                     camera->casters);
     }
     return keep_view(build, view, NULL);
 }
@@ -68,7 +69,8 @@ static const xr_view *render_pass_view(const builder *build, const xr_render_pas
     if (render_pass->role == XRAST_ROLE_EFFECT) {
         return keep_view(build, *build->view, render_pass);
     }
-    xr_view *view = render_pass->target ? view_onto(build, render_pass->target) : xr_copy(build->task, build->view, sizeof *view);
+    xr_view *view = render_pass->target ? view_onto(build, render_pass->target)
+                                        : xr_copy(build->task, build->view, sizeof *view);
     view->render_pass = render_pass;
     return view;
 }
@@ -187,7 +189,8 @@ static double distance_to(const builder *build, const xr_object *object, xr_vec3
 }
 
 /* The sky and the screen are not the description's, and always show. */
-static bool may_show(const builder *build, const xr_half_space planes[XR_VIEW_PLANES], const xr_object *object)
+static bool may_show(const builder *build, const xr_half_space planes[XR_VIEW_PLANES],
+                     const xr_object *object)
 {
     return !object->given || xr_planes_may_hold(planes, xr_world_bounds(build->pose, object));
 }
@@ -204,7 +207,8 @@ static void add_queues(builder *build, const xr_view *view, int32_t first_queue,
     for (uint32_t i = 0; i < render_pass->items.count; i++) {
         const xr_draw_item *item = &render_pass->items.items[i];
         const int32_t queue = item->passes->queue;
-        if (item->passes->shading_count > 0 && queue >= first_queue && queue <= last_queue && (!culls || may_show(build, planes, item->part->object))) {
+        if (item->passes->shading_count > 0 && queue >= first_queue && queue <= last_queue &&
+            (!culls || may_show(build, planes, item->part->object))) {
             const double distance = distance_to(build, item->part->object, eye);
             keys[count++] = (sort_key){sort_order(queue, distance), (float)distance, i};
         }

@@ -155,8 +155,8 @@ static void plan(xr_loader *loader)
     xr_read_files(loader);
     xr_finish_geometries(loader);
     if (sky) {
- xr_bake_sky_light(loader, sky);
-}
+        xr_bake_sky_light(loader, sky);
+    }
     loader->scene->plan_is_stale = false;
 }
 

@@ -281,8 +281,8 @@ void xr_load_ambient(xr_loader *loader);
 /* Whether light from all sides is more than one flat colour. */
 bool xr_has_sky_light(const xrast_scene *scene);
 
-/* The sky lights the scene as it is when loaded. Planning that comes with the rest, and drawing it once its meshes
- * and textures are there. */
+/* The sky lights the scene as it is when loaded. Planning that comes with the rest, and drawing it once its
+ * meshes and textures are there. */
 const xr_render_pass *xr_plan_sky_light(xr_loader *loader);
 void xr_bake_sky_light(xr_loader *loader, const xr_render_pass *sky);
 
@@ -305,10 +305,12 @@ void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass);
 
 /* The passes of the render pass's own material, or of a copy of that. */
 xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass,
-                                     const xr_material *material);
+                               const xr_material *material);
 
-/* Adds an item that is no object of the scene: one mesh of the geometry, with the render pass's own material. */
-void xr_add_own_item(xr_task *task, xr_render_pass *render_pass, const char *name, xr_geometry *geometry, uint32_t mesh, const xr_pass_list *passes);
+/* Adds an item that is no object of the scene: one mesh of the geometry, with the render pass's own material.
+ */
+void xr_add_own_item(xr_task *task, xr_render_pass *render_pass, const char *name, xr_geometry *geometry,
+                     uint32_t mesh, const xr_pass_list *passes);
 
 /* shading.c: completes a shading that has its pass, index, light type and material, and will not move. */
 void xr_plan_shading(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading);

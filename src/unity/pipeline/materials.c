@@ -26,8 +26,10 @@ const xr_shader *xr_own_shader(xr_loader *loader, const char *file)
 /* The skybox shaders come with the pipeline, which makes the meshes that they are drawn on. */
 static const xr_shader *find_stock(xr_loader *loader, const char *name)
 {
-    static const char *const skyboxes[][2] = {{"Skybox/Procedural", "skybox-procedural.shader"}, {"Skybox/Cubemap", "skybox-cubemap.shader"},
-                                              {"Skybox/6 Sided", "skybox-six-sided.shader"}, {"Skybox/Panoramic", "skybox-panoramic.shader"}};
+    static const char *const skyboxes[][2] = {{"Skybox/Procedural", "skybox-procedural.shader"},
+                                              {"Skybox/Cubemap", "skybox-cubemap.shader"},
+                                              {"Skybox/6 Sided", "skybox-six-sided.shader"},
+                                              {"Skybox/Panoramic", "skybox-panoramic.shader"}};
     for (size_t i = 0; i < XR_COUNT(skyboxes); i++) {
         if (xr_equal_ignoring_case(name, skyboxes[i][0])) {
             return xr_own_shader(loader, skyboxes[i][1]);

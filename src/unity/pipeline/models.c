@@ -24,14 +24,16 @@ static xr_model_asset *new_asset(xr_loader *loader, xr_placed_text name)
     return asset;
 }
 
-static xr_model_asset *asset_of_meshes(xr_loader *loader, xr_placed_text name, const xrast_mesh_desc *meshes, size_t count)
+static xr_model_asset *asset_of_meshes(xr_loader *loader, xr_placed_text name, const xrast_mesh_desc *meshes,
+                                       size_t count)
 {
     static const xr_model_material plain = {.name = "", .color = {1, 1, 1, 1}};
     xr_submesh *submeshes = XR_NEW_ARRAY(loader->keeper, xr_submesh, count);
     xr_model *model = XR_NEW(loader->keeper, xr_model);
     *model = (xr_model){submeshes, count, .bounds = xr_mesh_bounds(meshes)};
     for (size_t i = 0; i < count; i++) {
-        submeshes[i] = (xr_submesh){.desc = meshes[i], .bounds = i ? xr_mesh_bounds(&meshes[i]) : model->bounds, .material = &plain};
+        submeshes[i] = (xr_submesh){
+            .desc = meshes[i], .bounds = i ? xr_mesh_bounds(&meshes[i]) : model->bounds, .material = &plain};
         model->bounds = xr_bounds_union(model->bounds, submeshes[i].bounds);
     }
     xr_model_asset *asset = new_asset(loader, name);
@@ -181,7 +183,8 @@ xr_geometry *xr_load_geometry(xr_loader *loader, xr_model_asset *asset, const xr
 
 xr_geometry *xr_own_geometry(xr_loader *loader, const xrast_mesh_desc *meshes, size_t count)
 {
-    return xr_load_geometry(loader, asset_of_meshes(loader, (xr_placed_text){.text = "screen"}, meshes, count), NULL);
+    return xr_load_geometry(loader,
+                            asset_of_meshes(loader, (xr_placed_text){.text = "screen"}, meshes, count), NULL);
 }
 
 xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space)

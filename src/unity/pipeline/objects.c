@@ -296,9 +296,10 @@ static void light_color(const xrast_scene *scene, const xr_color_desc *given, do
 {
     for (size_t i = 0; i < 3; i++) {
         const double channel = given->rgba[i];
-        color[i] = !scene->linear                       ? channel * intensity
-                   : scene->pipeline == XR_PIPELINE_URP || scene->given->linear_intensity ? xr_decode_color(channel) * intensity
-                                                        : xr_decode_color(channel * intensity);
+        color[i] = !scene->linear ? channel * intensity
+                   : scene->pipeline == XR_PIPELINE_URP || scene->given->linear_intensity
+                       ? xr_decode_color(channel) * intensity
+                       : xr_decode_color(channel * intensity);
     }
 }
 

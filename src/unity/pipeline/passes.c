@@ -4,7 +4,7 @@
 
 static const xr_technique *own_technique(xr_loader *loader, const xr_material *material)
 {
-    return xr_shader_choose(loader->task, material->shader, loader->scene->pipeline);
+    return xr_choose_technique(loader->task, material->shader, xr_scene_platform(loader->scene));
 }
 
 static void take_queue(xr_loader *loader, const xr_material *material, xr_pass_list *list)
@@ -43,14 +43,14 @@ static const char *tag_value(xr_loader *loader, const xr_material *material, con
 static void choose_replacement(xr_loader *loader, const xr_render_pass *render_pass,
                                const xr_material *material, xr_pass_list *list)
 {
-    const xr_pipeline pipeline = loader->scene->pipeline;
+    const xr_platform platform = xr_scene_platform(loader->scene);
     if (!*render_pass->tag) {
-        list->technique = xr_shader_choose(loader->task, render_pass->replacement, pipeline);
+        list->technique = xr_choose_technique(loader->task, render_pass->replacement, platform);
         return;
     }
     const char *value = tag_value(loader, material, render_pass->tag);
-    list->technique = value ? xr_shader_choose_tagged(loader->task, render_pass->replacement, pipeline,
-                                                      render_pass->tag, value)
+    list->technique = value ? xr_choose_tagged_technique(loader->task, render_pass->replacement, platform,
+                                                         render_pass->tag, value)
                             : NULL;
     list->absence = list->technique ? XR_ABSENCE_NONE : value ? XR_ABSENCE_TAG_UNMATCHED : XR_ABSENCE_NO_TAG;
 }
@@ -148,26 +148,13 @@ static uint32_t index_in_shader(const xr_pass *pass)
     return 0;
 }
 
-/* NULL if it has no ShadowCaster pass. */
-static const xr_pass *caster_of(xr_loader *loader, const xr_shader *shader)
+static void add_depth_pass(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,
+                           xr_pass_list *list)
 {
-    const xr_drawn_passes *offered = &xr_shader_choose(loader->task, shader, loader->scene->pipeline)->offered;
-    for (size_t i = 0; i < offered->count; i++) {
-        if (offered->items[i].pass->light_mode == XR_LIGHT_MODE_SHADOW_CASTER) {
-            return offered->items[i].pass;
-        }
-    }
-    return NULL;
-}
-
-/* A shader with no caster of its own takes that of the Fallback which draws its depth. */
-static void add_depth_pass(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material, xr_pass_list *list)
-{
-    const xr_pass *pass = xr_shader_depth_pass(loader->task, material->shader, loader->scene->pipeline);
-    if (render_pass->role == XRAST_ROLE_SHADOW) {
- const xr_pass *own = caster_of(loader, material->shader);
- pass = own || !pass ? own : caster_of(loader, pass->shader);
-}
+    const xr_platform platform = xr_scene_platform(loader->scene);
+    const xr_pass *pass = render_pass->role == XRAST_ROLE_SHADOW
+                              ? xr_choose_caster_pass(loader->task, material->shader, platform)
+                              : xr_choose_depth_pass(loader->task, material->shader, platform);
     if (!pass) {
         list->absence = XR_ABSENCE_NO_DEPTH_PASS;
         return;
@@ -180,7 +167,8 @@ static void add_depth_pass(xr_loader *loader, const xr_render_pass *render_pass,
 static void choose_passes(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,
                           xr_pass_list *list)
 {
-    if (render_pass->event == XR_EVENT_DEPTH && render_pass->role != XRAST_ROLE_SHADOW && list->queue > XR_LAST_OPAQUE_QUEUE) {
+    if (render_pass->event == XR_EVENT_DEPTH && render_pass->role != XRAST_ROLE_SHADOW &&
+        list->queue > XR_LAST_OPAQUE_QUEUE) {
         list->absence = XR_ABSENCE_TRANSPARENT;
     } else if (xr_role_is_depth_only(render_pass->role)) {
         add_depth_pass(loader, render_pass, material, list);
@@ -197,15 +185,19 @@ static void choose_passes(xr_loader *loader, const xr_render_pass *render_pass, 
 
 /* Lists. */
 
-/* The built-in pipeline's shadows belong to what is in the depth texture, so the transparent queues get none. */
-static void add_shadings(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material, bool ignores_shadows, xr_pass_list *list)
+/* The built-in pipeline's shadows belong to what is in the depth texture, so the transparent queues get none.
+ */
+static void add_shadings(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,
+                         bool ignores_shadows, xr_pass_list *list)
 {
     const xrast_scene *scene = loader->scene;
-    const bool receives = scene->lights.items->given->shadows != XR_SHADOWS_OFF && !ignores_shadows && render_pass->role <= XRAST_ROLE_REDRAW &&
+    const bool receives = scene->lights.items->given->shadows != XR_SHADOWS_OFF && !ignores_shadows &&
+                          render_pass->role <= XRAST_ROLE_REDRAW &&
                           (scene->pipeline == XR_PIPELINE_URP || list->queue <= XR_LAST_OPAQUE_QUEUE);
     choose_passes(loader, render_pass, material, list);
     for (size_t i = 0; i < list->shading_count; i++) {
-        list->shadings[i].receives_shadows = receives && list->shadings[i].pass->light_mode != XR_LIGHT_MODE_FORWARD_ADD;
+        list->shadings[i].receives_shadows =
+            receives && list->shadings[i].pass->light_mode != XR_LIGHT_MODE_FORWARD_ADD;
         xr_plan_shading(loader, render_pass, &list->shadings[i]);
     }
 }
@@ -218,7 +210,7 @@ static void mark_seen(const xr_loader *loader, const xr_material *material)
 }
 
 xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass,
-                                     const xr_material *material)
+                               const xr_material *material)
 {
     xr_pass_list *list = XR_NEW(loader->task, xr_pass_list);
     mark_seen(loader, material);
@@ -275,7 +267,8 @@ void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass)
     for (size_t i = 0; i < scene->parts.count; i++) {
         const xr_part *part = &scene->parts.items[i];
         const xr_object_desc *given = part->object->given;
-        const xr_casting left_out = render_pass->role == XRAST_ROLE_SHADOW ? XR_CASTING_OFF : XR_CASTING_SHADOWS_ONLY;
+        const xr_casting left_out =
+            render_pass->role == XRAST_ROLE_SHADOW ? XR_CASTING_OFF : XR_CASTING_SHADOWS_ONLY;
         const bool is_seen = given->layer & render_pass->layers && given->casting != left_out;
         const xr_pass_list *passes = is_seen ? list_of(loader, render_pass, part, overriding) : NULL;
         if (passes) {
@@ -284,7 +277,8 @@ void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass)
     }
 }
 
-void xr_add_own_item(xr_task *task, xr_render_pass *render_pass, const char *name, xr_geometry *geometry, uint32_t mesh, const xr_pass_list *passes)
+void xr_add_own_item(xr_task *task, xr_render_pass *render_pass, const char *name, xr_geometry *geometry,
+                     uint32_t mesh, const xr_pass_list *passes)
 {
     const xr_object object = {.node.to_parent = XR_MAT4_IDENTITY, .name = name, .geometry = geometry};
     const xr_part part = {xr_copy(task, &object, sizeof object), render_pass->material, mesh, 1};

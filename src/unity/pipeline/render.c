@@ -115,8 +115,8 @@ bool xrast_scene_render(xrast_scene *scene, xrast_context *context, xrast_target
 
 const char *xrast_draw_role_name(xrast_draw_role role)
 {
-    static const char *const names[] = {"object", "redraw",        "sky",          "effect",
-                                        "depth",  "depth-normals", "depth-priming", "shadow", "screen-shadows"};
+    static const char *const names[] = {"object",        "redraw",        "sky",    "effect",        "depth",
+                                        "depth-normals", "depth-priming", "shadow", "screen-shadows"};
     return (size_t)role < XR_COUNT(names) ? names[role] : NULL;
 }
 

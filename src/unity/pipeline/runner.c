@@ -179,9 +179,10 @@ xrast_state xr_command_state(const xr_command *command)
         state.depth.compare = XRAST_COMPARE_EQUAL;
         state.depth.write = false;
     }
-    if (shading->role == XRAST_ROLE_SHADOW && command->draw.item->part->object->given->casting == XR_CASTING_TWO_SIDED) {
- state.cull = XRAST_CULL_OFF;
-}
+    if (shading->role == XRAST_ROLE_SHADOW &&
+        command->draw.item->part->object->given->casting == XR_CASTING_TWO_SIDED) {
+        state.cull = XRAST_CULL_OFF;
+    }
     if (command->view->camera->given->wireframe && shading->role <= XRAST_ROLE_REDRAW) {
         state.fill = XRAST_FILL_WIREFRAME;
     }

@@ -32,7 +32,7 @@ typedef XR_LIST(const char *) xr_strings;
 
 /* Where an object, a camera or a light is. xr_pose_matrix gives its place in the world. */
 typedef struct xr_scene_node {
-    xr_mat4 to_parent; /* without any keyframes */
+    xr_mat4 to_parent;        /* without any keyframes */
     struct xr_motion *motion; /* NULL if it has no parent and stays still. */
 } xr_scene_node;
 
@@ -114,8 +114,8 @@ typedef struct xr_light {
 
 /* The light that comes from all sides. */
 typedef struct xr_environment {
-    /* For red, green and blue, the factors of a normal's x, y, z, 1, xy, yz, zz, zx and xx - yy, whose sum is the
-     * light that a surface gets: Unity's way of packing spherical harmonics. */
+    /* For red, green and blue, the factors of a normal's x, y, z, 1, xy, yz, zz, zx and xx - yy, whose sum is
+     * the light that a surface gets: Unity's way of packing spherical harmonics. */
     double harmonics[3][9];
     double average[3]; /* What a surface reflects, in the scene's colour space. */
 } xr_environment;
@@ -211,11 +211,11 @@ typedef struct xr_render_pass {
     uint64_t layers;
     int32_t first_queue, last_queue;
     const xr_shader *replacement;
-    const char *keyword;         /* One that it turns on, or NULL. */
-    const char *tag;             /* of the replacement; "" for every object */
-    xr_material *material; /* In place of the objects' own, or NULL. */
-    const xr_state_edit *edits;  /* the latest */
-    XR_LIST(xr_draw_item) items;                               /* In file order, with those that are absent. */
+    const char *keyword;             /* One that it turns on, or NULL. */
+    const char *tag;                 /* of the replacement; "" for every object */
+    xr_material *material;           /* In place of the objects' own, or NULL. */
+    const xr_state_edit *edits;      /* the latest */
+    XR_LIST(xr_draw_item) items;     /* In file order, with those that are absent. */
     const xr_render_texture *target; /* Of one that makes a texture; NULL for the camera's own. */
     const xr_texture_copy *copy;     /* Takes that texture afterwards, or an effect's picture beforehand. */
 } xr_render_pass;
@@ -242,9 +242,9 @@ typedef struct xr_camera {
     const xr_render_texture *render_texture; /* NULL for the picture */
     xrast_rect viewport;
     bool primes_depth;
-    const xr_render_pass *casters; /* The one that draws its shadow map, or NULL. */
-    xr_depth_mode depth_mode;                                      /* never XR_DEPTH_AUTO */
-    XR_LIST(xr_render_pass *) render_passes;                       /* The first is the main one. */
+    const xr_render_pass *casters;           /* The one that draws its shadow map, or NULL. */
+    xr_depth_mode depth_mode;                /* never XR_DEPTH_AUTO */
+    XR_LIST(xr_render_pass *) render_passes; /* The first is the main one. */
     const xr_texture_copy *depth_copy, *opaque_copy, *target_copy; /* Each may be NULL. */
     xr_map grabs;                                                  /* capture's name -> xr_texture_copy */
 } xr_camera;
@@ -284,7 +284,6 @@ struct xrast_scene {
     xr_frame_resources resources;
     size_t draw_count; /* of a frame */
 
-
     /* Kept by xrast_scene_render. */
     struct xr_runner *runner;
     xrast_target *own_target; /* For a caller whose target has other formats; or NULL. */
@@ -292,7 +291,6 @@ struct xrast_scene {
     const struct xr_frame *frame; /* The one rendered last, or NULL. */
     xrast_draw_stats *stats;      /* Of its draws, by number - 1. NULL unless they were asked for. */
 };
-
 
 /* load.c */
 
@@ -403,6 +401,11 @@ static inline const xrast_target_desc *xr_target_desc_of(const xrast_scene *scen
 static inline bool xr_is_direct3d(const xrast_scene *scene)
 {
     return scene->info.graphics_api == XRAST_GRAPHICS_DIRECT3D;
+}
+
+static inline xr_platform xr_scene_platform(const xrast_scene *scene)
+{
+    return (xr_platform){scene->pipeline, xr_is_direct3d(scene)};
 }
 
 /* Whether its draws use the pass that a shader has for depth alone. */

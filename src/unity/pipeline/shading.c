@@ -79,7 +79,8 @@ static xrast_state resolve_state(xr_task *task, const lookup *from)
     const xrast_draw_role role = from->shading->role;
     xrast_state state =
         xr_state_resolve(task, from->shading->settings, (xr_property_lookup){find_property, from});
-    state.blend.srgb = from->scene->linear && role != XRAST_ROLE_DEPTH_NORMALS && role != XRAST_ROLE_SCREEN_SHADOWS;
+    state.blend.srgb =
+        from->scene->linear && role != XRAST_ROLE_DEPTH_NORMALS && role != XRAST_ROLE_SCREEN_SHADOWS;
     if (role == XRAST_ROLE_SHADOW) {
         /* The filter reaches 2 texels aside, where a sloping surface would otherwise shadow itself. */
         state.depth.offset_factor += 2.5F;
@@ -168,9 +169,11 @@ static void add_keywords(xr_loader *loader, const xr_pass *pass, const xr_placed
     }
 }
 
-static void add_engine_keywords(xr_loader *loader, const xr_render_pass *render_pass, const xr_shading *shading)
+static void add_engine_keywords(xr_loader *loader, const xr_render_pass *render_pass,
+                                const xr_shading *shading)
 {
-    static const char *const fogs[] = {[XR_FOG_LINEAR] = "FOG_LINEAR", [XR_FOG_EXP] = "FOG_EXP", [XR_FOG_EXP2] = "FOG_EXP2"};
+    static const char *const fogs[] = {
+        [XR_FOG_LINEAR] = "FOG_LINEAR", [XR_FOG_EXP] = "FOG_EXP", [XR_FOG_EXP2] = "FOG_EXP2"};
     const xrast_scene *scene = loader->scene;
     const bool urp = scene->pipeline == XR_PIPELINE_URP;
     const bool soft = scene->lights.items->given->shadows == XR_SHADOWS_SOFT;
@@ -179,7 +182,9 @@ static void add_engine_keywords(xr_loader *loader, const xr_render_pass *render_
         render_pass->role <= XRAST_ROLE_REDRAW ? fogs[scene->given->fog.mode] : NULL,
         xr_has_sky_light(scene) ? "XRAST_SKY_LIGHT" : NULL,
         urp && scene->lights.count > 1 ? "_ADDITIONAL_LIGHTS" : NULL,
-        !shading->receives_shadows ? NULL : urp ? "_MAIN_LIGHT_SHADOWS" : "SHADOWS_SCREEN",
+        !shading->receives_shadows ? NULL
+        : urp                      ? "_MAIN_LIGHT_SHADOWS"
+                                   : "SHADOWS_SCREEN",
         shading->receives_shadows && urp && soft ? "_SHADOWS_SOFT" : NULL,
     };
     for (size_t i = 0; i < XR_COUNT(keywords); i++) {
@@ -230,6 +235,9 @@ static bool is_flipped(xr_task *task, const xr_shading *shading, const xr_varian
 
 static void compile(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading)
 {
+    static const xr_variant_light lights[] = {[XR_LIGHT_DIRECTIONAL] = XR_VARIANT_DIRECTIONAL,
+                                              [XR_LIGHT_POINT] = XR_VARIANT_POINT,
+                                              [XR_LIGHT_SPOT] = XR_VARIANT_SPOT};
     const xrast_scene *scene = loader->scene;
     loader->keywords.count = 0;
     add_keywords(loader, shading->pass, &scene->given->keywords);
@@ -239,14 +247,12 @@ static void compile(xr_loader *loader, const xr_render_pass *render_pass, xr_sha
     const xr_variant variant = {
         .pipeline = scene->pipeline,
         .linear = scene->linear,
-        .spot_light = shading->light_type == XR_LIGHT_SPOT,
         .direct3d = xr_is_direct3d(scene),
-        .point_light = shading->light_type == XR_LIGHT_POINT,
+        .light = lights[shading->light_type],
         .keywords = loader->keywords.items,
         .keyword_count = loader->keywords.count,
         .material_shader = shading->material->shader,
         .properties = {find_property, &(const lookup){scene, shading, loader, NULL, &(bool){false}}},
-        .state = shading->settings,
     };
     shading->program = xr_pass_program(loader->task, shading->pass, &variant);
     shading->flipped = xr_is_direct3d(scene) && is_flipped(loader->task, shading, &variant);

@@ -39,13 +39,15 @@ static xr_geometry *make_dome(xr_loader *loader)
         }
     }
     xrast_mesh_desc mesh = {.vertex_count = VERTICES, .triangle_count = TRIANGLES, .indices = indices};
-    mesh.attributes[XRAST_ATTRIBUTE_POSITION] = mesh.attributes[XRAST_ATTRIBUTE_TEXCOORD0] = (xrast_attribute_data){positions, 3};
+    mesh.attributes[XRAST_ATTRIBUTE_POSITION] = mesh.attributes[XRAST_ATTRIBUTE_TEXCOORD0] =
+        (xrast_attribute_data){positions, 3};
     return xr_own_geometry(loader, &mesh, 1);
 }
 
 xr_mat4 xr_cube_face(size_t face)
 {
-    static const xr_vec3 turns[XR_CUBE_FACES] = {{0, 90, 0}, {0, -90, 0}, {-90, 0, 0}, {90, 0, 0}, {0, 0, 0}, {0, 180, 0}};
+    static const xr_vec3 turns[XR_CUBE_FACES] = {{0, 90, 0}, {0, -90, 0}, {-90, 0, 0},
+                                                 {90, 0, 0}, {0, 0, 0},   {0, 180, 0}};
     return xr_mat4_from_euler(turns[face]);
 }
 
@@ -59,7 +61,8 @@ static xr_geometry *make_cube(xr_loader *loader)
         const xr_mat4 turn = xr_cube_face((pass + 4) % XR_CUBE_FACES);
         float *positions = XR_NEW_ARRAY(loader->keeper, float, (size_t)3 * CORNERS);
         for (size_t i = 0; i < CORNERS; i++) {
-            put_point(positions + 3 * i, xr_affine_direction(&turn, (xr_vec3){2 * uvs[i][0] - 1, 2 * uvs[i][1] - 1, 1}));
+            put_point(positions + 3 * i,
+                      xr_affine_direction(&turn, (xr_vec3){2 * uvs[i][0] - 1, 2 * uvs[i][1] - 1, 1}));
         }
         meshes[pass] = (xrast_mesh_desc){.vertex_count = CORNERS, .triangle_count = 2, .indices = indices};
         meshes[pass].attributes[XRAST_ATTRIBUTE_POSITION] = (xrast_attribute_data){positions, 3};

@@ -217,12 +217,15 @@ const xr_scene_value *xr_spot_texture(xr_loader *loader)
     for (int i = 0; i < SIDE * SIDE; i++) {
         const div_t at = div(i, SIDE);
         const xr_vec3 offset = {2.0 * at.rem / (SIDE - 1) - 1, 2.0 * at.quot / (SIDE - 1) - 1, 0};
-        const double inside = fmin(fmax((1 - xr_vec3_dot(offset, offset)) / (1 - XR_SPOT_CORE * XR_SPOT_CORE), 0), 1);
+        const double inside =
+            fmin(fmax((1 - xr_vec3_dot(offset, offset)) / (1 - XR_SPOT_CORE * XR_SPOT_CORE), 0), 1);
         memset(bytes[i], (int)rint(255 * inside * inside), sizeof bytes[i]);
     }
     xr_texels *texels = new_texels(loader->keeper, name);
-    texels->texture = make_texture(loader->keeper, &(xrast_texture_desc){SIDE, SIDE, 1, XRAST_TEXEL_RGBA8, .texels = bytes});
-    return keep_value(loader, &loader->assets->images, texels, (xrast_sampler){XRAST_FILTER_BILINEAR, XRAST_WRAP_CLAMP});
+    texels->texture = make_texture(loader->keeper,
+                                   &(xrast_texture_desc){SIDE, SIDE, 1, XRAST_TEXEL_RGBA8, .texels = bytes});
+    return keep_value(loader, &loader->assets->images, texels,
+                      (xrast_sampler){XRAST_FILTER_BILINEAR, XRAST_WRAP_CLAMP});
 }
 
 const xr_scene_value *xr_ambient_texture(xr_loader *loader)
@@ -239,7 +242,8 @@ const xr_scene_value *xr_ambient_texture(xr_loader *loader)
     xr_texels *texels = new_texels(loader->keeper, name);
     texels->texture =
         make_texture(loader->keeper, &(xrast_texture_desc){1, 1, 1, XRAST_TEXEL_RGBA16F, .texels = texel});
-    return keep_value(loader, &loader->assets->images, texels, (xrast_sampler){XRAST_FILTER_TRILINEAR, XRAST_WRAP_CLAMP});
+    return keep_value(loader, &loader->assets->images, texels,
+                      (xrast_sampler){XRAST_FILTER_TRILINEAR, XRAST_WRAP_CLAMP});
 }
 
 static const xrast_texture *stock_texture(xr_loader *loader, const char *name)
@@ -255,7 +259,8 @@ xr_scene_value *xr_capture(xr_loader *loader, const char *name)
         return value;
     }
     const xr_render_texture_desc *drawn = xr_map_get_name(&assets->render_textures, name);
-    const bool depth = drawn ? drawn->buffers.depth_only : strcmp(name, XR_DEPTH_TEXTURE) == 0 || strcmp(name, XR_SHADOW_MAP) == 0;
+    const bool depth = drawn ? drawn->buffers.depth_only
+                             : strcmp(name, XR_DEPTH_TEXTURE) == 0 || strcmp(name, XR_SHADOW_MAP) == 0;
     const bool normals = strcmp(name, XR_DEPTH_NORMALS_TEXTURE) == 0 || strcmp(name, XR_NORMALS_TEXTURE) == 0;
     xr_texels *texels = new_texels(loader->keeper, xr_string_copy(loader->keeper, name));
     texels->capture = (uint32_t)assets->captures.count + 1;

@@ -131,8 +131,8 @@ void xr_warn_of_unread(const xr_loader *loader)
         }
     }
     if (!given->saved) {
- warn_of_keywords(&warnings, &given->keywords, NULL);
-}
+        warn_of_keywords(&warnings, &given->keywords, NULL);
+    }
     for (size_t i = 0; i < given->materials.count; i++) {
         if (loader->material_plans[i].drawn && !given->materials.items[i]->saved) {
             warn_of_keywords(&warnings, &given->materials.items[i]->keywords,

@@ -59,8 +59,8 @@ xr_scene_value *xr_values_find(const xr_values *values, const char *name);
  * copies fill during the frame. */
 typedef struct xr_texels {
     const char *name;
-    const xrast_texture *texture; /* For a capture, the blank that it holds until its first copy. */
-    uint32_t capture;                                   /* Which capture it is, from 1; otherwise 0. */
+    const xrast_texture *texture;        /* For a capture, the blank that it holds until its first copy. */
+    uint32_t capture;                    /* Which capture it is, from 1; otherwise 0. */
     const xrast_texture *reversed_blank; /* For a capture of depth: the far plane under reversed Z. */
     bool filled;                         /* For a capture: some command of each frame copies into it. */
     xr_scene_value texel_size;           /* The uniform NAME_TexelSize. */

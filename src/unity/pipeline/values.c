@@ -143,8 +143,8 @@ xr_scene_value *xr_make_value(xr_loader *loader, const xr_material *material, co
 {
     xr_spend(loader, XR_BUDGET_NUMBERS, VALUE_COST * (1 + given->track.count), given->value.place);
     if (usage && xr_is_plain_color(listed_property(material, given))) {
- xr_check_color_property(loader->task, given);
-}
+        xr_check_color_property(loader->task, given);
+    }
     const bool decode = needs_decoding(loader->scene, material, given);
     xr_scene_value *value = (given->track.count ? animated_value : still_value)(
         loader, given, listed_property(material, given), decode);
@@ -171,8 +171,8 @@ bool xr_overwrite_value(xr_task *task, xrast_scene *scene, const xr_material *ma
         xr_value_vector(task, value, given->name.text, vector);
     }
     if (xr_is_plain_color(listed_property(material, given))) {
- xr_check_color_property(task, given);
-}
+        xr_check_color_property(task, given);
+    }
     const bool decode = needs_decoding(scene, material, given);
     memcpy(own->numbers, new_numbers(task, count == ROW ? vector : value->numbers, count, decode)->numbers,
            count * sizeof *own->numbers);

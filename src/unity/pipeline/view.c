@@ -30,12 +30,15 @@ static void aim(const xrast_scene *scene, xr_view *view, const xr_camera_desc *c
     const xr_lens *lens = &view->lens;
     const double aspect = (double)view->area.width / view->area.height;
     view->to_view = xr_mat4_view(&view->to_world);
-    view->lens_projection = lens->orthographic ? xr_mat4_orthographic(lens->orthographic_size, aspect, lens->near_plane, lens->far_plane)
-                                               : xr_mat4_perspective(lens->fov, aspect, lens->near_plane, lens->far_plane);
+    view->lens_projection =
+        lens->orthographic
+            ? xr_mat4_orthographic(lens->orthographic_size, aspect, lens->near_plane, lens->far_plane)
+            : xr_mat4_perspective(lens->fov, aspect, lens->near_plane, lens->far_plane);
     if (camera && camera->is_oblique) {
         make_oblique(&view->lens_projection, &view->to_view, camera);
     }
-    view->projection = xr_is_direct3d(scene) ? xr_mat4_reverse_z(&view->lens_projection) : view->lens_projection;
+    view->projection =
+        xr_is_direct3d(scene) ? xr_mat4_reverse_z(&view->lens_projection) : view->lens_projection;
 }
 
 xr_view xr_camera_view(const xrast_scene *scene, const xr_pose *pose, const xr_camera *camera)
@@ -64,7 +67,8 @@ xr_view xr_sky_view(const xrast_scene *scene, xr_view view)
 
 static xr_vec3 corner_of(xr_bounds box, int corner)
 {
-    return (xr_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y, corner & 4 ? box.max.z : box.min.z};
+    return (xr_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
+                     corner & 4 ? box.max.z : box.min.z};
 }
 
 static const xr_bounds nothing = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
@@ -85,7 +89,8 @@ static xr_bounds moved_bounds(const xr_mat4 *matrix, xr_bounds box)
 
 xr_bounds xr_world_bounds(const xr_pose *pose, const xr_object *object)
 {
-    return moved_bounds(xr_pose_matrix(pose, &object->node), xr_pose_geometry(pose, object->geometry)->bounds);
+    return moved_bounds(xr_pose_matrix(pose, &object->node),
+                        xr_pose_geometry(pose, object->geometry)->bounds);
 }
 
 /* Each plane is the matrix's w row plus or minus another. */
@@ -106,7 +111,8 @@ bool xr_planes_may_hold(const xr_half_space planes[XR_VIEW_PLANES], xr_bounds bo
 {
     for (size_t i = 0; i < XR_VIEW_PLANES; i++) {
         const xr_vec3 normal = planes[i].normal;
-        const xr_vec3 innermost = corner_of(bounds, (normal.x > 0) | (normal.y > 0) << 1 | (normal.z > 0) << 2);
+        const xr_vec3 innermost =
+            corner_of(bounds, (normal.x > 0) | (normal.y > 0) << 1 | (normal.z > 0) << 2);
         if (xr_vec3_dot(normal, innermost) + planes[i].offset < 0) {
             return false;
         }
@@ -120,19 +126,22 @@ bool xr_planes_may_hold(const xr_half_space planes[XR_VIEW_PLANES], xr_bounds bo
 static xr_bounds seen_bounds(const xr_view *camera, const xr_mat4 *to_light, double distance)
 {
     const xr_mat4 matrix = xr_affine_multiply(to_light, &camera->to_world);
-    const xr_bounds unit = {{-1, -1, camera->lens.near_plane}, {1, 1, fmin(camera->lens.far_plane, distance)}};
+    const xr_bounds unit = {{-1, -1, camera->lens.near_plane},
+                            {1, 1, fmin(camera->lens.far_plane, distance)}};
     xr_bounds seen = nothing;
     for (int corner = 0; corner < 8; corner++) {
         const xr_vec3 at = corner_of(unit, corner);
         const double spread = camera->lens.orthographic ? 1 : at.z;
-        const xr_vec3 point = {at.x * spread / camera->lens_projection.m[0][0], at.y * spread / camera->lens_projection.m[1][1], at.z};
+        const xr_vec3 point = {at.x * spread / camera->lens_projection.m[0][0],
+                               at.y * spread / camera->lens_projection.m[1][1], at.z};
         seen = with_point(seen, xr_affine_point(&matrix, point));
     }
     return seen;
 }
 
 /* The casters that lie between that and the light, cut to its sides. */
-static xr_bounds caster_bounds(const xr_pose *pose, const xr_render_pass *casters, const xr_mat4 *to_light, xr_bounds seen)
+static xr_bounds caster_bounds(const xr_pose *pose, const xr_render_pass *casters, const xr_mat4 *to_light,
+                               xr_bounds seen)
 {
     xr_bounds all = nothing;
     for (size_t i = 0; i < casters->items.count; i++) {
@@ -141,7 +150,8 @@ static xr_bounds caster_bounds(const xr_pose *pose, const xr_render_pass *caster
         const xr_bounds own = moved_bounds(&matrix, xr_pose_geometry(pose, object->geometry)->bounds);
         const xr_bounds cut = {{fmax(own.min.x, seen.min.x), fmax(own.min.y, seen.min.y), own.min.z},
                                {fmin(own.max.x, seen.max.x), fmin(own.max.y, seen.max.y), seen.max.z}};
-        if (casters->items.items[i].passes->shading_count > 0 && cut.min.x < cut.max.x && cut.min.y < cut.max.y && cut.min.z < cut.max.z) {
+        if (casters->items.items[i].passes->shading_count > 0 && cut.min.x < cut.max.x &&
+            cut.min.y < cut.max.y && cut.min.z < cut.max.z) {
             all = xr_bounds_union(all, cut);
         }
     }
@@ -149,16 +159,21 @@ static xr_bounds caster_bounds(const xr_pose *pose, const xr_render_pass *caster
 }
 
 /* One square map covers those casters, with a margin for filtering and for vertices that a shader moves. */
-xr_view xr_shadow_view(const xrast_scene *scene, const xr_pose *pose, const xr_view *camera, const xr_render_pass *casters)
+xr_view xr_shadow_view(const xrast_scene *scene, const xr_pose *pose, const xr_view *camera,
+                       const xr_render_pass *casters)
 {
     const double margin = 1.1;
     const xr_light *light = scene->lights.items;
     const xr_mat4 turn = xr_mat4_look(xr_mat4_forward(xr_pose_matrix(pose, &light->node)));
     const xr_mat4 to_light = xr_mat4_transpose(&turn);
-    const xr_bounds box = caster_bounds(pose, casters, &to_light, seen_bounds(camera, &to_light, light->given->shadow_distance));
+    const xr_bounds box = caster_bounds(pose, casters, &to_light,
+                                        seen_bounds(camera, &to_light, light->given->shadow_distance));
     const xr_vec3 sides = xr_vec3_scale(xr_vec3_subtract(box.max, box.min), margin);
     const xr_vec3 eye = xr_vec3_subtract(xr_bounds_center(box), (xr_vec3){0, 0, sides.z});
-    xr_view view = {casters->target, xr_render_texture_area(scene, casters->target), camera->camera, light,
+    xr_view view = {casters->target,
+                    xr_render_texture_area(scene, casters->target),
+                    camera->camera,
+                    light,
                     .lens = {true, 0, fmax(sides.x, sides.y) / 2, sides.z / 2, sides.z * 3 / 2},
                     .to_world = xr_mat4_trs(xr_affine_direction(&turn, eye), &turn, (xr_vec3){1, 1, 1})};
     aim(scene, &view, NULL);
@@ -168,7 +183,8 @@ xr_view xr_shadow_view(const xrast_scene *scene, const xr_pose *pose, const xr_v
 xr_mat4 xr_world_to_shadow(const xrast_scene *scene, const xr_view *shadow_view)
 {
     const double z_scale = xr_is_direct3d(scene) ? 1 : 0.5;
-    const xr_mat4 to_texture = xr_mat4_trs((xr_vec3){0.5, 0.5, 1 - z_scale}, &XR_MAT4_IDENTITY, (xr_vec3){0.5, 0.5, z_scale});
+    const xr_mat4 to_texture =
+        xr_mat4_trs((xr_vec3){0.5, 0.5, 1 - z_scale}, &XR_MAT4_IDENTITY, (xr_vec3){0.5, 0.5, z_scale});
     const xr_mat4 to_clip = xr_mat4_multiply(&shadow_view->projection, &shadow_view->to_view);
     return xr_mat4_multiply(&to_texture, &to_clip);
 }

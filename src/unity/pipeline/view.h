@@ -26,7 +26,8 @@ typedef struct xr_view {
 xr_view xr_camera_view(const xrast_scene *scene, const xr_pose *pose, const xr_camera *camera);
 
 /* What the main light sees of the casters that can darken the camera's view, for that render pass. */
-xr_view xr_shadow_view(const xrast_scene *scene, const xr_pose *pose, const xr_view *camera, const xr_render_pass *casters);
+xr_view xr_shadow_view(const xrast_scene *scene, const xr_pose *pose, const xr_view *camera,
+                       const xr_render_pass *casters);
 
 /* For a skybox: the view's directions from the world's origin, with everything on the far plane. */
 xr_view xr_sky_view(const xrast_scene *scene, xr_view view);

@@ -206,12 +206,9 @@ static const xr_pass *find_pass(const xr_candidate *candidate, xr_light_mode mod
     return NULL;
 }
 
-const xr_pass *xr_choose_depth_pass(xr_task *task, const xr_shader *shader, xr_platform platform)
+static const xr_pass *find_down_fallbacks(xr_task *task, const xr_shader *shader, xr_platform platform,
+                                          xr_light_mode mode)
 {
-    /* The ShadowCaster passes of the built-in pipeline's stock shaders serve URP too. */
-    const bool wants_depth_only =
-        platform.pipeline == XR_PIPELINE_URP && (!shader->stock || xr_shader_wants_urp(shader));
-    const xr_light_mode mode = wants_depth_only ? XR_LIGHT_MODE_DEPTH_ONLY : XR_LIGHT_MODE_SHADOW_CASTER;
     for (size_t step = 0; shader && step < XR_MAX_SHADER_CHAIN; step++) {
         const xr_pass *pass =
             find_pass(choose_own(task, shader, (filter){.platform = platform}).chosen, mode);
@@ -221,4 +218,18 @@ const xr_pass *xr_choose_depth_pass(xr_task *task, const xr_shader *shader, xr_p
         shader = find_fallback(task, shader);
     }
     return NULL;
+}
+
+const xr_pass *xr_choose_caster_pass(xr_task *task, const xr_shader *shader, xr_platform platform)
+{
+    return find_down_fallbacks(task, shader, platform, XR_LIGHT_MODE_SHADOW_CASTER);
+}
+
+const xr_pass *xr_choose_depth_pass(xr_task *task, const xr_shader *shader, xr_platform platform)
+{
+    /* The ShadowCaster passes of the built-in pipeline's stock shaders serve URP too. */
+    const bool wants_depth_only =
+        platform.pipeline == XR_PIPELINE_URP && (!shader->stock || xr_shader_wants_urp(shader));
+    return find_down_fallbacks(task, shader, platform,
+                               wants_depth_only ? XR_LIGHT_MODE_DEPTH_ONLY : XR_LIGHT_MODE_SHADOW_CASTER);
 }

@@ -167,15 +167,18 @@ bool xr_pass_declares_keyword(xr_task *task, const xr_pass *pass, const char *ke
     return declares;
 }
 
-static void define_light(definer *list, const xr_pass *pass, const xr_pragmas *pragmas, bool point_light)
+static void define_light(definer *list, const xr_pass *pass, const xr_pragmas *pragmas,
+                         xr_variant_light light)
 {
+    static const char *const names[] = {
+        [XR_VARIANT_DIRECTIONAL] = "DIRECTIONAL", [XR_VARIANT_POINT] = "POINT", [XR_VARIANT_SPOT] = "SPOT"};
     if (pass->light_mode == XR_LIGHT_MODE_FORWARD_BASE) {
         define(list, "UNITY_PASS_FORWARDBASE", "1");
         define(list, "DIRECTIONAL", "1");
         define(list, "LIGHTPROBE_SH", "1");
     } else if (pass->light_mode == XR_LIGHT_MODE_FORWARD_ADD) {
         define(list, "UNITY_PASS_FORWARDADD", "1");
-        define(list, point_light ? "POINT" : "DIRECTIONAL", "1");
+        define(list, names[light], "1");
     } else if (pass->light_mode == XR_LIGHT_MODE_SHADOW_CASTER) {
         define(list, "UNITY_PASS_SHADOWCASTER", "1");
         define(list, "SHADOWS_DEPTH", "1");
@@ -227,7 +230,7 @@ xr_defines xr_variant_defines(xr_task *task, const xr_pass *pass, const xr_varia
     if (pass->shader->stock) {
         define(&list, "XRAST_STOCK", "1");
     }
-    define_light(&list, pass, pragmas, variant->point_light);
+    define_light(&list, pass, pragmas, variant->light);
     if (pragmas->keyword_sets.count || pragmas->branch_keywords.count) {
         const enabled_keywords enabled = find_enabled(task, pass, variant);
         define_keywords(&list, pragmas, &enabled);

@@ -176,31 +176,27 @@ const xr_technique *xr_choose_technique(xr_task *task, const xr_shader *shader, 
 const xr_technique *xr_choose_tagged_technique(xr_task *task, const xr_shader *shader, xr_platform platform,
                                                const char *key, const char *value);
 
-/* The pass that draws it into the depth texture, or NULL: ShadowCaster, which a Fallback may supply, or in
- * URP DepthOnly. */
-const xr_pass *xr_choose_depth_pass(xr_task *task, const xr_shader *shader, xr_platform platform);
+/* The pass that draws it into a shadow map, or NULL: its ShadowCaster, which a Fallback may supply. */
+const xr_pass *xr_choose_caster_pass(xr_task *task, const xr_shader *shader, xr_platform platform);
 
-#define xr_shader_choose(task, shader, pipeline) \
-    xr_choose_technique(task, shader, (xr_platform){pipeline, false})
-#define xr_shader_choose_tagged(task, shader, pipeline, key, value) \
-    xr_choose_tagged_technique(task, shader, (xr_platform){pipeline, false}, key, value)
-#define xr_shader_depth_pass(task, shader, pipeline) \
-    xr_choose_depth_pass(task, shader, (xr_platform){pipeline, false})
+/* The pass that draws it into the depth texture, or NULL: the same, or in URP its DepthOnly. */
+const xr_pass *xr_choose_depth_pass(xr_task *task, const xr_shader *shader, xr_platform platform);
 
 /* Compiling. */
 
+typedef enum xr_variant_light { XR_VARIANT_DIRECTIONAL, XR_VARIANT_POINT, XR_VARIANT_SPOT } xr_variant_light;
+
 typedef struct xr_variant {
     xr_pipeline pipeline;
-    bool direct3d;    /* It sees Direct3D 11's macros, and reversed depth. Otherwise OpenGL's. */
-    bool linear;      /* The project's colour space. */
-    bool point_light; /* For a ForwardAdd pass; otherwise its light is directional. */
+    bool direct3d;          /* It sees Direct3D 11's macros, and reversed depth. Otherwise OpenGL's. */
+    bool linear;            /* The project's colour space. */
+    xr_variant_light light; /* For a ForwardAdd pass. */
     /* Enabled by the material or the pipeline. As in Unity, only those that the pass declares have effect. */
     const char *const *keywords;
     size_t keyword_count;
     /* The material's shader, whose [Toggle] and [KeywordEnum] properties enable more; NULL for the pass's. */
     const xr_shader *material_shader;
     xr_property_lookup properties;
-    const xr_pass_state *state; /* Unused. */
 } xr_variant;
 
 /* Whether enabling the keyword could change the pass's program. */

@@ -80,13 +80,13 @@ static const struct {
     {LIGHT_MODE("ForwardBase"),
      "",
      "UNITY_PASS_FORWARDBASE && DIRECTIONAL && !POINT",
-     {.point_light = true},
+     {.light = XR_VARIANT_POINT},
      {{0}}},
     {LIGHT_MODE("ForwardAdd"), "multi_compile_fwdadd", "UNITY_PASS_FORWARDADD && DIRECTIONAL", {0}, {{0}}},
     {LIGHT_MODE("ForwardAdd"),
      "multi_compile DIRECTIONAL POINT",
      "POINT && !DIRECTIONAL",
-     {.point_light = true},
+     {.light = XR_VARIANT_POINT},
      {{0}}},
     {LIGHT_MODE("ShadowCaster"), "", "UNITY_PASS_SHADOWCASTER && SHADOWS_DEPTH", {0}, {{0}}},
 };
@@ -116,8 +116,8 @@ TASK_TEST(variants_that_define_the_same_share_a_program)
     const xr_pass *pass = first_pass(load_conditional(task, "", "shader_feature A", "A"));
     const xrast_program *plain = xr_pass_program(task, pass, &(xr_variant){0});
     ck_assert_str_eq(only_uniform(plain), "no");
-    ck_assert_ptr_eq(xr_pass_program(task, pass, &(xr_variant){KEYWORDS("UNDECLARED"), .point_light = true}),
-                     plain);
+    ck_assert_ptr_eq(
+        xr_pass_program(task, pass, &(xr_variant){KEYWORDS("UNDECLARED"), .light = XR_VARIANT_POINT}), plain);
     ck_assert_str_eq(only_uniform(xr_pass_program(task, pass, &(xr_variant){KEYWORDS("A")})), "yes");
 }
 

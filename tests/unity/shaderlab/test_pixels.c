@@ -194,7 +194,7 @@ static const struct {
     /* With an identity unity_WorldToLight, a point light is at full strength at the origin. */
     {"lit",
      1,
-     {.point_light = true},
+     {.light = XR_VARIANT_POINT},
      {0.8, 0.16, 0, 0},
      {{.name = "_WorldSpaceLightPos0", .values = {0, 0, -1, 1}}}},
     {"lit",
