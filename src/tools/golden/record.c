@@ -163,7 +163,7 @@ static void add_scene(recorder *writer)
     add_fact(task, &entry.own,
              (xr_fact){"time", doubles_text(task, &frame->time, 1), XR_REACH_TIME, .usual = "0"}, XR_NOWHERE);
     add_fact(task, &entry.own,
-             (xr_fact){"ambient", doubles_text(task, scene->ambient, 3), .reach = XR_REACH_LIGHTING},
+             (xr_fact){"ambient", doubles_text(task, scene->ambient[0], 3), .reach = XR_REACH_LIGHTING},
              scene->given->ambient.place);
     add_fact(task, &entry.own,
              (xr_fact){"the number of lights", xr_format(task, "%zu", scene->lights.count), XR_REACH_LIGHTING,

@@ -42,11 +42,6 @@ static void add_ray(double factors[9], xr_vec3 d, double amount)
     }
 }
 
-bool xr_has_sky_light(const xrast_scene *scene)
-{
-    return scene->given->ambient_mode != XR_AMBIENT_FLAT || scene->given->sky_material;
-}
-
 /* A gradient is the horizon's colour all round, plus a ray from above and one from below. Each is scaled so
  * that a surface which faces it gets just its colour. */
 void xr_load_ambient(xr_loader *loader)

@@ -147,9 +147,7 @@ const xr_scene_value *xr_ambient_texture(xr_loader *loader);
 /* The capture of that name as a value, made on first use. */
 xr_scene_value *xr_capture(xr_loader *loader, const char *name);
 
-/* values.c */
-
-xr_scene_value xr_numbers_value(xr_task *task, const double *numbers, size_t count);
+/* properties.c */
 
 /* Whether it is a colour without [HDR], and so runs from 0 to 1. Accepts NULL. */
 bool xr_is_plain_color(const xr_property *property);
@@ -277,9 +275,6 @@ void xr_plan_sky(xr_loader *loader, xr_render_pass *render_pass);
 /* ambient.c */
 
 void xr_load_ambient(xr_loader *loader);
-
-/* Whether light from all sides is more than one flat colour. */
-bool xr_has_sky_light(const xrast_scene *scene);
 
 /* The sky lights the scene as it is when loaded. Planning that comes with the rest, and drawing it once its
  * meshes and textures are there. */

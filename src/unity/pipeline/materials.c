@@ -168,8 +168,8 @@ xr_material *xr_material_derive(xr_loader *loader, const xr_material *base, cons
 
 xr_scene_value *xr_material_value(const xr_material *material, const char *name)
 {
-    xr_scene_value *value = NULL;
-    for (const xr_material *each = material; each && !value; each = each->base) {
+    xr_scene_value *value = xr_values_find(&material->values, name);
+    for (const xr_material *each = material->base; each && !value; each = each->base) {
         value = xr_values_find(&each->values, name);
     }
     return value ? value : xr_map_get_name(material->defaults, name);

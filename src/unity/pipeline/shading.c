@@ -169,6 +169,12 @@ static void add_keywords(xr_loader *loader, const xr_pass *pass, const xr_placed
     }
 }
 
+/* Whether light from all sides is more than one flat colour. */
+static bool has_sky_light(const xrast_scene *scene)
+{
+    return scene->given->ambient_mode != XR_AMBIENT_FLAT || scene->given->sky_material;
+}
+
 static void add_engine_keywords(xr_loader *loader, const xr_render_pass *render_pass,
                                 const xr_shading *shading)
 {
@@ -180,7 +186,7 @@ static void add_engine_keywords(xr_loader *loader, const xr_render_pass *render_
     const char *const keywords[] = {
         render_pass->keyword,
         render_pass->role <= XRAST_ROLE_REDRAW ? fogs[scene->given->fog.mode] : NULL,
-        xr_has_sky_light(scene) ? "XRAST_SKY_LIGHT" : NULL,
+        has_sky_light(scene) ? "XRAST_SKY_LIGHT" : NULL,
         urp && scene->lights.count > 1 ? "_ADDITIONAL_LIGHTS" : NULL,
         !shading->receives_shadows ? NULL
         : urp                      ? "_MAIN_LIGHT_SHADOWS"

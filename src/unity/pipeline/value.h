@@ -37,6 +37,9 @@ typedef struct xr_scene_value {
     bool rows;              /* Given as a list of lists, each now padded to four numbers. */
 } xr_scene_value;
 
+/* `numbers` may be NULL, for zeros. */
+xr_scene_value xr_numbers_value(xr_task *task, const double *numbers, size_t count);
+
 typedef struct xr_animated_value {
     xr_scene_value value;
     const xr_track *track;

@@ -187,36 +187,6 @@ static void define_light(definer *list, const xr_pass *pass, const xr_pragmas *p
     }
 }
 
-void xr_add_platform_defines(xr_task *task, xr_defines *defines, xr_api_macros macros)
-{
-    /* What Unity's editor defines for a desktop of the highest graphics tier. */
-    static const char *const desktop[] = {
-        "SHADER_API_DESKTOP",
-        "UNITY_HARDWARE_TIER3",
-        "UNITY_PBS_USE_BRDF1",
-        "UNITY_ENABLE_DETAIL_NORMALMAP",
-        "UNITY_ENABLE_REFLECTION_BUFFERS",
-        "UNITY_SPECCUBE_BLENDING",
-        "UNITY_SPECCUBE_BOX_PROJECTION",
-        "UNITY_USE_DITHER_MASK_FOR_ALPHABLENDED_SHADOWS",
-        "UNITY_LIGHT_PROBE_PROXY_VOLUME",
-        "UNITY_LIGHTMAP_FULL_HDR",
-    };
-    for (size_t i = 0; i < XR_COUNT(desktop); i++) {
-        XR_PUSH(task, *defines, (xrast_define){desktop[i], "1"});
-    }
-    XR_PUSH(task, *defines,
-            (xrast_define){macros == XR_MACROS_DIRECT3D ? "SHADER_API_D3D11" : "SHADER_API_GLCORE", "1"});
-    if (macros <= XR_MACROS_CONVENTIONS) {
-        XR_PUSH(task, *defines, (xrast_define){"UNITY_REVERSED_Z", "1"});
-        XR_PUSH(task, *defines, (xrast_define){"UNITY_UV_STARTS_AT_TOP", "1"});
-    }
-    if (macros != XR_MACROS_OPENGL) {
-        XR_PUSH(task, *defines, (xrast_define){"XRAST_DIRECT3D", "1"});
-    }
-    XR_PUSH(task, *defines, (xrast_define){"UNITY_VERSION", "202230"});
-}
-
 xr_defines xr_variant_defines(xr_task *task, const xr_pass *pass, const xr_variant *variant,
                               xr_api_macros macros)
 {

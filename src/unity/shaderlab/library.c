@@ -1,3 +1,4 @@
+/* A shader library's sources: each file is read once, and listed for whoever watches them. */
 #include "unity/shaderlab/library.h"
 
 #include <string.h>
@@ -91,33 +92,4 @@ const xr_source *xr_library_read_built_in(xr_task *task, xr_shader_library *libr
     }
     xr_task lasting = xr_library_task(task, library);
     return keep_source(&lasting, library, path, xr_source_from_text(&lasting, path, file->bytes, file->size));
-}
-
-static const xr_shader *load_source(xr_task *task, xr_shader_library *library, const xr_source *source)
-{
-    xr_shader *shader = xr_map_get(&library->shaders_by_source, &source, sizeof source);
-    if (!shader) {
-        xr_task lasting = xr_library_task(task, library);
-        shader = XR_NEW(&lasting, xr_shader);
-        *shader = (xr_shader){.source = source, .library = library};
-        xr_shader_parse(&lasting, shader);
-        xr_map_put(&lasting, &library->shaders_by_source, &shader->source, sizeof source, shader);
-        if (!xr_map_get_name(&library->shaders_by_name, shader->name)) {
-            xr_map_put_name(&lasting, &library->shaders_by_name, shader->name, shader);
-        }
-    }
-    return shader;
-}
-
-const xr_shader *xr_shader_load(xr_task *task, xr_shader_library *library, const char *path,
-                                xr_place wanted_at)
-{
-    return load_source(task, library, xr_library_read(task, library, path, wanted_at));
-}
-
-const xr_shader *xr_shader_load_text(xr_task *task, xr_shader_library *library, const char *path,
-                                     const char *text)
-{
-    xr_task lasting = xr_library_task(task, library);
-    return load_source(task, library, xr_source_from_text(&lasting, path, text, strlen(text)));
 }

@@ -362,3 +362,34 @@ void xr_shader_parse(xr_task *task, xr_shader *shader)
     shader->includes_urp = lexer->includes_urp;
     index_properties(task, shader);
 }
+
+/* Loading. */
+
+static const xr_shader *load_source(xr_task *task, xr_shader_library *library, const xr_source *source)
+{
+    xr_shader *shader = xr_map_get(&library->shaders_by_source, &source, sizeof source);
+    if (!shader) {
+        xr_task lasting = xr_library_task(task, library);
+        shader = XR_NEW(&lasting, xr_shader);
+        *shader = (xr_shader){.source = source, .library = library};
+        xr_shader_parse(&lasting, shader);
+        xr_map_put(&lasting, &library->shaders_by_source, &shader->source, sizeof source, shader);
+        if (!xr_map_get_name(&library->shaders_by_name, shader->name)) {
+            xr_map_put_name(&lasting, &library->shaders_by_name, shader->name, shader);
+        }
+    }
+    return shader;
+}
+
+const xr_shader *xr_shader_load(xr_task *task, xr_shader_library *library, const char *path,
+                                xr_place wanted_at)
+{
+    return load_source(task, library, xr_library_read(task, library, path, wanted_at));
+}
+
+const xr_shader *xr_shader_load_text(xr_task *task, xr_shader_library *library, const char *path,
+                                     const char *text)
+{
+    xr_task lasting = xr_library_task(task, library);
+    return load_source(task, library, xr_source_from_text(&lasting, path, text, strlen(text)));
+}

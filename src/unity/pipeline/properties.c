@@ -1,38 +1,14 @@
 /* Properties and globals: what the description's values mean, now that their shaders are known. */
 #include <string.h>
 
-#include "base/trig.h"
 #include "unity/pipeline/loader.h"
 
 /* What a value's own bookkeeping counts as, in numbers. */
 enum { VALUE_COST = 4, ROW = 4 };
 
-xr_scene_value *xr_values_find(const xr_values *values, const char *name)
-{
-    xr_scene_value *value = NULL;
-    for (; values && !value; values = values->under) {
-        value = xr_map_get_name(&values->map, name);
-    }
-    return value;
-}
-
-xr_scene_value xr_numbers_value(xr_task *task, const double *numbers, size_t count)
-{
-    const xr_scene_value value = {.count = (uint32_t)count, .numbers = XR_NEW_ARRAY(task, float, count)};
-    for (size_t i = 0; numbers && i < count; i++) {
-        value.numbers[i] = (float)numbers[i];
-    }
-    return value;
-}
-
 bool xr_is_plain_color(const xr_property *property)
 {
     return property && property->type == XR_PROPERTY_COLOR && !xr_property_attribute(property, "HDR");
-}
-
-double xr_decode_color(double channel)
-{
-    return channel > 1 ? xr_pow(channel, 2.2) : xr_srgb_to_linear(channel);
 }
 
 static bool is_srgb_property(const xr_property *property)
