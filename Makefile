@@ -185,7 +185,7 @@ race: $(XRAST)
 	$(if $(MESA),$(MESA_ENVIRONMENT)) $(PYTHON) -B tests/race/race.py $< scenes/bench/*.json $(BACKEND:%=-- --backend %)
 
 # Redraws the pictures of the lessons, and rewrites the output that they quote.
-lessons: $(XRAST)
+lessons: $(XRAST) core
 	sh docs/lessons/run.sh update $<
 
 # The models and textures of our scenes are committed; this makes them again.

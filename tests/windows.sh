@@ -126,8 +126,7 @@ wait || true
 
 echo 'the DLL and the static library'
 for library in libxrast.dll.a libxrast.a; do
-    clang --target=x86_64-w64-mingw32 -fuse-ld=lld -I"$root/include" "$root/docs/examples/triangle.c" \
-        "$built/$library" -o triangle.exe
+    x86_64-w64-mingw32-gcc -I"$root/include" "$root/docs/examples/triangle.c" "$built/$library" -o triangle.exe
     WINEPATH=$built wine triangle.exe
     "$native" compare triangle.png "$root/docs/examples/golden/triangle.png"
     rm triangle.png

@@ -5,10 +5,13 @@
 RELEASE := xrast-$(VERSION)
 
 WINDOWS_CC ?= clang --target=x86_64-w64-mingw32
+# clang does not find the folder where Debian keeps it.
+WINDOWS_LIBGCC = $(dir $(shell x86_64-w64-mingw32-gcc -print-libgcc-file-name))
 ZIG ?= zig
 
 windows:
-	$(MAKE) all BUILD=$(BUILD)/windows PACKAGES=$(PACKAGES) CC='$(WINDOWS_CC)' AR=llvm-ar LDFLAGS=-fuse-ld=lld
+	$(MAKE) all BUILD=$(BUILD)/windows PACKAGES=$(PACKAGES) CC='$(WINDOWS_CC)' AR=llvm-ar \
+	    LDFLAGS='-fuse-ld=lld -L$(WINDOWS_LIBGCC)'
 
 macos: macos-arm64 macos-x86_64
 
