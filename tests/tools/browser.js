@@ -53,7 +53,7 @@ async function expectPane(browser, pane, input, ...options) {
     const hash = await crypto.subtle.digest('SHA-256', pixels.filter((_, i) => i % 4 < 3));
     return [...new Uint8Array(hash)].map(byte => byte.toString(16).padStart(2, '0')).join('');
   })()`);
-  assert.equal(shown, createHash('sha256').update(xrast('render', ...input, '--raw', ...options)).digest('hex'));
+  assert.equal(shown, createHash('sha256').update(xrast('render', ...input, '--raw', ...options)).digest('hex'), `pane ${pane} of ${input}`);
 }
 
 async function clickedPixelsMatchExplain(browser) {
@@ -99,7 +99,7 @@ async function everyFormatMatchesExplain(browser) {
   const glass = {shader: 'unlit', queue: 3000, state: 'ZWrite Off Blend SrcAlpha OneMinusSrcAlpha Stencil { Ref 3 Pass Replace }', properties: {_Color: '#ff802090'}};
   const formats = [{samples: 4}, {samples: 2, hdr: true, graphics_api: 'direct3d'}, {depth_bits: 16, color_space: 'linear'}];
   for (const format of formats) {
-    const input = [writeScene('format.json', {
+    const input = [writeScene(`${Object.keys(format)}.json`, {
       ...format, width: 32, height: 18, cameras: [{position: [0, 0, -3], background: '#203040'}],
       meshes: {wire: {topology: 'lines', positions: [-2, -0.1, -1, 2, -0.1, -1], indices: [0, 1]}},
       objects: [{mesh: 'cube', scale: [3, 2, 0.1]}, {mesh: 'wire', material: {shader: 'unlit'}},
@@ -135,9 +135,9 @@ async function diagnosticsLeadToTheirPixels(browser) {
 async function itSuitsAProjector(browser) {
   await browser.resize(1280, 720);
   await open(browser, 'scenes/xray/stencil.json', '--size', '320x180');
-  assert(await browser.isInView('.source .sets'));
-  assert(await browser.evaluate(`[...document.querySelectorAll('.source, .line, #verdict')].every(node => parseFloat(getComputedStyle(node).fontSize) >= 14)`));
   await browser.screenshot('projector');
+  assert(await browser.isInView('.source .sets.first'));
+  assert(await browser.evaluate(`[...document.querySelectorAll('.source, .line, #verdict')].every(node => parseFloat(getComputedStyle(node).fontSize) >= 14)`));
 
   const chosen = await choose(browser, 1, 100, 50);
   await browser.click('canvas', 0.8, 0.8, 1);

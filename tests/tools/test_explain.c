@@ -114,6 +114,9 @@ static const struct {
                CARD("far", 0, 9, 20, "#ff0000", 2, "")),
      "; \"far\" (draw 2) failed the depth test behind \"clear\" (draw 1), which wrote depth there but "
      "cannot be seen.\n"},
+    {CARDS(CARD("hero", 0, 9, 20, "#ff0000", 1, "") CARD("wall", 0, 5, 20, "#00ff00", 2, "")
+               CARD("glass", 0, 3, 20, "#0000ff80", 3, "Blend SrcAlpha OneMinusSrcAlpha")),
+     "; \"hero\" (draw 1) was drawn there, but \"wall\" (draw 2) covered it.\n"},
     {CARDS("{'mesh': 'quad', 'position': [0, 0, 51], 'scale': 10, 'material': {'shader': "
            "'two-programs.shader'}}"),
      "shows \"quad\" pass 1 (draw 2)"},

@@ -16,7 +16,8 @@ typedef enum top_reason { UNOPPOSED, NEARER, TIED, BEHIND, OVER_NO_DEPTH } top_r
 typedef enum loser_reason {
     SHOWS,
     CULLED,
-    HIDDEN, /* The depth test did its everyday work. */
+    COVERED, /* It was drawn, and then something replaced it. */
+    HIDDEN,  /* The depth test did its everyday work. This and the last tell as much as each other. */
     NO_COLOR,
     NO_CHANGE,
     DISCARDED,
@@ -110,12 +111,15 @@ static loser_reason why_depth_failed(const xr_verdict *verdict, const xr_event *
     if (!xr_has_usual_depth_test(event->by) || event->depth <= event->stored_depth) {
         return DEPTH_REFUSED;
     }
+    if (rival && same_object(rival->by, event->by) && colors_it(rival)) {
+        return SHOWS; /* The fragment in front speaks for the object. */
+    }
     const bool unseen = rival && !colors_it(rival) && !same_object(rival->by, verdict->top) &&
                         !same_object(rival->by, verdict->base);
     return unseen && xr_draws_color(event->by) ? HIDDEN_BY_UNSEEN : HIDDEN;
 }
 
-static loser_reason why_unseen(const xr_verdict *verdict, const xr_event *event)
+static loser_reason why_unseen(const xr_history *history, const xr_verdict *verdict, const xr_event *event)
 {
     switch ((xrast_outcome)event->outcome) {
     case XRAST_OUTCOME_CULLED: return CULLED;
@@ -124,7 +128,10 @@ static loser_reason why_unseen(const xr_verdict *verdict, const xr_event *event)
     case XRAST_OUTCOME_DEPTH_FAIL: return why_depth_failed(verdict, event);
     case XRAST_OUTCOME_WRITTEN: break;
     }
-    return colors_it(event) ? SHOWS : xr_draws_color(event->by) ? NO_CHANGE : NO_COLOR;
+    if (colors_it(event)) {
+        return event < history->base ? COVERED : SHOWS;
+    }
+    return xr_draws_color(event->by) ? NO_CHANGE : NO_COLOR;
 }
 
 /* An object's own back faces and far sides explain nothing where that object shows, and nor do those of one
@@ -136,16 +143,21 @@ static bool is_telling(const xr_verdict *verdict, const xr_action *loser, loser_
     return reason != SHOWS && loser != verdict->top && !(shows && reason <= HIDDEN);
 }
 
+static int rank_of(int reason)
+{
+    return reason == COVERED ? HIDDEN : reason;
+}
+
 /* Among those with the same reason, the nearest is the one that would have shown. */
 static void find_loser(const xr_history *history, xr_verdict *verdict)
 {
     const xr_event *loser = NULL;
     for (const xr_event *event = history->end;
          event > history->events && !(event[-1].is_clear && event[-1].replaces);) {
-        const loser_reason reason = (--event)->is_clear ? SHOWS : why_unseen(verdict, event);
+        const loser_reason reason = (--event)->is_clear ? SHOWS : why_unseen(history, verdict, event);
         if (is_telling(verdict, event->by, reason) &&
-            (!loser || reason > verdict->loser_reason ||
-             (reason == verdict->loser_reason && event->depth < loser->depth))) {
+            (!loser || rank_of(reason) > rank_of(verdict->loser_reason) ||
+             (rank_of(reason) == rank_of(verdict->loser_reason) && event->depth < loser->depth))) {
             loser = event;
             verdict->loser_reason = (uint8_t)reason;
         }
@@ -155,6 +167,7 @@ static void find_loser(const xr_history *history, xr_verdict *verdict)
         verdict->loser = loser->by;
         verdict->loser_rival =
             writer_before(history, loser, by_stencil ? XRAST_BUFFER_STENCIL : XRAST_BUFFER_DEPTH);
+        verdict->loser_rival = verdict->loser_reason == COVERED ? verdict->base : verdict->loser_rival;
         verdict->loser_stencil = by_stencil ? loser->stored_stencil : 0;
         verdict->loser_in_front = loser->depth < loser->stored_depth;
     }
@@ -284,6 +297,7 @@ static const char *why_it_lost(const speaker *say)
     switch ((loser_reason)verdict->loser_reason) {
     case SHOWS:
     case CULLED: break;
+    case COVERED: return xr_format(say->task, "was drawn there, but %s covered it", rival);
     case HIDDEN: return xr_format(say->task, "failed the depth test behind %s", rival);
     case NO_COLOR: return "passed both tests, but its ColorMask writes no colour";
     case NO_CHANGE: return "passed both tests, but its blend changed nothing";

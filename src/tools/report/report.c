@@ -217,6 +217,7 @@ static void put_picture(const writer *page)
     xr_json_put_string(page->json, "format", xr_format_remark(page->task, &format));
     xr_json_put_string(page->json, "color", xrast_color_format_name(format.color));
     xr_json_put_string(page->json, "depth", xrast_depth_format_name(format.depth));
+    xr_json_put_boolean(page->json, "showsSrgb", format.shows_srgb);
     xr_json_put_boolean(page->json, "reversed", format.reversed_z);
     xr_json_put_integer(page->json, "far", xrast_depth_far(&format));
     xr_json_put_integer(page->json, "shownSample", xrast_shown_sample(format.samples));

@@ -95,6 +95,11 @@ function halfToNumber(bits) {
   return bits & 0x8000 ? -size : size;
 }
 
+function nearestHalf(number) {
+  const step = 2 ** (Math.max(Math.floor(Math.log2(Math.abs(number))), -14) - 10);
+  return Number.isFinite(number) ? Math.sign(number) * Math.round(Math.abs(number) / step) * step : number;
+}
+
 // As the target holds it: a byte, or the bits of a half.
 function channelOf(column, i, channel) {
   const {columns} = recorded;
@@ -121,6 +126,8 @@ function distanceOf(step, stored, pixel) {
 const numberToByte = number => Math.floor((clamp(number, 0, 1) || 0) * 4096) * 255 + 2047 >> 12;
 const LIGHT = Array.from({length: 256}, (_, byte) => byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4);
 const lightToByte = light => Math.round(255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055));
+
+const shownByte = value => !IS_HALF ? value : frame.showsSrgb ? lightToByte(clamp(value, 0, 1) || 0) : numberToByte(value);
 
 // The buffers after some step: for each sample its channels, depth and stencil, and the step that wrote the depth.
 class Buffers {
@@ -181,12 +188,12 @@ class Buffers {
       const stored = this.color[first + 4 * i];
       sum += IS_HALF ? halfToNumber(stored) : asLight ? LIGHT[stored] : stored;
     }
-    if (IS_HALF) return sum / SAMPLES;
+    if (IS_HALF) return nearestHalf(sum / SAMPLES);
     return asLight ? lightToByte(sum / SAMPLES) : numberToByte(Math.floor((sum * 257 + SAMPLES / 2) / SAMPLES) / 65535);
   }
 
   byteAt(pixel, channel) {
-    return IS_HALF ? numberToByte(this.channelAt(pixel, channel)) : this.channelAt(pixel, channel);
+    return shownByte(this.channelAt(pixel, channel));
   }
 
   depthAt(pixel) {

@@ -44,7 +44,7 @@ function depthText(depth, distance) {
 }
 
 function pixelLine(label, {color, depth, distance, stencil}) {
-  const bytes = color.slice(0, 3).map(number => IS_HALF ? numberToByte(number) : number);
+  const bytes = color.slice(0, 3).map(shownByte);
   return line(`${label}: `, frame.color === 'none' ? [] : ['colour ', swatch(`rgb(${bytes})`), `${tuple(color)}, `],
               `depth ${depthText(depth, distance)}${HAS_STENCIL ? `, stencil ${stencil}` : ''}`);
 }

@@ -39,11 +39,13 @@ function showChips() {
   chips.scrollLeft = current.offsetLeft - (chips.clientWidth - current.clientWidth) / 2;
 }
 
+// Indentation is narrowed, to leave room for the words.
 function sourceElement(state) {
   const {name, text} = frame.sources[state.source];
   if (text === null) return element('p', 'faint', `${name} is too large to show.`);
   const marked = new Set(state.settings.map(setting => setting.line));
-  const lines = text.split(/\r\n|\r|\n/).map((words, i) => element('div', marked.has(i + 1) ? 'sets' : '', words));
+  const narrowed = words => words.replace(/^[ \t]+/, blanks => ' '.repeat(Math.ceil(blanks.replaceAll('\t', '    ').length / 4)));
+  const lines = text.split(/\r\n|\r|\n/).map((words, i) => element('div', marked.has(i + 1) ? 'sets' : '', narrowed(words)));
   const box = element('div', 'source', lines);
   box.tabIndex = 0;
   box.setAttribute('aria-label', name);
@@ -74,7 +76,8 @@ function showDraw() {
                                element('table', '', given), line(element('span', 'faint', `default: ${defaults.join('; ')}`)));
   const marked = state.settings.filter(setting => setting.line && setting.name !== 'Queue').map(setting => setting.line);
   const first = source[0]?.children[(marked.length ? Math.min(...marked) : state.line) - 1];
-  if (first) source[0].scrollTop = first.offsetTop - first.offsetHeight;
+  first?.classList.add('first');
+  if (first) source[0].scrollTop = first.offsetTop - 24;
 }
 
 function markHistory() {
