@@ -28,8 +28,10 @@ XRAST_API xrast_report *xrast_scene_report(xrast_scene *scene, xrast_context *co
                                            const xrast_render_desc *desc, xrast_diagnostics *diagnostics);
 XRAST_API void xrast_report_destroy(xrast_report *report);
 
-/* Both live as long as the report. The page is UTF-8. */
+/* These live as long as the report. The page is UTF-8. The JSON is the frame inside it, for a page that
+ * embeds the report's scripts; its form may change in any version. */
 XRAST_API const char *xrast_report_html(const xrast_report *report);
+XRAST_API const char *xrast_report_json(const xrast_report *report);
 XRAST_API const xrast_findings *xrast_report_findings(const xrast_report *report);
 
 XRAST_END_DECLS

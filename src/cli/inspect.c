@@ -3,6 +3,7 @@
 #include <xrast/explain.h>
 #include <xrast/report.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "cli/parse.h"
 #include "cli/session.h"
@@ -198,8 +199,13 @@ static cli_status run_report(xr_task *task, const cli_arguments *arguments)
     cli_check_ending(task, arguments->output, ".html");
     const cli_session session = cli_session_open(task, arguments, xr_guard_create(task));
     xr_guard_check(task, session.guard, arguments->output);
-    const xrast_report *report = adopt_report(
-        task, xrast_scene_report(session.scene, session.context, &session.render, task->diagnostics));
+    const char *input = xr_printable(task, xr_path_name(arguments->operands.items[0]));
+    const xrast_report_desc desc = {.scene = session.scene,
+                                    .context = session.context,
+                                    .render = &session.render,
+                                    .title = xr_format(task, "%s%s", input, picture_options(task, arguments)),
+                                    .loading = task->diagnostics};
+    const xrast_report *report = adopt_report(task, xrast_report_create(&desc, task->diagnostics));
     const char *html = xrast_report_html(report);
     xr_guard_write(task, session.guard, arguments->output, strlen(arguments->output), html, strlen(html));
     repeat_warnings(task, xrast_report_findings(report));

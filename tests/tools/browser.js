@@ -152,6 +152,23 @@ async function itSuitsAProjector(browser) {
   assert.equal(await browser.evaluate(`getComputedStyle(document.querySelector('canvas')).touchAction`), 'manipulation');
 }
 
+// As a page with an editor uses the same scripts: pictures at once, then a frame of another size.
+async function anotherFrameCanBeShown(browser) {
+  const input = ['scenes/check/stencil-cleared.json', '--size', '64x36'];
+  const [, packed] = xrast('report', ...input, '-o', '-').toString().match(/id="frame">(.*?)<\/script>/s);
+  await open(browser, 'scenes/xray/stencil.json', '--size', '128x72');
+  await browser.click('#x');
+  await browser.press('End', 'Backspace', 'Backspace', '2', '0', 'Tab');
+  await browser.type('36\n');
+  await browser.evaluate('showPictures([new ImageData(64, 36), null, null])');
+  assert.deepEqual(await browser.texts('.stale output'), ['', '', '']);
+  await browser.evaluate(`(inspector.onApply = finding => window.applied = finding.id, showFrame(${packed}))`);
+  await expectPane(browser, 0, input);
+  await expectHistory(browser, input, 10, 18);
+  await browser.click('.apply');
+  assert.equal(await browser.evaluate('applied'), 'stencil-cleared');
+}
+
 async function warningsOfLoadingAreShown(browser) {
   await open(browser, writeScene('typo.json', {width: 32, height: 18, objects: [{mesh: 'cube', material: {properties: {_Colour: '#ff0000'}}}]}));
   assert.match((await browser.texts('#findings'))[0], /^warning: .*_Colour.*typo.json:\d+/);
@@ -172,7 +189,7 @@ async function namesStayText(browser) {
   await open(browser, scene);
   await expectHistory(browser, [scene], ...await choose(browser, 1, 22, 9));
   await expectPane(browser, 0, [scene]);
-  assert.deepEqual(await browser.texts('#name, #description'), [`'<b>.json'`, name]);
+  assert.deepEqual(await browser.texts('#name, #description'), ['<b>.json', name]);
   for (const key of ['[', ']']) {
     await browser.press(key);
     assert.deepEqual(await browser.texts('img, i, u'), []);
@@ -180,4 +197,4 @@ async function namesStayText(browser) {
 }
 
 inEachBrowser([clickedPixelsMatchExplain, everyFormatMatchesExplain, itWorksByKeyboard, diagnosticsLeadToTheirPixels, itSuitsAProjector,
-               warningsOfLoadingAreShown, namesStayText]).finally(() => fs.rmSync(folder, {recursive: true, force: true}));
+               anotherFrameCanBeShown, warningsOfLoadingAreShown, namesStayText]).finally(() => fs.rmSync(folder, {recursive: true, force: true}));

@@ -12,6 +12,12 @@ const os = require('node:os');
 const path = require('node:path');
 const {pathToFileURL} = require('node:url');
 
+// Keys that are not characters, as each protocol numbers them.
+const KEYS = {
+  Backspace: [8, '\uE003'], Tab: [9, '\uE004'], Enter: [13, '\uE006'], Escape: [27, '\uE00C'], End: [35, '\uE010'], Home: [36, '\uE011'],
+  ArrowLeft: [37, '\uE012'], ArrowUp: [38, '\uE013'], ArrowRight: [39, '\uE014'], ArrowDown: [40, '\uE015'], Delete: [46, '\uE017'],
+};
+
 // Both protocols are JSON commands with an id. `problems` collects the page's errors and whatever it fetches.
 class Browser {
   constructor(name, command, options, stdio) {
@@ -33,7 +39,17 @@ class Browser {
   }
 
   async open(file, hash = '') {
-    await this.navigate(pathToFileURL(file).href + hash);
+    await this.load(pathToFileURL(file).href + hash);
+  }
+
+  async reload() {
+    await this.load(await this.evaluate('location.href'));
+  }
+
+  // By way of a blank page, since an address that differs only after its # loads nothing.
+  async load(url) {
+    await this.navigate('about:blank');
+    await this.navigate(url);
     await this.evaluate(`new Promise(resolve => document.readyState === 'complete' ? resolve() : onload = () => resolve())`);
     assert.deepEqual(this.problems, []);
   }
@@ -66,6 +82,10 @@ class Browser {
 
   async click(selector, across, down, button = 0) {
     await this.drag([await this.pointIn(selector, across, down)], button);
+  }
+
+  type(text) {
+    return this.press(...[...text].map(character => character === '\n' ? 'Enter' : character));
   }
 
   // Waits for something that the page does in its own time, such as smooth scrolling.
@@ -140,8 +160,9 @@ class Chromium extends Browser {
 
   async press(...keys) {
     for (const key of keys) {
-      const windowsVirtualKeyCode = {Tab: 9, End: 35, Home: 36, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40}[key];
-      for (const type of ['keyDown', 'keyUp']) await this.send('Input.dispatchKeyEvent', {type, key, windowsVirtualKeyCode});
+      const [windowsVirtualKeyCode] = KEYS[key] ?? [], text = key === 'Enter' ? '\r' : KEYS[key] ? undefined : key;
+      await this.send('Input.dispatchKeyEvent', {type: 'keyDown', key, text, windowsVirtualKeyCode});
+      await this.send('Input.dispatchKeyEvent', {type: 'keyUp', key, windowsVirtualKeyCode});
     }
   }
 
@@ -225,8 +246,7 @@ class Firefox extends Browser {
   }
 
   press(...keys) {
-    const codes = {Tab: '\uE004', End: '\uE010', Home: '\uE011', ArrowLeft: '\uE012', ArrowUp: '\uE013', ArrowRight: '\uE014', ArrowDown: '\uE015'};
-    return this.perform('key', keys.flatMap(key => ['keyDown', 'keyUp'].map(type => ({type, value: codes[key] ?? key}))));
+    return this.perform('key', keys.flatMap(key => ['keyDown', 'keyUp'].map(type => ({type, value: KEYS[key]?.[1] ?? key}))));
   }
 
   async capture() {

@@ -13,11 +13,9 @@
 #define SCENE \
     CARDS(CARD("wall", 0, 5, 20, "#ff0000", 2000, "") CARD(NAME, 0, 9, 10, "#0000ff", 1999, "ZTest Greater"))
 
-static void read_frame(xr_task *task, void *html)
+static void read_frame(xr_task *task, void *json)
 {
-    const char *start = strchr(strstr(html, "id=\"frame\">"), '{');
-    const size_t size = (size_t)(strstr(start, "</script>") - start);
-    const xr_json *frame = xr_json_parse(task, xr_source_from_text(task, "frame", start, size));
+    const xr_json *frame = xr_json_parse(task, xr_source_from_text(task, "frame", json, strlen(json)));
     const xr_json *steps = xr_json_get(frame, "steps");
     ck_assert_uint_eq(steps->count, 3);
     ck_assert_str_eq(xr_json_get(&steps->items[1], "object")->string, NAME);
@@ -38,7 +36,8 @@ START_TEST(holds_the_frame_as_json_and_names_as_text)
     assert_lacks(html, "<b>");
     assert_lacks(html, "://");
     xr_arena *arena = xr_arena_create(NULL);
-    ck_assert(xr_task_run(arena, NULL, read_frame, (void *)html));
+    ck_assert(xr_task_run(arena, NULL, read_frame, (void *)xrast_report_json(report)));
+    ck_assert_ptr_nonnull(strstr(html, xrast_report_json(report)));
     xr_arena_destroy(arena);
     xrast_report_destroy(report);
 }

@@ -136,7 +136,7 @@ static void warn_of_misspelt_silences(xr_task *task, const xr_placed_texts *sile
         const char *nearest = xr_nearest_word(silence->text, ids.items, ids.count, sizeof *ids.items);
         if (nearest && strcmp(nearest, silence->text) != 0) {
             xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, silence->place, "unknown-id",
-                      "nothing has the id \"%s\"%s", xr_short_name(task, silence->text),
+                      "nothing has the id '%s'%s", xr_short_name(task, silence->text),
                       xr_did_you_mean(task, silence->text, ids.items, ids.count, sizeof *ids.items));
         }
     }

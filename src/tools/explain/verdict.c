@@ -93,7 +93,7 @@ static void find_top(const xr_history *history, xr_verdict *verdict)
             top = event;
         } else if (colors_it(event)) {
             verdict->several_blenders |= verdict->blends > 0 && top->by != event->by;
-            verdict->blends += verdict->blends < UINT16_MAX;
+            verdict->blends = (uint16_t)(verdict->blends + (verdict->blends < UINT16_MAX));
             top = event;
         }
     }
@@ -143,7 +143,7 @@ static bool is_telling(const xr_verdict *verdict, const xr_action *loser, loser_
     return reason != SHOWS && loser != verdict->top && !(shows && reason <= HIDDEN);
 }
 
-static int rank_of(int reason)
+static loser_reason rank_of(loser_reason reason)
 {
     return reason == COVERED ? HIDDEN : reason;
 }

@@ -16,6 +16,7 @@ enum { LARGEST_SOURCE = 256 << 10, RAMP_COLORS = 256 };
 struct xrast_report {
     xr_arena *arena;
     xr_text html;
+    const char *json;
     xrast_findings *findings;
 };
 
@@ -267,10 +268,11 @@ static void add_file(xr_task *task, xr_text *html, const char *before, const cha
 
 static void write_html(xr_task *task, xr_text *html, const char *frame)
 {
-    static const char *const scripts[] = {"frame.js", "history.js", "panes.js", "page.js"};
+    static const char *const scripts[] = {"frame.js", "history.js", "panes.js", "inspector.js", "report.js"};
     add_file(task, html, "", "head.html", "");
     add_file(task, html, "<style>\n", "report.css", "</style>\n");
-    add_file(task, html, "", "body.html", "<script type=\"application/json\" id=\"frame\">");
+    add_file(task, html, "", "header.html", "");
+    add_file(task, html, "", "inspector.html", "<script type=\"application/json\" id=\"frame\">");
     xr_text_add(task, html, frame);
     xr_text_add(task, html, "</script>\n");
     for (size_t i = 0; i < XR_COUNT(scripts); i++) {
@@ -299,7 +301,8 @@ static void *write_page(xr_task *task, xr_replay *replay, const void *options)
     report->findings = replay->frame->scene ? xr_check_frame(task, replay, desc->render) : NULL;
     xr_put_findings(&json, desc->loading, report->findings, XR_FINDINGS_FOR_PAGE);
     xr_json_end_object(&json);
-    write_html(task, &report->html, json.text.items);
+    report->json = xr_string_copy(task, json.text.items);
+    write_html(task, &report->html, report->json);
     return report;
 }
 
@@ -328,6 +331,11 @@ void xrast_report_destroy(xrast_report *report)
 const char *xrast_report_html(const xrast_report *report)
 {
     return report ? report->html.items : "";
+}
+
+const char *xrast_report_json(const xrast_report *report)
+{
+    return report ? report->json : "";
 }
 
 const xrast_findings *xrast_report_findings(const xrast_report *report)

@@ -2,19 +2,19 @@
 // left, and takes the mean of a pixel's samples.
 'use strict';
 
-const frame = JSON.parse(document.getElementById('frame').textContent);
 const COLOR = 1, DEPTH = 2, STENCIL = 4;
 const OUTCOMES = ['written', 'stencil-fail', 'depth-fail', 'discarded', 'culled'];
-const PIXELS = frame.width * frame.height, SAMPLES = frame.samples.length;
-const IS_HALF = frame.color === 'rgba16f', HAS_STENCIL = frame.depth !== 'd16';
 
 // The columns of fragments.c. With half floats, the last four have their upper halves in four more.
 const [COMMAND, TRIANGLE, FRAGMENT_DEPTH, FLAGS, SOURCE, RESULT, SOURCE_FACTOR, DESTINATION_FACTOR] = Array(8).keys();
 const OPERANDS = 4;
 
-// `starts` says where each pixel's fragments begin. `byStep` lists them all in the order of their steps, with
-// `firsts` where each step's begin, and `pixels` says whose each one is.
-const recorded = {};
+// What report.c wrote, and what follows from it. They change together, in useFrame.
+let frame, PIXELS, SAMPLES, IS_HALF, HAS_STENCIL;
+
+// The frame's fragments. `starts` says where each pixel's begin. `byStep` lists them all in the order of their
+// steps, with `firsts` where each step's begin, and `pixels` says whose each one is.
+let recorded;
 
 const outcomeOf = flags => flags & 7;
 const writesOf = flags => flags >> 8 & 7;
@@ -45,9 +45,9 @@ async function unpack(chunks, total) {
 }
 
 // For each fragment, the one in its place at the last pixel that had any; or -1.
-function findGuesses(counts) {
-  const guesses = new Int32Array(frame.fragmentCount);
-  for (let pixel = 0, next = 0, last = 0, lastCount = 0; pixel < PIXELS; pixel++) {
+function findGuesses(counts, total) {
+  const guesses = new Int32Array(total);
+  for (let pixel = 0, next = 0, last = 0, lastCount = 0; pixel < counts.length; pixel++) {
     for (let i = 0; i < counts[pixel]; i++) guesses[next + i] = i < lastCount ? last + i : -1;
     if (counts[pixel]) [last, lastCount, next] = [next, counts[pixel], next + counts[pixel]];
   }
@@ -77,14 +77,20 @@ function indexFragments(counts) {
   steps.forEach((step, i) => recorded.byStep[next[step]++] = i);
 }
 
-async function loadFrame() {
-  const counts = await unpack([frame.counts], PIXELS);
-  const guesses = findGuesses(counts);
-  recorded.columns = await Promise.all(Array.from({length: IS_HALF ? 12 : 8}, async (_, column) =>
-    addGuesses(await unpack(frame.chunks.map(chunk => chunk[column]), frame.fragmentCount), guesses, column === FRAGMENT_DEPTH)));
-  recorded.verdicts = await unpack([frame.verdicts], PIXELS);
-  recorded.sentences = new TextDecoder().decode(await inflate(frame.sentences)).split('\n');
-  indexFragments(counts);
+async function unpackFrame(packed) {
+  const pixels = packed.width * packed.height, counts = await unpack([packed.counts], pixels);
+  const guesses = findGuesses(counts, packed.fragmentCount);
+  const columns = await Promise.all(Array.from({length: packed.color === 'rgba16f' ? 12 : 8}, async (_, column) =>
+    addGuesses(await unpack(packed.chunks.map(chunk => chunk[column]), packed.fragmentCount), guesses, column === FRAGMENT_DEPTH)));
+  const sentences = new TextDecoder().decode(await inflate(packed.sentences)).split('\n');
+  return {counts, columns, sentences, verdicts: await unpack([packed.verdicts], pixels)};
+}
+
+function useFrame(packed, unpacked) {
+  [frame, recorded] = [packed, unpacked];
+  [PIXELS, SAMPLES] = [frame.width * frame.height, frame.samples.length];
+  [IS_HALF, HAS_STENCIL] = [frame.color === 'rgba16f', frame.depth !== 'd16'];
+  indexFragments(recorded.counts);
 }
 
 // Values.

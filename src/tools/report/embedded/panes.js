@@ -84,24 +84,28 @@ const PANE_KINDS = [
   {paint: paintStencil, read: (buffers, pixel) => String(buffers.stencilAt(pixel))},
 ];
 
-// `view` has the zoom, the point of the picture in the middle (centerX, centerY) and the chosen pixel (x, y).
+// `view` has the picture's size, the zoom, the point of the picture in the middle (centerX, centerY) and
+// the chosen pixel (x, y).
 class Pane {
   constructor(figure, kind, view) {
     Object.assign(this, {figure, kind, view, canvas: figure.querySelector('canvas')});
-    this.picture = Object.assign(document.createElement('canvas'), {width: frame.width, height: frame.height});
-    this.image = new ImageData(frame.width, frame.height);
-    this.canvas.style.aspectRatio = clamp(frame.width / frame.height, 0.5, 4);
+    this.picture = document.createElement('canvas');
+  }
+
+  put(image) {
+    Object.assign(this.picture, {width: image.width, height: image.height}).getContext('2d').putImageData(image, 0, 0);
   }
 
   paint(buffers, overlay) {
-    this.figure.querySelector('.legend').replaceChildren(...this.kind.paint(this.image, buffers, overlay));
-    this.picture.getContext('2d').putImageData(this.image, 0, 0);
+    const image = new ImageData(frame.width, frame.height);
+    this.figure.querySelector('.legend').replaceChildren(...this.kind.paint(image, buffers, overlay));
+    this.put(image);
   }
 
   // In CSS pixels: the size of one of the picture's, and where its top left is.
   placement() {
     const {width, height} = this.canvas.getBoundingClientRect();
-    const scale = Math.min(width / frame.width, height / frame.height) * this.view.zoom;
+    const scale = Math.min(width / this.view.width, height / this.view.height) * this.view.zoom;
     return {width, height, scale, left: width / 2 - this.view.centerX * scale, top: height / 2 - this.view.centerY * scale};
   }
 
@@ -112,6 +116,7 @@ class Pane {
     return [(event.clientX - box.left - left) / scale, (event.clientY - box.top - top) / scale];
   }
 
+  // Without buffers, the chosen pixel's value is left blank.
   show(buffers) {
     const {width, height, scale, left, top} = this.placement();
     const {x, y} = this.view;
@@ -122,12 +127,12 @@ class Pane {
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.imageSmoothingEnabled = scale * devicePixelRatio < 1.5;
     pen.imageSmoothingQuality = 'high';
-    pen.drawImage(this.picture, left, top, frame.width * scale, frame.height * scale);
+    pen.drawImage(this.picture, left, top, this.view.width * scale, this.view.height * scale);
     const side = Math.max(scale + 3, 11);
     for (const [color, thickness] of [['#000', 4], ['#fff', 2]]) {
       Object.assign(pen, {strokeStyle: color, lineWidth: thickness});
       pen.strokeRect(left + (x + 0.5) * scale - side / 2, top + (y + 0.5) * scale - side / 2, side, side);
     }
-    this.figure.querySelector('output').textContent = this.kind.read(buffers, y * frame.width + x);
+    this.figure.querySelector('output').textContent = buffers ? this.kind.read(buffers, y * frame.width + x) : '';
   }
 }

@@ -1,18 +1,28 @@
-// Ties the controls to the frame.
+// Ties the controls of inspector.html to a frame. A page calls showFrame, or showPictures while it has no time to
+// record one, as often as it likes.
 'use strict';
+
+// A page may set any of these.
+const inspector = {
+  onChoose: null, // (): the step or the pixel has changed.
+  onApply: null,  // (finding): gives each tried fix a button.
+  onSource: null, // (file, line): makes each quoted place a button.
+  onDrag: null,   // (dx, dy, event): a drag on a picture that is not zoomed, in CSS pixels.
+};
 
 const MOST_CHIPS = 60;
 const byId = id => document.getElementById(id);
-const view = {step: 0, x: 0, y: 0, zoom: 1, centerX: frame.width / 2, centerY: frame.height / 2, overlay: false};
-const buffers = new Buffers();
-const panes = [...document.querySelectorAll('figure')].map((figure, i) => new Pane(figure, PANE_KINDS[i], view));
+const view = {step: 0, x: 0, y: 0, width: 0, height: 0, zoom: 1, centerX: 0, centerY: 0, overlay: false};
+const panes = [...document.querySelectorAll('#panes figure')].map((figure, i) => new Pane(figure, PANE_KINDS[i], view));
+let buffers = null; // It is null while the pictures are newer than the frame.
+let latestFrame = null;
 
 // Showing.
 
 function showPanes() {
   const margin = 0.5 / view.zoom;
-  view.centerX = clamp(view.centerX, frame.width * margin, frame.width * (1 - margin));
-  view.centerY = clamp(view.centerY, frame.height * margin, frame.height * (1 - margin));
+  view.centerX = clamp(view.centerX, view.width * margin, view.width * (1 - margin));
+  view.centerY = clamp(view.centerY, view.height * margin, view.height * (1 - margin));
   byId('zoom-fit').textContent = `${rounded(view.zoom, view.zoom < 100 ? 2 : 4)}×`;
   for (const pane of panes) pane.show(buffers);
 }
@@ -93,54 +103,46 @@ function markHistory() {
 
 const hasPixel = finding => finding.pixel && !finding.texture;
 
+const actionButton = (label, onclick, className = '') => Object.assign(element('button', className, label), {onclick});
+const shellWord = word => /^[\w.,=+:/@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+function placeElement(file, number) {
+  const place = number ? `${file}:${number}` : file;
+  return inspector.onSource ? actionButton(place, () => inspector.onSource(file, number), 'place') : element('b', '', place);
+}
+
 function quoteElement({file, line: number, quote}) {
-  return file === null ? [] : element('div', 'quote', element('b', '', number ? `${file}:${number}` : file), quote ? element('code', '', quote.trim()) : []);
+  return file === null ? [] : element('div', 'quote', placeElement(file, number), quote ? element('code', '', quote.trim()) : []);
 }
 
 function showFinding(finding) {
   if (hasPixel(finding)) choosePixel(...finding.pixel);
   chooseStep(frame.steps.findIndex(step => step.number === finding.draw));
-  scrollTo({top: byId('panes').offsetTop - document.querySelector('nav').offsetHeight});
+  byId('panes').style.scrollMarginTop = `${byId('steps').offsetHeight}px`;
+  byId('panes').scrollIntoView();
 }
 
 function findingElement(finding) {
   const box = element('div', `finding ${finding.severity}`, element('h3', '', `${finding.severity}: ${finding.id}`),
                       element('p', '', /[?.]$/.test(finding.message) ? finding.message : `${finding.message}.`), quoteElement(finding),
                       finding.fix ? element('p', 'fix', element('b', '', 'Tried fix: '), finding.fix) : [],
-                      finding.sets ? element('div', 'quote', finding.sets.map(set => element('code', '', `--set '${set}'`))) : []);
+                      finding.sets ? element('div', 'quote', finding.sets.map(set => element('code', '', `--set ${shellWord(set)}`))) : []);
   if (finding.draw) {
-    const button = element('button', '', hasPixel(finding) ? `Show pixel (${finding.pixel.join(', ')})` : `Show draw ${finding.draw}`);
-    button.onclick = () => showFinding(finding);
-    box.append(button);
+    box.append(actionButton(hasPixel(finding) ? `Show pixel (${finding.pixel.join(', ')})` : `Show draw ${finding.draw}`, () => showFinding(finding)));
   }
+  if (finding.fix && inspector.onApply) box.append(actionButton('Apply the fix', () => inspector.onApply(finding), 'apply'));
   return box;
 }
 
 function showFindings() {
   const none = frame.isScene ? 'xrast check found nothing wrong in this frame.' : 'xrast check looks only at scenes.';
-  byId('findings').append(...frame.diagnostics.length ? frame.diagnostics.map(findingElement) : [element('p', 'faint', none)]);
+  byId('findings').replaceChildren(...frame.diagnostics.length ? frame.diagnostics.map(findingElement) : [element('p', 'faint', none)]);
 }
 
-// Choosing. The address keeps the choice, so that a link can point at a draw and a pixel.
-
-function remember() {
-  clearTimeout(remember.timer);
-  remember.timer = setTimeout(() => location.replace(remember.link = currentLink()), 300);
-}
-
-function currentLink() {
-  return `#step=${view.step}&x=${view.x}&y=${view.y}`;
-}
-
-// What the link leaves out is the first finding's pixel, or the middle one, at the end of the frame.
-function followLink() {
-  const link = new URLSearchParams(location.hash.slice(1));
-  const [x, y] = frame.diagnostics.find(hasPixel)?.pixel ?? [frame.width / 2, frame.height / 2];
-  choosePixel(link.get('x') ?? x, link.get('y') ?? y);
-  chooseStep(Math.floor(link.get('step') ?? Infinity) || 0);
-}
+// Choosing.
 
 function chooseStep(index) {
+  if (!buffers) return;
   view.step = clamp(index, 0, frame.steps.length - 1);
   byId('scrubber').value = view.step;
   byId('scrubber').setAttribute('aria-valuetext', stepTitle(frame.steps[view.step]));
@@ -150,25 +152,27 @@ function chooseStep(index) {
   showChips();
   showDraw();
   markHistory();
-  remember();
+  inspector.onChoose?.();
 }
 
 function choosePixel(x, y) {
-  view.x = byId('x').value = clamp(Math.floor(x) || 0, 0, frame.width - 1);
-  view.y = byId('y').value = clamp(Math.floor(y) || 0, 0, frame.height - 1);
+  view.x = byId('x').value = clamp(Math.floor(x) || 0, 0, view.width - 1);
+  view.y = byId('y').value = clamp(Math.floor(y) || 0, 0, view.height - 1);
   const {width, height, scale} = panes[0].placement();
   if (Math.abs(view.x + 0.5 - view.centerX) * scale > width / 2) view.centerX = view.x + 0.5;
   if (Math.abs(view.y + 0.5 - view.centerY) * scale > height / 2) view.centerY = view.y + 0.5;
-  byId('verdict').textContent = recorded.sentences[recorded.verdicts[view.y * frame.width + view.x]];
-  byId('history').replaceChildren(...historyElements(view.x, view.y, chooseStep));
-  markHistory();
+  if (buffers) {
+    byId('verdict').textContent = recorded.sentences[recorded.verdicts[view.y * frame.width + view.x]];
+    byId('history').replaceChildren(...historyElements(view.x, view.y, chooseStep));
+    markHistory();
+  }
   showPanes();
-  remember();
+  inspector.onChoose?.();
 }
 
 // The point of the picture stays where it is on the screen.
 function zoomBy(factor, [x, y] = [view.x + 0.5, view.y + 0.5]) {
-  const zoom = clamp(view.zoom * factor, 1, Math.max(frame.width / 8, frame.height / 8, 1));
+  const zoom = clamp(view.zoom * factor, 1, Math.max(view.width / 8, view.height / 8, 1));
   view.centerX = x + (view.centerX - x) * view.zoom / zoom;
   view.centerY = y + (view.centerY - y) * view.zoom / zoom;
   view.zoom = zoom;
@@ -202,6 +206,11 @@ function listenToPane(pane) {
     if (!drag) return;
     drag.moved ||= Math.hypot(event.clientX - drag.from[0], event.clientY - drag.from[1]) > 4;
     if (!drag.moved) return;
+    if (view.zoom === 1 && inspector.onDrag) {
+      inspector.onDrag(event.clientX - drag.from[0], event.clientY - drag.from[1], event);
+      drag.from = [event.clientX, event.clientY];
+      return;
+    }
     const [x, y] = pane.pointAt(event);
     view.centerX += drag.point[0] - x;
     view.centerY += drag.point[1] - y;
@@ -209,7 +218,7 @@ function listenToPane(pane) {
   };
   canvas.onpointerup = event => {
     const [x, y] = pane.pointAt(event);
-    if (drag && !drag.moved && x >= 0 && y >= 0 && x < frame.width && y < frame.height) choosePixel(x, y);
+    if (drag && !drag.moved && x >= 0 && y >= 0 && x < view.width && y < view.height) choosePixel(x, y);
     drag = null;
   };
   canvas.onpointercancel = () => drag = null;
@@ -219,16 +228,16 @@ function listenToPane(pane) {
     zoomBy(2 ** -clamp(event.deltaY / 200, -0.5, 0.5), pane.pointAt(event));
   }, {passive: false});
   pane.figure.querySelector('button').onclick = () => toggleLarge(pane);
-  new ResizeObserver(() => pane.show(buffers)).observe(canvas);
+  new ResizeObserver(() => view.width && pane.show(buffers)).observe(canvas);
 }
 
 // What a key does, or undefined.
 function actionFor({key, target, shiftKey}) {
+  if (!view.width || target.matches('textarea, select, input:not(#scrubber), [contenteditable]')) return undefined;
   const arrow = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]}[key];
   const stride = shiftKey ? 10 : 1;
   if (arrow && target.matches('canvas')) return () => choosePixel(view.x + arrow[0] * stride, view.y + arrow[1] * stride);
   if (arrow) return arrow[0] && !target.matches('input, .source') ? () => chooseStep(view.step + arrow[0]) : undefined;
-  if (target.matches('[type=number]')) return undefined;
   return {
     '[': () => chooseStep(view.step - 1), ']': () => chooseStep(view.step + 1), 't': toggleOverlay,
     '+': () => zoomBy(2), '=': () => zoomBy(2), '-': () => zoomBy(0.5), '0': () => zoomBy(0),
@@ -246,33 +255,53 @@ function listen() {
   byId('zoom-out').onclick = () => zoomBy(0.5);
   byId('zoom-fit').onclick = () => zoomBy(0);
   byId('x').onchange = byId('y').onchange = () => choosePixel(+byId('x').value, +byId('y').value);
-  onhashchange = () => location.hash === remember.link ? remember.link = null : followLink();
-  document.onkeydown = event => {
+  document.addEventListener('keydown', event => {
     const action = event.ctrlKey || event.metaKey || event.altKey ? undefined : actionFor(event);
     if (action) {
       event.preventDefault();
       action();
     }
-  };
+  });
 }
 
-async function start() {
-  document.title = `${frame.name} – xrast report`;
-  byId('name').textContent = frame.name;
-  byId('format').textContent = `${frame.width}×${frame.height}${frame.format}`;
-  byId('description').textContent = frame.description ?? '';
-  await loadFrame();
-  byId('status').hidden = true;
-  document.querySelector('main').hidden = false;
+// What a page calls.
+
+// The chosen pixel keeps its place in a picture of another size.
+function fitPicture({width, height}) {
+  byId('inspector').hidden = false;
+  if (width === view.width && height === view.height) return;
+  const [x, y] = view.width ? [view.x / view.width, view.y / view.height] : [0.5, 0.5];
+  Object.assign(view, {width, height, zoom: 1, x: Math.floor(x * width), y: Math.floor(y * height)});
+  byId('x').max = width - 1;
+  byId('y').max = height - 1;
+  for (const {canvas} of panes) canvas.style.aspectRatio = clamp(width / height, 0.5, 4);
+}
+
+// Shows an ImageData, or else the old picture, in each pane. The rest is dimmed until the next showFrame.
+function showPictures(images) {
+  buffers = latestFrame = null;
+  fitPicture(images.find(Boolean));
+  byId('inspector').classList.add('stale');
+  panes.forEach((pane, i) => images[i] && pane.put(images[i]));
+  showPanes();
+}
+
+// Takes the parsed text of xrast_report_json. The first frame opens at its end, on its first finding's pixel. Later
+// ones keep the zoom, the pixel and the step.
+async function showFrame(packed) {
+  latestFrame = packed;
+  const unpacked = await unpackFrame(packed);
+  if (latestFrame !== packed) return;
+  const step = frame && view.step < frame.steps.length - 1 ? view.step : Infinity;
+  const pixel = frame ? undefined : packed.diagnostics.find(hasPixel)?.pixel;
+  useFrame(packed, unpacked);
+  buffers = new Buffers();
+  fitPicture(frame);
+  byId('inspector').classList.remove('stale');
   byId('scrubber').max = frame.steps.length - 1;
-  byId('x').max = frame.width - 1;
-  byId('y').max = frame.height - 1;
   showFindings();
-  followLink();
-  listen();
+  chooseStep(step);
+  choosePixel(...pixel ?? [view.x, view.y]);
 }
 
-const started = start().catch(error => {
-  Object.assign(byId('status'), {hidden: false, textContent: `This browser cannot show the report: ${error}`});
-  throw error;
-});
+listen();
