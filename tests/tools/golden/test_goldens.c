@@ -27,7 +27,7 @@ START_TEST(every_scene_matches_its_goldens)
     desc.failures = BUILD_FOLDER "/golden-failures";
     desc.filters = (const char *[]){"clip-space/"};
     desc.filter_count = _i == 0 || (thinning() > 1 && xrast_backend_name((size_t)_i + 1));
-    assert_passes(&desc, desc.filter_count ? 6 : 60);
+    assert_passes(&desc, desc.filter_count ? 15 : 60);
 }
 END_TEST
 
@@ -38,7 +38,7 @@ START_TEST(the_gpu_agrees)
     desc.failures = BUILD_FOLDER "/gpu-failures";
     desc.filters = (const char *[]){"clip-space/*", "xray/*"};
     desc.filter_count = 2;
-    assert_passes(&desc, 10);
+    assert_passes(&desc, 19);
 }
 END_TEST
 
