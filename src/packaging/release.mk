@@ -8,6 +8,8 @@ WINDOWS_CC ?= clang --target=x86_64-w64-mingw32
 # clang does not find the folder where Debian keeps it.
 WINDOWS_LIBGCC = $(dir $(shell x86_64-w64-mingw32-gcc -print-libgcc-file-name))
 ZIG ?= zig
+# Unlike clang, zig forbids 512-bit vectors even in the functions that ask for AVX-512.
+ZIG_FLAGS_x86_64 := -mcpu=baseline+evex512
 
 windows:
 	$(MAKE) all BUILD=$(BUILD)/windows PACKAGES=$(PACKAGES) CC='$(WINDOWS_CC)' AR=llvm-ar \
@@ -17,7 +19,7 @@ macos: macos-arm64 macos-x86_64
 
 macos-arm64 macos-x86_64: macos-%:
 	$(MAKE) all BUILD=$(BUILD)/macos/$* PACKAGES=$(PACKAGES) AR='$(ZIG) ar' \
-	    CC='$(ZIG) cc -target $(subst arm64,aarch64,$*)-macos.11.0'
+	    CC='$(ZIG) cc -target $(subst arm64,aarch64,$*)-macos.11.0 $(ZIG_FLAGS_$*)'
 
 $(BUILD)/static/xrast: $(CLI_OBJECTS) $(BUILD)/libxrast.a
 	$(begin)
