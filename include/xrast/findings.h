@@ -25,6 +25,12 @@ typedef struct xrast_finding {
     uint64_t fix_pixels;
     const char *fix_file;
     uint32_t fix_line;
+
+    /* The two fixes that --set cannot say. One moves the pass of a draw before that of another in their
+     * shader; otherwise both numbers are 0. The other stops a camera, given by its index, from clearing. */
+    size_t move_draw, move_before;
+    bool keeps_buffers;
+    size_t camera;
 } xrast_finding;
 
 typedef struct xrast_findings xrast_findings;

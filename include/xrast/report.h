@@ -17,6 +17,7 @@ typedef struct xrast_report_desc {
     const xrast_render_desc *render;  /* The time, and the last draw. */
     const char *title; /* What was asked for, such as "wall.json --time 2". The scene's file. */
     const xrast_diagnostics *loading; /* What loading said, to be shown before the findings. */
+    bool skips_check;                 /* The report then has no findings, and is made sooner. */
 } xrast_report_desc;
 
 /* Records every fragment of the frame, and checks it as xrast_scene_check does. A frame that is too large for

@@ -200,10 +200,12 @@ class Firefox extends Browser {
     return bytes;
   }
 
-  // Padding lets every frame take the 16-bit length, and a mask of zeros leaves the text as it is.
+  // A client must mask its text, and Firefox refuses a mask of zeros. Padding lets short texts take the 16-bit length.
   write(command) {
-    const text = Buffer.from(JSON.stringify(command).padEnd(126));
-    this.socket.write(Buffer.concat([Buffer.from([0x81, 0x80 | 126, text.length >> 8, text.length & 255, 0, 0, 0, 0]), text]));
+    const text = Buffer.from(JSON.stringify(command).padEnd(126)).map(byte => byte ^ 1);
+    const length = Buffer.alloc(text.length > 0xFFFF ? 8 : 2);
+    length.length === 2 ? length.writeUInt16BE(text.length) : length.writeUInt32BE(text.length, 4);
+    this.socket.write(Buffer.concat([Buffer.from([0x81, 0x80 | (length.length === 2 ? 126 : 127)]), length, Buffer.alloc(4, 1), text]));
   }
 
   isProblem({method, params}) {
@@ -213,6 +215,7 @@ class Firefox extends Browser {
   async start() {
     let rest = Buffer.alloc(0);
     this.socket = (await this.connect()).on('data', bytes => rest = this.readFrames(Buffer.concat([rest, bytes]))).on('error', () => {});
+    this.socket.on('close', () => this.process.kill());
     await this.send('session.new', {capabilities: {}});
     await this.send('session.subscribe', {events: ['log.entryAdded']});
     this.context = (await this.send('browsingContext.create', {type: 'tab'})).context;

@@ -1,5 +1,6 @@
 /* The rules of check, on scenes whose pixels are counted by hand and on the pairs in scenes/check. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xrast/explain.h>
 #include <xrast/findings.h>
@@ -379,6 +380,28 @@ START_TEST(offers_only_a_fix_that_passes_its_trial)
 }
 END_TEST
 
+static const struct {
+    const char *scene, *json;
+} fixes_without_sets[] = {
+    {CARDS_SEEN_BY(LATE_CAMERA("depth"), WALL(5, 2000, MARK) LATE("ray", 1, 9, 10, "#0000ff", 2000, X_RAY)),
+     "\"keep_buffers\": 1"},
+    {CARDS(WALL(5, 2000, "") "{'mesh': 'quad', 'position': [1, 0, 9], 'scale': 10, 'material': {'shader': "
+                             "'late-x-ray.shader'}}"),
+     "\"move_pass\": {\"draw\": 3, \"before\": 2}"},
+};
+
+START_TEST(gives_the_fixes_that_set_cannot_say_as_data)
+{
+    xrast_scene *scene = load_cards(fixes_without_sets[_i].scene);
+    xrast_findings *findings = check(scene);
+    char *json = xrast_findings_json(findings, NULL, NULL);
+    ck_assert_msg(strstr(json, fixes_without_sets[_i].json), "%s", json);
+    free(json);
+    xrast_findings_destroy(findings);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
 /* Each row has more fragments than a band of 32 threads holds, so rows are divided too. */
 START_TEST(findings_do_not_depend_on_the_bands)
 {
@@ -432,6 +455,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, says_why_a_draw_had_no_effect, 0, XR_COUNT(idle_draws));
     tcase_add_loop_test(tests, each_id_has_a_scene_and_a_mended_twin, 0, ids);
     tcase_add_loop_test(tests, offers_only_a_fix_that_passes_its_trial, 0, XR_COUNT(fixes));
+    tcase_add_loop_test(tests, gives_the_fixes_that_set_cannot_say_as_data, 0, XR_COUNT(fixes_without_sets));
     tcase_add_loop_test(tests, findings_do_not_depend_on_the_bands, 0, 2);
     tcase_add_test(tests, survives_running_out_of_memory);
 }

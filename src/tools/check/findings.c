@@ -202,6 +202,16 @@ static void put_fix(xr_json_writer *json, const xrast_finding *finding, xr_findi
         }
         xr_json_end_array(json);
     }
+    if (finding->move_draw) {
+        xr_json_begin_object(json, "move_pass");
+        xr_json_one_line(json);
+        xr_json_put_integer(json, "draw", (int64_t)finding->move_draw);
+        xr_json_put_integer(json, "before", (int64_t)finding->move_before);
+        xr_json_end_object(json);
+    }
+    if (finding->keeps_buffers) {
+        xr_json_put_integer(json, "keep_buffers", (int64_t)finding->camera);
+    }
     if (*finding->fix) {
         xr_json_put_integer(json, "fix_pixels", (int64_t)finding->fix_pixels);
         xr_json_begin_object(json, "edit");

@@ -271,6 +271,13 @@ static void offer(xr_task *keeper, const trial *test, xrast_finding *finding)
     finding->fix_pixels = test->changed;
     finding->fix_file = place.source ? xr_string_copy(keeper, place.source->path) : NULL;
     finding->fix_line = xr_place_line(place);
+    if (fix->moved) {
+        finding->move_draw = fix->moved->command->number;
+        finding->move_before = fix->moved_before->command->number;
+    } else if (fix->dropped) {
+        finding->keeps_buffers = true;
+        finding->camera = xr_camera_of(fix->dropped)->index;
+    }
 }
 
 static void take_target(xr_checker *checker, const xr_render_texture *target)

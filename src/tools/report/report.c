@@ -298,7 +298,9 @@ static void *write_page(xr_task *task, xr_replay *replay, const void *options)
     put_table(&page, "views", &page.views, put_view);
     put_table(&page, "states", &page.states, put_state);
     put_table(&page, "sources", &page.sources, put_source);
-    report->findings = replay->frame->scene ? xr_check_frame(task, replay, desc->render) : NULL;
+    const bool checks = replay->frame->scene && !desc->skips_check;
+    report->findings = checks ? xr_check_frame(task, replay, desc->render) : NULL;
+    xr_json_put_boolean(&json, "checked", checks);
     xr_put_findings(&json, desc->loading, report->findings, XR_FINDINGS_FOR_PAGE);
     xr_json_end_object(&json);
     report->json = xr_string_copy(task, json.text.items);

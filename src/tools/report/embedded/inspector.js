@@ -134,9 +134,10 @@ function findingElement(finding) {
   return box;
 }
 
-function showFindings() {
-  const none = frame.isScene ? 'xrast check found nothing wrong in this frame.' : 'xrast check looks only at scenes.';
-  byId('findings').replaceChildren(...frame.diagnostics.length ? frame.diagnostics.map(findingElement) : [element('p', 'faint', none)]);
+// It also takes the diagnostics of xrast_findings_json, for a frame that was shown before it was checked.
+function showFindings(diagnostics, checked = true) {
+  const none = checked ? 'xrast check found nothing wrong in this frame.' : frame.isScene ? 'This frame has not been checked.' : 'xrast check looks only at scenes.';
+  byId('findings').replaceChildren(...diagnostics.length ? diagnostics.map(findingElement) : [element('p', 'faint', none)]);
 }
 
 // Choosing.
@@ -299,7 +300,7 @@ async function showFrame(packed) {
   fitPicture(frame);
   byId('inspector').classList.remove('stale');
   byId('scrubber').max = frame.steps.length - 1;
-  showFindings();
+  showFindings(frame.diagnostics, frame.checked);
   chooseStep(step);
   choosePixel(...pixel ?? [view.x, view.y]);
 }

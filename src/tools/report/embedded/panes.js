@@ -84,6 +84,11 @@ const PANE_KINDS = [
   {paint: paintStencil, read: (buffers, pixel) => String(buffers.stencilAt(pixel))},
 ];
 
+// Setting a size makes a new canvas, even if it is the same size.
+function resizeCanvas(canvas, width, height) {
+  return canvas.width === width && canvas.height === height ? canvas : Object.assign(canvas, {width, height});
+}
+
 // `view` has the picture's size, the zoom, the point of the picture in the middle (centerX, centerY) and
 // the chosen pixel (x, y).
 class Pane {
@@ -93,7 +98,7 @@ class Pane {
   }
 
   put(image) {
-    Object.assign(this.picture, {width: image.width, height: image.height}).getContext('2d').putImageData(image, 0, 0);
+    resizeCanvas(this.picture, image.width, image.height).getContext('2d').putImageData(image, 0, 0);
   }
 
   paint(buffers, overlay) {
@@ -121,12 +126,11 @@ class Pane {
     const {width, height, scale, left, top} = this.placement();
     const {x, y} = this.view;
     this.canvas.classList.toggle('zoomed', this.view.zoom > 1);
-    this.canvas.width = Math.round(width * devicePixelRatio);
-    this.canvas.height = Math.round(height * devicePixelRatio);
-    const pen = this.canvas.getContext('2d');
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    const pen = resizeCanvas(this.canvas, Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)).getContext('2d');
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.clearRect(0, 0, width + 1, height + 1);
     pen.imageSmoothingEnabled = scale * devicePixelRatio < 1.5;
-    pen.imageSmoothingQuality = 'high';
+    pen.imageSmoothingQuality = buffers ? 'high' : 'low';
     pen.drawImage(this.picture, left, top, this.view.width * scale, this.view.height * scale);
     const side = Math.max(scale + 3, 11);
     for (const [color, thickness] of [['#000', 4], ['#fff', 2]]) {
