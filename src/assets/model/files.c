@@ -69,6 +69,9 @@ static void report_not_found(xr_model_files *files, xr_file_role role, xr_place 
 const char *xr_model_find_file(xr_model_files *files, xr_file_role role, xr_place place, const char *name)
 {
     xr_task *task = files->task;
+    if (role == XR_ROLE_TEXTURE && files->import.names_textures_only) {
+        return NULL;
+    }
     const char *as_given = xr_path_beside(task, place.source->path, name);
     const char *last = xr_path_name(as_given);
     const char *const candidates[] = {

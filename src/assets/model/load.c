@@ -84,12 +84,14 @@ static void refuse_impostors(xr_task *task, const xr_source *source)
     }
 }
 
-static const xr_model *read_source(xr_task *task, const xr_source *source, xr_model_paths *paths)
+static const xr_model *read_source(xr_task *task, const xr_source *source, xr_model_paths *paths,
+                                   const xr_model_import *import)
 {
     const xr_place start = {source, 0};
     check_extension(task, source->path, start);
     refuse_impostors(task, source);
-    xr_model_files files = {.task = task, .model = xr_string_copy(task, source->path), .paths = paths};
+    xr_model_files files = {
+        .task = task, .model = xr_string_copy(task, source->path), .paths = paths, .import = *import};
     XR_PUSH(task, paths->read, files.model);
     xr_model model = xr_path_has_extension(source->path, ".obj") ? xr_obj_read(task, source, &files)
                                                                  : xr_gltf_read(task, source, &files);
@@ -102,10 +104,16 @@ static const xr_model *read_source(xr_task *task, const xr_source *source, xr_mo
 
 const xr_model *xr_model_from_source(xr_task *task, const xr_source *source)
 {
-    return read_source(task, source, &(xr_model_paths){0});
+    return read_source(task, source, &(xr_model_paths){0}, &XR_MODEL_IMPORT_DEFAULT);
 }
 
 const xr_model *xr_model_read(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths)
+{
+    return xr_model_read_with(task, path, wanted_at, paths, &XR_MODEL_IMPORT_DEFAULT);
+}
+
+const xr_model *xr_model_read_with(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths,
+                                   const xr_model_import *import)
 {
     check_extension(task, path, wanted_at);
     /* Messages quote the file's lines, which must not be those of whatever a stranger's link leads to. */
@@ -118,7 +126,7 @@ const xr_model *xr_model_read(xr_task *task, const char *path, xr_place wanted_a
     const xr_source *source = xr_path_has_extension(path, ".glb")
                                   ? xr_source_read_binary(owner, path, XR_MODEL_MAX_BYTES, wanted_at)
                                   : xr_source_read_text(owner, path, XR_MODEL_MAX_BYTES, wanted_at);
-    const xr_model *model = read_source(task, source, paths ? paths : &(xr_model_paths){0});
+    const xr_model *model = read_source(task, source, paths ? paths : &(xr_model_paths){0}, import);
     xr_arena_destroy(scratch.arena);
     return model;
 }

@@ -1,4 +1,4 @@
-/* What every reader starts its model, materials and textures from. */
+/* What the readers share: their models', materials' and textures' defaults, and small steps of decoding. */
 #include <string.h>
 
 #include "assets/model/reader.h"
@@ -44,4 +44,41 @@ void *xr_gather(xr_task *task, const void *items, size_t size, const uint32_t *i
         memcpy(picked + i * size, (const uint8_t *)items + indices[i] * size, size);
     }
     return picked;
+}
+
+/* -1 for a character of neither alphabet. */
+static int base64_digit(char c)
+{
+    if (c >= 'A' && c <= 'Z') {
+        return c - 'A';
+    }
+    if (c >= 'a' && c <= 'z') {
+        return c - 'a' + 26;
+    }
+    if (c >= '0' && c <= '9') {
+        return c - '0' + 52;
+    }
+    return c == '+' || c == '-' ? 62 : c == '/' || c == '_' ? 63 : -1;
+}
+
+bool xr_decode_base64(const char *text, size_t length, uint8_t *bytes, size_t *size)
+{
+    uint32_t bits = 0;
+    int bit_count = 0;
+    *size = 0;
+    for (size_t i = 0; i < length; i++) {
+        const int digit = base64_digit(text[i]);
+        if (digit < 0 && !strchr("= \r\n", text[i])) {
+            return false;
+        }
+        if (digit >= 0) {
+            bits = (bits & 0xFFU) << 6 | (uint32_t)digit;
+            bit_count += 6;
+        }
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            bytes[(*size)++] = (uint8_t)(bits >> bit_count);
+        }
+    }
+    return true;
 }

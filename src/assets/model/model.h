@@ -1,4 +1,4 @@
-/* Models: OBJ and glTF files as Unity imports them, and Unity's primitives. All memory is the task's. */
+/* Models: OBJ, glTF and FBX files as Unity imports them, and its primitives. All memory is the task's. */
 #ifndef XR_ASSETS_MODEL_MODEL_H
 #define XR_ASSETS_MODEL_MODEL_H
 
@@ -9,7 +9,7 @@
 #include "base/matrix.h"
 #include "base/source.h"
 
-/* For a whole model, with every instance of a glTF mesh counted. */
+/* For a whole model, with every instance of a mesh counted. */
 enum { XR_MODEL_MAX_VERTICES = 1 << 22, XR_MODEL_MAX_TRIANGLES = 1 << 23, XR_MODEL_MAX_MATERIALS = 1 << 16 };
 
 /* An image file that is not yet read or decoded. */
@@ -34,6 +34,7 @@ typedef struct xr_model_material {
     const char *name;                /* Never NULL; "" where the file gives none. */
     double color[4];                 /* sRGB, like a scene's colours. White by default. */
     const xr_model_texture *texture; /* Or NULL. A missing file is a warning, and gives NULL. */
+    const char *texture_name;        /* Its file as an OBJ or FBX model names it, found or not; or NULL. */
     xr_vertex_colors vertex_colors;
     double emission[3]; /* sRGB, and perhaps above 1. */
     const xr_model_texture *emission_texture;
@@ -44,15 +45,29 @@ typedef struct xr_model_material {
 
 #define XR_NO_PARENT UINT32_MAX
 
+/* Where a part is in its parent's space. It is scaled, then rotated, then moved. */
+typedef struct xr_part_pose {
+    xr_vec3 position, scale;
+    xr_quat rotation;
+} xr_part_pose;
+
+#define XR_POSE_IDENTITY ((xr_part_pose){.scale = {1, 1, 1}, .rotation = XR_QUAT_IDENTITY})
+
 /* A node of the file's hierarchy, or a group of an OBJ file. */
 typedef struct xr_named_part {
-    const char *name; /* "" where the file gives none. */
-    uint32_t parent;  /* or XR_NO_PARENT */
+    const char *name;  /* "" where the file gives none. */
+    uint32_t parent;   /* or XR_NO_PARENT */
+    xr_part_pose pose; /* At rest. */
+    bool has_mesh;
+    bool hidden;           /* Its mesh is not in the model's submeshes. */
+    const uint32_t *bones; /* The parts that skin its mesh. */
+    size_t bone_count;
 } xr_named_part;
 
 /* So many of a submesh's indices, after those of the runs before it, belong to one part. */
 typedef struct xr_part_run {
     uint32_t part, index_count;
+    uint32_t order; /* Rises through the file, across submeshes. */
 } xr_part_run;
 
 /* All the triangles of one material, or its lines, or its points. Those from files and primitives always have
@@ -93,7 +108,24 @@ typedef struct xr_model_paths {
 /* `paths` may be NULL. It is filled as the reading goes, so it also tells of one that failed. */
 const xr_model *xr_model_read(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths);
 
-/* The same from a source in memory, whose path picks the format and locates the files that it names. */
+/* Unity's import settings, for OBJ and FBX files. */
+typedef struct xr_model_import {
+    double scale;
+    bool use_file_scale;      /* Also scale from an FBX file's units to metres. */
+    bool calculate_normals;   /* Even where the file has some. */
+    double smoothing_angle;   /* In degrees. Calculated normals break at edges that bend more. */
+    bool swap_uvs;            /* The first two sets. */
+    bool names_textures_only; /* No texture file is looked for or missed, since the caller finds them. */
+    bool groups_only;         /* An OBJ file's parts are just its groups, as in Unity, and not its objects. */
+} xr_model_import;
+
+#define XR_MODEL_IMPORT_DEFAULT ((xr_model_import){.scale = 1, .use_file_scale = true, .smoothing_angle = 60})
+
+const xr_model *xr_model_read_with(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths,
+                                   const xr_model_import *import);
+
+/* With the default settings, from a source in memory. Its path picks the format and locates the files that it
+ * names. */
 const xr_model *xr_model_from_source(xr_task *task, const xr_source *source);
 
 /* "cube", "sphere", "capsule", "cylinder", "plane", "quad" and "figure", in any letter case; else NULL. */
@@ -112,6 +144,21 @@ size_t xr_model_find_part(xr_task *task, const xr_model *model, const char *name
 /* A model of one part and those under it, where they are in the whole. It has no clips, so pose first. Every
  * submesh keeps its number, though it may be empty. */
 const xr_model *xr_model_part(xr_task *task, const xr_model *model, size_t part);
+
+/* What bends a part's mesh. All zeros leaves it as it was modelled. */
+typedef struct xr_deformation {
+    const xr_mat4 *bones; /* For each of the part's bones, from its space to that of the result; or NULL. */
+    const double *blend_weights; /* From 0 to 1. Any that are left out are 0. */
+    size_t blend_weight_count;
+} xr_deformation;
+
+/* The mesh of one part alone, in that part's space, as Unity's Mesh: it has a submesh for each material that
+ * the part uses, in the order of their first use there. `deformation` may be NULL. */
+const xr_model *xr_model_part_mesh(xr_task *task, const xr_model *model, size_t part,
+                                   const xr_deformation *deformation);
+
+/* The pose of each part, so many seconds into a clip, which holds its first and last pose. */
+const xr_part_pose *xr_model_part_poses(xr_task *task, const xr_model *model, size_t clip, double seconds);
 
 /* Around the poses at evenly spaced times from a clip's start to its end. */
 xr_bounds xr_model_clip_bounds(xr_task *task, const xr_model *model, size_t clip);

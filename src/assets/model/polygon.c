@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "base/trig.h"
+
 #include "assets/model/reader.h"
 
 /* A step tests one corner against one ear. */
@@ -162,8 +164,9 @@ bool xr_triangulate(xr_triangulator *triangulator, const xr_vec3 *points, uint32
     return true;
 }
 
-/* Of 60 degrees, less a margin, so that a hexagonal prism does not depend on how its file was rounded. */
-static const double SMOOTH_COSINE = 0.499;
+/* Taken off the angle's cosine, so that a hexagonal prism at 60 degrees does not depend on how its file was
+ * rounded. */
+static const double COSINE_MARGIN = 0.001;
 
 /* Corners count from 1 here, so that 0 is none. */
 typedef struct fan_corner {
@@ -175,6 +178,7 @@ typedef struct fan_corner {
 
 typedef struct fan_finder {
     const xr_polygons *polygons;
+    double least_cosine;
     fan_corner *corners;
     xr_vec3 *normals;   /* by face */
     uint32_t *first;    /* By position: its first corner. */
@@ -218,15 +222,17 @@ static void join_across_edge(fan_finder *finder, uint32_t position, uint32_t num
     const uint32_t other = finder->edge_end[neighbour];
     finder->edge_end[neighbour] = number;
     if (other && finder->polygons->corners[other - 1] == position &&
-        xr_vec3_dot(normal, finder->normals[corners[other].face]) >= SMOOTH_COSINE) {
+        xr_vec3_dot(normal, finder->normals[corners[other].face]) >= finder->least_cosine) {
         const uint32_t a = fan_root(corners, number), b = fan_root(corners, other);
         corners[a > b ? a : b].parent = a > b ? b : a;
     }
 }
 
-const uint32_t *xr_smooth_fans(xr_task *task, const xr_polygons *polygons)
+const uint32_t *xr_smooth_fans(xr_task *task, const xr_polygons *polygons, double degrees)
 {
-    fan_finder finder = {polygons, XR_NEW_ARRAY(task, fan_corner, polygons->corner_count + 1),
+    fan_finder finder = {polygons,
+                         xr_cos_degrees(degrees) - COSINE_MARGIN,
+                         XR_NEW_ARRAY(task, fan_corner, polygons->corner_count + 1),
                          XR_NEW_ARRAY(task, xr_vec3, polygons->face_count),
                          XR_NEW_ARRAY(task, uint32_t, polygons->position_count),
                          XR_NEW_ARRAY(task, uint32_t, polygons->position_count)};

@@ -27,8 +27,8 @@ typedef struct xr_polygons {
 } xr_polygons;
 
 /* Groups the corners at each position into fans, which share a normal: the faces of a fan are joined by edges
- * that bend 60 degrees or less, Unity's default. Gives a number for each corner, the same for those of one
+ * that bend by `degrees` or less. Gives a number for each corner, the same for those of one
  * fan, and 0 for the first fan at each position. */
-const uint32_t *xr_smooth_fans(xr_task *task, const xr_polygons *polygons);
+const uint32_t *xr_smooth_fans(xr_task *task, const xr_polygons *polygons, double degrees);
 
 #endif

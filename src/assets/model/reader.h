@@ -8,7 +8,7 @@
 /* For a model, and for all the files that it names, images apart. */
 enum { XR_MODEL_MAX_BYTES = 256 << 20, XR_MODEL_MAX_FILES = 4096 };
 
-/* The other files of the model that is being read. */
+/* The other files of the model that is being read, and how it is to be read. */
 typedef struct xr_model_files {
     xr_task *task;
     const char *model;  /* Its path. */
@@ -16,6 +16,7 @@ typedef struct xr_model_files {
     xr_model_paths *paths;
     xr_map listings; /* For xr_path_find. */
     size_t warnings;
+    xr_model_import import;
 } xr_model_files;
 
 xr_model xr_obj_read(xr_task *task, const xr_source *source, xr_model_files *files);
@@ -32,6 +33,10 @@ typedef enum xr_file_role { XR_ROLE_BUFFER, XR_ROLE_MTL, XR_ROLE_TEXTURE } xr_fi
 /* The file that `name`, at `place`, stands for. If there is none that the model may read, a buffer is an
  * error; the others give a warning and NULL. */
 const char *xr_model_find_file(xr_model_files *files, xr_file_role role, xr_place place, const char *name);
+
+/* Takes either alphabet, and skips blanks and padding. `bytes` needs room for 3/4 of the length, plus 3.
+ * False if there is any other character. */
+bool xr_decode_base64(const char *text, size_t length, uint8_t *bytes, size_t *size);
 
 /* The items, each of `size` bytes, that the indices pick. */
 void *xr_gather(xr_task *task, const void *items, size_t size, const uint32_t *indices, size_t count);

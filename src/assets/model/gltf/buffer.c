@@ -70,39 +70,13 @@ void xr_gltf_open(xr_gltf *gltf, const xr_source *source)
     gltf->root = xr_json_parse(gltf->task, source);
 }
 
-/* Takes the URL-safe alphabet too. -1 for any other character. */
-static int base64_digit(char c)
-{
-    if (c >= 'A' && c <= 'Z') {
-        return c - 'A';
-    }
-    if (c >= 'a' && c <= 'z') {
-        return c - 'a' + 26;
-    }
-    if (c >= '0' && c <= '9') {
-        return c - '0' + 52;
-    }
-    return c == '+' || c == '-' ? 62 : c == '/' || c == '_' ? 63 : -1;
-}
-
 static xr_bytes decode_base64(const xr_gltf *gltf, const xr_json *uri, const char *text)
 {
-    uint8_t *data = XR_NEW_ARRAY(gltf->task, uint8_t, strlen(text) / 4 * 3 + 3);
+    const size_t length = strlen(text);
+    uint8_t *data = XR_NEW_ARRAY(gltf->task, uint8_t, length / 4 * 3 + 3);
     size_t size = 0;
-    uint32_t bits = 0;
-    for (int bit_count = 0; *text; text++) {
-        const int digit = base64_digit(*text);
-        if (digit < 0 && !strchr("= \r\n", *text)) {
-            XR_GLTF_FAIL(gltf, uri, "this data URI holds a character that is not base64");
-        }
-        if (digit >= 0) {
-            bits = (bits & 0xFFU) << 6 | (uint32_t)digit;
-            bit_count += 6;
-        }
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            data[size++] = (uint8_t)(bits >> bit_count);
-        }
+    if (!xr_decode_base64(text, length, data, &size)) {
+        XR_GLTF_FAIL(gltf, uri, "this data URI holds a character that is not base64");
     }
     return (xr_bytes){data, size};
 }

@@ -23,7 +23,7 @@ static xr_rig_node read_node(xr_task *task, const xr_json *json)
     xr_rig_node node = {.name = xr_json_get_string(task, json, "name", ""),
                         .parent = XR_NO_PARENT,
                         .pose.rotation = xr_quat_normalize((xr_quat){q[0], q[1], q[2], q[3]})};
-    node.pose.translation = read_vector(task, json, "translation", 0);
+    node.pose.position = read_vector(task, json, "translation", 0);
     node.pose.scale = read_vector(task, json, "scale", 1);
     double by_columns[MATRIX_NUMBERS];
     if (xr_json_get_numbers(task, json, "matrix", by_columns, MATRIX_NUMBERS)) {
@@ -32,6 +32,7 @@ static xr_rig_node read_node(xr_task *task, const xr_json *json)
             matrix->m[i % 4][i / 4] = by_columns[i];
         }
         node.matrix = matrix;
+        node.pose = xr_pose_of_matrix(matrix);
     }
     return node;
 }
@@ -101,7 +102,7 @@ static const xr_rig_skin *read_skin(xr_gltf *gltf, size_t index)
     return skin;
 }
 
-static void add_instance(xr_gltf *gltf, xr_rig_instance instance, const xr_model_material *material)
+static void add_instance(xr_gltf *gltf, xr_rig_instance instance)
 {
     const xr_json *node = xr_gltf_at(gltf, "nodes", instance.node);
     const xr_json *skin = xr_json_get(node, "skin");
@@ -113,7 +114,7 @@ static void add_instance(xr_gltf *gltf, xr_rig_instance instance, const xr_model
                     (unsigned)(instance.primitive->joints_needed - 1), instance.skin->joint_count);
         }
     }
-    xr_rig_add_instance(&gltf->builder, xr_json_place(node), instance, material);
+    xr_rig_add_instance(&gltf->builder, xr_json_place(node), instance);
 }
 
 static void add_weights(xr_gltf *gltf, xr_rig_node *node, const xr_json *owner)
@@ -187,8 +188,10 @@ static void show_node(xr_gltf *gltf, size_t index)
         const xr_rig_primitive *primitive = xr_gltf_primitive(gltf, &primitives->items[i]);
         for (size_t copy = 0; primitive && copy < placed.count; copy++) {
             const xr_mat4 *offset = placed.offsets ? &placed.offsets[copy] : NULL;
-            add_instance(gltf, (xr_rig_instance){.primitive = primitive, .offset = offset, .node = index},
-                         xr_gltf_material(gltf, &primitives->items[i]));
+            add_instance(gltf, (xr_rig_instance){.primitive = primitive,
+                                                 .offset = offset,
+                                                 .material = xr_gltf_material(gltf, &primitives->items[i]),
+                                                 .node = index});
             node->weight_count =
                 primitive->target_count > node->weight_count ? primitive->target_count : node->weight_count;
         }

@@ -100,7 +100,7 @@ static void split_at_hard_edges(xr_task *task, xr_obj *obj)
     }
     xr_task scratch = xr_task_scratch(task);
     const xr_polygons polygons = polygons_of(&scratch, obj);
-    const uint32_t *fans = xr_smooth_fans(&scratch, &polygons);
+    const uint32_t *fans = xr_smooth_fans(&scratch, &polygons, obj->import->smoothing_angle);
     for (size_t i = 0; i < obj->corners.count; i++) {
         xr_obj_vertex vertex = obj->set.vertices.items[obj->corners.items[i]];
         if (vertex.normal == XR_OBJ_BY_ANGLE && fans[i] != 0) {
@@ -184,7 +184,7 @@ static void add_face(builder *b, const xr_obj_face *face, const uint32_t *corner
     const uint32_t count = xr_obj_index_count(topology, face->corner_count);
     draft *owner = &b->drafts[material];
     if (owner->runs.count == 0 || owner->runs.items[owner->runs.count - 1].part != face->part) {
-        XR_PUSH(b->task, owner->runs, (xr_part_run){face->part, 0});
+        XR_PUSH(b->task, owner->runs, (xr_part_run){.part = face->part, .order = face->offset});
     }
     owner->runs.items[owner->runs.count - 1].index_count += count;
     if (topology == XRAST_TOPOLOGY_TRIANGLES) {

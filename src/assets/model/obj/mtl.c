@@ -186,6 +186,7 @@ xr_model_material *xr_mtl_material(xr_task *task, const xr_mtl_library *library,
     xr_model_material material =
         found ? found->material : xr_model_material_default(xr_string_copy(task, name));
     if (found) {
+        material.texture_name = found->texture.path;
         material.texture = find_texture(library->files, found->texture, material.color);
     }
     /* Blender writes these two names for faces that have no material. */

@@ -51,7 +51,8 @@ static void parse_position(parser *p)
     double values[7] = {[6] = 1};
     const size_t count = xr_lines_read_numbers(&p->lines, values, 3, XR_COUNT(values));
     count_element(p, POSITION);
-    XR_PUSH(p->scratch, p->obj.positions, (xr_vec3){-values[0], values[1], values[2]});
+    XR_PUSH(p->scratch, p->obj.positions,
+            xr_vec3_scale((xr_vec3){-values[0], values[1], values[2]}, p->obj.import->scale));
     if (count >= 6) {
         add_color(p, values + 3);
     }
@@ -133,8 +134,8 @@ static xr_obj_vertex parse_corner(parser *p, uint32_t smoothing, const xr_obj_ma
     if (!xr_lines_is_boundary(&p->lines, p->lines.next)) {
         fail_at_corner(p);
     }
-    return (xr_obj_vertex){indices[POSITION], indices[UV], indices[NORMAL] ? indices[NORMAL] : smoothing,
-                           material->number - 1};
+    const uint32_t normal = p->obj.import->calculate_normals ? XR_OBJ_BY_ANGLE : indices[NORMAL];
+    return (xr_obj_vertex){indices[POSITION], indices[UV], normal ? normal : smoothing, material->number - 1};
 }
 
 static void use_material(parser *p, const char *name)
@@ -168,13 +169,18 @@ static uint32_t add_part(parser *p, const char *name, uint32_t parent)
 {
     xr_model_check_limit(p->task, p->lines.statement, p->obj.parts.count + 1, XR_MODEL_MAX_VERTICES,
                          "groups");
-    XR_PUSH(p->task, p->obj.parts, (xr_named_part){xr_string_copy(p->task, name), parent});
+    XR_PUSH(
+        p->task, p->obj.parts,
+        (xr_named_part){.name = xr_string_copy(p->task, name), .parent = parent, .pose = XR_POSE_IDENTITY});
     return (uint32_t)p->obj.parts.count - 1;
 }
 
 /* o name */
 static void parse_object(parser *p)
 {
+    if (p->obj.import->groups_only) {
+        return;
+    }
     p->object = p->part = add_part(p, xr_lines_read_name(&p->lines), XR_NO_PARENT);
     p->groups = (xr_map){0};
 }
@@ -203,6 +209,7 @@ static void parse_element(parser *p, xrast_topology topology, uint32_t group, ui
     if (p->part == XR_NO_PARENT) {
         p->part = add_part(p, "default", XR_NO_PARENT);
     }
+    p->obj.parts.items[p->part].has_mesh = true;
     xr_obj_face face = {
         .smoothing = XR_OBJ_FIRST_SMOOTHING + group, .part = p->part, .offset = p->lines.statement.offset};
     while (xr_lines_has_more(&p->lines)) {
@@ -382,7 +389,7 @@ xr_model xr_obj_read(xr_task *task, const xr_source *source, xr_model_files *fil
     parser p = {.task = task,
                 .scratch = &scratch,
                 .lines = xr_lines_of(&scratch, source),
-                .obj = {.source = source, .library.files = files},
+                .obj = {.source = source, .import = &files->import, .library.files = files},
                 .object = XR_NO_PARENT,
                 .part = XR_NO_PARENT,
                 .smoothing = XR_OBJ_BY_ANGLE - XR_OBJ_FIRST_SMOOTHING};

@@ -53,6 +53,7 @@ static inline uint32_t xr_obj_index_count(xrast_topology topology, uint32_t corn
 /* Already mirrored into Unity's space, though not yet wound its way. */
 typedef struct xr_obj {
     const xr_source *source;
+    const xr_model_import *import;
     XR_LIST(xr_vec3) positions;
     XR_LIST(float) uvs, normals, colors; /* 2, 3 and 4 each. Colours may stop short of the last position. */
     xr_obj_vertex_set set;

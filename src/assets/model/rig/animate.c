@@ -72,7 +72,7 @@ static void apply_channel(const xr_rig_channel *channel, double seconds, xr_rig_
 {
     const span at = find_span(channel, seconds);
     switch (channel->path) {
-    case XR_TRANSLATION: node->pose.translation = sample_vector(channel, at); break;
+    case XR_TRANSLATION: node->pose.position = sample_vector(channel, at); break;
     case XR_ROTATION: node->pose.rotation = sample_rotation(channel, at); break;
     case XR_SCALE: node->pose.scale = sample_vector(channel, at); break;
     case XR_WEIGHTS:
@@ -86,7 +86,7 @@ static void apply_channel(const xr_rig_channel *channel, double seconds, xr_rig_
 static xr_mat4 local_matrix(const xr_rig_node *node)
 {
     const xr_mat4 rotation = xr_mat4_from_quat(node->pose.rotation);
-    return node->matrix ? *node->matrix : xr_mat4_trs(node->pose.translation, &rotation, node->pose.scale);
+    return node->matrix ? *node->matrix : xr_mat4_trs(node->pose.position, &rotation, node->pose.scale);
 }
 
 static const xr_mat4 *place_nodes(xr_task *task, const xr_rig *rig, const xr_rig_node *nodes)
@@ -114,13 +114,67 @@ static const xr_mat4 *place_joints(xr_task *task, const xr_rig *rig, const xr_ma
     return joints;
 }
 
-xr_rig_state xr_rig_animate(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds)
+/* Copies of the nodes and weights, as the clip has them. */
+static xr_rig_node *apply_clip(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds,
+                               double **weights)
 {
     xr_rig_node *nodes = xr_copy(task, rig->nodes, rig->node_count * sizeof *nodes);
-    double *weights = xr_copy(task, rig->weights.items, rig->weights.count * sizeof *weights);
+    *weights = xr_copy(task, rig->weights.items, rig->weights.count * sizeof **weights);
     for (size_t i = 0; clip && i < clip->count; i++) {
-        apply_channel(&clip->items[i], seconds, &nodes[clip->items[i].node], weights);
+        apply_channel(&clip->items[i], seconds, &nodes[clip->items[i].node], *weights);
     }
-    const xr_mat4 *matrices = place_nodes(task, rig, nodes);
+    return nodes;
+}
+
+xr_rig_state xr_rig_animate(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds)
+{
+    double *weights;
+    const xr_mat4 *matrices = place_nodes(task, rig, apply_clip(task, rig, clip, seconds, &weights));
     return (xr_rig_state){matrices, place_joints(task, rig, matrices), weights};
+}
+
+const xr_part_pose *xr_model_part_poses(xr_task *task, const xr_model *model, size_t clip, double seconds)
+{
+    xr_task scratch = xr_task_scratch(task);
+    double *weights;
+    const xr_rig_node *nodes =
+        clip < model->clip_count
+            ? apply_clip(&scratch, model->rig, &model->rig->clips[clip], seconds, &weights)
+            : NULL;
+    xr_part_pose *poses = XR_NEW_ARRAY(task, xr_part_pose, model->part_count);
+    for (size_t i = 0; i < model->part_count; i++) {
+        poses[i] = nodes ? xr_pose_mirrored(nodes[i].pose) : model->parts[i].pose;
+    }
+    xr_arena_destroy(scratch.arena);
+    return poses;
+}
+
+/* The columns are the turned axes. Sums and differences of their components give each product of two of the
+ * quaternion's, and the row with the largest square is the most exact. */
+static xr_quat rotation_of_axes(xr_vec3 x, xr_vec3 y, xr_vec3 z)
+{
+    const xr_quat rows[] = {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
+                            {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                            {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                            {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
+    const double squares[] = {rows[0].x, rows[1].y, rows[2].z, rows[3].w};
+    size_t largest = 3;
+    for (size_t i = 0; i < 3; i++) {
+        largest = squares[i] > squares[largest] ? i : largest;
+    }
+    return xr_quat_normalize(rows[largest]);
+}
+
+xr_part_pose xr_pose_of_matrix(const xr_mat4 *matrix)
+{
+    const xr_vec3 x = xr_affine_direction(matrix, (xr_vec3){1, 0, 0});
+    const xr_vec3 y = xr_affine_direction(matrix, (xr_vec3){0, 1, 0});
+    const xr_vec3 z = xr_affine_direction(matrix, (xr_vec3){0, 0, 1});
+    const double sign = xr_affine_determinant(matrix) < 0 ? -1 : 1;
+    return (xr_part_pose){.position = xr_affine_point(matrix, (xr_vec3){0, 0, 0}),
+                          .scale = {sign * xr_vec3_length(x), xr_vec3_length(y), xr_vec3_length(z)},
+                          .rotation =
+                              rotation_of_axes(xr_vec3_normalize(xr_vec3_scale(x, sign), (xr_vec3){1, 0, 0}),
+                                               xr_vec3_normalize(y, (xr_vec3){0, 1, 0}),
+                                               xr_vec3_normalize(z, (xr_vec3){0, 0, 1}))};
 }

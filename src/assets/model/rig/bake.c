@@ -1,5 +1,4 @@
-/* Morphs, skins and places each vertex, and converts it to Unity's space: x negated, and v from the bottom.
- */
+/* Morphs, skins and places each vertex, and converts it to Unity's space: x negated, v from the bottom. */
 #include <math.h>
 
 #include "assets/model/rig/rig.h"
@@ -16,6 +15,14 @@ typedef struct cursor {
     uint32_t *indices;
     uint32_t vertex;
 } cursor;
+
+/* What moves the vertices of one instance. */
+typedef struct deformer {
+    const xr_rig_primitive *primitive;
+    xr_mat4 to_model;
+    const xr_mat4 *joints;                         /* Or NULL. */
+    const xr_vec3 *morphed[XR_MORPHED_ATTRIBUTES]; /* By vertex; NULL where no target is in use. */
+} deformer;
 
 /* From a primitive's space to Unity's. */
 typedef struct placement {
@@ -41,40 +48,62 @@ static void add_weighted(xr_mat4 *sum, const xr_mat4 *matrix, double weight)
 }
 
 /* Weights are scaled to add up to 1. A vertex with none follows its node. */
-static xr_mat4 skin_matrix(const xr_rig_instance *instance, const xr_rig_state *state, size_t vertex)
+static xr_mat4 skin_matrix(const deformer *by, size_t vertex)
 {
-    const xr_mat4 *joints = state->joints + instance->skin->first_joint;
     xr_mat4 sum = {0};
     double total = 0;
-    for (size_t s = 0; s < instance->primitive->joint_set_count; s++) {
-        const xr_joint_set *set = &instance->primitive->joint_sets[s];
+    for (size_t s = 0; s < by->primitive->joint_set_count; s++) {
+        const xr_joint_set *set = &by->primitive->joint_sets[s];
         for (size_t i = XR_JOINTS_PER_SET * vertex; i < XR_JOINTS_PER_SET * (vertex + 1); i++) {
             if (set->weights[i] > 0) {
-                add_weighted(&sum, &joints[set->joints[i]], set->weights[i]);
+                add_weighted(&sum, &by->joints[set->joints[i]], set->weights[i]);
                 total += set->weights[i];
             }
         }
     }
     if (total == 0) {
-        return state->nodes[instance->node];
+        return by->to_model;
     }
     xr_mat4 mean = {.m[3][3] = 1};
     add_weighted(&mean, &sum, 1 / total);
     return mean;
 }
 
-static xr_vec3 morphed(const xr_rig_primitive *primitive, const double *weights, xrast_attribute attribute,
-                       size_t vertex)
+static xr_vec3 unmorphed(const xr_rig_primitive *primitive, xrast_attribute attribute, size_t vertex)
 {
     const xrast_attribute_data *data = &primitive->desc.attributes[attribute];
-    xr_vec3 value = xr_vec3_load(data->values + data->components * vertex);
-    for (size_t i = 0; i < primitive->target_count; i++) {
-        const float *offsets = primitive->targets[i].offsets[attribute];
-        if (offsets && weights[i] != 0) {
-            value = xr_vec3_add(value, xr_vec3_scale(xr_vec3_load(offsets + 3 * vertex), weights[i]));
+    return xr_vec3_load(data->values + data->components * vertex);
+}
+
+/* NULL if the attribute is absent, or no target with a weight moves it. */
+static const xr_vec3 *morph(xr_task *task, const xr_rig_primitive *primitive, const double *weights,
+                            xrast_attribute attribute)
+{
+    xr_vec3 *values = NULL;
+    for (size_t t = 0; primitive->desc.attributes[attribute].values && t < primitive->target_count; t++) {
+        const xr_morph_target *target = &primitive->targets[t];
+        if (!target->offsets[attribute] || weights[t] == 0) {
+            continue;
+        }
+        if (!values) {
+            values = XR_NEW_ARRAY(task, xr_vec3, primitive->desc.vertex_count);
+            for (size_t i = 0; i < primitive->desc.vertex_count; i++) {
+                values[i] = unmorphed(primitive, attribute, i);
+            }
+        }
+        for (size_t i = 0; i < target->count; i++) {
+            xr_vec3 *value = &values[target->vertices ? target->vertices[i] : i];
+            *value = xr_vec3_add(*value,
+                                 xr_vec3_scale(xr_vec3_load(target->offsets[attribute] + 3 * i), weights[t]));
         }
     }
-    return value;
+    return values;
+}
+
+static xr_vec3 morphed(const deformer *by, xrast_attribute attribute, size_t vertex)
+{
+    return by->morphed[attribute] ? by->morphed[attribute][vertex]
+                                  : unmorphed(by->primitive, attribute, vertex);
 }
 
 /* The primitive's own vertex for one that it adds to a submesh. */
@@ -83,25 +112,24 @@ static size_t source_vertex(const xr_rig_primitive *primitive, size_t vertex)
     return xr_rig_is_flat(primitive) ? primitive->desc.indices[vertex] : vertex;
 }
 
-static void place_vertex(const cursor *out, const xr_rig_primitive *primitive, const double *weights,
-                         const placement *place, size_t vertex)
+static void place_vertex(const cursor *out, const deformer *by, const placement *place, size_t vertex)
 {
-    const xr_vec3 position =
-        morphed(primitive, weights, XRAST_ATTRIBUTE_POSITION, source_vertex(primitive, vertex));
+    const xr_rig_primitive *primitive = by->primitive;
+    const xr_vec3 position = morphed(by, XRAST_ATTRIBUTE_POSITION, source_vertex(primitive, vertex));
     xr_vec3_store(out->attributes[XRAST_ATTRIBUTE_POSITION] + 3 * vertex,
                   xr_affine_point(&place->points, position));
     if (xr_rig_is_flat(primitive)) {
         return;
     }
     const xr_vec3 normal = primitive->desc.attributes[XRAST_ATTRIBUTE_NORMAL].values
-                               ? morphed(primitive, weights, XRAST_ATTRIBUTE_NORMAL, vertex)
+                               ? morphed(by, XRAST_ATTRIBUTE_NORMAL, vertex)
                                : XR_DEFAULT_NORMAL;
     xr_vec3_store(out->attributes[XRAST_ATTRIBUTE_NORMAL] + 3 * vertex,
                   xr_vec3_normalize(xr_affine_direction(&place->normals, normal), XR_DEFAULT_NORMAL));
 
     if (primitive->desc.attributes[XRAST_ATTRIBUTE_TANGENT].values &&
         out->attributes[XRAST_ATTRIBUTE_TANGENT]) {
-        const xr_vec3 tangent = morphed(primitive, weights, XRAST_ATTRIBUTE_TANGENT, vertex);
+        const xr_vec3 tangent = morphed(by, XRAST_ATTRIBUTE_TANGENT, vertex);
         float *stored = out->attributes[XRAST_ATTRIBUTE_TANGENT] + 4 * vertex;
         xr_vec3_store(stored,
                       xr_vec3_normalize(xr_affine_direction(&place->points, tangent), (xr_vec3){1, 0, 0}));
@@ -155,33 +183,40 @@ static void add_indices(cursor *out, const xr_rig_primitive *primitive, bool rev
 }
 
 /* Returns whether most of them are mirrored, as all are by the change to Unity's space alone. */
-static bool place_vertices(const cursor *out, const xr_rig *rig, const xr_rig_instance *instance,
-                           const xr_rig_state *state)
+static bool place_vertices(const cursor *out, const deformer *by)
 {
-    const xr_rig_primitive *primitive = instance->primitive;
-    const double *weights = state->weights + rig->nodes[instance->node].first_weight;
-    const xr_mat4 *node = &state->nodes[instance->node];
-    placement place = placement_of(instance->offset ? xr_affine_multiply(node, instance->offset) : *node);
+    const xr_rig_primitive *primitive = by->primitive;
+    placement place = placement_of(by->to_model);
     size_t mirrored = 0;
     for (size_t vertex = 0; vertex < xr_rig_vertex_count(primitive); vertex++) {
-        if (instance->skin) {
-            place = placement_of(skin_matrix(instance, state, source_vertex(primitive, vertex)));
+        if (by->joints) {
+            place = placement_of(skin_matrix(by, source_vertex(primitive, vertex)));
         }
-        place_vertex(out, primitive, weights, &place, vertex);
+        place_vertex(out, by, &place, vertex);
         mirrored += place.mirrors;
     }
     return 2 * mirrored >= xr_rig_vertex_count(primitive);
 }
 
-static void add_instance(cursor *out, const xr_rig *rig, const xr_rig_instance *instance,
-                         const xr_rig_state *state)
+/* `state` has just this instance's node, joints and weights. */
+static void add_instance(xr_task *task, cursor *out, const xr_rig *rig, const xr_rig_instance *instance,
+                         xr_rig_state state)
 {
     for (int i = XRAST_ATTRIBUTE_TANGENT; i < XR_RIG_ATTRIBUTES; i++) {
         if (out->attributes[i]) {
             copy_attribute(out->attributes[i], instance->primitive, (xrast_attribute)i, rig->v_runs_down);
         }
     }
-    add_indices(out, instance->primitive, place_vertices(out, rig, instance, state));
+    deformer by = {.primitive = instance->primitive,
+                   .joints = state.joints,
+                   .to_model =
+                       instance->offset ? xr_affine_multiply(state.nodes, instance->offset) : *state.nodes};
+    xr_task scratch = instance->primitive->target_count ? xr_task_scratch(task) : (xr_task){0};
+    for (int i = 0; i < XR_MORPHED_ATTRIBUTES; i++) {
+        by.morphed[i] = morph(&scratch, instance->primitive, state.weights, (xrast_attribute)i);
+    }
+    add_indices(out, instance->primitive, place_vertices(out, &by));
+    xr_arena_destroy(scratch.arena);
     const size_t count = xr_rig_vertex_count(instance->primitive);
     for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
         out->attributes[i] = out->attributes[i] ? out->attributes[i] + xr_rig_components[i] * count : NULL;
@@ -215,10 +250,59 @@ xr_model xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, 
     }
     for (size_t i = 0; i < rig->instances.count; i++) {
         const xr_rig_instance *instance = &rig->instances.items[i];
-        add_instance(&cursors[instance->submesh], rig, instance, &state);
+        const xr_rig_node *node = &rig->nodes[instance->node];
+        if (!node->hidden) {
+            add_instance(&scratch, &cursors[instance->submesh], rig, instance,
+                         (xr_rig_state){&state.nodes[instance->node],
+                                        instance->skin ? state.joints + instance->skin->first_joint : NULL,
+                                        state.weights + node->first_weight});
+        }
     }
     xr_arena_destroy(scratch.arena);
     return xr_model_of(submeshes, rig->submeshes.count);
+}
+
+/* The bones are in Unity's space, so each is first mirrored on both sides. */
+static const xr_mat4 *joints_of_bones(xr_task *task, const xr_rig_skin *skin, const xr_mat4 *bones)
+{
+    xr_mat4 *joints = XR_NEW_ARRAY(task, xr_mat4, skin->joint_count);
+    for (size_t j = 0; j < skin->joint_count; j++) {
+        xr_mat4 bone = bones[j];
+        for (int i = 1; i < 4; i++) {
+            bone.m[0][i] = -bone.m[0][i];
+            bone.m[i][0] = -bone.m[i][0];
+        }
+        joints[j] = xr_affine_multiply(&bone, &skin->inverse_binds[j]);
+    }
+    return joints;
+}
+
+xr_model xr_rig_bake_node(xr_task *task, const xr_rig *rig, const xr_rig_node *node,
+                          xr_deformation deformation)
+{
+    xr_task scratch = xr_task_scratch(task);
+    double *weights = XR_NEW_ARRAY(&scratch, double, node->weight_count);
+    for (size_t i = 0; i < node->weight_count && i < deformation.blend_weight_count; i++) {
+        weights[i] = deformation.blend_weights[i];
+    }
+    const xr_mat4 *joints = NULL;
+    xr_submesh *submeshes = XR_NEW_ARRAY(task, xr_submesh, node->instance_count);
+    for (size_t i = 0; i < node->instance_count; i++) {
+        const xr_rig_instance *instance = &rig->instances.items[node->first_instance + i];
+        if (instance->skin && deformation.bones && !joints) {
+            joints = joints_of_bones(&scratch, instance->skin, deformation.bones);
+        }
+        xr_rig_submesh room = {.topology = instance->primitive->desc.topology};
+        xr_rig_make_room(&room, instance->primitive);
+        cursor out = {0};
+        submeshes[i] = allocate_submesh(task, &room, &out);
+        submeshes[i].material =
+            node->hidden ? instance->material : rig->submeshes.items[instance->submesh].material;
+        add_instance(&scratch, &out, rig, instance,
+                     (xr_rig_state){&XR_MAT4_IDENTITY, instance->skin ? joints : NULL, weights});
+    }
+    xr_arena_destroy(scratch.arena);
+    return xr_model_of(submeshes, node->instance_count);
 }
 
 const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip, double seconds, bool loop)

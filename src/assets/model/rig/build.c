@@ -44,33 +44,53 @@ static uint64_t submesh_bytes(const xr_rig_submesh *submesh)
     return vertex_bytes * submesh->vertex_count + sizeof(uint32_t) * (uint64_t)submesh->index_count;
 }
 
-void xr_rig_add_instance(xr_rig_builder *builder, xr_place cause, xr_rig_instance instance,
-                         const xr_model_material *material)
+static size_t add_to_submesh(xr_rig_builder *builder, xr_place cause, const xr_rig_instance *instance)
+{
+    const xrast_mesh_desc *desc = &instance->primitive->desc;
+    const size_t number = submesh_for(builder, cause, desc, instance->material);
+    xr_rig_submesh *submesh = &builder->rig.submeshes.items[number];
+    const uint64_t before = submesh_bytes(submesh);
+    xr_rig_make_room(submesh, instance->primitive);
+    xr_rig_spend(builder, cause, submesh_bytes(submesh) - before);
+    XR_PUSH(builder->task, submesh->runs,
+            (xr_part_run){(uint32_t)instance->node, (uint32_t)xr_mesh_index_count(desc),
+                          (uint32_t)builder->rig.instances.count});
+    return number;
+}
+
+void xr_rig_add_instance(xr_rig_builder *builder, xr_place cause, xr_rig_instance instance)
 {
     xr_task *task = builder->task;
     const xr_rig_primitive *primitive = instance.primitive;
-    const xrast_mesh_desc *desc = &primitive->desc;
-    builder->vertex_count += desc->vertex_count;
-    builder->index_count += xr_mesh_index_count(desc);
+    builder->vertex_count += primitive->desc.vertex_count;
+    builder->index_count += xr_mesh_index_count(&primitive->desc);
     xr_model_check_limit(task, cause, builder->vertex_count, XR_MODEL_MAX_VERTICES, "vertices");
     xr_model_check_limit(task, cause, builder->index_count / 3, XR_MODEL_MAX_TRIANGLES, "triangles");
-
-    instance.submesh = submesh_for(builder, cause, desc, material);
-    xr_rig_submesh *submesh = &builder->rig.submeshes.items[instance.submesh];
-    const uint64_t before = submesh_bytes(submesh);
-    submesh->vertex_count += xr_rig_vertex_count(primitive);
-    submesh->index_count += xr_mesh_index_count(desc);
-    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
-        submesh->has_attribute[i] =
-            submesh->has_attribute[i] || desc->attributes[i].values || i == XRAST_ATTRIBUTE_NORMAL;
-    }
     const uint64_t blended =
         primitive->target_count + XR_JOINTS_PER_SET * (uint64_t)primitive->joint_set_count;
-    xr_rig_spend(builder, cause,
-                 submesh_bytes(submesh) - before + blended * xr_rig_vertex_count(primitive) +
-                     2 * sizeof instance);
-    XR_PUSH(task, submesh->runs, (xr_part_run){(uint32_t)instance.node, (uint32_t)xr_mesh_index_count(desc)});
+    xr_rig_spend(builder, cause, blended * xr_rig_vertex_count(primitive) + 2 * sizeof instance);
+
+    xr_rig_node *node = &builder->rig.nodes[instance.node];
+    instance.submesh = node->hidden ? 0 : add_to_submesh(builder, cause, &instance);
+    node->first_instance = builder->rig.instances.count - node->instance_count++;
     XR_PUSH(task, builder->rig.instances, instance);
+}
+
+static xr_named_part part_of(const xr_rig *rig, const xr_rig_node *node)
+{
+    xr_named_part part = {.name = node->name,
+                          .parent = node->parent,
+                          .pose = xr_pose_mirrored(node->pose),
+                          .has_mesh = node->instance_count > 0,
+                          .hidden = node->hidden};
+    for (size_t i = 0; i < node->instance_count; i++) {
+        const xr_rig_skin *skin = rig->instances.items[node->first_instance + i].skin;
+        if (skin) {
+            part.bones = skin->nodes;
+            part.bone_count = skin->joint_count;
+        }
+    }
+    return part;
 }
 
 xr_model xr_rig_finish(xr_rig_builder *builder, const xr_clip *clips, size_t clip_count)
@@ -78,7 +98,7 @@ xr_model xr_rig_finish(xr_rig_builder *builder, const xr_clip *clips, size_t cli
     const xr_rig *rig = xr_copy(builder->task, &builder->rig, sizeof *rig);
     xr_named_part *parts = XR_NEW_ARRAY(builder->task, xr_named_part, rig->node_count);
     for (size_t i = 0; i < rig->node_count; i++) {
-        parts[i] = (xr_named_part){rig->nodes[i].name, rig->nodes[i].parent};
+        parts[i] = part_of(rig, &rig->nodes[i]);
     }
     const uint64_t earned = BYTES_PER_BYTE_READ * builder->bytes_read;
     xr_model model = xr_rig_bake(builder->task, rig, NULL, 0);

@@ -15,21 +15,20 @@ enum {
 /* Of each attribute, in a submesh. */
 extern const uint32_t xr_rig_components[XR_RIG_ATTRIBUTES];
 
-typedef struct xr_node_pose {
-    xr_vec3 translation, scale;
-    xr_quat rotation;
-} xr_node_pose;
-
 typedef struct xr_rig_node {
     const char *name;
     uint32_t parent;
-    xr_node_pose pose;
+    xr_part_pose pose;
     const xr_mat4 *matrix;             /* Stands in for the pose; or NULL. */
+    bool hidden;                       /* Its instances are in no submesh. */
     size_t first_weight, weight_count; /* Its morph weights, among the rig's. */
+    size_t first_instance, instance_count;
 } xr_rig_node;
 
 typedef struct xr_morph_target {
-    const float *offsets[XR_MORPHED_ATTRIBUTES]; /* Three a vertex, or NULL. */
+    const uint32_t *vertices; /* Those that it moves; or NULL for each in turn. */
+    size_t count;
+    const float *offsets[XR_MORPHED_ATTRIBUTES]; /* Three for each of them, or NULL. */
 } xr_morph_target;
 
 typedef struct xr_joint_set {
@@ -68,8 +67,9 @@ typedef struct xr_rig_skin {
 /* A primitive at a node. */
 typedef struct xr_rig_instance {
     const xr_rig_primitive *primitive;
+    const xr_model_material *material;
     const xr_rig_skin *skin; /* Or NULL. */
-    const xr_mat4 *offset;   /* From the node; or NULL. */
+    const xr_mat4 *offset;   /* From the node; or NULL. A skin's inverse binds include it. */
     size_t node, submesh;
 } xr_rig_instance;
 
@@ -81,6 +81,16 @@ typedef struct xr_rig_submesh {
     bool has_attribute[XR_RIG_ATTRIBUTES];
     XR_LIST(xr_part_run) runs;
 } xr_rig_submesh;
+
+static inline void xr_rig_make_room(xr_rig_submesh *submesh, const xr_rig_primitive *primitive)
+{
+    submesh->vertex_count += xr_rig_vertex_count(primitive);
+    submesh->index_count += xr_mesh_index_count(&primitive->desc);
+    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
+        submesh->has_attribute[i] =
+            submesh->has_attribute[i] || primitive->desc.attributes[i].values || i == XRAST_ATTRIBUTE_NORMAL;
+    }
+}
 
 typedef enum xr_channel_path { XR_TRANSLATION, XR_ROTATION, XR_SCALE, XR_WEIGHTS } xr_channel_path;
 typedef enum xr_key_interpolation { XR_LINEAR, XR_STEP, XR_CUBIC_SPLINE } xr_key_interpolation;
@@ -109,6 +119,18 @@ typedef struct xr_rig {
     bool v_runs_down;
 } xr_rig;
 
+/* The nearest pose, for a matrix that may shear. */
+xr_part_pose xr_pose_of_matrix(const xr_mat4 *matrix);
+
+/* From the rig's space to Unity's. */
+static inline xr_part_pose xr_pose_mirrored(xr_part_pose pose)
+{
+    pose.position.x = -pose.position.x;
+    pose.rotation.y = -pose.rotation.y;
+    pose.rotation.z = -pose.rotation.z;
+    return pose;
+}
+
 /* Where everything is at one moment. */
 typedef struct xr_rig_state {
     const xr_mat4 *nodes, *joints; /* To the model's space. */
@@ -121,8 +143,11 @@ xr_rig_state xr_rig_animate(xr_task *task, const xr_rig *rig, const xr_rig_clip 
 /* The submeshes and bounds of that pose, in Unity's space. */
 xr_model xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds);
 
-/* Fills a rig for a reader, within the limits. Set the task and the size of the files; leave the rest zero.
- */
+/* As xr_model_part_mesh. */
+xr_model xr_rig_bake_node(xr_task *task, const xr_rig *rig, const xr_rig_node *node,
+                          xr_deformation deformation);
+
+/* Fills a rig for a reader, within the limits. Start with just the task and the size of the files. */
 typedef struct xr_rig_builder {
     xr_task *task;
     uint64_t bytes_read, bytes_spent;
@@ -135,9 +160,8 @@ typedef struct xr_rig_builder {
  * first, against an allowance that grows with the size of the files. */
 void xr_rig_spend(xr_rig_builder *builder, xr_place cause, uint64_t bytes);
 
-/* Finds the instance its submesh, and makes room there. */
-void xr_rig_add_instance(xr_rig_builder *builder, xr_place cause, xr_rig_instance instance,
-                         const xr_model_material *material);
+/* Finds the instance its submesh, and makes room there. A node's instances must come together. */
+void xr_rig_add_instance(xr_rig_builder *builder, xr_place cause, xr_rig_instance instance);
 
 /* The model at rest, with a part for each node. */
 xr_model xr_rig_finish(xr_rig_builder *builder, const xr_clip *clips, size_t clip_count);
