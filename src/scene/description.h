@@ -431,7 +431,6 @@ typedef struct xr_description {
     bool direct3d; /* Shaders see Direct3D 11, with reversed float depth. Otherwise they see OpenGL. */
     xr_pipeline_choice pipeline;
     bool saved;            /* As for a material. */
-    bool culls_objects;    /* A camera leaves out those whose bounds it cannot see. */
     bool linear_intensity; /* A light's colour is decoded before its intensity applies, as it always is in
                               URP. */
     xr_ambient_mode ambient_mode;

@@ -138,17 +138,37 @@ static uint32_t read_word(const uint8_t *bytes, xrast_texel_format format)
     return format == XRAST_TEXEL_RGBA16F ? word << 16 | word >> 16 : __builtin_bswap32(word);
 }
 
-void xr_texture_put(xrast_texture *texture, int32_t layer, int32_t x, int32_t y, const void *texels,
-                    int32_t count)
+static void put_row(xrast_texture *texture, int32_t layer, int32_t level_index, int32_t x, int32_t y,
+                    const void *texels, int32_t count)
 {
     const xrast_texel_format format = texture->desc.format;
     const int32_t words = xr_texel_words(texture);
     for (int32_t word = 0; word < words; word++) {
-        const grid level = grid_of(texture, layer + word * texture->desc.layers, 0);
+        const grid level = grid_of(texture, layer + word * texture->desc.layers, level_index);
         const uint8_t *bytes = (const uint8_t *)texels + 4 * word;
         for (int32_t i = 0; i < count; i++) {
             put_texel(&level, x + i, level.height - 1 - y, read_word(bytes + 4 * words * i, format));
         }
+    }
+}
+
+void xr_texture_put(xrast_texture *texture, int32_t layer, int32_t x, int32_t y, const void *texels,
+                    int32_t count)
+{
+    put_row(texture, layer, 0, x, y, texels, count);
+}
+
+void xr_texture_put_level(xrast_texture *texture, int32_t layer, int32_t level, const void *texels)
+{
+    const int32_t words = xr_texel_words(texture);
+    const grid shape = grid_of(texture, layer, level);
+    for (int32_t y = 0; y < shape.height; y++) {
+        put_row(texture, layer, level, 0, y, (const uint8_t *)texels + (ptrdiff_t)4 * words * shape.width * y,
+                shape.width);
+    }
+    for (int32_t word = 0; word < words; word++) {
+        const grid filled = grid_of(texture, layer + word * texture->desc.layers, level);
+        wrap_border(&filled);
     }
 }
 

@@ -79,6 +79,9 @@ void xr_texture_put(xrast_texture *texture, int32_t layer, int32_t x, int32_t y,
 /* After the last of those, makes the borders and the smaller levels. */
 void xr_texture_complete(xrast_texture *texture, int32_t layer);
 
+/* Replaces one whole level of a complete layer, and leaves the others as they are. */
+void xr_texture_put_level(xrast_texture *texture, int32_t layer, int32_t level, const void *texels);
+
 /* Puts all the rows of an area, and completes the layer. */
 void xr_texture_fill(xrast_texture *texture, int32_t layer, xrast_rect area, const void *texels);
 

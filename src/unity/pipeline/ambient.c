@@ -6,12 +6,28 @@
 
 #include "base/trig.h"
 #include "core/adopt.h"
+#include "core/color.h"
+#include "core/texture/texture.h"
 #include "unity/pipeline/builtins.h"
 #include "unity/pipeline/loader.h"
 
-/* Shaders pick a mip level for roughness as if the map were twice this size and blurred. Plain mip levels of
- * half the size come nearest to that. */
-enum { FACE_SIDE = 64, FACE_TEXELS = FACE_SIDE * FACE_SIDE, CONSTANT_TERM = 3 };
+/* Shaders take level 0 of the cube map for a mirror, and ROUGHEST_LEVEL for a roughness of 1. Plain mip
+ * levels are blurred enough before COARSE_LEVEL. */
+enum {
+    FACE_SIDE = 128,
+    FACE_TEXELS = FACE_SIDE * FACE_SIDE,
+    COARSE_LEVEL = 3,
+    ROUGHEST_LEVEL = 6,
+    LAST_LEVEL = 7
+};
+enum { COARSE_SIDE = FACE_SIDE >> COARSE_LEVEL, PATCHES = XR_CUBE_FACES * COARSE_SIDE * COARSE_SIDE };
+enum { CONSTANT_TERM = 3 };
+
+/* One texel of the coarse level. */
+typedef struct patch {
+    xr_vec3 direction;
+    double solid_angle, color[3];
+} patch;
 
 /* Harmonics. */
 
@@ -129,44 +145,129 @@ static const uint16_t *draw_cube(xr_task *task, const xrast_scene *scene, const 
     return halves;
 }
 
-/* A texel at p on a face one unit away covers its area over |p|^3 of solid angle. */
-static void gather_face(const xrast_scene *scene, size_t face, const uint16_t *halves, xr_environment *sum)
+/* Through the point of a face that is `across` and `down` from its top left corner, each from 0 to 1. */
+static xr_vec3 through_face(const xr_mat4 *turn, double across, double down)
 {
-    const double side = 2.0 / FACE_SIDE;
-    const xr_mat4 turn = xr_cube_face(face);
-    for (int y = 0; y < FACE_SIDE; y++) {
-        for (int x = 0; x < FACE_SIDE; x++, halves += 4) {
-            const xr_vec3 point = {(x + 0.5) * side - 1, 1 - (y + 0.5) * side, 1};
-            const double nearness = 1 / xr_vec3_length(point);
-            const double angle = side * side * nearness * nearness * nearness;
-            const xr_vec3 direction = xr_affine_direction(&turn, xr_vec3_scale(point, nearness));
-            for (size_t i = 0; i < 3; i++) {
-                const double seen = xrast_half_to_float(halves[i]);
-                const double channel = isfinite(seen) ? seen : 0;
-                add_ray(sum->harmonics[i], direction,
-                        angle * as_harmonic(scene, channel) * scene->given->ambient_intensity);
-                sum->average[i] += angle * channel / (4 * XR_PI);
+    return xr_affine_direction(turn, (xr_vec3){2 * across - 1, 1 - 2 * down, 1});
+}
+
+/* A texel at p on a face one unit away covers its area over |p|^3 of solid angle. */
+static patch gather_patch(const xr_mat4 *turn, const uint16_t *face, int x, int y)
+{
+    enum { STEP = 1 << COARSE_LEVEL };
+    const xr_vec3 point = through_face(turn, (x + 0.5) / COARSE_SIDE, (y + 0.5) / COARSE_SIDE);
+    const double nearness = 1 / xr_vec3_length(point);
+    patch sum = {xr_vec3_scale(point, nearness),
+                 4.0 / (COARSE_SIDE * COARSE_SIDE) * nearness * nearness * nearness,
+                 {0}};
+    for (int row = y * STEP; row < (y + 1) * STEP; row++) {
+        const uint16_t *texel = face + (ptrdiff_t)4 * (row * FACE_SIDE + x * STEP);
+        for (int i = 0; i < STEP; i++, texel += 4) {
+            for (size_t channel = 0; channel < 3; channel++) {
+                const double seen = xrast_half_to_float(texel[channel]);
+                sum.color[channel] += isfinite(seen) ? seen / (STEP * STEP) : 0;
             }
         }
     }
+    return sum;
 }
 
-void xr_bake_sky_light(xr_loader *loader, const xr_render_pass *sky)
+static const patch *gather_patches(xr_task *task, const uint16_t *halves)
 {
-    xrast_scene *scene = loader->scene;
-    xr_task scratch = xr_task_scratch(loader->task);
-    const uint16_t *halves = draw_cube(&scratch, scene, sky);
-    xr_environment sum = {0};
+    patch *patches = XR_NEW_ARRAY(task, patch, PATCHES);
+    patch *next = patches;
     for (size_t face = 0; face < XR_CUBE_FACES; face++) {
-        gather_face(scene, face, halves + face * FACE_TEXELS * 4, &sum);
+        const xr_mat4 turn = xr_cube_face(face);
+        for (int y = 0; y < COARSE_SIDE; y++) {
+            for (int x = 0; x < COARSE_SIDE; x++) {
+                *next++ = gather_patch(&turn, halves + face * FACE_TEXELS * 4, x, y);
+            }
+        }
+    }
+    return patches;
+}
+
+static void light_from_patches(xrast_scene *scene, const patch *patches)
+{
+    xr_environment sum = {0};
+    for (const patch *each = patches; each < patches + PATCHES; each++) {
+        for (size_t i = 0; i < 3; i++) {
+            add_ray(sum.harmonics[i], each->direction,
+                    each->solid_angle * as_harmonic(scene, each->color[i]) * scene->given->ambient_intensity);
+            sum.average[i] += each->solid_angle * each->color[i] / (4 * XR_PI);
+        }
     }
     if (scene->given->ambient_mode != XR_AMBIENT_SKY) {
         memcpy(sum.harmonics, scene->environment.harmonics, sizeof sum.harmonics);
     }
     scene->environment = sum;
-    const xrast_texture_desc cube = {FACE_SIDE,           FACE_SIDE, XR_CUBE_FACES,
+}
+
+/* Reflections. */
+
+/* What a rough surface reflects along the ray when it is seen head on: each patch is weighed by its cosine
+ * and by the GGX distribution of the half-way vector. `alpha` is the square of the roughness. */
+static void reflect_patches(const patch *patches, xr_vec3 ray, double alpha, uint16_t texel[4])
+{
+    const double least_cosine = fmax(1 - 16 * alpha * alpha, 0);
+    double sum[3] = {0};
+    double total = 0;
+    for (const patch *each = patches; each < patches + PATCHES; each++) {
+        const double cosine = xr_vec3_dot(ray, each->direction);
+        if (cosine > least_cosine) {
+            const double spread = (1 + cosine) / 2 * (alpha * alpha - 1) + 1;
+            const double weight = each->solid_angle * cosine / (spread * spread);
+            for (size_t i = 0; i < 3; i++) {
+                sum[i] += weight * each->color[i];
+            }
+            total += weight;
+        }
+    }
+    for (size_t i = 0; i < 4; i++) {
+        texel[i] = xr_half_nearest(i < 3 ? (float)(sum[i] / total) : 1);
+    }
+}
+
+/* Shaders find the level as r (1.7 - 0.7 r) of the roughest, which is solved here for r. Filtering does not
+ * cross from face to face, so the outer texels are worked out on the cube's very edges, where neighbours
+ * agree. */
+static void blur_level(xrast_texture *cube, const patch *patches, int32_t level)
+{
+    const double share = fmin((double)level / ROUGHEST_LEVEL, 1);
+    const double roughness = (1.7 - sqrt(1.7 * 1.7 - 2.8 * share)) / 1.4;
+    const int side = FACE_SIDE >> level;
+    uint16_t texels[COARSE_SIDE * COARSE_SIDE][4];
+    for (int32_t face = 0; face < XR_CUBE_FACES; face++) {
+        const xr_mat4 turn = xr_cube_face((size_t)face);
+        for (int y = 0; y < side; y++) {
+            for (int x = 0; x < side; x++) {
+                const xr_vec3 ray = side > 1 ? through_face(&turn, x / (side - 1.0), y / (side - 1.0))
+                                             : xr_mat4_forward(&turn);
+                reflect_patches(patches, xr_vec3_normalize(ray, ray), roughness * roughness,
+                                texels[y * side + x]);
+            }
+        }
+        xr_texture_put_level(cube, face, level, texels);
+    }
+}
+
+static const xrast_texture *make_reflections(xr_task *task, const uint16_t *halves, const patch *patches)
+{
+    const xrast_texture_desc desc = {FACE_SIDE,           FACE_SIDE, XR_CUBE_FACES,
                                      XRAST_TEXEL_RGBA16F, true,      .texels = halves};
-    xr_texels *reflected = xr_ambient_texture(loader)->texture->texels;
-    reflected->texture = xr_adopt_texture(loader->keeper, xrast_texture_create(&cube, scratch.diagnostics));
+    xrast_texture *cube = xr_adopt_texture(task, xrast_texture_create(&desc, task->diagnostics));
+    for (int32_t level = COARSE_LEVEL; level <= LAST_LEVEL; level++) {
+        blur_level(cube, patches, level);
+    }
+    return cube;
+}
+
+void xr_bake_sky_light(xr_loader *loader, const xr_render_pass *sky)
+{
+    xr_task scratch = xr_task_scratch(loader->task);
+    const uint16_t *halves = draw_cube(&scratch, loader->scene, sky);
+    const patch *patches = gather_patches(&scratch, halves);
+    light_from_patches(loader->scene, patches);
+    xr_ambient_texture(loader)->texture->texels->texture = make_reflections(loader->keeper, halves, patches);
     xr_arena_destroy(scratch.arena);
 }

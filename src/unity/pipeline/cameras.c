@@ -64,8 +64,13 @@ static xr_render_pass *add_render_pass(xr_loader *loader, xr_camera *camera, xra
                                        xr_pass_event event)
 {
     xr_render_pass *render_pass = XR_NEW(loader->task, xr_render_pass);
-    *render_pass = (xr_render_pass){role, event, .layers = camera->given->layers, .first_queue = INT32_MIN,
-                                    .last_queue = INT32_MAX};
+    *render_pass =
+        (xr_render_pass){role,
+                         event,
+                         .layers = camera->given->layers & camera->given->opaque_layers,
+                         .transparent_layers = camera->given->layers & camera->given->transparent_layers,
+                         .first_queue = INT32_MIN,
+                         .last_queue = INT32_MAX};
     XR_PUSH(loader->task, camera->render_passes, render_pass);
     return render_pass;
 }
@@ -79,6 +84,7 @@ static void add_main_pass(xr_loader *loader, xr_camera *camera)
         render_pass->tag = camera->given->replacement.tag;
         render_pass->edits = camera->replacement_edits;
     }
+    render_pass->edits = xr_state_edit_add(loader->task, render_pass->edits, camera->given->state);
 }
 
 static void add_redraw(xr_loader *loader, xr_camera *camera, const xr_redraw_desc *given)
@@ -92,7 +98,7 @@ static void add_redraw(xr_loader *loader, xr_camera *camera, const xr_redraw_des
     xr_render_pass *render_pass = add_render_pass(loader, camera, XRAST_ROLE_REDRAW, events[given->event]);
     render_pass->place = given->place;
     render_pass->redraw = given;
-    render_pass->layers = given->layers;
+    render_pass->layers = render_pass->transparent_layers = given->layers;
     render_pass->first_queue = given->queues == XR_QUEUES_TRANSPARENT ? XR_LAST_OPAQUE_QUEUE + 1 : INT32_MIN;
     render_pass->last_queue = given->queues == XR_QUEUES_OPAQUE ? XR_LAST_OPAQUE_QUEUE : INT32_MAX;
     render_pass->material = given->material ? loader->scene->materials.items[given->material->index] : NULL;
@@ -185,11 +191,13 @@ static void add_shadow_map(xr_loader *loader, xr_camera *camera)
     casters->place = light->place;
     casters->target = xr_plan_render_texture(loader, XR_SHADOW_MAP, &desc, light->place);
     casters->copy = xr_plan_copy(loader, XR_SHADOW_MAP, &desc, light->place);
+    casters->layers = camera->given->layers;
     for (size_t i = 0; i < camera->given->redraws.count; i++) {
         casters->layers |= camera->given->redraws.items[i].layers == XR_ALL_LAYERS
                                ? 0
                                : camera->given->redraws.items[i].layers;
     }
+    casters->transparent_layers = casters->layers;
     xr_plan_objects(loader, casters);
     camera->casters = casters;
 }
@@ -201,7 +209,8 @@ static void add_screen_shadows(xr_loader *loader, xr_camera *camera)
     xr_render_pass *render_pass =
         add_prepass(loader, camera, XRAST_ROLE_SCREEN_SHADOWS, XR_SCREEN_SHADOWS, XRAST_COLOR_RGBA8);
     render_pass->material = xr_own_material(loader, "shadows", "screen-shadows.shader");
-    render_pass->keyword = loader->scene->lights.items->given->shadows == XR_SHADOWS_SOFT ? "SOFT" : NULL;
+    render_pass->keyword =
+        loader->scene->lights.items->given->shadows == XR_SHADOWS_SOFT ? "_SHADOWS_SOFT" : NULL;
     xr_add_own_item(loader->task, render_pass, "screen", xr_screen_geometry(loader, true), 0,
                     xr_plan_material(loader, render_pass, render_pass->material));
 }

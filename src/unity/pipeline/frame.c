@@ -10,6 +10,7 @@
 #include "unity/pipeline/builtins.h"
 
 typedef struct sort_key {
+    int32_t rank;
     uint64_t order;
     float distance;
     uint32_t item;
@@ -120,6 +121,16 @@ static void add_grab(builder *build, const xr_shading *shading)
     }
 }
 
+/* An object that is culled by its bounds also takes no light whose range ends before them. */
+static bool may_reach(const builder *build, const xr_light *light, const xr_object *object)
+{
+    if (light->type == XR_LIGHT_DIRECTIONAL || !object->given || !object->given->is_culled) {
+        return true;
+    }
+    return xr_distance_to_bounds(xr_mat4_position(xr_pose_matrix(build->pose, &light->node)),
+                                 xr_world_bounds(build->pose, object)) < light->range;
+}
+
 /* Draws one pass: for each light that it takes, each submesh of the part. */
 static void add_draws(const builder *build, const xr_view *view, xr_draw_command draw)
 {
@@ -127,7 +138,8 @@ static void add_draws(const builder *build, const xr_view *view, xr_draw_command
     xrast_mesh *const *meshes = xr_pose_geometry(build->pose, part->object->geometry)->meshes;
     xr_frame *frame = build->frame;
     for (draw.light = 0; draw.light < build->scene->lights.count; draw.light++) {
-        const bool lit = xr_shading_takes_light(build->scene, draw.shading, draw.light);
+        const bool lit = xr_shading_takes_light(build->scene, draw.shading, draw.light) &&
+                         may_reach(build, &build->scene->lights.items[draw.light], part->object);
         for (uint32_t i = 0; lit && i < part->mesh_count; i++) {
             draw.mesh = meshes[part->first_mesh + i];
             XR_PUSH(build->task, frame->draws, (uint32_t)frame->commands.count);
@@ -153,7 +165,19 @@ static void add_item(builder *build, const xr_view *view, const sort_key *key)
     }
 }
 
-/* Sorting: by queue, then by distance, then as in the file. */
+/* Sorting: by sorting order, then by queue, then by distance, then as in the file. */
+
+/* No sorting order brings a transparent queue before an opaque one. */
+static int32_t sort_rank(const xr_draw_item *item)
+{
+    const xr_object_desc *given = item->part->object->given;
+    const int32_t order = given ? given->sorting_order : 0;
+    const int32_t limit = 1 << 28;
+    return (order < -limit  ? -limit
+            : order > limit ? limit
+                            : order) +
+           (item->passes->queue > XR_LAST_OPAQUE_QUEUE ? 3 * limit : 0);
+}
 
 /* Opaque queues go near to far, and transparent ones far to near. Distances that agree to about 11 digits
  * tie, and NaN is farthest. */
@@ -177,6 +201,9 @@ static int compare_keys(const void *first, const void *second)
 {
     const sort_key *a = first;
     const sort_key *b = second;
+    if (a->rank != b->rank) {
+        return a->rank < b->rank ? -1 : 1;
+    }
     return (a->order != b->order ? a->order < b->order : a->item < b->item) ? -1 : 1;
 }
 
@@ -188,11 +215,12 @@ static double distance_to(const builder *build, const xr_object *object, xr_vec3
     return sqrt(xr_vec3_dot(offset, offset));
 }
 
-/* The sky and the screen are not the description's, and always show. */
+/* The sky and the screen are not the description's, and are never culled. */
 static bool may_show(const builder *build, const xr_half_space planes[XR_VIEW_PLANES],
                      const xr_object *object)
 {
-    return !object->given || xr_planes_may_hold(planes, xr_world_bounds(build->pose, object));
+    return !object->given || !object->given->is_culled ||
+           xr_planes_may_hold(planes, xr_world_bounds(build->pose, object));
 }
 
 static void add_queues(builder *build, const xr_view *view, int32_t first_queue, int32_t last_queue)
@@ -200,7 +228,6 @@ static void add_queues(builder *build, const xr_view *view, int32_t first_queue,
     const xr_render_pass *render_pass = view->render_pass;
     const xr_vec3 eye = xr_mat4_position(&view->to_world);
     sort_key *keys = XR_RESERVE(build->scratch, build->keys, render_pass->items.count);
-    const bool culls = build->scene->given->culls_objects;
     xr_half_space planes[XR_VIEW_PLANES];
     xr_view_planes(view, planes);
     size_t count = 0;
@@ -208,9 +235,9 @@ static void add_queues(builder *build, const xr_view *view, int32_t first_queue,
         const xr_draw_item *item = &render_pass->items.items[i];
         const int32_t queue = item->passes->queue;
         if (item->passes->shading_count > 0 && queue >= first_queue && queue <= last_queue &&
-            (!culls || may_show(build, planes, item->part->object))) {
+            may_show(build, planes, item->part->object)) {
             const double distance = distance_to(build, item->part->object, eye);
-            keys[count++] = (sort_key){sort_order(queue, distance), (float)distance, i};
+            keys[count++] = (sort_key){sort_rank(item), sort_order(queue, distance), (float)distance, i};
         }
     }
     qsort(keys, count, sizeof *keys, compare_keys);

@@ -59,3 +59,39 @@ void xr_read_files(xr_loader *loader)
 {
     xr_jobs_run(loader->keeper, &loader->jobs, loader->assets->threads);
 }
+
+typedef struct attempt {
+    xr_loader *loader;
+    void (*step)(xr_loader *loader, void *data);
+    void *data;
+    xr_task keeper;
+} attempt;
+
+static void run_step(xr_task *task, void *data)
+{
+    attempt *job = data;
+    job->keeper = (xr_task){job->loader->keeper->arena, task->diagnostics, task->escape};
+    job->loader->task = task;
+    job->loader->keeper = &job->keeper;
+    job->step(job->loader, job->data);
+}
+
+const xrast_diagnostic *xr_loader_attempt(xr_loader *loader, void (*step)(xr_loader *loader, void *data),
+                                          void *data)
+{
+    xr_task *task = loader->task;
+    xr_task *keeper = loader->keeper;
+    xrast_diagnostics *said = xr_make_diagnostics(task);
+    const bool succeeded = xr_task_run(task->arena, said, run_step, &(attempt){loader, step, .data = data});
+    loader->task = task;
+    loader->keeper = keeper;
+    if (!succeeded && !xrast_diagnostics_find(said, "out-of-memory") &&
+        !xrast_diagnostics_find(said, "limit-exceeded")) {
+        return xrast_diagnostics_get(said, xrast_diagnostics_count(said) - 1);
+    }
+    xr_diagnostics_append(task->diagnostics, said);
+    if (!succeeded) {
+        xr_abandon(task);
+    }
+    return NULL;
+}

@@ -64,9 +64,10 @@ typedef struct xr_material_plan {
     const xr_pass_list *own_passes[2];         /* Shared by the ordinary render passes of all cameras. */
     const xr_render_pass *last_render_pass[2]; /* The last other one that asked, and its answer. */
     const xr_pass_list *last_passes[2];
-    bool seen;   /* It, or a copy of it, is in the layers of some render pass. */
-    bool drawn;  /* Some program takes its values. */
-    bool shaded; /* One of its own shader's does. */
+    bool has_failed; /* A plain material stands in for it. */
+    bool seen;       /* It, or a copy of it, is in the layers of some render pass. */
+    bool drawn;      /* Some program takes its values. */
+    bool shaded;     /* One of its own shader's does. */
 } xr_material_plan;
 
 typedef struct xr_loader {
@@ -100,6 +101,11 @@ typedef struct xr_loader {
 void xr_read_files(xr_loader *loader);
 
 void xr_spend(xr_loader *loader, xr_budget budget, uint64_t amount, xr_place place);
+
+/* Runs a step that may fail without ending the load, and returns its error or NULL. Running out of memory or
+ * of a budget still ends the load. */
+const xrast_diagnostic *xr_loader_attempt(xr_loader *loader, void (*step)(xr_loader *loader, void *data),
+                                          void *data);
 
 /* The existing file that the text names, from the folder of the file that holds the text. */
 const char *xr_find_file(xr_loader *loader, xr_placed_text name, const char *kind);
@@ -180,6 +186,9 @@ const xr_shader *xr_own_shader(xr_loader *loader, const char *file);
 
 /* A material of one, which belongs to the plan and is not among the scene's. */
 xr_material *xr_own_material(xr_loader *loader, const char *name, const char *file);
+
+/* A plain grey one, or the default sky, with the name and the queue of a material that cannot be drawn. */
+const xr_material *xr_stand_in_material(xr_loader *loader, const xr_material *failed, bool is_sky);
 
 const xr_shader *xr_load_shader(xr_loader *loader, xr_placed_text name);
 

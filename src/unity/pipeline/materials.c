@@ -23,28 +23,13 @@ const xr_shader *xr_own_shader(xr_loader *loader, const char *file)
     return shader;
 }
 
-/* The skybox shaders come with the pipeline, which makes the meshes that they are drawn on. */
-static const xr_shader *find_stock(xr_loader *loader, const char *name)
-{
-    static const char *const skyboxes[][2] = {{"Skybox/Procedural", "skybox-procedural.shader"},
-                                              {"Skybox/Cubemap", "skybox-cubemap.shader"},
-                                              {"Skybox/6 Sided", "skybox-six-sided.shader"},
-                                              {"Skybox/Panoramic", "skybox-panoramic.shader"}};
-    for (size_t i = 0; i < XR_COUNT(skyboxes); i++) {
-        if (xr_equal_ignoring_case(name, skyboxes[i][0])) {
-            return xr_own_shader(loader, skyboxes[i][1]);
-        }
-    }
-    return xr_shader_load_stock(loader->task, loader->scene->shaders, name);
-}
-
 static const xr_shader *find_shader(xr_loader *loader, xr_placed_text name)
 {
     static const char *const own[] = {"lit", "unlit", "state"};
     xr_task *task = loader->task;
     xr_shader_library *library = loader->scene->shaders;
     const xr_shader *stock =
-        xr_path_has_extension(name.text, ".shader") ? NULL : find_stock(loader, name.text);
+        xr_path_has_extension(name.text, ".shader") ? NULL : xr_shader_load_stock(task, library, name.text);
     if (!stock && !strchr(name.text, '.')) {
         xr_fail(task, name.place, "unknown-shader",
                 "\"%s\" is neither a stock shader (lit, unlit, state) nor the path of a .shader file%s",
@@ -181,6 +166,25 @@ void xr_material_set_numbers(xr_loader *loader, xr_material *material, const cha
     const xr_property *property = xr_shader_property(material->shader, listed);
     xr_map_put_name(loader->task, &material->values.map, listed,
                     xr_property_numbers(loader->task, loader->scene->linear, property, numbers));
+}
+
+const xr_material *xr_stand_in_material(xr_loader *loader, const xr_material *failed, bool is_sky)
+{
+    const xr_material *queued = failed->has_queue || !failed->base ? failed : failed->base;
+    xr_material *plain = XR_NEW(loader->task, xr_material);
+    *plain = (xr_material){failed->name,
+                           failed->place,
+                           .index = failed->index,
+                           .shader = xr_shader_load_stock(loader->task, loader->scene->shaders,
+                                                          is_sky ? "Skybox/Procedural" : "lit"),
+                           .queue = queued->queue,
+                           .has_queue = queued->has_queue,
+                           .queue_place = queued->queue_place};
+    plain->defaults = xr_shader_defaults(loader, plain->shader);
+    if (!is_sky) {
+        xr_material_set_numbers(loader, plain, "_Color", (const double[]){0.6, 0.6, 0.6, 1});
+    }
+    return plain;
 }
 
 void xr_material_set_queue(xr_task *task, xr_material *material, const xr_queue_desc *queue)

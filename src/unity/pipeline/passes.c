@@ -67,9 +67,28 @@ static bool has_further_light(const xrast_scene *scene, xr_light_type type)
     return false;
 }
 
+static bool has_light_mode(const xrast_scene *scene, const xr_pass *pass, const char *mode)
+{
+    const char *untagged = scene->pipeline == XR_PIPELINE_URP ? "SRPDefaultUnlit" : "Always";
+    return xr_equal_ignoring_case(pass->light_mode_name ? pass->light_mode_name : untagged, mode);
+}
+
+static bool is_disabled(const xrast_scene *scene, const xr_material *material, const xr_pass *pass)
+{
+    for (size_t i = 0; material->given && i < material->given->disabled_passes.count; i++) {
+        if (has_light_mode(scene, pass, material->given->disabled_passes.items[i].text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_pass(xr_loader *loader, xr_pass_list *list, const xr_material *material,
                      struct xr_drawn_pass drawn)
 {
+    if (is_disabled(loader->scene, material, drawn.pass)) {
+        return;
+    }
     const bool per_light = drawn.pass->light_mode == XR_LIGHT_MODE_FORWARD_ADD;
     for (xr_light_type type = XR_LIGHT_DIRECTIONAL; type <= XR_LIGHT_SPOT; type++) {
         if (per_light ? has_further_light(loader->scene, type) : type == XR_LIGHT_DIRECTIONAL) {
@@ -119,6 +138,44 @@ static void add_passes(xr_loader *loader, const xr_material *material, const xr_
     }
 }
 
+/* NULL if the technique has none. */
+static const struct xr_drawn_pass *first_with_light_mode(const xrast_scene *scene,
+                                                         const xr_technique *technique, const char *mode)
+{
+    for (size_t i = 0; i < technique->offered.count; i++) {
+        if (has_light_mode(scene, technique->offered.items[i].pass, mode)) {
+            return &technique->offered.items[i];
+        }
+    }
+    return NULL;
+}
+
+/* The first pass of each of those LightModes, in their order. */
+static void add_light_modes(xr_loader *loader, const xr_material *material, const xr_placed_texts *modes,
+                            xr_pass_list *list)
+{
+    xr_spend(loader, XR_BUDGET_UNIFORMS, modes->count * list->technique->offered.count, material->place);
+    list->shadings = XR_NEW_ARRAY(loader->task, xr_shading, modes->count * (XR_LIGHT_SPOT + 1));
+    for (size_t i = 0; i < modes->count; i++) {
+        const struct xr_drawn_pass *drawn =
+            first_with_light_mode(loader->scene, list->technique, modes->items[i].text);
+        if (drawn) {
+            add_pass(loader, list, material, *drawn);
+        }
+    }
+}
+
+/* Whether a redraw that names LightModes finds one of them in the object's own shader. */
+static bool passes_filter(xr_loader *loader, const xr_redraw_desc *redraw, const xr_material *material)
+{
+    bool found = !redraw || redraw->light_modes.count == 0;
+    for (size_t i = 0; !found && i < redraw->light_modes.count; i++) {
+        found = first_with_light_mode(loader->scene, own_technique(loader, material),
+                                      redraw->light_modes.items[i].text);
+    }
+    return found;
+}
+
 /* As in URP's Render Objects, a material that overrides the objects' own draws one pass: the redraw's, or
  * else the first. Only its own "passes" can ask for more. */
 static void add_own_passes(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,
@@ -129,6 +186,8 @@ static void add_own_passes(xr_loader *loader, const xr_render_pass *render_pass,
     if (redraw && (redraw->pass.text || !chooses)) {
         xr_placed_text pass = redraw->pass.text ? redraw->pass : (xr_placed_text){"0", redraw->place};
         add_passes(loader, material, &(xr_placed_texts){&pass, 1, 1}, list);
+    } else if (!redraw && render_pass->redraw && render_pass->redraw->light_modes.count > 0) {
+        add_light_modes(loader, material, &render_pass->redraw->light_modes, list);
     } else {
         add_passes(loader, material, chooses ? &material->given->passes : NULL, list);
     }
@@ -155,7 +214,7 @@ static void add_depth_pass(xr_loader *loader, const xr_render_pass *render_pass,
     const xr_pass *pass = render_pass->role == XRAST_ROLE_SHADOW
                               ? xr_choose_caster_pass(loader->task, material->shader, platform)
                               : xr_choose_depth_pass(loader->task, material->shader, platform);
-    if (!pass) {
+    if (!pass || is_disabled(loader->scene, material, pass)) {
         list->absence = XR_ABSENCE_NO_DEPTH_PASS;
         return;
     }
@@ -209,35 +268,72 @@ static void mark_seen(const xr_loader *loader, const xr_material *material)
     }
 }
 
+/* What is to be planned: a part, or with `part` NULL the render pass's own material. */
+typedef struct list_job {
+    const xr_render_pass *render_pass;
+    const xr_part *part;
+    const xr_pass_list *overriding; /* The passes of the render pass's own material, or NULL. */
+    const xr_material *material;    /* The part's or the render pass's, or what stands in for that. */
+    xr_pass_list *list;             /* Stays NULL if the render pass does not draw the part. */
+} list_job;
+
+static bool draws_part(xr_loader *loader, const list_job *job, int32_t queue)
+{
+    const xr_render_pass *render_pass = job->render_pass;
+    return queue >= render_pass->first_queue && queue <= render_pass->last_queue &&
+           passes_filter(loader, render_pass->redraw, job->material);
+}
+
+/* The queue is the part's, also under a material that overrides its own. */
+static void make_list(xr_loader *loader, void *data)
+{
+    list_job *job = data;
+    const xr_object *object = job->part ? job->part->object : NULL;
+    xr_pass_list list = job->overriding ? *job->overriding : (xr_pass_list){0};
+    take_queue(loader, job->material, &list);
+    if (object && !draws_part(loader, job, list.queue)) {
+        return;
+    }
+    const xr_material *material =
+        job->overriding ? xr_redraw_copy(loader->scene, job->render_pass->material, object) : job->material;
+    if (material) {
+        list.shading_count = 0;
+        add_shadings(loader, job->render_pass, material, object && object->given->ignores_shadows, &list);
+    }
+    xr_spend(loader, XR_BUDGET_UNIFORMS, sizeof list / sizeof(xr_scene_value *), job->material->place);
+    job->list = xr_copy(loader->task, &list, sizeof list);
+}
+
+/* One material that an editor saved, and that cannot be drawn, does not stop the scene. */
+static xr_pass_list *plan_list(xr_loader *loader, list_job job)
+{
+    const xr_material *material = job.material;
+    mark_seen(loader, material);
+    if (!material->given || !material->given->saved) {
+        make_list(loader, &job);
+        return job.list;
+    }
+    xr_material_plan *known = &loader->material_plans[material->index];
+    const xrast_diagnostic *failure = known->has_failed ? NULL : xr_loader_attempt(loader, make_list, &job);
+    if (failure || known->has_failed) {
+        job.material = xr_stand_in_material(loader, material, job.render_pass->role == XRAST_ROLE_SKY);
+        make_list(loader, &job);
+    }
+    if (failure) {
+        known->has_failed = job.render_pass->event != XR_EVENT_DEPTH;
+        xr_report(loader->task->diagnostics, XRAST_SEVERITY_WARNING, material->place, "stand-in-material",
+                  "a plain material stands in for \"%s\"%s: %s:%u: %s", material->name,
+                  known->has_failed ? "" : " in shadows and depth textures",
+                  failure->file ? failure->file : material->shader->name, (unsigned)failure->line,
+                  failure->message);
+    }
+    return job.list;
+}
+
 xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass,
                                const xr_material *material)
 {
-    xr_pass_list *list = XR_NEW(loader->task, xr_pass_list);
-    mark_seen(loader, material);
-    take_queue(loader, material, list);
-    add_shadings(loader, render_pass, material, false, list);
-    return list;
-}
-
-/* `overriding` has the passes of the render pass's own material, if it has one; the queue is always the
- * part's. NULL if the render pass does not draw that queue. */
-static const xr_pass_list *make_list(xr_loader *loader, const xr_render_pass *render_pass,
-                                     const xr_part *part, const xr_pass_list *overriding)
-{
-    xr_pass_list list = overriding ? *overriding : (xr_pass_list){0};
-    mark_seen(loader, part->material);
-    take_queue(loader, part->material, &list);
-    if (list.queue < render_pass->first_queue || list.queue > render_pass->last_queue) {
-        return NULL;
-    }
-    const xr_material *material =
-        overriding ? xr_redraw_copy(loader->scene, render_pass->material, part->object) : part->material;
-    if (material) {
-        list.shading_count = 0;
-        add_shadings(loader, render_pass, material, part->object->given->ignores_shadows, &list);
-    }
-    xr_spend(loader, XR_BUDGET_UNIFORMS, sizeof list / sizeof(xr_scene_value *), part->material->place);
-    return xr_copy(loader->task, &list, sizeof list);
+    return plan_list(loader, (list_job){.render_pass = render_pass, .material = material});
 }
 
 /* Parts with one material share a list. */
@@ -246,14 +342,14 @@ static const xr_pass_list *list_of(xr_loader *loader, const xr_render_pass *rend
 {
     xr_material_plan *known = &loader->material_plans[part->material->index];
     const bool kind = part->object->given->ignores_shadows;
-    if (render_pass->role == XRAST_ROLE_OBJECT && !render_pass->replacement) {
-        known->own_passes[kind] =
-            known->own_passes[kind] ? known->own_passes[kind] : make_list(loader, render_pass, part, NULL);
+    const list_job job = {render_pass, part, overriding, part->material, NULL};
+    if (render_pass->role == XRAST_ROLE_OBJECT && !render_pass->replacement && !render_pass->edits) {
+        known->own_passes[kind] = known->own_passes[kind] ? known->own_passes[kind] : plan_list(loader, job);
         return known->own_passes[kind];
     }
     if (known->last_render_pass[kind] != render_pass) {
         known->last_render_pass[kind] = render_pass;
-        known->last_passes[kind] = make_list(loader, render_pass, part, overriding);
+        known->last_passes[kind] = plan_list(loader, job);
     }
     return known->last_passes[kind];
 }
@@ -269,9 +365,11 @@ void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass)
         const xr_object_desc *given = part->object->given;
         const xr_casting left_out =
             render_pass->role == XRAST_ROLE_SHADOW ? XR_CASTING_OFF : XR_CASTING_SHADOWS_ONLY;
-        const bool is_seen = given->layer & render_pass->layers && given->casting != left_out;
+        const bool is_seen = given->layer & (render_pass->layers | render_pass->transparent_layers) &&
+                             given->casting != left_out;
         const xr_pass_list *passes = is_seen ? list_of(loader, render_pass, part, overriding) : NULL;
-        if (passes) {
+        if (passes && given->layer & (passes->queue > XR_LAST_OPAQUE_QUEUE ? render_pass->transparent_layers
+                                                                           : render_pass->layers)) {
             XR_PUSH(loader->task, render_pass->items, (xr_draw_item){part, passes});
         }
     }

@@ -167,22 +167,10 @@ void xr_set_property(xr_loader *loader, xr_material *material, const xr_property
     xr_map_put_name(loader->task, &values->map, given->name.text, value);
 }
 
-/* An editor's material keeps the properties of shaders that it had before, which Unity does not load. */
-static bool is_stale(const xr_material *material, const xr_property_desc *given)
-{
-    const xr_property *listed = listed_property(material, given);
-    const bool is_texture_given = given->value.form == XR_FORM_TEXT || given->value.form == XR_FORM_TEXTURE;
-    return !listed || is_texture_given != (listed->type >= XR_PROPERTY_TEXTURE_2D);
-}
-
 void xr_set_properties(xr_loader *loader, xr_material *material, const xr_property_descs *given)
 {
-    const bool saved = material && material->given->saved;
     for (size_t i = 0; i < given->count; i++) {
-        if (saved && is_stale(material, &given->items[i])) {
-            continue;
-        }
-        xr_set_property(loader, material, &given->items[i],
-                        saved ? NULL : xr_usage_create(loader, &given->items[i], material));
+        const xr_property_desc *each = &given->items[i];
+        xr_set_property(loader, material, each, each->saved ? NULL : xr_usage_create(loader, each, material));
     }
 }

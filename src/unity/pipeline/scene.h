@@ -206,9 +206,9 @@ typedef struct xr_draw_item {
 typedef struct xr_render_pass {
     xrast_draw_role role;
     xr_pass_event event;
-    xr_place place;               /* The "replacement" or the entry of "redraw"; or nowhere. */
-    const xr_redraw_desc *redraw; /* or NULL */
-    uint64_t layers;
+    xr_place place;                      /* The "replacement" or the entry of "redraw"; or nowhere. */
+    const xr_redraw_desc *redraw;        /* or NULL */
+    uint64_t layers, transparent_layers; /* for the queues up to 2500, and for the rest */
     int32_t first_queue, last_queue;
     const xr_shader *replacement;
     const char *keyword;             /* One that it turns on, or NULL. */

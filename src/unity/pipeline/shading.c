@@ -169,12 +169,6 @@ static void add_keywords(xr_loader *loader, const xr_pass *pass, const xr_placed
     }
 }
 
-/* Whether light from all sides is more than one flat colour. */
-static bool has_sky_light(const xrast_scene *scene)
-{
-    return scene->given->ambient_mode != XR_AMBIENT_FLAT || scene->given->sky_material;
-}
-
 static void add_engine_keywords(xr_loader *loader, const xr_render_pass *render_pass,
                                 const xr_shading *shading)
 {
@@ -186,7 +180,6 @@ static void add_engine_keywords(xr_loader *loader, const xr_render_pass *render_
     const char *const keywords[] = {
         render_pass->keyword,
         render_pass->role <= XRAST_ROLE_REDRAW ? fogs[scene->given->fog.mode] : NULL,
-        has_sky_light(scene) ? "XRAST_SKY_LIGHT" : NULL,
         urp && scene->lights.count > 1 ? "_ADDITIONAL_LIGHTS" : NULL,
         !shading->receives_shadows ? NULL
         : urp                      ? "_MAIN_LIGHT_SHADOWS"
@@ -253,6 +246,8 @@ static void compile(xr_loader *loader, const xr_render_pass *render_pass, xr_sha
     const xr_variant variant = {
         .pipeline = scene->pipeline,
         .linear = scene->linear,
+        .sky_light = scene->given->ambient_mode != XR_AMBIENT_FLAT || scene->given->sky_material,
+        .saved = shading->material->given && shading->material->given->saved && !render_pass->replacement,
         .direct3d = xr_is_direct3d(scene),
         .light = lights[shading->light_type],
         .keywords = loader->keywords.items,

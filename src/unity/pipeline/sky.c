@@ -2,7 +2,7 @@
 #include "base/trig.h"
 #include "unity/pipeline/loader.h"
 
-enum { SEGMENTS = 48, RINGS = 48, CORNERS = 4 };
+enum { SEGMENTS = 48, RINGS = 32, CORNERS = 4 };
 
 static void put_point(float *numbers, xr_vec3 point)
 {
@@ -22,7 +22,8 @@ static uint32_t *put_quad(uint32_t *indices, uint32_t low, uint32_t high)
 }
 
 /* A sphere whose rings crowd toward the horizon, because skies that are worked out at each vertex change most
- * there. As in Unity, a vertex's UV is its direction. */
+ * there. As in Unity, the nearest are 3 degrees from it, which sets how wide the haze is, and a vertex's UV
+ * is its direction. */
 static xr_geometry *make_dome(xr_loader *loader)
 {
     enum { ROW = SEGMENTS + 1, VERTICES = (RINGS + 1) * ROW, TRIANGLES = 2 * RINGS * SEGMENTS };
@@ -31,7 +32,7 @@ static xr_geometry *make_dome(xr_loader *loader)
     uint32_t *next = indices;
     for (uint32_t ring = 0, vertex = 0; ring <= RINGS; ring++) {
         const double height = 2.0 * ring / RINGS - 1;
-        const double elevation = height * (15 + 75 * height * height);
+        const double elevation = height * (48.5 + 41.5 * height * height);
         for (uint32_t segment = 0; segment <= SEGMENTS; segment++, vertex++) {
             const xr_mat4 turn = xr_mat4_from_euler((xr_vec3){-elevation, 360.0 * segment / SEGMENTS, 0});
             put_point(positions + (size_t)3 * vertex, xr_mat4_forward(&turn));

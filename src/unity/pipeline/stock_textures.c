@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "unity/pipeline/loader.h"
 
-enum { SIDE = 256, CELL = 32, CELLS = SIDE / CELL, BRICKS_SIDE = 64 };
+enum { SIDE = 256, CELL = 32, CELLS = SIDE / CELL, SMALL_SIDE = 64 };
 
 static bool is_dark_cell(int32_t x, int32_t y)
 {
@@ -16,6 +16,21 @@ static void paint_checker(int32_t x, int32_t y, uint8_t rgba[4])
 {
     memset(rgba, is_dark_cell(x, y) ? 96 : 224, 3);
     rgba[3] = 255;
+}
+
+/* Like Unity's Default-Checker: two faint cells each way. */
+static void paint_faint_checker(int32_t x, int32_t y, uint8_t rgba[4])
+{
+    memset(rgba, (2 * x / SMALL_SIDE + 2 * y / SMALL_SIDE) % 2 ? 245 : 255, 3);
+    rgba[3] = 255;
+}
+
+/* Like Unity's Default-Particle: a round spot that fades out in colour and in alpha. */
+static void paint_particle(int32_t x, int32_t y, uint8_t rgba[4])
+{
+    const xr_vec3 offset = {(2.0 * x + 1) / SMALL_SIDE - 1, (2.0 * y + 1) / SMALL_SIDE - 1, 0};
+    const double inside = fmax(1 - xr_vec3_dot(offset, offset), 0);
+    memset(rgba, (int)rint(255 * inside * inside * inside), 4);
 }
 
 /* Cells that grow redder along u and greener along v, each with a white arrow that points to +v. */
@@ -36,14 +51,14 @@ static void paint_pattern(int32_t x, int32_t y, uint8_t rgba[4])
 /* Two bricks across and four courses up, each of its own shade. */
 static void paint_bricks(int32_t x, int32_t y, uint8_t rgba[4])
 {
-    enum { WIDTH = BRICKS_SIDE / 2, HEIGHT = BRICKS_SIDE / 4, MORTAR = 2 };
+    enum { WIDTH = SMALL_SIDE / 2, HEIGHT = SMALL_SIDE / 4, MORTAR = 2 };
     static const uint8_t clay[4][2][3] = {{{122, 62, 50}, {104, 52, 44}},
                                           {{112, 56, 48}, {130, 70, 54}},
                                           {{100, 50, 44}, {118, 62, 48}},
                                           {{126, 66, 52}, {108, 56, 46}}};
     static const uint8_t mortar[3] = {64, 54, 56};
     const int32_t course = y / HEIGHT;
-    const int32_t along = (x + course % 2 * WIDTH / 2) % BRICKS_SIDE;
+    const int32_t along = (x + course % 2 * WIDTH / 2) % SMALL_SIDE;
     memcpy(rgba, along % WIDTH < MORTAR || y % HEIGHT < MORTAR ? mortar : clay[course][along / WIDTH], 3);
     rgba[3] = 255;
 }
@@ -60,9 +75,6 @@ static void paint_sprite(int32_t x, int32_t y, uint8_t rgba[4])
     rgba[3] = (uint8_t)rint(255 * fmin(fmax(inside / 2 + 0.5, 0), 1));
     if (rgba[3] == 0) {
         memset(rgba, 0, 3); /* Additive and premultiplied shaders would show the colour. */
-    }
-    if (rgba[3] == 0) {
-        memset(rgba, 0, 3); /* so that it adds nothing either */
     }
 }
 
@@ -114,8 +126,10 @@ const xr_stock_texture xr_stock_textures[] = {
     {"red", 1, true, {255, 0, 0, 0}, NULL},
     {"bump", 1, false, {128, 128, 255, 255}, NULL},
     {"checker", SIDE, true, {0}, paint_checker},
+    {"unityChecker", SMALL_SIDE, true, {0}, paint_faint_checker},
+    {"particle", SMALL_SIDE, true, {0}, paint_particle},
     {"pattern", SIDE, true, {0}, paint_pattern},
-    {"bricks", BRICKS_SIDE, true, {0}, paint_bricks},
+    {"bricks", SMALL_SIDE, true, {0}, paint_bricks},
     {"sprite", SIDE, true, {0}, paint_sprite},
     {"letters", SIDE, true, {0}, paint_letters},
     {"letterDistances", SIDE, true, {0}, paint_letter_distances},

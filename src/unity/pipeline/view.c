@@ -93,6 +93,14 @@ xr_bounds xr_world_bounds(const xr_pose *pose, const xr_object *object)
                         xr_pose_geometry(pose, object->geometry)->bounds);
 }
 
+double xr_distance_to_bounds(xr_vec3 point, xr_bounds bounds)
+{
+    const xr_vec3 nearest = {fmin(fmax(point.x, bounds.min.x), bounds.max.x),
+                             fmin(fmax(point.y, bounds.min.y), bounds.max.y),
+                             fmin(fmax(point.z, bounds.min.z), bounds.max.z)};
+    return xr_vec3_length(xr_vec3_subtract(point, nearest));
+}
+
 /* Each plane is the matrix's w row plus or minus another. */
 void xr_view_planes(const xr_view *view, xr_half_space planes[XR_VIEW_PLANES])
 {

@@ -35,6 +35,9 @@ xr_view xr_sky_view(const xrast_scene *scene, xr_view view);
 /* The box along the world's axes that holds the object. */
 xr_bounds xr_world_bounds(const xr_pose *pose, const xr_object *object);
 
+/* 0 for a point inside them. */
+double xr_distance_to_bounds(xr_vec3 point, xr_bounds bounds);
+
 /* Left, right, bottom, top, near or far: the points inside have dot(normal, point) + offset >= 0. */
 typedef struct xr_half_space {
     xr_vec3 normal; /* of length 1 */

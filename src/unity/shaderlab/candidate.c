@@ -143,7 +143,7 @@ static const char *built_in_skips(xr_light_mode mode, bool has_forward)
     case XR_LIGHT_MODE_VERTEX:
         return has_forward ? "a vertex-lit pass is drawn only if there is no ForwardBase or ForwardAdd pass"
                            : NULL;
-    case XR_LIGHT_MODE_SHADOW_CASTER: return "no shadows are drawn, so it serves only the depth texture";
+    case XR_LIGHT_MODE_SHADOW_CASTER: return "it serves only shadows and the depth texture";
     case XR_LIGHT_MODE_OTHER: return "the built-in forward renderer does not draw it";
     default: return "it is for URP, and the scene uses the built-in pipeline";
     }
@@ -185,7 +185,7 @@ static const char *urp_skips(const xr_pass *pass)
     case XR_LIGHT_MODE_LIGHTWEIGHT_FORWARD:
         return "URP draws only the first pass of each LightMode; tag one pass SRPDefaultUnlit and the next "
                "UniversalForward";
-    case XR_LIGHT_MODE_SHADOW_CASTER: return "no shadows are drawn";
+    case XR_LIGHT_MODE_SHADOW_CASTER: return "it serves only shadows";
     case XR_LIGHT_MODE_DEPTH_ONLY: return "it serves only the depth texture";
     case XR_LIGHT_MODE_OTHER: return "URP's forward renderer does not draw it";
     default: return "it is for the built-in pipeline, and the scene uses URP";

@@ -101,7 +101,7 @@ static enabled_keywords find_enabled(xr_task *task, const xr_pass *pass, const x
     for (size_t i = 0; i < variant->keyword_count; i++) {
         enable(task, &enabled.asked, variant->keywords[i]);
     }
-    for (size_t i = 0; i < shader->properties.count; i++) {
+    for (size_t i = 0; !variant->saved && i < shader->properties.count; i++) {
         const char *keyword = implied_keyword(task, &shader->properties.items[i], variant->properties);
         if (keyword) {
             enable(task, &enabled.implied, keyword);
@@ -199,6 +199,12 @@ xr_defines xr_variant_defines(xr_task *task, const xr_pass *pass, const xr_varia
     }
     if (pass->shader->stock) {
         define(&list, "XRAST_STOCK", "1");
+    }
+    if (variant->pipeline == XR_PIPELINE_URP) {
+        define(&list, "XRAST_URP", "1");
+    }
+    if (variant->sky_light) {
+        define(&list, "XRAST_SKY_LIGHT", "1");
     }
     define_light(&list, pass, pragmas, variant->light);
     if (pragmas->keyword_sets.count || pragmas->branch_keywords.count) {

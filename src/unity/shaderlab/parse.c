@@ -158,6 +158,9 @@ static void read_surface_program(parser *reader, scope *current, xr_subshader *s
         *pass.code = code;
         pass.name = generated->name;
         pass.light_mode = generated->light_mode;
+        pass.light_mode_name = pass.light_mode == XR_LIGHT_MODE_FORWARD_BASE  ? "ForwardBase"
+                               : pass.light_mode == XR_LIGHT_MODE_FORWARD_ADD ? "ForwardAdd"
+                                                                              : "ShadowCaster";
         pass.state = current->state;
         apply_surface_state(reader->task, &pass.state, generated->state, surface->place);
         XR_PUSH(reader->task, subshader->passes, pass);
@@ -175,6 +178,7 @@ static void settle_light_modes(xr_subshader *subshader)
         }
         if (tag) {
             pass->light_mode = xr_light_mode_parse(tag->value);
+            pass->light_mode_name = tag->value;
         } else if (pass->kind == XR_PASS_FIXED_FUNCTION && pass->code->fixed.lighting) {
             pass->light_mode = XR_LIGHT_MODE_VERTEX;
         }

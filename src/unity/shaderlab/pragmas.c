@@ -83,11 +83,31 @@ static void add_keyword_set(const reader *reading, const xr_hlsl_pragma *pragma,
     XR_PUSH(reading->lasting, reading->pragmas->keyword_sets, set);
 }
 
+/* The keywords that the engine turns on, which pragmas such as multi_compile_fog stand for. */
+static const char *const fog_keywords[] = {"FOG_LINEAR", "FOG_EXP", "FOG_EXP2", NULL};
+static const char *const shadow_keywords[] = {"SHADOWS_SCREEN", NULL};
+
+static void add_engine_set(const reader *reading, const char *const *names)
+{
+    xr_keyword_set set = {0};
+    XR_PUSH(reading->lasting, set, NULL);
+    for (; *names; names++) {
+        XR_PUSH(reading->lasting, set, *names);
+    }
+    XR_PUSH(reading->lasting, reading->pragmas->keyword_sets, set);
+}
+
+static bool lists(const reader *reading, const xr_hlsl_pragma *pragma, const char *word)
+{
+    bool found = false;
+    for (size_t i = 0; i < pragma->word_count; i++) {
+        found |= xr_equal_ignoring_case(keep_word(reading, pragma->words[i]).text, word);
+    }
+    return found;
+}
+
 static void read_keywords(const reader *reading, const xr_hlsl_pragma *pragma)
 {
-    static const xr_hlsl_word fog_words[] = {
-        {.text = "FOG_LINEAR"}, {.text = "FOG_EXP"}, {.text = "FOG_EXP2"}};
-    static const xr_hlsl_pragma fog = {.words = fog_words, .word_count = XR_COUNT(fog_words)};
     const char *name = pragma->name.text;
     if (is_keyword_pragma(name, "multi_compile")) {
         add_keyword_set(reading, pragma, false);
@@ -99,9 +119,12 @@ static void read_keywords(const reader *reading, const xr_hlsl_pragma *pragma)
                     keep_word(reading, pragma->words[i]).text);
         }
     } else if (strcmp(name, "multi_compile_fog") == 0) {
-        add_keyword_set(reading, &fog, true);
+        add_engine_set(reading, fog_keywords);
     } else if (strstr(name, "multi_compile_fwdbase") == name) {
         reading->pragmas->expects_main_light = true;
+        if (!lists(reading, pragma, "noshadow") && !strstr(name, "alpha")) {
+            add_engine_set(reading, shadow_keywords);
+        }
     }
 }
 
@@ -109,6 +132,13 @@ static void read_surface(const reader *reading, const xr_hlsl_pragma *pragma)
 {
     const xr_surface *surface = xr_surface_read(reading->lasting, pragma);
     reading->pragmas->surface = surface;
+    if (!surface->no_fog) {
+        add_engine_set(reading, fog_keywords);
+    }
+    if (!surface->no_shadow && surface->blend != XR_SURFACE_FADE &&
+        surface->blend != XR_SURFACE_PREMULTIPLIED) {
+        add_engine_set(reading, shadow_keywords);
+    }
     if (surface->tessellate.text) {
         refuse(reading->pragmas, surface->tessellate.place, "tessellation is not supported");
     }
@@ -122,15 +152,6 @@ static void read_target(const reader *reading, const char *version)
     if (xr_parse_number(version, &number) && number > 0 && number < HIGHEST) {
         reading->pragmas->target = xr_format(reading->lasting, "%d", (int)(number * 10 + 0.5));
     }
-}
-
-static bool lists(const reader *reading, const xr_hlsl_pragma *pragma, const char *renderer)
-{
-    bool found = false;
-    for (size_t i = 0; i < pragma->word_count; i++) {
-        found |= xr_equal_ignoring_case(keep_word(reading, pragma->words[i]).text, renderer);
-    }
-    return found;
 }
 
 /* Old files call glcore "opengl". */

@@ -85,7 +85,8 @@ typedef struct xr_pass {
     const char *name; /* In upper case, or NULL. For XR_PASS_USE, the "Shader/PASS" that it names. */
     xr_tags tags;     /* Its own only, so a misplaced Queue is found here. */
     xr_light_mode light_mode;
-    xr_pass_state state; /* with what it inherits */
+    const char *light_mode_name; /* As its own tag or its SubShader's has it; NULL without one. */
+    xr_pass_state state;         /* with what it inherits */
     /* For XR_PASS_GRAB: the texture that is filled once a frame; NULL for _GrabTexture, filled every time. */
     const char *grab_texture;
     struct xr_pass_code *code; /* code.h */
@@ -191,6 +192,8 @@ typedef struct xr_variant {
     bool direct3d;          /* It sees Direct3D 11's macros, and reversed depth. Otherwise OpenGL's. */
     bool linear;            /* The project's colour space. */
     xr_variant_light light; /* For a ForwardAdd pass. */
+    bool sky_light;         /* Ambient light and reflections differ with direction. */
+    bool saved; /* An editor has worked out the material's keywords, so its properties imply none. */
     /* Enabled by the material or the pipeline. As in Unity, only those that the pass declares have effect. */
     const char *const *keywords;
     size_t keyword_count;

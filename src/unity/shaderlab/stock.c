@@ -98,6 +98,12 @@ static const stand_in stand_ins[] = {
     {"UI/Unlit/Text", "ui", "", ""},
     {"UI/Unlit/Transparent", "ui", "", ""},
 
+    {"Skybox/Procedural", "skybox-procedural", "", ""},
+    {"Skybox/Cubemap", "skybox-cubemap", "", ""},
+    {"Skybox/Panoramic", "skybox-panoramic", "", ""},
+    {"Skybox/6 Sided", "skybox-six-sided", "", ""},
+    {"Mobile/Skybox", "skybox-six-sided", "", ""},
+
     {"Standard", "standard", "", ""},
     {"Standard (Specular setup)", "standard", "", ""},
     {"Autodesk Interactive", "standard", "", ""},

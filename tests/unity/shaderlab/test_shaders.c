@@ -34,7 +34,7 @@ static const struct {
     const char *note;  /* One that it must bring. */
     const char *queue; /* In place of its own, or NULL. */
 } shaders[] = {
-    {"amplify-surface", "", CARD_GREY(0.2 + 0.5), .note = "stand-in-shadows"},
+    {"amplify-surface", "", .color = CARD_GREY(0.2 + 0.5)},
     {"effect-bloom", FLAT("_MainTex") "," FLAT("_Bloom"), .color = {0.2 + 0.2, 0.4 + 0.4, 1}},
     {"effect-depth", "", .color = CARD_GREY(3 * 2 / 11.0)},
     {"effect-edges", "\"_MainTex\": \"red\"", .color = {1, 0, 0}},

@@ -209,7 +209,6 @@ TASK_TEST(standard_follows_its_formulas)
     }
     assert_pixel_near(draw_case(task, &given, "SurfaceOutputStandard"), 0, 0, expected);
     ck_assert_ptr_nonnull(xrast_diagnostics_find(task->diagnostics, "stand-in-probes"));
-    ck_assert_ptr_nonnull(xrast_diagnostics_find(task->diagnostics, "stand-in-shadows"));
 }
 
 /* Plain "alpha" is premultiplied here: highlights stay, and hide the background as much as they reflect. */

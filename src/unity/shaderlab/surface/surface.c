@@ -5,12 +5,13 @@
 
 #include "base/text.h"
 
-/* These concern lightmaps, shadows, instancing, the deferred renderer or speed, so change no picture here. */
+/* These concern lightmaps, further lights' shadows, instancing, the deferred renderer or speed, so change no
+ * picture here. */
 static const char *const idle_options[] = {
-    "approxview",   "dithercrossfade",    "dualforward",     "exclude_path",  "finalgbuffer",
-    "finalprepass", "fullforwardshadows", "interpolateview", "nodirlightmap", "nodynlightmap",
-    "noinstancing", "nolightmap",         "nolppv",          "nometa",        "noshadow",
-    "noshadowmask", "novertexlights",     "softvegetation",  "tessphong",
+    "approxview",     "dithercrossfade",    "dualforward",     "exclude_path",  "finalgbuffer",
+    "finalprepass",   "fullforwardshadows", "interpolateview", "nodirlightmap", "nodynlightmap",
+    "noinstancing",   "nolightmap",         "nolppv",          "nometa",        "noshadowmask",
+    "novertexlights", "softvegetation",     "tessphong",
 };
 
 static const struct blend_option {
@@ -54,6 +55,7 @@ static bool read_flag(xr_surface *surface, const option *given)
         {"addshadow", &surface->add_shadow},        {"halfasview", &surface->half_as_view},
         {"keepalpha", &surface->keep_alpha},        {"noambient", &surface->no_ambient},
         {"noforwardadd", &surface->no_forward_add}, {"nofog", &surface->no_fog},
+        {"noshadow", &surface->no_shadow},
     };
     for (size_t i = 0; i < XR_COUNT(flags); i++) {
         if (is_named(given, flags[i].name)) {

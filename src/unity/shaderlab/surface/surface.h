@@ -30,7 +30,7 @@ typedef struct xr_surface {
     xr_hlsl_word vertex, final_color, alpha_test, tessellate; /* Each has no text unless it is given. */
     xr_surface_blend blend;
     bool standard; /* The model is Standard or StandardSpecular. */
-    bool keep_alpha, add_shadow, no_ambient, no_fog, no_forward_add, half_as_view;
+    bool keep_alpha, add_shadow, no_ambient, no_fog, no_shadow, no_forward_add, half_as_view;
     const char *subshader_state; /* ShaderLab commands that come before the passes, and outlast them. */
     XR_LIST(xr_surface_pass) passes;
 } xr_surface;

@@ -153,10 +153,10 @@
 #define UNITY_DECLARE_SHADOWMAP(map) sampler2D map
 #define UNITY_DECLARE_SCREENSPACE_SHADOWMAP(map) sampler2D map
 #define UNITY_DECLARE_TEXCUBE_SHADOWMAP(map) samplerCUBE map
-#define UNITY_SAMPLE_TEXCUBE_SHADOW(map, at) xrast_Unshadowed()
-#define UNITY_SAMPLE_SCREEN_SHADOW(map, at) xrast_Unshadowed()
-#define UNITY_SAMPLE_SHADOW(map, at) xrast_Unshadowed()
-#define UNITY_SAMPLE_SHADOW_PROJ(map, at) xrast_Unshadowed()
+#define UNITY_SAMPLE_TEXCUBE_SHADOW(map, at) XRAST_IS_LIT((at).w, texCUBElod(map, float4((at).xyz, 0)).r)
+#define UNITY_SAMPLE_SCREEN_SHADOW(map, at) tex2Dproj(map, at).r
+#define UNITY_SAMPLE_SHADOW(map, at) XRAST_IS_LIT((at).z, tex2Dlod(map, float4((at).xy, 0, 0)).r)
+#define UNITY_SAMPLE_SHADOW_PROJ(map, at) UNITY_SAMPLE_SHADOW(map, (at).xyz / (at).w)
 
 // The inputs of a render pass, which platforms without subpasses read from textures.
 #define UNITY_DECLARE_FRAMEBUFFER_INPUT_FLOAT(index) Texture2D _UnityFBInput##index; float4 _UnityFBInput##index##_TexelSize

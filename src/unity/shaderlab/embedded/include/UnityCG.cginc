@@ -4,6 +4,7 @@
 
 #include "UnityShaderVariables.cginc"
 #include "UnityInstancing.cginc"
+#include "xrast/Caster.hlsl"
 #include "xrast/Fog.hlsl"
 
 #define UNITY_PI 3.14159265359
@@ -155,19 +156,18 @@ float LinearEyeDepth(float stored) { return 1 / (stored * _ZBufferParams.z + _ZB
 #define UNITY_TRANSFER_DEPTH(output)
 #define UNITY_OUTPUT_DEPTH(input) return 0
 
-// ---- Shadow casters, which here only fill the depth texture and so take no bias
+// ---- Shadow casters
 
-float4 UnityClipSpaceShadowCasterPos(float3 local, float3 normal) { return UnityObjectToClipPos(local); }
-float4 UnityApplyLinearShadowBias(float4 clip) { return clip; }
 float4 UnityEncodeCubeShadowDepth(float depth) { return depth; }
 float UnityDecodeCubeShadowDepth(float4 texel) { return texel.r; }
 #define V2F_SHADOW_CASTER_NOPOS
 #define V2F_SHADOW_CASTER_NOPOS_IS_EMPTY
 #define V2F_SHADOW_CASTER UNITY_POSITION(pos)
-#define TRANSFER_SHADOW_CASTER_NOPOS(output, clip) clip = UnityObjectToClipPos(v.vertex.xyz);
-#define TRANSFER_SHADOW_CASTER_NOPOS_LEGACY TRANSFER_SHADOW_CASTER_NOPOS
-#define TRANSFER_SHADOW_CASTER(output) TRANSFER_SHADOW_CASTER_NOPOS(output, output.pos)
-#define TRANSFER_SHADOW_CASTER_NORMALOFFSET TRANSFER_SHADOW_CASTER
+#define TRANSFER_SHADOW_CASTER_NOPOS(output, clip) \
+    clip = UnityApplyLinearShadowBias(UnityClipSpaceShadowCasterPos(v.vertex.xyz, v.normal.xyz));
+#define TRANSFER_SHADOW_CASTER_NOPOS_LEGACY(output, clip) clip = UnityApplyLinearShadowBias(UnityObjectToClipPos(v.vertex.xyz));
+#define TRANSFER_SHADOW_CASTER(output) TRANSFER_SHADOW_CASTER_NOPOS_LEGACY(output, output.pos)
+#define TRANSFER_SHADOW_CASTER_NORMALOFFSET(output) TRANSFER_SHADOW_CASTER_NOPOS(output, output.pos)
 #define SHADOW_CASTER_FRAGMENT(input) return 0;
 #define V2F_SHADOW_COLLECTOR V2F_SHADOW_CASTER
 #define TRANSFER_SHADOW_COLLECTOR TRANSFER_SHADOW_CASTER
@@ -292,7 +292,11 @@ float2 ParallaxOffset(float height, float amount, float3 toEye)
 
 // ---- Ambient and per-vertex light
 
+#ifdef XRAST_SKY_LIGHT
+float3 ShadeSH9(float4 normal) { return xrast_Harmonics(normal); }
+#else
 float3 ShadeSH9(float4 normal) { return unity_AmbientSky.rgb * normal.w; }
+#endif
 float3 ShadeSH12Order(float4 normal) { return ShadeSH9(normal); }
 float3 ShadeSH3Order(float4 normal) { return 0; }
 float3 SHEvalLinearL0L1(float4 normal) { return mul(float3x4(unity_SHAr, unity_SHAg, unity_SHAb), normal); }
@@ -323,7 +327,9 @@ float3 ShadeVertexLightsFull(float4 local, float3 normal, int count, bool spots)
     for (int i = 0; i < count; i++) {
         float3 ray = unity_LightPosition[i].xyz - position * unity_LightPosition[i].w;
         float square = max(dot(ray, ray), 1e-6);
-        total += unity_LightColor[i].rgb * max(dot(facing, ray) * rsqrt(square), 0) / (1 + square * unity_LightAtten[i].z);
+        float3 light = unity_LightColor[i].rgb * max(dot(facing, ray) * rsqrt(square), 0) / (1 + square * unity_LightAtten[i].z);
+        float cone = (max(dot(unity_SpotDirection[i].xyz, ray) * rsqrt(square), 0) - unity_LightAtten[i].x) * unity_LightAtten[i].y;
+        total += spots ? light * saturate(cone) : light;
     }
     return total;
 }

@@ -24,9 +24,9 @@ unity_v2f_deferred vert_deferred(float4 local : POSITION, float3 normal : NORMAL
     return output;
 }
 
-float UnityDeferredSampleShadowMask(float2 uv) { return xrast_Unshadowed(); }
-float UnityDeferredSampleRealtimeShadow(float fade, float3 world, float2 uv) { return xrast_Unshadowed(); }
-float UnityDeferredComputeShadow(float3 world, float fadeDistance, float2 uv) { return xrast_Unshadowed(); }
+float UnityDeferredSampleShadowMask(float2 uv) { return 1; }
+float UnityDeferredSampleRealtimeShadow(float fade, float3 world, float2 uv) { return 1; }
+float UnityDeferredComputeShadow(float3 world, float fadeDistance, float2 uv) { return 1; }
 
 void UnityDeferredCalculateLightParams(unity_v2f_deferred input, out float3 world, out float2 uv, out float3 toLight,
                                        out float attenuation, out float fadeDistance)

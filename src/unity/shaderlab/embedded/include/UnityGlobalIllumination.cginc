@@ -49,7 +49,7 @@ UnityGI UnityGI_Base(UnityGIInput input, float occlusion, float3 normal)
 
 float3 UnityGI_IndirectSpecular(UnityGIInput input, float occlusion, Unity_GlossyEnvironmentData lookup)
 {
-    return xrast_Surroundings() * occlusion;
+    return xrast_Surroundings(lookup.reflUVW, lookup.roughness) * occlusion;
 }
 
 float3 UnityGI_IndirectSpecular(UnityGIInput input, float occlusion, float3 normal, Unity_GlossyEnvironmentData lookup)
@@ -74,7 +74,7 @@ UnityGI UnityGlobalIllumination(UnityGIInput input, float occlusion, float smoot
                                 bool reflections = true)
 {
     UnityGI gi = UnityGI_Base(input, occlusion, normal);
-    gi.indirect.specular = reflections ? xrast_Surroundings() * occlusion : 0;
+    gi.indirect.specular = reflections ? xrast_Surroundings(reflect(-input.worldViewDir, normal), 1 - smoothness) * occlusion : 0;
     return gi;
 }
 

@@ -1,4 +1,4 @@
-// Reflections of the surroundings. No probe is baked, so they are the ambient colour.
+// Reflections of the surroundings, from a cube map whose mip levels are ever more blurred.
 #ifndef UNITY_IMAGE_BASED_LIGHTING_INCLUDED
 #define UNITY_IMAGE_BASED_LIGHTING_INCLUDED
 
@@ -17,7 +17,8 @@ float mipmapLevelToPerceptualRoughness(float level) { return level / UNITY_SPECC
 
 float3 Unity_GlossyEnvironment(UNITY_ARGS_TEXCUBE(probe), float4 decoding, Unity_GlossyEnvironmentData lookup)
 {
-    return xrast_Surroundings();
+    float level = perceptualRoughnessToMipmapLevel(lookup.roughness * (1.7 - 0.7 * lookup.roughness));
+    return DecodeHDR(UNITY_SAMPLE_TEXCUBE_LOD(probe, lookup.reflUVW, level), decoding);
 }
 
 // The form of Unity 5.0.

@@ -143,7 +143,7 @@ UnityGI FragmentGI(float3 world, float occlusion, float4 ambient, float attenuat
     input.worldPos = world;
     input.worldViewDir = -fromEye;
     UnityGI gi = UnityGlobalIllumination(input, occlusion, normal);
-    gi.indirect.specular = reflections ? xrast_Surroundings() * occlusion : 0;
+    gi.indirect.specular = reflections ? xrast_Surroundings(reflect(fromEye, normal), 1 - smoothness) * occlusion : 0;
     return gi;
 }
 
@@ -201,6 +201,7 @@ struct VertexOutputForwardBase {
     float4 eyeVec : TEXCOORD1; // w is for fog
     float4 tangentToWorldAndPackedData[3] : TEXCOORD2;
     float4 ambientOrLightmapUV : TEXCOORD5;
+    UNITY_LIGHTING_COORDS(6, 7)
     float3 posWorld : TEXCOORD8;
 };
 
@@ -216,6 +217,7 @@ VertexOutputForwardBase vertForwardBase(VertexInput vertex)
 #else
     xrast_PackBasis(vertex, output.posWorld, output.tangentToWorldAndPackedData);
 #endif
+    TRANSFER_SHADOW(output)
     UNITY_TRANSFER_FOG_COMBINED_WITH_EYE_VEC(output, output.pos);
     return output;
 }
@@ -223,7 +225,7 @@ VertexOutputForwardBase vertForwardBase(VertexInput vertex)
 float4 fragForwardBaseInternal(VertexOutputForwardBase i)
 {
     FRAGMENT_SETUP(surface)
-    UnityGI gi = FragmentGI(surface, Occlusion(i.tex.xy), i.ambientOrLightmapUV, xrast_Unshadowed(), MainLight());
+    UnityGI gi = FragmentGI(surface, Occlusion(i.tex.xy), i.ambientOrLightmapUV, SHADOW_ATTENUATION(i), MainLight());
     float4 color = xrast_LightFragment(surface, gi.light, gi.indirect);
     color.rgb += Emission(i.tex.xy);
     UNITY_APPLY_FOG(i.eyeVec.w, color);

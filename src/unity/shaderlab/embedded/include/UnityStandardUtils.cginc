@@ -51,7 +51,7 @@ float3x3 CreateTangentToWorldPerVertex(float3 normal, float3 tangent, float hand
 
 // All of the ambient light is added per pixel.
 float3 ShadeSHPerVertex(float3 normal, float3 ambient) { return ambient; }
-float3 ShadeSHPerPixel(float3 normal, float3 ambient, float3 world = 0) { return ambient + unity_AmbientSky.rgb; }
+float3 ShadeSHPerPixel(float3 normal, float3 ambient, float3 world = 0) { return ambient + xrast_Ambient(normal); }
 
 // Mikkelsen's bump mapping without tangents, from how position and height change across the screen.
 float3 CalculateSurfaceGradient(float3 normal, float3 alongX, float3 alongY, float riseX, float riseY)

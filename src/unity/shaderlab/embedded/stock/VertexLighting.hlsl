@@ -11,6 +11,9 @@ xrast_VertexLight xrast_GetVertexLight(int index, float3 viewPosition)
     xrast_VertexLight light;
     light.direction = toLight / sqrt(square);
     light.color = unity_LightColor[index].rgb * (outOfRange ? 0 : 0.5 / (1 + square * unity_LightAtten[index].z));
+    float cosine = max(dot(unity_SpotDirection[index].xyz, light.direction), 0);
+    if (unity_LightAtten[index].x > 0) // the cosine at the edge of a spot
+        light.color *= saturate((cosine - unity_LightAtten[index].x) * unity_LightAtten[index].y);
     return light;
 }
 

@@ -12,6 +12,7 @@ Shader "lit-cutout"
 
     CGINCLUDE
     #pragma vertex Place
+    #pragma multi_compile_fog
     #pragma shader_feature STOCK_MODEL
     #define STOCK_CUTOUT
     #include "Stock.cginc"
@@ -27,6 +28,8 @@ Shader "lit-cutout"
             CGPROGRAM
             #pragma fragment Lit
             #pragma multi_compile _ _ADDITIONAL_LIGHTS
+            #pragma multi_compile _ SHADOWS_SCREEN _MAIN_LIGHT_SHADOWS
+            #pragma multi_compile _ _SHADOWS_SOFT
             ENDCG
         }
         Pass

@@ -11,6 +11,7 @@ Shader "lit-transparent"
 
     CGINCLUDE
     #pragma vertex Place
+    #pragma multi_compile_fog
     #pragma shader_feature STOCK_MODEL
     #define STOCK_BLENDED
     #include "Stock.cginc"
@@ -28,6 +29,8 @@ Shader "lit-transparent"
             CGPROGRAM
             #pragma fragment Lit
             #pragma multi_compile _ _ADDITIONAL_LIGHTS
+            #pragma multi_compile _ SHADOWS_SCREEN _MAIN_LIGHT_SHADOWS
+            #pragma multi_compile _ _SHADOWS_SOFT
             ENDCG
         }
         Pass

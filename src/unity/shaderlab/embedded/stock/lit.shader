@@ -11,6 +11,7 @@ Shader "lit"
 
     CGINCLUDE
     #pragma vertex Place
+    #pragma multi_compile_fog
     #pragma shader_feature STOCK_MODEL
     #include "Stock.cginc"
     ENDCG
@@ -25,6 +26,8 @@ Shader "lit"
             CGPROGRAM
             #pragma fragment Lit
             #pragma multi_compile _ _ADDITIONAL_LIGHTS
+            #pragma multi_compile _ SHADOWS_SCREEN _MAIN_LIGHT_SHADOWS
+            #pragma multi_compile _ _SHADOWS_SOFT
             ENDCG
         }
         Pass

@@ -31,6 +31,7 @@ Shader "state"
 
     CGINCLUDE
     #pragma vertex Place
+    #pragma multi_compile_fog
     #define STOCK_INFLATE
     #include "Stock.cginc"
     ENDCG
@@ -68,6 +69,8 @@ Shader "state"
             CGPROGRAM
             #pragma fragment PartlyLit
             #pragma multi_compile _ _ADDITIONAL_LIGHTS
+            #pragma multi_compile _ SHADOWS_SCREEN _MAIN_LIGHT_SHADOWS
+            #pragma multi_compile _ _SHADOWS_SOFT
             ENDCG
         }
         Pass

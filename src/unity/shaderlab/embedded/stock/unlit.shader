@@ -9,6 +9,7 @@ Shader "unlit"
 
     CGINCLUDE
     #pragma vertex Place
+    #pragma multi_compile_fog
     #include "Stock.cginc"
     ENDCG
 

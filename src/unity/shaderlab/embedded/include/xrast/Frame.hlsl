@@ -36,7 +36,7 @@ float4 unity_AmbientSky, unity_AmbientEquator, unity_AmbientGround, glstate_ligh
 float4 unity_SHAr, unity_SHAg, unity_SHAb, unity_SHBr, unity_SHBg, unity_SHBb, unity_SHC;
 #define UNITY_LIGHTMODEL_AMBIENT unity_AmbientSky
 
-// Nothing is baked, so the lightmaps are unset and the probes show the ambient colour.
+// Nothing is baked, so the lightmaps are unset and the probes show the sky, or else the ambient colour.
 float4 unity_LightmapST, unity_DynamicLightmapST, unity_Lightmap_HDR;
 Texture2D unity_Lightmap, unity_LightmapInd, unity_DynamicLightmap, unity_DynamicDirectionality, unity_ShadowMask;
 TextureCube unity_SpecCube0, unity_SpecCube1;
@@ -45,11 +45,33 @@ float4 unity_SpecCube0_BoxMax, unity_SpecCube0_BoxMin, unity_SpecCube0_ProbePosi
 float4 unity_SpecCube1_BoxMax, unity_SpecCube1_BoxMin, unity_SpecCube1_ProbePosition;
 float4 unity_SpecCube0_HDR, unity_SpecCube1_HDR, unity_ProbesOcclusion;
 
-// What a surface reflects, in any direction.
-float3 xrast_Surroundings()
+// xrast_Ambient is the light from all sides that a surface gets. xrast_Surroundings is what it reflects along a ray.
+#ifdef XRAST_SKY_LIGHT
+float3 xrast_Harmonics(float4 n)
 {
-    XRAST_NOTE("stand-in-probes", "no reflection probe is baked: surfaces reflect the ambient colour");
+    float3 light = mul(float3x4(unity_SHAr, unity_SHAg, unity_SHAb), n) + unity_SHC.rgb * (n.x * n.x - n.y * n.y)
+        + mul(float3x4(unity_SHBr, unity_SHBg, unity_SHBb), n.xyzz * n.yzzx);
+#if defined(UNITY_COLORSPACE_GAMMA) && !defined(XRAST_URP)
+    light = 1.055 * pow(max(light, 0), 1 / 2.4) - 0.055;
+#endif
+    return max(light, 0);
+}
+
+float3 xrast_Ambient(float3 normal) { return xrast_Harmonics(float4(normal, 1)); }
+
+// Each mip level is blurred more than the last, and the sixth is for a roughness of 1.
+float3 xrast_Surroundings(float3 ray, float roughness)
+{
+    return unity_SpecCube0.SampleLevel(samplerunity_SpecCube0, ray, 6 * roughness * (1.7 - 0.7 * roughness)).rgb * unity_SpecCube0_HDR.x;
+}
+#else
+float3 xrast_Ambient(float3 normal) { return unity_AmbientSky.rgb; }
+
+float3 xrast_Surroundings(float3 ray, float roughness)
+{
+    XRAST_NOTE("stand-in-probes", "the scene has no sky material, so surfaces reflect the ambient colour");
     return unity_AmbientSky.rgb;
 }
+#endif
 
 #endif

@@ -10,6 +10,7 @@
 #define XRAST_PROJECTED_UP(clip) float2((clip).x, (clip).y * _ProjectionParams.x)
 #define XRAST_TEXTURE_UP(clip) float2((clip).x, -(clip).y)
 #define XRAST_UV_FROM_CORNER(uv) float2((uv).x, 1 - (uv).y)
+#define XRAST_IS_LIT(depth, stored) (float)(max(depth, 0) >= (stored))
 #define XRAST_DEPTH_FROM_CLIP(z) max((1 - (z) / _ProjectionParams.y) * _ProjectionParams.z, 0)
 #else
 #define UNITY_NEAR_CLIP_VALUE (-1.0)
@@ -17,6 +18,7 @@
 #define XRAST_PROJECTED_UP(clip) (clip).xy
 #define XRAST_TEXTURE_UP(clip) (clip).xy
 #define XRAST_UV_FROM_CORNER(uv) (uv).xy
+#define XRAST_IS_LIT(depth, stored) (float)(min(depth, 1) <= (stored))
 #endif
 
 #define UNITY_BRANCH [branch]
@@ -34,12 +36,5 @@
 #else
 #define XRAST_NOTE __note
 #endif
-
-// The share of a light that no shadow takes away.
-float xrast_Unshadowed()
-{
-    XRAST_NOTE("stand-in-shadows", "no shadows are drawn: shadow attenuation is always 1");
-    return 1;
-}
 
 #endif

@@ -1,5 +1,5 @@
 // The vertex and fragment stages of every surface shader. They follow the user's program and the XRAST_
-// macros that surface_wrap.c writes about it. Variables are prefixed wherever they could hide a user's name.
+// macros that surface/wrap.c writes about it. Variables are prefixed wherever they could hide a user's name.
 
 #ifndef XRAST_VERTEX_FUNCTION
 #define XRAST_VERTEX appdata_full
@@ -45,7 +45,11 @@ xrast_Varyings xrast_SurfaceVertex(appdata_full xrast_mesh, XRAST_VERTEX xrast_o
     float3 world = mul(unity_ObjectToWorld, xrast_mesh.vertex).xyz;
     float3 normal = UnityObjectToWorldNormal(xrast_mesh.normal);
     float3x3 basis = CreateTangentToWorldPerVertex(normal, UnityObjectToWorldDir(xrast_mesh.tangent.xyz), xrast_mesh.tangent.w);
+#ifdef UNITY_PASS_SHADOWCASTER
+    xrast_varyings.clipPosition = UnityApplyLinearShadowBias(UnityClipSpaceShadowCasterPos(xrast_mesh.vertex.xyz, xrast_mesh.normal));
+#else
     xrast_varyings.clipPosition = UnityObjectToClipPos(xrast_mesh.vertex);
+#endif
     xrast_varyings.screenPosition = ComputeScreenPos(xrast_varyings.clipPosition);
     xrast_varyings.worldPosition = world;
     xrast_varyings.worldTangent = basis[0];
@@ -122,7 +126,11 @@ XRAST_OUTPUT xrast_DescribeSurface(xrast_Varyings xrast_at, XRAST_INPUT xrast_in
 
 UnityGIInput xrast_DescribeLight(xrast_Varyings at)
 {
+#ifdef SHADOWS_SCREEN
+    float attenuation = unitySampleShadow(at.screenPosition);
+#else
     UNITY_LIGHT_ATTENUATION(attenuation, at, at.worldPosition)
+#endif
     UnityGIInput arriving = (UnityGIInput)0;
     arriving.light.color = _LightColor0.rgb;
     arriving.light.dir = xrast_ToLight(at);
@@ -153,7 +161,7 @@ float4 xrast_LightSurface(inout XRAST_OUTPUT surface, UnityGIInput arriving)
 #endif
     return XRAST_LIGHTING_FUNCTION(surface, XRAST_VIEW_ARGUMENT(arriving) gi);
 #else
-    float4 ambient = float4(UNITY_SHOULD_SAMPLE_SH ? surface.Albedo * unity_AmbientSky.rgb : 0, 0);
+    float4 ambient = float4(UNITY_SHOULD_SAMPLE_SH ? surface.Albedo * xrast_Ambient(surface.Normal) : 0, 0);
     return ambient + XRAST_LIGHTING_FUNCTION(surface, arriving.light.dir, XRAST_VIEW_ARGUMENT(arriving) arriving.atten);
 #endif
 }

@@ -57,7 +57,7 @@
 #define PLATFORM_SAMPLE_TEXTURECUBE_BIAS SAMPLE_TEXTURECUBE_BIAS
 #define CALCULATE_TEXTURE2D_LOD(map, how, at) map.CalculateLevelOfDetail(how, at)
 #define ASSIGN_SAMPLER(name, how) name = how
-#define SAMPLE_TEXTURE2D_SHADOW(map, how, at) xrast_Unshadowed()
+#define SAMPLE_TEXTURE2D_SHADOW(map, how, at) XRAST_IS_LIT((at).z, map.SampleLevel(how, (at).xy, 0).r)
 #define SAMPLE_DEPTH_TEXTURE(map, how, at) map.Sample(how, at).r
 #define SAMPLE_DEPTH_TEXTURE_LOD(map, how, at, level) map.SampleLevel(how, at, level).r
 #define GATHER_TEXTURE2D(map, how, at) map.Gather(how, at)

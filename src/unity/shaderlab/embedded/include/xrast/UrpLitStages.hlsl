@@ -33,6 +33,7 @@ Varyings xrast_LitVertex(Attributes vertex)
     output.normalWS = TransformObjectToWorldNormal(vertex.normalOS);
     output.tangentWS = float4(TransformObjectToWorldDir(vertex.tangentOS.xyz), vertex.tangentOS.w * GetOddNegativeScale());
     output.viewDirWS = GetWorldSpaceViewDir(output.positionWS);
+    output.shadowCoord = TransformWorldToShadowCoord(output.positionWS);
     output.fogFactorAndVertexLight.x = output.fogFactor = ComputeFogFactor(output.positionCS.z);
     return output;
 }
@@ -49,6 +50,7 @@ void InitializeInputData(Varyings input, float3 tangentNormal, out InputData pix
     pixel.normalWS = NormalizeNormalPerPixel(input.normalWS);
 #endif
     pixel.viewDirectionWS = GetWorldSpaceNormalizeViewDir(input.positionWS);
+    pixel.shadowCoord = TransformWorldToShadowCoord(input.positionWS);
     pixel.fogCoord = InitializeInputDataFog(float4(input.positionWS, 1), input.fogFactor);
     pixel.bakedGI = SampleSH(pixel.normalWS);
     pixel.normalizedScreenSpaceUV = GetNormalizedScreenSpaceUV(input.positionCS);

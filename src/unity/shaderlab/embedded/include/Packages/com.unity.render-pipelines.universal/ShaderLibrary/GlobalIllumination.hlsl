@@ -1,4 +1,4 @@
-// Indirect light. Nothing is baked, so all of it is the ambient colour.
+// Indirect light. Nothing is baked, so all of it comes from the sky or the ambient colour.
 #ifndef UNIVERSAL_GLOBAL_ILLUMINATION_INCLUDED
 #define UNIVERSAL_GLOBAL_ILLUMINATION_INCLUDED
 
@@ -8,7 +8,7 @@
 #include "Packages/com.unity.render-pipelines.core/ShaderLibrary/CommonLighting.hlsl"
 #include "xrast/BoxProjection.hlsl"
 
-float3 SampleSH(float3 normal) { return unity_AmbientSky.rgb; }
+float3 SampleSH(float3 normal) { return xrast_Ambient(normal); }
 float3 SampleSHVertex(float3 normal) { return 0; }
 float3 SampleSHPixel(float3 fromVertex, float3 normal) { return SampleSH(normal); }
 float3 SampleLightmap(float2 uv, float3 normal) { return 0; }
@@ -20,10 +20,17 @@ float3 SubtractDirectMainLightFromLightmap(Light light, float3 normal, float3 ba
 #define OUTPUT_LIGHTMAP_UV(uv, tiling, output)
 #define OUTPUT_SH(normal, output) output.xyz = 0
 #define OUTPUT_SH4(...)
-#define SAMPLE_GI(...) SampleSH(0)
 #define MixRealtimeAndBakedGI(...)
 
-float3 GlossyEnvironmentReflection(float3 ray, float roughness, float occlusion) { return xrast_Surroundings() * occlusion; }
+// SAMPLE_GI takes 3, 4 or 7 arguments, and the normal is the third, the fourth or the third. The others may name
+// members that exist only with lightmaps.
+#define XRAST_EIGHTH(a, b, c, d, e, f, g, eighth, ...) eighth
+#define XRAST_GI_THIRD(a, b, normal, ...) SampleSH((float3)(normal))
+#define XRAST_GI_FOURTH(a, b, c, normal, ...) SampleSH((float3)(normal))
+#define SAMPLE_GI(...) \
+    XRAST_EIGHTH(__VA_ARGS__, XRAST_GI_THIRD, XRAST_GI_THIRD, XRAST_GI_THIRD, XRAST_GI_FOURTH, XRAST_GI_THIRD, 0)(__VA_ARGS__, 0)
+
+float3 GlossyEnvironmentReflection(float3 ray, float roughness, float occlusion) { return xrast_Surroundings(ray, roughness) * occlusion; }
 
 float3 GlossyEnvironmentReflection(float3 ray, float3 world, float roughness, float occlusion, float2 screen = 0)
 {
@@ -37,7 +44,8 @@ float3 CalculateIrradianceFromReflectionProbes(float3 ray, float3 world, float r
 
 float3 GlobalIllumination(BRDFData brdf, float3 ambient, float occlusion, float3 normal, float3 toEye)
 {
-    return EnvironmentBRDF(brdf, ambient, xrast_Surroundings(), Pow4(1 - saturate(dot(normal, toEye)))) * occlusion;
+    float3 reflected = xrast_Surroundings(reflect(-toEye, normal), brdf.perceptualRoughness);
+    return EnvironmentBRDF(brdf, ambient, reflected, Pow4(1 - saturate(dot(normal, toEye)))) * occlusion;
 }
 
 float3 GlobalIllumination(BRDFData brdf, float3 ambient, float occlusion, float3 world, float3 normal, float3 toEye)

@@ -63,7 +63,7 @@ float4 UniversalFragmentPBR(InputData pixel, SurfaceData surface)
     BRDFData brdf;
     InitializeBRDFData(surface, brdf);
     float3 color = GlobalIllumination(brdf, pixel.bakedGI, surface.occlusion, pixel.normalWS, pixel.viewDirectionWS);
-    color += LightingPhysicallyBased(brdf, GetMainLight(pixel.shadowCoord), pixel.normalWS, pixel.viewDirectionWS);
+    color += LightingPhysicallyBased(brdf, GetMainLight(pixel.shadowCoord, pixel.positionWS), pixel.normalWS, pixel.viewDirectionWS);
     for (int i = 0; i < XRAST_FURTHER_LIGHTS; i++) {
         color += LightingPhysicallyBased(brdf, GetAdditionalLight(i, pixel.positionWS), pixel.normalWS, pixel.viewDirectionWS);
     }
@@ -72,7 +72,7 @@ float4 UniversalFragmentPBR(InputData pixel, SurfaceData surface)
 
 float4 UniversalFragmentBlinnPhong(InputData pixel, SurfaceData surface)
 {
-    float3 color = pixel.bakedGI * surface.albedo + CalculateBlinnPhong(GetMainLight(pixel.shadowCoord), pixel, surface);
+    float3 color = pixel.bakedGI * surface.albedo + CalculateBlinnPhong(GetMainLight(pixel.shadowCoord, pixel.positionWS), pixel, surface);
     for (int i = 0; i < XRAST_FURTHER_LIGHTS; i++) {
         color += CalculateBlinnPhong(GetAdditionalLight(i, pixel.positionWS), pixel, surface);
     }

@@ -29,20 +29,22 @@ float DistanceAttenuation(float square, float2 falloff) { return Sq(saturate(1 -
 
 float AngleAttenuation(float3 toLightAlongAxis, float3 toLight, float2 cone) { return Sq(saturate(dot(toLightAlongAxis, toLight) * cone.x + cone.y)); }
 
-Light xrast_WithShadows(Light light)
-{
-    light.shadowAttenuation = xrast_Unshadowed();
-    return light;
-}
-
 Light GetMainLight()
 {
     Light light = {_MainLightPosition.xyz, _MainLightColor.rgb, 1, 1, 1};
     return light;
 }
 
-Light GetMainLight(float4 shadowCoordinate, float3 world = 0, float4 mask = 1) { return xrast_WithShadows(GetMainLight()); }
-Light GetMainLight(InputData pixel, float4 mask, AmbientOcclusionFactor occlusion) { return xrast_WithShadows(GetMainLight()); }
+Light xrast_ShadowedMainLight(float shadow)
+{
+    Light light = GetMainLight();
+    light.shadowAttenuation = shadow;
+    return light;
+}
+
+Light GetMainLight(float4 coordinate) { return xrast_ShadowedMainLight(MainLightRealtimeShadow(coordinate)); }
+Light GetMainLight(float4 coordinate, float3 world, float4 mask = 1) { return xrast_ShadowedMainLight(MainLightShadow(coordinate, world, mask, 0)); }
+Light GetMainLight(InputData pixel, float4 mask, AmbientOcclusionFactor occlusion) { return GetMainLight(pixel.shadowCoord, pixel.positionWS); }
 
 int GetAdditionalLightsCount() { return (int)_AdditionalLightsCount.x; }
 uint GetPerObjectLightIndexOffset() { return 0; }
@@ -54,11 +56,12 @@ Light GetAdditionalLight(uint index, float3 world)
     float square = max(dot(ray, ray), HALF_MIN);
     Light light = {ray * rsqrt(square), _AdditionalLightsColor[index].rgb,
                    DistanceAttenuation(square, _AdditionalLightsAttenuation[index].xy), 1, 1};
+    light.distanceAttenuation *= AngleAttenuation(_AdditionalLightsSpotDir[index].xyz, light.direction, _AdditionalLightsAttenuation[index].zw);
     return light;
 }
 
 Light GetAdditionalPerObjectLight(int index, float3 world) { return GetAdditionalLight(index, world); }
-Light GetAdditionalLight(uint index, float3 world, float4 mask) { return xrast_WithShadows(GetAdditionalLight(index, world)); }
+Light GetAdditionalLight(uint index, float3 world, float4 mask) { return GetAdditionalLight(index, world); }
 
 Light GetAdditionalLight(uint index, InputData pixel, float4 mask, AmbientOcclusionFactor occlusion)
 {

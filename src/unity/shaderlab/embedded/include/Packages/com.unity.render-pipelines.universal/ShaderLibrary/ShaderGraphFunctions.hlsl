@@ -20,12 +20,12 @@
 #endif
 
 #define SHADERGRAPH_BAKED_GI(...) SampleSH(0)
-#define SHADERGRAPH_REFLECTION_PROBE(toEye, normal, level) xrast_Surroundings()
+#define SHADERGRAPH_REFLECTION_PROBE(toEye, normal, level) xrast_Surroundings(reflect(-(toEye), normal), saturate((level) / 6.0))
 #define SHADERGRAPH_MAIN_LIGHT_DIRECTION() (-_MainLightPosition.xyz)
 #define SHADERGRAPH_FOG(local, color, density) color = unity_FogColor, density = 0
 #define SHADERGRAPH_AMBIENT_SKY unity_AmbientSky
-#define SHADERGRAPH_AMBIENT_EQUATOR unity_AmbientSky
-#define SHADERGRAPH_AMBIENT_GROUND unity_AmbientSky
+#define SHADERGRAPH_AMBIENT_EQUATOR unity_AmbientEquator
+#define SHADERGRAPH_AMBIENT_GROUND unity_AmbientGround
 #define SHADERGRAPH_OBJECT_POSITION unity_ObjectToWorld._m03_m13_m23
 
 float4 ComputeScreenPos(float4 clip, float flip) { return float4(0.5 * (clip.xy * float2(1, flip) + clip.w), clip.zw); }

@@ -1,4 +1,4 @@
-// The pass that would draw a stock material into a shadow map. With no bias it is the depth pass.
+// The pass that draws a stock material into the shadow map.
 #ifndef UNIVERSAL_SHADOW_CASTER_PASS_INCLUDED
 #define UNIVERSAL_SHADOW_CASTER_PASS_INCLUDED
 
@@ -9,7 +9,11 @@ float3 _LightDirection, _LightPosition;
 struct Attributes { float4 positionOS : POSITION; float3 normalOS : NORMAL; float2 texcoord : TEXCOORD0; };
 struct Varyings { float2 uv : TEXCOORD0; float4 positionCS : SV_POSITION; };
 
-float4 GetShadowPositionHClip(Attributes vertex) { return TransformObjectToHClip(vertex.positionOS.xyz); }
+float4 GetShadowPositionHClip(Attributes vertex)
+{
+    float3 normal = SafeNormalize(TransformObjectToWorldNormal(vertex.normalOS, false));
+    return TransformWorldToHClip(ApplyShadowBias(TransformObjectToWorld(vertex.positionOS.xyz), normal, _LightDirection));
+}
 
 Varyings ShadowPassVertex(Attributes vertex)
 {

@@ -22,6 +22,7 @@ float4 frag(PackedVaryings packed) : SV_Target
     pixel.positionWS = input.positionWS;
     pixel.normalWS = NormalizeNormalPerPixel(xrast_GraphNormal(input, graph));
     pixel.viewDirectionWS = GetWorldSpaceNormalizeViewDir(input.positionWS);
+    pixel.shadowCoord = TransformWorldToShadowCoord(input.positionWS);
     pixel.bakedGI = SampleSH(pixel.normalWS);
 
     SurfaceData surface = (SurfaceData)0;
@@ -35,5 +36,6 @@ float4 frag(PackedVaryings packed) : SV_Target
     surface.smoothness = saturate(graph.Smoothness);
     surface.occlusion = graph.Occlusion;
     surface.emission = graph.Emission;
-    return UniversalFragmentPBR(pixel, surface);
+    float4 color = UniversalFragmentPBR(pixel, surface);
+    return float4(MixFog(color.rgb, InitializeInputDataFog(float4(input.positionWS, 1), 0)), color.a);
 }

@@ -9,6 +9,10 @@
 #define XRAST_GRAPH_NAME(name, before10) before10
 #endif
 
+#ifdef UNITY_PASS_SHADOWCASTER
+#include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Shadows.hlsl"
+#endif
+
 Varyings BuildVaryings(Attributes vertex)
 {
     Varyings output = (Varyings)0;
@@ -36,7 +40,11 @@ Varyings BuildVaryings(Attributes vertex)
 
     VertexPositionInputs position = GetVertexPositionInputs(local);
     VertexNormalInputs axes = GetVertexNormalInputs(normal, tangent);
+#ifdef UNITY_PASS_SHADOWCASTER
+    output.positionCS = TransformWorldToHClip(ApplyShadowBias(position.positionWS, any(normal) ? axes.normalWS : 0, _MainLightPosition.xyz));
+#else
     output.positionCS = position.positionCS;
+#endif
 #ifdef VARYINGS_NEED_POSITION_WS
     output.positionWS = position.positionWS;
 #endif

@@ -1,0 +1,52 @@
+// Reading the main light's shadow map, for both pipelines.
+#ifndef XRAST_SHADOW_MAP_INCLUDED
+#define XRAST_SHADOW_MAP_INCLUDED
+
+#include "Frame.hlsl"
+
+Texture2D _MainLightShadowmapTexture;
+float4x4 _MainLightWorldToShadow[5];
+float4 _MainLightShadowmapSize;
+float4 _MainLightShadowParams; // (strength, whether they are soft, and the scale and offset of their fading)
+
+#ifdef _SHADOWS_SOFT
+#define XRAST_SHADOW_REACH 2
+#else
+#define XRAST_SHADOW_REACH 1
+#endif
+
+// Percentage-closer filtering: each texel near `place` says whether it is lit, and a tent weighs the answers.
+// `place` is u, v and depth, and `size` is (1 / width, 1 / height, width, height).
+float xrast_FilterShadow(Texture2D map, float4 size, float3 place)
+{
+    const int reach = XRAST_SHADOW_REACH;
+    float2 center = place.xy * size.zw - 0.5;
+    float lit = 0;
+    [unroll] for (int y = 1 - reach; y <= reach; y++) {
+        [unroll] for (int x = 1 - reach; x <= reach; x++) {
+            float2 texel = floor(center) + float2(x, y);
+            float2 weight = (reach - abs(texel - center)) / (reach * reach);
+            lit += weight.x * weight.y * XRAST_IS_LIT(place.z, map.Load(int3(clamp(texel, 0, size.zw - 1), 0)).r);
+        }
+    }
+    return lit;
+}
+
+float3 xrast_WorldToShadow(float3 world) { return mul(_MainLightWorldToShadow[0], float4(world, 1)).xyz; }
+
+// From 0 near the camera to 1 where shadows end.
+float xrast_ShadowFade(float3 world)
+{
+    float3 fromEye = world - _WorldSpaceCameraPos;
+    return saturate(dot(fromEye, fromEye) * _MainLightShadowParams.z + _MainLightShadowParams.w);
+}
+
+float xrast_UnfadedShadow(float3 place)
+{
+    return lerp(1, xrast_FilterShadow(_MainLightShadowmapTexture, _MainLightShadowmapSize, place), _MainLightShadowParams.x);
+}
+
+// The share of the main light that reaches the point.
+float xrast_MainShadow(float3 world) { return lerp(xrast_UnfadedShadow(xrast_WorldToShadow(world)), 1, xrast_ShadowFade(world)); }
+
+#endif
