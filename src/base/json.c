@@ -7,6 +7,7 @@
 #include "base/ascii.h"
 #include "base/map.h"
 #include "base/text.h"
+#include "base/utf8.h"
 
 /* Up to this many keys are searched in order; more get an index. */
 enum { FEW_KEYS = 16 };
@@ -169,18 +170,6 @@ static uint32_t escaped_code(const char *text)
     return code;
 }
 
-static char *put_utf8(char *out, uint32_t code)
-{
-    static const uint8_t LEAD[] = {0x00, 0xC0, 0xE0, 0xF0};
-    const int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    uint8_t *bytes = (uint8_t *)out;
-    bytes[0] = (uint8_t)(LEAD[trailing] | code >> 6 * trailing);
-    for (int i = 1; i <= trailing; i++) {
-        bytes[i] = (uint8_t)(0x80 | (code >> 6 * (trailing - i) & 0x3F));
-    }
-    return out + 1 + trailing;
-}
-
 /* Reads the escape at p->next, and returns its character. */
 static uint32_t parse_escape(parser *p)
 {
@@ -232,7 +221,7 @@ static xr_json parse_string(parser *p)
     value.string = out;
     for (p->next++; p->next < close;) {
         if (*p->next == '\\') {
-            out = put_utf8(out, parse_escape(p));
+            out += xr_utf8_encode(parse_escape(p), out);
         } else {
             *out++ = *p->next++;
         }

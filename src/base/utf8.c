@@ -23,6 +23,18 @@ size_t xr_utf8_decode(const char *text, uint32_t *code)
     return *code < smallest[length] || *code > 0x10FFFF || surrogate ? 0 : length;
 }
 
+size_t xr_utf8_encode(uint32_t code, char *out)
+{
+    static const uint8_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};
+    const int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    uint8_t *bytes = (uint8_t *)out;
+    bytes[0] = (uint8_t)(leads[trailing] | code >> 6 * trailing);
+    for (int i = 1; i <= trailing; i++) {
+        bytes[i] = (uint8_t)(0x80 | (code >> 6 * (trailing - i) & 0x3F));
+    }
+    return 1 + (size_t)trailing;
+}
+
 size_t xr_utf8_count(const char *text, size_t size)
 {
     size_t count = 0;

@@ -14,6 +14,9 @@ static inline bool xr_utf8_continues(char byte)
 /* The length of the character at the start of 0-terminated text, or 0 if it is not valid. */
 size_t xr_utf8_decode(const char *text, uint32_t *code);
 
+/* Writes the 1 to 4 bytes of a character, and returns their count. */
+size_t xr_utf8_encode(uint32_t code, char *out);
+
 /* Characters in the first `size` bytes of 0-terminated text. Each invalid byte counts as one. */
 size_t xr_utf8_count(const char *text, size_t size);
 

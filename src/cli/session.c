@@ -150,12 +150,8 @@ static const char *advise_on(const char *input)
     static const struct {
         const char *extension, *advice;
     } kinds[] = {
-        {".cginc", "give the .shader that includes it"},
-        {".hlsl", "give the .shader that includes it"},
-        {".mat", "give the material's .shader, and its values with --set"},
-        {".shadergraph", "Shader Graph is not supported"},
-        {".compute", "compute shaders are not supported"},
-        {".unity", "Unity's own scenes are not supported"},
+        {".cginc", "give the .shader that includes it"},   {".hlsl", "give the .shader that includes it"},
+        {".shadergraph", "Shader Graph is not supported"}, {".compute", "compute shaders are not supported"},
         {".png", "a picture to write goes after -o"},
     };
     for (size_t i = 0; i < XR_COUNT(kinds); i++) {

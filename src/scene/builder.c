@@ -10,7 +10,6 @@ enum {
     MAX_OBJECTS = 1 << 20,
     MAX_MATERIALS = 1 << 18,
     MAX_RENDER_PASSES = 1024,
-    MAX_LIGHTS = 256,
     MAX_LAYERS = 64,
     MAX_SILENCES = 256,
 };
@@ -63,7 +62,7 @@ void *xr_describe_find(const xr_scene_builder *builder, const xr_name_table *tab
 
 /* The scene's own settings. */
 
-static uint64_t layer_bit(xr_scene_builder *builder, const char *name, xr_place place)
+uint64_t xr_describe_layer(xr_scene_builder *builder, const char *name, xr_place place)
 {
     const uint64_t *known = xr_map_get_name(&builder->layers.map, name);
     if (known) {
@@ -87,7 +86,7 @@ xr_scene_builder xr_describe_start(xr_task *task, xr_description *description, x
                                     .ambient_intensity = 1,
                                     .fog = {.color.rgba = {0.5, 0.5, 0.5, 1}, .density = 0.01, .end = 300}};
     xr_scene_builder builder = {.task = task, .description = description};
-    layer_bit(&builder, XR_DEFAULT_LAYER, place);
+    xr_describe_layer(&builder, XR_DEFAULT_LAYER, place);
     xr_describe_light(&builder, XR_NOWHERE);
     return builder;
 }
@@ -115,8 +114,18 @@ static xr_model_desc *add_model(xr_scene_builder *builder, xr_model_kind kind, x
     xr_model_desc *model = XR_NEW(builder->task, xr_model_desc);
     *model = (xr_model_desc){.index = builder->description->models.count, .kind = kind, .name = name};
     XR_PUSH(builder->task, builder->description->models, model);
-    add_name(builder->task, &builder->models, name.text, model);
+    if (kind != XR_MODEL_READ) {
+        add_name(builder->task, &builder->models, name.text, model);
+    }
     return model;
+}
+
+const xr_model_desc *xr_describe_read_model(xr_scene_builder *builder, xr_placed_text name,
+                                            const xr_model *model)
+{
+    xr_model_desc *added = add_model(builder, XR_MODEL_READ, name);
+    added->model = model;
+    return added;
 }
 
 void xr_describe_mesh(xr_scene_builder *builder, xr_placed_text name, const xrast_mesh_desc *mesh)
@@ -186,7 +195,7 @@ xr_object_desc *xr_describe_object(xr_scene_builder *builder, const xr_model_des
                                .name = name ? name : usual_name,
                                .place = place,
                                .node.rest = xr_transform_default(),
-                               .layer = layer_bit(builder, layer ? layer : XR_DEFAULT_LAYER, place),
+                               .layer = xr_describe_layer(builder, layer ? layer : XR_DEFAULT_LAYER, place),
                                .model = model};
     XR_PUSH(builder->task, description->objects, object);
     add_name(builder->task, &builder->objects, object->name, object);
@@ -204,7 +213,7 @@ void xr_describe_parent(xr_scene_builder *builder, xr_object_desc *object, xr_pl
 xr_light_desc *xr_describe_light(xr_scene_builder *builder, xr_place place)
 {
     /* The main light, which is there from the start, does not count. */
-    check_count(builder, builder->description->lights.count, MAX_LIGHTS, "lights", place);
+    check_count(builder, builder->description->lights.count, XR_MAX_FURTHER_LIGHTS, "lights", place);
     xr_light_desc *light = XR_NEW(builder->task, xr_light_desc);
     *light = (xr_light_desc){.place = place,
                              .node.rest = xr_transform_default(),
@@ -220,6 +229,17 @@ xr_light_desc *xr_describe_light(xr_scene_builder *builder, xr_place place)
     light->node.rest.parts[XR_TRANSFORM_ROTATION] = (xr_vec3){50, -30, 0};
     XR_PUSH(builder->task, builder->description->lights, light);
     return light;
+}
+
+static void take_pipeline(xr_task *task, xr_camera_desc *camera, const xr_camera_desc *from)
+{
+    camera->opaque_layers = from->opaque_layers;
+    camera->transparent_layers = from->transparent_layers;
+    camera->state = from->state;
+    camera->depth_priming = from->depth_priming;
+    for (size_t i = 0; i < from->redraws.count; i++) {
+        XR_PUSH(task, camera->redraws, from->redraws.items[i]);
+    }
 }
 
 xr_camera_desc *xr_describe_camera(xr_scene_builder *builder, const char *name, xr_place place)
@@ -241,6 +261,9 @@ xr_camera_desc *xr_describe_camera(xr_scene_builder *builder, const char *name, 
                                .opaque_layers = XR_ALL_LAYERS,
                                .transparent_layers = XR_ALL_LAYERS,
                                .replacement.tag = ""};
+    if (builder->pipeline_camera) {
+        take_pipeline(builder->task, camera, builder->pipeline_camera);
+    }
     XR_PUSH(builder->task, builder->description->cameras, camera);
     add_name(builder->task, &builder->cameras, camera->name, camera);
     return camera;
@@ -417,11 +440,35 @@ static bool is_first_on_target(const xr_description *description, const xr_camer
     return true;
 }
 
+static bool has_picture_camera(const xr_description *description)
+{
+    for (size_t i = 0; i < description->cameras.count; i++) {
+        if (!description->cameras.items[i]->target) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An imported scene may well rely on a script to bring its camera. */
+static void add_framing_camera(xr_scene_builder *builder)
+{
+    const xr_description *description = builder->description;
+    xr_camera_desc *camera = xr_describe_camera(builder, NULL, XR_NOWHERE);
+    camera->frames_objects = true;
+    if (description->saved) {
+        camera->clear = description->sky_material ? XR_CLEAR_SKY : XR_CLEAR_COLOR;
+        camera->places.clear = description->place;
+        xr_report(builder->task->diagnostics, XRAST_SEVERITY_NOTE, description->place, "no-camera",
+                  "no active camera draws to the screen, so the picture frames all the objects");
+    }
+}
+
 static void finish_cameras(xr_scene_builder *builder)
 {
     const xr_description *description = builder->description;
-    if (description->cameras.count == 0) {
-        xr_describe_camera(builder, NULL, XR_NOWHERE)->frames_objects = true;
+    if (description->saved ? !has_picture_camera(description) : description->cameras.count == 0) {
+        add_framing_camera(builder);
     }
     size_t render_passes = description->cameras.count;
     for (size_t i = 0; i < description->cameras.count; i++) {

@@ -10,7 +10,7 @@
 
 #define XR_DEFAULT_LAYER "Default"
 
-enum { XR_LAST_QUEUE = INT16_MAX, XR_MAX_TEXTURE_FILES = 2048 };
+enum { XR_LAST_QUEUE = INT16_MAX, XR_MAX_FURTHER_LIGHTS = 256, XR_MAX_TEXTURE_FILES = 2048 };
 
 /* Things by name, with the names in order, to suggest one for a misspelling. */
 typedef struct xr_name_table {
@@ -18,15 +18,33 @@ typedef struct xr_name_table {
     XR_LIST(const char *) names;
 } xr_name_table;
 
-typedef struct xr_scene_builder {
+typedef struct xr_scene_builder xr_scene_builder;
+
+/* Reads Unity's own files into a description. The layer above supplies it. Paths are as they are opened. */
+typedef struct xr_importer {
+    void *state;
+    void (*add_scene)(void *state, xr_scene_builder *builder, xr_placed_text path);
+
+    /* Returns the prefab's root, which has that name if it is not NULL. The rest are the objects after it. */
+    xr_object_desc *(*add_prefab)(void *state, xr_scene_builder *builder, xr_placed_text path,
+                                  const char *name);
+    void (*fill_material)(void *state, xr_scene_builder *builder, xr_placed_text path,
+                          xr_material_desc *material);
+} xr_importer;
+
+struct xr_scene_builder {
     xr_task *task;
     xr_description *description;
+    const xr_importer *importer;
+
+    /* From an imported scene: what its pipeline gives to each camera that is added later. Otherwise NULL. */
+    const xr_camera_desc *pipeline_camera;
     xr_name_table models, materials, objects, layers, render_textures, cameras;
 
     /* Names of things that may be added later. xr_describe_finish looks them up. */
     XR_LIST(struct xr_named_parent) parents;
     XR_LIST(struct xr_named_layer) seen_layers;
-} xr_scene_builder;
+};
 
 /* builder.c */
 
@@ -42,6 +60,10 @@ void *xr_describe_find(const xr_scene_builder *builder, const xr_name_table *tab
 
 void xr_describe_silence(xr_scene_builder *builder, xr_placed_text id);
 void xr_describe_mesh(xr_scene_builder *builder, xr_placed_text name, const xrast_mesh_desc *mesh);
+
+/* It cannot be found by its name. */
+const xr_model_desc *xr_describe_read_model(xr_scene_builder *builder, xr_placed_text name,
+                                            const struct xr_model *model);
 
 /* A mesh that was added, or else a primitive, or else a path. */
 const xr_model_desc *xr_describe_model(xr_scene_builder *builder, xr_placed_text name);
@@ -66,6 +88,9 @@ xr_buffers_desc xr_describe_buffers(const xr_scene_builder *builder, const char 
 /* The render texture of that name, made on first use. What `buffers` gives must agree with earlier uses. */
 const xr_render_texture_desc *xr_describe_render_texture(xr_scene_builder *builder, const char *name,
                                                          xr_buffers_desc buffers);
+
+/* The bit of the layer, which is added if it is new. */
+uint64_t xr_describe_layer(xr_scene_builder *builder, const char *name, xr_place place);
 
 /* Finishing adds the layer's bit to the mask, which must not move before then. */
 void xr_describe_seen_layer(xr_scene_builder *builder, uint64_t *mask, xr_placed_text layer);

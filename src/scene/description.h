@@ -172,6 +172,7 @@ typedef struct xr_material_desc {
     xr_place place;
     bool in_place;
     bool saved;            /* An editor wrote it, so properties and keywords that nothing reads are normal. */
+    bool is_stand_in;      /* for a saved one that could not be read */
     xr_placed_text shader; /* a stock name or a path */
     const char *shader_text; /* If not NULL, the shader's source, which `shader` only names. */
     xr_queue_desc queue;
@@ -193,14 +194,20 @@ typedef XR_LIST(xr_material_use) xr_material_uses;
 
 /* Objects. */
 
-typedef enum xr_model_kind { XR_MODEL_INLINE, XR_MODEL_PRIMITIVE, XR_MODEL_FILE } xr_model_kind;
+typedef enum xr_model_kind {
+    XR_MODEL_INLINE,
+    XR_MODEL_PRIMITIVE,
+    XR_MODEL_FILE,
+    XR_MODEL_READ
+} xr_model_kind;
 
 /* There is one for each name, so two may be different paths to one file. */
 typedef struct xr_model_desc {
     size_t index;
     xr_model_kind kind;
-    xr_placed_text name;  /* its key, the primitive's name, or the path */
-    xrast_mesh_desc mesh; /* for XR_MODEL_INLINE; its indices are in range */
+    xr_placed_text name;          /* its key, the primitive's name, or the path */
+    xrast_mesh_desc mesh;         /* for XR_MODEL_INLINE; its indices are in range */
+    const struct xr_model *model; /* for XR_MODEL_READ: a mesh that an importer has read */
 } xr_model_desc;
 
 /* Without one, an object plays its model's first clip, if there is any. */
@@ -477,9 +484,11 @@ void xr_check_color_property(xr_task *task, const xr_property_desc *property);
 /* json/read.c and set.c. The description, and a copy of the text, belong to the task's arena. */
 
 /* Reads the file, or else the text as if it were that file's. It fills `description` as it goes, so that
- * after a failure its silences still apply. */
+ * after a failure its silences still apply. The importer (builder.h) reads any of Unity's files that it
+ * names. */
+struct xr_importer;
 void xr_description_read_json(xr_task *task, xr_description *description, const char *path, const char *text,
-                              size_t size);
+                              size_t size, const struct xr_importer *importer);
 
 /* The ShaderLab commands that --set can give. */
 enum { XR_STATE_COMMAND_COUNT = 10 };

@@ -180,8 +180,7 @@ END_TEST
 static const char *const bright_colors[] = {
     PROPERTY("'_Color': [8, 2, 0]"),
     PROPERTY("'_Color': [20.5, 4, 0]"),
-    MATERIAL(
-        "'shader': 'Standard', 'keywords': ['_EMISSION'], 'properties': {'_EmissionColor': [255, 128, 0]}"),
+    PROPERTY("'_EmissionColor': [255, 128, 0]"),
     "{'hdr': true, 'cameras': [{'background': [16, 16, 16]}]}",
     MESH(TRIANGLE "'colors': [[0.5, 0, 0], [200, 0, 0], [0, 0, 0]]"),
 };

@@ -83,7 +83,7 @@ END_TEST
 static xr_description read_text(xr_task *task, const char *text)
 {
     xr_description description;
-    xr_description_read_json(task, &description, "a.json", text, strlen(text));
+    xr_description_read_json(task, &description, "a.json", text, strlen(text), NULL);
     return description;
 }
 

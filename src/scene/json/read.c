@@ -242,12 +242,13 @@ static const xr_source *read_file(xr_task *task, const char *path)
 }
 
 void xr_description_read_json(xr_task *task, xr_description *description, const char *path, const char *text,
-                              size_t size)
+                              size_t size, const xr_importer *importer)
 {
     const xr_source *source = text ? xr_source_from_text(task, path, text, size) : read_file(task, path);
     xr_task scratch = xr_task_scratch(task);
     const xr_json *root = xr_json_parse(&scratch, source);
     xr_scene_builder builder = xr_describe_start(task, description, xr_json_place(root));
+    builder.importer = importer;
     read_scene(&builder, root);
     xr_arena_destroy(scratch.arena);
 }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "scene/public_builder.h"
 #include "unity/pipeline/loader.h"
+#include "unity/project/project.h"
 
 enum { LAST_FRAME = 1000000000 };
 
@@ -81,6 +82,15 @@ static void count_frames(const xr_loader *loader)
     }
 }
 
+static xr_shader_library *create_library(xr_task *task, const xrast_scene_desc *options)
+{
+    xr_shader_library *library = xr_shader_library_create(task);
+    for (size_t i = 0; i < options->include_folder_count; i++) {
+        xr_shader_library_add_include_folder(task, library, options->include_folders[i]);
+    }
+    return library;
+}
+
 static void open_assets(xr_loader *loader)
 {
     xr_task *task = loader->task;
@@ -94,12 +104,7 @@ static void open_assets(xr_loader *loader)
         xr_render_texture_desc *texture = scene->given->render_textures.items[i];
         xr_map_put_name(task, &assets->render_textures, texture->name, texture);
     }
-    if (!scene->shaders) {
-        scene->shaders = xr_shader_library_create(task);
-        for (size_t i = 0; i < loader->options->include_folder_count; i++) {
-            xr_shader_library_add_include_folder(task, scene->shaders, loader->options->include_folders[i]);
-        }
-    }
+    scene->shaders = scene->shaders ? scene->shaders : create_library(task, loader->options);
 }
 
 /* All that names a file comes first, so that the files can be read together. */
@@ -180,10 +185,9 @@ static void read_and_compile(xr_task *task, void *data)
     const request *asked = data;
     xr_description *description = XR_NEW(task, xr_description);
     asked->scene->given = description;
-    if (!asked->text && asked->options.file_read) {
-        asked->options.file_read(asked->options.user, asked->path);
-    }
-    xr_description_read_json(task, description, asked->path, asked->text, asked->size);
+    asked->scene->shaders = create_library(task, &asked->options);
+    xr_read_scene(task, description, asked->path, asked->text, asked->size, &asked->options,
+                  asked->scene->shaders);
     for (size_t i = 0; i < asked->options.override_count; i++) {
         xr_description_set(task, description, asked->options.overrides[i]);
     }

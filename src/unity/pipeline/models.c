@@ -72,10 +72,11 @@ static xr_model_asset *request_model(xr_loader *loader, const xr_model_desc *giv
     switch (given->kind) {
     case XR_MODEL_INLINE: return asset_of_meshes(loader, given->name, &given->mesh, 1);
     case XR_MODEL_FILE: return request_file(loader, given->name);
-    case XR_MODEL_PRIMITIVE: break;
+    case XR_MODEL_PRIMITIVE:
+    case XR_MODEL_READ: break;
     }
     xr_model_asset *asset = new_asset(loader, given->name);
-    asset->model = xr_model_primitive(loader->keeper, given->name.text);
+    asset->model = given->model ? given->model : xr_model_primitive(loader->keeper, given->name.text);
     return asset;
 }
 

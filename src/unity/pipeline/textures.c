@@ -10,6 +10,7 @@
 #include "core/adopt.h"
 #include "core/color.h"
 #include "unity/pipeline/loader.h"
+#include "unity/project/image_import.h"
 
 enum { MAX_STACKED_TEXELS = 1 << 26 };
 
@@ -18,7 +19,9 @@ typedef struct image_job {
     const xr_stock_texture *stock;
     const xr_model_texture *of_model;
     xr_strings paths;
-    int32_t layers; /* To cut the stack into. */
+    const xr_image_import *import;    /* For the file of an editor's material, which may fail to be read. */
+    const xr_stock_texture *stand_in; /* If it does. */
+    int32_t layers;                   /* To cut the stack into. */
     bool mipmaps, srgb;
     xr_place place;
     xr_texels *texels;
@@ -67,10 +70,44 @@ static xr_image stack_images(xr_task *task, const image_job *job)
     return stack;
 }
 
+static xr_image paint(xr_task *task, const xr_stock_texture *stock)
+{
+    return (xr_image){stock->side, stock->side, true, xr_stock_texture_paint(task, stock)};
+}
+
+typedef struct importing {
+    const image_job *job;
+    xr_image image;
+} importing;
+
+static void read_imported(xr_task *task, void *data)
+{
+    importing *step = data;
+    step->image = stack_images(task, step->job);
+}
+
+static xr_image import_image(xr_task *task, const image_job *job)
+{
+    importing step = {.job = job};
+    xrast_diagnostics *found = xr_make_diagnostics(task);
+    if (xr_task_run(task->arena, found, read_imported, &step)) {
+        return xr_import_image(task, step.image, job->import);
+    }
+    if (xrast_diagnostics_find(found, "out-of-memory") || xrast_diagnostics_find(found, "limit-exceeded")) {
+        xr_diagnostics_append(task->diagnostics, found);
+        xr_abandon(task);
+    }
+    xr_report(task->diagnostics, XRAST_SEVERITY_WARNING,
+              (xr_place){xr_source_from_binary(task, job->paths.items[0], "", 0), 0}, "missing-asset",
+              "materials are drawn without this texture: %s",
+              xrast_diagnostics_get(found, xrast_diagnostics_count(found) - 1)->message);
+    return xr_import_image(task, paint(task, job->stand_in), &(xr_image_import){.cube = job->import->cube});
+}
+
 static xr_image decode(xr_task *task, const image_job *job)
 {
-    if (job->stock) {
-        return (xr_image){job->stock->side, job->stock->side, true, xr_stock_texture_paint(task, job->stock)};
+    if (job->stock || job->import) {
+        return job->stock ? paint(task, job->stock) : import_image(task, job);
     }
     return job->of_model ? xr_model_texture_decode(task, job->of_model, job->allowance)
                          : stack_images(task, job);
@@ -122,8 +159,8 @@ static void count_embedded(xr_loader *loader, const xr_model_texture *texture)
 static const char *image_key(xr_loader *loader, const image_job *job, const char *name)
 {
     xr_text key = {0};
-    xr_text_format(loader->keeper, &key, "%d %d %d %d %s", job->of_model != NULL, job->layers, job->mipmaps,
-                   job->srgb, job->paths.count ? "" : name);
+    xr_text_format(loader->keeper, &key, "%d %d %d %d %d %s", job->of_model != NULL, job->import != NULL,
+                   job->layers, job->mipmaps, job->srgb, job->paths.count ? "" : name);
     for (size_t i = 0; i < job->paths.count; i++) {
         xr_text_format(loader->keeper, &key, "\n%s", count_file(loader, job->paths.items[i]));
     }
@@ -319,6 +356,12 @@ static xr_texels *given_image(xr_loader *loader, const xr_texture_desc *given, c
     job.stock = given->files.count == 1 ? xr_stock_texture_find(first->text) : NULL;
     for (size_t i = 0; !job.stock && i < given->files.count; i++) {
         XR_PUSH(loader->keeper, job.paths, find_image(loader, first[i]));
+    }
+    if (given->import) {
+        const xr_stock_texture *usual = property ? xr_stock_texture_find(property->texture) : NULL;
+        job.import = given->import;
+        job.stand_in = usual ? usual : xr_stock_texture_find("gray");
+        job.layers = given->import->cube ? XR_CUBE_FACES : 1;
     }
     job.srgb = loader->scene->linear && (given->has_srgb ? given->srgb : holds_color(property, job.stock));
     return request_image(loader, job, job.stock ? job.stock->name : first->text);

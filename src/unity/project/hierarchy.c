@@ -1,0 +1,232 @@
+/* Gathers components under their GameObjects, and those under their parents. */
+#include <string.h>
+
+#include "unity/project/reader.h"
+
+static xr_game_object *owner_of(const xr_hierarchy *hierarchy, const xr_instance *instance)
+{
+    return instance ? hierarchy->owners[instance - hierarchy->instances.items] : NULL;
+}
+
+xr_game_object *xr_hierarchy_find(const xr_hierarchy *hierarchy, const xr_instance *owner,
+                                  const xr_yaml *reference)
+{
+    return owner_of(hierarchy, xr_linked(owner, reference));
+}
+
+/* Components. */
+
+static bool is_script(const xr_instance *instance, const char *guid)
+{
+    return strcmp(xr_yaml_text(&instance->fields, "m_Script.guid", ""), guid) == 0;
+}
+
+static void attach(xr_task *task, xr_game_object *object, const xr_instance *component)
+{
+    const xr_instance *if_enabled =
+        xr_yaml_flag(task, &component->fields, "m_Enabled", true) ? component : NULL;
+    switch (component->class_id) {
+    case XR_CLASS_TRANSFORM:
+    case XR_CLASS_RECT_TRANSFORM: object->transform = component; break;
+    case XR_CLASS_MESH_FILTER: object->filter = component; break;
+    case XR_CLASS_MESH_RENDERER:
+    case XR_CLASS_SKINNED_RENDERER: object->renderer = if_enabled ? if_enabled : object->renderer; break;
+    case XR_CLASS_CAMERA: object->camera = if_enabled; break;
+    case XR_CLASS_SKYBOX: object->skybox = if_enabled; break;
+    case XR_CLASS_LIGHT: object->light = if_enabled; break;
+    default:
+        object->camera_data = is_script(component, XR_URP_CAMERA_SCRIPT) ? component : object->camera_data;
+        break;
+    }
+}
+
+static void gather_components(xr_unity_reader *reader, const xr_hierarchy *hierarchy)
+{
+    const xr_instances all = hierarchy->instances;
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.items[i].class_id == XR_CLASS_GAME_OBJECT) {
+            hierarchy->owners[i] = XR_NEW(&reader->scratch, xr_game_object);
+            hierarchy->owners[i]->self = &all.items[i];
+        }
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        const xr_instance *each = &all.items[i];
+        const xr_instance *owner = xr_linked(each, xr_yaml_get(&each->fields, "m_GameObject"));
+        if (each->class_id > XR_CLASS_GAME_OBJECT && owner && owner->class_id == XR_CLASS_GAME_OBJECT) {
+            hierarchy->owners[i] = owner_of(hierarchy, owner);
+            attach(&reader->task, hierarchy->owners[i], each);
+        }
+    }
+}
+
+/* Transforms. */
+
+static xr_transform read_transform(xr_task *task, const xr_yaml *fields)
+{
+    double position[] = {0, 0, 0};
+    double rotation[] = {0, 0, 0, 1};
+    double scale[] = {1, 1, 1};
+    xr_yaml_numbers(task, fields, "m_LocalPosition", "xyz", position);
+    xr_yaml_numbers(task, fields, "m_LocalRotation", "xyzw", rotation);
+    xr_yaml_numbers(task, fields, "m_LocalScale", "xyz", scale);
+    return (xr_transform){
+        .parts = {[XR_TRANSFORM_POSITION] = {position[0], position[1], position[2]},
+                  [XR_TRANSFORM_SCALE] = {scale[0], scale[1], scale[2]}},
+        .quaternion = xr_quat_normalize((xr_quat){rotation[0], rotation[1], rotation[2], rotation[3]}),
+        .orientation = XR_ORIENTATION_QUATERNION};
+}
+
+/* Turns by b, then by a. */
+static xr_quat compose(xr_quat a, xr_quat b)
+{
+    return (xr_quat){
+        a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+        a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+}
+
+/* Its parent must come first. Inactive objects are placed too, since they may be bones. */
+static void place(xr_unity_reader *reader, xr_game_object *object, bool is_prefab)
+{
+    const xr_game_object *parent = object->parent;
+    const xr_yaml *fields = &object->self->fields;
+    object->name = xr_yaml_text(fields, "m_Name", "GameObject");
+    object->is_active = parent ? parent->is_active : true;
+    object->is_active &= (is_prefab && !parent) || xr_yaml_flag(&reader->task, fields, "m_IsActive", true);
+    object->local = read_transform(&reader->task, &object->transform->fields);
+    object->to_world = xr_transform_matrix(&object->local);
+    object->world_rotation = object->local.quaternion;
+    if (parent) {
+        object->to_world = xr_affine_multiply(&parent->to_world, &object->to_world);
+        object->world_rotation = compose(parent->world_rotation, object->world_rotation);
+    }
+}
+
+xr_transform xr_world_pose(const xr_game_object *object)
+{
+    xr_transform pose = xr_transform_default();
+    pose.parts[XR_TRANSFORM_POSITION] = xr_affine_point(&object->to_world, (xr_vec3){0, 0, 0});
+    pose.quaternion = xr_quat_normalize(object->world_rotation);
+    pose.orientation = XR_ORIENTATION_QUATERNION;
+    return pose;
+}
+
+/* The tree. */
+
+/* Lists the roots under `top`. What hangs from a missing or removed object goes under `lost`. */
+static size_t link_parents(xr_unity_reader *reader, const xr_hierarchy *hierarchy, xr_game_object *top,
+                           xr_game_object *lost)
+{
+    size_t count = 0;
+    for (size_t i = hierarchy->instances.count; i-- > 0;) {
+        xr_game_object *object = hierarchy->owners[i];
+        if (object && object->self == &hierarchy->instances.items[i] && object->transform) {
+            const xr_yaml *father = xr_yaml_get(&object->transform->fields, "m_Father");
+            object->parent = xr_hierarchy_find(hierarchy, object->transform, father);
+            xr_game_object *holder = object->parent && object->parent->transform ? object->parent
+                                     : xr_reference_at(reader, father, "").id    ? lost
+                                                                                 : top;
+            object->next_sibling = holder->first_child;
+            holder->first_child = object;
+            count++;
+        }
+    }
+    return count;
+}
+
+/* The one after it, parents first, as Unity's Hierarchy window lists them. */
+static xr_game_object *next_in_tree(xr_game_object *object)
+{
+    if (object->first_child) {
+        return object->first_child;
+    }
+    while (object && !object->next_sibling) {
+        object = object->parent;
+    }
+    return object ? object->next_sibling : NULL;
+}
+
+static _Noreturn void fail_cycle(xr_unity_reader *reader, const xr_hierarchy *hierarchy)
+{
+    const xr_game_object *object = NULL;
+    for (size_t i = 0; !object || object->name || !object->transform; i++) {
+        object = hierarchy->owners[i];
+    }
+    xr_fail(&reader->task, xr_yaml_place(&object->transform->fields, "m_Father"), "parent-cycle",
+            "the parents of \"%s\" go round in a circle", xr_yaml_text(&object->self->fields, "m_Name", ""));
+}
+
+static void order_objects(xr_unity_reader *reader, xr_hierarchy *hierarchy, bool is_prefab)
+{
+    xr_game_object top = {0};
+    xr_game_object lost = {0};
+    size_t unseen = link_parents(reader, hierarchy, &top, &lost);
+    for (xr_game_object *object = top.first_child; object; object = next_in_tree(object), unseen--) {
+        place(reader, object, is_prefab);
+        if (object->is_active) {
+            XR_PUSH(&reader->scratch, hierarchy->order, object);
+        }
+    }
+    for (xr_game_object *object = lost.first_child; object; object = next_in_tree(object), unseen--) {
+        place(reader, object, false);
+        object->is_active = false;
+    }
+    if (unseen > 0) {
+        fail_cycle(reader, hierarchy);
+    }
+}
+
+/* What is not drawn. */
+
+/* Only the finest level of detail is drawn. A renderer may be in several levels, so that one comes last. */
+static void hide_lesser_lods(xr_unity_reader *reader, const xr_hierarchy *hierarchy, const xr_instance *group)
+{
+    const xr_yaml_items levels = xr_yaml_list(&group->fields, "m_LODs");
+    for (size_t level = levels.count; level-- > 0;) {
+        const xr_yaml_items renderers = xr_yaml_list(&levels.items[level], "renderers");
+        xr_unity_spend(reader, XR_SPEND_VALUES, 1 + renderers.count, group->fields.place);
+        for (size_t i = 0; i < renderers.count; i++) {
+            xr_game_object *object =
+                xr_hierarchy_find(hierarchy, group, xr_yaml_get(&renderers.items[i], "renderer"));
+            if (object) {
+                object->is_lesser_lod = level > 0;
+            }
+        }
+    }
+}
+
+/* The scripts of a RectTransform are UI, and those that URP adds only hold settings. */
+static void note_component(xr_unity_reader *reader, const xr_game_object *object,
+                           const xr_instance *component)
+{
+    xr_omission omission;
+    if (!xr_class_omission(component->class_id, &omission) || is_script(component, XR_URP_CAMERA_SCRIPT) ||
+        is_script(component, XR_URP_LIGHT_SCRIPT)) {
+        return;
+    }
+    const bool is_ui = omission == XR_OMIT_SCRIPTS && object->transform->class_id == XR_CLASS_RECT_TRANSFORM;
+    xr_omit(reader, is_ui ? XR_OMIT_UI : omission, object->name);
+}
+
+xr_hierarchy xr_hierarchy_of(xr_unity_reader *reader, xr_unity_file *file, bool is_prefab)
+{
+    xr_hierarchy hierarchy = {.settings = xr_project_settings(reader, file->project)};
+    hierarchy.instances = xr_expand(reader, file);
+    if (is_prefab) {
+        xr_unity_spend(reader, XR_SPEND_OBJECTS, hierarchy.instances.count, (xr_place){file->source, 0});
+    }
+    hierarchy.owners = XR_NEW_ARRAY(&reader->scratch, xr_game_object *, hierarchy.instances.count);
+    gather_components(reader, &hierarchy);
+    order_objects(reader, &hierarchy, is_prefab);
+    for (size_t i = 0; i < hierarchy.instances.count; i++) {
+        const xr_instance *each = &hierarchy.instances.items[i];
+        const xr_game_object *object = hierarchy.owners[i];
+        if (!object || !object->is_active || !xr_yaml_flag(&reader->task, &each->fields, "m_Enabled", true)) {
+            continue;
+        }
+        if (each->class_id == XR_CLASS_LOD_GROUP) {
+            hide_lesser_lods(reader, &hierarchy, each);
+        }
+        note_component(reader, object, each);
+    }
+    return hierarchy;
+}

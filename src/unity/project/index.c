@@ -1,0 +1,260 @@
+/* Finds the project around a file, and its assets by guid or by name.
+ *
+ * Only the .meta files know the guids, so the start of each is read. The downloaded packages are many and are
+ * seldom needed, so they are only read when the project's own folders lack a guid. */
+#include <string.h>
+
+#include "base/file.h"
+#include "base/jobs.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "unity/project/reader.h"
+
+enum { GUID_LENGTH = 32, LONGEST_HEAD = 1024, FILES_PER_JOB = 1024, MAX_ENTRIES = 1 << 21 };
+enum { OWN_GROUP, DOWNLOADED_GROUP, GROUP_COUNT };
+
+/* The project's root. */
+
+static bool has(xr_task *task, const char *folder, const char *name)
+{
+    return xr_os_status(xr_path_join(task, folder, name)).kind != XR_FILE_MISSING;
+}
+
+/* Whether it is a project, or a package that lies outside any. */
+static bool is_root(xr_task *task, const char *folder, const char *child)
+{
+    if (strcmp(child, "Assets") == 0 || strcmp(child, "Packages") == 0 || strcmp(child, "Library") == 0) {
+        return has(task, folder, "Assets") && !has(task, folder, "Assets.meta");
+    }
+    return has(task, folder, "Assets") && has(task, folder, "ProjectSettings");
+}
+
+/* Without a project, the root is the file's package, or else the first folder that Unity gave no .meta. */
+static const char *find_root(xr_task *task, const char *file, bool *is_project)
+{
+    const char *package = NULL;
+    const char *loose = NULL;
+    for (const char *child = file; *xr_path_name(child); child = xr_path_folder(task, child)) {
+        const char *folder = xr_path_folder(task, child);
+        if (is_root(task, folder, xr_path_name(child))) {
+            *is_project = true;
+            return folder;
+        }
+        if (!package && has(task, folder, "package.json.meta")) {
+            package = folder;
+        }
+        if (!loose && xr_os_status(xr_format(task, "%s.meta", folder)).kind == XR_FILE_MISSING) {
+            loose = folder;
+        }
+    }
+    return package ? package : loose ? loose : xr_path_folder(task, file);
+}
+
+/* From the working folder if it is inside that, so that messages are short and the same on every machine. */
+static const char *shown_path(xr_task *task, const char *resolved)
+{
+    const char *inside = xr_path_within(xr_path_resolve(task, "."), resolved);
+    return inside ? inside : resolved;
+}
+
+static const char *under(xr_task *task, const char *folder, const char *name)
+{
+    return *folder ? xr_path_join(task, folder, name) : name;
+}
+
+static void add_local_packages(xr_unity_reader *reader, void *data)
+{
+    static const char prefix[] = "file:";
+    enum { MAX_MANIFEST = 1 << 20 };
+    xr_unity_project *project = data;
+    xr_task *task = &reader->scratch;
+    const char *path = under(task, project->root, "Packages/manifest.json");
+    const xr_json *manifest = xr_json_parse(task, xr_source_read_text(task, path, MAX_MANIFEST, XR_NOWHERE));
+    const xr_json *packages = xr_json_get_typed(task, manifest, "dependencies", XR_JSON_OBJECT);
+    for (size_t i = 0; packages && i < packages->count; i++) {
+        const char *source = xr_json_string(task, xr_json_value_at(packages, i), "dependencies");
+        const char *folder = strncmp(source, prefix, strlen(prefix)) == 0
+                                 ? xr_path_beside(task, path, source + strlen(prefix))
+                                 : NULL;
+        if (folder && has(task, folder, "package.json")) {
+            XR_PUSH(task, project->own_folders, folder);
+        }
+    }
+}
+
+static bool is_hidden_folder(const char *path)
+{
+    return path[strlen(path) - 1] == '~';
+}
+
+/* Unity ignores a folder such as "Samples~", but a file inside one needs its neighbours. */
+static void add_hidden_folder(xr_task *task, xr_unity_project *project, const char *root, const char *file)
+{
+    for (const char *folder = xr_path_folder(task, file); strlen(folder) > strlen(root);
+         folder = xr_path_folder(task, folder)) {
+        if (is_hidden_folder(folder)) {
+            XR_PUSH(task, project->own_folders, shown_path(task, folder));
+        }
+    }
+}
+
+xr_unity_project *xr_project_around(xr_unity_reader *reader, const char *path)
+{
+    xr_task *task = &reader->scratch;
+    const char *file =
+        xr_path_join(task, xr_path_resolve(task, xr_path_folder(task, path)), xr_path_name(path));
+    bool is_project = false;
+    const char *root = find_root(task, file, &is_project);
+    xr_unity_project *project = xr_map_get_name(&reader->projects, root);
+    if (project) {
+        return project;
+    }
+    project = XR_NEW(task, xr_unity_project);
+    project->root = shown_path(task, root);
+    xr_map_put_name(task, &reader->projects, root, project);
+    add_hidden_folder(task, project, root, file);
+    if (is_project) {
+        XR_PUSH(task, project->own_folders, under(task, project->root, "Assets"));
+        XR_PUSH(task, project->own_folders, under(task, project->root, "Packages"));
+        /* Without a manifest that can be read there are no such packages, and their assets will be missed. */
+        xr_unity_try(reader, add_local_packages, project);
+    } else {
+        XR_PUSH(task, project->own_folders, *project->root ? project->root : ".");
+    }
+    return project;
+}
+
+/* The index. */
+
+typedef struct meta_file {
+    const char *path;
+    size_t size;
+    char guid[GUID_LENGTH + 1]; /* Empty if it has none. */
+} meta_file;
+
+typedef struct survey {
+    XR_LIST(meta_file) files;
+    size_t entries;
+} survey;
+
+typedef struct batch {
+    meta_file *files;
+    size_t count;
+} batch;
+
+static xr_walk_step visit(xr_task *task, const xr_walk_entry *entry, void *user)
+{
+    survey *found = user;
+    if (++found->entries > MAX_ENTRIES) {
+        xr_fail(task, XR_NOWHERE, "limit-exceeded", "the project has more than %d files, such as '%s'",
+                MAX_ENTRIES, entry->path);
+    }
+    if (entry->status.kind == XR_FILE_REGULAR && xr_path_has_extension(entry->path, ".meta")) {
+        const uint64_t size = entry->status.size;
+        XR_PUSH(task, found->files,
+                (meta_file){entry->path, size < LONGEST_HEAD ? (size_t)size : LONGEST_HEAD, ""});
+    }
+    return is_hidden_folder(entry->path) ? XR_WALK_PASS_OVER : XR_WALK_ON;
+}
+
+static void read_guid(meta_file *file)
+{
+    static const char key[] = "guid:";
+    char head[LONGEST_HEAD + 1] = {0};
+    const char *at = xr_os_read(file->path, head, file->size) == 0 ? strstr(head, key) : NULL;
+    if (at) {
+        at += strlen(key);
+        at += strspn(at, " \t'\"");
+        if (strspn(at, "0123456789abcdefABCDEF") == GUID_LENGTH) {
+            memcpy(file->guid, at, GUID_LENGTH);
+        }
+    }
+}
+
+static void read_guids(xr_task *task, void *data)
+{
+    (void)task;
+    const batch *job = data;
+    for (size_t i = 0; i < job->count; i++) {
+        read_guid(&job->files[i]);
+    }
+}
+
+static bool exists(const xr_asset *asset)
+{
+    return asset && xr_os_status(asset->path).kind == XR_FILE_REGULAR;
+}
+
+/* Of two with one guid the first counts, unless it is a .meta whose asset has gone. */
+static void add_asset(xr_task *task, xr_unity_project *project, const meta_file *file)
+{
+    xr_asset *asset = XR_NEW(task, xr_asset);
+    asset->path = xr_string_slice(task, file->path, strlen(file->path) - strlen(".meta"));
+    asset->guid = xr_lower_case(task, file->guid);
+    if (!exists(xr_map_get_name(&project->by_guid, asset->guid))) {
+        const char *name = xr_lower_case(task, xr_path_name(asset->path));
+        asset->namesake = xr_map_get_name(&project->by_name, name);
+        xr_map_put_name(task, &project->by_guid, asset->guid, asset);
+        xr_map_put_name(task, &project->by_name, name, asset);
+    }
+}
+
+static void index_next_group(xr_unity_reader *reader, xr_unity_project *project)
+{
+    xr_task *task = &reader->scratch;
+    survey found = {0};
+    const xr_walk walk = {visit, &found, .lenient = true};
+    if (project->indexed_groups++ == DOWNLOADED_GROUP) {
+        xr_walk_folder(task, under(task, project->root, "Library/PackageCache"), walk);
+    } else {
+        for (size_t i = 0; i < project->own_folders.count; i++) {
+            xr_walk_folder(task, project->own_folders.items[i], walk);
+        }
+    }
+    xr_jobs jobs = {0};
+    for (size_t first = 0; first < found.files.count; first += FILES_PER_JOB) {
+        const size_t left = found.files.count - first;
+        const batch job = {found.files.items + first, left < FILES_PER_JOB ? left : FILES_PER_JOB};
+        xr_jobs_add(task, &jobs, read_guids, xr_copy(task, &job, sizeof job));
+    }
+    xr_jobs_run(task, &jobs, reader->options.threads);
+    for (size_t i = 0; i < found.files.count; i++) {
+        if (*found.files.items[i].guid) {
+            add_asset(task, project, &found.files.items[i]);
+        }
+    }
+}
+
+const xr_asset *xr_asset_by_guid(xr_unity_reader *reader, xr_unity_project *project, const char *guid)
+{
+    const xr_asset *asset;
+    while (!(asset = xr_map_get_name(&project->by_guid, guid)) && project->indexed_groups < GROUP_COUNT) {
+        index_next_group(reader, project);
+    }
+    return asset;
+}
+
+static size_t shared_length(const char *a, const char *b)
+{
+    size_t length = 0;
+    while (a[length] && a[length] == b[length]) {
+        length++;
+    }
+    return length;
+}
+
+const xr_asset *xr_asset_by_name(xr_unity_reader *reader, xr_unity_project *project, const char *name,
+                                 const char *path)
+{
+    if (project->indexed_groups == OWN_GROUP) {
+        index_next_group(reader, project);
+    }
+    const xr_asset *best = NULL;
+    for (const xr_asset *each = xr_map_get_name(&project->by_name, xr_lower_case(&reader->scratch, name));
+         each; each = each->namesake) {
+        xr_unity_spend(reader, XR_SPEND_VALUES, 1, XR_NOWHERE);
+        best = !best || shared_length(each->path, path) >= shared_length(best->path, path) ? each : best;
+    }
+    return best;
+}

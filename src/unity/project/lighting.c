@@ -1,0 +1,238 @@
+/* Lights, and a scene's render settings: the sky, ambient light and fog. */
+#include <math.h>
+
+#include "base/trig.h"
+#include "unity/project/reader.h"
+
+enum { LIGHT_SPOT, LIGHT_DIRECTIONAL, LIGHT_POINT };
+enum { AMBIENT_SKY, AMBIENT_GRADIENT };
+
+static double clamp(double value, double least, double most)
+{
+    return fmin(fmax(value, least), most);
+}
+
+static void read_color(xr_task *task, const xr_yaml *fields, const char *key, xr_color_desc *color)
+{
+    if (xr_yaml_get(fields, key)) {
+        xr_yaml_numbers(task, fields, key, "rgba", color->rgba);
+        color->place = xr_yaml_place(fields, key);
+    }
+}
+
+/* Lights. */
+
+/* The colour of a black body, by Krystek's fit to the Planckian locus in CIE 1960 coordinates. */
+static void tint_by_temperature(double kelvin, double rgba[4])
+{
+    const double t = clamp(kelvin, 1000, 20000);
+    const double u = (0.860117757 + 1.54118254e-4 * t + 1.28641212e-7 * t * t) /
+                     (1 + 8.42420235e-4 * t + 7.08145163e-7 * t * t);
+    const double v = (0.317398726 + 4.22806245e-5 * t + 4.20481691e-8 * t * t) /
+                     (1 - 2.89741816e-5 * t + 1.61456053e-7 * t * t);
+    const xr_vec3 xyz = {1.5 * u / v, 1, (4 - u - 10 * v) / (2 * v)};
+    const double rgb[] = {xr_vec3_dot((xr_vec3){3.2406, -1.5372, -0.4986}, xyz),
+                          xr_vec3_dot((xr_vec3){-0.9689, 1.8758, 0.0415}, xyz),
+                          xr_vec3_dot((xr_vec3){0.0557, -0.2040, 1.0570}, xyz)};
+    const double brightest = fmax(rgb[0], fmax(rgb[1], rgb[2]));
+    for (size_t i = 0; i < XR_COUNT(rgb); i++) {
+        rgba[i] = xr_linear_to_srgb(xr_srgb_to_linear(fmax(rgba[i], 0)) * fmax(rgb[i], 0) / brightest);
+    }
+}
+
+static int64_t type_of(xr_task *task, const xr_game_object *object)
+{
+    return xr_yaml_integer(task, &object->light->fields, "m_Type", LIGHT_POINT);
+}
+
+static void read_light(xr_unity_reader *reader, const xr_unity_settings *settings,
+                       const xr_game_object *object, xr_light_desc *light)
+{
+    xr_task *task = &reader->task;
+    const xr_yaml *fields = &object->light->fields;
+    const int64_t type = type_of(task, object);
+    light->place = fields->place;
+    light->node.rest = xr_world_pose(object);
+    light->type = type == LIGHT_SPOT    ? XR_LIGHT_SPOT
+                  : type == LIGHT_POINT ? XR_LIGHT_POINT
+                                        : XR_LIGHT_DIRECTIONAL;
+    light->intensity = xr_yaml_number(task, fields, "m_Intensity", 1);
+    light->range = fmax(xr_yaml_number(task, fields, "m_Range", light->range), 1e-4);
+    light->spot_angle = clamp(xr_yaml_number(task, fields, "m_SpotAngle", light->spot_angle), 1, 179);
+    read_color(task, fields, "m_Color", &light->color);
+    if ((settings->urp || settings->linear_intensity) &&
+        xr_yaml_flag(task, fields, "m_UseColorTemperature", false)) {
+        tint_by_temperature(xr_yaml_number(task, fields, "m_ColorTemperature", 6570), light->color.rgba);
+    }
+    if ((uint32_t)xr_yaml_integer(task, fields, "m_CullingMask.m_Bits", UINT32_MAX) != UINT32_MAX) {
+        xr_omit(reader, XR_OMIT_LIGHT_MASKS, object->name);
+    }
+    if (xr_reference_at(reader, fields, "m_Cookie").id) {
+        xr_omit(reader, XR_OMIT_LIGHT_COOKIES, object->name);
+    }
+}
+
+/* The most that the project allows. */
+static xr_shadow_mode allowed_shadows(xr_task *task, const xr_unity_settings *settings)
+{
+    if (settings->urp) {
+        return !xr_yaml_flag(task, settings->urp, "m_MainLightShadowsSupported", true) ? XR_SHADOWS_OFF
+               : xr_yaml_flag(task, settings->urp, "m_SoftShadowsSupported", false)    ? XR_SHADOWS_SOFT
+                                                                                       : XR_SHADOWS_HARD;
+    }
+    return (xr_shadow_mode)clamp(xr_yaml_number(task, settings->quality, "shadows", XR_SHADOWS_SOFT), 0,
+                                 XR_SHADOWS_SOFT);
+}
+
+/* The built-in pipeline's biases are not in texels, so they count as multiples of their defaults. */
+static void read_shadows(xr_task *task, const xr_unity_settings *settings, const xr_yaml *shadows,
+                         xr_light_desc *light)
+{
+    const xr_yaml *urp = settings->urp;
+    const xr_yaml *distance =
+        urp ? xr_yaml_get(urp, "m_ShadowDistance") : xr_yaml_get(settings->quality, "shadowDistance");
+    light->shadow_distance = xr_yaml_number(task, distance, "", light->shadow_distance);
+    light->shadow_strength = clamp(xr_yaml_number(task, shadows, "m_Strength", 1), 0, 1);
+    light->shadow_resolution = (int32_t)clamp(
+        xr_yaml_number(task, urp, "m_MainLightShadowmapResolution", light->shadow_resolution), 256, 4096);
+    light->shadow_bias = clamp(urp ? xr_yaml_number(task, urp, "m_ShadowDepthBias", 1)
+                                   : xr_yaml_number(task, shadows, "m_Bias", 0.05) / 0.05,
+                               0, 100);
+    light->shadow_normal_bias = clamp(urp ? xr_yaml_number(task, urp, "m_ShadowNormalBias", 1)
+                                          : xr_yaml_number(task, shadows, "m_NormalBias", 0.4) / 0.4,
+                                      0, 100);
+    if (light->shadow_distance > 0) {
+        light->shadows = (xr_shadow_mode)clamp(xr_yaml_number(task, shadows, "m_Type", 0), 0,
+                                               allowed_shadows(task, settings));
+    }
+}
+
+static double brightness(xr_task *task, const xr_game_object *object)
+{
+    double rgb[] = {1, 1, 1};
+    xr_yaml_numbers(task, &object->light->fields, "m_Color", "rgb", rgb);
+    return (0.3 * rgb[0] + 0.59 * rgb[1] + 0.11 * rgb[2]) *
+           xr_yaml_number(task, &object->light->fields, "m_Intensity", 1);
+}
+
+static bool is_directional(xr_task *task, const xr_game_object *object)
+{
+    return object && object->is_active && object->light && type_of(task, object) == LIGHT_DIRECTIONAL;
+}
+
+/* The scene's sun, or else the brightest directional light. NULL if there is none. */
+static const xr_game_object *main_light(xr_task *task, const xr_hierarchy *hierarchy,
+                                        const xr_instance *settings)
+{
+    const xr_game_object *best =
+        settings ? xr_hierarchy_find(hierarchy, settings, xr_yaml_get(&settings->fields, "m_Sun")) : NULL;
+    if (is_directional(task, best)) {
+        return best;
+    }
+    best = NULL;
+    for (size_t i = 0; i < hierarchy->order.count; i++) {
+        const xr_game_object *each = hierarchy->order.items[i];
+        if (is_directional(task, each) && (!best || brightness(task, each) > brightness(task, best))) {
+            best = each;
+        }
+    }
+    return best;
+}
+
+static void add_lights(xr_unity_reader *reader, const xr_hierarchy *hierarchy, const xr_game_object *sun)
+{
+    xr_task *task = &reader->task;
+    const xr_description *description = reader->builder->description;
+    description->lights.items[0]->intensity = 0;
+    if (sun) {
+        read_light(reader, hierarchy->settings, sun, description->lights.items[0]);
+        read_shadows(task, hierarchy->settings, xr_yaml_get(&sun->light->fields, "m_Shadows"),
+                     description->lights.items[0]);
+    }
+    for (size_t i = 0; i < hierarchy->order.count; i++) {
+        const xr_game_object *object = hierarchy->order.items[i];
+        if (!object->light || object == sun) {
+            continue;
+        }
+        if (type_of(task, object) > LIGHT_POINT || description->lights.count > XR_MAX_FURTHER_LIGHTS) {
+            xr_omit(reader, XR_OMIT_LIGHTS, object->name);
+            continue;
+        }
+        read_light(reader, hierarchy->settings, object,
+                   xr_describe_light(reader->builder, object->light->fields.place));
+        if (xr_yaml_flag(task, &object->light->fields, "m_Shadows.m_Type", false)) {
+            xr_omit(reader, XR_OMIT_FURTHER_SHADOWS, object->name);
+        }
+    }
+}
+
+/* Render settings. */
+
+static void read_fog(xr_task *task, const xr_yaml *fields, xr_fog_desc *fog)
+{
+    fog->mode = (xr_fog_mode)clamp(xr_yaml_number(task, fields, "m_FogMode", XR_FOG_EXP2), XR_FOG_LINEAR,
+                                   XR_FOG_EXP2);
+    fog->density = xr_yaml_number(task, fields, "m_FogDensity", fog->density);
+    fog->start = xr_yaml_number(task, fields, "m_LinearFogStart", fog->start);
+    fog->end = fmax(xr_yaml_number(task, fields, "m_LinearFogEnd", fog->end), fog->start + 1e-4);
+    read_color(task, fields, "m_FogColor", &fog->color);
+}
+
+/* Without a sky, Unity's light from the sky is the flat colour. */
+static void read_ambient(xr_task *task, const xr_yaml *fields, xr_description *description)
+{
+    const int64_t mode = xr_yaml_integer(task, fields, "m_AmbientMode", -1);
+    description->ambient_mode = mode == AMBIENT_SKY && description->sky_material ? XR_AMBIENT_SKY
+                                : mode == AMBIENT_GRADIENT                       ? XR_AMBIENT_GRADIENT
+                                                                                 : XR_AMBIENT_FLAT;
+    description->ambient_intensity = clamp(xr_yaml_number(task, fields, "m_AmbientIntensity", 1), 0, 8);
+    read_color(task, fields, "m_AmbientLight", &description->ambient);
+    read_color(task, fields, "m_AmbientSkyColor", &description->ambient);
+    read_color(task, fields, "m_AmbientEquatorColor", &description->ambient_horizon);
+    read_color(task, fields, "m_AmbientGroundColor", &description->ambient_bottom);
+}
+
+/* A camera's Skybox component comes before the scene's. */
+static xr_reference find_sky(xr_unity_reader *reader, const xr_hierarchy *hierarchy, const xr_yaml *settings)
+{
+    for (size_t i = 0; i < hierarchy->order.count; i++) {
+        const xr_game_object *object = hierarchy->order.items[i];
+        const xr_reference own = xr_reference_at(
+            reader, object->camera && object->skybox ? &object->skybox->fields : NULL, "m_CustomSkybox");
+        if (own.id) {
+            return own;
+        }
+    }
+    return xr_reference_at(reader, settings, "m_SkyboxMaterial");
+}
+
+static const xr_instance *first_of(const xr_hierarchy *hierarchy, xr_class class_id)
+{
+    for (size_t i = 0; i < hierarchy->instances.count; i++) {
+        if (hierarchy->instances.items[i].class_id == (int32_t)class_id) {
+            return &hierarchy->instances.items[i];
+        }
+    }
+    return NULL;
+}
+
+void xr_add_unity_lighting(xr_unity_reader *reader, const xr_hierarchy *hierarchy)
+{
+    xr_task *task = &reader->task;
+    xr_description *description = reader->builder->description;
+    const xr_instance *settings = first_of(hierarchy, XR_CLASS_RENDER_SETTINGS);
+    const xr_instance *baking = first_of(hierarchy, XR_CLASS_LIGHTMAP_SETTINGS);
+    const xr_yaml *fields = settings ? &settings->fields : NULL;
+    const xr_reference sky = find_sky(reader, hierarchy, fields);
+    description->sky_material = sky.id ? xr_unity_sky(reader, sky) : NULL;
+    read_ambient(task, fields, description);
+    if (xr_yaml_flag(task, fields, "m_Fog", false)) {
+        read_fog(task, fields, &description->fog);
+    }
+    add_lights(reader, hierarchy, main_light(task, hierarchy, settings));
+    const xr_reference baked =
+        xr_reference_at(reader, baking ? &baking->fields : NULL, "m_LightingDataAsset");
+    if (baked.id && !xr_is_built_in(baked)) {
+        xr_omit(reader, XR_OMIT_BAKED_LIGHT, NULL);
+    }
+}

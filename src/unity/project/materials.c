@@ -1,0 +1,349 @@
+/* Saved materials. One keeps the properties of every shader that it has had, so only those that its present
+ * shader lists are taken. */
+#include <string.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "unity/project/reader.h"
+
+enum { MAX_VARIANT_DEPTH = 32, LAST_UNITY_QUEUE = 5000 };
+
+typedef enum value_kind { KIND_NUMBER, KIND_VECTOR, KIND_TEXTURE } value_kind;
+
+typedef struct saved_property {
+    const char *name;
+    const xr_yaml *value;
+    value_kind kind;
+} saved_property;
+
+typedef struct reading {
+    xr_reference reference;
+    xr_unity_object *object;
+    xr_material_desc *material;
+    const xr_yaml *fields;
+    XR_LIST(saved_property) saved; /* A parent's first. */
+    const xr_shader *shader;       /* NULL if its properties are not known here. */
+} reading;
+
+/* Saved properties. */
+
+/* They have three spellings: "- NAME: VALUE"; "- first: {name: NAME}" with "second: VALUE"; and the same pair
+ * under a repeated key "data". */
+static void gather_list(xr_unity_reader *reader, reading *job, const xr_yaml *fields, const char *path,
+                        value_kind kind)
+{
+    const xr_yaml_items list = xr_yaml_list(fields, path);
+    xr_unity_spend(reader, XR_SPEND_VALUES, list.count, fields->place);
+    for (size_t i = 0; i < list.count; i++) {
+        const xr_yaml *entry = &list.items[i];
+        const bool is_pair = entry->count == 2;
+        const xr_yaml *value = is_pair             ? xr_yaml_get(entry, "second")
+                               : entry->count == 1 ? entry->items
+                                                   : entry;
+        const char *name =
+            is_pair ? xr_yaml_text(entry, "first.name", xr_yaml_text(entry, "first", NULL)) : value->key;
+        if (name && value) {
+            XR_PUSH(&reader->scratch, job->saved, (saved_property){name, value, kind});
+        }
+    }
+}
+
+/* A variant saves only what differs from its parent. */
+static void gather(xr_unity_reader *reader, reading *job, const xr_yaml *fields, size_t depth)
+{
+    const xr_reference parent = xr_reference_at(reader, fields, "m_Parent");
+    if (depth > MAX_VARIANT_DEPTH) {
+        xr_fail(&reader->task, parent.place, "material-cycle",
+                "its parents go round in a circle, or are more than %d", MAX_VARIANT_DEPTH);
+    }
+    if (parent.id && !xr_built_in_material_of(parent)) {
+        gather(reader, job, xr_object_fields(reader, xr_referenced_object(reader, parent, XR_CLASS_MATERIAL)),
+               depth + 1);
+    }
+    gather_list(reader, job, fields, "m_SavedProperties.m_TexEnvs", KIND_TEXTURE);
+    gather_list(reader, job, fields, "m_SavedProperties.m_Floats", KIND_NUMBER);
+    gather_list(reader, job, fields, "m_SavedProperties.m_Ints", KIND_NUMBER);
+    gather_list(reader, job, fields, "m_SavedProperties.m_Colors", KIND_VECTOR);
+}
+
+static void add_value(xr_task *task, xr_material_desc *material, const char *name, xr_value_desc value)
+{
+    XR_PUSH(task, material->properties,
+            (xr_property_desc){.name = {name, value.place}, .value = value, .saved = true});
+}
+
+typedef struct texture_reading {
+    xr_reference reference;
+    xr_texture_desc *texture;
+} texture_reading;
+
+static void find_texture(xr_unity_reader *reader, void *data)
+{
+    texture_reading *job = data;
+    job->texture = xr_unity_texture(reader, job->reference);
+}
+
+/* Without a texture, the shader's default still takes the tiling. */
+static void add_texture(xr_unity_reader *reader, const reading *job, const char *name, const xr_yaml *value,
+                        const char *usual)
+{
+    xr_task *task = &reader->task;
+    texture_reading found = {xr_reference_at(reader, value, "m_Texture"), NULL};
+    const char *cause = found.reference.id ? xr_unity_try(reader, find_texture, &found) : NULL;
+    if (cause && xr_is_first_time(reader, xr_format(&reader->scratch, "said %s", cause))) {
+        xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, found.reference.place, XR_MISSING_ASSET,
+                  "the material \"%s\" is drawn without its texture %s: %s", job->material->name, name,
+                  cause);
+    }
+    if (!found.texture) {
+        found.texture = xr_texture_desc_create(task);
+        XR_PUSH(task, found.texture->files, (xr_placed_text){usual, found.reference.place});
+    }
+    xr_yaml_numbers(task, value, "m_Scale", "xy", found.texture->scale);
+    xr_yaml_numbers(task, value, "m_Offset", "xy", found.texture->offset);
+    add_value(
+        task, job->material, name,
+        (xr_value_desc){.form = XR_FORM_TEXTURE, .texture = found.texture, .place = found.reference.place});
+}
+
+/* Unity takes any other name for grey. */
+static const char *default_texture(const xr_property *listed)
+{
+    static const char *const names[] = {"white", "black", "red", "bump", "linearGrey", "linearGray"};
+    for (size_t i = 0; listed && i < XR_COUNT(names); i++) {
+        if (xr_equal_ignoring_case(listed->texture, names[i])) {
+            return names[i];
+        }
+    }
+    return "grey";
+}
+
+static value_kind kind_of(const xr_property *listed)
+{
+    return listed->type == XR_PROPERTY_FLOAT       ? KIND_NUMBER
+           : listed->type < XR_PROPERTY_TEXTURE_2D ? KIND_VECTOR
+                                                   : KIND_TEXTURE;
+}
+
+static void add_property(xr_unity_reader *reader, const reading *job, saved_property saved)
+{
+    xr_task *task = &reader->task;
+    const xr_property *listed = job->shader ? xr_shader_property(job->shader, saved.name) : NULL;
+    if (job->shader && (!listed || kind_of(listed) != saved.kind)) {
+        return;
+    }
+    const char *name = listed ? listed->name : xr_string_copy(task, saved.name);
+    double numbers[] = {0, 0, 0, 1};
+    if (saved.kind == KIND_TEXTURE) {
+        add_texture(reader, job, name, saved.value, default_texture(listed));
+    } else if (saved.kind == KIND_VECTOR) {
+        xr_yaml_numbers(task, saved.value, "", "rgba", numbers);
+        add_value(task, job->material, name,
+                  xr_value_of_numbers(task, XR_FORM_LIST, numbers, 4, saved.value->place));
+    } else {
+        numbers[0] = xr_yaml_number(task, saved.value, "", 0);
+        add_value(task, job->material, name,
+                  xr_value_of_numbers(task, XR_FORM_NUMBER, numbers, 1, saved.value->place));
+    }
+}
+
+/* The rest of a material. */
+
+/* A list of words, or one text with spaces between them. */
+static void add_words(xr_task *task, xr_placed_texts *words, const xr_yaml *fields, const char *path)
+{
+    const xr_yaml *whole = xr_yaml_get(fields, path);
+    const xr_yaml_items list =
+        whole && whole->kind == XR_YAML_SCALAR ? (xr_yaml_items){whole, 1} : xr_yaml_list(whole, "");
+    for (size_t i = 0; i < list.count; i++) {
+        const char *at = xr_yaml_text(&list.items[i], "", "");
+        for (size_t length; (length = strcspn(at += strspn(at, " \n"), " \n")) > 0; at += length) {
+            XR_PUSH(task, *words, (xr_placed_text){xr_string_slice(task, at, length), list.items[i].place});
+        }
+    }
+}
+
+static void read_options(xr_unity_reader *reader, const xr_yaml *fields, xr_material_desc *material)
+{
+    xr_task *task = &reader->task;
+    const int64_t queue = xr_yaml_integer(task, fields, "m_CustomRenderQueue", -1);
+    if (queue >= 0) {
+        material->queue =
+            (xr_queue_desc){.number = queue < LAST_UNITY_QUEUE ? (int32_t)queue : LAST_UNITY_QUEUE,
+                            .place = xr_yaml_place(fields, "m_CustomRenderQueue")};
+    }
+    add_words(task, &material->keywords, fields, "m_ShaderKeywords");
+    add_words(task, &material->keywords, fields, "m_ValidKeywords");
+    add_words(task, &material->disabled_passes, fields, "disabledShaderPasses");
+    const xr_yaml_items tags = xr_yaml_list(fields, "stringTagMap");
+    for (size_t i = 0; i < tags.count; i++) {
+        const xr_yaml *tag = &tags.items[i];
+        if (tag->key && xr_yaml_text(tag, "", NULL)) {
+            XR_PUSH(
+                task, material->tags,
+                (xr_tag_desc){{xr_string_copy(task, tag->key), tag->place}, xr_string_copy(task, tag->text)});
+        }
+    }
+}
+
+static void load_shader(xr_unity_reader *reader, reading *job)
+{
+    xr_task *task = &reader->task;
+    const xr_reference reference = xr_reference_at(reader, job->fields, "m_Shader");
+    const char *stock = xr_built_in_shader(reference);
+    if (stock) {
+        job->shader = xr_shader_load_stock(task, reader->shaders, stock);
+        job->material->shader = (xr_placed_text){stock, reference.place};
+        return;
+    }
+    if (!reference.id || !reference.guid) {
+        xr_fail(task, reference.place, XR_MISSING_ASSET, "it has no shader file");
+    }
+    const char *path = xr_string_copy(task, xr_referenced_path(reader, reference));
+    if (!xr_path_has_extension(path, ".shader")) {
+        xr_fail(task, reference.place, XR_MISSING_ASSET,
+                "its shader '%s' is %s, and only .shader files are read", path,
+                xr_path_has_extension(path, ".shadergraph") ? "a Shader Graph" : "made by an importer");
+    }
+    job->shader = xr_shader_load(task, reader->shaders, path, reference.place);
+    job->material->shader = (xr_placed_text){path, XR_NOWHERE};
+}
+
+static void read_material(xr_unity_reader *reader, void *data)
+{
+    reading *job = data;
+    job->object = job->object ? job->object : xr_referenced_object(reader, job->reference, XR_CLASS_MATERIAL);
+    job->fields = xr_object_fields(reader, job->object);
+    job->material->place = job->fields->place;
+    if (!job->material->name) {
+        job->material->name = xr_keep_text(reader, job->fields, "m_Name", "Material").text;
+    }
+    gather(reader, job, job->fields, 0);
+    load_shader(reader, job);
+    read_options(reader, job->fields, job->material);
+    for (size_t i = 0; i < job->saved.count; i++) {
+        add_property(reader, job, job->saved.items[i]);
+    }
+}
+
+/* Stand-ins. */
+
+/* Keeps the colour and the texture that most shaders have, so that the object can still be told. */
+static void add_main_properties(xr_unity_reader *reader, void *data)
+{
+    static const char *const names[][2] = {
+        {"_Color", "_Color"}, {"_BaseColor", "_Color"}, {"_MainTex", "_MainTex"}, {"_BaseMap", "_MainTex"}};
+    reading *job = data;
+    job->shader = xr_shader_load_stock(&reader->task, reader->shaders, job->material->shader.text);
+    for (size_t i = 0; i < job->saved.count; i++) {
+        saved_property saved = job->saved.items[i];
+        const bool is_empty =
+            saved.kind == KIND_TEXTURE && !xr_reference_at(reader, saved.value, "m_Texture").id;
+        for (size_t name = 0; !is_empty && name < XR_COUNT(names); name++) {
+            if (strcmp(saved.name, names[name][0]) == 0) {
+                add_property(reader, job, (saved_property){names[name][1], saved.value, saved.kind});
+            }
+        }
+    }
+}
+
+static void stand_in(xr_unity_reader *reader, reading *job, const char *title, const char *cause)
+{
+    xr_material_desc *material = job->material;
+    *material = (xr_material_desc){.index = material->index,
+                                   .name = material->name ? material->name : "missing material",
+                                   .place = material->place,
+                                   .in_place = material->in_place,
+                                   .saved = true,
+                                   .is_stand_in = true,
+                                   .shader = {"lit", material->place},
+                                   .queue.number = -1};
+    xr_report(reader->task.diagnostics, XRAST_SEVERITY_WARNING,
+              job->fields ? xr_yaml_place(job->fields, "m_Shader") : material->place, XR_STAND_IN,
+              "%s is drawn with a plain stand-in: %s", title, cause);
+    /* If even these cannot be read, it stays white. */
+    xr_unity_try(reader, add_main_properties, job);
+}
+
+static void fill(xr_unity_reader *reader, reading *job, const char *user)
+{
+    const char *cause = xr_unity_try(reader, read_material, job);
+    if (cause) {
+        const char *name = job->material->name;
+        stand_in(reader, job,
+                 xr_format(&reader->scratch, name ? "the material \"%s\"" : "a material of \"%s\"",
+                           name ? name : user),
+                 cause);
+    }
+}
+
+/* The whole. */
+
+static xr_material_desc blank(xr_place place)
+{
+    return (xr_material_desc){.place = place, .saved = true, .queue.number = -1};
+}
+
+static bool fill_built_in(xr_unity_reader *reader, xr_reference reference, xr_material_desc *material)
+{
+    const xr_built_in_material *known = xr_built_in_material_of(reference);
+    if (!known) {
+        return false;
+    }
+    const bool is_urp = reader->builder->description->pipeline == XR_PIPELINE_CHOICE_URP;
+    material->name = known->name;
+    material->shader =
+        (xr_placed_text){is_urp && known->urp_shader ? known->urp_shader : known->shader, reference.place};
+    if (known->grey > 0) {
+        const double color[] = {known->grey, known->grey, known->grey, 1};
+        add_value(&reader->task, material, "_BaseColor",
+                  xr_value_of_numbers(&reader->task, XR_FORM_LIST, color, 4, reference.place));
+    }
+    return true;
+}
+
+static xr_material_desc *add(xr_unity_reader *reader, xr_material_desc read)
+{
+    xr_material_desc *material = xr_describe_material(reader->builder, read.name, false, read.place);
+    read.index = material->index;
+    *material = read;
+    return material;
+}
+
+const xr_material_desc *xr_unity_material(xr_unity_reader *reader, xr_reference reference, const char *user)
+{
+    const char *key = xr_format(&reader->scratch, "material %s", xr_reference_key(reader, reference));
+    xr_material_desc *material = xr_map_get_name(&reader->made, key);
+    if (!material) {
+        xr_material_desc read = blank(reference.place);
+        if (!fill_built_in(reader, reference, &read)) {
+            fill(reader, &(reading){.reference = reference, .material = &read}, user);
+        }
+        material = add(reader, read);
+        xr_map_put_name(&reader->scratch, &reader->made, key, material);
+    }
+    return material;
+}
+
+const xr_material_desc *xr_unity_sky(xr_unity_reader *reader, xr_reference reference)
+{
+    xr_material_desc read = blank(reference.place);
+    const char *cause =
+        fill_built_in(reader, reference, &read)
+            ? NULL
+            : xr_unity_try(reader, read_material, &(reading){.reference = reference, .material = &read});
+    if (cause) {
+        xr_report(reader->task.diagnostics, XRAST_SEVERITY_WARNING, reference.place, XR_STAND_IN,
+                  "the default sky stands in for the skybox: %s", cause);
+        read = blank(reference.place);
+        read.name = "sky";
+        read.shader = (xr_placed_text){"Skybox/Procedural", reference.place};
+    }
+    return add(reader, read);
+}
+
+void xr_unity_fill_material(xr_unity_reader *reader, xr_unity_object *object, xr_material_desc *material)
+{
+    material->saved = true;
+    fill(reader, &(reading){.object = object, .material = material}, material->name);
+}

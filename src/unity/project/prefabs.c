@@ -1,0 +1,477 @@
+/* Puts prefab instances in place.
+ *
+ * A file is expanded once, into one array: its own objects, then a copy of the array of each prefab that it
+ * instantiates. A reference within the file is stored as the distance between two objects, which copying does
+ * not change. The copies share their fields with the prefab, until an override changes a path in them. */
+#include <string.h>
+
+#include "base/text.h"
+#include "unity/project/reader.h"
+
+enum { MAX_NESTING = 32, MAX_LIST_LENGTH = 1 << 16 };
+
+typedef struct xr_expansion {
+    xr_instances instances;
+    xr_map by_id;
+    bool has_nested_ids; /* Those of the instances' objects are only added to the map when one is wanted. */
+    bool is_open;        /* It is being made, so meeting it again is a cycle. */
+    size_t nesting;
+} xr_expansion;
+
+/* A PrefabInstance, or in files from before Unity 2018.3 a Prefab. */
+typedef struct placement {
+    xr_unity_object *object;
+    const xr_yaml *fields;
+    xr_reference source;
+    xr_expansion *prefab; /* NULL if there is nothing to copy. */
+    size_t first;         /* Where the copy starts. */
+    size_t depth;
+} placement;
+
+typedef XR_LIST(placement) placements;
+
+static xr_expansion *expand(xr_unity_reader *reader, xr_unity_file *file, size_t depth, xr_place wanted_at);
+
+/* Fields that were renamed in Unity 2018.3. */
+static xr_reference renamed_reference(xr_unity_reader *reader, const xr_yaml *fields, const char *name,
+                                      const char *old_name)
+{
+    return xr_reference_at(reader, fields, xr_yaml_get(fields, name) ? name : old_name);
+}
+
+static int64_t instance_id(xr_unity_reader *reader, const xr_yaml *fields)
+{
+    return renamed_reference(reader, fields, "m_PrefabInstance", "m_PrefabInternal").id;
+}
+
+/* Ids. */
+
+static void add_id(xr_unity_reader *reader, xr_expansion *expansion, const int64_t *id, xr_instance *instance)
+{
+    if (!xr_map_get(&expansion->by_id, id, sizeof *id)) {
+        xr_map_put(&reader->scratch, &expansion->by_id, id, sizeof *id, instance);
+    }
+}
+
+static xr_instance *find(xr_unity_reader *reader, xr_expansion *expansion, int64_t id)
+{
+    xr_instance *instance = id ? xr_map_get(&expansion->by_id, &id, sizeof id) : NULL;
+    if (instance || !id || expansion->has_nested_ids) {
+        return instance;
+    }
+    expansion->has_nested_ids = true;
+    for (size_t i = 0; i < expansion->instances.count; i++) {
+        add_id(reader, expansion, &expansion->instances.items[i].id, &expansion->instances.items[i]);
+    }
+    return xr_map_get(&expansion->by_id, &id, sizeof id);
+}
+
+/* The copy of the prefab's object that the reference names, or NULL: an override may outlive its target. */
+static xr_instance *find_copy(xr_unity_reader *reader, xr_expansion *expansion, const placement *placed,
+                              int64_t id)
+{
+    const xr_instance *original = placed->prefab ? find(reader, placed->prefab, id) : NULL;
+    return original ? &expansion->instances
+                           .items[placed->first + (size_t)(original - placed->prefab->instances.items)]
+                    : NULL;
+}
+
+/* Links. */
+
+static bool is_reference(const xr_yaml *node)
+{
+    return node->kind == XR_YAML_MAP && node->count > 0 && strcmp(node->items[0].key, "fileID") == 0;
+}
+
+static void link_references(xr_unity_reader *reader, xr_expansion *expansion, const xr_instance *owner,
+                            xr_yaml *node)
+{
+    if (!is_reference(node)) {
+        for (size_t i = 0; i < node->count; i++) {
+            link_references(reader, expansion, owner, &node->items[i]);
+        }
+        return;
+    }
+    const xr_reference reference = xr_reference_at(reader, node, "");
+    const xr_instance *target =
+        reference.guid ? NULL : xr_map_get(&expansion->by_id, &reference.id, sizeof reference.id);
+    node->is_linked = target && reference.id;
+    node->link = target ? (int32_t)(target - owner) : 0;
+}
+
+const xr_instance *xr_linked(const xr_instance *owner, const xr_yaml *reference)
+{
+    return reference && reference->is_linked && owner[reference->link].class_id ? &owner[reference->link]
+                                                                                : NULL;
+}
+
+/* Overrides. */
+
+/* Gives the collection `count` items that are its own. New ones are empty. */
+static void own_items(xr_unity_reader *reader, xr_yaml *node, xr_yaml_kind kind, size_t count, xr_place place)
+{
+    const size_t had = node->kind == kind ? node->count : 0;
+    if (!node->owns_items || node->kind != kind || count > had) {
+        xr_unity_spend(reader, XR_SPEND_VALUES, count, place);
+        xr_yaml *items = XR_NEW_ARRAY(&reader->scratch, xr_yaml, count);
+        for (size_t i = 0; i < count; i++) {
+            items[i] = i < had ? node->items[i] : (xr_yaml){.key = "", .text = "", .place = place};
+            items[i].owns_items = items[i].owns_items && node->owns_items;
+        }
+        node->items = items;
+    }
+    node->kind = kind & 3;
+    node->count = count & (2 * MAX_LIST_LENGTH - 1);
+    node->owns_items = true;
+}
+
+/* NULL if the map is too long to be searched. */
+static xr_yaml *own_member(xr_unity_reader *reader, xr_yaml *map, const char *key, xr_place place)
+{
+    const size_t count = map->kind == XR_YAML_MAP ? map->count : 0;
+    if (count >= XR_YAML_MAX_FIELDS) {
+        return NULL;
+    }
+    const xr_yaml *known = *key ? xr_yaml_get(map, key) : NULL;
+    const size_t index = known ? (size_t)(known - map->items) : count;
+    own_items(reader, map, XR_YAML_MAP, known ? count : count + 1, place);
+    map->items[index].key = key;
+    return &map->items[index];
+}
+
+static size_t checked_length(xr_unity_reader *reader, int64_t length, xr_place place)
+{
+    if (length < 0 || length > MAX_LIST_LENGTH) {
+        xr_fail(&reader->task, place, "limit-exceeded", "an override's list must have from 0 to %d items",
+                MAX_LIST_LENGTH);
+    }
+    return (size_t)length;
+}
+
+/* NULL for an item past the list's end, which is left from when the list was longer. */
+static xr_yaml *own_item(xr_unity_reader *reader, xr_yaml *list, const char *digits, xr_place place)
+{
+    int64_t index;
+    if (list->kind != XR_YAML_LIST || !xr_parse_int64(digits, &index) || index < 0 || index >= list->count) {
+        return NULL;
+    }
+    own_items(reader, list, XR_YAML_LIST, checked_length(reader, list->count, place), place);
+    return &list->items[index];
+}
+
+/* As in Unity's inspector, a list grows by repeating its last item. */
+static void resize(xr_unity_reader *reader, xr_yaml *list, const xr_yaml *size)
+{
+    const size_t had = list->kind == XR_YAML_LIST ? list->count : 0;
+    const size_t count =
+        checked_length(reader, xr_yaml_integer(&reader->task, size, "", (int64_t)had), size->place);
+    own_items(reader, list, XR_YAML_LIST, count, size->place);
+    for (size_t i = had; had > 0 && i < count; i++) {
+        list->items[had - 1].owns_items = false;
+        list->items[i] = list->items[had - 1];
+    }
+}
+
+/* path := (KEY | "Array.data[" INDEX "]") "." ... ["." "Array.size"] */
+static void set_field(xr_unity_reader *reader, xr_yaml *node, const char *path, const xr_yaml *value)
+{
+    static const char item[] = "Array.data[";
+    while (node && *path) {
+        if (strcmp(path, "Array.size") == 0) {
+            resize(reader, node, value);
+            return;
+        }
+        const bool is_item = strncmp(path, item, strlen(item)) == 0;
+        path += is_item ? strlen(item) : 0;
+        const size_t length = strcspn(path, ".");
+        node = is_item
+                   ? own_item(reader, node, path, value->place)
+                   : own_member(reader, node, xr_string_slice(&reader->scratch, path, length), value->place);
+        path += length + (path[length] == '.');
+    }
+    if (node) {
+        const char *key = node->key;
+        *node = *value;
+        node->key = key;
+    }
+}
+
+static void set_reference(xr_unity_reader *reader, xr_expansion *expansion, xr_instance *owner,
+                          const char *path, const xr_yaml *reference)
+{
+    xr_yaml linked = *reference;
+    link_references(reader, expansion, owner, &linked);
+    set_field(reader, &owner->fields, path, &linked);
+}
+
+/* An override has both a value and a reference, and the one that it does not use is empty. Unity's files do
+ * not always have a list's size before its items. */
+static void apply_overrides(xr_unity_reader *reader, xr_expansion *expansion, const placement *placed,
+                            bool sizes)
+{
+    const xr_yaml_items overrides = xr_yaml_list(placed->fields, "m_Modification.m_Modifications");
+    for (size_t i = 0; i < overrides.count; i++) {
+        const xr_yaml *each = &overrides.items[i];
+        const char *path = xr_yaml_text(each, "propertyPath", NULL);
+        if (!path || (strstr(path, ".Array.size") != NULL) != sizes) {
+            continue;
+        }
+        xr_instance *target =
+            find_copy(reader, expansion, placed, xr_yaml_integer(&reader->task, each, "target.fileID", 0));
+        const xr_yaml *value = xr_yaml_get(each, "value");
+        const xr_yaml *reference = xr_yaml_get(each, "objectReference");
+        if (!target ||
+            (target->class_id == XR_CLASS_SCRIPT &&
+             !xr_yaml_get(&target->fields, xr_string_slice(&reader->scratch, path, strcspn(path, "."))))) {
+            continue;
+        }
+        if (reference && is_reference(reference) && xr_reference_at(reader, reference, "").id) {
+            set_reference(reader, expansion, target, path, reference);
+        } else if (value && value->kind == XR_YAML_SCALAR) {
+            set_field(reader, &target->fields, path, value);
+        }
+    }
+}
+
+static void remove_listed(xr_unity_reader *reader, xr_expansion *expansion, const placement *placed,
+                          const char *path)
+{
+    const xr_yaml_items removed = xr_yaml_list(placed->fields, path);
+    for (size_t i = 0; i < removed.count; i++) {
+        xr_instance *target =
+            find_copy(reader, expansion, placed, xr_reference_at(reader, &removed.items[i], "").id);
+        if (target) {
+            target->class_id = 0;
+        }
+    }
+}
+
+static void hang_root(xr_unity_reader *reader, xr_expansion *expansion, const placement *placed)
+{
+    const xr_yaml *parent = xr_yaml_get(placed->fields, "m_Modification.m_TransformParent");
+    for (size_t i = 0; parent && is_reference(parent) && i < placed->prefab->instances.count; i++) {
+        xr_instance *each = &expansion->instances.items[placed->first + i];
+        const bool is_transform =
+            each->class_id == XR_CLASS_TRANSFORM || each->class_id == XR_CLASS_RECT_TRANSFORM;
+        if (is_transform && !xr_reference_at(reader, &each->fields, "m_Father").id) {
+            set_reference(reader, expansion, each, "m_Father", parent);
+        }
+    }
+}
+
+/* The file's own objects. */
+
+static bool is_read_whole(int32_t class_id)
+{
+    switch (class_id) {
+    case XR_CLASS_GAME_OBJECT:
+    case XR_CLASS_TRANSFORM:
+    case XR_CLASS_RECT_TRANSFORM:
+    case XR_CLASS_CAMERA:
+    case XR_CLASS_SKYBOX:
+    case XR_CLASS_LIGHT:
+    case XR_CLASS_MESH_FILTER:
+    case XR_CLASS_MESH_RENDERER:
+    case XR_CLASS_SKINNED_RENDERER:
+    case XR_CLASS_LOD_GROUP:
+    case XR_CLASS_RENDER_SETTINGS:
+    case XR_CLASS_LIGHTMAP_SETTINGS: return true;
+    default: return false;
+    }
+}
+
+/* Of what is left out, the note only needs the owner, and whether it is enabled. */
+static xr_yaml fields_of(xr_unity_reader *reader, const xr_unity_object *object)
+{
+    if (is_read_whole(object->class_id)) {
+        return xr_object_head(reader, object, NULL);
+    }
+    const xr_yaml head =
+        xr_object_head(reader, object, object->class_id == XR_CLASS_SCRIPT ? "m_Script" : "m_GameObject");
+    const bool is_camera_data = strcmp(xr_yaml_text(&head, "m_Script.guid", ""), XR_URP_CAMERA_SCRIPT) == 0;
+    return is_camera_data ? xr_object_head(reader, object, NULL) : head;
+}
+
+/* Some old scenes hold whole copies of a prefab's objects, which must not be made a second time. */
+static xr_map add_own_objects(xr_unity_reader *reader, const xr_unity_file *file, xr_expansion *expansion)
+{
+    xr_map copied = {0};
+    for (size_t i = 0; i < file->objects.count; i++) {
+        const xr_unity_object *object = &file->objects.items[i];
+        xr_omission omission;
+        if (object->is_stripped ||
+            !(is_read_whole(object->class_id) || xr_class_omission(object->class_id, &omission))) {
+            continue;
+        }
+        const xr_instance instance = {object->id, object->class_id, fields_of(reader, object)};
+        xr_unity_spend(reader, XR_SPEND_OBJECTS, 1, instance.fields.place);
+        XR_PUSH(&reader->scratch, expansion->instances, instance);
+        xr_unity_object *owner = object->class_id == XR_CLASS_GAME_OBJECT
+                                     ? xr_file_object(file, instance_id(reader, &instance.fields))
+                                     : NULL;
+        if (owner) {
+            xr_map_put(&reader->scratch, &copied, &owner->id, sizeof owner->id, owner);
+        }
+    }
+    return copied;
+}
+
+/* Instances. */
+
+static void open_prefab(xr_unity_reader *reader, void *data)
+{
+    placement *placed = data;
+    placed->prefab =
+        expand(reader, xr_referenced_file(reader, placed->source), placed->depth + 1, placed->source.place);
+}
+
+static const char *instance_name(const placement *placed)
+{
+    const xr_yaml_items overrides = xr_yaml_list(placed->fields, "m_Modification.m_Modifications");
+    for (size_t i = 0; i < overrides.count; i++) {
+        if (strcmp(xr_yaml_text(&overrides.items[i], "propertyPath", ""), "m_Name") == 0) {
+            return xr_yaml_text(&overrides.items[i], "value", NULL);
+        }
+    }
+    return NULL;
+}
+
+/* Each prefab is tried once. */
+static void find_prefab(xr_unity_reader *reader, placement *placed)
+{
+    xr_task *task = &reader->scratch;
+    const char *key =
+        xr_format(task, "prefab %s",
+                  xr_reference_key(reader, (xr_reference){0, placed->source.guid, placed->source.place}));
+    const placement *known = xr_map_get_name(&reader->made, key);
+    if (known) {
+        placed->prefab = known->prefab;
+        return;
+    }
+    const char *cause = xr_unity_try(reader, open_prefab, placed);
+    xr_map_put_name(task, &reader->made, key, xr_copy(task, placed, sizeof *placed));
+    if (cause) {
+        const char *name = instance_name(placed);
+        xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, placed->source.place, XR_MISSING_ASSET,
+                  "the instances of this prefab or model%s are left out: %s",
+                  name ? xr_format(task, ", such as \"%s\",", name) : "", cause);
+    }
+}
+
+static _Noreturn void fail_nesting(xr_unity_reader *reader, xr_place place)
+{
+    xr_fail(&reader->task, place, "limit-exceeded", "prefabs are nested more than %d deep", MAX_NESTING);
+}
+
+static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, const xr_map *copied,
+                                  size_t depth)
+{
+    xr_expansion *expansion = file->expansion;
+    placements found = {0};
+    size_t next = expansion->instances.count;
+    for (size_t i = 0; i < file->objects.count; i++) {
+        xr_unity_object *object = &file->objects.items[i];
+        if (object->class_id != XR_CLASS_PREFAB_INSTANCE || object->is_stripped ||
+            xr_map_get(copied, &object->id, sizeof object->id)) {
+            continue;
+        }
+        placement placed = {object, xr_object_fields(reader, object), .first = next, .depth = depth};
+        placed.source = renamed_reference(reader, placed.fields, "m_SourcePrefab", "m_ParentPrefab");
+        if (placed.source.guid) {
+            find_prefab(reader, &placed);
+        }
+        if (placed.prefab) {
+            xr_unity_spend(reader, XR_SPEND_OBJECTS, placed.prefab->instances.count, placed.source.place);
+            next += placed.prefab->instances.count;
+            expansion->nesting =
+                placed.prefab->nesting < expansion->nesting ? expansion->nesting : placed.prefab->nesting + 1;
+            XR_PUSH(&reader->scratch, found, placed);
+        }
+        if (expansion->nesting > MAX_NESTING) {
+            fail_nesting(reader, placed.source.place);
+        }
+    }
+    XR_RESERVE(&reader->scratch, expansion->instances, next);
+    return found;
+}
+
+/* Outside the file, an object of an instance goes by a mixture of the two ids. */
+static void copy_prefab(xr_expansion *expansion, const placement *placed)
+{
+    for (size_t i = 0; i < placed->prefab->instances.count; i++) {
+        xr_instance copy = placed->prefab->instances.items[i];
+        copy.id = (copy.id ^ placed->object->id) & INT64_MAX;
+        copy.fields.owns_items = false;
+        expansion->instances.items[expansion->instances.count++] = copy;
+    }
+}
+
+static void name_stripped(xr_unity_reader *reader, xr_unity_file *file, const placements *all)
+{
+    xr_map by_id = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        xr_map_put(&reader->scratch, &by_id, &all->items[i].object->id, sizeof(int64_t), &all->items[i]);
+    }
+    for (size_t i = 0; i < file->objects.count; i++) {
+        xr_unity_object *object = &file->objects.items[i];
+        const xr_yaml *fields = object->is_stripped ? xr_object_fields(reader, object) : NULL;
+        const int64_t owner = instance_id(reader, fields);
+        const placement *placed = fields ? xr_map_get(&by_id, &owner, sizeof owner) : NULL;
+        const int64_t source =
+            renamed_reference(reader, fields, "m_CorrespondingSourceObject", "m_PrefabParentObject").id;
+        xr_instance *copy = placed ? find_copy(reader, file->expansion, placed, source) : NULL;
+        if (copy) {
+            copy->id = object->id;
+            add_id(reader, file->expansion, &object->id, copy);
+        }
+    }
+}
+
+static void fill(xr_unity_reader *reader, xr_unity_file *file, size_t depth)
+{
+    xr_expansion *expansion = file->expansion;
+    const xr_map copied = add_own_objects(reader, file, expansion);
+    const size_t own_count = expansion->instances.count;
+    const placements all = find_placements(reader, file, &copied, depth);
+    for (size_t i = 0; i < own_count; i++) {
+        add_id(reader, expansion, &expansion->instances.items[i].id, &expansion->instances.items[i]);
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        copy_prefab(expansion, &all.items[i]);
+    }
+    name_stripped(reader, file, &all);
+    for (size_t i = 0; i < own_count; i++) {
+        link_references(reader, expansion, &expansion->instances.items[i],
+                        &expansion->instances.items[i].fields);
+    }
+    for (const placement *placed = all.items; all.count && placed < all.items + all.count; placed++) {
+        hang_root(reader, expansion, placed);
+        apply_overrides(reader, expansion, placed, true);
+        apply_overrides(reader, expansion, placed, false);
+        remove_listed(reader, expansion, placed, "m_Modification.m_RemovedComponents");
+        remove_listed(reader, expansion, placed, "m_Modification.m_RemovedGameObjects");
+    }
+}
+
+static xr_expansion *expand(xr_unity_reader *reader, xr_unity_file *file, size_t depth, xr_place wanted_at)
+{
+    if (file->expansion && file->expansion->is_open) {
+        xr_fail(&reader->task, wanted_at, "prefab-cycle", "'%s' contains an instance of itself",
+                file->source->path);
+    }
+    if (depth > MAX_NESTING) {
+        fail_nesting(reader, wanted_at);
+    }
+    if (!file->expansion) {
+        file->expansion = XR_NEW(&reader->scratch, xr_expansion);
+        file->expansion->is_open = true;
+        fill(reader, file, depth);
+        file->expansion->is_open = false;
+    }
+    return file->expansion;
+}
+
+xr_instances xr_expand(xr_unity_reader *reader, xr_unity_file *file)
+{
+    return expand(reader, file, 0, XR_NOWHERE)->instances;
+}

@@ -1,0 +1,171 @@
+/* Textures as their .meta files say to import them, and render textures. */
+#include <math.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "unity/project/reader.h"
+
+enum { TYPE_NORMAL_MAP = 1, TYPE_OLD_CUBE = 3, SHAPE_CUBE = 2, ALPHA_NONE = 0, ALPHA_FROM_GREY = 2 };
+
+/* In all of Unity's settings, -1 asks for the default. */
+static int64_t setting(xr_task *task, const xr_yaml *settings, const char *path, int64_t most, int64_t usual)
+{
+    const int64_t value = xr_yaml_integer(task, settings, path, usual);
+    return value < 0 ? usual : value < most ? value : most;
+}
+
+/* Filters and wrap modes are in Unity's order, and its "mirror once" counts as mirror. */
+static void read_sampler(xr_task *task, const xr_yaml *settings, const char *const keys[4],
+                         xr_texture_desc *texture)
+{
+    const int64_t both = setting(task, settings, keys[1], XRAST_WRAP_MIRROR, XRAST_WRAP_REPEAT);
+    texture->filter =
+        (xrast_filter)setting(task, settings, keys[0], XRAST_FILTER_TRILINEAR, XRAST_FILTER_BILINEAR);
+    texture->wrap_u = (xrast_wrap)setting(task, settings, keys[2], XRAST_WRAP_MIRROR, both);
+    texture->wrap_v = (xrast_wrap)setting(task, settings, keys[3], XRAST_WRAP_MIRROR, both);
+    texture->has_wrap = true;
+}
+
+/* Render textures. */
+
+/* The numbers are those of GraphicsFormat or, before Unity 2019, of RenderTextureFormat. */
+static void read_formats(xr_task *task, const xr_yaml *fields, xr_buffers_desc *buffers)
+{
+    const int64_t color = xr_yaml_integer(task, fields, "m_ColorFormat", 4);
+    const bool is_old = xr_yaml_integer(task, fields, "serializedVersion", 1) < 3;
+    const bool has_short_depth = xr_yaml_integer(task, fields, "m_DepthStencilFormat", 0) == 90 ||
+                                 xr_yaml_integer(task, fields, "m_DepthFormat", 0) == 1;
+    buffers->hdr = is_old ? color == 2 || color == 9 || (color >= 11 && color <= 15)
+                          : (color >= 45 && color <= 52) || color == 74;
+    buffers->depth_only =
+        is_old ? xr_yaml_get(fields, "m_ColorFormat") && (color == 1 || color == 3) : color == 0;
+    buffers->depth_bits = has_short_depth ? 16 : 24;
+}
+
+const xr_render_texture_desc *xr_unity_render_texture(xr_unity_reader *reader, xr_reference reference)
+{
+    xr_task *task = &reader->task;
+    xr_unity_object *object = xr_referenced_object(reader, reference, XR_CLASS_RENDER_TEXTURE);
+    if (!object->made) {
+        const xr_yaml *fields = xr_object_fields(reader, object);
+        const char *name = xr_keep_text(reader, fields, "m_Name", "RenderTexture").text;
+        if (xr_map_get_name(&reader->builder->render_textures.map, name)) {
+            name = xr_format(task, "%s %zu", name, reader->builder->description->render_textures.count);
+        }
+        const int64_t samples = setting(task, fields, "m_AntiAliasing", XRAST_MAX_SAMPLES, 1);
+        xr_buffers_desc buffers = {.place = fields->place,
+                                   .width = (int32_t)setting(task, fields, "m_Width", XRAST_MAX_SIDE, 0),
+                                   .height = (int32_t)setting(task, fields, "m_Height", XRAST_MAX_SIDE, 0),
+                                   .samples = samples ? (uint32_t)samples : 1,
+                                   .samples_place = xr_yaml_place(fields, "m_AntiAliasing")};
+        read_formats(task, fields, &buffers);
+        object->made = (void *)xr_describe_render_texture(reader->builder, name, buffers);
+    }
+    return object->made;
+}
+
+static void use_render_texture(xr_unity_reader *reader, xr_reference reference, xr_texture_desc *texture)
+{
+    static const char *const keys[] = {"m_FilterMode", "m_WrapMode", "m_WrapU", "m_WrapV"};
+    const xr_yaml *fields =
+        xr_object_fields(reader, xr_referenced_object(reader, reference, XR_CLASS_RENDER_TEXTURE));
+    XR_PUSH(&reader->task, texture->files,
+            (xr_placed_text){xr_unity_render_texture(reader, reference)->name, reference.place});
+    read_sampler(&reader->task, xr_yaml_get(fields, "m_TextureSettings"), keys, texture);
+}
+
+/* Images. */
+
+/* The desktop's own setting, if it overrides the default platform's. */
+static int32_t max_side(xr_task *task, const xr_yaml *settings)
+{
+    const xr_yaml_items platforms = xr_yaml_list(settings, "platformSettings");
+    const xr_yaml *chosen = settings;
+    for (size_t i = 0; i < platforms.count; i++) {
+        const xr_yaml *each = &platforms.items[i];
+        const char *target = xr_yaml_text(each, "buildTarget", "");
+        if (strcmp(target, "Standalone") == 0 && xr_yaml_flag(task, each, "overridden", false)) {
+            chosen = each;
+            break;
+        }
+        chosen = strcmp(target, "DefaultTexturePlatform") == 0 ? each : chosen;
+    }
+    return (int32_t)setting(task, chosen, "maxTextureSize", XRAST_MAX_SIDE, 2048);
+}
+
+static xr_image_import read_import(xr_task *task, const xr_yaml *settings, int64_t type)
+{
+    const bool from_grey = xr_yaml_flag(task, settings, "grayScaleToAlpha", false);
+    const int64_t alpha = xr_yaml_integer(task, settings, "alphaUsage", from_grey ? ALPHA_FROM_GREY : -1);
+    const bool has_heights =
+        type == TYPE_NORMAL_MAP && xr_yaml_flag(task, settings, "bumpmap.convertToNormalMap", false);
+    const bool is_cube =
+        xr_yaml_get(settings, "textureShape")
+            ? xr_yaml_integer(task, settings, "textureShape", 1) == SHAPE_CUBE
+            : type == TYPE_OLD_CUBE || xr_yaml_flag(task, settings, "generateCubemap", false);
+    return (xr_image_import){
+        .max_side = max_side(task, settings),
+        .power_of_two = xr_yaml_integer(task, settings, "nPOTScale", 1) == 1,
+        .alpha = type == TYPE_NORMAL_MAP || alpha == ALPHA_NONE ? XR_ALPHA_FROM_NOTHING
+                 : alpha == ALPHA_FROM_GREY                     ? XR_ALPHA_FROM_GREY
+                                                                : XR_ALPHA_FROM_FILE,
+        .bumpiness =
+            has_heights ? fmax(xr_yaml_number(task, settings, "bumpmap.heightScale", 0.25), 1e-6) : 0,
+        .cube = is_cube};
+}
+
+static void use_image(xr_unity_reader *reader, const char *path, xr_texture_desc *texture)
+{
+    static const char *const keys[] = {"filterMode", "wrapMode", "wrapU", "wrapV"};
+    xr_task *task = &reader->task;
+    const xr_yaml *settings = xr_import_settings_of(reader, path);
+    const bool was_normal_map = xr_yaml_flag(task, settings, "bumpmap.externalNormalMap", false) &&
+                                !xr_yaml_get(settings, "textureShape");
+    const int64_t type = was_normal_map ? TYPE_NORMAL_MAP : xr_yaml_integer(task, settings, "textureType", 0);
+    const bool was_linear = xr_yaml_flag(task, settings, "mipmaps.linearTexture", false);
+    const xr_image_import import = read_import(task, settings, type);
+    XR_PUSH(task, texture->files, (xr_placed_text){xr_string_copy(task, path), XR_NOWHERE});
+    read_sampler(task, xr_yaml_get(settings, "textureSettings"), keys, texture);
+    texture->mipmaps = xr_yaml_flag(task, settings, "mipmaps.enableMipMap", true);
+    texture->has_srgb = true;
+    texture->srgb =
+        type != TYPE_NORMAL_MAP && xr_yaml_flag(task, settings, "mipmaps.sRGBTexture", !was_linear);
+    texture->import = xr_copy(task, &import, sizeof import);
+}
+
+static xr_texture_desc *read_texture(xr_unity_reader *reader, xr_reference reference)
+{
+    static const char *const saved_pixels[] = {".asset", ".cubemap", ".texture2D",
+                                               ".mat",   ".unity",   ".prefab"};
+    xr_texture_desc *texture = xr_texture_desc_create(&reader->task);
+    const char *stock = xr_built_in_texture(reference);
+    if (stock) {
+        XR_PUSH(&reader->task, texture->files, (xr_placed_text){stock, reference.place});
+        return texture;
+    }
+    const char *path = xr_referenced_path(reader, reference);
+    for (size_t i = 0; i < XR_COUNT(saved_pixels); i++) {
+        if (xr_path_has_extension(path, saved_pixels[i])) {
+            xr_fail(&reader->task, reference.place, XR_MISSING_ASSET,
+                    "it is saved inside '%s', and only image files and render textures are read", path);
+        }
+    }
+    if (xr_path_has_extension(path, ".renderTexture")) {
+        use_render_texture(reader, reference, texture);
+    } else {
+        use_image(reader, path, texture);
+    }
+    return texture;
+}
+
+xr_texture_desc *xr_unity_texture(xr_unity_reader *reader, xr_reference reference)
+{
+    const char *key = xr_format(&reader->scratch, "texture %s", xr_reference_key(reader, reference));
+    xr_texture_desc *known = xr_map_get_name(&reader->made, key);
+    if (!known) {
+        known = read_texture(reader, reference);
+        xr_map_put_name(&reader->scratch, &reader->made, key, known);
+    }
+    return xr_copy(&reader->task, known, sizeof *known);
+}

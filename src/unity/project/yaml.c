@@ -1,0 +1,479 @@
+/* Reads block and flow collections, and plain and quoted scalars that may wrap over lines. Unity writes no
+ * anchors, tags or comments inside an object. */
+#include "unity/project/yaml.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/ascii.h"
+#include "base/text.h"
+#include "base/utf8.h"
+
+enum { NO_LINE = -1, MAX_VALUES = 1 << 24 };
+
+typedef struct parser {
+    xr_task *task;
+    const xr_source *source;
+    const char *at, *end;
+    ptrdiff_t column; /* Where the block that starts at `at` is indented to, or NO_LINE at the end. */
+    const char *last_key;
+    size_t depth, values;
+    XR_LIST(xr_yaml) pending; /* The items of the collections that are open. */
+    xr_text text;             /* The scalar that is being read. */
+} parser;
+
+static xr_place here(const parser *p)
+{
+    return (xr_place){p->source, (uint32_t)(p->at - p->source->text)};
+}
+
+static _Noreturn void fail(const parser *p, const char *message)
+{
+    xr_fail(p->task, here(p), "yaml-syntax", "%s", message);
+}
+
+/* Blanks and lines. */
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static bool ends_line(const parser *p, const char *at)
+{
+    return at >= p->end || xr_is_line_end(*at);
+}
+
+static bool ends_word(const parser *p, const char *at)
+{
+    return ends_line(p, at) || is_blank(*at);
+}
+
+static void skip_blanks(parser *p)
+{
+    while (p->at < p->end && is_blank(*p->at)) {
+        p->at++;
+    }
+}
+
+/* Moves past blanks, comments and line ends. Returns how many lines it ended, and sets the column if any. */
+static size_t skip_space(parser *p, bool has_comments)
+{
+    size_t lines = 0;
+    for (const char *line = NULL; p->at < p->end; p->at++) {
+        if (has_comments && *p->at == '#') {
+            while (!ends_line(p, p->at + 1)) {
+                p->at++;
+            }
+        } else if (xr_is_line_end(*p->at)) {
+            lines += *p->at == '\n' || p->at[1] != '\n';
+            line = p->at + 1;
+        } else if (!is_blank(*p->at)) {
+            p->column = line ? p->at - line : p->column;
+            return lines;
+        }
+    }
+    p->column = NO_LINE;
+    return lines + 1;
+}
+
+/* Scalars. */
+
+static void add_bytes(parser *p, const char *bytes, size_t size)
+{
+    if (memchr(bytes, 0, size)) {
+        fail(p, "there is a zero byte in this line");
+    }
+    xr_text_add_bytes(p->task, &p->text, bytes, size);
+}
+
+/* Inside a scalar, one line end is a space, and each further one is itself. */
+static void fold_lines(parser *p, size_t lines)
+{
+    for (size_t i = lines > 1; i < lines; i++) {
+        add_bytes(p, lines > 1 ? "\n" : " ", 1);
+    }
+}
+
+static const char *take_text(parser *p)
+{
+    const char *text = p->text.count ? xr_string_slice(p->task, p->text.items, p->text.count) : "";
+    p->text.count = 0;
+    return text;
+}
+
+static uint32_t read_hex(parser *p, size_t digits)
+{
+    uint32_t code = 0;
+    for (size_t i = 0; i < digits; i++, p->at++) {
+        if (p->at >= p->end || xr_hex_digit(*p->at) < 0) {
+            fail(p, "this escape lacks a hexadecimal digit");
+        }
+        code = code << 4 | (uint32_t)xr_hex_digit(*p->at);
+    }
+    return code;
+}
+
+static void read_code_point(parser *p, size_t digits)
+{
+    uint32_t code = read_hex(p, digits);
+    if (code >> 10 == 0xD800 >> 10 && strncmp(p->at, "\\u", 2) == 0) {
+        p->at += 2;
+        code = 0x10000 + ((code & 0x3FF) << 10 | (read_hex(p, 4) & 0x3FF));
+    }
+    const bool is_character = code > 0 && code <= 0x10FFFF && code >> 11 != 0xD800 >> 11;
+    char bytes[4];
+    add_bytes(p, bytes, xr_utf8_encode(is_character ? code : 0xFFFD, bytes));
+}
+
+/* After the backslash. */
+static void read_escape(parser *p)
+{
+    if (ends_line(p, p->at)) {
+        skip_space(p, false);
+        return;
+    }
+    const char letter = *p->at++;
+    if (letter == 'x' || letter == 'u' || letter == 'U') {
+        read_code_point(p, letter == 'x' ? 2 : letter == 'u' ? 4 : 8);
+    } else {
+        add_bytes(p, letter == 'n' ? "\n" : letter == 't' ? "\t" : letter == 'r' ? "\r" : p->at - 1, 1);
+    }
+}
+
+static const char *read_quoted(parser *p)
+{
+    const char *start = p->at;
+    const char quote = *p->at++;
+    while (p->at < p->end) {
+        if (*p->at == quote && (quote == '"' || p->at[1] != quote)) {
+            p->at++;
+            return take_text(p);
+        }
+        if (xr_is_line_end(*p->at)) {
+            fold_lines(p, skip_space(p, false));
+        } else if (*p->at == '\\' && quote == '"') {
+            p->at++;
+            read_escape(p);
+        } else {
+            add_bytes(p, p->at, 1);
+            p->at += *p->at == quote ? 2 : 1;
+        }
+    }
+    p->at = start;
+    fail(p, "this quotation is never closed");
+}
+
+static bool is_quote(char c)
+{
+    return c == '"' || c == '\'';
+}
+
+static bool is_key_end(const parser *p, const char *at)
+{
+    return at < p->end && *at == ':' && ends_word(p, at + 1);
+}
+
+/* One line's share of a plain scalar, without the blanks at its end. */
+static void read_words(parser *p, bool in_flow, bool is_key)
+{
+    const char *start = p->at;
+    const char *last = start;
+    for (; !ends_line(p, p->at); p->at++) {
+        const char c = *p->at;
+        if ((in_flow && (c == ',' || c == '}' || c == ']')) || (is_key && is_key_end(p, p->at)) ||
+            (c == '#' && p->at > last)) {
+            break;
+        }
+        last = is_blank(c) ? last : p->at + 1;
+    }
+    add_bytes(p, start, (size_t)(last - start));
+}
+
+/* It goes on in each next line that is indented further than its parent. */
+static const char *read_plain(parser *p, ptrdiff_t parent)
+{
+    for (;;) {
+        read_words(p, false, false);
+        const size_t lines = skip_space(p, true);
+        if (p->column <= parent) {
+            return take_text(p);
+        }
+        fold_lines(p, lines);
+    }
+}
+
+static const char *read_short_scalar(parser *p, bool in_flow, bool is_key)
+{
+    if (p->at < p->end && is_quote(*p->at)) {
+        return read_quoted(p);
+    }
+    read_words(p, in_flow, is_key);
+    return take_text(p);
+}
+
+/* Collections. */
+
+/* Returns where its items start among the pending ones. */
+static size_t open_collection(parser *p)
+{
+    if (++p->depth > XR_YAML_MAX_DEPTH) {
+        xr_fail(p->task, here(p), "limit-exceeded", "values are nested more than %d deep", XR_YAML_MAX_DEPTH);
+    }
+    return p->pending.count;
+}
+
+static void add_item(parser *p, const char *key, xr_yaml item)
+{
+    if (++p->values > MAX_VALUES) {
+        xr_fail(p->task, item.place, "limit-exceeded", "an object has more than %d values", MAX_VALUES);
+    }
+    item.key = key;
+    XR_PUSH(p->task, p->pending, item);
+}
+
+static xr_yaml close_collection(parser *p, xr_yaml_kind kind, xr_place place, size_t first)
+{
+    const size_t count = p->pending.count - first;
+    p->pending.count = first;
+    p->depth--;
+    return (xr_yaml){.items =
+                         count ? xr_copy(p->task, p->pending.items + first, count * sizeof(xr_yaml)) : NULL,
+                     .place = place,
+                     .count = count & (2 * MAX_VALUES - 1),
+                     .kind = kind & 3};
+}
+
+static bool accept(parser *p, char c)
+{
+    skip_space(p, true);
+    const bool found = p->at < p->end && *p->at == c;
+    p->at += found;
+    return found;
+}
+
+/* flow := "{" (scalar ":" flow) "," ... "}" | "[" flow "," ... "]" | scalar */
+static xr_yaml parse_flow(parser *p)
+{
+    skip_space(p, true);
+    const xr_place place = here(p);
+    const bool is_map = accept(p, '{');
+    if (!is_map && !accept(p, '[')) {
+        return (xr_yaml){.text = read_short_scalar(p, true, false), .place = place};
+    }
+    const size_t first = open_collection(p);
+    const char close = is_map ? '}' : ']';
+    for (bool has_comma = true; !accept(p, close); has_comma = accept(p, ',')) {
+        if (!has_comma || p->at >= p->end) {
+            xr_fail(p->task, place, "yaml-syntax", "this bracket is not closed by '%c'", close);
+        }
+        const char *key = is_map ? read_short_scalar(p, true, true) : NULL;
+        if (is_map && !accept(p, ':')) {
+            fail(p, "a key must be followed by ': ' and its value");
+        }
+        add_item(p, key, parse_flow(p));
+    }
+    return close_collection(p, is_map ? XR_YAML_MAP : XR_YAML_LIST, place, first);
+}
+
+static bool is_at_dash(const parser *p)
+{
+    return p->at < p->end && *p->at == '-' && ends_word(p, p->at + 1);
+}
+
+static bool is_at_key(const parser *p)
+{
+    if (*p->at == '{' || *p->at == '[') {
+        return false;
+    }
+    for (const char *at = p->at; !ends_line(p, at); at++) {
+        if (is_key_end(p, at) && (!is_quote(*p->at) || at[-1] == *p->at)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A value on the line of its key or its dash. */
+static xr_yaml parse_inline(parser *p, ptrdiff_t parent)
+{
+    const xr_place place = here(p);
+    if (*p->at != '{' && *p->at != '[' && !is_quote(*p->at)) {
+        return (xr_yaml){.text = read_plain(p, parent), .place = place};
+    }
+    const xr_yaml value = parse_flow(p);
+    if (skip_space(p, true) == 0) {
+        fail(p, "the line should end here");
+    }
+    return value;
+}
+
+static xr_yaml parse_block(parser *p, ptrdiff_t parent);
+
+/* What follows a key or a dash. A list may stand at the indentation of its key. */
+static xr_yaml parse_value(parser *p, ptrdiff_t parent, bool follows_key)
+{
+    const char *start = p->at;
+    skip_blanks(p);
+    const xr_place place = here(p);
+    if (skip_space(p, true) == 0) {
+        p->column = parent + 1 + (p->at - start);
+        return follows_key ? parse_inline(p, parent) : parse_block(p, parent);
+    }
+    const bool is_nested = p->column > parent || (follows_key && p->column == parent && is_at_dash(p));
+    return is_nested ? parse_block(p, parent) : (xr_yaml){.text = "", .place = place};
+}
+
+static const char *read_key(parser *p)
+{
+    const char *start = p->at;
+    const char *key = read_short_scalar(p, false, true);
+    if (!is_key_end(p, p->at)) {
+        p->at = start;
+        fail(p, "this line should be 'key: value'");
+    }
+    p->at++;
+    return key;
+}
+
+/* block := ("- " value)+ | (key ":" value)+ | inline, with all the items in one column */
+static xr_yaml parse_block(parser *p, ptrdiff_t parent)
+{
+    const bool is_list = is_at_dash(p);
+    if (!is_list && !is_at_key(p)) {
+        return parse_inline(p, parent);
+    }
+    const xr_place place = here(p);
+    const ptrdiff_t column = p->column;
+    const size_t first = open_collection(p);
+    while (p->column == column && is_at_dash(p) == is_list) {
+        p->at += is_list;
+        const char *key = is_list ? NULL : read_key(p);
+        add_item(p, key, parse_value(p, column, !is_list));
+        if (key && p->last_key && strcmp(key, p->last_key) == 0) {
+            p->column = NO_LINE;
+        }
+    }
+    return close_collection(p, is_list ? XR_YAML_LIST : XR_YAML_MAP, place, first);
+}
+
+xr_yaml xr_yaml_parse(xr_task *task, const xr_source *source, size_t start, size_t end, const char *last_key)
+{
+    parser p = {task, source, source->text + start, source->text + end, .last_key = last_key};
+    if (skip_space(&p, true) == 0) {
+        p.column = p.at - (source->text + start);
+    }
+    const xr_yaml root =
+        p.column == NO_LINE ? (xr_yaml){.text = "", .place = here(&p)} : parse_block(&p, NO_LINE);
+    if (p.column != NO_LINE) {
+        fail(&p, "this line is not indented like those before it");
+    }
+    return root;
+}
+
+/* Taking values. */
+
+static const xr_yaml *member(const xr_yaml *map, const char *key, size_t length)
+{
+    const size_t count = map && map->kind == XR_YAML_MAP ? map->count : 0;
+    for (size_t i = 0; i < count && i < XR_YAML_MAX_FIELDS; i++) {
+        if (strncmp(map->items[i].key, key, length) == 0 && !map->items[i].key[length]) {
+            return &map->items[i];
+        }
+    }
+    return NULL;
+}
+
+const xr_yaml *xr_yaml_get(const xr_yaml *node, const char *path)
+{
+    while (node && *path) {
+        const size_t length = strcspn(path, ".");
+        node = member(node, path, length);
+        path += length + (path[length] == '.');
+    }
+    return node;
+}
+
+const char *xr_yaml_text(const xr_yaml *node, const char *path, const char *fallback)
+{
+    const xr_yaml *value = xr_yaml_get(node, path);
+    return value && value->kind == XR_YAML_SCALAR && *value->text ? value->text : fallback;
+}
+
+xr_yaml_items xr_yaml_list(const xr_yaml *node, const char *path)
+{
+    const xr_yaml *value = xr_yaml_get(node, path);
+    return value && value->count ? (xr_yaml_items){value->items, value->count} : (xr_yaml_items){0};
+}
+
+xr_place xr_yaml_place(const xr_yaml *node, const char *path)
+{
+    const xr_yaml *value = xr_yaml_get(node, path);
+    return value ? value->place : node ? node->place : XR_NOWHERE;
+}
+
+size_t xr_parse_int64(const char *text, int64_t *value)
+{
+    const bool is_negative = *text == '-';
+    const uint64_t most = (uint64_t)INT64_MAX + is_negative;
+    uint64_t size = 0;
+    size_t length = is_negative;
+    for (; xr_is_digit(text[length]); length++) {
+        const uint64_t digit = (uint64_t)(text[length] - '0');
+        if (size > (most - digit) / 10) {
+            return 0;
+        }
+        size = 10 * size + digit;
+    }
+    *value = is_negative && size ? -(int64_t)(size - 1) - 1 : (int64_t)size;
+    return length > is_negative ? length : 0;
+}
+
+double xr_yaml_number(xr_task *task, const xr_yaml *node, const char *path, double fallback)
+{
+    static const struct {
+        const char *word;
+        double number;
+    } words[] = {{"Infinity", FLT_MAX}, {"-Infinity", -FLT_MAX}, {"NaN", 0}, {"true", 1}, {"false", 0}};
+    const xr_yaml *value = xr_yaml_get(node, path);
+    const char *text = xr_yaml_text(value, "", "");
+    if (!value || (!*text && value->count == 0)) {
+        return fallback;
+    }
+    double number;
+    if (*text && !text[xr_parse_number(text, &number)]) {
+        return fmin(fmax(number, -FLT_MAX), FLT_MAX);
+    }
+    for (size_t i = 0; i < XR_COUNT(words); i++) {
+        if (xr_equal_ignoring_case(text, words[i].word)) {
+            return words[i].number;
+        }
+    }
+    xr_fail(task, value->place, "wrong-type", "\"%s\" must be a number", value->key ? value->key : path);
+}
+
+int64_t xr_yaml_integer(xr_task *task, const xr_yaml *node, const char *path, int64_t fallback)
+{
+    const xr_yaml *value = xr_yaml_get(node, path);
+    const char *text = xr_yaml_text(value, "", NULL);
+    int64_t whole;
+    if (text && !text[xr_parse_int64(text, &whole)]) {
+        return whole;
+    }
+    return (int64_t)fmin(fmax(xr_yaml_number(task, value, "", (double)fallback), -0x1p62), 0x1p62);
+}
+
+bool xr_yaml_flag(xr_task *task, const xr_yaml *node, const char *path, bool fallback)
+{
+    return xr_yaml_number(task, node, path, fallback) != 0;
+}
+
+void xr_yaml_numbers(xr_task *task, const xr_yaml *node, const char *path, const char *letters,
+                     double *numbers)
+{
+    const xr_yaml *value = xr_yaml_get(node, path);
+    for (size_t i = 0; value && letters[i]; i++) {
+        numbers[i] = xr_yaml_number(task, member(value, &letters[i], 1), "", numbers[i]);
+    }
+}
