@@ -171,7 +171,8 @@ $(BUILD)/compile.settings $(BUILD)/link.settings: $(BUILD)/%.settings: \
 
 demo: $(XRAST)
 	for name in silhouette stencil replacement two-pass; do \
-	    $< render scenes/xray/$$name.json -o $(BUILD)/$$name.png && echo "drew $(BUILD)/$$name.png" || exit; \
+	    $< render scenes/xray/$$name.json --samples 4 -o $(BUILD)/$$name.png || exit; \
+	    echo "drew $(BUILD)/$$name.png"; \
 	done
 
 bench: $(XRAST)

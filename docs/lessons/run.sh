@@ -4,7 +4,7 @@
 #   - A console block holds commands and their whole output.
 #   - The title of a picture is the command that draws it.
 #   - A link such as [`name`](file.c#L1-L9) covers the function of that name.
-#   - A block of HLSL, C or JSON in a lesson quotes lines of a file that the page links to.
+#   - A block of HLSL, C or JSON in a lesson or the README quotes lines of a file that the page links to.
 #   - A lesson's diff blocks solve its exercises, which fail without them.
 #
 # `update` brings the first three up to date, and `check` fails if they are not.
@@ -119,7 +119,7 @@ grade() {
     done
 }
 
-for page in README.md docs/lessons/*.md docs/check.md docs/inspecting.md; do
+for page in ./README.md docs/lessons/*.md docs/check.md docs/inspecting.md; do
     with_fresh_output <"$page" >"$work/output"
     with_fresh_links <"$work/output" >"$work/page"
     if [ "$mode" = update ]; then
@@ -129,6 +129,9 @@ for page in README.md docs/lessons/*.md docs/check.md docs/inspecting.md; do
     fi
     draw_pictures
 done
+
+page=./README.md
+check_quotations
 
 mkdir "$work/docs"
 cp -R docs/lessons "$work/docs"
