@@ -1,4 +1,5 @@
-/* Instruction selection: leaves out what is constant or not needed in a draw, and joins products and sums. */
+/* Instruction selection: leaves out what is constant or not needed in a draw, and joins products to sums.
+ * The second half of the file finds the bytecode and the constants for each draw. */
 #include <string.h>
 
 #include "core/program/selection.h"
@@ -29,7 +30,7 @@ static chooser begin_stage(xr_task *task, xr_task *scratch, const xr_stage *stag
 {
     chooser job = {
         .selection = {task, scratch, stage, constants.kinds,
-                      .steps = XR_NEW_ARRAY(scratch, xr_batch_step, stage->count)},
+                      .selected = XR_NEW_ARRAY(scratch, xr_selected, stage->count)},
         .same_as = XR_NEW_ARRAY(scratch, xr_value, stage->count),
         .readers = XR_NEW_ARRAY(scratch, uint32_t, stage->count),
     };
@@ -66,115 +67,103 @@ static void count_readers(chooser *job)
     }
 }
 
-/* The step that makes a value, if it is a sum of products that its one reader can take over. */
-static xr_batch_step *open_products(const chooser *job, xr_value value)
+/* Whether the value is a product that its one reader can take over. */
+static bool is_free_product(const chooser *job, xr_value value)
 {
-    if (xr_selection_is_constant(&job->selection, value) || value < job->stretch || job->readers[value] > 1) {
-        return NULL;
-    }
-    xr_batch_step *step = &job->selection.steps[value];
-    return step->op == XR_OP_PRODUCTS && step->in[XR_ADDEND] == XR_NO_OPERAND ? step : NULL;
+    return value >= job->stretch && job->readers[value] == 1 &&
+           job->selection.selected[value].op == XR_OP_MUL;
 }
 
-static bool has_constant_factors(const chooser *job, const xr_batch_step *products)
+/* Of two products the later is joined, so that a sum of several runs through the accumulator from left to
+ * right. */
+static void join_product(const chooser *job, xr_selected *sum)
 {
-    return xr_selection_is_constant(&job->selection, products->in[1]);
-}
-
-static void swap_operands(xr_batch_step *step)
-{
-    const xr_operand first = step->in[0];
-    step->in[0] = step->in[1];
-    step->in[1] = first;
-}
-
-/* a - b is exactly a + -b, which costs nothing where the sign can go into a constant. */
-static void turn_into_sum(const chooser *job, xr_batch_step *difference)
-{
-    xr_batch_step *product = open_products(job, difference->in[1]);
-    if (xr_selection_is_constant(&job->selection, difference->in[1])) {
-        difference->op = XR_OP_ADD;
-        difference->in[1] ^= XR_NEGATED;
-    } else if (product && product->detail == 1 && has_constant_factors(job, product)) {
-        difference->op = XR_OP_ADD;
-        product->in[1] ^= XR_NEGATED;
+    const bool is_free[] = {is_free_product(job, sum->in[0]), is_free_product(job, sum->in[1])};
+    if (is_free[0] || is_free[1]) {
+        const size_t k = is_free[1] && !(is_free[0] && sum->in[0] > sum->in[1]);
+        xr_selected *product = &job->selection.selected[sum->in[k]];
+        *sum = (xr_selected){
+            XR_OP_ADD_PRODUCT, 3, {sum->in[1 - k], product->in[0], product->in[1]}, {sum->out[0]}};
+        product->op = XR_OP_CONSTANT;
     }
 }
 
-static void join_products(const chooser *job, xr_batch_step *sum)
-{
-    xr_batch_step *first = open_products(job, sum->in[0]);
-    xr_batch_step *second = open_products(job, sum->in[1]);
-    if (second && (!first || first->detail < second->detail)) {
-        swap_operands(sum);
-        xr_batch_step *longer = second;
-        second = first;
-        first = longer;
-    }
-    if (!first) {
-        return;
-    }
-    if (second && second->detail == 1 && first->detail < XR_MAX_TERMS &&
-        has_constant_factors(job, first) == has_constant_factors(job, second)) {
-        first->in[2 * first->detail] = second->in[0];
-        first->in[2 * first->detail + 1] = second->in[1];
-        first->detail++;
-        second->op = XR_OP_CONSTANT;
-    } else {
-        first->in[XR_ADDEND] = sum->in[1];
-    }
-    first->out[0] = sum->out[0];
-    *sum = *first;
-    first->op = XR_OP_CONSTANT;
-}
-
-static void choose_arithmetic(const chooser *job, xr_batch_step *step)
-{
-    if (step->op == XR_OP_MUL) {
-        if (xr_selection_is_constant(&job->selection, step->in[0])) {
-            swap_operands(step);
-        }
-        step->op = XR_OP_PRODUCTS;
-        step->detail = 1;
-    }
-    if (step->op == XR_OP_SUB) {
-        turn_into_sum(job, step);
-    }
-    if (step->op == XR_OP_ADD) {
-        join_products(job, step);
-    }
-}
-
-static void choose_step(chooser *job, xr_value value)
+static void select_operation(chooser *job, xr_value value)
 {
     const xr_instruction *instruction = &job->selection.stage->code[value];
-    xr_batch_step *step = &job->selection.steps[value];
-    *step = xr_blank_step(instruction->op, instruction->detail);
-    for (uint32_t k = 0; k < xr_operand_count(instruction->op); k++) {
-        step->in[k] = job->same_as[instruction->operands[k]];
+    xr_selected *selected = &job->selection.selected[value];
+    *selected = (xr_selected){instruction->op, xr_operand_count(instruction->op), .out = {value}};
+    for (uint32_t k = 0; k < selected->count; k++) {
+        selected->in[k] = job->same_as[instruction->operands[k]];
     }
     switch (instruction->op) {
     case XR_OP_CHANNEL:
-        job->selection.steps[step->in[0]].out[instruction->detail] = value;
-        step->op = XR_OP_CONSTANT;
+        job->selection.selected[selected->in[0]].out[instruction->detail] = value;
+        selected->op = XR_OP_CONSTANT;
         break;
-    case XR_OP_INPUT: step->op = XR_OP_CONSTANT; break;
+    case XR_OP_INPUT: selected->op = XR_OP_CONSTANT; break;
     case XR_OP_LOOP:
-    case XR_OP_END_LOOP: job->stretch = value; break;
+    case XR_OP_END_LOOP:
+        job->stretch = value;
+        selected->out[0] = 0;
+        break;
     case XR_OP_SAMPLE:
     case XR_OP_STORE:
     case XR_OP_ARGUMENT:
-    case XR_OP_CALL: break;
-    case XR_OP_RESULT:
-        step->in[0] = XR_NO_OPERAND;
-        step->out[0] = value;
-        break;
+    case XR_OP_CALL: selected->out[0] = 0; break;
+    case XR_OP_RESULT: selected->count = 0; break;
     case XR_OP_CELL:
-    case XR_OP_LOAD:
-        step->op = XR_OP_COPY;
-        step->out[0] = value;
-        break;
-    default: step->out[0] = value; choose_arithmetic(job, step);
+    case XR_OP_LOAD: selected->op = XR_OP_COPY; break;
+    case XR_OP_ADD: join_product(job, selected); break;
+    default: break;
+    }
+}
+
+/* A square reads its operand once. */
+static void select_square(xr_selected *selected)
+{
+    const bool multiplies = selected->op == XR_OP_MUL || selected->op == XR_OP_ADD_PRODUCT;
+    if (multiplies && selected->in[selected->count - 2] == selected->in[selected->count - 1]) {
+        selected->op = selected->op == XR_OP_MUL ? XR_OP_SQUARE : XR_OP_ADD_SQUARE;
+        selected->count--;
+    }
+}
+
+static void join_sums(xr_stage_code *code)
+{
+    static const struct {
+        uint32_t first, follower; /* opcodes */
+        xr_bytecode_op joined;
+    } sums[] = {
+        {XR_OPCODE(XR_OP_MUL, 0, 0, 0), XR_OPCODE(XR_OP_ADD_PRODUCT, 0, 0, 0), XR_OP_DOT},
+        {XR_OPCODE(XR_OP_MUL, 0, 1, 0), XR_OPCODE(XR_OP_ADD_PRODUCT, 0, 0, 1), XR_OP_DOT_CONSTANTS},
+        {XR_OPCODE(XR_OP_SQUARE, 0, 0, 0), XR_OPCODE(XR_OP_ADD_SQUARE, 0, 0, 0), XR_OP_SUM_OF_SQUARES},
+    };
+    for (size_t i = 0; i < code->steps.count; i++) {
+        xr_batch_step *step = &code->steps.items[i];
+        for (size_t k = 0; k < XR_COUNT(sums); k++) {
+            uint32_t count = 0;
+            while (step->opcode == sums[k].first && count < XR_MAX_FOLLOWERS &&
+                   step[count].out[0] == XR_NO_OPERAND && step[count + 1].opcode == sums[k].follower) {
+                count++;
+            }
+            step->opcode = count ? XR_JOINED_OPCODE(sums[k].joined, count) : step->opcode;
+        }
+    }
+}
+
+/* A loop turns until its slowest lane is done, so it wastes less on few lanes. But sampling is quicker on
+ * many, and a loop that samples stays whole. */
+static void slice_loops(xr_stage_code *code)
+{
+    size_t next_sample = code->steps.count;
+    for (size_t i = code->steps.count; i-- > 0;) {
+        xr_batch_step *step = &code->steps.items[i];
+        if (step->opcode / XR_FORMS == XR_OP_SAMPLE) {
+            next_sample = i;
+        } else if (step->opcode / XR_FORMS == XR_OP_LOOP && step->detail <= next_sample) {
+            step->opcode = XR_OPCODE(XR_OP_SLICED_LOOP, 0, 0, 0);
+        }
     }
 }
 
@@ -182,12 +171,17 @@ static void finish_stage(chooser *job, xr_stage_code *code)
 {
     count_readers(job);
     for (xr_value i = 0; i < job->selection.stage->count; i++) {
-        job->selection.steps[i].op = XR_OP_CONSTANT;
+        job->selection.selected[i].op = XR_OP_CONSTANT;
         if (must_run(job, i)) {
-            choose_step(job, i);
+            select_operation(job, i);
         }
     }
+    for (xr_value i = 0; i < job->selection.stage->count; i++) {
+        select_square(&job->selection.selected[i]);
+    }
     xr_assign_registers(&job->selection, code);
+    join_sums(code);
+    slice_loops(code);
 }
 
 static void select_fragment_stage(chooser *job, xr_bytecode *code, const xrast_program *program,
@@ -269,41 +263,69 @@ static const uint32_t *gather_constants(xr_task *task, const xr_stage_code *code
     uint32_t *words = XR_NEW_ARRAY(task, uint32_t, count);
     memcpy(words, uniforms->numbers, code->first_constant * sizeof *words);
     for (size_t i = 0; i < code->constants.count; i++) {
-        const xr_constant_source source = code->constants.items[i];
-        words[code->first_constant + i] = constants.bits[source.value] ^ source.flip;
+        words[code->first_constant + i] = constants.bits[code->constants.items[i]];
     }
     *size += count * sizeof *words;
     return words;
+}
+
+/* A program's last draw. The next one mostly differs only in numbers that change no kind, such as its matrix.
+ */
+typedef struct latest_draw {
+    key_start *key;
+    size_t key_size;
+    xr_constants vertex, fragment; /* Their kinds lie in the key. */
+    const xr_bytecode *code;
+} latest_draw;
+
+static latest_draw *create_latest(xr_task *task, const xrast_program *program, size_t *size)
+{
+    const size_t first = program->optimised.vertex.count, count = first + program->optimised.fragment.count;
+    latest_draw *latest = XR_NEW(task, latest_draw);
+    latest->key_size = sizeof(key_start) + count;
+    latest->key = xr_alloc(task, 1, latest->key_size);
+    latest->key->program = program;
+    uint8_t *kinds = (uint8_t *)(latest->key + 1);
+    uint32_t *bits = XR_NEW_ARRAY(task, uint32_t, count);
+    xr_value *watched = XR_NEW_ARRAY(task, xr_value, count);
+    latest->vertex = (xr_constants){kinds, bits, watched, 0};
+    latest->fragment = (xr_constants){kinds + first, bits + first, watched + first, 0};
+    *size += latest->key_size + count * (sizeof *bits + sizeof *watched);
+    return latest;
+}
+
+static const xr_bytecode *find_bytecode(xr_task *task, xr_map *made, const latest_draw *draw, size_t *size)
+{
+    xr_bytecode *code = xr_map_get(made, draw->key, draw->key_size);
+    if (!code) {
+        code = make_bytecode(task, *draw->key, draw->vertex, draw->fragment);
+        xr_map_put(task, made, xr_copy(task, draw->key, draw->key_size), draw->key_size, code);
+        *size += draw->key_size + sizeof *code +
+                 (code->vertex.steps.capacity + code->fragment.steps.capacity) * sizeof(xr_batch_step);
+    }
+    return code;
 }
 
 xr_specialised xr_specialise(xr_task *task, xr_specialiser *specialiser, const xrast_program *program,
                              const xr_uniform_values *uniforms,
                              const xr_constant_input defaults[XR_VERTEX_INPUT_COUNT], bool needs_color)
 {
-    /* The scratch words hold the bits of every value, and then the key. */
-    const xr_stages *stages = &program->optimised;
-    const size_t values = (size_t)stages->vertex.count + stages->fragment.count;
-    const size_t key_size = sizeof(key_start) + values;
-    if (specialiser->scratch.capacity <= values + key_size / sizeof(uint32_t)) {
-        XR_RESERVE(task, specialiser->scratch, values + key_size / sizeof(uint32_t) + 1);
+    xr_specialised result = {0};
+    latest_draw *draw = xr_map_get(&specialiser->latest, &program, sizeof(void *));
+    if (!draw) {
+        draw = create_latest(task, program, &result.size);
+        xr_map_put(task, &specialiser->latest, &draw->key->program, sizeof(void *), draw);
     }
-    uint8_t *key = (uint8_t *)(specialiser->scratch.items + values);
-    const xr_constants vertex = {key + sizeof(key_start), specialiser->scratch.items};
-    const xr_constants fragment = {vertex.kinds + stages->vertex.count, vertex.bits + stages->vertex.count};
-    xr_propagate_constants(stages, uniforms, defaults, vertex, fragment);
-    const key_start start = {program, needs_color, tests_after_shading(program, fragment)};
-    memcpy(key, &start, sizeof start);
-
-    xr_specialised result = {.code = xr_map_get(&specialiser->made, key, key_size)};
-    if (!result.code) {
-        xr_bytecode *code = make_bytecode(task, start, vertex, fragment);
-        xr_map_put(task, &specialiser->made, xr_copy(task, key, key_size), key_size, code);
-        result.code = code;
-        result.size = key_size + sizeof *code +
-                      (code->vertex.steps.capacity + code->fragment.steps.capacity) * sizeof(xr_batch_step);
+    if (!draw->code || draw->key->needs_color != needs_color ||
+        !xr_refresh_constants(&program->optimised, uniforms, defaults, &draw->vertex, &draw->fragment)) {
+        xr_propagate_constants(&program->optimised, uniforms, defaults, &draw->vertex, &draw->fragment);
+        *draw->key = (key_start){program, needs_color, tests_after_shading(program, draw->fragment)};
+        draw->code = find_bytecode(task, &specialiser->made, draw, &result.size);
     }
-    result.vertex_constants = gather_constants(task, &result.code->vertex, vertex, uniforms, &result.size);
+    result.code = draw->code;
+    result.vertex_constants =
+        gather_constants(task, &draw->code->vertex, draw->vertex, uniforms, &result.size);
     result.fragment_constants =
-        gather_constants(task, &result.code->fragment, fragment, uniforms, &result.size);
+        gather_constants(task, &draw->code->fragment, draw->fragment, uniforms, &result.size);
     return result;
 }

@@ -6,7 +6,7 @@
 #include "base/map.h"
 #include "core/program/stage.h"
 
-enum { XR_BATCH_LANES = 256, XR_MAX_TERMS = 4 };
+enum { XR_BATCH_LANES = 256 };
 
 /* A register is the offset of XR_BATCH_LANES words. A constant is the number of one word, with this flag. */
 typedef uint32_t xr_operand;
@@ -19,42 +19,61 @@ static inline bool xr_is_register(xr_operand operand)
     return operand < XR_CONSTANT_OPERAND;
 }
 
-/* The operations that bytecode has beside those of ops.h. */
+/* The operations that bytecode has beside those of ops.h. A product is rounded before it is added. */
 typedef enum xr_bytecode_op {
-    XR_OP_BROADCAST = XR_OP_RESULT + 1,
-    XR_OP_COPY,
-    /* in[0] * in[1] + in[2] * in[3] + ... + in[XR_ADDEND], from left to right and with every rounding. The
-     * second factors are all constants, or none is; the addend may be absent. */
-    XR_OP_PRODUCTS,
-    /* out[3] = RSQRT(the sum of the squares of in[0], in[1] and in[2]), and then out[k] = in[k] * out[3]. */
-    XR_OP_NORMALIZE,
+    XR_OP_COPY = XR_OP_RESULT + 1,
+    XR_OP_SQUARE,
+    XR_OP_ADD_SQUARE,  /* a + b * b */
+    XR_OP_ADD_PRODUCT, /* a + b * c */
+    XR_OP_BROADCAST,   /* Fills the accumulator with a constant. */
+    /* Each of these three does the work of several steps; see XR_JOINED_OPCODE. */
+    XR_OP_DOT,
+    XR_OP_DOT_CONSTANTS,
+    XR_OP_SUM_OF_SQUARES,
+    XR_OP_SLICED_LOOP, /* A LOOP that runs to its end on one slice of the batch at a time. */
+    XR_OP_END,
 } xr_bytecode_op;
 
-enum { XR_ADDEND = 2 * XR_MAX_TERMS, XR_STEP_OPERANDS };
-
-typedef struct xr_batch_step {
-    uint32_t op;     /* xr_op or xr_bytecode_op */
-    uint32_t detail; /* As in ops.h; the terms of PRODUCTS; the step that LOOP and END_LOOP jump to. */
-    xr_operand in[XR_STEP_OPERANDS];
-    xr_operand out[4]; /* Those of a SAMPLE are its channels, where they are needed. */
-} xr_batch_step;
-
-/* Whether the operation has loops for a constant operand. Others get a BROADCAST first. */
-static inline bool xr_takes_constants(uint32_t op)
+/* Most steps work on an accumulator, which the machine keeps in vector registers. One operand is there, and
+ * the result replaces it, so a chain of operations touches memory only for its other operands. The steps that
+ * are too long for that to matter read and write registers alone. */
+static inline bool xr_uses_accumulator(uint32_t op)
 {
-    return op <= XR_OP_MAX || op == XR_OP_LESS || op == XR_OP_LESS_EQUAL || op == XR_OP_PRODUCTS ||
-           op == XR_OP_SAMPLE || op == XR_OP_COPY;
+    const bool is_long =
+        (op >= XR_OP_SIN && op <= XR_OP_ATAN2) || (op >= XR_OP_INT_DIV && op <= XR_OP_UINT_MOD);
+    return op <= XR_OP_DDY ? !is_long : op >= XR_OP_COPY && op < XR_OP_SLICED_LOOP;
 }
 
-/* A constant is a value's bits, with those of `flip` inverted. */
-typedef struct xr_constant_source {
-    xr_value value;
-    uint32_t flip;
-} xr_constant_source;
+/* These always find their first operand in the accumulator. */
+#define XR_COMMUTATIVE_OPS(X) \
+    X(ADD) X(MUL) X(EQUAL) X(NOT_EQUAL) X(INT_ADD) X(INT_MUL) X(INT_EQUAL) X(AND) X(OR) X(XOR)
+
+/* An opcode is an operation in one form: which operand is in the accumulator, and which of the others, in[0]
+ * and in[1], are constants. So the machine reaches a step's code with one jump. */
+enum { XR_FORMS = 12 };
+
+#define XR_OPCODE(op, accumulated, first_is_constant, second_is_constant) \
+    ((op)*XR_FORMS + 4 * (accumulated) + 2 * (second_is_constant) + (first_is_constant))
+
+/* A jump costs about as much as a step's arithmetic, so the first step of a sum of products takes an opcode
+ * that also runs the `followers` steps after it. They keep their operands. */
+enum { XR_MAX_FOLLOWERS = 3 };
+
+#define XR_JOINED_OPCODE(op, followers) ((op)*XR_FORMS + (followers))
+
+typedef struct xr_batch_step {
+    uint32_t opcode;
+    uint32_t detail; /* As in ops.h; for the ends of a loop, the step to jump to. */
+    /* A register to put in the accumulator first, or XR_NO_OPERAND. Only a step that follows a stored result
+     * can have one. */
+    xr_operand load;
+    xr_operand in[4];
+    xr_operand out[4]; /* Where to store the result, if anywhere; for a SAMPLE, each channel. */
+} xr_batch_step;
 
 typedef struct xr_stage_code {
-    XR_LIST(xr_batch_step) steps;
-    XR_LIST(xr_constant_source) constants;
+    XR_LIST(xr_batch_step) steps; /* The last is an END. */
+    XR_LIST(xr_value) constants;  /* The value that each constant is taken from. */
     XR_LIST(uint32_t) inputs; /* Those that are read, in rising order. The nth goes to the nth register. */
     uint32_t register_count;
     /* For a shader in C: its program. The stage's constants then start with the draw's uniforms, whole. */
@@ -77,8 +96,8 @@ typedef struct xr_bytecode {
 
 /* The bytecode made so far, which lives in the arena of one task. All zeros is empty. */
 typedef struct xr_specialiser {
-    xr_map made;
-    XR_LIST(uint32_t) scratch;
+    xr_map made;   /* By a program, and all else that its bytecode depends on. */
+    xr_map latest; /* For each program, what its last draw needed. */
 } xr_specialiser;
 
 typedef struct xr_specialised {

@@ -13,15 +13,25 @@ typedef enum xr_value_kind {
     XR_VALUE_COPY, /* Plus k: it varies, and is always equal to its operand k. */
 } xr_value_kind;
 
-/* One of each for every instruction of a stage. */
 typedef struct xr_constants {
+    /* One of each for every instruction of a stage. */
     uint8_t *kinds;
     uint32_t *bits; /* Meaningful where the kind is XR_VALUE_CONSTANT. */
+
+    /* The instructions that the kinds of all the others follow from. */
+    xr_value *watched;
+    uint32_t watched_count;
 } xr_constants;
 
 /* Fills in both stages. A varying is constant if the vertex stage's output is. */
 void xr_propagate_constants(const xr_stages *stages, const xr_uniform_values *uniforms,
-                            const xr_constant_input attributes[XR_VERTEX_INPUT_COUNT], xr_constants vertex,
-                            xr_constants fragment);
+                            const xr_constant_input attributes[XR_VERTEX_INPUT_COUNT], xr_constants *vertex,
+                            xr_constants *fragment);
+
+/* The same for a later draw of the program, and several times quicker, as it visits only the constants.
+ * Returns false, with the work unfinished, if the kind of some value may have changed. */
+bool xr_refresh_constants(const xr_stages *stages, const xr_uniform_values *uniforms,
+                          const xr_constant_input attributes[XR_VERTEX_INPUT_COUNT], xr_constants *vertex,
+                          xr_constants *fragment);
 
 #endif

@@ -1,65 +1,120 @@
-/* Gives each value a register for as long as it is needed. Registers are reused newest first, so that a batch
- * stays in the first-level cache. */
+/* Turns selected operations into steps. It orders them in chains, each operation right after the one whose
+ * result it takes, so that most results stay in the accumulator. The others get a register for as long as
+ * they are needed. Registers are reused newest first, so that a batch stays in the first-level cache. */
 #include "core/program/selection.h"
 
+/* What is known of an instruction, and of the value that it makes. */
 typedef struct life {
-    xr_value end;       /* The last instruction that needs the value. */
+    uint32_t uses;
+    xr_value reader;    /* The last in the program. */
+    xr_value stretch;   /* The LOOP or END_LOOP before it, or 0. */
+    xr_value loop;      /* The innermost LOOP around it, or 0. A loop's two ends are outside it. */
+    xr_value other_end; /* of a LOOP or END_LOOP */
+    uint32_t position;  /* In the new order, from 1. It is 0 for inputs, and until the value is scheduled. */
+    xr_value end;       /* The last instruction that needs the value, or 0 if it is needed for good. */
     xr_value ending;    /* A value whose life ends at this instruction, or 0... */
     xr_value next;      /* ...and the next that ends with this value. */
-    xr_value other_end; /* of a LOOP or END_LOOP */
-    xr_operand place;   /* The register; for a LOOP, the number of its step. */
+    xr_operand place;   /* The register, if it has one; for a LOOP, the number of its step. */
 } life;
 
 typedef struct allocator {
     const xr_selection *selection;
     xr_stage_code *code;
     life *lives;
+    XR_LIST(xr_value) order;
     XR_LIST(xr_operand) free;
-    XR_LIST(xr_value) loops;
+    xr_value accumulated; /* The value in the accumulator, or 0. */
 } allocator;
 
 static bool varies(const allocator *job, xr_value value)
 {
-    return value != XR_NO_OPERAND && !xr_selection_is_constant(job->selection, value);
+    return !xr_selection_is_constant(job->selection, value);
 }
 
-static void match_loops(allocator *job)
-{
-    XR_RESERVE(job->selection->scratch, job->loops, 1);
-    for (xr_value i = 0; i < job->selection->stage->count; i++) {
-        const uint32_t op = job->selection->steps[i].op;
-        if (op == XR_OP_LOOP) {
-            XR_PUSH(job->selection->scratch, job->loops, i);
-        } else if (op == XR_OP_END_LOOP) {
-            job->lives[i].other_end = job->loops.items[--job->loops.count];
-            job->lives[job->lives[i].other_end].other_end = i;
-        }
-    }
-}
-
-/* A value from before a loop is needed by all its turns. Inputs are there before everything. */
-static void note_reading(allocator *job, xr_value value, xr_value reader)
-{
-    const xr_value born = job->selection->stage->code[value].op == XR_OP_INPUT ? 0 : value;
-    xr_value end = reader;
-    for (size_t depth = job->loops.count; depth > 0 && job->loops.items[depth - 1] > born; depth--) {
-        end = job->lives[job->loops.items[depth - 1]].other_end;
-    }
-    job->lives[value].end = end > job->lives[value].end ? end : job->lives[value].end;
-}
-
-static void find_lives(allocator *job)
+static void count_uses(allocator *job)
 {
     const xr_selection *selection = job->selection;
+    xr_value stretch = 0, loop = 0;
     for (xr_value i = 0; i < selection->stage->count; i++) {
-        const xr_batch_step *step = &selection->steps[i];
-        if (step->op == XR_OP_LOOP) {
-            job->loops.items[job->loops.count++] = i;
+        const xr_selected *selected = &selection->selected[i];
+        for (uint32_t k = 0; k < selected->count && selected->op != XR_OP_CONSTANT; k++) {
+            job->lives[selected->in[k]].uses++;
+            job->lives[selected->in[k]].reader = i;
         }
-        job->loops.count -= step->op == XR_OP_END_LOOP;
-        for (size_t k = 0; k < XR_STEP_OPERANDS && step->op != XR_OP_CONSTANT; k++) {
-            if (varies(job, step->in[k])) {
-                note_reading(job, step->in[k], i);
+        if (selected->op == XR_OP_END_LOOP) {
+            job->lives[i].other_end = loop;
+            job->lives[loop].other_end = i;
+            loop = job->lives[loop].loop;
+        }
+        job->lives[i].loop = loop;
+        loop = selected->op == XR_OP_LOOP ? i : loop;
+        stretch = selected->op == XR_OP_LOOP || selected->op == XR_OP_END_LOOP ? i : stretch;
+        job->lives[i].stretch = stretch;
+    }
+    for (uint32_t i = 0; i < selection->output_count; i++) {
+        job->lives[selection->outputs[i]].uses++;
+    }
+}
+
+static bool is_ready(const allocator *job, const xr_selected *selected)
+{
+    bool ready = true;
+    for (uint32_t k = 0; k < selected->count; k++) {
+        const xr_value value = selected->in[k];
+        ready &= job->lives[value].position || !varies(job, value) ||
+                 job->selection->stage->code[value].op == XR_OP_INPUT;
+    }
+    return ready;
+}
+
+/* The value's only reader, if that can run now; or 0. Moving it up costs no register, as the one value takes
+ * the other's place. A COPY stays where it is, because it may read a cell. */
+static xr_value next_in_chain(const allocator *job, xr_value value)
+{
+    const life *made = &job->lives[value];
+    const xr_selected *reader = &job->selection->selected[made->reader];
+    const bool can_move = xr_uses_accumulator(job->selection->selected[value].op) &&
+                          xr_uses_accumulator(reader->op) && reader->op != XR_OP_COPY &&
+                          job->lives[made->reader].stretch == made->stretch;
+    return made->uses == 1 && can_move && is_ready(job, reader) ? made->reader : 0;
+}
+
+static void schedule(allocator *job)
+{
+    const xr_selected *selected = job->selection->selected;
+    for (xr_value first = 0; first < job->selection->stage->count; first++) {
+        for (xr_value i = first; selected[i].op != XR_OP_CONSTANT && !job->lives[i].position;
+             i = next_in_chain(job, i)) {
+            XR_PUSH(job->selection->scratch, job->order, i);
+            job->lives[i].position = (uint32_t)job->order.count;
+            for (size_t k = 0; k < XR_COUNT(selected->out) && selected[i].op == XR_OP_SAMPLE; k++) {
+                job->lives[selected[i].out[k]].position = selected[i].out[k] ? job->lives[i].position : 0;
+            }
+        }
+    }
+}
+
+/* A value from before a loop is needed by all its turns. */
+static void note_reading(allocator *job, xr_value value, xr_value reader)
+{
+    life *read = &job->lives[value];
+    const bool opens_loop = job->selection->selected[reader].op == XR_OP_LOOP;
+    for (xr_value loop = opens_loop ? reader : job->lives[reader].loop;
+         loop && job->lives[loop].position > read->position; loop = job->lives[loop].loop) {
+        reader = job->lives[loop].other_end;
+    }
+    read->end = job->lives[reader].position > job->lives[read->end].position ? reader : read->end;
+}
+
+static void find_ends(allocator *job)
+{
+    const xr_selection *selection = job->selection;
+    for (size_t i = 0; i < job->order.count; i++) {
+        const xr_value at = job->order.items[i];
+        const xr_selected *selected = &selection->selected[at];
+        for (uint32_t k = 0; k < selected->count; k++) {
+            if (varies(job, selected->in[k])) {
+                note_reading(job, selected->in[k], at);
             }
         }
     }
@@ -79,170 +134,217 @@ static xr_operand take_register(allocator *job)
                            : job->code->register_count++ * XR_BATCH_LANES;
 }
 
+static void release_register(allocator *job, xr_operand place)
+{
+    if (place != XR_NO_OPERAND) {
+        XR_PUSH(job->selection->scratch, job->free, place);
+    }
+}
+
 static void release_values(allocator *job, xr_value reader)
 {
     for (xr_value value = job->lives[reader].ending; value; value = job->lives[value].next) {
-        XR_PUSH(job->selection->scratch, job->free, job->lives[value].place);
+        release_register(job, job->lives[value].place);
     }
 }
 
 static xr_operand operand_for(allocator *job, xr_value value)
 {
-    if (value == XR_NO_OPERAND) {
-        return XR_NO_OPERAND;
-    }
     if (varies(job, value)) {
         return job->lives[value].place;
     }
-    const xr_constant_source source = {value & ~XR_NEGATED, value & XR_NEGATED ? 0x80000000U : 0};
-    XR_PUSH(job->selection->task, job->code->constants, source);
+    XR_PUSH(job->selection->task, job->code->constants, value);
     return XR_CONSTANT_OPERAND | (job->code->first_constant + (uint32_t)job->code->constants.count - 1);
 }
 
-static bool is_products(const xr_batch_step *step, uint32_t terms)
+static xr_batch_step blank_step(uint32_t op)
 {
-    return step->op == XR_OP_PRODUCTS && step->detail == terms && step->in[XR_ADDEND] == XR_NO_OPERAND;
-}
-
-/* Joined, the five steps of a normalize multiply while they wait for the divider. */
-static void join_normalize(xr_stage_code *code)
-{
-    enum { STEPS = 5 };
-    if (code->steps.count < STEPS) {
-        return;
-    }
-    xr_batch_step *steps = code->steps.items + code->steps.count - STEPS;
-    const xr_operand scale = steps[0].out[0];
-    if (!is_products(&steps[0], 3) || steps[1].op != XR_OP_RSQRT || steps[1].in[0] != scale ||
-        steps[1].out[0] != scale) {
-        return;
-    }
-    xr_batch_step joined = xr_blank_step(XR_OP_NORMALIZE, 0);
-    joined.out[3] = scale;
-    for (size_t k = 0; k < 3; k++) {
-        const xr_batch_step *product = &steps[2 + k];
-        const xr_operand part = steps[0].in[2 * k];
-        const bool replaced = part == scale || part == joined.out[0] || part == joined.out[1] ||
-                              scale == joined.out[0] || scale == joined.out[1];
-        if (steps[0].in[2 * k + 1] != part || !is_products(product, 1) || product->in[0] != part ||
-            product->in[1] != scale || replaced) {
-            return;
-        }
-        joined.in[k] = part;
-        joined.out[k] = product->out[0];
-    }
-    steps[0] = joined;
-    code->steps.count -= STEPS - 1;
+    const xr_operand none = XR_NO_OPERAND;
+    return (xr_batch_step){
+        XR_OPCODE(op, 0, 0, 0), 0, none, {none, none, none, none}, {none, none, none, none}};
 }
 
 static void emit(allocator *job, xr_batch_step step)
 {
-    if (step.op == XR_OP_COPY && !xr_is_register(step.in[0])) {
-        step.op = XR_OP_BROADCAST;
-    }
     XR_PUSH(job->selection->task, job->code->steps, step);
-    join_normalize(job->code);
 }
 
-static xr_operand broadcast(allocator *job, xr_operand constant)
+/* Puts a constant in the accumulator, and in the register if one is given. Returns that. */
+static xr_operand broadcast(allocator *job, xr_operand constant, xr_operand place)
 {
-    xr_batch_step step = xr_blank_step(XR_OP_BROADCAST, 0);
+    xr_batch_step step = blank_step(XR_OP_BROADCAST);
     step.in[0] = constant;
-    step.out[0] = take_register(job);
+    step.out[0] = place;
     emit(job, step);
-    return step.out[0];
+    return place;
 }
 
-static void place_operands(allocator *job, xr_batch_step *step)
+/* The operand for the accumulator: the one that is there already, or else the first that varies. */
+static uint32_t choose_accumulated(const allocator *job, const xr_selected *selected)
 {
-    xr_operand borrowed[XR_STEP_OPERANDS];
-    size_t count = 0;
-    for (size_t k = 0; k < XR_STEP_OPERANDS; k++) {
-        step->in[k] = operand_for(job, step->in[k]);
-        const bool is_coordinate = step->op == XR_OP_SAMPLE && k < 2;
-        if (step->in[k] != XR_NO_OPERAND && !xr_is_register(step->in[k]) &&
-            (is_coordinate || !xr_takes_constants(step->op))) {
-            step->in[k] = borrowed[count++] = broadcast(job, step->in[k]);
+    uint32_t chosen = 0;
+    for (uint32_t k = selected->count; k-- > 0;) {
+        if (job->accumulated && selected->in[k] == job->accumulated) {
+            return k;
+        }
+        chosen = varies(job, selected->in[k]) ? k : chosen;
+    }
+    return chosen;
+}
+
+static bool is_commutative(uint32_t op)
+{
+#define IS(name) op == XR_OP_##name ||
+    return XR_COMMUTATIVE_OPS(IS) false;
+#undef IS
+}
+
+/* Where the last two operands may change places, the machine has a form for one order only: the accumulator
+ * first, and a constant last. Returns which operand is in the accumulator. */
+static uint32_t arrange_operands(const allocator *job, xr_selected *selected)
+{
+    const uint32_t accumulated = choose_accumulated(job, selected), last = selected->count - 1;
+    if (!is_commutative(selected->op) && selected->op != XR_OP_ADD_PRODUCT) {
+        return accumulated;
+    }
+    const xr_value other = selected->in[last - 1];
+    if (accumulated == last || !varies(job, other)) {
+        selected->in[last - 1] = selected->in[last];
+        selected->in[last] = other;
+    }
+    return accumulated - (accumulated == last);
+}
+
+static xr_batch_step accumulator_step(allocator *job, xr_selected selected)
+{
+    xr_batch_step step = blank_step(selected.op);
+    const uint32_t accumulated = arrange_operands(job, &selected);
+    const xr_value value = selected.in[accumulated];
+    if (!varies(job, value)) {
+        broadcast(job, operand_for(job, value), XR_NO_OPERAND);
+    } else if (value != job->accumulated) {
+        step.load = job->lives[value].place;
+    }
+    bool is_constant[2] = {false, false};
+    for (uint32_t k = 0, count = 0; k < selected.count; k++) {
+        if (k != accumulated) {
+            is_constant[count] = !varies(job, selected.in[k]);
+            step.in[count++] = operand_for(job, selected.in[k]);
         }
     }
-    /* A sample reads its operands again after it has written results. */
-    for (size_t k = 0; k < XR_COUNT(step->out) && step->op == XR_OP_SAMPLE; k++) {
-        if (step->out[k] != XR_NO_OPERAND) {
-            step->out[k] = job->lives[step->out[k]].place = take_register(job);
-        }
+    step.opcode = XR_OPCODE(selected.op, accumulated, is_constant[0], is_constant[1]);
+    return step;
+}
+
+/* Whether all that reads the result of the operation at that place in the order is the next one. */
+static bool stays_in_accumulator(const allocator *job, size_t index)
+{
+    const life *made = &job->lives[job->order.items[index]];
+    const xr_value next = index + 1 < job->order.count ? job->order.items[index + 1] : 0;
+    const xr_selected *reader = &job->selection->selected[next];
+    const bool is_stored = reader->op == XR_OP_STORE && reader->in[1] == job->order.items[index];
+    return made->uses == 1 && made->reader == next && (xr_uses_accumulator(reader->op) || is_stored);
+}
+
+/* The operations that move a value to or from a fixed register are all COPYs. */
+static void place_accumulator_step(allocator *job, size_t index)
+{
+    const xr_value at = job->order.items[index];
+    const xr_selected *selected = &job->selection->selected[at];
+    const xr_operand call_word =
+        job->code->call_words + job->selection->stage->code[at].detail * XR_BATCH_LANES;
+    xr_batch_step step = blank_step(XR_OP_COPY);
+    if (selected->op == XR_OP_STORE || selected->op == XR_OP_ARGUMENT) {
+        step = accumulator_step(job, (xr_selected){XR_OP_COPY, 1, .in = {selected->in[selected->count - 1]}});
+        step.out[0] = selected->op == XR_OP_STORE ? job->lives[selected->in[0]].place : call_word;
+    } else if (selected->op == XR_OP_RESULT) {
+        step.load = call_word;
+    } else {
+        step = accumulator_step(job, *selected);
     }
-    while (count > 0) {
-        count--;
-        XR_PUSH(job->selection->scratch, job->free, borrowed[count]);
+    release_values(job, at);
+    if (selected->out[0]) {
+        step.out[0] = job->lives[at].place =
+            stays_in_accumulator(job, index) ? XR_NO_OPERAND : take_register(job);
     }
+    job->accumulated = selected->out[0];
+    emit(job, step);
 }
 
 static void link_loop(allocator *job, xr_batch_step *step, xr_value at)
 {
-    const uint32_t number = (uint32_t)job->code->steps.count;
-    if (step->op == XR_OP_LOOP) {
+    const uint32_t op = job->selection->selected[at].op, number = (uint32_t)job->code->steps.count;
+    if (op == XR_OP_LOOP) {
         job->lives[at].place = number;
-    } else if (step->op == XR_OP_END_LOOP) {
+    } else if (op == XR_OP_END_LOOP) {
         step->detail = job->lives[job->lives[at].other_end].place;
         job->code->steps.items[step->detail].detail = number + 1;
     }
 }
 
-static xr_batch_step copy_step(xr_operand from, xr_operand to)
+/* Its operands are all registers, but for the level and the layer of a SAMPLE. The results get their
+ * registers while the operands still have theirs, so a step may read an operand after it has begun to write.
+ */
+static void place_register_step(allocator *job, xr_value at)
 {
-    xr_batch_step step = xr_blank_step(XR_OP_COPY, 0);
-    step.in[0] = from;
-    step.out[0] = to;
-    return step;
-}
-
-static void place_step(allocator *job, xr_value at)
-{
-    xr_batch_step step = job->selection->steps[at];
-    const xr_operand call_word = job->code->call_words + step.detail * XR_BATCH_LANES;
-    if (step.op == XR_OP_STORE) {
-        step = copy_step(operand_for(job, step.in[1]), job->lives[step.in[0]].place);
-        release_values(job, at);
-    } else if (step.op == XR_OP_ARGUMENT) {
-        step = copy_step(operand_for(job, step.in[0]), call_word);
-        release_values(job, at);
-    } else if (step.op == XR_OP_RESULT) {
-        step = copy_step(call_word, job->lives[at].place = take_register(job));
-    } else {
-        place_operands(job, &step);
-        release_values(job, at);
-        if (step.op != XR_OP_SAMPLE && step.out[0] != XR_NO_OPERAND) {
-            step.out[0] = job->lives[at].place = take_register(job);
+    const xr_selected *selected = &job->selection->selected[at];
+    xr_batch_step step = blank_step(selected->op);
+    xr_operand borrowed[] = {XR_NO_OPERAND, XR_NO_OPERAND, XR_NO_OPERAND, XR_NO_OPERAND};
+    step.detail = job->selection->stage->code[at].detail;
+    for (uint32_t k = 0; k < selected->count; k++) {
+        step.in[k] = operand_for(job, selected->in[k]);
+        if (!xr_is_register(step.in[k]) && !(selected->op == XR_OP_SAMPLE && k >= 2)) {
+            step.in[k] = borrowed[k] = broadcast(job, step.in[k], take_register(job));
         }
     }
+    for (size_t k = 0; k < XR_COUNT(selected->out); k++) {
+        if (selected->out[k]) {
+            step.out[k] = job->lives[selected->out[k]].place = take_register(job);
+        }
+    }
+    for (size_t k = 0; k < XR_COUNT(borrowed); k++) {
+        release_register(job, borrowed[k]);
+    }
+    release_values(job, at);
     link_loop(job, &step, at);
+    job->accumulated = 0;
     emit(job, step);
+}
+
+static void place_inputs(allocator *job)
+{
+    for (uint32_t input = 0; input < XR_MAX_INPUTS; input++) {
+        if (job->selection->inputs[input]) {
+            XR_PUSH(job->selection->task, job->code->inputs, input);
+            job->lives[job->selection->inputs[input]].place = take_register(job);
+        }
+    }
+    if (job->code->caller) {
+        job->code->call_words = job->code->register_count * XR_BATCH_LANES;
+        job->code->register_count += XR_CALL_WORDS;
+    }
 }
 
 void xr_assign_registers(const xr_selection *selection, xr_stage_code *code)
 {
     allocator job = {selection, code,
                      .lives = XR_NEW_ARRAY(selection->scratch, life, selection->stage->count)};
-    match_loops(&job);
-    find_lives(&job);
-    for (uint32_t input = 0; input < XR_MAX_INPUTS; input++) {
-        if (selection->inputs[input]) {
-            XR_PUSH(selection->task, code->inputs, input);
-            job.lives[selection->inputs[input]].place = take_register(&job);
-        }
-    }
-    if (code->caller) {
-        code->call_words = code->register_count * XR_BATCH_LANES;
-        code->register_count += XR_CALL_WORDS;
-    }
-    for (xr_value i = 0; i < selection->stage->count; i++) {
-        if (selection->steps[i].op != XR_OP_CONSTANT) {
-            place_step(&job, i);
+    count_uses(&job);
+    schedule(&job);
+    find_ends(&job);
+    place_inputs(&job);
+    for (size_t i = 0; i < job.order.count; i++) {
+        const uint32_t op = selection->selected[job.order.items[i]].op;
+        if (xr_uses_accumulator(op) || op == XR_OP_STORE || op == XR_OP_ARGUMENT || op == XR_OP_RESULT) {
+            place_accumulator_step(&job, i);
+        } else {
+            place_register_step(&job, job.order.items[i]);
         }
     }
     for (uint32_t i = 0; i < selection->output_count; i++) {
         const xr_operand output = operand_for(&job, selection->outputs[i]);
-        code->outputs[i] =
-            selection->output_in_register[i] && !xr_is_register(output) ? broadcast(&job, output) : output;
+        const bool needs_register = selection->output_in_register[i] && !xr_is_register(output);
+        code->outputs[i] = needs_register ? broadcast(&job, output, take_register(&job)) : output;
     }
+    emit(&job, blank_step(XR_OP_END));
 }

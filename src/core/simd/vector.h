@@ -137,6 +137,14 @@ XR_INLINE f32v f_flip_sign(f32v a, u32v sign)
     return (f32v)((u32v)a ^ (sign & 0x80000000U));
 }
 
+#ifndef XR_HAS_BLEND
+/* Each lane of the mask is all ones or 0. */
+XR_INLINE i32v select_by_lanes(i32v mask, i32v if_true, i32v if_false)
+{
+    return (if_true & mask) | (if_false & ~mask);
+}
+#endif
+
 #ifndef XR_HAS_MASK_REGISTERS
 typedef i32v vmask;
 
@@ -167,7 +175,7 @@ XR_INLINE vmask i_equal(i32v a, i32v b)
 
 XR_INLINE i32v i_select(vmask mask, i32v if_true, i32v if_false)
 {
-    return (if_true & mask) | (if_false & ~mask);
+    return select_by_lanes(mask, if_true, if_false);
 }
 
 XR_INLINE i32v mask_lanes(vmask mask)
@@ -213,7 +221,11 @@ XR_INLINE u32v u_select(vmask mask, u32v if_true, u32v if_false)
 /* Zero in the other lanes. */
 XR_INLINE u32v u_where(vmask mask, u32v value)
 {
+#ifdef XR_HAS_MASK_REGISTERS
     return u_select(mask, value, u_splat(0));
+#else
+    return value & (u32v)mask;
+#endif
 }
 
 XR_INLINE vmask f_is_number(f32v a)

@@ -239,6 +239,13 @@ XR_INLINE uint32_t sign_bits(i32v a)
 #endif
 
 #if LANES == 8
+#define XR_HAS_BLEND
+
+XR_INLINE i32v select_by_lanes(i32v mask, i32v if_true, i32v if_false)
+{
+    return (i32v)_mm256_blendv_ps((f32v)if_false, (f32v)if_true, (f32v)mask);
+}
+
 XR_INLINE size_t store_chosen(uint32_t *to, u32v value, uint32_t bits)
 {
     const u32v order = load_quads((const void *const[]){&chosen_lanes[bits & 15], &chosen_lanes[bits >> 4]});
