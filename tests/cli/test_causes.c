@@ -91,6 +91,20 @@ START_TEST(one_edit_to_many_draws_is_one_cause)
 }
 END_TEST
 
+/* The two cards have fought from the start, so that is no news when one of them changes. */
+START_TEST(new_findings_follow_the_cause)
+{
+    assert_lacks(run_expecting(1, TEST " --set a._Color=#ff0000 --set b._Color=#ff00ff").out,
+                 "check now finds");
+    edit("s/ZWrite Off/ZWrite On Blend SrcAlpha OneMinusSrcAlpha/; s/0.5, 0, 0, 1/0.5, 0, 0, 0/");
+    const char *finding = strstr(run_expecting(1, TEST).out, "\n        check now finds: \"wall\"");
+    ck_assert(finding && strstr(finding, "(mask.shader:2) [transparent-writes-depth]\n"));
+    assert_contains(run_expecting(1, TEST " --json").out, "\"is\": \"transparent-writes-depth\"");
+    run_expecting(0, TEST " --update");
+    assert_lacks(run_expecting(1, TEST " --set wall._Glow=0,0,0,0.01").out, "check now finds");
+}
+END_TEST
+
 START_TEST(the_record_follows_the_frame_and_not_the_text)
 {
     edit("1s|^|/* A new line. */\\\n|; s/_Unused, /_More, _Yet, /; s/\\([ (]\\)at\\([ )]\\)/\\1vertex\\2/g");
@@ -151,6 +165,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, make_golden, NULL);
     tcase_add_loop_test(tests, a_failure_leads_with_its_one_cause, 0, XR_COUNT(edits));
     tcase_add_test(tests, one_edit_to_many_draws_is_one_cause);
+    tcase_add_test(tests, new_findings_follow_the_cause);
     tcase_add_test(tests, the_record_follows_the_frame_and_not_the_text);
     tcase_add_loop_test(tests, a_record_never_fails_a_test, 0, XR_COUNT(damages));
     tcase_add_test(tests, a_record_survives_gits_line_ends);

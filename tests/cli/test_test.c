@@ -238,6 +238,19 @@ START_TEST(each_golden_is_needed_and_must_be_readable)
 }
 END_TEST
 
+START_TEST(checksums_decide_no_verdict)
+{
+    run_expecting(0, "cp golden/a/checksums.txt kept && " TEST " --time 1 --filter a.json --update");
+    assert_contains(run_expecting(1, "cp kept golden/a/checksums.txt && " TEST).out, "FAILED  a\n");
+    run_expecting(0, TEST " --time 1 --filter a.json --strict");
+    assert_contains(run_expecting(0, TEST " --time 1 --filter a.json --update").out,
+                    "golden/a: checksums.txt\n");
+    assert_contains(
+        run_expecting(1, "cp golden/a/depth.png golden/deep/er/b && " TEST " --filter b.json").out,
+        "nothing differs from the golden's record");
+}
+END_TEST
+
 START_TEST(orphans_are_listed_and_kept)
 {
     assert_lacks(run_expecting(0, TEST " --filter deep").out, "orphan");
@@ -355,6 +368,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_blank_picture_becomes_a_golden_only_if_it_is_meant, 0, XR_COUNT(blanks));
     tcase_add_test(tests, a_failure_says_when_the_arithmetic_differs);
     tcase_add_test(tests, each_golden_is_needed_and_must_be_readable);
+    tcase_add_test(tests, checksums_decide_no_verdict);
     tcase_add_test(tests, orphans_are_listed_and_kept);
     tcase_add_test(tests, a_gpus_images_are_never_updated);
     tcase_add_test(tests, a_set_size_does_not_move_the_expectations);

@@ -31,7 +31,7 @@ static int channel_of(const xrast_comparison_desc *desc, const uint8_t *byte)
     return *byte & 0x80 ? -1 - magnitude : magnitude;
 }
 
-static bool is_same(const xrast_comparison_desc *desc, size_t pixel, size_t count)
+static inline bool is_same(const xrast_comparison_desc *desc, size_t pixel, size_t count)
 {
     const uint8_t *expected = desc->expected + 4 * pixel, *actual = desc->actual + 4 * pixel;
     return memcmp(expected, actual, 4 * count) == 0 &&
@@ -62,49 +62,60 @@ static size_t bucket_of(uint32_t error)
 static void paint(const xrast_comparison_desc *desc, size_t pixel, uint32_t error)
 {
     const uint8_t *expected = desc->expected + 4 * pixel;
-    uint8_t dim =
-        (uint8_t)((desc->depth ? 4 * expected[0] : expected[0] + 2 * expected[1] + expected[2]) / 10);
-    const uint8_t grey[4] = {dim, dim, dim, 255};
-    const uint8_t red_or_yellow[4] = {255, error > desc->tolerance ? 0 : 255, 0, 255};
-    memcpy(desc->picture + 4 * pixel, error > 0 ? red_or_yellow : grey, 4);
+    const uint8_t dim =
+        (uint8_t)((desc->depth ? 4U * expected[0] : expected[0] + 2U * expected[1] + expected[2]) / 10);
+    uint8_t *painted = desc->picture + 4 * pixel;
+    painted[0] = error > 0 ? 255 : dim;
+    painted[1] = error > desc->tolerance ? 0 : painted[0];
+    painted[2] = error > 0 ? 0 : dim;
+    painted[3] = 255;
 }
 
-/* Pixels come in row order. */
-static void add_pixel(xrast_difference *difference, int32_t x, int32_t y)
+/* Rows come in order. */
+static void add_row(xrast_difference *difference, int32_t y, int32_t first, int32_t last, size_t count)
 {
     xrast_rect *bounds = &difference->bounds;
-    if (difference->pixel_count++ == 0) {
-        difference->first_x = x;
+    if (difference->pixel_count == 0) {
+        difference->first_x = first;
         difference->first_y = y;
-        *bounds = (xrast_rect){x, y, 1, 1};
+        *bounds = (xrast_rect){first, y, 1, 1};
     }
-    int32_t right = x < bounds->x + bounds->width ? bounds->x + bounds->width : x + 1;
-    bounds->x = x < bounds->x ? x : bounds->x;
+    const int32_t right = last < bounds->x + bounds->width ? bounds->x + bounds->width : last + 1;
+    bounds->x = first < bounds->x ? first : bounds->x;
     bounds->width = right - bounds->x;
     bounds->height = y + 1 - bounds->y;
+    difference->pixel_count += count;
 }
 
-static void compare_row(const xrast_comparison_desc *desc, int32_t y, xrast_difference *difference)
+/* The desc is a copy, so that the compiler knows that writing a byte cannot change it. */
+static void compare_row(const xrast_comparison_desc desc, int32_t y, xrast_difference *difference)
 {
-    size_t pixel = (size_t)y * (size_t)desc->width;
-    if (!desc->mask && !desc->picture && !desc->histogram && is_same(desc, pixel, (size_t)desc->width)) {
+    size_t pixel = (size_t)y * (size_t)desc.width, count = 0;
+    if (!desc.mask && !desc.picture && !desc.histogram && is_same(&desc, pixel, (size_t)desc.width)) {
         return;
     }
-    for (int32_t x = 0; x < desc->width; x++, pixel++) {
-        const uint32_t error = is_same(desc, pixel, 1) ? 0 : pixel_error(desc, pixel);
-        difference->largest = error > difference->largest ? error : difference->largest;
-        if (error > desc->tolerance) {
-            add_pixel(difference, x, y);
+    uint32_t largest = difference->largest;
+    int32_t first = 0, last = 0;
+    for (int32_t x = 0; x < desc.width; x++, pixel++) {
+        const uint32_t error = is_same(&desc, pixel, 1) ? 0 : pixel_error(&desc, pixel);
+        largest = error > largest ? error : largest;
+        if (error > desc.tolerance) {
+            first = count++ == 0 ? x : first;
+            last = x;
         }
-        if (desc->histogram) {
-            desc->histogram[bucket_of(error)]++;
+        if (desc.histogram) {
+            desc.histogram[bucket_of(error)]++;
         }
-        if (desc->mask) {
-            desc->mask[pixel] = error > desc->tolerance ? 255 : 0;
+        if (desc.mask) {
+            desc.mask[pixel] = error > desc.tolerance ? 255 : 0;
         }
-        if (desc->picture) {
-            paint(desc, pixel, error);
+        if (desc.picture) {
+            paint(&desc, pixel, error);
         }
+    }
+    difference->largest = largest;
+    if (count > 0) {
+        add_row(difference, y, first, last, count);
     }
 }
 
@@ -115,7 +126,7 @@ xrast_difference xrast_compare_pixels(const xrast_comparison_desc *desc)
     }
     xrast_difference difference = {0};
     for (int32_t y = 0; y < desc->height && desc->width > 0; y++) {
-        compare_row(desc, y, &difference);
+        compare_row(*desc, y, &difference);
     }
     return difference;
 }

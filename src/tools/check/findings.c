@@ -160,7 +160,7 @@ xrast_findings *xr_check_pixels(xr_task *task, xrast_scene *scene, const xrast_r
     const size_t pixels = (size_t)picture.width * (size_t)picture.height;
     const xr_selection chosen =
         xr_select_pixels(&scratch, mask ? mask : memset(xr_alloc_large(&scratch, pixels), 1, pixels),
-                         picture.width, picture.height);
+                         picture.width, picture.height, XR_MOST_SELECTED);
     checker->is_partial = true;
     checker->part = chosen.bounds;
     checker->mask = chosen.mask;

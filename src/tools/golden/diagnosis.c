@@ -3,11 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/jobs.h"
+#include "base/path.h"
+#include "core/adopt.h"
+#include "tools/check/findings.h"
 #include "tools/golden/causes.h"
 #include "tools/golden/run.h"
 #include "tools/replay/words.h"
 
-enum { MOST_NAMED = 12, MOST_CAUSES_NAMED = 5 };
+enum { MOST_NAMED = 12, MOST_CAUSES_NAMED = 5, MOST_FINDINGS_NAMED = 3 };
+
+/* Tracing a pixel takes many times as long as drawing it, so of many changed pixels only a sample is traced.
+ */
+enum { MOST_TRACED = 1 << 13 };
 
 /* From the outcome that gets least far. */
 static const xrast_outcome by_progress[XR_OUTCOME_COUNT] = {XRAST_OUTCOME_CULLED, XRAST_OUTCOME_DISCARDED,
@@ -89,10 +97,10 @@ static int by_weight(const void *a, const void *b)
     return pixel_total(a) == pixel_total(b) ? by_draw(b, a) : pixel_total(a) < pixel_total(b) ? 1 : -1;
 }
 
-static bool is_blamed(const xr_test *test, size_t draw)
+static bool is_blamed(const xr_causes *causes, size_t draw)
 {
-    for (size_t i = 0; i < test->causes.count && i < MOST_CAUSES_NAMED; i++) {
-        if (test->causes.items[i].draw == draw) {
+    for (size_t i = 0; i < causes->count && i < MOST_CAUSES_NAMED; i++) {
+        if (causes->items[i].draw == draw) {
             return true;
         }
     }
@@ -100,16 +108,16 @@ static bool is_blamed(const xr_test *test, size_t draw)
 }
 
 /* Where the causes are known, the other draws would only distract from them. */
-static void name_suspects(xr_task *task, xr_test *test, const xr_evidence *evidence)
+static void name_suspects(xr_task *task, xr_test *test, const xr_evidence *evidence, const xr_causes *causes)
 {
     xrast_test_suspect *chosen = XR_NEW_ARRAY(task, xrast_test_suspect, test->suspects.count);
     size_t count = 0;
     for (size_t i = 0; i < test->suspects.count; i++) {
         chosen[count] = test->suspects.items[i];
-        count += test->causes.count == 0 || is_blamed(test, chosen[count].draw);
+        count += causes->count == 0 || is_blamed(causes, chosen[count].draw);
     }
     const size_t named = count < MOST_NAMED ? count : MOST_NAMED, total = evidence->changed_count;
-    if (count > 0 || test->causes.count == 0) {
+    if (count > 0 || causes->count == 0) {
         const char *sample = evidence->outcomes.examined < total
                                  ? xr_format(task, "%zu of ", evidence->outcomes.examined)
                                  : "";
@@ -124,7 +132,7 @@ static void name_suspects(xr_task *task, xr_test *test, const xr_evidence *evide
     if (count > named) {
         xr_test_note(test, XRAST_TEST_FAILED, "  and %zu more draws, which --json lists", count - named);
     }
-    if (evidence->outcomes.unreached > 0 && test->causes.count == 0) {
+    if (evidence->outcomes.unreached > 0 && causes->count == 0) {
         xr_test_note(test, XRAST_TEST_FAILED,
                      "  no draw reaches %zu: the clear changed, or something has moved away",
                      evidence->outcomes.unreached);
@@ -153,55 +161,148 @@ static const char *keep(const xr_test *test, const char *text)
     return text ? xr_printable(test->keeper, text) : NULL;
 }
 
-static void name_causes(xr_task *task, xr_test *test, const xr_evidence *evidence)
+static void name_causes(xr_test *test, const xr_causes *causes, size_t most_named, const char *kind)
 {
-    const xr_causes causes = xr_find_causes(task, evidence);
-    for (size_t i = 0; i < causes.count; i++) {
-        const xrast_test_cause *cause = &causes.items[i];
+    for (size_t i = 0; i < causes->count; i++) {
+        const xrast_test_cause *cause = &causes->items[i];
         XR_PUSH(test->keeper, test->causes,
                 (xrast_test_cause){keep(test, cause->message), keep(test, cause->object), cause->draw,
                                    keep(test, cause->what), keep(test, cause->was), keep(test, cause->is),
                                    keep(test, cause->origin)});
-        if (i < MOST_CAUSES_NAMED) {
+        if (i < most_named) {
             xr_test_note(test, XRAST_TEST_FAILED, "%s", cause->message);
         }
     }
-    if (causes.count > MOST_CAUSES_NAMED) {
-        xr_test_note(test, XRAST_TEST_FAILED, "and %zu more differences, which --json lists",
-                     causes.count - MOST_CAUSES_NAMED);
+    if (causes->count > most_named) {
+        xr_test_note(test, XRAST_TEST_FAILED, "and %zu more %s, which --json lists",
+                     causes->count - most_named, kind);
     }
 }
 
-const char *xr_test_record(xr_task *task, const xrast_scene *scene, const xrast_context *context,
-                           const xrast_render_desc *render)
+static xr_causes new_findings(xr_task *task, const xr_evidence *evidence, const xrast_findings *findings)
 {
-    (void)context;
+    const xr_record *golden = &evidence->was;
+    xr_map known = {0};
+    for (size_t i = 0; i < golden->count; i++) {
+        if (golden->items[i].kind == XR_ENTRY_FINDING) {
+            xr_map_put_name(task, &known, golden->items[i].label, &known);
+        }
+    }
+    xr_causes causes = {0};
+    const xrast_finding *finding = NULL;
+    for (size_t i = 0; (finding = xrast_findings_get(findings, i)); i++) {
+        const xrast_diagnostic *entry = &finding->diagnostic;
+        if (!xr_map_get_name(&known, xr_finding_label(task, evidence->frame, finding))) {
+            const char *origin = entry->file && entry->line
+                                     ? xr_format(task, "%s:%u", xr_path_name(entry->file), entry->line)
+                                     : NULL;
+            const char *message = xr_format(task, "check now finds: %s%s [%s]", entry->message,
+                                            origin ? xr_format(task, " (%s)", origin) : "", entry->id);
+            XR_PUSH(task, causes,
+                    (xrast_test_cause){message, finding->object, finding->draw, "finding", "absent",
+                                       entry->id, origin});
+        }
+    }
+    return causes;
+}
+
+/* Checking a frame takes far longer than drawing it, so one that is drawn as before keeps its findings. */
+const char *xr_test_record(xr_task *task, const xr_test *test, xrast_scene *scene,
+                           const xrast_context *context, const xrast_render_desc *render)
+{
     xr_record record = xr_record_of_frame(task, scene->frame, render);
+    const char *stored = xr_stored_text(task, xr_test_folder(task, test), XR_RECORD_FILE);
+    if (stored && xr_record_adds_only_findings(stored, xr_record_write(task, &record))) {
+        return stored;
+    }
+    xr_record_add_findings(task, &record, scene->frame, xr_check_pixels(task, scene, render, context, NULL));
     return xr_record_write(task, &record);
 }
 
-void xr_test_diagnose(xr_task *task, xr_test *test, const xrast_scene *scene, const xrast_context *context,
-                      const xrast_render_desc *render, const uint8_t *changed)
+/* The two traces run side by side, on a thread each: further threads would each shade all the vertices again.
+ */
+typedef struct tracing {
+    xrast_scene *scene;
+    const xrast_render_desc *render;
+    const xrast_context *like;
+    const uint8_t *sample;
+    xr_outcomes outcomes;
+    const xrast_findings *findings;
+} tracing;
+
+static void count_outcomes(xr_task *task, void *data)
 {
-    const xr_frame *frame = scene->frame;
-    xr_evidence evidence = {frame, .changed = changed};
-    if (changed) {
-        for (size_t i = 0; i < (size_t)frame->picture.width * (size_t)frame->picture.height; i++) {
-            evidence.changed_count += changed[i] != 0;
-        }
-        evidence.outcomes = xr_count_outcomes(task, frame, render, context, changed);
-        keep_suspects(test, frame, &evidence.outcomes);
+    tracing *trace = data;
+    trace->outcomes = xr_count_outcomes(task, trace->scene->frame, trace->render, trace->like, trace->sample);
+}
+
+static void check_pixels(xr_task *task, void *data)
+{
+    tracing *trace = data;
+    trace->findings = xr_check_pixels(task, trace->scene, trace->render, trace->like, trace->sample);
+}
+
+static void trace_changes(xr_task *task, const xr_test *test, xr_evidence *evidence, tracing *trace)
+{
+    const xrast_target_desc *picture = &evidence->frame->picture;
+    const xrast_context_desc alone = {test->run->desc.context.backend, 1};
+    for (size_t i = 0, area = (size_t)picture->width * (size_t)picture->height; i < area; i++) {
+        evidence->changed_count += evidence->changed[i] != 0;
     }
-    char *stored = xr_stored_text(task, xr_test_folder(task, test), XR_RECORD_FILE);
-    evidence.was = stored ? xr_record_read(task, stored) : evidence.was;
-    if (evidence.was.count > 0 && evidence.was.items[0].kind == XR_ENTRY_SCENE) {
-        const char *measured = xr_string_copy(task, test->details.items);
-        test->details.items[test->details.count = 0] = '\0';
-        evidence.is = xr_record_of_frame(task, frame, render);
-        name_causes(task, test, &evidence);
-        xr_text_add(test->keeper, &test->details, measured);
+    trace->like = xr_adopt_context(task, xrast_context_create(&alone, task->diagnostics));
+    trace->sample =
+        xr_select_pixels(task, evidence->changed, picture->width, picture->height, MOST_TRACED).mask;
+    xr_jobs jobs = {0};
+    if (evidence->was.count > 0) {
+        xr_jobs_add(task, &jobs, check_pixels, trace);
+    }
+    xr_jobs_add(task, &jobs, count_outcomes, trace);
+    xr_jobs_run(task, &jobs, test->threads);
+    evidence->outcomes = trace->outcomes;
+}
+
+/* It is empty if the golden has none, or if the file is something else. */
+static xr_record golden_record(xr_task *task, const xr_test *test)
+{
+    char *text = xr_stored_text(task, xr_test_folder(task, test), XR_RECORD_FILE);
+    const xr_record record = text ? xr_record_read(task, text) : (xr_record){0};
+    return record.count > 0 && record.items[0].kind == XR_ENTRY_SCENE ? record : (xr_record){0};
+}
+
+static xr_causes lead_with_causes(xr_task *task, xr_test *test, const xr_evidence *evidence,
+                                  const xrast_findings *findings)
+{
+    const char *measured = xr_string_copy(task, test->details.items);
+    test->details.items[test->details.count = 0] = '\0';
+    const xr_causes causes = xr_find_causes(task, evidence);
+    name_causes(test, &causes, MOST_CAUSES_NAMED, "differences");
+    if (causes.count > 0) {
+        const xr_causes found = new_findings(task, evidence, findings);
+        name_causes(test, &found, MOST_FINDINGS_NAMED, "findings");
+    } else if (evidence->changed) {
+        xr_test_note(test, XRAST_TEST_FAILED,
+                     "nothing differs from the golden's record, so look for a change in xrast or in the "
+                     "golden's pictures");
+    }
+    xr_text_add(test->keeper, &test->details, measured);
+    return causes;
+}
+
+void xr_test_diagnose(xr_task *task, xr_test *test, xrast_scene *scene, const xrast_render_desc *render,
+                      const uint8_t *changed)
+{
+    xr_evidence evidence = {scene->frame, golden_record(task, test), .changed = changed};
+    tracing trace = {.scene = scene, .render = render};
+    xr_causes causes = {0};
+    if (changed) {
+        trace_changes(task, test, &evidence, &trace);
+        keep_suspects(test, scene->frame, &evidence.outcomes);
+    }
+    if (evidence.was.count > 0) {
+        evidence.is = xr_record_of_frame(task, scene->frame, render);
+        causes = lead_with_causes(task, test, &evidence, trace.findings);
     }
     if (changed) {
-        name_suspects(task, test, &evidence);
+        name_suspects(task, test, &evidence, &causes);
     }
 }

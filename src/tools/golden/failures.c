@@ -52,8 +52,9 @@ static bool try_with_warnings(xr_task *task, void (*body)(xr_task *task, void *d
 typedef struct failure {
     const xrast_test_run *run;
     const char *name;
-    xr_test *test;
+    const xr_test *test;
     const xr_plane_change *change;
+    xr_comparison_views views;
 } failure;
 
 static bool is_kept(xr_task *task, const xrast_test_run *run, const char *name)
@@ -98,32 +99,38 @@ static void put_picture(xr_task *task, const failure *failed, const char *name, 
 
 static void write_pictures(xr_task *task, void *data)
 {
-    const failure *failed = data;
+    failure *failed = data;
     const xr_plane_change *change = failed->change;
     const char *name = failed->name, *buffer = xr_plane_names[change->plane];
-    put_picture(task, failed, xr_failure_picture(task, name, false, "golden", buffer), &change->golden,
-                change->plane);
+    if (change->golden.pixels) {
+        put_file(task, failed->run, xr_failure_picture(task, name, false, "golden", buffer),
+                 change->golden_file);
+    }
     put_picture(task, failed, xr_failure_picture(task, name, false, "actual", buffer), &change->actual,
                 change->plane);
     put_picture(task, failed, xr_failure_picture(task, name, false, "diff", buffer), &change->diff,
                 XR_PLANE_COLOR);
 
-    xr_task keeper = {failed->test->keeper->arena, task->diagnostics, task->escape};
-    xr_comparison_view views[XR_MOST_VIEWS_OF_A_PLANE];
-    for (size_t i = 0, count = xr_view_change(task, &keeper, change, views); i < count; i++) {
-        if (views[i].has_own_pictures) {
-            put_picture(task, failed, xr_failure_picture(task, name, true, "golden", views[i].name),
-                        &views[i].golden, XR_PLANE_COLOR);
-            put_picture(task, failed, xr_failure_picture(task, name, true, "actual", views[i].name),
-                        &views[i].actual, XR_PLANE_COLOR);
+    xr_task scratch = xr_task_scratch(task);
+    const xr_comparison_views views = xr_view_change(task, &scratch, change);
+    for (const xr_comparison_view *view = views.items; view < views.items + views.count; view++) {
+        if (view->has_own_pictures) {
+            put_picture(task, failed, xr_failure_picture(task, name, true, "golden", view->name),
+                        &view->golden, XR_PLANE_COLOR);
+            put_picture(task, failed, xr_failure_picture(task, name, true, "actual", view->name),
+                        &view->actual, XR_PLANE_COLOR);
         }
-        XR_PUSH(&keeper, failed->test->views, views[i]);
     }
+    xr_arena_destroy(scratch.arena);
+    failed->views = views;
 }
 
-void xr_failure_keep_pictures(xr_task *task, xr_test *test, const xr_plane_change *change)
+xr_comparison_views xr_failure_keep_pictures(xr_task *task, const xr_test *test,
+                                             const xr_plane_change *change)
 {
-    try_with_warnings(task, write_pictures, &(failure){test->run, test->result.name, test, change});
+    failure failed = {test->run, test->result.name, test, .change = change};
+    try_with_warnings(task, write_pictures, &failed);
+    return failed.views;
 }
 
 static void write_result(xr_task *task, void *data)

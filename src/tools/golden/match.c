@@ -1,190 +1,39 @@
-/* Compares a frame with its golden, or makes it the golden. */
+/* Compares a frame with its golden, within the limits in force. */
 #include <stdlib.h>
 #include <string.h>
 #include <xrast/preview.h>
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/jobs.h"
 #include "tools/golden/run.h"
 
 typedef struct match {
     xr_test *test;
     const xrast_target *target;
-    const char *folder;
+    const char *folder, *checksums; /* The second is NULL if the golden has none. */
     xr_golden_settings settings;
-    uint8_t *changed;    /* Not 0 for each pixel that did. */
-    xr_plane_change now; /* The plane in hand. */
-    bool other_depth;    /* It is depth, and one of its pictures holds floats and the other does not. */
+    uint8_t *changed; /* Not 0 for each pixel that did; NULL until one has. */
 } match;
 
-static const char *picture_path(xr_task *task, const match *state, xr_plane plane)
-{
-    return xr_path_in(task, state->folder, xr_plane_files[plane]);
-}
+typedef enum verdict { VERDICT_PASSES, VERDICT_DIFFERS, VERDICT_OTHER_SIZE, VERDICT_OTHER_DEPTH } verdict;
 
-/* Optimisers and editors drop an alpha channel that is all 255, and add one. The reader gives 255 for none,
- * so only the frame's picture decides whether alpha counts. */
-static void read_plane(xr_task *task, void *data)
-{
-    match *state = data;
-    xr_plane_change *now = &state->now;
-    now->golden = xr_image_read(task, picture_path(task, state, now->plane), XR_NOWHERE, NULL);
-    now->actual = xr_plane_picture(task, state->target, now->plane);
-    state->other_depth = now->plane == XR_PLANE_DEPTH &&
-                         xr_holds_float_depth(&now->golden) != xr_holds_float_depth(&now->actual);
-    now->golden.has_alpha = now->actual.has_alpha;
-}
-
-static bool is_same_size(const xr_plane_change *change)
-{
-    return change->golden.width == change->actual.width && change->golden.height == change->actual.height;
-}
-
-/* Updating. A file that is right is left alone, so that version control sees only real changes. */
-
-typedef struct new_file {
-    const char *name;
-    const char *text; /* NULL for the picture of the plane */
+/* The planes are compared side by side, each by a job that leaves its findings here. */
+typedef struct plane_job {
+    const match *whole;
     xr_plane plane;
-} new_file;
+    verdict verdict;
+    xr_plane_change change; /* Its pixels are gone once the job is done. */
 
-typedef XR_LIST(new_file) new_files;
+    /* If it differs. */
+    xr_limit limit; /* The first that it is beyond. */
+    xrast_difference difference;
+    const char *was, *is; /* at the first pixel that differs */
+    uint8_t *mask;
+    xr_comparison_views views;
+} plane_job;
 
-static bool is_current(xr_task *task, match *state, xr_plane plane)
+static bool has_picture(xr_task *task, const match *state, xr_plane plane)
 {
-    xr_arena *scratch = xr_task_scratch(task).arena;
-    const xr_plane_change *now = &state->now;
-    state->now = (xr_plane_change){plane, .format = xrast_target_describe(state->target)};
-    const bool current =
-        xr_task_run(scratch, NULL, read_plane, state) && is_same_size(now) &&
-        memcmp(now->golden.pixels, now->actual.pixels, 4 * xr_picture_area(&now->actual)) == 0;
-    xr_arena_destroy(scratch);
-    return current;
-}
-
-static void want_text(xr_task *task, const match *state, new_files *files, const char *name, const char *text)
-{
-    const char *stored = xr_stored_text(task, state->folder, name);
-    if (!stored || strcmp(stored, text) != 0) {
-        XR_PUSH(task, *files, (new_file){.name = name, .text = text});
-    }
-}
-
-static void require_drawn_by(xr_task *task, void *folder)
-{
-    if (!xr_golden_settings_read(task, folder, "").drawn_by) {
-        xr_abandon(task);
-    }
-}
-
-/* Settings above the folder of goldens do not apply to a test, but one that says who drew the pictures is
- * still a reason not to destroy them. */
-static bool is_in_foreign_set(xr_task *task, const char *folder)
-{
-    char *each = xr_path_resolve(task, folder);
-    for (char *above; strcmp(above = xr_path_folder(task, each), each) != 0; each = above) {
-        if (xr_task_run_once(NULL, require_drawn_by, above)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A picture that lies alone is more likely somebody's texture than a golden. */
-static void refuse_others_pictures(xr_task *task, const match *state)
-{
-    const char *color = picture_path(task, state, XR_PLANE_COLOR);
-    if (xr_file_exists(color) && !xr_file_exists(xr_path_in(task, state->folder, XR_VERSION_FILE)) &&
-        (!xr_file_exists(picture_path(task, state, XR_PLANE_DEPTH)) ||
-         is_in_foreign_set(task, state->folder))) {
-        xr_fail(task, XR_NOWHERE, "file-exists",
-                "xrast test did not draw '%s', and will not replace it; delete it first, or give another "
-                "--golden folder",
-                color);
-    }
-}
-
-static void write_file(xr_task *task, const match *state, const new_file *file)
-{
-    const xr_test *test = state->test;
-    xr_task scratch = xr_task_scratch(task);
-    xr_file_bytes content = {file->text, file->text ? strlen(file->text) : 0};
-    if (!file->text) {
-        const xr_image picture = xr_plane_picture(&scratch, state->target, file->plane);
-        content = xr_plane_encode(&scratch, &picture, file->plane, test->threads);
-    }
-    xr_write_under(task, test->run->desc.golden, xr_path_in(task, test->result.name, file->name),
-                   content.bytes, content.size);
-    xr_arena_destroy(scratch.arena);
-}
-
-/* Writes none unless it may write them all. */
-static void write_files(xr_task *task, const match *state, const new_files *files, bool has_pictures)
-{
-    xr_test *test = state->test;
-    xr_text names = {0};
-    for (const new_file *file = files->items; file < files->items + files->count; file++) {
-        xr_refuse_links_under(task, test->run->desc.golden, xr_path_in(task, test->result.name, file->name));
-        xr_guard_check(task, test->run->guard, xr_path_in(task, state->folder, file->name));
-        xr_text_format(task, &names, " %s", file->name);
-    }
-    if (has_pictures) {
-        refuse_others_pictures(task, state);
-    }
-    /* From the last, so that a golden whose first update is interrupted already says whose it is. */
-    const bool is_new = !xr_file_exists(state->folder);
-    for (size_t i = 0; i < files->count; i++) {
-        write_file(task, state, &files->items[is_new ? files->count - 1 - i : i]);
-    }
-    xr_test_note(test, XRAST_TEST_UPDATED, "wrote in %s:%s", state->folder, names.items);
-}
-
-static void remove_stale_halves(xr_task *task, const match *state)
-{
-    xr_test *test = state->test;
-    const char *path = picture_path(task, state, XR_PLANE_HALF);
-    if (!xr_has_plane(state->target, XR_PLANE_HALF) && xr_file_exists(path)) {
-        xr_guard_check(task, test->run->guard, path);
-        xr_remove_under(task, test->run->desc.golden,
-                        xr_path_in(task, test->result.name, xr_plane_files[XR_PLANE_HALF]));
-        xr_test_note(test, XRAST_TEST_UPDATED, "removed %s", path);
-    }
-}
-
-void xr_test_update(xr_task *task, xr_test *test, const xrast_target *target, const char *record,
-                    const char *blank)
-{
-    if (test->result.status == XRAST_TEST_FAILED) {
-        xr_test_note(test, XRAST_TEST_FAILED, "the goldens were not updated, since an expectation failed");
-        return;
-    }
-    match state = {test, target, .folder = xr_test_folder(task, test)};
-    new_files files = {0};
-    for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
-        if (xr_has_plane(target, plane) && !is_current(task, &state, plane)) {
-            XR_PUSH(task, files, (new_file){.name = xr_plane_files[plane], .plane = plane});
-        }
-    }
-    const bool has_pictures = files.count > 0;
-    if (blank && has_pictures) {
-        xr_test_note(test, XRAST_TEST_FAILED, "nothing was drawn, so the picture did not become a golden: %s",
-                     blank);
-        return;
-    }
-    const xrast_target_desc format = xrast_target_describe(target);
-    want_text(task, &state, &files, XR_FORMAT_FILE, xr_format(task, "%s\n", xr_format_text(task, &format)));
-    if (record) {
-        want_text(task, &state, &files, XR_RECORD_FILE, record);
-    }
-    want_text(task, &state, &files, XR_VERSION_FILE, xr_format(task, "%d\n", XRAST_ARITHMETIC_VERSION));
-    if (test->result.scene) {
-        want_text(task, &state, &files, XR_OWNER_FILE,
-                  xr_format(task, "%s\n", xr_owner_line(task, state.folder, test->result.scene)));
-    }
-    if (files.count > 0) {
-        write_files(task, &state, &files, has_pictures);
-    }
-    remove_stale_halves(task, &state);
+    return xr_file_exists(xr_path_in(task, state->folder, xr_plane_files[plane]));
 }
 
 /* Limits. */
@@ -225,78 +74,114 @@ static void note_limits(xr_task *task, const match *state)
     }
 }
 
-/* Comparing. */
+/* Comparing one plane. */
 
-static void mark_changes(xr_task *task, match *state, xrast_comparison_desc comparison)
-{
-    xr_plane_change *now = &state->now;
-    now->diff = (xr_image){comparison.width, comparison.height, .has_alpha = false};
-    const size_t area = xr_picture_area(&now->diff);
-    now->diff.pixels = xr_alloc_large(task, 4 * area);
-    comparison.picture = now->diff.pixels;
-    comparison.mask = xr_alloc_large(task, area);
-    xrast_compare_pixels(&comparison);
-    for (size_t i = 0; i < area; i++) {
-        state->changed[i] |= comparison.mask[i];
-    }
-}
-
-static void note_change(xr_task *task, const match *state, const xr_limit *limit, xrast_difference difference)
-{
-    xr_test *test = state->test;
-    const xr_plane_change *now = &state->now;
-    const xrast_rect box = difference.bounds;
-    const int32_t x = difference.first_x, y = difference.first_y;
-    XR_PUSH(test->keeper, test->changes, (xrast_test_change){xr_plane_names[now->plane], difference});
-    xr_test_note(test, XRAST_TEST_FAILED,
-                 "%s: %zu of %zu pixels differ, by up to %u, within %dx%d from (%d, %d)%s",
-                 xr_plane_names[now->plane], difference.pixel_count,
-                 (size_t)now->format.width * (size_t)now->format.height, difference.largest, box.width,
-                 box.height, box.x, box.y,
-                 is_exact(limit)
-                     ? ""
-                     : xr_format(task, "; %zu may be off by over %u", limit->max_pixels, limit->tolerance));
-    xr_test_note(test, XRAST_TEST_FAILED, "  (%d, %d) was %s and is %s", x, y,
-                 xr_plane_value(task, &now->golden, now->plane, x, y),
-                 xr_plane_value(task, &now->actual, now->plane, x, y));
-}
-
-static bool holds(xr_task *task, match *state, const xr_limit *limit)
+static bool holds(plane_job *job, xr_limit limit)
 {
     xrast_comparison_desc comparison =
-        xr_plane_comparison(&state->now.golden, &state->now.actual, state->now.plane);
-    comparison.tolerance = limit->tolerance;
-    const xrast_difference difference = xrast_compare_pixels(&comparison);
-    if (difference.pixel_count > limit->max_pixels) {
-        note_change(task, state, limit, difference);
-        mark_changes(task, state, comparison);
-    }
-    return difference.pixel_count <= limit->max_pixels;
+        xr_plane_comparison(&job->change.golden, &job->change.actual, job->plane);
+    comparison.tolerance = limit.tolerance;
+    comparison.picture = job->change.diff.pixels;
+    comparison.mask = job->mask;
+    job->limit = limit;
+    job->difference = xrast_compare_pixels(&comparison);
+    return job->difference.pixel_count <= limit.max_pixels;
 }
 
-static bool is_within_limits(xr_task *task, match *state)
+static bool is_within_limits(plane_job *job)
 {
+    const xr_golden_settings *settings = &job->whole->settings;
     bool limited = false;
-    for (size_t i = 0; i < state->settings.limits.count; i++) {
-        const xr_limit *limit = &state->settings.limits.items[i];
-        limited |= limit->plane == state->now.plane;
-        if (limit->plane == state->now.plane && !holds(task, state, limit)) {
+    for (size_t i = 0; i < settings->limits.count; i++) {
+        limited |= settings->limits.items[i].plane == job->plane;
+        if (settings->limits.items[i].plane == job->plane && !holds(job, settings->limits.items[i])) {
             return false;
         }
     }
-    return limited || holds(task, state, &(xr_limit){.plane = state->now.plane});
+    return limited || holds(job, (xr_limit){.plane = job->plane});
+}
+
+static void compare_pixels(xr_task *task, xr_task *scratch, plane_job *job)
+{
+    xr_plane_change *change = &job->change;
+    change->diff = (xr_image){change->format.width, change->format.height, .has_alpha = false};
+    change->diff.pixels = xr_alloc_large(scratch, 4 * xr_picture_area(&change->diff));
+    change->mask = job->mask = xr_alloc_large(task, xr_picture_area(&change->diff));
+    if (!is_within_limits(job)) {
+        const int32_t x = job->difference.first_x, y = job->difference.first_y;
+        job->verdict = VERDICT_DIFFERS;
+        job->was = xr_plane_value(task, &change->golden, job->plane, x, y);
+        job->is = xr_plane_value(task, &change->actual, job->plane, x, y);
+        change->bounds = job->difference.bounds;
+        job->views = xr_failure_keep_pictures(task, job->whole->test, change);
+    }
+}
+
+static void compare_plane(xr_task *task, void *data)
+{
+    plane_job *job = data;
+    xr_task scratch = xr_task_scratch(task);
+    job->change =
+        xr_read_plane(&scratch, job->whole->target, job->plane, job->whole->folder, job->whole->checksums);
+    if (!xr_is_same_size(&job->change)) {
+        job->verdict = VERDICT_OTHER_SIZE;
+    } else if (job->change.other_depth) {
+        job->verdict = VERDICT_OTHER_DEPTH;
+    } else if (!xr_is_unchanged(&job->change)) {
+        compare_pixels(task, &scratch, job);
+    }
+    xr_arena_destroy(scratch.arena);
+}
+
+/* Telling what was found. */
+
+static void keep_views(xr_test *test, const xr_comparison_views *views)
+{
+    for (size_t i = 0; i < views->count; i++) {
+        xr_comparison_view view = views->items[i];
+        view.legend.items = view.legend.count ? xr_copy(test->keeper, view.legend.items,
+                                                        view.legend.count * sizeof *view.legend.items)
+                                              : NULL;
+        XR_PUSH(test->keeper, test->views, view);
+    }
+}
+
+static void note_change(xr_task *task, match *state, const plane_job *job)
+{
+    xr_test *test = state->test;
+    const xrast_difference *difference = &job->difference;
+    const xrast_rect box = difference->bounds;
+    const size_t area = xr_picture_area(&job->change.diff);
+    XR_PUSH(test->keeper, test->changes, (xrast_test_change){xr_plane_names[job->plane], *difference});
+    xr_test_note(test, XRAST_TEST_FAILED,
+                 "%s: %zu of %zu pixels differ, by up to %u, within %dx%d from (%d, %d)%s",
+                 xr_plane_names[job->plane], difference->pixel_count, area, difference->largest, box.width,
+                 box.height, box.x, box.y,
+                 is_exact(&job->limit) ? ""
+                                       : xr_format(task, "; %zu may be off by over %u", job->limit.max_pixels,
+                                                   job->limit.tolerance));
+    xr_test_note(test, XRAST_TEST_FAILED, "  (%d, %d) was %s and is %s", difference->first_x,
+                 difference->first_y, job->was, job->is);
+    keep_views(test, &job->views);
+    uint8_t *earlier = state->changed, *mask = job->mask;
+    for (size_t i = 0; earlier && i < area; i++) {
+        mask[i] |= earlier[i];
+    }
+    state->changed = mask;
 }
 
 /* Where pixels cannot be set against each other, the page shows the two colour pictures side by side. */
-static void show_apart(xr_task *task, match *state)
+static void show_apart(xr_task *task, const match *state)
 {
     xr_task scratch = xr_task_scratch(task);
-    state->now = (xr_plane_change){XR_PLANE_COLOR, .format = xrast_target_describe(state->target)};
-    state->now.actual = xr_plane_picture(&scratch, state->target, XR_PLANE_COLOR);
-    if (xr_file_exists(picture_path(task, state, XR_PLANE_COLOR))) {
-        read_plane(&scratch, state);
+    xr_plane_change change = {XR_PLANE_COLOR, .format = xrast_target_describe(state->target)};
+    if (has_picture(task, state, XR_PLANE_COLOR)) {
+        change = xr_read_plane(&scratch, state->target, XR_PLANE_COLOR, state->folder, NULL);
+    } else {
+        change.actual = xr_plane_picture(&scratch, state->target, XR_PLANE_COLOR);
     }
-    xr_failure_keep_pictures(&scratch, state->test, &state->now);
+    const xr_comparison_views views = xr_failure_keep_pictures(&scratch, state->test, &change);
+    keep_views(state->test, &views);
     xr_arena_destroy(scratch.arena);
 }
 
@@ -315,28 +200,28 @@ static void note_other_format(xr_task *task, const match *state, const char *gol
     }
 }
 
-/* Returns false if the golden's picture has another size or format, so that the rest need not be compared. */
-static bool compare_plane(xr_task *task, match *state, xr_plane plane)
+/* Returns false if the golden's picture has another size or format, so that the other planes say nothing new.
+ */
+static bool note_verdict(xr_task *task, match *state, const plane_job *job)
 {
-    xr_task scratch = xr_task_scratch(task);
-    const xr_plane_change *now = &state->now;
-    state->now = (xr_plane_change){plane, .format = xrast_target_describe(state->target)};
-    read_plane(&scratch, state);
-    const bool comparable = is_same_size(now) && !state->other_depth;
-    if (!is_same_size(now)) {
-        state->test->differs = true;
+    const xr_image *golden = &job->change.golden, *actual = &job->change.actual;
+    state->test->differs |= job->verdict != VERDICT_PASSES;
+    switch (job->verdict) {
+    case VERDICT_PASSES: return true;
+    case VERDICT_DIFFERS: note_change(task, state, job); return true;
+    case VERDICT_OTHER_DEPTH:
+        note_other_format(task, state, actual->has_alpha ? "depth in whole steps" : "float depth");
+        break;
+    case VERDICT_OTHER_SIZE:
         xr_test_note(state->test, XRAST_TEST_FAILED,
-                     "%s: the golden's size is %dx%d, and the frame's is %dx%d", xr_plane_names[plane],
-                     now->golden.width, now->golden.height, now->actual.width, now->actual.height);
-    } else if (state->other_depth) {
-        note_other_format(task, state, now->actual.has_alpha ? "depth in whole steps" : "float depth");
-    } else if (!is_within_limits(&scratch, state)) {
-        state->test->differs = true;
-        xr_failure_keep_pictures(&scratch, state->test, now);
+                     "%s: the golden's size is %dx%d, and the frame's is %dx%d", xr_plane_names[job->plane],
+                     golden->width, golden->height, actual->width, actual->height);
+        break;
     }
-    xr_arena_destroy(scratch.arena);
-    return comparable;
+    return false;
 }
+
+/* The whole golden. */
 
 static long stored_version(xr_task *task, const char *folder)
 {
@@ -351,7 +236,7 @@ static bool is_same_format(xr_task *task, const match *state)
     const xrast_target_desc format = xrast_target_describe(state->target),
                             first = xrast_target_desc_default();
     const char *stated = xr_stored_line(task, state->folder, XR_FORMAT_FILE);
-    const bool has_halves = xr_file_exists(picture_path(task, state, XR_PLANE_HALF));
+    const bool has_halves = has_picture(task, state, XR_PLANE_HALF);
     stated = stated && *stated                          ? stated
              : stored_version(task, state->folder) == 1 ? xr_format_text(task, &first)
                                                         : NULL;
@@ -363,33 +248,49 @@ static bool is_same_format(xr_task *task, const match *state)
     return false;
 }
 
+/* Returns false if some plane could not be compared. */
+static bool compare_planes(xr_task *task, match *state)
+{
+    plane_job planes[XR_PLANE_COUNT];
+    xr_jobs jobs = {0};
+    xr_text missing = {0};
+    for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
+        planes[plane] = (plane_job){.whole = state, .plane = plane};
+        if (xr_has_plane(state->target, plane) && has_picture(task, state, plane)) {
+            xr_jobs_add(task, &jobs, compare_plane, &planes[plane]);
+        } else if (xr_has_plane(state->target, plane) &&
+                   (plane == XR_PLANE_COLOR || !state->settings.drawn_by)) {
+            xr_text_format(task, &missing, "%s %s", missing.count ? "," : "", xr_plane_files[plane]);
+        }
+    }
+    xr_jobs_run(task, &jobs, state->test->threads);
+    for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
+        if (!note_verdict(task, state, &planes[plane])) {
+            return false;
+        }
+    }
+    if (missing.count > 0) {
+        xr_test_note(state->test, XRAST_TEST_FAILED, "missing golden: %s has no%s", state->folder,
+                     missing.items);
+    }
+    return missing.count == 0;
+}
+
 const uint8_t *xr_test_compare(xr_task *task, xr_test *test, const xrast_target *target,
                                const xr_golden_settings *settings)
 {
     match state = {test, target, xr_test_folder(task, test), .settings = *settings};
-    state.changed = xr_alloc(task, (size_t)xrast_target_width(target), (size_t)xrast_target_height(target));
+    state.checksums = xr_stored_text(task, state.folder, XR_CHECKSUM_FILE);
     choose_limits(task, &state.settings, test->run->desc.limits);
-    xr_text missing = {0};
-    bool comparable = is_same_format(task, &state);
-    for (xr_plane plane = 0; comparable && plane < XR_PLANE_COUNT; plane++) {
-        if (xr_has_plane(target, plane) && xr_file_exists(picture_path(task, &state, plane))) {
-            comparable = compare_plane(task, &state, plane);
-        } else if (xr_has_plane(target, plane) && (plane == XR_PLANE_COLOR || !settings->drawn_by)) {
-            xr_text_format(task, &missing, "%s %s", missing.count ? "," : "", xr_plane_files[plane]);
-        }
-    }
-    if ((!comparable || missing.count > 0) && test->views.count == 0) {
+    if (!(is_same_format(task, &state) && compare_planes(task, &state)) && test->views.count == 0) {
         show_apart(task, &state);
-    }
-    if (missing.count > 0) {
-        xr_test_note(test, XRAST_TEST_FAILED, "missing golden: %s has no%s", state.folder, missing.items);
     }
     note_limits(task, &state);
     if (settings->drawn_by && test->result.status == XRAST_TEST_FAILED) {
         xr_test_note(test, XRAST_TEST_FAILED, "these goldens were drawn by %s, and are never updated",
                      settings->drawn_by);
     }
-    return test->changes.count > 0 ? state.changed : NULL;
+    return state.changed;
 }
 
 void xr_test_note_version(xr_task *task, xr_test *test)

@@ -7,6 +7,7 @@
 #include "base/map.h"
 
 #define XR_SCENE_EXTENSION ".json"
+#define XR_UNITY_EXTENSION ".unity"
 
 typedef struct xr_golden {
     const char *name;
@@ -37,7 +38,7 @@ xr_golden *xr_golden_of(xr_task *task, const xr_goldens *goldens, const char *pa
  * count from where the link is. */
 const char *xr_locate_input(xr_task *task, const char *path);
 
-/* A scene loses its extension; a shader or a mesh keeps it. */
+/* A JSON scene loses its extension; any other input keeps it. */
 const char *xr_golden_name(xr_task *task, const char *relative);
 
 /* The input that the golden in this folder records, located; or NULL, also if it is gone. */

@@ -460,19 +460,26 @@ xr_record xr_record_of_frame(xr_task *task, const xr_frame *frame, const xrast_r
     return writer.record;
 }
 
-const char *xr_finding_label(xr_task *task, const xrast_finding *finding)
+/* By its shader, since which object a finding names depends on the pixels that were looked at. */
+const char *xr_finding_label(xr_task *task, const xr_frame *frame, const xrast_finding *finding)
 {
-    const char *object =
-        finding->object ? xr_format(task, " of \"%s\"", xr_short_name(task, xr_path_name(finding->object)))
-                        : "";
-    return xr_printable(task, xr_format(task, "%s%s", finding->diagnostic.id, object));
+    if (finding->draw == 0) {
+        return finding->diagnostic.id;
+    }
+    const xr_command *draw = &frame->commands.items[frame->draws.items[finding->draw - 1]];
+    return xr_printable(task, xr_format(task, "%s in \"%s\"", finding->diagnostic.id,
+                                        xr_draw_names(task, frame, draw).shader));
 }
 
-void xr_record_add_findings(xr_task *task, xr_record *record, const xrast_findings *findings)
+void xr_record_add_findings(xr_task *task, xr_record *record, const xr_frame *frame,
+                            const xrast_findings *findings)
 {
+    xr_map listed = {0};
     for (size_t i = 0; i < xrast_findings_count(findings); i++) {
-        XR_PUSH(task, *record,
-                (xr_record_entry){XR_ENTRY_FINDING,
-                                  .label = xr_finding_label(task, xrast_findings_get(findings, i))});
+        const char *label = xr_finding_label(task, frame, xrast_findings_get(findings, i));
+        if (!xr_map_get_name(&listed, label)) {
+            xr_map_put_name(task, &listed, label, &listed);
+            XR_PUSH(task, *record, (xr_record_entry){XR_ENTRY_FINDING, .label = label});
+        }
     }
 }

@@ -59,10 +59,14 @@ typedef XR_LIST(xr_record_entry) xr_record;
 xr_record xr_record_of_frame(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc);
 
 /* How a record names one of check's findings. */
-const char *xr_finding_label(xr_task *task, const xrast_finding *finding);
-void xr_record_add_findings(xr_task *task, xr_record *record, const xrast_findings *findings);
+const char *xr_finding_label(xr_task *task, const xr_frame *frame, const xrast_finding *finding);
+void xr_record_add_findings(xr_task *task, xr_record *record, const xr_frame *frame,
+                            const xrast_findings *findings);
 
 const char *xr_record_write(xr_task *task, const xr_record *record);
+
+/* Whether the first text is the second with nothing more than findings. */
+bool xr_record_adds_only_findings(const char *text, const char *start);
 
 /* Cuts the text up. Lines that make no sense are passed over, since a record never fails a test. */
 xr_record xr_record_read(xr_task *task, char *text);

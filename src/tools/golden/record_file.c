@@ -60,6 +60,19 @@ const char *xr_record_write(xr_task *task, const xr_record *record)
     return text.items;
 }
 
+bool xr_record_adds_only_findings(const char *text, const char *start)
+{
+    const char *word = kind_words[XR_ENTRY_FINDING];
+    if (strncmp(text, start, strlen(start)) != 0) {
+        return false;
+    }
+    text += strlen(start);
+    while (strncmp(text, word, strlen(word)) == 0 && strchr(text, '\n')) {
+        text = strchr(text, '\n') + 1;
+    }
+    return !*text;
+}
+
 /* Reading. */
 
 typedef struct reader {

@@ -1,5 +1,5 @@
 /* A run and its tests. run.c leads. search.c lists the tests, and test.c carries out each with the help of
- * expect.c, match.c and diagnosis.c. reports.c and failures.c tell of the results, which result.c gathers. */
+ * match.c, update.c and diagnosis.c. reports.c and failures.c tell of the results, which result.c gathers. */
 #ifndef XR_TOOLS_GOLDEN_RUN_H
 #define XR_TOOLS_GOLDEN_RUN_H
 
@@ -19,7 +19,9 @@ typedef struct xr_test {
     xrast_test_result result;
     const xrast_target *target; /* Given instead of a scene. */
     bool may_be_no_scene;       /* It is a JSON file that a search found, and has no golden. */
-    const char *conflict;       /* If its golden's name is taken by another input, the error to give. */
+    const char
+        *replaced_by;     /* For a Unity scene that a search found: the JSON scene that is tested instead. */
+    const char *conflict; /* If its golden's name is taken by another input, the error to give. */
 
     /* These last as long as the run. */
     xr_task *keeper; /* Their task, while the test is in progress. */
@@ -28,10 +30,10 @@ typedef struct xr_test {
     XR_LIST(xrast_test_change) changes;
     XR_LIST(xrast_test_suspect) suspects;
     XR_LIST(xrast_test_cause) causes;
-    const char *failed_expectation;    /* The place of the first. */
-    bool differs;                      /* from a golden that is there */
-    XR_LIST(xr_comparison_view) views; /* Those whose pictures are in the folder of failures. */
-    const char *announcement;          /* Its part of the report, once it is done. */
+    const char *failed_expectation; /* The place of the first. */
+    bool differs;                   /* from a golden that is there */
+    xr_comparison_views views;      /* Those whose pictures are in the folder of failures. */
+    const char *announcement;       /* Its part of the report, once it is done. */
 
     uint32_t threads; /* that it may use */
 } xr_test;
@@ -87,24 +89,26 @@ void xr_test_learn_inputs(xr_task *task, void *data);
 const uint8_t *xr_test_compare(xr_task *task, xr_test *test, const xrast_target *target,
                                const xr_golden_settings *settings);
 
-/* Makes the frame the golden, with its record unless that is NULL. If `blank` is not NULL, it says why the
- * frame is unfit to become one. */
-void xr_test_update(xr_task *task, xr_test *test, const xrast_target *target, const char *record,
-                    const char *blank);
-
 /* For a test that did not pass: says so if its golden was made under other rules. */
 void xr_test_note_version(xr_task *task, xr_test *test);
+
+/* update.c */
+
+/* Makes the frame the golden, with its record unless that is NULL. If `unfit` is not NULL and the pictures
+ * would change, the test fails with that message instead. */
+void xr_test_update(xr_task *task, xr_test *test, const xrast_target *target, const char *record,
+                    const char *unfit);
 
 /* diagnosis.c. Both are about the frame that the scene rendered last, as `render` describes it. */
 
 /* The text of its record. */
-const char *xr_test_record(xr_task *task, const xrast_scene *scene, const xrast_context *context,
-                           const xrast_render_desc *render);
+const char *xr_test_record(xr_task *task, const xr_test *test, xrast_scene *scene,
+                           const xrast_context *context, const xrast_render_desc *render);
 
 /* Puts the causes of a failure before its details, and after them what the draws did at the changed pixels.
  */
-void xr_test_diagnose(xr_task *task, xr_test *test, const xrast_scene *scene, const xrast_context *context,
-                      const xrast_render_desc *render, const uint8_t *changed);
+void xr_test_diagnose(xr_task *task, xr_test *test, xrast_scene *scene, const xrast_render_desc *render,
+                      const uint8_t *changed);
 
 /* failures.c. Showing a failure is a courtesy: if these cannot write, that is a warning and the verdict
  * stands. */
@@ -115,7 +119,10 @@ const char *xr_failures_folder(xr_task *task, const xrast_test_run *run);
 bool xr_failure_is_kept(xr_task *task, const xr_test *test);
 void xr_failure_forget(xr_task *task, const xrast_test_run *run, const char *name);
 
-void xr_failure_keep_pictures(xr_task *task, xr_test *test, const xr_plane_change *change);
+/* Any thread may call this. It uses up the pixels of the change. */
+xr_comparison_views xr_failure_keep_pictures(xr_task *task, const xr_test *test,
+                                             const xr_plane_change *change);
+
 void xr_failure_keep_result(xr_task *task, xr_test *test);
 
 /* Writes the page of all the failures that are kept, or removes it if there are none. */

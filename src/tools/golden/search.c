@@ -54,7 +54,62 @@ static xr_golden *own_golden(xr_task *task, const xr_goldens *goldens, xr_golden
     return recorded ? recorded : named && !named->owner ? named : NULL;
 }
 
-/* A search takes every JSON file, and other inputs only if they have a golden. */
+/* Unity projects. */
+
+/* Unity makes these for itself, or leaves them out of the project. They hold copies of other people's scenes.
+ */
+static bool is_outside_the_assets(xr_task *task, const char *folder)
+{
+    static const char *const made[] = {"Library", "Temp", "Logs", "obj", "ProjectSettings", "UserSettings"};
+    const char *name = xr_path_name(folder);
+    for (size_t i = 0; i < XR_COUNT(made); i++) {
+        if (xr_equal_ignoring_case(name, made[i])) {
+            return xr_file_exists(xr_path_beside(task, folder, "Assets")) &&
+                   xr_file_exists(xr_path_beside(task, folder, "ProjectSettings"));
+        }
+    }
+    return xr_path_has_extension(name, "~");
+}
+
+/* A game keeps all sorts of data as JSON, so among its assets a file must show some sign of being a scene. */
+static bool is_data_of_a_game(xr_task *task, const char *path)
+{
+    static const char *const signs[] = {"\"objects\"", "\"cameras\"", "\"extends\""};
+    if (!xr_file_exists(xr_format(task, "%s.meta", path))) {
+        return false;
+    }
+    xr_task scratch = xr_task_scratch(task);
+    const char *text = xr_stored_text(&scratch, xr_path_folder(&scratch, path), xr_path_name(path));
+    bool is_data = text != NULL;
+    text = text ? xr_lower_case(&scratch, text) : NULL;
+    for (size_t i = 0; is_data && i < XR_COUNT(signs); i++) {
+        is_data = !strstr(text, signs[i]);
+    }
+    xr_arena_destroy(scratch.arena);
+    return is_data;
+}
+
+/* Main.json beside Main.unity is where a user adds what that scene lacks, such as a silenced warning. */
+static const char *json_twin(xr_task *task, const char *path)
+{
+    const char *twin =
+        xr_format(task, "%.*s" XR_SCENE_EXTENSION, (int)(strlen(path) - strlen(XR_UNITY_EXTENSION)), path);
+    const char *text = xr_stored_text(task, xr_path_folder(task, twin), xr_path_name(twin));
+    return text && strstr(text, "\"extends\"") && strstr(text, xr_path_name(path)) ? twin : NULL;
+}
+
+/* The search. */
+
+/* It takes every scene, and other inputs only if they have a golden. */
+static bool is_wanted(xr_task *task, const char *path, const xr_golden *golden)
+{
+    if (xr_path_has_extension(path, XR_SCENE_EXTENSION)) {
+        return golden || !is_data_of_a_game(task, path);
+    }
+    return xr_path_has_extension(path, XR_UNITY_EXTENSION) ||
+           (golden && (golden->owner || xrast_has_preview(path)));
+}
+
 static void add_input(xr_task *task, search *state, const char *path, const char *relative, bool found)
 {
     xrast_test_run *run = state->run;
@@ -62,14 +117,16 @@ static void add_input(xr_task *task, search *state, const char *path, const char
     const char *name = xr_golden_name(task, relative);
     xr_golden *named = xr_golden_named(task, &run->goldens, name);
     xr_golden *golden = own_golden(task, &run->goldens, named, path);
-    if (found && !xr_path_has_extension(path, XR_SCENE_EXTENSION) &&
-        !(golden && (golden->owner || xrast_has_preview(path)))) {
+    if (found && !is_wanted(task, path, golden)) {
         return;
     }
     xr_test test = {
         run,
         {.name = golden && golden != named ? golden->name : name, .scene = xr_string_copy(task, path)},
-        .may_be_no_scene = found && !golden};
+        .may_be_no_scene = found && !golden && xr_path_has_extension(path, XR_SCENE_EXTENSION)};
+    if (found && !golden && xr_path_has_extension(path, XR_UNITY_EXTENSION)) {
+        test.replaced_by = json_twin(task, path);
+    }
     if (golden || named) {
         (golden ? golden : named)->claimed = true;
         test.conflict = golden ? NULL : describe_conflict(task, run, named, path);
@@ -84,7 +141,8 @@ static bool may_be_input(xr_task *task, const xr_goldens *goldens, const char *f
 {
     return xr_path_has_extension(file, XR_SCENE_EXTENSION)
                ? strcmp(file, XR_SETTINGS_FILE) != 0 && strcmp(file, XR_FAILURE_FILE) != 0
-               : xr_map_get_name(&goldens->last_names, xr_lower_case(task, file)) != NULL;
+               : xr_path_has_extension(file, XR_UNITY_EXTENSION) ||
+                     xr_map_get_name(&goldens->last_names, xr_lower_case(task, file)) != NULL;
 }
 
 static xr_walk_step visit(xr_task *task, const xr_walk_entry *entry, void *user)
@@ -96,7 +154,9 @@ static xr_walk_step visit(xr_task *task, const xr_walk_entry *entry, void *user)
     }
     const bool is_ours =
         xr_is_same_file(entry->status, state->golden) || xr_is_same_file(entry->status, state->failures);
-    return is_ours ? XR_WALK_PASS_OVER : XR_WALK_ON;
+    return is_ours || (entry->status.kind == XR_FILE_FOLDER && is_outside_the_assets(task, entry->path))
+               ? XR_WALK_PASS_OVER
+               : XR_WALK_ON;
 }
 
 /* A folder of another renderer's images among xrast's own goldens is a set of its own. */
@@ -181,7 +241,8 @@ void xr_search_scenes(xr_task *task, xrast_test_run *run)
     }
     if (run->tests.count == 0) {
         xr_fail(task, XR_NOWHERE, "no-scenes",
-                state.found ? "no scene in '%s' matches the filter" : "there is no scene (.json) in '%s'",
+                state.found ? "no scene in '%s' matches the filter"
+                            : "there is no scene (.json or .unity) in '%s'",
                 run->path);
     }
     sort_tests(task, run);

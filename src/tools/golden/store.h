@@ -7,6 +7,7 @@
 
 #define XR_SETTINGS_FILE "xrast-golden.json"
 #define XR_RECORD_FILE "frame.txt"
+#define XR_CHECKSUM_FILE "checksums.txt"
 #define XR_FORMAT_FILE "format.txt"
 #define XR_VERSION_FILE "arithmetic-version.txt"
 #define XR_OWNER_FILE "input-folder.txt" /* The way from the golden to the folder that holds its input. */

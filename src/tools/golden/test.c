@@ -10,6 +10,8 @@
 #include "tools/output/command_line.h"
 #include "tools/replay/words.h"
 
+#define BLANK "nothing was drawn, so the picture did not become a golden: "
+
 enum { MAX_OTHER_JSON_SIZE = 256 << 20, MOST_OBJECTS_NAMED = 3 };
 
 XR_DEFINE_ADOPT(adopt_scene, xrast_scene, xrast_scene_destroy)
@@ -85,7 +87,7 @@ static stage set_stage(xr_task *task, xr_test *test, xrast_scene *scene)
     stage shown = {.scene = scene, .render = xrast_render_desc_default(scene)};
     shown.render.time = desc->time ? *desc->time : shown.render.time;
     shown.render.last_draw = desc->last_draw;
-    shown.render.stats = desc->update; /* They tell whether anything was drawn. */
+    shown.render.stats = desc->update; /* They tell which draws left a trace. */
     reserve_frame(task, test, &scene->info);
     shown.target = xr_adopt_target(task, xrast_target_create_from(&scene->info.target, task->diagnostics));
     xrast_context_desc context = desc->context;
@@ -198,11 +200,48 @@ static const char *why_blank(xr_task *task, const stage *shown)
         (writes_fragments(shown->scene) && !is_as_cleared(task, shown))) {
         return NULL;
     }
-    return xr_format(task, "%s. If that is meant, add \"silence\": [\"nothing-drawn\"] to the scene",
+    return xr_format(task, BLANK "%s. If that is meant, add \"silence\": [\"nothing-drawn\"] to the scene",
                      list_objects(task, shown->scene));
 }
 
+/* Stand-ins. A golden of one would go on passing while the real thing was never drawn. */
+
+static const char *where_to_silence(xr_task *task, const char *input)
+{
+    if (xr_path_has_extension(input, XR_UNITY_EXTENSION)) {
+        return xr_format(task, "'%.*s" XR_SCENE_EXTENSION "', with \"extends\": \"%s\"",
+                         (int)(strlen(input) - strlen(XR_UNITY_EXTENSION)), input, xr_path_name(input));
+    }
+    return xrast_has_preview(input) ? "a JSON scene that uses this file" : "the scene";
+}
+
+/* NULL unless loading warned of one. A warning that the scene silences is never given. */
+static const char *why_incomplete(xr_task *task, const xr_test *test)
+{
+    static const char *const ids[] = {"stand-in-material", "missing-asset"};
+    for (size_t i = 0; i < XR_COUNT(ids); i++) {
+        if (xrast_diagnostics_find(task->diagnostics, ids[i])) {
+            return xr_format(task,
+                             "the picture has a stand-in or lacks an asset, so it did not become a golden. "
+                             "Mend what the warning names, or put \"silence\": [\"%s\"] in %s",
+                             ids[i], where_to_silence(task, test->result.scene));
+        }
+    }
+    return NULL;
+}
+
 /* The test itself. */
+
+static void update_scene(xr_task *task, xr_test *test, const stage *shown, const char *stand_in)
+{
+    if (test->failed_expectation) {
+        xr_test_note(test, XRAST_TEST_FAILED, "the goldens were not updated, since an expectation failed");
+        return;
+    }
+    const char *unfit = stand_in ? stand_in : why_blank(task, shown);
+    xr_test_update(task, test, shown->target,
+                   xr_test_record(task, test, shown->scene, shown->context, &shown->render), unfit);
+}
 
 static void suggest_explaining(xr_task *task, xr_test *test, int32_t width, int32_t height)
 {
@@ -223,6 +262,7 @@ static void test_scene(xr_task *task, xr_test *test, const xr_golden_settings *s
     const int32_t width = desc->scene.width ? desc->scene.width : settings->width;
     const int32_t height = desc->scene.height ? desc->scene.height : settings->height;
     xrast_scene *scene = load(task, test, width, height);
+    const char *stand_in = why_incomplete(task, test);
     const bool judged_apart = (width || height) && scene->given->expectations.count > 0;
     if (!desc->golden && scene->given->expectations.count == 0) {
         test->result.status = XRAST_TEST_SKIPPED;
@@ -239,14 +279,12 @@ static void test_scene(xr_task *task, xr_test *test, const xr_golden_settings *s
         judge(task, test, &shown);
     }
     if (desc->update && !settings->drawn_by) {
-        const char *blank = why_blank(task, &shown);
-        xr_test_update(task, test, shown.target, xr_test_record(task, scene, shown.context, &shown.render),
-                       blank);
+        update_scene(task, test, &shown, stand_in);
         return;
     }
     const uint8_t *changed = desc->golden ? xr_test_compare(task, test, shown.target, settings) : NULL;
     if (test->differs) {
-        xr_test_diagnose(task, test, scene, shown.context, &shown.render, changed);
+        xr_test_diagnose(task, test, scene, &shown.render, changed);
     }
     if (changed) {
         suggest_explaining(task, test, width, height);
@@ -272,7 +310,8 @@ static void test_target(xr_task *task, xr_test *test, const xr_golden_settings *
     }
     const xrast_target_desc format = xrast_target_describe(test->target);
     const bool untouched = is_filled_with(test->target, (xrast_pixel){.depth = xrast_depth_far(&format)});
-    xr_test_update(task, test, test->target, NULL, untouched ? "the target is as it was created" : NULL);
+    xr_test_update(task, test, test->target, NULL,
+                   untouched ? BLANK "the target is as it was created" : NULL);
 }
 
 /* The scene alone finds the same golden as this run does, unless no golden shows yet where the suite starts.
@@ -305,7 +344,7 @@ static const char *how_to_accept(xr_task *task, const xr_test *test, const xr_go
         return "replace the images, or raise the limits in " XR_SETTINGS_FILE;
     }
     if (test->run->desc.update) {
-        return NULL; /* The picture is blank, and the failure has said what to do. */
+        return NULL; /* The picture is unfit, and the failure has said what to do. */
     }
     return test->target ? "test it again with `update` set, which under Check is XRAST_UPDATE=1"
                         : update_command(task, test);
@@ -319,6 +358,11 @@ static void run_test(xr_task *task, void *data)
      */
     test->keeper =
         xr_copy(task, &(xr_task){test->keeper->arena, task->diagnostics, task->escape}, sizeof *task);
+    if (test->replaced_by) {
+        test->result.status = XRAST_TEST_SKIPPED;
+        xr_test_note(test, XRAST_TEST_SKIPPED, "%s extends it, and is tested instead", test->replaced_by);
+        return;
+    }
     if (test->conflict) {
         xr_fail(task, XR_NOWHERE, "golden-of-another", "%s", test->conflict);
     }
@@ -338,7 +382,10 @@ static void prove_no_scene(xr_task *task, void *data)
     const xr_test *test = data;
     const xr_json *root =
         xr_json_parse(task, xr_source_read_text(task, test->result.scene, MAX_OTHER_JSON_SIZE, XR_NOWHERE));
-    if (xr_json_resembles_scene(task, root) || xr_json_is(xr_json_get(root, "version"), XR_JSON_NUMBER) ||
+    const xr_json *base = xr_json_get(root, "extends");
+    if (xr_json_resembles_scene(task, root) ||
+        (xr_json_is(base, XR_JSON_STRING) && xr_path_has_extension(base->string, XR_UNITY_EXTENSION)) ||
+        xr_json_is(xr_json_get(root, "version"), XR_JSON_NUMBER) ||
         xr_json_is(xr_json_get(root, "width"), XR_JSON_NUMBER)) {
         xr_abandon(task);
     }

@@ -3,19 +3,12 @@
 #ifndef XR_TOOLS_GOLDEN_VIEWS_H
 #define XR_TOOLS_GOLDEN_VIEWS_H
 
-#include "tools/output/dump.h"
+#include "tools/golden/pictures.h"
 #include "tools/view/palette.h"
-
-/* The golden has no pixels if it is missing, and the diff has none unless the two could be compared. */
-typedef struct xr_plane_change {
-    xr_plane plane;
-    xrast_target_desc format;
-    xr_image golden, actual, diff;
-} xr_plane_change;
 
 typedef struct xr_swatch {
     xr_rgb color;
-    const char *label;
+    char label[32];
 } xr_swatch;
 
 typedef struct xr_comparison_view {
@@ -28,10 +21,10 @@ typedef struct xr_comparison_view {
     XR_LIST(xr_swatch) legend;
 } xr_comparison_view;
 
-enum { XR_MOST_VIEWS_OF_A_PLANE = 2 };
+typedef XR_LIST(xr_comparison_view) xr_comparison_views;
 
-/* Returns how many views it made. Their legends are the keeper's. */
-size_t xr_view_change(xr_task *task, xr_task *keeper, const xr_plane_change *change,
-                      xr_comparison_view views[XR_MOST_VIEWS_OF_A_PLANE]);
+/* It paints over the change's pictures, unless they are of colour. Any further pixels are the scratch task's.
+ */
+xr_comparison_views xr_view_change(xr_task *task, xr_task *scratch, const xr_plane_change *change);
 
 #endif

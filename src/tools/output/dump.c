@@ -141,14 +141,6 @@ bool xr_holds_float_depth(const xr_image *depth)
     return false;
 }
 
-uint32_t xr_plane_depth(const xr_image *picture, size_t pixel)
-{
-    const uint8_t *bytes = picture->pixels + 4 * pixel;
-    const uint32_t bits =
-        (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-    return picture->has_alpha ? bits : bits >> 8;
-}
-
 uint16_t xr_plane_half(const xr_image *picture, size_t pixel, size_t channel)
 {
     const uint8_t *high = picture->pixels + 4 * pixel + channel;

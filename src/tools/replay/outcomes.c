@@ -55,7 +55,8 @@ xr_outcomes xr_count_outcomes(xr_task *task, const xr_frame *frame, const xrast_
                               const xrast_context *context, const uint8_t *mask)
 {
     xr_task scratch = xr_task_scratch(task);
-    const xr_selection chosen = xr_select_pixels(&scratch, mask, frame->picture.width, frame->picture.height);
+    const xr_selection chosen =
+        xr_select_pixels(&scratch, mask, frame->picture.width, frame->picture.height, XR_MOST_SELECTED);
     counter counts = {xr_alloc(&scratch, frame->draws.count, sizeof *counts.pixels), 0};
     if (chosen.count > 0) {
         xr_trace(xr_replay_create(&scratch, frame, desc, context), &(xr_trace_desc){.area = chosen.bounds,
@@ -77,15 +78,15 @@ xr_outcomes xr_count_outcomes(xr_task *task, const xr_frame *frame, const xrast_
 
 /* Whole blocks are kept, since some mistakes show only in a pixel's neighbours. The diagonal pattern of the
  * blocks follows neither rows nor columns. */
-xr_selection xr_select_pixels(xr_task *task, const uint8_t *mask, int32_t width, int32_t height)
+xr_selection xr_select_pixels(xr_task *task, const uint8_t *mask, int32_t width, int32_t height, size_t most)
 {
-    enum { MOST_PIXELS = 1 << 16, BLOCK = 8 };
+    enum { BLOCK = 8 };
     const size_t pixels = (size_t)width * (size_t)height;
     size_t wanted = 0;
     for (size_t i = 0; i < pixels; i++) {
         wanted += mask[i] != 0;
     }
-    const size_t stride = wanted / (MOST_PIXELS + 1) + 1;
+    const size_t stride = wanted / (most + 1) + 1;
     uint8_t *kept = XR_NEW_ARRAY(task, uint8_t, pixels);
     xr_selection chosen = {.mask = kept};
     for (int32_t y = 0; y < height; y++) {

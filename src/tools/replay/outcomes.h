@@ -27,7 +27,10 @@ typedef struct xr_selection {
     size_t count;
 } xr_selection;
 
-/* Those of the mask, or an even sample of them if they are too many to trace quickly. */
-xr_selection xr_select_pixels(xr_task *task, const uint8_t *mask, int32_t width, int32_t height);
+/* As many pixels as are traced in a moment. */
+enum { XR_MOST_SELECTED = 1 << 16 };
+
+/* Those of the mask, or an even sample of about `most` of them if there are more. */
+xr_selection xr_select_pixels(xr_task *task, const uint8_t *mask, int32_t width, int32_t height, size_t most);
 
 #endif

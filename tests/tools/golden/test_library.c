@@ -3,8 +3,10 @@
 
 #include "support/command.h"
 #include "support/faults.h"
+#include "support/in_task.h"
 #include "support/scratch.h"
 #include "support/suite.h"
+#include "tools/golden/pictures.h"
 
 static xrast_target *target;
 static char message[XRAST_CK_MESSAGE_SIZE];
@@ -67,6 +69,48 @@ START_TEST(a_target_is_held_to_its_goldens)
     assert_refused(xrast_ck_scene(message, "absent.json", "golden"), "absent.json");
 }
 END_TEST
+
+static const xrast_target_desc formats[] = {
+    {70, 6, XRAST_COLOR_RGBA8, XRAST_DEPTH_24_STENCIL_8, .samples = 1},
+    {9, 66, XRAST_COLOR_RGBA16F, XRAST_DEPTH_FLOAT_STENCIL_8, .samples = 4},
+};
+
+/* The sizes have whole stamps in two tiles, and pixels left over on both sides. */
+TASK_TEST(a_checksum_covers_every_pixel_of_its_buffer)
+{
+    xrast_target *drawn = xrast_target_create_from(&formats[_i], NULL);
+    for (xr_plane plane = 0; plane < XR_PLANE_COUNT; plane++) {
+        const xr_file_bytes file = {"file", 4};
+        const char *before = xr_has_plane(drawn, plane) ? xr_checksum_line(task, drawn, plane, file) : NULL;
+        for (int32_t i = 0; before && i < formats[_i].width * formats[_i].height; i++) {
+            const int32_t x = i % formats[_i].width, y = i / formats[_i].width;
+            const xrast_pixel was = xrast_target_pixel(drawn, x, y);
+            xrast_pixel is = was;
+            is.color[i % 4] = plane == XR_PLANE_COLOR ? 255 : 0;
+            is.half[i % 4] = plane == XR_PLANE_COLOR ? 0x3C00 : plane == XR_PLANE_HALF;
+            is.depth -= plane == XR_PLANE_DEPTH;
+            is.stencil = plane == XR_PLANE_STENCIL;
+            xrast_target_set_pixel(drawn, x, y, is);
+            ck_assert_str_ne(xr_checksum_line(task, drawn, plane, file), before);
+            xrast_target_set_pixel(drawn, x, y, was);
+        }
+        ck_assert(!before || strcmp(xr_checksum_line(task, drawn, plane, file), before) == 0);
+    }
+    xrast_target_destroy(drawn);
+}
+
+TASK_TEST(a_checksum_covers_every_byte_of_its_file)
+{
+    uint8_t bytes[77] = {0};
+    const xr_file_bytes file = {bytes, sizeof bytes};
+    const char *before = xr_checksum_line(task, target, XR_PLANE_COLOR, file);
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        bytes[i] = 0x80;
+        ck_assert_str_ne(xr_checksum_line(task, target, XR_PLANE_COLOR, file), before);
+        bytes[i] = 0;
+    }
+    ck_assert_str_ne(xr_checksum_line(task, target, XR_PLANE_COLOR, (xr_file_bytes){bytes, 76}), before);
+}
 
 START_TEST(an_unfinished_or_untouched_target_is_no_golden)
 {
@@ -189,6 +233,8 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, make_target, destroy_target);
     tcase_add_test(tests, probes_accept_only_the_right_values);
     tcase_add_test(tests, a_target_is_held_to_its_goldens);
+    tcase_add_loop_test(tests, a_checksum_covers_every_pixel_of_its_buffer, 0, XR_COUNT(formats));
+    tcase_add_test(tests, a_checksum_covers_every_byte_of_its_file);
     tcase_add_test(tests, an_unfinished_or_untouched_target_is_no_golden);
     tcase_add_test(tests, the_null_of_a_failed_call_is_an_error);
     tcase_add_test(tests, results_are_handed_on_as_they_come);
