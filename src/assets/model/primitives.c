@@ -1,9 +1,11 @@
-/* Unity's six primitives, with its sizes and UV layouts, and a figure for previews. */
+/* Unity's six primitives, with its sizes, vertex counts and UV layouts, and a figure for previews. */
+#include <math.h>
+
 #include "assets/model/reader.h"
 #include "base/text.h"
 #include "base/trig.h"
 
-enum { ROUND_SIDES = 20, SPHERE_BANDS = 20, CAPSULE_SIDES = 24, CAPSULE_END_BANDS = 8, PLANE_CELLS = 10 };
+enum { ROUND_SIDES = 20, BALL_CELLS = 8, PLANE_CELLS = 10 };
 
 enum { LIMB_SIDES = 16, LIMB_END_BANDS = 4 };
 
@@ -14,11 +16,6 @@ typedef struct shape {
     XR_LIST(float) positions, normals, uvs;
     XR_LIST(uint32_t) indices;
 } shape;
-
-/* A circle about the y axis. Its normals rise `latitude` degrees, and its radius shrinks as on a sphere. */
-typedef struct ring {
-    double latitude, y, v;
-} ring;
 
 static uint32_t next_vertex(const shape *s)
 {
@@ -83,22 +80,141 @@ static void add_square(shape *s, xr_vec3 u_axis, xr_vec3 v_axis, uint32_t cells,
     join_grid(s, cells, cells);
 }
 
-/* Sweeps the rings, lowest first, from `start` degrees (+x toward +z) through `sweep`, as u goes from 0 to 1.
- */
-static void add_lathed(shape *s, const ring *rings, uint32_t ring_count, uint32_t sides, double start,
-                       double sweep)
+/* A face of a cube: the directions in which u and v rise. */
+static const struct cube_face {
+    xr_vec3 u, v;
+} CUBE_FACES[] = {{{-1, 0, 0}, {0, 1, 0}}, {{-1, 0, 0}, {0, 0, -1}}, {{-1, 0, 0}, {0, -1, 0}},
+                  {{-1, 0, 0}, {0, 0, 1}}, {{0, 0, -1}, {0, 1, 0}},  {{0, 0, 1}, {0, 1, 0}}};
+
+static void build_cube(shape *s)
 {
-    for (const ring *r = rings; r < rings + ring_count; r++) {
-        const double across = xr_cos_degrees(r->latitude);
-        for (uint32_t side = 0; side <= sides; side++) {
-            const double angle = start + sweep * side / sides;
-            const xr_vec3 normal = {across * xr_cos_degrees(angle), xr_sin_degrees(r->latitude),
-                                    across * xr_sin_degrees(angle)};
-            add_vertex(s, (xr_vec3){RADIUS * normal.x, r->y, RADIUS * normal.z}, normal, (double)side / sides,
-                       r->v);
+    for (size_t i = 0; i < XR_COUNT(CUBE_FACES); i++) {
+        add_square(s, CUBE_FACES[i].u, CUBE_FACES[i].v, 1, 0.5);
+    }
+}
+
+/* The sphere is a cube of 8 x 8 cells a face, blown up round. The capsule is the same, pulled apart at its
+ * equator. */
+
+typedef struct ball_face {
+    struct cube_face axes;
+    bool is_capsule;
+    uint32_t first_vertex;
+} ball_face;
+
+typedef struct ball_point {
+    xr_vec3 position, normal;
+} ball_point;
+
+/* By the outline in Unity's own pictures, the vertices between the axes lie a little inside the true sphere.
+ */
+static double ball_radius(xr_vec3 normal)
+{
+    return fmax(fabs(normal.x), fmax(fabs(normal.y), fabs(normal.z))) == 1 ? RADIUS : 0.9982 * RADIUS;
+}
+
+/* Cells span equal angles. A side of the capsule has its middle row twice, once for each end. */
+static ball_point point_on_ball(const ball_face *face, int column, int row)
+{
+    const bool is_split = face->is_capsule && face->axes.v.y != 0;
+    const bool is_past_middle = row > BALL_CELLS / 2;
+    const double across = xr_tan_degrees(90.0 * column / BALL_CELLS - 45);
+    const double up = xr_tan_degrees(90.0 * (row - (is_split && is_past_middle)) / BALL_CELLS - 45);
+    const xr_vec3 middle = xr_vec3_cross(face->axes.v, face->axes.u);
+    const xr_vec3 normal =
+        xr_vec3_normalize(xr_vec3_add(middle, xr_vec3_add(xr_vec3_scale(face->axes.u, across),
+                                                          xr_vec3_scale(face->axes.v, up))),
+                          middle);
+    const double end = is_split ? (is_past_middle ? face->axes.v.y : -face->axes.v.y) : middle.y;
+    return (ball_point){xr_vec3_add(xr_vec3_scale(normal, ball_radius(normal)),
+                                    (xr_vec3){0, face->is_capsule ? end / 2 : 0, 0}),
+                        normal};
+}
+
+/* The turns from the seam, which is at +x on the capsule and at -x on the sphere. */
+static double turns_around(const ball_face *face, xr_vec3 direction)
+{
+    const double turns = xr_atan2(direction.z, direction.x) / (2 * XR_PI) + (face->is_capsule ? 0 : 0.5);
+    return turns - floor(turns);
+}
+
+/* Triangles of one face share a vertex where they agree on its u. */
+static uint32_t weld(shape *s, const ball_face *face, ball_point point, double u)
+{
+    const float position[] = {(float)point.position.x, (float)point.position.y, (float)point.position.z};
+    for (uint32_t i = face->first_vertex; i < next_vertex(s); i++) {
+        const float *other = s->positions.items + 3 * i;
+        if (s->uvs.items[2 * i] == (float)u && other[0] == position[0] && other[1] == position[1] &&
+            other[2] == position[2]) {
+            return i;
         }
     }
-    join_grid(s, sides, ring_count - 1);
+    add_vertex(s, point.position, point.normal, u,
+               face->is_capsule ? (point.position.y + 1) / 2 : 0.5 + xr_asin(point.normal.y) / XR_PI);
+    return next_vertex(s) - 1;
+}
+
+/* A corner on the seam takes u = 0 or 1, whichever is on its triangle's side. A pole takes the triangle's own
+ * u. */
+static void add_ball_triangle(shape *s, const ball_face *face, ball_point a, ball_point b, ball_point c)
+{
+    const ball_point corners[] = {a, b, c};
+    const double middle = turns_around(face, xr_vec3_add(a.normal, xr_vec3_add(b.normal, c.normal)));
+    for (size_t i = 0; i < XR_COUNT(corners); i++) {
+        const xr_vec3 normal = corners[i].normal;
+        const double u = normal.x == 0 && normal.z == 0 ? middle : turns_around(face, normal);
+        const uint32_t vertex = weld(s, face, corners[i], u + rint(middle - u));
+        XR_PUSH(s->task, s->indices, vertex);
+    }
+}
+
+/* Diagonals all lean one way, except on the sphere's top, where they fan out from the pole. That gives
+ * Unity's 515 and 550 vertices. */
+static void add_ball_cell(shape *s, const ball_face *face, int column, int row)
+{
+    const ball_point corners[] = {point_on_ball(face, column, row), point_on_ball(face, column, row + 1),
+                                  point_on_ball(face, column + 1, row + 1),
+                                  point_on_ball(face, column + 1, row)};
+    const bool fans_out = !face->is_capsule && xr_vec3_cross(face->axes.v, face->axes.u).y > 0;
+    const size_t first = fans_out && (column < BALL_CELLS / 2) != (row < BALL_CELLS / 2);
+    add_ball_triangle(s, face, corners[first], corners[first + 1], corners[first + 2]);
+    add_ball_triangle(s, face, corners[first], corners[first + 2], corners[(first + 3) % 4]);
+}
+
+static void add_ball(shape *s, bool is_capsule)
+{
+    for (size_t i = 0; i < XR_COUNT(CUBE_FACES); i++) {
+        const ball_face face = {CUBE_FACES[i], is_capsule, next_vertex(s)};
+        const int rows = BALL_CELLS + (is_capsule && face.axes.v.y != 0);
+        for (int cell = 0; cell < rows * BALL_CELLS; cell++) {
+            add_ball_cell(s, &face, cell % BALL_CELLS, cell / BALL_CELLS);
+        }
+    }
+}
+
+static void build_sphere(shape *s)
+{
+    add_ball(s, false);
+}
+
+static void build_capsule(shape *s)
+{
+    add_ball(s, true);
+}
+
+/* Half of the cylinder's side, from `start` degrees (+x toward +z), as u goes from 0 to 1. */
+static void add_half_tube(shape *s, double start)
+{
+    enum { SIDES = ROUND_SIDES / 2 };
+    for (int v = 0; v <= 1; v++) {
+        for (int side = 0; side <= SIDES; side++) {
+            const double angle = start + 180.0 * side / SIDES;
+            const xr_vec3 normal = {xr_cos_degrees(angle), 0, xr_sin_degrees(angle)};
+            add_vertex(s, (xr_vec3){RADIUS * normal.x, 2 * v - 1, RADIUS * normal.z}, normal,
+                       (double)side / SIDES, v);
+        }
+    }
+    join_grid(s, SIDES, 1);
 }
 
 /* The top (y = 1) or bottom (y = -1) of the cylinder. */
@@ -107,55 +223,20 @@ static void add_disc(shape *s, double y)
     const uint32_t centre = next_vertex(s);
     const xr_vec3 normal = {0, y, 0};
     add_vertex(s, normal, normal, 0.5, 0.5);
-    for (uint32_t side = 0; side < ROUND_SIDES; side++) {
+    for (uint32_t side = 0; side <= ROUND_SIDES; side++) {
         const double angle = -y * 360 * side / ROUND_SIDES;
         const xr_vec3 point = {RADIUS * xr_cos_degrees(angle), y, RADIUS * xr_sin_degrees(angle)};
         add_vertex(s, point, normal, 0.5 + point.x, 0.5 + y * point.z);
     }
     for (uint32_t side = 0; side < ROUND_SIDES; side++) {
-        add_triangle(s, centre, centre + 1 + side, centre + 1 + (side + 1) % ROUND_SIDES);
+        add_triangle(s, centre, centre + 1 + side, centre + 2 + side);
     }
-}
-
-static void build_cube(shape *s)
-{
-    static const struct {
-        xr_vec3 u, v;
-    } FACES[] = {{{-1, 0, 0}, {0, 1, 0}}, {{-1, 0, 0}, {0, 0, -1}}, {{-1, 0, 0}, {0, -1, 0}},
-                 {{-1, 0, 0}, {0, 0, 1}}, {{0, 0, -1}, {0, 1, 0}},  {{0, 0, 1}, {0, 1, 0}}};
-    for (size_t i = 0; i < XR_COUNT(FACES); i++) {
-        add_square(s, FACES[i].u, FACES[i].v, 1, 0.5);
-    }
-}
-
-static void build_sphere(shape *s)
-{
-    const double seam = -162;
-    ring rings[SPHERE_BANDS + 1];
-    for (int i = 0; i <= SPHERE_BANDS; i++) {
-        const double latitude = 180.0 * i / SPHERE_BANDS - 90;
-        rings[i] = (ring){latitude, RADIUS * xr_sin_degrees(latitude), (double)i / SPHERE_BANDS};
-    }
-    add_lathed(s, rings, XR_COUNT(rings), ROUND_SIDES, seam, 360);
-}
-
-static void build_capsule(shape *s)
-{
-    ring rings[2 * (CAPSULE_END_BANDS + 1)];
-    for (int i = 0; i <= CAPSULE_END_BANDS; i++) {
-        const double latitude = 90.0 * i / CAPSULE_END_BANDS;
-        const double y = 0.5 + RADIUS * xr_sin_degrees(latitude);
-        rings[CAPSULE_END_BANDS - i] = (ring){-latitude, -y, (1 - y) / 2};
-        rings[CAPSULE_END_BANDS + 1 + i] = (ring){latitude, y, (1 + y) / 2};
-    }
-    add_lathed(s, rings, XR_COUNT(rings), CAPSULE_SIDES, 0, 360);
 }
 
 static void build_cylinder(shape *s)
 {
-    static const ring RINGS[] = {{0, -1, 0}, {0, 1, 1}};
-    add_lathed(s, RINGS, XR_COUNT(RINGS), ROUND_SIDES / 2, 0, 180);
-    add_lathed(s, RINGS, XR_COUNT(RINGS), ROUND_SIDES / 2, 180, 180);
+    add_half_tube(s, 0);
+    add_half_tube(s, 180);
     add_disc(s, 1);
     add_disc(s, -1);
 }

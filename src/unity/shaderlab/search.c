@@ -8,15 +8,15 @@
 #include "unity/shaderlab/library.h"
 
 /* How much of a folder is searched. */
-typedef enum reach {
+typedef enum search_reach {
     REACH_FOLDER,
     REACH_PACKAGE, /* all that is under it */
     REACH_PROJECT, /* all that is under its Assets and Packages */
-} reach;
+} search_reach;
 
 typedef struct indexer {
     xr_task *lasting;
-    reach reach;
+    search_reach reach;
     xr_map *paths_by_name;
     size_t seen;
 } indexer;
@@ -28,7 +28,7 @@ static const char *read_shader_name(xr_task *task, const xr_source *source)
     return lexer.token.text;
 }
 
-static bool enters(reach reach, const xr_walk_entry *entry)
+static bool enters(search_reach reach, const xr_walk_entry *entry)
 {
     if (reach == REACH_PROJECT && !strchr(entry->relative, '/')) {
         return strcmp(entry->relative, "Assets") == 0 || strcmp(entry->relative, "Packages") == 0;
@@ -53,7 +53,7 @@ static xr_walk_step add_to_index(xr_task *task, const xr_walk_entry *entry, void
 }
 
 /* The path of the shader of that name, or NULL. The folder may be NULL too. Each is indexed once. */
-static const char *look_in(xr_task *task, xr_shader_library *library, const char *folder, reach reach,
+static const char *look_in(xr_task *task, xr_shader_library *library, const char *folder, search_reach reach,
                            const char *name)
 {
     if (!folder) {

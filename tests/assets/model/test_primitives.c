@@ -1,4 +1,3 @@
-/* The primitives, and what is worked out from a mesh. */
 /* The primitives, and what is worked out from any mesh. */
 #include <math.h>
 
@@ -9,16 +8,16 @@ enum { CUBE, SPHERE, CAPSULE, CYLINDER, PLANE, QUAD };
 
 static const struct {
     const char *name;
-    size_t triangles;
+    size_t vertices, triangles;
     xr_vec3 extent;
     double volume; /* Of the smooth solid. */
 } SHAPES[] = {
-    {"cube", 12, {0.5, 0.5, 0.5}, 1},
-    {"Sphere", 760, {0.5, 0.5, 0.5}, M_PI / 6},
-    {"capsule", 768, {0.5, 1, 0.5}, 5 * M_PI / 12},
-    {"CYLINDER", 80, {0.5, 1, 0.5}, M_PI / 2},
-    {"plane", 200, {5, 0, 5}, 0},
-    {"quad", 2, {0.5, 0.5, 0}, 0},
+    {"cube", 24, 12, {0.5, 0.5, 0.5}, 1},
+    {"Sphere", 515, 768, {0.5, 0.5, 0.5}, M_PI / 6},
+    {"capsule", 550, 832, {0.5, 1, 0.5}, 5 * M_PI / 12},
+    {"CYLINDER", 88, 80, {0.5, 1, 0.5}, M_PI / 2},
+    {"plane", 121, 200, {5, 0, 5}, 0},
+    {"quad", 4, 2, {0.5, 0.5, 0}, 0},
 };
 
 static const xrast_mesh_desc *primitive(xr_task *task, const char *name)
@@ -31,6 +30,7 @@ TASK_TEST(has_its_size_and_faces_outward)
     const xr_model *model = xr_model_primitive(task, SHAPES[_i].name);
     const xrast_mesh_desc *desc = &model->submeshes[0].desc;
     const xr_vec3 extent = SHAPES[_i].extent;
+    ck_assert_uint_eq(desc->vertex_count, SHAPES[_i].vertices);
     ck_assert_uint_eq(desc->triangle_count, SHAPES[_i].triangles);
     ASSERT_VEC3(model->bounds.max, extent.x, extent.y, extent.z);
     ASSERT_VEC3(model->bounds.min, -extent.x, -extent.y, -extent.z);
@@ -57,7 +57,7 @@ static xr_vec3 expected_uv(int shape, xr_vec3 p, xr_vec3 n)
     const double degrees = atan2(p.z, p.x) * 180 / M_PI;
     switch (shape) {
     case CUBE: return cube_uv(p, n);
-    case SPHERE: return (xr_vec3){(degrees + 162) / 360, 0.5 + asin(2 * p.y) / M_PI, 0};
+    case SPHERE: return (xr_vec3){(degrees + 180) / 360, 0.5 + asin(n.y) / M_PI, 0};
     case CAPSULE: return (xr_vec3){degrees / 360, (p.y + 1) / 2, 0};
     case CYLINDER:
         return n.y == 0 ? (xr_vec3){degrees / 180, (p.y + 1) / 2, 0}

@@ -205,6 +205,7 @@ static const struct {
      {0.8, 0.16, 0, 0.4},
      {{.name = "_AdditionalLightsCount", .values = {1}},
       {.name = "_AdditionalLightsPosition", .values = {0, 0, -2, 1}},
+      {.name = "_AdditionalLightsAttenuation", .values = {0, 0, 0, 1}},
       {.name = "_AdditionalLightsColor", .values = {0.8F, 0.8F, 0.8F}}}},
     {"state", 0, {0}, {0.6, 0.12, 0, 0.4}, {{0}}},
     {"state", 0, {0}, {1, 0.2, 0, 0.4}, {{.name = "_Shade"}}},
