@@ -99,7 +99,7 @@ static void halve(xrast_texel_format format, const grid *from, const grid *to)
             const uint32_t column =
                 from->width % 2 ? centre_among(x, to->width, from->width) : 512U * (uint32_t)x + 128;
             const uint32_t a = column & 255;
-            const xr_texel_pair *source = from->origin + (row >> 8) * from->stride + (column >> 8);
+            const xr_texel_pair *source = from->origin + (ptrdiff_t)(row >> 8) * from->stride + (column >> 8);
             const uint32_t words[] = {source[0].texel, source[0].above, source[1].texel, source[1].above};
             const uint32_t weights[] = {(256 - a) * (256 - b), (256 - a) * b, a * (256 - b), a * b};
             put_texel(to, x, y, mix_words(format, words, weights));

@@ -5,7 +5,7 @@
 #define ALPHA_BYTE 0xFF000000U
 
 /* Each function passes one range of differences, if the range may wrap around. Depths take up to 30 bits. */
-static xr_comparison comparison_for(xrast_compare compare)
+static xr_comparison depth_comparison(xrast_compare compare)
 {
     enum { SPAN = 1 << 30 };
     static const struct {
@@ -25,20 +25,41 @@ static xrast_compare reversed(xrast_compare compare)
     return (xrast_compare)((compare & 2) | (compare & 1) << 2 | compare >> 2);
 }
 
+/* Likewise, each passes one range of stored bytes. */
+static xr_comparison stencil_comparison(xrast_compare compare, uint32_t reference)
+{
+    const struct {
+        uint32_t first, count;
+    } ranges[] = {
+        [XRAST_COMPARE_NEVER] = {0, 0},
+        [XRAST_COMPARE_LESS] = {reference + 1, 255 - reference},
+        [XRAST_COMPARE_EQUAL] = {reference, 1},
+        [XRAST_COMPARE_LEQUAL] = {reference, 256 - reference},
+        [XRAST_COMPARE_GREATER] = {0, reference},
+        [XRAST_COMPARE_NOT_EQUAL] = {reference + 1, 255},
+        [XRAST_COMPARE_GEQUAL] = {0, reference + 1},
+        [XRAST_COMPARE_ALWAYS] = {0, 256},
+    };
+    const uint32_t count =
+        ranges[compare].count == 256 ? UINT32_MAX : ranges[compare].count << XR_STENCIL_SHIFT;
+    return (xr_comparison){0x80000000U - (ranges[compare].first << XR_STENCIL_SHIFT),
+                           (int32_t)(count ^ 0x80000000U)};
+}
+
 static xr_derived_op operation_for(xrast_stencil_op op, uint8_t reference)
 {
-    const uint32_t one = 1U << XR_STENCIL_SHIFT;
-    return (xr_derived_op){
-        .kept = op == XRAST_STENCIL_ZERO || op == XRAST_STENCIL_REPLACE ? 0 : 255 * one,
-        .flipped = op == XRAST_STENCIL_REPLACE  ? reference * one
-                   : op == XRAST_STENCIL_INVERT ? 255 * one
-                                                : 0,
-        .wrapped = op == XRAST_STENCIL_INCR_WRAP   ? one
-                   : op == XRAST_STENCIL_DECR_WRAP ? 255 * one
-                                                   : 0,
-        .raised = op == XRAST_STENCIL_INCR_SAT ? one : 0,
-        .lowered = op == XRAST_STENCIL_DECR_SAT ? one : 0,
-    };
+    const uint32_t one = 1U << XR_STENCIL_SHIFT, all = 255 * one;
+    switch (op) {
+    case XRAST_STENCIL_KEEP: break;
+    case XRAST_STENCIL_ZERO: return (xr_derived_op){.lowered = all};
+    case XRAST_STENCIL_REPLACE: return (xr_derived_op){.raised = all, .lowered = all - reference * one};
+    case XRAST_STENCIL_INCR_SAT: return (xr_derived_op){.raised = one};
+    case XRAST_STENCIL_DECR_SAT: return (xr_derived_op){.lowered = one};
+    case XRAST_STENCIL_INVERT: return (xr_derived_op){.flipped = all};
+    case XRAST_STENCIL_INCR_WRAP: return (xr_derived_op){.wrapped = one};
+    case XRAST_STENCIL_DECR_WRAP: return (xr_derived_op){.wrapped = all};
+    }
+    return (xr_derived_op){0};
 }
 
 xr_derived_tests xr_derive_tests(const xr_draw *draw)
@@ -53,16 +74,16 @@ xr_derived_tests xr_derive_tests(const xr_draw *draw)
                                                           : XR_TESTED,
         .depth_steps = (float)steps,
         .depth_comparison =
-            comparison_for(draw->format.reversed_z ? reversed(depth->compare) : depth->compare),
-        .masked_reference = stencil->reference & stencil->read_mask,
-        .read_mask = stencil->read_mask,
-        .written_bits = (uint32_t)stencil->write_mask << XR_STENCIL_SHIFT | (depth->write ? steps : 0),
+            depth_comparison(draw->format.reversed_z ? reversed(depth->compare) : depth->compare),
+        .read_bits = (uint32_t)stencil->read_mask << XR_STENCIL_SHIFT,
+        .written_bits = (uint32_t)stencil->write_mask << XR_STENCIL_SHIFT,
     };
     bool tests = false, writes_on_failure = false, writes_on_pass = false;
     for (int front = 0; front < 2; front++) {
         const xrast_stencil_face *face = front ? &stencil->front : &stencil->back;
         derived.faces[front] =
-            (xr_derived_face){comparison_for(face->compare), operation_for(face->fail, stencil->reference),
+            (xr_derived_face){stencil_comparison(face->compare, stencil->reference & stencil->read_mask),
+                              operation_for(face->fail, stencil->reference),
                               operation_for(face->depth_fail, stencil->reference),
                               operation_for(face->pass, stencil->reference)};
         tests |= face->compare != XRAST_COMPARE_ALWAYS;
@@ -136,9 +157,37 @@ static xr_blend_kind derive_bytes(const xrast_blend_state *state, xr_derived_ble
     if (derived->equations[XRAST_BLEND_ADD] != UINT32_MAX) {
         return XR_BLEND_ANY;
     }
-    return adds_source_to(state, XRAST_FACTOR_ONE)                               ? XR_BLEND_SUM
-           : is_by_alpha(&derived->source) && is_by_alpha(&derived->destination) ? XR_BLEND_BY_ALPHA
-                                                                                 : XR_BLEND_ANY_SUM;
+    if (adds_source_to(state, XRAST_FACTOR_ONE)) {
+        return XR_BLEND_SUM;
+    }
+    const xr_derived_factor *source = &derived->source, *destination = &derived->destination;
+    if (!is_by_alpha(source) || !is_by_alpha(destination)) {
+        return XR_BLEND_ANY_SUM;
+    }
+    return source->source_alpha == destination->source_alpha && source->flip == ~destination->flip
+               ? XR_BLEND_MIX
+               : XR_BLEND_BY_ALPHA;
+}
+
+static bool derive_alpha_factor(xrast_blend_factor factor, xr_alpha_factor *derived)
+{
+    *derived = (xr_alpha_factor){.alpha = factor == XRAST_FACTOR_SRC_ALPHA ? UINT32_MAX : 0,
+                                 .remainder = factor == XRAST_FACTOR_ONE_MINUS_SRC_ALPHA ? UINT32_MAX : 0,
+                                 .constant = factor == XRAST_FACTOR_ONE ? xr_bits_of(1) : 0};
+    return factor == XRAST_FACTOR_ZERO || derived->alpha || derived->remainder || derived->constant;
+}
+
+static xr_blend_kind derive_halves(const xrast_blend_state *state, xr_derived_blend *derived)
+{
+    bool by_alpha = true;
+    for (int alpha = 0; alpha < 2; alpha++) {
+        const xrast_blend_equation *equation = alpha ? &state->alpha : &state->color;
+        by_alpha = by_alpha && equation->op == XRAST_BLEND_ADD &&
+                   derive_alpha_factor(equation->source, &derived->by_alpha[alpha][0]) &&
+                   derive_alpha_factor(equation->destination, &derived->by_alpha[alpha][1]);
+    }
+    derived->replaces_alpha = xr_replaces(&state->alpha);
+    return by_alpha ? XR_BLEND_HALVES_BY_ALPHA : XR_BLEND_HALVES;
 }
 
 xr_derived_blend xr_derive_blend(const xr_draw *draw)
@@ -152,8 +201,8 @@ xr_derived_blend xr_derive_blend(const xr_draw *draw)
         }
     }
     if (!adds_source_to(state, XRAST_FACTOR_ZERO)) {
-        derived.kind =
-            draw->format.color == XRAST_COLOR_RGBA8 ? derive_bytes(state, &derived) : XR_BLEND_HALVES;
+        derived.kind = draw->format.color == XRAST_COLOR_RGBA8 ? derive_bytes(state, &derived)
+                                                               : derive_halves(state, &derived);
     }
     return derived;
 }

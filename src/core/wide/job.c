@@ -5,6 +5,30 @@
 /* Room for a few clipped triangles, and for a vector to run off the end. */
 enum { SPARE_VERTICES = 2 * XR_MAX_LANES };
 
+static bool reads_depth(const xr_bytecode *code)
+{
+    for (size_t i = 0; i < code->fixed_input_count; i++) {
+        if (code->fragment.inputs.items[i] == XR_FRAGMENT_DEPTH) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A shader must run at once if the tests need its results, if it needs the packet's depths, or if a loop of
+ * it may overrun, which must fail the draw whether or not that pixel is hidden later. */
+static void choose_order(xr_draw_call *call, bool is_observed)
+{
+    const xr_bytecode *code = call->code;
+    const bool wants_depth = is_observed || reads_depth(code);
+    call->needs_depth = wants_depth || call->tests.depth != XR_UNUSED;
+    call->shades_at_once =
+        wants_depth || call->tests_after_shading ||
+        (code->fragment.steps.count && xr_is_register(code->fragment.outputs[XR_OUTPUT_OVERRUN]));
+    call->hides_earlier =
+        call->blend.kind == XR_BLEND_REPLACE && call->draw->state.blend.write_mask == XRAST_CHANNEL_ALL;
+}
+
 static const xr_draw_call *make_call(xr_worker *worker, const xr_draw *draw, uint32_t instance)
 {
     xr_constant_input constants[XR_VERTEX_INPUT_COUNT];
@@ -14,6 +38,7 @@ static const xr_draw_call *make_call(xr_worker *worker, const xr_draw *draw, uin
                                               &draw->uniforms, constants, needs_color);
     /* Draws that each need code of their own must end the round too. */
     worker->memory.top.total += made.size;
+    const uint32_t samples = draw->format.samples;
     xr_draw_call *call = xr_worker_take(worker, sizeof *call);
     *call =
         (xr_draw_call){.draw = draw,
@@ -22,9 +47,11 @@ static const xr_draw_call *make_call(xr_worker *worker, const xr_draw *draw, uin
                        .vertex_constants = made.vertex_constants,
                        .fragment_constants = made.fragment_constants,
                        .varying_stride = (made.code->varying_count + 3) / 4 * 4,
+                       .list_count = samples == 1 ? 1 : 1 + samples * (draw->program->uses_coverage ? 2 : 1),
                        .tests_after_shading = made.code->tests_after_shading || draw->state.alpha_to_coverage,
                        .tests = xr_derive_tests(draw),
                        .blend = xr_derive_blend(draw)};
+    choose_order(call, worker->observation != NULL);
     return call;
 }
 

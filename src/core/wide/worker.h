@@ -18,6 +18,9 @@ enum {
     XR_CHUNK_VERTICES = 3 * XR_CHUNK_PRIMITIVES,
     XR_MAX_KEPT = XR_MAX_CORNERS * XR_CHUNK_PRIMITIVES,
     XR_MAX_PAIRS = 1 << 19,
+    /* What a tile can keep waiting to be shaded. */
+    XR_MAX_PENDING_RECORDS = 8192,
+    XR_MAX_PENDING_RUNS = 512,
     XR_MAX_TILES = (XRAST_MAX_SIDE / XR_TILE_SIDE) * (XRAST_MAX_SIDE / XR_TILE_SIDE),
 };
 
@@ -31,7 +34,11 @@ typedef struct xr_draw_call {
     const xr_bytecode *code;
     const uint32_t *vertex_constants, *fragment_constants;
     uint32_t varying_stride; /* The code's count, rounded up to four. */
+    uint32_t list_count;     /* of stamp records: see kernels/tile.inc */
     bool tests_after_shading;
+    bool needs_depth;    /* The triangles' own, for a test or for the shader. */
+    bool shades_at_once; /* Otherwise its shading can wait, and is skipped where a later draw hides it. */
+    bool hides_earlier;  /* Where it passes, it replaces all of the colour. */
     xr_derived_tests tests;
     xr_derived_blend blend;
 } xr_draw_call;

@@ -3,6 +3,7 @@
 #ifndef XR_CORE_WIDE_KERNELS_BLEND_INC
 #define XR_CORE_WIDE_KERNELS_BLEND_INC
 
+#include "core/wide/kernels/batch.inc"
 #include "core/wide/kernels/color.inc"
 
 /* From the first word of a batch's packed colours to the second. A spread load reads a little to either side.
@@ -26,38 +27,36 @@ XR_INLINE void pack_each(const tile *t, size_t lanes, xrast_color_format format,
             u_store(packed + at, pair_to_halves(color[0], color[1]));
             u_store(packed + PACKED_STRIDE + at, pair_to_halves(color[2], color[3]));
         } else {
-            u_store(packed + at,
-                    format == XRAST_COLOR_RGBA8 ? color_to_bytes(color) : encode_srgb(t->srgb, color));
+            u_store(packed + at, format == XRAST_COLOR_RGBA8 ? color_to_bytes(color)
+                                                             : encode_srgb(t->shading.srgb, color));
         }
     }
 }
 
 static void pack_colors(const tile *t, size_t lanes, uint32_t *packed)
 {
-    switch (t->call->draw->format.color) {
+    switch (t->shading.call->draw->format.color) {
     case XRAST_COLOR_SRGB8_A8: pack_each(t, lanes, XRAST_COLOR_SRGB8_A8, packed); break;
     case XRAST_COLOR_RGBA16F: pack_each(t, lanes, XRAST_COLOR_RGBA16F, packed); break;
     default: pack_each(t, lanes, XRAST_COLOR_RGBA8, packed); break;
     }
 }
 
-/* The nearest to a 255th, for numbers up to 255 * 255. */
 XR_INLINE u32v to_nearest_byte(u16v number)
 {
-    return (u32v)u16_mul_high(number + 128, u16_splat(257));
+    return (u32v)nearest_255th(number);
 }
 
-/* The same for a sum that may be larger. */
+/* For a sum that may be above 255 * 255. */
 XR_INLINE u32v sum_to_byte(u16v a, u16v b)
 {
     enum { SPARE = UINT16_MAX - 255 * 255 };
     return to_nearest_byte(u16_add_saturated(a + SPARE, b) - SPARE);
 }
 
-XR_INLINE u32v alpha_in_each_byte(u32v color)
+XR_INLINE u32v mix_by_alpha(const xr_derived_factor *factor, u32v source, u32v destination)
 {
-    const u32v twice = (u32v)byte_in_halves(color, 3);
-    return twice | twice << 8;
+    return bytes_mix(source, destination, (byte_four_times(source, 3) & factor->source_alpha) ^ factor->flip);
 }
 
 XR_INLINE u16v factor_by_alpha(const xr_derived_factor *factor, u16v alpha, int pair)
@@ -82,7 +81,7 @@ XR_INLINE u32v blend_by_alpha(const xr_derived_blend *derived, u32v source, u32v
 
 XR_INLINE u32v factor_bytes(const xr_derived_factor *factor, u32v source, u32v destination)
 {
-    const u32v source_alpha = alpha_in_each_byte(source), destination_alpha = alpha_in_each_byte(destination);
+    const u32v source_alpha = byte_four_times(source, 3), destination_alpha = byte_four_times(destination, 3);
     return ((source & factor->source) | (destination & factor->destination) |
             (source_alpha & factor->source_alpha) | (destination_alpha & factor->destination_alpha) |
             (bytes_min(source_alpha, ~destination_alpha) & factor->saturated_alpha)) ^
@@ -118,6 +117,8 @@ XR_INLINE u32v blend_bytes(const xr_derived_blend *derived, xr_blend_kind kind, 
     switch (kind) {
     case XR_BLEND_REPLACE: return destination ^ u_where(covered, (destination ^ source) & written);
     case XR_BLEND_SUM: return bytes_add_saturated(u_where(covered, source & written), destination);
+    case XR_BLEND_MIX:
+        return u_select(covered, mix_by_alpha(&derived->source, source, destination), destination);
     case XR_BLEND_BY_ALPHA:
         return u_select(covered, blend_by_alpha(derived, source, destination), destination);
     default:
@@ -136,9 +137,9 @@ typedef struct blending {
 
 XR_INLINE void blend_each(const tile *t, const blending *job, size_t word, xr_blend_kind kind, bool is_packed)
 {
-    const xr_derived_blend derived = t->call->blend;
-    const uint32_t written = t->call->blend.written[word];
-    const u32v one_color = u_splat(t->one_color);
+    const xr_derived_blend derived = t->shading.call->blend;
+    const uint32_t written = t->shading.call->blend.written[word];
+    const u32v one_color = u_splat(t->shading.one_color);
     const stamp_record *const records = job->records;
     const uint32_t *const spreads = job->spreads, *const packed =
                                                       is_packed ? job->packed + word * PACKED_STRIDE : NULL;
@@ -161,9 +162,10 @@ XR_INLINE void blend_each(const tile *t, const blending *job, size_t word, xr_bl
 
 XR_INLINE void blend_by_kind(const tile *t, const blending *job, size_t word, bool is_packed)
 {
-    switch (t->call->blend.kind) {
+    switch (t->shading.call->blend.kind) {
     case XR_BLEND_REPLACE: blend_each(t, job, word, XR_BLEND_REPLACE, is_packed); break;
     case XR_BLEND_SUM: blend_each(t, job, word, XR_BLEND_SUM, is_packed); break;
+    case XR_BLEND_MIX: blend_each(t, job, word, XR_BLEND_MIX, is_packed); break;
     case XR_BLEND_BY_ALPHA: blend_each(t, job, word, XR_BLEND_BY_ALPHA, is_packed); break;
     case XR_BLEND_ANY_SUM: blend_each(t, job, word, XR_BLEND_ANY_SUM, is_packed); break;
     default: blend_each(t, job, word, XR_BLEND_ANY, is_packed); break;
@@ -174,11 +176,11 @@ XR_INLINE void blend_by_kind(const tile *t, const blending *job, size_t word, bo
 XR_INLINE void unpack_halves(const tile *t, bool is_srgb, const u32v words[2], vmask covered, f32v color[4])
 {
     if (is_srgb) {
-        decode_srgb(t->srgb, words[0], color);
+        decode_srgb(t->shading.srgb, words[0], color);
         return;
     }
-    EACH_OF (4, channel) {
-        color[channel] = f_from_half(u_where(covered, words[channel / 2]) >> 16 * (uint32_t)(channel % 2));
+    EACH_OF (2, word) {
+        halves_to_floats(u_where(covered, words[word]), color + 2 * word);
     }
 }
 
@@ -188,18 +190,18 @@ XR_INLINE void pack_halves(const tile *t, bool is_srgb, f32v color[4], u32v word
         EACH_OF (4, channel) {
             color[channel] = nearest_half(color[channel]);
         }
-        words[0] = encode_srgb(t->srgb, color);
+        words[0] = encode_srgb(t->shading.srgb, color);
         return;
     }
     EACH_OF (2, word) {
-        words[word] = f_to_half_nearest(color[2 * word]) | f_to_half_nearest(color[2 * word + 1]) << 16;
+        words[word] = floats_to_halves_nearest(color[2 * word], color[2 * word + 1]);
     }
 }
 
 XR_INLINE void blend_each_as_halves(const tile *t, const blending *job, bool is_srgb)
 {
-    const xrast_blend_state *state = &t->call->draw->state.blend;
-    const bool by_ordinary_alpha = is_ordinary_alpha(&state->color) && is_ordinary_alpha(&state->alpha);
+    const xrast_blend_state *state = &t->shading.call->draw->state.blend;
+    const xr_derived_blend derived = t->shading.call->blend;
     const size_t word_count = is_srgb ? 1 : 2;
     for (size_t i = 0; i < job->count * STAMP_VECTORS; i++) {
         const stamp_record record = job->records[i / STAMP_VECTORS];
@@ -221,11 +223,18 @@ XR_INLINE void blend_each_as_halves(const tile *t, const blending *job, bool is_
         in.constant = state->constant;
         unpack_halves(t, is_srgb, source, covered, in.source);
         unpack_halves(t, is_srgb, before, covered, in.destination);
-        blend_halves(state, by_ordinary_alpha, &in, result);
+        if (derived.kind != XR_BLEND_HALVES_BY_ALPHA || !blend_halves_by_alpha(&derived, &in, result)) {
+            const half_operands copy = in; /* so that the usual way can keep its own in registers */
+            f32v blended[4];
+            blend_any_halves(state, &copy, blended);
+            EACH_OF (4, channel) {
+                result[channel] = blended[channel];
+            }
+        }
         pack_halves(t, is_srgb, result, after);
         EACH_OF (word_count, word) {
-            u_store(t->colors[word] + at, before[word] ^ u_where(covered, (before[word] ^ after[word]) &
-                                                                              t->call->blend.written[word]));
+            u_store(t->colors[word] + at,
+                    before[word] ^ u_where(covered, (before[word] ^ after[word]) & derived.written[word]));
         }
     }
 }
@@ -233,7 +242,7 @@ XR_INLINE void blend_each_as_halves(const tile *t, const blending *job, bool is_
 static void blend_plane(const tile *t, const blending *job)
 {
     const bool has_halves = t->colors[1] != NULL;
-    if (t->call->blend.kind != XR_BLEND_HALVES) {
+    if (t->shading.call->blend.kind < XR_BLEND_HALVES_BY_ALPHA) {
         for (size_t word = 0; word <= has_halves; word++) {
             job->spreads ? blend_by_kind(t, job, word, true) : blend_by_kind(t, job, word, false);
         }
@@ -245,17 +254,17 @@ static void blend_plane(const tile *t, const blending *job)
 }
 
 /* A stamp needs colours for each sample once a record treats the samples of one of its pixels differently. */
-static void split_stamps(tile *t, const stamp_record *lists, size_t stride, size_t count)
+static void split_stamps(tile *t, const stamp_record *first_list, size_t count)
 {
     for (size_t at = 0; at < count; at += LANES) {
-        const u32v first = u_load(lists + stride + at);
+        const u32v first = u_load(first_list + at);
         u32v differences = u_splat(0);
         for (size_t sample = 1; sample < t->samples; sample++) {
-            differences |= first ^ u_load(lists + (1 + sample) * stride + at);
+            differences |= first ^ u_load(first_list + sample * LIST_STRIDE + at);
         }
         for (uint32_t left = first_lanes(count - at) & ~mask_bits(i_equal((i32v)differences, i_splat(0)));
              left; left &= left - 1) {
-            const size_t stamp = record_stamp(lists[stride + at + (size_t)__builtin_ctz(left)]);
+            const size_t stamp = record_stamp(first_list[at + (size_t)__builtin_ctz(left)]);
             if (!t->is_split[stamp]) {
                 xr_split_stamp(t->worker->target, address_of_stamp(t, stamp));
             }
@@ -264,50 +273,47 @@ static void split_stamps(tile *t, const stamp_record *lists, size_t stride, size
 }
 
 /* All records go to the first sample's plane, and only those of split stamps to the others. */
-static void blend_samples(tile *t, const stamp_record *lists, size_t stride, const blending *all)
+static void blend_samples(tile *t, const blending *all)
 {
-    split_stamps(t, lists, stride, all->count);
-    blend_plane(t, &(blending){lists + stride, all->spreads, all->packed, all->count, 0});
-    uint16_t chosen[MAX_RECORDS];
-    uint32_t spreads[BATCH_RECORDS];
+    const stamp_record *first_list = all->records + sample_list(t->samples, 0);
+    split_stamps(t, first_list, all->count);
+    blend_plane(t, &(blending){first_list, all->spreads, all->packed, all->count, 0});
+    uint16_t chosen[MAX_RUN_RECORDS];
+    uint32_t spreads[BATCH_QUADS];
     size_t count = 0;
     for (size_t i = 0; i < all->count; i++) {
         chosen[count] = (uint16_t)i;
         if (all->spreads) {
             spreads[count] = all->spreads[i];
         }
-        count += t->is_split[record_stamp(lists[stride + i])];
+        count += t->is_split[record_stamp(first_list[i])];
     }
     for (size_t sample = 1; sample < t->samples && count; sample++) {
-        stamp_record records[MAX_RECORDS];
+        stamp_record records[MAX_RUN_RECORDS];
         for (size_t i = 0; i < count; i++) {
-            records[i] = lists[(1 + sample) * stride + chosen[i]];
+            records[i] = first_list[sample * LIST_STRIDE + chosen[i]];
         }
         blend_plane(t, &(blending){records, all->spreads ? spreads : NULL, all->packed, count, sample});
     }
 }
 
-XR_INLINE void blend_lists(tile *t, const blending *all, size_t stride)
+XR_INLINE void blend_lists(tile *t, const blending *all)
 {
     need_color(t);
-    if (t->samples > 1) {
-        blend_samples(t, all->records, stride, all);
-    } else {
-        blend_plane(t, all);
-    }
+    t->samples > 1 ? blend_samples(t, all) : blend_plane(t, all);
 }
 
 static void blend_one_color(tile *t)
 {
-    blend_lists(t, &(blending){.records = t->records, .count = t->record_count}, MAX_RECORDS);
+    blend_lists(t, &(blending){.records = t->shading.run.records, .count = t->shading.run.count});
 }
 
 static void blend_batch(tile *t)
 {
+    const batch *of = &t->shading.batch;
     _Alignas(u32v) uint32_t room[LANES + 2 * PACKED_STRIDE];
-    pack_colors(t, t->shader.lanes, room + LANES);
-    blend_lists(t, &(blending){t->batch.records, t->batch.spreads, room + LANES, t->batch.record_count, 0},
-                BATCH_RECORDS);
+    pack_colors(t, t->shading.shader.lanes, room + LANES);
+    blend_lists(t, &(blending){of->records, of->spreads, room + LANES, of->record_count, 0});
 }
 
 #endif

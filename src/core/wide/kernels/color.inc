@@ -19,7 +19,19 @@ XR_INLINE u32v pair_to_bytes(f32v low, f32v high)
 
 XR_INLINE u32v color_to_bytes(const f32v color[4])
 {
+#ifdef XR_HAS_NARROWING
+    i16v pairs[2];
+    EACH_OF (2, pair) {
+        const i16v steps = narrow_floats(f_min(f_splat(4096), color[2 * pair] * 4096.0F),
+                                         f_min(f_splat(4096), color[2 * pair + 1] * 4096.0F));
+        /* The product rounds a tie up, so its negative rounds one down. */
+        pairs[pair] = -i16_mul_rounded(steps, (i16v)u16_splat((uint16_t)(-255 * 8)));
+    }
+    return shuffle_bytes(narrow_to_bytes(pairs[0], pairs[1]),
+                         EVERY_QUAD(u32v, 0, 0x01010101, 0x02020202, 0x03030303) + 0x0C080400);
+#else
     return pair_to_bytes(color[0], color[2]) | pair_to_bytes(color[1], color[3]) << 8;
+#endif
 }
 
 /* Channels as 16-bit numbers: red and blue, then green and alpha. */
@@ -140,9 +152,9 @@ XR_INLINE u32v first_sample_as_bytes(const tile *t, const xr_srgb_tables *shown_
     if (!t->colors[1]) {
         return first;
     }
-    const u32v second = u_load(t->colors[1] + at);
-    const f32v color[] = {f_from_half(first), f_from_half(first >> 16), f_from_half(second),
-                          f_from_half(second >> 16)};
+    f32v color[4];
+    halves_to_floats(first, color);
+    halves_to_floats(u_load(t->colors[1] + at), color + 2);
     return shown_by ? encode_srgb(shown_by, color) : color_to_bytes(color);
 }
 

@@ -12,71 +12,69 @@ enum { FIRST_COLUMN = 0x0505, FIRST_ROW = 0x0033 };
 /* Stamps up to this many are tested one by one, without first sorting out whole rows. */
 enum { FEW_STAMPS = 9 };
 
-XR_INLINE uint32_t small_triangles(const outlines *outline)
-{
-    const boxes *box = &outline->box;
-    return mask_bits(i_less(i_max(box->right - box->left, box->bottom - box->top), i_splat(XR_STAMP_SIDE)));
-}
-
 /* Four columns (or rows) in a row, from `first` on, fall on each column of a stamp once: in the stamp of the
- * first, or in the next. */
-typedef struct window_axis {
-    u32v places[XR_STAMP_SIDE];
-    u32v in_first, in_next; /* pixels, without those past the last */
-} window_axis;
-
-XR_INLINE window_axis window_from(i32v first, i32v last, bool is_down)
+ * first, or in the next. This gives the one that falls on each of the places in the halves of `wanted`. */
+XR_INLINE u16v window_places(u16v first, uint32_t wanted)
 {
-    window_axis axis = {.in_first = u_splat(0), .in_next = u_splat(0)};
-    XR_UNROLL
-    for (int32_t i = 0; i < XR_STAMP_SIDE; i++) {
-        const uint32_t pixels =
-            is_down ? (uint32_t)FIRST_ROW << ROW_SHIFT(i) : (uint32_t)FIRST_COLUMN << COLUMN_SHIFT(i);
-        const i32v place = first + ((i - first) & 3);
-        axis.places[i] = (u32v)place;
-        axis.in_next |= u_select(i_less(last, place), u_splat(0), u_splat(pixels));
-        axis.in_first |= u_select(i_less(i_splat(i), first & 3), u_splat(0), u_splat(pixels));
-    }
-    axis.in_first &= axis.in_next;
-    axis.in_next ^= axis.in_first;
-    return axis;
+    return first + (((u16v)u_splat(wanted) - first) & 3);
 }
 
-/* Four records for each triangle, one to a lane, that fits in 4x4 pixels. */
+/* The pixels of those four that are in the first stamp, and in the next if the box reaches it. */
+XR_INLINE void split_window(i32v first, i32v last, bool is_down, u32v pixels[2])
+{
+    u32v wrapped = u_splat(0);
+    XR_UNROLL
+    for (int32_t i = 0; i < XR_STAMP_SIDE - 1; i++) {
+        wrapped |= u_where(i_less(i_splat(i), first & 3),
+                           u_splat(is_down ? (uint32_t)FIRST_ROW << ROW_SHIFT(i)
+                                           : (uint32_t)FIRST_COLUMN << COLUMN_SHIFT(i)));
+    }
+    pixels[0] = ~wrapped;
+    pixels[1] = u_where(i_less(first | 3, last), wrapped);
+}
+
+/* For each small triangle, which of the 4x4 pixels at the corner of its box are outside it, each in the bit
+ * of its place in a stamp. The low half of a lane works on rows 0 and 1, and the high half on 2 and 3. */
+XR_INLINE u32v outside_small(const outlines *outline, size_t sample)
+{
+    const u16v left = low_half_twice((u32v)outline->box.left), top = low_half_twice((u32v)outline->box.top);
+    u16v per_column[3], by_row[3][2];
+    EACH_OF (3, k) {
+        const edges *edge = &outline->edges[k];
+        per_column[k] = low_half_twice((u32v)edge->per_column);
+        EACH_OF (2, row) {
+            by_row[k][row] =
+                low_half_twice((u32v)edge->at_corner[sample]) +
+                low_half_twice((u32v)edge->per_row) * window_places(top, 0x20000 + (uint32_t)row * 0x10001);
+        }
+    }
+    u16v outside = u16_splat(0);
+    EACH_OF (XR_STAMP_SIDE, column) {
+        const u16v x = window_places(left, (uint32_t)column * 0x10001);
+        EACH_OF (2, row) {
+            const u16v signs = (by_row[0][row] + per_column[0] * x) | (by_row[1][row] + per_column[1] * x) |
+                               (by_row[2][row] + per_column[2] * x);
+            outside |= (u16v)((i16v)signs >> 15) &
+                       (u16v)u_splat(0x1000001U << (ROW_SHIFT(row) + COLUMN_SHIFT(column)));
+        }
+    }
+    return (u32v)outside | (u32v)outside >> 16;
+}
+
+/* Four records for each small triangle, one to a lane. */
 XR_INLINE void cover_small(const outlines *outline, size_t slot, size_t sample, stamp_record *records)
 {
-    const window_axis across = window_from(outline->box.left, outline->box.right, false);
-    const window_axis down = window_from(outline->box.top, outline->box.bottom, true);
-    u32v by_column[3][XR_STAMP_SIDE];
-    XR_UNROLL
-    for (size_t i = 0; i < 3 * XR_STAMP_SIDE; i++) {
-        by_column[i / 4][i % 4] = (u32v)outline->edges[i / 4].per_column * across.places[i % 4];
-    }
-    u32v outside = u_splat(0);
-    XR_UNROLL
-    for (int row = 0; row < XR_STAMP_SIDE; row++) {
-        u32v by_row[3];
-        XR_UNROLL
-        for (size_t k = 0; k < 3; k++) {
-            by_row[k] = (u32v)outline->edges[k].at_corner[sample] +
-                        (u32v)outline->edges[k].per_row * down.places[row];
-        }
-        XR_UNROLL
-        for (int column = 0; column < XR_STAMP_SIDE; column++) {
-            const u32v signs = (by_row[0] + by_column[0][column]) | (by_row[1] + by_column[1][column]) |
-                               (by_row[2] + by_column[2][column]);
-            outside |= (u32v)((i32v)signs >> 31) & (1U << (ROW_SHIFT(row) + COLUMN_SHIFT(column)));
-        }
-    }
-    const u32v inside = u_select(mask_from_bits(outline->drawn), ~outside, u_splat(0));
+    const u32v inside = u_where(mask_from_bits(outline->small), ~outside_small(outline, sample));
+    u32v across[2], down[2];
+    split_window(outline->box.left, outline->box.right, false, across);
+    split_window(outline->box.top, outline->box.bottom, true, down);
     const u32v first = ((u32v)LANE_NUMBERS + (uint32_t)slot) << 8 | ((u32v)outline->box.top & 60) << 2 |
                        ((u32v)outline->box.left & 60) >> 2;
     u32v fields[4];
     EACH_OF (4, k) {
         /* A stamp past the tile's edge has no pixels, and its number must not carry into their bits. */
-        const u32v pixels =
-            inside & (k / 2 ? down.in_next : down.in_first) & (k % 2 ? across.in_next : across.in_first);
-        fields[k] = pixels << 16 | ((first + (uint32_t)(k / 2 * XR_STAMPS_ACROSS + k % 2)) & 0xFFFFU);
+        fields[k] = (inside & down[k / 2] & across[k % 2]) << 16 |
+                    ((first + (uint32_t)(k / 2 * XR_STAMPS_ACROSS + k % 2)) & 0xFFFFU);
     }
     scatter_records(records, 4, fields);
 }
@@ -128,7 +126,7 @@ XR_INLINE void cover_stamp(const edge three[3], uint32_t samples, int32_t x, int
             }
             outside |= sign_bits(signs) << vector * LANES;
         }
-        record[sample * MAX_RECORDS] = ~outside << 16 | empty;
+        record[sample * LIST_STRIDE] = ~outside << 16 | empty;
     }
 }
 
@@ -149,7 +147,7 @@ XR_INLINE stamp_record *cover_row(const edge three[3], uint32_t samples, uint32_
         const uint32_t touched = bits_of_vector(stamps, vector) & ~sign_bits(highest);
         size_t count = 0;
         for (size_t sample = 0; sample < samples; sample++) {
-            count = store_chosen(records + sample * MAX_RECORDS,
+            count = store_chosen(records + sample * LIST_STRIDE,
                                  (u32v)numbers + (first | (uint32_t)FULL_STAMP << 16),
                                  touched & ~sign_bits(lowest));
         }
@@ -163,6 +161,28 @@ XR_INLINE stamp_record *cover_row(const edge three[3], uint32_t samples, uint32_
     return records;
 }
 
+/* A row that no edge comes near needs no tests. */
+XR_INLINE bool row_is_inside(const edge three[3], int32_t left, int32_t right, int32_t y)
+{
+    int32_t signs = 0;
+    EACH_OF (3, k) {
+        const int32_t worst = three[k].per_column < 0 ? right : left;
+        signs |= three[k].least + three[k].per_column * XR_STAMP_SIDE * worst + three[k].per_row * y;
+    }
+    return signs >= 0;
+}
+
+XR_INLINE stamp_record *fill_row(uint32_t samples, stamp_record first, int32_t count, stamp_record *records)
+{
+    for (size_t sample = 0; sample < samples; sample++) {
+        EACH_OF (STAMP_VECTORS, vector) {
+            u_store(records + sample * LIST_STRIDE + vector * LANES,
+                    (u32v)LANE_NUMBERS + (RECORD_PIXELS + first + (uint32_t)vector * LANES));
+        }
+    }
+    return records + count;
+}
+
 XR_INLINE void cover_box(tile *t, const outlines *outline, size_t slot, int lane, uint32_t samples)
 {
     edge three[3];
@@ -172,13 +192,15 @@ XR_INLINE void cover_box(tile *t, const outlines *outline, size_t slot, int lane
     const int32_t left = outline->box.left[lane] >> 2, right = outline->box.right[lane] >> 2;
     const int32_t top = outline->box.top[lane] >> 2, bottom = outline->box.bottom[lane] >> 2;
     const bool few = (right - left + 1) * (bottom - top + 1) <= FEW_STAMPS;
-    stamp_record *const list = sample_list(t->records, samples, 0);
+    stamp_record *const list = t->records + sample_list(samples, 0);
     stamp_record *records = list + t->record_count;
     for (int32_t row = top; row <= bottom; row++) {
         const stamp_record first = (uint32_t)(slot + (size_t)lane) << 8 | (uint32_t)row * XR_STAMPS_ACROSS;
         if (!few) {
-            records =
-                cover_row(three, samples, (2U << right) - (1U << left), row * XR_STAMP_SIDE, first, records);
+            records = row_is_inside(three, left, right, row * XR_STAMP_SIDE)
+                          ? fill_row(samples, first + (uint32_t)left, right - left + 1, records)
+                          : cover_row(three, samples, (2U << right) - (1U << left), row * XR_STAMP_SIDE,
+                                      first, records);
             continue;
         }
         for (int32_t column = left; column <= right; column++) {
@@ -199,67 +221,19 @@ static void cover_large_multisampled(tile *t, const outlines *outline, size_t sl
     cover_box(t, outline, slot, lane, t->samples);
 }
 
-/* The pixels of a stamp that are within an area of the tile. */
-static uint32_t pixels_within(xr_pixel_box area, size_t stamp)
-{
-    const int32_t left = (int32_t)stamp % XR_STAMPS_ACROSS * XR_STAMP_SIDE;
-    const int32_t top = (int32_t)stamp / XR_STAMPS_ACROSS * XR_STAMP_SIDE;
-    uint32_t pixels = 0;
-    XR_UNROLL
-    for (size_t vector = 0; vector < STAMP_VECTORS; vector++) {
-        const i32v x = stamp_columns(vector) + left, y = stamp_rows(vector) + top;
-        pixels |= sign_bits(~((x - area.left) | (y - area.top)) & (x - area.right) & (y - area.bottom))
-                  << vector * LANES;
-    }
-    return pixels;
-}
-
 /* Boxes have already left out the stamps that are wholly outside. */
-static void apply_scissor(tile *t)
+static void apply_scissor(const tile *t, const run *covered)
 {
     const xr_pixel_box area = t->scissor;
     if ((area.left | area.top | area.right | area.bottom) % XR_STAMP_SIDE) {
-        stamp_record *records = sample_list(t->records, t->samples, 0);
-        for (size_t i = 0; i < t->record_count; i++) {
+        stamp_record *records = covered->records + sample_list(t->samples, 0);
+        for (size_t i = 0; i < covered->count; i++) {
             const uint32_t kept = pixels_within(area, record_stamp(records[i])) << 16 | 0xFFFFU;
             for (size_t sample = 0; sample < t->samples; sample++) {
-                records[sample * MAX_RECORDS + i] &= kept;
+                records[sample * LIST_STRIDE + i] &= kept;
             }
         }
     }
-}
-
-/* Gives the first list the pixels that have a sample in any of the next. */
-static void merge_samples(const tile *t, stamp_record *lists, size_t stride, size_t count)
-{
-    for (size_t at = 0; at < count; at += LANES) {
-        u32v merged = u_splat(0);
-        for (size_t sample = 0; sample < t->samples; sample++) {
-            merged |= u_load(lists + (1 + sample) * stride + at);
-        }
-        u_store(lists + at, merged);
-    }
-}
-
-XR_INLINE void drop_from_lists(tile *t, size_t list_count)
-{
-    size_t kept = 0;
-    for (size_t at = 0, end = t->record_count; at < end; at += LANES) {
-        const u32v records = u_load(t->records + at);
-        const uint32_t chosen =
-            first_lanes(end - at) & ~mask_bits(i_equal((i32v)(records >> 16), i_splat(0)));
-        for (size_t list = 1; list < list_count; list++) {
-            store_chosen(t->records + list * MAX_RECORDS + kept, u_load(t->records + list * MAX_RECORDS + at),
-                         chosen);
-        }
-        kept += store_chosen(t->records + kept, records, chosen);
-    }
-    t->record_count = kept;
-}
-
-static void drop_empty_records(tile *t)
-{
-    t->list_count > 1 ? drop_from_lists(t, t->list_count) : drop_from_lists(t, 1);
 }
 
 #endif

@@ -17,7 +17,7 @@ XR_INLINE f32v half_rounder(f32v size)
     return f_max(leading_bit(size), f_splat(0x1p-14F)) * 0x1p13F;
 }
 
-#ifndef XR_HAS_HALVES
+#ifndef XR_HAS_HALF_PAIRS
 XR_INLINE f32v f_from_half(u32v halves)
 {
     const i32v size = (i32v)(halves & 0x7FFFU);
@@ -51,19 +51,35 @@ XR_INLINE u32v f_to_half_toward_zero(f32v a)
     const f32v nearest = (size + rounder) - rounder;
     return half_bits(f_select(f_less(size, nearest), nearest - rounder * 0x1p-23F, nearest), a);
 }
-#endif
 
-/* A shader's outputs, as a word of two halves. */
-XR_INLINE u32v pair_to_halves(f32v low, f32v high)
+XR_INLINE void halves_to_floats(u32v pairs, f32v floats[2])
 {
-    const f32v nan = (f32v)u_splat(XR_QUIET_NAN);
-    return f_to_half_toward_zero(f_select(f_is_number(low), low, nan)) |
-           f_to_half_toward_zero(f_select(f_is_number(high), high, nan)) << 16;
+    floats[0] = f_from_half(pairs);
+    floats[1] = f_from_half(pairs >> 16);
+}
+
+XR_INLINE u32v floats_to_halves_nearest(f32v low, f32v high)
+{
+    return f_to_half_nearest(low) | f_to_half_nearest(high) << 16;
+}
+
+XR_INLINE u32v floats_to_halves_toward_zero(f32v low, f32v high)
+{
+    return f_to_half_toward_zero(low) | f_to_half_toward_zero(high) << 16;
 }
 
 XR_INLINE f32v nearest_half(f32v a)
 {
     return f_from_half(f_to_half_nearest(a));
+}
+#endif
+
+/* A shader's outputs, as a word of two halves. */
+XR_INLINE u32v pair_to_halves(f32v low, f32v high)
+{
+    const i16v halves = (i16v)floats_to_halves_toward_zero(low, high);
+    const i16v is_nan = (XR_HALF_INFINITY - (halves & 0x7FFF)) >> 15;
+    return (u32v)(halves ^ ((halves ^ XR_HALF_NAN) & is_nan));
 }
 
 /* Toward zero. Below 2^-14 it keeps too many bits, which no caller can tell. */
@@ -95,11 +111,19 @@ XR_INLINE void decode_srgb(const xr_srgb_tables *tables, u32v bytes, f32v color[
     color[3] = cut_to_half(i_to_float((i32v)(bytes >> 24)) / 255.0F);
 }
 
-XR_INLINE i32v to_odd(f32v a)
+/* A whole number stays, and any other takes its odd neighbour. It is given halved. */
+XR_INLINE f32v to_odd(f32v halved)
 {
-    const f32v below = f_floor(a);
-    const i32v whole = f_round_to_int(below);
-    return i_select(f_less(below, a), whole | 1, whole);
+    return f_floor(halved) + f_ceil(halved);
+}
+
+/* The sum in xr_half_sum_of_products, in 2^13ths of `leading`. */
+XR_INLINE f32v sum_in_fixed_point(f32v a, f32v b, f32v c, f32v d, f32v *leading)
+{
+    *leading =
+        f_max(f_max(leading_bit(a) * leading_bit(b), leading_bit(c) * leading_bit(d)), f_splat(0x1p-60F));
+    const f32v scale = (f32v)((266U << 23) - (u32v)*leading); /* 2^12 / leading */
+    return to_odd(a * b * scale) + to_odd(c * d * scale);
 }
 
 /* Infinities and NaNs are rare, and go the slow way. */
@@ -120,10 +144,8 @@ XR_INLINE f32v sum_of_half_products(f32v a, f32v b, f32v c, f32v d)
         sum_each_lane((const f32v[]){a, b, c, d}, &sum);
         return sum;
     }
-    const f32v leading =
-        f_max(f_max(leading_bit(a) * leading_bit(b), leading_bit(c) * leading_bit(d)), f_splat(0x1p-60F));
-    const f32v per_unit = (f32v)((267U << 23) - (u32v)leading); /* 2^13 / leading */
-    const i32v sum = to_odd(first * per_unit) + to_odd(second * per_unit);
+    f32v leading;
+    const i32v sum = f_to_int(sum_in_fixed_point(a, b, c, d, &leading));
     const vmask loses_a_bit =
         f_less(f_abs(i_to_float(sum)), f_splat(4096)) & f_less(f_splat(0x1p-13F), leading);
     return i_to_float(i_select(loses_a_bit, (sum - (sum >> 31)) & ~1, sum)) * (leading * 0x1p-13F);
@@ -183,25 +205,34 @@ static void blend_any_halves(const xrast_blend_state *state, const half_operands
     }
 }
 
-XR_INLINE bool is_ordinary_alpha(const xrast_blend_equation *equation)
+/* A factor that is 0, 1, the source's alpha or 1 minus that. */
+XR_INLINE f32v half_factor_by_alpha(const xr_alpha_factor *factor, f32v alpha, f32v remainder)
 {
-    return equation->source == XRAST_FACTOR_SRC_ALPHA &&
-           equation->destination == XRAST_FACTOR_ONE_MINUS_SRC_ALPHA && equation->op == XRAST_BLEND_ADD;
+    return (f32v)(((u32v)alpha & factor->alpha) | ((u32v)remainder & factor->remainder) | factor->constant);
 }
 
-/* The results are still to be rounded to the nearest half. */
-XR_INLINE void blend_halves(const xrast_blend_state *state, bool by_ordinary_alpha, const half_operands *in,
-                            f32v result[4])
+/* Adding by alpha is the usual blend, and its products are seldom negative or infinite. Nothing then cancels,
+ * and the sum needs no more care. Returns false if they are, in any lane. */
+XR_INLINE bool blend_halves_by_alpha(const xr_derived_blend *derived, const half_operands *in, f32v result[4])
 {
-    if (!by_ordinary_alpha) {
-        blend_any_halves(state, in, result);
-        return;
-    }
-    const f32v remainder = nearest_half(1.0F - in->source[3]);
+    const f32v alpha = in->source[3], remainder = nearest_half(1.0F - alpha);
+    f32v total = f_splat(0);
+    i32v signs = i_splat(0);
     EACH_OF (4, channel) {
-        result[channel] =
-            sum_of_half_products(in->source[channel], in->source[3], in->destination[channel], remainder);
+        if (channel == 3 && derived->replaces_alpha) {
+            result[channel] = alpha;
+            break;
+        }
+        const xr_alpha_factor *factors = derived->by_alpha[channel == 3];
+        const f32v a = in->source[channel], b = half_factor_by_alpha(&factors[0], alpha, remainder);
+        const f32v c = in->destination[channel], d = half_factor_by_alpha(&factors[1], alpha, remainder);
+        f32v leading;
+        const f32v sum = sum_in_fixed_point(a, b, c, d, &leading);
+        result[channel] = sum * (leading * 0x1p-13F);
+        signs |= (i32v)(a * b) | (i32v)(c * d);
+        total += result[channel];
     }
+    return (mask_bits(f_less(f_abs(total), f_splat(INFINITY))) & ~sign_bits(signs)) == ALL_LANES;
 }
 
 #endif

@@ -1,245 +1,291 @@
-/* Fills the fragment shader's input registers for a batch of quads. */
+/* Fills the fragment shader's input registers for a batch. */
 #ifndef XR_CORE_WIDE_KERNELS_INPUTS_INC
 #define XR_CORE_WIDE_KERNELS_INPUTS_INC
 
+#include "core/wide/kernels/batch.inc"
+#include "core/wide/kernels/interpolants.inc"
 #include "core/wide/kernels/test.inc"
 
 /* As xr_weights, for each lane. */
 typedef struct batch_weights {
     _Alignas(u32v) float second[XR_BATCH_LANES];
-    float third[XR_BATCH_LANES], share[XR_BATCH_LANES];
+    float third[XR_BATCH_LANES];
 } batch_weights;
+
+XR_INLINE void store_weights(const f32v values[3], size_t at, batch_weights *weights)
+{
+    const f32v share = 1.0F / values[XR_TOTAL_PLANE];
+    f_store(weights->second + at, values[XR_SECOND_PLANE] * share);
+    f_store(weights->third + at, values[XR_THIRD_PLANE] * share);
+}
+
+/* A whole stamp has one triangle, so each number is loaded straight into all its lanes. */
+
+static const float stamp_corners[XR_STAMPS_ACROSS] = {0,  4,  8,  12, 16, 20, 24, 28,
+                                                      32, 36, 40, 44, 48, 52, 56, 60};
+
+XR_INLINE void weigh_stamps(const batch *of, interpolant_table table, batch_weights *weights)
+{
+    for (size_t i = 0, end = of->stamp_count; i < end; i++) {
+        const size_t stamp = record_stamp(of->stamps[i]);
+        const weight_plane *from = interpolants_in(table, record_slot(of->stamps[i]))->planes;
+        const xr_plane planes[] = {from[0].plane, from[1].plane, from[2].plane};
+        const f32v left = f_splat(stamp_corners[stamp % XR_STAMPS_ACROSS]),
+                   top = f_splat(stamp_corners[stamp / XR_STAMPS_ACROSS]);
+        EACH_OF (STAMP_VECTORS, vector) {
+            const f32v x = left + i_to_float(stamp_columns(vector)), y = top + i_to_float(stamp_rows(vector));
+            f32v values[3];
+            EACH_OF (3, k) {
+                values[k] = planes[k].at_block + (planes[k].per_column * x + planes[k].per_row * y);
+            }
+            store_weights(values, i * XR_STAMP_PIXELS + vector * LANES, weights);
+        }
+    }
+}
+
+/* Up to four varyings, which go to consecutive registers from `out`. */
+XR_INLINE void interpolate_stamps(const batch *of, interpolant_table table, const batch_weights *weights,
+                                  size_t group, size_t count, uint32_t *out)
+{
+    for (size_t i = 0, end = of->stamp_count; i < end; i++) {
+        const varying_group *from = &interpolants_in(table, record_slot(of->stamps[i]))->groups[group];
+        const size_t at = i * XR_STAMP_PIXELS;
+        f32v second[STAMP_VECTORS], third[STAMP_VECTORS];
+        EACH_OF (STAMP_VECTORS, vector) {
+            second[vector] = f_load(weights->second + at + vector * LANES);
+            third[vector] = f_load(weights->third + at + vector * LANES);
+        }
+        EACH_OF (count, k) {
+            const f32v first = f_splat(from->first[k]), to_second = f_splat(from->to_second[k]),
+                       to_third = f_splat(from->to_third[k]);
+            EACH_OF (STAMP_VECTORS, vector) {
+                f_store(out + k * XR_BATCH_LANES + at + vector * LANES,
+                        first + (second[vector] * to_second + third[vector] * to_third));
+            }
+        }
+    }
+}
+
+/* The other quads may each have a triangle of their own. A load gets four numbers for each, and a shuffle
+ * spreads one of them over it. */
 
 XR_INLINE size_t quad_slot(uint32_t quad)
 {
     return record_slot(quad >> 2);
 }
 
-/* Within the tile. */
-XR_INLINE void lane_places(const batch *quads, size_t at, i32v *x, i32v *y)
+/* Within the tile, for a vector of quads. */
+XR_INLINE void lane_places(const uint32_t *quads, i32v *x, i32v *y)
 {
-    const i32v loaded = i_load(quads->quads + at / 4);
+    const i32v loaded = i_load(quads);
     const i32v quad = LANES_TO_QUADS(loaded);
     *x = (quad & 60) | ((quad + quad) & 2) | EVERY_QUAD(i32v, 0, 1, 0, 1);
     *y = (quad >> 4 & 60) | (quad & 2) | EVERY_QUAD(i32v, 0, 0, 1, 1);
 }
 
-XR_INLINE f32v plane_of_each_quad(const tile *t, size_t at, size_t plane)
+/* For each quad, three times four words from this many bytes into its interpolants. */
+XR_INLINE void load_interpolants(interpolant_table table, const uint32_t *quads, size_t offset,
+                                 f32v loaded[3])
 {
-    const void *from[QUADS];
-    XR_UNROLL
-    for (size_t quad = 0; quad < QUADS; quad++) {
-        from[quad] = &t->packet.planes[quad_slot(t->batch.quads[at / 4 + quad])][plane];
+    EACH_OF (3, k) {
+        const void *from[QUADS];
+        EACH_OF (QUADS, quad) {
+            from[quad] =
+                (const char *)interpolants_in(table, quad_slot(quads[quad])) + offset + k * sizeof(f32x4);
+        }
+        loaded[k] = (f32v)load_quads(from);
     }
-    return (f32v)load_quads(from);
 }
 
-XR_INLINE void find_weights(const tile *t, bool one_triangle, batch_weights *weights)
+XR_INLINE f32v plane_at_lanes(f32v plane, i32v x, i32v y)
 {
-    weight_plane only[3];
-    memcpy(only, t->packet.planes[quad_slot(t->batch.quads[0])], sizeof only);
-    for (size_t at = 0, end = t->shader.lanes; at < end; at += LANES) {
-        i32v column, row;
-        lane_places(&t->batch, at, &column, &row);
-        const f32v x = i_to_float(column), y = i_to_float(row);
+    return QUAD_LANE(plane, 0) + (QUAD_LANE(plane, 1) * i_to_float(x) + QUAD_LANE(plane, 2) * i_to_float(y));
+}
+
+XR_INLINE void weigh_quads(const batch *of, interpolant_table table, batch_weights *weights)
+{
+    const size_t first = of->stamp_count * XR_STAMP_PIXELS;
+    for (size_t i = 0, end = of->quad_count; i < end; i += QUADS) {
+        i32v x, y;
         f32v values[3];
-        XR_UNROLL
-        for (size_t k = 0; k < 3; k++) {
-            if (one_triangle) {
-                values[k] =
-                    only[k].plane.at_block + (only[k].plane.per_column * x + only[k].plane.per_row * y);
-            } else {
-                const f32v plane = plane_of_each_quad(t, at, k);
-                values[k] = QUAD_LANE(plane, 0) + (QUAD_LANE(plane, 1) * x + QUAD_LANE(plane, 2) * y);
-            }
+        lane_places(of->quads + i, &x, &y);
+        load_interpolants(table, of->quads + i, 0, values);
+        EACH_OF (3, k) {
+            values[k] = plane_at_lanes(values[k], x, y);
         }
-        f_store(weights->second + at, values[XR_SECOND_PLANE]);
-        f_store(weights->third + at, values[XR_THIRD_PLANE]);
-        f_store(weights->share + at, values[XR_TOTAL_PLANE]);
-    }
-    /* Divisions overlap better in a loop of their own. */
-    for (size_t at = 0, end = t->shader.lanes; at < end; at += LANES) {
-        const f32v share = 1.0F / f_load(weights->share + at);
-        f_store(weights->second + at, f_load(weights->second + at) * share);
-        f_store(weights->third + at, f_load(weights->third + at) * share);
-        f_store(weights->share + at, share);
+        store_weights(values, first + 4 * i, weights);
     }
 }
 
-XR_INLINE const uint32_t *varyings_of(const tile *t, uint32_t quad, size_t corner)
+XR_INLINE f32v lane_of_quads(f32v quads, size_t k)
 {
-    return t->job->varyings +
-           (size_t)t->packet.triangles[quad_slot(quad)].vertices[corner] * t->call->varying_stride;
+    return (f32v)for_vector((u32v)quads, k);
 }
 
-/* Varyings go to consecutive registers from `out`. */
-static void interpolate_one_triangle(const tile *t, const batch_weights *weights, uint32_t *out)
+XR_INLINE void interpolate_quads(const batch *of, interpolant_table table, const batch_weights *weights,
+                                 size_t group, size_t count, uint32_t *out)
 {
-    const xr_bytecode *code = t->call->code;
-    const uint32_t quad = t->batch.quads[0];
-    const uint32_t *corners[] = {varyings_of(t, quad, 0), varyings_of(t, quad, 1), varyings_of(t, quad, 2)};
-    for (size_t i = 0; i < code->varying_count; i++, out += XR_BATCH_LANES) {
-        const float first = xr_float_of(corners[0][i]);
-        const float to_second = code->flat[i] ? 0 : xr_float_of(corners[1][i]) - first;
-        const float to_third = code->flat[i] ? 0 : xr_float_of(corners[2][i]) - first;
-        COMPUTE_LANES(t->shader.lanes, out, at,
-                      first +
-                          (f_load(weights->second + at) * to_second + f_load(weights->third + at) * to_third))
-    }
-}
-
-/* A load gets four varyings for each quad, and a shuffle spreads one of them over it. */
-static void interpolate_many_triangles(const tile *t, const batch_weights *weights, uint32_t *out)
-{
-    const size_t count = t->call->code->varying_count;
-    const uint32_t *smooth = t->call->code->smooth;
-    for (size_t at = 0, end = t->shader.lanes; at < end; at += LANES) {
-        const uint32_t *corners[3][QUADS];
-        XR_UNROLL
-        for (size_t i = 0; i < 3 * QUADS; i++) {
-            corners[i % 3][i / 3] = varyings_of(t, t->batch.quads[at / 4 + i / 3], i % 3);
-        }
+    for (size_t i = 0, at = of->stamp_count * XR_STAMP_PIXELS, end = of->quad_count; i < end;
+         i += QUADS, at += LANES) {
         const f32v second = f_load(weights->second + at), third = f_load(weights->third + at);
-        for (size_t group = 0; group < count; group += 4) {
-            f32v values[3];
-            XR_UNROLL
-            for (size_t k = 0; k < 3; k++) {
-                const void *from[QUADS];
-                XR_UNROLL
-                for (size_t quad = 0; quad < QUADS; quad++) {
-                    from[quad] = corners[k][quad] + group;
-                }
-                values[k] = (f32v)load_quads(from);
-            }
-            const u32v changes =
-                EVERY_QUAD(u32v, smooth[group], smooth[group + 1], smooth[group + 2], smooth[group + 3]);
-            const f32v to_second = (f32v)((u32v)(values[1] - values[0]) & changes);
-            const f32v to_third = (f32v)((u32v)(values[2] - values[0]) & changes);
-            uint32_t *to = out + group * XR_BATCH_LANES + at;
-#define INTERPOLATE(i)                       \
-    f_store(to + (size_t)(i)*XR_BATCH_LANES, \
-            QUAD_LANE(values[0], i) + (second * QUAD_LANE(to_second, i) + third * QUAD_LANE(to_third, i)))
-            switch (count - group) {
-            default: INTERPOLATE(3); /* fall through */
-            case 3: INTERPOLATE(2);  /* fall through */
-            case 2: INTERPOLATE(1);  /* fall through */
-            case 1: INTERPOLATE(0);
-            }
-#undef INTERPOLATE
+        f32v values[3];
+        load_interpolants(table, of->quads + i, sizeof(interpolants) + group * sizeof(varying_group), values);
+        EACH_OF (count, k) {
+            f_store(out + k * XR_BATCH_LANES + at,
+                    lane_of_quads(values[0], k) +
+                        (second * lane_of_quads(values[1], k) + third * lane_of_quads(values[2], k)));
         }
     }
 }
 
+XR_INLINE void interpolate_group(const batch *of, interpolant_table table, const batch_weights *weights,
+                                 size_t group, size_t count, uint32_t *out)
+{
+    interpolate_stamps(of, table, weights, group, count, out);
+    interpolate_quads(of, table, weights, group, count, out);
+}
+
+static void fill_varyings(tile *t, uint32_t *out)
+{
+    const batch *of = &t->shading.batch;
+    const interpolant_table table = table_of(t);
+    batch_weights weights;
+    weigh_stamps(of, table, &weights);
+    weigh_quads(of, table, &weights);
+    for (size_t group = 0, count = t->shading.call->code->varying_count; 4 * group < count;
+         group++, out += 4 * XR_BATCH_LANES) {
+        switch (count - 4 * group) {
+        case 1: interpolate_group(of, table, &weights, group, 1, out); break;
+        case 2: interpolate_group(of, table, &weights, group, 2, out); break;
+        case 3: interpolate_group(of, table, &weights, group, 3, out); break;
+        default: interpolate_group(of, table, &weights, group, 4, out); break;
+        }
+    }
+}
+
+/* The inputs that few shaders read. They go by a list of all the batch's quads, in the order of their lanes.
+ */
+
+static void list_all_quads(const batch *of, uint32_t *quads)
+{
+    for (size_t i = 0; i < of->stamp_count; i++, quads += 4) {
+        const u32x4 four = chosen_lanes[15] | of->stamps[i] << 2;
+        memcpy(quads, &four, sizeof four);
+    }
+    for (size_t i = 0; i < of->quad_count; i += LANES) {
+        u_store(quads + i, u_load(of->quads + i));
+    }
+    u_store(quads + of->quad_count, u_splat(quads[(ptrdiff_t)of->quad_count - 1]));
+}
+
+/* A draw that reads its depth is shaded at once, so the packet is still its own. */
 static void fill_depths(const tile *t, uint32_t *out)
 {
-    depth_places centres;
-    find_depth_places(t, XR_PIXEL_CENTRE, &centres);
-    for (size_t i = 0; i < t->batch.record_count; i++) {
-        f32v depths[STAMP_VECTORS];
-        stamp_depths(&t->packet, t->batch.records[i], &centres, depths);
-        for (uint32_t quads = record_pixels(t->batch.spreads[i]) & 0x1111; quads;
-             quads &= quads - 1, out += 4) {
-            memcpy(out, (const char *)depths + (size_t)__builtin_ctz(quads) * sizeof(float),
-                   4 * sizeof(float));
+    const batch *of = &t->shading.batch;
+    float firsts[BATCH_QUADS];
+    stamp_depths depths;
+    find_first_depths(&t->packet, of->records, of->record_count, firsts);
+    spread_depths(t, of->records, of->record_count, firsts, XR_PIXEL_CENTRE, true, &depths);
+    for (size_t i = 0; i < of->record_count; i++) {
+        uint32_t *to = out + first_lane(of->spreads[i]);
+        for (uint32_t quads = record_pixels(of->spreads[i]) & 0x1111; quads; quads &= quads - 1, to += 4) {
+            memcpy(to, depths.of[i] + __builtin_ctz(quads), 4 * sizeof *to);
         }
     }
 }
 
-static void fill_primitives(const tile *t, uint32_t *out)
+static void fill_primitives(const shading *s, const uint32_t *quads, uint32_t *out)
 {
-    const size_t first = t->job->first_primitive - t->call->draw->first_primitive;
-    for (size_t lane = 0; lane < t->shader.lanes; lane++) {
-        out[lane] =
-            (uint32_t)(first + (t->packet.triangles[quad_slot(t->batch.quads[lane / 4])].tag & XR_TAG_INDEX));
+    const size_t first = s->run.job->first_primitive - s->call->draw->first_primitive;
+    for (size_t lane = 0; lane < s->shader.lanes; lane++) {
+        out[lane] = (uint32_t)(first + (s->run.triangles[quad_slot(quads[lane / 4])].tag & XR_TAG_INDEX));
     }
 }
 
 static void fill_coverage(const tile *t, uint32_t *out)
 {
-    for (size_t i = 0; i < t->batch.record_count; i++) {
-        for (uint32_t left = record_pixels(t->batch.spreads[i]); left; left &= left - 1) {
-            *out++ = samples_of_pixel(t, 1 + t->samples, i, __builtin_ctz(left));
+    const batch *of = &t->shading.batch;
+    for (size_t i = 0; i < of->record_count; i++) {
+        uint32_t *to = out + first_lane(of->spreads[i]);
+        for (uint32_t left = record_pixels(of->spreads[i]); left; left &= left - 1) {
+            *to++ = samples_of_pixel(t, of->records + i, 1 + t->samples, __builtin_ctz(left));
         }
     }
 }
 
 /* Only the pixels on an edge have a centroid that is not their centre, and those few are done again. */
-static void move_to_centroids(const tile *t, uint32_t *out)
+static void move_to_centroids(tile *t, const uint32_t *quads, uint32_t *out)
 {
-    const xr_bytecode *code = t->call->code;
-    uint32_t coverage[XR_BATCH_LANES];
+    const xr_bytecode *code = t->shading.call->code;
+    uint32_t coverage[XR_BATCH_LANES] = {0};
     fill_coverage(t, coverage);
-    for (size_t lane = 0; lane < t->shader.lanes; lane++) {
+    for (size_t lane = 0; lane < t->shading.shader.lanes; lane++) {
         const xrast_sample_offset offset = xr_centroid(t->samples, coverage[lane]);
         if (offset.x == 8 && offset.y == 8) {
             continue;
         }
-        const uint32_t quad = t->batch.quads[lane / 4];
-        const weight_plane *planes = t->packet.planes[quad_slot(quad)];
-        const xr_weights weights =
-            xr_weights_at((const xr_plane[]){planes[0].plane, planes[1].plane, planes[2].plane},
-                          (int32_t)((quad & 60) + (quad & 1) * 2 + lane % 2),
-                          (int32_t)((quad >> 4 & 60) + (quad & 2) + lane / 2 % 2), offset);
+        const uint32_t quad = quads[lane / 4];
+        const interpolants *from = interpolants_in(table_of(t), quad_slot(quad));
+        const xr_weights weights = xr_weights_at(
+            (const xr_plane[]){from->planes[0].plane, from->planes[1].plane, from->planes[2].plane},
+            (int32_t)((quad & 60) + (quad & 1) * 2 + lane % 2),
+            (int32_t)((quad >> 4 & 60) + (quad & 2) + lane / 2 % 2), offset);
         for (size_t i = 0; i < code->varying_count; i++) {
-            const float first = xr_float_of(varyings_of(t, quad, 0)[i]);
-            const float to_second = code->flat[i] ? 0 : xr_float_of(varyings_of(t, quad, 1)[i]) - first;
-            const float to_third = code->flat[i] ? 0 : xr_float_of(varyings_of(t, quad, 2)[i]) - first;
+            const varying_group *group = &from->groups[i / 4];
             if (code->centroid[i]) {
                 out[i * XR_BATCH_LANES + lane] =
-                    xr_bits_of(first + (weights.second * to_second + weights.third * to_third));
+                    xr_bits_of(group->first[i % 4] + (weights.second * group->to_second[i % 4] +
+                                                      weights.third * group->to_third[i % 4]));
             }
         }
     }
 }
 
-static void fill_fixed_input(const tile *t, xr_fragment_input input, const batch_weights *weights,
-                             uint32_t *out)
+static void fill_fixed_input(tile *t, xr_fragment_input input, const uint32_t *quads, uint32_t *out)
 {
     const int32_t from_bottom = t->worker->target->desc.height - t->top;
-    for (size_t at = 0; at < t->shader.lanes; at += LANES) {
+    const interpolant_table table = table_of(t);
+    for (size_t at = 0; at < t->shading.shader.lanes; at += LANES) {
         i32v x, y;
-        lane_places(&t->batch, at, &x, &y);
-        const f32v plane =
-            plane_of_each_quad(t, at, input == XR_FRAGMENT_W ? XR_TOTAL_PLANE : XR_SECOND_PLANE);
+        f32v planes[3];
+        lane_places(quads + at / 4, &x, &y);
+        load_interpolants(table, quads + at / 4, 0, planes);
+        const f32v total = planes[XR_TOTAL_PLANE];
         switch (input) {
         case XR_FRAGMENT_X: f_store(out + at, i_to_float(x + t->left) + 0.5F); break;
         case XR_FRAGMENT_Y: f_store(out + at, i_to_float(from_bottom - y) - 0.5F); break;
-        case XR_FRAGMENT_W: f_store(out + at, QUAD_LANE(plane, 3) * f_load(weights->share + at)); break;
-        default: f_store(out + at, QUAD_LANE(plane, 3)); break;
+        case XR_FRAGMENT_W:
+            f_store(out + at, QUAD_LANE(total, 3) * (1.0F / plane_at_lanes(total, x, y)));
+            break;
+        default: f_store(out + at, QUAD_LANE(planes[XR_SECOND_PLANE], 3)); break;
         }
     }
 }
 
 static void fill_inputs(tile *t)
 {
-    const xr_bytecode *code = t->call->code;
-    batch *quads = &t->batch;
-    const uint32_t last = quads->quads[quads->quad_count - 1];
-    const bool one_triangle = quad_slot(quads->quads[0]) == quad_slot(last);
-    u_store(quads->quads + quads->quad_count, u_splat(last));
-    if (code->fragment.inputs.count == 0) {
-        return;
+    const shading *s = &t->shading;
+    const xr_bytecode *code = s->call->code;
+    uint32_t *varyings = s->shader.registers + (size_t)code->fixed_input_count * XR_BATCH_LANES;
+    const bool has_centroids = code->has_centroid && t->samples > 1;
+    uint32_t quads[BATCH_QUADS + LANES];
+    if (code->varying_count) {
+        fill_varyings(t, varyings);
     }
-    batch_weights weights;
-    uint32_t *varyings = t->shader.registers + (size_t)code->fixed_input_count * XR_BATCH_LANES;
-    if (one_triangle) {
-        find_weights(t, true, &weights);
-        interpolate_one_triangle(t, &weights, varyings);
-    } else {
-        find_weights(t, false, &weights);
-        interpolate_many_triangles(t, &weights, varyings);
+    if (has_centroids || code->fixed_input_count) {
+        list_all_quads(&s->batch, quads);
     }
-    if (code->has_centroid && t->samples > 1) {
-        move_to_centroids(t, varyings);
+    if (has_centroids) {
+        move_to_centroids(t, quads, varyings);
     }
     for (size_t i = 0; i < code->fixed_input_count; i++) {
         const xr_fragment_input input = (xr_fragment_input)code->fragment.inputs.items[i];
-        uint32_t *out = t->shader.registers + i * XR_BATCH_LANES;
+        uint32_t *out = s->shader.registers + i * XR_BATCH_LANES;
         switch (input) {
         case XR_FRAGMENT_DEPTH: fill_depths(t, out); break;
-        case XR_FRAGMENT_PRIMITIVE: fill_primitives(t, out); break;
+        case XR_FRAGMENT_PRIMITIVE: fill_primitives(s, quads, out); break;
         case XR_FRAGMENT_COVERAGE: fill_coverage(t, out); break;
-        default: fill_fixed_input(t, input, &weights, out); break;
+        default: fill_fixed_input(t, input, quads, out); break;
         }
     }
 }

@@ -6,18 +6,23 @@
 
 #include "core/wide/kernels/tile.inc"
 
-/* The primitive in a slot of the packet, as the reference has it. */
-static xr_primitive primitive_in(const tile *t, size_t slot)
+/* A primitive of a job, as the reference has it. */
+static xr_primitive primitive_of(const xr_chunk_job *job, const xr_corners *of)
 {
-    const xr_draw *draw = t->call->draw;
-    const uint16_t *corners = t->packet.triangles[slot].vertices;
-    const xr_window_vertex *positions = t->job->positions;
+    const xr_draw *draw = job->call->draw;
+    const uint16_t *corners = of->vertices;
+    const xr_window_vertex *positions = job->positions;
     if (!xr_draws_lines(draw)) {
         return xr_triangle_set_up(positions[corners[0]], positions[corners[1]], positions[corners[2]]);
     }
     return draw->geometry->corner_count == 1
                ? xr_point_set_up(positions[corners[0]])
-               : xr_line_set_up(positions[corners[0]], positions[corners[1]], t->samples);
+               : xr_line_set_up(positions[corners[0]], positions[corners[1]], draw->format.samples);
+}
+
+XR_INLINE int32_t line_faces_front(const xr_corners *line)
+{
+    return line->tag & XR_TAG_BACK ? 0 : -1;
 }
 
 static void set_up_line(tile *t, size_t slot, const xr_primitive *line)
@@ -27,29 +32,22 @@ static void set_up_line(tile *t, size_t slot, const xr_primitive *line)
     to->depth_at_corner[slot] = depth.at_block;
     to->rounded_per_column[slot] = (float)(to->depth_per_column[slot] = depth.per_column);
     to->rounded_per_row[slot] = (float)(to->depth_per_row[slot] = depth.per_row);
-    to->front[slot] = to->triangles[slot].tag & XR_TAG_BACK ? 0 : -1;
-
-    xr_plane planes[3];
-    xr_find_weight_planes(line, t->left, t->top, planes);
-    for (size_t k = 0; k < 3; k++) {
-        to->planes[slot][k] = (weight_plane){planes[k], k == XR_TOTAL_PLANE ? xr_bits_of((float)line->area)
-                                                                            : (uint32_t)to->front[slot]};
-    }
+    to->front[slot] = line_faces_front(&to->triangles[slot]);
 }
 
 /* Adds a record for some pixels, which are all in one stamp. */
 static void cover_pixels(tile *t, size_t slot, const xr_primitive *line, xr_pixel_box pixels)
 {
-    stamp_record *record = sample_list(t->records, t->samples, 0) + t->record_count++;
+    stamp_record *record = t->records + sample_list(t->samples, 0) + t->record_count++;
     const int32_t stamp = xr_place_in_tile(pixels.left - t->left, pixels.top - t->top) / XR_STAMP_PIXELS;
     for (size_t sample = 0; sample < t->samples; sample++) {
-        record[sample * MAX_RECORDS] = (uint32_t)slot << 8 | (uint32_t)stamp;
+        record[sample * LIST_STRIDE] = (uint32_t)slot << 8 | (uint32_t)stamp;
     }
     for (int32_t y = pixels.top; y < pixels.bottom; y++) {
         for (int32_t x = pixels.left; x < pixels.right; x++) {
             const int32_t place = xr_place_in_tile(x % XR_STAMP_SIDE, y % XR_STAMP_SIDE);
             for (uint32_t left = xr_coverage(line, t->samples, x, y); left; left &= left - 1) {
-                record[(size_t)__builtin_ctz(left) * MAX_RECORDS] |= 0x10000U << place;
+                record[(size_t)__builtin_ctz(left) * LIST_STRIDE] |= 0x10000U << place;
             }
         }
     }
@@ -57,7 +55,7 @@ static void cover_pixels(tile *t, size_t slot, const xr_primitive *line, xr_pixe
 
 static void cover_line(tile *t, size_t slot)
 {
-    const xr_primitive line = primitive_in(t, slot);
+    const xr_primitive line = primitive_of(t->job, &t->packet.triangles[slot]);
     const xr_pixel_box own = t->scissor;
     const xr_pixel_box box =
         xr_box_overlap(line.bounds, (xr_pixel_box){t->left + own.left, t->top + own.top, t->left + own.right,

@@ -5,6 +5,7 @@
 #define XR_CORE_WIDE_KERNELS_OBSERVE_INC
 
 #include "core/reference/fragment.h"
+#include "core/wide/kernels/batch.inc"
 #include "core/wide/kernels/lines.inc"
 
 /* Where one of the 16 pixels of a record's stamp is on the target. */
@@ -17,14 +18,14 @@ XR_INLINE xr_point pixel_of(const tile *t, stamp_record record, int32_t pixel)
 }
 
 /* Leaves in the pixels' list only what must be drawn, so that the rest is not shaded. */
-static void keep_watched_pixels(tile *t)
+static void keep_watched_pixels(const tile *t, const run *covered)
 {
     const xrast_observer *observer = t->worker->observation->observer;
-    for (size_t i = 0; i < t->record_count && observer->only_area && observer->mask; i++) {
-        for (uint32_t left = record_pixels(t->records[i]); left; left &= left - 1) {
-            const xr_point at = pixel_of(t, t->records[i], __builtin_ctz(left));
+    for (size_t i = 0; i < covered->count && observer->only_area && observer->mask; i++) {
+        for (uint32_t left = record_pixels(covered->records[i]); left; left &= left - 1) {
+            const xr_point at = pixel_of(t, covered->records[i], __builtin_ctz(left));
             if (!xr_is_watched(observer, t->worker->target, at.x, at.y)) {
-                t->records[i] &= ~((left & -left) << 16);
+                covered->records[i] &= ~((left & -left) << 16);
             }
         }
     }
@@ -33,15 +34,16 @@ static void keep_watched_pixels(tile *t)
 static uint32_t output_bits(const tile *t, size_t which, size_t lane)
 {
     const xr_operand operand = t->call->code->fragment.outputs[which];
-    return xr_is_register(operand) ? t->shader.registers[operand + lane] : constant_bits(&t->shader, operand);
+    return xr_is_register(operand) ? t->shading.shader.registers[operand + lane]
+                                   : constant_bits(&t->shading.shader, operand);
 }
 
 static xr_shaded shaded_in(const tile *t, size_t lane)
 {
     const xrast_program *program = t->call->draw->program;
     const xr_operand overruns = t->call->code->fragment.outputs[XR_OUTPUT_OVERRUN];
-    if (xr_is_register(overruns) && t->shader.registers[overruns + lane]) {
-        xr_worker_overrun(t->worker, t->call, t->shader.registers[overruns + lane]);
+    if (xr_is_register(overruns) && t->shading.shader.registers[overruns + lane]) {
+        xr_worker_overrun(t->worker, t->call, t->shading.shader.registers[overruns + lane]);
     }
     xr_shaded shaded = {.depth =
                             program->writes_depth ? xr_float_of(output_bits(t, XR_OUTPUT_DEPTH, lane)) : 0,
@@ -76,7 +78,7 @@ static xrast_triangle_event event_for(const tile *t, size_t slot)
 {
     const xr_draw *draw = t->worker->observation->draw;
     const uint16_t tag = t->packet.triangles[slot].tag;
-    const xr_primitive primitive = primitive_in(t, slot);
+    const xr_primitive primitive = primitive_of(t->job, &t->packet.triangles[slot]);
     xrast_triangle_event event = {.index = t->job->first_primitive + (tag & XR_TAG_INDEX),
                                   .front_facing = t->packet.front[slot] != 0,
                                   .instance = t->call->instance,
@@ -91,7 +93,7 @@ static void observe_record(tile *t, size_t i, const xrast_triangle_event *event,
 {
     const xr_observation *observation = t->worker->observation;
     const xrast_observer *observer = observation->observer;
-    const stamp_record record = t->batch.records[i];
+    const stamp_record record = t->shading.batch.records[i];
     const size_t slot = record_slot(record);
     const xr_depth_plane depth = {t->packet.depth_at_corner[slot], t->packet.depth_per_column[slot],
                                   t->packet.depth_per_row[slot]};
@@ -108,9 +110,9 @@ static void observe_record(tile *t, size_t i, const xrast_triangle_event *event,
         }
         xr_covered_pixel pixel;
         xr_begin_fragment(t->worker->target, observation->draw, event, &depth, at.x, at.y,
-                          samples_of_pixel(t, 1, i, place), &pixel);
+                          samples_of_pixel(t, t->shading.batch.records + i, 1, place), &pixel);
         if (!event->culled) {
-            test_observed(t, lane_of_pixel(t->batch.spreads[i], place), &pixel);
+            test_observed(t, lane_of_pixel(t->shading.batch.spreads[i], place), &pixel);
         }
         if (is_watched) {
             xr_report_fragment(observer, &pixel);
@@ -120,11 +122,11 @@ static void observe_record(tile *t, size_t i, const xrast_triangle_event *event,
 
 static void observe_batch(tile *t)
 {
-    for (size_t i = 0; i < t->batch.record_count;) {
-        const size_t slot = record_slot(t->batch.records[i]);
+    for (size_t i = 0; i < t->shading.batch.record_count;) {
+        const size_t slot = record_slot(t->shading.batch.records[i]);
         const xrast_triangle_event event = event_for(t, slot);
-        for (bool announced = false; i < t->batch.record_count && record_slot(t->batch.records[i]) == slot;
-             i++) {
+        for (bool announced = false;
+             i < t->shading.batch.record_count && record_slot(t->shading.batch.records[i]) == slot; i++) {
             observe_record(t, i, &event, &announced);
         }
     }

@@ -1,12 +1,9 @@
-/* Sets up a vector of triangles for one tile, with the results of reference/triangle.c. Doubles hold its
- * 64-bit integers exactly. */
+/* Sets up the edges and the depth of a vector of triangles for one tile, with the results of
+ * reference/triangle.c. */
 #ifndef XR_CORE_WIDE_KERNELS_SET_UP_INC
 #define XR_CORE_WIDE_KERNELS_SET_UP_INC
 
 #include "core/wide/kernels/tile.inc"
-
-#define DOUBLES(vector) __builtin_convertvector(vector, f64v)
-#define FLOATS(vector) __builtin_convertvector(vector, f32v)
 
 /* A sample of the tile's pixel (x, y) is inside an edge if at_corner + per_column * x + per_row * y >= 0. */
 typedef struct edges {
@@ -16,7 +13,7 @@ typedef struct edges {
 typedef struct outlines {
     edges edges[3];
     boxes box;
-    uint32_t drawn; /* a bit for each lane */
+    uint32_t drawn, small; /* a bit for each lane */
 } outlines;
 
 typedef struct corner_lanes {
@@ -24,16 +21,18 @@ typedef struct corner_lanes {
     f32v z[3], inverse_w[3];
 } corner_lanes;
 
-/* At the centre of the tile's first pixel. */
+/* The reference's 64-bit functions at the centre of the tile's first pixel, positive inside. */
 typedef struct edge_functions {
-    f64v exact[3], area;
-    f32v rounded[3];
+    i32v per_column[3], per_row[3];
+    u32v low_bits[3];
+    f32v rounded[3], signed_area;
+    f64h exact[3][2], area[2];
+    bool fit_32_bits;
 } edge_functions;
 
-XR_INLINE void gather_corners(const tile *t, size_t slot, corner_lanes *corners)
+XR_INLINE void gather_corners(const tile *t, const xr_window_vertex *positions, const xr_corners *triangles,
+                              corner_lanes *corners)
 {
-    const xr_corners *triangles = t->packet.triangles + slot;
-    const xr_window_vertex *positions = t->job->positions;
     XR_UNROLL
     for (size_t k = 0; k < 3; k++) {
         u32v fields[4];
@@ -55,58 +54,129 @@ XR_INLINE void gather_corners(const tile *t, size_t slot, corner_lanes *corners)
     }
 }
 
-/* Makes the functions positive inside, and returns the signed area. */
-XR_INLINE f32v find_edge_functions(const corner_lanes *corners, edge_functions *functions, edges found[3])
+/* Corners within this many pixels of the tile span a square whose area, in subpixels, is less than 2^31. */
+enum { NEAR_PIXELS = 56 };
+
+XR_INLINE uint32_t near_the_tile(const corner_lanes *corners)
 {
-    f64v x[3], y[3];
-    XR_UNROLL
-    for (size_t k = 0; k < 3; k++) {
-        x[k] = DOUBLES(corners->x[k] - XR_SUBPIXELS / 2);
-        y[k] = DOUBLES(corners->y[k] - XR_SUBPIXELS / 2);
+    i32v least = i_min(corners->x[0], corners->y[0]), most = i_max(corners->x[0], corners->y[0]);
+    EACH_OF (2, k) {
+        least = i_min(least, i_min(corners->x[k + 1], corners->y[k + 1]));
+        most = i_max(most, i_max(corners->x[k + 1], corners->y[k + 1]));
     }
-    const f64v products[] = {x[1] * y[2] - x[2] * y[1], x[2] * y[0] - x[0] * y[2], x[0] * y[1] - x[1] * y[0]};
-    const f64v area = products[0] + products[1] + products[2];
-    const f32v signed_area = FLOATS(area);
-    const i32v negative = (i32v)signed_area >> 31;
-    const f64v sign = DOUBLES(negative | 1);
-    functions->area = area * sign;
-    XR_UNROLL
-    for (size_t k = 0; k < 3; k++) {
-        const size_t from = (k + 1) % 3, to = (k + 2) % 3;
-        functions->exact[k] = products[k] * sign + 0.0; /* An integer has no negative zero. */
-        functions->rounded[k] = FLOATS(functions->exact[k]);
-        found[k].per_column = ((corners->y[from] - corners->y[to]) ^ negative) - negative;
-        found[k].per_row = ((corners->x[to] - corners->x[from]) ^ negative) - negative;
-    }
-    return signed_area;
+    return ~sign_bits((least + NEAR_PIXELS * XR_SUBPIXELS) |
+                      ((XR_TILE_SIDE + NEAR_PIXELS) * XR_SUBPIXELS - most));
 }
 
-/* Pixels are 256 apart, so dropping the low bits of a function changes no sign. Beyond 2^30 after that, its
- * sign is the same all over the tile. */
-XR_INLINE void narrow_edge(const edge_functions *functions, size_t k, edges *edge, size_t sample,
-                           xrast_sample_offset offset)
+XR_INLINE i32v negate_where(i32v mask, u32v value)
 {
-    const vmask top_or_left = i_less(i_splat(0), edge->per_column * 2 - (-edge->per_row >> 31));
-    const f32v bias = f_select(top_or_left, f_splat(127.5F), f_splat(128.5F));
-    f64v exact = functions->exact[k];
-    if (offset.x != 8 || offset.y != 8) {
-        exact += DOUBLES(edge->per_column * (offset.x - 8) + edge->per_row * (offset.y - 8)) *
-                 (XR_SUBPIXELS / 16.0);
-    }
-    const f64v floored = (exact - DOUBLES(bias)) * (1.0 / XR_SUBPIXELS) + 0x1.8p52;
-    const i32v low_bits = (i32v) __builtin_convertvector((u64v)floored, u32v);
-    const f32v rounded = functions->rounded[k];
-    edge->at_corner[sample] =
-        i_select(f_less(f_abs(rounded), f_splat(0x1p38F)), low_bits, ((i32v)rounded & INT32_MIN) | 1 << 30);
+    return (i32v)((value ^ (u32v)mask) - (u32v)mask);
 }
 
-static void narrow_edges_for_samples(const edge_functions *functions, edges found[3], uint32_t samples)
+XR_INLINE void widen_near_functions(edge_functions *functions)
 {
-    for (uint32_t sample = 0; sample < samples; sample++) {
-        const xrast_sample_offset offset = xrast_sample_position(samples, sample);
+    const u32v area = functions->low_bits[0] + functions->low_bits[1] + functions->low_bits[2];
+    const i32v negative = (i32v)area >> 31;
+    functions->signed_area = i_to_float((i32v)area);
+    EACH_OF (3, k) {
+        const i32v whole = negate_where(negative, functions->low_bits[k]);
+        functions->rounded[k] = i_to_float(whole);
+        functions->exact[k][0] = i_to_double(whole, 0);
+        functions->exact[k][1] = i_to_double(whole, 1);
+    }
+    EACH_OF (2, side) {
+        functions->area[side] = i_to_double(negate_where(negative, area), side);
+    }
+}
+
+/* Doubles hold these integers exactly. */
+XR_INLINE void find_far_functions(const i32v x[3], const i32v y[3], edge_functions *functions)
+{
+    EACH_OF (2, side) {
         EACH_OF (3, k) {
-            narrow_edge(functions, k, &found[k], sample, offset);
+            const size_t from = (k + 1) % 3, to = (k + 2) % 3;
+            functions->exact[k][side] = i_to_double(x[from], side) * i_to_double(y[to], side) -
+                                        i_to_double(x[to], side) * i_to_double(y[from], side);
         }
+        functions->area[side] =
+            functions->exact[0][side] + functions->exact[1][side] + functions->exact[2][side];
+    }
+    functions->signed_area = doubles_to_float(functions->area);
+    EACH_OF (2, side) {
+        const f64h sign = i_to_double((i32v)functions->signed_area >> 31 | 1, side);
+        functions->area[side] *= sign;
+        EACH_OF (3, k) {
+            /* An integer has no negative zero. */
+            functions->exact[k][side] = functions->exact[k][side] * sign + 0.0;
+        }
+    }
+    EACH_OF (3, k) {
+        functions->rounded[k] = doubles_to_float(functions->exact[k]);
+    }
+}
+
+/* For the first `count` lanes. */
+XR_INLINE void find_edge_functions(const corner_lanes *corners, size_t count, edge_functions *functions)
+{
+    i32v x[3], y[3];
+    EACH_OF (3, k) {
+        x[k] = corners->x[k] - XR_SUBPIXELS / 2;
+        y[k] = corners->y[k] - XR_SUBPIXELS / 2;
+    }
+    EACH_OF (3, k) {
+        const size_t from = (k + 1) % 3, to = (k + 2) % 3;
+        functions->low_bits[k] = (u32v)x[from] * (u32v)y[to] - (u32v)x[to] * (u32v)y[from];
+    }
+    functions->fit_32_bits = !(first_lanes(count) & ~near_the_tile(corners));
+    if (functions->fit_32_bits) {
+        widen_near_functions(functions);
+    } else {
+        find_far_functions(x, y, functions);
+    }
+    const i32v negative = (i32v)functions->signed_area >> 31;
+    EACH_OF (3, k) {
+        const size_t from = (k + 1) % 3, to = (k + 2) % 3;
+        functions->low_bits[k] = (u32v)negate_where(negative, functions->low_bits[k]);
+        functions->per_column[k] = negate_where(negative, (u32v)(y[from] - y[to]));
+        functions->per_row[k] = negate_where(negative, (u32v)(x[to] - x[from]));
+    }
+}
+
+XR_INLINE i32v faces_front(const edge_functions *functions, const xrast_state *state)
+{
+    return ((i32v)functions->signed_area >> 31) ^ (state->mirrored ? 0 : -1);
+}
+
+/* A function without its lowest 8 bits, of which the float gives the highest and `low_bits` the rest. Beyond
+ * 2^30, its sign is the same all over the tile. */
+XR_INLINE i32v far_function_in_pixels(f32v rounded, u32v low_bits)
+{
+    const i32v rough =
+        f_to_int(f_clamp(rounded * (1.0F / XR_SUBPIXELS), f_splat(-0x1p30F), f_splat(0x1p30F)));
+    const i32v rest = (i32v)(low_bits - ((u32v)rough << XR_SUBPIXEL_BITS)) >> XR_SUBPIXEL_BITS;
+    return rough + i_select(f_less(f_abs(rounded), f_splat(0x1p38F)), rest, i_splat(0));
+}
+
+/* Pixels are 256 apart, so dropping the low bits of a function changes no sign. */
+XR_INLINE void narrow_edge(const tile *t, const edge_functions *functions, size_t k, edges *edge)
+{
+    const i32v per_column = edge->per_column = functions->per_column[k];
+    const i32v per_row = edge->per_row = functions->per_row[k];
+    const i32v in_pixels = functions->fit_32_bits
+                               ? (i32v)functions->low_bits[k] >> XR_SUBPIXEL_BITS
+                               : far_function_in_pixels(functions->rounded[k], functions->low_bits[k]);
+    /* The fill rule takes 1 from an edge that is neither top nor left. */
+    const u32v rest =
+        (functions->low_bits[k] & (XR_SUBPIXELS - 1)) + (u32v)((per_column * 2 - (-per_row >> 31) - 1) >> 31);
+    if (t->samples == 1) {
+        edge->at_corner[0] = in_pixels + ((i32v)rest >> XR_SUBPIXEL_BITS);
+        return;
+    }
+    for (size_t sample = 0; sample < t->samples; sample++) {
+        const xr_point to = xr_sample_point(0, 0, t->offsets[sample]);
+        const u32v gain = (u32v)per_column * (uint32_t)(to.x - XR_SUBPIXELS / 2) +
+                          (u32v)per_row * (uint32_t)(to.y - XR_SUBPIXELS / 2);
+        edge->at_corner[sample] = in_pixels + ((i32v)(rest + gain) >> XR_SUBPIXEL_BITS);
     }
 }
 
@@ -122,51 +192,50 @@ XR_INLINE f32v depth_offsets(const xr_draw *draw, const f32v z[3], f32v slope)
     return draw->format.reversed_z ? -offset : offset;
 }
 
-XR_INLINE void set_up_depth(tile *t, size_t slot, const corner_lanes *corners,
-                            const edge_functions *functions, const edges found[3])
+/* As xr_find_depth_plane. */
+XR_INLINE void set_up_depth(tile *t, size_t slot, const f32v z[3], const edge_functions *functions)
 {
-    const f64v first = DOUBLES(corners->z[0]);
-    const f64v second = DOUBLES(corners->z[1]) - first;
-    const f64v third = DOUBLES(corners->z[2]) - first;
-    const f64v share = 1.0 / functions->area;
-    const f64v pixel_share = share * (double)XR_SUBPIXELS;
-    const f64v per_column =
-        (second * DOUBLES(found[1].per_column) + third * DOUBLES(found[2].per_column)) * pixel_share;
-    const f64v per_row =
-        (second * DOUBLES(found[1].per_row) + third * DOUBLES(found[2].per_row)) * pixel_share;
-    const f32v slope = f_max(f_abs(FLOATS(per_column)), f_abs(FLOATS(per_row)));
-    const f32v offset = depth_offsets(t->call->draw, corners->z, slope);
-    const f64v change = (second * functions->exact[1] + third * functions->exact[2]) * share;
-    const f64v at_corner = (first + change) + DOUBLES(offset);
-
-    memcpy(t->packet.depth_at_corner + slot, &at_corner, sizeof at_corner);
-    memcpy(t->packet.depth_per_column + slot, &per_column, sizeof per_column);
-    memcpy(t->packet.depth_per_row + slot, &per_row, sizeof per_row);
-    f_store(t->packet.rounded_per_column + slot, FLOATS(per_column));
-    f_store(t->packet.rounded_per_row + slot, FLOATS(per_row));
+    f64h at_corner[2], per_column[2], per_row[2];
+    EACH_OF (2, side) {
+        const f64h first = f_to_double(z[0], side);
+        const f64h second = f_to_double(z[1], side) - first, third = f_to_double(z[2], side) - first;
+        const f64h share = 1.0 / functions->area[side];
+        const f64h pixel_share = share * (double)XR_SUBPIXELS;
+        per_column[side] = (second * i_to_double(functions->per_column[1], side) +
+                            third * i_to_double(functions->per_column[2], side)) *
+                           pixel_share;
+        per_row[side] = (second * i_to_double(functions->per_row[1], side) +
+                         third * i_to_double(functions->per_row[2], side)) *
+                        pixel_share;
+        at_corner[side] =
+            first + (second * functions->exact[1][side] + third * functions->exact[2][side]) * share;
+    }
+    const f32v across = doubles_to_float(per_column), down = doubles_to_float(per_row);
+    const f32v offset = depth_offsets(t->call->draw, z, f_max(f_abs(across), f_abs(down)));
+    packet *to = &t->packet;
+    EACH_OF (2, side) {
+        const size_t at = slot + side * LANES / 2;
+        f_store(to->depth_at_corner + at, (f32v)(at_corner[side] + f_to_double(offset, side)));
+        f_store(to->depth_per_column + at, (f32v)per_column[side]);
+        f_store(to->depth_per_row + at, (f32v)per_row[side]);
+    }
+    f_store(to->rounded_per_column + slot, across);
+    f_store(to->rounded_per_row + slot, down);
 }
 
-XR_INLINE void set_up_weights(tile *t, size_t slot, const corner_lanes *corners, const f32v functions[3],
-                              const edges found[3], f32v area)
+/* A small triangle has at most 4x4 pixels of the tile in its box. If it also spans less than this many
+ * pixels, its functions fit in 16 bits all over those. */
+enum { SMALL_SPAN = 7 };
+
+XR_INLINE uint32_t small_triangles(const boxes *box, const edge_functions *functions)
 {
-    f32v planes[3][3];
-    XR_UNROLL
-    for (size_t k = 0; k < 3; k++) {
-        planes[k][0] = functions[k] * corners->inverse_w[k];
-        planes[k][1] = (i_to_float(found[k].per_column) * (float)XR_SUBPIXELS) * corners->inverse_w[k];
-        planes[k][2] = (i_to_float(found[k].per_row) * (float)XR_SUBPIXELS) * corners->inverse_w[k];
+    i32v span = i_splat(0);
+    EACH_OF (3, k) {
+        span = i_max(span, i_max(i_max(functions->per_column[k], -functions->per_column[k]),
+                                 i_max(functions->per_row[k], -functions->per_row[k])));
     }
-    XR_UNROLL
-    for (size_t plane = 0; plane < 3; plane++) {
-        u32v fields[4] = {[3] = plane == XR_TOTAL_PLANE ? (u32v)area : u_load(t->packet.front + slot)};
-        XR_UNROLL
-        for (size_t i = 0; i < 3; i++) {
-            fields[i] = (u32v)(plane == XR_TOTAL_PLANE ? planes[0][i] + planes[1][i] + planes[2][i]
-                                                       : planes[plane + 1][i]);
-        }
-        scatter_records((uint32_t *)&t->packet.planes[slot][plane],
-                        3 * sizeof(weight_plane) / sizeof(uint32_t), fields);
-    }
+    return sign_bits((i_max(box->right - box->left, box->bottom - box->top) - XR_STAMP_SIDE) &
+                     (span - SMALL_SPAN * XR_SUBPIXELS));
 }
 
 /* Fills in the packet from `slot` on. */
@@ -175,25 +244,21 @@ static void set_up_triangles(tile *t, size_t slot, size_t count, outlines *out)
     const xrast_state *state = &t->call->draw->state;
     corner_lanes corners;
     edge_functions functions;
-    gather_corners(t, slot, &corners);
+    gather_corners(t, t->job->positions, t->packet.triangles + slot, &corners);
     out->box = boxes_around(corners.x, corners.y, xr_sample_reach(t->samples), t->scissor);
-    const f32v area = find_edge_functions(&corners, &functions, out->edges);
+    find_edge_functions(&corners, count, &functions);
+    const f32v area = functions.signed_area;
     const vmask shown =
         f_less_equal(area * culled_winding(state), f_splat(0)) & f_less(f_splat(0), f_abs(area));
     out->drawn = first_lanes(count) & mask_bits(shown) &
                  ~sign_bits((out->box.right - out->box.left) | (out->box.bottom - out->box.top));
-    i_store(t->packet.front + slot, ((i32v)area >> 31) ^ (state->mirrored ? 0 : -1));
-    if (t->samples > 1) {
-        const edge_functions copy = functions; /* so that the original can stay in registers */
-        narrow_edges_for_samples(&copy, out->edges, t->samples);
-    } else {
-        EACH_OF (3, k) {
-            narrow_edge(&functions, k, &out->edges[k], 0, XR_PIXEL_CENTRE);
-        }
+    out->small = out->drawn & small_triangles(&out->box, &functions);
+    i_store(t->packet.front + slot, faces_front(&functions, state));
+    EACH_OF (3, k) {
+        narrow_edge(t, &functions, k, &out->edges[k]);
     }
-    set_up_depth(t, slot, &corners, &functions, out->edges);
-    if (t->call->code->fragment.inputs.count) {
-        set_up_weights(t, slot, &corners, functions.rounded, out->edges, f_abs(area));
+    if (t->call->needs_depth) {
+        set_up_depth(t, slot, corners.z, &functions);
     }
 }
 

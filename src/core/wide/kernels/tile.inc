@@ -1,29 +1,33 @@
-/* What the stages of one tile share. They are, in order: set_up.inc, cover.inc, test.inc, inputs.inc and
- * blend.inc; draw.inc runs them.
+/* What the stages of one tile share. Visibility comes first: set_up.inc, cover.inc and test.inc find what
+ * passes the tests. That waits in pending.inc, which removes what later draws hide. Shading then takes the
+ * rest through interpolants.inc, batch.inc, inputs.inc, the shader and blend.inc.
  *
  * Triangles come in packets. From coverage on, the unit of work is a stamp record: a mask of the 16 pixels of
  * one 4x4 stamp, in the order of target.h, << 16 | the triangle's slot in the packet << 8 | the stamp.
  *
- * With multisampling, several lists of records run side by side, and differ only in their masks. The first
- * has the pixels, which are shaded. Then comes one for each sample, which is tested and blended in that
- * sample's plane just as the only list otherwise is. If the shader reads its coverage, there is then another
- * for each sample, which the tests leave alone. */
+ * With multisampling, several lists of records run side by side, LIST_STRIDE apart, and differ only in their
+ * masks. The first has the pixels, which are shaded. Then comes one for each sample, which is tested and
+ * blended in that sample's plane just as the only list otherwise is. If the shader reads its coverage, there
+ * is then another for each sample, which nothing changes. */
 #ifndef XR_CORE_WIDE_KERNELS_TILE_INC
 #define XR_CORE_WIDE_KERNELS_TILE_INC
 
+#include "core/simd/widths.h"
 #include "core/wide/kernels/geometry.inc"
 
 enum {
     PACKET_TRIANGLES = 256,
-    PREFETCHED_TRIANGLES = 32,
     STAMP_VECTORS = XR_STAMP_PIXELS / LANES,
     BATCH_QUADS = XR_BATCH_LANES / 4,
-    RECORDS_BEFORE_DRAWING = 4 * PACKET_TRIANGLES,
-    MAX_RECORDS = RECORDS_BEFORE_DRAWING + XR_TILE_STAMPS + 5 * XR_MAX_LANES,
-    BATCH_RECORDS = BATCH_QUADS + XR_MAX_LANES,
+    BATCH_STAMPS = XR_BATCH_LANES / XR_STAMP_PIXELS,
+    RECORDS_BEFORE_TESTING = 4 * PACKET_TRIANGLES,
+    MAX_RUN_RECORDS = RECORDS_BEFORE_TESTING + XR_TILE_STAMPS + 5 * XR_MAX_LANES,
+    LIST_STRIDE = XR_MAX_PENDING_RECORDS + MAX_RUN_RECORDS,
     MAX_LISTS = 1 + 2 * XRAST_MAX_SAMPLES,
     FULL_STAMP = 0xFFFF,
 };
+
+#define RECORD_PIXELS 0xFFFF0000U
 
 typedef uint32_t stamp_record;
 
@@ -42,10 +46,10 @@ XR_INLINE uint32_t record_pixels(stamp_record record)
     return record >> 16;
 }
 
-/* Among the tile's lists. */
-XR_INLINE stamp_record *sample_list(stamp_record *lists, uint32_t samples, size_t sample)
+/* From a record of the first list to the same record of a sample's. */
+XR_INLINE size_t sample_list(uint32_t samples, size_t sample)
 {
-    return lists + ((samples > 1) + sample) * MAX_RECORDS;
+    return ((samples > 1) + sample) * LIST_STRIDE;
 }
 
 /* A mask's part for one vector of the stamp. */
@@ -84,30 +88,65 @@ XR_INLINE i32v stamp_rows(size_t vector)
     return (pixel >> 1 & 1) | (pixel >> 2 & 2);
 }
 
+/* The triangles whose visibility is being found, by slot. */
+typedef struct packet {
+    _Alignas(u32v) double depth_at_corner[PACKET_TRIANGLES];
+    double depth_per_column[PACKET_TRIANGLES], depth_per_row[PACKET_TRIANGLES];
+    float rounded_per_column[PACKET_TRIANGLES], rounded_per_row[PACKET_TRIANGLES];
+    int32_t front[PACKET_TRIANGLES]; /* a mask */
+    const xr_corners *triangles;
+} packet;
+
+/* Records of one packet, in the order of its triangles. They start at a multiple of LANES in their lists, so
+ * a vector that runs off their end spoils no others. */
+typedef struct run {
+    const xr_chunk_job *job;
+    const xr_corners *triangles;
+    stamp_record *records;
+    size_t count;
+    bool is_shaded; /* It stays only to hide earlier runs. */
+} run;
+
 /* A plane of reference/triangle.c, and a word that goes along with it. */
 typedef struct weight_plane {
     xr_plane plane;
     uint32_t extra;
 } weight_plane;
 
-/* By slot. */
-typedef struct packet {
-    _Alignas(u32v) double depth_at_corner[PACKET_TRIANGLES];
-    double depth_per_column[PACKET_TRIANGLES], depth_per_row[PACKET_TRIANGLES];
-    float rounded_per_column[PACKET_TRIANGLES], rounded_per_row[PACKET_TRIANGLES];
-    int32_t front[PACKET_TRIANGLES];          /* a mask */
-    weight_plane planes[PACKET_TRIANGLES][3]; /* The total's extra is the area, and the others' is `front`. */
-    const xr_corners *triangles;
-    size_t count;
-} packet;
+/* Four varyings of a triangle. */
+typedef struct varying_group {
+    float first[4], to_second[4], to_third[4];
+} varying_group;
 
-/* The quads that wait to be shaded, and the records that they came from. */
+typedef struct interpolants {
+    weight_plane planes[3]; /* The total's extra is the area, and the others' a mask for facing the front. */
+    varying_group groups[];
+} interpolants;
+
+enum { MAX_INTERPOLANT_BYTES = sizeof(interpolants) + XR_MAX_VARYINGS / 4 * sizeof(varying_group) };
+
+/* Consecutive records of a run, which are shaded together. Those that touch all four quads of their stamp
+ * take the first lanes, and the quads that the others touch take the rest. */
 typedef struct batch {
-    _Alignas(u32v) uint32_t quads[BATCH_QUADS + XR_MAX_LANES]; /* record << 2 | which of its four */
-    uint32_t spreads[BATCH_RECORDS]; /* the record's pixels that have lanes << 16 | its first lane */
-    stamp_record records[MAX_LISTS * BATCH_RECORDS];
-    size_t quad_count, record_count;
+    _Alignas(u32v) uint32_t stamps[BATCH_STAMPS + XR_MAX_LANES]; /* records */
+    uint32_t quads[BATCH_QUADS + XR_MAX_LANES];                  /* record << 2 | which of its four */
+    uint32_t
+        spreads[BATCH_QUADS + XR_MAX_LANES]; /* a record's pixels that have lanes << 16 | its first lane */
+    stamp_record *records;
+    size_t record_count, stamp_count, quad_count;
 } batch;
+
+/* The run that is being shaded, and what follows from its draw. */
+typedef struct shading {
+    run run;
+    const xr_draw_call *call;
+    machine shader;
+    const xr_srgb_tables *srgb;
+    bool has_one_color;
+    uint32_t one_color;
+    size_t interpolant_size;
+    batch batch;
+} shading;
 
 typedef struct tile {
     xr_worker *worker;
@@ -120,21 +159,19 @@ typedef struct tile {
     bool *is_split;
     bool has_color; /* Colour has been fetched, and must go back. */
 
-    /* The segment in hand. */
+    /* The segment whose visibility is being found. Its records are those from `pending_count` on. */
     const xr_chunk_job *job;
     const xr_draw_call *call;
-    machine shader;
-    const xr_srgb_tables *srgb;
     xr_pixel_box scissor; /* within the tile */
-    bool has_one_color;
-    uint32_t one_color;
     xrast_draw_stats stats;
-    size_t list_count, record_count;
+    size_t run_count, pending_count, record_count;
 
+    shading shading;
     _Alignas(u32v) uint32_t picture[XR_TILE_PIXELS]; /* In the order of a plane, and as a texel is. */
     packet packet;
-    batch batch;
-    _Alignas(u32v) stamp_record records[MAX_LISTS * MAX_RECORDS];
+    run runs[XR_MAX_PENDING_RUNS];
+    _Alignas(u32v) stamp_record records[MAX_LISTS * LIST_STRIDE];
+    _Alignas(u32v) char interpolants[PACKET_TRIANGLES * MAX_INTERPOLANT_BYTES];
 } tile;
 
 XR_INLINE xr_address address_of_stamp(const tile *t, size_t stamp)
@@ -142,49 +179,60 @@ XR_INLINE xr_address address_of_stamp(const tile *t, size_t stamp)
     return (xr_address){t->address.word + stamp * XR_STAMP_PIXELS, t->address.stamp + stamp};
 }
 
-/* For one pixel of a record of the batch: a bit for each sample, from the lists that start at this one. */
-XR_INLINE uint32_t samples_of_pixel(const tile *t, size_t first_list, size_t record, int32_t pixel)
+XR_INLINE xr_pixel_box within_tile(const tile *t, xr_pixel_box area)
 {
-    uint32_t bits = t->samples == 1;
-    for (size_t sample = 0; sample < t->samples && t->samples > 1; sample++) {
-        bits |= (t->batch.records[(first_list + sample) * BATCH_RECORDS + record] >> (16 + pixel) & 1)
-                << sample;
+    return xr_box_overlap(
+        (xr_pixel_box){area.left - t->left, area.top - t->top, area.right - t->left, area.bottom - t->top},
+        (xr_pixel_box){0, 0, XR_TILE_SIDE, XR_TILE_SIDE});
+}
+
+/* The pixels of a stamp that are within an area of the tile. */
+static uint32_t pixels_within(xr_pixel_box area, size_t stamp)
+{
+    const int32_t left = (int32_t)stamp % XR_STAMPS_ACROSS * XR_STAMP_SIDE;
+    const int32_t top = (int32_t)stamp / XR_STAMPS_ACROSS * XR_STAMP_SIDE;
+    uint32_t pixels = 0;
+    XR_UNROLL
+    for (size_t vector = 0; vector < STAMP_VECTORS; vector++) {
+        const i32v x = stamp_columns(vector) + left, y = stamp_rows(vector) + top;
+        pixels |= sign_bits(~((x - area.left) | (y - area.top)) & (x - area.right) & (y - area.bottom))
+                  << vector * LANES;
     }
-    return bits;
+    return pixels;
 }
 
-XR_INLINE size_t lane_of_pixel(uint32_t spread, int32_t pixel)
+/* Gives the first list the pixels that have a sample in any of the next. */
+static void merge_samples(const tile *t, stamp_record *records, size_t count)
 {
-    const uint32_t earlier = count_quads(record_pixels(spread) & 0x1111 & ((1U << (pixel & 12)) - 1));
-    return (spread & 0xFFFFU) + 4 * earlier + (uint32_t)(pixel & 3);
+    for (size_t at = 0; at < count; at += LANES) {
+        u32v merged = u_splat(0);
+        for (size_t sample = 0; sample < t->samples; sample++) {
+            merged |= u_load(records + (1 + sample) * LIST_STRIDE + at);
+        }
+        u_store(records + at, merged);
+    }
 }
 
-/* One of the shader's outputs: a register, or a constant with a `step` of 0. */
-typedef struct output {
-    _Alignas(u32v) uint32_t constant[LANES];
-    const uint32_t *words;
-    size_t step; /* a mask for a lane's number */
-} output;
-
-XR_INLINE void find_output(const tile *t, size_t which, output *found)
+XR_INLINE size_t drop_from_lists(stamp_record *records, size_t count, size_t list_count)
 {
-    const xr_operand operand = t->call->code->fragment.outputs[which];
-    found->words = xr_is_register(operand) ? t->shader.registers + operand : found->constant;
-    found->step = xr_is_register(operand) ? SIZE_MAX : 0;
-    u_store(found->constant, u_splat(xr_is_register(operand) ? 0 : constant_bits(&t->shader, operand)));
+    size_t kept = 0;
+    for (size_t at = 0; at < count; at += LANES) {
+        const u32v loaded = u_load(records + at);
+        const uint32_t chosen =
+            first_lanes(count - at) & ~mask_bits(i_equal((i32v)(loaded >> 16), i_splat(0)));
+        for (size_t list = LIST_STRIDE; list < list_count * LIST_STRIDE; list += LIST_STRIDE) {
+            store_chosen(records + list + kept, u_load(records + list + at), chosen);
+        }
+        kept += store_chosen(records + kept, loaded, chosen);
+    }
+    return kept;
 }
 
-XR_INLINE u32v read_output(const output *from, size_t at)
+static void drop_empty_records(run *from)
 {
-    return u_load(from->words + (at & from->step));
-}
-
-/* A value of the batch for one vector of a record's stamp. Pixels that have no lane get anything. */
-XR_INLINE u32v load_for_stamp(const uint32_t *words, uint32_t spread, size_t vector)
-{
-    const uint32_t pixels = record_pixels(spread);
-    const uint32_t earlier = count_quads(pixels & 0x1111 & ((1U << vector * LANES) - 1));
-    return load_spread(words + (spread & 0xFFFFU) + 4 * earlier, bits_of_vector(pixels, vector));
+    const size_t lists = from->job->call->list_count;
+    from->count = lists > 1 ? drop_from_lists(from->records, from->count, lists)
+                            : drop_from_lists(from->records, from->count, 1);
 }
 
 #endif
