@@ -61,7 +61,7 @@ typedef struct xr_named_part {
     bool has_mesh;
     bool hidden;           /* Its mesh is not in the model's submeshes. */
     const uint32_t *bones; /* The parts that skin its mesh. */
-    size_t bone_count;
+    size_t bone_count, blend_shape_count;
 } xr_named_part;
 
 /* So many of a submesh's indices, after those of the runs before it, belong to one part. */
@@ -121,6 +121,7 @@ typedef struct xr_model_import {
 
 #define XR_MODEL_IMPORT_DEFAULT ((xr_model_import){.scale = 1, .use_file_scale = true, .smoothing_angle = 60})
 
+/* `import` may be NULL. */
 const xr_model *xr_model_read_with(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths,
                                    const xr_model_import *import);
 

@@ -21,6 +21,7 @@ typedef struct xr_model_files {
 
 xr_model xr_obj_read(xr_task *task, const xr_source *source, xr_model_files *files);
 xr_model xr_gltf_read(xr_task *task, const xr_source *source, xr_model_files *files);
+xr_model xr_fbx_read(xr_task *task, const xr_source *source, xr_model_files *files);
 
 /* Works out the bounds of the submeshes, and of the whole. */
 xr_model xr_model_of(xr_submesh *submeshes, size_t count);

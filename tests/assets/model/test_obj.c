@@ -73,7 +73,7 @@ TASK_TEST(makes_missing_normals_by_area_within_a_group)
 }
 
 /* A prism's sides turn by 360 / sides degrees, and meet its cap at a right angle. */
-TASK_TEST(without_groups_edges_over_60_degrees_are_hard)
+TASK_TEST(without_groups_edges_over_80_degrees_are_hard)
 {
     const int sides = _i;
     const double step = 2 * XR_PI / sides;
@@ -93,10 +93,10 @@ TASK_TEST(without_groups_edges_over_60_degrees_are_hard)
     /* The first corner is on both triangles of its own side, and on one of the side before. */
     const xr_vec3 smooth =
         xr_vec3_normalize((xr_vec3){-3 * cos(step / 2), sin(step / 2), 0}, (xr_vec3){0, 0, 0});
-    const xr_vec3 normal = sides >= 6 ? smooth : (xr_vec3){-cos(step / 2), sin(step / 2), 0};
+    const xr_vec3 normal = sides >= 5 ? smooth : (xr_vec3){-cos(step / 2), sin(step / 2), 0};
     ASSERT_VEC3(corner_normal(desc, 0), normal.x, normal.y, 0);
     ASSERT_VEC3(corner_normal(desc, 6 * (size_t)sides), 0, 0, 1);
-    ck_assert_uint_eq(desc->vertex_count, (size_t)sides * (sides >= 6 ? 3 : 5));
+    ck_assert_uint_eq(desc->vertex_count, (size_t)sides * (sides >= 5 ? 3 : 5));
 }
 
 TASK_TEST(reads_vertex_colours)
@@ -281,7 +281,7 @@ END_TEST
 START_TEST(other_formats_get_advice)
 {
     ck_assert(xr_is_model_path("a.FBX") && xr_is_model_path("a.glb") && !xr_is_model_path("a.shader"));
-    assert_task_fails(load_path, (char[]){"hero.fbx"}, "unsupported-format", "File > Export > glTF 2.0");
+    assert_task_fails(load_path, (char[]){"hero.dae"}, "unsupported-format", "File > Export > glTF 2.0");
     assert_task_fails(load_path, (char[]){"hero.txt"}, "unsupported-format", ".obj, .gltf or .glb");
     assert_task_fails(load_path, (char[]){"gone.obj"}, "cannot-read", "gone.obj");
 }
@@ -302,7 +302,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_loop_test(tests, mirrors_and_fans_as_unity_does, 0, XR_COUNT(SAME));
     tcase_add_loop_test(tests, makes_missing_normals_by_area_within_a_group, 0, XR_COUNT(SMOOTHINGS));
-    tcase_add_loop_test(tests, without_groups_edges_over_60_degrees_are_hard, 3, 9);
+    tcase_add_loop_test(tests, without_groups_edges_over_80_degrees_are_hard, 3, 9);
     tcase_add_test(tests, reads_vertex_colours);
     tcase_add_test(tests, lines_and_points_are_unlit_submeshes_of_their_own);
     tcase_add_loop_test(tests, splits_concave_faces, 0, 3);

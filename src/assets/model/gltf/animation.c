@@ -84,7 +84,7 @@ static xr_clip read_clip(xr_gltf *gltf, const xr_json *animation, xr_rig_clip *c
                 &samplers->items[xr_json_integer(task, sampler, "sampler", 0, (int64_t)samplers->count - 1)],
                 &channel);
             xr_gltf_spend(gltf, json, 2 * sizeof channel + sizeof(double) * (uint64_t)channel.width);
-            XR_PUSH(task, *clip, channel);
+            XR_PUSH(task, clip->channels, channel);
             duration = channel.times[channel.key_count - 1] > duration ? channel.times[channel.key_count - 1]
                                                                        : duration;
         }

@@ -120,8 +120,14 @@ static xr_rig_node *apply_clip(xr_task *task, const xr_rig *rig, const xr_rig_cl
 {
     xr_rig_node *nodes = xr_copy(task, rig->nodes, rig->node_count * sizeof *nodes);
     *weights = xr_copy(task, rig->weights.items, rig->weights.count * sizeof **weights);
-    for (size_t i = 0; clip && i < clip->count; i++) {
-        apply_channel(&clip->items[i], seconds, &nodes[clip->items[i].node], *weights);
+    for (size_t i = 0; clip && i < clip->channels.count; i++) {
+        const xr_rig_channel *channel = &clip->channels.items[i];
+        apply_channel(channel, seconds, &nodes[channel->node], *weights);
+    }
+    const xr_part_pose *poses =
+        clip && clip->take ? xr_take_sample(task, clip->take, seconds, *weights) : NULL;
+    for (size_t i = 0; poses && i < rig->node_count; i++) {
+        nodes[i].pose = poses[i];
     }
     return nodes;
 }

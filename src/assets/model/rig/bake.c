@@ -324,13 +324,15 @@ const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip,
 
 uint64_t xr_model_pose_cost(const xr_model *model, size_t clip)
 {
-    enum { SUBMESH_COST = 128, INDICES_PER_VERTEX = 12, BLENDS_PER_VERTEX = 32 };
+    enum { SUBMESH_COST = 128, TAKE_COST = 4, INDICES_PER_VERTEX = 12, BLENDS_PER_VERTEX = 32 };
     const xr_rig *rig = model->rig;
     uint64_t cost = rig->node_count + rig->joint_count + rig->weights.count +
                     SUBMESH_COST * (uint64_t)model->submesh_count;
-    for (size_t i = 0; i < rig->clips[clip].count; i++) {
-        cost += 1 + rig->clips[clip].items[i].width / BLENDS_PER_VERTEX;
+    const xr_rig_clip *motion = &rig->clips[clip];
+    for (size_t i = 0; i < motion->channels.count; i++) {
+        cost += 1 + motion->channels.items[i].width / BLENDS_PER_VERTEX;
     }
+    cost += motion->take ? TAKE_COST * ((uint64_t)motion->take->curves.count + rig->node_count) : 0;
     for (size_t i = 0; i < rig->instances.count; i++) {
         const xr_rig_primitive *primitive = rig->instances.items[i].primitive;
         const uint64_t blends =

@@ -82,7 +82,8 @@ static xr_named_part part_of(const xr_rig *rig, const xr_rig_node *node)
                           .parent = node->parent,
                           .pose = xr_pose_mirrored(node->pose),
                           .has_mesh = node->instance_count > 0,
-                          .hidden = node->hidden};
+                          .hidden = node->hidden,
+                          .blend_shape_count = node->weight_count};
     for (size_t i = 0; i < node->instance_count; i++) {
         const xr_rig_skin *skin = rig->instances.items[node->first_instance + i].skin;
         if (skin) {

@@ -4,6 +4,7 @@
 #define XR_ASSETS_MODEL_RIG_RIG_H
 
 #include "assets/model/reader.h"
+#include "assets/model/rig/take.h"
 
 enum {
     XR_UV_SETS = 8,
@@ -92,9 +93,6 @@ static inline void xr_rig_make_room(xr_rig_submesh *submesh, const xr_rig_primit
     }
 }
 
-typedef enum xr_channel_path { XR_TRANSLATION, XR_ROTATION, XR_SCALE, XR_WEIGHTS } xr_channel_path;
-typedef enum xr_key_interpolation { XR_LINEAR, XR_STEP, XR_CUBIC_SPLINE } xr_key_interpolation;
-
 typedef struct xr_rig_channel {
     size_t node;
     xr_channel_path path;
@@ -104,7 +102,11 @@ typedef struct xr_rig_channel {
     size_t key_count, width;
 } xr_rig_channel;
 
-typedef XR_LIST(xr_rig_channel) xr_rig_clip;
+/* glTF gives channels, and FBX a take. */
+typedef struct xr_rig_clip {
+    XR_LIST(xr_rig_channel) channels;
+    const xr_take *take; /* Or NULL. */
+} xr_rig_clip;
 
 typedef struct xr_rig {
     xr_rig_node *nodes;
