@@ -282,7 +282,7 @@ START_TEST(other_formats_get_advice)
 {
     ck_assert(xr_is_model_path("a.FBX") && xr_is_model_path("a.glb") && !xr_is_model_path("a.shader"));
     assert_task_fails(load_path, (char[]){"hero.dae"}, "unsupported-format", "File > Export > glTF 2.0");
-    assert_task_fails(load_path, (char[]){"hero.txt"}, "unsupported-format", ".obj, .gltf or .glb");
+    assert_task_fails(load_path, (char[]){"hero.txt"}, "unsupported-format", ".obj, .gltf, .glb or .fbx");
     assert_task_fails(load_path, (char[]){"gone.obj"}, "cannot-read", "gone.obj");
 }
 END_TEST
