@@ -1,6 +1,6 @@
-/* Previews: the scene that shows a lone shader or mesh. Its objects are "figure" and, for a shader, "wall",
- * "floor" and any "mask"; the shader's material is "subject". docs/previews.md says how the scene is fitted
- * to the shader. */
+/* Previews: the scene that shows a lone shader or mesh, or a .mat or .prefab file of Unity's. Its objects are
+ * "figure" and, for a shader, "wall", "floor" and any "mask"; the shader's material is "subject".
+ * docs/previews.md says how the scene is fitted to the shader. */
 #ifndef XRAST_PREVIEW_H
 #define XRAST_PREVIEW_H
 
@@ -9,7 +9,7 @@
 XRAST_BEGIN_DECLS
 
 typedef struct xrast_preview_desc {
-    /* Partners for a shader: the paths of other shaders, or NULL. */
+    /* Partners for a shader: the paths of other shaders, or NULL. A wall or a mask may be a .mat file. */
     const char *wall;
     const char *mask;            /* On a disc before the wall's edge. */
     const char *replacement;     /* For a second camera, which clears nothing. */
@@ -27,7 +27,7 @@ typedef struct xrast_preview_desc {
 
 XRAST_API xrast_preview_desc xrast_preview_desc_default(void);
 
-/* Whether the path's extension is that of a shader or a mesh. */
+/* Whether the path's extension is that of a shader, a mesh, a material or a prefab. */
 XRAST_API bool xrast_has_preview(const char *path);
 
 /* Either desc may be NULL for its defaults. Notes say what was arranged for the shader and, if it shows

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "assets/model/model.h"
+#include "base/path.h"
 #include "base/text.h"
 
 enum {
@@ -332,6 +333,43 @@ void xr_describe_seen_layer(xr_scene_builder *builder, uint64_t *mask, xr_placed
     XR_PUSH(builder->task, builder->seen_layers, seen);
 }
 
+/* Unity's files. */
+
+static xr_placed_text imported_path(const xr_scene_builder *builder, xr_placed_text path,
+                                    const char *extension)
+{
+    xr_task *task = builder->task;
+    if (!xr_path_has_extension(xr_require_path(task, path).text, extension)) {
+        xr_fail(task, path.place, "wrong-type", "\"%s\" must be the path of a %s file", path.text, extension);
+    }
+    if (!builder->importer) {
+        xr_fail(task, path.place, "unsupported", "Unity's files cannot be used here");
+    }
+    return (xr_placed_text){xr_path_beside(task, path.place.source ? path.place.source->path : "", path.text),
+                            path.place};
+}
+
+void xr_describe_unity_scene(xr_scene_builder *builder, xr_placed_text path)
+{
+    path = imported_path(builder, path, ".unity");
+    builder->importer->add_scene(builder->importer->state, builder, path);
+    builder->imported.materials = builder->description->materials.count;
+    builder->imported.objects = builder->description->objects.count;
+    builder->imported.cameras = builder->description->cameras.count;
+}
+
+xr_object_desc *xr_describe_prefab(xr_scene_builder *builder, xr_placed_text path, const char *name)
+{
+    path = imported_path(builder, path, ".prefab");
+    return builder->importer->add_prefab(builder->importer->state, builder, path, name);
+}
+
+void xr_describe_saved_material(xr_scene_builder *builder, xr_placed_text path, xr_material_desc *material)
+{
+    path = imported_path(builder, path, ".mat");
+    builder->importer->fill_material(builder->importer->state, builder, path, material);
+}
+
 /* Finishing. */
 
 static void resolve_parents(const xr_scene_builder *builder)
@@ -475,6 +513,10 @@ static void finish_cameras(xr_scene_builder *builder)
         xr_camera_desc *camera = description->cameras.items[i];
         render_passes += camera->redraws.count + camera->effects.count;
         check_count(builder, render_passes, MAX_RENDER_PASSES, "cameras, redraws and effects", camera->place);
+        for (size_t each = 0; each < camera->redraws.count; each++) {
+            xr_redraw_desc *redraw = &camera->redraws.items[each];
+            redraw->layers &= redraw->within_camera_layers ? camera->layers : XR_ALL_LAYERS;
+        }
         check_lens(builder->task, camera);
         check_clip_plane(builder->task, camera);
         check_background(builder->task, description, camera);

@@ -39,6 +39,10 @@ struct xr_scene_builder {
 
     /* From an imported scene: what its pipeline gives to each camera that is added later. Otherwise NULL. */
     const xr_camera_desc *pipeline_camera;
+    struct {
+        size_t materials, objects, cameras; /* The first so many of each are that scene's. */
+        size_t visits;                      /* How many of them changes have gone through. */
+    } imported;
     xr_name_table models, materials, objects, layers, render_textures, cameras;
 
     /* Names of things that may be added later. xr_describe_finish looks them up. */
@@ -53,6 +57,13 @@ xr_scene_builder xr_describe_start(xr_task *task, xr_description *description, x
 
 /* Resolves the names, and checks what depends on the whole. Only expectations and edits may follow. */
 void xr_describe_finish(xr_scene_builder *builder);
+
+/* Adds all of a .unity scene, before anything else. Without an importer, this and the next two fail. */
+void xr_describe_unity_scene(xr_scene_builder *builder, xr_placed_text path);
+
+/* Returns the prefab's root. The name may be NULL. */
+xr_object_desc *xr_describe_prefab(xr_scene_builder *builder, xr_placed_text path, const char *name);
+void xr_describe_saved_material(xr_scene_builder *builder, xr_placed_text path, xr_material_desc *material);
 
 /* Fails with "unknown-KIND", naming the nearest, if the table lacks the name. */
 void *xr_describe_find(const xr_scene_builder *builder, const xr_name_table *table, xr_placed_text name,

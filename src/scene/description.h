@@ -325,6 +325,7 @@ typedef struct xr_redraw_desc {
     xr_redraw_event event;
     xr_queue_range queues;
     uint64_t layers;
+    bool within_camera_layers;   /* Finishing takes the layers that the camera does not see out of them. */
     xr_placed_texts light_modes; /* If there are any, it draws the passes that have these LightMode tags. */
     const xr_material_desc *material; /* In place of the objects' own, or NULL. */
     xr_placed_text pass; /* The one pass of that material: a name, or an index in decimal. None means 0. */

@@ -160,8 +160,8 @@ static const struct {
     {"UI/Glow", "_MainTex (\"Base\"", "", "\"_MainTex\": \"sprite\""},
     {"Mine", "_MainTex (\"Font Atlas\"", "\"PreviewType\"=\"Plane\"", "\"_MainTex\": \"letters\""},
     {"Mine SDF", "_MainTex (\"Font Atlas\"", "", "\"_MainTex\": \"letterDistances\""},
-    {"Mine", "_MainTex (\"Base\"", "\"PreviewType\"=\"Skybox\"", "\"mesh\": \"sky\""},
-    {"Skybox/Stars", "_MainTex (\"Base\"", "", "\"mesh\": \"sky\""},
+    {"Mine", "_MainTex (\"Base\"", "\"PreviewType\"=\"Skybox\"", "\"clear\": \"sky\""},
+    {"Skybox/Stars", "_MainTex (\"Base\"", "", "\"clear\": \"sky\""},
 };
 
 START_TEST(a_shader_gets_a_shape_that_suits_it)
@@ -304,9 +304,24 @@ START_TEST(the_wall_is_in_the_depth_texture)
 {
     put_shader("a.shader", _i ? "\"Queue\"=\"Transparent\"" : "\"RenderPipeline\"=\"UniversalPipeline\"",
                "ZTest Always ZWrite Off",
-               "clip(i.pos.z - tex2D(_CameraDepthTexture, i.pos.xy / _ScreenParams.xy).r)");
+               "clip(LinearEyeDepth(i.pos.z) - LinearEyeDepth(tex2D(_CameraDepthTexture, i.pos.xy / "
+               "_ScreenParams.xy).r))");
     assert_note(run_expecting(0, DRAW "a.shader"), NULL);
     assert_shows(true, false);
+}
+END_TEST
+
+START_TEST(a_shader_sees_direct3d_unless_opengl_is_asked_for)
+{
+    put_shader("a.shader", "", "", "\n#if !(SHADER_API_D3D11 && UNITY_REVERSED_Z)\ndiscard;\n#endif\n");
+    run_expecting(0, DRAW "a.shader --save-scene direct3d.json");
+    assert_shows(false, true);
+    run_expecting(0, DRAW "a.shader --graphics-api opengl --save-scene opengl.json");
+    assert_shows(false, false);
+    run_expecting(0, DRAW "direct3d.json");
+    assert_shows(false, true);
+    run_expecting(0, DRAW "opengl.json");
+    assert_shows(false, false);
 }
 END_TEST
 
@@ -421,6 +436,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_image_effect_covers_the_picture);
     tcase_add_test(tests, a_triangle_in_clip_space_is_an_effect);
     tcase_add_loop_test(tests, the_wall_is_in_the_depth_texture, 0, 2);
+    tcase_add_test(tests, a_shader_sees_direct3d_unless_opengl_is_asked_for);
     tcase_add_test(tests, partners_take_the_walls_place);
     tcase_add_test(tests, a_replacement_redraws_the_tagged_figure);
     tcase_add_test(tests, a_saved_preview_draws_the_same_from_anywhere);

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "base/text.h"
 
 #define NAME_LIST(...) ((const char *const[]){__VA_ARGS__})
@@ -13,7 +14,7 @@
 
 const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
     [XR_KEYS_SCENE] =
-        NAMES("a scene", "$schema", "version", "description", "width", "height", "samples", "hdr",
+        NAMES("a scene", "$schema", "version", "description", "extends", "width", "height", "samples", "hdr",
               "depth_bits", "graphics_api", "time", "fps", "frames", "color_space", "pipeline", "ambient",
               "ambient_intensity", "light", "lights", "sky", "fog", "globals", "keywords", "keyframes",
               "meshes", "materials", "objects", "cameras", "expect", "silence"),
@@ -30,19 +31,19 @@ const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
                            "uvs", "uvs2", "uvs3", "uvs4", "uvs5", "uvs6", "uvs7", "uvs8"),
     [XR_KEYS_TEXTURE] =
         NAMES("a texture", "file", "filter", "wrap", "mipmaps", "scale", "offset", "srgb", "layers"),
-    [XR_KEYS_MATERIAL] = NAMES("a material", "shader", "queue", "properties", "tags", "keywords", "state",
-                               "passes", "keyframes"),
+    [XR_KEYS_MATERIAL] = NAMES("a material", "extends", "shader", "queue", "properties", "tags", "keywords",
+                               "state", "passes", "keyframes"),
     [XR_KEYS_MATERIAL_KEYFRAME] = NAMES("a keyframe of a material", "time", "ease", "properties"),
-    [XR_KEYS_OBJECT] = NAMES("an object", "name", "mesh", "material", "materials", "overlay", "properties",
-                             "position", "rotation", "look_at", "scale", "fit", "parent", "layer",
-                             "cast_shadows", "receive_shadows", "animation", "keyframes"),
+    [XR_KEYS_OBJECT] = NAMES("an object", "name", "mesh", "prefab", "material", "materials", "overlay",
+                             "properties", "position", "rotation", "look_at", "scale", "fit", "parent",
+                             "layer", "cast_shadows", "receive_shadows", "animation", "keyframes"),
     [XR_KEYS_OBJECT_KEYFRAME] = NAMES("a keyframe of an object", "time", "ease", "position", "rotation",
                                       "look_at", "scale", "properties"),
     [XR_KEYS_ANIMATION] = NAMES("an animation", "clip", "speed", "start", "loop"),
-    [XR_KEYS_CAMERA] =
-        NAMES("a camera", "name", "position", "rotation", "look_at", "fov", "orthographic_size", "near",
-              "far", "clip_plane", "clear", "background", "layers", "viewport", "replacement", "redraw",
-              "effects", "depth_texture", "depth_priming", "wireframe", "target", "orbit", "keyframes"),
+    [XR_KEYS_CAMERA] = NAMES("a camera", "name", "copy", "position", "rotation", "look_at", "fov",
+                             "orthographic_size", "near", "far", "clip_plane", "clear", "background",
+                             "layers", "viewport", "replacement", "redraw", "effects", "depth_texture",
+                             "depth_priming", "wireframe", "target", "orbit", "keyframes"),
     [XR_KEYS_POSE_KEYFRAME] =
         NAMES("a keyframe of a camera or a light", "time", "ease", "position", "rotation", "look_at"),
     [XR_KEYS_ORBIT] = NAMES("an orbit", "seconds", "center"),
@@ -125,6 +126,11 @@ bool xr_json_resembles_scene(xr_task *task, const xr_json *root)
     static const char *const own_keys[] = {"objects", "cameras", "materials", "meshes", "expect"};
     for (size_t i = 0; xr_json_is(root, XR_JSON_OBJECT) && i < root->count; i++) {
         const char *key = xr_lower_case(task, xr_json_key_at(root, i)->string);
+        const xr_json *value = xr_json_value_at(root, i);
+        if (strcmp(key, "extends") == 0 && xr_json_is(value, XR_JSON_STRING) &&
+            xr_path_has_extension(value->string, ".unity")) {
+            return true;
+        }
         for (size_t own = 0; own < XR_COUNT(own_keys); own++) {
             if (is_within_one_slip(key, own_keys[own])) {
                 return true;

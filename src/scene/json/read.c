@@ -218,6 +218,9 @@ static void read_scene(xr_scene_builder *builder, const xr_json *root)
     check_version(builder->task, root);
     xr_check_keys(builder->task, root, XR_KEYS_SCENE);
     read_silences(builder, root);
+    if (xr_json_get(root, "extends")) {
+        xr_describe_unity_scene(builder, xr_json_get_text(builder->task, root, "extends"));
+    }
     read_settings(builder, root);
     xr_json_add_materials(builder, root);
     xr_json_add_meshes(builder, root);

@@ -1,5 +1,6 @@
 /* Cameras, with their targets, replacement shaders, redraws and effects. */
 #include <math.h>
+#include <string.h>
 
 #include "scene/json/reader.h"
 
@@ -25,17 +26,24 @@ static void read_clip_plane(xr_task *task, const xr_json *plane, xr_camera_desc 
     camera->places.clip_plane = xr_json_place(plane);
 }
 
+/* Keeps the old place if the key is absent. */
+static void take_place(xr_place *place, const xr_json *object, const char *key)
+{
+    *place = xr_json_get(object, key) ? xr_json_key_place(object, key) : *place;
+}
+
 static void read_lens(xr_task *task, const xr_json *json, xr_camera_desc *camera)
 {
-    camera->orthographic = xr_json_get(json, "orthographic_size") != NULL;
+    camera->orthographic =
+        xr_json_get(json, "orthographic_size") || (camera->orthographic && !xr_json_get(json, "fov"));
     camera->orthographic_size =
         xr_json_get_positive(task, json, "orthographic_size", camera->orthographic_size);
     camera->fov = xr_json_get_number(task, json, "fov", camera->fov);
     camera->near_plane = xr_json_get_number(task, json, "near", camera->near_plane);
     camera->far_plane = xr_json_get_number(task, json, "far", camera->far_plane);
-    camera->places.fov = xr_json_key_place(json, "fov");
-    camera->places.near_plane = xr_json_key_place(json, "near");
-    camera->places.far_plane = xr_json_key_place(json, "far");
+    take_place(&camera->places.fov, json, "fov");
+    take_place(&camera->places.near_plane, json, "near");
+    take_place(&camera->places.far_plane, json, "far");
     if (xr_json_get(json, "clip_plane")) {
         read_clip_plane(task, xr_json_get(json, "clip_plane"), camera);
     }
@@ -72,22 +80,22 @@ static void read_output(xr_scene_builder *builder, const xr_json *json, xr_camer
 {
     xr_task *task = builder->task;
     const xr_json *target = xr_json_get(json, "target");
-    camera->target = target ? read_target(builder, target) : NULL;
+    camera->target = target ? read_target(builder, target) : camera->target;
     xr_json_get_numbers(task, json, "viewport", camera->viewport, XR_COUNT(camera->viewport));
     camera->clear = (xr_clear_mode)xr_read_word(task, json, XR_WORDS_CLEAR, camera->clear);
     camera->depth_mode = (xr_depth_mode)xr_read_word(task, json, XR_WORDS_DEPTH_TEXTURE, camera->depth_mode);
     xr_json_get_color(task, json, "background", &camera->background);
-    camera->places.target = xr_json_place(target);
-    camera->places.viewport = xr_json_key_place(json, "viewport");
-    camera->places.clear = xr_json_key_place(json, "clear");
-    camera->places.depth_mode = xr_json_key_place(json, "depth_texture");
+    camera->places.target = target ? xr_json_place(target) : camera->places.target;
+    take_place(&camera->places.viewport, json, "viewport");
+    take_place(&camera->places.clear, json, "clear");
+    take_place(&camera->places.depth_mode, json, "depth_texture");
 }
 
 static void read_layers(xr_scene_builder *builder, const xr_json *object, uint64_t *mask)
 {
     const xr_json *json = xr_json_get(object, "layers");
     const xr_json_items names = xr_json_one_or_more(json);
-    *mask = json ? 0 : XR_ALL_LAYERS;
+    *mask = json ? 0 : *mask;
     for (size_t i = 0; i < names.count; i++) {
         xr_describe_seen_layer(builder, mask, xr_json_text(builder->task, &names.items[i], "layers"));
     }
@@ -110,6 +118,7 @@ static void read_redraw(xr_scene_builder *builder, const xr_json *json, xr_redra
     redraw->place = xr_json_place(json);
     redraw->event = (xr_redraw_event)xr_read_word(task, json, XR_WORDS_AFTER, XR_REDRAW_AFTER_OPAQUE);
     redraw->queues = (xr_queue_range)xr_read_word(task, json, XR_WORDS_QUEUES, XR_QUEUES_OPAQUE);
+    redraw->layers = XR_ALL_LAYERS;
     read_layers(builder, json, &redraw->layers);
     redraw->material = material ? xr_json_material(builder, material, "redraw") : NULL;
     redraw->state = xr_json_get_text(task, json, "state");
@@ -122,25 +131,62 @@ static void read_redraw(xr_scene_builder *builder, const xr_json *json, xr_redra
 static void read_render_passes(xr_scene_builder *builder, const xr_json *json, xr_camera_desc *camera)
 {
     camera->wireframe = xr_json_get_boolean(builder->task, json, "wireframe", false);
-    camera->depth_priming = xr_json_get_boolean(builder->task, json, "depth_priming", false);
-    camera->places.depth_priming = xr_json_key_place(json, "depth_priming");
+    camera->depth_priming = xr_json_get_boolean(builder->task, json, "depth_priming", camera->depth_priming);
+    take_place(&camera->places.depth_priming, json, "depth_priming");
     read_layers(builder, json, &camera->layers);
     if (xr_json_get(json, "replacement")) {
         read_replacement(builder->task, xr_json_get(json, "replacement"), &camera->replacement);
     }
     const xr_json_items redraws = xr_json_one_or_more(xr_json_get(json, "redraw"));
-    XR_RESERVE(builder->task, camera->redraws, redraws.count);
+    XR_RESERVE(builder->task, camera->redraws, camera->redraws.count + redraws.count);
     for (size_t i = 0; i < redraws.count; i++) {
         read_redraw(builder, &redraws.items[i], &camera->redraws.items[camera->redraws.count++]);
     }
     camera->effects = xr_json_materials(builder, xr_json_get(json, "effects"), "effect");
 }
 
+/* An entry with the name of an imported scene's camera changes that one. */
+static xr_camera_desc *find_or_add(xr_scene_builder *builder, const char *name, xr_place place)
+{
+    xr_camera_desc *known = name ? xr_map_get_name(&builder->cameras.map, name) : NULL;
+    if (!known || known->index >= builder->imported.cameras) {
+        return xr_describe_camera(builder, name, place);
+    }
+    if (known->place.source == place.source) {
+        xr_fail(builder->task, place, "conflicting-keys",
+                "an earlier entry changes the camera \"%s\" already", name);
+    }
+    known->place = place;
+    return known;
+}
+
+/* It sees the same as the other, at every time. */
+static void copy_view(const xr_scene_builder *builder, xr_placed_text name, xr_camera_desc *camera)
+{
+    const xr_camera_desc *from = xr_describe_find(builder, &builder->cameras, name, "camera");
+    camera->node = from->node;
+    camera->orbit_seconds = from->orbit_seconds;
+    camera->orbit_center = from->orbit_center;
+    camera->orthographic = from->orthographic;
+    camera->fov = from->fov;
+    camera->orthographic_size = from->orthographic_size;
+    camera->near_plane = from->near_plane;
+    camera->far_plane = from->far_plane;
+    memmove(camera->viewport, from->viewport, sizeof camera->viewport);
+}
+
 static void read_camera(xr_scene_builder *builder, const xr_json *json)
 {
     xr_task *task = builder->task;
     const char *name = xr_json_get_text(task, xr_check_keys(task, json, XR_KEYS_CAMERA), "name").text;
-    xr_camera_desc *camera = xr_describe_camera(builder, name, xr_json_place(json));
+    xr_camera_desc *camera = find_or_add(builder, name, xr_json_place(json));
+    if (xr_json_get(json, "copy")) {
+        if (xr_json_get(json, "keyframes")) {
+            xr_fail(task, xr_json_key_place(json, "keyframes"), "conflicting-keys",
+                    "a camera with \"copy\" moves as the other does, so it cannot have \"keyframes\"");
+        }
+        copy_view(builder, xr_json_get_text(task, json, "copy"), camera);
+    }
     xr_json_check_keyframes(builder, json, XR_KEYS_POSE_KEYFRAME);
     xr_json_node(builder, json, &camera->node);
     if (xr_json_get(json, "orbit")) {

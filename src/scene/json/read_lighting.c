@@ -48,8 +48,13 @@ static void read_light(xr_scene_builder *builder, const xr_json *json, xr_light_
 static void read_lights(xr_scene_builder *builder, const xr_json *root)
 {
     xr_task *task = builder->task;
-    read_light(builder, xr_check_keys(task, xr_json_get(root, "light"), XR_KEYS_MAIN_LIGHT),
-               builder->description->lights.items[0]);
+    const xr_json *main_light = xr_check_keys(task, xr_json_get(root, "light"), XR_KEYS_MAIN_LIGHT);
+    xr_light_desc *first = builder->description->lights.items[0];
+    if (main_light) {
+        /* An imported scene without a directional light has left it dark. */
+        first->intensity = first->place.source ? first->intensity : 1;
+        read_light(builder, main_light, first);
+    }
     const xr_json_items further = xr_json_list(task, root, "lights");
     for (size_t i = 0; i < further.count; i++) {
         const xr_json *json = xr_check_keys(task, &further.items[i], XR_KEYS_LIGHT);

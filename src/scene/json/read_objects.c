@@ -1,145 +1,20 @@
-/* What is drawn: the meshes that a scene file writes out, its materials and its objects. */
+/* What is drawn: materials and objects, new ones and changes to those of an imported scene. */
+#include <string.h>
+
+#include "base/path.h"
 #include "base/text.h"
 #include "scene/json/reader.h"
 
-/* Meshes. */
+enum { MAX_IMPORTED_VISITS = 1 << 26 };
 
-typedef struct attribute_key {
-    const char *key;
-    xrast_attribute attribute;
-    uint32_t least, most; /* components in a row */
-    uint32_t flat;        /* components when the numbers are in one flat list */
-} attribute_key;
-
-static const attribute_key attribute_keys[] = {
-    {"positions", XRAST_ATTRIBUTE_POSITION, 3, 3, 3}, {"normals", XRAST_ATTRIBUTE_NORMAL, 3, 3, 3},
-    {"tangents", XRAST_ATTRIBUTE_TANGENT, 3, 4, 4},   {"colors", XRAST_ATTRIBUTE_COLOR, 3, 4, 4},
-    {"uvs", XRAST_ATTRIBUTE_TEXCOORD0, 2, 4, 2},      {"uvs2", XRAST_ATTRIBUTE_TEXCOORD1, 2, 4, 2},
-    {"uvs3", XRAST_ATTRIBUTE_TEXCOORD2, 2, 4, 2},     {"uvs4", XRAST_ATTRIBUTE_TEXCOORD3, 2, 4, 2},
-    {"uvs5", XRAST_ATTRIBUTE_TEXCOORD4, 2, 4, 2},     {"uvs6", XRAST_ATTRIBUTE_TEXCOORD5, 2, 4, 2},
-    {"uvs7", XRAST_ATTRIBUTE_TEXCOORD6, 2, 4, 2},     {"uvs8", XRAST_ATTRIBUTE_TEXCOORD7, 2, 4, 2},
-};
-
-static size_t read_flat(xr_task *task, const xr_json *list, const attribute_key *key,
-                        xrast_attribute_data *data)
+/* Each entry that changes an imported scene goes through that scene's list. */
+static void count_visits(xr_scene_builder *builder, size_t count, const xr_json *entry)
 {
-    if (list->count % key->flat) {
-        xr_fail(task, xr_json_place(list), "mesh-count",
-                "a flat list of \"%s\" needs %u numbers for each vertex, and this has %u in all", key->key,
-                key->flat, (unsigned)list->count);
-    }
-    float *values = XR_NEW_ARRAY(task, float, list->count);
-    for (size_t i = 0; i < list->count; i++) {
-        values[i] = (float)xr_json_number(task, &list->items[i], key->key);
-    }
-    *data = (xrast_attribute_data){.values = values, .components = key->flat};
-    return list->count / key->flat;
-}
-
-static size_t read_rows(xr_task *task, const xr_json *list, const attribute_key *key,
-                        xrast_attribute_data *data)
-{
-    float *values = XR_NEW_ARRAY(task, float, (size_t)list->count * key->most);
-    for (size_t i = 0; i < list->count; i++) {
-        double row[] = {0, 0, 0, 1};
-        if (key->attribute == XRAST_ATTRIBUTE_COLOR) {
-            xr_json_color(task, &list->items[i], key->key, row);
-        } else {
-            xr_json_numbers(task, &list->items[i], key->key, row, key->least, key->most);
-        }
-        for (size_t component = 0; component < key->most; component++) {
-            values[i * key->most + component] = (float)row[component];
-        }
-    }
-    *data = (xrast_attribute_data){.values = values, .components = key->most};
-    return list->count;
-}
-
-/* Vertex colours often carry other data, so they are only taken for bytes if all of them are whole numbers.
- */
-static void check_vertex_colors(xr_task *task, const xr_json *list, const float *values, size_t count)
-{
-    for (size_t i = 0; i < 4 * count; i++) {
-        if (i % 4 != 3 && !xr_is_byte(values[i])) {
-            return;
-        }
-    }
-    const size_t stride = list->count == count ? 1 : 4;
-    for (size_t i = 0; i < count; i++, values += 4) {
-        xr_check_color(task, (const double[]){values[0], values[1], values[2], values[3]}, "colors",
-                       xr_json_place(&list->items[i * stride]));
-    }
-}
-
-static void read_attribute(xr_task *task, const xr_json *list, const attribute_key *key,
-                           xrast_mesh_desc *mesh)
-{
-    xrast_attribute_data *data = &mesh->attributes[key->attribute];
-    const bool flat = list->count > 0 && xr_json_is(list->items, XR_JSON_NUMBER);
-    const size_t count = flat ? read_flat(task, list, key, data) : read_rows(task, list, key, data);
-    if (key->attribute == XRAST_ATTRIBUTE_POSITION) {
-        mesh->vertex_count = count;
-    } else if (count != mesh->vertex_count) {
-        xr_fail(task, xr_json_place(list), "mesh-count",
-                "the mesh has %zu \"%s\" and %zu \"positions\"; they must be equal", count, key->key,
-                mesh->vertex_count);
-    }
-    if (key->attribute == XRAST_ATTRIBUTE_COLOR) {
-        check_vertex_colors(task, list, data->values, count);
-    }
-}
-
-static const uint32_t *read_indices(xr_task *task, const xr_json *list, size_t vertex_count)
-{
-    uint32_t *indices = XR_NEW_ARRAY(task, uint32_t, list->count);
-    for (size_t i = 0; i < list->count; i++) {
-        indices[i] = (uint32_t)xr_json_integer(task, &list->items[i], "indices", 0, UINT32_MAX);
-        if (indices[i] >= vertex_count) {
-            xr_fail(task, xr_json_place(&list->items[i]), "mesh-index",
-                    "index %u is past the end of the %zu positions, which count from 0", indices[i],
-                    vertex_count);
-        }
-    }
-    return indices;
-}
-
-static void check_whole_shapes(xr_task *task, const xrast_mesh_desc *mesh, const char *key, xr_place place)
-{
-    const size_t count = mesh->index_count;
-    if (mesh->topology == XRAST_TOPOLOGY_TRIANGLES && count % 3) {
-        xr_fail(task, place, "mesh-count", "each triangle needs three %s, and there are %zu", key, count);
-    }
-    if ((mesh->topology == XRAST_TOPOLOGY_LINES && count % 2) ||
-        (mesh->topology == XRAST_TOPOLOGY_LINE_STRIP && count == 1)) {
-        xr_fail(task, place, "mesh-count", "each line needs two %s, and the mesh has %zu", key, count);
-    }
-}
-
-static xrast_mesh_desc read_mesh(xr_task *task, const xr_json *json)
-{
-    xrast_mesh_desc mesh = {0};
-    const xr_json *positions = xr_json_require(task, xr_check_keys(task, json, XR_KEYS_MESH), "positions");
-    for (const attribute_key *key = attribute_keys; key < attribute_keys + XR_COUNT(attribute_keys); key++) {
-        const xr_json *list = xr_json_get_typed(task, json, key->key, XR_JSON_ARRAY);
-        if (list) {
-            read_attribute(task, list, key, &mesh);
-        }
-    }
-    const xr_json *indices = xr_json_get_typed(task, json, "indices", XR_JSON_ARRAY);
-    mesh.indices = indices ? read_indices(task, indices, mesh.vertex_count) : NULL;
-    mesh.index_count = indices ? indices->count : mesh.vertex_count;
-    mesh.topology = (xrast_topology)xr_read_word(task, json, XR_WORDS_TOPOLOGY, XRAST_TOPOLOGY_TRIANGLES);
-    check_whole_shapes(task, &mesh, indices ? "indices" : "positions",
-                       xr_json_place(indices ? indices : positions));
-    return mesh;
-}
-
-void xr_json_add_meshes(xr_scene_builder *builder, const xr_json *root)
-{
-    const xr_json *meshes = xr_json_get_typed(builder->task, root, "meshes", XR_JSON_OBJECT);
-    for (size_t i = 0; meshes && i < meshes->count; i++) {
-        const xrast_mesh_desc mesh = read_mesh(builder->task, xr_json_value_at(meshes, i));
-        xr_describe_mesh(builder, xr_json_text(builder->task, xr_json_key_at(meshes, i), "name"), &mesh);
+    builder->imported.visits += count;
+    if (builder->imported.visits > MAX_IMPORTED_VISITS) {
+        xr_fail(builder->task, xr_json_place(entry), "limit-exceeded",
+                "the changes to the imported scene go through more than %d objects, materials and properties",
+                MAX_IMPORTED_VISITS);
     }
 }
 
@@ -148,6 +23,7 @@ void xr_json_add_meshes(xr_scene_builder *builder, const xr_json *root)
 static void read_tags(xr_task *task, const xr_json *json, xr_material_desc *material)
 {
     const xr_json *tags = xr_json_get_typed(task, json, "tags", XR_JSON_OBJECT);
+    material->tags.count = tags ? 0 : material->tags.count;
     for (size_t i = 0; tags && i < tags->count; i++) {
         const xr_placed_text name = xr_json_text(task, xr_json_key_at(tags, i), "tags");
         XR_PUSH(task, material->tags,
@@ -168,23 +44,70 @@ static void read_passes(xr_task *task, const xr_json *json, xr_material_desc *ma
     }
 }
 
-static const xr_material_desc *read_material(xr_scene_builder *builder, const xr_json *json, const char *name,
-                                             bool in_place)
+/* Lays the keys over what the material has. */
+static void change_material(xr_scene_builder *builder, const xr_json *json, xr_material_desc *material)
 {
     xr_task *task = builder->task;
-    xr_check_keys(task, json, XR_KEYS_MATERIAL);
-    xr_material_desc *material = xr_describe_material(builder, name, in_place, xr_json_place(json));
     if (xr_json_get(json, "shader")) {
         material->shader = xr_require_path(task, xr_json_get_text(task, json, "shader"));
     }
-    material->queue = xr_json_queue(task, xr_json_get(json, "queue"));
+    if (xr_json_get(json, "queue")) {
+        material->queue = xr_json_queue(task, xr_json_get(json, "queue"));
+    }
     read_tags(task, json, material);
     read_passes(task, json, material);
-    material->keywords = xr_json_get_texts(task, json, "keywords");
+    if (xr_json_get(json, "keywords")) {
+        material->keywords = xr_json_get_texts(task, json, "keywords");
+    }
     material->state = xr_json_get_text(task, json, "state");
     xr_json_check_keyframes(builder, json, XR_KEYS_MATERIAL_KEYFRAME);
-    material->properties = xr_json_properties(task, json, "properties");
+    const xr_property_descs added = xr_json_properties(task, json, "properties");
+    if (material->properties.count == 0) {
+        material->properties = added;
+        return;
+    }
+    count_visits(builder, 16 * added.count, json);
+    for (size_t i = 0; i < added.count; i++) {
+        XR_PUSH(task, material->properties, added.items[i]);
+    }
+}
+
+/* The path of a .mat file is short for an object that extends it. */
+static xr_material_desc *read_material(xr_scene_builder *builder, const xr_json *json, const char *name,
+                                       bool in_place)
+{
+    xr_task *task = builder->task;
+    const bool is_path = xr_json_is(json, XR_JSON_STRING) && xr_path_has_extension(json->string, ".mat");
+    const xr_json *saved =
+        is_path ? json : xr_json_get(xr_check_keys(task, json, XR_KEYS_MATERIAL), "extends");
+    xr_material_desc *material = xr_describe_material(builder, name, in_place, xr_json_place(json));
+    if (saved) {
+        xr_describe_saved_material(builder, xr_json_text(task, saved, "extends"), material);
+    }
+    if (!is_path) {
+        change_material(builder, json, material);
+    }
     return material;
+}
+
+/* False if the imported scene has no material of that name. */
+static bool change_imported_materials(xr_scene_builder *builder, const xr_json *json, const char *name)
+{
+    const xr_material_desc *first = xr_map_get_name(&builder->materials.map, name);
+    if (!first || first->index >= builder->imported.materials) {
+        return false;
+    }
+    if (xr_json_get(xr_check_keys(builder->task, json, XR_KEYS_MATERIAL), "extends")) {
+        xr_fail(builder->task, xr_json_key_place(json, "extends"), "conflicting-keys",
+                "the imported scene has a material named \"%s\"; give this one another name", name);
+    }
+    count_visits(builder, builder->imported.materials, json);
+    for (size_t i = first->index; i < builder->imported.materials; i++) {
+        if (strcmp(builder->description->materials.items[i]->name, name) == 0) {
+            change_material(builder, json, builder->description->materials.items[i]);
+        }
+    }
+    return true;
 }
 
 void xr_json_add_materials(xr_scene_builder *builder, const xr_json *root)
@@ -192,16 +115,25 @@ void xr_json_add_materials(xr_scene_builder *builder, const xr_json *root)
     const xr_json *materials = xr_json_get_typed(builder->task, root, "materials", XR_JSON_OBJECT);
     for (size_t i = 0; materials && i < materials->count; i++) {
         const char *name = xr_string_copy(builder->task, xr_json_key_at(materials, i)->string);
-        read_material(builder, xr_json_value_at(materials, i), name, false);
+        if (!change_imported_materials(builder, xr_json_value_at(materials, i), name)) {
+            read_material(builder, xr_json_value_at(materials, i), name, false);
+        }
     }
 }
 
 const xr_material_desc *xr_json_material(xr_scene_builder *builder, const xr_json *value, const char *owner)
 {
+    xr_task *task = builder->task;
     if (xr_json_is(value, XR_JSON_OBJECT)) {
         return read_material(builder, value, owner, true);
     }
-    const xr_placed_text name = {xr_json_string(builder->task, value, "material"), xr_json_place(value)};
+    const xr_placed_text name = {xr_json_string(task, value, "material"), xr_json_place(value)};
+    if (xr_path_has_extension(name.text, ".mat") && !xr_map_get_name(&builder->materials.map, name.text)) {
+        const char *file = xr_path_name(name.text);
+        xr_material_desc *saved =
+            read_material(builder, value, xr_string_slice(task, file, strlen(file) - strlen(".mat")), true);
+        xr_map_put_name(task, &builder->materials.map, xr_string_copy(task, name.text), saved);
+    }
     return xr_describe_find(builder, &builder->materials, name, "material");
 }
 
@@ -276,36 +208,117 @@ static void read_appearance(xr_scene_builder *builder, const xr_json *json, xr_o
     object->ignores_shadows = !xr_json_get_boolean(task, json, "receive_shadows", true);
 }
 
-static void check_group(xr_task *task, const xr_json *json)
+/* The first of the keys that only make sense with a mesh, or NULL. */
+static const char *first_appearance_key(const xr_json *json)
 {
-    static const char *const keys[] = {"material",  "materials", "overlay",      "properties",
-                                       "animation", "fit",       "cast_shadows", "receive_shadows"};
+    static const char *const keys[] = {"animation", "fit",        "material",     "materials",
+                                       "overlay",   "properties", "cast_shadows", "receive_shadows"};
     for (size_t i = 0; i < XR_COUNT(keys); i++) {
         if (xr_json_get(json, keys[i])) {
-            xr_fail(task, xr_json_place(json), "missing-key", "an object with \"%s\" needs a \"mesh\"",
-                    keys[i]);
+            return keys[i];
         }
     }
+    return NULL;
 }
+
+static void read_place(xr_scene_builder *builder, const xr_json *json, xr_object_desc *object)
+{
+    xr_json_node(builder, json, &object->node);
+    if (xr_json_get(json, "parent")) {
+        xr_describe_parent(builder, object, xr_json_get_text(builder->task, json, "parent"));
+    }
+}
+
+/* Imported objects. */
+
+static void lay_appearance(const xr_json *json, const xr_object_desc *given, xr_object_desc *object)
+{
+    object->layer = given->layer ? given->layer : object->layer;
+    if (object->model) {
+        object->materials = given->materials.count ? given->materials : object->materials;
+        object->overlays = given->overlays.count ? given->overlays : object->overlays;
+        object->properties = given->properties.count ? given->properties : object->properties;
+        object->casting = xr_json_get(json, "cast_shadows") ? given->casting : object->casting;
+        object->ignores_shadows =
+            xr_json_get(json, "receive_shadows") ? given->ignores_shadows : object->ignores_shadows;
+    }
+}
+
+/* The transform is the root's, and the rest goes to all that is under it too. Those follow it in the list. */
+static void change_tree(xr_scene_builder *builder, const xr_json *json, xr_object_desc *root)
+{
+    xr_task *task = builder->task;
+    const xr_description *description = builder->description;
+    const xr_placed_text layer = xr_json_get_text(task, json, "layer");
+    xr_object_desc given = {.name = root->name,
+                            .layer = layer.text ? xr_describe_layer(builder, layer.text, layer.place) : 0};
+    read_appearance(builder, json, &given);
+    if (given.animation || given.fit > 0 || (given.materials.count && given.materials.items->submesh.text)) {
+        xr_fail(task, xr_json_place(json), "conflicting-keys",
+                "an object from Unity cannot have \"animation\", \"fit\", or \"materials\" by name");
+    }
+    root->node.tracks = NULL;
+    read_place(builder, json, root);
+    for (size_t i = root->index; i < description->objects.count; i++) {
+        xr_object_desc *each = description->objects.items[i];
+        if (each != root && (!each->parent || each->parent->index < root->index)) {
+            break;
+        }
+        count_visits(builder, 1, json);
+        lay_appearance(json, &given, each);
+    }
+}
+
+/* False if the imported scene has no object of that name. */
+static bool change_imported_objects(xr_scene_builder *builder, const xr_json *json, xr_placed_text name)
+{
+    const size_t count = name.text ? builder->imported.objects : 0;
+    if (count > 0 && first_appearance_key(json)) {
+        xr_describe_find(builder, &builder->objects, name, "object");
+    }
+    const xr_object_desc *first = count ? xr_map_get_name(&builder->objects.map, name.text) : NULL;
+    if (!first || first->index >= count) {
+        return false;
+    }
+    count_visits(builder, count, json);
+    for (size_t i = first->index; i < count; i++) {
+        if (strcmp(builder->description->objects.items[i]->name, name.text) == 0) {
+            change_tree(builder, json, builder->description->objects.items[i]);
+        }
+    }
+    return true;
+}
+
+/* Any object. */
 
 static void read_object(xr_scene_builder *builder, const xr_json *json)
 {
     xr_task *task = builder->task;
     const xr_placed_text mesh = xr_json_get_text(task, xr_check_keys(task, json, XR_KEYS_OBJECT), "mesh");
-    const xr_model_desc *model = mesh.text ? xr_describe_model(builder, mesh) : NULL;
-    const char *name = xr_json_get_text(task, json, "name").text;
-    const char *layer = xr_json_get_text(task, json, "layer").text;
-    xr_object_desc *object = xr_describe_object(builder, model, name, layer, xr_json_place(json));
+    const xr_placed_text prefab = xr_json_get_text(task, json, "prefab");
+    const xr_placed_text name = xr_json_get_text(task, json, "name");
     xr_json_check_keyframes(builder, json, XR_KEYS_OBJECT_KEYFRAME);
+    if (mesh.text && (prefab.text || xr_path_has_extension(mesh.text, ".prefab"))) {
+        xr_fail(task, mesh.place, "conflicting-keys",
+                "a prefab goes in \"prefab\", and takes the place of \"mesh\"");
+    }
+    if (prefab.text) {
+        change_tree(builder, json, xr_describe_prefab(builder, prefab, name.text));
+        return;
+    }
+    if (!mesh.text && change_imported_objects(builder, json, name)) {
+        return;
+    }
+    const xr_model_desc *model = mesh.text ? xr_describe_model(builder, mesh) : NULL;
+    const char *layer = xr_json_get_text(task, json, "layer").text;
+    xr_object_desc *object = xr_describe_object(builder, model, name.text, layer, xr_json_place(json));
     if (model) {
         read_appearance(builder, json, object);
-    } else {
-        check_group(task, json);
+    } else if (first_appearance_key(json)) {
+        xr_fail(task, xr_json_place(json), "missing-key", "an object with \"%s\" needs a \"mesh\"",
+                first_appearance_key(json));
     }
-    xr_json_node(builder, json, &object->node);
-    if (xr_json_get(json, "parent")) {
-        xr_describe_parent(builder, object, xr_json_get_text(task, json, "parent"));
-    }
+    read_place(builder, json, object);
 }
 
 void xr_json_add_objects(xr_scene_builder *builder, const xr_json *root)

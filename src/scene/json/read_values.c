@@ -336,6 +336,7 @@ static void read_rest(xr_task *task, const xr_json *object, xr_transform *rest)
             double value[3];
             read_part(task, json, part, value);
             rest->parts[part] = (xr_vec3){value[0], value[1], value[2]};
+            rest->orientation = part == XR_TRANSFORM_ROTATION ? XR_ORIENTATION_EULER : rest->orientation;
         }
     }
 }

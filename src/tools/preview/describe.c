@@ -5,9 +5,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/text.h"
-#include "scene/builder.h"
 #include "tools/preview/preview.h"
+#include "unity/project/project.h"
 
 /* What diagnostics call the scene. It is in the working folder, so paths appear as the user gave them. */
 #define PREVIEW_PATH "<preview>"
@@ -45,7 +46,7 @@ static void add_property(const stage *s, xr_material_desc *material, const char 
 static void add_texture(const stage *s, xr_material_desc *material, const char *property, const char *stock,
                         double across, double up)
 {
-    if (!property || s->preview->shape == XR_SHAPE_PROBE) {
+    if (!property || material->saved || s->preview->shape == XR_SHAPE_PROBE) {
         return;
     }
     xr_texture_desc *texture = xr_texture_desc_create(s->task);
@@ -59,7 +60,11 @@ static void add_texture(const stage *s, xr_material_desc *material, const char *
 static xr_material_desc *add_users_material(stage *s, const char *name, const xr_preview_shader *shader)
 {
     xr_material_desc *material = xr_describe_material(&s->builder, name, false, s->place);
-    material->shader = placed(s, shader->path);
+    if (xr_path_has_extension(shader->path, ".mat")) {
+        xr_describe_saved_material(&s->builder, (xr_placed_text){.text = shader->path}, material);
+    } else {
+        material->shader = placed(s, shader->path);
+    }
     return material;
 }
 
@@ -125,43 +130,6 @@ static const char *add_text_mesh(stage *s)
         .indices = indices};
     xr_describe_mesh(&s->builder, placed(s, "text"), &mesh);
     return "text";
-}
-
-/* Four decimals are plenty, and keep a saved scene short. */
-static float rounded(double value)
-{
-    return (float)(rint(value * 1e4) / 1e4 + 0);
-}
-
-/* A sphere that faces inward. As on Unity's skybox, a vertex's position and its UV are both its direction.
- * The rings crowd toward the horizon, where a sky that is worked out for each vertex changes fastest. */
-static const char *add_sky_mesh(stage *s)
-{
-    enum { SIDES = 32, RINGS = 25, VERTICES = SIDES * RINGS, TRIANGLES = 2 * SIDES * (RINGS - 1) };
-    float *directions = xr_alloc(s->task, VERTICES, 3 * sizeof(float));
-    uint32_t *indices = xr_alloc(s->task, TRIANGLES, 3 * sizeof(uint32_t));
-    for (size_t i = 0; i < VERTICES; i++) {
-        const size_t ring = i / SIDES;
-        const double height = 2.0 * (double)ring / (RINGS - 1) - 1;
-        const xr_mat4 turn = xr_mat4_from_euler(
-            (xr_vec3){-90 * height * fabs(height), 360.0 * (double)(i % SIDES) / SIDES, 0});
-        for (size_t axis = 0; axis < 3; axis++) {
-            directions[3 * i + axis] = rounded(turn.m[axis][2]);
-        }
-    }
-    for (uint32_t left = 0; left < VERTICES - SIDES; left++) {
-        const uint32_t right = left - left % SIDES + (left + 1) % SIDES;
-        const uint32_t corners[] = {left, left + SIDES, right + SIDES, left, right + SIDES, right};
-        memcpy(indices + XR_COUNT(corners) * left, corners, sizeof corners);
-    }
-    const xrast_mesh_desc mesh = {
-        .vertex_count = VERTICES,
-        .attributes =
-            {[XRAST_ATTRIBUTE_POSITION] = {directions, 3}, [XRAST_ATTRIBUTE_TEXCOORD0] = {directions, 3}},
-        .triangle_count = TRIANGLES,
-        .indices = indices};
-    xr_describe_mesh(&s->builder, placed(s, "sky"), &mesh);
-    return "sky";
 }
 
 /* Objects. */
@@ -303,12 +271,13 @@ static void describe_set(stage *s)
     add_cameras(s, is_effect ? subject : NULL);
 }
 
-/* The camera is at the centre, and has the horizon and the sun in view. */
+/* The camera has the horizon and the sun in view. */
 static void describe_sky(stage *s)
 {
-    const xr_material_desc *subject = add_subject(s);
-    add_object(s, XR_PREVIEW_FIGURE, add_sky_mesh(s), subject, (pose){.scale = {500, 500, 500}});
+    s->builder.description->sky_material = add_subject(s);
     xr_camera_desc *camera = xr_describe_camera(&s->builder, NULL, s->place);
+    camera->clear = XR_CLEAR_SKY;
+    camera->places.clear = s->place;
     camera->node.rest.parts[XR_TRANSFORM_ROTATION] = (xr_vec3){-15, 0, 0};
     camera->fov = 70;
     set_light(s, (xr_vec3){30, -160, 0}, 1);
@@ -322,17 +291,44 @@ static void describe_lone_mesh(stage *s)
         ->fit = 2;
 }
 
-xr_description *xr_preview_describe(xr_task *task, const xr_preview *preview)
+static void describe_prefab(stage *s)
 {
-    xr_description *description = XR_NEW(task, xr_description);
+    xr_object_desc *group = xr_describe_object(&s->builder, NULL, XR_PREVIEW_FIGURE, NULL, s->place);
+    group->node.rest.parts[XR_TRANSFORM_ROTATION].y = 180;
+    xr_describe_prefab(&s->builder, (xr_placed_text){.text = s->preview->prefab}, NULL)->parent = group;
+}
+
+static stage start_stage(xr_task *task, const xr_preview *preview)
+{
     stage s = {
         .task = task, .preview = preview, .place = {xr_source_from_binary(task, PREVIEW_PATH, "", 0), 0}};
-    s.builder = xr_describe_start(task, description, s.place);
+    s.builder = xr_describe_start(task, XR_NEW(task, xr_description), s.place);
+    s.builder.importer = &preview->importer;
+    return s;
+}
+
+xr_placed_text xr_preview_material_shader(xr_task *task, const xr_preview *preview, const char *path)
+{
+    stage s = start_stage(task, preview);
+    return add_users_material(&s, "subject", &(xr_preview_shader){.path = path})->shader;
+}
+
+xr_description *xr_preview_describe(xr_task *task, const xr_preview *preview)
+{
+    stage s = start_stage(task, preview);
+    xr_description *description = s.builder.description;
+    const char *input = preview->prefab ? preview->prefab : preview->subject.path;
+    if (preview->prefab || (input && xr_path_has_extension(input, ".mat"))) {
+        xr_unity_take_settings(preview->importer, &s.builder, input);
+    }
+    description->direct3d = preview->direct3d;
     description->picture.width = preview->width > 0 ? preview->width : description->picture.width;
     description->picture.height = preview->height > 0 ? preview->height : description->picture.height;
     description->time = preview->time;
     set_light(&s, (xr_vec3){42, -32, 0}, 0.8);
-    if (!preview->subject.path) {
+    if (preview->prefab) {
+        describe_prefab(&s);
+    } else if (!preview->subject.path) {
         describe_lone_mesh(&s);
     } else if (preview->shape == XR_SHAPE_SKY) {
         describe_sky(&s);

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "unity/project/project.h"
 
 /* A review needs enough pixels to see an outline, and very many only cost time. Outside these bounds it gets
  * a small scene of its own. */
@@ -28,7 +29,8 @@ xrast_preview_desc xrast_preview_desc_default(void)
 
 bool xrast_has_preview(const char *path)
 {
-    return path && (xr_path_has_extension(path, ".shader") || xr_is_model_path(path));
+    return path && (xr_path_has_extension(path, ".shader") || xr_path_has_extension(path, ".mat") ||
+                    xr_path_has_extension(path, ".prefab") || xr_is_model_path(path));
 }
 
 /* The user's files. */
@@ -52,12 +54,27 @@ static const char *require_file(xr_task *task, const loading *job, const char *p
     return xr_string_copy(task, found);
 }
 
-static xr_preview_shader read_shader(xr_task *task, const loading *job, const char *path)
+/* A material has its own textures, so none of them gets a test picture. */
+static xr_preview_shader read_material(xr_task *task, const loading *job, const xr_preview *preview,
+                                       const char *path)
+{
+    const xr_placed_text name = xr_preview_material_shader(task, preview, path);
+    const xr_shader *shader = xr_path_has_extension(name.text, ".shader")
+                                  ? xr_shader_load(task, job->shaders, name.text, name.place)
+                                  : xr_shader_load_stock(task, job->shaders, name.text);
+    return (xr_preview_shader){path, shader, NULL};
+}
+
+static xr_preview_shader read_shader(xr_task *task, const loading *job, const xr_preview *preview,
+                                     const char *path)
 {
     if (!path) {
         return (xr_preview_shader){0};
     }
     path = require_file(task, job, path);
+    if (xr_path_has_extension(path, ".mat")) {
+        return read_material(task, job, preview, path);
+    }
     const xr_shader *shader = xr_shader_load(task, job->shaders, path, XR_NOWHERE);
     return (xr_preview_shader){path, shader, xr_preview_main_texture(shader, NULL)};
 }
@@ -111,14 +128,14 @@ static bool suits_review(const xr_buffers_desc *picture)
 static void read_inputs(xr_task *task, loading *job, xr_preview *preview)
 {
     const xrast_preview_desc *wanted = &job->wanted;
-    job->shaders = xr_shader_library_create(task);
-    for (size_t i = 0; i < job->options.include_folder_count; i++) {
-        xr_shader_library_add_include_folder(task, job->shaders, job->options.include_folders[i]);
+    preview->subject = read_shader(task, job, preview, job->path);
+    preview->wall = read_shader(task, job, preview, wanted->wall);
+    preview->mask = read_shader(task, job, preview, wanted->mask);
+    if (wanted->replacement && xr_path_has_extension(wanted->replacement, ".mat")) {
+        xr_fail(task, XR_NOWHERE, "bad-usage", "a replacement is a .shader, and '%s' is a material",
+                wanted->replacement);
     }
-    preview->subject = read_shader(task, job, job->path);
-    preview->wall = read_shader(task, job, wanted->wall);
-    preview->mask = read_shader(task, job, wanted->mask);
-    preview->replacement = read_shader(task, job, wanted->replacement);
+    preview->replacement = read_shader(task, job, preview, wanted->replacement);
     preview->replacement_tag = xr_string_copy(task, wanted->replacement_tag ? wanted->replacement_tag : "");
     preview->mesh = wanted->mesh ? require_mesh(task, job, wanted->mesh) : NULL;
 }
@@ -138,12 +155,12 @@ static void load_shader_preview(xr_task *task, loading *job, xr_preview *preview
 static void load_mesh_preview(xr_task *task, loading *job, xr_preview *preview)
 {
     if (job->wanted.wall || job->wanted.mask || job->wanted.replacement || job->wanted.mesh) {
-        xr_fail(
-            task, XR_NOWHERE, "bad-usage",
-            "only the preview of a .shader takes a wall, a mask, a replacement or a mesh, and '%s' is a mesh",
-            job->path);
+        xr_fail(task, XR_NOWHERE, "bad-usage",
+                "only the preview of a .shader or a .mat takes a wall, a mask, a replacement or a mesh, and "
+                "'%s' is a %s",
+                job->path, xr_is_model_path(job->path) ? "mesh" : "prefab");
     }
-    preview->mesh = require_file(task, job, job->path);
+    *(xr_is_model_path(job->path) ? &preview->mesh : &preview->prefab) = require_file(task, job, job->path);
     preview->shape = XR_SHAPE_FIGURE;
     compile(task, job, describe(task, job, preview), false);
 }
@@ -157,9 +174,19 @@ static void load_preview(xr_task *task, void *data)
                           .shape = XR_SHAPE_PROBE,
                           .wall_queue = XR_PREVIEW_WALL_QUEUE,
                           .floor_queue = XR_PREVIEW_FLOOR_QUEUE};
-    (xr_is_model_path(job->path) ? load_mesh_preview : load_shader_preview)(task, job, &preview);
+    const bool is_model = xr_is_model_path(job->path);
+    const xrast_graphics_api api = job->options.graphics_api;
+    preview.direct3d = api == XRAST_GRAPHICS_DIRECT3D || (api == XRAST_GRAPHICS_DEFAULT && !is_model);
+    job->shaders = xr_shader_library_create(task);
+    for (size_t i = 0; i < job->options.include_folder_count; i++) {
+        xr_shader_library_add_include_folder(task, job->shaders, job->options.include_folders[i]);
+    }
+    preview.importer = xr_unity_importer(task, &job->options, job->shaders);
+    (is_model || xr_path_has_extension(job->path, ".prefab") ? load_mesh_preview
+                                                             : load_shader_preview)(task, job, &preview);
+    xr_unity_importer_finish(preview.importer);
     if (job->text) {
-        const char *json = xr_preview_json(task, job->scene->given, job->wanted.scene_path);
+        const char *json = xr_preview_json(task, &preview, job->scene->given, job->wanted.scene_path);
         *job->text = xr_copy_for_caller(json, strlen(json));
         if (!*job->text) {
             xr_fail_out_of_memory(task);

@@ -6,6 +6,7 @@
 
 #include <xrast/preview.h>
 
+#include "scene/builder.h"
 #include "unity/pipeline/frame.h"
 
 #define XR_PREVIEW_FIGURE "figure"
@@ -25,7 +26,7 @@ typedef enum xr_preview_shape {
 } xr_preview_shape;
 
 typedef struct xr_preview_shader {
-    const char *path; /* NULL if it is absent. */
+    const char *path; /* Of a shader or of a .mat file. NULL if it is absent. */
     const xr_shader *shader;
     const char *main_texture; /* The property that gets a picture, or NULL. */
 } xr_preview_shader;
@@ -33,7 +34,10 @@ typedef struct xr_preview_shader {
 typedef struct xr_preview {
     int32_t width, height; /* 0 for the default */
     double time;
-    const char *mesh; /* The user's, or NULL. Without a subject, it is shown in its own materials. */
+    bool direct3d;
+    xr_importer importer;
+    const char *prefab; /* Shown alone, as a mesh is; or NULL. */
+    const char *mesh;   /* The user's, or NULL. Without a subject, it is shown in its own materials. */
     xr_preview_shader subject, wall, mask, replacement;
     const char *replacement_tag; /* "" for every object */
 
@@ -68,6 +72,9 @@ bool xr_state_writes_color(const xrast_state *state);
 bool xr_state_writes_stencil(const xrast_state *state);
 
 /* describe.c. Its paths are as the user gave them. */
+
+/* The shader that a .mat file has. */
+xr_placed_text xr_preview_material_shader(xr_task *task, const xr_preview *preview, const char *path);
 xr_description *xr_preview_describe(xr_task *task, const xr_preview *preview);
 
 /* review.c. Draws the scene, and adds a note if the shader shows nothing, or nothing but one colour. */
@@ -75,6 +82,7 @@ void xr_preview_review(xr_task *task, const xr_preview *preview, xrast_scene *sc
 
 /* save.c. The scene file for a preview's description. Its paths lead from the folder of `scene_path`, or if
  * that is NULL stay as they are. */
-const char *xr_preview_json(xr_task *task, const xr_description *description, const char *scene_path);
+const char *xr_preview_json(xr_task *task, const xr_preview *preview, const xr_description *description,
+                            const char *scene_path);
 
 #endif

@@ -33,7 +33,7 @@ static bool is_effect(const review *r)
 static bool is_reviewed(const review *r, const xr_command *command)
 {
     return command->kind == XR_COMMAND_DRAW && command->view->camera->index == r->camera &&
-           (r->camera > 0 || command->draw.item == r->item);
+           (r->camera > 0 || r->preview->shape == XR_SHAPE_SKY || command->draw.item == r->item);
 }
 
 /* Runs the first `count` commands with one of the reviewed passes, or none, or all. */
@@ -329,7 +329,8 @@ static const xr_draw_item *reviewed_item(const review *r)
 {
     const xr_camera *camera = &r->frame->scene->cameras.items[r->camera];
     for (size_t i = 0; i < camera->render_passes.count; i++) {
-        if (camera->render_passes.items[i]->role == XRAST_ROLE_EFFECT) {
+        const xrast_draw_role role = camera->render_passes.items[i]->role;
+        if (role == XRAST_ROLE_EFFECT || role == XRAST_ROLE_SKY) {
             return camera->render_passes.items[i]->items.items;
         }
     }
@@ -367,8 +368,7 @@ void xr_preview_review(xr_task *task, const xr_preview *preview, xrast_scene *sc
                 .preview = preview,
                 .frame = xr_frame_build(&scratch, scene, scene->info.time),
                 .pixels = (size_t)scene->info.width * (size_t)scene->info.height};
-    r.target = xr_adopt_target(&scratch,
-                               xrast_target_create(scene->info.width, scene->info.height, task->diagnostics));
+    r.target = xr_adopt_target(&scratch, xrast_target_create_from(&scene->info.target, task->diagnostics));
     r.context = xr_adopt_context(&scratch, xrast_context_create(&desc, task->diagnostics));
     r.runner = xr_runner_create(&scratch, r.frame, r.context, r.target);
     for (; r.camera < scene->cameras.count; r.camera++) {

@@ -9,6 +9,7 @@
 
 typedef struct writer {
     xr_json_writer json;
+    const xr_preview *preview;
     const char *scene_path;
 } writer;
 
@@ -99,6 +100,21 @@ static void put_settings(xr_json_writer *json, const xr_description *description
     xr_json_put_integer(json, "width", description->picture.width);
     xr_json_put_integer(json, "height", description->picture.height);
     xr_json_put_double(json, "time", description->time);
+    if (description->direct3d) {
+        xr_json_put_string(json, "graphics_api", "direct3d");
+    }
+    if (description->linear) {
+        xr_json_put_string(json, "color_space", "linear");
+    }
+    if (description->pipeline != XR_PIPELINE_CHOICE_BY_SHADERS) {
+        xr_json_put_string(json, "pipeline",
+                           description->pipeline == XR_PIPELINE_CHOICE_URP ? "urp" : "builtin");
+    }
+    if (description->sky_material) {
+        begin_line(json, "sky");
+        xr_json_put_string(json, "material", description->sky_material->name);
+        xr_json_end_object(json);
+    }
     xr_json_put_doubles(json, "ambient", description->ambient.rgba, 3);
     begin_line(json, "light");
     put_transform(json, &description->lights.items[0]->node.rest);
@@ -114,6 +130,9 @@ static void put_camera(writer *w, const xr_camera_desc *camera)
     xr_json_put_double(json, "fov", camera->fov);
     xr_json_put_double(json, "near", camera->near_plane);
     xr_json_put_double(json, "far", camera->far_plane);
+    if (camera->clear == XR_CLEAR_SKY) {
+        xr_json_put_string(json, "clear", "sky");
+    }
     if (camera->background.place.source) {
         put_hex_color(json, "background", camera->background.rgba);
     }
@@ -134,9 +153,20 @@ static void put_camera(writer *w, const xr_camera_desc *camera)
     xr_json_end_object(json);
 }
 
+static const xr_preview_shader *file_of(const xr_preview *preview, const xr_material_desc *material)
+{
+    return strcmp(material->name, "wall") == 0   ? &preview->wall
+           : strcmp(material->name, "mask") == 0 ? &preview->mask
+                                                 : &preview->subject;
+}
+
 static void put_material(writer *w, const xr_material_desc *material)
 {
     xr_json_writer *json = &w->json;
+    if (material->saved) {
+        put_name_or_path(w, material->name, file_of(w->preview, material)->path);
+        return;
+    }
     begin_line(json, material->name);
     put_name_or_path(w, "shader", material->shader.text);
     if (material->queue.number >= 0) {
@@ -158,7 +188,9 @@ static void put_object(writer *w, const xr_object_desc *object)
     xr_json_writer *json = &w->json;
     begin_line(json, NULL);
     xr_json_put_string(json, "name", object->name);
-    put_name_or_path(w, "mesh", object->model->name.text);
+    if (object->model) {
+        put_name_or_path(w, "mesh", object->model->name.text);
+    }
     if (object->materials.count > 0) {
         xr_json_put_string(json, "material", object->materials.items->material->name);
     }
@@ -167,6 +199,22 @@ static void put_object(writer *w, const xr_object_desc *object)
     }
     put_transform(json, &object->node.rest);
     xr_json_end_object(json);
+}
+
+static void put_objects(writer *w, const xr_description *description)
+{
+    const char *prefab = w->preview->prefab;
+    xr_json_begin_array(&w->json, "objects");
+    for (size_t i = 0; i < (prefab ? 1 : description->objects.count); i++) {
+        put_object(w, description->objects.items[i]);
+    }
+    if (prefab) {
+        begin_line(&w->json, NULL);
+        put_name_or_path(w, "prefab", prefab);
+        xr_json_put_string(&w->json, "parent", XR_PREVIEW_FIGURE);
+        xr_json_end_object(&w->json);
+    }
+    xr_json_end_array(&w->json);
 }
 
 static void put_rows(xr_json_writer *json, const char *key, const xrast_mesh_desc *mesh,
@@ -217,19 +265,16 @@ static void put_cameras_and_materials(writer *w, const xr_description *descripti
     xr_json_end_object(&w->json);
 }
 
-const char *xr_preview_json(xr_task *task, const xr_description *description, const char *scene_path)
+const char *xr_preview_json(xr_task *task, const xr_preview *preview, const xr_description *description,
+                            const char *scene_path)
 {
-    writer w = {.json.task = task, .scene_path = scene_path};
+    writer w = {.json.task = task, .preview = preview, .scene_path = scene_path};
     xr_json_begin_object(&w.json, NULL);
     put_settings(&w.json, description);
     if (!description->cameras.items[0]->frames_objects) {
         put_cameras_and_materials(&w, description);
     }
-    xr_json_begin_array(&w.json, "objects");
-    for (size_t i = 0; i < description->objects.count; i++) {
-        put_object(&w, description->objects.items[i]);
-    }
-    xr_json_end_array(&w.json);
+    put_objects(&w, description);
     for (size_t i = 0; i < description->models.count; i++) {
         if (description->models.items[i]->kind == XR_MODEL_INLINE) {
             put_mesh(&w.json, description->models.items[i]);

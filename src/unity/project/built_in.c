@@ -44,7 +44,7 @@ static const numbered shaders[] = {
     {54, "Transparent/Cutout/Bumped Specular"}, {10512, "Transparent/Cutout/Soft Edge Unlit"},
 
     {103, "Skybox/Cubemap"}, {104, "Skybox/6 Sided"}, {106, "Skybox/Procedural"}, {108, "Skybox/Panoramic"},
-    {10700, "Skybox/6 Sided"},
+    {10700, "Mobile/Skybox"},
 
     {101, "FX/Flare"}, {200, "Particles/Additive"}, {201, "Particles/~Additive-Multiply"},
     {202, "Particles/Additive (Soft)"}, {203, "Particles/Alpha Blended"}, {204, "Particles/Blend"},

@@ -21,8 +21,9 @@ typedef struct reading {
     xr_unity_object *object;
     xr_material_desc *material;
     const xr_yaml *fields;
+    const char *name;              /* Unity's, which a scene may not have kept. */
     XR_LIST(saved_property) saved; /* A parent's first. */
-    const xr_shader *shader;       /* NULL if its properties are not known here. */
+    const xr_shader *shader;
 } reading;
 
 /* Saved properties. */
@@ -92,8 +93,7 @@ static void add_texture(xr_unity_reader *reader, const reading *job, const char 
     const char *cause = found.reference.id ? xr_unity_try(reader, find_texture, &found) : NULL;
     if (cause && xr_is_first_time(reader, xr_format(&reader->scratch, "said %s", cause))) {
         xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, found.reference.place, XR_MISSING_ASSET,
-                  "the material \"%s\" is drawn without its texture %s: %s", job->material->name, name,
-                  cause);
+                  "the material \"%s\" is drawn without its texture %s: %s", job->name, name, cause);
     }
     if (!found.texture) {
         found.texture = xr_texture_desc_create(task);
@@ -110,7 +110,7 @@ static void add_texture(xr_unity_reader *reader, const reading *job, const char 
 static const char *default_texture(const xr_property *listed)
 {
     static const char *const names[] = {"white", "black", "red", "bump", "linearGrey", "linearGray"};
-    for (size_t i = 0; listed && i < XR_COUNT(names); i++) {
+    for (size_t i = 0; i < XR_COUNT(names); i++) {
         if (xr_equal_ignoring_case(listed->texture, names[i])) {
             return names[i];
         }
@@ -128,11 +128,11 @@ static value_kind kind_of(const xr_property *listed)
 static void add_property(xr_unity_reader *reader, const reading *job, saved_property saved)
 {
     xr_task *task = &reader->task;
-    const xr_property *listed = job->shader ? xr_shader_property(job->shader, saved.name) : NULL;
-    if (job->shader && (!listed || kind_of(listed) != saved.kind)) {
+    const xr_property *listed = xr_shader_property(job->shader, saved.name);
+    if (!listed || kind_of(listed) != saved.kind) {
         return;
     }
-    const char *name = listed ? listed->name : xr_string_copy(task, saved.name);
+    const char *name = listed->name;
     double numbers[] = {0, 0, 0, 1};
     if (saved.kind == KIND_TEXTURE) {
         add_texture(reader, job, name, saved.value, default_texture(listed));
@@ -215,9 +215,8 @@ static void read_material(xr_unity_reader *reader, void *data)
     job->object = job->object ? job->object : xr_referenced_object(reader, job->reference, XR_CLASS_MATERIAL);
     job->fields = xr_object_fields(reader, job->object);
     job->material->place = job->fields->place;
-    if (!job->material->name) {
-        job->material->name = xr_keep_text(reader, job->fields, "m_Name", "Material").text;
-    }
+    job->name = xr_keep_text(reader, job->fields, "m_Name", "Material").text;
+    job->material->name = job->material->name ? job->material->name : job->name;
     gather(reader, job, job->fields, 0);
     load_shader(reader, job);
     read_options(reader, job->fields, job->material);
@@ -269,7 +268,7 @@ static void fill(xr_unity_reader *reader, reading *job, const char *user)
 {
     const char *cause = xr_unity_try(reader, read_material, job);
     if (cause) {
-        const char *name = job->material->name;
+        const char *name = job->name;
         stand_in(reader, job,
                  xr_format(&reader->scratch, name ? "the material \"%s\"" : "a material of \"%s\"",
                            name ? name : user),
@@ -290,7 +289,8 @@ static bool fill_built_in(xr_unity_reader *reader, xr_reference reference, xr_ma
     if (!known) {
         return false;
     }
-    const bool is_urp = reader->builder->description->pipeline == XR_PIPELINE_CHOICE_URP;
+    const bool is_urp =
+        xr_project_settings(reader, xr_referring_file(reader, reference)->project)->urp != NULL;
     material->name = known->name;
     material->shader =
         (xr_placed_text){is_urp && known->urp_shader ? known->urp_shader : known->shader, reference.place};

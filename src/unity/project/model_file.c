@@ -1,7 +1,459 @@
+/* Reads an FBX or OBJ file as the prefab that Unity makes of it. The prefab is written out as Unity's text
+ * and read like any other, so instances, overrides and references need no second implementation. The work is
+ * in giving each object the id that Unity gave it. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/bytes.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "unity/project/reader.h"
+
+#define ROOT_NAME "//RootNode"
+#define BUILT_IN "guid: 0000000000000000f000000000000000"
+
+enum { IDS_PER_CLASS = 100000, NORMALS_CALCULATED = 1, RIG_NONE = 0 };
+enum { NAMED_BY_TEXTURE, NAMED_BY_MATERIAL, NAMED_BY_BOTH };
+
+/* A GameObject of the prefab. */
+typedef struct node {
+    const char *name, *path;
+    const struct node *parent;
+    int64_t id, transform_id;
+} node;
+
+typedef struct listed_ids {
+    XR_LIST(int64_t) ids;
+    size_t taken;
+} listed_ids;
+
+typedef struct writer {
+    xr_unity_reader *reader;
+    xr_task *task;
+    xr_unity_project *project;
+    const char *path;
+    const xr_yaml *settings;
+    const xr_model *model;
+    bool hashes_paths; /* Since Unity 2019.4 an id comes from the object's path, and before that from its
+                          name. */
+    xr_map table;      /* "CLASS NAME" -> listed_ids, from the .meta file */
+    xr_map uses;       /* How often each text has been counted. */
+    xr_map materials;  /* name -> the text of a reference */
+    node root, *nodes; /* by part */
+    XR_LIST(struct part_mesh {
+        int64_t id;
+        const xr_model *mesh;
+    })
+    meshes;
+    xr_text text;
+} writer;
+
+/* XXH64, as its specification gives it. */
+
+static const uint64_t primes[] = {0x9E3779B185EBCA87, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9,
+                                  0x85EBCA77C2B2AE63, 0x27D4EB2F165667C5};
+
+static uint64_t rotate(uint64_t value, unsigned bits)
+{
+    return value << bits | value >> (64 - bits);
+}
+
+static uint64_t mix(uint64_t sum, uint64_t input)
+{
+    return rotate(sum + input * primes[1], 31) * primes[0];
+}
+
+static uint64_t hash_stripes(const uint8_t *bytes, size_t size)
+{
+    uint64_t sums[] = {primes[0] + primes[1], primes[1], 0, 0 - primes[0]};
+    for (size_t i = 0; i < size / 8; i++) {
+        sums[i % 4] = mix(sums[i % 4], xr_load_little64(bytes + 8 * i));
+    }
+    uint64_t hash = rotate(sums[0], 1) + rotate(sums[1], 7) + rotate(sums[2], 12) + rotate(sums[3], 18);
+    for (size_t i = 0; i < XR_COUNT(sums); i++) {
+        hash = (hash ^ mix(0, sums[i])) * primes[0] + primes[3];
+    }
+    return hash;
+}
+
+uint64_t xr_xxh64(const char *text)
+{
+    const uint8_t *bytes = (const uint8_t *)text;
+    const size_t size = strlen(text);
+    size_t at = size / 32 * 32;
+    uint64_t hash = (at ? hash_stripes(bytes, at) : primes[4]) + size;
+    for (; at + 8 <= size; at += 8) {
+        hash = rotate(hash ^ mix(0, xr_load_little64(bytes + at)), 27) * primes[0] + primes[3];
+    }
+    for (; at + 4 <= size; at += 4) {
+        hash = rotate(hash ^ xr_load_little32(bytes + at) * primes[0], 23) * primes[1] + primes[2];
+    }
+    for (; at < size; at++) {
+        hash = rotate(hash ^ bytes[at] * primes[4], 11) * primes[0];
+    }
+    hash = (hash ^ hash >> 33) * primes[1];
+    hash = (hash ^ hash >> 29) * primes[2];
+    return hash ^ hash >> 32;
+}
+
+/* Ids. */
+
+static size_t count_use(writer *w, const char *text)
+{
+    size_t *count = xr_map_get_name(&w->uses, text);
+    if (!count) {
+        count = XR_NEW(w->task, size_t);
+        xr_map_put_name(w->task, &w->uses, text, count);
+    }
+    return (*count)++;
+}
+
+static void list_id(writer *w, int64_t class_id, int64_t id, const char *name)
+{
+    const char *key = xr_format(w->task, "%" PRId64 " %s", class_id, name);
+    listed_ids *listed = xr_map_get_name(&w->table, key);
+    if (!listed) {
+        listed = XR_NEW(w->task, listed_ids);
+        xr_map_put_name(w->task, &w->table, key, listed);
+    }
+    XR_PUSH(w->task, listed->ids, id);
+}
+
+/* The older table maps an id, which holds the class, to a name. The newer has {CLASS: ID} and the name. */
+static void read_tables(writer *w)
+{
+    const xr_yaml_items old = xr_yaml_list(w->settings, "fileIDToRecycleName");
+    const xr_yaml_items pairs = xr_yaml_list(w->settings, "internalIDToNameTable");
+    int64_t number;
+    for (size_t i = 0; i < old.count; i++) {
+        if (old.items[i].key && xr_parse_int64(old.items[i].key, &number)) {
+            list_id(w, number / IDS_PER_CLASS, number, xr_yaml_text(&old.items[i], "", ""));
+        }
+    }
+    for (size_t i = 0; i < pairs.count; i++) {
+        const xr_yaml *first = xr_yaml_list(&pairs.items[i], "first").items;
+        if (first && first->key && xr_parse_int64(first->key, &number)) {
+            list_id(w, number, xr_yaml_integer(w->task, first, "", 0),
+                    xr_yaml_text(&pairs.items[i], "second", ""));
+        }
+    }
+}
+
+/* The table's next id for the class and name, or else the hash of a key. `path` is NULL for an asset. */
+static int64_t make_id(writer *w, xr_class class_id, const char *type, const char *name, const char *path)
+{
+    listed_ids *listed = xr_map_get_name(&w->table, xr_format(w->task, "%d %s", (int)class_id, name));
+    if (listed && listed->taken < listed->ids.count) {
+        return listed->ids.items[listed->taken++];
+    }
+    const bool by_path = path && w->hashes_paths;
+    const bool is_component = by_path && class_id != XR_CLASS_GAME_OBJECT;
+    const char *key = xr_format(w->task, "Type:%s->%s%s%s", type, by_path ? path : name,
+                                is_component ? "/" : "", is_component ? type : "");
+    const uint64_t hash = xr_xxh64(xr_format(w->task, "%s%zu", key, count_use(w, key)));
+    return hash > INT64_MAX ? -(int64_t)~hash - 1 : (int64_t)hash;
+}
+
+/* Writing. */
+
+static void start_object(writer *w, xr_class class_id, const char *type, int64_t id)
+{
+    xr_text_format(w->task, &w->text, "--- !u!%d &%" PRId64 "\n%s:\n", (int)class_id, id, type);
+}
+
+static int64_t start_component(writer *w, xr_class class_id, const char *type, const node *owner)
+{
+    const int64_t id = class_id == XR_CLASS_TRANSFORM ? owner->transform_id
+                                                      : make_id(w, class_id, type, owner->name, owner->path);
+    start_object(w, class_id, type, id);
+    xr_text_format(w->task, &w->text, "  m_GameObject: {fileID: %" PRId64 "}\n", owner->id);
+    return id;
+}
+
+static void put_name(writer *w, const char *name)
+{
+    xr_text_add(w->task, &w->text, "  m_Name: ");
+    xr_text_add_json_string(w->task, &w->text, name);
+    xr_text_add(w->task, &w->text, "\n");
+}
+
+static void put_numbers(writer *w, const char *key, const char *letters, const double *numbers)
+{
+    xr_text_format(w->task, &w->text, "  %s: {", key);
+    for (size_t i = 0; letters[i]; i++) {
+        xr_text_format(w->task, &w->text, "%s%c: ", i ? ", " : "", letters[i]);
+        xr_text_add_number(w->task, &w->text, isfinite(numbers[i]) ? numbers[i] : 0, 9);
+    }
+    xr_text_add(w->task, &w->text, "}\n");
+}
+
+/* Materials. */
+
+/* A name from a model may have either kind of separator. */
+static const char *file_name(const char *path)
+{
+    for (const char *at = path; *at; at++) {
+        path = *at == '/' || *at == '\\' ? at + 1 : path;
+    }
+    return path;
+}
+
+static const char *stem(xr_task *task, const char *path)
+{
+    const char *name = file_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot ? xr_string_slice(task, name, (size_t)(dot - name)) : name;
+}
+
+static const char *material_name(const xr_model_material *material)
+{
+    return *material->name ? material->name : "No Name";
+}
+
+static const xr_asset *find_asset(writer *w, const char *name)
+{
+    return xr_asset_by_name(w->reader, w->project, name, w->path);
+}
+
+static void read_remapped_materials(writer *w)
+{
+    const xr_yaml_items remapped = xr_yaml_list(w->settings, "externalObjects");
+    for (size_t i = 0; i < remapped.count; i++) {
+        const xr_yaml *each = &remapped.items[i];
+        const xr_reference to = xr_reference_at(w->reader, each, "second");
+        if (to.id && to.guid && strstr(xr_yaml_text(each, "first.type", ""), "Material")) {
+            xr_text text = {0};
+            xr_text_format(w->task, &text, "{fileID: %" PRId64 ", guid: ", to.id);
+            xr_text_add_json_string(w->task, &text, to.guid);
+            xr_text_add(w->task, &text, "}");
+            xr_map_put_name(w->task, &w->materials, xr_yaml_text(each, "first.name", ""), text.items);
+        }
+    }
+}
+
+/* The .mat file that older importers make, and then find by its name. NULL if there is none. */
+static const char *external_material(writer *w, const xr_model_material *material)
+{
+    const int64_t naming = xr_yaml_integer(w->task, w->settings, "materials.materialName", NAMED_BY_TEXTURE);
+    const char *name = material_name(material);
+    if (naming == NAMED_BY_TEXTURE && material->texture_name) {
+        const char *texture = stem(w->task, material->texture_name);
+        name = find_asset(w, xr_format(w->task, "%s.mat", texture)) ? texture : name;
+    } else if (naming == NAMED_BY_BOTH) {
+        name = xr_format(w->task, "%s-%s", stem(w->task, w->path), name);
+    }
+    char *file = xr_format(w->task, "%s.mat", name);
+    for (char *at = file; (at = strpbrk(at, "/\\:*?\"<>|")) != NULL;) {
+        *at = '_';
+    }
+    const xr_asset *found = find_asset(w, file);
+    return found ? xr_format(w->task, "{fileID: 2100000, guid: %s}", found->guid) : NULL;
+}
+
+/* Unity makes it from the model's colour and texture, with its pipeline's default shader. */
+static const char *embedded_material(writer *w, const xr_model_material *material)
+{
+    const bool is_urp = xr_project_settings(w->reader, w->project)->urp != NULL;
+    const int64_t id = make_id(w, XR_CLASS_MATERIAL, "Material", material_name(material), NULL);
+    const xr_asset *texture =
+        material->texture_name ? find_asset(w, file_name(material->texture_name)) : NULL;
+    start_object(w, XR_CLASS_MATERIAL, "Material", id);
+    put_name(w, material_name(material));
+    xr_text_format(w->task, &w->text, "  m_Shader: {fileID: %s}\n  m_SavedProperties:\n    m_Colors:\n",
+                   is_urp ? "4800000, guid: " XR_URP_LIT_SHADER : "46, " BUILT_IN);
+    put_numbers(w, is_urp ? "  - _BaseColor" : "  - _Color", "rgba", material->color);
+    if (texture) {
+        xr_text_format(w->task, &w->text,
+                       "    m_TexEnvs:\n    - %s:\n        m_Texture: {fileID: 2800000, guid: %s}\n",
+                       is_urp ? "_BaseMap" : "_MainTex", texture->guid);
+    }
+    return xr_format(w->task, "{fileID: %" PRId64 "}", id);
+}
+
+static const char *material_reference(writer *w, const xr_model_material *material)
+{
+    const xr_yaml *options = xr_yaml_get(w->settings, "materials");
+    if (!xr_yaml_flag(w->task, options, "importMaterials", true) ||
+        !xr_yaml_flag(w->task, options, "materialImportMode", true)) {
+        return "{fileID: 10303, " BUILT_IN "}";
+    }
+    const char *reference = xr_map_get_name(&w->materials, material_name(material));
+    if (!reference) {
+        reference =
+            xr_yaml_flag(w->task, options, "materialLocation", false) ? NULL : external_material(w, material);
+        reference = reference ? reference : embedded_material(w, material);
+        xr_map_put_name(w->task, &w->materials, material_name(material), (void *)reference);
+    }
+    return reference;
+}
+
+/* Objects. */
+
+static void put_renderer(writer *w, size_t index, const node *owner)
+{
+    const xr_named_part *part = &w->model->parts[index];
+    const xr_model *mesh = xr_model_part_mesh(&w->reader->task, w->model, index, NULL);
+    xr_text materials = {0};
+    xr_text_add(w->task, &materials, "");
+    for (size_t i = 0; i < mesh->submesh_count; i++) {
+        xr_text_format(w->task, &materials, "  - %s\n", material_reference(w, mesh->submeshes[i].material));
+    }
+    const char *name = owner == &w->root ? part->name : owner->name;
+    const int64_t id = make_id(w, XR_CLASS_MESH, "Mesh", name, NULL);
+    XR_PUSH(w->task, w->meshes, (struct part_mesh){id, mesh});
+    start_object(w, XR_CLASS_MESH, "Mesh", id);
+    put_name(w, name);
+    xr_text_format(w->task, &w->text, "  part: %zu\n", index);
+
+    const bool has_rig = xr_yaml_integer(w->task, w->settings, "animationType", -1) != RIG_NONE;
+    const bool is_skinned = part->bone_count > 0 && has_rig;
+    const bool is_hidden =
+        part->hidden && xr_yaml_flag(w->task, w->settings, "meshes.importVisibility", false);
+    if (!is_skinned) {
+        start_component(w, XR_CLASS_MESH_FILTER, "MeshFilter", owner);
+        xr_text_format(w->task, &w->text, "  m_Mesh: {fileID: %" PRId64 "}\n", id);
+    }
+    start_component(w, is_skinned ? XR_CLASS_SKINNED_RENDERER : XR_CLASS_MESH_RENDERER,
+                    is_skinned ? "SkinnedMeshRenderer" : "MeshRenderer", owner);
+    xr_text_format(w->task, &w->text,
+                   "  m_Enabled: %d\n  m_Mesh: {fileID: %" PRId64 "}\n  m_Materials:\n%s  m_Bones:\n",
+                   !is_hidden, id, materials.items);
+    for (size_t i = 0; i < part->bone_count; i++) {
+        xr_text_format(w->task, &w->text, "  - {fileID: %" PRId64 "}\n",
+                       w->nodes[part->bones[i]].transform_id);
+    }
+}
+
+static void put_game_object(writer *w, const node *object, const char *name, xr_part_pose pose)
+{
+    start_object(w, XR_CLASS_GAME_OBJECT, "GameObject", object->id);
+    put_name(w, name);
+    start_component(w, XR_CLASS_TRANSFORM, "Transform", object);
+    put_numbers(w, "m_LocalPosition", "xyz",
+                (const double[]){pose.position.x, pose.position.y, pose.position.z});
+    put_numbers(w, "m_LocalRotation", "xyzw",
+                (const double[]){pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w});
+    put_numbers(w, "m_LocalScale", "xyz", (const double[]){pose.scale.x, pose.scale.y, pose.scale.z});
+    xr_text_format(w->task, &w->text, "  m_Father: {fileID: %" PRId64 "}\n",
+                   object->parent ? object->parent->transform_id : 0);
+}
+
+static node make_node(writer *w, const node *parent, const char *name, const char *path)
+{
+    xr_unity_spend(w->reader, XR_SPEND_VALUES, strlen(path) / 8, XR_NOWHERE);
+    const int64_t id = make_id(w, XR_CLASS_GAME_OBJECT, "GameObject", name, path);
+    return (node){name, path, parent, id, make_id(w, XR_CLASS_TRANSFORM, "Transform", name, path)};
+}
+
+/* Siblings with one name become "B", "B 1" and "B 2". */
+static node make_child(writer *w, const node *parent, const char *name)
+{
+    const size_t earlier = count_use(w, xr_format(w->task, "%s/%s", parent->path, name));
+    name = earlier ? xr_format(w->task, "%s %zu", name, earlier) : name;
+    return make_node(w, parent, name, xr_format(w->task, "%s/%s", parent->path, name));
+}
+
+/* An FBX file's only top node becomes the root itself. XR_NO_PARENT if there is no such node. */
+static uint32_t part_at_root(const writer *w)
+{
+    uint32_t top = XR_NO_PARENT;
+    size_t count = 0;
+    for (uint32_t i = 0; i < w->model->part_count; i++) {
+        top = w->model->parts[i].parent == XR_NO_PARENT ? i : top;
+        count += w->model->parts[i].parent == XR_NO_PARENT;
+    }
+    const bool is_kept = xr_path_has_extension(w->path, ".obj") ||
+                         xr_yaml_flag(w->task, w->settings, "meshes.preserveHierarchy", false);
+    return count == 1 && !is_kept ? top : XR_NO_PARENT;
+}
+
+/* A part may come before its parent, so each climbs to the first that has a node, and names those on the way.
+ */
+static void make_nodes(writer *w, uint32_t root_part)
+{
+    const xr_named_part *parts = w->model->parts;
+    XR_LIST(uint32_t) climbed = {0};
+    w->root = make_node(w, NULL, ROOT_NAME, ROOT_NAME "/root");
+    w->nodes = XR_NEW_ARRAY(w->task, node, w->model->part_count);
+    if (root_part != XR_NO_PARENT) {
+        w->nodes[root_part] = w->root;
+    }
+    for (uint32_t i = 0; i < w->model->part_count; i++) {
+        for (uint32_t part = i; part != XR_NO_PARENT && !w->nodes[part].name; part = parts[part].parent) {
+            XR_PUSH(w->task, climbed, part);
+        }
+        while (climbed.count > 0) {
+            const uint32_t part = climbed.items[--climbed.count];
+            w->nodes[part] =
+                make_child(w, parts[part].parent == XR_NO_PARENT ? &w->root : &w->nodes[parts[part].parent],
+                           parts[part].name);
+        }
+    }
+}
+
+static void put_prefab(writer *w)
+{
+    const xr_named_part *parts = w->model->parts;
+    const uint32_t root_part = part_at_root(w);
+    make_nodes(w, root_part);
+    put_game_object(w, &w->root, stem(w->task, w->path),
+                    root_part == XR_NO_PARENT ? XR_POSE_IDENTITY : parts[root_part].pose);
+    for (uint32_t i = 0; i < w->model->part_count; i++) {
+        if (i != root_part) {
+            put_game_object(w, &w->nodes[i], w->nodes[i].name, parts[i].pose);
+        }
+        if (parts[i].has_mesh) {
+            put_renderer(w, i, i == root_part ? &w->root : &w->nodes[i]);
+        }
+    }
+}
+
+/* The model. */
+
+static xr_model_import import_of(xr_task *task, const xr_yaml *settings)
+{
+    const xr_yaml *meshes = xr_yaml_get(settings, "meshes");
+    const xr_yaml *normals = xr_yaml_get(settings, "tangentSpace");
+    xr_model_import import = XR_MODEL_IMPORT_DEFAULT;
+    import.scale = xr_yaml_number(task, meshes, "globalScale", import.scale);
+    import.use_file_scale = xr_yaml_flag(task, meshes, "useFileScale", !meshes);
+    import.swap_uvs = xr_yaml_flag(task, meshes, "swapUVChannels", false);
+    import.calculate_normals = xr_yaml_integer(task, normals, "normalImportMode", 0) == NORMALS_CALCULATED;
+    import.smoothing_angle = xr_yaml_number(task, normals, "normalSmoothAngle", import.smoothing_angle);
+    import.names_textures_only = import.groups_only = true;
+    return import;
+}
+
+static void read_model(writer *w, xr_place wanted_at)
+{
+    const xr_model_import import = import_of(w->task, w->settings);
+    xr_model_paths paths = {0};
+    xr_unity_note_file(w->reader, w->path);
+    w->model = xr_model_read_with(&w->reader->task, w->path, wanted_at, &paths, &import);
+    for (size_t i = 0; i < paths.read.count; i++) {
+        xr_unity_note_file(w->reader, paths.read.items[i]);
+    }
+}
+
 xr_unity_file *xr_unity_model_file(xr_unity_reader *reader, xr_unity_project *project, const char *path,
                                    xr_place wanted_at)
 {
-    (void)project;
-    xr_fail(&reader->task, wanted_at, XR_MISSING_ASSET, "the model '%s' cannot be read", path);
+    writer w = {reader, &reader->scratch, project, path, .settings = xr_import_settings_of(reader, path)};
+    read_model(&w, wanted_at);
+    w.hashes_paths = xr_yaml_integer(w.task, w.settings, "meshes.fileIdsGeneration", 1) == 2;
+    read_tables(&w);
+    read_remapped_materials(&w);
+    put_prefab(&w);
+
+    /* Messages name the model, but no line of this text. */
+    xr_source *source = xr_copy(
+        &reader->task, xr_source_from_text(&reader->task, path, w.text.items, w.text.count), sizeof *source);
+    source->binary = true;
+    xr_unity_file *file = xr_unity_file_parse(reader, project, source);
+    file->model = w.model;
+    for (size_t i = 0; i < w.meshes.count; i++) {
+        xr_file_object(file, w.meshes.items[i].id)->mesh = w.meshes.items[i].mesh;
+    }
+    return file;
 }

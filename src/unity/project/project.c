@@ -10,6 +10,10 @@ static xr_unity_reader *enter(void *state, xr_scene_builder *builder)
     reader->task = *builder->task;
     reader->scratch = (xr_task){reader->scratch.arena, builder->task->diagnostics, builder->task->escape};
     reader->builder = builder;
+    if (reader->description != builder->description) {
+        reader->description = builder->description;
+        reader->made = (xr_map){0};
+    }
     return reader;
 }
 

@@ -46,7 +46,7 @@ typedef struct xr_unity_object {
     bool is_stripped;      /* It only gives an id to an object of a prefab instance. */
     uint32_t start, end;   /* of its text */
     const xr_yaml *fields; /* Use xr_object_fields. */
-    void *made;            /* What an asset has become in the description. */
+    const xr_model *mesh;  /* For a model's Mesh. */
 } xr_unity_object;
 
 /* An object of a file whose prefab instances have been put in place, with their overrides. */
@@ -118,8 +118,9 @@ typedef struct xr_unity_reader {
     xrast_scene_desc options;
     xr_shader_library *shaders;
     xr_scene_builder *builder;
+    const xr_description *description;
     xr_map projects, files, files_by_source;
-    xr_map made; /* By a text that says what was made, or warned of. */
+    xr_map made; /* For this description, by a text that says what was made or warned of. */
     uint64_t spent[XR_SPEND_VERTICES + 1];
     xr_place place; /* of the file that was asked for first */
     struct xr_omitted {
@@ -229,6 +230,9 @@ uint64_t xr_xxh64(const char *text);
 /* Each file is read once. */
 xr_unity_file *xr_unity_open(xr_unity_reader *reader, xr_unity_project *project, const char *path,
                              xr_place wanted_at);
+
+/* The file that the reference is written in. */
+xr_unity_file *xr_referring_file(const xr_unity_reader *reader, xr_reference reference);
 
 /* These fail if the file or the object is missing. */
 const char *xr_referenced_path(xr_unity_reader *reader, xr_reference reference);

@@ -69,14 +69,14 @@ xr_unity_file *xr_unity_open(xr_unity_reader *reader, xr_unity_project *project,
     return known->file;
 }
 
-static xr_unity_file *file_of(const xr_unity_reader *reader, xr_reference reference)
+xr_unity_file *xr_referring_file(const xr_unity_reader *reader, xr_reference reference)
 {
     return xr_map_get(&reader->files_by_source, &reference.place.source, sizeof reference.place.source);
 }
 
 const char *xr_referenced_path(xr_unity_reader *reader, xr_reference reference)
 {
-    const xr_unity_file *own = file_of(reader, reference);
+    const xr_unity_file *own = xr_referring_file(reader, reference);
     if (!reference.guid) {
         return own->source->path;
     }
@@ -105,7 +105,7 @@ static void open_step(xr_unity_reader *reader, void *data)
 
 xr_unity_file *xr_referenced_file(xr_unity_reader *reader, xr_reference reference)
 {
-    xr_unity_file *own = file_of(reader, reference);
+    xr_unity_file *own = xr_referring_file(reader, reference);
     if (!reference.guid) {
         return own;
     }
@@ -137,7 +137,7 @@ xr_unity_object *xr_referenced_object(xr_unity_reader *reader, xr_reference refe
 const char *xr_reference_key(xr_unity_reader *reader, xr_reference reference)
 {
     const char *file = reference.guid ? reference.guid : reference.id ? reference.place.source->path : "";
-    const xr_unity_file *own = file_of(reader, reference);
+    const xr_unity_file *own = xr_referring_file(reader, reference);
     return xr_format(&reader->scratch, "%" PRId64 " %s %s", reference.id, file,
                      own ? own->project->root : "");
 }

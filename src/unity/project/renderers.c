@@ -28,7 +28,7 @@ static void read_mesh(xr_unity_reader *reader, void *data)
     mesh->name = xr_keep_text(reader, fields, "m_Name", "Mesh").text;
     mesh->whole = object->file->model;
     mesh->part = mesh->whole ? (size_t)xr_yaml_integer(&reader->task, fields, "part", 0) : 0;
-    mesh->model = mesh->whole ? object->made : xr_inline_mesh(reader, fields);
+    mesh->model = mesh->whole ? object->mesh : xr_inline_mesh(reader, fields);
 }
 
 static mesh_asset *mesh_of(xr_unity_reader *reader, xr_reference reference, const char *user)
@@ -61,7 +61,50 @@ static const xr_model_desc *add_model(xr_unity_reader *reader, const mesh_asset 
                                   shown);
 }
 
-/*SKIN*/
+/* From each bone's space to the renderer's. NULL unless the renderer has all the bones that the mesh needs.
+ */
+static const xr_mat4 *bone_matrices(xr_unity_reader *reader, const xr_hierarchy *hierarchy,
+                                    const xr_game_object *object, size_t needed)
+{
+    const xr_yaml_items bones = xr_yaml_list(&object->renderer->fields, "m_Bones");
+    if (needed == 0 || bones.count != needed) {
+        return NULL;
+    }
+    xr_unity_spend(reader, XR_SPEND_VALUES, 4 * needed, object->renderer->fields.place);
+    const xr_mat4 to_renderer = xr_affine_inverse(&object->to_world);
+    xr_mat4 *matrices = XR_NEW_ARRAY(&reader->scratch, xr_mat4, needed);
+    for (size_t i = 0; i < needed; i++) {
+        const xr_game_object *bone = xr_hierarchy_find(hierarchy, object->renderer, &bones.items[i]);
+        matrices[i] = bone ? xr_affine_multiply(&to_renderer, &bone->to_world) : XR_MAT4_IDENTITY;
+    }
+    return matrices;
+}
+
+/* The mesh as the saved bones and blend shapes bend it, or NULL if nothing does. */
+static const xr_model *deform(xr_unity_reader *reader, const xr_hierarchy *hierarchy,
+                              const xr_game_object *object, const mesh_asset *mesh)
+{
+    const xr_yaml *fields = &object->renderer->fields;
+    const xr_yaml_items percentages = xr_yaml_list(fields, "m_BlendShapeWeights");
+    xr_unity_spend(reader, XR_SPEND_VALUES, percentages.count, fields->place);
+    double *weights = XR_NEW_ARRAY(&reader->scratch, double, percentages.count);
+    for (size_t i = 0; i < percentages.count; i++) {
+        weights[i] = xr_yaml_number(&reader->task, &percentages.items[i], "", 0) / 100;
+    }
+    const xr_deformation deformation = {
+        bone_matrices(reader, hierarchy, object, mesh->whole->parts[mesh->part].bone_count), weights,
+        percentages.count};
+    if (!deformation.bones && percentages.count == 0) {
+        return NULL;
+    }
+    for (size_t i = 0; i < mesh->model->submesh_count; i++) {
+        const xrast_mesh_desc *desc = &mesh->model->submeshes[i].desc;
+        xr_unity_spend(reader, XR_SPEND_VERTICES, sizeof *desc + desc->vertex_count + desc->triangle_count,
+                       fields->place);
+    }
+    return xr_model_part_mesh(&reader->task, mesh->whole, mesh->part, &deformation);
+}
+
 static const xr_model_desc *model_of(xr_unity_reader *reader, const xr_hierarchy *hierarchy,
                                      const xr_game_object *object, size_t materials)
 {
@@ -73,7 +116,10 @@ static const xr_model_desc *model_of(xr_unity_reader *reader, const xr_hierarchy
         return NULL;
     }
     const size_t count = materials < mesh->model->submesh_count ? materials : mesh->model->submesh_count;
-    (void)hierarchy; /*SKIN2*/
+    const xr_model *deformed = is_skinned && mesh->whole ? deform(reader, hierarchy, object, mesh) : NULL;
+    if (deformed) {
+        return add_model(reader, mesh, deformed, count);
+    }
     if (!mesh->by_count[count]) {
         mesh->by_count[count] = add_model(reader, mesh, mesh->model, count);
     }

@@ -114,12 +114,18 @@ const xr_unity_settings *xr_project_settings(xr_unity_reader *reader, xr_unity_p
     *job.settings =
         (xr_unity_settings){.pipeline = XR_PIPELINE_CHOICE_BY_SHADERS, .layers = {XR_DEFAULT_LAYER}};
     project->settings = job.settings;
+    xr_text lost = {0};
+    const char *first_cause = NULL;
     for (size_t i = 0; i < XR_COUNT(steps); i++) {
         const char *cause = xr_unity_try(reader, steps[i].read, &job);
         if (cause) {
-            xr_report(reader->task.diagnostics, XRAST_SEVERITY_WARNING, reader->place, XR_MISSING_ASSET,
-                      "the picture does without the project's %s: %s", steps[i].what, cause);
+            xr_text_format(&reader->scratch, &lost, "%s%s", first_cause ? ", " : "", steps[i].what);
+            first_cause = first_cause ? first_cause : cause;
         }
+    }
+    if (first_cause) {
+        xr_report(reader->task.diagnostics, XRAST_SEVERITY_WARNING, reader->place, XR_MISSING_ASSET,
+                  "the picture does without the project's %s: %s", lost.items, first_cause);
     }
     return project->settings;
 }

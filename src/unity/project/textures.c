@@ -47,7 +47,8 @@ const xr_render_texture_desc *xr_unity_render_texture(xr_unity_reader *reader, x
 {
     xr_task *task = &reader->task;
     xr_unity_object *object = xr_referenced_object(reader, reference, XR_CLASS_RENDER_TEXTURE);
-    if (!object->made) {
+    const char *key = xr_format(&reader->scratch, "target %s", xr_reference_key(reader, reference));
+    if (!xr_map_get_name(&reader->made, key)) {
         const xr_yaml *fields = xr_object_fields(reader, object);
         const char *name = xr_keep_text(reader, fields, "m_Name", "RenderTexture").text;
         if (xr_map_get_name(&reader->builder->render_textures.map, name)) {
@@ -60,9 +61,10 @@ const xr_render_texture_desc *xr_unity_render_texture(xr_unity_reader *reader, x
                                    .samples = samples ? (uint32_t)samples : 1,
                                    .samples_place = xr_yaml_place(fields, "m_AntiAliasing")};
         read_formats(task, fields, &buffers);
-        object->made = (void *)xr_describe_render_texture(reader->builder, name, buffers);
+        xr_map_put_name(&reader->scratch, &reader->made, key,
+                        (void *)xr_describe_render_texture(reader->builder, name, buffers));
     }
-    return object->made;
+    return xr_map_get_name(&reader->made, key);
 }
 
 static void use_render_texture(xr_unity_reader *reader, xr_reference reference, xr_texture_desc *texture)

@@ -91,17 +91,17 @@ static xr_redraw_desc read_redraw(xr_unity_reader *reader, const reading *job, c
     const xr_yaml *options = xr_yaml_get(feature, "settings");
     const xr_yaml *filter = xr_yaml_get(options, "filterSettings");
     const int64_t event = event_of(task, feature);
-    xr_redraw_desc redraw = {
-        .place = xr_yaml_place(feature, "m_Name"),
-        .event = event < AFTER_OPAQUES        ? XR_REDRAW_AFTER_CLEAR
-                 : event < AFTER_SKYBOX       ? XR_REDRAW_AFTER_OPAQUE
-                 : event < AFTER_TRANSPARENTS ? XR_REDRAW_AFTER_SKY
-                                              : XR_REDRAW_AFTER_TRANSPARENT,
-        .queues =
-            xr_yaml_flag(task, filter, "RenderQueueType", false) ? XR_QUEUES_TRANSPARENT : XR_QUEUES_OPAQUE,
-        .layers =
-            xr_layer_mask(reader, job->settings, xr_yaml_get(filter, "LayerMask")) & job->camera->layers,
-        .state = read_state(task, options)};
+    xr_redraw_desc redraw = {.place = xr_yaml_place(feature, "m_Name"),
+                             .event = event < AFTER_OPAQUES        ? XR_REDRAW_AFTER_CLEAR
+                                      : event < AFTER_SKYBOX       ? XR_REDRAW_AFTER_OPAQUE
+                                      : event < AFTER_TRANSPARENTS ? XR_REDRAW_AFTER_SKY
+                                                                   : XR_REDRAW_AFTER_TRANSPARENT,
+                             .queues = xr_yaml_flag(task, filter, "RenderQueueType", false)
+                                           ? XR_QUEUES_TRANSPARENT
+                                           : XR_QUEUES_OPAQUE,
+                             .layers = xr_layer_mask(reader, job->settings, xr_yaml_get(filter, "LayerMask")),
+                             .within_camera_layers = true,
+                             .state = read_state(task, options)};
     const xr_yaml_items modes = xr_yaml_list(filter, "PassNames");
     xr_unity_spend(reader, XR_SPEND_VALUES, modes.count, redraw.place);
     for (size_t i = 0; i < modes.count; i++) {
