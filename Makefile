@@ -3,6 +3,7 @@
 # make demo          draws the four x-ray scenes       make dist, release        archives
 # make test          runs every test                   make lint, format, typecheck
 # make bench, race   time it, and llvmpipe             make fuzz, coverage, mutants, assets, lessons, clean
+# make web           the playground, with Emscripten
 #
 # docs/building.md has the details. macOS comes with GNU make 3.81 and BSD's tools, so use nothing newer.
 
@@ -67,7 +68,8 @@ SHARED := none
 SYSTEM_FLAGS := -msimd128 -sSUPPORT_LONGJMP=wasm
 # A later -O level would run wasm-opt, which gains little and is too old in some packages of Emscripten.
 SYSTEM_LIBS := $(SYSTEM_FLAGS) -O1 -g0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sASSERTIONS=0
-PROGRAM_FLAGS := -sNODERAWFS -sENVIRONMENT=node -sEXIT_RUNTIME -sSINGLE_FILE -sMAXIMUM_MEMORY=4GB
+PROGRAM_FLAGS := -sNODERAWFS -sENVIRONMENT=node -sEXIT_RUNTIME -sSINGLE_FILE -sMAXIMUM_MEMORY=4GB \
+                 --pre-js src/web/node.js
 else
 SYSTEM := linux
 SHARED := libxrast.so.$(ABI)
@@ -112,7 +114,8 @@ SOURCES := $(sort $(shell find src -name '*.c' ! -path '*/embedded/*'))
 EMBEDDED := $(patsubst %,$(BUILD)/%.o,$(sort $(shell find src -type d -name embedded)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 CLI_OBJECTS := $(filter $(BUILD)/src/cli/%,$(OBJECTS))
-LIBRARY_OBJECTS := $(filter-out $(CLI_OBJECTS),$(OBJECTS))
+WEB_OBJECTS := $(filter $(BUILD)/src/web/%,$(OBJECTS))
+LIBRARY_OBJECTS := $(filter-out $(CLI_OBJECTS) $(WEB_OBJECTS),$(OBJECTS))
 CORE_OBJECTS := $(filter $(BUILD)/src/base/% $(BUILD)/src/core/%,$(OBJECTS))
 PUBLIC_HEADERS := $(sort $(wildcard include/xrast/*.h))
 XRAST := $(BUILD)/xrast$(EXE)
@@ -199,5 +202,5 @@ $(BUILD)/make-assets: $(TOOL_OBJECTS) $(BUILD)/libxrast.a
 clean:
 	rm -rf $(BUILD)
 
-include src/packaging/install.mk src/packaging/release.mk tests/tests.mk tests/lint.mk
+include src/packaging/install.mk src/packaging/release.mk src/web/web.mk tests/tests.mk tests/lint.mk
 -include $(OBJECTS:.o=.d) $(TOOL_OBJECTS:.o=.d)

@@ -15,6 +15,7 @@ scene   description builder
 unity   scene
 tools   preview explain findings view report recording summary golden check
 cli
+web
 '
 export LAYERS
 
@@ -53,7 +54,7 @@ symbols() {
 # Includes go one way, and only base/os has a header that ISO C lacks.
 sources | xargs grep -oE '^# *include *["<][^">]*' | tr ':"<>' '    ' | awk "$RANKS"'
     { header = $NF }
-    header ~ /^(base|core|hlsl|assets|scene|unity|tools|cli|xrast)\// {
+    header ~ /^(base|core|hlsl|assets|scene|unity|tools|cli|web|xrast)\// {
         if (rank(header) > rank($1)) complain($1 " includes " header ", which is above it")
         next
     }
