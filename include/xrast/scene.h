@@ -23,6 +23,14 @@ typedef enum xrast_graphics_api {
     XRAST_GRAPHICS_DIRECT3D,
 } xrast_graphics_api;
 
+/* Lets scenes share the models and textures that they read from the same files, up to 128 MiB. Any threads
+ * may load with one cache at once, and it must outlast their scenes. It notices that such a file has changed,
+ * but not that a model's MTL file or buffer has, so make one for each batch of scenes. */
+typedef struct xrast_scene_cache xrast_scene_cache;
+
+XRAST_API xrast_scene_cache *xrast_scene_cache_create(xrast_diagnostics *diagnostics);
+XRAST_API void xrast_scene_cache_destroy(xrast_scene_cache *cache);
+
 typedef struct xrast_scene_desc {
     int32_t width, height; /* 0 keeps the scene's own. */
     uint32_t threads;      /* For reading files; 0 for the cores that this process may use. */
@@ -44,6 +52,7 @@ typedef struct xrast_scene_desc {
 
     uint32_t samples; /* Of the picture: 1, 2, 4 or 8. 0 keeps the scene's own. */
     xrast_graphics_api graphics_api;
+    xrast_scene_cache *cache; /* or NULL */
 } xrast_scene_desc;
 
 typedef struct xrast_scene xrast_scene;

@@ -238,6 +238,29 @@ START_TEST(each_golden_is_needed_and_must_be_readable)
 }
 END_TEST
 
+/* The scenes of a run share what they read, but only where it comes to the same. */
+START_TEST(scenes_that_share_files_get_what_each_would_alone)
+{
+    run_expecting(0, "mkdir one two && xrast render scenes/a.json -o one/t.png && xrast render scenes/a.json "
+                     "--time 1 -o two/t.png");
+    put_file("one/m.obj",
+             "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\nf 3/3 2/2 1/1\n");
+    put_file(
+        "two/m.obj",
+        "mtllib gone.mtl\nv 0 0 0\nv 2 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\nf 3/3 2/2 1/1\n");
+    run_expecting(0, "for d in one two; do for m in true false; do printf '{\"width\": 8, \"height\": 8, "
+                     "\"objects\": [{\"mesh\": \"m.obj\", \"properties\": {\"_MainTex\": {\"file\": "
+                     "\"t.png\", \"scale\": [3, 3], \"mipmaps\": %%s}}}]}' $m >$d/$m.json; done; done");
+    run_expecting(
+        0,
+        "for s in one/true one/false two/true two/false; do xrast render $s.json --dump g/$s || exit; done");
+    const command_result result = run_expecting(0, "xrast test . --golden g --filter one/ --filter two/ "
+                                                   "--threads 1 2>&1");
+    assert_contains(result.out, "4 passed");
+    assert_contains(result.out, "gone.mtl");
+}
+END_TEST
+
 START_TEST(checksums_decide_no_verdict)
 {
     run_expecting(0, "cp golden/a/checksums.txt kept && " TEST " --time 1 --filter a.json --update");
@@ -368,6 +391,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_blank_picture_becomes_a_golden_only_if_it_is_meant, 0, XR_COUNT(blanks));
     tcase_add_test(tests, a_failure_says_when_the_arithmetic_differs);
     tcase_add_test(tests, each_golden_is_needed_and_must_be_readable);
+    tcase_add_test(tests, scenes_that_share_files_get_what_each_would_alone);
     tcase_add_test(tests, checksums_decide_no_verdict);
     tcase_add_test(tests, orphans_are_listed_and_kept);
     tcase_add_test(tests, a_gpus_images_are_never_updated);

@@ -7,6 +7,7 @@
 #include "base/jobs.h"
 #include "base/path.h"
 
+XR_DEFINE_ADOPT(adopt_cache, xrast_scene_cache, xrast_scene_cache_destroy)
 XR_DEFINE_ADOPT(adopt_monitor, xr_monitor, xr_monitor_destroy)
 
 typedef struct request {
@@ -160,10 +161,16 @@ static void make_run(xr_task *task, void *data)
     } else {
         xr_search_scenes(task, run);
     }
+    /* The cache is for this run alone, so that the next reads every file afresh. */
+    xr_task scratch = xr_task_scratch(task);
+    if (!run->desc.scene.cache && run->tests.count > 1) {
+        run->desc.scene.cache = adopt_cache(&scratch, xrast_scene_cache_create(task->diagnostics));
+    }
     if (run->desc.golden) {
         clear_the_way(task, run);
     }
     for_each_test(task, run, test_and_announce);
+    xr_arena_destroy(scratch.arena);
     /* One shard of a small suite may well have nothing to do. */
     if (xrast_test_run_status(run) == XRAST_TEST_SKIPPED && run->desc.shard_count < 2) {
         xr_fail(task, XR_NOWHERE, "no-scenes",

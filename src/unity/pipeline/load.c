@@ -104,6 +104,7 @@ static void open_assets(xr_loader *loader)
         xr_render_texture_desc *texture = scene->given->render_textures.items[i];
         xr_map_put_name(task, &assets->render_textures, texture->name, texture);
     }
+    assets->cache = loader->options->cache;
     scene->shaders = scene->shaders ? scene->shaders : create_library(task, loader->options);
 }
 

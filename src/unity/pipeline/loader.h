@@ -36,8 +36,9 @@ typedef struct xr_model_asset {
 /* What has been read from files or made once. It outlasts any one plan. */
 typedef struct xr_assets {
     xr_arena *arena;
-    xr_place place;   /* of the scene */
-    uint32_t threads; /* for reading files */
+    xr_place place;           /* of the scene */
+    uint32_t threads;         /* for reading files */
+    xrast_scene_cache *cache; /* or NULL */
     xr_pixel_allowance pixel_allowance;
     _Atomic uint64_t unearned_bytes; /* of all the models */
     xr_map names_read;               /* Each that a program or render state has asked a material for. */

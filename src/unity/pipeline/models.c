@@ -2,12 +2,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/os.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "unity/pipeline/cache.h"
 #include "unity/pipeline/effects.h"
 #include "unity/pipeline/loader.h"
 
-enum { MOST_UNEARNED_MIB = 256 };
+enum { MOST_UNEARNED_MIB = 256, BYTES_PER_FILE_BYTE = 4 /* as a guess at a model's memory */ };
 
 /* A geometry that does not move, so that its meshes are made once. */
 typedef struct xr_still_geometry {
@@ -42,10 +44,25 @@ static xr_model_asset *asset_of_meshes(xr_loader *loader, xr_placed_text name, c
     return asset;
 }
 
-static void load_model(xr_task *task, void *data)
+static const void *read_model(xr_task *task, void *data, uint64_t *bytes)
 {
     xr_model_asset *asset = data;
     asset->model = xr_model_read(task, asset->path, asset->place, &asset->paths);
+    *bytes = asset->model->unearned_bytes;
+    for (size_t i = 0; i < asset->paths.read.count; i++) {
+        *bytes += BYTES_PER_FILE_BYTE * xr_os_status(asset->paths.read.items[i]).size;
+    }
+    return xr_copy(task, asset, sizeof *asset);
+}
+
+static void load_model(xr_task *task, void *data)
+{
+    xr_model_asset *asset = data;
+    xr_text key = {0};
+    xr_cache_key_add_file(task, &key, asset->path);
+    const xr_model_asset *read = xr_cache_get(task, asset->assets->cache, key.items, read_model, asset);
+    asset->model = read->model;
+    asset->paths = read->paths;
     const uint64_t unearned = asset->model->unearned_bytes;
     if (atomic_fetch_add(&asset->assets->unearned_bytes, unearned) + unearned > MOST_UNEARNED_MIB << 20) {
         xr_fail(task, asset->assets->place, "limit-exceeded",

@@ -9,10 +9,11 @@
 #include "base/text.h"
 #include "core/adopt.h"
 #include "core/color.h"
+#include "unity/pipeline/cache.h"
 #include "unity/pipeline/loader.h"
 #include "unity/project/image_import.h"
 
-enum { MAX_STACKED_TEXELS = 1 << 26 };
+enum { MAX_STACKED_TEXELS = 1 << 26, BYTES_PER_TEXEL = 11 /* with its smaller levels */ };
 
 /* Where texels come from: a stock texture, a model's image, or files that are stacked top down. */
 typedef struct image_job {
@@ -26,6 +27,7 @@ typedef struct image_job {
     xr_place place;
     xr_texels *texels;
     xr_pixel_allowance *allowance;
+    xrast_scene_cache *cache;
 } image_job;
 
 static const xrast_texture *make_texture(xr_task *task, const xrast_texture_desc *desc)
@@ -113,7 +115,7 @@ static xr_image decode(xr_task *task, const image_job *job)
                          : stack_images(task, job);
 }
 
-static void load_image(xr_task *task, void *data)
+static const void *make_image(xr_task *task, void *data, uint64_t *bytes)
 {
     const image_job *job = data;
     xr_task scratch = xr_task_scratch(task);
@@ -129,8 +131,26 @@ static void load_image(xr_task *task, void *data)
     desc.format = job->srgb ? XRAST_TEXEL_SRGB8_A8 : XRAST_TEXEL_RGBA8;
     desc.mipmaps = job->mipmaps;
     desc.texels = image.pixels;
-    job->texels->texture = make_texture(task, &desc);
+    const xrast_texture *texture = make_texture(task, &desc);
+    *bytes = (uint64_t)image.width * (uint64_t)image.height * BYTES_PER_TEXEL;
     xr_arena_destroy(scratch.arena);
+    return texture;
+}
+
+static void load_image(xr_task *task, void *data)
+{
+    image_job *job = data;
+    const uint8_t *import = (const uint8_t *)job->import;
+    xr_text key = {0};
+    xr_text_format(task, &key, "%d %d %d %s ", job->layers, job->mipmaps, job->srgb,
+                   job->stock ? job->stock->name : "");
+    for (size_t i = 0; import && i < sizeof *job->import; i++) {
+        xr_text_format(task, &key, "%02x", import[i]);
+    }
+    for (size_t i = 0; i < job->paths.count; i++) {
+        xr_cache_key_add_file(task, &key, job->paths.items[i]);
+    }
+    job->texels->texture = xr_cache_get(task, job->of_model ? NULL : job->cache, key.items, make_image, job);
 }
 
 /* A file adds to the allowance once, however often it is used. Returns one spelling for all its paths. */
@@ -177,6 +197,7 @@ static xr_texels *request_image(xr_loader *loader, image_job job, const char *na
         return job.texels;
     }
     job.allowance = &loader->assets->pixel_allowance;
+    job.cache = loader->assets->cache;
     job.texels = new_texels(keeper, xr_string_copy(keeper, name));
     if (job.stock) {
         load_image(keeper, &job);

@@ -43,6 +43,7 @@ typedef struct xr_pass_code {
 
     const xr_pragmas *pragmas[XR_MACROS_OPENGL + 1]; /* each NULL until it is read */
     xr_map programs;                                 /* by their definitions */
+    xr_map origins;                                  /* of those, by their addresses */
 } xr_pass_code;
 
 typedef XR_LIST(xr_hlsl_span) xr_spans;
@@ -62,6 +63,15 @@ void xr_pass_add_spans(xr_task *task, const xr_pass *pass, xr_spans *spans);
 
 /* Adds what every program may test: the platform and Unity's version. */
 void xr_add_platform_defines(xr_task *task, xr_defines *defines, xr_api_macros macros);
+
+/* What one of a pass's programs was compiled from, apart from xrast's own text. */
+typedef struct xr_program_origin {
+    const xrast_program *program;
+    const char *keywords; /* Those of the pass that are on, with a space after each. */
+    xr_spans spans;       /* As xr_pass_add_spans gives them, and then each of the user's includes. */
+} xr_program_origin;
+
+const xr_program_origin *xr_pass_program_origin(const xr_pass *pass, const xrast_program *program);
 
 /* All that is defined for a variant of the pass. */
 xr_defines xr_variant_defines(xr_task *task, const xr_pass *pass, const xr_variant *variant,

@@ -14,13 +14,22 @@ typedef struct request {
     xr_api_macros macros;
     const char *keys[XR_MACROS_OPENGL + 1]; /* Under which each try has looked in vain for its program. */
     const xrast_program *program;
+    xr_program_origin *origin; /* of the program that is being compiled */
+    xr_map included;           /* the paths in its spans */
 } request;
 
 static xr_hlsl_include resolve(xr_task *task, void *context, const char *name, const xr_source *includer,
                                xr_place place)
 {
-    const request *wanted = context;
-    return xr_shader_find_include(task, wanted->pass->shader, name, includer, place);
+    request *wanted = context;
+    const xr_hlsl_include found = xr_shader_find_include(task, wanted->pass->shader, name, includer, place);
+    if (found.source && !found.built_in && !xr_map_get_name(&wanted->included, found.source->path)) {
+        xr_task lasting = xr_library_task(task, wanted->pass->shader->library);
+        xr_map_put_name(task, &wanted->included, found.source->path, wanted);
+        XR_PUSH(&lasting, wanted->origin->spans,
+                (xr_hlsl_span){found.source, .end = (uint32_t)found.source->size});
+    }
+    return found;
 }
 
 static void add_generated(xr_task *task, xr_spans *spans, const char *text, xr_place blame)
@@ -100,12 +109,37 @@ static void release_program(void *program)
     xrast_program_destroy(program);
 }
 
+static void begin_origin(xr_task *task, request *wanted, const xr_defines *defines)
+{
+    xr_task lasting = xr_library_task(task, wanted->pass->shader->library);
+    xr_text keywords = {0};
+    xr_text_add(task, &keywords, "");
+    for (size_t i = 0; i < defines->count; i++) {
+        const xrast_define *define = &defines->items[i];
+        if (strcmp(define->value, "1") == 0 && xr_pass_declares_keyword(task, wanted->pass, define->name)) {
+            xr_text_format(task, &keywords, "%s ", define->name);
+        }
+    }
+    wanted->included = (xr_map){0};
+    wanted->origin = XR_NEW(&lasting, xr_program_origin);
+    wanted->origin->keywords = xr_string_copy(&lasting, keywords.items);
+    if (wanted->pass->kind != XR_PASS_FIXED_FUNCTION) {
+        xr_pass_add_spans(&lasting, wanted->pass, &wanted->origin->spans);
+    }
+}
+
+const xr_program_origin *xr_pass_program_origin(const xr_pass *pass, const xrast_program *program)
+{
+    return xr_map_get(&pass->code->origins, &program, sizeof(void *));
+}
+
 /* The stages share one reading of the text, unless it tells them apart. */
 static xrast_program *compile(xr_task *task, request *wanted, xr_defines defines)
 {
     const xr_pass *pass = wanted->pass;
     const xr_pragmas *pragmas = xr_pass_pragmas_under(task, pass, wanted->macros);
     check_program(task, pass, pragmas);
+    begin_origin(task, wanted, &defines);
     XR_PUSH(task, defines, (xrast_define){XR_STAGE_MACROS "VERTEX", "1"});
     xr_hlsl_unit *vertex = parse(task, wanted, &defines);
     defines.items[defines.count - 1].name = XR_STAGE_MACROS "FRAGMENT";
@@ -116,6 +150,8 @@ static xrast_program *compile(xr_task *task, request *wanted, xr_defines defines
                         entry_point(pass, pragmas->fragment, XR_SURFACE_FRAGMENT_ENTRY, XR_FIXED_FRAGMENT)});
     xr_task lasting = xr_library_task(task, pass->shader->library);
     xr_defer(&lasting, release_program, program);
+    wanted->origin->program = program;
+    xr_map_put(&lasting, &pass->code->origins, &wanted->origin->program, sizeof(void *), wanted->origin);
     xr_library_spend(task, pass->shader->library,
                      xr_hlsl_work(fragment) + (vertex == fragment ? 0 : xr_hlsl_work(vertex)), pass->place);
     return program;
