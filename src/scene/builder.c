@@ -85,6 +85,7 @@ xr_scene_builder xr_describe_start(xr_task *task, xr_description *description, x
                                     .pipeline = XR_PIPELINE_CHOICE_BY_SHADERS,
                                     .ambient.rgba = {0.2, 0.2, 0.2, 1},
                                     .ambient_intensity = 1,
+                                    .reflection_intensity = 1,
                                     .fog = {.color.rgba = {0.5, 0.5, 0.5, 1}, .density = 0.01, .end = 300}};
     xr_scene_builder builder = {.task = task, .description = description};
     xr_describe_layer(&builder, XR_DEFAULT_LAYER, place);
@@ -226,7 +227,8 @@ xr_light_desc *xr_describe_light(xr_scene_builder *builder, xr_place place)
                              .shadow_distance = 150,
                              .shadow_bias = 1,
                              .shadow_normal_bias = 1,
-                             .shadow_resolution = 2048};
+                             .shadow_resolution = 2048,
+                             .shadow_cascades = 1};
     light->node.rest.parts[XR_TRANSFORM_ROTATION] = (xr_vec3){50, -30, 0};
     XR_PUSH(builder->task, builder->description->lights, light);
     return light;

@@ -256,6 +256,8 @@ typedef struct xr_object_desc {
 typedef enum xr_light_type { XR_LIGHT_DIRECTIONAL, XR_LIGHT_POINT, XR_LIGHT_SPOT } xr_light_type;
 typedef enum xr_shadow_mode { XR_SHADOWS_OFF, XR_SHADOWS_HARD, XR_SHADOWS_SOFT } xr_shadow_mode;
 
+enum { XR_MAX_CASCADES = 4 };
+
 typedef struct xr_light_desc {
     xr_place place;
     xr_node_desc node;
@@ -269,7 +271,23 @@ typedef struct xr_light_desc {
     double shadow_strength, shadow_distance;
     double shadow_bias, shadow_normal_bias; /* in texels of the shadow map */
     int32_t shadow_resolution;
+    double shadow_resolution_scale; /* If above 0, the map's side is this times the picture's longer one
+                                       instead, rounded up to a power of two. */
+    int32_t shadow_cascades;        /* from 1 */
+    double shadow_splits[XR_MAX_CASCADES - 1]; /* Where each but the last ends, as a share of the distance; 0
+                                                  for Unity's usual place. */
 } xr_light_desc;
+
+/* A reflection probe: what is seen from one point, for the objects in a box to reflect. */
+typedef struct xr_probe_desc {
+    xr_place place;
+    xr_vec3 position, box_min, box_max;
+    double near_plane, far_plane, intensity;
+    uint64_t layers;
+    int32_t importance;
+} xr_probe_desc;
+
+enum { XR_MAX_PROBES = 8 };
 
 typedef enum xr_ambient_mode { XR_AMBIENT_FLAT, XR_AMBIENT_GRADIENT, XR_AMBIENT_SKY } xr_ambient_mode;
 typedef enum xr_fog_mode { XR_FOG_OFF, XR_FOG_LINEAR, XR_FOG_EXP, XR_FOG_EXP2 } xr_fog_mode;
@@ -444,7 +462,9 @@ typedef struct xr_description {
     xr_ambient_mode ambient_mode;
     xr_color_desc ambient; /* The flat colour, or the top of the gradient. */
     xr_color_desc ambient_horizon, ambient_bottom;
-    double ambient_intensity; /* for XR_AMBIENT_SKY */
+    double ambient_intensity;    /* for XR_AMBIENT_SKY */
+    double reflection_intensity; /* for the sky */
+    XR_LIST(xr_probe_desc) probes;
     xr_fog_desc fog;
     const xr_material_desc *sky_material;           /* NULL for a gradient of the next three. */
     xr_color_desc sky_top, sky_horizon, sky_bottom; /* One without a place is left to the sky's shader. */

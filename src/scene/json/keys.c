@@ -22,9 +22,9 @@ const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
     [XR_KEYS_SKY] = NAMES("the sky", "top", "horizon", "bottom", "material"),
     [XR_KEYS_AMBIENT] = NAMES("a gradient of ambient light", "top", "horizon", "bottom"),
     [XR_KEYS_FOG] = NAMES("the fog", "mode", "color", "density", "start", "end"),
-    [XR_KEYS_MAIN_LIGHT] =
-        NAMES("the main light", "rotation", "color", "intensity", "shadows", "shadow_strength",
-              "shadow_distance", "shadow_resolution", "shadow_bias", "shadow_normal_bias", "keyframes"),
+    [XR_KEYS_MAIN_LIGHT] = NAMES("the main light", "rotation", "color", "intensity", "shadows",
+                                 "shadow_strength", "shadow_distance", "shadow_resolution", "shadow_cascades",
+                                 "shadow_bias", "shadow_normal_bias", "keyframes"),
     [XR_KEYS_LIGHT] = NAMES("a light", "type", "position", "rotation", "look_at", "color", "intensity",
                             "range", "spot_angle", "keyframes"),
     [XR_KEYS_MESH] = NAMES("a mesh", "positions", "indices", "topology", "normals", "tangents", "colors",

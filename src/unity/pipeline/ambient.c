@@ -7,27 +7,11 @@
 #include "base/trig.h"
 #include "core/adopt.h"
 #include "core/color.h"
-#include "core/texture/texture.h"
-#include "unity/pipeline/builtins.h"
+#include "unity/pipeline/cube.h"
+#include "unity/pipeline/frame.h"
 #include "unity/pipeline/loader.h"
 
-/* Shaders take level 0 of the cube map for a mirror, and ROUGHEST_LEVEL for a roughness of 1. Plain mip
- * levels are blurred enough before COARSE_LEVEL. */
-enum {
-    FACE_SIDE = 128,
-    FACE_TEXELS = FACE_SIDE * FACE_SIDE,
-    COARSE_LEVEL = 3,
-    ROUGHEST_LEVEL = 6,
-    LAST_LEVEL = 7
-};
-enum { COARSE_SIDE = FACE_SIDE >> COARSE_LEVEL, PATCHES = XR_CUBE_FACES * COARSE_SIDE * COARSE_SIDE };
 enum { CONSTANT_TERM = 3 };
-
-/* One texel of the coarse level. */
-typedef struct patch {
-    xr_vec3 direction;
-    double solid_angle, color[3];
-} patch;
 
 /* Harmonics. */
 
@@ -80,117 +64,12 @@ void xr_load_ambient(xr_loader *loader)
         scene->environment.average[i] =
             (scene->ambient[0][i] + scene->ambient[2][i]) / 4 + scene->ambient[1][i] / 2;
     }
-    loader->lights_by_sky = given->ambient_mode == XR_AMBIENT_SKY || given->sky_material;
 }
 
-/* The sky's light. */
-
-/* The sun's disc is left out, since the main light stands for it. */
-const xr_render_pass *xr_plan_sky_light(xr_loader *loader)
-{
-    xr_render_pass *sky = XR_NEW(loader->task, xr_render_pass);
-    *sky = (xr_render_pass){XRAST_ROLE_SKY, XR_EVENT_SKY, .keyword = "_SUNDISK_NONE"};
-    xr_plan_sky(loader, sky);
-    return sky;
-}
-
-/* Draws one face of the cube. The runner's frame has no commands of its own. */
-static void draw_face(xr_task *task, xr_runner *runner, const xr_frame *frame, const xr_pose *pose,
-                      xr_view view)
-{
-    const xr_render_pass *sky = view.render_pass;
-    const xrast_clear_desc clear = xrast_clear_desc_default();
-    XR_LIST(xr_command) commands = {0};
-    view.uniforms = xr_view_uniforms(task, frame->scene, pose, &view);
-    XR_PUSH(task, commands, (xr_command){XR_COMMAND_CLEAR, 0, &view, .clear = &clear});
-    for (const xr_draw_item *item = sky->items.items; item < sky->items.items + sky->items.count; item++) {
-        const xr_object *object = item->part->object;
-        for (size_t i = 0; i < item->passes->shading_count; i++) {
-            const xr_shading *shading = &item->passes->shadings[i];
-            const xr_draw_command draw = {object->geometry->meshes[item->part->first_mesh], &shading->state,
-                                          &object->node.to_parent, item, .shading = shading};
-            if (shading->program && xr_shading_takes_light(frame->scene, shading, 0)) {
-                XR_PUSH(task, commands, (xr_command){XR_COMMAND_DRAW, 0, &view, .draw = draw});
-            }
-        }
-    }
-    xr_runner_run(task, runner, commands.items, commands.count, NULL);
-}
-
-/* The faces of a cube map, as four half floats a texel. */
-static const uint16_t *draw_cube(xr_task *task, const xrast_scene *scene, const xr_render_pass *sky)
-{
-    const xr_pose pose = xr_scene_pose(task, scene, scene->info.time);
-    xr_frame_resources programs = scene->resources;
-    programs.render_textures.count = programs.textures.count = 0;
-    const xr_frame frame = {.picture = {FACE_SIDE, FACE_SIDE, XRAST_COLOR_RGBA16F,
-                                        XRAST_DEPTH_FLOAT_STENCIL_8, .reversed_z = xr_is_direct3d(scene)},
-                            .resources = &programs,
-                            .scene = scene,
-                            .animated_numbers = pose.numbers,
-                            .uniforms = xr_frame_uniforms(task, scene, &pose),
-                            .light_uniforms = xr_light_uniforms(task, scene, &pose)};
-    xrast_target *target = xr_adopt_target(task, xrast_target_create_from(&frame.picture, task->diagnostics));
-    xrast_context *context =
-        xr_adopt_context(task, xrast_context_create(&(xrast_context_desc){NULL, 1}, task->diagnostics));
-    xr_runner *runner = xr_runner_create(task, &frame, context, target);
-    uint16_t *halves = XR_NEW_ARRAY(task, uint16_t, (size_t)XR_CUBE_FACES * FACE_TEXELS * 4);
-    for (size_t face = 0; face < XR_CUBE_FACES; face++) {
-        const xr_view view = {
-            NULL,           {0, 0, FACE_SIDE, FACE_SIDE},  scene->cameras.items, .render_pass = sky,
-            .lens.fov = 90, .to_world = xr_cube_face(face)};
-        draw_face(task, runner, &frame, &pose, xr_sky_view(scene, view));
-        xrast_target_read_half(target, halves + face * FACE_TEXELS * 4);
-    }
-    return halves;
-}
-
-/* Through the point of a face that is `across` and `down` from its top left corner, each from 0 to 1. */
-static xr_vec3 through_face(const xr_mat4 *turn, double across, double down)
-{
-    return xr_affine_direction(turn, (xr_vec3){2 * across - 1, 1 - 2 * down, 1});
-}
-
-/* A texel at p on a face one unit away covers its area over |p|^3 of solid angle. */
-static patch gather_patch(const xr_mat4 *turn, const uint16_t *face, int x, int y)
-{
-    enum { STEP = 1 << COARSE_LEVEL };
-    const xr_vec3 point = through_face(turn, (x + 0.5) / COARSE_SIDE, (y + 0.5) / COARSE_SIDE);
-    const double nearness = 1 / xr_vec3_length(point);
-    patch sum = {xr_vec3_scale(point, nearness),
-                 4.0 / (COARSE_SIDE * COARSE_SIDE) * nearness * nearness * nearness,
-                 {0}};
-    for (int row = y * STEP; row < (y + 1) * STEP; row++) {
-        const uint16_t *texel = face + (ptrdiff_t)4 * (row * FACE_SIDE + x * STEP);
-        for (int i = 0; i < STEP; i++, texel += 4) {
-            for (size_t channel = 0; channel < 3; channel++) {
-                const double seen = xrast_half_to_float(texel[channel]);
-                sum.color[channel] += isfinite(seen) ? seen / (STEP * STEP) : 0;
-            }
-        }
-    }
-    return sum;
-}
-
-static const patch *gather_patches(xr_task *task, const uint16_t *halves)
-{
-    patch *patches = XR_NEW_ARRAY(task, patch, PATCHES);
-    patch *next = patches;
-    for (size_t face = 0; face < XR_CUBE_FACES; face++) {
-        const xr_mat4 turn = xr_cube_face(face);
-        for (int y = 0; y < COARSE_SIDE; y++) {
-            for (int x = 0; x < COARSE_SIDE; x++) {
-                *next++ = gather_patch(&turn, halves + face * FACE_TEXELS * 4, x, y);
-            }
-        }
-    }
-    return patches;
-}
-
-static void light_from_patches(xrast_scene *scene, const patch *patches)
+static void light_from_patches(xrast_scene *scene, const xr_patch *patches)
 {
     xr_environment sum = {0};
-    for (const patch *each = patches; each < patches + PATCHES; each++) {
+    for (const xr_patch *each = patches; each < patches + XR_CUBE_PATCHES; each++) {
         for (size_t i = 0; i < 3; i++) {
             add_ray(sum.harmonics[i], each->direction,
                     each->solid_angle * as_harmonic(scene, each->color[i]) * scene->given->ambient_intensity);
@@ -203,71 +82,141 @@ static void light_from_patches(xrast_scene *scene, const patch *patches)
     scene->environment = sum;
 }
 
-/* Reflections. */
+/* Drawing the surroundings. The sky is drawn as a probe that sees no objects. */
 
-/* What a rough surface reflects along the ray when it is seen head on: each patch is weighed by its cosine
- * and by the GGX distribution of the half-way vector. `alpha` is the square of the roughness. */
-static void reflect_patches(const patch *patches, xr_vec3 ray, double alpha, uint16_t texel[4])
+static xr_camera *plan_probe(xr_loader *loader, const xr_probe_desc *probe)
 {
-    const double least_cosine = fmax(1 - 16 * alpha * alpha, 0);
-    double sum[3] = {0};
-    double total = 0;
-    for (const patch *each = patches; each < patches + PATCHES; each++) {
-        const double cosine = xr_vec3_dot(ray, each->direction);
-        if (cosine > least_cosine) {
-            const double spread = (1 + cosine) / 2 * (alpha * alpha - 1) + 1;
-            const double weight = each->solid_angle * cosine / (spread * spread);
-            for (size_t i = 0; i < 3; i++) {
-                sum[i] += weight * each->color[i];
-            }
-            total += weight;
-        }
-    }
-    for (size_t i = 0; i < 4; i++) {
-        texel[i] = xr_half_nearest(i < 3 ? (float)(sum[i] / total) : 1);
+    const xr_description *given = loader->scene->given;
+    const bool has_sky = given->ambient_mode == XR_AMBIENT_SKY || given->sky_material;
+    xr_camera_desc *desc = XR_NEW(loader->task, xr_camera_desc);
+    *desc = (xr_camera_desc){.name = "reflection probe",
+                             .place = probe->place,
+                             .background = given->ambient,
+                             .layers = probe->layers,
+                             .opaque_layers = XR_ALL_LAYERS,
+                             .transparent_layers = XR_ALL_LAYERS};
+    xr_camera *camera = XR_NEW(loader->task, xr_camera);
+    *camera = (xr_camera){.given = desc,
+                          .name = desc->name,
+                          .place = desc->place,
+                          .lens = {false, 90, 0, probe->near_plane, probe->far_plane},
+                          .clear = has_sky ? XR_CLEAR_SKY : XR_CLEAR_COLOR};
+    xr_plan_probe_camera(loader, camera, XR_CUBE_SIDE);
+    return camera;
+}
+
+void xr_plan_surroundings(xr_loader *loader)
+{
+    static const xr_probe_desc sky = {.near_plane = 1, .far_plane = 2};
+    const xr_description *given = loader->scene->given;
+    loader->frame_resources = loader->scene->resources;
+    loader->sky_camera =
+        given->ambient_mode == XR_AMBIENT_SKY || given->sky_material ? plan_probe(loader, &sky) : NULL;
+    loader->probe_cameras = XR_NEW_ARRAY(loader->task, xr_camera *, given->probes.count);
+    for (size_t i = 0; i < given->probes.count; i++) {
+        loader->probe_cameras[i] = plan_probe(loader, &given->probes.items[i]);
     }
 }
 
-/* Shaders find the level as r (1.7 - 0.7 r) of the roughest, which is solved here for r. Filtering does not
- * cross from face to face, so the outer texels are worked out on the cube's very edges, where neighbours
- * agree. */
-static void blur_level(xrast_texture *cube, const patch *patches, int32_t level)
+/* The six faces that the camera sees from that point. */
+static uint16_t *draw_cube(xr_task *task, const xr_loader *loader, xr_camera *camera, xr_vec3 position,
+                           uint32_t thread_count)
 {
-    const double share = fmin((double)level / ROUGHEST_LEVEL, 1);
-    const double roughness = (1.7 - sqrt(1.7 * 1.7 - 2.8 * share)) / 1.4;
-    const int side = FACE_SIDE >> level;
-    uint16_t texels[COARSE_SIDE * COARSE_SIDE][4];
-    for (int32_t face = 0; face < XR_CUBE_FACES; face++) {
-        const xr_mat4 turn = xr_cube_face((size_t)face);
-        for (int y = 0; y < side; y++) {
-            for (int x = 0; x < side; x++) {
-                const xr_vec3 ray = side > 1 ? through_face(&turn, x / (side - 1.0), y / (side - 1.0))
-                                             : xr_mat4_forward(&turn);
-                reflect_patches(patches, xr_vec3_normalize(ray, ray), roughness * roughness,
-                                texels[y * side + x]);
-            }
-        }
-        xr_texture_put_level(cube, face, level, texels);
+    const xrast_context_desc threads = {NULL, thread_count};
+    xrast_context *context = xr_adopt_context(task, xrast_context_create(&threads, task->diagnostics));
+    uint16_t *halves = XR_NEW_ARRAY(task, uint16_t, (size_t)XR_CUBE_FACES * XR_FACE_HALVES);
+    xr_runner *runner = NULL;
+    for (size_t face = 0; face < XR_CUBE_FACES; face++) {
+        const xr_mat4 turn = xr_cube_face(face);
+        camera->node.to_parent = xr_mat4_trs(position, &turn, (xr_vec3){1, 1, 1});
+        const xr_frame *frame = xr_frame_of_camera(task, loader->scene, camera);
+        runner = runner ? runner : xr_runner_create(task, frame, context, NULL);
+        xr_runner_reuse(runner, frame, context, NULL);
+        xr_runner_run(task, runner, frame->commands.items, frame->commands.count, NULL);
+        xrast_target_read_half(xr_runner_target(runner, camera->render_texture),
+                               halves + face * XR_FACE_HALVES);
     }
+    return halves;
 }
 
-static const xrast_texture *make_reflections(xr_task *task, const uint16_t *halves, const patch *patches)
+static const xrast_texture *reflections_of(const xr_loader *loader, uint16_t *halves, double intensity)
 {
-    const xrast_texture_desc desc = {FACE_SIDE,           FACE_SIDE, XR_CUBE_FACES,
-                                     XRAST_TEXEL_RGBA16F, true,      .texels = halves};
-    xrast_texture *cube = xr_adopt_texture(task, xrast_texture_create(&desc, task->diagnostics));
-    for (int32_t level = COARSE_LEVEL; level <= LAST_LEVEL; level++) {
-        blur_level(cube, patches, level);
+    const double scale = loader->scene->linear ? xr_decode_color(intensity) : intensity;
+    for (size_t i = 0; intensity != 1 && i < (size_t)XR_CUBE_FACES * XR_FACE_HALVES; i++) {
+        halves[i] = i % 4 < 3 ? xr_half_nearest((float)(scale * xrast_half_to_float(halves[i]))) : halves[i];
     }
-    return cube;
+    return xr_cube_reflections(loader->keeper, halves);
 }
 
-void xr_bake_sky_light(xr_loader *loader, const xr_render_pass *sky)
+static void bake_sky(xr_loader *loader)
 {
     xr_task scratch = xr_task_scratch(loader->task);
-    const uint16_t *halves = draw_cube(&scratch, loader->scene, sky);
-    const patch *patches = gather_patches(&scratch, halves);
-    light_from_patches(loader->scene, patches);
-    xr_ambient_texture(loader)->texture->texels->texture = make_reflections(loader->keeper, halves, patches);
+    uint16_t *halves = draw_cube(&scratch, loader, loader->sky_camera, (xr_vec3){0}, 1);
+    light_from_patches(loader->scene, xr_cube_patches(&scratch, halves));
+    xr_ambient_texture(loader)->texture->texels->texture =
+        reflections_of(loader, halves, loader->scene->given->reflection_intensity);
     xr_arena_destroy(scratch.arena);
+}
+
+static double box_volume(const xr_probe_desc *probe)
+{
+    const xr_vec3 sides = xr_vec3_subtract(probe->box_max, probe->box_min);
+    return sides.x * sides.y * sides.z;
+}
+
+/* Of those whose box holds the middle of the bounds, the most important, and then the smallest; or NULL. */
+static const xr_probe_desc *probe_for(const xr_description *given, xr_bounds bounds)
+{
+    const xr_probe_desc *best = NULL;
+    for (const xr_probe_desc *each = given->probes.items; each < given->probes.items + given->probes.count;
+         each++) {
+        const bool is_better =
+            !best || (each->importance != best->importance ? each->importance > best->importance
+                                                           : box_volume(each) < box_volume(best));
+        if (is_better &&
+            xr_distance_to_bounds(xr_bounds_center(bounds), (xr_bounds){each->box_min, each->box_max}) == 0) {
+            best = each;
+        }
+    }
+    return best;
+}
+
+/* In every probe's picture, objects still reflect the sky. */
+static void bake_probes(xr_loader *loader)
+{
+    xrast_scene *scene = loader->scene;
+    const xr_description *given = scene->given;
+    const xrast_texture **cubes = XR_NEW_ARRAY(loader->task, const xrast_texture *, given->probes.count);
+    for (size_t i = 0; i < given->probes.count; i++) {
+        xr_task scratch = xr_task_scratch(loader->task);
+        const xr_probe_desc *probe = &given->probes.items[i];
+        cubes[i] = reflections_of(
+            loader,
+            draw_cube(&scratch, loader, loader->probe_cameras[i], probe->position, loader->assets->threads),
+            probe->intensity);
+        xr_arena_destroy(scratch.arena);
+    }
+    xr_task scratch = xr_task_scratch(loader->task);
+    const xr_pose pose = xr_scene_pose(&scratch, scene, scene->info.time);
+    for (xr_object *object = scene->objects.items; object < scene->objects.items + scene->objects.count;
+         object++) {
+        const xr_probe_desc *probe =
+            object->geometry ? probe_for(given, xr_world_bounds(&pose, object)) : NULL;
+        object->reflections = probe ? cubes[probe - given->probes.items] : NULL;
+    }
+    xr_arena_destroy(scratch.arena);
+}
+
+void xr_bake_surroundings(xr_loader *loader)
+{
+    xr_frame_resources *resources = &loader->scene->resources;
+    if (loader->sky_camera) {
+        bake_sky(loader);
+    }
+    if (loader->scene->given->probes.count > 0) {
+        bake_probes(loader);
+    }
+    /* Frames need none of the targets that were planned for this. */
+    resources->render_textures.count = loader->frame_resources.render_textures.count;
+    resources->textures.count = loader->frame_resources.textures.count;
 }

@@ -61,7 +61,9 @@ enum { VECTOR = 4, MATRIX = 16, ARRAY_LIGHTS = 8, LIGHT_ARRAY = ARRAY_LIGHTS * V
     X(VIEW, SCREEN_SIZE, "_ScreenSize", VECTOR)                                    \
     X(VIEW, DEPTH_PARAMS, "_ZBufferParams", VECTOR)                                \
     X(VIEW, ORTHO_PARAMS, "unity_OrthoParams", VECTOR)                             \
-    X(VIEW, TO_SHADOW, "_MainLightWorldToShadow", MATRIX)                          \
+    X(VIEW, TO_SHADOW, "_MainLightWorldToShadow", XR_MAX_CASCADES *MATRIX)         \
+    X(VIEW, CASCADE_SPHERES, "unity_ShadowSplitSpheres", XR_MAX_CASCADES *VECTOR)  \
+    X(VIEW, CASCADE_RADII, "unity_ShadowSplitSqRadii", VECTOR)                     \
     X(VIEW, CLIP_BIAS, "unity_LightShadowBias", VECTOR)                            \
     X(VIEW, WORLD_BIAS, "_ShadowBias", VECTOR)                                     \
     X(VIEW, VERTEX_POSITIONS, "unity_LightPosition", LIGHT_ARRAY)                  \
@@ -82,19 +84,24 @@ enum { VECTOR = 4, MATRIX = 16, ARRAY_LIGHTS = 8, LIGHT_ARRAY = ARRAY_LIGHTS * V
     X(OBJECT, MIRROR_SIGN, "unity_WorldTransformParams", VECTOR)
 
 /* Further names for the same. A frame knows no earlier one, so its "previous" matrices are its own. */
-#define OTHER_NAMES(X)                                               \
-    X(FRAME, MAIN_POSITION, "_LightDirection", VECTOR)               \
-    X(VIEW, TO_SHADOW, "unity_WorldToShadow", MATRIX)                \
-    X(FRAME, REFLECTED, "_GlossyEnvironmentColor", VECTOR)           \
-    X(VIEW, SCREEN_SIZE, "_SourceSize", VECTOR)                      \
-    X(VIEW, SCREEN_PARAMS, "_ScaledScreenParams", VECTOR)            \
-    X(VIEW, VIEW_PROJECTION, "_PrevViewProjMatrix", MATRIX)          \
-    X(VIEW, VIEW_PROJECTION, "_NonJitteredViewProjMatrix", MATRIX)   \
-    X(VIEW, VERTEX_COLORS, "unity_LightColor0", VECTOR)              \
-    X(VIEW, VERTEX_COLORS + VECTOR, "unity_LightColor1", VECTOR)     \
-    X(VIEW, VERTEX_COLORS + 2 * VECTOR, "unity_LightColor2", VECTOR) \
-    X(VIEW, VERTEX_COLORS + 3 * VECTOR, "unity_LightColor3", VECTOR) \
-    X(OBJECT, TO_WORLD, "unity_MatrixPreviousM", MATRIX)             \
+#define OTHER_NAMES(X)                                                           \
+    X(FRAME, MAIN_POSITION, "_LightDirection", VECTOR)                           \
+    X(VIEW, TO_SHADOW, "unity_WorldToShadow", XR_MAX_CASCADES *MATRIX)           \
+    X(VIEW, CASCADE_SPHERES, "_CascadeShadowSplitSpheres0", VECTOR)              \
+    X(VIEW, CASCADE_SPHERES + VECTOR, "_CascadeShadowSplitSpheres1", VECTOR)     \
+    X(VIEW, CASCADE_SPHERES + 2 * VECTOR, "_CascadeShadowSplitSpheres2", VECTOR) \
+    X(VIEW, CASCADE_SPHERES + 3 * VECTOR, "_CascadeShadowSplitSpheres3", VECTOR) \
+    X(VIEW, CASCADE_RADII, "_CascadeShadowSplitSphereRadii", VECTOR)             \
+    X(FRAME, REFLECTED, "_GlossyEnvironmentColor", VECTOR)                       \
+    X(VIEW, SCREEN_SIZE, "_SourceSize", VECTOR)                                  \
+    X(VIEW, SCREEN_PARAMS, "_ScaledScreenParams", VECTOR)                        \
+    X(VIEW, VIEW_PROJECTION, "_PrevViewProjMatrix", MATRIX)                      \
+    X(VIEW, VIEW_PROJECTION, "_NonJitteredViewProjMatrix", MATRIX)               \
+    X(VIEW, VERTEX_COLORS, "unity_LightColor0", VECTOR)                          \
+    X(VIEW, VERTEX_COLORS + VECTOR, "unity_LightColor1", VECTOR)                 \
+    X(VIEW, VERTEX_COLORS + 2 * VECTOR, "unity_LightColor2", VECTOR)             \
+    X(VIEW, VERTEX_COLORS + 3 * VECTOR, "unity_LightColor3", VECTOR)             \
+    X(OBJECT, TO_WORLD, "unity_MatrixPreviousM", MATRIX)                         \
     X(OBJECT, TO_OBJECT, "unity_MatrixPreviousMI", MATRIX)
 
 /* An id is the offset of its first float in its block. */
@@ -361,10 +368,11 @@ static void set_fog(float *block, const xrast_scene *scene)
 }
 
 /* Shadows fade over the last fifth of their distance, which shaders measure by its square. */
-static void set_shadow_params(float *block, const xr_light_desc *light)
+static void set_shadow_params(float *block, const xr_light *main_light)
 {
+    const xr_light_desc *light = main_light->given;
     const double full = 0.8 * 0.8;
-    const double side = light->shadow_resolution;
+    const double side = main_light->shadow_map_side;
     set(block + SHADOW_PARAMS, light->shadow_strength, light->shadows == XR_SHADOWS_SOFT,
         1 / ((1 - full) * light->shadow_distance * light->shadow_distance), -full / (1 - full));
     set(block + SHADOW_MAP_SIZE, 1 / side, 1 / side, side, side);
@@ -385,7 +393,7 @@ const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr
         set_fog(block, scene);
     }
     if (scene->lights.items->given->shadows != XR_SHADOWS_OFF) {
-        set_shadow_params(block, scene->lights.items->given);
+        set_shadow_params(block, scene->lights.items);
     }
     set_urp_lights(block, scene, pose);
     return block;
@@ -450,6 +458,18 @@ static void set_caster_bias(float *block, const xr_view *view)
     set(block + WORLD_BIAS, -away, -inward, 0, 0);
 }
 
+/* The last cascade fills the places of any that are missing. */
+static void set_cascades(float *block, const xrast_scene *scene, const xr_view *map)
+{
+    for (size_t i = 0; i < XR_MAX_CASCADES; i++) {
+        const xr_view *cascade = &map->cascades[i < map->cascade_count ? i : map->cascade_count - 1];
+        const double square = cascade->served.radius * cascade->served.radius;
+        set_matrix(block + TO_SHADOW + i * MATRIX, xr_world_to_shadow(scene, cascade));
+        set_vector(block + CASCADE_SPHERES + i * VECTOR, cascade->served.center, square);
+        block[CASCADE_RADII + i] = (float)square;
+    }
+}
+
 const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose,
                               const xr_view *view)
 {
@@ -468,7 +488,7 @@ const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_
     if (view->light) {
         set_caster_bias(block, view);
     } else if (view->shadow_view) {
-        set_matrix(block + TO_SHADOW, xr_world_to_shadow(scene, view->shadow_view));
+        set_cascades(block, scene, view->shadow_view);
     }
     set(block + PROJECTION_PARAMS, y_sign, n, f, 1 / f);
     set(block + UPRIGHT_PARAMS, 1, n, f, 1 / f);

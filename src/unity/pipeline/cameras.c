@@ -182,10 +182,8 @@ static void add_normals(xr_loader *loader, xr_camera *camera, const char *name, 
 static void add_shadow_map(xr_loader *loader, xr_camera *camera)
 {
     const xr_light_desc *light = loader->scene->lights.items->given;
-    const xr_buffers_desc buffers = {.width = light->shadow_resolution,
-                                     .height = light->shadow_resolution,
-                                     .samples = 1,
-                                     .depth_only = true};
+    const int32_t side = loader->scene->lights.items->shadow_map_side;
+    const xr_buffers_desc buffers = {.width = side, .height = side, .samples = 1, .depth_only = true};
     const xrast_target_desc desc = xr_target_desc_from(loader->scene, &buffers);
     xr_render_pass *casters = add_render_pass(loader, camera, XRAST_ROLE_SHADOW, XR_EVENT_DEPTH);
     casters->place = light->place;
@@ -209,8 +207,6 @@ static void add_screen_shadows(xr_loader *loader, xr_camera *camera)
     xr_render_pass *render_pass =
         add_prepass(loader, camera, XRAST_ROLE_SCREEN_SHADOWS, XR_SCREEN_SHADOWS, XRAST_COLOR_RGBA8);
     render_pass->material = xr_own_material(loader, "shadows", "screen-shadows.shader");
-    render_pass->keyword =
-        loader->scene->lights.items->given->shadows == XR_SHADOWS_SOFT ? "_SHADOWS_SOFT" : NULL;
     xr_add_own_item(loader->task, render_pass, "screen", xr_screen_geometry(loader, true), 0,
                     xr_plan_material(loader, render_pass, render_pass->material));
 }
@@ -278,6 +274,7 @@ static void plan_turn(xr_loader *loader, xr_camera *camera)
     if (camera->clear == XR_CLEAR_SKY) {
         xr_render_pass *sky = add_render_pass(loader, camera, XRAST_ROLE_SKY, XR_EVENT_SKY);
         sky->place = given->places.clear;
+        sky->keyword = camera->is_probe ? "_SUNDISK_NONE" : NULL; /* The main light stands for the sun. */
         xr_plan_sky(loader, sky);
     }
     /* Lines would pass an equal test against triangles only by chance. */
@@ -290,8 +287,11 @@ static void plan_turn(xr_loader *loader, xr_camera *camera)
     }
     for (size_t i = 0; i < camera->render_passes.count; i++) {
         const xr_render_pass *render_pass = camera->render_passes.items[i];
+        const int32_t repeats =
+            render_pass == camera->casters ? loader->scene->lights.items->given->shadow_cascades : 1;
         for (size_t item = 0; item < render_pass->items.count; item++) {
-            xr_spend(loader, XR_BUDGET_DRAWS, provide_for(loader, camera, &render_pass->items.items[item]),
+            xr_spend(loader, XR_BUDGET_DRAWS,
+                     (uint64_t)repeats * provide_for(loader, camera, &render_pass->items.items[item]),
                      camera->place);
         }
     }
@@ -312,4 +312,16 @@ void xr_plan_cameras(xr_loader *loader)
         }
     }
     scene->draw_count = (size_t)loader->spent[XR_BUDGET_DRAWS];
+}
+
+void xr_plan_probe_camera(xr_loader *loader, xr_camera *camera, int32_t side)
+{
+    const xr_buffers_desc buffers = {.width = side, .height = side, .samples = 1, .hdr = true};
+    const xrast_target_desc desc = xr_target_desc_from(loader->scene, &buffers);
+    camera->is_probe = true;
+    camera->render_texture = xr_plan_render_texture(loader, "reflection probe", &desc, camera->place);
+    camera->viewport = xr_render_texture_area(loader->scene, camera->render_texture);
+    camera->depth_mode = XR_DEPTH_NONE;
+    add_main_pass(loader, camera);
+    plan_turn(loader, camera);
 }

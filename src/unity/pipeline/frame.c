@@ -39,13 +39,25 @@ static const xr_view *keep_view(const builder *build, xr_view view, const xr_ren
     return xr_copy(build->task, &view, sizeof view);
 }
 
+static const xr_view *shadow_view(const builder *build, const xr_view *camera)
+{
+    const uint32_t count = (uint32_t)build->scene->lights.items->given->shadow_cascades;
+    xr_view *cascades = XR_NEW_ARRAY(build->task, xr_view, count);
+    for (uint32_t i = 0; i < count; i++) {
+        cascades[i] = xr_cascade_view(build->scene, build->pose, camera, i);
+        cascades[i].uniforms = xr_view_uniforms(build->task, build->scene, build->pose, &cascades[i]);
+    }
+    xr_view *whole = xr_copy(build->task, &cascades[count - 1], sizeof *whole);
+    whole->area = xr_render_texture_area(build->scene, whole->target);
+    whole->cascades = cascades;
+    whole->cascade_count = count;
+    return whole;
+}
+
 static const xr_view *camera_view(const builder *build, const xr_camera *camera)
 {
     xr_view view = xr_camera_view(build->scene, build->pose, camera);
-    if (camera->casters) {
-        view.shadow_view = keep_view(build, xr_shadow_view(build->scene, build->pose, &view, camera->casters),
-                                     camera->casters);
-    }
+    view.shadow_view = camera->casters ? shadow_view(build, &view) : NULL;
     return keep_view(build, view, NULL);
 }
 
@@ -230,6 +242,9 @@ static void add_queues(builder *build, const xr_view *view, int32_t first_queue,
     sort_key *keys = XR_RESERVE(build->scratch, build->keys, render_pass->items.count);
     xr_half_space planes[XR_VIEW_PLANES];
     xr_view_planes(view, planes);
+    if (view->light) {
+        planes[XR_NEAR_PLANE].offset = INFINITY; /* Casters before it are flattened onto it. */
+    }
     size_t count = 0;
     for (uint32_t i = 0; i < render_pass->items.count; i++) {
         const xr_draw_item *item = &render_pass->items.items[i];
@@ -257,7 +272,9 @@ static void add_render_pass(builder *build, const xr_render_pass *render_pass)
     if (render_pass->target) {
         add_clear(build, view, XRAST_BUFFER_ALL,
                   render_pass->target->desc.color == XRAST_COLOR_RGBA8 ? facing_and_far : no_normal);
-        add_queues(build, view, INT32_MIN, INT32_MAX);
+        for (uint32_t i = 0; i < (view->cascades ? view->cascade_count : 1); i++) {
+            add_queues(build, view->cascades ? &view->cascades[i] : view, INT32_MIN, INT32_MAX);
+        }
         add_copy(build, view, render_pass->copy);
     } else {
         add_copy(build, view, render_pass->copy);
@@ -353,27 +370,38 @@ static xr_frame *empty_frame(xr_task *task, const xrast_scene *scene, const xr_p
     return frame;
 }
 
-const xr_frame *xr_frame_build(xr_task *task, xrast_scene *scene, double time)
+/* The turns of those cameras. */
+static const xr_frame *build_frame(xr_task *task, const xrast_scene *scene, double time,
+                                   const xr_camera *cameras, size_t count)
 {
-    if (!isfinite(time)) {
-        xr_fail(task, XR_NOWHERE, "out-of-range", "the time must be a finite number of seconds");
-    }
-    if (scene->plan_is_stale && !xr_scene_plan_again(scene, task->diagnostics)) {
-        xr_abandon(task);
-    }
     const xr_pose pose = xr_scene_pose(task, scene, time);
     xr_frame *frame = empty_frame(task, scene, &pose);
     xr_task scratch = xr_task_scratch(task);
     builder build = {task,  &scratch, scene,
                      frame, &pose,    .animated_states = animate_states(task, scene, &pose)};
-    add_resets(&build);
-    for (size_t i = 0; i < scene->cameras.count; i++) {
-        if (!xr_camera_is_blind(&scene->cameras.items[i])) {
-            add_camera(&build, &scene->cameras.items[i]);
+    if (cameras == scene->cameras.items) {
+        add_resets(&build);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!xr_camera_is_blind(&cameras[i])) {
+            add_camera(&build, &cameras[i]);
         }
     }
     xr_arena_destroy(scratch.arena);
     return frame;
+}
+
+const xr_frame *xr_frame_of_plan(xr_task *task, const xrast_scene *scene, double time)
+{
+    if (!isfinite(time)) {
+        xr_fail(task, XR_NOWHERE, "out-of-range", "the time must be a finite number of seconds");
+    }
+    return build_frame(task, scene, time, scene->cameras.items, scene->cameras.count);
+}
+
+const xr_frame *xr_frame_of_camera(xr_task *task, const xrast_scene *scene, const xr_camera *camera)
+{
+    return build_frame(task, scene, scene->info.time, camera, 1);
 }
 
 /* Questions about a frame. */

@@ -56,6 +56,12 @@ typedef struct xr_frame {
  * been changed, this first brings its plan up to date; otherwise it only reads the scene. */
 const xr_frame *xr_frame_build(xr_task *task, xrast_scene *scene, double time);
 
+/* The same for a scene whose plan is up to date. */
+const xr_frame *xr_frame_of_plan(xr_task *task, const xrast_scene *scene, double time);
+
+/* The turn of one camera that is not among the scene's, at the scene's own time. */
+const xr_frame *xr_frame_of_camera(xr_task *task, const xrast_scene *scene, const xr_camera *camera);
+
 /* How many commands lead up to the desc's last_draw. Fails if there is no such draw. */
 size_t xr_frame_commands_until(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc);
 

@@ -1,5 +1,6 @@
 /* The limits on what a scene may add up to, and the finding of the files that it names. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/path.h"
 #include "unity/pipeline/loader.h"
@@ -76,6 +77,14 @@ static void run_step(xr_task *task, void *data)
     job->step(job->loader, job->data);
 }
 
+/* Nearly every saved material would bring these notes. */
+static bool is_routine(const xrast_diagnostic *said)
+{
+    return said->severity == XRAST_SEVERITY_NOTE &&
+           (strncmp(said->id, "stand-in-", strlen("stand-in-")) == 0 ||
+            strcmp(said->id, "pass-skipped") == 0);
+}
+
 const xrast_diagnostic *xr_loader_attempt(xr_loader *loader, void (*step)(xr_loader *loader, void *data),
                                           void *data)
 {
@@ -89,7 +98,11 @@ const xrast_diagnostic *xr_loader_attempt(xr_loader *loader, void (*step)(xr_loa
         !xrast_diagnostics_find(said, "limit-exceeded")) {
         return xrast_diagnostics_get(said, xrast_diagnostics_count(said) - 1);
     }
-    xr_diagnostics_append(task->diagnostics, said);
+    for (size_t i = 0; i < xrast_diagnostics_count(said); i++) {
+        if (!is_routine(xrast_diagnostics_get(said, i))) {
+            xrast_diagnostics_add(task->diagnostics, xrast_diagnostics_get(said, i));
+        }
+    }
     if (!succeeded) {
         xr_abandon(task);
     }

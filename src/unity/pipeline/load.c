@@ -147,21 +147,24 @@ static void forget_plan(xrast_scene *scene)
     }
 }
 
-static void plan(xr_loader *loader)
+/* Only the first plan draws the surroundings. */
+static void plan(xr_loader *loader, bool is_first)
 {
     xr_task *task = loader->task;
     xr_task planning = xr_task_scratch(task);
     loader->scene->plan_arena = planning.arena;
     loader->task = &planning;
     xr_plan_cameras(loader);
-    const xr_render_pass *sky = loader->lights_by_sky ? xr_plan_sky_light(loader) : NULL;
+    if (is_first) {
+        xr_plan_surroundings(loader);
+    }
     loader->scene->resources.capture_count = (uint32_t)loader->assets->captures.count;
     loader->task = task;
     xr_check_edits(loader);
     xr_read_files(loader);
     xr_finish_geometries(loader);
-    if (sky) {
-        xr_bake_sky_light(loader, sky);
+    if (is_first) {
+        xr_bake_surroundings(loader);
     }
     loader->scene->plan_is_stale = false;
 }
@@ -177,7 +180,7 @@ static void compile(xr_task *task, void *data)
     for (size_t i = 0; i < given->edits.count; i++) {
         xr_apply_edit(&loader, &given->edits.items[i]);
     }
-    plan(&loader);
+    plan(&loader, true);
     xr_warn_of_unread(&loader);
 }
 
@@ -203,7 +206,7 @@ static void plan_again(xr_task *task, void *data)
     xr_task keeper = {scene->assets->arena, task->diagnostics, task->escape};
     xr_arena_destroy(scene->plan_arena);
     forget_plan(scene);
-    plan(&(xr_loader){task, &keeper, scene, scene->assets, .options = &(xrast_scene_desc){0}});
+    plan(&(xr_loader){task, &keeper, scene, scene->assets, .options = &(xrast_scene_desc){0}}, false);
 }
 
 static void *copy_list(xr_task *task, const void *items, size_t count, size_t size, size_t *capacity)
@@ -252,7 +255,7 @@ static void vary(xr_task *task, void *data)
     for (size_t i = 0; i < changes->edits.count; i++) {
         xr_apply_edit(&loader, &changes->edits.items[i]);
     }
-    plan(&loader);
+    plan(&loader, false);
 }
 
 /* The calls. */

@@ -85,15 +85,16 @@ typedef struct xr_loader {
     xr_model_asset **models; /* by the description's index */
     double duration;         /* When all motion has played once. */
     bool wants_urp;
-    bool lights_by_sky; /* The sky is yet to be drawn for its light. */
     XR_LIST(xr_usage *) usages;
     XR_LIST(struct xr_applied_edit) edits;
 
     /* For planning. */
     xr_material_plan *material_plans; /* by the material's index */
     xr_map programs, offscreen;
-    xr_map read_keywords; /* by the address of their text */
-    xr_strings keywords;  /* working memory */
+    xr_map read_keywords;                   /* by the address of their text */
+    xr_camera *sky_camera, **probe_cameras; /* ambient.c */
+    xr_frame_resources frame_resources;     /* Before those were planned. */
+    xr_strings keywords;                    /* working memory */
 } xr_loader;
 
 /* limits.c */
@@ -103,8 +104,8 @@ void xr_read_files(xr_loader *loader);
 
 void xr_spend(xr_loader *loader, xr_budget budget, uint64_t amount, xr_place place);
 
-/* Runs a step that may fail without ending the load, and returns its error or NULL. Running out of memory or
- * of a budget still ends the load. */
+/* Runs a step for a saved material, which may fail without ending the load, and returns its error or NULL.
+ * Running out of memory or of a budget still ends the load. */
 const xrast_diagnostic *xr_loader_attempt(xr_loader *loader, void (*step)(xr_loader *loader, void *data),
                                           void *data);
 
@@ -256,7 +257,7 @@ xr_indices xr_objects_named(xr_loader *loader, const char *name);
  * none. */
 xr_materials xr_materials_named(xr_loader *loader, xr_task *task, const char *owner, const char *property);
 
-void xr_apply_edit(xr_loader *loader, const xr_edit_desc *edit);
+void xr_apply_edit(xr_loader *loader, const xr_edit_desc *given);
 
 /* After planning: fails for an edit that changed nothing. */
 void xr_check_edits(const xr_loader *loader);
@@ -272,12 +273,10 @@ const char *xr_suggest_property(const xr_loader *loader, const char *name, const
 
 void xr_plan_cameras(xr_loader *loader);
 
+/* After those, for a camera that is not the scene's. It gets a square target of half floats. */
+void xr_plan_probe_camera(xr_loader *loader, xr_camera *camera, int32_t side);
+
 /* sky.c */
-
-enum { XR_CUBE_FACES = 6 };
-
-/* The rotation of an eye that looks at a face of a cube map: +x, -x, +y, -y, +z or -z. */
-xr_mat4 xr_cube_face(size_t face);
 
 /* Gives a render pass, whose role is the sky, its material and its items. */
 void xr_plan_sky(xr_loader *loader, xr_render_pass *render_pass);
@@ -286,10 +285,10 @@ void xr_plan_sky(xr_loader *loader, xr_render_pass *render_pass);
 
 void xr_load_ambient(xr_loader *loader);
 
-/* The sky lights the scene as it is when loaded. Planning that comes with the rest, and drawing it once its
- * meshes and textures are there. */
-const xr_render_pass *xr_plan_sky_light(xr_loader *loader);
-void xr_bake_sky_light(xr_loader *loader, const xr_render_pass *sky);
+/* The sky and the probes light the scene as it is when loaded. They are planned after its cameras, and drawn
+ * once the meshes and textures are there. */
+void xr_plan_surroundings(xr_loader *loader);
+void xr_bake_surroundings(xr_loader *loader);
 
 /* render_textures.c */
 

@@ -303,6 +303,17 @@ static void light_color(const xrast_scene *scene, const xr_color_desc *given, do
     }
 }
 
+static int32_t shadow_map_side(const xrast_scene *scene, const xr_light_desc *light)
+{
+    enum { SMALLEST = 64, LARGEST = 4096 };
+    const double wanted = light->shadow_resolution_scale * fmax(scene->info.width, scene->info.height);
+    int32_t side = SMALLEST;
+    while (side < wanted && side < LARGEST) {
+        side *= 2;
+    }
+    return wanted > 0 ? side : light->shadow_resolution;
+}
+
 void xr_load_lights(xr_loader *loader)
 {
     xrast_scene *scene = loader->scene;
@@ -311,7 +322,10 @@ void xr_load_lights(xr_loader *loader)
     for (size_t i = 0; i < scene->lights.count; i++) {
         const xr_light_desc *given = scene->given->lights.items[i];
         xr_light *light = &scene->lights.items[i];
-        *light = (xr_light){.given = given, .type = given->type, .range = given->range};
+        *light = (xr_light){.given = given,
+                            .type = given->type,
+                            .range = given->range,
+                            .shadow_map_side = shadow_map_side(scene, given)};
         light_color(scene, &given->color, given->intensity, light->color);
         place_node(loader, &light->node, &given->node, (xr_motion){0});
     }

@@ -10,10 +10,10 @@ static const xr_technique *own_technique(xr_loader *loader, const xr_material *m
 static void take_queue(xr_loader *loader, const xr_material *material, xr_pass_list *list)
 {
     const xr_material *setter = material;
-    while (setter && !setter->has_queue) {
+    while (setter->base && !setter->has_queue) {
         setter = setter->base;
     }
-    if (setter) {
+    if (setter->has_queue) {
         list->queue = setter->queue;
         list->queue_place = setter->queue_place;
         return;
@@ -263,8 +263,11 @@ static void add_shadings(xr_loader *loader, const xr_render_pass *render_pass, c
 
 static void mark_seen(const xr_loader *loader, const xr_material *material)
 {
-    for (; material && material->index != SIZE_MAX; material = material->base) {
+    if (material->index != SIZE_MAX) {
         loader->material_plans[material->index].seen = true;
+    }
+    for (const xr_material *base = material->base; base; base = base->base) {
+        loader->material_plans[base->index].seen = true;
     }
 }
 

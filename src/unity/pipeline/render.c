@@ -75,6 +75,14 @@ static void convert(const xrast_target *from, xrast_target *to)
     }
 }
 
+const xr_frame *xr_frame_build(xr_task *task, xrast_scene *scene, double time)
+{
+    if (scene->plan_is_stale && !xr_scene_plan_again(scene, task->diagnostics)) {
+        xr_abandon(task);
+    }
+    return xr_frame_of_plan(task, scene, time);
+}
+
 static void render(xr_task *task, void *data)
 {
     const request *asked = data;

@@ -128,7 +128,10 @@ static void set_uniform(const xr_runner *runner, const xr_command *command, xras
     if (!value) {
         xrast_bindings_set_at(bindings, uniform, &(const float){0}, 1);
     } else if (value->kind == XR_VALUE_TEXTURE) {
-        xrast_bindings_set_texture_at(bindings, uniform, current_texture(runner, value->texture->texels),
+        const xrast_texture *own =
+            value->scope == XR_SCOPE_OBJECT ? command->draw.item->part->object->reflections : NULL;
+        xrast_bindings_set_texture_at(bindings, uniform,
+                                      own ? own : current_texture(runner, value->texture->texels),
                                       value->texture->sampler);
     } else {
         const float *numbers = value->scope == XR_SCOPE_TEXELS

@@ -64,7 +64,8 @@ typedef struct xr_object {
     const xr_object_desc *given; /* NULL for the sky and the screen */
     const char *name;
     xr_place place;
-    xr_geometry *geometry; /* NULL for a group */
+    xr_geometry *geometry;            /* NULL for a group */
+    const xrast_texture *reflections; /* A probe's cube map, which takes the place of the sky's; or NULL. */
 } xr_object;
 
 /* Render state laid over a pass's own: by a "state" key, or by an edit. */
@@ -110,6 +111,7 @@ typedef struct xr_light {
     xr_light_type type;
     double color[3]; /* As shaders get it: times the intensity, in the scene's colour space. */
     double range;
+    int32_t shadow_map_side;
 } xr_light;
 
 /* The light that comes from all sides. */
@@ -241,6 +243,7 @@ typedef struct xr_camera {
     /* From planning. */
     const xr_render_texture *render_texture; /* NULL for the picture */
     xrast_rect viewport;
+    bool is_probe; /* It is not among the scene's cameras, and draws only while the scene is loaded. */
     bool primes_depth;
     const xr_render_pass *casters;           /* The one that draws its shadow map, or NULL. */
     xr_depth_mode depth_mode;                /* never XR_DEPTH_AUTO */
@@ -406,6 +409,14 @@ static inline bool xr_is_direct3d(const xrast_scene *scene)
 static inline xr_platform xr_scene_platform(const xrast_scene *scene)
 {
     return (xr_platform){scene->pipeline, xr_is_direct3d(scene)};
+}
+
+/* How many texels from a point the filter of shadows reaches, as in xrast/ShadowMap.hlsl. */
+static inline int32_t xr_shadow_reach(const xrast_scene *scene)
+{
+    return scene->lights.items->given->shadows != XR_SHADOWS_SOFT ? 1
+           : scene->pipeline == XR_PIPELINE_URP                   ? 2
+                                                                  : 3;
 }
 
 /* Whether its draws use the pass that a shader has for depth alone. */

@@ -82,8 +82,8 @@ static xrast_state resolve_state(xr_task *task, const lookup *from)
     state.blend.srgb =
         from->scene->linear && role != XRAST_ROLE_DEPTH_NORMALS && role != XRAST_ROLE_SCREEN_SHADOWS;
     if (role == XRAST_ROLE_SHADOW) {
-        /* The filter reaches 2 texels aside, where a sloping surface would otherwise shadow itself. */
-        state.depth.offset_factor += 2.5F;
+        /* The filter reads texels to the side, where a sloping surface would otherwise shadow itself. */
+        state.depth.offset_factor += (float)xr_shadow_reach(from->scene) + 0.5F;
         state.depth.offset_units += 1;
         state.depth.clip = false;
     }
@@ -176,15 +176,18 @@ static void add_engine_keywords(xr_loader *loader, const xr_render_pass *render_
         [XR_FOG_LINEAR] = "FOG_LINEAR", [XR_FOG_EXP] = "FOG_EXP", [XR_FOG_EXP2] = "FOG_EXP2"};
     const xrast_scene *scene = loader->scene;
     const bool urp = scene->pipeline == XR_PIPELINE_URP;
-    const bool soft = scene->lights.items->given->shadows == XR_SHADOWS_SOFT;
+    const xr_light_desc *light = scene->lights.items->given;
+    const bool reads_map = shading->receives_shadows ? urp : render_pass->role == XRAST_ROLE_SCREEN_SHADOWS;
+    const char *map_keyword =
+        light->shadow_cascades > 1 ? "_MAIN_LIGHT_SHADOWS_CASCADE" : "_MAIN_LIGHT_SHADOWS";
     const char *const keywords[] = {
         render_pass->keyword,
         render_pass->role <= XRAST_ROLE_REDRAW ? fogs[scene->given->fog.mode] : NULL,
         urp && scene->lights.count > 1 ? "_ADDITIONAL_LIGHTS" : NULL,
-        !shading->receives_shadows ? NULL
-        : urp                      ? "_MAIN_LIGHT_SHADOWS"
-                                   : "SHADOWS_SCREEN",
-        shading->receives_shadows && urp && soft ? "_SHADOWS_SOFT" : NULL,
+        reads_map                   ? map_keyword
+        : shading->receives_shadows ? "SHADOWS_SCREEN"
+                                    : NULL,
+        reads_map && light->shadows == XR_SHADOWS_SOFT ? "_SHADOWS_SOFT" : NULL,
     };
     for (size_t i = 0; i < XR_COUNT(keywords); i++) {
         if (keywords[i]) {
@@ -246,7 +249,8 @@ static void compile(xr_loader *loader, const xr_render_pass *render_pass, xr_sha
     const xr_variant variant = {
         .pipeline = scene->pipeline,
         .linear = scene->linear,
-        .sky_light = scene->given->ambient_mode != XR_AMBIENT_FLAT || scene->given->sky_material,
+        .sky_light = scene->given->ambient_mode != XR_AMBIENT_FLAT || scene->given->sky_material ||
+                     scene->given->probes.count > 0,
         .saved = shading->material->given && shading->material->given->saved && !render_pass->replacement,
         .direct3d = xr_is_direct3d(scene),
         .light = lights[shading->light_type],

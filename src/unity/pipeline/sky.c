@@ -1,5 +1,6 @@
 /* The sky: a plain gradient over the screen, or a skybox material on one of two meshes around the eye. */
 #include "base/trig.h"
+#include "unity/pipeline/cube.h"
 #include "unity/pipeline/loader.h"
 
 enum { SEGMENTS = 48, RINGS = 32, CORNERS = 4 };
@@ -43,13 +44,6 @@ static xr_geometry *make_dome(xr_loader *loader)
     mesh.attributes[XRAST_ATTRIBUTE_POSITION] = mesh.attributes[XRAST_ATTRIBUTE_TEXCOORD0] =
         (xrast_attribute_data){positions, 3};
     return xr_own_geometry(loader, &mesh, 1);
-}
-
-xr_mat4 xr_cube_face(size_t face)
-{
-    static const xr_vec3 turns[XR_CUBE_FACES] = {{0, 90, 0}, {0, -90, 0}, {-90, 0, 0},
-                                                 {90, 0, 0}, {0, 0, 0},   {0, 180, 0}};
-    return xr_mat4_from_euler(turns[face]);
 }
 
 /* A mesh for each pass of a six-sided skybox: +z, -z, +x, -x, +y and -y. */

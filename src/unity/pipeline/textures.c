@@ -10,6 +10,7 @@
 #include "core/adopt.h"
 #include "core/color.h"
 #include "unity/pipeline/cache.h"
+#include "unity/pipeline/cube.h"
 #include "unity/pipeline/loader.h"
 #include "unity/project/image_import.h"
 
@@ -300,8 +301,10 @@ const xr_scene_value *xr_ambient_texture(xr_loader *loader)
     xr_texels *texels = new_texels(loader->keeper, name);
     texels->texture =
         make_texture(loader->keeper, &(xrast_texture_desc){1, 1, 1, XRAST_TEXEL_RGBA16F, .texels = texel});
-    return keep_value(loader, &loader->assets->images, texels,
-                      (xrast_sampler){XRAST_FILTER_TRILINEAR, XRAST_WRAP_CLAMP});
+    xr_scene_value *made = keep_value(loader, &loader->assets->images, texels,
+                                      (xrast_sampler){XRAST_FILTER_TRILINEAR, XRAST_WRAP_CLAMP});
+    made->scope = loader->scene->given->probes.count > 0 ? XR_SCOPE_OBJECT : XR_SCOPE_SCENE;
+    return made;
 }
 
 static const xrast_texture *stock_texture(xr_loader *loader, const char *name)

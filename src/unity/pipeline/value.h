@@ -18,7 +18,7 @@ typedef enum xr_value_scope {
     XR_SCOPE_FRAME,    /* This and the next three are the engine's; see builtins.h. */
     XR_SCOPE_VIEW,
     XR_SCOPE_LIGHT,
-    XR_SCOPE_OBJECT,
+    XR_SCOPE_OBJECT, /* For a texture: an object's own reflections take its place. */
     XR_SCOPE_TEXELS, /* They are the size of a texture. */
 } xr_value_scope;
 

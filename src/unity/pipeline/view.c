@@ -166,33 +166,79 @@ static xr_bounds caster_bounds(const xr_pose *pose, const xr_render_pass *caster
     return all.min.x < all.max.x ? all : seen;
 }
 
-/* One square map covers those casters, with a margin for filtering and for vertices that a shader moves. */
-xr_view xr_shadow_view(const xrast_scene *scene, const xr_pose *pose, const xr_view *camera,
-                       const xr_render_pass *casters)
+/* The smallest sphere around one cascade's slice of the camera's view. */
+static xr_sphere slice_sphere(const xr_view *camera, const xr_light_desc *light, uint32_t cascade)
+{
+    static const double usual_splits[XR_MAX_CASCADES][XR_MAX_CASCADES - 1] = {
+        {0}, {1.0 / 3}, {0.1, 0.3}, {1.0 / 15, 3.0 / 15, 7.0 / 15}};
+    const double *splits =
+        light->shadow_splits[0] > 0 ? light->shadow_splits : usual_splits[light->shadow_cascades - 1];
+    const xr_lens *lens = &camera->lens;
+    const double span = fmax(fmin(lens->far_plane, light->shadow_distance) - lens->near_plane, 0);
+    const double from = lens->near_plane + (cascade ? splits[cascade - 1] * span : 0);
+    const double to =
+        lens->near_plane + ((int32_t)cascade + 1 < light->shadow_cascades ? splits[cascade] : 1) * span;
+
+    /* From the axis to a corner, one unit away. The centre is equally far from the near corners and the far
+     * ones. */
+    const double corner = xr_vec3_length(
+        (xr_vec3){1 / camera->lens_projection.m[0][0], 1 / camera->lens_projection.m[1][1], 0});
+    const double along =
+        lens->orthographic ? (from + to) / 2 : fmin((from + to) / 2 * (1 + corner * corner), to);
+    return (xr_sphere){xr_affine_point(&camera->to_world, (xr_vec3){0, 0, along}),
+                       xr_vec3_length((xr_vec3){lens->orthographic ? corner : corner * to, 0, to - along})};
+}
+
+/* A lone cascade fits the casters tightly. Several each hold a sphere, as Unity's do, in a quarter of the
+ * map. The margin is for filtering and for vertices that a shader moves. */
+xr_view xr_cascade_view(const xrast_scene *scene, const xr_pose *pose, const xr_view *camera,
+                        uint32_t cascade)
 {
     const double margin = 1.1;
     const xr_light *light = scene->lights.items;
+    const xr_render_pass *casters = camera->camera->casters;
     const xr_mat4 turn = xr_mat4_look(xr_mat4_forward(xr_pose_matrix(pose, &light->node)));
     const xr_mat4 to_light = xr_mat4_transpose(&turn);
-    const xr_bounds box = caster_bounds(pose, casters, &to_light,
-                                        seen_bounds(camera, &to_light, light->given->shadow_distance));
+    xr_view view = {casters->target, xr_render_texture_area(scene, casters->target), camera->camera, light,
+                    .render_pass = casters};
+    xr_bounds box;
+    if (light->given->shadow_cascades == 1) {
+        box = caster_bounds(pose, casters, &to_light,
+                            seen_bounds(camera, &to_light, light->given->shadow_distance));
+    } else {
+        const int32_t half = view.area.width / 2;
+        view.area = (xrast_rect){(int32_t)(cascade % 2) * half, (int32_t)(cascade / 2) * half, half, half};
+        view.served = slice_sphere(camera, light->given, cascade);
+        const xr_vec3 center = xr_affine_point(&to_light, view.served.center);
+        const xr_vec3 reach = {view.served.radius, view.served.radius, view.served.radius};
+        box = (xr_bounds){xr_vec3_subtract(center, reach), xr_vec3_add(center, reach)};
+    }
     const xr_vec3 sides = xr_vec3_scale(xr_vec3_subtract(box.max, box.min), margin);
     const xr_vec3 eye = xr_vec3_subtract(xr_bounds_center(box), (xr_vec3){0, 0, sides.z});
-    xr_view view = {casters->target,
-                    xr_render_texture_area(scene, casters->target),
-                    camera->camera,
-                    light,
-                    .lens = {true, 0, fmax(sides.x, sides.y) / 2, sides.z / 2, sides.z * 3 / 2},
-                    .to_world = xr_mat4_trs(xr_affine_direction(&turn, eye), &turn, (xr_vec3){1, 1, 1})};
+    view.lens = (xr_lens){true, 0, fmax(sides.x, sides.y) / 2, sides.z / 2, sides.z * 3 / 2};
+    view.to_world = xr_mat4_trs(xr_affine_direction(&turn, eye), &turn, (xr_vec3){1, 1, 1});
     aim(scene, &view, NULL);
     return view;
 }
 
-xr_mat4 xr_world_to_shadow(const xrast_scene *scene, const xr_view *shadow_view)
+const xr_view *xr_cascade_at(const xr_view *shadow_view, xr_vec3 point)
 {
+    const xr_view *cascade = shadow_view->cascades;
+    const xr_view *last = cascade + shadow_view->cascade_count - 1;
+    while (cascade < last &&
+           xr_vec3_length(xr_vec3_subtract(point, cascade->served.center)) >= cascade->served.radius) {
+        cascade++;
+    }
+    return cascade;
+}
+
+xr_mat4 xr_world_to_shadow(const xrast_scene *scene, const xr_view *cascade)
+{
+    const double side = cascade->target->desc.width;
+    const double half = cascade->area.width / side / 2;
     const double z_scale = xr_is_direct3d(scene) ? 1 : 0.5;
-    const xr_mat4 to_texture =
-        xr_mat4_trs((xr_vec3){0.5, 0.5, 1 - z_scale}, &XR_MAT4_IDENTITY, (xr_vec3){0.5, 0.5, z_scale});
-    const xr_mat4 to_clip = xr_mat4_multiply(&shadow_view->projection, &shadow_view->to_view);
+    const xr_vec3 middle = {cascade->area.x / side + half, 1 - cascade->area.y / side - half, 1 - z_scale};
+    const xr_mat4 to_texture = xr_mat4_trs(middle, &XR_MAT4_IDENTITY, (xr_vec3){half, half, z_scale});
+    const xr_mat4 to_clip = xr_mat4_multiply(&cascade->projection, &cascade->to_view);
     return xr_mat4_multiply(&to_texture, &to_clip);
 }

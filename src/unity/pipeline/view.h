@@ -4,6 +4,11 @@
 
 #include "unity/pipeline/scene.h"
 
+typedef struct xr_sphere {
+    xr_vec3 center;
+    double radius;
+} xr_sphere;
+
 typedef struct xr_view {
     const xr_render_texture *target; /* NULL for the picture */
     xrast_rect area;                 /* The viewport of a draw; what a clear or a copy covers. */
@@ -13,6 +18,10 @@ typedef struct xr_view {
     const xr_light *light;             /* The one whose shadow map this is; NULL for the camera's own view. */
     const xr_render_pass *render_pass; /* Has the role of a draw, and any replacement. Never NULL for one. */
     const struct xr_view *shadow_view; /* The light's, if the camera has a shadow map; otherwise NULL. */
+    /* For a light's view of the whole map: the views through which it is drawn, each into its own part. */
+    const struct xr_view *cascades;
+    uint32_t cascade_count;
+    xr_sphere served; /* For one of those: it serves the points in here that no earlier one does. */
     xr_lens lens;
     xr_mat4 to_world; /* of the eye, which looks down +z */
     xr_mat4 to_view;
@@ -21,13 +30,13 @@ typedef struct xr_view {
     const float *uniforms;   /* builtins.h */
 } xr_view;
 
-/* These three leave the render pass and the uniforms to be filled in. */
+/* These three leave the uniforms to be filled in, and a camera's render pass. */
 
 xr_view xr_camera_view(const xrast_scene *scene, const xr_pose *pose, const xr_camera *camera);
 
-/* What the main light sees of the casters that can darken the camera's view, for that render pass. */
-xr_view xr_shadow_view(const xrast_scene *scene, const xr_pose *pose, const xr_view *camera,
-                       const xr_render_pass *casters);
+/* One cascade of the main light's map, with the casters that can darken that part of the camera's view. */
+xr_view xr_cascade_view(const xrast_scene *scene, const xr_pose *pose, const xr_view *camera,
+                        uint32_t cascade);
 
 /* For a skybox: the view's directions from the world's origin, with everything on the far plane. */
 xr_view xr_sky_view(const xrast_scene *scene, xr_view view);
@@ -44,14 +53,17 @@ typedef struct xr_half_space {
     double offset;
 } xr_half_space;
 
-enum { XR_VIEW_PLANES = 6 };
+enum { XR_NEAR_PLANE = 4, XR_VIEW_PLANES = 6 };
 
 void xr_view_planes(const xr_view *view, xr_half_space planes[XR_VIEW_PLANES]);
 
 /* False if the box lies wholly outside one of them. */
 bool xr_planes_may_hold(const xr_half_space planes[XR_VIEW_PLANES], xr_bounds bounds);
 
-/* From the world to a shadow map's u and v, and the depth that it stores. */
-xr_mat4 xr_world_to_shadow(const xrast_scene *scene, const xr_view *shadow_view);
+/* The cascade of a light's view that serves the point. Past them all, that is the last. */
+const xr_view *xr_cascade_at(const xr_view *shadow_view, xr_vec3 point);
+
+/* From the world to the whole shadow map's u and v, and the depth that it stores. */
+xr_mat4 xr_world_to_shadow(const xrast_scene *scene, const xr_view *cascade);
 
 #endif

@@ -33,6 +33,7 @@ static void attach(xr_task *task, xr_game_object *object, const xr_instance *com
     case XR_CLASS_SKINNED_RENDERER: object->renderer = if_enabled ? if_enabled : object->renderer; break;
     case XR_CLASS_CAMERA: object->camera = if_enabled; break;
     case XR_CLASS_SKYBOX: object->skybox = if_enabled; break;
+    case XR_CLASS_REFLECTION_PROBE: object->probe = if_enabled; break;
     case XR_CLASS_LIGHT: object->light = if_enabled; break;
     default:
         object->camera_data = is_script(component, XR_URP_CAMERA_SCRIPT) ? component : object->camera_data;

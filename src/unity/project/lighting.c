@@ -1,6 +1,7 @@
 /* Lights, and a scene's render settings: the sky, ambient light and fog. */
 #include <math.h>
 
+#include "base/text.h"
 #include "base/trig.h"
 #include "unity/project/reader.h"
 
@@ -84,6 +85,36 @@ static xr_shadow_mode allowed_shadows(xr_task *task, const xr_unity_settings *se
                                  XR_SHADOWS_SOFT);
 }
 
+/* Older URP has an enum for 1, 2 or 4 cascades. Splits that do not rise are left to their usual places. */
+static void read_cascades(xr_task *task, const xr_unity_settings *settings, xr_light_desc *light)
+{
+    const xr_yaml *urp = settings->urp;
+    const xr_yaml *fields = urp ? urp : settings->quality;
+    const double old_count = 1 << (int)clamp(xr_yaml_number(task, urp, "m_ShadowCascades", 0), 0, 2);
+    const double count = urp ? xr_yaml_number(task, urp, "m_ShadowCascadeCount", old_count)
+                             : xr_yaml_number(task, fields, "shadowCascades", XR_MAX_CASCADES);
+    light->shadow_cascades = (int32_t)clamp(count, 1, XR_MAX_CASCADES);
+    const char *key =
+        xr_format(task, urp ? "m_Cascade%dSplit" : "shadowCascade%dSplit", light->shadow_cascades);
+    double *splits = light->shadow_splits;
+    if (light->shadow_cascades == 2) {
+        splits[0] = xr_yaml_number(task, fields, key, 0);
+    } else {
+        xr_yaml_numbers(task, fields, key, "xyz", splits);
+    }
+    for (int32_t i = 0; i + 1 < light->shadow_cascades; i++) {
+        splits[0] = splits[i] > (i ? splits[i - 1] : 0) && splits[i] < 1 ? splits[0] : 0;
+    }
+}
+
+/* The built-in pipeline sizes the map by the screen, and halves it for each step below Very High. */
+static double resolution_scale(xr_task *task, const xr_unity_settings *settings, const xr_yaml *shadows)
+{
+    const double own = xr_yaml_number(task, shadows, "m_Resolution", -1);
+    const double level = own >= 0 ? own : xr_yaml_number(task, settings->quality, "shadowResolution", 2);
+    return 3.8 / (8 >> (int)clamp(level, 0, 3));
+}
+
 /* The built-in pipeline's biases are not in texels, so they count as multiples of their defaults. */
 static void read_shadows(xr_task *task, const xr_unity_settings *settings, const xr_yaml *shadows,
                          xr_light_desc *light)
@@ -95,6 +126,8 @@ static void read_shadows(xr_task *task, const xr_unity_settings *settings, const
     light->shadow_strength = clamp(xr_yaml_number(task, shadows, "m_Strength", 1), 0, 1);
     light->shadow_resolution = (int32_t)clamp(
         xr_yaml_number(task, urp, "m_MainLightShadowmapResolution", light->shadow_resolution), 256, 4096);
+    light->shadow_resolution_scale = urp ? 0 : resolution_scale(task, settings, shadows);
+    read_cascades(task, settings, light);
     light->shadow_bias = clamp(urp ? xr_yaml_number(task, urp, "m_ShadowDepthBias", 1)
                                    : xr_yaml_number(task, shadows, "m_Bias", 0.05) / 0.05,
                                0, 100);
@@ -166,6 +199,40 @@ static void add_lights(xr_unity_reader *reader, const xr_hierarchy *hierarchy, c
     }
 }
 
+/* A baked probe is a picture in a format that xrast does not read, so only the realtime ones are drawn. */
+static void add_probe(xr_unity_reader *reader, const xr_unity_settings *settings,
+                      const xr_game_object *object)
+{
+    enum { REALTIME = 1 };
+    xr_task *task = &reader->task;
+    xr_description *description = reader->builder->description;
+    const xr_yaml *fields = &object->probe->fields;
+    if (xr_yaml_integer(task, fields, "m_Mode", 0) != REALTIME ||
+        description->probes.count == XR_MAX_PROBES) {
+        xr_omit(reader, XR_OMIT_PROBES, object->name);
+        return;
+    }
+    double size[] = {10, 10, 10};
+    double offset[3] = {0};
+    xr_yaml_numbers(task, fields, "m_BoxSize", "xyz", size);
+    xr_yaml_numbers(task, fields, "m_BoxOffset", "xyz", offset);
+    const xr_vec3 position = xr_world_pose(object).parts[XR_TRANSFORM_POSITION];
+    const xr_vec3 center = xr_vec3_add(position, (xr_vec3){offset[0], offset[1], offset[2]});
+    const xr_vec3 half = {size[0] / 2, size[1] / 2, size[2] / 2};
+    const double near_plane = fmax(xr_yaml_number(task, fields, "m_NearClip", 0.3), 0.01);
+    const xr_probe_desc probe = {
+        fields->place,
+        position,
+        xr_vec3_subtract(center, half),
+        xr_vec3_add(center, half),
+        near_plane,
+        fmax(xr_yaml_number(task, fields, "m_FarClip", 1000), 2 * near_plane),
+        clamp(xr_yaml_number(task, fields, "m_IntensityMultiplier", 1), 0, 8),
+        xr_layer_mask(reader, settings, xr_yaml_get(fields, "m_CullingMask")),
+        (int32_t)clamp(xr_yaml_number(task, fields, "m_Importance", 1), 0, INT16_MAX)};
+    XR_PUSH(reader->builder->task, description->probes, probe);
+}
+
 /* Render settings. */
 
 static void read_fog(xr_task *task, const xr_yaml *fields, xr_fog_desc *fog)
@@ -186,6 +253,7 @@ static void read_ambient(xr_task *task, const xr_yaml *fields, xr_description *d
                                 : mode == AMBIENT_GRADIENT                       ? XR_AMBIENT_GRADIENT
                                                                                  : XR_AMBIENT_FLAT;
     description->ambient_intensity = clamp(xr_yaml_number(task, fields, "m_AmbientIntensity", 1), 0, 8);
+    description->reflection_intensity = clamp(xr_yaml_number(task, fields, "m_ReflectionIntensity", 1), 0, 1);
     read_color(task, fields, "m_AmbientLight", &description->ambient);
     read_color(task, fields, "m_AmbientSkyColor", &description->ambient);
     read_color(task, fields, "m_AmbientEquatorColor", &description->ambient_horizon);
@@ -230,6 +298,11 @@ void xr_add_unity_lighting(xr_unity_reader *reader, const xr_hierarchy *hierarch
         read_fog(task, fields, &description->fog);
     }
     add_lights(reader, hierarchy, main_light(task, hierarchy, settings));
+    for (size_t i = 0; i < hierarchy->order.count; i++) {
+        if (hierarchy->order.items[i]->probe) {
+            add_probe(reader, hierarchy->settings, hierarchy->order.items[i]);
+        }
+    }
     const xr_reference baked =
         xr_reference_at(reader, baking ? &baking->fields : NULL, "m_LightingDataAsset");
     if (baked.id && !xr_is_built_in(baked)) {

@@ -270,6 +270,7 @@ static bool is_read_whole(int32_t class_id)
     case XR_CLASS_CAMERA:
     case XR_CLASS_SKYBOX:
     case XR_CLASS_LIGHT:
+    case XR_CLASS_REFLECTION_PROBE:
     case XR_CLASS_MESH_FILTER:
     case XR_CLASS_MESH_RENDERER:
     case XR_CLASS_SKINNED_RENDERER:

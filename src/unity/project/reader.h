@@ -28,6 +28,7 @@ typedef enum xr_class {
     XR_CLASS_RENDER_TEXTURE = 84,
     XR_CLASS_RENDER_SETTINGS = 104,
     XR_CLASS_LIGHT = 108,
+    XR_CLASS_REFLECTION_PROBE = 215,
     XR_CLASS_SCRIPT = 114,
     XR_CLASS_SKINNED_RENDERER = 137,
     XR_CLASS_LIGHTMAP_SETTINGS = 157,
@@ -284,7 +285,7 @@ const xr_model *xr_inline_mesh(xr_unity_reader *reader, const xr_yaml *fields);
 
 /* A GameObject, with the components that matter. Each of them may be NULL. */
 typedef struct xr_game_object {
-    const xr_instance *self, *transform, *filter, *renderer, *camera, *camera_data, *skybox, *light;
+    const xr_instance *self, *transform, *filter, *renderer, *camera, *camera_data, *skybox, *light, *probe;
     struct xr_game_object *parent, *first_child, *next_sibling;
     const char *name;
     xr_transform local;

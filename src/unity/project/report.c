@@ -120,7 +120,6 @@ bool xr_class_omission(int32_t class_id, xr_omission *omission)
     case 120: /* LineRenderer */ *omission = XR_OMIT_LINES; return true;
     case 102: /* TextMesh */ *omission = XR_OMIT_TEXT; return true;
     case 119: /* Projector */ *omission = XR_OMIT_PROJECTORS; return true;
-    case 215: /* ReflectionProbe */ *omission = XR_OMIT_PROBES; return true;
     default: return false;
     }
 }
@@ -161,7 +160,7 @@ void xr_note_omissions(xr_unity_reader *reader)
         [XR_OMIT_LINES] = "lines and trails",
         [XR_OMIT_TEXT] = "text meshes",
         [XR_OMIT_PROJECTORS] = "projectors",
-        [XR_OMIT_PROBES] = "reflection probes",
+        [XR_OMIT_PROBES] = "baked reflection probes",
         [XR_OMIT_LIGHTS] = "area lights and lights past the limit",
         [XR_OMIT_LIGHT_MASKS] = "culling masks of lights",
         [XR_OMIT_LIGHT_COOKIES] = "cookies of lights",

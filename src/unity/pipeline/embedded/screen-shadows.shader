@@ -13,6 +13,7 @@ Shader "xrast/ScreenShadows"
             #pragma vertex Place
             #pragma fragment Paint
             #pragma multi_compile _ _SHADOWS_SOFT
+            #pragma multi_compile _ _MAIN_LIGHT_SHADOWS_CASCADE
             #include "xrast/ShadowMap.hlsl"
             sampler2D _CameraDepthTexture;
 

@@ -12,7 +12,7 @@ float4 _AdditionalLightsSpotDir[8];
 
 #if defined(POINT) || defined(SPOT) || defined(SHADOWS_SCREEN)
 #include "AutoLight.cginc"
-#elif defined(_MAIN_LIGHT_SHADOWS)
+#elif defined(_MAIN_LIGHT_SHADOWS) || defined(_MAIN_LIGHT_SHADOWS_CASCADE)
 #include "xrast/ShadowMap.hlsl"
 #elif defined(UNITY_PASS_SHADOWCASTER)
 #include "xrast/Caster.hlsl"
@@ -97,7 +97,7 @@ float3 BaseLight(Fragment fragment)
     float strength = Facing(fragment, _WorldSpaceLightPos0.xyz);
 #if defined(SHADOWS_SCREEN)
     strength *= unitySampleShadow(fragment.screen);
-#elif defined(_MAIN_LIGHT_SHADOWS)
+#elif defined(_MAIN_LIGHT_SHADOWS) || defined(_MAIN_LIGHT_SHADOWS_CASCADE)
     strength *= xrast_MainShadow(fragment.world);
 #endif
     float3 light = xrast_Ambient(normalize(fragment.normal)) + _LightColor0.rgb * strength;

@@ -29,7 +29,7 @@ Shader "lit-transparent"
             CGPROGRAM
             #pragma fragment Lit
             #pragma multi_compile _ _ADDITIONAL_LIGHTS
-            #pragma multi_compile _ SHADOWS_SCREEN _MAIN_LIGHT_SHADOWS
+            #pragma multi_compile _ SHADOWS_SCREEN _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE
             #pragma multi_compile _ _SHADOWS_SOFT
             ENDCG
         }

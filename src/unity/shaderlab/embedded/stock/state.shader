@@ -69,7 +69,7 @@ Shader "state"
             CGPROGRAM
             #pragma fragment PartlyLit
             #pragma multi_compile _ _ADDITIONAL_LIGHTS
-            #pragma multi_compile _ SHADOWS_SCREEN _MAIN_LIGHT_SHADOWS
+            #pragma multi_compile _ SHADOWS_SCREEN _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE
             #pragma multi_compile _ _SHADOWS_SOFT
             ENDCG
         }

@@ -60,7 +60,7 @@ Shader "urp-lit"
             HLSLPROGRAM
             #pragma multi_compile_fog
             #pragma multi_compile _ _ADDITIONAL_LIGHTS
-            #pragma multi_compile _ _MAIN_LIGHT_SHADOWS
+            #pragma multi_compile _ _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE
             #pragma multi_compile _ _SHADOWS_SOFT
             #pragma shader_feature _RECEIVE_SHADOWS_OFF
             #pragma shader_feature _SURFACE_TYPE_TRANSPARENT

@@ -1,4 +1,4 @@
-// The main light's shadows, from one map with no cascades. Further lights cast none.
+// The main light's shadows. Further lights cast none.
 #ifndef UNIVERSAL_SHADOWS_INCLUDED
 #define UNIVERSAL_SHADOWS_INCLUDED
 
@@ -21,8 +21,7 @@
 
 Texture2D _AdditionalLightsShadowmapTexture;
 SamplerState sampler_MainLightShadowmapTexture, sampler_AdditionalLightsShadowmapTexture, sampler_LinearClampCompare;
-float4 _ShadowBias, _CascadeShadowSplitSphereRadii;
-float4 _CascadeShadowSplitSpheres0, _CascadeShadowSplitSpheres1, _CascadeShadowSplitSpheres2, _CascadeShadowSplitSpheres3;
+float4 _ShadowBias;
 float4 _MainLightShadowOffset0, _MainLightShadowOffset1, _MainLightShadowOffset2, _MainLightShadowOffset3;
 float4 _AdditionalShadowParams[MAX_VISIBLE_LIGHTS], _AdditionalShadowFadeParams, _AdditionalShadowmapSize;
 float4x4 _AdditionalLightsWorldToShadow[MAX_VISIBLE_LIGHTS];
@@ -46,7 +45,7 @@ float GetShadowFade(float3 world) { return xrast_ShadowFade(world); }
 float ApplyShadowFade(float attenuation, float3 world) { return lerp(attenuation, 1, GetShadowFade(world)); }
 float BakedShadow(float4 mask, float4 channels) { return 1 + dot(mask - 1, channels); }
 float MixRealtimeAndBakedShadows(float realtime, float baked, float fade) { return lerp(realtime, baked, fade); }
-float ComputeCascadeIndex(float3 world) { return 0; }
+float ComputeCascadeIndex(float3 world) { return xrast_CascadeAt(world); }
 
 // ---- Casting
 
