@@ -16,7 +16,7 @@ static void run_reading(xr_task *task, void *data)
 {
     const reading *job = data;
     const char *path = xr_path_join(task, "no such folder", job->name);
-    job->read(task, xr_path_has_extension(path, ".glb")
+    job->read(task, xr_path_has_extension(path, ".glb") || xr_path_has_extension(path, ".fbx")
                         ? xr_source_from_binary(task, path, job->bytes, job->size)
                         : xr_source_from_text(task, path, job->bytes, job->size));
 }
@@ -52,6 +52,10 @@ void exercise_model(xr_task *task, const xr_source *source)
 {
     const xr_model *model = xr_model_from_source(task, source);
     check_model(task, model);
+    if (model->part_count > 0) {
+        check_model(task,
+                    xr_model_part_mesh(task, model, 0, &(xr_deformation){NULL, (const double[]){0.5}, 1}));
+    }
     if (model->clip_count > 0) {
         check_model(task, xr_model_pose(task, model, model->clip_count - 1, 0.75, true));
     }

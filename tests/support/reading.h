@@ -4,8 +4,8 @@
 
 #include "assets/model/model.h"
 
-/* Gives `read` the bytes as a file of that name, in a folder that does not exist. A .glb is binary. Aborts if
- * it fails with no diagnostic. */
+/* Gives `read` the bytes as a file of that name, in a folder that does not exist. A .glb or .fbx is binary.
+ * Aborts if it fails with no diagnostic. */
 void read_as_file(const char *name, const uint8_t *data, size_t size,
                   void (*read)(xr_task *task, const xr_source *source));
 

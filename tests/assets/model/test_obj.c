@@ -99,6 +99,21 @@ TASK_TEST(without_groups_edges_over_80_degrees_are_hard)
     ck_assert_uint_eq(desc->vertex_count, (size_t)sides * (sides >= 5 ? 3 : 5));
 }
 
+TASK_TEST(a_group_has_its_own_submeshes_and_follows_the_import_settings)
+{
+    put_file("m.obj", "v 1 0 0\nv 0 1 0\nv 0 0 0\nvn 1 0 0\no thing\nusemtl a\nf 1 2 3\ng lid\nusemtl b\n"
+                      "f 1//1 2//1 3//1\nusemtl a\nf 3 2 1\n");
+    const xr_model_import import = {.scale = 2, .calculate_normals = true, .groups_only = true};
+    const xr_model *model = xr_model_read_with(task, "m.obj", XR_NOWHERE, NULL, &import);
+    ck_assert(model->part_count == 2 && model->parts[1].has_mesh && model->parts[1].parent == XR_NO_PARENT);
+    ck_assert_uint_eq(xr_model_part_mesh(task, model, 0, NULL)->submesh_count, 1);
+    const xr_model *lid = xr_model_part_mesh(task, model, 1, NULL);
+    ck_assert_str_eq(lid->submeshes[0].material->name, "b");
+    ck_assert_uint_eq(lid->submeshes[1].desc.triangle_count, 1);
+    ASSERT_VEC3(corner_position(&lid->submeshes[0].desc, 0), -2, 0, 0);
+    ASSERT_VEC3(corner_normal(&lid->submeshes[0].desc, 0), 0, 0, 1);
+}
+
 TASK_TEST(reads_vertex_colours)
 {
     const xrast_mesh_desc *desc = mesh(task, "v 0 0 0\nv 1 0 0 0.5 0.25 1 0.5\nv 0 1 0\nf 1 2 3");
@@ -303,6 +318,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, mirrors_and_fans_as_unity_does, 0, XR_COUNT(SAME));
     tcase_add_loop_test(tests, makes_missing_normals_by_area_within_a_group, 0, XR_COUNT(SMOOTHINGS));
     tcase_add_loop_test(tests, without_groups_edges_over_80_degrees_are_hard, 3, 9);
+    tcase_add_test(tests, a_group_has_its_own_submeshes_and_follows_the_import_settings);
     tcase_add_test(tests, reads_vertex_colours);
     tcase_add_test(tests, lines_and_points_are_unlit_submeshes_of_their_own);
     tcase_add_loop_test(tests, splits_concave_faces, 0, 3);

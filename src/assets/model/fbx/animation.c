@@ -9,6 +9,8 @@ enum {
     CONSTANT = 0x2,
     CUBIC = 0x8,
     CONSTANT_NEXT = 0x100,
+    AUTOMATIC = 0x100, /* The same bit, for a cubic key. */
+    CLAMPED = 0x4000,
     WEIGHTED_LEAVING = 0x1000000, /* The next bit is for reaching the next key. */
 };
 
@@ -37,9 +39,8 @@ static uint32_t style_bits(const xr_fbx *fbx, double number)
 }
 
 /* A style is shared by a run of keys. Its numbers are two slopes, and then both of the handles' reaches. */
-static xr_curve_key read_style(const xr_fbx *fbx, double flag_number, const double *numbers)
+static xr_curve_key read_style(const xr_fbx *fbx, uint32_t flags, const double *numbers)
 {
-    const uint32_t flags = fabs(flag_number) <= INT32_MAX ? (uint32_t)(int32_t)flag_number : 0;
     xr_curve_key key = {.interpolation = flags & CUBIC      ? XR_CUBIC_SPLINE
                                          : flags & CONSTANT ? XR_STEP
                                                             : XR_LINEAR,
@@ -57,22 +58,65 @@ static xr_curve_key read_style(const xr_fbx *fbx, double flag_number, const doub
     return key;
 }
 
-/* Keys that no style covers are linear. */
-static void read_styles(const xr_fbx *fbx, xr_task *scratch, const xr_fbx_record *curve, xr_curve_key *keys,
-                        size_t count)
+/* Gives each key's flags. Keys that no style covers are linear. */
+static const uint32_t *read_styles(const xr_fbx *fbx, xr_task *scratch, const xr_fbx_record *curve,
+                                   xr_curve_key *keys, size_t count)
 {
     const xr_fbx_array runs = xr_fbx_numbers(fbx, scratch, curve, "KeyAttrRefCount");
     const xr_fbx_array flags = xr_fbx_numbers(fbx, scratch, curve, "KeyAttrFlags");
     const xr_fbx_array numbers = xr_fbx_numbers(fbx, scratch, curve, "KeyAttrDataFloat");
     xr_fbx_need(fbx, flags, runs.count);
     xr_fbx_need(fbx, numbers, NUMBERS_PER_STYLE * runs.count);
+    uint32_t *key_flags = XR_NEW_ARRAY(scratch, uint32_t, count);
     for (size_t run = 0, at = 0; run < runs.count; run++) {
-        const xr_curve_key style =
-            read_style(fbx, flags.numbers[run], numbers.numbers + NUMBERS_PER_STYLE * run);
-        for (size_t i = 0; (double)i < runs.numbers[run] && at < count; i++) {
-            keys[at++] = style;
+        const uint32_t bits =
+            fabs(flags.numbers[run]) <= INT32_MAX ? (uint32_t)(int32_t)flags.numbers[run] : 0;
+        const xr_curve_key style = read_style(fbx, bits, numbers.numbers + NUMBERS_PER_STYLE * run);
+        for (size_t i = 0; (double)i < runs.numbers[run] && at < count; i++, at++) {
+            keys[at] = style;
+            key_flags[at] = bits;
         }
     }
+    return key_flags;
+}
+
+static double slope_between(const xr_curve_key *a, const xr_curve_key *b)
+{
+    return b->seconds > a->seconds ? ((double)b->value - a->value) / (b->seconds - a->seconds) : 0;
+}
+
+/* The file leaves an automatic key's slope to its reader: it is that from one neighbour to the other. A
+ * clamped one is kept low enough that the curve overshoots neither, which makes it flat at a peak and at each
+ * end. */
+static void set_automatic_slope(xr_curve_key *keys, size_t count, size_t at, bool is_clamped)
+{
+    xr_curve_key *key = &keys[at];
+    xr_curve_key *before = at > 0 ? key - 1 : key;
+    const xr_curve_key *after = at + 1 < count ? key + 1 : key;
+    double slope = slope_between(before, after);
+    if (is_clamped) {
+        const double rising = slope < 0 ? -1 : 1;
+        const double most = fmin(rising * slope_between(before, key) / before->reaches[1],
+                                 rising * slope_between(key, after) / key->reaches[0]);
+        slope = rising * fmin(fabs(slope), fmax(most, 0));
+    }
+    key->slopes[0] = (float)slope;
+    if (at > 0) {
+        before->slopes[1] = (float)slope;
+    }
+}
+
+/* The type is a letter, which a binary file gives as a number. */
+static xr_curve_end read_end(const xr_fbx *fbx, const xr_fbx_record *curve, const char *name)
+{
+    const xr_fbx_record *type = xr_fbx_child(fbx, xr_fbx_child(fbx, curve, name), "Type");
+    const xr_fbx_text text = xr_fbx_text_at(type, 0);
+    const double letter = text.size ? text.bytes[0] : xr_fbx_number_at(type, 0, 0);
+    return letter == 'R'   ? XR_END_REPEAT
+           : letter == 'M' ? XR_END_MIRROR
+           : letter == 'A' ? XR_END_ADD_ON
+           : letter == 'K' ? XR_END_KEEP_SLOPE
+                           : XR_END_HOLD;
 }
 
 static void read_keys(take_reader *reader, const xr_fbx_record *record, xr_take_curve *curve)
@@ -84,10 +128,10 @@ static void read_keys(take_reader *reader, const xr_fbx_record *record, xr_take_
     xr_fbx_need(fbx, values, times.count);
     xr_fbx_spend(&fbx->document, record, sizeof(xr_curve_key) * (uint64_t)times.count);
     xr_curve_key *keys = XR_NEW_ARRAY(fbx->task, xr_curve_key, times.count);
-    read_styles(fbx, &scratch, record, keys, times.count);
+    const uint32_t *flags = read_styles(fbx, &scratch, record, keys, times.count);
     for (size_t i = 0; i < times.count; i++) {
         if (!isfinite(times.numbers[i]) || (i > 0 && times.numbers[i] < times.numbers[i - 1])) {
-            xr_fail(fbx->task, xr_fbx_place(&fbx->document, times.record), "bad-fbx",
+            xr_fail(fbx->task, times.place, "bad-fbx",
                     "a curve's times must be finite and in rising order, but number %zu is not", i);
         }
         keys[i].seconds = times.numbers[i] / reader->ticks_per_second;
@@ -95,6 +139,13 @@ static void read_keys(take_reader *reader, const xr_fbx_record *record, xr_take_
         reader->first_key = fmin(reader->first_key, keys[i].seconds);
         reader->last_key = fmax(reader->last_key, keys[i].seconds);
     }
+    for (size_t i = 0; i < times.count; i++) {
+        if ((flags[i] & CUBIC) && (flags[i] & AUTOMATIC)) {
+            set_automatic_slope(keys, times.count, i, flags[i] & CLAMPED);
+        }
+    }
+    curve->ends[0] = read_end(fbx, record, "Pre-Extrapolation");
+    curve->ends[1] = read_end(fbx, record, "Post-Extrapolation");
     curve->keys = keys;
     curve->key_count = times.count;
     xr_arena_destroy(scratch.arena);

@@ -48,7 +48,8 @@ static size_t number_size(uint8_t type)
 {
     switch (type | ('a' ^ 'A')) {
     case 'b':
-    case 'c': return 1;
+    case 'c':
+    case 'z': return 1;
     case 'y': return 2;
     case 'f':
     case 'i': return 4;
@@ -159,7 +160,10 @@ bool xr_fbx_is_binary(const xr_source *source)
 void xr_fbx_parse_binary(xr_fbx_document *document)
 {
     parser p = {document, 0};
-    take(&p, VERSION_OFFSET);
+    if (take(&p, VERSION_OFFSET)[VERSION_OFFSET - 1] != 0) {
+        xr_fail(document->scratch, (xr_place){document->source, 0}, "unsupported-format",
+                "big-endian FBX files are not supported; export the model again");
+    }
     document->version = xr_load_little32(take(&p, 4));
     /* The list has no end but its record of zeros, so a file that lacks that is cut short. */
     document->root.first_child = parse_records(&p, UINT64_MAX, 1);

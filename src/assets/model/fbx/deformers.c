@@ -140,18 +140,18 @@ typedef struct target_draft {
 } target_draft;
 
 /* Adds the shape's offsets to a target for each primitive. */
-static void read_shape(xr_fbx *fbx, xr_task *scratch, const xr_fbx_mesh *mesh, const xr_fbx_record *shape,
+static void read_shape(xr_fbx *fbx, xr_task *scratch, const xr_fbx_mesh *mesh, const xr_fbx_record *record,
                        target_draft *drafts)
 {
-    const xr_fbx_array indices = xr_fbx_numbers(fbx, scratch, shape, "Indexes");
-    const xr_fbx_array positions = xr_fbx_numbers(fbx, scratch, shape, "Vertices");
-    const xr_fbx_array normals = xr_fbx_numbers(fbx, scratch, shape, "Normals");
+    const xr_fbx_array indices = xr_fbx_numbers(fbx, scratch, record, "Indexes");
+    const xr_fbx_array positions = xr_fbx_numbers(fbx, scratch, record, "Vertices");
+    const xr_fbx_array normals = xr_fbx_numbers(fbx, scratch, record, "Normals");
     xr_fbx_need(fbx, positions, 3 * indices.count);
     for (size_t i = 0; i < indices.count; i++) {
         const uint32_t point = xr_fbx_index(fbx, indices, indices.numbers[i], mesh->point_count);
         for (uint32_t at = mesh->first_vertices[point]; at; at = mesh->vertices[at - 1].next) {
             target_draft *draft = &drafts[mesh->vertices[at - 1].primitive];
-            xr_fbx_spend(&fbx->document, shape, sizeof(uint32_t) + sizeof(float[6]));
+            xr_fbx_spend(&fbx->document, record, sizeof(uint32_t) + sizeof(float[6]));
             XR_PUSH(scratch, draft->vertices, mesh->vertices[at - 1].number);
             for (size_t j = 3 * i; j < 3 * i + 3; j++) {
                 XR_PUSH(scratch, draft->positions, (float)positions.numbers[j]);
@@ -161,63 +161,77 @@ static void read_shape(xr_fbx *fbx, xr_task *scratch, const xr_fbx_mesh *mesh, c
     }
 }
 
-static xr_morph_target finish_target(xr_task *task, const target_draft *draft)
+/* One of a channel's shapes. All but the last are in-between ones, which it passes through. */
+typedef struct shape {
+    const xr_fbx_record *record;
+    size_t weight;
+    xr_morph_ramp ramp;
+} shape;
+
+typedef XR_LIST(shape) shape_list;
+
+static xr_morph_target finish_target(xr_task *task, const shape *from, const target_draft *draft)
 {
     const size_t count = draft->vertices.count;
-    if (count == 0) {
-        return (xr_morph_target){0};
+    xr_morph_target target = {.weight = from->weight, .ramp = from->ramp, .count = count};
+    if (count > 0) {
+        target.vertices = xr_copy(task, draft->vertices.items, count * sizeof(uint32_t));
+        target.offsets[XRAST_ATTRIBUTE_POSITION] =
+            xr_copy(task, draft->positions.items, count * sizeof(float[3]));
+        target.offsets[XRAST_ATTRIBUTE_NORMAL] =
+            xr_copy(task, draft->normals.items, count * sizeof(float[3]));
     }
-    return (xr_morph_target){.vertices = xr_copy(task, draft->vertices.items, count * sizeof(uint32_t)),
-                             .count = count,
-                             .offsets = {[XRAST_ATTRIBUTE_POSITION] =
-                                             xr_copy(task, draft->positions.items, count * sizeof(float[3])),
-                                         [XRAST_ATTRIBUTE_NORMAL] =
-                                             xr_copy(task, draft->normals.items, count * sizeof(float[3]))}};
+    return target;
 }
 
-/* A channel may have in-between shapes before the one for its full weight. NULL if it has none at all. */
-static const xr_fbx_object *full_shape(const xr_fbx *fbx, const xr_fbx_object *channel)
+static void add_targets(xr_fbx *fbx, xr_fbx_mesh *mesh, shape_list shapes)
 {
-    const xr_fbx_object *last = NULL;
-    size_t next = 0;
-    for (const xr_fbx_object *shape;
-         (shape = xr_fbx_next_source(fbx, channel, "Geometry", "Shape", &next));) {
-        last = shape;
-    }
-    return last;
-}
-
-static void add_targets(xr_fbx *fbx, xr_fbx_mesh *mesh)
-{
-    const size_t count = mesh->channels.count;
-    xr_morph_target *targets = XR_NEW_ARRAY(fbx->task, xr_morph_target, count * mesh->primitive_count);
-    for (size_t t = 0; t < count; t++) {
+    xr_morph_target *targets = XR_NEW_ARRAY(fbx->task, xr_morph_target, shapes.count * mesh->primitive_count);
+    for (size_t t = 0; t < shapes.count; t++) {
         xr_task scratch = xr_task_scratch(fbx->task);
         target_draft *drafts = XR_NEW_ARRAY(&scratch, target_draft, mesh->primitive_count);
-        const xr_fbx_object *shape = full_shape(fbx, mesh->channels.items[t]);
-        if (shape) {
-            read_shape(fbx, &scratch, mesh, shape->record, drafts);
-        }
+        read_shape(fbx, &scratch, mesh, shapes.items[t].record, drafts);
         for (size_t i = 0; i < mesh->primitive_count; i++) {
-            targets[count * i + t] = finish_target(fbx->task, &drafts[i]);
+            targets[shapes.count * i + t] = finish_target(fbx->task, &shapes.items[t], &drafts[i]);
         }
         xr_arena_destroy(scratch.arena);
     }
     for (size_t i = 0; i < mesh->primitive_count; i++) {
-        mesh->primitives[i].targets = targets + count * i;
-        mesh->primitives[i].target_count = count;
+        mesh->primitives[i].targets = targets + shapes.count * i;
+        mesh->primitives[i].target_count = shapes.count;
     }
 }
 
-static void find_channels(xr_fbx *fbx, const xr_fbx_object *blend, xr_fbx_mesh *mesh)
+/* Each shape is reached at its own weight, in per cent. Blender puts other numbers there for a lone shape. */
+static void set_ramps(xr_fbx *fbx, const xr_fbx_object *channel, shape *shapes, size_t count)
 {
-    size_t next = 0;
-    for (xr_fbx_object *channel;
-         (channel = xr_fbx_next_source(fbx, blend, "Deformer", "BlendShapeChannel", &next));) {
-        xr_fbx_spend(&fbx->document, channel->record,
-                     sizeof(target_draft) * (4 + (uint64_t)mesh->primitive_count));
-        XR_PUSH(fbx->document.scratch, mesh->channels, channel);
+    const xr_fbx_array full = xr_fbx_numbers(fbx, fbx->document.scratch, channel->record, "FullWeights");
+    xr_fbx_need(fbx, full, count);
+    /* Unity has no shapes at weights below 0. Those keep a ramp that never starts. */
+    double from = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double at = full.numbers[i] / 100;
+        shapes[i].ramp = at > from
+                             ? (xr_morph_ramp){from, at, i + 1 < count ? full.numbers[i + 1] / 100 : INFINITY}
+                             : (xr_morph_ramp){0, INFINITY, INFINITY};
+        from = fmax(from, at);
     }
+}
+
+static void add_channel(xr_fbx *fbx, xr_fbx_object *channel, xr_fbx_mesh *mesh, shape_list *shapes)
+{
+    const size_t first = shapes->count;
+    size_t next = 0;
+    for (const xr_fbx_object *source;
+         (source = xr_fbx_next_source(fbx, channel, "Geometry", "Shape", &next));) {
+        xr_fbx_spend(&fbx->document, channel->record,
+                     sizeof(xr_morph_target) * 2 * (2 + (uint64_t)mesh->primitive_count));
+        XR_PUSH(fbx->document.scratch, *shapes, (shape){source->record, mesh->channels.count, XR_PLAIN_RAMP});
+    }
+    if (shapes->count > first + 1) {
+        set_ramps(fbx, channel, shapes->items + first, shapes->count - first);
+    }
+    XR_PUSH(fbx->document.scratch, mesh->channels, channel);
 }
 
 void xr_fbx_add_deformers(xr_fbx *fbx, const xr_fbx_object *geometry, xr_fbx_mesh *mesh)
@@ -226,10 +240,15 @@ void xr_fbx_add_deformers(xr_fbx *fbx, const xr_fbx_object *geometry, xr_fbx_mes
     if (skin) {
         add_skin(fbx, skin, mesh);
     }
-    size_t next = 0;
+    shape_list shapes = {0};
+    size_t next_blend = 0;
     for (const xr_fbx_object *blend;
-         (blend = xr_fbx_next_source(fbx, geometry, "Deformer", "BlendShape", &next));) {
-        find_channels(fbx, blend, mesh);
+         (blend = xr_fbx_next_source(fbx, geometry, "Deformer", "BlendShape", &next_blend));) {
+        size_t next = 0;
+        for (xr_fbx_object *channel;
+             (channel = xr_fbx_next_source(fbx, blend, "Deformer", "BlendShapeChannel", &next));) {
+            add_channel(fbx, channel, mesh, &shapes);
+        }
     }
-    add_targets(fbx, mesh);
+    add_targets(fbx, mesh, shapes);
 }

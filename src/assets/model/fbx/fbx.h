@@ -43,6 +43,7 @@ typedef struct xr_fbx {
     xr_map embedded;    /* From a file's name to the "Video" object that holds its bytes. */
     xr_map image_files; /* From a file's name to what was found for it. */
     xr_triangulator triangulator;
+    bool warned_of_elements;
     const xr_pivoted_node *nodes;
 } xr_fbx;
 
@@ -77,7 +78,8 @@ xr_fbx_object *xr_fbx_next_source(const xr_fbx *fbx, const xr_fbx_object *object
 typedef struct xr_fbx_array {
     const double *numbers;
     size_t count;
-    const xr_fbx_record *record; /* Its own; or, if it is missing and so empty, the one that lacks it. */
+    const char *name;
+    xr_place place; /* Its own; or, if it is missing and so empty, that of the record that lacks it. */
 } xr_fbx_array;
 
 /* The numbers of the child of that name. */
@@ -86,7 +88,7 @@ xr_fbx_array xr_fbx_numbers(const xr_fbx *fbx, xr_task *owner, const xr_fbx_reco
 /* Fails unless the array has `count` numbers or more. */
 void xr_fbx_need(const xr_fbx *fbx, xr_fbx_array array, size_t count);
 
-/* One of its numbers, as an index of `limit` things. */
+/* One of its numbers, as an index of `limit` control points. */
 uint32_t xr_fbx_index(const xr_fbx *fbx, xr_fbx_array array, double number, size_t limit);
 
 /* mesh.c */
@@ -105,7 +107,7 @@ typedef struct xr_fbx_mesh {
     const xr_fbx_vertex *vertices;
     const uint32_t *first_vertices; /* By control point: 1 + a vertex at it, or 0. */
     size_t point_count;
-    XR_LIST(xr_fbx_object *) channels;       /* Of its blend shapes: one for each morph target. */
+    XR_LIST(xr_fbx_object *) channels;       /* Of its blend shapes: one for each morph weight. */
     XR_LIST(const xr_fbx_object *) clusters; /* Of its skin: one for each joint. */
 } xr_fbx_mesh;
 

@@ -93,41 +93,51 @@ typedef struct element_names {
     const char *values, *indices;
 } element_names;
 
+/* Exporters do write such elements, and Unity still shows their meshes. */
+static void warn_of_misfit(const mesher *m, xr_fbx_array values)
+{
+    if (!m->fbx->warned_of_elements) {
+        xr_report(m->scratch->diagnostics, XRAST_SEVERITY_WARNING, values.place, "bad-fbx",
+                  "the array '%s' lacks values for some of its mesh's corners, so it is not used",
+                  values.name);
+    }
+    m->fbx->warned_of_elements = true;
+}
+
 /* Its value at each corner; or NULL if it has none. The index -1 means no value, and gives `blank`. */
 static float *read_element(const mesher *m, const xr_fbx_record *element, element_names names,
                            size_t components, float blank)
 {
     const mapping by = read_mapping(m, element);
-    if (by == UNMAPPED) {
+    const xr_fbx_array values =
+        by == UNMAPPED ? (xr_fbx_array){0} : xr_fbx_numbers(m->fbx, m->scratch, element, names.values);
+    const size_t count = values.count / components;
+    if (count == 0) {
         return NULL;
     }
+    const bool is_direct =
+        xr_fbx_equals(xr_fbx_text_at(xr_fbx_child(m->fbx, element, "ReferenceInformationType"), 0), "Direct");
+    const xr_fbx_array indices =
+        is_direct ? (xr_fbx_array){0} : xr_fbx_numbers(m->fbx, m->scratch, element, names.indices);
     const xr_polygons *polygons = &m->polygons;
-    const xr_fbx_array values = xr_fbx_numbers(m->fbx, m->scratch, element, names.values);
-    const xr_fbx_array indices = xr_fbx_numbers(m->fbx, m->scratch, element, names.indices);
-    const bool is_indexed =
-        indices.count > 0 &&
-        !xr_fbx_equals(xr_fbx_text_at(xr_fbx_child(m->fbx, element, "ReferenceInformationType"), 0),
-                       "Direct");
-    if (values.count == 0) {
-        return NULL;
-    }
     spend(m, sizeof(float) * components * (uint64_t)polygons->corner_count);
     float *result = XR_NEW_ARRAY(m->scratch, float, components * polygons->corner_count);
     for (size_t face = 0, corner = 0; face < polygons->face_count; face++) {
         for (const size_t end = corner + polygons->sizes[face]; corner < end; corner++) {
-            const size_t choices[] = {[BY_CORNER] = corner,
-                                      [BY_POINT] = polygons->corners[corner],
-                                      [BY_POLYGON] = face,
-                                      [ALL_SAME] = 0};
-            size_t at = choices[by];
-            xr_fbx_need(m->fbx, is_indexed ? indices : values, (at + 1) * (is_indexed ? 1 : components));
-            const bool is_blank = is_indexed && indices.numbers[at] == -1;
-            if (is_indexed && !is_blank) {
-                at = xr_fbx_index(m->fbx, indices, indices.numbers[at], values.count / components);
+            const size_t at = by == BY_CORNER    ? corner
+                              : by == BY_POINT   ? polygons->corners[corner]
+                              : by == BY_POLYGON ? face
+                                                 : 0;
+            const double index = indices.count == 0   ? (double)at
+                                 : at < indices.count ? indices.numbers[at]
+                                                      : NAN;
+            if (!(index >= -1 && index < (double)count)) {
+                warn_of_misfit(m, values);
+                return NULL;
             }
             for (size_t i = 0; i < components; i++) {
                 result[components * corner + i] =
-                    is_blank ? blank : (float)values.numbers[components * at + i];
+                    index < 0 ? blank : (float)values.numbers[components * (size_t)index + i];
             }
         }
     }

@@ -120,24 +120,23 @@ xr_fbx_array xr_fbx_numbers(const xr_fbx *fbx, xr_task *owner, const xr_fbx_reco
     for (size_t i = 0; !is_array && i < count; i++) {
         numbers[i] = xr_fbx_number_at(child, i, 0);
     }
-    return (xr_fbx_array){numbers, count, child ? child : record};
+    return (xr_fbx_array){numbers, count, name, xr_fbx_place(document, child ? child : record)};
 }
 
 void xr_fbx_need(const xr_fbx *fbx, xr_fbx_array array, size_t count)
 {
     if (array.count < count) {
-        xr_fail(fbx->task, xr_fbx_place(&fbx->document, array.record), "bad-fbx",
-                "an array of '%.*s' has %zu numbers, but needs %zu", (int)array.record->name.size,
-                array.record->name.bytes, array.count, count);
+        xr_fail(fbx->task, array.place, "bad-fbx", "the array '%s' has %zu numbers, but needs %zu",
+                array.name, array.count, count);
     }
 }
 
 uint32_t xr_fbx_index(const xr_fbx *fbx, xr_fbx_array array, double number, size_t limit)
 {
     if (!(number >= 0 && number < (double)limit)) {
-        xr_fail(fbx->task, xr_fbx_place(&fbx->document, array.record), "bad-index",
-                "'%.*s' holds the index %.0f, but there are only %zu to choose from",
-                (int)array.record->name.size, array.record->name.bytes, number, limit);
+        xr_fail(fbx->task, array.place, "bad-index",
+                "the array '%s' holds the index %.0f, but the mesh has %zu vertices", array.name, number,
+                limit);
     }
     return (uint32_t)number;
 }

@@ -66,7 +66,8 @@ static xr_pivoted_node read_transform(const xr_fbx *fbx, const xr_fbx_object *mo
                             .scaling_offset = xr_fbx_vector(fbx, model, "ScalingOffset", 0),
                             .scaling_pivot = xr_fbx_vector(fbx, model, "ScalingPivot", 0),
                             .upright = XR_QUAT_IDENTITY};
-    if (xr_fbx_number(fbx, model, "RotationActive", 1) != 0) {
+    if (xr_fbx_number(fbx, model, "RotationActive", 0) != 0 &&
+        xr_fbx_number(fbx, model, "RotationSpaceForLimitOnly", 0) == 0) {
         const double order = xr_fbx_number(fbx, model, "RotationOrder", XR_XYZ);
         node.order = order > 0 && order < XR_EULER_ORDERS ? (xr_euler_order)(int)order : XR_XYZ;
         node.pre_rotation = xr_euler_rotation(xr_fbx_vector(fbx, model, "PreRotation", 0), XR_XYZ);

@@ -84,11 +84,16 @@ static bool parse_integer(const char *text, size_t length, int64_t *integer)
 /* C libraries print what is not finite in many ways, such as "-1.#IND" and "nan". All become NaN. */
 static double parse_real(parser *p)
 {
-    peek(p);
+    const char first = peek(p);
     double value = 0;
     const size_t length = xr_parse_number(p->at, &value);
-    const char *rest = p->at + (length ? length : *p->at == '-');
-    if (length ? *rest == '#' : strncmp(rest, "nan", 3) == 0 || strncmp(rest, "inf", 3) == 0) {
+    const char *rest = p->at + (length ? length : first == '-' || first == '+');
+    char start[4] = {0};
+    for (size_t i = 0; i < 3 && xr_is_letter(rest[i]); i++) {
+        start[i] = rest[i];
+    }
+    if (length ? *rest == '#'
+               : xr_equal_ignoring_case(start, "nan") || xr_equal_ignoring_case(start, "inf")) {
         p->at += word_length(p->at);
         return NAN;
     }

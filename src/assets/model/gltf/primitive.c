@@ -104,7 +104,8 @@ static void read_targets(xr_gltf *gltf, const xr_json *list, xr_rig_primitive *p
     xr_gltf_spend(gltf, list, list->count * sizeof(xr_morph_target));
     xr_morph_target *targets = list->count ? XR_NEW_ARRAY(gltf->task, xr_morph_target, list->count) : NULL;
     for (size_t t = 0; t < list->count; t++) {
-        targets[t].count = primitive->desc.vertex_count;
+        targets[t] =
+            (xr_morph_target){.weight = t, .ramp = XR_PLAIN_RAMP, .count = primitive->desc.vertex_count};
         for (size_t i = 0; i < XR_MORPHED_ATTRIBUTES; i++) {
             const xr_json *reference = xr_json_get(&list->items[t], ATTRIBUTES[i].name);
             if (reference) {

@@ -75,6 +75,15 @@ static xr_vec3 unmorphed(const xr_rig_primitive *primitive, xrast_attribute attr
     return xr_vec3_load(data->values + data->components * vertex);
 }
 
+static double share_of(xr_morph_ramp ramp, double weight)
+{
+    if (weight > ramp.full && isfinite(ramp.until)) {
+        return fmax((ramp.until - weight) / (ramp.until - ramp.full), 0);
+    }
+    const double rising = (weight - ramp.from) / (ramp.full - ramp.from);
+    return ramp.from == 0 ? rising : fmax(rising, 0);
+}
+
 /* NULL if the attribute is absent, or no target with a weight moves it. */
 static const xr_vec3 *morph(xr_task *task, const xr_rig_primitive *primitive, const double *weights,
                             xrast_attribute attribute)
@@ -82,7 +91,8 @@ static const xr_vec3 *morph(xr_task *task, const xr_rig_primitive *primitive, co
     xr_vec3 *values = NULL;
     for (size_t t = 0; primitive->desc.attributes[attribute].values && t < primitive->target_count; t++) {
         const xr_morph_target *target = &primitive->targets[t];
-        if (!target->offsets[attribute] || weights[t] == 0) {
+        const double share = share_of(target->ramp, weights[target->weight]);
+        if (!target->offsets[attribute] || share == 0) {
             continue;
         }
         if (!values) {
@@ -93,8 +103,8 @@ static const xr_vec3 *morph(xr_task *task, const xr_rig_primitive *primitive, co
         }
         for (size_t i = 0; i < target->count; i++) {
             xr_vec3 *value = &values[target->vertices ? target->vertices[i] : i];
-            *value = xr_vec3_add(*value,
-                                 xr_vec3_scale(xr_vec3_load(target->offsets[attribute] + 3 * i), weights[t]));
+            *value =
+                xr_vec3_add(*value, xr_vec3_scale(xr_vec3_load(target->offsets[attribute] + 3 * i), share));
         }
     }
     return values;

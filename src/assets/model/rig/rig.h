@@ -3,6 +3,8 @@
 #ifndef XR_ASSETS_MODEL_RIG_RIG_H
 #define XR_ASSETS_MODEL_RIG_RIG_H
 
+#include <math.h>
+
 #include "assets/model/reader.h"
 #include "assets/model/rig/take.h"
 
@@ -26,7 +28,18 @@ typedef struct xr_rig_node {
     size_t first_instance, instance_count;
 } xr_rig_node;
 
+/* A target's share rises from 0 to 1 as its weight goes from `from` to `full`, and falls to 0 again at
+ * `until`. So several can follow one weight in turn. One that starts at 0, or never falls, runs on past that
+ * end. */
+typedef struct xr_morph_ramp {
+    double from, full, until;
+} xr_morph_ramp;
+
+#define XR_PLAIN_RAMP ((xr_morph_ramp){0, 1, INFINITY})
+
 typedef struct xr_morph_target {
+    size_t weight; /* Among its node's. */
+    xr_morph_ramp ramp;
     const uint32_t *vertices; /* Those that it moves; or NULL for each in turn. */
     size_t count;
     const float *offsets[XR_MORPHED_ATTRIBUTES]; /* Three for each of them, or NULL. */

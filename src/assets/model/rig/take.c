@@ -7,6 +7,9 @@
 
 enum { BISECTIONS = 24 };
 
+/* Frames and keys that are meant to coincide differ by rounding, but by less than this many seconds. */
+static const double SLACK = 1e-6;
+
 /* Turns by `b`, then by `a`. */
 static xr_quat compose(xr_quat a, xr_quat b)
 {
@@ -82,17 +85,15 @@ static double sample_spline(const xr_curve_key *key, double fraction)
                   key[1].value - length * key->reaches[1] * key->slopes[1], key[1].value, t);
 }
 
-static double sample_curve(const xr_take_curve *curve, double seconds)
+static double sample_keys(const xr_take_curve *curve, double seconds)
 {
-    /* Frames and keys that are meant to coincide differ by rounding. */
-    const double slack = 1e-6;
     size_t before = 0;
     for (size_t after = curve->key_count; after - before > 1;) {
         const size_t middle = (before + after) / 2;
-        *(curve->keys[middle].seconds <= seconds + slack ? &before : &after) = middle;
+        *(curve->keys[middle].seconds <= seconds + SLACK ? &before : &after) = middle;
     }
     const xr_curve_key *key = &curve->keys[before];
-    if (before + 1 == curve->key_count || !(seconds > key->seconds + slack)) {
+    if (before + 1 == curve->key_count || !(seconds > key->seconds + SLACK)) {
         return key->value;
     }
     const double fraction = (seconds - key->seconds) / (key[1].seconds - key->seconds);
@@ -102,6 +103,39 @@ static double sample_curve(const xr_take_curve *curve, double seconds)
     case XR_LINEAR: break;
     }
     return key->value + fraction * ((double)key[1].value - key->value);
+}
+
+/* Of the stretch at one end of the curve. */
+static double end_slope(const xr_take_curve *curve, bool is_after)
+{
+    const xr_curve_key *key = &curve->keys[is_after ? curve->key_count - 2 : 0];
+    return key->interpolation == XR_CUBIC_SPLINE ? key->slopes[is_after]
+           : key->interpolation == XR_LINEAR
+               ? ((double)key[1].value - key->value) / (key[1].seconds - key->seconds)
+               : 0;
+}
+
+static double sample_curve(const xr_take_curve *curve, double seconds)
+{
+    const xr_curve_key *first = curve->keys, *last = &curve->keys[curve->key_count - 1];
+    const double length = last->seconds - first->seconds;
+    const bool is_after = seconds > last->seconds + SLACK;
+    if (!(length > 0) || !(is_after || seconds < first->seconds - SLACK)) {
+        return sample_keys(curve, seconds);
+    }
+    const xr_curve_key *end = is_after ? last : first;
+    const double laps = floor((seconds - first->seconds) / length);
+    const double within = seconds - first->seconds - laps * length;
+    switch (curve->ends[is_after]) {
+    case XR_END_REPEAT: return sample_keys(curve, first->seconds + within);
+    case XR_END_MIRROR:
+        return sample_keys(curve, fmod(laps, 2) == 0 ? first->seconds + within : last->seconds - within);
+    case XR_END_ADD_ON:
+        return sample_keys(curve, first->seconds + within) + laps * ((double)last->value - first->value);
+    case XR_END_KEEP_SLOPE: return end->value + (seconds - end->seconds) * end_slope(curve, is_after);
+    case XR_END_HOLD: break;
+    }
+    return end->value;
 }
 
 static void apply_curve(const xr_take_curve *curve, double seconds, double *number)

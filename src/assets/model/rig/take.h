@@ -50,9 +50,19 @@ typedef struct xr_curve_key {
     float reaches[2];   /* How much of the stretch each of the spline's two handles spans. */
 } xr_curve_key;
 
+/* What a curve does past one of its ends. */
+typedef enum xr_curve_end {
+    XR_END_HOLD,
+    XR_END_REPEAT,
+    XR_END_MIRROR,
+    XR_END_ADD_ON,
+    XR_END_KEEP_SLOPE
+} xr_curve_end;
+
 typedef struct xr_take_curve {
     const xr_curve_key *keys; /* At least one, never falling in time. */
     size_t key_count;
+    xr_curve_end ends[2]; /* Before its first key, and after its last. */
     xr_channel_path path;
     size_t target; /* A node; or one of the rig's morph weights, which a curve gives in per cent. */
     size_t axis;
