@@ -132,8 +132,8 @@ static const cli_option output_options[] = {
 
 static const cli_option view_options[] = {
     {"--view", NULL, "NAME", &cli_view_type, CLI_FIELD(view),
-     "Instead of the picture, show depth, stencil, overdraw or objects; or a sheet of the buffers after each "
-     "draw."},
+     "Instead of the picture, show depth, stencil, overdraw, objects, wireframe (the edges of the triangles) "
+     "or shadow (the main light's shadow map); or a sheet of the buffers after each draw."},
     {"--no-legend", NULL, NULL, NULL, CLI_FIELD(no_legend),
      "Leave out the strip that explains a view's colours."},
 };

@@ -21,41 +21,59 @@ static const char scene[] =
     "{\"shader\": \"unlit\", \"queue\": 2001, \"properties\": {\"_Color\": \"#00ff00\"}}},\n"
     "{\"name\": \"crate\", \"mesh\": \"quad\", \"position\": [-0.5, 0, 5], \"material\": {\"shader\": "
     "\"unlit\", \"queue\": 2002, \"properties\": {\"_Color\": \"#808000\"}}},\n"
-    "{\"name\": \"lamp\", \"mesh\": \"cube\", \"position\": [3, 1, 4], \"material\": {\"properties\": "
+    "{\"name\": \"lamp\", \"mesh\": \"cube\", \"parent\": \"post\", \"position\": [3, 1, 4], \"material\": "
+    "{\"properties\": "
     "{\"_MainTex\": \"checker\"}}},\n"
     "{\"name\": \"a\", \"mesh\": \"quad\", \"position\": [3, -1, 4], \"material\": {\"shader\": \"unlit\", "
     "\"properties\": {\"_Color\": \"#ffffff\"}}},\n"
     "{\"name\": \"b\", \"mesh\": \"quad\", \"position\": [3, -1, 4], \"material\": {\"shader\": \"unlit\", "
     "\"properties\": {\"_Color\": \"#0000ff\"}}},\n"
-    "]}";
+    "{\"name\": \"post\", \"position\": [0, 0, 0]}, {\"name\": \"bulb\", \"parent\": \"post\", \"mesh\": "
+    "\"quad\", \"position\": [1.5, 1.5, 4], \"material\": {\"shader\": \"unlit\"}}]}";
 
 static const char shader[] =
     "Shader \"Mask\" { SubShader { Pass {\n"
     "ZWrite Off\n"
-    "CGPROGRAM\n#pragma vertex vert\n#pragma fragment frag\n"
+    "CGPROGRAM\n#pragma vertex vert\n#pragma fragment frag\n#pragma multi_compile _ BRIGHT\n#include "
+    "\"tint.cginc\"\n"
     "float4 _Unused, _Glow;\n"
     "float4 vert(float4 at : POSITION) : SV_POSITION { return UnityObjectToClipPos(at); }\n"
-    "float4 frag() : SV_Target { return float4(0.5, 0, 0, 1) + _Glow; }\n"
+    "float4 frag() : SV_Target { return float4(0.5, 0, 0, 1) + _Glow + tint(); }\n"
     "ENDCG } } }";
+
+static const char include[] =
+    "#define BLUE 0.25\nfloat unused(float x) { return 2 * x; }\n"
+    "float4 tint() {\n#ifdef BRIGHT\nreturn 1;\n#endif\nreturn float4(0, 0.125, BLUE, 0); }\n";
 
 static void make_golden(void)
 {
     put_file("scene.json", scene);
     put_file("mask.shader", shader);
+    put_file("tint.cginc", include);
     run_expecting(0, TEST " --update");
 }
 
 static void edit(const char *script)
 {
-    run_expecting(0, "for file in scene.json mask.shader; do sed '%s' $file >edited && mv edited $file; done",
-                  script);
+    run_expecting(
+        0,
+        "for file in scene.json mask.shader tint.cginc; do sed '%s' $file >edited && mv edited $file; done",
+        script);
 }
 
 static const struct {
     const char *script, *cause;
 } edits[] = {
     {"s/ZWrite Off/ZWrite On/", "\"wall\" pass 0: ZWrite was Off and is On (mask.shader:2)"},
-    {"s/0.5, 0, 0, 1/0.7, 0, 0, 1/", "\"wall\" pass 0: the program, \"Mask\", has changed (mask.shader:1)"},
+    {"s/0.5, 0, 0, 1/0.7, 0, 0, 1/", "\"wall\" pass 0: the program has changed in frag() (mask.shader:10)"},
+    {"s/0.125/0.5/", "\"wall\" pass 0: the program has changed in tint() (tint.cginc:3)"},
+    {"s/BLUE 0.25/BLUE 1/", "\"wall\" pass 0: the program has changed in BLUE (tint.cginc:1)"},
+    {"s/\"mask.shader\"/&, \"keywords\": [\"BRIGHT\"]/",
+     "\"wall\" pass 0: the keywords were none and are BRIGHT (scene.json:5)"},
+    {"s/\\[0, 0, 0\\]/[0, 0.25, 0]/", "\"post\": position was (0, 0, 0) and is (0, 0.25, 0) (scene.json:11)"},
+    {"s/\"lamp\",/& \"layer\": \"UI\",/; s/\"near\"/\"layers\": [\"Default\"], &/",
+     "\"lamp\": it is no longer drawn, since its layer is not among the camera's (scene.json:8)"},
+    {"s/\"light\"/\"fog\": {\"mode\": \"exp\", \"density\": 0.5}, &/", "the scene: fog was off and is exp"},
     {"s/2001/1000/", "\"hero\" pass 0: Queue was 2001 and is 1000 (scene.json:6)"},
     {"/\"lamp\"/d", "\"lamp\": it is gone"},
     {"s/3, 1, 4/30, 1, 4/", "\"lamp\": position was (3, 1, 4) and is (30, 1, 4) (scene.json:8)"},
@@ -66,6 +84,10 @@ static const struct {
     {"s/\"width\": 32/\"width\": 30/", "the scene: size was 32x16 and is 30x16"},
     {"/\"a\",/{h;d;};/\"b\",/G", "\"b\" pass 0: it was drawn after \"a\" pass 0 and is drawn before it"},
     /* In these, the second change bears on no changed pixel. */
+    {"s/ZWrite Off/ZWrite On/; s/2 \\* x/3 * x/",
+     "\"wall\" pass 0: ZWrite was Off and is On (mask.shader:2)"},
+    {"s/checker/bricks/; s/\"post\"/\"pole\"/g",
+     "\"lamp\" pass 0: _MainTex was checker and is bricks (scene.json:8)"},
     {"s/#00ff00/#ff00ff/; s/#808000/#000080/",
      "\"hero\" pass 0: _Color was #00ff00 and is #ff00ff (scene.json:6)"},
     {"s/#00ff00/#ff00ff/; /\"crate\"/d", "\"hero\" pass 0: _Color was #00ff00 and is #ff00ff (scene.json:6)"},
@@ -85,9 +107,10 @@ END_TEST
 START_TEST(one_edit_to_many_draws_is_one_cause)
 {
     assert_contains(run_expecting(1, TEST " --set '*.Cull=Front'").out,
-                    "Cull was Back and is Front (--set), as in 4 more draws\n");
+                    "Cull was Back and is Front (--set), as in 5 more draws\n");
     edit("s/\"intensity\": 1/\"intensity\": 2/");
-    assert_contains(run_expecting(1, TEST).out, "FAILED  scene\n        the scene: light 0 was (1, 1, 1)");
+    assert_contains(run_expecting(1, TEST).out,
+                    "FAILED  scene\n        the scene: light 0's color times intensity was (1, 1, 1)");
 }
 END_TEST
 
@@ -105,10 +128,24 @@ START_TEST(new_findings_follow_the_cause)
 }
 END_TEST
 
+/* Another release has other includes or another compiler, and so other hashes of the same programs. */
+START_TEST(another_release_is_not_taken_for_an_edit)
+{
+    run_expecting(0, "sed '/the program/s/\\[.*/[00000000]/' golden/scene/frame.txt >old && mv old "
+                     "golden/scene/frame.txt");
+    ck_assert_str_eq(run_expecting(0, TEST " --strict 2>&1").out, "ok      scene\n1 passed\n");
+    assert_lacks(run_expecting(1, TEST " --set hero._Color=#ffffff").out, "compiles");
+    run_expecting(0, "xrast render scene.json --set wall._Glow=0,1,0,0 --dump golden/scene");
+    assert_contains(
+        run_expecting(1, TEST).out,
+        "FAILED  scene\n        \"wall\" pass 0: its source is the same, but xrast compiles it differently");
+}
+END_TEST
+
 START_TEST(the_record_follows_the_frame_and_not_the_text)
 {
-    edit("1s|^|/* A new line. */\\\n|; s/_Unused, /_More, _Yet, /; s/\\([ (]\\)at\\([ )]\\)/\\1vertex\\2/g");
-    run_expecting(0, "mkdir moved && mv scene.json mask.shader golden moved");
+    edit("1s|^|/* A new line. */\\\n|; s|return|// Why.\\\n return  |");
+    run_expecting(0, "mkdir moved && mv scene.json mask.shader tint.cginc golden moved");
     ck_assert_str_eq(
         run_expecting(
             0, "xrast test \"$PWD/moved\" --golden moved/golden --update --threads 3 --backend reference")
@@ -142,8 +179,8 @@ END_TEST
 
 START_TEST(the_command_that_a_failure_gives_accepts_it_alone)
 {
-    run_expecting(
-        0, "mkdir 'my copy' && cp scene.json mask.shader 'my copy' && xrast test . --golden golden --update");
+    run_expecting(0, "mkdir 'my copy' && cp scene.json mask.shader tint.cginc 'my copy' && xrast test . "
+                     "--golden golden --update");
     run_expecting(0, "xrast test . --golden golden --set hero._Color=#ffffff | sed -n 's/ *to accept the "
                      "change: //p' >commands");
     assert_file_holds(
@@ -166,6 +203,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_failure_leads_with_its_one_cause, 0, XR_COUNT(edits));
     tcase_add_test(tests, one_edit_to_many_draws_is_one_cause);
     tcase_add_test(tests, new_findings_follow_the_cause);
+    tcase_add_test(tests, another_release_is_not_taken_for_an_edit);
     tcase_add_test(tests, the_record_follows_the_frame_and_not_the_text);
     tcase_add_loop_test(tests, a_record_never_fails_a_test, 0, XR_COUNT(damages));
     tcase_add_test(tests, a_record_survives_gits_line_ends);

@@ -6,7 +6,10 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "tools/golden/pairing.h"
 #include "tools/replay/words.h"
+
+enum { MOST_PIECES_NAMED = 3 };
 
 typedef const xr_record_entry entry;
 
@@ -21,111 +24,21 @@ typedef struct difference {
 typedef struct inquiry {
     xr_task *task;
     const xr_evidence *evidence;
-    entry **partners;     /* For each entry of the frame, the golden's; or NULL. */
-    bool *taken;          /* For each entry of the golden. */
+    xr_pairs pairs;
+    double *carried; /* For each entry of the frame that is a parent, the changed pixels that its descendants
+                        account for. */
     const uint32_t *sums; /* The changed pixels above and to the left of each corner of a pixel. */
     double lit, timed, through_textures; /* The changed pixels written by draws that read each of these. */
     size_t last_reader;                  /* The last such draw that samples what others drew. */
     bool has_cameras;                    /* more than one */
     bool camera_moved;
+    bool color_space_changed; /* The colour space has changed, and with it every value that is a colour. */
+    bool settings_changed;    /* of the whole scene, such as its fog or its shadows */
     XR_LIST(difference *) differences;
     xr_map by_change;
+    xr_map reasons; /* Why objects are not drawn, for the first `cameras_asked` cameras. */
+    size_t cameras_asked;
 } inquiry;
-
-/* Pairing. Names need not be unique, and passes come and go, so it tries the surest keys first. */
-
-/* The part of a value that is compared. */
-static const char *essence(const char *value)
-{
-    const char *bracket = strrchr(value, '[');
-    return bracket && strlen(bracket) == strlen("[00000000]") && bracket[strlen(bracket) - 1] == ']' ? bracket
-                                                                                                     : value;
-}
-
-static void add_facts(xr_task *task, xr_text *key, const xr_facts *facts)
-{
-    for (size_t i = 0; i < facts->count; i++) {
-        const xr_fact *fact = &facts->items[i];
-        if ((!fact->usual || strcmp(fact->usual, fact->value) != 0) && strcmp(fact->name, "area") != 0) {
-            xr_text_add(task, key, fact->name);
-            xr_text_add(task, key, essence(fact->value));
-        }
-    }
-}
-
-/* A draw's label without its pass. */
-static const char *object_of(xr_task *task, entry *draw)
-{
-    const char *end = draw->label + strlen(draw->label);
-    for (const char *at = draw->label; (at = strstr(at, " pass ")); at++) {
-        end = at;
-    }
-    return xr_string_slice(task, draw->label, (size_t)(end - draw->label));
-}
-
-typedef enum pairing {
-    SAME_IN_ALL,
-    SAME_PASS_NAME,
-    SAME_PROGRAM,
-    SAME_LABEL,
-    SAME_BUT_FOR_ITS_NAME,
-    SAME_LABEL_IN_ANY_CAMERA,
-    PAIRING_COUNT,
-} pairing;
-
-/* NULL if the entry takes no part in this round. */
-static const char *pairing_key(xr_task *task, entry *each, pairing round)
-{
-    const char *camera = each->kind == XR_ENTRY_DRAW ? each->camera : "";
-    const char *sign = xr_record_value(each, round == SAME_PASS_NAME ? "pass name" : "the program");
-    xr_text key = {0};
-    xr_text_format(task, &key, "%d\n", (int)each->kind);
-    switch (round) {
-    case SAME_IN_ALL: xr_text_format(task, &key, "%s\n%s\n", camera, object_of(task, each)); break;
-    case SAME_BUT_FOR_ITS_NAME: break;
-    case SAME_PASS_NAME:
-    case SAME_PROGRAM:
-        return sign && *sign ? xr_format(task, "%s\n%s\n%s", camera, object_of(task, each), essence(sign))
-                             : NULL;
-    case SAME_LABEL: return xr_format(task, "%s%s\n%s", key.items, camera, each->label);
-    default: return each->kind == XR_ENTRY_DRAW ? each->label : key.items;
-    }
-    add_facts(task, &key, &each->own);
-    add_facts(task, &key, &each->shading);
-    return key.items;
-}
-
-typedef struct waiting {
-    XR_LIST(size_t) indices;
-    size_t next;
-} waiting;
-
-/* Entries with one key are paired in the order in which they come. */
-static void pair_entries(inquiry *state, pairing round)
-{
-    xr_task scratch = xr_task_scratch(state->task);
-    const xr_record *was = &state->evidence->was, *is = &state->evidence->is;
-    xr_map by_key = {0};
-    for (size_t i = 0; i < was->count; i++) {
-        const char *key = state->taken[i] ? NULL : pairing_key(&scratch, &was->items[i], round);
-        if (key) {
-            waiting *queue =
-                xr_map_get_name(&by_key, key) ? xr_map_get_name(&by_key, key) : XR_NEW(&scratch, waiting);
-            XR_PUSH(&scratch, queue->indices, i);
-            xr_map_put_name(&scratch, &by_key, key, queue);
-        }
-    }
-    for (size_t i = 0; i < is->count; i++) {
-        const char *key = state->partners[i] ? NULL : pairing_key(&scratch, &is->items[i], round);
-        waiting *queue = key ? xr_map_get_name(&by_key, key) : NULL;
-        if (queue && queue->next < queue->indices.count) {
-            const size_t partner = queue->indices.items[queue->next++];
-            state->partners[i] = &was->items[partner];
-            state->taken[partner] = true;
-        }
-    }
-    xr_arena_destroy(scratch.arena);
-}
 
 /* Weights. */
 
@@ -144,12 +57,17 @@ static const uint32_t *sum_changed(xr_task *task, const xr_evidence *evidence)
     return sums;
 }
 
+static bool draws_into_texture(entry *draw)
+{
+    return draw->command ? draw->command->view->target != NULL : xr_fact_value(&draw->own, "target") != NULL;
+}
+
 /* Where a draw of the golden was is known only roughly, so these count for half. */
 static double changed_where_it_was(inquiry *state, entry *draw)
 {
     const xr_frame *frame = state->evidence->frame;
     const xrast_rect area = xr_record_area(draw);
-    if (area.width > 0 && xr_record_value(draw, "target")) {
+    if (area.width > 0 && draws_into_texture(draw)) {
         return state->through_textures / 2;
     }
     if (area.x + area.width > frame->picture.width || area.y + area.height > frame->picture.height) {
@@ -213,9 +131,12 @@ static double weigh(inquiry *state, entry *was, entry *is, xr_reach reach)
     switch (reach) {
     case XR_REACH_ALL: return is->kind == XR_ENTRY_SCENE ? 4 * all : 2 * all;
     case XR_REACH_TIME: return moves || state->timed > 0 ? 3 * all : 0;
-    case XR_REACH_LIGHTING: return state->lit < all ? state->lit : all;
+    case XR_REACH_LIGHTING: return state->lit < all ? state->lit + (state->lit > 0) : all;
     case XR_REACH_CLEAR: return scaled(state, evidence->outcomes.unreached) + 0.5;
     default: break;
+    }
+    if (is->kind == XR_ENTRY_PARENT) {
+        return state->carried[is - evidence->is.items];
     }
     const xrast_rect from = xr_record_area(was), to = xr_record_area(is);
     const double now =
@@ -246,15 +167,42 @@ static void note_what_is_read(inquiry *state, const xr_command *draw)
     state->last_reader = samples ? draw->number : state->last_reader;
 }
 
+/* Descendants come after their parents, so from the end. A parent is put before any one of them. */
+static void weigh_parents(inquiry *state)
+{
+    const xr_record *record = &state->evidence->is;
+    for (size_t i = record->count; i-- > 0;) {
+        entry *is = &record->items[i], *was = state->pairs.partners[i];
+        if (is->parent) {
+            const double weight = !is->command ? state->carried[i]
+                                  : was        ? weigh(state, was, is, XR_REACH_SHAPE)
+                                               : weigh_draw(state, is->command, XR_REACH_COLOR);
+            state->carried[is->parent] += weight + (weight >= 1);
+        }
+    }
+}
+
 /* Differences. */
 
 static const char *subject_of(const inquiry *state, entry *each)
 {
-    if (each->kind != XR_ENTRY_DRAW) {
-        return each->kind == XR_ENTRY_SCENE ? "the scene" : xr_format(state->task, "camera %s", each->label);
+    switch (each->kind) {
+    case XR_ENTRY_SCENE: return "the scene";
+    case XR_ENTRY_CAMERA: return xr_format(state->task, "camera %s", each->label);
+    case XR_ENTRY_DRAW:
+        return state->has_cameras ? xr_format(state->task, "%s in camera %s", each->label, each->camera)
+                                  : each->label;
+    default: return each->label;
     }
-    return state->has_cameras ? xr_format(state->task, "%s in camera %s", each->label, each->camera)
-                              : each->label;
+}
+
+/* Where passes have come, gone or moved, their numbers alone would mislead. */
+static const char *named_pass(const inquiry *state, entry *draw)
+{
+    const char *name = xr_fact_value(&draw->own, "pass name");
+    xr_record_entry named = *draw;
+    named.label = name && *name ? xr_format(state->task, "%s \"%s\"", draw->label, name) : draw->label;
+    return subject_of(state, &named);
 }
 
 /* One edit to a material or an object changes many draws alike. The one that bears most speaks for them all.
@@ -264,8 +212,8 @@ static void add_difference(inquiry *state, entry *each, difference found, const 
     xr_task *task = state->task;
     found.subject = found.subject ? found.subject : subject_of(state, each);
     found.cause.draw = each->command ? each->command->number : 0;
-    if (each->kind == XR_ENTRY_DRAW) {
-        const char *quoted = object_of(task, each), *end = strrchr(quoted, '"');
+    if (each->kind == XR_ENTRY_DRAW || each->kind == XR_ENTRY_PARENT) {
+        const char *quoted = xr_entry_object(task, each), *end = strrchr(quoted, '"');
         found.cause.object =
             end && end > quoted ? xr_string_slice(task, quoted + 1, (size_t)(end - quoted - 1)) : quoted;
     }
@@ -285,8 +233,9 @@ static void add_difference(inquiry *state, entry *each, difference found, const 
 
 static const char *without_hash(xr_task *task, const char *value)
 {
-    return essence(value) > value ? xr_string_slice(task, value, (size_t)(essence(value) - value - 1))
-                                  : value;
+    return xr_value_essence(value) > value
+               ? xr_string_slice(task, value, (size_t)(xr_value_essence(value) - value - 1))
+               : value;
 }
 
 static const char *describe_change(xr_task *task, const char *name, const char *was, const char *is)
@@ -294,82 +243,263 @@ static const char *describe_change(xr_task *task, const char *name, const char *
     was = without_hash(task, was);
     is = without_hash(task, is);
     return strcmp(was, is) == 0 ? xr_format(task, "%s, %s, has changed", name, is)
-                                : xr_format(task, "%s was %s and is %s", name, was, is);
+                                : xr_format(task,
+                                            strcmp(name, XR_KEYWORDS_FACT) == 0 ? "%s were %s and are %s"
+                                                                                : "%s was %s and is %s",
+                                            name, was, is);
 }
 
 /* A stencil setting has one name while both faces agree, and two when they do not. */
-static const char *former_value(xr_task *task, entry *was, const xr_fact *fact)
+static const char *former_value(xr_task *task, const xr_facts *was, const xr_fact *fact)
 {
-    const char *value = xr_record_value(was, fact->name);
+    const char *value = xr_fact_value(was, fact->name);
     if (value || strncmp(fact->name, "Stencil ", strlen("Stencil ")) != 0) {
         return value ? value : fact->usual;
     }
-    const char *front = xr_record_value(was, xr_format(task, "%sFront", fact->name));
-    const char *back = xr_record_value(was, xr_format(task, "%sBack", fact->name));
+    const char *front = xr_fact_value(was, xr_format(task, "%sFront", fact->name));
+    const char *back = xr_fact_value(was, xr_format(task, "%sBack", fact->name));
     if (front && back) {
         return xr_format(task, "%s in front and %s behind", front, back);
     }
     const char *face = strstr(fact->name, "Front") ? strstr(fact->name, "Front") : strstr(fact->name, "Back");
-    value =
-        face ? xr_record_value(was, xr_string_slice(task, fact->name, (size_t)(face - fact->name))) : NULL;
+    value = face ? xr_fact_value(was, xr_string_slice(task, fact->name, (size_t)(face - fact->name))) : NULL;
     return value ? value : !face ? fact->usual : strstr(fact->name, "Comp") ? "Always" : "Keep";
 }
 
-/* A uniform that only one of the two reads follows from a change of program, and is not listed. */
-static bool compare_facts(inquiry *state, entry *was, entry *is, const xr_facts *facts)
+static void add_name(xr_task *task, xr_text *names, size_t *count, const char *name)
+{
+    if (++*count <= MOST_PIECES_NAMED + 1) {
+        xr_text_format(task, names, "%s%s", *count > 1 ? ", " : "",
+                       *count > MOST_PIECES_NAMED ? "and more" : name);
+    }
+}
+
+/* The functions, macros and files whose text differs, or NULL. The difference takes the place of the first.
+ */
+static const char *edited_pieces(xr_task *task, const xr_facts *was, const xr_facts *is, difference *found)
+{
+    xr_text names = {0};
+    size_t count = 0;
+    const char *origin = NULL;
+    for (const xr_fact *piece = is->items; piece < is->items + is->count; piece++) {
+        const char *before = xr_fact_value(was, piece->name);
+        if (!before || strcmp(before, piece->value) != 0) {
+            origin = origin ? origin : piece->origin;
+            add_name(task, &names, &count, piece->name);
+        }
+    }
+    for (const xr_fact *piece = was->items; piece < was->items + was->count; piece++) {
+        if (!xr_fact_value(is, piece->name)) {
+            add_name(task, &names, &count, piece->name);
+        }
+    }
+    found->origin = origin ? origin : found->origin;
+    return names.items;
+}
+
+static bool is_same_in_shadings(entry *was, entry *is, const char *name, const char *usual)
+{
+    const char *before = xr_fact_value(&was->shading, name);
+    return strcmp(xr_value_essence(before ? before : usual),
+                  xr_value_essence(xr_fact_value(&is->shading, name))) == 0;
+}
+
+/* A program of one name is blamed on its author only if its text has changed too. Otherwise other keywords
+ * have been turned on, which is a fact of its own, or else xrast's includes or its compiler are not what they
+ * were. */
+static void add_program_change(inquiry *state, entry *was, entry *is, difference found)
+{
+    const char *pieces = edited_pieces(state->task, &was->source, &is->source, &found);
+    if (pieces) {
+        found.change = xr_format(state->task, "the program has changed in %s", pieces);
+        add_difference(state, is, found,
+                       xr_format(state->task, "%s %s", found.change, found.origin ? found.origin : ""));
+    } else if (is_same_in_shadings(was, is, XR_KEYWORDS_FACT, "none")) {
+        found.change = "its source is the same, but xrast compiles it differently, as another release may";
+        found.cause.what = "xrast";
+        found.origin = NULL;
+        found.weight = found.weight / (found.weight + 1);
+        add_difference(state, is, found, found.change);
+    }
+}
+
+/* A parent that only has a new name is the same one. Keywords that leave the program as it was do nothing,
+ * and the keywords and values that the engine sets follow from the scene's settings. */
+static bool is_harmless(const inquiry *state, entry *was, entry *is, const xr_fact *fact, const char *before)
+{
+    if (strcmp(fact->name, XR_PARENT_FACT) == 0) {
+        return is->parent && state->pairs.partners[is->parent] &&
+               strcmp(state->pairs.partners[is->parent]->label, before) == 0;
+    }
+    if ((state->settings_changed && is->command && !fact->origin) ||
+        (state->color_space_changed && fact->reach != XR_REACH_ALL)) {
+        return true;
+    }
+    return strcmp(fact->name, XR_KEYWORDS_FACT) == 0 &&
+           (state->settings_changed || is_same_in_shadings(was, is, XR_PROGRAM_FACT, ""));
+}
+
+/* A uniform that only one of the two reads follows from a change of program, and is not listed. Returns
+ * whether what has changed may put the draw elsewhere in the order. */
+static bool compare_facts(inquiry *state, entry *was, entry *is, bool own)
 {
     xr_task *task = state->task;
+    const xr_facts *facts = own ? &is->own : &is->shading;
     bool reorders = false;
-    for (size_t i = 0; i < facts->count; i++) {
-        const xr_fact *fact = &facts->items[i];
-        const char *before = fact->reach == XR_REACH_NOTHING ? NULL : former_value(task, was, fact);
-        if (before && strcmp(essence(before), essence(fact->value)) != 0) {
-            const bool of_object = is->kind == XR_ENTRY_DRAW && facts == &is->own;
-            const difference found = {{.what = fact->name, .was = before, .is = fact->value},
-                                      .subject = of_object ? object_of(task, is) : NULL,
-                                      .change = describe_change(task, fact->name, before, fact->value),
-                                      .origin = fact->origin,
-                                      .weight = weigh(state, was, is, fact->reach)};
-            add_difference(state, is, found,
-                           xr_format(task, "%d %s %s %s", (int)is->kind, found.change, essence(fact->value),
-                                     fact->origin ? fact->origin : ""));
-            reorders |= facts == &is->own || strcmp(fact->name, "Queue") == 0;
+    for (const xr_fact *fact = facts->items; fact < facts->items + facts->count; fact++) {
+        const char *before = fact->reach == XR_REACH_NOTHING
+                                 ? NULL
+                                 : former_value(task, own ? &was->own : &was->shading, fact);
+        if (!before || strcmp(xr_value_essence(before), xr_value_essence(fact->value)) == 0 ||
+            is_harmless(state, was, is, fact, before)) {
+            continue;
         }
+        const difference found = {{.what = fact->name, .was = before, .is = fact->value},
+                                  .subject = own && is->command ? xr_entry_object(task, is) : NULL,
+                                  .change = describe_change(task, fact->name, before, fact->value),
+                                  .origin = fact->origin,
+                                  .weight = weigh(state, was, is, fact->reach)};
+        const bool is_program = strcmp(fact->name, XR_PROGRAM_FACT) == 0;
+        if (is_program && strcmp(without_hash(task, before), without_hash(task, fact->value)) == 0) {
+            add_program_change(state, was, is, found);
+            continue;
+        }
+        add_difference(state, is, found,
+                       xr_format(task, "%s %s %s", found.change, xr_value_essence(fact->value),
+                                 fact->origin ? fact->origin : ""));
+        if (is_program) {
+            return true; /* All else comes with the other shader. */
+        }
+        state->color_space_changed |= strcmp(fact->name, XR_COLOR_SPACE_FACT) == 0;
+        state->settings_changed |= is->kind == XR_ENTRY_SCENE && fact->reach == XR_REACH_ALL;
+        reorders |= own || strcmp(fact->name, "Queue") == 0;
     }
     return reorders;
 }
 
-/* If the object has other draws in the other frame, only this pass has come or gone. */
-static void add_unpaired(inquiry *state, entry *each, bool is_new, const xr_map *others_objects)
+/* What has come or gone. */
+
+static const char *key_in_camera(xr_task *task, const char *camera, const char *object)
 {
-    xr_task *task = state->task;
-    const bool is_draw = each->kind == XR_ENTRY_DRAW;
-    const bool whole = is_draw && !xr_map_get_name(others_objects, object_of(task, each));
-    difference found = {{.what = is_draw ? "draw" : "camera",
-                         .was = is_new ? "absent" : "drawn",
-                         .is = is_new ? "drawn" : "absent"},
-                        .subject = whole ? object_of(task, each) : subject_of(state, each),
-                        .change = is_new ? "it is new" : "it is gone"};
-    if (state->evidence->changed) {
-        found.weight = !is_draw ? 2.0 * (double)state->evidence->changed_count
-                       : is_new ? weigh_draw(state, each->command, reach_of_newcomer(each->command))
-                                : changed_where_it_was(state, each);
-    }
-    if (each->command) {
-        const xr_place place =
-            whole ? each->command->draw.item->part->object->place : each->command->draw.shading->pass->place;
-        found.origin = place.source ? xr_place_label(task, place) : NULL;
-    }
-    add_difference(state, each, found, xr_format(task, "%s %s", found.subject, found.change));
+    return xr_format(task, "%s\n%s", camera, object);
 }
 
+/* Each object that it draws, by its label alone and by key_in_camera. */
 static xr_map objects_in(xr_task *task, const xr_record *record)
 {
     xr_map objects = {0};
-    for (size_t i = 0; i < record->count; i++) {
-        xr_map_put_name(task, &objects, object_of(task, &record->items[i]), &record->items[i]);
+    for (xr_record_entry *each = record->items; each < record->items + record->count; each++) {
+        if (each->kind == XR_ENTRY_DRAW) {
+            xr_map_put_name(task, &objects, xr_entry_object(task, each), each);
+            xr_map_put_name(task, &objects, key_in_camera(task, each->camera, xr_entry_object(task, each)),
+                            each);
+        }
     }
     return objects;
+}
+
+static const char *placed_reason(xr_task *task, const char *reason, xr_place place)
+{
+    return xr_format(task, "it is no longer drawn, since %s%s", reason,
+                     place.source ? xr_format(task, " (%s)", xr_place_label(task, place)) : "");
+}
+
+/* NULL if nothing keeps it from being drawn. */
+static const char *why_left_out(xr_task *task, const xr_render_pass *render_pass, const xr_draw_item *item)
+{
+    const xr_place shader = item->part->material->shader->stock ? item->part->material->place
+                                                                : item->part->material->shader->place;
+    switch (item->passes->absence) {
+    case XR_ABSENCE_NO_TAG:
+        return placed_reason(task, xr_format(task, "its shader has no %s tag", render_pass->tag), shader);
+    case XR_ABSENCE_TAG_UNMATCHED:
+        return placed_reason(
+            task, xr_format(task, "the replacement has no SubShader for its %s tag", render_pass->tag),
+            shader);
+    case XR_ABSENCE_TRANSPARENT:
+        return placed_reason(task, "its queue is transparent", item->passes->queue_place);
+    case XR_ABSENCE_NO_DEPTH_PASS: return placed_reason(task, "its shader has no pass for depth", shader);
+    default:
+        return item->part->object->given && item->part->object->given->is_culled
+                   ? placed_reason(task, "it is out of view", item->part->object->place)
+                   : NULL;
+    }
+}
+
+static void add_reasons(xr_task *task, xr_map *reasons, const xrast_scene *scene, const xr_camera *camera)
+{
+    const char *label = xr_record_camera_label(task, camera);
+    for (const xr_object *object = scene->objects.items; object < scene->objects.items + scene->objects.count;
+         object++) {
+        if (object->geometry && !(object->given->layer & camera->given->layers)) {
+            xr_map_put_name(
+                task, reasons,
+                key_in_camera(task, label, xr_record_object_label(task, object, XRAST_ROLE_OBJECT)),
+                (void *)placed_reason(task, "its layer is not among the camera's", object->place));
+        }
+    }
+    for (size_t i = 0; i < camera->render_passes.count; i++) {
+        const xr_render_pass *render_pass = camera->render_passes.items[i];
+        for (size_t j = 0; j < render_pass->items.count; j++) {
+            const xr_draw_item *item = &render_pass->items.items[j];
+            xr_map_put_name(
+                task, reasons,
+                key_in_camera(task, label,
+                              xr_record_object_label(task, item->part->object, render_pass->role)),
+                (void *)why_left_out(task, render_pass, item));
+        }
+    }
+}
+
+/* The scene may still have the object, and know why that camera passes over it. */
+static const char *why_gone(inquiry *state, const char *key)
+{
+    const xrast_scene *scene = state->evidence->frame->scene;
+    for (; state->cameras_asked < scene->cameras.count; state->cameras_asked++) {
+        add_reasons(state->task, &state->reasons, scene, &scene->cameras.items[state->cameras_asked]);
+    }
+    const char *reason = xr_map_get_name(&state->reasons, key);
+    return reason ? reason : "it is gone";
+}
+
+/* If the object has other draws in the other frame, only this pass has come or gone. */
+static void add_unpaired_draw(inquiry *state, entry *draw, const xr_map *others_objects)
+{
+    xr_task *task = state->task;
+    const bool is_new = draw->command != NULL;
+    const char *object = xr_entry_object(task, draw), *key = key_in_camera(task, draw->camera, object);
+    const bool whole = !xr_map_get_name(others_objects, object);
+    difference found = {
+        {.what = "draw", .was = is_new ? "absent" : "drawn", .is = is_new ? "drawn" : "absent"},
+        .subject = whole ? object : named_pass(state, draw),
+        .change = is_new                                 ? "it is new"
+                  : xr_map_get_name(others_objects, key) ? "it is gone"
+                                                         : why_gone(state, key)};
+    if (state->evidence->changed) {
+        found.weight = is_new ? weigh_draw(state, draw->command, reach_of_newcomer(draw->command))
+                              : changed_where_it_was(state, draw);
+    }
+    if (is_new) {
+        const xr_place place =
+            whole ? draw->command->draw.item->part->object->place : draw->command->draw.shading->pass->place;
+        found.origin = place.source ? xr_place_label(task, place) : NULL;
+    }
+    add_difference(state, draw, found, xr_format(task, "%s %s", found.subject, found.change));
+}
+
+static void add_unpaired(inquiry *state, entry *each, bool is_new, const xr_map *others_objects)
+{
+    /* Settings bring the draws into the engine's own textures with them. */
+    const bool follows = state->settings_changed && draws_into_texture(each);
+    if (each->kind == XR_ENTRY_DRAW && !follows) {
+        add_unpaired_draw(state, each, others_objects);
+    } else if (each->kind == XR_ENTRY_CAMERA) {
+        const difference found = {
+            {.what = "camera", .was = is_new ? "absent" : "drawn", .is = is_new ? "drawn" : "absent"},
+            .change = is_new ? "it is new" : "it is gone",
+            .weight = 2.0 * (double)state->evidence->changed_count};
+        add_difference(state, each, found, xr_format(state->task, "camera %s %s", each->label, found.change));
+    }
 }
 
 static void add_all_unpaired(inquiry *state)
@@ -377,27 +507,29 @@ static void add_all_unpaired(inquiry *state)
     const xr_record *was = &state->evidence->was, *is = &state->evidence->is;
     const xr_map old_objects = objects_in(state->task, was), new_objects = objects_in(state->task, is);
     for (size_t i = 0; i < is->count; i++) {
-        if (!state->partners[i] && is->items[i].kind != XR_ENTRY_SCENE) {
+        if (!state->pairs.partners[i]) {
             add_unpaired(state, &is->items[i], true, &old_objects);
         }
     }
     for (size_t i = 0; i < was->count; i++) {
-        if (!state->taken[i] &&
-            (was->items[i].kind == XR_ENTRY_DRAW || was->items[i].kind == XR_ENTRY_CAMERA)) {
+        if (!state->pairs.taken[i]) {
             add_unpaired(state, &was->items[i], false, &new_objects);
         }
     }
 }
 
+/* The order. */
+
 static void add_swap(inquiry *state, entry *first, entry *second)
 {
     const double a = weigh_draw(state, first->command, XR_REACH_TESTS),
                  b = weigh_draw(state, second->command, XR_REACH_TESTS);
-    const char *other = subject_of(state, second);
+    const char *other = named_pass(state, second);
     const difference found = {
         {.what = "order",
          .was = xr_format(state->task, "after %s", other),
          .is = xr_format(state->task, "before %s", other)},
+        .subject = named_pass(state, first),
         .change = xr_format(state->task, "it was drawn after %s and is drawn before it", other),
         .weight = a < b ? a : b};
     add_difference(state, first, found, xr_format(state->task, "%s %s", first->label, found.change));
@@ -408,15 +540,17 @@ static void add_swap(inquiry *state, entry *first, entry *second)
 static void compare_pairs(inquiry *state)
 {
     const xr_record *record = &state->evidence->is;
+    bool *have_moved = XR_NEW_ARRAY(state->task, bool, record->count);
     size_t previous = 0; /* The last such draw that reaches a changed pixel. The entry at 0 is the scene. */
     for (size_t i = 0; i < record->count; i++) {
-        entry *was = state->partners[i], *is = &record->items[i];
-        const bool moved = was && compare_facts(state, was, is, &is->own);
-        const bool requeued = was && compare_facts(state, was, is, &is->shading);
+        entry *was = state->pairs.partners[i], *is = &record->items[i];
+        const bool moved = have_moved[i] =
+            (was && compare_facts(state, was, is, true)) || (is->parent && have_moved[is->parent]);
+        const bool requeued = was && compare_facts(state, was, is, false);
         state->camera_moved |= moved && is->kind == XR_ENTRY_CAMERA;
         if (was && is->command && !moved && !requeued && !state->camera_moved && state->evidence->changed &&
             weigh_draw(state, is->command, XR_REACH_TESTS) >= 1) {
-            if (previous && state->partners[previous] > was) {
+            if (previous && state->pairs.partners[previous] > was) {
                 add_swap(state, &record->items[previous], is);
             }
             previous = i;
@@ -469,16 +603,16 @@ static xr_causes rank(const inquiry *state)
 
 xr_causes xr_find_causes(xr_task *task, const xr_evidence *evidence)
 {
-    inquiry state = {task, evidence, XR_NEW_ARRAY(task, entry *, evidence->is.count),
-                     .taken = XR_NEW_ARRAY(task, bool, evidence->was.count)};
+    inquiry state = {task, evidence, xr_pair_entries(task, &evidence->was, &evidence->is),
+                     .carried = XR_NEW_ARRAY(task, double, evidence->is.count)};
     state.has_cameras = evidence->frame->scene->info.camera_count > 1;
     for (size_t i = 0; evidence->changed && i < evidence->is.count; i++) {
         if (evidence->is.items[i].command) {
             note_what_is_read(&state, evidence->is.items[i].command);
         }
     }
-    for (pairing round = 0; round < PAIRING_COUNT; round++) {
-        pair_entries(&state, round);
+    if (evidence->changed) {
+        weigh_parents(&state);
     }
     compare_pairs(&state);
     add_all_unpaired(&state);

@@ -174,8 +174,8 @@ static void name_causes(xr_test *test, const xr_causes *causes, size_t most_name
         }
     }
     if (causes->count > most_named) {
-        xr_test_note(test, XRAST_TEST_FAILED, "and %zu more %s, which --json lists",
-                     causes->count - most_named, kind);
+        xr_test_note(test, XRAST_TEST_FAILED, "and %zu more %s%s, which --json lists",
+                     causes->count - most_named, kind, causes->count > most_named + 1 ? "s" : "");
     }
 }
 
@@ -275,10 +275,10 @@ static xr_causes lead_with_causes(xr_task *task, xr_test *test, const xr_evidenc
     const char *measured = xr_string_copy(task, test->details.items);
     test->details.items[test->details.count = 0] = '\0';
     const xr_causes causes = xr_find_causes(task, evidence);
-    name_causes(test, &causes, MOST_CAUSES_NAMED, "differences");
+    name_causes(test, &causes, MOST_CAUSES_NAMED, "difference");
     if (causes.count > 0) {
         const xr_causes found = new_findings(task, evidence, findings);
-        name_causes(test, &found, MOST_FINDINGS_NAMED, "findings");
+        name_causes(test, &found, MOST_FINDINGS_NAMED, "finding");
     } else if (evidence->changed) {
         xr_test_note(test, XRAST_TEST_FAILED,
                      "nothing differs from the golden's record, so look for a change in xrast or in the "

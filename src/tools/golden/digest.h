@@ -5,6 +5,9 @@
 
 #include <xrast/program.h>
 
+#include "tools/golden/facts.h"
+#include "unity/shaderlab/code.h"
+
 /* Of what the program computes, so comments, names and unused code make no difference. */
 uint32_t xr_program_digest(const xrast_program *program);
 
@@ -17,5 +20,9 @@ uint32_t xr_numbers_digest(const float *numbers, size_t count);
 /* Whether a uniform can do more than change colours: the vertex stage reads it, or fragments may be discarded
  * or given a depth. */
 bool xr_uniform_may_move_pixels(const xrast_program *program, size_t uniform);
+
+/* A fact for each function, macro and initialised variable of the user's text that the program was compiled
+ * from, and one for the rest of each file. Comments and blanks do not count. A stock shader has none. */
+xr_facts xr_source_digests(xr_task *task, const xr_pass *pass, const xrast_program *program);
 
 #endif

@@ -1,7 +1,7 @@
-/* Puts a frame into words: the facts of its scene, its cameras and its draws. */
+/* Puts a frame into words: the facts of its scene, its cameras and its draws. What xrast itself supplies,
+ * such as a primitive or a stock texture, is only named, so that a new release is not taken for an edit. */
 #include "tools/golden/record.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -12,129 +12,112 @@
 #include "tools/output/dump.h"
 #include "tools/replay/words.h"
 #include "unity/pipeline/builtins.h"
-
-enum { MOST_NUMBERS_LISTED = 16 };
+#include "unity/pipeline/loader.h"
 
 typedef struct recorder {
     xr_task *task;
     const xr_frame *frame;
+    xr_pose pose;
     const xrast_draw_stats *stats; /* or NULL */
     xr_record record;
-    xr_map digests;  /* By the address of a mesh or a texture, since many draws share one. */
-    xr_map shadings; /* The same for the facts of an xr_shading. */
+    const char *camera; /* The label of the latest. */
+    size_t *parents;    /* For each of the scene's objects, its entry as a parent; or 0. */
+    xr_map known;       /* What has been worked out about a mesh, a texture, a program or a shading. */
 } recorder;
 
-/* Values. */
-
-/* Adding zero turns -0 into 0. */
-static const char *floats_text(xr_task *task, const float *numbers, size_t count)
+/* Room to keep something under a key, which is all zeros the first time. Many draws share one mesh, and so
+ * on. */
+static void *known_about(recorder *writer, const void *key, size_t key_size, size_t size)
 {
-    xr_text text = {0};
-    for (size_t i = 0; i < count; i++) {
-        xr_text_add(task, &text, i > 0 ? ", " : count > 1 ? "(" : "");
-        xr_text_add_float(task, &text, numbers[i] + 0.0F);
+    void *room = xr_map_get(&writer->known, key, key_size);
+    if (!room) {
+        room = xr_alloc(writer->task, 1, size);
+        xr_map_put(writer->task, &writer->known, xr_copy(writer->task, key, key_size), key_size, room);
     }
-    xr_text_add(task, &text, count > 1 ? ")" : "");
-    return text.items;
+    return room;
 }
 
-static const char *doubles_text(xr_task *task, const double *numbers, size_t count)
+#define KNOWN_ABOUT(writer, address, type) \
+    ((type *)known_about(writer, &(const void *){address}, sizeof(void *), sizeof(type)))
+
+static const char *number_text(xr_task *task, double number)
 {
-    float narrowed[MOST_NUMBERS_LISTED];
-    for (size_t i = 0; i < count; i++) {
-        narrowed[i] = (float)numbers[i];
+    return xr_doubles_text(task, &number, 1);
+}
+
+static const char *color_text(xr_task *task, const xr_color_desc *color)
+{
+    const double *rgba = color->rgba;
+    return xr_channels_text(task, (float[]){(float)rgba[0], (float)rgba[1], (float)rgba[2], (float)rgba[3]},
+                            4);
+}
+
+/* The scene. */
+
+static const char *shadows_text(xr_task *task, const xr_light_desc *light)
+{
+    return xr_format(task, "%s, of strength %s, to %s, with bias %s, on %d texels",
+                     light->shadows == XR_SHADOWS_SOFT ? "soft" : "hard",
+                     number_text(task, light->shadow_strength), number_text(task, light->shadow_distance),
+                     xr_doubles_text(task, (double[]){light->shadow_bias, light->shadow_normal_bias}, 2),
+                     light->shadow_resolution);
+}
+
+static void add_light(const recorder *writer, xr_fact_writer to, size_t index)
+{
+    static const char *const types[] = {"directional", "point", "spot"};
+    xr_task *task = writer->task;
+    const xr_light *light = &writer->frame->scene->lights.items[index];
+    const xr_light_desc *given = light->given;
+    const xr_mat4 *to_world = xr_pose_matrix(&writer->pose, &light->node);
+    const xr_place place = given ? given->place : XR_NOWHERE;
+    const char *name = xr_format(task, "light %zu's", index);
+    xr_add_fact(to, xr_format(task, "%s type", name), types[light->type], types[XR_LIGHT_DIRECTIONAL], place);
+    xr_add_fact(to, xr_format(task, "%s color times intensity", name), xr_doubles_text(task, light->color, 3),
+                NULL, place);
+    if (light->type != XR_LIGHT_DIRECTIONAL) {
+        xr_add_fact(to, xr_format(task, "%s position", name),
+                    xr_vector_text(task, xr_mat4_position(to_world)), NULL, place);
+        xr_add_fact(to, xr_format(task, "%s range", name), number_text(task, light->range), NULL, place);
     }
-    return floats_text(task, narrowed, count);
-}
-
-static const char *vector_text(xr_task *task, xr_vec3 v)
-{
-    return doubles_text(task, (double[]){v.x, v.y, v.z}, 3);
-}
-
-/* As a scene would give it, if that is exact. */
-static const char *color_text(xr_task *task, const float *channels, size_t count)
-{
-    xr_text text = {0};
-    for (size_t i = 0; i < count; i++) {
-        const double byte = round(channels[i] * 255.0);
-        if (count < 3 || count > 4 || !(byte >= 0 && byte <= 255) || (float)(byte / 255) != channels[i]) {
-            return floats_text(task, channels, count);
-        }
-        if (i < 3 || byte < 255) {
-            xr_text_format(task, &text, "%s%02x", i == 0 ? "#" : "", (unsigned)byte);
-        }
+    if (light->type != XR_LIGHT_POINT) {
+        xr_add_fact(to, xr_format(task, "%s direction", name),
+                    xr_direction_text(task, xr_mat4_forward(to_world)), NULL, place);
     }
-    return text.items;
-}
-
-static const char *named_digest(xr_task *task, const char *name, uint32_t digest)
-{
-    return xr_format(task, "%s [%08" PRIx32 "]", xr_short_name(task, name), digest);
-}
-
-/* Where the digest of an object is kept. It is 0 until it has been worked out. */
-static uint32_t *kept_digest(recorder *writer, const void *object)
-{
-    uint32_t *digest = xr_map_get(&writer->digests, &object, sizeof object);
-    if (!digest) {
-        digest = XR_NEW(writer->task, uint32_t);
-        xr_map_put(writer->task, &writer->digests, xr_copy(writer->task, &object, sizeof object),
-                   sizeof object, digest);
+    if (light->type == XR_LIGHT_SPOT) {
+        xr_add_fact(to, xr_format(task, "%s angle", name), number_text(task, given->spot_angle), NULL, place);
     }
-    return digest;
+    if (index == 0 && given) {
+        to.reach = XR_REACH_ALL;
+        xr_add_fact(to, "the shadow", given->shadows == XR_SHADOWS_OFF ? "off" : shadows_text(task, given),
+                    "off", given->place);
+    }
 }
 
-static void add_fact(xr_task *task, xr_facts *facts, xr_fact fact, xr_place place)
+static const char *ambient_text(xr_task *task, const xr_description *given)
 {
-    fact.value = xr_printable(task, fact.value);
-    fact.origin = place.source ? xr_place_label(task, place) : fact.origin;
-    XR_PUSH(task, *facts, fact);
+    switch (given->ambient_mode) {
+    case XR_AMBIENT_SKY:
+        return xr_format(task, "the sky times %s", number_text(task, given->ambient_intensity));
+    case XR_AMBIENT_GRADIENT:
+        return xr_format(task, "%s over %s over %s", color_text(task, &given->ambient),
+                         color_text(task, &given->ambient_horizon), color_text(task, &given->ambient_bottom));
+    default: return color_text(task, &given->ambient);
+    }
 }
 
-static xr_vec3 column(const xr_mat4 *matrix, int index)
+static const char *fog_text(xr_task *task, const xr_fog_desc *fog)
 {
-    return (xr_vec3){matrix->m[0][index], matrix->m[1][index], matrix->m[2][index]};
-}
-
-/* Rounded, so that a change of scale is not also one of rotation. */
-static const char *direction_text(xr_task *task, xr_vec3 v)
-{
-    v = xr_vec3_normalize(v, v);
-    return vector_text(task,
-                       (xr_vec3){round(v.x * 1e5) / 1e5, round(v.y * 1e5) / 1e5, round(v.z * 1e5) / 1e5});
-}
-
-/* A rotation is given by two axes, since angles would need functions that differ between C libraries. */
-static void add_transform(xr_task *task, xr_facts *facts, const xr_mat4 *to_world, xr_reach reach,
-                          xr_place place)
-{
-    const double mirror = xr_affine_determinant(to_world) < 0 ? -1 : 1;
-    const xr_vec3 scale = {mirror * xr_vec3_length(column(to_world, 0)), xr_vec3_length(column(to_world, 1)),
-                           xr_vec3_length(column(to_world, 2))};
-    const char *rotation = xr_format(task, "forward %s, up %s", direction_text(task, column(to_world, 2)),
-                                     direction_text(task, column(to_world, 1)));
-    add_fact(task, facts,
-             (xr_fact){"position", vector_text(task, column(to_world, 3)), reach, .usual = "(0, 0, 0)"},
-             place);
-    add_fact(task, facts, (xr_fact){"rotation", rotation, reach, .usual = "forward (0, 0, 1), up (0, 1, 0)"},
-             place);
-    add_fact(task, facts, (xr_fact){"scale", vector_text(task, scale), reach, .usual = "(1, 1, 1)"}, place);
-}
-
-/* The scene and its cameras. */
-
-static void add_light(xr_task *task, xr_facts *facts, const xr_light *light, size_t index,
-                      const xr_pose *pose)
-{
-    const xr_mat4 *to_world = xr_pose_matrix(pose, &light->node);
-    const char *where = light->type == XR_LIGHT_DIRECTIONAL
-                            ? xr_format(task, "towards %s", direction_text(task, column(to_world, 2)))
-                            : xr_format(task, "at %s with range %s", vector_text(task, column(to_world, 3)),
-                                        doubles_text(task, &light->range, 1));
-    const char *value = xr_format(task, "%s %s", doubles_text(task, light->color, 3), where);
-    add_fact(task, facts, (xr_fact){xr_format(task, "light %zu", index), value, .reach = XR_REACH_LIGHTING},
-             light->given ? light->given->place : XR_NOWHERE);
+    const char *color = color_text(task, &fog->color);
+    switch (fog->mode) {
+    case XR_FOG_OFF: return "off";
+    case XR_FOG_LINEAR:
+        return xr_format(task, "linear %s from %s to %s", color, number_text(task, fog->start),
+                         number_text(task, fog->end));
+    default:
+        return xr_format(task, "%s %s of density %s", fog->mode == XR_FOG_EXP ? "exp" : "exp2", color,
+                         number_text(task, fog->density));
+    }
 }
 
 static void add_scene(recorder *writer)
@@ -142,97 +125,90 @@ static void add_scene(recorder *writer)
     xr_task *task = writer->task;
     const xr_frame *frame = writer->frame;
     const xrast_scene *scene = frame->scene;
-    xr_record_entry entry = {XR_ENTRY_SCENE, .label = ""};
-    add_fact(task, &entry.own,
-             (xr_fact){"size", xr_format(task, "%dx%d", frame->picture.width, frame->picture.height),
-                       .reach = XR_REACH_ALL},
-             XR_NOWHERE);
     const xrast_target_desc usual = xrast_target_desc_default();
-    add_fact(task, &entry.own,
-             (xr_fact){"graphics_api",
-                       scene->info.graphics_api == XRAST_GRAPHICS_DIRECT3D ? "direct3d" : "opengl",
-                       XR_REACH_ALL, .usual = "opengl"},
-             XR_NOWHERE);
-    add_fact(task, &entry.own,
-             (xr_fact){"the format", xr_format_text(task, &frame->picture), XR_REACH_ALL,
-                       .usual = xr_format_text(task, &usual)},
-             XR_NOWHERE);
-    add_fact(task, &entry.own,
-             (xr_fact){"color_space", scene->linear ? "linear" : "gamma", XR_REACH_ALL, .usual = "gamma"},
-             XR_NOWHERE);
-    add_fact(task, &entry.own,
-             (xr_fact){"time", doubles_text(task, &frame->time, 1), XR_REACH_TIME, .usual = "0"}, XR_NOWHERE);
-    add_fact(task, &entry.own,
-             (xr_fact){"ambient", doubles_text(task, scene->ambient[0], 3), .reach = XR_REACH_LIGHTING},
-             scene->given->ambient.place);
-    add_fact(task, &entry.own,
-             (xr_fact){"the number of lights", xr_format(task, "%zu", scene->lights.count), XR_REACH_LIGHTING,
-                       .usual = "1"},
-             XR_NOWHERE);
-    const xr_pose pose = xr_pose_nodes(task, scene, frame->time);
+    xr_record_entry entry = {XR_ENTRY_SCENE, .label = ""};
+    xr_fact_writer to = {task, &entry.own, XR_REACH_ALL};
+    xr_add_fact(to, "size", xr_format(task, "%dx%d", frame->picture.width, frame->picture.height), NULL,
+                XR_NOWHERE);
+    xr_add_fact(to, "graphics_api", xr_is_direct3d(scene) ? "direct3d" : "opengl", "opengl", XR_NOWHERE);
+    xr_add_fact(to, "the format", xr_format_text(task, &frame->picture), xr_format_text(task, &usual),
+                XR_NOWHERE);
+    xr_add_fact(to, XR_COLOR_SPACE_FACT, scene->linear ? "linear" : "gamma", "gamma", XR_NOWHERE);
+    xr_add_fact(to, "pipeline", scene->pipeline == XR_PIPELINE_URP ? "urp" : "built-in", "built-in",
+                XR_NOWHERE);
+    xr_add_fact(to, "fog", fog_text(task, &scene->given->fog), "off", scene->given->fog.color.place);
+    to.reach = XR_REACH_TIME;
+    xr_add_fact(to, "time", number_text(task, frame->time), "0", XR_NOWHERE);
+    to.reach = XR_REACH_LIGHTING;
+    xr_add_fact(to, "ambient", ambient_text(task, scene->given), NULL, scene->given->ambient.place);
+    xr_add_fact(to, "the number of lights", xr_format(task, "%zu", scene->lights.count), "1", XR_NOWHERE);
     for (size_t i = 0; i < scene->lights.count; i++) {
-        add_light(task, &entry.own, &scene->lights.items[i], i, &pose);
+        add_light(writer, to, i);
     }
     XR_PUSH(task, writer->record, entry);
 }
 
-static void add_lens(xr_task *task, xr_facts *facts, const xr_camera *camera)
+/* Cameras. */
+
+const char *xr_record_camera_label(xr_task *task, const xr_camera *camera)
 {
+    return xr_printable(task, strchr(xr_camera_label(task, camera), ' ') + 1);
+}
+
+static void add_lens(xr_fact_writer to, const xr_camera *camera)
+{
+    xr_task *task = to.task;
     const xr_lens *lens = &camera->lens;
     const xr_camera_desc *given = camera->given;
-    const char *projection =
-        xr_format(task, "%s %s", lens->orthographic ? "orthographic_size" : "fov",
-                  doubles_text(task, lens->orthographic ? &lens->orthographic_size : &lens->fov, 1));
-    const char *plane = given->is_oblique
-                            ? xr_format(task, "through %s towards %s", vector_text(task, given->clip_point),
-                                        direction_text(task, given->clip_normal))
-                            : "none";
-    add_fact(task, facts, (xr_fact){"projection", projection, .reach = XR_REACH_ALL},
-             given->places.fov.source ? given->places.fov : camera->place);
-    add_fact(task, facts, (xr_fact){"near", doubles_text(task, &lens->near_plane, 1), .reach = XR_REACH_ALL},
-             given->places.near_plane);
-    add_fact(task, facts, (xr_fact){"far", doubles_text(task, &lens->far_plane, 1), .reach = XR_REACH_ALL},
-             given->places.far_plane);
-    add_fact(task, facts, (xr_fact){"clip_plane", plane, XR_REACH_ALL, .usual = "none"},
-             given->places.clip_plane);
-    add_fact(
-        task, facts,
-        (xr_fact){"viewport", doubles_text(task, given->viewport, 4), XR_REACH_ALL, .usual = "(0, 0, 1, 1)"},
-        given->places.viewport);
+    const char *projection = lens->orthographic ? xr_format(task, "orthographic_size %s",
+                                                            number_text(task, lens->orthographic_size))
+                                                : xr_format(task, "fov %s", number_text(task, lens->fov));
+    const char *plane =
+        given->is_oblique ? xr_format(task, "through %s towards %s", xr_vector_text(task, given->clip_point),
+                                      xr_direction_text(task, given->clip_normal))
+                          : "none";
+    xr_add_fact(to, "projection", projection, NULL,
+                given->places.fov.source ? given->places.fov : camera->place);
+    xr_add_fact(to, "near", number_text(task, lens->near_plane), NULL, given->places.near_plane);
+    xr_add_fact(to, "far", number_text(task, lens->far_plane), NULL, given->places.far_plane);
+    xr_add_fact(to, "clip_plane", plane, "none", given->places.clip_plane);
+    xr_add_fact(to, "viewport", xr_doubles_text(task, given->viewport, 4), "(0, 0, 1, 1)",
+                given->places.viewport);
 }
 
-static void add_camera(recorder *writer, const xr_camera *camera, const xr_pose *pose)
+static void add_camera(recorder *writer, const xr_camera *camera)
 {
-    static const char *const clears[] = {[XR_CLEAR_COLOR] = "color",
-                                         [XR_CLEAR_DEPTH] = "depth",
-                                         [XR_CLEAR_NONE] = "none",
-                                         [XR_CLEAR_SKY] = "sky"};
-    xr_task *task = writer->task;
+    static const char *const clears[] = {"color", "depth", "none", "sky"};
+    static const char *const depth_modes[] = {"auto", "prepass", "copy", "none"};
     const xr_camera_desc *given = camera->given;
     xr_record_entry entry = {XR_ENTRY_CAMERA,
-                             .label = xr_printable(task, strchr(xr_camera_label(task, camera), ' ') + 1)};
-    add_transform(task, &entry.own, xr_pose_matrix(pose, &camera->node), XR_REACH_ALL, camera->place);
-    add_lens(task, &entry.own, camera);
-    add_fact(
-        task, &entry.own,
-        (xr_fact){"depth_priming", given->depth_priming ? "true" : "false", XR_REACH_ALL, .usual = "false"},
-        given->places.depth_priming);
-    add_fact(task, &entry.own,
-             (xr_fact){"wireframe", given->wireframe ? "true" : "false", XR_REACH_ALL, .usual = "false"},
-             camera->place);
-    add_fact(task, &entry.own, (xr_fact){"clear", clears[camera->clear], .reach = XR_REACH_ALL},
-             given->places.clear);
-    if (camera->clear == XR_CLEAR_COLOR) {
-        const double *rgba = given->background.rgba;
-        const char *color =
-            color_text(task, (float[]){(float)rgba[0], (float)rgba[1], (float)rgba[2], (float)rgba[3]}, 4);
-        add_fact(task, &entry.own, (xr_fact){"background", color, .reach = XR_REACH_CLEAR},
-                 given->background.place);
+                             .label = writer->camera = xr_record_camera_label(writer->task, camera)};
+    xr_fact_writer to = {writer->task, &entry.own, XR_REACH_ALL};
+    xr_add_transform(to, xr_pose_matrix(&writer->pose, &camera->node), camera->place);
+    add_lens(to, camera);
+    xr_add_fact(to, "depth_priming", given->depth_priming ? "true" : "false", "false",
+                given->places.depth_priming);
+    xr_add_fact(to, "depth_texture", depth_modes[given->depth_mode], "auto", given->places.depth_mode);
+    xr_add_fact(to, "wireframe", given->wireframe ? "true" : "false", "false", camera->place);
+    xr_add_fact(to, "replacement",
+                camera->replacement ? xr_format(to.task, "\"%s\"", camera->replacement->name) : "none",
+                "none", camera->replacement ? given->replacement.place : camera->place);
+    xr_add_fact(to, "clear", clears[camera->clear], NULL, given->places.clear);
+    if (camera->render_texture) {
+        const xrast_target_desc *format = &camera->render_texture->desc;
+        xr_add_fact(
+            to, "its texture",
+            xr_format(to.task, "%dx%d, %s", format->width, format->height, xr_format_text(to.task, format)),
+            NULL, given->places.target);
     }
-    XR_PUSH(task, writer->record, entry);
+    if (camera->clear == XR_CLEAR_COLOR) {
+        to.reach = XR_REACH_CLEAR;
+        xr_add_fact(to, "background", color_text(to.task, &given->background), NULL, given->background.place);
+    }
+    XR_PUSH(to.task, writer->record, entry);
 }
 
-/* Draws. */
+/* Shadings. */
 
 static void add_setting(xr_task *task, xr_facts *facts, const xrast_setting *setting)
 {
@@ -258,87 +234,110 @@ static void add_setting(xr_task *task, xr_facts *facts, const xrast_setting *set
     XR_PUSH(task, *facts, fact);
 }
 
-static void add_texture(recorder *writer, xr_facts *facts, xr_fact fact, const xr_texture_use *use,
+static void add_texture(recorder *writer, xr_fact_writer to, const char *uniform, const xr_texture_use *use,
                         xr_place place)
 {
-    static const char *const filters[] = {"point", "bilinear", "trilinear"}, *const wraps[] = {
-                                                                                 "repeat", "clamp", "mirror"};
+    static const char *const filters[] = {"point", "bilinear", "trilinear"};
+    static const char *const wraps[] = {"repeat", "clamp", "mirror"};
     xr_task *task = writer->task;
     const xr_texels *texels = use->texels;
-    const char *name = xr_path_name(texels->name ? texels->name : "");
-    uint32_t *digest = kept_digest(writer, texels);
-    *digest = *digest || texels->capture ? *digest : xr_texture_digest(texels->texture);
-    fact.value = texels->capture ? xr_short_name(task, name) : named_digest(task, name, *digest);
-    add_fact(task, facts, fact, place);
-    fact.name = xr_format(task, "%s's sampler", fact.name);
-    fact.value = xr_format(task, "%s %s %s", filters[use->sampler.filter],
-                           wraps[xr_wrap_u(use->sampler.wrap)], wraps[xr_wrap_v(use->sampler.wrap)]);
-    fact.usual = "bilinear repeat repeat";
-    add_fact(task, facts, fact, place);
+    const char *name = xr_short_name(task, xr_path_name(texels->name ? texels->name : ""));
+    if (!texels->capture && !xr_stock_texture_find(name)) {
+        uint32_t *digest = KNOWN_ABOUT(writer, texels, uint32_t);
+        *digest = *digest ? *digest : xr_texture_digest(texels->texture);
+        name = xr_hashed_text(task, name, *digest);
+    }
+    const char *sampler = xr_format(task, "%s %s %s", filters[use->sampler.filter],
+                                    wraps[xr_wrap_u(use->sampler.wrap)], wraps[xr_wrap_v(use->sampler.wrap)]);
+    xr_add_fact(to, uniform, name, NULL, place);
+    xr_add_fact(to, xr_format(task, "%s's sampler", uniform), sampler, "bilinear repeat repeat", place);
 }
 
 static const char *uniform_text(xr_task *task, const xrast_uniform *uniform, xr_uniform_value value)
 {
     const size_t size = (size_t)uniform->rows * uniform->columns * uniform->elements;
     const size_t count = value.count < size ? value.count : size;
-    if (size > MOST_NUMBERS_LISTED) {
-        return named_digest(task, xr_format(task, "%zu numbers", size),
-                            xr_numbers_digest(value.numbers, count));
+    if (size > XR_MOST_NUMBERS_LISTED) {
+        return xr_hashed_text(task, xr_format(task, "%zu numbers", size),
+                              xr_numbers_digest(value.numbers, count));
     }
-    float numbers[MOST_NUMBERS_LISTED] = {0};
+    float numbers[XR_MOST_NUMBERS_LISTED] = {0};
     memcpy(numbers, value.numbers, count * sizeof *numbers);
-    return (strstr(uniform->name, "Color") || strstr(uniform->name, "Tint") ? color_text : floats_text)(
-        task, numbers, size);
+    return (strstr(uniform->name, "Color") || strstr(uniform->name, "Tint")
+                ? xr_channels_text
+                : xr_floats_text)(task, numbers, size);
+}
+
+/* Where the user gave the value: in the scene, or else as a default among the shader's Properties. */
+static xr_place place_of_property(const recorder *writer, const xr_shading *shading, const char *name)
+{
+    const xr_scene_value *given = xr_given_value(writer->frame->scene, shading, name);
+    const xr_shader *shader = shading->material->shader;
+    const xr_property *property = shader->stock ? NULL : xr_shader_property(shader, name);
+    return given && given->place.source ? given->place : property ? property->place : XR_NOWHERE;
 }
 
 /* What the engine fills follows from the scene, the camera and the transform, which are recorded instead. */
 static void add_uniform(recorder *writer, xr_facts *facts, const xr_command *draw, size_t index)
 {
-    const xrast_program *program = draw->draw.shading->program;
-    const xrast_uniform *uniform = xrast_program_uniform(program, index);
-    const xr_scene_value *given = draw->draw.shading->values[index];
-    if (given && (given->scope > XR_SCOPE_ANIMATED || given == xr_builtin_find(uniform->name))) {
+    const xr_shading *shading = draw->draw.shading;
+    const xrast_uniform *uniform = xrast_program_uniform(shading->program, index);
+    const xr_scene_value *given = shading->values[index];
+    const bool is_tiling = xr_path_has_extension(uniform->name, "_ST");
+    const char *property =
+        xr_string_slice(writer->task, uniform->name, strlen(uniform->name) - (is_tiling ? strlen("_ST") : 0));
+    const xr_place place =
+        given && given->place.source ? given->place : place_of_property(writer, shading, property);
+    if ((given && (given->scope > XR_SCOPE_ANIMATED || given == xr_builtin_find(uniform->name))) ||
+        (!place.source && strncmp(uniform->name, "unity_", strlen("unity_")) == 0)) {
         return;
     }
     float spare[16];
     const xr_uniform_value value = xr_command_uniform(writer->frame, draw, index, spare);
-    const xr_place place = given ? given->place : XR_NOWHERE;
-    xr_fact fact = {xr_short_name(writer->task, uniform->name),
-                    .reach = xr_uniform_may_move_pixels(program, index) ? XR_REACH_SHAPE : XR_REACH_COLOR};
+    const xr_fact_writer to = {writer->task, facts,
+                               xr_uniform_may_move_pixels(shading->program, index) ? XR_REACH_SHAPE
+                                                                                   : XR_REACH_COLOR};
+    const char *name = xr_short_name(to.task, uniform->name);
     if (value.texture) {
-        add_texture(writer, facts, fact, value.texture, place);
+        add_texture(writer, to, name, value.texture, place);
     } else {
-        fact.value = uniform_text(writer->task, uniform, value);
-        fact.usual = xr_path_has_extension(uniform->name, "_ST") ? "(1, 1, 0, 0)" : NULL;
-        add_fact(writer->task, facts, fact, place);
+        xr_add_fact(to, name, uniform_text(to.task, uniform, value), is_tiling ? "(1, 1, 0, 0)" : NULL,
+                    place);
     }
 }
 
-static const char *program_name(xr_task *task, const xr_command *draw)
+typedef struct program_facts {
+    const char *name, *keywords;
+    xr_facts source;
+} program_facts;
+
+static const program_facts *describe_program(recorder *writer, const xr_command *draw)
 {
-    const xr_placed_texts *keywords = &draw->draw.shading->material->keywords;
-    xr_text name = {0};
-    xr_text_format(task, &name, "\"%s\"", xr_command_describe(draw).shader);
-    for (size_t i = 0; i < keywords->count; i++) {
-        xr_text_format(task, &name, " %s%s", i == 0 ? "with " : "", keywords->items[i].text);
+    xr_task *task = writer->task;
+    const xr_shading *shading = draw->draw.shading;
+    program_facts *program = KNOWN_ABOUT(writer, shading->program, program_facts);
+    if (!program->name) {
+        const char *keywords = xr_pass_program_origin(shading->pass, shading->program)->keywords;
+        program->name = xr_hashed_text(task, xr_format(task, "\"%s\"", shading->pass->shader->name),
+                                       xr_program_digest(shading->program));
+        program->keywords = *keywords ? xr_string_slice(task, keywords, strlen(keywords) - 1) : "none";
+        program->source = xr_source_digests(task, shading->pass, shading->program);
     }
-    return name.items;
+    return program;
 }
 
 static xr_facts shading_facts(recorder *writer, const xr_command *draw)
 {
-    xr_task *task = writer->task;
     const xr_shading *shading = draw->draw.shading;
-    const xrast_history_step *step = xr_command_explain(task, writer->frame, draw);
+    const xrast_history_step *step = xr_command_explain(writer->task, writer->frame, draw);
+    const program_facts *program = describe_program(writer, draw);
     xr_facts facts = {0};
-    uint32_t *digest = kept_digest(writer, shading->program);
-    *digest = *digest ? *digest : xr_program_digest(shading->program);
-    add_fact(task, &facts,
-             (xr_fact){"the program", named_digest(task, program_name(task, draw), *digest),
-                       .reach = XR_REACH_SHAPE},
-             shading->pass->shader->stock ? shading->material->place : shading->pass->place);
+    const xr_fact_writer to = {writer->task, &facts, XR_REACH_SHAPE};
+    xr_add_fact(to, XR_PROGRAM_FACT, program->name, NULL,
+                shading->pass->shader->stock ? shading->material->place : shading->pass->place);
+    xr_add_fact(to, XR_KEYWORDS_FACT, program->keywords, "none", shading->material->place);
     for (size_t i = 0; i < step->setting_count; i++) {
-        add_setting(task, &facts, &step->settings[i]);
+        add_setting(writer->task, &facts, &step->settings[i]);
     }
     for (size_t i = 0; i < xrast_program_uniform_count(shading->program); i++) {
         add_uniform(writer, &facts, draw, i);
@@ -351,15 +350,59 @@ static xr_facts shared_shading_facts(recorder *writer, const xr_command *draw)
 {
     const uintptr_t key[] = {(uintptr_t)draw->draw.shading, (uintptr_t)draw->draw.item->passes,
                              (uintptr_t)draw->draw.state, xr_affine_determinant(draw->draw.to_world) < 0};
-    xr_facts *facts = xr_map_get(&writer->shadings, key, sizeof key);
-    if (!facts) {
-        facts = XR_NEW(writer->task, xr_facts);
-        *facts = shading_facts(writer, draw);
-        xr_map_put(writer->task, &writer->shadings, xr_copy(writer->task, key, sizeof key), sizeof key,
-                   facts);
-    }
+    xr_facts *facts = known_about(writer, key, sizeof key, sizeof *facts);
+    *facts = facts->count > 0 ? *facts : shading_facts(writer, draw);
     return *facts;
 }
+
+/* Objects. A transform is recorded as it was given, relative to any parent, so that moving a group is one
+ * change. */
+
+const char *xr_record_object_label(xr_task *task, const xr_object *object, xrast_draw_role role)
+{
+    const char *name =
+        xr_short_name(task, xr_path_is_absolute(object->name) ? xr_path_name(object->name) : object->name);
+    return xr_printable(task, role == XRAST_ROLE_OBJECT
+                                  ? xr_format(task, "\"%s\"", name)
+                                  : xr_format(task, "\"%s\" (%s)", name, xrast_draw_role_name(role)));
+}
+
+/* NULL also for an object with keyframes, whose transform is recorded as it is in the world. */
+static const xr_object *parent_of(const recorder *writer, const xr_object *object)
+{
+    const bool follows = object->given && object->given->parent && !object->given->node.tracks;
+    return follows ? &writer->frame->scene->objects.items[object->given->parent->index] : NULL;
+}
+
+/* Its parent has an entry already. */
+static void add_placement(const recorder *writer, xr_record_entry *entry, const xr_object *object,
+                          const xr_mat4 *to_world)
+{
+    const xr_object *parent = parent_of(writer, object);
+    const xr_fact_writer to = {writer->task, &entry->own, XR_REACH_SHAPE};
+    entry->parent = parent ? writer->parents[parent->given->index] : 0;
+    xr_add_fact(to, XR_PARENT_FACT, parent ? writer->record.items[entry->parent].label : "none", "none",
+                object->place);
+    xr_add_transform(to, parent ? &object->node.to_parent : to_world, object->place);
+}
+
+static void add_ancestors(recorder *writer, const xr_object *object)
+{
+    XR_LIST(const xr_object *) missing = {0};
+    while ((object = parent_of(writer, object)) && !writer->parents[object->given->index]) {
+        XR_PUSH(writer->task, missing, object);
+    }
+    while (missing.count > 0) {
+        object = missing.items[--missing.count];
+        xr_record_entry entry = {XR_ENTRY_PARENT,
+                                 .label = xr_record_object_label(writer->task, object, XRAST_ROLE_OBJECT)};
+        add_placement(writer, &entry, object, xr_pose_matrix(&writer->pose, &object->node));
+        writer->parents[object->given->index] = writer->record.count;
+        XR_PUSH(writer->task, writer->record, entry);
+    }
+}
+
+/* Draws. */
 
 static int32_t pixel_between(double position, int32_t first, int32_t size)
 {
@@ -402,63 +445,72 @@ bool xr_marks_where_it_fails(const xr_command *draw)
            stencil->back.fail != XRAST_STENCIL_KEEP || stencil->back.depth_fail != XRAST_STENCIL_KEEP;
 }
 
-static void add_draw(recorder *writer, const xr_command *draw, const char *camera)
+static const char *mesh_text(recorder *writer, const xr_command *draw)
+{
+    const xr_object *object = draw->draw.item->part->object;
+    const char *name =
+        xr_short_name(writer->task, xr_path_name(object->geometry->name ? object->geometry->name : ""));
+    if (!object->given || object->given->model->kind == XR_MODEL_PRIMITIVE) {
+        return name;
+    }
+    uint32_t *digest = KNOWN_ABOUT(writer, draw->draw.mesh, uint32_t);
+    *digest = *digest ? *digest : xr_mesh_digest(draw->draw.mesh);
+    return xr_hashed_text(writer->task, name, *digest);
+}
+
+static void add_draw(recorder *writer, const xr_command *draw)
 {
     xr_task *task = writer->task;
     const xrast_scene_draw names = xr_draw_names(task, writer->frame, draw);
     const xr_object *object = draw->draw.item->part->object;
-    const char *name = xr_path_is_absolute(names.object) ? xr_path_name(names.object) : names.object;
-    const char *role =
-        names.role == XRAST_ROLE_OBJECT ? "" : xr_format(task, " (%s)", xrast_draw_role_name(names.role));
-    xr_record_entry entry = {XR_ENTRY_DRAW,
-                             xr_printable(task, xr_format(task, "\"%s\"%s pass %zu", name, role, names.pass)),
-                             camera, .command = draw};
-    uint32_t *digest = kept_digest(writer, draw->draw.mesh);
-    *digest = *digest ? *digest : xr_mesh_digest(draw->draw.mesh);
-    const xrast_rect area = writer->stats && writer->stats[draw->number - 1].fragments_written == 0 &&
-                                    !xr_marks_where_it_fails(draw)
-                                ? (xrast_rect){0}
-                                : projected_bounds(draw);
-    add_fact(task, &entry.own, (xr_fact){"pass name", names.pass_name, .usual = ""}, XR_NOWHERE);
-    add_fact(task, &entry.own,
-             (xr_fact){"the mesh",
-                       named_digest(task, xr_path_name(object->geometry->name ? object->geometry->name : ""),
-                                    *digest),
-                       .reach = XR_REACH_SHAPE},
-             object->place);
-    add_transform(task, &entry.own, draw->draw.to_world, XR_REACH_SHAPE, object->place);
-    add_fact(task, &entry.own,
-             (xr_fact){"target", names.texture ? names.texture : "the picture", XR_REACH_SHAPE,
-                       .usual = "the picture"},
-             XR_NOWHERE);
-    add_fact(
-        task, &entry.own,
-        (xr_fact){"area", .value = xr_format(task, "%d %d %d %d", area.x, area.y, area.width, area.height)},
-        XR_NOWHERE);
-    entry.shading = shared_shading_facts(writer, draw);
+    const bool left_no_trace = writer->stats && writer->stats[draw->number - 1].fragments_written == 0 &&
+                               !xr_marks_where_it_fails(draw);
+    const xrast_rect area = left_no_trace ? (xrast_rect){0} : projected_bounds(draw);
+    add_ancestors(writer, object);
+    xr_record_entry entry = {
+        XR_ENTRY_DRAW,
+        xr_format(task, "%s pass %zu", xr_record_object_label(task, object, names.role), names.pass),
+        writer->camera,
+        .shading = shared_shading_facts(writer, draw),
+        .source = describe_program(writer, draw)->source,
+        .command = draw};
+    xr_fact_writer to = {task, &entry.own, XR_REACH_SHAPE};
+    xr_add_fact(to, "the mesh", mesh_text(writer, draw), NULL, object->place);
+    add_placement(writer, &entry, object, draw->draw.to_world);
+    xr_add_fact(to, "target", names.texture ? names.texture : "the picture", "the picture", XR_NOWHERE);
+    to.reach = XR_REACH_NOTHING;
+    xr_add_fact(to, "pass name", names.pass_name, "", XR_NOWHERE);
+    xr_add_fact(to, "area", xr_format(task, "%d %d %d %d", area.x, area.y, area.width, area.height), NULL,
+                XR_NOWHERE);
     XR_PUSH(task, writer->record, entry);
 }
 
 xr_record xr_record_of_frame(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc)
 {
-    recorder writer = {.task = task, .frame = frame, .stats = desc->stats ? frame->scene->stats : NULL};
-    const xr_pose pose = xr_pose_nodes(task, frame->scene, frame->time);
-    const xr_camera *camera = NULL;
-    const char *camera_label = "";
+    recorder writer = {task,
+                       frame,
+                       xr_pose_nodes(task, frame->scene, frame->time),
+                       desc->stats ? frame->scene->stats : NULL,
+                       .camera = "",
+                       .parents = XR_NEW_ARRAY(task, size_t, frame->scene->objects.count)};
+    const xr_camera *next = frame->scene->cameras.items;
     add_scene(&writer);
     for (size_t i = 0, count = xr_frame_commands_until(task, frame, desc); i < count; i++) {
         const xr_command *command = &frame->commands.items[i];
-        if (command->view->camera && command->view->camera != camera) {
-            camera = command->view->camera;
-            add_camera(&writer, camera, &pose);
-            camera_label = writer.record.items[writer.record.count - 1].label;
+        while (command->view->camera && next <= command->view->camera) {
+            add_camera(&writer, next++);
         }
         if (command->kind == XR_COMMAND_DRAW) {
-            add_draw(&writer, command, camera_label);
+            add_draw(&writer, command);
         }
+    }
+    while (next < frame->scene->cameras.items + frame->scene->cameras.count) {
+        add_camera(&writer, next++);
     }
     return writer.record;
 }
+
+/* Findings. */
 
 /* By its shader, since which object a finding names depends on the pixels that were looked at. */
 const char *xr_finding_label(xr_task *task, const xr_frame *frame, const xrast_finding *finding)

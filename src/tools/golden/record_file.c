@@ -7,40 +7,46 @@
 #include "tools/golden/digest.h"
 #include "tools/golden/record.h"
 
-#define SHADING "shading"
+#define SHADING "  shading = "
+#define SOURCE "  source = "
 
 /* Facts are found by a search, so a damaged file must not make a list of them very long. */
 enum { MOST_FACTS = 4096 };
 
-static const char *const kind_words[] = {"scene", "camera", "draw", "finding"};
+static const char *const kind_words[] = {"scene", "camera", "parent", "draw", "finding"};
 
 /* Writing. */
 
-static const char *facts_text(xr_task *task, const xr_facts *facts)
+static const char *facts_text(xr_task *task, const xr_facts *facts, const char *indent)
 {
     xr_text text = {0};
     xr_text_add(task, &text, "");
     for (size_t i = 0; i < facts->count; i++) {
         const xr_fact *fact = &facts->items[i];
-        if (!fact->usual || strcmp(fact->usual, fact->value) != 0) {
-            xr_text_format(task, &text, "  %s = %s\n", fact->name, fact->value);
+        if (xr_fact_is_unusual(fact)) {
+            xr_text_format(task, &text, "%s%s = %s\n", indent, fact->name, fact->value);
         }
     }
     return text.items;
 }
 
-/* A shading is written once, under its hash, which later draws quote. */
-static void add_shading(xr_task *task, xr_text *text, xr_map *written, const xr_facts *facts)
+/* Facts that draws share are written once, under their hash, which later draws quote. */
+static void add_shared(xr_task *task, xr_text *text, xr_map *written, const char *title,
+                       const xr_facts *facts)
 {
-    const char *lines = facts_text(task, facts);
-    const char *line = xr_map_get_name(written, lines);
+    if (facts->count == 0) {
+        return;
+    }
+    const char *line = xr_map_get(written, &facts->items, sizeof(void *));
     if (line) {
         xr_text_add(task, text, line);
         return;
     }
-    char *first = xr_format(task, "  " SHADING " = %08" PRIx32 "\n", xr_text_digest(lines));
+    const char *lines = facts_text(task, facts, "    ");
+    char *first = xr_format(task, "%s%08" PRIx32 "\n", title, xr_text_digest(lines));
+    xr_text_format(task, text, "%s%s", first, xr_map_get_name(written, lines) ? "" : lines);
     xr_map_put_name(task, written, lines, first);
-    xr_text_format(task, text, "%s%s", first, lines);
+    xr_map_put(task, written, &facts->items, sizeof(void *), first);
 }
 
 const char *xr_record_write(xr_task *task, const xr_record *record)
@@ -52,10 +58,9 @@ const char *xr_record_write(xr_task *task, const xr_record *record)
         "# How xrast drew this golden. A failure reads it to name the cause; it fails no test itself.\n");
     for (const xr_record_entry *entry = record->items; entry < record->items + record->count; entry++) {
         xr_text_format(task, &text, "%s%s%s\n%s", kind_words[entry->kind], *entry->label ? " " : "",
-                       entry->label, facts_text(task, &entry->own));
-        if (entry->shading.count > 0) {
-            add_shading(task, &text, &written, &entry->shading);
-        }
+                       entry->label, facts_text(task, &entry->own, "  "));
+        add_shared(task, &text, &written, SHADING, &entry->shading);
+        add_shared(task, &text, &written, SOURCE, &entry->source);
     }
     return text.items;
 }
@@ -80,7 +85,7 @@ typedef struct reader {
     xr_record record;
     const char *camera;
     xr_facts *facts; /* Where the next fact goes; NULL after a heading that makes no sense. */
-    xr_map shadings; /* hash -> the index of the first entry that has it */
+    xr_map shared;   /* The line that quotes shared facts -> the index of the first entry that has it */
 } reader;
 
 static void read_heading(reader *state, const char *line)
@@ -97,29 +102,28 @@ static void read_heading(reader *state, const char *line)
     }
 }
 
-static void read_shading(reader *state, const char *hash)
+static xr_facts *shared_facts(xr_record_entry *entry, const char *line)
 {
-    const size_t index = state->record.count - 1, *first = xr_map_get_name(&state->shadings, hash);
-    xr_record_entry *entry = &state->record.items[index];
-    if (first) {
-        entry->shading = state->record.items[*first].shading;
-    } else {
-        xr_map_put_name(state->task, &state->shadings, hash, xr_copy(state->task, &index, sizeof index));
-    }
-    state->facts = first ? NULL : &entry->shading;
+    return strncmp(line, SHADING, strlen(SHADING)) == 0 ? &entry->shading
+           : strncmp(line, SOURCE, strlen(SOURCE)) == 0 ? &entry->source
+                                                        : NULL;
 }
 
 static void read_fact(reader *state, char *line)
 {
-    char *equals = strstr(line, " = ");
-    if (!equals || !state->facts) {
-        return;
-    }
-    *equals = '\0';
-    if (strcmp(line, SHADING) == 0) {
-        read_shading(state, equals + strlen(" = "));
-    } else if (state->facts->count < MOST_FACTS) {
-        XR_PUSH(state->task, *state->facts, (xr_fact){line, .value = equals + strlen(" = ")});
+    const size_t index = state->record.count - 1, *first = xr_map_get_name(&state->shared, line);
+    xr_facts *shared = shared_facts(&state->record.items[index], line);
+    char *name = line + strspn(line, " \t"), *equals = strstr(name, " = ");
+    if (shared && first) {
+        *shared = *shared_facts(&state->record.items[*first], line);
+        state->facts = NULL;
+    } else if (shared) {
+        xr_map_put_name(state->task, &state->shared, line, xr_copy(state->task, &index, sizeof index));
+        *shared = (xr_facts){0};
+        state->facts = shared;
+    } else if (equals && state->facts && state->facts->count < MOST_FACTS) {
+        *equals = '\0';
+        XR_PUSH(state->task, *state->facts, (xr_fact){name, .value = equals + strlen(" = ")});
     }
 }
 
@@ -131,31 +135,19 @@ xr_record xr_record_read(xr_task *task, char *text)
         if (*end) {
             *end++ = '\0';
         }
-        if (*line == ' ' || *line == '\t') {
-            read_fact(&state, line + strspn(line, " \t"));
-        } else if (*line && *line != '#') {
+        const bool is_indented = *line == ' ' || *line == '\t';
+        if (is_indented && state.record.count > 0) {
+            read_fact(&state, line);
+        } else if (!is_indented && *line && *line != '#') {
             read_heading(&state, line);
         }
     }
     return state.record;
 }
 
-const char *xr_record_value(const xr_record_entry *entry, const char *name)
-{
-    const xr_facts *lists[] = {&entry->own, &entry->shading};
-    for (size_t list = 0; list < XR_COUNT(lists); list++) {
-        for (size_t i = 0; i < lists[list]->count; i++) {
-            if (strcmp(lists[list]->items[i].name, name) == 0) {
-                return lists[list]->items[i].value;
-            }
-        }
-    }
-    return NULL;
-}
-
 xrast_rect xr_record_area(const xr_record_entry *draw)
 {
-    const char *text = xr_record_value(draw, "area");
+    const char *text = xr_fact_value(&draw->own, "area");
     int32_t numbers[4] = {0};
     for (size_t i = 0; text && i < XR_COUNT(numbers); i++) {
         char *end = NULL;
