@@ -73,8 +73,13 @@ static void light_from_patches(xrast_scene *scene, const xr_patch *patches)
         for (size_t i = 0; i < 3; i++) {
             add_ray(sum.harmonics[i], each->direction,
                     each->solid_angle * as_harmonic(scene, each->color[i]) * scene->given->ambient_intensity);
-            sum.average[i] += each->solid_angle * each->color[i] / (4 * XR_PI);
+            sum.average[i] += each->solid_angle *
+                              (scene->linear ? each->color[i] : xr_srgb_to_linear(each->color[i])) /
+                              (4 * XR_PI);
         }
+    }
+    for (size_t i = 0; !scene->linear && i < 3; i++) {
+        sum.average[i] = xr_linear_to_srgb(sum.average[i]);
     }
     if (scene->given->ambient_mode != XR_AMBIENT_SKY) {
         memcpy(sum.harmonics, scene->environment.harmonics, sizeof sum.harmonics);

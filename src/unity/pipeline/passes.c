@@ -2,9 +2,15 @@
 #include "base/text.h"
 #include "unity/pipeline/loader.h"
 
+/* URP leaves the skybox to the engine, which draws all its passes. */
 static const xr_technique *own_technique(xr_loader *loader, const xr_material *material)
 {
-    return xr_choose_technique(loader->task, material->shader, xr_scene_platform(loader->scene));
+    xr_platform platform = xr_scene_platform(loader->scene);
+    if (material->given && material->given == loader->scene->given->sky_material &&
+        !xr_shader_wants_urp(material->shader)) {
+        platform.pipeline = XR_PIPELINE_BUILT_IN;
+    }
+    return xr_choose_technique(loader->task, material->shader, platform);
 }
 
 static void take_queue(xr_loader *loader, const xr_material *material, xr_pass_list *list)

@@ -11,7 +11,7 @@
 #define XRAST_TEXTURE_UP(clip) float2((clip).x, -(clip).y)
 #define XRAST_UV_FROM_CORNER(uv) float2((uv).x, 1 - (uv).y)
 #define XRAST_IS_LIT(depth, stored) (float)(max(depth, 0) >= (stored))
-#define XRAST_DEPTH_FROM_CLIP(z) max((1 - (z) / _ProjectionParams.y) * _ProjectionParams.z, 0)
+#define XRAST_DEPTH_FROM_CLIP(depth) max((1 - (depth) / _ProjectionParams.y) * _ProjectionParams.z, 0)
 #else
 #define UNITY_NEAR_CLIP_VALUE (-1.0)
 #define XRAST_FAR_CLIP_VALUE (1.0)

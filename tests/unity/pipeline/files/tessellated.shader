@@ -1,0 +1,10 @@
+// xrast cannot draw this.
+Shader "tessellated"
+{
+    SubShader
+    {
+        CGPROGRAM
+        #pragma surface Describe Lambert tessellate:Split
+        ENDCG
+    }
+}
