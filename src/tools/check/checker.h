@@ -104,7 +104,7 @@ typedef struct xr_checker {
     const uint8_t *color;                            /* See xr_drawn_color. */
     uint8_t *shuffled;                               /* order.c */
     const xr_action *hull;                           /* outline.c */
-    const struct xr_other_api *other_api;            /* platform.c */
+    const struct xr_other_api *other_api;            /* graphics_api.c */
     XR_LIST(struct xr_depth_texture) depth_textures; /* depth_texture.c */
 } xr_checker;
 
@@ -169,7 +169,7 @@ struct xr_rule {
 };
 
 /* By file: setup.c, idle.c, hidden.c, stencil.c, color.c, transparency.c, depth_texture.c, order.c,
- * z_fighting.c, platform.c and outline.c. */
+ * z_fighting.c, platform.c, graphics_api.c and outline.c. */
 extern const xr_rule xr_rule_queue_in_pass, xr_rule_replacement_missing_property, xr_rule_replacement_skipped;
 extern const xr_rule xr_rule_camera_inside_volume, xr_rule_draw_has_no_effect;
 extern const xr_rule xr_rule_occluder_drawn_later, xr_rule_hidden_pass_writes_depth, xr_rule_self_occlusion;
@@ -182,7 +182,8 @@ extern const xr_rule xr_rule_transparent_writes_depth, xr_rule_blended_out_of_or
 extern const xr_rule xr_rule_depth_texture_too_early, xr_rule_depth_texture_missing_object,
     xr_rule_depth_texture_disagrees, xr_rule_depth_texture_fringe, xr_rule_perspective_depth_decoding;
 extern const xr_rule xr_rule_order_dependent, xr_rule_z_fighting;
-extern const xr_rule xr_rule_no_stencil_buffer, xr_rule_depth_priming_rejects, xr_rule_differs_between_apis;
+extern const xr_rule xr_rule_no_stencil_buffer, xr_rule_depth_priming_rejects;
+extern const xr_rule xr_rule_differs_between_apis;
 extern const xr_rule xr_rule_torn_outline;
 
 /* tally.c */

@@ -29,6 +29,7 @@ static const xr_rule *const rules[] = {
     &xr_rule_sky_overdraw,
     &xr_rule_depth_without_colour,
     &xr_rule_far_over_near,
+    &xr_rule_differs_between_apis,
     &xr_rule_torn_outline,
     &xr_rule_double_blend,
     &xr_rule_stencil_shared,

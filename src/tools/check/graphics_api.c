@@ -1,0 +1,241 @@
+/* Whether the picture depends on the graphics API. The frame is drawn again under the other one, and where
+ * the two pictures differ, the first draw whose result differs is found in the two histories. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "tools/check/checker.h"
+
+enum {
+    LEVELS = 12,            /* Rounding in a shader that decodes depth can move a colour this far. */
+    BLOCK = 4,              /* The side of a dither pattern. */
+    MOST_DRAWS = 12,        /* that are compared at a pixel */
+    STRIPE_PIXELS = 1 << 16 /* The other API's histories are kept for this many pixels at a time. */
+};
+
+typedef enum divergence { DEPTH, COVERAGE, COLOR } divergence;
+
+/* What one draw did at a sample: its fragment that got furthest. */
+typedef struct result {
+    const xr_action *draw, *depth_writer; /* Both in the checker's own replay. */
+    double depth, stored_depth;
+    float slack;
+    uint8_t outcome, color[3];
+} result;
+
+typedef struct results {
+    result items[MOST_DRAWS];
+    size_t count;
+} results;
+
+struct xr_other_api {
+    const xr_checker *checker;
+    xr_replay *replay;
+    xrast_rect stripe;
+    results *pixels; /* of the stripe */
+};
+
+/* Where the pictures differ. */
+
+/* A dither pattern that is upside down has other pixels, but much the same mean. */
+static bool means_differ(const uint8_t *ours, const uint8_t *theirs, xrast_target_desc format, int32_t x,
+                         int32_t y)
+{
+    int sums[3] = {0};
+    for (int32_t row = y - y % BLOCK; row < y - y % BLOCK + BLOCK && row < format.height; row++) {
+        for (int32_t column = x - x % BLOCK; column < x - x % BLOCK + BLOCK && column < format.width;
+             column++) {
+            const size_t at = 4 * ((size_t)row * (size_t)format.width + (size_t)column);
+            for (size_t channel = 0; channel < 3; channel++) {
+                sums[channel] += ours[at + channel] - theirs[at + channel];
+            }
+        }
+    }
+    return abs(sums[0]) + abs(sums[1]) + abs(sums[2]) > 4 * LEVELS;
+}
+
+/* Returns the rectangle around the pixels that it marks. */
+static xrast_rect mark_differences(xr_checker *checker, const uint8_t *theirs, uint8_t *mask)
+{
+    const uint8_t *ours = xr_drawn_color(checker);
+    const size_t width = (size_t)checker->format.width;
+    const size_t pixels = width * (size_t)checker->format.height;
+    xrast_rect bounds = {0};
+    for (size_t i = 0; (i = xr_next_difference(ours, theirs, i, pixels)) < pixels; i++) {
+        const xrast_rect pixel = {(int32_t)(i % width), (int32_t)(i / width), 1, 1};
+        mask[i] = xr_differ_by(ours + 4 * i, theirs + 4 * i, LEVELS) &&
+                  means_differ(ours, theirs, checker->format, pixel.x, pixel.y);
+        const bool ends_square =
+            mask[i] && pixel.x > 0 && pixel.y > 0 && mask[i - 1] && mask[i - width] && mask[i - width - 1];
+        bounds = ends_square ? xr_rect_union(bounds, (xrast_rect){pixel.x - 1, pixel.y - 1, 2, 2}) : bounds;
+    }
+    return bounds;
+}
+
+/* Which draw is to blame. */
+
+static void sum_up(const xr_checker *checker, const xr_replay *replay, const xr_history *sample, results *out)
+{
+    out->count = 0;
+    for (const xr_event *event = sample->events; event < sample->end; event++) {
+        const xr_action *draw = &checker->replay->actions[event->by - replay->actions];
+        const bool goes_on = out->count > 0 && out->items[out->count - 1].draw == draw;
+        if (event->is_clear || (goes_on ? !xr_is_written(event) : out->count == MOST_DRAWS)) {
+            continue;
+        }
+        const xr_event *writer = event->depth_writer;
+        out->count += !goes_on;
+        out->items[out->count - 1] =
+            (result){draw,
+                     writer ? &checker->replay->actions[writer->by - replay->actions] : NULL,
+                     event->depth,
+                     event->stored_depth,
+                     event->slack + (writer ? writer->slack : 0),
+                     event->outcome,
+                     {event->color[0], event->color[1], event->color[2]}};
+    }
+}
+
+static results *results_at(const struct xr_other_api *other, const xr_history *pixel)
+{
+    return &other->pixels[(size_t)(pixel->y - other->stripe.y) * (size_t)other->stripe.width +
+                          (size_t)(pixel->x - other->stripe.x)];
+}
+
+static void note_other_pixel(void *state, const xr_history *samples, uint32_t count)
+{
+    const struct xr_other_api *other = state;
+    sum_up(other->checker, other->replay, &samples[xrast_shown_sample(count)], results_at(other, samples));
+}
+
+/* What is wrong with the depth texture under any API has a finding of its own. */
+static void blame(xr_inspection *look, const xr_history *pixel, const xr_action *draw, divergence kind)
+{
+    if (!draw->facts->decodes_perspective && !draw->facts->reads_it_early) {
+        xr_blame_as(look, xr_key_of(&xr_rule_differs_between_apis, draw, kind), pixel, draw, NULL);
+    }
+}
+
+/* If both depths are the same but for rounding, then rounding decided the test, and nothing is to blame. */
+static void blame_test(xr_inspection *look, const xr_history *pixel, const result *ours, const result *theirs)
+{
+    const double rounding = 2 * ((double)ours->slack + theirs->slack);
+    const xr_action *writer = ours->depth_writer ? ours->depth_writer : theirs->depth_writer;
+    if (ours->outcome == XRAST_OUTCOME_DISCARDED || theirs->outcome == XRAST_OUTCOME_DISCARDED) {
+        blame(look, pixel, ours->draw, COLOR);
+    } else if (fabs(ours->depth - theirs->depth) > rounding && ours->depth_writer == theirs->depth_writer) {
+        blame(look, pixel, ours->draw, DEPTH);
+    } else if (fabs(ours->stored_depth - theirs->stored_depth) > rounding && writer) {
+        blame(look, pixel, writer, DEPTH);
+    }
+}
+
+/* Takes the draws of both histories in order. One that changed nothing under either API is passed over. */
+static void find_divergence(xr_inspection *look, const xr_history *pixel)
+{
+    if (pixel != &look->samples[xrast_shown_sample(look->sample_count)]) {
+        return;
+    }
+    results own;
+    sum_up(look->checker, look->checker->replay, pixel, &own);
+    const results *other = results_at(look->checker->other_api, pixel);
+    for (size_t i = 0, k = 0; i < own.count || k < other->count;) {
+        const bool in_ours =
+            i < own.count && (k == other->count || own.items[i].draw <= other->items[k].draw);
+        const bool in_theirs =
+            k < other->count && (i == own.count || other->items[k].draw <= own.items[i].draw);
+        const result *ours = in_ours ? &own.items[i++] : &other->items[k];
+        const result *theirs = in_theirs ? &other->items[k++] : ours;
+        if (ours->outcome != XRAST_OUTCOME_WRITTEN && theirs->outcome != XRAST_OUTCOME_WRITTEN) {
+            continue;
+        }
+        if (ours == theirs) {
+            blame(look, pixel, ours->draw, COVERAGE);
+        } else if (ours->outcome != theirs->outcome) {
+            blame_test(look, pixel, ours, theirs);
+        } else if (xr_differ_by(ours->color, theirs->color, LEVELS)) {
+            const bool moved = fabs(ours->depth - theirs->depth) > 2 * ((double)ours->slack + theirs->slack);
+            blame(look, pixel, ours->draw, moved ? DEPTH : COLOR);
+        } else {
+            continue;
+        }
+        return;
+    }
+}
+
+/* A shader that picks other passes for the other API means to differ. */
+static bool has_same_draws(const xr_replay *ours, const xr_replay *theirs)
+{
+    bool same = theirs && ours->count == theirs->count;
+    for (size_t i = 0; same && i < ours->count; i++) {
+        same = ours->commands[i].number == theirs->commands[i].number;
+    }
+    return same;
+}
+
+/* A draw that samples the picture spreads the differences of those before it. */
+static void drop_knock_on_findings(const xr_checker *checker)
+{
+    const xr_action *first = NULL;
+    for (int turn = 0; turn < 2; turn++) {
+        for (size_t i = 0; i < checker->tallies.list.count; i++) {
+            xr_tally *tally = checker->tallies.list.items[i];
+            if (tally->key.rule == &xr_rule_differs_between_apis && xr_tally_has_square(tally, 2, NULL)) {
+                first = !first || tally->draw < first ? tally->draw : first;
+                tally->dropped =
+                    first < tally->draw && (tally->draw->is_effect ||
+                                            xr_shading_samples(xr_shading_of(tally->draw), XR_GRAB_TEXTURE));
+            }
+        }
+    }
+}
+
+static void compare_apis(xr_checker *checker)
+{
+    if (checker->is_partial || checker->target ||
+        xr_description_silences(checker->scene->given, xr_rule_differs_between_apis.id)) {
+        return;
+    }
+    xr_task scratch = xr_task_scratch(checker->task);
+    struct xr_other_api other = {checker, .replay = xr_replay_variant(&scratch, checker, NULL, 0, true)};
+    if (has_same_draws(checker->replay, other.replay)) {
+        uint8_t *mask =
+            XR_NEW_ARRAY(&scratch, uint8_t, (size_t)checker->format.width * (size_t)checker->format.height);
+        xr_replay_draw(other.replay, other.replay->commands, other.replay->count);
+        const xrast_rect bounds = mark_differences(checker, xrast_target_color(other.replay->picture), mask);
+        const int32_t rows = bounds.width ? STRIPE_PIXELS / bounds.width : 0;
+        other.pixels = (void *)xr_alloc_large(
+            &scratch,
+            (size_t)bounds.width * (size_t)(rows < bounds.height ? rows : bounds.height) * sizeof(results) +
+                1);
+        checker->other_api = &other;
+        for (int32_t y = bounds.y, end = y + bounds.height; y < end; y += rows) {
+            other.stripe = (xrast_rect){bounds.x, y, bounds.width, end - y < rows ? end - y : rows};
+            xr_trace(other.replay,
+                     &(xr_trace_desc){
+                         .area = other.stripe, .mask = mask, .user = &other, .visit = note_other_pixel});
+            xr_inspect_pixels(checker, (xr_trace_desc){.area = other.stripe, .mask = mask}, find_divergence);
+        }
+        checker->other_api = NULL;
+        drop_knock_on_findings(checker);
+    }
+    xr_arena_destroy(scratch.arena);
+}
+
+static xr_wording word_divergence(const xr_checker *checker, const xr_tally *tally)
+{
+    static const char *const deeds[] = {
+        [DEPTH] =
+            "lies at another depth there, as when a shader changes clip z with no branch on UNITY_REVERSED_Z",
+        [COVERAGE] = "covers them under only one of the two, which clip z to different ranges and disagree "
+                     "on which way is up",
+        [COLOR] = "works out another colour there, as when a shader uses a raw depth or a screen position "
+                  "without allowing for UNITY_REVERSED_Z or UNITY_UV_STARTS_AT_TOP"};
+    const bool reversed = xr_replay_format(checker->replay, NULL).reversed_z;
+    return (xr_wording){XRAST_SEVERITY_WARNING, xr_pass_place(tally->draw),
+                        xr_format(checker->task, "%s change under --graphics-api %s, because %s %s",
+                                  xr_pixel_count(checker, tally->pixels), reversed ? "opengl" : "direct3d",
+                                  xr_culprit_name(checker, tally), deeds[tally->key.variety])};
+}
+
+const xr_rule xr_rule_differs_between_apis = {"differs-between-apis", .end_target = compare_apis,
+                                              .word = word_divergence, .least_square = 2};
