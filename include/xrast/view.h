@@ -14,9 +14,10 @@ typedef enum xrast_view_kind {
     XRAST_VIEW_OBJECTS,   /* A colour for the object that coloured each pixel last. */
     XRAST_VIEW_SHEET,     /* Colour, depth and stencil after each draw, small and labelled. */
     XRAST_VIEW_WIREFRAME, /* The edges of the triangles in their object's colour, dim where hidden. */
+    XRAST_VIEW_SHADOW,    /* The main light's shadow map, at its own size, in the colours of the casters. */
 } xrast_view_kind;
 
-/* "depth", "stencil", "overdraw", "objects", "sheet" or "wireframe". NULL past the last. */
+/* "depth", "stencil", "overdraw", "objects", "sheet", "wireframe" or "shadow". NULL past the last. */
 XRAST_API const char *xrast_view_name(size_t kind);
 
 typedef struct xrast_view_desc {

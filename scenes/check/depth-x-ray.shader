@@ -23,7 +23,8 @@ Shader "xrast/Depth texture x-ray"
 
             float4 frag(float4 pixel : SV_POSITION) : SV_Target
             {
-                bool hidden = tex2D(_CameraDepthTexture, pixel.xy / _ScreenParams.xy).r < pixel.z;
+                float stored = tex2D(_CameraDepthTexture, pixel.xy / _ScreenParams.xy).r;
+                bool hidden = LinearEyeDepth(stored) < LinearEyeDepth(pixel.z);
                 return hidden ? float4(0.2, 0.75, 1, 1) : float4(0.9, 0.9, 0.9, 1);
             }
             ENDCG

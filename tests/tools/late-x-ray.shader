@@ -5,4 +5,5 @@ Shader "Late x-ray" {
         Pass { Color (1, 1, 1, 1) }
         Pass { ZTest GEqual ZWrite Off Color (0, 0, 1, 1) }
     }
+    Fallback "VertexLit"
 }

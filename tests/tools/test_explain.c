@@ -83,6 +83,14 @@ END_TEST
     CARDS_WITH(keys, CARD_CAMERA(""), \
                CARD("back", 0, 51, 40, "#000000", 1, "") CARD("card", -4.5, 26, 10, "#ffffff", 2, ""))
 
+/* The light comes from the left at 45 degrees, so the post's shadow falls 10 to its right, on the middle. */
+#define SHADOWED(keys, shader, x)                                                                       \
+    CARDS_WITH(keys "'light': {'rotation': [0, 45, 0], 'shadows': 'hard', 'shadow_resolution': 256}, ", \
+               CARD_CAMERA(""),                                                                         \
+               "{'name': 'post', 'mesh': 'quad', 'position': [" #x                                      \
+               ", 0, 10], 'scale': 8, 'material': {'shader': '" shader "'}},"                           \
+               "{'name': 'wall', 'mesh': 'quad', 'position': [0, 0, 20], 'scale': 40}")
+
 static const struct {
     const char *scene, *text;
 } wordings[] = {
@@ -128,6 +136,11 @@ static const struct {
                              "") "{'name': 'screen', 'mesh': 'quad', 'position': [0.25, -0.25, 5], 'scale': "
                                  "40, 'material': {'shader': 'unlit', 'properties': {'_MainTex': '_Map'}}}"),
      "\"screen\" (draw 2) read the texture \"_Map\" at (40, 36), which shows \"hidden\" (draw 1).\n"},
+    {SHADOWED("", "lit", -10), "lies in the shadow of \"post\" (draw 1).\n"},
+    {SHADOWED("'pipeline': 'urp', 'graphics_api': 'direct3d', ", "lit", -10),
+     "lies in the shadow of \"post\" (draw 1).\n"},
+    {SHADOWED("", "late-x-ray.shader", -10), "cast by a ShadowCaster pass that its shader takes from"},
+    {SHADOWED("", "lit", -15), "because nothing hid it.\n"},
     /* An oblique near plane bends depth, but not distance. */
     {CARDS_SEEN_BY("{'clip_plane': {'point': [0, 0, 2], 'normal': [0.3, 0.2, 1]}}",
                    CARD("card", 0, 7, 20, "#ffffff", 1, "")),

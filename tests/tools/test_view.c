@@ -94,7 +94,7 @@ START_TEST(the_wireframe_dims_hidden_edges)
         view_of(CARDS(CARD("wall", -5, 5, 20, "#ff0000", 1, "") CARD("far", 5.5, 50, 20, "#0000ff", 2, "")),
                 XRAST_VIEW_WIREFRAME, false, XRAST_ALL_DRAWS);
     ck_assert_uint_eq(color_at(image, 35, ROW), xr_category_color(1));
-    ck_assert_uint_eq(color_at(image, 15, ROW), xr_dimmed(xr_category_color(1)));
+    ck_assert_uint_eq(color_at(image, 15, ROW), xr_dimmed(xr_category_color(1), 0.72));
     ck_assert_uint_eq(color_at(image, 33, 20), 0);
     xrast_image_destroy(image);
 }
@@ -151,6 +151,31 @@ START_TEST(a_long_frame_fits_and_an_empty_one_draws)
 }
 END_TEST
 
+/* The light looks as the camera does, so its map has the small card in the middle of the large one. */
+START_TEST(the_shadow_view_shows_the_casters_and_needs_a_map)
+{
+    xrast_image *image =
+        view_of(CARDS_WITH("'light': {'rotation': [0, 0, 0], 'shadows': true, 'shadow_resolution': 64}, ",
+                           CARD_CAMERA(""),
+                           "{'mesh': 'quad', 'position': [0, 0, 10], 'scale': 8}, {'mesh': 'quad', "
+                           "'position': [0, 0, 20], 'scale': 40}"),
+                XRAST_VIEW_SHADOW, false, XRAST_ALL_DRAWS);
+    ck_assert(xrast_image_width(image) == 64 && xrast_image_height(image) == 64);
+    ck_assert_uint_eq(color_at(image, 32, 32), xr_category_color(0));
+    ck_assert_uint_eq(color_at(image, 16, 32), xr_dimmed(xr_category_color(1), 0.6));
+    ck_assert_uint_eq(color_at(image, 0, 0), XR_NOTHING);
+    xrast_image_destroy(image);
+
+    xrast_scene *scene = load_cards(SCENE);
+    xrast_diagnostics *diagnostics = xrast_diagnostics_create();
+    ck_assert_ptr_null(
+        xrast_scene_view(scene, &(xrast_view_desc){.kind = XRAST_VIEW_SHADOW}, NULL, diagnostics));
+    ck_assert_ptr_nonnull(xrast_diagnostics_find(diagnostics, "no-shadow-map"));
+    xrast_diagnostics_destroy(diagnostics);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
 static bool try_view(void *scene, xrast_diagnostics *diagnostics)
 {
     xrast_image *image = xrast_scene_view(scene, NULL, NULL, diagnostics);
@@ -170,16 +195,13 @@ const char suite_name[] = "tools/view";
 
 void add_tests(TCase *tests)
 {
-    int kinds = 0;
-    while (xrast_view_name((size_t)kinds)) {
-        kinds++;
-    }
     tcase_add_loop_test(tests, equal_values_get_equal_colours_and_the_legend_has_each, 0, XR_COUNT(patterns));
     tcase_add_loop_test(tests, a_view_does_not_depend_on_the_format, 0, XR_COUNT(formats));
     tcase_add_test(tests, the_wireframe_dims_hidden_edges);
     tcase_add_test(tests, near_is_bright_and_until_stops_the_frame);
     tcase_add_test(tests, every_stencil_value_has_its_own_colour);
     tcase_add_test(tests, the_sheet_has_the_buffers_after_each_draw);
-    tcase_add_loop_test(tests, a_long_frame_fits_and_an_empty_one_draws, 0, kinds);
+    tcase_add_loop_test(tests, a_long_frame_fits_and_an_empty_one_draws, 0, XRAST_VIEW_SHADOW);
+    tcase_add_test(tests, the_shadow_view_shows_the_casters_and_needs_a_map);
     tcase_add_test(tests, survives_running_out_of_memory);
 }

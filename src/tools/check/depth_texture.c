@@ -159,7 +159,8 @@ static void find_gaps(xr_checker *checker)
     bool is_read = false;
     XR_EACH_ACTION (checker, draw) {
         is_read |= draw->facts->reads_depth_texture;
-        if (xr_is_draw(draw->command) && xr_role_is_depth_only(xr_role_of(draw))) {
+        if (xr_is_draw(draw->command) && xr_role_is_depth_only(xr_role_of(draw)) &&
+            xr_role_of(draw) != XRAST_ROLE_SHADOW) {
             const camera_part key = {xr_camera_of(draw), draw->command->draw.item->part};
             xr_map_put(checker->task, &in_prepass, xr_copy(checker->task, &key, sizeof key), sizeof key,
                        draw);

@@ -61,16 +61,6 @@ static void review_sample(xr_inspection *look, const xr_history *pixel)
     EACH_RULE(review, look, pixel)
 }
 
-static xrast_rect overlap(xrast_rect a, xrast_rect b)
-{
-    const int32_t left = a.x > b.x ? a.x : b.x;
-    const int32_t top = a.y > b.y ? a.y : b.y;
-    const int32_t right = a.x + a.width < b.x + b.width ? a.x + a.width : b.x + b.width;
-    const int32_t bottom = a.y + a.height < b.y + b.height ? a.y + a.height : b.y + b.height;
-    return right > left && bottom > top ? (xrast_rect){left, top, right - left, bottom - top}
-                                        : (xrast_rect){0};
-}
-
 static void review_pixels(xr_checker *checker, xr_trace_desc desc)
 {
     xrast_rect wanted = {0};
@@ -82,7 +72,7 @@ static void review_pixels(xr_checker *checker, xr_trace_desc desc)
                 draw->facts->camera_is_inside || draw->facts->outcomes == 1U << XRAST_OUTCOME_CULLED;
         }
     }
-    desc.area = overlap(desc.area, wanted);
+    desc.area = xr_rect_overlap(desc.area, wanted);
     if (desc.area.width > 0) {
         xr_inspect_pixels(checker, desc, review_sample);
     }
@@ -94,7 +84,7 @@ static void examine_target(xr_checker *checker, const xr_render_texture *target)
     checker->format = xr_replay_format(checker->replay, target);
     checker->color = NULL;
     const xrast_rect whole = {0, 0, checker->format.width, checker->format.height};
-    const xr_trace_desc desc = {.area = checker->is_partial ? overlap(checker->part, whole) : whole,
+    const xr_trace_desc desc = {.area = checker->is_partial ? xr_rect_overlap(checker->part, whole) : whole,
                                 .mask = checker->mask,
                                 .drawn_only = true};
     EACH_RULE(begin_target, checker)

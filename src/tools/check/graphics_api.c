@@ -107,11 +107,17 @@ static void note_other_pixel(void *state, const xr_history *samples, uint32_t co
     sum_up(other->checker, other->replay, &samples[xrast_shown_sample(count)], results_at(other, samples));
 }
 
+/* The fault is in a pass's code, whatever its material. */
+static xr_tally_key key_of(const xr_action *draw, divergence kind)
+{
+    return (xr_tally_key){&xr_rule_differs_between_apis, xr_shading_of(draw)->pass, .variety = kind};
+}
+
 /* What is wrong with the depth texture under any API has a finding of its own. */
 static void blame(xr_inspection *look, const xr_history *pixel, const xr_action *draw, divergence kind)
 {
     if (!draw->facts->decodes_perspective && !draw->facts->reads_it_early) {
-        xr_blame_as(look, xr_key_of(&xr_rule_differs_between_apis, draw, kind), pixel, draw, NULL);
+        xr_blame_as(look, key_of(draw, kind), pixel, draw, NULL);
     }
 }
 
@@ -172,7 +178,21 @@ static bool has_same_draws(const xr_replay *ours, const xr_replay *theirs)
     return same;
 }
 
-/* A draw that samples the picture spreads the differences of those before it. */
+static bool has_larger_kind(const xr_checker *checker, const xr_tally *tally)
+{
+    for (divergence kind = DEPTH; kind <= COLOR; kind++) {
+        const xr_tally_key key = key_of(tally->draw, kind);
+        const xr_tally *other = xr_map_get(&checker->tallies.by_key, &key, sizeof key);
+        if (other && (other->pixels > tally->pixels ||
+                      (other->pixels == tally->pixels && kind < tally->key.variety))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A pass gets one finding. A draw that samples the picture only spreads the differences of those before it.
+ */
 static void drop_knock_on_findings(const xr_checker *checker)
 {
     const xr_action *first = NULL;
@@ -180,10 +200,10 @@ static void drop_knock_on_findings(const xr_checker *checker)
         for (size_t i = 0; i < checker->tallies.list.count; i++) {
             xr_tally *tally = checker->tallies.list.items[i];
             if (tally->key.rule == &xr_rule_differs_between_apis && xr_tally_has_square(tally, 2, NULL)) {
+                const bool samples_picture =
+                    tally->draw->is_effect || xr_shading_samples(xr_shading_of(tally->draw), XR_GRAB_TEXTURE);
                 first = !first || tally->draw < first ? tally->draw : first;
-                tally->dropped =
-                    first < tally->draw && (tally->draw->is_effect ||
-                                            xr_shading_samples(xr_shading_of(tally->draw), XR_GRAB_TEXTURE));
+                tally->dropped = has_larger_kind(checker, tally) || (first < tally->draw && samples_picture);
             }
         }
     }

@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 #include "core/adopt.h"
-#include "tools/explain/reads.h"
+#include "tools/explain/shadow.h"
 #include "tools/explain/verdict.h"
 #include "tools/replay/words.h"
 
@@ -207,29 +207,53 @@ static const xrast_history_event *last_written(const explainer *notes, const xr_
     return NULL;
 }
 
-/* Adds the histories of what the draw read, and a clause for each to the sentence. An effect that reads its
- * own pixel of the picture so far reads what has been listed already. */
+static xrast_history_read follow_read(const explainer *notes, question asked,
+                                      const xrast_history_event *reader, const struct xr_read *read)
+{
+    const xr_command *copy = read->copy;
+    const xrast_history_read followed = {
+        reader->step,
+        xr_string_copy(notes->task, xr_short_name(notes->replay->task, copy->copy->capture->name)), read->x,
+        read->y,
+        explain_pixel(notes->task, notes->replay,
+                      (question){copy->view->target, read->x, read->y, copy, asked.level + 1})};
+    XR_PUSH(notes->task, notes->history->reads, followed);
+    return followed;
+}
+
+/* An effect that reads its own pixel of the picture so far reads what has been listed already. Every lit
+ * surface reads the shadows, which are worth a word only where they fall. */
+static bool is_worth_following(const struct xr_read *read, question asked)
+{
+    const char *name = read->copy->copy->capture->name;
+    return strcmp(name, XR_SHADOW_MAP) != 0 && strcmp(name, XR_SCREEN_SHADOWS) != 0 &&
+           (strcmp(name, XR_EFFECT_TEXTURE) != 0 || read->x != asked.x || read->y != asked.y);
+}
+
+/* Adds the histories of what the draw read, and a clause for each to the sentence. */
 static void follow_reads(const explainer *notes, question asked, const xr_action *draw, xr_text *sentence)
 {
     xr_replay *replay = notes->replay;
     const xrast_history_event *event = draw ? last_written(notes, draw) : NULL;
-    const xr_reads reads =
-        event ? xr_find_reads(replay, draw, event->fragment.triangle->index, asked.x, asked.y)
-              : (xr_reads){0};
+    if (!event) {
+        return;
+    }
+    const char *reader = xr_command_name(replay->task, replay->frame, draw->command);
+    const xr_reads reads = xr_find_reads(replay, draw, event->fragment.triangle->index, asked.x, asked.y);
     for (const struct xr_read *read = reads.items; read < reads.items + reads.count; read++) {
-        const char *name = read->copy->copy->capture->name;
-        if (strcmp(name, XR_EFFECT_TEXTURE) == 0 && read->x == asked.x && read->y == asked.y) {
-            continue;
+        if (is_worth_following(read, asked)) {
+            const xrast_history_read followed = follow_read(notes, asked, event, read);
+            xr_text_format(replay->task, sentence, "; %s read the texture \"%s\" at (%d, %d), which %s",
+                           reader, followed.texture, read->x, read->y,
+                           strcmp(followed.texture, XR_DEPTH_TEXTURE) == 0
+                               ? depth_subject(notes, followed.history)
+                               : followed.history->shown);
         }
-        const xrast_history *history = explain_pixel(
-            notes->task, replay,
-            (question){read->copy->view->target, read->x, read->y, read->copy, asked.level + 1});
-        name = xr_string_copy(notes->task, xr_short_name(replay->task, name));
-        XR_PUSH(notes->task, notes->history->reads,
-                (xrast_history_read){event->step, name, read->x, read->y, history});
-        xr_text_format(replay->task, sentence, "; %s read the texture \"%s\" at (%d, %d), which %s",
-                       xr_command_name(replay->task, replay->frame, draw->command), name, read->x, read->y,
-                       strcmp(name, XR_DEPTH_TEXTURE) == 0 ? depth_subject(notes, history) : history->shown);
+    }
+    const xr_shadow shadow = xr_find_shadow(replay, draw, asked.x, asked.y, event->distance);
+    if (shadow.clause) {
+        follow_read(notes, asked, event, &shadow.texel);
+        xr_text_format(replay->task, sentence, "; %s %s", reader, shadow.clause);
     }
 }
 
@@ -247,7 +271,10 @@ static void sum_up(const explainer *notes, question asked)
     }
     history->shown =
         xr_format(notes->task, "shows %s", xr_verdict_subject(replay->task, replay->frame, shown));
-    history->summary = xr_format(notes->task, "%s.", xr_printable(replay->task, sentence.items));
+    history->summary = history->format.color == XRAST_COLOR_NONE
+                           ? xr_format(notes->task, "The pixel %s.",
+                                       xr_printable(replay->task, depth_subject(notes, history)))
+                           : xr_format(notes->task, "%s.", xr_printable(replay->task, sentence.items));
 }
 
 static xrast_history *explain_pixel(xr_task *task, xr_replay *replay, question asked)

@@ -70,7 +70,7 @@ static bool follows_a_copy(const xr_replay *replay, const xr_command *draw)
 xr_reads xr_find_reads(xr_replay *replay, const xr_action *draw, size_t triangle, int32_t x, int32_t y)
 {
     listener ears = {replay, draw->command, .triangle = triangle};
-    if (!follows_a_copy(replay, draw->command)) {
+    if (!draw->command->draw.shading || !follows_a_copy(replay, draw->command)) {
         return ears.found;
     }
     xr_replay_draw(replay, replay->commands, (size_t)(draw->command - replay->commands));

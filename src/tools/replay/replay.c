@@ -214,3 +214,13 @@ xrast_rect xr_rect_union(xrast_rect a, xrast_rect b)
     const int32_t bottom = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
     return (xrast_rect){left, top, right - left, bottom - top};
 }
+
+xrast_rect xr_rect_overlap(xrast_rect a, xrast_rect b)
+{
+    const int32_t left = a.x > b.x ? a.x : b.x;
+    const int32_t top = a.y > b.y ? a.y : b.y;
+    const int32_t right = a.x + a.width < b.x + b.width ? a.x + a.width : b.x + b.width;
+    const int32_t bottom = a.y + a.height < b.y + b.height ? a.y + a.height : b.y + b.height;
+    return right > left && bottom > top ? (xrast_rect){left, top, right - left, bottom - top}
+                                        : (xrast_rect){0};
+}

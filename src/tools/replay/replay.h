@@ -101,6 +101,9 @@ bool xr_same_pixel(const xrast_pixel *a, const xrast_pixel *b);
 /* The least rectangle that holds both. One of no width is empty. */
 xrast_rect xr_rect_union(xrast_rect a, xrast_rect b);
 
+/* What both hold; all zeros if nothing. */
+xrast_rect xr_rect_overlap(xrast_rect a, xrast_rect b);
+
 static inline bool xr_rect_holds(xrast_rect area, int32_t x, int32_t y)
 {
     return x >= area.x && y >= area.y && x < area.x + area.width && y < area.y + area.height;

@@ -27,9 +27,9 @@ xr_rgb xr_category_color(size_t index)
     return mix(hues[index % XR_COUNT(hues)], XR_NOTHING, 0.7 * (double)shade / SHADES);
 }
 
-xr_rgb xr_dimmed(xr_rgb color)
+xr_rgb xr_dimmed(xr_rgb color, double amount)
 {
-    return mix(color, XR_NOTHING, 0.72);
+    return mix(color, XR_NOTHING, amount);
 }
 
 xr_rgb xr_ramp_color(double position)

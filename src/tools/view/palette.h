@@ -17,8 +17,8 @@ static inline xr_rgb xr_stencil_color(uint8_t value)
     return value ? xr_category_color(value - 1U) : XR_NOTHING;
 }
 
-/* For what is hidden. */
-xr_rgb xr_dimmed(xr_rgb color);
+/* From the colour itself at 0 to XR_NOTHING at 1. */
+xr_rgb xr_dimmed(xr_rgb color, double amount);
 
 /* From bright at 0 to dark at 1. */
 xr_rgb xr_ramp_color(double position);

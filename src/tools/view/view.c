@@ -13,8 +13,9 @@
 typedef struct viewer {
     xr_task *task;
     xr_replay *replay;
+    const xr_render_texture *target; /* What is shown; NULL for the picture. */
     xr_image image;
-    int32_t width, height; /* of the picture */
+    int32_t width, height; /* of that target */
     size_t pixels;
 
     /* For each pixel. Threads fill them in, each its own rows. */
@@ -39,7 +40,7 @@ static size_t index_of(const viewer *view, const xr_history *history)
 static void take_notes(viewer *view, xr_replay *replay, void (*visit)(void *, const xr_history *, uint32_t))
 {
     view->notes = XR_NEW_ARRAY(view->task, uint32_t, view->pixels);
-    xr_trace(replay, &(xr_trace_desc){.drawn_only = true, .user = view, .visit = visit});
+    xr_trace(replay, &(xr_trace_desc){view->target, .drawn_only = true, .user = view, .visit = visit});
 }
 
 /* Depth and stencil. */
@@ -246,7 +247,7 @@ static void paint_nearest_edge(void *state, const xr_history *samples, uint32_t 
     }
     const xr_rgb color = object_color(*note);
     xr_paint_pixel(&view->image, samples->x, samples->y,
-                   is_hidden(view, samples->x, samples->y, nearest) ? xr_dimmed(color) : color);
+                   is_hidden(view, samples->x, samples->y, nearest) ? xr_dimmed(color, 0.72) : color);
 }
 
 /* The picture's draws are made again with their edges alone. The others stay, since textures come of them. */
@@ -269,6 +270,48 @@ static xr_legend show_wireframe(viewer *view)
     return list_objects(view, "Edges of triangles, dim where hidden");
 }
 
+/* The shadow map. */
+
+static const xr_render_texture *shadow_map_of(const xr_replay *replay)
+{
+    for (size_t i = 0; i < replay->count; i++) {
+        if (replay->commands[i].view->light) {
+            return replay->commands[i].view->target;
+        }
+    }
+    xr_fail(replay->task, XR_NOWHERE, "no-shadow-map",
+            "the frame draws no shadow map: that takes a main light with \"shadows\", and a shader that "
+            "receives them");
+}
+
+static void note_caster(void *state, const xr_history *samples, uint32_t count)
+{
+    const viewer *view = state;
+    const xr_event *writer = xr_last_writer(samples, samples->end, XRAST_BUFFER_DEPTH);
+    view->notes[index_of(view, samples)] = view->objects[writer->by - view->replay->actions];
+    note_distance(state, samples, count);
+}
+
+/* The colour says whose each texel is, and its shade how far that is from the light. */
+static xr_legend show_shadow_map(viewer *view)
+{
+    number_objects(view);
+    view->distances = XR_NEW_ARRAY(view->task, float, view->pixels);
+    take_notes(view, view->replay, note_caster);
+    float nearest = INFINITY;
+    float farthest = 0;
+    for (size_t i = 0; i < view->pixels; i++) {
+        nearest = view->notes[i] ? fminf(nearest, view->distances[i]) : nearest;
+        farthest = view->notes[i] ? fmaxf(farthest, view->distances[i]) : farthest;
+    }
+    for (size_t i = 0; i < view->pixels; i++) {
+        const double away =
+            view->notes[i] && farthest > nearest ? (view->distances[i] - nearest) / (farthest - nearest) : 0;
+        paint_at(view, i, xr_dimmed(object_color(view->notes[i]), 0.6 * away));
+    }
+    return list_objects(view, "Casters, darker away from the light");
+}
+
 /* The public calls. */
 
 static const struct {
@@ -281,11 +324,13 @@ static const struct {
     [XRAST_VIEW_OBJECTS] = {"objects", show_objects},
     [XRAST_VIEW_SHEET] = {"sheet", NULL},
     [XRAST_VIEW_WIREFRAME] = {"wireframe", show_wireframe},
+    [XRAST_VIEW_SHADOW] = {"shadow", show_shadow_map},
 };
 
 static xr_image draw_view(xr_task *task, xr_replay *replay, xrast_view_desc desc)
 {
-    const xrast_target_desc picture = xr_replay_format(replay, NULL);
+    const xr_render_texture *target = desc.kind == XRAST_VIEW_SHADOW ? shadow_map_of(replay) : NULL;
+    const xrast_target_desc picture = xr_replay_format(replay, target);
     const int32_t width =
         desc.legend && picture.width < XR_LEGEND_LEAST_WIDTH ? XR_LEGEND_LEAST_WIDTH : picture.width;
     const int32_t height = picture.height + (desc.legend ? xr_legend_height(width) : 0);
@@ -293,8 +338,13 @@ static xr_image draw_view(xr_task *task, xr_replay *replay, xrast_view_desc desc
         xr_fail(task, XR_NOWHERE, "out-of-range",
                 "with its legend the view would be more than %d pixels high", XRAST_MAX_SIDE);
     }
-    viewer view = {replay->task,  replay,         xr_paint_new(task, width, height),
-                   picture.width, picture.height, .pixels = (size_t)picture.width * (size_t)picture.height};
+    viewer view = {replay->task,
+                   replay,
+                   target,
+                   xr_paint_new(task, width, height),
+                   picture.width,
+                   picture.height,
+                   .pixels = (size_t)picture.width * (size_t)picture.height};
     const xr_legend legend = kinds[desc.kind].show(&view);
     if (desc.legend) {
         xr_legend_paint(replay->task, &legend, &view.image, 0, picture.height, width);

@@ -28,7 +28,7 @@ function showPanes() {
 }
 
 function chip(step, index) {
-  const pass = frame.states[step.state]?.pass;
+  const texture = frame.views[step.view]?.texture, pass = texture ? `into ${texture}` : frame.states[step.state]?.pass;
   const name = step.clears ? [element('span', 'faint', frame.cameras[step.camera] ? 'clear' : step.label.replace(/^the /, ''))]
     : [element('b', '', String(step.number)), step.object, element('span', 'faint', pass ? ` ${pass}` : '')];
   const button = element('button', index > view.step ? 'later' : '', name);
