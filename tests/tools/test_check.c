@@ -86,7 +86,7 @@ static const struct {
 
     {TWO_LAYERS("{'state': 'ZWrite Off'}"), "far-over-near layers 40;"},
     {TWO_LAYERS("{'shader': 'unlit', 'state': 'ZWrite Off'}"), ""},
-    {TWO_LAYERS("{'state': '" GLASS "'}"), ""},
+    {TWO_LAYERS("{'state': '" GLASS "'}"), "double-blend layers 40;"},
     {TWO_LAYERS("{'shader': 'unlit', 'state': '" GLASS "', 'properties': {'_Color': '#ffffff80'}}"),
      "double-blend layers 40;"},
 
@@ -143,6 +143,36 @@ static const struct {
                CHILD("ray", 1, 9, 10, "#0000ff", 2001, HIDDEN)),
      ""},
 
+    /* A shield as large as its bearer, a child's child, and a small part that its own parent hides. */
+    {CARDS("{'name': 'hero'}," CHILD("shield", -3, 8, 12, "#ff0000", 2000, "")
+               CHILD("ray", 1, 9, 10, "#0000ff", 2001, HIDDEN)),
+     "self-occlusion ray 70;"},
+    {CARDS(CARD("ray", 0, 9, 10, "#0000ff", 2001,
+                HIDDEN) "{'name': 'hero', 'parent': 'ray'}," CHILD("sword", 0, -2, 0.4, "#ff0000", 2000, "")),
+     "self-occlusion ray 16;"},
+    {CARDS(CARD("hero", 0, 9, 10, "#ff0000", 2000, "") CHILD("ray", 0, 2, 0.4, "#0000ff", 2001, HIDDEN)),
+     "self-occlusion ray 16;"},
+    /* A part that is drawn after the hidden pass is the cure for self-occlusion, and no late occluder. */
+    {CARDS("{'name': 'hero'}," CHILD("hand", 4, 8.5, 4, "#ffffff", 2002, "")
+               CHILD("ray", 1, 9, 10, "#0000ff", 2001, HIDDEN)),
+     ""},
+
+    /* Windows: one behind a wall, one with its contents in front of it, and one whose Ref a crate shares. */
+    {CARDS(FIGURE("window", 20, 1999, MASK) WALL(5, 2000, "")
+               CARD("room", 0, 50, 40, "#00ff00", 2001, X_RAY)),
+     "occluder-drawn-later window 40;"},
+    {CARDS(FIGURE("window", 20, 1999, MASK) CARD("room", 0, 5, 40, "#00ff00", 2000, ON_MARKS)),
+     "stencil-from-behind room 100;"},
+    {CARDS(FIGURE("window", 5, 1999, MASK) CARD("crate", -14, 60, 4, "#ff0000", 1998, MARK)
+               CARD("room", 0, 50, 40, "#00ff00", 2000, ON_MARKS)),
+     "stencil-unrelated-writer room 16;stencil-shared room 100;"},
+
+    {CARDS(CARD("glow", -10, 5, 20, "#400000", 3000, "Blend One One") FIGURE("far", 9, 3001, GLASS)),
+     "transparent-writes-depth glow 40;"},
+    {CARDS(WALL(5, 2999, "ColorMask 0") CARD("pane", -10, 5, 20, "#ff000080", 3000, GLASS)
+               FIGURE("far", 9, 3001, GLASS)),
+     "transparent-writes-depth wall 40;"},
+    {CARDS(WALL(5, 2999, "ColorMask 0") WALL(5, 3000, GLASS) FIGURE("far", 9, 3001, GLASS)), ""},
     {CARDS(CARD("clear", -10, 5, 20, "#ff000000", 3000, BLEND) FIGURE("far", 9, 3001, GLASS)),
      "transparent-writes-depth clear 40;"},
     {CARDS(CARD("pane", -10, 5, 20, "#ff000080", 3000, BLEND) FIGURE("far", 9, 3001, GLASS)),

@@ -39,7 +39,7 @@ typedef struct xr_tally {
     xr_span last, longest;         /* The middle of the longest serves as an example. */
     const xr_action *draw, *other; /* Those of the example, by the time that the rule words it. */
     bool several_objects;
-    bool at_alpha_zero; /* for transparent-writes-depth */
+    bool is_flagged; /* Some pixel showed what its rule's wording wants to know. */
     bool dropped;
 } xr_tally;
 
@@ -53,13 +53,19 @@ typedef struct xr_tallies {
 
 /* Facts. */
 
+/* An object with all that is drawn below it in the hierarchy. */
+typedef struct xr_family {
+    const struct xr_family *parent; /* NULL at the top */
+    xr_bounds box, x_rayed_box; /* In the world. The second is around the members that have a hidden pass. */
+    bool has_box, has_x_rayed_box;
+} xr_family;
+
 /* Shared by the objects that show one mesh in one place: an object and its copies. */
 typedef struct xr_copies {
     bool has_hidden_pass, draws_color, draws_opaque, reads_depth_texture;
-    xr_bounds box; /* in the world */
-    const xr_object_desc
-        *root;              /* The object's topmost ancestor, or itself; NULL for the sky and the screen. */
-    const xr_action *solid; /* The first of their draws that writes both colour and depth; or NULL. */
+    xr_bounds box;           /* in the world */
+    const xr_family *family; /* Of the first of those objects; NULL for the sky and the screen. */
+    const xr_action *solid;  /* The first of their draws that writes both colour and depth; or NULL. */
 } xr_copies;
 
 /* All zeros for a clear or a copy. */
@@ -80,6 +86,7 @@ typedef struct xr_draw_facts {
     atomic_int left, top, right, bottom; /* around its fragments */
     atomic_bool changed_something;
     atomic_bool is_served;                /* Another draw's mark decided one of its stencil tests. */
+    atomic_bool is_served_by_mask;        /* That draw was a mask, and wrote the Ref that this one has. */
     atomic_bool is_read;                  /* One of its marks decided another draw's test. */
     atomic_int first_marker, last_marker; /* The indices of the draws whose Ref decided its tests. */
     atomic_bool wants_review;             /* Its pixels are looked at again once all that is known. */
@@ -127,7 +134,7 @@ typedef struct xr_wording {
     const char *message;
 } xr_wording;
 
-enum { XR_MOST_EDITS = 10 };
+enum { XR_MOST_EDITS = 27 };
 
 /* A change that might mend a finding. It is offered only if it passes its trial (fixes.h). */
 typedef struct xr_fix {
@@ -202,6 +209,9 @@ void xr_blame_as(xr_inspection *look, xr_tally_key key, const xr_history *pixel,
 void xr_blame(xr_inspection *look, const xr_rule *rule, const xr_history *pixel, const xr_action *draw,
               const xr_action *other);
 
+/* Sets is_flagged of the tally that xr_blame would use. */
+void xr_flag(xr_inspection *look, const xr_rule *rule, const xr_action *draw);
+
 /* Traces the checker's target, calls the function for each sample, and adds what it blames to the checker's
  * tallies. The desc says which pixels and events. */
 void xr_inspect_pixels(xr_checker *checker, xr_trace_desc desc,
@@ -247,6 +257,11 @@ bool xr_camera_draws_marker(const xr_checker *checker, const xr_camera *camera, 
 /* The material that an object's own copy of it started from. */
 const xr_material *xr_shared_material(const xr_material *material);
 
+/* objects.c */
+
+/* Gives each draw its copies and their family. */
+void xr_gather_objects(xr_checker *checker);
+
 /* Of the boxes around two draws' objects: the longest side, and the widest gap along an axis. */
 double xr_size_of(const xr_action *draw);
 double xr_gap_between(const xr_action *a, const xr_action *b);
@@ -256,6 +271,10 @@ bool xr_lies_inside(const xr_action *inner, const xr_action *outer);
 
 /* Whether `other` draws a part, or a copy, of the character that `draw` does. */
 bool xr_is_same_character(const xr_action *draw, const xr_action *other);
+
+/* Whether it is a mask that stands by itself, and not one that goes with the reader or with another object.
+ */
+bool xr_is_window(const xr_action *mask, const xr_action *reader);
 
 /* places.c: for messages and fixes. */
 
@@ -408,6 +427,9 @@ static inline bool xr_colors_differ(const uint8_t a[3], const uint8_t b[3])
 {
     return xr_differ_by(a, b, 2);
 }
+
+/* Whether two blended fragments would give another colour in the other order. In transparency.c. */
+bool xr_order_shows(const xr_event *first, const xr_event *second);
 
 /* A fragment that changed the colour and was not covered afterwards. */
 static inline bool xr_shows(const xr_history *pixel, const xr_event *event)

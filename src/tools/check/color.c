@@ -48,15 +48,25 @@ const xr_rule xr_rule_far_over_near = {"far-over-near", .inspect = find_far_over
 
 /* double-blend */
 
+/* At an alpha of 1 a later triangle replaces an earlier one, which is worth a note only if that was nearer.
+ */
 static void find_double_blend(xr_inspection *look, const xr_history *pixel)
 {
     const xr_event *last = NULL;
-    for (const xr_event *event = pixel->base; event < pixel->end; event++) {
-        if (event->replaces || !xr_shows(pixel, event)) {
+    const xr_event *event = pixel->base;
+    while (event > pixel->events && event < pixel->end && event[-1].by == event->by) {
+        event--;
+    }
+    for (; event < pixel->end; event++) {
+        if (!event->by->blends || !xr_is_written(event) ||
+            !xr_colors_differ(event->color_before, event->color)) {
             continue;
         }
-        if (last && last->by == event->by) {
+        if (last && last->by == event->by && (!event->replaces || xr_is_behind(event, last))) {
             xr_blame(look, &xr_rule_double_blend, pixel, event->by, NULL);
+            if (xr_order_shows(last, event)) {
+                xr_flag(look, &xr_rule_double_blend, event->by);
+            }
         }
         last = event;
     }
@@ -64,18 +74,21 @@ static void find_double_blend(xr_inspection *look, const xr_history *pixel)
 
 static xr_wording word_double_blend(const xr_checker *checker, const xr_tally *tally)
 {
-    return (xr_wording){XRAST_SEVERITY_NOTE, xr_field_place(checker, tally->draw, XR_STATE_BLEND_SOURCE),
-                        xr_format(checker->task,
-                                  "%s blended more than once at %s, where its mesh overlaps itself",
-                                  xr_culprit_name(checker, tally), xr_pixel_count(checker, tally->pixels))};
+    return (xr_wording){
+        XRAST_SEVERITY_NOTE, xr_field_place(checker, tally->draw, XR_STATE_BLEND_SOURCE),
+        xr_format(checker->task, "%s blended more than once at %s, where its mesh overlaps itself%s",
+                  xr_culprit_name(checker, tally), xr_pixel_count(checker, tally->pixels),
+                  tally->is_flagged ? "; its triangles are not sorted, so their order in the mesh shows"
+                                    : "")};
 }
 
-/* The pass marks each pixel in the top bit, and skips those that are marked. */
+/* The pass marks each pixel in the top bit, and skips those that are marked. That keeps the first
+ * triangle, near or far, so it is no fix where their order shows. */
 static void mend_double_blend(xr_proposals *fixes, const xr_tally *tally)
 {
     static const char *const commands[] = {"Stencil.Ref=128", "Stencil.ReadMask=128", "Stencil.WriteMask=128",
                                            "Stencil.Comp=NotEqual", "Stencil.Pass=Replace"};
-    if (!tally->draw->reads_stencil && !tally->draw->writes_stencil) {
+    if (!tally->is_flagged && !tally->draw->reads_stencil && !tally->draw->writes_stencil) {
         xr_fix *fix = xr_propose(fixes);
         for (size_t i = 0; i < XR_COUNT(commands); i++) {
             xr_edit_state(fixes, fix, tally->draw, XR_STATE_STENCIL_REF, commands[i]);

@@ -408,11 +408,22 @@ static void find_disagreements(xr_inspection *look, const xr_history *pixel)
     }
 }
 
+/* An object that lies elsewhere in the texture is also absent from its own place there. */
+static bool is_other_half(const xr_checker *checker, const xr_tally *tally)
+{
+    xr_tally_key key = tally->key;
+    key.variety = ELSEWHERE;
+    const xr_tally *moved = xr_map_get(&checker->tallies.by_key, &key, sizeof key);
+    return key.rule == &xr_rule_depth_texture_disagrees && tally->key.variety == ABSENT && moved &&
+           xr_tally_has_square(moved, 2, NULL);
+}
+
 /* A finding names the object's draw in the picture, which is the one that the user wrote. */
 static void name_main_draws(xr_checker *checker)
 {
     for (size_t i = 0; i < checker->tallies.list.count; i++) {
         xr_tally *tally = checker->tallies.list.items[i];
+        tally->dropped |= is_other_half(checker, tally);
         XR_EACH_ACTION (checker, draw) {
             if (tally->key.rule != &xr_rule_depth_texture_disagrees || xr_is_main_draw(tally->longest.draw)) {
                 break;

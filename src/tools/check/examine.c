@@ -68,8 +68,8 @@ static void review_pixels(xr_checker *checker, xr_trace_desc desc)
     XR_EACH_ACTION (checker, draw) {
         if (draw->facts->wants_review && draw->command->view->target == checker->target) {
             wanted = xr_rect_union(wanted, xr_area_of(draw));
-            desc.culled |=
-                draw->facts->camera_is_inside || draw->facts->outcomes == 1U << XRAST_OUTCOME_CULLED;
+            desc.culled |= (draw->facts->camera_is_inside && draw->state.cull == XRAST_CULL_BACK) ||
+                           draw->facts->outcomes == 1U << XRAST_OUTCOME_CULLED;
         }
     }
     desc.area = xr_rect_overlap(desc.area, wanted);

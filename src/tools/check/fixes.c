@@ -15,6 +15,7 @@ typedef struct trial {
     xr_replay *replay;
     xrast_rect area; /* Outside it, every pixel has the history that it had. */
     uint64_t changed;
+    const char *uncovered; /* The id of a note on what the fix has brought into view, or NULL. */
 } trial;
 
 /* Editing. */
@@ -167,7 +168,16 @@ static const char *signature_of(xr_task *task, const xr_tally *tally)
                      by_pass ? shading->pass->shader->source->path : "");
 }
 
-static bool leaves_only_old_findings(const trial *test)
+/* A warning's draw may have been invisible, so that these notes on its mesh had nothing to show them by. */
+static bool is_uncovered_note(const trial *test, const xr_tally *tally)
+{
+    const xr_rule *rule = tally->key.rule;
+    const xr_rule *mended = test->tally->key.rule;
+    return (rule == &xr_rule_double_blend || rule == &xr_rule_stencil_shared) &&
+           mended != &xr_rule_double_blend;
+}
+
+static bool leaves_only_old_findings(trial *test)
 {
     const xr_tallies *old = &test->original->tallies;
     xr_checker *edited =
@@ -189,7 +199,10 @@ static bool leaves_only_old_findings(const trial *test)
     for (size_t i = 0; i < edited->tallies.list.count; i++) {
         const xr_tally *tally = edited->tallies.list.items[i];
         if (!tally->dropped && !xr_map_get_name(&allowed, signature_of(test->task, tally))) {
-            return false;
+            if (!is_uncovered_note(test, tally)) {
+                return false;
+            }
+            test->uncovered = tally->key.rule->id;
         }
     }
     return true;
@@ -262,10 +275,11 @@ static void offer(xr_task *keeper, const trial *test, xrast_finding *finding)
     for (size_t i = 0; i < fix->edit_count; i++) {
         sets[i] = xr_string_copy(keeper, test->sets[i]);
     }
-    finding->fix =
-        xr_format(keeper, "%s. That %s.", what,
-                  test->changed ? xr_format(task, "changes %s", xr_pixel_count(test->original, test->changed))
-                                : "leaves the picture as it is");
+    finding->fix = xr_format(
+        keeper, "%s. That %s%s.", what,
+        test->changed ? xr_format(task, "changes %s", xr_pixel_count(test->original, test->changed))
+                      : "leaves the picture as it is",
+        test->uncovered ? xr_format(task, ", and brings the note %s into view", test->uncovered) : "");
     finding->sets = sets;
     finding->set_count = fix->edit_count;
     finding->fix_pixels = test->changed;

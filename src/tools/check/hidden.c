@@ -32,6 +32,21 @@ static bool is_occluder(const xr_event *event)
            !xr_copies_of(event->by)->has_hidden_pass;
 }
 
+/* A window's mask went before the wall in front of it, so what ignores depth on its marks shows through that
+ * wall. A mask that goes with an object is an x-ray, and means to. */
+static void find_window_behind_wall(xr_inspection *look, const xr_history *pixel, const xr_event *reader)
+{
+    const xr_event *mark = xr_is_written(reader) ? xr_deciding_mark(reader) : NULL;
+    const xr_event *wall = reader->depth_writer;
+    if (mark && wall && wall > mark && reader->by->state.depth.compare == XRAST_COMPARE_ALWAYS &&
+        mark->depth_passes && xr_has_usual_depth_test(mark->by) && xr_is_window(mark->by, reader->by) &&
+        xr_is_behind(mark, wall) && xr_draws_color(wall->by) && !wall->by->reads_stencil &&
+        is_occluder(wall) && !reader->by->is_effect &&
+        (xr_shows(pixel, reader) || reader->writes & XRAST_BUFFER_DEPTH)) {
+        xr_blame(look, &xr_rule_occluder_drawn_later, pixel, mark->by, wall->by);
+    }
+}
+
 static void find_late_occluder(xr_inspection *look, const xr_history *pixel)
 {
     const xr_event *nearest = NULL;
@@ -41,9 +56,12 @@ static void find_late_occluder(xr_inspection *look, const xr_history *pixel)
             nearest = NULL;
             continue;
         }
-        if (nearest && xr_copies_of(nearest->by) != xr_copies_of(event->by) &&
-            found_nothing_in_front(event) && xr_is_behind(event, nearest)) {
+        if (nearest && found_nothing_in_front(event) && xr_is_behind(event, nearest) &&
+            !xr_is_same_character(event->by, nearest->by)) {
             xr_blame(look, &xr_rule_occluder_drawn_later, pixel, event->by, nearest->by);
+        }
+        if (event->by->reads_stencil) {
+            find_window_behind_wall(look, pixel, event);
         }
         if (is_occluder(event) && (!nearest || event->depth < nearest->depth)) {
             nearest = event;
@@ -59,6 +77,14 @@ static void mend_late_occluder(xr_proposals *fixes, const xr_tally *tally)
 static xr_wording word_late_occluder(const xr_checker *checker, const xr_tally *tally)
 {
     const xr_action *draw = tally->draw;
+    if (!xr_is_hidden_pass(draw) && draw->state.stencil.front.pass != XRAST_STENCIL_KEEP) {
+        return (xr_wording){XRAST_SEVERITY_WARNING, xr_queue_place(draw),
+                            xr_format(checker->task,
+                                      "%s marked the stencil before %s, which hides it, so what is drawn on "
+                                      "its marks comes through at %s",
+                                      xr_culprit_name(checker, tally), xr_draw_name(checker, tally->other),
+                                      xr_pixel_count(checker, tally->pixels))};
+    }
     const char *means =
         xr_is_hidden_pass(draw) ? xr_format(checker->task, "ZTest %s", test_name(draw)) : "Stencil ZFail";
     return (xr_wording){XRAST_SEVERITY_WARNING, xr_queue_place(draw),
@@ -185,25 +211,60 @@ static xr_wording word_self_occlusion(const xr_checker *checker, const xr_tally 
                   culprit, test_name(tally->draw), pixels, what_hides(tally->draw, tally->other), other)};
 }
 
-/* The hidden pass goes before the character's depth is written; or the visible one marks the stencil, and the
- * hidden one skips the marks. */
+enum { MOST_HIDERS = XR_MOST_EDITS / 3 - 1 };
+
+typedef struct hiders {
+    const xr_action *items[MOST_HIDERS];
+    size_t count;
+    bool use_stencil;
+} hiders;
+
+/* A draw for each pass and material that hides the x-ray somewhere. */
+static hiders hiders_of(const xr_tally *tally)
+{
+    hiders found = {{tally->other}, 1, false};
+    for (size_t i = 0; i < tally->spans.count; i++) {
+        const xr_action *hider = tally->spans.items[i].other;
+        const xr_tally_key key = xr_key_of(NULL, hider, 0);
+        bool is_new = found.count < MOST_HIDERS;
+        for (size_t k = 0; k < found.count; k++) {
+            const xr_tally_key known = xr_key_of(NULL, found.items[k], 0);
+            is_new &= known.pass != key.pass || known.material != key.material;
+        }
+        if (is_new) {
+            found.items[found.count++] = hider;
+        }
+        found.use_stencil |= hider->reads_stencil || hider->writes_stencil;
+    }
+    return found;
+}
+
+/* The hidden pass goes before the character's depth is written; or the visible passes mark the stencil, and
+ * the hidden one skips the marks. */
 static void mend_self_occlusion(xr_proposals *fixes, const xr_tally *tally)
 {
+    static const char *const marking[] = {"Stencil.Ref=64", "Stencil.WriteMask=64", "Stencil.Pass=Replace"};
+    static const char *const skipping[] = {"Stencil.Ref=64", "Stencil.ReadMask=64", "Stencil.Comp=NotEqual"};
     const xr_action *hidden = tally->draw;
-    const xr_action *solid = tally->other;
     if (!xr_is_hidden_pass(hidden)) {
         return;
     }
-    xr_propose_order(fixes, hidden, solid, false);
-    if (!hidden->reads_stencil && !hidden->writes_stencil && !solid->reads_stencil &&
-        !solid->writes_stencil) {
+    const hiders solids = hiders_of(tally);
+    xr_propose_order(fixes, hidden, tally->other, false);
+    if (solids.count > 1 && xr_render_pass_of(hidden) == xr_render_pass_of(tally->other)) {
         xr_fix *fix = xr_propose(fixes);
-        xr_edit_state(fixes, fix, solid, XR_STATE_STENCIL_REF, "Stencil.Ref=64");
-        xr_edit_state(fixes, fix, solid, XR_STATE_STENCIL_REF, "Stencil.WriteMask=64");
-        xr_edit_state(fixes, fix, solid, XR_STATE_STENCIL_REF, "Stencil.Pass=Replace");
-        xr_edit_state(fixes, fix, hidden, XR_STATE_STENCIL_REF, "Stencil.Ref=64");
-        xr_edit_state(fixes, fix, hidden, XR_STATE_STENCIL_REF, "Stencil.ReadMask=64");
-        xr_edit_state(fixes, fix, hidden, XR_STATE_STENCIL_REF, "Stencil.Comp=NotEqual");
+        for (size_t i = 0; i < solids.count; i++) {
+            xr_edit_queue(fixes, fix, solids.items[i], hidden, xr_queue_of(hidden) + 1);
+        }
+    }
+    if (!hidden->reads_stencil && !hidden->writes_stencil && !solids.use_stencil) {
+        xr_fix *fix = xr_propose(fixes);
+        for (size_t i = 0; i < 3 * solids.count; i++) {
+            xr_edit_state(fixes, fix, solids.items[i / 3], XR_STATE_STENCIL_REF, marking[i % 3]);
+        }
+        for (size_t i = 0; i < XR_COUNT(skipping); i++) {
+            xr_edit_state(fixes, fix, hidden, XR_STATE_STENCIL_REF, skipping[i]);
+        }
     }
 }
 

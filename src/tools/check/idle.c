@@ -19,15 +19,21 @@ static bool camera_is_inside(const xr_action *draw)
 static void find_volumes(xr_checker *checker)
 {
     XR_EACH_ACTION (checker, draw) {
-        if (xr_is_main_draw(draw) && xr_copies_of(draw)->root && draw->state.cull == XRAST_CULL_BACK) {
+        if (xr_is_main_draw(draw) && xr_copies_of(draw)->family) {
             draw->facts->camera_is_inside = camera_is_inside(draw);
         }
     }
 }
 
+/* Back faces that are drawn lie behind what the volume is to colour. A shield that is seen from inside means
+ * them to be hidden there, but it shows somewhere. */
 static bool is_lost_volume(const xr_action *draw)
 {
-    return draw->facts->camera_is_inside && draw->facts->reads_depth_texture;
+    const xr_draw_facts *facts = draw->facts;
+    return facts->camera_is_inside && facts->reads_depth_texture &&
+           (draw->state.cull == XRAST_CULL_BACK ||
+            (xr_has_usual_depth_test(draw) && !facts->changed_something &&
+             facts->outcomes >> XRAST_OUTCOME_DEPTH_FAIL & 1));
 }
 
 static void choose_volumes(xr_checker *checker)
@@ -42,11 +48,12 @@ static void choose_volumes(xr_checker *checker)
 static void count_lost_volumes(xr_inspection *look, const xr_history *pixel)
 {
     for (const xr_event *event = pixel->events, *next = event; event < pixel->end; event = next) {
-        bool all_culled = true;
+        bool all_lost = true;
         for (; next < pixel->end && next->by == event->by; next++) {
-            all_culled &= next->outcome == XRAST_OUTCOME_CULLED;
+            all_lost &= next->outcome == XRAST_OUTCOME_CULLED ||
+                        (next->outcome == XRAST_OUTCOME_DEPTH_FAIL && !next->front_facing);
         }
-        if (all_culled && is_lost_volume(event->by)) {
+        if (all_lost && is_lost_volume(event->by)) {
             xr_blame(look, &xr_rule_camera_inside_volume, pixel, event->by, NULL);
         }
     }
@@ -54,18 +61,22 @@ static void count_lost_volumes(xr_inspection *look, const xr_history *pixel)
 
 static xr_wording word_lost_volume(const xr_checker *checker, const xr_tally *tally)
 {
-    return (xr_wording){XRAST_SEVERITY_WARNING, xr_field_place(checker, tally->draw, XR_STATE_CULL),
-                        xr_format(checker->task,
-                                  "the camera is inside %s, so at %s only its back faces are in view, and "
-                                  "Cull Back threw them away",
-                                  xr_culprit_name(checker, tally), xr_pixel_count(checker, tally->pixels))};
+    const bool culls = tally->draw->state.cull == XRAST_CULL_BACK;
+    return (xr_wording){
+        XRAST_SEVERITY_WARNING, xr_field_place(checker, tally->draw, culls ? XR_STATE_CULL : XR_STATE_ZTEST),
+        xr_format(checker->task, "the camera is inside %s, so at %s only its back faces are in view, and %s",
+                  xr_culprit_name(checker, tally), xr_pixel_count(checker, tally->pixels),
+                  culls ? "Cull Back threw them away"
+                        : "they failed the depth test behind the surfaces that it is to colour")};
 }
 
 /* The back faces lie behind what the volume is to colour, so they must not be tested against it. */
 static void mend_lost_volume(xr_proposals *fixes, const xr_tally *tally)
 {
     xr_fix *fix = xr_propose(fixes);
-    xr_edit_state(fixes, fix, tally->draw, XR_STATE_CULL, "Cull=Front");
+    if (tally->draw->state.cull != XRAST_CULL_FRONT) {
+        xr_edit_state(fixes, fix, tally->draw, XR_STATE_CULL, "Cull=Front");
+    }
     xr_edit_state(fixes, fix, tally->draw, XR_STATE_ZTEST, "ZTest=Always");
 }
 
@@ -160,7 +171,9 @@ static xr_wording why_idle(const xr_checker *checker, const xr_action *draw)
         return because(xr_field_place(checker, draw, XR_STATE_CULL),
                        xr_format(task, "Cull %s threw away every face in view%s",
                                  xrast_cull_name(draw->state.cull),
-                                 draw->facts->camera_is_inside ? ", since the camera is inside it" : ""));
+                                 draw->facts->camera_is_inside && draw->state.cull == XRAST_CULL_BACK
+                                     ? ", since the camera is inside it"
+                                     : ""));
     case 1U << XRAST_OUTCOME_DISCARDED:
         return because(xr_pass_place(draw), "its shader discarded every fragment");
     default: break;

@@ -142,10 +142,14 @@ static void examine_hull(xr_checker *checker, const xr_action *hull, const xr_ac
     xr_arena_destroy(scratch.arena);
 }
 
+/* A hull keeps off its object by its culling, by the stencil, or by going first and leaving no depth. */
 static bool may_be_hull(const xr_action *draw)
 {
     return xr_is_main_draw(draw) && xr_draws_color(draw) &&
-           (draw->state.cull == XRAST_CULL_FRONT || draw->reads_stencil) && draw->facts->changed_something &&
+           (draw->state.cull == XRAST_CULL_FRONT || draw->reads_stencil ||
+            (!draw->state.depth.write && xr_copies_of(draw)->solid && draw < xr_copies_of(draw)->solid &&
+             !xr_is_hidden_pass(draw))) &&
+           draw->facts->changed_something &&
            xrast_program_reads_attribute(xr_shading_of(draw)->program, XRAST_ATTRIBUTE_NORMAL) &&
            xrast_mesh_triangle_count(draw->command->draw.mesh) <= MOST_TRIANGLES;
 }

@@ -23,6 +23,10 @@ static void survey_marks(xr_inspection *look, const xr_history *pixel)
         xr_raise(&reader->is_served);
         xr_raise(&mark->by->facts->is_read);
         if (is_ref(mark)) {
+            if (!xr_copies_of(mark->by)->draws_color &&
+                mark->by->state.stencil.reference == event->by->state.stencil.reference) {
+                xr_raise(&reader->is_served_by_mask);
+            }
             xr_lower_to(&reader->first_marker, (int)(mark->by - look->checker->replay->actions));
             xr_raise_to(&reader->last_marker, (int)(mark->by - look->checker->replay->actions));
         }
@@ -219,12 +223,22 @@ static bool is_x_ray(const xr_inspection *look, const xr_event *event)
            is_reviewed(look, event) && !covers_whole_view(event->by);
 }
 
+/* What is seen through a window lies behind it. This stands well in front of it, and is cut to its outline.
+ */
+static bool stands_before_window(const xr_event *mark, const xr_event *event)
+{
+    return is_ref(mark) && mark->depth_passes && xr_has_usual_depth_test(event->by) &&
+           event->by->state.depth.write && xr_is_window(mark->by, event->by) &&
+           xr_gap_between(mark->by, event->by) > 0.25 * xr_size_of(mark->by);
+}
+
 static void find_mark_from_behind(xr_inspection *look, const xr_history *pixel)
 {
     for (const xr_event *event = pixel->base; event < pixel->end; event++) {
         const xr_event *mark = xr_deciding_mark(event);
         if (mark && xr_copies_of(mark->by) != xr_copies_of(event->by) && xr_is_behind(mark, event) &&
-            xr_shows(pixel, event) && is_walls_mark(mark) && is_x_ray(look, event)) {
+            xr_shows(pixel, event) &&
+            (is_walls_mark(mark) ? is_x_ray(look, event) : stands_before_window(mark, event))) {
             xr_blame(look, &xr_rule_stencil_from_behind, pixel, event->by, mark->by);
         }
     }
@@ -263,26 +277,6 @@ const xr_rule xr_rule_stencil_from_behind = {"stencil-from-behind", .inspect = f
                                              .propose = mend_mark_from_behind, .word = word_mark_from_behind};
 
 /* stencil-cut-from-behind */
-
-enum { MOST_MASKS = 256 };
-
-/* A mask that goes with an object, such as a sphere around the player, is meant to cut whatever is in front.
- */
-static void find_masks_that_follow(xr_checker *checker)
-{
-    size_t masks = 0;
-    XR_EACH_ACTION (checker, mask) {
-        if (!mask->writes_stencil || xr_copies_of(mask)->draws_color || ++masks > MOST_MASKS) {
-            continue;
-        }
-        XR_EACH_ACTION (checker, draw) {
-            mask->facts->follows_an_object |= xr_is_draw(draw->command) && xr_copies_of(draw)->solid &&
-                                              !draw->reads_stencil && xr_copies_of(draw)->root &&
-                                              xr_lies_inside(draw, mask) &&
-                                              xr_size_of(draw) <= 2 * xr_size_of(mask);
-        }
-    }
-}
 
 /* A mask that lies against the reader is its own hole, on whichever side it is. */
 static bool is_meant_to_cut(const xr_event *mark, const xr_event *reader)
@@ -327,13 +321,13 @@ static void mend_cut_from_behind(xr_proposals *fixes, const xr_tally *tally)
     xr_propose_order(fixes, tally->draw, tally->other, true);
 }
 
-const xr_rule xr_rule_stencil_cut_from_behind = {
-    "stencil-cut-from-behind",       find_masks_that_follow,       .inspect = find_cut_from_behind,
-    .propose = mend_cut_from_behind, .word = word_cut_from_behind, .least_square = 2};
+const xr_rule xr_rule_stencil_cut_from_behind = {"stencil-cut-from-behind", .inspect = find_cut_from_behind,
+                                                 .propose = mend_cut_from_behind,
+                                                 .word = word_cut_from_behind, .least_square = 2};
 
 /* stencil-unrelated-writer */
 
-typedef enum intrusion { NO_INTRUSION, OTHER_BITS, FARTHER, OTHER_VALUE } intrusion;
+typedef enum intrusion { NO_INTRUSION, OTHER_BITS, FARTHER, OTHER_VALUE, NOT_ITS_MASK } intrusion;
 
 static void find_partners(xr_checker *checker)
 {
@@ -369,11 +363,28 @@ static intrusion intrusion_at(const xr_event *reader)
     return each_has_partner && ours->read_mask == UINT8_MAX ? OTHER_VALUE : NO_INTRUSION;
 }
 
+/* A reader that has a mask wants that mask's shape, and this mark is a side effect of something that is
+ * drawn. */
+static bool is_strangers_mark(const xr_inspection *look, const xr_event *reader)
+{
+    const xr_event *mark = reader->stencil_writer;
+    return mark && xr_draws_color(mark->by) && mark->stencil != 0 &&
+           (!is_ref(mark) || mark->by->state.stencil.reference == reader->by->state.stencil.reference) &&
+           xr_stencil_accepts(reader, mark->stored_stencil) != reader->stencil_passes &&
+           !takes_turns(mark, reader) && !reader->by->writes_stencil &&
+           !xr_is_same_character(reader->by, mark->by) && is_reviewed(look, reader) &&
+           reader->by->facts->is_served_by_mask;
+}
+
 static void find_unrelated_writer(xr_inspection *look, const xr_history *pixel)
 {
     for (const xr_event *event = pixel->events; event < pixel->end; event++) {
-        const intrusion kind =
-            xr_tests_stencil(event) && event->depth_passes ? intrusion_at(event) : NO_INTRUSION;
+        if (!xr_tests_stencil(event) || !event->depth_passes) {
+            continue;
+        }
+        const intrusion kind = is_strangers_mark(look, event) ? NOT_ITS_MASK
+                               : look->is_review              ? NO_INTRUSION
+                                                              : intrusion_at(event);
         if (kind && xr_draws_color(event->by) &&
             (event->stencil_passes
                  ? xr_shows(pixel, event)
@@ -389,7 +400,7 @@ static void find_unrelated_writer(xr_inspection *look, const xr_history *pixel)
 
 static intrusion intrusion_of(const xr_tally *tally)
 {
-    return (intrusion)(tally->key.variety & 3);
+    return (intrusion)(tally->key.variety & 7);
 }
 
 static xr_wording word_unrelated_writer(const xr_checker *checker, const xr_tally *tally)
@@ -397,13 +408,18 @@ static xr_wording word_unrelated_writer(const xr_checker *checker, const xr_tall
     static const char *const deeds[] = {
         [OTHER_BITS] = "wiped the bits that it looks for, having no WriteMask to spare them",
         [FARTHER] = "overwrote the mark that it looks for, though it is behind that mark's writer",
-        [OTHER_VALUE] = "left a mark that is meant for another reader"};
+        [OTHER_VALUE] = "left a mark that is meant for another reader",
+        [NOT_ITS_MASK] = "is also that of the reader's mask"};
+    const xrast_stencil_state *theirs = &tally->other->state.stencil;
+    const char *deed =
+        intrusion_of(tally) == NOT_ITS_MASK && theirs->reference != tally->draw->state.stencil.reference
+            ? "which counts in the bits that the reader's mask uses"
+            : xr_format(checker->task, "whose Ref %u %s", theirs->reference, deeds[intrusion_of(tally)]);
     return (xr_wording){XRAST_SEVERITY_WARNING, xr_field_place(checker, tally->other, XR_STATE_STENCIL_REF),
-                        xr_format(checker->task,
-                                  "the stencil test of %s (%s) was decided at %s by %s, whose Ref %u %s",
+                        xr_format(checker->task, "the stencil test of %s (%s) was decided at %s by %s, %s",
                                   xr_culprit_name(checker, tally), test_text(checker, tally->draw),
                                   xr_pixel_count(checker, tally->pixels), xr_draw_name(checker, tally->other),
-                                  tally->other->state.stencil.reference, deeds[intrusion_of(tally)])};
+                                  deed)};
 }
 
 static void mend_unrelated_writer(xr_proposals *fixes, const xr_tally *tally)
@@ -415,17 +431,20 @@ static void mend_unrelated_writer(xr_proposals *fixes, const xr_tally *tally)
             xr_format(fixes->checker->task, "Stencil.WriteMask=%u", writer->state.stencil.reference));
     } else if (intrusion_of(tally) == FARTHER) {
         xr_edit_queue(fixes, xr_propose(fixes), writer, NULL, xr_queue_of(writer) - 1);
-    } else {
+    } else if (intrusion_of(tally) == OTHER_VALUE) {
         const bool keeps_out = xr_compare_holds(tally->draw->state.stencil.front.compare, 1, 0);
         xr_edit_state(fixes, xr_propose(fixes), tally->draw, XR_STATE_STENCIL_COMP_FRONT,
                       keeps_out ? "Stencil.Comp=NotEqual" : "Stencil.Comp=Equal");
     }
 }
 
-const xr_rule xr_rule_stencil_unrelated_writer = {
-    "stencil-unrelated-writer",       find_partners,
-    .inspect = find_unrelated_writer, .propose = mend_unrelated_writer,
-    .word = word_unrelated_writer,    .least_square = 2};
+const xr_rule xr_rule_stencil_unrelated_writer = {"stencil-unrelated-writer",
+                                                  find_partners,
+                                                  .inspect = find_unrelated_writer,
+                                                  .review = find_unrelated_writer,
+                                                  .propose = mend_unrelated_writer,
+                                                  .word = word_unrelated_writer,
+                                                  .least_square = 2};
 
 /* stencil-shared */
 
@@ -458,7 +477,7 @@ static void find_shared_mark(xr_inspection *look, const xr_history *pixel)
 {
     for (const xr_event *event = pixel->events; event < pixel->end; event++) {
         const xr_event *mark = xr_deciding_mark(event);
-        if (mark && mark->by != event->by && has_two_markers(look->checker, event->by) &&
+        if (mark && !look->explained && mark->by != event->by && has_two_markers(look->checker, event->by) &&
             mark->by->state.stencil.reference ==
                 marker_at(look->checker, event->by->facts->last_marker)->state.stencil.reference) {
             xr_blame(look, &xr_rule_stencil_shared, pixel, event->by, mark->by);

@@ -66,6 +66,12 @@ void xr_blame(xr_inspection *look, const xr_rule *rule, const xr_history *pixel,
     xr_blame_as(look, xr_key_of(rule, draw, (uintptr_t)look->checker->target), pixel, draw, other);
 }
 
+void xr_flag(xr_inspection *look, const xr_rule *rule, const xr_action *draw)
+{
+    xr_tally_for(&look->tallies, xr_key_of(rule, draw, (uintptr_t)look->checker->target), NULL)->is_flagged =
+        true;
+}
+
 /* Looking at the pixels. */
 
 typedef struct inspector {
@@ -100,7 +106,7 @@ static void end_band(void *user, void *state)
         const xr_tally *from = band->list.items[i];
         xr_tally *tally = xr_tally_for(all, from->key, from->draw);
         tally->several_objects |= from->several_objects;
-        tally->at_alpha_zero |= from->at_alpha_zero;
+        tally->is_flagged |= from->is_flagged;
         for (size_t span = 0; span < from->spans.count; span++) {
             add_span(all, tally, from->spans.items[span], MOST_SPANS);
         }

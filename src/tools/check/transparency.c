@@ -9,39 +9,51 @@ enum { ALPHA = 3, CLEAR_ALPHA = 2, OPAQUE_ALPHA = 250 };
 
 static bool is_clear_texel(const xr_event *event)
 {
-    return event->source[ALPHA] <= CLEAR_ALPHA && !xr_colors_differ(event->color_before, event->color);
+    return !xr_is_written(event) ||
+           (event->source[ALPHA] <= CLEAR_ALPHA && !xr_colors_differ(event->color_before, event->color));
 }
 
-/* It left depth, and yet what is behind it is meant to show: it blends and is not solid here, or it is the
- * depth pass of such a surface. Within one object that is the way to hide its far side, so there only a
- * texel that is wholly clear counts. */
-static bool wrongly_hides(const xr_event *writer, const xr_event *hidden)
+/* A sum or a product lets the background through whatever its alpha. */
+static bool is_see_through(const xr_event *event)
 {
-    const xr_copies *copies = xr_copies_of(writer->by);
-    if (xr_draws_color(writer->by)) {
-        const bool see_through = writer->by->blends && !writer->replaces &&
-                                 writer->source[ALPHA] < OPAQUE_ALPHA && !copies->draws_opaque;
-        return see_through && (is_clear_texel(writer) || !xr_is_same_character(writer->by, hidden->by));
-    }
-    return copies->draws_color && !copies->draws_opaque &&
-           xr_queue_of(writer->by) == xr_queue_of(hidden->by) && xr_object_of(writer->by)->given &&
-           copies->root != xr_copies_of(hidden->by)->root;
+    return !xr_is_written(event) ||
+           (event->by->blends && !event->replaces &&
+            (event->source[ALPHA] < OPAQUE_ALPHA ||
+             event->by->state.blend.color.destination != XRAST_FACTOR_ONE_MINUS_SRC_ALPHA));
 }
 
+/* The fragment that gives the writer's surface its colour: itself, or that of the pass after a depth pass. */
+static const xr_event *color_of(const xr_history *pixel, const xr_event *writer)
+{
+    for (const xr_event *event = writer; event < pixel->end; event++) {
+        if (xr_copies_of(event->by) == xr_copies_of(writer->by) && xr_draws_color(event->by) &&
+            !xr_is_behind(event, writer) &&
+            (xr_is_written(event) || event->outcome == XRAST_OUTCOME_DISCARDED)) {
+            return event;
+        }
+    }
+    return NULL;
+}
+
+/* A surface left depth, and yet what is behind it is meant to show. Within one character that is the way to
+ * hide its far side, so there only a texel that is wholly clear counts. */
 static void find_hidden_behind_glass(xr_inspection *look, const xr_history *pixel)
 {
     for (const xr_event *event = pixel->base; event < pixel->end; event++) {
         const xr_event *writer = event->depth_writer;
-        if (event->outcome == XRAST_OUTCOME_DEPTH_FAIL && writer && writer > pixel->base &&
-            xr_has_usual_depth_test(event->by) && xr_draws_color(event->by) && xr_is_behind(event, writer) &&
-            event->depth <= writer->stored_depth && wrongly_hides(writer, event)) {
+        if (event->outcome != XRAST_OUTCOME_DEPTH_FAIL || !writer || writer <= pixel->base ||
+            xr_copies_of(writer->by)->draws_opaque || !xr_has_usual_depth_test(event->by) ||
+            !xr_draws_color(event->by) || !xr_is_behind(event, writer) ||
+            event->depth > writer->stored_depth ||
+            xr_copies_of(pixel->base->by) == xr_copies_of(writer->by)) {
+            continue;
+        }
+        const xr_event *color = color_of(pixel, writer);
+        if (color && is_see_through(color) &&
+            ((color == writer && is_clear_texel(color)) || !xr_is_same_character(writer->by, event->by))) {
             xr_blame(look, &xr_rule_transparent_writes_depth, pixel, writer->by, event->by);
-            if (xr_draws_color(writer->by) && is_clear_texel(writer)) {
-                xr_tally_for(&look->tallies,
-                             xr_key_of(&xr_rule_transparent_writes_depth, writer->by,
-                                       (uintptr_t)look->checker->target),
-                             NULL)
-                    ->at_alpha_zero = true;
+            if (is_clear_texel(color)) {
+                xr_flag(look, &xr_rule_transparent_writes_depth, writer->by);
             }
             look->explained = true;
         }
@@ -55,7 +67,7 @@ static xr_wording word_hidden_behind_glass(const xr_checker *checker, const xr_t
         xr_format(checker->task,
                   "%s wrote depth %s, and so cut away %s, which is behind it and was drawn later, at %s",
                   xr_culprit_name(checker, tally),
-                  tally->at_alpha_zero ? "even where its alpha is 0" : "though it can be seen through",
+                  tally->is_flagged ? "even where its alpha is 0" : "though it can be seen through",
                   tally->draw == tally->other ? "another part of its own mesh"
                                               : xr_draw_name(checker, tally->other),
                   xr_pixel_count(checker, tally->pixels))};
@@ -93,7 +105,7 @@ static bool multiplies(const xrast_blend_equation *equation)
 
 /* Sums and products come out the same in any order. Two ordinary blends differ by the product of their
  * alphas and the difference of their colours. */
-static bool order_shows(const xr_event *first, const xr_event *second)
+bool xr_order_shows(const xr_event *first, const xr_event *second)
 {
     enum { LEVELS = 4 };
     const xrast_blend_equation *a = &first->by->state.blend.color;
@@ -130,7 +142,7 @@ static void find_drawn_over_glass(xr_inspection *look, const xr_history *pixel)
     const xr_event *glass = NULL;
     for (const xr_event *event = pixel->events; event < pixel->end; event++) {
         if (glass && event >= pixel->base && is_drawn_over(event, glass) &&
-            (!event->by->blends || order_shows(glass, event))) {
+            (!event->by->blends || xr_order_shows(glass, event))) {
             xr_blame(look,
                      event->by->blends ? &xr_rule_blended_out_of_order : &xr_rule_opaque_over_transparent,
                      pixel, event->by, glass->by);

@@ -2,7 +2,7 @@
  * fill a square count. */
 #include "tools/check/checker.h"
 
-enum { LEAST_SQUARE = 4 };
+enum { LEAST_SQUARE = 4, MOST_TIES_FOR_EACH = 50 };
 
 /* Every tie, whichever way it went. These tallies are only evidence for those of the rule. */
 static const xr_rule ties = {.id = "ties"};
@@ -78,6 +78,8 @@ static void find_z_fighting(xr_inspection *look, const xr_history *pixel)
     }
 }
 
+/* Two passes of one surface tie everywhere. If only a few of those ties go wrong, they are where the mesh
+ * passes through itself. */
 static void drop_thin_ties(xr_checker *checker)
 {
     for (size_t i = 0; i < checker->tallies.list.count; i++) {
@@ -85,8 +87,11 @@ static void drop_thin_ties(xr_checker *checker)
         xr_tally_key key = tally->key;
         if (key.rule == &xr_rule_z_fighting) {
             key.rule = &ties;
-            tally->dropped =
-                !xr_tally_has_square(xr_tally_for(&checker->tallies, key, NULL), LEAST_SQUARE, tally);
+            const xr_tally *all = xr_tally_for(&checker->tallies, key, NULL);
+            const bool are_strays = xr_copies_of(tally->draw) == xr_copies_of(tally->longest.other) &&
+                                    tally->pixels * MOST_TIES_FOR_EACH < all->pixels &&
+                                    !xr_tally_has_square(tally, LEAST_SQUARE, NULL);
+            tally->dropped = are_strays || !xr_tally_has_square(all, LEAST_SQUARE, tally);
         }
     }
 }
