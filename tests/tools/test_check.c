@@ -147,10 +147,10 @@ static const struct {
     {CARDS("{'name': 'hero'}," CHILD("shield", -3, 8, 12, "#ff0000", 2000, "")
                CHILD("ray", 1, 9, 10, "#0000ff", 2001, HIDDEN)),
      "self-occlusion ray 70;"},
-    {CARDS(CARD("ray", 0, 9, 10, "#0000ff", 2001,
-                HIDDEN) "{'name': 'hero', 'parent': 'ray'}," CHILD("sword", 0, -2, 0.4, "#ff0000", 2000, "")),
+    {CARDS(CARD("ray", 0, 9, 10, "#0000ff", 2001, HIDDEN) "{'name': 'hero', 'parent': 'ray'}," CHILD(
+         "sword", 0, -0.2, 0.4, "#ff0000", 2000, "")),
      "self-occlusion ray 16;"},
-    {CARDS(CARD("hero", 0, 9, 10, "#ff0000", 2000, "") CHILD("ray", 0, 2, 0.4, "#0000ff", 2001, HIDDEN)),
+    {CARDS(CARD("hero", 0, 9, 10, "#ff0000", 2000, "") CHILD("ray", 0, 0.2, 0.4, "#0000ff", 2001, HIDDEN)),
      "self-occlusion ray 16;"},
     /* A part that is drawn after the hidden pass is the cure for self-occlusion, and no late occluder. */
     {CARDS("{'name': 'hero'}," CHILD("hand", 4, 8.5, 4, "#ffffff", 2002, "")

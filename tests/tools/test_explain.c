@@ -84,11 +84,12 @@ END_TEST
                CARD("back", 0, 51, 40, "#000000", 1, "") CARD("card", -4.5, 26, 10, "#ffffff", 2, ""))
 
 /* The light comes from the left at 45 degrees, so the post's shadow falls 10 to its right, on the middle. */
-#define SHADOWED(keys, shader, x)                                                                       \
-    CARDS_WITH(keys "'light': {'rotation': [0, 45, 0], 'shadows': 'hard', 'shadow_resolution': 256}, ", \
-               CARD_CAMERA(""),                                                                         \
-               "{'name': 'post', 'mesh': 'quad', 'position': [" #x                                      \
-               ", 0, 10], 'scale': 8, 'material': {'shader': '" shader "'}},"                           \
+#define SHADOWED(keys, shader, x)                                                                     \
+    CARDS_WITH(keys "'light': {'rotation': [0, 45, 0], 'shadows': 'hard', 'shadow_resolution': 512, " \
+                    "'shadow_cascades': 2}, ",                                                        \
+               CARD_CAMERA(""),                                                                       \
+               "{'name': 'post', 'mesh': 'quad', 'position': [" #x                                    \
+               ", 0, 10], 'scale': 8, 'material': {'shader': '" shader "'}},"                         \
                "{'name': 'wall', 'mesh': 'quad', 'position': [0, 0, 20], 'scale': 40}")
 
 static const struct {

@@ -8,7 +8,7 @@
 #include "tools/replay/trace.h"
 #include "tools/replay/words.h"
 
-enum { MOST_REACH = 2, MOST_SIDE = 2 * MOST_REACH + 1 }; /* of the filter, in texels */
+enum { MOST_REACH = 3, MOST_SIDE = 2 * MOST_REACH + 1 }; /* of the filter, in texels */
 
 /* The surfaces that a small square of a depth-only target holds. */
 typedef struct patch {
@@ -114,14 +114,14 @@ static const char *caster_text(const xr_replay *replay, const xr_action *caster,
 static xr_shadow shadow_at(xr_replay *replay, const xr_command *map, const xr_action *receiver, xr_vec3 point)
 {
     const xr_view *light = map->view;
-    const xr_mat4 to_map = xr_world_to_shadow(replay->frame->scene, light);
+    const xr_mat4 to_map = xr_world_to_shadow(replay->frame->scene, xr_cascade_at(light, point));
     const xr_vec3 at = xr_affine_point(&to_map, point);
     if (!(at.x >= 0 && at.x < 1 && at.y > 0 && at.y <= 1)) {
         return (xr_shadow){0};
     }
     const int32_t x = (int32_t)floor(at.x * light->area.width);
     const int32_t y = (int32_t)floor((1 - at.y) * light->area.height);
-    const int32_t reach = light->light->given->shadows == XR_SHADOWS_SOFT ? MOST_REACH : 0;
+    const int32_t reach = xr_shadow_reach(replay->frame->scene);
     const patch texels =
         trace_patch(replay, map, (xrast_rect){x - reach, y - reach, 2 * reach + 1, 2 * reach + 1});
     xr_shadow shadow = {.texel.copy = map};
