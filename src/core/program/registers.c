@@ -23,6 +23,7 @@ typedef struct allocator {
     life *lives;
     XR_LIST(xr_value) order;
     XR_LIST(xr_operand) free;
+    uint32_t words;       /* of all the registers so far */
     xr_value accumulated; /* The value in the accumulator, or 0. */
 } allocator;
 
@@ -128,10 +129,19 @@ static void find_ends(allocator *job)
     }
 }
 
+/* Returns the offset of the first. */
+static xr_operand reserve_words(allocator *job, uint32_t count)
+{
+    job->words += count;
+    job->code->register_count = (job->words + XR_BATCH_LANES - 1) / XR_BATCH_LANES;
+    return job->words - count;
+}
+
+/* Without the gap, the same slice of every register would compete for a few sets of the first-level cache. */
 static xr_operand take_register(allocator *job)
 {
-    return job->free.count ? job->free.items[--job->free.count]
-                           : job->code->register_count++ * XR_BATCH_LANES;
+    enum { GAP = 32 };
+    return job->free.count ? job->free.items[--job->free.count] : reserve_words(job, XR_BATCH_LANES + GAP);
 }
 
 static void release_register(allocator *job, xr_operand place)
@@ -316,12 +326,11 @@ static void place_inputs(allocator *job)
     for (uint32_t input = 0; input < XR_MAX_INPUTS; input++) {
         if (job->selection->inputs[input]) {
             XR_PUSH(job->selection->task, job->code->inputs, input);
-            job->lives[job->selection->inputs[input]].place = take_register(job);
+            job->lives[job->selection->inputs[input]].place = reserve_words(job, XR_BATCH_LANES);
         }
     }
     if (job->code->caller) {
-        job->code->call_words = job->code->register_count * XR_BATCH_LANES;
-        job->code->register_count += XR_CALL_WORDS;
+        job->code->call_words = reserve_words(job, XR_CALL_WORDS * XR_BATCH_LANES);
     }
 }
 
