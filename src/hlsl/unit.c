@@ -8,7 +8,7 @@
 #include "base/ascii.h"
 #include "base/path.h"
 
-enum { MESSAGE_SIZE = 1024, REMARK_WORK = 512 };
+enum { MESSAGE_SIZE = 1024, REMARK_WORK = 512, FIRST_BUCKETS = 2048 };
 
 static const struct {
     const char *text;
@@ -89,17 +89,55 @@ static const struct {
     {"triangleadj", XR_MODIFIER_IGNORED},
 };
 
+/* Names are linked into a table of their own. Half of a short shader's time to compile goes on meeting the
+ * names of its includes, and an xr_map would grow eight times on the way. */
+static void file_name(xr_hlsl_unit *unit, xr_name *name)
+{
+    xr_name **bucket = &unit->buckets[name->hash & (unit->bucket_count - 1)];
+    name->next = *bucket;
+    *bucket = name;
+}
+
+static void make_buckets(xr_hlsl_unit *unit, size_t count)
+{
+    unit->buckets = XR_NEW_ARRAY(unit->task, xr_name *, count);
+    unit->bucket_count = count;
+    for (size_t i = 0; i < unit->spellings.count; i++) {
+        file_name(unit, unit->spellings.items[i]);
+    }
+}
+
+static xr_name *find_hashed(const xr_hlsl_unit *unit, const char *text, size_t length, uint32_t hash)
+{
+    xr_name *name = unit->buckets[hash & (unit->bucket_count - 1)];
+    while (name && (name->hash != hash || name->length != length || memcmp(name->text, text, length) != 0)) {
+        name = name->next;
+    }
+    return name;
+}
+
+xr_name *xr_hlsl_find_name(const xr_hlsl_unit *unit, const char *text, size_t length)
+{
+    return find_hashed(unit, text, length, (uint32_t)xr_hash(text, length));
+}
+
 xr_name *xr_hlsl_intern(xr_hlsl_unit *unit, const char *text, size_t length)
 {
-    xr_name *name = xr_map_get(&unit->names, text, length);
-    if (!name) {
-        name = xr_alloc(unit->task, 1, sizeof *name + length + 1);
-        name->text = memcpy(name + 1, text, length);
-        name->length = (uint32_t)length;
-        name->kind = XR_TOKEN_IDENTIFIER;
-        xr_map_put(unit->task, &unit->names, name->text, length, name);
-        XR_PUSH(unit->task, unit->spellings, name);
+    const uint32_t hash = (uint32_t)xr_hash(text, length);
+    xr_name *name = find_hashed(unit, text, length, hash);
+    if (name) {
+        return name;
     }
+    if (unit->spellings.count == unit->bucket_count) {
+        make_buckets(unit, 4 * unit->bucket_count);
+    }
+    name = xr_alloc(unit->task, 1, sizeof *name + length + 1);
+    name->text = memcpy(name + 1, text, length);
+    name->length = (uint32_t)length;
+    name->hash = hash;
+    name->kind = XR_TOKEN_IDENTIFIER;
+    file_name(unit, name);
+    XR_PUSH(unit->task, unit->spellings, name);
     return name;
 }
 
@@ -130,6 +168,7 @@ xr_hlsl_unit *xr_hlsl_unit_create(xr_task *task)
 {
     xr_hlsl_unit *unit = XR_NEW(task, xr_hlsl_unit);
     unit->task = task;
+    make_buckets(unit, FIRST_BUCKETS);
     add_keywords(unit);
     return unit;
 }

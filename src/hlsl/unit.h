@@ -21,8 +21,9 @@ enum {
 
 struct xr_hlsl_unit {
     xr_task *task;
-    xr_map names;
-    XR_LIST(const xr_name *) spellings;           /* The same, in the order met. */
+    XR_LIST(xr_name *) spellings; /* Every name, in the order met. */
+    xr_name **buckets;            /* The same, as a hash table. */
+    size_t bucket_count;
     xr_name *characters[128];                     /* The names of one character, which need no hashing. */
     const struct xr_type *numeric_types[7][6][4]; /* By scalar, shape and columns. */
     xr_hlsl_directives directives;
@@ -37,6 +38,9 @@ struct xr_hlsl_unit {
 };
 
 xr_hlsl_unit *xr_hlsl_unit_create(xr_task *task);
+
+/* NULL if the unit has not met that spelling. */
+xr_name *xr_hlsl_find_name(const xr_hlsl_unit *unit, const char *text, size_t length);
 
 /* The unit's one name for that spelling, which is made if it is new. */
 xr_name *xr_hlsl_intern(xr_hlsl_unit *unit, const char *text, size_t length);

@@ -16,9 +16,10 @@ static xr_lexer *current_lexer(const xr_preprocessor *preprocessor)
     return &current_file(preprocessor)->lexer;
 }
 
-static void open_span(xr_preprocessor *preprocessor, const xr_hlsl_span *span)
+static void open_span(xr_preprocessor *preprocessor, const xr_hlsl_span *span, xr_included *included)
 {
-    xr_open_file file = {xr_lex_begin(preprocessor->unit, span), false, preprocessor->conditionals.count};
+    xr_open_file file = {xr_lex_begin(preprocessor->unit, span), included,
+                         .outer_conditionals = preprocessor->conditionals.count};
     XR_PUSH(preprocessor->unit->task, preprocessor->files, file);
 }
 
@@ -85,6 +86,7 @@ static void obey_branch(xr_preprocessor *preprocessor, const xr_token *directive
     }
     conditional->has_else = directive->kind == XR_TOKEN_ELSE;
     conditional->is_taking = false;
+    conditional->guard = NULL;
     if (conditional->has_taken) {
         xr_lex_skip_line(current_lexer(preprocessor));
     } else {
@@ -97,14 +99,31 @@ static void obey_if(xr_preprocessor *preprocessor, const xr_token *directive)
     xr_conditional conditional = {.directive = *directive, .has_taken = is_skipping(preprocessor)};
     xr_hlsl_spend(preprocessor->unit, directive, TOKEN_WORK);
     XR_PUSH(preprocessor->unit->task, preprocessor->conditionals, conditional);
+    xr_lexer line = *current_lexer(preprocessor);
     obey_branch(preprocessor, directive);
+    if (!current_file(preprocessor)->has_begun && strcmp(directive->name->text, "ifndef") == 0) {
+        open_conditional(preprocessor, directive)->guard = xr_lex(&line).name;
+    }
+}
+
+static bool rest_is_blank(xr_lexer lexer)
+{
+    xr_token token = xr_lex(&lexer);
+    while (token.kind == XR_TOKEN_NEWLINE) {
+        token = xr_lex(&lexer);
+    }
+    return token.kind == XR_TOKEN_END;
 }
 
 static void obey_endif(xr_preprocessor *preprocessor, const xr_token *directive)
 {
-    open_conditional(preprocessor, directive);
+    const xr_name *guard = open_conditional(preprocessor, directive)->guard;
+    xr_open_file *file = current_file(preprocessor);
     preprocessor->conditionals.count--;
-    xr_lex_skip_line(current_lexer(preprocessor));
+    xr_lex_skip_line(&file->lexer);
+    if (guard && file->included && rest_is_blank(file->lexer)) {
+        file->included->guard = guard;
+    }
 }
 
 static void obey_define(xr_preprocessor *preprocessor, const xr_token *directive)
@@ -151,16 +170,16 @@ static const char *read_include_name(xr_preprocessor *preprocessor, const xr_tok
     return xr_tokens_spelling(unit, line.items + 1, line.count - 2);
 }
 
-/* Lists the file, and says whether "#pragma once" keeps it out. */
-static bool note_include(xr_preprocessor *preprocessor, xr_hlsl_include include)
+static xr_included *note_include(xr_preprocessor *preprocessor, xr_hlsl_include include)
 {
     xr_task *task = preprocessor->unit->task;
-    const bool *once = xr_map_get_name(&preprocessor->included, include.source->path);
-    if (!once) {
-        xr_map_put_name(task, &preprocessor->included, include.source->path, XR_NEW(task, bool));
+    xr_included *included = xr_map_get_name(&preprocessor->included, include.source->path);
+    if (!included) {
+        included = XR_NEW(task, xr_included);
+        xr_map_put_name(task, &preprocessor->included, include.source->path, included);
         XR_PUSH(task, preprocessor->unit->directives.includes, include);
     }
-    return once && *once;
+    return included;
 }
 
 static void obey_include(xr_preprocessor *preprocessor, const xr_token *directive)
@@ -185,10 +204,12 @@ static void obey_include(xr_preprocessor *preprocessor, const xr_token *directiv
     if (!include.source && !preprocessor->directives_only) {
         xr_hlsl_fail(unit, &at, "include-not-found", "cannot find the include file '%s'", name);
     }
-    if (include.source && !note_include(preprocessor, include)) {
+    xr_included *included = include.source ? note_include(preprocessor, include) : NULL;
+    if (included && !included->is_once && !(included->guard && included->guard->macro)) {
         xr_hlsl_spend(unit, &at, include.source->size);
-        open_span(preprocessor, &(xr_hlsl_span){include.source, 0, (uint32_t)include.source->size,
-                                                include.built_in, place});
+        open_span(preprocessor,
+                  &(xr_hlsl_span){include.source, 0, (uint32_t)include.source->size, include.built_in, place},
+                  included);
     }
 }
 
@@ -217,9 +238,9 @@ static void obey_pragma(xr_preprocessor *preprocessor, const xr_token *directive
     }
     xr_hlsl_pragma pragma = split_pragma(unit, &line);
     if (strcmp(pragma.name.text, "once") == 0) {
-        bool *once = xr_map_get_name(&preprocessor->included, directive->origin->source->path);
-        if (once) {
-            *once = true;
+        xr_included *included = xr_map_get_name(&preprocessor->included, directive->origin->source->path);
+        if (included) {
+            included->is_once = true;
         }
     } else if (strcmp(pragma.name.text, "rewrite_call") == 0 && line.count == 4) {
         xr_rewrite rewrite = {line.items[2].name, line.items[3].name};
@@ -256,12 +277,10 @@ static void obey_directive(xr_preprocessor *preprocessor)
     if (xr_token_ends_line(&directive)) {
         return;
     }
-    for (size_t i = 0; i < XR_COUNT(directives); i++) {
-        if (strcmp(directive.name->text, directives[i].name) == 0 &&
-            (directives[i].is_conditional || !is_skipping(preprocessor))) {
-            directives[i].obey(preprocessor, &directive);
-            return;
-        }
+    const size_t row = directive.name->directive;
+    if (row && (directives[row - 1].is_conditional || !is_skipping(preprocessor))) {
+        directives[row - 1].obey(preprocessor, &directive);
+        return;
     }
     if (!is_skipping(preprocessor)) {
         xr_hlsl_fail(preprocessor->unit, &directive, "unknown-directive", "unknown directive '#%s'%s",
@@ -292,7 +311,9 @@ xr_token xr_preprocessor_read_file(xr_preprocessor *preprocessor)
         }
         xr_token token = xr_lex(&file->lexer);
         if (starts_line && token.name->text[0] == '#') {
+            const size_t number = preprocessor->files.count - 1;
             obey_directive(preprocessor);
+            preprocessor->files.items[number].has_begun = true;
         } else if (token.kind == XR_TOKEN_END) {
             check_conditionals_closed(preprocessor);
             if (preprocessor->files.count == 1) {
@@ -303,6 +324,7 @@ xr_token xr_preprocessor_read_file(xr_preprocessor *preprocessor)
             file->is_mid_line = token.kind != XR_TOKEN_NEWLINE;
             token.after_blank |= starts_line;
             if (file->is_mid_line) {
+                file->has_begun = true;
                 return token;
             }
         }
@@ -314,7 +336,10 @@ static void predefine(xr_preprocessor *preprocessor, const xrast_define *defines
     xr_task *task = preprocessor->unit->task;
     xr_text text = {0};
     for (size_t i = 0; i < count; i++) {
-        xr_text_format(task, &text, "%s %s\n", defines[i].name, defines[i].value ? defines[i].value : "1");
+        const char *const parts[] = {defines[i].name, " ", defines[i].value ? defines[i].value : "1", "\n"};
+        for (size_t k = 0; k < XR_COUNT(parts); k++) {
+            xr_text_add(task, &text, parts[k]);
+        }
     }
     const xr_source *source = xr_source_from_text(task, "defines", count ? text.items : "", text.count);
     xr_lexer lexer = xr_lex_begin(preprocessor->unit,
@@ -330,7 +355,7 @@ static xr_token read_span(xr_preprocessor *preprocessor, const xr_hlsl_span *spa
     xr_hlsl_unit *unit = preprocessor->unit;
     preprocessor->files.count = 0;
     unit->work += span->end - span->begin;
-    open_span(preprocessor, span);
+    open_span(preprocessor, span, NULL);
     for (;;) {
         xr_token token = xr_macro_next(preprocessor);
         if (token.kind == XR_TOKEN_END) {
@@ -353,6 +378,9 @@ void xr_hlsl_preprocess(xr_hlsl_unit *unit, const xr_hlsl_input *input, bool dir
         .defined = xr_hlsl_name(unit, "defined"),
         .line = xr_hlsl_name(unit, "__LINE__"),
     };
+    for (size_t i = 0; i < XR_COUNT(directives); i++) {
+        xr_hlsl_name(unit, directives[i].name)->directive = (uint8_t)(i + 1);
+    }
     predefine(&preprocessor, input->defines, input->define_count);
     xr_token end = {.name = unit->characters[XR_TOKEN_END], .kind = XR_TOKEN_END};
     for (size_t i = 0; i < input->span_count; i++) {

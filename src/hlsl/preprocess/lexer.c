@@ -38,12 +38,15 @@ static xr_token token_at(const xr_lexer *lexer, const char *at)
 
 static const char *skip_line_comment(const xr_lexer *lexer, const char *at)
 {
-    while (at < lexer->end && !xr_is_line_end(*at)) {
+    for (;;) {
+        at += strcspn(at, "\n\r\\");
+        if (at >= lexer->end || xr_is_line_end(*at)) {
+            return at < lexer->end ? at : lexer->end;
+        }
         /* In Shift JIS and GBK a character can end in the byte of a backslash. */
-        size_t length = *at == '\\' && (uint8_t)at[-1] < 0x80 ? continuation_length(at) : 0;
+        const size_t length = (uint8_t)at[-1] < 0x80 ? continuation_length(at) : 0;
         at += length ? length : 1;
     }
-    return at;
 }
 
 static const char *skip_block_comment(const xr_lexer *lexer, const char *start)
@@ -90,12 +93,13 @@ static const char *skip_string(const xr_lexer *lexer, const char *at, bool *clos
     return at + *closed;
 }
 
+/* A source ends in a 0, so only the result need be held to the span's end. */
 static const char *skip_word(const xr_lexer *lexer, const char *at)
 {
-    while (at < lexer->end && (xr_is_letter(*at) || xr_is_digit(*at))) {
+    while (xr_is_letter(*at) || xr_is_digit(*at)) {
         at++;
     }
-    return at;
+    return at < lexer->end ? at : lexer->end;
 }
 
 /* Takes in any letters too, as pasting needs. A swizzle is left out: 1.xxx and 0.5.xx are common. */
@@ -119,10 +123,10 @@ static xr_name *read_punctuator(const xr_lexer *lexer, const char *at)
     uint8_t first = (uint8_t)at[0];
     xr_name *single =
         first && first < XR_COUNT(lexer->unit->characters) ? lexer->unit->characters[first] : NULL;
-    if (single && (at[1] == '=' || at[1] == at[0])) {
+    if (single && first != '(' && first != ')' && (at[1] == '=' || at[1] == at[0])) {
         for (ptrdiff_t length = 3; length >= 2; length--) {
             xr_name *name =
-                length <= lexer->end - at ? xr_map_get(&lexer->unit->names, at, (size_t)length) : NULL;
+                length <= lexer->end - at ? xr_hlsl_find_name(lexer->unit, at, (size_t)length) : NULL;
             if (name) {
                 return name;
             }
@@ -153,7 +157,13 @@ static const char *skip_spelling(const xr_lexer *lexer, const char *at, uint8_t 
 
 xr_token xr_lex(xr_lexer *lexer)
 {
-    const char *at = skip_blanks(lexer, lexer->at);
+    const char *at = lexer->at;
+    while (at < lexer->end && *at == ' ') {
+        at++;
+    }
+    if (at >= lexer->end || *at < '!' || *at > '~' || *at == '/' || *at == '\\') {
+        at = skip_blanks(lexer, at);
+    }
     xr_token token = token_at(lexer, at);
     token.after_blank = at != lexer->at;
     if (at == lexer->end || xr_is_line_end(*at)) {

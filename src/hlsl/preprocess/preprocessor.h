@@ -27,14 +27,22 @@ typedef struct xr_expansion {
     bool is_enclosed; /* Nothing beyond it may be read. */
 } xr_expansion;
 
+/* What may keep a file from being read again. */
+typedef struct xr_included {
+    bool is_once;         /* It has "#pragma once". */
+    const xr_name *guard; /* All of it lies inside one #ifndef of this name. */
+} xr_included;
+
 typedef struct xr_open_file {
     xr_lexer lexer;
-    bool is_mid_line;
+    xr_included *included; /* NULL for a span. */
+    bool is_mid_line, has_begun;
     size_t outer_conditionals;
 } xr_open_file;
 
 typedef struct xr_conditional {
     xr_token directive;
+    const xr_name *guard; /* For an #ifndef that begins its file, until it has another branch. */
     bool is_taking, has_taken, has_else;
 } xr_conditional;
 
@@ -45,7 +53,7 @@ typedef struct xr_preprocessor {
     XR_LIST(xr_open_file) files;
     XR_LIST(xr_conditional) conditionals;
     XR_LIST(xr_expansion) expansions;
-    xr_map included; /* From a path to a bool: whether the file has "#pragma once". */
+    xr_map included; /* From a path to an xr_included. */
     uint32_t include_count, depth;
     bool in_condition; /* "defined" is an operator. */
     const xr_name *defined, *line;

@@ -69,6 +69,9 @@ typedef struct xr_name {
     uint8_t operation;  /* For "+=", the kind of "+". */
     uint16_t modifiers; /* xr_modifier */
     bool type_sought;   /* Whether `type` has been filled in. */
+    uint8_t directive;  /* What it means after a '#': 0, or a row of the table in directive.c, from 1. */
+    uint32_t hash;
+    struct xr_name *next; /* In its bucket of the unit's table. */
     const struct xr_type *type;
     struct xr_macro *macro;
     const struct xr_rewrite *rewrite;

@@ -42,6 +42,31 @@ TASK_TEST(includes_are_found_beside_the_source_and_then_in_the_folders)
     assert_color(&on, 0, 0, 51, 102, 153, 255);
 }
 
+/* Each file is included three times, and X is undefined before the third. */
+static const struct {
+    const char *file;
+    int count;
+} guarded_files[] = {
+    {"// guarded\n\n#ifndef X\n#define X\n+1\n#endif // X\n\n", 2},
+    {"#ifndef X\n+1\n#endif", 3},
+    {"+10\n#ifndef X\n#define X\n+1\n#endif", 32},
+    {"#undef X\n#ifndef X\n#define X\n+1\n#endif", 3},
+    {"#ifndef X\n#define X\n+1\n#endif\n+10", 32},
+    {"#ifndef X\n#define X\n+1\n#else\n+10\n#endif", 12},
+    {"#ifndef X\n#define X\n+1\n#endif\n#ifndef Y\n+10\n#endif", 32},
+    {"#ifndef Y\n+10\n#ifndef X\n#define X\n+1\n#endif\n#endif", 32},
+};
+
+TASK_TEST(only_a_wholly_guarded_file_is_passed_over)
+{
+    put_file("part.hlsl", guarded_files[_i].file);
+    const xrast_hlsl_desc desc = desc_of(ENTRIES RETURNING(
+        "(0\n#include \"part.hlsl\"\n#include \"part.hlsl\"\n#undef X\n#include \"part.hlsl\"\n) / 255.0"));
+    const canvas on = draw_compiled(task, &desc);
+    const int count = guarded_files[_i].count;
+    assert_color(&on, 0, 0, count, count, count, count);
+}
+
 TASK_TEST(a_named_entry_beats_the_pragma)
 {
     xrast_hlsl_desc desc = desc_of(ENTRIES RETURNING("1") "float4 other() : SV_Target { return 0.2; }");
@@ -124,6 +149,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_test(tests, includes_are_found_beside_the_source_and_then_in_the_folders);
+    tcase_add_loop_test(tests, only_a_wholly_guarded_file_is_passed_over, 0, XR_COUNT(guarded_files));
     tcase_add_test(tests, a_named_entry_beats_the_pragma);
     tcase_add_test(tests, a_missing_source_or_entry_is_refused);
     tcase_add_test(tests, an_include_of_itself_ends);
