@@ -320,9 +320,11 @@ const char *xr_name_list_text(xr_task *task, const xr_name_list *names);
 
 /* Small questions. */
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the name is being declared. */
 #define XR_EACH_ACTION(checker, name)                  \
     for (xr_action *name = (checker)->replay->actions; \
          name < (checker)->replay->actions + (checker)->replay->count; name++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline const xr_object *xr_object_of(const xr_action *draw)
 {

@@ -385,9 +385,9 @@ static void compare_with_texture(xr_inspection *look, const xr_history *pixel, u
         if (!same_object) {
             xr_blame(look, &xr_rule_depth_texture_fringe, pixel, reader->by, nearest_surface(look, camera));
         }
-    } else if (texel.distance < distance) {
+    } else if (in_texture && texel.distance < distance) {
         blame_ghost(look, pixel, index, in_texture, reader->by);
-    } else if (!(shown->by->facts->depth_texture_gap && copies_depth(texture->copy))) {
+    } else if (shown && !(shown->by->facts->depth_texture_gap && copies_depth(texture->copy))) {
         const xr_material *material = xr_shared_material(shown->by->command->draw.item->part->material);
         xr_blame_as(look,
                     (xr_tally_key){&xr_rule_depth_texture_disagrees, texture->copy, material,

@@ -113,10 +113,10 @@ static xr_tally_key key_of(const xr_action *draw, divergence kind)
     return (xr_tally_key){&xr_rule_differs_between_apis, xr_shading_of(draw)->pass, .variety = kind};
 }
 
-/* What is wrong with the depth texture under any API has a finding of its own. */
+/* What is wrong with the depth texture under any API has a finding of its own. `draw` is NULL for a clear. */
 static void blame(xr_inspection *look, const xr_history *pixel, const xr_action *draw, divergence kind)
 {
-    if (!draw->facts->decodes_perspective && !draw->facts->reads_it_early) {
+    if (draw && !draw->facts->decodes_perspective && !draw->facts->reads_it_early) {
         xr_blame_as(look, key_of(draw, kind), pixel, draw, NULL);
     }
 }
@@ -130,7 +130,7 @@ static void blame_test(xr_inspection *look, const xr_history *pixel, const resul
         blame(look, pixel, ours->draw, COLOR);
     } else if (fabs(ours->depth - theirs->depth) > rounding && ours->depth_writer == theirs->depth_writer) {
         blame(look, pixel, ours->draw, DEPTH);
-    } else if (fabs(ours->stored_depth - theirs->stored_depth) > rounding && writer) {
+    } else if (fabs(ours->stored_depth - theirs->stored_depth) > rounding) {
         blame(look, pixel, writer, DEPTH);
     }
 }
@@ -144,13 +144,14 @@ static void find_divergence(xr_inspection *look, const xr_history *pixel)
     results own;
     sum_up(look->checker, look->checker->replay, pixel, &own);
     const results *other = results_at(look->checker->other_api, pixel);
-    for (size_t i = 0, k = 0; i < own.count || k < other->count;) {
-        const bool in_ours =
-            i < own.count && (k == other->count || own.items[i].draw <= other->items[k].draw);
-        const bool in_theirs =
-            k < other->count && (i == own.count || other->items[k].draw <= own.items[i].draw);
-        const result *ours = in_ours ? &own.items[i++] : &other->items[k];
-        const result *theirs = in_theirs ? &other->items[k++] : ours;
+    const result *const own_end = own.items + own.count;
+    const result *const other_end = other->items + other->count;
+    for (const result *next = own.items, *other_next = other->items;
+         next < own_end || other_next < other_end;) {
+        const bool in_ours = next < own_end && (other_next == other_end || next->draw <= other_next->draw);
+        const bool in_theirs = !in_ours || (other_next < other_end && other_next->draw == next->draw);
+        const result *ours = in_ours ? next++ : other_next;
+        const result *theirs = in_theirs ? other_next++ : ours;
         if (ours->outcome != XRAST_OUTCOME_WRITTEN && theirs->outcome != XRAST_OUTCOME_WRITTEN) {
             continue;
         }

@@ -189,7 +189,7 @@ xrast_recording *xrast_record(xrast_context *context, const xrast_target *target
                               void *user, xrast_diagnostics *diagnostics)
 {
     if (!xr_require(context, "context", diagnostics) || !xr_require(target, "target", diagnostics) ||
-        !xr_require(draw ? &draw : NULL, "draw", diagnostics)) {
+        !xr_require(draw ? &draw : NULL, "draw", diagnostics) || !draw) {
         return NULL;
     }
     recorder notes = {.context = context, .target = target};
