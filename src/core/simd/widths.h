@@ -18,7 +18,7 @@ typedef __m256i x86_side_integers;
 #define X86_JOIN(first, second) _mm256_insertf128_ps(_mm256_castps128_ps256(first), second, 1)
 typedef __m128i x86_side_integers;
 #else
-#define X86_SIDE(a, side) ((side) ? _mm_movehl_ps(a, a) : (a))
+#define X86_SIDE(a, side) ((side) ? _mm_movehl_ps(a, a) : (__m128)(a))
 #define X86_JOIN(first, second) _mm_movelh_ps(first, second)
 typedef __m128i x86_side_integers;
 #endif
