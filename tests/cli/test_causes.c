@@ -83,6 +83,7 @@ static const struct {
     {"s/\"far\": 9/\"far\": 20/", "camera 0: far was 9 and is 20 (scene.json:2)"},
     {"s/\"width\": 32/\"width\": 30/", "the scene: size was 32x16 and is 30x16"},
     {"/\"a\",/{h;d;};/\"b\",/G", "\"b\" pass 0: it was drawn after \"a\" pass 0 and is drawn before it"},
+    {"s/\"light\"/\"color_space\": \"linear\", &/", "the scene: color_space was gamma and is linear"},
     /* In these, the second change bears on no changed pixel. */
     {"s/ZWrite Off/ZWrite On/; s/2 \\* x/3 * x/",
      "\"wall\" pass 0: ZWrite was Off and is On (mask.shader:2)"},
@@ -110,7 +111,7 @@ START_TEST(one_edit_to_many_draws_is_one_cause)
                     "Cull was Back and is Front (--set), as in 5 more draws\n");
     edit("s/\"intensity\": 1/\"intensity\": 2/");
     assert_contains(run_expecting(1, TEST).out,
-                    "FAILED  scene\n        the scene: light 0's color times intensity was (1, 1, 1)");
+                    "FAILED  scene\n        the scene: light 0's intensity was 1 and is 2");
 }
 END_TEST
 

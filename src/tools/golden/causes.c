@@ -32,8 +32,7 @@ typedef struct inquiry {
     size_t last_reader;                  /* The last such draw that samples what others drew. */
     bool has_cameras;                    /* more than one */
     bool camera_moved;
-    bool color_space_changed; /* The colour space has changed, and with it every value that is a colour. */
-    bool settings_changed;    /* of the whole scene, such as its fog or its shadows */
+    bool settings_changed; /* of the whole scene, such as its fog or its shadows */
     XR_LIST(difference *) differences;
     xr_map by_change;
     xr_map reasons; /* Why objects are not drawn, for the first `cameras_asked` cameras. */
@@ -331,8 +330,7 @@ static bool is_harmless(const inquiry *state, entry *was, entry *is, const xr_fa
         return is->parent && state->pairs.partners[is->parent] &&
                strcmp(state->pairs.partners[is->parent]->label, before) == 0;
     }
-    if ((state->settings_changed && is->command && !fact->origin) ||
-        (state->color_space_changed && fact->reach != XR_REACH_ALL)) {
+    if (state->settings_changed && is->command && !fact->origin) {
         return true;
     }
     return strcmp(fact->name, XR_KEYWORDS_FACT) == 0 &&
@@ -370,7 +368,6 @@ static bool compare_facts(inquiry *state, entry *was, entry *is, bool own)
         if (is_program) {
             return true; /* All else comes with the other shader. */
         }
-        state->color_space_changed |= strcmp(fact->name, XR_COLOR_SPACE_FACT) == 0;
         state->settings_changed |= is->kind == XR_ENTRY_SCENE && fact->reach == XR_REACH_ALL;
         reorders |= own || strcmp(fact->name, "Queue") == 0;
     }

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "core/mesh.h"
 #include "core/program/stage.h"
+#include "unity/shaderlab/library.h"
 
 static uint64_t mix(uint64_t hash, uint32_t word)
 {
@@ -248,7 +249,8 @@ xr_facts xr_source_digests(xr_task *task, const xr_pass *pass, const xrast_progr
     const xr_spans *spans = &xr_pass_program_origin(pass, program)->spans;
     cutter text = {.task = task};
     xr_facts facts = {0};
-    if (pass->shader->stock) {
+    if (pass->shader->stock ||
+        strncmp(pass->shader->source->path, XR_BUILT_IN_FOLDER, strlen(XR_BUILT_IN_FOLDER)) == 0) {
         return facts;
     }
     if (pass->kind == XR_PASS_FIXED_FUNCTION) {

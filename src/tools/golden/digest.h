@@ -22,7 +22,8 @@ uint32_t xr_numbers_digest(const float *numbers, size_t count);
 bool xr_uniform_may_move_pixels(const xrast_program *program, size_t uniform);
 
 /* A fact for each function, macro and initialised variable of the user's text that the program was compiled
- * from, and one for the rest of each file. Comments and blanks do not count. A stock shader has none. */
+ * from, and one for the rest of each file. Comments and blanks do not count. xrast's own shaders have none.
+ */
 xr_facts xr_source_digests(xr_task *task, const xr_pass *pass, const xrast_program *program);
 
 #endif

@@ -73,8 +73,11 @@ static void add_light(const recorder *writer, xr_fact_writer to, size_t index)
     const xr_place place = given ? given->place : XR_NOWHERE;
     const char *name = xr_format(task, "light %zu's", index);
     xr_add_fact(to, xr_format(task, "%s type", name), types[light->type], types[XR_LIGHT_DIRECTIONAL], place);
-    xr_add_fact(to, xr_format(task, "%s color times intensity", name), xr_doubles_text(task, light->color, 3),
-                NULL, place);
+    if (given) {
+        xr_add_fact(to, xr_format(task, "%s color", name), color_text(task, &given->color), "#ffffff", place);
+        xr_add_fact(to, xr_format(task, "%s intensity", name), number_text(task, given->intensity), "1",
+                    place);
+    }
     if (light->type != XR_LIGHT_DIRECTIONAL) {
         xr_add_fact(to, xr_format(task, "%s position", name),
                     xr_vector_text(task, xr_mat4_position(to_world)), NULL, place);
@@ -133,7 +136,7 @@ static void add_scene(recorder *writer)
     xr_add_fact(to, "graphics_api", xr_is_direct3d(scene) ? "direct3d" : "opengl", "opengl", XR_NOWHERE);
     xr_add_fact(to, "the format", xr_format_text(task, &frame->picture), xr_format_text(task, &usual),
                 XR_NOWHERE);
-    xr_add_fact(to, XR_COLOR_SPACE_FACT, scene->linear ? "linear" : "gamma", "gamma", XR_NOWHERE);
+    xr_add_fact(to, "color_space", scene->linear ? "linear" : "gamma", "gamma", XR_NOWHERE);
     xr_add_fact(to, "pipeline", scene->pipeline == XR_PIPELINE_URP ? "urp" : "built-in", "built-in",
                 XR_NOWHERE);
     xr_add_fact(to, "fog", fog_text(task, &scene->given->fog), "off", scene->given->fog.color.place);
@@ -249,6 +252,9 @@ static void add_texture(recorder *writer, xr_fact_writer to, const char *uniform
     }
     const char *sampler = xr_format(task, "%s %s %s", filters[use->sampler.filter],
                                     wraps[xr_wrap_u(use->sampler.wrap)], wraps[xr_wrap_v(use->sampler.wrap)]);
+    if (texels->capture && !place.source) {
+        return; /* The engine gives it by its name. */
+    }
     xr_add_fact(to, uniform, name, NULL, place);
     xr_add_fact(to, xr_format(task, "%s's sampler", uniform), sampler, "bilinear repeat repeat", place);
 }
@@ -266,6 +272,27 @@ static const char *uniform_text(xr_task *task, const xrast_uniform *uniform, xr_
     return (strstr(uniform->name, "Color") || strstr(uniform->name, "Tint")
                 ? xr_channels_text
                 : xr_floats_text)(task, numbers, size);
+}
+
+/* A linear scene decodes its colours, but its author knows them as they were typed. */
+static xr_uniform_value as_typed(const xr_shading *shading, const xr_scene_value *given, const char *name,
+                                 xr_uniform_value value, float room[4])
+{
+    const xr_property *property = xr_shader_property(shading->material->shader, name);
+    if (!given || given->scope != XR_SCOPE_SCENE || !property || property->type != XR_PROPERTY_COLOR) {
+        return value;
+    }
+    if (given == xr_map_get_name(shading->material->defaults, name)) {
+        return (xr_uniform_value){property->value, 4, NULL};
+    }
+    const xr_value_desc *typed = given->usage && given->usage->given ? &given->usage->given->value : NULL;
+    if (!typed || typed->form > XR_FORM_COLOR || typed->count < 3) {
+        return value;
+    }
+    for (size_t i = 0; i < 4; i++) {
+        room[i] = i < typed->count ? (float)typed->numbers[i] : 1;
+    }
+    return (xr_uniform_value){room, 4, NULL};
 }
 
 /* Where the user gave the value: in the scene, or else as a default among the shader's Properties. */
@@ -293,7 +320,8 @@ static void add_uniform(recorder *writer, xr_facts *facts, const xr_command *dra
         return;
     }
     float spare[16];
-    const xr_uniform_value value = xr_command_uniform(writer->frame, draw, index, spare);
+    const xr_uniform_value value =
+        as_typed(shading, given, uniform->name, xr_command_uniform(writer->frame, draw, index, spare), spare);
     const xr_fact_writer to = {writer->task, facts,
                                xr_uniform_may_move_pixels(shading->program, index) ? XR_REACH_SHAPE
                                                                                    : XR_REACH_COLOR};
@@ -458,6 +486,14 @@ static const char *mesh_text(recorder *writer, const xr_command *draw)
     return xr_hashed_text(writer->task, name, *digest);
 }
 
+/* An object is drawn alike into each cascade of a shadow map, so the first of those draws stands for all. */
+static bool is_further_cascade(recorder *writer, const xr_command *draw)
+{
+    const uintptr_t key[] = {(uintptr_t)draw->draw.item, (uintptr_t)draw->draw.shading,
+                             (uintptr_t)draw->draw.mesh};
+    return draw->view->light && ++*(size_t *)known_about(writer, key, sizeof key, sizeof(size_t)) > 1;
+}
+
 static void add_draw(recorder *writer, const xr_command *draw)
 {
     xr_task *task = writer->task;
@@ -465,7 +501,9 @@ static void add_draw(recorder *writer, const xr_command *draw)
     const xr_object *object = draw->draw.item->part->object;
     const bool left_no_trace = writer->stats && writer->stats[draw->number - 1].fragments_written == 0 &&
                                !xr_marks_where_it_fails(draw);
-    const xrast_rect area = left_no_trace ? (xrast_rect){0} : projected_bounds(draw);
+    const xrast_rect area = draw->view->light ? draw->view->area
+                            : left_no_trace   ? (xrast_rect){0}
+                                              : projected_bounds(draw);
     add_ancestors(writer, object);
     xr_record_entry entry = {
         XR_ENTRY_DRAW,
@@ -500,7 +538,7 @@ xr_record xr_record_of_frame(xr_task *task, const xr_frame *frame, const xrast_r
         while (command->view->camera && next <= command->view->camera) {
             add_camera(&writer, next++);
         }
-        if (command->kind == XR_COMMAND_DRAW) {
+        if (command->kind == XR_COMMAND_DRAW && !is_further_cascade(&writer, command)) {
             add_draw(&writer, command);
         }
     }

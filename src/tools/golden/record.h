@@ -17,7 +17,6 @@
 /* Facts that causes are found by. */
 #define XR_PROGRAM_FACT "the program"
 #define XR_KEYWORDS_FACT "the keywords"
-#define XR_COLOR_SPACE_FACT "color_space"
 #define XR_PARENT_FACT "the parent"
 
 typedef enum xr_record_entry_kind {

@@ -56,6 +56,13 @@ static xr_golden *own_golden(xr_task *task, const xr_goldens *goldens, xr_golden
 
 /* Unity projects. */
 
+/* Whether the folder is right at the top of one. */
+static bool is_in_a_project(xr_task *task, const char *folder)
+{
+    return xr_file_exists(xr_path_beside(task, folder, "Assets")) &&
+           xr_file_exists(xr_path_beside(task, folder, "ProjectSettings"));
+}
+
 /* Unity makes these for itself, or leaves them out of the project. They hold copies of other people's scenes.
  */
 static bool is_outside_the_assets(xr_task *task, const char *folder)
@@ -64,8 +71,7 @@ static bool is_outside_the_assets(xr_task *task, const char *folder)
     const char *name = xr_path_name(folder);
     for (size_t i = 0; i < XR_COUNT(made); i++) {
         if (xr_equal_ignoring_case(name, made[i])) {
-            return xr_file_exists(xr_path_beside(task, folder, "Assets")) &&
-                   xr_file_exists(xr_path_beside(task, folder, "ProjectSettings"));
+            return is_in_a_project(task, folder);
         }
     }
     return xr_path_has_extension(name, "~");
@@ -75,11 +81,14 @@ static bool is_outside_the_assets(xr_task *task, const char *folder)
 static bool is_data_of_a_game(xr_task *task, const char *path)
 {
     static const char *const signs[] = {"\"objects\"", "\"cameras\"", "\"extends\""};
-    if (!xr_file_exists(xr_format(task, "%s.meta", path))) {
+    const char *folder = xr_path_folder(task, path);
+    const bool lists_packages =
+        strcmp(xr_path_name(folder), "Packages") == 0 && is_in_a_project(task, folder);
+    if (!lists_packages && !xr_file_exists(xr_format(task, "%s.meta", path))) {
         return false;
     }
     xr_task scratch = xr_task_scratch(task);
-    const char *text = xr_stored_text(&scratch, xr_path_folder(&scratch, path), xr_path_name(path));
+    const char *text = xr_stored_text(&scratch, folder, xr_path_name(path));
     bool is_data = text != NULL;
     text = text ? xr_lower_case(&scratch, text) : NULL;
     for (size_t i = 0; is_data && i < XR_COUNT(signs); i++) {
