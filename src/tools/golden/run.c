@@ -161,8 +161,8 @@ static void make_run(xr_task *task, void *data)
     } else {
         xr_search_scenes(task, run);
     }
-    /* The cache is for this run alone, so that the next reads every file afresh. */
-    xr_task scratch = xr_task_scratch(task);
+    xr_task scratch = xr_task_scratch(task); /* for what the tests share */
+    run->workspaces = xr_workspaces_create(&scratch, &run->desc.context);
     if (!run->desc.scene.cache && run->tests.count > 1) {
         run->desc.scene.cache = adopt_cache(&scratch, xrast_scene_cache_create(task->diagnostics));
     }

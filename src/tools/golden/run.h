@@ -9,6 +9,7 @@
 #include "tools/golden/owners.h"
 #include "tools/golden/store.h"
 #include "tools/golden/views.h"
+#include "tools/golden/workspace.h"
 #include "tools/output/guard.h"
 
 /* What the folder of failures keeps of a test besides its pictures. */
@@ -49,6 +50,7 @@ struct xrast_test_run {
     const char *path;     /* What it was asked to test; likewise. */
     xr_goldens goldens;
     xr_guard *guard;
+    xr_workspaces *workspaces; /* while its tests are carried out */
 
     /* The folder of failures is `failures_name` in `failures_parent`. The name is the part that xrast chose.
      */
@@ -61,7 +63,6 @@ struct xrast_test_run {
 
     /* What the tests share while they run, under the monitor's lock. */
     xr_monitor *monitor;
-    uint64_t frame_bytes; /* Of the frames that are being drawn or compared. */
     size_t done, announced;
     xrast_diagnostics *diagnostics; /* The caller's. */
 };

@@ -3,7 +3,6 @@
 #include <xrast/preview.h>
 
 #include "base/path.h"
-#include "core/adopt.h"
 #include "scene/json/keys.h"
 #include "tools/golden/expect.h"
 #include "tools/golden/run.h"
@@ -15,46 +14,6 @@
 enum { MAX_OTHER_JSON_SIZE = 256 << 20, MOST_OBJECTS_NAMED = 3 };
 
 XR_DEFINE_ADOPT(adopt_scene, xrast_scene, xrast_scene_destroy)
-
-/* Memory. The frames of all the tests in progress share a budget, so a large frame has fewer others beside
- * it, and takes their threads. A frame that is over the whole budget is drawn alone. */
-
-enum { FRAME_BUDGET = 256 << 20, BYTES_PER_SAMPLE = 8, COMPARING_BYTES_PER_PIXEL = 16 };
-
-typedef struct reservation {
-    xrast_test_run *run;
-    uint64_t bytes;
-} reservation;
-
-static void release(reservation *held)
-{
-    xr_monitor_lock(held->run->monitor);
-    held->run->frame_bytes -= held->bytes;
-    xr_monitor_wake_all(held->run->monitor);
-    xr_monitor_unlock(held->run->monitor);
-}
-
-XR_DEFINE_ADOPT(adopt_reservation, reservation, release)
-
-/* Waits for room, which is given back with the task's arena. */
-static void reserve_frame(xr_task *task, xr_test *test, const xrast_scene_info *info)
-{
-    xrast_test_run *run = test->run;
-    const uint64_t area = (uint64_t)info->width * (uint64_t)info->height, samples = info->target.samples;
-    const uint64_t bytes = area * (samples * BYTES_PER_SAMPLE + COMPARING_BYTES_PER_PIXEL) *
-                           (info->target.color == XRAST_COLOR_RGBA16F ? 2 : 1);
-    reservation *held = XR_NEW(task, reservation);
-    *held = (reservation){run, bytes};
-    xr_monitor_lock(run->monitor);
-    while (run->frame_bytes > 0 && run->frame_bytes + bytes > FRAME_BUDGET) {
-        xr_monitor_wait(run->monitor);
-    }
-    run->frame_bytes += bytes;
-    xr_monitor_unlock(run->monitor);
-    adopt_reservation(task, held);
-    const uint64_t share = run->desc.context.threads / (bytes < FRAME_BUDGET ? FRAME_BUDGET / bytes : 1);
-    test->threads = share > test->threads ? (uint32_t)share : test->threads;
-}
 
 /* Drawing. */
 
@@ -88,11 +47,11 @@ static stage set_stage(xr_task *task, xr_test *test, xrast_scene *scene)
     shown.render.time = desc->time ? *desc->time : shown.render.time;
     shown.render.last_draw = desc->last_draw;
     shown.render.stats = desc->update; /* They tell which draws left a trace. */
-    reserve_frame(task, test, &scene->info);
-    shown.target = xr_adopt_target(task, xrast_target_create_from(&scene->info.target, task->diagnostics));
-    xrast_context_desc context = desc->context;
-    context.threads = test->threads;
-    shown.context = xr_adopt_context(task, xrast_context_create(&context, task->diagnostics));
+    const xr_workspace workspace =
+        xr_workspace_take(task, test->run->workspaces, &scene->info.target, test->threads);
+    shown.target = workspace.target;
+    shown.context = workspace.context;
+    test->threads = workspace.threads;
     return shown;
 }
 

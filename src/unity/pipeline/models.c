@@ -84,6 +84,12 @@ static xr_model_asset *request_file(xr_loader *loader, xr_placed_text name)
     return asset;
 }
 
+static const void *make_primitive(xr_task *task, void *asset, uint64_t *bytes)
+{
+    *bytes = 0; /* There are only a few. */
+    return xr_model_primitive(task, ((const xr_model_asset *)asset)->name);
+}
+
 static xr_model_asset *request_model(xr_loader *loader, const xr_model_desc *given)
 {
     switch (given->kind) {
@@ -93,7 +99,9 @@ static xr_model_asset *request_model(xr_loader *loader, const xr_model_desc *giv
     case XR_MODEL_READ: break;
     }
     xr_model_asset *asset = new_asset(loader, given->name);
-    asset->model = given->model ? given->model : xr_model_primitive(loader->keeper, given->name.text);
+    asset->model = given->model ? given->model
+                                : xr_cache_get(loader->keeper, loader->assets->cache, asset->name,
+                                               make_primitive, asset);
     return asset;
 }
 
