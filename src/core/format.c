@@ -101,8 +101,10 @@ uint32_t xrast_shown_sample(uint32_t samples)
 uint32_t xr_alpha_level(const xrast_target_desc *format, float alpha)
 {
     const uint32_t levels = 4 * format->samples;
+    const uint32_t byte =
+        format->color == XRAST_COLOR_SRGB8_A8 ? xr_srgb_encode_alpha(alpha) : xr_float_to_byte(alpha);
     return format->color == XRAST_COLOR_RGBA16F ? (uint32_t)(xr_clamp(alpha, 0, 1) * (float)levels + 0.5F)
-                                                : (xr_float_to_byte(alpha) * levels + 128) >> 8;
+                                                : (byte * levels + 128) >> 8;
 }
 
 uint32_t xr_alpha_threshold(uint32_t samples, uint32_t sample, int32_t x, int32_t y)

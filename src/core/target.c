@@ -265,23 +265,48 @@ static size_t shown_plane(const xrast_target *target)
     return (size_t)xrast_shown_sample(xrast_target_describe(target).samples) * XR_TILE_PIXELS;
 }
 
+/* The words of the shown sample for a row of a tile, from (left, y) on. Returns how many are on the target.
+ */
+static size_t read_tile_row(const xrast_target *target, const uint32_t *planes, int32_t left, int32_t y,
+                            uint32_t row[XR_TILE_SIDE])
+{
+    const uint32_t *first = planes + shown_plane(target) + xr_address_of(target, left, y).word;
+    for (size_t stamp = 0; stamp < XR_STAMPS_ACROSS; stamp++) {
+        /* Two pixels of a quad, and two of the next. */
+        memcpy(row + stamp * XR_STAMP_SIDE, first + stamp * XR_STAMP_PIXELS, 2 * sizeof *row);
+        memcpy(row + stamp * XR_STAMP_SIDE + 2, first + stamp * XR_STAMP_PIXELS + 4, 2 * sizeof *row);
+    }
+    return (size_t)xr_min_int(XR_TILE_SIDE, target->desc.width - left);
+}
+
 void xrast_target_read_depth(const xrast_target *target, uint32_t *depth)
 {
-    const size_t plane = shown_plane(target);
-    for (int32_t y = 0; y < xrast_target_height(target); y++) {
-        for (int32_t x = 0; x < target->desc.width; x++) {
-            *depth++ = target->depth[plane + xr_address_of(target, x, y).word] & xr_depth_bits(target);
+    for (int32_t y = 0; y < xrast_target_height(target) && depth; y++) {
+        const uint32_t bits = xr_depth_bits(target);
+        for (int32_t left = 0; left < target->desc.width; left += XR_TILE_SIDE) {
+            uint32_t row[XR_TILE_SIDE];
+            const size_t count = read_tile_row(target, target->depth, left, y, row);
+            for (size_t x = 0; x < XR_TILE_SIDE; x++) {
+                row[x] &= bits;
+            }
+            memcpy(depth, row, count * sizeof *row);
+            depth += count;
         }
     }
 }
 
 void xrast_target_read_stencil(const xrast_target *target, uint8_t *stencil)
 {
-    const size_t plane = shown_plane(target);
-    for (int32_t y = 0; y < xrast_target_height(target); y++) {
-        for (int32_t x = 0; x < target->desc.width; x++) {
-            *stencil++ =
-                (uint8_t)(target->stencil[plane + xr_address_of(target, x, y).word] >> XR_STENCIL_SHIFT);
+    for (int32_t y = 0; y < xrast_target_height(target) && stencil; y++) {
+        for (int32_t left = 0; left < target->desc.width; left += XR_TILE_SIDE) {
+            uint32_t row[XR_TILE_SIDE];
+            uint8_t bytes[XR_TILE_SIDE];
+            const size_t count = read_tile_row(target, target->stencil, left, y, row);
+            for (size_t x = 0; x < XR_TILE_SIDE; x++) {
+                bytes[x] = (uint8_t)(row[x] >> XR_STENCIL_SHIFT);
+            }
+            memcpy(stencil, bytes, count);
+            stencil += count;
         }
     }
 }

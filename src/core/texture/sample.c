@@ -44,16 +44,21 @@ static float stepped_log2(float size)
     return (float)(256 * ((int32_t)(bits >> 23) - 127) + steps) / 256;
 }
 
+float xr_texel_span(float du_dx, float dv_dx, float du_dy, float dv_dy)
+{
+    const float across[] = {cut(du_dx), cut(dv_dx)}, down[] = {cut(du_dy), cut(dv_dy)};
+    const float straight = xr_max(rough_length(across[0], across[1]), rough_length(down[0], down[1]));
+    const float diagonal = xr_max(rough_diagonal(across[0] + down[0], across[1] + down[1]),
+                                  rough_diagonal(across[0] - down[0], across[1] - down[1]));
+    return xr_clamp(xr_max(straight, diagonal), 0x1p-32F, 0x1p32F);
+}
+
 /* Each level halves the texture, so the level is log2 of how many texels a pixel spans. */
 float xr_texture_lod(const xrast_texture *texture, float du_dx, float dv_dx, float du_dy, float dv_dy)
 {
     const xr_level *top = &texture->levels[0];
-    const float across[] = {cut(du_dx * top->width), cut(dv_dx * top->height)};
-    const float down[] = {cut(du_dy * top->width), cut(dv_dy * top->height)};
-    const float straight = xr_max(rough_length(across[0], across[1]), rough_length(down[0], down[1]));
-    const float diagonal = xr_max(rough_diagonal(across[0] + down[0], across[1] + down[1]),
-                                  rough_diagonal(across[0] - down[0], across[1] - down[1]));
-    return stepped_log2(xr_clamp(xr_max(straight, diagonal), 0x1p-32F, 0x1p32F));
+    return stepped_log2(
+        xr_texel_span(du_dx * top->width, dv_dx * top->height, du_dy * top->width, dv_dy * top->height));
 }
 
 /* Brings a coordinate to between 0 and 1; clamping is left to the texel's position. */

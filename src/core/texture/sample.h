@@ -4,6 +4,9 @@
 
 #include "core/texture/texture.h"
 
+/* About how many texels a pixel spans, for these changes in texels from one pixel to the next. */
+float xr_texel_span(float du_dx, float dv_dx, float du_dy, float dv_dy);
+
 /* The mip level, in steps of 1/256 and not yet clamped, for these changes of (u, v) from one pixel to the
  * next. */
 float xr_texture_lod(const xrast_texture *texture, float du_dx, float dv_dx, float du_dy, float dv_dy);

@@ -41,17 +41,23 @@ void xr_bin_area(xr_worker *worker, const xr_chunk_job *job, xr_pixel_box area)
     file_under(worker, tiles, (xr_segment){.job = job, .job_number = job->number});
 }
 
-static xr_corners corners_of(const xr_workspace *space, uint32_t triangle)
+void xr_bin_in_tile(xr_worker *worker, int32_t column, int32_t row, xr_segment segment)
 {
-    const uint32_t pair = space->corner_pairs[triangle], last = space->last_corners[triangle];
-    return (xr_corners){{(uint16_t)pair, (uint16_t)(pair >> 16), (uint16_t)last}, (uint16_t)(last >> 16)};
+    file_under(worker, (xr_pixel_box){column, row, column + 1, row + 1}, segment);
+}
+
+xr_corners *xr_take_corners(xr_worker *worker, size_t count)
+{
+    xr_corners *corners = xr_worker_take(worker, (count + XR_MAX_LANES) * sizeof *corners);
+    memset(corners + count, 0, XR_MAX_LANES * sizeof *corners);
+    return corners;
 }
 
 /* The columns that a triangle crosses in a row. Samples are at least 16 subpixels inside a cell, which is
  * more than these floats can be out by. A line is given a pixel to spare all round. */
 static span columns_crossed(const sorting *sort, uint32_t triangle, uint32_t row, span box)
 {
-    const xr_corners corners = corners_of(sort->worker->workspace, triangle);
+    const xr_corners corners = xr_kept_corners(sort->worker->workspace, triangle);
     const float side = (float)(XR_TILE_SIDE * XR_SUBPIXELS << sort->shift);
     const float spare = xr_draws_lines(sort->job->call->draw) ? XR_SUBPIXELS : 0;
     const float top = (float)row * side - spare, bottom = (float)(row + 1) * side + spare;
@@ -159,14 +165,13 @@ void xr_bin_triangles(xr_worker *worker, const xr_chunk_job *job)
         sort.shift++;
     }
     count_pairs(&sort);
-    xr_corners *sorted = xr_worker_take(worker, (sort.pair_count + XR_MAX_LANES) * sizeof *sorted);
-    memset(sorted + sort.pair_count, 0, XR_MAX_LANES * sizeof *sorted);
+    xr_corners *sorted = xr_take_corners(worker, sort.pair_count);
     file_cells(&sort, sorted);
 
     const xr_workspace *space = worker->workspace;
     uint32_t *places = worker->cell_counts;
     for (uint32_t i = 0; i < sort.pair_count; i++) {
-        sorted[places[space->pairs[i] >> 16]++] = corners_of(space, space->pairs[i] & 0xFFFFU);
+        sorted[places[space->pairs[i] >> 16]++] = xr_kept_corners(space, space->pairs[i] & 0xFFFFU);
     }
     for (uint32_t i = 0; i < sort.used_count; i++) {
         places[space->used_cells[i]] = 0;

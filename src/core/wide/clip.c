@@ -65,8 +65,8 @@ static void keep(xr_worker *worker, uint32_t first, uint32_t second, uint32_t th
                  uint32_t tiles)
 {
     const uint32_t kept = worker->kept_count++;
-    worker->workspace->corner_pairs[kept] = first | second << 16;
-    worker->workspace->last_corners[kept] = third | tag << 16;
+    worker->workspace->corner_pairs[kept] = XR_ADJACENT(first, second);
+    worker->workspace->last_corners[kept] = XR_ADJACENT(third, tag);
     worker->workspace->boxes[kept] = tiles;
 }
 

@@ -169,27 +169,6 @@ static xr_blend_kind derive_bytes(const xrast_blend_state *state, xr_derived_ble
                : XR_BLEND_BY_ALPHA;
 }
 
-static bool derive_alpha_factor(xrast_blend_factor factor, xr_alpha_factor *derived)
-{
-    *derived = (xr_alpha_factor){.alpha = factor == XRAST_FACTOR_SRC_ALPHA ? UINT32_MAX : 0,
-                                 .remainder = factor == XRAST_FACTOR_ONE_MINUS_SRC_ALPHA ? UINT32_MAX : 0,
-                                 .constant = factor == XRAST_FACTOR_ONE ? xr_bits_of(1) : 0};
-    return factor == XRAST_FACTOR_ZERO || derived->alpha || derived->remainder || derived->constant;
-}
-
-static xr_blend_kind derive_halves(const xrast_blend_state *state, xr_derived_blend *derived)
-{
-    bool by_alpha = true;
-    for (int alpha = 0; alpha < 2; alpha++) {
-        const xrast_blend_equation *equation = alpha ? &state->alpha : &state->color;
-        by_alpha = by_alpha && equation->op == XRAST_BLEND_ADD &&
-                   derive_alpha_factor(equation->source, &derived->by_alpha[alpha][0]) &&
-                   derive_alpha_factor(equation->destination, &derived->by_alpha[alpha][1]);
-    }
-    derived->replaces_alpha = xr_replaces(&state->alpha);
-    return by_alpha ? XR_BLEND_HALVES_BY_ALPHA : XR_BLEND_HALVES;
-}
-
 xr_derived_blend xr_derive_blend(const xr_draw *draw)
 {
     const xrast_blend_state *state = &draw->state.blend;
@@ -201,8 +180,8 @@ xr_derived_blend xr_derive_blend(const xr_draw *draw)
         }
     }
     if (!adds_source_to(state, XRAST_FACTOR_ZERO)) {
-        derived.kind = draw->format.color == XRAST_COLOR_RGBA8 ? derive_bytes(state, &derived)
-                                                               : derive_halves(state, &derived);
+        derived.kind =
+            draw->format.color == XRAST_COLOR_RGBA8 ? derive_bytes(state, &derived) : XR_BLEND_HALVES;
     }
     return derived;
 }

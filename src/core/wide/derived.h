@@ -41,15 +41,8 @@ typedef enum xr_blend_kind {
     XR_BLEND_BY_ALPHA, /* constants, SrcAlpha and OneMinusSrcAlpha, added */
     XR_BLEND_ANY_SUM,  /* any factors, added */
     XR_BLEND_ANY,      /* any factors and equations */
-    /* The rest are for sRGB and half-float targets. */
-    XR_BLEND_HALVES_BY_ALPHA, /* Zero, One, SrcAlpha and OneMinusSrcAlpha, added */
-    XR_BLEND_HALVES,
+    XR_BLEND_HALVES,   /* all blending on sRGB and half-float targets */
 } xr_blend_kind;
-
-/* For halves: masks for the source's alpha and for 1 minus that, and the bits of a float. */
-typedef struct xr_alpha_factor {
-    uint32_t alpha, remainder, constant;
-} xr_alpha_factor;
 
 /* From here on, a word has a byte for each channel. A factor is the operand that its masks choose, if any,
  * with the bits of `flip` inverted: 255 makes One or one minus the operand, and other bytes a constant. */
@@ -64,8 +57,6 @@ typedef struct xr_derived_blend {
     uint32_t written[2]; /* the bits of each word of colour */
     xr_derived_factor source, destination;
     uint32_t equations[XRAST_BLEND_MAX + 1];
-    xr_alpha_factor by_alpha[2][2]; /* for colour and for alpha: the source's and the destination's */
-    bool replaces_alpha;
 } xr_derived_blend;
 
 xr_derived_tests xr_derive_tests(const xr_draw *draw);

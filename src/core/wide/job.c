@@ -81,7 +81,7 @@ void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw
     worker->kept_count = 0;
     kernels->run_geometry(worker, job, chunk);
     if (worker->kept_count) {
-        xr_bin_triangles(worker, job);
+        kernels->bin_triangles(worker, job);
     } else {
         xr_bump_rewind(&worker->memory, before);
     }

@@ -9,7 +9,7 @@
 enum {
     MAX_COMMANDS = 4096,
     MAX_UNIFORM_BYTES = 4 << 20,
-    ROUND_BYTES = 16 << 20, /* Small enough for the last-level cache, large enough to keep workers busy. */
+    ROUND_BYTES = 6 << 20, /* Small enough for the last-level cache, large enough to keep workers busy. */
     ROUND_BYTES_PER_WORKER = 1 << 20,
     HEAVY_TILE = 4, /* times the mean load */
 };

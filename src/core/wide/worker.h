@@ -88,6 +88,13 @@ typedef struct xr_bin {
     size_t load; /* triangles */
 } xr_bin;
 
+/* The word that lies in memory as these two 16-bit numbers do. It serves vectors too. */
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define XR_ADJACENT(first, second) ((first) << 16 | (second))
+#else
+#define XR_ADJACENT(first, second) ((first) | (second) << 16)
+#endif
+
 /* Too large to clear or to touch: a job uses the front of each array. */
 typedef struct xr_workspace {
     uint32_t clip_positions[4][XR_CHUNK_VERTICES];
@@ -100,6 +107,14 @@ typedef struct xr_workspace {
     uint16_t used_cells[XR_MAX_TILES];
     xr_polygon polygon;
 } xr_workspace;
+
+static inline xr_corners xr_kept_corners(const xr_workspace *space, uint32_t triangle)
+{
+    const uint32_t words[] = {space->corner_pairs[triangle], space->last_corners[triangle]};
+    xr_corners corners;
+    memcpy(&corners, words, sizeof corners);
+    return corners;
+}
 
 /* Those of color.h, in the form that vectors look up. */
 typedef struct xr_srgb_tables {
@@ -150,6 +165,7 @@ typedef struct xr_tile_work {
 typedef struct xr_kernels {
     /* Fills in the job's vertices and the workspace's triangles. */
     void (*run_geometry)(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk);
+    void (*bin_triangles)(xr_worker *worker, const xr_chunk_job *job);
     void (*draw_tile)(xr_worker *worker, xr_tile_work *work);
     size_t tile_size;
 } xr_kernels;
@@ -181,6 +197,11 @@ void xr_clip_into_job(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chun
 /* bins.c. These file a clear, or the workspace's triangles, under the tiles that they touch. */
 void xr_bin_area(xr_worker *worker, const xr_chunk_job *job, xr_pixel_box area);
 void xr_bin_triangles(xr_worker *worker, const xr_chunk_job *job);
+
+/* For a kernel that sorts triangles itself: room for them, with padding for a vector, and filing a segment.
+ */
+xr_corners *xr_take_corners(xr_worker *worker, size_t count);
+void xr_bin_in_tile(xr_worker *worker, int32_t column, int32_t row, xr_segment segment);
 
 /* A tile's segments, in the order of their jobs. NULL after the last. */
 const xr_segment *xr_next_segment(xr_tile_work *work);

@@ -122,4 +122,16 @@ XR_INLINE u32v load_for_stamp(const uint32_t *words, uint32_t spread, size_t vec
     return load_spread(words + first_lane(spread) + skipped, bits_of_vector(pixels, vector));
 }
 
+/* From the first word of a batch's packed colours to the second. A spread load reads a little to either side.
+ */
+enum { PACKED_STRIDE = XR_BATCH_LANES + LANES };
+
+/* Records to blend into one sample's plane. With `spreads` they take their colours from `packed`, and without
+ * they all get the tile's one colour. */
+typedef struct blending {
+    const stamp_record *records;
+    const uint32_t *spreads, *packed;
+    size_t count, sample;
+} blending;
+
 #endif

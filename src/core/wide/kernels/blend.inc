@@ -3,12 +3,8 @@
 #ifndef XR_CORE_WIDE_KERNELS_BLEND_INC
 #define XR_CORE_WIDE_KERNELS_BLEND_INC
 
-#include "core/wide/kernels/batch.inc"
+#include "core/wide/kernels/blend_halves.inc"
 #include "core/wide/kernels/color.inc"
-
-/* From the first word of a batch's packed colours to the second. A spread load reads a little to either side.
- */
-enum { PACKED_STRIDE = XR_BATCH_LANES + LANES };
 
 XR_INLINE void pack_each(const tile *t, size_t lanes, xrast_color_format format, uint32_t *packed)
 {
@@ -127,14 +123,6 @@ XR_INLINE u32v blend_bytes(const xr_derived_blend *derived, xr_blend_kind kind, 
     }
 }
 
-/* Records to blend into one sample's plane. With `spreads` they take their colours from `packed`, and without
- * they all get the tile's one colour. */
-typedef struct blending {
-    const stamp_record *records;
-    const uint32_t *spreads, *packed;
-    size_t count, sample;
-} blending;
-
 XR_INLINE void blend_each(const tile *t, const blending *job, size_t word, xr_blend_kind kind, bool is_packed)
 {
     const xr_derived_blend derived = t->shading.call->blend;
@@ -172,84 +160,14 @@ XR_INLINE void blend_by_kind(const tile *t, const blending *job, size_t word, bo
     }
 }
 
-/* Lanes that are not covered blend zeros, as whatever else they hold might take the slow way. */
-XR_INLINE void unpack_halves(const tile *t, bool is_srgb, const u32v words[2], vmask covered, f32v color[4])
-{
-    if (is_srgb) {
-        decode_srgb(t->shading.srgb, words[0], color);
-        return;
-    }
-    EACH_OF (2, word) {
-        halves_to_floats(u_where(covered, words[word]), color + 2 * word);
-    }
-}
-
-XR_INLINE void pack_halves(const tile *t, bool is_srgb, f32v color[4], u32v words[2])
-{
-    if (is_srgb) {
-        EACH_OF (4, channel) {
-            color[channel] = nearest_half(color[channel]);
-        }
-        words[0] = encode_srgb(t->shading.srgb, color);
-        return;
-    }
-    EACH_OF (2, word) {
-        words[word] = floats_to_halves_nearest(color[2 * word], color[2 * word + 1]);
-    }
-}
-
-XR_INLINE void blend_each_as_halves(const tile *t, const blending *job, bool is_srgb)
-{
-    const xrast_blend_state *state = &t->shading.call->draw->state.blend;
-    const xr_derived_blend derived = t->shading.call->blend;
-    const size_t word_count = is_srgb ? 1 : 2;
-    for (size_t i = 0; i < job->count * STAMP_VECTORS; i++) {
-        const stamp_record record = job->records[i / STAMP_VECTORS];
-        const size_t vector = i % STAMP_VECTORS;
-        if (!bits_of_vector(record_pixels(record), vector)) {
-            continue;
-        }
-        const size_t at =
-            job->sample * XR_TILE_PIXELS + record_stamp(record) * XR_STAMP_PIXELS + vector * LANES;
-        const vmask covered = lanes_of_vector(record, vector);
-        u32v source[2], before[2], after[2];
-        EACH_OF (word_count, word) {
-            source[word] =
-                load_for_stamp(job->packed + word * PACKED_STRIDE, job->spreads[i / STAMP_VECTORS], vector);
-            before[word] = u_load(t->colors[word] + at);
-        }
-        half_operands in;
-        f32v result[4];
-        in.constant = state->constant;
-        unpack_halves(t, is_srgb, source, covered, in.source);
-        unpack_halves(t, is_srgb, before, covered, in.destination);
-        if (derived.kind != XR_BLEND_HALVES_BY_ALPHA || !blend_halves_by_alpha(&derived, &in, result)) {
-            const half_operands copy = in; /* so that the usual way can keep its own in registers */
-            f32v blended[4];
-            blend_any_halves(state, &copy, blended);
-            EACH_OF (4, channel) {
-                result[channel] = blended[channel];
-            }
-        }
-        pack_halves(t, is_srgb, result, after);
-        EACH_OF (word_count, word) {
-            u_store(t->colors[word] + at,
-                    before[word] ^ u_where(covered, (before[word] ^ after[word]) & derived.written[word]));
-        }
-    }
-}
-
 static void blend_plane(const tile *t, const blending *job)
 {
-    const bool has_halves = t->colors[1] != NULL;
-    if (t->shading.call->blend.kind < XR_BLEND_HALVES_BY_ALPHA) {
-        for (size_t word = 0; word <= has_halves; word++) {
-            job->spreads ? blend_by_kind(t, job, word, true) : blend_by_kind(t, job, word, false);
-        }
-    } else if (has_halves) {
-        blend_each_as_halves(t, job, false);
-    } else {
-        blend_each_as_halves(t, job, true);
+    if (t->shading.call->blend.kind == XR_BLEND_HALVES) {
+        blend_as_halves(t, job);
+        return;
+    }
+    for (size_t word = 0; word < 2 && t->colors[word]; word++) {
+        job->spreads ? blend_by_kind(t, job, word, true) : blend_by_kind(t, job, word, false);
     }
 }
 

@@ -57,21 +57,24 @@ XR_INLINE void test_planes(const f32v clip[4], float guard, bool clips_depth, bo
                 f_less(f_abs(clip[2]), f_splat(INFINITY));
 }
 
+/* Enough to pass all those tests, and quicker. */
+XR_INLINE bool all_are_well_inside(const f32v clip[4], float guard, bool reversed_z)
+{
+    const f32v w = clip[3], reach = guard * w;
+    return mask_bits(f_less_equal(f_abs(clip[0]), reach) & f_less_equal(f_abs(clip[1]), reach) &
+                     f_less_equal(reversed_z ? f_splat(0) : -w, clip[2]) & f_less_equal(clip[2], w) &
+                     f_less_equal(f_splat(XR_EYE_PLANE_W), w) & f_less(reach, f_splat(INFINITY))) ==
+           ALL_LANES;
+}
+
 XR_INLINE void mark_outside(const vmask inside[CLIP_TESTS], u32v fields[4])
 {
-    vmask all = inside[0];
-    XR_UNROLL
-    for (int plane = 1; plane < CLIP_TESTS; plane++) {
-        all &= inside[plane];
-    }
-    if (mask_bits(all) == ALL_LANES) {
-        return;
-    }
     u32v beyond = u_splat(0);
     XR_UNROLL
     for (int plane = 0; plane < CLIP_TESTS; plane++) {
         beyond |= u_select(inside[plane], u_splat(0), u_splat(1U << plane));
     }
+    const vmask all = i_equal((i32v)beyond, i_splat(0));
     fields[0] = u_select(all, fields[0], (u32v)i_splat(XR_OUTSIDE));
     fields[1] = u_select(all, fields[1], beyond);
 }
@@ -96,9 +99,11 @@ static void project_vertices(xr_workspace *space, const xr_chunk_job *job, const
         u32v fields[] = {snap_lanes(clip[0] * inverse_w, window.guard, window.scale_x, window.origin_x),
                          snap_lanes(clip[1] * inverse_w, window.guard, window.scale_y, window.origin_y),
                          (u32v)((clip[2] * inverse_w) * window.scale_z + window.origin_z), (u32v)inverse_w};
-        vmask inside[CLIP_TESTS];
-        test_planes(clip, window.guard, clips_depth, reversed_z, inside);
-        mark_outside(inside, fields);
+        if (!all_are_well_inside(clip, window.guard, reversed_z)) {
+            vmask inside[CLIP_TESTS];
+            test_planes(clip, window.guard, clips_depth, reversed_z, inside);
+            mark_outside(inside, fields);
+        }
         scatter_records((uint32_t *)(positions + at), 4, fields);
     }
 }
@@ -185,30 +190,30 @@ XR_INLINE uint32_t find_clipped(i32v x[3], const i32v y[3], uint32_t *inside)
     return outside & mask_bits(i_equal(any & -any & beyond[0] & beyond[1] & beyond[2], i_splat(0)));
 }
 
-XR_INLINE void keep_triangles(xr_worker *worker, const u32v fields[3], uint32_t chosen)
-{
-    xr_workspace *space = worker->workspace;
-    const size_t count = worker->kept_count;
-    store_chosen(space->corner_pairs + count, fields[0], chosen);
-    store_chosen(space->last_corners + count, fields[1], chosen);
-    worker->kept_count = (uint32_t)(count + store_chosen(space->boxes + count, fields[2], chosen));
-}
+/* For a vector of triangles, a bit for each that is kept as it is, and for each that must be clipped. */
+typedef struct verdicts {
+    uint16_t kept, clipped;
+} verdicts;
 
-static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
+/* Also leaves each triangle's tiles in the workspace's `pairs`. */
+static void judge_triangles(xr_workspace *space, const xr_chunk_job *job, const xr_chunk *chunk,
+                            verdicts *found)
 {
     const xr_pixel_box scissor = job->call->draw->window.scissor;
     const int32_t reach = xr_sample_reach(job->call->draw->format.samples);
     const float culled = culled_winding(&job->call->draw->state);
-    for (uint32_t first = 0; first < chunk->primitive_count; first += LANES) {
+    const uint32_t *const corners[] = {chunk->corners[0], chunk->corners[1], chunk->corners[2]};
+    const xr_window_vertex *const positions = job->positions;
+    for (size_t first = 0, end = chunk->primitive_count; first < end; first += LANES) {
         i32v x[3], y[3];
         XR_UNROLL
         for (size_t k = 0; k < 3; k++) {
             u32v fields[4];
-            gather_records(job->positions, chunk->corners[k] + first, sizeof *job->positions, fields);
+            gather_records(positions, corners[k] + first, sizeof *positions, fields);
             x[k] = (i32v)fields[0];
             y[k] = (i32v)fields[1];
         }
-        uint32_t kept = first_lanes(chunk->primitive_count - first);
+        uint32_t kept = first_lanes(end - first);
         uint32_t clipped = 0;
         if (mask_bits(i_equal(i_min(x[0], i_min(x[1], x[2])), i_splat(XR_OUTSIDE)))) {
             clipped = find_clipped(x, y, &kept);
@@ -220,19 +225,44 @@ static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk 
         kept &= mask_bits(f_less_equal(area * culled, f_splat(0))) &
                 ~sign_bits((box.right - box.left) | (box.bottom - box.top));
 
-        const u32v fields[] = {u_load(chunk->corners[0] + first) | u_load(chunk->corners[1] + first) << 16,
-                               u_load(chunk->corners[2] + first) | ((u32v)LANE_NUMBERS + first) << 16,
-                               (u32v)box.left >> XR_TILE_SHIFT | (u32v)box.top >> XR_TILE_SHIFT << 8 |
-                                   (u32v)box.right >> XR_TILE_SHIFT << 16 |
-                                   (u32v)box.bottom >> XR_TILE_SHIFT << 24};
-        for (; clipped; clipped &= clipped - 1) {
+        *found++ = (verdicts){(uint16_t)kept, (uint16_t)clipped};
+        u_store(space->pairs + first, (u32v)box.left >> XR_TILE_SHIFT | (u32v)box.top >> XR_TILE_SHIFT << 8 |
+                                          (u32v)box.right >> XR_TILE_SHIFT << 16 |
+                                          (u32v)box.bottom >> XR_TILE_SHIFT << 24);
+    }
+}
+
+/* Adds to the `count` that are kept, and returns how many there are then. */
+XR_INLINE size_t keep_triangles(xr_workspace *space, size_t count, const u32v fields[3], uint32_t chosen)
+{
+    store_chosen(space->corner_pairs + count, fields[0], chosen);
+    store_chosen(space->last_corners + count, fields[1], chosen);
+    return count + store_chosen(space->boxes + count, fields[2], chosen);
+}
+
+/* The verdicts come first, in a loop of their own, so that no store has to wait for its address. */
+static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
+{
+    xr_workspace *const space = worker->workspace;
+    const uint32_t *const corners[] = {chunk->corners[0], chunk->corners[1], chunk->corners[2]};
+    verdicts found[XR_CHUNK_PRIMITIVES / LANES];
+    judge_triangles(space, job, chunk, found);
+    size_t count = 0;
+    for (uint32_t first = 0, end = chunk->primitive_count; first < end; first += LANES) {
+        const u32v fields[] = {XR_ADJACENT(u_load(corners[0] + first), u_load(corners[1] + first)),
+                               XR_ADJACENT(u_load(corners[2] + first), (u32v)LANE_NUMBERS + first),
+                               u_load(space->pairs + first)};
+        uint32_t kept = found[first / LANES].kept;
+        for (uint32_t clipped = found[first / LANES].clipped; clipped; clipped &= clipped - 1) {
             const uint32_t earlier = (clipped - 1) & ~clipped;
-            keep_triangles(worker, fields, kept & earlier);
+            worker->kept_count = (uint32_t)keep_triangles(space, count, fields, kept & earlier);
             kept &= ~earlier;
             xr_clip_into_job(worker, job, chunk, first + (uint32_t)__builtin_ctz(clipped));
+            count = worker->kept_count;
         }
-        keep_triangles(worker, fields, kept);
+        count = keep_triangles(space, count, fields, kept);
     }
+    worker->kept_count = (uint32_t)count;
 }
 
 static void run_geometry(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)

@@ -3,9 +3,9 @@
 #ifndef XR_CORE_WIDE_KERNELS_KERNELS_INC
 #define XR_CORE_WIDE_KERNELS_KERNELS_INC
 
+#include "core/wide/kernels/bin.inc"
 #include "core/wide/kernels/draw.inc"
-#include "core/wide/kernels/geometry.inc"
 
-const xr_kernels KERNELS = {run_geometry, draw_tile, sizeof(tile)};
+const xr_kernels KERNELS = {run_geometry, bin_triangles, draw_tile, sizeof(tile)};
 
 #endif

@@ -17,11 +17,30 @@ XR_INLINE xr_point pixel_of(const tile *t, stamp_record record, int32_t pixel)
                           ((pixel >> 1 & 1) | (pixel >> 2 & 2))};
 }
 
+/* A mask is mostly zeros, which four loads can show for a stamp that is wholly on the target. */
+XR_INLINE bool may_be_watched(const xrast_target *target, const uint8_t *mask, xr_point corner)
+{
+    if (corner.x + XR_STAMP_SIDE > target->desc.width || corner.y + XR_STAMP_SIDE > target->desc.height) {
+        return true;
+    }
+    uint32_t any = 0;
+    EACH_OF (XR_STAMP_SIDE, row) {
+        uint32_t four;
+        memcpy(&four, mask + ((size_t)corner.y + row) * (size_t)target->desc.width + (size_t)corner.x,
+               sizeof four);
+        any |= four;
+    }
+    return any != 0;
+}
+
 /* Leaves in the pixels' list only what must be drawn, so that the rest is not shaded. */
 static void keep_watched_pixels(const tile *t, const run *covered)
 {
     const xrast_observer *observer = t->worker->observation->observer;
     for (size_t i = 0; i < covered->count && observer->only_area && observer->mask; i++) {
+        if (!may_be_watched(t->worker->target, observer->mask, pixel_of(t, covered->records[i], 0))) {
+            covered->records[i] &= ~RECORD_PIXELS;
+        }
         for (uint32_t left = record_pixels(covered->records[i]); left; left &= left - 1) {
             const xr_point at = pixel_of(t, covered->records[i], __builtin_ctz(left));
             if (!xr_is_watched(observer, t->worker->target, at.x, at.y)) {

@@ -4,181 +4,12 @@
 #define XR_CORE_WIDE_KERNELS_SAMPLE_INC
 
 #include "core/color.h"
-#include "core/simd/functions.h"
-#include "core/texture/texture.h"
-
-/* Arrays of lanes have room for SAMPLE_LANES. A group is four vectors, which have a vector's worth of quads.
- */
-enum { SAMPLE_LANES = 256, GROUP_LANES = 4 * LANES };
-
-/* A float for each lane, or with no words the same for all. */
-typedef struct lane_numbers {
-    const uint32_t *words;
-    float all;
-} lane_numbers;
-
-typedef struct sample_request {
-    xr_texture_binding binding;
-    bool automatic; /* `level` is a bias on the quad's own level. */
-    size_t lanes;
-    const uint32_t *u, *v;
-    lane_numbers level, layer;
-    uint32_t *channels[4]; /* NULL for those that are not wanted */
-} sample_request;
-
-/* In 256ths. */
-typedef struct chosen_levels {
-    _Alignas(u32v) int32_t each[SAMPLE_LANES];
-    bool by_quad; /* Word 4 * q + k of a quarter of `each` serves quad q of the group's vector k. */
-} chosen_levels;
+#include "core/wide/kernels/level.inc"
 
 typedef struct texel_places {
     _Alignas(u32v) uint32_t pairs[SAMPLE_LANES];
     int32_t x[SAMPLE_LANES], y[SAMPLE_LANES]; /* The low bytes are the fractions. */
 } texel_places;
-
-XR_INLINE f32v read_numbers(lane_numbers numbers, size_t at)
-{
-    return numbers.words ? f_load(numbers.words + at) : f_splat(numbers.all);
-}
-
-/* How (u, v) changes from one pixel to the next, in texels of the largest level. */
-typedef struct texel_steps {
-    f32v across[2], down[2];
-} texel_steps;
-
-XR_INLINE texel_steps steps_of(const xrast_texture *texture, f32v du_dx, f32v dv_dx, f32v du_dy, f32v dv_dy)
-{
-    const xr_level *top = &texture->levels[0];
-    return (texel_steps){{du_dx * top->width, dv_dx * top->height},
-                         {du_dy * top->width, dv_dy * top->height}};
-}
-
-XR_INLINE f32v cut_to_10_bits(f32v x)
-{
-    return (f32v)((u32v)x & ~0x3FFFU);
-}
-
-/* The significand is worked out from its nine stored bits; its leading one adds 11 * 512 / 8. */
-XR_INLINE f32v minor_part(f32v x)
-{
-    const u32v stored = (u32v)x >> 14 & 511;
-    const u32v scaled = ((stored << 3) + (stored << 1) + stored + (11 * 512 + 4)) >> 3;
-    return i_to_float((i32v)scaled) * 0x1p-11F * (f32v)((u32v)x & 0x7F800000U);
-}
-
-XR_INLINE f32v rough_length(f32v x, f32v y)
-{
-    return cut_to_10_bits(f_max(f_abs(x), f_abs(y))) + minor_part(f_min(f_abs(x), f_abs(y)));
-}
-
-XR_INLINE f32v rough_diagonal(f32v x, f32v y)
-{
-    return rough_length(2.0F * minor_part(x), 2.0F * minor_part(y));
-}
-
-XR_INLINE f32v stepped_log2(f32v size)
-{
-    const i32v top = (i32v)size >> 15 & 255;
-    const f32v fraction = f_log2_unchecked((i_to_float(top) + 256.5F) * (1.0F / 256));
-    const i32v steps = i_select(i_equal(top, i_splat(0)), i_splat(0),
-                                i_min(i_splat(255), f_to_int(256.0F * fraction + 0.47F)));
-    return i_to_float((((i32v)size >> 23) << 8) - 127 * 256 + steps) * (1.0F / 256);
-}
-
-static f32v lod_of_steps(const texel_steps *steps)
-{
-    const f32v across[] = {cut_to_10_bits(steps->across[0]), cut_to_10_bits(steps->across[1])};
-    const f32v down[] = {cut_to_10_bits(steps->down[0]), cut_to_10_bits(steps->down[1])};
-    const f32v straight = f_max(rough_length(across[0], across[1]), rough_length(down[0], down[1]));
-    const f32v diagonal = f_max(rough_diagonal(across[0] + down[0], across[1] + down[1]),
-                                rough_diagonal(across[0] - down[0], across[1] - down[1]));
-    return stepped_log2(f_clamp(f_max(straight, diagonal), f_splat(0x1p-32F), f_splat(0x1p32F)));
-}
-
-XR_INLINE f32v lod_of(const xrast_texture *texture, f32v du_dx, f32v dv_dx, f32v du_dy, f32v dv_dy)
-{
-    const texel_steps steps = steps_of(texture, du_dx, dv_dx, du_dy, dv_dy);
-    return lod_of_steps(&steps);
-}
-
-/* corners[i] gets pixel i of all the quads of a group. */
-XR_INLINE void load_corners(const uint32_t *group, u32v corners[4])
-{
-    XR_UNROLL
-    for (size_t k = 0; k < 4; k++) {
-        corners[k] = u_load(group + k * LANES);
-    }
-    transpose_quads(corners);
-}
-
-XR_INLINE texel_steps steps_of_quads(const sample_request *request, size_t group)
-{
-    u32v u[4], v[4];
-    load_corners(request->u + group, u);
-    load_corners(request->v + group, v);
-    return steps_of(request->binding.texture, (f32v)u[1] - (f32v)u[0], (f32v)v[1] - (f32v)v[0],
-                    (f32v)u[2] - (f32v)u[0], (f32v)v[2] - (f32v)v[0]);
-}
-
-/* From a vector with a lane for each quad of a group, those of its vector k. */
-XR_INLINE u32v for_vector(u32v quads, size_t k)
-{
-    return k == 0   ? QUAD_LANE(quads, 0)
-           : k == 1 ? QUAD_LANE(quads, 1)
-           : k == 2 ? QUAD_LANE(quads, 2)
-                    : QUAD_LANE(quads, 3);
-}
-
-XR_INLINE f32v unrounded_length(f32v x, f32v y)
-{
-    return f_max(f_abs(x), f_abs(y)) + f_min(f_abs(x), f_abs(y)) * (11.0F / 32);
-}
-
-/* The nearest level needs neither the logarithm nor the GPU's roundings, which move a size by less than 1%.
- * False if a size is that near the boundary between two levels, or is huge or not a number. */
-XR_INLINE bool guess_nearest_lods(const texel_steps *steps, f32v *lods)
-{
-    enum { MARGIN = 1 << 17 }; /* 1.1% of the square root of 2, in its last places */
-    const f32v *across = steps->across, *down = steps->down;
-    const f32v straight = f_max(unrounded_length(across[0], across[1]), unrounded_length(down[0], down[1]));
-    const f32v sum = unrounded_length(across[0] + down[0], across[1] + down[1]);
-    const f32v difference = unrounded_length(across[0] - down[0], across[1] - down[1]);
-    const f32v size = f_max(straight, f_max(sum, difference) * (11.0F / 16));
-    const i32v bits = (i32v)((u32v)size + (MARGIN - XR_ROOT_OF_HALF_BITS));
-    const f32v total = (across[0] + down[0]) + (across[1] + down[1]);
-    *lods = i_to_float(bits >> 23);
-    return mask_bits(i_less(i_splat(2 * MARGIN), bits & 0x7FFFFF) &
-                     f_less(size + f_abs(total), f_splat(0x1p30F))) == ALL_LANES;
-}
-
-static void choose_levels(const sample_request *request, chosen_levels *levels)
-{
-    const int32_t last = request->binding.texture->level_count - 1;
-    const f32v highest = f_splat((float)last);
-    levels->by_quad = !request->level.words;
-    const bool nearest_will_do = levels->by_quad && request->level.all == 0 &&
-                                 request->binding.sampler.filter != XRAST_FILTER_TRILINEAR;
-    for (size_t group = 0; group < request->lanes; group += GROUP_LANES) {
-        f32v lods = f_splat(0);
-        if (request->automatic && last > 0) {
-            const texel_steps steps = steps_of_quads(request, group);
-            if (!nearest_will_do || !guess_nearest_lods(&steps, &lods)) {
-                lods = lod_of_steps((const texel_steps[]){steps});
-            }
-        }
-        if (levels->by_quad) {
-            i_store(levels->each + group / 4,
-                    f_to_int(f_clamp(lods + request->level.all, f_splat(0), highest) * 256.0F));
-            continue;
-        }
-        for (size_t k = 0; k < 4; k++) {
-            const f32v lod =
-                (f32v)for_vector((u32v)lods, k) + f_load(request->level.words + group + k * LANES);
-            i_store(levels->each + group + k * LANES, f_to_int(f_clamp(lod, f_splat(0), highest) * 256.0F));
-        }
-    }
-}
 
 XR_INLINE i32v level_numbers(const xrast_texture *texture, const int32_t *levels, int32_t rounding)
 {
@@ -223,6 +54,25 @@ XR_INLINE void place_texels(const sample_request *request, xrast_sampler sampler
     i_store(places->y + at, y);
 }
 
+XR_INLINE void shape_of_level(const xr_level *level, u32v shape[4])
+{
+    shape[0] = (u32v)f_splat(level->width * 256);
+    shape[1] = (u32v)f_splat(level->height * 256);
+    shape[2] = (u32v)i_splat(level->stride);
+    shape[3] = (u32v)i_splat(level->origin);
+}
+
+XR_INLINE void place_in_one_level(const sample_request *request, xrast_sampler sampler, int32_t level,
+                                  texel_places *places)
+{
+    const sample_request own = *request;
+    u32v shape[4];
+    shape_of_level(&own.binding.texture->levels[level], shape);
+    for (size_t at = 0; at < own.lanes; at += LANES) {
+        place_texels(&own, sampler, at, shape, places);
+    }
+}
+
 XR_INLINE void place_by_quad(const sample_request *request, xrast_sampler sampler,
                              const chosen_levels *levels, int32_t rounding, texel_places *places)
 {
@@ -230,9 +80,8 @@ XR_INLINE void place_by_quad(const sample_request *request, xrast_sampler sample
     for (size_t group = 0; group < request->lanes; group += GROUP_LANES) {
         const i32v level = level_numbers(texture, levels->each + group / 4, rounding);
         if (mask_bits(i_equal(level, i_splat(level[0]))) == ALL_LANES) {
-            const xr_level *only = &texture->levels[level[0]];
-            const u32v shape[] = {(u32v)f_splat(only->width * 256), (u32v)f_splat(only->height * 256),
-                                  (u32v)i_splat(only->stride), (u32v)i_splat(only->origin)};
+            u32v shape[4];
+            shape_of_level(&texture->levels[level[0]], shape);
             EACH_OF (4, k) {
                 place_texels(request, sampler, group + k * LANES, shape, places);
             }
@@ -248,23 +97,30 @@ XR_INLINE void place_by_quad(const sample_request *request, xrast_sampler sample
     }
 }
 
-/* `rounding` is added to each level before its fraction is dropped. */
-static void find_texels(const sample_request *request, const chosen_levels *levels, int32_t rounding,
+XR_INLINE void place_with(const sample_request *request, xrast_sampler sampler, const chosen_levels *levels,
+                          int32_t number, texel_places *places)
+{
+    levels ? place_by_quad(request, sampler, levels, number, places)
+           : place_in_one_level(request, sampler, number, places);
+}
+
+/* `number` is added to each level before its fraction is dropped. Without `levels`, it is the level. */
+static void find_texels(const sample_request *request, const chosen_levels *levels, int32_t number,
                         texel_places *places)
 {
     const xrast_texture *texture = request->binding.texture;
     const xrast_sampler sampler = request->binding.sampler;
-    if (!levels->by_quad) {
+    if (levels && !levels->by_quad) {
         for (size_t at = 0; at < request->lanes; at += LANES) {
             u32v shape[4];
-            look_up_levels(texture, level_numbers(texture, levels->each + at, rounding), shape);
+            look_up_levels(texture, level_numbers(texture, levels->each + at, number), shape);
             place_texels(request, sampler, at, shape, places);
         }
     } else if (sampler.wrap == XRAST_WRAP_REPEAT && sampler.filter != XRAST_FILTER_POINT) {
-        place_by_quad(request, (xrast_sampler){XRAST_FILTER_BILINEAR, XRAST_WRAP_REPEAT}, levels, rounding,
-                      places);
+        place_with(request, (xrast_sampler){XRAST_FILTER_BILINEAR, XRAST_WRAP_REPEAT}, levels, number,
+                   places);
     } else {
-        place_by_quad(request, sampler, levels, rounding, places);
+        place_with(request, sampler, levels, number, places);
     }
     for (size_t at = 0; at < request->lanes && texture->desc.layers > 1; at += LANES) {
         const f32v last = f_splat((float)(texture->desc.layers - 1));
@@ -336,13 +192,15 @@ XR_INLINE void sum_bytes(const sample_request *request, const level_texels *texe
         u16v weights[4];
         gather_records(pairs, texels->places.pairs + at, sizeof *pairs, words);
         weigh_texels(texels, role, at, weights);
-        u16v red_blue = role == SMALLER_LEVEL ? sums[0][at / LANES] : u16_splat(0);
-        u16v green_alpha = role == SMALLER_LEVEL ? sums[1][at / LANES] : u16_splat(0);
-        XR_UNROLL
-        for (size_t k = 0; k < 4; k++) {
-            red_blue += ((u16v)words[k] & 255) * weights[k];
-            green_alpha += ((u16v)words[k] >> 8) * weights[k];
+        /* A whole half, times its weight, is too large by 256 times its high byte's share. */
+        u16v both = u16_splat(0), high = u16_splat(0);
+        EACH_OF (4, k) {
+            both += (u16v)words[k] * weights[k];
+            high += ((u16v)words[k] >> 8) * weights[k];
         }
+        const u16v red_blue =
+            both - (high << 8) + (role == SMALLER_LEVEL ? sums[0][at / LANES] : u16_splat(0));
+        const u16v green_alpha = high + (role == SMALLER_LEVEL ? sums[1][at / LANES] : u16_splat(0));
         sums[0][at / LANES] = red_blue;
         sums[1][at / LANES] = green_alpha;
     }
@@ -351,11 +209,10 @@ XR_INLINE void sum_bytes(const sample_request *request, const level_texels *texe
 static void filter_bytes(const sample_request *request, const level_texels *texels, byte_sums sums,
                          uint32_t *const channels[4])
 {
-    /* Naming the role again gives the common one a loop of its own. */
-    if (texels->role == ONLY_LEVEL) {
-        sum_bytes(request, texels, ONLY_LEVEL, sums);
-    } else {
-        sum_bytes(request, texels, texels->role, sums);
+    switch (texels->role) {
+    case ONLY_LEVEL: sum_bytes(request, texels, ONLY_LEVEL, sums); break;
+    case LARGER_LEVEL: sum_bytes(request, texels, LARGER_LEVEL, sums); break;
+    case SMALLER_LEVEL: sum_bytes(request, texels, SMALLER_LEVEL, sums); break;
     }
     if (texels->role != LARGER_LEVEL) {
         store_channels(sums[0], request->lanes, channels[0], channels[2]);
@@ -437,14 +294,13 @@ static void fetch_floats(const sample_request *request, const texel_places *plac
     }
 }
 
-static void sample_level(const sample_request *request, const chosen_levels *levels, level_role role,
-                         byte_sums sums)
+static void sample_level(const sample_request *request, const chosen_levels *levels, int32_t number,
+                         level_role role, byte_sums sums)
 {
-    static const int32_t ROUNDINGS[] = {[ONLY_LEVEL] = 128, [LARGER_LEVEL] = 0, [SMALLER_LEVEL] = 256};
     level_texels texels;
     texels.levels = levels;
     texels.role = role;
-    find_texels(request, levels, ROUNDINGS[role], &texels.places);
+    find_texels(request, levels, number, &texels.places);
     switch (request->binding.texture->desc.format) {
     case XRAST_TEXEL_RGBA8: filter_bytes(request, &texels, sums, request->channels); break;
     case XRAST_TEXEL_SRGB8_A8: filter_srgb(request, &texels, sums); break;
@@ -467,12 +323,17 @@ static void sample_batch(const sample_request *request)
 {
     chosen_levels levels;
     byte_sums sums;
+    int32_t common = 0;
+    if (find_common_level(request, &common)) {
+        sample_level(request, NULL, common, ONLY_LEVEL, sums);
+        return;
+    }
     choose_levels(request, &levels);
     if (request->binding.sampler.filter == XRAST_FILTER_TRILINEAR && lies_between_levels(request, &levels)) {
-        sample_level(request, &levels, LARGER_LEVEL, sums);
-        sample_level(request, &levels, SMALLER_LEVEL, sums);
+        sample_level(request, &levels, 0, LARGER_LEVEL, sums);
+        sample_level(request, &levels, 256, SMALLER_LEVEL, sums);
     } else {
-        sample_level(request, &levels, ONLY_LEVEL, sums);
+        sample_level(request, &levels, 128, ONLY_LEVEL, sums);
     }
 }
 

@@ -40,8 +40,9 @@ static void cover_by_alpha(const tile *t, uint32_t *kept)
     find_output(t, XR_OUTPUT_COLOR + 3, &alphas);
     for (size_t at = 0; at < t->shading.shader.lanes; at += LANES) {
         const f32v alpha = (f32v)read_output(&alphas, at);
-        const i32v level = is_half ? f_to_int(f_saturate(alpha) * (float)levels + 0.5F)
-                                   : (i32v)((pair_to_bytes(alpha, f_splat(0)) * levels + 128) >> 8);
+        const u32v byte = t->shading.srgb ? encode_srgb_alpha(alpha) : pair_to_bytes(alpha, f_splat(0));
+        const i32v level =
+            is_half ? f_to_int(f_saturate(alpha) * (float)levels + 0.5F) : (i32v)((byte * levels + 128) >> 8);
         u32v lost = u_splat(0);
         for (size_t sample = 0; sample < t->samples; sample++) {
             lost |=
@@ -145,7 +146,7 @@ static void begin_shading(tile *t, const xr_draw_call *call)
     s->srgb = call->draw->format.color == XRAST_COLOR_SRGB8_A8 ? xr_worker_srgb(t->worker) : NULL;
     s->interpolant_size = sizeof(interpolants) + call->varying_stride / 4 * sizeof(varying_group);
     s->has_one_color = code->register_count == 0 && !call->shades_at_once && !t->colors[1] &&
-                       call->blend.kind < XR_BLEND_HALVES_BY_ALPHA;
+                       call->blend.kind != XR_BLEND_HALVES;
     if (s->has_one_color) {
         uint32_t packed[LANES];
         pack_colors(t, 1, packed);
