@@ -144,24 +144,37 @@ static size_t gather_work(const xr_queue *queue, size_t tile, xr_tile_work *work
     return load;
 }
 
-/* Goes through the tiles twice, taking the heavy ones first, so that nobody is left with one at the end. */
-static void run_tiles(xr_queue *queue, xr_worker *worker)
+/* Goes through the tiles twice, taking the heavy ones first, so that nobody is left with one at the end.
+ * Returns false if none is left. */
+static bool take_tile(xr_queue *queue, size_t total_load, size_t *tile, xr_tile_work *work)
 {
     const size_t tiles = (size_t)queue->target->tiles_across * (size_t)queue->target->tiles_down;
-    size_t total_load = 0;
-    for (uint32_t i = 0; i < working_count(queue); i++) {
-        total_load += queue->workers[i].load;
-    }
     while (!atomic_load(&queue->failed)) {
         const size_t turn = atomic_fetch_add(&queue->next_tile, 1);
         if (turn >= 2 * tiles) {
-            return;
+            break;
         }
-        xr_tile_work work;
-        const bool heavy = gather_work(queue, turn % tiles, &work) * tiles > HEAVY_TILE * total_load;
-        if (work.list_count && heavy == (turn < tiles)) {
-            queue->kernels->draw_tile(worker, &work);
+        const bool heavy = gather_work(queue, turn % tiles, work) * tiles > HEAVY_TILE * total_load;
+        if (work->list_count && heavy == (turn < tiles)) {
+            *tile = turn % tiles;
+            return true;
         }
+    }
+    return false;
+}
+
+/* A worker takes each tile before it draws the one before, so that it can fetch its memory meanwhile. */
+static void run_tiles(xr_queue *queue, xr_worker *worker)
+{
+    size_t total_load = 0, tile = 0;
+    for (uint32_t i = 0; i < working_count(queue); i++) {
+        total_load += queue->workers[i].load;
+    }
+    xr_tile_work both[2];
+    for (bool has_work = take_tile(queue, total_load, &tile, &both[0]), which = 0; has_work; which = !which) {
+        has_work = take_tile(queue, total_load, &tile, &both[!which]);
+        both[which].next_tile = tile;
+        queue->kernels->draw_tile(worker, &both[which]);
     }
 }
 

@@ -157,6 +157,7 @@ typedef struct xr_worker {
 /* The segments of a tile that are still to be drawn: a list from each worker that has any. */
 typedef struct xr_tile_work {
     int32_t column, row;
+    size_t next_tile; /* The worker's next, or after its last this one. */
     uint32_t list_count;
     const xr_segment *lists[XRAST_MAX_THREADS];
 } xr_tile_work;

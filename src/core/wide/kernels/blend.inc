@@ -107,57 +107,69 @@ XR_INLINE u32v blend_any(const xr_derived_blend *derived, bool only_adds, u32v s
                            (bytes_max(source, destination) & equations[XRAST_BLEND_MAX]);
 }
 
-XR_INLINE u32v blend_bytes(const xr_derived_blend *derived, xr_blend_kind kind, uint32_t written,
-                           vmask covered, u32v source, u32v destination)
+XR_INLINE u32v blend_bytes(const xr_derived_blend *derived, xr_blend_kind kind, uint32_t written, u32v source,
+                           u32v destination)
 {
     switch (kind) {
-    case XR_BLEND_REPLACE: return destination ^ u_where(covered, (destination ^ source) & written);
-    case XR_BLEND_SUM: return bytes_add_saturated(u_where(covered, source & written), destination);
-    case XR_BLEND_MIX:
-        return u_select(covered, mix_by_alpha(&derived->source, source, destination), destination);
-    case XR_BLEND_BY_ALPHA:
-        return u_select(covered, blend_by_alpha(derived, source, destination), destination);
-    default:
-        return u_select(covered, blend_any(derived, kind == XR_BLEND_ANY_SUM, source, destination),
-                        destination);
+    case XR_BLEND_REPLACE: return destination ^ ((destination ^ source) & written);
+    case XR_BLEND_SUM: return bytes_add_saturated(source & written, destination);
+    case XR_BLEND_MIX: return mix_by_alpha(&derived->source, source, destination);
+    case XR_BLEND_BY_ALPHA: return blend_by_alpha(derived, source, destination);
+    default: return blend_any(derived, kind == XR_BLEND_ANY_SUM, source, destination);
     }
 }
 
-XR_INLINE void blend_each(const tile *t, const blending *job, size_t word, xr_blend_kind kind, bool is_packed)
+/* Where a record's colours come from. Those of a full stamp need no spreading and no mask. */
+typedef enum color_source { ONE_COLOR, SPREAD_COLORS, FULL_STAMPS } color_source;
+
+XR_INLINE void blend_each(const tile *t, const blending *job, size_t word, xr_blend_kind kind,
+                          color_source from)
 {
     const xr_derived_blend derived = t->shading.call->blend;
     const uint32_t written = t->shading.call->blend.written[word];
     const u32v one_color = u_splat(t->shading.one_color);
     const stamp_record *const records = job->records;
-    const uint32_t *const spreads = job->spreads, *const packed =
-                                                      is_packed ? job->packed + word * PACKED_STRIDE : NULL;
+    const uint32_t *const spreads = job->spreads;
+    const uint32_t *const packed = from == ONE_COLOR ? NULL : job->packed + word * PACKED_STRIDE;
     uint32_t *const plane = t->colors[word] + job->sample * XR_TILE_PIXELS;
     for (size_t i = 0, end = job->count; i < end; i++) {
-        const stamp_record record = records[i];
-        const uint32_t spread = is_packed ? spreads[i] : 0;
-        XR_UNROLL
-        for (size_t vector = 0; vector < STAMP_VECTORS; vector++) {
+        const stamp_record record = from == FULL_STAMPS ? records[i] | RECORD_PIXELS : records[i];
+        const uint32_t spread = from == ONE_COLOR ? 0 : spreads[i];
+        EACH_OF (STAMP_VECTORS, vector) {
             if (!bits_of_vector(record_pixels(record), vector) && (LANES == 4 || kind >= XR_BLEND_ANY_SUM)) {
                 continue;
             }
             uint32_t *words = plane + record_stamp(record) * XR_STAMP_PIXELS + vector * LANES;
-            u_store(words, blend_bytes(&derived, kind, written, lanes_of_vector(record, vector),
-                                       is_packed ? load_for_stamp(packed, spread, vector) : one_color,
-                                       u_load(words)));
+            const u32v source = from == ONE_COLOR ? one_color
+                                : from == SPREAD_COLORS
+                                    ? load_for_stamp(packed, spread, vector)
+                                    : u_load(packed + first_lane(spread) + vector * LANES);
+            const u32v before = u_load(words), after = blend_bytes(&derived, kind, written, source, before);
+            u_store(words,
+                    from == FULL_STAMPS ? after : u_select(lanes_of_vector(record, vector), after, before));
         }
     }
 }
 
-XR_INLINE void blend_by_kind(const tile *t, const blending *job, size_t word, bool is_packed)
+XR_INLINE void blend_by_kind(const tile *t, const blending *job, size_t word, color_source from)
 {
     switch (t->shading.call->blend.kind) {
-    case XR_BLEND_REPLACE: blend_each(t, job, word, XR_BLEND_REPLACE, is_packed); break;
-    case XR_BLEND_SUM: blend_each(t, job, word, XR_BLEND_SUM, is_packed); break;
-    case XR_BLEND_MIX: blend_each(t, job, word, XR_BLEND_MIX, is_packed); break;
-    case XR_BLEND_BY_ALPHA: blend_each(t, job, word, XR_BLEND_BY_ALPHA, is_packed); break;
-    case XR_BLEND_ANY_SUM: blend_each(t, job, word, XR_BLEND_ANY_SUM, is_packed); break;
-    default: blend_each(t, job, word, XR_BLEND_ANY, is_packed); break;
+    case XR_BLEND_REPLACE: blend_each(t, job, word, XR_BLEND_REPLACE, from); break;
+    case XR_BLEND_SUM: blend_each(t, job, word, XR_BLEND_SUM, from); break;
+    case XR_BLEND_MIX: blend_each(t, job, word, XR_BLEND_MIX, from); break;
+    case XR_BLEND_BY_ALPHA: blend_each(t, job, word, XR_BLEND_BY_ALPHA, from); break;
+    case XR_BLEND_ANY_SUM: blend_each(t, job, word, XR_BLEND_ANY_SUM, from); break;
+    default: blend_each(t, job, word, XR_BLEND_ANY, from); break;
     }
+}
+
+XR_INLINE bool are_full_stamps(const blending *job)
+{
+    u32v all = u_splat(job->count == BATCH_STAMPS ? RECORD_PIXELS : 0);
+    for (size_t at = 0; at < BATCH_STAMPS && job->count == BATCH_STAMPS; at += LANES) {
+        all &= u_load(job->records + at);
+    }
+    return mask_bits(i_equal((i32v)all, (i32v)u_splat(RECORD_PIXELS))) == ALL_LANES;
 }
 
 static void blend_plane(const tile *t, const blending *job)
@@ -167,7 +179,13 @@ static void blend_plane(const tile *t, const blending *job)
         return;
     }
     for (size_t word = 0; word < 2 && t->colors[word]; word++) {
-        job->spreads ? blend_by_kind(t, job, word, true) : blend_by_kind(t, job, word, false);
+        if (!job->spreads) {
+            blend_by_kind(t, job, word, ONE_COLOR);
+        } else if (are_full_stamps(job)) {
+            blend_by_kind(t, job, word, FULL_STAMPS);
+        } else {
+            blend_by_kind(t, job, word, SPREAD_COLORS);
+        }
     }
 }
 

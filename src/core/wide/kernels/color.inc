@@ -114,7 +114,7 @@ XR_INLINE void move_color(tile *t, bool to_target)
         uint8_t *const own[] = {xr_color_at(target, t->left, t->top + y),
                                 xr_color_at(target, t->left, t->top + y + count - 1)};
         uint8_t *const rows[] = {direct ? own[0] : whole[0], direct ? own[1] : whole[1]};
-        if (to_target && direct && target->desc.width % (XR_CACHE_LINE / 4) == 0) {
+        if (to_target && direct && y >= t->fetched_rows && target->desc.width % (XR_CACHE_LINE / 4) == 0) {
             write_rows(t, y, rows, true); /* Whole lines, which need not be read first. */
         } else if (to_target) {
             write_rows(t, y, rows, false);
@@ -190,6 +190,32 @@ static void resolve_tile(tile *t)
         if (is_split && !is_plain) {
             resolve_edge_pixels(t, at);
         }
+    }
+}
+
+/* Shading leaves the memory idle. So each batch asks for a few of the lines that will be written next. */
+XR_INLINE void prefetch_rows(tile *t)
+{
+    enum { ROWS = XR_BATCH_LANES / XR_TILE_SIDE };
+    const xrast_target *target = t->worker->target;
+    const int32_t end =
+        xr_min_int(t->fetched_rows + ROWS, xr_min_int(XR_TILE_SIDE, target->desc.height - t->top));
+    for (; t->fetched_rows < end && target->picture; t->fetched_rows++) {
+        const uint8_t *row = xr_color_at(target, t->left, t->top + t->fetched_rows);
+        EACH_OF (4 * XR_TILE_SIDE / XR_CACHE_LINE, line) {
+            __builtin_prefetch((const void *)((uintptr_t)row + line * XR_CACHE_LINE), 1, 2);
+        }
+    }
+}
+
+XR_INLINE void prefetch_next_depth(tile *t)
+{
+    if (t->ahead < t->ahead_end) {
+        for (size_t at = 0; at < (size_t)XR_BATCH_LANES * t->samples;
+             at += XR_CACHE_LINE / sizeof *t->ahead) {
+            __builtin_prefetch(t->ahead + at, 1, 2);
+        }
+        t->ahead += (size_t)XR_BATCH_LANES * t->samples;
     }
 }
 

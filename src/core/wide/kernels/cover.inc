@@ -9,9 +9,6 @@ enum { FIRST_COLUMN = 0x0505, FIRST_ROW = 0x0033 };
 #define COLUMN_SHIFT(column) ((column) % 2 + (column) / 2 * 4)
 #define ROW_SHIFT(row) ((row) % 2 * 2 + (row) / 2 * 8)
 
-/* Stamps up to this many are tested one by one, without first sorting out whole rows. */
-enum { FEW_STAMPS = 9 };
-
 /* Four columns (or rows) in a row, from `first` on, fall on each column of a stamp once: in the stamp of the
  * first, or in the next. This gives the one that falls on each of the places in the halves of `wanted`. */
 XR_INLINE u16v window_places(u16v first, uint32_t wanted)
@@ -111,102 +108,117 @@ XR_INLINE void find_edge(const edges *from, int lane, uint32_t samples, edge *fo
     found->most = at_corner + most + xr_max_int(across, 0) + xr_max_int(down, 0);
 }
 
-/* Writes a record in each sample's list, for the stamp whose first pixel is (x, y). */
-XR_INLINE void cover_stamp(const edge three[3], uint32_t samples, int32_t x, int32_t y, stamp_record empty,
-                           stamp_record *record)
-{
-    for (size_t sample = 0; sample < samples; sample++) {
-        uint32_t outside = 0;
-        XR_UNROLL
-        for (size_t vector = 0; vector < STAMP_VECTORS; vector++) {
-            i32v signs = i_splat(0);
-            EACH_OF (3, k) {
-                signs |= three[k].in_stamp[vector] +
-                         (three[k].per_column * x + three[k].per_row * y + three[k].to_sample[sample]);
-            }
-            outside |= sign_bits(signs) << vector * LANES;
-        }
-        record[sample * LIST_STRIDE] = ~outside << 16 | empty;
-    }
-}
+/* The stamps of a triangle's box, numbered in row order. */
+typedef struct stamp_box {
+    int32_t left, top, width, count;
+    stamp_record empty; /* for the tile's first stamp */
+} stamp_box;
 
-/* `stamps` has a bit for each stamp of the row to look at. Returns the end of the records. */
-XR_INLINE stamp_record *cover_row(const edge three[3], uint32_t samples, uint32_t stamps, int32_t y,
-                                  stamp_record first, stamp_record *records)
-{
-    uint32_t partial = 0;
-    XR_UNROLL
-    for (size_t vector = 0; vector < STAMP_VECTORS; vector++) {
-        const i32v numbers = LANE_NUMBERS + (int32_t)(vector * LANES);
-        i32v highest = i_splat(0), lowest = i_splat(0);
-        EACH_OF (3, k) {
-            const i32v gains = numbers * (three[k].per_column * XR_STAMP_SIDE) + three[k].per_row * y;
-            highest |= gains + three[k].most;
-            lowest |= gains + three[k].least;
-        }
-        const uint32_t touched = bits_of_vector(stamps, vector) & ~sign_bits(highest);
-        size_t count = 0;
-        for (size_t sample = 0; sample < samples; sample++) {
-            count = store_chosen(records + sample * LIST_STRIDE,
-                                 (u32v)numbers + (first | (uint32_t)FULL_STAMP << 16),
-                                 touched & ~sign_bits(lowest));
-        }
-        records += count;
-        partial |= (touched & sign_bits(lowest)) << vector * LANES;
-    }
-    for (; partial; partial &= partial - 1) {
-        const int32_t column = __builtin_ctz(partial);
-        cover_stamp(three, samples, column * XR_STAMP_SIDE, y, first + (uint32_t)column, records++);
-    }
-    return records;
-}
+/* Those that an edge may cross, each as its number in the box << 16 | its record; and for every stamp of the
+ * box, what each function gains on the way to it. */
+typedef struct crossed_stamps {
+    _Alignas(u32v) int32_t gains[3][XR_TILE_STAMPS];
+    uint32_t list[XR_TILE_STAMPS + LANES];
+    size_t count;
+} crossed_stamps;
 
-/* A row that no edge comes near needs no tests. */
-XR_INLINE bool row_is_inside(const edge three[3], int32_t left, int32_t right, int32_t y)
+XR_INLINE bool covers_whole_tile(const edge three[3])
 {
     int32_t signs = 0;
     EACH_OF (3, k) {
-        const int32_t worst = three[k].per_column < 0 ? right : left;
-        signs |= three[k].least + three[k].per_column * XR_STAMP_SIDE * worst + three[k].per_row * y;
+        signs |= three[k].least + (xr_min_int(three[k].per_column, 0) + xr_min_int(three[k].per_row, 0)) *
+                                      (XR_TILE_SIDE - XR_STAMP_SIDE);
     }
     return signs >= 0;
 }
 
-XR_INLINE stamp_record *fill_row(uint32_t samples, stamp_record first, int32_t count, stamp_record *records)
+/* Each of these writes records in the list of every sample, and returns their end. */
+
+XR_INLINE stamp_record *add_all_stamps(stamp_record empty, uint32_t samples, stamp_record *records)
 {
     for (size_t sample = 0; sample < samples; sample++) {
-        EACH_OF (STAMP_VECTORS, vector) {
-            u_store(records + sample * LIST_STRIDE + vector * LANES,
-                    (u32v)LANE_NUMBERS + (RECORD_PIXELS + first + (uint32_t)vector * LANES));
+        for (uint32_t at = 0; at < XR_TILE_STAMPS; at += LANES) {
+            u_store(records + sample * LIST_STRIDE + at, (u32v)LANE_NUMBERS + (RECORD_PIXELS + empty + at));
         }
     }
-    return records + count;
+    return records + XR_TILE_STAMPS;
 }
 
+XR_INLINE stamp_record *add_inner_stamps(const edge three[3], stamp_box box, uint32_t samples,
+                                         crossed_stamps *crossed, stamp_record *records)
+{
+    const float per_stamp = 1.0F / (float)box.width;
+    size_t count = 0;
+    for (int32_t first = 0; first < box.count; first += LANES) {
+        const i32v numbers = LANE_NUMBERS + first;
+        const i32v rows_before = f_to_int((i_to_float(numbers) + 0.5F) * per_stamp);
+        const i32v column = numbers - rows_before * box.width + box.left, row = rows_before + box.top;
+        u32v highest = u_splat(0), lowest = u_splat(0);
+        EACH_OF (3, k) {
+            const u32v gains = (u32v)column * (uint32_t)(three[k].per_column * XR_STAMP_SIDE) +
+                               (u32v)row * (uint32_t)(three[k].per_row * XR_STAMP_SIDE);
+            u_store(crossed->gains[k] + first, gains);
+            highest |= gains + (uint32_t)three[k].most;
+            lowest |= gains + (uint32_t)three[k].least;
+        }
+        const uint32_t touched = sign_bits((numbers - box.count) & ~(i32v)highest),
+                       partly = sign_bits((i32v)lowest);
+        const u32v empty = (u32v)(row * XR_STAMPS_ACROSS + column) + box.empty;
+        size_t added = 0;
+        for (size_t sample = 0; sample < samples; sample++) {
+            added = store_chosen(records + sample * LIST_STRIDE, empty | RECORD_PIXELS, touched & ~partly);
+        }
+        records += added;
+        count += store_chosen(crossed->list + count, empty | (u32v)numbers << 16, touched & partly);
+    }
+    crossed->count = count;
+    return records;
+}
+
+XR_INLINE stamp_record *add_crossed_stamps(const edge three[3], const crossed_stamps *crossed,
+                                           uint32_t samples, stamp_record *records)
+{
+    for (size_t sample = 0; sample < samples; sample++) {
+        i32v in_stamp[3][STAMP_VECTORS];
+        EACH_OF (3 * STAMP_VECTORS, i) {
+            in_stamp[i % 3][i / 3] = three[i % 3].in_stamp[i / 3] + three[i % 3].to_sample[sample];
+        }
+        for (size_t i = 0; i < crossed->count; i++) {
+            const uint32_t stamp = crossed->list[i];
+            uint32_t outside = 0;
+            EACH_OF (STAMP_VECTORS, vector) {
+                i32v signs = i_splat(0);
+                EACH_OF (3, k) {
+                    signs |= in_stamp[k][vector] + crossed->gains[k][stamp >> 16];
+                }
+                outside |= sign_bits(signs) << vector * LANES;
+            }
+            records[sample * LIST_STRIDE + i] = ~outside << 16 | (stamp & 0xFFFFU);
+        }
+    }
+    return records + crossed->count;
+}
+
+/* A triangle's own records never overlap, so their order is free. The full ones go first. */
 XR_INLINE void cover_box(tile *t, const outlines *outline, size_t slot, int lane, uint32_t samples)
 {
     edge three[3];
     EACH_OF (3, k) {
         find_edge(&outline->edges[k], lane, samples, &three[k]);
     }
-    const int32_t left = outline->box.left[lane] >> 2, right = outline->box.right[lane] >> 2;
-    const int32_t top = outline->box.top[lane] >> 2, bottom = outline->box.bottom[lane] >> 2;
-    const bool few = (right - left + 1) * (bottom - top + 1) <= FEW_STAMPS;
+    stamp_box box = {.left = outline->box.left[lane] >> 2,
+                     .top = outline->box.top[lane] >> 2,
+                     .empty = (uint32_t)(slot + (size_t)lane) << 8};
+    box.width = (outline->box.right[lane] >> 2) - box.left + 1;
+    box.count = ((outline->box.bottom[lane] >> 2) - box.top + 1) * box.width;
     stamp_record *const list = t->records + sample_list(samples, 0);
     stamp_record *records = list + t->record_count;
-    for (int32_t row = top; row <= bottom; row++) {
-        const stamp_record first = (uint32_t)(slot + (size_t)lane) << 8 | (uint32_t)row * XR_STAMPS_ACROSS;
-        if (!few) {
-            records = row_is_inside(three, left, right, row * XR_STAMP_SIDE)
-                          ? fill_row(samples, first + (uint32_t)left, right - left + 1, records)
-                          : cover_row(three, samples, (2U << right) - (1U << left), row * XR_STAMP_SIDE,
-                                      first, records);
-            continue;
-        }
-        for (int32_t column = left; column <= right; column++) {
-            cover_stamp(three, samples, column * XR_STAMP_SIDE, row * XR_STAMP_SIDE, first + (uint32_t)column,
-                        records++);
-        }
+    if (box.count == XR_TILE_STAMPS && covers_whole_tile(three)) {
+        records = add_all_stamps(box.empty, samples, records);
+    } else {
+        crossed_stamps crossed;
+        records = add_inner_stamps(three, box, samples, &crossed, records);
+        records = add_crossed_stamps(three, &crossed, samples, records);
     }
     t->record_count = (size_t)(records - list);
 }

@@ -183,6 +183,10 @@ static tile *begin_tile(xr_worker *worker, const xr_tile_work *work)
     t->colors[1] = target->colors[1] ? target->colors[1] + t->address.word : NULL;
     t->is_split = target->is_split + t->address.stamp;
     t->has_color = false;
+    const size_t plane_words = (size_t)t->samples * XR_TILE_PIXELS;
+    t->ahead = target->depth + work->next_tile * plane_words;
+    t->ahead_end = t->ahead + plane_words;
+    t->fetched_rows = 0;
     t->shading.call = NULL;
     t->shading.one_color = 0;
     forget_pending_runs(t);

@@ -7,6 +7,11 @@
 
 _Static_assert(LANES <= XR_MAX_LANES && LANES <= XR_CHUNK_PADDING, "vectors run off the ends of arrays");
 
+XR_INLINE size_t smaller_size(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
 XR_INLINE uint32_t first_lanes(size_t count)
 {
     return count < LANES ? (1U << count) - 1 : ALL_LANES;

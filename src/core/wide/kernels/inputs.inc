@@ -66,6 +66,18 @@ XR_INLINE void interpolate_stamps(const batch *of, interpolant_table table, cons
     }
 }
 
+XR_INLINE void interpolate_one_triangle(size_t lanes, varying_group from, const batch_weights *weights,
+                                        size_t count, uint32_t *out)
+{
+    for (size_t at = 0; at < lanes; at += LANES) {
+        const f32v second = f_load(weights->second + at), third = f_load(weights->third + at);
+        EACH_OF (count, k) {
+            f_store(out + k * XR_BATCH_LANES + at,
+                    from.first[k] + (second * from.to_second[k] + third * from.to_third[k]));
+        }
+    }
+}
+
 /* The other quads may each have a triangle of their own. A load gets four numbers for each, and a shuffle
  * spreads one of them over it. */
 
@@ -138,11 +150,22 @@ XR_INLINE void interpolate_quads(const batch *of, interpolant_table table, const
     }
 }
 
+XR_INLINE bool has_one_triangle(const batch *of)
+{
+    return record_slot(of->records[0]) == record_slot(of->records[of->record_count - 1]);
+}
+
 XR_INLINE void interpolate_group(const batch *of, interpolant_table table, const batch_weights *weights,
                                  size_t group, size_t count, uint32_t *out)
 {
-    interpolate_stamps(of, table, weights, group, count, out);
-    interpolate_quads(of, table, weights, group, count, out);
+    if (has_one_triangle(of)) {
+        interpolate_one_triangle(XR_STAMP_PIXELS * of->stamp_count + 4 * of->quad_count,
+                                 interpolants_in(table, record_slot(of->records[0]))->groups[group], weights,
+                                 count, out);
+    } else {
+        interpolate_stamps(of, table, weights, group, count, out);
+        interpolate_quads(of, table, weights, group, count, out);
+    }
 }
 
 static void fill_varyings(tile *t, uint32_t *out)
@@ -185,7 +208,7 @@ static void fill_depths(const tile *t, uint32_t *out)
     float firsts[BATCH_QUADS];
     stamp_depths depths;
     find_first_depths(&t->packet, of->records, of->record_count, firsts);
-    spread_depths(t, of->records, of->record_count, firsts, XR_PIXEL_CENTRE, true, &depths);
+    spread_depths(t, of->records, of->record_count, firsts, false, XR_PIXEL_CENTRE, true, &depths);
     for (size_t i = 0; i < of->record_count; i++) {
         uint32_t *to = out + first_lane(of->spreads[i]);
         for (uint32_t quads = record_pixels(of->spreads[i]) & 0x1111; quads; quads &= quads - 1, to += 4) {

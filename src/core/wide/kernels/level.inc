@@ -3,12 +3,13 @@
 #ifndef XR_CORE_WIDE_KERNELS_LEVEL_INC
 #define XR_CORE_WIDE_KERNELS_LEVEL_INC
 
+#include "core/program/bytecode.h"
 #include "core/simd/functions.h"
 #include "core/texture/sample.h"
 
 /* Arrays of lanes have room for SAMPLE_LANES. A group is four vectors, which have a vector's worth of quads.
  */
-enum { SAMPLE_LANES = 256, GROUP_LANES = 4 * LANES };
+enum { SAMPLE_LANES = XR_BATCH_LANES, GROUP_LANES = 4 * LANES };
 
 /* A float for each lane, or with no words the same for all. */
 typedef struct lane_numbers {

@@ -172,8 +172,10 @@ static void shade_run(tile *t, const run *shown)
     for (size_t first = 0; first < shown->count; first += s->batch.record_count) {
         fill_batch(&s->batch, shown->records + first, shown->count - first);
         s->shader.lanes = (uint32_t)(XR_STAMP_PIXELS * s->batch.stamp_count + 4 * s->batch.quad_count);
+        prefetch_next_depth(t);
         fill_inputs(t);
         run_code(&s->shader, &s->call->code->fragment);
+        prefetch_rows(t);
         t->worker->observation ? observe_batch(t) : write_batch(t);
     }
 }

@@ -5,7 +5,7 @@
 
 #include "core/wide/kernels/tile.inc"
 
-enum { TESTED_RECORDS = BATCH_QUADS };
+enum { TESTED_RECORDS = BATCH_QUADS, LARGE_TRIANGLE_STAMPS = 24 };
 
 /* For each of a few records, a word for each pixel. */
 typedef struct stamp_depths {
@@ -13,8 +13,8 @@ typedef struct stamp_depths {
 } stamp_depths;
 
 /* From a stamp to its first column and row. */
-static const double stamp_places[XR_STAMPS_ACROSS] = {0,  4,  8,  12, 16, 20, 24, 28,
-                                                      32, 36, 40, 44, 48, 52, 56, 60};
+_Alignas(u32v) static const
+    double stamp_places[XR_STAMPS_ACROSS] = {0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60};
 
 /* As xr_depth_at, at the centre of each stamp's first pixel. */
 XR_INLINE void find_first_depths(const packet *triangles, const stamp_record *records, size_t count,
@@ -28,6 +28,24 @@ XR_INLINE void find_first_depths(const packet *triangles, const stamp_record *re
     }
 }
 
+/* The same for one triangle, at all the stamps of the tile. */
+XR_INLINE void find_triangle_depths(const packet *triangles, size_t slot, float by_stamp[XR_TILE_STAMPS])
+{
+    f64h by_column[2 * STAMP_VECTORS];
+    EACH_OF (2 * STAMP_VECTORS, side) {
+        by_column[side] = triangles->depth_at_corner[slot] +
+                          triangles->depth_per_column[slot] * (f64h)f_load(stamp_places + side * LANES / 2);
+    }
+    for (size_t row = 0; row < XR_STAMPS_ACROSS; row++) {
+        const double gain = triangles->depth_per_row[slot] * stamp_places[row];
+        EACH_OF (STAMP_VECTORS, vector) {
+            f_store(by_stamp + row * XR_STAMPS_ACROSS + vector * LANES,
+                    doubles_to_float(
+                        (const f64h[]){by_column[2 * vector] + gain, by_column[2 * vector + 1] + gain}));
+        }
+    }
+}
+
 /* Clamps depths, and gives them as they are stored: as floats, or in this many steps. */
 XR_INLINE u32v stored_depths(f32v z, const xr_window *window, bool as_float, float steps)
 {
@@ -35,9 +53,11 @@ XR_INLINE u32v stored_depths(f32v z, const xr_window *window, bool as_float, flo
     return as_float ? (u32v)clamped : (u32v)f_round_to_int(clamped * steps);
 }
 
-/* The rest of xr_depth_at, for one sample of each pixel. */
+/* The rest of xr_depth_at, for one sample of each pixel. `firsts` goes by record, or for records that are all
+ * of one triangle by stamp. */
 XR_INLINE void spread_depths(const tile *t, const stamp_record *records, size_t count, const float *firsts,
-                             xrast_sample_offset offset, bool as_float, stamp_depths *depths)
+                             bool one_triangle, xrast_sample_offset offset, bool as_float,
+                             stamp_depths *depths)
 {
     const xr_window window = t->call->draw->window;
     const float steps = t->call->tests.depth_steps;
@@ -46,10 +66,14 @@ XR_INLINE void spread_depths(const tile *t, const stamp_record *records, size_t 
         columns[vector] = i_to_float(stamp_columns(vector)) + (float)(offset.x - 8) / 16;
         rows[vector] = i_to_float(stamp_rows(vector)) + (float)(offset.y - 8) / 16;
     }
+    float per_column = t->packet.rounded_per_column[record_slot(records[0])],
+          per_row = t->packet.rounded_per_row[record_slot(records[0])];
     for (size_t i = 0; i < count; i++) {
-        const size_t slot = record_slot(records[i]);
-        const f32v first = f_splat(firsts[i]), per_column = f_splat(t->packet.rounded_per_column[slot]),
-                   per_row = f_splat(t->packet.rounded_per_row[slot]);
+        if (!one_triangle) {
+            per_column = t->packet.rounded_per_column[record_slot(records[i])];
+            per_row = t->packet.rounded_per_row[record_slot(records[i])];
+        }
+        const float first = firsts[one_triangle ? record_stamp(records[i]) : i];
         EACH_OF (STAMP_VECTORS, vector) {
             u_store(depths->of[i] + vector * LANES,
                     stored_depths(first + (per_column * columns[vector] + per_row * rows[vector]), &window,
@@ -167,35 +191,65 @@ static void test_plane(const tile *t, const testing *job, test_uses uses)
     uses.is_float ? test_by_uses(t, job, uses, true) : test_by_uses(t, job, uses, false);
 }
 
-/* Leaves in each record what passes, of at most TESTED_RECORDS. `own_depths` is NULL, or a shader's. */
-static void test_some(const tile *t, stamp_record *records, size_t count, test_uses uses,
-                      const stamp_depths *own_depths)
+/* At most TESTED_RECORDS records. `by_stamp` is NULL, or has the first depths of the one triangle of them
+ * all. */
+XR_INLINE void test_with_planes(const tile *t, stamp_record *records, size_t count, test_uses uses,
+                                const float *by_stamp)
 {
-    const bool needs_depths = uses.depth != XR_UNUSED && !own_depths;
-    float firsts[TESTED_RECORDS];
+    float by_record[TESTED_RECORDS];
+    const float *firsts = by_stamp ? by_stamp : by_record;
     stamp_depths depths;
-    if (needs_depths) {
-        find_first_depths(&t->packet, records, count, firsts);
+    if (!by_stamp) {
+        find_first_depths(&t->packet, records, count, by_record);
     }
     for (size_t sample = 0; sample < t->samples; sample++) {
-        if (needs_depths) {
-            uses.is_float ? spread_depths(t, records, count, firsts, t->offsets[sample], true, &depths)
-                          : spread_depths(t, records, count, firsts, t->offsets[sample], false, &depths);
-        }
-        test_plane(t,
-                   &(testing){records + sample_list(t->samples, sample), count, sample,
-                              own_depths ? own_depths : &depths},
-                   uses);
+        uses.is_float
+            ? spread_depths(t, records, count, firsts, by_stamp, t->offsets[sample], true, &depths)
+            : spread_depths(t, records, count, firsts, by_stamp, t->offsets[sample], false, &depths);
+        test_plane(t, &(testing){records + sample_list(t->samples, sample), count, sample, &depths}, uses);
     }
 }
 
+/* Tests as many records as share the first one's triangle, and returns their count. */
+static size_t test_large_triangle(const tile *t, stamp_record *records, size_t available, test_uses uses)
+{
+    const i32v slot = i_splat((int32_t)record_slot(records[0]));
+    size_t count = 0;
+    for (uint32_t same = ALL_LANES; same == ALL_LANES; count += (size_t)__builtin_ctz(~same)) {
+        same = mask_bits(i_equal(i_load(records + count) >> 8 & 255, slot)) & first_lanes(available - count);
+    }
+    _Alignas(u32v) float by_stamp[XR_TILE_STAMPS];
+    find_triangle_depths(&t->packet, record_slot(records[0]), by_stamp);
+    for (size_t first = 0; first < count; first += TESTED_RECORDS) {
+        test_with_planes(t, records + first, smaller_size(count - first, TESTED_RECORDS), uses, by_stamp);
+    }
+    return count;
+}
+
+static void test_by_triangles(const tile *t, stamp_record *records, size_t count, test_uses uses)
+{
+    for (size_t done = 0; count; records += done, count -= done) {
+        if (count >= LARGE_TRIANGLE_STAMPS &&
+            record_slot(records[0]) == record_slot(records[LARGE_TRIANGLE_STAMPS - 1])) {
+            done = test_large_triangle(t, records, count, uses);
+        } else {
+            done = smaller_size(count, TESTED_RECORDS);
+            test_with_planes(t, records, done, uses, NULL);
+        }
+    }
+}
+
+/* Leaves in each record what passes. `given` is NULL, or a shader's depths for a batch. */
 static void test_records(const tile *t, stamp_record *records, size_t count, xr_buffer_use depth,
-                         xr_buffer_use stencil, const stamp_depths *own_depths)
+                         xr_buffer_use stencil, const stamp_depths *given)
 {
     const test_uses uses = {depth, stencil, t->depth != t->stencil};
-    for (size_t first = 0; first < count; first += TESTED_RECORDS) {
-        test_some(t, records + first, count - first < TESTED_RECORDS ? count - first : TESTED_RECORDS, uses,
-                  own_depths);
+    if (depth != XR_UNUSED && !given) {
+        test_by_triangles(t, records, count, uses);
+    } else {
+        for (size_t sample = 0; sample < t->samples; sample++) {
+            test_plane(t, &(testing){records + sample_list(t->samples, sample), count, sample, given}, uses);
+        }
     }
     if (t->samples > 1) {
         merge_samples(t, records, count);

@@ -159,6 +159,10 @@ typedef struct tile {
     bool *is_split;
     bool has_color; /* Colour has been fetched, and must go back. */
 
+    /* What is still to be fetched ahead: the next tile's depth, and this tile's rows of the picture. */
+    const uint32_t *ahead, *ahead_end;
+    int32_t fetched_rows;
+
     /* The segment whose visibility is being found. Its records are those from `pending_count` on. */
     const xr_chunk_job *job;
     const xr_draw_call *call;
