@@ -37,9 +37,10 @@ bool xr_equal_ignoring_case(const char *a, const char *b)
 const char *xr_find_word(const char *bytes, size_t size, const char *word)
 {
     const size_t length = strlen(word);
-    for (size_t at = 0; at + length <= size; at++) {
-        if (bytes[at] == *word && memcmp(bytes + at, word, length) == 0) {
-            return bytes + at;
+    const char *end = bytes + size;
+    for (const char *at = bytes; (at = memchr(at, *word, (size_t)(end - at))); at++) {
+        if ((size_t)(end - at) >= length && memcmp(at, word, length) == 0) {
+            return at;
         }
     }
     return NULL;

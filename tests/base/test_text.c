@@ -141,9 +141,20 @@ TASK_TEST(no_control_code_reaches_a_terminal)
     ck_assert_str_eq(markup.items, "&#155;");
 }
 
+START_TEST(finds_a_word_among_any_bytes)
+{
+    static const char bytes[] = "*\0**/ */";
+    ck_assert_ptr_eq(xr_find_word(bytes, 8, "*/"), bytes + 3);
+    ck_assert_ptr_eq(xr_find_word(bytes, 5, "*/"), bytes + 3);
+    ck_assert_ptr_null(xr_find_word(bytes, 4, "*/"));
+    ck_assert_ptr_null(xr_find_word(bytes, 0, "*/"));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, builds_terminated_strings);
+    tcase_add_test(tests, finds_a_word_among_any_bytes);
     tcase_add_test(tests, letter_case_is_asciis);
     tcase_add_loop_test(tests, suggests_only_a_near_word, 0, XR_COUNT(misspellings));
     tcase_add_loop_test(tests, users_text_stays_text, 0, XR_COUNT(escapes));
