@@ -22,7 +22,7 @@ static void read_shadows(xr_task *task, const xr_json *json, xr_light_desc *ligh
     light->shadow_strength = read_between(task, json, "shadow_strength", 0, 1, light->shadow_strength);
     light->shadow_distance = xr_json_get_positive(task, json, "shadow_distance", light->shadow_distance);
     light->shadow_resolution =
-        (int32_t)xr_json_get_integer(task, json, "shadow_resolution", 16, 8192, light->shadow_resolution);
+        (int32_t)xr_json_get_integer(task, json, "shadow_resolution", 16, 4096, light->shadow_resolution);
     light->shadow_cascades = (int32_t)xr_json_get_integer(task, json, "shadow_cascades", 1, XR_MAX_CASCADES,
                                                           light->shadow_cascades);
     light->shadow_bias = read_between(task, json, "shadow_bias", 0, 100, light->shadow_bias);

@@ -185,6 +185,11 @@ const xr_scene_value *xr_builtin_constant(const char *name)
     return value && value->scope == XR_SCOPE_SCENE ? value : NULL;
 }
 
+bool xr_is_unitys_name(const char *name)
+{
+    return strncmp(name, "unity_", strlen("unity_")) == 0;
+}
+
 const xr_scene_value *xr_builtin_for(const xr_scene_value *value, const xr_shading *shading)
 {
     static const xr_scene_value upright = {.scope = XR_SCOPE_VIEW, .count = VECTOR, .offset = UPRIGHT_PARAMS};

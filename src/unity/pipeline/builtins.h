@@ -11,6 +11,9 @@ const xr_scene_value *xr_builtin_find(const char *name);
 /* The same, but NULL unless it is a constant. */
 const xr_scene_value *xr_builtin_constant(const char *name);
 
+/* Whether the name starts with unity_, so that only the engine is expected to fill it. */
+bool xr_is_unitys_name(const char *name);
+
 /* The form of that value which the shading is given. */
 const xr_scene_value *xr_builtin_for(const xr_scene_value *value, const xr_shading *shading);
 

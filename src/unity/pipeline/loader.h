@@ -143,17 +143,22 @@ xr_scene_value *xr_model_texture_value(xr_loader *loader, const xr_model_texture
 /* Grey if there is no such stock texture. */
 xr_scene_value *xr_stock_texture_value(xr_loader *loader, const char *name);
 
-/* A point light's strength by the square of the distance, as a share of its range. */
-const xr_scene_value *xr_falloff_texture(xr_loader *loader);
+/* The texture of that name, which is painted on first use. */
+xr_scene_value *xr_made_texture_value(xr_loader *loader, const char *name,
+                                      xrast_texture_desc (*paint)(xr_task *task, const xrast_scene *scene),
+                                      xrast_sampler sampler);
 
-/* The round spot of a spot light, in alpha. */
-const xr_scene_value *xr_spot_texture(xr_loader *loader);
+/* The capture of that name as a value, made on first use. */
+xr_scene_value *xr_capture(xr_loader *loader, const char *name);
+
+/* engine_textures.c */
 
 /* The cube map that surfaces reflect: one colour, until the sky is drawn into it. */
 const xr_scene_value *xr_ambient_texture(xr_loader *loader);
 
-/* The capture of that name as a value, made on first use. */
-xr_scene_value *xr_capture(xr_loader *loader, const char *name);
+/* For a texture that nothing in the scene gives. What the engine does not supply either is a capture, which
+ * some GrabPass or camera may turn out to fill. */
+const xr_scene_value *xr_engine_texture(xr_loader *loader, const xr_shading *shading, const char *name);
 
 /* properties.c */
 

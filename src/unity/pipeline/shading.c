@@ -297,11 +297,6 @@ static const xr_scene_value zero = {.numbers = (float[]){0}, .count = 1};
 /* A texture's NAME_HDR: the decoding that changes nothing. */
 static const xr_scene_value plain_hdr = {.numbers = (float[]){1, 1}, .count = 2};
 
-static bool is_unitys(const char *name)
-{
-    return strncmp(name, "unity_", strlen("unity_")) == 0;
-}
-
 /* NULL unless it is of that kind. A default of another kind belongs to another shader's property. */
 static const xr_scene_value *given_as(xr_loader *loader, const xr_shading *shading, const char *name,
                                       xr_value_kind kind)
@@ -324,40 +319,6 @@ static const xr_scene_value *given_as(xr_loader *loader, const xr_shading *shadi
     return NULL;
 }
 
-static bool is_one_of(const char *name, const char *const *names)
-{
-    for (; *names && strcmp(name, *names) != 0; names++) {
-    }
-    return *names != NULL;
-}
-
-/* What the engine does not supply either is a capture, which some GrabPass or camera may turn out to fill. */
-static const xr_scene_value *engine_texture(xr_loader *loader, const xr_shading *shading, const char *name)
-{
-    static const char *const falloffs[] = {"_LightTexture0", "_LightTextureB0", NULL};
-    static const char *const reflections[] = {"unity_SpecCube0", "unity_SpecCube1",
-                                              "_GlossyEnvironmentCubeMap", NULL};
-    static const char *const unshadowed[] = {"unity_ShadowMask", XR_SCREEN_SHADOWS,
-                                             "_ScreenSpaceShadowmapTexture", "_ScreenSpaceOcclusionTexture",
-                                             NULL};
-    if (shading->light_type == XR_LIGHT_SPOT && strcmp(name, "_LightTexture0") == 0) {
-        return xr_spot_texture(loader);
-    }
-    if (shading->receives_shadows && strcmp(name, XR_SCREEN_SHADOWS) == 0) {
-        return xr_capture(loader, name);
-    }
-    if (is_one_of(name, falloffs)) {
-        return xr_falloff_texture(loader);
-    }
-    if (is_one_of(name, reflections)) {
-        return xr_ambient_texture(loader);
-    }
-    if (is_one_of(name, unshadowed)) {
-        return xr_stock_texture_value(loader, "white");
-    }
-    return is_unitys(name) ? xr_stock_texture_value(loader, "gray") : xr_capture(loader, name);
-}
-
 /* An effect's _MainTex, or in older URP its _SourceTex, is the picture so far. */
 static const xr_scene_value *find_texture(xr_loader *loader, const xr_shading *shading, const char *name)
 {
@@ -369,7 +330,7 @@ static const xr_scene_value *find_texture(xr_loader *loader, const xr_shading *s
     if (value) {
         return value;
     }
-    return engine_texture(loader, shading, name);
+    return xr_engine_texture(loader, shading, name);
 }
 
 /* The texture that NAME belongs to, if NAME is TEXTURE + suffix. */
@@ -435,7 +396,7 @@ static const xr_scene_value *find_numbers(xr_loader *loader, const xr_shading *s
     if (builtin) {
         return xr_builtin_for(builtin, shading);
     }
-    return is_unitys(uniform->name) ? &zero : find_texture_detail(loader, shading, uniform->name);
+    return xr_is_unitys_name(uniform->name) ? &zero : find_texture_detail(loader, shading, uniform->name);
 }
 
 static void link_uniforms(xr_loader *loader, xr_shading *shading)

@@ -1,14 +1,11 @@
-/* Textures: from files, from stock, and those that the engine supplies. Each image is decoded once for all
+/* Textures: from files, from stock, and those that a frame fills. Each image is decoded once for all
  * the values that use it alike. */
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/os.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "core/adopt.h"
-#include "core/color.h"
 #include "unity/pipeline/cache.h"
 #include "unity/pipeline/cube.h"
 #include "unity/pipeline/loader.h"
@@ -244,67 +241,20 @@ xr_scene_value *xr_stock_texture_value(xr_loader *loader, const char *name)
                               xrast_sampler_default());
 }
 
-const xr_scene_value *xr_falloff_texture(xr_loader *loader)
+xr_scene_value *xr_made_texture_value(xr_loader *loader, const char *name,
+                                      xrast_texture_desc (*paint)(xr_task *task, const xrast_scene *scene),
+                                      xrast_sampler sampler)
 {
-    enum { WIDTH = 1024 };
-    static const char name[] = "light falloff";
-    const xr_scene_value *value = xr_map_get_name(&loader->assets->images, name);
+    xr_scene_value *value = xr_map_get_name(&loader->assets->images, name);
     if (value) {
         return value;
     }
-    float strengths[WIDTH];
-    for (int i = 0; i < WIDTH; i++) {
-        const double u = (i + 0.5) / WIDTH;
-        strengths[i] = (float)(fmin(1, (1 - u) / 0.36) / (1 + 25 * u));
-    }
+    xr_task scratch = xr_task_scratch(loader->task);
+    const xrast_texture_desc desc = paint(&scratch, loader->scene);
     xr_texels *texels = new_texels(loader->keeper, name);
-    texels->texture = make_texture(
-        loader->keeper, &(xrast_texture_desc){WIDTH, 1, 1, XRAST_TEXEL_FLOAT, .texels = strengths});
-    return keep_value(loader, &loader->assets->images, texels,
-                      (xrast_sampler){XRAST_FILTER_BILINEAR, XRAST_WRAP_CLAMP});
-}
-
-const xr_scene_value *xr_spot_texture(xr_loader *loader)
-{
-    enum { SIDE = 64 };
-    static const char name[] = "light spot";
-    const xr_scene_value *value = xr_map_get_name(&loader->assets->images, name);
-    if (value) {
-        return value;
-    }
-    uint8_t bytes[SIDE * SIDE][4];
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        const div_t at = div(i, SIDE);
-        const xr_vec3 offset = {2.0 * at.rem / (SIDE - 1) - 1, 2.0 * at.quot / (SIDE - 1) - 1, 0};
-        const double inside =
-            fmin(fmax((1 - xr_vec3_dot(offset, offset)) / (1 - XR_SPOT_CORE * XR_SPOT_CORE), 0), 1);
-        memset(bytes[i], (int)rint(255 * inside * inside), sizeof bytes[i]);
-    }
-    xr_texels *texels = new_texels(loader->keeper, name);
-    texels->texture = make_texture(loader->keeper,
-                                   &(xrast_texture_desc){SIDE, SIDE, 1, XRAST_TEXEL_RGBA8, .texels = bytes});
-    return keep_value(loader, &loader->assets->images, texels,
-                      (xrast_sampler){XRAST_FILTER_BILINEAR, XRAST_WRAP_CLAMP});
-}
-
-const xr_scene_value *xr_ambient_texture(xr_loader *loader)
-{
-    static const char name[] = "ambient light";
-    const xr_scene_value *value = xr_map_get_name(&loader->assets->images, name);
-    if (value) {
-        return value;
-    }
-    uint16_t texel[4];
-    for (size_t i = 0; i < XR_COUNT(texel); i++) {
-        texel[i] = xr_half_nearest(i < 3 ? (float)loader->scene->environment.average[i] : 1);
-    }
-    xr_texels *texels = new_texels(loader->keeper, name);
-    texels->texture =
-        make_texture(loader->keeper, &(xrast_texture_desc){1, 1, 1, XRAST_TEXEL_RGBA16F, .texels = texel});
-    xr_scene_value *made = keep_value(loader, &loader->assets->images, texels,
-                                      (xrast_sampler){XRAST_FILTER_TRILINEAR, XRAST_WRAP_CLAMP});
-    made->scope = loader->scene->given->probes.count > 0 ? XR_SCOPE_OBJECT : XR_SCOPE_SCENE;
-    return made;
+    texels->texture = make_texture(loader->keeper, &desc);
+    xr_arena_destroy(scratch.arena);
+    return keep_value(loader, &loader->assets->images, texels, sampler);
 }
 
 static const xrast_texture *stock_texture(xr_loader *loader, const char *name)

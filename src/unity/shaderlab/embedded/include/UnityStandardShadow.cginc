@@ -1,4 +1,5 @@
-// The Standard shader's ShadowCaster pass. A blended surface counts where its alpha reaches _Cutoff.
+// The Standard shader's ShadowCaster pass. A blended surface keeps a share of its pixels, which filtering turns into a
+// paler shadow.
 #ifndef UNITY_STANDARD_SHADOW_INCLUDED
 #define UNITY_STANDARD_SHADOW_INCLUDED
 
@@ -16,6 +17,9 @@ sampler3D _DitherMaskLOD;
 float4 _Color, _SpecColor, _MainTex_ST;
 float _Cutoff, _Metallic, _Parallax;
 
+#ifndef UNITY_SETUP_BRDF_INPUT
+#define UNITY_SETUP_BRDF_INPUT SpecularSetup
+#endif
 #define SHADOW_JOIN2(head, tail) head##tail
 #define SHADOW_JOIN(head, tail) SHADOW_JOIN2(head, tail)
 #define SHADOW_ONEMINUSREFLECTIVITY SHADOW_JOIN(UNITY_SETUP_BRDF_INPUT, _ShadowGetOneMinusReflectivity)
@@ -62,10 +66,18 @@ void vertShadowCaster(VertexInput vertex, out VertexOutput placed, out VertexOut
 
 float4 fragShadowCaster(float4 position : SV_POSITION, VertexOutputShadowCaster input = (VertexOutputShadowCaster)0) : SV_Target
 {
-#if defined(UNITY_STANDARD_USE_SHADOW_UVS) && defined(_SMOOTHNESS_TEXTURE_ALBEDO_CHANNEL_A)
-    clip(_Color.a - _Cutoff);
+#ifdef _SMOOTHNESS_TEXTURE_ALBEDO_CHANNEL_A
+    float alpha = _Color.a;
+#else
+    float alpha = _Color.a * tex2D(_MainTex, input.tex).a;
+#endif
+#ifdef _ALPHAPREMULTIPLY_ON
+    alpha = 1 - SHADOW_ONEMINUSREFLECTIVITY(input.tex) * (1 - alpha);
+#endif
+#if defined(_ALPHATEST_ON)
+    clip(alpha - _Cutoff);
 #elif defined(UNITY_STANDARD_USE_SHADOW_UVS)
-    clip(_Color.a * tex2D(_MainTex, input.tex).a - _Cutoff);
+    clip(tex3D(_DitherMaskLOD, float3(position.xy / 4, saturate(alpha) * 15 / 16)).a - 0.5);
 #endif
     return 0;
 }
