@@ -5,6 +5,7 @@
 #include "Frame.hlsl"
 
 Texture2D _MainLightShadowmapTexture;
+SamplerState xrast_point_clamp_sampler;
 float4x4 _MainLightWorldToShadow[5];
 float4 _MainLightShadowmapSize;
 float4 _MainLightShadowParams; // (strength, whether they are soft, and the scale and offset of their fading)
@@ -27,13 +28,15 @@ float xrast_FilterShadow(Texture2D map, float4 size, float3 place)
     float2 center = place.xy * size.zw - 0.5;
     float lit = 0;
     [unroll] for (int y = 1 - reach; y <= reach; y++) {
+        float row = 0, v = floor(center.y) + y;
         [unroll] for (int x = 1 - reach; x <= reach; x++) {
-            float2 texel = floor(center) + float2(x, y);
-            float2 weight = (reach - abs(texel - center)) / (reach * reach);
-            lit += weight.x * weight.y * XRAST_IS_LIT(place.z, map.Load(int3(clamp(texel, 0, size.zw - 1), 0)).r);
+            float u = floor(center.x) + x;
+            float stored = map.SampleLevel(xrast_point_clamp_sampler, (float2(u, v) + 0.5) * size.xy, 0).r;
+            row += XRAST_IS_LIT(place.z, stored) ? reach - abs(u - center.x) : 0;
         }
+        lit += row * (reach - abs(v - center.y));
     }
-    return lit;
+    return lit / (reach * reach * reach * reach);
 }
 
 float xrast_SquareDistance(float3 a, float3 b) { return dot(a - b, a - b); }
