@@ -1,6 +1,6 @@
 /* A lit and textured model: the file that is named on the command line, or else a chequered figure.
  *
- *     cc model.c $(pkg-config --cflags --libs xrast) && ./a.out robot.glb */
+ *     cc model.c $(pkg-config --cflags --libs xrast) && ./a.out robot.fbx */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

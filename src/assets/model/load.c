@@ -7,8 +7,7 @@
 
 #define FROM_BLENDER "in Blender, import it, then choose File > Export > glTF 2.0"
 
-/* An OBJ file with no normals is often a scan or a subdivided surface, so only nearly square edges are hard.
- */
+/* An OBJ file with no normals is often a scan or an organic shape, so only nearly square edges are hard. */
 static const struct format {
     const char *extension;
     xr_model (*read)(xr_task *task, const xr_source *source, xr_model_files *files);

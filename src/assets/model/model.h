@@ -121,7 +121,7 @@ typedef struct xr_model_import {
 
 #define XR_MODEL_IMPORT_DEFAULT ((xr_model_import){.scale = 1, .use_file_scale = true, .smoothing_angle = 60})
 
-/* `import` may be NULL. */
+/* xr_model_read with those settings, or for NULL with the defaults. */
 const xr_model *xr_model_read_with(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths,
                                    const xr_model_import *import);
 

@@ -1,4 +1,4 @@
-/* Taking one named part out of a model. */
+/* Taking one named part out of a model: with those under it, or as a mesh of its own. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,8 +20,7 @@ size_t xr_model_find_part(xr_task *task, const xr_model *model, const char *name
                 : "");
 }
 
-/* Climbs to the first part that is settled, then settles all on the way, so that no chain is climbed twice.
- */
+/* Climbs to the first part that is settled, and settles all on the way, so no chain is climbed twice. */
 static bool is_inside(const xr_model *model, membership *known, uint32_t part)
 {
     uint32_t top = part;

@@ -64,9 +64,10 @@ double xr_fbx_number_at(const xr_fbx_record *record, size_t index, double fallba
 /* In the model's memory. */
 const char *xr_fbx_name(const xr_fbx *fbx, const xr_fbx_object *object);
 
-/* A property's record, the object's own or else its class's default; or NULL. Its values start at this index.
- */
+/* Where a property's values start in its record, after its name, two types and its flags. */
 enum { XR_FBX_PROPERTY_VALUE = 4 };
+
+/* A property's record: the object's own, or else its class's default, or NULL. */
 const xr_fbx_record *xr_fbx_property(const xr_fbx *fbx, const xr_fbx_object *object, const char *name);
 double xr_fbx_number(const xr_fbx *fbx, const xr_fbx_object *object, const char *name, double fallback);
 xr_vec3 xr_fbx_vector(const xr_fbx *fbx, const xr_fbx_object *object, const char *name, double fallback);

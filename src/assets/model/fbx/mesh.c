@@ -6,8 +6,7 @@
 #include "assets/model/fbx/fbx.h"
 #include "base/trig.h"
 
-/* How many of a position's latest vertices a corner is compared with, so that a great fan takes linear time.
- */
+/* A corner is compared with only so many of its position's vertices, so that a large fan stays quick. */
 enum { MOST_COMPARISONS = 32 };
 
 /* A primitive while it is filled. */
