@@ -3,7 +3,7 @@ import {bytesOf} from './project.mjs';
 
 const HEADER_SIZE = 4;
 
-function joinBytes(parts) {
+export function joinBytes(parts) {
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
   parts.reduce((offset, part) => (whole.set(part, offset), offset + part.length), 0);
   return whole;
