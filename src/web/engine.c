@@ -24,6 +24,7 @@ struct xr_engine {
 typedef struct request {
     const char *path, *scene_path;
     size_t index, count;
+    int32_t side_width;
     xr_vec3 position, target;
 } request;
 
@@ -210,23 +211,25 @@ static void draw(xr_task *task, call *self)
     xr_replay *replay = open_replay(task, self);
     replay->count = self->asked.count < replay->count ? self->asked.count : replay->count;
     xr_replay_draw(replay, replay->commands, replay->count);
-    const uint8_t *pictures[XR_PICTURE_COUNT];
-    xr_paint_pictures(replay, pictures);
+    const int32_t step = xrast_target_width(replay->picture) / self->asked.side_width;
+    xr_image pictures[XR_PICTURE_COUNT];
+    xr_paint_pictures(replay, step > 1 ? step : 1, pictures);
 
-    xr_json_begin_object(json, NULL);
-    xr_json_put_integer(json, "width", xrast_target_width(replay->picture));
-    xr_json_put_integer(json, "height", xrast_target_height(replay->picture));
-    xr_json_begin_array(json, "pictures");
+    xr_json_begin_array(json, NULL);
     for (size_t i = 0; i < XR_PICTURE_COUNT; i++) {
-        xr_json_put_integer(json, NULL, (int64_t)(uintptr_t)pictures[i]);
+        xr_json_begin_object(json, NULL);
+        xr_json_put_integer(json, "width", pictures[i].width);
+        xr_json_put_integer(json, "height", pictures[i].height);
+        xr_json_put_integer(json, "address", (int64_t)(uintptr_t)pictures[i].pixels);
+        xr_json_end_object(json);
     }
     xr_json_end_array(json);
-    xr_json_end_object(json);
 }
 
-const char *xr_engine_draw(xr_engine *engine, size_t command_count)
+const char *xr_engine_draw(xr_engine *engine, size_t command_count, int32_t side_width)
 {
-    return make_call(engine, draw, (request){.count = command_count});
+    return make_call(engine, draw,
+                     (request){.count = command_count, .side_width = side_width > 1 ? side_width : 1});
 }
 
 static void write_png(xr_task *task, call *self)

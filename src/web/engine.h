@@ -7,6 +7,7 @@
 #define XR_WEB_ENGINE_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Emscripten exports the functions that are marked as used. */
 #define XR_WEB_CALL __attribute__((used))
@@ -27,9 +28,9 @@ XR_WEB_CALL const char *xr_engine_move_camera(xr_engine *engine, size_t index, d
                                               double target_x, double target_y, double target_z);
 XR_WEB_CALL const char *xr_engine_move_object(xr_engine *engine, size_t index, double x, double y, double z);
 
-/* Runs the frame's first commands, or all of them if it has fewer. Gives the "width", the "height" and the
- * addresses of three RGBA "pictures": colour, depth and stencil. */
-XR_WEB_CALL const char *xr_engine_draw(xr_engine *engine, size_t command_count);
+/* Runs the frame's first commands, or all of them if it has fewer. Gives the "width", "height" and "address"
+ * of three RGBA pictures: colour, depth and stencil. The last two may be reduced, down to `side_width`. */
+XR_WEB_CALL const char *xr_engine_draw(xr_engine *engine, size_t command_count, int32_t side_width);
 
 /* Draws the whole frame, and writes the file that `xrast render` would. */
 XR_WEB_CALL const char *xr_engine_write_png(xr_engine *engine, const char *path);

@@ -6,76 +6,90 @@
 
 #include "tools/view/palette.h"
 
-/* The depth ramp is fitted to one pixel in SAMPLE_STRIDE. That is prime, so that it does not pick columns. */
-enum { RAMP_COLORS = 256, SAMPLE_STRIDE = 61 };
+enum { SPAN_STEPS = 64, SCALE_SAMPLES = 1000 };
 
 typedef struct rgba {
     uint8_t channels[4];
 } rgba;
 
-typedef struct painter {
-    xr_task *task;
-    const xr_replay *replay;
-    xrast_target_desc format;
-    size_t count; /* of pixels */
-} painter;
+/* The pixels that the pictures of depth and stencil take, in row order. */
+typedef struct grid {
+    int32_t step, width, height;
+    size_t count;
+    uint32_t *depths;
+    uint8_t *stencils;
+} grid;
 
 static rgba opaque(xr_rgb color)
 {
     return (rgba){{(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color, UINT8_MAX}};
 }
 
-static void *new_pixels(const painter *paint, size_t size)
+static xr_image new_picture(xr_task *task, int32_t width, int32_t height)
 {
-    return xr_alloc_large(paint->task, paint->count * size);
+    return (xr_image){width, height, false,
+                      xr_alloc_large(task, (size_t)width * (size_t)height * sizeof(rgba))};
 }
 
-static const rgba *paint_color(const painter *paint)
+static xr_image paint_color(xr_task *task, const xrast_target *target)
 {
-    const uint8_t *color = xrast_target_color(paint->replay->picture);
+    const xr_image picture = new_picture(task, xrast_target_width(target), xrast_target_height(target));
+    const uint8_t *color = xrast_target_color(target);
     const rgba black = opaque(XR_NOTHING);
     uint32_t alpha;
     memcpy(&alpha, &black, sizeof alpha);
-    rgba *picture = new_pixels(paint, sizeof *picture);
-    for (size_t i = 0, count = paint->count; i < count; i++) {
+    const size_t size = (size_t)picture.width * (size_t)picture.height * sizeof(rgba);
+    for (size_t offset = 0; offset < size; offset += sizeof(rgba)) {
         uint32_t pixel;
-        memcpy(&pixel, color + sizeof pixel * i, sizeof pixel);
+        memcpy(&pixel, color + offset, sizeof pixel);
         pixel |= alpha;
-        memcpy(&picture[i], &pixel, sizeof pixel);
+        memcpy(picture.pixels + offset, &pixel, sizeof pixel);
     }
     return picture;
 }
 
-static const rgba *paint_stencil(const painter *paint)
+static grid read_grid(xr_task *task, const xrast_target *target, int32_t step)
+{
+    grid taken = {step, .width = (xrast_target_width(target) + step - 1) / step,
+                  .height = (xrast_target_height(target) + step - 1) / step};
+    taken.depths = XR_NEW_ARRAY(task, uint32_t, (size_t)taken.width * (size_t)taken.height);
+    taken.stencils = XR_NEW_ARRAY(task, uint8_t, (size_t)taken.width * (size_t)taken.height);
+    for (int32_t row = 0; row < taken.height; row++) {
+        for (int32_t column = 0; column < taken.width; column++, taken.count++) {
+            const xrast_pixel pixel = xrast_target_pixel(target, column * step, row * step);
+            taken.depths[taken.count] = pixel.depth;
+            taken.stencils[taken.count] = pixel.stencil;
+        }
+    }
+    return taken;
+}
+
+static xr_image paint_stencil(xr_task *task, const grid *taken)
 {
     rgba palette[UINT8_MAX + 1];
     for (size_t value = 0; value < XR_COUNT(palette); value++) {
         palette[value] = opaque(xr_stencil_color((uint8_t)value));
     }
-    uint8_t *stencil = new_pixels(paint, sizeof *stencil);
-    xrast_target_read_stencil(paint->replay->picture, stencil);
-    rgba *picture = new_pixels(paint, sizeof *picture);
-    for (size_t i = 0, count = paint->count; i < count; i++) {
-        picture[i] = palette[stencil[i]];
+    const xr_image picture = new_picture(task, taken->width, taken->height);
+    for (size_t i = 0; i < taken->count; i++) {
+        memcpy(picture.pixels + i * sizeof(rgba), &palette[taken->stencils[i]], sizeof(rgba));
     }
     return picture;
 }
 
 /* Depth. */
 
-static void decode_view(const painter *paint, const xr_action *writer, const uint32_t *depths,
+static void decode_view(const xrast_target_desc *format, const xr_action *writer, const grid *taken,
                         float *distances)
 {
-    const xrast_target_desc *format = &paint->format;
-    const xrast_rect area = writer->command->view->area;
-    const int32_t right = area.x + area.width < format->width ? area.x + area.width : format->width;
-    const int32_t bottom = area.y + area.height < format->height ? area.y + area.height : format->height;
+    const xrast_rect viewport = writer->command->view->area;
     const uint32_t cleared = xrast_depth_far(format);
-    for (int32_t y = area.y > 0 ? area.y : 0; y < bottom; y++) {
-        for (int32_t x = area.x > 0 ? area.x : 0; x < right; x++) {
-            const size_t i = (size_t)y * (size_t)format->width + (size_t)x;
-            if (depths[i] != cleared) {
-                distances[i] = (float)xr_eye_distance(writer, x, y, xr_depth_from_near(format, depths[i]));
+    size_t i = 0;
+    for (int32_t y = 0; y < format->height; y += taken->step) {
+        for (int32_t x = 0; x < format->width; x += taken->step, i++) {
+            if (taken->depths[i] != cleared && xr_rect_holds(viewport, x, y)) {
+                const double depth = xr_depth_from_near(format, taken->depths[i]);
+                distances[i] = (float)xr_eye_distance(writer, x, y, depth);
             }
         }
     }
@@ -83,13 +97,11 @@ static void decode_view(const painter *paint, const xr_action *writer, const uin
 
 /* Only a trace knows which draw wrote a pixel's depth. This takes it for the last camera that wrote any depth
  * in a viewport which holds the pixel. */
-static const float *find_distances(const painter *paint)
+static const float *find_distances(const xr_replay *replay, const grid *taken)
 {
-    const xr_replay *replay = paint->replay;
-    uint32_t *depths = new_pixels(paint, sizeof *depths);
-    float *distances = new_pixels(paint, sizeof *distances);
-    xrast_target_read_depth(replay->picture, depths);
-    for (size_t i = 0, count = paint->count; i < count; i++) {
+    const xrast_target_desc format = xr_replay_format(replay, NULL);
+    float *distances = XR_NEW_ARRAY(replay->task, float, taken->count);
+    for (size_t i = 0; i < taken->count; i++) {
         distances[i] = INFINITY;
     }
     const xr_camera *decoded = NULL;
@@ -97,64 +109,80 @@ static const float *find_distances(const painter *paint)
         const xr_view *view = action->command->view;
         if (xr_is_draw(action->command) && action->state.depth.write && !view->target &&
             view->camera != decoded) {
-            decode_view(paint, action, depths, distances);
+            decode_view(&format, action, taken, distances);
             decoded = view->camera;
         }
     }
     return distances;
 }
 
-static xr_depth_scale fit_scale(const painter *paint, const float *distances)
+/* Sorting every distance would take longer than drawing the frame. An odd stride does not pick columns. */
+static xr_depth_scale fit_scale(xr_task *task, const float *distances, size_t count)
 {
-    const size_t count = (paint->count + SAMPLE_STRIDE - 1) / SAMPLE_STRIDE;
-    float *samples = XR_NEW_ARRAY(paint->task, float, count);
-    for (size_t i = 0; i < count; i++) {
-        samples[i] = distances[i * SAMPLE_STRIDE];
+    const size_t stride = count / SCALE_SAMPLES | 1;
+    XR_LIST(float) samples = {0};
+    for (size_t i = 0; i < count; i += stride) {
+        XR_PUSH(task, samples, distances[i]);
     }
-    return xr_depth_scale_fit(paint->task, samples, count);
+    return xr_depth_scale_fit(task, samples.items, samples.count);
 }
 
-/* As xr_depth_color, but with a table for each span between two knots. */
-static const rgba *paint_depth(const painter *paint)
+/* The colours of xr_depth_color between two knots, as a table. */
+typedef struct span {
+    float start, end, steps_per_unit;
+    rgba colors[SPAN_STEPS + 1];
+} span;
+
+/* The last span has no end. */
+static const span *tabulate_scale(xr_task *task, const xr_depth_scale *scale)
 {
-    const float *distances = find_distances(paint);
-    const xr_depth_scale scale = fit_scale(paint, distances);
-    const size_t spans = scale.count > 1 ? scale.count - 1 : 1;
-    struct span {
-        float start, end, steps_per_unit;
-        rgba colors[RAMP_COLORS + 1];
-    } *const ramp = XR_NEW_ARRAY(paint->task, struct span, spans);
-    for (size_t i = 0; i < spans; i++) {
-        const double length = scale.count > 1 ? scale.knots[i + 1] - scale.knots[i] : 1;
-        ramp[i].start = (float)scale.knots[i];
-        ramp[i].end = i + 1 < spans ? (float)scale.knots[i + 1] : INFINITY;
-        ramp[i].steps_per_unit = (float)(RAMP_COLORS / length);
-        for (size_t step = 0; step <= RAMP_COLORS; step++) {
-            const double distance = scale.knots[i] + length * (double)step / RAMP_COLORS;
-            ramp[i].colors[step] = opaque(xr_depth_color(&scale, distance));
+    const size_t count = scale->count > 1 ? scale->count - 1 : 1;
+    span *spans = XR_NEW_ARRAY(task, span, count);
+    for (size_t i = 0; i < count; i++) {
+        const double length = scale->count > 1 ? scale->knots[i + 1] - scale->knots[i] : 1;
+        spans[i].start = (float)scale->knots[i];
+        spans[i].end = i + 1 < count ? (float)scale->knots[i + 1] : INFINITY;
+        spans[i].steps_per_unit = (float)(SPAN_STEPS / length);
+        for (size_t step = 0; step <= SPAN_STEPS; step++) {
+            const double distance = scale->knots[i] + length * (double)step / SPAN_STEPS;
+            spans[i].colors[step] = opaque(xr_depth_color(scale, distance));
         }
     }
-    rgba *picture = new_pixels(paint, sizeof *picture);
-    for (size_t i = 0, count = paint->count; i < count; i++) {
-        const float distance = distances[i];
-        const struct span *span = ramp;
-        while (distance > span->end) {
-            span++;
-        }
-        const float step = (distance - span->start) * span->steps_per_unit;
-        picture[i] = distance == INFINITY ? opaque(XR_NOTHING)
-                                          : span->colors[step >= RAMP_COLORS ? RAMP_COLORS
-                                                         : step > 0          ? (int)step
-                                                                             : 0];
+    return spans;
+}
+
+static rgba depth_color(const span *spans, float distance)
+{
+    if (!isfinite(distance)) {
+        return opaque(XR_NOTHING);
+    }
+    while (distance > spans->end) {
+        spans++;
+    }
+    const float step = (distance - spans->start) * spans->steps_per_unit;
+    if (step >= SPAN_STEPS) {
+        return spans->colors[SPAN_STEPS];
+    }
+    return spans->colors[step > 0 ? (int)step : 0];
+}
+
+static xr_image paint_depth(const xr_replay *replay, const grid *taken)
+{
+    const float *distances = find_distances(replay, taken);
+    const xr_depth_scale scale = fit_scale(replay->task, distances, taken->count);
+    const span *spans = tabulate_scale(replay->task, &scale);
+    const xr_image picture = new_picture(replay->task, taken->width, taken->height);
+    for (size_t i = 0; i < taken->count; i++) {
+        const rgba color = depth_color(spans, distances[i]);
+        memcpy(picture.pixels + i * sizeof color, &color, sizeof color);
     }
     return picture;
 }
 
-void xr_paint_pictures(const xr_replay *replay, const uint8_t *pictures[XR_PICTURE_COUNT])
+void xr_paint_pictures(const xr_replay *replay, int32_t step, xr_image pictures[XR_PICTURE_COUNT])
 {
-    const xrast_target_desc format = xr_replay_format(replay, NULL);
-    const painter paint = {replay->task, replay, format, (size_t)format.width * (size_t)format.height};
-    pictures[0] = paint_color(&paint)->channels;
-    pictures[1] = paint_depth(&paint)->channels;
-    pictures[2] = paint_stencil(&paint)->channels;
+    const grid taken = read_grid(replay->task, replay->picture, step);
+    pictures[0] = paint_color(replay->task, replay->picture);
+    pictures[1] = paint_depth(replay, &taken);
+    pictures[2] = paint_stencil(replay->task, &taken);
 }

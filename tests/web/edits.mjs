@@ -28,8 +28,8 @@ function outlineOf(project) {
   return readOutline(project, result);
 }
 
-const rgbHash = rgba => sha256(rgba.filter((_, i) => i % 4 < 3));
-const picture = moves => rgbHash(engine.draw(moves).result.pictures[0]);
+const rgbHash = ({bytes}) => sha256(bytes.filter((_, i) => i % 4 < 3));
+const picture = moves => rgbHash(engine.draw(moves).result[0]);
 
 const SETTINGS = [
   ['Queue', '2499'], ['Cull', 'Front'], ['ZTest', 'NotEqual'], ['ZWrite', 'Off'], ['Offset', '-1.5, 2'], ['Stencil Ref', '7'],
@@ -94,7 +94,7 @@ test('the source that a drag leaves draws what the drag showed, and can be put b
 test('the quick pictures of colour and stencil are the native ones', () => {
   for (const {scene} of starts.filter(({key}) => key.startsWith('lesson='))) {
     outlineOf(projectOf(scene));
-    const [color, , stencil] = engine.draw().result.pictures.map(rgbHash);
+    const [color, , stencil] = engine.draw().result.map(rgbHash);
     assert.deepEqual([color, stencil], [nativePicture(scene), nativePicture(scene, '--view', 'stencil', '--no-legend')], scene);
   }
 });

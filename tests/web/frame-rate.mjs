@@ -14,7 +14,7 @@ const orbit = `new Promise(resolve => {
     count += isNew && now > start;
     isNew = false;
     inspector.onDrag(Math.cos((now - start) / 300) * 3, 0, {shiftKey: false});
-    now < start + ${SECONDS * 1000} ? requestAnimationFrame(refresh) : resolve([count / (now - start) * 1000, byId('progress-text').textContent]);
+    now < start + ${SECONDS * 1000} ? requestAnimationFrame(refresh) : resolve(count / (now - start) * 1000);
   });
 })`;
 
@@ -23,8 +23,8 @@ async function frameRate(browser) {
   for (const name of process.argv.length > 3 ? process.argv.slice(3) : ['silhouette', 'stencil', 'replacement', 'two-pass']) {
     await browser.open(path.resolve(process.argv[2], 'index.html'), `#xray=${name}`);
     await browser.until(`typeof byId === 'function' && byId('progress').dataset.kind === 'ready'`);
-    const [rate, last] = await browser.evaluate(orbit);
-    console.log(`${browser.name}, ${name}: ${rate.toFixed(1)} frames a second; the last was ${last}`);
+    const rate = await browser.evaluate(orbit);
+    console.log(`${browser.name}, ${name}: ${rate.toFixed(1)} frames a second`);
   }
 }
 

@@ -2,7 +2,7 @@
 
 const ROOT = '/project';
 const PNG_PATH = '/tmp/picture.png';
-export const ALL_COMMANDS = 2 ** 31 - 1;
+const NO_LIMIT = 2 ** 31 - 1;
 
 // As the library's paths lead, such as "scenes/xray/../shaders/lit.shader", but without the detours.
 export function normalPath(path) {
@@ -61,15 +61,14 @@ export class Engine {
     return this.call('preview', path, scenePath);
   }
 
-  // `moves` is as motion.mjs makes them. The pictures come back as arrays of bytes.
-  draw(moves = [], commandCount = ALL_COMMANDS) {
+  // `moves` is as motion.mjs makes them. Each picture comes back with its `bytes`.
+  draw(moves = [], commandCount = NO_LIMIT, sideWidth = NO_LIMIT) {
     for (const {list, index, position, lookAt} of moves) {
       const moved = list === 'cameras' ? this.call('move_camera', index, ...position, ...lookAt) : this.call('move_object', index, ...position);
       if (!moved.result) return moved;
     }
-    const answer = this.call('draw', commandCount);
-    const {result} = answer;
-    if (result) result.pictures = result.pictures.map(start => this.module.HEAPU8.slice(start, start + 4 * result.width * result.height));
+    const answer = this.call('draw', commandCount, sideWidth);
+    for (const picture of answer.result ?? []) picture.bytes = this.module.HEAPU8.slice(picture.address, picture.address + 4 * picture.width * picture.height);
     return answer;
   }
 

@@ -122,7 +122,9 @@ class Playground {
     showFindings(findings.map(finding => ({...finding, quote: quoteOf(finding)})));
   }
 
+  // This comes with every frame of a drag, and a change to the page would cost a layout each time.
   status(kind, text) {
+    if (byId('progress').dataset.kind === kind && byId('progress-text').textContent === text) return;
     byId('progress').dataset.kind = kind;
     byId('progress-text').textContent = text;
     byId('stop').hidden = kind !== 'slow';

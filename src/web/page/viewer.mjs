@@ -1,6 +1,5 @@
 // Keeps the pictures and the inspector in step with the project. One engine draws, which is quick, and a second
 // records every fragment and runs the checks, which is slow and is given up at the next change.
-import {ALL_COMMANDS} from './engine.mjs';
 import {readOutline} from './outline.mjs';
 import {RemoteEngine, Stopped} from './remote.mjs';
 
@@ -11,7 +10,10 @@ const PATIENCE = 700, TIME_LIMIT = 30_000, PAUSE = 200;
 const failureOf = message => ({severity: 'error', file: null, message});
 
 // The frame is drawn as far as the step that the inspector shows.
-const commandsToShow = () => frame && view.step < frame.steps.length - 1 ? frame.steps[view.step].command + 1 : ALL_COMMANDS;
+const commandsToShow = () => frame && view.step < frame.steps.length - 1 ? frame.steps[view.step].command + 1 : undefined;
+
+// Depth and stencil need about as many pixels as they get on the screen, until the inspector has its own pictures.
+const sideWidth = () => Math.ceil(0.75 * view.zoom * Math.max(panes[1].canvas.clientWidth, panes[2].canvas.clientWidth)) || undefined;
 
 export class Viewer {
   #project = null;
@@ -82,12 +84,12 @@ export class Viewer {
       if (!result) return this.#fail([]);
     }
     this.#isMoved ||= moves.length > 0;
-    const began = performance.now(), {result, diagnostics} = await painter.call('draw', moves, commandsToShow());
+    const {result, diagnostics} = await painter.call('draw', moves, commandsToShow(), sideWidth());
     if (!result) return this.#fail(diagnostics);
     if (project.start !== this.#project.start) return;
-    const {width, height, pictures} = result, summary = `${width}×${height}`;
-    showPictures(pictures.map(bytes => new ImageData(new Uint8ClampedArray(bytes.buffer), width, height)));
-    listener.status('busy', moves.length ? `${Math.round(performance.now() - began)} ms a frame` : 'Inspecting…');
+    const summary = `${result[0].width}×${result[0].height}`;
+    showPictures(result.map(({bytes, width, height}) => new ImageData(new Uint8ClampedArray(bytes.buffer), width, height)));
+    listener.status('busy', moves.length ? 'Drawing…' : 'Inspecting…');
     if (this.#isBehind || moves.length) return;
 
     const judged = await painter.call('judge');

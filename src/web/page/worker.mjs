@@ -9,7 +9,7 @@ onmessage = async ({data: {compiled, files, method, values}}) => {
     const engine = await (starting ??= Engine.create(createEngineModule, compiled));
     engine.write(files);
     const answer = engine[method](...values);
-    postMessage({answer}, answer.result?.pictures?.map(picture => picture.buffer) ?? []);
+    postMessage({answer}, method === 'draw' && answer.result ? answer.result.map(({bytes}) => bytes.buffer) : []);
   } catch (error) {
     postMessage({failure: String(error.message ?? error.name)});
   }
