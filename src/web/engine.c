@@ -16,6 +16,9 @@ XR_DEFINE_ADOPT(adopt_findings, xrast_findings, xrast_findings_destroy)
 XR_DEFINE_ADOPT(adopt_report, xrast_report, xrast_report_destroy)
 XR_DEFINE_ADOPT(adopt_scene, xrast_scene, xrast_scene_destroy)
 
+/* A page that had to show more would stall. */
+enum { MOST_PIXELS = 1 << 22 };
+
 struct xr_engine {
     xrast_scene *scene; /* NULL after a load that failed */
     xr_arena *last_call;
@@ -126,7 +129,13 @@ static void load(xr_task *task, call *self)
     if (!engine->scene) {
         xr_abandon(task);
     }
-    xr_put_outline(&self->result, NULL, xr_frame_build(task, engine->scene, engine->scene->info.time));
+    const xrast_scene_info *info = &engine->scene->info;
+    if ((int64_t)info->width * info->height > MOST_PIXELS) {
+        xr_fail(task, engine->scene->given->picture.place, "too-large",
+                "the playground draws at most %d pixels, and %dx%d is more; use the command line for it",
+                MOST_PIXELS, info->width, info->height);
+    }
+    xr_put_outline(&self->result, NULL, xr_frame_build(task, engine->scene, info->time));
 }
 
 const char *xr_engine_load(xr_engine *engine, const char *path)

@@ -1,7 +1,9 @@
 # make web: the playground, build/web/index.html, and the command line for Node, build/web/xrast.js.
 # make test-web: holds both to the native program.
 
-.PHONY: web test-web
+WEB_TESTS := test-web-firefox test-web-chromium test-web-node
+
+.PHONY: web test-web $(WEB_TESTS)
 
 EMCC ?= emcc
 EMAR ?= emar
@@ -13,9 +15,15 @@ web:
 	$(MAKE) $(BUILD)/web/index.html $(BUILD)/web/xrast.js BUILD=$(BUILD)/web PACKAGES=$(PACKAGES) \
 	    CC='$(EMCC)' AR='$(EMAR)' CFLAGS=$(call quote,$(filter-out -g%,$(CFLAGS)))
 
-test-web: web $(XRAST)
+test-web: $(WEB_TESTS)
+
+test-web-node: web $(XRAST)
 	$(NODE) $(BUILD)/web/xrast.js test scenes --golden golden --failures $(BUILD)/web/failures
-	for name in source edits page; do $(NODE) tests/web/$$name.mjs $(BUILD)/web $(XRAST) || exit; done
+	$(NODE) tests/web/source.mjs
+	$(NODE) tests/web/edits.mjs $(BUILD)/web $(XRAST)
+
+test-web-chromium test-web-firefox: test-web-%: web $(XRAST)
+	BROWSERS=$* $(NODE) tests/web/page.mjs $(BUILD)/web $(XRAST)
 
 ifeq ($(SYSTEM),web)
 $(XRAST): src/web/node.js

@@ -1,13 +1,18 @@
 // What the scene is about or the exercise asks, and whether each of its expectations holds.
+import {fileName} from './project.mjs';
 
 const capitalised = text => text.charAt(0).toUpperCase() + text.slice(1);
 const sentence = text => capitalised(/[.!?]$/.test(text) ? text : `${text}.`);
 
+export function showTitle({start, scene}) {
+  byId('brief-title').textContent = scene !== start.scene ? fileName(scene) : start.solution ? 'Your task.' : sentence(start.title);
+  byId('solution').hidden = scene !== start.scene || !start.solution;
+}
+
 export function showStart(start) {
   const diffLine = text => element('div', {'+': 'added', '-': 'removed'}[text[0]] ?? '', text || ' ');
-  byId('brief-title').textContent = start.key.startsWith('exercise=') ? 'Your task.' : sentence(start.title);
   byId('about').textContent = '';
-  Object.assign(byId('solution'), {hidden: !start.solution, open: false});
+  byId('solution').open = false;
   byId('solution').querySelector('pre').replaceChildren(...start.solution?.split('\n').map(diffLine) ?? []);
   showExpectations([], false);
 }

@@ -51,25 +51,40 @@ export class Controls {
   #outline = null;
   #inputs = new Map(); // From each input to its control.
   #shape = '';
+  #isFoldedByUser = false;
   pass = null;
 
   // `onChange` is given the pass and a list of [name, value]. `onChoose` is given the pass that the user chose.
   constructor({onChange, onChoose}) {
     this.onChange = onChange;
+    byId('state').querySelector('summary').onclick = () => this.#isFoldedByUser = true;
     byId('pass').onchange = ({target}) => {
       this.#choose(this.#outline.passes[target.selectedIndex]);
       onChoose(this.pass);
     };
   }
 
-  // The chosen pass stays chosen, wherever the new queues have put it. Otherwise `isPreferred` picks one.
-  show(outline, isPreferred) {
+  // The chosen pass stays chosen, wherever the new queues have put it. Otherwise one in that file is chosen.
+  show(outline, file) {
     this.#outline = outline;
     byId('controls').disabled = !outline?.passes.length;
     if (!outline) return;
     const {passes} = outline, labels = passes.map(pass => passLabel(outline, pass));
     if (String(labels) !== String([...byId('pass').options].map(option => option.text))) byId('pass').replaceChildren(...labels.map(label => new Option(label)));
-    this.#choose(passes.find(pass => pass.key === this.pass?.key) ?? passes.find(isPreferred) ?? passes.at(-1));
+    this.#choose(passes.find(pass => pass.key === this.pass?.key) ?? passes.find(pass => pass.places.pass?.file === file) ?? passes.at(-1));
+  }
+
+  chooseFile(file) {
+    const pass = [this.pass, ...this.#outline?.passes ?? []].find(each => each?.places.pass?.file === file);
+    if (pass && this.#outline) this.#choose(pass);
+  }
+
+  // On a low screen the editor needs the room more, so the controls fold away, unless the user has said otherwise.
+  makeRoom() {
+    const LEAST_LINES = 9;
+    if (this.#isFoldedByUser) return;
+    byId('state').open = true;
+    byId('state').open = byId('editor').clientHeight > LEAST_LINES * parseFloat(getComputedStyle(byId('editor').querySelector('textarea')).lineHeight);
   }
 
   // Returns whether that draw has controls.

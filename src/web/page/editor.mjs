@@ -4,12 +4,13 @@
 const SHORT_HEAD = 8;
 
 const anyOf = words => `\\b(?:${words.split(' ').join('|')})\\b`;
-const COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$)/.source, STRING = /"(?:[^"\\\n]|\\.)*"?/.source, NUMBER = /\b\d[\w.]*/.source;
+const COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$)/.source, OPEN_STRING = /"(?:[^"\\\n]|\\.)*/.source, STRING = `${OPEN_STRING}"?`;
+const NUMBER = /\b\d[\w.]*/.source;
 
 // The name of the group that matches is the class of the text.
 const syntaxOf = groups => new RegExp(Object.entries(groups).map(([name, source]) => `(?<${name}>${source})`).join('|'), 'g');
 
-const SCENE_SYNTAX = syntaxOf({comment: COMMENT, keyword: `${STRING}(?=\\s*:)`, string: STRING, number: `${NUMBER}|${anyOf('true false null')}`});
+const SCENE_SYNTAX = syntaxOf({comment: COMMENT, keyword: `${OPEN_STRING}"(?=\\s*:)`, string: STRING, number: `${NUMBER}|${anyOf('true false null')}`});
 
 const SHADER_SYNTAX = syntaxOf({
   comment: COMMENT, string: STRING, number: NUMBER,

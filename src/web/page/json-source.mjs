@@ -22,6 +22,7 @@ export function cut(text, start, end) {
 // A node has its `start` and `end`. A container also has `children`: a map from each key or index to a node, whose
 // `first` is where its key starts and whose `last` is past any comma after it.
 function parseJson(text) {
+  if (typeof text !== 'string') throw new EditError('This scene is too large for the playground to edit.');
   const pattern = /(?:[\s\u200b]|\/\/.*|\/\*[^]*?\*\/)*("(?:[^"\\\n]|\\.)*"|[\w.+-]+|[^]|$)/y;
   let token;
   function take(expected) {
@@ -82,8 +83,8 @@ export const offsetOf = (text, path) => nodeAt(parseJson(text), path)?.start;
 export function pathFinder(text) {
   const root = parseJson(text);
   const find = (node, offset) => {
-    const [key, child] = [...node.children ?? []].find(([, {first, end}]) => first <= offset && offset < end) ?? [];
-    return child ? [key, ...find(child, offset)] : [];
+    for (const [key, child] of node.children ?? []) if (child.first <= offset && offset < child.end) return [key, ...find(child, offset)];
+    return [];
   };
   return offset => find(root, offset);
 }

@@ -1,7 +1,7 @@
 // Starts the playground, and ties its parts together. The report's scripts have run already: their globals, such as
 // `inspector`, `element` and `byId`, serve these modules too.
 import {unpackArchive} from './archive.mjs';
-import {showDescription, showExpectations, showStart} from './brief.mjs';
+import {showDescription, showExpectations, showStart, showTitle} from './brief.mjs';
 import {Controls} from './controls.mjs';
 import {Dragging} from './dragging.mjs';
 import {withFix, withSetting} from './edits.mjs';
@@ -22,11 +22,14 @@ class Playground {
   #outline = null;
   #checkedProject = null; // The one that the findings are about.
   #step = null;
+  #isNewStart = false;    // It has not been drawn yet.
 
   constructor({starts, shipped, scriptAddress, compiled}) {
     const session = this.session = new Session(shipped, starts, cause => this.#changed(cause));
     this.viewer = new Viewer(scriptAddress, compiled, this);
-    this.sources = new Sources((path, text) => session.change(session.project.withFile(path, text), 'type'));
+    this.sources = new Sources({
+      onInput: (path, text) => session.change(session.project.withFile(path, text), 'type'), onChoose: path => this.controls.chooseFile(path),
+    });
     this.controls = new Controls({onChange: telling((pass, settings) => this.#set(pass, settings)), onChoose: telling(pass => this.#revealPass(pass))});
     this.dragging = new Dragging(session, this.viewer);
     this.exchange = new Exchange(session, this.viewer, this.sources, this.dragging);
@@ -75,6 +78,7 @@ class Playground {
     showStart(start);
     this.sources.open(this.session.project);
     this.controls.pass = this.exchange.outline = this.#step = null;
+    this.#isNewStart = true;
     view.step = Infinity;
     this.#useOutline(null);
   }
@@ -82,6 +86,8 @@ class Playground {
   #changed(cause) {
     const {session} = this, {project} = session;
     cause === 'open' ? this.#opened(project.start) : this.sources.update(project, cause === 'edit');
+    if (!this.sources.files.includes(this.sources.editor.path)) this.controls.pass = null; // The controls go to a new shader.
+    showTitle(project);
     byId('undo').disabled = !session.canUndo;
     byId('redo').disabled = !session.canRedo;
     byId('restart').disabled = !project.isEdited;
@@ -93,7 +99,7 @@ class Playground {
   #useOutline(outline) {
     this.#outline = outline;
     this.exchange.outline = outline ?? this.exchange.outline;
-    this.controls.show(outline, pass => pass.places.pass?.file === this.sources.editor.path);
+    this.controls.show(outline, this.sources.editor.path);
     this.dragging.show(outline);
   }
 
@@ -109,10 +115,13 @@ class Playground {
   failed(diagnostics) {
     this.sources.addProblems(diagnostics);
     showDescription(null);
+    if (this.#isNewStart) byId('inspector').hidden = true;
   }
 
   judged(expectations) {
     showExpectations(expectations, !byId('reset-view').disabled);
+    if (this.#isNewStart) this.controls.makeRoom();
+    this.#isNewStart = false;
   }
 
   checked(findings) {
@@ -137,7 +146,7 @@ class Playground {
     try {
       session.change(settings.reduce((project, [name, value]) => withSetting(project, this.#outline, pass, name, value), session.project));
     } catch (error) {
-      this.controls.show(this.#outline, () => false);
+      this.controls.show(this.#outline);
       throw error;
     }
   }
@@ -164,7 +173,7 @@ class Playground {
 }
 
 // The choice lasts for later visits, where the browser allows that.
-function listenToProjector() {
+function listenToProjector(onChange) {
   const show = isOn => byId('projector').setAttribute('aria-pressed', document.documentElement.classList.toggle('projector', isOn));
   const remembered = use => {
     try {
@@ -176,6 +185,7 @@ function listenToProjector() {
   show(remembered(storage => storage.getItem(PROJECTOR_KEY)) === 'true');
   byId('projector').onclick = () => {
     show();
+    onChange();
     remembered(storage => storage.setItem(PROJECTOR_KEY, byId('projector').getAttribute('aria-pressed')));
   };
 }
@@ -190,9 +200,9 @@ async function openBundle() {
 }
 
 async function startPlayground() {
-  listenToProjector();
   byId('show-help').onclick = () => byId('help').showModal();
   const playground = new Playground(await openBundle());
+  listenToProjector(() => playground.controls.makeRoom());
   toggleLarge(panes[0]);
   byId('loading').hidden = true;
   byId('workspace').hidden = false;

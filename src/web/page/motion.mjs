@@ -99,7 +99,7 @@ export function outlineAfter(outline, moves) {
 // The starting point's cameras and objects go back to their places, and every other edit stays.
 export function withPlacesRestored(project) {
   const original = project.original();
-  if (project.scene !== original.scene) return project;
+  if (project.scene !== original.scene || !project.isText(project.scene)) return project;
   const paths = ['cameras', 'objects'].flatMap(list => {
     const [was, now] = [original, project].map(each => sceneValue(each, [list]) ?? []);
     if (list === 'cameras' && !was.length) return String(now.map(Object.keys)) === 'position,look_at,fov,near,far' ? [[list]] : [];

@@ -3,8 +3,8 @@
 import {EditError, cut, indentAt, splice} from './json-source.mjs';
 
 const TOKEN = new RegExp([
-  /\/\/.*|\/\*[^]*?\*\//,
-  /(\b(?:CG|HLSL|GLSL)(?:PROGRAM|INCLUDE)\b(?:\/\/.*|\/\*[^]*?\*\/|[^])*?(?:\bEND(?:CG|HLSL|GLSL)\b|$))/,
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)/,
+  /(\b(?:CG|HLSL|GLSL)(?:PROGRAM|INCLUDE)\b(?:\/\/.*|\/\*[^]*?(?:\*\/|$)|[^])*?(?:\bEND(?:CG|HLSL|GLSL)\b|$))/,
   /("[^"\n]*"|\[[^\]\n]*\]|-?[\w.]+|[^\s\u200b])/,
 ].map(part => part.source).join('|'), 'g');
 

@@ -10,8 +10,9 @@ export class Sources {
   #findings = [];
   files = []; // All that the scene reads.
 
-  // `onInput` is given the path and the new text.
-  constructor(onInput) {
+  // `onInput` is given the path and the new text, and `onChoose` the path of a tab that was pressed.
+  constructor({onInput, onChoose}) {
+    this.onChoose = onChoose;
     this.editor = new Editor(byId('editor'), onInput);
   }
 
@@ -78,7 +79,7 @@ export class Sources {
     this.editor.show(path, project.isText(path) ? project.read(path) : '');
     this.editor.mark([...this.#problems, ...this.#findings]);
     if (String(paths) !== String([...tabs.children].map(tab => tab.title))) {
-      tabs.replaceChildren(...paths.map(each => Object.assign(actionButton(fileName(each), () => this.#show(each)), {title: each})));
+      tabs.replaceChildren(...paths.map(each => Object.assign(actionButton(fileName(each), () => (this.#show(each), this.onChoose(each))), {title: each})));
     }
     for (const tab of tabs.children) {
       tab.setAttribute('aria-current', tab.title === path);
