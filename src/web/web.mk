@@ -19,8 +19,7 @@ test-web: $(WEB_TESTS)
 
 test-web-node: web $(XRAST)
 	$(NODE) $(BUILD)/web/xrast.js test scenes --golden golden --failures $(BUILD)/web/failures
-	$(NODE) tests/web/source.mjs
-	$(NODE) tests/web/edits.mjs $(BUILD)/web $(XRAST)
+	for name in command-line source edits; do $(NODE) tests/web/$$name.mjs $(BUILD)/web $(XRAST) || exit; done
 
 test-web-chromium test-web-firefox: test-web-%: web $(XRAST)
 	BROWSERS=$* $(NODE) tests/web/page.mjs $(BUILD)/web $(XRAST)
