@@ -203,8 +203,8 @@ static void bake_probes(xr_loader *loader)
     }
     xr_task scratch = xr_task_scratch(loader->task);
     const xr_pose pose = xr_scene_pose(&scratch, scene, scene->info.time);
-    for (xr_object *object = scene->objects.items; object < scene->objects.items + scene->objects.count;
-         object++) {
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        xr_object *object = &scene->objects.items[i];
         const xr_probe_desc *probe =
             object->geometry ? probe_for(given, xr_world_bounds(&pose, object)) : NULL;
         object->reflections = probe ? cubes[probe - given->probes.items] : NULL;

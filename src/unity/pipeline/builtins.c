@@ -271,19 +271,64 @@ static void set_urp_falloff(float *numbers, const xr_light *light)
         spot ? -edge * slope : 1);
 }
 
+static void set_further_light(float *block, size_t slot, const xr_light *light, const xr_pose *pose)
+{
+    float *element = block + slot * VECTOR;
+    set_light(element + FURTHER_POSITIONS, element + FURTHER_COLORS, light, pose, &XR_MAT4_IDENTITY);
+    set_urp_falloff(element + FURTHER_FALLOFFS, light);
+    set_spot_direction(element + FURTHER_SPOTS, light, pose, &XR_MAT4_IDENTITY);
+    set(block + LIGHT_DATA, 0, (double)slot + 1, 1, 0);
+    set(block + FURTHER_COUNT, (double)slot + 1, 0, 0, 0);
+}
+
 static void set_urp_lights(float *block, const xrast_scene *scene, const xr_pose *pose)
 {
-    const size_t further = scene->lights.count - 1 < ARRAY_LIGHTS ? scene->lights.count - 1 : ARRAY_LIGHTS;
     set_light(block + MAIN_POSITION, block + MAIN_COLOR, scene->lights.items, pose, &XR_MAT4_IDENTITY);
-    set(block + LIGHT_DATA, 0, (double)further, 1, 0);
-    set(block + FURTHER_COUNT, (double)further, 0, 0, 0);
-    for (size_t i = 0; i < further; i++) {
-        const xr_light *light = &scene->lights.items[1 + i];
-        float *element = block + i * VECTOR;
-        set_light(element + FURTHER_POSITIONS, element + FURTHER_COLORS, light, pose, &XR_MAT4_IDENTITY);
-        set_urp_falloff(element + FURTHER_FALLOFFS, light);
-        set_spot_direction(element + FURTHER_SPOTS, light, pose, &XR_MAT4_IDENTITY);
+    set(block + LIGHT_DATA, 0, 0, 1, 0);
+    for (size_t i = 1; i < scene->lights.count && i <= ARRAY_LIGHTS; i++) {
+        set_further_light(block, i - 1, &scene->lights.items[i], pose);
     }
+}
+
+/* Roughly how much of the light reaches the nearest point of the bounds. */
+static double influence(const xr_light *light, const xr_pose *pose, xr_bounds bounds)
+{
+    const double brightness = fabs(light->color[0]) + fabs(light->color[1]) + fabs(light->color[2]);
+    const double distance =
+        light->type == XR_LIGHT_DIRECTIONAL
+            ? 0
+            : xr_distance_to_bounds(xr_mat4_position(xr_pose_matrix(pose, &light->node)), bounds);
+    return distance < light->range ? brightness / (1 + distance * distance) : 0;
+}
+
+const float *xr_object_lights(xr_task *task, const xr_frame *frame, const xr_pose *pose,
+                              const xr_object *object)
+{
+    const xrast_scene *scene = frame->scene;
+    if (scene->pipeline != XR_PIPELINE_URP || scene->lights.count - 1 <= ARRAY_LIGHTS) {
+        return NULL;
+    }
+    /* An insertion sort that keeps only the strongest. The extra place takes what falls off the end. */
+    struct {
+        double influence;
+        const xr_light *light;
+    } best[ARRAY_LIGHTS + 1] = {{0}};
+    const xr_bounds bounds = xr_world_bounds(pose, object);
+    for (size_t i = 1; i < scene->lights.count; i++) {
+        const double own = influence(&scene->lights.items[i], pose, bounds);
+        size_t place = ARRAY_LIGHTS;
+        for (; place > 0 && best[place - 1].influence < own; place--) {
+            best[place] = best[place - 1];
+        }
+        best[place].influence = own;
+        best[place].light = &scene->lights.items[i];
+    }
+    float *block = xr_copy(task, frame->uniforms, FRAME_FLOATS * sizeof *block);
+    block[FURTHER_COUNT] = block[LIGHT_DATA + 1] = 0;
+    for (size_t slot = 0; slot < ARRAY_LIGHTS && best[slot].light; slot++) {
+        set_further_light(block, slot, best[slot].light, pose);
+    }
+    return block;
 }
 
 static void set_vertex_lights(float *block, const xrast_scene *scene, const xr_pose *pose,

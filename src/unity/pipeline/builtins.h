@@ -24,6 +24,11 @@ const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr
 const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose,
                               const xr_view *view);
 
+/* URP gives an object at most eight further lights. Where the scene has more, this is a copy of the frame's
+ * block with the strongest at that object; otherwise it is NULL. */
+const float *xr_object_lights(xr_task *task, const xr_frame *frame, const xr_pose *pose,
+                              const xr_object *object);
+
 /* The blocks of all the lights, and one value out of them. */
 const float *xr_light_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose);
 const float *xr_light_uniform(const xr_frame *frame, uint32_t light, const xr_scene_value *value);

@@ -37,24 +37,26 @@ static void plan_output(xr_loader *loader, xr_camera *camera)
                                    xr_render_texture_area(loader->scene, camera->render_texture));
 }
 
-/* The camera's own formats, at the size of its viewport, for a texture of that name. */
-static xrast_target_desc viewport_desc(xr_loader *loader, const xr_camera *camera, const char *name)
+/* The camera's own formats, at the size of its viewport. */
+static xrast_target_desc viewport_desc(const xrast_scene *scene, const xr_camera *camera)
 {
-    xrast_target_desc desc = *xr_target_desc_of(loader->scene, camera->render_texture);
-    const xrast_rect area = camera->viewport;
-    if (area.x < 0 || area.y < 0 || area.x + area.width > desc.width || area.y + area.height > desc.height) {
-        xr_fail(loader->task, camera->given->places.viewport, "out-of-range",
-                "a camera that makes %s needs a viewport inside the picture", name);
-    }
-    desc.width = area.width;
-    desc.height = area.height;
+    xrast_target_desc desc = *xr_target_desc_of(scene, camera->render_texture);
+    desc.width = camera->viewport.width;
+    desc.height = camera->viewport.height;
     return desc;
 }
 
 /* A copy of what the camera has drawn so far. */
 static const xr_texture_copy *plan_copy(xr_loader *loader, const xr_camera *camera, const char *name)
 {
-    const xrast_target_desc desc = viewport_desc(loader, camera, name);
+    const xrast_rect whole = xr_render_texture_area(loader->scene, camera->render_texture);
+    const xrast_rect area = camera->viewport;
+    if (area.x < 0 || area.y < 0 || area.x + area.width > whole.width ||
+        area.y + area.height > whole.height) {
+        xr_fail(loader->task, camera->given->places.viewport, "out-of-range",
+                "a camera that makes %s needs a viewport inside the picture", name);
+    }
+    const xrast_target_desc desc = viewport_desc(loader->scene, camera);
     return xr_plan_copy(loader, name, &desc, camera->place);
 }
 
@@ -157,7 +159,7 @@ static xr_render_pass *add_prepass(xr_loader *loader, xr_camera *camera, xrast_d
                                    const char *name, xrast_color_format color)
 {
     xr_render_pass *render_pass = add_render_pass(loader, camera, role, XR_EVENT_DEPTH);
-    xrast_target_desc desc = viewport_desc(loader, camera, name);
+    xrast_target_desc desc = viewport_desc(loader->scene, camera);
     desc.color = color;
     desc.samples = 1;
     desc.shows_srgb = false;

@@ -165,6 +165,9 @@ static void add_item(builder *build, const xr_view *view, const sort_key *key)
 {
     const xr_draw_item *item = &view->render_pass->items.items[key->item];
     const xr_mat4 *to_world = xr_pose_matrix(build->pose, &item->part->object->node);
+    const float *own = view->render_pass->role <= XRAST_ROLE_REDRAW
+                           ? xr_object_lights(build->task, build->frame, build->pose, item->part->object)
+                           : NULL;
     for (size_t i = 0; i < item->passes->shading_count; i++) {
         const xr_shading *shading = &item->passes->shadings[i];
         const xrast_state *state =
@@ -172,7 +175,9 @@ static void add_item(builder *build, const xr_view *view, const sort_key *key)
         if (shading->grab) {
             add_grab(build, shading);
         } else {
-            add_draws(build, view, (xr_draw_command){NULL, state, to_world, item, shading, key->distance, 0});
+            add_draws(build, view,
+                      (xr_draw_command){NULL, state, to_world, item, shading, key->distance, 0,
+                                        own ? own : build->frame->uniforms});
         }
     }
 }

@@ -22,6 +22,7 @@ typedef struct xr_draw_command {
     const xr_shading *shading; /* Has its pass, program and material. */
     float distance;            /* From the eye to the centre of the object's bounds. */
     uint32_t light;            /* In the scene's lights: 0 except in a ForwardAdd pass. */
+    const float *uniforms;     /* The frame's, or a copy with the object's own lights. */
 } xr_draw_command;
 
 typedef struct xr_command {

@@ -145,7 +145,7 @@ xr_scene_value *xr_stock_texture_value(xr_loader *loader, const char *name);
 
 /* The texture of that name, which is painted on first use. */
 xr_scene_value *xr_made_texture_value(xr_loader *loader, const char *name,
-                                      xrast_texture_desc (*paint)(xr_task *task, const xrast_scene *scene),
+                                      xrast_texture_desc (*draw)(xr_task *task, const xrast_scene *scene),
                                       xrast_sampler sampler);
 
 /* The capture of that name as a value, made on first use. */

@@ -8,7 +8,7 @@
 typedef struct binder {
     xrast_bindings *bindings;
     const xr_scene_value *const *values;
-    const float *view_uniforms;
+    const float *frame_uniforms, *view_uniforms;
     uint32_t light;
     uint64_t epoch;
 } binder;
@@ -91,7 +91,7 @@ static const float *numbers_of(const xr_frame *frame, const xr_command *command,
     switch (value->scope) {
     case XR_SCOPE_SCENE: break;
     case XR_SCOPE_ANIMATED: return frame->animated_numbers + value->offset;
-    case XR_SCOPE_FRAME: return frame->uniforms + value->offset;
+    case XR_SCOPE_FRAME: return command->draw.uniforms + value->offset;
     case XR_SCOPE_VIEW: return command->view->uniforms + value->offset;
     case XR_SCOPE_LIGHT: return xr_light_uniform(frame, command->draw.light, value);
     case XR_SCOPE_OBJECT: return xr_object_uniform(command, value, spare);
@@ -145,10 +145,10 @@ static const xrast_bindings *bind(const xr_runner *runner, const xr_command *com
 {
     const xr_shading *shading = command->draw.shading;
     binder *last = &runner->binders[shading->program_index];
-    const binder now = {last->bindings, shading->values, command->view->uniforms, command->draw.light,
-                        runner->epoch};
-    const bool stale =
-        last->epoch != now.epoch || last->view_uniforms != now.view_uniforms || last->light != now.light;
+    const binder now = {last->bindings,          shading->values,     command->draw.uniforms,
+                        command->view->uniforms, command->draw.light, runner->epoch};
+    const bool stale = last->epoch != now.epoch || last->frame_uniforms != now.frame_uniforms ||
+                       last->view_uniforms != now.view_uniforms || last->light != now.light;
     const size_t count = xrast_program_uniform_count(shading->program);
     for (size_t i = 0; i < count; i++) {
         const xr_scene_value *value = now.values[i];

@@ -242,7 +242,7 @@ xr_scene_value *xr_stock_texture_value(xr_loader *loader, const char *name)
 }
 
 xr_scene_value *xr_made_texture_value(xr_loader *loader, const char *name,
-                                      xrast_texture_desc (*paint)(xr_task *task, const xrast_scene *scene),
+                                      xrast_texture_desc (*draw)(xr_task *task, const xrast_scene *scene),
                                       xrast_sampler sampler)
 {
     xr_scene_value *value = xr_map_get_name(&loader->assets->images, name);
@@ -250,7 +250,7 @@ xr_scene_value *xr_made_texture_value(xr_loader *loader, const char *name,
         return value;
     }
     xr_task scratch = xr_task_scratch(loader->task);
-    const xrast_texture_desc desc = paint(&scratch, loader->scene);
+    const xrast_texture_desc desc = draw(&scratch, loader->scene);
     xr_texels *texels = new_texels(loader->keeper, name);
     texels->texture = make_texture(loader->keeper, &desc);
     xr_arena_destroy(scratch.arena);

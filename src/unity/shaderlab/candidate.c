@@ -1,3 +1,4 @@
+/* Lists a SubShader's passes, with each UsePass resolved, and decides which of them a pipeline draws. */
 #include "unity/shaderlab/candidate.h"
 
 #include "base/path.h"

@@ -1,3 +1,4 @@
+/* Cuts ShaderLab into tokens, and takes each program block whole for the HLSL compiler. */
 #include "unity/shaderlab/lexer.h"
 
 #include <float.h>

@@ -1,3 +1,4 @@
+/* Reads the Properties block: each property with its attributes, type and default. */
 #include "unity/shaderlab/properties.h"
 
 #include <string.h>

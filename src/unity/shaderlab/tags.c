@@ -1,3 +1,4 @@
+/* Reads Tags and PackageRequirements, and works out the queue, LightMode and pipeline that they ask for. */
 #include "unity/shaderlab/tags.h"
 
 #include <math.h>

@@ -36,6 +36,8 @@ static const scene_case cases[] = {
     {SCENE(EYE(""), DOT PANE("0, 'GrabbedAtScreen'")), AT_TOP_LEFT("B")},
     {SCENE(EYE(""), DOT PANE("'TwoAway'")), AT_TOP_LEFT("B")},
     {SCENE(EYE("'depth_texture': 'copy'"), DOT PANE("'TwoAway'")), AT_TOP_LEFT("B")},
+    {SCENE(EYE("'viewport': [0.25, 0, 1, 1], 'depth_texture': 'prepass'"), DOT PANE("'TwoAway'")),
+     ".B.. .... .... ...."},
     {SCENE(EYE(""), DOT PANE("'ByPixel'")), AT_TOP_LEFT("B")},
     {SCENE(EYE(""), DOT PANE("'Normal'")), AT_TOP_LEFT("B")},
     {SCENE(EYE("'target': {'name': '_Drawn'}, 'layers': 'Default'") EYE("'layers': 'Pane'"),

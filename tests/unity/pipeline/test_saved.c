@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "core/adopt.h"
+#include "support/faults.h"
 #include "support/in_task.h"
 #include "support/scenes.h"
 #include "unity/pipeline/scene.h"
@@ -70,6 +71,21 @@ TASK_TEST(a_material_that_cannot_be_drawn_gets_a_stand_in)
     ck_assert_uint_eq(xrast_diagnostics_count(task->diagnostics), 1);
     const xrast_diagnostic *warning = xrast_diagnostics_find(task->diagnostics, "stand-in-material");
     ck_assert_ptr_nonnull(strstr(warning->message, "tessellated.shader:7: tessellation"));
+}
+
+static bool attempt_saved_scene(void *description, xrast_diagnostics *diagnostics)
+{
+    xrast_scene *scene = xr_scene_compile(description, &(xrast_scene_desc){.threads = 1}, NULL, diagnostics);
+    xrast_scene_destroy(scene);
+    return scene != NULL;
+}
+
+TASK_TEST(running_out_of_memory_is_no_reason_for_a_stand_in)
+{
+    xr_description *description =
+        describe(task, SCENE("", "{" SHEET(2) ", 'material': {'shader': 'unlit'}}"));
+    last_material(description)->saved = true;
+    fail_each_allocation(attempt_saved_scene, description);
 }
 
 /* The shader's SRPDefaultUnlit pass is green, and hides its UniversalForward pass, which is red. */
@@ -183,6 +199,7 @@ const char suite_name[] = "pipeline/saved";
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_material_that_cannot_be_drawn_gets_a_stand_in);
+    tcase_add_test(tests, running_out_of_memory_is_no_reason_for_a_stand_in);
     tcase_add_test(tests, a_disabled_pass_is_left_out);
     tcase_add_loop_test(tests, a_redraw_goes_by_light_mode, 0, XR_COUNT(light_modes));
     tcase_add_test(tests, the_renderers_masks_spare_its_redraws);

@@ -171,6 +171,21 @@ START_TEST(a_spot_light_fills_its_cone)
 }
 END_TEST
 
+#define THRICE(text) text text text
+#define LAMP(x, color) "{'position': [" #x ", 0, 1.5], 'range': 0.9, 'intensity': 9, 'color': '" color "'}, "
+#define TILE(x) "{'mesh': 'quad', 'position': [" #x ", 0, 2]}, "
+
+/* Nine red lights come before the green one in the file, and none of them reaches its tile. */
+START_TEST(urp_gives_each_object_its_own_lights)
+{
+    assert_scene_picture((scene_case){"{'width': 4, 'height': 1, 'pipeline': 'urp', 'ambient': [0, 0, 0], "
+                                      "'light': {'intensity': 0}, 'cameras': [{'orthographic_size': 0.5}], "
+                                      "'lights': [" THRICE(THRICE(LAMP(-1.5, "#ff0000")))
+                                          LAMP(1.5, "#00ff00") "], 'objects': [" TILE(-1.5) TILE(1.5) "]}",
+                                      "R..G"});
+}
+END_TEST
+
 const char suite_name[] = "pipeline/shadows";
 
 void add_tests(TCase *tests)
@@ -180,5 +195,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, strength_sets_how_dark_it_is, 0, 2);
     tcase_add_loop_test(tests, a_faded_surface_casts_a_paler_shadow, 0, 4);
     tcase_add_test(tests, the_map_is_drawn_first_and_once_for_each_cascade);
+    tcase_add_test(tests, urp_gives_each_object_its_own_lights);
     tcase_add_loop_test(tests, a_spot_light_fills_its_cone, 0, XR_COUNT(spots));
 }

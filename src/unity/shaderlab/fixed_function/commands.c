@@ -1,3 +1,4 @@
+/* Reads the fixed-function commands: Color, Material, Lighting, SetTexture and the rest. */
 #include "unity/shaderlab/fixed_function/fixed_function.h"
 
 #include <float.h>

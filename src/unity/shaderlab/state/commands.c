@@ -1,3 +1,4 @@
+/* Reads Cull, ZTest, Blend, Stencil and the other commands that set render state. */
 #include "unity/shaderlab/state/commands.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* The words and numbers that each field of the render state accepts, and Unity's number for each word. */
 #include "unity/shaderlab/state/fields.h"
 
 #include <float.h>
