@@ -23,6 +23,7 @@ typedef struct xr_pixel_allowance {
     _Atomic uint64_t spent;
     uint64_t file_bytes; /* The more there are, the more pixels are allowed. */
     xr_place place;
+    uint64_t granted; /* Pixels on top of those. */
 } xr_pixel_allowance;
 
 /* A file that cannot be read fails at `wanted_at`; faults in its content name the file itself. The allowance

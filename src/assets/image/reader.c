@@ -40,7 +40,8 @@ const uint8_t *xr_image_take(const xr_image_reader *reader, size_t *offset, size
 
 static void charge(xr_task *task, xr_pixel_allowance *allowance, size_t pixels)
 {
-    const uint64_t limit = SHARED_PIXELS_FOR_ANY_FILES + SHARED_PIXELS_FOR_EACH_BYTE * allowance->file_bytes;
+    const uint64_t limit = SHARED_PIXELS_FOR_ANY_FILES + SHARED_PIXELS_FOR_EACH_BYTE * allowance->file_bytes +
+                           allowance->granted;
     if (atomic_fetch_add(&allowance->spent, pixels) + pixels > limit) {
         xr_fail(task, allowance->place, "limit-exceeded",
                 "the textures have more than %" PRIu64

@@ -29,7 +29,6 @@ static const struct refused_format {
     {".ma", "Maya", "in Maya, choose File > Export All, with the type OBJexport"},
     {".mb", "Maya", "in Maya, choose File > Export All, with the type OBJexport"},
     {".c4d", "Cinema 4D", "in Cinema 4D, choose File > Export"},
-    {".prefab", "Unity prefab", "in Unity, use the glTFast package's export"},
     {".dae", "COLLADA", FROM_BLENDER},
     {".3ds", "3DS", FROM_BLENDER},
     {".stl", "STL", FROM_BLENDER},

@@ -269,11 +269,12 @@ static void change_tree(xr_scene_builder *builder, const xr_json *json, xr_objec
     }
 }
 
-/* False if the imported scene has no object of that name. */
-static bool change_imported_objects(xr_scene_builder *builder, const xr_json *json, xr_placed_text name)
+/* False for a new group. One that is nobody's parent can only be a misspelling, and fails. */
+static bool change_imported_objects(xr_scene_builder *builder, const xr_json *json, xr_placed_text name,
+                                    const xr_map *parents)
 {
     const size_t count = name.text ? builder->imported.objects : 0;
-    if (count > 0 && first_appearance_key(json)) {
+    if (count > 0 && !xr_map_get_name(parents, name.text)) {
         xr_describe_find(builder, &builder->objects, name, "object");
     }
     const xr_object_desc *first = count ? xr_map_get_name(&builder->objects.map, name.text) : NULL;
@@ -291,7 +292,7 @@ static bool change_imported_objects(xr_scene_builder *builder, const xr_json *js
 
 /* Any object. */
 
-static void read_object(xr_scene_builder *builder, const xr_json *json)
+static void read_object(xr_scene_builder *builder, const xr_json *json, const xr_map *parents)
 {
     xr_task *task = builder->task;
     const xr_placed_text mesh = xr_json_get_text(task, xr_check_keys(task, json, XR_KEYS_OBJECT), "mesh");
@@ -306,7 +307,7 @@ static void read_object(xr_scene_builder *builder, const xr_json *json)
         change_tree(builder, json, xr_describe_prefab(builder, prefab, name.text));
         return;
     }
-    if (!mesh.text && change_imported_objects(builder, json, name)) {
+    if (!mesh.text && change_imported_objects(builder, json, name, parents)) {
         return;
     }
     const xr_model_desc *model = mesh.text ? xr_describe_model(builder, mesh) : NULL;
@@ -324,7 +325,14 @@ static void read_object(xr_scene_builder *builder, const xr_json *json)
 void xr_json_add_objects(xr_scene_builder *builder, const xr_json *root)
 {
     const xr_json_items objects = xr_json_list(builder->task, root, "objects");
-    for (size_t i = 0; i < objects.count; i++) {
-        read_object(builder, &objects.items[i]);
+    xr_task scratch = xr_task_scratch(builder->task);
+    xr_map parents = {0};
+    for (size_t i = 0; builder->imported.objects > 0 && i < objects.count; i++) {
+        xr_map_put_name(&scratch, &parents, xr_json_get_string(&scratch, &objects.items[i], "parent", ""),
+                        &parents);
     }
+    for (size_t i = 0; i < objects.count; i++) {
+        read_object(builder, &objects.items[i], &parents);
+    }
+    xr_arena_destroy(scratch.arena);
 }

@@ -13,6 +13,9 @@
 
 enum { MAX_STACKED_TEXELS = 1 << 26, BYTES_PER_TEXEL = 11 /* with its smaller levels */ };
 
+/* A Unity project often has dozens of large, plain textures, whose files are small. */
+enum { PROJECT_PIXELS = 1 << 27 };
+
 /* Where texels come from: a stock texture, a model's image, or files that are stacked top down. */
 typedef struct image_job {
     const xr_stock_texture *stock;
@@ -333,6 +336,7 @@ static xr_texels *given_image(xr_loader *loader, const xr_texture_desc *given, c
     }
     if (given->import) {
         const xr_stock_texture *usual = property ? xr_stock_texture_find(property->texture) : NULL;
+        loader->assets->pixel_allowance.granted = PROJECT_PIXELS;
         job.import = given->import;
         job.stand_in = usual ? usual : xr_stock_texture_find("gray");
         job.layers = given->import->cube ? XR_CUBE_FACES : 1;
@@ -350,7 +354,8 @@ static xrast_sampler sampler_of(const xr_texture_desc *given, xrast_wrap usual)
 xr_scene_value *xr_load_texture(xr_loader *loader, const xr_texture_desc *given, const xr_property *property)
 {
     if (given->made) {
-        xr_texels *made = new_texels(loader->task, "the program's texture");
+        xr_texels *made =
+            new_texels(loader->task, given->files.count ? given->files.items->text : "the program's texture");
         made->texture = given->made;
         return tiled_value(loader->task, made, sampler_of(given, XRAST_WRAP_REPEAT), given->scale,
                            given->offset);

@@ -69,7 +69,7 @@ static const numbered shaders[] = {
 static const struct {
     const char *guid, *name;
 } urp_shaders[] = {
-    {XR_URP_LIT_SHADER, URP "Lit"},
+    {"933532a4fcc9baf4fa0491de14d08ed7", URP "Lit"},
     {"8d2bb70cbf9db8d4da26e15b26e74248", URP "Simple Lit"},
     {"ee7e4c9a5f6364b688a332c67fc32cca", URP "Complex Lit"},
     {"650dd9526735d5b46b79224bc6e94025", URP "Unlit"},

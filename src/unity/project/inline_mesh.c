@@ -6,7 +6,6 @@
 #include <xrast/target.h>
 
 #include "base/bytes.h"
-#include "base/text.h"
 #include "unity/project/reader.h"
 
 enum { MAX_STREAMS = 4, MAX_CHANNELS = 14, STREAM_ALIGNMENT = 16 };
@@ -31,11 +30,6 @@ static const uint8_t format_sizes[] = {4, 2, 1, 1, 2, 2, 1, 1, 2, 2, 4, 4};
 
 typedef enum topology { TRIANGLES, TRIANGLE_STRIP, QUADS, LINES, LINE_STRIP, POINTS } topology;
 
-typedef struct buffer {
-    const uint8_t *bytes;
-    size_t size;
-} buffer;
-
 typedef struct channel {
     size_t stream, offset, dimension;
     format format;
@@ -48,22 +42,6 @@ static size_t read_size(xr_task *task, const xr_yaml *node, const char *key, siz
         xr_fail(task, xr_yaml_place(node, key), "bad-mesh", "\"%s\" must be from 0 to %zu here", key, most);
     }
     return (size_t)number;
-}
-
-static buffer read_hex(xr_task *task, const xr_yaml *node, const char *key)
-{
-    const char *digits = xr_yaml_text(node, key, "");
-    const size_t size = strlen(digits) / 2;
-    uint8_t *bytes = xr_alloc(task, size, 1);
-    for (size_t i = 0; i < size; i++) {
-        const int high = xr_hex_digit(digits[2 * i]);
-        const int low = xr_hex_digit(digits[2 * i + 1]);
-        if (high < 0 || low < 0) {
-            xr_fail(task, xr_yaml_place(node, key), "bad-mesh", "\"%s\" must be hexadecimal digits", key);
-        }
-        bytes[i] = (uint8_t)(16 * high + low);
-    }
-    return (buffer){bytes, size};
 }
 
 /* Vertices. */
@@ -116,7 +94,7 @@ static xrast_mesh_desc read_vertices(xr_unity_reader *reader, const xr_yaml *dat
     xr_task *task = &reader->task;
     const xr_yaml_items listed = xr_yaml_list(data, "m_Channels");
     const size_t count = xr_smaller_size(listed.count, MAX_CHANNELS);
-    const buffer raw = read_hex(&reader->scratch, data, "_typelessdata");
+    const xr_yaml_bytes raw = xr_yaml_hex(&reader->scratch, data, "_typelessdata");
     xrast_mesh_desc mesh = {.vertex_count = read_size(task, data, "m_VertexCount", XR_MODEL_MAX_VERTICES)};
     channel channels[MAX_CHANNELS];
     size_t strides[MAX_STREAMS] = {0};
@@ -185,7 +163,7 @@ static void set_shapes(xr_task *task, const xr_yaml *fields, const uint32_t *ind
 
 /* It gets only the run of vertices that it uses. */
 static xrast_mesh_desc read_submesh(xr_unity_reader *reader, const xr_yaml *fields, xrast_mesh_desc mesh,
-                                    buffer raw, size_t index_size)
+                                    xr_yaml_bytes raw, size_t index_size)
 {
     xr_task *task = &reader->task;
     const size_t first = read_size(task, fields, "firstByte", raw.size);
@@ -226,7 +204,7 @@ const xr_model *xr_inline_mesh(xr_unity_reader *reader, const xr_yaml *fields)
                 "compressed meshes are not supported");
     }
     const xrast_mesh_desc vertices = read_vertices(reader, xr_yaml_get(fields, "m_VertexData"));
-    const buffer indices = read_hex(&reader->scratch, fields, "m_IndexBuffer");
+    const xr_yaml_bytes indices = xr_yaml_hex(&reader->scratch, fields, "m_IndexBuffer");
     const size_t index_size = xr_yaml_flag(task, fields, "m_IndexFormat", false) ? 4 : 2;
     const xr_yaml_items listed = xr_yaml_list(fields, "m_SubMeshes");
     XR_LIST(xr_submesh) submeshes = {0};

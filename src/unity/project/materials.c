@@ -190,7 +190,10 @@ static void load_shader(xr_unity_reader *reader, reading *job)
 {
     xr_task *task = &reader->task;
     const xr_reference reference = xr_reference_at(reader, job->fields, "m_Shader");
-    const char *stock = xr_built_in_shader(reference);
+    const xr_unity_file *file = job->object->file;
+    const char *usual =
+        xr_project_settings(reader, file->project)->urp ? "Universal Render Pipeline/Lit" : "Standard";
+    const char *stock = file->model ? usual : xr_built_in_shader(reference);
     if (stock) {
         job->shader = xr_shader_load_stock(task, reader->shaders, stock);
         job->material->shader = (xr_placed_text){stock, reference.place};

@@ -5,13 +5,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/bytes.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "unity/project/reader.h"
 
 #define ROOT_NAME "//RootNode"
-#define BUILT_IN "guid: 0000000000000000f000000000000000"
 
 enum { IDS_PER_CLASS = 100000, NORMALS_CALCULATED = 1, RIG_NONE = 0 };
 enum { NAMED_BY_TEXTURE, NAMED_BY_MATERIAL, NAMED_BY_BOTH };
@@ -48,54 +46,6 @@ typedef struct writer {
     meshes;
     xr_text text;
 } writer;
-
-/* XXH64, as its specification gives it. */
-
-static const uint64_t primes[] = {0x9E3779B185EBCA87, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9,
-                                  0x85EBCA77C2B2AE63, 0x27D4EB2F165667C5};
-
-static uint64_t rotate(uint64_t value, unsigned bits)
-{
-    return value << bits | value >> (64 - bits);
-}
-
-static uint64_t mix(uint64_t sum, uint64_t input)
-{
-    return rotate(sum + input * primes[1], 31) * primes[0];
-}
-
-static uint64_t hash_stripes(const uint8_t *bytes, size_t size)
-{
-    uint64_t sums[] = {primes[0] + primes[1], primes[1], 0, 0 - primes[0]};
-    for (size_t i = 0; i < size / 8; i++) {
-        sums[i % 4] = mix(sums[i % 4], xr_load_little64(bytes + 8 * i));
-    }
-    uint64_t hash = rotate(sums[0], 1) + rotate(sums[1], 7) + rotate(sums[2], 12) + rotate(sums[3], 18);
-    for (size_t i = 0; i < XR_COUNT(sums); i++) {
-        hash = (hash ^ mix(0, sums[i])) * primes[0] + primes[3];
-    }
-    return hash;
-}
-
-uint64_t xr_xxh64(const char *text)
-{
-    const uint8_t *bytes = (const uint8_t *)text;
-    const size_t size = strlen(text);
-    size_t at = size / 32 * 32;
-    uint64_t hash = (at ? hash_stripes(bytes, at) : primes[4]) + size;
-    for (; at + 8 <= size; at += 8) {
-        hash = rotate(hash ^ mix(0, xr_load_little64(bytes + at)), 27) * primes[0] + primes[3];
-    }
-    for (; at + 4 <= size; at += 4) {
-        hash = rotate(hash ^ xr_load_little32(bytes + at) * primes[0], 23) * primes[1] + primes[2];
-    }
-    for (; at < size; at++) {
-        hash = rotate(hash ^ bytes[at] * primes[4], 11) * primes[0];
-    }
-    hash = (hash ^ hash >> 33) * primes[1];
-    hash = (hash ^ hash >> 29) * primes[2];
-    return hash ^ hash >> 32;
-}
 
 /* Ids. */
 
@@ -206,9 +156,14 @@ static const char *stem(xr_task *task, const char *path)
     return dot ? xr_string_slice(task, name, (size_t)(dot - name)) : name;
 }
 
-static const char *material_name(const xr_model_material *material)
+/* Unity gives a material a name that a file could have. */
+static const char *material_name(xr_task *task, const char *written)
 {
-    return *material->name ? material->name : "No Name";
+    char *name = xr_string_copy(task, *written ? written : "No Name");
+    for (char *at = name; (at = strpbrk(at, "/\\:*?\"<>|")) != NULL;) {
+        *at = '_';
+    }
+    return name;
 }
 
 static const xr_asset *find_asset(writer *w, const char *name)
@@ -227,46 +182,41 @@ static void read_remapped_materials(writer *w)
             xr_text_format(w->task, &text, "{fileID: %" PRId64 ", guid: ", to.id);
             xr_text_add_json_string(w->task, &text, to.guid);
             xr_text_add(w->task, &text, "}");
-            xr_map_put_name(w->task, &w->materials, xr_yaml_text(each, "first.name", ""), text.items);
+            xr_map_put_name(w->task, &w->materials,
+                            material_name(w->task, xr_yaml_text(each, "first.name", "")), text.items);
         }
     }
 }
 
 /* The .mat file that older importers make, and then find by its name. NULL if there is none. */
-static const char *external_material(writer *w, const xr_model_material *material)
+static const char *external_material(writer *w, const xr_model_material *material, const char *name)
 {
     const int64_t naming = xr_yaml_integer(w->task, w->settings, "materials.materialName", NAMED_BY_TEXTURE);
-    const char *name = material_name(material);
     if (naming == NAMED_BY_TEXTURE && material->texture_name) {
         const char *texture = stem(w->task, material->texture_name);
         name = find_asset(w, xr_format(w->task, "%s.mat", texture)) ? texture : name;
     } else if (naming == NAMED_BY_BOTH) {
         name = xr_format(w->task, "%s-%s", stem(w->task, w->path), name);
     }
-    char *file = xr_format(w->task, "%s.mat", name);
-    for (char *at = file; (at = strpbrk(at, "/\\:*?\"<>|")) != NULL;) {
-        *at = '_';
-    }
-    const xr_asset *found = find_asset(w, file);
+    const xr_asset *found = find_asset(w, xr_format(w->task, "%s.mat", name));
     return found ? xr_format(w->task, "{fileID: 2100000, guid: %s}", found->guid) : NULL;
 }
 
-/* Unity makes it from the model's colour and texture, with its pipeline's default shader. */
-static const char *embedded_material(writer *w, const xr_model_material *material)
+/* Unity makes it from the model's colour and texture. It has no shader here, and gets the pipeline's own. */
+static const char *embedded_material(writer *w, const xr_model_material *material, const char *name)
 {
-    const bool is_urp = xr_project_settings(w->reader, w->project)->urp != NULL;
-    const int64_t id = make_id(w, XR_CLASS_MATERIAL, "Material", material_name(material), NULL);
+    const int64_t id = make_id(w, XR_CLASS_MATERIAL, "Material", name, NULL);
     const xr_asset *texture =
         material->texture_name ? find_asset(w, file_name(material->texture_name)) : NULL;
     start_object(w, XR_CLASS_MATERIAL, "Material", id);
-    put_name(w, material_name(material));
-    xr_text_format(w->task, &w->text, "  m_Shader: {fileID: %s}\n  m_SavedProperties:\n    m_Colors:\n",
-                   is_urp ? "4800000, guid: " XR_URP_LIT_SHADER : "46, " BUILT_IN);
-    put_numbers(w, is_urp ? "  - _BaseColor" : "  - _Color", "rgba", material->color);
+    put_name(w, name);
+    xr_text_add(w->task, &w->text, "  m_SavedProperties:\n    m_Colors:\n");
+    put_numbers(w, "  - _Color", "rgba", material->color);
+    put_numbers(w, "  - _BaseColor", "rgba", material->color);
     if (texture) {
-        xr_text_format(w->task, &w->text,
-                       "    m_TexEnvs:\n    - %s:\n        m_Texture: {fileID: 2800000, guid: %s}\n",
-                       is_urp ? "_BaseMap" : "_MainTex", texture->guid);
+        const char *value = xr_format(w->task, "{m_Texture: {fileID: 2800000, guid: %s}}", texture->guid);
+        xr_text_format(w->task, &w->text, "    m_TexEnvs:\n    - _MainTex: %s\n    - _BaseMap: %s\n", value,
+                       value);
     }
     return xr_format(w->task, "{fileID: %" PRId64 "}", id);
 }
@@ -276,14 +226,16 @@ static const char *material_reference(writer *w, const xr_model_material *materi
     const xr_yaml *options = xr_yaml_get(w->settings, "materials");
     if (!xr_yaml_flag(w->task, options, "importMaterials", true) ||
         !xr_yaml_flag(w->task, options, "materialImportMode", true)) {
-        return "{fileID: 10303, " BUILT_IN "}";
+        return "{fileID: 10303, guid: 0000000000000000f000000000000000}";
     }
-    const char *reference = xr_map_get_name(&w->materials, material_name(material));
+    const char *name = material_name(w->task, material->name);
+    const char *reference = xr_map_get_name(&w->materials, name);
     if (!reference) {
-        reference =
-            xr_yaml_flag(w->task, options, "materialLocation", false) ? NULL : external_material(w, material);
-        reference = reference ? reference : embedded_material(w, material);
-        xr_map_put_name(w->task, &w->materials, material_name(material), (void *)reference);
+        reference = xr_yaml_flag(w->task, options, "materialLocation", false)
+                        ? NULL
+                        : external_material(w, material, name);
+        reference = reference ? reference : embedded_material(w, material, name);
+        xr_map_put_name(w->task, &w->materials, name, (void *)reference);
     }
     return reference;
 }
@@ -307,7 +259,9 @@ static void put_renderer(writer *w, size_t index, const node *owner)
     xr_text_format(w->task, &w->text, "  part: %zu\n", index);
 
     const bool has_rig = xr_yaml_integer(w->task, w->settings, "animationType", -1) != RIG_NONE;
-    const bool is_skinned = part->bone_count > 0 && has_rig;
+    const bool has_shapes =
+        part->blend_shape_count > 0 && xr_yaml_flag(w->task, w->settings, "meshes.importBlendShapes", true);
+    const bool is_skinned = (part->bone_count > 0 && has_rig) || has_shapes;
     const bool is_hidden =
         part->hidden && xr_yaml_flag(w->task, w->settings, "meshes.importVisibility", false);
     if (!is_skinned) {

@@ -22,10 +22,12 @@ typedef enum xr_class {
     XR_CLASS_CAMERA = 20,
     XR_CLASS_MATERIAL = 21,
     XR_CLASS_MESH_RENDERER = 23,
+    XR_CLASS_TEXTURE = 28,
     XR_CLASS_MESH_FILTER = 33,
     XR_CLASS_MESH = 43,
     XR_CLASS_SKYBOX = 45,
     XR_CLASS_RENDER_TEXTURE = 84,
+    XR_CLASS_CUBE_MAP = 89,
     XR_CLASS_RENDER_SETTINGS = 104,
     XR_CLASS_LIGHT = 108,
     XR_CLASS_REFLECTION_PROBE = 215,
@@ -83,6 +85,7 @@ struct xr_unity_file {
     XR_LIST(xr_unity_object) objects;
     xr_map by_id;
     const xr_model *model; /* For a model, which is read as the prefab that Unity makes of it. */
+    const char *guid;      /* NULL until a reference has led to it. */
     struct xr_expansion *expansion;
 };
 
@@ -205,8 +208,6 @@ xr_placed_text xr_keep_text(xr_unity_reader *reader, const xr_yaml *node, const 
 
 /* built_in.c: the assets that come with Unity and URP. Each gives NULL for any other. */
 
-#define XR_URP_LIT_SHADER "933532a4fcc9baf4fa0491de14d08ed7"
-
 typedef struct xr_built_in_material {
     const char *name, *shader;
     const char *urp_shader; /* In a URP project; or NULL for the same. */
@@ -218,13 +219,14 @@ const char *xr_built_in_shader(xr_reference reference);
 const char *xr_built_in_texture(xr_reference reference);
 const xr_built_in_material *xr_built_in_material_of(xr_reference reference);
 
+/* xxh64.c: with seed 0. Unity makes the ids inside a model with it. */
+
+uint64_t xr_xxh64(const char *text);
+
 /* model_file.c */
 
 xr_unity_file *xr_unity_model_file(xr_unity_reader *reader, xr_unity_project *project, const char *path,
                                    xr_place wanted_at);
-
-/* With seed 0. Unity makes the ids inside a model with it. */
-uint64_t xr_xxh64(const char *text);
 
 /* references.c */
 
@@ -271,7 +273,7 @@ xr_texture_desc *xr_unity_texture(xr_unity_reader *reader, xr_reference referenc
 /* Each is made once. `user` names an object that has it. */
 const xr_material_desc *xr_unity_material(xr_unity_reader *reader, xr_reference reference, const char *user);
 
-/* The same, but NULL if it cannot be read. */
+/* The default sky stands in for one that cannot be read. */
 const xr_material_desc *xr_unity_sky(xr_unity_reader *reader, xr_reference reference);
 
 /* Fills a material that the caller has added. */

@@ -117,6 +117,7 @@ xr_unity_file *xr_referenced_file(xr_unity_reader *reader, xr_reference referenc
     if (!wanted->file) {
         xr_fail(&reader->task, reference.place, XR_MISSING_ASSET, "%s", wanted->failure);
     }
+    wanted->file->guid = reference.guid;
     return wanted->file;
 }
 
@@ -136,8 +137,11 @@ xr_unity_object *xr_referenced_object(xr_unity_reader *reader, xr_reference refe
 
 const char *xr_reference_key(xr_unity_reader *reader, xr_reference reference)
 {
-    const char *file = reference.guid ? reference.guid : reference.id ? reference.place.source->path : "";
     const xr_unity_file *own = xr_referring_file(reader, reference);
+    const char *file = reference.guid  ? reference.guid
+                       : !reference.id ? ""
+                       : own->guid     ? own->guid
+                                       : own->source->path;
     return xr_format(&reader->scratch, "%" PRId64 " %s %s", reference.id, file,
                      own ? own->project->root : "");
 }

@@ -1,9 +1,10 @@
-/* Textures as their .meta files say to import them, and render textures. */
+/* Textures as their .meta files say to import them, render textures, and textures that are saved as text. */
 #include <math.h>
 #include <string.h>
 
 #include "base/path.h"
 #include "base/text.h"
+#include "core/adopt.h"
 #include "unity/project/reader.h"
 
 enum { TYPE_NORMAL_MAP = 1, TYPE_OLD_CUBE = 3, SHAPE_CUBE = 2, ALPHA_NONE = 0, ALPHA_FROM_GREY = 2 };
@@ -67,13 +68,78 @@ const xr_render_texture_desc *xr_unity_render_texture(xr_unity_reader *reader, x
     return xr_map_get_name(&reader->made, key);
 }
 
-static void use_render_texture(xr_unity_reader *reader, xr_reference reference, xr_texture_desc *texture)
+/* Textures whose pixels are saved as text, as a font's atlas or a generated ramp is. */
+
+/* A TextureFormat: for each of R, G, B and A, the byte of a texel that holds it. */
+typedef struct saved_format {
+    int8_t number, size, bytes[4];
+} saved_format;
+
+enum { ZERO = -1, FULL = -2, CUBE_FACES = 6 };
+
+static const saved_format *format_of(xr_task *task, const xr_yaml *fields)
+{
+    static const saved_format formats[] = {{1, 1, {ZERO, ZERO, ZERO, 0}}, {3, 3, {0, 1, 2, FULL}},
+                                           {4, 4, {0, 1, 2, 3}},          {5, 4, {1, 2, 3, 0}},
+                                           {14, 4, {2, 1, 0, 3}},         {63, 1, {0, ZERO, ZERO, FULL}}};
+    for (size_t i = 0; i < XR_COUNT(formats); i++) {
+        if (formats[i].number == xr_yaml_integer(task, fields, "m_TextureFormat", 0)) {
+            return &formats[i];
+        }
+    }
+    xr_fail(task, xr_yaml_place(fields, "m_TextureFormat"), "unsupported",
+            "of textures that are saved as text, only those with 8 bits to a channel are read");
+}
+
+/* Each face has its mipmaps after it. A flat texture's rows go up, and a cube map's go down. */
+static const xrast_texture *read_saved_pixels(xr_unity_reader *reader, const xr_yaml *fields, bool is_cube)
+{
+    xr_task *task = &reader->scratch;
+    const saved_format *format = format_of(task, fields);
+    const xr_yaml_bytes data = xr_yaml_hex(task, fields, "_typelessdata");
+    const size_t width = (size_t)setting(task, fields, "m_Width", XRAST_MAX_SIDE, 0);
+    const size_t height = (size_t)setting(task, fields, "m_Height", XRAST_MAX_SIDE, 0);
+    const size_t faces = is_cube ? CUBE_FACES : 1;
+    if (width * height == 0 || data.size / faces / (size_t)format->size < width * height) {
+        xr_fail(task, fields->place, "bad-texture",
+                "the texture has no pixels, or fewer than its size asks for");
+    }
+    uint8_t *texels = xr_alloc(task, faces * height, 4 * width);
+    for (size_t row = 0; row < faces * height; row++) {
+        const uint8_t *from = data.bytes + row / height * (data.size / faces) +
+                              (is_cube ? row % height : height - 1 - row) * width * (size_t)format->size;
+        for (size_t i = 0; i < 4 * width; i++) {
+            const int8_t byte = format->bytes[i % 4];
+            texels[4 * width * row + i] = byte == ZERO   ? 0
+                                          : byte == FULL ? UINT8_MAX
+                                                         : from[i / 4 * (size_t)format->size + (size_t)byte];
+        }
+    }
+    const bool decodes = reader->description->linear && xr_yaml_flag(task, fields, "m_ColorSpace", true);
+    const xrast_texture_desc desc = {(int32_t)width,
+                                     (int32_t)height,
+                                     (int32_t)faces,
+                                     decodes ? XRAST_TEXEL_SRGB8_A8 : XRAST_TEXEL_RGBA8,
+                                     xr_yaml_integer(task, fields, "m_MipCount", 1) > 1,
+                                     texels};
+    return xr_adopt_texture(&reader->task, xrast_texture_create(&desc, task->diagnostics));
+}
+
+static void use_saved_texture(xr_unity_reader *reader, xr_reference reference, xr_texture_desc *texture)
 {
     static const char *const keys[] = {"m_FilterMode", "m_WrapMode", "m_WrapU", "m_WrapV"};
-    const xr_yaml *fields =
-        xr_object_fields(reader, xr_referenced_object(reader, reference, XR_CLASS_RENDER_TEXTURE));
-    XR_PUSH(&reader->task, texture->files,
-            (xr_placed_text){xr_unity_render_texture(reader, reference)->name, reference.place});
+    const xr_unity_object *found = xr_file_object(xr_referenced_file(reader, reference), reference.id);
+    const bool is_known =
+        found && (found->class_id == XR_CLASS_RENDER_TEXTURE || found->class_id == XR_CLASS_CUBE_MAP);
+    const xr_class kind = is_known ? (xr_class)found->class_id : XR_CLASS_TEXTURE;
+    const xr_yaml *fields = xr_object_fields(reader, xr_referenced_object(reader, reference, kind));
+    xr_placed_text name = xr_keep_text(reader, fields, "m_Name", "Texture");
+    if (kind == XR_CLASS_RENDER_TEXTURE) {
+        name.text = xr_unity_render_texture(reader, reference)->name;
+    } else {
+        texture->made = read_saved_pixels(reader, fields, kind == XR_CLASS_CUBE_MAP);
+    }
+    XR_PUSH(&reader->task, texture->files, name);
     read_sampler(&reader->task, xr_yaml_get(fields, "m_TextureSettings"), keys, texture);
 }
 
@@ -138,8 +204,8 @@ static void use_image(xr_unity_reader *reader, const char *path, xr_texture_desc
 
 static xr_texture_desc *read_texture(xr_unity_reader *reader, xr_reference reference)
 {
-    static const char *const saved_pixels[] = {".asset", ".cubemap", ".texture2D",
-                                               ".mat",   ".unity",   ".prefab"};
+    static const char *const unity_files[] = {".renderTexture", ".asset", ".cubemap", ".texture2D",
+                                              ".mat",           ".unity", ".prefab"};
     xr_texture_desc *texture = xr_texture_desc_create(&reader->task);
     const char *stock = xr_built_in_texture(reference);
     if (stock) {
@@ -147,17 +213,13 @@ static xr_texture_desc *read_texture(xr_unity_reader *reader, xr_reference refer
         return texture;
     }
     const char *path = xr_referenced_path(reader, reference);
-    for (size_t i = 0; i < XR_COUNT(saved_pixels); i++) {
-        if (xr_path_has_extension(path, saved_pixels[i])) {
-            xr_fail(&reader->task, reference.place, XR_MISSING_ASSET,
-                    "it is saved inside '%s', and only image files and render textures are read", path);
+    for (size_t i = 0; i < XR_COUNT(unity_files); i++) {
+        if (xr_path_has_extension(path, unity_files[i])) {
+            use_saved_texture(reader, reference, texture);
+            return texture;
         }
     }
-    if (xr_path_has_extension(path, ".renderTexture")) {
-        use_render_texture(reader, reference, texture);
-    } else {
-        use_image(reader, path, texture);
-    }
+    use_image(reader, path, texture);
     return texture;
 }
 

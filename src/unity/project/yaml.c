@@ -477,3 +477,19 @@ void xr_yaml_numbers(xr_task *task, const xr_yaml *node, const char *path, const
         numbers[i] = xr_yaml_number(task, member(value, &letters[i], 1), "", numbers[i]);
     }
 }
+
+xr_yaml_bytes xr_yaml_hex(xr_task *task, const xr_yaml *node, const char *path)
+{
+    const char *digits = xr_yaml_text(node, path, "");
+    const size_t size = strlen(digits) / 2;
+    uint8_t *bytes = xr_alloc(task, size, 1);
+    for (size_t i = 0; i < size; i++) {
+        const int high = xr_hex_digit(digits[2 * i]);
+        const int low = xr_hex_digit(digits[2 * i + 1]);
+        if (high < 0 || low < 0) {
+            xr_fail(task, xr_yaml_place(node, path), "wrong-type", "\"%s\" must be hexadecimal digits", path);
+        }
+        bytes[i] = (uint8_t)(16 * high + low);
+    }
+    return (xr_yaml_bytes){bytes, size};
+}

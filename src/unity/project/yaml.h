@@ -57,6 +57,14 @@ bool xr_yaml_flag(xr_task *task, const xr_yaml *node, const char *path, bool fal
 void xr_yaml_numbers(xr_task *task, const xr_yaml *node, const char *path, const char *letters,
                      double *numbers);
 
+typedef struct xr_yaml_bytes {
+    const uint8_t *bytes;
+    size_t size;
+} xr_yaml_bytes;
+
+/* Two hexadecimal digits to a byte. */
+xr_yaml_bytes xr_yaml_hex(xr_task *task, const xr_yaml *node, const char *path);
+
 /* Reads a signed 64-bit number. Returns the bytes read: 0 if none starts here, or if it is too large. */
 size_t xr_parse_int64(const char *text, int64_t *value);
 
