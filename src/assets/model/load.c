@@ -115,6 +115,7 @@ static const xr_model *read_source(xr_task *task, const xr_source *source, xr_mo
                             .model = xr_string_copy(task, source->path),
                             .paths = paths,
                             .import = import ? *import : XR_MODEL_IMPORT_DEFAULT};
+    files.may_draw_skeleton = !import;
     files.import.smoothing_angle = import ? import->smoothing_angle : format->smoothing_angle;
     XR_PUSH(task, paths->read, files.model);
     xr_model model = format->read(task, source, &files);

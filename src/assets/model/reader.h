@@ -17,6 +17,7 @@ typedef struct xr_model_files {
     xr_map listings; /* For xr_path_find. */
     size_t warnings;
     xr_model_import import;
+    bool may_draw_skeleton; /* Of a file with no mesh, unless import settings were given. */
 } xr_model_files;
 
 xr_model xr_obj_read(xr_task *task, const xr_source *source, xr_model_files *files);

@@ -282,6 +282,19 @@ TASK_TEST(an_angle_that_wraps_between_two_frames_turns_the_short_way)
     ck_assert_double_eq_tol(fabs(turn.y), 1, 1e-9);
 }
 
+TASK_TEST(a_file_of_animation_alone_shows_its_skeleton)
+{
+    const xr_model *model =
+        model_of(task, METRES,
+                 "Model: 2, \"\", \"LimbNode\" {} Model: 1, \"\", \"LimbNode\" {}" TAKE LAYER(4, "", RISE),
+                 TIE(1, 2) TIE_LAYER(4, "Lcl Translation"));
+    const xr_model *posed = xr_model_pose(task, model, 0, 0.5, false);
+    ck_assert(posed->submeshes[0].desc.topology == XRAST_TOPOLOGY_LINES &&
+              posed->submeshes[0].desc.index_count == 2);
+    ASSERT_VEC3(vertex(posed, 0, 0), 0, 0, 0);
+    ASSERT_VEC3(vertex(posed, 0, 1), 0, 4, 0);
+}
+
 /* The first corner goes 2 along y by 50 per cent, and then over to 6 along z. */
 TASK_TEST(a_blend_shape_passes_through_its_in_betweens)
 {
@@ -456,6 +469,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, curves_of_every_kind_give_their_values, 0, XR_COUNT(CURVES));
     tcase_add_test(tests, later_layers_add_or_override_by_their_weights);
     tcase_add_test(tests, an_angle_that_wraps_between_two_frames_turns_the_short_way);
+    tcase_add_test(tests, a_file_of_animation_alone_shows_its_skeleton);
     tcase_add_test(tests, a_blend_shape_passes_through_its_in_betweens);
     tcase_add_test(tests, a_byte_order_mark_line_ends_and_comments_change_nothing);
     tcase_add_loop_test(tests, says_what_it_leaves_out, 0, XR_COUNT(WARNINGS));

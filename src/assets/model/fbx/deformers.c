@@ -125,10 +125,7 @@ const xr_rig_skin *xr_fbx_skin(xr_fbx *fbx, const xr_fbx_mesh *mesh, const xr_ma
         nodes[i] = bone_of(fbx, mesh->clusters.items[i])->targets.items[0];
         inverse_binds[i] = xr_fbx_to_rig(&fbx->nodes[nodes[i]], &to_bone);
     }
-    xr_rig *rig = &fbx->builder.rig;
-    rig->skins[rig->skin_count] = (xr_rig_skin){nodes, inverse_binds, count, rig->joint_count};
-    rig->joint_count += count;
-    return &rig->skins[rig->skin_count++];
+    return xr_rig_add_skin(&fbx->builder.rig, nodes, inverse_binds, count);
 }
 
 /* Blend shapes. */

@@ -129,7 +129,7 @@ static void read_nodes(xr_fbx *fbx, model_list models)
                  (uint64_t)models.count * (2 * sizeof(xr_rig_node) + 2 * sizeof(xr_pivoted_node)));
     xr_pivoted_node *nodes = XR_NEW_ARRAY(fbx->task, xr_pivoted_node, models.count);
     rig->nodes = XR_NEW_ARRAY(fbx->task, xr_rig_node, models.count);
-    rig->skins = XR_NEW_ARRAY(fbx->task, xr_rig_skin, models.count);
+    rig->skins = XR_NEW_ARRAY(fbx->task, xr_rig_skin, models.count + 1);
     rig->node_count = models.count;
     fbx->nodes = nodes;
     const double unit = read_unit(fbx);
@@ -253,6 +253,26 @@ static void add_meshes(xr_fbx *fbx, model_list models)
     }
 }
 
+/* A file of animation alone has bones and no mesh. Each becomes a line from its parent, so that it shows. */
+static void add_skeleton(xr_fbx *fbx, model_list models)
+{
+    XR_LIST(uint32_t) ends = {0};
+    for (uint32_t i = 0; i < models.count; i++) {
+        const uint32_t parent = models.items[i].parent;
+        if (parent != XR_NO_PARENT && xr_fbx_is(models.items[i].object, "Model", "LimbNode") &&
+            xr_fbx_is(models.items[parent].object, "Model", "LimbNode")) {
+            XR_PUSH(fbx->task, ends, parent);
+            XR_PUSH(fbx->task, ends, i);
+        }
+    }
+    if (ends.count > 0) {
+        const xr_place start = {fbx->document.source, 0};
+        xr_rig_add_lines(&fbx->builder, start, ends.items, ends.count);
+        xr_report(fbx->task->diagnostics, XRAST_SEVERITY_NOTE, start, "empty-model",
+                  "the model has no mesh, so its skeleton is drawn, as lines");
+    }
+}
+
 /* Beside a texture, vertex colours are usually masks for some shader. Alone, they are the model's paint. */
 static void use_vertex_colors(xr_rig *rig)
 {
@@ -285,6 +305,9 @@ xr_model xr_fbx_read(xr_task *task, const xr_source *source, xr_model_files *fil
     read_nodes(&fbx, models);
     hide_coarser_levels(&fbx.builder.rig);
     add_meshes(&fbx, models);
+    if (fbx.builder.rig.instances.count == 0 && files->may_draw_skeleton) {
+        add_skeleton(&fbx, models);
+    }
     use_vertex_colors(&fbx.builder.rig);
     size_t clip_count = 0;
     const xr_clip *clips = xr_fbx_read_takes(&fbx, &clip_count);

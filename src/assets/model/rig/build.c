@@ -76,6 +76,46 @@ void xr_rig_add_instance(xr_rig_builder *builder, xr_place cause, xr_rig_instanc
     XR_PUSH(task, builder->rig.instances, instance);
 }
 
+const xr_rig_skin *xr_rig_add_skin(xr_rig *rig, const uint32_t *nodes, const xr_mat4 *inverse_binds,
+                                   size_t count)
+{
+    rig->skins[rig->skin_count] = (xr_rig_skin){nodes, inverse_binds, count, rig->joint_count};
+    rig->joint_count += count;
+    return &rig->skins[rig->skin_count++];
+}
+
+/* Each end is a vertex at the origin of a joint of its own. */
+void xr_rig_add_lines(xr_rig_builder *builder, xr_place cause, const uint32_t *nodes, size_t count)
+{
+    xr_task *task = builder->task;
+    xr_rig_spend(builder, cause, 2 * sizeof(xr_mat4) * (uint64_t)count);
+    xr_mat4 *binds = XR_NEW_ARRAY(task, xr_mat4, count);
+    uint32_t *indices = XR_NEW_ARRAY(task, uint32_t, count);
+    uint32_t *joints = XR_NEW_ARRAY(task, uint32_t, XR_JOINTS_PER_SET * count);
+    float *weights = XR_NEW_ARRAY(task, float, XR_JOINTS_PER_SET *count);
+    for (size_t i = 0; i < count; i++) {
+        binds[i] = XR_MAT4_IDENTITY;
+        indices[i] = joints[XR_JOINTS_PER_SET * i] = (uint32_t)i;
+        weights[XR_JOINTS_PER_SET * i] = 1;
+    }
+    xr_rig_primitive lines = {.desc = {.vertex_count = count,
+                                       .topology = XRAST_TOPOLOGY_LINES,
+                                       .indices = indices,
+                                       .index_count = count},
+                              .joint_sets =
+                                  xr_copy(task, &(xr_joint_set){joints, weights}, sizeof(xr_joint_set)),
+                              .joint_set_count = 1};
+    lines.desc.attributes[XRAST_ATTRIBUTE_POSITION] =
+        (xrast_attribute_data){XR_NEW_ARRAY(task, float, 3 * count), 3};
+    const xr_model_material plain = xr_model_material_default("");
+    builder->rig.nodes[nodes[0]].hidden = false;
+    xr_rig_add_instance(builder, cause,
+                        (xr_rig_instance){.primitive = xr_copy(task, &lines, sizeof lines),
+                                          .material = xr_copy(task, &plain, sizeof plain),
+                                          .skin = xr_rig_add_skin(&builder->rig, nodes, binds, count),
+                                          .node = nodes[0]});
+}
+
 static xr_named_part part_of(const xr_rig *rig, const xr_rig_node *node)
 {
     xr_named_part part = {.name = node->name,

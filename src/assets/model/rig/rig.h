@@ -178,6 +178,13 @@ void xr_rig_spend(xr_rig_builder *builder, xr_place cause, uint64_t bytes);
 /* Finds the instance its submesh, and makes room there. A node's instances must come together. */
 void xr_rig_add_instance(xr_rig_builder *builder, xr_place cause, xr_rig_instance instance);
 
+/* The rig's array of skins must have room for it. */
+const xr_rig_skin *xr_rig_add_skin(xr_rig *rig, const uint32_t *nodes, const xr_mat4 *inverse_binds,
+                                   size_t count);
+
+/* Joins each pair of these nodes by a line that follows them. This takes a skin. */
+void xr_rig_add_lines(xr_rig_builder *builder, xr_place cause, const uint32_t *nodes, size_t count);
+
 /* The model at rest, with a part for each node. */
 xr_model xr_rig_finish(xr_rig_builder *builder, const xr_clip *clips, size_t clip_count);
 
