@@ -1,5 +1,6 @@
 /* OBJ and MTL files, written out in full. */
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "base/trig.h"
@@ -135,7 +136,7 @@ TASK_TEST(lines_and_points_are_unlit_submeshes_of_their_own)
     const xr_submesh *lines = &model->submeshes[0], *points = &model->submeshes[2];
     ck_assert(model->submesh_count == 3 && lines->material->unlit && !model->submeshes[1].material->unlit);
     ck_assert(lines->desc.topology == XRAST_TOPOLOGY_LINES && lines->desc.index_count == 6);
-    ck_assert_mem_eq(lines->desc.indices, ((const uint32_t[]){0, 1, 1, 2, 2, 0}), 6 * sizeof(uint32_t));
+    ck_assert(memcmp(lines->desc.indices, (const uint32_t[]){0, 1, 1, 2, 2, 0}, 6 * sizeof(uint32_t)) == 0);
     ASSERT_VEC3(lines->bounds.min, -1, 0, 0);
     ck_assert(points->desc.topology == XRAST_TOPOLOGY_POINTS && points->desc.index_count == 2);
     ASSERT_VEC3(points->bounds.max, 0, 1, 2);
