@@ -6,7 +6,8 @@
 static void read_library(xr_task *task, const xr_source *source)
 {
     xr_mtl_library library = {
-        .files = &(xr_model_files){.task = task, .model = source->path, .paths = &(xr_model_paths){0}}};
+        .files =
+            &(xr_model_files){.task = task, .model = source->path, .paths = XR_NEW(task, xr_model_paths)}};
     xr_mtl_parse(task, &library, source);
     xr_mtl_material(task, &library, "a", XR_NOWHERE);
 }

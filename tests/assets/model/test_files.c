@@ -43,7 +43,7 @@ static const struct {
 
 static const char *find(xr_task *task, const char *model, xr_file_role role, const char *name)
 {
-    xr_model_files files = {.task = task, .model = model, .paths = &(xr_model_paths){0}};
+    xr_model_files files = {.task = task, .model = model, .paths = XR_NEW(task, xr_model_paths)};
     return xr_model_find_file(&files, role, (xr_place){xr_source_from_text(task, model, "", 0), 0}, name);
 }
 
