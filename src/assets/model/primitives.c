@@ -99,11 +99,11 @@ static void build_cube(shape *s)
 typedef struct ball_face {
     struct cube_face axes;
     bool is_capsule;
-    uint32_t first_vertex;
 } ball_face;
 
 typedef struct ball_point {
     xr_vec3 position, normal;
+    uint32_t vertex; /* The first that was made of it, from 1; otherwise 0. */
 } ball_point;
 
 /* By the outline in Unity's own pictures, the vertices between the axes lie a little inside the true sphere.
@@ -128,7 +128,7 @@ static ball_point point_on_ball(const ball_face *face, int column, int row)
     const double end = is_split ? (is_past_middle ? face->axes.v.y : -face->axes.v.y) : middle.y;
     return (ball_point){xr_vec3_add(xr_vec3_scale(normal, ball_radius(normal)),
                                     (xr_vec3){0, face->is_capsule ? end / 2 : 0, 0}),
-                        normal};
+                        normal, 0};
 }
 
 /* The turns from the seam, which is at +x on the capsule and at -x on the sphere. */
@@ -138,57 +138,70 @@ static double turns_around(const ball_face *face, xr_vec3 direction)
     return turns - floor(turns);
 }
 
-/* Triangles of one face share a vertex where they agree on its u. */
-static uint32_t weld(shape *s, const ball_face *face, ball_point point, double u)
+static uint32_t add_ball_vertex(shape *s, const ball_face *face, ball_point *point, double u)
 {
-    const float position[] = {(float)point.position.x, (float)point.position.y, (float)point.position.z};
-    for (uint32_t i = face->first_vertex; i < next_vertex(s); i++) {
-        const float *other = s->positions.items + 3 * i;
-        if (s->uvs.items[2 * i] == (float)u && other[0] == position[0] && other[1] == position[1] &&
-            other[2] == position[2]) {
-            return i;
-        }
-    }
-    add_vertex(s, point.position, point.normal, u,
-               face->is_capsule ? (point.position.y + 1) / 2 : 0.5 + xr_asin(point.normal.y) / XR_PI);
+    add_vertex(s, point->position, point->normal, u,
+               face->is_capsule ? (point->position.y + 1) / 2 : 0.5 + xr_asin(point->normal.y) / XR_PI);
+    point->vertex = point->vertex ? point->vertex : next_vertex(s);
     return next_vertex(s) - 1;
 }
 
-/* A corner on the seam takes u = 0 or 1, whichever is on its triangle's side. A pole takes the triangle's own
- * u. */
-static void add_ball_triangle(shape *s, const ball_face *face, ball_point a, ball_point b, ball_point c)
+/* The seam and the poles lie where z is 0, and only there may a point need several vertices. On the seam u is
+ * 0 or 1, whichever is on the side of the triangle's middle. A pole takes the middle's own u. */
+static uint32_t ball_vertex(shape *s, const ball_face *face, ball_point *point, xr_vec3 middle)
 {
-    const ball_point corners[] = {a, b, c};
-    const double middle = turns_around(face, xr_vec3_add(a.normal, xr_vec3_add(b.normal, c.normal)));
+    const xr_vec3 normal = point->normal;
+    if (normal.z != 0) {
+        return point->vertex ? point->vertex - 1
+                             : add_ball_vertex(s, face, point, turns_around(face, normal));
+    }
+    const double own = turns_around(face, normal.x == 0 ? middle : normal);
+    const double u = own + rint(turns_around(face, middle) - own);
+    for (uint32_t i = point->vertex; i > 0 && i <= next_vertex(s); i++) {
+        if (s->uvs.items[2 * (i - 1)] == (float)u && coincide(s, i - 1, point->vertex - 1)) {
+            return i - 1;
+        }
+    }
+    return add_ball_vertex(s, face, point, u);
+}
+
+static void add_ball_triangle(shape *s, const ball_face *face, ball_point *a, ball_point *b, ball_point *c)
+{
+    ball_point *const corners[] = {a, b, c};
+    const xr_vec3 middle = xr_vec3_add(a->normal, xr_vec3_add(b->normal, c->normal));
     for (size_t i = 0; i < XR_COUNT(corners); i++) {
-        const xr_vec3 normal = corners[i].normal;
-        const double u = normal.x == 0 && normal.z == 0 ? middle : turns_around(face, normal);
-        const uint32_t vertex = weld(s, face, corners[i], u + rint(middle - u));
+        const uint32_t vertex = ball_vertex(s, face, corners[i], middle);
         XR_PUSH(s->task, s->indices, vertex);
     }
 }
 
 /* Diagonals all lean one way, except on the sphere's top, where they fan out from the pole. That gives
  * Unity's 515 and 550 vertices. */
-static void add_ball_cell(shape *s, const ball_face *face, int column, int row)
+static void add_ball_face(shape *s, const ball_face *face)
 {
-    const ball_point corners[] = {point_on_ball(face, column, row), point_on_ball(face, column, row + 1),
-                                  point_on_ball(face, column + 1, row + 1),
-                                  point_on_ball(face, column + 1, row)};
+    const int rows = BALL_CELLS + (face->is_capsule && face->axes.v.y != 0);
     const bool fans_out = !face->is_capsule && xr_vec3_cross(face->axes.v, face->axes.u).y > 0;
-    const size_t first = fans_out && (column < BALL_CELLS / 2) != (row < BALL_CELLS / 2);
-    add_ball_triangle(s, face, corners[first], corners[first + 1], corners[first + 2]);
-    add_ball_triangle(s, face, corners[first], corners[first + 2], corners[(first + 3) % 4]);
+    ball_point grid[BALL_CELLS + 2][BALL_CELLS + 1];
+    for (int row = 0; row <= rows; row++) {
+        for (int column = 0; column <= BALL_CELLS; column++) {
+            grid[row][column] = point_on_ball(face, column, row);
+        }
+    }
+    for (int row = 0; row < rows; row++) {
+        for (int column = 0; column < BALL_CELLS; column++) {
+            ball_point *const corners[] = {&grid[row][column], &grid[row + 1][column],
+                                           &grid[row + 1][column + 1], &grid[row][column + 1]};
+            const size_t first = fans_out && (column < BALL_CELLS / 2) != (row < BALL_CELLS / 2);
+            add_ball_triangle(s, face, corners[first], corners[first + 1], corners[first + 2]);
+            add_ball_triangle(s, face, corners[first], corners[first + 2], corners[(first + 3) % 4]);
+        }
+    }
 }
 
 static void add_ball(shape *s, bool is_capsule)
 {
     for (size_t i = 0; i < XR_COUNT(CUBE_FACES); i++) {
-        const ball_face face = {CUBE_FACES[i], is_capsule, next_vertex(s)};
-        const int rows = BALL_CELLS + (is_capsule && face.axes.v.y != 0);
-        for (int cell = 0; cell < rows * BALL_CELLS; cell++) {
-            add_ball_cell(s, &face, cell % BALL_CELLS, cell / BALL_CELLS);
-        }
+        add_ball_face(s, &(const ball_face){CUBE_FACES[i], is_capsule});
     }
 }
 
