@@ -79,6 +79,19 @@ static inline bool xr_replaces(const xrast_blend_equation *equation)
            equation->op == XRAST_BLEND_ADD;
 }
 
+static inline bool xr_covers_nothing(const xr_draw *draw)
+{
+    return xr_box_is_empty(draw->window.scissor) || draw->primitive_count == 0;
+}
+
+/* Counts the draw's primitives. Its fragments are counted as it runs. */
+static inline void xr_add_to_stats(const xr_draw *draw)
+{
+    if (draw->stats) {
+        draw->stats->triangles += (uint64_t)draw->primitive_count * draw->instances;
+    }
+}
+
 /* Whether the draw is of lines or points, a wireframe's included. */
 static inline bool xr_draws_lines(const xr_draw *draw)
 {

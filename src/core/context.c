@@ -1,5 +1,7 @@
 /* The public commands. Each is checked, told to any recorder, and then either run at once by the reference
  * back end or queued for the wide path. */
+#include "core/context.h"
+
 #include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/os.h"
@@ -88,6 +90,11 @@ double xrast_context_parallel_seconds(const xrast_context *context)
     return context && context->queue ? xr_queue_parallel_seconds(context->queue) : 0;
 }
 
+uint64_t xr_shaded_pixels(const xrast_context *context)
+{
+    return context->queue ? xr_queue_shaded_pixels(context->queue) : 0;
+}
+
 bool xrast_finish(xrast_context *context, xrast_diagnostics *diagnostics)
 {
     const bool done = xr_require(context, "context", diagnostics) &&
@@ -174,10 +181,8 @@ bool xrast_clear(xrast_context *context, xrast_target *target, const xrast_clear
 static bool run_draw(xrast_context *context, xrast_target *target, const xr_draw *draw,
                      xrast_diagnostics *diagnostics)
 {
-    if (draw->stats) {
-        draw->stats->triangles += (uint64_t)draw->primitive_count * draw->instances;
-    }
-    if (xr_box_is_empty(draw->window.scissor) || draw->primitive_count == 0) {
+    xr_add_to_stats(draw);
+    if (xr_covers_nothing(draw)) {
         return true;
     }
     if (!context->queue) {
@@ -201,6 +206,24 @@ bool xrast_draw(xrast_context *context, xrast_target *target, const xrast_draw_d
         (context->recorder.skips_drawing ||
          (turn_to(context, target, diagnostics) && run_draw(context, target, &prepared, diagnostics)));
     return done || drop_commands(context);
+}
+
+/* A draw that the queue does not take, because it is full or the draw is faulty, goes the usual way. */
+bool xr_draw_many(xrast_context *context, xrast_target *target, const xr_draw_list *draws,
+                  xrast_diagnostics *diagnostics)
+{
+    const bool can_share = context->queue && xr_queue_threads(context->queue) > 1 && !context->is_observed &&
+                           !context->recorder.command && !context->recorder.skips_drawing;
+    for (size_t next = 0; next < draws->count;) {
+        const xrast_draw_desc desc = draws->describe(draws->data, next++, 0);
+        if (!xrast_draw(context, target, &desc, diagnostics)) {
+            return false;
+        }
+        if (can_share && draws->count - next >= XR_MANY_DRAWS) {
+            next += xr_queue_draws(context->queue, target, draws, next);
+        }
+    }
+    return true;
 }
 
 bool xrast_copy(xrast_context *context, const xrast_target *target, int32_t x, int32_t y,

@@ -57,26 +57,33 @@ const char *xrast_depth_format_name(xrast_depth_format format)
     return (size_t)format < XR_COUNT(xr_depth_layouts) ? xr_depth_layouts[format].name : NULL;
 }
 
+/* No description, or a format that is out of range, counts as the default. */
+static uint32_t depth_steps(const xrast_target_desc *desc)
+{
+    return desc && (size_t)desc->depth < XR_COUNT(xr_depth_layouts) ? xr_depth_layouts[desc->depth].steps
+                                                                    : XRAST_DEPTH_MAX;
+}
+
 /* Floats from 0 to 1 are in the order of their bits, so this serves every format. */
 bool xrast_depth_is_nearer(const xrast_target_desc *desc, uint32_t a, uint32_t b)
 {
-    return desc->reversed_z ? a > b : a < b;
+    return desc && desc->reversed_z ? a > b : a < b;
 }
 
 uint32_t xrast_depth_far(const xrast_target_desc *desc)
 {
-    return xrast_depth_from_number(desc, desc->reversed_z ? 0 : 1);
+    return xrast_depth_from_number(desc, desc && desc->reversed_z ? 0 : 1);
 }
 
 double xrast_depth_to_number(const xrast_target_desc *desc, uint32_t depth)
 {
-    const uint32_t steps = xr_depth_layouts[desc->depth].steps;
+    const uint32_t steps = depth_steps(desc);
     return steps ? (double)depth / steps : xr_float_of(depth);
 }
 
 uint32_t xrast_depth_from_number(const xrast_target_desc *desc, float number)
 {
-    const uint32_t steps = xr_depth_layouts[desc->depth].steps;
+    const uint32_t steps = depth_steps(desc);
     const float clamped = xr_clamp(number, 0, 1);
     return steps ? (uint32_t)rintf(clamped * (float)steps) : xr_bits_of(clamped);
 }

@@ -313,7 +313,7 @@ void xrast_target_read_stencil(const xrast_target *target, uint8_t *stencil)
 
 void xrast_target_read_half(const xrast_target *target, uint16_t *rgba)
 {
-    for (int32_t y = 0; y < xrast_target_height(target); y++) {
+    for (int32_t y = 0; y < xrast_target_height(target) && rgba; y++) {
         for (int32_t x = 0; x < target->desc.width; x++) {
             const xrast_pixel pixel = xrast_target_pixel(target, x, y);
             memcpy(rgba, pixel.half, sizeof pixel.half);
@@ -327,7 +327,7 @@ void xrast_target_write_color(xrast_target *target, const uint8_t *rgba)
     const xrast_color_format shown =
         xrast_target_describe(target).shows_srgb ? XRAST_COLOR_SRGB8_A8 : XRAST_COLOR_RGBA8;
     const fenv_t callers = xr_float_mode_enter();
-    for (int32_t y = 0; y < xrast_target_height(target); y++) {
+    for (int32_t y = 0; y < xrast_target_height(target) && rgba; y++) {
         for (int32_t x = 0; x < target->desc.width; x++) {
             xrast_pixel pixel = {0};
             for (int channel = 0; channel < 4; channel++, rgba++) {
@@ -343,7 +343,7 @@ void xrast_target_write_color(xrast_target *target, const uint8_t *rgba)
 
 void xrast_target_write_depth(xrast_target *target, const uint32_t *depth)
 {
-    for (int32_t y = 0; y < xrast_target_height(target); y++) {
+    for (int32_t y = 0; y < xrast_target_height(target) && depth; y++) {
         for (int32_t x = 0; x < target->desc.width; x++) {
             set_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_DEPTH,
                         (xrast_pixel){.depth = *depth++});
@@ -353,7 +353,7 @@ void xrast_target_write_depth(xrast_target *target, const uint32_t *depth)
 
 void xrast_target_write_stencil(xrast_target *target, const uint8_t *stencil)
 {
-    for (int32_t y = 0; y < xrast_target_height(target); y++) {
+    for (int32_t y = 0; y < xrast_target_height(target) && stencil; y++) {
         for (int32_t x = 0; x < target->desc.width; x++) {
             set_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_STENCIL,
                         (xrast_pixel){.stencil = *stencil++});

@@ -207,10 +207,12 @@ TASK_TEST(the_null_of_a_failed_call_can_be_passed_on)
     assert_refused(task, xrast_target_write_png(NULL, "unused.png", errors), "null-argument", "target");
     xrast_target_read_depth(NULL, NULL);
     xrast_target_write_color(NULL, NULL);
+    xrast_target_write_color(on.target, xrast_target_color(NULL));
     xrast_target_set_pixel(NULL, 0, 0, xrast_target_pixel(NULL, 0, 0));
     ck_assert(xrast_target_width(NULL) == 0 && !xrast_target_color(NULL) &&
               xrast_mesh_triangle_count(NULL) == 0);
     ck_assert(xrast_context_describe(NULL).threads == 0);
+    ck_assert_uint_eq(xrast_depth_far(NULL), XRAST_DEPTH_MAX);
 }
 
 TASK_TEST(an_unfinished_picture_is_not_written_and_a_second_context_waits_its_turn)

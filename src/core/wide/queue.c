@@ -9,6 +9,7 @@
 enum {
     MAX_COMMANDS = 4096,
     MAX_UNIFORM_BYTES = 4 << 20,
+    DRAWS_AT_A_TURN = 16,
     ROUND_BYTES = 6 << 20, /* Small enough for the last-level cache, large enough to keep workers busy. */
     ROUND_BYTES_PER_WORKER = 1 << 20,
     HEAVY_TILE = 4, /* times the mean load */
@@ -34,8 +35,8 @@ struct xr_queue {
 
     xrast_target *target;
     const xr_observation *observation; /* If not NULL, only the first worker works. */
-    xr_bump uniforms;
-    size_t command_count;
+
+    size_t command_count, uniform_bytes;
     uint64_t job_count;
 
     /* The round in hand. */
@@ -74,7 +75,6 @@ void xr_queue_destroy(xr_queue *queue)
     for (uint32_t i = 0; i < queue->worker_count; i++) {
         xr_worker_release(&queue->workers[i]);
     }
-    xr_bump_release(&queue->uniforms);
     xr_aligned_free(queue->workers);
     xr_free(queue);
 }
@@ -87,6 +87,15 @@ uint32_t xr_queue_threads(const xr_queue *queue)
 double xr_queue_parallel_seconds(const xr_queue *queue)
 {
     return queue->parallel_seconds;
+}
+
+uint64_t xr_queue_shaded_pixels(const xr_queue *queue)
+{
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < queue->worker_count; i++) {
+        total += queue->workers[i].shaded_pixels;
+    }
+    return total;
 }
 
 static uint32_t working_count(const xr_queue *queue)
@@ -255,7 +264,10 @@ void xr_queue_drop(xr_queue *queue)
     }
     queue->command_count = 0;
     queue->job_count = 0;
-    xr_bump_empty(&queue->uniforms);
+    for (uint32_t i = 0; i < queue->worker_count; i++) {
+        xr_bump_empty(&queue->workers[i].uniforms);
+    }
+    queue->uniform_bytes = 0;
 }
 
 bool xr_queue_run(xr_queue *queue, xrast_diagnostics *diagnostics)
@@ -273,54 +285,130 @@ bool xr_queue_run(xr_queue *queue, xrast_diagnostics *diagnostics)
     return done;
 }
 
-/* NULL after a failure. */
-static command *add_command(xr_queue *queue, xrast_target *target, uint64_t jobs,
-                            xrast_diagnostics *diagnostics)
+static size_t room_for_commands(const xr_queue *queue)
 {
-    const bool full = queue->command_count == MAX_COMMANDS || queue->uniforms.top.total > MAX_UNIFORM_BYTES;
-    if (full && !xr_queue_run(queue, diagnostics)) {
-        return NULL;
+    return queue->uniform_bytes > MAX_UNIFORM_BYTES ? 0 : MAX_COMMANDS - queue->command_count;
+}
+
+static size_t uniform_bytes_of(const xr_draw *draw)
+{
+    return draw->program->texture_slots * sizeof *draw->uniforms.textures +
+           draw->program->number_slots * sizeof *draw->uniforms.numbers;
+}
+
+/* For a command whose draw is prepared: gives it uniforms of its own. False if memory runs out. */
+static bool complete_draw(command *added, xr_bump *uniforms)
+{
+    xr_draw *draw = &added->draw;
+    const size_t size = uniform_bytes_of(draw),
+                 texture_size = draw->program->texture_slots * sizeof *draw->uniforms.textures;
+    char *copy = xr_bump_take(uniforms, size);
+    if (!copy) {
+        return false;
     }
+    draw->uniforms.textures = memcpy(copy, draw->uniforms.textures, texture_size);
+    draw->uniforms.numbers = memcpy(copy + texture_size, draw->uniforms.numbers, size - texture_size);
+    added->is_clear = false;
+    added->chunks = xr_covers_nothing(draw)
+                        ? (xr_chunk_range){0}
+                        : xr_chunks_of(draw->geometry, draw->first_primitive, draw->primitive_count);
+    return true;
+}
+
+/* Numbers the jobs of the command after the last, which has been filled in. */
+static void accept_command(xr_queue *queue, xrast_target *target)
+{
     command *added = &queue->commands[queue->command_count++];
     queue->target = target;
     added->first_job = queue->job_count;
-    added->end_job = queue->job_count += jobs;
-    return added;
+    added->end_job = queue->job_count +=
+        added->is_clear ? 1 : (uint64_t)added->chunks.count * added->draw.instances;
+    if (!added->is_clear) {
+        xr_mesh_data_retain(added->draw.geometry);
+        queue->uniform_bytes += uniform_bytes_of(&added->draw);
+    }
+}
+
+/* The place after the last command. NULL after a failure. */
+static command *next_command(xr_queue *queue, xrast_diagnostics *diagnostics)
+{
+    return room_for_commands(queue) || xr_queue_run(queue, diagnostics)
+               ? &queue->commands[queue->command_count]
+               : NULL;
 }
 
 bool xr_queue_clear(xr_queue *queue, xrast_target *target, const xr_clear *clear,
                     xrast_diagnostics *diagnostics)
 {
-    command *added = add_command(queue, target, 1, diagnostics);
+    command *added = next_command(queue, diagnostics);
     if (added) {
         added->is_clear = true;
         added->clear = *clear;
+        accept_command(queue, target);
     }
     return added != NULL;
 }
 
 bool xr_queue_draw(xr_queue *queue, xrast_target *target, const xr_draw *draw, xrast_diagnostics *diagnostics)
 {
-    const xr_chunk_range chunks = xr_chunks_of(draw->geometry, draw->first_primitive, draw->primitive_count);
-    command *added = add_command(queue, target, (uint64_t)chunks.count * draw->instances, diagnostics);
+    command *added = next_command(queue, diagnostics);
     if (!added) {
         return false;
     }
-    added->is_clear = false;
-    added->chunks = chunks;
     added->draw = *draw;
-    xr_mesh_data_retain(draw->geometry);
-
-    const size_t texture_size = draw->program->texture_slots * sizeof *draw->uniforms.textures;
-    const size_t number_size = draw->program->number_slots * sizeof *draw->uniforms.numbers;
-    char *copy = xr_bump_take(&queue->uniforms, texture_size + number_size);
-    if (!copy) {
+    if (!complete_draw(added, &queue->workers[0].uniforms)) {
         xr_report_out_of_memory(diagnostics);
         return false;
     }
-    added->draw.uniforms.textures = memcpy(copy, draw->uniforms.textures, texture_size);
-    added->draw.uniforms.numbers = memcpy(copy + texture_size, draw->uniforms.numbers, number_size);
+    accept_command(queue, target);
     return true;
+}
+
+/* Part of a list of draws, on its way into the places after the last command. */
+typedef struct queueing {
+    xr_queue *queue;
+    const xrast_target *target;
+    const xr_draw_list *draws;
+    size_t first, count;
+    atomic_size_t next;
+    size_t stops[XRAST_MAX_THREADS]; /* The draw that each worker could not queue, or `count`. */
+} queueing;
+
+static void queue_some_draws(void *data, uint32_t number)
+{
+    queueing *job = data;
+    xr_bump *uniforms = &job->queue->workers[number].uniforms;
+    command *places = job->queue->commands + job->queue->command_count;
+    job->stops[number] = job->count;
+    for (size_t turn; (turn = atomic_fetch_add(&job->next, DRAWS_AT_A_TURN)) < job->count;) {
+        for (size_t i = turn; i < turn + DRAWS_AT_A_TURN && i < job->count; i++) {
+            xrast_draw_desc desc = job->draws->describe(job->draws->data, job->first + i, number);
+            if (uniforms->top.total > MAX_UNIFORM_BYTES ||
+                !xr_prepare_draw(job->target, &desc, &places[i].draw, NULL) ||
+                !complete_draw(&places[i], uniforms)) {
+                job->stops[number] = i;
+                return;
+            }
+        }
+    }
+}
+
+size_t xr_queue_draws(xr_queue *queue, xrast_target *target, const xr_draw_list *draws, size_t first)
+{
+    const size_t room = room_for_commands(queue), wanted = draws->count - first;
+    queueing job = {queue, target, draws, first, .count = wanted < room ? wanted : room};
+    xr_queue_share(queue, queue_some_draws, &job);
+    size_t count = job.count;
+    for (uint32_t i = 0; i < queue->worker_count; i++) {
+        count = job.stops[i] < count ? job.stops[i] : count;
+    }
+    for (size_t i = 0; i < count; i++) {
+        xr_add_to_stats(&queue->commands[queue->command_count].draw);
+        accept_command(queue, target);
+    }
+    /* Memory that went to draws past a stop counts too. */
+    queue->uniform_bytes += count < job.count ? MAX_UNIFORM_BYTES : 0;
+    return count;
 }
 
 bool xr_queue_observe(xr_queue *queue, xrast_target *target, const xr_draw *draw,

@@ -5,6 +5,7 @@
 #include <xrast/observer.h>
 
 #include "core/command.h"
+#include "core/context.h"
 
 typedef struct xr_queue xr_queue;
 struct xr_kernels;
@@ -14,6 +15,7 @@ void xr_queue_destroy(xr_queue *queue);
 
 uint32_t xr_queue_threads(const xr_queue *queue);
 double xr_queue_parallel_seconds(const xr_queue *queue);
+uint64_t xr_queue_shaded_pixels(const xr_queue *queue);
 
 /* All the commands that wait must be for one target, and must have something to cover. Adding one may run the
  * others first. After a failure, drop them. */
@@ -23,6 +25,10 @@ bool xr_queue_draw(xr_queue *queue, xrast_target *target, const xr_draw *draw,
                    xrast_diagnostics *diagnostics);
 bool xr_queue_run(xr_queue *queue, xrast_diagnostics *diagnostics);
 void xr_queue_drop(xr_queue *queue);
+
+/* Adds draws of the list from `first` on, with the help of all threads, and returns how many. It stops short
+ * where there is no room or a draw is faulty. */
+size_t xr_queue_draws(xr_queue *queue, xrast_target *target, const xr_draw_list *draws, size_t first);
 
 /* With an empty queue: draws at once, on the calling thread, and tells the observer. */
 bool xr_queue_observe(xr_queue *queue, xrast_target *target, const xr_draw *draw,

@@ -93,6 +93,7 @@ const xr_srgb_tables *xr_worker_srgb(xr_worker *worker)
 void xr_worker_release(xr_worker *worker)
 {
     xr_bump_release(&worker->memory);
+    xr_bump_release(&worker->uniforms);
     xr_free(worker->workspace);
     xr_free(worker->bins);
     xr_free(worker->cell_counts);

@@ -132,7 +132,9 @@ typedef struct xr_observation {
 typedef struct xr_worker {
     _Alignas(128) xr_task *task; /* Its arena lasts a round. */
     xrast_target *target;
-    xr_bump memory;
+    xr_bump memory;   /* for a round */
+    xr_bump uniforms; /* of the commands that this worker queued */
+    uint64_t shaded_pixels;
     xr_specialiser specialiser;
     const xr_draw_call *call;          /* of the latest job */
     const xr_observation *observation; /* or NULL */

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/adopt.h"
+#include "core/context.h"
 #include "unity/pipeline/builtins.h"
 
 /* A program's bindings, and what they were last filled from, so that a draw sets only what differs. */
@@ -26,6 +27,16 @@ struct xr_runner {
     binder *binders;
 };
 
+static binder *create_binders(xr_task *task, const xr_frame_resources *needs)
+{
+    binder *binders = XR_NEW_ARRAY(task, binder, needs->programs.count);
+    for (size_t i = 0; i < needs->programs.count; i++) {
+        binders[i].bindings =
+            xr_adopt_bindings(task, xrast_bindings_create(needs->programs.items[i], task->diagnostics));
+    }
+    return binders;
+}
+
 xr_runner *xr_runner_create(xr_task *task, const xr_frame *frame, xrast_context *context,
                             xrast_target *picture)
 {
@@ -38,7 +49,7 @@ xr_runner *xr_runner_create(xr_task *task, const xr_frame *frame, xrast_context 
                           XR_NEW_ARRAY(task, xrast_target *, needs->render_textures.count),
                           XR_NEW_ARRAY(task, xrast_texture *, needs->textures.count),
                           XR_NEW_ARRAY(task, const xrast_texture *, needs->capture_count),
-                          XR_NEW_ARRAY(task, binder, needs->programs.count)};
+                          create_binders(task, needs)};
     for (size_t i = 0; i < needs->render_textures.count; i++) {
         const xr_render_texture *each = needs->render_textures.items[i];
         runner->targets[i] = xr_adopt_target(task, xrast_target_create_from(&each->desc, task->diagnostics));
@@ -46,10 +57,6 @@ xr_runner *xr_runner_create(xr_task *task, const xr_frame *frame, xrast_context 
     for (size_t i = 0; i < needs->textures.count; i++) {
         runner->textures[i] =
             xr_adopt_texture(task, xrast_texture_create(&needs->textures.items[i], task->diagnostics));
-    }
-    for (size_t i = 0; i < needs->programs.count; i++) {
-        runner->binders[i].bindings =
-            xr_adopt_bindings(task, xrast_bindings_create(needs->programs.items[i], task->diagnostics));
     }
     return runner;
 }
@@ -240,15 +247,59 @@ bool xr_runner_submit(xr_runner *runner, const xr_command *command, xrast_draw_s
                        diagnostics);
 }
 
+/* Consecutive draws for one target, which all the context's threads describe at once. */
+typedef struct stretch {
+    const xr_runner *runner;
+    const xr_command *commands;
+    xrast_draw_stats *stats;
+    binder *binders[XRAST_MAX_THREADS];
+} stretch;
+
+static xrast_draw_desc describe_in_stretch(void *data, size_t index, uint32_t thread)
+{
+    const stretch *of = data;
+    const xr_command *command = &of->commands[index];
+    xr_runner own = *of->runner;
+    own.binders = of->binders[thread];
+    xrast_draw_desc desc = xr_runner_describe(&own, command);
+    desc.stats = of->stats && command->number ? &of->stats[command->number - 1] : NULL;
+    return desc;
+}
+
+static size_t count_stretch(const xr_command *commands, size_t available)
+{
+    size_t count = 0;
+    while (count < available && commands[count].kind == XR_COMMAND_DRAW &&
+           commands[count].view->target == commands->view->target) {
+        count++;
+    }
+    return count;
+}
+
+static bool draw_stretch(xr_task *task, stretch *shared, size_t count)
+{
+    const xr_runner *runner = shared->runner;
+    for (uint32_t i = 1; count > XR_MANY_DRAWS && i < xrast_context_describe(runner->context).threads; i++) {
+        shared->binders[i] =
+            shared->binders[i] ? shared->binders[i] : create_binders(task, runner->frame->resources);
+    }
+    return xr_draw_many(runner->context, xr_runner_target(runner, shared->commands->view->target),
+                        &(xr_draw_list){count, describe_in_stretch, shared}, task->diagnostics);
+}
+
 void xr_runner_run(xr_task *task, xr_runner *runner, const xr_command *commands, size_t count,
                    xrast_draw_stats *stats)
 {
+    stretch shared = {.runner = runner, .stats = stats, .binders = {runner->binders}};
     xr_runner_rewind(runner);
-    for (const xr_command *command = commands; command < commands + count; command++) {
-        xrast_draw_stats *counts = stats && command->number ? &stats[command->number - 1] : NULL;
-        if (!xr_runner_submit(runner, command, counts, task->diagnostics)) {
+    for (size_t done = 0; done < count;) {
+        shared.commands = commands + done;
+        const size_t draws = count_stretch(shared.commands, count - done);
+        if (!(draws ? draw_stretch(task, &shared, draws)
+                    : xr_runner_submit(runner, shared.commands, NULL, task->diagnostics))) {
             xr_abandon(task);
         }
+        done += draws ? draws : 1;
     }
     if (!xrast_finish(runner->context, task->diagnostics)) {
         xr_abandon(task);

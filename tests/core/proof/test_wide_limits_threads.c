@@ -67,7 +67,7 @@ TASK_TEST(slivers_between_the_corners_of_tiles)
 }
 
 /* The right angle is at a seam, and the other corners are beyond the guard band. */
-TASK_TEST(cut_triangles_that_end_at_a_seam)
+TASK_TEST(clipped_triangles_that_end_at_a_seam)
 {
     soup made = {.task = task, .from = {(uint64_t)_i}, .viewport = {0, 0, 128, 128}};
     for (int i = 0; i < 12; i++) {
@@ -80,8 +80,8 @@ TASK_TEST(cut_triangles_that_end_at_a_seam)
     assert_soup_agrees(&made, _i, 68, 68);
 }
 
-/* Triangles of up to four pixels and those of up to nine stamps each have their own code, and a tile takes
- * triangles, stamps and quads a few hundred at a time. The viewport cuts through stamps. */
+/* Triangles of up to four pixels have their own code, and a tile takes triangles, stamps and quads a few
+ * hundred at a time. The viewport cuts through stamps. */
 TASK_TEST(piles_of_small_triangles_where_four_tiles_meet)
 {
     soup made = {.task = task, .from = {(uint64_t)_i}, .viewport = {50 + _i % 7, 52 + _i % 5, 23, 19}};
@@ -97,8 +97,39 @@ TASK_TEST(piles_of_small_triangles_where_four_tiles_meet)
     assert_soup_agrees(&made, _i, 75, 73);
 }
 
-/* Every slot of a wave, the last too, has a triangle in the tile's last stamp, which has no neighbours. */
-TASK_TEST(a_full_wave_in_the_last_stamp_of_a_tile)
+/* Only a corner of each is on the target, so its box is small, but its functions may not fit in 16 bits. */
+TASK_TEST(triangles_that_just_reach_the_target)
+{
+    soup made = {.task = task, .from = {(uint64_t)_i}, .viewport = {-64, -64, 128, 128}};
+    for (int i = 0; i < 64; i++) {
+        const float reach = roll_float(&made.from, 2, _i % 2 ? 12 : 40);
+        const double corner[] = {roll_float(&made.from, 0, 4), roll_float(&made.from, 0, 4)};
+        add_point(&made, corner);
+        add_point(&made,
+                  (const double[]){corner[0] - reach, corner[1] - reach * roll_float(&made.from, 0, 0.3F)});
+        add_point(&made,
+                  (const double[]){corner[0] - reach * roll_float(&made.from, 0, 0.3F), corner[1] - reach});
+    }
+    assert_soup_agrees(&made, _i, 8, 8);
+}
+
+/* Corners up to 56 pixels from a tile are set up in 32 bits. These span as much of that square as can be, or
+ * of a slightly larger one, around the middle tile. */
+TASK_TEST(the_largest_triangles_that_fit_32_bits)
+{
+    soup made = {.task = task, .from = {(uint64_t)_i}, .viewport = {0, 0, 256, 256}};
+    const double margin = 55.5 + _i % 8, ends[] = {XR_TILE_SIDE - margin, 2 * XR_TILE_SIDE + margin};
+    for (int i = 0; i < 4; i++) {
+        for (int k = 0; k < 3; k++) {
+            const int corner = (i + k) % 4;
+            add_point(&made, (const double[]){ends[corner == 1 || corner == 2], ends[corner / 2]});
+        }
+    }
+    assert_soup_agrees(&made, _i, 130, 130);
+}
+
+/* Every slot of a packet, the last too, has a triangle in the tile's last stamp, which has no neighbours. */
+TASK_TEST(a_full_packet_in_the_last_stamp_of_a_tile)
 {
     soup made = {.task = task, .from = {(uint64_t)_i}, .viewport = {0, 0, XR_TILE_SIDE, XR_TILE_SIDE}};
     for (int i = 0; i < 600; i++) {
@@ -129,8 +160,8 @@ TASK_TEST(the_longest_edges_through_pixel_centres)
     assert_soup_agrees(&made, _i, 70, 70);
 }
 
-/* Each triangle is cut by the near and far planes and by the guard band, to as many as nine corners. */
-TASK_TEST(a_whole_chunk_of_triangles_with_many_cuts)
+/* Each triangle is clipped by the near and far planes and by the guard band, to as many as nine corners. */
+TASK_TEST(a_whole_chunk_of_triangles_clipped_many_times)
 {
     soup made = {.task = task, .from = {(uint64_t)_i}, .viewport = {62, 0, 3, 2}};
     for (int i = 0; i < XR_CHUNK_PRIMITIVES; i++) {
@@ -245,11 +276,13 @@ TASK_TEST(the_most_threads_share_one_tile)
 void add_tests(TCase *tests)
 {
     add_seeded_test(tests, slivers_between_the_corners_of_tiles, 8);
-    add_seeded_test(tests, cut_triangles_that_end_at_a_seam, 6);
+    add_seeded_test(tests, clipped_triangles_that_end_at_a_seam, 6);
     add_seeded_test(tests, piles_of_small_triangles_where_four_tiles_meet, 24);
-    add_seeded_test(tests, a_full_wave_in_the_last_stamp_of_a_tile, 2);
+    add_seeded_test(tests, triangles_that_just_reach_the_target, 6);
+    add_seeded_test(tests, the_largest_triangles_that_fit_32_bits, 8);
+    add_seeded_test(tests, a_full_packet_in_the_last_stamp_of_a_tile, 2);
     add_seeded_test(tests, the_longest_edges_through_pixel_centres, 12);
-    add_seeded_test(tests, a_whole_chunk_of_triangles_with_many_cuts, 1);
+    add_seeded_test(tests, a_whole_chunk_of_triangles_clipped_many_times, 1);
     add_seeded_test(tests, more_pairs_of_tile_and_triangle_than_a_job_can_list, 2);
     tcase_add_test(tests, more_varyings_than_a_round_can_hold);
     tcase_add_loop_test(tests, more_commands_and_uniforms_than_the_queue_holds, 0, 2);

@@ -4,21 +4,42 @@
 
 #include "core/wide/kernels/color.inc"
 
-/* Sets the bits of `changed`, in the area or with none in the whole tile. */
+/* Sets the bits of `changed`, in `count` stamps. */
+XR_INLINE void fill_stamps(uint32_t *words, size_t count, uint32_t value, uint32_t changed)
+{
+    for (size_t at = 0; at < count * XR_STAMP_PIXELS && changed == UINT32_MAX; at += LANES) {
+        u_store(words + at, u_splat(value));
+    }
+    for (size_t at = 0; at < count * XR_STAMP_PIXELS && changed != UINT32_MAX; at += LANES) {
+        u_store(words + at, (u_load(words + at) & ~changed) | (value & changed));
+    }
+}
+
+XR_INLINE void fill_part_of_stamp(uint32_t *words, uint32_t pixels, uint32_t value, uint32_t changed)
+{
+    for (size_t vector = 0; vector < STAMP_VECTORS; vector++, words += LANES) {
+        const u32v before = u_load(words);
+        u_store(words,
+                before ^ u_where(mask_from_bits(bits_of_vector(pixels, vector)), (before ^ value) & changed));
+    }
+}
+
+/* In the area, or with none in the whole tile. */
 static void fill_words(uint32_t *words, const xr_pixel_box *area, uint32_t value, uint32_t changed)
 {
-    if (!area && changed == UINT32_MAX) {
-        for (size_t at = 0; at < XR_TILE_PIXELS; at += LANES) {
-            u_store(words + at, u_splat(value));
-        }
+    if (!area) {
+        fill_stamps(words, XR_TILE_STAMPS, value, changed);
         return;
     }
-    for (size_t stamp = 0; stamp < XR_TILE_STAMPS; stamp++) {
-        const uint32_t pixels = area ? pixels_within(*area, stamp) : FULL_STAMP;
-        for (size_t vector = 0; vector < STAMP_VECTORS; vector++, words += LANES) {
-            const u32v before = u_load(words);
-            u_store(words, u_select(mask_from_bits(bits_of_vector(pixels, vector)),
-                                    before ^ ((before ^ value) & changed), before));
+    for (int32_t y = area->top & -XR_STAMP_SIDE; y < area->bottom; y += XR_STAMP_SIDE) {
+        for (int32_t x = area->left & -XR_STAMP_SIDE; x < area->right; x += XR_STAMP_SIDE) {
+            const size_t at = (size_t)xr_place_in_tile(x, y);
+            if (xr_box_holds(*area, x, y) &&
+                xr_box_holds(*area, x + XR_STAMP_SIDE - 1, y + XR_STAMP_SIDE - 1)) {
+                fill_stamps(words + at, 1, value, changed);
+            } else {
+                fill_part_of_stamp(words + at, pixels_within(*area, at / XR_STAMP_PIXELS), value, changed);
+            }
         }
     }
 }

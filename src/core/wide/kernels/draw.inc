@@ -147,6 +147,7 @@ static void draw_segment(tile *t, const xr_segment *segment)
     t->call = call;
     t->scissor = within_tile(t, call->draw->window.scissor);
     t->stats = (xrast_draw_stats){0};
+    __builtin_prefetch(call->draw->uniforms.textures);
     for (size_t first = 0; first < segment->count; first += PACKET_TRIANGLES) {
         draw_packet(t, segment, first);
     }
@@ -187,10 +188,29 @@ static tile *begin_tile(xr_worker *worker, const xr_tile_work *work)
     t->ahead = target->depth + work->next_tile * plane_words;
     t->ahead_end = t->ahead + plane_words;
     t->fetched_rows = 0;
-    t->shading.call = NULL;
+    t->call = t->shading.call = NULL;
     t->shading.one_color = 0;
     forget_pending_runs(t);
     return t;
+}
+
+XR_INLINE void prefetch_bytes(const void *from, size_t size)
+{
+    for (size_t at = 0; at < size; at += XR_CACHE_LINE) {
+        __builtin_prefetch((const char *)from + at);
+    }
+}
+
+/* With many small draws, all that describes each one has left the cache. */
+XR_INLINE void prefetch_segment(const tile *t, const xr_segment *segment)
+{
+    const xr_draw_call *call = segment->job->call;
+    prefetch_positions(segment, 0, PREFETCHED_TRIANGLES);
+    if (call && call != t->call) {
+        prefetch_bytes(call, sizeof *call);
+        prefetch_bytes(call->draw, sizeof *call->draw);
+        __builtin_prefetch(call->fragment_constants);
+    }
 }
 
 static void draw_tile(xr_worker *worker, xr_tile_work *work)
@@ -200,7 +220,7 @@ static void draw_tile(xr_worker *worker, xr_tile_work *work)
         const xr_segment *segment = next;
         next = xr_next_segment(work);
         if (next) {
-            prefetch_positions(next, 0, PREFETCHED_TRIANGLES);
+            prefetch_segment(t, next);
         }
         if (segment->job->clear) {
             clear_after_pending_runs(t, segment->job->clear);

@@ -172,6 +172,7 @@ static void shade_run(tile *t, const run *shown)
     for (size_t first = 0; first < shown->count; first += s->batch.record_count) {
         fill_batch(&s->batch, shown->records + first, shown->count - first);
         s->shader.lanes = (uint32_t)(XR_STAMP_PIXELS * s->batch.stamp_count + 4 * s->batch.quad_count);
+        t->worker->shaded_pixels += s->shader.lanes;
         prefetch_next_depth(t);
         fill_inputs(t);
         run_code(&s->shader, &s->call->code->fragment);
