@@ -80,6 +80,20 @@ TASK_TEST(alpha_keeps_the_samples_whose_thresholds_it_reaches)
     }
 }
 
+/* As a plain byte this alpha is 183, which is level 11 of 16. As an sRGB target's it is 184, and level 12. */
+TASK_TEST(alpha_to_coverage_takes_alpha_as_the_target_stores_it)
+{
+    for (int srgb = 0; srgb < 2; srgb++) {
+        canvas on = canvas_in(task, _i, (xrast_target_desc){.width = 2, .height = 2, .samples = 4});
+        count_in_stencil(&on);
+        set_color(&on, 1, 1, 1, 0.7196F);
+        on.draw.state.alpha_to_coverage = true;
+        on.draw.state.blend.srgb = srgb;
+        draw_now(&on);
+        ck_assert_int_eq(xrast_target_sample(on.target, 0, 1, 1).stencil, srgb);
+    }
+}
+
 TASK_TEST(with_one_sample_alpha_to_coverage_cuts_at_one_half)
 {
     canvas on = canvas_create(task, _i, 2, 1);
@@ -240,6 +254,7 @@ void add_tests(TCase *tests)
     add_backend_test(tests, an_edge_is_resolved_from_the_samples_inside_it);
     add_backend_test(tests, srgb_and_shown_halves_are_resolved_as_light);
     add_backend_test(tests, alpha_keeps_the_samples_whose_thresholds_it_reaches);
+    add_backend_test(tests, alpha_to_coverage_takes_alpha_as_the_target_stores_it);
     add_backend_test(tests, with_one_sample_alpha_to_coverage_cuts_at_one_half);
     add_backend_test(tests, a_shader_sees_its_coverage_and_centroid_and_can_drop_samples);
     add_backend_test(tests, each_depth_format_stores_offsets_and_clears_in_its_own_terms);

@@ -200,10 +200,11 @@ XR_INLINE void prefetch_rows(tile *t)
     const xrast_target *target = t->worker->target;
     const int32_t end =
         xr_min_int(t->fetched_rows + ROWS, xr_min_int(XR_TILE_SIDE, target->desc.height - t->top));
+    const size_t size = 4 * (size_t)xr_min_int(XR_TILE_SIDE, target->desc.width - t->left);
     for (; t->fetched_rows < end && target->picture; t->fetched_rows++) {
         const uint8_t *row = xr_color_at(target, t->left, t->top + t->fetched_rows);
-        EACH_OF (4 * XR_TILE_SIDE / XR_CACHE_LINE, line) {
-            __builtin_prefetch((const void *)((uintptr_t)row + line * XR_CACHE_LINE), 1, 2);
+        for (size_t at = 0; at < size; at += XR_CACHE_LINE) {
+            __builtin_prefetch(row + at, 1, 2);
         }
     }
 }
