@@ -142,6 +142,7 @@ static const builtin worked_out[] = {FRAME_UNIFORMS(AS_ROW) VIEW_UNIFORMS(AS_ROW
 static const builtin constants[] = {
     CONSTANT("unity_LODFade", 1, 1),
     CONSTANT("unity_ProbesOcclusion", 1, 1, 1, 1),
+    CONSTANT("unity_OcclusionMaskSelector", 1),
     CONSTANT("unity_SpecCube0_HDR", 1, 1),
     CONSTANT("unity_SpecCube1_HDR", 1, 1),
     CONSTANT("unity_SpecCube0_BoxMin", 0, 0, 0, 1),
