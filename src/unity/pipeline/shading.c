@@ -28,7 +28,10 @@ static void mark_read(const xr_scene_value *value)
 static const xr_scene_value *read_value(xr_loader *loader, const xr_shading *shading, const char *name)
 {
     const xrast_scene *scene = loader->scene;
-    xr_map_put_name(loader->keeper, &loader->assets->names_read, name, loader->assets);
+    if (!xr_map_get_name(&loader->assets->names_read, name)) {
+        xr_map_put_name(loader->keeper, &loader->assets->names_read, xr_string_copy(loader->keeper, name),
+                        loader->assets);
+    }
     const xr_scene_value *value = xr_given_value(scene, shading, name);
     const xr_scene_value *global = xr_values_find(&scene->globals, name);
     mark_read(value);

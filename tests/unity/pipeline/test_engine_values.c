@@ -18,6 +18,7 @@ static const struct {
     {"float4x4 unity_CameraProjection;",
      "",
      {"unity_CameraProjection[0] + unity_CameraProjection[2]", {0.5, 0, -1.02, -2.02}}},
+    {"float4 unity_OcclusionMaskSelector;", "", {"unity_OcclusionMaskSelector", {1, 0, 0, 0}}},
     {"float4x4 unity_WorldToCamera;", "", {"mul(unity_WorldToCamera, float4(1, 2, 3, 1))", {1, 2, 13, 1}}},
     {"float4x4 unity_CameraToWorld;", "", {"mul(unity_CameraToWorld, float4(1, 2, 3, 1))", {1, 2, -7, 1}}},
     {"float4x4 unity_MatrixInvP;", "", {"mul(unity_MatrixInvP, float4(1, 1, -1, 1))", {2, 1, -1, 1}}},

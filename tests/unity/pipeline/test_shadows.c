@@ -49,7 +49,8 @@ static const trial settings[] = {
     {.light = "'intensity': 4, 'shadows': 'hard'"},
     {"'graphics_api': 'direct3d', ", .light = "'intensity': 4, 'shadows': 'soft'"},
     {"'samples': 4, ", .light = "'intensity': 4, 'shadows': 'soft', 'shadow_cascades': 4"},
-    {"'graphics_api': 'direct3d', ", .light = "'intensity': 4, 'shadows': 'hard', 'shadow_cascades': 2"},
+    {"'graphics_api': 'direct3d', ",
+     .light = "'intensity': 4, 'shadows': 'hard', 'shadow_cascades': 2, 'shadow_distance': 7"},
 };
 
 static const char *const receivers[] = {
