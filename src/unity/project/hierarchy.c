@@ -77,6 +77,30 @@ static xr_transform read_transform(xr_task *task, const xr_yaml *fields)
         .orientation = XR_ORIENTATION_QUATERNION};
 }
 
+/* A RectTransform saves its x and y as the offset of its pivot from its anchors in the parent's rectangle. */
+static void anchor(xr_task *task, xr_game_object *object)
+{
+    static const xr_game_object no_parent = {0};
+    const xr_game_object *parent = object->parent ? object->parent : &no_parent;
+    const xr_yaml *fields = &object->transform->fields;
+    double least[2] = {0};
+    double most[2] = {0};
+    double at[2] = {0};
+    xr_yaml_numbers(task, fields, "m_AnchorMin", "xy", least);
+    xr_yaml_numbers(task, fields, "m_AnchorMax", "xy", most);
+    xr_yaml_numbers(task, fields, "m_AnchoredPosition", "xy", at);
+    xr_yaml_numbers(task, fields, "m_SizeDelta", "xy", object->rect_size);
+    xr_yaml_numbers(task, fields, "m_Pivot", "xy", object->pivot);
+    for (size_t axis = 0; axis < 2; axis++) {
+        const double span = most[axis] - least[axis];
+        object->rect_size[axis] += span * parent->rect_size[axis];
+        at[axis] +=
+            (least[axis] + span * object->pivot[axis] - parent->pivot[axis]) * parent->rect_size[axis];
+    }
+    object->local.parts[XR_TRANSFORM_POSITION].x = at[0];
+    object->local.parts[XR_TRANSFORM_POSITION].y = at[1];
+}
+
 /* Turns by b, then by a. */
 static xr_quat compose(xr_quat a, xr_quat b)
 {
@@ -94,6 +118,9 @@ static void place(xr_unity_reader *reader, xr_game_object *object, bool is_prefa
     object->is_active = parent ? parent->is_active : true;
     object->is_active &= (is_prefab && !parent) || xr_yaml_flag(&reader->task, fields, "m_IsActive", true);
     object->local = read_transform(&reader->task, &object->transform->fields);
+    if (object->transform->class_id == XR_CLASS_RECT_TRANSFORM) {
+        anchor(&reader->task, object);
+    }
     object->to_world = xr_transform_matrix(&object->local);
     object->world_rotation = object->local.quaternion;
     if (parent) {

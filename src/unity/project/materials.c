@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "unity/project/reader.h"
 
-enum { MAX_VARIANT_DEPTH = 32, LAST_UNITY_QUEUE = 5000 };
+enum { MAX_VARIANT_DEPTH = 32, LAST_OPAQUE_QUEUE = 2500, LAST_UNITY_QUEUE = 5000 };
 
 typedef enum value_kind { KIND_NUMBER, KIND_VECTOR, KIND_TEXTURE } value_kind;
 
@@ -202,6 +202,11 @@ static void load_shader(xr_unity_reader *reader, reading *job)
     if (!reference.id || !reference.guid) {
         xr_fail(task, reference.place, XR_MISSING_ASSET, "it has no shader file");
     }
+    if (xr_is_built_in(reference)) {
+        xr_fail(
+            task, reference.place, XR_MISSING_ASSET,
+            "its shader is one of Unity's that xrast has no version of, such as those for trees and terrain");
+    }
     const char *path = xr_string_copy(task, xr_referenced_path(reader, reference));
     if (!xr_path_has_extension(path, ".shader")) {
         xr_fail(task, reference.place, XR_MISSING_ASSET,
@@ -230,13 +235,19 @@ static void read_material(xr_unity_reader *reader, void *data)
 
 /* Stand-ins. */
 
-/* Keeps the colour and the texture that most shaders have, so that the object can still be told. */
+/* Keeps the colour and the texture that most shaders have, so that the object can still be told. Otherwise it
+ * is grey. */
 static void add_main_properties(xr_unity_reader *reader, void *data)
 {
     static const char *const names[][2] = {
         {"_Color", "_Color"}, {"_BaseColor", "_Color"}, {"_MainTex", "_MainTex"}, {"_BaseMap", "_MainTex"}};
     reading *job = data;
-    job->shader = xr_shader_load_stock(&reader->task, reader->shaders, job->material->shader.text);
+    xr_task *task = &reader->task;
+    xr_material_desc *material = job->material;
+    job->shader = xr_shader_load_stock(task, reader->shaders, material->shader.text);
+    add_value(
+        task, material, "_Color",
+        xr_value_of_numbers(task, XR_FORM_LIST, (const double[]){0.6, 0.6, 0.6, 1}, 4, material->place));
     for (size_t i = 0; i < job->saved.count; i++) {
         saved_property saved = job->saved.items[i];
         const bool is_empty =
@@ -245,6 +256,24 @@ static void add_main_properties(xr_unity_reader *reader, void *data)
             if (strcmp(saved.name, names[name][0]) == 0) {
                 add_property(reader, job, (saved_property){names[name][1], saved.value, saved.kind});
             }
+        }
+    }
+}
+
+/* An opaque stand-in for glass, water or an effect would hide what it is meant to show. */
+static void stay_transparent(xr_unity_reader *reader, void *data)
+{
+    const reading *job = data;
+    xr_material_desc *material = job->material;
+    if (xr_yaml_integer(&reader->task, job->fields, "m_CustomRenderQueue", -1) <= LAST_OPAQUE_QUEUE) {
+        return;
+    }
+    material->shader.text = "lit-transparent";
+    for (size_t i = 0; i < material->properties.count; i++) {
+        xr_value_desc *value = &material->properties.items[i].value;
+        if (value->form == XR_FORM_LIST) {
+            const double faint[] = {value->numbers[0], value->numbers[1], value->numbers[2], 0.4};
+            *value = xr_value_of_numbers(&reader->task, XR_FORM_LIST, faint, 4, value->place);
         }
     }
 }
@@ -262,9 +291,9 @@ static void stand_in(xr_unity_reader *reader, reading *job, const char *title, c
                                    .queue.number = -1};
     xr_report(reader->task.diagnostics, XRAST_SEVERITY_WARNING,
               job->fields ? xr_yaml_place(job->fields, "m_Shader") : material->place, XR_STAND_IN,
-              "%s is drawn with a plain stand-in: %s", title, cause);
-    /* If even these cannot be read, it stays white. */
+              "a plain material stands in for %s: %s", title, cause);
     xr_unity_try(reader, add_main_properties, job);
+    xr_unity_try(reader, stay_transparent, job);
 }
 
 static void fill(xr_unity_reader *reader, reading *job, const char *user)
@@ -273,8 +302,7 @@ static void fill(xr_unity_reader *reader, reading *job, const char *user)
     if (cause) {
         const char *name = job->name;
         stand_in(reader, job,
-                 xr_format(&reader->scratch, name ? "the material \"%s\"" : "a material of \"%s\"",
-                           name ? name : user),
+                 xr_format(&reader->scratch, name ? "\"%s\"" : "a material of \"%s\"", name ? name : user),
                  cause);
     }
 }

@@ -32,8 +32,10 @@ typedef enum xr_class {
     XR_CLASS_LIGHT = 108,
     XR_CLASS_REFLECTION_PROBE = 215,
     XR_CLASS_SCRIPT = 114,
+    XR_CLASS_VOLUME = 117,
     XR_CLASS_SKINNED_RENDERER = 137,
     XR_CLASS_LIGHTMAP_SETTINGS = 157,
+    XR_CLASS_TEXTURE_ARRAY = 187,
     XR_CLASS_LOD_GROUP = 205,
     XR_CLASS_RECT_TRANSFORM = 224,
     XR_CLASS_PREFAB_INSTANCE = 1001,
@@ -293,7 +295,8 @@ typedef struct xr_game_object {
     xr_transform local;
     xr_mat4 to_world;
     xr_quat world_rotation;
-    bool is_active; /* and so are its ancestors */
+    double rect_size[2], pivot[2]; /* of a RectTransform; otherwise zeros */
+    bool is_active;                /* and so are its ancestors */
     bool is_lesser_lod;
     xr_object_desc *described;
 } xr_game_object;

@@ -51,6 +51,10 @@ const char *xr_unity_try(xr_unity_reader *reader, void (*step)(xr_unity_reader *
     const char *cause = NULL;
     for (size_t i = 0; i < xrast_diagnostics_count(found); i++) {
         const xrast_diagnostic *entry = xrast_diagnostics_get(found, i);
+        /* A project's OBJ files often come without their MTL files, and Unity says nothing. */
+        if (strcmp(entry->id, "missing-mtl") == 0) {
+            continue;
+        }
         if (entry->severity != XRAST_SEVERITY_ERROR) {
             xrast_diagnostics_add(task.diagnostics, entry);
         } else if (stops_scene(entry)) {

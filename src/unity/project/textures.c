@@ -129,6 +129,10 @@ static void use_saved_texture(xr_unity_reader *reader, xr_reference reference, x
 {
     static const char *const keys[] = {"m_FilterMode", "m_WrapMode", "m_WrapU", "m_WrapV"};
     const xr_unity_object *found = xr_file_object(xr_referenced_file(reader, reference), reference.id);
+    if (found && (found->class_id == XR_CLASS_VOLUME || found->class_id == XR_CLASS_TEXTURE_ARRAY)) {
+        xr_fail(&reader->task, reference.place, XR_MISSING_ASSET,
+                "3D textures and texture arrays are not read from Unity's files");
+    }
     const bool is_known =
         found && (found->class_id == XR_CLASS_RENDER_TEXTURE || found->class_id == XR_CLASS_CUBE_MAP);
     const xr_class kind = is_known ? (xr_class)found->class_id : XR_CLASS_TEXTURE;

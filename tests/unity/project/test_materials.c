@@ -104,6 +104,14 @@ TASK_TEST(a_material_that_cannot_be_drawn_gets_a_stand_in)
     assert_contains(said(task), "[stand-in-material]");
 }
 
+TASK_TEST(the_stand_in_for_a_transparent_material_hides_nothing)
+{
+    put_objects("Assets/Skin.mat", '1', MATERIAL(ASSET(9, 4800000), "  m_CustomRenderQueue: 3000\n"));
+    const xr_material_desc *material = read_objects(task, SHEET)->materials.items[0];
+    ck_assert_str_eq(material->shader.text, "lit-transparent");
+    ck_assert_double_lt(material->properties.items[0].value.numbers[3], 0.5);
+}
+
 /* Textures. */
 
 #define TEXTURED(id, tiling)                                                                              \
@@ -260,6 +268,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_material_is_drawn_as_it_is_saved, 0, XR_COUNT(materials));
     tcase_add_test(tests, a_material_has_its_queue_and_tags);
     tcase_add_loop_test(tests, a_material_that_cannot_be_drawn_gets_a_stand_in, 0, XR_COUNT(bad_shaders));
+    tcase_add_test(tests, the_stand_in_for_a_transparent_material_hides_nothing);
     tcase_add_loop_test(tests, a_texture_follows_its_import_settings, 0, XR_COUNT(textures));
     tcase_add_loop_test(tests, a_meta_file_says_what_a_texture_holds, 0, XR_COUNT(imports));
     tcase_add_test(tests, a_texture_may_be_saved_as_text);

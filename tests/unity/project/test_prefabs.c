@@ -59,6 +59,16 @@ static const struct {
                        13) "}, {renderer: " LOCAL(23) "}]}]"),
      "near(0,0,0):Red far(0,0,0)"},
 
+    /* The child is anchored to the top right corner of its parent, whose pivot is in the middle. */
+    {OBJECT(1, 10, "m_Name: a") COMPONENT(
+         224, 1, 1,
+         AT(0, 0,
+            7) "m_AnchoredPosition: {x: 50, y: 30}, m_SizeDelta: {x: 20, y: 10}, m_Pivot: {x: 0.5, y: 0.5}")
+         OBJECT(1, 20, "m_Name: b") COMPONENT(224, 2, 1,
+                                              UNDER(11) "m_AnchorMin: {x: 1, y: 1}, m_AnchorMax: {x: 1, y: "
+                                                        "1}, m_AnchoredPosition: {x: -1, y: 0}"),
+     "a(50,30,7) b(59,35,7)"},
+
     /* An override changes only its own instance. */
     {INSTANCE(1, 1, 0, SET(21, "m_LocalPosition.y", "9") SET(20, "m_Name", "Bud") SET(99, "m_Name", "Gone"),
               "") INSTANCE(2, 1, 0, "", ""),
