@@ -183,8 +183,8 @@ const xr_yaml *xr_import_settings_of(xr_unity_reader *reader, const char *path)
 xr_reference xr_reference_at(xr_unity_reader *reader, const xr_yaml *node, const char *path)
 {
     const xr_yaml *value = xr_yaml_get(node, path);
-    const char *guid = xr_yaml_text(value, "guid", NULL);
-    const bool is_elsewhere = guid && guid[strspn(guid, "0")];
+    const char *guid = xr_yaml_word(&reader->task, value, "guid");
+    const bool is_elsewhere = guid[strspn(guid, "0")];
     return (xr_reference){xr_yaml_integer(&reader->task, value, "fileID", 0),
                           is_elsewhere ? xr_lower_case(&reader->scratch, guid) : NULL,
                           xr_yaml_place(node, path)};

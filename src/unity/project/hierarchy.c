@@ -114,7 +114,7 @@ static void place(xr_unity_reader *reader, xr_game_object *object, bool is_prefa
 {
     const xr_game_object *parent = object->parent;
     const xr_yaml *fields = &object->self->fields;
-    object->name = xr_yaml_text(fields, "m_Name", "GameObject");
+    object->name = xr_spend_text(reader, xr_yaml_text(fields, "m_Name", "GameObject"), fields->place);
     object->is_active = parent ? parent->is_active : true;
     object->is_active &= (is_prefab && !parent) || xr_yaml_flag(&reader->task, fields, "m_IsActive", true);
     object->local = read_transform(&reader->task, &object->transform->fields);

@@ -16,12 +16,14 @@ enum { OWN_GROUP, DOWNLOADED_GROUP, GROUP_COUNT };
 
 /* The project's root. */
 
+typedef enum root_kind { ROOT_PROJECT, ROOT_PACKAGE, ROOT_LOOSE } root_kind;
+
 static bool has(xr_task *task, const char *folder, const char *name)
 {
     return xr_os_status(xr_path_join(task, folder, name)).kind != XR_FILE_MISSING;
 }
 
-/* Whether it is a project, or a package that lies outside any. */
+/* `child` leads to the file. A folder named Assets that has a .meta is inside a project, and not its top. */
 static bool is_root(xr_task *task, const char *folder, const char *child)
 {
     if (strcmp(child, "Assets") == 0 || strcmp(child, "Packages") == 0 || strcmp(child, "Library") == 0) {
@@ -31,14 +33,14 @@ static bool is_root(xr_task *task, const char *folder, const char *child)
 }
 
 /* Without a project, the root is the file's package, or else the first folder that Unity gave no .meta. */
-static const char *find_root(xr_task *task, const char *file, bool *is_project)
+static const char *find_root(xr_task *task, const char *file, root_kind *kind)
 {
     const char *package = NULL;
     const char *loose = NULL;
     for (const char *child = file; *xr_path_name(child); child = xr_path_folder(task, child)) {
         const char *folder = xr_path_folder(task, child);
         if (is_root(task, folder, xr_path_name(child))) {
-            *is_project = true;
+            *kind = ROOT_PROJECT;
             return folder;
         }
         if (!package && has(task, folder, "package.json.meta")) {
@@ -48,6 +50,7 @@ static const char *find_root(xr_task *task, const char *file, bool *is_project)
             loose = folder;
         }
     }
+    *kind = package ? ROOT_PACKAGE : ROOT_LOOSE;
     return package ? package : loose ? loose : xr_path_folder(task, file);
 }
 
@@ -99,22 +102,13 @@ static void add_hidden_folder(xr_task *task, xr_unity_project *project, const ch
     }
 }
 
-xr_unity_project *xr_project_around(xr_unity_reader *reader, const char *path)
+static xr_unity_project *new_project(xr_unity_reader *reader, const char *root, root_kind kind)
 {
     xr_task *task = &reader->scratch;
-    const char *file =
-        xr_path_join(task, xr_path_resolve(task, xr_path_folder(task, path)), xr_path_name(path));
-    bool is_project = false;
-    const char *root = find_root(task, file, &is_project);
-    xr_unity_project *project = xr_map_get_name(&reader->projects, root);
-    if (project) {
-        return project;
-    }
-    project = XR_NEW(task, xr_unity_project);
+    xr_unity_project *project = XR_NEW(task, xr_unity_project);
     project->root = shown_path(task, root);
-    xr_map_put_name(task, &reader->projects, root, project);
-    add_hidden_folder(task, project, root, file);
-    if (is_project) {
+    project->is_loose = kind == ROOT_LOOSE;
+    if (kind == ROOT_PROJECT) {
         XR_PUSH(task, project->own_folders, under(task, project->root, "Assets"));
         XR_PUSH(task, project->own_folders, under(task, project->root, "Packages"));
         /* Without a manifest that can be read there are no such packages, and their assets will be missed. */
@@ -122,6 +116,28 @@ xr_unity_project *xr_project_around(xr_unity_reader *reader, const char *path)
     } else {
         XR_PUSH(task, project->own_folders, *project->root ? project->root : ".");
     }
+    return project;
+}
+
+/* The map holds each project under its root, and under each file that was asked about. */
+xr_unity_project *xr_project_around(xr_unity_reader *reader, const char *path)
+{
+    xr_task *task = &reader->scratch;
+    xr_unity_project *project = xr_map_get_name(&reader->projects, path);
+    if (project) {
+        return project;
+    }
+    const char *file =
+        xr_path_join(task, xr_path_resolve(task, xr_path_folder(task, path)), xr_path_name(path));
+    root_kind kind;
+    const char *root = find_root(task, file, &kind);
+    project = xr_map_get_name(&reader->projects, root);
+    if (!project) {
+        project = new_project(reader, root, kind);
+        add_hidden_folder(task, project, root, file);
+        xr_map_put_name(task, &reader->projects, root, project);
+    }
+    xr_map_put_name(task, &reader->projects, xr_string_copy(task, path), project);
     return project;
 }
 
@@ -136,6 +152,7 @@ typedef struct meta_file {
 typedef struct survey {
     XR_LIST(meta_file) files;
     size_t entries;
+    bool is_loose;
 } survey;
 
 typedef struct batch {
@@ -155,7 +172,11 @@ static xr_walk_step visit(xr_task *task, const xr_walk_entry *entry, void *user)
         XR_PUSH(task, found->files,
                 (meta_file){entry->path, size < LONGEST_HEAD ? (size_t)size : LONGEST_HEAD, ""});
     }
-    return is_hidden_folder(entry->path) ? XR_WALK_PASS_OVER : XR_WALK_ON;
+    /* A loose file may lie in a home folder. There, only Unity's own folders are searched to any depth. */
+    const bool is_foreign = found->is_loose && entry->status.kind == XR_FILE_FOLDER &&
+                            strchr(entry->relative, '/') &&
+                            xr_os_status(xr_format(task, "%s.meta", entry->path)).kind == XR_FILE_MISSING;
+    return is_foreign || is_hidden_folder(entry->path) ? XR_WALK_PASS_OVER : XR_WALK_ON;
 }
 
 static void read_guid(meta_file *file)
@@ -203,7 +224,7 @@ static void add_asset(xr_task *task, xr_unity_project *project, const meta_file 
 static void index_next_group(xr_unity_reader *reader, xr_unity_project *project)
 {
     xr_task *task = &reader->scratch;
-    survey found = {0};
+    survey found = {.is_loose = project->is_loose};
     const xr_walk walk = {visit, &found, .lenient = true};
     if (project->indexed_groups++ == DOWNLOADED_GROUP) {
         xr_walk_folder(task, under(task, project->root, "Library/PackageCache"), walk);

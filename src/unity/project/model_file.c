@@ -228,7 +228,7 @@ static const char *material_reference(writer *w, const xr_model_material *materi
         !xr_yaml_flag(w->task, options, "materialImportMode", true)) {
         return "{fileID: 10303, guid: 0000000000000000f000000000000000}";
     }
-    const char *name = material_name(w->task, material->name);
+    const char *name = material_name(w->task, xr_spend_text(w->reader, material->name, w->reader->place));
     const char *reference = xr_map_get_name(&w->materials, name);
     if (!reference) {
         reference = xr_yaml_flag(w->task, options, "materialLocation", false)
@@ -295,7 +295,7 @@ static void put_game_object(writer *w, const node *object, const char *name, xr_
 
 static node make_node(writer *w, const node *parent, const char *name, const char *path)
 {
-    xr_unity_spend(w->reader, XR_SPEND_VALUES, strlen(path) / 8, XR_NOWHERE);
+    xr_spend_text(w->reader, path, w->reader->place);
     const int64_t id = make_id(w, XR_CLASS_GAME_OBJECT, "GameObject", name, path);
     return (node){name, path, parent, id, make_id(w, XR_CLASS_TRANSFORM, "Transform", name, path)};
 }

@@ -77,6 +77,7 @@ typedef struct xr_unity_project {
 
     /* The index is made on first use, a group of folders at a time. */
     XR_LIST(const char *) own_folders;
+    bool is_loose; /* It is neither a project nor a package, so its folder may hold anything. */
     size_t indexed_groups;
     xr_map by_guid, by_name;
 } xr_unity_project;
@@ -143,6 +144,9 @@ const char *xr_unity_try(xr_unity_reader *reader, void (*step)(xr_unity_reader *
                          void *data);
 
 void xr_unity_spend(xr_unity_reader *reader, xr_unity_budget budget, uint64_t amount, xr_place place);
+
+/* For a text that is copied or hashed again and again. Returns it. */
+const char *xr_spend_text(xr_unity_reader *reader, const char *text, xr_place place);
 
 /* Whether this is the first call with that text. */
 bool xr_is_first_time(xr_unity_reader *reader, const char *text);

@@ -128,6 +128,12 @@ static const xr_model_desc *model_of(xr_unity_reader *reader, const xr_hierarchy
 
 /* Objects. */
 
+static int32_t short_number(xr_task *task, const xr_yaml *fields, const char *key)
+{
+    const int64_t number = xr_yaml_integer(task, fields, key, 0);
+    return number < -INT16_MAX ? -INT16_MAX : number > INT16_MAX ? INT16_MAX : (int32_t)number;
+}
+
 static void read_renderer(xr_unity_reader *reader, const xr_yaml *fields, xr_object_desc *object)
 {
     static const xr_casting castings[] = {XR_CASTING_OFF, XR_CASTING_ON, XR_CASTING_TWO_SIDED,
@@ -144,7 +150,8 @@ static void read_renderer(xr_unity_reader *reader, const xr_yaml *fields, xr_obj
     object->casting = castings[xr_yaml_integer(task, fields, "m_CastShadows", 1) & 3];
     object->ignores_shadows = !xr_yaml_flag(task, fields, "m_ReceiveShadows", true);
     object->is_culled = true;
-    object->sorting_order = (int32_t)(xr_yaml_integer(task, fields, "m_SortingOrder", 0) % (INT16_MAX + 2));
+    object->sorting_order = short_number(task, fields, "m_SortingLayer") * (UINT16_MAX + 1) +
+                            short_number(task, fields, "m_SortingOrder");
 }
 
 static void add_game_object(xr_unity_reader *reader, const xr_hierarchy *hierarchy, xr_game_object *object)

@@ -75,7 +75,7 @@ void xr_unity_spend(xr_unity_reader *reader, xr_unity_budget budget, uint64_t am
     } budgets[] = {
         [XR_SPEND_OBJECTS] = {1 << 21, "objects and components, counting those of each prefab instance"},
         [XR_SPEND_VALUES] = {1 << 24,
-                             "values in overrides and lists, counting those of each prefab instance"},
+                             "values in overrides, lists and names, counting those of each prefab instance"},
         [XR_SPEND_VERTICES] = {1 << 25, "vertices and indices in inline and skinned meshes"},
     };
     reader->spent[budget] += amount;
@@ -83,6 +83,12 @@ void xr_unity_spend(xr_unity_reader *reader, xr_unity_budget budget, uint64_t am
         xr_fail(&reader->task, place, "limit-exceeded", "the scene has more than %" PRIu64 " %s",
                 budgets[budget].limit, budgets[budget].what);
     }
+}
+
+const char *xr_spend_text(xr_unity_reader *reader, const char *text, xr_place place)
+{
+    xr_unity_spend(reader, XR_SPEND_VALUES, strlen(text) / sizeof(uint64_t), place);
+    return text;
 }
 
 bool xr_is_first_time(xr_unity_reader *reader, const char *text)
@@ -132,7 +138,7 @@ void xr_omit(xr_unity_reader *reader, xr_omission omission, const char *name)
 {
     struct xr_omitted *omitted = &reader->omitted[omission];
     omitted->any = true;
-    if (name && !xr_map_get_name(&omitted->objects.map, name)) {
+    if (name && !xr_map_get_name(&omitted->objects.map, xr_spend_text(reader, name, reader->place))) {
         xr_map_put_name(&reader->scratch, &omitted->objects.map, name, omitted);
         XR_PUSH(&reader->scratch, omitted->objects.names, name);
     }

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 
-enum { NO_LINE = -1, MAX_VALUES = 1 << 24 };
+enum { NO_LINE = -1, LONGEST_WORD = 64, MAX_VALUES = 1 << 24 };
 
 typedef struct parser {
     xr_task *task;
@@ -430,6 +430,17 @@ size_t xr_parse_int64(const char *text, int64_t *value)
     return length > is_negative ? length : 0;
 }
 
+const char *xr_yaml_word(xr_task *task, const xr_yaml *node, const char *path)
+{
+    const char *text = xr_yaml_text(node, path, "");
+    for (size_t i = 0; text[i]; i++) {
+        if (i == LONGEST_WORD) {
+            xr_fail(task, xr_yaml_place(node, path), "wrong-type", "this is too long for a number or a guid");
+        }
+    }
+    return text;
+}
+
 double xr_yaml_number(xr_task *task, const xr_yaml *node, const char *path, double fallback)
 {
     static const struct {
@@ -437,7 +448,7 @@ double xr_yaml_number(xr_task *task, const xr_yaml *node, const char *path, doub
         double number;
     } words[] = {{"Infinity", FLT_MAX}, {"-Infinity", -FLT_MAX}, {"NaN", 0}, {"true", 1}, {"false", 0}};
     const xr_yaml *value = xr_yaml_get(node, path);
-    const char *text = xr_yaml_text(value, "", "");
+    const char *text = xr_yaml_word(task, value, "");
     if (!value || (!*text && value->count == 0)) {
         return fallback;
     }
@@ -456,9 +467,9 @@ double xr_yaml_number(xr_task *task, const xr_yaml *node, const char *path, doub
 int64_t xr_yaml_integer(xr_task *task, const xr_yaml *node, const char *path, int64_t fallback)
 {
     const xr_yaml *value = xr_yaml_get(node, path);
-    const char *text = xr_yaml_text(value, "", NULL);
+    const char *text = xr_yaml_word(task, value, "");
     int64_t whole;
-    if (text && !text[xr_parse_int64(text, &whole)]) {
+    if (*text && !text[xr_parse_int64(text, &whole)]) {
         return whole;
     }
     return (int64_t)fmin(fmax(xr_yaml_number(task, value, "", (double)fallback), -0x1p62), 0x1p62);

@@ -48,6 +48,9 @@ xr_yaml_items xr_yaml_list(const xr_yaml *node, const char *path);
 /* That of the value, or else of the node. */
 xr_place xr_yaml_place(const xr_yaml *node, const char *path);
 
+/* A text that must be short, since it is read again for each instance of a prefab; "" if there is none. */
+const char *xr_yaml_word(xr_task *task, const xr_yaml *node, const char *path);
+
 /* These fail at a value that is no number. Infinity becomes the largest float, and NaN becomes 0. */
 double xr_yaml_number(xr_task *task, const xr_yaml *node, const char *path, double fallback);
 int64_t xr_yaml_integer(xr_task *task, const xr_yaml *node, const char *path, int64_t fallback);

@@ -206,6 +206,8 @@ static const struct {
     {"Game/Assets/Samples~/A/Main.unity", "Game/Assets/Samples~/B/Skin.mat", true},
     {"Local/Tests/Main.unity", "Local/Runtime/Skin.mat", true},
     {"Game/Assets/Main.unity", "Game/Assets/Samples~/Skin.mat", false},
+    {"Loose/Main.unity", "Loose/Art/Skin.mat", true},
+    {"Loose/Main.unity", "Loose/Not/Unitys/Skin.mat", false},
     {"Game/Assets/Main.unity", "Game/Temp/Skin.mat", false},
 };
 

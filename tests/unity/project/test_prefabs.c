@@ -177,6 +177,9 @@ TASK_TEST(a_small_project_cannot_expand_hugely)
     ck_assert_uint_eq(read_objects(task, put_tower(task, 32, 1))->objects.count, 33);
     assert_objects_refused(put_tower(task, 33, 1), "limit-exceeded", "more than 32 deep");
     assert_objects_refused(put_tower(task, 9, 120), "limit-exceeded", "more than 2097152 objects");
+    const char *scene = put_tower(task, 3, 40);
+    put_file("Assets/3.prefab", xr_format(task, "%%YAML 1.1\n" NODE(1, "m_Name: %0100000d", ""), 0));
+    assert_objects_refused(scene, "limit-exceeded", "lists and names");
 }
 
 const char suite_name[] = "unity/project/prefabs";
