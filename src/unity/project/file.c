@@ -169,8 +169,12 @@ const xr_yaml *xr_import_settings_of(xr_unity_reader *reader, const char *path)
     for (size_t line = 0; line < source->line_count; line++) {
         refuse_conflict(task, source, source->line_starts[line]);
     }
-    const xr_yaml root = xr_yaml_parse(task, source, 0, source->size, NULL);
-    for (size_t i = 0; root.kind == XR_YAML_MAP && i < root.count; i++) {
+    const xr_yaml root =
+        xr_yaml_parse(task, source, starts_with(source->text, "---") ? strlen("---") : 0, source->size, NULL);
+    if (root.kind != XR_YAML_MAP) {
+        xr_fail(task, root.place, "yaml-syntax", "a .meta file must be lines of 'key: value'");
+    }
+    for (size_t i = 0; i < root.count; i++) {
         if (strstr(root.items[i].key, "Importer")) {
             return &root.items[i];
         }

@@ -47,13 +47,13 @@ static bool ends_line(const parser *p, const char *at)
 
 static bool ends_word(const parser *p, const char *at)
 {
-    return ends_line(p, at) || is_blank(*at);
+    return ends_line(p, at) || xr_blank_length(at) > 0;
 }
 
 static void skip_blanks(parser *p)
 {
-    while (p->at < p->end && is_blank(*p->at)) {
-        p->at++;
+    while (p->at < p->end && xr_blank_length(p->at) > 0) {
+        p->at += xr_blank_length(p->at);
     }
 }
 
@@ -70,6 +70,9 @@ static size_t skip_space(parser *p, bool has_comments)
             lines += *p->at == '\n' || p->at[1] != '\n';
             line = p->at + 1;
         } else if (!is_blank(*p->at)) {
+            if (line && has_comments && memchr(line, '\t', (size_t)(p->at - line))) {
+                fail(p, "this line is indented with a tab, and YAML needs spaces");
+            }
             p->column = line ? p->at - line : p->column;
             return lines;
         }
@@ -272,6 +275,7 @@ static xr_yaml parse_flow(parser *p)
         if (is_map && !accept(p, ':')) {
             fail(p, "a key must be followed by ': ' and its value");
         }
+        skip_blanks(p);
         add_item(p, key, parse_flow(p));
     }
     return close_collection(p, is_map ? XR_YAML_MAP : XR_YAML_LIST, place, first);

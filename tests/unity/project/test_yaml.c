@@ -41,6 +41,7 @@ static const struct {
     {"a: \"\\u30AB\\xE9\\uD83D\\uDE00\\\"\\n\\\n  \\ x\"",
      "{a=<\xE3\x82\xAB\xC3\xA9\xF0\x9F\x98\x80\"\n x>}"},
     {"- 'a: b'\n- 'c': d\n- -1", "[<a: b>{c=<d>}<-1>]"},
+    {"a:\xC2\xA0{b:\xC2\xA0x}", "{a={b=<x>}}"},
     {"# first\na:\n  : 1\n\n  # more\nb: - -", "{a={=<1>}b=<- ->}"},
 };
 
@@ -87,6 +88,7 @@ static const struct {
     {"a: 1\nwords", "yaml-syntax", ":2:1: error: this line should be"},
     {"a:\n    b: {}\n  c: 2", "yaml-syntax", ":3:3: error: this line is not indented"},
     {"b: " EIGHT(EIGHT("[")), "limit-exceeded", "more than 64 deep"},
+    {"a:\n\tb: 1", "yaml-syntax", "indented with a tab"},
     {"a: 1,5", "wrong-type", ":1:4: error: \"a\" must be a number"},
     {"a: {x: 1}", "wrong-type", "must be a number"},
 };
