@@ -44,7 +44,8 @@ typedef struct xrast_test_desc {
     /* For scenes. If there are filters, a scene's relative path must contain one or match it as a glob. */
     const char *const *filters;
     size_t filter_count;
-    /* Its threads are not used. Its callback hears at the end of every input, and of the goldens' files. */
+    /* Its threads are not used, and without a cache the run makes its own. Its callback hears at the end of
+     * every input, and of the goldens' files. */
     xrast_scene_desc scene;
     xrast_context_desc context; /* Its threads are shared out among the scenes. */
     const double *time;         /* NULL for each scene's own. */
@@ -78,7 +79,7 @@ XRAST_API const char *xrast_test_status_name(xrast_test_status status);
 
 /* A buffer that is beyond a limit. */
 typedef struct xrast_test_change {
-    const char *buffer; /* "color", "depth" or "stencil" */
+    const char *buffer; /* "color", "color-half", "depth" or "stencil" */
     xrast_difference difference;
 } xrast_test_change;
 
@@ -89,12 +90,14 @@ typedef struct xrast_test_suspect {
     size_t pixels[XRAST_OUTCOME_CULLED + 1]; /* by xrast_outcome */
 } xrast_test_suspect;
 
-/* A difference between the frame and the golden's record of its own, which bears on the changed pixels. */
+/* A difference between the frame and the golden's record of its own, which bears on the changed pixels; or a
+ * finding of `check` that is new there. */
 typedef struct xrast_test_cause {
     const char *message; /* such as `"wall" pass 0: ZWrite was Off and is On (mask.shader:12)` */
     const char *object;  /* NULL for a change to a camera or to the scene */
     size_t draw;         /* In this frame; 0 if it has none. */
-    const char *what;    /* such as "ZWrite", "_Color", "position", "the program", "order" or "draw" */
+    const char
+        *what; /* such as "ZWrite", "_Color", "position", "the program", "order", "draw" or "finding" */
     const char *was, *is;
     const char *origin; /* Where it is set now, or NULL. */
 } xrast_test_cause;

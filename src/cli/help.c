@@ -7,9 +7,10 @@ enum { LINE_WIDTH = 80, OPTION_HELP_COLUMN = 24 };
 
 static const char tagline[] = "draw Unity shaders and scenes without a GPU, with the same bytes on every CPU";
 
-static const char introduction[] = "INPUT is a scene (.json); or a .shader, shown on a figure half hidden by "
-                                   "a wall; or a mesh (.obj, .gltf, .glb), framed and lit. Pixel (0, 0) is "
-                                   "the top left. Every command numbers draws in the same way.";
+static const char introduction[] =
+    "INPUT is a scene (.json or .unity); or a .shader or a .mat, which gets a preview; or a .prefab or a "
+    "model (.obj, .gltf, .glb, .fbx), framed and lit. Pixel (0, 0) is the top left. Every command numbers "
+    "draws in the same way.";
 
 static const char exit_statuses[] =
     "Exit status is 0 when done, warnings included; 1 if a comparison or an expectation failed, or for a "

@@ -115,7 +115,8 @@ static const cli_option options[] = {
     {"--golden", NULL, "DIR", &cli_text_type, CLI_FIELD(golden),
      "The folder of goldens. Without it, only the scenes' expectations are checked."},
     {"--update", NULL, NULL, NULL, CLI_FIELD(update),
-     "Write the goldens that are missing or differ, except where an expectation fails or a GPU drew them."},
+     "Write the goldens that are missing or differ. It refuses a picture that fails an expectation, is blank "
+     "or holds a stand-in, and leaves another renderer's images alone."},
     {"--filter", NULL, "PATTERN", &cli_list_type, CLI_FIELD(filters),
      "Test only the scenes whose relative path contains this text or matches it as a glob. May be repeated."},
     {"--shard", NULL, "I/N", &cli_shard_type, CLI_FIELD(shard),
@@ -141,14 +142,11 @@ const cli_command cli_test_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Hold scenes to their golden images and expectations",
-    .description = "Draws one scene, shader or mesh; or every scene under a folder, and the shaders and "
-                   "meshes there that have a golden. It compares colour, "
-                   "depth and stencil "
-                   "with the goldens at the same relative path, exactly. It also checks each scene's "
-                   "\"expect\". A failure "
-                   "names the draws that reached the changed pixels, and exits with status 1. Goldens that "
-                   "have no scene are "
-                   "listed, and fail only under --strict.",
+    .description = "Draws one input, or every .json and .unity scene under a folder and the other inputs "
+                   "there that have a golden. It compares colour, depth and stencil exactly with the golden "
+                   "at the same relative path, and checks each scene's \"expect\". A failure names its "
+                   "likely cause and the command that accepts it, and exits with status 1. Goldens that have "
+                   "no input are listed, and fail only under --strict.",
     .groups = {&group, &cli_drawing_options, &cli_json_options},
     .examples = {{"Make the goldens, or accept a change", "xrast test scenes --golden golden --update"},
                  {"Test", "xrast test scenes --golden golden"},

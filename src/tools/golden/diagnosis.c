@@ -196,8 +196,10 @@ static xr_causes new_findings(xr_task *task, const xr_evidence *evidence, const 
             const char *origin = entry->file && entry->line
                                      ? xr_format(task, "%s:%u", xr_path_name(entry->file), entry->line)
                                      : NULL;
-            const char *message = xr_format(task, "check now finds: %s%s [%s]", entry->message,
-                                            origin ? xr_format(task, " (%s)", origin) : "", entry->id);
+            const char *message = xr_format(
+                task, "check now finds%s: %s%s [%s]",
+                evidence->outcomes.examined < evidence->changed_count ? ", in a sample of the pixels" : "",
+                entry->message, origin ? xr_format(task, " (%s)", origin) : "", entry->id);
             XR_PUSH(task, causes,
                     (xrast_test_cause){message, finding->object, finding->draw, "finding", "absent",
                                        entry->id, origin});
@@ -272,8 +274,7 @@ static xr_record golden_record(xr_task *task, const xr_test *test)
 static xr_causes lead_with_causes(xr_task *task, xr_test *test, const xr_evidence *evidence,
                                   const xrast_findings *findings)
 {
-    const char *measured = xr_string_copy(task, test->details.items);
-    test->details.items[test->details.count = 0] = '\0';
+    const char *measured = xr_test_take_details(task, test);
     const xr_causes causes = xr_find_causes(task, evidence);
     name_causes(test, &causes, MOST_CAUSES_NAMED, "difference");
     if (causes.count > 0) {

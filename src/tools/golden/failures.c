@@ -200,7 +200,7 @@ static void write_page(xr_task *task, void *data)
         return;
     }
     qsort(names.items, names.count, sizeof *names.items, by_bytes);
-    xr_text page = xr_page_begin(task, names.count);
+    xr_text page = xr_page_begin(task, names.items, names.count);
     for (size_t i = 0; i < names.count; i++) {
         const char *folder = xr_path_in(task, xr_failures_folder(task, job->run), names.items[i]);
         xr_page_add(task, &page, names.items[i],

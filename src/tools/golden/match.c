@@ -304,7 +304,10 @@ void xr_test_note_version(xr_task *task, xr_test *test)
                   "the golden is of arithmetic version %ld and this xrast has version %d, so a likely cause "
                   "is a change in xrast, not in your files; its changelog says what to do",
                   version, XRAST_ARITHMETIC_VERSION);
+    const bool leads = test->changes.count > 0 && test->causes.count == 0;
+    const char *earlier = leads ? xr_test_take_details(task, test) : "";
     xr_test_note(test, XRAST_TEST_FAILED, "%s", text);
+    xr_text_add(test->keeper, &test->details, earlier);
     if (test->result.status == XRAST_TEST_ERROR) {
         xr_report(test->diagnostics, XRAST_SEVERITY_NOTE, XR_NOWHERE, "other-version", "%s: %s",
                   test->result.name, text);

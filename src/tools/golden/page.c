@@ -93,18 +93,24 @@ static void add_number(const writer *out, const char *before, double number, con
     xr_text_add(out->task, out->page, after);
 }
 
+static void add_address(const writer *out, const char *before, const char *path)
+{
+    xr_text_add(out->task, out->page, before);
+    for (const char *at = path; *at; at++) {
+        const bool plain = (*at >= '-' && *at <= '9') || ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z');
+        xr_text_format(out->task, out->page, plain ? "%c" : "%%%02X", (uint8_t)*at);
+    }
+}
+
 static void add_picture(const writer *out, const char *role)
 {
     const bool is_diff = strcmp(role, "diff") == 0;
     xr_text_format(out->task, out->page, "<div class=\"layer %s\"><img draggable=\"false\" alt=\"%s ", role,
                    role);
-    add(out, "", out->name, "\" src=\"./");
-    for (const char *at = xr_failure_picture(out->task, out->test, out->painted && !is_diff, role,
-                                             is_diff ? out->buffer : out->name);
-         *at; at++) {
-        const bool plain = (*at >= '-' && *at <= '9') || ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z');
-        xr_text_format(out->task, out->page, plain ? "%c" : "%%%02X", (uint8_t)*at);
-    }
+    add(out, "", out->name, "\"");
+    add_address(out, " src=\"./",
+                xr_failure_picture(out->task, out->test, out->painted && !is_diff, role,
+                                   is_diff ? out->buffer : out->name));
     xr_text_add(out->task, out->page, "\"></div>");
 }
 
@@ -199,7 +205,8 @@ void xr_page_add(xr_task *task, xr_text *page, const char *test, const xr_json *
     const xr_json *causes = xr_json_get_typed(task, account, "causes", XR_JSON_ARRAY);
     const xr_json *views = xr_json_get_typed(task, account, "views", XR_JSON_ARRAY);
     const char *accept = xr_json_get_string(task, account, "accept", "");
-    add(&out, "<section><h2>", test, "</h2>\n");
+    add(&out, "<section id=\"", test, "\">");
+    add(&out, "<h2>", test, "</h2>\n");
     for (size_t i = 0; causes && i < causes->count; i++) {
         add(&out, "<p class=\"cause\">", xr_json_string(task, &causes->items[i], "causes"), "</p>\n");
     }
@@ -212,10 +219,20 @@ void xr_page_add(xr_task *task, xr_text *page, const char *test, const xr_json *
     add(&out, "<pre>", xr_json_get_string(task, account, "details", ""), "</pre></section>\n");
 }
 
-xr_text xr_page_begin(xr_task *task, size_t failure_count)
+xr_text xr_page_begin(xr_task *task, const char *const *tests, size_t count)
 {
     xr_text page = {0};
+    const writer out = {.task = task, .page = &page};
     xr_text_add(task, &page, xr_memory_file_find(xr_golden_files, XR_PAGE_FILE)->bytes);
-    xr_text_format(task, &page, "<h1>%zu failed test%s</h1>\n", failure_count, failure_count == 1 ? "" : "s");
+    if (count == 1) {
+        xr_text_add(task, &page, "<h1>1 failed test</h1>\n");
+        return page;
+    }
+    xr_text_format(task, &page, "<details><summary><h1>%zu failed tests</h1></summary><ol>\n", count);
+    for (size_t i = 0; i < count; i++) {
+        add_address(&out, "<li><a href=\"#", tests[i]);
+        add(&out, "\">", tests[i], "</a></li>\n");
+    }
+    xr_text_add(task, &page, "</ol></details>\n");
     return page;
 }

@@ -19,7 +19,7 @@ const char *xr_failure_picture(xr_task *task, const char *test, bool painted, co
 xr_text xr_page_account(xr_task *task, const xrast_test_result *result, const xr_comparison_view *views,
                         size_t count);
 
-xr_text xr_page_begin(xr_task *task, size_t failure_count);
+xr_text xr_page_begin(xr_task *task, const char *const *tests, size_t count);
 
 /* An account may have been left by anybody, so all that it holds is data and is never taken as markup. */
 void xr_page_add(xr_task *task, xr_text *page, const char *test, const xr_json *account);

@@ -16,6 +16,14 @@ void xr_test_note(xr_test *test, xrast_test_status status, const char *format, .
     xr_text_format(test->keeper, &test->details, "%s\n", line);
 }
 
+const char *xr_test_take_details(xr_task *task, xr_test *test)
+{
+    const char *details = xr_string_copy(task, test->details.items);
+    test->details.count = 0;
+    test->details.items[0] = '\0';
+    return details;
+}
+
 const char *xr_test_folder(xr_task *task, const xr_test *test)
 {
     return xr_path_in(task, test->run->desc.golden, test->result.name);

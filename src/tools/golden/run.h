@@ -72,6 +72,9 @@ struct xrast_test_run {
 /* Adds a line to the details, and raises the status to at least this. */
 void xr_test_note(xr_test *test, xrast_test_status status, const char *format, ...) XR_PRINTF(3, 4);
 
+/* Empties the details and returns what they held, so that something else can come first. */
+const char *xr_test_take_details(xr_task *task, xr_test *test);
+
 /* The folder of the test's golden. */
 const char *xr_test_folder(xr_task *task, const xr_test *test);
 

@@ -80,5 +80,18 @@ async function showsAnotherSize(browser) {
   assert.deepEqual(await browser.texts('figcaption'), ['before (golden), 640 x 360', 'after (actual), 200 x 200']);
 }
 
+async function listsSeveralFailures(browser) {
+  const other = path.join(folder, 'z 中#.json');
+  fs.copyFileSync(path.join(folder, 'scene.json'), other);
+  await openFailure(browser, '--set', 'hero.Hidden.ZWrite=On', '--set', 'hero.queue=1999', '--set', 'wall._Color=#808080');
+  fs.rmSync(other);
+  assert(await browser.isInView('.wipe'));
+  await browser.screenshot('failures');
+  await browser.click('summary');
+  await browser.click('details li:last-child a');
+  assert(await browser.isInView('section:last-of-type h2'));
+}
+
 xrast(0, 'init', '.');
-inEachBrowser([leadsWithTheCauseAndThePicture, opensOnTheChangeAndDrags, enlargesASmallChange, explainsDepthAndStencil, showsAnotherSize]);
+inEachBrowser([leadsWithTheCauseAndThePicture, opensOnTheChangeAndDrags, enlargesASmallChange, explainsDepthAndStencil, showsAnotherSize,
+               listsSeveralFailures]);
