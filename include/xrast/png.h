@@ -18,6 +18,7 @@ typedef struct xrast_png_desc {
     xrast_png_format format;
     uint32_t threads;   /* 0 uses the cores that this process may use. The file never depends on it. */
     const void *pixels; /* One byte a channel, with no gap between rows. */
+    bool quick; /* Spend little time on compression. A flat picture may come out a few times as large. */
 } xrast_png_desc;
 
 /* RGBA of size 0 x 0, on every core. */

@@ -127,7 +127,7 @@ static void encode_task(xr_task *task, void *data)
     state->sparseness = xr_smaller_size(xr_divide_up(size, SAMPLED_BYTES), MAX_SPARSENESS);
     job->stream = xr_deflate_picture(
         task, workers,
-        (xr_deflate_rows){job->height, 1 + state->row_size, job->channels, filter_rows, state});
+        (xr_deflate_rows){job->height, 1 + state->row_size, job->channels, filter_rows, state, desc->quick});
     if (!xr_stb_write_png(job) || (!state->path && !state->file)) {
         xr_fail_out_of_memory(task);
     }

@@ -139,7 +139,7 @@ static void compress_others(void *data, uint32_t worker)
 {
     xr_deflated *job = data;
     for (size_t index; (index = atomic_fetch_add(&job->next_strip, 1)) < job->strip_count;) {
-        if (index % SAMPLE_EVERY == FIRST_SAMPLE) {
+        if (index % SAMPLE_EVERY == FIRST_SAMPLE && !job->rows.quick) {
             continue;
         }
         if (job->sparse_limit > 0) {
@@ -224,8 +224,10 @@ const xr_deflated *xr_deflate_picture(xr_task *task, uint32_t workers, xr_deflat
 {
     xr_pool *pool = adopt_pool(task, xr_pool_create(workers, task->diagnostics));
     xr_deflated *job = prepare(task, xr_pool_size(pool), rows);
-    xr_pool_run(pool, compress_samples, job);
-    job->sparse_limit = sparse_limit(job);
+    if (!rows.quick) {
+        xr_pool_run(pool, compress_samples, job);
+    }
+    job->sparse_limit = rows.quick ? SIZE_MAX : sparse_limit(job);
     xr_pool_run(pool, compress_others, job);
     if (job->sparse_limit == 0 && deserves_second_try(job)) {
         xr_pool_run(pool, compress_thoroughly, job);
@@ -268,7 +270,7 @@ uint8_t *xr_deflate_bytes(xr_task *task, const uint8_t *bytes, size_t size, size
 {
     xr_task scratch = xr_task_scratch(task);
     const xr_deflated *deflated =
-        xr_deflate_picture(&scratch, 1, (xr_deflate_rows){size, 1, 1, fetch_bytes, (void *)bytes});
+        xr_deflate_picture(&scratch, 1, (xr_deflate_rows){size, 1, 1, fetch_bytes, (void *)bytes, false});
     *stream_size = xr_deflated_size(deflated);
     uint8_t *stream = xr_alloc(task, *stream_size, 1);
     xr_deflated_copy(deflated, stream);

@@ -11,6 +11,7 @@ typedef struct xr_deflate_rows {
     /* Called on any worker, and perhaps twice for a row. */
     void (*fetch)(void *data, uint32_t worker, size_t first, size_t count, uint8_t *rows);
     void *data;
+    bool quick; /* Search only sparsely, whatever size that gives. */
 } xr_deflate_rows;
 
 typedef struct xr_deflated xr_deflated;

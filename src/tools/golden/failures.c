@@ -92,7 +92,8 @@ static void put_picture(xr_task *task, const failure *failed, const char *name, 
 {
     if (picture->pixels) {
         xr_task scratch = xr_task_scratch(task);
-        put_file(task, failed->run, name, xr_plane_encode(&scratch, picture, layout, failed->test->threads));
+        put_file(task, failed->run, name,
+                 xr_plane_encode_quickly(&scratch, picture, layout, failed->test->threads));
         xr_arena_destroy(scratch.arena);
     }
 }
@@ -114,11 +115,12 @@ static void write_pictures(xr_task *task, void *data)
     xr_task scratch = xr_task_scratch(task);
     const xr_comparison_views views = xr_view_change(task, &scratch, change);
     for (const xr_comparison_view *view = views.items; view < views.items + views.count; view++) {
+        const xr_plane layout = view->is_grey ? XR_PLANE_STENCIL : XR_PLANE_COLOR;
         if (view->has_own_pictures) {
             put_picture(task, failed, xr_failure_picture(task, name, true, "golden", view->name),
-                        &view->golden, XR_PLANE_COLOR);
+                        &view->golden, layout);
             put_picture(task, failed, xr_failure_picture(task, name, true, "actual", view->name),
-                        &view->actual, XR_PLANE_COLOR);
+                        &view->actual, layout);
         }
     }
     xr_arena_destroy(scratch.arena);

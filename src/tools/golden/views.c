@@ -58,6 +58,7 @@ static void paint_alpha(xr_task *scratch, xr_image *picture)
 static void view_alpha(xr_task *task, xr_task *scratch, xr_comparison_view *view)
 {
     view->name = "alpha";
+    view->is_grey = true;
     paint_alpha(scratch, &view->golden);
     paint_alpha(scratch, &view->actual);
     add_swatch(task, view, 0x000000, "0");

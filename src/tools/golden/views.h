@@ -18,6 +18,7 @@ typedef struct xr_comparison_view {
     xr_image golden, actual; /* Their pixels last only until they have been written. */
     xrast_rect changed;      /* All zeros if there is no diff. */
     int32_t middle;          /* The column that has half of the changed pixels on each side. */
+    bool is_grey;
     XR_LIST(xr_swatch) legend;
 } xr_comparison_view;
 

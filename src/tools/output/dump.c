@@ -103,11 +103,12 @@ static const uint8_t *first_channel(xr_task *task, const xr_image *picture)
     return grey;
 }
 
-xr_file_bytes xr_plane_encode(xr_task *task, const xr_image *picture, xr_plane plane, uint32_t threads)
+static xr_file_bytes encode(xr_task *task, const xr_image *picture, xr_plane plane, uint32_t threads,
+                            bool quick)
 {
-    xrast_png_desc png = {picture->width, picture->height,
-                          picture->has_alpha ? XRAST_PNG_RGBA : XRAST_PNG_RGB_FROM_RGBA, threads,
-                          picture->pixels};
+    xrast_png_desc png = {
+        picture->width, picture->height, picture->has_alpha ? XRAST_PNG_RGBA : XRAST_PNG_RGB_FROM_RGBA,
+        threads,        picture->pixels, quick};
     if (plane == XR_PLANE_STENCIL) {
         png.format = XRAST_PNG_GREY;
         png.pixels = first_channel(task, picture);
@@ -115,6 +116,17 @@ xr_file_bytes xr_plane_encode(xr_task *task, const xr_image *picture, xr_plane p
     size_t size = 0;
     const void *bytes = xr_adopt(task, free, xrast_png_encode(&png, &size, task->diagnostics));
     return (xr_file_bytes){bytes, size};
+}
+
+xr_file_bytes xr_plane_encode(xr_task *task, const xr_image *picture, xr_plane plane, uint32_t threads)
+{
+    return encode(task, picture, plane, threads, false);
+}
+
+xr_file_bytes xr_plane_encode_quickly(xr_task *task, const xr_image *picture, xr_plane plane,
+                                      uint32_t threads)
+{
+    return encode(task, picture, plane, threads, true);
 }
 
 /* Reading pictures. */

@@ -36,8 +36,10 @@ typedef struct xr_file_bytes {
     size_t size;
 } xr_file_bytes;
 
-/* The PNG file. It has alpha if the picture has. */
+/* The PNG file. It has alpha if the picture has. The second is for files that are soon thrown away. */
 xr_file_bytes xr_plane_encode(xr_task *task, const xr_image *picture, xr_plane plane, uint32_t threads);
+xr_file_bytes xr_plane_encode_quickly(xr_task *task, const xr_image *picture, xr_plane plane,
+                                      uint32_t threads);
 
 /* Exact. The pictures are of one size. */
 xrast_comparison_desc xr_plane_comparison(const xr_image *golden, const xr_image *actual, xr_plane plane);
