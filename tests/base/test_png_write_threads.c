@@ -226,11 +226,11 @@ END_TEST
 
 START_TEST(a_bad_description_is_refused)
 {
-    static const xrast_png_desc bad[] = {{0, 1, XRAST_PNG_GREY, 0, ""},
-                                         {1, -1, XRAST_PNG_GREY, 0, ""},
-                                         {XRAST_MAX_SIDE + 1, 1, XRAST_PNG_GREY, 0, ""},
-                                         {1, 1, XRAST_PNG_GREY, 0, NULL},
-                                         {1, 1, (xrast_png_format)9, 0, ""}};
+    static const xrast_png_desc bad[] = {{0, 1, XRAST_PNG_GREY, 0, "", false},
+                                         {1, -1, XRAST_PNG_GREY, 0, "", false},
+                                         {XRAST_MAX_SIDE + 1, 1, XRAST_PNG_GREY, 0, "", false},
+                                         {1, 1, XRAST_PNG_GREY, 0, NULL, false},
+                                         {1, 1, (xrast_png_format)9, 0, "", false}};
     xrast_diagnostics *diagnostics = xrast_diagnostics_create();
     for (size_t i = 0; i < XR_COUNT(bad); i++) {
         xrast_diagnostics_clear(diagnostics);

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "tools/golden/pairing.h"
 #include "tools/replay/words.h"
 
 enum { MOST_PIECES_NAMED = 3 };
@@ -17,7 +16,7 @@ typedef struct difference {
     xrast_test_cause cause;
     const char *subject, *change; /* The message is made of these, and of `origin`. */
     const char *origin;
-    double weight;        /* In changed pixels. Below 1, it may bear on them but is not seen to. */
+    double weight;
     size_t order, others; /* `others` counts the further draws with the same change. */
 } difference;
 
@@ -25,12 +24,9 @@ typedef struct inquiry {
     xr_task *task;
     const xr_evidence *evidence;
     xr_pairs pairs;
-    double *carried; /* For each entry of the frame that is a parent, the changed pixels that its descendants
-                        account for. */
-    const uint32_t *sums; /* The changed pixels above and to the left of each corner of a pixel. */
-    double lit, timed, through_textures; /* The changed pixels written by draws that read each of these. */
-    size_t last_reader;                  /* The last such draw that samples what others drew. */
-    bool has_cameras;                    /* more than one */
+    xr_weights *weights;
+    xr_map compared; /* The changes between two lists of facts, by their addresses, since draws share them. */
+    bool has_cameras; /* more than one */
     bool camera_moved;
     bool settings_changed; /* of the whole scene, such as its fog or its shadows */
     XR_LIST(difference *) differences;
@@ -38,148 +34,6 @@ typedef struct inquiry {
     xr_map reasons; /* Why objects are not drawn, for the first `cameras_asked` cameras. */
     size_t cameras_asked;
 } inquiry;
-
-/* Weights. */
-
-static const uint32_t *sum_changed(xr_task *task, const xr_evidence *evidence)
-{
-    const size_t width = (size_t)evidence->frame->picture.width,
-                 height = (size_t)evidence->frame->picture.height;
-    uint32_t *sums = XR_NEW_ARRAY(task, uint32_t, (width + 1) * (height + 1));
-    for (size_t y = 0; y < height; y++) {
-        uint32_t in_row = 0;
-        for (size_t x = 0; x < width; x++) {
-            in_row += evidence->changed[y * width + x] != 0;
-            sums[(y + 1) * (width + 1) + x + 1] = sums[y * (width + 1) + x + 1] + in_row;
-        }
-    }
-    return sums;
-}
-
-static bool draws_into_texture(entry *draw)
-{
-    return draw->command ? draw->command->view->target != NULL : xr_fact_value(&draw->own, "target") != NULL;
-}
-
-/* Where a draw of the golden was is known only roughly, so these count for half. */
-static double changed_where_it_was(inquiry *state, entry *draw)
-{
-    const xr_frame *frame = state->evidence->frame;
-    const xrast_rect area = xr_record_area(draw);
-    if (area.width > 0 && draws_into_texture(draw)) {
-        return state->through_textures / 2;
-    }
-    if (area.x + area.width > frame->picture.width || area.y + area.height > frame->picture.height) {
-        return 0;
-    }
-    state->sums = state->sums ? state->sums : sum_changed(state->task, state->evidence);
-    const uint32_t *top = state->sums + (size_t)area.y * (size_t)(frame->picture.width + 1) + area.x;
-    const uint32_t *bottom = top + (size_t)area.height * (size_t)(frame->picture.width + 1);
-    return (bottom[area.width] - bottom[0] - top[area.width] + top[0]) / 2.0;
-}
-
-/* Outcomes may have been counted on a sample. */
-static double scaled(const inquiry *state, size_t pixels)
-{
-    const xr_evidence *evidence = state->evidence;
-    return (double)pixels * (double)evidence->changed_count /
-           (double)(evidence->outcomes.examined + !evidence->outcomes.examined);
-}
-
-static double pixels_with(const inquiry *state, const xr_command *draw, xrast_outcome outcome)
-{
-    return scaled(state, state->evidence->outcomes.pixels[draw->number - 1][outcome]);
-}
-
-/* A draw also bears on the pixels of a later one that samples what it drew, though less surely. */
-static double weigh_draw(const inquiry *state, const xr_command *draw, xr_reach reach)
-{
-    double pixels = pixels_with(state, draw, XRAST_OUTCOME_WRITTEN);
-    if (reach != XR_REACH_COLOR) {
-        pixels += pixels_with(state, draw, XRAST_OUTCOME_DEPTH_FAIL) +
-                  pixels_with(state, draw, XRAST_OUTCOME_STENCIL_FAIL) +
-                  pixels_with(state, draw, XRAST_OUTCOME_DISCARDED);
-    }
-    if (reach == XR_REACH_CULLING || reach == XR_REACH_SHAPE) {
-        pixels += pixels_with(state, draw, XRAST_OUTCOME_CULLED);
-    }
-    const double indirect =
-        draw->number < state->last_reader
-            ? state->through_textures / (draw->view->target ? 2 : (double)state->evidence->changed_count + 1)
-            : 0;
-    return pixels > indirect ? pixels : indirect;
-}
-
-/* A draw that left no trace before matters only where it leaves one now. */
-static xr_reach reach_of_newcomer(const xr_command *draw)
-{
-    return xr_marks_where_it_fails(draw) ? XR_REACH_TESTS : XR_REACH_COLOR;
-}
-
-/* What changes the whole frame is put before the changes to draws that follow from it. */
-static double weigh(inquiry *state, entry *was, entry *is, xr_reach reach)
-{
-    const xr_evidence *evidence = state->evidence;
-    const xrast_scene *scene = evidence->frame->scene;
-    const double all = (double)evidence->changed_count + 1;
-    if (!evidence->changed) {
-        return is->kind == XR_ENTRY_SCENE && reach == XR_REACH_ALL;
-    }
-    const bool moves =
-        scene->moving_nodes.count + scene->animated_values.count + scene->animated_geometries.count > 0;
-    switch (reach) {
-    case XR_REACH_ALL: return is->kind == XR_ENTRY_SCENE ? 4 * all : 2 * all;
-    case XR_REACH_TIME: return moves || state->timed > 0 ? 3 * all : 0;
-    case XR_REACH_LIGHTING: return state->lit < all ? state->lit + (state->lit > 0) : all;
-    case XR_REACH_CLEAR: return scaled(state, evidence->outcomes.unreached) + 0.5;
-    default: break;
-    }
-    if (is->kind == XR_ENTRY_PARENT) {
-        return state->carried[is - evidence->is.items];
-    }
-    const xrast_rect from = xr_record_area(was), to = xr_record_area(is);
-    const double now =
-        weigh_draw(state, is->command, from.width > 0 ? reach : reach_of_newcomer(is->command));
-    const double before = reach == XR_REACH_SHAPE ? changed_where_it_was(state, was) : 0;
-    /* One whose bounds have stayed, and that reaches no changed pixel, can have left some only through its
-     * shader. */
-    return now == 0 && memcmp(&from, &to, sizeof from) == 0 ? before / all : now > before ? now : before;
-}
-
-static void note_what_is_read(inquiry *state, const xr_command *draw)
-{
-    const xr_shading *shading = draw->draw.shading;
-    const double written =
-        pixels_with(state, draw, XRAST_OUTCOME_WRITTEN) + pixels_with(state, draw, XRAST_OUTCOME_DISCARDED);
-    bool lit = false, timed = false, samples = false;
-    for (size_t i = 0; written > 0 && i < xrast_program_uniform_count(shading->program); i++) {
-        const xr_scene_value *value = shading->values[i];
-        const bool is_time = strstr(xrast_program_uniform(shading->program, i)->name, "Time") != NULL;
-        timed |= is_time;
-        lit |= value && !is_time && (value->scope == XR_SCOPE_LIGHT || value->scope == XR_SCOPE_FRAME);
-        samples |= value && value->kind == XR_VALUE_TEXTURE && value->texture->texels->filled;
-    }
-    state->lit += lit ? written : 0;
-    state->timed += timed ? written : 0;
-    state->through_textures =
-        samples && written > state->through_textures ? written : state->through_textures;
-    state->last_reader = samples ? draw->number : state->last_reader;
-}
-
-/* Descendants come after their parents, so from the end. A parent is put before any one of them. */
-static void weigh_parents(inquiry *state)
-{
-    const xr_record *record = &state->evidence->is;
-    for (size_t i = record->count; i-- > 0;) {
-        entry *is = &record->items[i], *was = state->pairs.partners[i];
-        if (is->parent) {
-            const double weight = !is->command ? state->carried[i]
-                                  : was        ? weigh(state, was, is, XR_REACH_SHAPE)
-                                               : weigh_draw(state, is->command, XR_REACH_COLOR);
-            state->carried[is->parent] += weight + (weight >= 1);
-        }
-    }
-}
 
 /* Differences. */
 
@@ -280,14 +134,16 @@ static const char *edited_pieces(xr_task *task, const xr_facts *was, const xr_fa
     xr_text names = {0};
     size_t count = 0;
     const char *origin = NULL;
-    for (const xr_fact *piece = is->items; piece < is->items + is->count; piece++) {
+    for (size_t i = 0; i < is->count; i++) {
+        const xr_fact *piece = &is->items[i];
         const char *before = xr_fact_value(was, piece->name);
         if (!before || strcmp(before, piece->value) != 0) {
             origin = origin ? origin : piece->origin;
             add_name(task, &names, &count, piece->name);
         }
     }
-    for (const xr_fact *piece = was->items; piece < was->items + was->count; piece++) {
+    for (size_t i = 0; i < was->count; i++) {
+        const xr_fact *piece = &was->items[i];
         if (!xr_fact_value(is, piece->name)) {
             add_name(task, &names, &count, piece->name);
         }
@@ -337,26 +193,52 @@ static bool is_harmless(const inquiry *state, entry *was, entry *is, const xr_fa
            (state->settings_changed || is_same_in_shadings(was, is, XR_PROGRAM_FACT, ""));
 }
 
-/* A uniform that only one of the two reads follows from a change of program, and is not listed. Returns
- * whether what has changed may put the draw elsewhere in the order. */
+typedef struct changed_fact {
+    const xr_fact *fact;
+    const char *before;
+} changed_fact;
+
+typedef XR_LIST(changed_fact) changed_facts;
+
+/* A uniform that only one of the two reads follows from a change of program, and is not listed. */
+static const changed_facts *changes_between(inquiry *state, const xr_facts *was, const xr_facts *is)
+{
+    xr_task *task = state->task;
+    const void *key[] = {was->items, is->items};
+    changed_facts *changes = xr_map_get(&state->compared, key, sizeof key);
+    if (changes) {
+        return changes;
+    }
+    changes = XR_NEW(task, changed_facts);
+    for (size_t i = 0; i < is->count; i++) {
+        const xr_fact *fact = &is->items[i];
+        const char *before = fact->reach == XR_REACH_NOTHING ? NULL : former_value(task, was, fact);
+        if (before && strcmp(xr_value_essence(before), xr_value_essence(fact->value)) != 0) {
+            XR_PUSH(task, *changes, (changed_fact){fact, before});
+        }
+    }
+    xr_map_put(task, &state->compared, xr_copy(task, key, sizeof key), sizeof key, changes);
+    return changes;
+}
+
+/* Returns whether what has changed may put the draw elsewhere in the order. */
 static bool compare_facts(inquiry *state, entry *was, entry *is, bool own)
 {
     xr_task *task = state->task;
-    const xr_facts *facts = own ? &is->own : &is->shading;
+    const changed_facts *changes = own ? changes_between(state, &was->own, &is->own)
+                                       : changes_between(state, &was->shading, &is->shading);
     bool reorders = false;
-    for (const xr_fact *fact = facts->items; fact < facts->items + facts->count; fact++) {
-        const char *before = fact->reach == XR_REACH_NOTHING
-                                 ? NULL
-                                 : former_value(task, own ? &was->own : &was->shading, fact);
-        if (!before || strcmp(xr_value_essence(before), xr_value_essence(fact->value)) == 0 ||
-            is_harmless(state, was, is, fact, before)) {
+    for (size_t i = 0; i < changes->count; i++) {
+        const xr_fact *fact = changes->items[i].fact;
+        const char *before = changes->items[i].before;
+        if (is_harmless(state, was, is, fact, before)) {
             continue;
         }
         const difference found = {{.what = fact->name, .was = before, .is = fact->value},
                                   .subject = own && is->command ? xr_entry_object(task, is) : NULL,
                                   .change = describe_change(task, fact->name, before, fact->value),
                                   .origin = fact->origin,
-                                  .weight = weigh(state, was, is, fact->reach)};
+                                  .weight = xr_weigh_change(state->weights, was, is, fact->reach)};
         const bool is_program = strcmp(fact->name, XR_PROGRAM_FACT) == 0;
         if (is_program && strcmp(without_hash(task, before), without_hash(task, fact->value)) == 0) {
             add_program_change(state, was, is, found);
@@ -426,8 +308,8 @@ static const char *why_left_out(xr_task *task, const xr_render_pass *render_pass
 static void add_reasons(xr_task *task, xr_map *reasons, const xrast_scene *scene, const xr_camera *camera)
 {
     const char *label = xr_record_camera_label(task, camera);
-    for (const xr_object *object = scene->objects.items; object < scene->objects.items + scene->objects.count;
-         object++) {
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const xr_object *object = &scene->objects.items[i];
         if (object->geometry && !(object->given->layer & camera->given->layers)) {
             xr_map_put_name(
                 task, reasons,
@@ -472,10 +354,7 @@ static void add_unpaired_draw(inquiry *state, entry *draw, const xr_map *others_
         .change = is_new                                 ? "it is new"
                   : xr_map_get_name(others_objects, key) ? "it is gone"
                                                          : why_gone(state, key)};
-    if (state->evidence->changed) {
-        found.weight = is_new ? weigh_draw(state, draw->command, reach_of_newcomer(draw->command))
-                              : changed_where_it_was(state, draw);
-    }
+    found.weight = xr_weigh_unpaired(state->weights, draw);
     if (is_new) {
         const xr_place place =
             whole ? draw->command->draw.item->part->object->place : draw->command->draw.shading->pass->place;
@@ -487,7 +366,7 @@ static void add_unpaired_draw(inquiry *state, entry *draw, const xr_map *others_
 static void add_unpaired(inquiry *state, entry *each, bool is_new, const xr_map *others_objects)
 {
     /* Settings bring the draws into the engine's own textures with them. */
-    const bool follows = state->settings_changed && draws_into_texture(each);
+    const bool follows = state->settings_changed && xr_draws_into_texture(each);
     if (each->kind == XR_ENTRY_DRAW && !follows) {
         add_unpaired_draw(state, each, others_objects);
     } else if (each->kind == XR_ENTRY_CAMERA) {
@@ -519,8 +398,8 @@ static void add_all_unpaired(inquiry *state)
 
 static void add_swap(inquiry *state, entry *first, entry *second)
 {
-    const double a = weigh_draw(state, first->command, XR_REACH_TESTS),
-                 b = weigh_draw(state, second->command, XR_REACH_TESTS);
+    const double a = xr_weigh_order(state->weights, first->command),
+                 b = xr_weigh_order(state->weights, second->command);
     const char *other = named_pass(state, second);
     const difference found = {
         {.what = "order",
@@ -545,8 +424,8 @@ static void compare_pairs(inquiry *state)
             (was && compare_facts(state, was, is, true)) || (is->parent && have_moved[is->parent]);
         const bool requeued = was && compare_facts(state, was, is, false);
         state->camera_moved |= moved && is->kind == XR_ENTRY_CAMERA;
-        if (was && is->command && !moved && !requeued && !state->camera_moved && state->evidence->changed &&
-            weigh_draw(state, is->command, XR_REACH_TESTS) >= 1) {
+        if (was && is->command && !moved && !requeued && !state->camera_moved &&
+            xr_weigh_order(state->weights, is->command) >= 1) {
             if (previous && state->pairs.partners[previous] > was) {
                 add_swap(state, &record->items[previous], is);
             }
@@ -601,16 +480,8 @@ static xr_causes rank(const inquiry *state)
 xr_causes xr_find_causes(xr_task *task, const xr_evidence *evidence)
 {
     inquiry state = {task, evidence, xr_pair_entries(task, &evidence->was, &evidence->is),
-                     .carried = XR_NEW_ARRAY(task, double, evidence->is.count)};
-    state.has_cameras = evidence->frame->scene->info.camera_count > 1;
-    for (size_t i = 0; evidence->changed && i < evidence->is.count; i++) {
-        if (evidence->is.items[i].command) {
-            note_what_is_read(&state, evidence->is.items[i].command);
-        }
-    }
-    if (evidence->changed) {
-        weigh_parents(&state);
-    }
+                     .has_cameras = evidence->frame->scene->info.camera_count > 1};
+    state.weights = xr_weights_create(task, evidence, &state.pairs);
     compare_pairs(&state);
     add_all_unpaired(&state);
     return rank(&state);

@@ -5,16 +5,7 @@
 
 #include <xrast/golden.h>
 
-#include "tools/golden/record.h"
-#include "tools/replay/outcomes.h"
-
-typedef struct xr_evidence {
-    const xr_frame *frame;
-    xr_record was, is;
-    const uint8_t *changed; /* A byte for each pixel; NULL if the pictures could not be compared. */
-    size_t changed_count;
-    xr_outcomes outcomes; /* at the changed pixels */
-} xr_evidence;
+#include "tools/golden/weights.h"
 
 typedef XR_LIST(xrast_test_cause) xr_causes;
 

@@ -2,6 +2,7 @@
  * first. */
 #include "tools/golden/pairing.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -17,6 +18,21 @@ static void add_facts(xr_task *task, xr_text *key, const xr_facts *facts)
             xr_text_add(task, key, xr_value_essence(fact->value));
         }
     }
+}
+
+/* A shading may have hundreds of facts and thousands of draws, so a key has only its hash, which is worked
+ * out once. */
+static const char *shading_key(xr_task *task, xr_map *known, const xr_facts *facts)
+{
+    char *key = xr_map_get(known, &facts->items, sizeof(void *));
+    if (!key) {
+        xr_text text = {0};
+        xr_text_add(task, &text, "");
+        add_facts(task, &text, facts);
+        key = xr_format(task, "%" PRIx64, xr_hash(text.items, text.count));
+        xr_map_put(task, known, &facts->items, sizeof(void *), key);
+    }
+    return key;
 }
 
 const char *xr_entry_object(xr_task *task, const xr_record_entry *draw)
@@ -39,7 +55,7 @@ typedef enum pairing {
 } pairing;
 
 /* NULL if the entry takes no part in this round. */
-static const char *pairing_key(xr_task *task, entry *each, pairing round)
+static const char *pairing_key(xr_task *task, xr_map *shadings, entry *each, pairing round)
 {
     const char *camera = each->kind == XR_ENTRY_DRAW ? each->camera : "";
     const char *sign = round == SAME_PASS_NAME ? xr_fact_value(&each->own, "pass name")
@@ -59,7 +75,7 @@ static const char *pairing_key(xr_task *task, entry *each, pairing round)
         return each->kind == XR_ENTRY_DRAW ? each->label : each->kind == XR_ENTRY_PARENT ? NULL : key.items;
     }
     add_facts(task, &key, &each->own);
-    add_facts(task, &key, &each->shading);
+    xr_text_add(task, &key, shading_key(task, shadings, &each->shading));
     return key.items;
 }
 
@@ -73,9 +89,9 @@ static void pair_entries(xr_task *task, const xr_pairs *state, pairing round)
 {
     xr_task scratch = xr_task_scratch(task);
     const xr_record *was = state->was, *is = state->is;
-    xr_map by_key = {0};
+    xr_map by_key = {0}, shadings = {0};
     for (size_t i = 0; i < was->count; i++) {
-        const char *key = state->taken[i] ? NULL : pairing_key(&scratch, &was->items[i], round);
+        const char *key = state->taken[i] ? NULL : pairing_key(&scratch, &shadings, &was->items[i], round);
         if (key) {
             waiting *queue =
                 xr_map_get_name(&by_key, key) ? xr_map_get_name(&by_key, key) : XR_NEW(&scratch, waiting);
@@ -84,7 +100,7 @@ static void pair_entries(xr_task *task, const xr_pairs *state, pairing round)
         }
     }
     for (size_t i = 0; i < is->count; i++) {
-        const char *key = state->partners[i] ? NULL : pairing_key(&scratch, &is->items[i], round);
+        const char *key = state->partners[i] ? NULL : pairing_key(&scratch, &shadings, &is->items[i], round);
         waiting *queue = key ? xr_map_get_name(&by_key, key) : NULL;
         if (queue && queue->next < queue->indices.count) {
             const size_t partner = queue->indices.items[queue->next++];

@@ -68,6 +68,9 @@ xr_record xr_record_read(xr_task *task, char *text);
  * to have left no trace. */
 xrast_rect xr_record_area(const xr_record_entry *draw);
 
+/* Rather than into the picture. */
+bool xr_draws_into_texture(const xr_record_entry *draw);
+
 /* Whether a draw's fragments change the stencil buffer even when they fail a test. */
 bool xr_marks_where_it_fails(const xr_command *draw);
 

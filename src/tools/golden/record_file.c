@@ -145,6 +145,11 @@ xr_record xr_record_read(xr_task *task, char *text)
     return state.record;
 }
 
+bool xr_draws_into_texture(const xr_record_entry *draw)
+{
+    return draw->command ? draw->command->view->target != NULL : xr_fact_value(&draw->own, "target") != NULL;
+}
+
 xrast_rect xr_record_area(const xr_record_entry *draw)
 {
     const char *text = xr_fact_value(&draw->own, "area");
