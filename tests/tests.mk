@@ -84,7 +84,8 @@ coverage:
 	find $(BUILD)/coverage -name '*.gcda' -delete
 	XRAST_THIN=$${XRAST_THIN:-16} $(MAKE) test BUILD=$(BUILD)/coverage PACKAGES=$(PACKAGES) \
 	    CFLAGS='-O0 --coverage -fprofile-update=atomic'
-	$(GCOV) --stdout $(SOURCES:%.c=$(BUILD)/coverage/%.o) >$(BUILD)/coverage/lines.gcov 2>$(BUILD)/coverage/gcov.log
+	$(GCOV) --stdout $(patsubst %.c,$(BUILD)/coverage/%.o,$(filter-out src/web/%,$(SOURCES))) \
+	    >$(BUILD)/coverage/lines.gcov 2>$(BUILD)/coverage/gcov.log
 	awk -f tests/coverage.awk $(BUILD)/coverage/lines.gcov
 
 mutants:

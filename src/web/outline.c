@@ -188,8 +188,7 @@ void xr_put_outline(xr_json_writer *json, const char *key, const xr_frame *frame
     const xrast_scene *scene = frame->scene;
     const xr_pose pose = xr_pose_nodes(json->task, scene, frame->time);
     xr_json_begin_object(json, key);
-    xr_json_put_integer(json, "width", scene->info.width);
-    xr_json_put_integer(json, "height", scene->info.height);
+    xr_json_put_boolean(json, "isUrp", scene->pipeline == XR_PIPELINE_URP);
     xr_json_put_string(json, "description", scene->description);
     xr_json_begin_array(json, "cameras");
     for (size_t i = 0; i < scene->cameras.count; i++) {

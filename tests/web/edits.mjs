@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import test from 'node:test';
 import {withFix, withSetting} from '../../src/web/page/edits.mjs';
+import {suitsScene, withImports, withImportsInUse} from '../../src/web/page/imports.mjs';
 import {orbitMoves, slideMoves, withMoves, withPlacesRestored} from '../../src/web/page/motion.mjs';
 import {readOutline} from '../../src/web/page/outline.mjs';
 import {Project, contentOf} from '../../src/web/page/project.mjs';
@@ -89,6 +90,23 @@ test('the source that a drag leaves draws what the drag showed, and can be put b
     outlineOf(withPlacesRestored(moved));
     assert.equal(picture(), before, scene);
   }
+});
+
+test('an added file replaces its namesake, fills a gap, opens as a scene, or goes onto an object', () => {
+  const project = projectOf('scenes/xray/stencil.json'), outline = outlineOf(project), {files} = engine.load(project.scene);
+  const kinds = imports => ['scene', 'shader', 'model', 'texture'].map(kind => imports[kind]).filter(Boolean);
+  const namesake = withImports(project, files, [['lit.shader', 'new']]);
+  assert.deepEqual([kinds(namesake), [...namesake.project.edits]], [[], [['scenes/shaders/lit.shader', 'new']]]);
+
+  const lacking = project.withEdit(project.scene, text => text.replace('../assets/wall.obj', 'mine.obj'));
+  assert.deepEqual(kinds(withImports(lacking, [project.scene], [['mine.obj', 'v']])), []);
+  assert.deepEqual(kinds(withImports(project, files, [['a/package.json', '{}'], ['a/b.json', '{"objects": []}'], ['a/c.shader', '']])), ['scenes/xray/a/b.json']);
+
+  const shader = withImports(project, files, [['mine.shader', repository.get('tests/web/pass-order.shader')]]);
+  const {passes} = outlineOf(withImportsInUse(shader, outline, outline.objects[2]));
+  assert.deepEqual(passes.filter(({objects}) => objects.includes(2)).map(pass => [pass.shader, pass.values.Queue]), Array(2).fill(['Pass order', '2001']));
+  assert(suitsScene(shader, outline));
+  assert(!suitsScene(withImports(project, files, [['urp.shader', repository.get('tests/web/urp.shader')]]), outline));
 });
 
 test('the quick pictures of colour and stencil are the native ones', () => {

@@ -115,14 +115,14 @@ async function aControlEditsTheSourceAndAFixMendsIt(browser) {
   await settle(browser);
   assert.equal(await shownPicture(browser), nativePicture(...input));
 
-  await openAfresh(browser, '#xray=two-pass');
-  const xray = ['scenes/xray/two-pass.json', '--size', '640x360'], [{id, sets}] = JSON.parse(xrast('check', ...xray, '--json')).diagnostics;
+  const exercise = 'docs/lessons/16-two-pass-rim/exercise.json', [{id, sets}] = JSON.parse(xrast('check', exercise, '--json')).diagnostics;
+  await openAfresh(browser, '#exercise=16-two-pass-rim');
   assert.match(await text(browser, '.finding h3'), new RegExp(id));
   await browser.click('.finding .apply');
-  await browser.until(`${EDITOR}.value.includes('Stencil {')`);
+  await browser.until(`byId('tabs').querySelector('.edited')`);
   await settle(browser);
   assert.doesNotMatch(await text(browser, '#findings'), new RegExp(id));
-  assert.equal(await shownPicture(browser), nativePicture(...xray, ...sets.flatMap(set => ['--set', set])));
+  assert.equal(await shownPicture(browser), nativePicture(exercise, ...sets.flatMap(set => ['--set', set])));
 }
 
 async function dragsAndKeysMoveThings(browser) {
@@ -152,6 +152,7 @@ async function anExerciseIsGraded(browser) {
   await browser.screenshot('tablet');
   assert(await browser.evaluate('document.documentElement.scrollWidth <= innerWidth'));
   assert.notDeepEqual(await browser.texts('#expectations .fails'), []);
+  assert((await text(browser, '#expectations .fails')).includes(`(${(await browser.texts('#x, #y')).join(', ')})`));
   await browser.click('#solution summary');
   for (const {before, after} of changesOf((await browser.texts('#solution pre div')).join('\n'))) await retype(browser, before.trim(), after.trim());
   await settle(browser);
@@ -202,6 +203,14 @@ async function droppedFilesAreUsedAndKept(browser) {
   assert.equal(await shownPicture(browser), pictures.at(-1));
 }
 
+async function aUrpShaderGetsASceneOfItsOwn(browser) {
+  await openAfresh(browser, '#lesson=03-depth-test');
+  await drop(browser, [['urp.shader', fs.readFileSync('tests/web/urp.shader')]]);
+  await browser.until(`byId('brief-title').textContent === 'urp.shader.json'`);
+  await settle(browser);
+  assert.equal(await shownPicture(browser), nativePicture('tests/web/urp.shader', '--size', '640x360'));
+}
+
 async function aSlowShaderLeavesThePageAlive(browser) {
   await openAfresh(browser, '#xray=two-pass');
   const before = await shownPicture(browser);
@@ -221,5 +230,6 @@ async function aSlowShaderLeavesThePageAlive(browser) {
 // A further argument is a pattern that chooses among them.
 const only = process.argv[4] ?? '';
 await browsers.inEachBrowser([anEditAnErrorAndItsMending, aControlEditsTheSourceAndAFixMendsIt, dragsAndKeysMoveThings, anExerciseIsGraded,
-                              editsOutliveAReloadAndTravelInALink, droppedFilesAreUsedAndKept, aSlowShaderLeavesThePageAlive]
+                              editsOutliveAReloadAndTravelInALink, droppedFilesAreUsedAndKept, aUrpShaderGetsASceneOfItsOwn,
+                              aSlowShaderLeavesThePageAlive]
   .filter(test => new RegExp(only).test(test.name)));

@@ -51,13 +51,13 @@ export class Controls {
   #outline = null;
   #inputs = new Map(); // From each input to its control.
   #shape = '';
-  #isFoldedByUser = false;
+  #isToggledByUser = false;
   pass = null;
 
   // `onChange` is given the pass and a list of [name, value]. `onChoose` is given the pass that the user chose.
   constructor({onChange, onChoose}) {
     this.onChange = onChange;
-    byId('state').querySelector('summary').onclick = () => this.#isFoldedByUser = true;
+    byId('state').querySelector('summary').onclick = () => this.#isToggledByUser = true;
     byId('pass').onchange = ({target}) => {
       this.#choose(this.#outline.passes[target.selectedIndex]);
       onChoose(this.pass);
@@ -82,7 +82,7 @@ export class Controls {
   // On a low screen the editor needs the room more, so the controls fold away, unless the user has said otherwise.
   makeRoom() {
     const LEAST_LINES = 9;
-    if (this.#isFoldedByUser) return;
+    if (this.#isToggledByUser) return;
     byId('state').open = true;
     byId('state').open = byId('editor').clientHeight > LEAST_LINES * parseFloat(getComputedStyle(byId('editor').querySelector('textarea')).lineHeight);
   }

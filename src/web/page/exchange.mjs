@@ -1,6 +1,6 @@
 // What comes into the page and what leaves it: the user's own files, the PNG, the ZIP and the link.
 import {packZip} from './archive.mjs';
-import {chosenFiles, droppedFiles, readFiles, withImports, withImportsInUse} from './imports.mjs';
+import {chosenFiles, droppedFiles, readFiles, suitsScene, withImports, withImportsInUse} from './imports.mjs';
 import {EditError} from './json-source.mjs';
 import {fileName} from './project.mjs';
 import {telling, toast} from './toast.mjs';
@@ -54,7 +54,7 @@ export class Exchange {
     if (scene) {
       session.change(project.withScene(scene));
       toast(`Opened ${fileName(scene)}.`);
-    } else if (used.length && object) {
+    } else if (used.length && object && suitsScene(imports, outline)) {
       session.change(withImportsInUse(imports, outline, object));
       toast(`"${object.name}" now has ${used.map(fileName).join(' and ')}.`,
             lone && {label: 'Show it in a scene of its own', run: telling(() => this.#preview(lone))});

@@ -88,17 +88,28 @@ function withModel(project, outline, index, model) {
   return hasMaterial ? withMaterial(fitted, outline, index, material => withProperties(material, name => name !== '_MainTex')) : fitted;
 }
 
-// A file takes the place of one of its name that the scene reads, and any other goes beside the scene. Gives the
-// `project`, and the first of the new paths for each kind of file.
+// A folder may hold JSON files of other kinds.
+const isScene = ([name, content]) => kindOf(name) === 'scene' && typeof content === 'string' && /"(objects|cameras)"\s*:/.test(content);
+
+// A file takes the place of one of its name that the scene reads or looks for, and any other goes beside the scene.
+// Gives the `project`, and for each kind of file the path of the first that is not in use yet.
 export function withImports(project, filesRead, files) {
-  const isNewScene = files.some(([name]) => kindOf(name) === 'scene' && name !== fileName(project.scene));
-  const replaced = name => isNewScene ? undefined : filesRead.find(path => fileName(path) === name);
-  const placed = files.map(([name, content]) => [replaced(name) ?? folderOf(project.start.scene) + name, content]);
-  const added = placed.map(([path]) => path).filter(path => isNewScene || !filesRead.includes(path));
-  const first = kind => added.find(path => kindOf(path) === kind);
+  const [scene] = files.find(file => isScene(file) && file[0] !== fileName(project.scene)) ?? [], folder = folderOf(project.scene);
+  if (scene) return {project: project.withFiles(files.map(([name, content]) => [folder + name, content])), scene: folder + scene};
+
+  const known = [...filesRead.filter(path => project.read(path) !== undefined), ...filesRead.filter(isSafePath)];
+  const placed = files.map(([name, content]) => [known.find(path => fileName(path) === name) ?? folder + name, content]);
+  const isNamed = path => project.isText(project.scene) && project.read(project.scene).includes(JSON.stringify(relativePath(project.scene, path)));
+  const unused = placed.map(([path]) => path).filter(path => !known.includes(path) && !isNamed(path));
+  const first = kind => unused.find(path => kindOf(path) === kind);
   // Pictures that come with a model's material file are that model's own.
-  const hasOwnTextures = added.some(path => /\.(gltf|mtl)$/i.test(path));
-  return {project: project.withFiles(placed), scene: first('scene'), shader: first('shader'), model: first('model'), texture: hasOwnTextures ? undefined : first('texture')};
+  const hasOwnTextures = unused.some(path => /\.(gltf|mtl)$/i.test(path));
+  return {project: project.withFiles(placed), shader: first('shader'), model: first('model'), texture: hasOwnTextures ? undefined : first('texture')};
+}
+
+// One URP shader makes the whole scene URP's, which draws none of the built-in pipeline's lit passes.
+export function suitsScene({project, shader}, outline) {
+  return !project.isText(shader) || /Universal(Render)?Pipeline|render-pipelines\.universal/.test(project.read(shader)) === outline.isUrp;
 }
 
 export function withImportsInUse({project, shader, model, texture}, outline, object) {

@@ -120,8 +120,10 @@ class Playground {
 
   judged(expectations) {
     showExpectations(expectations, !byId('reset-view').disabled);
-    if (this.#isNewStart) this.controls.makeRoom();
+    if (!this.#isNewStart) return;
     this.#isNewStart = false;
+    this.controls.makeRoom();
+    choosePixel(...expectations.find(({failure, pixel}) => failure && pixel)?.pixel ?? [view.width / 2, view.height / 2]);
   }
 
   checked(findings) {
@@ -158,7 +160,8 @@ class Playground {
 
   // The controls and the editor go to each draw that the user steps to.
   #followStep() {
-    const number = frame?.steps[view.step]?.number, isByUser = this.#step?.frame === frame && this.#step.index !== view.step;
+    if (!frame) return;
+    const number = frame.steps[view.step]?.number, isByUser = this.#step?.frame === frame && this.#step.index !== view.step;
     this.#step = {frame, index: view.step};
     if (isByUser && this.controls.chooseDraw(number)) telling(() => this.#revealPass(this.controls.pass))();
   }
