@@ -76,7 +76,8 @@ void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw
     }
     const xr_bump_mark before = worker->memory.top;
     xr_chunk_job *job = xr_worker_take(worker, sizeof *job);
-    *job = (xr_chunk_job){.number = number, .call = worker->call, .first_primitive = chunk->first_primitive};
+    *job = (xr_chunk_job){
+        .number = number, .call = worker->call, .draw = draw, .first_primitive = chunk->first_primitive};
     xr_worker_reserve_vertices(worker, job, chunk->vertex_count + SPARE_VERTICES);
     worker->kept_count = 0;
     kernels->run_geometry(worker, job, chunk);

@@ -48,6 +48,7 @@ typedef struct xr_chunk_job {
     uint32_t number; /* It may wrap around, but not within a round. */
     const xr_clear *clear;
     const xr_draw_call *call;
+    const xr_draw *draw; /* The call's, so that both can be fetched at once. */
     size_t first_primitive;
     xr_window_vertex *positions;
     uint32_t *varyings;

@@ -108,19 +108,15 @@ XR_INLINE void find_edge(const edges *from, int lane, uint32_t samples, edge *fo
     found->most = at_corner + most + xr_max_int(across, 0) + xr_max_int(down, 0);
 }
 
-/* The stamps of a triangle's box, numbered in row order. */
-typedef struct stamp_box {
-    int32_t left, top, width, count;
-    stamp_record empty; /* for the tile's first stamp */
-} stamp_box;
+/* For each row of stamps, columns in rising order: where the triangle may begin, where it is sure to fill
+ * them, where that ends, and where it ends. */
+enum { TOUCHED_FROM, FILLED_FROM, FILLED_TO, TOUCHED_TO };
 
-/* Those that an edge may cross, each as its number in the box << 16 | its record; and for every stamp of the
- * box, what each function gains on the way to it. */
-typedef struct crossed_stamps {
-    _Alignas(u32v) int32_t gains[3][XR_TILE_STAMPS];
-    uint32_t list[XR_TILE_STAMPS + LANES];
-    size_t count;
-} crossed_stamps;
+typedef struct row_spans {
+    int32_t columns[4][XR_STAMPS_ACROSS + LANES];
+    /* What each function gains from the tile's first stamp to a column, and to a row. */
+    uint32_t to_column[3][XR_STAMPS_ACROSS], to_row[3][XR_STAMPS_ACROSS + LANES];
+} row_spans;
 
 XR_INLINE bool covers_whole_tile(const edge three[3])
 {
@@ -130,6 +126,58 @@ XR_INLINE bool covers_whole_tile(const edge three[3])
                                       (XR_TILE_SIDE - XR_STAMP_SIDE);
     }
     return signs >= 0;
+}
+
+/* Narrows a range of columns to those at which a function is not negative. `values` has it at column 0. */
+XR_INLINE void narrow_columns(u32v values, int32_t per_column, float inverse, f32v range[2])
+{
+    const f32v crossing = i_to_float((i32v)values) * inverse;
+    const vmask falls = i_less(i_splat(per_column), i_splat(0));
+    range[0] = f_select(falls, range[0], f_max(range[0], crossing));
+    range[1] = f_select(falls, f_min(range[1], crossing), range[1]);
+}
+
+/* A vector of rows at a time. Floats are out by far less than the slack, which errs toward testing a stamp.
+ */
+XR_INLINE void find_row_spans(const edge three[3], xr_pixel_box stamps, row_spans *spans)
+{
+    const float slack = 0x1p-10F, left = (float)stamps.left, right = (float)stamps.right;
+    for (int32_t top = stamps.top; top < stamps.bottom; top += LANES) {
+        f32v touched[] = {f_splat(left), f_splat(right - 1)},
+             filled[] = {f_splat(left - 0.5F), f_splat(right - 0.5F)};
+        EACH_OF (3, k) {
+            /* A level edge is taken to rise so slowly that it crosses far outside the tile. */
+            const float inverse = -1.0F / ((float)three[k].per_column * XR_STAMP_SIDE + 0x1p-40F);
+            const u32v gains = (u32v)(LANE_NUMBERS + top) * (uint32_t)(three[k].per_row * XR_STAMP_SIDE);
+            u_store(spans->to_row[k] + top, gains);
+            narrow_columns(gains + (uint32_t)three[k].most, three[k].per_column, inverse, touched);
+            narrow_columns(gains + (uint32_t)three[k].least, three[k].per_column, inverse, filled);
+        }
+        /* Adding 1 before a truncation keeps the numbers positive, and turns the last column into the end. */
+        const i32v first = f_to_int(f_min(touched[0], f_splat(right)) + (1 - slack));
+        const i32v end = i_max(first, f_to_int(f_max(touched[1], f_splat(-1)) + (1 + slack)));
+        const i32v first_filled = i_min(end, f_to_int(f_min(filled[0], f_splat(right)) + (1 + slack)));
+        const i32v end_filled = i_max(first_filled, f_to_int(f_max(filled[1], f_splat(-1)) + (1 - slack)));
+        i_store(spans->columns[TOUCHED_FROM] + top, first);
+        i_store(spans->columns[FILLED_FROM] + top, first_filled);
+        i_store(spans->columns[FILLED_TO] + top, end_filled);
+        i_store(spans->columns[TOUCHED_TO] + top, end);
+    }
+    EACH_OF (3 * STAMP_VECTORS, i) {
+        u_store(spans->to_column[i % 3] + i / 3 * LANES,
+                ((u32v)LANE_NUMBERS + (uint32_t)(i / 3 * LANES)) *
+                    (uint32_t)(three[i % 3].per_column * XR_STAMP_SIDE));
+    }
+}
+
+/* Writes a whole row's worth, and returns the end of those that are wanted. */
+XR_INLINE stamp_record *add_span(stamp_record *records, stamp_record row, int32_t from, int32_t to)
+{
+    const u32v first = (u32v)LANE_NUMBERS + (row + (uint32_t)from);
+    EACH_OF (STAMP_VECTORS, vector) {
+        u_store(records + vector * LANES, first + (uint32_t)vector * LANES);
+    }
+    return records + (to - from);
 }
 
 /* Each of these writes records in the list of every sample, and returns their end. */
@@ -144,83 +192,69 @@ XR_INLINE stamp_record *add_all_stamps(stamp_record empty, uint32_t samples, sta
     return records + XR_TILE_STAMPS;
 }
 
-XR_INLINE stamp_record *add_inner_stamps(const edge three[3], stamp_box box, uint32_t samples,
-                                         crossed_stamps *crossed, stamp_record *records)
-{
-    const float per_stamp = 1.0F / (float)box.width;
-    size_t count = 0;
-    for (int32_t first = 0; first < box.count; first += LANES) {
-        const i32v numbers = LANE_NUMBERS + first;
-        const i32v rows_before = f_to_int((i_to_float(numbers) + 0.5F) * per_stamp);
-        const i32v column = numbers - rows_before * box.width + box.left, row = rows_before + box.top;
-        u32v highest = u_splat(0), lowest = u_splat(0);
-        EACH_OF (3, k) {
-            const u32v gains = (u32v)column * (uint32_t)(three[k].per_column * XR_STAMP_SIDE) +
-                               (u32v)row * (uint32_t)(three[k].per_row * XR_STAMP_SIDE);
-            u_store(crossed->gains[k] + first, gains);
-            highest |= gains + (uint32_t)three[k].most;
-            lowest |= gains + (uint32_t)three[k].least;
-        }
-        const uint32_t touched = sign_bits((numbers - box.count) & ~(i32v)highest),
-                       partly = sign_bits((i32v)lowest);
-        const u32v empty = (u32v)(row * XR_STAMPS_ACROSS + column) + box.empty;
-        size_t added = 0;
-        for (size_t sample = 0; sample < samples; sample++) {
-            added = store_chosen(records + sample * LIST_STRIDE, empty | RECORD_PIXELS, touched & ~partly);
-        }
-        records += added;
-        count += store_chosen(crossed->list + count, empty | (u32v)numbers << 16, touched & partly);
-    }
-    crossed->count = count;
-    return records;
-}
-
-XR_INLINE stamp_record *add_crossed_stamps(const edge three[3], const crossed_stamps *crossed,
-                                           uint32_t samples, stamp_record *records)
+XR_INLINE stamp_record *add_crossed_stamps(const edge three[3], const row_spans *spans,
+                                           const stamp_record *crossed, size_t count, uint32_t samples,
+                                           stamp_record *records)
 {
     for (size_t sample = 0; sample < samples; sample++) {
-        i32v in_stamp[3][STAMP_VECTORS];
+        u32v in_stamp[3][STAMP_VECTORS];
         EACH_OF (3 * STAMP_VECTORS, i) {
-            in_stamp[i % 3][i / 3] = three[i % 3].in_stamp[i / 3] + three[i % 3].to_sample[sample];
+            in_stamp[i % 3][i / 3] = (u32v)(three[i % 3].in_stamp[i / 3] + three[i % 3].to_sample[sample]);
         }
-        for (size_t i = 0; i < crossed->count; i++) {
-            const uint32_t stamp = crossed->list[i];
+        for (size_t i = 0; i < count; i++) {
+            const size_t column = crossed[i] % XR_STAMPS_ACROSS,
+                         row = record_stamp(crossed[i]) / XR_STAMPS_ACROSS;
             uint32_t outside = 0;
             EACH_OF (STAMP_VECTORS, vector) {
-                i32v signs = i_splat(0);
+                u32v signs = u_splat(0);
                 EACH_OF (3, k) {
-                    signs |= in_stamp[k][vector] + crossed->gains[k][stamp >> 16];
+                    signs |= in_stamp[k][vector] +
+                             (u_splat(spans->to_column[k][column]) + u_splat(spans->to_row[k][row]));
                 }
-                outside |= sign_bits(signs) << vector * LANES;
+                outside |= sign_bits((i32v)signs) << vector * LANES;
             }
-            records[sample * LIST_STRIDE + i] = ~outside << 16 | (stamp & 0xFFFFU);
+            records[sample * LIST_STRIDE + i] = ~outside << 16 | crossed[i];
         }
     }
-    return records + crossed->count;
+    return records + count;
 }
 
 /* A triangle's own records never overlap, so their order is free. The full ones go first. */
+XR_INLINE stamp_record *add_stamps(const edge three[3], xr_pixel_box stamps, stamp_record empty,
+                                   uint32_t samples, stamp_record *records)
+{
+    row_spans spans;
+    stamp_record crossed[XR_TILE_STAMPS + XR_STAMPS_ACROSS], *crossed_end = crossed;
+    find_row_spans(three, stamps, &spans);
+    for (int32_t row = stamps.top; row < stamps.bottom; row++) {
+        const stamp_record first = empty + (uint32_t)row * XR_STAMPS_ACROSS;
+        const int32_t from = spans.columns[FILLED_FROM][row], to = spans.columns[FILLED_TO][row];
+        for (size_t sample = 0; sample < samples; sample++) {
+            add_span(records + sample * LIST_STRIDE, first | RECORD_PIXELS, from, to);
+        }
+        records += to - from;
+        crossed_end = add_span(crossed_end, first, spans.columns[TOUCHED_FROM][row], from);
+        crossed_end = add_span(crossed_end, first, to, spans.columns[TOUCHED_TO][row]);
+    }
+    return add_crossed_stamps(three, &spans, crossed, (size_t)(crossed_end - crossed), samples, records);
+}
+
 XR_INLINE void cover_box(tile *t, const outlines *outline, size_t slot, int lane, uint32_t samples)
 {
     edge three[3];
     EACH_OF (3, k) {
         find_edge(&outline->edges[k], lane, samples, &three[k]);
     }
-    stamp_box box = {.left = outline->box.left[lane] >> 2,
-                     .top = outline->box.top[lane] >> 2,
-                     .empty = (uint32_t)(slot + (size_t)lane) << 8};
-    box.width = (outline->box.right[lane] >> 2) - box.left + 1;
-    box.count = ((outline->box.bottom[lane] >> 2) - box.top + 1) * box.width;
-    stamp_record *const list = t->records + sample_list(samples, 0);
-    stamp_record *records = list + t->record_count;
-    if (box.count == XR_TILE_STAMPS && covers_whole_tile(three)) {
-        records = add_all_stamps(box.empty, samples, records);
-    } else {
-        crossed_stamps crossed;
-        records = add_inner_stamps(three, box, samples, &crossed, records);
-        records = add_crossed_stamps(three, &crossed, samples, records);
-    }
-    t->record_count = (size_t)(records - list);
+    const boxes *box = &outline->box;
+    const xr_pixel_box stamps = {box->left[lane] >> 2, box->top[lane] >> 2, (box->right[lane] >> 2) + 1,
+                                 (box->bottom[lane] >> 2) + 1};
+    const bool is_whole = (stamps.right - stamps.left) * (stamps.bottom - stamps.top) == XR_TILE_STAMPS &&
+                          covers_whole_tile(three);
+    const stamp_record empty = (uint32_t)(slot + (size_t)lane) << 8;
+    stamp_record *const first = t->records + sample_list(samples, 0) + t->record_count;
+    const stamp_record *end =
+        is_whole ? add_all_stamps(empty, samples, first) : add_stamps(three, stamps, empty, samples, first);
+    t->record_count += (size_t)(end - first);
 }
 
 static void cover_large(tile *t, const outlines *outline, size_t slot, int lane)

@@ -148,6 +148,7 @@ static void draw_segment(tile *t, const xr_segment *segment)
     t->scissor = within_tile(t, call->draw->window.scissor);
     t->stats = (xrast_draw_stats){0};
     __builtin_prefetch(call->draw->uniforms.textures);
+    __builtin_prefetch(call->fragment_constants);
     for (size_t first = 0; first < segment->count; first += PACKET_TRIANGLES) {
         draw_packet(t, segment, first);
     }
@@ -208,17 +209,22 @@ XR_INLINE void prefetch_segment(const tile *t, const xr_segment *segment)
     prefetch_positions(segment, 0, PREFETCHED_TRIANGLES);
     if (call && call != t->call) {
         prefetch_bytes(call, sizeof *call);
-        prefetch_bytes(call->draw, sizeof *call->draw);
-        __builtin_prefetch(call->fragment_constants);
+        prefetch_bytes(segment->job->draw, sizeof *call->draw);
     }
 }
 
 static void draw_tile(xr_worker *worker, xr_tile_work *work)
 {
     tile *t = begin_tile(worker, work);
-    for (const xr_segment *next = xr_next_segment(work); next;) {
+    const xr_segment *next = xr_next_segment(work), *after_next = xr_next_segment(work);
+    while (next) {
         const xr_segment *segment = next;
-        next = xr_next_segment(work);
+        next = after_next;
+        after_next = xr_next_segment(work);
+        if (after_next) {
+            __builtin_prefetch(after_next->job);
+            __builtin_prefetch(after_next->triangles);
+        }
         if (next) {
             prefetch_segment(t, next);
         }
