@@ -39,7 +39,8 @@ typedef struct xr_tally {
     xr_span last, longest;         /* The middle of the longest serves as an example. */
     const xr_action *draw, *other; /* Those of the example, by the time that the rule words it. */
     bool several_objects;
-    bool is_flagged; /* Some pixel showed what its rule's wording wants to know. */
+    bool is_flagged;     /* Some pixel showed what its rule's wording wants to know. */
+    bool is_about_draws; /* It stands whatever became of their fragments, so its pixels are just theirs. */
     bool dropped;
 } xr_tally;
 
@@ -79,18 +80,26 @@ typedef struct xr_draw_facts {
     bool follows_an_object;             /* It is a mask that goes with something that is drawn. */
     uint8_t textures_read;              /* A bit for each of the checker's depth textures. */
     const xr_tally *depth_texture_gap;  /* If its object is missing from that texture. */
+    xr_tally *counted_in;               /* For xr_blame_coverage. */
     uint32_t order_group;               /* From 1: the draws that Unity might shuffle it with. 0 for none. */
 
     /* From the first look at the pixels, on all threads. */
     atomic_uint outcomes;                /* a bit for each xrast_outcome that it met */
-    atomic_int left, top, right, bottom; /* around its fragments */
+    atomic_int left, top, right, bottom; /* around the fragments that were traced */
     atomic_bool changed_something;
+    atomic_uint idle_writes;              /* Samples that it wrote without changing them. */
     atomic_bool is_served;                /* Another draw's mark decided one of its stencil tests. */
     atomic_bool is_served_by_mask;        /* That draw was a mask, and wrote the Ref that this one has. */
     atomic_bool is_read;                  /* One of its marks decided another draw's test. */
     atomic_int first_marker, last_marker; /* The indices of the draws whose Ref decided its tests. */
     atomic_bool wants_review;             /* Its pixels are looked at again once all that is known. */
 } xr_draw_facts;
+
+typedef enum xr_extent {
+    XR_WHOLE_FRAME,
+    XR_EDITED_PIXELS, /* Where an edit may have changed a history. The facts hold what happened elsewhere. */
+    XR_FEW_PIXELS,    /* A few pixels, which cannot show that a draw had no effect. */
+} xr_extent;
 
 typedef struct xr_checker {
     xr_task *task;
@@ -100,15 +109,20 @@ typedef struct xr_checker {
     xr_tallies tallies;
     xr_map markers; /* see xr_camera_draws_marker */
 
-    /* To look at only part of one target: some of the rules then stay out. */
-    bool is_partial;
+    /* To look at only part of one target: some of the rules then stay out. The mask has a byte for each
+     * pixel, which is 0 for those to leave out. */
+    xr_extent extent;
     xrast_rect part;
     const uint8_t *mask;
 
-    /* The target in hand, and what rules have worked out for each of its pixels; any of those may be NULL. */
+    /* The target in hand, and what has been worked out for it; any of those may be NULL. */
     const xr_render_texture *target;
     xrast_target_desc format;
     const uint8_t *color;                            /* See xr_drawn_color. */
+    const xrast_draw_stats *stats;                   /* They come with the colours. */
+    struct xr_coverage *coverage;                    /* coverage.c */
+    bool reviews_plain_pixels;                       /* See xr_review_view. */
+    bool is_shuffled;                                /* order.c */
     uint8_t *shuffled;                               /* order.c */
     const xr_action *hull;                           /* outline.c */
     const struct xr_other_api *other_api;            /* graphics_api.c */
@@ -201,6 +215,9 @@ xr_tally *xr_tally_for(xr_tallies *tallies, xr_tally_key key, const xr_action *d
 /* The key of a draw's pass and material. */
 xr_tally_key xr_key_of(const xr_rule *rule, const xr_action *draw, uintptr_t variety);
 
+/* The spans of a tally must come in row order. */
+void xr_tally_add(xr_tallies *all, xr_tally *tally, xr_span span);
+
 /* Counts the pixel against the draw, once however often it is blamed. `other` may be NULL. */
 void xr_blame_as(xr_inspection *look, xr_tally_key key, const xr_history *pixel, const xr_action *draw,
                  const xr_action *other);
@@ -231,14 +248,17 @@ void xr_gather_facts(xr_checker *checker);
 /* Adds what the sample shows of its draws. */
 void xr_note_events(const xr_history *pixel);
 
-/* Around the draw's fragments; all zeros if it has none. */
+/* Around the draw's fragments that were traced; all zeros if it has none. */
 xrast_rect xr_area_of(const xr_action *draw);
 
-/* Gives a draw what became of the same one in another copy of the frame. */
+/* Gives a draw what the stencil rules learnt of the same one in another copy of the frame. */
 void xr_carry_facts(const xr_action *draw, const xr_action *was);
 
 /* Asks for a review of the draw's whole view, where it may have had no fragment. */
-void xr_review_view(const xr_action *draw);
+void xr_review_view(xr_checker *checker, const xr_action *draw);
+
+/* Makes it the target in hand, and forgets what was worked out for another. */
+void xr_take_target(xr_checker *checker, const xr_render_texture *target);
 
 /* The colours that the frame leaves in the checker's target, four bytes a pixel. They are drawn once. */
 const uint8_t *xr_drawn_color(xr_checker *checker);
@@ -367,6 +387,17 @@ static inline bool xr_is_main_draw(const xr_action *action)
     return xr_is_draw(action->command) &&
            action->command->view->target == xr_camera_of(action)->render_texture &&
            xr_role_of(action) != XRAST_ROLE_DEPTH_PRIMING;
+}
+
+static inline bool xr_is_on_target(const xr_checker *checker, const xr_action *draw)
+{
+    return xr_is_draw(draw->command) && draw->command->view->target == checker->target;
+}
+
+/* After xr_drawn_color. */
+static inline xrast_draw_stats xr_stats_of(const xr_checker *checker, const xr_action *draw)
+{
+    return checker->stats[draw->command->number - 1];
 }
 
 /* Depth priming has put ZTest Equal in the place of its own. */

@@ -279,6 +279,18 @@ static bool copies_normals(const xr_command *command)
     return command->kind == XR_COMMAND_COPY && render_pass && render_pass->role == XRAST_ROLE_DEPTH_NORMALS;
 }
 
+/* If the texels are the target's pixels, only those that will be looked at are needed. */
+static void narrow_to_part(const xr_checker *checker, const xr_command *copy, xr_trace_desc *desc)
+{
+    const xrast_rect view = copy->view->camera->viewport;
+    const xrast_rect part = xr_rect_overlap(checker->part, desc->area);
+    if (checker->extent != XR_WHOLE_FRAME && part.width > 0 && view.width == checker->format.width &&
+        view.height == checker->format.height) {
+        desc->area = part;
+        desc->mask = checker->mask;
+    }
+}
+
 static void trace_textures(xr_checker *checker)
 {
     checker->depth_textures.count = 0;
@@ -292,8 +304,10 @@ static void trace_textures(xr_checker *checker)
             struct xr_depth_texture texture = {
                 checker->replay, command,
                 XR_NEW_ARRAY(checker->task, surface, (size_t)area.width * (size_t)area.height)};
-            xr_trace(checker->replay, &(xr_trace_desc){command->view->target, area, .until = command,
-                                                       .user = &texture, .visit = note_texel});
+            xr_trace_desc desc = {command->view->target, area, .until = command, .user = &texture,
+                                  .visit = note_texel};
+            narrow_to_part(checker, command, &desc);
+            xr_trace(checker->replay, &desc);
             XR_PUSH(checker->task, checker->depth_textures, texture);
         }
     }

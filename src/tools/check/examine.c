@@ -1,6 +1,8 @@
-/* Takes the picture and each render texture in turn. All pixels get a first look; those of the draws that
- * rules could not judge without knowing the whole target are then reviewed. */
+/* Takes the picture and each render texture in turn. The pixels where a rule might find something get a first
+ * look; those of the draws that rules could not judge without knowing the whole target are then reviewed. */
 #include "tools/check/examine.h"
+
+#include "tools/check/coverage.h"
 
 static const xr_rule *const rules[] = {
     &xr_rule_no_stencil_buffer,
@@ -64,31 +66,69 @@ static void review_sample(xr_inspection *look, const xr_history *pixel)
 static void review_pixels(xr_checker *checker, xr_trace_desc desc)
 {
     xrast_rect wanted = {0};
+    checker->reviews_plain_pixels = false;
     EACH_RULE(choose_reviews, checker)
     XR_EACH_ACTION (checker, draw) {
         if (draw->facts->wants_review && draw->command->view->target == checker->target) {
             wanted = xr_rect_union(wanted, xr_area_of(draw));
-            desc.culled |= (draw->facts->camera_is_inside && draw->state.cull == XRAST_CULL_BACK) ||
-                           draw->facts->outcomes == 1U << XRAST_OUTCOME_CULLED;
+            desc.culled |= draw->facts->camera_is_inside && draw->facts->reads_depth_texture;
         }
     }
     desc.area = xr_rect_overlap(desc.area, wanted);
+    desc.mask = checker->reviews_plain_pixels ? checker->mask : desc.mask;
     if (desc.area.width > 0) {
         xr_inspect_pixels(checker, desc, review_sample);
     }
 }
 
+/* A few pixels are traced sooner than the whole frame is drawn. */
+static const uint8_t *choose_pixels(xr_checker *checker)
+{
+    if (checker->extent == XR_FEW_PIXELS) {
+        return checker->mask;
+    }
+    uint8_t *eventful = xr_find_eventful_pixels(checker);
+    const size_t pixels = (size_t)checker->format.width * (size_t)checker->format.height;
+    for (size_t i = 0; eventful && checker->mask && i < pixels; i++) {
+        eventful[i] = checker->mask[i] ? eventful[i] : 0;
+    }
+    return eventful ? eventful : checker->mask;
+}
+
+/* The draws that are not plain lie wholly inside the mask. Some rows have more than the mean. */
+static size_t guess_fragments(const xr_checker *checker, const uint8_t *mask)
+{
+    const size_t pixels = (size_t)checker->format.width * (size_t)checker->format.height;
+    uint64_t fragments = 0;
+    size_t chosen = mask ? 1 : pixels;
+    if (checker->extent == XR_FEW_PIXELS) {
+        return 0;
+    }
+    XR_EACH_ACTION (checker, draw) {
+        fragments += xr_is_on_target(checker, draw) && !xr_is_plain(checker, draw)
+                         ? xr_stats_of(checker, draw).fragments
+                         : 0;
+    }
+    for (size_t i = 0; mask && i < pixels; i += 7) {
+        chosen += mask[i] ? 7 : 0;
+    }
+    return (size_t)(4 + 2 * fragments / chosen);
+}
+
 static void examine_target(xr_checker *checker, const xr_render_texture *target)
 {
-    checker->target = target;
-    checker->format = xr_replay_format(checker->replay, target);
-    checker->color = NULL;
-    const xrast_rect whole = {0, 0, checker->format.width, checker->format.height};
-    const xr_trace_desc desc = {.area = checker->is_partial ? xr_rect_overlap(checker->part, whole) : whole,
-                                .mask = checker->mask,
-                                .drawn_only = true};
+    xr_take_target(checker, target);
+    if (checker->extent != XR_FEW_PIXELS) {
+        xr_drawn_color(checker);
+    }
     EACH_RULE(begin_target, checker)
+    const xrast_rect whole = {0, 0, checker->format.width, checker->format.height};
+    xr_trace_desc desc = {.area = checker->extent == XR_WHOLE_FRAME ? whole
+                                                                    : xr_rect_overlap(checker->part, whole),
+                          .drawn_only = true};
     if (desc.area.width > 0) {
+        desc.mask = choose_pixels(checker);
+        desc.usual_fragments = guess_fragments(checker, desc.mask);
         xr_inspect_pixels(checker, desc, inspect_sample);
     }
     review_pixels(checker, desc);
@@ -112,21 +152,22 @@ xr_checker *xr_checker_create(xr_task *task, xr_replay *replay, xrast_scene *sce
 {
     xr_checker *checker = XR_NEW(task, xr_checker);
     *checker = (xr_checker){task, replay, scene, desc, .tallies.task = task};
+    xr_take_target(checker, NULL);
     xr_gather_facts(checker);
+    EACH_RULE(prepare, checker)
     return checker;
 }
 
 /* The picture comes last, so that its colours are still at hand when fixes are tried. */
 void xr_examine(xr_checker *checker)
 {
-    EACH_RULE(prepare, checker)
-    for (size_t i = 0; i < checker->scene->cameras.count && !checker->is_partial; i++) {
+    for (size_t i = 0; i < checker->scene->cameras.count && checker->extent == XR_WHOLE_FRAME; i++) {
         const xr_camera *camera = &checker->scene->cameras.items[i];
         if (camera->render_texture && camera->first_on_target) {
             examine_target(checker, camera->render_texture);
         }
     }
-    examine_target(checker, checker->is_partial ? checker->target : NULL);
+    examine_target(checker, checker->extent == XR_WHOLE_FRAME ? NULL : checker->target);
     EACH_RULE(conclude, checker)
     for (size_t i = 0; i < checker->tallies.list.count; i++) {
         settle(checker, checker->tallies.list.items[i]);

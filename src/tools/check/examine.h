@@ -7,7 +7,7 @@
 /* Likely causes come before their effects. NULL past the last. */
 const xr_rule *xr_rule_at(size_t index);
 
-/* With the facts that need no drawing. It lives in the task's arena. */
+/* With the picture in hand, and the facts that need no drawing. It lives in the task's arena. */
 xr_checker *xr_checker_create(xr_task *task, xr_replay *replay, xrast_scene *scene,
                               const xrast_render_desc *desc);
 

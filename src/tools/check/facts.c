@@ -45,11 +45,24 @@ const xr_material *xr_shared_material(const xr_material *material)
     return material;
 }
 
+void xr_take_target(xr_checker *checker, const xr_render_texture *target)
+{
+    if (checker->target != target) {
+        checker->color = checker->shuffled = NULL;
+        checker->coverage = NULL;
+        checker->is_shuffled = false;
+    }
+    checker->target = target;
+    checker->format = xr_replay_format(checker->replay, target);
+}
+
 const uint8_t *xr_drawn_color(xr_checker *checker)
 {
     xr_replay *replay = checker->replay;
     if (!checker->color) {
-        xr_replay_draw(replay, replay->commands, replay->count);
+        xrast_draw_stats *stats = XR_NEW_ARRAY(checker->task, xrast_draw_stats, replay->frame->draws.count);
+        xr_runner_run(checker->task, replay->runner, replay->commands, replay->count, stats);
+        checker->stats = stats;
         checker->color =
             xr_copy(checker->task, xrast_target_color(xr_runner_target(replay->runner, checker->target)),
                     4 * (size_t)checker->format.width * (size_t)checker->format.height);
@@ -110,6 +123,9 @@ void xr_note_events(const xr_history *pixel)
         }
         if (event->changes) {
             xr_raise(&facts->changed_something);
+        } else if (xr_is_written(event) &&
+                   !atomic_load_explicit(&facts->changed_something, memory_order_relaxed)) {
+            atomic_fetch_add_explicit(&facts->idle_writes, 1, memory_order_relaxed);
         }
     }
 }
@@ -124,15 +140,15 @@ xrast_rect xr_area_of(const xr_action *draw)
 
 void xr_carry_facts(const xr_action *draw, const xr_action *was)
 {
-    draw->facts->changed_something = (bool)was->facts->changed_something;
     draw->facts->is_served = (bool)was->facts->is_served;
     draw->facts->is_served_by_mask = (bool)was->facts->is_served_by_mask;
     draw->facts->is_read = (bool)was->facts->is_read;
     widen(draw->facts, xr_area_of(was));
 }
 
-void xr_review_view(const xr_action *draw)
+void xr_review_view(xr_checker *checker, const xr_action *draw)
 {
+    checker->reviews_plain_pixels = true;
     widen(draw->facts, draw->command->view->area);
     xr_raise(&draw->facts->wants_review);
 }

@@ -161,7 +161,7 @@ xrast_findings *xr_check_pixels(xr_task *task, xrast_scene *scene, const xrast_r
     const xr_selection chosen =
         xr_select_pixels(&scratch, mask ? mask : memset(xr_alloc_large(&scratch, pixels), 1, pixels),
                          picture.width, picture.height, XR_MOST_SELECTED);
-    checker->is_partial = true;
+    checker->extent = XR_FEW_PIXELS;
     checker->part = chosen.bounds;
     checker->mask = chosen.mask;
     xr_examine(checker);

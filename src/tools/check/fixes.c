@@ -1,9 +1,10 @@
 /* The trial of a fix. The edited frame is first drawn at full speed, which rules most wrong fixes out; the
- * rules then look at it again, but only where the edited draws are. */
+ * rules then look at it again, but only where a pixel's history may have changed. */
 #include "tools/check/fixes.h"
 
 #include <string.h>
 
+#include "tools/check/coverage.h"
 #include "tools/check/examine.h"
 
 typedef struct trial {
@@ -13,7 +14,9 @@ typedef struct trial {
     const xr_fix *fix;
     const char *sets[XR_MOST_EDITS];
     xr_replay *replay;
-    xrast_rect area; /* Outside it, every pixel has the history that it had. */
+    xr_checker *edited;
+    const xr_action **was; /* For each of its actions, the same one in the original; or NULL. */
+    uint8_t *mask;         /* The pixels to look at again. */
     uint64_t changed;
     const char *uncovered; /* The id of a note on what the fix has brought into view, or NULL. */
 } trial;
@@ -75,18 +78,6 @@ static xr_replay *edited_replay(trial *test)
     return xr_replay_edited(test->task, replay, commands, count);
 }
 
-static bool is_edited(const xr_fix *fix, const xr_action *draw)
-{
-    for (size_t i = 0; i < fix->edit_count; i++) {
-        if (strcmp(fix->edits[i].name, xr_object_of(draw)->name) == 0 ||
-            strcmp(fix->edits[i].name, xr_shading_of(draw)->material->name) == 0 ||
-            xr_shading_of(draw)->pass == xr_shading_of(fix->edits[i].draw)->pass) {
-            return true;
-        }
-    }
-    return fix->dropped || (fix->moved && xr_shading_of(draw) == xr_shading_of(fix->moved));
-}
-
 /* The pixels. */
 
 static const xr_render_texture *same_target(const xr_replay *replay, const xr_render_texture *target)
@@ -97,60 +88,154 @@ static const xr_render_texture *same_target(const xr_replay *replay, const xr_re
 /* A change of a level or two outside the finding is rounding. */
 static bool keeps_other_pixels(trial *test)
 {
-    xr_checker *original = test->original;
-    const size_t width = (size_t)original->format.width;
-    const size_t pixels = width * (size_t)original->format.height;
-    const uint8_t *before = xr_drawn_color(original);
-    xr_replay_draw(test->replay, test->replay->commands, test->replay->count);
-    const uint8_t *after = xrast_target_color(
-        xr_runner_target(test->replay->runner, same_target(test->replay, original->target)));
+    const size_t width = (size_t)test->original->format.width;
+    const size_t pixels = width * (size_t)test->original->format.height;
+    const uint8_t *before = xr_drawn_color(test->original);
+    const uint8_t *after = xr_drawn_color(test->edited);
     for (size_t i = 0; (i = xr_next_difference(before, after, i, pixels)) < pixels; i++) {
-        const xrast_rect pixel = {(int32_t)(i % width), (int32_t)(i / width), 1, 1};
         if (xr_colors_differ(before + 4 * i, after + 4 * i) &&
-            (test->fix->keeps_picture || !xr_tally_holds(test->tally, pixel.x, pixel.y))) {
+            (test->fix->keeps_picture ||
+             !xr_tally_holds(test->tally, (int32_t)(i % width), (int32_t)(i / width)))) {
             return false;
         }
-        test->area = xr_rect_union(test->area, pixel);
         test->changed++;
     }
     return true;
 }
 
-/* The findings. */
+/* What the edit did to the commands. */
 
-/* What names a draw in any copy of the scene. */
-typedef struct draw_key {
-    size_t camera, object, part, role, pass, light;
-} draw_key;
+/* What names a command in any copy of the scene. A clear or a copy has only its place among those. */
+typedef struct command_key {
+    size_t camera, object, part, role, pass, light, cascade;
+} command_key;
 
-static draw_key key_of(const xr_checker *checker, const xr_action *draw)
+static command_key key_of(const xr_checker *checker, const xr_action *action, size_t *others)
 {
-    const xr_object *object = xr_object_of(draw);
-    const xr_part *part = draw->command->draw.item->part;
-    return (draw_key){xr_camera_of(draw)->index,
-                      object->given ? object->given->index : SIZE_MAX,
-                      object->given ? (size_t)(part - checker->scene->parts.items) : 0,
-                      xr_role_of(draw),
-                      xr_shading_of(draw)->pass_index,
-                      draw->command->draw.light};
+    if (!xr_is_draw(action->command)) {
+        return (command_key){.role = SIZE_MAX, .pass = (*others)++};
+    }
+    const xr_object *object = xr_object_of(action);
+    const xr_part *part = action->command->draw.item->part;
+    const xrast_rect area = action->command->view->area;
+    return (command_key){xr_camera_of(action)->index,
+                         object->given ? object->given->index : SIZE_MAX,
+                         object->given ? (size_t)(part - checker->scene->parts.items)
+                                       : xr_shading_of(action)->material->index,
+                         xr_role_of(action),
+                         xr_shading_of(action)->pass_index,
+                         action->command->draw.light,
+                         (size_t)area.y * XRAST_MAX_SIDE + (size_t)area.x};
 }
 
-/* What a draw did outside the area still holds. */
-static void carry_facts_over(const trial *test, xr_checker *edited)
+static void match_commands(trial *test)
 {
-    xr_map outside = {0};
-    XR_EACH_ACTION (test->original, draw) {
-        const xrast_rect both = xr_rect_union(test->area, xr_area_of(draw));
-        if (xr_is_draw(draw->command) && memcmp(&both, &test->area, sizeof both) != 0) {
-            const draw_key key = key_of(test->original, draw);
-            xr_map_put(test->task, &outside, xr_copy(test->task, &key, sizeof key), sizeof key, draw);
+    xr_map originals = {0};
+    size_t others = 0;
+    XR_EACH_ACTION (test->original, action) {
+        const command_key key = key_of(test->original, action, &others);
+        xr_map_put(test->task, &originals, xr_copy(test->task, &key, sizeof key), sizeof key, action);
+    }
+    test->was = XR_NEW_ARRAY(test->task, const xr_action *, test->replay->count);
+    others = 0;
+    XR_EACH_ACTION (test->edited, action) {
+        const command_key key = key_of(test->edited, action, &others);
+        test->was[action - test->replay->actions] = xr_map_get(&originals, &key, sizeof key);
+    }
+}
+
+static bool has_new_state(const xr_action *draw, const xr_action *was)
+{
+    const xrast_state *now = &draw->state;
+    const xrast_state *then = &was->state;
+    return now->cull != then->cull || now->depth.compare != then->depth.compare ||
+           now->depth.write != then->depth.write || now->depth.offset_factor != then->depth.offset_factor ||
+           now->depth.offset_units != then->depth.offset_units ||
+           now->stencil.reference != then->stencil.reference ||
+           now->stencil.read_mask != then->stencil.read_mask ||
+           now->stencil.write_mask != then->stencil.write_mask ||
+           memcmp(&now->stencil.front, &then->stencil.front, sizeof now->stencil.front) != 0;
+}
+
+/* Of two draws that changed places, one now comes EARLIER and the other LATER. */
+enum { EARLIER = 1, LATER = 2, RESTATED = 4 };
+
+/* Those bits for each action; or NULL if more has changed than the state and order of the target's draws. */
+static const uint8_t *find_edits(const trial *test)
+{
+    const size_t count = test->replay->count;
+    uint8_t *edits = XR_NEW_ARRAY(test->task, uint8_t, count);
+    for (size_t i = 0; i < count; i++) {
+        if (count != test->original->replay->count || !test->was[i]) {
+            return NULL;
         }
     }
-    XR_EACH_ACTION (edited, draw) {
-        const draw_key key = xr_is_draw(draw->command) ? key_of(edited, draw) : (draw_key){.role = SIZE_MAX};
-        const xr_action *was = xr_map_get(&outside, &key, sizeof key);
-        if (was) {
+    const xr_action *latest = test->original->replay->actions;
+    const xr_action *earliest = latest + count;
+    for (size_t i = 0, k = count - 1; i < count; i++, k--) {
+        edits[i] |= (test->was[i] < latest ? LATER : 0) |
+                    (has_new_state(&test->replay->actions[i], test->was[i]) ? RESTATED : 0);
+        edits[k] |= test->was[k] > earliest ? EARLIER : 0;
+        latest = test->was[i] > latest ? test->was[i] : latest;
+        earliest = test->was[k] < earliest ? test->was[k] : earliest;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (edits[i] && !xr_is_draw(test->replay->commands + i)) {
+            return NULL;
+        }
+    }
+    return edits;
+}
+
+/* Besides where edited draws are or meet, that is where the colour or the finding is, and where the edit has
+ * let another order matter. */
+static void choose_pixels(trial *test, const uint8_t *edits)
+{
+    xr_checker *edited = test->edited;
+    const xr_checker *original = test->original;
+    const size_t width = (size_t)edited->format.width;
+    const size_t pixels = width * (size_t)edited->format.height;
+    xr_coverage_begin(edited);
+    for (size_t i = 0; i < test->replay->count; i++) {
+        const xr_action *draw = &test->replay->actions[i];
+        if (edits[i] && xr_is_on_target(edited, draw)) {
+            xr_coverage_add(edited, test->replay, draw, edits[i]);
+        }
+        if (edits[i] && xr_is_on_target(edited, draw) && draw->state.cull != test->was[i]->state.cull) {
+            xr_coverage_add(edited, original->replay, test->was[i], RESTATED);
+        }
+    }
+    const uint8_t *bits = xr_coverage_read(edited);
+    uint8_t *mask = test->mask = xr_alloc_large(test->task, pixels);
+    for (size_t i = 0; i < pixels; i++) {
+        mask[i] = bits[i] >= (EARLIER | LATER);
+    }
+    for (size_t i = 0; edited->shuffled && i < pixels; i++) {
+        mask[i] |= edited->shuffled[i] && !(original->shuffled && original->shuffled[i]);
+    }
+    for (size_t i = 0; (i = xr_next_difference(original->color, edited->color, i, pixels)) < pixels; i++) {
+        mask[i] = 1;
+    }
+    for (size_t i = 0; i < test->tally->spans.count && !test->tally->is_about_draws; i++) {
+        const xr_span *span = &test->tally->spans.items[i];
+        memset(mask + (size_t)span->y * width + (size_t)span->x, 1, (size_t)span->length);
+    }
+}
+
+/* The findings. */
+
+/* What a draw did outside the mask still holds, unless its state is new and so it lies wholly inside. */
+static void carry_facts_over(const trial *test, xr_checker *to, const uint8_t *edits)
+{
+    XR_EACH_ACTION (to, draw) {
+        const size_t index = (size_t)(draw - test->replay->actions);
+        const xr_action *was = test->was[index];
+        if (was && xr_is_draw(draw->command) &&
+            (to->extent == XR_FEW_PIXELS || (edits && !(edits[index] & RESTATED)))) {
             xr_carry_facts(draw, was);
+            draw->facts->changed_something =
+                was->facts->changed_something &&
+                (draw->writes_stencil || xr_stats_of(to, draw).fragments_written > 0);
         }
     }
 }
@@ -180,13 +265,8 @@ static bool is_uncovered_note(const trial *test, const xr_tally *tally)
 static bool leaves_only_old_findings(trial *test)
 {
     const xr_tallies *old = &test->original->tallies;
-    xr_checker *edited =
-        xr_checker_create(test->task, test->replay, test->replay->scene, test->original->desc);
-    edited->is_partial = true;
-    edited->part = test->area;
-    edited->target = same_target(test->replay, test->original->target);
-    carry_facts_over(test, edited);
-    xr_examine(edited);
+    const xr_checker *edited = test->edited;
+    xr_examine(test->edited);
 
     xr_map allowed = {0};
     for (size_t i = 0; i < old->list.count; i++) {
@@ -208,18 +288,51 @@ static bool leaves_only_old_findings(trial *test)
     return true;
 }
 
+/* A checker of the edited frame, with all that the last one drew. */
+static void look_afresh(trial *test, xr_extent extent, xrast_rect part)
+{
+    const xr_checker *last = test->edited;
+    xr_checker *next = test->edited =
+        xr_checker_create(test->task, test->replay, test->replay->scene, test->original->desc);
+    xr_take_target(next, same_target(test->replay, test->original->target));
+    next->extent = extent;
+    next->part = part;
+    next->coverage = test->original->coverage;
+    if (last) {
+        next->color = last->color;
+        next->stats = last->stats;
+        next->shuffled = last->shuffled;
+        next->is_shuffled = last->is_shuffled;
+    }
+}
+
+/* Most fixes that fail do so around the finding's example, so that is looked at first. */
 static bool passes(trial *test)
 {
+    enum { SIDE = 32 };
+    const xr_span example = test->tally->longest;
     test->replay = edited_replay(test);
-    if (!test->replay || !keeps_other_pixels(test)) {
+    if (!test->replay) {
         return false;
     }
-    XR_EACH_ACTION (test->original, draw) {
-        if (xr_is_draw(draw->command) && draw->command->view->target == test->original->target &&
-            (draw == test->tally->draw || is_edited(test->fix, draw))) {
-            test->area = xr_rect_union(test->area, xr_area_of(draw));
-        }
+    look_afresh(test, XR_FEW_PIXELS,
+                (xrast_rect){example.x + (example.length - SIDE) / 2, example.y - SIDE / 2, SIDE, SIDE});
+    if (!keeps_other_pixels(test)) {
+        return false;
     }
+    match_commands(test);
+    carry_facts_over(test, test->edited, NULL);
+    if (!leaves_only_old_findings(test)) {
+        return false;
+    }
+    look_afresh(test, XR_EDITED_PIXELS,
+                (xrast_rect){0, 0, test->edited->format.width, test->edited->format.height});
+    const uint8_t *edits = find_edits(test);
+    if (edits) {
+        choose_pixels(test, edits);
+    }
+    test->edited->mask = test->mask;
+    carry_facts_over(test, test->edited, edits);
     return leaves_only_old_findings(test);
 }
 
@@ -294,13 +407,6 @@ static void offer(xr_task *keeper, const trial *test, xrast_finding *finding)
     }
 }
 
-static void take_target(xr_checker *checker, const xr_render_texture *target)
-{
-    checker->color = checker->target == target ? checker->color : NULL;
-    checker->target = target;
-    checker->format = xr_replay_format(checker->replay, target);
-}
-
 void xr_try_fixes(xr_task *keeper, xr_checker *checker, const xr_tally *tally, xrast_finding *finding)
 {
     xr_proposals fixes = {.checker = checker};
@@ -308,7 +414,7 @@ void xr_try_fixes(xr_task *keeper, xr_checker *checker, const xr_tally *tally, x
         return;
     }
     tally->key.rule->propose(&fixes, tally);
-    take_target(checker, tally->draw->command->view->target);
+    xr_take_target(checker, tally->draw->command->view->target);
     for (size_t i = 0; i < fixes.list.count && !*finding->fix; i++) {
         xr_task scratch = xr_task_scratch(checker->task);
         trial test = {&scratch, checker, tally, .fix = &fixes.list.items[i]};

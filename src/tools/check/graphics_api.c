@@ -212,7 +212,7 @@ static void drop_knock_on_findings(const xr_checker *checker)
 
 static void compare_apis(xr_checker *checker)
 {
-    if (checker->is_partial || checker->target ||
+    if (checker->extent != XR_WHOLE_FRAME || checker->target ||
         xr_description_silences(checker->scene->given, xr_rule_differs_between_apis.id)) {
         return;
     }

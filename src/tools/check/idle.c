@@ -1,5 +1,5 @@
 /* Draws that came to nothing, and why. */
-#include "tools/check/checker.h"
+#include "tools/check/coverage.h"
 
 /* camera-inside-volume */
 
@@ -40,7 +40,7 @@ static void choose_volumes(xr_checker *checker)
 {
     XR_EACH_ACTION (checker, draw) {
         if (is_lost_volume(draw) && draw->command->view->target == checker->target) {
-            xr_review_view(draw);
+            xr_review_view(checker, draw);
         }
     }
 }
@@ -90,11 +90,24 @@ static bool is_idle(const xr_checker *checker, const xr_action *draw)
 {
     return xr_is_main_draw(draw) && !draw->facts->changed_something &&
            draw->command->view->target == checker->target && xr_role_of(draw) != XRAST_ROLE_SKY &&
-           !is_lost_volume(draw) && !checker->mask;
+           !is_lost_volume(draw) && checker->extent != XR_FEW_PIXELS;
 }
 
-/* The first look leaves out culled faces. Counting with Cull Off tells which of the draws without a fragment
- * had any, far sooner than tracing their whole view would. */
+/* The trace leaves out most fragments of plain draws, and those that are discarded, but the frame's counts
+ * have them all. */
+static void add_untraced_fragments(const xr_checker *checker, const xr_action *draw)
+{
+    const xrast_draw_stats stats = xr_stats_of(checker, draw);
+    xr_draw_facts *facts = draw->facts;
+    if (xr_is_plain(checker, draw)) {
+        facts->changed_something |= stats.fragments_written * checker->format.samples > facts->idle_writes;
+        facts->outcomes |= stats.fragments > stats.fragments_written ? 1U << XRAST_OUTCOME_DEPTH_FAIL : 0;
+    } else if (stats.fragments > 0 && !facts->outcomes) {
+        facts->outcomes = 1U << XRAST_OUTCOME_DISCARDED;
+    }
+}
+
+/* Counting with Cull Off tells which of the draws without a fragment had culled faces in view. */
 static void find_culled_draws(xr_checker *checker)
 {
     xr_task scratch = xr_task_scratch(checker->task);
@@ -113,7 +126,6 @@ static void find_culled_draws(xr_checker *checker)
     XR_EACH_ACTION (checker, draw) {
         if (xr_is_draw(draw->command) && stats[draw->command->number - 1].fragments > 0) {
             draw->facts->outcomes = 1U << XRAST_OUTCOME_CULLED;
-            xr_review_view(draw);
         }
     }
     xr_arena_destroy(scratch.arena);
@@ -125,25 +137,51 @@ static xr_tally_key idle_key(const xr_action *draw)
                      (uintptr_t)draw->command->view->target * 32 + draw->facts->outcomes);
 }
 
+static bool is_all_discarded(const xr_action *draw)
+{
+    return draw->facts->outcomes == 1U << XRAST_OUTCOME_DISCARDED;
+}
+
+/* Only a trace finds the pixels of discarded fragments. The trial of a fix needs no pixels. */
 static void choose_idle_draws(xr_checker *checker)
 {
-    find_culled_draws(checker);
     XR_EACH_ACTION (checker, draw) {
         if (is_idle(checker, draw)) {
-            xr_tally_for(&checker->tallies, idle_key(draw), draw);
-            xr_raise(&draw->facts->wants_review);
+            add_untraced_fragments(checker, draw);
+        }
+    }
+    if (checker->extent == XR_WHOLE_FRAME) {
+        find_culled_draws(checker);
+    }
+    XR_EACH_ACTION (checker, draw) {
+        if (is_idle(checker, draw)) {
+            xr_tally_for(&checker->tallies, idle_key(draw), draw)->is_about_draws = true;
+        }
+        if (is_idle(checker, draw) && is_all_discarded(draw) && checker->extent == XR_WHOLE_FRAME) {
+            xr_review_view(checker, draw);
         }
     }
 }
 
-/* A culled face says nothing of a draw that has other fragments. */
-static void count_idle_draws(xr_inspection *look, const xr_history *pixel)
+static void count_discarded_draws(xr_inspection *look, const xr_history *pixel)
 {
     for (const xr_event *event = pixel->events; event < pixel->end; event++) {
-        if ((event->by->facts->outcomes >> event->outcome & 1) && is_idle(look->checker, event->by)) {
+        if (event->outcome == XRAST_OUTCOME_DISCARDED && is_all_discarded(event->by) &&
+            is_idle(look->checker, event->by)) {
             xr_blame_as(look, idle_key(event->by), pixel, event->by, NULL);
         }
     }
+}
+
+static void count_idle_draws(xr_checker *checker)
+{
+    XR_EACH_ACTION (checker, draw) {
+        if (checker->extent == XR_WHOLE_FRAME && is_idle(checker, draw) && draw->facts->outcomes &&
+            !is_all_discarded(draw)) {
+            draw->facts->counted_in = xr_tally_for(&checker->tallies, idle_key(draw), draw);
+        }
+    }
+    xr_blame_coverage(checker);
 }
 
 static xr_wording because(xr_place place, const char *reason)
@@ -203,6 +241,6 @@ static void mend_idle_draw(xr_proposals *fixes, const xr_tally *tally)
     }
 }
 
-const xr_rule xr_rule_draw_has_no_effect = {"draw-has-no-effect", .choose_reviews = choose_idle_draws,
-                                            .review = count_idle_draws, .propose = mend_idle_draw,
-                                            .word = word_idle_draw};
+const xr_rule xr_rule_draw_has_no_effect = {
+    "draw-has-no-effect",           .choose_reviews = choose_idle_draws, .review = count_discarded_draws,
+    .end_target = count_idle_draws, .propose = mend_idle_draw,           .word = word_idle_draw};

@@ -135,11 +135,10 @@ static void shuffle_group(const xr_action *first, const xr_action *end, shuffle 
     }
 }
 
-/* Returns whether the class has a group in the checker's target. */
-static bool shuffle_class(const xr_checker *checker, uint32_t class, shuffle how, xr_command *commands)
+/* The frame's commands, with the groups of that class in the checker's target shuffled. */
+static void shuffle_class(const xr_checker *checker, uint32_t class, shuffle how, xr_command *commands)
 {
     const xr_action *const last = checker->replay->actions + checker->replay->count;
-    bool any = false;
     memcpy(commands, checker->replay->commands, checker->replay->count * sizeof *commands);
     for (const xr_action *first = checker->replay->actions, *end = NULL; first < last; first = end) {
         end = first + 1;
@@ -149,10 +148,17 @@ static bool shuffle_class(const xr_checker *checker, uint32_t class, shuffle how
         if (first->facts->order_group && first->facts->order_group % CLASSES == class &&
             first->command->view->target == checker->target) {
             shuffle_group(first, end, how, commands + (first - checker->replay->actions));
-            any = true;
         }
     }
-    return any;
+}
+
+static bool has_same_order(const xr_command *a, const xr_command *b, size_t count)
+{
+    size_t i = 0;
+    while (i < count && a[i].number == b[i].number) {
+        i++;
+    }
+    return i == count;
 }
 
 static void draw_shuffles(xr_checker *checker)
@@ -160,22 +166,27 @@ static void draw_shuffles(xr_checker *checker)
     xr_replay *replay = checker->replay;
     const size_t pixels = (size_t)checker->format.width * (size_t)checker->format.height;
     xr_task scratch = xr_task_scratch(checker->task);
+    xr_command *reversed = XR_NEW_ARRAY(&scratch, xr_command, replay->count);
     xr_command *commands = XR_NEW_ARRAY(&scratch, xr_command, replay->count);
-    checker->shuffled = NULL;
-    for (uint32_t trial = 0; trial < CLASSES * SHUFFLE_COUNT; trial++) {
+    for (uint32_t trial = 0; trial < CLASSES * SHUFFLE_COUNT && !checker->is_shuffled; trial++) {
         const uint32_t class = trial / SHUFFLE_COUNT;
-        if (!shuffle_class(checker, class, (shuffle)(trial % SHUFFLE_COUNT), commands)) {
+        const shuffle how = (shuffle)(trial % SHUFFLE_COUNT);
+        xr_command *order = how == REVERSED ? reversed : commands;
+        shuffle_class(checker, class, how, order);
+        if (has_same_order(order, replay->commands, replay->count) ||
+            (how != REVERSED && has_same_order(order, reversed, replay->count))) {
             continue;
         }
         const uint8_t *usual = xr_drawn_color(checker);
         checker->shuffled =
             checker->shuffled ? checker->shuffled : XR_NEW_ARRAY(checker->task, uint8_t, pixels);
-        xr_replay_draw(replay, commands, replay->count);
+        xr_replay_draw(replay, order, replay->count);
         const uint8_t *other = xrast_target_color(xr_runner_target(replay->runner, checker->target));
         for (size_t i = 0; (i = xr_next_difference(usual, other, i, pixels)) < pixels; i++) {
             checker->shuffled[i] |= (uint8_t)(xr_colors_differ(usual + 4 * i, other + 4 * i) << class);
         }
     }
+    checker->is_shuffled = true;
     xr_arena_destroy(scratch.arena);
 }
 

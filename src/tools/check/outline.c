@@ -174,7 +174,7 @@ static void find_torn_hulls(xr_checker *checker)
 {
     xr_map tried = {0};
     XR_EACH_ACTION (checker, draw) {
-        if (checker->is_partial || tried.count == MOST_HULLS || !may_be_hull(draw) ||
+        if (checker->extent != XR_WHOLE_FRAME || tried.count == MOST_HULLS || !may_be_hull(draw) ||
             draw->command->view->target != checker->target) {
             continue;
         }

@@ -1,5 +1,5 @@
 /* Mistakes in how shaders, materials and cameras were put together. */
-#include "tools/check/checker.h"
+#include "tools/check/coverage.h"
 
 /* queue-in-pass */
 
@@ -28,14 +28,26 @@ static void find_queue_in_pass(xr_checker *checker)
             !(has_wanted_queue(draw) && draw->command->draw.item->passes->queue_place.source !=
                                             xr_shading_of(draw)->pass->shader->source)) {
             draw->facts->has_queue_tag = true;
-            xr_tally_for(&checker->tallies, queue_tag_key(draw), draw);
+            xr_tally_for(&checker->tallies, queue_tag_key(draw), draw)->is_about_draws = true;
         }
     }
 }
 
-static void count_queue_in_pass(xr_inspection *look, const xr_history *pixel)
+static void count_queue_in_pass(xr_checker *checker)
 {
-    for (const xr_event *event = pixel->events; event < pixel->end; event++) {
+    XR_EACH_ACTION (checker, draw) {
+        if (checker->extent == XR_WHOLE_FRAME && draw->facts->has_queue_tag &&
+            xr_is_on_target(checker, draw)) {
+            draw->facts->counted_in = xr_tally_for(&checker->tallies, queue_tag_key(draw), draw);
+        }
+    }
+    xr_blame_coverage(checker);
+}
+
+static void sample_queue_in_pass(xr_inspection *look, const xr_history *pixel)
+{
+    for (const xr_event *event = pixel->events; look->checker->extent == XR_FEW_PIXELS && event < pixel->end;
+         event++) {
         if (event->by->facts->has_queue_tag) {
             xr_blame_as(look, queue_tag_key(event->by), pixel, event->by, NULL);
         }
@@ -76,8 +88,12 @@ static void mend_queue_in_pass(xr_proposals *fixes, const xr_tally *tally)
     }
 }
 
-const xr_rule xr_rule_queue_in_pass = {"queue-in-pass", find_queue_in_pass, .inspect = count_queue_in_pass,
-                                       .propose = mend_queue_in_pass, .word = word_queue_in_pass};
+const xr_rule xr_rule_queue_in_pass = {"queue-in-pass",
+                                       find_queue_in_pass,
+                                       .inspect = sample_queue_in_pass,
+                                       .end_target = count_queue_in_pass,
+                                       .propose = mend_queue_in_pass,
+                                       .word = word_queue_in_pass};
 
 /* replacement-missing-property */
 

@@ -50,6 +50,11 @@ static void add_span(xr_tallies *tallies, xr_tally *tally, xr_span span, size_t 
     }
 }
 
+void xr_tally_add(xr_tallies *all, xr_tally *tally, xr_span span)
+{
+    add_span(all, tally, span, MOST_SPANS);
+}
+
 void xr_blame_as(xr_inspection *look, xr_tally_key key, const xr_history *pixel, const xr_action *draw,
                  const xr_action *other)
 {
@@ -108,7 +113,7 @@ static void end_band(void *user, void *state)
         tally->several_objects |= from->several_objects;
         tally->is_flagged |= from->is_flagged;
         for (size_t span = 0; span < from->spans.count; span++) {
-            add_span(all, tally, from->spans.items[span], MOST_SPANS);
+            xr_tally_add(all, tally, from->spans.items[span]);
         }
     }
 }

@@ -30,8 +30,10 @@ typedef struct record {
     float slack;
     uint8_t color[4], source[4];
     uint8_t stencil, outcome, writes;
-    bool front_facing : 1, stencil_passes : 1, depth_passes : 1, replaces : 1, changes : 1;
+    uint8_t flags;
 } record;
+
+enum { FRONT_FACING = 1, STENCIL_PASSES = 2, DEPTH_PASSES = 4, REPLACES = 8, CHANGES = 16 };
 
 /* A clear is recorded once for a band. */
 typedef struct clear_record {
@@ -72,8 +74,9 @@ typedef struct tracer {
     xrast_target *canvas; /* The bands share it. */
     uint32_t threads;
 
-    xr_task memory;      /* of the bands */
-    size_t room, pixels; /* for each band */
+    xr_task memory;        /* of the bands */
+    size_t room, pixels;   /* for each band: its records, and its pixels that the mask leaves in */
+    size_t *watched_above; /* for each row of the area and one more: those pixels in the rows above it */
     band bands[MOST_BANDS];
     size_t band_count, most_bands;
     XR_LIST(pending) pending;
@@ -160,21 +163,21 @@ static void note_fragment(void *user, const xrast_fragment_event *fragment)
     }
     const xr_action *draw = &trace->replay->actions[rows->action];
     uint32_t *last = last_at(rows, fragment->x, fragment->y) + fragment->sample;
-    record news = {*last,
-                   rows->action,
-                   fragment->depth,
-                   rows->slack,
-                   .stencil = fragment->after.stencil,
-                   .outcome = (uint8_t)fragment->outcome,
-                   .writes = buffers_written(draw, fragment),
-                   .front_facing = fragment->triangle->front_facing,
-                   .stencil_passes = fragment->stencil_passes,
-                   .depth_passes = fragment->depth_passes,
-                   .replaces = replaces_color(&draw->state.blend, fragment),
-                   .changes = !xr_same_pixel(&fragment->before, &fragment->after)};
-    memcpy(news.color, fragment->after.color, sizeof news.color);
-    memcpy(news.source, fragment->source, sizeof news.source);
-    rows->records[index] = news;
+    record *news = &rows->records[index]; /* Filled in place: a copy would stall on its narrow fields. */
+    news->previous = *last;
+    news->action = rows->action;
+    news->depth = fragment->depth;
+    news->slack = rows->slack;
+    memcpy(news->color, fragment->after.color, sizeof news->color);
+    memcpy(news->source, fragment->source, sizeof news->source);
+    news->stencil = fragment->after.stencil;
+    news->outcome = (uint8_t)fragment->outcome;
+    news->writes = buffers_written(draw, fragment);
+    news->flags =
+        (uint8_t)(fragment->triangle->front_facing * FRONT_FACING |
+                  fragment->stencil_passes * STENCIL_PASSES | fragment->depth_passes * DEPTH_PASSES |
+                  replaces_color(&draw->state.blend, fragment) * REPLACES |
+                  (news->writes && !xr_same_pixel(&fragment->before, &fragment->after)) * CHANGES);
     *last = (uint32_t)rows->count;
     if (rows->details) {
         rows->details[index] = (xr_event_details){*fragment, *fragment->triangle};
@@ -294,18 +297,19 @@ static void unpack_clear(const tracer *trace, const clear_record *clear, xr_even
 static void unpack_fragment(const band *rows, uint32_t index, xr_event *event)
 {
     const record *from = &rows->records[index];
-    *event = (xr_event){.by = &rows->tracer->replay->actions[from->action],
-                        .details = rows->details ? &rows->details[index] : NULL,
-                        .depth = xr_depth_from_near(&rows->tracer->format, from->depth),
-                        .slack = from->slack,
-                        .stencil = from->stencil,
-                        .outcome = from->outcome,
-                        .writes = from->writes,
-                        .front_facing = from->front_facing,
-                        .stencil_passes = from->stencil_passes,
-                        .depth_passes = from->depth_passes,
-                        .replaces = from->replaces,
-                        .changes = from->changes};
+    event->by = &rows->tracer->replay->actions[from->action];
+    event->details = rows->details ? &rows->details[index] : NULL;
+    event->depth = xr_depth_from_near(&rows->tracer->format, from->depth);
+    event->slack = from->slack;
+    event->stencil = from->stencil;
+    event->outcome = from->outcome;
+    event->writes = from->writes;
+    event->is_clear = false;
+    event->front_facing = from->flags & FRONT_FACING;
+    event->stencil_passes = from->flags & STENCIL_PASSES;
+    event->depth_passes = from->flags & DEPTH_PASSES;
+    event->replaces = from->flags & REPLACES;
+    event->changes = from->flags & CHANGES;
     memcpy(event->color, from->color, sizeof event->color);
     memcpy(event->source, from->source, sizeof event->source);
 }
@@ -368,9 +372,12 @@ static void visit_band(xr_task *task, void *data)
     rows->state = desc->begin ? desc->begin(desc->user, task) : desc->user;
     for (int32_t y = rows->area.y; y < rows->area.y + rows->area.height; y++) {
         for (int32_t x = rows->area.x; x < rows->area.x + rows->area.width; x++) {
+            if (is_masked(rows->tracer, x, y)) {
+                continue;
+            }
             const uint32_t *last = last_at(rows, x, y);
             const size_t fragments = count_records(rows, last);
-            if ((fragments == 0 && desc->drawn_only) || is_masked(rows->tracer, x, y)) {
+            if (fragments == 0 && desc->drawn_only) {
                 continue;
             }
             const size_t most = fragments + samples * rows->clear_count;
@@ -398,24 +405,54 @@ static void hand_out(tracer *trace)
 
 /* Choosing the bands. */
 
+/* Shrinks the area to what the mask leaves in, and counts those pixels. */
+static void measure_area(tracer *trace)
+{
+    const xrast_rect area = trace->desc.area;
+    xrast_rect bounds = trace->desc.mask ? (xrast_rect){0} : area;
+    size_t *above = XR_NEW_ARRAY(trace->task, size_t, (size_t)area.height + 1);
+    for (int32_t row = 0; row < area.height; row++) {
+        int32_t left = area.x, right = area.x + area.width;
+        size_t count = (size_t)area.width;
+        if (trace->desc.mask) {
+            const uint8_t *mask = trace->desc.mask + (size_t)(area.y + row) * (size_t)trace->format.width;
+            count = 0;
+            for (int32_t x = left; x < right; x++) {
+                count += mask[x] != 0;
+            }
+            for (; count > 0 && !(mask[left] && mask[right - 1]); left += !mask[left]) {
+                right -= !mask[right - 1];
+            }
+            bounds =
+                count > 0 ? xr_rect_union(bounds, (xrast_rect){left, area.y + row, right - left, 1}) : bounds;
+        }
+        above[row + 1] = above[row] + count;
+    }
+    trace->desc.area = bounds;
+    trace->watched_above = above + (bounds.width ? bounds.y - area.y : 0);
+}
+
 /* From the pixel of the area with that index: whole strips if any fit, else whole rows, else part of one. */
 static xrast_rect band_from(const tracer *trace, size_t first)
 {
     const xrast_rect area = trace->desc.area;
     const int32_t x = (int32_t)(first % (size_t)area.width);
-    const int32_t y = area.y + (int32_t)(first / (size_t)area.width);
-    int32_t bottom = y + (int32_t)(trace->pixels / (size_t)area.width);
-    if (x > 0 || bottom == y) {
+    const int32_t top = (int32_t)(first / (size_t)area.width);
+    const size_t most_rows = trace->room / trace->format.samples / (size_t)area.width;
+    int32_t bottom = top;
+    while (x == 0 && bottom < area.height && (size_t)(bottom - top) < most_rows &&
+           trace->watched_above[bottom + 1] - trace->watched_above[top] <= trace->pixels) {
+        bottom++;
+    }
+    if (bottom == top) {
         const int32_t width =
             (int32_t)trace->pixels < area.width - x ? (int32_t)trace->pixels : area.width - x;
-        return (xrast_rect){area.x + x, y, width, 1};
+        return (xrast_rect){area.x + x, area.y + top, width, 1};
     }
-    if (bottom >= area.y + area.height) {
-        bottom = area.y + area.height;
-    } else if (bottom - bottom % STRIP > y) {
-        bottom -= bottom % STRIP;
+    if (bottom < area.height && bottom - (area.y + bottom) % STRIP > top) {
+        bottom -= (area.y + bottom) % STRIP;
     }
-    return (xrast_rect){area.x, y, area.width, bottom - y};
+    return (xrast_rect){area.x, area.y + top, area.width, bottom - top};
 }
 
 static size_t pixels_of(xrast_rect area)
@@ -483,9 +520,12 @@ static void trace_rounds(tracer *trace)
         sizeof(uint32_t) + sizeof(record) + (trace->desc.details ? sizeof(xr_event_details) : 0);
     const size_t most_room = smaller(ROUND_BYTES / trace->most_bands, MOST_BAND_BYTES) / record_size;
     set_room(trace, smaller(most_room, 16 * samples * (total + 64)));
-    const size_t share = total / trace->most_bands + STRIP * (size_t)trace->desc.area.width;
+    const size_t watched = trace->watched_above[trace->desc.area.height];
+    const size_t share = watched / trace->threads + STRIP * (size_t)trace->desc.area.width;
+    const size_t guess =
+        trace->desc.usual_fragments > USUAL_RECORDS ? trace->desc.usual_fragments : USUAL_RECORDS;
     trace->pixels =
-        smaller(share > LEAST_BAND_PIXELS ? share : LEAST_BAND_PIXELS, trace->room / samples / USUAL_RECORDS);
+        smaller(share > LEAST_BAND_PIXELS ? share : LEAST_BAND_PIXELS, trace->room / samples / guess + 1);
     for (size_t first = 0; first < total;) {
         const size_t next = choose_bands(trace, first);
         const size_t most = draw_round(trace);
@@ -496,7 +536,7 @@ static void trace_rounds(tracer *trace)
         } else if (trace->room < most_room) {
             set_room(trace, smaller(most_room, 8 * trace->room));
         } else if (trace->pixels > 1) {
-            trace->pixels = (smaller(trace->pixels, total) + 2) / 3;
+            trace->pixels = (smaller(trace->pixels, watched) + 2) / 3;
         } else {
             set_room(trace, 2 * trace->room); /* One pixel's history must be whole. */
         }
@@ -524,6 +564,7 @@ void xr_trace(xr_replay *replay, const xr_trace_desc *desc)
             : xr_runner_target(replay->runner, desc->target);
     trace->threads = replay->threads;
     trace->most_bands = smaller(trace->threads > 1 ? 2 * (size_t)trace->threads : 1, MOST_BANDS);
+    measure_area(trace);
     trace_rounds(trace);
     xr_arena_destroy(scratch.arena);
 }

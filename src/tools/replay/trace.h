@@ -51,7 +51,8 @@ typedef struct xr_trace_desc {
     const xr_command *until;         /* If not NULL, the first command to leave out. */
     bool culled;                     /* Also gives an event where a culled face covers the sample. */
     bool details;
-    bool drawn_only; /* Leaves out the pixels that have no fragment. */
+    bool drawn_only;        /* Leaves out the pixels that have no fragment. */
+    size_t usual_fragments; /* A guess at how many a pixel has, or 0. A good one saves time. */
 
     /* For each band, on some thread: `begin` makes its state in the band's own task, and `visit` gets that
      * with each pixel in row order, as a history for each sample. Then `end` gets it on the caller's thread,
