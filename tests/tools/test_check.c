@@ -288,6 +288,24 @@ START_TEST(says_why_a_draw_had_no_effect)
 }
 END_TEST
 
+/* One card hides all the others. */
+START_TEST(hidden_objects_are_noted_only_in_a_small_scene)
+{
+    char text[4096] = CARDS("");
+    text[strlen(text) - 2] = '\0';
+    for (int i = 0; i < 16 + _i; i++) {
+        snprintf(text + strlen(text), sizeof text - strlen(text),
+                 "{'mesh': 'quad', 'position': [0, 0, %d], 'scale': 10},%s", 5 + i, i == 15 + _i ? "]}" : "");
+    }
+    xrast_scene *scene = load_cards(text);
+    xrast_findings *findings = check(scene);
+    ck_assert((xrast_findings_count(findings) == 0) == (_i == 1));
+    ck_assert(_i == 1 || xrast_findings_get(findings, 0)->pixels == 100);
+    xrast_findings_destroy(findings);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
 /* With the finding's --set values, unless that is NULL. */
 static xrast_scene *load_example(const char *id, const char *suffix, const xrast_finding *mended)
 {
@@ -483,6 +501,7 @@ void add_tests(TCase *tests)
     }
     tcase_add_loop_test(tests, finds_what_happened_and_no_more, 0, XR_COUNT(cases));
     tcase_add_loop_test(tests, says_why_a_draw_had_no_effect, 0, XR_COUNT(idle_draws));
+    tcase_add_loop_test(tests, hidden_objects_are_noted_only_in_a_small_scene, 0, 2);
     tcase_add_loop_test(tests, each_id_has_a_scene_and_a_mended_twin, 0, ids);
     tcase_add_loop_test(tests, offers_only_a_fix_that_passes_its_trial, 0, XR_COUNT(fixes));
     tcase_add_loop_test(tests, gives_the_fixes_that_set_cannot_say_as_data, 0, XR_COUNT(fixes_without_sets));

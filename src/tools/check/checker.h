@@ -69,6 +69,20 @@ typedef struct xr_copies {
     const xr_action *solid;  /* The first of their draws that writes both colour and depth; or NULL. */
 } xr_copies;
 
+/* What a draw is like. A rule looks only at the pixels that have a draw with one of the traits that it needs.
+ */
+typedef enum xr_trait {
+    XR_TRAIT_READS_STENCIL = 1, /* by its state, even if the target has no stencil buffer */
+    XR_TRAIT_WRITES_STENCIL = 2,
+    XR_TRAIT_UNUSUAL_ZTEST = 4,
+    XR_TRAIT_BLENDS = 8,
+    XR_TRAIT_HIDES_UNSEEN = 16, /* It writes depth, but blends or writes no colour. */
+    XR_TRAIT_LEAVES_DEPTH = 32, /* ZWrite Off */
+    XR_TRAIT_READS_DEPTH = 64,  /* from a texture of depth or normals */
+    XR_TRAIT_SKY = 128,
+    XR_TRAIT_MISCONFIGURED = 256, /* The rules of setup.c have found fault with it. */
+} xr_trait;
+
 /* All zeros for a clear or a copy. */
 typedef struct xr_draw_facts {
     xr_copies *copies;
@@ -80,6 +94,7 @@ typedef struct xr_draw_facts {
     bool follows_an_object;             /* It is a mask that goes with something that is drawn. */
     uint8_t textures_read;              /* A bit for each of the checker's depth textures. */
     const xr_tally *depth_texture_gap;  /* If its object is missing from that texture. */
+    unsigned traits;                    /* xr_trait bits */
     xr_tally *counted_in;               /* For xr_blame_coverage. */
     uint32_t order_group;               /* From 1: the draws that Unity might shuffle it with. 0 for none. */
 
@@ -186,6 +201,7 @@ struct xr_rule {
     void (*propose)(xr_proposals *fixes, const xr_tally *tally);
 
     xr_wording (*word)(const xr_checker *checker, const xr_tally *tally);
+    unsigned needs;       /* The xr_trait bits for `inspect`, or 0 for every pixel. */
     int32_t least_square; /* If not 0, a finding must fill a square of pixels with this side. */
 };
 
@@ -245,8 +261,11 @@ bool xr_tally_has_square(const xr_tally *tally, int32_t side, const xr_tally *me
 /* Gives each of the replay's actions the facts that need no drawing. */
 void xr_gather_facts(xr_checker *checker);
 
-/* Adds what the sample shows of its draws. */
-void xr_note_events(const xr_history *pixel);
+/* After the rules have begun the target. */
+void xr_gather_traits(const xr_checker *checker);
+
+/* Adds what the sample shows of its draws, and returns all their traits. */
+unsigned xr_note_events(const xr_history *pixel);
 
 /* Around the draw's fragments that were traced; all zeros if it has none. */
 xrast_rect xr_area_of(const xr_action *draw);
@@ -295,6 +314,9 @@ bool xr_is_same_character(const xr_action *draw, const xr_action *other);
 /* Whether it is a mask that stands by itself, and not one that goes with the reader or with another object.
  */
 bool xr_is_window(const xr_action *mask, const xr_action *reader);
+
+/* order.c: fills in `shuffled`, unless `is_shuffled` says that there is no need. */
+void xr_draw_shuffles(xr_checker *checker);
 
 /* places.c: for messages and fixes. */
 

@@ -42,8 +42,11 @@ static void mend_far_over_near(xr_proposals *fixes, const xr_tally *tally)
     }
 }
 
-const xr_rule xr_rule_far_over_near = {"far-over-near", .inspect = find_far_over_near,
-                                       .propose = mend_far_over_near, .word = word_far_over_near,
+const xr_rule xr_rule_far_over_near = {"far-over-near",
+                                       .inspect = find_far_over_near,
+                                       .needs = XR_TRAIT_UNUSUAL_ZTEST | XR_TRAIT_LEAVES_DEPTH,
+                                       .propose = mend_far_over_near,
+                                       .word = word_far_over_near,
                                        .least_square = 2};
 
 /* double-blend */
@@ -96,7 +99,7 @@ static void mend_double_blend(xr_proposals *fixes, const xr_tally *tally)
     }
 }
 
-const xr_rule xr_rule_double_blend = {"double-blend", .inspect = find_double_blend,
+const xr_rule xr_rule_double_blend = {"double-blend", .inspect = find_double_blend, .needs = XR_TRAIT_BLENDS,
                                       .propose = mend_double_blend, .word = word_double_blend};
 
 /* sky-overdraw */
@@ -129,8 +132,8 @@ static void draw_after_sky(xr_proposals *fixes, const xr_tally *tally)
     xr_edit_queue(fixes, xr_propose(fixes), tally->draw, NULL, XR_LAST_OPAQUE_QUEUE + 1);
 }
 
-const xr_rule xr_rule_sky_overdraw = {"sky-overdraw", .inspect = find_sky_overdraw, .propose = draw_after_sky,
-                                      .word = word_sky_overdraw};
+const xr_rule xr_rule_sky_overdraw = {"sky-overdraw", .inspect = find_sky_overdraw, .needs = XR_TRAIT_SKY,
+                                      .propose = draw_after_sky, .word = word_sky_overdraw};
 
 /* depth-without-colour */
 
@@ -171,4 +174,5 @@ static xr_wording word_depth_without_color(const xr_checker *checker, const xr_t
 }
 
 const xr_rule xr_rule_depth_without_colour = {"depth-without-colour", .inspect = find_depth_without_color,
-                                              .propose = draw_after_sky, .word = word_depth_without_color};
+                                              .needs = XR_TRAIT_HIDES_UNSEEN, .propose = draw_after_sky,
+                                              .word = word_depth_without_color};

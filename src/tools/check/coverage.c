@@ -105,15 +105,12 @@ static bool is_backdrop(const xr_action *draw)
 /* Only a trace can tell whether fragments that were not written were discarded or hidden. */
 bool xr_is_plain(const xr_checker *checker, const xr_action *draw)
 {
-    const xr_draw_facts *facts = draw->facts;
-    if (xr_state_reads_stencil(&draw->state) || draw->writes_stencil || facts->reads_depth_texture ||
-        facts->textures_read || facts->lacks_property ||
+    const unsigned traits = draw->facts->traits;
+    if (traits & (XR_TRAIT_READS_STENCIL | XR_TRAIT_WRITES_STENCIL | XR_TRAIT_READS_DEPTH) ||
         (may_discard(draw) && xr_stats_of(checker, draw).fragments_written == 0)) {
         return false;
     }
-    return is_backdrop(draw) ||
-           (xr_has_usual_depth_test(draw) && draw->state.depth.write && xr_draws_color(draw) &&
-            !draw->blends && !xr_shading_of(draw)->program->writes_depth);
+    return is_backdrop(draw) || (traits == 0 && !xr_shading_of(draw)->program->writes_depth);
 }
 
 static bool is_surface(const xr_checker *checker, const xr_action *draw)

@@ -72,9 +72,9 @@ static void mend_early_read(xr_proposals *fixes, const xr_tally *tally)
     }
 }
 
-const xr_rule xr_rule_depth_texture_too_early = {"depth-texture-too-early", find_readers,
-                                                 .inspect = count_early_reads, .propose = mend_early_read,
-                                                 .word = word_early_read};
+const xr_rule xr_rule_depth_texture_too_early = {"depth-texture-too-early",    find_readers,
+                                                 .inspect = count_early_reads, .needs = XR_TRAIT_READS_DEPTH,
+                                                 .propose = mend_early_read,   .word = word_early_read};
 
 /* perspective-depth-decoding */
 
@@ -113,9 +113,9 @@ static xr_wording word_perspective_decoding(const xr_checker *checker, const xr_
             xr_camera_label(checker->task, xr_camera_of(tally->draw)))};
 }
 
-const xr_rule xr_rule_perspective_depth_decoding = {"perspective-depth-decoding", find_perspective_decoders,
-                                                    .inspect = count_perspective_decoding,
-                                                    .word = word_perspective_decoding};
+const xr_rule xr_rule_perspective_depth_decoding = {
+    "perspective-depth-decoding", find_perspective_decoders, .inspect = count_perspective_decoding,
+    .needs = XR_TRAIT_READS_DEPTH, .word = word_perspective_decoding};
 
 /* depth-texture-missing-object */
 
@@ -227,7 +227,8 @@ static xr_wording word_gap(const xr_checker *checker, const xr_tally *tally)
 }
 
 const xr_rule xr_rule_depth_texture_missing_object = {"depth-texture-missing-object", find_gaps,
-                                                      .inspect = count_gaps, .word = word_gap};
+                                                      .inspect = count_gaps, .needs = XR_TRAIT_READS_DEPTH,
+                                                      .word = word_gap};
 
 /* depth-texture-disagrees and depth-texture-fringe: each texture is traced, to learn whose surface each texel
  * holds, and is then held against the picture wherever something reads it. */
@@ -475,9 +476,13 @@ static xr_wording word_disagreement(const xr_checker *checker, const xr_tally *t
                                   xr_pixel_count(checker, tally->pixels))};
 }
 
-const xr_rule xr_rule_depth_texture_disagrees = {
-    "depth-texture-disagrees",     .begin_target = trace_textures, .inspect = find_disagreements,
-    .end_target = name_main_draws, .word = word_disagreement,      .least_square = 2};
+const xr_rule xr_rule_depth_texture_disagrees = {"depth-texture-disagrees",
+                                                 .begin_target = trace_textures,
+                                                 .inspect = find_disagreements,
+                                                 .needs = XR_TRAIT_READS_DEPTH,
+                                                 .end_target = name_main_draws,
+                                                 .word = word_disagreement,
+                                                 .least_square = 2};
 
 static xr_wording word_fringe(const xr_checker *checker, const xr_tally *tally)
 {

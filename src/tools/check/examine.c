@@ -53,8 +53,12 @@ const xr_rule *xr_rule_at(size_t index)
 
 static void inspect_sample(xr_inspection *look, const xr_history *pixel)
 {
-    xr_note_events(pixel);
-    EACH_RULE(inspect, look, pixel)
+    const unsigned traits = xr_note_events(pixel);
+    for (size_t i = 0; i < XR_COUNT(rules); i++) {
+        if (rules[i]->inspect && (!rules[i]->needs || rules[i]->needs & traits)) {
+            rules[i]->inspect(look, pixel);
+        }
+    }
 }
 
 static void review_sample(xr_inspection *look, const xr_history *pixel)
@@ -122,6 +126,7 @@ static void examine_target(xr_checker *checker, const xr_render_texture *target)
         xr_drawn_color(checker);
     }
     EACH_RULE(begin_target, checker)
+    xr_gather_traits(checker);
     const xrast_rect whole = {0, 0, checker->format.width, checker->format.height};
     xr_trace_desc desc = {.area = checker->extent == XR_WHOLE_FRAME ? whole
                                                                     : xr_rect_overlap(checker->part, whole),

@@ -83,9 +83,7 @@ xr_replay *xr_replay_variant(xr_task *task, const xr_checker *checker, const cha
     if (!variant && xrast_diagnostics_find(refusals, "out-of-memory")) {
         xr_fail_out_of_memory(task);
     }
-    return variant ? xr_replay_open(task, (xr_subject){.scene = adopt_variant(task, variant),
-                                                       .desc = checker->desc,
-                                                       .like = checker->replay->context})
+    return variant ? xr_replay_beside(task, checker->replay, adopt_variant(task, variant), checker->desc)
                    : NULL;
 }
 
@@ -110,13 +108,38 @@ static void widen(xr_draw_facts *facts, xrast_rect area)
     xr_raise_to(&facts->bottom, area.y + area.height);
 }
 
-void xr_note_events(const xr_history *pixel)
+void xr_gather_traits(const xr_checker *checker)
 {
+    XR_EACH_ACTION (checker, draw) {
+        xr_draw_facts *facts = draw->facts;
+        if (!xr_is_draw(draw->command)) {
+            continue;
+        }
+        const bool writes_depth = draw->state.depth.write;
+        facts->traits =
+            (xr_state_reads_stencil(&draw->state) ? XR_TRAIT_READS_STENCIL : 0U) |
+            (draw->writes_stencil ? XR_TRAIT_WRITES_STENCIL : 0U) |
+            (xr_has_usual_depth_test(draw) ? 0U : XR_TRAIT_UNUSUAL_ZTEST) |
+            (draw->blends ? XR_TRAIT_BLENDS : 0U) |
+            (writes_depth && (draw->blends || !xr_draws_color(draw)) ? XR_TRAIT_HIDES_UNSEEN : 0U) |
+            (writes_depth ? 0U : XR_TRAIT_LEAVES_DEPTH) |
+            (facts->reads_depth_texture || facts->textures_read ? XR_TRAIT_READS_DEPTH : 0U) |
+            (xr_role_of(draw) == XRAST_ROLE_SKY ? XR_TRAIT_SKY : 0U) |
+            (facts->lacks_property || (facts->has_queue_tag && checker->extent == XR_FEW_PIXELS)
+                 ? XR_TRAIT_MISCONFIGURED
+                 : 0U);
+    }
+}
+
+unsigned xr_note_events(const xr_history *pixel)
+{
+    unsigned traits = 0;
     for (const xr_event *event = pixel->events; event < pixel->end; event++) {
         if (event->is_clear) {
             continue;
         }
         xr_draw_facts *facts = event->by->facts;
+        traits |= facts->traits;
         widen(facts, (xrast_rect){pixel->x, pixel->y, 1, 1});
         if (!(atomic_load_explicit(&facts->outcomes, memory_order_relaxed) >> event->outcome & 1)) {
             facts->outcomes |= 1U << event->outcome;
@@ -128,6 +151,7 @@ void xr_note_events(const xr_history *pixel)
             atomic_fetch_add_explicit(&facts->idle_writes, 1, memory_order_relaxed);
         }
     }
+    return traits;
 }
 
 xrast_rect xr_area_of(const xr_action *draw)

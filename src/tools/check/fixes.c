@@ -302,7 +302,7 @@ static void look_afresh(trial *test, xr_extent extent, xrast_rect part)
         next->color = last->color;
         next->stats = last->stats;
         next->shuffled = last->shuffled;
-        next->is_shuffled = last->is_shuffled;
+        next->is_shuffled = last->is_shuffled && last->shuffled;
     }
 }
 
@@ -320,6 +320,7 @@ static bool passes(trial *test)
     if (!keeps_other_pixels(test)) {
         return false;
     }
+    test->edited->is_shuffled = test->tally->key.rule != &xr_rule_order_dependent; /* They can wait. */
     match_commands(test);
     carry_facts_over(test, test->edited, NULL);
     if (!leaves_only_old_findings(test)) {
@@ -327,6 +328,7 @@ static bool passes(trial *test)
     }
     look_afresh(test, XR_EDITED_PIXELS,
                 (xrast_rect){0, 0, test->edited->format.width, test->edited->format.height});
+    xr_draw_shuffles(test->edited);
     const uint8_t *edits = find_edits(test);
     if (edits) {
         choose_pixels(test, edits);

@@ -94,6 +94,7 @@ static xr_wording word_late_occluder(const xr_checker *checker, const xr_tally *
 }
 
 const xr_rule xr_rule_occluder_drawn_later = {"occluder-drawn-later", .inspect = find_late_occluder,
+                                              .needs = XR_TRAIT_UNUSUAL_ZTEST | XR_TRAIT_WRITES_STENCIL,
                                               .propose = mend_late_occluder, .word = word_late_occluder};
 
 /* hidden-pass-writes-depth */
@@ -140,8 +141,8 @@ static void mend_depth_overwritten(xr_proposals *fixes, const xr_tally *tally)
 }
 
 const xr_rule xr_rule_hidden_pass_writes_depth = {
-    "hidden-pass-writes-depth", .inspect = find_depth_overwritten, .propose = mend_depth_overwritten,
-    .word = word_depth_overwritten};
+    "hidden-pass-writes-depth", .inspect = find_depth_overwritten, .needs = XR_TRAIT_UNUSUAL_ZTEST,
+    .propose = mend_depth_overwritten, .word = word_depth_overwritten};
 
 /* self-occlusion */
 
@@ -269,4 +270,5 @@ static void mend_self_occlusion(xr_proposals *fixes, const xr_tally *tally)
 }
 
 const xr_rule xr_rule_self_occlusion = {"self-occlusion", .inspect = find_self_occlusion,
+                                        .needs = XR_TRAIT_UNUSUAL_ZTEST | XR_TRAIT_WRITES_STENCIL,
                                         .propose = mend_self_occlusion, .word = word_self_occlusion};

@@ -142,6 +142,23 @@ static bool is_all_discarded(const xr_action *draw)
     return draw->facts->outcomes == 1U << XRAST_OUTCOME_DISCARDED;
 }
 
+/* In a scene of any size, some ordinary objects are out of view or behind others. */
+static bool is_everyday(const xr_checker *checker, const xr_action *draw)
+{
+    enum { MOST_PARTS = 16 };
+    const unsigned outcomes = draw->facts->outcomes;
+    const bool adds_light = xr_shading_of(draw)->pass->light_mode == XR_LIGHT_MODE_FORWARD_ADD;
+    return checker->scene->parts.count > MOST_PARTS && !draw->reads_stencil &&
+           (adds_light || outcomes == 0 ||
+            (outcomes == 1U << XRAST_OUTCOME_DEPTH_FAIL &&
+             (xr_has_usual_depth_test(draw) || xr_is_primed(draw))));
+}
+
+static bool is_noted(const xr_checker *checker, const xr_action *draw)
+{
+    return is_idle(checker, draw) && !is_everyday(checker, draw);
+}
+
 /* Only a trace finds the pixels of discarded fragments. The trial of a fix needs no pixels. */
 static void choose_idle_draws(xr_checker *checker)
 {
@@ -154,10 +171,10 @@ static void choose_idle_draws(xr_checker *checker)
         find_culled_draws(checker);
     }
     XR_EACH_ACTION (checker, draw) {
-        if (is_idle(checker, draw)) {
+        if (is_noted(checker, draw)) {
             xr_tally_for(&checker->tallies, idle_key(draw), draw)->is_about_draws = true;
         }
-        if (is_idle(checker, draw) && is_all_discarded(draw) && checker->extent == XR_WHOLE_FRAME) {
+        if (is_noted(checker, draw) && is_all_discarded(draw) && checker->extent == XR_WHOLE_FRAME) {
             xr_review_view(checker, draw);
         }
     }
@@ -167,7 +184,7 @@ static void count_discarded_draws(xr_inspection *look, const xr_history *pixel)
 {
     for (const xr_event *event = pixel->events; event < pixel->end; event++) {
         if (event->outcome == XRAST_OUTCOME_DISCARDED && is_all_discarded(event->by) &&
-            is_idle(look->checker, event->by)) {
+            is_noted(look->checker, event->by)) {
             xr_blame_as(look, idle_key(event->by), pixel, event->by, NULL);
         }
     }
@@ -176,7 +193,7 @@ static void count_discarded_draws(xr_inspection *look, const xr_history *pixel)
 static void count_idle_draws(xr_checker *checker)
 {
     XR_EACH_ACTION (checker, draw) {
-        if (checker->extent == XR_WHOLE_FRAME && is_idle(checker, draw) && draw->facts->outcomes &&
+        if (checker->extent == XR_WHOLE_FRAME && is_noted(checker, draw) && draw->facts->outcomes &&
             !is_all_discarded(draw)) {
             draw->facts->counted_in = xr_tally_for(&checker->tallies, idle_key(draw), draw);
         }

@@ -161,7 +161,7 @@ static bool has_same_order(const xr_command *a, const xr_command *b, size_t coun
     return i == count;
 }
 
-static void draw_shuffles(xr_checker *checker)
+void xr_draw_shuffles(xr_checker *checker)
 {
     xr_replay *replay = checker->replay;
     const size_t pixels = (size_t)checker->format.width * (size_t)checker->format.height;
@@ -278,5 +278,5 @@ static void pin_order(xr_proposals *fixes, const xr_tally *tally)
 }
 
 const xr_rule xr_rule_order_dependent = {"order-dependent",    find_groups,
-                                         draw_shuffles,        find_order_dependence,
+                                         xr_draw_shuffles,     find_order_dependence,
                                          .propose = pin_order, .word = word_order_dependence};

@@ -29,7 +29,7 @@ static xr_wording word_missing_stencil(const xr_checker *checker, const xr_tally
 }
 
 const xr_rule xr_rule_no_stencil_buffer = {"no-stencil-buffer", .inspect = find_missing_stencil,
-                                           .word = word_missing_stencil};
+                                           .needs = XR_TRAIT_READS_STENCIL, .word = word_missing_stencil};
 
 /* depth-priming-rejects */
 
@@ -60,6 +60,6 @@ static void mend_rejected_by_priming(xr_proposals *fixes, const xr_tally *tally)
     xr_edit_queue(fixes, xr_propose(fixes), tally->draw, NULL, XR_LAST_OPAQUE_QUEUE + 1);
 }
 
-const xr_rule xr_rule_depth_priming_rejects = {"depth-priming-rejects", .inspect = find_rejected_by_priming,
-                                               .propose = mend_rejected_by_priming,
-                                               .word = word_rejected_by_priming};
+const xr_rule xr_rule_depth_priming_rejects = {
+    "depth-priming-rejects", .inspect = find_rejected_by_priming, .needs = XR_TRAIT_UNUSUAL_ZTEST,
+    .propose = mend_rejected_by_priming, .word = word_rejected_by_priming};

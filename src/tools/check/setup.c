@@ -91,6 +91,7 @@ static void mend_queue_in_pass(xr_proposals *fixes, const xr_tally *tally)
 const xr_rule xr_rule_queue_in_pass = {"queue-in-pass",
                                        find_queue_in_pass,
                                        .inspect = sample_queue_in_pass,
+                                       .needs = XR_TRAIT_MISCONFIGURED,
                                        .end_target = count_queue_in_pass,
                                        .propose = mend_queue_in_pass,
                                        .word = word_queue_in_pass};
@@ -183,9 +184,9 @@ static xr_wording word_missing_property(const xr_checker *checker, const xr_tall
                       : "")};
 }
 
-const xr_rule xr_rule_replacement_missing_property = {"replacement-missing-property", find_missing_properties,
-                                                      .inspect = count_missing_properties,
-                                                      .word = word_missing_property};
+const xr_rule xr_rule_replacement_missing_property = {
+    "replacement-missing-property", find_missing_properties, .inspect = count_missing_properties,
+    .needs = XR_TRAIT_MISCONFIGURED, .word = word_missing_property};
 
 /* replacement-skipped */
 

@@ -134,9 +134,9 @@ static void mend_late_mark(xr_proposals *fixes, const xr_tally *tally)
     xr_propose_order(fixes, tally->other, tally->draw, false);
 }
 
-const xr_rule xr_rule_stencil_read_before_write = {"stencil-read-before-write", .inspect = find_late_mark,
-                                                   .review = find_late_mark, .propose = mend_late_mark,
-                                                   .word = word_late_mark};
+const xr_rule xr_rule_stencil_read_before_write = {"stencil-read-before-write",     .inspect = find_late_mark,
+                                                   .needs = XR_TRAIT_READS_STENCIL, .review = find_late_mark,
+                                                   .propose = mend_late_mark,       .word = word_late_mark};
 
 /* stencil-cleared */
 
@@ -191,9 +191,9 @@ static void mend_wiped_mark(xr_proposals *fixes, const xr_tally *tally)
                                        xr_camera_label(task, xr_camera_of(clear)))};
 }
 
-const xr_rule xr_rule_stencil_cleared = {"stencil-cleared", .inspect = find_wiped_mark,
-                                         .review = find_wiped_mark, .propose = mend_wiped_mark,
-                                         .word = word_wiped_mark};
+const xr_rule xr_rule_stencil_cleared = {
+    "stencil-cleared",         .inspect = find_wiped_mark, .needs = XR_TRAIT_READS_STENCIL,
+    .review = find_wiped_mark, .propose = mend_wiped_mark, .word = word_wiped_mark};
 
 /* stencil-from-behind */
 
@@ -272,9 +272,9 @@ static void mend_mark_from_behind(xr_proposals *fixes, const xr_tally *tally)
     }
 }
 
-const xr_rule xr_rule_stencil_from_behind = {"stencil-from-behind", .inspect = find_mark_from_behind,
-                                             .review = find_mark_from_behind,
-                                             .propose = mend_mark_from_behind, .word = word_mark_from_behind};
+const xr_rule xr_rule_stencil_from_behind = {
+    "stencil-from-behind",           .inspect = find_mark_from_behind, .needs = XR_TRAIT_READS_STENCIL,
+    .review = find_mark_from_behind, .propose = mend_mark_from_behind, .word = word_mark_from_behind};
 
 /* stencil-cut-from-behind */
 
@@ -321,9 +321,9 @@ static void mend_cut_from_behind(xr_proposals *fixes, const xr_tally *tally)
     xr_propose_order(fixes, tally->draw, tally->other, true);
 }
 
-const xr_rule xr_rule_stencil_cut_from_behind = {"stencil-cut-from-behind", .inspect = find_cut_from_behind,
-                                                 .propose = mend_cut_from_behind,
-                                                 .word = word_cut_from_behind, .least_square = 2};
+const xr_rule xr_rule_stencil_cut_from_behind = {
+    "stencil-cut-from-behind",       .inspect = find_cut_from_behind, .needs = XR_TRAIT_READS_STENCIL,
+    .propose = mend_cut_from_behind, .word = word_cut_from_behind,    .least_square = 2};
 
 /* stencil-unrelated-writer */
 
@@ -438,13 +438,11 @@ static void mend_unrelated_writer(xr_proposals *fixes, const xr_tally *tally)
     }
 }
 
-const xr_rule xr_rule_stencil_unrelated_writer = {"stencil-unrelated-writer",
-                                                  find_partners,
-                                                  .inspect = find_unrelated_writer,
-                                                  .review = find_unrelated_writer,
-                                                  .propose = mend_unrelated_writer,
-                                                  .word = word_unrelated_writer,
-                                                  .least_square = 2};
+const xr_rule xr_rule_stencil_unrelated_writer = {
+    "stencil-unrelated-writer",       find_partners,
+    .inspect = find_unrelated_writer, .needs = XR_TRAIT_READS_STENCIL,
+    .review = find_unrelated_writer,  .propose = mend_unrelated_writer,
+    .word = word_unrelated_writer,    .least_square = 2};
 
 /* stencil-shared */
 
@@ -497,6 +495,9 @@ static xr_wording word_shared_mark(const xr_checker *checker, const xr_tally *ta
                   xr_pixel_count(checker, tally->pixels))};
 }
 
-const xr_rule xr_rule_stencil_shared = {"stencil-shared", .inspect = survey_marks,
-                                        .choose_reviews = choose_shared_marks, .review = find_shared_mark,
+const xr_rule xr_rule_stencil_shared = {"stencil-shared",
+                                        .inspect = survey_marks,
+                                        .needs = XR_TRAIT_READS_STENCIL,
+                                        .choose_reviews = choose_shared_marks,
+                                        .review = find_shared_mark,
                                         .word = word_shared_mark};

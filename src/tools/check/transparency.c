@@ -86,8 +86,8 @@ static void mend_hidden_behind_glass(xr_proposals *fixes, const xr_tally *tally)
 }
 
 const xr_rule xr_rule_transparent_writes_depth = {
-    "transparent-writes-depth", .inspect = find_hidden_behind_glass, .propose = mend_hidden_behind_glass,
-    .word = word_hidden_behind_glass, .least_square = 2};
+    "transparent-writes-depth",          .inspect = find_hidden_behind_glass, .needs = XR_TRAIT_HIDES_UNSEEN,
+    .propose = mend_hidden_behind_glass, .word = word_hidden_behind_glass,    .least_square = 2};
 
 /* blended-out-of-order and opaque-over-transparent */
 
@@ -190,8 +190,8 @@ static void mend_drawn_over_glass(xr_proposals *fixes, const xr_tally *tally)
     xr_propose_order(fixes, tally->draw, tally->other, true);
 }
 
-const xr_rule xr_rule_blended_out_of_order = {"blended-out-of-order", .inspect = find_drawn_over_glass,
-                                              .propose = mend_drawn_over_glass, .word = word_drawn_over_glass,
-                                              .least_square = 2};
+const xr_rule xr_rule_blended_out_of_order = {"blended-out-of-order",        .inspect = find_drawn_over_glass,
+                                              .needs = XR_TRAIT_BLENDS,      .propose = mend_drawn_over_glass,
+                                              .word = word_drawn_over_glass, .least_square = 2};
 const xr_rule xr_rule_opaque_over_transparent = {"opaque-over-transparent", .propose = mend_drawn_over_glass,
                                                  .word = word_drawn_over_glass, .least_square = 2};

@@ -138,6 +138,23 @@ xr_replay *xr_replay_open(xr_task *task, xr_subject subject)
     return replay;
 }
 
+xr_replay *xr_replay_beside(xr_task *task, const xr_replay *first, xrast_scene *scene,
+                            const xrast_render_desc *desc)
+{
+    const xr_frame *frame = frame_of(task, &(xr_subject){.scene = scene, .desc = desc});
+    const xrast_target_desc *ours = &frame->picture;
+    const xrast_target_desc *theirs = &first->frame->picture;
+    if (ours->depth != theirs->depth || ours->reversed_z != theirs->reversed_z) {
+        return xr_replay_open(task, (xr_subject){.scene = scene, .desc = desc, .like = first->context});
+    }
+    xr_replay replay = *first;
+    replay.scene = scene;
+    replay.frame = frame;
+    replay.runner = xr_runner_create(task, frame, replay.context, replay.picture);
+    return xr_replay_edited(task, &replay, frame->commands.items,
+                            desc ? xr_frame_commands_until(task, frame, desc) : frame->commands.count);
+}
+
 static void run_tool(xr_task *task, void *data)
 {
     request *asked = data;

@@ -65,6 +65,11 @@ typedef struct xr_subject {
 
 xr_replay *xr_replay_open(xr_task *task, xr_subject subject);
 
+/* A replay of a variant of the first one's scene. It draws into the same picture, unless its depth differs.
+ */
+xr_replay *xr_replay_beside(xr_task *task, const xr_replay *first, xrast_scene *scene,
+                            const xrast_render_desc *desc);
+
 /* Runs a tool on a replay of the subject. The tool makes its result in the task's arena, which the result
  * must keep so as to be destroyed; the replay's task is for all that it needs only meanwhile. NULL after a
  * failure. */

@@ -23,7 +23,7 @@ function showPanes() {
   const margin = 0.5 / view.zoom;
   view.centerX = clamp(view.centerX, view.width * margin, view.width * (1 - margin));
   view.centerY = clamp(view.centerY, view.height * margin, view.height * (1 - margin));
-  byId('zoom-fit').textContent = `${rounded(view.zoom, view.zoom < 100 ? 2 : 4)}×`;
+  setText(byId('zoom-fit'), `${rounded(view.zoom, view.zoom < 100 ? 2 : 4)}×`);
   for (const pane of panes) pane.show(buffers);
 }
 

@@ -84,6 +84,11 @@ const PANE_KINDS = [
   {paint: paintStencil, read: (buffers, pixel) => String(buffers.stencilAt(pixel))},
 ];
 
+// Setting a text makes the page be laid out again, even if it is the same text.
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 // Setting a size makes a new canvas, even if it is the same size.
 function resizeCanvas(canvas, width, height) {
   return canvas.width === width && canvas.height === height ? canvas : Object.assign(canvas, {width, height});
@@ -137,6 +142,6 @@ class Pane {
       Object.assign(pen, {strokeStyle: color, lineWidth: thickness});
       pen.strokeRect(left + (x + 0.5) * scale - side / 2, top + (y + 0.5) * scale - side / 2, side, side);
     }
-    this.figure.querySelector('output').textContent = buffers ? this.kind.read(buffers, y * frame.width + x) : '';
+    setText(this.figure.querySelector('output'), buffers ? this.kind.read(buffers, y * frame.width + x) : '');
   }
 }
