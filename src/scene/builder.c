@@ -362,7 +362,8 @@ void xr_describe_unity_scene(xr_scene_builder *builder, xr_placed_text path)
 
 xr_object_desc *xr_describe_prefab(xr_scene_builder *builder, xr_placed_text path, const char *name)
 {
-    path = imported_path(builder, path, ".prefab");
+    const char *model = xr_path_has_extension(path.text, ".fbx") ? ".fbx" : ".obj";
+    path = imported_path(builder, path, xr_path_has_extension(path.text, model) ? model : ".prefab");
     return builder->importer->add_prefab(builder->importer->state, builder, path, name);
 }
 

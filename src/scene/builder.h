@@ -61,7 +61,7 @@ void xr_describe_finish(xr_scene_builder *builder);
 /* Adds all of a .unity scene, before anything else. Without an importer, this and the next two fail. */
 void xr_describe_unity_scene(xr_scene_builder *builder, xr_placed_text path);
 
-/* Returns the prefab's root. The name may be NULL. */
+/* Returns the prefab's root. As in Unity, an FBX or OBJ file is a prefab too. The name may be NULL. */
 xr_object_desc *xr_describe_prefab(xr_scene_builder *builder, xr_placed_text path, const char *name);
 void xr_describe_saved_material(xr_scene_builder *builder, xr_placed_text path, xr_material_desc *material);
 

@@ -89,7 +89,7 @@ static const struct {
     {10754, {"Sprites-Default", "Sprites/Default", NULL, 0}},
 };
 
-static const char *name_of(xr_reference reference, const numbered *table, size_t count)
+static const char *name_of(xr_file_reference reference, const numbered *table, size_t count)
 {
     for (size_t i = 0; xr_is_built_in(reference) && i < count; i++) {
         if (table[i].id == reference.id) {
@@ -99,17 +99,17 @@ static const char *name_of(xr_reference reference, const numbered *table, size_t
     return NULL;
 }
 
-const char *xr_built_in_mesh(xr_reference reference)
+const char *xr_built_in_mesh(xr_file_reference reference)
 {
     return name_of(reference, meshes, XR_COUNT(meshes));
 }
 
-const char *xr_built_in_texture(xr_reference reference)
+const char *xr_built_in_texture(xr_file_reference reference)
 {
     return name_of(reference, textures, XR_COUNT(textures));
 }
 
-const char *xr_built_in_shader(xr_reference reference)
+const char *xr_built_in_shader(xr_file_reference reference)
 {
     for (size_t i = 0; reference.guid && i < XR_COUNT(urp_shaders); i++) {
         if (strcmp(reference.guid, urp_shaders[i].guid) == 0) {
@@ -119,7 +119,7 @@ const char *xr_built_in_shader(xr_reference reference)
     return name_of(reference, shaders, XR_COUNT(shaders));
 }
 
-const xr_built_in_material *xr_built_in_material_of(xr_reference reference)
+const xr_built_in_material *xr_built_in_material_of(xr_file_reference reference)
 {
     static const xr_built_in_material urp_default = {"Lit", URP "Lit", NULL, 0.5};
     if (reference.guid && strcmp(reference.guid, "31321ba15b8f8eb4c954353edc038b1d") == 0) {

@@ -126,7 +126,7 @@ static void read_format(xr_unity_reader *reader, const xr_unity_settings *settin
 /* All of them. */
 
 typedef struct target_reading {
-    xr_reference reference;
+    xr_file_reference reference;
     const xr_render_texture_desc *texture;
 } target_reading;
 

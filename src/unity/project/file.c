@@ -184,17 +184,17 @@ const xr_yaml *xr_import_settings_of(xr_unity_reader *reader, const char *path)
 
 /* Fields. */
 
-xr_reference xr_reference_at(xr_unity_reader *reader, const xr_yaml *node, const char *path)
+xr_file_reference xr_reference_at(xr_unity_reader *reader, const xr_yaml *node, const char *path)
 {
     const xr_yaml *value = xr_yaml_get(node, path);
     const char *guid = xr_yaml_word(&reader->task, value, "guid");
     const bool is_elsewhere = guid[strspn(guid, "0")];
-    return (xr_reference){xr_yaml_integer(&reader->task, value, "fileID", 0),
-                          is_elsewhere ? xr_lower_case(&reader->scratch, guid) : NULL,
-                          xr_yaml_place(node, path)};
+    return (xr_file_reference){xr_yaml_integer(&reader->task, value, "fileID", 0),
+                               is_elsewhere ? xr_lower_case(&reader->scratch, guid) : NULL,
+                               xr_yaml_place(node, path)};
 }
 
-bool xr_is_built_in(xr_reference reference)
+bool xr_is_built_in(xr_file_reference reference)
 {
     return reference.guid && (strcmp(reference.guid, "0000000000000000e000000000000000") == 0 ||
                               strcmp(reference.guid, "0000000000000000f000000000000000") == 0);

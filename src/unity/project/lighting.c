@@ -261,11 +261,12 @@ static void read_ambient(xr_task *task, const xr_yaml *fields, xr_description *d
 }
 
 /* A camera's Skybox component comes before the scene's. */
-static xr_reference find_sky(xr_unity_reader *reader, const xr_hierarchy *hierarchy, const xr_yaml *settings)
+static xr_file_reference find_sky(xr_unity_reader *reader, const xr_hierarchy *hierarchy,
+                                  const xr_yaml *settings)
 {
     for (size_t i = 0; i < hierarchy->order.count; i++) {
         const xr_game_object *object = hierarchy->order.items[i];
-        const xr_reference own = xr_reference_at(
+        const xr_file_reference own = xr_reference_at(
             reader, object->camera && object->skybox ? &object->skybox->fields : NULL, "m_CustomSkybox");
         if (own.id) {
             return own;
@@ -291,7 +292,7 @@ void xr_add_unity_lighting(xr_unity_reader *reader, const xr_hierarchy *hierarch
     const xr_instance *settings = first_of(hierarchy, XR_CLASS_RENDER_SETTINGS);
     const xr_instance *baking = first_of(hierarchy, XR_CLASS_LIGHTMAP_SETTINGS);
     const xr_yaml *fields = settings ? &settings->fields : NULL;
-    const xr_reference sky = find_sky(reader, hierarchy, fields);
+    const xr_file_reference sky = find_sky(reader, hierarchy, fields);
     description->sky_material = sky.id ? xr_unity_sky(reader, sky) : NULL;
     read_ambient(task, fields, description);
     if (xr_yaml_flag(task, fields, "m_Fog", false)) {
@@ -303,7 +304,7 @@ void xr_add_unity_lighting(xr_unity_reader *reader, const xr_hierarchy *hierarch
             add_probe(reader, hierarchy->settings, hierarchy->order.items[i]);
         }
     }
-    const xr_reference baked =
+    const xr_file_reference baked =
         xr_reference_at(reader, baking ? &baking->fields : NULL, "m_LightingDataAsset");
     if (baked.id && !xr_is_built_in(baked)) {
         xr_omit(reader, XR_OMIT_BAKED_LIGHT, NULL);

@@ -17,7 +17,7 @@ typedef struct saved_property {
 } saved_property;
 
 typedef struct reading {
-    xr_reference reference;
+    xr_file_reference reference;
     xr_unity_object *object;
     xr_material_desc *material;
     const xr_yaml *fields;
@@ -52,7 +52,7 @@ static void gather_list(xr_unity_reader *reader, reading *job, const xr_yaml *fi
 /* A variant saves only what differs from its parent. */
 static void gather(xr_unity_reader *reader, reading *job, const xr_yaml *fields, size_t depth)
 {
-    const xr_reference parent = xr_reference_at(reader, fields, "m_Parent");
+    const xr_file_reference parent = xr_reference_at(reader, fields, "m_Parent");
     if (depth > MAX_VARIANT_DEPTH) {
         xr_fail(&reader->task, parent.place, "material-cycle",
                 "its parents go round in a circle, or are more than %d", MAX_VARIANT_DEPTH);
@@ -74,7 +74,7 @@ static void add_value(xr_task *task, xr_material_desc *material, const char *nam
 }
 
 typedef struct texture_reading {
-    xr_reference reference;
+    xr_file_reference reference;
     xr_texture_desc *texture;
 } texture_reading;
 
@@ -189,7 +189,7 @@ static void read_options(xr_unity_reader *reader, const xr_yaml *fields, xr_mate
 static void load_shader(xr_unity_reader *reader, reading *job)
 {
     xr_task *task = &reader->task;
-    const xr_reference reference = xr_reference_at(reader, job->fields, "m_Shader");
+    const xr_file_reference reference = xr_reference_at(reader, job->fields, "m_Shader");
     const xr_unity_file *file = job->object->file;
     const char *usual =
         xr_project_settings(reader, file->project)->urp ? "Universal Render Pipeline/Lit" : "Standard";
@@ -316,7 +316,7 @@ static xr_material_desc blank(xr_place place)
     return (xr_material_desc){.place = place, .saved = true, .queue.number = -1};
 }
 
-static bool fill_built_in(xr_unity_reader *reader, xr_reference reference, xr_material_desc *material)
+static bool fill_built_in(xr_unity_reader *reader, xr_file_reference reference, xr_material_desc *material)
 {
     const xr_built_in_material *known = xr_built_in_material_of(reference);
     if (!known) {
@@ -343,7 +343,8 @@ static xr_material_desc *add(xr_unity_reader *reader, xr_material_desc read)
     return material;
 }
 
-const xr_material_desc *xr_unity_material(xr_unity_reader *reader, xr_reference reference, const char *user)
+const xr_material_desc *xr_unity_material(xr_unity_reader *reader, xr_file_reference reference,
+                                          const char *user)
 {
     const char *key = xr_format(&reader->scratch, "material %s", xr_reference_key(reader, reference));
     xr_material_desc *material = xr_map_get_name(&reader->made, key);
@@ -358,7 +359,7 @@ const xr_material_desc *xr_unity_material(xr_unity_reader *reader, xr_reference 
     return material;
 }
 
-const xr_material_desc *xr_unity_sky(xr_unity_reader *reader, xr_reference reference)
+const xr_material_desc *xr_unity_sky(xr_unity_reader *reader, xr_file_reference reference)
 {
     xr_material_desc read = blank(reference.place);
     const char *cause =

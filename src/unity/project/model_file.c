@@ -176,7 +176,7 @@ static void read_remapped_materials(writer *w)
     const xr_yaml_items remapped = xr_yaml_list(w->settings, "externalObjects");
     for (size_t i = 0; i < remapped.count; i++) {
         const xr_yaml *each = &remapped.items[i];
-        const xr_reference to = xr_reference_at(w->reader, each, "second");
+        const xr_file_reference to = xr_reference_at(w->reader, each, "second");
         if (to.id && to.guid && strstr(xr_yaml_text(each, "first.type", ""), "Material")) {
             xr_text text = {0};
             xr_text_format(w->task, &text, "{fileID: %" PRId64 ", guid: ", to.id);

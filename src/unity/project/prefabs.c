@@ -10,31 +10,32 @@
 
 enum { MAX_NESTING = 32, MAX_LIST_LENGTH = 1 << 16 };
 
-typedef struct xr_expansion {
+typedef struct xr_expanded_file {
     xr_instances instances;
     xr_map by_id;
     bool has_nested_ids; /* Those of the instances' objects are only added to the map when one is wanted. */
     bool is_open;        /* It is being made, so meeting it again is a cycle. */
     size_t nesting;
-} xr_expansion;
+} xr_expanded_file;
 
 /* A PrefabInstance, or in files from before Unity 2018.3 a Prefab. */
 typedef struct placement {
     xr_unity_object *object;
     const xr_yaml *fields;
-    xr_reference source;
-    xr_expansion *prefab; /* NULL if there is nothing to copy. */
-    size_t first;         /* Where the copy starts. */
+    xr_file_reference source;
+    xr_expanded_file *prefab; /* NULL if there is nothing to copy. */
+    size_t first;             /* Where the copy starts. */
     size_t depth;
 } placement;
 
 typedef XR_LIST(placement) placements;
 
-static xr_expansion *expand(xr_unity_reader *reader, xr_unity_file *file, size_t depth, xr_place wanted_at);
+static xr_expanded_file *expand(xr_unity_reader *reader, xr_unity_file *file, size_t depth,
+                                xr_place wanted_at);
 
 /* Fields that were renamed in Unity 2018.3. */
-static xr_reference renamed_reference(xr_unity_reader *reader, const xr_yaml *fields, const char *name,
-                                      const char *old_name)
+static xr_file_reference renamed_reference(xr_unity_reader *reader, const xr_yaml *fields, const char *name,
+                                           const char *old_name)
 {
     return xr_reference_at(reader, fields, xr_yaml_get(fields, name) ? name : old_name);
 }
@@ -46,14 +47,15 @@ static int64_t instance_id(xr_unity_reader *reader, const xr_yaml *fields)
 
 /* Ids. */
 
-static void add_id(xr_unity_reader *reader, xr_expansion *expansion, const int64_t *id, xr_instance *instance)
+static void add_id(xr_unity_reader *reader, xr_expanded_file *expansion, const int64_t *id,
+                   xr_instance *instance)
 {
     if (!xr_map_get(&expansion->by_id, id, sizeof *id)) {
         xr_map_put(&reader->scratch, &expansion->by_id, id, sizeof *id, instance);
     }
 }
 
-static xr_instance *find(xr_unity_reader *reader, xr_expansion *expansion, int64_t id)
+static xr_instance *find(xr_unity_reader *reader, xr_expanded_file *expansion, int64_t id)
 {
     xr_instance *instance = id ? xr_map_get(&expansion->by_id, &id, sizeof id) : NULL;
     if (instance || !id || expansion->has_nested_ids) {
@@ -67,7 +69,7 @@ static xr_instance *find(xr_unity_reader *reader, xr_expansion *expansion, int64
 }
 
 /* The copy of the prefab's object that the reference names, or NULL: an override may outlive its target. */
-static xr_instance *find_copy(xr_unity_reader *reader, xr_expansion *expansion, const placement *placed,
+static xr_instance *find_copy(xr_unity_reader *reader, xr_expanded_file *expansion, const placement *placed,
                               int64_t id)
 {
     const xr_instance *original = placed->prefab ? find(reader, placed->prefab, id) : NULL;
@@ -83,7 +85,7 @@ static bool is_reference(const xr_yaml *node)
     return node->kind == XR_YAML_MAP && node->count > 0 && strcmp(node->items[0].key, "fileID") == 0;
 }
 
-static void link_references(xr_unity_reader *reader, xr_expansion *expansion, const xr_instance *owner,
+static void link_references(xr_unity_reader *reader, xr_expanded_file *expansion, const xr_instance *owner,
                             xr_yaml *node)
 {
     if (!is_reference(node)) {
@@ -92,7 +94,7 @@ static void link_references(xr_unity_reader *reader, xr_expansion *expansion, co
         }
         return;
     }
-    const xr_reference reference = xr_reference_at(reader, node, "");
+    const xr_file_reference reference = xr_reference_at(reader, node, "");
     const xr_instance *target =
         reference.guid ? NULL : xr_map_get(&expansion->by_id, &reference.id, sizeof reference.id);
     node->is_linked = target && reference.id;
@@ -196,7 +198,7 @@ static void set_field(xr_unity_reader *reader, xr_yaml *node, const char *path, 
     }
 }
 
-static void set_reference(xr_unity_reader *reader, xr_expansion *expansion, xr_instance *owner,
+static void set_reference(xr_unity_reader *reader, xr_expanded_file *expansion, xr_instance *owner,
                           const char *path, const xr_yaml *reference)
 {
     xr_yaml linked = *reference;
@@ -204,9 +206,16 @@ static void set_reference(xr_unity_reader *reader, xr_expansion *expansion, xr_i
     set_field(reader, &owner->fields, path, &linked);
 }
 
+/* Whether the path leads into the data of a script, which was not read. */
+static bool is_scripts_own(xr_task *task, const xr_instance *target, const char *path)
+{
+    return target->class_id == XR_CLASS_SCRIPT &&
+           !xr_yaml_get(&target->fields, xr_string_slice(task, path, strcspn(path, ".")));
+}
+
 /* An override has both a value and a reference, and the one that it does not use is empty. Unity's files do
  * not always have a list's size before its items. */
-static void apply_overrides(xr_unity_reader *reader, xr_expansion *expansion, const placement *placed,
+static void apply_overrides(xr_unity_reader *reader, xr_expanded_file *expansion, const placement *placed,
                             bool sizes)
 {
     const xr_yaml_items overrides = xr_yaml_list(placed->fields, "m_Modification.m_Modifications");
@@ -220,9 +229,7 @@ static void apply_overrides(xr_unity_reader *reader, xr_expansion *expansion, co
             find_copy(reader, expansion, placed, xr_yaml_integer(&reader->task, each, "target.fileID", 0));
         const xr_yaml *value = xr_yaml_get(each, "value");
         const xr_yaml *reference = xr_yaml_get(each, "objectReference");
-        if (!target ||
-            (target->class_id == XR_CLASS_SCRIPT &&
-             !xr_yaml_get(&target->fields, xr_string_slice(&reader->scratch, path, strcspn(path, "."))))) {
+        if (!target || is_scripts_own(&reader->scratch, target, path)) {
             continue;
         }
         if (reference && is_reference(reference) && xr_reference_at(reader, reference, "").id) {
@@ -233,7 +240,7 @@ static void apply_overrides(xr_unity_reader *reader, xr_expansion *expansion, co
     }
 }
 
-static void remove_listed(xr_unity_reader *reader, xr_expansion *expansion, const placement *placed,
+static void remove_listed(xr_unity_reader *reader, xr_expanded_file *expansion, const placement *placed,
                           const char *path)
 {
     const xr_yaml_items removed = xr_yaml_list(placed->fields, path);
@@ -246,7 +253,7 @@ static void remove_listed(xr_unity_reader *reader, xr_expansion *expansion, cons
     }
 }
 
-static void hang_root(xr_unity_reader *reader, xr_expansion *expansion, const placement *placed)
+static void hang_root(xr_unity_reader *reader, xr_expanded_file *expansion, const placement *placed)
 {
     const xr_yaml *parent = xr_yaml_get(placed->fields, "m_Modification.m_TransformParent");
     for (size_t i = 0; parent && is_reference(parent) && i < placed->prefab->instances.count; i++) {
@@ -294,7 +301,7 @@ static xr_yaml fields_of(xr_unity_reader *reader, const xr_unity_object *object)
 }
 
 /* Some old scenes hold whole copies of a prefab's objects, which must not be made a second time. */
-static xr_map add_own_objects(xr_unity_reader *reader, const xr_unity_file *file, xr_expansion *expansion)
+static xr_map add_own_objects(xr_unity_reader *reader, const xr_unity_file *file, xr_expanded_file *expansion)
 {
     xr_map copied = {0};
     for (size_t i = 0; i < file->objects.count; i++) {
@@ -341,9 +348,9 @@ static const char *instance_name(const placement *placed)
 static void find_prefab(xr_unity_reader *reader, placement *placed)
 {
     xr_task *task = &reader->scratch;
-    const char *key =
-        xr_format(task, "prefab %s",
-                  xr_reference_key(reader, (xr_reference){0, placed->source.guid, placed->source.place}));
+    const char *key = xr_format(
+        task, "prefab %s",
+        xr_reference_key(reader, (xr_file_reference){0, placed->source.guid, placed->source.place}));
     const placement *known = xr_map_get_name(&reader->made, key);
     if (known) {
         placed->prefab = known->prefab;
@@ -367,7 +374,7 @@ static _Noreturn void fail_nesting(xr_unity_reader *reader, xr_place place)
 static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, const xr_map *copied,
                                   size_t depth)
 {
-    xr_expansion *expansion = file->expansion;
+    xr_expanded_file *expansion = file->expansion;
     placements found = {0};
     size_t next = expansion->instances.count;
     for (size_t i = 0; i < file->objects.count; i++) {
@@ -397,7 +404,7 @@ static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, 
 }
 
 /* Outside the file, an object of an instance goes by a mixture of the two ids. */
-static void copy_prefab(xr_expansion *expansion, const placement *placed)
+static void copy_prefab(xr_expanded_file *expansion, const placement *placed)
 {
     for (size_t i = 0; i < placed->prefab->instances.count; i++) {
         xr_instance copy = placed->prefab->instances.items[i];
@@ -430,7 +437,7 @@ static void name_stripped(xr_unity_reader *reader, xr_unity_file *file, const pl
 
 static void fill(xr_unity_reader *reader, xr_unity_file *file, size_t depth)
 {
-    xr_expansion *expansion = file->expansion;
+    xr_expanded_file *expansion = file->expansion;
     const xr_map copied = add_own_objects(reader, file, expansion);
     const size_t own_count = expansion->instances.count;
     const placements all = find_placements(reader, file, &copied, depth);
@@ -454,7 +461,8 @@ static void fill(xr_unity_reader *reader, xr_unity_file *file, size_t depth)
     }
 }
 
-static xr_expansion *expand(xr_unity_reader *reader, xr_unity_file *file, size_t depth, xr_place wanted_at)
+static xr_expanded_file *expand(xr_unity_reader *reader, xr_unity_file *file, size_t depth,
+                                xr_place wanted_at)
 {
     if (file->expansion && file->expansion->is_open) {
         xr_fail(&reader->task, wanted_at, "prefab-cycle", "'%s' contains an instance of itself",
@@ -464,7 +472,7 @@ static xr_expansion *expand(xr_unity_reader *reader, xr_unity_file *file, size_t
         fail_nesting(reader, wanted_at);
     }
     if (!file->expansion) {
-        file->expansion = XR_NEW(&reader->scratch, xr_expansion);
+        file->expansion = XR_NEW(&reader->scratch, xr_expanded_file);
         file->expansion->is_open = true;
         fill(reader, file, depth);
         file->expansion->is_open = false;

@@ -89,7 +89,7 @@ struct xr_unity_file {
     xr_map by_id;
     const xr_model *model; /* For a model, which is read as the prefab that Unity makes of it. */
     const char *guid;      /* NULL until a reference has led to it. */
-    struct xr_expansion *expansion;
+    struct xr_expanded_file *expansion;
 };
 
 /* What is drawn by Unity and not here. */
@@ -197,16 +197,16 @@ xr_unity_object *xr_file_first(const xr_unity_file *file, xr_class class_id);
 /* The importer's settings in the asset's .meta file; NULL if it has none. */
 const xr_yaml *xr_import_settings_of(xr_unity_reader *reader, const char *path);
 
-typedef struct xr_reference {
+typedef struct xr_file_reference {
     int64_t id;       /* 0 for none */
     const char *guid; /* NULL within the file */
     xr_place place;
-} xr_reference;
+} xr_file_reference;
 
-xr_reference xr_reference_at(xr_unity_reader *reader, const xr_yaml *node, const char *path);
+xr_file_reference xr_reference_at(xr_unity_reader *reader, const xr_yaml *node, const char *path);
 
 /* Whether it is to one of the assets that are part of Unity. */
-bool xr_is_built_in(xr_reference reference);
+bool xr_is_built_in(xr_file_reference reference);
 
 /* A copy that the description can keep. */
 xr_placed_text xr_keep_text(xr_unity_reader *reader, const xr_yaml *node, const char *path,
@@ -220,10 +220,10 @@ typedef struct xr_built_in_material {
     double grey;            /* Its colour, or 0 for the shader's default. */
 } xr_built_in_material;
 
-const char *xr_built_in_mesh(xr_reference reference);
-const char *xr_built_in_shader(xr_reference reference);
-const char *xr_built_in_texture(xr_reference reference);
-const xr_built_in_material *xr_built_in_material_of(xr_reference reference);
+const char *xr_built_in_mesh(xr_file_reference reference);
+const char *xr_built_in_shader(xr_file_reference reference);
+const char *xr_built_in_texture(xr_file_reference reference);
+const xr_built_in_material *xr_built_in_material_of(xr_file_reference reference);
 
 /* xxh64.c: with seed 0. Unity makes the ids inside a model with it. */
 
@@ -241,15 +241,16 @@ xr_unity_file *xr_unity_open(xr_unity_reader *reader, xr_unity_project *project,
                              xr_place wanted_at);
 
 /* The file that the reference is written in. */
-xr_unity_file *xr_referring_file(const xr_unity_reader *reader, xr_reference reference);
+xr_unity_file *xr_referring_file(const xr_unity_reader *reader, xr_file_reference reference);
 
 /* These fail if the file or the object is missing. */
-const char *xr_referenced_path(xr_unity_reader *reader, xr_reference reference);
-xr_unity_file *xr_referenced_file(xr_unity_reader *reader, xr_reference reference);
-xr_unity_object *xr_referenced_object(xr_unity_reader *reader, xr_reference reference, xr_class class_id);
+const char *xr_referenced_path(xr_unity_reader *reader, xr_file_reference reference);
+xr_unity_file *xr_referenced_file(xr_unity_reader *reader, xr_file_reference reference);
+xr_unity_object *xr_referenced_object(xr_unity_reader *reader, xr_file_reference reference,
+                                      xr_class class_id);
 
 /* A text that is the same for all references to one object. */
-const char *xr_reference_key(xr_unity_reader *reader, xr_reference reference);
+const char *xr_reference_key(xr_unity_reader *reader, xr_file_reference reference);
 
 /* prefabs.c */
 
@@ -269,18 +270,19 @@ uint64_t xr_layer_mask(xr_unity_reader *reader, const xr_unity_settings *setting
 
 /* textures.c */
 
-const xr_render_texture_desc *xr_unity_render_texture(xr_unity_reader *reader, xr_reference reference);
+const xr_render_texture_desc *xr_unity_render_texture(xr_unity_reader *reader, xr_file_reference reference);
 
 /* With its import settings. It fails if it is missing. */
-xr_texture_desc *xr_unity_texture(xr_unity_reader *reader, xr_reference reference);
+xr_texture_desc *xr_unity_texture(xr_unity_reader *reader, xr_file_reference reference);
 
 /* materials.c. One that cannot be read gives a stand-in and a warning. */
 
 /* Each is made once. `user` names an object that has it. */
-const xr_material_desc *xr_unity_material(xr_unity_reader *reader, xr_reference reference, const char *user);
+const xr_material_desc *xr_unity_material(xr_unity_reader *reader, xr_file_reference reference,
+                                          const char *user);
 
 /* The default sky stands in for one that cannot be read. */
-const xr_material_desc *xr_unity_sky(xr_unity_reader *reader, xr_reference reference);
+const xr_material_desc *xr_unity_sky(xr_unity_reader *reader, xr_file_reference reference);
 
 /* Fills a material that the caller has added. */
 void xr_unity_fill_material(xr_unity_reader *reader, xr_unity_object *object, xr_material_desc *material);

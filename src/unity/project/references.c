@@ -69,12 +69,12 @@ xr_unity_file *xr_unity_open(xr_unity_reader *reader, xr_unity_project *project,
     return known->file;
 }
 
-xr_unity_file *xr_referring_file(const xr_unity_reader *reader, xr_reference reference)
+xr_unity_file *xr_referring_file(const xr_unity_reader *reader, xr_file_reference reference)
 {
     return xr_map_get(&reader->files_by_source, &reference.place.source, sizeof reference.place.source);
 }
 
-const char *xr_referenced_path(xr_unity_reader *reader, xr_reference reference)
+const char *xr_referenced_path(xr_unity_reader *reader, xr_file_reference reference)
 {
     const xr_unity_file *own = xr_referring_file(reader, reference);
     if (!reference.guid) {
@@ -103,7 +103,7 @@ static void open_step(xr_unity_reader *reader, void *data)
     wanted->file = read_file(reader, wanted->project, wanted->path, wanted->wanted_at);
 }
 
-xr_unity_file *xr_referenced_file(xr_unity_reader *reader, xr_reference reference)
+xr_unity_file *xr_referenced_file(xr_unity_reader *reader, xr_file_reference reference)
 {
     xr_unity_file *own = xr_referring_file(reader, reference);
     if (!reference.guid) {
@@ -121,7 +121,7 @@ xr_unity_file *xr_referenced_file(xr_unity_reader *reader, xr_reference referenc
     return wanted->file;
 }
 
-xr_unity_object *xr_referenced_object(xr_unity_reader *reader, xr_reference reference, xr_class class_id)
+xr_unity_object *xr_referenced_object(xr_unity_reader *reader, xr_file_reference reference, xr_class class_id)
 {
     if (!reference.id) {
         xr_fail(&reader->task, reference.place, XR_MISSING_ASSET, "its slot is empty");
@@ -135,7 +135,7 @@ xr_unity_object *xr_referenced_object(xr_unity_reader *reader, xr_reference refe
     return object;
 }
 
-const char *xr_reference_key(xr_unity_reader *reader, xr_reference reference)
+const char *xr_reference_key(xr_unity_reader *reader, xr_file_reference reference)
 {
     const xr_unity_file *own = xr_referring_file(reader, reference);
     const char *file = reference.guid  ? reference.guid

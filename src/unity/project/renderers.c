@@ -7,7 +7,7 @@
 /* Meshes. */
 
 typedef struct mesh_asset {
-    xr_reference reference;
+    xr_file_reference reference;
     const char *name;
     const xr_model *model; /* NULL if it is missing. */
     const xr_model *whole; /* The model that it is a part of, or NULL. */
@@ -31,7 +31,7 @@ static void read_mesh(xr_unity_reader *reader, void *data)
     mesh->model = mesh->whole ? object->mesh : xr_inline_mesh(reader, fields);
 }
 
-static mesh_asset *mesh_of(xr_unity_reader *reader, xr_reference reference, const char *user)
+static mesh_asset *mesh_of(xr_unity_reader *reader, xr_file_reference reference, const char *user)
 {
     xr_task *task = &reader->scratch;
     const char *key = xr_format(task, "mesh %s", xr_reference_key(reader, reference));
@@ -110,7 +110,7 @@ static const xr_model_desc *model_of(xr_unity_reader *reader, const xr_hierarchy
 {
     const bool is_skinned = object->renderer->class_id == XR_CLASS_SKINNED_RENDERER;
     const xr_instance *holder = is_skinned ? object->renderer : object->filter;
-    const xr_reference reference = xr_reference_at(reader, holder ? &holder->fields : NULL, "m_Mesh");
+    const xr_file_reference reference = xr_reference_at(reader, holder ? &holder->fields : NULL, "m_Mesh");
     mesh_asset *mesh = reference.id ? mesh_of(reader, reference, object->name) : NULL;
     if (!mesh || !mesh->model) {
         return NULL;

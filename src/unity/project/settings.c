@@ -66,7 +66,7 @@ static void read_quality(xr_unity_reader *reader, void *data)
 static void read_pipeline(xr_unity_reader *reader, void *data)
 {
     const reading *job = data;
-    const xr_reference reference = xr_reference_at(reader, job->pipeline_reference, "");
+    const xr_file_reference reference = xr_reference_at(reader, job->pipeline_reference, "");
     if (!reference.id) {
         return;
     }

@@ -44,7 +44,7 @@ static void read_formats(xr_task *task, const xr_yaml *fields, xr_buffers_desc *
     buffers->depth_bits = has_short_depth ? 16 : 24;
 }
 
-const xr_render_texture_desc *xr_unity_render_texture(xr_unity_reader *reader, xr_reference reference)
+const xr_render_texture_desc *xr_unity_render_texture(xr_unity_reader *reader, xr_file_reference reference)
 {
     xr_task *task = &reader->task;
     xr_unity_object *object = xr_referenced_object(reader, reference, XR_CLASS_RENDER_TEXTURE);
@@ -125,7 +125,7 @@ static const xrast_texture *read_saved_pixels(xr_unity_reader *reader, const xr_
     return xr_adopt_texture(&reader->task, xrast_texture_create(&desc, task->diagnostics));
 }
 
-static void use_saved_texture(xr_unity_reader *reader, xr_reference reference, xr_texture_desc *texture)
+static void use_saved_texture(xr_unity_reader *reader, xr_file_reference reference, xr_texture_desc *texture)
 {
     static const char *const keys[] = {"m_FilterMode", "m_WrapMode", "m_WrapU", "m_WrapV"};
     const xr_unity_object *found = xr_file_object(xr_referenced_file(reader, reference), reference.id);
@@ -206,7 +206,7 @@ static void use_image(xr_unity_reader *reader, const char *path, xr_texture_desc
     texture->import = xr_copy(task, &import, sizeof import);
 }
 
-static xr_texture_desc *read_texture(xr_unity_reader *reader, xr_reference reference)
+static xr_texture_desc *read_texture(xr_unity_reader *reader, xr_file_reference reference)
 {
     static const char *const unity_files[] = {".renderTexture", ".asset", ".cubemap", ".texture2D",
                                               ".mat",           ".unity", ".prefab"};
@@ -227,7 +227,7 @@ static xr_texture_desc *read_texture(xr_unity_reader *reader, xr_reference refer
     return texture;
 }
 
-xr_texture_desc *xr_unity_texture(xr_unity_reader *reader, xr_reference reference)
+xr_texture_desc *xr_unity_texture(xr_unity_reader *reader, xr_file_reference reference)
 {
     const char *key = xr_format(&reader->scratch, "texture %s", xr_reference_key(reader, reference));
     xr_texture_desc *known = xr_map_get_name(&reader->made, key);

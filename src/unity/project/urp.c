@@ -13,7 +13,7 @@ enum { MAX_FEATURES = 256, OVERRIDES_MATERIAL = 1, OVERRIDES_SHADER = 2, PRIMING
 
 typedef struct reading {
     const xr_unity_settings *settings;
-    xr_reference renderer;
+    xr_file_reference renderer;
     xr_camera_desc *camera;
 } reading;
 
@@ -70,13 +70,16 @@ static void read_override(xr_unity_reader *reader, const xr_yaml *options, const
 {
     xr_task *task = &reader->task;
     const int64_t mode = xr_yaml_integer(task, options, "overrideMode", OVERRIDES_MATERIAL);
-    const xr_reference material = xr_reference_at(reader, options, "overrideMaterial");
+    const xr_file_reference material = xr_reference_at(reader, options, "overrideMaterial");
     const int64_t pass = xr_yaml_integer(task, options, "overrideMaterialPassIndex", 0);
     if (mode == OVERRIDES_MATERIAL && material.id) {
         redraw->material = xr_unity_material(reader, material, name);
         if (pass > 0 && !redraw->material->is_stand_in) {
             redraw->pass = xr_keep_text(reader, options, "overrideMaterialPassIndex", "0");
         }
+    }
+    if (redraw->material && pass < 0) {
+        xr_omit(reader, XR_OMIT_FEATURES, xr_format(&reader->scratch, "all but the first pass of %s", name));
     }
     if ((mode == OVERRIDES_SHADER && xr_reference_at(reader, options, "overrideShader").id) ||
         xr_yaml_flag(task, options, "cameraSettings.overrideCamera", false)) {
@@ -123,7 +126,7 @@ static void read_features(xr_unity_reader *reader, const reading *job, const xr_
     const xr_yaml *ordered[MAX_FEATURES];
     size_t count = 0;
     for (size_t i = 0; i < listed.count; i++) {
-        const xr_reference reference = xr_reference_at(reader, &listed.items[i], "");
+        const xr_file_reference reference = xr_reference_at(reader, &listed.items[i], "");
         const xr_yaml *feature =
             reference.id ? xr_object_fields(reader, xr_referenced_object(reader, reference, XR_CLASS_SCRIPT))
                          : NULL;

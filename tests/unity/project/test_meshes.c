@@ -166,6 +166,15 @@ TASK_TEST(an_embedded_material_finds_its_texture_by_name)
     ck_assert_double_eq(model_of(scene, 1)->bounds.max.x, 3);
 }
 
+TASK_TEST(a_json_scene_may_use_a_model_as_a_prefab)
+{
+    put_obj("ModelImporter: {}");
+    put_file("scene.json",
+             "{\"objects\": [{\"prefab\": \"Assets/Art/Crate.obj\", \"position\": [1, 2, 3]}]}");
+    ck_assert_str_eq(list_objects(task, read_description(task, "scene.json")),
+                     "Crate(1,2,3) Cylinder.001(1,2,3):By texture");
+}
+
 /* A triangle under a lone top node, with all its weight on one bone. */
 static const char puppet[] =
     "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\nObjects: {\n"
@@ -214,6 +223,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_models_objects_have_unitys_ids, 0, XR_COUNT(naming_rules));
     tcase_add_loop_test(tests, a_models_materials_follow_its_import_settings, 0, XR_COUNT(material_rules));
     tcase_add_test(tests, an_embedded_material_finds_its_texture_by_name);
+    tcase_add_test(tests, a_json_scene_may_use_a_model_as_a_prefab);
     tcase_add_test(tests, a_skinned_mesh_follows_the_bones_of_its_instance);
     tcase_add_test(tests, a_top_node_stays_if_the_hierarchy_is_preserved);
 }
