@@ -60,7 +60,7 @@ sources | xargs grep -oE '^# *include *["<][^">]*' | tr ':"<>' '    ' | awk "$RA
     }
     $1 !~ /^src\/base\/os\// &&
     header !~ /^(assert|errno|fenv|float|inttypes|limits|math|setjmp|std[a-z]*|string)\.h$/ &&
-    header !~ /^(check|stb_image_write|arm_neon|cpuid|[a-z]*intrin)\.h$/ {
+    header !~ /^(check|stb_image_write|arm_neon|wasm_simd128|cpuid|[a-z]*intrin)\.h$/ {
         complain($1 " includes " header "; the system is reached through base/os.h")
     }'"$VERDICT" || status=1
 

@@ -18,6 +18,8 @@ static const xr_backend backends[] = {
     {"sse2", &xr_sse2_kernels}, {"avx2", &xr_avx2_kernels},         {"avx512", &xr_avx512_kernels},
 #elif defined(__AARCH64EL__)
     {"neon", &xr_neon_kernels},
+#elif defined(__wasm_simd128__)
+    {"simd128", &xr_simd128_kernels},
 #endif
 };
 

@@ -1,6 +1,6 @@
 /* Vectors of LANES 32-bit lanes, with the same results on every instruction set. A file picks one by defining
- * XR_ISA_SSE2, XR_ISA_AVX2, XR_ISA_AVX512 or XR_ISA_NEON first; otherwise it gets four portable lanes.
- * C's operators do most of the work. Each instruction set supplies the rest:
+ * XR_ISA_SSE2, XR_ISA_AVX2, XR_ISA_AVX512, XR_ISA_NEON or XR_ISA_SIMD128 first; otherwise it gets four
+ * portable lanes. C's operators do most of the work. Each instruction set supplies the rest:
  *
  *   f_min, f_max           a < b ? a : b and a > b ? a : b, so a NaN gives b
  *   f_round, f_floor       keep the sign of zero; ties go to even
@@ -19,6 +19,8 @@
 #include "core/simd/x86.h"
 #elif defined(XR_ISA_NEON)
 #include "core/simd/neon.h"
+#elif defined(XR_ISA_SIMD128)
+#include "core/simd/wasm.h"
 #else
 #include "core/simd/portable.h"
 #endif
@@ -233,7 +235,7 @@ XR_INLINE vmask f_is_number(f32v a)
     return f_equal(a, a);
 }
 
-#ifndef XR_CORE_SIMD_X86_H
+#ifndef XR_HAS_FLOAT_MIN_MAX
 XR_INLINE f32v f_min(f32v a, f32v b)
 {
     XR_HIDE_BOUND(b);
@@ -245,7 +247,9 @@ XR_INLINE f32v f_max(f32v a, f32v b)
     XR_HIDE_BOUND(b);
     return f_select(f_less(b, a), a, b);
 }
+#endif
 
+#ifndef XR_CORE_SIMD_X86_H
 XR_INLINE u32v load_quads(const void *const from[QUADS])
 {
     return u_load(from[0]);

@@ -92,6 +92,21 @@ XR_INLINE u32v narrow_to_bytes(i16v a, i16v b)
 {
     return (u32v)vuzp1q_u8((uint8x16_t)a, (uint8x16_t)b);
 }
+#elif defined(XR_CORE_SIMD_WASM_H)
+#define XR_HAS_NARROWING
+
+WASM_BINARY(i16v, i16_mul_rounded, i16x8_q15mulr_sat)
+
+XR_INLINE i16v narrow_floats(f32v a, f32v b)
+{
+    return (i16v)wasm_u16x8_narrow_i32x4(wasm_i32x4_trunc_sat_f32x4((v128_t)a),
+                                         wasm_i32x4_trunc_sat_f32x4((v128_t)b));
+}
+
+XR_INLINE u32v narrow_to_bytes(i16v a, i16v b)
+{
+    return (u32v)wasm_u8x16_narrow_i16x8((v128_t)a, (v128_t)b);
+}
 #endif
 
 /* The low 16 bits of each lane, as both of its halves. */

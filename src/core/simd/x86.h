@@ -34,6 +34,8 @@ X86_BINARY(u32v, bytes_sub_saturated, subs_epu8)
 X86_BINARY(u32v, bytes_min, min_epu8)
 X86_BINARY(u32v, bytes_max, max_epu8)
 
+#define XR_HAS_FLOAT_MIN_MAX
+
 XR_INLINE f32v f_min(f32v a, f32v b)
 {
     return X86(min_ps)(a, b);

@@ -175,7 +175,7 @@ typedef struct xr_kernels {
 } xr_kernels;
 
 extern const xr_kernels xr_portable_kernels, xr_sse2_kernels, xr_avx2_kernels, xr_avx512_kernels,
-    xr_neon_kernels;
+    xr_neon_kernels, xr_simd128_kernels;
 
 /* These leave the worker's task if memory runs out. */
 void xr_worker_begin_round(xr_worker *worker, xrast_target *target, const xr_kernels *kernels);
