@@ -179,6 +179,7 @@ static void finish_stage(chooser *job, xr_stage_code *code)
     for (xr_value i = 0; i < job->selection.stage->count; i++) {
         select_square(&job->selection.selected[i]);
     }
+    xr_find_branches(&job->selection);
     xr_assign_registers(&job->selection, code);
     join_sums(code);
     slice_loops(code);

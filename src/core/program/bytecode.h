@@ -31,6 +31,8 @@ typedef enum xr_bytecode_op {
     XR_OP_DOT_CONSTANTS,
     XR_OP_SUM_OF_SQUARES,
     XR_OP_SLICED_LOOP, /* A LOOP that runs to its end on one slice of the batch at a time. */
+    XR_OP_IF,          /* Jumps unless its mask is true in some lane. */
+    XR_OP_IF_NOT,      /* Jumps unless it is false in some. */
     XR_OP_END,
 } xr_bytecode_op;
 
@@ -63,7 +65,7 @@ enum { XR_MAX_FOLLOWERS = 3 };
 
 typedef struct xr_batch_step {
     uint32_t opcode;
-    uint32_t detail; /* As in ops.h; for the ends of a loop, the step to jump to. */
+    uint32_t detail; /* As in ops.h; for an IF and the ends of a loop, the step to jump to. */
     /* A register to put in the accumulator first, or XR_NO_OPERAND. Only a step that follows a stored result
      * can have one. */
     xr_operand load;

@@ -7,9 +7,10 @@
 typedef struct life {
     uint32_t uses;
     xr_value reader;    /* The last in the program. */
-    xr_value stretch;   /* The LOOP or END_LOOP before it, or 0. */
+    xr_value stretch;   /* The last place, up to here, where a loop or a branch begins or ends; or 0. */
     xr_value loop;      /* The innermost LOOP around it, or 0. A loop's two ends are outside it. */
     xr_value other_end; /* of a LOOP or END_LOOP */
+    uint32_t branch;    /* The outermost that begins here; see branch_test. */
     uint32_t position;  /* In the new order, from 1. It is 0 for inputs, and until the value is scheduled. */
     xr_value end;       /* The last instruction that needs the value, or 0 if it is needed for good. */
     xr_value ending;    /* A value whose life ends at this instruction, or 0... */
@@ -17,10 +18,18 @@ typedef struct life {
     xr_operand place;   /* The register, if it has one; for a LOOP, the number of its step. */
 } life;
 
+/* The IF of a branch. Branches are numbered from 1 here, and 0 is none. */
+typedef struct branch_test {
+    uint32_t step;
+    uint32_t inner; /* The next branch that begins at the same operation. */
+} branch_test;
+
 typedef struct allocator {
     const xr_selection *selection;
     xr_stage_code *code;
     life *lives;
+    branch_test *tests; /* One for each branch. */
+    size_t ended;       /* The branches that have all their steps. */
     XR_LIST(xr_value) order;
     XR_LIST(xr_operand) free;
     uint32_t words;       /* of all the registers so far */
@@ -30,6 +39,19 @@ typedef struct allocator {
 static bool varies(const allocator *job, xr_value value)
 {
     return !xr_selection_is_constant(job->selection, value);
+}
+
+static void mark_branches(allocator *job)
+{
+    const xr_selection *selection = job->selection;
+    job->tests = XR_NEW_ARRAY(selection->scratch, branch_test, selection->branches.count);
+    for (uint32_t i = 0; i < selection->branches.count; i++) {
+        const xr_branch *branch = &selection->branches.items[i];
+        job->tests[i].inner = job->lives[branch->first].branch;
+        job->lives[branch->first].branch = i + 1;
+        job->lives[branch->first].stretch = branch->first;
+        job->lives[branch->end].stretch = branch->end;
+    }
 }
 
 static void count_uses(allocator *job)
@@ -49,7 +71,9 @@ static void count_uses(allocator *job)
         }
         job->lives[i].loop = loop;
         loop = selected->op == XR_OP_LOOP ? i : loop;
-        stretch = selected->op == XR_OP_LOOP || selected->op == XR_OP_END_LOOP ? i : stretch;
+        stretch = selected->op == XR_OP_LOOP || selected->op == XR_OP_END_LOOP || job->lives[i].stretch
+                      ? i
+                      : stretch;
         job->lives[i].stretch = stretch;
     }
     for (uint32_t i = 0; i < selection->output_count; i++) {
@@ -253,7 +277,8 @@ static bool stays_in_accumulator(const allocator *job, size_t index)
     const xr_value next = index + 1 < job->order.count ? job->order.items[index + 1] : 0;
     const xr_selected *reader = &job->selection->selected[next];
     const bool is_stored = reader->op == XR_OP_STORE && reader->in[1] == job->order.items[index];
-    return made->uses == 1 && made->reader == next && (xr_uses_accumulator(reader->op) || is_stored);
+    return made->uses == 1 && made->reader == next && job->lives[next].stretch == made->stretch &&
+           (xr_uses_accumulator(reader->op) || is_stored);
 }
 
 /* The operations that move a value to or from a fixed register are all COPYs. */
@@ -321,6 +346,24 @@ static void place_register_step(allocator *job, xr_value at)
     emit(job, step);
 }
 
+/* Ends the branches that end before this operation, and begins those that begin with it, the outer first. */
+static void link_branches(allocator *job, xr_value at)
+{
+    const xr_branch *branches = job->selection->branches.items;
+    for (; job->ended < job->selection->branches.count && branches[job->ended].end == at; job->ended++) {
+        job->code->steps.items[job->tests[job->ended].step].detail = (uint32_t)job->code->steps.count;
+        job->accumulated = 0;
+    }
+    for (uint32_t number = job->lives[at].branch; number; number = job->tests[number - 1].inner) {
+        const xr_branch *branch = &branches[number - 1];
+        xr_batch_step step = blank_step(branch->truth ? XR_OP_IF : XR_OP_IF_NOT);
+        step.in[0] = job->lives[branch->mask].place;
+        job->tests[number - 1].step = (uint32_t)job->code->steps.count;
+        job->accumulated = 0;
+        emit(job, step);
+    }
+}
+
 static void place_inputs(allocator *job)
 {
     for (uint32_t input = 0; input < XR_MAX_INPUTS; input++) {
@@ -338,12 +381,14 @@ void xr_assign_registers(const xr_selection *selection, xr_stage_code *code)
 {
     allocator job = {selection, code,
                      .lives = XR_NEW_ARRAY(selection->scratch, life, selection->stage->count)};
+    mark_branches(&job);
     count_uses(&job);
     schedule(&job);
     find_ends(&job);
     place_inputs(&job);
     for (size_t i = 0; i < job.order.count; i++) {
         const uint32_t op = selection->selected[job.order.items[i]].op;
+        link_branches(&job, job.order.items[i]);
         if (xr_uses_accumulator(op) || op == XR_OP_STORE || op == XR_OP_ARGUMENT || op == XR_OP_RESULT) {
             place_accumulator_step(&job, i);
         } else {

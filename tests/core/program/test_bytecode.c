@@ -117,6 +117,7 @@ static void use_statements(canvas *on, const char *statements)
     use_hlsl(on,
              xr_format(on->task,
                        PLAIN_VERTEX "float4 u; sampler2D picture;\n"
+                                    "#define COSTLY(x) sin(3 * sin(3 * sin(3 * (x))))\n"
                                     "float4 frag(float4 p : SV_Position) : SV_Target {\n"
                                     "    float4 v = sin(p.xyxy * float4(0.1, 0.2, 0.3, 0.4)), w = cos(v);\n"
                                     "    float x = 0;\n"
@@ -151,6 +152,17 @@ static const struct {
     {"for (int i = 0; i < p.y; i++) x += tex2Dlod(picture, x + v).r;", XR_OP_SLICED_LOOP, 0},
     {"for (int i = 0; i < v.x * 3; i++) { x += tex2Dlod(picture, x + v).r; while (x < p.y) x += 5; }",
      XR_OP_SLICED_LOOP, 1},
+    {"if (p.y < 3) x = v.x * v.y;", XR_OP_IF, 0},
+    {"if (p.y < 3) x = COSTLY(v.x);", XR_OP_IF, 1},
+    {"x = p.y < 3 ? v.y : COSTLY(v.x);", XR_OP_IF_NOT, 1},
+    {"if (p.y < 3) x = COSTLY(v.x); else x = COSTLY(v.y);", XR_OP_IF_NOT, 1},
+    {"if (p.y < 3) return 0; x = COSTLY(v.x);", XR_OP_IF_NOT, 1},
+    {"if (p.y < 3) x = ddy(COSTLY(v.y)) + tex2D(picture, v.xy).g;", XR_OP_IF, 1},
+    {"x = COSTLY(v.x); x = x + (p.y < 3 ? x : 0);", XR_OP_IF, 0},
+    {"float y = v.x + v.y; if (p.y < 3) x = COSTLY(y); x += y;", XR_OP_IF, 1},
+    {"if (p.y < 15) { x = COSTLY(v.x); if (p.y < 3) x = COSTLY(x); }", XR_OP_IF, 2},
+    {"bool a = p.y < 15, b = p.x < 3; if (a) { if (b) x = COSTLY(v.x); }", XR_OP_IF, 2},
+    {"for (int i = 0; i < p.x; i++) if (i > p.y) x += COSTLY(x + v.x);", XR_OP_IF, 1},
 };
 
 static void assert_same_as_reference(const canvas *on, const char *what)

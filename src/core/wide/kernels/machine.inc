@@ -135,13 +135,15 @@ static void run_sample(const machine *m, const xr_batch_step *step)
     sample_batch(&request);
 }
 
-static bool any_lane_is_set(const machine *m, xr_operand masks)
+static bool any_lane_is(const machine *m, xr_operand masks, bool truth)
 {
-    i32v any = i_splat(0);
+    const i32v flip = i_splat(truth ? 0 : -1);
     for (size_t at = 0; at < m->lanes; at += LANES) {
-        any |= i_load(m->registers + masks + at);
+        if (sign_bits(i_load(m->registers + masks + at) ^ flip) & mask_bits(lanes_before(m->lanes, at))) {
+            return true;
+        }
     }
-    return sign_bits(any) != 0;
+    return false;
 }
 
 static const xr_batch_step *run_chain_in_slices(const machine *m, const xr_batch_step *first)
@@ -171,8 +173,12 @@ static const xr_batch_step *run_step(const machine *m, const xr_stage_code *code
     case XR_OP_LANE_IN_USE: run_lane_in_use(m, step); break;
     case XR_OP_TEXTURE_LOD: run_texture_lod(m, step); break;
     case XR_OP_SAMPLE: run_sample(m, step); break;
+    case XR_OP_IF:
+    case XR_OP_LOOP:
     case XR_OP_SLICED_LOOP:
-    case XR_OP_LOOP: return any_lane_is_set(m, step->in[0]) ? step + 1 : &code->steps.items[step->detail];
+        return any_lane_is(m, step->in[0], true) ? step + 1 : &code->steps.items[step->detail];
+    case XR_OP_IF_NOT:
+        return any_lane_is(m, step->in[0], false) ? step + 1 : &code->steps.items[step->detail];
     case XR_OP_END_LOOP: return &code->steps.items[step->detail];
     case XR_OP_CALL:
         xr_call_shader(&(xr_call){code->caller, step->detail, m->constants, m->textures,
