@@ -43,6 +43,7 @@ static const struct {
     {IN_FRAGMENT("p = $dot(p);"), "argument-count", "2 arguments, not 1"},
     {IN_FRAGMENT("p = p[$4];"), "index-out-of-range", "the last is 3"},
     {IN_FRAGMENT("float a[$p.x];"), "not-constant", "constant"},
+    {"float4 tint;\nfloat4 $tint;", "redefinition", "line 1"},
     {IN_FRAGMENT("float a; int $a;"), "redefinition", "line 2"},
     {"void f(float2 a) {} void f(float3x3 a) {} void g(sampler2D s) { $f(s); }", "no-matching-overload",
      "(float2)"},

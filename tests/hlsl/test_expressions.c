@@ -138,7 +138,7 @@ static const hlsl_pair globals[] = {
     {"float u = 7; static float s = 7 + u; @ float2(u, s)", "1.0 8.0"},
     {"float u; void change() { u += 4; } @ change(); u", "5.0"},
     {"int count() { static int n = 10; return n++; } @ count(); count()", "11"},
-    {"float u; float u; @ u", "1.0"},
+    {"float u; @ u", "1.0"},
 };
 HLSL_PAIR_TEST(globals)
 

@@ -60,8 +60,8 @@ static xr_storage storage_of(const xr_parser *parser, unsigned modifiers)
     return keeps_its_value ? XR_STORAGE_STATIC : XR_STORAGE_LOCAL;
 }
 
-/* A uniform that is declared twice in the same way is one variable, also if built-in text works out its
- * value. Returns the one that the name means. */
+/* A uniform that built-in text also declares, in the same way, is one variable, even if that text works out
+ * its value. Returns the one that the name means. */
 static xr_variable *declare_variable(xr_parser *parser, const xr_declaration *declaration)
 {
     xr_hlsl_unit *unit = parser->unit;
@@ -69,13 +69,13 @@ static xr_variable *declare_variable(xr_parser *parser, const xr_declaration *de
     xr_storage storage = storage_of(parser, declaration->modifiers);
     const xr_symbol *older = xr_symbol_find(unit, name, XR_SYMBOL_VARIABLE);
     if (older && older->scope == parser->scope) {
+        bool either_is_built_in = !parser->scope && (older->name->origin->built_in || name->origin->built_in);
         bool is_supplied = older->variable->storage == XR_STORAGE_UNIFORM ||
                            (older->name->origin->built_in && parser->next->kind != '=');
-        if (storage == XR_STORAGE_UNIFORM && is_supplied &&
+        if (either_is_built_in && storage == XR_STORAGE_UNIFORM && is_supplied &&
             xr_type_alike(older->variable->declaration.type, declaration->type)) {
             return older->variable;
         }
-        bool either_is_built_in = !parser->scope && (older->name->origin->built_in || name->origin->built_in);
         if (!either_is_built_in && !older->is_loop_counter && !parser->in_loop_header) {
             xr_hlsl_fail(unit, name, "redefinition", "'%s' is already declared, on line %u", name->name->text,
                          (unsigned)xr_place_line(xr_hlsl_blame(unit, older->name)));
