@@ -237,6 +237,16 @@ typedef struct key_start {
     uint32_t needs_color, tests_after_shading;
 } key_start;
 
+/* For a draw that has no use for its fragment shader: no steps, and every output is zero. */
+static void make_idle_stage(xr_task *task, xr_stage_code *code)
+{
+    XR_PUSH(task, code->steps, (xr_batch_step){.opcode = XR_OPCODE(XR_OP_END, 0, 0, 0)});
+    XR_PUSH(task, code->constants, 0);
+    for (size_t i = 0; i < XR_FRAGMENT_OUTPUT_COUNT; i++) {
+        code->outputs[i] = XR_CONSTANT_OPERAND | code->first_constant;
+    }
+}
+
 static xr_bytecode *make_bytecode(xr_task *task, key_start key, xr_constants vertex, xr_constants fragment)
 {
     const xrast_program *program = key.program;
@@ -250,6 +260,8 @@ static xr_bytecode *make_bytecode(xr_task *task, key_start key, xr_constants ver
     if (key.needs_color || code->tests_after_shading) {
         chooser job = begin_stage(task, &scratch, &program->optimised.fragment, fragment);
         select_fragment_stage(&job, code, program, key.needs_color);
+    } else {
+        make_idle_stage(task, &code->fragment);
     }
     chooser job = begin_stage(task, &scratch, &program->optimised.vertex, vertex);
     select_vertex_stage(&job, code, program);
@@ -288,10 +300,10 @@ static latest_draw *create_latest(xr_task *task, const xrast_program *program, s
     latest->key->program = program;
     uint8_t *kinds = (uint8_t *)(latest->key + 1);
     uint32_t *bits = XR_NEW_ARRAY(task, uint32_t, count);
-    xr_value *watched = XR_NEW_ARRAY(task, xr_value, count);
-    latest->vertex = (xr_constants){kinds, bits, watched, 0};
-    latest->fragment = (xr_constants){kinds + first, bits + first, watched + first, 0};
-    *size += latest->key_size + count * (sizeof *bits + sizeof *watched);
+    bool *differs = XR_NEW_ARRAY(task, bool, count);
+    latest->vertex = (xr_constants){kinds, bits, differs};
+    latest->fragment = (xr_constants){kinds + first, bits + first, differs + first};
+    *size += latest->key_size + count * (sizeof *bits + sizeof *differs);
     return latest;
 }
 
@@ -317,10 +329,12 @@ xr_specialised xr_specialise(xr_task *task, xr_specialiser *specialiser, const x
         draw = create_latest(task, program, &result.size);
         xr_map_put(task, &specialiser->latest, &draw->key->program, sizeof(void *), draw);
     }
-    if (!draw->code || draw->key->needs_color != needs_color ||
-        !xr_refresh_constants(&program->optimised, uniforms, defaults, &draw->vertex, &draw->fragment)) {
-        xr_propagate_constants(&program->optimised, uniforms, defaults, &draw->vertex, &draw->fragment);
-        *draw->key = (key_start){program, needs_color, tests_after_shading(program, draw->fragment)};
+    const bool kinds_differ =
+        xr_propagate_constants(&program->optimised, uniforms, defaults, draw->vertex, draw->fragment);
+    const key_start start = {program, needs_color, tests_after_shading(program, draw->fragment)};
+    if (!draw->code || kinds_differ || start.needs_color != draw->key->needs_color ||
+        start.tests_after_shading != draw->key->tests_after_shading) {
+        *draw->key = start;
         draw->code = find_bytecode(task, &specialiser->made, draw, &result.size);
     }
     result.code = draw->code;

@@ -74,17 +74,12 @@ static value_state fold_channel(const xr_instruction *sample, uint32_t channel,
     return constant(xr_bits_of(color[channel]));
 }
 
-static inline value_state fold(const xr_stage *stage, const xr_instruction *instruction,
-                               const xr_uniform_values *uniforms, const xr_constant_input *inputs,
-                               const xr_constants *so_far)
+static value_state fold_other(const xr_stage *stage, const xr_instruction *instruction,
+                              const xr_uniform_values *uniforms, const xr_constant_input *inputs)
 {
-    if (xr_is_pure(instruction->op)) {
-        return fold_pure(instruction, so_far);
-    }
     const uint32_t detail = instruction->detail;
     switch (instruction->op) {
     case XR_OP_CONSTANT: return constant(detail);
-    case XR_OP_UNIFORM: return constant(xr_bits_of(uniforms->numbers[detail]));
     case XR_OP_INPUT: return inputs[detail].is_constant ? constant(inputs[detail].bits) : varies;
     case XR_OP_TEXTURE_SIZE: return constant(xr_bits_of(xr_measure_texture(detail, uniforms->textures)));
     case XR_OP_CHANNEL: return fold_channel(&stage->code[instruction->operands[0]], detail, uniforms);
@@ -92,71 +87,46 @@ static inline value_state fold(const xr_stage *stage, const xr_instruction *inst
     }
 }
 
-static void fold_stage(const xr_stage *stage, const xr_uniform_values *uniforms,
-                       const xr_constant_input *inputs, xr_constants *constants)
+/* One draw mostly differs from the last in a few numbers, so arithmetic is folded again only if an operand
+ * differs. Returns whether any kind has changed. */
+static bool fold_stage(const xr_stage *stage, const xr_uniform_values *uniforms,
+                       const xr_constant_input *inputs, xr_constants constants)
 {
-    constants->watched_count = 0;
-    for (xr_value i = 0; i < stage->count; i++) {
-        const xr_op op = stage->code[i].op;
-        const value_state found = fold(stage, &stage->code[i], uniforms, inputs, constants);
-        constants->kinds[i] = (uint8_t)found.kind;
-        constants->bits[i] = found.bits;
-        if (found.kind == XR_VALUE_CONSTANT ? op != XR_OP_CONSTANT
-                                            : op == XR_OP_INPUT || op == XR_OP_CHANNEL) {
-            constants->watched[constants->watched_count++] = i;
+    const xr_instruction *instruction = stage->code;
+    bool *differs = constants.differs, any_kind_differs = false;
+    for (xr_value i = 0, count = stage->count; i < count; i++, instruction++) {
+        const xr_value *operands = instruction->operands;
+        value_state found;
+        if (instruction->op == XR_OP_UNIFORM) {
+            found = constant(xr_bits_of(uniforms->numbers[instruction->detail]));
+        } else if (!xr_is_pure(instruction->op)) {
+            found = fold_other(stage, instruction, uniforms, inputs);
+        } else if (differs[operands[0]] || differs[operands[1]] || differs[operands[2]]) {
+            found = fold_pure(instruction, &constants);
+        } else {
+            differs[i] = false;
+            continue;
         }
+        const bool kind_differs = found.kind != constants.kinds[i];
+        any_kind_differs |= kind_differs;
+        differs[i] = kind_differs || found.bits != constants.bits[i];
+        constants.kinds[i] = (uint8_t)found.kind;
+        constants.bits[i] = found.bits;
     }
+    return any_kind_differs;
 }
 
-/* The constants that fold_with_one_constant and a SELECT treat in their own way. */
-static bool is_special(uint32_t bits)
+bool xr_propagate_constants(const xr_stages *stages, const xr_uniform_values *uniforms,
+                            const xr_constant_input attributes[XR_VERTEX_INPUT_COUNT], xr_constants vertex,
+                            xr_constants fragment)
 {
-    return bits << 1 == 0 || bits == ONE_BITS || bits == UINT32_MAX;
-}
-
-static bool refresh_stage(const xr_stage *stage, const xr_uniform_values *uniforms,
-                          const xr_constant_input *inputs, const xr_constants *constants)
-{
-    for (uint32_t i = 0; i < constants->watched_count; i++) {
-        const xr_value value = constants->watched[i];
-        const value_state found = fold(stage, &stage->code[value], uniforms, inputs, constants);
-        const uint32_t before = constants->bits[value];
-        if (found.kind != constants->kinds[value] ||
-            (found.bits != before && (is_special(found.bits) || is_special(before)))) {
-            return false;
-        }
-        constants->bits[value] = found.bits;
-    }
-    return true;
-}
-
-static const xr_constant_input *fragment_inputs(const xr_stage *stage, const xr_constants *vertex,
-                                                xr_constant_input inputs[XR_MAX_INPUTS])
-{
+    const bool vertex_differs = fold_stage(&stages->vertex, uniforms, attributes, vertex);
+    xr_constant_input inputs[XR_MAX_INPUTS];
     memset(inputs, 0, XR_INPUT_VARYINGS * sizeof *inputs);
-    for (uint32_t i = XR_OUTPUT_VARYINGS; i < stage->output_count; i++) {
-        const xr_value output = stage->outputs[i];
+    for (uint32_t i = XR_OUTPUT_VARYINGS; i < stages->vertex.output_count; i++) {
+        const xr_value output = stages->vertex.outputs[i];
         inputs[XR_INPUT_VARYINGS + i - XR_OUTPUT_VARYINGS] =
-            (xr_constant_input){vertex->kinds[output] == XR_VALUE_CONSTANT, vertex->bits[output]};
+            (xr_constant_input){vertex.kinds[output] == XR_VALUE_CONSTANT, vertex.bits[output]};
     }
-    return inputs;
-}
-
-void xr_propagate_constants(const xr_stages *stages, const xr_uniform_values *uniforms,
-                            const xr_constant_input attributes[XR_VERTEX_INPUT_COUNT], xr_constants *vertex,
-                            xr_constants *fragment)
-{
-    xr_constant_input inputs[XR_MAX_INPUTS];
-    fold_stage(&stages->vertex, uniforms, attributes, vertex);
-    fold_stage(&stages->fragment, uniforms, fragment_inputs(&stages->vertex, vertex, inputs), fragment);
-}
-
-bool xr_refresh_constants(const xr_stages *stages, const xr_uniform_values *uniforms,
-                          const xr_constant_input attributes[XR_VERTEX_INPUT_COUNT], xr_constants *vertex,
-                          xr_constants *fragment)
-{
-    xr_constant_input inputs[XR_MAX_INPUTS];
-    return refresh_stage(&stages->vertex, uniforms, attributes, vertex) &&
-           refresh_stage(&stages->fragment, uniforms, fragment_inputs(&stages->vertex, vertex, inputs),
-                         fragment);
+    return fold_stage(&stages->fragment, uniforms, inputs, fragment) || vertex_differs;
 }

@@ -13,25 +13,17 @@ typedef enum xr_value_kind {
     XR_VALUE_COPY, /* Plus k: it varies, and is always equal to its operand k. */
 } xr_value_kind;
 
+/* One of each for every instruction of a stage. All zeros before the first draw. */
 typedef struct xr_constants {
-    /* One of each for every instruction of a stage. */
     uint8_t *kinds;
     uint32_t *bits; /* Meaningful where the kind is XR_VALUE_CONSTANT. */
-
-    /* The instructions that the kinds of all the others follow from. */
-    xr_value *watched;
-    uint32_t watched_count;
+    bool *differs;  /* From the draw before. */
 } xr_constants;
 
-/* Fills in both stages. A varying is constant if the vertex stage's output is. */
-void xr_propagate_constants(const xr_stages *stages, const xr_uniform_values *uniforms,
-                            const xr_constant_input attributes[XR_VERTEX_INPUT_COUNT], xr_constants *vertex,
-                            xr_constants *fragment);
-
-/* The same for a later draw of the program, and several times quicker, as it visits only the constants.
- * Returns false, with the work unfinished, if the kind of some value may have changed. */
-bool xr_refresh_constants(const xr_stages *stages, const xr_uniform_values *uniforms,
-                          const xr_constant_input attributes[XR_VERTEX_INPUT_COUNT], xr_constants *vertex,
-                          xr_constants *fragment);
+/* Brings both stages from the program's last draw to this one, and returns whether any kind has changed. A
+ * varying is constant if the vertex stage's output is. */
+bool xr_propagate_constants(const xr_stages *stages, const xr_uniform_values *uniforms,
+                            const xr_constant_input attributes[XR_VERTEX_INPUT_COUNT], xr_constants vertex,
+                            xr_constants fragment);
 
 #endif

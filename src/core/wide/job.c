@@ -23,8 +23,7 @@ static void choose_order(xr_draw_call *call, bool is_observed)
     const bool wants_depth = is_observed || reads_depth(code);
     call->needs_depth = wants_depth || call->tests.depth != XR_UNUSED;
     call->shades_at_once =
-        wants_depth || call->tests_after_shading ||
-        (code->fragment.steps.count && xr_is_register(code->fragment.outputs[XR_OUTPUT_OVERRUN]));
+        wants_depth || call->tests_after_shading || xr_is_register(code->fragment.outputs[XR_OUTPUT_OVERRUN]);
     call->hides_earlier =
         call->blend.kind == XR_BLEND_REPLACE && call->draw->state.blend.write_mask == XRAST_CHANNEL_ALL;
 }

@@ -79,6 +79,7 @@ XR_INLINE u32v float_to_uint(f32v a)
 typedef struct slice {
     uint32_t *registers;
     const uint32_t *constants;
+    size_t vectors; /* Its length, which is fixed where run_chain is inlined. */
 } slice;
 
 /* Left to themselves, compilers add the two parts of the address again in every instruction. */
@@ -109,33 +110,34 @@ XR_INLINE f32v read_source(operand_source from, size_t vector)
     return from.is_constant ? (f32v)u_splat(from.constant) : f_load(from.words + vector * LANES);
 }
 
-XR_INLINE void load_accumulator(f32v accumulator[SLICE_VECTORS], operand_source from)
+XR_INLINE void load_accumulator(f32v accumulator[SLICE_VECTORS], slice lanes, operand_source from)
 {
-    EACH_OF (SLICE_VECTORS, k) {
+    EACH_OF (lanes.vectors, k) {
         accumulator[k] = read_source(from, k);
     }
 }
 
-XR_INLINE void store_accumulator(uint32_t *to, const f32v accumulator[SLICE_VECTORS])
+XR_INLINE void store_accumulator(const f32v accumulator[SLICE_VECTORS], slice lanes, xr_operand place)
 {
-    EACH_OF (SLICE_VECTORS, k) {
+    uint32_t *to = register_at(lanes, place);
+    EACH_OF (lanes.vectors, k) {
         f_store(to + k * LANES, accumulator[k]);
     }
 }
 
 /* Defines apply_NAME, for which `accumulated` says whether a, b or c is the accumulator. */
-#define DEFINE_OPERATION(name, result)                                                                     \
-    XR_INLINE void apply_##name(f32v accumulator[SLICE_VECTORS], size_t accumulated, operand_source first, \
-                                operand_source second)                                                     \
-    {                                                                                                      \
-        EACH_OF (SLICE_VECTORS, k) {                                                                       \
-            const f32v own = accumulator[k], x = read_source(first, k), y = read_source(second, k);        \
-            const f32v a = accumulated == 0 ? own : x;                                                     \
-            const f32v b = accumulated == 0 ? x : accumulated == 1 ? own : y;                              \
-            const f32v c = accumulated == 2 ? own : y;                                                     \
-            (void)b, (void)c;                                                                              \
-            accumulator[k] = (f32v)(result);                                                               \
-        }                                                                                                  \
+#define DEFINE_OPERATION(name, result)                                                              \
+    XR_INLINE void apply_##name(f32v accumulator[SLICE_VECTORS], slice lanes, size_t accumulated,   \
+                                operand_source first, operand_source second)                        \
+    {                                                                                               \
+        EACH_OF (lanes.vectors, k) {                                                                \
+            const f32v own = accumulator[k], x = read_source(first, k), y = read_source(second, k); \
+            const f32v a = accumulated == 0 ? own : x;                                              \
+            const f32v b = accumulated == 0 ? x : accumulated == 1 ? own : y;                       \
+            const f32v c = accumulated == 2 ? own : y;                                              \
+            (void)b, (void)c;                                                                       \
+            accumulator[k] = (f32v)(result);                                                        \
+        }                                                                                           \
     }
 
 UNARY_OPS(DEFINE_OPERATION)
@@ -150,14 +152,14 @@ XR_INLINE const xr_batch_step *sum_products(f32v accumulator[SLICE_VECTORS], sli
 {
     const bool squares = op == XR_OP_SUM_OF_SQUARES, constants = op == XR_OP_DOT_CONSTANTS;
     const operand_source factor = source_of(lanes, step->in[0], constants, !squares);
-    EACH_OF (SLICE_VECTORS, k) {
+    EACH_OF (lanes.vectors, k) {
         accumulator[k] *= squares ? accumulator[k] : read_source(factor, k);
     }
     EACH_OF (followers, term) {
         step++;
         const operand_source x = source_of(lanes, step->in[0], false, true);
         const operand_source y = squares ? x : source_of(lanes, step->in[1], constants, true);
-        EACH_OF (SLICE_VECTORS, k) {
+        EACH_OF (lanes.vectors, k) {
             accumulator[k] += read_source(x, k) * read_source(y, k);
         }
     }
@@ -165,10 +167,10 @@ XR_INLINE const xr_batch_step *sum_products(f32v accumulator[SLICE_VECTORS], sli
 }
 
 /* A case of run_chain's switch. `first` and `second` say whether those operands are constants. */
-#define FORM(name, operands, accumulated, first, second)                                             \
-    case XR_OPCODE(XR_OP_##name, accumulated, first, second):                                        \
-        apply_##name(accumulator, accumulated, source_of(lanes, step->in[0], first, (operands) > 1), \
-                     source_of(lanes, step->in[1], second, (operands) > 2));                         \
+#define FORM(name, operands, accumulated, first, second)                                                    \
+    case XR_OPCODE(XR_OP_##name, accumulated, first, second):                                               \
+        apply_##name(accumulator, lanes, accumulated, source_of(lanes, step->in[0], first, (operands) > 1), \
+                     source_of(lanes, step->in[1], second, (operands) > 2));                                \
         break;
 
 #define SUM(name, followers)                                                    \
@@ -198,19 +200,19 @@ XR_INLINE const xr_batch_step *sum_products(f32v accumulator[SLICE_VECTORS], sli
 /* clang-format on */
 
 /* Runs steps up to the first that does not use the accumulator, and returns that. */
-static const xr_batch_step *run_chain(slice lanes, const xr_batch_step *step)
+XR_INLINE const xr_batch_step *run_chain(slice lanes, const xr_batch_step *step)
 {
     f32v accumulator[SLICE_VECTORS] = {0};
     for (;; step++) {
         if (step->load != XR_NO_OPERAND) {
-            load_accumulator(accumulator, source_of(lanes, step->load, false, true));
+            load_accumulator(accumulator, lanes, source_of(lanes, step->load, false, true));
         }
         for (;; step++) {
             switch (step->opcode) {
                 ALL_FORMS
                 ALL_SUMS
             case XR_OPCODE(XR_OP_BROADCAST, 0, 0, 0):
-                load_accumulator(accumulator, source_of(lanes, step->in[0], true, true));
+                load_accumulator(accumulator, lanes, source_of(lanes, step->in[0], true, true));
                 break;
             default: return step;
             }
@@ -218,8 +220,21 @@ static const xr_batch_step *run_chain(slice lanes, const xr_batch_step *step)
                 break;
             }
         }
-        store_accumulator(register_at(lanes, step->out[0]), accumulator);
+        store_accumulator(accumulator, lanes, step->out[0]);
     }
+}
+
+/* Runs a chain on the first `lane_count` lanes, and a few more. A small draw often needs only half a slice.
+ */
+static const xr_batch_step *run_chain_in_slices(uint32_t *registers, const uint32_t *constants,
+                                                size_t lane_count, const xr_batch_step *first)
+{
+    const xr_batch_step *next = first;
+    size_t at = 0;
+    for (; at + SLICE_LANES / 2 < lane_count; at += SLICE_LANES) {
+        next = run_chain((slice){registers + at, constants, SLICE_VECTORS}, first);
+    }
+    return at < lane_count ? run_chain((slice){registers + at, constants, SLICE_VECTORS / 2}, first) : next;
 }
 
 #endif

@@ -146,15 +146,6 @@ static bool any_lane_is(const machine *m, xr_operand masks, bool truth)
     return false;
 }
 
-static const xr_batch_step *run_chain_in_slices(const machine *m, const xr_batch_step *first)
-{
-    const xr_batch_step *next = first;
-    for (size_t at = 0; at < m->lanes; at += SLICE_LANES) {
-        next = run_chain((slice){m->registers + at, m->constants}, first);
-    }
-    return next;
-}
-
 /* Returns the step to run next. */
 static const xr_batch_step *run_step(const machine *m, const xr_stage_code *code, const xr_batch_step *step)
 {
@@ -184,7 +175,7 @@ static const xr_batch_step *run_step(const machine *m, const xr_stage_code *code
         xr_call_shader(&(xr_call){code->caller, step->detail, m->constants, m->textures,
                                   words + code->call_words, XR_BATCH_LANES, m->lanes});
         break;
-    default: return run_chain_in_slices(m, step);
+    default: return run_chain_in_slices(words, m->constants, m->lanes, step);
     }
     return step + 1;
 }
@@ -205,10 +196,10 @@ static const xr_batch_step *run_loop_in_slices(const machine *m, const xr_stage_
     return end;
 }
 
-/* The batch must not be empty. A stage that a draw has no use for has no steps at all. */
+/* The batch must not be empty. */
 static void run_code(const machine *m, const xr_stage_code *code)
 {
-    for (const xr_batch_step *step = code->steps.items; step && step->opcode / XR_FORMS != XR_OP_END;) {
+    for (const xr_batch_step *step = code->steps.items; step->opcode / XR_FORMS != XR_OP_END;) {
         step = step->opcode / XR_FORMS == XR_OP_SLICED_LOOP ? run_loop_in_slices(m, code, step)
                                                             : run_step(m, code, step);
     }
