@@ -51,8 +51,4 @@ static const u32x4 chosen_lanes[16] = {
     {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3},
 };
 
-/* Two registers each, so keep them out of parameters and results. */
-typedef double f64v __attribute__((vector_size(8 * LANES)));
-typedef uint64_t u64v __attribute__((vector_size(8 * LANES)));
-
 #endif

@@ -126,31 +126,6 @@ XR_INLINE u32v gather_words(const uint32_t *table, u32v indices)
 #endif
 }
 
-#if LANES == 16 || defined(XR_ISA_F16C)
-#define XR_HAS_HALVES
-
-/* A half float lies in the low 16 bits of a lane. Reading one ignores the rest, and writing clears it. */
-XR_INLINE f32v f_from_half(u32v halves)
-{
-#if LANES == 16
-    return _mm512_cvtph_ps(_mm512_cvtepi32_epi16((__m512i)halves));
-#else
-    const __m256i low = (__m256i)(halves & 0xFFFF);
-    return _mm256_cvtph_ps(_mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
-#endif
-}
-
-XR_INLINE u32v f_to_half_toward_zero(f32v a)
-{
-    return (u32v)X86(cvtepu16_epi32)(X86(cvtps_ph)(a, _MM_FROUND_TO_ZERO));
-}
-
-XR_INLINE u32v f_to_half_nearest(f32v a)
-{
-    return (u32v)X86(cvtepu16_epi32)(X86(cvtps_ph)(a, _MM_FROUND_TO_NEAREST_INT));
-}
-#endif
-
 #if LANES == 16
 #define X86_ROUND(a, direction) _mm512_roundscale_ps(a, (direction) | _MM_FROUND_NO_EXC)
 #else
