@@ -168,13 +168,15 @@ START_TEST(a_record_never_fails_a_test)
 }
 END_TEST
 
-START_TEST(a_record_survives_gits_line_ends)
+START_TEST(a_record_survives_line_ends_and_blanks)
 {
     run_expecting(
         0, "awk '{printf \"%%s\\r\\n\", $0}' golden/scene/frame.txt >crlf && mv crlf golden/scene/frame.txt");
     assert_contains(run_expecting(0, TEST " --update").out, "ok      scene");
+    run_expecting(
+        0, "tr -d '\\r' <golden/scene/frame.txt | sed 's/$/ /' >spaced && mv spaced golden/scene/frame.txt");
     edit(edits[0].script);
-    assert_contains(run_expecting(1, TEST).out, edits[0].cause);
+    assert_contains(run_expecting(1, TEST).out, "FAILED  scene\n        \"wall\" pass 0: ZWrite");
 }
 END_TEST
 
@@ -207,6 +209,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, another_release_is_not_taken_for_an_edit);
     tcase_add_test(tests, the_record_follows_the_frame_and_not_the_text);
     tcase_add_loop_test(tests, a_record_never_fails_a_test, 0, XR_COUNT(damages));
-    tcase_add_test(tests, a_record_survives_gits_line_ends);
+    tcase_add_test(tests, a_record_survives_line_ends_and_blanks);
     tcase_add_test(tests, the_command_that_a_failure_gives_accepts_it_alone);
 }

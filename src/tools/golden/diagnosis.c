@@ -208,21 +208,28 @@ static xr_causes new_findings(xr_task *task, const xr_evidence *evidence, const 
     return causes;
 }
 
+/* A sample of pixels is traced on one thread, since each further one would shade all the vertices again. */
+static const xrast_context *tracing_context(xr_task *task, const xr_test *test)
+{
+    const xrast_context_desc alone = {test->run->desc.context.backend, 1};
+    return xr_adopt_context(task, xrast_context_create(&alone, task->diagnostics));
+}
+
 /* Checking a frame takes far longer than drawing it, so one that is drawn as before keeps its findings. */
 const char *xr_test_record(xr_task *task, const xr_test *test, xrast_scene *scene,
-                           const xrast_context *context, const xrast_render_desc *render)
+                           const xrast_render_desc *render)
 {
     xr_record record = xr_record_of_frame(task, scene->frame, render);
     const char *stored = xr_stored_text(task, xr_test_folder(task, test), XR_RECORD_FILE);
     if (stored && xr_record_adds_only_findings(stored, xr_record_write(task, &record))) {
         return stored;
     }
-    xr_record_add_findings(task, &record, scene->frame, xr_check_pixels(task, scene, render, context, NULL));
+    xr_record_add_findings(task, &record, scene->frame,
+                           xr_check_pixels(task, scene, render, tracing_context(task, test), NULL));
     return xr_record_write(task, &record);
 }
 
-/* The two traces run side by side, on a thread each: further threads would each shade all the vertices again.
- */
+/* The two traces run side by side. */
 typedef struct tracing {
     xrast_scene *scene;
     const xrast_render_desc *render;
@@ -247,11 +254,10 @@ static void check_pixels(xr_task *task, void *data)
 static void trace_changes(xr_task *task, const xr_test *test, xr_evidence *evidence, tracing *trace)
 {
     const xrast_target_desc *picture = &evidence->frame->picture;
-    const xrast_context_desc alone = {test->run->desc.context.backend, 1};
     for (size_t i = 0, area = (size_t)picture->width * (size_t)picture->height; i < area; i++) {
         evidence->changed_count += evidence->changed[i] != 0;
     }
-    trace->like = xr_adopt_context(task, xrast_context_create(&alone, task->diagnostics));
+    trace->like = tracing_context(task, test);
     trace->sample =
         xr_select_pixels(task, evidence->changed, picture->width, picture->height, MOST_TRACED).mask;
     xr_jobs jobs = {0};

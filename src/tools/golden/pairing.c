@@ -46,6 +46,7 @@ const char *xr_entry_object(xr_task *task, const xr_record_entry *draw)
 
 typedef enum pairing {
     SAME_IN_ALL,
+    SAME_SHADING,
     SAME_PASS_NAME,
     SAME_PROGRAM,
     SAME_LABEL,
@@ -64,6 +65,11 @@ static const char *pairing_key(xr_task *task, xr_map *shadings, entry *each, pai
     xr_text_format(task, &key, "%d\n", (int)each->kind);
     switch (round) {
     case SAME_IN_ALL: xr_text_format(task, &key, "%s\n%s\n", camera, xr_entry_object(task, each)); break;
+    case SAME_SHADING:
+        return each->kind == XR_ENTRY_DRAW
+                   ? xr_format(task, "%s\n%s\n%s", camera, xr_entry_object(task, each),
+                               shading_key(task, shadings, &each->shading))
+                   : NULL;
     case SAME_BUT_FOR_ITS_NAME: break;
     case SAME_PASS_NAME:
     case SAME_PROGRAM:

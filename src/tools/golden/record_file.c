@@ -132,9 +132,12 @@ xr_record xr_record_read(xr_task *task, char *text)
     reader state = {.task = task, .camera = ""};
     for (char *line = text, *end; *line; line = end) {
         end = line + strcspn(line, "\n");
-        if (*end) {
-            *end++ = '\0';
+        char *last = end;
+        end += *end != '\0';
+        while (last > line && (last[-1] == ' ' || last[-1] == '\t')) {
+            last--;
         }
+        *last = '\0';
         const bool is_indented = *line == ' ' || *line == '\t';
         if (is_indented && state.record.count > 0) {
             read_fact(&state, line);

@@ -107,7 +107,7 @@ void xr_test_update(xr_task *task, xr_test *test, const xrast_target *target, co
 
 /* The text of its record. */
 const char *xr_test_record(xr_task *task, const xr_test *test, xrast_scene *scene,
-                           const xrast_context *context, const xrast_render_desc *render);
+                           const xrast_render_desc *render);
 
 /* Puts the causes of a failure before its details, and after them what the draws did at the changed pixels.
  */

@@ -39,8 +39,9 @@ char *xr_stored_text(xr_task *task, const char *folder, const char *file)
         return NULL;
     }
     for (const char *at = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0); *at; at++) {
-        *end = *at;
-        end += *end != '\r';
+        if (at[0] != '\r' || at[1] != '\n') {
+            *end++ = (char)(*at == '\r' ? '\n' : *at);
+        }
     }
     *end = '\0';
     return text;

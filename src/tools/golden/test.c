@@ -198,8 +198,8 @@ static void update_scene(xr_task *task, xr_test *test, const stage *shown, const
         return;
     }
     const char *unfit = stand_in ? stand_in : why_blank(task, shown);
-    xr_test_update(task, test, shown->target,
-                   xr_test_record(task, test, shown->scene, shown->context, &shown->render), unfit);
+    xr_test_update(task, test, shown->target, xr_test_record(task, test, shown->scene, &shown->render),
+                   unfit);
 }
 
 static void suggest_explaining(xr_task *task, xr_test *test, int32_t width, int32_t height)
