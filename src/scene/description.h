@@ -171,9 +171,9 @@ typedef struct xr_material_desc {
     const char *name; /* One that is written in place has the name of what uses it. */
     xr_place place;
     bool in_place;
-    bool saved;            /* An editor wrote it, so properties and keywords that nothing reads are normal. */
-    bool is_stand_in;      /* for a saved one that could not be read */
-    xr_placed_text shader; /* a stock name or a path */
+    bool saved;              /* An editor wrote it. If it cannot be drawn, it gets a stand-in. */
+    bool is_stand_in;        /* for a saved one that could not be read */
+    xr_placed_text shader;   /* a stock name or a path */
     const char *shader_text; /* If not NULL, the shader's source, which `shader` only names. */
     xr_queue_desc queue;
     xr_placed_text state; /* ShaderLab commands */
@@ -181,6 +181,7 @@ typedef struct xr_material_desc {
     xr_placed_texts passes;          /* names, or indices in decimal */
     xr_placed_texts disabled_passes; /* values of the LightMode tag, in any letter case */
     xr_placed_texts keywords;
+    bool has_saved_keywords; /* An editor wrote those, so it is normal that nothing reads some of them. */
     XR_LIST(xr_tag_desc) tags;
     xr_property_descs properties;
 } xr_material_desc;
@@ -456,7 +457,7 @@ typedef struct xr_description {
     bool linear;
     bool direct3d; /* Shaders see Direct3D 11, with reversed float depth. Otherwise they see OpenGL. */
     xr_pipeline_choice pipeline;
-    bool saved;            /* As for a material. */
+    bool saved;            /* It is a scene of Unity's, or extends one. */
     bool linear_intensity; /* A light's colour is decoded before its intensity applies, as it always is in
                               URP. */
     xr_ambient_mode ambient_mode;

@@ -58,6 +58,7 @@ static void change_material(xr_scene_builder *builder, const xr_json *json, xr_m
     read_passes(task, json, material);
     if (xr_json_get(json, "keywords")) {
         material->keywords = xr_json_get_texts(task, json, "keywords");
+        material->has_saved_keywords = false;
     }
     material->state = xr_json_get_text(task, json, "state");
     xr_json_check_keyframes(builder, json, XR_KEYS_MATERIAL_KEYFRAME);

@@ -182,6 +182,21 @@ static bool passes_filter(xr_loader *loader, const xr_redraw_desc *redraw, const
     return found;
 }
 
+/* URP shows magenta for a shader whose passes are all for the built-in pipeline, so it must not just vanish.
+ */
+static void require_urp_pass(const xr_loader *loader, const xr_technique *technique)
+{
+    const bool draws_nothing = loader->scene->pipeline == XR_PIPELINE_URP && technique->passes.count == 0;
+    for (size_t i = 0; draws_nothing && i < technique->offered.count; i++) {
+        const xr_pass *pass = technique->offered.items[i].pass;
+        if (pass->light_mode == XR_LIGHT_MODE_FORWARD_BASE || pass->light_mode == XR_LIGHT_MODE_ALWAYS ||
+            pass->light_mode == XR_LIGHT_MODE_VERTEX) {
+            xr_fail(loader->task, pass->place, "unsupported",
+                    "its shader is for the built-in pipeline, and the scene uses URP");
+        }
+    }
+}
+
 /* As in URP's Render Objects, a material that overrides the objects' own draws one pass: the redraw's, or
  * else the first. Only its own "passes" can ask for more. */
 static void add_own_passes(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,
@@ -195,6 +210,9 @@ static void add_own_passes(xr_loader *loader, const xr_render_pass *render_pass,
     } else if (!redraw && render_pass->redraw && render_pass->redraw->light_modes.count > 0) {
         add_light_modes(loader, material, &render_pass->redraw->light_modes, list);
     } else {
+        if (!chooses && material->given && material->given->saved) {
+            require_urp_pass(loader, list->technique);
+        }
         add_passes(loader, material, chooses ? &material->given->passes : NULL, list);
     }
 }

@@ -130,13 +130,11 @@ void xr_warn_of_unread(const xr_loader *loader)
             (usage->material ? warn_of_property : warn_of_global)(&warnings, usage);
         }
     }
-    if (!given->saved) {
-        warn_of_keywords(&warnings, &given->keywords, NULL);
-    }
+    warn_of_keywords(&warnings, &given->keywords, NULL);
     for (size_t i = 0; i < given->materials.count; i++) {
-        if (loader->material_plans[i].drawn && !given->materials.items[i]->saved) {
-            warn_of_keywords(&warnings, &given->materials.items[i]->keywords,
-                             loader->scene->materials.items[i]);
+        const xr_material_desc *material = given->materials.items[i];
+        if (loader->material_plans[i].drawn && !material->has_saved_keywords) {
+            warn_of_keywords(&warnings, &material->keywords, loader->scene->materials.items[i]);
         }
     }
     xr_arena_destroy(scratch.arena);

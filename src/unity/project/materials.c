@@ -172,6 +172,7 @@ static void read_options(xr_unity_reader *reader, const xr_yaml *fields, xr_mate
             (xr_queue_desc){.number = queue < LAST_UNITY_QUEUE ? (int32_t)queue : LAST_UNITY_QUEUE,
                             .place = xr_yaml_place(fields, "m_CustomRenderQueue")};
     }
+    material->has_saved_keywords = true;
     add_words(task, &material->keywords, fields, "m_ShaderKeywords");
     add_words(task, &material->keywords, fields, "m_ValidKeywords");
     add_words(task, &material->disabled_passes, fields, "disabledShaderPasses");

@@ -159,7 +159,8 @@ static void add_game_object(xr_unity_reader *reader, const xr_hierarchy *hierarc
     const xr_yaml *own = &object->self->fields;
     const xr_yaml *renderer = object->renderer && !object->is_lesser_lod ? &object->renderer->fields : NULL;
     const size_t materials = xr_yaml_list(renderer, "m_Materials").count;
-    const xr_model_desc *model = materials > 0 ? model_of(reader, hierarchy, object, materials) : NULL;
+    const xr_model_desc *model =
+        renderer && materials > 0 ? model_of(reader, hierarchy, object, materials) : NULL;
     const char *layer =
         xr_layer_name(reader, hierarchy->settings, xr_yaml_integer(&reader->task, own, "m_Layer", 0));
     object->described =

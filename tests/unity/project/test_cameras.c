@@ -190,6 +190,16 @@ TASK_TEST(urp_draws_its_render_objects_features)
     ck_assert_str_eq(said(task), "");
 }
 
+TASK_TEST(a_material_for_the_built_in_pipeline_gets_a_stand_in_under_urp)
+{
+    put_urp(OBJECT(114, 11400000, ""));
+    put_asset("Assets/Old.shader", '4',
+              "Shader \"Old\" { SubShader { Pass { Tags { LightMode = ForwardBase } } } }", "");
+    put_objects("Assets/Red.mat", 'a', OBJECT(21, 2100000, "m_Shader: " ASSET(4, 4800000)));
+    ck_assert_str_eq(draw(task, STAGE MAIN), "??G.");
+    assert_contains(said(task), "for the built-in pipeline, and the scene uses URP [stand-in-material]");
+}
+
 /* JSON scenes. They have ' for ". */
 
 static void put_json(xr_task *task, const char *keys)
@@ -238,6 +248,16 @@ TASK_TEST(a_json_scene_uses_unitys_files)
     ck_assert_str_eq(said(task), "");
 }
 
+TASK_TEST(what_a_json_scene_adds_to_a_saved_material_must_be_read)
+{
+    put_json(task, EXTENDS
+             "'keywords': ['FOO'], 'materials': {'Red': {'keywords': ['BAR'], 'properties': {'_Colr': 1}}}");
+    picture_of(task, "tests/scene.json", 4, 1);
+    assert_contains(said(task), "nothing reads the keyword \"FOO\"");
+    assert_contains(said(task), "nothing reads the keyword \"BAR\"");
+    assert_contains(said(task), "did you mean '_Color'");
+}
+
 TASK_TEST(an_added_camera_gets_the_pipelines_features)
 {
     put_urp(RENDERER(1) FEATURE(1, 1, 256, BEHIND) FEATURE(2, 1, 256, ""));
@@ -284,6 +304,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_light_may_have_a_temperature);
     tcase_add_loop_test(tests, urp_draws_its_render_objects_features, 0, XR_COUNT(renderers));
     tcase_add_loop_test(tests, a_json_scene_uses_unitys_files, 0, XR_COUNT(additions));
+    tcase_add_test(tests, a_material_for_the_built_in_pipeline_gets_a_stand_in_under_urp);
+    tcase_add_test(tests, what_a_json_scene_adds_to_a_saved_material_must_be_read);
     tcase_add_test(tests, an_added_camera_gets_the_pipelines_features);
     tcase_add_loop_test(tests, a_mistake_in_a_json_scene_is_named, 0, XR_COUNT(mistakes));
 }
