@@ -257,6 +257,18 @@ class Firefox extends Browser {
   }
 }
 
+// A browser's children may go on writing there for a moment after it has ended.
+async function removeProfile(profile) {
+  for (let tries = 1; fs.existsSync(profile); tries++) {
+    try {
+      fs.rmSync(profile, {recursive: true, force: true});
+    } catch (error) {
+      assert(tries < 50, error);
+      await new Promise(resolve => setTimeout(resolve, 200));
+    }
+  }
+}
+
 // Each test starts in a window of 1920x1080. A browser that hangs is ended, which fails the run.
 async function inEachBrowser(tests) {
   process.exitCode = 1;
@@ -276,7 +288,7 @@ async function inEachBrowser(tests) {
       clearTimeout(timer);
       browser.process.kill();
       await browser.exited;
-      fs.rmSync(profile, {recursive: true, force: true, maxRetries: 10});
+      await removeProfile(profile);
     }
   }
   process.exitCode = 0;

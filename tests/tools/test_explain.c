@@ -142,6 +142,8 @@ static const struct {
      "lies in the shadow of \"post\" (draw 1).\n"},
     {SHADOWED("", "late-x-ray.shader", -10), "cast by a ShadowCaster pass that its shader takes from"},
     {SHADOWED("", "lit", -15), "because nothing hid it.\n"},
+    {CARDS_WITH("'sky': 'procedural', ", "{'clear': 'sky', 'far': 500}", ""),
+     "depth 16777215 (distance 500) <="},
     /* An oblique near plane bends depth, but not distance. */
     {CARDS_SEEN_BY("{'clip_plane': {'point': [0, 0, 2], 'normal': [0.3, 0.2, 1]}}",
                    CARD("card", 0, 7, 20, "#ffffff", 1, "")),

@@ -18,7 +18,8 @@ typedef struct trial {
     const xr_action **was; /* For each of its actions, the same one in the original; or NULL. */
     uint8_t *mask;         /* The pixels to look at again. */
     uint64_t changed;
-    const char *uncovered; /* The id of a note on what the fix has brought into view, or NULL. */
+    xr_span longest_change; /* of the runs of changed pixels */
+    const char *uncovered;  /* The id of a note on what the fix has brought into view, or NULL. */
 } trial;
 
 /* Editing. */
@@ -92,12 +93,17 @@ static bool keeps_other_pixels(trial *test)
     const size_t pixels = width * (size_t)test->original->format.height;
     const uint8_t *before = xr_drawn_color(test->original);
     const uint8_t *after = xr_drawn_color(test->edited);
+    xr_span run = {0};
     for (size_t i = 0; (i = xr_next_difference(before, after, i, pixels)) < pixels; i++) {
+        const int16_t x = (int16_t)(i % width);
+        const int16_t y = (int16_t)(i / width);
         if (xr_colors_differ(before + 4 * i, after + 4 * i) &&
-            (test->fix->keeps_picture ||
-             !xr_tally_holds(test->tally, (int32_t)(i % width), (int32_t)(i / width)))) {
+            (test->fix->keeps_picture || !xr_tally_holds(test->tally, x, y))) {
             return false;
         }
+        run = run.y == y && run.x + run.length == x ? run : (xr_span){.x = x, .y = y};
+        run.length++;
+        test->longest_change = run.length > test->longest_change.length ? run : test->longest_change;
         test->changed++;
     }
     return true;
@@ -306,24 +312,31 @@ static void look_afresh(trial *test, xr_extent extent, xrast_rect part)
     }
 }
 
-/* Most fixes that fail do so around the finding's example, so that is looked at first. */
-static bool passes(trial *test)
+/* Shuffling takes whole frames, so it waits unless the finding is about order. */
+static bool passes_around(trial *test, xr_span example)
 {
     enum { SIDE = 32 };
-    const xr_span example = test->tally->longest;
+    look_afresh(test, XR_FEW_PIXELS,
+                (xrast_rect){example.x + (example.length - SIDE) / 2, example.y - SIDE / 2, SIDE, SIDE});
+    test->edited->is_shuffled |= test->tally->key.rule != &xr_rule_order_dependent;
+    carry_facts_over(test, test->edited, NULL);
+    return leaves_only_old_findings(test);
+}
+
+/* Most fixes that fail do so in the thick of the finding or of the change, so those are looked at first. */
+static bool passes(trial *test)
+{
     test->replay = edited_replay(test);
     if (!test->replay) {
         return false;
     }
-    look_afresh(test, XR_FEW_PIXELS,
-                (xrast_rect){example.x + (example.length - SIDE) / 2, example.y - SIDE / 2, SIDE, SIDE});
+    look_afresh(test, XR_FEW_PIXELS, (xrast_rect){0});
     if (!keeps_other_pixels(test)) {
         return false;
     }
-    test->edited->is_shuffled = test->tally->key.rule != &xr_rule_order_dependent; /* They can wait. */
     match_commands(test);
-    carry_facts_over(test, test->edited, NULL);
-    if (!leaves_only_old_findings(test)) {
+    if (!passes_around(test, test->tally->longest) ||
+        (test->changed > 0 && !passes_around(test, test->longest_change))) {
         return false;
     }
     look_afresh(test, XR_EDITED_PIXELS,

@@ -160,7 +160,8 @@ static void find_divergence(xr_inspection *look, const xr_history *pixel)
         } else if (ours->outcome != theirs->outcome) {
             blame_test(look, pixel, ours, theirs);
         } else if (xr_differ_by(ours->color, theirs->color, LEVELS)) {
-            const bool moved = fabs(ours->depth - theirs->depth) > 2 * ((double)ours->slack + theirs->slack);
+            const bool moved = ours->draw->state.depth.compare != XRAST_COMPARE_ALWAYS &&
+                               fabs(ours->depth - theirs->depth) > 2 * ((double)ours->slack + theirs->slack);
             blame(look, pixel, ours->draw, moved ? DEPTH : COLOR);
         } else {
             continue;

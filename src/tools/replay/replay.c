@@ -51,6 +51,10 @@ static xr_depth_decoding decoding_of(const xr_view *view, bool reversed)
         return (xr_depth_decoding){.scale = 1};
     }
     const double(*m)[4] = view->projection.m;
+    if (m[3][3] == 0 && m[2][3] == 0) {
+        /* A skybox is all on the far plane. */
+        return (xr_depth_decoding){.scale = view->camera->lens.far_plane, .perspective = true};
+    }
     const xrast_rect area = view->area;
     const bool perspective = m[3][3] == 0;
     const double by_x = m[2][0] / m[0][0];
