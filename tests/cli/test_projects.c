@@ -28,6 +28,8 @@ static void put_cube(const char *path, const char *guid)
 static void make_project(void)
 {
     put_file("game/ProjectSettings/ProjectVersion.txt", "m_EditorVersion: 2022.3.0f1\n");
+    put_file("game/ProjectSettings/ProjectSettings.asset",
+             "%YAML 1.1\n--- !u!129 &1\nPlayerSettings:\n  m_ActiveColorSpace: 1\n");
     put_file("game/Assets/Red.mat.meta", "fileFormatVersion: 2\nguid: " RED "\n");
     put_file("game/Assets/Red.mat",
              "%YAML 1.1\n--- !u!21 &2100000\nMaterial:\n  m_Name: Red\n"
@@ -55,11 +57,11 @@ START_TEST(a_material_and_a_prefab_join_the_suite_once_they_have_goldens)
 {
     run_expecting(0, TEST " --update && for file in Red.mat Cube.prefab; do xrast test game/Assets/$file "
                           "--golden golden --size 16x16 --update || exit; done");
-    run_expecting(0, "sed 's/g: 0/g: 1/' game/Assets/Red.mat >edited && mv edited game/Assets/Red.mat");
+    run_expecting(0, "sed 's/g: 0/g: 0.2/' game/Assets/Red.mat >edited && mv edited game/Assets/Red.mat");
     const char *text = run_expecting(1, TEST).out;
     assert_contains(
         text,
-        "FAILED  Assets/Cube.prefab\n        \"Cube\" pass 0: _Color was #ff0000 and is #ffff00 (Red.mat:8)");
+        "FAILED  Assets/Cube.prefab\n        \"Cube\" pass 0: _Color was #ff0000 and is #ff3300 (Red.mat:8)");
     assert_contains(text, "0 passed, 3 failed");
 }
 END_TEST

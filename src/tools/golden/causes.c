@@ -316,6 +316,12 @@ static void add_reasons(xr_task *task, xr_map *reasons, const xrast_scene *scene
                 key_in_camera(task, label, xr_record_object_label(task, object, XRAST_ROLE_OBJECT)),
                 (void *)placed_reason(task, "its layer is not among the camera's", object->place));
         }
+        if (object->geometry && object->given->casting == XR_CASTING_OFF) {
+            xr_map_put_name(
+                task, reasons,
+                key_in_camera(task, label, xr_record_object_label(task, object, XRAST_ROLE_SHADOW)),
+                (void *)placed_reason(task, "it is set to cast no shadow", object->place));
+        }
     }
     for (size_t i = 0; i < camera->render_passes.count; i++) {
         const xr_render_pass *render_pass = camera->render_passes.items[i];

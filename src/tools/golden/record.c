@@ -274,6 +274,23 @@ static const char *uniform_text(xr_task *task, const xrast_uniform *uniform, xr_
                 : xr_floats_text)(task, numbers, size);
 }
 
+/* NULL if the user did not give it. Nothing keeps track of the use of a saved material's values. */
+static const xr_value_desc *description_of(const xr_material *material, const xr_scene_value *value)
+{
+    if (value->usage) {
+        return value->usage->given ? &value->usage->given->value : NULL;
+    }
+    for (; material && value->place.source; material = material->base) {
+        for (size_t i = 0; material->given && i < material->given->properties.count; i++) {
+            const xr_value_desc *saved = &material->given->properties.items[i].value;
+            if (saved->place.source == value->place.source && saved->place.offset == value->place.offset) {
+                return saved;
+            }
+        }
+    }
+    return NULL;
+}
+
 /* A linear scene decodes its colours, but its author knows them as they were typed. */
 static xr_uniform_value as_typed(const xr_shading *shading, const xr_scene_value *given, const char *name,
                                  xr_uniform_value value, float room[4])
@@ -285,7 +302,7 @@ static xr_uniform_value as_typed(const xr_shading *shading, const xr_scene_value
     if (given == xr_map_get_name(shading->material->defaults, name)) {
         return (xr_uniform_value){property->value, 4, NULL};
     }
-    const xr_value_desc *typed = given->usage && given->usage->given ? &given->usage->given->value : NULL;
+    const xr_value_desc *typed = description_of(shading->material, given);
     if (!typed || typed->form > XR_FORM_COLOR || typed->count < 3) {
         return value;
     }
