@@ -194,6 +194,17 @@ TASK_TEST(hidden_nodes_and_coarser_levels_keep_their_meshes_but_are_not_drawn)
     ck_assert_uint_eq(xr_model_part_mesh(task, model, 1, NULL)->submeshes[0].desc.triangle_count, 1);
 }
 
+TASK_TEST(vertex_colours_that_are_all_black_do_not_darken_the_model)
+{
+    const xr_model *model =
+        model_of(task, METRES,
+                 NODE(1, "a", "") TRIANGLE_WITH("PolygonVertexIndex: 0,1,-3 LayerElementColor: {"
+                                                "MappingInformationType: \"AllSame\" Colors: 0,0,0,1 }"),
+                 TIE(9, 1));
+    ck_assert_ptr_nonnull(model->submeshes[0].desc.attributes[XRAST_ATTRIBUTE_COLOR].values);
+    ck_assert_int_eq(model->submeshes[0].material->vertex_colors, XR_COLORS_UNUSED);
+}
+
 /* Two squares that share an edge, and bend there by 59, 60 or 61 degrees. */
 TASK_TEST(missing_normals_break_at_edges_over_60_degrees)
 {
@@ -465,6 +476,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_nodes_origin_is_its_rotation_pivot);
     tcase_add_test(tests, a_mirrored_copy_still_faces_outward);
     tcase_add_test(tests, hidden_nodes_and_coarser_levels_keep_their_meshes_but_are_not_drawn);
+    tcase_add_test(tests, vertex_colours_that_are_all_black_do_not_darken_the_model);
     tcase_add_loop_test(tests, missing_normals_break_at_edges_over_60_degrees, 59, 62);
     tcase_add_loop_test(tests, curves_of_every_kind_give_their_values, 0, XR_COUNT(CURVES));
     tcase_add_test(tests, later_layers_add_or_override_by_their_weights);

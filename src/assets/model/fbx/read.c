@@ -273,13 +273,26 @@ static void add_skeleton(xr_fbx *fbx, model_list models)
     }
 }
 
+/* Maya leaves sets of colours that are all black, from sculpting. */
+static bool is_painted(const xrast_mesh_desc *desc)
+{
+    const float *colors = desc->attributes[XRAST_ATTRIBUTE_COLOR].values;
+    for (size_t i = 0; colors && i < 4 * desc->vertex_count; i += 4) {
+        if (colors[i] > 0 || colors[i + 1] > 0 || colors[i + 2] > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Beside a texture, vertex colours are usually masks for some shader. Alone, they are the model's paint. */
 static void use_vertex_colors(xr_rig *rig)
 {
-    for (size_t i = 0; i < rig->submeshes.count; i++) {
-        const xr_rig_submesh *submesh = &rig->submeshes.items[i];
-        if (submesh->has_attribute[XRAST_ATTRIBUTE_COLOR] && !submesh->material->texture_name) {
-            submesh->material->vertex_colors = XR_COLORS_SRGB;
+    for (size_t i = 0; i < rig->instances.count; i++) {
+        const xr_rig_instance *instance = &rig->instances.items[i];
+        if (!rig->nodes[instance->node].hidden && !instance->material->texture_name &&
+            is_painted(&instance->primitive->desc)) {
+            rig->submeshes.items[instance->submesh].material->vertex_colors = XR_COLORS_SRGB;
         }
     }
 }
