@@ -130,6 +130,16 @@ XR_INLINE u32v byte_four_times(u32v a, uint32_t byte)
 #endif
 }
 
+/* The product of the low halves of two lanes plus that of the high halves, which are all below 2^15. */
+XR_INLINE i32v halves_dot(u32v a, u32v b)
+{
+#ifdef XR_CORE_SIMD_X86_H
+    return (i32v)X86(madd_epi16)((x86_integers)a, (x86_integers)b);
+#else
+    return (i32v)((a & 0xFFFFU) * (b & 0xFFFFU) + (a >> 16) * (b >> 16));
+#endif
+}
+
 /* The nearest to a 255th, for numbers up to 255 * 255. */
 XR_INLINE u16v nearest_255th(u16v number)
 {

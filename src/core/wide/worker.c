@@ -81,10 +81,10 @@ const xr_srgb_tables *xr_worker_srgb(xr_worker *worker)
         xr_srgb_tables *tables = worker->srgb = required(worker, xr_calloc(1, sizeof *tables));
         for (uint32_t steps = 0, byte = 0; steps <= XR_SRGB_STEPS; steps++) {
             byte += byte < 255 && xr_srgb_thresholds[byte + 1] <= steps;
-            tables->encoded[steps / 4] |= byte << 8 * (steps % 4);
+            tables->encoded[steps] = (uint8_t)byte;
         }
         for (uint32_t byte = 0; byte < 256; byte++) {
-            tables->decoded[byte] = xr_bits_of(xr_srgb_decode((uint8_t)byte));
+            tables->decoded[byte] = xr_srgb_decode((uint8_t)byte);
         }
     }
     return worker->srgb;

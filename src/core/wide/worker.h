@@ -117,10 +117,10 @@ static inline xr_corners xr_kept_corners(const xr_workspace *space, uint32_t tri
     return corners;
 }
 
-/* Those of color.h, in the form that vectors look up. */
+/* Those of color.h, in a form that takes one look. */
 typedef struct xr_srgb_tables {
-    uint32_t encoded[XR_SRGB_STEPS / 4 + 1]; /* four bytes to a word, the first lowest */
-    uint32_t decoded[256];                   /* floats */
+    uint8_t encoded[XR_SRGB_STEPS + 1];
+    float decoded[256];
 } xr_srgb_tables;
 
 /* A draw that is being observed, as it was given. The workers get a copy that culls and covers no more than

@@ -14,6 +14,7 @@ XR_INLINE void pack_each(const tile *t, size_t lanes, xrast_color_format format,
     }
     const uint32_t *const words[] = {colors[0].words, colors[1].words, colors[2].words, colors[3].words};
     const size_t steps[] = {colors[0].step, colors[1].step, colors[2].step, colors[3].step};
+    srgb_steps table_places;
     for (size_t at = 0; at < lanes; at += LANES) {
         f32v color[4];
         EACH_OF (4, channel) {
@@ -22,10 +23,14 @@ XR_INLINE void pack_each(const tile *t, size_t lanes, xrast_color_format format,
         if (format == XRAST_COLOR_RGBA16F) {
             u_store(packed + at, pair_to_halves(color[0], color[1]));
             u_store(packed + PACKED_STRIDE + at, pair_to_halves(color[2], color[3]));
+        } else if (format == XRAST_COLOR_RGBA8) {
+            u_store(packed + at, color_to_bytes(color));
         } else {
-            u_store(packed + at, format == XRAST_COLOR_RGBA8 ? color_to_bytes(color)
-                                                             : encode_srgb(t->shading.srgb, color));
+            begin_srgb(color, at, &table_places, packed);
         }
+    }
+    if (format == XRAST_COLOR_SRGB8_A8) {
+        finish_srgb(t->shading.srgb, &table_places, lanes, packed);
     }
 }
 

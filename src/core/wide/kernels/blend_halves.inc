@@ -6,7 +6,7 @@
 #include "core/wide/kernels/batch.inc"
 #include "core/wide/kernels/halves.inc"
 
-enum { BLENDED_VECTORS = 256 / LANES };
+enum { BLENDED_VECTORS = XR_BATCH_LANES / LANES };
 
 /* Vectors of stamps, no two of which have a pixel in common. */
 typedef struct half_operands {
@@ -183,25 +183,26 @@ static void blend_half_channels(const xrast_blend_equation *equation, const floa
     }
 }
 
-/* Lanes that are not covered blend zeros, as whatever else they hold might take the slow way. */
-XR_INLINE void unpack_halves(const xr_srgb_tables *srgb, const u32v words[2], vmask covered,
+/* Lanes that are not covered blend zeros, as whatever else they hold might take the slow way. sRGB bytes are
+ * left for decode_srgb. */
+XR_INLINE void unpack_halves(bool is_srgb, const u32v words[2], vmask covered,
                              f32v channels[4][BLENDED_VECTORS], size_t i)
 {
-    f32v color[4];
-    if (srgb) {
-        decode_srgb(srgb, words[0], color);
-    } else {
-        halves_to_floats(u_where(covered, words[0]), color);
-        halves_to_floats(u_where(covered, words[1]), color + 2);
+    if (is_srgb) {
+        channels[3][i] = (f32v)words[0];
+        return;
     }
-    EACH_OF (4, channel) {
-        channels[channel][i] = color[channel];
+    EACH_OF (2, word) {
+        f32v pair[2];
+        halves_to_floats(u_where(covered, words[word]), pair);
+        channels[2 * word][i] = pair[0];
+        channels[2 * word + 1][i] = pair[1];
     }
 }
 
 /* Takes the records from `first` on, until they fill the operands or one needs the result of another. Returns
  * the next. */
-XR_INLINE size_t gather_halves(const tile *t, const blending *job, size_t first, const xr_srgb_tables *srgb,
+XR_INLINE size_t gather_halves(const tile *t, const blending *job, size_t first, bool is_srgb,
                                half_operands *in)
 {
     const blending own = *job;
@@ -222,12 +223,12 @@ XR_INLINE size_t gather_halves(const tile *t, const blending *job, size_t first,
                 own.sample * XR_TILE_PIXELS + record_stamp(record) * XR_STAMP_PIXELS + vector * LANES;
             const vmask covered = lanes_of_vector(record, vector);
             u32v source[2], destination[2];
-            for (size_t word = 0; word < (srgb ? 1U : 2U); word++) {
+            for (size_t word = 0; word < (is_srgb ? 1U : 2U); word++) {
                 source[word] = load_for_stamp(own.packed + word * PACKED_STRIDE, own.spreads[i], vector);
                 destination[word] = u_load(planes[word] + at);
             }
-            unpack_halves(srgb, source, covered, in->source, count);
-            unpack_halves(srgb, destination, covered, in->destination, count);
+            unpack_halves(is_srgb, source, covered, in->source, count);
+            unpack_halves(is_srgb, destination, covered, in->destination, count);
             in->covered[count] = covered;
             in->places[count++] = (uint32_t)at;
         }
@@ -257,12 +258,19 @@ static void store_halves(const tile *t, const half_operands *in, f32v results[4]
 
 static void store_srgb(const tile *t, const half_operands *in, f32v results[4][BLENDED_VECTORS])
 {
-    for (size_t i = 0; i < in->count; i++) {
+    const size_t count = in->count;
+    _Alignas(u32v) uint32_t words[XR_BATCH_LANES];
+    srgb_steps steps;
+    for (size_t i = 0; i < count; i++) {
         f32v color[4];
         EACH_OF (4, channel) {
             color[channel] = nearest_half(results[channel][i]);
         }
-        store_written(t->colors[0] + in->places[i], encode_srgb(t->shading.srgb, color), in->covered[i],
+        begin_srgb(color, i * LANES, &steps, words);
+    }
+    finish_srgb(t->shading.srgb, &steps, count * LANES, words);
+    for (size_t i = 0; i < count; i++) {
+        store_written(t->colors[0] + in->places[i], u_load(words + i * LANES), in->covered[i],
                       t->shading.call->blend.written[0]);
     }
 }
@@ -274,7 +282,15 @@ static void blend_as_halves(const tile *t, const blending *job)
     half_operands in;
     f32v results[4][BLENDED_VECTORS];
     for (size_t next = 0; next < job->count;) {
-        next = srgb ? gather_halves(t, job, next, srgb, &in) : gather_halves(t, job, next, NULL, &in);
+        next = srgb ? gather_halves(t, job, next, true, &in) : gather_halves(t, job, next, false, &in);
+        if (srgb) {
+            decode_srgb(srgb, (f32v *const[]){in.source[0], in.source[1], in.source[2], in.source[3]},
+                        in.count);
+            decode_srgb(
+                srgb,
+                (f32v *const[]){in.destination[0], in.destination[1], in.destination[2], in.destination[3]},
+                in.count);
+        }
         blend_half_channels(&state->color, state->constant, &in, 0, 3, results);
         blend_half_channels(&state->alpha, state->constant, &in, 3, 4, results);
         srgb ? store_srgb(t, &in, results) : store_halves(t, &in, results);

@@ -3,7 +3,7 @@
 #define XR_CORE_WIDE_KERNELS_COLOR_INC
 
 #include "base/memory.h"
-#include "core/wide/kernels/halves.inc"
+#include "core/wide/kernels/tile.inc"
 
 /* From 4096ths in the halves of each lane to bytes in their low bytes, as xr_float_to_byte ends. */
 XR_INLINE u32v steps_to_bytes(i16v steps)
@@ -146,16 +146,23 @@ XR_INLINE u32v mean_of_bytes(const uint32_t *words, uint32_t samples)
     return bytes;
 }
 
-XR_INLINE u32v first_sample_as_bytes(const tile *t, const xr_srgb_tables *shown_by, size_t at)
+/* Puts the halves of the first sample in the picture. */
+static void show_halves(tile *t)
 {
-    const u32v first = u_load(t->colors[0] + at);
-    if (!t->colors[1]) {
-        return first;
+    const xr_srgb_tables *srgb = t->worker->target->desc.shows_srgb ? xr_worker_srgb(t->worker) : NULL;
+    for (size_t first = 0; first < XR_TILE_PIXELS; first += XR_BATCH_LANES) {
+        srgb_steps steps;
+        for (size_t at = 0; at < XR_BATCH_LANES; at += LANES) {
+            f32v color[4];
+            halves_to_floats(u_load(t->colors[0] + first + at), color);
+            halves_to_floats(u_load(t->colors[1] + first + at), color + 2);
+            srgb ? begin_srgb(color, at, &steps, t->picture + first)
+                 : u_store(t->picture + first + at, color_to_bytes(color));
+        }
+        if (srgb) {
+            finish_srgb(srgb, &steps, XR_BATCH_LANES, t->picture + first);
+        }
     }
-    f32v color[4];
-    halves_to_floats(first, color);
-    halves_to_floats(u_load(t->colors[1] + at), color + 2);
-    return shown_by ? encode_srgb(shown_by, color) : color_to_bytes(color);
 }
 
 /* Even in a split stamp most pixels have one colour. The mean of the others, for sRGB and halves, is the
@@ -182,13 +189,16 @@ static void resolve_edge_pixels(tile *t, size_t at)
 static void resolve_tile(tile *t)
 {
     const bool is_plain = t->worker->target->desc.color == XRAST_COLOR_RGBA8;
-    const xr_srgb_tables *shown_by = t->worker->target->desc.shows_srgb ? xr_worker_srgb(t->worker) : NULL;
-    for (size_t at = 0; at < XR_TILE_PIXELS; at += LANES) {
-        const bool is_split = t->is_split[at / XR_STAMP_PIXELS] && t->samples > 1;
-        u_store(t->picture + at, is_split && is_plain ? mean_of_bytes(t->colors[0] + at, t->samples)
-                                                      : first_sample_as_bytes(t, shown_by, at));
-        if (is_split && !is_plain) {
-            resolve_edge_pixels(t, at);
+    if (t->colors[1]) {
+        show_halves(t);
+    } else {
+        memcpy(t->picture, t->colors[0], sizeof t->picture);
+    }
+    for (size_t stamp = 0; stamp < XR_TILE_STAMPS && t->samples > 1; stamp++) {
+        for (size_t vector = 0; vector < STAMP_VECTORS && t->is_split[stamp]; vector++) {
+            const size_t at = stamp * XR_STAMP_PIXELS + vector * LANES;
+            is_plain ? u_store(t->picture + at, mean_of_bytes(t->colors[0] + at, t->samples))
+                     : resolve_edge_pixels(t, at);
         }
     }
 }

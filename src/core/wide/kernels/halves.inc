@@ -3,7 +3,8 @@
 #ifndef XR_CORE_WIDE_KERNELS_HALVES_INC
 #define XR_CORE_WIDE_KERNELS_HALVES_INC
 
-#include "core/wide/kernels/tile.inc"
+#include "core/simd/widths.h"
+#include "core/wide/worker.h"
 
 /* The power of two at or below the size of a number, and 0 for 0. */
 XR_INLINE f32v leading_bit(f32v a)
@@ -97,23 +98,46 @@ XR_INLINE u32v encode_srgb_alpha(f32v unclamped)
     return ((steps << 8) - steps + 32767) >> 16;
 }
 
-XR_INLINE u32v encode_srgb(const xr_srgb_tables *tables, const f32v color[4])
+/* The tables are read a number at a time, in loops of their own. On many CPUs that beats a gather. */
+
+/* The places in the table of up to a batch of colours. */
+typedef struct srgb_steps {
+    _Alignas(u32v) int32_t of[3][XR_BATCH_LANES];
+} srgb_steps;
+
+/* Encodes the alpha of a vector of words, and leaves their colours to finish_srgb. */
+XR_INLINE void begin_srgb(const f32v color[4], size_t at, srgb_steps *steps, uint32_t *words)
 {
-    u32v bytes = encode_srgb_alpha(color[3]) << 24;
     EACH_OF (3, channel) {
-        const u32v index = (u32v)f_to_int(f_saturate(color[channel]) * (float)XR_SRGB_STEPS);
-        bytes |= (gather_words(tables->encoded, index >> 2) >> (index & 3) * 8 & 255)
-                 << 8 * (uint32_t)channel;
+        i_store(steps->of[channel] + at, f_to_int(f_saturate(color[channel]) * (float)XR_SRGB_STEPS));
     }
-    return bytes;
+    u_store(words + at, encode_srgb_alpha(color[3]) << 24);
 }
 
-XR_INLINE void decode_srgb(const xr_srgb_tables *tables, u32v bytes, f32v color[4])
+static void finish_srgb(const xr_srgb_tables *tables, const srgb_steps *steps, size_t count, uint32_t *words)
 {
-    EACH_OF (3, channel) {
-        color[channel] = (f32v)gather_words(tables->decoded, bytes >> 8 * (uint32_t)channel & 255);
+    const uint8_t *const bytes = tables->encoded;
+    for (size_t i = 0; i < count; i++) {
+        words[i] |= bytes[steps->of[0][i]] | (uint32_t)bytes[steps->of[1][i]] << 8 |
+                    (uint32_t)bytes[steps->of[2][i]] << 16;
     }
-    color[3] = cut_to_half(i_to_float((i32v)(bytes >> 24)) / 255.0F);
+}
+
+/* The last channel holds the words at first. There are `count` vectors in each. */
+static void decode_srgb(const xr_srgb_tables *tables, f32v *const channels[4], size_t count)
+{
+    uint32_t *const colors[] = {(void *)channels[0], (void *)channels[1], (void *)channels[2]};
+    f32v *const words = channels[3];
+    for (size_t i = 0; i < count * LANES; i++) {
+        uint32_t word;
+        memcpy(&word, (const char *)words + i * sizeof word, sizeof word);
+        EACH_OF (3, channel) {
+            memcpy(colors[channel] + i, &tables->decoded[word >> 8 * channel & 255], sizeof word);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        words[i] = cut_to_half(i_to_float((i32v)((u32v)words[i] >> 24)) / 255.0F);
+    }
 }
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef XR_CORE_WIDE_KERNELS_SAMPLE_INC
 #define XR_CORE_WIDE_KERNELS_SAMPLE_INC
 
-#include "core/color.h"
+#include "core/wide/kernels/halves.inc"
 #include "core/wide/kernels/level.inc"
 
 typedef struct texel_places {
@@ -220,61 +220,83 @@ static void filter_bytes(const sample_request *request, const level_texels *texe
     }
 }
 
-/* From the low 16 bits. A denormal is put under a leading one, which is then taken away. */
-XR_INLINE f32v texel_half(u32v bits)
+XR_INLINE f32v float_weight(u16v weight)
 {
-    const i32v size = (i32v)(bits & 0x7FFF);
-    const f32v normal = (f32v)((size << 13) + (112 << 23));
-    const f32v finite = f_select(i_less(size, i_splat(0x400)), 2.0F * normal - 0x1p-14F, normal);
-    const f32v value =
-        f_select(i_less(size, i_splat(XR_HALF_INFINITY)), finite, (f32v)((i32v)normal | 0x7F800000));
-    return (f32v)((u32v)value | (bits & XR_HALF_SIGN) << 16);
+    return i_to_float((i32v)((u32v)weight >> 16)) * (1.0F / 256);
 }
 
-/* `count` channels, which are the sRGB bytes or the halves of the words in `pairs`. The larger level leaves
- * its sums in the channels. */
-XR_INLINE void filter_floats(const sample_request *request, const level_texels *texels,
-                             const xr_texel_pair *pairs, uint32_t *const *channels, uint32_t count)
+/* In these two, the larger level leaves its sums in the channels. */
+
+static void filter_halves(const sample_request *request, const level_texels *texels, size_t word)
 {
-    for (size_t at = 0; at < request->lanes; at += LANES) {
+    const xrast_texture *texture = request->binding.texture;
+    const xr_texel_pair *pairs = texture->pairs + word * xr_second_word_offset(texture);
+    uint32_t *const channels[] = {request->channels[2 * word], request->channels[2 * word + 1]};
+    for (size_t at = 0; at < request->lanes && (channels[0] || channels[1]); at += LANES) {
         u32v words[4];
         u16v weights[4];
+        f32v values[4][2];
         gather_records(pairs, texels->places.pairs + at, sizeof *pairs, words);
         weigh_texels(texels, texels->role, at, weights);
-        for (uint32_t channel = 0; channel < count; channel++) {
-            if (!channels[channel]) {
-                continue;
-            }
-            f32v sum = texels->role == SMALLER_LEVEL ? f_load(channels[channel] + at) : f_splat(0);
-            EACH_OF (4, k) {
-                const f32v weight = i_to_float((i32v)((u32v)weights[k] >> 16)) * (1.0F / 256);
-                if (count == 3) {
-                    const u32v steps = look_up_bytes(xr_srgb_decoded, words[k] >> 8 * channel);
-                    sum += weight * (1.0F / XR_SRGB_STEPS) * i_to_float((i32v)steps);
-                } else {
-                    sum += f_select(f_equal(weight, f_splat(0)), weight,
-                                    weight * texel_half(words[k] >> 16 * channel));
+        EACH_OF (4, k) {
+            /* A texel with no weight is left out, since it may be infinite. */
+            halves_to_floats(u_where(i_less(i_splat(0), (i32v)weights[k]), words[k]), values[k]);
+        }
+        for (size_t channel = 0; channel < 2; channel++) {
+            if (channels[channel]) {
+                f32v sum = texels->role == SMALLER_LEVEL ? f_load(channels[channel] + at) : f_splat(0);
+                EACH_OF (4, k) {
+                    sum += float_weight(weights[k]) * values[k][channel];
                 }
+                f_store(channels[channel] + at, sum);
             }
-            f_store(channels[channel] + at, sum);
         }
     }
 }
 
-static void filter_srgb(const sample_request *request, const level_texels *texels, byte_sums sums)
+/* For each colour, the left and the right texel of each lane in the low half, and the one above in the high.
+ */
+typedef struct decoded_texels {
+    _Alignas(u32v) uint32_t of[3][2][SAMPLE_LANES];
+} decoded_texels;
+
+static void decode_texels(const xr_texel_pair *pairs, const uint32_t *places, size_t lanes,
+                          decoded_texels *decoded)
 {
-    filter_floats(request, texels, request->binding.texture->pairs, request->channels, 3);
-    if (request->channels[3]) {
-        filter_bytes(request, texels, sums, (uint32_t *const[]){NULL, NULL, NULL, request->channels[3]});
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const xr_texel_pair both[] = {pairs[places[lane]], pairs[places[lane] + 1]};
+        EACH_OF (6, i) {
+            const size_t channel = i / 2, side = i % 2;
+            decoded->of[channel][side][lane] =
+                xr_srgb_decoded[both[side].texel >> 8 * channel & 255] |
+                (uint32_t)xr_srgb_decoded[both[side].above >> 8 * channel & 255] << 16;
+        }
     }
 }
 
-static void filter_halves(const sample_request *request, const level_texels *texels)
+/* The sums are whole numbers below 2^24, so they are exact in any order. */
+static void filter_srgb(const sample_request *request, const level_texels *texels, byte_sums sums)
 {
-    const xrast_texture *texture = request->binding.texture;
-    for (size_t word = 0; word < 2; word++) {
-        filter_floats(request, texels, texture->pairs + word * xr_second_word_offset(texture),
-                      request->channels + 2 * word, 2);
+    const size_t lanes = (request->lanes + LANES - 1) / LANES * LANES;
+    decoded_texels decoded;
+    decode_texels(request->binding.texture->pairs, texels->places.pairs, lanes, &decoded);
+    for (size_t at = 0; at < lanes; at += LANES) {
+        u16v weights[4];
+        weigh_texels(texels, texels->role, at, weights);
+        const u32v left = ((u32v)weights[0] >> 16) | (u32v)weights[1] << 16,
+                   right = ((u32v)weights[2] >> 16) | (u32v)weights[3] << 16;
+        EACH_OF (3, channel) {
+            uint32_t *out = request->channels[channel];
+            if (out) {
+                const i32v sum = halves_dot(u_load(decoded.of[channel][0] + at), left) +
+                                 halves_dot(u_load(decoded.of[channel][1] + at), right);
+                const f32v color = i_to_float(sum) * (1.0F / 256 / XR_SRGB_STEPS);
+                f_store(out + at, texels->role == SMALLER_LEVEL ? f_load(out + at) + color : color);
+            }
+        }
+    }
+    if (request->channels[3]) {
+        filter_bytes(request, texels, sums, (uint32_t *const[]){NULL, NULL, NULL, request->channels[3]});
     }
 }
 
@@ -305,7 +327,10 @@ static void sample_level(const sample_request *request, const chosen_levels *lev
     case XRAST_TEXEL_RGBA8: filter_bytes(request, &texels, sums, request->channels); break;
     case XRAST_TEXEL_SRGB8_A8: filter_srgb(request, &texels, sums); break;
     case XRAST_TEXEL_FLOAT: fetch_floats(request, &texels.places, request->channels); break;
-    case XRAST_TEXEL_RGBA16F: filter_halves(request, &texels); break;
+    case XRAST_TEXEL_RGBA16F:
+        filter_halves(request, &texels, 0);
+        filter_halves(request, &texels, 1);
+        break;
     }
 }
 
