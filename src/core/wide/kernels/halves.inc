@@ -3,6 +3,8 @@
 #ifndef XR_CORE_WIDE_KERNELS_HALVES_INC
 #define XR_CORE_WIDE_KERNELS_HALVES_INC
 
+#include <math.h>
+
 #include "core/simd/widths.h"
 #include "core/wide/worker.h"
 
