@@ -1,3 +1,4 @@
+/* Open addressing with linear probing, in a table that is at most three quarters full. */
 #include "base/map.h"
 
 #include <string.h>

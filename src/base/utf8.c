@@ -1,3 +1,4 @@
+/* Decoding and encoding UTF-8. */
 #include "base/utf8.h"
 
 size_t xr_utf8_decode(const char *text, uint32_t *code)

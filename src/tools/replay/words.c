@@ -1,3 +1,4 @@
+/* Names a frame's commands, and spells their state as ShaderLab does. */
 #include "tools/replay/words.h"
 
 #include <string.h>

@@ -315,16 +315,6 @@ static void read_end(xr_lab_lexer *lexer)
     }
 }
 
-static void index_state_properties(xr_task *task, xr_shader *shader, const xr_pass_state *state)
-{
-    for (size_t field = 0; field < XR_STATE_FIELD_COUNT; field++) {
-        for (const xr_property_reference *read = state->settings[field].property; read;
-             read = read->otherwise) {
-            xr_map_put_name(task, &shader->state_properties, read->name, shader);
-        }
-    }
-}
-
 /* Of two properties with one name, the first counts. */
 static void index_properties(xr_task *task, xr_shader *shader)
 {
@@ -332,17 +322,6 @@ static void index_properties(xr_task *task, xr_shader *shader)
         xr_property *property = &shader->properties.items[i];
         xr_map_put_name(task, &shader->properties_by_name, property->name, property);
     }
-    for (size_t i = 0; i < shader->subshaders.count; i++) {
-        const xr_subshader *subshader = &shader->subshaders.items[i];
-        for (size_t pass = 0; pass < subshader->passes.count; pass++) {
-            index_state_properties(task, shader, &subshader->passes.items[pass].state);
-        }
-    }
-}
-
-bool xr_shader_state_reads(const xr_shader *shader, const char *property)
-{
-    return xr_map_get_name(&shader->state_properties, property) != NULL;
 }
 
 /* "Shader" string "{" {item} "}" */

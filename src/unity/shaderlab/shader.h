@@ -116,7 +116,7 @@ struct xr_shader {
     XR_LIST(xr_subshader) subshaders;
     const char *fallback; /* NULL for none */
     xr_place fallback_place;
-    xr_map properties_by_name, state_properties; /* Use the functions below. */
+    xr_map properties_by_name; /* Use the function below. */
 };
 
 /* The library. */
@@ -142,9 +142,6 @@ const char *xr_shader_library_file(const xr_shader_library *library, size_t inde
 const xr_property *xr_shader_property(const xr_shader *shader, const char *name);
 const xr_attribute *xr_property_attribute(const xr_property *property, const char *name);
 const xr_tag *xr_tags_find(const xr_tags *tags, const char *key);
-
-/* Whether some render state reads the property, so that a string given for it is a word and not a path. */
-bool xr_shader_state_reads(const xr_shader *shader, const char *property);
 
 /* Whether it has URP's tag or includes. */
 bool xr_shader_wants_urp(const xr_shader *shader);

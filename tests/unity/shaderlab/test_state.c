@@ -155,8 +155,6 @@ TASK_TEST(a_missing_property_is_zero)
     const xr_pass *pass = load_pass(task, "Cull [_Lost]");
     ck_assert_str_eq(changes(task, &pass->state, look_up(task, NULL, NULL)), "cull Off");
     assert_reported(task, "state-property-missing", "Cull reads _Lost");
-    ck_assert(xr_shader_state_reads(pass->shader, "_Lost"));
-    ck_assert(!xr_shader_state_reads(pass->shader, "_Other"));
 }
 
 TASK_TEST(inherits_command_by_command_and_remembers_where)
