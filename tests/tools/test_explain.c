@@ -144,6 +144,9 @@ static const struct {
     {SHADOWED("", "lit", -15), "because nothing hid it.\n"},
     {CARDS_WITH("'sky': 'procedural', ", "{'clear': 'sky', 'far': 500}", ""),
      "depth 16777215 (distance 500) <="},
+    {CARDS_SEEN_BY(CARD_CAMERA(", 'redraw': {'state': 'ZTest Greater'}"),
+                   CARD("card", 0, 7, 20, "#ffffff", 1, "")),
+     "the redraw of \"card\" (draw 2) failed ZTest Greater against \"card\" (draw 1)"},
     /* An oblique near plane bends depth, but not distance. */
     {CARDS_SEEN_BY("{'clip_plane': {'point': [0, 0, 2], 'normal': [0.3, 0.2, 1]}}",
                    CARD("card", 0, 7, 20, "#ffffff", 1, "")),

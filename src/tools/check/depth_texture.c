@@ -486,14 +486,24 @@ const xr_rule xr_rule_depth_texture_disagrees = {"depth-texture-disagrees",
 
 static xr_wording word_fringe(const xr_checker *checker, const xr_tally *tally)
 {
+    xr_task *task = checker->task;
+    xr_name_list edges = {0};
+    xr_map named = {0};
+    for (size_t i = 0; i < tally->spans.count; i++) {
+        const xr_object *object = xr_object_of(tally->spans.items[i].other);
+        if (!xr_map_get_name(&named, object->name)) {
+            xr_map_put_name(task, &named, object->name, &named);
+            xr_name_list_add(task, &edges, object->name, NULL);
+        }
+    }
     return (xr_wording){
         XRAST_SEVERITY_WARNING, xr_pass_place(tally->draw),
-        xr_format(checker->task,
+        xr_format(task,
                   "%s reads one depth for each pixel, but the picture has several samples; at %s along the "
                   "edge of %s, "
                   "some samples got the depth of another surface than their own, which leaves a fringe",
                   xr_culprit_name(checker, tally), xr_pixel_count(checker, tally->pixels),
-                  xr_draw_name(checker, tally->other))};
+                  edges.count > 1 ? xr_name_list_text(task, &edges) : xr_draw_name(checker, tally->other))};
 }
 
 const xr_rule xr_rule_depth_texture_fringe = {"depth-texture-fringe", .word = word_fringe};

@@ -97,6 +97,8 @@ const char *xr_command_name(xr_task *task, const xr_frame *frame, const xr_comma
     case XRAST_ROLE_SKY: return xr_format(task, "the sky (draw %zu)", draw.number);
     case XRAST_ROLE_EFFECT:
         return xr_format(task, "the effect \"%s\" (draw %zu)", draw.material, draw.number);
+    case XRAST_ROLE_REDRAW:
+        return xr_format(task, "the redraw of \"%s\" (draw %zu)", draw.object, draw.number);
     case XRAST_ROLE_DEPTH_PRIMING:
         return xr_format(task, "the depth priming of \"%s\" (draw %zu)", draw.object, draw.number);
     default: break;
