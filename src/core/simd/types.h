@@ -6,8 +6,14 @@
 #include <xrast/base.h>
 
 #define XR_INLINE static inline __attribute__((always_inline, unused))
-/* Sanitizer builds define this as nothing, which halves the time to compile a back end. */
-#ifndef XR_UNROLL
+
+/* For a loop whose count is fixed where it is inlined. Given a number, clang would settle the loop before it
+ * knows the count, and leave its vectors in memory. Sanitizer builds define this as nothing, which halves the
+ * time to compile a back end. */
+#if !defined(XR_UNROLL) && defined(__clang__)
+#define XR_UNROLL _Pragma("clang loop unroll(full)")
+#pragma clang diagnostic ignored "-Wpass-failed" /* A loop that stays rolled is only slower. */
+#elif !defined(XR_UNROLL)
 #define XR_UNROLL _Pragma("GCC unroll 16")
 #endif
 
