@@ -1,5 +1,6 @@
 /* Opening a Unity project. The input is the texts of the files below, with a form feed between them, and the
- * project is written to a temporary folder. An input that ends in "!" is also drawn. */
+ * project is written under $TMPDIR, which is quickest as a folder in memory. An input that ends in "!" is
+ * also drawn. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +34,7 @@ static const char shader[] =
     "2D) = \"\" {} }"
     " SubShader { Pass { ZTest [_Z] Color [_Color] SetTexture [_MainTex] { combine texture * primary } } } }";
 
-static char root[] = "/tmp/xrast-fuzz-XXXXXX";
+static char root[XR_MAX_PATH];
 
 static void put(xr_task *task, const char *name, const void *bytes, size_t size)
 {
@@ -63,6 +64,8 @@ static void remove_project(void)
 
 static void make_project(xr_task *task)
 {
+    const char *temporary = getenv("TMPDIR");
+    snprintf(root, sizeof root, "%s/xrast-fuzz-XXXXXX", temporary ? temporary : "/tmp");
     if (!mkdtemp(root) || atexit(remove_project) != 0 ||
         !xr_make_folder(xr_format(task, "%s/ProjectSettings", root), NULL)) {
         abort();
@@ -84,7 +87,7 @@ typedef struct input {
 
 static void write_project(xr_task *task, input *given)
 {
-    if (strstr(root, "XXXXXX")) {
+    if (!*root) {
         make_project(task);
     }
     size_t start = 0;
