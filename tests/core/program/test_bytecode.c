@@ -159,6 +159,7 @@ static const struct {
     {"if (p.y < 3) return 0; x = COSTLY(v.x);", XR_OP_IF_NOT, 1},
     {"if (p.y < 3) x = ddy(COSTLY(v.y)) + tex2D(picture, v.xy).g;", XR_OP_IF, 1},
     {"x = COSTLY(v.x); x = x + (p.y < 3 ? x : 0);", XR_OP_IF, 0},
+    {"if (p.y < 3) x = 2 * COSTLY(v.x); x += COSTLY(v.x);", XR_OP_IF, 0},
     {"float y = v.x + v.y; if (p.y < 3) x = COSTLY(y); x += y;", XR_OP_IF, 1},
     {"if (p.y < 15) { x = COSTLY(v.x); if (p.y < 3) x = COSTLY(x); }", XR_OP_IF, 2},
     {"bool a = p.y < 15, b = p.x < 3; if (a) { if (b) x = COSTLY(v.x); }", XR_OP_IF, 2},
@@ -189,7 +190,7 @@ TASK_TEST(each_shortcut_is_taken_and_changes_nothing)
 /* Each row is a draw. Zero and one make bytecode of their own, which the next row must not inherit. */
 TASK_TEST(a_later_draw_notices_a_uniform_that_changes_the_bytecode)
 {
-    static const float factors[] = {0.5F, 0.25F, 0, 0.5F, 1, 0.25F, -0.0F, 1, 0};
+    static const float factors[] = {0, 0.5F, 0.25F, 0, 0.5F, 1, 0.25F, -0.0F, 1, 0};
     canvas on = canvas_create(task, _i, 1, XR_COUNT(factors));
     use_hlsl(&on, PLAIN_VERTEX "float factor;\n"
                                "float4 frag(float4 p : SV_Position) : SV_Target {\n"
