@@ -180,7 +180,7 @@ void xr_draw_shuffles(xr_checker *checker)
         const uint8_t *usual = xr_drawn_color(checker);
         checker->shuffled =
             checker->shuffled ? checker->shuffled : XR_NEW_ARRAY(checker->task, uint8_t, pixels);
-        xr_replay_draw(replay, order, replay->count);
+        xr_replay_draw_again(replay, order, replay->count);
         const uint8_t *other = xrast_target_color(xr_runner_target(replay->runner, checker->target));
         for (size_t i = 0; (i = xr_next_difference(usual, other, i, pixels)) < pixels; i++) {
             checker->shuffled[i] |= (uint8_t)(xr_colors_differ(usual + 4 * i, other + 4 * i) << class);

@@ -95,8 +95,14 @@ xr_replay *xr_replay_edited(xr_task *task, const xr_replay *replay, const xr_com
     edited->commands = commands;
     edited->count = count;
     edited->actions = XR_NEW_ARRAY(task, xr_action, count);
+    edited->copies_once = true;
+    bool *filled = XR_NEW_ARRAY(task, bool, replay->frame->resources->textures.count);
     for (size_t i = 0; i < count; i++) {
         edited->actions[i] = action_of(edited, &commands[i]);
+        if (commands[i].kind == XR_COMMAND_COPY) {
+            edited->copies_once &= !filled[commands[i].copy->texture];
+            filled[commands[i].copy->texture] = true;
+        }
     }
     return edited;
 }
@@ -181,6 +187,19 @@ void *xr_run_tool(xr_subject subject, xr_tool *tool, const void *options, xrast_
 void xr_replay_draw(xr_replay *replay, const xr_command *commands, size_t count)
 {
     xr_runner_run(replay->task, replay->runner, commands, count, NULL);
+}
+
+void xr_replay_draw_again(xr_replay *replay, const xr_command *commands, size_t count)
+{
+    xr_runner_rewind(replay->runner);
+    for (const xr_command *command = commands; command < commands + count; command++) {
+        if (!command->view->light || !replay->copies_once) {
+            xr_replay_submit(replay, command);
+        } else if (command->kind == XR_COMMAND_COPY) {
+            xr_runner_recall(replay->runner, command);
+        }
+    }
+    xr_replay_finish(replay);
 }
 
 void xr_replay_submit(xr_replay *replay, const xr_command *command)

@@ -35,6 +35,7 @@ typedef struct xr_replay {
     const xr_command *commands; /* The frame's, up to the last draw that was asked for. */
     xr_action *actions;         /* One for each of those. */
     size_t count;
+    bool copies_once; /* No texture is filled twice, so each keeps what the last run gave it. */
 
     uint32_t threads;
     xrast_context *context;
@@ -78,6 +79,10 @@ void *xr_run_tool(xr_subject subject, xr_tool *tool, const void *options, xrast_
 
 /* Draws some of the frame's commands, or edited copies of them, from the start. */
 void xr_replay_draw(xr_replay *replay, const xr_command *commands, size_t count);
+
+/* The same for the frame's commands in another order, once they have been drawn. It keeps the shadow map if
+ * it can, since no order changes that. */
+void xr_replay_draw_again(xr_replay *replay, const xr_command *commands, size_t count);
 
 /* Goes on with one more. Call xr_replay_finish before reading a target. */
 void xr_replay_submit(xr_replay *replay, const xr_command *command);

@@ -15,7 +15,7 @@
 enum {
     ROUND_BYTES = 128 << 20, /* for the records of all the bands of a round */
     MOST_BANDS = 64,
-    MOST_BAND_BYTES = 16 << 20,
+    MOST_BAND_BYTES = 16 << 20,  /* unless its records have details, which are ten times as large */
     LEAST_BAND_PIXELS = 1 << 14, /* A smaller band is not worth a thread. */
     USUAL_RECORDS = 3,           /* for each sample, as a first guess */
     MOST_PENDING = 4096,         /* commands that wait with their own copy of their uniforms */
@@ -70,6 +70,7 @@ typedef struct tracer {
     xr_replay *replay;
     xr_trace_desc desc;
     size_t count, last_copy; /* of commands; those before the last copy must really be drawn */
+    bool has_textures;       /* A round has made all those copies, and they hold for the rest. */
     xrast_target_desc format;
     xrast_target *canvas; /* The bands share it. */
     uint32_t threads;
@@ -252,8 +253,11 @@ static size_t gather_pending(tracer *trace, xr_task *scratch, size_t first)
             }
             XR_PUSH(trace->task, trace->pending, next);
         }
-        if (i < trace->last_copy) {
+        if (!trace->has_textures && i < trace->last_copy) {
             xr_replay_submit(replay, command);
+            trace->has_textures = replay->copies_once && i + 1 == trace->last_copy;
+        } else if (command->kind == XR_COMMAND_COPY) {
+            xr_runner_recall(replay->runner, command);
         }
     }
     return i;
@@ -518,7 +522,8 @@ static void trace_rounds(tracer *trace)
     const size_t samples = trace->format.samples;
     const size_t record_size =
         sizeof(uint32_t) + sizeof(record) + (trace->desc.details ? sizeof(xr_event_details) : 0);
-    const size_t most_room = smaller(ROUND_BYTES / trace->most_bands, MOST_BAND_BYTES) / record_size;
+    const size_t most_bytes = trace->desc.details ? ROUND_BYTES / 2 : MOST_BAND_BYTES;
+    const size_t most_room = smaller(ROUND_BYTES / trace->most_bands, most_bytes) / record_size;
     set_room(trace, smaller(most_room, 16 * samples * (total + 64)));
     const size_t watched = trace->watched_above[trace->desc.area.height];
     const size_t share = watched / trace->threads + STRIP * (size_t)trace->desc.area.width;

@@ -111,6 +111,9 @@ void xr_runner_rewind(xr_runner *runner);
 bool xr_runner_submit(xr_runner *runner, const xr_command *command, xrast_draw_stats *stats,
                       xrast_diagnostics *diagnostics);
 
+/* In place of a copy whose texture still holds what an earlier run copied: later draws sample that. */
+void xr_runner_recall(xr_runner *runner, const xr_command *copy);
+
 /* What xr_runner_submit would now give xrast_draw. The bindings last until the runner's next draw. */
 xrast_draw_desc xr_runner_describe(xr_runner *runner, const xr_command *draw);
 

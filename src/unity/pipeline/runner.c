@@ -225,14 +225,18 @@ static bool draw(xr_runner *runner, const xr_command *command, xrast_draw_stats 
     return xrast_draw(runner->context, xr_runner_target(runner, command->view->target), &desc, diagnostics);
 }
 
+void xr_runner_recall(xr_runner *runner, const xr_command *copy)
+{
+    runner->captured[copy->copy->capture->capture - 1] = runner->textures[copy->copy->texture];
+    runner->epoch++;
+}
+
 static bool copy(xr_runner *runner, const xr_command *command, xrast_diagnostics *diagnostics)
 {
     const xr_view *view = command->view;
-    xrast_texture *texture = runner->textures[command->copy->texture];
-    runner->captured[command->copy->capture->capture - 1] = texture;
-    runner->epoch++;
+    xr_runner_recall(runner, command);
     return xrast_copy(runner->context, xr_runner_target(runner, view->target), view->area.x, view->area.y,
-                      texture, diagnostics);
+                      runner->textures[command->copy->texture], diagnostics);
 }
 
 bool xr_runner_submit(xr_runner *runner, const xr_command *command, xrast_draw_stats *stats,
