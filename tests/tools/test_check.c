@@ -167,6 +167,10 @@ static const struct {
                CARD("room", 0, 50, 40, "#00ff00", 2000, ON_MARKS)),
      "stencil-unrelated-writer room 16;stencil-shared room 100;"},
 
+    {TWO_LAYERS("{'shader': 'unlit', 'state': '" BLEND "', 'properties': {'_Color': '#ffffff00'}}"),
+     "transparent-writes-depth layers 40;"},
+    {TWO_LAYERS("{'shader': 'unlit', 'state': 'Blend DstColor Zero', 'properties': {'_Color': '#ffffff00'}}"),
+     ""},
     {CARDS(CARD("glow", -10, 5, 20, "#400000", 3000, "Blend One One") FIGURE("far", 9, 3001, GLASS)),
      "transparent-writes-depth glow 40;"},
     {CARDS(WALL(5, 2999, "ColorMask 0") CARD("pane", -10, 5, 20, "#ff000080", 3000, GLASS)

@@ -125,13 +125,14 @@ static void blame(xr_inspection *look, const xr_history *pixel, const xr_action 
 static void blame_test(xr_inspection *look, const xr_history *pixel, const result *ours, const result *theirs)
 {
     const double rounding = 2 * ((double)ours->slack + theirs->slack);
-    const xr_action *writer = ours->depth_writer ? ours->depth_writer : theirs->depth_writer;
+    const bool meets_other_depth = fabs(ours->stored_depth - theirs->stored_depth) > rounding;
+    const bool has_one_rival = ours->depth_writer == theirs->depth_writer;
     if (ours->outcome == XRAST_OUTCOME_DISCARDED || theirs->outcome == XRAST_OUTCOME_DISCARDED) {
         blame(look, pixel, ours->draw, COLOR);
-    } else if (fabs(ours->depth - theirs->depth) > rounding && ours->depth_writer == theirs->depth_writer) {
+    } else if (meets_other_depth && has_one_rival) {
+        blame(look, pixel, ours->depth_writer, DEPTH);
+    } else if (fabs(ours->depth - theirs->depth) > rounding) {
         blame(look, pixel, ours->draw, DEPTH);
-    } else if (fabs(ours->stored_depth - theirs->stored_depth) > rounding) {
-        blame(look, pixel, writer, DEPTH);
     }
 }
 

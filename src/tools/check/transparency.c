@@ -9,8 +9,11 @@ enum { ALPHA = 3, CLEAR_ALPHA = 2, OPAQUE_ALPHA = 250 };
 
 static bool is_clear_texel(const xr_event *event)
 {
-    return !xr_is_written(event) ||
-           (event->source[ALPHA] <= CLEAR_ALPHA && !xr_colors_differ(event->color_before, event->color));
+    const xrast_blend_equation *blend = &event->by->state.blend.color;
+    const bool heeds_alpha =
+        blend->source == XRAST_FACTOR_SRC_ALPHA || blend->destination == XRAST_FACTOR_ONE_MINUS_SRC_ALPHA;
+    return !xr_is_written(event) || (heeds_alpha && event->source[ALPHA] <= CLEAR_ALPHA &&
+                                     !xr_colors_differ(event->color_before, event->color));
 }
 
 /* A sum or a product lets the background through whatever its alpha. */
