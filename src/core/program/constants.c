@@ -101,7 +101,7 @@ static bool fold_stage(const xr_stage *stage, const xr_uniform_values *uniforms,
             found = constant(xr_bits_of(uniforms->numbers[instruction->detail]));
         } else if (!xr_is_pure(instruction->op)) {
             found = fold_other(stage, instruction, uniforms, inputs);
-        } else if (differs[operands[0]] || differs[operands[1]] || differs[operands[2]]) {
+        } else if (differs[operands[0]] | differs[operands[1]] | differs[operands[2]]) {
             found = fold_pure(instruction, &constants);
         } else {
             differs[i] = false;
@@ -109,7 +109,7 @@ static bool fold_stage(const xr_stage *stage, const xr_uniform_values *uniforms,
         }
         const bool kind_differs = found.kind != constants.kinds[i];
         any_kind_differs |= kind_differs;
-        differs[i] = kind_differs || found.bits != constants.bits[i];
+        differs[i] = kind_differs | (found.bits != constants.bits[i]);
         constants.kinds[i] = (uint8_t)found.kind;
         constants.bits[i] = found.bits;
     }
