@@ -130,7 +130,7 @@ TASK_TEST(a_clear_of_colour_hides_what_it_covers)
 TASK_TEST(a_loop_that_does_not_end_fails_the_frame_even_if_it_is_hidden)
 {
     canvas on = canvas_create(task, _i, 1, 1);
-    use_hlsl(&on, TINTED("while (p.x > 0) p.x += color.a;"));
+    use_hlsl(&on, TINTED("float x = p.x; while (x > 0) x += color.a; p.x = x;"));
     set_color(&on, 1, 1, 1, 1);
     bool done = xrast_draw(on.context, on.target, &on.draw, task->diagnostics);
     use_hlsl(&on, TINTED(""));
