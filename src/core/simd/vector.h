@@ -331,18 +331,6 @@ XR_INLINE f32v f_saturate(f32v a)
     return f_clamp(a, f_splat(0), f_splat(1));
 }
 
-/* The entry for the low byte of each lane. */
-XR_INLINE u32v look_up_bytes(const uint16_t table[256], u32v bytes)
-{
-    uint32_t words[LANES];
-    u_store(words, bytes & 255);
-    XR_UNROLL
-    for (size_t lane = 0; lane < LANES; lane++) {
-        bytes[lane] = table[words[lane]];
-    }
-    return bytes;
-}
-
 /* Lane i of each quad of vector j changes places with lane j of vector i. */
 XR_INLINE void transpose_quads(u32v rows[4])
 {
@@ -386,12 +374,5 @@ XR_INLINE void scatter_records(uint32_t *first, size_t stride, u32v fields[4])
         store_quads(to, fields[k]);
     }
 }
-
-#ifndef XR_HAS_GATHER
-XR_INLINE u32v gather_words(const uint32_t *table, u32v indices)
-{
-    return (u32v){table[indices[0]], table[indices[1]], table[indices[2]], table[indices[3]]};
-}
-#endif
 
 #endif

@@ -65,7 +65,6 @@ XR_INLINE f32v doubles_to_float(const f64h sides[2])
 #if defined(XR_CORE_SIMD_X86_H) && LANES > 4
 #define XR_HAS_NARROWING
 
-X86_BINARY(u32v, shuffle_bytes, shuffle_epi8)
 X86_BINARY(i16v, i16_mul_rounded, mulhrs_epi16)
 
 XR_INLINE i16v narrow_floats(f32v a, f32v b)

@@ -103,27 +103,17 @@ XR_INLINE void store_quads(void *const to[QUADS], u32v value)
 
 #if LANES > 4
 #define XR_HAS_BYTE_SHUFFLE
-#define XR_HAS_GATHER
 #define XR_HAS_ROUNDING
 #define XR_HAS_INTEGER_MIN_MAX
 
 X86_BINARY(i32v, i_min, min_epi32)
 X86_BINARY(i32v, i_max, max_epi32)
-X86_BINARY(u32v, x86_shuffle_bytes, shuffle_epi8)
+X86_BINARY(u32v, shuffle_bytes, shuffle_epi8)
 
 XR_INLINE u16v byte_in_halves(u32v a, uint32_t byte)
 {
-    return (u16v)x86_shuffle_bytes(a, EVERY_QUAD(u32v, 0, 0x40004, 0x80008, 0xC000C) +
-                                          (0x80008000U + byte * 0x10001));
-}
-
-XR_INLINE u32v gather_words(const uint32_t *table, u32v indices)
-{
-#if LANES == 16
-    return (u32v)_mm512_i32gather_epi32((__m512i)indices, table, 4);
-#else
-    return (u32v)_mm256_i32gather_epi32((const int *)table, (__m256i)indices, 4);
-#endif
+    return (u16v)shuffle_bytes(a, EVERY_QUAD(u32v, 0, 0x40004, 0x80008, 0xC000C) +
+                                      (0x80008000U + byte * 0x10001));
 }
 
 #if LANES == 16
