@@ -7,7 +7,7 @@
 /* The allocation's own address is kept just before the aligned one. */
 void *xr_aligned_alloc(size_t size)
 {
-    const size_t alignment = size >= XR_HUGE_PAGE ? XR_HUGE_PAGE : XR_CACHE_LINE;
+    const size_t alignment = size >= XR_HUGE_PAGE ? XR_HUGE_PAGE : 2 * XR_CACHE_LINE;
     const size_t padded = (size + alignment - 1) / alignment * alignment;
     char *whole = size <= PTRDIFF_MAX ? xr_malloc(padded + alignment) : NULL;
     if (!whole) {

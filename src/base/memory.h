@@ -13,7 +13,8 @@ void *xr_calloc(size_t count, size_t size);
 void *xr_realloc(void *memory, size_t size);
 void xr_free(void *memory);
 
-/* For pixels and vectors: not cleared, and aligned to a cache line at least. Freeing accepts NULL. */
+/* For pixels and vectors: not cleared, and aligned to the pair of cache lines that a CPU fetches together.
+ * Freeing accepts NULL. */
 void *xr_aligned_alloc(size_t size);
 void xr_aligned_free(void *memory);
 
