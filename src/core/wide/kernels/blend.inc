@@ -177,6 +177,17 @@ XR_INLINE bool are_full_stamps(const blending *job)
     return mask_bits(i_equal((i32v)all, (i32v)u_splat(RECORD_PIXELS))) == ALL_LANES;
 }
 
+XR_INLINE void replace_full_stamps(const tile *t, const blending *job, size_t word)
+{
+    const stamp_record *const records = job->records;
+    const uint32_t *const packed = job->packed + word * PACKED_STRIDE;
+    uint32_t *const plane = t->colors[word] + job->sample * XR_TILE_PIXELS;
+    for (size_t i = 0; i < BATCH_STAMPS; i++) {
+        copy_lanes(plane + record_stamp(records[i]) * XR_STAMP_PIXELS, packed + i * XR_STAMP_PIXELS,
+                   XR_STAMP_PIXELS);
+    }
+}
+
 static void blend_plane(const tile *t, const blending *job)
 {
     if (t->shading.call->blend.kind == XR_BLEND_HALVES) {
@@ -187,7 +198,8 @@ static void blend_plane(const tile *t, const blending *job)
         if (!job->spreads) {
             blend_by_kind(t, job, word, ONE_COLOR);
         } else if (are_full_stamps(job)) {
-            blend_by_kind(t, job, word, FULL_STAMPS);
+            t->shading.call->hides_earlier ? replace_full_stamps(t, job, word)
+                                           : blend_by_kind(t, job, word, FULL_STAMPS);
         } else {
             blend_by_kind(t, job, word, SPREAD_COLORS);
         }

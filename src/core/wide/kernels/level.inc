@@ -237,20 +237,30 @@ XR_INLINE int32_t level_of_span(const sample_request *request, float span, float
     return level;
 }
 
-/* The bits of the most that a quad's step across or down differs from these, for one coordinate. As integers,
+/* The bits of how far the steps across and down of two vectors of quads are from the usual ones. As integers,
  * NaNs are the largest of all. */
-XR_INLINE i32v farthest_steps(const uint32_t *values, size_t lanes, float across, float down)
+XR_INLINE i32v strays_of(const uint32_t *values, size_t first_at, size_t second_at, f32v usual)
 {
-    const f32v usual = EVERY_QUAD(f32v, across, down, across, down);
-    i32v most = i_splat(0);
-    for (size_t at = 0; at < lanes; at += 2 * LANES) {
-        /* The last vector ends with the last lane, and so may overlap others. */
-        const f32v first = f_load(values + (at + LANES < lanes ? at : lanes - LANES));
-        const f32v second = f_load(values + (at + 2 * LANES < lanes ? at + LANES : lanes - LANES));
-        const f32v steps = QUAD_SHUFFLE(first, second, 1, 2, 5, 6) - QUAD_SHUFFLE(first, second, 0, 0, 4, 4);
-        most = i_max(most, (i32v)f_abs(steps - usual));
+    const f32v first = f_load(values + first_at), second = f_load(values + second_at);
+    return (i32v)f_abs(QUAD_SHUFFLE(first, second, 1, 2, 5, 6) - QUAD_SHUFFLE(first, second, 0, 0, 4, 4) -
+                       usual);
+}
+
+/* For each coordinate. The last two vectors end with the last lane, and so may overlap others. */
+XR_INLINE void find_farthest_steps(const uint32_t *const values[2], size_t lanes, const float across[2],
+                                   const float down[2], i32v farthest[2])
+{
+    f32v usual[2];
+    EACH_OF (2, k) {
+        usual[k] = EVERY_QUAD(f32v, across[k], down[k], across[k], down[k]);
+        farthest[k] =
+            strays_of(values[k], lanes < 2 * LANES ? 0 : lanes - 2 * LANES, lanes - LANES, usual[k]);
     }
-    return most;
+    for (size_t at = 0; at + 2 * LANES < lanes; at += 2 * LANES) {
+        EACH_OF (2, k) {
+            farthest[k] = i_max(farthest[k], strays_of(values[k], at, at + LANES, usual[k]));
+        }
+    }
 }
 
 static bool find_common_automatic_level(const sample_request *request, int32_t *level)
@@ -263,8 +273,8 @@ static bool find_common_automatic_level(const sample_request *request, int32_t *
     EACH_OF (2, k) {
         across[k] = xr_float_of(values[k][middle + 1]) - xr_float_of(values[k][middle]);
         down[k] = xr_float_of(values[k][middle + 2]) - xr_float_of(values[k][middle]);
-        farthest[k] = farthest_steps(values[k], request->lanes, across[k], down[k]);
     }
+    find_farthest_steps(values, request->lanes, across, down, farthest);
     *level = level_of_span(request,
                            unrounded_span((const float[]){across[0] * top->width, across[1] * top->height},
                                           (const float[]){down[0] * top->width, down[1] * top->height}),

@@ -167,16 +167,14 @@ XR_INLINE f32v out_of_65535(u32v number)
 }
 
 /* `sums` are out of 255 * 256, two to a lane. */
-XR_INLINE void store_channels(const u16v *sums, size_t lanes, uint32_t *low, uint32_t *high)
+XR_INLINE void store_channels(u16v sums, size_t at, uint32_t *low, uint32_t *high)
 {
-    for (size_t at = 0; at < lanes && (low || high); at += LANES, sums++) {
-        const u32v values = (u32v)(*sums + ((*sums + 128) >> 8));
-        if (low) {
-            f_store(low + at, out_of_65535(values & 0xFFFFU));
-        }
-        if (high) {
-            f_store(high + at, out_of_65535(values >> 16));
-        }
+    const u32v values = (u32v)(sums + ((sums + 128) >> 8));
+    if (low) {
+        f_store(low + at, out_of_65535(values & 0xFFFFU));
+    }
+    if (high) {
+        f_store(high + at, out_of_65535(values >> 16));
     }
 }
 
@@ -214,9 +212,11 @@ static void filter_bytes(const sample_request *request, const level_texels *texe
     case LARGER_LEVEL: sum_bytes(request, texels, LARGER_LEVEL, sums); break;
     case SMALLER_LEVEL: sum_bytes(request, texels, SMALLER_LEVEL, sums); break;
     }
-    if (texels->role != LARGER_LEVEL) {
-        store_channels(sums[0], request->lanes, channels[0], channels[2]);
-        store_channels(sums[1], request->lanes, channels[1], channels[3]);
+    uint32_t *const out[] = {channels[0], channels[1], channels[2], channels[3]};
+    for (size_t at = 0, end = texels->role == LARGER_LEVEL ? 0 : request->lanes; at < end; at += LANES) {
+        EACH_OF (2, pair) {
+            store_channels(sums[pair][at / LANES], at, out[pair], out[pair + 2]);
+        }
     }
 }
 
