@@ -15,10 +15,18 @@ _Static_assert(5LL * XRAST_MAX_SIDE * XRAST_MAX_SIDE < INT_MAX, "stb counts the 
 /* stb's hooks take no context. */
 static _Thread_local const xr_deflated *current_stream;
 
-/* stb frees the result. */
+/* The copy that stb has been given, until it frees it. It forgets to if its next allocation fails. */
+static _Thread_local uint8_t *stream_copy;
+
+static void release(void *memory)
+{
+    stream_copy = memory == stream_copy ? NULL : stream_copy;
+    xr_aligned_free(memory);
+}
+
 static uint8_t *copy_stream(int *size)
 {
-    uint8_t *stream = xr_aligned_alloc(xr_deflated_size(current_stream));
+    uint8_t *stream = stream_copy = xr_aligned_alloc(xr_deflated_size(current_stream));
     if (stream) {
         xr_deflated_copy(current_stream, stream);
     }
@@ -37,7 +45,7 @@ static uint32_t crc_of(const uint8_t *bytes, int size)
 #define STB_IMAGE_WRITE_STATIC
 #define STBIW_MALLOC(size) xr_aligned_alloc((size_t)(size))
 #define STBIW_REALLOC(memory, size) NULL /* Only the deflate that we replace grows a block. */
-#define STBIW_FREE(memory) xr_aligned_free(memory)
+#define STBIW_FREE(memory) release(memory)
 #define STBIW_ZLIB_COMPRESS(rows, size, stream_size, level) copy_stream(stream_size)
 #define STBIW_CRC32(bytes, size) crc_of(bytes, size)
 #include <stb_image_write.h>
@@ -60,6 +68,8 @@ bool xr_stb_write_png(const xr_stb_job *job)
 {
     force_no_filter();
     current_stream = job->stream;
-    return stbi_write_png_to_func(job->take, job->data, (int)job->width, (int)job->height, (int)job->channels,
-                                  job->pixels, (int)job->stride) != 0;
+    const bool written = stbi_write_png_to_func(job->take, job->data, (int)job->width, (int)job->height,
+                                                (int)job->channels, job->pixels, (int)job->stride) != 0;
+    release(stream_copy);
+    return written;
 }
