@@ -5,11 +5,14 @@
 #include "base/os.h"
 
 /* The allocation's own address is kept just before the aligned one. */
-void *xr_aligned_alloc(size_t size)
+static void *allocate(size_t size, bool zeroed)
 {
     const size_t alignment = size >= XR_HUGE_PAGE ? XR_HUGE_PAGE : 2 * XR_CACHE_LINE;
     const size_t padded = (size + alignment - 1) / alignment * alignment;
-    char *whole = size <= PTRDIFF_MAX ? xr_malloc(padded + alignment) : NULL;
+    if (size > PTRDIFF_MAX) {
+        return NULL;
+    }
+    char *whole = zeroed ? xr_calloc(1, padded + alignment) : xr_malloc(padded + alignment);
     if (!whole) {
         return NULL;
     }
@@ -20,6 +23,16 @@ void *xr_aligned_alloc(size_t size)
         xr_os_advise_huge(memory, padded);
     }
     return memory;
+}
+
+void *xr_aligned_alloc(size_t size)
+{
+    return allocate(size, false);
+}
+
+void *xr_aligned_calloc(size_t size)
+{
+    return allocate(size, true);
 }
 
 void xr_aligned_free(void *memory)

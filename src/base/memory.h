@@ -16,6 +16,7 @@ void xr_free(void *memory);
 /* For pixels and vectors: not cleared, and aligned to the pair of cache lines that a CPU fetches together.
  * Freeing accepts NULL. */
 void *xr_aligned_alloc(size_t size);
+void *xr_aligned_calloc(size_t size); /* The same, but zeros. */
 void xr_aligned_free(void *memory);
 
 /* A copy with a 0 byte after it, for the results that a public call's caller releases with libc's free. */

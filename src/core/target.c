@@ -67,13 +67,13 @@ static void report_too_large(const xrast_target_desc *desc, bool is_past_limit,
                             : "and memory ran out");
 }
 
-/* The buffers are not cleared. */
+/* The buffers are zeros. Fresh pages are left for the threads that draw to touch first. */
 static xrast_target *allocate(const xrast_target_desc *desc, xrast_diagnostics *diagnostics)
 {
     const sizes of = sizes_of(desc);
     const bool is_past_limit = of.total_bytes > XRAST_MAX_TARGET_BYTES;
     const bool fits = !is_past_limit && (size_t)of.total_bytes == of.total_bytes;
-    uint32_t *words = fits ? xr_aligned_alloc((size_t)of.total_bytes) : NULL;
+    uint32_t *words = fits ? xr_aligned_calloc((size_t)of.total_bytes) : NULL;
     xrast_target *target = words ? xr_malloc(sizeof *target) : NULL;
     if (!target) {
         xr_aligned_free(words);
@@ -95,25 +95,15 @@ static xrast_target *allocate(const xrast_target_desc *desc, xrast_diagnostics *
 }
 
 /* The loop of fixed length is one that any compiler turns into vectors. */
-static void fill_planes(uint32_t *words, size_t count, size_t stride, uint32_t value)
+static void start_far(xrast_target *target)
 {
-    for (size_t first = 0; first < count; first += stride) {
+    const uint32_t far = xrast_depth_far(&target->desc);
+    const size_t count = far ? (size_t)sizes_of(&target->desc).plane_words : 0;
+    for (uint32_t *tile = target->depth; tile < target->depth + count; tile += XR_TILE_PIXELS) {
         for (size_t i = 0; i < XR_TILE_PIXELS; i++) {
-            words[first + i] = value;
+            tile[i] = far;
         }
     }
-}
-
-static void start_clear(xrast_target *target)
-{
-    const sizes of = sizes_of(&target->desc);
-    const size_t words = (size_t)of.plane_words;
-    fill_planes(target->depth, words, XR_TILE_PIXELS, xrast_depth_far(&target->desc));
-    fill_planes(target->stencil, words * (of.depth_planes - 1), XR_TILE_PIXELS, 0);
-    for (uint32_t i = 0; i < of.color_planes; i++) {
-        fill_planes(target->colors[i], words, (size_t)target->desc.samples * XR_TILE_PIXELS, 0);
-    }
-    memset(target->is_split, 0, (size_t)(of.stamps + of.picture_bytes));
 }
 
 xrast_target *xrast_target_create_from(const xrast_target_desc *desc, xrast_diagnostics *diagnostics)
@@ -125,7 +115,7 @@ xrast_target *xrast_target_create_from(const xrast_target_desc *desc, xrast_diag
     complete.samples = desc->samples ? desc->samples : 1;
     xrast_target *target = allocate(&complete, diagnostics);
     if (target) {
-        start_clear(target);
+        start_far(target);
     }
     return target;
 }

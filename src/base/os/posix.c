@@ -308,6 +308,24 @@ static void *run_thread(void *data)
     return NULL;
 }
 
+/* Linux often queues a new thread behind its parent, and takes milliseconds to move it to an idle core. That
+ * is as long as a frame. So the thread is pushed off this core at once, and then left free again. */
+static void move_off_this_core(pthread_t thread)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    const int core = sched_getcpu();
+    if (core >= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        cpu_set_t others = allowed;
+        CPU_CLR((size_t)core, &others);
+        pthread_setaffinity_np(thread, sizeof others, &others);
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+    }
+#else
+    (void)thread;
+#endif
+}
+
 xr_thread *xr_thread_start(void (*body)(void *data), void *data, size_t stack_size)
 {
     xr_thread *thread = xr_malloc(sizeof *thread);
@@ -324,8 +342,10 @@ xr_thread *xr_thread_start(void (*body)(void *data), void *data, size_t stack_si
     pthread_attr_destroy(&attributes);
     if (!started) {
         xr_free(thread);
+        return NULL;
     }
-    return started ? thread : NULL;
+    move_off_this_core(thread->handle);
+    return thread;
 }
 
 void xr_thread_join(xr_thread *thread)

@@ -5,12 +5,16 @@
 
 #include <limits.h>
 #include <stdatomic.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/png/filter.h"
 #include "base/zlib/checksum.h"
 
 _Static_assert(5LL * XRAST_MAX_SIDE * XRAST_MAX_SIDE < INT_MAX, "stb counts the bytes of a file in an int");
+
+/* The rows that stb gathers go unread, so they may overlap, which keeps them in the cache. */
+enum { UNREAD_STRIDE = 1 };
 
 /* stb's hooks take no context. */
 static _Thread_local const xr_deflated *current_stream;
@@ -34,6 +38,15 @@ static uint8_t *copy_stream(int *size)
     return stream;
 }
 
+/* Until it knows the stream's size, stb has nothing to move but rows for the hook, which reads none of them.
+ */
+static void move_bytes(void *to, const void *from, size_t size)
+{
+    if (stream_copy) {
+        memmove(to, from, size);
+    }
+}
+
 static uint32_t crc_of(const uint8_t *bytes, int size)
 {
     xr_crc_table table;
@@ -46,6 +59,7 @@ static uint32_t crc_of(const uint8_t *bytes, int size)
 #define STBIW_MALLOC(size) xr_aligned_alloc((size_t)(size))
 #define STBIW_REALLOC(memory, size) NULL /* Only the deflate that we replace grows a block. */
 #define STBIW_FREE(memory) release(memory)
+#define STBIW_MEMMOVE(to, from, size) move_bytes(to, from, (size_t)(size))
 #define STBIW_ZLIB_COMPRESS(rows, size, stream_size, level) copy_stream(stream_size)
 #define STBIW_CRC32(bytes, size) crc_of(bytes, size)
 #include <stb_image_write.h>
@@ -69,7 +83,7 @@ bool xr_stb_write_png(const xr_stb_job *job)
     force_no_filter();
     current_stream = job->stream;
     const bool written = stbi_write_png_to_func(job->take, job->data, (int)job->width, (int)job->height,
-                                                (int)job->channels, job->pixels, (int)job->stride) != 0;
+                                                (int)job->channels, job->pixels, UNREAD_STRIDE) != 0;
     release(stream_copy);
     return written;
 }

@@ -7,7 +7,6 @@
 typedef struct xr_stb_job {
     size_t width, height, channels;
     const uint8_t *pixels;
-    size_t stride;
     const xr_deflated *stream; /* The same rows, filtered and compressed. */
     /* Gets the whole file, at once. */
     void (*take)(void *data, void *file, int size);

@@ -16,7 +16,7 @@
 typedef struct encoder {
     const xrast_png_desc *desc;
     xr_stb_job job;
-    size_t row_size, sparseness;
+    size_t stride, row_size, sparseness;
     uint8_t *row_pairs; /* For each worker, two rows of zeros with slack on both sides. */
     /* The file is written to the path or, if there is none, copied for the caller. */
     const char *path;
@@ -67,7 +67,7 @@ static void drop_alpha(const uint8_t *rgba, uint8_t *rgb, size_t count)
 
 static void fetch_row(const encoder *state, size_t y, uint8_t *row)
 {
-    const uint8_t *pixels = state->job.pixels + y * state->job.stride;
+    const uint8_t *pixels = state->job.pixels + y * state->stride;
     if (state->desc->format == XRAST_PNG_RGB_FROM_RGBA) {
         drop_alpha(pixels, row, state->job.width);
     } else {
@@ -120,7 +120,7 @@ static void encode_task(xr_task *task, void *data)
     *job = (xr_stb_job){(size_t)desc->width, (size_t)desc->height, count_channels(task, desc->format),
                         desc->pixels,        .take = take_file,    .data = state};
     state->row_size = job->width * job->channels;
-    job->stride = desc->format == XRAST_PNG_RGB_FROM_RGBA ? 4 * job->width : state->row_size;
+    state->stride = desc->format == XRAST_PNG_RGB_FROM_RGBA ? 4 * job->width : state->row_size;
     const size_t size = (1 + state->row_size) * job->height;
     const uint32_t workers = xr_deflate_workers(desc->threads, size);
     state->row_pairs = xr_alloc(task, workers, 2 * padded_row_size(state));

@@ -28,15 +28,4 @@ void xr_deflated_copy(const xr_deflated *deflated, uint8_t *stream);
 /* The stream of one byte or more, made on the calling thread. */
 uint8_t *xr_deflate_bytes(xr_task *task, const uint8_t *bytes, size_t size, size_t *stream_size);
 
-/* Until its one caller has moved to xr_deflate_bytes. */
-typedef struct xr_deflater {
-    xr_task *task;
-    size_t size;
-} xr_deflater;
-#define xr_deflater_create(task, pool, size, pixel_size) ((void)(pool), &(xr_deflater){task, size})
-static inline uint8_t *xr_deflate(xr_deflater *deflater, const uint8_t *bytes, size_t *stream_size)
-{
-    return xr_deflate_bytes(deflater->task, bytes, deflater->size, stream_size);
-}
-
 #endif
