@@ -432,6 +432,24 @@ START_TEST(offers_only_a_fix_that_passes_its_trial)
 }
 END_TEST
 
+/* The queue alone would bring the note double-blend, since the cube's two sides are both drawn. */
+START_TEST(a_fix_also_mends_the_double_blend_that_it_would_bring)
+{
+    xrast_scene *scene = load_cards(CARDS(
+        WALL(5, 2000, "") "{'name': 'ray', 'mesh': 'cube', 'position': [-10, 0, 12], 'scale': 4, 'material': "
+                          "{'shader': 'unlit', 'queue': 1999, 'properties': {'_Color': '#0000ff80'}, "
+                          "'state': 'Cull Off ZTest Greater " GLASS "'}},"));
+    xrast_findings *findings = check(scene);
+    const xrast_finding *finding = find(findings, "occluder-drawn-later");
+    ck_assert_uint_eq(finding->set_count, 6);
+    ck_assert_str_eq(finding->sets[0], "ray.queue=2001");
+    ck_assert_str_eq(finding->sets[4], "ray.Stencil.Comp=NotEqual");
+    ck_assert_uint_eq(finding->fix_pixels, 16);
+    xrast_findings_destroy(findings);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
 static const struct {
     const char *scene, *json;
 } fixes_without_sets[] = {
@@ -508,6 +526,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, hidden_objects_are_noted_only_in_a_small_scene, 0, 2);
     tcase_add_loop_test(tests, each_id_has_a_scene_and_a_mended_twin, 0, ids);
     tcase_add_loop_test(tests, offers_only_a_fix_that_passes_its_trial, 0, XR_COUNT(fixes));
+    tcase_add_test(tests, a_fix_also_mends_the_double_blend_that_it_would_bring);
     tcase_add_loop_test(tests, gives_the_fixes_that_set_cannot_say_as_data, 0, XR_COUNT(fixes_without_sets));
     tcase_add_loop_test(tests, findings_do_not_depend_on_the_bands, 0, 2);
     tcase_add_test(tests, survives_running_out_of_memory);

@@ -18,8 +18,8 @@ typedef struct trial {
     const xr_action **was; /* For each of its actions, the same one in the original; or NULL. */
     uint8_t *mask;         /* The pixels to look at again. */
     uint64_t changed;
-    xr_span longest_change; /* of the runs of changed pixels */
-    const char *uncovered;  /* The id of a note on what the fix has brought into view, or NULL. */
+    xr_span longest_change;    /* of the runs of changed pixels */
+    const xr_tally *objection; /* The finding in the edited frame that ruled the fix out, or NULL. */
 } trial;
 
 /* Editing. */
@@ -259,15 +259,6 @@ static const char *signature_of(xr_task *task, const xr_tally *tally)
                      by_pass ? shading->pass->shader->source->path : "");
 }
 
-/* A warning's draw may have been invisible, so that these notes on its mesh had nothing to show them by. */
-static bool is_uncovered_note(const trial *test, const xr_tally *tally)
-{
-    const xr_rule *rule = tally->key.rule;
-    const xr_rule *mended = test->tally->key.rule;
-    return (rule == &xr_rule_double_blend || rule == &xr_rule_stencil_shared) &&
-           mended != &xr_rule_double_blend;
-}
-
 static bool leaves_only_old_findings(trial *test)
 {
     const xr_tallies *old = &test->original->tallies;
@@ -285,10 +276,8 @@ static bool leaves_only_old_findings(trial *test)
     for (size_t i = 0; i < edited->tallies.list.count; i++) {
         const xr_tally *tally = edited->tallies.list.items[i];
         if (!tally->dropped && !xr_map_get_name(&allowed, signature_of(test->task, tally))) {
-            if (!is_uncovered_note(test, tally)) {
-                return false;
-            }
-            test->uncovered = tally->key.rule->id;
+            test->objection = tally;
+            return false;
         }
     }
     return true;
@@ -403,11 +392,10 @@ static void offer(xr_task *keeper, const trial *test, xrast_finding *finding)
     for (size_t i = 0; i < fix->edit_count; i++) {
         sets[i] = xr_string_copy(keeper, test->sets[i]);
     }
-    finding->fix = xr_format(
-        keeper, "%s. That %s%s.", what,
-        test->changed ? xr_format(task, "changes %s", xr_pixel_count(test->original, test->changed))
-                      : "leaves the picture as it is",
-        test->uncovered ? xr_format(task, ", and brings the note %s into view", test->uncovered) : "");
+    finding->fix =
+        xr_format(keeper, "%s. That %s.", what,
+                  test->changed ? xr_format(task, "changes %s", xr_pixel_count(test->original, test->changed))
+                                : "leaves the picture as it is");
     finding->sets = sets;
     finding->set_count = fix->edit_count;
     finding->fix_pixels = test->changed;
@@ -422,6 +410,28 @@ static void offer(xr_task *keeper, const trial *test, xrast_finding *finding)
     }
 }
 
+/* An x-ray that a fix brings into view may overlap itself. The fix gets a second try with that mended too. */
+static void propose_with_single_blend(xr_proposals *fixes, const trial *test)
+{
+    const xr_tally *objection = test->objection;
+    if (!objection || objection->key.rule != &xr_rule_double_blend || test->fix->edit_count == 0) {
+        return;
+    }
+    const xr_tally twin = {.draw = test->was[objection->draw - test->replay->actions],
+                           .is_flagged = objection->is_flagged};
+    xr_proposals more = {.checker = fixes->checker};
+    if (twin.draw && test->tally->key.rule != &xr_rule_double_blend) {
+        xr_rule_double_blend.propose(&more, &twin);
+    }
+    xr_fix both = *test->fix;
+    const xr_fix *mend = more.list.items;
+    if (more.list.count > 0 && both.edit_count + mend->edit_count <= XR_MOST_EDITS) {
+        memcpy(both.edits + both.edit_count, mend->edits, mend->edit_count * sizeof *mend->edits);
+        both.edit_count += mend->edit_count;
+        *xr_propose(fixes) = both;
+    }
+}
+
 void xr_try_fixes(xr_task *keeper, xr_checker *checker, const xr_tally *tally, xrast_finding *finding)
 {
     xr_proposals fixes = {.checker = checker};
@@ -430,11 +440,14 @@ void xr_try_fixes(xr_task *keeper, xr_checker *checker, const xr_tally *tally, x
     }
     tally->key.rule->propose(&fixes, tally);
     xr_take_target(checker, tally->draw->command->view->target);
+    const size_t first_tries = fixes.list.count;
     for (size_t i = 0; i < fixes.list.count && !*finding->fix; i++) {
         xr_task scratch = xr_task_scratch(checker->task);
         trial test = {&scratch, checker, tally, .fix = &fixes.list.items[i]};
         if (passes(&test)) {
             offer(keeper, &test, finding);
+        } else if (i < first_tries) {
+            propose_with_single_blend(&fixes, &test);
         }
         xr_arena_destroy(scratch.arena);
     }
