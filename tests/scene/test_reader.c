@@ -13,7 +13,7 @@
 
 START_TEST(a_mesh_has_eight_uv_sets_of_four_components)
 {
-    char key[8] = "uvs";
+    char key[24] = "uvs";
     if (_i > 0) {
         snprintf(key, sizeof key, "uvs%d", _i + 1);
     }
