@@ -11,9 +11,10 @@ ZIG ?= zig
 # Unlike clang, zig forbids 512-bit vectors even in the functions that ask for AVX-512.
 ZIG_FLAGS_x86_64 := -mcpu=baseline+evex512
 
+# mingw's fortified functions would need a further library.
 windows:
 	$(MAKE) all BUILD=$(BUILD)/windows PACKAGES=$(PACKAGES) CC='$(WINDOWS_CC)' AR=llvm-ar \
-	    LDFLAGS='-fuse-ld=lld -L$(WINDOWS_LIBGCC)'
+	    LDFLAGS='-fuse-ld=lld -L$(WINDOWS_LIBGCC)' CFLAGS=$(call quote,$(filter-out -D_FORTIFY_SOURCE%,$(CFLAGS)))
 
 macos: macos-arm64 macos-x86_64
 

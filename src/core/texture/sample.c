@@ -136,8 +136,9 @@ static float filter_floats(const xrast_texture *texture, const neighbours levels
 {
     float sum = 0;
     for (int i = 0; i < 8; i++) {
-        const float weight = (float)levels[i / 4].weights[i % 4] / 256;
-        sum += weight == 0 ? 0 : weight * decode(texture, levels[i / 4].pairs, i % 4, channel);
+        const int level = i / 4, corner = i % 4;
+        const float weight = (float)levels[level].weights[corner] / 256;
+        sum += weight == 0 ? 0 : weight * decode(texture, levels[level].pairs, corner, channel);
     }
     return sum;
 }

@@ -18,7 +18,8 @@ static double modelled(const xrast_blend_state *state, const rgba source, const 
 {
     const xrast_blend_equation equation = channel == 3 ? state->alpha : state->color;
     const double s = source[channel], d = stored[channel];
-    const double c = round(state->constant[channel] * 255), constant_alpha = round(state->constant[3] * 255);
+    const double c = roundf(state->constant[channel] * 255),
+                 constant_alpha = roundf(state->constant[3] * 255);
     const double saturated = channel == 3 ? 255 : fmin(source[3], 255 - stored[3]);
     const double factors[] = {0,
                               255,

@@ -221,7 +221,7 @@ TASK_TEST(every_blend_state)
 
 START_TEST(every_half_and_what_lies_between_rounds_as_stated)
 {
-    for (uint16_t bits = 0; bits < XR_HALF_INFINITY; bits++) {
+    for (uint16_t bits = 0; bits < (uint16_t)XR_HALF_INFINITY; bits++) {
         const float value = xrast_half_to_float(bits);
         const float step = ldexpf(1, (bits >> 10 ? bits >> 10 : 1) - 25);
         expect(value == (float)((bits >> 10 ? 1024 : 0) + (bits & 1023)) * step, "half %X is not %a", bits,
