@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/trig.h"
 #include "tools/check/checker.h"
 
 /* Transparent objects this near each other, as a share of their distance, swap when the camera moves a
@@ -42,7 +43,7 @@ static double degrees_to_flip(const xr_action *a, const xr_action *b)
     const xr_vec3 none = {0};
     const double sine = xr_vec3_dot(xr_vec3_normalize(xr_vec3_subtract(second, first), none),
                                     xr_vec3_normalize(to_eye, none));
-    return asin(fmin(fabs(sine), 1)) * DEGREES_PER_RADIAN;
+    return xr_asin(fmin(fabs(sine), 1)) * DEGREES_PER_RADIAN;
 }
 
 static bool shares_queue(const xr_action *first, const xr_action *other)

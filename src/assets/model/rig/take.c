@@ -129,7 +129,8 @@ static double sample_curve(const xr_take_curve *curve, double seconds)
     switch (curve->ends[is_after]) {
     case XR_END_REPEAT: return sample_keys(curve, first->seconds + within);
     case XR_END_MIRROR:
-        return sample_keys(curve, fmod(laps, 2) == 0 ? first->seconds + within : last->seconds - within);
+        return sample_keys(curve,
+                           floor(laps / 2) * 2 == laps ? first->seconds + within : last->seconds - within);
     case XR_END_ADD_ON:
         return sample_keys(curve, first->seconds + within) + laps * ((double)last->value - first->value);
     case XR_END_KEEP_SLOPE: return end->value + (seconds - end->seconds) * end_slope(curve, is_after);
