@@ -21,7 +21,7 @@ for scene; do
         # Its frames take seconds.
         [ "$backend" != reference ] || length=--runs=1
         result=$("$xrast" bench "$scene" --backend "$backend" "$length" --json)
-        printf '%11s' "$(printf %s "$result" | sed -n 's/.*"median_ms": *\([0-9.]*\).*/\1/p')"
+        LC_ALL=C printf '%11.1f' "$(printf %s "$result" | sed -n 's/.*"median_ms": *\([0-9.]*\).*/\1/p')"
     done
 done
 echo
