@@ -308,7 +308,7 @@ int xr_os_write(const char *path, const void *bytes, size_t size)
     if (kind == XR_FILE_OTHER) {
         return write_and_close(open_existing(path, GENERIC_WRITE, 0), bytes, size);
     }
-    char real[XR_MAX_PATH];
+    char real[XR_MAX_PATH] = "";
     wide_path wide;
     if (!widen(xr_os_real_path(path, real) == 0 ? real : path, &wide)) {
         return last_error();
