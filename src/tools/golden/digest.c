@@ -18,14 +18,6 @@ static uint64_t mix(uint64_t hash, uint32_t word)
     return hash ^ hash >> 32;
 }
 
-static uint64_t mix_words(uint64_t hash, const uint32_t *words, size_t count)
-{
-    for (size_t i = 0; words && i < count; i++) {
-        hash = mix(hash, words[i]);
-    }
-    return hash;
-}
-
 uint32_t xr_numbers_digest(const float *numbers, size_t count)
 {
     uint64_t hash = 0;
@@ -78,19 +70,32 @@ static uint32_t stable_detail(const xrast_program *program, const xr_instruction
     return instruction->detail;
 }
 
-static uint64_t mix_stage(uint64_t hash, const xrast_program *program, const xr_stage *stage)
+/* A value is hashed by how it is made and not by its position, since the order of instructions that do not
+ * depend on each other varies with the C compiler that built xrast. */
+static uint64_t mix_stage(xr_task *task, uint64_t hash, const xrast_program *program, const xr_stage *stage)
 {
-    for (const xr_instruction *each = stage->code; each < stage->code + stage->count; each++) {
-        hash = mix_words(mix(mix(hash, each->op), stable_detail(program, each)), each->operands,
-                         XR_COUNT(each->operands));
+    xr_task scratch = xr_task_scratch(task);
+    uint32_t *values = XR_NEW_ARRAY(&scratch, uint32_t, stage->count);
+    for (uint32_t i = 0; i < stage->count; i++) {
+        const xr_instruction *each = &stage->code[i];
+        uint64_t value = mix(mix(each->op == XR_OP_LOAD ? hash : 0, each->op), stable_detail(program, each));
+        for (size_t k = 0; k < XR_COUNT(each->operands); k++) {
+            value = mix(value, values[each->operands[k]]);
+        }
+        values[i] = (uint32_t)value;
+        hash = xr_has_effect(each->op) ? mix(hash, values[i]) : hash;
     }
-    return mix_words(hash, stage->outputs, stage->output_count);
+    for (uint32_t i = 0; i < stage->output_count; i++) {
+        hash = mix(hash, values[stage->outputs[i]]);
+    }
+    xr_arena_destroy(scratch.arena);
+    return hash;
 }
 
-uint32_t xr_program_digest(const xrast_program *program)
+uint32_t xr_program_digest(xr_task *task, const xrast_program *program)
 {
-    uint64_t hash =
-        mix_stage(mix_stage(0, program, &program->optimised.vertex), program, &program->optimised.fragment);
+    uint64_t hash = mix_stage(task, 0, program, &program->optimised.vertex);
+    hash = mix_stage(task, hash, program, &program->optimised.fragment);
     for (uint32_t i = 0; i < program->varying_count; i++) {
         hash = mix(hash, 2U * program->flat[i] + program->centroid[i]);
     }

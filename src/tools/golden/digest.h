@@ -9,7 +9,7 @@
 #include "unity/shaderlab/code.h"
 
 /* Of what the program computes, so comments, names and unused code make no difference. */
-uint32_t xr_program_digest(const xrast_program *program);
+uint32_t xr_program_digest(xr_task *task, const xrast_program *program);
 
 /* Tangents are left out, since a mesh gains them when a program starts to read them. */
 uint32_t xr_mesh_digest(const xrast_mesh *mesh);

@@ -364,7 +364,7 @@ static const program_facts *describe_program(recorder *writer, const xr_command 
     if (!program->name) {
         const char *keywords = xr_pass_program_origin(shading->pass, shading->program)->keywords;
         program->name = xr_hashed_text(task, xr_format(task, "\"%s\"", shading->pass->shader->name),
-                                       xr_program_digest(shading->program));
+                                       xr_program_digest(task, shading->program));
         program->keywords = *keywords ? xr_string_slice(task, keywords, strlen(keywords) - 1) : "none";
         program->source = xr_source_digests(task, shading->pass, shading->program);
     }
