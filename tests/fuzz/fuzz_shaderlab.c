@@ -14,7 +14,7 @@ static void read_shader(xr_task *task, void *data)
     const input *given = data;
     /* No folder can have this name, so the search for includes and shaders finds none of the machine's. */
     const xr_shader *shader =
-        xr_shader_load_text(task, xr_shader_library_create(task), "/dev/null/fuzz.shader",
+        xr_shader_load_text(task, xr_shader_library_create(task, NULL, 0), "/dev/null/fuzz.shader",
                             xr_string_slice(task, given->text, given->size));
     xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = given->pipeline});
     const xr_technique *technique =

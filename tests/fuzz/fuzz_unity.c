@@ -139,7 +139,7 @@ static void open_project(xr_task *task, void *data)
     write_project(task, given);
     xr_description *description = XR_NEW(task, xr_description);
     xr_read_scene(task, description, given->path, NULL, 0, &(xrast_scene_desc){.threads = 1},
-                  xr_shader_library_create(task));
+                  xr_shader_library_create(task, NULL, 0));
     if (description->cameras.count == 0 || description->hierarchy.count != description->objects.count) {
         abort();
     }

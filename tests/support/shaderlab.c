@@ -7,7 +7,7 @@
 
 const xr_shader *load_shader(xr_task *task, const char *text)
 {
-    return xr_shader_load_text(task, xr_shader_library_create(task), "test.shader", text);
+    return xr_shader_load_text(task, xr_shader_library_create(task, NULL, 0), "test.shader", text);
 }
 
 const xr_shader *load_subshader(xr_task *task, const char *body)

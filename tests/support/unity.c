@@ -45,7 +45,7 @@ const xr_description *read_description(xr_task *task, const char *path)
 {
     xr_description *description = XR_NEW(task, xr_description);
     xr_read_scene(task, description, path, NULL, 0, &(xrast_scene_desc){.threads = 1},
-                  xr_shader_library_create(task));
+                  xr_shader_library_create(task, NULL, 0));
     return description;
 }
 

@@ -177,10 +177,8 @@ static void load_preview(xr_task *task, void *data)
     const bool is_model = xr_is_model_path(job->path);
     const xrast_graphics_api api = job->options.graphics_api;
     preview.direct3d = api == XRAST_GRAPHICS_DIRECT3D || (api == XRAST_GRAPHICS_DEFAULT && !is_model);
-    job->shaders = xr_shader_library_create(task);
-    for (size_t i = 0; i < job->options.include_folder_count; i++) {
-        xr_shader_library_add_include_folder(task, job->shaders, job->options.include_folders[i]);
-    }
+    job->shaders =
+        xr_shader_library_create(task, job->options.include_folders, job->options.include_folder_count);
     preview.importer = xr_unity_importer(task, &job->options, job->shaders);
     (is_model || xr_path_has_extension(job->path, ".prefab") ? load_mesh_preview
                                                              : load_shader_preview)(task, job, &preview);
@@ -210,6 +208,6 @@ xrast_scene *xrast_preview_load(const char *path, const xrast_preview_desc *prev
         xr_arena_destroy(arena);
         return NULL;
     }
-    xr_scene_keep(job.scene, arena);
+    job.scene->given_arena = arena;
     return job.scene;
 }

@@ -53,6 +53,12 @@ typedef struct xr_frame {
     const xrast_draw_desc *recorded;
 } xr_frame;
 
+/* The draw with that number, from 1. */
+static inline const xr_command *xr_frame_draw(const xr_frame *frame, size_t number)
+{
+    return &frame->commands.items[frame->draws.items[number - 1]];
+}
+
 /* Lives in the task's arena, and borrows from the scene until that is changed or destroyed. If the scene has
  * been changed, this first brings its plan up to date; otherwise it only reads the scene. */
 const xr_frame *xr_frame_build(xr_task *task, xrast_scene *scene, double time);

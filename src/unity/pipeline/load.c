@@ -82,15 +82,6 @@ static void count_frames(const xr_loader *loader)
     }
 }
 
-static xr_shader_library *create_library(xr_task *task, const xrast_scene_desc *options)
-{
-    xr_shader_library *library = xr_shader_library_create(task);
-    for (size_t i = 0; i < options->include_folder_count; i++) {
-        xr_shader_library_add_include_folder(task, library, options->include_folders[i]);
-    }
-    return library;
-}
-
 static void open_assets(xr_loader *loader)
 {
     xr_task *task = loader->task;
@@ -105,7 +96,10 @@ static void open_assets(xr_loader *loader)
         xr_map_put_name(task, &assets->render_textures, texture->name, texture);
     }
     assets->cache = loader->options->cache;
-    scene->shaders = scene->shaders ? scene->shaders : create_library(task, loader->options);
+    if (!scene->shaders) {
+        scene->shaders = xr_shader_library_create(task, loader->options->include_folders,
+                                                  loader->options->include_folder_count);
+    }
 }
 
 /* All that names a file comes first, so that the files can be read together. */
@@ -189,7 +183,8 @@ static void read_and_compile(xr_task *task, void *data)
     const request *asked = data;
     xr_description *description = XR_NEW(task, xr_description);
     asked->scene->given = description;
-    asked->scene->shaders = create_library(task, &asked->options);
+    asked->scene->shaders =
+        xr_shader_library_create(task, asked->options.include_folders, asked->options.include_folder_count);
     xr_read_scene(task, description, asked->path, asked->text, asked->size, &asked->options,
                   asked->scene->shaders);
     for (size_t i = 0; i < asked->options.override_count; i++) {
@@ -290,7 +285,7 @@ static xrast_scene *make_scene(xrast_scene first, request asked, void (*body)(xr
     bool made = false;
     if (scene && found) {
         *scene = first;
-        scene->kept = scene->frame_arena = NULL;
+        scene->given_arena = scene->frame_arena = NULL;
         scene->arena = xr_arena_create(found);
         made = xr_task_run(scene->arena, found, body, &asked);
         note_shader_files(&asked);
@@ -376,16 +371,11 @@ xrast_scene *xrast_scene_build(xrast_builder *builder, const xrast_scene_desc *d
         xr_public_builder_take(builder, options.overrides, options.override_count, &arena, diagnostics);
     xrast_scene *scene = description ? xr_scene_compile(description, &options, NULL, diagnostics) : NULL;
     if (scene) {
-        xr_scene_keep(scene, arena);
+        scene->given_arena = arena;
     } else {
         xr_arena_destroy(arena);
     }
     return scene;
-}
-
-void xr_scene_keep(xrast_scene *scene, xr_arena *arena)
-{
-    scene->kept = arena;
 }
 
 void xrast_scene_destroy(xrast_scene *scene)
@@ -393,7 +383,7 @@ void xrast_scene_destroy(xrast_scene *scene)
     if (scene) {
         xr_arena_destroy(scene->frame_arena);
         xr_arena_destroy(scene->arena);
-        xr_arena_destroy(scene->kept);
+        xr_arena_destroy(scene->given_arena);
         xr_free(scene);
     }
 }

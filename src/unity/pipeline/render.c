@@ -138,8 +138,7 @@ xrast_scene_draw xrast_scene_get_draw(const xrast_scene *scene, size_t number)
     if (number == 0 || number > xrast_scene_draw_count(scene)) {
         return (xrast_scene_draw){0};
     }
-    const xr_frame *frame = scene->frame;
-    xrast_scene_draw draw = xr_command_describe(&frame->commands.items[frame->draws.items[number - 1]]);
+    xrast_scene_draw draw = xr_command_describe(xr_frame_draw(scene->frame, number));
     if (scene->stats) {
         draw.stats = scene->stats[number - 1];
     }

@@ -254,7 +254,7 @@ typedef struct xr_camera {
 
 struct xrast_scene {
     xr_arena *arena;
-    xr_arena *kept; /* See xr_scene_keep. */
+    xr_arena *given_arena; /* Holds the description, and is destroyed after the scene's own; or NULL. */
     const xr_description *given;
     xr_place place;
     const char *description; /* The author's own words, or NULL. */
@@ -310,9 +310,6 @@ xrast_scene *xr_scene_variant(const xrast_scene *original, const char *const *ed
                               xrast_graphics_api graphics_api, xrast_diagnostics *diagnostics);
 
 bool xr_scene_plan_again(xrast_scene *scene, xrast_diagnostics *diagnostics);
-
-/* Hands the scene one arena, such as its description's, to destroy after its own. */
-void xr_scene_keep(xrast_scene *scene, xr_arena *arena);
 
 static inline bool xr_scene_silences(const xrast_scene *scene, const char *id)
 {

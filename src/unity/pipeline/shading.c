@@ -240,9 +240,6 @@ static bool is_flipped(xr_task *task, const xr_shading *shading, const xr_varian
 
 static void compile(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading)
 {
-    static const xr_variant_light lights[] = {[XR_LIGHT_DIRECTIONAL] = XR_VARIANT_DIRECTIONAL,
-                                              [XR_LIGHT_POINT] = XR_VARIANT_POINT,
-                                              [XR_LIGHT_SPOT] = XR_VARIANT_SPOT};
     const xrast_scene *scene = loader->scene;
     loader->keywords.count = 0;
     add_keywords(loader, shading->pass, &scene->given->keywords);
@@ -256,7 +253,7 @@ static void compile(xr_loader *loader, const xr_render_pass *render_pass, xr_sha
                      scene->given->probes.count > 0,
         .saved = shading->material->given && shading->material->given->saved && !render_pass->replacement,
         .direct3d = xr_is_direct3d(scene),
-        .light = lights[shading->light_type],
+        .light = shading->light_type,
         .keywords = loader->keywords.items,
         .keyword_count = loader->keywords.count,
         .material_shader = shading->material->shader,

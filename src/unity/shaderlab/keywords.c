@@ -167,11 +167,10 @@ bool xr_pass_declares_keyword(xr_task *task, const xr_pass *pass, const char *ke
     return declares;
 }
 
-static void define_light(definer *list, const xr_pass *pass, const xr_pragmas *pragmas,
-                         xr_variant_light light)
+static void define_light(definer *list, const xr_pass *pass, const xr_pragmas *pragmas, xr_light_type light)
 {
     static const char *const names[] = {
-        [XR_VARIANT_DIRECTIONAL] = "DIRECTIONAL", [XR_VARIANT_POINT] = "POINT", [XR_VARIANT_SPOT] = "SPOT"};
+        [XR_LIGHT_DIRECTIONAL] = "DIRECTIONAL", [XR_LIGHT_POINT] = "POINT", [XR_LIGHT_SPOT] = "SPOT"};
     if (pass->light_mode == XR_LIGHT_MODE_FORWARD_BASE) {
         define(list, "UNITY_PASS_FORWARDBASE", "1");
         define(list, "DIRECTIONAL", "1");

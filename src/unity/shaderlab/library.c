@@ -8,10 +8,13 @@
 
 extern const xr_memory_file xr_shaderlab_files[];
 
-xr_shader_library *xr_shader_library_create(xr_task *task)
+xr_shader_library *xr_shader_library_create(xr_task *task, const char *const *include_folders, size_t count)
 {
     xr_shader_library *library = XR_NEW(task, xr_shader_library);
     library->arena = task->arena;
+    for (size_t i = 0; i < count; i++) {
+        XR_PUSH(task, library->include_folders, xr_string_copy(task, include_folders[i]));
+    }
     return library;
 }
 
@@ -20,13 +23,6 @@ xr_task xr_library_task(const xr_task *task, const xr_shader_library *library)
     xr_task lasting = *task;
     lasting.arena = library->arena;
     return lasting;
-}
-
-void xr_shader_library_add_include_folder(xr_task *task, xr_shader_library *library, const char *folder)
-{
-    xr_task lasting = xr_library_task(task, library);
-    XR_PUSH(&lasting, library->include_folders, xr_string_copy(&lasting, folder));
-    library->includes = (xr_map){0};
 }
 
 void xr_library_spend(xr_task *task, xr_shader_library *library, size_t work, xr_place place)

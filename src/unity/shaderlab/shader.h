@@ -8,6 +8,7 @@
 #include <xrast/program.h>
 
 #include "base/map.h"
+#include "scene/description.h"
 #include "unity/shaderlab/state/state.h"
 
 typedef struct xr_shader_library xr_shader_library;
@@ -121,8 +122,7 @@ struct xr_shader {
 
 /* The library. */
 
-xr_shader_library *xr_shader_library_create(xr_task *task);
-void xr_shader_library_add_include_folder(xr_task *task, xr_shader_library *library, const char *folder);
+xr_shader_library *xr_shader_library_create(xr_task *task, const char *const *include_folders, size_t count);
 
 /* Each path is read once. */
 const xr_shader *xr_shader_load(xr_task *task, xr_shader_library *library, const char *path,
@@ -182,15 +182,13 @@ const xr_pass *xr_choose_depth_pass(xr_task *task, const xr_shader *shader, xr_p
 
 /* Compiling. */
 
-typedef enum xr_variant_light { XR_VARIANT_DIRECTIONAL, XR_VARIANT_POINT, XR_VARIANT_SPOT } xr_variant_light;
-
 typedef struct xr_variant {
     xr_pipeline pipeline;
-    bool direct3d;          /* It sees Direct3D 11's macros, and reversed depth. Otherwise OpenGL's. */
-    bool linear;            /* The project's colour space. */
-    xr_variant_light light; /* For a ForwardAdd pass. */
-    bool sky_light;         /* Ambient light and reflections differ with direction. */
-    bool saved; /* An editor has worked out the material's keywords, so its properties imply none. */
+    bool direct3d;       /* It sees Direct3D 11's macros, and reversed depth. Otherwise OpenGL's. */
+    bool linear;         /* The project's colour space. */
+    xr_light_type light; /* For a ForwardAdd pass. */
+    bool sky_light;      /* Ambient light and reflections differ with direction. */
+    bool saved;          /* An editor has worked out the material's keywords, so its properties imply none. */
     /* Enabled by the material or the pipeline. As in Unity, only those that the pass declares have effect. */
     const char *const *keywords;
     size_t keyword_count;

@@ -148,7 +148,8 @@ TASK_TEST(tells_urp_shaders)
         task, "HLSLINCLUDE\n#include \"Packages/com.unity.render-pipelines.universal/A\"\nENDHLSL")));
     ck_assert(!xr_shader_wants_urp(
         load_subshader(task, "CGINCLUDE // \"com.unity.render-pipelines.universal\"\nENDCG")));
-    ck_assert(!xr_shader_wants_urp(xr_shader_load_stock(task, xr_shader_library_create(task), "lit")));
+    ck_assert(
+        !xr_shader_wants_urp(xr_shader_load_stock(task, xr_shader_library_create(task, NULL, 0), "lit")));
 }
 
 TASK_TEST(a_replacement_is_chosen_by_tag)
@@ -196,7 +197,7 @@ TASK_TEST(finds_shaders_by_name_beside_it_and_in_the_project)
              "// first\nShader \"Near\" { " SUBSHADER(PASS("a", "") "UsePass \"Far/C\"") "}");
     put_file("Packages/far/Shaders/y.shader",
              "Shader \"Far\" { " SUBSHADER(PASS("b", "")) SUBSHADER(PASS("c", "")) "}");
-    xr_shader_library *library = xr_shader_library_create(task);
+    xr_shader_library *library = xr_shader_library_create(task, NULL, 0);
     const xr_shader *shader = xr_shader_load(task, library, "Assets/Mine/user.shader", XR_NOWHERE);
     ck_assert_str_eq(
         drawn(task, xr_choose_technique(task, shader, (xr_platform){.pipeline = XR_PIPELINE_BUILT_IN})),

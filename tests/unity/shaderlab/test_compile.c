@@ -80,13 +80,13 @@ static const struct {
     {LIGHT_MODE("ForwardBase"),
      "",
      "UNITY_PASS_FORWARDBASE && DIRECTIONAL && !POINT",
-     {.light = XR_VARIANT_POINT},
+     {.light = XR_LIGHT_POINT},
      {{0}}},
     {LIGHT_MODE("ForwardAdd"), "multi_compile_fwdadd", "UNITY_PASS_FORWARDADD && DIRECTIONAL", {0}, {{0}}},
     {LIGHT_MODE("ForwardAdd"),
      "multi_compile DIRECTIONAL POINT",
      "POINT && !DIRECTIONAL",
-     {.light = XR_VARIANT_POINT},
+     {.light = XR_LIGHT_POINT},
      {{0}}},
     {LIGHT_MODE("ShadowCaster"), "", "UNITY_PASS_SHADOWCASTER && SHADOWS_DEPTH", {0}, {{0}}},
 };
@@ -117,7 +117,7 @@ TASK_TEST(variants_that_define_the_same_share_a_program)
     const xrast_program *plain = xr_pass_program(task, pass, &(xr_variant){0});
     ck_assert_str_eq(only_uniform(plain), "no");
     ck_assert_ptr_eq(
-        xr_pass_program(task, pass, &(xr_variant){KEYWORDS("UNDECLARED"), .light = XR_VARIANT_POINT}), plain);
+        xr_pass_program(task, pass, &(xr_variant){KEYWORDS("UNDECLARED"), .light = XR_LIGHT_POINT}), plain);
     ck_assert_str_eq(only_uniform(xr_pass_program(task, pass, &(xr_variant){KEYWORDS("A")})), "yes");
 }
 
@@ -170,8 +170,7 @@ static const xrast_program *compile_including(xr_task *task, xr_shader_library *
 
 TASK_TEST(finds_the_users_includes)
 {
-    xr_shader_library *library = xr_shader_library_create(task);
-    xr_shader_library_add_include_folder(task, library, "extra folder");
+    xr_shader_library *library = xr_shader_library_create(task, (const char *[]){"extra folder"}, 1);
     put_file("game/Assets/package.json", "{}");
     put_file("game/Assets/Fx/inner.cginc", "#define RESULT found\n");
     put_file(includes[_i].file, "\xEF\xBB\xBF#include \"inner.cginc\"\r\nfloat found;");
@@ -183,13 +182,13 @@ TASK_TEST(finds_the_users_includes)
 TASK_TEST(finds_an_include_that_was_moved_with_its_shader)
 {
     put_file("game/Assets/Fx/moved.cginc", "#define RESULT found\nfloat found;");
-    ck_assert_str_eq(
-        only_uniform(compile_including(task, xr_shader_library_create(task), "/Assets/Fx/moved.cginc")),
-        "found");
+    ck_assert_str_eq(only_uniform(compile_including(task, xr_shader_library_create(task, NULL, 0),
+                                                    "/Assets/Fx/moved.cginc")),
+                     "found");
     ck_assert_uint_eq(xrast_diagnostics_count(task->diagnostics), 0);
-    ck_assert_str_eq(
-        only_uniform(compile_including(task, xr_shader_library_create(task), "../Shared/moved.cginc")),
-        "found");
+    ck_assert_str_eq(only_uniform(compile_including(task, xr_shader_library_create(task, NULL, 0),
+                                                    "../Shared/moved.cginc")),
+                     "found");
     assert_reported(task, "include-moved", "no '../Shared/moved.cginc'");
 }
 
@@ -205,7 +204,7 @@ TASK_TEST(finds_a_package_by_the_name_in_its_manifest)
     put_file(xr_format(task, "%s/package.json", package_folders[_i]), "{\"name\": \"org.example.base\"}");
     put_file(xr_format(task, "%s/x.hlsl", package_folders[_i]), "#define RESULT found\nfloat found;");
     const xr_shader *shader = xr_shader_load_text(
-        task, xr_shader_library_create(task), "repository/modules/user/a.shader",
+        task, xr_shader_library_create(task, NULL, 0), "repository/modules/user/a.shader",
         "Shader \"x\" { SubShader { Pass { CGPROGRAM\n#include "
         "\"Packages/org.example.base/x.hlsl\"\n" ENTRY_POINTS VERTEX FRAGMENT "ENDCG } } }");
     ck_assert_str_eq(only_uniform(xr_pass_program(task, first_pass(shader), &(xr_variant){0})), "found");
@@ -213,12 +212,12 @@ TASK_TEST(finds_a_package_by_the_name_in_its_manifest)
 
 static void include_file(xr_task *task, void *name)
 {
-    compile_including(task, xr_shader_library_create(task), name);
+    compile_including(task, xr_shader_library_create(task, NULL, 0), name);
 }
 
 static void load_file(xr_task *task, void *path)
 {
-    xr_shader_load(task, xr_shader_library_create(task), path, XR_NOWHERE);
+    xr_shader_load(task, xr_shader_library_create(task, NULL, 0), path, XR_NOWHERE);
 }
 
 START_TEST(reads_only_shader_source_wherever_a_link_leads)
@@ -236,8 +235,9 @@ TASK_TEST(finds_built_in_includes)
 {
     put_file("game/Assets/Fx/a.cginc", "#include \"unitycg.CGINC\"\n#include "
                                        "\"../Old/Lighting.cginc\"\n#define RESULT _LightColor0 * UNITY_PI\n");
-    ck_assert_str_eq(only_uniform(compile_including(task, xr_shader_library_create(task), "a.cginc")),
-                     "_LightColor0");
+    ck_assert_str_eq(
+        only_uniform(compile_including(task, xr_shader_library_create(task, NULL, 0), "a.cginc")),
+        "_LightColor0");
 }
 
 static const bad_text bad_passes[] = {
@@ -290,7 +290,7 @@ static void load_choose_and_compile(xr_task *task, void *data)
 {
     (void)data;
     const xr_shader *shader =
-        xr_shader_load(task, xr_shader_library_create(task), "Assets/a.shader", XR_NOWHERE);
+        xr_shader_load(task, xr_shader_library_create(task, NULL, 0), "Assets/a.shader", XR_NOWHERE);
     const xr_technique *technique =
         xr_choose_technique(task, shader, (xr_platform){.pipeline = XR_PIPELINE_BUILT_IN});
     xr_pass_program(task, technique->passes.items[0].pass, &(xr_variant){0});

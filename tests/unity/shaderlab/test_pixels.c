@@ -194,7 +194,7 @@ static const struct {
     /* With an identity unity_WorldToLight, a point light is at full strength at the origin. */
     {"lit",
      1,
-     {.light = XR_VARIANT_POINT},
+     {.light = XR_LIGHT_POINT},
      {0.8, 0.16, 0, 0},
      {{.name = "_WorldSpaceLightPos0", .values = {0, 0, -1, 1}}}},
     {"lit",
@@ -214,7 +214,7 @@ static const struct {
 TASK_TEST(draws_a_stock_shader)
 {
     const xr_shader *shader =
-        xr_shader_load_stock(task, xr_shader_library_create(task), stock_passes[_i].name);
+        xr_shader_load_stock(task, xr_shader_library_create(task, NULL, 0), stock_passes[_i].name);
     const xr_technique *technique =
         xr_choose_technique(task, shader, (xr_platform){.pipeline = stock_passes[_i].variant.pipeline});
     const xr_pass *pass = technique->passes.items[stock_passes[_i].pass].pass;
@@ -228,7 +228,8 @@ static const char *const casters[] = {"lit", "unlit", "state", "lit-cutout"};
 /* The texture's alpha is below the cut-out's limit. */
 TASK_TEST(stock_depth_passes_write_only_depth)
 {
-    const xr_shader *shader = xr_shader_load_stock(task, xr_shader_library_create(task), casters[_i]);
+    const xr_shader *shader =
+        xr_shader_load_stock(task, xr_shader_library_create(task, NULL, 0), casters[_i]);
     const xrast_pixel pixel =
         draw(task, xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = XR_PIPELINE_URP}),
              (xr_variant){0}, lighting);

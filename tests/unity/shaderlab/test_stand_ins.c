@@ -76,7 +76,8 @@ static const struct {
 
 TASK_TEST(has_unitys_render_state)
 {
-    const xr_shader *shader = xr_shader_load_stock(task, xr_shader_library_create(task), states[_i].name);
+    const xr_shader *shader =
+        xr_shader_load_stock(task, xr_shader_library_create(task, NULL, 0), states[_i].name);
     const xr_pipeline pipeline = xr_shader_wants_urp(shader) ? XR_PIPELINE_URP : XR_PIPELINE_BUILT_IN;
     const xr_technique *technique = xr_choose_technique(task, shader, (xr_platform){.pipeline = pipeline});
     const xr_property_lookup properties = look_up(task, driven, shader);
@@ -99,7 +100,8 @@ TASK_TEST(has_unitys_render_state)
 
 TASK_TEST(a_name_that_unity_lacks_is_left_for_the_users_own)
 {
-    ck_assert_ptr_null(xr_shader_load_stock(task, xr_shader_library_create(task), "Reflective/Water"));
+    ck_assert_ptr_null(
+        xr_shader_load_stock(task, xr_shader_library_create(task, NULL, 0), "Reflective/Water"));
 }
 
 #define FLAT "\"_MainTex\": \"flat.png\""

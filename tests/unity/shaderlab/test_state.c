@@ -214,7 +214,7 @@ static const struct {
 
 TASK_TEST(the_state_shader_takes_all_from_its_material)
 {
-    const xr_shader *shader = xr_shader_load_stock(task, xr_shader_library_create(task), "state");
+    const xr_shader *shader = xr_shader_load_stock(task, xr_shader_library_create(task, NULL, 0), "state");
     const xr_pass *pass = shader->subshaders.items->passes.items;
     ck_assert_str_eq(changes(task, &pass->state, look_up(task, materials[_i].properties, shader)),
                      materials[_i].changes);
