@@ -88,9 +88,9 @@ static void fill_vertex_input(xr_lowering *lowering, const xr_port *port)
         }
     }
     if (is_named(port, "SV_VERTEXID")) {
-        fill_port(builder, port, (xr_value[]){xr_vertex_index(builder)}, 1, XR_SCALAR_UINT);
+        fill_port(builder, port, (xr_value[]){xr_input(builder, XR_INPUT_VERTEX_INDEX)}, 1, XR_SCALAR_UINT);
     } else if (is_named(port, "SV_INSTANCEID")) {
-        fill_port(builder, port, (xr_value[]){xr_instance_index(builder)}, 1, XR_SCALAR_UINT);
+        fill_port(builder, port, (xr_value[]){xr_input(builder, XR_INPUT_INSTANCE_INDEX)}, 1, XR_SCALAR_UINT);
     } else {
         xr_hlsl_warn(
             unit, port->token, "unknown-semantic",
@@ -140,8 +140,8 @@ static void lower_vertex_stage(xr_lowering *lowering, const xr_entry_point *entr
     warn_of_old_semantics(lowering->unit, &entry->outputs);
     xr_value position[4];
     read_floats(lowering->builder, port, position);
-    xr_output_position(lowering->builder, position);
-    xr_hlsl_spend(lowering->unit, name, xr_builder_size(lowering->builder) * INSTRUCTION_WORK);
+    xr_output(lowering->builder, XR_OUTPUT_POSITION, position, 4);
+    xr_hlsl_spend(lowering->unit, name, lowering->builder->code.count * INSTRUCTION_WORK);
 }
 
 /* POSITION is the pixel's position too, unless the vertex stage has an SV_POSITION as well. */
@@ -223,7 +223,7 @@ static input_link link_input(xr_lowering *lowering, const xr_port *input, const 
     }
     route.source = find_source(input, outputs);
     if (route.source) {
-        xr_builder_set_place(lowering->builder, xr_hlsl_blame(unit, input->token));
+        lowering->builder->place = xr_hlsl_blame(unit, input->token);
         send_varyings(lowering->builder, input, &route);
     } else if (!is_named(input, "SV_INSTANCEID")) {
         require_semantic(unit, input, "fragment input", "TEXCOORD0");
@@ -254,15 +254,15 @@ static void fill_system_value(xr_builder *builder, const xr_port *port, const xr
     if (is_pixel_position(port, outputs)) {
         xr_value position[4];
         for (uint32_t i = 0; i < XR_COUNT(position); i++) {
-            position[i] = xr_fragment(builder, (xr_fragment_input)(XR_FRAGMENT_X + i));
+            position[i] = xr_input(builder, XR_FRAGMENT_X + i);
         }
         fill_port(builder, port, position, XR_COUNT(position), XR_SCALAR_FLOAT);
     } else if (is_named(port, "SV_COVERAGE") || is_named(port, "SV_PRIMITIVEID")) {
         const xr_fragment_input input =
             is_named(port, "SV_COVERAGE") ? XR_FRAGMENT_COVERAGE : XR_FRAGMENT_PRIMITIVE;
-        fill_port(builder, port, (xr_value[]){xr_fragment(builder, input)}, 1, XR_SCALAR_UINT);
+        fill_port(builder, port, (xr_value[]){xr_input(builder, input)}, 1, XR_SCALAR_UINT);
     } else if (strstr(port->semantic, "FACE") && is_system_value(port, outputs)) {
-        xr_value front = xr_fragment(builder, XR_FRAGMENT_FRONT);
+        xr_value front = xr_input(builder, XR_FRAGMENT_FRONT);
         bool is_signed = !is_named(port, "SV_ISFRONTFACE") && port->type->scalar != XR_SCALAR_BOOL;
         xr_value back = xr_constant(builder, is_signed ? -1 : 0);
         fill_port(builder, port, (xr_value[]){xr_select(builder, front, xr_constant(builder, 1), back)}, 1,
@@ -297,26 +297,27 @@ static void write_fragment(xr_lowering *lowering, const xr_ports *outputs, xr_va
     const xr_port *port = find_either(outputs, "SV_TARGET", "COLOR");
     if (port) {
         read_floats(builder, port, color);
-        xr_output_color(builder, color);
+        xr_output(builder, XR_OUTPUT_COLOR, color, 4);
     }
     for (size_t i = 0; i < outputs->count; i++) {
         if (strstr(outputs->items[i].semantic, "DEPTH")) {
             xr_value depth[4] = {zero};
             read_floats(builder, &outputs->items[i], depth);
-            xr_output_depth(builder, depth[0]);
+            xr_output(builder, XR_OUTPUT_DEPTH, depth, 1);
         }
     }
     port = find_port(outputs, "SV_COVERAGE");
     if (port) {
-        xr_output_coverage(builder,
-                           xr_lower_cast(builder, port->values[0], port->type->scalar, XR_SCALAR_UINT));
+        xr_output(builder, XR_OUTPUT_COVERAGE,
+                  &(xr_value){xr_lower_cast(builder, port->values[0], port->type->scalar, XR_SCALAR_UINT)},
+                  1);
     }
     if (lowering->unit->alpha_to_mask) {
         discarded = xr_emit2(builder, XR_OP_OR, discarded,
                              xr_emit2(builder, XR_OP_LESS, color[3], xr_constant(builder, 0.5f)));
     }
     if (!xr_mask_is_empty(lowering, discarded)) {
-        xr_output_discard(builder, discarded);
+        xr_output(builder, XR_OUTPUT_DISCARD, &discarded, 1);
     }
 }
 
@@ -360,7 +361,7 @@ static void lower_fragment_stage(xr_lowering *lowering, const xr_entry_point *en
     xr_entry_run(lowering, entry);
     write_fragment(lowering, &entry->outputs, lowering->slots.items[lowering->discard_slot]);
     xr_hlsl_spend(lowering->unit, entry->function->declaration.name,
-                  xr_builder_size(lowering->builder) * INSTRUCTION_WORK);
+                  lowering->builder->code.count * INSTRUCTION_WORK);
 }
 
 static void warn_of_spared_functions(xr_hlsl_unit *unit)

@@ -75,7 +75,7 @@ TASK_TEST(an_index_range_draws_its_primitives_and_numbers_them_from_0)
     enum { COUNT = 16384, FIRST = 4000, DRAWN = 4300 };
     canvas on = canvas_create(task, _i, COUNT, 1);
     xr_builder *builder = rig_fragment_builder(task);
-    output_word(builder, xr_fragment(builder, XR_FRAGMENT_PRIMITIVE));
+    output_word(builder, xr_input(builder, XR_FRAGMENT_PRIMITIVE));
     use_bindings(&on, rig_bindings(task, xr_builder_finish(builder)));
     count_in_stencil(&on);
     xrast_draw_stats stats = {0};

@@ -8,7 +8,7 @@ xr_value lane_operand(xr_builder *builder, const char *name)
     request.texture = xr_declare_texture(builder, name, XRAST_UNIFORM_TEXTURE_2D, XR_NOWHERE);
     for (int axis = 0; axis < 2; axis++) {
         const xr_value size = xr_texture_size(builder, request.texture, (xr_texture_measure)axis);
-        const xr_value centre = xr_fragment(builder, (xr_fragment_input)axis);
+        const xr_value centre = xr_input(builder, XR_FRAGMENT_X + (uint32_t)axis);
         request.coordinates[axis] = xr_emit2(builder, XR_OP_DIV, centre, size);
     }
     xr_value color[4];

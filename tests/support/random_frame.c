@@ -339,14 +339,15 @@ static xrast_bindings *roll_bindings(const director *by, uint32_t most_steps, bo
 static xrast_bindings *coverage_bindings(xr_task *task, bool writes_coverage)
 {
     xr_builder *builder = xr_builder_create(task);
-    const xr_value instance = xr_emit1(builder, XR_OP_UINT_TO_FLOAT, xr_instance_index(builder));
+    const xr_value instance =
+        xr_emit1(builder, XR_OP_UINT_TO_FLOAT, xr_input(builder, XR_INPUT_INSTANCE_INDEX));
     xr_value position[4];
     for (uint32_t i = 0; i < 4; i++) {
         position[i] = xr_vertex_attribute(builder, XRAST_ATTRIBUTE_POSITION, i);
     }
     position[0] = xr_emit2(builder, XR_OP_ADD, position[0],
                            xr_emit2(builder, XR_OP_MUL, instance, xr_constant(builder, 0.1F)));
-    xr_output_position(builder, position);
+    xr_output(builder, XR_OUTPUT_POSITION, position, 4);
     const uint32_t varyings[] = {xr_output_varying(builder, position[0], XRAST_INTERPOLATE_PERSPECTIVE),
                                  xr_output_varying(builder, position[1], XRAST_INTERPOLATE_CENTROID)};
     xr_builder_begin_fragment(builder);
@@ -354,8 +355,8 @@ static xrast_bindings *coverage_bindings(xr_task *task, bool writes_coverage)
     const xr_value parts[] = {xr_emit1(builder, XR_OP_FLOAT_BITS, xr_varying(builder, varyings[0])),
                               xr_emit1(builder, XR_OP_FLOAT_BITS, centroid),
                               xr_emit1(builder, XR_OP_FLOAT_BITS, xr_emit1(builder, XR_OP_DDX, centroid)),
-                              xr_fragment(builder, XR_FRAGMENT_PRIMITIVE),
-                              xr_fragment(builder, XR_FRAGMENT_COVERAGE)};
+                              xr_input(builder, XR_FRAGMENT_PRIMITIVE),
+                              xr_input(builder, XR_FRAGMENT_COVERAGE)};
     xr_value hash = xr_constant_bits(builder, 1);
     for (size_t i = 0; i < XR_COUNT(parts); i++) {
         hash = xr_emit2(builder, XR_OP_INT_MUL, xr_emit2(builder, XR_OP_XOR, hash, parts[i]),
@@ -363,8 +364,9 @@ static xrast_bindings *coverage_bindings(xr_task *task, bool writes_coverage)
     }
     output_word(builder, hash);
     if (writes_coverage) {
-        xr_output_coverage(builder,
-                           xr_emit2(builder, XR_OP_UINT_SHIFT_RIGHT, hash, xr_constant_bits(builder, 13)));
+        xr_output(builder, XR_OUTPUT_COVERAGE,
+                  &(xr_value){xr_emit2(builder, XR_OP_UINT_SHIFT_RIGHT, hash, xr_constant_bits(builder, 13))},
+                  1);
     }
     return rig_bindings(task, xr_builder_finish(builder));
 }

@@ -67,7 +67,7 @@ static xr_value float_input(author *by)
     if (by->varying_count && !one_in(by->from, 4)) {
         return xr_varying(by->builder, roll_below(by->from, by->varying_count));
     }
-    return xr_fragment(by->builder, (xr_fragment_input)roll_below(by->from, XR_FRAGMENT_FRONT));
+    return xr_input(by->builder, roll_below(by->from, XR_FRAGMENT_FRONT));
 }
 
 static xr_value fetch_operand(author *by)
@@ -100,7 +100,8 @@ static xr_value leaf(author *by, type kind)
         return float_leaf(by);
     }
     if (one_in(by->from, 4) && by->in_fragment == (kind == MASK)) {
-        return kind == MASK ? xr_fragment(by->builder, XR_FRAGMENT_FRONT) : xr_vertex_index(by->builder);
+        return kind == MASK ? xr_input(by->builder, XR_FRAGMENT_FRONT)
+                            : xr_input(by->builder, XR_INPUT_VERTEX_INDEX);
     }
     const xr_value number = float_leaf(by);
     return kind == MASK ? with_number(by, XR_OP_LESS, number, 0.5F) : emit1(by, XR_OP_FLOAT_BITS, number);
@@ -337,7 +338,7 @@ static void write_position(author *by)
         }
         transformed[i] = dot(by, row, position, 4);
     }
-    xr_output_position(by->builder, one_in(by->from, 2) ? position : transformed);
+    xr_output(by->builder, XR_OUTPUT_POSITION, one_in(by->from, 2) ? position : transformed, 4);
 }
 
 static xr_value hash_stage(author *by)
@@ -365,14 +366,14 @@ static void write_fragment_stage(author *by, const program_recipe *recipe)
     by->in_fragment = true;
     write_steps(by, recipe->fragment_steps);
     if (recipe->writes_depth) {
-        xr_output_depth(by->builder, pick(by, FLOAT));
+        xr_output(by->builder, XR_OUTPUT_DEPTH, &(xr_value){pick(by, FLOAT)}, 1);
     }
     if (recipe->discards) {
-        xr_output_discard(by->builder, pick(by, MASK));
+        xr_output(by->builder, XR_OUTPUT_DISCARD, &(xr_value){pick(by, MASK)}, 1);
     }
     if (!recipe->hashes) {
-        xr_output_color(by->builder, (const xr_value[]){pick(by, FLOAT), pick(by, FLOAT), pick(by, FLOAT),
-                                                        pick(by, FLOAT)});
+        xr_output(by->builder, XR_OUTPUT_COLOR,
+                  (const xr_value[]){pick(by, FLOAT), pick(by, FLOAT), pick(by, FLOAT), pick(by, FLOAT)}, 4);
         return;
     }
     keep(by, FLOAT, float_input(by));

@@ -121,7 +121,7 @@ xr_builder *rig_fragment_builder(xr_task *task)
     for (uint32_t i = 0; i < 4; i++) {
         position[i] = xr_vertex_attribute(builder, XRAST_ATTRIBUTE_POSITION, i);
     }
-    xr_output_position(builder, position);
+    xr_output(builder, XR_OUTPUT_POSITION, position, 4);
     xr_builder_begin_fragment(builder);
     return builder;
 }
@@ -135,7 +135,7 @@ void output_word(xr_builder *builder, xr_value word)
         byte = xr_emit1(builder, XR_OP_INT_TO_FLOAT, byte);
         color[i] = xr_emit2(builder, XR_OP_DIV, byte, xr_constant(builder, 255));
     }
-    xr_output_color(builder, color);
+    xr_output(builder, XR_OUTPUT_COLOR, color, 4);
 }
 
 uint32_t pixel_word(const xrast_target *target, int32_t x, int32_t y)

@@ -19,13 +19,14 @@ typedef struct guard {
     xr_value last_mask; /* Of this guard and the outer ones, the mask that is computed last. */
 } guard;
 
+/* What the readers of a value, so far, need it in. */
 typedef struct need {
     const guard *lanes;
-    bool is_known;
+    bool has_reader;
 } need;
 
 typedef struct finder {
-    xr_selection *selection;
+    xr_selected_stage *selection;
     need *needs; /* One for each value. */
     xr_map guards;
 } finder;
@@ -60,7 +61,7 @@ static const guard *common_guard(const guard *a, const guard *b)
 
 static void add_need(need *value, const guard *lanes)
 {
-    *value = (need){value->is_known ? common_guard(value->lanes, lanes) : lanes, true};
+    *value = (need){value->has_reader ? common_guard(value->lanes, lanes) : lanes, true};
 }
 
 /* A mask that is computed after an operation cannot spare it. */
@@ -85,9 +86,10 @@ static bool is_branch(const finder *job, const xr_selected *selected)
     return selected->op == XR_OP_SELECT && job->selection->stage->code[selected->in[0]].op != XR_OP_LOAD;
 }
 
+/* From the last operation to the first. A SELECT needs each side only in the lanes that take it. */
 static void find_needs(finder *job)
 {
-    const xr_selection *selection = job->selection;
+    const xr_selected_stage *selection = job->selection;
     for (uint32_t i = 0; i < selection->output_count; i++) {
         add_need(&job->needs[selection->outputs[i]], NULL);
     }
@@ -121,11 +123,11 @@ static void end_run(const finder *job, const guard *lanes, run ended, xr_value e
 {
     if (cost - ended.cost_before >= LEAST_COST) {
         XR_PUSH(job->selection->scratch, job->selection->branches,
-                (xr_branch){ended.first, end, lanes->mask, lanes->truth});
+                (xr_branch){ended.first, end, lanes->mask, .truth = lanes->truth});
     }
 }
 
-void xr_find_branches(xr_selection *selection)
+void xr_find_branches(xr_selected_stage *selection)
 {
     finder job = {selection, XR_NEW_ARRAY(selection->scratch, need, selection->stage->count), {0}};
     find_needs(&job);

@@ -3,13 +3,19 @@
 
 #include "base/source.h"
 #include "base/text.h"
-#include "core/program/builder_state.h"
 #include "core/simd/scalar.h"
 
 typedef struct leaf {
     uint32_t key[2];
     xr_value value;
 } leaf;
+
+typedef struct xr_open_loop {
+    xr_cell running;
+    xr_value active; /* `running` as this turn began */
+    uint32_t number; /* from 1 */
+    size_t start;    /* in the code */
+} open_loop;
 
 xr_value xr_append(xr_builder *builder, xr_instruction instruction)
 {
@@ -42,10 +48,11 @@ static void begin_stage(xr_builder *builder, xr_stage *stage, uint32_t output_co
     builder->code.count = builder->code.capacity = 0;
     builder->leaves = (xr_map){0};
     builder->turns = builder->overrun = 0;
-    xr_constant_bits(builder, 0);
+    xr_constant_bits(builder, 0);          /* XR_ZERO */
+    xr_constant_bits(builder, UINT32_MAX); /* XR_TRUE */
 }
 
-void xr_end_stage(xr_builder *builder)
+static void end_stage(xr_builder *builder)
 {
     if (builder->overrun) {
         builder->stage->outputs[XR_OUTPUT_OVERRUN] = xr_cell_load(builder, builder->overrun);
@@ -58,7 +65,7 @@ xr_builder *xr_builder_create(xr_task *task)
 {
     xr_builder *builder = XR_NEW(task, xr_builder);
     builder->task = task;
-    begin_stage(builder, &builder->stages.vertex, XR_OUTPUT_VARYINGS);
+    begin_stage(builder, &builder->program.written.vertex, XR_OUTPUT_VARYINGS);
     return builder;
 }
 
@@ -73,7 +80,7 @@ void xr_builder_begin_fragment(xr_builder *builder)
 {
     xr_value *varyings = builder->stage->outputs + XR_OUTPUT_VARYINGS;
     const xr_value w = builder->stage->outputs[XR_OUTPUT_POSITION + 3];
-    for (uint32_t i = 0; i < builder->varying_count; i++) {
+    for (uint32_t i = 0; i < builder->program.varying_count; i++) {
         if (is_linear_on_screen(builder->interpolation[i])) {
             varyings[i] = xr_emit2(builder, XR_OP_MUL, varyings[i], w);
         }
@@ -81,18 +88,16 @@ void xr_builder_begin_fragment(xr_builder *builder)
             builder->centroid_w = xr_output_varying(builder, w, XRAST_INTERPOLATE_CENTROID);
         }
     }
-    xr_end_stage(builder);
-    begin_stage(builder, &builder->stages.fragment, XR_FRAGMENT_OUTPUT_COUNT);
+    end_stage(builder);
+    begin_stage(builder, &builder->program.written.fragment, XR_FRAGMENT_OUTPUT_COUNT);
 }
 
-void xr_builder_set_place(xr_builder *builder, xr_place place)
+xrast_program *xr_builder_finish(xr_builder *builder)
 {
-    builder->place = place;
-}
-
-size_t xr_builder_size(const xr_builder *builder)
-{
-    return builder->code.count;
+    end_stage(builder);
+    builder->program.uniforms = builder->uniforms.items;
+    builder->program.uniform_count = builder->uniforms.count;
+    return xr_finish_program(builder->task, builder->program);
 }
 
 xr_value xr_constant_bits(xr_builder *builder, uint32_t bits)
@@ -108,16 +113,8 @@ xr_value xr_constant(xr_builder *builder, float number)
 bool xr_is_constant(const xr_builder *builder, xr_value value, uint32_t *bits)
 {
     const xr_instruction *instruction = &builder->code.items[value];
-    if (bits) {
-        *bits = instruction->detail;
-    }
+    *bits = instruction->detail;
     return instruction->op == XR_OP_CONSTANT;
-}
-
-static bool is_constant_mask(const xr_builder *builder, xr_value value, bool truth)
-{
-    uint32_t bits;
-    return xr_is_constant(builder, value, &bits) && bits == (truth ? UINT32_MAX : 0);
 }
 
 static xr_value emit_folded(xr_builder *builder, xr_op op, xr_value a, xr_value b, xr_value c)
@@ -138,11 +135,13 @@ xr_value xr_emit1(xr_builder *builder, xr_op op, xr_value a)
 xr_value xr_emit2(xr_builder *builder, xr_op op, xr_value a, xr_value b)
 {
     if (op == XR_OP_AND || op == XR_OP_OR) {
-        const bool decisive = op == XR_OP_OR;
-        if (is_constant_mask(builder, a, decisive) || is_constant_mask(builder, b, !decisive)) {
+        /* One constant mask decides the result, and the other leaves the second operand as it is. */
+        const xr_value decisive = op == XR_OP_OR ? XR_TRUE : XR_ZERO;
+        const xr_value neutral = op == XR_OP_OR ? XR_ZERO : XR_TRUE;
+        if (a == decisive || b == neutral) {
             return a;
         }
-        if (is_constant_mask(builder, b, decisive) || is_constant_mask(builder, a, !decisive)) {
+        if (b == decisive || a == neutral) {
             return b;
         }
     }
@@ -151,18 +150,16 @@ xr_value xr_emit2(xr_builder *builder, xr_op op, xr_value a, xr_value b)
 
 xr_value xr_select(xr_builder *builder, xr_value mask, xr_value if_true, xr_value if_false)
 {
-    if (if_true == if_false || is_constant_mask(builder, mask, true)) {
+    if (if_true == if_false || mask == XR_TRUE) {
         return if_true;
     }
-    return is_constant_mask(builder, mask, false)
-               ? if_false
-               : emit_folded(builder, XR_OP_SELECT, mask, if_true, if_false);
+    return mask == XR_ZERO ? if_false : emit_folded(builder, XR_OP_SELECT, mask, if_true, if_false);
 }
 
 static uint32_t take_slots(xr_builder *builder, const xrast_uniform *uniform, xr_place place)
 {
     const bool numbers = uniform->kind == XRAST_UNIFORM_NUMBERS;
-    uint32_t *taken = numbers ? &builder->number_slots : &builder->texture_slots;
+    uint32_t *taken = numbers ? &builder->program.number_slots : &builder->program.texture_slots;
     const uint32_t limit = numbers ? XR_MAX_UNIFORM_SLOTS : XR_MAX_TEXTURES;
     const uint64_t wanted = (uint64_t)uniform->rows * uniform->columns * uniform->elements;
     if (wanted > limit - *taken) {
@@ -175,26 +172,23 @@ static uint32_t take_slots(xr_builder *builder, const xrast_uniform *uniform, xr
 
 static uint32_t declare(xr_builder *builder, xrast_uniform uniform, xr_place place)
 {
-    xr_declared *declared = xr_map_get_name(&builder->uniforms_by_name, uniform.name);
-    if (declared) {
-        const xrast_uniform *first = &declared->listed.uniform;
-        if (first->kind != uniform.kind || first->rows != uniform.rows || first->columns != uniform.columns ||
-            first->elements != uniform.elements) {
-            xr_fail(builder->task, place, "uniform-mismatch", "'%s' is used with two different types",
-                    uniform.name);
+    xr_task *task = builder->task;
+    const xr_listed_uniform *first = xr_map_get_name(&builder->uniforms_by_name, uniform.name);
+    if (first) {
+        if (first->uniform.kind != uniform.kind || first->uniform.rows != uniform.rows ||
+            first->uniform.columns != uniform.columns || first->uniform.elements != uniform.elements) {
+            xr_fail(task, place, "uniform-mismatch", "'%s' is used with two different types", uniform.name);
         }
-        return declared->number;
+        return first->slot;
     }
-    uniform.name = xr_string_copy(builder->task, uniform.name);
+    uniform.name = xr_string_copy(task, uniform.name);
     uniform.file = place.source ? place.source->path : "";
     uniform.line = xr_place_line(place);
-    declared = XR_NEW(builder->task, xr_declared);
-    *declared =
-        (xr_declared){{uniform, take_slots(builder, &uniform, place)}, (uint32_t)builder->uniforms.count};
-    XR_PUSH(builder->task, builder->uniforms, declared);
-    XR_PUSH(builder->task, builder->declared_names, uniform.name);
-    xr_map_put_name(builder->task, &builder->uniforms_by_name, uniform.name, declared);
-    return declared->number;
+    const xr_listed_uniform listed = {uniform, take_slots(builder, &uniform, place)};
+    XR_PUSH(task, builder->uniforms, listed);
+    XR_PUSH(task, builder->program.declared_names, uniform.name);
+    xr_map_put_name(task, &builder->uniforms_by_name, uniform.name, xr_copy(task, &listed, sizeof listed));
+    return listed.slot;
 }
 
 uint32_t xr_declare_numbers(xr_builder *builder, const char *name, uint32_t rows, uint32_t columns,
@@ -207,94 +201,65 @@ uint32_t xr_declare_numbers(xr_builder *builder, const char *name, uint32_t rows
 uint32_t xr_declare_texture(xr_builder *builder, const char *name, xrast_uniform_kind kind, xr_place place)
 {
     const xrast_uniform uniform = {.name = name, .kind = kind, .rows = 1, .columns = 1, .elements = 1};
-    return declare(builder, uniform, place);
+    const uint32_t slot = declare(builder, uniform, place);
+    builder->texture_kinds[slot] = kind;
+    return slot;
 }
 
-void xr_declare_unused(xr_builder *builder, const char *name)
+xr_value xr_uniform(xr_builder *builder, uint32_t slot, uint32_t number)
 {
-    XR_PUSH(builder->task, builder->declared_names, name);
-}
-
-xr_value xr_uniform(xr_builder *builder, uint32_t uniform, uint32_t number)
-{
-    return emit_leaf(builder, XR_OP_UNIFORM, builder->uniforms.items[uniform]->listed.slot + number);
+    return emit_leaf(builder, XR_OP_UNIFORM, slot + number);
 }
 
 xr_value xr_texture_size(xr_builder *builder, uint32_t texture, xr_texture_measure measure)
 {
-    const xr_texture_access access = {.slot = (uint8_t)builder->uniforms.items[texture]->listed.slot,
-                                      .measure = (uint8_t)measure};
+    const xr_texture_access access = {.slot = (uint8_t)texture, .measure = (uint8_t)measure};
     return emit_leaf(builder, XR_OP_TEXTURE_SIZE, xr_access_pack(access));
 }
 
-xr_value xr_vertex_attribute(xr_builder *builder, xrast_attribute attribute, uint32_t component)
-{
-    return emit_leaf(builder, XR_OP_INPUT, 4 * (uint32_t)attribute + component);
-}
-
-xr_value xr_vertex_index(xr_builder *builder)
-{
-    return emit_leaf(builder, XR_OP_INPUT, XR_INPUT_VERTEX_INDEX);
-}
-
-xr_value xr_instance_index(xr_builder *builder)
-{
-    return emit_leaf(builder, XR_OP_INPUT, XR_INPUT_INSTANCE_INDEX);
-}
-
-xr_value xr_fragment(xr_builder *builder, xr_fragment_input input)
+xr_value xr_input(xr_builder *builder, uint32_t input)
 {
     return emit_leaf(builder, XR_OP_INPUT, input);
 }
 
+xr_value xr_vertex_attribute(xr_builder *builder, xrast_attribute attribute, uint32_t component)
+{
+    return xr_input(builder, 4 * (uint32_t)attribute + component);
+}
+
 xr_value xr_varying(xr_builder *builder, uint32_t varying)
 {
-    const xr_value value = emit_leaf(builder, XR_OP_INPUT, XR_INPUT_VARYINGS + varying);
+    const xr_value value = xr_input(builder, XR_INPUT_VARYINGS + varying);
     if (!is_linear_on_screen(builder->interpolation[varying])) {
         return value;
     }
     const bool is_centroid = builder->interpolation[varying] == XRAST_INTERPOLATE_SCREEN_CENTROID;
     const xr_value w =
-        is_centroid ? xr_varying(builder, builder->centroid_w) : xr_fragment(builder, XR_FRAGMENT_W);
+        is_centroid ? xr_varying(builder, builder->centroid_w) : xr_input(builder, XR_FRAGMENT_W);
     return xr_emit2(builder, XR_OP_DIV, value, w);
 }
 
 uint32_t xr_output_varying(xr_builder *builder, xr_value value, xrast_interpolation interpolation)
 {
-    if (builder->varying_count == XR_MAX_VARYINGS) {
+    xrast_program *program = &builder->program;
+    const uint32_t varying = program->varying_count++;
+    if (varying == XR_MAX_VARYINGS) {
         xr_fail(builder->task, builder->place, "too-many-varyings",
                 "the vertex shader passes on more than the limit of %d numbers", XR_MAX_VARYINGS);
     }
     builder->stage->outputs[builder->stage->output_count++] = value;
-    builder->interpolation[builder->varying_count] = interpolation;
-    return builder->varying_count++;
+    builder->interpolation[varying] = interpolation;
+    program->flat[varying] = interpolation == XRAST_INTERPOLATE_FLAT;
+    program->centroid[varying] = interpolation >= XRAST_INTERPOLATE_CENTROID;
+    program->uses_coverage |= program->centroid[varying];
+    return varying;
 }
 
-void xr_output_position(xr_builder *builder, const xr_value position[4])
+void xr_output(xr_builder *builder, uint32_t first, const xr_value *values, size_t count)
 {
-    memcpy(&builder->stage->outputs[XR_OUTPUT_POSITION], position, 4 * sizeof *position);
-}
-
-void xr_output_color(xr_builder *builder, const xr_value color[4])
-{
-    memcpy(&builder->stage->outputs[XR_OUTPUT_COLOR], color, 4 * sizeof *color);
-}
-
-void xr_output_depth(xr_builder *builder, xr_value depth)
-{
-    builder->stage->outputs[XR_OUTPUT_DEPTH] = depth;
-    builder->writes_depth = true;
-}
-
-void xr_output_discard(xr_builder *builder, xr_value mask)
-{
-    builder->stage->outputs[XR_OUTPUT_DISCARD] = mask;
-}
-
-void xr_output_coverage(xr_builder *builder, xr_value samples)
-{
-    builder->stage->outputs[XR_OUTPUT_COVERAGE] = samples;
-    builder->writes_coverage = true;
+    memcpy(&builder->stage->outputs[first], values, count * sizeof *values);
+    builder->program.writes_depth |= first == XR_OUTPUT_DEPTH;
+    builder->program.writes_coverage |= first == XR_OUTPUT_COVERAGE;
 }
 
 xr_cell xr_cell_create(xr_builder *builder, xr_value first)
@@ -312,7 +277,7 @@ static void store_all_lanes(xr_builder *builder, xr_cell cell, xr_value value)
     xr_append(builder, (xr_instruction){.op = XR_OP_STORE, .operands = {cell, value}});
 }
 
-static const xr_open_loop *innermost(const xr_builder *builder)
+static const open_loop *innermost(const xr_builder *builder)
 {
     return builder->open_loops.count ? &builder->open_loops.items[builder->open_loops.count - 1] : NULL;
 }
@@ -328,18 +293,19 @@ void xr_cell_store(xr_builder *builder, xr_cell cell, xr_value value)
 void xr_loop_begin(xr_builder *builder, xr_cell running)
 {
     if (!builder->turns) {
-        builder->turns = xr_cell_create(builder, xr_constant_bits(builder, 0));
-        builder->overrun = xr_cell_create(builder, xr_constant_bits(builder, 0));
+        builder->turns = xr_cell_create(builder, XR_ZERO);
+        builder->overrun = xr_cell_create(builder, XR_ZERO);
     }
+    /* No lane may enter that has left the loop around this one, or that only pads the batch. */
     const xr_value allowed = innermost(builder)
                                  ? innermost(builder)->active
                                  : xr_append(builder, (xr_instruction){.op = XR_OP_LANE_IN_USE});
     store_all_lanes(builder, running, xr_emit2(builder, XR_OP_AND, xr_cell_load(builder, running), allowed));
     xr_append(builder, (xr_instruction){.op = XR_OP_LOOP, .operands = {running}});
 
-    XR_PUSH(builder->task, builder->loops, builder->place);
-    const xr_open_loop loop = {running, xr_cell_load(builder, running), (uint32_t)builder->loops.count,
-                               builder->code.count};
+    XR_PUSH(builder->task, builder->program.loops, builder->place);
+    const open_loop loop = {running, xr_cell_load(builder, running), (uint32_t)builder->program.loops.count,
+                            builder->code.count};
     XR_PUSH(builder->task, builder->open_loops, loop);
 }
 
@@ -347,7 +313,7 @@ void xr_loop_begin(xr_builder *builder, xr_cell running)
  * depend on how its lanes were batched. */
 void xr_loop_end(xr_builder *builder)
 {
-    const xr_open_loop loop = builder->open_loops.items[--builder->open_loops.count];
+    const open_loop loop = builder->open_loops.items[--builder->open_loops.count];
     const uint32_t weight = 1 + (uint32_t)(builder->code.count - loop.start) / XR_TURN_INSTRUCTIONS;
     const xr_value turns =
         xr_emit2(builder, XR_OP_INT_ADD, xr_cell_load(builder, builder->turns),

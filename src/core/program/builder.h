@@ -1,30 +1,32 @@
-/* How a compiler writes a program: the vertex stage, then the fragment stage, each a flat list of scalar
- * operations with no branches but loops. Each value is assigned once. Operations on constants fold as they
- * are emitted, with the arithmetic that drawing uses; so do SELECT, AND and OR on a constant mask. */
+/* How a compiler writes a program (stage.h): the vertex stage, and then the fragment stage. Operations on
+ * constants fold as they are emitted, with the arithmetic that drawing uses; so do SELECT, AND and OR on a
+ * constant mask. Each constant is emitted once, so equal constants are equal values. */
 #ifndef XR_CORE_PROGRAM_BUILDER_H
 #define XR_CORE_PROGRAM_BUILDER_H
 
-#include <xrast/mesh.h>
-#include <xrast/shader.h>
+#include "base/map.h"
+#include "core/program/stage.h"
 
-#include "base/task.h"
-#include "core/program/ops.h"
+typedef xr_value xr_cell;
 
-/* Passing one of the first four fails the task at the builder's current place. */
-enum {
-    XR_MAX_INSTRUCTIONS = 1 << 18, /* in a stage */
-    XR_MAX_VARYINGS = XRAST_MAX_VARYINGS,
-    XR_MAX_UNIFORM_SLOTS = 1 << 16,
-    XR_MAX_TEXTURES = 64,
-    XR_MAX_LOOP_TURNS = 1 << 16, /* of all loops together, for one vertex or fragment; then the draw fails */
-    XR_TURN_INSTRUCTIONS = 1 << 9, /* A turn counts once more for each this many, which bounds the time. */
-};
+typedef struct xr_builder {
+    xr_task *task;
+    xr_place place;        /* What limits and endless loops are blamed on. Set it at each statement. */
+    xrast_program program; /* So far, and in the task's arena. */
 
-/* Valid within its stage. */
-typedef uint32_t xr_value;
-typedef uint32_t xr_cell;
+    /* The stage being written. */
+    xr_stage *stage;
+    XR_LIST(xr_instruction) code;
+    xr_map leaves; /* Instructions without operands, each emitted once. */
+    XR_LIST(struct xr_open_loop) open_loops;
+    xr_cell turns, overrun; /* 0 until the stage has a loop. */
 
-typedef struct xr_builder xr_builder;
+    xrast_interpolation interpolation[XR_MAX_VARYINGS];
+    uint32_t centroid_w; /* The varying that carries w, if any is XRAST_INTERPOLATE_SCREEN_CENTROID. */
+    XR_LIST(xr_listed_uniform) uniforms;
+    xr_map uniforms_by_name;
+    xrast_uniform_kind texture_kinds[XR_MAX_TEXTURES]; /* by slot */
+} xr_builder;
 
 /* Lives in the task's arena, and starts in the vertex stage. */
 xr_builder *xr_builder_create(xr_task *task);
@@ -33,11 +35,11 @@ void xr_builder_begin_fragment(xr_builder *builder);
 /* Copies what is needed out of the arena. The caller destroys the program. */
 xrast_program *xr_builder_finish(xr_builder *builder);
 
-/* The place that limits and endless loops are blamed on. Set it at each statement. */
-void xr_builder_set_place(xr_builder *builder, xr_place place);
+/* Its second half, in finish.c: optimises the draft, and copies it to an arena of its own. */
+xrast_program *xr_finish_program(xr_task *task, xrast_program draft);
 
-/* Instructions so far in this stage, for deciding how far to unroll. */
-size_t xr_builder_size(const xr_builder *builder);
+/* Appends the instruction as it is, with no folding. */
+xr_value xr_append(xr_builder *builder, xr_instruction instruction);
 
 xr_value xr_constant(xr_builder *builder, float number);
 xr_value xr_constant_bits(xr_builder *builder, uint32_t bits);
@@ -50,46 +52,21 @@ xr_value xr_emit1(xr_builder *builder, xr_op op, xr_value a);
 xr_value xr_emit2(xr_builder *builder, xr_op op, xr_value a, xr_value b);
 xr_value xr_select(xr_builder *builder, xr_value mask, xr_value if_true, xr_value if_false);
 
-/* Uniforms are shared by the stages, and found by name: declaring one again gives the same number back.
+/* Uniforms are shared by the stages, and found by name: declaring one again gives the same slot back.
  * Component c of row r of element e is float number (e * rows + r) * columns + c. */
 uint32_t xr_declare_numbers(xr_builder *builder, const char *name, uint32_t rows, uint32_t columns,
                             uint32_t elements, xr_place place);
 uint32_t xr_declare_texture(xr_builder *builder, const char *name, xrast_uniform_kind kind, xr_place place);
-xr_value xr_uniform(xr_builder *builder, uint32_t uniform, uint32_t number);
+xr_value xr_uniform(xr_builder *builder, uint32_t slot, uint32_t number);
 
-/* Records the name of a uniform that perhaps no stage reaches, for xrast_program_declares. The name must
- * outlive the builder. */
-void xr_declare_unused(xr_builder *builder, const char *name);
-
-/* The vertex stage. Attributes are floats; the indices are integers. */
+/* Inputs and outputs have the numbers of stage.h. An output is zero unless it is given, outside any loop. */
+xr_value xr_input(xr_builder *builder, uint32_t input);
 xr_value xr_vertex_attribute(xr_builder *builder, xrast_attribute attribute, uint32_t component);
-xr_value xr_vertex_index(xr_builder *builder);
-xr_value xr_instance_index(xr_builder *builder);
-void xr_output_position(xr_builder *builder, const xr_value position[4]);
+void xr_output(xr_builder *builder, uint32_t first, const xr_value *values, size_t count);
 
 /* Varyings are floats. Returns the number to give xr_varying. Those never read cost nothing. */
 uint32_t xr_output_varying(xr_builder *builder, xr_value value, xrast_interpolation interpolation);
-
-/* The fragment stage. */
-typedef enum xr_fragment_input {
-    XR_FRAGMENT_X,         /* The pixel's centre, from the left of the target. */
-    XR_FRAGMENT_Y,         /* From the bottom. */
-    XR_FRAGMENT_DEPTH,     /* 0 to 1 */
-    XR_FRAGMENT_W,         /* Clip w, not its reciprocal. */
-    XR_FRAGMENT_FRONT,     /* A mask. */
-    XR_FRAGMENT_PRIMITIVE, /* An integer: the triangle's number in its draw. */
-    XR_FRAGMENT_COVERAGE,  /* A bit for each sample that the triangle covers, before any test. */
-    XR_FRAGMENT_INPUT_COUNT,
-} xr_fragment_input;
-
 xr_value xr_varying(xr_builder *builder, uint32_t varying);
-xr_value xr_fragment(xr_builder *builder, xr_fragment_input input);
-
-/* Colour is zero unless it is given. Call these outside any loop, and last. */
-void xr_output_color(xr_builder *builder, const xr_value color[4]);
-void xr_output_depth(xr_builder *builder, xr_value depth);
-void xr_output_discard(xr_builder *builder, xr_value mask);
-void xr_output_coverage(xr_builder *builder, xr_value samples); /* A bit for each sample to keep. */
 
 typedef enum xr_level_choice {
     XR_LEVEL_AUTOMATIC, /* From the quad's coordinates, plus `level` as a bias. Fragment stage only. */
@@ -98,7 +75,7 @@ typedef enum xr_level_choice {
 } xr_level_choice;
 
 typedef struct xr_sample_request {
-    uint32_t texture;
+    uint32_t texture;        /* Its slot. */
     xr_value coordinates[3]; /* u, v; then the array's layer or the 3D texture's w; or a cube's direction */
     xr_level_choice choice;
     xr_value level;          /* Not read with XR_LEVEL_GRADIENTS. */
@@ -111,15 +88,6 @@ void xr_sample(xr_builder *builder, const xr_sample_request *request, xr_value c
 
 /* The level that an automatic request would read, before it is clamped to those that the texture has. */
 xr_value xr_mip_level(xr_builder *builder, const xr_sample_request *request);
-
-typedef enum xr_texture_measure {
-    XR_TEXTURE_WIDTH,
-    XR_TEXTURE_HEIGHT,
-    XR_TEXTURE_LAYERS,
-    XR_TEXTURE_LEVELS,
-    XR_TEXTURE_FILTER, /* These two are of the sampler. */
-    XR_TEXTURE_WRAP,
-} xr_texture_measure;
 
 /* A float. */
 xr_value xr_texture_size(xr_builder *builder, uint32_t texture, xr_texture_measure measure);

@@ -1,5 +1,6 @@
 /* A program as the wide path runs it: only what varies within one draw, as steps on whole batches of lanes.
- * Bytecode depends on which values are constant (constants.h) but not on what they are, so draws share it. */
+ * Bytecode depends on which values are constant (specialise.c) but not on what they are, so draws share it.
+ */
 #ifndef XR_CORE_PROGRAM_BYTECODE_H
 #define XR_CORE_PROGRAM_BYTECODE_H
 
@@ -19,7 +20,7 @@ static inline bool xr_is_register(xr_operand operand)
     return operand < XR_CONSTANT_OPERAND;
 }
 
-/* The operations that bytecode has beside those of ops.h. A product is rounded before it is added. */
+/* The operations that bytecode has beside those of stage.h. A product is rounded before it is added. */
 typedef enum xr_bytecode_op {
     XR_OP_COPY = XR_OP_RESULT + 1,
     XR_OP_SQUARE,
@@ -65,7 +66,7 @@ enum { XR_MAX_FOLLOWERS = 3 };
 
 typedef struct xr_batch_step {
     uint32_t opcode;
-    uint32_t detail; /* As in ops.h; for an IF and the ends of a loop, the step to jump to. */
+    uint32_t detail; /* As in stage.h; for an IF and the ends of a loop, the step to jump to. */
     /* A register to put in the accumulator first, or XR_NO_OPERAND. Only a step that follows a stored result
      * can have one. */
     xr_operand load;

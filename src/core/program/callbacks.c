@@ -1,7 +1,8 @@
 /* Shaders that are C functions. Each stage is an ordinary program that gathers its inputs as ARGUMENTs, makes
  * one CALL, and passes on the RESULTs, so neither back end needs a path of its own for them. */
+#include "base/bytes.h"
 #include "base/text.h"
-#include "core/program/builder_state.h"
+#include "core/program/builder.h"
 #include "core/simd/scalar.h"
 #include "core/texture/sample.h"
 
@@ -133,26 +134,24 @@ static void pass_argument(xr_builder *builder, uint32_t number, xr_value value)
     xr_append(builder, (xr_instruction){XR_OP_ARGUMENT, number, {value}});
 }
 
-static xr_value result_of(xr_builder *builder, xr_value call, uint32_t number)
+static void output_results(xr_builder *builder, xr_value call, uint32_t first, uint32_t count)
 {
-    return xr_append(builder, (xr_instruction){XR_OP_RESULT, number, {call}});
+    for (uint32_t i = first; i < first + count; i++) {
+        const xr_value result = xr_append(builder, (xr_instruction){XR_OP_RESULT, i, {call}});
+        xr_output(builder, i, &result, 1);
+    }
 }
 
 static void write_vertex_stage(xr_builder *builder, const xrast_program_desc *desc)
 {
-    for (uint32_t i = 0; i < XR_INPUT_VERTEX_INDEX; i++) {
-        pass_argument(builder, i, xr_vertex_attribute(builder, (xrast_attribute)(i / 4), i % 4));
+    for (uint32_t i = 0; i < XR_VERTEX_INPUT_COUNT; i++) {
+        pass_argument(builder, i, xr_input(builder, i));
     }
-    pass_argument(builder, XR_INPUT_VERTEX_INDEX, xr_vertex_index(builder));
-    pass_argument(builder, XR_INPUT_INSTANCE_INDEX, xr_instance_index(builder));
     const xr_value call = xr_append(builder, (xr_instruction){.op = XR_OP_CALL});
-    xr_value position[4];
-    for (uint32_t i = 0; i < 4; i++) {
-        position[i] = result_of(builder, call, XR_OUTPUT_POSITION + i);
-    }
-    xr_output_position(builder, position);
+    output_results(builder, call, XR_OUTPUT_POSITION, 4);
     for (uint32_t i = 0; i < desc->varying_count; i++) {
-        xr_output_varying(builder, result_of(builder, call, XR_OUTPUT_VARYINGS + i),
+        const xr_instruction result = {XR_OP_RESULT, XR_OUTPUT_VARYINGS + i, {call}};
+        xr_output_varying(builder, xr_append(builder, result),
                           desc->interpolation ? desc->interpolation[i] : XRAST_INTERPOLATE_PERSPECTIVE);
     }
 }
@@ -161,20 +160,16 @@ static void write_fragment_stage(xr_builder *builder, const xrast_program_desc *
 {
     xr_builder_begin_fragment(builder);
     for (uint32_t i = 0; i <= XR_FRAGMENT_PRIMITIVE; i++) {
-        pass_argument(builder, i, xr_fragment(builder, (xr_fragment_input)i));
+        pass_argument(builder, i, xr_input(builder, i));
     }
     for (uint32_t i = 0; i < desc->varying_count; i++) {
         pass_argument(builder, XR_INPUT_VARYINGS + i, xr_varying(builder, i));
     }
     const xr_value call = xr_append(builder, (xr_instruction){.op = XR_OP_CALL, .detail = true});
-    xr_value color[4];
-    for (uint32_t i = 0; i < 4; i++) {
-        color[i] = result_of(builder, call, XR_OUTPUT_COLOR + i);
-    }
-    xr_output_color(builder, color);
-    xr_output_discard(builder, result_of(builder, call, XR_OUTPUT_DISCARD));
+    output_results(builder, call, XR_OUTPUT_COLOR, 4);
+    output_results(builder, call, XR_OUTPUT_DISCARD, 1);
     if (desc->writes_depth) {
-        xr_output_depth(builder, result_of(builder, call, XR_OUTPUT_DEPTH));
+        output_results(builder, call, XR_OUTPUT_DEPTH, 1);
     }
 }
 
@@ -210,9 +205,9 @@ static void create(xr_task *task, void *data)
     creation *job = data;
     check_desc(task, job->desc);
     xr_builder *builder = xr_builder_create(task);
-    builder->callbacks = *job->desc;
-    builder->callbacks.interpolation = NULL;
-    builder->number_slots = (uint32_t)((job->desc->uniform_size + sizeof(float) - 1) / sizeof(float));
+    builder->program.callbacks = *job->desc;
+    builder->program.callbacks.interpolation = NULL;
+    builder->program.number_slots = (uint32_t)xr_divide_up(job->desc->uniform_size, sizeof(float));
     for (uint32_t i = 0; i < job->desc->texture_count; i++) {
         xr_declare_texture(builder, xr_format(task, "texture%u", (unsigned)i), XRAST_UNIFORM_TEXTURE_2D,
                            XR_NOWHERE);
@@ -227,13 +222,4 @@ xrast_program *xrast_program_create(const xrast_program_desc *desc, xrast_diagno
     creation job = {.desc = desc};
     xr_task_run_once(diagnostics, create, &job);
     return job.program;
-}
-
-bool xrast_bindings_set_uniforms(xrast_bindings *bindings, const void *uniforms, size_t size)
-{
-    if (!bindings || !uniforms || size != bindings->program->callbacks.uniform_size) {
-        return false;
-    }
-    memcpy(bindings->values.numbers, uniforms, size);
-    return true;
 }

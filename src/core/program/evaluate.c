@@ -117,6 +117,7 @@ xr_texture_binding xr_access_binding(uint32_t detail, const xr_texture_binding *
         binding.sampler.filter = (xrast_filter)((access.sampler - 1) / XR_WRAP_COUNT);
         binding.sampler.wrap = (xrast_wrap)((access.sampler - 1) % XR_WRAP_COUNT);
     }
+    /* Whatever the sampler says, 32-bit floats are not filtered, and a face of a cube does not wrap. */
     if (binding.texture->desc.format == XRAST_TEXEL_FLOAT) {
         binding.sampler.filter = XRAST_FILTER_POINT;
     }
@@ -142,7 +143,7 @@ float xr_measure_texture(uint32_t detail, const xr_texture_binding *textures)
 
 void xr_report_overrun(const xrast_program *program, uint32_t overrun, xrast_diagnostics *diagnostics)
 {
-    xr_report(diagnostics, XRAST_SEVERITY_ERROR, program->loops[overrun - 1], "loop-limit",
+    xr_report(diagnostics, XRAST_SEVERITY_ERROR, program->loops.items[overrun - 1], "loop-limit",
               "this loop did not end: the limit is %d turns of all loops together for one vertex or pixel, "
               "and a turn of a long loop counts as several",
               XR_MAX_LOOP_TURNS);

@@ -1,90 +1,11 @@
-/* Programs and their bindings: turns what the builder wrote into a program that owns its memory, and keeps
- * the values of its uniforms. */
+/* A finished program, and its bindings: the values that a draw gives its uniforms. */
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/source.h"
 #include "base/text.h"
-#include "core/program/builder_state.h"
+#include "core/program/stage.h"
 
-typedef struct finishing {
-    const xr_builder *builder;
-    xr_stages optimised;
-    bool *number_is_read;
-    bool texture_is_read[XR_MAX_TEXTURES];
-    xrast_program *program;
-} finishing;
-
-static void note_reads(finishing *job, const xr_stage *stage)
-{
-    for (xr_value i = 0; i < stage->count; i++) {
-        const xr_instruction *instruction = &stage->code[i];
-        if (instruction->op == XR_OP_UNIFORM) {
-            job->number_is_read[instruction->detail] = true;
-        } else if (instruction->op == XR_OP_TEXTURE_SIZE || instruction->op == XR_OP_TEXTURE_LOD ||
-                   instruction->op == XR_OP_SAMPLE) {
-            job->texture_is_read[xr_access_unpack(instruction->detail).slot] = true;
-        }
-    }
-}
-
-static bool is_read(const finishing *job, const xr_listed_uniform *listed)
-{
-    const xrast_uniform *uniform = &listed->uniform;
-    if (uniform->kind != XRAST_UNIFORM_NUMBERS) {
-        return job->texture_is_read[listed->slot];
-    }
-    bool read = false;
-    for (uint32_t i = 0; i < uniform->rows * uniform->columns * uniform->elements && !read; i++) {
-        read = job->number_is_read[listed->slot + i];
-    }
-    return read;
-}
-
-static void list_uniforms(xr_task *task, const finishing *job, xrast_program *program)
-{
-    program->uniforms = XR_NEW_ARRAY(task, xr_listed_uniform, job->builder->uniforms.count);
-    for (size_t i = 0; i < job->builder->uniforms.count; i++) {
-        xr_listed_uniform listed = job->builder->uniforms.items[i]->listed;
-        if (program->callbacks.vertex || is_read(job, &listed)) {
-            listed.uniform.name = xr_string_copy(task, listed.uniform.name);
-            listed.uniform.file = xr_string_copy(task, listed.uniform.file);
-            program->uniforms[program->uniform_count++] = listed;
-        }
-    }
-    for (size_t i = 0; i < job->builder->declared_names.count; i++) {
-        XR_PUSH(task, program->declared_names, xr_string_copy(task, job->builder->declared_names.items[i]));
-    }
-    program->number_slots = job->builder->number_slots;
-    program->texture_slots = job->builder->texture_slots;
-}
-
-/* An endless loop is found while drawing, when the compiler's sources may be gone. */
-static void keep_loop_places(xr_task *task, const xr_builder *builder, xrast_program *program)
-{
-    xr_map copies = {0};
-    program->loops = XR_NEW_ARRAY(task, xr_place, builder->loops.count);
-    for (size_t i = 0; i < builder->loops.count; i++) {
-        const xr_place *place = &builder->loops.items[i];
-        const xr_source *source = place->source;
-        const xr_source *copy = xr_map_get(&copies, &place->source, sizeof place->source);
-        if (source && !copy) {
-            copy = xr_source_from_text(task, source->path, source->text, source->size);
-            xr_map_put(task, &copies, &place->source, sizeof place->source, (void *)copy);
-        }
-        program->loops[i] = (xr_place){copy, place->offset};
-    }
-}
-
-static xr_stages copy_stages(xr_task *task, const xr_stages *stages)
-{
-    xr_stages copy = *stages;
-    copy.vertex.code = xr_copy(task, copy.vertex.code, copy.vertex.count * sizeof(xr_instruction));
-    copy.fragment.code = xr_copy(task, copy.fragment.code, copy.fragment.count * sizeof(xr_instruction));
-    return copy;
-}
-
-static bool reads_inputs(const xr_stage *stage, uint32_t first, uint32_t count)
+bool xr_reads_inputs(const xr_stage *stage, uint32_t first, uint32_t count)
 {
     for (xr_value i = 0; i < stage->count; i++) {
         if (stage->code[i].op == XR_OP_INPUT && stage->code[i].detail - first < count) {
@@ -92,50 +13,6 @@ static bool reads_inputs(const xr_stage *stage, uint32_t first, uint32_t count)
         }
     }
     return false;
-}
-
-static void assemble(xr_task *task, void *data)
-{
-    finishing *job = data;
-    const xr_builder *builder = job->builder;
-    xrast_program *program = job->program = XR_NEW(task, xrast_program);
-    program->arena = task->arena;
-    program->written = copy_stages(task, &builder->stages);
-    program->optimised = copy_stages(task, &job->optimised);
-    program->writes_depth = builder->writes_depth;
-    program->writes_coverage = builder->writes_coverage;
-    program->tests_after_shading = builder->writes_depth || builder->writes_coverage ||
-                                   builder->stages.fragment.outputs[XR_OUTPUT_DISCARD] != 0;
-    program->uses_coverage = reads_inputs(&job->optimised.fragment, XR_FRAGMENT_COVERAGE, 1);
-    program->callbacks = builder->callbacks;
-    program->varying_count = builder->varying_count;
-    for (uint32_t i = 0; i < builder->varying_count; i++) {
-        program->flat[i] = builder->interpolation[i] == XRAST_INTERPOLATE_FLAT;
-        program->centroid[i] = builder->interpolation[i] >= XRAST_INTERPOLATE_CENTROID;
-        program->uses_coverage |= program->centroid[i];
-    }
-    list_uniforms(task, job, program);
-    keep_loop_places(task, builder, program);
-}
-
-xrast_program *xr_builder_finish(xr_builder *builder)
-{
-    xr_task *task = builder->task;
-    if (builder->stage == &builder->stages.vertex) {
-        xr_builder_begin_fragment(builder);
-    }
-    xr_end_stage(builder);
-    finishing job = {.builder = builder, .optimised = xr_optimise(task, &builder->stages)};
-    job.number_is_read = XR_NEW_ARRAY(task, bool, builder->number_slots);
-    note_reads(&job, &job.optimised.vertex);
-    note_reads(&job, &job.optimised.fragment);
-
-    xr_arena *arena = xr_arena_create(task->diagnostics);
-    if (!xr_task_run(arena, task->diagnostics, assemble, &job)) {
-        xr_arena_destroy(arena);
-        xr_abandon(task);
-    }
-    return job.program;
 }
 
 void xrast_program_destroy(xrast_program *program)
@@ -158,7 +35,7 @@ const xrast_uniform *xrast_program_uniform(const xrast_program *program, size_t 
 bool xrast_program_reads_attribute(const xrast_program *program, xrast_attribute attribute)
 {
     return program && (uint32_t)attribute < XR_ATTRIBUTE_COUNT &&
-           reads_inputs(&program->optimised.vertex, 4 * (uint32_t)attribute, 4);
+           xr_reads_inputs(&program->optimised.vertex, 4 * (uint32_t)attribute, 4);
 }
 
 typedef struct name_search {
@@ -267,4 +144,13 @@ bool xrast_bindings_set_texture(xrast_bindings *bindings, const char *name, cons
                                 xrast_sampler sampler)
 {
     return xrast_bindings_set_texture_at(bindings, index_of(bindings, name), texture, sampler);
+}
+
+bool xrast_bindings_set_uniforms(xrast_bindings *bindings, const void *uniforms, size_t size)
+{
+    if (!bindings || !uniforms || size != bindings->program->callbacks.uniform_size) {
+        return false;
+    }
+    memcpy(bindings->values.numbers, uniforms, size);
+    return true;
 }

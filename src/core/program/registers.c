@@ -3,14 +3,14 @@
  * they are needed. Registers are reused newest first, so that a batch stays in the first-level cache. */
 #include "core/program/selection.h"
 
-/* What is known of an instruction, and of the value that it makes. */
+/* Where an instruction stands, and the live range of the value that it makes. */
 typedef struct life {
     uint32_t uses;
     xr_value reader;    /* The last in the program. */
     xr_value stretch;   /* The last place, up to here, where a loop or a branch begins or ends; or 0. */
     xr_value loop;      /* The innermost LOOP around it, or 0. A loop's two ends are outside it. */
     xr_value other_end; /* of a LOOP or END_LOOP */
-    uint32_t branch;    /* The outermost that begins here; see branch_test. */
+    xr_branch *branch;  /* The outermost that begins here, or NULL. */
     uint32_t position;  /* In the new order, from 1. It is 0 for inputs, and until the value is scheduled. */
     xr_value end;       /* The last instruction that needs the value, or 0 if it is needed for good. */
     xr_value ending;    /* A value whose life ends at this instruction, or 0... */
@@ -18,18 +18,12 @@ typedef struct life {
     xr_operand place;   /* The register, if it has one; for a LOOP, the number of its step. */
 } life;
 
-/* The IF of a branch. Branches are numbered from 1 here, and 0 is none. */
-typedef struct branch_test {
-    uint32_t step;
-    uint32_t inner; /* The next branch that begins at the same operation. */
-} branch_test;
-
 typedef struct allocator {
-    const xr_selection *selection;
+    xr_selected_stage *selection;
+    const xr_selected *selected; /* The selection's. */
     xr_stage_code *code;
     life *lives;
-    branch_test *tests; /* One for each branch. */
-    size_t ended;       /* The branches that have all their steps. */
+    size_t ended; /* The branches that have all their steps. */
     XR_LIST(xr_value) order;
     XR_LIST(xr_operand) free;
     uint32_t words;       /* of all the registers so far */
@@ -38,17 +32,16 @@ typedef struct allocator {
 
 static bool varies(const allocator *job, xr_value value)
 {
-    return !xr_selection_is_constant(job->selection, value);
+    return job->selection->kinds[value] != XR_VALUE_CONSTANT;
 }
 
+/* Of two branches that begin together, the outer one comes later in the list. */
 static void mark_branches(allocator *job)
 {
-    const xr_selection *selection = job->selection;
-    job->tests = XR_NEW_ARRAY(selection->scratch, branch_test, selection->branches.count);
-    for (uint32_t i = 0; i < selection->branches.count; i++) {
-        const xr_branch *branch = &selection->branches.items[i];
-        job->tests[i].inner = job->lives[branch->first].branch;
-        job->lives[branch->first].branch = i + 1;
+    for (size_t i = 0; i < job->selection->branches.count; i++) {
+        xr_branch *branch = &job->selection->branches.items[i];
+        branch->inner = job->lives[branch->first].branch;
+        job->lives[branch->first].branch = branch;
         job->lives[branch->first].stretch = branch->first;
         job->lives[branch->end].stretch = branch->end;
     }
@@ -56,7 +49,7 @@ static void mark_branches(allocator *job)
 
 static void count_uses(allocator *job)
 {
-    const xr_selection *selection = job->selection;
+    const xr_selected_stage *selection = job->selection;
     xr_value stretch = 0, loop = 0;
     for (xr_value i = 0; i < selection->stage->count; i++) {
         const xr_selected *selected = &selection->selected[i];
@@ -81,6 +74,7 @@ static void count_uses(allocator *job)
     }
 }
 
+/* Whether all its operands are scheduled. */
 static bool is_ready(const allocator *job, const xr_selected *selected)
 {
     bool ready = true;
@@ -97,16 +91,15 @@ static bool is_ready(const allocator *job, const xr_selected *selected)
 static xr_value next_in_chain(const allocator *job, xr_value value)
 {
     const life *made = &job->lives[value];
-    const xr_selected *reader = &job->selection->selected[made->reader];
-    const bool can_move = xr_uses_accumulator(job->selection->selected[value].op) &&
-                          xr_uses_accumulator(reader->op) && reader->op != XR_OP_COPY &&
-                          job->lives[made->reader].stretch == made->stretch;
+    const xr_selected *reader = &job->selected[made->reader];
+    const bool can_move = xr_uses_accumulator(job->selected[value].op) && xr_uses_accumulator(reader->op) &&
+                          reader->op != XR_OP_COPY && job->lives[made->reader].stretch == made->stretch;
     return made->uses == 1 && can_move && is_ready(job, reader) ? made->reader : 0;
 }
 
 static void schedule(allocator *job)
 {
-    const xr_selected *selected = job->selection->selected;
+    const xr_selected *selected = job->selected;
     for (xr_value first = 0; first < job->selection->stage->count; first++) {
         for (xr_value i = first; selected[i].op != XR_OP_CONSTANT && !job->lives[i].position;
              i = next_in_chain(job, i)) {
@@ -123,7 +116,7 @@ static void schedule(allocator *job)
 static void note_reading(allocator *job, xr_value value, xr_value reader)
 {
     life *read = &job->lives[value];
-    const bool opens_loop = job->selection->selected[reader].op == XR_OP_LOOP;
+    const bool opens_loop = job->selected[reader].op == XR_OP_LOOP;
     for (xr_value loop = opens_loop ? reader : job->lives[reader].loop;
          loop && job->lives[loop].position > read->position; loop = job->lives[loop].loop) {
         reader = job->lives[loop].other_end;
@@ -131,9 +124,11 @@ static void note_reading(allocator *job, xr_value value, xr_value reader)
     read->end = job->lives[reader].position > job->lives[read->end].position ? reader : read->end;
 }
 
+/* Files each value under the last instruction that needs it. Those of the outputs go under 0, which never
+ * runs. */
 static void find_ends(allocator *job)
 {
-    const xr_selection *selection = job->selection;
+    const xr_selected_stage *selection = job->selection;
     for (size_t i = 0; i < job->order.count; i++) {
         const xr_value at = job->order.items[i];
         const xr_selected *selected = &selection->selected[at];
@@ -275,7 +270,7 @@ static bool stays_in_accumulator(const allocator *job, size_t index)
 {
     const life *made = &job->lives[job->order.items[index]];
     const xr_value next = index + 1 < job->order.count ? job->order.items[index + 1] : 0;
-    const xr_selected *reader = &job->selection->selected[next];
+    const xr_selected *reader = &job->selected[next];
     const bool is_stored = reader->op == XR_OP_STORE && reader->in[1] == job->order.items[index];
     return made->uses == 1 && made->reader == next && job->lives[next].stretch == made->stretch &&
            (xr_uses_accumulator(reader->op) || is_stored);
@@ -285,7 +280,7 @@ static bool stays_in_accumulator(const allocator *job, size_t index)
 static void place_accumulator_step(allocator *job, size_t index)
 {
     const xr_value at = job->order.items[index];
-    const xr_selected *selected = &job->selection->selected[at];
+    const xr_selected *selected = &job->selected[at];
     const xr_operand call_word =
         job->code->call_words + job->selection->stage->code[at].detail * XR_BATCH_LANES;
     xr_batch_step step = blank_step(XR_OP_COPY);
@@ -306,9 +301,10 @@ static void place_accumulator_step(allocator *job, size_t index)
     emit(job, step);
 }
 
+/* Each end of a loop gets the step that it jumps to: a LOOP the one after its END_LOOP, and that the LOOP. */
 static void link_loop(allocator *job, xr_batch_step *step, xr_value at)
 {
-    const uint32_t op = job->selection->selected[at].op, number = (uint32_t)job->code->steps.count;
+    const uint32_t op = job->selected[at].op, number = (uint32_t)job->code->steps.count;
     if (op == XR_OP_LOOP) {
         job->lives[at].place = number;
     } else if (op == XR_OP_END_LOOP) {
@@ -322,7 +318,7 @@ static void link_loop(allocator *job, xr_batch_step *step, xr_value at)
  */
 static void place_register_step(allocator *job, xr_value at)
 {
-    const xr_selected *selected = &job->selection->selected[at];
+    const xr_selected *selected = &job->selected[at];
     xr_batch_step step = blank_step(selected->op);
     xr_operand borrowed[] = {XR_NO_OPERAND, XR_NO_OPERAND, XR_NO_OPERAND, XR_NO_OPERAND};
     step.detail = job->selection->stage->code[at].detail;
@@ -351,14 +347,13 @@ static void link_branches(allocator *job, xr_value at)
 {
     const xr_branch *branches = job->selection->branches.items;
     for (; job->ended < job->selection->branches.count && branches[job->ended].end == at; job->ended++) {
-        job->code->steps.items[job->tests[job->ended].step].detail = (uint32_t)job->code->steps.count;
+        job->code->steps.items[branches[job->ended].step].detail = (uint32_t)job->code->steps.count;
         job->accumulated = 0;
     }
-    for (uint32_t number = job->lives[at].branch; number; number = job->tests[number - 1].inner) {
-        const xr_branch *branch = &branches[number - 1];
+    for (xr_branch *branch = job->lives[at].branch; branch; branch = branch->inner) {
         xr_batch_step step = blank_step(branch->truth ? XR_OP_IF : XR_OP_IF_NOT);
         step.in[0] = job->lives[branch->mask].place;
-        job->tests[number - 1].step = (uint32_t)job->code->steps.count;
+        branch->step = (uint32_t)job->code->steps.count;
         job->accumulated = 0;
         emit(job, step);
     }
@@ -377,9 +372,9 @@ static void place_inputs(allocator *job)
     }
 }
 
-void xr_assign_registers(const xr_selection *selection, xr_stage_code *code)
+void xr_assign_registers(xr_selected_stage *selection, xr_stage_code *code)
 {
-    allocator job = {selection, code,
+    allocator job = {selection, selection->selected, code,
                      .lives = XR_NEW_ARRAY(selection->scratch, life, selection->stage->count)};
     mark_branches(&job);
     count_uses(&job);

@@ -1,4 +1,4 @@
-/* Runs a shader one instruction at a time. ops.h lists the instructions, and evaluate.c does their
+/* Runs a shader one instruction at a time. stage.h lists the instructions, and evaluate.c does their
  * arithmetic. Nothing is skipped, merged or worked out ahead. */
 #include "core/reference/shader.h"
 

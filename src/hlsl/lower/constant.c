@@ -31,7 +31,7 @@ bool xr_fold_integer(xr_hlsl_unit *unit, const xr_node *node, int32_t *number)
         folder->active = folder->all_lanes = xr_constant_bits(folder->builder, UINT32_MAX);
     }
     unit->folder->token = node->token;
-    xr_builder_set_place(unit->folder->builder, xr_hlsl_blame(unit, node->token));
+    unit->folder->builder->place = xr_hlsl_blame(unit, node->token);
     uint32_t bits = 0;
     const bool is_constant =
         fold_variables(unit->folder, node) &&

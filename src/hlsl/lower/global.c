@@ -51,7 +51,7 @@ xr_value *xr_lower_uniform(xr_lowering *lowering, const xr_declaration *declarat
 {
     xr_value *values = xr_lower_allocate(lowering, declaration->type->size);
     uniform_reader reader = {lowering, xr_hlsl_blame(lowering->unit, declaration->name), values};
-    xr_builder_set_place(lowering->builder, reader.place);
+    lowering->builder->place = reader.place;
     read_uniform(&reader, declaration->name->name->text, declaration->type);
     return values;
 }
@@ -70,7 +70,7 @@ static void declare_unused(xr_lowering *lowering, const char *name, const xr_typ
             declare_unused(lowering, xr_format(task, "%s[%u]", name, (unsigned)i), type->element);
         }
     } else {
-        xr_declare_unused(lowering->builder, name);
+        XR_PUSH(task, lowering->builder->program.declared_names, name);
     }
 }
 

@@ -171,12 +171,12 @@ static void lower_real_loop(xr_lowering *lowering, const xr_node *node)
     xr_value entering = lowering->active;
     const xr_value *before = xr_slots_save(lowering, lowering->slots.count);
 
-    xr_builder_set_place(builder, xr_hlsl_blame(lowering->unit, node->token));
+    builder->place = xr_hlsl_blame(lowering->unit, node->token);
     xr_loop_begin(builder, loop.running);
     load_cells(&loop);
     lowering->active = xr_cell_load(builder, loop.running);
     bool returns = lower_real_turn(&loop, node);
-    xr_builder_set_place(builder, xr_hlsl_blame(lowering->unit, node->token));
+    builder->place = xr_hlsl_blame(lowering->unit, node->token);
     xr_loop_end(builder);
 
     xr_slots_restore(lowering, before, lowering->slots.count);
@@ -193,11 +193,11 @@ static void lower_real_loop(xr_lowering *lowering, const xr_node *node)
 /* Returns false if turns are left. */
 static bool unroll(xr_lowering *lowering, const xr_node *loop)
 {
-    size_t first_size = xr_builder_size(lowering->builder), first_work = lowering->unit->work;
+    size_t first_size = lowering->builder->code.count, first_work = lowering->unit->work;
     xr_value entering = lowering->active;
     bool is_constant = loop->token->kind == XR_TOKEN_DO || test_condition(lowering, loop);
     while (!xr_mask_is_empty(lowering, lowering->active)) {
-        size_t size = xr_builder_size(lowering->builder), work = lowering->unit->work;
+        size_t size = lowering->builder->code.count, work = lowering->unit->work;
         size_t budget = lowering->active == entering ? UNROLLED_INSTRUCTIONS : DIVERGED_INSTRUCTIONS;
         if (!is_constant || size - first_size > budget || size > XR_MAX_INSTRUCTIONS / 4 ||
             work - first_work > UNROLLED_WORK || work > XR_HLSL_MAX_WORK / 4) {

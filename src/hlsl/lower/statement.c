@@ -186,7 +186,7 @@ void xr_lower_statement(xr_lowering *lowering, const xr_node *node)
     xr_hlsl_descend(lowering->unit, node->token, &lowering->depth, XR_HLSL_MAX_INLINED_DEPTH);
     xr_hlsl_spend(lowering->unit, node->token, 1);
     lowering->token = node->token;
-    xr_builder_set_place(lowering->builder, xr_hlsl_blame(lowering->unit, node->token));
+    lowering->builder->place = xr_hlsl_blame(lowering->unit, node->token);
     switch (node->kind) {
     case XR_NODE_BLOCK: lower_block(lowering, node); break;
     case XR_NODE_IF: lower_if(lowering, node); break;

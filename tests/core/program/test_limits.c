@@ -74,8 +74,8 @@ TASK_TEST(a_pixel_whose_color_is_not_needed_cannot_fail_the_frame)
 static void add_instructions(xr_task *task, void *count)
 {
     xr_builder *builder = xr_builder_create(task);
-    xr_value value = xr_vertex_index(builder);
-    while (xr_builder_size(builder) < *(size_t *)count) {
+    xr_value value = xr_input(builder, XR_INPUT_VERTEX_INDEX);
+    while (builder->code.count < *(size_t *)count) {
         value = xr_emit1(builder, XR_OP_NOT, value);
     }
 }

@@ -74,7 +74,7 @@ TASK_TEST(a_shader_output_at_every_boundary)
     for (int i = 0; i < 4; i++) {
         color[i] = lane_operand(builder, names[i]);
     }
-    xr_output_color(builder, color);
+    xr_output(builder, XR_OUTPUT_COLOR, color, 4);
     use_bindings(&on, rig_bindings(task, xr_builder_finish(builder)));
     for (int i = 0; i < 4; i++) {
         set_operands(&on, names[i], values + i);
@@ -120,7 +120,7 @@ TASK_TEST(a_shader_depth_becomes_the_nearest_step)
     const float *values = boundaries(task);
     canvas on = canvas_create(task, _i, WIDTH, HEIGHT);
     xr_builder *builder = rig_fragment_builder(task);
-    xr_output_depth(builder, lane_operand(builder, "depths"));
+    xr_output(builder, XR_OUTPUT_DEPTH, &(xr_value){lane_operand(builder, "depths")}, 1);
     use_bindings(&on, rig_bindings(task, xr_builder_finish(builder)));
     set_operands(&on, "depths", values);
     draw_now(&on);

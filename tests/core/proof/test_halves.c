@@ -173,7 +173,7 @@ static canvas canvas_of_operands(xr_task *task, int backend, bool is_srgb)
     for (int i = 0; i < 4; i++) {
         color[i] = lane_operand(builder, channel_names[i]);
     }
-    xr_output_color(builder, color);
+    xr_output(builder, XR_OUTPUT_COLOR, color, 4);
     use_bindings(&on, rig_bindings(task, xr_builder_finish(builder)));
     return on;
 }
