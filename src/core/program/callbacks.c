@@ -107,7 +107,7 @@ void xr_call_shader(const xr_call *call)
 void xrast_sample_level(const xrast_textures *textures, uint32_t texture, float u, float v, float layer,
                         float level, float color[4])
 {
-    if (texture >= textures->count) {
+    if (!textures || texture >= textures->count) {
         memset(color, 0, 4 * sizeof *color);
         return;
     }
@@ -118,8 +118,8 @@ void xrast_sample_level(const xrast_textures *textures, uint32_t texture, float 
 
 void xrast_sample(const xrast_fragment *fragment, uint32_t texture, uint32_t uv, float color[4])
 {
-    const xrast_textures *textures = fragment->textures;
-    if (texture >= textures->count || (uint64_t)uv + 1 >= textures->varying_count) {
+    const xrast_textures *textures = fragment ? fragment->textures : NULL;
+    if (!textures || texture >= textures->count || (uint64_t)uv + 1 >= textures->varying_count) {
         memset(color, 0, 4 * sizeof *color);
         return;
     }

@@ -173,6 +173,19 @@ TASK_TEST(textures_are_sampled_at_the_right_level)
     assert_color(&on, 0, 0, 51, 204, 0, 0);
 }
 
+/* As when a program tests its shader on a fragment of its own. */
+START_TEST(no_textures_give_transparent_black)
+{
+    xrast_fragment pixel = {.color = {1, 1, 1, 1}};
+    float absent[] = {1, 1, 1, 1};
+    show_texture(&pixel);
+    xrast_sample(NULL, 0, 0, absent);
+    for (size_t i = 0; i < 4; i++) {
+        ck_assert(pixel.color[i] == 0 && absent[i] == 0);
+    }
+}
+END_TEST
+
 static const struct {
     xrast_program_desc desc;
     const char *part;
@@ -191,6 +204,7 @@ TASK_TEST(a_bad_description_is_refused_by_name)
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, no_textures_give_transparent_black);
     add_backend_test(tests, varyings_and_their_derivatives_arrive);
     add_backend_test(tests, each_kind_of_interpolation_is_obeyed);
     add_backend_test(tests, each_draw_keeps_its_own_uniforms);
