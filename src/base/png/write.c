@@ -1,5 +1,9 @@
-/* The PNG writer: filters and compresses the rows in parallel, then has stb_image_write make the file. */
+/* The PNG writer. stb_image_write makes the file, and asks a hook for the compressed rows. Its own filters
+ * and deflate run on one thread and take ten times as long as ours. So it is told to filter nothing, and the
+ * hook filters and compresses the picture on all the threads. */
 #include <inttypes.h>
+#include <limits.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <xrast/png.h>
 
@@ -7,7 +11,11 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/png/filter.h"
-#include "base/png/stb.h"
+#include "base/text.h"
+#include "base/zlib/checksum.h"
+#include "base/zlib/deflate.h"
+
+_Static_assert(5LL * XRAST_MAX_SIDE * XRAST_MAX_SIDE < INT_MAX, "stb counts the bytes of a file in an int");
 
 /* Filters are chosen from about this many bytes, or one in MAX_SPARSENESS if that is more. */
 #define SAMPLED_BYTES ((size_t)256 << 10)
@@ -15,15 +23,12 @@
 
 typedef struct encoder {
     const xrast_png_desc *desc;
-    xr_stb_job job;
-    size_t stride, row_size, sparseness;
+    const char *path; /* Where the file goes. If it is NULL, the caller gets a copy. */
+    xr_task *task;
+    size_t channels, stride, row_size, sparseness;
     uint8_t *row_pairs; /* For each worker, two rows of zeros with slack on both sides. */
-    /* The file is written to the path or, if there is none, copied for the caller. */
-    const char *path;
-    xrast_diagnostics *diagnostics;
-    bool written;
-    uint8_t *file;
-    size_t file_size;
+    xr_text file;
+    uint8_t *copy;
 } encoder;
 
 xrast_png_desc xrast_png_desc_default(void)
@@ -67,9 +72,9 @@ static void drop_alpha(const uint8_t *rgba, uint8_t *rgb, size_t count)
 
 static void fetch_row(const encoder *state, size_t y, uint8_t *row)
 {
-    const uint8_t *pixels = state->job.pixels + y * state->stride;
+    const uint8_t *pixels = (const uint8_t *)state->desc->pixels + y * state->stride;
     if (state->desc->format == XRAST_PNG_RGB_FROM_RGBA) {
-        drop_alpha(pixels, row, state->job.width);
+        drop_alpha(pixels, row, (size_t)state->desc->width);
     } else {
         memcpy(row, pixels, state->row_size);
     }
@@ -93,43 +98,87 @@ static void filter_rows(void *data, uint32_t worker, size_t first, size_t count,
     }
     for (size_t y = first; y < first + count; y++, filtered += 1 + state->row_size) {
         fetch_row(state, y, rows[y % 2]);
-        const xr_png_row row = {rows[y % 2], rows[1 - y % 2], state->row_size, state->job.channels};
+        const xr_png_row row = {rows[y % 2], rows[1 - y % 2], state->row_size, state->channels};
         const xr_png_filter filter = xr_png_choose_filter(row, state->sparseness);
         filtered[0] = (uint8_t)filter;
         xr_png_apply_filter(filter, row, filtered + 1);
     }
 }
 
-static void take_file(void *data, void *file, int size)
+static uint8_t *compress_picture(encoder *state, int *stream_size)
 {
-    encoder *state = data;
-    if (state->path) {
-        state->written = xr_write_file(state->path, file, (size_t)size, state->diagnostics);
-    } else {
-        state->file = xr_copy_for_caller(file, (size_t)size);
-        state->file_size = state->file ? (size_t)size : 0;
+    const xrast_png_desc *desc = state->desc;
+    const xr_deflate_rows rows = {
+        (size_t)desc->height, 1 + state->row_size, state->channels, filter_rows, state, desc->quick};
+    const uint32_t workers = xr_deflate_workers(desc->threads, rows.count * rows.size);
+    state->row_pairs = xr_alloc(state->task, workers, 2 * padded_row_size(state));
+    state->sparseness = xr_smaller_size(xr_divide_up(rows.count * rows.size, SAMPLED_BYTES), MAX_SPARSENESS);
+    size_t size;
+    uint8_t *stream = xr_deflate_picture(state->task, workers, rows, &size);
+    *stream_size = (int)size;
+    return stream;
+}
+
+static uint32_t crc_of(const uint8_t *bytes, int size)
+{
+    xr_crc_table table;
+    xr_crc_table_fill(&table);
+    return xr_crc32(&table, bytes, (size_t)size);
+}
+
+/* stb's hooks take no context. Its memory is the task's, so a failure may leave it at any point. */
+static _Thread_local encoder *current;
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBIW_MALLOC(size) xr_alloc_large(current->task, (size_t)(size))
+#define STBIW_REALLOC(memory, size) NULL /* Only the deflate that we replace grows a block. */
+#define STBIW_FREE(memory) (void)(memory)
+#define STBIW_ZLIB_COMPRESS(rows, size, stream_size, level) compress_picture(current, stream_size)
+#define STBIW_CRC32(bytes, size) crc_of(bytes, size)
+#include <stb_image_write.h>
+
+/* The setting is a global, so only the first caller writes it, and any other waits for that. */
+static void force_no_filter(void)
+{
+    static atomic_flag started = ATOMIC_FLAG_INIT;
+    static atomic_bool done;
+    if (!atomic_flag_test_and_set(&started)) {
+        stbi_write_force_png_filter = XR_PNG_FILTER_NONE;
+        done = true;
+    }
+    while (!done) {
+        xr_thread_yield();
     }
 }
 
-static void encode_task(xr_task *task, void *data)
+static void add_to_file(void *data, void *bytes, int size)
 {
     encoder *state = data;
+    xr_text_add_bytes(state->task, &state->file, bytes, (size_t)size);
+}
+
+static void encode(xr_task *task, void *data)
+{
+    encoder *state = current = data;
     const xrast_png_desc *desc = state->desc;
     check_desc(task, desc);
-    xr_stb_job *job = &state->job;
-    *job = (xr_stb_job){(size_t)desc->width, (size_t)desc->height, count_channels(task, desc->format),
-                        desc->pixels,        .take = take_file,    .data = state};
-    state->row_size = job->width * job->channels;
-    state->stride = desc->format == XRAST_PNG_RGB_FROM_RGBA ? 4 * job->width : state->row_size;
-    const size_t size = (1 + state->row_size) * job->height;
-    const uint32_t workers = xr_deflate_workers(desc->threads, size);
-    state->row_pairs = xr_alloc(task, workers, 2 * padded_row_size(state));
-    state->sparseness = xr_smaller_size(xr_divide_up(size, SAMPLED_BYTES), MAX_SPARSENESS);
-    job->stream = xr_deflate_picture(
-        task, workers,
-        (xr_deflate_rows){job->height, 1 + state->row_size, job->channels, filter_rows, state, desc->quick});
-    if (!xr_stb_write_png(job) || (!state->path && !state->file)) {
+    state->task = task;
+    state->channels = count_channels(task, desc->format);
+    state->row_size = (size_t)desc->width * state->channels;
+    state->stride = desc->format == XRAST_PNG_RGB_FROM_RGBA ? 4 * (size_t)desc->width : state->row_size;
+    force_no_filter();
+    if (!stbi_write_png_to_func(add_to_file, state, desc->width, desc->height, (int)state->channels,
+                                desc->pixels, (int)state->stride)) {
         xr_fail_out_of_memory(task);
+    }
+    if (!state->path) {
+        state->copy = xr_copy_for_caller(state->file.items, state->file.count);
+        if (!state->copy) {
+            xr_fail_out_of_memory(task);
+        }
+    } else if (!xr_write_file(state->path, state->file.items, state->file.count, task->diagnostics)) {
+        xr_abandon(task);
     }
 }
 
@@ -137,15 +186,13 @@ uint8_t *xrast_png_encode(const xrast_png_desc *desc, size_t *size, xrast_diagno
 {
     encoder state = {.desc = desc};
     if (xr_require(desc, "desc", diagnostics) && xr_require(size, "size", diagnostics)) {
-        xr_task_run_once(diagnostics, encode_task, &state);
-        *size = state.file_size;
+        *size = xr_task_run_once(diagnostics, encode, &state) ? state.file.count : 0;
     }
-    return state.file;
+    return state.copy;
 }
 
 bool xrast_png_write(const char *path, const xrast_png_desc *desc, xrast_diagnostics *diagnostics)
 {
-    encoder state = {.desc = desc, .path = path, .diagnostics = diagnostics};
     return xr_require(path, "path", diagnostics) && xr_require(desc, "desc", diagnostics) &&
-           xr_task_run_once(diagnostics, encode_task, &state) && state.written;
+           xr_task_run_once(diagnostics, encode, &(encoder){.desc = desc, .path = path});
 }

@@ -46,7 +46,7 @@ typedef struct workspace {
     uint8_t *rows; /* Room for a strip and its history. */
 } workspace;
 
-struct xr_deflated {
+typedef struct compression {
     xr_deflate_rows rows;
     size_t strip_rows, history_rows;
     workspace *workspaces; /* for each worker */
@@ -54,11 +54,11 @@ struct xr_deflated {
     size_t strip_count;
     size_t sparse_limit; /* The size up to which a strip keeps what the sparse search gave. */
     atomic_size_t next_sample, next_strip, next_group;
-};
+} compression;
 
-static xr_deflated *prepare(xr_task *task, uint32_t workers, xr_deflate_rows rows)
+static compression *prepare(xr_task *task, uint32_t workers, xr_deflate_rows rows)
 {
-    xr_deflated *job = XR_NEW(task, xr_deflated);
+    compression *job = XR_NEW(task, compression);
     job->rows = rows;
     job->strip_rows = xr_smaller_size(rows.count, STRIP_SIZE / rows.size);
     job->history_rows =
@@ -78,12 +78,12 @@ static xr_deflated *prepare(xr_task *task, uint32_t workers, xr_deflate_rows row
     return job;
 }
 
-static size_t rows_in_strip(const xr_deflated *job, size_t index)
+static size_t rows_in_strip(const compression *job, size_t index)
 {
     return xr_smaller_size(job->strip_rows, job->rows.count - index * job->strip_rows);
 }
 
-static xr_strip fetch_strip(const xr_deflated *job, uint32_t worker, size_t index, size_t history_rows)
+static xr_strip fetch_strip(const compression *job, uint32_t worker, size_t index, size_t history_rows)
 {
     const size_t first = index * job->strip_rows;
     const size_t before = xr_smaller_size(first, history_rows);
@@ -95,13 +95,13 @@ static xr_strip fetch_strip(const xr_deflated *job, uint32_t worker, size_t inde
                       .pixel_size = job->rows.pixel_size};
 }
 
-static void write_strip(const xr_deflated *job, size_t index, xr_strip strip, const xr_matches *matches)
+static void write_strip(const compression *job, size_t index, xr_strip strip, const xr_matches *matches)
 {
     compressed_strip *result = &job->strips[index];
     result->size = xr_write_block(strip, matches, index + 1 == job->strip_count, result->bytes);
 }
 
-static void compress_sparsely(const xr_deflated *job, uint32_t worker, size_t index)
+static void compress_sparsely(const compression *job, uint32_t worker, size_t index)
 {
     xr_matches *matches = &job->workspaces[worker].matches;
     compressed_strip *result = &job->strips[index];
@@ -111,7 +111,7 @@ static void compress_sparsely(const xr_deflated *job, uint32_t worker, size_t in
     write_strip(job, index, strip, matches);
 }
 
-static void compress_quickly(const xr_deflated *job, uint32_t worker, size_t index)
+static void compress_quickly(const compression *job, uint32_t worker, size_t index)
 {
     xr_matches *matches = &job->workspaces[worker].matches;
     compressed_strip *result = &job->strips[index];
@@ -128,7 +128,7 @@ static void compress_quickly(const xr_deflated *job, uint32_t worker, size_t ind
 
 static void compress_samples(void *data, uint32_t worker)
 {
-    xr_deflated *job = data;
+    compression *job = data;
     for (size_t index;
          (index = FIRST_SAMPLE + atomic_fetch_add(&job->next_sample, SAMPLE_EVERY)) < job->strip_count;) {
         compress_quickly(job, worker, index);
@@ -137,7 +137,7 @@ static void compress_samples(void *data, uint32_t worker)
 
 static void compress_others(void *data, uint32_t worker)
 {
-    xr_deflated *job = data;
+    compression *job = data;
     for (size_t index; (index = atomic_fetch_add(&job->next_strip, 1)) < job->strip_count;) {
         if (index % SAMPLE_EVERY == FIRST_SAMPLE && !job->rows.quick) {
             continue;
@@ -154,7 +154,7 @@ static void compress_others(void *data, uint32_t worker)
 /* stb's size is at least about four fifths of what the quick search gives in the fixed code. Shaded pictures
  * get there by a code of their own, with hardly any search. The samples tell whether this picture does, but
  * cannot speak for a strip that is much busier than all of them. 0 rules the sparse search out. */
-static size_t sparse_limit(const xr_deflated *job)
+static size_t sparse_limit(const compression *job)
 {
     uint64_t sparse_size = 0;
     uint64_t fixed_code_size = 0;
@@ -170,7 +170,7 @@ static size_t sparse_limit(const xr_deflated *job)
 }
 
 /* Returns whether to go on to the next strip. */
-static bool improve_strip(const xr_deflated *job, uint32_t worker, size_t index)
+static bool improve_strip(const compression *job, uint32_t worker, size_t index)
 {
     const size_t before = job->strips[index].size;
     if (before < rows_in_strip(job, index) * job->rows.size / FLAT_RATIO) {
@@ -188,7 +188,7 @@ static bool improve_strip(const xr_deflated *job, uint32_t worker, size_t index)
 
 static void compress_thoroughly(void *data, uint32_t worker)
 {
-    xr_deflated *job = data;
+    compression *job = data;
     for (size_t index; (index = atomic_fetch_add(&job->next_group, GROUP_STRIPS)) < job->strip_count;) {
         const size_t end = xr_smaller_size(index + GROUP_STRIPS, job->strip_count);
         while (index < end && improve_strip(job, worker, index)) {
@@ -197,12 +197,21 @@ static void compress_thoroughly(void *data, uint32_t worker)
     }
 }
 
+static size_t total_size(const compression *job)
+{
+    size_t size = sizeof zlib_header + ZLIB_TRAILER_SIZE;
+    for (size_t i = 0; i < job->strip_count; i++) {
+        size += job->strips[i].size;
+    }
+    return size;
+}
+
 /* The quick search may fall short if the stream is small, if its matches are long, or if it has many matches
  * and yet gains little from a code of its own. */
-static bool deserves_second_try(const xr_deflated *job)
+static bool deserves_second_try(const compression *job)
 {
     const size_t whole = job->rows.count * job->rows.size;
-    const size_t size = xr_deflated_size(job);
+    const size_t size = total_size(job);
     size_t fixed_code_size = 0;
     for (size_t i = 0; i < job->strip_count; i++) {
         fixed_code_size += job->strips[i].fixed_code_size;
@@ -210,6 +219,23 @@ static bool deserves_second_try(const xr_deflated *job)
     const bool code_gains_little = size + size / CODE_GAIN_FRACTION > fixed_code_size;
     return whole <= SMALL_STREAM_SIZE || size < whole / LONG_MATCHES_RATIO ||
            (code_gains_little && size < whole / MANY_MATCHES_RATIO);
+}
+
+/* zlib's header, the strips, and the checksum of all their rows. */
+static void join_strips(const compression *job, uint8_t *stream)
+{
+    memcpy(stream, zlib_header, sizeof zlib_header);
+    stream += sizeof zlib_header;
+    uint32_t adler = XR_ADLER32_OF_NOTHING;
+    for (size_t i = 0; i < job->strip_count; i++) {
+        const compressed_strip *strip = &job->strips[i];
+        memcpy(stream, strip->bytes, strip->size);
+        stream += strip->size;
+        adler = xr_adler32_join(adler, strip->adler, rows_in_strip(job, i) * job->rows.size);
+    }
+    for (size_t i = 0; i < ZLIB_TRAILER_SIZE; i++) {
+        stream[i] = (uint8_t)(adler >> (24 - 8 * i));
+    }
 }
 
 uint32_t xr_deflate_workers(uint32_t threads, size_t size)
@@ -220,10 +246,11 @@ uint32_t xr_deflate_workers(uint32_t threads, size_t size)
 
 XR_DEFINE_ADOPT(adopt_pool, xr_pool, xr_pool_destroy)
 
-const xr_deflated *xr_deflate_picture(xr_task *task, uint32_t workers, xr_deflate_rows rows)
+uint8_t *xr_deflate_picture(xr_task *task, uint32_t workers, xr_deflate_rows rows, size_t *stream_size)
 {
-    xr_pool *pool = adopt_pool(task, xr_pool_create(workers, task->diagnostics));
-    xr_deflated *job = prepare(task, xr_pool_size(pool), rows);
+    xr_task scratch = xr_task_scratch(task);
+    xr_pool *pool = adopt_pool(&scratch, xr_pool_create(workers, task->diagnostics));
+    compression *job = prepare(&scratch, xr_pool_size(pool), rows);
     if (!rows.quick) {
         xr_pool_run(pool, compress_samples, job);
     }
@@ -232,32 +259,11 @@ const xr_deflated *xr_deflate_picture(xr_task *task, uint32_t workers, xr_deflat
     if (job->sparse_limit == 0 && deserves_second_try(job)) {
         xr_pool_run(pool, compress_thoroughly, job);
     }
-    return job;
-}
-
-size_t xr_deflated_size(const xr_deflated *deflated)
-{
-    size_t size = sizeof zlib_header + ZLIB_TRAILER_SIZE;
-    for (size_t i = 0; i < deflated->strip_count; i++) {
-        size += deflated->strips[i].size;
-    }
-    return size;
-}
-
-void xr_deflated_copy(const xr_deflated *deflated, uint8_t *stream)
-{
-    memcpy(stream, zlib_header, sizeof zlib_header);
-    stream += sizeof zlib_header;
-    uint32_t adler = XR_ADLER32_OF_NOTHING;
-    for (size_t i = 0; i < deflated->strip_count; i++) {
-        const compressed_strip *strip = &deflated->strips[i];
-        memcpy(stream, strip->bytes, strip->size);
-        stream += strip->size;
-        adler = xr_adler32_join(adler, strip->adler, rows_in_strip(deflated, i) * deflated->rows.size);
-    }
-    for (size_t i = 0; i < ZLIB_TRAILER_SIZE; i++) {
-        stream[i] = (uint8_t)(adler >> (24 - 8 * i));
-    }
+    *stream_size = total_size(job);
+    uint8_t *stream = xr_alloc_large(task, *stream_size);
+    join_strips(job, stream);
+    xr_arena_destroy(scratch.arena);
+    return stream;
 }
 
 static void fetch_bytes(void *bytes, uint32_t worker, size_t first, size_t count, uint8_t *rows)
@@ -268,12 +274,6 @@ static void fetch_bytes(void *bytes, uint32_t worker, size_t first, size_t count
 
 uint8_t *xr_deflate_bytes(xr_task *task, const uint8_t *bytes, size_t size, size_t *stream_size)
 {
-    xr_task scratch = xr_task_scratch(task);
-    const xr_deflated *deflated =
-        xr_deflate_picture(&scratch, 1, (xr_deflate_rows){size, 1, 1, fetch_bytes, (void *)bytes, false});
-    *stream_size = xr_deflated_size(deflated);
-    uint8_t *stream = xr_alloc(task, *stream_size, 1);
-    xr_deflated_copy(deflated, stream);
-    xr_arena_destroy(scratch.arena);
-    return stream;
+    const xr_deflate_rows rows = {size, 1, 1, fetch_bytes, (void *)bytes, false};
+    return xr_deflate_picture(task, 1, rows, stream_size);
 }

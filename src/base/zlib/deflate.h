@@ -14,16 +14,10 @@ typedef struct xr_deflate_rows {
     bool quick; /* Search only sparsely, whatever size that gives. */
 } xr_deflate_rows;
 
-typedef struct xr_deflated xr_deflated;
-
 /* How many workers are worth starting, of `threads` (0 for every core). */
 uint32_t xr_deflate_workers(uint32_t threads, size_t size);
 
-const xr_deflated *xr_deflate_picture(xr_task *task, uint32_t workers, xr_deflate_rows rows);
-
-/* The stream's size, and its bytes. */
-size_t xr_deflated_size(const xr_deflated *deflated);
-void xr_deflated_copy(const xr_deflated *deflated, uint8_t *stream);
+uint8_t *xr_deflate_picture(xr_task *task, uint32_t workers, xr_deflate_rows rows, size_t *stream_size);
 
 /* The stream of one byte or more, made on the calling thread. */
 uint8_t *xr_deflate_bytes(xr_task *task, const uint8_t *bytes, size_t size, size_t *stream_size);
