@@ -89,6 +89,6 @@ coverage:
 	awk -f tests/coverage.awk $(BUILD)/coverage/lines.gcov
 
 mutants:
-	sh tests/mutants.sh $(BUILD)/mutants $(call quote,$(ONLY))
+	+sh tests/mutants.sh $(BUILD)/mutants $(call quote,$(ONLY))
 
 -include $(TEST_OBJECTS:.o=.d)

@@ -15,6 +15,11 @@ static inline bool xr_is_letter(char c)
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
 }
 
+static inline bool xr_is_letter_or_digit(char c)
+{
+    return xr_is_letter(c) || xr_is_digit(c);
+}
+
 static inline bool xr_is_line_end(char c)
 {
     return c == '\n' || c == '\r';

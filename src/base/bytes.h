@@ -48,6 +48,11 @@ static inline size_t xr_smaller_size(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+static inline size_t xr_larger_size(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
 static inline size_t xr_divide_up(size_t dividend, size_t divisor)
 {
     return (dividend + divisor - 1) / divisor;

@@ -39,11 +39,7 @@ XR_DEFINE_ADOPT(adopt_diagnostics, xrast_diagnostics, xrast_diagnostics_destroy)
 
 xrast_diagnostics *xr_make_diagnostics(xr_task *task)
 {
-    xrast_diagnostics *diagnostics = xrast_diagnostics_create();
-    if (!diagnostics) {
-        xr_fail_out_of_memory(task);
-    }
-    return adopt_diagnostics(task, diagnostics);
+    return adopt_diagnostics(task, xr_allocated(xrast_diagnostics_create(), task->diagnostics));
 }
 
 typedef struct addition {
@@ -218,11 +214,8 @@ void xr_fail(xr_task *task, xr_place place, const char *id, const char *format, 
 
 bool xr_require(const void *argument, const char *name, xrast_diagnostics *diagnostics)
 {
-    if (!argument) {
-        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "null-argument",
-                  "the %s is NULL; did the call that makes it fail?", name);
-    }
-    return argument != NULL;
+    return argument ||
+           XR_REFUSE(diagnostics, "null-argument", "the %s is NULL; did the call that makes it fail?", name);
 }
 
 /* Formatting. */

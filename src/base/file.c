@@ -2,11 +2,14 @@
 #include "base/file.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/map.h"
-#include "base/text.h"
+
+bool xr_file_exists(const char *path)
+{
+    return xr_os_status(path).kind != XR_FILE_MISSING;
+}
 
 bool xr_is_same_file(xr_file_status a, xr_file_status b)
 {
@@ -63,11 +66,8 @@ static int make_folders(const char *path)
 bool xr_make_folder(const char *path, xrast_diagnostics *diagnostics)
 {
     const int error = make_folders(path);
-    if (error) {
-        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "cannot-write",
-                  "cannot make the folder '%s': %s", path, strerror(error));
-    }
-    return !error;
+    return !error ||
+           XR_REFUSE(diagnostics, "cannot-write", "cannot make the folder '%s': %s", path, strerror(error));
 }
 
 void xr_refuse_links_under(xr_task *task, const char *folder, const char *name)
@@ -129,9 +129,9 @@ static int by_bytes(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-int xr_list_folder(xr_task *task, const char *path, xr_file_names *names)
+int xr_list_folder(xr_task *task, const char *path, xr_strings *names)
 {
-    *names = (xr_file_names){0};
+    *names = (xr_strings){0};
     xr_task scratch = xr_task_scratch(task);
     xr_os_folder *folder = xr_os_folder_open(path);
     const int error = folder ? 0 : errno;
@@ -145,20 +145,8 @@ int xr_list_folder(xr_task *task, const char *path, xr_file_names *names)
         }
     }
     xr_arena_destroy(scratch.arena);
-    if (names->count > 1) {
-        qsort(names->items, names->count, sizeof *names->items, by_bytes);
-    }
+    XR_SORT(*names, by_bytes);
     return error;
-}
-
-static bool is_first_visit(xr_task *task, xr_map *visited, xr_file_id id)
-{
-    if (xr_map_get(visited, &id, sizeof id)) {
-        return false;
-    }
-    void *key = xr_copy(task, &id, sizeof id);
-    xr_map_put(task, visited, key, sizeof id, key);
-    return true;
 }
 
 static xr_walk_entry walk_entry(xr_task *task, const char *root, const char *folder, const char *name)
@@ -176,8 +164,9 @@ static xr_walk_entry walk_entry(xr_task *task, const char *root, const char *fol
 void xr_walk_folder(xr_task *task, const char *root, xr_walk walk)
 {
     xr_map visited = {0};
-    xr_file_names folders = {0}, names;
-    is_first_visit(task, &visited, xr_os_status(root).id);
+    xr_strings folders = {0}, names;
+    const xr_file_id root_id = xr_os_status(root).id;
+    xr_map_add(task, &visited, &root_id, sizeof root_id);
     XR_PUSH(task, folders, "");
     for (size_t next = 0; next < folders.count; next++) {
         const char *folder = folders.items[next], *path = inside(task, root, folder);
@@ -196,7 +185,7 @@ void xr_walk_folder(xr_task *task, const char *root, xr_walk walk)
                 return;
             }
             if (step == XR_WALK_ON && entry.status.kind == XR_FILE_FOLDER &&
-                is_first_visit(task, &visited, entry.status.id)) {
+                xr_map_add(task, &visited, &entry.status.id, sizeof entry.status.id)) {
                 XR_PUSH(task, folders, entry.relative);
             }
         }

@@ -3,7 +3,9 @@
 #define XR_BASE_FILE_H
 
 #include "base/os.h"
-#include "base/task.h"
+#include "base/text.h"
+
+bool xr_file_exists(const char *path);
 
 /* Whether both exist and are one file or folder, by whatever paths. */
 bool xr_is_same_file(xr_file_status a, xr_file_status b);
@@ -24,10 +26,8 @@ void xr_remove_under(xr_task *task, const char *folder, const char *name);
 /* The test that those two make, for failing before anything has been written. */
 void xr_refuse_links_under(xr_task *task, const char *folder, const char *name);
 
-typedef XR_LIST(const char *) xr_file_names;
-
 /* Every name in the folder, in the order of their bytes. Returns 0 or an errno value. */
-int xr_list_folder(xr_task *task, const char *path, xr_file_names *names);
+int xr_list_folder(xr_task *task, const char *path, xr_strings *names);
 
 typedef struct xr_walk_entry {
     const char *path;      /* The root, then `relative`. */

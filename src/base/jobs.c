@@ -32,9 +32,14 @@ void xr_jobs_run(xr_task *task, xr_jobs *jobs, uint32_t threads)
     for (size_t i = 0; i < jobs->count; i++) {
         const job *finished = &jobs->items[i];
         xr_diagnostics_append(task->diagnostics, finished->diagnostics);
-        if (!finished->done) {
-            xr_abandon(task);
-        }
+        xr_abandon_unless(task, finished->done);
     }
     jobs->count = 0;
+}
+
+XR_DEFINE_ADOPT(adopt_monitor, xr_monitor, xr_monitor_destroy)
+
+xr_monitor *xr_make_monitor(xr_task *task)
+{
+    return adopt_monitor(task, xr_allocated(xr_monitor_create(), task->diagnostics));
 }

@@ -2,6 +2,7 @@
 #ifndef XR_BASE_JOBS_H
 #define XR_BASE_JOBS_H
 
+#include "base/os.h"
 #include "base/task.h"
 
 /* All zeros is empty. */
@@ -14,5 +15,8 @@ xr_arena *xr_jobs_add(xr_task *task, xr_jobs *jobs, void (*body)(xr_task *task, 
 /* Runs and forgets the waiting jobs. Whatever the threads (0 for every core), diagnostics come in the order
  * that the jobs were added, up to the first failure. */
 void xr_jobs_run(xr_task *task, xr_jobs *jobs, uint32_t threads);
+
+/* A lock for what jobs share. It goes with the task's arena. */
+xr_monitor *xr_make_monitor(xr_task *task);
 
 #endif

@@ -39,11 +39,6 @@ static xr_place place_of(const parser *p, const char *at)
     return (xr_place){p->source, (uint32_t)(at - p->source->text)};
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static const char *end_of_line(const parser *p, const char *at)
 {
     while (at < p->end && !xr_is_line_end(*at)) {
@@ -122,7 +117,7 @@ static const char *advice_for(const parser *p)
         return "the file ends here";
     }
     for (size_t i = 0; i < XR_COUNT(MISTAKES); i++) {
-        if (starts_with(p->next, MISTAKES[i].start)) {
+        if (xr_starts_with(p->next, MISTAKES[i].start)) {
             return MISTAKES[i].advice;
         }
     }
@@ -156,7 +151,7 @@ static void set_count(xr_json *value, size_t count)
 /* The code of a \uXXXX escape, or 0 if there is none. */
 static uint32_t escaped_code(const char *text)
 {
-    if (!starts_with(text, "\\u")) {
+    if (!xr_starts_with(text, "\\u")) {
         return 0;
     }
     uint32_t code = 0;
@@ -182,7 +177,7 @@ static uint32_t parse_escape(parser *p)
     const uint32_t code = escaped_code(p->next);
     if (code == 0) {
         xr_fail(p->task, place_of(p, p->next), "json-syntax", "%s",
-                starts_with(p->next, "\\u0000")
+                xr_starts_with(p->next, "\\u0000")
                     ? "a string cannot hold the character 0"
                     : "this backslash starts no escape: in a Windows path, write / or \\\\ between folders");
     }
@@ -235,7 +230,7 @@ static const char *word_at(const parser *p, const char *at)
 {
     enum { LONGEST_SHOWN = 40 };
     size_t length = 0;
-    while (length < LONGEST_SHOWN && (xr_is_letter(at[length]) || xr_is_digit(at[length]))) {
+    while (length < LONGEST_SHOWN && xr_is_letter_or_digit(at[length])) {
         length++;
     }
     return xr_string_slice(p->task, at, length);
@@ -263,7 +258,7 @@ static _Noreturn void fail_at_word(const parser *p)
 static bool accept_word(parser *p, const char *word)
 {
     const size_t length = strlen(word);
-    if (!starts_with(p->next, word) || xr_is_letter(p->next[length]) || xr_is_digit(p->next[length])) {
+    if (!xr_starts_with(p->next, word) || xr_is_letter_or_digit(p->next[length])) {
         return false;
     }
     p->next += length;
@@ -330,7 +325,7 @@ static void parse_separator(parser *p, char close)
         if (close == '}') {
             refuse_line_numbers(p);
         }
-        if (*p->next && (strchr("\"{[-", *p->next) || xr_is_digit(*p->next) || xr_is_letter(*p->next))) {
+        if (*p->next && (strchr("\"{[-", *p->next) || xr_is_letter_or_digit(*p->next))) {
             xr_fail(p->task, place_of(p, after_value), "json-syntax", "a comma is missing after this value");
         }
         fail_expecting(p, close == '}' ? "',' or '}'" : "',' or ']'");

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/path.h"
 #include "base/text.h"
 
 const char *xr_json_type_name(xr_json_type type)
@@ -64,11 +65,7 @@ const char *xr_json_string(xr_task *task, const xr_json *value, const char *name
 const char *xr_json_path(xr_task *task, const xr_json *value, const char *name)
 {
     const char *path = xr_json_string(task, value, name);
-    if (strpbrk(path, "\b\f\n\r\t")) {
-        xr_fail(task, xr_json_place(value), "backslash-in-path",
-                "a backslash in this path reads as an escape, such as \\t or \\n: write / or \\\\ between "
-                "folders");
-    }
+    xr_refuse_escapes(task, path, xr_json_place(value));
     return path;
 }
 
@@ -114,13 +111,12 @@ size_t xr_json_choice(xr_task *task, const xr_json *value, const char *name, con
                       size_t count)
 {
     const char *word = xr_json_string(task, value, name);
-    for (size_t i = 0; i < count; i++) {
-        if (xr_equal_ignoring_case(word, words[i])) {
-            return i;
-        }
+    const size_t index = xr_index_of_ignoring_case(word, words, count, sizeof *words);
+    if (index == count) {
+        xr_fail(task, xr_json_place(value), "unknown-word", "\"%s\" cannot be \"%s\"; %s", name, word,
+                suggestion(task, word, words, count));
     }
-    xr_fail(task, xr_json_place(value), "unknown-word", "\"%s\" cannot be \"%s\"; %s", name, word,
-            suggestion(task, word, words, count));
+    return index;
 }
 
 const xr_json *xr_json_require(xr_task *task, const xr_json *object, const char *key)
@@ -173,16 +169,6 @@ bool xr_json_get_numbers(xr_task *task, const xr_json *object, const char *key, 
     return value != NULL;
 }
 
-static bool is_among(const char *word, const char *const *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(word, words[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void xr_json_check_keys(xr_task *task, const xr_json *object, const char *what, const char *const *known,
                         size_t count)
 {
@@ -192,7 +178,7 @@ void xr_json_check_keys(xr_task *task, const xr_json *object, const char *what, 
     }
     for (size_t i = 0; i < object->count; i++) {
         const xr_json *key = xr_json_key_at(object, i);
-        if (!is_among(key->string, known, count)) {
+        if (xr_index_of(key->string, known, count, sizeof *known) == count) {
             xr_fail(task, xr_json_place(key), "unknown-key", "%s has no key \"%s\"; %s", what, key->string,
                     suggestion(task, key->string, known, count));
         }

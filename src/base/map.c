@@ -32,7 +32,7 @@ uint64_t xr_hash(const void *bytes, size_t size)
     return mix(mix(hash, word), 0);
 }
 
-static entry *slot_for(const xr_map *map, const void *key, size_t key_size, uint64_t hash)
+static entry *entry_for(const xr_map *map, const void *key, size_t key_size, uint64_t hash)
 {
     for (size_t i = (size_t)hash;; i++) {
         entry *slot = &map->entries[i & (map->capacity - 1)];
@@ -45,7 +45,7 @@ static entry *slot_for(const xr_map *map, const void *key, size_t key_size, uint
 
 void *xr_map_get(const xr_map *map, const void *key, size_t key_size)
 {
-    return map->count ? slot_for(map, key, key_size, xr_hash(key, key_size))->value : NULL;
+    return map->count ? entry_for(map, key, key_size, xr_hash(key, key_size))->value : NULL;
 }
 
 static void grow(xr_task *task, xr_map *map)
@@ -55,7 +55,7 @@ static void grow(xr_task *task, xr_map *map)
     for (size_t i = 0; i < map->capacity; i++) {
         const entry *old = &map->entries[i];
         if (old->key) {
-            *slot_for(&grown, old->key, old->key_size, old->hash) = *old;
+            *entry_for(&grown, old->key, old->key_size, old->hash) = *old;
         }
     }
     *map = grown;
@@ -67,9 +67,31 @@ void xr_map_put(xr_task *task, xr_map *map, const void *key, size_t key_size, vo
         grow(task, map);
     }
     const uint64_t hash = xr_hash(key, key_size);
-    entry *slot = slot_for(map, key, key_size, hash);
+    entry *slot = entry_for(map, key, key_size, hash);
     map->count += !slot->key;
     *slot = (entry){key, key_size, hash, value};
+}
+
+void xr_map_put_copy(xr_task *task, xr_map *map, const void *key, size_t key_size, void *value)
+{
+    xr_map_put(task, map, xr_copy(task, key, key_size), key_size, value);
+}
+
+void *xr_map_slot(xr_task *task, xr_map *map, const void *key, size_t key_size, size_t size)
+{
+    void *slot = xr_map_get(map, key, key_size);
+    if (!slot) {
+        slot = xr_alloc(task, 1, size);
+        xr_map_put_copy(task, map, key, key_size, slot);
+    }
+    return slot;
+}
+
+bool xr_map_add(xr_task *task, xr_map *map, const void *key, size_t key_size)
+{
+    const size_t count = map->count;
+    xr_map_slot(task, map, key, key_size, 1);
+    return map->count > count;
 }
 
 void *xr_map_get_name(const xr_map *map, const char *name)
@@ -80,4 +102,14 @@ void *xr_map_get_name(const xr_map *map, const char *name)
 void xr_map_put_name(xr_task *task, xr_map *map, const char *name, void *value)
 {
     xr_map_put(task, map, name, strlen(name), value);
+}
+
+void *xr_map_slot_name(xr_task *task, xr_map *map, const char *name, size_t size)
+{
+    return xr_map_slot(task, map, name, strlen(name), size);
+}
+
+bool xr_map_add_name(xr_task *task, xr_map *map, const char *name)
+{
+    return xr_map_add(task, map, name, strlen(name));
 }

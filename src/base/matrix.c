@@ -21,6 +21,18 @@ xr_vec3 xr_bounds_center(xr_bounds bounds)
     return xr_vec3_scale(xr_vec3_add(bounds.min, bounds.max), 0.5);
 }
 
+double xr_bounds_longest_side(xr_bounds bounds)
+{
+    const xr_vec3 sides = xr_vec3_subtract(bounds.max, bounds.min);
+    return fmax(sides.x, fmax(sides.y, sides.z));
+}
+
+xr_vec3 xr_bounds_corner(xr_bounds bounds, int index)
+{
+    return (xr_vec3){index & 1 ? bounds.max.x : bounds.min.x, index & 2 ? bounds.max.y : bounds.min.y,
+                     index & 4 ? bounds.max.z : bounds.min.z};
+}
+
 static double quat_dot(xr_quat a, xr_quat b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
@@ -33,6 +45,13 @@ xr_quat xr_quat_normalize(xr_quat q)
         return XR_QUAT_IDENTITY;
     }
     return (xr_quat){q.x / length, q.y / length, q.z / length, q.w / length};
+}
+
+xr_quat xr_quat_multiply(xr_quat a, xr_quat b)
+{
+    return (xr_quat){
+        a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
+        a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
 xr_quat xr_quat_slerp(xr_quat from, xr_quat to, double t)
@@ -50,11 +69,6 @@ static xr_mat4 from_columns(xr_vec3 x, xr_vec3 y, xr_vec3 z, xr_vec3 origin)
 {
     return (xr_mat4){
         {{x.x, y.x, z.x, origin.x}, {x.y, y.y, z.y, origin.y}, {x.z, y.z, z.z, origin.z}, {0, 0, 0, 1}}};
-}
-
-static xr_vec3 column(const xr_mat4 *matrix, int index)
-{
-    return (xr_vec3){matrix->m[0][index], matrix->m[1][index], matrix->m[2][index]};
 }
 
 xr_mat4 xr_mat4_from_euler(xr_vec3 degrees)
@@ -86,9 +100,9 @@ xr_mat4 xr_mat4_look(xr_vec3 forward)
 
 xr_mat4 xr_mat4_trs(xr_vec3 translation, const xr_mat4 *rotation, xr_vec3 scale)
 {
-    return from_columns(xr_vec3_scale(column(rotation, 0), scale.x),
-                        xr_vec3_scale(column(rotation, 1), scale.y),
-                        xr_vec3_scale(column(rotation, 2), scale.z), translation);
+    return from_columns(xr_vec3_scale(xr_mat4_column(rotation, 0), scale.x),
+                        xr_vec3_scale(xr_mat4_column(rotation, 1), scale.y),
+                        xr_vec3_scale(xr_mat4_column(rotation, 2), scale.z), translation);
 }
 
 xr_mat4 xr_mat4_multiply(const xr_mat4 *a, const xr_mat4 *b)
@@ -166,18 +180,30 @@ xr_vec3 xr_affine_direction(const xr_mat4 *matrix, xr_vec3 direction)
 
 xr_vec3 xr_affine_point(const xr_mat4 *matrix, xr_vec3 point)
 {
-    return xr_vec3_add(xr_affine_direction(matrix, point), column(matrix, 3));
+    return xr_vec3_add(xr_affine_direction(matrix, point), xr_mat4_column(matrix, 3));
+}
+
+xr_bounds xr_affine_bounds(const xr_mat4 *matrix, xr_bounds bounds)
+{
+    xr_bounds moved = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (int i = 0; i < 8; i++) {
+        const xr_vec3 corner = xr_affine_point(matrix, xr_bounds_corner(bounds, i));
+        moved = xr_bounds_union((xr_bounds){corner, corner}, moved);
+    }
+    return moved;
 }
 
 xr_mat4 xr_affine_multiply(const xr_mat4 *a, const xr_mat4 *b)
 {
-    return from_columns(xr_affine_direction(a, column(b, 0)), xr_affine_direction(a, column(b, 1)),
-                        xr_affine_direction(a, column(b, 2)), xr_affine_point(a, column(b, 3)));
+    return from_columns(
+        xr_affine_direction(a, xr_mat4_column(b, 0)), xr_affine_direction(a, xr_mat4_column(b, 1)),
+        xr_affine_direction(a, xr_mat4_column(b, 2)), xr_affine_point(a, xr_mat4_column(b, 3)));
 }
 
 double xr_affine_determinant(const xr_mat4 *matrix)
 {
-    return xr_vec3_dot(column(matrix, 0), xr_vec3_cross(column(matrix, 1), column(matrix, 2)));
+    return xr_vec3_dot(xr_mat4_column(matrix, 0),
+                       xr_vec3_cross(xr_mat4_column(matrix, 1), xr_mat4_column(matrix, 2)));
 }
 
 /* The cofactors of the upper 3x3, each divided by `divisor`. */
@@ -185,7 +211,8 @@ static xr_mat4 affine_cofactors(const xr_mat4 *matrix, double divisor)
 {
     xr_vec3 columns[3];
     for (int i = 0; i < 3; i++) {
-        const xr_vec3 cross = xr_vec3_cross(column(matrix, (i + 1) % 3), column(matrix, (i + 2) % 3));
+        const xr_vec3 cross =
+            xr_vec3_cross(xr_mat4_column(matrix, (i + 1) % 3), xr_mat4_column(matrix, (i + 2) % 3));
         columns[i] = (xr_vec3){cross.x / divisor, cross.y / divisor, cross.z / divisor};
     }
     return from_columns(columns[0], columns[1], columns[2], (xr_vec3){0, 0, 0});
@@ -199,8 +226,8 @@ xr_mat4 xr_affine_inverse(const xr_mat4 *matrix)
     }
     const xr_mat4 cofactors = affine_cofactors(matrix, determinant);
     const xr_mat4 linear = xr_mat4_transpose(&cofactors);
-    return from_columns(column(&linear, 0), column(&linear, 1), column(&linear, 2),
-                        xr_affine_direction(&linear, xr_vec3_scale(column(matrix, 3), -1)));
+    return from_columns(xr_mat4_column(&linear, 0), xr_mat4_column(&linear, 1), xr_mat4_column(&linear, 2),
+                        xr_affine_direction(&linear, xr_vec3_scale(xr_mat4_column(matrix, 3), -1)));
 }
 
 xr_mat4 xr_affine_normal_matrix(const xr_mat4 *matrix)

@@ -24,6 +24,18 @@ typedef struct xr_bounds {
 #define XR_QUAT_IDENTITY ((xr_quat){0, 0, 0, 1})
 #define XR_MAT4_IDENTITY ((xr_mat4){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}})
 
+static inline xr_vec3 xr_vec3_load(const float *values)
+{
+    return (xr_vec3){values[0], values[1], values[2]};
+}
+
+static inline void xr_vec3_store(float *values, xr_vec3 v)
+{
+    values[0] = (float)v.x;
+    values[1] = (float)v.y;
+    values[2] = (float)v.z;
+}
+
 static inline xr_vec3 xr_vec3_add(xr_vec3 a, xr_vec3 b)
 {
     return (xr_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
@@ -55,6 +67,10 @@ double xr_vec3_length(xr_vec3 v);
 xr_vec3 xr_vec3_normalize(xr_vec3 v, xr_vec3 fallback);
 
 xr_vec3 xr_bounds_center(xr_bounds bounds);
+double xr_bounds_longest_side(xr_bounds bounds);
+
+/* Bits 0, 1 and 2 of the index choose the larger x, y and z. */
+xr_vec3 xr_bounds_corner(xr_bounds bounds, int index);
 
 static inline xr_bounds xr_bounds_union(xr_bounds a, xr_bounds b)
 {
@@ -67,8 +83,17 @@ static inline xr_bounds xr_bounds_union(xr_bounds a, xr_bounds b)
 /* The identity if the length is 0 or not finite. */
 xr_quat xr_quat_normalize(xr_quat q);
 
+/* Turns by b, and then by a. */
+xr_quat xr_quat_multiply(xr_quat a, xr_quat b);
+
 /* By the shorter arc, at constant speed. */
 xr_quat xr_quat_slerp(xr_quat from, xr_quat to, double t);
+
+/* Of a transform, columns 0 to 2 are its right, up and forward axes, and column 3 is its position. */
+static inline xr_vec3 xr_mat4_column(const xr_mat4 *matrix, int index)
+{
+    return (xr_vec3){matrix->m[0][index], matrix->m[1][index], matrix->m[2][index]};
+}
 
 /* Rotations. Euler degrees turn about the fixed axes z, then x, then y, and are exact at multiples of 90. */
 xr_mat4 xr_mat4_from_euler(xr_vec3 degrees);
@@ -104,6 +129,9 @@ xr_mat4 xr_affine_inverse(const xr_mat4 *matrix);
 double xr_affine_determinant(const xr_mat4 *matrix);
 xr_vec3 xr_affine_point(const xr_mat4 *matrix, xr_vec3 point);
 xr_vec3 xr_affine_direction(const xr_mat4 *matrix, xr_vec3 direction);
+
+/* The box along the axes that holds the transformed one. */
+xr_bounds xr_affine_bounds(const xr_mat4 *matrix, xr_bounds bounds);
 
 /* What turns normals: the inverse transpose times a positive factor. It exists for a flattening matrix too.
  */

@@ -77,6 +77,25 @@ bool xr_path_has_extension(const char *path, const char *extension)
            xr_equal_ignoring_case(path + length - strlen(extension), extension);
 }
 
+bool xr_path_has_any_extension(const char *path, const char *const *extensions, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (xr_path_has_extension(path, extensions[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void xr_refuse_escapes(xr_task *task, const char *path, xr_place place)
+{
+    if (strpbrk(path, "\b\f\n\r\t")) {
+        xr_fail(task, place, "backslash-in-path",
+                "a backslash in this path reads as an escape, such as \\t or \\n: write / or \\\\ between "
+                "folders");
+    }
+}
+
 /* Follows one name from a resolved folder, whether or not they exist. */
 static char *step_into(xr_task *task, char *folder, const char *name)
 {
@@ -126,7 +145,7 @@ static const xr_map *spellings_in(xr_task *task, xr_map *listings, const char *f
     const xr_file_id id = xr_os_status(folder).id;
     xr_map *spellings = xr_map_get(listings, &id, sizeof id);
     if (!spellings) {
-        xr_file_names names;
+        xr_strings names;
         xr_list_folder(task, folder, &names);
         spellings = XR_NEW(task, xr_map);
         for (size_t i = 0; i < names.count; i++) {
@@ -134,20 +153,15 @@ static const xr_map *spellings_in(xr_task *task, xr_map *listings, const char *f
             xr_map_put_name(task, spellings, key,
                             (void *)(xr_map_get_name(spellings, key) ? "" : names.items[i]));
         }
-        xr_map_put(task, listings, xr_copy(task, &id, sizeof id), sizeof id, spellings);
+        xr_map_put_copy(task, listings, &id, sizeof id, spellings);
     }
     return spellings;
-}
-
-static bool exists(const char *path)
-{
-    return xr_os_status(path).kind != XR_FILE_MISSING;
 }
 
 const char *xr_path_find(xr_task *task, xr_map *listings, const char *path)
 {
     xr_map own = {0};
-    if (exists(path)) {
+    if (xr_file_exists(path)) {
         return path;
     }
     if (strlen(path) >= XR_MAX_PATH) {
@@ -157,7 +171,7 @@ const char *xr_path_find(xr_task *task, xr_map *listings, const char *path)
     for (size_t at = root_length(path), end; path[at]; at = end + (path[end] != '\0')) {
         end = skip_name(path, at);
         found[end] = '\0';
-        if (!exists(found)) {
+        if (!xr_file_exists(found)) {
             const xr_map *spellings =
                 spellings_in(task, listings ? listings : &own, xr_path_folder(task, found));
             const char *name = xr_map_get_name(spellings, xr_lower_case(task, found + at));
@@ -168,5 +182,5 @@ const char *xr_path_find(xr_task *task, xr_map *listings, const char *path)
         }
         found[end] = path[end];
     }
-    return exists(found) ? found : NULL;
+    return xr_file_exists(found) ? found : NULL;
 }

@@ -21,6 +21,10 @@ const char *xr_path_name(const char *path);
 
 /* Ignores case. The extension includes its dot. */
 bool xr_path_has_extension(const char *path, const char *extension);
+bool xr_path_has_any_extension(const char *path, const char *const *extensions, size_t count);
+
+/* Fails for a Windows path whose backslashes were read as escapes, as in "art\new.png". */
+void xr_refuse_escapes(xr_task *task, const char *path, xr_place place);
 
 /* One spelling for all the paths to a file: absolute, with links resolved and "/" between its names. Names at
  * the end that do not exist yet are kept as they are, so this also tells whether two outputs would collide.

@@ -95,6 +95,11 @@ const xr_source *xr_source_from_binary(xr_task *task, const char *path, const vo
     return new_source(task, path, xr_string_slice(task, bytes, size), size);
 }
 
+xr_place xr_place_in_file(xr_task *task, const char *path)
+{
+    return (xr_place){new_source(task, path, "", 0), 0};
+}
+
 size_t xr_blank_length(const char *text)
 {
     static const char *const pasted[] = {"\xC2\xA0",     "\xE3\x80\x80", "\xE2\x80\xAF",

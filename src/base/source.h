@@ -23,6 +23,9 @@ const xr_source *xr_source_read_binary(xr_task *task, const char *path, size_t m
 const xr_source *xr_source_from_text(xr_task *task, const char *path, const char *text, size_t size);
 const xr_source *xr_source_from_binary(xr_task *task, const char *path, const void *bytes, size_t size);
 
+/* The file as a whole: a diagnostic there names it, but no line. */
+xr_place xr_place_in_file(xr_task *task, const char *path);
+
 /* From 1; 0 for a binary source or for nowhere. */
 uint32_t xr_place_line(xr_place place);
 

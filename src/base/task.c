@@ -111,6 +111,42 @@ bool xr_task_run_once(xrast_diagnostics *diagnostics, void (*body)(xr_task *task
     return done;
 }
 
+typedef struct making {
+    void *(*make)(xr_task *task, void *data);
+    void *data, *result;
+} making;
+
+static void make_object(xr_task *task, void *data)
+{
+    making *job = data;
+    job->result = job->make(task, job->data);
+}
+
+void *xr_task_make(xrast_diagnostics *diagnostics, void *(*make)(xr_task *task, void *data), void *data)
+{
+    xr_arena *arena = xr_arena_create(diagnostics);
+    making job = {make, data, NULL};
+    if (!xr_task_run(arena, diagnostics, make_object, &job)) {
+        xr_arena_destroy(arena);
+    }
+    return job.result;
+}
+
+const xrast_diagnostic *xr_task_try(xr_task *task, xrast_diagnostics *said,
+                                    void (*body)(xr_task *task, void *data), void *data)
+{
+    const bool done = xr_task_run(task->arena, said, body, data);
+    if (said->out_of_memory) {
+        xr_fail_out_of_memory(task);
+    }
+    for (size_t i = said->entries.count; !done && i-- > 0;) {
+        if (said->entries.items[i]->severity == XRAST_SEVERITY_ERROR) {
+            return said->entries.items[i];
+        }
+    }
+    return NULL;
+}
+
 void xr_abandon(xr_task *task)
 {
     longjmp(*task->escape, 1);
@@ -200,9 +236,7 @@ void xr_defer(xr_task *task, void (*release)(void *object), void *object)
 
 void *xr_adopt(xr_task *task, void (*release)(void *object), void *object)
 {
-    if (!object) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, object != NULL);
     xr_defer(task, release, object);
     return object;
 }
@@ -212,11 +246,7 @@ uint8_t *xr_alloc_large(xr_task *task, size_t size)
     if (size < XR_HUGE_PAGE) {
         return xr_alloc(task, size, 1);
     }
-    uint8_t *memory = xr_aligned_alloc(size);
-    if (!memory) {
-        xr_fail_out_of_memory(task);
-    }
-    return xr_adopt(task, xr_aligned_free, memory);
+    return xr_adopt(task, xr_aligned_free, xr_allocated(xr_aligned_alloc(size), task->diagnostics));
 }
 
 XR_DEFINE_ADOPT(adopt_arena, xr_arena, xr_arena_destroy)
@@ -225,7 +255,7 @@ xr_task xr_task_scratch(xr_task *task)
 {
     xr_arena *arena = adopt_arena(task, xr_arena_create(task->diagnostics));
     arena->in_parent = task->arena->deferred;
-    return (xr_task){arena, task->diagnostics, task->escape};
+    return xr_task_in(task, arena);
 }
 
 static void *grow_block(xr_task *task, void *data, size_t old_size, size_t size)

@@ -4,6 +4,7 @@
 #define XR_BASE_TASK_H
 
 #include <setjmp.h>
+#include <stdlib.h>
 #include <xrast/diagnostics.h>
 
 #define XR_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -40,7 +41,22 @@ bool xr_task_run(xr_arena *arena, xrast_diagnostics *diagnostics, void (*body)(x
 /* The same in an arena that is destroyed afterwards. */
 bool xr_task_run_once(xrast_diagnostics *diagnostics, void (*body)(xr_task *task, void *data), void *data);
 
-/* The same task with an arena of its own, for what is needed only a while. Destroy that arena when done;
+/* The same in a new arena, which the object that the body makes must keep, so as to be destroyed. After a
+ * failure this gives NULL, and the arena is gone. */
+void *xr_task_make(xrast_diagnostics *diagnostics, void *(*make)(xr_task *task, void *data), void *data);
+
+/* Runs a body whose failure the caller deals with, in the task's arena and with `said` for its diagnostics.
+ * Returns its error, or NULL. Running out of memory still fails the task. */
+const xrast_diagnostic *xr_task_try(xr_task *task, xrast_diagnostics *said,
+                                    void (*body)(xr_task *task, void *data), void *data);
+
+/* The same task, but allocating in that arena. */
+static inline xr_task xr_task_in(const xr_task *task, xr_arena *arena)
+{
+    return (xr_task){arena, task->diagnostics, task->escape};
+}
+
+/* The same with an arena of its own, for what is needed only a while. Destroy that arena when done;
  * after a failure it goes with the parent's. */
 xr_task xr_task_scratch(xr_task *task);
 
@@ -51,11 +67,31 @@ _Noreturn void xr_fail(xr_task *task, xr_place place, const char *id, const char
 /* Leaves the task after a call that has already added its error. */
 _Noreturn void xr_abandon(xr_task *task);
 
+static inline void xr_abandon_unless(xr_task *task, bool succeeded)
+{
+    if (!succeeded) {
+        xr_abandon(task);
+    }
+}
+
 /* Adds a diagnostic and goes on. Needs no task. */
 void xr_report(xrast_diagnostics *diagnostics, xrast_severity severity, xr_place place, const char *id,
                const char *format, ...) XR_PRINTF(5, 6);
 void xr_report_out_of_memory(xrast_diagnostics *diagnostics);
 _Noreturn void xr_fail_out_of_memory(xr_task *task);
+
+/* Outside a task: adds an error that has no place, and is false. */
+#define XR_REFUSE(diagnostics, ...) \
+    (xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, __VA_ARGS__), false)
+
+/* Passes on the result of an allocation, and adds the error if it is NULL. */
+static inline void *xr_allocated(void *memory, xrast_diagnostics *diagnostics)
+{
+    if (!memory) {
+        xr_report_out_of_memory(diagnostics);
+    }
+    return memory;
+}
 
 /* For a public call's arguments, which may be the NULL of a call that failed. If it is, this adds a
  * "null-argument" error that names it, and returns false. */
@@ -107,6 +143,18 @@ void *xr_grow(xr_task *task, void *items, size_t *capacity, size_t needed, size_
 
 #define XR_RESERVE(task, list, needed) \
     ((list).items = xr_grow(task, (list).items, &(list).capacity, needed, sizeof *(list).items))
+
+/* Gives a copied list storage of its own. */
+#define XR_COPY_LIST(task, list)     \
+    ((list).capacity = (list).count, \
+     (list).items = xr_copy(task, (list).items, (list).count * sizeof *(list).items))
+
+/* qsort, which must not be given the NULL of an empty list. */
+#define XR_SORT(list, compare) \
+    ((list).count > 1 ? qsort((list).items, (list).count, sizeof *(list).items, compare) : (void)0)
+
+/* -1, 0 or 1, as qsort's comparisons give. */
+#define XR_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* The value must not itself push to this list. */
 #define XR_PUSH(task, list, ...)                      \

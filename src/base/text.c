@@ -1,10 +1,10 @@
 /* Strings: copying, comparing, suggesting, formatting and escaping. */
 #include "base/text.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/utf8.h"
 
 enum { LONGEST_SUGGESTION = 63 };
@@ -18,6 +18,11 @@ char *xr_string_slice(xr_task *task, const char *text, size_t length)
 char *xr_string_copy(xr_task *task, const char *text)
 {
     return xr_string_slice(task, text, strlen(text));
+}
+
+bool xr_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static int lower(char letter)
@@ -53,6 +58,20 @@ char *xr_lower_case(xr_task *task, const char *text)
         *at = (char)lower(*at);
     }
     return copy;
+}
+
+char *xr_upper_case(xr_task *task, const char *text)
+{
+    char *copy = xr_string_copy(task, text);
+    for (char *at = copy; *at; at++) {
+        *at = (char)(*at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
+    }
+    return copy;
+}
+
+const char *xr_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
 }
 
 /* Moves past one character, or one invalid byte. */
@@ -135,9 +154,31 @@ char *xr_printable(xr_task *task, const char *text)
     return copy;
 }
 
-static size_t least(size_t a, size_t b)
+static const char *word_at(const char *const *words, size_t index, size_t stride)
 {
-    return a < b ? a : b;
+    const char *word;
+    memcpy(&word, (const char *)words + index * stride, sizeof word);
+    return word;
+}
+
+size_t xr_index_of(const char *word, const char *const *words, size_t count, size_t stride)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (word_at(words, i, stride) && strcmp(word, word_at(words, i, stride)) == 0) {
+            return i;
+        }
+    }
+    return count;
+}
+
+size_t xr_index_of_ignoring_case(const char *word, const char *const *words, size_t count, size_t stride)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (word_at(words, i, stride) && xr_equal_ignoring_case(word, word_at(words, i, stride))) {
+            return i;
+        }
+    }
+    return count;
 }
 
 /* Insertions, deletions, substitutions and swaps of neighbours, ignoring case. */
@@ -148,11 +189,12 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
         for (size_t j = 0; j <= b_length; j++) {
             size_t best = i + j;
             if (i > 0 && j > 0) {
-                best = least(cost[i - 1][j], cost[i][j - 1]) + 1;
-                best = least(best, (size_t)cost[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1])));
+                best = xr_smaller_size(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best =
+                    xr_smaller_size(best, (size_t)cost[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1])));
             }
             if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) && lower(a[i - 2]) == lower(b[j - 1])) {
-                best = least(best, (size_t)cost[i - 2][j - 2] + 1);
+                best = xr_smaller_size(best, (size_t)cost[i - 2][j - 2] + 1);
             }
             cost[i][j] = (uint8_t)best;
         }
@@ -166,8 +208,7 @@ const char *xr_nearest_word(const char *word, const char *const *candidates, siz
     const char *nearest = NULL;
     size_t to_beat = length < 3 ? 2 : length / 3 + 2;
     for (size_t i = 0; i < count && length <= LONGEST_SUGGESTION; i++) {
-        const char *candidate;
-        memcpy(&candidate, (const char *)candidates + i * stride, sizeof candidate);
+        const char *candidate = word_at(candidates, i, stride);
         if (candidate && strlen(candidate) <= LONGEST_SUGGESTION) {
             const size_t distance = edit_distance(word, length, candidate, strlen(candidate));
             if (distance < to_beat && distance < length) {
@@ -201,8 +242,7 @@ void xr_text_add(xr_task *task, xr_text *text, const char *string)
     xr_text_add_bytes(task, text, string, strlen(string));
 }
 
-XR_PRINTF(3, 0)
-static void add_formatted(xr_task *task, xr_text *text, const char *format, va_list arguments)
+void xr_text_vformat(xr_task *task, xr_text *text, const char *format, va_list arguments)
 {
     va_list measured;
     va_copy(measured, arguments);
@@ -220,7 +260,7 @@ void xr_text_format(xr_task *task, xr_text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(task, text, format, arguments);
+    xr_text_vformat(task, text, format, arguments);
     va_end(arguments);
 }
 
@@ -229,7 +269,7 @@ char *xr_format(xr_task *task, const char *format, ...)
     xr_text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(task, &text, format, arguments);
+    xr_text_vformat(task, &text, format, arguments);
     va_end(arguments);
     return text.items;
 }
@@ -274,4 +314,11 @@ void xr_text_add_json_string(xr_task *task, xr_text *text, const char *string)
 void xr_text_add_markup(xr_task *task, xr_text *text, const char *string)
 {
     add_escaped(task, text, string, ESCAPE_MARKUP);
+}
+
+char *xr_markup(xr_task *task, const char *string)
+{
+    xr_text text = {0};
+    xr_text_add_markup(task, &text, string);
+    return text.items;
 }

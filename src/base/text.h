@@ -2,7 +2,11 @@
 #ifndef XR_BASE_TEXT_H
 #define XR_BASE_TEXT_H
 
+#include <stdarg.h>
+
 #include "base/task.h"
+
+typedef XR_LIST(const char *) xr_strings;
 
 char *xr_string_copy(xr_task *task, const char *text);
 char *xr_string_slice(xr_task *task, const char *text, size_t length);
@@ -10,8 +14,13 @@ char *xr_string_slice(xr_task *task, const char *text, size_t length);
 /* printf's %f and %g follow the locale: for text that a program reads, use xr_text_add_number. */
 char *xr_format(xr_task *task, const char *format, ...) XR_PRINTF(2, 3);
 
+bool xr_starts_with(const char *text, const char *prefix);
 bool xr_equal_ignoring_case(const char *a, const char *b);
 char *xr_lower_case(xr_task *task, const char *text);
+char *xr_upper_case(xr_task *task, const char *text);
+
+/* "s", unless the count is 1. */
+const char *xr_plural(size_t count);
 
 /* strstr for bytes that may hold zeros, or have none at their end. */
 const char *xr_find_word(const char *bytes, size_t size, const char *word);
@@ -24,8 +33,16 @@ bool xr_matches_pattern(const char *pattern, const char *text);
 char *xr_printable(xr_task *task, const char *text);
 void xr_make_printable(char *text);
 
-/* The candidate that `word` most likely misspells, or NULL if none is near. Candidates are `stride` bytes
- * apart, so they can be a field of a table: xr_nearest_word(word, &table[0].name, count, sizeof table[0]). */
+/* The four calls below search `count` words that are `stride` bytes apart, so the words can be a field of a
+ * table. Any may be NULL. This gives those arguments for an array whose entries are words, or start with one.
+ */
+#define XR_WORDS(table) (const char *const *)(table), XR_COUNT(table), sizeof *(table)
+
+/* The word's index, or `count` if it is not there. */
+size_t xr_index_of(const char *word, const char *const *words, size_t count, size_t stride);
+size_t xr_index_of_ignoring_case(const char *word, const char *const *words, size_t count, size_t stride);
+
+/* The candidate that `word` most likely misspells, or NULL if none is near. */
 const char *xr_nearest_word(const char *word, const char *const *candidates, size_t count, size_t stride);
 
 /* "; did you mean 'NEAREST'?" to end a message with, or "" if none is near. */
@@ -45,6 +62,7 @@ typedef XR_LIST(char) xr_text;
 void xr_text_add(xr_task *task, xr_text *text, const char *string);
 void xr_text_add_bytes(xr_task *task, xr_text *text, const void *bytes, size_t size);
 void xr_text_format(xr_task *task, xr_text *text, const char *format, ...) XR_PRINTF(3, 4);
+void xr_text_vformat(xr_task *task, xr_text *text, const char *format, va_list arguments) XR_PRINTF(3, 0);
 
 /* As %.*g in the C locale. */
 void xr_text_add_number(xr_task *task, xr_text *text, double value, int digits);
@@ -61,5 +79,6 @@ void xr_text_add_diagnostic(xr_task *task, xr_text *text, const xrast_diagnostic
  * an attribute. */
 void xr_text_add_json_string(xr_task *task, xr_text *text, const char *string);
 void xr_text_add_markup(xr_task *task, xr_text *text, const char *string);
+char *xr_markup(xr_task *task, const char *string);
 
 #endif

@@ -60,18 +60,6 @@ static inline void xr_mesh_set_indices(xrast_mesh_desc *desc, const uint32_t *in
 /* Fails if `count` is over `limit`. `things` is plural. */
 void xr_model_check_limit(xr_task *task, xr_place place, size_t count, size_t limit, const char *things);
 
-static inline xr_vec3 xr_vec3_load(const float *values)
-{
-    return (xr_vec3){values[0], values[1], values[2]};
-}
-
-static inline void xr_vec3_store(float *values, xr_vec3 v)
-{
-    values[0] = (float)v.x;
-    values[1] = (float)v.y;
-    values[2] = (float)v.z;
-}
-
 /* Points out of the front, and is as long as twice the area. */
 static inline xr_vec3 xr_triangle_normal(xr_vec3 a, xr_vec3 b, xr_vec3 c)
 {

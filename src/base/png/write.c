@@ -173,12 +173,12 @@ static void encode(xr_task *task, void *data)
         xr_fail_out_of_memory(task);
     }
     if (!state->path) {
-        state->copy = xr_copy_for_caller(state->file.items, state->file.count);
-        if (!state->copy) {
-            xr_fail_out_of_memory(task);
-        }
-    } else if (!xr_write_file(state->path, state->file.items, state->file.count, task->diagnostics)) {
-        xr_abandon(task);
+        state->copy =
+            xr_allocated(xr_copy_for_caller(state->file.items, state->file.count), task->diagnostics);
+        xr_abandon_unless(task, state->copy != NULL);
+    } else {
+        xr_abandon_unless(
+            task, xr_write_file(state->path, state->file.items, state->file.count, task->diagnostics));
     }
 }
 

@@ -154,7 +154,7 @@ static xr_walk_step note_kept(xr_task *task, const xr_walk_entry *entry, void *n
 {
     const char *file = xr_path_name(entry->relative);
     if (file != entry->relative && strcmp(file, XR_FAILURE_FILE) == 0 && !entry->is_link) {
-        XR_PUSH(task, *(xr_file_names *)names, xr_path_folder(task, entry->relative));
+        XR_PUSH(task, *(xr_strings *)names, xr_path_folder(task, entry->relative));
     }
     return entry->is_link ? XR_WALK_PASS_OVER : XR_WALK_ON;
 }
@@ -165,7 +165,7 @@ static int by_bytes(const void *a, const void *b)
 }
 
 /* A failure of an earlier run stands while its golden and its input are both still there. */
-static xr_file_names standing_failures(xr_task *task, const xrast_test_run *run)
+static xr_strings standing_failures(xr_task *task, const xrast_test_run *run)
 {
     xr_map tested = {0}, gone = {0};
     for (size_t i = 0; i < run->tests.count; i++) {
@@ -174,7 +174,7 @@ static xr_file_names standing_failures(xr_task *task, const xrast_test_run *run)
     for (size_t i = 0; i < run->orphans.count; i++) {
         xr_map_put_name(task, &gone, run->orphans.items[i].name, run->orphans.items[i].owner ? NULL : &gone);
     }
-    xr_file_names kept = {0}, standing = {0};
+    xr_strings kept = {0}, standing = {0};
     xr_walk_folder(task, xr_failures_folder(task, run), (xr_walk){note_kept, &kept, .lenient = true});
     for (size_t i = 0; i < kept.count; i++) {
         const char *name = kept.items[i];
@@ -196,7 +196,7 @@ typedef struct page_job {
 static void write_page(xr_task *task, void *data)
 {
     page_job *job = data;
-    const xr_file_names names = standing_failures(task, job->run);
+    const xr_strings names = standing_failures(task, job->run);
     if (names.count == 0) {
         remove_file(task, job->run, XR_PAGE_FILE);
         return;

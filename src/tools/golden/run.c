@@ -130,7 +130,7 @@ static void announce_the_rest(const xrast_test_run *run)
 static void add_golden_files(xr_task *task, const xrast_test_run *run, const char *name)
 {
     const char *folder = xr_path_in(task, run->desc.golden, name);
-    xr_file_names files;
+    xr_strings files;
     xr_list_folder(task, folder, &files);
     for (size_t i = 0; i < files.count; i++) {
         xr_guard_add_input(run->guard, xr_path_in(task, folder, files.items[i]));

@@ -15,11 +15,6 @@ const char *xr_path_in(xr_task *task, const char *folder, const char *name)
     return xr_format(task, "%s%s%s", folder, *name && *xr_path_name(folder) ? "/" : "", name);
 }
 
-bool xr_file_exists(const char *path)
-{
-    return xr_os_status(path).kind != XR_FILE_MISSING;
-}
-
 /* Build systems make trees of links, but keep the files' names. */
 static bool leads_to_other_name(xr_task *task, const char *path)
 {

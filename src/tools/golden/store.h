@@ -3,6 +3,7 @@
 #ifndef XR_TOOLS_GOLDEN_STORE_H
 #define XR_TOOLS_GOLDEN_STORE_H
 
+#include "base/file.h"
 #include "tools/output/dump.h"
 
 #define XR_SETTINGS_FILE "xrast-golden.json"
@@ -14,8 +15,6 @@
 
 /* Unlike xr_path_join, this takes the name as the file system gave it, backslashes included. */
 const char *xr_path_in(xr_task *task, const char *folder, const char *name);
-
-bool xr_file_exists(const char *path);
 
 /* The text of a file that xrast wrote, without a byte-order mark or the carriage returns that git may have
  * added. NULL if it is missing or unreadable, or is a link to some other file, whose bytes must not be shown.

@@ -10,6 +10,7 @@
 #include <xrast/scene.h>
 
 #include "assets/model/model.h"
+#include "base/text.h"
 #include "unity/pipeline/value.h"
 #include "unity/shaderlab/shader.h"
 
@@ -25,8 +26,6 @@
 
 /* Later queues are transparent: drawn after the sky, far to near. */
 enum { XR_LAST_OPAQUE_QUEUE = 2500 };
-
-typedef XR_LIST(const char *) xr_strings;
 
 /* Objects. */
 

@@ -16,7 +16,7 @@ typedef struct lookup {
     const xr_source *shader, *includer;
     const char *name;
     xr_place place;
-    xr_file_names tried; /* If none is there, whoever watches the inputs should wait for these. */
+    xr_strings tried; /* If none is there, whoever watches the inputs should wait for these. */
 } lookup;
 
 static const char *file_in(lookup *wanted, const char *folder, const char *name)

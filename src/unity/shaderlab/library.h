@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "hlsl/compile.h"
 #include "unity/shaderlab/bounds.h"
 #include "unity/shaderlab/shader.h"
@@ -13,11 +14,6 @@
 
 /* Starts the names of the packages of URP and of what it is built on. */
 #define XR_PIPELINE_PACKAGE_PREFIX "com.unity.render-pipelines."
-
-static inline bool xr_starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 struct xr_shader_library {
     xr_arena *arena;

@@ -123,7 +123,7 @@ static const char *find_downloaded(xr_task *task, const char *file, const char *
     const char *folder = xr_path_resolve(task, xr_path_folder(task, file));
     for (; folder; folder = xr_folder_above(task, folder)) {
         const char *cache = xr_path_join(task, folder, "Library/PackageCache");
-        xr_file_names names = {0};
+        xr_strings names = {0};
         xr_list_folder(task, cache, &names);
         for (size_t i = 0; i < names.count; i++) {
             if (xr_starts_with(names.items[i], name) && names.items[i][strlen(name)] == '@') {
