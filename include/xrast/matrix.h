@@ -3,7 +3,7 @@
  *
  *     projection * view * model * position
  *
- * The results are the same on every machine. */
+ * In the default floating-point mode, the results are the same on every machine. */
 #ifndef XRAST_MATRIX_H
 #define XRAST_MATRIX_H
 

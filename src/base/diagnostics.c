@@ -52,6 +52,7 @@ static const char *copy_if_any(xr_task *task, const char *text)
     return text ? xr_string_copy(task, text) : NULL;
 }
 
+/* An entry that is already listed is dropped, since each pass or variant of a shader finds the same fault. */
 static void add_copy(xr_task *task, void *data)
 {
     const addition *job = data;
@@ -145,6 +146,7 @@ uint32_t xr_place_line(xr_place place)
     return (uint32_t)low;
 }
 
+/* Sets the entry's column, and its excerpt of the line, which starts and ends on whole characters. */
 static void quote_line(xr_place place, xrast_diagnostic *entry, char excerpt[2 * EXCERPT_REACH + 1])
 {
     const char *text = place.source->text;
@@ -226,6 +228,7 @@ static bool is_wide(uint32_t code)
     return (code >= 0x2E80 && code <= 0xD7A3) || (code >= 0xFF01 && code <= 0xFF60);
 }
 
+/* Pads with the tabs and widths of the quoted line, so that the caret stands under the place. */
 static void add_caret(xr_task *task, xr_text *text, const char *line, size_t caret)
 {
     for (size_t at = 0; at < caret && line[at];) {

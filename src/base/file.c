@@ -47,7 +47,9 @@ bool xr_write_file(const char *path, const void *bytes, size_t size, xrast_diagn
     return !error;
 }
 
-/* Only the whole path's result counts: its start may be a drive or a server, which cannot be made. */
+/* Makes each prefix of the path in turn. A prefix may be a drive or a server, which cannot be made, so a
+ * failure counts only if the whole is no folder afterwards. The first cause is kept, not the ENOENT that
+ * follows from it. */
 static int make_folders(const char *path)
 {
     char part[XR_MAX_PATH];
@@ -70,6 +72,7 @@ bool xr_make_folder(const char *path, xrast_diagnostics *diagnostics)
            XR_REFUSE(diagnostics, "cannot-write", "cannot make the folder '%s': %s", path, strerror(error));
 }
 
+/* Tests the whole path, and then each shorter one down to the folder. */
 void xr_refuse_links_under(xr_task *task, const char *folder, const char *name)
 {
     char *path = inside(task, folder, name);

@@ -1,5 +1,5 @@
 /* Results must not depend on the caller's rounding mode or its flushing of denormals, so every public call
- * that does float arithmetic brackets it with these two. */
+ * that loads or draws brackets its work with these two. */
 #ifndef XR_BASE_FLOAT_MODE_H
 #define XR_BASE_FLOAT_MODE_H
 

@@ -47,6 +47,7 @@ static const char *end_of_line(const parser *p, const char *at)
     return at;
 }
 
+/* Plain spaces and visible ASCII are by far the commonest, so they are decided without a call. */
 static const char *after_blanks(const char *at)
 {
     for (;;) {
@@ -95,6 +96,7 @@ static void refuse_line_numbers(const parser *p)
     }
 }
 
+/* What the writer probably meant by the text at p->next, or NULL. */
 static const char *advice_for(const parser *p)
 {
     static const struct {
@@ -182,6 +184,7 @@ static uint32_t parse_escape(parser *p)
                     : "this backslash starts no escape: in a Windows path, write / or \\\\ between folders");
     }
     p->next += 6;
+    /* Characters past U+FFFF are written as in UTF-16: a high surrogate, and then a low one. */
     if (code < 0xD800 || code > 0xDFFF) {
         return code;
     }
@@ -208,6 +211,7 @@ static const char *find_closing_quote(const parser *p)
     return at;
 }
 
+/* string = '"' (character | escape)* '"'. No escape is shorter than the UTF-8 that it stands for. */
 static xr_json parse_string(parser *p)
 {
     xr_json value = new_value(p, XR_JSON_STRING);
@@ -265,6 +269,7 @@ static bool accept_word(parser *p, const char *word)
     return true;
 }
 
+/* scalar = number | "true" | "false" | "null" */
 static xr_json parse_scalar(parser *p)
 {
     xr_json value = new_value(p, XR_JSON_NUMBER);
@@ -398,6 +403,7 @@ static xr_json parse_object(parser *p, size_t depth)
     return value;
 }
 
+/* value = string | object | list | scalar */
 static xr_json parse_value(parser *p, size_t depth)
 {
     switch (*p->next) {

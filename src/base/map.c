@@ -10,6 +10,8 @@ typedef struct xr_map_entry {
     void *value;
 } entry;
 
+/* Fibonacci hashing: the multiplier is 2^64 over the golden ratio. The shift brings its good high bits down.
+ */
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
@@ -32,6 +34,7 @@ uint64_t xr_hash(const void *bytes, size_t size)
     return mix(mix(hash, word), 0);
 }
 
+/* The key's entry, or the free one where it would go. The capacity is a power of two. */
 static entry *entry_for(const xr_map *map, const void *key, size_t key_size, uint64_t hash)
 {
     for (size_t i = (size_t)hash;; i++) {

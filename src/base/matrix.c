@@ -155,6 +155,7 @@ static bool is_singular(double determinant)
     return determinant == 0 || !isfinite(determinant);
 }
 
+/* Cramer's rule: the transposed cofactors, over the determinant. */
 xr_mat4 xr_mat4_inverse(const xr_mat4 *matrix)
 {
     const double determinant = xr_mat4_determinant(matrix);
@@ -218,6 +219,7 @@ static xr_mat4 affine_cofactors(const xr_mat4 *matrix, double divisor)
     return from_columns(columns[0], columns[1], columns[2], (xr_vec3){0, 0, 0});
 }
 
+/* The inverse of p -> Lp + t is p -> inverse(L) p - inverse(L) t. */
 xr_mat4 xr_affine_inverse(const xr_mat4 *matrix)
 {
     const double determinant = xr_affine_determinant(matrix);
@@ -235,6 +237,7 @@ xr_mat4 xr_affine_normal_matrix(const xr_mat4 *matrix)
     return affine_cofactors(matrix, xr_affine_determinant(matrix) < 0 ? -1 : 1);
 }
 
+/* Unity's cameras face +z in the world, but view space is OpenGL's, so z is negated. */
 xr_mat4 xr_mat4_view(const xr_mat4 *to_world)
 {
     xr_mat4 view = xr_affine_inverse(to_world);
@@ -259,6 +262,7 @@ xr_mat4 xr_mat4_orthographic(double half_height, double aspect, double near_plan
         {{k / aspect, 0, 0, 0}, {0, k, 0, 0}, {0, 0, 2 / (n - f), (f + n) / (n - f)}, {0, 0, 0, 1}}};
 }
 
+/* z becomes (w - z) / 2, which takes -w to w and w to 0. */
 xr_mat4 xr_mat4_reverse_z(const xr_mat4 *projection)
 {
     xr_mat4 reversed = *projection;

@@ -19,6 +19,8 @@ typedef struct decimal {
     uint64_t whole; /* The digits as an integer, while there are at most EXACT_DIGITS. */
 } decimal;
 
+/* Each digit adds `weight` to the exponent: 0 before the point, and -1 after it. Leading zeros are dropped.
+ */
 static const char *read_digits(const char *at, decimal *number, int weight)
 {
     for (; xr_is_digit(*at); at++) {
@@ -53,6 +55,8 @@ static const char *read_exponent(const char *at, decimal *number)
     return digit;
 }
 
+/* Up to 15 digits and 1e22 are both exact in a double, so one multiplication or division rounds correctly
+ * (Clinger's fast path). */
 static double nearest_double(decimal *number)
 {
     static const double exact_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
@@ -98,6 +102,7 @@ int xr_hex_digit(char character)
     return xr_is_digit(character) ? character - '0' : letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
 }
 
+/* The locale's decimal point, which may be several bytes, is whatever is not plain. */
 void xr_text_add_number(xr_task *task, xr_text *text, double value, int digits)
 {
     static const char plain[] = "0123456789+-einfa";

@@ -158,6 +158,7 @@ static const xr_map *spellings_in(xr_task *task, xr_map *listings, const char *f
     return spellings;
 }
 
+/* Goes down the path, and corrects the spelling of each name that is not there as written. */
 const char *xr_path_find(xr_task *task, xr_map *listings, const char *path)
 {
     xr_map own = {0};

@@ -37,6 +37,7 @@ static void announce(xr_pool *pool, atomic_uint *counter, unsigned value)
     xr_monitor_unlock(pool->monitor);
 }
 
+/* Spins for a while, and then sleeps until the counter is announced. */
 static void wait_for(xr_pool *pool, atomic_uint *counter, unsigned value)
 {
     for (int i = 0; i < YIELDS_BEFORE_SLEEP; i++) {
@@ -52,6 +53,7 @@ static void wait_for(xr_pool *pool, atomic_uint *counter, unsigned value)
     xr_monitor_unlock(pool->monitor);
 }
 
+/* The life of a worker thread. The last one to finish a round tells the caller. */
 static void serve(void *data)
 {
     const worker *self = data;

@@ -18,6 +18,7 @@ static xr_source *new_source(xr_task *task, const char *path, const char *bytes,
     return source;
 }
 
+/* Either it has a byte-order mark, or every other byte of its first two characters is 0. */
 static bool looks_like_utf16(const xr_source *source)
 {
     const char *text = source->text;

@@ -83,6 +83,7 @@ void xr_arena_destroy(xr_arena *arena)
     xr_free(arena);
 }
 
+/* A function of its own, so that no local variable is live across the jump. */
 static bool run_catching(xr_task *task, void (*body)(xr_task *task, void *data), void *data)
 {
     if (setjmp(*task->escape)) {
@@ -177,6 +178,7 @@ static void *add_block(xr_arena *arena, size_t size)
     return added->data;
 }
 
+/* Takes the bytes from the newest shared block, or starts one that is as large as all the earlier ones. */
 static void *try_alloc(xr_arena *arena, size_t size)
 {
     if (size > largest_shared || size == 0) {
@@ -199,6 +201,7 @@ static void *try_alloc(xr_arena *arena, size_t size)
     return arena->spare - size;
 }
 
+/* Half of the address space is refused, so that callers can add to a size without overflow. */
 static size_t total_size(xr_task *task, size_t count, size_t size)
 {
     size_t total;
@@ -269,6 +272,7 @@ static void *grow_block(xr_task *task, void *data, size_t old_size, size_t size)
     return moved->data;
 }
 
+/* Growing by half each time keeps the cost of all the pushes linear. */
 void *xr_grow(xr_task *task, void *items, size_t *capacity, size_t needed, size_t size)
 {
     if (items && needed <= *capacity) {

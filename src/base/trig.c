@@ -15,6 +15,7 @@ typedef struct reduced_angle {
     double high, low;
 } reduced_angle;
 
+/* Knuth's two-sum: high + low is exactly a + b. */
 static reduced_angle angle_from_sum(double quarter_turns, double a, double b)
 {
     const double high = a + b;
@@ -22,6 +23,7 @@ static reduced_angle angle_from_sum(double quarter_turns, double a, double b)
     return (reduced_angle){(int)quarter_turns, high, (a - (high - part_of_b)) + (b - part_of_b)};
 }
 
+/* Whole quarter turns come off exactly. The rest is split, so that its larger product is exact too. */
 static reduced_angle reduce_degrees(double degrees)
 {
     if (!isfinite(degrees)) {
@@ -35,6 +37,7 @@ static reduced_angle reduce_degrees(double degrees)
                           (rest - head) * DEGREE_PIECES[0] + rest * DEGREE_PIECES[1]);
 }
 
+/* Cody and Waite's reduction: the multiple of pi/2 is subtracted a piece at a time. */
 static reduced_angle reduce_radians(double radians)
 {
     if (!isfinite(radians)) {
@@ -58,6 +61,8 @@ static double alternating_series(double square, int first)
     return sum;
 }
 
+/* In the even quadrants this is the sine of the small angle, and in the odd ones its cosine. The low part
+ * enters by the derivative. */
 static double sine(reduced_angle angle, int added_quarter_turns)
 {
     const unsigned quadrant = (unsigned)(angle.quarter_turns + added_quarter_turns) % 4;
@@ -149,6 +154,7 @@ double xr_acos(double x)
     return xr_atan2(other_leg(x), x);
 }
 
+/* e^x = 2^k * e^r, where k is the whole number that leaves |r| at most log(2) / 2. */
 double xr_exp(double x)
 {
     if (!(fabs(x) < 800)) {

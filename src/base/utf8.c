@@ -1,6 +1,8 @@
 /* Decoding and encoding UTF-8. */
 #include "base/utf8.h"
 
+/* The first byte gives the length and the top bits, and each later one six bits more. A longer form than the
+ * code needs is invalid. */
 size_t xr_utf8_decode(const char *text, uint32_t *code)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};

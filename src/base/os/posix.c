@@ -177,6 +177,7 @@ static int follow_links(char path[XR_MAX_PATH])
     return ELOOP;
 }
 
+/* Writes a new file beside the path, with the permissions of the old one, and renames it into place. */
 static int replace(const char *path, const struct stat *existing, const void *bytes, size_t size)
 {
     char temporary[XR_MAX_PATH + 64];

@@ -105,6 +105,8 @@ static void filter_rows(void *data, uint32_t worker, size_t first, size_t count,
     }
 }
 
+/* The hook. It reads the caller's pixels and not stb's copy of them, which has neither filters nor, for
+ * XRAST_PNG_RGB_FROM_RGBA, the right channels. */
 static uint8_t *compress_picture(encoder *state, int *stream_size)
 {
     const xrast_png_desc *desc = state->desc;

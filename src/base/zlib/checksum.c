@@ -49,6 +49,7 @@ static uint32_t adler_from_sums(uint64_t low, uint64_t high)
     return (uint32_t)(high % ADLER_MODULUS << 16 | low % ADLER_MODULUS);
 }
 
+/* The definition: `low` is 1 plus the sum of the bytes, and `high` is the sum of all the values of `low`. */
 static uint32_t adler_of_bytes(const uint8_t *bytes, size_t size)
 {
     uint64_t low = 1;

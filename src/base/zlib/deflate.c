@@ -126,6 +126,7 @@ static void compress_quickly(const compression *job, uint32_t worker, size_t ind
     write_strip(job, index, strip, matches);
 }
 
+/* The first round: one strip in SAMPLE_EVERY gets both the sparse and the quick search, for sparse_limit. */
 static void compress_samples(void *data, uint32_t worker)
 {
     compression *job = data;
@@ -135,6 +136,7 @@ static void compress_samples(void *data, uint32_t worker)
     }
 }
 
+/* The second round: the other strips get the sparse search, and the quick one if that was not good enough. */
 static void compress_others(void *data, uint32_t worker)
 {
     compression *job = data;
@@ -186,6 +188,7 @@ static bool improve_strip(const compression *job, uint32_t worker, size_t index)
     return after + before / USEFUL_FRACTION < before;
 }
 
+/* The third round, which few pictures need. */
 static void compress_thoroughly(void *data, uint32_t worker)
 {
     compression *job = data;

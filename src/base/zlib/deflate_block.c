@@ -55,6 +55,7 @@ static inline void add_word(bit_writer *writer, code_word word)
     add_bits(writer, word.bits, word.count);
 }
 
+/* Stores all eight bytes, but moves on only by the whole ones. Hence SPARE_SIZE. */
 static inline void flush(bit_writer *writer)
 {
     xr_store_little64(writer->next, writer->bits);
@@ -79,6 +80,7 @@ static void start_block(bit_writer *writer, xr_block_type type, bool last)
     write_bits(writer, (uint32_t)type << 1 | last, 3);
 }
 
+/* A stored block starts on a byte, with its size and that size's complement, and then has the plain bytes. */
 static void write_stored(bit_writer *writer, const uint8_t *bytes, size_t size, bool last)
 {
     do {
@@ -149,6 +151,7 @@ static size_t plan_header(dynamic_header *header, const code_lengths *lengths)
     return bits;
 }
 
+/* Three counts, the lengths of the header's own code, and then the lengths of the other two codes in it. */
 static void write_header(bit_writer *writer, const dynamic_header *header)
 {
     write_bits(writer, header->main_symbols - XR_FIRST_LENGTH_SYMBOL, 5);
@@ -259,6 +262,7 @@ typedef struct block_plan {
     dynamic_header header;
 } block_plan;
 
+/* Works out the size of each form, and takes the smallest. */
 static void plan_block(block_plan *plan, xr_strip strip, const xr_matches *matches)
 {
     *plan = (block_plan){.type = XR_BLOCK_DYNAMIC};

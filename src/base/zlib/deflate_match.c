@@ -69,6 +69,7 @@ static void finish_counts(xr_matches *matches, const uint8_t *last_literals, siz
     }
 }
 
+/* A long match becomes several, and none may be left shorter than three bytes. */
 static inline void add_match(xr_matches *matches, size_t literals, size_t length, size_t distance)
 {
     uint32_t distance_symbol = xr_distance_symbol((uint32_t)distance);
@@ -228,6 +229,7 @@ static match longest_match(search *state, size_t at)
     return best;
 }
 
+/* Lazy matching, as in zlib: a match is put off if a clearly longer one starts at the next byte. */
 void xr_match_thoroughly(xr_strip strip, xr_matches *matches)
 {
     start_over(matches);

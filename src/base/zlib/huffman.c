@@ -60,7 +60,8 @@ static size_t sort_leaves(const uint32_t *counts, size_t symbols, tree_node *nod
     return leaves;
 }
 
-/* Joins the two lightest nodes until one is left. Returns the greatest depth. */
+/* Huffman's algorithm, with two queues: joins the two lightest nodes until one is left. Returns the greatest
+ * depth. */
 static uint32_t grow_tree(tree_node *nodes, size_t leaves)
 {
     size_t next_leaf = 0;
@@ -109,6 +110,8 @@ static uint16_t reverse_bits(uint32_t code, uint32_t length)
     return (uint16_t)(code >> (16 - length));
 }
 
+/* Codes of one length count up in the order of their symbols. The next length goes on from there, with a bit
+ * more. */
 void xr_huffman_codes(const uint8_t *lengths, size_t symbols, uint16_t *codes)
 {
     uint32_t counts[XR_LONGEST_CODE + 1] = {0};
