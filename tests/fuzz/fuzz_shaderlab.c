@@ -16,7 +16,7 @@ static void read_shader(xr_task *task, void *data)
     const xr_shader *shader =
         xr_shader_load_text(task, xr_shader_library_create(task, NULL, 0), "/dev/null/fuzz.shader",
                             xr_string_slice(task, given->text, given->size));
-    xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = given->pipeline});
+    xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = given->pipeline}, false);
     const xr_technique *technique =
         xr_choose_technique(task, shader, (xr_platform){.pipeline = given->pipeline});
     for (size_t i = 0; i < technique->passes.count; i++) {

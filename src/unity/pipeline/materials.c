@@ -85,31 +85,27 @@ const xr_map *xr_shader_defaults(xr_loader *loader, const xr_shader *shader)
 /* Render state. */
 
 typedef struct state_text {
-    const char *commands;
+    xr_placed_text commands;
     xr_pass_state *state;
 } state_text;
 
 static void parse_commands(xr_task *task, void *data)
 {
     const state_text *text = data;
-    xr_state_apply_text(task, text->state, "state", text->commands);
+    xr_state_apply_text(task, text->state, text->commands.text, text->commands.place);
 }
 
 const xr_pass_state *xr_parse_state(xr_task *task, xr_placed_text commands)
 {
     xr_pass_state *state = XR_NEW(task, xr_pass_state);
     xrast_diagnostics *found = xr_make_diagnostics(task);
-    const bool parsed = xr_task_run(task->arena, found, parse_commands, &(state_text){commands.text, state});
+    const bool parsed = xr_task_run(task->arena, found, parse_commands, &(state_text){commands, state});
     for (size_t i = 0; i < xrast_diagnostics_count(found); i++) {
         const xrast_diagnostic *entry = xrast_diagnostics_get(found, i);
         xr_report(task->diagnostics, entry->severity, commands.place, entry->id, "%s", entry->message);
     }
     if (!parsed) {
         xr_abandon(task);
-    }
-    for (size_t field = 0; commands.place.source && field < XR_STATE_FIELD_COUNT; field++) {
-        xr_setting *setting = &state->settings[field];
-        setting->place = setting->place.source ? commands.place : XR_NOWHERE;
     }
     return state;
 }

@@ -217,34 +217,19 @@ static void add_own_passes(xr_loader *loader, const xr_render_pass *render_pass,
     }
 }
 
-/* Its index in the SubShader that holds it, which may be a Fallback's. */
-static uint32_t index_in_shader(const xr_pass *pass)
-{
-    for (size_t i = 0; i < pass->shader->subshaders.count; i++) {
-        const xr_subshader *subshader = &pass->shader->subshaders.items[i];
-        for (uint32_t index = 0; index < subshader->passes.count; index++) {
-            if (&subshader->passes.items[index] == pass) {
-                return index;
-            }
-        }
-    }
-    return 0;
-}
-
 static void add_depth_pass(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,
                            xr_pass_list *list)
 {
-    const xr_platform platform = xr_scene_platform(loader->scene);
-    const xr_pass *pass = render_pass->role == XRAST_ROLE_SHADOW
-                              ? xr_choose_caster_pass(loader->task, material->shader, platform)
-                              : xr_choose_depth_pass(loader->task, material->shader, platform);
+    const xr_pass *pass =
+        xr_choose_depth_pass(loader->task, material->shader, xr_scene_platform(loader->scene),
+                             render_pass->role == XRAST_ROLE_SHADOW);
     if (!pass || is_disabled(loader->scene, material, pass)) {
         list->absence = XR_ABSENCE_NO_DEPTH_PASS;
         return;
     }
     list->technique = own_technique(loader, material);
     list->shadings = XR_NEW(loader->task, xr_shading);
-    add_pass(loader, list, material, (struct xr_drawn_pass){pass, index_in_shader(pass)});
+    add_pass(loader, list, material, (struct xr_drawn_pass){pass, pass->index});
 }
 
 static void choose_passes(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,

@@ -112,16 +112,6 @@ bool xr_pass_is_named(const xr_pass *pass, uint32_t index, const char *name)
                     : pass->name && xr_equal_ignoring_case(pass->name, name);
 }
 
-/* Gives `state` the settings of `earlier` that it does not have yet. */
-static void underlay(xr_pass_state *state, const xr_pass_state *earlier)
-{
-    for (size_t field = 0; field < XR_STATE_FIELD_COUNT; field++) {
-        if (!state->settings[field].place.source) {
-            state->settings[field] = earlier->settings[field];
-        }
-    }
-}
-
 /* Goes from the latest edit back. `edited` stays NULL until one applies to the pass. */
 static void apply_edits(xr_loader *loader, const xr_shading *shading, const xr_state_edit *edit,
                         xr_pass_state **edited)
@@ -135,7 +125,7 @@ static void apply_edits(xr_loader *loader, const xr_shading *shading, const xr_s
                      shading->material->place);
             *edited = XR_NEW(loader->task, xr_pass_state);
         }
-        underlay(*edited, edit->changes);
+        xr_state_underlay(*edited, edit->changes);
         if (edit->usage) {
             edit->usage->read = true;
         }
@@ -153,7 +143,7 @@ static const xr_pass_state *edited_settings(xr_loader *loader, const xr_render_p
         }
     }
     if (edited) {
-        underlay(edited, &shading->pass->state);
+        xr_state_underlay(edited, &shading->pass->state);
     }
     return edited ? edited : &shading->pass->state;
 }

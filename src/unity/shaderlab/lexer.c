@@ -5,39 +5,17 @@
 #include <string.h>
 
 #include "base/ascii.h"
-#include "base/text.h"
-#include "unity/shaderlab/bounds.h"
+#include "unity/shaderlab/library.h"
 
 static const char urp_package[] = "com.unity.render-pipelines.universal";
 
-typedef struct block_words {
+static const struct {
     const char *program, *include, *end;
-} block_words;
-
-static const block_words languages[] = {
+} languages[] = {
     [XR_LAB_CG] = {"CGPROGRAM", "CGINCLUDE", "ENDCG"},
     [XR_LAB_HLSL] = {"HLSLPROGRAM", "HLSLINCLUDE", "ENDHLSL"},
     [XR_LAB_GLSL] = {"GLSLPROGRAM", "GLSLINCLUDE", "ENDGLSL"},
 };
-
-static char upper_case(char c)
-{
-    return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c);
-}
-
-static bool is_word_character(char c)
-{
-    return xr_is_digit(c) || c == '_' || (upper_case(c) >= 'A' && upper_case(c) <= 'Z');
-}
-
-char *xr_lab_upper_case(xr_task *task, const char *text)
-{
-    char *copy = xr_string_copy(task, text);
-    for (char *at = copy; *at; at++) {
-        *at = upper_case(*at);
-    }
-    return copy;
-}
 
 char *xr_lab_trim(xr_task *task, const char *text, size_t length)
 {
@@ -71,16 +49,17 @@ static bool at_end(const xr_lab_lexer *lexer)
 static uint32_t word_length(const char *text)
 {
     uint32_t length = 0;
-    while (is_word_character(text[length])) {
+    while (xr_is_letter_or_digit(text[length])) {
         length++;
     }
     return length;
 }
 
+/* Whether the word, which has no 0 after it, is those capitals in any letter case. */
 static bool spells(const char *text, uint32_t length, const char *capitals)
 {
     for (uint32_t i = 0; i < length; i++) {
-        if (upper_case(text[i]) != capitals[i]) {
+        if (!capitals[i] || (text[i] != capitals[i] && text[i] != capitals[i] - 'A' + 'a')) {
             return false;
         }
     }
@@ -89,38 +68,10 @@ static bool spells(const char *text, uint32_t length, const char *capitals)
 
 /* Errors. */
 
-/* The whole number that a line (from 0) starts with, or -1. */
-static long leading_number(const xr_source *source, size_t line)
-{
-    const char *at = source->text + source->line_starts[line];
-    long number = -1;
-    for (size_t blank; (blank = xr_blank_length(at));) {
-        at += blank;
-    }
-    for (; xr_is_digit(*at) && number < XR_MAX_SHADER_BYTES; at++) {
-        number = (number < 0 ? 0 : number * 10) + (*at - '0');
-    }
-    return number;
-}
-
-/* Pages often put an empty line after each line, or the numbers on lines of their own. */
-static void refuse_line_numbers(const xr_lab_lexer *lexer, xr_place place)
-{
-    enum { LINES_AHEAD = 4 };
-    const size_t line = xr_place_line(place) - 1;
-    const long number = leading_number(lexer->source, line);
-    for (size_t later = line + 1; later <= line + LINES_AHEAD && later < lexer->source->line_count; later++) {
-        if (number >= 0 && leading_number(lexer->source, later) == number + 1) {
-            xr_fail(lexer->task, place, "pasted-line-numbers",
-                    "these lines start with line numbers, as if pasted from a web page; remove the numbers");
-        }
-    }
-}
-
 void xr_lab_fail_expected(const xr_lab_lexer *lexer, const char *wanted)
 {
     const xr_lab_token *token = &lexer->token;
-    refuse_line_numbers(lexer, token->place);
+    xr_refuse_pasted_line_numbers(lexer->task, token->place);
     if (token->kind == XR_LAB_END) {
         xr_fail(lexer->task, token->place, "syntax", "expected %s, but the text ends here", wanted);
     }
@@ -128,17 +79,16 @@ void xr_lab_fail_expected(const xr_lab_lexer *lexer, const char *wanted)
             token->kind == XR_LAB_STRING ? "the string " : "", token->text);
 }
 
-void xr_lab_fail_unknown(const xr_lab_lexer *lexer, const char *wanted, const char *const *known,
+void xr_lab_fail_unknown(const xr_lab_lexer *lexer, const char *wanted, const char *const *words,
                          size_t count, size_t stride)
 {
     const xr_lab_token *token = &lexer->token;
     if (token->kind != XR_LAB_WORD) {
         xr_lab_fail_expected(lexer, wanted);
     }
-    refuse_line_numbers(lexer, token->place);
-    const char *nearest = xr_nearest_word(token->text, known, count, stride);
+    xr_refuse_pasted_line_numbers(lexer->task, token->place);
     xr_fail(lexer->task, token->place, "unknown-word", "'%.80s' is not %s%s", token->text, wanted,
-            nearest ? xr_format(lexer->task, "; did you mean '%s'?", nearest) : "");
+            xr_did_you_mean(lexer->task, token->text, words, count, stride));
 }
 
 void xr_lab_check_room(const xr_lab_lexer *lexer, size_t count, size_t limit, const char *things)
@@ -151,7 +101,7 @@ void xr_lab_check_room(const xr_lab_lexer *lexer, size_t count, size_t limit, co
 static _Noreturn void fail_character(const xr_lab_lexer *lexer)
 {
     const char *text = cursor(lexer);
-    refuse_line_numbers(lexer, here(lexer));
+    xr_refuse_pasted_line_numbers(lexer->task, here(lexer));
     if (strncmp(text, "\u201C", 3) == 0 || strncmp(text, "\u201D", 3) == 0) {
         xr_fail(lexer->task, here(lexer), "syntax", "a curly quotation mark; write a straight one (\")");
     }
@@ -215,6 +165,7 @@ static uint32_t string_length(const char *quote)
     return (uint32_t)strcspn(quote + 1, "\"\r\n");
 }
 
+/* An #include of one of URP's files is noticed here, before anything is compiled. */
 static void skip_code_string(xr_lab_lexer *lexer)
 {
     const char *text = cursor(lexer);
@@ -223,7 +174,8 @@ static void skip_code_string(xr_lab_lexer *lexer)
     lexer->offset += length + (text[length + 1] == '"' ? 2 : 1);
 }
 
-/* Reads up to the closing word, which does not count inside a comment or a string. */
+/* Reads up to the closing word, which does not count inside a comment or a string. Meeting another opening
+ * word first means that this block was never closed. */
 static xr_lab_block scan_block(xr_lab_lexer *lexer, xr_lab_language language)
 {
     xr_lab_block block = {language, lexer->token.place, lexer->offset, 0};
@@ -297,26 +249,15 @@ static bool scan_number(xr_lab_lexer *lexer)
     const char *text = cursor(lexer);
     double value = 0;
     uint32_t length = xr_is_digit(*text) || *text == '.' ? (uint32_t)xr_parse_number(text, &value) : 0;
-    if (length && upper_case(text[length]) == 'F') {
+    if (length && (text[length] == 'f' || text[length] == 'F')) {
         length++;
     }
-    if (!length || is_word_character(text[length])) {
+    if (!length || xr_is_letter_or_digit(text[length])) {
         return false;
     }
     lexer->token.number = (float)(value < FLT_MAX ? value : FLT_MAX);
     take(lexer, XR_LAB_NUMBER, length);
     return true;
-}
-
-static const char *find_symbol(char c)
-{
-    static const char symbols[][2] = {"{", "}", "(", ")", "[", "]", ",", "=", "+", "-", "*", ":", ";", "|"};
-    for (size_t i = 0; i < XR_COUNT(symbols); i++) {
-        if (symbols[i][0] == c) {
-            return symbols[i];
-        }
-    }
-    return NULL;
 }
 
 static void scan_token(xr_lab_lexer *lexer)
@@ -327,14 +268,11 @@ static void scan_token(xr_lab_lexer *lexer)
         return;
     }
     const char *text = cursor(lexer);
-    const char *symbol = find_symbol(*text);
-    if (symbol) {
-        lexer->token.kind = XR_LAB_SYMBOL;
-        lexer->token.text = symbol;
-        lexer->offset++;
+    if (*text && strchr("{}()[],=+-*:;|", *text)) {
+        take(lexer, XR_LAB_SYMBOL, 1);
     } else if (*text == '"') {
         scan_string(lexer);
-    } else if (is_word_character(*text)) {
+    } else if (xr_is_letter_or_digit(*text)) {
         take(lexer, XR_LAB_WORD, word_length(text));
     } else {
         fail_character(lexer);
@@ -388,6 +326,17 @@ const char *xr_lab_expect_kind(xr_lab_lexer *lexer, xr_lab_token_kind kind, cons
     return xr_lab_next(lexer).text;
 }
 
+size_t xr_lab_choice(xr_lab_lexer *lexer, const char *wanted, const char *const *words, size_t count,
+                     size_t stride)
+{
+    const size_t index = xr_index_of_ignoring_case(lexer->token.text, words, count, stride);
+    if (index == count || lexer->token.kind != XR_LAB_WORD) {
+        xr_lab_fail_unknown(lexer, wanted, words, count, stride);
+    }
+    xr_lab_next(lexer);
+    return index;
+}
+
 const char *xr_lab_name(xr_lab_lexer *lexer, const char *wanted)
 {
     return xr_lab_expect_kind(lexer, lexer->token.kind == XR_LAB_WORD ? XR_LAB_WORD : XR_LAB_STRING, wanted);
@@ -416,6 +365,7 @@ xr_place xr_lab_open(xr_lab_lexer *lexer)
     return opener;
 }
 
+/* Unity lets a semicolon or a comma stand between any two entries of a block. */
 bool xr_lab_inside(xr_lab_lexer *lexer, xr_place opener)
 {
     while (xr_lab_accept(lexer, ";") || xr_lab_accept(lexer, ",")) {

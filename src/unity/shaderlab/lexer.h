@@ -60,6 +60,10 @@ void xr_lab_expect(xr_lab_lexer *lexer, const char *text);
 /* `wanted` completes "expected ...". */
 const char *xr_lab_expect_kind(xr_lab_lexer *lexer, xr_lab_token_kind kind, const char *wanted);
 
+/* Reads one of a table's words, which XR_WORDS gives, and returns its index. */
+size_t xr_lab_choice(xr_lab_lexer *lexer, const char *wanted, const char *const *words, size_t count,
+                     size_t stride);
+
 /* A string, or one word without the quotes, as old files have it. */
 const char *xr_lab_name(xr_lab_lexer *lexer, const char *wanted);
 
@@ -75,9 +79,9 @@ void xr_lab_skip_braces(xr_lab_lexer *lexer);
 /* At "[": returns the raw text up to the matching "]", and moves past it. */
 char *xr_lab_bracketed_text(xr_lab_lexer *lexer);
 
-/* Fails at the token. The second form names the nearest of the known words; see xr_nearest_word. */
+/* Fails at the token. The second form names the nearest of the words words; see xr_nearest_word. */
 _Noreturn void xr_lab_fail_expected(const xr_lab_lexer *lexer, const char *wanted);
-_Noreturn void xr_lab_fail_unknown(const xr_lab_lexer *lexer, const char *wanted, const char *const *known,
+_Noreturn void xr_lab_fail_unknown(const xr_lab_lexer *lexer, const char *wanted, const char *const *words,
                                    size_t count, size_t stride);
 
 /* Fails at the token if `count` things are already the most that are allowed. */
@@ -85,8 +89,5 @@ void xr_lab_check_room(const xr_lab_lexer *lexer, size_t count, size_t limit, co
 
 /* The slice of the text without the blanks around it. */
 char *xr_lab_trim(xr_task *task, const char *text, size_t length);
-
-/* A copy in capitals. */
-char *xr_lab_upper_case(xr_task *task, const char *text);
 
 #endif

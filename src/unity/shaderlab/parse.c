@@ -1,11 +1,134 @@
-/* The structure of a .shader file: Shader, Category, SubShader and Pass. */
+/* Parses a .shader file: its Properties, and the structure of Shader, Category, SubShader and Pass. */
 #include <string.h>
 
-#include "base/text.h"
 #include "unity/shaderlab/code.h"
-#include "unity/shaderlab/library.h"
-#include "unity/shaderlab/properties.h"
-#include "unity/shaderlab/tags.h"
+
+/* Properties. */
+
+/* vector := "(" number {"," number} ")". What is left out comes from (0, 0, 0, 1). */
+static void read_vector(xr_lab_lexer *lexer, float vector[4])
+{
+    size_t count = 0;
+    vector[3] = 1;
+    xr_lab_expect(lexer, "(");
+    do {
+        vector[count++] = xr_lab_number(lexer);
+    } while (count < 4 && xr_lab_accept(lexer, ","));
+    xr_lab_expect(lexer, ")");
+}
+
+/* attribute := "[" name ["(" any text ")"] "]" */
+static xr_attribute read_attribute(xr_lab_lexer *lexer)
+{
+    const char *text = xr_lab_bracketed_text(lexer);
+    const size_t name_length = strcspn(text, "(");
+    xr_attribute attribute = {xr_lab_trim(lexer->task, text, name_length), ""};
+    if (text[name_length]) {
+        const char *arguments = text + name_length + 1;
+        const char *end = strrchr(arguments, ')');
+        attribute.arguments =
+            xr_lab_trim(lexer->task, arguments, end ? (size_t)(end - arguments) : strlen(arguments));
+    }
+    return attribute;
+}
+
+/* type := word | "Range" "(" number "," number ")" | "Vector" "," number */
+static xr_property_type read_type(xr_lab_lexer *lexer)
+{
+    static const struct {
+        const char *word;
+        xr_property_type type;
+    } types[] = {
+        {"Float", XR_PROPERTY_FLOAT},
+        {"Range", XR_PROPERTY_FLOAT},
+        {"Int", XR_PROPERTY_FLOAT},
+        {"Integer", XR_PROPERTY_FLOAT},
+        {"Color", XR_PROPERTY_COLOR},
+        {"Vector", XR_PROPERTY_VECTOR},
+        {"2D", XR_PROPERTY_TEXTURE_2D},
+        {"Rect", XR_PROPERTY_TEXTURE_2D},
+        {"Any", XR_PROPERTY_TEXTURE_2D},
+        {"2DArray", XR_PROPERTY_TEXTURE_2D_ARRAY},
+        {"3D", XR_PROPERTY_TEXTURE_3D},
+        {"Cube", XR_PROPERTY_TEXTURE_CUBE},
+        {"CubeArray", XR_PROPERTY_TEXTURE_CUBE},
+    };
+    const bool is_range = xr_lab_at(lexer, "Range");
+    const size_t index = xr_lab_choice(lexer, "a property type", XR_WORDS(types));
+    /* These only shape the inspector's controls. */
+    if (is_range) {
+        read_vector(lexer, (float[4]){0});
+    } else if (xr_lab_accept(lexer, ",")) {
+        xr_lab_number(lexer);
+    }
+    return types[index].type;
+}
+
+/* default := number | vector | string ["{" options that Unity ignores "}"] */
+static void read_default(xr_lab_lexer *lexer, xr_property *property)
+{
+    if (property->type == XR_PROPERTY_FLOAT) {
+        property->value[0] = xr_lab_number(lexer);
+    } else if (property->type == XR_PROPERTY_COLOR || property->type == XR_PROPERTY_VECTOR) {
+        read_vector(lexer, property->value);
+    } else {
+        property->texture = xr_lab_expect_kind(lexer, XR_LAB_STRING, "a texture's name, such as \"white\"");
+        if (xr_lab_at(lexer, "{")) {
+            xr_lab_skip_braces(lexer);
+        }
+    }
+}
+
+/* name "(" label "," type ")" "=" default */
+static void read_declaration(xr_lab_lexer *lexer, xr_property *property)
+{
+    property->place = lexer->token.place;
+    property->name = xr_lab_expect_kind(lexer, XR_LAB_WORD, "a property's name");
+    xr_lab_expect(lexer, "(");
+    property->label = xr_lab_expect_kind(lexer, XR_LAB_STRING, "the property's label in quotes");
+    xr_lab_expect(lexer, ",");
+    property->type = read_type(lexer);
+    xr_lab_expect(lexer, ")");
+    xr_lab_expect(lexer, "=");
+    read_default(lexer, property);
+}
+
+/* property := {attribute} declaration */
+static void read_properties(xr_lab_lexer *lexer, xr_shader *shader)
+{
+    xr_property property = {0};
+    const xr_place opener = xr_lab_open(lexer);
+    while (xr_lab_inside(lexer, opener)) {
+        if (xr_lab_at(lexer, "[")) {
+            xr_lab_check_room(lexer, property.attributes.count, XR_MAX_ATTRIBUTES,
+                              "attributes on a property");
+            const xr_attribute attribute = read_attribute(lexer);
+            XR_PUSH(lexer->task, property.attributes, attribute);
+        } else {
+            xr_lab_check_room(lexer, shader->properties.count, XR_MAX_PROPERTIES, "properties");
+            read_declaration(lexer, &property);
+            XR_PUSH(lexer->task, shader->properties, property);
+            property = (xr_property){0};
+        }
+    }
+}
+
+const xr_property *xr_shader_property(const xr_shader *shader, const char *name)
+{
+    return xr_map_get_name(&shader->properties_by_name, name);
+}
+
+const xr_attribute *xr_property_attribute(const xr_property *property, const char *name)
+{
+    for (size_t i = 0; i < property->attributes.count; i++) {
+        if (xr_equal_ignoring_case(property->attributes.items[i].name, name)) {
+            return &property->attributes.items[i];
+        }
+    }
+    return NULL;
+}
+
+/* Passes. */
 
 typedef struct parser {
     xr_task *task;
@@ -14,50 +137,12 @@ typedef struct parser {
     size_t pass_count, category_count;
 } parser;
 
-/* What a block has said so far. The blocks inside it start from a copy. */
-typedef struct scope {
-    xr_pass_state state;
-    xr_fixed_function fixed;
-    xr_tags tags;
-    int32_t lod;
-} scope;
-
-static scope enter(const scope *outer)
+static xr_lab_scope enter(const parser *reader, const xr_lab_scope *outer)
 {
-    scope inner = *outer;
+    xr_lab_scope inner = *outer;
     inner.fixed.stages_inherited = true;
-    inner.tags = (xr_tags){0};
+    XR_COPY_LIST(reader->task, inner.tags);
     return inner;
-}
-
-/* The commands that may stand in a Category, a SubShader and a Pass alike. Fails at anything else, and may
- * then suggest one of the block's own words, which end with NULL. */
-static void read_command(parser *reader, scope *current, const char *block, const char *const *own_words)
-{
-    xr_lab_lexer *lexer = reader->lexer;
-    if (xr_lab_accept(lexer, "Tags")) {
-        xr_tags_read(lexer, &current->tags);
-    } else if (xr_lab_accept(lexer, "LOD")) {
-        const float lod = xr_lab_number(lexer);
-        current->lod = lod > 0 && lod < (float)INT32_MAX ? (int32_t)lod : 0;
-    } else if (!xr_state_read_command(lexer, &current->state) &&
-               !xr_fixed_function_read_command(lexer, &current->fixed)) {
-        xr_words known = {0};
-        for (; *own_words; own_words++) {
-            XR_PUSH(reader->task, known, *own_words);
-        }
-        XR_PUSH(reader->task, known, "Tags");
-        XR_PUSH(reader->task, known, "LOD");
-        xr_state_list_commands(reader->task, &known);
-        xr_fixed_function_list_commands(reader->task, &known);
-        xr_lab_fail_unknown(lexer, xr_format(reader->task, "a command of a %s", block), known.items,
-                            known.count, sizeof *known.items);
-    }
-}
-
-static const char *read_pass_name(parser *reader)
-{
-    return xr_lab_upper_case(reader->task, xr_lab_name(reader->lexer, "a name in quotes"));
 }
 
 static xr_pass new_pass(parser *reader, xr_pass_kind kind, xr_place place)
@@ -95,12 +180,14 @@ static void read_pass_requirements(parser *reader, xr_pass *pass)
 
 /* "Pass" "{" {"Name" string | "PackageRequirements" block | program | command} "}"
  * "GrabPass" "{" {string | "Name" string | command} "}" */
-static xr_pass read_pass(parser *reader, const scope *outer, xr_pass_kind kind)
+static xr_pass read_pass(parser *reader, const xr_lab_scope *outer, xr_pass_kind kind)
 {
-    static const char *const words[] = {"Name", "CGPROGRAM", "HLSLPROGRAM", "PackageRequirements", NULL};
+    static const char *const words[] = {"Name", "CGPROGRAM", "HLSLPROGRAM", "PackageRequirements",
+                                        "Tags", "LOD",       NULL};
     xr_lab_lexer *lexer = reader->lexer;
     xr_pass pass = new_pass(reader, kind, xr_lab_next(lexer).place);
-    scope current = enter(outer);
+    xr_lab_scope current = enter(reader, outer);
+    current.tags = (xr_tags){0}; /* A pass keeps only its own. */
     const xr_place opener = xr_lab_open(lexer);
     while (xr_lab_inside(lexer, opener)) {
         if (kind == XR_PASS_GRAB && lexer->token.kind == XR_LAB_STRING) {
@@ -109,7 +196,7 @@ static xr_pass read_pass(parser *reader, const scope *outer, xr_pass_kind kind)
         } else if (kind != XR_PASS_GRAB && lexer->token.kind == XR_LAB_PROGRAM) {
             read_program(reader, &pass);
         } else if (xr_lab_accept(lexer, "Name")) {
-            pass.name = read_pass_name(reader);
+            pass.name = xr_upper_case(reader->task, xr_lab_name(lexer, "a name in quotes"));
         } else if (xr_lab_accept(lexer, "PackageRequirements")) {
             read_pass_requirements(reader, &pass);
         } else if (xr_lab_at(lexer, "Program")) {
@@ -120,7 +207,7 @@ static xr_pass read_pass(parser *reader, const scope *outer, xr_pass_kind kind)
             xr_lab_fail_expected(lexer, xr_format(reader->task, "'}' to close the Pass of line %u",
                                                   xr_place_line(pass.place)));
         } else {
-            read_command(reader, &current, "Pass", words);
+            xr_lab_read_command(lexer, &current, "Pass", words);
         }
     }
     pass.tags = current.tags;
@@ -129,61 +216,61 @@ static xr_pass read_pass(parser *reader, const scope *outer, xr_pass_kind kind)
     return pass;
 }
 
-/* What generated passes add to the state is the doing of their #pragma. */
-static void apply_surface_state(xr_task *task, xr_pass_state *state, const char *commands, xr_place pragma)
+/* `commands` go over the state that it inherits, as the doing of the #pragma. */
+static void add_surface_pass(parser *reader, xr_subshader *subshader, xr_pass pass, xr_light_mode mode,
+                             const char *mode_name, const char *commands)
 {
-    xr_pass_state added = {0};
-    xr_state_apply_text(task, &added, XR_BUILT_IN_FOLDER "generated", commands);
-    for (size_t field = 0; field < XR_STATE_FIELD_COUNT; field++) {
-        if (added.settings[field].place.source) {
-            state->settings[field] = added.settings[field];
-            state->settings[field].place = pragma;
-        }
-    }
+    xr_lab_check_room(reader->lexer, reader->pass_count++, XR_MAX_PASSES, "passes");
+    pass.code = xr_copy(reader->task, pass.code, sizeof *pass.code);
+    pass.name = mode == XR_LIGHT_MODE_SHADOW_CASTER ? "SHADOWCASTER" : "FORWARD";
+    pass.light_mode = mode;
+    pass.light_mode_name = mode_name;
+    xr_state_apply_text(reader->task, &pass.state, commands, pass.place);
+    XR_PUSH(reader->task, subshader->passes, pass);
 }
 
-static void read_surface_program(parser *reader, scope *current, xr_subshader *subshader)
+/* A program outside any Pass stands for those that Unity would generate from its #pragma surface. */
+static void read_surface_program(parser *reader, xr_lab_scope *current, xr_subshader *subshader)
 {
+    /* Unity writes the state of an alpha option into the SubShader, where later passes inherit it. */
+    static const struct {
+        const char *subshader, *base, *add;
+    } states[] = {
+        [XR_SURFACE_OPAQUE] = {"", "", "ZWrite Off Blend One One"},
+        [XR_SURFACE_FADE] = {"ZWrite Off ColorMask RGB", "Blend SrcAlpha OneMinusSrcAlpha",
+                             "Blend SrcAlpha One"},
+        [XR_SURFACE_PREMULTIPLIED] = {"ZWrite Off ColorMask RGB", "Blend One OneMinusSrcAlpha",
+                                      "Blend One One"},
+        [XR_SURFACE_DECAL_ADD] = {"", "ZWrite Off Blend One One", "ZWrite Off Blend One One"},
+        [XR_SURFACE_DECAL_BLEND] = {"", "ZWrite Off Blend SrcAlpha OneMinusSrcAlpha",
+                                    "ZWrite Off Blend SrcAlpha One"},
+    };
     xr_pass_code code = {.program = xr_lab_next(reader->lexer).program, .includes = &reader->lexer->includes};
-    const xr_surface *surface =
-        xr_pass_pragmas(reader->task, &(xr_pass){.shader = reader->shader, .code = &code})->surface;
+    xr_pass pass = {XR_PASS_SURFACE, reader->shader, .code = &code};
+    const xr_surface *surface = xr_pass_pragmas(reader->task, &pass)->surface;
     if (!surface) {
         xr_fail(reader->task, code.program.place, "syntax",
                 "a program with no #pragma surface must stand inside a Pass { }");
     }
-    apply_surface_state(reader->task, &current->state, surface->subshader_state, surface->place);
-    for (size_t i = 0; i < surface->passes.count; i++) {
-        const xr_surface_pass *generated = &surface->passes.items[i];
-        xr_pass pass = new_pass(reader, XR_PASS_SURFACE, surface->place);
-        *pass.code = code;
-        pass.name = generated->name;
-        pass.light_mode = generated->light_mode;
-        pass.light_mode_name = pass.light_mode == XR_LIGHT_MODE_FORWARD_BASE  ? "ForwardBase"
-                               : pass.light_mode == XR_LIGHT_MODE_FORWARD_ADD ? "ForwardAdd"
-                                                                              : "ShadowCaster";
-        pass.state = current->state;
-        apply_surface_state(reader->task, &pass.state, generated->state, surface->place);
-        XR_PUSH(reader->task, subshader->passes, pass);
+    pass.place = surface->place;
+    xr_state_apply_text(reader->task, &current->state, states[surface->blend].subshader, pass.place);
+    pass.state = current->state;
+    if (surface->alpha_test.text) {
+        xr_state_apply_text(reader->task, &pass.state, "ColorMask RGB", pass.place);
+    }
+    add_surface_pass(reader, subshader, pass, XR_LIGHT_MODE_FORWARD_BASE, "ForwardBase",
+                     states[surface->blend].base);
+    if (!surface->no_forward_add) {
+        add_surface_pass(reader, subshader, pass, XR_LIGHT_MODE_FORWARD_ADD, "ForwardAdd",
+                         states[surface->blend].add);
+    }
+    if (surface->add_shadow) {
+        add_surface_pass(reader, subshader, pass, XR_LIGHT_MODE_SHADOW_CASTER, "ShadowCaster",
+                         "ZWrite On ZTest LEqual");
     }
 }
 
-/* Waits for the SubShader's end, since its tags may follow its passes. */
-static void settle_light_modes(xr_subshader *subshader)
-{
-    for (size_t i = 0; i < subshader->passes.count; i++) {
-        xr_pass *pass = &subshader->passes.items[i];
-        const xr_tag *tag = xr_light_mode_tag(pass, subshader);
-        if (pass->kind == XR_PASS_SURFACE || pass->light_mode == XR_LIGHT_MODE_OTHER) {
-            continue;
-        }
-        if (tag) {
-            pass->light_mode = xr_light_mode_parse(tag->value);
-            pass->light_mode_name = tag->value;
-        } else if (pass->kind == XR_PASS_FIXED_FUNCTION && pass->code->fixed.lighting) {
-            pass->light_mode = XR_LIGHT_MODE_VERTEX;
-        }
-    }
-}
+/* SubShaders, and the whole. */
 
 /* "Fallback" ("Off" | name ["," number]) */
 static bool read_fallback(parser *reader)
@@ -204,10 +291,10 @@ static bool read_fallback(parser *reader)
 }
 
 /* pass | "UsePass" string | surface program | "Name" string | "PackageRequirements" block | command */
-static void read_subshader_item(parser *reader, scope *current, xr_subshader *subshader)
+static void read_subshader_item(parser *reader, xr_lab_scope *current, xr_subshader *subshader)
 {
     static const char *const words[] = {"Pass", "UsePass", "GrabPass", "CGPROGRAM", "PackageRequirements",
-                                        NULL};
+                                        "Tags", "LOD",     NULL};
     xr_lab_lexer *lexer = reader->lexer;
     const xr_place place = lexer->token.place;
     if (xr_lab_at(lexer, "Pass") || xr_lab_at(lexer, "GrabPass")) {
@@ -221,22 +308,21 @@ static void read_subshader_item(parser *reader, scope *current, xr_subshader *su
     } else if (lexer->token.kind == XR_LAB_PROGRAM) {
         read_surface_program(reader, current, subshader);
     } else if (xr_lab_accept(lexer, "Name")) {
-        read_pass_name(reader);
+        xr_lab_name(lexer, "a name in quotes");
     } else if (xr_lab_accept(lexer, "PackageRequirements")) {
         xr_requirements_read(lexer, &subshader->needs);
     } else if (!read_fallback(reader)) {
-        read_command(reader, current, "SubShader", words);
+        xr_lab_read_command(lexer, current, "SubShader", words);
     }
 }
 
 /* "SubShader" "{" {item} "}" */
-static void read_subshader(parser *reader, const scope *outer)
+static void read_subshader(parser *reader, const xr_lab_scope *outer)
 {
     xr_lab_lexer *lexer = reader->lexer;
     xr_lab_check_room(lexer, reader->shader->subshaders.count, XR_MAX_SUBSHADERS, "SubShaders");
     xr_subshader subshader = {.shader = reader->shader, .place = xr_lab_next(lexer).place};
-    scope current = enter(outer);
-    current.tags = xr_tags_copy(reader->task, &outer->tags);
+    xr_lab_scope current = enter(reader, outer);
     const xr_place opener = xr_lab_open(lexer);
     while (xr_lab_inside(lexer, opener)) {
         read_subshader_item(reader, &current, &subshader);
@@ -244,19 +330,17 @@ static void read_subshader(parser *reader, const scope *outer)
     subshader.tags = current.tags;
     subshader.lod = current.lod;
     xr_subshader_apply_tags(reader->task, &subshader);
-    settle_light_modes(&subshader);
     XR_PUSH(reader->task, reader->shader->subshaders, subshader);
 }
 
 /* "Category" "{" {subshader | category | command} "}" */
-static void read_category(parser *reader, const scope *outer)
+static void read_category(parser *reader, const xr_lab_scope *outer)
 {
-    static const char *const words[] = {"SubShader", "Category", NULL};
+    static const char *const words[] = {"SubShader", "Category", "Tags", "LOD", NULL};
     xr_lab_lexer *lexer = reader->lexer;
     xr_lab_check_room(lexer, reader->category_count++, XR_MAX_CATEGORIES, "Category blocks");
     xr_lab_next(lexer);
-    scope current = enter(outer);
-    current.tags = xr_tags_copy(reader->task, &outer->tags);
+    xr_lab_scope current = enter(reader, outer);
     const xr_place opener = xr_lab_open(lexer);
     while (xr_lab_inside(lexer, opener)) {
         if (xr_lab_at(lexer, "SubShader")) {
@@ -264,7 +348,7 @@ static void read_category(parser *reader, const scope *outer)
         } else if (xr_lab_at(lexer, "Category")) {
             read_category(reader, &current);
         } else if (!read_fallback(reader)) {
-            read_command(reader, &current, "Category", words);
+            xr_lab_read_command(lexer, &current, "Category", words);
         }
     }
 }
@@ -287,17 +371,16 @@ static void read_shader_item(parser *reader)
 {
     static const char *const words[] = {"Properties",   "SubShader",  "Category",  "Fallback",
                                         "CustomEditor", "Dependency", "CGINCLUDE", "HLSLINCLUDE"};
-    static const scope defaults = {0};
+    static const xr_lab_scope defaults = {0};
     xr_lab_lexer *lexer = reader->lexer;
     if (xr_lab_accept(lexer, "Properties")) {
-        xr_properties_read(lexer, reader->shader);
+        read_properties(lexer, reader->shader);
     } else if (xr_lab_at(lexer, "SubShader")) {
         read_subshader(reader, &defaults);
     } else if (xr_lab_at(lexer, "Category")) {
         read_category(reader, &defaults);
     } else if (!read_fallback(reader) && !skip_editor_line(lexer)) {
-        xr_lab_fail_unknown(lexer, "Properties, SubShader, Category or Fallback", words, XR_COUNT(words),
-                            sizeof *words);
+        xr_lab_fail_unknown(lexer, "Properties, SubShader, Category or Fallback", XR_WORDS(words));
     }
 }
 
@@ -315,24 +398,16 @@ static void read_end(xr_lab_lexer *lexer)
     }
 }
 
-/* Of two properties with one name, the first counts. */
-static void index_properties(xr_task *task, xr_shader *shader)
-{
-    for (size_t i = shader->properties.count; i-- > 0;) {
-        xr_property *property = &shader->properties.items[i];
-        xr_map_put_name(task, &shader->properties_by_name, property->name, property);
-    }
-}
-
 /* "Shader" string "{" {item} "}" */
-void xr_shader_parse(xr_task *task, xr_shader *shader)
+xr_shader *xr_shader_parse(xr_task *task, xr_shader_library *library, const xr_source *source, bool stock)
 {
     /* The passes keep its list of include blocks. */
     xr_lab_lexer *lexer = XR_NEW(task, xr_lab_lexer);
-    *lexer = xr_lab_start(task, shader->source);
-    lexer->allows_alternatives = shader->stock;
+    *lexer = xr_lab_start(task, source);
+    lexer->allows_alternatives = stock;
+    xr_shader *shader = XR_NEW(task, xr_shader);
+    *shader = (xr_shader){.source = source, .place = lexer->token.place, .library = library, .stock = stock};
     parser reader = {.task = task, .lexer = lexer, .shader = shader};
-    shader->place = lexer->token.place;
     if (!xr_lab_accept(lexer, "Shader")) {
         xr_lab_fail_expected(lexer, "a ShaderLab file, which starts with Shader \"Name\" {");
     }
@@ -343,7 +418,12 @@ void xr_shader_parse(xr_task *task, xr_shader *shader)
     }
     read_end(lexer);
     shader->includes_urp = lexer->includes_urp;
-    index_properties(task, shader);
+    /* Of two properties with one name, the first counts. */
+    for (size_t i = shader->properties.count; i-- > 0;) {
+        xr_property *property = &shader->properties.items[i];
+        xr_map_put_name(task, &shader->properties_by_name, property->name, property);
+    }
+    return shader;
 }
 
 /* Loading. */
@@ -352,10 +432,8 @@ static const xr_shader *load_source(xr_task *task, xr_shader_library *library, c
 {
     xr_shader *shader = xr_map_get(&library->shaders_by_source, &source, sizeof source);
     if (!shader) {
-        xr_task lasting = xr_library_task(task, library);
-        shader = XR_NEW(&lasting, xr_shader);
-        *shader = (xr_shader){.source = source, .library = library};
-        xr_shader_parse(&lasting, shader);
+        xr_task lasting = xr_task_in(task, library->arena);
+        shader = xr_shader_parse(&lasting, library, source, false);
         xr_map_put(&lasting, &library->shaders_by_source, &shader->source, sizeof source, shader);
         if (!xr_map_get_name(&library->shaders_by_name, shader->name)) {
             xr_map_put_name(&lasting, &library->shaders_by_name, shader->name, shader);
@@ -373,6 +451,6 @@ const xr_shader *xr_shader_load(xr_task *task, xr_shader_library *library, const
 const xr_shader *xr_shader_load_text(xr_task *task, xr_shader_library *library, const char *path,
                                      const char *text)
 {
-    xr_task lasting = xr_library_task(task, library);
+    xr_task lasting = xr_task_in(task, library->arena);
     return load_source(task, library, xr_source_from_text(&lasting, path, text, strlen(text)));
 }

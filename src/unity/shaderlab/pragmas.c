@@ -1,11 +1,13 @@
-/* Reading a program's #pragma lines. */
+/* Reads a program's #pragma lines, which name its entry points and keywords. Only the directives are followed
+ * for this, since the keywords must be known before the program can be compiled. */
 #include <string.h>
 
-#include "base/text.h"
 #include "unity/shaderlab/code.h"
-#include "unity/shaderlab/library.h"
 
-static const char default_target[] = "25";
+/* The keywords that the engine turns on, which pragmas such as multi_compile_fog stand for. */
+static const xr_keyword_set fog_keywords = {(const char *const[]){NULL, "FOG_LINEAR", "FOG_EXP", "FOG_EXP2"},
+                                            4};
+static const xr_keyword_set shadow_keywords = {(const char *const[]){NULL, "SHADOWS_SCREEN"}, 2};
 
 typedef struct reader {
     xr_task *lasting;
@@ -13,21 +15,15 @@ typedef struct reader {
     xr_pragmas *pragmas;
 } reader;
 
-static void add_span(xr_task *task, xr_spans *spans, const xr_lab_block *block)
-{
-    XR_PUSH(task, *spans,
-            (xr_hlsl_span){.source = block->place.source, .begin = block->begin, .end = block->end});
-}
-
 void xr_pass_add_spans(xr_task *task, const xr_pass *pass, xr_spans *spans)
 {
     const xr_pass_code *code = pass->code;
-    for (size_t i = 0; i < code->includes->count; i++) {
-        if (code->includes->items[i].language == code->program.language) {
-            add_span(task, spans, &code->includes->items[i]);
+    for (size_t i = 0; i <= code->includes->count; i++) {
+        const xr_lab_block *block = i < code->includes->count ? &code->includes->items[i] : &code->program;
+        if (block->language == code->program.language) {
+            XR_PUSH(task, *spans, (xr_hlsl_span){block->place.source, block->begin, .end = block->end});
         }
     }
-    add_span(task, spans, &code->program);
 }
 
 static void refuse(xr_pragmas *pragmas, xr_place place, const char *what)
@@ -60,41 +56,35 @@ static xr_hlsl_word keep_word(const reader *reading, xr_hlsl_word word)
 static bool is_keyword_pragma(const char *name, const char *stem)
 {
     static const char *const suffixes[] = {"_local", "_vertex", "_fragment"};
-    if (strncmp(name, stem, strlen(stem)) != 0) {
+    if (!xr_starts_with(name, stem)) {
         return false;
     }
     name += strlen(stem);
     for (size_t i = 0; i < XR_COUNT(suffixes); i++) {
-        name += strncmp(name, suffixes[i], strlen(suffixes[i])) == 0 ? strlen(suffixes[i]) : 0;
+        name += xr_starts_with(name, suffixes[i]) ? strlen(suffixes[i]) : 0;
     }
     return !*name;
 }
 
-static void add_keyword_set(const reader *reading, const xr_hlsl_pragma *pragma, bool starts_off)
+static void add_set(const reader *reading, xr_keyword_set set)
 {
-    xr_keyword_set set = {0};
-    if (starts_off) {
-        XR_PUSH(reading->lasting, set, NULL);
-    }
-    for (size_t i = 0; i < pragma->word_count; i++) {
-        const char *name = keep_word(reading, pragma->words[i]).text;
-        XR_PUSH(reading->lasting, set, name[strspn(name, "_")] ? name : NULL);
-    }
     XR_PUSH(reading->lasting, reading->pragmas->keyword_sets, set);
+    for (size_t i = 0; i < set.count; i++) {
+        if (set.names[i]) {
+            xr_map_add_name(reading->lasting, &reading->pragmas->keywords, set.names[i]);
+        }
+    }
 }
 
-/* The keywords that the engine turns on, which pragmas such as multi_compile_fog stand for. */
-static const char *const fog_keywords[] = {"FOG_LINEAR", "FOG_EXP", "FOG_EXP2", NULL};
-static const char *const shadow_keywords[] = {"SHADOWS_SCREEN", NULL};
-
-static void add_engine_set(const reader *reading, const char *const *names)
+/* A word of underscores alone stands for "none of these". So does a first one that `starts_off` adds. */
+static void read_set(const reader *reading, const xr_hlsl_pragma *pragma, bool starts_off)
 {
-    xr_keyword_set set = {0};
-    XR_PUSH(reading->lasting, set, NULL);
-    for (; *names; names++) {
-        XR_PUSH(reading->lasting, set, *names);
+    const char **names = XR_NEW_ARRAY(reading->lasting, const char *, starts_off + pragma->word_count);
+    for (size_t i = 0; i < pragma->word_count; i++) {
+        const char *name = keep_word(reading, pragma->words[i]).text;
+        names[starts_off + i] = name[strspn(name, "_")] ? name : NULL;
     }
-    XR_PUSH(reading->lasting, reading->pragmas->keyword_sets, set);
+    add_set(reading, (xr_keyword_set){names, starts_off + pragma->word_count});
 }
 
 static bool lists(const reader *reading, const xr_hlsl_pragma *pragma, const char *word)
@@ -106,24 +96,26 @@ static bool lists(const reader *reading, const xr_hlsl_pragma *pragma, const cha
     return found;
 }
 
+/* A shader_feature with one keyword is off by default. Otherwise the first of a set is the default. */
 static void read_keywords(const reader *reading, const xr_hlsl_pragma *pragma)
 {
     const char *name = pragma->name.text;
     if (is_keyword_pragma(name, "multi_compile")) {
-        add_keyword_set(reading, pragma, false);
+        read_set(reading, pragma, false);
     } else if (is_keyword_pragma(name, "shader_feature")) {
-        add_keyword_set(reading, pragma, pragma->word_count == 1);
+        read_set(reading, pragma, pragma->word_count == 1);
     } else if (is_keyword_pragma(name, "dynamic_branch")) {
         for (size_t i = 0; i < pragma->word_count; i++) {
-            XR_PUSH(reading->lasting, reading->pragmas->branch_keywords,
-                    keep_word(reading, pragma->words[i]).text);
+            const char *keyword = keep_word(reading, pragma->words[i]).text;
+            XR_PUSH(reading->lasting, reading->pragmas->branch_keywords, keyword);
+            xr_map_add_name(reading->lasting, &reading->pragmas->keywords, keyword);
         }
     } else if (strcmp(name, "multi_compile_fog") == 0) {
-        add_engine_set(reading, fog_keywords);
-    } else if (strstr(name, "multi_compile_fwdbase") == name) {
+        add_set(reading, fog_keywords);
+    } else if (xr_starts_with(name, "multi_compile_fwdbase")) {
         reading->pragmas->expects_main_light = true;
         if (!lists(reading, pragma, "noshadow") && !strstr(name, "alpha")) {
-            add_engine_set(reading, shadow_keywords);
+            add_set(reading, shadow_keywords);
         }
     }
 }
@@ -133,11 +125,11 @@ static void read_surface(const reader *reading, const xr_hlsl_pragma *pragma)
     const xr_surface *surface = xr_surface_read(reading->lasting, pragma);
     reading->pragmas->surface = surface;
     if (!surface->no_fog) {
-        add_engine_set(reading, fog_keywords);
+        add_set(reading, fog_keywords);
     }
     if (!surface->no_shadow && surface->blend != XR_SURFACE_FADE &&
         surface->blend != XR_SURFACE_PREMULTIPLIED) {
-        add_engine_set(reading, shadow_keywords);
+        add_set(reading, shadow_keywords);
     }
     if (surface->tessellate.text) {
         refuse(reading->pragmas, surface->tessellate.place, "tessellation is not supported");
@@ -193,6 +185,7 @@ static bool names_stage(const xr_source *source, size_t begin, size_t end)
     return xr_find_word(source->text + begin, end - begin, XR_STAGE_MACROS) != NULL;
 }
 
+/* If the user's text never asks which stage it is compiled for, both can share one parse. */
 static bool tests_stage(const xr_spans *spans, const xr_hlsl_directives *directives)
 {
     bool tests = false;
@@ -262,9 +255,9 @@ const xr_pragmas *xr_pass_pragmas_under(xr_task *task, const xr_pass *pass, xr_a
     if (code->pragmas[macros]) {
         return code->pragmas[macros];
     }
-    xr_task lasting = xr_library_task(task, pass->shader->library);
+    xr_task lasting = xr_task_in(task, pass->shader->library->arena);
     reader reading = {&lasting, pass->shader, XR_NEW(&lasting, xr_pragmas)};
-    reading.pragmas->target = default_target;
+    reading.pragmas->target = "25"; /* Unity's default, 2.5 */
     if (code->program.language == XR_LAB_GLSL) {
         refuse(reading.pragmas, code->program.place,
                "GLSL programs are not supported; xrast compiles HLSL and Cg");

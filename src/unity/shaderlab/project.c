@@ -1,26 +1,20 @@
-/* The folders around a shader: its Unity project, and the packages that its includes may name. */
+/* Searches the folders around a shader: for the packages that its includes name, and for the shaders that its
+ * Fallback and UsePass name. */
 #include <string.h>
 
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
-#include "base/text.h"
+#include "unity/shaderlab/lexer.h"
 #include "unity/shaderlab/library.h"
-
-const char *xr_library_find_file(xr_task *task, xr_shader_library *library, const char *folder,
-                                 const char *name)
-{
-    xr_task lasting = xr_library_task(task, library);
-    const char *path = xr_path_find(&lasting, &library->listings, xr_path_join(&lasting, folder, name));
-    return path && xr_os_status(path).kind != XR_FILE_FOLDER ? path : NULL;
-}
 
 const char *xr_folder_above(xr_task *task, const char *path)
 {
     return path && *xr_path_name(path) ? xr_path_folder(task, path) : NULL;
 }
 
-const char *xr_project_of(xr_task *task, const char *file)
+/* The folder above the "Assets" or "Packages" that holds the file; or NULL. */
+static const char *project_of(xr_task *task, const char *file)
 {
     const char *folder = xr_path_resolve(task, xr_path_folder(task, file));
     for (; folder; folder = xr_folder_above(task, folder)) {
@@ -36,7 +30,8 @@ static bool is_package(xr_task *task, const char *folder)
     return xr_os_status(xr_path_join(task, folder, "package.json")).kind == XR_FILE_REGULAR;
 }
 
-const char *xr_package_of(xr_task *task, const char *file)
+/* The nearest folder with a package.json; or NULL. */
+static const char *package_of(xr_task *task, const char *file)
 {
     const char *folder = xr_path_resolve(task, xr_path_folder(task, file));
     while (folder && !is_package(task, folder)) {
@@ -46,34 +41,35 @@ const char *xr_package_of(xr_task *task, const char *file)
 }
 
 typedef struct name_query {
-    xr_name_reader *read;
     const char *path, *name;
 } name_query;
 
-static void answer(xr_task *task, void *data)
+static void read_name(xr_task *task, void *data)
 {
     name_query *query = data;
-    query->name = query->read(task, xr_source_read_text(task, query->path, XR_MAX_SHADER_BYTES, XR_NOWHERE));
+    const xr_source *source = xr_source_read_text(task, query->path, XR_MAX_SHADER_BYTES, XR_NOWHERE);
+    if (xr_path_has_extension(query->path, ".json")) {
+        query->name = xr_json_get_string(task, xr_json_parse(task, source), "name", NULL);
+    } else {
+        xr_lab_lexer lexer = xr_lab_start(task, source);
+        xr_lab_expect(&lexer, "Shader");
+        query->name = lexer.token.text;
+    }
 }
 
-const char *xr_name_in_file(xr_task *task, const char *path, xr_name_reader *read)
+/* The name that a package.json or a shader declares, or NULL. A broken file nearby is no concern of the
+ * shader being drawn, so its errors are dropped. */
+static const char *name_in_file(xr_task *task, const char *path)
 {
-    name_query query = {read, path, NULL};
+    name_query query = {path, NULL};
     xr_task scratch = xr_task_scratch(task);
-    xrast_diagnostics *errors = xr_make_diagnostics(&scratch);
-    xr_task_run(scratch.arena, errors, answer, &query);
-    if (xrast_diagnostics_find(errors, "out-of-memory")) {
-        xr_fail_out_of_memory(task);
-    }
+    xr_task_try(&scratch, xr_make_diagnostics(&scratch), read_name, &query);
     const char *name = query.name ? xr_string_copy(task, query.name) : NULL;
     xr_arena_destroy(scratch.arena);
     return name;
 }
 
-static const char *read_package_name(xr_task *task, const xr_source *manifest)
-{
-    return xr_json_get_string(task, xr_json_parse(task, manifest), "name", NULL);
-}
+/* Packages by name. */
 
 typedef struct package_search {
     const char *name, *found;
@@ -83,9 +79,7 @@ typedef struct package_search {
 static bool holds_package(xr_task *task, const char *folder, const char *name)
 {
     const char *own =
-        is_package(task, folder)
-            ? xr_name_in_file(task, xr_path_join(task, folder, "package.json"), read_package_name)
-            : NULL;
+        is_package(task, folder) ? name_in_file(task, xr_path_join(task, folder, "package.json")) : NULL;
     return own && xr_equal_ignoring_case(own, name);
 }
 
@@ -136,13 +130,13 @@ static const char *find_downloaded(xr_task *task, const char *file, const char *
 
 static const char *find_package(xr_task *task, const char *file, const char *name)
 {
-    const char *own = xr_package_of(task, file);
+    const char *own = package_of(task, file);
     const char *folder = own && holds_package(task, own, name) ? own : find_downloaded(task, file, name);
     if (folder || xr_starts_with(name, XR_PIPELINE_PACKAGE_PREFIX)) {
         return folder;
     }
     /* A package that was renamed or forked still includes itself by its old name. */
-    folder = find_nearby(task, own, xr_project_of(task, file), name);
+    folder = find_nearby(task, own, project_of(task, file), name);
     return folder ? folder : own;
 }
 
@@ -150,13 +144,81 @@ const char *xr_library_find_package(xr_task *task, xr_shader_library *library, c
                                     const char *name)
 {
     const char *key = xr_format(task, "%s\n%s", xr_path_folder(task, file), name);
-    const char *folder = xr_map_get_name(&library->packages, key);
+    char *folder = xr_map_get_name(&library->packages, key);
     if (!folder) {
-        xr_task lasting = xr_library_task(task, library);
+        xr_task lasting = xr_task_in(task, library->arena);
         const char *found = find_package(task, file, name);
-        char *kept = xr_string_copy(&lasting, found ? found : "");
-        xr_map_put_name(&lasting, &library->packages, xr_string_copy(&lasting, key), kept);
-        folder = kept;
+        folder = xr_string_copy(&lasting, found ? found : "");
+        xr_map_put_name(&lasting, &library->packages, xr_string_copy(&lasting, key), folder);
     }
     return *folder ? folder : NULL;
+}
+
+/* Shaders by name. */
+
+/* How much of a folder is searched. */
+typedef enum search_reach {
+    REACH_FOLDER,
+    REACH_PACKAGE, /* all that is under it */
+    REACH_PROJECT, /* all that is under its Assets and Packages */
+} search_reach;
+
+typedef struct indexer {
+    xr_task *lasting;
+    search_reach reach;
+    xr_map *paths_by_name;
+    size_t seen;
+} indexer;
+
+static bool enters(search_reach reach, const xr_walk_entry *entry)
+{
+    if (reach == REACH_PROJECT && !strchr(entry->relative, '/')) {
+        return strcmp(entry->relative, "Assets") == 0 || strcmp(entry->relative, "Packages") == 0;
+    }
+    return reach != REACH_FOLDER && !entry->is_link;
+}
+
+static xr_walk_step add_to_index(xr_task *task, const xr_walk_entry *entry, void *user)
+{
+    indexer *index = user;
+    const char *name = entry->status.kind == XR_FILE_REGULAR && xr_path_has_extension(entry->path, ".shader")
+                           ? name_in_file(task, entry->path)
+                           : NULL;
+    if (name && !xr_map_get_name(index->paths_by_name, name)) {
+        xr_map_put_name(index->lasting, index->paths_by_name, xr_string_copy(index->lasting, name),
+                        xr_string_copy(index->lasting, entry->path));
+    }
+    if (++index->seen >= XR_MAX_SEARCHED_ENTRIES) {
+        return XR_WALK_STOP;
+    }
+    return enters(index->reach, entry) ? XR_WALK_ON : XR_WALK_PASS_OVER;
+}
+
+/* The path of the shader of that name, or NULL. The folder may be NULL too. Each is indexed once. */
+static const char *look_in(xr_task *task, xr_shader_library *library, const char *folder, search_reach reach,
+                           const char *name)
+{
+    if (!folder) {
+        return NULL;
+    }
+    const char *key = xr_format(task, "%d%s", (int)reach, folder);
+    xr_map *paths = xr_map_get_name(&library->searched_folders, key);
+    if (!paths) {
+        xr_task lasting = xr_task_in(task, library->arena);
+        xr_task scratch = xr_task_scratch(task);
+        paths = XR_NEW(&lasting, xr_map);
+        indexer index = {.lasting = &lasting, .reach = reach, .paths_by_name = paths};
+        xr_walk_folder(&scratch, folder, (xr_walk){add_to_index, &index, .lenient = true});
+        xr_arena_destroy(scratch.arena);
+        xr_map_put_name(&lasting, &library->searched_folders, xr_string_copy(&lasting, key), paths);
+    }
+    return xr_map_get_name(paths, name);
+}
+
+const char *xr_library_find_shader(xr_task *task, xr_shader_library *library, const char *file,
+                                   const char *name)
+{
+    const char *path = look_in(task, library, xr_path_folder(task, file), REACH_FOLDER, name);
+    path = path ? path : look_in(task, library, package_of(task, file), REACH_PACKAGE, name);
+    return path ? path : look_in(task, library, project_of(task, file), REACH_PROJECT, name);
 }

@@ -9,7 +9,7 @@
 
 #include "base/map.h"
 #include "scene/description.h"
-#include "unity/shaderlab/state/state.h"
+#include "unity/shaderlab/state.h"
 
 typedef struct xr_shader_library xr_shader_library;
 typedef struct xr_shader xr_shader;
@@ -82,12 +82,14 @@ typedef enum xr_light_mode {
 typedef struct xr_pass {
     xr_pass_kind kind;
     const xr_shader *shader; /* The one whose file holds it. */
+    uint32_t index;          /* In the SubShader that holds it. */
     xr_place place;
     const char *name; /* In upper case, or NULL. For XR_PASS_USE, the "Shader/PASS" that it names. */
     xr_tags tags;     /* Its own only, so a misplaced Queue is found here. */
     xr_light_mode light_mode;
-    const char *light_mode_name; /* As its own tag or its SubShader's has it; NULL without one. */
-    xr_pass_state state;         /* with what it inherits */
+    const xr_tag *light_mode_tag; /* Its own or its SubShader's; or NULL. */
+    const char *light_mode_name;  /* That tag's value, or a generated pass's mode; or NULL. */
+    xr_pass_state state;          /* with what it inherits */
     /* For XR_PASS_GRAB: the texture that is filled once a frame; NULL for _GrabTexture, filled every time. */
     const char *grab_texture;
     struct xr_pass_code *code; /* code.h */
@@ -103,6 +105,8 @@ typedef struct xr_subshader {
     struct xr_requirements {
         xr_place urp, hdrp; /* The tag or package that asks for the pipeline; or nowhere. */
     } needs;
+    struct xr_candidate
+        *candidates[XR_PIPELINE_URP + 1]; /* What choose.c has worked out for each pipeline. */
 } xr_subshader;
 
 struct xr_shader {
@@ -174,11 +178,10 @@ const xr_technique *xr_choose_technique(xr_task *task, const xr_shader *shader, 
 const xr_technique *xr_choose_tagged_technique(xr_task *task, const xr_shader *shader, xr_platform platform,
                                                const char *key, const char *value);
 
-/* The pass that draws it into a shadow map, or NULL: its ShadowCaster, which a Fallback may supply. */
-const xr_pass *xr_choose_caster_pass(xr_task *task, const xr_shader *shader, xr_platform platform);
-
-/* The pass that draws it into the depth texture, or NULL: the same, or in URP its DepthOnly. */
-const xr_pass *xr_choose_depth_pass(xr_task *task, const xr_shader *shader, xr_platform platform);
+/* The pass that draws it into a shadow map or the depth texture, or NULL. That is its ShadowCaster, or for
+ * URP's depth texture its DepthOnly. A Fallback may supply it. */
+const xr_pass *xr_choose_depth_pass(xr_task *task, const xr_shader *shader, xr_platform platform,
+                                    bool for_shadows);
 
 /* Compiling. */
 

@@ -5,8 +5,6 @@
  * family apart: "Reflective/Bumped Diffuse" defines NAMED_REFLECTIVE, NAMED_BUMPED and NAMED_DIFFUSE. */
 #include <string.h>
 
-#include "base/text.h"
-#include "unity/shaderlab/lexer.h"
 #include "unity/shaderlab/library.h"
 
 static const char *const own_names[] = {"lit", "unlit", "state", "lit-cutout", "lit-transparent"};
@@ -122,12 +120,11 @@ static const stand_in stand_ins[] = {
 static bool matches(const char *name, const char *pattern)
 {
     const size_t length = strcspn(pattern, "*");
-    for (size_t i = 0; pattern[length] && i < XR_COUNT(legacy_kinds); i++) {
-        if (strncmp(name, pattern, length) == 0 && xr_equal_ignoring_case(name + length, legacy_kinds[i])) {
-            return true;
-        }
+    if (!pattern[length]) {
+        return xr_equal_ignoring_case(name, pattern);
     }
-    return !pattern[length] && xr_equal_ignoring_case(name, pattern);
+    return strncmp(name, pattern, length) == 0 &&
+           xr_index_of_ignoring_case(name + length, XR_WORDS(legacy_kinds)) < XR_COUNT(legacy_kinds);
 }
 
 /* Unity still finds a shader by the name that it had before it was moved to this folder. */
@@ -147,16 +144,6 @@ static const stand_in *find_stand_in(const char *name)
     return NULL;
 }
 
-static const char *find_own_name(const char *name)
-{
-    for (size_t i = 0; i < XR_COUNT(own_names); i++) {
-        if (xr_equal_ignoring_case(name, own_names[i])) {
-            return own_names[i];
-        }
-    }
-    return NULL;
-}
-
 static const char *replace(xr_task *task, const char *text, const char *mark, const char *replacement)
 {
     const char *at = strstr(text, mark);
@@ -167,7 +154,7 @@ static const char *name_macros(xr_task *task, const char *name)
 {
     static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
     xr_text block = {0};
-    for (const char *word = xr_lab_upper_case(task, name); *word; word += strcspn(word, letters)) {
+    for (const char *word = xr_upper_case(task, name); *word; word += strcspn(word, letters)) {
         const size_t length = strspn(word, letters);
         xr_text_format(task, &block, "#define NAMED_%.*s 1\n", (int)length, word);
         word += length;
@@ -191,22 +178,19 @@ static const xr_source *write_stand_in(xr_task *task, xr_shader_library *library
 
 const xr_shader *xr_shader_load_stock(xr_task *task, xr_shader_library *library, const char *name)
 {
-    const char *own = find_own_name(name);
+    const size_t index = xr_index_of_ignoring_case(name, XR_WORDS(own_names));
+    const bool own = index < XR_COUNT(own_names);
     const stand_in *row = own ? NULL : find_stand_in(name);
-    xr_shader *shader = xr_map_get_name(&library->stock_shaders, own ? own : name);
-    if (shader || (!own && !row)) {
-        return shader;
+    name = own ? own_names[index] : name;
+    xr_shader *shader = xr_map_get_name(&library->stock_shaders, name);
+    if (!shader && (own || row)) {
+        xr_task lasting = xr_task_in(task, library->arena);
+        const xr_source *source =
+            own ? read_stock_file(task, library, name) : write_stand_in(&lasting, library, row, name);
+        shader = xr_shader_parse(&lasting, library, source, true);
+        shader->name = xr_string_copy(&lasting, name);
+        shader->stands_in = !own;
+        xr_map_put_name(&lasting, &library->stock_shaders, shader->name, shader);
     }
-    xr_task lasting = xr_library_task(task, library);
-    shader = XR_NEW(&lasting, xr_shader);
-    *shader = (xr_shader){
-        .source = own ? read_stock_file(task, library, own) : write_stand_in(&lasting, library, row, name),
-        .library = library,
-        .stock = true,
-        .stands_in = !own,
-    };
-    xr_shader_parse(&lasting, shader);
-    shader->name = own ? own : xr_string_copy(&lasting, name);
-    xr_map_put_name(&lasting, &library->stock_shaders, shader->name, shader);
     return shader;
 }

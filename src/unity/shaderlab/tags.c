@@ -1,18 +1,18 @@
 /* Reads Tags and PackageRequirements, and works out the queue, LightMode and pipeline that they ask for. */
-#include "unity/shaderlab/tags.h"
-
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
-#include "unity/shaderlab/bounds.h"
+#include "base/ascii.h"
+#include "unity/shaderlab/code.h"
+
+enum { GEOMETRY_QUEUE = 2000 };
 
 static const struct {
     const char *name;
     int32_t number;
 } queues[] = {
-    {"Background", 1000},   {"Geometry", XR_QUEUE_GEOMETRY}, {"AlphaTest", 2450},
-    {"GeometryLast", 2500}, {"Transparent", 3000},           {"Overlay", 4000},
+    {"Background", 1000},   {"Geometry", GEOMETRY_QUEUE}, {"AlphaTest", 2450},
+    {"GeometryLast", 2500}, {"Transparent", 3000},        {"Overlay", 4000},
 };
 
 static const struct {
@@ -69,19 +69,10 @@ void xr_tags_read(xr_lab_lexer *lexer, xr_tags *tags)
     }
 }
 
-xr_tags xr_tags_copy(xr_task *task, const xr_tags *tags)
-{
-    xr_tags copy = {0};
-    for (size_t i = 0; i < tags->count; i++) {
-        XR_PUSH(task, copy, tags->items[i]);
-    }
-    return copy;
-}
-
 /* Takes the value of a RenderPipeline tag, or a package's name. */
 static void require_pipeline(xr_task *task, const char *name, xr_place place, struct xr_requirements *needs)
 {
-    const char *capitals = xr_lab_upper_case(task, name);
+    const char *capitals = xr_upper_case(task, name);
     if (strstr(capitals, "UNIVERSAL") || strstr(capitals, "LIGHTWEIGHT")) {
         needs->urp = place;
     } else if (strstr(capitals, "HDRENDER") || strstr(capitals, "HIGHDEFINITION") ||
@@ -124,71 +115,66 @@ bool xr_queue_parse(const char *text, int32_t *queue)
         offset != floor(offset)) {
         return false;
     }
-    if (rest == packed) {
-        *queue = (int32_t)offset;
-        return true;
-    }
-    const bool has_sign = !*rest || *rest == '+' || *rest == '-';
+    const bool has_name = rest != packed;
+    const bool lacks_sign = xr_is_digit(*rest);
     *rest = '\0';
-    for (size_t i = 0; has_sign && i < XR_COUNT(queues); i++) {
-        if (xr_equal_ignoring_case(packed, queues[i].name)) {
-            *queue = queues[i].number + (int32_t)offset;
-            return true;
-        }
+    const size_t index = xr_index_of_ignoring_case(packed, XR_WORDS(queues));
+    if (has_name && (index == XR_COUNT(queues) || lacks_sign)) {
+        return false;
     }
-    return false;
+    *queue = (has_name ? queues[index].number : 0) + (int32_t)offset;
+    return true;
 }
 
 static void warn_of_queue(xr_task *task, const xr_tag *tag)
 {
     const char *name = xr_lab_trim(task, tag->value, strcspn(tag->value, "+-"));
-    const char *nearest = xr_nearest_word(name, &queues[0].name, XR_COUNT(queues), sizeof queues[0]);
+    const char *suggestion = xr_did_you_mean(task, name, XR_WORDS(queues));
     xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, tag->place, "unknown-queue",
               "'%.80s' is not a queue, so Geometry is used%s", tag->value,
-              nearest ? xr_format(task, "; did you mean '%s'?", nearest)
-                      : "; the queues are Background, Geometry, AlphaTest, Transparent and Overlay");
+              *suggestion ? suggestion
+                          : "; the queues are Background, Geometry, AlphaTest, Transparent and Overlay");
+}
+
+/* A generated pass, and one that needs HDRP, keeps the mode that it has. Without a tag, Lighting On makes a
+ * fixed-function pass vertex-lit. */
+static void choose_light_mode(xr_pass *pass, const xr_subshader *subshader)
+{
+    const xr_tag *own = xr_tags_find(&pass->tags, "LightMode");
+    pass->light_mode_tag = own ? own : xr_tags_find(&subshader->tags, "LightMode");
+    if (pass->kind == XR_PASS_SURFACE || pass->light_mode == XR_LIGHT_MODE_OTHER) {
+        return;
+    }
+    if (pass->light_mode_tag) {
+        pass->light_mode_name = pass->light_mode_tag->value;
+        const size_t index = xr_index_of_ignoring_case(pass->light_mode_name, XR_WORDS(light_modes));
+        pass->light_mode = index < XR_COUNT(light_modes) ? light_modes[index].mode : XR_LIGHT_MODE_OTHER;
+    } else if (pass->kind == XR_PASS_FIXED_FUNCTION && pass->code->fixed.lighting) {
+        pass->light_mode = XR_LIGHT_MODE_VERTEX;
+    }
 }
 
 void xr_subshader_apply_tags(xr_task *task, xr_subshader *subshader)
 {
     const xr_tag *queue = xr_tags_find(&subshader->tags, "Queue");
     const xr_tag *pipeline = xr_tags_find(&subshader->tags, "RenderPipeline");
-    subshader->queue = XR_QUEUE_GEOMETRY;
+    subshader->queue = GEOMETRY_QUEUE;
     if (queue && !xr_queue_parse(queue->value, &subshader->queue)) {
         warn_of_queue(task, queue);
     }
     if (pipeline) {
         require_pipeline(task, pipeline->value, pipeline->place, &subshader->needs);
     }
-}
-
-const xr_tag *xr_light_mode_tag(const xr_pass *pass, const xr_subshader *subshader)
-{
-    const xr_tag *own = xr_tags_find(&pass->tags, "LightMode");
-    return own ? own : xr_tags_find(&subshader->tags, "LightMode");
-}
-
-static size_t find_light_mode(const char *text)
-{
-    size_t i = 0;
-    while (i < XR_COUNT(light_modes) && !xr_equal_ignoring_case(text, light_modes[i].name)) {
-        i++;
+    for (uint32_t i = 0; i < subshader->passes.count; i++) {
+        subshader->passes.items[i].index = i;
+        choose_light_mode(&subshader->passes.items[i], subshader);
     }
-    return i;
-}
-
-xr_light_mode xr_light_mode_parse(const char *text)
-{
-    const size_t index = find_light_mode(text);
-    return index < XR_COUNT(light_modes) ? light_modes[index].mode : XR_LIGHT_MODE_OTHER;
 }
 
 const char *xr_light_mode_misspelt(const char *text)
 {
-    if (find_light_mode(text) < XR_COUNT(light_modes)) {
-        return NULL;
-    }
-    return xr_nearest_word(text, &light_modes[0].name, XR_COUNT(light_modes), sizeof light_modes[0]);
+    const bool exists = xr_index_of_ignoring_case(text, XR_WORDS(light_modes)) < XR_COUNT(light_modes);
+    return exists ? NULL : xr_nearest_word(text, XR_WORDS(light_modes));
 }
 
 static bool has_urp_pass(const xr_subshader *subshader)
@@ -197,7 +183,7 @@ static bool has_urp_pass(const xr_subshader *subshader)
         const xr_pass *pass = &subshader->passes.items[i];
         const xr_light_mode mode = pass->light_mode;
         if ((mode >= XR_LIGHT_MODE_SRP_DEFAULT_UNLIT && mode <= XR_LIGHT_MODE_LIGHTWEIGHT_FORWARD) ||
-            (pass->kind == XR_PASS_USE && strstr(pass->name, "Universal Render Pipeline/") == pass->name)) {
+            (pass->kind == XR_PASS_USE && xr_starts_with(pass->name, "Universal Render Pipeline/"))) {
             return true;
         }
     }

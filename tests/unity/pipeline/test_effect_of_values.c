@@ -4,6 +4,7 @@
 #include "base/task.h"
 #include "support/scenes.h"
 #include "support/suite.h"
+#include "unity/pipeline/scene.h"
 
 #define WITH(material) "{" STAGE "'objects': [{'name': 'o', " SHEET(2) ", 'material': {" material "}}]}"
 #define UNLIT(properties) WITH("'shader': 'unlit', 'properties': {" properties "}")
@@ -115,6 +116,19 @@ START_TEST(an_effect_gets_the_corners_that_it_expects)
 }
 END_TEST
 
+START_TEST(the_engine_gives_the_depth_test_of_a_user_interface)
+{
+    xrast_diagnostics *diagnostics = xrast_diagnostics_create();
+    xrast_scene *scene =
+        load_scene(WITH("'shader': 'unlit', 'state': 'ZTest [unity_GUIZTestMode]'"), NULL, diagnostics);
+    const xr_draw_item *item = scene->cameras.items->render_passes.items[0]->items.items;
+    ck_assert_int_eq(item->passes->shadings->state.depth.compare, XRAST_COMPARE_LEQUAL);
+    ck_assert_uint_eq(xrast_diagnostics_count(diagnostics), 0);
+    xrast_scene_destroy(scene);
+    xrast_diagnostics_destroy(diagnostics);
+}
+END_TEST
+
 const char suite_name[] = "pipeline/effect of values";
 
 void add_tests(TCase *tests)
@@ -122,4 +136,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, what_has_no_effect_is_spoken_of, 0, XR_COUNT(remarks));
     tcase_add_loop_test(tests, what_is_given_reaches_the_picture, 0, XR_COUNT(colors));
     tcase_add_loop_test(tests, an_effect_gets_the_corners_that_it_expects, 0, XR_COUNT(effects));
+    tcase_add_test(tests, the_engine_gives_the_depth_test_of_a_user_interface);
 }

@@ -184,7 +184,7 @@ static const struct {
 TASK_TEST(finds_the_pass_for_the_depth_texture)
 {
     const xr_pass *pass = xr_choose_depth_pass(task, load_body(task, depth_passes[_i].body),
-                                               (xr_platform){.pipeline = depth_passes[_i].pipeline});
+                                               (xr_platform){.pipeline = depth_passes[_i].pipeline}, false);
     ck_assert_pstr_eq(pass ? pass->name : NULL, depth_passes[_i].name);
 }
 

@@ -294,7 +294,7 @@ static void load_choose_and_compile(xr_task *task, void *data)
     const xr_technique *technique =
         xr_choose_technique(task, shader, (xr_platform){.pipeline = XR_PIPELINE_BUILT_IN});
     xr_pass_program(task, technique->passes.items[0].pass, &(xr_variant){0});
-    xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = XR_PIPELINE_BUILT_IN});
+    xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = XR_PIPELINE_BUILT_IN}, false);
 }
 
 START_TEST(survives_each_failed_allocation)

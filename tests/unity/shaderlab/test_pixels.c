@@ -231,7 +231,7 @@ TASK_TEST(stock_depth_passes_write_only_depth)
     const xr_shader *shader =
         xr_shader_load_stock(task, xr_shader_library_create(task, NULL, 0), casters[_i]);
     const xrast_pixel pixel =
-        draw(task, xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = XR_PIPELINE_URP}),
+        draw(task, xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = XR_PIPELINE_URP}, false),
              (xr_variant){0}, lighting);
     assert_color(pixel, (double[]){0, 0, 0, 0});
     ck_assert_uint_eq(pixel.depth, xr_shader_property(shader, "_Cutoff") ? XRAST_DEPTH_MAX : 0x800000);

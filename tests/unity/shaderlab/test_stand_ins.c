@@ -82,7 +82,7 @@ TASK_TEST(has_unitys_render_state)
     const xr_technique *technique = xr_choose_technique(task, shader, (xr_platform){.pipeline = pipeline});
     const xr_property_lookup properties = look_up(task, driven, shader);
     xr_pass_state expected = {0};
-    xr_state_apply_text(task, &expected, "expected", states[_i].state);
+    xr_state_apply_text(task, &expected, states[_i].state, XR_NOWHERE);
     for (int field = 0; field < XR_STATE_FIELD_COUNT; field++) {
         ck_assert_msg(xr_state_number(task, &technique->passes.items[0].pass->state, (xr_state_field)field,
                                       properties) ==
@@ -90,7 +90,7 @@ TASK_TEST(has_unitys_render_state)
                       "%s has another %s", states[_i].name, xr_state_field_name((xr_state_field)field));
     }
     ck_assert_int_eq(technique->subshader->queue, states[_i].queue);
-    const xr_pass *depth = xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = pipeline});
+    const xr_pass *depth = xr_choose_depth_pass(task, shader, (xr_platform){.pipeline = pipeline}, false);
     ck_assert_int_eq(depth != NULL, states[_i].in_depth_texture);
     for (size_t i = 0; i < technique->offered.count; i++) {
         xr_pass_program(task, technique->offered.items[i].pass,

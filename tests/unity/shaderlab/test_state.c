@@ -83,7 +83,6 @@ static const struct {
     {"ZTest Disabled", "test Always"},
     {"ZTest [_Five]", "test Greater"},
     {"ZTest [_Unequal]", "test NotEqual"},
-    {"ZTest [unity_GUIZTestMode]", ""},
     {"ZWrite False ZClip Off", "write 0, clip 0"},
     {"ZWrite 0 ZWrite [_One] Conservative False", ""},
     {"Offset -1, -.5", "offset -1 -0.5"},
@@ -177,18 +176,19 @@ TASK_TEST(inherits_command_by_command_and_remembers_where)
 
 static void apply(xr_task *task, void *text)
 {
-    xr_state_apply_text(task, &(xr_pass_state){0}, "--set", text);
+    xr_state_apply_text(task, &(xr_pass_state){0}, text, XR_NOWHERE);
 }
 
 TASK_TEST(applies_text_over_a_pass)
 {
     xr_pass_state state = load_pass(task, "ZTest Less ZWrite Off Stencil { Ref 1 Comp Equal }")->state;
-    xr_state_apply_text(task, &state, "--set", "ZTest Greater; Stencil { CompBack Always }");
+    const xr_place place = xr_place_in_file(task, "--set");
+    xr_state_apply_text(task, &state, "ZTest Greater; Stencil { CompBack Always }", place);
     ck_assert_str_eq(changes(task, &state, look_up(task, NULL, NULL)),
                      "test Greater, write 0, stencil 1 255 255, front Equal Keep Keep Keep");
     ck_assert_str_eq(state.settings[XR_STATE_ZTEST].place.source->path, "--set");
     ck_assert_uint_eq(xrast_diagnostics_count(task->diagnostics), 0);
-    assert_task_fails(apply, (void *)"ZTset Less", "unknown-word", "--set:1:1");
+    assert_task_fails(apply, (void *)"ZTset Less", "unknown-word", "state:1:1");
 }
 
 static const struct {

@@ -1,7 +1,7 @@
 /* A pass's render state as ShaderLab writes it: each field is a literal or a [_Property], and knows its line.
  */
-#ifndef XR_UNITY_SHADERLAB_STATE_STATE_H
-#define XR_UNITY_SHADERLAB_STATE_STATE_H
+#ifndef XR_UNITY_SHADERLAB_STATE_H
+#define XR_UNITY_SHADERLAB_STATE_H
 
 #include <xrast/state.h>
 
@@ -78,11 +78,19 @@ xrast_state xr_state_resolve(xr_task *task, const xr_pass_state *state, xr_prope
 float xr_state_number(xr_task *task, const xr_pass_state *state, xr_state_field field,
                       xr_property_lookup properties);
 
-/* Applies commands such as "ZTest Greater Stencil { Ref 2 }" over a state. `origin` is the file name that its
- * places show, such as "--set". */
-void xr_state_apply_text(xr_task *task, xr_pass_state *state, const char *origin, const char *text);
+/* Applies commands such as "ZTest Greater Stencil { Ref 2 }" over a state. The settings that they make get
+ * that place, unless it is nowhere; errors are placed in the text itself. */
+void xr_state_apply_text(xr_task *task, xr_pass_state *state, const char *text, xr_place place);
+
+/* Gives `state` the settings of `earlier` that it does not have yet. */
+void xr_state_underlay(xr_pass_state *state, const xr_pass_state *earlier);
 
 /* The command that sets it, such as "ZTest" or "Stencil CompBack". */
 const char *xr_state_field_name(xr_state_field field);
+float xr_state_field_default(xr_state_field field);
+
+/* Fails at `place` if the field does not take the word. `property` is where that came from, or NULL. */
+float xr_state_word_number(xr_task *task, xr_state_field field, const char *word, xr_place place,
+                           const char *property);
 
 #endif

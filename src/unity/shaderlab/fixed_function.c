@@ -1,9 +1,8 @@
-/* Writes the HLSL for fixed-function commands. Their lighting is in stock/VertexLighting.hlsl. */
-#include "unity/shaderlab/fixed_function/fixed_function.h"
-
+/* Writes the HLSL that does what a pass's fixed-function commands ask. Its lighting is in
+ * stock/VertexLighting.hlsl. */
 #include <float.h>
 
-#include "base/text.h"
+#include "unity/shaderlab/code.h"
 
 typedef struct writer {
     xr_task *task;
@@ -13,10 +12,10 @@ typedef struct writer {
     xr_map declared;
 } writer;
 
+/* Declares it, once, and returns its name. */
 static const char *uniform(writer *out, const char *type, const char *name)
 {
-    if (!xr_map_get_name(&out->declared, name)) {
-        xr_map_put_name(out->task, &out->declared, name, out);
+    if (xr_map_add_name(out->task, &out->declared, name)) {
         xr_text_format(out->task, &out->uniforms, "%s %s;\n", type, name);
     }
     return name;
@@ -50,6 +49,7 @@ static const char *value_text(writer *out, const xr_fixed_value *value, size_t c
     return text.items;
 }
 
+/* ColorMaterial puts the vertex colour in the place of some of the Material's colours. */
 static const char *color_text(writer *out, const xr_fixed_value *value, xr_color_material replaced_under)
 {
     const bool is_replaced =
@@ -133,6 +133,7 @@ static void write_vertex(writer *out)
     xr_text_add(out->task, &out->functions, "return UnityObjectToClipPos(position);\n}\n");
 }
 
+/* Each SetTexture combines its texel with the result of the one before, which at first is the lit colour. */
 static void write_stage(writer *out, size_t index)
 {
     const xr_texture_stage *stage = out->fixed->stages[index];

@@ -1,9 +1,158 @@
-/* Fits a surface shader between SurfacePrelude.hlsl and SurfaceStages.hlsl. The user's program is parsed once
- * to learn its types and functions, which are then described to the stages by macros. */
+/* Surface shaders. "#pragma surface" stands for ordinary passes, whose stages are HLSL, in
+ * embedded/include/xrast/SurfaceStages.hlsl. The user's program goes between SurfacePrelude.hlsl and that
+ * file. It is parsed once beforehand to learn its types and functions, which macros then describe to the
+ * stages. */
 #include <string.h>
 
-#include "base/text.h"
-#include "unity/shaderlab/surface/surface.h"
+#include "unity/shaderlab/code.h"
+
+/* The pragma. */
+
+/* These concern lightmaps, further lights' shadows, instancing, the deferred renderer or speed, so change no
+ * picture here. */
+static const char *const idle_options[] = {
+    "approxview",     "dithercrossfade",    "dualforward",     "exclude_path",  "finalgbuffer",
+    "finalprepass",   "fullforwardshadows", "interpolateview", "nodirlightmap", "nodynlightmap",
+    "noinstancing",   "nolightmap",         "nolppv",          "nometa",        "noshadowmask",
+    "novertexlights", "softvegetation",     "tessphong",
+};
+
+static const struct {
+    const char *name, *value;
+    xr_surface_blend blend;
+} blend_options[] = {
+    {"alpha", "blend", XR_SURFACE_FADE},           {"alpha", "fade", XR_SURFACE_FADE},
+    {"alpha", "premul", XR_SURFACE_PREMULTIPLIED}, {"decal", "add", XR_SURFACE_DECAL_ADD},
+    {"decal", "blend", XR_SURFACE_DECAL_BLEND},
+};
+
+/* "name" or "name:value". */
+typedef struct option {
+    const char *name, *value;
+    xr_place place;
+} option;
+
+static bool read_flag(xr_surface *surface, const option *given)
+{
+    const struct {
+        const char *name;
+        bool *flag;
+    } flags[] = {
+        {"addshadow", &surface->add_shadow},        {"halfasview", &surface->half_as_view},
+        {"keepalpha", &surface->keep_alpha},        {"noambient", &surface->no_ambient},
+        {"noforwardadd", &surface->no_forward_add}, {"nofog", &surface->no_fog},
+        {"noshadow", &surface->no_shadow},
+    };
+    const size_t index = xr_index_of_ignoring_case(given->name, XR_WORDS(flags));
+    if (index < XR_COUNT(flags)) {
+        *flags[index].flag = true;
+        return true;
+    }
+    return xr_index_of_ignoring_case(given->name, XR_WORDS(idle_options)) < XR_COUNT(idle_options);
+}
+
+static bool is_identifier(const char *text)
+{
+    const char *allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    return text[0] && !strchr("0123456789", text[0]) && text[strspn(text, allowed)] == '\0';
+}
+
+static bool read_reference(xr_task *task, xr_surface *surface, const option *given)
+{
+    const struct reference {
+        const char *name, *example;
+        xr_hlsl_word *word;
+    } references[] = {
+        {"alphatest", "_Cutoff", &surface->alpha_test},
+        {"finalcolor", "tint", &surface->final_color},
+        {"tessellate", "tess", &surface->tessellate},
+        {"vertex", "vert", &surface->vertex},
+    };
+    const struct reference *found = references + xr_index_of_ignoring_case(given->name, XR_WORDS(references));
+    if (found == references + XR_COUNT(references)) {
+        return false;
+    }
+    if (!given->value[0]) {
+        xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, given->place, "unknown-surface-option",
+                  "'%s' is ignored unless a colon and a name follow with no space, as in %s:%s", given->name,
+                  found->name, found->example);
+    } else if (is_identifier(given->value)) {
+        *found->word = (xr_hlsl_word){given->value, given->place};
+    } else {
+        xr_fail(task, given->place, "bad-surface-pragma", "'%s' needs a name after a colon, as in %s:%s",
+                given->name, found->name, found->example);
+    }
+    return true;
+}
+
+/* A plain "alpha" means premultiplied for the physically based models, and fade for the others. */
+static bool read_blend(xr_surface *surface, const option *given)
+{
+    if (xr_equal_ignoring_case(given->name, "alpha") &&
+        (!given->value[0] || xr_equal_ignoring_case(given->value, "auto"))) {
+        surface->blend = surface->standard ? XR_SURFACE_PREMULTIPLIED : XR_SURFACE_FADE;
+        return true;
+    }
+    for (size_t i = 0; i < XR_COUNT(blend_options); i++) {
+        if (xr_equal_ignoring_case(given->name, blend_options[i].name) &&
+            xr_equal_ignoring_case(given->value, blend_options[i].value)) {
+            surface->blend = blend_options[i].blend;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* People put commas between the words. */
+static xr_hlsl_word word_at(xr_task *task, const xr_hlsl_pragma *pragma, size_t index)
+{
+    const xr_hlsl_word word = pragma->words[index];
+    return (xr_hlsl_word){xr_string_slice(task, word.text, strcspn(word.text, ",;")), word.place};
+}
+
+/* Takes one word, or two if there is a blank after the colon. */
+static option next_option(xr_task *task, const xr_hlsl_pragma *pragma, size_t *index)
+{
+    xr_hlsl_word word = word_at(task, pragma, (*index)++);
+    size_t length = strcspn(word.text, ":");
+    const char *value = word.text + length;
+    if (*value == ':' && *++value == '\0' && *index < pragma->word_count) {
+        value = word_at(task, pragma, (*index)++).text;
+    }
+    return (option){xr_string_slice(task, word.text, length), value, word.place};
+}
+
+static xr_hlsl_word read_name(xr_task *task, const xr_hlsl_pragma *pragma, size_t index)
+{
+    if (index >= pragma->word_count || !is_identifier(word_at(task, pragma, index).text)) {
+        xr_fail(
+            task, pragma->name.place, "bad-surface-pragma",
+            "#pragma surface needs a function and a lighting model, as in '#pragma surface surf Lambert'");
+    }
+    return word_at(task, pragma, index);
+}
+
+const xr_surface *xr_surface_read(xr_task *task, const xr_hlsl_pragma *pragma)
+{
+    xr_surface *surface = XR_NEW(task, xr_surface);
+    surface->place = pragma->name.place;
+    surface->function = read_name(task, pragma, 0);
+    surface->model = read_name(task, pragma, 1);
+    surface->standard =
+        strcmp(surface->model.text, "Standard") == 0 || strcmp(surface->model.text, "StandardSpecular") == 0;
+    for (size_t index = 2; index < pragma->word_count;) {
+        const option given = next_option(task, pragma, &index);
+        if (*given.name && !read_flag(surface, &given) && !read_reference(task, surface, &given) &&
+            !read_blend(surface, &given)) {
+            xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, given.place, "unknown-surface-option",
+                      "'%s%s%s' is not a surface shader option, and is ignored", given.name,
+                      *given.value ? ":" : "", given.value);
+        }
+    }
+    return surface;
+}
+
+/* The macros. */
 
 typedef struct wrapper {
     xr_task *task;
@@ -100,7 +249,7 @@ static void describe_vertex_function(wrapper *w)
 static bool add_texture_coordinate(wrapper *w, const xr_hlsl_field *member, xr_text *from_mesh)
 {
     static const char *const sets[] = {"texcoord", "texcoord1", "texcoord2", "texcoord3"};
-    if (strncmp(member->name, "uv", 2) != 0 || member->components < 2) {
+    if (!xr_starts_with(member->name, "uv") || member->components < 2) {
         return false;
     }
     const char *texture = member->name + 2;
@@ -129,20 +278,18 @@ static bool has_semantic(const xr_hlsl_field *member, const char *semantic)
 /* The member of xrast_Pixel that fills it, or NULL. */
 static const char *pixel_source(const wrapper *w, const xr_hlsl_field *member)
 {
-    static const char *const by_name[] = {
-        "worldPos",
-        "worldNormal",
-        "worldRefl",
-        "viewDir",
-        "screenPos",
-        "internalSurfaceTtoW0",
-        "internalSurfaceTtoW1",
-        "internalSurfaceTtoW2",
-    };
-    for (size_t i = 0; i < XR_COUNT(by_name); i++) {
-        if (strcmp(member->name, by_name[i]) == 0) {
-            return by_name[i];
-        }
+    /* The last three are the rows of the tangent frame, which INTERNAL_DATA declares. */
+    static const char *const by_name[] = {"worldPos",
+                                          "worldNormal",
+                                          "worldRefl",
+                                          "viewDir",
+                                          "screenPos",
+                                          "internalSurfaceTtoW0",
+                                          "internalSurfaceTtoW1",
+                                          "internalSurfaceTtoW2"};
+    const size_t index = xr_index_of(member->name, XR_WORDS(by_name));
+    if (index < XR_COUNT(by_name)) {
+        return by_name[index];
     }
     if (has_semantic(member, "VFACE")) {
         return "facing";
@@ -153,6 +300,8 @@ static const char *pixel_source(const wrapper *w, const xr_hlsl_field *member)
     return !w->vertex_fills_input && strcmp(member->name, "lightDir") == 0 ? "lightDir" : NULL;
 }
 
+/* A member is worked out at each pixel, or else carried from the vertices, where the mesh or the user's
+ * vertex function fills it. Any other stays zero. */
 static void add_input_member(wrapper *w, const xr_hlsl_field *member, size_t index, input_sources *sources)
 {
     const char *pixel = pixel_source(w, member);
@@ -253,6 +402,7 @@ void xr_surface_wrap(xr_task *task, const xr_surface *surface, xr_hlsl_input *in
     describe_options(&w);
     xr_text_add(task, &w.macros, "#include \"xrast/SurfaceStages.hlsl\"\n");
 
+    /* As in Unity, a function that writes o.Normal gets its directions in tangent space. */
     bool writes_normal = xr_hlsl_assigns_member(w.unit, surface->function.text, "Normal");
     spans[0] = generated_span(task, surface, prelude(task, surface, writes_normal));
     spans[input->span_count++] = generated_span(task, surface, w.macros.items);
