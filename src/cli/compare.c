@@ -1,45 +1,22 @@
 /* xrast compare, and its account for people. */
 #include <inttypes.h>
-#include <string.h>
 #include <xrast/summary.h>
 
 #include "cli/session.h"
-#include "cli/terminal.h"
 #include "tools/output/dump.h"
 
 enum { LONGEST_BAR = 40 };
 
 XR_DEFINE_ADOPT(adopt_image, xrast_image, xrast_image_destroy)
 
-static const uint8_t *first_difference(const xrast_image_comparison *result, const xrast_image *image)
+/* What one of the two pictures has at the first pixel that differs. */
+static const char *first_difference(xr_task *task, const xrast_image_comparison *result, xr_image picture)
 {
-    const size_t row = (size_t)result->difference.first_y * (size_t)xrast_image_width(image);
-    return xrast_image_pixels(image) + 4 * (row + (size_t)result->difference.first_x);
-}
-
-static void print_pixel(const xrast_image_comparison *result, const uint8_t *pixel, FILE *stream)
-{
-    if (result->desc.depth) {
-        fprintf(stream, "%" PRIu32,
-                xr_plane_depth(&(xr_image){.has_alpha = result->alpha, .pixels = (uint8_t *)pixel}, 0));
-    } else if (result->alpha) {
-        fprintf(stream, "(%d, %d, %d, %d)", pixel[0], pixel[1], pixel[2], pixel[3]);
-    } else {
-        fprintf(stream, "(%d, %d, %d)", pixel[0], pixel[1], pixel[2]);
-    }
-}
-
-static void print_places(const xrast_image_comparison *result, FILE *stream)
-{
-    const xrast_difference *difference = &result->difference;
-    const xrast_rect box = difference->bounds;
-    fprintf(stream, "bounding box:       %dx%d, from (%d, %d) to (%d, %d)\n", box.width, box.height, box.x,
-            box.y, box.x + box.width - 1, box.y + box.height - 1);
-    fprintf(stream, "first:              at (%d, %d), ", difference->first_x, difference->first_y);
-    print_pixel(result, first_difference(result, result->desc.a), stream);
-    fputs(" against ", stream);
-    print_pixel(result, first_difference(result, result->desc.b), stream);
-    fputc('\n', stream);
+    const size_t at =
+        (size_t)result->difference.first_y * (size_t)picture.width + (size_t)result->difference.first_x;
+    picture.has_alpha = result->alpha;
+    return result->desc.depth ? xr_depth_text(task, xr_plane_depth(&picture, at), false)
+                              : xr_color_text(task, picture.pixels + 4 * at, result->alpha ? 4 : 3);
 }
 
 static void print_histogram(const xrast_image_comparison *result, FILE *stream)
@@ -62,7 +39,7 @@ static void print_histogram(const xrast_image_comparison *result, FILE *stream)
     }
 }
 
-static void print_text(const xrast_image_comparison *result, FILE *stream)
+static void print_text(xr_task *task, const xrast_image_comparison *result, FILE *stream)
 {
     const xrast_difference *difference = &result->difference;
     const char *verdict = !result->passed ? "different" : difference->largest ? "within limits" : "identical";
@@ -75,9 +52,16 @@ static void print_text(const xrast_image_comparison *result, FILE *stream)
                                : "RGB");
     if (difference->largest > 0) {
         fprintf(stream, "largest difference: %" PRIu32 "\n", difference->largest);
-        if (difference->pixel_count > 0) {
-            print_places(result, stream);
-        }
+    }
+    if (difference->pixel_count > 0) {
+        const xrast_rect box = difference->bounds;
+        fprintf(stream, "bounding box:       %dx%d, from (%d, %d) to (%d, %d)\n", box.width, box.height,
+                box.x, box.y, box.x + box.width - 1, box.y + box.height - 1);
+        fprintf(stream, "first:              at (%d, %d), %s against %s\n", difference->first_x,
+                difference->first_y, first_difference(task, result, result->desc.a->content),
+                first_difference(task, result, result->desc.b->content));
+    }
+    if (difference->largest > 0) {
         print_histogram(result, stream);
     }
 }
@@ -89,7 +73,7 @@ static void print_result(xr_task *task, const cli_arguments *arguments, const xr
     if (arguments->json) {
         cli_print_made(task, xrast_comparison_json(result, task->diagnostics), stream);
     } else if (result->same_size) {
-        print_text(result, stream);
+        print_text(task, result, stream);
     } else {
         fprintf(stream, "different: the sizes are %dx%d and %dx%d%s\n", a->width, a->height, b->width,
                 b->height, arguments->diff ? ", so there is no picture of the differences" : "");
@@ -124,21 +108,21 @@ static cli_status run_compare(xr_task *task, const cli_arguments *arguments)
     desc.picture = diff.pixels = arguments->diff ? xr_alloc(task, xr_picture_area(&diff), 4) : NULL;
     const xrast_image_comparison result = xrast_compare_images(&desc);
     if (arguments->diff && result.same_size) {
-        const xr_file_bytes file = xr_plane_encode(task, &diff, XR_PLANE_COLOR, 0);
-        xr_guard_write(task, guard, arguments->diff, strlen(arguments->diff), file.bytes, file.size);
+        const xr_file_bytes file = xr_plane_encode(task, &diff, XR_PLANE_COLOR, 0, false);
+        xr_guard_write(task, guard, arguments->diff, file.bytes, file.size);
     }
     print_result(task, arguments, &result);
     return result.passed ? CLI_DONE : CLI_FAILED;
 }
 
 static const cli_option options[] = {
-    {"--tolerance", NULL, "LEVELS", &cli_integer_type, CLI_FIELD(tolerance),
+    {"--tolerance", NULL, "LEVELS", CLI_INTEGER, CLI_FIELD(tolerance),
      "A pixel differs only if a channel is further off than this. The default is 0."},
-    {"--max-pixels", NULL, "N", &cli_integer_type, CLI_FIELD(max_pixels),
+    {"--max-pixels", NULL, "N", CLI_INTEGER, CLI_FIELD(max_pixels),
      "Let this many pixels differ. The default is 0."},
-    {"--depth", NULL, NULL, NULL, CLI_FIELD(as_depth),
+    {"--depth", NULL, NULL, CLI_FLAG, CLI_FIELD(as_depth),
      "Read both as depth.png files: a pixel is one number, of 24 bits or the 32 of a float."},
-    {"--diff", NULL, "FILE", &cli_text_type, CLI_FIELD(diff),
+    {"--diff", NULL, "FILE", CLI_TEXT, CLI_FIELD(diff),
      "Write a PNG that is red where pixels differ, and yellow where they are off within the tolerance."},
 };
 
@@ -147,8 +131,6 @@ static const cli_option_group group = {"Comparing", options, XR_COUNT(options)};
 const cli_command cli_compare_command = {
     .name = "compare",
     .operands = "A.png B.png",
-    .min_operands = 2,
-    .max_operands = 2,
     .summary = "Compare two pictures, pixel by pixel",
     .description =
         "Compares 8-bit pixels, not the bytes of the files, and exits with status 1 if they or the "

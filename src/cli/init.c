@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/source.h"
-#include "base/text.h"
 #include "cli/command.h"
 
 #define FAILURES "golden-failures"
@@ -89,8 +88,6 @@ static cli_status run_init(xr_task *task, const cli_arguments *arguments)
 const cli_command cli_init_command = {
     .name = "init",
     .operands = "DIR",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Start a project with a working x-ray scene",
     .description = "Writes scene.json, its shader and its golden images into DIR, which it makes if need be. "
                    "If one of the files is there already, it writes nothing. It also adds the folder of "

@@ -1,13 +1,11 @@
-/* The commands that look into a frame: explain, check and report. */
+/* The commands that look into a frame: explain, check, report and bench. */
 #include <string.h>
 #include <xrast/explain.h>
 #include <xrast/report.h>
+#include <xrast/summary.h>
 
 #include "base/path.h"
-#include "base/text.h"
-#include "cli/parse.h"
 #include "cli/session.h"
-#include "cli/terminal.h"
 #include "tools/output/command_line.h"
 
 XR_DEFINE_ADOPT(adopt_history, xrast_history, xrast_history_destroy)
@@ -43,7 +41,7 @@ static cli_status run_explain(xr_task *task, const cli_arguments *arguments)
 }
 
 static const cli_option explain_options[] = {
-    {"--brief", NULL, NULL, NULL, CLI_FIELD(brief),
+    {"--brief", NULL, NULL, CLI_FLAG, CLI_FIELD(brief),
      "Print only the last sentence, which says why the pixel looks as it does."},
 };
 
@@ -52,8 +50,6 @@ static const cli_option_group explain_group = {"Explaining", explain_options, XR
 const cli_command cli_explain_command = {
     .name = "explain",
     .operands = "INPUT X Y",
-    .min_operands = 3,
-    .max_operands = 3,
     .summary = "Say why a pixel has its colour",
     .description =
         "Lists each fragment at the pixel, in order: its tests with their operands, the draw that "
@@ -113,10 +109,7 @@ static void print_finding(xr_task *task, const cli_arguments *arguments, const x
 static size_t count_of(xrast_severity severity, const xrast_diagnostics *diagnostics,
                        const xrast_findings *findings)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < xrast_diagnostics_count(diagnostics); i++) {
-        count += xrast_diagnostics_get(diagnostics, i)->severity == severity;
-    }
+    size_t count = cli_count_diagnostics(diagnostics, severity);
     for (size_t i = 0; i < xrast_findings_count(findings); i++) {
         count += xrast_findings_get(findings, i)->diagnostic.severity == severity;
     }
@@ -131,7 +124,7 @@ static void print_findings(xr_task *task, const cli_arguments *arguments, const 
     for (size_t i = 0; i < xrast_findings_count(findings); i++) {
         print_finding(task, arguments, xrast_findings_get(findings, i));
     }
-    printf("%zu warning%s, %zu note%s\n", warnings, warnings == 1 ? "" : "s", notes, notes == 1 ? "" : "s");
+    printf("%zu warning%s, %zu note%s\n", warnings, xr_plural(warnings), notes, xr_plural(notes));
 }
 
 typedef struct checking {
@@ -159,14 +152,13 @@ static cli_status run_check(xr_task *task, const cli_arguments *arguments)
     } else if (checked) {
         print_findings(task, arguments, state.findings);
     }
-    return !checked ? CLI_BAD_INPUT : warns && arguments->strict ? CLI_FAILED : CLI_DONE;
+    xr_abandon_unless(task, checked);
+    return warns && arguments->strict ? CLI_FAILED : CLI_DONE;
 }
 
 const cli_command cli_check_command = {
     .name = "check",
     .operands = "INPUT",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Find mistakes with depth, stencil and draw order",
     .description =
         "Draws INPUT and reports what went wrong, each with its pixel count and a pixel to explain. A fix is "
@@ -180,16 +172,6 @@ const cli_command cli_check_command = {
 };
 
 /* xrast report */
-
-static void repeat_warnings(xr_task *task, const xrast_findings *findings)
-{
-    const xrast_finding *finding = NULL;
-    for (size_t i = 0; (finding = xrast_findings_get(findings, i)); i++) {
-        if (finding->diagnostic.severity == XRAST_SEVERITY_WARNING) {
-            xrast_diagnostics_add(task->diagnostics, &finding->diagnostic);
-        }
-    }
-}
 
 static cli_status run_report(xr_task *task, const cli_arguments *arguments)
 {
@@ -207,13 +189,18 @@ static cli_status run_report(xr_task *task, const cli_arguments *arguments)
                                     .loading = task->diagnostics};
     const xrast_report *report = adopt_report(task, xrast_report_create(&desc, task->diagnostics));
     const char *html = xrast_report_html(report);
-    xr_guard_write(task, session.guard, arguments->output, strlen(arguments->output), html, strlen(html));
-    repeat_warnings(task, xrast_report_findings(report));
+    xr_guard_write(task, session.guard, arguments->output, html, strlen(html));
+    const xrast_finding *finding = NULL;
+    for (size_t i = 0; (finding = xrast_findings_get(xrast_report_findings(report), i)); i++) {
+        if (finding->diagnostic.severity == XRAST_SEVERITY_WARNING) {
+            xrast_diagnostics_add(task->diagnostics, &finding->diagnostic); /* So that --strict counts it. */
+        }
+    }
     return CLI_DONE;
 }
 
 static const cli_option output_options[] = {
-    {"--output", "-o", "FILE", &cli_text_type, CLI_FIELD(output),
+    {"--output", "-o", "FILE", CLI_TEXT, CLI_FIELD(output),
      "Write the page here. A dash is standard output."},
 };
 
@@ -222,8 +209,6 @@ static const cli_option_group output_group = {"Output", output_options, XR_COUNT
 const cli_command cli_report_command = {
     .name = "report",
     .operands = "INPUT",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Write a web page that steps through a frame",
     .description =
         "Writes one HTML file that needs no server or network: colour, depth and stencil after each "
@@ -232,4 +217,51 @@ const cli_command cli_report_command = {
     .examples = {{"Step through a scene", "xrast report scene.json -o report.html"},
                  {"Study a shader", "xrast report XRay.shader -o report.html"}},
     .run = run_report,
+};
+
+/* xrast bench */
+
+static cli_status run_bench(xr_task *task, const cli_arguments *arguments)
+{
+    if (arguments->runs.value > XRAST_MAX_BENCH_FRAMES) {
+        xr_fail(task, XR_NOWHERE, "bad-value", "--runs takes at most %d", XRAST_MAX_BENCH_FRAMES);
+    }
+    const cli_session session = cli_session_open(task, arguments, xr_guard_create(task));
+    const xrast_bench_desc desc = {&session.render, arguments->runs.value, arguments->duration.value};
+    xrast_bench_result result;
+    xr_abandon_unless(task, xrast_scene_bench(session.scene, session.context, session.target, &desc, &result,
+                                              task->diagnostics));
+    if (arguments->json) {
+        cli_print_made(task, xrast_bench_json(&result, task->diagnostics), stdout);
+    } else {
+        printf("%.3f ms a frame (median of %zu; min %.3f, max %.3f)\n", result.median_ms, result.frames,
+               result.min_ms, result.max_ms);
+        printf("%dx%d, draws %zu, back end %s, threads %u, serial share %.1f%%\n", result.width,
+               result.height, result.draws, result.context.backend, result.context.threads,
+               100 * result.serial_share);
+    }
+    return CLI_DONE;
+}
+
+static const cli_option bench_options[] = {
+    {"--duration", NULL, "SECONDS", CLI_POSITIVE, CLI_FIELD(duration),
+     "Go on for this long, and for at least 3 frames. The default is 1."},
+    {"--runs", NULL, "N", CLI_COUNT, CLI_FIELD(runs), "Time exactly this many frames instead."},
+};
+
+static const cli_option_group bench_group = {"Timing", bench_options, XR_COUNT(bench_options)};
+
+const cli_command cli_bench_command = {
+    .name = "bench",
+    .operands = "INPUT",
+    .summary = "Time whole frames",
+    .description =
+        "Draws one frame to warm up, then times whole frames: culling, sorting, clears, vertices and pixels, "
+        "until the colour is in row order in memory. Loading and PNG writing are left out, and no frame "
+        "reuses a result of an earlier one. The serial share is the part of that time which more threads "
+        "cannot shorten.",
+    .groups = {&bench_group, &cli_drawing_options, &cli_preview_options, &cli_json_options},
+    .examples = {{"How long does a frame take?", "xrast bench scene.json --size 1920x1080"},
+                 {"One core, for a script", "xrast bench scene.json --threads 1 --json"}},
+    .run = run_bench,
 };

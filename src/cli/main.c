@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/os.h"
-#include "cli/terminal.h"
+#include "cli/session.h"
 
 int main(int count, char **arguments)
 {

@@ -1,5 +1,5 @@
 /* From the words of a command line to cli_arguments: first the kinds of value, then the options. */
-#include "cli/parse.h"
+#include "cli/command.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -7,7 +7,6 @@
 #include <xrast/view.h>
 
 #include "base/ascii.h"
-#include "base/text.h"
 
 #define QUOTE(text) #text
 #define NUMBER_TEXT(macro) QUOTE(macro)
@@ -16,7 +15,7 @@
  */
 static const char *read_digits(const char *text, uint32_t *value)
 {
-    if (*text < '0' || *text > '9') {
+    if (!xr_is_digit(*text)) {
         return NULL;
     }
     char *end = NULL;
@@ -31,63 +30,30 @@ bool cli_parse_whole_number(const char *text, uint32_t *value)
     return end && *end == '\0';
 }
 
-static bool parse_text(const char *text, void *field)
+static bool parse_integer(const char *text, cli_integer *integer, uint32_t least, uint32_t most)
 {
-    *(const char **)field = text;
-    return *text != '\0';
-}
-
-static bool parse_integer(const char *text, void *field)
-{
-    cli_integer *integer = field;
     integer->given = true;
-    return cli_parse_whole_number(text, &integer->value);
-}
-
-static bool parse_count(const char *text, void *field)
-{
-    return parse_integer(text, field) && ((const cli_integer *)field)->value > 0;
-}
-
-static bool parse_threads(const char *text, void *field)
-{
-    return parse_count(text, field) && ((const cli_integer *)field)->value <= XRAST_MAX_THREADS;
+    return cli_parse_whole_number(text, &integer->value) && integer->value >= least && integer->value <= most;
 }
 
 /* The program never calls setlocale, so strtod reads a point. */
-static bool parse_number(const char *text, void *field)
+static bool parse_number(const char *text, cli_number *number, double above)
 {
-    cli_number *number = field;
     char *end = NULL;
     *number = (cli_number){.given = true, .value = strtod(text, &end)};
-    return end != text && *end == '\0' && isfinite(number->value);
+    return end != text && *end == '\0' && isfinite(number->value) && number->value > above;
 }
 
-static bool parse_positive(const char *text, void *field)
+static bool parse_size(const char *text, cli_size *size)
 {
-    return parse_number(text, field) && ((const cli_number *)field)->value > 0;
+    const char *cross = read_digits(text, &size->width);
+    return cross && (*cross == 'x' || *cross == 'X') && cli_parse_whole_number(cross + 1, &size->height) &&
+           size->width >= 1 && size->width <= XRAST_MAX_SIDE && size->height >= 1 &&
+           size->height <= XRAST_MAX_SIDE;
 }
 
-static bool is_side(uint32_t side)
+static bool parse_range(const char *text, cli_range *range)
 {
-    return side >= 1 && side <= XRAST_MAX_SIDE;
-}
-
-static bool parse_size(const char *text, void *field)
-{
-    uint32_t width = 0;
-    uint32_t height = 0;
-    const char *cross = read_digits(text, &width);
-    if (!cross || (*cross != 'x' && *cross != 'X') || !cli_parse_whole_number(cross + 1, &height)) {
-        return false;
-    }
-    *(cli_size *)field = (cli_size){.given = true, .width = (int32_t)width, .height = (int32_t)height};
-    return is_side(width) && is_side(height);
-}
-
-static bool parse_range(const char *text, void *field)
-{
-    cli_range *range = field;
     *range = (cli_range){.given = true, .all = strcmp(text, "all") == 0};
     const char *dash = read_digits(text, &range->first);
     range->last = range->first;
@@ -97,12 +63,30 @@ static bool parse_range(const char *text, void *field)
     return range->all || (dash && *dash == '\0');
 }
 
-static bool parse_shard(const char *text, void *field)
+static bool parse_shard(const char *text, cli_shard *shard)
 {
-    cli_shard *shard = field;
     const char *slash = read_digits(text, &shard->number);
     return slash && *slash == '/' && cli_parse_whole_number(slash + 1, &shard->count) && shard->number >= 1 &&
            shard->number <= shard->count;
+}
+
+/* Stores a value in its field of cli_arguments; false if the text is no such value. Choices have been
+ * checked. */
+static bool parse_value(xr_task *task, cli_value_kind kind, const char *text, void *field)
+{
+    switch (kind) {
+    case CLI_LIST: XR_PUSH(task, *(xr_strings *)field, text); return true;
+    case CLI_SAMPLES:
+    case CLI_INTEGER: return parse_integer(text, field, 0, INT32_MAX);
+    case CLI_COUNT: return parse_integer(text, field, 1, INT32_MAX);
+    case CLI_THREADS: return parse_integer(text, field, 1, XRAST_MAX_THREADS);
+    case CLI_NUMBER: return parse_number(text, field, -INFINITY);
+    case CLI_POSITIVE: return parse_number(text, field, 0);
+    case CLI_SIZE: return parse_size(text, field);
+    case CLI_RANGE: return parse_range(text, field);
+    case CLI_SHARD: return parse_shard(text, field);
+    default: *(const char **)field = text; return *text != '\0';
+    }
 }
 
 static const char *sample_count(size_t index)
@@ -116,44 +100,29 @@ static const char *graphics_api(size_t index)
     return index == 0 ? "opengl" : index == 1 ? "direct3d" : NULL;
 }
 
-const cli_value_type cli_samples_type = {
-    .expected = "number of samples", .parse = parse_integer, .choice = sample_count};
-const cli_value_type cli_graphics_api_type = {
-    .expected = "graphics API", .parse = parse_text, .choice = graphics_api};
-const cli_value_type cli_text_type = {.expected = "a name", .parse = parse_text};
-const cli_value_type cli_list_type = {.expected = "a name", .repeats = true};
-const cli_value_type cli_integer_type = {.expected = "a whole number from 0", .parse = parse_integer};
-const cli_value_type cli_count_type = {.expected = "a whole number from 1", .parse = parse_count};
-const cli_value_type cli_threads_type = {
-    .expected = "a whole number from 1 to " NUMBER_TEXT(XRAST_MAX_THREADS),
-    .parse = parse_threads,
+const cli_value_type cli_value_types[] = {
+    [CLI_TEXT] = {"a name", NULL},
+    [CLI_INTEGER] = {"a whole number from 0", NULL},
+    [CLI_COUNT] = {"a whole number from 1", NULL},
+    [CLI_THREADS] = {"a whole number from 1 to " NUMBER_TEXT(XRAST_MAX_THREADS), NULL},
+    [CLI_NUMBER] = {"a number, such as 1.5", NULL},
+    [CLI_POSITIVE] = {"a number above 0", NULL},
+    [CLI_SIZE] = {"a size such as 1920x1080, with sides from 1 to " NUMBER_TEXT(XRAST_MAX_SIDE), NULL},
+    [CLI_RANGE] = {"a frame number, the first and the last such as 0-119, or all", NULL},
+    [CLI_SHARD] = {"a part and the number of parts, from 1/4 to 4/4 for four", NULL},
+    [CLI_SAMPLES] = {"number of samples", sample_count},
+    [CLI_GRAPHICS_API] = {"graphics API", graphics_api},
+    [CLI_BACKEND] = {"back end", xrast_backend_name},
+    [CLI_VIEW] = {"view", xrast_view_name},
 };
-const cli_value_type cli_number_type = {.expected = "a number, such as 1.5", .parse = parse_number};
-const cli_value_type cli_positive_type = {.expected = "a number above 0", .parse = parse_positive};
-const cli_value_type cli_size_type = {
-    .expected = "a size such as 1920x1080, with sides from 1 to " NUMBER_TEXT(XRAST_MAX_SIDE),
-    .parse = parse_size,
-};
-const cli_value_type cli_range_type = {
-    .expected = "a frame number, the first and the last such as 0-119, or all",
-    .parse = parse_range,
-};
-const cli_value_type cli_shard_type = {.expected = "a part and the number of parts, from 1/4 to 4/4 for four",
-                                       .parse = parse_shard};
-const cli_value_type cli_backend_type = {
-    .expected = "back end",
-    .parse = parse_text,
-    .choice = xrast_backend_name,
-};
-const cli_value_type cli_view_type = {.expected = "view", .parse = parse_text, .choice = xrast_view_name};
 
 /* Options. */
 
 static const cli_option json_options[] = {
-    {"--json", NULL, NULL, NULL, CLI_FIELD(json), "Print the result as JSON."},
+    {"--json", NULL, NULL, CLI_FLAG, CLI_FIELD(json), "Print the result as JSON."},
 };
 
-static const cli_option help_option = {"--help", "-h", NULL, NULL, CLI_FIELD(help), "Show this help."};
+static const cli_option help_option = {"--help", "-h", NULL, CLI_FLAG, CLI_FIELD(help), "Show this help."};
 
 const cli_option_group cli_json_options = {"For scripts", json_options, XR_COUNT(json_options)};
 
@@ -168,142 +137,123 @@ const cli_option *cli_option_at(const cli_command *command, size_t index)
     return index == 0 ? &help_option : NULL;
 }
 
-static bool is_name(const char *name, const char *word, size_t length)
-{
-    return name && strlen(name) == length && memcmp(name, word, length) == 0;
-}
-
-const cli_option *cli_option_find(const cli_command *command, const char *word, size_t length)
+const cli_option *cli_option_find(const cli_command *command, const char *name)
 {
     const cli_option *option = NULL;
     for (size_t i = 0; (option = cli_option_at(command, i)); i++) {
-        if (is_name(option->name, word, length) || is_name(option->short_name, word, length)) {
+        if (strcmp(option->name, name) == 0 ||
+            (option->short_name && strcmp(option->short_name, name) == 0)) {
             break;
         }
     }
     return option;
 }
 
-void cli_fail_unknown(xr_task *task, const char *id, const char *kind, const char *word, cli_list known)
+/* A wrong number is no misspelling of another. */
+void cli_fail_unknown(xr_task *task, const char *id, const char *kind, const char *word, xr_strings choices)
 {
-    const char *hint =
-        xr_is_digit(*word) ? "" : xr_did_you_mean(task, word, known.items, known.count, sizeof *known.items);
-    xr_text choices = {0};
-    for (size_t i = 0; i < known.count; i++) {
-        xr_text_format(task, &choices, "%s%s", i > 0 ? ", " : "; the choices are ", known.items[i]);
+    const char *hint = xr_is_digit(*word)
+                           ? ""
+                           : xr_did_you_mean(task, word, choices.items, choices.count, sizeof *choices.items);
+    xr_text all = {0};
+    for (size_t i = 0; i < choices.count; i++) {
+        xr_text_format(task, &all, "%s%s", i > 0 ? ", " : "; the choices are ", choices.items[i]);
     }
-    xr_fail(task, XR_NOWHERE, id, "unknown %s '%s'%s", kind, word, *hint ? hint : choices.items);
-}
-
-typedef struct parser {
-    xr_task *task;
-    const cli_command *command;
-    char *const *next_word;
-    cli_arguments arguments;
-} parser;
-
-static void *field_of(parser *p, const cli_option *option)
-{
-    return (char *)&p->arguments + option->field;
+    xr_fail(task, XR_NOWHERE, id, "unknown %s '%s'%s", kind, word, *hint ? hint : all.items);
 }
 
 static void check_choice(xr_task *task, const cli_value_type *type, const char *value)
 {
-    cli_list known = {0};
+    xr_strings choices = {0};
     for (size_t i = 0; type->choice(i); i++) {
         if (strcmp(value, type->choice(i)) == 0) {
             return;
         }
-        XR_PUSH(task, known, type->choice(i));
+        XR_PUSH(task, choices, type->choice(i));
     }
-    cli_fail_unknown(task, "bad-value", type->expected, value, known);
+    cli_fail_unknown(task, "bad-value", type->expected, value, choices);
 }
 
-static void store_value(parser *p, const cli_option *option, const char *value)
+static _Noreturn void fail_unknown_option(xr_task *task, const cli_command *command, const char *word)
 {
-    const cli_value_type *type = option->type;
-    if (type->choice) {
-        check_choice(p->task, type, value);
+    xr_strings names = {0};
+    for (size_t i = 0; cli_option_at(command, i); i++) {
+        XR_PUSH(task, names, cli_option_at(command, i)->name);
     }
-    if (type->repeats) {
-        cli_list *list = field_of(p, option);
-        XR_PUSH(p->task, *list, value);
-    } else if (!type->parse(value, field_of(p, option))) {
-        xr_fail(p->task, XR_NOWHERE, "bad-value", "%s takes %s, not '%s'", option->name, type->expected,
-                value);
-    }
+    cli_fail_unknown(task, "unknown-option", "option", xr_string_slice(task, word, strcspn(word, "=")),
+                     names);
 }
 
-static _Noreturn void fail_unknown_option(const parser *p, const char *word)
+/* Returns whether it took the next word as its value. That word may be NULL. */
+static bool parse_option(xr_task *task, const cli_command *command, const char *word, const char *next,
+                         cli_arguments *arguments)
 {
-    cli_list known = {0};
-    for (size_t i = 0; cli_option_at(p->command, i); i++) {
-        XR_PUSH(p->task, known, cli_option_at(p->command, i)->name);
-    }
-    cli_fail_unknown(p->task, "unknown-option", "option", xr_string_slice(p->task, word, strcspn(word, "=")),
-                     known);
-}
-
-/* So that `-o --alpha` is a missing value, and not a file of that name. */
-static bool is_value(const char *word)
-{
-    return word && strncmp(word, "--", 2) != 0;
-}
-
-static void parse_option(parser *p, const char *word)
-{
-    const bool is_long = word[1] == '-';
-    const size_t length = is_long ? strcspn(word, "=") : 2;
+    const size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
     const char *attached = word[length] == '\0' ? NULL : word + length + (word[length] == '=');
-    const cli_option *option = cli_option_find(p->command, word, length);
+    const cli_option *option = cli_option_find(command, xr_string_slice(task, word, length));
     if (!option) {
-        fail_unknown_option(p, word);
-    } else if (!option->type && attached) {
-        xr_fail(p->task, XR_NOWHERE, "bad-value", "%s takes no value", option->name);
-    } else if (!option->type) {
-        *(bool *)field_of(p, option) = true;
-    } else if (attached || is_value(*p->next_word)) {
-        store_value(p, option, attached ? attached : *p->next_word++);
-    } else {
-        xr_fail(p->task, XR_NOWHERE, "missing-value", "%s needs a value: %s %s", word, word,
-                option->value_name);
+        fail_unknown_option(task, command, word);
     }
+    void *field = (char *)arguments + option->field;
+    if (option->kind == CLI_FLAG) {
+        if (attached) {
+            xr_fail(task, XR_NOWHERE, "bad-value", "%s takes no value", option->name);
+        }
+        *(bool *)field = true;
+        return false;
+    }
+    /* `-o --alpha` is a missing value, and not a file of that name. */
+    if (!attached && (!next || xr_starts_with(next, "--"))) {
+        xr_fail(task, XR_NOWHERE, "missing-value", "%s needs a value: %s %s", word, word, option->value_name);
+    }
+    const char *value = attached ? attached : next;
+    const cli_value_type *type = &cli_value_types[option->kind];
+    if (type->choice) {
+        check_choice(task, type, value);
+    }
+    if (!parse_value(task, option->kind, value, field)) {
+        xr_fail(task, XR_NOWHERE, "bad-value", "%s takes %s, not '%s'", option->name, type->expected, value);
+    }
+    return !attached;
 }
 
 /* A lone dash and a negative number are operands. */
 static bool is_option(const char *word)
 {
-    return word[0] == '-' && word[1] != '\0' && (word[1] < '0' || word[1] > '9');
+    return word[0] == '-' && word[1] != '\0' && !xr_is_digit(word[1]);
 }
 
-static void check_operand_count(xr_task *task, const cli_command *command, const cli_list *operands)
+static void check_operand_count(xr_task *task, const cli_command *command, const xr_strings *operands)
 {
-    if (operands->count < command->min_operands) {
-        xr_fail(task, XR_NOWHERE, "missing-operand", "%s needs %s; see 'xrast %s --help'", command->name,
-                command->operands, command->name);
+    const char *usage = command->operands;
+    size_t named = *usage != '\0';
+    for (const char *at = usage; *at; at++) {
+        named += *at == ' ';
     }
-    if (operands->count > command->max_operands) {
+    if (operands->count < named && *usage != '[') {
+        xr_fail(task, XR_NOWHERE, "missing-operand", "%s needs %s; see 'xrast %s --help'", command->name,
+                usage, command->name);
+    }
+    if (operands->count > named && !strstr(usage, "...")) {
         xr_fail(task, XR_NOWHERE, "extra-operand", "'%s' is one word too many; see 'xrast %s --help'",
-                operands->items[command->max_operands], command->name);
+                operands->items[named], command->name);
     }
 }
 
 cli_arguments cli_parse(xr_task *task, const cli_command *command, char *const *words)
 {
-    parser p = {.task = task, .command = command, .next_word = words};
-    bool options_ended = command->hidden;
-    while (*p.next_word) {
-        const char *word = *p.next_word++;
-        if (options_ended || !is_option(word)) {
-            XR_PUSH(task, p.arguments.operands, word);
-        } else if (strcmp(word, "--") == 0) {
+    cli_arguments arguments = {0};
+    for (bool options_ended = command->takes_no_options; *words; words++) {
+        if (options_ended || !is_option(*words)) {
+            XR_PUSH(task, arguments.operands, *words);
+        } else if (strcmp(*words, "--") == 0) {
             options_ended = true;
-        } else {
-            parse_option(&p, word);
+        } else if (parse_option(task, command, words[0], words[1], &arguments)) {
+            words++;
         }
     }
-    if (!p.arguments.help) {
-        check_operand_count(task, command, &p.arguments.operands);
+    if (!arguments.help) {
+        check_operand_count(task, command, &arguments.operands);
     }
-    return p.arguments;
+    return arguments;
 }

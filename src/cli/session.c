@@ -5,46 +5,42 @@
 #include <string.h>
 #include <xrast/preview.h>
 
-#include "base/file.h"
 #include "base/path.h"
-#include "base/text.h"
-#include "cli/terminal.h"
 #include "core/adopt.h"
 
 XR_DEFINE_ADOPT(adopt_scene, xrast_scene, xrast_scene_destroy)
 
 static const cli_option drawing_options[] = {
-    {"--size", NULL, "WxH", &cli_size_type, CLI_FIELD(size), "Draw at this size instead of the scene's."},
-    {"--samples", NULL, "N", &cli_samples_type, CLI_FIELD(samples),
+    {"--size", NULL, "WxH", CLI_SIZE, CLI_FIELD(size), "Draw at this size instead of the scene's."},
+    {"--samples", NULL, "N", CLI_SAMPLES, CLI_FIELD(samples),
      "Draw with 1, 2, 4 or 8 samples in each pixel instead of the scene's number."},
-    {"--graphics-api", NULL, "NAME", &cli_graphics_api_type, CLI_FIELD(graphics_api),
+    {"--graphics-api", NULL, "NAME", CLI_GRAPHICS_API, CLI_FIELD(graphics_api),
      "Draw as Unity does under opengl, or under direct3d with its reversed float depth. A scene's default is "
      "opengl, and a lone shader's is direct3d."},
-    {"--time", NULL, "SECONDS", &cli_number_type, CLI_FIELD(time),
-     "Draw this moment instead of the scene's."},
-    {"--set", NULL, "NAME=VALUE", &cli_list_type, CLI_FIELD(overrides),
+    {"--time", NULL, "SECONDS", CLI_NUMBER, CLI_FIELD(time), "Draw this moment instead of the scene's."},
+    {"--set", NULL, "NAME=VALUE", CLI_LIST, CLI_FIELD(overrides),
      "Change a global (_Glow=2), a property (hero._Color=#ff8000), a queue (hero.queue=2001) or a pass's "
      "state (hero.0.ZTest=Always). May be repeated."},
-    {"--until", NULL, "DRAW", &cli_integer_type, CLI_FIELD(until),
+    {"--until", NULL, "DRAW", CLI_INTEGER, CLI_FIELD(until),
      "Stop after the draw with this number. Draws count from 1."},
-    {"--include", "-I", "DIR", &cli_list_type, CLI_FIELD(include_folders),
+    {"--include", "-I", "DIR", CLI_LIST, CLI_FIELD(include_folders),
      "Also search this folder for #include files. May be repeated."},
-    {"--threads", NULL, "N", &cli_threads_type, CLI_FIELD(threads),
+    {"--threads", NULL, "N", CLI_THREADS, CLI_FIELD(threads),
      "Use this many threads. The default is the cores that this process may use."},
-    {"--backend", NULL, "NAME", &cli_backend_type, CLI_FIELD(backend),
+    {"--backend", NULL, "NAME", CLI_BACKEND, CLI_FIELD(backend),
      "Use this back end instead of the fastest. All give the same bytes."},
-    {"--strict", NULL, NULL, NULL, CLI_FIELD(strict), "Exit with status 1 if there is a warning."},
+    {"--strict", NULL, NULL, CLI_FLAG, CLI_FIELD(strict), "Exit with status 1 if there is a warning."},
 };
 
 static const cli_option preview_options[] = {
-    {"--mesh", NULL, "NAME|FILE", &cli_text_type, CLI_FIELD(mesh),
+    {"--mesh", NULL, "NAME|FILE", CLI_TEXT, CLI_FIELD(mesh),
      "Show the shader on this primitive, such as sphere, or on this model file."},
-    {"--wall", NULL, "FILE", &cli_text_type, CLI_FIELD(wall), "Draw the wall with this shader."},
-    {"--mask", NULL, "FILE", &cli_text_type, CLI_FIELD(mask),
+    {"--wall", NULL, "FILE", CLI_TEXT, CLI_FIELD(wall), "Draw the wall with this shader."},
+    {"--mask", NULL, "FILE", CLI_TEXT, CLI_FIELD(mask),
      "Put a disc with this shader before the wall's edge, as a window or a portal."},
-    {"--replacement", NULL, "FILE[:TAG]", &cli_text_type, CLI_FIELD(replacement),
+    {"--replacement", NULL, "FILE[:TAG]", CLI_TEXT, CLI_FIELD(replacement),
      "Draw everything again with this replacement shader, matching by the tag."},
-    {"--save-scene", NULL, "FILE", &cli_text_type, CLI_FIELD(save_scene),
+    {"--save-scene", NULL, "FILE", CLI_TEXT, CLI_FIELD(save_scene),
      "Write the preview as a scene file to edit. An existing file is never replaced."},
 };
 
@@ -59,12 +55,8 @@ bool cli_names_other_format(const char *path, const char *ending)
         ".png",  ".jpg", ".jpeg", ".gif",    ".bmp",   ".tga",  ".tif",   ".tiff",   ".psd", ".exr",
         ".webp", ".ppm", ".mp4",  ".webm",   ".mov",   ".html", ".pdf",   ".obj",    ".mtl", ".glb",
         ".gltf", ".fbx", ".json", ".shader", ".cginc", ".hlsl", ".unity", ".prefab", ".mat"};
-    for (size_t i = 0; i < XR_COUNT(endings); i++) {
-        if (xr_path_has_extension(path, endings[i])) {
-            return strcmp(endings[i], ending) != 0;
-        }
-    }
-    return false;
+    return xr_path_has_any_extension(path, endings, XR_COUNT(endings)) &&
+           !xr_path_has_extension(path, ending);
 }
 
 void cli_check_ending(xr_task *task, const char *path, const char *ending)
@@ -112,26 +104,23 @@ static void save_scene(xr_task *task, const cli_session *session, const char *te
 {
     const char *path = session->arguments->save_scene;
     cli_check_ending(task, path, ".json");
-    if (session->arguments->output) {
-        xr_refuse_same_output(task, path, session->arguments->output);
-    }
+    xr_refuse_same_output(task, path, session->arguments->output);
     xr_guard_check(task, session->guard, path);
     if (holds_other_text(task, path, text)) {
         xr_fail(task, XR_NOWHERE, "file-exists",
                 "'%s' exists, so the scene was not saved; choose another name, or delete it", path);
     }
-    xr_guard_write(task, session->guard, path, strlen(path), text, strlen(text));
+    xr_guard_write(task, session->guard, path, text, strlen(text));
 }
 
 static void load_preview(xr_task *task, cli_session *session, const char *input, const xrast_scene_desc *desc)
 {
     const cli_arguments *arguments = session->arguments;
-    xrast_preview_desc preview = xrast_preview_desc_default();
-    preview.mesh = arguments->mesh;
-    preview.wall = arguments->wall;
-    preview.mask = arguments->mask;
-    preview.time = arguments->time.value;
-    preview.scene_path = arguments->save_scene;
+    xrast_preview_desc preview = {.wall = arguments->wall,
+                                  .mask = arguments->mask,
+                                  .time = arguments->time.value,
+                                  .scene_path = arguments->save_scene,
+                                  .mesh = arguments->mesh};
     if (arguments->replacement) {
         split_replacement(task, arguments->replacement, &preview);
     }
@@ -144,8 +133,8 @@ static void load_preview(xr_task *task, cli_session *session, const char *input,
     }
 }
 
-/* Files that people try as INPUT, where an error about JSON would not help. NULL for any other. */
-static const char *advise_on(const char *input)
+/* Files that people try as INPUT, where an error about JSON would not help. */
+static void refuse_other_kinds(xr_task *task, const char *input)
 {
     static const struct {
         const char *extension, *advice;
@@ -156,19 +145,16 @@ static const char *advise_on(const char *input)
     };
     for (size_t i = 0; i < XR_COUNT(kinds); i++) {
         if (xr_path_has_extension(input, kinds[i].extension)) {
-            return kinds[i].advice;
+            xr_fail(task, XR_NOWHERE, "bad-usage", "'%s' is not a scene, a .shader or a mesh; %s", input,
+                    kinds[i].advice);
         }
     }
-    return NULL;
 }
 
 static void load_scene(xr_task *task, cli_session *session, const char *input, const xrast_scene_desc *desc)
 {
     const cli_arguments *arguments = session->arguments;
-    if (advise_on(input)) {
-        xr_fail(task, XR_NOWHERE, "bad-usage", "'%s' is not a scene, a .shader or a mesh; %s", input,
-                advise_on(input));
-    }
+    refuse_other_kinds(task, input);
     if (arguments->mesh || arguments->wall || arguments->mask || arguments->replacement ||
         arguments->save_scene) {
         xr_fail(
@@ -182,8 +168,8 @@ static void load_scene(xr_task *task, cli_session *session, const char *input, c
 xrast_scene_desc cli_scene_desc(const cli_arguments *arguments)
 {
     xrast_scene_desc desc = xrast_scene_desc_default();
-    desc.width = arguments->size.width;
-    desc.height = arguments->size.height;
+    desc.width = (int32_t)arguments->size.width;
+    desc.height = (int32_t)arguments->size.height;
     desc.samples = arguments->samples.value;
     if (arguments->graphics_api) {
         desc.graphics_api =
@@ -195,18 +181,6 @@ xrast_scene_desc cli_scene_desc(const cli_arguments *arguments)
     desc.overrides = arguments->overrides.items;
     desc.override_count = arguments->overrides.count;
     return desc;
-}
-
-static xrast_render_desc describe_render(const xrast_scene *scene, const cli_arguments *arguments)
-{
-    xrast_render_desc render = xrast_render_desc_default(scene);
-    if (arguments->time.given) {
-        render.time = arguments->time.value;
-    }
-    if (arguments->until.given) {
-        render.last_draw = arguments->until.value;
-    }
-    return render;
 }
 
 xrast_target *cli_session_make_target(xr_task *task, const cli_session *session)
@@ -224,12 +198,11 @@ cli_session cli_session_open(xr_task *task, const cli_arguments *arguments, xr_g
     xr_guard_add_input(guard, input);
     (xrast_has_preview(input) ? load_preview : load_scene)(task, &session, input, &desc);
     session.info = xrast_scene_describe(session.scene);
-    session.render = describe_render(session.scene, arguments);
+    session.render = xrast_render_desc_default(session.scene);
+    session.render.time = arguments->time.given ? arguments->time.value : session.render.time;
+    session.render.last_draw = arguments->until.given ? arguments->until.value : XRAST_ALL_DRAWS;
     session.target = cli_session_make_target(task, &session);
-
-    xrast_context_desc context = xrast_context_desc_default();
-    context.backend = arguments->backend;
-    context.threads = arguments->threads.value;
+    const xrast_context_desc context = {.backend = arguments->backend, .threads = arguments->threads.value};
     session.context = xr_adopt_context(task, xrast_context_create(&context, task->diagnostics));
     return session;
 }

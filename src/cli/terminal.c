@@ -1,29 +1,28 @@
-/* Messages and the progress bar. */
-#include "cli/terminal.h"
-
+/* What the program shows besides its results: errors and warnings, and a progress bar. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/os.h"
+#include "cli/session.h"
 
 #define ERASE_REST_OF_LINE "\033[K"
 
 static const double redraw_seconds = 0.1;
 
+size_t cli_count_diagnostics(const xrast_diagnostics *diagnostics, xrast_severity severity)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < xrast_diagnostics_count(diagnostics); i++) {
+        count += xrast_diagnostics_get(diagnostics, i)->severity == severity;
+    }
+    return count;
+}
+
 cli_status cli_diagnostics_status(const xrast_diagnostics *diagnostics, bool strict)
 {
-    cli_status status = CLI_DONE;
-    for (size_t i = 0; i < xrast_diagnostics_count(diagnostics); i++) {
-        const xrast_severity severity = xrast_diagnostics_get(diagnostics, i)->severity;
-        if (severity == XRAST_SEVERITY_ERROR) {
-            return CLI_BAD_INPUT;
-        }
-        if (severity == XRAST_SEVERITY_WARNING && strict) {
-            status = CLI_FAILED;
-        }
+    if (cli_count_diagnostics(diagnostics, XRAST_SEVERITY_ERROR) > 0) {
+        return CLI_BAD_INPUT;
     }
-    return status;
+    return strict && cli_count_diagnostics(diagnostics, XRAST_SEVERITY_WARNING) > 0 ? CLI_FAILED : CLI_DONE;
 }
 
 size_t cli_print_diagnostics_from(const xrast_diagnostics *diagnostics, size_t first)
@@ -44,11 +43,7 @@ void cli_print_diagnostics(xrast_diagnostics *diagnostics)
 
 void cli_print_made(xr_task *task, char *text, FILE *stream)
 {
-    if (!text) {
-        xr_abandon(task);
-    }
-    fputs(text, stream);
-    free(text);
+    fputs(xr_adopt(task, free, text), stream);
 }
 
 void cli_progress_wipe(cli_progress *progress)

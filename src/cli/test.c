@@ -4,7 +4,6 @@
 
 #include "base/path.h"
 #include "cli/session.h"
-#include "cli/terminal.h"
 
 XR_DEFINE_ADOPT(adopt_run, xrast_test_run, xrast_test_run_destroy)
 
@@ -103,7 +102,7 @@ static cli_status run_test(xr_task *task, const cli_arguments *arguments)
     const xrast_test_run *run = adopt_run(task, made);
     if (arguments->junit) {
         const char *xml = xrast_test_report(run, XRAST_REPORT_JUNIT);
-        xr_guard_write(task, guard, arguments->junit, strlen(arguments->junit), xml, strlen(xml));
+        xr_guard_write(task, guard, arguments->junit, xml, strlen(xml));
     }
     const cli_status of_messages = cli_diagnostics_status(messages, arguments->strict);
     const bool failed = xrast_test_run_status(run) >= XRAST_TEST_FAILED ||
@@ -112,26 +111,25 @@ static cli_status run_test(xr_task *task, const cli_arguments *arguments)
 }
 
 static const cli_option options[] = {
-    {"--golden", NULL, "DIR", &cli_text_type, CLI_FIELD(golden),
+    {"--golden", NULL, "DIR", CLI_TEXT, CLI_FIELD(golden),
      "The folder of goldens. Without it, only the scenes' expectations are checked."},
-    {"--update", NULL, NULL, NULL, CLI_FIELD(update),
+    {"--update", NULL, NULL, CLI_FLAG, CLI_FIELD(update),
      "Write the goldens that are missing or differ. It refuses a picture that fails an expectation, is blank "
      "or holds a stand-in, and leaves another renderer's images alone."},
-    {"--filter", NULL, "PATTERN", &cli_list_type, CLI_FIELD(filters),
+    {"--filter", NULL, "PATTERN", CLI_LIST, CLI_FIELD(filters),
      "Test only the scenes whose relative path contains this text or matches it as a glob. May be repeated."},
-    {"--shard", NULL, "I/N", &cli_shard_type, CLI_FIELD(shard),
+    {"--shard", NULL, "I/N", CLI_SHARD, CLI_FIELD(shard),
      "Run part I of N, counting from 1, to split a suite among machines."},
-    {"--tolerance", NULL, "LEVELS", &cli_integer_type, CLI_FIELD(tolerance),
+    {"--tolerance", NULL, "LEVELS", CLI_INTEGER, CLI_FIELD(tolerance),
      "A colour differs only if a channel is further off than this. The default is 0."},
-    {"--depth-tolerance", NULL, "STEPS", &cli_integer_type, CLI_FIELD(depth_tolerance),
-     "The same for depth."},
-    {"--max-pixels", NULL, "N", &cli_integer_type, CLI_FIELD(max_pixels),
+    {"--depth-tolerance", NULL, "STEPS", CLI_INTEGER, CLI_FIELD(depth_tolerance), "The same for depth."},
+    {"--max-pixels", NULL, "N", CLI_INTEGER, CLI_FIELD(max_pixels),
      "Let this many pixels differ in each buffer. The default is 0."},
-    {"--failures", NULL, "DIR", &cli_text_type, CLI_FIELD(failures),
+    {"--failures", NULL, "DIR", CLI_TEXT, CLI_FIELD(failures),
      "Leave the pictures and the HTML page of failures here. The default is the goldens' folder with "
      "\"-failures\" after its name."},
-    {"--junit", NULL, "FILE", &cli_text_type, CLI_FIELD(junit), "Also write the results as JUnit XML."},
-    {"--tap", NULL, NULL, NULL, CLI_FIELD(tap), "Print the results as TAP."},
+    {"--junit", NULL, "FILE", CLI_TEXT, CLI_FIELD(junit), "Also write the results as JUnit XML."},
+    {"--tap", NULL, NULL, CLI_FLAG, CLI_FIELD(tap), "Print the results as TAP."},
 };
 
 static const cli_option_group group = {"Testing", options, XR_COUNT(options)};
@@ -139,8 +137,6 @@ static const cli_option_group group = {"Testing", options, XR_COUNT(options)};
 const cli_command cli_test_command = {
     .name = "test",
     .operands = "SCENES",
-    .min_operands = 1,
-    .max_operands = 1,
     .summary = "Hold scenes to their golden images and expectations",
     .description = "Draws one input, or every .json and .unity scene under a folder and the other inputs "
                    "there that have a golden. It compares colour, depth and stencil exactly with the golden "

@@ -1,7 +1,6 @@
 /* Each call runs as a task that writes its result as JSON. A second task wraps that in the answer. */
 #include "web/engine.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <xrast/preview.h>
 #include <xrast/report.h>
@@ -9,8 +8,6 @@
 #include "base/memory.h"
 #include "tools/check/findings.h"
 #include "tools/golden/expect.h"
-#include "web/outline.h"
-#include "web/pictures.h"
 
 XR_DEFINE_ADOPT(adopt_findings, xrast_findings, xrast_findings_destroy)
 XR_DEFINE_ADOPT(adopt_report, xrast_report, xrast_report_destroy)
@@ -36,7 +33,7 @@ typedef struct call {
     request asked;
     void (*body)(xr_task *task, struct call *self);
     xr_json_writer result;
-    XR_LIST(const char *) files;
+    xr_strings files;
     const char *answer;
 } call;
 
@@ -85,17 +82,13 @@ static const char *make_call(xr_engine *engine, void (*body)(xr_task *task, call
 /* For a public call that has said why it failed, and has no result to give. */
 static void succeed_if(call *self, bool succeeded)
 {
-    if (!succeeded) {
-        xr_abandon(self->result.task);
-    }
+    xr_abandon_unless(self->result.task, succeeded);
     xr_json_put_boolean(&self->result, NULL, true);
 }
 
 static xrast_scene *loaded_scene(xr_task *task, const call *self)
 {
-    if (!xr_require(self->engine->scene, "scene", task->diagnostics)) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, xr_require(self->engine->scene, "scene", task->diagnostics));
     return self->engine->scene;
 }
 
@@ -120,22 +113,18 @@ static void note_file(void *user, const char *path)
 static void load(xr_task *task, call *self)
 {
     xr_engine *engine = self->engine;
-    xrast_scene_desc desc = xrast_scene_desc_default();
-    desc.file_read = note_file;
-    desc.user = self;
+    const xrast_scene_desc desc = {.file_read = note_file, .user = self};
     xrast_scene_destroy(engine->scene);
     engine->scene = NULL;
     engine->scene = xrast_scene_load(self->asked.path, &desc, task->diagnostics);
-    if (!engine->scene) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, engine->scene != NULL);
     const xrast_scene_info *info = &engine->scene->info;
     if ((int64_t)info->width * info->height > MOST_PIXELS) {
         xr_fail(task, engine->scene->given->picture.place, "too-large",
                 "the playground draws at most %d pixels, and %dx%d is more; use the command line for it",
                 MOST_PIXELS, info->width, info->height);
     }
-    xr_put_outline(&self->result, NULL, xr_frame_build(task, engine->scene, info->time));
+    xr_put_outline(&self->result, xr_frame_build(task, engine->scene, info->time));
 }
 
 const char *xr_engine_load(xr_engine *engine, const char *path)
@@ -145,11 +134,8 @@ const char *xr_engine_load(xr_engine *engine, const char *path)
 
 static void preview(xr_task *task, call *self)
 {
-    xrast_preview_desc wanted = xrast_preview_desc_default();
-    xrast_scene_desc desc = xrast_scene_desc_default();
-    wanted.scene_path = self->asked.scene_path;
-    desc.width = 640;
-    desc.height = 360;
+    const xrast_preview_desc wanted = {.scene_path = self->asked.scene_path};
+    const xrast_scene_desc desc = {.width = 640, .height = 360};
     char *text = NULL;
     adopt_scene(task, xrast_preview_load(self->asked.path, &wanted, &desc, &text, task->diagnostics));
     xr_json_put_string(&self->result, NULL, xr_adopt(task, free, text));

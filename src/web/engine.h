@@ -6,8 +6,9 @@
 #ifndef XR_WEB_ENGINE_H
 #define XR_WEB_ENGINE_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "assets/image/image.h"
+#include "base/json_writer.h"
+#include "tools/replay/replay.h"
 
 /* Emscripten exports the functions that are marked as used. */
 #define XR_WEB_CALL __attribute__((used))
@@ -17,7 +18,7 @@ typedef struct xr_engine xr_engine;
 
 XR_WEB_CALL xr_engine *xr_engine_create(void);
 
-/* Takes the place of the scene, and gives its outline (outline.h). */
+/* Takes the place of the scene, and gives its outline (outline.c). */
 XR_WEB_CALL const char *xr_engine_load(xr_engine *engine, const char *path);
 
 /* Gives the text of a scene, to be saved at `scene_path`, that shows a lone shader or model. */
@@ -43,5 +44,15 @@ XR_WEB_CALL const char *xr_engine_record(xr_engine *engine);
 
 /* Gives an object whose "diagnostics" are the findings of `xrast check`. */
 XR_WEB_CALL const char *xr_engine_check(xr_engine *engine);
+
+/* The parts that engine.c is made with. */
+
+void xr_put_outline(xr_json_writer *json, const xr_frame *frame);
+
+enum { XR_PICTURE_COUNT = 3 };
+
+/* For a replay that has been drawn. The pictures are opaque, and lie in the replay's arena. Depth and stencil
+ * are usually shown small, so they take only every `step`th pixel of every `step`th row. */
+void xr_paint_pictures(const xr_replay *replay, int32_t step, xr_image pictures[XR_PICTURE_COUNT]);
 
 #endif

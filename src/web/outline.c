@@ -1,8 +1,9 @@
-/* Writes the outline of a scene as JSON. page/outline.mjs reads it. */
-#include "web/outline.h"
-
+/* Writes as JSON what the playground's controls need to know about a scene: its cameras, its objects and its
+ * passes, each with the place in the user's files that an edit must change. page/outline.mjs reads it. */
 #include "tools/replay/words.h"
+#include "web/engine.h"
 
+/* An object of "file" and "offset" in bytes, or null for nowhere. */
 static void put_place(xr_json_writer *json, const char *key, xr_place place)
 {
     if (!place.source) {
@@ -29,8 +30,8 @@ static void put_camera(xr_json_writer *json, const xr_camera *camera, const xr_p
     xr_json_begin_object(json, NULL);
     xr_json_put_boolean(json, "drawsPicture", !camera->render_texture);
     xr_json_put_boolean(json, "isAnimated", camera->node.motion);
-    put_vector(json, "position", xr_mat4_position(to_world));
-    put_vector(json, "forward", xr_mat4_forward(to_world));
+    put_vector(json, "position", xr_mat4_column(to_world, 3));
+    put_vector(json, "forward", xr_mat4_column(to_world, 2));
     if (rest->orientation == XR_ORIENTATION_LOOK_AT) {
         put_vector(json, "lookAt", rest->parts[XR_TRANSFORM_LOOK_AT]);
     }
@@ -63,10 +64,7 @@ static void put_object(xr_json_writer *json, const xr_object *object, const xr_p
 /* Passes. */
 
 /* The draws that share one pass of one material in one render pass. */
-typedef struct pass_group {
-    const xr_command *first;
-    XR_LIST(const xr_command *) draws;
-} pass_group;
+typedef XR_LIST(const xr_command *) pass_group;
 
 static void put_values(xr_json_writer *json, const xrast_history_step *told)
 {
@@ -124,7 +122,7 @@ static void put_places(xr_json_writer *json, const xr_command *draw)
 
 static void put_pass(xr_json_writer *json, const xr_frame *frame, const pass_group *group)
 {
-    const xr_command *first = group->first;
+    const xr_command *first = group->items[0];
     const xrast_scene_draw names = xr_command_describe(first);
     xr_json_begin_object(json, NULL);
     xr_json_put_string(json, "role", xrast_draw_role_name(names.role));
@@ -135,8 +133,8 @@ static void put_pass(xr_json_writer *json, const xr_frame *frame, const pass_gro
     xr_json_put_integer(json, "index", (int64_t)names.pass);
     xr_json_put_string(json, "name", names.pass_name);
     xr_json_begin_array(json, "draws");
-    for (size_t i = 0; i < group->draws.count; i++) {
-        const xr_command *draw = group->draws.items[i];
+    for (size_t i = 0; i < group->count; i++) {
+        const xr_command *draw = group->items[i];
         xr_json_begin_object(json, NULL);
         xr_json_put_integer(json, "number", draw->number);
         xr_json_put_integer(json, "object", (int64_t)draw->draw.item->part->object->given->index);
@@ -162,19 +160,17 @@ static void put_passes(xr_json_writer *json, const xr_frame *frame)
     XR_LIST(pass_group *) groups = {0};
     xr_map by_key = {0};
     for (size_t i = 0; i < frame->draws.count; i++) {
-        const xr_command *draw = &frame->commands.items[frame->draws.items[i]];
+        const xr_command *draw = xr_frame_draw(frame, i + 1);
         if (!has_own_state(draw)) {
             continue;
         }
         const xr_shading *shading = draw->draw.shading;
         const void *const key[] = {shading->pass, shading->material, draw->view->render_pass};
-        pass_group *group = xr_map_get(&by_key, key, sizeof key);
-        if (!group) {
-            group = xr_copy(task, &(pass_group){.first = draw}, sizeof *group);
-            xr_map_put(task, &by_key, xr_copy(task, key, sizeof key), sizeof key, group);
+        pass_group *group = xr_map_slot(task, &by_key, key, sizeof key, sizeof *group);
+        if (group->count == 0) {
             XR_PUSH(task, groups, group);
         }
-        XR_PUSH(task, group->draws, draw);
+        XR_PUSH(task, *group, draw);
     }
     xr_json_begin_array(json, "passes");
     for (size_t i = 0; i < groups.count; i++) {
@@ -183,11 +179,11 @@ static void put_passes(xr_json_writer *json, const xr_frame *frame)
     xr_json_end_array(json);
 }
 
-void xr_put_outline(xr_json_writer *json, const char *key, const xr_frame *frame)
+void xr_put_outline(xr_json_writer *json, const xr_frame *frame)
 {
     const xrast_scene *scene = frame->scene;
     const xr_pose pose = xr_pose_nodes(json->task, scene, frame->time);
-    xr_json_begin_object(json, key);
+    xr_json_begin_object(json, NULL);
     xr_json_put_boolean(json, "isUrp", scene->pipeline == XR_PIPELINE_URP);
     xr_json_put_string(json, "description", scene->description);
     xr_json_begin_array(json, "cameras");

@@ -1,10 +1,10 @@
-/* Paints the three buffers, in the colours of the report. */
-#include "web/pictures.h"
-
+/* Paints colour, depth and stencil straight from the buffers, in the colours of the report. This is quick
+ * enough to follow a drag, which the report's record of every fragment is not. */
 #include <math.h>
 #include <string.h>
 
 #include "tools/view/palette.h"
+#include "web/engine.h"
 
 enum { SPAN_STEPS = 64, SCALE_SAMPLES = 1000 };
 
@@ -31,6 +31,7 @@ static xr_image new_picture(xr_task *task, int32_t width, int32_t height)
                       xr_alloc_large(task, (size_t)width * (size_t)height * sizeof(rgba))};
 }
 
+/* A whole pixel at a time, whatever the byte order. */
 static xr_image paint_color(xr_task *task, const xrast_target *target)
 {
     const xr_image picture = new_picture(task, xrast_target_width(target), xrast_target_height(target));

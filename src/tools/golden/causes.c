@@ -1,8 +1,8 @@
-/* Finds why a picture changed. It pairs the entries of two records, lists what differs within each pair and
- * what has no partner, and weighs each difference by the changed pixels that it could account for. */
+/* Finds why a picture changed. It lists what differs within each pair of entries and what has no partner, and
+ * ranks the differences by the changed pixels that it could account for. */
 #include "tools/golden/causes.h"
 
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -20,11 +20,9 @@ typedef struct difference {
     size_t order, others; /* `others` counts the further draws with the same change. */
 } difference;
 
-typedef struct inquiry {
+typedef struct search {
     xr_task *task;
-    const xr_evidence *evidence;
-    xr_pairs pairs;
-    xr_weights *weights;
+    xr_evidence *evidence;
     xr_map compared; /* The changes between two lists of facts, by their addresses, since draws share them. */
     bool has_cameras; /* more than one */
     bool camera_moved;
@@ -33,11 +31,11 @@ typedef struct inquiry {
     xr_map by_change;
     xr_map reasons; /* Why objects are not drawn, for the first `cameras_asked` cameras. */
     size_t cameras_asked;
-} inquiry;
+} search;
 
 /* Differences. */
 
-static const char *subject_of(const inquiry *state, entry *each)
+static const char *subject_of(const search *state, entry *each)
 {
     switch (each->kind) {
     case XR_ENTRY_SCENE: return "the scene";
@@ -50,7 +48,7 @@ static const char *subject_of(const inquiry *state, entry *each)
 }
 
 /* Where passes have come, gone or moved, their numbers alone would mislead. */
-static const char *named_pass(const inquiry *state, entry *draw)
+static const char *named_pass(const search *state, entry *draw)
 {
     const char *name = xr_fact_value(&draw->own, "pass name");
     xr_record_entry named = *draw;
@@ -60,7 +58,7 @@ static const char *named_pass(const inquiry *state, entry *draw)
 
 /* One edit to a material or an object changes many draws alike. The one that bears most speaks for them all.
  */
-static void add_difference(inquiry *state, entry *each, difference found, const char *key)
+static void add_difference(search *state, entry *each, difference found, const char *key)
 {
     xr_task *task = state->task;
     found.subject = found.subject ? found.subject : subject_of(state, each);
@@ -70,12 +68,11 @@ static void add_difference(inquiry *state, entry *each, difference found, const 
         found.cause.object =
             end && end > quoted ? xr_string_slice(task, quoted + 1, (size_t)(end - quoted - 1)) : quoted;
     }
-    difference *same = xr_map_get_name(&state->by_change, key);
-    if (!same) {
+    difference *same = xr_map_slot_name(task, &state->by_change, key, sizeof *same);
+    if (!same->change) {
         found.order = state->differences.count;
-        same = xr_copy(task, &found, sizeof found);
+        *same = found;
         XR_PUSH(task, state->differences, same);
-        xr_map_put_name(task, &state->by_change, key, same);
         return;
     }
     found.order = same->order;
@@ -95,18 +92,19 @@ static const char *describe_change(xr_task *task, const char *name, const char *
 {
     was = without_hash(task, was);
     is = without_hash(task, is);
-    return strcmp(was, is) == 0 ? xr_format(task, "%s, %s, has changed", name, is)
-                                : xr_format(task,
-                                            strcmp(name, XR_KEYWORDS_FACT) == 0 ? "%s were %s and are %s"
-                                                                                : "%s was %s and is %s",
-                                            name, was, is);
+    if (strcmp(was, is) == 0) {
+        return xr_format(task, "%s, %s, has changed", name, is);
+    }
+    return xr_format(task,
+                     strcmp(name, XR_KEYWORDS_FACT) == 0 ? "%s were %s and are %s" : "%s was %s and is %s",
+                     name, was, is);
 }
 
 /* A stencil setting has one name while both faces agree, and two when they do not. */
 static const char *former_value(xr_task *task, const xr_facts *was, const xr_fact *fact)
 {
     const char *value = xr_fact_value(was, fact->name);
-    if (value || strncmp(fact->name, "Stencil ", strlen("Stencil ")) != 0) {
+    if (value || !xr_starts_with(fact->name, "Stencil ")) {
         return value ? value : fact->usual;
     }
     const char *front = xr_fact_value(was, xr_format(task, "%sFront", fact->name));
@@ -115,8 +113,11 @@ static const char *former_value(xr_task *task, const xr_facts *was, const xr_fac
         return xr_format(task, "%s in front and %s behind", front, back);
     }
     const char *face = strstr(fact->name, "Front") ? strstr(fact->name, "Front") : strstr(fact->name, "Back");
-    value = face ? xr_fact_value(was, xr_string_slice(task, fact->name, (size_t)(face - fact->name))) : NULL;
-    return value ? value : !face ? fact->usual : strstr(fact->name, "Comp") ? "Always" : "Keep";
+    if (!face) {
+        return fact->usual;
+    }
+    value = xr_fact_value(was, xr_string_slice(task, fact->name, (size_t)(face - fact->name)));
+    return value ? value : strstr(fact->name, "Comp") ? "Always" : "Keep";
 }
 
 static void add_name(xr_task *task, xr_text *names, size_t *count, const char *name)
@@ -162,7 +163,7 @@ static bool is_same_in_shadings(entry *was, entry *is, const char *name, const c
 /* A program of one name is blamed on its author only if its text has changed too. Otherwise other keywords
  * have been turned on, which is a fact of its own, or else xrast's includes or its compiler are not what they
  * were. */
-static void add_program_change(inquiry *state, entry *was, entry *is, difference found)
+static void add_program_change(search *state, entry *was, entry *is, difference found)
 {
     const char *pieces = edited_pieces(state->task, &was->source, &is->source, &found);
     if (pieces) {
@@ -173,18 +174,18 @@ static void add_program_change(inquiry *state, entry *was, entry *is, difference
         found.change = "its source is the same, but xrast compiles it differently, as another release may";
         found.cause.what = "xrast";
         found.origin = NULL;
-        found.weight = found.weight / (found.weight + 1);
+        found.weight = found.weight / (found.weight + 1); /* Below 1, so that any edit comes first. */
         add_difference(state, is, found, found.change);
     }
 }
 
 /* A parent that only has a new name is the same one. Keywords that leave the program as it was do nothing,
  * and the keywords and values that the engine sets follow from the scene's settings. */
-static bool is_harmless(const inquiry *state, entry *was, entry *is, const xr_fact *fact, const char *before)
+static bool is_harmless(const search *state, entry *was, entry *is, const xr_fact *fact, const char *before)
 {
     if (strcmp(fact->name, XR_PARENT_FACT) == 0) {
-        return is->parent && state->pairs.partners[is->parent] &&
-               strcmp(state->pairs.partners[is->parent]->label, before) == 0;
+        return is->parent && state->evidence->partners[is->parent] &&
+               strcmp(state->evidence->partners[is->parent]->label, before) == 0;
     }
     if (state->settings_changed && is->command && !fact->origin) {
         return true;
@@ -201,7 +202,7 @@ typedef struct changed_fact {
 typedef XR_LIST(changed_fact) changed_facts;
 
 /* A uniform that only one of the two reads follows from a change of program, and is not listed. */
-static const changed_facts *changes_between(inquiry *state, const xr_facts *was, const xr_facts *is)
+static const changed_facts *changes_between(search *state, const xr_facts *was, const xr_facts *is)
 {
     xr_task *task = state->task;
     const void *key[] = {was->items, is->items};
@@ -217,12 +218,12 @@ static const changed_facts *changes_between(inquiry *state, const xr_facts *was,
             XR_PUSH(task, *changes, (changed_fact){fact, before});
         }
     }
-    xr_map_put(task, &state->compared, xr_copy(task, key, sizeof key), sizeof key, changes);
+    xr_map_put_copy(task, &state->compared, key, sizeof key, changes);
     return changes;
 }
 
 /* Returns whether what has changed may put the draw elsewhere in the order. */
-static bool compare_facts(inquiry *state, entry *was, entry *is, bool own)
+static bool compare_facts(search *state, entry *was, entry *is, bool own)
 {
     xr_task *task = state->task;
     const changed_facts *changes = own ? changes_between(state, &was->own, &is->own)
@@ -238,7 +239,7 @@ static bool compare_facts(inquiry *state, entry *was, entry *is, bool own)
                                   .subject = own && is->command ? xr_entry_object(task, is) : NULL,
                                   .change = describe_change(task, fact->name, before, fact->value),
                                   .origin = fact->origin,
-                                  .weight = xr_weigh_change(state->weights, was, is, fact->reach)};
+                                  .weight = xr_weigh_change(state->evidence, was, is, fact->reach)};
         const bool is_program = strcmp(fact->name, XR_PROGRAM_FACT) == 0;
         if (is_program && strcmp(without_hash(task, before), without_hash(task, fact->value)) == 0) {
             add_program_change(state, was, is, found);
@@ -267,134 +268,121 @@ static const char *key_in_camera(xr_task *task, const char *camera, const char *
 static xr_map objects_in(xr_task *task, const xr_record *record)
 {
     xr_map objects = {0};
-    for (xr_record_entry *each = record->items; each < record->items + record->count; each++) {
+    for (entry *each = record->items; each < record->items + record->count; each++) {
         if (each->kind == XR_ENTRY_DRAW) {
-            xr_map_put_name(task, &objects, xr_entry_object(task, each), each);
-            xr_map_put_name(task, &objects, key_in_camera(task, each->camera, xr_entry_object(task, each)),
-                            each);
+            xr_map_add_name(task, &objects, xr_entry_object(task, each));
+            xr_map_add_name(task, &objects, key_in_camera(task, each->camera, xr_entry_object(task, each)));
         }
     }
     return objects;
 }
 
-static const char *placed_reason(xr_task *task, const char *reason, xr_place place)
+/* A NULL reason means that nothing keeps the object from being drawn. */
+static void add_reason(search *state, const xr_camera *camera, const xr_object *object, xrast_draw_role role,
+                       const char *reason, xr_place place)
 {
-    return xr_format(task, "it is no longer drawn, since %s%s", reason,
-                     place.source ? xr_format(task, " (%s)", xr_place_label(task, place)) : "");
+    xr_task *task = state->task;
+    const char *where = reason && place.source ? xr_format(task, " (%s)", xr_place_label(task, place)) : "";
+    xr_map_put_name(
+        task, &state->reasons,
+        key_in_camera(task, xr_record_camera_label(task, camera), xr_record_object_label(task, object, role)),
+        reason ? xr_format(task, "it is no longer drawn, since %s%s", reason, where) : NULL);
 }
 
-/* NULL if nothing keeps it from being drawn. */
-static const char *why_left_out(xr_task *task, const xr_render_pass *render_pass, const xr_draw_item *item)
+static const char *why_left_out(xr_task *task, const char *tag, const xr_draw_item *item, xr_place *place)
 {
-    const xr_place shader = item->part->material->shader->stock ? item->part->material->place
-                                                                : item->part->material->shader->place;
+    const xr_material *material = item->part->material;
+    const xr_object *object = item->part->object;
+    *place = material->shader->stock ? material->place : material->shader->place;
     switch (item->passes->absence) {
-    case XR_ABSENCE_NO_TAG:
-        return placed_reason(task, xr_format(task, "its shader has no %s tag", render_pass->tag), shader);
+    case XR_ABSENCE_NO_TAG: return xr_format(task, "its shader has no %s tag", tag);
     case XR_ABSENCE_TAG_UNMATCHED:
-        return placed_reason(
-            task, xr_format(task, "the replacement has no SubShader for its %s tag", render_pass->tag),
-            shader);
-    case XR_ABSENCE_TRANSPARENT:
-        return placed_reason(task, "its queue is transparent", item->passes->queue_place);
-    case XR_ABSENCE_NO_DEPTH_PASS: return placed_reason(task, "its shader has no pass for depth", shader);
+        return xr_format(task, "the replacement has no SubShader for its %s tag", tag);
+    case XR_ABSENCE_NO_DEPTH_PASS: return "its shader has no pass for depth";
+    case XR_ABSENCE_TRANSPARENT: *place = item->passes->queue_place; return "its queue is transparent";
     default:
-        return item->part->object->given && item->part->object->given->is_culled
-                   ? placed_reason(task, "it is out of view", item->part->object->place)
-                   : NULL;
+        *place = object->place;
+        return object->given && object->given->is_culled ? "it is out of view" : NULL;
     }
 }
 
-static void add_reasons(xr_task *task, xr_map *reasons, const xrast_scene *scene, const xr_camera *camera)
+static void add_reasons(search *state, const xrast_scene *scene, const xr_camera *camera)
 {
-    const char *label = xr_record_camera_label(task, camera);
     for (size_t i = 0; i < scene->objects.count; i++) {
         const xr_object *object = &scene->objects.items[i];
         if (object->geometry && !(object->given->layer & camera->given->layers)) {
-            xr_map_put_name(
-                task, reasons,
-                key_in_camera(task, label, xr_record_object_label(task, object, XRAST_ROLE_OBJECT)),
-                (void *)placed_reason(task, "its layer is not among the camera's", object->place));
+            add_reason(state, camera, object, XRAST_ROLE_OBJECT, "its layer is not among the camera's",
+                       object->place);
         }
         if (object->geometry && object->given->casting == XR_CASTING_OFF) {
-            xr_map_put_name(
-                task, reasons,
-                key_in_camera(task, label, xr_record_object_label(task, object, XRAST_ROLE_SHADOW)),
-                (void *)placed_reason(task, "it is set to cast no shadow", object->place));
+            add_reason(state, camera, object, XRAST_ROLE_SHADOW, "it is set to cast no shadow",
+                       object->place);
         }
     }
     for (size_t i = 0; i < camera->render_passes.count; i++) {
         const xr_render_pass *render_pass = camera->render_passes.items[i];
         for (size_t j = 0; j < render_pass->items.count; j++) {
             const xr_draw_item *item = &render_pass->items.items[j];
-            xr_map_put_name(
-                task, reasons,
-                key_in_camera(task, label,
-                              xr_record_object_label(task, item->part->object, render_pass->role)),
-                (void *)why_left_out(task, render_pass, item));
+            xr_place place;
+            const char *reason = why_left_out(state->task, render_pass->tag, item, &place);
+            add_reason(state, camera, item->part->object, render_pass->role, reason, place);
         }
     }
 }
 
 /* The scene may still have the object, and know why that camera passes over it. */
-static const char *why_gone(inquiry *state, const char *key)
+static const char *why_gone(search *state, const char *key)
 {
     const xrast_scene *scene = state->evidence->frame->scene;
     for (; state->cameras_asked < scene->cameras.count; state->cameras_asked++) {
-        add_reasons(state->task, &state->reasons, scene, &scene->cameras.items[state->cameras_asked]);
+        add_reasons(state, scene, &scene->cameras.items[state->cameras_asked]);
     }
     const char *reason = xr_map_get_name(&state->reasons, key);
     return reason ? reason : "it is gone";
 }
 
-/* If the object has other draws in the other frame, only this pass has come or gone. */
-static void add_unpaired_draw(inquiry *state, entry *draw, const xr_map *others_objects)
+/* `others` has the objects of the other record. If a draw's object is among them, only this pass has come or
+ * gone. */
+static void add_unpaired(search *state, entry *each, bool is_new, const xr_map *others)
 {
     xr_task *task = state->task;
-    const bool is_new = draw->command != NULL;
-    const char *object = xr_entry_object(task, draw), *key = key_in_camera(task, draw->camera, object);
-    const bool whole = !xr_map_get_name(others_objects, object);
-    difference found = {
-        {.what = "draw", .was = is_new ? "absent" : "drawn", .is = is_new ? "drawn" : "absent"},
-        .subject = whole ? object : named_pass(state, draw),
-        .change = is_new                                 ? "it is new"
-                  : xr_map_get_name(others_objects, key) ? "it is gone"
-                                                         : why_gone(state, key)};
-    found.weight = xr_weigh_unpaired(state->weights, draw);
-    if (is_new) {
-        const xr_place place =
-            whole ? draw->command->draw.item->part->object->place : draw->command->draw.shading->pass->place;
-        found.origin = place.source ? xr_place_label(task, place) : NULL;
+    difference found = {{.was = is_new ? "absent" : "drawn", .is = is_new ? "drawn" : "absent"},
+                        .change = is_new ? "it is new" : "it is gone"};
+    if (each->kind == XR_ENTRY_CAMERA) {
+        found.cause.what = "camera";
+        found.weight = 2.0 * (double)state->evidence->changed_count;
+        add_difference(state, each, found, xr_format(task, "camera %s %s", each->label, found.change));
     }
-    add_difference(state, draw, found, xr_format(task, "%s %s", found.subject, found.change));
-}
-
-static void add_unpaired(inquiry *state, entry *each, bool is_new, const xr_map *others_objects)
-{
     /* Settings bring the draws into the engine's own textures with them. */
-    const bool follows = state->settings_changed && xr_draws_into_texture(each);
-    if (each->kind == XR_ENTRY_DRAW && !follows) {
-        add_unpaired_draw(state, each, others_objects);
-    } else if (each->kind == XR_ENTRY_CAMERA) {
-        const difference found = {
-            {.what = "camera", .was = is_new ? "absent" : "drawn", .is = is_new ? "drawn" : "absent"},
-            .change = is_new ? "it is new" : "it is gone",
-            .weight = 2.0 * (double)state->evidence->changed_count};
-        add_difference(state, each, found, xr_format(state->task, "camera %s %s", each->label, found.change));
+    if (each->kind != XR_ENTRY_DRAW || (state->settings_changed && xr_draws_into_texture(each))) {
+        return;
     }
+    const char *object = xr_entry_object(task, each), *key = key_in_camera(task, each->camera, object);
+    const bool whole = !xr_map_get_name(others, object);
+    found.cause.what = "draw";
+    found.subject = whole ? object : named_pass(state, each);
+    found.weight = xr_weigh_unpaired(state->evidence, each);
+    if (is_new) {
+        const xr_draw_command *draw = &each->command->draw;
+        const xr_place place = whole ? draw->item->part->object->place : draw->shading->pass->place;
+        found.origin = place.source ? xr_place_label(task, place) : NULL;
+    } else if (!xr_map_get_name(others, key)) {
+        found.change = why_gone(state, key);
+    }
+    add_difference(state, each, found, xr_format(task, "%s %s", found.subject, found.change));
 }
 
-static void add_all_unpaired(inquiry *state)
+static void add_all_unpaired(search *state)
 {
     const xr_record *was = &state->evidence->was, *is = &state->evidence->is;
     const xr_map old_objects = objects_in(state->task, was), new_objects = objects_in(state->task, is);
     for (size_t i = 0; i < is->count; i++) {
-        if (!state->pairs.partners[i]) {
+        if (!state->evidence->partners[i]) {
             add_unpaired(state, &is->items[i], true, &old_objects);
         }
     }
     for (size_t i = 0; i < was->count; i++) {
-        if (!state->pairs.taken[i]) {
+        if (!state->evidence->taken[i]) {
             add_unpaired(state, &was->items[i], false, &new_objects);
         }
     }
@@ -402,10 +390,8 @@ static void add_all_unpaired(inquiry *state)
 
 /* The order. */
 
-static void add_swap(inquiry *state, entry *first, entry *second)
+static void add_swap(search *state, entry *first, entry *second)
 {
-    const double a = xr_weigh_order(state->weights, first->command),
-                 b = xr_weigh_order(state->weights, second->command);
     const char *other = named_pass(state, second);
     const difference found = {
         {.what = "order",
@@ -413,26 +399,27 @@ static void add_swap(inquiry *state, entry *first, entry *second)
          .is = xr_format(state->task, "before %s", other)},
         .subject = named_pass(state, first),
         .change = xr_format(state->task, "it was drawn after %s and is drawn before it", other),
-        .weight = a < b ? a : b};
+        .weight = fmin(xr_weigh_order(state->evidence, first->command),
+                       xr_weigh_order(state->evidence, second->command))};
     add_difference(state, first, found, xr_format(state->task, "%s %s", first->label, found.change));
 }
 
 /* A draw's place in the order is a cause only if nothing that decides it has changed: not its queue, not
  * where it is, and not the camera. So draws that others merely moved past are never listed. */
-static void compare_pairs(inquiry *state)
+static void compare_pairs(search *state)
 {
     const xr_record *record = &state->evidence->is;
     bool *have_moved = XR_NEW_ARRAY(state->task, bool, record->count);
     size_t previous = 0; /* The last such draw that reaches a changed pixel. The entry at 0 is the scene. */
     for (size_t i = 0; i < record->count; i++) {
-        entry *was = state->pairs.partners[i], *is = &record->items[i];
+        entry *was = state->evidence->partners[i], *is = &record->items[i];
         const bool moved = have_moved[i] =
             (was && compare_facts(state, was, is, true)) || (is->parent && have_moved[is->parent]);
         const bool requeued = was && compare_facts(state, was, is, false);
         state->camera_moved |= moved && is->kind == XR_ENTRY_CAMERA;
         if (was && is->command && !moved && !requeued && !state->camera_moved &&
-            xr_weigh_order(state->weights, is->command) >= 1) {
-            if (previous && state->pairs.partners[previous] > was) {
+            xr_weigh_order(state->evidence, is->command) >= 1) {
+            if (previous && state->evidence->partners[previous] > was) {
                 add_swap(state, &record->items[previous], is);
             }
             previous = i;
@@ -445,8 +432,7 @@ static void compare_pairs(inquiry *state)
 static int by_weight(const void *first, const void *second)
 {
     const difference *a = *(const difference *const *)first, *b = *(const difference *const *)second;
-    return a->weight != b->weight ? (a->weight < b->weight ? 1 : -1)
-                                  : (a->order > b->order) - (a->order < b->order);
+    return a->weight != b->weight ? XR_ORDER(b->weight, a->weight) : XR_ORDER(a->order, b->order);
 }
 
 static xrast_test_cause word_cause(xr_task *task, const difference *found)
@@ -458,8 +444,7 @@ static xrast_test_cause word_cause(xr_task *task, const difference *found)
         xr_text_format(task, &message, " (%s)", found->origin);
     }
     if (found->others > 0) {
-        xr_text_format(task, &message, ", as in %zu more draw%s", found->others,
-                       found->others == 1 ? "" : "s");
+        xr_text_format(task, &message, ", as in %zu more draw%s", found->others, xr_plural(found->others));
     }
     cause.message = message.items;
     cause.origin = found->origin;
@@ -468,27 +453,19 @@ static xrast_test_cause word_cause(xr_task *task, const difference *found)
 
 /* A difference that bears on the changed pixels only faintly is left out if another accounts for them. If
  * none seems to bear at all, any may be to blame, since shaders can draw anywhere. */
-static xr_causes rank(const inquiry *state)
+xr_causes xr_find_causes(xr_evidence *evidence)
 {
+    search state = {evidence->task, evidence, .has_cameras = evidence->frame->scene->info.camera_count > 1};
+    xr_evidence_prepare(evidence);
+    compare_pairs(&state);
+    add_all_unpaired(&state);
     xr_causes causes = {0};
-    difference **found = state->differences.items;
-    if (state->differences.count > 0) {
-        qsort(found, state->differences.count, sizeof *found, by_weight);
-    }
-    for (size_t i = 0; i < state->differences.count; i++) {
-        if (found[i]->weight >= 1 || (found[0]->weight < 1 && state->evidence->changed)) {
-            XR_PUSH(state->task, causes, word_cause(state->task, found[i]));
+    difference **found = state.differences.items;
+    XR_SORT(state.differences, by_weight);
+    for (size_t i = 0; i < state.differences.count; i++) {
+        if (found[i]->weight >= 1 || (found[0]->weight < 1 && evidence->changed)) {
+            XR_PUSH(state.task, causes, word_cause(state.task, found[i]));
         }
     }
     return causes;
-}
-
-xr_causes xr_find_causes(xr_task *task, const xr_evidence *evidence)
-{
-    inquiry state = {task, evidence, xr_pair_entries(task, &evidence->was, &evidence->is),
-                     .has_cameras = evidence->frame->scene->info.camera_count > 1};
-    state.weights = xr_weights_create(task, evidence, &state.pairs);
-    compare_pairs(&state);
-    add_all_unpaired(&state);
-    return rank(&state);
 }

@@ -1,15 +1,17 @@
 /* Hashes of programs, their source text, meshes and textures. They go a word at a time, so byte order makes
- * no difference. */
-#include "tools/golden/digest.h"
-
+ * no difference. Goldens keep them: a change here would make every record differ. */
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/bytes.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "core/mesh.h"
 #include "core/program/stage.h"
+#include "tools/golden/record.h"
+#include "tools/replay/words.h"
+#include "unity/shaderlab/code.h"
 #include "unity/shaderlab/library.h"
 
 static uint64_t mix(uint64_t hash, uint32_t word)
@@ -113,40 +115,28 @@ bool xr_uniform_may_move_pixels(const xrast_program *program, size_t uniform)
     return program->tests_after_shading;
 }
 
-/* Source text. It is cut at the top level without being preprocessed, which is enough to tell where an edit
- * was. */
+/* Source text. It is split into pieces at the top level, each a function, a macro or a variable. It is not
+ * preprocessed, which is enough to tell where an edit was. */
 
 /* Beyond this many in a program, the pieces count as the rest of their files, so that the record stays small.
  */
 enum { MOST_PIECES_NAMED = 64 };
 
 typedef struct piece {
-    const char *name;
-    xr_place place;
+    const char *name, *origin;
     uint64_t hash;
 } piece;
 
-typedef struct cutter {
+typedef struct scanner {
     xr_task *task;
     const xr_source *source;
     const char *at, *end;
     XR_LIST(piece *) pieces;
     xr_map by_name;
-} cutter;
-
-static bool is_in_word(char character)
-{
-    return character == '_' || (character >= '0' && character <= '9') ||
-           ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');
-}
-
-static bool is_line_end(char character)
-{
-    return character == '\n' || character == '\r';
-}
+} scanner;
 
 /* Returns false at the end of the text, or of a directive's line. */
-static bool skip_blanks(cutter *text, bool in_directive)
+static bool skip_blanks(scanner *text, bool in_directive)
 {
     while (text->at < text->end) {
         const char *at = text->at;
@@ -155,12 +145,12 @@ static bool skip_blanks(cutter *text, bool in_directive)
         } else if (at[0] == '/' && at[1] == '*') {
             const char *close = strstr(at + 2, "*/");
             text->at = close ? close + 2 : text->end;
-        } else if (at[0] == '\\' && is_line_end(at[1])) {
+        } else if (at[0] == '\\' && xr_is_line_end(at[1])) {
             text->at += at[1] == '\r' && at[2] == '\n' ? 3 : 2;
-        } else if (xr_blank_length(at) > 0 || (is_line_end(*at) && !in_directive)) {
-            text->at += is_line_end(*at) ? 1 : xr_blank_length(at);
+        } else if (xr_blank_length(at) > 0 || (xr_is_line_end(*at) && !in_directive)) {
+            text->at += xr_is_line_end(*at) ? 1 : xr_blank_length(at);
         } else {
-            return !is_line_end(*at);
+            return !xr_is_line_end(*at);
         }
     }
     return false;
@@ -172,43 +162,44 @@ typedef struct token {
     size_t length;
 } token;
 
-static token take_token(cutter *text, uint64_t *hash)
+static token take_token(scanner *text, uint64_t *hash)
 {
     const char *start = text->at;
     do {
         *hash = mix(*hash, (uint8_t)*text->at++);
-    } while (is_in_word(*start) && text->at < text->end && is_in_word(*text->at));
+    } while (xr_is_letter_or_digit(*start) && text->at < text->end && xr_is_letter_or_digit(*text->at));
     return (token){start, (size_t)(text->at - start)};
 }
 
 /* Overloads share a name, and so a piece. Text that has no name goes to the piece of its file. */
-static void add_piece(cutter *text, token name, const char *ending, uint64_t hash)
+static void add_piece(scanner *text, token name, const char *ending, uint64_t hash)
 {
     const bool is_named = name.length > 0 && text->pieces.count < MOST_PIECES_NAMED;
     const char *label =
         is_named ? xr_format(text->task, "%.*s%s", (int)xr_smaller_size(name.length, 80), name.start, ending)
                  : xr_path_name(text->source->path);
-    piece *same = xr_map_get_name(&text->by_name, label);
-    if (!same) {
-        same = XR_NEW(text->task, piece);
-        *same = (piece){label, .place = {is_named ? text->source : NULL,
-                                         is_named ? (uint32_t)(name.start - text->source->text) : 0}};
+    piece *same = xr_map_slot_name(text->task, &text->by_name, label, sizeof *same);
+    if (!same->name) {
+        same->name = xr_printable(text->task, label);
+        same->origin =
+            is_named ? xr_place_label(text->task,
+                                      (xr_place){text->source, (uint32_t)(name.start - text->source->text)})
+                     : NULL;
         XR_PUSH(text->task, text->pieces, same);
-        xr_map_put_name(text->task, &text->by_name, label, same);
     }
     same->hash = mix(same->hash, (uint32_t)hash);
 }
 
-static void cut_directive(cutter *text)
+/* Only a #define has a name: its third token. */
+static void scan_directive(scanner *text)
 {
     uint64_t hash = 0;
     token name = {0}, previous = {0};
     for (size_t count = 0; skip_blanks(text, true); count++) {
         const token next = take_token(text, &hash);
-        name = count == 2 && previous.length == strlen("define") &&
-                       memcmp(previous.start, "define", previous.length) == 0
-                   ? next
-                   : name;
+        if (count == 2 && previous.length == strlen("define") && xr_starts_with(previous.start, "define")) {
+            name = next;
+        }
         previous = next;
     }
     add_piece(text, name, "", hash);
@@ -216,7 +207,7 @@ static void cut_directive(cutter *text)
 
 /* A function is named by the last word before a parenthesis, since macros without a semicolon may come first.
  */
-static void cut_declaration(cutter *text)
+static void scan_declaration(scanner *text)
 {
     uint64_t hash = 0;
     token previous = {0}, called = {0}, assigned = {0};
@@ -225,7 +216,7 @@ static void cut_declaration(cutter *text)
         const char first = *next.start;
         called = depth == 0 && first == '(' ? previous : called;
         assigned = depth == 0 && first == '=' && !assigned.length ? previous : assigned;
-        previous = depth == 0 && is_in_word(first) ? next : previous;
+        previous = depth == 0 && xr_is_letter_or_digit(first) ? next : previous;
         depth += first == '(' || first == '{' || first == '[';
         depth -= depth > 0 && (first == ')' || first == '}' || first == ']');
         if (depth == 0 && first == '}' && !assigned.length) {
@@ -239,42 +230,42 @@ static void cut_declaration(cutter *text)
     add_piece(text, assigned, "", hash);
 }
 
-static void cut_span(cutter *text, xr_hlsl_span span)
+static void scan_span(scanner *text, xr_hlsl_span span)
 {
     text->source = span.source;
     text->at = span.source->text + span.begin;
     text->end = span.source->text + span.end;
     while (skip_blanks(text, false)) {
-        (*text->at == '#' ? cut_directive : cut_declaration)(text);
+        (*text->at == '#' ? scan_directive : scan_declaration)(text);
     }
 }
 
 xr_facts xr_source_digests(xr_task *task, const xr_pass *pass, const xrast_program *program)
 {
     const xr_spans *spans = &xr_pass_program_origin(pass, program)->spans;
-    cutter text = {.task = task};
+    scanner text = {.task = task};
     xr_facts facts = {0};
-    if (pass->shader->stock ||
-        strncmp(pass->shader->source->path, XR_BUILT_IN_FOLDER, strlen(XR_BUILT_IN_FOLDER)) == 0) {
+    if (pass->shader->stock || xr_starts_with(pass->shader->source->path, XR_BUILT_IN_FOLDER)) {
         return facts;
     }
     if (pass->kind == XR_PASS_FIXED_FUNCTION) {
-        cut_span(&text, (xr_hlsl_span){pass->shader->source, .end = (uint32_t)pass->shader->source->size});
+        scan_span(&text, (xr_hlsl_span){pass->shader->source, .end = (uint32_t)pass->shader->source->size});
     }
     for (size_t i = 0; i < spans->count; i++) {
-        cut_span(&text, spans->items[i]);
+        scan_span(&text, spans->items[i]);
     }
     for (size_t i = 0; i < text.pieces.count; i++) {
         const piece *each = text.pieces.items[i];
-        xr_add_fact((xr_fact_writer){task, &facts, XR_REACH_NOTHING}, xr_printable(task, each->name),
-                    xr_format(task, "%08" PRIx32, (uint32_t)each->hash), NULL, each->place);
+        XR_PUSH(task, facts,
+                (xr_fact){each->name, xr_format(task, "%08" PRIx32, (uint32_t)each->hash),
+                          .origin = each->origin});
     }
     return facts;
 }
 
 /* Meshes and textures. */
 
-/* Corner by corner, so that it does not matter how the mesh is cut into chunks. */
+/* Corner by corner, so that it does not matter how the mesh is split into chunks. */
 static uint64_t mix_chunk(uint64_t hash, const xr_chunk *chunk)
 {
     const uint32_t *inputs[XR_INPUT_VERTEX_INDEX];

@@ -2,7 +2,6 @@
 #include "tools/golden/expect.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/map.h"
@@ -29,12 +28,6 @@ static void note_failure(const judge *state, const xr_expectation *expectation, 
 
 /* Pixels. */
 
-static const char *color_text(xr_task *task, const uint8_t *color, uint32_t channels)
-{
-    return channels == 3 ? xr_format(task, "(%d, %d, %d)", color[0], color[1], color[2])
-                         : xr_format(task, "(%d, %d, %d, %d)", color[0], color[1], color[2], color[3]);
-}
-
 static void note_wrong_value(const judge *state, const xr_expectation *expectation, xr_plane plane,
                              const char *actual, const char *expected)
 {
@@ -56,8 +49,8 @@ static void judge_color(const judge *state, const xr_expectation *expectation, c
         off |= (uint32_t)abs(actual[i] - expectation->pixel.color[i]) > expectation->tolerance;
     }
     if (off) {
-        note_wrong_value(state, expectation, XR_PLANE_COLOR, color_text(state->task, actual, channels),
-                         color_text(state->task, expectation->pixel.color, channels));
+        note_wrong_value(state, expectation, XR_PLANE_COLOR, xr_color_text(state->task, actual, channels),
+                         xr_color_text(state->task, expectation->pixel.color, channels));
     }
 }
 
@@ -67,7 +60,7 @@ static int32_t half_order(uint16_t half)
     return half & 0x8000 ? -(half & 0x7FFF) : half;
 }
 
-/* The expected number is cut to a half as a shader's output is. */
+/* The expected number becomes a half as a shader's output is. */
 static void judge_halves(const judge *state, const xr_expectation *expectation, const uint16_t *actual)
 {
     const uint32_t channels = expectation->half_channels;
@@ -119,15 +112,6 @@ static void judge_pixel(const judge *state, const xr_expectation *expectation)
 
 /* Counts. */
 
-/* The list of that name, made if it is new. */
-static void *list_named(xr_task *task, xr_map *lists, const char *name, size_t size)
-{
-    if (!xr_map_get_name(lists, name)) {
-        xr_map_put_name(task, lists, name, xr_alloc(task, 1, size));
-    }
-    return xr_map_get_name(lists, name);
-}
-
 static bool is_counted(xrast_draw_role role)
 {
     return role == XRAST_ROLE_OBJECT || role == XRAST_ROLE_REDRAW;
@@ -139,7 +123,7 @@ static xr_map draws_by_object(xr_task *task, const xrast_scene *scene)
     for (size_t number = 1; number <= xrast_scene_draw_count(scene); number++) {
         const xrast_scene_draw draw = xrast_scene_get_draw(scene, number);
         if (is_counted(draw.role)) {
-            draw_list *list = list_named(task, &objects, draw.object, sizeof *list);
+            draw_list *list = xr_map_slot_name(task, &objects, draw.object, sizeof *list);
             XR_PUSH(task, *list, draw);
         }
     }
@@ -168,7 +152,7 @@ static void judge_count(const judge *state, const xr_expectation *expectation, c
     uint64_t written = 0;
     for (size_t i = 0; draws && i < draws->count; i++) {
         const xrast_scene_draw *draw = &draws->items[i];
-        if (is_meant(expectation, frame->commands.items[frame->draws.items[draw->number - 1]].draw.shading) &&
+        if (is_meant(expectation, xr_frame_draw(frame, draw->number)->draw.shading) &&
             (!expectation->camera || expectation->camera->index == draw->camera)) {
             written += draw->stats.fragments_written;
         }
@@ -187,15 +171,15 @@ static xr_map items_by_object(xr_task *task, const xrast_scene *scene)
 {
     xr_map objects = {0};
     for (size_t i = 0; i < scene->parts.count; i++) {
-        list_named(task, &objects, scene->parts.items[i].object->name, sizeof(item_list));
+        xr_map_slot_name(task, &objects, scene->parts.items[i].object->name, sizeof(item_list));
     }
     for (const xr_camera *camera = scene->cameras.items; camera < scene->cameras.items + scene->cameras.count;
          camera++) {
         for (size_t i = 0; i < camera->render_passes.count; i++) {
             const xr_render_pass *render_pass = camera->render_passes.items[i];
             for (size_t item = 0; is_counted(render_pass->role) && item < render_pass->items.count; item++) {
-                item_list *list = list_named(task, &objects,
-                                             render_pass->items.items[item].part->object->name, sizeof *list);
+                item_list *list = xr_map_slot_name(
+                    task, &objects, render_pass->items.items[item].part->object->name, sizeof *list);
                 XR_PUSH(task, *list, &render_pass->items.items[item]);
             }
         }
@@ -224,7 +208,8 @@ static void require_pass(xr_task *task, const xr_expectation *expectation, const
     }
 }
 
-/* Frames. */
+/* Frames. Each time that the expectations name is drawn once, and the caller's own time last, so that the
+ * target is left with that frame. */
 
 typedef struct timed {
     const xr_expectation *expectation;
@@ -234,15 +219,11 @@ typedef struct timed {
 
 static int by_time(const void *first, const void *second)
 {
-    const timed *a = first;
-    const timed *b = second;
+    const timed *a = first, *b = second;
     if (a->last != b->last) {
         return a->last - b->last;
     }
-    if (a->time != b->time) {
-        return a->time < b->time ? -1 : 1;
-    }
-    return (a->expectation > b->expectation) - (a->expectation < b->expectation);
+    return a->time != b->time ? XR_ORDER(a->time, b->time) : XR_ORDER(a->expectation, b->expectation);
 }
 
 static timed *order_by_time(xr_task *task, const xrast_scene *scene, double last_time)
@@ -261,14 +242,6 @@ static timed *order_by_time(xr_task *task, const xrast_scene *scene, double last
     return order;
 }
 
-static void draw(xr_task *task, xrast_scene *scene, xrast_context *context, xrast_target *target,
-                 const xrast_render_desc *render)
-{
-    if (!xrast_scene_render(scene, context, target, render, task->diagnostics)) {
-        xr_abandon(task);
-    }
-}
-
 const char *const *xr_judge_expectations(xr_task *task, xrast_scene *scene, xrast_context *context,
                                          xrast_target *target, xrast_render_desc render)
 {
@@ -279,7 +252,7 @@ const char *const *xr_judge_expectations(xr_task *task, xrast_scene *scene, xras
         xrast_render_desc counted = render;
         counted.time = order[i].time;
         counted.stats = true;
-        draw(task, scene, context, target, &counted);
+        xr_abandon_unless(task, xrast_scene_render(scene, context, target, &counted, task->diagnostics));
         xr_task scratch = xr_task_scratch(task);
         const xr_map draws = draws_by_object(&scratch, scene);
         for (; i < count && order[i].time == counted.time; i++) {
@@ -293,7 +266,7 @@ const char *const *xr_judge_expectations(xr_task *task, xrast_scene *scene, xras
         xr_arena_destroy(scratch.arena);
     }
     if (count == 0 || !order[count - 1].last) {
-        draw(task, scene, context, target, &render);
+        xr_abandon_unless(task, xrast_scene_render(scene, context, target, &render, task->diagnostics));
     }
     return state.failures;
 }

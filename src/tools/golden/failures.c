@@ -1,50 +1,38 @@
 /* The folder of failures. Each failed test leaves its pictures and an account of itself there, until it next
  * runs. The page is made from all that are there, so a run over part of a suite keeps the rest. */
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/path.h"
-#include "tools/golden/page.h"
 #include "tools/golden/run.h"
-
-enum { MAX_FAILURE_SIZE = 16 << 20 };
-
-static const char *const roles[] = {"golden", "actual", "diff"};
 
 /* Files. */
 
-const char *xr_failures_folder(xr_task *task, const xrast_test_run *run)
-{
-    return xr_path_in(task, run->failures_parent, run->failures_name);
-}
-
 static void put_file(xr_task *task, const xrast_test_run *run, const char *name, xr_file_bytes content)
 {
-    xr_guard_check(task, run->guard, xr_path_in(task, xr_failures_folder(task, run), name));
+    xr_guard_check(task, run->guard, xr_path_in(task, run->failures, name));
     xr_write_under(task, run->failures_parent, xr_path_in(task, run->failures_name, name), content.bytes,
                    content.size);
 }
 
 static void remove_file(xr_task *task, const xrast_test_run *run, const char *name)
 {
-    const char *path = xr_path_in(task, xr_failures_folder(task, run), name);
+    const char *path = xr_path_in(task, run->failures, name);
     if (xr_file_exists(path)) {
         xr_guard_check(task, run->guard, path);
         xr_remove_under(task, run->failures_parent, xr_path_in(task, run->failures_name, name));
     }
 }
 
-static bool try_with_warnings(xr_task *task, void (*body)(xr_task *task, void *data), void *data)
+/* Runs the body, whose errors become warnings. What it allocates stays with the task. */
+static void try_with_warnings(xr_task *task, void (*body)(xr_task *task, void *data), void *data)
 {
     xrast_diagnostics *errors = xr_make_diagnostics(task);
-    const bool done = xr_task_run(xr_task_scratch(task).arena, errors, body, data);
+    xr_task_run(xr_task_scratch(task).arena, errors, body, data);
     for (size_t i = 0; i < xrast_diagnostics_count(errors); i++) {
         xrast_diagnostic entry = *xrast_diagnostics_get(errors, i);
         entry.severity = XRAST_SEVERITY_WARNING;
         xrast_diagnostics_add(task->diagnostics, &entry);
     }
-    return done;
 }
 
 /* One test's files. */
@@ -57,18 +45,14 @@ typedef struct failure {
     xr_comparison_views views;
 } failure;
 
-static bool is_kept(xr_task *task, const xrast_test_run *run, const char *name)
+bool xr_failure_is_kept(xr_task *task, const xrast_test_run *run, const char *name)
 {
-    return xr_file_exists(xr_path_in(task, xr_failures_folder(task, run), name));
-}
-
-bool xr_failure_is_kept(xr_task *task, const xr_test *test)
-{
-    return is_kept(task, test->run, test->result.name);
+    return xr_file_exists(xr_path_in(task, run->failures, name));
 }
 
 static void remove_files(xr_task *task, void *data)
 {
+    static const char *const roles[] = {"golden", "actual", "diff"};
     const failure *old = data;
     remove_file(task, old->run, xr_path_in(task, old->name, XR_FAILURE_FILE));
     for (xr_plane plane = 0; plane <= XR_PLANE_COUNT; plane++) {
@@ -82,18 +66,19 @@ static void remove_files(xr_task *task, void *data)
 
 void xr_failure_forget(xr_task *task, const xrast_test_run *run, const char *name)
 {
-    if (is_kept(task, run, name)) {
+    if (xr_failure_is_kept(task, run, name)) {
         try_with_warnings(task, remove_files, &(failure){.run = run, .name = name});
     }
 }
 
+/* Does nothing for a picture without pixels. */
 static void put_picture(xr_task *task, const failure *failed, const char *name, const xr_image *picture,
                         xr_plane layout)
 {
     if (picture->pixels) {
         xr_task scratch = xr_task_scratch(task);
         put_file(task, failed->run, name,
-                 xr_plane_encode_quickly(&scratch, picture, layout, failed->test->threads));
+                 xr_plane_encode(&scratch, picture, layout, failed->test->threads, true));
         xr_arena_destroy(scratch.arena);
     }
 }
@@ -138,7 +123,7 @@ xr_comparison_views xr_failure_keep_pictures(xr_task *task, const xr_test *test,
 static void write_result(xr_task *task, void *data)
 {
     const xr_test *test = data;
-    const xr_text account = xr_page_account(task, &test->result, test->views.items, test->views.count);
+    const xr_text account = xr_page_account(task, test);
     put_file(task, test->run, xr_path_in(task, test->result.name, XR_FAILURE_FILE),
              (xr_file_bytes){account.items, account.count});
 }
@@ -169,13 +154,13 @@ static xr_strings standing_failures(xr_task *task, const xrast_test_run *run)
 {
     xr_map tested = {0}, gone = {0};
     for (size_t i = 0; i < run->tests.count; i++) {
-        xr_map_put_name(task, &tested, run->tests.items[i].result.name, &tested);
+        xr_map_add_name(task, &tested, run->tests.items[i].result.name);
     }
     for (size_t i = 0; i < run->orphans.count; i++) {
         xr_map_put_name(task, &gone, run->orphans.items[i].name, run->orphans.items[i].owner ? NULL : &gone);
     }
     xr_strings kept = {0}, standing = {0};
-    xr_walk_folder(task, xr_failures_folder(task, run), (xr_walk){note_kept, &kept, .lenient = true});
+    xr_walk_folder(task, run->failures, (xr_walk){note_kept, &kept, .lenient = true});
     for (size_t i = 0; i < kept.count; i++) {
         const char *name = kept.items[i];
         if (xr_map_get_name(&tested, name) ||
@@ -188,36 +173,25 @@ static xr_strings standing_failures(xr_task *task, const xrast_test_run *run)
     return standing;
 }
 
-typedef struct page_job {
-    const xrast_test_run *run;
-    bool written;
-} page_job;
-
 static void write_page(xr_task *task, void *data)
 {
-    page_job *job = data;
-    const xr_strings names = standing_failures(task, job->run);
+    xrast_test_run *run = data;
+    const xr_strings names = standing_failures(task, run);
     if (names.count == 0) {
-        remove_file(task, job->run, XR_PAGE_FILE);
+        remove_file(task, run, XR_PAGE_FILE);
         return;
     }
-    qsort(names.items, names.count, sizeof *names.items, by_bytes);
-    xr_text page = xr_page_begin(task, names.items, names.count);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *folder = xr_path_in(task, xr_failures_folder(task, job->run), names.items[i]);
-        xr_page_add(task, &page, names.items[i],
-                    xr_json_parse(task, xr_source_read_text(task, xr_path_in(task, folder, XR_FAILURE_FILE),
-                                                            MAX_FAILURE_SIZE, XR_NOWHERE)));
+    XR_SORT(names, by_bytes);
+    const xr_text page = xr_page_text(task, run->failures, names);
+    put_file(task, run, XR_PAGE_FILE, (xr_file_bytes){page.items, page.count});
+    if (xrast_test_run_status(run) >= XRAST_TEST_FAILED) {
+        run->page = xr_path_in(task, run->failures, XR_PAGE_FILE);
     }
-    put_file(task, job->run, XR_PAGE_FILE, (xr_file_bytes){page.items, page.count});
-    job->written = true;
 }
 
 void xr_failures_write_page(xr_task *task, xrast_test_run *run)
 {
-    page_job job = {.run = run};
-    if (is_kept(task, run, "") && try_with_warnings(task, write_page, &job) && job.written &&
-        xrast_test_run_status(run) >= XRAST_TEST_FAILED) {
-        run->page = xr_path_in(task, xr_failures_folder(task, run), XR_PAGE_FILE);
+    if (xr_file_exists(run->failures)) {
+        try_with_warnings(task, write_page, run);
     }
 }

@@ -1,13 +1,15 @@
-/* Writes the page of failures. It needs no script to show a change; embedded/failures.html adds the dragging.
- */
-#include "tools/golden/page.h"
-
+/* Writes the page of failures, and the account of each failure that it is made from. The page needs no script
+ * to show a change; embedded/failures.html adds the dragging. */
 #include <math.h>
 #include <string.h>
 
+#include "base/ascii.h"
+#include "base/json.h"
 #include "base/json_writer.h"
+#include "tools/golden/run.h"
+#include "tools/replay/words.h"
 
-enum { MOST_CAUSES_SHOWN = 3, LEAST_PIXELS_ACROSS = 32 };
+enum { MAX_ACCOUNT_SIZE = 16 << 20, MOST_CAUSES_SHOWN = 3, LEAST_PIXELS_ACROSS = 32 };
 
 extern const xr_memory_file xr_golden_files[];
 
@@ -41,9 +43,9 @@ static void put_view(xr_json_writer *json, const xr_comparison_view *view)
     xr_json_end_object(json);
 }
 
-xr_text xr_page_account(xr_task *task, const xrast_test_result *result, const xr_comparison_view *views,
-                        size_t count)
+xr_text xr_page_account(xr_task *task, const xr_test *test)
 {
+    const xrast_test_result *result = &test->result;
     xr_json_writer json = {.task = task};
     xr_json_begin_object(&json, NULL);
     xr_json_begin_array(&json, "causes");
@@ -58,69 +60,57 @@ xr_text xr_page_account(xr_task *task, const xrast_test_result *result, const xr
     xr_json_put_string(&json, "accept", result->accept ? result->accept : "");
     xr_json_put_string(&json, "details", result->details);
     xr_json_begin_array(&json, "views");
-    for (size_t i = 0; i < count; i++) {
-        put_view(&json, &views[i]);
+    for (size_t i = 0; i < test->views.count; i++) {
+        put_view(&json, &test->views.items[i]);
     }
     xr_json_end_array(&json);
     xr_json_end_object(&json);
     return json.text;
 }
 
-/* The page. */
+/* The page. An account may have been left by anybody, so all that it holds is data and is never taken as
+ * markup. */
 
-typedef struct writer {
-    xr_task *task;
-    xr_text *page;
-    const char *test;
-
-    /* The view in hand. */
-    const char *name, *buffer;
+/* A view, as its account has it. */
+typedef struct shown_view {
+    const char *test, *name, *buffer;
     bool painted;
     double golden[2], actual[2], changed[4], middle;
-} writer;
+} shown_view;
 
-static void add(const writer *out, const char *before, const char *users_text, const char *after)
+static const char *number(xr_task *task, double value)
 {
-    xr_text_add(out->task, out->page, before);
-    xr_text_add_markup(out->task, out->page, users_text);
-    xr_text_add(out->task, out->page, after);
+    return xr_number_text(task, value, 7);
 }
 
-static void add_number(const writer *out, const char *before, double number, const char *after)
+/* Percent-encoded. Letters, digits, "-", "." and "/" stand as they are. */
+static const char *address(xr_task *task, const char *path)
 {
-    xr_text_add(out->task, out->page, before);
-    xr_text_add_number(out->task, out->page, number, 7);
-    xr_text_add(out->task, out->page, after);
-}
-
-static void add_address(const writer *out, const char *before, const char *path)
-{
-    xr_text_add(out->task, out->page, before);
+    xr_text text = {0};
     for (const char *at = path; *at; at++) {
-        const bool plain = (*at >= '-' && *at <= '9') || ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z');
-        xr_text_format(out->task, out->page, plain ? "%c" : "%%%02X", (uint8_t)*at);
+        const bool plain = (*at >= '-' && *at <= '9') || (xr_is_letter(*at) && *at != '_');
+        xr_text_format(task, &text, plain ? "%c" : "%%%02X", (uint8_t)*at);
     }
+    return text.items;
 }
 
-static void add_picture(const writer *out, const char *role)
+static const char *layer(xr_task *task, const shown_view *view, const char *role)
 {
     const bool is_diff = strcmp(role, "diff") == 0;
-    xr_text_format(out->task, out->page, "<div class=\"layer %s\"><img draggable=\"false\" alt=\"%s ", role,
-                   role);
-    add(out, "", out->name, "\"");
-    add_address(out, " src=\"./",
-                xr_failure_picture(out->task, out->test, out->painted && !is_diff, role,
-                                   is_diff ? out->buffer : out->name));
-    xr_text_add(out->task, out->page, "\"></div>");
+    const char *file = xr_failure_picture(task, view->test, view->painted && !is_diff, role,
+                                          is_diff ? view->buffer : view->name);
+    return xr_format(task,
+                     "<div class=\"layer %s\"><img draggable=\"false\" alt=\"%s %s\" src=\"./%s\"></div>",
+                     role, role, xr_markup(task, view->name), address(task, file));
 }
 
-static void add_alone(const writer *out, const char *role, const double size[2], const char *caption)
+static const char *figure(xr_task *task, const char *picture, const double size[2], const char *caption)
 {
-    add_number(out, "<figure style=\"--aspect:", size[0] / size[1], "\"><div class=\"frame\">");
-    add_picture(out, role);
-    add(out, "</div><figcaption>", caption, "");
-    add_number(out, ", ", size[0], "");
-    add_number(out, " x ", size[1], "</figcaption></figure>\n");
+    return xr_format(task,
+                     "<figure style=\"--aspect:%s\"><div class=\"frame\">%s</div>"
+                     "<figcaption>%s, %s x %s</figcaption></figure>\n",
+                     number(task, size[0] / size[1]), picture, caption, number(task, size[0]),
+                     number(task, size[1]));
 }
 
 /* Where the enlarged window starts, as a fraction of the side, if it is centred on the change. */
@@ -129,110 +119,106 @@ static double window_start(double first, double extent, double side, double zoom
     return fmax(0, fmin((first + extent / 2) / side - 0.5 / zoom, 1 - 1 / zoom));
 }
 
-/* A small change is shown enlarged, and the divider starts in the middle of it. */
-static void add_wipe(const writer *out)
+/* The two pictures over each other with a divider, and the diff beside them. A small change is shown
+ * enlarged, and the divider starts in the middle of it. */
+static void add_wipe(xr_task *task, xr_text *page, const shown_view *view)
 {
-    const double *box = out->changed, width = out->actual[0], height = out->actual[1];
+    const double *box = view->changed, width = view->actual[0], height = view->actual[1];
     const double fit = floor(fmin(fmin(width / box[2], height / box[3]) / 1.5, width / LEAST_PIXELS_ACROSS));
     const double zoom = fit >= 2 ? fit : 1, left = window_start(box[0], box[2], width, zoom);
-    const double whole_split = 100 * (out->middle + 0.5) / width, split = (whole_split - 100 * left) * zoom;
-    add_number(out, "<div class=\"pair\" style=\"--aspect:", width / height, ";");
-    add_number(out, "--zoom:", zoom, ";");
-    add_number(out, "--left:", left, ";");
-    add_number(out, "--top:", window_start(box[1], box[3], height, zoom), ";");
-    add_number(out, "--split:", split, "%\"");
-    add_number(out, " data-near-split=\"", split, "\"");
-    add_number(out, " data-whole-split=\"", whole_split, "\">\n<figure><div class=\"frame wipe\">");
-    add_picture(out, "actual");
-    add_picture(out, "golden");
-    add_number(
-        out,
-        "<span class=\"label before\">before (golden)</span><span class=\"label after\">after (actual)</span>"
-        "<input type=\"range\" step=\"any\" aria-label=\"The divider between before and after\" value=\"",
-        split, "\"></div>\n<figcaption>Drag the divider.");
+    const double whole_split = 100 * (view->middle + 0.5) / width;
+    const char *split = number(task, (whole_split - 100 * left) * zoom);
+    xr_text_format(task, page,
+                   "<div class=\"pair\" style=\"--aspect:%s;--zoom:%s;--left:%s;--top:%s;--split:%s%%\""
+                   " data-near-split=\"%s\" data-whole-split=\"%s\">\n",
+                   number(task, width / height), number(task, zoom), number(task, left),
+                   number(task, window_start(box[1], box[3], height, zoom)), split, split,
+                   number(task, whole_split));
+    xr_text_format(task, page,
+                   "<figure><div class=\"frame wipe\">%s%s<span class=\"label before\">before (golden)</span>"
+                   "<span class=\"label after\">after (actual)</span><input type=\"range\" step=\"any\" "
+                   "aria-label=\"The divider between before and after\" value=\"%s\"></div>\n"
+                   "<figcaption>Drag the divider.",
+                   layer(task, view, "actual"), layer(task, view, "golden"), split);
     if (zoom > 1) {
-        add_number(out, " <label><input type=\"checkbox\" checked> Enlarge the change ", zoom,
-                   " times</label>");
+        xr_text_format(task, page,
+                       " <label><input type=\"checkbox\" checked> Enlarge the change %s times</label>",
+                       number(task, zoom));
     }
-    add(out, "</figcaption></figure>\n<figure><div class=\"frame\">", "", "");
-    add_picture(out, "diff");
-    add(out,
-        "</div><figcaption>Red pixels differ. Yellow ones are off within the "
-        "tolerance.</figcaption></figure></div>\n",
-        "", "");
+    xr_text_format(task, page,
+                   "</figcaption></figure>\n<figure><div class=\"frame\">%s</div><figcaption>Red pixels "
+                   "differ. Yellow ones are off within the tolerance.</figcaption></figure></div>\n",
+                   layer(task, view, "diff"));
 }
 
-static void add_legend(const writer *out, const xr_json *legend)
+static void add_view(xr_task *task, xr_text *page, const char *test, const xr_json *json)
 {
+    shown_view view = {test, xr_json_get_string(task, json, "name", ""),
+                       xr_json_get_string(task, json, "buffer", ""),
+                       xr_json_get_boolean(task, json, "painted", false),
+                       .middle = xr_json_get_number(task, json, "middle", 0)};
+    xr_json_get_numbers(task, json, "golden", view.golden, 2);
+    xr_json_get_numbers(task, json, "actual", view.actual, 2);
+    xr_json_get_numbers(task, json, "changed", view.changed, 4);
+    xr_text_format(task, page, "<h3>%s</h3>\n", xr_markup(task, view.name));
+    const xr_json *legend = xr_json_get_typed(task, json, "legend", XR_JSON_OBJECT);
     for (size_t i = 0; legend && i < legend->count; i++) {
-        const int64_t color = xr_json_integer(out->task, xr_json_value_at(legend, i), "legend", 0, 0xFFFFFF);
-        xr_text_format(out->task, out->page, "%s<li><i style=\"background:#%06x\"></i>",
-                       i == 0 ? "<ul class=\"legend\">" : "", (unsigned)color);
-        add(out, "", xr_json_key_at(legend, i)->string, i + 1 == legend->count ? "</li></ul>\n" : "</li>");
+        const int64_t color = xr_json_integer(task, xr_json_value_at(legend, i), "legend", 0, 0xFFFFFF);
+        xr_text_format(task, page, "%s<li><i style=\"background:#%06x\"></i>%s</li>%s",
+                       i == 0 ? "<ul class=\"legend\">" : "", (unsigned)color,
+                       xr_markup(task, xr_json_key_at(legend, i)->string),
+                       i + 1 == legend->count ? "</ul>\n" : "");
     }
-}
-
-static void add_view(writer *out, const xr_json *view)
-{
-    xr_task *task = out->task;
-    *out = (writer){task,
-                    out->page,
-                    out->test,
-                    xr_json_get_string(task, view, "name", ""),
-                    xr_json_get_string(task, view, "buffer", ""),
-                    xr_json_get_boolean(task, view, "painted", false),
-                    .middle = xr_json_get_number(task, view, "middle", 0)};
-    xr_json_get_numbers(task, view, "golden", out->golden, 2);
-    xr_json_get_numbers(task, view, "actual", out->actual, 2);
-    xr_json_get_numbers(task, view, "changed", out->changed, 4);
-    add(out, "<h3>", out->name, "</h3>\n");
-    add_legend(out, xr_json_get_typed(task, view, "legend", XR_JSON_OBJECT));
-    if (out->changed[2] > 0) {
-        add_wipe(out);
+    if (view.changed[2] > 0) {
+        add_wipe(task, page, &view);
         return;
     }
-    add(out, "<div class=\"pair apart\">\n", "", "");
-    if (out->golden[0] > 0) {
-        add_alone(out, "golden", out->golden, "before (golden)");
-    }
-    add_alone(out, "actual", out->actual, "after (actual)");
-    add(out, "</div>\n", "", "");
+    const char *before = figure(task, layer(task, &view, "golden"), view.golden, "before (golden)");
+    const char *after = figure(task, layer(task, &view, "actual"), view.actual, "after (actual)");
+    xr_text_format(task, page, "<div class=\"pair apart\">\n%s%s</div>\n", view.golden[0] > 0 ? before : "",
+                   after);
 }
 
-void xr_page_add(xr_task *task, xr_text *page, const char *test, const xr_json *account)
+static void add_failure(xr_task *task, xr_text *page, const char *test, const xr_json *account)
 {
-    writer out = {.task = task, .page = page, .test = test};
     const xr_json *causes = xr_json_get_typed(task, account, "causes", XR_JSON_ARRAY);
     const xr_json *views = xr_json_get_typed(task, account, "views", XR_JSON_ARRAY);
-    const char *accept = xr_json_get_string(task, account, "accept", "");
-    add(&out, "<section id=\"", test, "\">");
-    add(&out, "<h2>", test, "</h2>\n");
+    const char *accept = xr_markup(task, xr_json_get_string(task, account, "accept", ""));
+    xr_text_format(task, page, "<section id=\"%s\"><h2>%s</h2>\n", xr_markup(task, test),
+                   xr_markup(task, test));
     for (size_t i = 0; causes && i < causes->count; i++) {
-        add(&out, "<p class=\"cause\">", xr_json_string(task, &causes->items[i], "causes"), "</p>\n");
+        xr_text_format(task, page, "<p class=\"cause\">%s</p>\n",
+                       xr_markup(task, xr_json_string(task, &causes->items[i], "causes")));
     }
     if (*accept) {
-        add(&out, "<p class=\"accept\">To accept the change: <code>", accept, "</code></p>\n");
+        xr_text_format(task, page, "<p class=\"accept\">To accept the change: <code>%s</code></p>\n", accept);
     }
     for (size_t i = 0; views && i < views->count; i++) {
-        add_view(&out, &views->items[i]);
+        add_view(task, page, test, &views->items[i]);
     }
-    add(&out, "<pre>", xr_json_get_string(task, account, "details", ""), "</pre></section>\n");
+    xr_text_format(task, page, "<pre>%s</pre></section>\n",
+                   xr_markup(task, xr_json_get_string(task, account, "details", "")));
 }
 
-xr_text xr_page_begin(xr_task *task, const char *const *tests, size_t count)
+xr_text xr_page_text(xr_task *task, const char *folder, xr_strings tests)
 {
     xr_text page = {0};
-    const writer out = {.task = task, .page = &page};
     xr_text_add(task, &page, xr_memory_file_find(xr_golden_files, XR_PAGE_FILE)->bytes);
-    if (count == 1) {
+    if (tests.count == 1) {
         xr_text_add(task, &page, "<h1>1 failed test</h1>\n");
-        return page;
+    } else {
+        xr_text_format(task, &page, "<details><summary><h1>%zu failed tests</h1></summary><ol>\n",
+                       tests.count);
+        for (size_t i = 0; i < tests.count; i++) {
+            xr_text_format(task, &page, "<li><a href=\"#%s\">%s</a></li>\n", address(task, tests.items[i]),
+                           xr_markup(task, tests.items[i]));
+        }
+        xr_text_add(task, &page, "</ol></details>\n");
     }
-    xr_text_format(task, &page, "<details><summary><h1>%zu failed tests</h1></summary><ol>\n", count);
-    for (size_t i = 0; i < count; i++) {
-        add_address(&out, "<li><a href=\"#", tests[i]);
-        add(&out, "\">", tests[i], "</a></li>\n");
+    for (size_t i = 0; i < tests.count; i++) {
+        const char *path = xr_path_in(task, xr_path_in(task, folder, tests.items[i]), XR_FAILURE_FILE);
+        add_failure(task, &page, tests.items[i],
+                    xr_json_parse(task, xr_source_read_text(task, path, MAX_ACCOUNT_SIZE, XR_NOWHERE)));
     }
-    xr_text_add(task, &page, "</ol></details>\n");
     return page;
 }

@@ -9,10 +9,33 @@
 #ifndef XR_TOOLS_GOLDEN_RECORD_H
 #define XR_TOOLS_GOLDEN_RECORD_H
 
-#include <xrast/findings.h>
-
-#include "tools/golden/facts.h"
 #include "unity/pipeline/frame.h"
+
+/* What a change in a fact can do to the picture. */
+typedef enum xr_reach {
+    XR_REACH_NOTHING,  /* It only helps to find the draw, or its pixels. */
+    XR_REACH_COLOR,    /* It colours the fragments that are written. */
+    XR_REACH_TESTS,    /* It decides which fragments are written, of this draw or of later ones. */
+    XR_REACH_CULLING,  /* It decides which triangles have fragments. */
+    XR_REACH_SHAPE,    /* It can move the draw to other pixels. */
+    XR_REACH_LIGHTING, /* It colours the draws that are lit. */
+    XR_REACH_TIME,     /* It changes whatever is animated. */
+    XR_REACH_CLEAR,    /* It shows where nothing opaque is drawn. */
+    XR_REACH_ALL,
+} xr_reach;
+
+/* One line of a record, such as "ZWrite = Off". */
+typedef struct xr_fact {
+    const char *name;
+    const char *value; /* One that ends with a hash in brackets is compared by that alone. */
+
+    /* These are zero in a record that was read from a file. */
+    xr_reach reach;
+    const char *usual;  /* If not NULL, the file leaves this value out. */
+    const char *origin; /* Where it is set, such as "wall.shader:12"; or NULL. */
+} xr_fact;
+
+typedef XR_LIST(xr_fact) xr_facts;
 
 /* Facts that causes are found by. */
 #define XR_PROGRAM_FACT "the program"
@@ -44,6 +67,8 @@ typedef struct xr_record_entry {
 
 typedef XR_LIST(xr_record_entry) xr_record;
 
+/* record.c */
+
 /* Of the frame that its scene rendered last, with this desc. */
 xr_record xr_record_of_frame(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc);
 
@@ -51,17 +76,30 @@ xr_record xr_record_of_frame(xr_task *task, const xr_frame *frame, const xrast_r
 const char *xr_record_camera_label(xr_task *task, const xr_camera *camera);
 const char *xr_record_object_label(xr_task *task, const xr_object *object, xrast_draw_role role);
 
-/* How a record names one of check's findings. */
-const char *xr_finding_label(xr_task *task, const xr_frame *frame, const xrast_finding *finding);
-void xr_record_add_findings(xr_task *task, xr_record *record, const xr_frame *frame,
-                            const xrast_findings *findings);
+/* Whether a draw's fragments change the stencil buffer even when they fail a test. */
+bool xr_marks_where_it_fails(const xr_command *draw);
+
+/* record_file.c */
+
+/* NULL if there is none of that name. */
+const char *xr_fact_value(const xr_facts *facts, const char *name);
+
+/* Whether the file lists it. */
+bool xr_fact_is_unusual(const xr_fact *fact);
+
+/* The part of a value that is compared: its hash, if it has one. */
+const char *xr_value_essence(const char *value);
+
+/* A draw's label without its pass. Any other label is given whole. */
+const char *xr_entry_object(xr_task *task, const xr_record_entry *draw);
 
 const char *xr_record_write(xr_task *task, const xr_record *record);
 
 /* Whether the first text is the second with nothing more than findings. */
 bool xr_record_adds_only_findings(const char *text, const char *start);
 
-/* Cuts the text up. Lines that make no sense are passed over, since a record never fails a test. */
+/* The record points into the text, which this changes. Lines that make no sense are passed over, since a
+ * record never fails a test. */
 xr_record xr_record_read(xr_task *task, char *text);
 
 /* The pixels that a draw's bounds cover, going by its transform and its camera. There are none if it is known
@@ -71,7 +109,25 @@ xrast_rect xr_record_area(const xr_record_entry *draw);
 /* Rather than into the picture. */
 bool xr_draws_into_texture(const xr_record_entry *draw);
 
-/* Whether a draw's fragments change the stencil buffer even when they fail a test. */
-bool xr_marks_where_it_fails(const xr_command *draw);
+/* digest.c: short hashes of what a draw uses, which are the same on every machine. They only say in a failure
+ * what has changed: no verdict rests on them. */
+
+/* Of what the program computes, so comments, names and unused code make no difference. */
+uint32_t xr_program_digest(xr_task *task, const xrast_program *program);
+
+/* Tangents are left out, since a mesh gains them when a program starts to read them. */
+uint32_t xr_mesh_digest(const xrast_mesh *mesh);
+uint32_t xr_texture_digest(const xrast_texture *texture);
+uint32_t xr_text_digest(const char *text);
+uint32_t xr_numbers_digest(const float *numbers, size_t count);
+
+/* Whether a uniform can do more than change colours: the vertex stage reads it, or fragments may be discarded
+ * or given a depth. */
+bool xr_uniform_may_move_pixels(const xrast_program *program, size_t uniform);
+
+/* A fact for each function, macro and initialised variable of the user's text that the program was compiled
+ * from, and one for the rest of each file. Comments and blanks do not count. xrast's own shaders have none.
+ */
+xr_facts xr_source_digests(xr_task *task, const xr_pass *pass, const xrast_program *program);
 
 #endif

@@ -1,10 +1,9 @@
-/* A record as the text of frame.txt, and back. */
+/* A record as text: what its facts and labels say, and the whole as frame.txt and back. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "tools/golden/digest.h"
 #include "tools/golden/record.h"
 
 #define SHADING "  shading = "
@@ -14,6 +13,57 @@
 enum { MOST_FACTS = 4096 };
 
 static const char *const kind_words[] = {"scene", "camera", "parent", "draw", "finding"};
+
+/* Facts and labels. */
+
+const char *xr_fact_value(const xr_facts *facts, const char *name)
+{
+    for (size_t i = 0; i < facts->count; i++) {
+        if (strcmp(facts->items[i].name, name) == 0) {
+            return facts->items[i].value;
+        }
+    }
+    return NULL;
+}
+
+bool xr_fact_is_unusual(const xr_fact *fact)
+{
+    return !fact->usual || strcmp(fact->usual, fact->value) != 0;
+}
+
+const char *xr_value_essence(const char *value)
+{
+    const char *bracket = strrchr(value, '[');
+    return bracket && strlen(bracket) == strlen("[00000000]") && bracket[strlen(bracket) - 1] == ']' ? bracket
+                                                                                                     : value;
+}
+
+const char *xr_entry_object(xr_task *task, const xr_record_entry *draw)
+{
+    const char *end = draw->label + strlen(draw->label);
+    for (const char *at = draw->label; (at = strstr(at, " pass ")); at++) {
+        end = at;
+    }
+    return xr_string_slice(task, draw->label, (size_t)(end - draw->label));
+}
+
+bool xr_draws_into_texture(const xr_record_entry *draw)
+{
+    return draw->command ? draw->command->view->target != NULL : xr_fact_value(&draw->own, "target") != NULL;
+}
+
+xrast_rect xr_record_area(const xr_record_entry *draw)
+{
+    const char *text = xr_fact_value(&draw->own, "area");
+    int32_t numbers[4] = {0};
+    for (size_t i = 0; text && i < XR_COUNT(numbers); i++) {
+        char *end = NULL;
+        const long number = strtol(text, &end, 10);
+        numbers[i] = number < 0 || number > XRAST_MAX_SIDE ? 0 : (int32_t)number;
+        text = end;
+    }
+    return (xrast_rect){numbers[0], numbers[1], numbers[2], numbers[3]};
+}
 
 /* Writing. */
 
@@ -30,7 +80,8 @@ static const char *facts_text(xr_task *task, const xr_facts *facts, const char *
     return text.items;
 }
 
-/* Facts that draws share are written once, under their hash, which later draws quote. */
+/* Facts that draws share are written once, under their hash, which later draws quote. `written` has the
+ * quoting line under both the address of a list and its text, since two lists may read the same. */
 static void add_shared(xr_task *task, xr_text *text, xr_map *written, const char *title,
                        const xr_facts *facts)
 {
@@ -67,12 +118,11 @@ const char *xr_record_write(xr_task *task, const xr_record *record)
 
 bool xr_record_adds_only_findings(const char *text, const char *start)
 {
-    const char *word = kind_words[XR_ENTRY_FINDING];
-    if (strncmp(text, start, strlen(start)) != 0) {
+    if (!xr_starts_with(text, start)) {
         return false;
     }
     text += strlen(start);
-    while (strncmp(text, word, strlen(word)) == 0 && strchr(text, '\n')) {
+    while (xr_starts_with(text, kind_words[XR_ENTRY_FINDING]) && strchr(text, '\n')) {
         text = strchr(text, '\n') + 1;
     }
     return !*text;
@@ -93,7 +143,7 @@ static void read_heading(reader *state, const char *line)
     const size_t length = strcspn(line, " ");
     state->facts = NULL;
     for (xr_record_entry_kind kind = 0; kind < XR_COUNT(kind_words); kind++) {
-        if (strlen(kind_words[kind]) == length && strncmp(line, kind_words[kind], length) == 0) {
+        if (strlen(kind_words[kind]) == length && xr_starts_with(line, kind_words[kind])) {
             const char *label = line + length + (line[length] == ' ');
             state->camera = kind == XR_ENTRY_CAMERA ? label : state->camera;
             XR_PUSH(state->task, state->record, (xr_record_entry){kind, label, .camera = state->camera});
@@ -104,9 +154,9 @@ static void read_heading(reader *state, const char *line)
 
 static xr_facts *shared_facts(xr_record_entry *entry, const char *line)
 {
-    return strncmp(line, SHADING, strlen(SHADING)) == 0 ? &entry->shading
-           : strncmp(line, SOURCE, strlen(SOURCE)) == 0 ? &entry->source
-                                                        : NULL;
+    return xr_starts_with(line, SHADING)  ? &entry->shading
+           : xr_starts_with(line, SOURCE) ? &entry->source
+                                          : NULL;
 }
 
 static void read_fact(reader *state, char *line)
@@ -146,22 +196,4 @@ xr_record xr_record_read(xr_task *task, char *text)
         }
     }
     return state.record;
-}
-
-bool xr_draws_into_texture(const xr_record_entry *draw)
-{
-    return draw->command ? draw->command->view->target != NULL : xr_fact_value(&draw->own, "target") != NULL;
-}
-
-xrast_rect xr_record_area(const xr_record_entry *draw)
-{
-    const char *text = xr_fact_value(&draw->own, "area");
-    int32_t numbers[4] = {0};
-    for (size_t i = 0; text && i < XR_COUNT(numbers); i++) {
-        char *end = NULL;
-        const long number = strtol(text, &end, 10);
-        numbers[i] = number < 0 || number > XRAST_MAX_SIDE ? 0 : (int32_t)number;
-        text = end;
-    }
-    return (xrast_rect){numbers[0], numbers[1], numbers[2], numbers[3]};
 }

@@ -3,18 +3,15 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/jobs.h"
 #include "base/path.h"
 
 XR_DEFINE_ADOPT(adopt_cache, xrast_scene_cache, xrast_scene_cache_destroy)
-XR_DEFINE_ADOPT(adopt_monitor, xr_monitor, xr_monitor_destroy)
 
 typedef struct request {
     const xrast_test_desc *desc;
     const char *path; /* or the target's name */
     const xrast_target *target;
-    xrast_test_run *run;
 } request;
 
 xrast_test_desc xrast_test_desc_default(void)
@@ -37,6 +34,7 @@ static void name_failures(xr_task *task, xrast_test_run *run)
                                ? run->desc.failures
                                : xr_string_slice(task, golden, has_name ? (size_t)(name - golden) : 0);
     run->failures_name = run->desc.failures ? "" : xr_format(task, "%s-failures", has_name ? name : "xrast");
+    run->failures = xr_path_in(task, run->failures_parent, run->failures_name);
 }
 
 static xrast_test_run *create_run(xr_task *task, const request *asked)
@@ -46,12 +44,8 @@ static xrast_test_run *create_run(xr_task *task, const request *asked)
                             asked->desc ? *asked->desc : xrast_test_desc_default(),
                             asked->path,
                             .guard = xr_guard_create(task),
-                            .monitor = xr_monitor_create(),
+                            .monitor = xr_make_monitor(task),
                             .diagnostics = task->diagnostics};
-    if (!run->monitor) {
-        xr_fail_out_of_memory(task);
-    }
-    adopt_monitor(task, run->monitor);
     const uint32_t threads = run->desc.context.threads ? run->desc.context.threads : xr_core_count();
     run->desc.context.threads = threads < XRAST_MAX_THREADS ? threads : XRAST_MAX_THREADS;
     if (run->desc.golden ? !*run->desc.golden : run->desc.update || asked->target) {
@@ -68,6 +62,7 @@ static void for_each_test(xr_task *task, xrast_test_run *run, void (*body)(xr_ta
     const uint32_t threads = run->desc.context.threads;
     xr_jobs jobs = {0};
     for (xr_test *test = run->tests.items; test < run->tests.items + run->tests.count; test++) {
+        /* Threads that would have no test of their own are shared out. */
         test->threads = threads > run->tests.count ? threads / (uint32_t)run->tests.count : 1;
         xr_jobs_add(task, &jobs, body, test);
     }
@@ -78,9 +73,9 @@ static void for_each_test(xr_task *task, xrast_test_run *run, void (*body)(xr_ta
  * learns the inputs of all. Then it removes what earlier runs left of these tests' failures. */
 static void clear_the_way(xr_task *task, xrast_test_run *run)
 {
-    bool replaces = run->desc.update && run->goldens.list.count > 0;
+    bool replaces = run->desc.update && run->goldens.count > 0;
     for (size_t i = 0; !replaces && i < run->tests.count; i++) {
-        replaces = xr_failure_is_kept(task, &run->tests.items[i]);
+        replaces = xr_failure_is_kept(task, run, run->tests.items[i].result.name);
     }
     if (replaces) {
         for_each_test(task, run, xr_test_learn_inputs);
@@ -118,6 +113,7 @@ static void test_and_announce(xr_task *task, void *data)
     xr_monitor_unlock(run->monitor);
 }
 
+/* The announcements so far are the start of the report. */
 static void announce_the_rest(const xrast_test_run *run)
 {
     const char *report = xrast_test_report(run, run->desc.progress_format);
@@ -137,10 +133,12 @@ static void add_golden_files(xr_task *task, const xrast_test_run *run, const cha
     }
 }
 
+/* Tells the caller's file_read of every file that the run read or wrote in the goldens, so that the caller's
+ * own outputs can keep off them. */
 static void tell_of_files(xr_task *task, const xrast_test_run *run)
 {
-    for (size_t i = 0; i < run->goldens.list.count; i++) {
-        add_golden_files(task, run, run->goldens.list.items[i]->name);
+    for (size_t i = 0; i < run->goldens.count; i++) {
+        add_golden_files(task, run, run->goldens.items[i]);
     }
     for (size_t i = 0; run->desc.update && i < run->tests.count; i++) {
         add_golden_files(task, run, run->tests.items[i].result.name);
@@ -151,10 +149,10 @@ static void tell_of_files(xr_task *task, const xrast_test_run *run)
     }
 }
 
-static void make_run(xr_task *task, void *data)
+static void *make_run(xr_task *task, void *data)
 {
-    request *asked = data;
-    xrast_test_run *run = asked->run = create_run(task, asked);
+    const request *asked = data;
+    xrast_test_run *run = create_run(task, asked);
     if (asked->target) {
         XR_PUSH(task, run->tests,
                 (xr_test){run, {.name = xr_string_copy(task, asked->path)}, .target = asked->target});
@@ -187,28 +185,22 @@ static void make_run(xr_task *task, void *data)
     }
     xr_run_write_reports(task, run);
     announce_the_rest(run);
-}
-
-static xrast_test_run *start(request asked, xrast_diagnostics *diagnostics)
-{
-    xr_arena *arena = xr_arena_create(diagnostics);
-    const bool done = xr_task_run(arena, diagnostics, make_run, &asked);
-    xr_arena_destroy(done ? NULL : arena);
-    return done ? asked.run : NULL;
+    return run;
 }
 
 xrast_test_run *xrast_test_scenes(const char *path, const xrast_test_desc *desc,
                                   xrast_diagnostics *diagnostics)
 {
-    return xr_require(path, "path", diagnostics) ? start((request){.desc = desc, .path = path}, diagnostics)
-                                                 : NULL;
+    return xr_require(path, "path", diagnostics)
+               ? xr_task_make(diagnostics, make_run, &(request){.desc = desc, .path = path})
+               : NULL;
 }
 
 xrast_test_run *xrast_test_target(const xrast_target *target, const char *name, const xrast_test_desc *desc,
                                   xrast_diagnostics *diagnostics)
 {
     const bool given = xr_require(target, "target", diagnostics) && xr_require(name, "name", diagnostics);
-    return given ? start((request){.desc = desc, .path = name, .target = target}, diagnostics) : NULL;
+    return given ? xr_task_make(diagnostics, make_run, &(request){desc, name, target}) : NULL;
 }
 
 void xrast_test_run_destroy(xrast_test_run *run)

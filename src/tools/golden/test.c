@@ -1,5 +1,4 @@
 /* One test, from its file to its result. */
-#include <string.h>
 #include <xrast/preview.h>
 
 #include "base/path.h"
@@ -7,22 +6,12 @@
 #include "tools/golden/expect.h"
 #include "tools/golden/run.h"
 #include "tools/output/command_line.h"
-#include "tools/replay/words.h"
 
-#define BLANK "nothing was drawn, so the picture did not become a golden: "
-
-enum { MAX_OTHER_JSON_SIZE = 256 << 20, MOST_OBJECTS_NAMED = 3 };
+enum { MAX_OTHER_JSON_SIZE = 256 << 20 };
 
 XR_DEFINE_ADOPT(adopt_scene, xrast_scene, xrast_scene_destroy)
 
 /* Drawing. */
-
-typedef struct stage {
-    xrast_scene *scene;
-    xrast_target *target;
-    xrast_context *context;
-    xrast_render_desc render;
-} stage;
 
 /* A size of 0 is the scene's own. */
 static xrast_scene *load(xr_task *task, const xr_test *test, int32_t width, int32_t height)
@@ -40,237 +29,106 @@ static xrast_scene *load(xr_task *task, const xr_test *test, int32_t width, int3
                                  : xrast_scene_load(path, &desc, task->diagnostics));
 }
 
-static stage set_stage(xr_task *task, xr_test *test, xrast_scene *scene)
+/* Makes it the test's scene, and takes a workspace for it that goes with the task. */
+static void set_up(xr_task *task, xr_test *test, xrast_scene *scene)
 {
     const xrast_test_desc *desc = &test->run->desc;
-    stage shown = {.scene = scene, .render = xrast_render_desc_default(scene)};
-    shown.render.time = desc->time ? *desc->time : shown.render.time;
-    shown.render.last_draw = desc->last_draw;
-    shown.render.stats = desc->update; /* They tell which draws left a trace. */
-    const xr_workspace workspace =
-        xr_workspace_take(task, test->run->workspaces, &scene->info.target, test->threads);
-    shown.target = workspace.target;
-    shown.context = workspace.context;
-    test->threads = workspace.threads;
-    return shown;
+    test->scene = scene;
+    test->render = xrast_render_desc_default(scene);
+    test->render.time = desc->time ? *desc->time : test->render.time;
+    test->render.last_draw = desc->last_draw;
+    test->render.stats = desc->update; /* They tell which draws left a trace. */
+    test->workspace = xr_workspace_take(task, test->run->workspaces, &scene->info.target, test->threads);
+    test->target = test->workspace.target;
+    test->threads = test->workspace.threads;
 }
 
-static void draw(xr_task *task, const stage *shown, const xrast_render_desc *render)
+/* Draws the frame, and notes the expectations that fail. */
+static void judge(xr_task *task, xr_test *test)
 {
-    if (!xrast_scene_render(shown->scene, shown->context, shown->target, render, task->diagnostics)) {
-        xr_abandon(task);
-    }
-}
-
-static void judge(xr_task *task, xr_test *test, const stage *shown)
-{
-    const char *const *failures =
-        xr_judge_expectations(task, shown->scene, shown->context, shown->target, shown->render);
-    for (size_t i = 0; i < shown->scene->given->expectations.count; i++) {
-        const xr_expectation *expectation = &shown->scene->given->expectations.items[i];
+    const char *const *failures = xr_judge_expectations(task, test->scene, test->workspace.context,
+                                                        test->workspace.target, test->render);
+    for (size_t i = 0; i < test->scene->given->expectations.count; i++) {
+        const xr_expectation *expectation = &test->scene->given->expectations.items[i];
         if (failures[i]) {
             const char *description = expectation->description;
             const char *place = xr_format(test->keeper, "%s:%u", expectation->place.source->path,
                                           xr_place_line(expectation->place));
+            test->result.status = XRAST_TEST_FAILED;
             test->failed_expectation = test->failed_expectation ? test->failed_expectation : place;
-            xr_test_note(test, XRAST_TEST_FAILED, "%s: expectation failed: %s%s%s", place,
-                         description ? description : "", description ? ": " : "", failures[i]);
+            xr_test_note(test, "%s: expectation failed: %s%s%s", place, description ? description : "",
+                         description ? ": " : "", failures[i]);
         }
     }
-}
-
-/* Expectations name pixels and counts, so they hold only at the scene's own size. */
-static void judge_at_own_size(xr_task *task, xr_test *test)
-{
-    xr_task scratch = xr_task_scratch(task);
-    const stage judged = set_stage(&scratch, test, load(&scratch, test, 0, 0));
-    judge(&scratch, test, &judged);
-    xr_arena_destroy(scratch.arena);
-}
-
-/* Blank pictures. A golden of one would pass for ever, whatever became of the shaders. */
-
-static bool is_same_pixel(xrast_pixel a, xrast_pixel b)
-{
-    return memcmp(a.color, b.color, sizeof a.color) == 0 && a.depth == b.depth && a.stencil == b.stencil &&
-           memcmp(a.half, b.half, sizeof a.half) == 0;
-}
-
-static bool is_filled_with(const xrast_target *target, xrast_pixel pixel)
-{
-    for (int32_t y = 0; y < xrast_target_height(target); y++) {
-        for (int32_t x = 0; x < xrast_target_width(target); x++) {
-            if (!is_same_pixel(xrast_target_pixel(target, x, y), pixel)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-/* A sky or an effect is enough only in a scene that has no objects to draw. */
-static bool writes_fragments(const xrast_scene *scene)
-{
-    bool in_picture = false, of_object = scene->parts.count == 0;
-    for (size_t number = 1; number <= xrast_scene_draw_count(scene); number++) {
-        const xrast_scene_draw drawn = xrast_scene_get_draw(scene, number);
-        if (drawn.stats.fragments_written > 0) {
-            in_picture |= !drawn.texture;
-            of_object |= drawn.role != XRAST_ROLE_SKY && drawn.role != XRAST_ROLE_EFFECT;
-        }
-    }
-    return in_picture && of_object;
-}
-
-/* Fragments may be written and still leave nothing, as under ColorMask 0 or with an alpha of 0. */
-static bool is_as_cleared(xr_task *task, const stage *shown)
-{
-    const xrast_pixel drawn = xrast_target_pixel(shown->target, 0, 0);
-    if (!is_filled_with(shown->target, drawn)) {
-        return false;
-    }
-    xrast_render_desc no_draws = shown->render;
-    no_draws.last_draw = 0;
-    draw(task, shown, &no_draws);
-    const bool same = is_same_pixel(drawn, xrast_target_pixel(shown->target, 0, 0));
-    draw(task, shown, &shown->render);
-    return same;
-}
-
-static const char *list_objects(xr_task *task, const xrast_scene *scene)
-{
-    xr_text names = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < scene->parts.count && count <= MOST_OBJECTS_NAMED; i++) {
-        const xr_object *object = scene->parts.items[i].object;
-        if (i == 0 || object != scene->parts.items[i - 1].object) {
-            xr_text_format(task, &names, count < MOST_OBJECTS_NAMED ? "%s\"%s\"" : "%sthe others",
-                           count ? ", " : "", xr_short_name(task, object->name));
-            count++;
-        }
-    }
-    return count ? xr_format(task, "%s drew no pixel", names.items) : "the scene has no objects";
-}
-
-/* NULL if something was drawn, or if a blank picture is meant. */
-static const char *why_blank(xr_task *task, const stage *shown)
-{
-    if (xr_scene_silences(shown->scene, "nothing-drawn") || shown->render.last_draw == 0 ||
-        (writes_fragments(shown->scene) && !is_as_cleared(task, shown))) {
-        return NULL;
-    }
-    return xr_format(task, BLANK "%s. If that is meant, add \"silence\": [\"nothing-drawn\"] to the scene",
-                     list_objects(task, shown->scene));
-}
-
-/* Stand-ins. A golden of one would go on passing while the real thing was never drawn. */
-
-static const char *where_to_silence(xr_task *task, const char *input)
-{
-    if (xr_path_has_extension(input, XR_UNITY_EXTENSION)) {
-        return xr_format(task, "'%.*s" XR_SCENE_EXTENSION "', with \"extends\": \"%s\"",
-                         (int)(strlen(input) - strlen(XR_UNITY_EXTENSION)), input, xr_path_name(input));
-    }
-    return xrast_has_preview(input) ? "a JSON scene that uses this file" : "the scene";
-}
-
-/* NULL unless loading warned of one. A warning that the scene silences is never given. */
-static const char *why_incomplete(xr_task *task, const xr_test *test)
-{
-    static const char *const ids[] = {"stand-in-material", "missing-asset"};
-    for (size_t i = 0; i < XR_COUNT(ids); i++) {
-        if (xrast_diagnostics_find(task->diagnostics, ids[i])) {
-            return xr_format(task,
-                             "the picture has a stand-in or lacks an asset, so it did not become a golden. "
-                             "Mend what the warning names, or put \"silence\": [\"%s\"] in %s",
-                             ids[i], where_to_silence(task, test->result.scene));
-        }
-    }
-    return NULL;
 }
 
 /* The test itself. */
 
-static void update_scene(xr_task *task, xr_test *test, const stage *shown, const char *stand_in)
+static void skip(xr_test *test, const char *reason)
 {
-    if (test->failed_expectation) {
-        xr_test_note(test, XRAST_TEST_FAILED, "the goldens were not updated, since an expectation failed");
-        return;
-    }
-    const char *unfit = stand_in ? stand_in : why_blank(task, shown);
-    xr_test_update(task, test, shown->target, xr_test_record(task, test, shown->scene, &shown->render),
-                   unfit);
+    test->result.status = XRAST_TEST_SKIPPED;
+    xr_test_note(test, "%s", reason);
 }
 
-static void suggest_explaining(xr_task *task, xr_test *test, int32_t width, int32_t height)
+static void suggest_explaining(xr_task *task, xr_test *test, const xrast_scene_desc *loading)
 {
-    const xrast_test_desc *desc = &test->run->desc;
-    const xrast_difference *first = &test->changes.items[0].difference;
-    xrast_scene_desc scene = desc->scene;
-    scene.width = width;
-    scene.height = height;
+    const xrast_difference *first = &test->changes[0].difference;
     xr_text options = {0};
-    xr_text_add_scene_options(task, &options, &scene, desc->time, desc->last_draw);
-    xr_test_note(test, XRAST_TEST_FAILED, "for more: xrast explain %s %d %d%s",
-                 xr_shell_word(task, test->result.scene), first->first_x, first->first_y, options.items);
+    xr_text_add_scene_options(task, &options, loading, test->run->desc.time, test->run->desc.last_draw);
+    xr_test_note(test, "for more: xrast explain %s %d %d%s", xr_shell_word(task, test->result.scene),
+                 first->first_x, first->first_y, options.items);
 }
 
-static void test_scene(xr_task *task, xr_test *test, const xr_golden_settings *settings)
+/* Returns false if there is nothing to check. */
+static bool draw_scene(xr_task *task, xr_test *test, int32_t width, int32_t height)
+{
+    xrast_scene *scene = load(task, test, width, height);
+    const bool has_expectations = scene->given->expectations.count > 0;
+    if (!test->run->desc.golden && !has_expectations) {
+        return false;
+    }
+    if (!has_expectations || (!width && !height)) {
+        set_up(task, test, scene);
+        judge(task, test);
+        return true;
+    }
+    /* Expectations name pixels and counts, so they hold only at the scene's own size. */
+    xr_task scratch = xr_task_scratch(task);
+    set_up(&scratch, test, load(&scratch, test, 0, 0));
+    judge(&scratch, test);
+    xr_arena_destroy(scratch.arena);
+    set_up(task, test, scene);
+    xr_abandon_unless(task, xrast_scene_render(scene, test->workspace.context, test->workspace.target,
+                                               &test->render, task->diagnostics));
+    return true;
+}
+
+static void check_frame(xr_task *task, xr_test *test)
 {
     const xrast_test_desc *desc = &test->run->desc;
-    const int32_t width = desc->scene.width ? desc->scene.width : settings->width;
-    const int32_t height = desc->scene.height ? desc->scene.height : settings->height;
-    xrast_scene *scene = load(task, test, width, height);
-    const char *stand_in = why_incomplete(task, test);
-    const bool judged_apart = (width || height) && scene->given->expectations.count > 0;
-    if (!desc->golden && scene->given->expectations.count == 0) {
-        test->result.status = XRAST_TEST_SKIPPED;
-        xr_test_note(test, XRAST_TEST_SKIPPED, "it has no \"expect\", and no goldens were given");
+    xrast_scene_desc loading = desc->scene;
+    loading.width = loading.width ? loading.width : test->settings.width;
+    loading.height = loading.height ? loading.height : test->settings.height;
+    if (test->result.scene && !draw_scene(task, test, loading.width, loading.height)) {
+        skip(test, "it has no \"expect\", and no goldens were given");
         return;
     }
-    if (judged_apart) {
-        judge_at_own_size(task, test);
-    }
-    const stage shown = set_stage(task, test, scene);
-    if (judged_apart) {
-        draw(task, &shown, &shown.render);
-    } else {
-        judge(task, test, &shown);
-    }
-    if (desc->update && !settings->drawn_by) {
-        update_scene(task, test, &shown, stand_in);
-        return;
-    }
-    const uint8_t *changed = desc->golden ? xr_test_compare(task, test, shown.target, settings) : NULL;
-    if (test->differs) {
-        xr_test_diagnose(task, test, scene, &shown.render, changed);
-    }
-    if (changed) {
-        suggest_explaining(task, test, width, height);
-    }
-}
-
-static void test_target(xr_task *task, xr_test *test, const xr_golden_settings *settings)
-{
     if (xrast_target_is_unfinished(test->target)) {
         xr_fail(
             task, XR_NOWHERE, "unfinished-target",
             "the target has unfinished commands, so its pixels are not drawn yet; call xrast_finish first");
     }
-    if (!test->run->desc.update || settings->drawn_by) {
-        xr_test_compare(task, test, test->target, settings);
+    if (desc->update && !test->settings.drawn_by) {
+        xr_test_update(task, test);
         return;
     }
-    const char *folder = xr_test_folder(task, test), *owner = xr_recorded_owner(task, folder);
-    if (owner) {
-        xr_fail(task, XR_NOWHERE, "golden-of-another",
-                "the golden '%s' belongs to '%s'; give the target's another name", folder,
-                xr_path_from_here(task, owner));
+    const uint8_t *changed = desc->golden ? xr_test_compare(task, test) : NULL;
+    if (test->scene && test->differs) {
+        xr_test_diagnose(task, test, changed);
     }
-    const xrast_target_desc format = xrast_target_describe(test->target);
-    const bool untouched = is_filled_with(test->target, (xrast_pixel){.depth = xrast_depth_far(&format)});
-    xr_test_update(task, test, test->target, NULL,
-                   untouched ? BLANK "the target is as it was created" : NULL);
+    if (test->scene && changed) {
+        suggest_explaining(task, test, &loading);
+    }
 }
 
 /* The scene alone finds the same golden as this run does, unless no golden shows yet where the suite starts.
@@ -279,7 +137,7 @@ static const char *update_command(xr_task *task, const xr_test *test)
 {
     const xrast_test_run *run = test->run;
     const xrast_test_desc *desc = &run->desc;
-    const bool alone = run->goldens.placed;
+    const bool alone = run->is_placed;
     xr_text line = {0};
     xr_text_format(task, &line, "xrast test %s", xr_shell_word(task, alone ? test->result.scene : run->path));
     xr_text_add_option(task, &line, "--golden", desc->golden);
@@ -292,44 +150,45 @@ static const char *update_command(xr_task *task, const xr_test *test)
     return line.items;
 }
 
-static const char *how_to_accept(xr_task *task, const xr_test *test, const xr_golden_settings *settings)
+static const char *how_to_accept(xr_task *task, const xr_test *test)
 {
     if (test->failed_expectation) {
-        const bool then_update = test->differs && !settings->drawn_by;
+        const bool then_update = test->differs && !test->settings.drawn_by;
         return xr_format(task, "edit the expectation at %s%s%s", test->failed_expectation,
                          then_update ? ", then run " : "", then_update ? update_command(task, test) : "");
     }
-    if (settings->drawn_by) {
+    if (test->settings.drawn_by) {
         return "replace the images, or raise the limits in " XR_SETTINGS_FILE;
     }
     if (test->run->desc.update) {
         return NULL; /* The picture is unfit, and the failure has said what to do. */
     }
-    return test->target ? "test it again with `update` set, which under Check is XRAST_UPDATE=1"
-                        : update_command(task, test);
+    return !test->result.scene ? "test it again with `update` set, which under Check is XRAST_UPDATE=1"
+                               : update_command(task, test);
 }
 
 static void run_test(xr_task *task, void *data)
 {
     xr_test *test = data;
     const char *golden = test->run->desc.golden;
-    /* The results outlive this task, but a failure to keep one must leave through it, to release its frame.
+    /* The results outlive this task, so they go into the outer arena. But running out of memory there must
+     * leave through this task, or its workspace would not be given back and other tests would wait for ever.
      */
-    test->keeper =
-        xr_copy(task, &(xr_task){test->keeper->arena, task->diagnostics, task->escape}, sizeof *task);
+    xr_task keeper = xr_task_in(task, test->keeper->arena);
+    test->keeper = xr_copy(task, &keeper, sizeof keeper);
     if (test->replaced_by) {
-        test->result.status = XRAST_TEST_SKIPPED;
-        xr_test_note(test, XRAST_TEST_SKIPPED, "%s extends it, and is tested instead", test->replaced_by);
+        skip(test, xr_format(task, "%s extends it, and is tested instead", test->replaced_by));
         return;
     }
     if (test->conflict) {
         xr_fail(task, XR_NOWHERE, "golden-of-another", "%s", test->conflict);
     }
-    const xr_golden_settings settings =
-        golden ? xr_golden_settings_read(task, golden, test->result.name) : (xr_golden_settings){0};
-    (test->target ? test_target : test_scene)(task, test, &settings);
-    const char *accept =
-        test->result.status == XRAST_TEST_FAILED ? how_to_accept(task, test, &settings) : NULL;
+    if (golden) {
+        test->settings = xr_golden_settings_read(task, golden, test->result.name);
+        test->checksums = xr_stored_text(task, test->folder, XR_CHECKSUM_FILE);
+    }
+    check_frame(task, test);
+    const char *accept = test->result.status == XRAST_TEST_FAILED ? how_to_accept(task, test) : NULL;
     test->result.accept = accept ? xr_printable(test->keeper, accept) : NULL;
 }
 
@@ -359,54 +218,37 @@ static void note_errors(xr_task *task, xr_test *test)
         if (entry->severity == XRAST_SEVERITY_ERROR) {
             const char *place =
                 entry->line ? xr_format(task, "%s:%u:%u", file, entry->line, entry->column) : file;
-            xr_test_note(test, XRAST_TEST_ERROR, "%s: error: %s [%s]", place, entry->message, entry->id);
+            xr_test_note(test, "%s: error: %s [%s]", place, entry->message, entry->id);
         }
     }
-}
-
-static void skip_or_blame(xr_task *task, xr_test *test)
-{
-    if (test->may_be_no_scene && !xrast_diagnostics_find(test->diagnostics, "out-of-memory") &&
-        xr_task_run_once(NULL, prove_no_scene, test)) {
-        xrast_diagnostics_clear(test->diagnostics);
-        test->result.status = XRAST_TEST_SKIPPED;
-        xr_test_note(test, XRAST_TEST_SKIPPED, "not a scene: it has no \"objects\" or \"cameras\"");
-    } else {
-        note_errors(task, test);
-    }
-}
-
-static void publish(xr_test *test)
-{
-    test->result.details = test->details.items;
-    test->result.changes = test->changes.items;
-    test->result.change_count = test->changes.count;
-    test->result.suspects = test->suspects.items;
-    test->result.suspect_count = test->suspects.count;
-    test->result.causes = test->causes.items;
-    test->result.cause_count = test->causes.count;
 }
 
 void xr_test_carry_out(xr_task *task, void *data)
 {
     xr_test *test = data;
+    const char *golden = test->run->desc.golden;
     test->keeper = task;
+    test->folder = golden ? xr_path_in(task, golden, test->result.name) : NULL;
     test->diagnostics = xr_make_diagnostics(task);
     test->result.status = XRAST_TEST_PASSED;
     xr_text_add(task, &test->details, "");
     const bool ran = xr_task_run_once(test->diagnostics, run_test, test);
     test->keeper = task;
-    if (!ran) {
-        skip_or_blame(task, test);
+    if (!ran && test->may_be_no_scene && !xrast_diagnostics_find(test->diagnostics, "out-of-memory") &&
+        xr_task_run_once(NULL, prove_no_scene, test)) {
+        xrast_diagnostics_clear(test->diagnostics);
+        skip(test, "not a scene: it has no \"objects\" or \"cameras\"");
+    } else if (!ran) {
+        note_errors(task, test);
     }
-    if (test->run->desc.golden && test->result.status >= XRAST_TEST_FAILED && !test->conflict) {
+    if (golden && test->result.status >= XRAST_TEST_FAILED && !test->conflict) {
         xr_test_note_version(task, test);
     }
     if (test->result.accept) {
-        xr_test_note(test, XRAST_TEST_FAILED, "to accept the change: %s", test->result.accept);
+        xr_test_note(test, "to accept the change: %s", test->result.accept);
     }
-    publish(test);
-    if (test->run->desc.golden && test->result.status == XRAST_TEST_FAILED) {
+    test->result.details = test->details.items;
+    if (golden && test->result.status == XRAST_TEST_FAILED) {
         xr_failure_keep_result(task, test);
     }
     test->keeper = NULL;

@@ -1,11 +1,10 @@
-/* Paints the golden and the actual buffer on one scale, and says what the colours mean. */
-#include "tools/golden/views.h"
-
-#include <stdio.h>
+/* A changed buffer as people can read it: colour without holes, depth as a ramp, a colour for each stencil
+ * value. The golden and the frame are painted on one scale, with a legend. */
 #include <string.h>
 
-#include "base/text.h"
 #include "core/simd/scalar.h"
+#include "tools/golden/run.h"
+#include "tools/replay/words.h"
 
 enum { RAMP_STEPS = 256, RAMP_SWATCHES = 5 };
 
@@ -18,7 +17,7 @@ static void put_color(uint8_t *pixel, xr_rgb color)
 
 static void add_swatch(xr_task *task, xr_comparison_view *view, xr_rgb color, const char *label)
 {
-    xr_swatch swatch = {.color = color};
+    xr_legend_entry swatch = {.color = color};
     snprintf(swatch.label, sizeof swatch.label, "%s", label);
     XR_PUSH(task, view->legend, swatch);
 }
@@ -138,10 +137,9 @@ static void view_depth(xr_task *task, xr_comparison_view *view, const xrast_targ
     for (int i = 0, count = range.least < range.most ? RAMP_SWATCHES : range.least == range.most; i < count;
          i++) {
         const double position = i / (RAMP_SWATCHES - 1.0);
-        xr_text label = {0};
-        xr_text_add_number(task, &label, nearest + position * (farthest - nearest), 7);
-        xr_text_add(task, &label, i == 0 ? " (nearest)" : i == count - 1 ? " (farthest)" : "");
-        add_swatch(task, view, xr_ramp_color(position), label.items);
+        const char *depth = xr_number_text(task, nearest + position * (farthest - nearest), 7);
+        const char *end = i == 0 ? " (nearest)" : i == count - 1 ? " (farthest)" : "";
+        add_swatch(task, view, xr_ramp_color(position), xr_format(task, "%s%s", depth, end));
     }
     add_swatch(task, view, XR_NOTHING, "cleared");
 }
@@ -175,10 +173,10 @@ static void view_stencil(xr_task *task, xr_comparison_view *view)
 
 /* Where to look. */
 
-/* A few dozen rows are enough to tell. */
+/* The median column of the changed pixels. A few dozen rows are enough to tell. */
 static int32_t middle_column(xr_task *task, const xr_plane_change *change)
 {
-    const xrast_rect box = change->bounds;
+    const xrast_rect box = change->difference.bounds;
     uint32_t *columns = XR_NEW_ARRAY(task, uint32_t, (size_t)box.width + 1);
     size_t total = 0;
     for (int32_t y = box.y; y < box.y + box.height; y += 1 + box.height / 64) {
@@ -203,7 +201,7 @@ xr_comparison_views xr_view_change(xr_task *task, xr_task *scratch, const xr_pla
                                true,
                                change->golden,
                                change->actual,
-                               change->bounds,
+                               change->difference.bounds,
                                .middle = middle_column(scratch, change)};
     if (change->plane == XR_PLANE_HALF) {
         view_halves(task, &view);

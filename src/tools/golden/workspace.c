@@ -1,8 +1,10 @@
-/* A test hands its target and context on to the next, since the system takes longer to supply fresh memory
- * than a small frame takes to draw. */
-#include "tools/golden/workspace.h"
-
-#include "base/os.h"
+/* The targets and contexts that a run's tests draw with. A test hands its own on to the next, since the
+ * system takes longer to supply fresh memory than a small frame takes to draw.
+ *
+ * The frames share a budget of memory, so a large one has fewer others beside it, and takes their threads.
+ * One that is over the whole budget is drawn alone. */
+#include "base/jobs.h"
+#include "tools/golden/run.h"
 
 enum { FRAME_BUDGET = 256 << 20, BYTES_PER_SAMPLE = 8, COMPARING_BYTES_PER_PIXEL = 16 };
 
@@ -31,7 +33,6 @@ static void destroy_all(xr_workspaces *all)
     for (size_t i = 0; i < all->idle_count; i++) {
         discard(&all->idle[i]);
     }
-    xr_monitor_destroy(all->monitor);
 }
 
 XR_DEFINE_ADOPT(adopt_all, xr_workspaces, destroy_all)
@@ -39,12 +40,8 @@ XR_DEFINE_ADOPT(adopt_all, xr_workspaces, destroy_all)
 xr_workspaces *xr_workspaces_create(xr_task *task, const xrast_context_desc *desc)
 {
     xr_workspaces *all = XR_NEW(task, xr_workspaces);
-    all->desc = *desc;
-    all->idle = XR_NEW_ARRAY(task, xr_workspace, desc->threads);
-    all->monitor = xr_monitor_create();
-    if (!all->monitor) {
-        xr_fail_out_of_memory(task);
-    }
+    *all = (xr_workspaces){*desc, xr_make_monitor(task),
+                           .idle = XR_NEW_ARRAY(task, xr_workspace, desc->threads)};
     return adopt_all(task, all);
 }
 
@@ -103,8 +100,6 @@ xr_workspace xr_workspace_take(xr_task *task, xr_workspaces *all, const xrast_ta
         workspace->context = xrast_context_create(&context, task->diagnostics);
         workspace->threads = context.threads;
     }
-    if (!workspace->target || !workspace->context) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, workspace->target && workspace->context);
     return *workspace;
 }

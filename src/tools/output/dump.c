@@ -32,6 +32,8 @@ const char *xr_format_text(xr_task *task, const xrast_target_desc *format)
 
 /* From a target to pictures. */
 
+/* In place: each number becomes a pixel, high byte first. A whole number has 24 bits, which leave alpha at
+ * 255. */
 static void read_depth(const xrast_target *target, const xr_image *picture)
 {
     uint32_t *depths = (void *)picture->pixels;
@@ -94,39 +96,23 @@ xr_image xr_plane_picture(xr_task *task, const xrast_target *target, xr_plane pl
     return picture;
 }
 
-static const uint8_t *first_channel(xr_task *task, const xr_image *picture)
-{
-    uint8_t *grey = xr_alloc(task, xr_picture_area(picture), 1);
-    for (size_t i = 0; i < xr_picture_area(picture); i++) {
-        grey[i] = picture->pixels[4 * i];
-    }
-    return grey;
-}
-
-static xr_file_bytes encode(xr_task *task, const xr_image *picture, xr_plane plane, uint32_t threads,
-                            bool quick)
+xr_file_bytes xr_plane_encode(xr_task *task, const xr_image *picture, xr_plane plane, uint32_t threads,
+                              bool quick)
 {
     xrast_png_desc png = {
         picture->width, picture->height, picture->has_alpha ? XRAST_PNG_RGBA : XRAST_PNG_RGB_FROM_RGBA,
         threads,        picture->pixels, quick};
     if (plane == XR_PLANE_STENCIL) {
+        uint8_t *grey = xr_alloc(task, xr_picture_area(picture), 1);
+        for (size_t i = 0; i < xr_picture_area(picture); i++) {
+            grey[i] = picture->pixels[4 * i];
+        }
         png.format = XRAST_PNG_GREY;
-        png.pixels = first_channel(task, picture);
+        png.pixels = grey;
     }
     size_t size = 0;
     const void *bytes = xr_adopt(task, free, xrast_png_encode(&png, &size, task->diagnostics));
     return (xr_file_bytes){bytes, size};
-}
-
-xr_file_bytes xr_plane_encode(xr_task *task, const xr_image *picture, xr_plane plane, uint32_t threads)
-{
-    return encode(task, picture, plane, threads, false);
-}
-
-xr_file_bytes xr_plane_encode_quickly(xr_task *task, const xr_image *picture, xr_plane plane,
-                                      uint32_t threads)
-{
-    return encode(task, picture, plane, threads, true);
 }
 
 /* Reading pictures. */
@@ -171,6 +157,12 @@ const char *xr_depth_text(xr_task *task, uint32_t depth, bool is_float)
     return text.items;
 }
 
+const char *xr_color_text(xr_task *task, const uint8_t *bytes, size_t count)
+{
+    return count == 3 ? xr_format(task, "(%d, %d, %d)", bytes[0], bytes[1], bytes[2])
+                      : xr_format(task, "(%d, %d, %d, %d)", bytes[0], bytes[1], bytes[2], bytes[3]);
+}
+
 const char *xr_halves_text(xr_task *task, const uint16_t *halves, size_t count)
 {
     xr_text text = {0};
@@ -190,7 +182,7 @@ const char *xr_plane_value(xr_task *task, const xr_image *picture, xr_plane plan
         halves[i] = xr_plane_half(picture, at, i);
     }
     switch (plane) {
-    case XR_PLANE_COLOR: return xr_format(task, "(%d, %d, %d, %d)", pixel[0], pixel[1], pixel[2], pixel[3]);
+    case XR_PLANE_COLOR: return xr_color_text(task, pixel, 4);
     case XR_PLANE_HALF: return xr_halves_text(task, halves, XR_COUNT(halves));
     case XR_PLANE_DEPTH: return xr_depth_text(task, xr_plane_depth(picture, at), picture->has_alpha);
     default: return xr_format(task, "%d", pixel[0]);

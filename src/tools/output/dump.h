@@ -5,6 +5,7 @@
 #include <xrast/target.h>
 
 #include "assets/image/image.h"
+#include "base/bytes.h"
 
 typedef enum xr_plane {
     XR_PLANE_COLOR,
@@ -36,10 +37,9 @@ typedef struct xr_file_bytes {
     size_t size;
 } xr_file_bytes;
 
-/* The PNG file. It has alpha if the picture has. The second is for files that are soon thrown away. */
-xr_file_bytes xr_plane_encode(xr_task *task, const xr_image *picture, xr_plane plane, uint32_t threads);
-xr_file_bytes xr_plane_encode_quickly(xr_task *task, const xr_image *picture, xr_plane plane,
-                                      uint32_t threads);
+/* The PNG file. It has alpha if the picture has. `quick` is for files that are soon thrown away. */
+xr_file_bytes xr_plane_encode(xr_task *task, const xr_image *picture, xr_plane plane, uint32_t threads,
+                              bool quick);
 
 /* Exact. The pictures are of one size. */
 xrast_comparison_desc xr_plane_comparison(const xr_image *golden, const xr_image *actual, xr_plane plane);
@@ -56,17 +56,16 @@ bool xr_holds_float_depth(const xr_image *depth);
 /* One value out of such a picture. */
 static inline uint32_t xr_plane_depth(const xr_image *picture, size_t pixel)
 {
-    const uint8_t *bytes = picture->pixels + 4 * pixel;
-    const uint32_t bits =
-        (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+    const uint32_t bits = xr_load_big32(picture->pixels + 4 * pixel);
     return picture->has_alpha ? bits : bits >> 8;
 }
 
 uint16_t xr_plane_half(const xr_image *picture, size_t pixel, size_t channel);
 
-/* For people: a stored depth, the first `count` channels of a half-float colour, and one pixel of a picture.
+/* For people: a stored depth, the first `count` channels of a colour, and one pixel of a picture.
  */
 const char *xr_depth_text(xr_task *task, uint32_t depth, bool is_float);
+const char *xr_color_text(xr_task *task, const uint8_t *bytes, size_t count);
 const char *xr_halves_text(xr_task *task, const uint16_t *halves, size_t count);
 const char *xr_plane_value(xr_task *task, const xr_image *picture, xr_plane plane, int32_t x, int32_t y);
 

@@ -5,20 +5,14 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/jobs.h"
 #include "base/path.h"
-#include "base/text.h"
-
-XR_DEFINE_ADOPT(adopt_monitor, xr_monitor, xr_monitor_destroy)
 
 xr_guard *xr_guard_create(xr_task *task)
 {
     xr_guard *guard = XR_NEW(task, xr_guard);
     guard->arena = xr_task_scratch(task).arena;
-    guard->monitor = xr_monitor_create();
-    if (!guard->monitor) {
-        xr_fail_out_of_memory(task);
-    }
-    adopt_monitor(task, guard->monitor);
+    guard->monitor = xr_make_monitor(task);
     return guard;
 }
 
@@ -31,13 +25,12 @@ static void add_input(xr_task *task, void *data)
 {
     const addition *added = data;
     xr_guard *guard = added->guard;
-    if (xr_map_get_name(&guard->inputs_by_path, added->file.path)) {
+    if (!xr_map_add_name(task, &guard->input_paths, added->file.path)) {
         return;
     }
     xr_input_file *input = XR_NEW(task, xr_input_file);
     *input = (xr_input_file){xr_string_copy(task, added->file.path), added->file.status};
     XR_PUSH(task, guard->inputs, input);
-    xr_map_put_name(task, &guard->inputs_by_path, input->path, input);
     if (input->status.kind == XR_FILE_REGULAR) {
         xr_map_put(task, &guard->inputs_by_id, &input->status.id, sizeof input->status.id, input);
     }
@@ -47,8 +40,7 @@ static void add_output(xr_task *task, void *data)
 {
     const addition *added = data;
     if (added->file.status.kind == XR_FILE_REGULAR) {
-        xr_file_id *id = xr_copy(task, &added->file.status.id, sizeof *id);
-        xr_map_put(task, &added->guard->outputs_by_id, id, sizeof *id, id);
+        xr_map_add(task, &added->guard->outputs_by_id, &added->file.status.id, sizeof(xr_file_id));
     }
 }
 
@@ -109,20 +101,16 @@ void xr_guard_check(xr_task *task, const xr_guard *guard, const char *path)
 
 void xr_refuse_same_output(xr_task *task, const char *path, const char *other)
 {
-    if (xr_os_status(path).kind != XR_FILE_OTHER &&
+    if (path && other && xr_os_status(path).kind != XR_FILE_OTHER &&
         strcmp(xr_path_resolve(task, path), xr_path_resolve(task, other)) == 0) {
         fail_twice(task, path);
     }
 }
 
-void xr_guard_write(xr_task *task, xr_guard *guard, const char *path, size_t named, const void *bytes,
-                    size_t size)
+void xr_guard_write(xr_task *task, xr_guard *guard, const char *path, const void *bytes, size_t size)
 {
     xr_guard_check(task, guard, path);
-    xr_refuse_links_under(task, xr_string_slice(task, path, named), path + named);
-    if (!xr_write_file(path, bytes, size, task->diagnostics)) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, xr_write_file(path, bytes, size, task->diagnostics));
     /* Standard output takes one frame after another, even when the shell has sent it to a file. */
     if (!xr_is_standard_output(path)) {
         add(guard, add_output, path);

@@ -15,7 +15,7 @@ typedef struct xr_guard {
     xr_arena *arena;
     xr_monitor *monitor;
     XR_LIST(xr_input_file *) inputs;
-    xr_map inputs_by_path, inputs_by_id, outputs_by_id;
+    xr_map input_paths, inputs_by_id, outputs_by_id;
     bool incomplete; /* Memory ran out, so some files are not listed. */
 } xr_guard;
 
@@ -34,12 +34,10 @@ void xr_guard_require_complete(xr_task *task, const xr_guard *guard);
 /* Fails if writing to the path would replace an input or an earlier output, under whatever name. */
 void xr_guard_check(xr_task *task, const xr_guard *guard, const char *path);
 
-/* Fails if two outputs that are yet to be written would be one file. */
+/* Fails if two outputs that are yet to be written would be one file. Either may be NULL. */
 void xr_refuse_same_output(xr_task *task, const char *path, const char *other);
 
-/* Checks the path, writes the file, and remembers it as an output. The first `named` bytes of the path are as
- * the user gave them, and may lead through links. xrast chose the rest, so it follows no link there. */
-void xr_guard_write(xr_task *task, xr_guard *guard, const char *path, size_t named, const void *bytes,
-                    size_t size);
+/* Checks the path, writes the file, and remembers it as an output. */
+void xr_guard_write(xr_task *task, xr_guard *guard, const char *path, const void *bytes, size_t size);
 
 #endif

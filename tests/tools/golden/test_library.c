@@ -6,7 +6,7 @@
 #include "support/in_task.h"
 #include "support/scratch.h"
 #include "support/suite.h"
-#include "tools/golden/pictures.h"
+#include "tools/golden/files.h"
 
 static xrast_target *target;
 static char message[XRAST_CK_MESSAGE_SIZE];

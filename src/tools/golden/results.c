@@ -1,8 +1,65 @@
-/* A run as text for people, as TAP, as JUnit XML and as JSON. */
+/* What tests find: noting it while they run, the public calls that read it afterwards, and the reports as
+ * text for people, as TAP, as JUnit XML and as JSON. */
 #include <string.h>
 
 #include "base/json_writer.h"
 #include "tools/golden/run.h"
+
+void xr_test_note(xr_test *test, const char *format, ...)
+{
+    char line[3 * XR_MAX_PATH];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    xr_make_printable(line);
+    xr_text_format(test->keeper, &test->details, "%s\n", line);
+}
+
+const char *xr_test_take_details(xr_task *task, xr_test *test)
+{
+    const char *details = xr_string_copy(task, test->details.items);
+    test->details.count = 0;
+    test->details.items[0] = '\0';
+    return details;
+}
+
+const char *xrast_test_status_name(xrast_test_status status)
+{
+    static const char *const names[] = {"skipped", "passed", "updated", "failed", "error"};
+    return (size_t)status < XR_COUNT(names) ? names[status] : NULL;
+}
+
+xrast_test_status xrast_test_run_status(const xrast_test_run *run)
+{
+    xrast_test_status worst = run ? XRAST_TEST_SKIPPED : XRAST_TEST_ERROR;
+    for (size_t i = 0; run && i < run->tests.count; i++) {
+        worst = run->tests.items[i].result.status > worst ? run->tests.items[i].result.status : worst;
+    }
+    return worst;
+}
+
+const xrast_test_result *xrast_test_run_result(const xrast_test_run *run, size_t index)
+{
+    return run && index < run->tests.count ? &run->tests.items[index].result : NULL;
+}
+
+const char *xrast_test_run_orphan(const xrast_test_run *run, size_t index)
+{
+    return run && index < run->orphans.count ? run->orphans.items[index].path : NULL;
+}
+
+const char *xrast_test_run_page(const xrast_test_run *run)
+{
+    return run ? run->page : NULL;
+}
+
+const char *xrast_test_report(const xrast_test_run *run, xrast_report_format format)
+{
+    return (size_t)format >= XR_COUNT(run->reports) ? NULL : run ? run->reports[format] : "";
+}
+
+/* Reports. */
 
 enum { STATUS_COUNT = XRAST_TEST_ERROR + 1 };
 
@@ -13,26 +70,19 @@ typedef struct writer {
     xr_text text;
 } writer;
 
-static void add(writer *out, const char *string)
-{
-    xr_text_add(out->task, &out->text, string);
-}
-
 static void add_line(writer *out, const char *prefix, const char *users_text)
 {
-    add(out, prefix);
-    add(out, xr_printable(out->task, users_text));
-    add(out, "\n");
+    xr_text_format(out->task, &out->text, "%s%s\n", prefix, xr_printable(out->task, users_text));
 }
 
 static void add_indented(writer *out, const char *prefix, const char *lines)
 {
     for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
-        add(out, prefix);
-        xr_text_add_bytes(out->task, &out->text, lines, (size_t)(end + 1 - lines));
+        xr_text_format(out->task, &out->text, "%s%.*s\n", prefix, (int)(end - lines), lines);
     }
 }
 
+/* What follows the tests' own results: the orphans, and where the page is. */
 static void add_leftovers(writer *out, const char *prefix)
 {
     for (size_t i = 0; i < out->run->orphans.count; i++) {
@@ -70,7 +120,7 @@ static void write_text(writer *out)
                            status == XRAST_TEST_ERROR ? "with errors" : xrast_test_status_name(status));
         }
     }
-    add(out, "\n");
+    xr_text_add(out->task, &out->text, "\n");
 }
 
 /* A bare # would start a directive, and could turn a failure into a "TODO". */
@@ -113,30 +163,20 @@ static void write_tap(writer *out)
     add_leftovers(out, "# ");
 }
 
-static void add_markup(writer *out, const char *before, const char *users_text, const char *after)
-{
-    add(out, before);
-    xr_text_add_markup(out->task, &out->text, users_text);
-    add(out, after);
-}
-
 static void write_junit_case(writer *out, const xrast_test_result *result)
 {
     static const char *const elements[STATUS_COUNT] = {
         [XRAST_TEST_SKIPPED] = "skipped", [XRAST_TEST_FAILED] = "failure", [XRAST_TEST_ERROR] = "error"};
     const char *element = elements[result->status];
-    add_markup(out, "    <testcase classname=\"xrast\" name=\"", result->name, "\"");
-    if (result->scene) {
-        add_markup(out, " file=\"", result->scene, "\"");
+    xr_task *task = out->task;
+    const char *file = result->scene ? xr_format(task, " file=\"%s\"", xr_markup(task, result->scene)) : "";
+    xr_text_format(task, &out->text, "    <testcase classname=\"xrast\" name=\"%s\"%s%s>\n",
+                   xr_markup(task, result->name), file, element ? "" : "/");
+    if (element) {
+        const char *first_line = xr_string_slice(task, result->details, strcspn(result->details, "\n"));
+        xr_text_format(task, &out->text, "      <%s message=\"%s\">%s</%s>\n    </testcase>\n", element,
+                       xr_markup(task, first_line), xr_markup(task, result->details), element);
     }
-    if (!element) {
-        add(out, "/>\n");
-        return;
-    }
-    xr_text_format(out->task, &out->text, ">\n      <%s", element);
-    add_markup(out, " message=\"",
-               xr_string_slice(out->task, result->details, strcspn(result->details, "\n")), "\">");
-    add_markup(out, "", result->details, xr_format(out->task, "</%s>\n    </testcase>\n", element));
 }
 
 static void write_junit(writer *out)
@@ -151,7 +191,7 @@ static void write_junit(writer *out)
     for (size_t i = 0; i < out->run->tests.count; i++) {
         write_junit_case(out, &out->run->tests.items[i].result);
     }
-    add(out, "  </testsuite>\n</testsuites>\n");
+    xr_text_add(out->task, &out->text, "  </testsuite>\n</testsuites>\n");
 }
 
 static void put_changes(xr_json_writer *json, const xrast_test_result *result)
@@ -242,11 +282,10 @@ static void write_json(writer *out)
 const char *xr_test_announcement(xr_task *task, const xr_test *test, xrast_report_format format)
 {
     writer out = {.task = task, .run = test->run};
-    add(&out, "");
     if (format == XRAST_REPORT_TEXT || format == XRAST_REPORT_TAP) {
         (format == XRAST_REPORT_TEXT ? add_text_result : add_tap_result)(&out, test);
     }
-    return out.text.items;
+    return out.text.items ? out.text.items : "";
 }
 
 void xr_run_write_reports(xr_task *task, xrast_test_run *run)

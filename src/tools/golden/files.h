@@ -1,7 +1,7 @@
-/* The folder of goldens on the disk: the small text files beside each golden's pictures, and the settings of
+/* The files of a golden: its pictures, the small text files beside them, and the settings of
  * xrast-golden.json. `root` is the folder that the user named, and `name` a golden's path within it. */
-#ifndef XR_TOOLS_GOLDEN_STORE_H
-#define XR_TOOLS_GOLDEN_STORE_H
+#ifndef XR_TOOLS_GOLDEN_FILES_H
+#define XR_TOOLS_GOLDEN_FILES_H
 
 #include "base/file.h"
 #include "tools/output/dump.h"
@@ -40,5 +40,32 @@ typedef struct xr_golden_settings {
 /* Each key comes from the nearest file that has it, from the golden's folder up to the root and no further.
  * The folders need not exist. */
 xr_golden_settings xr_golden_settings_read(xr_task *task, const char *root, const char *name);
+
+/* One buffer of a frame beside its golden's picture. The golden has no pixels if it is missing. */
+typedef struct xr_plane_change {
+    xr_plane plane;
+    xrast_target_desc format;
+    xr_image golden, actual;
+    xr_file_bytes golden_file;
+
+    /* These are zero unless the two could be compared. */
+    xr_image diff;
+    uint8_t *mask; /* Not 0 for each pixel that differs. */
+    xrast_difference difference;
+} xr_plane_change;
+
+/* The plane's line of a file of checksums. It covers every byte of the picture's file and of the buffer, so a
+ * change to either gives another line. */
+const char *xr_checksum_line(xr_task *task, const xrast_target *target, xr_plane plane, xr_file_bytes file);
+
+/* Reads the picture in the golden's folder. If `checksums`, which may be NULL, has the line for that file and
+ * this buffer, the two are equal and the result has no pixels. */
+xr_plane_change xr_read_plane(xr_task *task, const xrast_target *target, xr_plane plane, const char *folder,
+                              const char *checksums);
+
+bool xr_is_same_size(const xr_plane_change *change);
+
+/* In every bit. */
+bool xr_is_unchanged(const xr_plane_change *change);
 
 #endif
