@@ -53,12 +53,14 @@ START_TEST(keeps_every_key_as_it_grows)
 }
 END_TEST
 
+enum { KEY_SIZE = 20 };
+
 /* Floats and packed indices often differ in their high bits alone, and the table indexes by the low ones. */
 START_TEST(spreads_a_change_in_any_byte_over_the_low_bits)
 {
     bool taken[1024] = {false};
     size_t slots = 0;
-    uint8_t key[20] = {0};
+    uint8_t key[KEY_SIZE] = {0};
     for (int value = 0; value < 256; value++) {
         key[_i] = (uint8_t)value;
         bool *slot = &taken[xr_hash(key, sizeof key) % XR_COUNT(taken)];
@@ -74,5 +76,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, replaces_the_value_of_an_equal_key);
     tcase_add_test(tests, tells_runs_of_zeros_apart_by_length);
     tcase_add_test(tests, keeps_every_key_as_it_grows);
-    tcase_add_loop_test(tests, spreads_a_change_in_any_byte_over_the_low_bits, 0, 20);
+    tcase_add_loop_test(tests, spreads_a_change_in_any_byte_over_the_low_bits, 0, KEY_SIZE);
 }

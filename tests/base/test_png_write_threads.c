@@ -104,10 +104,11 @@ START_TEST(small_pictures_come_back)
 }
 END_TEST
 
+static const uint32_t extreme_sizes[][2] = {{XRAST_MAX_SIDE, 5}, {1, XRAST_MAX_SIDE}, {1000, 700}};
+
 START_TEST(long_and_large_pictures_come_back)
 {
-    static const uint32_t sizes[][2] = {{XRAST_MAX_SIDE, 5}, {1, XRAST_MAX_SIDE}, {1000, 700}};
-    xrast_png_desc desc = paint(RINGS, XRAST_PNG_RGB_FROM_RGBA, sizes[_i][0], sizes[_i][1]);
+    xrast_png_desc desc = paint(RINGS, XRAST_PNG_RGB_FROM_RGBA, extreme_sizes[_i][0], extreme_sizes[_i][1]);
     desc.threads = 64;
     assert_round_trip(&desc);
     release(desc);
@@ -163,13 +164,14 @@ static void *encode(void *data)
     return NULL;
 }
 
+static const struct {
+    picture kind;
+    uint32_t checksum;
+} pinned[] = {{TILE_MAP, 2112483928}, {GRAIN, 2539396100}};
+
 /* The pinned checksums only detect change: they hold every compiler and CPU to the same bytes. */
 START_TEST(bytes_depend_on_neither_threads_nor_machine)
 {
-    static const struct {
-        picture kind;
-        uint32_t checksum;
-    } pinned[] = {{TILE_MAP, 2112483928}, {GRAIN, 2539396100}};
     xrast_png_desc desc = paint(pinned[_i].kind, XRAST_PNG_RGB_FROM_RGBA, 640, 300);
     encoding jobs[3];
     for (uint32_t i = 0; i < XR_COUNT(jobs); i++) {
@@ -263,10 +265,10 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_loop_test(tests, small_pictures_come_back, 0, PICTURES);
-    tcase_add_loop_test(tests, long_and_large_pictures_come_back, 0, 3);
+    tcase_add_loop_test(tests, long_and_large_pictures_come_back, 0, XR_COUNT(extreme_sizes));
     tcase_add_loop_test(tests, files_are_within_a_tenth_of_stock_stb, 0, PICTURES);
     tcase_add_loop_test(tests, large_files_are_within_a_tenth_of_stock_stb, 0, PICTURES);
-    tcase_add_loop_test(tests, bytes_depend_on_neither_threads_nor_machine, 0, 2);
+    tcase_add_loop_test(tests, bytes_depend_on_neither_threads_nor_machine, 0, XR_COUNT(pinned));
     tcase_add_test(tests, checksums_match_their_definitions);
     tcase_add_test(tests, codes_are_complete_and_short_enough);
     tcase_add_test(tests, a_bad_description_is_refused);

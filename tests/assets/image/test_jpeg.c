@@ -67,9 +67,10 @@ START_TEST(agrees_with_libjpeg)
 }
 END_TEST
 
+static const char *const damaged[] = {"422-restarts", "440-scan-each", "progressive", "ycck"};
+
 START_TEST(damage_is_survived)
 {
-    static const char *const damaged[] = {"422-restarts", "440-scan-each", "progressive", "ycck"};
     fixture file = read_fixture(damaged[_i], "jpg");
     assert_survives_damage(file.bytes, file.size, 2);
 }
@@ -160,7 +161,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, agrees_with_libjpeg, 0, XR_COUNT(names));
-    tcase_add_loop_test(tests, damage_is_survived, 0, 4);
+    tcase_add_loop_test(tests, damage_is_survived, 0, XR_COUNT(damaged));
     tcase_add_test(tests, padding_thumbnails_and_a_missing_end_change_nothing);
     tcase_add_test(tests, rgb_is_known_by_its_names_alone);
     tcase_add_loop_test(tests, a_fault_is_named, 0, XR_COUNT(faults));

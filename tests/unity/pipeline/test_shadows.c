@@ -119,17 +119,18 @@ START_TEST(strength_sets_how_dark_it_is)
 }
 END_TEST
 
+static const double caster_alphas[] = {0, 0.27, 0.74, 1};
+
 /* Dithering and filtering leave as much of the light as a faded surface lets through. */
 START_TEST(a_faded_surface_casts_a_paler_shadow)
 {
-    static const double alphas[] = {0, 0.27, 0.74, 1};
     char caster[512];
     snprintf(caster, sizeof caster,
              UNSEEN("{'shader': 'Standard', 'keywords': ['_ALPHABLEND_ON'], 'queue': 3000, 'properties': "
                     "{'_Color': [1, 1, 1, %g]}}"),
-             alphas[_i]);
+             caster_alphas[_i]);
     const drawn_scene drawn = draw_trial((trial){.light = "'shadows': 'soft'", .caster = caster});
-    ck_assert_double_eq_tol(scene_color(&drawn, 1, 0) >> 24, 180 * (1 - alphas[_i]), 12);
+    ck_assert_double_eq_tol(scene_color(&drawn, 1, 0) >> 24, 180 * (1 - caster_alphas[_i]), 12);
     release_scene(&drawn);
 }
 END_TEST
@@ -194,7 +195,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_kind_of_shader_receives, 0, XR_COUNT(receivers) * XR_COUNT(settings));
     tcase_add_loop_test(tests, passes_and_keys_decide_the_shadow, 0, XR_COUNT(trials));
     tcase_add_loop_test(tests, strength_sets_how_dark_it_is, 0, 2);
-    tcase_add_loop_test(tests, a_faded_surface_casts_a_paler_shadow, 0, 4);
+    tcase_add_loop_test(tests, a_faded_surface_casts_a_paler_shadow, 0, XR_COUNT(caster_alphas));
     tcase_add_test(tests, the_map_is_drawn_first_and_once_for_each_cascade);
     tcase_add_test(tests, urp_gives_each_object_its_own_lights);
     tcase_add_loop_test(tests, a_spot_light_fills_its_cone, 0, XR_COUNT(spots));

@@ -60,14 +60,15 @@ START_TEST(the_default_sky_is_unitys)
 }
 END_TEST
 
+static const double sky_means[][3] = {{0.18028, 0.22571, 0.30692}, {0.44658, 0.49641, 0.57482}};
+
 /* Unity saves the mean of the sky in each scene, as m_IndirectSpecularColor. These are those of a new scene.
  */
 START_TEST(its_mean_is_the_one_that_unity_saves)
 {
-    static const double means[][3] = {{0.18028, 0.22571, 0.30692}, {0.44658, 0.49641, 0.57482}};
     const drawn_scene drawn = draw_pixel(_i ? DEFAULT_SKY : LINEAR DEFAULT_SKY, "0, 0, 0", NULL);
     for (size_t i = 0; i < 3; i++) {
-        ck_assert_double_eq_tol(drawn.scene->environment.average[i], means[_i][i], 0.01);
+        ck_assert_double_eq_tol(drawn.scene->environment.average[i], sky_means[_i][i], 0.01);
     }
     release_scene(&drawn);
 }
@@ -145,18 +146,19 @@ START_TEST(blurring_keeps_an_even_sky_even)
 }
 END_TEST
 
+static const struct {
+    size_t look;
+    double share;
+} gradient_faces[] = {{5, 1}, {0, 3.0 / 34}, {4, 1.0 / 17}};
+
 /* In three bands of harmonics, a ray gives 17/16 to a surface that faces it, 3/32 to one at right angles and
  * 1/16 to one that faces away. Here it comes from above. */
 START_TEST(a_gradient_lights_by_direction)
 {
-    static const struct {
-        size_t look;
-        double share;
-    } faces[] = {{5, 1}, {0, 3.0 / 34}, {4, 1.0 / 17}};
-    const double level = 255 * (0.2 + 0.6 * faces[_i].share);
+    const double level = 255 * (0.2 + 0.6 * gradient_faces[_i].share);
     assert_levels(draw_pixel(DARK "'pipeline': 'urp', 'ambient': {'top': [0.8, 0.2, 0.2], 'horizon': [0.2, "
                                   "0.2, 0.2], 'bottom': [0.2, 0.2, 0.2]}, ",
-                             looks[faces[_i].look], STOCK("lit")),
+                             looks[gradient_faces[_i].look], STOCK("lit")),
                   (const double[]){level, 51, 51}, 1);
 }
 END_TEST
@@ -194,11 +196,11 @@ const char suite_name[] = "pipeline/surroundings";
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_default_sky_is_unitys, 0, XR_COUNT(elevations));
-    tcase_add_loop_test(tests, its_mean_is_the_one_that_unity_saves, 0, 2);
+    tcase_add_loop_test(tests, its_mean_is_the_one_that_unity_saves, 0, XR_COUNT(sky_means));
     tcase_add_loop_test(tests, each_face_is_in_its_direction, 0, XR_COUNT(looks));
     tcase_add_loop_test(tests, a_mirror_shows_the_face_behind_the_camera, 0, XR_COUNT(looks));
     tcase_add_loop_test(tests, the_sky_lights_what_faces_it, 0, XR_COUNT(looks));
     tcase_add_loop_test(tests, blurring_keeps_an_even_sky_even, 0, 5);
-    tcase_add_loop_test(tests, a_gradient_lights_by_direction, 0, 3);
+    tcase_add_loop_test(tests, a_gradient_lights_by_direction, 0, XR_COUNT(gradient_faces));
     tcase_add_loop_test(tests, fog_thickens_with_distance, 0, XR_COUNT(fogs) * XR_COUNT(fogged));
 }
