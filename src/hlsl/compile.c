@@ -1,7 +1,5 @@
-/* The ways into the compiler: those of compile.h that start a unit, and the public call with its includes. */
+/* The ways into the compiler: those of compile.h, and the public call with its includes. */
 #include "hlsl/compile.h"
-
-#include <string.h>
 
 #include "base/path.h"
 #include "hlsl/parse/parser.h"
@@ -9,18 +7,12 @@
 
 xr_hlsl_directives xr_hlsl_scan(xr_task *task, const xr_hlsl_input *input)
 {
-    xr_hlsl_unit *unit = xr_hlsl_unit_create(task);
-    xr_hlsl_preprocess(unit, input, true);
-    unit->directives.work = unit->work;
-    return unit->directives;
+    return xr_hlsl_preprocess(task, input, true)->directives;
 }
 
 xr_hlsl_unit *xr_hlsl_parse(xr_task *task, const xr_hlsl_input *input)
 {
-    xr_hlsl_unit *unit = xr_hlsl_unit_create(task);
-    unit->alpha_to_mask = input->alpha_to_mask;
-    unit->spares_uncalled = input->spares_uncalled;
-    xr_hlsl_preprocess(unit, input, false);
+    xr_hlsl_unit *unit = xr_hlsl_preprocess(task, input, false);
     xr_parse_unit(unit);
     return unit;
 }
@@ -28,6 +20,79 @@ xr_hlsl_unit *xr_hlsl_parse(xr_task *task, const xr_hlsl_input *input)
 size_t xr_hlsl_work(const xr_hlsl_unit *unit)
 {
     return unit->work;
+}
+
+static xr_hlsl_field describe(xr_hlsl_unit *unit, const xr_declaration *declaration)
+{
+    const char *semantic =
+        declaration->semantic ? xr_semantic_in_capitals(unit->task, declaration->semantic) : NULL;
+    return (xr_hlsl_field){declaration->name->name->text, declaration->type->name, declaration->type->size,
+                           semantic, xr_hlsl_blame(unit, declaration->name)};
+}
+
+bool xr_hlsl_describe_struct(xr_hlsl_unit *unit, const char *name, xr_hlsl_fields *members)
+{
+    const xr_symbol *symbol = xr_hlsl_name(unit, name)->symbol;
+    while (symbol && symbol->kind != XR_SYMBOL_TYPE) {
+        symbol = symbol->older;
+    }
+    if (!symbol || symbol->type->kind != XR_TYPE_STRUCT) {
+        return false;
+    }
+    size_t count = symbol->type->members.count;
+    xr_hlsl_field *fields = XR_NEW_ARRAY(unit->task, xr_hlsl_field, count);
+    for (size_t i = 0; i < count; i++) {
+        fields[i] = describe(unit, &symbol->type->members.items[i]);
+    }
+    *members = (xr_hlsl_fields){fields, count};
+    return true;
+}
+
+bool xr_hlsl_describe_function(xr_hlsl_unit *unit, const char *name, size_t overload,
+                               xr_hlsl_fields *parameters)
+{
+    const xr_functions overloads = xr_global_overloads(unit, name);
+    if (overload >= overloads.count) {
+        return false;
+    }
+    const xr_variables *variables = &overloads.items[overload]->parameters;
+    xr_hlsl_field *fields = XR_NEW_ARRAY(unit->task, xr_hlsl_field, variables->count);
+    for (size_t i = 0; i < variables->count; i++) {
+        fields[i] = describe(unit, &variables->items[i]->declaration);
+    }
+    *parameters = (xr_hlsl_fields){fields, variables->count};
+    return true;
+}
+
+typedef struct member_search {
+    const xr_name *member;
+    bool found;
+} member_search;
+
+static void look_for_member(const xr_node *node, void *context)
+{
+    member_search *search = context;
+    for (size_t i = 0; i < node->count; i++) {
+        const xr_node *part = node->children[i];
+        for (; xr_node_writes(node, i) && xr_node_is_part(part); part = part->children[0]) {
+            search->found |= part->kind == XR_NODE_MEMBER && part->token->name == search->member;
+        }
+    }
+}
+
+bool xr_hlsl_assigns_member(xr_hlsl_unit *unit, const char *function, const char *member)
+{
+    member_search search = {xr_hlsl_name(unit, member), false};
+    const xr_functions overloads = xr_global_overloads(unit, function);
+    for (size_t i = 0; i < overloads.count; i++) {
+        xr_function_walk(unit, overloads.items[i], look_for_member, &search);
+    }
+    return search.found;
+}
+
+bool xr_hlsl_declares(xr_hlsl_unit *unit, const char *name)
+{
+    return xr_hlsl_name(unit, name)->symbol != NULL;
 }
 
 static bool has_source_ending(const char *path)
@@ -77,6 +142,7 @@ static xr_hlsl_include find_include(xr_task *task, void *context, const char *na
     return *include;
 }
 
+/* The caller's choice, or else that of the last #pragma. */
 static xr_hlsl_word choose_entry(xr_hlsl_unit *unit, const char *given, const char *stage, xr_place start)
 {
     if (given) {

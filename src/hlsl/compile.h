@@ -44,8 +44,7 @@ typedef xr_hlsl_include xr_hlsl_resolver(xr_task *task, void *context, const cha
  * otherwise show what is in any file. */
 void xr_hlsl_require_source_file(xr_task *task, const char *path, xr_place wanted_at);
 
-/* For a syntax error at that place. Fails with a message of its own if the cause is a listing's line numbers.
- */
+/* For a syntax error at that place. Fails with its own message if the cause is a listing's line numbers. */
 void xr_refuse_pasted_line_numbers(xr_task *task, xr_place place);
 
 typedef struct xr_hlsl_input {
@@ -109,7 +108,6 @@ typedef struct xr_hlsl_field {
     const char *type;     /* With typedefs resolved: "float3", "half4" (also for fixed4), "Input". */
     uint32_t components;  /* The scalars in it. */
     const char *semantic; /* In capitals, with any index: "COLOR0". NULL if it has none. */
-    bool is_in, is_out, has_default;
     xr_place place;
 } xr_hlsl_field;
 
@@ -118,19 +116,12 @@ typedef struct xr_hlsl_fields {
     size_t count;
 } xr_hlsl_fields;
 
-typedef struct xr_hlsl_signature {
-    const char *result; /* A type, as in xr_hlsl_field. */
-    xr_hlsl_fields parameters;
-    bool built_in;
-    xr_place place;
-} xr_hlsl_signature;
-
 /* False if no struct has that name. */
 bool xr_hlsl_describe_struct(xr_hlsl_unit *unit, const char *name, xr_hlsl_fields *members);
 
 /* Overloads count from 0, the last declared first. False past the last. */
 bool xr_hlsl_describe_function(xr_hlsl_unit *unit, const char *name, size_t overload,
-                               xr_hlsl_signature *signature);
+                               xr_hlsl_fields *parameters);
 
 /* Whether any overload of the function, or anything it calls, writes all or part of a struct member of that
  * name, by assignment or as an out argument. */

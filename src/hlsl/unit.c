@@ -3,95 +3,86 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/ascii.h"
 #include "base/path.h"
 
 enum { MESSAGE_SIZE = 1024, REMARK_WORK = 512, FIRST_BUCKETS = 2048 };
 
-static const struct {
-    const char *text;
-    uint8_t kind, operation;
-} reserved[] = {
-    {"##", XR_TOKEN_PASTE, 0},
-    {"...", XR_TOKEN_ELLIPSIS, 0},
-    {"++", XR_TOKEN_INCREMENT, '+'},
-    {"--", XR_TOKEN_DECREMENT, '-'},
-    {"<<", XR_TOKEN_SHIFT_LEFT, 0},
-    {">>", XR_TOKEN_SHIFT_RIGHT, 0},
-    {"<=", XR_TOKEN_LESS_EQUAL, 0},
-    {">=", XR_TOKEN_GREATER_EQUAL, 0},
-    {"==", XR_TOKEN_EQUAL, 0},
-    {"!=", XR_TOKEN_NOT_EQUAL, 0},
-    {"&&", XR_TOKEN_AND, 0},
-    {"||", XR_TOKEN_OR, 0},
-    {"+=", XR_TOKEN_COMPOUND_ASSIGN, '+'},
-    {"-=", XR_TOKEN_COMPOUND_ASSIGN, '-'},
-    {"*=", XR_TOKEN_COMPOUND_ASSIGN, '*'},
-    {"/=", XR_TOKEN_COMPOUND_ASSIGN, '/'},
-    {"%=", XR_TOKEN_COMPOUND_ASSIGN, '%'},
-    {"&=", XR_TOKEN_COMPOUND_ASSIGN, '&'},
-    {"|=", XR_TOKEN_COMPOUND_ASSIGN, '|'},
-    {"^=", XR_TOKEN_COMPOUND_ASSIGN, '^'},
-    {"<<=", XR_TOKEN_COMPOUND_ASSIGN, XR_TOKEN_SHIFT_LEFT},
-    {">>=", XR_TOKEN_COMPOUND_ASSIGN, XR_TOKEN_SHIFT_RIGHT},
-    {"break", XR_TOKEN_BREAK, 0},
-    {"case", XR_TOKEN_CASE, 0},
-    {"cbuffer", XR_TOKEN_CBUFFER, 0},
-    {"tbuffer", XR_TOKEN_CBUFFER, 0},
-    {"continue", XR_TOKEN_CONTINUE, 0},
-    {"default", XR_TOKEN_DEFAULT, 0},
-    {"discard", XR_TOKEN_DISCARD, 0},
-    {"do", XR_TOKEN_DO, 0},
-    {"else", XR_TOKEN_ELSE, 0},
-    {"false", XR_TOKEN_FALSE, 0},
-    {"for", XR_TOKEN_FOR, 0},
-    {"if", XR_TOKEN_IF, 0},
-    {"return", XR_TOKEN_RETURN, 0},
-    {"struct", XR_TOKEN_STRUCT, 0},
-    {"switch", XR_TOKEN_SWITCH, 0},
-    {"true", XR_TOKEN_TRUE, 0},
-    {"typedef", XR_TOKEN_TYPEDEF, 0},
-    {"while", XR_TOKEN_WHILE, 0},
-};
-
-static const struct {
-    const char *text;
-    uint16_t modifiers;
-} modifiers[] = {
-    {"static", XR_MODIFIER_STATIC},
-    {"const", XR_MODIFIER_CONST},
-    {"uniform", XR_MODIFIER_UNIFORM},
-    {"in", XR_MODIFIER_IN},
-    {"out", XR_MODIFIER_OUT},
-    {"inout", XR_MODIFIER_IN | XR_MODIFIER_OUT},
-    {"nointerpolation", XR_MODIFIER_FLAT},
-    {"noperspective", XR_MODIFIER_SCREEN},
-    {"linear", XR_MODIFIER_IGNORED},
-    {"centroid", XR_MODIFIER_CENTROID},
-    {"sample", XR_MODIFIER_CENTROID},
-    {"inline", XR_MODIFIER_IGNORED},
-    {"export", XR_MODIFIER_IGNORED},
-    {"extern", XR_MODIFIER_IGNORED},
-    {"shared", XR_MODIFIER_IGNORED},
-    {"groupshared", XR_MODIFIER_IGNORED},
-    {"volatile", XR_MODIFIER_IGNORED},
-    {"precise", XR_MODIFIER_IGNORED},
-    {"row_major", XR_MODIFIER_MAJORITY},
-    {"column_major", XR_MODIFIER_MAJORITY},
-    {"snorm", XR_MODIFIER_NORMALISED},
-    {"unorm", XR_MODIFIER_NORMALISED},
-    {"point", XR_MODIFIER_IGNORED},
-    {"line", XR_MODIFIER_IGNORED},
-    {"triangle", XR_MODIFIER_IGNORED},
-    {"lineadj", XR_MODIFIER_IGNORED},
-    {"triangleadj", XR_MODIFIER_IGNORED},
+/* The punctuators of several characters, the keywords, and the modifiers. */
+static const xr_name reserved[] = {
+    {"##", .kind = XR_TOKEN_PASTE},
+    {"...", .kind = XR_TOKEN_ELLIPSIS},
+    {"++", .kind = XR_TOKEN_INCREMENT, .operation = '+'},
+    {"--", .kind = XR_TOKEN_DECREMENT, .operation = '-'},
+    {"<<", .kind = XR_TOKEN_SHIFT_LEFT},
+    {">>", .kind = XR_TOKEN_SHIFT_RIGHT},
+    {"<=", .kind = XR_TOKEN_LESS_EQUAL},
+    {">=", .kind = XR_TOKEN_GREATER_EQUAL},
+    {"==", .kind = XR_TOKEN_EQUAL},
+    {"!=", .kind = XR_TOKEN_NOT_EQUAL},
+    {"&&", .kind = XR_TOKEN_AND},
+    {"||", .kind = XR_TOKEN_OR},
+    {"+=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = '+'},
+    {"-=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = '-'},
+    {"*=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = '*'},
+    {"/=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = '/'},
+    {"%=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = '%'},
+    {"&=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = '&'},
+    {"|=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = '|'},
+    {"^=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = '^'},
+    {"<<=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = XR_TOKEN_SHIFT_LEFT},
+    {">>=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = XR_TOKEN_SHIFT_RIGHT},
+    {"break", .kind = XR_TOKEN_BREAK},
+    {"case", .kind = XR_TOKEN_CASE},
+    {"cbuffer", .kind = XR_TOKEN_CBUFFER},
+    {"tbuffer", .kind = XR_TOKEN_CBUFFER},
+    {"continue", .kind = XR_TOKEN_CONTINUE},
+    {"default", .kind = XR_TOKEN_DEFAULT},
+    {"discard", .kind = XR_TOKEN_DISCARD},
+    {"do", .kind = XR_TOKEN_DO},
+    {"else", .kind = XR_TOKEN_ELSE},
+    {"false", .kind = XR_TOKEN_FALSE},
+    {"for", .kind = XR_TOKEN_FOR},
+    {"if", .kind = XR_TOKEN_IF},
+    {"return", .kind = XR_TOKEN_RETURN},
+    {"struct", .kind = XR_TOKEN_STRUCT},
+    {"switch", .kind = XR_TOKEN_SWITCH},
+    {"true", .kind = XR_TOKEN_TRUE},
+    {"typedef", .kind = XR_TOKEN_TYPEDEF},
+    {"while", .kind = XR_TOKEN_WHILE},
+    {"static", .modifiers = XR_MODIFIER_STATIC},
+    {"const", .modifiers = XR_MODIFIER_CONST},
+    {"uniform", .modifiers = XR_MODIFIER_UNIFORM},
+    {"in", .modifiers = XR_MODIFIER_IN},
+    {"out", .modifiers = XR_MODIFIER_OUT},
+    {"inout", .modifiers = XR_MODIFIER_IN | XR_MODIFIER_OUT},
+    {"nointerpolation", .modifiers = XR_MODIFIER_FLAT},
+    {"noperspective", .modifiers = XR_MODIFIER_SCREEN},
+    {"linear", .modifiers = XR_MODIFIER_IGNORED},
+    {"centroid", .modifiers = XR_MODIFIER_CENTROID},
+    {"sample", .modifiers = XR_MODIFIER_CENTROID},
+    {"inline", .modifiers = XR_MODIFIER_IGNORED},
+    {"export", .modifiers = XR_MODIFIER_IGNORED},
+    {"extern", .modifiers = XR_MODIFIER_IGNORED},
+    {"shared", .modifiers = XR_MODIFIER_IGNORED},
+    {"groupshared", .modifiers = XR_MODIFIER_IGNORED},
+    {"volatile", .modifiers = XR_MODIFIER_IGNORED},
+    {"precise", .modifiers = XR_MODIFIER_IGNORED},
+    {"row_major", .modifiers = XR_MODIFIER_MAJORITY},
+    {"column_major", .modifiers = XR_MODIFIER_MAJORITY},
+    {"snorm", .modifiers = XR_MODIFIER_NORMALISED},
+    {"unorm", .modifiers = XR_MODIFIER_NORMALISED},
+    {"point", .modifiers = XR_MODIFIER_IGNORED},
+    {"line", .modifiers = XR_MODIFIER_IGNORED},
+    {"triangle", .modifiers = XR_MODIFIER_IGNORED},
+    {"lineadj", .modifiers = XR_MODIFIER_IGNORED},
+    {"triangleadj", .modifiers = XR_MODIFIER_IGNORED},
 };
 
 /* Names are linked into a table of their own. Half of a short shader's time to compile goes on meeting the
  * names of its includes, and an xr_map would grow eight times on the way. */
-static void file_name(xr_hlsl_unit *unit, xr_name *name)
+static void link_name(xr_hlsl_unit *unit, xr_name *name)
 {
     xr_name **bucket = &unit->buckets[name->hash & (unit->bucket_count - 1)];
     name->next = *bucket;
@@ -103,7 +94,7 @@ static void make_buckets(xr_hlsl_unit *unit, size_t count)
     unit->buckets = XR_NEW_ARRAY(unit->task, xr_name *, count);
     unit->bucket_count = count;
     for (size_t i = 0; i < unit->spellings.count; i++) {
-        file_name(unit, unit->spellings.items[i]);
+        link_name(unit, unit->spellings.items[i]);
     }
 }
 
@@ -136,7 +127,7 @@ xr_name *xr_hlsl_intern(xr_hlsl_unit *unit, const char *text, size_t length)
     name->length = (uint32_t)length;
     name->hash = hash;
     name->kind = XR_TOKEN_IDENTIFIER;
-    file_name(unit, name);
+    link_name(unit, name);
     XR_PUSH(unit->task, unit->spellings, name);
     return name;
 }
@@ -146,15 +137,17 @@ xr_name *xr_hlsl_name(xr_hlsl_unit *unit, const char *text)
     return xr_hlsl_intern(unit, text, strlen(text));
 }
 
-static void add_keywords(xr_hlsl_unit *unit)
+xr_hlsl_unit *xr_hlsl_unit_create(xr_task *task, const xr_hlsl_input *input)
 {
+    xr_hlsl_unit *unit = XR_NEW(task, xr_hlsl_unit);
+    unit->task = task;
+    unit->input = *input;
+    make_buckets(unit, FIRST_BUCKETS);
     for (size_t i = 0; i < XR_COUNT(reserved); i++) {
         xr_name *name = xr_hlsl_name(unit, reserved[i].text);
-        name->kind = reserved[i].kind;
+        name->kind = reserved[i].modifiers ? XR_TOKEN_IDENTIFIER : reserved[i].kind;
         name->operation = reserved[i].operation;
-    }
-    for (size_t i = 0; i < XR_COUNT(modifiers); i++) {
-        xr_hlsl_name(unit, modifiers[i].text)->modifiers = modifiers[i].modifiers;
+        name->modifiers = reserved[i].modifiers;
     }
     for (const char *character = "\n!#%&()*+,-./:;<=>?[]^{|}~"; *character; character++) {
         xr_name *name = xr_hlsl_intern(unit, character, 1);
@@ -162,20 +155,16 @@ static void add_keywords(xr_hlsl_unit *unit)
         unit->characters[name->kind] = name;
     }
     unit->characters[XR_TOKEN_END] = xr_hlsl_name(unit, "");
-}
-
-xr_hlsl_unit *xr_hlsl_unit_create(xr_task *task)
-{
-    xr_hlsl_unit *unit = XR_NEW(task, xr_hlsl_unit);
-    unit->task = task;
-    make_buckets(unit, FIRST_BUCKETS);
-    add_keywords(unit);
     return unit;
 }
 
-static xr_place own_place(const xr_token *token)
+char *xr_semantic_in_capitals(xr_task *task, const xr_token *semantic)
 {
-    return (xr_place){token->origin->source, token->offset};
+    char *text = xr_string_copy(task, semantic->name->text);
+    for (char *c = text; *c; c++) {
+        *c = (char)(*c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c);
+    }
+    return text;
 }
 
 xr_place xr_hlsl_blame(const xr_hlsl_unit *unit, const xr_token *token)
@@ -183,7 +172,8 @@ xr_place xr_hlsl_blame(const xr_hlsl_unit *unit, const xr_token *token)
     if (token->origin->built_in && unit->caller.source) {
         return unit->caller;
     }
-    return token->origin->built_in && token->origin->blame.source ? token->origin->blame : own_place(token);
+    return token->origin->built_in && token->origin->blame.source ? token->origin->blame
+                                                                  : xr_token_place(token);
 }
 
 void xr_hlsl_fail(xr_hlsl_unit *unit, const xr_token *token, const char *id, const char *format, ...)
@@ -199,7 +189,7 @@ void xr_hlsl_fail(xr_hlsl_unit *unit, const xr_token *token, const char *id, con
         xr_fail(unit->task, place, id, "%s", message);
     }
     xr_fail(unit->task, place, id, "%s (in the built-in %s, line %u)", message,
-            xr_path_name(token->origin->source->path), (unsigned)xr_place_line(own_place(token)));
+            xr_path_name(token->origin->source->path), (unsigned)xr_place_line(xr_token_place(token)));
 }
 
 void xr_hlsl_remark(xr_hlsl_unit *unit, const xr_token *token, xrast_severity severity, const char *id,
@@ -212,9 +202,14 @@ void xr_hlsl_remark(xr_hlsl_unit *unit, const xr_token *token, xrast_severity se
     xr_report(unit->task->diagnostics, severity, place, id, "%s", message);
 }
 
-void xr_hlsl_warn(xr_hlsl_unit *unit, const xr_token *token, const char *id, const char *message)
+void xr_hlsl_warn(xr_hlsl_unit *unit, const xr_token *token, const char *id, const char *format, ...)
 {
     if (!token->origin->built_in) {
+        char message[MESSAGE_SIZE];
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(message, sizeof message, format, arguments);
+        va_end(arguments);
         xr_hlsl_remark(unit, token, XRAST_SEVERITY_WARNING, id, message);
     }
 }

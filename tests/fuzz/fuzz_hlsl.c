@@ -36,7 +36,7 @@ static void compile(xr_task *task, void *data)
 
     xr_hlsl_unit *unit = xr_hlsl_parse(task, &whole);
     xr_hlsl_describe_struct(unit, "S", &(xr_hlsl_fields){0});
-    xr_hlsl_describe_function(unit, "f", 1, &(xr_hlsl_signature){0});
+    xr_hlsl_describe_function(unit, "f", 1, &(xr_hlsl_fields){0});
     xr_hlsl_assigns_member(unit, "frag", "a");
     xrast_program_destroy(xr_hlsl_lower((xr_hlsl_stage){unit, {"vert", {source, 0}}},
                                         (xr_hlsl_stage){unit, {"frag", {source, 0}}}));

@@ -1,7 +1,4 @@
 /* Calls: the choice of an overload, and the types of intrinsics. */
-#include <string.h>
-
-#include "base/text.h"
 #include "hlsl/check/check.h"
 
 enum { LISTED_OVERLOADS = 4 };
@@ -14,90 +11,79 @@ void xr_fail_argument_count(xr_hlsl_unit *unit, const xr_token *name, size_t wan
 
 const xr_intrinsic *xr_intrinsic_find(const char *name)
 {
-    const xr_intrinsic *tables[] = {xr_vector_intrinsics, xr_component_intrinsics};
-    for (size_t i = 0; i < XR_COUNT(tables); i++) {
-        for (const xr_intrinsic *intrinsic = tables[i]; intrinsic->name; intrinsic++) {
-            if (intrinsic->name[0] == name[0] && strcmp(intrinsic->name, name) == 0) {
-                return intrinsic;
-            }
+    for (const xr_intrinsic *intrinsic = xr_intrinsics; intrinsic->name; intrinsic++) {
+        if (intrinsic->name[0] == name[0] && strcmp(intrinsic->name, name) == 0) {
+            return intrinsic;
         }
     }
     return NULL;
 }
 
-static const xr_type *with_floats(xr_hlsl_unit *unit, const xr_type *type)
+static xr_scalar as_number(xr_scalar scalar)
 {
-    return xr_scalar_is_float(type->scalar) ? type : xr_type_with_scalar(unit, type, XR_SCALAR_FLOAT);
+    return scalar == XR_SCALAR_BOOL ? XR_SCALAR_INT : scalar;
 }
 
-static const xr_type *with_numbers(xr_hlsl_unit *unit, const xr_type *type)
-{
-    return type->scalar == XR_SCALAR_BOOL ? xr_type_with_scalar(unit, type, XR_SCALAR_INT) : type;
-}
-
-/* What a letter of intrinsic.h stands for. */
+/* The type that a letter of the table of intrinsics stands for. A capital has the shape of `common`, which is
+ * common to all such arguments. A float keeps its precision. */
 static const xr_type *form_type(xr_hlsl_unit *unit, char form, const xr_type *common)
 {
+    const xr_scalar real = xr_scalar_is_float(common->scalar) ? common->scalar : XR_SCALAR_FLOAT;
+    const xr_scalar number = as_number(common->scalar);
+    const uint32_t side = common->rows < common->columns ? common->rows : common->columns;
     switch (form) {
-    case XR_FORM_FLOATS:
-    case XR_FORM_VECTOR:
-    case XR_FORM_OUT: return with_floats(unit, common);
-    case XR_FORM_SQUARE: {
-        const uint32_t side = common->rows < common->columns ? common->rows : common->columns;
-        return xr_type_matrix(unit, with_floats(unit, common)->scalar, side, side);
-    }
-    case XR_FORM_MATRIX:
-    case XR_FORM_NUMBER_VECTOR:
-    case XR_FORM_NUMBERS: return with_numbers(unit, common);
-    case XR_FORM_WHOLE:
-        return common->scalar == XR_SCALAR_INT ? common : xr_type_with_scalar(unit, common, XR_SCALAR_UINT);
-    case XR_FORM_INTS: return xr_type_with_scalar(unit, common, XR_SCALAR_INT);
-    case XR_FORM_UINTS: return xr_type_with_scalar(unit, common, XR_SCALAR_UINT);
-    case XR_FORM_BOOLS: return xr_type_with_scalar(unit, common, XR_SCALAR_BOOL);
-    case XR_FORM_SCALAR:
-    case XR_FORM_FLOAT: return xr_type_scalar(unit, with_floats(unit, common)->scalar);
-    case XR_FORM_NUMBER: return xr_type_scalar(unit, with_numbers(unit, common)->scalar);
-    case XR_FORM_BOOL: return xr_type_scalar(unit, XR_SCALAR_BOOL);
-    case XR_FORM_INT4: return xr_type_vector(unit, XR_SCALAR_INT, 4);
-    case XR_FORM_TRANSPOSED:
-        return xr_type_matrix(unit, with_numbers(unit, common)->scalar, common->columns, common->rows);
-    case XR_FORM_VOID: return xr_type_void();
-    default: return xr_type_vector(unit, with_floats(unit, common)->scalar, (uint32_t)(form - '0'));
+    case 'F':
+    case 'V': /* No matrix. */
+    case XR_FORM_OUT: return xr_type_with_scalar(unit, common, real);
+    case 'N':
+    case 'C': /* What a bit cast takes: no bool or double. */
+    case 'D': /* No matrix. */
+    case 'M': return xr_type_with_scalar(unit, common, number); /* No vector. */
+    case 'W':
+        return xr_type_with_scalar(unit, common,
+                                   common->scalar == XR_SCALAR_INT ? XR_SCALAR_INT : XR_SCALAR_UINT);
+    case 'I': return xr_type_with_scalar(unit, common, XR_SCALAR_INT);
+    case 'U': return xr_type_with_scalar(unit, common, XR_SCALAR_UINT);
+    case 'B': return xr_type_with_scalar(unit, common, XR_SCALAR_BOOL);
+    case 'Q': return xr_type_matrix(unit, real, side, side); /* The upper left of a matrix. */
+    case 'T': return xr_type_matrix(unit, number, common->columns, common->rows);
+    case 's': /* No vector is truncated to it. */
+    case 'f': return xr_type_scalar(unit, real);
+    case 'n': return xr_type_scalar(unit, number);
+    case 'b': return xr_type_scalar(unit, XR_SCALAR_BOOL);
+    case 'i': return xr_type_vector(unit, XR_SCALAR_INT, 4);
+    case 'v': return xr_type_void();
+    default: return xr_type_vector(unit, real, (uint32_t)(form - '0')); /* '3' and '4' */
     }
 }
 
-/* Inner sizes may differ: lowering takes the smaller. */
-static const xr_type *product_type(xr_hlsl_unit *unit, const xr_type *a, const xr_type *b)
-{
-    if (a->kind == XR_TYPE_SCALAR || b->kind == XR_TYPE_SCALAR) {
-        return a->kind == XR_TYPE_SCALAR ? b : a;
-    }
-    if (a->kind == XR_TYPE_MATRIX && b->kind == XR_TYPE_MATRIX) {
-        return xr_type_matrix(unit, a->scalar, a->rows, b->columns);
-    }
-    return xr_type_vector(unit, a->scalar, b->kind == XR_TYPE_MATRIX ? b->columns : a->rows);
-}
-
+/* mul, whose letter is 'P'. Inner sizes may differ: lowering takes the smaller. */
 static const xr_type *check_product(xr_hlsl_unit *unit, const xr_token *name, xr_node **factors)
 {
     const xr_type *a = xr_check_common_type(unit, name, factors[0]->type, factors[0]->type);
     const xr_type *b = xr_check_common_type(unit, name, factors[1]->type, factors[1]->type);
-    xr_scalar scalar = with_numbers(unit, a->scalar > b->scalar ? a : b)->scalar;
+    const xr_scalar scalar = as_number(a->scalar > b->scalar ? a->scalar : b->scalar);
     factors[0] = xr_check_convert(unit, factors[0], xr_type_with_scalar(unit, a, scalar));
     factors[1] = xr_check_convert(unit, factors[1], xr_type_with_scalar(unit, b, scalar));
-    return product_type(unit, factors[0]->type, factors[1]->type);
+    if (a->kind == XR_TYPE_SCALAR || b->kind == XR_TYPE_SCALAR) {
+        return factors[a->kind == XR_TYPE_SCALAR]->type;
+    }
+    if (a->kind == XR_TYPE_MATRIX && b->kind == XR_TYPE_MATRIX) {
+        return xr_type_matrix(unit, scalar, a->rows, b->columns);
+    }
+    return xr_type_vector(unit, scalar, b->kind == XR_TYPE_MATRIX ? b->columns : a->rows);
 }
 
 /* Whether an argument of that type suits the letter. A scalar suits every one. */
 static bool suits_form(char form, const xr_type *type)
 {
     switch (form) {
-    case XR_FORM_SCALAR: return type->size == 1;
-    case XR_FORM_MATRIX:
-    case XR_FORM_SQUARE: return type->kind != XR_TYPE_VECTOR;
-    case XR_FORM_VECTOR:
-    case XR_FORM_NUMBER_VECTOR:
-    case XR_FORM_FLOAT: return type->kind != XR_TYPE_MATRIX;
+    case 's': return type->size == 1;
+    case 'M':
+    case 'Q': return type->kind != XR_TYPE_VECTOR;
+    case 'V':
+    case 'D':
+    case 'f': return type->kind != XR_TYPE_MATRIX;
     case '3':
     case '4': return type->kind == XR_TYPE_SCALAR || (type->kind == XR_TYPE_VECTOR && type->size > 1);
     default: return true;
@@ -112,6 +98,10 @@ static void check_shapes(xr_hlsl_unit *unit, const xr_token *name, const char *f
     for (size_t i = 0; forms[i]; i++) {
         const xr_type *type = arguments[i]->type;
         const bool has_shape = type->kind == XR_TYPE_VECTOR || type->kind == XR_TYPE_MATRIX;
+        if (forms[i] == 'C' && (type->scalar == XR_SCALAR_BOOL || type->scalar == XR_SCALAR_DOUBLE)) {
+            xr_hlsl_fail(unit, name, "type-mismatch", "'%s' needs 32-bit numbers, not %s", name->name->text,
+                         type->name);
+        }
         if (!suits_form(forms[i], type)) {
             xr_hlsl_fail(unit, name, "type-mismatch", "'%s' cannot take a %s", name->name->text, type->name);
         }
@@ -145,33 +135,19 @@ static const xr_type *check_by_forms(xr_hlsl_unit *unit, const xr_token *name, c
     return form_type(unit, intrinsic->result, common);
 }
 
-/* The bit casts, such as asuint, have an entry for floats and then one for integers. */
-static const xr_intrinsic *choose_variant(xr_hlsl_unit *unit, const xr_token *name,
-                                          const xr_intrinsic *intrinsic, const xr_type *first)
-{
-    const bool is_bit_cast = intrinsic[1].name && strcmp(intrinsic[1].name, intrinsic->name) == 0;
-    if (is_bit_cast && (first->scalar == XR_SCALAR_BOOL || first->scalar == XR_SCALAR_DOUBLE)) {
-        xr_hlsl_fail(unit, name, "type-mismatch", "'%s' needs 32-bit numbers, not %s", intrinsic->name,
-                     first->name);
-    }
-    return is_bit_cast && !xr_scalar_is_float(first->scalar) ? intrinsic + 1 : intrinsic;
-}
-
 static xr_node *check_intrinsic(xr_hlsl_unit *unit, const xr_token *name, const xr_intrinsic *intrinsic,
                                 const xr_nodes *arguments)
 {
     if (arguments->count != strlen(intrinsic->parameters)) {
         xr_fail_argument_count(unit, name, strlen(intrinsic->parameters), arguments->count);
     }
-    intrinsic = choose_variant(unit, name, intrinsic, arguments->items[0]->type);
-    const xr_type *type = intrinsic->result == XR_FORM_PRODUCT
-                              ? check_product(unit, name, arguments->items)
-                              : check_by_forms(unit, name, intrinsic, arguments->items);
-    xr_node *node = xr_node_create(unit, XR_NODE_INTRINSIC, type, name, arguments->items, arguments->count);
-    node->intrinsic = intrinsic;
-    return node;
+    const xr_type *type = intrinsic->result == 'P' ? check_product(unit, name, arguments->items)
+                                                   : check_by_forms(unit, name, intrinsic, arguments->items);
+    return xr_node_create(unit, (xr_node){XR_NODE_INTRINSIC, name, type, .children = arguments->items,
+                                          .count = arguments->count, .intrinsic = intrinsic});
 }
 
+/* Whether every parameter beyond that many has a default. */
 static bool takes_count(const xr_function *function, size_t count)
 {
     for (size_t i = count; i < function->parameters.count; i++) {
@@ -229,9 +205,8 @@ static xr_node *check_function_call(xr_hlsl_unit *unit, const xr_token *name, xr
             xr_check_convertible(unit, children[i]->token, children[i]->type, declaration->type);
         }
     }
-    xr_node *node = xr_node_create(unit, XR_NODE_CALL, function->declaration.type, name, children, count);
-    node->function = function;
-    return node;
+    return xr_node_create(unit, (xr_node){XR_NODE_CALL, name, function->declaration.type,
+                                          .children = children, .count = count, .function = function});
 }
 
 /* "'f' cannot take (float); it takes (int2) or (int3)" */
@@ -308,7 +283,7 @@ xr_node *xr_check_call(xr_hlsl_unit *unit, const xr_token *name, const xr_functi
                        const xr_nodes *arguments)
 {
     const ranking found = rank_overloads(unit, name, overloads, arguments);
-    /* A function beats the intrinsic of its name, unless it would cut an argument short. */
+    /* A function beats the intrinsic of its name, unless it would truncate an argument. */
     const xr_intrinsic *intrinsic = xr_intrinsic_find(name->name->text);
     bool intrinsic_fits = intrinsic && strlen(intrinsic->parameters) == arguments->count;
     xr_node *node = NULL;
@@ -331,23 +306,15 @@ xr_functions xr_methods_named(xr_hlsl_unit *unit, const xr_type *owner, const xr
     return methods;
 }
 
-xr_node *xr_check_struct_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
-                                const xr_nodes *arguments)
+xr_node *xr_check_method(xr_hlsl_unit *unit, const xr_token *name, const xr_nodes *arguments)
 {
-    const xr_type *owner = object->type;
-    xr_functions methods = xr_methods_named(unit, owner, name);
+    const xr_type *owner = arguments->items[0]->type;
+    if (owner->kind != XR_TYPE_STRUCT) {
+        return xr_check_texture_method(unit, name, arguments);
+    }
+    const xr_functions methods = xr_methods_named(unit, owner, name);
     if (!methods.count) {
-        const char **names = XR_NEW_ARRAY(unit->task, const char *, owner->methods.count);
-        for (size_t i = 0; i < owner->methods.count; i++) {
-            names[i] = owner->methods.items[i]->declaration.name->name->text;
-        }
-        xr_hlsl_fail(
-            unit, name, "unknown-member", "%s has no method '%s'%s", owner->name, name->name->text,
-            xr_did_you_mean(unit->task, name->name->text, names, owner->methods.count, sizeof *names));
+        xr_fail_no_member(unit, name, owner, true);
     }
-    xr_nodes all = {0};
-    for (size_t i = 0; i <= arguments->count; i++) {
-        XR_PUSH(unit->task, all, i ? arguments->items[i - 1] : object);
-    }
-    return check_overload(unit, name, &methods, rank_overloads(unit, name, &methods, &all), &all);
+    return check_overload(unit, name, &methods, rank_overloads(unit, name, &methods, arguments), arguments);
 }

@@ -2,9 +2,7 @@
 #ifndef XR_HLSL_CHECK_CHECK_H
 #define XR_HLSL_CHECK_CHECK_H
 
-#include "hlsl/intrinsics/intrinsic.h"
-
-typedef XR_LIST(xr_function *) xr_functions;
+#include "hlsl/tree.h"
 
 /* conversion.c */
 
@@ -28,7 +26,7 @@ xr_node *xr_check_cast(xr_hlsl_unit *unit, const xr_token *token, xr_node *value
 xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_type *type,
                             const xr_nodes *pieces);
 
-/* The shape that both are cut or spread to, with the higher-ranking scalar. */
+/* The shape that both are truncated or spread to, with the higher-ranking scalar. */
 const xr_type *xr_check_common_type(xr_hlsl_unit *unit, const xr_token *token, const xr_type *a,
                                     const xr_type *b);
 
@@ -37,6 +35,8 @@ const xr_type *xr_check_common_type(xr_hlsl_unit *unit, const xr_token *token, c
 xr_node *xr_check_constant(xr_hlsl_unit *unit, const xr_token *token, xr_scalar scalar, double number);
 xr_node *xr_check_variable(xr_hlsl_unit *unit, const xr_token *token, xr_variable *variable);
 xr_node *xr_check_member(xr_hlsl_unit *unit, const xr_token *name, xr_node *object);
+_Noreturn void xr_fail_no_member(xr_hlsl_unit *unit, const xr_token *name, const xr_type *owner,
+                                 bool is_method);
 xr_node *xr_check_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *object, xr_node *index);
 xr_node *xr_check_unary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *operand);
 xr_node *xr_check_binary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *left, xr_node *right);
@@ -65,8 +65,9 @@ xr_node *xr_check_call(xr_hlsl_unit *unit, const xr_token *name, const xr_functi
                        const xr_nodes *arguments);
 
 xr_functions xr_methods_named(xr_hlsl_unit *unit, const xr_type *owner, const xr_token *name);
-xr_node *xr_check_struct_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
-                                const xr_nodes *arguments);
+
+/* Of a struct or of a texture, which is the first argument. */
+xr_node *xr_check_method(xr_hlsl_unit *unit, const xr_token *name, const xr_nodes *arguments);
 
 _Noreturn void xr_fail_argument_count(xr_hlsl_unit *unit, const xr_token *name, size_t wanted, size_t given);
 
@@ -74,8 +75,7 @@ _Noreturn void xr_fail_argument_count(xr_hlsl_unit *unit, const xr_token *name, 
 
 /* NULL if the name is no tex* function. */
 xr_node *xr_check_texture_call(xr_hlsl_unit *unit, const xr_token *name, const xr_nodes *arguments);
-xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
-                                 const xr_nodes *arguments);
+xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, const xr_nodes *arguments);
 xr_node *xr_check_texture_length(xr_hlsl_unit *unit, const xr_token *name, xr_node *object);
 xr_node *xr_check_texel_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *object, xr_node *index);
 

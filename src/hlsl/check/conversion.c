@@ -1,7 +1,5 @@
 /* Implicit conversions, casts and constructors, and what may be assigned to. */
-#include <string.h>
-
-#include "base/text.h"
+#include "base/bytes.h"
 #include "hlsl/check/check.h"
 
 /* The small costs only settle what FXC's rules leave level: an integer prefers another integer, then a float
@@ -22,6 +20,7 @@ static xr_cost scalar_cost(xr_scalar from, xr_scalar to)
            (loses ? XR_COST_NARROW + (to == XR_SCALAR_BOOL ? 2 : to == XR_SCALAR_UINT) : preference);
 }
 
+/* Whether it is one row or one column. */
 static bool is_line(const xr_type *type)
 {
     return type->rows == 1 || type->columns == 1;
@@ -32,7 +31,7 @@ static bool fits_within(const xr_type *inner, const xr_type *outer)
     return inner->rows <= outer->rows && inner->columns <= outer->columns;
 }
 
-/* A vector and a matrix must have the same size, unless a row or a column is cut to a shorter row. */
+/* A vector and a matrix must have the same size, unless a row or a column is truncated to a shorter row. */
 static xr_cost shape_cost(const xr_type *from, const xr_type *to)
 {
     if (from->size == 1) {
@@ -81,6 +80,7 @@ xr_cost xr_conversion_cost(xr_hlsl_unit *unit, const xr_token *token, const xr_t
         have_same_components(unit, token, from, to, to->size)) {
         return xr_type_alike(from, to) ? XR_COST_WIDEN : XR_COST_TRUNCATE;
     }
+    /* The plain "sampler", and a SamplerState, can stand for any sampler. */
     bool are_samplers = xr_type_is_sampler(from) && xr_type_is_sampler(to) &&
                         (from->texture == XRAST_UNIFORM_NUMBERS || to->texture == XRAST_UNIFORM_NUMBERS);
     return are_samplers ? XR_COST_OTHER_CLASS : XR_COST_IMPOSSIBLE;
@@ -101,7 +101,7 @@ xr_node *xr_check_convert(xr_hlsl_unit *unit, xr_node *value, const xr_type *typ
         return value;
     }
     xr_check_convertible(unit, value->token, value->type, type);
-    return xr_node_create(unit, XR_NODE_CONVERT, type, value->token, &value, 1);
+    return xr_node_create(unit, (xr_node){XR_NODE_CONVERT, value->token, type, XR_CHILDREN(value)});
 }
 
 /* A cast can also spread one number over any type, or take the first components of one. But a matrix that is
@@ -130,7 +130,7 @@ xr_node *xr_check_cast(xr_hlsl_unit *unit, const xr_token *token, xr_node *value
     if (type->kind != XR_TYPE_VOID && !casts_by_components(unit, token, value->type, type)) {
         xr_check_convertible(unit, token, value->type, type);
     }
-    return xr_node_create(unit, XR_NODE_CONVERT, type, token, &value, 1);
+    return xr_node_create(unit, (xr_node){XR_NODE_CONVERT, token, type, XR_CHILDREN(value)});
 }
 
 static void check_swizzle_target(xr_hlsl_unit *unit, const xr_node *target)
@@ -200,8 +200,8 @@ xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_
         }
         size += piece->type->size;
     }
-    if (type->kind == XR_TYPE_ARRAY && !type->length && type->element->size) {
-        size_t length = (size + type->element->size - 1) / type->element->size;
+    if (xr_type_lacks_length(type) && type->element->size) {
+        size_t length = xr_divide_up(size, type->element->size);
         type = xr_type_array(unit, type->element, length ? (uint32_t)length : 1, token);
     }
     if (size != type->size) {
@@ -210,7 +210,8 @@ xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_
                      size == 1 ? xr_format(unit->task, "; to spread one number, cast it: (%s)x", type->name)
                                : "");
     }
-    return xr_node_create(unit, XR_NODE_CONSTRUCT, type, token, pieces->items, pieces->count);
+    return xr_node_create(
+        unit, (xr_node){XR_NODE_CONSTRUCT, token, type, .children = pieces->items, .count = pieces->count});
 }
 
 static uint32_t smaller(uint32_t a, uint32_t b)

@@ -1,8 +1,5 @@
 /* The rules for declarations and switches that change no result. They are checked all the same, since a
  * shader that FXC refuses would be magenta in Unity and must not pass its tests here. */
-#include <string.h>
-
-#include "base/text.h"
 #include "hlsl/check/check.h"
 
 #define ROLE(name) (1u << XR_AS_##name)
@@ -124,6 +121,7 @@ void xr_check_uniform_initializer(xr_hlsl_unit *unit, const xr_node *value)
     xr_node_walk(unit, value, refuse_uniform, unit);
 }
 
+/* Whether every path through the statement ends in a break or a return. */
 static bool always_leaves(const xr_node *statement)
 {
     if (!statement) {

@@ -1,39 +1,29 @@
 /* Operators, members, swizzles and indices. */
-#include <string.h>
-
-#include "base/text.h"
 #include "hlsl/check/check.h"
 
 xr_node *xr_check_constant(xr_hlsl_unit *unit, const xr_token *token, xr_scalar scalar, double number)
 {
-    xr_node *node = xr_node_create(unit, XR_NODE_CONSTANT, xr_type_scalar(unit, scalar), token, NULL, 0);
-    node->number = number;
-    return node;
+    return xr_node_create(unit,
+                          (xr_node){XR_NODE_CONSTANT, token, xr_type_scalar(unit, scalar), .number = number});
 }
 
 xr_node *xr_check_variable(xr_hlsl_unit *unit, const xr_token *token, xr_variable *variable)
 {
-    xr_node *node = xr_node_create(unit, XR_NODE_VARIABLE, variable->declaration.type, token, NULL, 0);
-    node->variable = variable;
-    return node;
+    return xr_node_create(
+        unit, (xr_node){XR_NODE_VARIABLE, token, variable->declaration.type, .variable = variable});
 }
 
-static xr_node *check_struct_member(xr_hlsl_unit *unit, const xr_token *name, xr_node *object)
+void xr_fail_no_member(xr_hlsl_unit *unit, const xr_token *name, const xr_type *owner, bool is_method)
 {
-    const xr_members *members = &object->type->members;
-    const xr_member *member = xr_type_member(object->type, name->name);
-    if (member) {
-        xr_node *node = xr_node_create(unit, XR_NODE_MEMBER, member->declaration.type, name, &object, 1);
-        node->member = member;
-        return node;
+    const size_t count = is_method ? owner->methods.count : owner->members.count;
+    const char **names = XR_NEW_ARRAY(unit->task, const char *, count);
+    for (size_t i = 0; i < count; i++) {
+        names[i] =
+            (is_method ? &owner->methods.items[i]->declaration : &owner->members.items[i])->name->name->text;
     }
-    const char **names = XR_NEW_ARRAY(unit->task, const char *, members->count);
-    for (size_t i = 0; i < members->count; i++) {
-        names[i] = members->items[i].declaration.name->name->text;
-    }
-    xr_hlsl_fail(unit, name, "unknown-member", "%s has no member '%s'%s", object->type->name,
-                 name->name->text,
-                 xr_did_you_mean(unit->task, name->name->text, names, members->count, sizeof *names));
+    xr_hlsl_fail(unit, name, "unknown-member", "%s has no %s '%s'%s", owner->name,
+                 is_method ? "method" : "member", name->name->text,
+                 xr_did_you_mean(unit->task, name->name->text, names, count, sizeof *names));
 }
 
 /* These two return the number of components, or 0 if the text is no swizzle of that type. */
@@ -74,20 +64,22 @@ static uint32_t read_matrix_swizzle(const char *text, const xr_type *type, uint8
 xr_node *xr_check_member(xr_hlsl_unit *unit, const xr_token *name, xr_node *object)
 {
     const xr_type *type = object->type;
-    if (type->kind == XR_TYPE_STRUCT) {
-        return check_struct_member(unit, name, object);
+    const xr_declaration *member = xr_type_member(type, name->name);
+    if (member) {
+        return xr_node_create(
+            unit, (xr_node){XR_NODE_MEMBER, name, member->type, XR_CHILDREN(object), .member = member});
     }
-    if (type->kind == XR_TYPE_ARRAY && strcmp(name->name->text, "Length") == 0) {
+    if (type->kind == XR_TYPE_ARRAY && xr_token_is(name, "Length")) {
         return xr_check_constant(unit, name, XR_SCALAR_UINT, type->length);
     }
     if (type->kind == XR_TYPE_TEXTURE && type->texture != XRAST_UNIFORM_TEXTURE_CUBE &&
-        strcmp(name->name->text, "Length") == 0) {
+        xr_token_is(name, "Length")) {
         return xr_check_texture_length(unit, name, object);
     }
     if (!xr_type_is_numeric(type)) {
-        xr_hlsl_fail(unit, name, "unknown-member", "%s has no member '%s'", type->name, name->name->text);
+        xr_fail_no_member(unit, name, type, false);
     }
-    xr_node *node = xr_node_create(unit, XR_NODE_SWIZZLE, NULL, name, &object, 1);
+    xr_node *node = xr_node_create(unit, (xr_node){XR_NODE_SWIZZLE, name, XR_CHILDREN(object)});
     bool is_matrix = type->kind == XR_TYPE_MATRIX;
     uint32_t count =
         (is_matrix ? read_matrix_swizzle : read_vector_swizzle)(name->name->text, type, node->swizzle);
@@ -121,7 +113,7 @@ xr_node *xr_check_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *ob
                      index->type->name);
     }
     index = xr_check_convert(unit, index, xr_type_scalar(unit, XR_SCALAR_INT));
-    return xr_node_create(unit, XR_NODE_INDEX, element, bracket, XR_CHILDREN(object, index));
+    return xr_node_create(unit, (xr_node){XR_NODE_INDEX, bracket, element, XR_CHILDREN(object, index)});
 }
 
 static bool is_comparison(uint8_t operation)
@@ -130,7 +122,7 @@ static bool is_comparison(uint8_t operation)
            (operation >= XR_TOKEN_LESS_EQUAL && operation <= XR_TOKEN_NOT_EQUAL);
 }
 
-/* Unlike an intrinsic, an operator does not cut both of two matrices. */
+/* Unlike an intrinsic, an operator does not truncate both of two matrices. */
 static const xr_type *common_type(xr_hlsl_unit *unit, const xr_token *token, const xr_type *a,
                                   const xr_type *b)
 {
@@ -157,6 +149,7 @@ static const xr_type *operand_type(xr_hlsl_unit *unit, const xr_token *token, ui
         xr_hlsl_fail(unit, token, "type-mismatch", "'%s' needs integers, not %s%s", token->name->text,
                      type->name, operation == '^' ? "; for a power, use pow" : "");
     }
+    /* A shift has the type of what is shifted, and arithmetic on bools is done on ints. */
     xr_scalar scalar = is_shift ? left->scalar : type->scalar;
     return xr_type_with_scalar(unit, type, scalar == XR_SCALAR_BOOL ? XR_SCALAR_INT : scalar);
 }
@@ -165,9 +158,8 @@ xr_node *xr_check_unary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *opera
 {
     const xr_type *type = operand_type(unit, sign, sign->kind, operand->type, operand->type);
     operand = xr_check_convert(unit, operand, type);
-    xr_node *node = xr_node_create(unit, XR_NODE_UNARY, type, sign, &operand, 1);
-    node->operation = sign->kind;
-    return node;
+    return xr_node_create(
+        unit, (xr_node){XR_NODE_UNARY, sign, type, XR_CHILDREN(operand), .operation = sign->kind});
 }
 
 xr_node *xr_check_binary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *left, xr_node *right)
@@ -176,9 +168,8 @@ xr_node *xr_check_binary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *left
     left = xr_check_convert(unit, left, type);
     right = xr_check_convert(unit, right, type);
     type = is_comparison(sign->kind) ? xr_type_with_scalar(unit, type, XR_SCALAR_BOOL) : type;
-    xr_node *node = xr_node_create(unit, XR_NODE_BINARY, type, sign, XR_CHILDREN(left, right));
-    node->operation = sign->kind;
-    return node;
+    return xr_node_create(
+        unit, (xr_node){XR_NODE_BINARY, sign, type, XR_CHILDREN(left, right), .operation = sign->kind});
 }
 
 /* Each component has a condition of its own. So the condition has the values' shape, unless one of the two is
@@ -210,7 +201,8 @@ xr_node *xr_check_choice(xr_hlsl_unit *unit, const xr_token *token, xr_node *con
     }
     if_true = xr_check_convert(unit, if_true, type);
     if_false = xr_check_convert(unit, if_false, type);
-    return xr_node_create(unit, XR_NODE_CHOICE, type, token, XR_CHILDREN(condition, if_true, if_false));
+    return xr_node_create(unit,
+                          (xr_node){XR_NODE_CHOICE, token, type, XR_CHILDREN(condition, if_true, if_false)});
 }
 
 xr_node *xr_check_assign(xr_hlsl_unit *unit, const xr_token *sign, xr_node *target, xr_node *value)
@@ -220,9 +212,8 @@ xr_node *xr_check_assign(xr_hlsl_unit *unit, const xr_token *sign, xr_node *targ
         operation ? operand_type(unit, sign, operation, target->type, value->type) : target->type;
     value = xr_check_convert(unit, value, type);
     xr_check_target(unit, target, type);
-    xr_node *node = xr_node_create(unit, XR_NODE_ASSIGN, target->type, sign, XR_CHILDREN(target, value));
-    node->operation = operation;
-    return node;
+    return xr_node_create(unit, (xr_node){XR_NODE_ASSIGN, sign, target->type, XR_CHILDREN(target, value),
+                                          .operation = operation});
 }
 
 xr_node *xr_check_condition(xr_hlsl_unit *unit, xr_node *value)

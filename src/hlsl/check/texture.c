@@ -1,17 +1,10 @@
 /* The types of the tex* functions and of the methods of textures. */
-#include <string.h>
-
-#include "base/text.h"
 #include "hlsl/check/check.h"
 
-/* The letters of xr_sample_form's operands. The first seven are in the order of xr_sample_operand, from
- * XR_SAMPLE_STATE; an offset may be left out. The others are coordinates with more in them. */
+/* The letters of xr_sample_form's operands, in the order of xr_sample_operand from XR_SAMPLE_STATE. An offset
+ * may be left out. Three more letters are coordinates too: 'w' is a float4 that ends in the divisor, the bias
+ * or the level; 't' is a texel, in integers; and 'i' is a texel and its level. */
 static const char operand_letters[] = "sclxyro";
-enum {
-    COORDINATES_AND_W = 'w', /* A float4 that ends in the divisor, the bias or the level. */
-    TEXEL_AND_LEVEL = 'i',   /* Integers. */
-    TEXEL = 't',
-};
 
 /* By what follows "tex2D". */
 static const xr_sample_form functions[] = {
@@ -65,9 +58,9 @@ static xr_node *check_operand(xr_hlsl_unit *unit, const xr_sample_form *form, ch
     case 'x':
     case 'y': type = xr_type_vector(unit, XR_SCALAR_FLOAT, axes); break;
     case 'o': type = xr_type_vector(unit, XR_SCALAR_INT, axes); break;
-    case TEXEL: type = xr_type_vector(unit, XR_SCALAR_INT, form->coordinates); break;
-    case TEXEL_AND_LEVEL: type = xr_type_vector(unit, XR_SCALAR_INT, form->coordinates + 1); break;
-    case COORDINATES_AND_W: {
+    case 't': type = xr_type_vector(unit, XR_SCALAR_INT, form->coordinates); break;
+    case 'i': type = xr_type_vector(unit, XR_SCALAR_INT, form->coordinates + 1); break;
+    case 'w': {
         /* Cg's tex2Dproj also took a float3. */
         bool is_short = form->style == XR_STYLE_PROJECTED && value->type->size == 3 && form->coordinates == 2;
         type = xr_type_vector(unit, XR_SCALAR_FLOAT, is_short ? 3 : 4);
@@ -76,26 +69,31 @@ static xr_node *check_operand(xr_hlsl_unit *unit, const xr_sample_form *form, ch
     default: type = xr_type_scalar(unit, XR_SCALAR_FLOAT); break;
     }
     value = xr_check_convert(unit, value, type);
+    /* Lowering takes every operand as floats. */
     return type->scalar == XR_SCALAR_INT
                ? xr_check_convert(unit, value, xr_type_with_scalar(unit, type, XR_SCALAR_FLOAT))
                : value;
 }
 
+/* The first argument is the texture. Any beyond the letters are more offsets. */
 static xr_node *check_sample(xr_hlsl_unit *unit, const xr_token *name, const xr_sample_form *form,
-                             xr_node *texture, xr_node *const *arguments, size_t count)
+                             const xr_nodes *arguments)
 {
+    xr_node *texture = arguments->items[0];
     xr_node *children[XR_SAMPLE_OPERAND_COUNT] = {texture};
     const size_t last = strlen(form->operands) - 1;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i + 1 < arguments->count; i++) {
         const char given = form->operands[i < last ? i : last], *letter = strchr(operand_letters, given);
         const size_t operand =
             letter ? XR_SAMPLE_STATE + (size_t)(letter - operand_letters) : XR_SAMPLE_COORDINATES;
-        children[operand + (i < last ? 0 : i - last)] = check_operand(unit, form, given, arguments[i]);
+        children[operand + (i < last ? 0 : i - last)] =
+            check_operand(unit, form, given, arguments->items[i + 1]);
     }
     const bool is_one_number =
         xr_form_finds_level(form) || (children[XR_SAMPLE_REFERENCE] && form->style != XR_STYLE_GATHER);
     const xr_type *type = xr_type_vector(unit, XR_SCALAR_FLOAT, is_one_number ? 1 : 4);
-    xr_node *node = xr_node_create(unit, XR_NODE_SAMPLE, type, name, children, XR_COUNT(children));
+    xr_node *node = xr_node_create(
+        unit, (xr_node){XR_NODE_SAMPLE, name, type, .children = children, .count = XR_COUNT(children)});
     node->form = xr_copy(unit->task, form, sizeof *form);
     bool has_texel_type = texture->type->element && type->size == 4 && form->style != XR_STYLE_GATHER;
     return has_texel_type ? xr_check_convert(unit, node, texture->type->element) : node;
@@ -104,6 +102,7 @@ static xr_node *check_sample(xr_hlsl_unit *unit, const xr_token *name, const xr_
 static xr_node *check_function(xr_hlsl_unit *unit, const xr_token *name, xr_sample_form form,
                                const xr_nodes *arguments)
 {
+    /* tex2D(s, uv, ddx, ddy) is tex2Dgrad. */
     if (form.style == XR_STYLE_PLAIN && arguments->count == 4) {
         form.operands = "cxy";
         form.style = XR_STYLE_GRADIENTS;
@@ -118,7 +117,7 @@ static xr_node *check_function(xr_hlsl_unit *unit, const xr_token *name, xr_samp
                      sampler->type->name,
                      sampler->type->kind == XR_TYPE_TEXTURE ? "; use its Sample method" : "");
     }
-    return check_sample(unit, name, &form, sampler, arguments->items + 1, arguments->count - 1);
+    return check_sample(unit, name, &form, arguments);
 }
 
 xr_node *xr_check_texture_call(xr_hlsl_unit *unit, const xr_token *name, const xr_nodes *arguments)
@@ -149,33 +148,34 @@ static uint32_t size_count(const xr_type *texture)
 }
 
 /* GetDimensions(sizes...) or GetDimensions(level, sizes..., level count) */
-static xr_node *check_measure(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
-                              const xr_nodes *arguments)
+static xr_node *check_measure(xr_hlsl_unit *unit, const xr_token *name, const xr_nodes *arguments)
 {
-    size_t sizes = size_count(object->type);
-    bool has_level = arguments->count == sizes + 2;
-    if (!has_level && arguments->count != sizes) {
-        xr_fail_argument_count(unit, name, sizes, arguments->count);
+    xr_node *object = arguments->items[0];
+    const size_t sizes = size_count(object->type), given = arguments->count - 1;
+    const bool has_level = given == sizes + 2;
+    if (!has_level && given != sizes) {
+        xr_fail_argument_count(unit, name, sizes, given);
     }
     const xr_type *number = xr_type_scalar(unit, XR_SCALAR_FLOAT);
-    xr_node *children[6] = {object, has_level ? xr_check_convert(unit, arguments->items[0], number) : NULL};
+    xr_node *children[6] = {object, has_level ? xr_check_convert(unit, arguments->items[1], number) : NULL};
     size_t count = 2;
-    for (size_t i = has_level; i < arguments->count; i++) {
+    for (size_t i = has_level ? 2 : 1; i < arguments->count; i++) {
         xr_check_target(unit, arguments->items[i], number);
         children[count++] = arguments->items[i];
     }
-    return xr_node_create(unit, XR_NODE_MEASURE, xr_type_void(), name, children, count);
+    return xr_node_create(unit, (xr_node){XR_NODE_MEASURE, name, .children = children, .count = count});
 }
 
 xr_node *xr_check_texture_length(xr_hlsl_unit *unit, const xr_token *name, xr_node *object)
 {
     const xr_type *type = xr_type_vector(unit, XR_SCALAR_UINT, size_count(object->type));
-    return xr_node_create(unit, XR_NODE_MEASURE, type, name, XR_CHILDREN(object, NULL));
+    return xr_node_create(unit, (xr_node){XR_NODE_MEASURE, name, type, XR_CHILDREN(object, NULL)});
 }
 
-static xr_node *check_method(xr_hlsl_unit *unit, const xr_token *name, xr_sample_form form, xr_node *object,
+static xr_node *check_method(xr_hlsl_unit *unit, const xr_token *name, xr_sample_form form,
                              const xr_nodes *arguments)
 {
+    const xr_node *object = arguments->items[0];
     form.texture = object->type->texture;
     form.coordinates = coordinate_count(object->type);
     bool is_cube = form.texture == XRAST_UNIFORM_TEXTURE_CUBE;
@@ -183,29 +183,30 @@ static xr_node *check_method(xr_hlsl_unit *unit, const xr_token *name, xr_sample
         (form.style == XR_STYLE_GATHER && (is_cube || form.texture == XRAST_UNIFORM_TEXTURE_3D))) {
         xr_hlsl_fail(unit, name, "unsupported", "%s is not supported on a %s", form.name, object->type->name);
     }
-    const size_t required = strcspn(form.operands, "o"), offsets = arguments->count - required;
+    const size_t required = strcspn(form.operands, "o"), offsets = arguments->count - 1 - required;
     const bool takes_offset = form.operands[required] && !is_cube;
+    /* The level does not depend on an array's layer. */
     form.coordinates -= xr_form_finds_level(&form) && form.texture == XRAST_UNIFORM_TEXTURE_2D_ARRAY;
     if (offsets && !(takes_offset && (offsets == 1 || (offsets == 4 && form.style == XR_STYLE_GATHER)))) {
-        xr_fail_argument_count(unit, name, required, arguments->count);
+        xr_fail_argument_count(unit, name, required, arguments->count - 1);
     }
-    return check_sample(unit, name, &form, object, arguments->items, arguments->count);
+    return check_sample(unit, name, &form, arguments);
 }
 
-xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, xr_node *object,
-                                 const xr_nodes *arguments)
+xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, const xr_nodes *arguments)
 {
+    const xr_node *object = arguments->items[0];
     const char *text = name->name->text;
     if (object->type->kind != XR_TYPE_TEXTURE) {
         xr_hlsl_fail(unit, name, "unknown-member", "%s has no method '%s'%s", object->type->name, text,
                      object->type->kind == XR_TYPE_SAMPLER ? "; read it with a function such as tex2D" : "");
     }
     if (strcmp(text, "GetDimensions") == 0) {
-        return check_measure(unit, name, object, arguments);
+        return check_measure(unit, name, arguments);
     }
     for (size_t i = 0; i < XR_COUNT(methods); i++) {
         if (strcmp(text, methods[i].name) == 0) {
-            return check_method(unit, name, methods[i], object, arguments);
+            return check_method(unit, name, methods[i], arguments);
         }
     }
     xr_hlsl_fail(unit, name, "unknown-member", "the method '%s' of %s is unknown or not supported%s", text,
@@ -220,5 +221,5 @@ xr_node *xr_check_texel_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_no
                      object->type->name, index->type->name);
     }
     xr_sample_form form = {.name = "[]", .operands = "to", .style = XR_STYLE_LOAD};
-    return check_method(unit, bracket, form, object, &(xr_nodes){&index, 1, 1});
+    return check_method(unit, bracket, form, &(xr_nodes){(xr_node *[]){object, index}, 2, 2});
 }

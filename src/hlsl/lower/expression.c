@@ -1,9 +1,6 @@
-/* Expressions, and the inlining of calls. */
+/* Expressions, the inlining of calls, and constant expressions. */
 #include <math.h>
-#include <string.h>
 
-#include "base/text.h"
-#include "hlsl/intrinsics/intrinsic.h"
 #include "hlsl/lower/lower.h"
 
 enum { REFERENCE_WORK = sizeof(xr_reference) / sizeof(uint32_t) };
@@ -26,7 +23,7 @@ static xr_value *lower_constant(xr_lowering *lowering, const xr_node *node)
     } else if (node->type->scalar != XR_SCALAR_BOOL) {
         *result = xr_constant_bits(lowering->builder, (uint32_t)(int64_t)node->number);
     } else if (node->number != 0) {
-        *result = lowering->all_lanes;
+        *result = XR_TRUE;
     }
     return result;
 }
@@ -49,8 +46,14 @@ static xr_value *lower_construct(xr_lowering *lowering, const xr_node *node)
 static xr_value *lower_unary(xr_lowering *lowering, const xr_node *node)
 {
     xr_value *values = xr_lower_expression(lowering, node->children[0]);
-    for (uint32_t i = 0; i < node->type->size; i++) {
-        values[i] = xr_lower_unary(lowering->builder, node->operation, node->type->scalar, values[i]);
+    for (uint32_t i = 0; i < node->type->size && node->operation != '+'; i++) {
+        if (node->operation != '-') {
+            values[i] = xr_emit1(lowering->builder, XR_OP_NOT, values[i]);
+        } else if (xr_scalar_is_float(node->type->scalar)) {
+            values[i] = xr_emit1(lowering->builder, XR_OP_NEG, values[i]);
+        } else {
+            values[i] = xr_emit2(lowering->builder, XR_OP_INT_SUB, XR_ZERO, values[i]);
+        }
     }
     return values;
 }
@@ -63,7 +66,7 @@ static void combine(xr_lowering *lowering, const xr_node *node, const xr_value *
     const bool divides =
         (node->operation == '/' || node->operation == '%') && !xr_scalar_is_float(type->scalar);
     for (uint32_t i = 0; i < type->size; i++) {
-        if (divides && right[i] == lowering->zero && !lowering->choices && !node->token->origin->built_in) {
+        if (divides && right[i] == XR_ZERO && !lowering->choices && !node->token->origin->built_in) {
             xr_hlsl_fail(lowering->unit, node->token, "division-by-zero", "this divides an integer by zero");
         }
         right[i] = xr_lower_binary(lowering->builder, node->operation, type->scalar, left[i], right[i]);
@@ -126,36 +129,30 @@ static void check_invocable(xr_hlsl_unit *unit, const xr_token *call, const xr_f
     }
 }
 
-/* Leaves the result and the parameters at the top of the slots. */
-static void run_body(xr_lowering *lowering, xr_function *function, xr_value *const *arguments)
+/* The call's slots are its result, and then its parameters. */
+xr_value *xr_lower_invoke(xr_lowering *lowering, const xr_token *call, xr_function *function,
+                          xr_value *const *arguments)
 {
-    xr_variable result = {.declaration = function->declaration};
-    xr_slots_add(lowering, &result, NULL);
+    xr_hlsl_unit *unit = lowering->unit;
+    const xr_place outer_caller = unit->caller;
+    unit->caller = xr_hlsl_blame(unit, call);
+    check_invocable(unit, call, function);
+
+    xr_junction *outer_return = lowering->on_return;
+    const size_t outer_result = lowering->result_slot, frame = lowering->slots.count;
+    const xr_value active = lowering->active;
+    xr_slots_add(lowering, &(xr_variable){.declaration = function->declaration}, NULL);
     for (size_t i = 0; i < function->parameters.count; i++) {
         xr_slots_add(lowering, function->parameters.items[i], arguments[i]);
     }
     xr_junction end = xr_junction_open(lowering);
-    lowering->result_slot = result.slot;
+    lowering->result_slot = frame;
     lowering->on_return = &end;
     function->is_being_inlined = true;
     xr_lower_statement(lowering, function->body);
     function->is_being_inlined = false;
     xr_junction_close(lowering, &end);
-    lowering->on_return = NULL;
-}
 
-xr_value *xr_lower_invoke(xr_lowering *lowering, const xr_token *call, xr_function *function,
-                          xr_value *const *arguments)
-{
-    xr_hlsl_unit *unit = lowering->unit;
-    xr_place outer_caller = unit->caller;
-    unit->caller = xr_hlsl_blame(unit, call);
-    check_invocable(unit, call, function);
-
-    xr_junction *outer_return = lowering->on_return;
-    size_t outer_result = lowering->result_slot, frame = lowering->slots.count;
-    xr_value active = lowering->active;
-    run_body(lowering, function, arguments);
     for (size_t i = 0; i < function->parameters.count; i++) {
         xr_variable *parameter = function->parameters.items[i];
         memcpy(arguments[i], lowering->slots.items + parameter->slot,
@@ -170,6 +167,7 @@ xr_value *xr_lower_invoke(xr_lowering *lowering, const xr_token *call, xr_functi
     return xr_lower_copy(lowering, lowering->slots.items + frame, function->declaration.type->size);
 }
 
+/* Arguments are copied in, and those that are out are copied back afterwards, from left to right. */
 static xr_value *lower_call(xr_lowering *lowering, const xr_node *node)
 {
     xr_task *task = lowering->unit->task;
@@ -198,51 +196,12 @@ static xr_value *lower_call(xr_lowering *lowering, const xr_node *node)
     return result;
 }
 
-static void apply_to_components(const xr_intrinsic *intrinsic, const xr_intrinsic_call *call)
-{
-    size_t count = call->node->count;
-    for (uint32_t i = 0; i < call->size; i++) {
-        xr_value x[XR_MAX_INTRINSIC_ARGUMENTS] = {0};
-        for (size_t j = 0; j < count; j++) {
-            x[j] = call->arguments[j][i];
-        }
-        call->result[i] = intrinsic->each ? intrinsic->each(call, x)
-                          : count == 1    ? xr_emit1(call->builder, intrinsic->op, x[0])
-                                          : xr_emit2(call->builder, intrinsic->op, x[0], x[1]);
-        for (size_t j = 0; j < count; j++) {
-            call->arguments[j][i] = x[j];
-        }
-    }
-}
-
-static xr_value *lower_intrinsic(xr_lowering *lowering, const xr_node *node)
-{
-    const xr_type *first = node->children[0]->type;
-    xr_intrinsic_call call = {lowering, lowering->builder, node, first->scalar, first->size, {0}, NULL};
-    call.result = xr_lower_allocate(lowering, node->type->size ? node->type->size : first->size);
-    for (size_t i = 0; i < node->count; i++) {
-        call.arguments[i] = xr_node_writes(node, i) ? xr_lower_allocate(lowering, first->size)
-                                                    : xr_lower_expression(lowering, node->children[i]);
-    }
-    if (node->intrinsic->whole) {
-        node->intrinsic->whole(&call);
-    } else {
-        apply_to_components(node->intrinsic, &call);
-    }
-    for (size_t i = 0; i < node->count; i++) {
-        if (xr_node_writes(node, i)) {
-            xr_reference target = xr_lower_reference(lowering, node->children[i]);
-            xr_reference_write(lowering, &target, call.arguments[i], first);
-        }
-    }
-    return call.result;
-}
-
 static const char *unquote(xr_task *task, const xr_token *string)
 {
     return xr_string_slice(task, string->name->text + 1, string->name->length - 2);
 }
 
+/* The tokens are: name "(" string ["," string] ")". */
 static void lower_note(xr_hlsl_unit *unit, const xr_token *token)
 {
     xr_hlsl_spend(unit, token, token[2].name->length);
@@ -271,7 +230,7 @@ static xr_value *lower_by_kind(xr_lowering *lowering, const xr_node *node)
         xr_lower_expression(lowering, children[0]);
         return xr_lower_expression(lowering, children[1]);
     case XR_NODE_CALL: return lower_call(lowering, node);
-    case XR_NODE_INTRINSIC: return lower_intrinsic(lowering, node);
+    case XR_NODE_INTRINSIC: return xr_lower_intrinsic(lowering, node);
     case XR_NODE_SAMPLE: return xr_lower_sample(lowering, node);
     case XR_NODE_MEASURE: return xr_lower_measure(lowering, node);
     case XR_NODE_NOTE: lower_note(lowering->unit, node->token); return xr_lower_allocate(lowering, 0);
@@ -288,4 +247,44 @@ xr_value *xr_lower_expression(xr_lowering *lowering, const xr_node *node)
     xr_value *values = lower_by_kind(lowering, node);
     lowering->depth--;
     return values;
+}
+
+/* Whether the node is made of numbers, const variables, operators and intrinsics alone. Gives those variables
+ * their values on the way. */
+static bool fold_variables(xr_lowering *folder, const xr_node *node)
+{
+    bool is_constant = node->type->size > 0 && node->kind != XR_NODE_CALL && node->kind != XR_NODE_SAMPLE &&
+                       node->kind != XR_NODE_MEASURE;
+    xr_hlsl_descend(folder->unit, node->token, &folder->depth, XR_HLSL_MAX_INLINED_DEPTH);
+    xr_hlsl_spend(folder->unit, node->token, 1);
+    for (size_t i = 0; is_constant && i < node->count; i++) {
+        is_constant = !xr_node_writes(node, i) && fold_variables(folder, node->children[i]);
+    }
+    if (is_constant && node->kind == XR_NODE_VARIABLE && !node->variable->folded) {
+        xr_variable *variable = node->variable;
+        is_constant = (variable->declaration.modifiers & XR_MODIFIER_CONST) && variable->initializer &&
+                      fold_variables(folder, variable->initializer);
+        variable->folded = is_constant ? xr_lower_expression(folder, variable->initializer) : NULL;
+    }
+    folder->depth--;
+    return is_constant;
+}
+
+/* The node is lowered like any other, into a program that is never run. The builder folds it, so it has the
+ * very arithmetic that drawing has. */
+bool xr_fold_integer(xr_hlsl_unit *unit, const xr_node *node, int32_t *number)
+{
+    if (!unit->folder) {
+        const xr_lowering folder = {unit, xr_builder_create(unit->task), .is_fragment = true,
+                                    .active = XR_TRUE};
+        unit->folder = xr_copy(unit->task, &folder, sizeof folder);
+    }
+    unit->folder->token = node->token;
+    unit->folder->builder->place = xr_hlsl_blame(unit, node->token);
+    uint32_t bits = 0;
+    const bool is_constant =
+        fold_variables(unit->folder, node) &&
+        xr_is_constant(unit->folder->builder, xr_lower_expression(unit->folder, node)[0], &bits);
+    *number = (int32_t)bits;
+    return is_constant;
 }

@@ -1,77 +1,48 @@
 /* Gives globals their values as a stage begins: uniforms from the program's bindings, and statics from their
  * initializers. */
-#include <string.h>
 
-#include "base/text.h"
 #include "hlsl/lower/lower.h"
 
-typedef struct uniform_reader {
-    xr_lowering *lowering;
-    xr_place place;
-    xr_value *next;
-} uniform_reader;
-
-static void read_numbers(uniform_reader *reader, const char *name, const xr_type *type,
-                         const xr_type *element)
+/* A struct is a uniform for each member, named as in "lights[1].color". With no `values` to fill in, this
+ * only records those names. */
+static void read_uniform(xr_lowering *lowering, const char *name, const xr_type *type, xr_value *values)
 {
-    xr_builder *builder = reader->lowering->builder;
-    uint32_t uniform = xr_declare_numbers(builder, name, element->rows, element->columns,
-                                          type->size / element->size, reader->place);
-    for (uint32_t i = 0; i < type->size; i++) {
-        *reader->next++ =
-            xr_lower_cast(builder, xr_uniform(builder, uniform, i), XR_SCALAR_FLOAT, element->scalar);
-    }
-}
-
-/* A struct is a uniform for each member, named as in "lights[1].color". */
-static void read_uniform(uniform_reader *reader, const char *name, const xr_type *type)
-{
-    xr_lowering *lowering = reader->lowering;
+    xr_builder *builder = lowering->builder;
     xr_task *task = lowering->unit->task;
     xr_hlsl_spend(lowering->unit, lowering->token, strlen(name));
     const xr_type *element = xr_type_innermost(type);
-    if (xr_type_is_numeric(element)) {
-        read_numbers(reader, name, type, element);
-    } else if (type->kind == XR_TYPE_ARRAY) {
-        for (uint32_t i = 0; i < type->length; i++) {
-            read_uniform(reader, xr_format(task, "%s[%u]", name, (unsigned)i), type->element);
-        }
-    } else if (type->kind == XR_TYPE_STRUCT) {
+    if (type->kind == XR_TYPE_STRUCT) {
         for (size_t i = 0; i < type->members.count; i++) {
-            const xr_declaration *member = &type->members.items[i].declaration;
-            read_uniform(reader, xr_format(task, "%s.%s", name, member->name->name->text), member->type);
+            const xr_declaration *member = &type->members.items[i];
+            read_uniform(lowering, xr_format(task, "%s.%s", name, member->name->name->text), member->type,
+                         values ? values + member->offset : NULL);
+        }
+    } else if (type->kind == XR_TYPE_ARRAY && !xr_type_is_numeric(element)) {
+        for (size_t i = 0; i < type->length; i++) {
+            read_uniform(lowering, xr_format(task, "%s[%zu]", name, i), type->element,
+                         values ? values + i * type->element->size : NULL);
+        }
+    } else if (!values) {
+        XR_PUSH(task, builder->program.declared_names, name);
+    } else if (xr_type_is_numeric(element)) {
+        const uint32_t slot = xr_declare_numbers(builder, name, element->rows, element->columns,
+                                                 type->size / element->size, builder->place);
+        for (uint32_t i = 0; i < type->size; i++) {
+            values[i] =
+                xr_lower_cast(builder, xr_uniform(builder, slot, i), XR_SCALAR_FLOAT, element->scalar);
         }
     } else if (type->size) {
-        XR_PUSH(task, lowering->resources, (xr_resource){name, reader->place});
-        *reader->next++ = xr_constant_bits(lowering->builder, (uint32_t)lowering->resources.count);
+        XR_PUSH(task, lowering->resources, (xr_resource){name, builder->place});
+        *values = xr_constant_bits(builder, (uint32_t)lowering->resources.count);
     }
 }
 
 xr_value *xr_lower_uniform(xr_lowering *lowering, const xr_declaration *declaration)
 {
     xr_value *values = xr_lower_allocate(lowering, declaration->type->size);
-    uniform_reader reader = {lowering, xr_hlsl_blame(lowering->unit, declaration->name), values};
-    lowering->builder->place = reader.place;
-    read_uniform(&reader, declaration->name->name->text, declaration->type);
+    lowering->builder->place = xr_hlsl_blame(lowering->unit, declaration->name);
+    read_uniform(lowering, declaration->name->name->text, declaration->type, values);
     return values;
-}
-
-static void declare_unused(xr_lowering *lowering, const char *name, const xr_type *type)
-{
-    xr_task *task = lowering->unit->task;
-    xr_hlsl_spend(lowering->unit, lowering->token, strlen(name));
-    if (type->kind == XR_TYPE_STRUCT) {
-        for (size_t i = 0; i < type->members.count; i++) {
-            const xr_declaration *member = &type->members.items[i].declaration;
-            declare_unused(lowering, xr_format(task, "%s.%s", name, member->name->name->text), member->type);
-        }
-    } else if (type->kind == XR_TYPE_ARRAY && !xr_type_is_numeric(xr_type_innermost(type))) {
-        for (uint32_t i = 0; i < type->length; i++) {
-            declare_unused(lowering, xr_format(task, "%s[%u]", name, (unsigned)i), type->element);
-        }
-    } else {
-        XR_PUSH(task, lowering->builder->program.declared_names, name);
-    }
 }
 
 void xr_lower_uniform_names(xr_lowering *lowering)
@@ -80,7 +51,7 @@ void xr_lower_uniform_names(xr_lowering *lowering)
         const xr_variable *global = lowering->unit->globals.items[i];
         lowering->token = global->declaration.name;
         if (global->storage == XR_STORAGE_UNIFORM && !lowering->token->origin->built_in) {
-            declare_unused(lowering, lowering->token->name->text, global->declaration.type);
+            read_uniform(lowering, lowering->token->name->text, global->declaration.type, NULL);
         }
     }
 }
@@ -102,15 +73,15 @@ static void add_globals(xr_lowering *lowering, bool written)
 void xr_lower_globals(xr_lowering *lowering)
 {
     xr_hlsl_unit *unit = lowering->unit;
-    lowering->zero = xr_constant_bits(lowering->builder, 0);
-    lowering->active = lowering->all_lanes = xr_constant_bits(lowering->builder, UINT32_MAX);
+    lowering->active = XR_TRUE;
     lowering->slots.count = 0;
 
     xr_place caller = unit->caller;
     unit->caller = XR_NOWHERE;
+    /* Those that are never written come first, so that branches and loops need not save them. */
     add_globals(lowering, false);
     lowering->discard_slot = lowering->slots.count;
-    XR_PUSH(unit->task, lowering->slots, lowering->zero);
+    XR_PUSH(unit->task, lowering->slots, XR_ZERO);
     add_globals(lowering, true);
     lowering->first_local_slot = lowering->slots.count;
 

@@ -14,7 +14,7 @@ enum { BODY, STEP, CONDITION };
 /* Sends the lanes that fail the condition to the loop's end. Returns whether it was constant. */
 static bool test_condition(xr_lowering *lowering, const xr_node *loop)
 {
-    if (!loop->children[CONDITION] || xr_mask_is_empty(lowering, lowering->active)) {
+    if (!loop->children[CONDITION] || lowering->active == XR_ZERO) {
         return true;
     }
     xr_value holds = xr_lower_expression(lowering, loop->children[CONDITION])[0];
@@ -42,7 +42,7 @@ typedef struct carried_slot {
 
 typedef struct real_loop {
     xr_lowering *lowering;
-    xr_value *may_change; /* For each slot: all_lanes or zero. */
+    xr_value *may_change; /* For each slot: XR_TRUE or XR_ZERO. */
     XR_LIST(carried_slot) carried;
     xr_cell running, returned;
     xr_value was_discarded; /* before the loop */
@@ -53,7 +53,7 @@ static void mark_slots(const real_loop *loop, size_t start, size_t count)
 {
     xr_hlsl_spend(loop->lowering->unit, loop->lowering->token, count);
     for (size_t i = start; i < start + count; i++) {
-        loop->may_change[i] = loop->lowering->all_lanes;
+        loop->may_change[i] = XR_TRUE;
     }
 }
 
@@ -70,6 +70,7 @@ static void mark_target(const real_loop *loop, const xr_node *target)
     }
 }
 
+/* A call may write any global that is ever written, and an intrinsic with no result may be clip(). */
 static void mark_writes(const xr_node *node, void *context)
 {
     const real_loop *loop = context;
@@ -94,13 +95,13 @@ static void create_cells(real_loop *loop, const xr_node *node)
     loop->may_change = xr_lower_allocate(lowering, lowering->slots.count);
     xr_node_walk(lowering->unit, node, mark_writes, loop);
     for (size_t i = lowering->discard_slot; i < lowering->slots.count; i++) {
-        if (loop->may_change[i] == lowering->all_lanes) {
+        if (loop->may_change[i] == XR_TRUE) {
             carried_slot carried = {i, xr_cell_create(lowering->builder, lowering->slots.items[i])};
             XR_PUSH(lowering->unit->task, loop->carried, carried);
         }
     }
     loop->running = xr_cell_create(lowering->builder, lowering->active);
-    loop->returned = xr_cell_create(lowering->builder, lowering->zero);
+    loop->returned = xr_cell_create(lowering->builder, XR_ZERO);
 }
 
 static void load_cells(const real_loop *loop)
@@ -158,7 +159,7 @@ static bool lower_real_turn(real_loop *loop, const xr_node *node)
                       lowering->slots.items[loop->carried.items[i].slot]);
     }
     loop->discards = lowering->slots.items[lowering->discard_slot] != turn_began_with;
-    bool any_discarded = loop->discards || !xr_mask_is_empty(lowering, loop->was_discarded);
+    bool any_discarded = loop->discards || loop->was_discarded != XR_ZERO;
     xr_cell_store(builder, loop->running, any_discarded ? without_idle_discards(lowering, again) : again);
     return returned.slots != NULL;
 }
@@ -196,7 +197,7 @@ static bool unroll(xr_lowering *lowering, const xr_node *loop)
     size_t first_size = lowering->builder->code.count, first_work = lowering->unit->work;
     xr_value entering = lowering->active;
     bool is_constant = loop->token->kind == XR_TOKEN_DO || test_condition(lowering, loop);
-    while (!xr_mask_is_empty(lowering, lowering->active)) {
+    while (lowering->active != XR_ZERO) {
         size_t size = lowering->builder->code.count, work = lowering->unit->work;
         size_t budget = lowering->active == entering ? UNROLLED_INSTRUCTIONS : DIVERGED_INSTRUCTIONS;
         if (!is_constant || size - first_size > budget || size > XR_MAX_INSTRUCTIONS / 4 ||
@@ -206,6 +207,7 @@ static bool unroll(xr_lowering *lowering, const xr_node *loop)
         xr_value active = lowering->active;
         size_t exits = lowering->on_break->arrivals + lowering->on_return->arrivals;
         is_constant = lower_turn(lowering, loop);
+        /* If no lane left, the mask is the same, though the joins of the turn have made it a new value. */
         if (lowering->on_break->arrivals + lowering->on_return->arrivals == exits) {
             lowering->active = active;
         }

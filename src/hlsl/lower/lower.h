@@ -5,7 +5,6 @@
 #ifndef XR_HLSL_LOWER_LOWER_H
 #define XR_HLSL_LOWER_LOWER_H
 
-#include "core/program/builder.h"
 #include "hlsl/tree.h"
 
 /* A point that paths jump to: the end of a loop, of a turn, or of a function. */
@@ -26,7 +25,7 @@ typedef struct xr_lowering {
     xr_hlsl_unit *unit;
     xr_builder *builder;
     bool is_fragment;
-    xr_value zero, all_lanes, active; /* Zero is also false. */
+    xr_value active;
     /* Globals that are never written; the discard mask; the other globals; the locals of each open call. */
     XR_LIST(xr_value) slots;
     size_t discard_slot, first_local_slot, result_slot;
@@ -38,7 +37,7 @@ typedef struct xr_lowering {
 
 /* value.c */
 
-/* Zeroed storage, which counts as work. */
+/* Storage that is all XR_ZERO, and counts as work. */
 xr_value *xr_lower_allocate(xr_lowering *lowering, size_t count);
 xr_value *xr_lower_copy(xr_lowering *lowering, const xr_value *values, size_t count);
 xr_value xr_lower_cast(xr_builder *builder, xr_value value, xr_scalar from, xr_scalar to);
@@ -46,7 +45,6 @@ xr_value xr_lower_cast(xr_builder *builder, xr_value value, xr_scalar from, xr_s
 /* The component of `from` that a conversion takes each of its own from. */
 uint32_t xr_source_component(const xr_type *from, const xr_type *to, uint32_t component);
 xr_value *xr_lower_convert(xr_lowering *lowering, xr_value *values, const xr_type *from, const xr_type *to);
-xr_value xr_lower_unary(xr_builder *builder, uint8_t operation, xr_scalar scalar, xr_value a);
 xr_value xr_lower_binary(xr_builder *builder, uint8_t operation, xr_scalar scalar, xr_value a, xr_value b);
 
 /* reference.c */
@@ -84,6 +82,13 @@ xr_value *xr_lower_invoke(xr_lowering *lowering, const xr_token *call, xr_functi
                           xr_value *const *arguments);
 void xr_lower_require_fragment(xr_lowering *lowering, const xr_token *token, const char *advice);
 
+/* Works out an int while the program is still being parsed. False if it is no constant expression. */
+bool xr_fold_integer(xr_hlsl_unit *unit, const xr_node *node, int32_t *number);
+
+/* intrinsic.c */
+
+xr_value *xr_lower_intrinsic(xr_lowering *lowering, const xr_node *node);
+
 /* statement.c */
 
 /* Appends the variable's slots: zeros if there are no values. */
@@ -92,8 +97,6 @@ void xr_slots_add(xr_lowering *lowering, xr_variable *variable, const xr_value *
 /* These take the slots that can change, up to `count`. */
 xr_value *xr_slots_save(xr_lowering *lowering, size_t count);
 void xr_slots_restore(xr_lowering *lowering, const xr_value *saved, size_t count);
-
-bool xr_mask_is_empty(const xr_lowering *lowering, xr_value mask);
 
 xr_junction xr_junction_open(const xr_lowering *lowering);
 
@@ -123,10 +126,5 @@ xr_value *xr_lower_uniform(xr_lowering *lowering, const xr_declaration *declarat
 
 /* Tells the program of every uniform in the user's text, whether a stage reaches it or not. */
 void xr_lower_uniform_names(xr_lowering *lowering);
-
-/* constant.c */
-
-/* Works out an int while the program is still being parsed. False if it is no constant expression. */
-bool xr_fold_integer(xr_hlsl_unit *unit, const xr_node *node, int32_t *number);
 
 #endif

@@ -17,7 +17,7 @@ static size_t offset_of(const xr_reference *reference, size_t component)
 static xr_reference whole_reference(xr_lowering *lowering, const xr_node *node)
 {
     xr_reference reference = {.locations = allocate_locations(lowering, 1), .location_count = 1};
-    reference.locations[0].mask = lowering->all_lanes;
+    reference.locations[0].mask = XR_TRUE;
     if (node->kind != XR_NODE_VARIABLE) {
         reference.values = xr_lower_expression(lowering, node);
     } else if (lowering == lowering->unit->folder) {
@@ -60,8 +60,7 @@ static void pick_components(xr_lowering *lowering, xr_reference *reference, cons
     }
 }
 
-/* Only an index that is written as a number is an error when it is out of range, and only in code that runs.
- */
+/* An index out of range is an error only if it is written as a number, and only in code that runs. */
 static void apply_constant_index(xr_lowering *lowering, xr_reference *reference, const xr_node *node,
                                  uint32_t index)
 {
@@ -76,6 +75,7 @@ static void apply_constant_index(xr_lowering *lowering, xr_reference *reference,
     skip_components(reference, index < length ? (size_t)index * stride : 0);
 }
 
+/* A variable index makes each location into one for every element, for the lanes that have that index. */
 static void apply_index(xr_lowering *lowering, xr_reference *reference, const xr_node *node, xr_value index)
 {
     xr_builder *builder = lowering->builder;

@@ -1,5 +1,4 @@
 /* Blocks, branches and jumps: the slots of the path being followed, and the junctions where paths meet. */
-#include <string.h>
 
 #include "hlsl/lower/lower.h"
 
@@ -10,7 +9,7 @@ void xr_slots_add(xr_lowering *lowering, xr_variable *variable, const xr_value *
     variable->slot = (uint32_t)lowering->slots.count;
     variable->is_live = true;
     for (uint32_t i = 0; i < size; i++) {
-        XR_PUSH(lowering->unit->task, lowering->slots, values ? values[i] : lowering->zero);
+        XR_PUSH(lowering->unit->task, lowering->slots, values ? values[i] : XR_ZERO);
     }
 }
 
@@ -26,22 +25,16 @@ void xr_slots_restore(xr_lowering *lowering, const xr_value *saved, size_t count
            (count - lowering->discard_slot) * sizeof *saved);
 }
 
-bool xr_mask_is_empty(const xr_lowering *lowering, xr_value mask)
-{
-    uint32_t bits;
-    return xr_is_constant(lowering->builder, mask, &bits) && bits == 0;
-}
-
 xr_junction xr_junction_open(const xr_lowering *lowering)
 {
-    return (xr_junction){.count = lowering->slots.count, .mask = lowering->zero};
+    return (xr_junction){.count = lowering->slots.count};
 }
 
 void xr_junction_jump(xr_lowering *lowering, xr_junction *junction, xr_value mask)
 {
     xr_builder *builder = lowering->builder;
     xr_value leaving = xr_emit2(builder, XR_OP_AND, lowering->active, mask);
-    if (xr_mask_is_empty(lowering, leaving)) {
+    if (leaving == XR_ZERO) {
         return;
     }
     if (junction->slots) {
@@ -62,7 +55,7 @@ void xr_junction_jump(xr_lowering *lowering, xr_junction *junction, xr_value mas
 void xr_junction_close(xr_lowering *lowering, xr_junction *junction)
 {
     if (junction->slots) {
-        xr_junction_jump(lowering, junction, lowering->all_lanes);
+        xr_junction_jump(lowering, junction, XR_TRUE);
         xr_slots_restore(lowering, junction->slots, junction->count);
         lowering->active = junction->mask;
     }
@@ -70,11 +63,11 @@ void xr_junction_close(xr_lowering *lowering, xr_junction *junction)
 
 static void lower_block(xr_lowering *lowering, const xr_node *block)
 {
-    size_t outer_count = lowering->slots.count, locals = block->locals ? block->locals->count : 0;
+    size_t outer_count = lowering->slots.count, locals = block->locals->count;
     for (size_t i = 0; i < locals; i++) {
         xr_slots_add(lowering, block->locals->items[i], NULL);
     }
-    for (size_t i = 0; i < block->count && !xr_mask_is_empty(lowering, lowering->active); i++) {
+    for (size_t i = 0; i < block->count && lowering->active != XR_ZERO; i++) {
         xr_lower_statement(lowering, block->children[i]);
     }
     for (size_t i = 0; i < locals; i++) {
@@ -96,16 +89,16 @@ static void lower_if(xr_lowering *lowering, const xr_node *node)
 {
     xr_builder *builder = lowering->builder;
     xr_value condition = xr_lower_expression(lowering, node->children[0])[0], outer = lowering->active;
-    uint32_t known;
-    if (xr_is_constant(builder, condition, &known)) {
-        xr_lower_statement(lowering, node->children[known ? 1 : 2]);
+    uint32_t holds;
+    if (xr_is_constant(builder, condition, &holds)) {
+        xr_lower_statement(lowering, node->children[holds ? 1 : 2]);
         return;
     }
     xr_junction end = xr_junction_open(lowering);
     const xr_value *before = xr_slots_save(lowering, end.count);
     bool keeps_lanes = lower_branch(lowering, node->children[1], outer, condition);
     xr_value after_then = lowering->active;
-    if (!xr_mask_is_empty(lowering, after_then)) {
+    if (after_then != XR_ZERO) {
         /* The bare condition tells the two paths apart, and is cheaper than their masks. */
         end = (xr_junction){end.count, xr_slots_save(lowering, end.count), condition, 1};
     }
@@ -124,7 +117,7 @@ static xr_value case_mask(xr_lowering *lowering, const xr_node *label, xr_value 
 
 static xr_value default_mask(xr_lowering *lowering, const xr_node *node, xr_value selector)
 {
-    xr_value matched = lowering->zero;
+    xr_value matched = XR_ZERO;
     for (size_t i = 1; i < node->count; i++) {
         const xr_node *child = node->children[i];
         if (child->kind == XR_NODE_CASE && child->children[0]) {
@@ -139,18 +132,20 @@ static xr_value default_mask(xr_lowering *lowering, const xr_node *node, xr_valu
 static void enter_case(xr_lowering *lowering, const xr_junction *start, xr_value mask)
 {
     xr_junction label = {start->count, NULL, xr_emit2(lowering->builder, XR_OP_AND, start->mask, mask), 1};
-    if (!xr_mask_is_empty(lowering, label.mask)) {
+    if (label.mask != XR_ZERO) {
         label.slots = xr_lower_copy(lowering, start->slots, start->count - lowering->discard_slot);
         xr_junction_close(lowering, &label);
     }
 }
 
+/* Every lane first leaves the path, and joins it again at its label. With no default, the rest do so at the
+ * end. */
 static void lower_switch(xr_lowering *lowering, const xr_node *node)
 {
     xr_value selector = xr_lower_expression(lowering, node->children[0])[0];
     xr_value unmatched = default_mask(lowering, node, selector);
     xr_junction start = xr_junction_open(lowering), end = start, *outer_break = lowering->on_break;
-    xr_junction_jump(lowering, &start, lowering->all_lanes);
+    xr_junction_jump(lowering, &start, XR_TRUE);
     lowering->on_break = &end;
     xr_hlsl_spend(lowering->unit, node->token, node->count);
     for (size_t i = 1; i < node->count; i++) {
@@ -161,7 +156,7 @@ static void lower_switch(xr_lowering *lowering, const xr_node *node)
             enter_case(lowering, &start, case_mask(lowering, child->children[0], selector));
         } else {
             enter_case(lowering, &start, unmatched);
-            unmatched = lowering->zero;
+            unmatched = XR_ZERO;
         }
     }
     enter_case(lowering, &start, unmatched);
@@ -175,12 +170,12 @@ static void lower_return(xr_lowering *lowering, const xr_node *value)
         const xr_value *result = xr_lower_expression(lowering, value);
         memcpy(lowering->slots.items + lowering->result_slot, result, value->type->size * sizeof *result);
     }
-    xr_junction_jump(lowering, lowering->on_return, lowering->all_lanes);
+    xr_junction_jump(lowering, lowering->on_return, XR_TRUE);
 }
 
 void xr_lower_statement(xr_lowering *lowering, const xr_node *node)
 {
-    if (!node || xr_mask_is_empty(lowering, lowering->active)) {
+    if (!node || lowering->active == XR_ZERO) {
         return;
     }
     xr_hlsl_descend(lowering->unit, node->token, &lowering->depth, XR_HLSL_MAX_INLINED_DEPTH);
@@ -192,13 +187,13 @@ void xr_lower_statement(xr_lowering *lowering, const xr_node *node)
     case XR_NODE_IF: lower_if(lowering, node); break;
     case XR_NODE_LOOP: xr_lower_loop(lowering, node); break;
     case XR_NODE_SWITCH: lower_switch(lowering, node); break;
-    case XR_NODE_BREAK: xr_junction_jump(lowering, lowering->on_break, lowering->all_lanes); break;
-    case XR_NODE_CONTINUE: xr_junction_jump(lowering, lowering->on_continue, lowering->all_lanes); break;
+    case XR_NODE_BREAK: xr_junction_jump(lowering, lowering->on_break, XR_TRUE); break;
+    case XR_NODE_CONTINUE: xr_junction_jump(lowering, lowering->on_continue, XR_TRUE); break;
     case XR_NODE_RETURN: lower_return(lowering, node->children[0]); break;
     case XR_NODE_DISCARD:
         /* The lane goes on, as its neighbours' derivatives need it. */
         xr_lower_require_fragment(lowering, node->token, "");
-        lowering->slots.items[lowering->discard_slot] = lowering->all_lanes;
+        lowering->slots.items[lowering->discard_slot] = XR_TRUE;
         break;
     default: xr_lower_expression(lowering, node); break;
     }

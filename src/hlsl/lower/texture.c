@@ -1,9 +1,10 @@
 /* Every way to read a texture, in terms of the builder's one sample operation. */
-#include <string.h>
 
-#include "base/text.h"
 #include "core/simd/scalar.h"
 #include "hlsl/lower/lower.h"
+
+#define BUILDER lowering->builder
+#include "core/program/formula.h"
 
 static const xr_resource *lower_resource(xr_lowering *lowering, const xr_node *node)
 {
@@ -53,17 +54,16 @@ static void choose_sampler(xr_task *task, const char *given_name, xr_sample_requ
 }
 
 /* In texels. A 3D texture keeps all its slices at each level. */
-static xr_value size_at_level(xr_builder *builder, uint32_t texture, uint32_t axis, xr_value level)
+static xr_value size_at_level(xr_lowering *lowering, uint32_t texture, uint32_t axis, xr_value level)
 {
-    xr_value size = xr_texture_size(builder, texture, (xr_texture_measure)(XR_TEXTURE_WIDTH + axis));
-    uint32_t bits;
-    if (axis == 2 || (xr_is_constant(builder, level, &bits) && bits == 0)) {
+    xr_value size =
+        xr_texture_size(lowering->builder, texture, (xr_texture_measure)(XR_TEXTURE_WIDTH + axis));
+    if (axis == 2 || level == XR_ZERO) {
         return size;
     }
-    xr_value whole = xr_emit1(builder, XR_OP_FLOAT_TO_UINT, size);
-    whole = xr_emit2(builder, XR_OP_UINT_SHIFT_RIGHT, whole, xr_emit1(builder, XR_OP_FLOAT_TO_UINT, level));
-    return xr_emit2(builder, XR_OP_MAX, xr_emit1(builder, XR_OP_UINT_TO_FLOAT, whole),
-                    xr_constant(builder, 1));
+    xr_value whole = OP1(FLOAT_TO_UINT, size);
+    whole = OP2(UINT_SHIFT_RIGHT, whole, OP1(FLOAT_TO_UINT, level));
+    return OP2(MAX, OP1(UINT_TO_FLOAT, whole), NUMBER(1));
 }
 
 static uint32_t axis_count(const xr_sample_form *form)
@@ -71,10 +71,9 @@ static uint32_t axis_count(const xr_sample_form *form)
     return form->texture == XRAST_UNIFORM_TEXTURE_2D_ARRAY ? 2 : form->coordinates;
 }
 
-static xr_value texel_centre(xr_builder *builder, xr_value texel, xr_value size)
+static xr_value texel_centre(xr_lowering *lowering, xr_value texel, xr_value size)
 {
-    return xr_emit2(builder, XR_OP_DIV, xr_emit2(builder, XR_OP_ADD, texel, xr_constant(builder, 0.5f)),
-                    size);
+    return OP2(DIV, OP2(ADD, texel, NUMBER(0.5f)), size);
 }
 
 /* Direct3D keeps an offset in four bits, but for that of a gather. */
@@ -90,18 +89,16 @@ static void check_offset(xr_lowering *lowering, const xr_node *operand, xr_value
 static void add_offset(xr_lowering *lowering, const xr_sample_form *form, const xr_node *operand,
                        xr_sample_request *request)
 {
-    xr_builder *builder = lowering->builder;
     const xr_value *offset = operand ? xr_lower_expression(lowering, operand) : NULL;
-    xr_value level = request->choice == XR_LEVEL_EXPLICIT ? request->level : lowering->zero;
+    xr_value level = request->choice == XR_LEVEL_EXPLICIT ? request->level : XR_ZERO;
     for (uint32_t axis = 0; operand && axis < axis_count(form); axis++) {
         if (form->style != XR_STYLE_GATHER) {
             check_offset(lowering, operand, offset[axis]);
         }
         xr_value step = form->style == XR_STYLE_LOAD
                             ? offset[axis]
-                            : xr_emit2(builder, XR_OP_DIV, offset[axis],
-                                       size_at_level(builder, request->texture, axis, level));
-        request->coordinates[axis] = xr_emit2(builder, XR_OP_ADD, request->coordinates[axis], step);
+                            : OP2(DIV, offset[axis], size_at_level(lowering, request->texture, axis, level));
+        request->coordinates[axis] = OP2(ADD, request->coordinates[axis], step);
     }
 }
 
@@ -109,22 +106,20 @@ static void add_offset(xr_lowering *lowering, const xr_sample_form *form, const 
 static void load_texel(xr_lowering *lowering, const xr_sample_form *form, xr_sample_request request,
                        xr_value *color)
 {
-    xr_builder *builder = lowering->builder;
-    xr_value levels = xr_texture_size(builder, request.texture, XR_TEXTURE_LEVELS);
-    xr_value inside = xr_emit2(builder, XR_OP_LESS, request.level, levels);
+    xr_value levels = xr_texture_size(lowering->builder, request.texture, XR_TEXTURE_LEVELS);
+    xr_value inside = OP2(LESS, request.level, levels);
     for (uint32_t axis = 0; axis < form->coordinates; axis++) {
         xr_value texel = request.coordinates[axis];
-        xr_value size = size_at_level(builder, request.texture, axis, request.level);
-        inside =
-            xr_emit2(builder, XR_OP_AND, inside, xr_emit2(builder, XR_OP_LESS_EQUAL, lowering->zero, texel));
-        inside = xr_emit2(builder, XR_OP_AND, inside, xr_emit2(builder, XR_OP_LESS, texel, size));
-        request.coordinates[axis] = axis < axis_count(form) ? texel_centre(builder, texel, size) : texel;
+        xr_value size = size_at_level(lowering, request.texture, axis, request.level);
+        inside = OP2(AND, inside, OP2(LESS_EQUAL, XR_ZERO, texel));
+        inside = OP2(AND, inside, OP2(LESS, texel, size));
+        request.coordinates[axis] = axis < axis_count(form) ? texel_centre(lowering, texel, size) : texel;
     }
     request.overrides_sampler = true;
     request.sampler = (xrast_sampler){XRAST_FILTER_POINT, XRAST_WRAP_CLAMP};
-    xr_sample(builder, &request, color);
+    xr_sample(lowering->builder, &request, color);
     for (size_t i = 0; i < 4; i++) {
-        color[i] = xr_select(builder, inside, color[i], lowering->zero);
+        color[i] = SELECT(inside, color[i], XR_ZERO);
     }
 }
 
@@ -134,22 +129,19 @@ static void gather_texels(xr_lowering *lowering, const xr_node *node, const xr_s
                           xr_value *result)
 {
     static const float corners[4][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
-    xr_builder *builder = lowering->builder;
     const bool has_four = node->children[XR_SAMPLE_OFFSET + 1] != NULL;
     for (size_t i = 0; i < XR_COUNT(corners); i++) {
         xr_sample_request request = *centre;
         add_offset(lowering, node->form, has_four ? node->children[XR_SAMPLE_OFFSET + i] : NULL, &request);
         for (uint32_t axis = 0; axis < 2; axis++) {
-            xr_value size = size_at_level(builder, request.texture, axis, request.level);
-            xr_value texel = xr_emit2(builder, XR_OP_MUL, request.coordinates[axis], size);
-            texel = xr_emit1(builder, XR_OP_FLOOR,
-                             xr_emit2(builder, XR_OP_SUB, texel, xr_constant(builder, 0.5f)));
-            texel =
-                xr_emit2(builder, XR_OP_ADD, texel, xr_constant(builder, has_four ? 0 : corners[i][axis]));
-            request.coordinates[axis] = texel_centre(builder, texel, size);
+            xr_value size = size_at_level(lowering, request.texture, axis, request.level);
+            xr_value texel = OP2(MUL, request.coordinates[axis], size);
+            texel = OP1(FLOOR, OP2(SUB, texel, NUMBER(0.5f)));
+            texel = OP2(ADD, texel, NUMBER(has_four ? 0 : corners[i][axis]));
+            request.coordinates[axis] = texel_centre(lowering, texel, size);
         }
         xr_value color[4];
-        xr_sample(builder, &request, color);
+        xr_sample(lowering->builder, &request, color);
         result[i] = color[node->form->channel];
     }
 }
@@ -162,8 +154,7 @@ static void lower_coordinates(xr_lowering *lowering, const xr_node *node, xr_sam
     xr_value last = values[operand->type->size - 1];
     bool is_projected = node->form->style == XR_STYLE_PROJECTED;
     for (uint32_t i = 0; i < node->form->coordinates; i++) {
-        request->coordinates[i] =
-            is_projected ? xr_emit2(lowering->builder, XR_OP_DIV, values[i], last) : values[i];
+        request->coordinates[i] = is_projected ? OP2(DIV, values[i], last) : values[i];
     }
     if (!is_projected && operand->type->size > node->form->coordinates) {
         request->level = last;
@@ -179,17 +170,12 @@ static void lower_operand(xr_lowering *lowering, const xr_node *operand, xr_valu
 
 static xr_sample_request lower_request(xr_lowering *lowering, const xr_node *node)
 {
-    xr_value zero = lowering->zero;
     xr_sample_style style = node->form->style;
     xr_sample_request request = {
         .texture = lower_texture(lowering, node->children[XR_SAMPLE_TEXTURE], node->form->texture),
-        .coordinates = {zero, zero, zero},
         .choice = style <= XR_STYLE_BIAS        ? XR_LEVEL_AUTOMATIC
                   : style == XR_STYLE_GRADIENTS ? XR_LEVEL_GRADIENTS
                                                 : XR_LEVEL_EXPLICIT,
-        .level = zero,
-        .ddx = {zero, zero, zero},
-        .ddy = {zero, zero, zero},
     };
     if (request.choice == XR_LEVEL_AUTOMATIC) {
         xr_lower_require_fragment(lowering, node->token,
@@ -210,18 +196,17 @@ static xr_sample_request lower_request(xr_lowering *lowering, const xr_node *nod
     return request;
 }
 
-static xr_value find_level(xr_builder *builder, const xr_sample_request *request, bool is_clamped)
+static xr_value find_level(xr_lowering *lowering, const xr_sample_request *request, bool is_clamped)
 {
-    const xr_value level = xr_mip_level(builder, request);
-    const xr_value count = xr_texture_size(builder, request->texture, XR_TEXTURE_LEVELS);
-    const xr_value last = xr_emit2(builder, XR_OP_SUB, count, xr_constant(builder, 1));
-    const xr_value raised = xr_emit2(builder, XR_OP_MAX, level, xr_constant(builder, 0));
-    return is_clamped ? xr_emit2(builder, XR_OP_MIN, raised, last) : level;
+    const xr_value level = xr_mip_level(lowering->builder, request);
+    const xr_value count = xr_texture_size(lowering->builder, request->texture, XR_TEXTURE_LEVELS);
+    const xr_value last = OP2(SUB, count, NUMBER(1));
+    const xr_value raised = OP2(MAX, level, XR_ZERO);
+    return is_clamped ? OP2(MIN, raised, last) : level;
 }
 
 xr_value *xr_lower_sample(xr_lowering *lowering, const xr_node *node)
 {
-    xr_builder *builder = lowering->builder;
     xr_sample_request request = lower_request(lowering, node);
     xr_value *result = xr_lower_allocate(lowering, 4);
     if (node->form->style == XR_STYLE_LOAD) {
@@ -229,15 +214,16 @@ xr_value *xr_lower_sample(xr_lowering *lowering, const xr_node *node)
     } else if (node->form->style == XR_STYLE_GATHER) {
         gather_texels(lowering, node, &request, result);
     } else if (xr_form_finds_level(node->form)) {
-        result[0] = find_level(builder, &request, node->form->style == XR_STYLE_FIND_LEVEL);
+        result[0] = find_level(lowering, &request, node->form->style == XR_STYLE_FIND_LEVEL);
     } else {
-        xr_sample(builder, &request, result);
+        xr_sample(lowering->builder, &request, result);
     }
+    /* The Cmp forms compare after filtering, and give 1 where the reference is at most the texel. */
     if (node->children[XR_SAMPLE_REFERENCE]) {
         xr_value reference = xr_lower_expression(lowering, node->children[XR_SAMPLE_REFERENCE])[0];
         for (uint32_t i = 0; i < node->type->size; i++) {
-            xr_value passes = xr_emit2(builder, XR_OP_LESS_EQUAL, reference, result[i]);
-            result[i] = xr_lower_cast(builder, passes, XR_SCALAR_BOOL, XR_SCALAR_FLOAT);
+            xr_value passes = OP2(LESS_EQUAL, reference, result[i]);
+            result[i] = xr_lower_cast(lowering->builder, passes, XR_SCALAR_BOOL, XR_SCALAR_FLOAT);
         }
     }
     return result;
@@ -247,19 +233,18 @@ xr_value *xr_lower_measure(xr_lowering *lowering, const xr_node *node)
 {
     const xr_type *number = xr_type_scalar(lowering->unit, XR_SCALAR_FLOAT);
     uint32_t texture = lower_texture(lowering, node->children[0], node->children[0]->type->texture);
-    xr_value level = lowering->zero;
+    xr_value level = XR_ZERO;
     lower_operand(lowering, node->children[1], &level);
     for (size_t i = 2; i < node->count; i++) {
         xr_value value = node->children[1] && i + 1 == node->count
                              ? xr_texture_size(lowering->builder, texture, XR_TEXTURE_LEVELS)
-                             : size_at_level(lowering->builder, texture, (uint32_t)i - 2, level);
+                             : size_at_level(lowering, texture, (uint32_t)i - 2, level);
         xr_reference target = xr_lower_reference(lowering, node->children[i]);
         xr_reference_write(lowering, &target, &value, number);
     }
     xr_value *sizes = xr_lower_allocate(lowering, node->type->size);
     for (uint32_t i = 0; i < node->type->size; i++) {
-        sizes[i] = xr_emit1(lowering->builder, XR_OP_FLOAT_TO_UINT,
-                            size_at_level(lowering->builder, texture, i, level));
+        sizes[i] = OP1(FLOAT_TO_UINT, size_at_level(lowering, texture, i, level));
     }
     return sizes;
 }

@@ -1,18 +1,16 @@
 /* Conversions and operators, on components. */
-#include <string.h>
 
 #include "hlsl/lower/lower.h"
+
+#define BUILDER builder
+#include "core/program/formula.h"
 
 enum { ALLOCATION_WORK = 4 };
 
 xr_value *xr_lower_allocate(xr_lowering *lowering, size_t count)
 {
     xr_hlsl_spend(lowering->unit, lowering->token, count + ALLOCATION_WORK);
-    xr_value *values = XR_NEW_ARRAY(lowering->unit->task, xr_value, count);
-    for (size_t i = 0; i < count; i++) {
-        values[i] = lowering->zero;
-    }
-    return values;
+    return XR_NEW_ARRAY(lowering->unit->task, xr_value, count);
 }
 
 xr_value *xr_lower_copy(xr_lowering *lowering, const xr_value *values, size_t count)
@@ -24,14 +22,14 @@ xr_value xr_lower_cast(xr_builder *builder, xr_value value, xr_scalar from, xr_s
 {
     bool from_float = xr_scalar_is_float(from), to_float = xr_scalar_is_float(to);
     if (from == to || from == XR_SCALAR_HANDLE || to == XR_SCALAR_HANDLE) {
-        return from == to ? value : xr_constant_bits(builder, 0);
+        return from == to ? value : XR_ZERO;
     }
+    /* A bool is a mask, so AND picks 1 or 0. */
     if (from == XR_SCALAR_BOOL) {
-        return xr_emit2(builder, XR_OP_AND, value,
-                        to_float ? xr_constant(builder, 1) : xr_constant_bits(builder, 1));
+        return OP2(AND, value, to_float ? NUMBER(1) : BITS(1));
     }
     if (to == XR_SCALAR_BOOL) {
-        return xr_lower_binary(builder, XR_TOKEN_NOT_EQUAL, from, value, xr_constant_bits(builder, 0));
+        return xr_lower_binary(builder, XR_TOKEN_NOT_EQUAL, from, value, XR_ZERO);
     }
     if (from_float == to_float) {
         return value;
@@ -61,6 +59,7 @@ xr_value *xr_lower_convert(xr_lowering *lowering, xr_value *values, const xr_typ
     for (uint32_t i = 0; i < to->size; i++) {
         uint32_t source = xr_source_component(from, to, i);
         xr_scalar leaf = xr_type_leaf(to, i);
+        /* A scalar that is spread is cast only once. */
         bool repeats = from->size == 1 && i > 0 && leaf == xr_type_leaf(to, i - 1);
         result[i] = repeats
                         ? result[i - 1]
@@ -69,65 +68,40 @@ xr_value *xr_lower_convert(xr_lowering *lowering, xr_value *values, const xr_typ
     return result;
 }
 
-xr_value xr_lower_unary(xr_builder *builder, uint8_t operation, xr_scalar scalar, xr_value a)
-{
-    if (operation != '-') {
-        return operation == '+' ? a : xr_emit1(builder, XR_OP_NOT, a);
-    }
-    return xr_scalar_is_float(scalar) ? xr_emit1(builder, XR_OP_NEG, a)
-                                      : xr_emit2(builder, XR_OP_INT_SUB, xr_constant_bits(builder, 0), a);
-}
-
-static xr_value float_binary(xr_builder *builder, uint8_t operation, xr_value a, xr_value b)
-{
-    static const xr_op ops[XR_TOKEN_IDENTIFIER] = {
-        ['+'] = XR_OP_ADD,
-        ['-'] = XR_OP_SUB,
-        ['*'] = XR_OP_MUL,
-        ['/'] = XR_OP_DIV,
-        ['<'] = XR_OP_LESS,
-        [XR_TOKEN_LESS_EQUAL] = XR_OP_LESS_EQUAL,
-        [XR_TOKEN_EQUAL] = XR_OP_EQUAL,
-        [XR_TOKEN_NOT_EQUAL] = XR_OP_NOT_EQUAL,
-    };
-    if (operation != '%') {
-        return xr_emit2(builder, ops[operation], a, b);
-    }
-    xr_value whole = xr_emit1(builder, XR_OP_TRUNC, xr_emit2(builder, XR_OP_DIV, a, b));
-    return xr_emit2(builder, XR_OP_SUB, a, xr_emit2(builder, XR_OP_MUL, b, whole));
-}
-
-static xr_value integer_binary(xr_builder *builder, uint8_t operation, bool is_unsigned, xr_value a,
-                               xr_value b)
-{
-    static const xr_op ops[XR_TOKEN_IDENTIFIER][2] = {
-        ['+'] = {XR_OP_INT_ADD, XR_OP_INT_ADD},
-        ['-'] = {XR_OP_INT_SUB, XR_OP_INT_SUB},
-        ['*'] = {XR_OP_INT_MUL, XR_OP_INT_MUL},
-        ['/'] = {XR_OP_INT_DIV, XR_OP_UINT_DIV},
-        ['%'] = {XR_OP_INT_MOD, XR_OP_UINT_MOD},
-        ['<'] = {XR_OP_INT_LESS, XR_OP_UINT_LESS},
-        ['&'] = {XR_OP_AND, XR_OP_AND},
-        ['|'] = {XR_OP_OR, XR_OP_OR},
-        ['^'] = {XR_OP_XOR, XR_OP_XOR},
-        [XR_TOKEN_AND] = {XR_OP_AND, XR_OP_AND},
-        [XR_TOKEN_OR] = {XR_OP_OR, XR_OP_OR},
-        [XR_TOKEN_EQUAL] = {XR_OP_INT_EQUAL, XR_OP_INT_EQUAL},
-        [XR_TOKEN_SHIFT_LEFT] = {XR_OP_SHIFT_LEFT, XR_OP_SHIFT_LEFT},
-        [XR_TOKEN_SHIFT_RIGHT] = {XR_OP_INT_SHIFT_RIGHT, XR_OP_UINT_SHIFT_RIGHT},
-    };
-    if (operation == XR_TOKEN_LESS_EQUAL || operation == XR_TOKEN_NOT_EQUAL) {
-        uint8_t opposite = operation == XR_TOKEN_LESS_EQUAL ? '<' : XR_TOKEN_EQUAL;
-        return xr_emit1(builder, XR_OP_NOT, xr_emit2(builder, ops[opposite][is_unsigned], b, a));
-    }
-    return xr_emit2(builder, ops[operation][is_unsigned], a, b);
-}
-
 xr_value xr_lower_binary(xr_builder *builder, uint8_t operation, xr_scalar scalar, xr_value a, xr_value b)
 {
+    static const struct {
+        xr_op of_ints, of_uints, of_floats;
+    } ops[XR_TOKEN_IDENTIFIER] = {
+        ['+'] = {XR_OP_INT_ADD, XR_OP_INT_ADD, XR_OP_ADD},
+        ['-'] = {XR_OP_INT_SUB, XR_OP_INT_SUB, XR_OP_SUB},
+        ['*'] = {XR_OP_INT_MUL, XR_OP_INT_MUL, XR_OP_MUL},
+        ['/'] = {XR_OP_INT_DIV, XR_OP_UINT_DIV, XR_OP_DIV},
+        ['<'] = {XR_OP_INT_LESS, XR_OP_UINT_LESS, XR_OP_LESS},
+        [XR_TOKEN_EQUAL] = {XR_OP_INT_EQUAL, XR_OP_INT_EQUAL, XR_OP_EQUAL},
+        [XR_TOKEN_LESS_EQUAL] = {.of_floats = XR_OP_LESS_EQUAL},
+        [XR_TOKEN_NOT_EQUAL] = {.of_floats = XR_OP_NOT_EQUAL},
+        ['%'] = {XR_OP_INT_MOD, .of_uints = XR_OP_UINT_MOD},
+        ['&'] = {XR_OP_AND, .of_uints = XR_OP_AND},
+        ['|'] = {XR_OP_OR, .of_uints = XR_OP_OR},
+        ['^'] = {XR_OP_XOR, .of_uints = XR_OP_XOR},
+        [XR_TOKEN_AND] = {.of_ints = XR_OP_AND},
+        [XR_TOKEN_OR] = {.of_ints = XR_OP_OR},
+        [XR_TOKEN_SHIFT_LEFT] = {XR_OP_SHIFT_LEFT, .of_uints = XR_OP_SHIFT_LEFT},
+        [XR_TOKEN_SHIFT_RIGHT] = {XR_OP_INT_SHIFT_RIGHT, .of_uints = XR_OP_UINT_SHIFT_RIGHT},
+    };
+    const bool is_float = xr_scalar_is_float(scalar);
     if (operation == '>' || operation == XR_TOKEN_GREATER_EQUAL) {
         return xr_lower_binary(builder, operation == '>' ? '<' : XR_TOKEN_LESS_EQUAL, scalar, b, a);
     }
-    return xr_scalar_is_float(scalar) ? float_binary(builder, operation, a, b)
-                                      : integer_binary(builder, operation, scalar == XR_SCALAR_UINT, a, b);
+    /* With no NaN to mind, a <= b is !(b < a). */
+    if (!is_float && (operation == XR_TOKEN_LESS_EQUAL || operation == XR_TOKEN_NOT_EQUAL)) {
+        const uint8_t opposite = operation == XR_TOKEN_LESS_EQUAL ? '<' : XR_TOKEN_EQUAL;
+        return OP1(NOT, xr_lower_binary(builder, opposite, scalar, b, a));
+    }
+    if (is_float && operation == '%') {
+        return OP2(SUB, a, OP2(MUL, b, OP1(TRUNC, OP2(DIV, a, b))));
+    }
+    const xr_op of_integers = scalar == XR_SCALAR_UINT ? ops[operation].of_uints : ops[operation].of_ints;
+    return xr_emit2(builder, is_float ? ops[operation].of_floats : of_integers, a, b);
 }

@@ -19,6 +19,7 @@ static bool is_profile(const xr_token *token)
     return strchr("vpghdc", text[0]) && text[1] == 's' && (!text[2] || has_version);
 }
 
+/* subscript: ["[" token* "]"] */
 static void skip_subscript(xr_parser *parser)
 {
     if (xr_parser_at(parser, '[')) {
@@ -26,7 +27,7 @@ static void skip_subscript(xr_parser *parser)
     }
 }
 
-/* register: "(" [profile ","] name [subscript] ["," space] ")" */
+/* register: "(" [profile ","] name subscript ["," space] ")" */
 static void parse_register(xr_parser *parser, const xr_type *type)
 {
     const xr_token *name = xr_parser_expect_name(parser, "a register");
@@ -100,8 +101,7 @@ static bool attributes_clash(const xr_token *a, const xr_token *b)
     return clash;
 }
 
-/* arguments: "(" (string | assignment) ("," (string | assignment))* ")". Returns the last that is no string.
- */
+/* arguments: "(" argument ("," argument)* ")"; argument: string | assignment. Returns the last assignment. */
 static xr_node *parse_attribute_arguments(xr_parser *parser)
 {
     xr_node *last = NULL;
@@ -144,9 +144,7 @@ static void parse_setting(xr_parser *parser)
 {
     xr_parser_expect_name(parser, "the name of a setting");
     if (xr_parser_accept(parser, '[')) {
-        if (!xr_parser_accept(parser, XR_TOKEN_NUMBER)) {
-            xr_parser_fail_expected(parser, "a number");
-        }
+        xr_parser_require(parser, XR_TOKEN_NUMBER, "a number");
         xr_parser_expect(parser, ']');
     }
     xr_parser_expect(parser, '=');
@@ -186,6 +184,7 @@ static void parse_states(xr_parser *parser, const xr_type *type)
     }
 }
 
+/* effect: ["<" token* ">"] ["=" "sampler_state" settings | states] */
 void xr_parse_effect_syntax(xr_parser *parser, const xr_type *type)
 {
     if (xr_parser_at(parser, '<')) {

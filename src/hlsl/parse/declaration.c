@@ -1,5 +1,4 @@
 /* Variables, typedefs and cbuffers. */
-#include "base/text.h"
 #include "hlsl/parse/parser.h"
 
 /* Two names in a row can be nothing else, so a misspelt type is reported as one. */
@@ -25,8 +24,7 @@ static void parse_brace_list(xr_parser *parser, xr_nodes *pieces)
         if (xr_parser_at(parser, '{')) {
             parse_brace_list(parser, pieces);
         } else {
-            xr_node *piece = xr_parse_assignment(parser);
-            XR_PUSH(parser->unit->task, *pieces, piece);
+            XR_PUSH(parser->unit->task, *pieces, xr_parse_assignment(parser));
         }
         if (!xr_parser_accept(parser, ',')) {
             break;
@@ -36,13 +34,13 @@ static void parse_brace_list(xr_parser *parser, xr_nodes *pieces)
     parser->depth--;
 }
 
+/* initializer: list | assignment */
 xr_node *xr_parse_initializer(xr_parser *parser, const xr_type *type)
 {
     const xr_token *start = parser->next;
     if (start->kind != '{') {
         xr_node *value = xr_parse_assignment(parser);
-        const bool takes_length =
-            type->kind == XR_TYPE_ARRAY && !type->length && value->type->kind == XR_TYPE_ARRAY;
+        const bool takes_length = xr_type_lacks_length(type) && value->type->kind == XR_TYPE_ARRAY;
         type = takes_length ? xr_type_array(parser->unit, type->element, value->type->length, start) : type;
         return xr_check_convert(parser->unit, value, type);
     }
@@ -51,6 +49,8 @@ xr_node *xr_parse_initializer(xr_parser *parser, const xr_type *type)
     return xr_check_construct(parser->unit, start, type, &pieces);
 }
 
+/* A global is a uniform unless it is static. A static local keeps its value between calls, as a global does.
+ */
 static xr_storage storage_of(const xr_parser *parser, unsigned modifiers)
 {
     if (!parser->scope) {
@@ -102,20 +102,18 @@ static void initialize(xr_hlsl_unit *unit, xr_variable *variable, const xr_token
     if (variable->storage == XR_STORAGE_LOCAL) {
         xr_node *target = xr_check_variable(unit, name, variable);
         xr_node *assignment =
-            xr_node_create(unit, XR_NODE_ASSIGN, value->type, name, XR_CHILDREN(target, value));
+            xr_node_create(unit, (xr_node){XR_NODE_ASSIGN, name, value->type, XR_CHILDREN(target, value)});
         XR_PUSH(unit->task, *statements, assignment);
     } else if (variable->storage == XR_STORAGE_UNIFORM) {
         xr_check_uniform_initializer(unit, value);
-        xr_hlsl_warn(
-            unit, name, "ignored-initializer",
-            xr_format(unit->task,
-                      "'%s' is a uniform, so its initializer is ignored and it is zero until it is set; "
-                      "declare it static to keep the value",
-                      name->name->text));
+        xr_hlsl_warn(unit, name, "ignored-initializer",
+                     "'%s' is a uniform, so its initializer is ignored and it is zero until it is set; "
+                     "declare it static to keep the value",
+                     name->name->text);
     }
 }
 
-/* variable: declarator ["=" initializer] */
+/* variable: declarator effect ["=" initializer] */
 static void parse_variable(xr_parser *parser, const xr_type *type, unsigned modifiers, xr_nodes *statements)
 {
     xr_hlsl_unit *unit = parser->unit;
@@ -134,7 +132,7 @@ static void parse_variable(xr_parser *parser, const xr_type *type, unsigned modi
         xr_hlsl_fail(unit, name, "missing-initializer", "'%s' is const, so it needs a value",
                      name->name->text);
     }
-    if (variable->declaration.type->kind == XR_TYPE_ARRAY && !variable->declaration.type->length) {
+    if (xr_type_lacks_length(variable->declaration.type)) {
         xr_hlsl_fail(unit, name, "bad-array-length", "this array needs a length, or a list of values");
     }
 }
@@ -151,7 +149,7 @@ static void parse_typedef(xr_parser *parser)
             xr_hlsl_fail(parser->unit, alias.name, "redefinition", "the type '%s' is already defined",
                          alias.name->name->text);
         }
-        if (alias.type->kind == XR_TYPE_ARRAY && !alias.type->length) {
+        if (xr_type_lacks_length(alias.type)) {
             xr_hlsl_fail(parser->unit, alias.name, "bad-array-length", "this array needs a length");
         }
         xr_symbol_declare(parser, alias.name, XR_SYMBOL_TYPE)->type = alias.type;
@@ -170,12 +168,13 @@ void xr_parse_declaration(xr_parser *parser, xr_nodes *statements)
     bool is_struct = xr_parser_at(parser, XR_TOKEN_STRUCT) && parser->next[1].kind != '{';
     const xr_type *type = xr_parse_type(parser);
     bool names_follow = xr_parser_at(parser, XR_TOKEN_IDENTIFIER);
+    /* Two names after a struct start another declaration, so its ';' is missing. */
     if (is_struct && (!names_follow || parser->next[1].kind == XR_TOKEN_IDENTIFIER)) {
         xr_parser_expect(parser, ';');
         return;
     }
     if (names_follow && parser->next[1].kind == '(') {
-        xr_check_declaration(parser->unit, &(xr_declaration){parser->next, type, NULL, modifiers},
+        xr_check_declaration(parser->unit, &(xr_declaration){parser->next, type, .modifiers = modifiers},
                              XR_AS_FUNCTION);
         xr_parse_function(parser, type);
         return;
@@ -188,7 +187,7 @@ void xr_parse_declaration(xr_parser *parser, xr_nodes *statements)
 
 static void parse_global(xr_parser *parser);
 
-/* cbuffer: "cbuffer" [name] semantic ["<" annotations ">"] "{" global* "}" */
+/* cbuffer: "cbuffer" [name] semantic effect "{" global* "}" */
 static void parse_cbuffer(xr_parser *parser)
 {
     const xr_token *keyword = parser->next - 1;
@@ -226,6 +225,7 @@ static void parse_global(xr_parser *parser)
     }
 }
 
+/* unit: global* */
 void xr_parse_unit(xr_hlsl_unit *unit)
 {
     xr_parser parser = {.unit = unit, .next = unit->tokens.items};

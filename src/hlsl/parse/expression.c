@@ -1,19 +1,19 @@
 /* Expressions, from the tightest binding at the top of this file to the loosest. */
-#include <string.h>
-
 #include "hlsl/lower/lower.h"
 #include "hlsl/parse/parser.h"
 
 static xr_node *parse_unary(xr_parser *parser);
 
-/* arguments: "(" [assignment ("," assignment)*] ")" */
-static xr_nodes parse_arguments(xr_parser *parser)
+/* arguments: "(" [assignment ("," assignment)*] ")". For a method, the object goes before them. */
+static xr_nodes parse_arguments(xr_parser *parser, xr_node *object)
 {
     xr_nodes arguments = {0};
+    if (object) {
+        XR_PUSH(parser->unit->task, arguments, object);
+    }
     xr_parser_expect(parser, '(');
     for (bool more = !xr_parser_at(parser, ')'); more; more = xr_parser_accept(parser, ',')) {
-        xr_node *argument = xr_parse_assignment(parser);
-        XR_PUSH(parser->unit->task, arguments, argument);
+        XR_PUSH(parser->unit->task, arguments, xr_parse_assignment(parser));
     }
     xr_parser_end_list(parser, ')');
     return arguments;
@@ -24,28 +24,10 @@ static xr_node *parse_note(xr_parser *parser, const xr_token *name, int strings)
 {
     for (int i = 0; i < strings; i++) {
         xr_parser_expect(parser, i ? ',' : '(');
-        if (!xr_parser_accept(parser, XR_TOKEN_STRING)) {
-            xr_parser_fail_expected(parser, "a string");
-        }
+        xr_parser_require(parser, XR_TOKEN_STRING, "a string");
     }
     xr_parser_expect(parser, ')');
-    return xr_node_create(parser->unit, XR_NODE_NOTE, xr_type_void(), name, NULL, 0);
-}
-
-/* A variable does not hide a function, so "float step = step(a, b);" works. Nor does a function hide the
- * intrinsic that it wraps. */
-static xr_functions find_overloads(const xr_parser *parser, const xr_token *name)
-{
-    xr_hlsl_unit *unit = parser->unit;
-    xr_functions overloads = {0};
-    for (const xr_symbol *symbol = xr_symbol_find(unit, name, XR_SYMBOL_FUNCTION); symbol;
-         symbol = xr_symbol_visible(unit, symbol->older, name, XR_SYMBOL_FUNCTION)) {
-        xr_hlsl_spend(unit, name, 4);
-        if (symbol->function != parser->function || !xr_intrinsic_find(name->name->text)) {
-            XR_PUSH(unit->task, overloads, symbol->function);
-        }
-    }
-    return overloads;
+    return xr_node_create(parser->unit, (xr_node){XR_NODE_NOTE, .token = name});
 }
 
 /* "this" inside a method, or else NULL. */
@@ -61,22 +43,25 @@ static xr_node *own_object(const xr_parser *parser, const xr_token *token)
 static xr_node *parse_call(xr_parser *parser)
 {
     const xr_token *name = parser->next++;
-    bool is_note = strcmp(name->name->text, "__note") == 0;
-    if (is_note || strcmp(name->name->text, "__unsupported") == 0) {
+    bool is_note = xr_token_is(name, "__note");
+    if (is_note || xr_token_is(name, "__unsupported")) {
         return parse_note(parser, name, is_note ? 2 : 1);
     }
     xr_node *object = own_object(parser, name);
     if (object && xr_methods_named(parser->unit, object->type, name).count) {
-        xr_nodes arguments = parse_arguments(parser);
-        return xr_check_struct_method(parser->unit, name, object, &arguments);
+        xr_nodes arguments = parse_arguments(parser, object);
+        return xr_check_method(parser->unit, name, &arguments);
     }
-    xr_functions overloads = find_overloads(parser, name);
+    /* A variable does not hide a function, so "float step = step(a, b);" works. Nor does a function hide the
+     * intrinsic that it wraps. */
+    const bool is_intrinsic = xr_intrinsic_find(name->name->text) != NULL;
+    const xr_functions overloads =
+        xr_find_overloads(parser->unit, name->name, name, is_intrinsic ? parser->function : NULL);
     /* Most likely a macro from a missing include, whose arguments need not be expressions. */
-    if (!overloads.count && !xr_intrinsic_find(name->name->text) &&
-        strncmp(name->name->text, "tex", 3) != 0) {
+    if (!overloads.count && !is_intrinsic && strncmp(name->name->text, "tex", 3) != 0) {
         xr_parser_fail_unknown(parser, name, "function");
     }
-    xr_nodes arguments = parse_arguments(parser);
+    xr_nodes arguments = parse_arguments(parser, NULL);
     xr_node *call = xr_check_call(parser->unit, name, &overloads, &arguments);
     if (!call) {
         xr_parser_fail_unknown(parser, name, "function");
@@ -93,7 +78,7 @@ static xr_node *parse_variable_name(xr_parser *parser)
     if (object && xr_type_member(object->type, name->name)) {
         return xr_check_member(parser->unit, name, object);
     }
-    if (object && strcmp(name->name->text, "this") == 0) {
+    if (object && xr_token_is(name, "this")) {
         return object;
     }
     if (!symbol) {
@@ -108,7 +93,7 @@ static xr_node *parse_named(xr_parser *parser)
     const xr_token *name = parser->next;
     if (xr_type_at(parser->unit, name)) {
         const xr_type *type = xr_parse_type(parser);
-        xr_nodes pieces = parse_arguments(parser);
+        xr_nodes pieces = parse_arguments(parser, NULL);
         return xr_check_construct(parser->unit, name, type, &pieces);
     }
     return name[1].kind == '(' ? parse_call(parser) : parse_variable_name(parser);
@@ -148,10 +133,8 @@ static xr_node *parse_selection(xr_parser *parser, xr_node *object)
     if (!xr_parser_at(parser, '(')) {
         return xr_check_member(parser->unit, name, object);
     }
-    xr_nodes arguments = parse_arguments(parser);
-    return object->type->kind == XR_TYPE_STRUCT
-               ? xr_check_struct_method(parser->unit, name, object, &arguments)
-               : xr_check_texture_method(parser->unit, name, object, &arguments);
+    const xr_nodes arguments = parse_arguments(parser, object);
+    return xr_check_method(parser->unit, name, &arguments);
 }
 
 /* postfix: primary ("." selection | "[" expression "]" | "++" | "--")* */
@@ -175,7 +158,7 @@ static xr_node *parse_postfix(xr_parser *parser)
     }
 }
 
-/* cast: "(" modifiers type ["[" length "]"] ")" unary. NULL if the bracket starts something else. */
+/* cast: "(" modifiers type suffix ")" unary. NULL if the bracket starts something else. */
 static xr_node *parse_cast(xr_parser *parser)
 {
     const xr_token *bracket = parser->next++;
@@ -246,11 +229,13 @@ xr_node *xr_parse_expression(xr_parser *parser)
     while (xr_parser_at(parser, ',')) {
         const xr_token *comma = parser->next++;
         xr_node *second = xr_parse_assignment(parser);
-        node = xr_node_create(parser->unit, XR_NODE_COMMA, second->type, comma, XR_CHILDREN(node, second));
+        node = xr_node_create(parser->unit,
+                              (xr_node){XR_NODE_COMMA, comma, second->type, XR_CHILDREN(node, second)});
     }
     return node;
 }
 
+/* constant: assignment */
 xr_node *xr_parse_constant(xr_parser *parser)
 {
     const xr_token *start = parser->next;

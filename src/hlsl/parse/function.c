@@ -1,6 +1,4 @@
 /* Functions, and the walk that parses built-in bodies once something calls them. */
-#include <string.h>
-
 #include "hlsl/parse/parser.h"
 
 /* parameter: modifiers type [declarator ["=" initializer]] */
@@ -11,17 +9,17 @@ static xr_variable *parse_parameter(xr_parser *parser)
     const xr_token *start = parser->next;
     const xr_type *type = xr_parse_type(parser);
     if (xr_parser_at(parser, ',') || xr_parser_at(parser, ')')) {
-        parameter->declaration = (xr_declaration){parser->next, type, NULL, modifiers};
+        parameter->declaration = (xr_declaration){parser->next, type, .modifiers = modifiers};
         return parameter;
     }
     parameter->declaration = xr_parse_declarator(parser, type, modifiers);
     type = parameter->declaration.type;
-    if (type->kind == XR_TYPE_ARRAY && !type->length) {
+    if (xr_type_lacks_length(type)) {
         xr_hlsl_fail(parser->unit, start, "bad-array-length", "this array needs a length");
     }
     if (xr_parser_accept(parser, '=')) {
         parameter->initializer = xr_parse_initializer(parser, type);
-        /* Else the checker would take the default for the value. */
+        /* A const with an initializer counts as a constant, but a caller may pass another value. */
         parameter->declaration.modifiers &= ~(unsigned)XR_MODIFIER_CONST;
     }
     return parameter;
@@ -39,8 +37,7 @@ static void parse_parameters(xr_parser *parser, xr_variables *parameters)
             xr_hlsl_fail(parser->unit, parser->next, "argument-count",
                          "a function may have at most %d parameters", XR_HLSL_MAX_FIELDS);
         }
-        xr_variable *parameter = parse_parameter(parser);
-        XR_PUSH(parser->unit->task, *parameters, parameter);
+        XR_PUSH(parser->unit->task, *parameters, parse_parameter(parser));
     }
     xr_parser_end_list(parser, ')');
 }
@@ -166,14 +163,12 @@ static void find_refusal(xr_hlsl_unit *unit, xr_function *function)
 
 static void parse_body(xr_hlsl_unit *unit, xr_function *function, bool is_spared)
 {
-    xr_parser parser = {
-        .unit = unit, .next = function->opening, .function = function, .is_spared = is_spared};
+    xr_parser parser = {unit, function->opening, .function = function, .is_spared = is_spared};
     find_refusal(unit, function);
     if (function->refused) {
         return;
     }
-    xr_scope scope;
-    xr_scope_open(&parser, &scope);
+    xr_scope_open(&parser);
     for (size_t i = function->is_method; i < function->parameters.count; i++) {
         xr_variable *parameter = function->parameters.items[i];
         xr_symbol_declare(&parser, parameter->declaration.name, XR_SYMBOL_VARIABLE)->variable = parameter;
@@ -184,7 +179,6 @@ static void parse_body(xr_hlsl_unit *unit, xr_function *function, bool is_spared
     }
 }
 
-/* A body with an unknown name is left unparsed, so that it fails if something calls it. */
 typedef struct attempt {
     xr_hlsl_unit *unit;
     xr_function *function;
@@ -194,7 +188,7 @@ static void attempt_body(xr_task *task, void *data)
 {
     const attempt *job = data;
     *job->unit->task = *task;
-    parse_body(job->unit, job->function, job->unit->spares_uncalled);
+    parse_body(job->unit, job->function, job->unit->input.spares_uncalled);
 }
 
 /* A body with an unknown name is left unparsed, so that it fails only if something calls it. The unit's task
@@ -221,7 +215,7 @@ void xr_parse_function(xr_parser *parser, const xr_type *result)
     xr_function *function = XR_NEW(parser->unit->task, xr_function);
     parse_parameters(parser, &function->parameters);
     xr_check_parameters(parser->unit, &function->parameters);
-    function->declaration = (xr_declaration){name, result, xr_parse_semantic(parser, NULL), 0};
+    function->declaration = (xr_declaration){name, result, .semantic = xr_parse_semantic(parser, NULL)};
     if (xr_parser_accept(parser, ';')) {
         declare_function(parser, function);
         return;
@@ -229,12 +223,14 @@ void xr_parse_function(xr_parser *parser, const xr_type *result)
     function->opening = xr_parser_expect(parser, '{');
     parser->next = function->opening;
     function = declare_function(parser, function);
+    /* A built-in body waits until xr_function_walk finds a call of it. */
     if (!function->opening->origin->built_in) {
         try_body(parser->unit, function);
     }
     xr_parser_skip_brackets(parser, '}');
 }
 
+/* A method is told from a member by the "(" after two or more words, and by its body. */
 bool xr_parser_skip_method(xr_parser *parser)
 {
     xr_parser ahead = *parser;
@@ -267,16 +263,17 @@ static xr_function *parse_method_heading(xr_hlsl_unit *unit, const xr_type *owne
     const xr_type *result = xr_parse_type(&parser);
     const xr_token *name = xr_parser_expect_name(&parser, "the method's name");
     xr_variable *object = XR_NEW(unit->task, xr_variable);
-    object->declaration = (xr_declaration){name, owner, NULL, XR_MODIFIER_IN | XR_MODIFIER_OUT};
+    object->declaration = (xr_declaration){name, owner, .modifiers = XR_MODIFIER_IN | XR_MODIFIER_OUT};
     xr_function *method = XR_NEW(unit->task, xr_function);
     method->is_method = true;
     XR_PUSH(unit->task, method->parameters, object);
     parse_parameters(&parser, &method->parameters);
-    method->declaration = (xr_declaration){name, result, xr_parse_semantic(&parser, NULL), 0};
+    method->declaration = (xr_declaration){name, result, .semantic = xr_parse_semantic(&parser, NULL)};
     method->opening = xr_parser_expect(&parser, '{');
     return method;
 }
 
+/* All the headings come first, so that a method may call a later one. */
 void xr_parse_methods(xr_hlsl_unit *unit, xr_type *owner, const xr_method_starts *starts)
 {
     for (size_t i = 0; i < starts->count; i++) {
@@ -284,8 +281,7 @@ void xr_parse_methods(xr_hlsl_unit *unit, xr_type *owner, const xr_method_starts
             xr_hlsl_fail(unit, starts->items[i], "type-too-large", "a struct may have at most %d methods",
                          XR_HLSL_MAX_FIELDS);
         }
-        xr_function *method = parse_method_heading(unit, owner, starts->items[i]);
-        XR_PUSH(unit->task, owner->methods, method);
+        XR_PUSH(unit->task, owner->methods, parse_method_heading(unit, owner, starts->items[i]));
     }
     for (size_t i = 0; i < starts->count; i++) {
         xr_function *method = owner->methods.items[i];

@@ -1,10 +1,6 @@
 /* What the parts of the parser share: tokens, scopes and errors. */
 #include "hlsl/parse/parser.h"
 
-#include <string.h>
-
-#include "base/text.h"
-
 bool xr_parser_accept(xr_parser *parser, int kind)
 {
     bool matches = xr_parser_at(parser, kind);
@@ -12,32 +8,27 @@ bool xr_parser_accept(xr_parser *parser, int kind)
     return matches;
 }
 
-const xr_token *xr_parser_expect(xr_parser *parser, char kind)
+const xr_token *xr_parser_require(xr_parser *parser, int kind, const char *wanted)
 {
     if (!xr_parser_at(parser, kind)) {
-        xr_parser_fail_expected(parser, (char[]){'\'', kind, '\'', '\0'});
-    }
-    return parser->next++;
-}
-
-void xr_parser_end_list(xr_parser *parser, char closing)
-{
-    if (!xr_parser_accept(parser, closing)) {
-        xr_parser_fail_expected(parser, closing == ')' ? "',' or ')'" : "',' or '}'");
-    }
-}
-
-const xr_token *xr_parser_expect_name(xr_parser *parser, const char *wanted)
-{
-    if (!xr_parser_at(parser, XR_TOKEN_IDENTIFIER)) {
         xr_parser_fail_expected(parser, wanted);
     }
     return parser->next++;
 }
 
-static uint32_t line_of(const xr_token *token)
+const xr_token *xr_parser_expect(xr_parser *parser, char kind)
 {
-    return xr_place_line((xr_place){token->origin->source, token->offset});
+    return xr_parser_require(parser, kind, (char[]){'\'', kind, '\'', '\0'});
+}
+
+void xr_parser_end_list(xr_parser *parser, char closing)
+{
+    xr_parser_require(parser, closing, closing == ')' ? "',' or ')'" : "',' or '}'");
+}
+
+const xr_token *xr_parser_expect_name(xr_parser *parser, const char *wanted)
+{
+    return xr_parser_require(parser, XR_TOKEN_IDENTIFIER, wanted);
 }
 
 static _Noreturn void fail_stray(xr_hlsl_unit *unit, const xr_token *token)
@@ -60,7 +51,7 @@ void xr_parser_fail_expected(const xr_parser *parser, const char *wanted)
     const xr_token *token = parser->next;
     /* In a list, numbers that start lines are its items. */
     if (!strstr(wanted, "',' or")) {
-        xr_refuse_pasted_line_numbers(unit->task, (xr_place){token->origin->source, token->offset});
+        xr_refuse_pasted_line_numbers(unit->task, xr_token_place(token));
     }
     if (token->kind == XR_TOKEN_STRAY) {
         fail_stray(unit, token);
@@ -72,16 +63,15 @@ void xr_parser_fail_expected(const xr_parser *parser, const char *wanted)
         xr_hlsl_fail(unit, previous, "syntax", "expected %s, but the program ends", wanted);
     }
     if (strcmp(wanted, "';'") == 0 &&
-        (previous->origin != token->origin || line_of(previous) != line_of(token))) {
+        (previous->origin != token->origin ||
+         xr_place_line(xr_token_place(previous)) != xr_place_line(xr_token_place(token)))) {
         xr_hlsl_fail(unit, previous, "syntax", "expected ';' after this");
     }
     xr_hlsl_fail(unit, token, "syntax", "expected %s, not '%s'", wanted, token->name->text);
 }
 
-typedef XR_LIST(const char *) word_list;
-
-/* Every name that has a meaning here and is known to the unit, and the intrinsics. */
-static word_list known_words(const xr_parser *parser)
+/* A hint from the names that have a meaning here, the commonest of the language, and the intrinsics. */
+static const char *suggest_name(xr_hlsl_unit *unit, const char *misspelt)
 {
     static const char *const common[] = {
         "float", "float2",    "float3",      "float4",    "half",         "half2",    "half3",    "half4",
@@ -89,8 +79,7 @@ static word_list known_words(const xr_parser *parser)
         "void",  "sampler2D", "samplerCUBE", "Texture2D", "SamplerState", "tex2D",    "tex2Dlod", "tex2Dproj",
         "tex3D", "texCUBE",   "return",      "struct",    "discard",
     };
-    xr_hlsl_unit *unit = parser->unit;
-    word_list words = {0};
+    XR_LIST(const char *) words = {0};
     for (size_t i = unit->spellings.count; i-- > 0;) {
         const xr_name *name = unit->spellings.items[i];
         if (name->symbol || name->macro) {
@@ -100,13 +89,10 @@ static word_list known_words(const xr_parser *parser)
     for (size_t i = 0; i < XR_COUNT(common); i++) {
         XR_PUSH(unit->task, words, common[i]);
     }
-    const xr_intrinsic *tables[] = {xr_vector_intrinsics, xr_component_intrinsics};
-    for (size_t i = 0; i < XR_COUNT(tables); i++) {
-        for (const xr_intrinsic *intrinsic = tables[i]; intrinsic->name; intrinsic++) {
-            XR_PUSH(unit->task, words, intrinsic->name);
-        }
+    for (const xr_intrinsic *intrinsic = xr_intrinsics; intrinsic->name; intrinsic++) {
+        XR_PUSH(unit->task, words, intrinsic->name);
     }
-    return words;
+    return xr_did_you_mean(unit->task, misspelt, words.items, words.count, sizeof *words.items);
 }
 
 /* Shaders are often ported from GLSL. */
@@ -153,8 +139,7 @@ void xr_parser_fail_unknown(const xr_parser *parser, const xr_token *name, const
     } else if (name->name->symbol) {
         hint = "; that name is declared as something else";
     } else {
-        word_list words = known_words(parser);
-        hint = xr_did_you_mean(unit->task, text, words.items, words.count, sizeof *words.items);
+        hint = suggest_name(unit, text);
     }
     xr_hlsl_fail(unit, name, xr_format(unit->task, "unknown-%s", what), "unknown %s '%s'%s", what, text,
                  hint);
@@ -186,22 +171,18 @@ void xr_parser_descend(xr_parser *parser)
     xr_hlsl_descend(parser->unit, parser->next, &parser->depth, XR_HLSL_MAX_NESTING);
 }
 
-void xr_scope_open(xr_parser *parser, xr_scope *scope)
+void xr_scope_open(xr_parser *parser)
 {
-    *scope = (xr_scope){.outer = parser->scope};
-    parser->scope = scope;
+    parser->scope = xr_copy(parser->unit->task, &(xr_scope){.outer = parser->scope}, sizeof(xr_scope));
 }
 
 xr_node *xr_scope_close(xr_parser *parser, const xr_token *token, const xr_nodes *statements)
 {
-    xr_scope *scope = parser->scope;
+    const xr_scope *scope = parser->scope;
     forget_symbols(scope);
     parser->scope = scope->outer;
-    xr_node *block = xr_node_create(parser->unit, XR_NODE_BLOCK, xr_type_void(), token, statements->items,
-                                    statements->count);
-    block->locals =
-        scope->locals.count ? xr_copy(parser->unit->task, &scope->locals, sizeof scope->locals) : NULL;
-    return block;
+    return xr_node_create(parser->unit, (xr_node){XR_NODE_BLOCK, token, .children = statements->items,
+                                                  .count = statements->count, .locals = &scope->locals});
 }
 
 xr_symbol *xr_symbol_declare(xr_parser *parser, const xr_token *name, xr_symbol_kind kind)
@@ -216,21 +197,36 @@ xr_symbol *xr_symbol_declare(xr_parser *parser, const xr_token *name, xr_symbol_
     return symbol;
 }
 
-xr_symbol *xr_symbol_visible(xr_hlsl_unit *unit, xr_symbol *symbol, const xr_token *from, unsigned kinds)
+/* Tokens lie in one array, so their addresses give their order. */
+static bool is_visible(const xr_symbol *symbol, const xr_token *from, unsigned kinds)
 {
-    for (; symbol && (symbol->name > from || !(symbol->kind & kinds)); symbol = symbol->older) {
-        xr_hlsl_spend(unit, from, 1);
-    }
-    return symbol;
+    return symbol->name <= from && (symbol->kind & kinds);
 }
 
 xr_symbol *xr_symbol_find(xr_hlsl_unit *unit, const xr_token *name, unsigned kinds)
 {
-    return xr_symbol_visible(unit, name->name->symbol, name, kinds);
+    xr_symbol *symbol = name->name->symbol;
+    for (; symbol && !is_visible(symbol, name, kinds); symbol = symbol->older) {
+        xr_hlsl_spend(unit, name, 1);
+    }
+    return symbol;
 }
 
-xr_symbol *xr_symbol_find_global(xr_hlsl_unit *unit, const char *name, unsigned kinds)
+xr_functions xr_find_overloads(xr_hlsl_unit *unit, const xr_name *name, const xr_token *from,
+                               const xr_function *except)
 {
-    const xr_token *end = &unit->tokens.items[unit->tokens.count - 1];
-    return xr_symbol_visible(unit, xr_hlsl_name(unit, name)->symbol, end, kinds);
+    xr_functions overloads = {0};
+    for (const xr_symbol *symbol = name->symbol; symbol; symbol = symbol->older) {
+        xr_hlsl_spend(unit, from, 4);
+        if (is_visible(symbol, from, XR_SYMBOL_FUNCTION) && symbol->function != except) {
+            XR_PUSH(unit->task, overloads, symbol->function);
+        }
+    }
+    return overloads;
+}
+
+xr_functions xr_global_overloads(xr_hlsl_unit *unit, const char *name)
+{
+    return xr_find_overloads(unit, xr_hlsl_name(unit, name), &unit->tokens.items[unit->tokens.count - 1],
+                             NULL);
 }

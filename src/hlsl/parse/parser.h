@@ -1,8 +1,7 @@
-/* The parser: recursive descent over the unit's tokens, resolving names as it goes. */
+/* The parser: recursive descent over the unit's tokens, resolving names as it goes. Each function has its
+ * rule above it, where [x] is optional, x* repeats, and "x" stands for itself. */
 #ifndef XR_HLSL_PARSE_PARSER_H
 #define XR_HLSL_PARSE_PARSER_H
-
-#include <string.h>
 
 #include "hlsl/check/check.h"
 
@@ -50,18 +49,15 @@ static inline bool xr_parser_at(const xr_parser *parser, int kind)
     return parser->next->kind == kind;
 }
 
-static inline bool xr_token_is(const xr_token *token, const char *text)
-{
-    return strcmp(token->name->text, text) == 0;
-}
-
 bool xr_parser_accept(xr_parser *parser, int kind);
 
+/* These fail unless that token comes next. `wanted` describes it for the message. */
+const xr_token *xr_parser_require(xr_parser *parser, int kind, const char *wanted);
+const xr_token *xr_parser_expect_name(xr_parser *parser, const char *wanted);
 /* A punctuator of one character. */
 const xr_token *xr_parser_expect(xr_parser *parser, char kind);
 /* The ')' or '}' after items that commas part. */
 void xr_parser_end_list(xr_parser *parser, char closing);
-const xr_token *xr_parser_expect_name(xr_parser *parser, const char *wanted);
 _Noreturn void xr_parser_fail_expected(const xr_parser *parser, const char *wanted);
 
 /* `what` is "identifier", "function" or "type". */
@@ -75,17 +71,20 @@ void xr_parser_refuse_qualifier(const xr_parser *parser);
 
 void xr_parser_descend(xr_parser *parser);
 
-void xr_scope_open(xr_parser *parser, xr_scope *scope);
+void xr_scope_open(xr_parser *parser);
 
 /* Closes the scope, as a block of those statements. */
 xr_node *xr_scope_close(xr_parser *parser, const xr_token *token, const xr_nodes *statements);
 
 xr_symbol *xr_symbol_declare(xr_parser *parser, const xr_token *name, xr_symbol_kind kind);
 
-/* The newest symbol of one of those kinds that the token can see, starting from `symbol`; or NULL. */
-xr_symbol *xr_symbol_visible(xr_hlsl_unit *unit, xr_symbol *symbol, const xr_token *from, unsigned kinds);
+/* The newest symbol of one of those kinds that the token can see; or NULL. */
 xr_symbol *xr_symbol_find(xr_hlsl_unit *unit, const xr_token *name, unsigned kinds);
-xr_symbol *xr_symbol_find_global(xr_hlsl_unit *unit, const char *name, unsigned kinds);
+
+/* The functions of that name that the token can see, newest first, leaving out `except`. */
+xr_functions xr_find_overloads(xr_hlsl_unit *unit, const xr_name *name, const xr_token *from,
+                               const xr_function *except);
+xr_functions xr_global_overloads(xr_hlsl_unit *unit, const char *name);
 
 /* type.c */
 

@@ -3,17 +3,13 @@
 
 static void parse_statement(xr_parser *parser, xr_nodes *statements);
 
-static xr_node *statement_node(const xr_parser *parser, xr_node_kind kind, const xr_token *token,
-                               xr_node *const *children, size_t count)
-{
-    return xr_node_create(parser->unit, kind, xr_type_void(), token, children, count);
-}
-
-static void check_unclosed(const xr_parser *parser, const xr_token *opening)
+/* Whether the block that began at `opening` ends here. */
+static bool accept_closing(xr_parser *parser, const xr_token *opening)
 {
     if (xr_parser_at(parser, XR_TOKEN_END)) {
         xr_hlsl_fail(parser->unit, opening, "syntax", "this '{' has no closing '}'");
     }
+    return xr_parser_accept(parser, '}');
 }
 
 /* block: "{" statement* "}" */
@@ -21,30 +17,21 @@ xr_node *xr_parse_body(xr_parser *parser)
 {
     const xr_token *opening = xr_parser_expect(parser, '{');
     xr_nodes statements = {0};
-    while (!xr_parser_accept(parser, '}')) {
-        check_unclosed(parser, opening);
+    while (!accept_closing(parser, opening)) {
         parse_statement(parser, &statements);
     }
     return xr_scope_close(parser, opening, &statements);
-}
-
-static xr_node *parse_block(xr_parser *parser)
-{
-    xr_scope scope;
-    xr_scope_open(parser, &scope);
-    return xr_parse_body(parser);
 }
 
 /* The body of an if or a loop, which is a scope even without braces. */
 static xr_node *parse_branch_body(xr_parser *parser)
 {
     const xr_token *start = parser->next;
-    xr_scope scope;
-    xr_scope_open(parser, &scope);
+    xr_scope_open(parser);
     xr_nodes statements = {0};
     parse_statement(parser, &statements);
     xr_node *block = xr_scope_close(parser, start, &statements);
-    return block->count == 1 && !block->locals ? block->children[0] : block;
+    return block->count == 1 && !block->locals->count ? block->children[0] : block;
 }
 
 static xr_node *parse_loop_body(xr_parser *parser)
@@ -67,31 +54,27 @@ static xr_node *parse_condition(xr_parser *parser)
     return condition;
 }
 
-/* branch: "if" condition statement */
-static xr_node *parse_branch(xr_parser *parser)
-{
-    const xr_token *keyword = parser->next++;
-    xr_node *condition = parse_condition(parser);
-    xr_node *then = parse_branch_body(parser);
-    return statement_node(parser, XR_NODE_IF, keyword, XR_CHILDREN(condition, then, NULL));
-}
-
-/* if: branch ("else" branch)* ["else" statement]. A chain is read in a loop, so that it counts as one level.
- */
+/* if: "if" condition statement ["else" statement]. A chain of "else if" is read in a loop, so that it counts
+ * as one level of nesting. Its nodes are then made from the last to the first. */
 static xr_node *parse_if(xr_parser *parser)
 {
-    xr_nodes branches = {0};
+    typedef struct branch {
+        const xr_token *keyword;
+        xr_node *condition, *then;
+    } branch;
+    XR_LIST(branch) branches = {0};
     bool has_else;
     do {
-        xr_node *branch = parse_branch(parser);
-        XR_PUSH(parser->unit->task, branches, branch);
+        const xr_token *keyword = parser->next++;
+        xr_node *condition = parse_condition(parser);
+        XR_PUSH(parser->unit->task, branches, (branch){keyword, condition, parse_branch_body(parser)});
         has_else = xr_parser_accept(parser, XR_TOKEN_ELSE);
     } while (has_else && xr_parser_at(parser, XR_TOKEN_IF));
     xr_node *rest = has_else ? parse_branch_body(parser) : NULL;
-    for (size_t i = branches.count; i-- > 0;) {
-        const xr_node *branch = branches.items[i];
-        rest = statement_node(parser, XR_NODE_IF, branch->token,
-                              XR_CHILDREN(branch->children[0], branch->children[1], rest));
+    while (branches.count) {
+        const branch last = branches.items[--branches.count];
+        rest = xr_node_create(
+            parser->unit, (xr_node){XR_NODE_IF, last.keyword, XR_CHILDREN(last.condition, last.then, rest)});
     }
     return rest;
 }
@@ -102,7 +85,7 @@ static xr_node *parse_while(xr_parser *parser)
     const xr_token *keyword = parser->next++;
     xr_node *condition = parse_condition(parser);
     xr_node *body = parse_loop_body(parser);
-    return statement_node(parser, XR_NODE_LOOP, keyword, XR_CHILDREN(body, NULL, condition));
+    return xr_node_create(parser->unit, (xr_node){XR_NODE_LOOP, keyword, XR_CHILDREN(body, NULL, condition)});
 }
 
 /* do: "do" statement "while" condition ";" */
@@ -110,12 +93,10 @@ static xr_node *parse_do(xr_parser *parser)
 {
     const xr_token *keyword = parser->next++;
     xr_node *body = parse_loop_body(parser);
-    if (!xr_parser_accept(parser, XR_TOKEN_WHILE)) {
-        xr_parser_fail_expected(parser, "'while'");
-    }
+    xr_parser_require(parser, XR_TOKEN_WHILE, "'while'");
     xr_node *condition = parse_condition(parser);
     xr_parser_expect(parser, ';');
-    return statement_node(parser, XR_NODE_LOOP, keyword, XR_CHILDREN(body, NULL, condition));
+    return xr_node_create(parser->unit, (xr_node){XR_NODE_LOOP, keyword, XR_CHILDREN(body, NULL, condition)});
 }
 
 /* simple: declaration | [expression] ";" */
@@ -144,7 +125,7 @@ static xr_node *parse_for(xr_parser *parser, xr_nodes *statements)
     xr_node *step = xr_parser_at(parser, ')') ? NULL : xr_parse_expression(parser);
     xr_parser_expect(parser, ')');
     xr_node *body = parse_loop_body(parser);
-    return statement_node(parser, XR_NODE_LOOP, keyword, XR_CHILDREN(body, step, condition));
+    return xr_node_create(parser->unit, (xr_node){XR_NODE_LOOP, keyword, XR_CHILDREN(body, step, condition)});
 }
 
 /* case: ("case" constant | "default") ":" */
@@ -152,12 +133,13 @@ static xr_node *parse_case(xr_parser *parser, xr_map *labels)
 {
     const xr_token *keyword = parser->next++;
     xr_node *label = keyword->kind == XR_TOKEN_CASE ? xr_parse_constant(parser) : NULL;
+    /* The word "default", with its 0, is as long as a double. */
     const void *key = label ? (const void *)&label->number : "default";
     if (xr_map_get(labels, key, sizeof(double))) {
         xr_hlsl_fail(parser->unit, keyword, "redefinition", "the switch already has this case");
     }
     xr_parser_expect(parser, ':');
-    xr_node *node = statement_node(parser, XR_NODE_CASE, keyword, &label, 1);
+    xr_node *node = xr_node_create(parser->unit, (xr_node){XR_NODE_CASE, keyword, XR_CHILDREN(label)});
     xr_map_put(parser->unit->task, labels, key, sizeof(double), node);
     return node;
 }
@@ -174,22 +156,21 @@ static xr_node *parse_switch(xr_parser *parser)
     XR_PUSH(unit->task, children, selector);
     xr_parser_expect(parser, ')');
     const xr_token *opening = xr_parser_expect(parser, '{');
-    xr_scope scope;
-    xr_scope_open(parser, &scope);
+    xr_scope_open(parser);
     xr_map labels = {0};
     const bool in_switch = parser->in_switch;
     parser->in_switch = true;
-    while (!xr_parser_accept(parser, '}')) {
-        check_unclosed(parser, opening);
+    while (!accept_closing(parser, opening)) {
         if (xr_parser_at(parser, XR_TOKEN_CASE) || xr_parser_at(parser, XR_TOKEN_DEFAULT)) {
-            xr_node *label = parse_case(parser, &labels);
-            XR_PUSH(unit->task, children, label);
+            XR_PUSH(unit->task, children, parse_case(parser, &labels));
         } else {
             parse_statement(parser, &children);
         }
     }
     parser->in_switch = in_switch;
-    xr_node *node = statement_node(parser, XR_NODE_SWITCH, keyword, children.items, children.count);
+    xr_node *node =
+        xr_node_create(parser->unit, (xr_node){XR_NODE_SWITCH, keyword, .children = children.items,
+                                               .count = children.count});
     xr_check_switch(unit, node);
     return xr_scope_close(parser, keyword, &(xr_nodes){&node, 1, 1});
 }
@@ -211,7 +192,7 @@ static xr_node *parse_return(xr_parser *parser)
     }
     xr_parser_expect(parser, ';');
     parser->has_returned = true;
-    return statement_node(parser, XR_NODE_RETURN, keyword, &value, 1);
+    return xr_node_create(parser->unit, (xr_node){XR_NODE_RETURN, keyword, XR_CHILDREN(value)});
 }
 
 /* jump: ("break" | "continue" | "discard") ";" */
@@ -225,14 +206,14 @@ static xr_node *parse_jump(xr_parser *parser, xr_node_kind kind, bool is_allowed
         xr_hlsl_fail(parser->unit, keyword, "syntax", "HLSL does not allow 'continue' inside a switch");
     }
     xr_parser_expect(parser, ';');
-    return statement_node(parser, kind, keyword, NULL, 0);
+    return xr_node_create(parser->unit, (xr_node){kind, .token = keyword});
 }
 
 /* NULL if the statement is a simple one. */
 static xr_node *parse_compound(xr_parser *parser, xr_nodes *statements)
 {
     switch (parser->next->kind) {
-    case '{': return parse_block(parser);
+    case '{': xr_scope_open(parser); return xr_parse_body(parser);
     case XR_TOKEN_IF: return parse_if(parser);
     case XR_TOKEN_WHILE: return parse_while(parser);
     case XR_TOKEN_DO: return parse_do(parser);
@@ -257,20 +238,22 @@ static xr_node *bound_turns(xr_parser *parser, const xr_node *loop, int32_t turn
     variable->declaration = (xr_declaration){.name = at, .type = first->type};
     XR_PUSH(unit->task, parser->scope->locals, variable);
     xr_node *counter = xr_check_variable(unit, at, variable);
-    xr_node *reset = xr_node_create(unit, XR_NODE_ASSIGN, first->type, at, XR_CHILDREN(counter, first));
+    xr_node *reset =
+        xr_node_create(unit, (xr_node){XR_NODE_ASSIGN, at, first->type, XR_CHILDREN(counter, first)});
     XR_PUSH(unit->task, *statements, reset);
 
     xr_node *one = xr_check_constant(unit, at, XR_SCALAR_INT, 1);
-    xr_node *left = xr_node_create(unit, XR_NODE_ASSIGN, first->type, at, XR_CHILDREN(counter, one));
-    left->operation = '-';
+    xr_node *left = xr_node_create(
+        unit, (xr_node){XR_NODE_ASSIGN, at, first->type, XR_CHILDREN(counter, one), .operation = '-'});
     xr_node *condition = xr_check_condition(unit, left);
     if (loop->children[2]) {
-        condition = xr_node_create(unit, XR_NODE_BINARY, condition->type, at,
-                                   XR_CHILDREN(loop->children[2], condition));
-        condition->operation = XR_TOKEN_AND;
+        condition = xr_node_create(unit, (xr_node){XR_NODE_BINARY, at, condition->type,
+                                                   XR_CHILDREN(loop->children[2], condition),
+                                                   .operation = XR_TOKEN_AND});
     }
-    return statement_node(parser, XR_NODE_LOOP, at,
-                          XR_CHILDREN(loop->children[0], loop->children[1], condition));
+    return xr_node_create(
+        parser->unit,
+        (xr_node){XR_NODE_LOOP, at, XR_CHILDREN(loop->children[0], loop->children[1], condition)});
 }
 
 /* statement: attributes (block | if | while | do | for | switch | return | jump | simple) */

@@ -18,6 +18,7 @@ const xr_type *xr_type_at(xr_hlsl_unit *unit, const xr_token *token)
     return type_of_symbol(unit, token, XR_SYMBOL_TYPE | XR_SYMBOL_VARIABLE | XR_SYMBOL_FUNCTION);
 }
 
+/* modifiers: modifier*. Such a word is a name instead if no word follows it, or if it names a type. */
 unsigned xr_parse_modifiers(xr_parser *parser)
 {
     unsigned modifiers = 0;
@@ -41,7 +42,7 @@ static void add_member(xr_parser *parser, xr_members *members, size_t inherited,
         xr_hlsl_fail(unit, member.name, "unsupported",
                      "a method without its body in the struct is not supported");
     }
-    if (member.type->kind == XR_TYPE_ARRAY && !member.type->length) {
+    if (xr_type_lacks_length(member.type)) {
         xr_hlsl_fail(unit, member.name, "bad-array-length", "this array needs a length");
     }
     if (members->count == XR_HLSL_MAX_FIELDS) {
@@ -50,12 +51,12 @@ static void add_member(xr_parser *parser, xr_members *members, size_t inherited,
     }
     xr_check_declaration(unit, &member, XR_AS_MEMBER);
     for (size_t i = inherited; i < members->count; i++) {
-        if (members->items[i].declaration.name->name == member.name->name) {
+        if (members->items[i].name->name == member.name->name) {
             xr_hlsl_fail(unit, member.name, "redefinition", "the struct already has a member '%s'",
                          member.name->name->text);
         }
     }
-    XR_PUSH(unit->task, *members, (xr_member){member, 0});
+    XR_PUSH(unit->task, *members, member);
 }
 
 /* base: [":" type]. Its members come first. */
@@ -133,6 +134,7 @@ static const xr_type *parse_struct(xr_parser *parser)
     return type;
 }
 
+/* size: "," ("1" | "2" | "3" | "4") */
 static uint32_t parse_dimension(xr_parser *parser)
 {
     xr_parser_expect(parser, ',');
@@ -144,7 +146,7 @@ static uint32_t parse_dimension(xr_parser *parser)
     return (uint32_t)(text[0] - '0');
 }
 
-/* arguments: "<" type ["," size ["," size]] ">", after "vector", "matrix" or a texture */
+/* arguments: "<" modifiers type [size [size]] ">", after "vector", "matrix" or a texture */
 static const xr_type *parse_type_arguments(xr_parser *parser, const xr_type *base)
 {
     xr_parser_descend(parser);
@@ -188,7 +190,7 @@ static _Noreturn void fail_type(const xr_parser *parser)
     xr_parser_fail_unknown(parser, token, token[1].kind == '(' ? "identifier" : "type");
 }
 
-/* After "unsigned", which may stand alone. */
+/* unsigned: "unsigned" [name], after the first word */
 static const xr_type *parse_unsigned(xr_parser *parser, const xr_type *alone)
 {
     const xr_type *shape = xr_type_at(parser->unit, parser->next);
@@ -209,6 +211,7 @@ static void skip_unsupported_arguments(xr_parser *parser, const xr_type *contain
 {
     const xr_token *name = parser->next + 1 + (parser->next[1].kind == XR_TOKEN_STRUCT);
     const xr_type *element = xr_type_at(parser->unit, name);
+    /* RW... and RasterizerOrdered... */
     const bool is_written = container->name[0] == 'R';
     const bool is_typed =
         strstr(container->name, "Texture") || (is_written && !strstr(container->name, "Structured"));
@@ -224,7 +227,7 @@ static void skip_unsupported_arguments(xr_parser *parser, const xr_type *contain
     xr_parser_skip_brackets(parser, '>');
 }
 
-/* type: struct | ["unsigned"] name [arguments] */
+/* type: struct | unsigned | name [arguments] */
 const xr_type *xr_parse_type(xr_parser *parser)
 {
     if (xr_parser_at(parser, XR_TOKEN_STRUCT)) {
@@ -251,6 +254,7 @@ const xr_type *xr_parse_type(xr_parser *parser)
     return parse_type_arguments(parser, type);
 }
 
+/* length: constant */
 static uint32_t parse_length(xr_parser *parser)
 {
     const xr_node *length = xr_parse_constant(parser);
@@ -261,6 +265,7 @@ static uint32_t parse_length(xr_parser *parser)
     return (uint32_t)length->number;
 }
 
+/* suffix: ("[" [length] "]")* */
 const xr_type *xr_parse_array_suffix(xr_parser *parser, const xr_type *type)
 {
     const xr_token *bracket = parser->next;
@@ -272,13 +277,14 @@ const xr_type *xr_parse_array_suffix(xr_parser *parser, const xr_type *type)
     xr_parser_expect(parser, ']');
     const xr_type *element = xr_parse_array_suffix(parser, type);
     parser->depth--;
-    if (element->kind == XR_TYPE_ARRAY && !element->length) {
+    if (xr_type_lacks_length(element)) {
         xr_hlsl_fail(parser->unit, bracket, "bad-array-length",
                      "only an array's first length may be left out");
     }
     return xr_type_array(parser->unit, element, length, bracket);
 }
 
+/* declarator: name suffix semantic */
 xr_declaration xr_parse_declarator(xr_parser *parser, const xr_type *type, unsigned modifiers)
 {
     xr_declaration declaration = {.name = xr_parser_expect_name(parser, "a name"), .modifiers = modifiers};

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "hlsl/preprocess/preprocessor.h"
-#include "hlsl/type.h"
+#include "hlsl/tree.h"
 
 typedef struct reader {
     xr_hlsl_unit *unit;
@@ -60,7 +60,8 @@ static void expect(reader *in, int kind, const char *wanted)
     in->next++;
 }
 
-/* A word that is still here after expansion is no macro, and counts as 0. FXC truncates floats. */
+/* leaf: word | number. A word that is still here after expansion is no macro, and counts as 0. FXC truncates
+ * floats. */
 static int64_t read_leaf(reader *in)
 {
     if (xr_token_is_word(in->next)) {
@@ -86,6 +87,7 @@ static int64_t read_unary(reader *in)
     return value;
 }
 
+/* binary: unary (operator unary)*, for the operators that bind tighter than `looser` */
 static int64_t read_binary(reader *in, int looser)
 {
     int64_t value = read_unary(in);

@@ -1,10 +1,7 @@
 /* Reads the spans and their includes, and obeys the lines that start with '#'. */
-#include <string.h>
-
-#include "base/text.h"
 #include "hlsl/preprocess/preprocessor.h"
 
-enum { TOKEN_WORK = 16 };
+enum { CONDITIONAL_WORK = 16 };
 
 static xr_open_file *current_file(const xr_preprocessor *preprocessor)
 {
@@ -21,17 +18,6 @@ static void open_span(xr_preprocessor *preprocessor, const xr_hlsl_span *span, x
     xr_open_file file = {xr_lex_begin(preprocessor->unit, span), included,
                          .outer_conditionals = preprocessor->conditionals.count};
     XR_PUSH(preprocessor->unit->task, preprocessor->files, file);
-}
-
-static xr_tokens read_line(xr_preprocessor *preprocessor)
-{
-    xr_lexer *lexer = current_lexer(preprocessor);
-    xr_tokens line = {0};
-    for (xr_token token = xr_lex(lexer); !xr_token_ends_line(&token); token = xr_lex(lexer)) {
-        xr_hlsl_spend(preprocessor->unit, &token, line.count ? TOKEN_WORK : 8 * TOKEN_WORK);
-        XR_PUSH(preprocessor->unit->task, line, token);
-    }
-    return line;
 }
 
 /* Reads the line, which must start with a macro's name. */
@@ -64,15 +50,15 @@ static xr_conditional *open_conditional(const xr_preprocessor *preprocessor, con
 
 static bool read_condition(xr_preprocessor *preprocessor, const xr_token *directive)
 {
-    bool is_ifdef = strcmp(directive->name->text, "ifdef") == 0;
-    if (is_ifdef || strcmp(directive->name->text, "ifndef") == 0) {
+    bool is_ifdef = xr_token_is(directive, "ifdef");
+    if (is_ifdef || xr_token_is(directive, "ifndef")) {
         return (read_macro_name(preprocessor, directive)->macro != NULL) == is_ifdef;
     }
     if (directive->kind == XR_TOKEN_ELSE) {
         xr_lex_skip_line(current_lexer(preprocessor));
         return true;
     }
-    xr_tokens line = read_line(preprocessor);
+    xr_tokens line = xr_read_line(preprocessor->unit, current_lexer(preprocessor));
     return xr_condition_holds(preprocessor, directive, &line);
 }
 
@@ -94,14 +80,15 @@ static void obey_branch(xr_preprocessor *preprocessor, const xr_token *directive
     }
 }
 
+/* An #if in skipped text counts as taken already, so none of its branches is. */
 static void obey_if(xr_preprocessor *preprocessor, const xr_token *directive)
 {
     xr_conditional conditional = {.directive = *directive, .has_taken = is_skipping(preprocessor)};
-    xr_hlsl_spend(preprocessor->unit, directive, TOKEN_WORK);
+    xr_hlsl_spend(preprocessor->unit, directive, CONDITIONAL_WORK);
     XR_PUSH(preprocessor->unit->task, preprocessor->conditionals, conditional);
     xr_lexer line = *current_lexer(preprocessor);
     obey_branch(preprocessor, directive);
-    if (!current_file(preprocessor)->has_begun && strcmp(directive->name->text, "ifndef") == 0) {
+    if (!current_file(preprocessor)->has_begun && xr_token_is(directive, "ifndef")) {
         open_conditional(preprocessor, directive)->guard = xr_lex(&line).name;
     }
 }
@@ -115,6 +102,7 @@ static bool rest_is_blank(xr_lexer lexer)
     return token.kind == XR_TOKEN_END;
 }
 
+/* If this ends an include guard, the file need not be read again while that macro is defined. */
 static void obey_endif(xr_preprocessor *preprocessor, const xr_token *directive)
 {
     const xr_name *guard = open_conditional(preprocessor, directive)->guard;
@@ -139,7 +127,7 @@ static void obey_undef(xr_preprocessor *preprocessor, const xr_token *directive)
 
 static void obey_error(xr_preprocessor *preprocessor, const xr_token *directive)
 {
-    xr_tokens line = read_line(preprocessor);
+    xr_tokens line = xr_read_line(preprocessor->unit, current_lexer(preprocessor));
     if (!preprocessor->directives_only) {
         xr_hlsl_fail(preprocessor->unit, directive, "error-directive", "#error %s",
                      xr_tokens_spelling(preprocessor->unit, line.items, line.count));
@@ -152,11 +140,11 @@ static void ignore_line(xr_preprocessor *preprocessor, const xr_token *directive
     xr_lex_skip_line(current_lexer(preprocessor));
 }
 
-/* "name", <name>, or a macro that gives either. */
+/* include: string | "<" token* ">" | a macro that gives either */
 static const char *read_include_name(xr_preprocessor *preprocessor, const xr_token *directive, xr_token *at)
 {
     xr_hlsl_unit *unit = preprocessor->unit;
-    xr_tokens line = read_line(preprocessor);
+    xr_tokens line = xr_read_line(preprocessor->unit, current_lexer(preprocessor));
     if (line.count && xr_token_is_word(&line.items[0])) {
         line = xr_macro_expand_list(preprocessor, &line, directive);
     }
@@ -185,7 +173,7 @@ static xr_included *note_include(xr_preprocessor *preprocessor, xr_hlsl_include 
 static void obey_include(xr_preprocessor *preprocessor, const xr_token *directive)
 {
     xr_hlsl_unit *unit = preprocessor->unit;
-    const xr_hlsl_input *input = preprocessor->input;
+    const xr_hlsl_input *input = &unit->input;
     xr_token at;
     const char *name = read_include_name(preprocessor, directive, &at);
     if (preprocessor->files.count > XR_HLSL_MAX_NESTING) {
@@ -231,7 +219,8 @@ static xr_hlsl_pragma split_pragma(xr_hlsl_unit *unit, const xr_tokens *line)
 static void obey_pragma(xr_preprocessor *preprocessor, const xr_token *directive)
 {
     xr_hlsl_unit *unit = preprocessor->unit;
-    xr_tokens line = read_line(preprocessor);
+    xr_tokens line = xr_read_line(preprocessor->unit, current_lexer(preprocessor));
+    /* A ';' at the end is a common slip, and no part of the last word. */
     line.count -= line.count && line.items[line.count - 1].kind == ';';
     if (!line.count) {
         return;
@@ -253,7 +242,7 @@ static void obey_pragma(xr_preprocessor *preprocessor, const xr_token *directive
 static const struct {
     const char *name;
     void (*obey)(xr_preprocessor *preprocessor, const xr_token *directive);
-    bool is_conditional;
+    bool is_conditional; /* It is obeyed in skipped text too. */
 } directives[] = {
     {"define", obey_define, false},
     {"endif", obey_endif, true},
@@ -311,6 +300,7 @@ xr_token xr_preprocessor_read_file(xr_preprocessor *preprocessor)
         }
         xr_token token = xr_lex(&file->lexer);
         if (starts_line && token.name->text[0] == '#') {
+            /* An #include moves the list of files, and adds to it. */
             const size_t number = preprocessor->files.count - 1;
             obey_directive(preprocessor);
             preprocessor->files.items[number].has_begun = true;
@@ -331,6 +321,7 @@ xr_token xr_preprocessor_read_file(xr_preprocessor *preprocessor)
     }
 }
 
+/* The defines are read as built-in text, with a line of "NAME VALUE" for each. */
 static void predefine(xr_preprocessor *preprocessor, const xrast_define *defines, size_t count)
 {
     xr_task *task = preprocessor->unit->task;
@@ -369,11 +360,11 @@ static xr_token read_span(xr_preprocessor *preprocessor, const xr_hlsl_span *spa
     }
 }
 
-void xr_hlsl_preprocess(xr_hlsl_unit *unit, const xr_hlsl_input *input, bool directives_only)
+xr_hlsl_unit *xr_hlsl_preprocess(xr_task *task, const xr_hlsl_input *input, bool directives_only)
 {
+    xr_hlsl_unit *unit = xr_hlsl_unit_create(task, input);
     xr_preprocessor preprocessor = {
         .unit = unit,
-        .input = input,
         .directives_only = directives_only,
         .defined = xr_hlsl_name(unit, "defined"),
         .line = xr_hlsl_name(unit, "__LINE__"),
@@ -386,5 +377,7 @@ void xr_hlsl_preprocess(xr_hlsl_unit *unit, const xr_hlsl_input *input, bool dir
     for (size_t i = 0; i < input->span_count; i++) {
         end = read_span(&preprocessor, &input->spans[i]);
     }
-    XR_PUSH(unit->task, unit->tokens, end);
+    XR_PUSH(task, unit->tokens, end);
+    unit->directives.work = unit->work;
+    return unit;
 }

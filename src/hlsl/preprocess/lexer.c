@@ -1,21 +1,13 @@
-/* Cuts text into tokens. It passes over blanks, comments and line continuations, and fails only at a comment
- * that never ends: any other oddity is a token, since it may lie in text that #if skips. */
-#include <string.h>
-
+/* Splits text into tokens. It passes over blanks, comments and line continuations, and fails only at a
+ * comment that never ends: any other oddity is a token, since it may lie in text that #if skips. */
 #include "base/ascii.h"
-#include "base/text.h"
-#include "hlsl/unit.h"
+#include "base/utf8.h"
+#include "hlsl/preprocess/preprocessor.h"
 
 xr_lexer xr_lex_begin(xr_hlsl_unit *unit, const xr_hlsl_span *span)
 {
-    xr_text_origin *origin = XR_NEW(unit->task, xr_text_origin);
-    *origin = (xr_text_origin){span->source, span->built_in, span->blame};
-    return (xr_lexer){unit, origin, span->source->text + span->begin, span->source->text + span->end};
-}
-
-static size_t line_end_length(const char *at)
-{
-    return at[0] == '\r' && at[1] == '\n' ? 2 : xr_is_line_end(at[0]);
+    const char *text = span->source->text;
+    return (xr_lexer){unit, xr_copy(unit->task, span, sizeof *span), text + span->begin, text + span->end};
 }
 
 /* A backslash that ends a line, with any blanks that an editor left after it. */
@@ -28,7 +20,8 @@ static size_t continuation_length(const char *at)
     while (xr_blank_length(at + length)) {
         length += xr_blank_length(at + length);
     }
-    return xr_is_line_end(at[length]) ? length + line_end_length(at + length) : 0;
+    length += at[length] == '\r' && at[length + 1] == '\n';
+    return xr_is_line_end(at[length]) ? length + 1 : 0;
 }
 
 static xr_token token_at(const xr_lexer *lexer, const char *at)
@@ -123,6 +116,7 @@ static xr_name *read_punctuator(const xr_lexer *lexer, const char *at)
     uint8_t first = (uint8_t)at[0];
     xr_name *single =
         first && first < XR_COUNT(lexer->unit->characters) ? lexer->unit->characters[first] : NULL;
+    /* Each longer one has '=' second, or its first character again. */
     if (single && first != '(' && first != ')' && (at[1] == '=' || at[1] == at[0])) {
         for (ptrdiff_t length = 3; length >= 2; length--) {
             xr_name *name =
@@ -148,7 +142,7 @@ static const char *skip_spelling(const xr_lexer *lexer, const char *at, uint8_t 
     }
     bool closed = false;
     at = *at == '"' ? skip_string(lexer, at, &closed) : at + 1;
-    while (!closed && at < lexer->end && ((uint8_t)*at & 0xC0) == 0x80) {
+    while (!closed && at < lexer->end && xr_utf8_continues(*at)) {
         at++;
     }
     *kind = closed ? XR_TOKEN_STRING : XR_TOKEN_STRAY;
@@ -157,6 +151,7 @@ static const char *skip_spelling(const xr_lexer *lexer, const char *at, uint8_t 
 
 xr_token xr_lex(xr_lexer *lexer)
 {
+    /* Most tokens follow nothing but spaces, which are quicker to pass here than in skip_blanks. */
     const char *at = lexer->at;
     while (at < lexer->end && *at == ' ') {
         at++;

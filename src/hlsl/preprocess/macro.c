@@ -1,7 +1,4 @@
 /* Macro definition and expansion, by C's rules. */
-#include <string.h>
-
-#include "base/text.h"
 #include "hlsl/preprocess/preprocessor.h"
 
 /* A token's share of the work budget: its size, and the slack of a growing list. */
@@ -24,6 +21,15 @@ static void append(xr_hlsl_unit *unit, xr_tokens *tokens, const xr_token *token)
     XR_PUSH(unit->task, *tokens, *token);
 }
 
+xr_tokens xr_read_line(xr_hlsl_unit *unit, xr_lexer *lexer)
+{
+    xr_tokens line = {0};
+    for (xr_token token = xr_lex(lexer); !xr_token_ends_line(&token); token = xr_lex(lexer)) {
+        append(unit, &line, &token);
+    }
+    return line;
+}
+
 /* parameters: ")" | (word ",")* (word | "...") ")" */
 static void read_parameters(xr_hlsl_unit *unit, xr_macro *macro, xr_lexer *lexer)
 {
@@ -44,18 +50,19 @@ static void read_parameters(xr_hlsl_unit *unit, xr_macro *macro, xr_lexer *lexer
     }
 }
 
+/* definition: ["(" parameters] token*, where no blank may come before the bracket */
 static void read_definition(xr_hlsl_unit *unit, xr_macro *macro)
 {
     xr_lexer *lexer = &macro->definition;
-    xr_token token = xr_lex(lexer);
-    if (token.kind == '(' && !token.after_blank) {
-        macro->takes_arguments = true;
+    if (macro->is_read) {
+        return;
+    }
+    macro->takes_arguments = lexer->at < lexer->end && *lexer->at == '(';
+    if (macro->takes_arguments) {
+        lexer->at++;
         read_parameters(unit, macro, lexer);
-        token = xr_lex(lexer);
     }
-    for (; !xr_token_ends_line(&token); token = xr_lex(lexer)) {
-        append(unit, &macro->body, &token);
-    }
+    macro->body = xr_read_line(unit, lexer);
     macro->is_read = true;
 }
 
@@ -70,6 +77,7 @@ void xr_macro_define(xr_preprocessor *preprocessor, xr_lexer *lexer)
     xr_macro *macro = XR_NEW(unit->task, xr_macro);
     macro->definition = *lexer;
     xr_lex_skip_line(lexer);
+    /* A mistake in the user's own macro is reported even if nothing uses it. */
     if (!lexer->origin->built_in && !preprocessor->directives_only) {
         read_definition(unit, macro);
     }
@@ -86,6 +94,7 @@ static void push_expansion(xr_preprocessor *preprocessor, const xr_tokens *token
     }
 }
 
+/* From the innermost expansion that has a token left, or else from the file. */
 static xr_token next_unexpanded(xr_preprocessor *preprocessor)
 {
     while (preprocessor->expansions.count) {
@@ -163,6 +172,8 @@ static uint8_t read_argument(xr_preprocessor *preprocessor, const invocation *ca
     }
 }
 
+/* A variadic macro's last argument takes the commas, and may be left out. Any beyond those wanted are only
+ * counted. */
 static void read_arguments(xr_preprocessor *preprocessor, invocation *call)
 {
     size_t wanted = call->macro->parameters.count, given = 0;
@@ -216,8 +227,7 @@ static void paste(xr_hlsl_unit *unit, xr_tokens *result, const xr_token *right)
     xr_hlsl_spend(unit, left, length + TOKEN_WORK);
     const char *text = xr_format(unit->task, "%s%s", left->name->text, right->name->text);
     xr_source source = {.text = text, .size = length};
-    xr_text_origin origin = {.source = &source};
-    xr_lexer lexer = {unit, &origin, text, text + length};
+    xr_lexer lexer = {unit, &(xr_hlsl_span){.source = &source}, text, text + length};
     bool opens_comment = left->kind == '/' && right->kind != '=';
     xr_token joined = opens_comment ? *left : xr_lex(&lexer);
     if (joined.name->length == length) {
@@ -258,6 +268,7 @@ static xr_tokens replace_token(xr_preprocessor *preprocessor, const invocation *
     return (xr_tokens){single, 1, 1};
 }
 
+/* The macro's body, with the arguments put in and each "##" carried out. An empty argument pastes nothing. */
 static xr_tokens substitute(xr_preprocessor *preprocessor, const invocation *call)
 {
     xr_tokens result = {0};
@@ -284,9 +295,7 @@ static xr_tokens substitute(xr_preprocessor *preprocessor, const invocation *cal
 static bool expand(xr_preprocessor *preprocessor, const xr_token *name)
 {
     invocation call = {name->name->macro, *name, NULL};
-    if (!call.macro->is_read) {
-        read_definition(preprocessor->unit, call.macro);
-    }
+    read_definition(preprocessor->unit, call.macro);
     if (call.macro->takes_arguments) {
         xr_token bracket;
         if (!accept(preprocessor, preprocessor->unit->characters['('], &bracket)) {
@@ -317,7 +326,7 @@ static void rewrite_call(xr_preprocessor *preprocessor, xr_token *name)
     push_expansion(preprocessor, &matched, NULL);
 }
 
-/* "defined" word | "defined" "(" word ")" */
+/* defined: "defined" word | "defined" "(" word ")" */
 static xr_token read_defined(xr_preprocessor *preprocessor, const xr_token *keyword)
 {
     xr_hlsl_unit *unit = preprocessor->unit;
@@ -342,7 +351,7 @@ xr_token xr_macro_next(xr_preprocessor *preprocessor)
             return read_defined(preprocessor, &token);
         }
         if (token.name == preprocessor->line) {
-            unsigned line = xr_place_line((xr_place){token.origin->source, token.offset});
+            unsigned line = xr_place_line(xr_token_place(&token));
             return respell(preprocessor->unit, token, XR_TOKEN_NUMBER,
                            xr_format(preprocessor->unit->task, "%u", line));
         }
@@ -358,9 +367,7 @@ xr_token xr_macro_next(xr_preprocessor *preprocessor)
 const xr_name *xr_macro_alias(xr_hlsl_unit *unit, const xr_name *name)
 {
     for (int steps = 0; name->macro && steps < XR_HLSL_MAX_NESTING; steps++) {
-        if (!name->macro->is_read) {
-            read_definition(unit, name->macro);
-        }
+        read_definition(unit, name->macro);
         if (name->macro->takes_arguments || name->macro->body.count != 1) {
             break;
         }

@@ -1,8 +1,24 @@
-/* The preprocessor: directive.c reads files, macro.c expands what they hold, and condition.c decides #if. */
+/* The preprocessor: lexer.c makes tokens, directive.c reads files, macro.c expands what they hold, and
+ * condition.c decides #if. */
 #ifndef XR_HLSL_PREPROCESS_PREPROCESSOR_H
 #define XR_HLSL_PREPROCESS_PREPROCESSOR_H
 
 #include "hlsl/unit.h"
+
+typedef struct xr_lexer {
+    xr_hlsl_unit *unit;
+    const xr_hlsl_span *origin;
+    const char *at, *end;
+} xr_lexer;
+
+xr_lexer xr_lex_begin(xr_hlsl_unit *unit, const xr_hlsl_span *span);
+xr_token xr_lex(xr_lexer *lexer);
+
+/* Passes the rest of the line and its end, without making tokens. */
+void xr_lex_skip_line(xr_lexer *lexer);
+
+/* From the start of a line, goes to the next '#' that begins one, or to the end. */
+void xr_lex_seek_directive(xr_lexer *lexer);
 
 typedef struct xr_macro {
     /* Most built-in macros are never used, so a definition is read only when it is needed. */
@@ -48,7 +64,6 @@ typedef struct xr_conditional {
 
 typedef struct xr_preprocessor {
     xr_hlsl_unit *unit;
-    const xr_hlsl_input *input;
     bool directives_only;
     XR_LIST(xr_open_file) files;
     XR_LIST(xr_conditional) conditionals;
@@ -60,11 +75,14 @@ typedef struct xr_preprocessor {
     xr_token lookahead; /* Read from a file and put back, unless its name is NULL. */
 } xr_preprocessor;
 
-/* Fills in the unit's directives and, unless those alone are wanted, its tokens. */
-void xr_hlsl_preprocess(xr_hlsl_unit *unit, const xr_hlsl_input *input, bool directives_only);
+/* Makes a unit, with its directives and, unless those alone are wanted, its tokens. */
+xr_hlsl_unit *xr_hlsl_preprocess(xr_task *task, const xr_hlsl_input *input, bool directives_only);
 
 /* The next token of text, after obeying any directives before it. */
 xr_token xr_preprocessor_read_file(xr_preprocessor *preprocessor);
+
+/* The rest of the line, with no macro expanded. */
+xr_tokens xr_read_line(xr_hlsl_unit *unit, xr_lexer *lexer);
 
 /* Reads a name from the lexer, and takes the rest of the line as its definition. */
 void xr_macro_define(xr_preprocessor *preprocessor, xr_lexer *lexer);

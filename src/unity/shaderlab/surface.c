@@ -183,10 +183,10 @@ static void define_if(wrapper *w, bool condition, const char *name)
 static xr_hlsl_fields find_function(const wrapper *w, xr_hlsl_word name, size_t fewest, size_t most,
                                     const char *form)
 {
-    xr_hlsl_signature signature;
-    for (size_t i = 0; xr_hlsl_describe_function(w->unit, name.text, i, &signature); i++) {
-        if (signature.parameters.count >= fewest && signature.parameters.count <= most) {
-            return signature.parameters;
+    xr_hlsl_fields parameters;
+    for (size_t i = 0; xr_hlsl_describe_function(w->unit, name.text, i, &parameters); i++) {
+        if (parameters.count >= fewest && parameters.count <= most) {
+            return parameters;
         }
     }
     xr_fail(w->task, name.place, "missing-surface-function", "the surface shader needs a function %s(%s)",
