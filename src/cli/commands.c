@@ -54,7 +54,8 @@ static const char exit_statuses[] =
     "Exit status is 0 when done, warnings included; 1 if a comparison or an expectation failed, or for a "
     "warning under --strict; 2 for bad usage, bad input, or output that cannot be written.";
 
-/* Goes on from `column`, breaks between words, and ends the last line. */
+/* Goes on from `column`, breaks between words, and ends the last line. If what is on the line already reaches
+ * the indent, the text starts on the next. */
 static void print_wrapped(FILE *stream, const char *text, int column, int indent)
 {
     if (column >= indent && column > 0) {

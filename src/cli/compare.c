@@ -19,6 +19,7 @@ static const char *first_difference(xr_task *task, const xrast_image_comparison 
                               : xr_color_text(task, picture.pixels + 4 * at, result->alpha ? 4 : 3);
 }
 
+/* Bin 0 counts the pixels that are equal, and is left out. Bars are rounded up, so that one pixel shows. */
 static void print_histogram(const xrast_image_comparison *result, FILE *stream)
 {
     size_t fullest = 1;

@@ -35,6 +35,7 @@ static size_t placeholder_length(const char *text)
     return is_padded || (digits == 0 && !xr_is_letter_or_digit(text[2])) ? digits + 2 : 0;
 }
 
+/* In a pattern, %% is one character. */
 static size_t character_length(const char *text)
 {
     return text[0] == '%' && text[1] == '%' ? 2 : 1;
@@ -291,6 +292,7 @@ static xrast_render_summary render_frames(xr_task *task, const cli_session *sess
         jobs[1].target = cli_session_make_target(task, session);
     }
     cli_progress *progress = cli_progress_start(task);
+    /* One more step than there are frames: the first only draws, and the last only writes. */
     for (int64_t done = 0; done <= frames.frame_count; done++) {
         frame_job *next = done < frames.frame_count ? &jobs[done % 2] : NULL;
         if (next) {
@@ -393,7 +395,7 @@ static bool render_and_wait(xr_task *task, const cli_arguments *arguments)
     for (bool changed = changed_while_read(asked.guard, started); !changed;) {
         changed = poll_inputs(asked.guard) || count_other_spellings(task, asked.guard) != spellings;
     }
-    while (poll_inputs(asked.guard)) {
+    while (poll_inputs(asked.guard)) { /* An editor may save in several steps. */
     }
     return drawn;
 }

@@ -51,6 +51,7 @@ static void check_usage(xr_task *task, const cli_arguments *arguments)
         xr_fail(task, XR_NOWHERE, "bad-usage", "--tap and --json both use standard output; choose one");
     }
     if (arguments->junit) {
+        /* Both the name and, if it is a link, the file that it leads to. */
         check_junit_path(task, arguments->junit);
         check_junit_path(
             task, xr_is_standard_output(arguments->junit) ? "-" : xr_path_resolve(task, arguments->junit));

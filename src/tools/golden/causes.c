@@ -56,7 +56,8 @@ static const char *named_pass(const search *state, entry *draw)
     return subject_of(state, &named);
 }
 
-/* One edit to a material or an object changes many draws alike. The one that bears most speaks for them all.
+/* One edit to a material or an object changes many draws alike. They have one key, and the one that bears
+ * most speaks for them all.
  */
 static void add_difference(search *state, entry *each, difference found, const char *key)
 {
@@ -75,10 +76,12 @@ static void add_difference(search *state, entry *each, difference found, const c
         XR_PUSH(task, state->differences, same);
         return;
     }
-    found.order = same->order;
-    found.others = same->others +=
-        found.weight >= 1 && same->weight >= 1 && strcmp(found.subject, same->subject) != 0;
-    *same = found.weight > same->weight ? found : *same;
+    same->others += found.weight >= 1 && same->weight >= 1 && strcmp(found.subject, same->subject) != 0;
+    if (found.weight > same->weight) {
+        found.order = same->order;
+        found.others = same->others;
+        *same = found;
+    }
 }
 
 static const char *without_hash(xr_task *task, const char *value)
@@ -100,7 +103,8 @@ static const char *describe_change(xr_task *task, const char *name, const char *
                      name, was, is);
 }
 
-/* A stencil setting has one name while both faces agree, and two when they do not. */
+/* What the golden had for a fact, or NULL if that cannot be told. A stencil setting has one name while both
+ * faces agree, and two when they do not. */
 static const char *former_value(xr_task *task, const xr_facts *was, const xr_fact *fact)
 {
     const char *value = xr_fact_value(was, fact->name);
@@ -128,7 +132,8 @@ static void add_name(xr_task *task, xr_text *names, size_t *count, const char *n
     }
 }
 
-/* The functions, macros and files whose text differs, or NULL. The difference takes the place of the first.
+/* The functions, macros and files whose text differs, or NULL. The first one's place becomes the difference's
+ * origin.
  */
 static const char *edited_pieces(xr_task *task, const xr_facts *was, const xr_facts *is, difference *found)
 {
@@ -222,7 +227,8 @@ static const changed_facts *changes_between(search *state, const xr_facts *was, 
     return changes;
 }
 
-/* Returns whether what has changed may put the draw elsewhere in the order. */
+/* Compares their own facts, or else those of their shadings. Returns whether what has changed may put the
+ * draw elsewhere in the order. */
 static bool compare_facts(search *state, entry *was, entry *is, bool own)
 {
     xr_task *task = state->task;

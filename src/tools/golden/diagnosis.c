@@ -123,6 +123,7 @@ static void name_suspects(xr_task *task, xr_test *test, const xr_evidence *evide
                                  : "";
         xr_test_note(test, "at %sthe %zu changed pixel%s:", sample, total, xr_plural(total));
     }
+    /* Those with the most pixels are named, in the order of drawing. */
     qsort(chosen, count, sizeof *chosen, by_weight);
     qsort(chosen, named, sizeof *chosen, by_draw);
     for (size_t i = 0; i < named; i++) {
@@ -162,6 +163,7 @@ static const char *keep(const xr_test *test, const char *text)
     return text ? xr_printable(test->keeper, text) : NULL;
 }
 
+/* All go into `kept` for the result, and the first few into the details. */
 static void name_causes(xr_test *test, const xr_causes *causes, size_t most_named, const char *kind,
                         xr_causes *kept)
 {
@@ -192,6 +194,7 @@ static const char *finding_label(xr_task *task, const xr_frame *frame, const xra
     return xr_printable(task, xr_format(task, "%s in \"%s\"", finding->diagnostic.id, shader));
 }
 
+/* Those that the golden's record does not list. */
 static xr_causes new_findings(xr_task *task, const xr_evidence *evidence, const xrast_findings *findings)
 {
     const xr_record *golden = &evidence->was;

@@ -14,6 +14,8 @@
 #include "unity/shaderlab/code.h"
 #include "unity/shaderlab/library.h"
 
+/* Multiplies by 2^64 over the golden ratio, which spreads each bit upward, and folds the high half back down.
+ */
 static uint64_t mix(uint64_t hash, uint32_t word)
 {
     hash = (hash + word + 1) * UINT64_C(0x9E3779B97F4A7C15);
@@ -80,6 +82,7 @@ static uint64_t mix_stage(xr_task *task, uint64_t hash, const xrast_program *pro
     uint32_t *values = XR_NEW_ARRAY(&scratch, uint32_t, stage->count);
     for (uint32_t i = 0; i < stage->count; i++) {
         const xr_instruction *each = &stage->code[i];
+        /* A load depends on the stores before it, which are in the hash so far. */
         uint64_t value = mix(mix(each->op == XR_OP_LOAD ? hash : 0, each->op), stable_detail(program, each));
         for (size_t k = 0; k < XR_COUNT(each->operands); k++) {
             value = mix(value, values[each->operands[k]]);

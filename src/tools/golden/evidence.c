@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "tools/golden/causes.h"
 
@@ -149,7 +150,7 @@ static double changed_where_it_was(xr_evidence *state, entry *draw)
 static double scaled(const xr_evidence *state, size_t pixels)
 {
     return (double)pixels * (double)state->changed_count /
-           (double)(state->outcomes.examined + !state->outcomes.examined);
+           (double)xr_larger_size(state->outcomes.examined, 1);
 }
 
 static double pixels_with(const xr_evidence *state, const xr_command *draw, xrast_outcome outcome)
@@ -169,6 +170,8 @@ static double weigh_draw(const xr_evidence *state, const xr_command *draw, xr_re
     if (reach == XR_REACH_CULLING || reach == XR_REACH_SHAPE) {
         pixels += pixels_with(state, draw, XRAST_OUTCOME_CULLED);
     }
+    /* One that drew into a texture counts for half. One in the picture can only have been copied, and stays
+     * below 1. */
     const double indirect =
         draw->number < state->last_reader
             ? state->through_textures / (draw->view->target ? 2 : (double)state->changed_count + 1)
@@ -182,7 +185,8 @@ static xr_reach reach_of_newcomer(const xr_command *draw)
     return xr_marks_where_it_fails(draw) ? XR_REACH_TESTS : XR_REACH_COLOR;
 }
 
-/* What changes the whole frame is put before the changes to draws that follow from it. */
+/* What changes the whole frame is put before the changes to draws that follow from it. No draw weighs as much
+ * as `all`, so its multiples give the order: the scene, the time, a camera, and then the lights. */
 double xr_weigh_change(xr_evidence *state, entry *was, entry *is, xr_reach reach)
 {
     const xrast_scene *scene = state->frame->scene;
@@ -195,7 +199,9 @@ double xr_weigh_change(xr_evidence *state, entry *was, entry *is, xr_reach reach
     switch (reach) {
     case XR_REACH_ALL: return is->kind == XR_ENTRY_SCENE ? 4 * all : 2 * all;
     case XR_REACH_TIME: return moves || state->timed > 0 ? 3 * all : 0;
-    case XR_REACH_LIGHTING: return state->lit < all ? state->lit + (state->lit > 0) : all;
+    case XR_REACH_LIGHTING:
+        return state->lit < all ? state->lit + (state->lit > 0) : all;
+        /* The clear also shows through what blends, so it always bears faintly. */
     case XR_REACH_CLEAR: return scaled(state, state->outcomes.unreached) + 0.5;
     default: break;
     }

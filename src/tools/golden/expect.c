@@ -112,6 +112,7 @@ static void judge_pixel(const judge *state, const xr_expectation *expectation)
 
 /* Counts. */
 
+/* The engine's own draws, such as those into a shadow map, are left out of an object's count. */
 static bool is_counted(xrast_draw_role role)
 {
     return role == XRAST_ROLE_OBJECT || role == XRAST_ROLE_REDRAW;

@@ -55,6 +55,7 @@ static void remove_files(xr_task *task, void *data)
     static const char *const roles[] = {"golden", "actual", "diff"};
     const failure *old = data;
     remove_file(task, old->run, xr_path_in(task, old->name, XR_FAILURE_FILE));
+    /* Only the names that xrast writes, since the user may keep other files there. */
     for (xr_plane plane = 0; plane <= XR_PLANE_COUNT; plane++) {
         const char *buffer = plane < XR_PLANE_COUNT ? xr_plane_names[plane] : "alpha";
         for (size_t role = 0; role < XR_COUNT(roles); role++) {
@@ -157,7 +158,9 @@ static xr_strings standing_failures(xr_task *task, const xrast_test_run *run)
         xr_map_add_name(task, &tested, run->tests.items[i].result.name);
     }
     for (size_t i = 0; i < run->orphans.count; i++) {
-        xr_map_put_name(task, &gone, run->orphans.items[i].name, run->orphans.items[i].owner ? NULL : &gone);
+        if (!run->orphans.items[i].owner) {
+            xr_map_add_name(task, &gone, run->orphans.items[i].name);
+        }
     }
     xr_strings kept = {0}, standing = {0};
     xr_walk_folder(task, run->failures, (xr_walk){note_kept, &kept, .lenient = true});

@@ -39,6 +39,7 @@ char *xr_stored_text(xr_task *task, const char *folder, const char *file)
     if (xr_os_read(path, text, (size_t)status.size) != 0) {
         return NULL;
     }
+    /* In place: CRLF and a lone CR both become LF. */
     for (const char *at = text + (xr_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0); *at; at++) {
         if (at[0] != '\r' || at[1] != '\n') {
             *end++ = (char)(*at == '\r' ? '\n' : *at);

@@ -1,5 +1,6 @@
 /* Puts a frame into words: the facts of its scene, its cameras and its draws. What xrast itself supplies,
- * such as a primitive or a stock texture, is only named, so that a new release is not taken for an edit. */
+ * such as a primitive or a stock texture, is only named, so that a new release is not taken for an edit.
+ * Goldens keep these words, so none may be changed or shared with the readers of scenes. */
 #include "tools/golden/record.h"
 
 #include <inttypes.h>
@@ -146,13 +147,11 @@ static void add_light(const recorder *writer, fact_writer to, size_t index)
     const xr_light *light = &writer->frame->scene->lights.items[index];
     const xr_light_desc *given = light->given;
     const xr_mat4 *to_world = xr_pose_matrix(&writer->pose, &light->node);
-    const xr_place place = given ? given->place : XR_NOWHERE;
+    const xr_place place = given->place;
     const char *name = xr_format(task, "light %zu's", index);
     add_fact(to, xr_format(task, "%s type", name), types[light->type], types[XR_LIGHT_DIRECTIONAL], place);
-    if (given) {
-        add_fact(to, xr_format(task, "%s color", name), color_text(task, &given->color), "#ffffff", place);
-        add_fact(to, xr_format(task, "%s intensity", name), number_text(task, given->intensity), "1", place);
-    }
+    add_fact(to, xr_format(task, "%s color", name), color_text(task, &given->color), "#ffffff", place);
+    add_fact(to, xr_format(task, "%s intensity", name), number_text(task, given->intensity), "1", place);
     if (light->type != XR_LIGHT_DIRECTIONAL) {
         add_fact(to, xr_format(task, "%s position", name), vector_text(task, xr_mat4_column(to_world, 3)),
                  NULL, place);
@@ -165,10 +164,10 @@ static void add_light(const recorder *writer, fact_writer to, size_t index)
     if (light->type == XR_LIGHT_SPOT) {
         add_fact(to, xr_format(task, "%s angle", name), number_text(task, given->spot_angle), NULL, place);
     }
-    if (index == 0 && given) {
+    if (index == 0) { /* Only the main light casts one. */
         to.reach = XR_REACH_ALL;
         add_fact(to, "the shadow", given->shadows == XR_SHADOWS_OFF ? "off" : shadows_text(task, given),
-                 "off", given->place);
+                 "off", place);
     }
 }
 
@@ -226,11 +225,6 @@ static void add_scene(recorder *writer)
 }
 
 /* Cameras. */
-
-const char *xr_record_camera_label(xr_task *task, const xr_camera *camera)
-{
-    return xr_printable(task, strchr(xr_camera_label(task, camera), ' ') + 1);
-}
 
 static void add_lens(fact_writer to, const xr_camera *camera)
 {
@@ -335,18 +329,19 @@ static void add_texture(recorder *writer, fact_writer to, const char *uniform, c
 static const char *uniform_text(xr_task *task, const xrast_uniform *uniform, xr_uniform_value value)
 {
     const size_t size = (size_t)uniform->rows * uniform->columns * uniform->elements;
-    const size_t count = value.count < size ? value.count : size;
+    const size_t count = xr_smaller_size(value.count, size);
     if (size > MOST_NUMBERS_LISTED) {
         return hashed_text(task, xr_format(task, "%zu numbers", size),
                            xr_numbers_digest(value.numbers, count));
     }
     float numbers[MOST_NUMBERS_LISTED] = {0};
     memcpy(numbers, value.numbers, count * sizeof *numbers);
-    return (strstr(uniform->name, "Color") || strstr(uniform->name, "Tint") ? channels_text : floats_text)(
-        task, numbers, size);
+    const bool is_color = strstr(uniform->name, "Color") || strstr(uniform->name, "Tint");
+    return is_color ? channels_text(task, numbers, size) : floats_text(task, numbers, size);
 }
 
-/* NULL if the user did not give it. Nothing keeps track of the use of a saved material's values. */
+/* The value as the user gave it, or NULL. A value of a .mat file has no link back to that, so it is found by
+ * its place. */
 static const xr_value_desc *description_of(const xr_material *material, const xr_scene_value *value)
 {
     if (value->usage) {
@@ -473,15 +468,6 @@ static xr_facts shading_facts(recorder *writer, const xr_command *draw)
 /* Objects. A transform is recorded as it was given, relative to any parent, so that moving a group is one
  * change. */
 
-const char *xr_record_object_label(xr_task *task, const xr_object *object, xrast_draw_role role)
-{
-    const char *name =
-        xr_short_name(task, xr_path_is_absolute(object->name) ? xr_path_name(object->name) : object->name);
-    return xr_printable(task, role == XRAST_ROLE_OBJECT
-                                  ? xr_format(task, "\"%s\"", name)
-                                  : xr_format(task, "\"%s\" (%s)", name, xrast_draw_role_name(role)));
-}
-
 /* NULL also for an object with keyframes, whose transform is recorded as it is in the world. */
 static const xr_object *parent_of(const recorder *writer, const xr_object *object)
 {
@@ -530,12 +516,12 @@ static int32_t pixel_between(double position, int32_t first, int32_t size)
 static xrast_rect projected_bounds(const xr_command *draw)
 {
     const xr_view *view = draw->view;
-    const xr_geometry *geometry = draw->draw.item->part->object->geometry;
+    const xr_bounds bounds = draw->draw.item->part->object->geometry->bounds;
     const xr_mat4 to_eye = xr_mat4_multiply(&view->to_view, draw->draw.to_world);
     const xr_mat4 to_clip = xr_mat4_multiply(&view->projection, &to_eye);
     double left = INFINITY, right = -INFINITY, top = INFINITY, bottom = -INFINITY;
     for (int corner = 0; corner < 8; corner++) {
-        const xr_vec3 point = xr_bounds_corner(geometry->bounds, corner);
+        const xr_vec3 point = xr_bounds_corner(bounds, corner);
         const double *row = to_clip.m[3], w = row[0] * point.x + row[1] * point.y + row[2] * point.z + row[3];
         if (!(w > 0) || view->render_pass->role == XRAST_ROLE_SKY ||
             view->render_pass->role == XRAST_ROLE_EFFECT) {
@@ -623,6 +609,7 @@ xr_record xr_record_of_frame(xr_task *task, const xr_frame *frame, const xrast_r
     add_scene(&writer);
     for (size_t i = 0, count = xr_frame_commands_until(task, frame, desc); i < count; i++) {
         const xr_command *command = &frame->commands.items[i];
+        /* Each camera comes before its first command, even if those before it have none. */
         while (command->view->camera && next <= command->view->camera) {
             add_camera(&writer, next++);
         }

@@ -72,10 +72,6 @@ typedef XR_LIST(xr_record_entry) xr_record;
 /* Of the frame that its scene rendered last, with this desc. */
 xr_record xr_record_of_frame(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc);
 
-/* `"main"` or `0`; and `"wall"` or `"wall" (shadow)`, which is how the label of a draw starts. */
-const char *xr_record_camera_label(xr_task *task, const xr_camera *camera);
-const char *xr_record_object_label(xr_task *task, const xr_object *object, xrast_draw_role role);
-
 /* Whether a draw's fragments change the stencil buffer even when they fail a test. */
 bool xr_marks_where_it_fails(const xr_command *draw);
 
@@ -89,6 +85,10 @@ bool xr_fact_is_unusual(const xr_fact *fact);
 
 /* The part of a value that is compared: its hash, if it has one. */
 const char *xr_value_essence(const char *value);
+
+/* `"main"` or `0`; and `"wall"` or `"wall" (shadow)`, which is how the label of a draw starts. */
+const char *xr_record_camera_label(xr_task *task, const xr_camera *camera);
+const char *xr_record_object_label(xr_task *task, const xr_object *object, xrast_draw_role role);
 
 /* A draw's label without its pass. Any other label is given whole. */
 const char *xr_entry_object(xr_task *task, const xr_record_entry *draw);

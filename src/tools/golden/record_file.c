@@ -1,10 +1,11 @@
 /* A record as text: what its facts and labels say, and the whole as frame.txt and back. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "tools/golden/record.h"
+#include "tools/replay/words.h"
 
 #define SHADING "  shading = "
 #define SOURCE "  source = "
@@ -36,6 +37,20 @@ const char *xr_value_essence(const char *value)
     const char *bracket = strrchr(value, '[');
     return bracket && strlen(bracket) == strlen("[00000000]") && bracket[strlen(bracket) - 1] == ']' ? bracket
                                                                                                      : value;
+}
+
+const char *xr_record_camera_label(xr_task *task, const xr_camera *camera)
+{
+    return xr_printable(task, strchr(xr_camera_label(task, camera), ' ') + 1);
+}
+
+const char *xr_record_object_label(xr_task *task, const xr_object *object, xrast_draw_role role)
+{
+    const char *name =
+        xr_short_name(task, xr_path_is_absolute(object->name) ? xr_path_name(object->name) : object->name);
+    return xr_printable(task, role == XRAST_ROLE_OBJECT
+                                  ? xr_format(task, "\"%s\"", name)
+                                  : xr_format(task, "\"%s\" (%s)", name, xrast_draw_role_name(role)));
 }
 
 const char *xr_entry_object(xr_task *task, const xr_record_entry *draw)
@@ -159,6 +174,7 @@ static xr_facts *shared_facts(xr_record_entry *entry, const char *line)
                                           : NULL;
 }
 
+/* A line that quotes shared facts is followed by them only the first time. */
 static void read_fact(reader *state, char *line)
 {
     const size_t index = state->record.count - 1, *first = xr_map_get_name(&state->shared, line);

@@ -210,6 +210,7 @@ static void place_folder(xr_task *task, suite *state, const char *folder)
     for (const char *below = folder, *above; strcmp(above = xr_path_folder(task, below), below) != 0;
          below = above) {
         const bool in_project = !xr_path_within(below, root);
+        /* Outside the project, there is no need to count once every golden has its input. */
         const size_t count = in_project || most < state->goldens.count ? count_inputs(task, state, above) : 0;
         if (count > most) {
             most = count;
@@ -228,6 +229,7 @@ static void place_folder(xr_task *task, suite *state, const char *folder)
 
 /* The inputs. */
 
+/* On Windows a filter may be typed with backslashes, which joining turns into "/". */
 static bool passes_filters(xr_task *task, const xrast_test_desc *desc, const char *relative, const char *name)
 {
     for (size_t i = 0; i < desc->filter_count; i++) {
@@ -358,6 +360,7 @@ static void add_input(xr_task *task, suite *state, const char *path, const char 
     }
 }
 
+/* A quick test by the name alone, before anything is asked of the disk. */
 static bool may_be_input(xr_task *task, const suite *state, const char *file)
 {
     return xr_path_has_extension(file, XR_SCENE_EXTENSION)

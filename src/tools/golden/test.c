@@ -150,6 +150,7 @@ static const char *update_command(xr_task *task, const xr_test *test)
     return line.items;
 }
 
+/* NULL if there is nothing more to say. */
 static const char *how_to_accept(xr_task *task, const xr_test *test)
 {
     if (test->failed_expectation) {
@@ -163,8 +164,8 @@ static const char *how_to_accept(xr_task *task, const xr_test *test)
     if (test->run->desc.update) {
         return NULL; /* The picture is unfit, and the failure has said what to do. */
     }
-    return !test->result.scene ? "test it again with `update` set, which under Check is XRAST_UPDATE=1"
-                               : update_command(task, test);
+    return test->result.scene ? update_command(task, test)
+                              : "test it again with `update` set, which under Check is XRAST_UPDATE=1";
 }
 
 static void run_test(xr_task *task, void *data)

@@ -133,6 +133,7 @@ typedef struct update {
     const char *checksum; /* of that */
 } update;
 
+/* Fails unless the golden's picture holds the frame's plane already. */
 static void require_current(xr_task *task, void *data)
 {
     update *state = data;

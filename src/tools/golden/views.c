@@ -109,6 +109,8 @@ static double height_of(const xr_image *picture, uint32_t depth)
     return picture->has_alpha ? (double)xr_float_of(depth) : (double)depth;
 }
 
+/* The ramp runs from the least depth in either picture to the greatest, since perspective crowds them near
+ * one end. */
 static void paint_depth(const xr_image picture, depth_range range, const xr_rgb ramp[RAMP_STEPS])
 {
     const double least = height_of(&picture, range.least), span = height_of(&picture, range.most) - least;

@@ -79,6 +79,7 @@ xr_workspace xr_workspace_take(xr_task *task, xr_workspaces *all, const xrast_ta
     const uint64_t area = (uint64_t)format->width * (uint64_t)format->height, samples = format->samples;
     const uint64_t bytes = area * (samples * BYTES_PER_SAMPLE + COMPARING_BYTES_PER_PIXEL) *
                            (format->color == XRAST_COLOR_RGBA16F ? 2 : 1);
+    /* The threads are divided among as many frames of this size as the budget holds. */
     const uint64_t share = all->desc.threads / (bytes < FRAME_BUDGET ? FRAME_BUDGET / bytes : 1);
     const xrast_context_desc context = {all->desc.backend,
                                         share > least_threads ? (uint32_t)share : least_threads};

@@ -15,6 +15,8 @@ const char *xr_shell_word(xr_task *task, const char *word)
     if (XR_ON_WINDOWS && !strchr(word, '"')) {
         return xr_format(task, "\"%s\"", word); /* cmd.exe knows no other quotes. */
     }
+    /* Nothing is special between single quotes, so a quote itself must end them, be escaped, and start them
+     * again. */
     xr_text quoted = {0};
     for (; *word; word++) {
         xr_text_add_bytes(task, &quoted, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
@@ -32,7 +34,10 @@ void xr_text_add_option(xr_task *task, xr_text *text, const char *name, const ch
 void xr_text_add_scene_options(xr_task *task, xr_text *text, const xrast_scene_desc *desc, const double *time,
                                size_t last_draw)
 {
-    xr_text_add(task, text, desc->width ? xr_format(task, " --size %dx%d", desc->width, desc->height) : "");
+    xr_text_add(task, text, ""); /* So that it is a string even if there are no options. */
+    if (desc->width) {
+        xr_text_format(task, text, " --size %dx%d", desc->width, desc->height);
+    }
     if (desc->samples) {
         xr_text_format(task, text, " --samples %u", desc->samples);
     }
