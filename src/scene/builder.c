@@ -5,7 +5,6 @@
 
 #include "assets/model/model.h"
 #include "base/path.h"
-#include "base/text.h"
 
 enum {
     MAX_OBJECTS = 1 << 20,
@@ -13,11 +12,6 @@ enum {
     MAX_RENDER_PASSES = 1024,
     MAX_LAYERS = 64,
     MAX_SILENCES = 256,
-};
-
-struct xr_named_parent {
-    xr_object_desc *child;
-    const char *name;
 };
 
 struct xr_named_layer {
@@ -35,8 +29,7 @@ static void check_count(const xr_scene_builder *builder, size_t count, size_t li
 
 /* Names. */
 
-/* Keeps the first item of each name. */
-static void add_name(xr_task *task, xr_name_table *table, const char *name, void *item)
+void xr_name_table_add(xr_task *task, xr_name_table *table, const char *name, void *item)
 {
     if (!xr_map_get_name(&table->map, name)) {
         xr_map_put_name(task, &table->map, name, item);
@@ -65,19 +58,21 @@ void *xr_describe_find(const xr_scene_builder *builder, const xr_name_table *tab
 
 uint64_t xr_describe_layer(xr_scene_builder *builder, const char *name, xr_place place)
 {
-    const uint64_t *known = xr_map_get_name(&builder->layers.map, name);
-    if (known) {
-        return *known;
+    const uint64_t *found = xr_map_get_name(&builder->layers.map, name);
+    if (found) {
+        return *found;
     }
     xr_description *description = builder->description;
     check_count(builder, description->layers.count + 1, MAX_LAYERS, "layers", place);
     const uint64_t bit = (uint64_t)1 << description->layers.count;
     XR_PUSH(builder->task, description->layers, name);
-    add_name(builder->task, &builder->layers, name, xr_copy(builder->task, &bit, sizeof bit));
+    xr_name_table_add(builder->task, &builder->layers, name, xr_copy(builder->task, &bit, sizeof bit));
     return bit;
 }
 
-xr_scene_builder xr_describe_start(xr_task *task, xr_description *description, xr_place place)
+/* The defaults of fog and of a camera are those that Unity gives a new one. */
+xr_scene_builder xr_describe_start(xr_task *task, xr_description *description, xr_place place,
+                                   const xr_importer *importer)
 {
     *description = (xr_description){.place = place,
                                     .picture = {.width = 960, .height = 540, .samples = 1, .depth_bits = 24},
@@ -87,7 +82,18 @@ xr_scene_builder xr_describe_start(xr_task *task, xr_description *description, x
                                     .ambient_intensity = 1,
                                     .reflection_intensity = 1,
                                     .fog = {.color.rgba = {0.5, 0.5, 0.5, 1}, .density = 0.01, .end = 300}};
-    xr_scene_builder builder = {.task = task, .description = description};
+    xr_scene_builder builder = {task, description, importer, place,
+                                .default_camera = {.node.rest = xr_transform_default(),
+                                                   .fov = 60,
+                                                   .orthographic_size = 5,
+                                                   .near_plane = 0.3,
+                                                   .far_plane = 1000,
+                                                   .viewport = {0, 0, 1, 1},
+                                                   .background.rgba = {0, 0, 0, 1},
+                                                   .layers = XR_ALL_LAYERS,
+                                                   .opaque_layers = XR_ALL_LAYERS,
+                                                   .transparent_layers = XR_ALL_LAYERS,
+                                                   .replacement.tag = ""}};
     xr_describe_layer(&builder, XR_DEFAULT_LAYER, place);
     xr_describe_light(&builder, XR_NOWHERE);
     return builder;
@@ -101,70 +107,48 @@ void xr_describe_silence(xr_scene_builder *builder, xr_placed_text id)
 
 bool xr_description_silences(const xr_description *description, const char *id)
 {
-    for (size_t i = 0; i < description->silences.count; i++) {
-        if (strcmp(description->silences.items[i].text, id) == 0) {
-            return true;
-        }
-    }
-    return false;
+    const xr_placed_texts ids = description->silences;
+    return ids.count > 0 && xr_index_of(id, &ids.items->text, ids.count, sizeof *ids.items) < ids.count;
 }
 
 /* Models, materials and objects. */
 
-static xr_model_desc *add_model(xr_scene_builder *builder, xr_model_kind kind, xr_placed_text name)
+xr_model_desc *xr_describe_new_model(xr_scene_builder *builder, xr_model_kind kind, xr_placed_text name)
 {
     xr_model_desc *model = XR_NEW(builder->task, xr_model_desc);
     *model = (xr_model_desc){.index = builder->description->models.count, .kind = kind, .name = name};
     XR_PUSH(builder->task, builder->description->models, model);
     if (kind != XR_MODEL_READ) {
-        add_name(builder->task, &builder->models, name.text, model);
+        xr_name_table_add(builder->task, &builder->models, name.text, model);
     }
     return model;
 }
 
-const xr_model_desc *xr_describe_read_model(xr_scene_builder *builder, xr_placed_text name,
-                                            const xr_model *model)
-{
-    xr_model_desc *added = add_model(builder, XR_MODEL_READ, name);
-    added->model = model;
-    return added;
-}
-
-void xr_describe_mesh(xr_scene_builder *builder, xr_placed_text name, const xrast_mesh_desc *mesh)
-{
-    add_model(builder, XR_MODEL_INLINE, name)->mesh = *mesh;
-}
-
-static void require_primitive(xr_scene_builder *builder, xr_placed_text name)
-{
-    xr_name_table known = {0};
-    for (size_t i = 0; i < XR_PRIMITIVE_COUNT; i++) {
-        if (xr_equal_ignoring_case(name.text, xr_primitive_names[i])) {
-            return;
-        }
-    }
-    for (size_t i = 0; i < builder->models.names.count; i++) {
-        XR_PUSH(builder->task, known.names, builder->models.names.items[i]);
-    }
-    for (size_t i = 0; i < XR_PRIMITIVE_COUNT; i++) {
-        XR_PUSH(builder->task, known.names, xr_primitive_names[i]);
-    }
-    xr_fail(builder->task, name.place, "unknown-mesh",
-            "\"%s\" is no key of \"meshes\", primitive or mesh file%s", name.text,
-            suggest(builder->task, &known, name.text));
-}
-
 const xr_model_desc *xr_describe_model(xr_scene_builder *builder, xr_placed_text name)
 {
-    const xr_model_desc *known = xr_map_get_name(&builder->models.map, name.text);
-    if (known) {
-        return known;
+    xr_task *task = builder->task;
+    xr_name_table *models = &builder->models;
+    const xr_model_desc *found = xr_map_get_name(&models->map, name.text);
+    if (found) {
+        return found;
     }
     if (strchr(name.text, '.')) {
-        return add_model(builder, XR_MODEL_FILE, xr_require_path(builder->task, name));
+        return xr_describe_new_model(builder, XR_MODEL_FILE, xr_require_path(task, name));
     }
-    require_primitive(builder, name);
-    return add_model(builder, XR_MODEL_PRIMITIVE, name);
+    if (xr_index_of_ignoring_case(name.text, XR_WORDS(xr_primitive_names)) < XR_PRIMITIVE_COUNT) {
+        return xr_describe_new_model(builder, XR_MODEL_PRIMITIVE, name);
+    }
+    /* The scene is lost by now, so the primitives can join its names to be suggested. */
+    for (size_t i = 0; i < XR_PRIMITIVE_COUNT; i++) {
+        XR_PUSH(task, models->names, xr_primitive_names[i]);
+    }
+    xr_fail(task, name.place, "unknown-mesh", "\"%s\" is no key of \"meshes\", primitive or mesh file%s",
+            name.text, suggest(task, models, name.text));
+}
+
+xr_material_uses xr_material_uses_create(xr_task *task, size_t count)
+{
+    return (xr_material_uses){count ? XR_NEW_ARRAY(task, xr_material_use, count) : NULL, count, count};
 }
 
 xr_material_desc *xr_describe_material(xr_scene_builder *builder, const char *name, bool in_place,
@@ -176,12 +160,12 @@ xr_material_desc *xr_describe_material(xr_scene_builder *builder, const char *na
     *material = (xr_material_desc){.index = description->materials.count,
                                    .name = name,
                                    .place = place,
-                                   .in_place = in_place,
+
                                    .shader = {"lit", place},
                                    .queue.number = -1};
     XR_PUSH(builder->task, description->materials, material);
     if (!in_place) {
-        add_name(builder->task, &builder->materials, name, material);
+        xr_name_table_add(builder->task, &builder->materials, name, material);
     }
     return material;
 }
@@ -200,14 +184,13 @@ xr_object_desc *xr_describe_object(xr_scene_builder *builder, const xr_model_des
                                .layer = xr_describe_layer(builder, layer ? layer : XR_DEFAULT_LAYER, place),
                                .model = model};
     XR_PUSH(builder->task, description->objects, object);
-    add_name(builder->task, &builder->objects, object->name, object);
+    xr_object_desc *namesake = xr_map_get_name(&builder->objects.map, object->name);
+    if (namesake) {
+        namesake->shares_name = true;
+    } else {
+        xr_name_table_add(builder->task, &builder->objects, object->name, object);
+    }
     return object;
-}
-
-void xr_describe_parent(xr_scene_builder *builder, xr_object_desc *object, xr_placed_text parent)
-{
-    object->parent_place = parent.place;
-    XR_PUSH(builder->task, builder->parents, (struct xr_named_parent){object, parent.text});
 }
 
 /* Lights and cameras. */
@@ -229,46 +212,23 @@ xr_light_desc *xr_describe_light(xr_scene_builder *builder, xr_place place)
                              .shadow_normal_bias = 1,
                              .shadow_resolution = 2048,
                              .shadow_cascades = 1};
-    light->node.rest.parts[XR_TRANSFORM_ROTATION] = (xr_vec3){50, -30, 0};
+    light->node.rest.parts[XR_TRANSFORM_ROTATION] = (xr_vec3){50, -30, 0}; /* as in a new scene of Unity's */
     XR_PUSH(builder->task, builder->description->lights, light);
     return light;
 }
 
-static void take_pipeline(xr_task *task, xr_camera_desc *camera, const xr_camera_desc *from)
-{
-    camera->opaque_layers = from->opaque_layers;
-    camera->transparent_layers = from->transparent_layers;
-    camera->state = from->state;
-    camera->depth_priming = from->depth_priming;
-    for (size_t i = 0; i < from->redraws.count; i++) {
-        XR_PUSH(task, camera->redraws, from->redraws.items[i]);
-    }
-}
-
 xr_camera_desc *xr_describe_camera(xr_scene_builder *builder, const char *name, xr_place place)
 {
+    xr_task *task = builder->task;
     const size_t index = builder->description->cameras.count;
     check_count(builder, index + 1, MAX_RENDER_PASSES, "cameras, redraws and effects", place);
-    xr_camera_desc *camera = XR_NEW(builder->task, xr_camera_desc);
-    *camera = (xr_camera_desc){.index = index,
-                               .name = name ? name : xr_format(builder->task, "camera %zu", index),
-                               .place = place,
-                               .node.rest = xr_transform_default(),
-                               .fov = 60,
-                               .orthographic_size = 5,
-                               .near_plane = 0.3,
-                               .far_plane = 1000,
-                               .viewport = {0, 0, 1, 1},
-                               .background.rgba = {0, 0, 0, 1},
-                               .layers = XR_ALL_LAYERS,
-                               .opaque_layers = XR_ALL_LAYERS,
-                               .transparent_layers = XR_ALL_LAYERS,
-                               .replacement.tag = ""};
-    if (builder->pipeline_camera) {
-        take_pipeline(builder->task, camera, builder->pipeline_camera);
-    }
-    XR_PUSH(builder->task, builder->description->cameras, camera);
-    add_name(builder->task, &builder->cameras, camera->name, camera);
+    xr_camera_desc *camera = xr_copy(task, &builder->default_camera, sizeof *camera);
+    camera->index = index;
+    camera->name = name ? name : xr_format(task, "camera %zu", index);
+    camera->place = place;
+    XR_COPY_LIST(task, camera->redraws);
+    XR_PUSH(task, builder->description->cameras, camera);
+    xr_name_table_add(task, &builder->cameras, camera->name, camera);
     return camera;
 }
 
@@ -289,31 +249,32 @@ static void check_buffers(xr_task *task, const xr_buffers_desc *buffers)
 
 xr_buffers_desc xr_describe_buffers(const xr_scene_builder *builder, const char *name, xr_place place)
 {
-    const xr_render_texture_desc *known = xr_map_get_name(&builder->render_textures.map, name);
-    xr_buffers_desc buffers = known ? known->buffers : (xr_buffers_desc){.samples = 1, .depth_bits = 24};
+    const xr_render_texture_desc *found = xr_map_get_name(&builder->render_textures.map, name);
+    xr_buffers_desc buffers = found ? found->buffers : (xr_buffers_desc){.samples = 1, .depth_bits = 24};
     buffers.place = place;
     return buffers;
 }
 
-static void check_same_buffers(const xr_scene_builder *builder, const xr_render_texture_desc *known,
+/* A later camera may leave out the size and the format of a render texture, but not give others. */
+static void check_same_buffers(const xr_scene_builder *builder, const xr_render_texture_desc *found,
                                xr_buffers_desc wanted)
 {
     const xr_buffers_desc *picture = &builder->description->picture;
-    const int32_t width = known->buffers.width ? known->buffers.width : picture->width;
-    const int32_t height = known->buffers.height ? known->buffers.height : picture->height;
+    const int32_t width = found->buffers.width ? found->buffers.width : picture->width;
+    const int32_t height = found->buffers.height ? found->buffers.height : picture->height;
     if ((wanted.width && wanted.width != width) || (wanted.height && wanted.height != height)) {
         xr_fail(builder->task, wanted.place, "conflicting-keys", "an earlier camera makes \"%s\" %dx%d",
-                known->name, width, height);
+                found->name, width, height);
     }
-    if (wanted.samples != known->buffers.samples || wanted.depth_bits != known->buffers.depth_bits ||
-        wanted.hdr != known->buffers.hdr || wanted.depth_only != known->buffers.depth_only) {
+    if (wanted.samples != found->buffers.samples || wanted.depth_bits != found->buffers.depth_bits ||
+        wanted.hdr != found->buffers.hdr || wanted.depth_only != found->buffers.depth_only) {
         xr_fail(builder->task, wanted.place, "conflicting-keys",
-                "an earlier camera gives \"%s\" another format; give the format only there", known->name);
+                "an earlier camera gives \"%s\" another format; give the format only there", found->name);
     }
 }
 
-const xr_render_texture_desc *xr_describe_render_texture(xr_scene_builder *builder, const char *name,
-                                                         xr_buffers_desc buffers)
+xr_render_texture_desc *xr_describe_render_texture(xr_scene_builder *builder, const char *name,
+                                                   xr_buffers_desc buffers)
 {
     xr_render_texture_desc *texture = xr_map_get_name(&builder->render_textures.map, name);
     if (texture) {
@@ -324,7 +285,7 @@ const xr_render_texture_desc *xr_describe_render_texture(xr_scene_builder *build
     texture = XR_NEW(builder->task, xr_render_texture_desc);
     *texture = (xr_render_texture_desc){builder->description->render_textures.count, name, buffers};
     XR_PUSH(builder->task, builder->description->render_textures, texture);
-    add_name(builder->task, &builder->render_textures, name, texture);
+    xr_name_table_add(builder->task, &builder->render_textures, name, texture);
     return texture;
 }
 
@@ -337,6 +298,7 @@ void xr_describe_seen_layer(xr_scene_builder *builder, uint64_t *mask, xr_placed
 
 /* Unity's files. */
 
+/* The path as it is opened. It must have that extension. */
 static xr_placed_text imported_path(const xr_scene_builder *builder, xr_placed_text path,
                                     const char *extension)
 {
@@ -354,7 +316,7 @@ static xr_placed_text imported_path(const xr_scene_builder *builder, xr_placed_t
 void xr_describe_unity_scene(xr_scene_builder *builder, xr_placed_text path)
 {
     path = imported_path(builder, path, ".unity");
-    builder->importer->add_scene(builder->importer->state, builder, path);
+    builder->importer->add_scene(builder, path);
     builder->imported.materials = builder->description->materials.count;
     builder->imported.objects = builder->description->objects.count;
     builder->imported.cameras = builder->description->cameras.count;
@@ -364,37 +326,27 @@ xr_object_desc *xr_describe_prefab(xr_scene_builder *builder, xr_placed_text pat
 {
     const char *model = xr_path_has_extension(path.text, ".fbx") ? ".fbx" : ".obj";
     path = imported_path(builder, path, xr_path_has_extension(path.text, model) ? model : ".prefab");
-    return builder->importer->add_prefab(builder->importer->state, builder, path, name);
+    return builder->importer->add_prefab(builder, path, name);
 }
 
 void xr_describe_saved_material(xr_scene_builder *builder, xr_placed_text path, xr_material_desc *material)
 {
     path = imported_path(builder, path, ".mat");
-    builder->importer->fill_material(builder->importer->state, builder, path, material);
+    builder->importer->fill_material(builder, path, material);
 }
 
 /* Finishing. */
 
-static void resolve_parents(const xr_scene_builder *builder)
+static void resolve_parent(const xr_scene_builder *builder, xr_object_desc *child)
 {
-    const xr_description *description = builder->description;
-    xr_task scratch = xr_task_scratch(builder->task);
-    bool *has_namesake = XR_NEW_ARRAY(&scratch, bool, description->objects.count);
-    for (size_t i = 0; i < description->objects.count; i++) {
-        const xr_object_desc *first =
-            xr_map_get_name(&builder->objects.map, description->objects.items[i]->name);
-        has_namesake[first->index] |= first->index != i;
-    }
-    for (size_t i = 0; i < builder->parents.count; i++) {
-        xr_object_desc *child = builder->parents.items[i].child;
-        const xr_placed_text name = {builder->parents.items[i].name, child->parent_place};
+    const xr_placed_text name = child->parent_name;
+    if (name.text) {
         child->parent = xr_describe_find(builder, &builder->objects, name, "object");
-        if (has_namesake[child->parent->index]) {
+        if (child->parent->shares_name) {
             xr_fail(builder->task, name.place, "ambiguous-name",
                     "several objects are named \"%s\"; give the parent a name of its own", name.text);
         }
     }
-    xr_arena_destroy(scratch.arena);
 }
 
 /* Climbs from each object to the first ancestor that is in order already, then adds that path from the top.
@@ -414,7 +366,7 @@ static void order_hierarchy(const xr_scene_builder *builder)
             XR_PUSH(&scratch, path, object);
         }
         if (object && marks[object->index] == ON_PATH) {
-            xr_fail(builder->task, object->parent_place, "parent-cycle", "\"%s\" is its own ancestor",
+            xr_fail(builder->task, object->parent_name.place, "parent-cycle", "\"%s\" is its own ancestor",
                     object->name);
         }
         while (path.count > 0) {
@@ -440,7 +392,7 @@ static void resolve_layer(const xr_scene_builder *builder, struct xr_named_layer
     }
 }
 
-static void check_lens(xr_task *task, const xr_camera_desc *camera)
+static void check_camera(xr_task *task, const xr_description *description, xr_camera_desc *camera)
 {
     if (xr_require_positive(task, camera->fov, "fov", camera->places.fov) >= 180) {
         xr_fail(task, camera->places.fov, "out-of-range", "\"fov\" is in degrees, and must be below 180");
@@ -452,43 +404,27 @@ static void check_lens(xr_task *task, const xr_camera_desc *camera)
         xr_fail(task, camera->places.far_plane.source ? camera->places.far_plane : camera->places.near_plane,
                 "near-beyond-far", "\"near\" (0.3 by default) must be less than \"far\" (1000 by default)");
     }
-}
-
-static void check_clip_plane(xr_task *task, xr_camera_desc *camera)
-{
     camera->clip_normal = xr_vec3_normalize(camera->clip_normal, (xr_vec3){0, 0, 0});
     if (camera->is_oblique && xr_vec3_length(camera->clip_normal) == 0) {
         xr_fail(task, camera->places.clip_plane, "out-of-range",
                 "the \"normal\" of a clip plane cannot be zero");
     }
-}
-
-/* Half floats can hold a background of any brightness. */
-static void check_background(xr_task *task, const xr_description *description, const xr_camera_desc *camera)
-{
+    /* Half floats can hold a background of any brightness. */
     if (!(camera->target ? camera->target->buffers.hdr : description->picture.hdr)) {
         xr_check_color(task, camera->background.rgba, "background", camera->background.place);
     }
 }
 
-static bool is_first_on_target(const xr_description *description, const xr_camera_desc *camera)
-{
-    for (size_t i = 0; i < camera->index; i++) {
-        if (description->cameras.items[i]->target == camera->target) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool has_picture_camera(const xr_description *description)
+/* A NULL target is the picture. Returns NULL if no camera draws to it. */
+static const xr_camera_desc *first_camera_on(const xr_description *description,
+                                             const xr_render_texture_desc *target)
 {
     for (size_t i = 0; i < description->cameras.count; i++) {
-        if (!description->cameras.items[i]->target) {
-            return true;
+        if (description->cameras.items[i]->target == target) {
+            return description->cameras.items[i];
         }
     }
-    return false;
+    return NULL;
 }
 
 /* An imported scene may well rely on a script to bring its camera. */
@@ -508,7 +444,7 @@ static void add_framing_camera(xr_scene_builder *builder)
 static void finish_cameras(xr_scene_builder *builder)
 {
     const xr_description *description = builder->description;
-    if (description->saved ? !has_picture_camera(description) : description->cameras.count == 0) {
+    if (description->saved ? !first_camera_on(description, NULL) : description->cameras.count == 0) {
         add_framing_camera(builder);
     }
     size_t render_passes = description->cameras.count;
@@ -520,10 +456,8 @@ static void finish_cameras(xr_scene_builder *builder)
             xr_redraw_desc *redraw = &camera->redraws.items[each];
             redraw->layers &= redraw->within_camera_layers ? camera->layers : XR_ALL_LAYERS;
         }
-        check_lens(builder->task, camera);
-        check_clip_plane(builder->task, camera);
-        check_background(builder->task, description, camera);
-        camera->first_on_target = is_first_on_target(description, camera);
+        check_camera(builder->task, description, camera);
+        camera->first_on_target = first_camera_on(description, camera->target) == camera;
         if (!camera->places.clear.source) {
             camera->clear = camera->first_on_target ? XR_CLEAR_COLOR : XR_CLEAR_NONE;
         }
@@ -547,12 +481,15 @@ static void check_lighting(xr_task *task, const xr_description *description)
 
 void xr_describe_finish(xr_scene_builder *builder)
 {
-    check_buffers(builder->task, &builder->description->picture);
-    resolve_parents(builder);
+    const xr_description *description = builder->description;
+    check_buffers(builder->task, &description->picture);
+    for (size_t i = 0; i < description->objects.count; i++) {
+        resolve_parent(builder, description->objects.items[i]);
+    }
     order_hierarchy(builder);
     for (size_t i = 0; i < builder->seen_layers.count; i++) {
         resolve_layer(builder, builder->seen_layers.items[i]);
     }
     finish_cameras(builder);
-    check_lighting(builder->task, builder->description);
+    check_lighting(builder->task, description);
 }

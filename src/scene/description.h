@@ -13,8 +13,8 @@
 #include <xrast/target.h>
 #include <xrast/texture.h>
 
+#include "base/json.h"
 #include "base/matrix.h"
-#include "base/source.h"
 
 /* A name, a word or a path. The text is NULL if it was not given. */
 typedef struct xr_placed_text {
@@ -110,7 +110,7 @@ typedef struct xr_texture_desc {
     bool has_wrap; /* Otherwise a render texture is clamped, and any other repeats. */
     bool mipmaps;
     bool has_srgb, srgb; /* By default, whatever holds colours is sRGB. */
-    int32_t layers;      /* To cut the images into. */
+    int32_t layers;      /* To divide the images into. */
     double scale[2], offset[2];
     const xr_image_import *import; /* For an editor's texture; otherwise NULL. */
 } xr_texture_desc;
@@ -170,7 +170,6 @@ typedef struct xr_material_desc {
     size_t index;
     const char *name; /* One that is written in place has the name of what uses it. */
     xr_place place;
-    bool in_place;
     bool saved;              /* An editor wrote it. If it cannot be drawn, it gets a stand-in. */
     bool is_stand_in;        /* for a saved one that could not be read */
     xr_placed_text shader;   /* a stock name or a path */
@@ -236,7 +235,8 @@ typedef struct xr_object_desc {
     xr_place place;
     xr_node_desc node;
     const struct xr_object_desc *parent;
-    xr_place parent_place;
+    xr_placed_text parent_name; /* If it was given by name, finishing looks it up. */
+    bool shares_name;           /* A later object has its name too, so it cannot be named as a parent. */
     uint64_t layer;             /* one bit */
     const xr_model_desc *model; /* NULL for a group, which has none of what follows. */
     double fit;                 /* The length for the model's longest side, or 0 to leave it as it is. */
@@ -489,6 +489,7 @@ typedef struct xr_description {
 
 /* builder.c */
 
+/* Whether the scene asks that notes and warnings with this id be left out. */
 bool xr_description_silences(const xr_description *description, const char *id);
 
 /* value.c: a value as what its property turns out to be. Each fails at the value, quoting `name`, if it
@@ -503,7 +504,7 @@ const xr_texture_desc *xr_value_texture(xr_task *task, const xr_value_desc *valu
 /* For a property that is a colour without [HDR]: fails if it or one of its keys was typed as bytes. */
 void xr_check_color_property(xr_task *task, const xr_property_desc *property);
 
-/* json/read.c and set.c. The description, and a copy of the text, belong to the task's arena. */
+/* json/ and set.c. The description, and a copy of the text, belong to the task's arena. */
 
 /* Reads the file, or else the text as if it were that file's. It fills `description` as it goes, so that
  * after a failure its silences still apply. The importer (builder.h) reads any of Unity's files that it
@@ -512,11 +513,15 @@ struct xr_importer;
 void xr_description_read_json(xr_task *task, xr_description *description, const char *path, const char *text,
                               size_t size, const struct xr_importer *importer);
 
+/* Whether a JSON file was meant as a scene: it has a key that only scenes have, perhaps misspelt. */
+bool xr_json_resembles_scene(xr_task *task, const xr_json *root);
+
 /* The ShaderLab commands that --set can give. */
 enum { XR_STATE_COMMAND_COUNT = 10 };
 extern const char *const xr_state_commands[XR_STATE_COMMAND_COUNT];
 
-/* Adds the edit that a --set argument asks for. */
-void xr_description_set(xr_task *task, xr_description *description, const char *argument);
+/* Adds the edit that each --set argument asks for. */
+void xr_description_set(xr_task *task, xr_description *description, const char *const *arguments,
+                        size_t count);
 
 #endif

@@ -1,20 +1,15 @@
 /* The public builder: copies a C program's structures into a description, checking what JSON's grammar would
  * have checked. */
-#include "scene/public_builder.h"
-
 #include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "core/texture/texture.h"
 #include "scene/builder.h"
 
 struct xrast_builder {
     xr_arena *arena; /* NULL once it has been handed over. */
-    xr_description *description;
     xr_scene_builder inner;
-    xr_place place; /* Everything is placed here: in the scene's path, on no line. */
     bool has_failed;
 };
 
@@ -42,38 +37,32 @@ static bool is_all_zeros(const double *numbers, size_t count)
 
 static const void *require_given(xr_task *task, const void *pointer, const char *name)
 {
-    if (!xr_require(pointer, name, task->diagnostics)) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, xr_require(pointer, name, task->diagnostics));
     return pointer;
 }
 
-/* Small things. */
+/* Small things. Having no lines, they are all placed at the scene's path. */
 
 static xr_placed_text copy_text(xr_task *task, const char *text, xr_place place)
 {
     return text ? (xr_placed_text){xr_string_copy(task, text), place} : (xr_placed_text){0};
 }
 
-static xr_placed_text text_of(const xrast_builder *builder, const char *text)
+static xr_placed_text text_of(const xr_scene_builder *builder, const char *text)
 {
-    return copy_text(builder->inner.task, text, builder->place);
+    return copy_text(builder->task, text, builder->place);
 }
 
-static xr_placed_text required_text(const xrast_builder *builder, const char *text, const char *name)
+static double positive_or(const xr_scene_builder *builder, double given, const char *name, double usual)
 {
-    return text_of(builder, require_given(builder->inner.task, text, name));
+    require_finite(builder->task, &given, 1, name, builder->place);
+    return given == 0 ? usual : xr_require_positive(builder->task, given, name, builder->place);
 }
 
-static double positive_or(const xrast_builder *builder, double given, const char *name, double usual)
+static void take_color(const xr_scene_builder *builder, const char *text, const char *name,
+                       xr_color_desc *color)
 {
-    require_finite(builder->inner.task, &given, 1, name, builder->place);
-    return given == 0 ? usual : xr_require_positive(builder->inner.task, given, name, builder->place);
-}
-
-static void take_color(const xrast_builder *builder, const char *text, const char *name, xr_color_desc *color)
-{
-    xr_task *task = builder->inner.task;
+    xr_task *task = builder->task;
     if (!text) {
         return;
     }
@@ -83,18 +72,6 @@ static void take_color(const xrast_builder *builder, const char *text, const cha
     }
     xr_value_vector(task, &value, name, color->rgba);
     color->place = builder->place;
-}
-
-static xr_placed_texts split_words(const xrast_builder *builder, const char *text)
-{
-    xr_placed_texts words = {0};
-    while (text && *(text += strspn(text, " "))) {
-        const size_t length = strcspn(text, " ");
-        XR_PUSH(builder->inner.task, words,
-                (xr_placed_text){xr_string_slice(builder->inner.task, text, length), builder->place});
-        text += length;
-    }
-    return words;
 }
 
 static xr_vec3 vec3_of(xr_task *task, const double v[3], const char *name, xr_place place)
@@ -151,7 +128,7 @@ static xr_value_desc value_of_texture(xr_task *task, const xrast_property *given
     if ((unsigned)sampler.filter > XRAST_FILTER_TRILINEAR || (unsigned)sampler.wrap >= XR_WRAP_COUNT) {
         xr_fail(task, place, "out-of-range", "the sampler of \"%s\" has no such filter or wrap", given->name);
     }
-    xr_texture_desc *texture = xr_texture_desc_create(task);
+    xr_texture_desc *texture = xr_texture_desc_create(task, (xr_placed_text){0});
     texture->made = given->texture;
     texture->filter = sampler.filter;
     texture->has_wrap = true;
@@ -172,10 +149,10 @@ xr_property_desc xr_property_from_public(xr_task *task, const xrast_property *gi
     return property;
 }
 
-static xr_property_descs properties_of(const xrast_builder *builder, const xrast_property *given,
+static xr_property_descs properties_of(const xr_scene_builder *builder, const xrast_property *given,
                                        size_t count)
 {
-    xr_task *task = builder->inner.task;
+    xr_task *task = builder->task;
     xr_property_descs properties = {0};
     for (size_t i = 0; i < count; i++) {
         require_given(task, given, "properties");
@@ -184,37 +161,35 @@ static xr_property_descs properties_of(const xrast_builder *builder, const xrast
     return properties;
 }
 
-static xr_material_uses materials_named(const xrast_builder *builder, const char *const *names, size_t count)
+static xr_material_uses materials_named(const xr_scene_builder *builder, const char *const *names,
+                                        size_t count)
 {
-    const xr_scene_builder *inner = &builder->inner;
-    xr_material_uses uses = {0};
+    const xr_material_uses uses = xr_material_uses_create(builder->task, count);
     for (size_t i = 0; i < count; i++) {
-        require_given(inner->task, names, "materials");
-        const xr_placed_text name = required_text(builder, names[i], "material");
-        XR_PUSH(inner->task, uses,
-                (xr_material_use){.material = xr_describe_find(inner, &inner->materials, name, "material")});
+        require_given(builder->task, names, "materials");
+        const xr_placed_text name = text_of(builder, require_given(builder->task, names[i], "material"));
+        uses.items[i].material = xr_describe_find(builder, &builder->materials, name, "material");
     }
     return uses;
 }
 
-/* The things of a scene. Each takes its desc as `given`. */
+/* The things of a scene. A member of a desc that is zero keeps the default. */
 
-static int32_t side_or(const xrast_builder *builder, int32_t given, int32_t usual)
+static int32_t side_or(const xr_scene_builder *builder, int32_t given, int32_t usual)
 {
     if (given < 0 || given > XRAST_MAX_SIDE) {
-        xr_fail(builder->inner.task, builder->place, "out-of-range",
+        xr_fail(builder->task, builder->place, "out-of-range",
                 "a side of the picture must be from 1 to %d, not %d", XRAST_MAX_SIDE, given);
     }
     return given ? given : usual;
 }
 
-static void start(xrast_builder *builder, const void *given)
+static void start(xr_scene_builder *builder, const xrast_builder_desc *desc)
 {
-    const xrast_builder_desc *desc = given;
-    xr_task *task = builder->inner.task;
-    builder->place = (xr_place){xr_source_from_binary(task, desc->path ? desc->path : "<scene>", "", 0), 0};
-    xr_description *description = builder->description = XR_NEW(task, xr_description);
-    builder->inner = xr_describe_start(task, description, builder->place);
+    xr_task *task = builder->task;
+    xr_description *description = XR_NEW(task, xr_description);
+    *builder = xr_describe_start(task, description,
+                                 xr_place_in_file(task, desc->path ? desc->path : "<scene>"), NULL);
     xr_buffers_desc *picture = &description->picture;
     picture->width = side_or(builder, desc->width, picture->width);
     picture->height = side_or(builder, desc->height, picture->height);
@@ -227,25 +202,27 @@ static void start(xrast_builder *builder, const void *given)
     description->linear = desc->linear;
     take_color(builder, desc->ambient, "ambient", &description->ambient);
     description->globals = properties_of(builder, desc->globals, desc->global_count);
-    description->keywords = split_words(builder, desc->keywords);
+    xr_add_words(task, &description->keywords, (xr_placed_text){desc->keywords, builder->place});
 }
 
-static void require_new_name(const xrast_builder *builder, const xr_name_table *table, const char *name,
-                             const char *kind)
+/* A copy of the name, which nothing in the table may have yet. */
+static xr_placed_text new_name(const xr_scene_builder *builder, const xr_name_table *table, const char *name,
+                               const char *kind)
 {
-    if (xr_map_get_name(&table->map, name)) {
-        xr_fail(builder->inner.task, builder->place, "duplicate-name",
-                "the scene has a %s named \"%s\" already", kind, name);
+    if (xr_map_get_name(&table->map, require_given(builder->task, name, "name"))) {
+        xr_fail(builder->task, builder->place, "duplicate-name", "the scene has a %s named \"%s\" already",
+                kind, name);
     }
+    return text_of(builder, name);
 }
 
-/* The copy has no gaps between its vertices. */
-static xrast_mesh_desc copy_mesh(xr_task *task, const xrast_mesh_desc *given)
+/* The rasterizer checks it first. The copy has no gaps between its vertices, and both its counts. */
+static void add_mesh(xr_scene_builder *builder, const char *name, const xrast_mesh_desc *given)
 {
+    xr_task *task = builder->task;
+    const xr_placed_text placed = new_name(builder, &builder->models, name, "mesh");
     xrast_mesh *checked = xrast_mesh_create(given, task->diagnostics);
-    if (!checked) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, checked != NULL);
     xrast_mesh_destroy(checked);
     xrast_mesh_desc mesh = *given;
     for (size_t i = 0; i < XRAST_MAX_ATTRIBUTES; i++) {
@@ -263,31 +240,14 @@ static xrast_mesh_desc copy_mesh(xr_task *task, const xrast_mesh_desc *given)
     mesh.index_count = counted || mesh.indices ? counted : mesh.vertex_count;
     mesh.triangle_count = mesh.topology == XRAST_TOPOLOGY_TRIANGLES ? mesh.index_count / 3 : 0;
     mesh.indices = mesh.indices ? xr_copy(task, mesh.indices, mesh.index_count * sizeof *mesh.indices) : NULL;
-    return mesh;
+    xr_describe_new_model(builder, XR_MODEL_INLINE, placed)->mesh = mesh;
 }
 
-typedef struct named_mesh {
-    const char *name;
-    const xrast_mesh_desc *desc;
-} named_mesh;
-
-static void add_mesh(xrast_builder *builder, const void *given)
+static void add_material(xr_scene_builder *builder, const xrast_material_desc *desc)
 {
-    const named_mesh *named = given;
-    xr_task *task = builder->inner.task;
-    const xr_placed_text name = required_text(builder, named->name, "name");
-    require_new_name(builder, &builder->inner.models, name.text, "mesh");
-    const xrast_mesh_desc mesh = copy_mesh(task, require_given(task, named->desc, "desc"));
-    xr_describe_mesh(&builder->inner, name, &mesh);
-}
-
-static void add_material(xrast_builder *builder, const void *given)
-{
-    const xrast_material_desc *desc = given;
-    xr_task *task = builder->inner.task;
-    const char *name = required_text(builder, desc->name, "name").text;
-    require_new_name(builder, &builder->inner.materials, name, "material");
-    xr_material_desc *material = xr_describe_material(&builder->inner, name, false, builder->place);
+    xr_task *task = builder->task;
+    const char *name = new_name(builder, &builder->materials, desc->name, "material").text;
+    xr_material_desc *material = xr_describe_material(builder, name, false, builder->place);
     if (desc->shader || desc->shader_text) {
         material->shader = text_of(builder, desc->shader ? desc->shader : xr_format(task, "<%s>", name));
         material->shader_text = text_of(builder, desc->shader_text).text;
@@ -297,61 +257,51 @@ static void add_material(xrast_builder *builder, const void *given)
             xr_queue_of_value(task, xr_parse_value(task, text_of(builder, desc->queue), "queue"));
     }
     material->state = text_of(builder, desc->state);
-    material->keywords = split_words(builder, desc->keywords);
+    xr_add_words(task, &material->keywords, (xr_placed_text){desc->keywords, builder->place});
     material->properties = properties_of(builder, desc->properties, desc->property_count);
 }
 
-static void take_appearance(const xrast_builder *builder, const xrast_object_desc *desc,
-                            xr_object_desc *object)
+void xr_add_public_object(xr_scene_builder *builder, const xrast_object_desc *desc)
 {
+    xr_task *task = builder->task;
+    const xr_model_desc *model = desc->mesh ? xr_describe_model(builder, text_of(builder, desc->mesh)) : NULL;
+    xr_object_desc *object = xr_describe_object(builder, model, text_of(builder, desc->name).text,
+                                                text_of(builder, desc->layer).text, builder->place);
+    object->node.rest = xr_transform_from_public(task, &desc->transform, builder->place);
+    object->parent_name = text_of(builder, desc->parent);
     if (desc->material && desc->material_count > 0) {
-        xr_fail(builder->inner.task, builder->place, "conflicting-keys",
-                "give \"%s\" a material or materials, not both", object->name);
+        xr_fail(task, builder->place, "conflicting-keys", "give \"%s\" a material or materials, not both",
+                object->name);
     }
     object->materials = desc->material ? materials_named(builder, &desc->material, 1)
                                        : materials_named(builder, desc->materials, desc->material_count);
     object->overlays = materials_named(builder, &desc->overlay, desc->overlay != NULL);
     object->properties = properties_of(builder, desc->properties, desc->property_count);
     object->fit = positive_or(builder, desc->fit, "fit", 0);
-    if (!object->model &&
+    if (!model &&
         (object->materials.count || object->overlays.count || object->properties.count || object->fit > 0)) {
-        xr_fail(builder->inner.task, builder->place, "missing-key", "\"%s\" needs a mesh", object->name);
+        xr_fail(task, builder->place, "missing-key", "\"%s\" needs a mesh", object->name);
     }
 }
 
-static void add_object(xrast_builder *builder, const void *given)
+/* The main light has no place until a directional one has been given for it. */
+static void add_light(xr_scene_builder *builder, const xrast_light_desc *desc)
 {
-    const xrast_object_desc *desc = given;
-    xr_scene_builder *inner = &builder->inner;
-    const xr_model_desc *model = desc->mesh ? xr_describe_model(inner, text_of(builder, desc->mesh)) : NULL;
-    const char *name = text_of(builder, desc->name).text;
-    xr_object_desc *object =
-        xr_describe_object(inner, model, name, text_of(builder, desc->layer).text, builder->place);
-    object->node.rest = xr_transform_from_public(inner->task, &desc->transform, builder->place);
-    take_appearance(builder, desc, object);
-    if (desc->parent) {
-        xr_describe_parent(inner, object, text_of(builder, desc->parent));
-    }
-}
-
-static void add_light(xrast_builder *builder, const void *given)
-{
-    const xrast_light_desc *desc = given;
     xr_light_desc *light = builder->description->lights.items[0];
     if (desc->point || light->place.source) {
-        light = xr_describe_light(&builder->inner, builder->place);
+        light = xr_describe_light(builder, builder->place);
     }
     light->place = builder->place;
     light->type = desc->point ? XR_LIGHT_POINT : XR_LIGHT_DIRECTIONAL;
-    light->node.rest = xr_transform_from_public(builder->inner.task, &desc->transform, builder->place);
+    light->node.rest = xr_transform_from_public(builder->task, &desc->transform, builder->place);
     take_color(builder, desc->color, "color", &light->color);
     light->intensity = positive_or(builder, desc->intensity, "intensity", light->intensity);
     light->range = positive_or(builder, desc->range, "range", light->range);
 }
 
-static void take_lens(const xrast_builder *builder, const xrast_camera_desc *desc, xr_camera_desc *camera)
+static void take_lens(const xr_scene_builder *builder, const xrast_camera_desc *desc, xr_camera_desc *camera)
 {
-    require_finite(builder->inner.task, &desc->near_plane, 1, "near", builder->place);
+    require_finite(builder->task, &desc->near_plane, 1, "near", builder->place);
     camera->orthographic = desc->orthographic_size != 0;
     camera->orthographic_size =
         positive_or(builder, desc->orthographic_size, "orthographic_size", camera->orthographic_size);
@@ -361,42 +311,40 @@ static void take_lens(const xrast_builder *builder, const xrast_camera_desc *des
     camera->places.fov = camera->places.near_plane = builder->place;
 }
 
-static void take_output(xrast_builder *builder, const xrast_camera_desc *desc, xr_camera_desc *camera)
+static void take_output(xr_scene_builder *builder, const xrast_camera_desc *desc, xr_camera_desc *camera)
 {
     static const xr_clear_mode modes[] = {[XRAST_CAMERA_CLEAR_COLOR] = XR_CLEAR_COLOR,
                                           [XRAST_CAMERA_CLEAR_DEPTH] = XR_CLEAR_DEPTH,
                                           [XRAST_CAMERA_CLEAR_NONE] = XR_CLEAR_NONE,
                                           [XRAST_CAMERA_CLEAR_SKY] = XR_CLEAR_SKY};
-    xr_scene_builder *inner = &builder->inner;
     if ((unsigned)desc->clear >= XR_COUNT(modes)) {
-        xr_fail(inner->task, builder->place, "out-of-range", "\"clear\" is no xrast_camera_clear");
+        xr_fail(builder->task, builder->place, "out-of-range", "\"clear\" is no xrast_camera_clear");
     }
     camera->clear = modes[desc->clear];
     camera->places.clear = desc->clear == XRAST_CAMERA_CLEAR_DEFAULT ? XR_NOWHERE : builder->place;
     take_color(builder, desc->background, "background", &camera->background);
     if (!is_all_zeros(desc->viewport, XR_COUNT(desc->viewport))) {
-        require_finite(inner->task, desc->viewport, XR_COUNT(desc->viewport), "viewport", builder->place);
+        require_finite(builder->task, desc->viewport, XR_COUNT(desc->viewport), "viewport", builder->place);
         memcpy(camera->viewport, desc->viewport, sizeof camera->viewport);
     }
     if (desc->target) {
         const char *name = text_of(builder, desc->target).text;
         camera->target =
-            xr_describe_render_texture(inner, name, xr_describe_buffers(inner, name, builder->place));
+            xr_describe_render_texture(builder, name, xr_describe_buffers(builder, name, builder->place));
     }
 }
 
-static void add_camera(xrast_builder *builder, const void *given)
+xr_camera_desc *xr_add_public_camera(xr_scene_builder *builder, const xrast_camera_desc *desc)
 {
-    const xrast_camera_desc *desc = given;
-    xr_scene_builder *inner = &builder->inner;
-    xr_camera_desc *camera = xr_describe_camera(inner, text_of(builder, desc->name).text, builder->place);
-    camera->node.rest = xr_transform_from_public(inner->task, &desc->transform, builder->place);
+    xr_camera_desc *camera = xr_describe_camera(builder, text_of(builder, desc->name).text, builder->place);
+    camera->node.rest = xr_transform_from_public(builder->task, &desc->transform, builder->place);
     take_lens(builder, desc, camera);
     take_output(builder, desc, camera);
     camera->layers = desc->layer_count > 0 ? 0 : XR_ALL_LAYERS;
     for (size_t i = 0; i < desc->layer_count; i++) {
-        require_given(inner->task, desc->layers, "layers");
-        xr_describe_seen_layer(inner, &camera->layers, required_text(builder, desc->layers[i], "layer"));
+        require_given(builder->task, desc->layers, "layers");
+        const char *layer = require_given(builder->task, desc->layers[i], "layer");
+        xr_describe_seen_layer(builder, &camera->layers, text_of(builder, layer));
     }
     if (desc->replacement) {
         const char *tag = text_of(builder, desc->replacement_tag).text;
@@ -404,35 +352,39 @@ static void add_camera(xrast_builder *builder, const void *given)
             .place = builder->place, .shader = text_of(builder, desc->replacement), .tag = tag ? tag : ""};
     }
     camera->effects = materials_named(builder, desc->effects, desc->effect_count);
-}
-
-typedef struct set_arguments {
-    const char *const *items;
-    size_t count;
-} set_arguments;
-
-static void finish(xrast_builder *builder, const void *given)
-{
-    const set_arguments *arguments = given;
-    xr_describe_finish(&builder->inner);
-    for (size_t i = 0; i < arguments->count; i++) {
-        xr_description_set(builder->inner.task, builder->description, arguments->items[i]);
-    }
+    return camera;
 }
 
 /* The public calls. Each is a task of its own in the builder's arena. */
 
+typedef enum call_kind { START, ADD_MESH, ADD_MATERIAL, ADD_OBJECT, ADD_CAMERA, ADD_LIGHT, FINISH } call_kind;
+
 typedef struct call {
     xrast_builder *builder;
-    void (*body)(xrast_builder *builder, const void *given);
-    const void *given;
+    call_kind kind;
+    const void *desc;
+    const char *const *texts; /* A mesh's name, or the arguments of --set. */
+    size_t count;
 } call;
 
 static void run_call(xr_task *task, void *data)
 {
     const call *asked = data;
-    asked->builder->inner.task = task;
-    asked->body(asked->builder, require_given(task, asked->given, "desc"));
+    xr_scene_builder *builder = &asked->builder->inner;
+    const void *desc = asked->kind == FINISH ? NULL : require_given(task, asked->desc, "desc");
+    builder->task = task;
+    switch (asked->kind) {
+    case START: start(builder, desc); break;
+    case ADD_MESH: add_mesh(builder, *asked->texts, desc); break;
+    case ADD_MATERIAL: add_material(builder, desc); break;
+    case ADD_OBJECT: xr_add_public_object(builder, desc); break;
+    case ADD_CAMERA: xr_add_public_camera(builder, desc); break;
+    case ADD_LIGHT: add_light(builder, desc); break;
+    case FINISH:
+        xr_describe_finish(builder);
+        xr_description_set(task, builder->description, asked->texts, asked->count);
+        break;
+    }
 }
 
 static bool run(call asked, xrast_diagnostics *diagnostics)
@@ -442,10 +394,9 @@ static bool run(call asked, xrast_diagnostics *diagnostics)
         return false;
     }
     if (builder->has_failed || !builder->arena) {
-        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "bad-builder", "%s",
-                  builder->has_failed ? "an earlier call on this builder failed"
-                                      : "this builder's scene has been built already");
-        return false;
+        return XR_REFUSE(diagnostics, "bad-builder", "%s",
+                         builder->has_failed ? "an earlier call on this builder failed"
+                                             : "this builder's scene has been built already");
     }
     builder->has_failed = !xr_task_run(builder->arena, diagnostics, run_call, &asked);
     return !builder->has_failed;
@@ -453,14 +404,13 @@ static bool run(call asked, xrast_diagnostics *diagnostics)
 
 xrast_builder *xrast_builder_create(const xrast_builder_desc *desc, xrast_diagnostics *diagnostics)
 {
-    xrast_builder *builder = xr_calloc(1, sizeof *builder);
+    xrast_builder *builder = xr_allocated(xr_calloc(1, sizeof *builder), diagnostics);
     if (!builder) {
-        xr_report_out_of_memory(diagnostics);
         return NULL;
     }
     builder->arena = xr_arena_create(diagnostics);
     if (!builder->arena ||
-        !run((call){builder, start, desc ? desc : &(xrast_builder_desc){0}}, diagnostics)) {
+        !run((call){builder, START, .desc = desc ? desc : &(xrast_builder_desc){0}}, diagnostics)) {
         xrast_builder_destroy(builder);
         return NULL;
     }
@@ -478,40 +428,40 @@ void xrast_builder_destroy(xrast_builder *builder)
 bool xrast_builder_add_mesh(xrast_builder *builder, const char *name, const xrast_mesh_desc *desc,
                             xrast_diagnostics *diagnostics)
 {
-    return run((call){builder, add_mesh, &(named_mesh){name, desc}}, diagnostics);
+    return run((call){builder, ADD_MESH, desc, &name, 1}, diagnostics);
 }
 
 bool xrast_builder_add_material(xrast_builder *builder, const xrast_material_desc *desc,
                                 xrast_diagnostics *diagnostics)
 {
-    return run((call){builder, add_material, desc}, diagnostics);
+    return run((call){builder, ADD_MATERIAL, .desc = desc}, diagnostics);
 }
 
 bool xrast_builder_add_object(xrast_builder *builder, const xrast_object_desc *desc,
                               xrast_diagnostics *diagnostics)
 {
-    return run((call){builder, add_object, desc}, diagnostics);
+    return run((call){builder, ADD_OBJECT, .desc = desc}, diagnostics);
 }
 
 bool xrast_builder_add_camera(xrast_builder *builder, const xrast_camera_desc *desc,
                               xrast_diagnostics *diagnostics)
 {
-    return run((call){builder, add_camera, desc}, diagnostics);
+    return run((call){builder, ADD_CAMERA, .desc = desc}, diagnostics);
 }
 
 bool xrast_builder_add_light(xrast_builder *builder, const xrast_light_desc *desc,
                              xrast_diagnostics *diagnostics)
 {
-    return run((call){builder, add_light, desc}, diagnostics);
+    return run((call){builder, ADD_LIGHT, .desc = desc}, diagnostics);
 }
 
 const xr_description *xr_public_builder_take(xrast_builder *builder, const char *const *arguments,
                                              size_t count, xr_arena **arena, xrast_diagnostics *diagnostics)
 {
-    if (!run((call){builder, finish, &(set_arguments){arguments, count}}, diagnostics)) {
+    if (!run((call){builder, FINISH, NULL, arguments, count}, diagnostics)) {
         return NULL;
     }
     *arena = builder->arena;
     builder->arena = NULL;
-    return builder->description;
+    return builder->inner.description;
 }

@@ -7,7 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "scene/json/reader.h"
 
 /* What diagnostics call an argument. It is in the working folder, so that paths start there. */
@@ -18,18 +17,8 @@ enum { LONGEST_ARGUMENT = UINT16_MAX };
 const char *const xr_state_commands[XR_STATE_COMMAND_COUNT] = {
     "ZTest", "ZWrite", "ZClip", "Cull", "Blend", "BlendOp", "ColorMask", "Offset", "AlphaToMask", "Stencil"};
 
-static bool is_state_command(const char *word)
-{
-    for (size_t i = 0; i < XR_STATE_COMMAND_COUNT; i++) {
-        if (xr_equal_ignoring_case(word, xr_state_commands[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Cuts what follows the last dot off `path`, and returns it. Without a dot that is the whole, and the path is
- * left with no text. */
+/* Takes what follows the last dot off `path`, and returns it. Without a dot that is the whole, and the path
+ * is left with no text. */
 static xr_placed_text take_last(xr_task *task, xr_placed_text *path)
 {
     const xr_placed_text whole = *path;
@@ -59,8 +48,7 @@ static xr_value_desc parse_numbers(xr_task *task, xr_placed_text text)
         }
         XR_PUSH(task, numbers, number);
         if (!*at) {
-            const xr_value_form form = numbers.count == 1 ? XR_FORM_NUMBER : XR_FORM_LIST;
-            return xr_value_of_numbers(task, form, numbers.items, numbers.count, text.place);
+            return xr_value_of_numbers(task, numbers.items, numbers.count, text.place);
         }
     }
 }
@@ -93,7 +81,8 @@ xr_queue_desc xr_queue_of_value(xr_task *task, xr_value_desc value)
 
 /* Render state. */
 
-/* `field` is "" unless the command is Stencil. */
+/* Turns "ZTest=Less" into the ShaderLab "ZTest Less", and "Stencil.Ref=2" into "Stencil { Ref 2 }". `field`
+ * is "" unless the command is Stencil. */
 static xr_edit_desc state_edit(xr_task *task, xr_placed_text target, xr_placed_text command,
                                const char *field, const char *words)
 {
@@ -109,8 +98,6 @@ static xr_edit_desc state_edit(xr_task *task, xr_placed_text target, xr_placed_t
     return edit;
 }
 
-/* The whole. */
-
 static xr_edit_desc parse_edit(xr_task *task, xr_placed_text target, xr_placed_text value)
 {
     const xr_placed_text member = take_last(task, &target);
@@ -121,7 +108,8 @@ static xr_edit_desc parse_edit(xr_task *task, xr_placed_text target, xr_placed_t
             return state_edit(task, shorter, block, member.text, value.text);
         }
     }
-    if (target.text && is_state_command(member.text)) {
+    if (target.text &&
+        xr_index_of_ignoring_case(member.text, XR_WORDS(xr_state_commands)) < XR_STATE_COMMAND_COUNT) {
         return state_edit(task, target, member, "", value.text);
     }
     xr_edit_desc edit = {.kind = target.text ? XR_EDIT_PROPERTY : XR_EDIT_GLOBAL,
@@ -134,17 +122,20 @@ static xr_edit_desc parse_edit(xr_task *task, xr_placed_text target, xr_placed_t
     return edit;
 }
 
-void xr_description_set(xr_task *task, xr_description *description, const char *argument)
+void xr_description_set(xr_task *task, xr_description *description, const char *const *arguments,
+                        size_t count)
 {
-    const xr_source *source = xr_source_from_text(task, ORIGIN, argument, strlen(argument));
-    const char *equals = strchr(source->text, '=');
-    if (!equals || equals == source->text || !equals[1] || source->size > LONGEST_ARGUMENT) {
-        xr_fail(task, (xr_place){source, 0}, "bad-override",
-                "write TARGET=VALUE, such as hero._Color=#ff8000, hero.queue=2001, hero.0.ZTest=Greater or "
-                "_Global=1");
+    for (size_t i = 0; i < count; i++) {
+        const xr_source *source = xr_source_from_text(task, ORIGIN, arguments[i], strlen(arguments[i]));
+        const char *equals = strchr(source->text, '=');
+        if (!equals || equals == source->text || !equals[1] || source->size > LONGEST_ARGUMENT) {
+            xr_fail(task, (xr_place){source, 0}, "bad-override",
+                    "write TARGET=VALUE, such as hero._Color=#ff8000, hero.queue=2001, hero.0.ZTest=Greater "
+                    "or _Global=1");
+        }
+        const uint32_t length = (uint32_t)(equals - source->text);
+        const xr_placed_text target = {xr_string_slice(task, source->text, length), {source, 0}};
+        const xr_placed_text value = {equals + 1, {source, length + 1}};
+        XR_PUSH(task, description->edits, parse_edit(task, target, value));
     }
-    const uint32_t length = (uint32_t)(equals - source->text);
-    const xr_placed_text target = {xr_string_slice(task, source->text, length), {source, 0}};
-    const xr_edit_desc edit = parse_edit(task, target, (xr_placed_text){equals + 1, {source, length + 1}});
-    XR_PUSH(task, description->edits, edit);
 }

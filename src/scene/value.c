@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "base/path.h"
 #include "scene/builder.h"
 
 /* Whole numbers up to this are taken as a colour brighter than white, and larger ones as bytes. */
@@ -18,12 +18,17 @@ double xr_require_positive(xr_task *task, double number, const char *name, xr_pl
 
 xr_placed_text xr_require_path(xr_task *task, xr_placed_text path)
 {
-    if (strpbrk(path.text, "\b\f\n\r\t")) {
-        xr_fail(task, path.place, "backslash-in-path",
-                "a backslash in this path reads as an escape, such as \\t or \\n: write / or \\\\ between "
-                "folders");
-    }
+    xr_refuse_escapes(task, path.text, path.place);
     return path;
+}
+
+void xr_add_words(xr_task *task, xr_placed_texts *words, xr_placed_text text)
+{
+    for (const char *at = text.text; at && *(at += strspn(at, " \n"));) {
+        const size_t length = strcspn(at, " \n");
+        XR_PUSH(task, *words, (xr_placed_text){xr_string_slice(task, at, length), text.place});
+        at += length;
+    }
 }
 
 /* Colours. */
@@ -33,13 +38,8 @@ bool xr_is_byte(double number)
     return number >= 0 && number <= UINT8_MAX && number == floor(number);
 }
 
-static void add_fraction(xr_task *task, xr_text *text, const char *before, double fraction)
-{
-    xr_text_add(task, text, before);
-    xr_text_add_number(task, text, fraction, 3);
-}
-
-/* As in CSS, an alpha of at most 1 beside three bytes is a fraction already. */
+/* Suggests the colour that was meant. As in CSS, an alpha of at most 1 beside three bytes is a fraction
+ * already. */
 static _Noreturn void fail_bytes(xr_task *task, const double rgba[4], const char *name, xr_place place)
 {
     const double scale = fmax(rgba[0], fmax(rgba[1], rgba[2])) > 1 ? UINT8_MAX : 1;
@@ -48,7 +48,8 @@ static _Noreturn void fail_bytes(xr_task *task, const double rgba[4], const char
     xr_text list = {0};
     xr_text hex = {0};
     for (size_t i = 0; i < (fractions[3] == 1 ? 3U : 4U); i++) {
-        add_fraction(task, &list, i ? ", " : "", fractions[i]);
+        xr_text_add(task, &list, i ? ", " : "");
+        xr_text_add_number(task, &list, fractions[i], 3);
         xr_text_format(task, &hex, "%02x", (unsigned)rint(fractions[i] * UINT8_MAX));
     }
     xr_fail(task, place, "color-in-bytes",
@@ -95,10 +96,9 @@ void xr_parse_color(xr_task *task, xr_placed_text text, const char *name, double
 
 /* Making values. */
 
-xr_value_desc xr_value_of_numbers(xr_task *task, xr_value_form form, const double *numbers, size_t count,
-                                  xr_place place)
+xr_value_desc xr_value_of_numbers(xr_task *task, const double *numbers, size_t count, xr_place place)
 {
-    return (xr_value_desc){.form = form,
+    return (xr_value_desc){.form = count == 1 ? XR_FORM_NUMBER : XR_FORM_LIST,
                            .count = (uint32_t)count,
                            .numbers = xr_copy(task, numbers, count * sizeof *numbers),
                            .place = place};
@@ -109,15 +109,18 @@ xr_value_desc xr_value_of_text(xr_task *task, xr_placed_text text, const char *n
     if (*text.text != '#') {
         return (xr_value_desc){.form = XR_FORM_TEXT, .text = text.text, .place = text.place};
     }
-    double rgba[4];
+    double *rgba = XR_NEW_ARRAY(task, double, 4);
     xr_parse_color(task, text, name, rgba);
-    return xr_value_of_numbers(task, XR_FORM_COLOR, rgba, XR_COUNT(rgba), text.place);
+    return (xr_value_desc){.form = XR_FORM_COLOR, .count = 4, .numbers = rgba, .place = text.place};
 }
 
-xr_texture_desc *xr_texture_desc_create(xr_task *task)
+xr_texture_desc *xr_texture_desc_create(xr_task *task, xr_placed_text file)
 {
-    const xr_texture_desc texture = {
+    xr_texture_desc texture = {
         .filter = XRAST_FILTER_BILINEAR, .mipmaps = true, .layers = 1, .scale = {1, 1}};
+    if (file.text) {
+        XR_PUSH(task, texture.files, file);
+    }
     return xr_copy(task, &texture, sizeof texture);
 }
 
@@ -152,7 +155,5 @@ const xr_texture_desc *xr_value_texture(xr_task *task, const xr_value_desc *valu
             "\"%s\" is a texture: give a path, a stock name such as \"white\", or an object with \"file\"",
             name);
     }
-    xr_texture_desc *texture = xr_texture_desc_create(task);
-    XR_PUSH(task, texture->files, xr_require_path(task, (xr_placed_text){value->text, value->place}));
-    return texture;
+    return xr_texture_desc_create(task, xr_require_path(task, (xr_placed_text){value->text, value->place}));
 }

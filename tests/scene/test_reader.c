@@ -3,8 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "scene/builder.h"
-#include "scene/json/keys.h"
+#include "scene/json/reader.h"
 #include "support/in_task.h"
 #include "support/scenes.h"
 #include "support/scratch.h"

@@ -6,7 +6,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "scene/json/keys.h"
+#include "scene/json/reader.h"
 #include "support/in_task.h"
 
 static const xr_json *read_json(xr_task *task, const char *path)
@@ -195,7 +195,7 @@ static const xr_json *choices_of(const validator *with, const xr_json *schema)
 
 static void assert_same_words(const validator *with, const char *key, const xr_json *schema)
 {
-    for (const xr_names *words = xr_word_sets; words < xr_word_sets + XR_WORD_SET_COUNT; words++) {
+    for (const xr_names *words = xr_word_sets; words->title; words++) {
         if (strcmp(words->title, key) != 0) {
             continue;
         }
@@ -211,7 +211,7 @@ TASK_TEST(the_schema_and_the_manual_have_every_key)
 {
     const validator with = validator_create(task);
     const char *manual = xr_source_read_text(task, "docs/scenes.md", 1 << 20, XR_NOWHERE)->text;
-    for (const xr_names *keys = xr_key_sets; keys < xr_key_sets + XR_KEY_SET_COUNT; keys++) {
+    for (const xr_names *keys = xr_key_sets; keys->title; keys++) {
         const xr_json *properties = xr_json_get(definition_of(&with, keys), "properties");
         ck_assert_uint_eq(properties->count, keys->count);
         for (size_t i = 0; i < keys->count; i++) {

@@ -1,10 +1,8 @@
-/* The tables of keys and words, and reading by them. */
-#include "scene/json/keys.h"
-
+/* The keys of each kind of object in a scene file, the words that some of them take, and reading by those. */
 #include <string.h>
 
 #include "base/path.h"
-#include "base/text.h"
+#include "scene/json/reader.h"
 
 #define NAME_LIST(...) ((const char *const[]){__VA_ARGS__})
 #define NAMES(title, ...)                                               \
@@ -12,100 +10,106 @@
         title, NAME_LIST(__VA_ARGS__), XR_COUNT(NAME_LIST(__VA_ARGS__)) \
     }
 
-const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
-    [XR_KEYS_SCENE] =
-        NAMES("a scene", "$schema", "version", "description", "extends", "width", "height", "samples", "hdr",
-              "depth_bits", "graphics_api", "time", "fps", "frames", "color_space", "pipeline", "ambient",
-              "ambient_intensity", "light", "lights", "sky", "fog", "globals", "keywords", "keyframes",
-              "meshes", "materials", "objects", "cameras", "expect", "silence"),
-    [XR_KEYS_SCENE_KEYFRAME] = NAMES("a keyframe of the scene", "time", "ease", "globals"),
-    [XR_KEYS_SKY] = NAMES("the sky", "top", "horizon", "bottom", "material"),
-    [XR_KEYS_AMBIENT] = NAMES("a gradient of ambient light", "top", "horizon", "bottom"),
-    [XR_KEYS_FOG] = NAMES("the fog", "mode", "color", "density", "start", "end"),
-    [XR_KEYS_MAIN_LIGHT] = NAMES("the main light", "rotation", "color", "intensity", "shadows",
-                                 "shadow_strength", "shadow_distance", "shadow_resolution", "shadow_cascades",
-                                 "shadow_bias", "shadow_normal_bias", "keyframes"),
-    [XR_KEYS_LIGHT] = NAMES("a light", "type", "position", "rotation", "look_at", "color", "intensity",
-                            "range", "spot_angle", "keyframes"),
-    [XR_KEYS_MESH] = NAMES("a mesh", "positions", "indices", "topology", "normals", "tangents", "colors",
-                           "uvs", "uvs2", "uvs3", "uvs4", "uvs5", "uvs6", "uvs7", "uvs8"),
-    [XR_KEYS_TEXTURE] =
-        NAMES("a texture", "file", "filter", "wrap", "mipmaps", "scale", "offset", "srgb", "layers"),
-    [XR_KEYS_MATERIAL] = NAMES("a material", "extends", "shader", "queue", "properties", "tags", "keywords",
-                               "state", "passes", "keyframes"),
-    [XR_KEYS_MATERIAL_KEYFRAME] = NAMES("a keyframe of a material", "time", "ease", "properties"),
-    [XR_KEYS_OBJECT] = NAMES("an object", "name", "mesh", "prefab", "material", "materials", "overlay",
-                             "properties", "position", "rotation", "look_at", "scale", "fit", "parent",
-                             "layer", "cast_shadows", "receive_shadows", "animation", "keyframes"),
-    [XR_KEYS_OBJECT_KEYFRAME] = NAMES("a keyframe of an object", "time", "ease", "position", "rotation",
-                                      "look_at", "scale", "properties"),
-    [XR_KEYS_ANIMATION] = NAMES("an animation", "clip", "speed", "start", "loop"),
-    [XR_KEYS_CAMERA] = NAMES("a camera", "name", "copy", "position", "rotation", "look_at", "fov",
-                             "orthographic_size", "near", "far", "clip_plane", "clear", "background",
-                             "layers", "viewport", "replacement", "redraw", "effects", "depth_texture",
-                             "depth_priming", "wireframe", "target", "orbit", "keyframes"),
-    [XR_KEYS_POSE_KEYFRAME] =
-        NAMES("a keyframe of a camera or a light", "time", "ease", "position", "rotation", "look_at"),
-    [XR_KEYS_ORBIT] = NAMES("an orbit", "seconds", "center"),
-    [XR_KEYS_CLIP_PLANE] = NAMES("a clip plane", "point", "normal"),
-    [XR_KEYS_TARGET] =
-        NAMES("a camera's target", "name", "width", "height", "samples", "hdr", "depth_bits", "depth_only"),
-    [XR_KEYS_REPLACEMENT] = NAMES("a replacement", "shader", "tag", "state"),
-    [XR_KEYS_REDRAW] = NAMES("a redraw", "layers", "material", "pass", "state", "after", "queues"),
-    [XR_KEYS_PIXEL_EXPECTATION] = NAMES("an expectation of a pixel", "pixel", "sample", "color", "color_half",
-                                        "depth", "stencil", "tolerance", "time", "description"),
-    [XR_KEYS_WRITTEN_EXPECTATION] =
-        NAMES("an expectation of an object", "object", "pass", "camera", "written", "time", "description"),
-    [XR_KEYS_COUNT_RANGE] = NAMES("a range of counts", "min", "max"),
+/* Those that a scene may have very many of come first, to be found soonest. */
+const xr_names xr_key_sets[] = {
+    NAMES("a material", "extends", "shader", "queue", "properties", "tags", "keywords", "state", "passes",
+          "keyframes"),
+    NAMES("a keyframe of a material", "time", "ease", "properties"),
+    NAMES("an object", "name", "mesh", "prefab", "material", "materials", "overlay", "properties", "position",
+          "rotation", "look_at", "scale", "fit", "parent", "layer", "cast_shadows", "receive_shadows",
+          "animation", "keyframes"),
+    NAMES("a keyframe of an object", "time", "ease", "position", "rotation", "look_at", "scale",
+          "properties"),
+    NAMES("a scene", "$schema", "version", "description", "extends", "width", "height", "samples", "hdr",
+          "depth_bits", "graphics_api", "time", "fps", "frames", "color_space", "pipeline", "ambient",
+          "ambient_intensity", "light", "lights", "sky", "fog", "globals", "keywords", "keyframes", "meshes",
+          "materials", "objects", "cameras", "expect", "silence"),
+    NAMES("a keyframe of the scene", "time", "ease", "globals"),
+    NAMES("the sky", "top", "horizon", "bottom", "material"),
+    NAMES("a gradient of ambient light", "top", "horizon", "bottom"),
+    NAMES("the fog", "mode", "color", "density", "start", "end"),
+    NAMES("the main light", "rotation", "color", "intensity", "shadows", "shadow_strength", "shadow_distance",
+          "shadow_resolution", "shadow_cascades", "shadow_bias", "shadow_normal_bias", "keyframes"),
+    NAMES("a light", "type", "position", "rotation", "look_at", "color", "intensity", "range", "spot_angle",
+          "keyframes"),
+    NAMES("a mesh", "positions", "indices", "topology", "normals", "tangents", "colors", "uvs", "uvs2",
+          "uvs3", "uvs4", "uvs5", "uvs6", "uvs7", "uvs8"),
+    NAMES("a texture", "file", "filter", "wrap", "mipmaps", "scale", "offset", "srgb", "layers"),
+    NAMES("an animation", "clip", "speed", "start", "loop"),
+    NAMES("a camera", "name", "copy", "position", "rotation", "look_at", "fov", "orthographic_size", "near",
+          "far", "clip_plane", "clear", "background", "layers", "viewport", "replacement", "redraw",
+          "effects", "depth_texture", "depth_priming", "wireframe", "target", "orbit", "keyframes"),
+    NAMES("a keyframe of a camera or a light", "time", "ease", "position", "rotation", "look_at"),
+    NAMES("an orbit", "seconds", "center"),
+    NAMES("a clip plane", "point", "normal"),
+    NAMES("a camera's target", "name", "width", "height", "samples", "hdr", "depth_bits", "depth_only"),
+    NAMES("a replacement", "shader", "tag", "state"),
+    NAMES("a redraw", "layers", "material", "pass", "state", "after", "queues"),
+    NAMES("an expectation of a pixel", "pixel", "sample", "color", "color_half", "depth", "stencil",
+          "tolerance", "time", "description"),
+    NAMES("an expectation of an object", "object", "pass", "camera", "written", "time", "description"),
+    NAMES("a range of counts", "min", "max"),
+    {0},
 };
 
-const xr_names xr_word_sets[XR_WORD_SET_COUNT] = {
-    [XR_WORDS_COLOR_SPACE] = NAMES("color_space", "gamma", "linear"),
-    [XR_WORDS_PIPELINE] = NAMES("pipeline", "builtin", "urp"),
-    [XR_WORDS_GRAPHICS_API] = NAMES("graphics_api", "opengl", "direct3d"),
-    [XR_WORDS_FOG] = NAMES("mode", "off", "linear", "exp", "exp2"),
-    [XR_WORDS_TYPE] = NAMES("type", "directional", "point", "spot"),
-    [XR_WORDS_SHADOWS] = NAMES("shadows", "off", "hard", "soft"),
-    [XR_WORDS_CASTING] = NAMES("cast_shadows", "on", "off", "two_sided", "shadows_only"),
-    [XR_WORDS_TOPOLOGY] = NAMES("topology", "triangles", "lines", "line_strip", "points"),
-    [XR_WORDS_FILTER] = NAMES("filter", "point", "bilinear", "trilinear"),
-    [XR_WORDS_WRAP] = NAMES("wrap", "repeat", "clamp", "mirror"),
-    [XR_WORDS_EASE] = NAMES("ease", "linear", "smooth", "step"),
-    [XR_WORDS_CLEAR] = NAMES("clear", "color", "depth", "none", "sky"),
-    [XR_WORDS_DEPTH_TEXTURE] = NAMES("depth_texture", "auto", "prepass", "copy", "none"),
-    [XR_WORDS_AFTER] = NAMES("after", "clear", "opaque", "sky", "transparent"),
-    [XR_WORDS_QUEUES] = NAMES("queues", "all", "opaque", "transparent"),
+/* Each is in the order of the enum that it stands for, or of false and true. */
+const xr_names xr_word_sets[] = {
+    NAMES("color_space", "gamma", "linear"),
+    NAMES("pipeline", "builtin", "urp"),
+    NAMES("graphics_api", "opengl", "direct3d"),
+    NAMES("mode", "off", "linear", "exp", "exp2"),
+    NAMES("type", "directional", "point", "spot"),
+    NAMES("shadows", "off", "hard", "soft"),
+    NAMES("cast_shadows", "on", "off", "two_sided", "shadows_only"),
+    NAMES("topology", "triangles", "lines", "line_strip", "points"),
+    NAMES("filter", "point", "bilinear", "trilinear"),
+    NAMES("wrap", "repeat", "clamp", "mirror"),
+    NAMES("ease", "linear", "smooth", "step"),
+    NAMES("clear", "color", "depth", "none", "sky"),
+    NAMES("depth_texture", "auto", "prepass", "copy", "none"),
+    NAMES("after", "clear", "opaque", "sky", "transparent"),
+    NAMES("queues", "all", "opaque", "transparent"),
+    {0},
 };
 
-const xr_json *xr_check_keys(xr_task *task, const xr_json *object, xr_key_set keys)
+/* The table must have it. */
+static const xr_names *find_set(const xr_names *sets, const char *title)
+{
+    while (strcmp(sets->title, title) != 0) {
+        sets++;
+    }
+    return sets;
+}
+
+const xr_json *xr_check_keys(xr_task *task, const xr_json *object, const char *title)
 {
     if (object) {
-        const xr_names *set = &xr_key_sets[keys];
-        xr_json_check_keys(task, object, set->title, set->names, set->count);
+        const xr_names *keys = find_set(xr_key_sets, title);
+        xr_json_check_keys(task, object, title, keys->names, keys->count);
     }
     return object;
 }
 
-size_t xr_word_index(xr_task *task, const xr_json *word, xr_word_set words)
+size_t xr_json_word(xr_task *task, const xr_json *word, const char *key)
 {
-    const xr_names *set = &xr_word_sets[words];
-    return xr_json_choice(task, word, set->title, set->names, set->count);
+    const xr_names *words = find_set(xr_word_sets, key);
+    return xr_json_choice(task, word, key, words->names, words->count);
 }
 
-size_t xr_read_word(xr_task *task, const xr_json *object, xr_word_set words, size_t fallback)
+size_t xr_json_get_word(xr_task *task, const xr_json *object, const char *key, size_t fallback)
 {
-    const xr_json *word = xr_json_get(object, xr_word_sets[words].title);
-    return word ? xr_word_index(task, word, words) : fallback;
+    const xr_json *word = xr_json_get(object, key);
+    return word ? xr_json_word(task, word, key) : fallback;
 }
 
-size_t xr_read_switch(xr_task *task, const xr_json *object, xr_word_set words, size_t on, size_t off,
-                      size_t fallback)
+size_t xr_json_get_switch(xr_task *task, const xr_json *object, const char *key, size_t on, size_t off,
+                          size_t fallback)
 {
-    const xr_json *value = xr_json_get(object, xr_word_sets[words].title);
+    const xr_json *value = xr_json_get(object, key);
     if (value && xr_json_is(value, XR_JSON_BOOLEAN)) {
         return value->boolean ? on : off;
     }
-    return xr_read_word(task, object, words, fallback);
+    return xr_json_get_word(task, object, key, fallback);
 }
 
 /* Whether two words differ by at most one wrong, missing or extra letter, or one swapped pair. */

@@ -28,14 +28,6 @@ static void check_version(xr_task *task, const xr_json *root)
     }
 }
 
-static void read_silences(xr_scene_builder *builder, const xr_json *root)
-{
-    const xr_json_items ids = xr_json_one_or_more(xr_json_get(root, "silence"));
-    for (size_t i = 0; i < ids.count; i++) {
-        xr_describe_silence(builder, xr_json_text(builder->task, &ids.items[i], "silence"));
-    }
-}
-
 static void read_timing(xr_task *task, const xr_json *root, xr_description *description)
 {
     description->time = xr_json_get_number(task, root, "time", description->time);
@@ -53,16 +45,16 @@ static void read_settings(xr_scene_builder *builder, const xr_json *root)
 {
     xr_task *task = builder->task;
     xr_description *description = builder->description;
-    xr_json_get_string(task, root, "$schema", NULL);
+    xr_json_get_string(task, root, "$schema", NULL); /* It is for editors, so only its type is checked. */
     description->summary = xr_json_get_text(task, root, "description").text;
     xr_json_buffers(task, root, &description->picture);
     read_timing(task, root, description);
-    description->linear = xr_read_word(task, root, XR_WORDS_COLOR_SPACE, description->linear);
-    description->direct3d = xr_read_word(task, root, XR_WORDS_GRAPHICS_API, description->direct3d);
+    description->linear = xr_json_get_word(task, root, "color_space", description->linear);
+    description->direct3d = xr_json_get_word(task, root, "graphics_api", description->direct3d);
     description->pipeline =
-        (xr_pipeline_choice)xr_read_word(task, root, XR_WORDS_PIPELINE, description->pipeline);
+        (xr_pipeline_choice)xr_json_get_word(task, root, "pipeline", description->pipeline);
     description->keywords = xr_json_get_texts(task, root, "keywords");
-    xr_json_check_keyframes(builder, root, XR_KEYS_SCENE_KEYFRAME);
+    xr_json_check_keyframes(builder, root, "a keyframe of the scene");
     description->globals = xr_json_properties(task, root, "globals");
 }
 
@@ -96,7 +88,8 @@ static void read_expected_half(xr_task *task, const xr_json *json, const xr_desc
     }
 }
 
-/* The stored value, or the number that shaders see. Nobody means the float whose bits are 1. */
+/* It is the stored whole number, or the depth from 0 to 1 that shaders see. A float buffer is stored as its
+ * bits; there, 1 means 1.0 and not the tiny float with those bits. */
 static void read_expected_depth(xr_task *task, const xr_json *json, const xr_description *description,
                                 xr_expectation *expectation)
 {
@@ -140,7 +133,7 @@ static void read_pixel(const xr_scene_builder *builder, const xr_json *json, xr_
     xr_task *task = builder->task;
     const xr_buffers_desc *picture = &builder->description->picture;
     const xr_json *pixel =
-        xr_json_require(task, xr_check_keys(task, json, XR_KEYS_PIXEL_EXPECTATION), "pixel");
+        xr_json_require(task, xr_check_keys(task, json, "an expectation of a pixel"), "pixel");
     xr_json_numbers(task, pixel, "pixel", (double[2]){0}, 2, 2);
     expectation->kind = XR_EXPECT_PIXEL;
     expectation->x = (int32_t)xr_json_integer(task, &pixel->items[0], "pixel", 0, picture->width - 1);
@@ -159,7 +152,7 @@ static void read_count(xr_task *task, const xr_json *json, xr_expectation *expec
             (uint64_t)xr_json_integer(task, json, "written", 0, MOST_FRAGMENTS);
         return;
     }
-    if (xr_check_keys(task, json, XR_KEYS_COUNT_RANGE)->count == 0) {
+    if (xr_check_keys(task, json, "a range of counts")->count == 0) {
         xr_fail(task, xr_json_place(json), "missing-key", "\"written\" needs \"min\", \"max\" or both");
     }
     const int64_t least = xr_json_get_integer(task, json, "min", 0, MOST_FRAGMENTS, 0);
@@ -185,7 +178,7 @@ static void read_written(const xr_scene_builder *builder, const xr_json *json, x
 {
     xr_task *task = builder->task;
     const xr_json *name =
-        xr_json_require(task, xr_check_keys(task, json, XR_KEYS_WRITTEN_EXPECTATION), "object");
+        xr_json_require(task, xr_check_keys(task, json, "an expectation of an object"), "object");
     const xr_object_desc *object =
         xr_describe_find(builder, &builder->objects, xr_json_text(task, name, "object"), "object");
     const xr_json *camera = xr_json_get(json, "camera");
@@ -213,11 +206,16 @@ static void read_expectation(const xr_scene_builder *builder, const xr_json *jso
 
 /* The whole. */
 
+/* The order matters: silences hold for all that follows, the scene's keys are laid over a scene that it
+ * extends, and objects name materials and meshes. */
 static void read_scene(xr_scene_builder *builder, const xr_json *root)
 {
     check_version(builder->task, root);
-    xr_check_keys(builder->task, root, XR_KEYS_SCENE);
-    read_silences(builder, root);
+    xr_check_keys(builder->task, root, "a scene");
+    const xr_json_items silences = xr_json_one_or_more(xr_json_get(root, "silence"));
+    for (size_t i = 0; i < silences.count; i++) {
+        xr_describe_silence(builder, xr_json_text(builder->task, &silences.items[i], "silence"));
+    }
     if (xr_json_get(root, "extends")) {
         xr_describe_unity_scene(builder, xr_json_get_text(builder->task, root, "extends"));
     }
@@ -250,8 +248,7 @@ void xr_description_read_json(xr_task *task, xr_description *description, const 
     const xr_source *source = text ? xr_source_from_text(task, path, text, size) : read_file(task, path);
     xr_task scratch = xr_task_scratch(task);
     const xr_json *root = xr_json_parse(&scratch, source);
-    xr_scene_builder builder = xr_describe_start(task, description, xr_json_place(root));
-    builder.importer = importer;
+    xr_scene_builder builder = xr_describe_start(task, description, xr_json_place(root), importer);
     read_scene(&builder, root);
     xr_arena_destroy(scratch.arena);
 }

@@ -7,7 +7,7 @@
 static void read_orbit(xr_scene_builder *builder, const xr_json *orbit, xr_camera_desc *camera)
 {
     xr_task *task = builder->task;
-    const xr_json *seconds = xr_json_require(task, xr_check_keys(task, orbit, XR_KEYS_ORBIT), "seconds");
+    const xr_json *seconds = xr_json_require(task, xr_check_keys(task, orbit, "an orbit"), "seconds");
     camera->orbit_seconds = xr_json_number(task, seconds, "seconds");
     if (camera->orbit_seconds == 0) {
         xr_fail(task, xr_json_place(seconds), "out-of-range", "an orbit cannot take 0 seconds");
@@ -19,7 +19,7 @@ static void read_orbit(xr_scene_builder *builder, const xr_json *orbit, xr_camer
 
 static void read_clip_plane(xr_task *task, const xr_json *plane, xr_camera_desc *camera)
 {
-    xr_json_require(task, xr_check_keys(task, plane, XR_KEYS_CLIP_PLANE), "normal");
+    xr_json_require(task, xr_check_keys(task, plane, "a clip plane"), "normal");
     camera->is_oblique = true;
     camera->clip_point = xr_json_get_vec3(task, plane, "point", camera->clip_point);
     camera->clip_normal = xr_json_get_vec3(task, plane, "normal", camera->clip_normal);
@@ -54,7 +54,7 @@ static const xr_render_texture_desc *read_target(xr_scene_builder *builder, cons
 {
     xr_task *task = builder->task;
     const xr_json *options =
-        xr_json_is(target, XR_JSON_OBJECT) ? xr_check_keys(task, target, XR_KEYS_TARGET) : NULL;
+        xr_json_is(target, XR_JSON_OBJECT) ? xr_check_keys(task, target, "a camera's target") : NULL;
     const xr_placed_text name = options ? xr_json_text(task, xr_json_require(task, options, "name"), "name")
                                         : xr_json_text(task, target, "target");
     xr_buffers_desc buffers = xr_describe_buffers(builder, name.text, xr_json_place(target));
@@ -82,10 +82,10 @@ static void read_output(xr_scene_builder *builder, const xr_json *json, xr_camer
     const xr_json *target = xr_json_get(json, "target");
     camera->target = target ? read_target(builder, target) : camera->target;
     xr_json_get_numbers(task, json, "viewport", camera->viewport, XR_COUNT(camera->viewport));
-    camera->clear = (xr_clear_mode)xr_read_word(task, json, XR_WORDS_CLEAR, camera->clear);
-    camera->depth_mode = (xr_depth_mode)xr_read_word(task, json, XR_WORDS_DEPTH_TEXTURE, camera->depth_mode);
+    camera->clear = (xr_clear_mode)xr_json_get_word(task, json, "clear", camera->clear);
+    camera->depth_mode = (xr_depth_mode)xr_json_get_word(task, json, "depth_texture", camera->depth_mode);
     xr_json_get_color(task, json, "background", &camera->background);
-    camera->places.target = target ? xr_json_place(target) : camera->places.target;
+    take_place(&camera->places.target, json, "target");
     take_place(&camera->places.viewport, json, "viewport");
     take_place(&camera->places.clear, json, "clear");
     take_place(&camera->places.depth_mode, json, "depth_texture");
@@ -103,7 +103,7 @@ static void read_layers(xr_scene_builder *builder, const xr_json *object, uint64
 
 static void read_replacement(xr_task *task, const xr_json *json, xr_replacement_desc *replacement)
 {
-    const xr_json *shader = xr_json_require(task, xr_check_keys(task, json, XR_KEYS_REPLACEMENT), "shader");
+    const xr_json *shader = xr_json_require(task, xr_check_keys(task, json, "a replacement"), "shader");
     replacement->place = xr_json_place(json);
     replacement->shader = xr_require_path(task, xr_json_text(task, shader, "shader"));
     const char *tag = xr_json_get_text(task, json, "tag").text;
@@ -114,10 +114,10 @@ static void read_replacement(xr_task *task, const xr_json *json, xr_replacement_
 static void read_redraw(xr_scene_builder *builder, const xr_json *json, xr_redraw_desc *redraw)
 {
     xr_task *task = builder->task;
-    const xr_json *material = xr_json_get(xr_check_keys(task, json, XR_KEYS_REDRAW), "material");
+    const xr_json *material = xr_json_get(xr_check_keys(task, json, "a redraw"), "material");
     redraw->place = xr_json_place(json);
-    redraw->event = (xr_redraw_event)xr_read_word(task, json, XR_WORDS_AFTER, XR_REDRAW_AFTER_OPAQUE);
-    redraw->queues = (xr_queue_range)xr_read_word(task, json, XR_WORDS_QUEUES, XR_QUEUES_OPAQUE);
+    redraw->event = (xr_redraw_event)xr_json_get_word(task, json, "after", XR_REDRAW_AFTER_OPAQUE);
+    redraw->queues = (xr_queue_range)xr_json_get_word(task, json, "queues", XR_QUEUES_OPAQUE);
     redraw->layers = XR_ALL_LAYERS;
     read_layers(builder, json, &redraw->layers);
     redraw->material = material ? xr_json_material(builder, material, "redraw") : NULL;
@@ -138,6 +138,7 @@ static void read_render_passes(xr_scene_builder *builder, const xr_json *json, x
         read_replacement(builder->task, xr_json_get(json, "replacement"), &camera->replacement);
     }
     const xr_json_items redraws = xr_json_one_or_more(xr_json_get(json, "redraw"));
+    /* Finishing will write to their layer masks, so they must not move once they are read. */
     XR_RESERVE(builder->task, camera->redraws, camera->redraws.count + redraws.count);
     for (size_t i = 0; i < redraws.count; i++) {
         read_redraw(builder, &redraws.items[i], &camera->redraws.items[camera->redraws.count++]);
@@ -148,16 +149,16 @@ static void read_render_passes(xr_scene_builder *builder, const xr_json *json, x
 /* An entry with the name of an imported scene's camera changes that one. */
 static xr_camera_desc *find_or_add(xr_scene_builder *builder, const char *name, xr_place place)
 {
-    xr_camera_desc *known = name ? xr_map_get_name(&builder->cameras.map, name) : NULL;
-    if (!known || known->index >= builder->imported.cameras) {
+    xr_camera_desc *found = name ? xr_map_get_name(&builder->cameras.map, name) : NULL;
+    if (!found || found->index >= builder->imported.cameras) {
         return xr_describe_camera(builder, name, place);
     }
-    if (known->place.source == place.source) {
+    if (found->place.source == place.source) {
         xr_fail(builder->task, place, "conflicting-keys",
                 "an earlier entry changes the camera \"%s\" already", name);
     }
-    known->place = place;
-    return known;
+    found->place = place;
+    return found;
 }
 
 /* It sees the same as the other, at every time. */
@@ -178,7 +179,7 @@ static void copy_view(const xr_scene_builder *builder, xr_placed_text name, xr_c
 static void read_camera(xr_scene_builder *builder, const xr_json *json)
 {
     xr_task *task = builder->task;
-    const char *name = xr_json_get_text(task, xr_check_keys(task, json, XR_KEYS_CAMERA), "name").text;
+    const char *name = xr_json_get_text(task, xr_check_keys(task, json, "a camera"), "name").text;
     xr_camera_desc *camera = find_or_add(builder, name, xr_json_place(json));
     if (xr_json_get(json, "copy")) {
         if (xr_json_get(json, "keyframes")) {
@@ -187,7 +188,7 @@ static void read_camera(xr_scene_builder *builder, const xr_json *json)
         }
         copy_view(builder, xr_json_get_text(task, json, "copy"), camera);
     }
-    xr_json_check_keyframes(builder, json, XR_KEYS_POSE_KEYFRAME);
+    xr_json_check_keyframes(builder, json, "a keyframe of a camera or a light");
     xr_json_node(builder, json, &camera->node);
     if (xr_json_get(json, "orbit")) {
         read_orbit(builder, xr_json_get(json, "orbit"), camera);

@@ -1,5 +1,4 @@
 /* The lights, and what surrounds the scene: the sky, ambient light and fog. */
-#include "base/text.h"
 #include "scene/json/reader.h"
 
 static double read_between(xr_task *task, const xr_json *object, const char *key, int least, int most,
@@ -17,8 +16,8 @@ static double read_between(xr_task *task, const xr_json *object, const char *key
 
 static void read_shadows(xr_task *task, const xr_json *json, xr_light_desc *light)
 {
-    light->shadows = (xr_shadow_mode)xr_read_switch(task, json, XR_WORDS_SHADOWS, XR_SHADOWS_SOFT,
-                                                    XR_SHADOWS_OFF, light->shadows);
+    light->shadows = (xr_shadow_mode)xr_json_get_switch(task, json, "shadows", XR_SHADOWS_SOFT,
+                                                        XR_SHADOWS_OFF, light->shadows);
     light->shadow_strength = read_between(task, json, "shadow_strength", 0, 1, light->shadow_strength);
     light->shadow_distance = xr_json_get_positive(task, json, "shadow_distance", light->shadow_distance);
     light->shadow_resolution =
@@ -37,20 +36,20 @@ static void read_light(xr_scene_builder *builder, const xr_json *json, xr_light_
     const xr_light_type usual =
         xr_json_get(json, "position") && !is_aimed ? XR_LIGHT_POINT : XR_LIGHT_DIRECTIONAL;
     light->place = xr_json_place(json);
-    light->type = (xr_light_type)xr_read_word(task, json, XR_WORDS_TYPE, usual);
+    light->type = (xr_light_type)xr_json_get_word(task, json, "type", usual);
     light->range = xr_json_get_positive(task, json, "range", light->range);
     light->spot_angle = read_between(task, json, "spot_angle", 1, 179, light->spot_angle);
     read_shadows(task, json, light);
     xr_json_get_color(task, json, "color", &light->color);
     light->intensity = xr_json_get_number(task, json, "intensity", light->intensity);
-    xr_json_check_keyframes(builder, json, XR_KEYS_POSE_KEYFRAME);
+    xr_json_check_keyframes(builder, json, "a keyframe of a camera or a light");
     xr_json_node(builder, json, &light->node);
 }
 
 static void read_lights(xr_scene_builder *builder, const xr_json *root)
 {
     xr_task *task = builder->task;
-    const xr_json *main_light = xr_check_keys(task, xr_json_get(root, "light"), XR_KEYS_MAIN_LIGHT);
+    const xr_json *main_light = xr_check_keys(task, xr_json_get(root, "light"), "the main light");
     xr_light_desc *first = builder->description->lights.items[0];
     if (main_light) {
         /* An imported scene without a directional light has left it dark. */
@@ -59,7 +58,7 @@ static void read_lights(xr_scene_builder *builder, const xr_json *root)
     }
     const xr_json_items further = xr_json_list(task, root, "lights");
     for (size_t i = 0; i < further.count; i++) {
-        const xr_json *json = xr_check_keys(task, &further.items[i], XR_KEYS_LIGHT);
+        const xr_json *json = xr_check_keys(task, &further.items[i], "a light");
         read_light(builder, json, xr_describe_light(builder, xr_json_place(json)));
     }
 }
@@ -78,7 +77,7 @@ static void read_sky(xr_scene_builder *builder, const xr_json *sky)
         description->sky_material = material;
         return;
     }
-    const xr_json *material = xr_json_get(xr_check_keys(task, sky, XR_KEYS_SKY), "material");
+    const xr_json *material = xr_json_get(xr_check_keys(task, sky, "the sky"), "material");
     if (material && sky->count > 1) {
         xr_fail(task, xr_json_place(sky), "conflicting-keys",
                 "give the sky a \"material\" or colours, not both");
@@ -94,7 +93,7 @@ static void read_gradient(xr_task *task, const xr_json *gradient, xr_description
     static const char *const keys[] = {"top", "horizon", "bottom"};
     xr_color_desc *const colors[] = {&description->ambient, &description->ambient_horizon,
                                      &description->ambient_bottom};
-    xr_check_keys(task, gradient, XR_KEYS_AMBIENT);
+    xr_check_keys(task, gradient, "a gradient of ambient light");
     for (size_t i = 0; i < XR_COUNT(keys); i++) {
         xr_json_require(task, gradient, keys[i]);
         xr_json_get_color(task, gradient, keys[i], colors[i]);
@@ -121,8 +120,8 @@ static void read_ambient(xr_task *task, const xr_json *root, xr_description *des
 static void read_fog(xr_task *task, const xr_json *json, xr_fog_desc *fog)
 {
     const bool has_ends =
-        xr_json_get(xr_check_keys(task, json, XR_KEYS_FOG), "start") || xr_json_get(json, "end");
-    fog->mode = (xr_fog_mode)xr_read_word(task, json, XR_WORDS_FOG, has_ends ? XR_FOG_LINEAR : XR_FOG_EXP2);
+        xr_json_get(xr_check_keys(task, json, "the fog"), "start") || xr_json_get(json, "end");
+    fog->mode = (xr_fog_mode)xr_json_get_word(task, json, "mode", has_ends ? XR_FOG_LINEAR : XR_FOG_EXP2);
     xr_json_get_color(task, json, "color", &fog->color);
     fog->density = xr_json_get_positive(task, json, "density", fog->density);
     fog->start = xr_json_get_number(task, json, "start", fog->start);

@@ -1,4 +1,5 @@
-/* The meshes that a scene file writes out. */
+/* The meshes that a scene file writes out. An attribute is a list with a row for each vertex, or one flat
+ * list of numbers. */
 #include "scene/json/reader.h"
 
 typedef struct attribute_key {
@@ -115,7 +116,7 @@ static void check_whole_shapes(xr_task *task, const xrast_mesh_desc *mesh, const
 static xrast_mesh_desc read_mesh(xr_task *task, const xr_json *json)
 {
     xrast_mesh_desc mesh = {0};
-    const xr_json *positions = xr_json_require(task, xr_check_keys(task, json, XR_KEYS_MESH), "positions");
+    const xr_json *positions = xr_json_require(task, xr_check_keys(task, json, "a mesh"), "positions");
     for (const attribute_key *key = attribute_keys; key < attribute_keys + XR_COUNT(attribute_keys); key++) {
         const xr_json *list = xr_json_get_typed(task, json, key->key, XR_JSON_ARRAY);
         if (list) {
@@ -125,7 +126,7 @@ static xrast_mesh_desc read_mesh(xr_task *task, const xr_json *json)
     const xr_json *indices = xr_json_get_typed(task, json, "indices", XR_JSON_ARRAY);
     mesh.indices = indices ? read_indices(task, indices, mesh.vertex_count) : NULL;
     mesh.index_count = indices ? indices->count : mesh.vertex_count;
-    mesh.topology = (xrast_topology)xr_read_word(task, json, XR_WORDS_TOPOLOGY, XRAST_TOPOLOGY_TRIANGLES);
+    mesh.topology = (xrast_topology)xr_json_get_word(task, json, "topology", XRAST_TOPOLOGY_TRIANGLES);
     check_whole_shapes(task, &mesh, indices ? "indices" : "positions",
                        xr_json_place(indices ? indices : positions));
     return mesh;
@@ -135,7 +136,8 @@ void xr_json_add_meshes(xr_scene_builder *builder, const xr_json *root)
 {
     const xr_json *meshes = xr_json_get_typed(builder->task, root, "meshes", XR_JSON_OBJECT);
     for (size_t i = 0; meshes && i < meshes->count; i++) {
-        const xrast_mesh_desc mesh = read_mesh(builder->task, xr_json_value_at(meshes, i));
-        xr_describe_mesh(builder, xr_json_text(builder->task, xr_json_key_at(meshes, i), "name"), &mesh);
+        const xr_placed_text name = xr_json_text(builder->task, xr_json_key_at(meshes, i), "name");
+        xr_describe_new_model(builder, XR_MODEL_INLINE, name)->mesh =
+            read_mesh(builder->task, xr_json_value_at(meshes, i));
     }
 }

@@ -2,12 +2,12 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "base/text.h"
 #include "scene/json/reader.h"
 
 enum { MAX_IMPORTED_VISITS = 1 << 26 };
 
-/* Each entry that changes an imported scene goes through that scene's list. */
+/* Each entry that changes an imported scene goes through that scene's list, so the product of the two lengths
+ * needs a limit. */
 static void count_visits(xr_scene_builder *builder, size_t count, const xr_json *entry)
 {
     builder->imported.visits += count;
@@ -35,15 +35,6 @@ static void read_tags(xr_task *task, const xr_json *json, xr_material_desc *mate
     }
 }
 
-static void read_passes(xr_task *task, const xr_json *json, xr_material_desc *material)
-{
-    const xr_json_items passes = xr_json_list(task, json, "passes");
-    material->has_passes = xr_json_get(json, "passes") != NULL;
-    for (size_t i = 0; i < passes.count; i++) {
-        XR_PUSH(task, material->passes, xr_json_pass(task, &passes.items[i], "passes"));
-    }
-}
-
 /* Lays the keys over what the material has. */
 static void change_material(xr_scene_builder *builder, const xr_json *json, xr_material_desc *material)
 {
@@ -51,23 +42,31 @@ static void change_material(xr_scene_builder *builder, const xr_json *json, xr_m
     if (xr_json_get(json, "shader")) {
         material->shader = xr_require_path(task, xr_json_get_text(task, json, "shader"));
     }
-    if (xr_json_get(json, "queue")) {
-        material->queue = xr_json_queue(task, xr_json_get(json, "queue"));
+    const xr_json *queue = xr_json_get(json, "queue");
+    if (xr_json_is(queue, XR_JSON_STRING)) {
+        material->queue = (xr_queue_desc){xr_string_copy(task, queue->string), -1, xr_json_place(queue)};
+    } else if (queue) {
+        const int64_t number = xr_json_integer(task, queue, "queue", -1, XR_LAST_QUEUE);
+        material->queue = (xr_queue_desc){NULL, (int32_t)number, xr_json_place(queue)};
     }
     read_tags(task, json, material);
-    read_passes(task, json, material);
+    const xr_json_items passes = xr_json_list(task, json, "passes");
+    material->has_passes = xr_json_get(json, "passes") != NULL;
+    for (size_t i = 0; i < passes.count; i++) {
+        XR_PUSH(task, material->passes, xr_json_pass(task, &passes.items[i], "passes"));
+    }
     if (xr_json_get(json, "keywords")) {
         material->keywords = xr_json_get_texts(task, json, "keywords");
         material->has_saved_keywords = false;
     }
     material->state = xr_json_get_text(task, json, "state");
-    xr_json_check_keyframes(builder, json, XR_KEYS_MATERIAL_KEYFRAME);
+    xr_json_check_keyframes(builder, json, "a keyframe of a material");
     const xr_property_descs added = xr_json_properties(task, json, "properties");
     if (material->properties.count == 0) {
         material->properties = added;
         return;
     }
-    count_visits(builder, 16 * added.count, json);
+    count_visits(builder, 16 * added.count, json); /* Copying one costs about as much as 16 visits. */
     for (size_t i = 0; i < added.count; i++) {
         XR_PUSH(task, material->properties, added.items[i]);
     }
@@ -79,8 +78,7 @@ static xr_material_desc *read_material(xr_scene_builder *builder, const xr_json 
 {
     xr_task *task = builder->task;
     const bool is_path = xr_json_is(json, XR_JSON_STRING) && xr_path_has_extension(json->string, ".mat");
-    const xr_json *saved =
-        is_path ? json : xr_json_get(xr_check_keys(task, json, XR_KEYS_MATERIAL), "extends");
+    const xr_json *saved = is_path ? json : xr_json_get(xr_check_keys(task, json, "a material"), "extends");
     xr_material_desc *material = xr_describe_material(builder, name, in_place, xr_json_place(json));
     if (saved) {
         xr_describe_saved_material(builder, xr_json_text(task, saved, "extends"), material);
@@ -98,7 +96,7 @@ static bool change_imported_materials(xr_scene_builder *builder, const xr_json *
     if (!first || first->index >= builder->imported.materials) {
         return false;
     }
-    if (xr_json_get(xr_check_keys(builder->task, json, XR_KEYS_MATERIAL), "extends")) {
+    if (xr_json_get(xr_check_keys(builder->task, json, "a material"), "extends")) {
         xr_fail(builder->task, xr_json_key_place(json, "extends"), "conflicting-keys",
                 "the imported scene has a material named \"%s\"; give this one another name", name);
     }
@@ -129,6 +127,7 @@ const xr_material_desc *xr_json_material(xr_scene_builder *builder, const xr_jso
         return read_material(builder, value, owner, true);
     }
     const xr_placed_text name = {xr_json_string(task, value, "material"), xr_json_place(value)};
+    /* A .mat file is read once. The material has the name of the file, but is found again by its path. */
     if (xr_path_has_extension(name.text, ".mat") && !xr_map_get_name(&builder->materials.map, name.text)) {
         const char *file = xr_path_name(name.text);
         xr_material_desc *saved =
@@ -138,15 +137,10 @@ const xr_material_desc *xr_json_material(xr_scene_builder *builder, const xr_jso
     return xr_describe_find(builder, &builder->materials, name, "material");
 }
 
-static xr_material_uses new_uses(xr_task *task, size_t count)
-{
-    return (xr_material_uses){count ? XR_NEW_ARRAY(task, xr_material_use, count) : NULL, count, count};
-}
-
 xr_material_uses xr_json_materials(xr_scene_builder *builder, const xr_json *one_or_more, const char *owner)
 {
     const xr_json_items list = xr_json_one_or_more(one_or_more);
-    const xr_material_uses uses = new_uses(builder->task, list.count);
+    const xr_material_uses uses = xr_material_uses_create(builder->task, list.count);
     for (size_t i = 0; i < uses.count; i++) {
         uses.items[i].material = xr_json_material(builder, &list.items[i], owner);
     }
@@ -167,7 +161,7 @@ static xr_material_uses read_object_materials(xr_scene_builder *builder, const x
     if (!many || !xr_json_is(many, XR_JSON_OBJECT)) {
         return xr_json_materials(builder, one ? one : many, owner);
     }
-    const xr_material_uses uses = new_uses(builder->task, many->count);
+    const xr_material_uses uses = xr_material_uses_create(builder->task, many->count);
     for (size_t i = 0; i < uses.count; i++) {
         uses.items[i].submesh = xr_json_text(builder->task, xr_json_key_at(many, i), "materials");
         uses.items[i].material = xr_json_material(builder, xr_json_value_at(many, i), owner);
@@ -180,7 +174,7 @@ static const xr_animation_desc *read_animation(xr_task *task, const xr_json *jso
 {
     const bool is_switch = xr_json_is(json, XR_JSON_BOOLEAN);
     const xr_json *options =
-        xr_json_is(json, XR_JSON_OBJECT) ? xr_check_keys(task, json, XR_KEYS_ANIMATION) : NULL;
+        xr_json_is(json, XR_JSON_OBJECT) ? xr_check_keys(task, json, "an animation") : NULL;
     const xr_json *clip = options || is_switch ? xr_json_get(options, "clip") : json;
     xr_animation_desc animation = {.place = xr_json_place(json), .plays = !is_switch || json->boolean};
     if (xr_json_is(clip, XR_JSON_STRING)) {
@@ -204,34 +198,34 @@ static void read_appearance(xr_scene_builder *builder, const xr_json *json, xr_o
     object->overlays = xr_json_materials(builder, xr_json_get(json, "overlay"), object->name);
     object->properties = xr_json_properties(task, json, "properties");
     object->fit = xr_json_get_positive(task, json, "fit", 0);
-    object->casting = (xr_casting)xr_read_switch(task, json, XR_WORDS_CASTING, XR_CASTING_ON, XR_CASTING_OFF,
-                                                 object->casting);
+    object->casting = (xr_casting)xr_json_get_switch(task, json, "cast_shadows", XR_CASTING_ON,
+                                                     XR_CASTING_OFF, object->casting);
     object->ignores_shadows = !xr_json_get_boolean(task, json, "receive_shadows", true);
 }
 
-/* The first of the keys that only make sense with a mesh, or NULL. */
-static const char *first_appearance_key(const xr_json *json)
+static void refuse_appearance(xr_task *task, const xr_json *group)
 {
     static const char *const keys[] = {"animation", "fit",        "material",     "materials",
                                        "overlay",   "properties", "cast_shadows", "receive_shadows"};
     for (size_t i = 0; i < XR_COUNT(keys); i++) {
-        if (xr_json_get(json, keys[i])) {
-            return keys[i];
+        if (xr_json_get(group, keys[i])) {
+            xr_fail(task, xr_json_place(group), "missing-key", "an object with \"%s\" needs a \"mesh\"",
+                    keys[i]);
         }
     }
-    return NULL;
 }
 
 static void read_place(xr_scene_builder *builder, const xr_json *json, xr_object_desc *object)
 {
     xr_json_node(builder, json, &object->node);
     if (xr_json_get(json, "parent")) {
-        xr_describe_parent(builder, object, xr_json_get_text(builder->task, json, "parent"));
+        object->parent_name = xr_json_get_text(builder->task, json, "parent");
     }
 }
 
 /* Imported objects. */
 
+/* Only what the entry gives takes the place of what Unity saved. */
 static void lay_appearance(const xr_json *json, const xr_object_desc *given, xr_object_desc *object)
 {
     object->layer = given->layer ? given->layer : object->layer;
@@ -270,7 +264,8 @@ static void change_tree(xr_scene_builder *builder, const xr_json *json, xr_objec
     }
 }
 
-/* False for a new group. One that is nobody's parent can only be a misspelling, and fails. */
+/* An entry without a mesh changes the imported objects of its name. False if there are none, so that it is a
+ * new group. A group that is nobody's parent can only be a misspelling, and fails. */
 static bool change_imported_objects(xr_scene_builder *builder, const xr_json *json, xr_placed_text name,
                                     const xr_map *parents)
 {
@@ -296,10 +291,10 @@ static bool change_imported_objects(xr_scene_builder *builder, const xr_json *js
 static void read_object(xr_scene_builder *builder, const xr_json *json, const xr_map *parents)
 {
     xr_task *task = builder->task;
-    const xr_placed_text mesh = xr_json_get_text(task, xr_check_keys(task, json, XR_KEYS_OBJECT), "mesh");
+    const xr_placed_text mesh = xr_json_get_text(task, xr_check_keys(task, json, "an object"), "mesh");
     const xr_placed_text prefab = xr_json_get_text(task, json, "prefab");
     const xr_placed_text name = xr_json_get_text(task, json, "name");
-    xr_json_check_keyframes(builder, json, XR_KEYS_OBJECT_KEYFRAME);
+    xr_json_check_keyframes(builder, json, "a keyframe of an object");
     if (mesh.text && (prefab.text || xr_path_has_extension(mesh.text, ".prefab"))) {
         xr_fail(task, mesh.place, "conflicting-keys",
                 "a prefab goes in \"prefab\", and takes the place of \"mesh\"");
@@ -316,9 +311,8 @@ static void read_object(xr_scene_builder *builder, const xr_json *json, const xr
     xr_object_desc *object = xr_describe_object(builder, model, name.text, layer, xr_json_place(json));
     if (model) {
         read_appearance(builder, json, object);
-    } else if (first_appearance_key(json)) {
-        xr_fail(task, xr_json_place(json), "missing-key", "an object with \"%s\" needs a \"mesh\"",
-                first_appearance_key(json));
+    } else {
+        refuse_appearance(task, json);
     }
     read_place(builder, json, object);
 }
@@ -327,10 +321,9 @@ void xr_json_add_objects(xr_scene_builder *builder, const xr_json *root)
 {
     const xr_json_items objects = xr_json_list(builder->task, root, "objects");
     xr_task scratch = xr_task_scratch(builder->task);
-    xr_map parents = {0};
+    xr_map parents = {0}; /* The set of names that are given as "parent". */
     for (size_t i = 0; builder->imported.objects > 0 && i < objects.count; i++) {
-        xr_map_put_name(&scratch, &parents, xr_json_get_string(&scratch, &objects.items[i], "parent", ""),
-                        &parents);
+        xr_map_add_name(&scratch, &parents, xr_json_get_string(&scratch, &objects.items[i], "parent", ""));
     }
     for (size_t i = 0; i < objects.count; i++) {
         read_object(builder, &objects.items[i], &parents);

@@ -3,10 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "scene/json/reader.h"
 
-enum { ROW = 4, MAX_PASS_INDEX = 65535 };
+enum { ROW = 4, MAX_PASS_INDEX = 65535, MAX_TEXTURE_FILES = 2048 };
 
 xr_json_items xr_json_one_or_more(const xr_json *value)
 {
@@ -84,17 +83,6 @@ xr_placed_text xr_json_pass(xr_task *task, const xr_json *value, const char *nam
     return (xr_placed_text){xr_format(task, "%d", (int)index), xr_json_place(value)};
 }
 
-xr_queue_desc xr_json_queue(xr_task *task, const xr_json *value)
-{
-    xr_queue_desc queue = {.number = -1, .place = xr_json_place(value)};
-    if (xr_json_is(value, XR_JSON_STRING)) {
-        queue.name = xr_string_copy(task, value->string);
-    } else if (value) {
-        queue.number = (int32_t)xr_json_integer(task, value, "queue", -1, XR_LAST_QUEUE);
-    }
-    return queue;
-}
-
 /* Values. */
 
 /* One word for both axes, or a list of two. */
@@ -106,28 +94,28 @@ static void read_wrap(xr_task *task, const xr_json *wrap, xr_texture_desc *textu
                 "\"wrap\" is one word, or a list of two for u and v, such as [\"repeat\", \"clamp\"]");
     }
     texture->has_wrap = true;
-    texture->wrap_u = (xrast_wrap)xr_word_index(task, &axes.items[0], XR_WORDS_WRAP);
-    texture->wrap_v = (xrast_wrap)xr_word_index(task, &axes.items[axes.count - 1], XR_WORDS_WRAP);
+    texture->wrap_u = (xrast_wrap)xr_json_word(task, &axes.items[0], "wrap");
+    texture->wrap_v = (xrast_wrap)xr_json_word(task, &axes.items[axes.count - 1], "wrap");
 }
 
 static const xr_texture_desc *read_texture(xr_task *task, const xr_json *json)
 {
-    const xr_json *file = xr_json_require(task, xr_check_keys(task, json, XR_KEYS_TEXTURE), "file");
+    const xr_json *file = xr_json_require(task, xr_check_keys(task, json, "a texture"), "file");
     const xr_json_items files = xr_json_one_or_more(file);
-    if (files.count == 0 || files.count > XR_MAX_TEXTURE_FILES) {
+    if (files.count == 0 || files.count > MAX_TEXTURE_FILES) {
         xr_fail(task, xr_json_place(file), "texture-layers", "\"file\" must list from 1 to %d images",
-                XR_MAX_TEXTURE_FILES);
+                MAX_TEXTURE_FILES);
     }
-    xr_texture_desc *texture = xr_texture_desc_create(task);
+    xr_texture_desc *texture = xr_texture_desc_create(task, (xr_placed_text){0});
     for (size_t i = 0; i < files.count; i++) {
         XR_PUSH(task, texture->files, xr_require_path(task, xr_json_text(task, &files.items[i], "file")));
     }
     texture->layers =
-        (int32_t)xr_json_get_integer(task, json, "layers", 1, XR_MAX_TEXTURE_FILES, (int64_t)files.count);
+        (int32_t)xr_json_get_integer(task, json, "layers", 1, MAX_TEXTURE_FILES, (int64_t)files.count);
     texture->mipmaps = xr_json_get_boolean(task, json, "mipmaps", texture->mipmaps);
     texture->has_srgb = xr_json_get(json, "srgb") != NULL;
     texture->srgb = xr_json_get_boolean(task, json, "srgb", false);
-    texture->filter = (xrast_filter)xr_read_word(task, json, XR_WORDS_FILTER, texture->filter);
+    texture->filter = (xrast_filter)xr_json_get_word(task, json, "filter", texture->filter);
     if (xr_json_get(json, "wrap")) {
         read_wrap(task, xr_json_get(json, "wrap"), texture);
     }
@@ -151,6 +139,7 @@ static void read_row(xr_task *task, const xr_json *json, const char *name, doubl
     }
 }
 
+/* The first item says whether it is a list of numbers or of rows, each of which becomes four numbers. */
 static xr_value_desc read_list(xr_task *task, const xr_json *list, const char *name)
 {
     const bool rows = list->count > 0 &&
@@ -183,7 +172,7 @@ xr_value_desc xr_json_value(xr_task *task, const xr_json *value, const char *nam
     }
     double row[ROW];
     read_row(task, value, name, row);
-    return xr_value_of_numbers(task, XR_FORM_NUMBER, row, 1, place);
+    return xr_value_of_numbers(task, row, 1, place);
 }
 
 /* Keyframes. */
@@ -192,17 +181,17 @@ xr_value_desc xr_json_value(xr_task *task, const xr_json *value, const char *nam
 static xr_key start_key(xr_task *task, const xr_json *keyframe, const xr_json *value)
 {
     return (xr_key){.time = xr_json_number(task, xr_json_require(task, keyframe, "time"), "time"),
-                    .ease = (xr_ease)xr_read_word(task, keyframe, XR_WORDS_EASE, XR_EASE_LINEAR),
+                    .ease = (xr_ease)xr_json_get_word(task, keyframe, "ease", XR_EASE_LINEAR),
                     .place = xr_json_place(value)};
 }
 
-void xr_json_check_keyframes(xr_scene_builder *builder, const xr_json *object, xr_key_set keys)
+void xr_json_check_keyframes(xr_scene_builder *builder, const xr_json *object, const char *title)
 {
     xr_task *task = builder->task;
     const xr_json_items keyframes = xr_json_list(task, object, "keyframes");
     double latest = -INFINITY;
     for (size_t i = 0; i < keyframes.count; i++) {
-        const xr_json *keyframe = xr_check_keys(task, &keyframes.items[i], keys);
+        const xr_json *keyframe = xr_check_keys(task, &keyframes.items[i], title);
         const double time = start_key(task, keyframe, NULL).time;
         if (time < latest) {
             xr_fail(task, xr_json_key_place(keyframe, "time"), "bad-keyframe",
@@ -220,37 +209,10 @@ static xr_property_desc read_property(xr_task *task, const xr_json *values, size
                               .value = xr_json_value(task, xr_json_value_at(values, index), name.text)};
 }
 
-/* Properties that keyframes are adding to, with the position of each in the list. */
-typedef struct keyed_properties {
-    xr_property_descs *list;
-    xr_task scratch;
-    xr_map positions;
-} keyed_properties;
-
-static void note_position(keyed_properties *keyed, size_t position)
-{
-    xr_map_put_name(&keyed->scratch, &keyed->positions, keyed->list->items[position].name.text,
-                    xr_copy(&keyed->scratch, &position, sizeof position));
-}
-
-/* The first key takes the place of a value that the object itself gives. */
-static xr_track *track_of(xr_task *task, keyed_properties *keyed, const xr_json *values, size_t index)
-{
-    const size_t *position = xr_map_get_name(&keyed->positions, xr_json_key_at(values, index)->string);
-    if (!position) {
-        XR_PUSH(task, *keyed->list, read_property(task, values, index));
-        note_position(keyed, keyed->list->count - 1);
-        return &keyed->list->items[keyed->list->count - 1].track;
-    }
-    xr_property_desc *property = &keyed->list->items[*position];
-    if (property->track.count == 0) {
-        *property = read_property(task, values, index);
-    }
-    return &property->track;
-}
-
-static void read_keyed_values(xr_task *task, keyed_properties *keyed, const xr_json *keyframe,
-                              const char *key)
+/* Adds the values of one keyframe. A property's first key takes the place of a value that the object itself
+ * gives. */
+static void add_keys(xr_task *task, xr_task *scratch, const xr_json *keyframe, const char *key,
+                     xr_property_descs *properties, xr_map *by_name)
 {
     const xr_json *values = xr_json_get_typed(task, keyframe, key, XR_JSON_OBJECT);
     for (size_t i = 0; values && i < values->count; i++) {
@@ -262,39 +224,43 @@ static void read_keyed_values(xr_task *task, keyed_properties *keyed, const xr_j
         }
         xr_key read = start_key(task, keyframe, value);
         read_row(task, value, name, read.value);
-        xr_track *track = track_of(task, keyed, values, i);
-        XR_PUSH(task, *track, read);
+        xr_property_desc *property = xr_map_get_name(by_name, name);
+        if (!property) {
+            property = &properties->items[properties->count++];
+            xr_map_put_name(scratch, by_name, name, property);
+        }
+        if (property->track.count == 0) {
+            *property = read_property(task, values, i);
+        }
+        XR_PUSH(task, property->track, read);
     }
-}
-
-static void read_property_keyframes(xr_task *task, xr_json_items keyframes, const char *key,
-                                    xr_property_descs *properties)
-{
-    keyed_properties keyed = {.list = properties, .scratch = xr_task_scratch(task)};
-    for (size_t i = 0; i < properties->count; i++) {
-        note_position(&keyed, i);
-    }
-    for (size_t i = 0; i < keyframes.count; i++) {
-        read_keyed_values(task, &keyed, &keyframes.items[i], key);
-    }
-    xr_arena_destroy(keyed.scratch.arena);
 }
 
 xr_property_descs xr_json_properties(xr_task *task, const xr_json *object, const char *key)
 {
     const xr_json *values = xr_json_get_typed(task, object, key, XR_JSON_OBJECT);
-    xr_property_descs properties = {0};
-    if (values && values->count > 0) {
-        /* Exactly as many as needed, since each of a million objects may have one. */
-        properties.items = XR_NEW_ARRAY(task, xr_property_desc, values->count);
-        properties.capacity = values->count;
+    const xr_json_items keyframes = xr_json_list(task, object, "keyframes");
+    /* The list never moves, so the map can point into it. It has no more room than it could need, since each
+     * of a million objects may have one. */
+    xr_property_descs properties = {.capacity = values ? values->count : 0};
+    for (size_t i = 0; i < keyframes.count; i++) {
+        const xr_json *keyed = xr_json_get(&keyframes.items[i], key);
+        properties.capacity += xr_json_is(keyed, XR_JSON_OBJECT) ? keyed->count : 0;
     }
+    properties.items = properties.capacity ? XR_NEW_ARRAY(task, xr_property_desc, properties.capacity) : NULL;
     for (size_t i = 0; values && i < values->count; i++) {
         XR_PUSH(task, properties, read_property(task, values, i));
     }
-    const xr_json_items keyframes = xr_json_list(task, object, "keyframes");
     if (keyframes.count > 0) {
-        read_property_keyframes(task, keyframes, key, &properties);
+        xr_task scratch = xr_task_scratch(task);
+        xr_map by_name = {0};
+        for (size_t i = 0; i < properties.count; i++) {
+            xr_map_put_name(&scratch, &by_name, properties.items[i].name.text, &properties.items[i]);
+        }
+        for (size_t i = 0; i < keyframes.count; i++) {
+            add_keys(task, &scratch, &keyframes.items[i], key, &properties, &by_name);
+        }
+        xr_arena_destroy(scratch.arena);
     }
     return properties;
 }
@@ -303,6 +269,7 @@ xr_property_descs xr_json_properties(xr_task *task, const xr_json *object, const
 
 static const char *const part_keys[XR_TRANSFORM_PART_COUNT] = {"position", "rotation", "scale", "look_at"};
 
+/* One number scales all three axes. */
 static void read_part(xr_task *task, const xr_json *json, size_t part, double value[3])
 {
     if (part == XR_TRANSFORM_SCALE && xr_json_is(json, XR_JSON_NUMBER)) {
@@ -325,6 +292,7 @@ static xr_quat read_quaternion(xr_task *task, const xr_json *json)
     return xr_quat_normalize((xr_quat){q[0], q[1], q[2], q[3]});
 }
 
+/* The transform that holds wherever no keyframe says otherwise. */
 static void read_rest(xr_task *task, const xr_json *object, xr_transform *rest)
 {
     for (size_t part = 0; part < XR_TRANSFORM_PART_COUNT; part++) {

@@ -4,7 +4,29 @@
 #define XR_SCENE_JSON_READER_H
 
 #include "scene/builder.h"
-#include "scene/json/keys.h"
+
+/* keys.c. docs/scene.schema.json repeats its tables, and a test holds the two equal. */
+
+typedef struct xr_names {
+    const char *title; /* What has the keys, such as "a camera"; or the key that takes the words. */
+    const char *const *names;
+    size_t count;
+} xr_names;
+
+/* Each ends with an entry that has no title. */
+extern const xr_names xr_key_sets[], xr_word_sets[];
+
+/* Fails unless the value is an object with only the keys of that title. Accepts NULL, and returns the value.
+ */
+const xr_json *xr_check_keys(xr_task *task, const xr_json *object, const char *title);
+
+/* The index of a string among the words that the key takes, which is the value of their enum. */
+size_t xr_json_word(xr_task *task, const xr_json *word, const char *key);
+size_t xr_json_get_word(xr_task *task, const xr_json *object, const char *key, size_t fallback);
+
+/* The same, where true and false stand for two of the words. */
+size_t xr_json_get_switch(xr_task *task, const xr_json *object, const char *key, size_t on, size_t off,
+                          size_t fallback);
 
 /* The items of a list. */
 typedef struct xr_json_items {
@@ -32,11 +54,11 @@ void xr_json_get_color(xr_task *task, const xr_json *object, const char *key, xr
 
 /* A pass's name, or its index in decimal. */
 xr_placed_text xr_json_pass(xr_task *task, const xr_json *value, const char *name);
-xr_queue_desc xr_json_queue(xr_task *task, const xr_json *value);
 xr_value_desc xr_json_value(xr_task *task, const xr_json *value, const char *name);
 
-/* Fails unless the object's keyframes have those keys and are in order. It comes before the next two. */
-void xr_json_check_keyframes(xr_scene_builder *builder, const xr_json *object, xr_key_set keys);
+/* Fails unless the object's keyframes have the keys of that title and are in order. It comes before the next
+ * two. */
+void xr_json_check_keyframes(xr_scene_builder *builder, const xr_json *object, const char *title);
 
 /* The values under `key`, in the object and in its keyframes. */
 xr_property_descs xr_json_properties(xr_task *task, const xr_json *object, const char *key);
@@ -44,12 +66,9 @@ xr_property_descs xr_json_properties(xr_task *task, const xr_json *object, const
 /* Lays the object's transform and keyframes over the node's defaults. */
 void xr_json_node(xr_scene_builder *builder, const xr_json *object, xr_node_desc *node);
 
-/* read_meshes.c */
+/* read_meshes.c and read_objects.c */
 
 void xr_json_add_meshes(xr_scene_builder *builder, const xr_json *root);
-
-/* read_objects.c */
-
 void xr_json_add_materials(xr_scene_builder *builder, const xr_json *root);
 void xr_json_add_objects(xr_scene_builder *builder, const xr_json *root);
 
@@ -57,15 +76,12 @@ void xr_json_add_objects(xr_scene_builder *builder, const xr_json *root);
 const xr_material_desc *xr_json_material(xr_scene_builder *builder, const xr_json *value, const char *owner);
 xr_material_uses xr_json_materials(xr_scene_builder *builder, const xr_json *one_or_more, const char *owner);
 
-/* read_cameras.c */
+/* read_cameras.c and read_lighting.c */
 
 /* Lays the size and the format that the object gives over the defaults. */
 void xr_json_buffers(xr_task *task, const xr_json *object, xr_buffers_desc *buffers);
 
 void xr_json_add_cameras(xr_scene_builder *builder, const xr_json *root);
-
-/* read_lighting.c */
-
 void xr_json_add_lighting(xr_scene_builder *builder, const xr_json *root);
 
 #endif

@@ -2,7 +2,7 @@
 #include <xrast/preview.h>
 
 #include "base/path.h"
-#include "scene/json/keys.h"
+#include "scene/description.h"
 #include "tools/golden/expect.h"
 #include "tools/golden/run.h"
 #include "tools/output/command_line.h"

@@ -2,7 +2,6 @@
  * own queue and state are never changed: only the wall, the floor and the figure's shape are. */
 #include <string.h>
 
-#include "base/text.h"
 #include "tools/preview/preview.h"
 
 enum { STENCIL_VALUES = 256, PLAIN_QUEUE = 2000, LAST_QUEUE = 5000 };
@@ -47,19 +46,25 @@ static bool passes_only_when_hidden(const xrast_state *state)
     return passes_when_hidden(state) && (state->depth.compare & XRAST_COMPARE_LESS) == 0;
 }
 
+/* It shows, or changes the stencil, only where something is in front of it. */
 static bool needs_occluder(const xrast_state *state)
 {
     return passes_only_when_hidden(state) || xr_state_drawn_face(state)->depth_fail != XRAST_STENCIL_KEEP;
 }
 
-static bool any_pass(const xr_pass_list *passes, bool (*holds)(const xrast_state *state))
+const xr_shading *xr_preview_find_pass(const xr_pass_list *passes, bool (*holds)(const xrast_state *state))
 {
     for (size_t i = 0; i < passes->shading_count; i++) {
-        if (passes->shadings[i].program && holds(&passes->shadings[i].state)) {
-            return true;
+        if (passes->shadings[i].program && (!holds || holds(&passes->shadings[i].state))) {
+            return &passes->shadings[i];
         }
     }
-    return false;
+    return NULL;
+}
+
+static bool any_pass(const xr_pass_list *passes, bool (*holds)(const xrast_state *state))
+{
+    return xr_preview_find_pass(passes, holds) != NULL;
 }
 
 static bool reads_scene_depth(const xr_pass_list *passes)
@@ -126,7 +131,6 @@ static bool ignores_camera(const xr_pass_list *passes)
  * that hides it from the menu of materials. One that reads normals or lights is for a surface. */
 static bool is_image_effect(const xr_pass_list *passes, const xr_shader *shader)
 {
-    static const char hidden[] = "Hidden/";
     if (xr_passes_read(passes, XR_EFFECT_TEXTURE) || xr_passes_read(passes, "_SourceTex") ||
         ignores_camera(passes)) {
         return true;
@@ -136,7 +140,7 @@ static bool is_image_effect(const xr_pass_list *passes, const xr_shader *shader)
         xr_passes_read(passes, "unity_WorldToObject") || xr_passes_read(passes, "_WorldSpaceLightPos0")) {
         return false;
     }
-    return strncmp(shader->name, hidden, strlen(hidden)) == 0 ||
+    return xr_starts_with(shader->name, "Hidden/") ||
            (!any_pass(passes, is_unlike_blit) && !xr_passes_read(passes, "_MainTex_ST"));
 }
 
@@ -151,7 +155,7 @@ static bool has_tag(const xr_pass_list *passes, const char *key, const char *val
 static bool is_sky(const xr_pass_list *passes, const char *name)
 {
     return has_tag(passes, "PreviewType", "Skybox") || has_tag(passes, "RenderType", "Background") ||
-           xr_matches_pattern("skybox/*", name);
+           xr_starts_with(name, "skybox/");
 }
 
 static bool is_text(xr_task *task, const xr_shader *shader, const char *name)
@@ -167,7 +171,7 @@ static bool is_sprite(const xr_pass_list *passes, const xr_shader *shader, const
     const xr_property *picture = xr_shader_property(shader, "_MainTex");
     return has_tag(passes, "PreviewType", "Plane") || has_tag(passes, "CanUseSpriteAtlas", "True") ||
            (picture && xr_property_attribute(picture, "PerRendererData")) || strstr(name, "sprite") ||
-           xr_matches_pattern("ui/*", name) || strstr(name, "spine/");
+           xr_starts_with(name, "ui/") || strstr(name, "spine/");
 }
 
 static xr_preview_shape choose_shape(xr_task *task, const xr_pass_list *passes, const xr_shader *shader)
@@ -188,6 +192,7 @@ static xr_preview_shape choose_shape(xr_task *task, const xr_pass_list *passes, 
 
 /* Stencil readers. */
 
+/* A compare function is the set of the relations that pass it. */
 static bool stencil_passes(const xrast_state *state, uint32_t stored)
 {
     const uint32_t reference = state->stencil.reference & state->stencil.read_mask;
@@ -198,34 +203,34 @@ static bool stencil_passes(const xrast_state *state, uint32_t stored)
     return (xr_state_drawn_face(state)->compare & relation) != 0;
 }
 
-/* The values that the passes so far could have left in a cleared buffer. */
-typedef struct stencil_values {
-    bool possible[STENCIL_VALUES];
-} stencil_values;
-
-static bool can_pass(const xrast_state *state, const stencil_values *values)
+/* The first value from the reference upward that passes, among the possible ones or, for NULL, among all. -1
+ * if there is none. */
+static int32_t passing_value(const xrast_state *state, const bool *possible)
 {
-    for (uint32_t value = 0; value < STENCIL_VALUES; value++) {
-        if (values->possible[value] && stencil_passes(state, value)) {
-            return true;
+    for (uint32_t step = 0; step < STENCIL_VALUES; step++) {
+        const uint32_t value = (state->stencil.reference + step) % STENCIL_VALUES;
+        if ((!possible || possible[value]) && stencil_passes(state, value)) {
+            return (int32_t)value;
         }
     }
-    return false;
+    return -1;
 }
 
-static void add_results(stencil_values *values, const xrast_state *state, xrast_stencil_op op)
+/* Counting up or down, or inverting, is taken to reach any value. */
+static void add_results(bool possible[STENCIL_VALUES], const xrast_state *state, xrast_stencil_op op)
 {
     if (op == XRAST_STENCIL_REPLACE) {
-        values->possible[state->stencil.reference & state->stencil.write_mask] = true;
+        possible[state->stencil.reference & state->stencil.write_mask] = true;
     } else if (op != XRAST_STENCIL_KEEP && op != XRAST_STENCIL_ZERO) {
-        memset(values->possible, true, sizeof values->possible);
+        memset(possible, true, STENCIL_VALUES);
     }
 }
 
 /* The first pass whose stencil test nothing of the figure's own can satisfy, or NULL. */
 static const xr_shading *find_lone_reader(const xrast_scene *scene)
 {
-    stencil_values values = {.possible[0] = true};
+    /* The values that the passes so far could have left in a cleared buffer. */
+    bool possible[STENCIL_VALUES] = {true};
     for (size_t camera = 0; camera < scene->cameras.count; camera++) {
         const xr_pass_list *passes = xr_preview_figure(scene, camera)->passes;
         for (size_t i = 0; i < passes->shading_count; i++) {
@@ -234,29 +239,18 @@ static const xr_shading *find_lone_reader(const xrast_scene *scene)
             if (!passes->shadings[i].program) {
                 continue;
             }
-            if (face->compare != XRAST_COMPARE_NEVER && !can_pass(state, &values)) {
+            if (face->compare != XRAST_COMPARE_NEVER && passing_value(state, possible) < 0) {
                 return &passes->shadings[i];
             }
-            add_results(&values, state, face->fail);
-            add_results(&values, state, face->depth_fail);
-            add_results(&values, state, face->pass);
+            add_results(possible, state, face->fail);
+            add_results(possible, state, face->depth_fail);
+            add_results(possible, state, face->pass);
         }
     }
     return NULL;
 }
 
-/* The first from the reference upward; 0 if there is none. */
-static uint32_t passing_value(const xrast_state *state)
-{
-    for (uint32_t step = 0; step < STENCIL_VALUES; step++) {
-        const uint32_t value = (state->stencil.reference + step) % STENCIL_VALUES;
-        if (stencil_passes(state, value)) {
-            return value;
-        }
-    }
-    return 0;
-}
-
+/* The usual queue if that comes before `queue`, or else the one just before it. */
 static int32_t queue_before(int32_t queue, int32_t usual)
 {
     return usual < queue ? usual : queue > 0 ? queue - 1 : 0;
@@ -266,18 +260,18 @@ static int32_t queue_before(int32_t queue, int32_t usual)
 static void feed_reader(xr_task *task, xr_preview *preview, const xr_pass_list *passes,
                         const xr_shading *reader)
 {
-    const uint32_t value = passing_value(&reader->state);
-    if (value == 0) {
+    const int32_t value = passing_value(&reader->state, NULL);
+    if (value <= 0) {
         return;
     }
     const bool as_portal = !passes_when_hidden(&reader->state) && !any_pass(passes, passes_only_when_hidden);
     preview->wall_queue = queue_before(passes->queue, preview->wall_queue);
     preview->wall_state =
-        xr_format(task, "Stencil { Ref %u Pass Replace }%s", value, as_portal ? " ZWrite Off" : "");
+        xr_format(task, "Stencil { Ref %d Pass Replace }%s", value, as_portal ? " ZWrite Off" : "");
     xr_report(
         task->diagnostics, XRAST_SEVERITY_NOTE, reader->pass->place, "preview-stencil",
         "this pass tests for a stencil value that another shader must write, so the preview's wall writes "
-        "%u%s; --wall FILE or --mask FILE uses your own writer",
+        "%d%s; --wall FILE or --mask FILE uses your own writer",
         value, as_portal ? " and no depth" : "");
 }
 
@@ -351,6 +345,6 @@ void xr_preview_arrange(xr_task *task, xr_preview *preview, const xrast_scene *p
     preview->subject.main_texture = read_texture ? read_texture : preview->subject.main_texture;
     preview->depth_prepass = probe->pipeline == XR_PIPELINE_URP && passes->queue <= XR_LAST_OPAQUE_QUEUE &&
                              xr_passes_read(passes, XR_DEPTH_TEXTURE);
-    preview->floor_cuts = reads_scene_depth(passes) && !any_pass(passes, passes_when_hidden);
+    preview->floor_intersects = reads_scene_depth(passes) && !any_pass(passes, passes_when_hidden);
     arrange_set(task, preview, probe, passes);
 }

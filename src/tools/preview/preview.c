@@ -6,7 +6,6 @@
 
 #include "base/memory.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "unity/project/project.h"
 
 /* A review needs enough pixels to see an outline, and very many only cost time. Outside these bounds it gets
@@ -35,34 +34,18 @@ bool xrast_has_preview(const char *path)
 
 /* The user's files. */
 
-static void note_file(const loading *job, const char *path)
-{
-    if (job->options.file_read) {
-        job->options.file_read(job->options.user, path);
-    }
-}
-
 /* Done here, so that the error is about the user's file and not about the preview. The scene outlives the
  * caller's string, so this returns a copy. */
 static const char *require_file(xr_task *task, const loading *job, const char *path)
 {
     const char *found = xr_path_find(task, NULL, path);
-    note_file(job, found ? found : path);
+    if (job->options.file_read) {
+        job->options.file_read(job->options.user, found ? found : path);
+    }
     if (!found) {
         xr_fail(task, XR_NOWHERE, "file-not-found", "there is no file '%s'", path);
     }
     return xr_string_copy(task, found);
-}
-
-/* A material has its own textures, so none of them gets a test picture. */
-static xr_preview_shader read_material(xr_task *task, const loading *job, const xr_preview *preview,
-                                       const char *path)
-{
-    const xr_placed_text name = xr_preview_material_shader(task, preview, path);
-    const xr_shader *shader = xr_path_has_extension(name.text, ".shader")
-                                  ? xr_shader_load(task, job->shaders, name.text, name.place)
-                                  : xr_shader_load_stock(task, job->shaders, name.text);
-    return (xr_preview_shader){path, shader, NULL};
 }
 
 static xr_preview_shader read_shader(xr_task *task, const loading *job, const xr_preview *preview,
@@ -73,7 +56,12 @@ static xr_preview_shader read_shader(xr_task *task, const loading *job, const xr
     }
     path = require_file(task, job, path);
     if (xr_path_has_extension(path, ".mat")) {
-        return read_material(task, job, preview, path);
+        /* A material has its own textures, so none of them gets a test picture. */
+        const xr_placed_text name = xr_preview_material_shader(task, preview, path);
+        return (xr_preview_shader){path,
+                                   .shader = xr_path_has_extension(name.text, ".shader")
+                                                 ? xr_shader_load(task, job->shaders, name.text, name.place)
+                                                 : xr_shader_load_stock(task, job->shaders, name.text)};
     }
     const xr_shader *shader = xr_shader_load(task, job->shaders, path, XR_NOWHERE);
     return (xr_preview_shader){path, shader, xr_preview_main_texture(shader, NULL)};
@@ -100,9 +88,7 @@ static const char *require_mesh(xr_task *task, const loading *job, const char *m
 static const xr_description *describe(xr_task *task, const loading *job, const xr_preview *preview)
 {
     xr_description *description = xr_preview_describe(task, preview);
-    for (size_t i = 0; i < job->options.override_count; i++) {
-        xr_description_set(task, description, job->options.overrides[i]);
-    }
+    xr_description_set(task, description, job->options.overrides, job->options.override_count);
     return description;
 }
 
@@ -113,9 +99,7 @@ static xrast_scene *compile(xr_task *task, loading *job, const xr_description *d
     options.height = is_small ? SMALL_HEIGHT : options.height;
     xrast_scene_destroy(job->scene);
     job->scene = xr_scene_compile(description, &options, job->shaders, task->diagnostics);
-    if (!job->scene) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, job->scene != NULL);
     return job->scene;
 }
 
@@ -136,13 +120,14 @@ static void read_inputs(xr_task *task, loading *job, xr_preview *preview)
                 wanted->replacement);
     }
     preview->replacement = read_shader(task, job, preview, wanted->replacement);
-    preview->replacement_tag = xr_string_copy(task, wanted->replacement_tag ? wanted->replacement_tag : "");
+    preview->replacement_tag = wanted->replacement_tag ? wanted->replacement_tag : "";
     preview->mesh = wanted->mesh ? require_mesh(task, job, wanted->mesh) : NULL;
 }
 
 static void load_shader_preview(xr_task *task, loading *job, xr_preview *preview)
 {
     read_inputs(task, job, preview);
+    /* The shape is still XR_SHAPE_PROBE here. */
     xr_preview_arrange(task, preview, compile(task, job, describe(task, job, preview), true));
     const xr_description *description = describe(task, job, preview);
     const bool is_small = !suits_review(&description->picture);
@@ -175,20 +160,22 @@ static void load_preview(xr_task *task, void *data)
                           .wall_queue = XR_PREVIEW_WALL_QUEUE,
                           .floor_queue = XR_PREVIEW_FLOOR_QUEUE};
     const bool is_model = xr_is_model_path(job->path);
+    /* Unity's files are shown as its editor on Windows would show them. */
     const xrast_graphics_api api = job->options.graphics_api;
     preview.direct3d = api == XRAST_GRAPHICS_DIRECT3D || (api == XRAST_GRAPHICS_DEFAULT && !is_model);
     job->shaders =
         xr_shader_library_create(task, job->options.include_folders, job->options.include_folder_count);
     preview.importer = xr_unity_importer(task, &job->options, job->shaders);
-    (is_model || xr_path_has_extension(job->path, ".prefab") ? load_mesh_preview
-                                                             : load_shader_preview)(task, job, &preview);
+    if (is_model || xr_path_has_extension(job->path, ".prefab")) {
+        load_mesh_preview(task, job, &preview);
+    } else {
+        load_shader_preview(task, job, &preview);
+    }
     xr_unity_importer_finish(preview.importer);
     if (job->text) {
         const char *json = xr_preview_json(task, &preview, job->scene->given, job->wanted.scene_path);
-        *job->text = xr_copy_for_caller(json, strlen(json));
-        if (!*job->text) {
-            xr_fail_out_of_memory(task);
-        }
+        *job->text = xr_allocated(xr_copy_for_caller(json, strlen(json)), task->diagnostics);
+        xr_abandon_unless(task, *job->text != NULL);
     }
 }
 

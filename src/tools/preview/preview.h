@@ -43,9 +43,9 @@ typedef struct xr_preview {
 
     /* What xr_preview_arrange decides. */
     xr_preview_shape shape;
-    bool floor_cuts;    /* through the figure, for a shader that marks where surfaces meet */
-    bool depth_prepass; /* The subject reads the depth texture before a copy could be made. */
-    bool shows_mask;    /* The subject has no colour, so the wall and the floor leave out what it masks. */
+    bool floor_intersects; /* the figure, for a shader that marks where surfaces meet */
+    bool depth_prepass;    /* The subject reads the depth texture before a copy could be made. */
+    bool shows_mask;       /* The subject has no colour, so the wall and the floor leave out what it masks. */
     int32_t wall_queue, floor_queue;
     const char *wall_state, *floor_state; /* ShaderLab commands, or NULL */
 } xr_preview;
@@ -64,6 +64,9 @@ const char *xr_preview_main_texture(const xr_shader *shader, const xr_pass_list 
 /* How the camera's main render pass draws the figure. */
 const xr_draw_item *xr_preview_figure(const xrast_scene *scene, size_t camera);
 
+/* The first pass that draws and whose state passes the test, which may be NULL. NULL if there is none. */
+const xr_shading *xr_preview_find_pass(const xr_pass_list *passes, bool (*holds)(const xrast_state *state));
+
 /* The stencil state of the faces that are drawn; of the front, if both are. */
 const xrast_stencil_face *xr_state_drawn_face(const xrast_state *state);
 
@@ -73,9 +76,10 @@ bool xr_state_writes_stencil(const xrast_state *state);
 
 /* describe.c. Its paths are as the user gave them. */
 
+xr_description *xr_preview_describe(xr_task *task, const xr_preview *preview);
+
 /* The shader that a .mat file has. */
 xr_placed_text xr_preview_material_shader(xr_task *task, const xr_preview *preview, const char *path);
-xr_description *xr_preview_describe(xr_task *task, const xr_preview *preview);
 
 /* review.c. Draws the scene, and adds a note if the shader shows nothing, or nothing but one colour. */
 void xr_preview_review(xr_task *task, const xr_preview *preview, xrast_scene *scene, uint32_t threads);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "base/text.h"
 #include "core/adopt.h"
 #include "tools/preview/preview.h"
 #include "tools/replay/outcomes.h"
@@ -19,8 +18,9 @@ typedef struct review {
     xrast_target *target;
     xr_runner *runner;
     size_t pixels;
-    size_t camera;            /* 0 reviews the subject, and 1 the replacement. */
-    const xr_draw_item *item; /* The effect, or else the figure as this camera draws it. */
+    size_t camera;                   /* 0 reviews the subject, and 1 the replacement. */
+    const xr_preview_shader *shader; /* The one of those. */
+    const xr_draw_item *item;        /* The effect, or else the figure as this camera draws it. */
 } review;
 
 /* Drawing. */
@@ -122,16 +122,6 @@ static const char *advise_on_values(const review *r)
 
 /* A shader that shows nothing. */
 
-static const xr_shading *find_pass(const xr_pass_list *passes, bool (*holds)(const xrast_state *state))
-{
-    for (size_t i = 0; i < passes->shading_count; i++) {
-        if (passes->shadings[i].program && (!holds || holds(&passes->shadings[i].state))) {
-            return &passes->shadings[i];
-        }
-    }
-    return NULL;
-}
-
 static bool leaves_zero(const xrast_state *state, xrast_stencil_op op)
 {
     return op == XRAST_STENCIL_KEEP || op == XRAST_STENCIL_ZERO ||
@@ -159,72 +149,60 @@ static const char *explain_zero_mask(const review *r, const xr_shading *writer)
 
 static const char *explain_mask(const review *r, bool leaves_hole)
 {
-    const xr_shading *writer = find_pass(r->item->passes, xr_state_writes_stencil);
-    if (writer && !leaves_hole && !find_pass(r->item->passes, changes_cleared_stencil)) {
+    const xr_shading *writer = xr_preview_find_pass(r->item->passes, xr_state_writes_stencil);
+    if (writer && !leaves_hole && !xr_preview_find_pass(r->item->passes, changes_cleared_stencil)) {
         return explain_zero_mask(r, writer);
     }
-    const xr_preview_shader *shader = r->camera == 0 ? &r->preview->subject : &r->preview->replacement;
-    return xr_format(r->task,
-                     "it writes no colour, only %s%s; pair it with %s: xrast render OTHER.shader --mask %s",
-                     writer ? "stencil" : "depth at most",
-                     leaves_hole ? ", so the preview leaves a hole where it would mask" : "",
-                     writer ? "a shader that tests that value" : "a shader in a later queue", shader->path);
+    return xr_format(
+        r->task, "it writes no colour, only %s%s; pair it with %s: xrast render OTHER.shader --mask %s",
+        writer ? "stencil" : "depth at most",
+        leaves_hole ? ", so the preview leaves a hole where it would mask" : "",
+        writer ? "a shader that tests that value" : "a shader in a later queue", r->shader->path);
 }
 
-/* What the reviewed draws that write colour come to, in pixels. */
-typedef struct tally {
-    size_t outcomes[XR_OUTCOME_COUNT];
-    size_t commands; /* up to the last of them */
-} tally;
-
-static tally count_outcomes(const review *r)
-{
-    const xrast_render_desc whole = xrast_render_desc_default(r->frame->scene);
-    const uint8_t *everywhere = memset(xr_alloc(r->task, r->pixels, 1), 1, r->pixels);
-    const xr_outcomes all = xr_count_outcomes(r->task, r->frame, &whole, r->context, everywhere);
-    tally sum = {0};
-    for (size_t i = 0; i < r->frame->commands.count; i++) {
-        const xr_command *command = &r->frame->commands.items[i];
-        if (is_reviewed(r, command) && xr_state_writes_color(command->draw.state)) {
-            for (size_t outcome = 0; outcome < XR_OUTCOME_COUNT; outcome++) {
-                sum.outcomes[outcome] += all.pixels[command->number - 1][outcome];
-            }
-            sum.commands = i + 1;
-        }
-    }
-    return sum;
-}
-
+/* Its fragments were written by the first so many commands, yet the picture is the same without them. */
 static const char *explain_written(const review *r, size_t commands)
 {
     if (find_difference(r, commands).pixels > 0) {
         return "what is drawn later covers it; give it a later queue with --set subject.queue=N";
     }
-    if (find_pass(r->item->passes, changes_cleared_stencil)) {
+    if (xr_preview_find_pass(r->item->passes, changes_cleared_stencil)) {
         return explain_mask(r, false);
     }
     return xr_format(r->task, "the colour that it writes or blends leaves the picture as it was; %s",
                      advise_on_values(r));
 }
 
+/* A replay counts what became of the fragments of the reviewed draws that write colour. */
 static const char *explain_fragments(const review *r)
 {
-    const tally sum = count_outcomes(r);
-    if (sum.outcomes[XRAST_OUTCOME_WRITTEN] > 0) {
-        return explain_written(r, sum.commands);
+    const xrast_render_desc whole = xrast_render_desc_default(r->frame->scene);
+    const uint8_t *everywhere = memset(xr_alloc(r->task, r->pixels, 1), 1, r->pixels);
+    const xr_outcomes all = xr_count_outcomes(r->task, r->frame, &whole, r->context, everywhere);
+    size_t outcomes[XR_OUTCOME_COUNT] = {0};
+    size_t commands = 0; /* up to the last of those draws */
+    for (size_t i = 0; i < r->frame->commands.count; i++) {
+        const xr_command *command = &r->frame->commands.items[i];
+        if (is_reviewed(r, command) && xr_state_writes_color(command->draw.state)) {
+            for (size_t outcome = 0; outcome < XR_OUTCOME_COUNT; outcome++) {
+                outcomes[outcome] += all.pixels[command->number - 1][outcome];
+            }
+            commands = i + 1;
+        }
     }
-    if (sum.outcomes[XRAST_OUTCOME_DEPTH_FAIL] > 0) {
+    if (outcomes[XRAST_OUTCOME_WRITTEN] > 0) {
+        return explain_written(r, commands);
+    }
+    if (outcomes[XRAST_OUTCOME_DEPTH_FAIL] > 0) {
         return "wherever it gets as far as the depth test, it fails it; pair it with a --wall or a --mask "
-               "that "
-               "writes the depth it needs, or none";
+               "that writes the depth it needs, or none";
     }
-    if (sum.outcomes[XRAST_OUTCOME_STENCIL_FAIL] > 0) {
+    if (outcomes[XRAST_OUTCOME_STENCIL_FAIL] > 0) {
         return "it fails the stencil test everywhere; pair it with a --wall or a --mask that writes the "
-               "value "
-               "it tests for, in an earlier queue";
+               "value it tests for, in an earlier queue";
     }
     return xr_format(r->task, "%s; %s",
-                     sum.outcomes[XRAST_OUTCOME_DISCARDED] > 0
+                     outcomes[XRAST_OUTCOME_DISCARDED] > 0
                          ? "its fragment program discards every fragment"
                          : "its vertex program leaves no triangle facing the camera in the picture",
                      advise_on_values(r));
@@ -258,13 +236,12 @@ static const char *explain_absence(const review *r)
             "of its SubShaders, and %s does not",
             r->preview->replacement_tag, xr_path_name(r->preview->subject.path));
     }
-    if (!find_pass(passes, NULL)) {
+    if (!xr_preview_find_pass(passes, NULL)) {
         return "a camera with one light draws none of its passes; pair it with a shader that takes them by "
                "UsePass or Fallback, give a pass the LightMode ForwardBase (in URP, UniversalForward), or "
-               "write "
-               "the scene with --save-scene and name a pass in the material's \"passes\"";
+               "write the scene with --save-scene and name a pass in the material's \"passes\"";
     }
-    if (!find_pass(passes, xr_state_writes_color)) {
+    if (!xr_preview_find_pass(passes, xr_state_writes_color)) {
         return explain_mask(r, false);
     }
     return is_effect(r) && passes->shading_count > 1 ? explain_stacked_passes(r) : explain_fragments(r);
@@ -337,25 +314,22 @@ static const xr_draw_item *reviewed_item(const review *r)
     return xr_preview_figure(r->frame->scene, r->camera);
 }
 
-static void note(const review *r, const char *id, const char *finding, const char *reason)
-{
-    const xr_preview_shader *shader = r->camera == 0 ? &r->preview->subject : &r->preview->replacement;
-    xr_report(r->task->diagnostics, XRAST_SEVERITY_NOTE, shader->shader->place, id, "%s%s", finding, reason);
-}
-
 static void review_camera(const review *r)
 {
+    xrast_diagnostics *notes = r->task->diagnostics;
+    const xr_place place = r->shader->shader->place;
     const difference found = find_difference(r, r->frame->commands.count);
     if (found.pixels == 0 || r->preview->shows_mask) {
-        note(r, "preview-shows-nothing", "this shader shows nothing of its own: ",
-             found.pixels > 0 ? explain_mask(r, true) : explain_absence(r));
+        xr_report(notes, XRAST_SEVERITY_NOTE, place, "preview-shows-nothing",
+                  "this shader shows nothing of its own: %s",
+                  found.pixels > 0 ? explain_mask(r, true) : explain_absence(r));
     } else if (is_oddly_flat(r, found)) {
-        const char *finding =
-            xr_format(r->task, "this shader shows one flat colour, #%02x%02x%02x: ", found.color[0],
-                      found.color[1], found.color[2]);
-        note(r, "preview-flat", finding, explain_flatness(r, found));
+        xr_report(notes, XRAST_SEVERITY_NOTE, place, "preview-flat",
+                  "this shader shows one flat colour, #%02x%02x%02x: %s", found.color[0], found.color[1],
+                  found.color[2], explain_flatness(r, found));
     } else if (name_unset(r)) {
-        note(r, "preview-unset", "in a game, a script may give this shader values; ", name_unset(r));
+        xr_report(notes, XRAST_SEVERITY_NOTE, place, "preview-unset",
+                  "in a game, a script may give this shader values; %s", name_unset(r));
     }
 }
 
@@ -372,6 +346,7 @@ void xr_preview_review(xr_task *task, const xr_preview *preview, xrast_scene *sc
     r.context = xr_adopt_context(&scratch, xrast_context_create(&desc, task->diagnostics));
     r.runner = xr_runner_create(&scratch, r.frame, r.context, r.target);
     for (; r.camera < scene->cameras.count; r.camera++) {
+        r.shader = r.camera == 0 ? &preview->subject : &preview->replacement;
         r.item = reviewed_item(&r);
         review_camera(&r);
     }

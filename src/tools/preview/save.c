@@ -153,18 +153,14 @@ static void put_camera(writer *w, const xr_camera_desc *camera)
     xr_json_end_object(json);
 }
 
-static const xr_preview_shader *file_of(const xr_preview *preview, const xr_material_desc *material)
-{
-    return strcmp(material->name, "wall") == 0   ? &preview->wall
-           : strcmp(material->name, "mask") == 0 ? &preview->mask
-                                                 : &preview->subject;
-}
-
+/* A saved one is the path of its .mat file. The subject is the first. */
 static void put_material(writer *w, const xr_material_desc *material)
 {
     xr_json_writer *json = &w->json;
     if (material->saved) {
-        put_name_or_path(w, material->name, file_of(w->preview, material)->path);
+        const char *partner =
+            strcmp(material->name, "wall") == 0 ? w->preview->wall.path : w->preview->mask.path;
+        put_name_or_path(w, material->name, material->index == 0 ? w->preview->subject.path : partner);
         return;
     }
     begin_line(json, material->name);
@@ -201,6 +197,7 @@ static void put_object(writer *w, const xr_object_desc *object)
     xr_json_end_object(json);
 }
 
+/* A prefab's own objects are left to the entry that names it. */
 static void put_objects(writer *w, const xr_description *description)
 {
     const char *prefab = w->preview->prefab;
@@ -271,6 +268,7 @@ const char *xr_preview_json(xr_task *task, const xr_preview *preview, const xr_d
     writer w = {.json.task = task, .preview = preview, .scene_path = scene_path};
     xr_json_begin_object(&w.json, NULL);
     put_settings(&w.json, description);
+    /* A lone model has its own materials, and the camera that a scene gets by default. */
     if (!description->cameras.items[0]->frames_objects) {
         put_cameras_and_materials(&w, description);
     }

@@ -1,6 +1,6 @@
 /* The public calls that change a loaded scene. A move, or new numbers for a uniform, only overwrites what the
  * next frame will read. Anything more marks the plan as stale, and the next frame makes it again. */
-#include "scene/public_builder.h"
+#include "scene/builder.h"
 #include "unity/pipeline/loader.h"
 
 typedef struct request {

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "scene/public_builder.h"
 #include "unity/pipeline/loader.h"
 #include "unity/project/project.h"
 
@@ -187,9 +186,7 @@ static void read_and_compile(xr_task *task, void *data)
         xr_shader_library_create(task, asked->options.include_folders, asked->options.include_folder_count);
     xr_read_scene(task, description, asked->path, asked->text, asked->size, &asked->options,
                   asked->scene->shaders);
-    for (size_t i = 0; i < asked->options.override_count; i++) {
-        xr_description_set(task, description, asked->options.overrides[i]);
-    }
+    xr_description_set(task, description, asked->options.overrides, asked->options.override_count);
     compile(task, data);
 }
 
@@ -244,9 +241,7 @@ static void vary(xr_task *task, void *data)
     detach(task, scene, asked->original);
     choose_formats(task, scene, asked->options.graphics_api);
     xr_description *changes = XR_NEW(task, xr_description);
-    for (size_t i = 0; i < asked->options.override_count; i++) {
-        xr_description_set(task, changes, asked->options.overrides[i]);
-    }
+    xr_description_set(task, changes, asked->options.overrides, asked->options.override_count);
     for (size_t i = 0; i < changes->edits.count; i++) {
         xr_apply_edit(&loader, &changes->edits.items[i]);
     }

@@ -9,7 +9,7 @@
 #include "unity/pipeline/cache.h"
 #include "unity/pipeline/cube.h"
 #include "unity/pipeline/loader.h"
-#include "unity/project/image_import.h"
+#include "unity/project/project.h"
 
 enum { MAX_STACKED_TEXELS = 1 << 26, BYTES_PER_TEXEL = 11 /* with its smaller levels */ };
 

@@ -111,12 +111,9 @@ const char *xr_built_in_texture(xr_file_reference reference)
 
 const char *xr_built_in_shader(xr_file_reference reference)
 {
-    for (size_t i = 0; reference.guid && i < XR_COUNT(urp_shaders); i++) {
-        if (strcmp(reference.guid, urp_shaders[i].guid) == 0) {
-            return urp_shaders[i].name;
-        }
-    }
-    return name_of(reference, shaders, XR_COUNT(shaders));
+    const size_t urp = xr_index_of(reference.guid ? reference.guid : "", XR_WORDS(urp_shaders));
+    return urp < XR_COUNT(urp_shaders) ? urp_shaders[urp].name
+                                       : name_of(reference, shaders, XR_COUNT(shaders));
 }
 
 const xr_built_in_material *xr_built_in_material_of(xr_file_reference reference)

@@ -3,58 +3,46 @@
 #include <string.h>
 
 #include "base/os.h"
-#include "base/path.h"
-#include "base/text.h"
 #include "unity/project/reader.h"
 
 enum { MAX_FILE_SIZE = 512 << 20, MAX_META_SIZE = 64 << 20, BINARY_HEAD = 64 };
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* Refusals. */
 
-static _Noreturn void refuse_binary(xr_task *task, const xr_source *source)
+static _Noreturn void refuse_binary(xr_task *task, const char *path)
 {
-    xr_fail(task, (xr_place){xr_source_from_binary(task, source->path, "", 0), 0}, "binary-asset",
+    xr_fail(task, xr_place_in_file(task, path), "binary-asset",
             "the file is in Unity's binary form: in Unity, set Edit > Project Settings > Editor > Asset "
             "Serialization to Force Text, which saves it again as text");
 }
 
 static void require_text(xr_task *task, const xr_source *source)
 {
-    const xr_place start = {source, 0};
-    if (starts_with(source->text, "version https://git-lfs")) {
-        xr_fail(task, start, "lfs-pointer",
+    if (xr_starts_with(source->text, "version https://git-lfs")) {
+        xr_fail(task, (xr_place){source, 0}, "lfs-pointer",
                 "the file is a Git LFS pointer: run 'git lfs pull' to fetch its contents");
     }
     if (memchr(source->text, 0, source->size < BINARY_HEAD ? source->size : BINARY_HEAD)) {
-        refuse_binary(task, source);
+        refuse_binary(task, source->path);
     }
     const char *first = source->text + strspn(source->text, " \t\r\n");
-    if (!starts_with(first, "%YAML") && !starts_with(first, "--- !u!")) {
+    if (!xr_starts_with(first, "%YAML") && !xr_starts_with(first, "--- !u!")) {
         /* The line is not quoted, since a link may have led to any file. */
-        xr_fail(task, (xr_place){xr_source_from_binary(task, source->path, "", 0), 0}, "not-unity",
+        xr_fail(task, xr_place_in_file(task, source->path), "not-unity",
                 "the file is not one of Unity's, which start with %%YAML");
-    }
-}
-
-/* A binary file starts with a big-endian size, which can look like UTF-16. */
-static void refuse_binary_header(xr_task *task, const char *path)
-{
-    uint8_t head[12];
-    if (xr_os_status(path).kind == XR_FILE_REGULAR && xr_os_read(path, head, sizeof head) == 0 && !head[0] &&
-        !head[8] && !head[9] && !head[10]) {
-        refuse_binary(task, &(xr_source){.path = path});
     }
 }
 
 const xr_source *xr_unity_source(xr_unity_reader *reader, const char *path, xr_place wanted_at)
 {
     xr_unity_note_file(reader, path);
-    refuse_binary_header(&reader->task, path);
+    /* A binary file starts with a big-endian size, which can look like UTF-16, and has a small version number
+     * in bytes 8 to 11. */
+    uint8_t head[12];
+    if (xr_os_status(path).kind == XR_FILE_REGULAR && xr_os_read(path, head, sizeof head) == 0 && !head[0] &&
+        !head[8] && !head[9] && !head[10]) {
+        refuse_binary(&reader->task, path);
+    }
     return xr_source_read_text(&reader->task, path, MAX_FILE_SIZE, wanted_at);
 }
 
@@ -67,10 +55,10 @@ static xr_unity_object read_header(xr_task *task, xr_unity_file *file, uint32_t 
     const char *at = line + strlen("--- ");
     int64_t class_id = 0;
     int64_t id = 0;
-    size_t length = starts_with(at, "!u!") ? xr_parse_int64(at + 3, &class_id) : 0;
+    size_t length = xr_starts_with(at, "!u!") ? xr_parse_int64(at + 3, &class_id) : 0;
     if (length) {
         at += 3 + length;
-        length = starts_with(at, " &") ? xr_parse_int64(at + 2, &id) : 0;
+        length = xr_starts_with(at, " &") ? xr_parse_int64(at + 2, &id) : 0;
     }
     if (!length || class_id <= 0 || class_id > INT32_MAX) {
         xr_fail(task, (xr_place){file->source, offset}, "yaml-syntax",
@@ -79,14 +67,14 @@ static xr_unity_object read_header(xr_task *task, xr_unity_file *file, uint32_t 
     return (xr_unity_object){.file = file,
                              .id = id,
                              .class_id = (int32_t)class_id,
-                             .is_stripped = starts_with(at + 2 + length, " stripped"),
+                             .is_stripped = xr_starts_with(at + 2 + length, " stripped"),
                              .start = offset + (uint32_t)strcspn(line, "\r\n"),
                              .end = (uint32_t)file->source->size};
 }
 
 static void refuse_conflict(xr_task *task, const xr_source *source, uint32_t offset)
 {
-    if (starts_with(source->text + offset, "<<<<<<< ")) {
+    if (xr_starts_with(source->text + offset, "<<<<<<< ")) {
         xr_fail(task, (xr_place){source, offset}, "merge-conflict",
                 "the file has a merge conflict; resolve it first");
     }
@@ -102,7 +90,7 @@ xr_unity_file *xr_unity_file_parse(xr_unity_reader *reader, xr_unity_project *pr
     for (size_t line = 0; line < source->line_count; line++) {
         const uint32_t offset = source->line_starts[line];
         refuse_conflict(task, source, offset);
-        if (starts_with(source->text + offset, "--- ")) {
+        if (xr_starts_with(source->text + offset, "--- ")) {
             if (file->objects.count) {
                 file->objects.items[file->objects.count - 1].end = offset;
             }
@@ -146,16 +134,6 @@ xr_unity_object *xr_file_object(const xr_unity_file *file, int64_t id)
     return xr_map_get(&file->by_id, &id, sizeof id);
 }
 
-xr_unity_object *xr_file_first(const xr_unity_file *file, xr_class class_id)
-{
-    for (size_t i = 0; i < file->objects.count; i++) {
-        if (file->objects.items[i].class_id == (int32_t)class_id) {
-            return &file->objects.items[i];
-        }
-    }
-    return NULL;
-}
-
 const xr_yaml *xr_import_settings_of(xr_unity_reader *reader, const char *path)
 {
     xr_task *task = &reader->scratch;
@@ -169,8 +147,8 @@ const xr_yaml *xr_import_settings_of(xr_unity_reader *reader, const char *path)
     for (size_t line = 0; line < source->line_count; line++) {
         refuse_conflict(task, source, source->line_starts[line]);
     }
-    const xr_yaml root =
-        xr_yaml_parse(task, source, starts_with(source->text, "---") ? strlen("---") : 0, source->size, NULL);
+    const xr_yaml root = xr_yaml_parse(task, source, xr_starts_with(source->text, "---") ? strlen("---") : 0,
+                                       source->size, NULL);
     if (root.kind != XR_YAML_MAP) {
         xr_fail(task, root.place, "yaml-syntax", "a .meta file must be lines of 'key: value'");
     }
@@ -188,16 +166,22 @@ xr_file_reference xr_reference_at(xr_unity_reader *reader, const xr_yaml *node, 
 {
     const xr_yaml *value = xr_yaml_get(node, path);
     const char *guid = xr_yaml_word(&reader->task, value, "guid");
-    const bool is_elsewhere = guid[strspn(guid, "0")];
+    const bool is_elsewhere = guid[strspn(guid, "0")]; /* A guid of zeros is none. */
     return (xr_file_reference){xr_yaml_integer(&reader->task, value, "fileID", 0),
                                is_elsewhere ? xr_lower_case(&reader->scratch, guid) : NULL,
                                xr_yaml_place(node, path)};
 }
 
+/* These are the guids of "unity default resources" and "unity_builtin_extra". */
 bool xr_is_built_in(xr_file_reference reference)
 {
     return reference.guid && (strcmp(reference.guid, "0000000000000000e000000000000000") == 0 ||
                               strcmp(reference.guid, "0000000000000000f000000000000000") == 0);
+}
+
+bool xr_is_script(const xr_yaml *fields, const char *guid)
+{
+    return strcmp(xr_yaml_text(fields, "m_Script.guid", ""), guid) == 0;
 }
 
 xr_placed_text xr_keep_text(xr_unity_reader *reader, const xr_yaml *node, const char *path,

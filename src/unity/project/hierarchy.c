@@ -1,7 +1,7 @@
 /* Gathers components under their GameObjects, and those under their parents. */
-#include <string.h>
-
 #include "unity/project/reader.h"
+
+#define URP_LIGHT_SCRIPT "474bcb49853aa07438625e644c072ee6"
 
 static xr_game_object *owner_of(const xr_hierarchy *hierarchy, const xr_instance *instance)
 {
@@ -15,11 +15,6 @@ xr_game_object *xr_hierarchy_find(const xr_hierarchy *hierarchy, const xr_instan
 }
 
 /* Components. */
-
-static bool is_script(const xr_instance *instance, const char *guid)
-{
-    return strcmp(xr_yaml_text(&instance->fields, "m_Script.guid", ""), guid) == 0;
-}
 
 static void attach(xr_task *task, xr_game_object *object, const xr_instance *component)
 {
@@ -36,7 +31,8 @@ static void attach(xr_task *task, xr_game_object *object, const xr_instance *com
     case XR_CLASS_REFLECTION_PROBE: object->probe = if_enabled; break;
     case XR_CLASS_LIGHT: object->light = if_enabled; break;
     default:
-        object->camera_data = is_script(component, XR_URP_CAMERA_SCRIPT) ? component : object->camera_data;
+        object->camera_data =
+            xr_is_script(&component->fields, XR_URP_CAMERA_SCRIPT) ? component : object->camera_data;
         break;
     }
 }
@@ -64,17 +60,13 @@ static void gather_components(xr_unity_reader *reader, const xr_hierarchy *hiera
 
 static xr_transform read_transform(xr_task *task, const xr_yaml *fields)
 {
-    double position[] = {0, 0, 0};
-    double rotation[] = {0, 0, 0, 1};
-    double scale[] = {1, 1, 1};
-    xr_yaml_numbers(task, fields, "m_LocalPosition", "xyz", position);
-    xr_yaml_numbers(task, fields, "m_LocalRotation", "xyzw", rotation);
-    xr_yaml_numbers(task, fields, "m_LocalScale", "xyz", scale);
-    return (xr_transform){
-        .parts = {[XR_TRANSFORM_POSITION] = {position[0], position[1], position[2]},
-                  [XR_TRANSFORM_SCALE] = {scale[0], scale[1], scale[2]}},
-        .quaternion = xr_quat_normalize((xr_quat){rotation[0], rotation[1], rotation[2], rotation[3]}),
-        .orientation = XR_ORIENTATION_QUATERNION};
+    xr_transform local = {.orientation = XR_ORIENTATION_QUATERNION};
+    double q[] = {0, 0, 0, 1};
+    local.parts[XR_TRANSFORM_POSITION] = xr_yaml_vec3(task, fields, "m_LocalPosition", (xr_vec3){0, 0, 0});
+    xr_yaml_numbers(task, fields, "m_LocalRotation", "xyzw", q);
+    local.quaternion = xr_quat_normalize((xr_quat){q[0], q[1], q[2], q[3]});
+    local.parts[XR_TRANSFORM_SCALE] = xr_yaml_vec3(task, fields, "m_LocalScale", (xr_vec3){1, 1, 1});
+    return local;
 }
 
 /* A RectTransform saves its x and y as the offset of its pivot from its anchors in the parent's rectangle. */
@@ -101,14 +93,6 @@ static void anchor(xr_task *task, xr_game_object *object)
     object->local.parts[XR_TRANSFORM_POSITION].y = at[1];
 }
 
-/* Turns by b, then by a. */
-static xr_quat compose(xr_quat a, xr_quat b)
-{
-    return (xr_quat){
-        a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-        a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
-}
-
 /* Its parent must come first. Inactive objects are placed too, since they may be bones. */
 static void place(xr_unity_reader *reader, xr_game_object *object, bool is_prefab)
 {
@@ -125,7 +109,7 @@ static void place(xr_unity_reader *reader, xr_game_object *object, bool is_prefa
     object->world_rotation = object->local.quaternion;
     if (parent) {
         object->to_world = xr_affine_multiply(&parent->to_world, &object->to_world);
-        object->world_rotation = compose(parent->world_rotation, object->world_rotation);
+        object->world_rotation = xr_quat_multiply(parent->world_rotation, object->world_rotation);
     }
 }
 
@@ -140,7 +124,8 @@ xr_transform xr_world_pose(const xr_game_object *object)
 
 /* The tree. */
 
-/* Lists the roots under `top`. What hangs from a missing or removed object goes under `lost`. */
+/* Lists the roots under `top`. What hangs from a missing or removed object goes under `lost`. It goes
+ * backwards, so that siblings end up in the order of the file. Returns how many objects it linked. */
 static size_t link_parents(xr_unity_reader *reader, const xr_hierarchy *hierarchy, xr_game_object *top,
                            xr_game_object *lost)
 {
@@ -173,6 +158,7 @@ static xr_game_object *next_in_tree(xr_game_object *object)
     return object ? object->next_sibling : NULL;
 }
 
+/* An object in a circle hangs from no root, so it was never placed and has no name. */
 static _Noreturn void fail_cycle(xr_unity_reader *reader, const xr_hierarchy *hierarchy)
 {
     const xr_game_object *object = NULL;
@@ -226,9 +212,9 @@ static void hide_lesser_lods(xr_unity_reader *reader, const xr_hierarchy *hierar
 static void note_component(xr_unity_reader *reader, const xr_game_object *object,
                            const xr_instance *component)
 {
-    xr_omission omission;
-    if (!xr_class_omission(component->class_id, &omission) || is_script(component, XR_URP_CAMERA_SCRIPT) ||
-        is_script(component, XR_URP_LIGHT_SCRIPT)) {
+    const xr_omission omission = xr_class_omission(component->class_id);
+    if (omission == XR_OMIT_NOTHING || xr_is_script(&component->fields, XR_URP_CAMERA_SCRIPT) ||
+        xr_is_script(&component->fields, URP_LIGHT_SCRIPT)) {
         return;
     }
     const bool is_ui = omission == XR_OMIT_SCRIPTS && object->transform->class_id == XR_CLASS_RECT_TRANSFORM;

@@ -1,12 +1,10 @@
-/* Alpha from grey, scaling, normal maps from heights, and cube maps from one picture. */
-#include "unity/project/image_import.h"
-
+/* What Unity's texture importer does to an image: alpha from grey, scaling, normal maps from heights, and
+ * cube maps from one picture. */
 #include <math.h>
 #include <string.h>
 
 #include "base/trig.h"
-
-#define PI 3.14159265358979323846
+#include "unity/project/project.h"
 
 enum { FACES = 6 };
 
@@ -155,8 +153,8 @@ static const uint8_t *texel_toward(xr_image image, int32_t face, double right, d
     const xr_vec3 to = xr_vec3_normalize(directions[face], (xr_vec3){0, 0, 1});
     const xr_vec3 normal = xr_vec3_normalize((xr_vec3){to.x, to.y, to.z - 1}, (xr_vec3){1, 0, 0});
     const bool is_panorama = 2 * image.width > 3 * image.height;
-    const double u = is_panorama ? 0.5 + xr_atan2(to.x, to.z) / (2 * PI) : 0.5 + normal.x / 2;
-    const double v = is_panorama ? xr_acos(to.y) / PI : 0.5 - normal.y / 2;
+    const double u = is_panorama ? 0.5 + xr_atan2(to.x, to.z) / (2 * XR_PI) : 0.5 + normal.x / 2;
+    const double v = is_panorama ? xr_acos(to.y) / XR_PI : 0.5 - normal.y / 2;
     return pixel(image, (int32_t)fmin(fmax(u, 0) * image.width, image.width - 1),
                  (int32_t)fmin(fmax(v, 0) * image.height, image.height - 1));
 }

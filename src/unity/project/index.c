@@ -4,14 +4,13 @@
  * seldom needed, so they are only read when the project's own folders lack a guid. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/file.h"
-#include "base/jobs.h"
 #include "base/json.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/pool.h"
 #include "unity/project/reader.h"
 
-enum { GUID_LENGTH = 32, LONGEST_HEAD = 1024, FILES_PER_JOB = 1024, MAX_ENTRIES = 1 << 21 };
+enum { GUID_LENGTH = 32, LONGEST_HEAD = 1024, FILES_PER_BATCH = 1024, MAX_ENTRIES = 1 << 21 };
 enum { OWN_GROUP, DOWNLOADED_GROUP, GROUP_COUNT };
 
 /* The project's root. */
@@ -20,7 +19,7 @@ typedef enum root_kind { ROOT_PROJECT, ROOT_PACKAGE, ROOT_LOOSE } root_kind;
 
 static bool has(xr_task *task, const char *folder, const char *name)
 {
-    return xr_os_status(xr_path_join(task, folder, name)).kind != XR_FILE_MISSING;
+    return xr_file_exists(xr_path_join(task, folder, name));
 }
 
 /* `child` leads to the file. A folder named Assets that has a .meta is inside a project, and not its top. */
@@ -46,7 +45,7 @@ static const char *find_root(xr_task *task, const char *file, root_kind *kind)
         if (!package && has(task, folder, "package.json.meta")) {
             package = folder;
         }
-        if (!loose && xr_os_status(xr_format(task, "%s.meta", folder)).kind == XR_FILE_MISSING) {
+        if (!loose && !xr_file_exists(xr_format(task, "%s.meta", folder))) {
             loose = folder;
         }
     }
@@ -61,25 +60,20 @@ static const char *shown_path(xr_task *task, const char *resolved)
     return inside ? inside : resolved;
 }
 
-static const char *under(xr_task *task, const char *folder, const char *name)
-{
-    return *folder ? xr_path_join(task, folder, name) : name;
-}
-
+/* The manifest names a package that lies elsewhere on the disk as "file:PATH". */
 static void add_local_packages(xr_unity_reader *reader, void *data)
 {
     static const char prefix[] = "file:";
     enum { MAX_MANIFEST = 1 << 20 };
     xr_unity_project *project = data;
     xr_task *task = &reader->scratch;
-    const char *path = under(task, project->root, "Packages/manifest.json");
+    const char *path = xr_path_join(task, project->root, "Packages/manifest.json");
     const xr_json *manifest = xr_json_parse(task, xr_source_read_text(task, path, MAX_MANIFEST, XR_NOWHERE));
     const xr_json *packages = xr_json_get_typed(task, manifest, "dependencies", XR_JSON_OBJECT);
     for (size_t i = 0; packages && i < packages->count; i++) {
         const char *source = xr_json_string(task, xr_json_value_at(packages, i), "dependencies");
-        const char *folder = strncmp(source, prefix, strlen(prefix)) == 0
-                                 ? xr_path_beside(task, path, source + strlen(prefix))
-                                 : NULL;
+        const char *folder =
+            xr_starts_with(source, prefix) ? xr_path_beside(task, path, source + strlen(prefix)) : NULL;
         if (folder && has(task, folder, "package.json")) {
             XR_PUSH(task, project->own_folders, folder);
         }
@@ -92,8 +86,18 @@ static bool is_hidden_folder(const char *path)
 }
 
 /* Unity ignores a folder such as "Samples~", but a file inside one needs its neighbours. */
-static void add_hidden_folder(xr_task *task, xr_unity_project *project, const char *root, const char *file)
+static void add_own_folders(xr_unity_reader *reader, xr_unity_project *project, const char *root,
+                            root_kind kind, const char *file)
 {
+    xr_task *task = &reader->scratch;
+    if (kind == ROOT_PROJECT) {
+        XR_PUSH(task, project->own_folders, xr_path_join(task, project->root, "Assets"));
+        XR_PUSH(task, project->own_folders, xr_path_join(task, project->root, "Packages"));
+        /* Without a manifest that can be read there are no such packages, and their assets will be missed. */
+        xr_unity_try(reader, add_local_packages, project);
+    } else {
+        XR_PUSH(task, project->own_folders, *project->root ? project->root : ".");
+    }
     for (const char *folder = xr_path_folder(task, file); strlen(folder) > strlen(root);
          folder = xr_path_folder(task, folder)) {
         if (is_hidden_folder(folder)) {
@@ -102,42 +106,20 @@ static void add_hidden_folder(xr_task *task, xr_unity_project *project, const ch
     }
 }
 
-static xr_unity_project *new_project(xr_unity_reader *reader, const char *root, root_kind kind)
-{
-    xr_task *task = &reader->scratch;
-    xr_unity_project *project = XR_NEW(task, xr_unity_project);
-    project->root = shown_path(task, root);
-    project->is_loose = kind == ROOT_LOOSE;
-    if (kind == ROOT_PROJECT) {
-        XR_PUSH(task, project->own_folders, under(task, project->root, "Assets"));
-        XR_PUSH(task, project->own_folders, under(task, project->root, "Packages"));
-        /* Without a manifest that can be read there are no such packages, and their assets will be missed. */
-        xr_unity_try(reader, add_local_packages, project);
-    } else {
-        XR_PUSH(task, project->own_folders, *project->root ? project->root : ".");
-    }
-    return project;
-}
-
-/* The map holds each project under its root, and under each file that was asked about. */
 xr_unity_project *xr_project_around(xr_unity_reader *reader, const char *path)
 {
     xr_task *task = &reader->scratch;
-    xr_unity_project *project = xr_map_get_name(&reader->projects, path);
-    if (project) {
-        return project;
-    }
     const char *file =
         xr_path_join(task, xr_path_resolve(task, xr_path_folder(task, path)), xr_path_name(path));
     root_kind kind;
     const char *root = find_root(task, file, &kind);
-    project = xr_map_get_name(&reader->projects, root);
+    xr_unity_project *project = xr_map_get_name(&reader->projects, root);
     if (!project) {
-        project = new_project(reader, root, kind);
-        add_hidden_folder(task, project, root, file);
+        project = XR_NEW(task, xr_unity_project);
+        *project = (xr_unity_project){.root = shown_path(task, root), .is_loose = kind == ROOT_LOOSE};
+        add_own_folders(reader, project, root, kind, file);
         xr_map_put_name(task, &reader->projects, root, project);
     }
-    xr_map_put_name(task, &reader->projects, xr_string_copy(task, path), project);
     return project;
 }
 
@@ -149,20 +131,15 @@ typedef struct meta_file {
     char guid[GUID_LENGTH + 1]; /* Empty if it has none. */
 } meta_file;
 
-typedef struct survey {
+typedef struct listing {
     XR_LIST(meta_file) files;
     size_t entries;
     bool is_loose;
-} survey;
-
-typedef struct batch {
-    meta_file *files;
-    size_t count;
-} batch;
+} listing;
 
 static xr_walk_step visit(xr_task *task, const xr_walk_entry *entry, void *user)
 {
-    survey *found = user;
+    listing *found = user;
     if (++found->entries > MAX_ENTRIES) {
         xr_fail(task, XR_NOWHERE, "limit-exceeded", "the project has more than %d files, such as '%s'",
                 MAX_ENTRIES, entry->path);
@@ -175,7 +152,7 @@ static xr_walk_step visit(xr_task *task, const xr_walk_entry *entry, void *user)
     /* A loose file may lie in a home folder. There, only Unity's own folders are searched to any depth. */
     const bool is_foreign = found->is_loose && entry->status.kind == XR_FILE_FOLDER &&
                             strchr(entry->relative, '/') &&
-                            xr_os_status(xr_format(task, "%s.meta", entry->path)).kind == XR_FILE_MISSING;
+                            !xr_file_exists(xr_format(task, "%s.meta", entry->path));
     return is_foreign || is_hidden_folder(entry->path) ? XR_WALK_PASS_OVER : XR_WALK_ON;
 }
 
@@ -193,18 +170,15 @@ static void read_guid(meta_file *file)
     }
 }
 
-static void read_guids(xr_task *task, void *data)
+static bool read_batch(void *data, size_t batch, uint32_t worker)
 {
-    (void)task;
-    const batch *job = data;
-    for (size_t i = 0; i < job->count; i++) {
-        read_guid(&job->files[i]);
+    (void)worker;
+    const listing *found = data;
+    for (size_t i = batch * FILES_PER_BATCH;
+         i < xr_smaller_size((batch + 1) * FILES_PER_BATCH, found->files.count); i++) {
+        read_guid(&found->files.items[i]);
     }
-}
-
-static bool exists(const xr_asset *asset)
-{
-    return asset && xr_os_status(asset->path).kind == XR_FILE_REGULAR;
+    return true;
 }
 
 /* Of two with one guid the first counts, unless it is a .meta whose asset has gone. */
@@ -213,7 +187,8 @@ static void add_asset(xr_task *task, xr_unity_project *project, const meta_file 
     xr_asset *asset = XR_NEW(task, xr_asset);
     asset->path = xr_string_slice(task, file->path, strlen(file->path) - strlen(".meta"));
     asset->guid = xr_lower_case(task, file->guid);
-    if (!exists(xr_map_get_name(&project->by_guid, asset->guid))) {
+    const xr_asset *earlier = xr_map_get_name(&project->by_guid, asset->guid);
+    if (!earlier || xr_os_status(earlier->path).kind != XR_FILE_REGULAR) {
         const char *name = xr_lower_case(task, xr_path_name(asset->path));
         asset->namesake = xr_map_get_name(&project->by_name, name);
         xr_map_put_name(task, &project->by_guid, asset->guid, asset);
@@ -224,22 +199,17 @@ static void add_asset(xr_task *task, xr_unity_project *project, const meta_file 
 static void index_next_group(xr_unity_reader *reader, xr_unity_project *project)
 {
     xr_task *task = &reader->scratch;
-    survey found = {.is_loose = project->is_loose};
+    listing found = {.is_loose = project->is_loose};
     const xr_walk walk = {visit, &found, .lenient = true};
     if (project->indexed_groups++ == DOWNLOADED_GROUP) {
-        xr_walk_folder(task, under(task, project->root, "Library/PackageCache"), walk);
+        xr_walk_folder(task, xr_path_join(task, project->root, "Library/PackageCache"), walk);
     } else {
         for (size_t i = 0; i < project->own_folders.count; i++) {
             xr_walk_folder(task, project->own_folders.items[i], walk);
         }
     }
-    xr_jobs jobs = {0};
-    for (size_t first = 0; first < found.files.count; first += FILES_PER_JOB) {
-        const size_t left = found.files.count - first;
-        const batch job = {found.files.items + first, left < FILES_PER_JOB ? left : FILES_PER_JOB};
-        xr_jobs_add(task, &jobs, read_guids, xr_copy(task, &job, sizeof job));
-    }
-    xr_jobs_run(task, &jobs, reader->options.threads);
+    xr_parallel_for(reader->options.threads, xr_divide_up(found.files.count, FILES_PER_BATCH), read_batch,
+                    &found);
     for (size_t i = 0; i < found.files.count; i++) {
         if (*found.files.items[i].guid) {
             add_asset(task, project, &found.files.items[i]);

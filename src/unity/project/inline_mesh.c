@@ -10,23 +10,15 @@
 
 enum { MAX_STREAMS = 4, MAX_CHANNELS = 14, STREAM_ALIGNMENT = 16 };
 
-/* Unity's VertexFormat since 2019. */
-typedef enum format {
-    FLOAT32,
-    FLOAT16,
-    UNORM8,
-    SNORM8,
-    UNORM16,
-    SNORM16,
-    UINT8,
-    SINT8,
-    UINT16,
-    SINT16,
-    UINT32,
-    SINT32
+/* Unity's VertexFormat since 2019. Before then, 2 was a colour of four bytes and 11 an integer, which fit it.
+ */
+typedef struct format {
+    enum { FLOAT, UNORM, SNORM, UINT, SINT } kind;
+    size_t size;
 } format;
 
-static const uint8_t format_sizes[] = {4, 2, 1, 1, 2, 2, 1, 1, 2, 2, 4, 4};
+static const format formats[] = {{FLOAT, 4}, {FLOAT, 2}, {UNORM, 1}, {SNORM, 1}, {UNORM, 2}, {SNORM, 2},
+                                 {UINT, 1},  {SINT, 1},  {UINT, 2},  {SINT, 2},  {UINT, 4},  {SINT, 4}};
 
 typedef enum topology { TRIANGLES, TRIANGLE_STRIP, QUADS, LINES, LINE_STRIP, POINTS } topology;
 
@@ -46,36 +38,29 @@ static size_t read_size(xr_task *task, const xr_yaml *node, const char *key, siz
 
 /* Vertices. */
 
-static float decode(const uint8_t *bytes, format kind)
+static float decode(const uint8_t *bytes, format saved)
 {
-    const size_t size = format_sizes[kind];
+    const size_t size = saved.size;
     const uint32_t bits = size == 1 ? *bytes : size == 2 ? xr_load_little16(bytes) : xr_load_little32(bytes);
     const double half_range = (double)((uint32_t)1 << (8 * size - 1));
     const double with_sign = bits < half_range ? bits : bits - 2 * half_range;
-    float value;
-    switch (kind) {
-    case FLOAT32: memcpy(&value, &bits, sizeof value); return value;
-    case FLOAT16: return xrast_half_to_float((uint16_t)bits);
-    case UNORM8:
-    case UNORM16: return (float)(bits / (2 * half_range - 1));
-    case SNORM8:
-    case SNORM16: return (float)fmax(with_sign / (half_range - 1), -1);
-    case UINT8:
-    case UINT16:
-    case UINT32: return (float)bits;
+    float single;
+    memcpy(&single, &bits, sizeof single);
+    switch (saved.kind) {
+    case FLOAT: return size == 4 ? single : xrast_half_to_float((uint16_t)bits);
+    case UNORM: return (float)(bits / (2 * half_range - 1));
+    case SNORM: return (float)fmax(with_sign / (half_range - 1), -1);
+    case UINT: return (float)bits;
     default: return (float)with_sign;
     }
 }
 
-/* Before Unity 2019, format 2 was a colour of four bytes with a dimension of 1 or 4, and 11 an integer. */
 static channel read_channel(xr_task *task, const xr_yaml *fields)
 {
-    channel read = {.stream = read_size(task, fields, "stream", MAX_STREAMS - 1),
-                    .offset = read_size(task, fields, "offset", UINT8_MAX),
-                    .dimension = read_size(task, fields, "dimension", UINT8_MAX) & 7,
-                    .format = (format)read_size(task, fields, "format", SINT32)};
-    read.dimension = read.dimension > 4 ? 4 : read.dimension;
-    return read;
+    return (channel){.stream = read_size(task, fields, "stream", MAX_STREAMS - 1),
+                     .offset = read_size(task, fields, "offset", UINT8_MAX),
+                     .dimension = xr_smaller_size(read_size(task, fields, "dimension", UINT8_MAX) & 7, 4),
+                     .format = formats[read_size(task, fields, "format", XR_COUNT(formats) - 1)]};
 }
 
 /* Unity 5 and 2017 have eight channels: position, normal, colour, four UV sets and tangent. */
@@ -101,7 +86,7 @@ static xrast_mesh_desc read_vertices(xr_unity_reader *reader, const xr_yaml *dat
     size_t starts[MAX_STREAMS] = {0};
     for (size_t i = 0; i < count; i++) {
         channels[i] = read_channel(task, &listed.items[i]);
-        strides[channels[i].stream] += channels[i].dimension * format_sizes[channels[i].format];
+        strides[channels[i].stream] += channels[i].dimension * channels[i].format.size;
     }
     for (size_t i = 1; i < MAX_STREAMS; i++) {
         starts[i] = xr_divide_up(starts[i - 1] + strides[i - 1] * mesh.vertex_count, STREAM_ALIGNMENT) *
@@ -109,7 +94,7 @@ static xrast_mesh_desc read_vertices(xr_unity_reader *reader, const xr_yaml *dat
     }
     for (size_t i = 0; i < count && attribute_of(i, count) <= XRAST_ATTRIBUTE_TEXCOORD7; i++) {
         const channel each = channels[i];
-        const size_t size = format_sizes[each.format];
+        const size_t size = each.format.size;
         const size_t stride = strides[each.stream];
         if (each.dimension == 0 || mesh.vertex_count == 0) {
             continue;

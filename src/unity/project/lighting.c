@@ -1,17 +1,11 @@
 /* Lights, and a scene's render settings: the sky, ambient light and fog. */
 #include <math.h>
 
-#include "base/text.h"
 #include "base/trig.h"
 #include "unity/project/reader.h"
 
 enum { LIGHT_SPOT, LIGHT_DIRECTIONAL, LIGHT_POINT };
 enum { AMBIENT_SKY, AMBIENT_GRADIENT };
-
-static double clamp(double value, double least, double most)
-{
-    return fmin(fmax(value, least), most);
-}
 
 static void read_color(xr_task *task, const xr_yaml *fields, const char *key, xr_color_desc *color)
 {
@@ -23,10 +17,10 @@ static void read_color(xr_task *task, const xr_yaml *fields, const char *key, xr
 
 /* Lights. */
 
-/* The colour of a black body, by Krystek's fit to the Planckian locus in CIE 1960 coordinates. */
-static void tint_by_temperature(double kelvin, double rgba[4])
+/* Multiplies by the colour of a black body at `t` kelvins, by Krystek's fit to the Planckian locus in CIE
+ * 1960 coordinates. From there it goes to XYZ, then to linear sRGB with its brightest channel at 1. */
+static void tint_by_temperature(double t, double rgba[4])
 {
-    const double t = clamp(kelvin, 1000, 20000);
     const double u = (0.860117757 + 1.54118254e-4 * t + 1.28641212e-7 * t * t) /
                      (1 + 8.42420235e-4 * t + 7.08145163e-7 * t * t);
     const double v = (0.317398726 + 4.22806245e-5 * t + 4.20481691e-8 * t * t) /
@@ -59,11 +53,12 @@ static void read_light(xr_unity_reader *reader, const xr_unity_settings *setting
                                         : XR_LIGHT_DIRECTIONAL;
     light->intensity = xr_yaml_number(task, fields, "m_Intensity", 1);
     light->range = fmax(xr_yaml_number(task, fields, "m_Range", light->range), 1e-4);
-    light->spot_angle = clamp(xr_yaml_number(task, fields, "m_SpotAngle", light->spot_angle), 1, 179);
+    light->spot_angle = xr_yaml_clamped(task, fields, "m_SpotAngle", 1, 179, light->spot_angle);
     read_color(task, fields, "m_Color", &light->color);
     if ((settings->urp || settings->linear_intensity) &&
         xr_yaml_flag(task, fields, "m_UseColorTemperature", false)) {
-        tint_by_temperature(xr_yaml_number(task, fields, "m_ColorTemperature", 6570), light->color.rgba);
+        tint_by_temperature(xr_yaml_clamped(task, fields, "m_ColorTemperature", 1000, 20000, 6570),
+                            light->color.rgba);
     }
     if ((uint32_t)xr_yaml_integer(task, fields, "m_CullingMask.m_Bits", UINT32_MAX) != UINT32_MAX) {
         xr_omit(reader, XR_OMIT_LIGHT_MASKS, object->name);
@@ -81,8 +76,8 @@ static xr_shadow_mode allowed_shadows(xr_task *task, const xr_unity_settings *se
                : xr_yaml_flag(task, settings->urp, "m_SoftShadowsSupported", false)    ? XR_SHADOWS_SOFT
                                                                                        : XR_SHADOWS_HARD;
     }
-    return (xr_shadow_mode)clamp(xr_yaml_number(task, settings->quality, "shadows", XR_SHADOWS_SOFT), 0,
-                                 XR_SHADOWS_SOFT);
+    return (xr_shadow_mode)xr_yaml_clamped(task, settings->quality, "shadows", 0, XR_SHADOWS_SOFT,
+                                           XR_SHADOWS_SOFT);
 }
 
 /* Older URP has an enum for 1, 2 or 4 cascades. Splits that do not rise are left to their usual places. */
@@ -90,10 +85,10 @@ static void read_cascades(xr_task *task, const xr_unity_settings *settings, xr_l
 {
     const xr_yaml *urp = settings->urp;
     const xr_yaml *fields = urp ? urp : settings->quality;
-    const double old_count = 1 << (int)clamp(xr_yaml_number(task, urp, "m_ShadowCascades", 0), 0, 2);
-    const double count = urp ? xr_yaml_number(task, urp, "m_ShadowCascadeCount", old_count)
-                             : xr_yaml_number(task, fields, "shadowCascades", XR_MAX_CASCADES);
-    light->shadow_cascades = (int32_t)clamp(count, 1, XR_MAX_CASCADES);
+    const double old_count = 1 << (int)xr_yaml_clamped(task, urp, "m_ShadowCascades", 0, 2, 0);
+    const char *count_key = urp ? "m_ShadowCascadeCount" : "shadowCascades";
+    light->shadow_cascades = (int32_t)xr_yaml_clamped(task, fields, count_key, 1, XR_MAX_CASCADES,
+                                                      urp ? old_count : XR_MAX_CASCADES);
     const char *key =
         xr_format(task, urp ? "m_Cascade%dSplit" : "shadowCascade%dSplit", light->shadow_cascades);
     double *splits = light->shadow_splits;
@@ -111,8 +106,9 @@ static void read_cascades(xr_task *task, const xr_unity_settings *settings, xr_l
 static double resolution_scale(xr_task *task, const xr_unity_settings *settings, const xr_yaml *shadows)
 {
     const double own = xr_yaml_number(task, shadows, "m_Resolution", -1);
-    const double level = own >= 0 ? own : xr_yaml_number(task, settings->quality, "shadowResolution", 2);
-    return 3.8 / (8 >> (int)clamp(level, 0, 3));
+    const double level =
+        own >= 0 ? fmin(own, 3) : xr_yaml_clamped(task, settings->quality, "shadowResolution", 0, 3, 2);
+    return 3.8 / (8 >> (int)level);
 }
 
 /* The built-in pipeline's biases are not in texels, so they count as multiples of their defaults. */
@@ -123,20 +119,18 @@ static void read_shadows(xr_task *task, const xr_unity_settings *settings, const
     const xr_yaml *distance =
         urp ? xr_yaml_get(urp, "m_ShadowDistance") : xr_yaml_get(settings->quality, "shadowDistance");
     light->shadow_distance = xr_yaml_number(task, distance, "", light->shadow_distance);
-    light->shadow_strength = clamp(xr_yaml_number(task, shadows, "m_Strength", 1), 0, 1);
-    light->shadow_resolution = (int32_t)clamp(
-        xr_yaml_number(task, urp, "m_MainLightShadowmapResolution", light->shadow_resolution), 256, 4096);
+    light->shadow_strength = xr_yaml_clamped(task, shadows, "m_Strength", 0, 1, 1);
+    light->shadow_resolution = (int32_t)xr_yaml_clamped(task, urp, "m_MainLightShadowmapResolution", 256,
+                                                        4096, light->shadow_resolution);
     light->shadow_resolution_scale = urp ? 0 : resolution_scale(task, settings, shadows);
     read_cascades(task, settings, light);
-    light->shadow_bias = clamp(urp ? xr_yaml_number(task, urp, "m_ShadowDepthBias", 1)
-                                   : xr_yaml_number(task, shadows, "m_Bias", 0.05) / 0.05,
-                               0, 100);
-    light->shadow_normal_bias = clamp(urp ? xr_yaml_number(task, urp, "m_ShadowNormalBias", 1)
-                                          : xr_yaml_number(task, shadows, "m_NormalBias", 0.4) / 0.4,
-                                      0, 100);
+    light->shadow_bias = urp ? xr_yaml_clamped(task, urp, "m_ShadowDepthBias", 0, 100, 1)
+                             : xr_yaml_clamped(task, shadows, "m_Bias", 0, 5, 0.05) / 0.05;
+    light->shadow_normal_bias = urp ? xr_yaml_clamped(task, urp, "m_ShadowNormalBias", 0, 100, 1)
+                                    : xr_yaml_clamped(task, shadows, "m_NormalBias", 0, 40, 0.4) / 0.4;
     if (light->shadow_distance > 0) {
-        light->shadows = (xr_shadow_mode)clamp(xr_yaml_number(task, shadows, "m_Type", 0), 0,
-                                               allowed_shadows(task, settings));
+        light->shadows =
+            (xr_shadow_mode)xr_yaml_clamped(task, shadows, "m_Type", 0, allowed_shadows(task, settings), 0);
     }
 }
 
@@ -176,7 +170,8 @@ static void add_lights(xr_unity_reader *reader, const xr_hierarchy *hierarchy, c
 {
     xr_task *task = &reader->task;
     const xr_description *description = reader->builder->description;
-    description->lights.items[0]->intensity = 0;
+    description->lights.items[0]->intensity =
+        0; /* A description has a main light, even if the scene has none. */
     if (sun) {
         read_light(reader, hierarchy->settings, sun, description->lights.items[0]);
         read_shadows(task, hierarchy->settings, xr_yaml_get(&sun->light->fields, "m_Shadows"),
@@ -212,33 +207,26 @@ static void add_probe(xr_unity_reader *reader, const xr_unity_settings *settings
         xr_omit(reader, XR_OMIT_PROBES, object->name);
         return;
     }
-    double size[] = {10, 10, 10};
-    double offset[3] = {0};
-    xr_yaml_numbers(task, fields, "m_BoxSize", "xyz", size);
-    xr_yaml_numbers(task, fields, "m_BoxOffset", "xyz", offset);
-    const xr_vec3 position = xr_world_pose(object).parts[XR_TRANSFORM_POSITION];
-    const xr_vec3 center = xr_vec3_add(position, (xr_vec3){offset[0], offset[1], offset[2]});
-    const xr_vec3 half = {size[0] / 2, size[1] / 2, size[2] / 2};
-    const double near_plane = fmax(xr_yaml_number(task, fields, "m_NearClip", 0.3), 0.01);
-    const xr_probe_desc probe = {
-        fields->place,
-        position,
-        xr_vec3_subtract(center, half),
-        xr_vec3_add(center, half),
-        near_plane,
-        fmax(xr_yaml_number(task, fields, "m_FarClip", 1000), 2 * near_plane),
-        clamp(xr_yaml_number(task, fields, "m_IntensityMultiplier", 1), 0, 8),
-        xr_layer_mask(reader, settings, xr_yaml_get(fields, "m_CullingMask")),
-        (int32_t)clamp(xr_yaml_number(task, fields, "m_Importance", 1), 0, INT16_MAX)};
-    XR_PUSH(reader->builder->task, description->probes, probe);
+    xr_probe_desc probe = {fields->place, .position = xr_world_pose(object).parts[XR_TRANSFORM_POSITION]};
+    const xr_vec3 half = xr_vec3_scale(xr_yaml_vec3(task, fields, "m_BoxSize", (xr_vec3){10, 10, 10}), 0.5);
+    const xr_vec3 center =
+        xr_vec3_add(probe.position, xr_yaml_vec3(task, fields, "m_BoxOffset", (xr_vec3){0}));
+    probe.box_min = xr_vec3_subtract(center, half);
+    probe.box_max = xr_vec3_add(center, half);
+    probe.near_plane = fmax(xr_yaml_number(task, fields, "m_NearClip", 0.3), 0.01);
+    probe.far_plane = fmax(xr_yaml_number(task, fields, "m_FarClip", 1000), 2 * probe.near_plane);
+    probe.intensity = xr_yaml_clamped(task, fields, "m_IntensityMultiplier", 0, 8, 1);
+    probe.layers = xr_layer_mask(reader, settings, xr_yaml_get(fields, "m_CullingMask"));
+    probe.importance = (int32_t)xr_yaml_clamped(task, fields, "m_Importance", 0, INT16_MAX, 1);
+    XR_PUSH(task, description->probes, probe);
 }
 
 /* Render settings. */
 
 static void read_fog(xr_task *task, const xr_yaml *fields, xr_fog_desc *fog)
 {
-    fog->mode = (xr_fog_mode)clamp(xr_yaml_number(task, fields, "m_FogMode", XR_FOG_EXP2), XR_FOG_LINEAR,
-                                   XR_FOG_EXP2);
+    fog->mode =
+        (xr_fog_mode)xr_yaml_clamped(task, fields, "m_FogMode", XR_FOG_LINEAR, XR_FOG_EXP2, XR_FOG_EXP2);
     fog->density = xr_yaml_number(task, fields, "m_FogDensity", fog->density);
     fog->start = xr_yaml_number(task, fields, "m_LinearFogStart", fog->start);
     fog->end = fmax(xr_yaml_number(task, fields, "m_LinearFogEnd", fog->end), fog->start + 1e-4);
@@ -252,8 +240,8 @@ static void read_ambient(xr_task *task, const xr_yaml *fields, xr_description *d
     description->ambient_mode = mode == AMBIENT_SKY && description->sky_material ? XR_AMBIENT_SKY
                                 : mode == AMBIENT_GRADIENT                       ? XR_AMBIENT_GRADIENT
                                                                                  : XR_AMBIENT_FLAT;
-    description->ambient_intensity = clamp(xr_yaml_number(task, fields, "m_AmbientIntensity", 1), 0, 8);
-    description->reflection_intensity = clamp(xr_yaml_number(task, fields, "m_ReflectionIntensity", 1), 0, 1);
+    description->ambient_intensity = xr_yaml_clamped(task, fields, "m_AmbientIntensity", 0, 8, 1);
+    description->reflection_intensity = xr_yaml_clamped(task, fields, "m_ReflectionIntensity", 0, 1, 1);
     read_color(task, fields, "m_AmbientLight", &description->ambient);
     read_color(task, fields, "m_AmbientSkyColor", &description->ambient);
     read_color(task, fields, "m_AmbientEquatorColor", &description->ambient_horizon);
@@ -275,22 +263,17 @@ static xr_file_reference find_sky(xr_unity_reader *reader, const xr_hierarchy *h
     return xr_reference_at(reader, settings, "m_SkyboxMaterial");
 }
 
-static const xr_instance *first_of(const xr_hierarchy *hierarchy, xr_class class_id)
-{
-    for (size_t i = 0; i < hierarchy->instances.count; i++) {
-        if (hierarchy->instances.items[i].class_id == (int32_t)class_id) {
-            return &hierarchy->instances.items[i];
-        }
-    }
-    return NULL;
-}
-
 void xr_add_unity_lighting(xr_unity_reader *reader, const xr_hierarchy *hierarchy)
 {
     xr_task *task = &reader->task;
     xr_description *description = reader->builder->description;
-    const xr_instance *settings = first_of(hierarchy, XR_CLASS_RENDER_SETTINGS);
-    const xr_instance *baking = first_of(hierarchy, XR_CLASS_LIGHTMAP_SETTINGS);
+    const xr_instance *settings = NULL;
+    const xr_yaml *baking = NULL;
+    for (size_t i = 0; i < hierarchy->instances.count; i++) {
+        const xr_instance *each = &hierarchy->instances.items[i];
+        settings = !settings && each->class_id == XR_CLASS_RENDER_SETTINGS ? each : settings;
+        baking = !baking && each->class_id == XR_CLASS_LIGHTMAP_SETTINGS ? &each->fields : baking;
+    }
     const xr_yaml *fields = settings ? &settings->fields : NULL;
     const xr_file_reference sky = find_sky(reader, hierarchy, fields);
     description->sky_material = sky.id ? xr_unity_sky(reader, sky) : NULL;
@@ -304,8 +287,7 @@ void xr_add_unity_lighting(xr_unity_reader *reader, const xr_hierarchy *hierarch
             add_probe(reader, hierarchy->settings, hierarchy->order.items[i]);
         }
     }
-    const xr_file_reference baked =
-        xr_reference_at(reader, baking ? &baking->fields : NULL, "m_LightingDataAsset");
+    const xr_file_reference baked = xr_reference_at(reader, baking, "m_LightingDataAsset");
     if (baked.id && !xr_is_built_in(baked)) {
         xr_omit(reader, XR_OMIT_BAKED_LIGHT, NULL);
     }

@@ -1,9 +1,5 @@
 /* Saved materials. One keeps the properties of every shader that it has had, so only those that its present
  * shader lists are taken. */
-#include <string.h>
-
-#include "base/path.h"
-#include "base/text.h"
 #include "unity/project/reader.h"
 
 enum { MAX_VARIANT_DEPTH = 32, LAST_OPAQUE_QUEUE = 2500, LAST_UNITY_QUEUE = 5000 };
@@ -58,8 +54,7 @@ static void gather(xr_unity_reader *reader, reading *job, const xr_yaml *fields,
                 "its parents go round in a circle, or are more than %d", MAX_VARIANT_DEPTH);
     }
     if (parent.id && !xr_built_in_material_of(parent)) {
-        gather(reader, job, xr_object_fields(reader, xr_referenced_object(reader, parent, XR_CLASS_MATERIAL)),
-               depth + 1);
+        gather(reader, job, xr_referenced_fields(reader, parent, XR_CLASS_MATERIAL), depth + 1);
     }
     gather_list(reader, job, fields, "m_SavedProperties.m_TexEnvs", KIND_TEXTURE);
     gather_list(reader, job, fields, "m_SavedProperties.m_Floats", KIND_NUMBER);
@@ -73,49 +68,29 @@ static void add_value(xr_task *task, xr_material_desc *material, const char *nam
             (xr_property_desc){.name = {name, value.place}, .value = value, .saved = true});
 }
 
-typedef struct texture_reading {
-    xr_file_reference reference;
-    xr_texture_desc *texture;
-} texture_reading;
-
-static void find_texture(xr_unity_reader *reader, void *data)
+/* Without a texture, the shader's default still takes the tiling. Unity takes a default of any other name for
+ * grey. */
+static void add_texture(xr_unity_reader *reader, const reading *job, const xr_property *listed,
+                        const xr_yaml *value)
 {
-    texture_reading *job = data;
-    job->texture = xr_unity_texture(reader, job->reference);
-}
-
-/* Without a texture, the shader's default still takes the tiling. */
-static void add_texture(xr_unity_reader *reader, const reading *job, const char *name, const xr_yaml *value,
-                        const char *usual)
-{
+    static const char *const defaults[] = {"white", "black", "red", "bump", "linearGrey", "linearGray"};
     xr_task *task = &reader->task;
-    texture_reading found = {xr_reference_at(reader, value, "m_Texture"), NULL};
-    const char *cause = found.reference.id ? xr_unity_try(reader, find_texture, &found) : NULL;
-    if (cause && xr_is_first_time(reader, xr_format(&reader->scratch, "said %s", cause))) {
-        xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, found.reference.place, XR_MISSING_ASSET,
-                  "the material \"%s\" is drawn without its texture %s: %s", job->name, name, cause);
+    const xr_file_reference reference = xr_reference_at(reader, value, "m_Texture");
+    const xr_loaded found = xr_load_once(reader, "texture", reference, xr_load_unity_texture);
+    if (found.cause && xr_map_add_name(&reader->scratch, &reader->warned, found.cause)) {
+        xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, reference.place, XR_MISSING_ASSET,
+                  "the material \"%s\" is drawn without its texture %s: %s", job->name, listed->name,
+                  found.cause);
     }
-    if (!found.texture) {
-        found.texture = xr_texture_desc_create(task);
-        XR_PUSH(task, found.texture->files, (xr_placed_text){usual, found.reference.place});
-    }
-    xr_yaml_numbers(task, value, "m_Scale", "xy", found.texture->scale);
-    xr_yaml_numbers(task, value, "m_Offset", "xy", found.texture->offset);
-    add_value(
-        task, job->material, name,
-        (xr_value_desc){.form = XR_FORM_TEXTURE, .texture = found.texture, .place = found.reference.place});
-}
-
-/* Unity takes any other name for grey. */
-static const char *default_texture(const xr_property *listed)
-{
-    static const char *const names[] = {"white", "black", "red", "bump", "linearGrey", "linearGray"};
-    for (size_t i = 0; i < XR_COUNT(names); i++) {
-        if (xr_equal_ignoring_case(listed->texture, names[i])) {
-            return names[i];
-        }
-    }
-    return "grey";
+    const size_t index = xr_index_of_ignoring_case(listed->texture, XR_WORDS(defaults));
+    const char *usual = index < XR_COUNT(defaults) ? defaults[index] : "grey";
+    xr_texture_desc *texture = found.asset
+                                   ? xr_copy(task, found.asset, sizeof *texture)
+                                   : xr_texture_desc_create(task, (xr_placed_text){usual, reference.place});
+    xr_yaml_numbers(task, value, "m_Scale", "xy", texture->scale);
+    xr_yaml_numbers(task, value, "m_Offset", "xy", texture->offset);
+    add_value(task, job->material, listed->name,
+              (xr_value_desc){.form = XR_FORM_TEXTURE, .texture = texture, .place = reference.place});
 }
 
 static value_kind kind_of(const xr_property *listed)
@@ -132,19 +107,18 @@ static void add_property(xr_unity_reader *reader, const reading *job, saved_prop
     if (!listed || kind_of(listed) != saved.kind) {
         return;
     }
-    const char *name = listed->name;
-    double numbers[] = {0, 0, 0, 1};
     if (saved.kind == KIND_TEXTURE) {
-        add_texture(reader, job, name, saved.value, default_texture(listed));
-    } else if (saved.kind == KIND_VECTOR) {
+        add_texture(reader, job, listed, saved.value);
+        return;
+    }
+    double numbers[] = {0, 0, 0, 1};
+    if (saved.kind == KIND_VECTOR) {
         xr_yaml_numbers(task, saved.value, "", "rgba", numbers);
-        add_value(task, job->material, name,
-                  xr_value_of_numbers(task, XR_FORM_LIST, numbers, 4, saved.value->place));
     } else {
         numbers[0] = xr_yaml_number(task, saved.value, "", 0);
-        add_value(task, job->material, name,
-                  xr_value_of_numbers(task, XR_FORM_NUMBER, numbers, 1, saved.value->place));
     }
+    add_value(task, job->material, listed->name,
+              xr_value_of_numbers(task, numbers, saved.kind == KIND_VECTOR ? 4 : 1, saved.value->place));
 }
 
 /* The rest of a material. */
@@ -156,10 +130,8 @@ static void add_words(xr_task *task, xr_placed_texts *words, const xr_yaml *fiel
     const xr_yaml_items list =
         whole && whole->kind == XR_YAML_SCALAR ? (xr_yaml_items){whole, 1} : xr_yaml_list(whole, "");
     for (size_t i = 0; i < list.count; i++) {
-        const char *at = xr_yaml_text(&list.items[i], "", "");
-        for (size_t length; (length = strcspn(at += strspn(at, " \n"), " \n")) > 0; at += length) {
-            XR_PUSH(task, *words, (xr_placed_text){xr_string_slice(task, at, length), list.items[i].place});
-        }
+        xr_add_words(task, words,
+                     (xr_placed_text){xr_yaml_text(&list.items[i], "", NULL), list.items[i].place});
     }
 }
 
@@ -187,6 +159,7 @@ static void read_options(xr_unity_reader *reader, const xr_yaml *fields, xr_mate
     }
 }
 
+/* A model's own material names no shader, and gets the one that the project's pipeline would give it. */
 static void load_shader(xr_unity_reader *reader, reading *job)
 {
     xr_task *task = &reader->task;
@@ -238,6 +211,12 @@ static void read_material(xr_unity_reader *reader, void *data)
 
 /* Stand-ins. */
 
+static void add_grey(xr_task *task, xr_material_desc *material, const char *name, double grey)
+{
+    add_value(task, material, name,
+              xr_value_of_numbers(task, (const double[]){grey, grey, grey, 1}, 4, material->place));
+}
+
 /* Keeps the colour and the texture that most shaders have, so that the object can still be told. Otherwise it
  * is grey. */
 static void add_main_properties(xr_unity_reader *reader, void *data)
@@ -248,17 +227,14 @@ static void add_main_properties(xr_unity_reader *reader, void *data)
     xr_task *task = &reader->task;
     xr_material_desc *material = job->material;
     job->shader = xr_shader_load_stock(task, reader->shaders, material->shader.text);
-    add_value(
-        task, material, "_Color",
-        xr_value_of_numbers(task, XR_FORM_LIST, (const double[]){0.6, 0.6, 0.6, 1}, 4, material->place));
+    add_grey(task, material, "_Color", 0.6);
     for (size_t i = 0; i < job->saved.count; i++) {
         saved_property saved = job->saved.items[i];
         const bool is_empty =
             saved.kind == KIND_TEXTURE && !xr_reference_at(reader, saved.value, "m_Texture").id;
-        for (size_t name = 0; !is_empty && name < XR_COUNT(names); name++) {
-            if (strcmp(saved.name, names[name][0]) == 0) {
-                add_property(reader, job, (saved_property){names[name][1], saved.value, saved.kind});
-            }
+        const size_t name = xr_index_of(saved.name, XR_WORDS(names));
+        if (!is_empty && name < XR_COUNT(names)) {
+            add_property(reader, job, (saved_property){names[name][1], saved.value, saved.kind});
         }
     }
 }
@@ -276,109 +252,95 @@ static void stay_transparent(xr_unity_reader *reader, void *data)
         xr_value_desc *value = &material->properties.items[i].value;
         if (value->form == XR_FORM_LIST) {
             const double faint[] = {value->numbers[0], value->numbers[1], value->numbers[2], 0.4};
-            *value = xr_value_of_numbers(&reader->task, XR_FORM_LIST, faint, 4, value->place);
+            *value = xr_value_of_numbers(&reader->task, faint, 4, value->place);
         }
     }
 }
 
-static void stand_in(xr_unity_reader *reader, reading *job, const char *title, const char *cause)
+/* Takes back all that a failed reading may have put in it. */
+static void start_again(xr_material_desc *material, const char *name, const char *shader, xr_place place)
 {
-    xr_material_desc *material = job->material;
-    *material = (xr_material_desc){.index = material->index,
-                                   .name = material->name ? material->name : "missing material",
-                                   .place = material->place,
-                                   .in_place = material->in_place,
-                                   .saved = true,
-                                   .is_stand_in = true,
-                                   .shader = {"lit", material->place},
+    *material = (xr_material_desc){material->index,   name, place, .saved = true, .shader = {shader, place},
                                    .queue.number = -1};
-    xr_report(reader->task.diagnostics, XRAST_SEVERITY_WARNING,
-              job->fields ? xr_yaml_place(job->fields, "m_Shader") : material->place, XR_STAND_IN,
-              "a plain material stands in for %s: %s", title, cause);
-    xr_unity_try(reader, add_main_properties, job);
-    xr_unity_try(reader, stay_transparent, job);
 }
 
 static void fill(xr_unity_reader *reader, reading *job, const char *user)
 {
+    xr_material_desc *material = job->material;
     const char *cause = xr_unity_try(reader, read_material, job);
-    if (cause) {
-        const char *name = job->name;
-        stand_in(reader, job,
-                 xr_format(&reader->scratch, name ? "\"%s\"" : "a material of \"%s\"", name ? name : user),
-                 cause);
+    if (!cause) {
+        return;
     }
+    start_again(material, material->name ? material->name : "missing material", "lit", material->place);
+    material->is_stand_in = true;
+    xr_report(reader->task.diagnostics, XRAST_SEVERITY_WARNING,
+              job->fields ? xr_yaml_place(job->fields, "m_Shader") : material->place, XR_STAND_IN,
+              "a plain material stands in for %s\"%s\": %s", job->name ? "" : "a material of ",
+              job->name ? job->name : user, cause);
+    xr_unity_try(reader, add_main_properties, job);
+    xr_unity_try(reader, stay_transparent, job);
 }
 
 /* The whole. */
 
-static xr_material_desc blank(xr_place place)
+/* Adds a material that cannot be found by name yet. It has a name only if it is one of Unity's own, which
+ * needs no reading. */
+static xr_material_desc *add_material(xr_unity_reader *reader, xr_file_reference reference)
 {
-    return (xr_material_desc){.place = place, .saved = true, .queue.number = -1};
-}
-
-static bool fill_built_in(xr_unity_reader *reader, xr_file_reference reference, xr_material_desc *material)
-{
-    const xr_built_in_material *known = xr_built_in_material_of(reference);
-    if (!known) {
-        return false;
+    xr_material_desc *material = xr_describe_material(reader->builder, NULL, true, reference.place);
+    const xr_built_in_material *built_in = xr_built_in_material_of(reference);
+    material->saved = true;
+    if (built_in) {
+        const bool is_urp =
+            xr_project_settings(reader, xr_referring_file(reader, reference)->project)->urp != NULL;
+        material->name = built_in->name;
+        material->shader.text = is_urp && built_in->urp_shader ? built_in->urp_shader : built_in->shader;
+        if (built_in->grey > 0) {
+            add_grey(&reader->task, material, "_BaseColor", built_in->grey);
+        }
     }
-    const bool is_urp =
-        xr_project_settings(reader, xr_referring_file(reader, reference)->project)->urp != NULL;
-    material->name = known->name;
-    material->shader =
-        (xr_placed_text){is_urp && known->urp_shader ? known->urp_shader : known->shader, reference.place};
-    if (known->grey > 0) {
-        const double color[] = {known->grey, known->grey, known->grey, 1};
-        add_value(&reader->task, material, "_BaseColor",
-                  xr_value_of_numbers(&reader->task, XR_FORM_LIST, color, 4, reference.place));
-    }
-    return true;
-}
-
-static xr_material_desc *add(xr_unity_reader *reader, xr_material_desc read)
-{
-    xr_material_desc *material = xr_describe_material(reader->builder, read.name, false, read.place);
-    read.index = material->index;
-    *material = read;
     return material;
 }
 
 const xr_material_desc *xr_unity_material(xr_unity_reader *reader, xr_file_reference reference,
                                           const char *user)
 {
-    const char *key = xr_format(&reader->scratch, "material %s", xr_reference_key(reader, reference));
-    xr_material_desc *material = xr_map_get_name(&reader->made, key);
+    const char *key = xr_reference_key(reader, "material", reference);
+    xr_material_desc *material = xr_map_get_name(&reader->loaded, key);
     if (!material) {
-        xr_material_desc read = blank(reference.place);
-        if (!fill_built_in(reader, reference, &read)) {
-            fill(reader, &(reading){.reference = reference, .material = &read}, user);
+        material = add_material(reader, reference);
+        if (!material->name) {
+            fill(reader, &(reading){reference, .material = material}, user);
         }
-        material = add(reader, read);
-        xr_map_put_name(&reader->scratch, &reader->made, key, material);
+        xr_name_table_add(&reader->task, &reader->builder->materials, material->name, material);
+        xr_map_put_name(&reader->scratch, &reader->loaded, key, material);
     }
     return material;
 }
 
 const xr_material_desc *xr_unity_sky(xr_unity_reader *reader, xr_file_reference reference)
 {
-    xr_material_desc read = blank(reference.place);
+    xr_material_desc *material = add_material(reader, reference);
     const char *cause =
-        fill_built_in(reader, reference, &read)
-            ? NULL
-            : xr_unity_try(reader, read_material, &(reading){.reference = reference, .material = &read});
+        material->name ? NULL
+                       : xr_unity_try(reader, read_material, &(reading){reference, .material = material});
     if (cause) {
         xr_report(reader->task.diagnostics, XRAST_SEVERITY_WARNING, reference.place, XR_STAND_IN,
                   "the default sky stands in for the skybox: %s", cause);
-        read = blank(reference.place);
-        read.name = "sky";
-        read.shader = (xr_placed_text){"Skybox/Procedural", reference.place};
+        start_again(material, "sky", "Skybox/Procedural", reference.place);
     }
-    return add(reader, read);
+    xr_name_table_add(&reader->task, &reader->builder->materials, material->name, material);
+    return material;
 }
 
-void xr_unity_fill_material(xr_unity_reader *reader, xr_unity_object *object, xr_material_desc *material)
+void xr_unity_fill_material(xr_unity_reader *reader, const xr_unity_file *file, xr_material_desc *material)
 {
-    material->saved = true;
-    fill(reader, &(reading){.object = object, .material = material}, material->name);
+    for (size_t i = 0; i < file->objects.count; i++) {
+        if (file->objects.items[i].class_id == XR_CLASS_MATERIAL) {
+            material->saved = true;
+            fill(reader, &(reading){.object = &file->objects.items[i], .material = material}, material->name);
+            return;
+        }
+    }
+    xr_fail(&reader->task, (xr_place){file->source, 0}, "not-a-material", "the file holds no Material");
 }

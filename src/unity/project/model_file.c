@@ -5,8 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/path.h"
-#include "base/text.h"
+#include "base/bytes.h"
 #include "unity/project/reader.h"
 
 #define ROOT_NAME "//RootNode"
@@ -39,34 +38,71 @@ typedef struct writer {
     xr_map uses;       /* How often each text has been counted. */
     xr_map materials;  /* name -> the text of a reference */
     node root, *nodes; /* by part */
-    XR_LIST(struct part_mesh {
-        int64_t id;
-        const xr_model *mesh;
-    })
-    meshes;
+    const xr_model **meshes; /* by part */
     xr_text text;
 } writer;
 
+/* The hash XXH64, as its specification gives it. */
+
+static const uint64_t primes[] = {0x9E3779B185EBCA87, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9,
+                                  0x85EBCA77C2B2AE63, 0x27D4EB2F165667C5};
+
+static uint64_t rotate(uint64_t value, unsigned bits)
+{
+    return value << bits | value >> (64 - bits);
+}
+
+static uint64_t mix(uint64_t sum, uint64_t input)
+{
+    return rotate(sum + input * primes[1], 31) * primes[0];
+}
+
+static uint64_t hash_stripes(const uint8_t *bytes, size_t size)
+{
+    uint64_t sums[] = {primes[0] + primes[1], primes[1], 0, 0 - primes[0]};
+    for (size_t i = 0; i < size / 8; i++) {
+        sums[i % 4] = mix(sums[i % 4], xr_load_little64(bytes + 8 * i));
+    }
+    uint64_t hash = rotate(sums[0], 1) + rotate(sums[1], 7) + rotate(sums[2], 12) + rotate(sums[3], 18);
+    for (size_t i = 0; i < XR_COUNT(sums); i++) {
+        hash = (hash ^ mix(0, sums[i])) * primes[0] + primes[3];
+    }
+    return hash;
+}
+
+uint64_t xr_xxh64(const char *text)
+{
+    const uint8_t *bytes = (const uint8_t *)text;
+    const size_t size = strlen(text);
+    size_t at = size / 32 * 32;
+    uint64_t hash = (at ? hash_stripes(bytes, at) : primes[4]) + size;
+    for (; at + 8 <= size; at += 8) {
+        hash = rotate(hash ^ mix(0, xr_load_little64(bytes + at)), 27) * primes[0] + primes[3];
+    }
+    for (; at + 4 <= size; at += 4) {
+        hash = rotate(hash ^ xr_load_little32(bytes + at) * primes[0], 23) * primes[1] + primes[2];
+    }
+    for (; at < size; at++) {
+        hash = rotate(hash ^ bytes[at] * primes[4], 11) * primes[0];
+    }
+    hash = (hash ^ hash >> 33) * primes[1];
+    hash = (hash ^ hash >> 29) * primes[2];
+    return hash ^ hash >> 32;
+}
+
 /* Ids. */
 
+/* How often the text has been counted before. */
 static size_t count_use(writer *w, const char *text)
 {
-    size_t *count = xr_map_get_name(&w->uses, text);
-    if (!count) {
-        count = XR_NEW(w->task, size_t);
-        xr_map_put_name(w->task, &w->uses, text, count);
-    }
+    size_t *count = xr_map_slot_name(w->task, &w->uses, text, sizeof *count);
     return (*count)++;
 }
 
 static void list_id(writer *w, int64_t class_id, int64_t id, const char *name)
 {
     const char *key = xr_format(w->task, "%" PRId64 " %s", class_id, name);
-    listed_ids *listed = xr_map_get_name(&w->table, key);
-    if (!listed) {
-        listed = XR_NEW(w->task, listed_ids);
-        xr_map_put_name(w->task, &w->table, key, listed);
-    }
+    listed_ids *listed = xr_map_slot_name(w->task, &w->table, key, sizeof *listed);
     XR_PUSH(w->task, listed->ids, id);
 }
 
@@ -90,7 +126,9 @@ static void read_tables(writer *w)
     }
 }
 
-/* The table's next id for the class and name, or else the hash of a key. `path` is NULL for an asset. */
+/* The table's next id for the class and name, or else the hash of a key such as
+ * "Type:Transform->//RootNode/root/Arm/Transform0", which ends in how often it was used before. `path` is
+ * NULL for an asset. */
 static int64_t make_id(writer *w, xr_class class_id, const char *type, const char *name, const char *path)
 {
     listed_ids *listed = xr_map_get_name(&w->table, xr_format(w->task, "%d %s", (int)class_id, name));
@@ -112,13 +150,12 @@ static void start_object(writer *w, xr_class class_id, const char *type, int64_t
     xr_text_format(w->task, &w->text, "--- !u!%d &%" PRId64 "\n%s:\n", (int)class_id, id, type);
 }
 
-static int64_t start_component(writer *w, xr_class class_id, const char *type, const node *owner)
+static void start_component(writer *w, xr_class class_id, const char *type, const node *owner)
 {
     const int64_t id = class_id == XR_CLASS_TRANSFORM ? owner->transform_id
                                                       : make_id(w, class_id, type, owner->name, owner->path);
     start_object(w, class_id, type, id);
     xr_text_format(w->task, &w->text, "  m_GameObject: {fileID: %" PRId64 "}\n", owner->id);
-    return id;
 }
 
 static void put_name(writer *w, const char *name)
@@ -171,6 +208,7 @@ static const xr_asset *find_asset(writer *w, const char *name)
     return xr_asset_by_name(w->reader, w->project, name, w->path);
 }
 
+/* Those that the importer's Materials tab replaces with .mat files. */
 static void read_remapped_materials(writer *w)
 {
     const xr_yaml_items remapped = xr_yaml_list(w->settings, "externalObjects");
@@ -226,7 +264,7 @@ static const char *material_reference(writer *w, const xr_model_material *materi
     const xr_yaml *options = xr_yaml_get(w->settings, "materials");
     if (!xr_yaml_flag(w->task, options, "importMaterials", true) ||
         !xr_yaml_flag(w->task, options, "materialImportMode", true)) {
-        return "{fileID: 10303, guid: 0000000000000000f000000000000000}";
+        return "{fileID: 10303, guid: 0000000000000000f000000000000000}"; /* Default-Material */
     }
     const char *name = material_name(w->task, xr_spend_text(w->reader, material->name, w->reader->place));
     const char *reference = xr_map_get_name(&w->materials, name);
@@ -242,18 +280,19 @@ static const char *material_reference(writer *w, const xr_model_material *materi
 
 /* Objects. */
 
-static void put_renderer(writer *w, size_t index, const node *owner)
+/* The part's Mesh, and the components that draw it. As in Unity, bones or blend shapes make it skinned. */
+static void put_renderer(writer *w, size_t index)
 {
+    const node *owner = &w->nodes[index];
     const xr_named_part *part = &w->model->parts[index];
-    const xr_model *mesh = xr_model_part_mesh(&w->reader->task, w->model, index, NULL);
+    const xr_model *mesh = w->meshes[index] = xr_model_part_mesh(&w->reader->task, w->model, index, NULL);
     xr_text materials = {0};
     xr_text_add(w->task, &materials, "");
     for (size_t i = 0; i < mesh->submesh_count; i++) {
         xr_text_format(w->task, &materials, "  - %s\n", material_reference(w, mesh->submeshes[i].material));
     }
-    const char *name = owner == &w->root ? part->name : owner->name;
+    const char *name = owner->parent ? owner->name : part->name;
     const int64_t id = make_id(w, XR_CLASS_MESH, "Mesh", name, NULL);
-    XR_PUSH(w->task, w->meshes, (struct part_mesh){id, mesh});
     start_object(w, XR_CLASS_MESH, "Mesh", id);
     put_name(w, name);
     xr_text_format(w->task, &w->text, "  part: %zu\n", index);
@@ -351,6 +390,7 @@ static void put_prefab(writer *w)
     const xr_named_part *parts = w->model->parts;
     const uint32_t root_part = part_at_root(w);
     make_nodes(w, root_part);
+    w->meshes = XR_NEW_ARRAY(w->task, const xr_model *, w->model->part_count);
     put_game_object(w, &w->root, stem(w->task, w->path),
                     root_part == XR_NO_PARENT ? XR_POSE_IDENTITY : parts[root_part].pose);
     for (uint32_t i = 0; i < w->model->part_count; i++) {
@@ -358,7 +398,7 @@ static void put_prefab(writer *w)
             put_game_object(w, &w->nodes[i], w->nodes[i].name, parts[i].pose);
         }
         if (parts[i].has_mesh) {
-            put_renderer(w, i, i == root_part ? &w->root : &w->nodes[i]);
+            put_renderer(w, i);
         }
     }
 }
@@ -406,8 +446,6 @@ xr_unity_file *xr_unity_model_file(xr_unity_reader *reader, xr_unity_project *pr
     source->binary = true;
     xr_unity_file *file = xr_unity_file_parse(reader, project, source);
     file->model = w.model;
-    for (size_t i = 0; i < w.meshes.count; i++) {
-        xr_file_object(file, w.meshes.items[i].id)->mesh = w.meshes.items[i].mesh;
-    }
+    file->meshes = w.meshes;
     return file;
 }

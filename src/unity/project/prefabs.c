@@ -5,7 +5,6 @@
  * not change. The copies share their fields with the prefab, until an override changes a path in them. */
 #include <string.h>
 
-#include "base/text.h"
 #include "unity/project/reader.h"
 
 enum { MAX_NESTING = 32, MAX_LIST_LENGTH = 1 << 16 };
@@ -15,17 +14,16 @@ typedef struct xr_expanded_file {
     xr_map by_id;
     bool has_nested_ids; /* Those of the instances' objects are only added to the map when one is wanted. */
     bool is_open;        /* It is being made, so meeting it again is a cycle. */
-    size_t nesting;
+    size_t depth;        /* How many prefabs it was inside when it was first met. */
+    size_t nesting;      /* How many levels of prefabs are inside it. */
 } xr_expanded_file;
 
 /* A PrefabInstance, or in files from before Unity 2018.3 a Prefab. */
 typedef struct placement {
     xr_unity_object *object;
     const xr_yaml *fields;
-    xr_file_reference source;
-    xr_expanded_file *prefab; /* NULL if there is nothing to copy. */
-    size_t first;             /* Where the copy starts. */
-    size_t depth;
+    xr_expanded_file *prefab;
+    size_t first; /* Where the copy starts. */
 } placement;
 
 typedef XR_LIST(placement) placements;
@@ -72,10 +70,9 @@ static xr_instance *find(xr_unity_reader *reader, xr_expanded_file *expansion, i
 static xr_instance *find_copy(xr_unity_reader *reader, xr_expanded_file *expansion, const placement *placed,
                               int64_t id)
 {
-    const xr_instance *original = placed->prefab ? find(reader, placed->prefab, id) : NULL;
-    return original ? &expansion->instances
-                           .items[placed->first + (size_t)(original - placed->prefab->instances.items)]
-                    : NULL;
+    const xr_instance *original = find(reader, placed->prefab, id);
+    xr_instance *copies = expansion->instances.items + placed->first;
+    return original ? copies + (original - placed->prefab->instances.items) : NULL;
 }
 
 /* Links. */
@@ -134,9 +131,9 @@ static xr_yaml *own_member(xr_unity_reader *reader, xr_yaml *map, const char *ke
     if (count >= XR_YAML_MAX_FIELDS) {
         return NULL;
     }
-    const xr_yaml *known = *key ? xr_yaml_get(map, key) : NULL;
-    const size_t index = known ? (size_t)(known - map->items) : count;
-    own_items(reader, map, XR_YAML_MAP, known ? count : count + 1, place);
+    const xr_yaml *found = *key ? xr_yaml_get(map, key) : NULL;
+    const size_t index = found ? (size_t)(found - map->items) : count;
+    own_items(reader, map, XR_YAML_MAP, found ? count : count + 1, place);
     map->items[index].key = key;
     return &map->items[index];
 }
@@ -183,7 +180,7 @@ static void set_field(xr_unity_reader *reader, xr_yaml *node, const char *path, 
             resize(reader, node, value);
             return;
         }
-        const bool is_item = strncmp(path, item, strlen(item)) == 0;
+        const bool is_item = xr_starts_with(path, item);
         path += is_item ? strlen(item) : 0;
         const size_t length = strcspn(path, ".");
         node = is_item
@@ -253,6 +250,7 @@ static void remove_listed(xr_unity_reader *reader, xr_expanded_file *expansion, 
     }
 }
 
+/* Gives the instance's root the parent that the file chose for it. */
 static void hang_root(xr_unity_reader *reader, xr_expanded_file *expansion, const placement *placed)
 {
     const xr_yaml *parent = xr_yaml_get(placed->fields, "m_Modification.m_TransformParent");
@@ -268,24 +266,15 @@ static void hang_root(xr_unity_reader *reader, xr_expanded_file *expansion, cons
 
 /* The file's own objects. */
 
+/* The classes that are drawn, or that place or light what is. */
 static bool is_read_whole(int32_t class_id)
 {
-    switch (class_id) {
-    case XR_CLASS_GAME_OBJECT:
-    case XR_CLASS_TRANSFORM:
-    case XR_CLASS_RECT_TRANSFORM:
-    case XR_CLASS_CAMERA:
-    case XR_CLASS_SKYBOX:
-    case XR_CLASS_LIGHT:
-    case XR_CLASS_REFLECTION_PROBE:
-    case XR_CLASS_MESH_FILTER:
-    case XR_CLASS_MESH_RENDERER:
-    case XR_CLASS_SKINNED_RENDERER:
-    case XR_CLASS_LOD_GROUP:
-    case XR_CLASS_RENDER_SETTINGS:
-    case XR_CLASS_LIGHTMAP_SETTINGS: return true;
-    default: return false;
-    }
+    return class_id == XR_CLASS_GAME_OBJECT || class_id == XR_CLASS_TRANSFORM ||
+           class_id == XR_CLASS_RECT_TRANSFORM || class_id == XR_CLASS_MESH_FILTER ||
+           class_id == XR_CLASS_MESH_RENDERER || class_id == XR_CLASS_SKINNED_RENDERER ||
+           class_id == XR_CLASS_LOD_GROUP || class_id == XR_CLASS_CAMERA || class_id == XR_CLASS_SKYBOX ||
+           class_id == XR_CLASS_LIGHT || class_id == XR_CLASS_REFLECTION_PROBE ||
+           class_id == XR_CLASS_RENDER_SETTINGS || class_id == XR_CLASS_LIGHTMAP_SETTINGS;
 }
 
 /* Of what is left out, the note only needs the owner, and whether it is enabled. */
@@ -296,29 +285,27 @@ static xr_yaml fields_of(xr_unity_reader *reader, const xr_unity_object *object)
     }
     const xr_yaml head =
         xr_object_head(reader, object, object->class_id == XR_CLASS_SCRIPT ? "m_Script" : "m_GameObject");
-    const bool is_camera_data = strcmp(xr_yaml_text(&head, "m_Script.guid", ""), XR_URP_CAMERA_SCRIPT) == 0;
-    return is_camera_data ? xr_object_head(reader, object, NULL) : head;
+    return xr_is_script(&head, XR_URP_CAMERA_SCRIPT) ? xr_object_head(reader, object, NULL) : head;
 }
 
-/* Some old scenes hold whole copies of a prefab's objects, which must not be made a second time. */
+/* Some old scenes hold whole copies of a prefab's objects, which must not be made a second time. Returns the
+ * ids of those instances. */
 static xr_map add_own_objects(xr_unity_reader *reader, const xr_unity_file *file, xr_expanded_file *expansion)
 {
     xr_map copied = {0};
     for (size_t i = 0; i < file->objects.count; i++) {
         const xr_unity_object *object = &file->objects.items[i];
-        xr_omission omission;
         if (object->is_stripped ||
-            !(is_read_whole(object->class_id) || xr_class_omission(object->class_id, &omission))) {
+            (!is_read_whole(object->class_id) && xr_class_omission(object->class_id) == XR_OMIT_NOTHING)) {
             continue;
         }
         const xr_instance instance = {object->id, object->class_id, fields_of(reader, object)};
         xr_unity_spend(reader, XR_SPEND_OBJECTS, 1, instance.fields.place);
         XR_PUSH(&reader->scratch, expansion->instances, instance);
-        xr_unity_object *owner = object->class_id == XR_CLASS_GAME_OBJECT
-                                     ? xr_file_object(file, instance_id(reader, &instance.fields))
-                                     : NULL;
+        const int64_t owner =
+            object->class_id == XR_CLASS_GAME_OBJECT ? instance_id(reader, &instance.fields) : 0;
         if (owner) {
-            xr_map_put(&reader->scratch, &copied, &owner->id, sizeof owner->id, owner);
+            xr_map_add(&reader->scratch, &copied, &owner, sizeof owner);
         }
     }
     return copied;
@@ -326,16 +313,15 @@ static xr_map add_own_objects(xr_unity_reader *reader, const xr_unity_file *file
 
 /* Instances. */
 
-static void open_prefab(xr_unity_reader *reader, void *data)
+static void *load_prefab(xr_unity_reader *reader, xr_file_reference reference)
 {
-    placement *placed = data;
-    placed->prefab =
-        expand(reader, xr_referenced_file(reader, placed->source), placed->depth + 1, placed->source.place);
+    const size_t depth = xr_referring_file(reader, reference)->expansion->depth + 1;
+    return expand(reader, xr_referenced_file(reader, reference), depth, reference.place);
 }
 
-static const char *instance_name(const placement *placed)
+static const char *instance_name(const xr_yaml *fields)
 {
-    const xr_yaml_items overrides = xr_yaml_list(placed->fields, "m_Modification.m_Modifications");
+    const xr_yaml_items overrides = xr_yaml_list(fields, "m_Modification.m_Modifications");
     for (size_t i = 0; i < overrides.count; i++) {
         if (strcmp(xr_yaml_text(&overrides.items[i], "propertyPath", ""), "m_Name") == 0) {
             return xr_yaml_text(&overrides.items[i], "value", NULL);
@@ -344,26 +330,18 @@ static const char *instance_name(const placement *placed)
     return NULL;
 }
 
-/* Each prefab is tried once. */
-static void find_prefab(xr_unity_reader *reader, placement *placed)
+/* NULL, with a warning for its first instance, if it cannot be read. */
+static xr_expanded_file *find_prefab(xr_unity_reader *reader, const xr_yaml *fields, xr_file_reference source)
 {
-    xr_task *task = &reader->scratch;
-    const char *key = xr_format(
-        task, "prefab %s",
-        xr_reference_key(reader, (xr_file_reference){0, placed->source.guid, placed->source.place}));
-    const placement *known = xr_map_get_name(&reader->made, key);
-    if (known) {
-        placed->prefab = known->prefab;
-        return;
-    }
-    const char *cause = xr_unity_try(reader, open_prefab, placed);
-    xr_map_put_name(task, &reader->made, key, xr_copy(task, placed, sizeof *placed));
-    if (cause) {
-        const char *name = instance_name(placed);
-        xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, placed->source.place, XR_MISSING_ASSET,
+    source.id = XR_PREFAB_ID;
+    const xr_loaded prefab = xr_load_once(reader, "prefab", source, load_prefab);
+    if (prefab.cause && prefab.is_new) {
+        const char *name = instance_name(fields);
+        xr_report(reader->task.diagnostics, XRAST_SEVERITY_WARNING, source.place, XR_MISSING_ASSET,
                   "the instances of this prefab or model%s are left out: %s",
-                  name ? xr_format(task, ", such as \"%s\",", name) : "", cause);
+                  name ? xr_format(&reader->scratch, ", such as \"%s\",", name) : "", prefab.cause);
     }
+    return prefab.asset;
 }
 
 static _Noreturn void fail_nesting(xr_unity_reader *reader, xr_place place)
@@ -371,8 +349,8 @@ static _Noreturn void fail_nesting(xr_unity_reader *reader, xr_place place)
     xr_fail(&reader->task, place, "limit-exceeded", "prefabs are nested more than %d deep", MAX_NESTING);
 }
 
-static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, const xr_map *copied,
-                                  size_t depth)
+/* Expands each prefab that the file has an instance of, and makes room for all the copies. */
+static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, const xr_map *copied)
 {
     xr_expanded_file *expansion = file->expansion;
     placements found = {0};
@@ -383,20 +361,19 @@ static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, 
             xr_map_get(copied, &object->id, sizeof object->id)) {
             continue;
         }
-        placement placed = {object, xr_object_fields(reader, object), .first = next, .depth = depth};
-        placed.source = renamed_reference(reader, placed.fields, "m_SourcePrefab", "m_ParentPrefab");
-        if (placed.source.guid) {
-            find_prefab(reader, &placed);
+        const xr_yaml *fields = xr_object_fields(reader, object);
+        const xr_file_reference source =
+            renamed_reference(reader, fields, "m_SourcePrefab", "m_ParentPrefab");
+        xr_expanded_file *prefab = source.guid ? find_prefab(reader, fields, source) : NULL;
+        if (!prefab) {
+            continue;
         }
-        if (placed.prefab) {
-            xr_unity_spend(reader, XR_SPEND_OBJECTS, placed.prefab->instances.count, placed.source.place);
-            next += placed.prefab->instances.count;
-            expansion->nesting =
-                placed.prefab->nesting < expansion->nesting ? expansion->nesting : placed.prefab->nesting + 1;
-            XR_PUSH(&reader->scratch, found, placed);
-        }
+        xr_unity_spend(reader, XR_SPEND_OBJECTS, prefab->instances.count, source.place);
+        XR_PUSH(&reader->scratch, found, (placement){object, fields, prefab, next});
+        next += prefab->instances.count;
+        expansion->nesting = prefab->nesting < expansion->nesting ? expansion->nesting : prefab->nesting + 1;
         if (expansion->nesting > MAX_NESTING) {
-            fail_nesting(reader, placed.source.place);
+            fail_nesting(reader, source.place);
         }
     }
     XR_RESERVE(&reader->scratch, expansion->instances, next);
@@ -414,6 +391,8 @@ static void copy_prefab(xr_expanded_file *expansion, const placement *placed)
     }
 }
 
+/* To refer to an object of an instance, a file has a stripped object with an id of its own. This gives that
+ * id to the copy. */
 static void name_stripped(xr_unity_reader *reader, xr_unity_file *file, const placements *all)
 {
     xr_map by_id = {0};
@@ -435,12 +414,13 @@ static void name_stripped(xr_unity_reader *reader, xr_unity_file *file, const pl
     }
 }
 
-static void fill(xr_unity_reader *reader, xr_unity_file *file, size_t depth)
+/* References can be linked only when all the copies have their ids, and overrides may hold references. */
+static void fill(xr_unity_reader *reader, xr_unity_file *file)
 {
     xr_expanded_file *expansion = file->expansion;
     const xr_map copied = add_own_objects(reader, file, expansion);
     const size_t own_count = expansion->instances.count;
-    const placements all = find_placements(reader, file, &copied, depth);
+    const placements all = find_placements(reader, file, &copied);
     for (size_t i = 0; i < own_count; i++) {
         add_id(reader, expansion, &expansion->instances.items[i].id, &expansion->instances.items[i]);
     }
@@ -473,8 +453,8 @@ static xr_expanded_file *expand(xr_unity_reader *reader, xr_unity_file *file, si
     }
     if (!file->expansion) {
         file->expansion = XR_NEW(&reader->scratch, xr_expanded_file);
-        file->expansion->is_open = true;
-        fill(reader, file, depth);
+        *file->expansion = (xr_expanded_file){.is_open = true, .depth = depth};
+        fill(reader, file);
         file->expansion->is_open = false;
     }
     return file->expansion;

@@ -1,29 +1,29 @@
 /* Imports a scene, a prefab or a material, from the top. */
-#include "base/path.h"
-#include "base/text.h"
 #include "unity/project/reader.h"
 
 /* Each call may come from another task, and add to another description. */
-static xr_unity_reader *enter(void *state, xr_scene_builder *builder)
+static xr_unity_reader *enter(xr_scene_builder *builder)
 {
-    xr_unity_reader *reader = state;
-    reader->task = *builder->task;
-    reader->scratch = (xr_task){reader->scratch.arena, builder->task->diagnostics, builder->task->escape};
+    xr_unity_reader *reader = builder->importer->state;
+    xr_unity_use_task(reader, builder->task);
     reader->builder = builder;
     if (reader->description != builder->description) {
         reader->description = builder->description;
-        reader->made = (xr_map){0};
+        reader->loaded = reader->warned = (xr_map){0};
     }
     return reader;
 }
 
+/* A scene may name one prefab very many times, so the file is remembered by the path as it was given. */
 static xr_unity_file *open_file(xr_unity_reader *reader, xr_placed_text path)
 {
-    const char *found = xr_path_find(&reader->scratch, NULL, path.text);
-    found = found ? found : path.text;
-    xr_unity_file *file = xr_unity_open(reader, xr_project_around(reader, found), found, path.place);
-    if (!reader->place.source) {
-        reader->place = (xr_place){xr_source_from_binary(&reader->task, found, "", 0), 0};
+    xr_unity_file *file = xr_map_get_name(&reader->files, path.text);
+    if (!file) {
+        const char *found = xr_path_find(&reader->scratch, NULL, path.text);
+        found = found ? found : path.text;
+        file = xr_unity_open(reader, xr_project_around(reader, found), found, path.place);
+        xr_map_put_name(&reader->scratch, &reader->files, path.text, file);
+        reader->place = reader->place.source ? reader->place : xr_place_in_file(&reader->task, found);
     }
     return file;
 }
@@ -37,16 +37,7 @@ static void take_settings(xr_unity_reader *reader, xr_unity_project *project)
     description->linear = settings->linear;
     description->linear_intensity = settings->linear_intensity;
     description->pipeline = settings->pipeline;
-    description->direct3d = true;
-}
-
-/* What a camera that is added later gets, as one made by a script would. */
-static void set_pipeline_camera(xr_unity_reader *reader, const xr_unity_settings *settings)
-{
-    xr_camera_desc *camera = XR_NEW(&reader->task, xr_camera_desc);
-    camera->layers = camera->opaque_layers = camera->transparent_layers = XR_ALL_LAYERS;
-    xr_use_urp_renderer(reader, settings, -1, camera);
-    reader->builder->pipeline_camera = camera;
+    description->direct3d = true; /* Most projects are made, and looked at, on Windows. */
 }
 
 static void add_scene_file(xr_unity_reader *reader, xr_unity_file *file)
@@ -57,24 +48,20 @@ static void add_scene_file(xr_unity_reader *reader, xr_unity_file *file)
     xr_add_game_objects(reader, &hierarchy);
     xr_add_unity_lighting(reader, &hierarchy);
     xr_add_unity_cameras(reader, &hierarchy);
-    if (hierarchy.settings->urp) {
-        set_pipeline_camera(reader, hierarchy.settings);
-    }
 }
 
-static void add_scene(void *state, xr_scene_builder *builder, xr_placed_text path)
+static void add_scene(xr_scene_builder *builder, xr_placed_text path)
 {
-    xr_unity_reader *reader = enter(state, builder);
+    xr_unity_reader *reader = enter(builder);
     add_scene_file(reader, open_file(reader, path));
 }
 
 /* Prefabs and materials. */
 
 /* Where the root was when the prefab was saved is an accident, so it starts at the origin. */
-static xr_object_desc *add_prefab(void *state, xr_scene_builder *builder, xr_placed_text path,
-                                  const char *name)
+static xr_object_desc *add_prefab(xr_scene_builder *builder, xr_placed_text path, const char *name)
 {
-    xr_unity_reader *reader = enter(state, builder);
+    xr_unity_reader *reader = enter(builder);
     xr_unity_file *file = open_file(reader, path);
     const xr_hierarchy hierarchy = xr_hierarchy_of(reader, file, true);
     if (hierarchy.order.count == 0) {
@@ -93,16 +80,10 @@ static xr_object_desc *add_prefab(void *state, xr_scene_builder *builder, xr_pla
     return root->described;
 }
 
-static void fill_material(void *state, xr_scene_builder *builder, xr_placed_text path,
-                          xr_material_desc *material)
+static void fill_material(xr_scene_builder *builder, xr_placed_text path, xr_material_desc *material)
 {
-    xr_unity_reader *reader = enter(state, builder);
-    const xr_unity_file *file = open_file(reader, path);
-    xr_unity_object *object = xr_file_first(file, XR_CLASS_MATERIAL);
-    if (!object) {
-        xr_fail(&reader->task, (xr_place){file->source, 0}, "not-a-material", "the file holds no Material");
-    }
-    xr_unity_fill_material(reader, object, material);
+    xr_unity_reader *reader = enter(builder);
+    xr_unity_fill_material(reader, open_file(reader, path), material);
 }
 
 /* The calls. */
@@ -122,23 +103,10 @@ void xr_unity_importer_finish(xr_importer importer)
     xr_arena_destroy(reader->scratch.arena);
 }
 
-void xr_unity_take_settings(xr_importer importer, xr_scene_builder *builder, const char *path)
+void xr_unity_take_settings(xr_scene_builder *builder, const char *path)
 {
-    xr_unity_reader *reader = enter(importer.state, builder);
+    xr_unity_reader *reader = enter(builder);
     take_settings(reader, open_file(reader, (xr_placed_text){.text = path})->project);
-}
-
-static void read_unity_scene(xr_task *task, xr_description *description, const char *path, const char *text,
-                             size_t size, xr_importer importer)
-{
-    xr_scene_builder builder =
-        xr_describe_start(task, description, (xr_place){xr_source_from_binary(task, path, "", 0), 0});
-    xr_unity_reader *reader = enter(importer.state, &builder);
-    reader->place = description->place;
-    add_scene_file(reader, text ? xr_unity_file_parse(reader, xr_project_around(reader, path),
-                                                      xr_source_from_text(task, path, text, size))
-                                : open_file(reader, (xr_placed_text){.text = path}));
-    xr_describe_finish(&builder);
 }
 
 void xr_read_scene(xr_task *task, xr_description *description, const char *path, const char *text,
@@ -146,7 +114,14 @@ void xr_read_scene(xr_task *task, xr_description *description, const char *path,
 {
     const xr_importer importer = xr_unity_importer(task, options, shaders);
     if (xr_path_has_extension(path, ".unity")) {
-        read_unity_scene(task, description, path, text, size, importer);
+        xr_scene_builder builder =
+            xr_describe_start(task, description, xr_place_in_file(task, path), &importer);
+        xr_unity_reader *reader = enter(&builder);
+        reader->place = description->place;
+        add_scene_file(reader, text ? xr_unity_file_parse(reader, xr_project_around(reader, path),
+                                                          xr_source_from_text(task, path, text, size))
+                                    : open_file(reader, (xr_placed_text){.text = path}));
+        xr_describe_finish(&builder);
     } else {
         if (!text) {
             xr_unity_note_file(importer.state, path);

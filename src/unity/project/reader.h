@@ -6,6 +6,7 @@
 #define XR_UNITY_PROJECT_READER_H
 
 #include "assets/model/model.h"
+#include "base/path.h"
 #include "unity/project/project.h"
 #include "unity/project/yaml.h"
 
@@ -13,7 +14,13 @@
 #define XR_MISSING_ASSET "missing-asset"
 #define XR_STAND_IN "stand-in-material"
 
+/* The script that holds URP's settings for a camera. */
+#define XR_URP_CAMERA_SCRIPT "a79441f348de89743a2939f4d699eac1"
+
 enum { XR_UNITY_LAYERS = 32 };
+
+/* The id by which a reference names a prefab or a model as a whole. */
+enum { XR_PREFAB_ID = 100100000 };
 
 /* Unity's own numbers. */
 typedef enum xr_class {
@@ -51,7 +58,6 @@ typedef struct xr_unity_object {
     bool is_stripped;      /* It only gives an id to an object of a prefab instance. */
     uint32_t start, end;   /* of its text */
     const xr_yaml *fields; /* Use xr_object_fields. */
-    const xr_model *mesh;  /* For a model's Mesh. */
 } xr_unity_object;
 
 /* An object of a file whose prefab instances have been put in place, with their overrides. */
@@ -68,15 +74,16 @@ typedef struct xr_unity_settings {
     xr_pipeline_choice pipeline;
     const char *layers[XR_UNITY_LAYERS]; /* NULL for one that has no name. */
     const xr_yaml *quality;              /* The current level, or NULL. */
-    const xr_yaml *urp;                  /* URP's asset, or NULL. */
+    const xr_yaml *pipeline_asset;       /* The reference to it, or NULL. */
+    const xr_yaml *urp;                  /* Its fields if it is URP's; otherwise NULL. */
 } xr_unity_settings;
 
 typedef struct xr_unity_project {
     const char *root;
-    const xr_unity_settings *settings; /* Use xr_project_settings. */
+    xr_unity_settings *settings; /* Use xr_project_settings. */
 
     /* The index is made on first use, a group of folders at a time. */
-    XR_LIST(const char *) own_folders;
+    xr_strings own_folders;
     bool is_loose; /* It is neither a project nor a package, so its folder may hold anything. */
     size_t indexed_groups;
     xr_map by_guid, by_name;
@@ -87,13 +94,15 @@ struct xr_unity_file {
     const xr_source *source;
     XR_LIST(xr_unity_object) objects;
     xr_map by_id;
-    const xr_model *model; /* For a model, which is read as the prefab that Unity makes of it. */
-    const char *guid;      /* NULL until a reference has led to it. */
+    const xr_model *model;   /* For a model, which is read as the prefab that Unity makes of it. */
+    const xr_model **meshes; /* Of each of the model's parts. */
+    const char *guid;        /* NULL until a reference has led to it. */
     struct xr_expanded_file *expansion;
 };
 
 /* What is drawn by Unity and not here. */
 typedef enum xr_omission {
+    XR_OMIT_NOTHING,
     XR_OMIT_SCRIPTS,
     XR_OMIT_UI,
     XR_OMIT_PARTICLES,
@@ -127,7 +136,8 @@ typedef struct xr_unity_reader {
     xr_scene_builder *builder;
     const xr_description *description;
     xr_map projects, files, files_by_source;
-    xr_map made; /* For this description, by a text that says what was made or warned of. */
+    xr_map loaded; /* For this description: its assets, by xr_reference_key. */
+    xr_map warned; /* The causes of failure that it has been warned of. */
     uint64_t spent[XR_SPEND_VERTICES + 1];
     xr_place place; /* of the file that was asked for first */
     struct xr_omitted {
@@ -137,6 +147,9 @@ typedef struct xr_unity_reader {
 } xr_unity_reader;
 
 /* report.c */
+
+/* Makes the reader allocate and fail as this task does. */
+void xr_unity_use_task(xr_unity_reader *reader, const xr_task *task);
 
 /* Runs a step that may fail without stopping the scene. Returns NULL, or the error with its file and line.
  * Passing a limit still stops the scene. */
@@ -148,17 +161,14 @@ void xr_unity_spend(xr_unity_reader *reader, xr_unity_budget budget, uint64_t am
 /* For a text that is copied or hashed again and again. Returns it. */
 const char *xr_spend_text(xr_unity_reader *reader, const char *text, xr_place place);
 
-/* Whether this is the first call with that text. */
-bool xr_is_first_time(xr_unity_reader *reader, const char *text);
-
 /* Tells the caller of a file that was read. */
 void xr_unity_note_file(const xr_unity_reader *reader, const char *path);
 
 /* The name may be NULL. */
 void xr_omit(xr_unity_reader *reader, xr_omission omission, const char *name);
 
-/* What a component of that class is left out as; false if it draws nothing, or is drawn. */
-bool xr_class_omission(int32_t class_id, xr_omission *omission);
+/* What a component of that class is left out as; nothing, if it is drawn or has no part in a picture. */
+xr_omission xr_class_omission(int32_t class_id);
 void xr_note_omissions(xr_unity_reader *reader);
 
 /* index.c */
@@ -192,7 +202,6 @@ xr_yaml xr_object_head(xr_unity_reader *reader, const xr_unity_object *object, c
 
 /* NULL if there is none. */
 xr_unity_object *xr_file_object(const xr_unity_file *file, int64_t id);
-xr_unity_object *xr_file_first(const xr_unity_file *file, xr_class class_id);
 
 /* The importer's settings in the asset's .meta file; NULL if it has none. */
 const xr_yaml *xr_import_settings_of(xr_unity_reader *reader, const char *path);
@@ -207,6 +216,9 @@ xr_file_reference xr_reference_at(xr_unity_reader *reader, const xr_yaml *node, 
 
 /* Whether it is to one of the assets that are part of Unity. */
 bool xr_is_built_in(xr_file_reference reference);
+
+/* Whether the fields are those of a MonoBehaviour whose script has that guid. */
+bool xr_is_script(const xr_yaml *fields, const char *guid);
 
 /* A copy that the description can keep. */
 xr_placed_text xr_keep_text(xr_unity_reader *reader, const xr_yaml *node, const char *path,
@@ -225,11 +237,10 @@ const char *xr_built_in_shader(xr_file_reference reference);
 const char *xr_built_in_texture(xr_file_reference reference);
 const xr_built_in_material *xr_built_in_material_of(xr_file_reference reference);
 
-/* xxh64.c: with seed 0. Unity makes the ids inside a model with it. */
-
-uint64_t xr_xxh64(const char *text);
-
 /* model_file.c */
+
+/* The hash XXH64, with seed 0. Unity makes the ids inside a model with it. */
+uint64_t xr_xxh64(const char *text);
 
 xr_unity_file *xr_unity_model_file(xr_unity_reader *reader, xr_unity_project *project, const char *path,
                                    xr_place wanted_at);
@@ -248,9 +259,25 @@ const char *xr_referenced_path(xr_unity_reader *reader, xr_file_reference refere
 xr_unity_file *xr_referenced_file(xr_unity_reader *reader, xr_file_reference reference);
 xr_unity_object *xr_referenced_object(xr_unity_reader *reader, xr_file_reference reference,
                                       xr_class class_id);
+const xr_yaml *xr_referenced_fields(xr_unity_reader *reader, xr_file_reference reference, xr_class class_id);
 
-/* A text that is the same for all references to one object. */
-const char *xr_reference_key(xr_unity_reader *reader, xr_file_reference reference);
+/* A text that is the same for all references to one object, as one kind of asset. */
+const char *xr_reference_key(xr_unity_reader *reader, const char *kind, xr_file_reference reference);
+
+typedef void *xr_asset_loader(xr_unity_reader *reader, xr_file_reference reference);
+
+typedef struct xr_loaded {
+    void *asset;       /* NULL if it failed, or if the reference is to nothing. */
+    const char *cause; /* As xr_unity_try gives it. */
+    bool is_new;       /* Later calls get the same result without this. */
+} xr_loaded;
+
+/* Tries to load what a reference leads to, once for each description. The second form needs a reference to
+ * something, and fails with the cause. */
+xr_loaded xr_load_once(xr_unity_reader *reader, const char *kind, xr_file_reference reference,
+                       xr_asset_loader *load);
+void *xr_require_loaded(xr_unity_reader *reader, const char *kind, xr_file_reference reference,
+                        xr_asset_loader *load);
 
 /* prefabs.c */
 
@@ -268,12 +295,9 @@ const char *xr_layer_name(xr_unity_reader *reader, const xr_unity_settings *sett
 /* The description's bits for one of Unity's layer masks; all, if it is absent. Objects must come first. */
 uint64_t xr_layer_mask(xr_unity_reader *reader, const xr_unity_settings *settings, const xr_yaml *mask);
 
-/* textures.c */
+/* textures.c: loaders of an xr_render_texture_desc, and of an xr_texture_desc with its import settings. */
 
-const xr_render_texture_desc *xr_unity_render_texture(xr_unity_reader *reader, xr_file_reference reference);
-
-/* With its import settings. It fails if it is missing. */
-xr_texture_desc *xr_unity_texture(xr_unity_reader *reader, xr_file_reference reference);
+xr_asset_loader xr_load_unity_render_texture, xr_load_unity_texture;
 
 /* materials.c. One that cannot be read gives a stand-in and a warning. */
 
@@ -284,8 +308,8 @@ const xr_material_desc *xr_unity_material(xr_unity_reader *reader, xr_file_refer
 /* The default sky stands in for one that cannot be read. */
 const xr_material_desc *xr_unity_sky(xr_unity_reader *reader, xr_file_reference reference);
 
-/* Fills a material that the caller has added. */
-void xr_unity_fill_material(xr_unity_reader *reader, xr_unity_object *object, xr_material_desc *material);
+/* Fills a material that the caller has added, from the file's first. */
+void xr_unity_fill_material(xr_unity_reader *reader, const xr_unity_file *file, xr_material_desc *material);
 
 /* inline_mesh.c */
 
@@ -324,21 +348,9 @@ xr_game_object *xr_hierarchy_find(const xr_hierarchy *hierarchy, const xr_instan
 /* Where a camera or a light is: neither is scaled. */
 xr_transform xr_world_pose(const xr_game_object *object);
 
-/* renderers.c */
+/* renderers.c, cameras.c and lighting.c */
 
 void xr_add_game_objects(xr_unity_reader *reader, const xr_hierarchy *hierarchy);
-
-/* urp.c */
-
-#define XR_URP_CAMERA_SCRIPT "a79441f348de89743a2939f4d699eac1"
-#define XR_URP_LIGHT_SCRIPT "474bcb49853aa07438625e644c072ee6"
-
-/* Gives the camera the features of a renderer of the pipeline; -1 is the default one. */
-void xr_use_urp_renderer(xr_unity_reader *reader, const xr_unity_settings *settings, int64_t index,
-                         xr_camera_desc *camera);
-
-/* cameras.c and lighting.c */
-
 void xr_add_unity_cameras(xr_unity_reader *reader, const xr_hierarchy *hierarchy);
 void xr_add_unity_lighting(xr_unity_reader *reader, const xr_hierarchy *hierarchy);
 

@@ -1,77 +1,86 @@
-/* Follows references from one file to the objects of another. */
+/* Follows references from one file to the objects of another, and remembers what they led to. */
 #include <inttypes.h>
 
 #include "base/os.h"
-#include "base/path.h"
-#include "base/text.h"
 #include "unity/project/reader.h"
-
-/* A file that was asked for, so that one which cannot be read is not tried for each of its objects. */
-typedef struct opening {
-    xr_unity_project *project;
-    const char *path;
-    xr_place wanted_at;
-    xr_unity_file *file;
-    const char *failure;
-} opening;
-
-static bool has_any_extension(const char *path, const char *const *extensions, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (xr_path_has_extension(path, extensions[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static xr_unity_file *read_file(xr_unity_reader *reader, xr_unity_project *project, const char *path,
-                                xr_place wanted_at)
-{
-    static const char *const other_models[] = {".blend", ".gltf", ".glb", ".dae", ".3ds",
-                                               ".dxf",   ".max",  ".ma",  ".mb",  ".c4d",
-                                               ".skp",   ".spm",  ".st",  ".abc", ".vrm"};
-    if (xr_path_has_extension(path, ".fbx") || xr_path_has_extension(path, ".obj")) {
-        return xr_unity_model_file(reader, project, path, wanted_at);
-    }
-    if (has_any_extension(path, other_models, XR_COUNT(other_models))) {
-        xr_fail(&reader->task, wanted_at, XR_MISSING_ASSET,
-                "of a project's models only FBX and OBJ files are read, so export '%s' as one of those",
-                path);
-    }
-    return xr_unity_file_parse(reader, project, xr_unity_source(reader, path, wanted_at));
-}
-
-static opening *opening_of(xr_unity_reader *reader, xr_unity_project *project, const char *path,
-                           xr_place wanted_at)
-{
-    xr_task *task = &reader->scratch;
-    opening *known = xr_map_get_name(&reader->files, path);
-    if (!known) {
-        const char *identity = xr_path_resolve(task, path);
-        known = xr_map_get_name(&reader->files, identity);
-        if (!known) {
-            known = xr_copy(task, &(opening){project, path, wanted_at, NULL, NULL}, sizeof *known);
-            xr_map_put_name(task, &reader->files, identity, known);
-        }
-        xr_map_put_name(task, &reader->files, xr_string_copy(task, path), known);
-    }
-    return known;
-}
 
 xr_unity_file *xr_unity_open(xr_unity_reader *reader, xr_unity_project *project, const char *path,
                              xr_place wanted_at)
 {
-    opening *known = opening_of(reader, project, path, wanted_at);
-    if (!known->file) {
-        known->file = read_file(reader, project, path, wanted_at);
+    static const char *const other_models[] = {".blend", ".gltf", ".glb", ".dae", ".3ds",
+                                               ".dxf",   ".max",  ".ma",  ".mb",  ".c4d",
+                                               ".skp",   ".spm",  ".st",  ".abc", ".vrm"};
+    if (xr_path_has_any_extension(path, other_models, XR_COUNT(other_models))) {
+        xr_fail(&reader->task, wanted_at, XR_MISSING_ASSET,
+                "of a project's models only FBX and OBJ files are read, so export '%s' as one of those",
+                path);
     }
-    return known->file;
+    const char *identity = xr_path_resolve(&reader->scratch, path);
+    xr_unity_file *file = xr_map_get_name(&reader->files, identity);
+    if (!file) {
+        file = xr_path_has_extension(path, ".fbx") || xr_path_has_extension(path, ".obj")
+                   ? xr_unity_model_file(reader, project, path, wanted_at)
+                   : xr_unity_file_parse(reader, project, xr_unity_source(reader, path, wanted_at));
+        xr_map_put_name(&reader->scratch, &reader->files, identity, file);
+    }
+    return file;
 }
 
 xr_unity_file *xr_referring_file(const xr_unity_reader *reader, xr_file_reference reference)
 {
     return xr_map_get(&reader->files_by_source, &reference.place.source, sizeof reference.place.source);
+}
+
+const char *xr_reference_key(xr_unity_reader *reader, const char *kind, xr_file_reference reference)
+{
+    const xr_unity_file *own = xr_referring_file(reader, reference);
+    const char *file = reference.guid  ? reference.guid
+                       : !reference.id ? ""
+                       : own->guid     ? own->guid
+                                       : own->source->path;
+    return xr_format(&reader->scratch, "%s %" PRId64 " %s %s", kind, reference.id, file,
+                     own ? own->project->root : "");
+}
+
+typedef struct loading {
+    xr_asset_loader *load;
+    xr_file_reference reference;
+    xr_loaded result;
+} loading;
+
+static void run_loader(xr_unity_reader *reader, void *data)
+{
+    loading *job = data;
+    job->result.asset = job->load(reader, job->reference);
+}
+
+xr_loaded xr_load_once(xr_unity_reader *reader, const char *kind, xr_file_reference reference,
+                       xr_asset_loader *load)
+{
+    if (!reference.id) {
+        return (xr_loaded){0};
+    }
+    const char *key = xr_reference_key(reader, kind, reference);
+    const xr_loaded *earlier = xr_map_get_name(&reader->loaded, key);
+    if (earlier) {
+        return *earlier;
+    }
+    loading job = {load, reference, {0}};
+    job.result.cause = xr_unity_try(reader, run_loader, &job);
+    xr_map_put_name(&reader->scratch, &reader->loaded, key,
+                    xr_copy(&reader->scratch, &job.result, sizeof job.result));
+    job.result.is_new = true;
+    return job.result;
+}
+
+void *xr_require_loaded(xr_unity_reader *reader, const char *kind, xr_file_reference reference,
+                        xr_asset_loader *load)
+{
+    const xr_loaded loaded = xr_load_once(reader, kind, reference, load);
+    if (!loaded.asset) {
+        xr_fail(&reader->task, reference.place, XR_MISSING_ASSET, "%s", loaded.cause);
+    }
+    return loaded.asset;
 }
 
 const char *xr_referenced_path(xr_unity_reader *reader, xr_file_reference reference)
@@ -97,28 +106,22 @@ const char *xr_referenced_path(xr_unity_reader *reader, xr_file_reference refere
     return asset->path;
 }
 
-static void open_step(xr_unity_reader *reader, void *data)
+static void *load_file(xr_unity_reader *reader, xr_file_reference reference)
 {
-    opening *wanted = data;
-    wanted->file = read_file(reader, wanted->project, wanted->path, wanted->wanted_at);
+    xr_unity_file *file = xr_unity_open(reader, xr_referring_file(reader, reference)->project,
+                                        xr_referenced_path(reader, reference), reference.place);
+    file->guid = reference.guid;
+    return file;
 }
 
 xr_unity_file *xr_referenced_file(xr_unity_reader *reader, xr_file_reference reference)
 {
-    xr_unity_file *own = xr_referring_file(reader, reference);
     if (!reference.guid) {
-        return own;
+        return xr_referring_file(reader, reference);
     }
-    opening *wanted =
-        opening_of(reader, own->project, xr_referenced_path(reader, reference), reference.place);
-    if (!wanted->file && !wanted->failure) {
-        wanted->failure = xr_unity_try(reader, open_step, wanted);
-    }
-    if (!wanted->file) {
-        xr_fail(&reader->task, reference.place, XR_MISSING_ASSET, "%s", wanted->failure);
-    }
-    wanted->file->guid = reference.guid;
-    return wanted->file;
+    /* With one id for all its objects, a file that cannot be read is not tried for each of them. */
+    reference.id = xr_is_built_in(reference) ? reference.id : XR_PREFAB_ID;
+    return xr_require_loaded(reader, "file", reference, load_file);
 }
 
 xr_unity_object *xr_referenced_object(xr_unity_reader *reader, xr_file_reference reference, xr_class class_id)
@@ -135,13 +138,7 @@ xr_unity_object *xr_referenced_object(xr_unity_reader *reader, xr_file_reference
     return object;
 }
 
-const char *xr_reference_key(xr_unity_reader *reader, xr_file_reference reference)
+const xr_yaml *xr_referenced_fields(xr_unity_reader *reader, xr_file_reference reference, xr_class class_id)
 {
-    const xr_unity_file *own = xr_referring_file(reader, reference);
-    const char *file = reference.guid  ? reference.guid
-                       : !reference.id ? ""
-                       : own->guid     ? own->guid
-                                       : own->source->path;
-    return xr_format(&reader->scratch, "%" PRId64 " %s %s", reference.id, file,
-                     own ? own->project->root : "");
+    return xr_object_fields(reader, xr_referenced_object(reader, reference, class_id));
 }

@@ -1,64 +1,43 @@
 /* Makes an object of each active GameObject, with the mesh and the materials of its renderer. */
-#include <string.h>
-
-#include "base/text.h"
 #include "unity/project/reader.h"
 
 /* Meshes. */
 
 typedef struct mesh_asset {
-    xr_file_reference reference;
-    const char *name;
-    const xr_model *model; /* NULL if it is missing. */
+    xr_placed_text name;
+    const xr_model *model;
     const xr_model *whole; /* The model that it is a part of, or NULL. */
     size_t part;
     const xr_model_desc **by_count; /* For each number of its submeshes, made on first use. */
 } mesh_asset;
 
-static void read_mesh(xr_unity_reader *reader, void *data)
+static void *load_mesh(xr_unity_reader *reader, xr_file_reference reference)
 {
-    mesh_asset *mesh = data;
-    mesh->name = xr_built_in_mesh(mesh->reference);
-    if (mesh->name) {
-        mesh->model = xr_model_primitive(&reader->task, mesh->name);
-        return;
+    mesh_asset *mesh = XR_NEW(&reader->scratch, mesh_asset);
+    mesh->name = (xr_placed_text){xr_built_in_mesh(reference), reference.place};
+    if (mesh->name.text) {
+        mesh->model = xr_model_primitive(&reader->task, mesh->name.text);
+    } else {
+        xr_unity_object *object = xr_referenced_object(reader, reference, XR_CLASS_MESH);
+        const xr_yaml *fields = xr_object_fields(reader, object);
+        mesh->name.text = xr_keep_text(reader, fields, "m_Name", "Mesh").text;
+        mesh->whole = object->file->model;
+        mesh->part = mesh->whole ? (size_t)xr_yaml_integer(&reader->task, fields, "part", 0) : 0;
+        mesh->model = mesh->whole ? object->file->meshes[mesh->part] : xr_inline_mesh(reader, fields);
     }
-    xr_unity_object *object = xr_referenced_object(reader, mesh->reference, XR_CLASS_MESH);
-    const xr_yaml *fields = xr_object_fields(reader, object);
-    mesh->name = xr_keep_text(reader, fields, "m_Name", "Mesh").text;
-    mesh->whole = object->file->model;
-    mesh->part = mesh->whole ? (size_t)xr_yaml_integer(&reader->task, fields, "part", 0) : 0;
-    mesh->model = mesh->whole ? object->mesh : xr_inline_mesh(reader, fields);
-}
-
-static mesh_asset *mesh_of(xr_unity_reader *reader, xr_file_reference reference, const char *user)
-{
-    xr_task *task = &reader->scratch;
-    const char *key = xr_format(task, "mesh %s", xr_reference_key(reader, reference));
-    mesh_asset *mesh = xr_map_get_name(&reader->made, key);
-    if (mesh) {
-        return mesh;
-    }
-    mesh = xr_copy(task, &(mesh_asset){.reference = reference}, sizeof *mesh);
-    xr_map_put_name(task, &reader->made, key, mesh);
-    const char *cause = xr_unity_try(reader, read_mesh, mesh);
-    if (!cause) {
-        mesh->by_count = XR_NEW_ARRAY(task, const xr_model_desc *, mesh->model->submesh_count + 1);
-    } else if (xr_is_first_time(reader, xr_format(task, "said %s", cause))) {
-        xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, reference.place, XR_MISSING_ASSET,
-                  "the mesh of \"%s\", and of any others like it, is left out: %s", user, cause);
-    }
+    mesh->by_count = XR_NEW_ARRAY(&reader->scratch, const xr_model_desc *, mesh->model->submesh_count + 1);
     return mesh;
 }
 
-/* Unity draws no submesh that lacks a material. */
-static const xr_model_desc *add_model(xr_unity_reader *reader, const mesh_asset *mesh, const xr_model *model,
+/* With only its first `count` submeshes, since Unity draws none that lacks a material. */
+static const xr_model_desc *add_model(xr_unity_reader *reader, xr_placed_text name, const xr_model *model,
                                       size_t count)
 {
     xr_model *shown = xr_copy(&reader->task, model, sizeof *model);
     shown->submesh_count = count;
-    return xr_describe_read_model(reader->builder, (xr_placed_text){mesh->name, mesh->reference.place},
-                                  shown);
+    xr_model_desc *added = xr_describe_new_model(reader->builder, XR_MODEL_READ, name);
+    added->model = shown;
+    return added;
 }
 
 /* From each bone's space to the renderer's. NULL unless the renderer has all the bones that the mesh needs.
@@ -111,28 +90,28 @@ static const xr_model_desc *model_of(xr_unity_reader *reader, const xr_hierarchy
     const bool is_skinned = object->renderer->class_id == XR_CLASS_SKINNED_RENDERER;
     const xr_instance *holder = is_skinned ? object->renderer : object->filter;
     const xr_file_reference reference = xr_reference_at(reader, holder ? &holder->fields : NULL, "m_Mesh");
-    mesh_asset *mesh = reference.id ? mesh_of(reader, reference, object->name) : NULL;
-    if (!mesh || !mesh->model) {
+    const xr_loaded found = xr_load_once(reader, "mesh", reference, load_mesh);
+    if (found.cause && xr_map_add_name(&reader->scratch, &reader->warned, found.cause)) {
+        xr_report(reader->task.diagnostics, XRAST_SEVERITY_WARNING, reference.place, XR_MISSING_ASSET,
+                  "the mesh of \"%s\", and of any others like it, is left out: %s", object->name,
+                  found.cause);
+    }
+    const mesh_asset *mesh = found.asset;
+    if (!mesh) {
         return NULL;
     }
     const size_t count = materials < mesh->model->submesh_count ? materials : mesh->model->submesh_count;
     const xr_model *deformed = is_skinned && mesh->whole ? deform(reader, hierarchy, object, mesh) : NULL;
     if (deformed) {
-        return add_model(reader, mesh, deformed, count);
+        return add_model(reader, mesh->name, deformed, count);
     }
     if (!mesh->by_count[count]) {
-        mesh->by_count[count] = add_model(reader, mesh, mesh->model, count);
+        mesh->by_count[count] = add_model(reader, mesh->name, mesh->model, count);
     }
     return mesh->by_count[count];
 }
 
 /* Objects. */
-
-static int32_t short_number(xr_task *task, const xr_yaml *fields, const char *key)
-{
-    const int64_t number = xr_yaml_integer(task, fields, key, 0);
-    return number < -INT16_MAX ? -INT16_MAX : number > INT16_MAX ? INT16_MAX : (int32_t)number;
-}
 
 static void read_renderer(xr_unity_reader *reader, const xr_yaml *fields, xr_object_desc *object)
 {
@@ -141,8 +120,7 @@ static void read_renderer(xr_unity_reader *reader, const xr_yaml *fields, xr_obj
     xr_task *task = &reader->task;
     const xr_yaml_items materials = xr_yaml_list(fields, "m_Materials");
     xr_unity_spend(reader, XR_SPEND_VALUES, 4 * materials.count, fields->place);
-    object->materials = (xr_material_uses){XR_NEW_ARRAY(task, xr_material_use, materials.count),
-                                           materials.count, materials.count};
+    object->materials = xr_material_uses_create(task, materials.count);
     for (size_t i = 0; i < materials.count; i++) {
         object->materials.items[i].material =
             xr_unity_material(reader, xr_reference_at(reader, &materials.items[i], ""), object->name);
@@ -150,8 +128,10 @@ static void read_renderer(xr_unity_reader *reader, const xr_yaml *fields, xr_obj
     object->casting = castings[xr_yaml_integer(task, fields, "m_CastShadows", 1) & 3];
     object->ignores_shadows = !xr_yaml_flag(task, fields, "m_ReceiveShadows", true);
     object->is_culled = true;
-    object->sorting_order = short_number(task, fields, "m_SortingLayer") * (UINT16_MAX + 1) +
-                            short_number(task, fields, "m_SortingOrder");
+    /* The sorting layer counts before the order within it. */
+    const int32_t layer = (int32_t)xr_yaml_clamped(task, fields, "m_SortingLayer", -INT16_MAX, INT16_MAX, 0);
+    const int32_t order = (int32_t)xr_yaml_clamped(task, fields, "m_SortingOrder", -INT16_MAX, INT16_MAX, 0);
+    object->sorting_order = layer * (UINT16_MAX + 1) + order;
 }
 
 static void add_game_object(xr_unity_reader *reader, const xr_hierarchy *hierarchy, xr_game_object *object)

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "unity/project/reader.h"
 
 enum { MOST_NAMES = 4 };
@@ -15,13 +14,17 @@ typedef struct attempt {
     void *data;
 } attempt;
 
+void xr_unity_use_task(xr_unity_reader *reader, const xr_task *task)
+{
+    reader->task = *task;
+    reader->scratch = xr_task_in(task, reader->scratch.arena);
+}
+
 static void run_step(xr_task *task, void *data)
 {
     const attempt *tried = data;
-    xr_unity_reader *reader = tried->reader;
-    reader->task = *task;
-    reader->scratch = (xr_task){reader->scratch.arena, task->diagnostics, task->escape};
-    tried->step(reader, tried->data);
+    xr_unity_use_task(tried->reader, task);
+    tried->step(tried->reader, tried->data);
 }
 
 static bool stops_scene(const xrast_diagnostic *error)
@@ -30,6 +33,7 @@ static bool stops_scene(const xrast_diagnostic *error)
            strcmp(error->id, "prefab-cycle") == 0;
 }
 
+/* The place of a missing asset is the reference, which the caller's warning will point at anyway. */
 static const char *describe_error(xr_task *task, const xrast_diagnostic *error)
 {
     if (!error->file || strcmp(error->id, XR_MISSING_ASSET) == 0) {
@@ -43,11 +47,9 @@ const char *xr_unity_try(xr_unity_reader *reader, void (*step)(xr_unity_reader *
                          void *data)
 {
     const xr_task task = reader->task;
-    const xr_task scratch = reader->scratch;
     xrast_diagnostics *found = xr_make_diagnostics(&reader->scratch);
     const bool done = xr_task_run(task.arena, found, run_step, &(attempt){reader, step, data});
-    reader->task = task;
-    reader->scratch = scratch;
+    xr_unity_use_task(reader, &task);
     const char *cause = NULL;
     for (size_t i = 0; i < xrast_diagnostics_count(found); i++) {
         const xrast_diagnostic *entry = xrast_diagnostics_get(found, i);
@@ -91,15 +93,6 @@ const char *xr_spend_text(xr_unity_reader *reader, const char *text, xr_place pl
     return text;
 }
 
-bool xr_is_first_time(xr_unity_reader *reader, const char *text)
-{
-    if (xr_map_get_name(&reader->made, text)) {
-        return false;
-    }
-    xr_map_put_name(&reader->scratch, &reader->made, text, reader);
-    return true;
-}
-
 void xr_unity_note_file(const xr_unity_reader *reader, const char *path)
 {
     if (reader->options.file_read) {
@@ -109,38 +102,49 @@ void xr_unity_note_file(const xr_unity_reader *reader, const char *path)
 
 /* What is left out. */
 
-bool xr_class_omission(int32_t class_id, xr_omission *omission)
+/* In the order of the note, with the classes of component that each stands for. */
+static const struct {
+    const char *title;
+    int32_t classes[3];
+} omissions[XR_OMISSION_COUNT] = {
+    [XR_OMIT_SCRIPTS] = {"scripts", {XR_CLASS_SCRIPT}},
+    [XR_OMIT_UI] = {"UI", {131, 132, 223}},                     /* GUITexture, GUIText, Canvas */
+    [XR_OMIT_PARTICLES] = {"particles", {26, 198, 2083052967}}, /* old and new ones, VisualEffect */
+    [XR_OMIT_TERRAIN] = {"terrain", {218}},
+    [XR_OMIT_BAKED_LIGHT] = {.title = "baked light"},
+    [XR_OMIT_ANIMATION] = {"animation", {95, 111, 320}},    /* Animator, Animation, PlayableDirector */
+    [XR_OMIT_SPRITES] = {"sprites", {212, 227, 483693784}}, /* and billboards and tilemaps */
+    [XR_OMIT_LINES] = {"lines and trails", {120, 96}},
+    [XR_OMIT_TEXT] = {"text meshes", {102}},
+    [XR_OMIT_PROJECTORS] = {"projectors", {119}},
+    [XR_OMIT_PROBES] = {.title = "baked reflection probes"},
+    [XR_OMIT_LIGHTS] = {.title = "area lights and lights past the limit"},
+    [XR_OMIT_LIGHT_MASKS] = {.title = "culling masks of lights"},
+    [XR_OMIT_LIGHT_COOKIES] = {.title = "cookies of lights"},
+    [XR_OMIT_FURTHER_SHADOWS] = {.title = "shadows of all but the main light"},
+    [XR_OMIT_DEFERRED] = {.title = "deferred shading, drawn as forward"},
+    [XR_OMIT_FEATURES] = {.title = "renderer features"},
+    [XR_OMIT_PREFAB_VIEWS] = {.title = "a prefab's cameras and lights"},
+};
+
+xr_omission xr_class_omission(int32_t class_id)
 {
-    switch (class_id) {
-    case XR_CLASS_SCRIPT: *omission = XR_OMIT_SCRIPTS; return true;
-    case 131: /* GUITexture */
-    case 132: /* GUIText */
-    case 223: /* Canvas */ *omission = XR_OMIT_UI; return true;
-    case 26:  /* ParticleRenderer */
-    case 198: /* ParticleSystem */
-    case 2083052967: /* VisualEffect */ *omission = XR_OMIT_PARTICLES; return true;
-    case 218: /* Terrain */ *omission = XR_OMIT_TERRAIN; return true;
-    case 95:  /* Animator */
-    case 111: /* Animation */
-    case 320: /* PlayableDirector */ *omission = XR_OMIT_ANIMATION; return true;
-    case 212: /* SpriteRenderer */
-    case 227: /* BillboardRenderer */
-    case 483693784: /* TilemapRenderer */ *omission = XR_OMIT_SPRITES; return true;
-    case 96: /* TrailRenderer */
-    case 120: /* LineRenderer */ *omission = XR_OMIT_LINES; return true;
-    case 102: /* TextMesh */ *omission = XR_OMIT_TEXT; return true;
-    case 119: /* Projector */ *omission = XR_OMIT_PROJECTORS; return true;
-    default: return false;
+    for (size_t i = 0; class_id != 0 && i <= XR_OMIT_PROJECTORS; i++) {
+        const int32_t *classes = omissions[i].classes;
+        if (class_id == classes[0] || class_id == classes[1] || class_id == classes[2]) {
+            return (xr_omission)i;
+        }
     }
+    return XR_OMIT_NOTHING;
 }
 
 void xr_omit(xr_unity_reader *reader, xr_omission omission, const char *name)
 {
     struct xr_omitted *omitted = &reader->omitted[omission];
     omitted->any = true;
-    if (name && !xr_map_get_name(&omitted->objects.map, xr_spend_text(reader, name, reader->place))) {
-        xr_map_put_name(&reader->scratch, &omitted->objects.map, name, omitted);
-        XR_PUSH(&reader->scratch, omitted->objects.names, name);
+    if (name) {
+        xr_name_table_add(&reader->scratch, &omitted->objects, xr_spend_text(reader, name, reader->place),
+                          omitted);
     }
 }
 
@@ -159,30 +163,10 @@ static void add_names(xr_task *task, xr_text *text, const xr_name_table *table)
 
 void xr_note_omissions(xr_unity_reader *reader)
 {
-    static const char *const titles[XR_OMISSION_COUNT] = {
-        [XR_OMIT_SCRIPTS] = "scripts",
-        [XR_OMIT_UI] = "UI",
-        [XR_OMIT_PARTICLES] = "particles",
-        [XR_OMIT_TERRAIN] = "terrain",
-        [XR_OMIT_BAKED_LIGHT] = "baked light",
-        [XR_OMIT_ANIMATION] = "animation",
-        [XR_OMIT_SPRITES] = "sprites",
-        [XR_OMIT_LINES] = "lines and trails",
-        [XR_OMIT_TEXT] = "text meshes",
-        [XR_OMIT_PROJECTORS] = "projectors",
-        [XR_OMIT_PROBES] = "baked reflection probes",
-        [XR_OMIT_LIGHTS] = "area lights and lights past the limit",
-        [XR_OMIT_LIGHT_MASKS] = "culling masks of lights",
-        [XR_OMIT_LIGHT_COOKIES] = "cookies of lights",
-        [XR_OMIT_FURTHER_SHADOWS] = "shadows of all but the main light",
-        [XR_OMIT_DEFERRED] = "deferred shading, drawn as forward",
-        [XR_OMIT_FEATURES] = "renderer features",
-        [XR_OMIT_PREFAB_VIEWS] = "a prefab's cameras and lights",
-    };
     xr_text text = {0};
     for (size_t i = 0; i < XR_OMISSION_COUNT; i++) {
         if (reader->omitted[i].any) {
-            xr_text_format(&reader->scratch, &text, "%s%s", text.count ? "; " : "", titles[i]);
+            xr_text_format(&reader->scratch, &text, "%s%s", text.count ? "; " : "", omissions[i].title);
             add_names(&reader->scratch, &text, &reader->omitted[i].objects);
         }
     }

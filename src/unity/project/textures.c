@@ -2,8 +2,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/path.h"
-#include "base/text.h"
 #include "core/adopt.h"
 #include "unity/project/reader.h"
 
@@ -30,7 +28,9 @@ static void read_sampler(xr_task *task, const xr_yaml *settings, const char *con
 
 /* Render textures. */
 
-/* The numbers are those of GraphicsFormat or, before Unity 2019, of RenderTextureFormat. */
+/* The numbers are those of GraphicsFormat or, before Unity 2019, of RenderTextureFormat. In the first, 0 is
+ * no colour, 45 to 52 and 74 are floats, and 90 is 16-bit depth. In the second, 1 and 3 are depth and a
+ * shadow map, and 2, 9 and 11 to 15 are floats. */
 static void read_formats(xr_task *task, const xr_yaml *fields, xr_buffers_desc *buffers)
 {
     const int64_t color = xr_yaml_integer(task, fields, "m_ColorFormat", 4);
@@ -44,28 +44,22 @@ static void read_formats(xr_task *task, const xr_yaml *fields, xr_buffers_desc *
     buffers->depth_bits = has_short_depth ? 16 : 24;
 }
 
-const xr_render_texture_desc *xr_unity_render_texture(xr_unity_reader *reader, xr_file_reference reference)
+void *xr_load_unity_render_texture(xr_unity_reader *reader, xr_file_reference reference)
 {
     xr_task *task = &reader->task;
-    xr_unity_object *object = xr_referenced_object(reader, reference, XR_CLASS_RENDER_TEXTURE);
-    const char *key = xr_format(&reader->scratch, "target %s", xr_reference_key(reader, reference));
-    if (!xr_map_get_name(&reader->made, key)) {
-        const xr_yaml *fields = xr_object_fields(reader, object);
-        const char *name = xr_keep_text(reader, fields, "m_Name", "RenderTexture").text;
-        if (xr_map_get_name(&reader->builder->render_textures.map, name)) {
-            name = xr_format(task, "%s %zu", name, reader->builder->description->render_textures.count);
-        }
-        const int64_t samples = setting(task, fields, "m_AntiAliasing", XRAST_MAX_SAMPLES, 1);
-        xr_buffers_desc buffers = {.place = fields->place,
-                                   .width = (int32_t)setting(task, fields, "m_Width", XRAST_MAX_SIDE, 0),
-                                   .height = (int32_t)setting(task, fields, "m_Height", XRAST_MAX_SIDE, 0),
-                                   .samples = samples ? (uint32_t)samples : 1,
-                                   .samples_place = xr_yaml_place(fields, "m_AntiAliasing")};
-        read_formats(task, fields, &buffers);
-        xr_map_put_name(&reader->scratch, &reader->made, key,
-                        (void *)xr_describe_render_texture(reader->builder, name, buffers));
+    const xr_yaml *fields = xr_referenced_fields(reader, reference, XR_CLASS_RENDER_TEXTURE);
+    const char *name = xr_keep_text(reader, fields, "m_Name", "RenderTexture").text;
+    if (xr_map_get_name(&reader->builder->render_textures.map, name)) {
+        name = xr_format(task, "%s %zu", name, reader->builder->description->render_textures.count);
     }
-    return xr_map_get_name(&reader->made, key);
+    const int64_t samples = setting(task, fields, "m_AntiAliasing", XRAST_MAX_SAMPLES, 1);
+    xr_buffers_desc buffers = {.place = fields->place,
+                               .width = (int32_t)setting(task, fields, "m_Width", XRAST_MAX_SIDE, 0),
+                               .height = (int32_t)setting(task, fields, "m_Height", XRAST_MAX_SIDE, 0),
+                               .samples = samples ? (uint32_t)samples : 1,
+                               .samples_place = xr_yaml_place(fields, "m_AntiAliasing")};
+    read_formats(task, fields, &buffers);
+    return xr_describe_render_texture(reader->builder, name, buffers);
 }
 
 /* Textures whose pixels are saved as text, as a font's atlas or a generated ramp is. */
@@ -79,6 +73,7 @@ enum { ZERO = -1, FULL = -2, CUBE_FACES = 6 };
 
 static const saved_format *format_of(xr_task *task, const xr_yaml *fields)
 {
+    /* Alpha8, RGB24, RGBA32, ARGB32, BGRA32 and R8 */
     static const saved_format formats[] = {{1, 1, {ZERO, ZERO, ZERO, 0}}, {3, 3, {0, 1, 2, FULL}},
                                            {4, 4, {0, 1, 2, 3}},          {5, 4, {1, 2, 3, 0}},
                                            {14, 4, {2, 1, 0, 3}},         {63, 1, {0, ZERO, ZERO, FULL}}};
@@ -125,7 +120,7 @@ static const xrast_texture *read_saved_pixels(xr_unity_reader *reader, const xr_
     return xr_adopt_texture(&reader->task, xrast_texture_create(&desc, task->diagnostics));
 }
 
-static void use_saved_texture(xr_unity_reader *reader, xr_file_reference reference, xr_texture_desc *texture)
+static xr_texture_desc *read_saved_texture(xr_unity_reader *reader, xr_file_reference reference)
 {
     static const char *const keys[] = {"m_FilterMode", "m_WrapMode", "m_WrapU", "m_WrapV"};
     const xr_unity_object *found = xr_file_object(xr_referenced_file(reader, reference), reference.id);
@@ -133,18 +128,21 @@ static void use_saved_texture(xr_unity_reader *reader, xr_file_reference referen
         xr_fail(&reader->task, reference.place, XR_MISSING_ASSET,
                 "3D textures and texture arrays are not read from Unity's files");
     }
-    const bool is_known =
+    const bool is_special =
         found && (found->class_id == XR_CLASS_RENDER_TEXTURE || found->class_id == XR_CLASS_CUBE_MAP);
-    const xr_class kind = is_known ? (xr_class)found->class_id : XR_CLASS_TEXTURE;
-    const xr_yaml *fields = xr_object_fields(reader, xr_referenced_object(reader, reference, kind));
-    xr_placed_text name = xr_keep_text(reader, fields, "m_Name", "Texture");
+    const xr_class kind = is_special ? (xr_class)found->class_id : XR_CLASS_TEXTURE;
+    const xr_yaml *fields = xr_referenced_fields(reader, reference, kind);
+    xr_texture_desc *texture =
+        xr_texture_desc_create(&reader->task, xr_keep_text(reader, fields, "m_Name", "Texture"));
     if (kind == XR_CLASS_RENDER_TEXTURE) {
-        name.text = xr_unity_render_texture(reader, reference)->name;
+        const xr_render_texture_desc *target =
+            xr_require_loaded(reader, "target", reference, xr_load_unity_render_texture);
+        texture->files.items->text = target->name;
     } else {
         texture->made = read_saved_pixels(reader, fields, kind == XR_CLASS_CUBE_MAP);
     }
-    XR_PUSH(&reader->task, texture->files, name);
     read_sampler(&reader->task, xr_yaml_get(fields, "m_TextureSettings"), keys, texture);
+    return texture;
 }
 
 /* Images. */
@@ -187,7 +185,8 @@ static xr_image_import read_import(xr_task *task, const xr_yaml *settings, int64
         .cube = is_cube};
 }
 
-static void use_image(xr_unity_reader *reader, const char *path, xr_texture_desc *texture)
+/* Importers from before Unity 5.5 have no "textureShape", and other names for normal maps and linear data. */
+static xr_texture_desc *read_image(xr_unity_reader *reader, const char *path)
 {
     static const char *const keys[] = {"filterMode", "wrapMode", "wrapU", "wrapV"};
     xr_task *task = &reader->task;
@@ -197,43 +196,27 @@ static void use_image(xr_unity_reader *reader, const char *path, xr_texture_desc
     const int64_t type = was_normal_map ? TYPE_NORMAL_MAP : xr_yaml_integer(task, settings, "textureType", 0);
     const bool was_linear = xr_yaml_flag(task, settings, "mipmaps.linearTexture", false);
     const xr_image_import import = read_import(task, settings, type);
-    XR_PUSH(task, texture->files, (xr_placed_text){xr_string_copy(task, path), XR_NOWHERE});
+    xr_texture_desc *texture =
+        xr_texture_desc_create(task, (xr_placed_text){xr_string_copy(task, path), XR_NOWHERE});
     read_sampler(task, xr_yaml_get(settings, "textureSettings"), keys, texture);
     texture->mipmaps = xr_yaml_flag(task, settings, "mipmaps.enableMipMap", true);
     texture->has_srgb = true;
     texture->srgb =
         type != TYPE_NORMAL_MAP && xr_yaml_flag(task, settings, "mipmaps.sRGBTexture", !was_linear);
     texture->import = xr_copy(task, &import, sizeof import);
-}
-
-static xr_texture_desc *read_texture(xr_unity_reader *reader, xr_file_reference reference)
-{
-    static const char *const unity_files[] = {".renderTexture", ".asset", ".cubemap", ".texture2D",
-                                              ".mat",           ".unity", ".prefab"};
-    xr_texture_desc *texture = xr_texture_desc_create(&reader->task);
-    const char *stock = xr_built_in_texture(reference);
-    if (stock) {
-        XR_PUSH(&reader->task, texture->files, (xr_placed_text){stock, reference.place});
-        return texture;
-    }
-    const char *path = xr_referenced_path(reader, reference);
-    for (size_t i = 0; i < XR_COUNT(unity_files); i++) {
-        if (xr_path_has_extension(path, unity_files[i])) {
-            use_saved_texture(reader, reference, texture);
-            return texture;
-        }
-    }
-    use_image(reader, path, texture);
     return texture;
 }
 
-xr_texture_desc *xr_unity_texture(xr_unity_reader *reader, xr_file_reference reference)
+void *xr_load_unity_texture(xr_unity_reader *reader, xr_file_reference reference)
 {
-    const char *key = xr_format(&reader->scratch, "texture %s", xr_reference_key(reader, reference));
-    xr_texture_desc *known = xr_map_get_name(&reader->made, key);
-    if (!known) {
-        known = read_texture(reader, reference);
-        xr_map_put_name(&reader->scratch, &reader->made, key, known);
+    static const char *const unity_files[] = {".renderTexture", ".asset", ".cubemap", ".texture2D",
+                                              ".mat",           ".unity", ".prefab"};
+    const char *stock = xr_built_in_texture(reference);
+    if (stock) {
+        return xr_texture_desc_create(&reader->task, (xr_placed_text){stock, reference.place});
     }
-    return xr_copy(&reader->task, known, sizeof *known);
+    const char *path = xr_referenced_path(reader, reference);
+    return xr_path_has_any_extension(path, unity_files, XR_COUNT(unity_files))
+               ? read_saved_texture(reader, reference)
+               : read_image(reader, path);
 }

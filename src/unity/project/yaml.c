@@ -2,6 +2,7 @@
  * anchors, tags or comments inside an object. */
 #include "unity/project/yaml.h"
 
+#include <errno.h>
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -14,6 +15,8 @@ enum { NO_LINE = -1, LONGEST_WORD = 64, MAX_VALUES = 1 << 24 };
 
 typedef struct parser {
     xr_task *task;
+    xr_task
+        scratch; /* For `pending` and `text`, whose growth would otherwise take more room than the tree. */
     const xr_source *source;
     const char *at, *end;
     ptrdiff_t column; /* Where the block that starts at `at` is indented to, or NO_LINE at the end. */
@@ -88,7 +91,7 @@ static void add_bytes(parser *p, const char *bytes, size_t size)
     if (memchr(bytes, 0, size)) {
         fail(p, "there is a zero byte in this line");
     }
-    xr_text_add_bytes(p->task, &p->text, bytes, size);
+    xr_text_add_bytes(&p->scratch, &p->text, bytes, size);
 }
 
 /* Inside a scalar, one line end is a space, and each further one is itself. */
@@ -118,6 +121,7 @@ static uint32_t read_hex(parser *p, size_t digits)
     return code;
 }
 
+/* A character past U+FFFF may be two \u escapes, a surrogate pair. A lone surrogate becomes U+FFFD. */
 static void read_code_point(parser *p, size_t digits)
 {
     uint32_t code = read_hex(p, digits);
@@ -145,6 +149,7 @@ static void read_escape(parser *p)
     }
 }
 
+/* Double quotes have escapes. Single ones have none, but a quote that is doubled stands for itself. */
 static const char *read_quoted(parser *p)
 {
     const char *start = p->at;
@@ -233,7 +238,7 @@ static void add_item(parser *p, const char *key, xr_yaml item)
         xr_fail(p->task, item.place, "limit-exceeded", "an object has more than %d values", MAX_VALUES);
     }
     item.key = key;
-    XR_PUSH(p->task, p->pending, item);
+    XR_PUSH(&p->scratch, p->pending, item);
 }
 
 static xr_yaml close_collection(parser *p, xr_yaml_kind kind, xr_place place, size_t first)
@@ -329,18 +334,6 @@ static xr_yaml parse_value(parser *p, ptrdiff_t parent, bool follows_key)
     return is_nested ? parse_block(p, parent) : (xr_yaml){.text = "", .place = place};
 }
 
-static const char *read_key(parser *p)
-{
-    const char *start = p->at;
-    const char *key = read_short_scalar(p, false, true);
-    if (!is_key_end(p, p->at)) {
-        p->at = start;
-        fail(p, "this line should be 'key: value'");
-    }
-    p->at++;
-    return key;
-}
-
 /* block := ("- " value)+ | (key ":" value)+ | inline, with all the items in one column */
 static xr_yaml parse_block(parser *p, ptrdiff_t parent)
 {
@@ -352,11 +345,16 @@ static xr_yaml parse_block(parser *p, ptrdiff_t parent)
     const ptrdiff_t column = p->column;
     const size_t first = open_collection(p);
     while (p->column == column && is_at_dash(p) == is_list) {
-        p->at += is_list;
-        const char *key = is_list ? NULL : read_key(p);
+        const char *start = p->at;
+        const char *key = is_list ? NULL : read_short_scalar(p, false, true);
+        if (key && !is_key_end(p, p->at)) {
+            p->at = start;
+            fail(p, "this line should be 'key: value'");
+        }
+        p->at++; /* past the dash or the colon */
         add_item(p, key, parse_value(p, column, !is_list));
         if (key && p->last_key && strcmp(key, p->last_key) == 0) {
-            p->column = NO_LINE;
+            p->column = NO_LINE; /* as if the text ended here */
         }
     }
     return close_collection(p, is_list ? XR_YAML_LIST : XR_YAML_MAP, place, first);
@@ -364,7 +362,8 @@ static xr_yaml parse_block(parser *p, ptrdiff_t parent)
 
 xr_yaml xr_yaml_parse(xr_task *task, const xr_source *source, size_t start, size_t end, const char *last_key)
 {
-    parser p = {task, source, source->text + start, source->text + end, .last_key = last_key};
+    parser p = {
+        task, xr_task_scratch(task), source, source->text + start, source->text + end, .last_key = last_key};
     if (skip_space(&p, true) == 0) {
         p.column = p.at - (source->text + start);
     }
@@ -373,6 +372,7 @@ xr_yaml xr_yaml_parse(xr_task *task, const xr_source *source, size_t start, size
     if (p.column != NO_LINE) {
         fail(&p, "this line is not indented like those before it");
     }
+    xr_arena_destroy(p.scratch.arena);
     return root;
 }
 
@@ -419,28 +419,17 @@ xr_place xr_yaml_place(const xr_yaml *node, const char *path)
 
 size_t xr_parse_int64(const char *text, int64_t *value)
 {
-    const bool is_negative = *text == '-';
-    const uint64_t most = (uint64_t)INT64_MAX + is_negative;
-    uint64_t size = 0;
-    size_t length = is_negative;
-    for (; xr_is_digit(text[length]); length++) {
-        const uint64_t digit = (uint64_t)(text[length] - '0');
-        if (size > (most - digit) / 10) {
-            return 0;
-        }
-        size = 10 * size + digit;
-    }
-    *value = is_negative && size ? -(int64_t)(size - 1) - 1 : (int64_t)size;
-    return length > is_negative ? length : 0;
+    char *end;
+    errno = 0;
+    *value = strtoll(text, &end, 10);
+    return xr_is_digit(text[*text == '-']) && errno == 0 ? (size_t)(end - text) : 0;
 }
 
 const char *xr_yaml_word(xr_task *task, const xr_yaml *node, const char *path)
 {
     const char *text = xr_yaml_text(node, path, "");
-    for (size_t i = 0; text[i]; i++) {
-        if (i == LONGEST_WORD) {
-            xr_fail(task, xr_yaml_place(node, path), "wrong-type", "this is too long for a number or a guid");
-        }
+    if (strlen(text) > LONGEST_WORD) {
+        xr_fail(task, xr_yaml_place(node, path), "wrong-type", "this is too long for a number or a guid");
     }
     return text;
 }
@@ -460,14 +449,20 @@ double xr_yaml_number(xr_task *task, const xr_yaml *node, const char *path, doub
     if (*text && !text[xr_parse_number(text, &number)]) {
         return fmin(fmax(number, -FLT_MAX), FLT_MAX);
     }
-    for (size_t i = 0; i < XR_COUNT(words); i++) {
-        if (xr_equal_ignoring_case(text, words[i].word)) {
-            return words[i].number;
-        }
+    const size_t word = xr_index_of_ignoring_case(text, XR_WORDS(words));
+    if (word < XR_COUNT(words)) {
+        return words[word].number;
     }
     xr_fail(task, value->place, "wrong-type", "\"%s\" must be a number", value->key ? value->key : path);
 }
 
+double xr_yaml_clamped(xr_task *task, const xr_yaml *node, const char *path, double least, double most,
+                       double fallback)
+{
+    return fmin(fmax(xr_yaml_number(task, node, path, fallback), least), most);
+}
+
+/* An id needs all its 64 bits, so a whole number does not go through a double. */
 int64_t xr_yaml_integer(xr_task *task, const xr_yaml *node, const char *path, int64_t fallback)
 {
     const xr_yaml *value = xr_yaml_get(node, path);
@@ -476,7 +471,7 @@ int64_t xr_yaml_integer(xr_task *task, const xr_yaml *node, const char *path, in
     if (*text && !text[xr_parse_int64(text, &whole)]) {
         return whole;
     }
-    return (int64_t)fmin(fmax(xr_yaml_number(task, value, "", (double)fallback), -0x1p62), 0x1p62);
+    return (int64_t)xr_yaml_clamped(task, value, "", -0x1p62, 0x1p62, (double)fallback);
 }
 
 bool xr_yaml_flag(xr_task *task, const xr_yaml *node, const char *path, bool fallback)
@@ -491,6 +486,13 @@ void xr_yaml_numbers(xr_task *task, const xr_yaml *node, const char *path, const
     for (size_t i = 0; value && letters[i]; i++) {
         numbers[i] = xr_yaml_number(task, member(value, &letters[i], 1), "", numbers[i]);
     }
+}
+
+xr_vec3 xr_yaml_vec3(xr_task *task, const xr_yaml *node, const char *path, xr_vec3 fallback)
+{
+    double v[] = {fallback.x, fallback.y, fallback.z};
+    xr_yaml_numbers(task, node, path, "xyz", v);
+    return (xr_vec3){v[0], v[1], v[2]};
 }
 
 xr_yaml_bytes xr_yaml_hex(xr_task *task, const xr_yaml *node, const char *path)

@@ -56,6 +56,11 @@ double xr_yaml_number(xr_task *task, const xr_yaml *node, const char *path, doub
 int64_t xr_yaml_integer(xr_task *task, const xr_yaml *node, const char *path, int64_t fallback);
 bool xr_yaml_flag(xr_task *task, const xr_yaml *node, const char *path, bool fallback);
 
+/* The number or the fallback, brought into the range. Unity's inspector does the same. */
+double xr_yaml_clamped(xr_task *task, const xr_yaml *node, const char *path, double least, double most,
+                       double fallback);
+xr_vec3 xr_yaml_vec3(xr_task *task, const xr_yaml *node, const char *path, xr_vec3 fallback);
+
 /* Lays the members that the letters name, such as "xyz" or "rgba", over the numbers. */
 void xr_yaml_numbers(xr_task *task, const xr_yaml *node, const char *path, const char *letters,
                      double *numbers);

@@ -1,6 +1,6 @@
 /* What importing does to an image. */
 #include "support/in_task.h"
-#include "unity/project/image_import.h"
+#include "unity/project/project.h"
 
 /* Each pixel has its x in red, and its y in green. */
 static xr_image ramp(xr_task *task, int32_t width, int32_t height)
