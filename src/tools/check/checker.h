@@ -1,5 +1,5 @@
 /* What the rules of `xrast check` share: facts about each draw, the tallies in which they count what they
- * find, and the means to word a finding and to propose fixes for it.
+ * find, and the means to describe a finding and to propose fixes for it.
  *
  * A rule looks at the history of each pixel, on any thread. What it blames goes into the tallies of that band
  * of rows, which are then joined in row order, so the findings do not depend on the threads. */
@@ -7,6 +7,7 @@
 #define XR_TOOLS_CHECK_CHECKER_H
 
 #include <stdatomic.h>
+#include <xrast/findings.h>
 
 #include "base/map.h"
 #include "base/text.h"
@@ -26,7 +27,7 @@ typedef struct xr_span {
 /* Draws of one pass and material share a finding. */
 typedef struct xr_tally_key {
     const xr_rule *rule;
-    const void *pass, *material;
+    const void *pass, *material, *target;
     uintptr_t variety; /* Whatever else sets findings of the rule apart. */
 } xr_tally_key;
 
@@ -37,9 +38,9 @@ typedef struct xr_tally {
     bool lost_spans;        /* There were too many to keep. */
     uint64_t pixels;
     xr_span last, longest;         /* The middle of the longest serves as an example. */
-    const xr_action *draw, *other; /* Those of the example, by the time that the rule words it. */
+    const xr_action *draw, *other; /* Those of the example, once the frame has been examined. */
     bool several_objects;
-    bool is_flagged;     /* Some pixel showed what its rule's wording wants to know. */
+    bool is_flagged;     /* Some pixel showed what its rule's message wants to know. */
     bool is_about_draws; /* It stands whatever became of their fragments, so its pixels are just theirs. */
     bool dropped;
 } xr_tally;
@@ -98,7 +99,7 @@ typedef struct xr_draw_facts {
     xr_tally *counted_in;               /* For xr_blame_coverage. */
     uint32_t order_group;               /* From 1: the draws that Unity might shuffle it with. 0 for none. */
 
-    /* From the first look at the pixels, on all threads. */
+    /* From the first inspection of the pixels, on all threads. */
     atomic_uint outcomes;                /* a bit for each xrast_outcome that it met */
     atomic_int left, top, right, bottom; /* around the fragments that were traced */
     atomic_bool changed_something;
@@ -119,10 +120,9 @@ typedef enum xr_extent {
 typedef struct xr_checker {
     xr_task *task;
     xr_replay *replay;
-    xrast_scene *scene;
-    const xrast_render_desc *desc; /* or NULL */
+    const xrast_scene *scene;
     xr_tallies tallies;
-    xr_map markers; /* see xr_camera_draws_marker */
+    xr_map markers; /* stencil.c */
 
     /* To look at only part of one target: some of the rules then stay out. The mask has a byte for each
      * pixel, which is 0 for those to leave out. */
@@ -133,47 +133,46 @@ typedef struct xr_checker {
     /* The target in hand, and what has been worked out for it; any of those may be NULL. */
     const xr_render_texture *target;
     xrast_target_desc format;
+    xrast_rect whole;
+    size_t pixels;
     const uint8_t *color;                            /* See xr_drawn_color. */
     const xrast_draw_stats *stats;                   /* They come with the colours. */
     struct xr_coverage *coverage;                    /* coverage.c */
     bool reviews_plain_pixels;                       /* See xr_review_view. */
     bool is_shuffled;                                /* order.c */
     uint8_t *shuffled;                               /* order.c */
-    const xr_action *hull;                           /* outline.c */
-    const struct xr_other_api *other_api;            /* graphics_api.c */
     XR_LIST(struct xr_depth_texture) depth_textures; /* depth_texture.c */
 } xr_checker;
 
-/* One band's look at its pixels. */
+/* One band's inspection of its pixels. */
 typedef struct xr_inspection {
-    const xr_checker *checker;
-    void (*inspect)(struct xr_inspection *look, const xr_history *pixel);
-    xr_tallies tallies;
-    const xr_history *samples; /* All those of the pixel in hand. */
-    uint32_t sample_count;
+    void (*inspect)(struct xr_inspection *inspection, const xr_history *sample);
+    const xr_rule *rule; /* The one that is being asked. */
+    const void *user;
     bool is_review;
+
+    /* From xr_inspect_pixels. */
+    const xr_checker *checker;
+    xr_tallies tallies, *totals;
+    const xr_traced_pixel *pixel; /* in hand */
     bool explained; /* A rule has named the cause of this pixel, so vaguer ones leave it alone. */
 } xr_inspection;
 
 /* Rules. */
 
-typedef struct xr_wording {
-    xrast_severity severity;
+typedef struct xr_edit {
+    const xr_action *draw;
+    const char *name;            /* of a material or an object */
+    const char *setting, *value; /* as --set spells them, such as "Stencil.Ref" */
     xr_place place;
-    const char *message;
-} xr_wording;
+} xr_edit;
 
 enum { XR_MOST_EDITS = 27 };
 
-/* A change that might mend a finding. It is offered only if it passes its trial (fixes.h). */
+/* A change that might mend a finding. It is offered only if it passes its trial in fixes.c. */
 typedef struct xr_fix {
-    struct xr_edit {
-        const xr_action *draw;
-        const char *name;            /* of a material or an object */
-        const char *setting, *value; /* as --set spells them, such as "Stencil.Ref" */
-        xr_place place;
-    } edits[XR_MOST_EDITS];
-    size_t edit_count;
+    xr_task *task;
+    XR_LIST(xr_edit) edits;
 
     /* Instead of edits, what --set cannot say: leaving out a clear, or drawing one pass before another. */
     const xr_action *dropped, *moved, *moved_before;
@@ -183,72 +182,98 @@ typedef struct xr_fix {
     bool keeps_picture; /* The picture is taken to be as it was meant, so no pixel may change. */
 } xr_fix;
 
-typedef struct xr_proposals {
+/* A tally as its rule describes it. */
+typedef struct xr_finding {
+    xr_task *task;
     const xr_checker *checker;
-    XR_LIST(xr_fix) list; /* the likeliest first */
-} xr_proposals;
+    const xr_tally *tally;
+    const xr_action *draw, *other; /* The tally's; either may be NULL. */
+    /* For the message: their names, such as `"figure" pass 0 (draw 3)`, and the count, such as `12 pixels`.
+     * The culprit's name also says if others like it are to blame. */
+    const char *culprit, *other_name, *pixels;
+
+    bool is_note; /* It starts as the rule's. Otherwise it is a warning. */
+    xr_place place;
+    const char *message;
+    XR_LIST(xr_fix *) fixes; /* the likeliest first */
+} xr_finding;
 
 struct xr_rule {
     const char *id;
-    /* Each may be NULL. They are called in this order; `inspect` and `review` for each sample. */
+    /* Each may be NULL. They are called in this order: the first once, the rest for each target, and
+     * `inspect` and `review` for each sample. */
     void (*prepare)(xr_checker *checker);
     void (*begin_target)(xr_checker *checker);
-    void (*inspect)(xr_inspection *look, const xr_history *pixel);
+    void (*inspect)(xr_inspection *inspection, const xr_history *sample);
     void (*choose_reviews)(xr_checker *checker);
-    void (*review)(xr_inspection *look, const xr_history *pixel); /* It also sees culled faces. */
+    void (*review)(xr_inspection *inspection, const xr_history *sample); /* It also sees culled faces. */
     void (*end_target)(xr_checker *checker);
-    void (*conclude)(xr_checker *checker);
-    void (*propose)(xr_proposals *fixes, const xr_tally *tally);
 
-    xr_wording (*word)(const xr_checker *checker, const xr_tally *tally);
-    unsigned needs;       /* The xr_trait bits for `inspect`, or 0 for every pixel. */
+    void (*describe)(xr_finding *finding); /* Calls xr_say, and proposes any fixes. */
+    unsigned needs;                        /* The xr_trait bits for `inspect`, or 0 for every pixel. */
     int32_t least_square; /* If not 0, a finding must fill a square of pixels with this side. */
+    bool is_note;
 };
 
-/* By file: setup.c, idle.c, hidden.c, stencil.c, color.c, transparency.c, depth_texture.c, order.c,
- * z_fighting.c, platform.c, graphics_api.c and outline.c. */
-extern const xr_rule xr_rule_queue_in_pass, xr_rule_replacement_missing_property, xr_rule_replacement_skipped;
+/* By file: setup.c, idle.c, depth_test.c, stencil.c, color.c, depth_texture.c, order.c, graphics_api.c and
+ * outline.c. */
+extern const xr_rule xr_rule_queue_in_pass, xr_rule_replacement_missing_property, xr_rule_replacement_skipped,
+    xr_rule_no_stencil_buffer, xr_rule_depth_priming_rejects;
 extern const xr_rule xr_rule_camera_inside_volume, xr_rule_draw_has_no_effect;
-extern const xr_rule xr_rule_occluder_drawn_later, xr_rule_hidden_pass_writes_depth, xr_rule_self_occlusion;
+extern const xr_rule xr_rule_occluder_drawn_later, xr_rule_hidden_pass_writes_depth, xr_rule_self_occlusion,
+    xr_rule_z_fighting;
 extern const xr_rule xr_rule_stencil_read_before_write, xr_rule_stencil_cleared, xr_rule_stencil_from_behind,
     xr_rule_stencil_cut_from_behind, xr_rule_stencil_unrelated_writer, xr_rule_stencil_shared;
 extern const xr_rule xr_rule_far_over_near, xr_rule_double_blend, xr_rule_sky_overdraw,
-    xr_rule_depth_without_colour;
-extern const xr_rule xr_rule_transparent_writes_depth, xr_rule_blended_out_of_order,
+    xr_rule_depth_without_colour, xr_rule_transparent_writes_depth, xr_rule_blended_out_of_order,
     xr_rule_opaque_over_transparent;
 extern const xr_rule xr_rule_depth_texture_too_early, xr_rule_depth_texture_missing_object,
     xr_rule_depth_texture_disagrees, xr_rule_depth_texture_fringe, xr_rule_perspective_depth_decoding;
-extern const xr_rule xr_rule_order_dependent, xr_rule_z_fighting;
-extern const xr_rule xr_rule_no_stencil_buffer, xr_rule_depth_priming_rejects;
+extern const xr_rule xr_rule_order_dependent;
 extern const xr_rule xr_rule_differs_between_apis;
 extern const xr_rule xr_rule_torn_outline;
+
+/* order.c: fills in `shuffled`, unless `is_shuffled` says that there is no need. */
+void xr_draw_shuffles(xr_checker *checker);
+
+/* color.c: adds the edits that mend a finding of double-blend in that draw. False if there are none. */
+bool xr_blend_once(xr_fix *fix, const xr_action *draw, bool is_unsorted);
+
+/* examine.c */
+
+/* Likely causes come before their effects. NULL past the last. */
+const xr_rule *xr_rule_at(size_t index);
+
+/* With the picture in hand, and the facts that need no drawing. It lives in the replay's task. */
+xr_checker *xr_checker_create(xr_replay *replay);
+
+/* Leaves what was found in the checker's tallies: those that are not dropped are findings. */
+void xr_examine(xr_checker *checker);
+
+/* fixes.c: fills in the result's fix from the first that passes its trial, in the memory of `keeper`. */
+void xr_try_fixes(xr_task *keeper, xr_checker *checker, xr_finding *finding, xrast_finding *result);
 
 /* tally.c */
 
 /* The tally of that key, made if need be. A draw, which may be NULL, is its first unless it has one. */
 xr_tally *xr_tally_for(xr_tallies *tallies, xr_tally_key key, const xr_action *draw);
 
-/* The key of a draw's pass and material. */
+/* The key of a draw's pass, material and target. */
 xr_tally_key xr_key_of(const xr_rule *rule, const xr_action *draw, uintptr_t variety);
 
 /* The spans of a tally must come in row order. */
 void xr_tally_add(xr_tallies *all, xr_tally *tally, xr_span span);
 
-/* Counts the pixel against the draw, once however often it is blamed. `other` may be NULL. */
-void xr_blame_as(xr_inspection *look, xr_tally_key key, const xr_history *pixel, const xr_action *draw,
-                 const xr_action *other);
+/* Counts the pixel in hand against the draw, once however often it is blamed. `other` may be NULL. */
+xr_tally *xr_blame_as(xr_inspection *inspection, xr_tally_key key, const xr_action *draw,
+                      const xr_action *other);
 
-/* The same with the usual key, which keeps the targets apart. */
-void xr_blame(xr_inspection *look, const xr_rule *rule, const xr_history *pixel, const xr_action *draw,
-              const xr_action *other);
+/* The same with the usual key of the rule that is being asked. */
+xr_tally *xr_blame(xr_inspection *inspection, const xr_action *draw, const xr_action *other);
 
-/* Sets is_flagged of the tally that xr_blame would use. */
-void xr_flag(xr_inspection *look, const xr_rule *rule, const xr_action *draw);
-
-/* Traces the checker's target, calls the function for each sample, and adds what it blames to the checker's
- * tallies. The desc says which pixels and events. */
-void xr_inspect_pixels(xr_checker *checker, xr_trace_desc desc,
-                       void (*inspect)(xr_inspection *look, const xr_history *pixel));
+/* Traces the checker's target, inspects each sample, and adds what is blamed to the checker's tallies. The
+ * desc says which pixels and events. */
+void xr_inspect_pixels(xr_checker *checker, xr_trace_desc desc, xr_inspection inspection);
 
 bool xr_tally_holds(const xr_tally *tally, int32_t x, int32_t y);
 
@@ -265,7 +290,7 @@ void xr_gather_facts(xr_checker *checker);
 void xr_gather_traits(const xr_checker *checker);
 
 /* Adds what the sample shows of its draws, and returns all their traits. */
-unsigned xr_note_events(const xr_history *pixel);
+unsigned xr_note_events(const xr_history *sample);
 
 /* Around the draw's fragments that were traced; all zeros if it has none. */
 xrast_rect xr_area_of(const xr_action *draw);
@@ -282,24 +307,8 @@ void xr_take_target(xr_checker *checker, const xr_render_texture *target);
 /* The colours that the frame leaves in the checker's target, four bytes a pixel. They are drawn once. */
 const uint8_t *xr_drawn_color(xr_checker *checker);
 
-/* A replay of the scene with further --set values, or for the other graphics API, in the task's arena. NULL
- * if the scene cannot be made so. */
-xr_replay *xr_replay_variant(xr_task *task, const xr_checker *checker, const char *const *sets, size_t count,
-                             bool other_api);
-
 /* The first pixel from `from` whose colour is not the same in the two pictures, or `count`. */
 size_t xr_next_difference(const uint8_t *a, const uint8_t *b, size_t from, size_t count);
-
-/* Whether the camera draws the same object with the same pass as this draw, which writes stencil. */
-bool xr_camera_draws_marker(const xr_checker *checker, const xr_camera *camera, const xr_action *marker);
-
-/* The material that an object's own copy of it started from. */
-const xr_material *xr_shared_material(const xr_material *material);
-
-/* objects.c */
-
-/* Gives each draw its copies and their family. */
-void xr_gather_objects(xr_checker *checker);
 
 /* Of the boxes around two draws' objects: the longest side, and the widest gap along an axis. */
 double xr_size_of(const xr_action *draw);
@@ -315,41 +324,60 @@ bool xr_is_same_character(const xr_action *draw, const xr_action *other);
  */
 bool xr_is_window(const xr_action *mask, const xr_action *reader);
 
-/* order.c: fills in `shuffled`, unless `is_shuffled` says that there is no need. */
-void xr_draw_shuffles(xr_checker *checker);
+/* coverage.c */
 
-/* places.c: for messages and fixes. */
+/* Starts with no marks, for the checker's target. */
+void xr_coverage_begin(xr_checker *checker);
+
+/* Sets these bits wherever a draw of the replay has a fragment that its shader does not discard. */
+void xr_coverage_add(const xr_checker *checker, const xr_replay *replay, const xr_action *draw, uint8_t bits);
+
+/* For each pixel, the bits of all its samples. The caller may change them, until the next xr_coverage_begin.
+ */
+uint8_t *xr_coverage_read(const xr_checker *checker);
+
+/* An ordinary opaque surface, the sky or an effect, in which no rule takes an interest by itself. */
+bool xr_is_plain(const xr_checker *checker, const xr_action *draw);
+
+/* Narrows the trace to the pixels where a rule might find something, and guesses how many fragments they
+ * have. Its mask lasts until the next xr_coverage_begin. */
+void xr_choose_pixels(xr_checker *checker, xr_trace_desc *desc);
+
+/* Gives each draw's `counted_in` tally the pixels that the draw covers, and forgets those tallies. */
+void xr_blame_coverage(xr_checker *checker);
+
+/* describe.c */
+
+/* Gives the finding its message, and the place to look at. */
+void xr_say(xr_finding *finding, xr_place place, const char *format, ...) XR_PRINTF(3, 4);
 
 /* `"figure" pass 0 (draw 3)`. */
-const char *xr_draw_name(const xr_checker *checker, const xr_action *draw);
-
-/* The tally's draw, and whether others like it are to blame too. */
-const char *xr_culprit_name(const xr_checker *checker, const xr_tally *tally);
-
-/* `12 pixels`. */
-const char *xr_pixel_count(const xr_checker *checker, uint64_t pixels);
+const char *xr_draw_name(const xr_finding *finding, const xr_action *draw);
 
 /* The user's line that sets the field, or else the one nearest to where it would be set. */
-xr_place xr_field_place(const xr_checker *checker, const xr_action *draw, xr_state_field field);
+xr_place xr_field_place(const xr_action *draw, xr_state_field field);
 xr_place xr_pass_place(const xr_action *draw);
 xr_place xr_queue_place(const xr_action *draw);
-xr_place xr_material_place(const xr_part *part);
+xr_place xr_material_place(const xr_action *draw);
 
-/* The key's place, or the camera's if it was not given. */
-xr_place xr_camera_key_place(const xr_camera *camera, xr_place key);
+static inline xr_place xr_place_or(xr_place wanted, xr_place otherwise)
+{
+    return wanted.source ? wanted : otherwise;
+}
 
-/* Starts another candidate, which is valid until the next. */
-xr_fix *xr_propose(xr_proposals *fixes);
+/* Adds an empty fix to the finding. */
+xr_fix *xr_propose(xr_finding *finding);
 
-/* These add an edit to a candidate. A queue goes to the draw's object alone if `other`, which may be NULL,
- * shares its material. A command is one of state, as --set spells it: "ZWrite=Off". */
-void xr_edit_queue(xr_proposals *fixes, xr_fix *fix, const xr_action *draw, const xr_action *other,
-                   int32_t queue);
-void xr_edit_state(xr_proposals *fixes, xr_fix *fix, const xr_action *draw, xr_state_field field,
-                   const char *command);
+/* These add edits to a fix. A queue goes to the draw's object alone if `other`, which may be NULL, shares its
+ * material. Commands of state are as --set spells them, with semicolons between: "Cull=Off;ZWrite=Off". */
+void xr_edit_queue(xr_fix *fix, const xr_action *draw, const xr_action *other, int32_t queue);
+void xr_edit_state(xr_fix *fix, const xr_action *draw, xr_state_field field, const char *commands);
 
-/* The candidates that put one draw before another: by either's queue, or by the order of their passes. */
-void xr_propose_order(xr_proposals *fixes, const xr_action *first, const xr_action *second, bool moves_first);
+/* The fixes that put one draw before another: by either's queue, or by the order of their passes. */
+void xr_propose_order(xr_finding *finding, const xr_action *first, const xr_action *second, bool moves_first);
+
+/* The fix that gives the finding's draw the first of the transparent queues. */
+void xr_propose_after_sky(xr_finding *finding);
 
 /* A list of names, of which only the first few are spelt out. All zeros is empty. */
 typedef struct xr_name_list {
@@ -368,76 +396,20 @@ const char *xr_name_list_text(xr_task *task, const xr_name_list *names);
          name < (checker)->replay->actions + (checker)->replay->count; name++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-static inline const xr_object *xr_object_of(const xr_action *draw)
-{
-    return draw->command->draw.item->part->object;
-}
-
-static inline const xr_shading *xr_shading_of(const xr_action *draw)
-{
-    return draw->command->draw.shading;
-}
-
-static inline const xr_camera *xr_camera_of(const xr_action *action)
-{
-    return action->command->view->camera;
-}
-
-static inline const xr_render_pass *xr_render_pass_of(const xr_action *draw)
-{
-    return draw->command->view->render_pass;
-}
-
 static inline xr_copies *xr_copies_of(const xr_action *action)
 {
     return action->facts->copies;
 }
 
-static inline int32_t xr_queue_of(const xr_action *draw)
-{
-    return draw->command->draw.item->passes->queue;
-}
-
-static inline xrast_draw_role xr_role_of(const xr_action *draw)
-{
-    return xr_render_pass_of(draw)->role;
-}
-
-/* A draw into its camera's own target, and not into a texture that is made on the side. */
-static inline bool xr_is_main_draw(const xr_action *action)
-{
-    return xr_is_draw(action->command) &&
-           action->command->view->target == xr_camera_of(action)->render_texture &&
-           xr_role_of(action) != XRAST_ROLE_DEPTH_PRIMING;
-}
-
 static inline bool xr_is_on_target(const xr_checker *checker, const xr_action *draw)
 {
-    return xr_is_draw(draw->command) && draw->command->view->target == checker->target;
+    return draw->is_draw && draw->target == checker->target;
 }
 
 /* After xr_drawn_color. */
 static inline xrast_draw_stats xr_stats_of(const xr_checker *checker, const xr_action *draw)
 {
     return checker->stats[draw->command->number - 1];
-}
-
-/* Depth priming has put ZTest Equal in the place of its own. */
-static inline bool xr_is_primed(const xr_action *draw)
-{
-    return xr_command_is_primed(draw->command);
-}
-
-static inline size_t xr_pixel_index(const xr_checker *checker, const xr_history *pixel)
-{
-    return (size_t)pixel->y * (size_t)checker->format.width + (size_t)pixel->x;
-}
-
-/* It passes only behind something. */
-static inline bool xr_is_hidden_pass(const xr_action *draw)
-{
-    const xrast_compare test = draw->state.depth.compare;
-    return test == XRAST_COMPARE_GREATER || test == XRAST_COMPARE_GEQUAL;
 }
 
 static inline bool xr_compare_holds(xrast_compare compare, uint32_t incoming, uint32_t stored)
@@ -483,13 +455,10 @@ static inline bool xr_colors_differ(const uint8_t a[3], const uint8_t b[3])
     return xr_differ_by(a, b, 2);
 }
 
-/* Whether two blended fragments would give another colour in the other order. In transparency.c. */
-bool xr_order_shows(const xr_event *first, const xr_event *second);
-
 /* A fragment that changed the colour and was not covered afterwards. */
-static inline bool xr_shows(const xr_history *pixel, const xr_event *event)
+static inline bool xr_shows(const xr_history *sample, const xr_event *event)
 {
-    return event >= pixel->base && !event->is_clear &&
+    return event >= sample->base && !event->is_clear &&
            xr_colors_differ(event->replaces ? event->color_under : event->color_before, event->color);
 }
 

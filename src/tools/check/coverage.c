@@ -1,18 +1,14 @@
-/* Finds where draws are, and where surfaces lie close together, with the stencil test itself. */
-#include "tools/check/coverage.h"
-
+/* Tracing a fragment costs a hundred times as much as drawing it, and at most pixels there is nothing to
+ * find. So check first asks where draws are, and where surfaces lie close together, by drawing them at full
+ * speed into a stencil buffer of its own. */
 #include "core/adopt.h"
 #include "core/program/stage.h"
+#include "tools/check/checker.h"
 
 struct xr_coverage {
     xrast_target *target;
     uint8_t *bits;
 };
-
-static size_t pixel_count(const xr_checker *checker)
-{
-    return (size_t)checker->format.width * (size_t)checker->format.height;
-}
 
 static void clear(const xr_checker *checker, uint32_t buffers, xrast_rect area)
 {
@@ -34,7 +30,7 @@ void xr_coverage_begin(xr_checker *checker)
         checker->coverage = XR_NEW(task, struct xr_coverage);
         checker->coverage->target =
             xr_adopt_target(task, xrast_target_create_from(&format, task->diagnostics));
-        checker->coverage->bits = xr_alloc_large(task, pixel_count(checker));
+        checker->coverage->bits = xr_alloc_large(task, checker->pixels);
     }
     clear(checker, XRAST_BUFFER_ALL, (xrast_rect){0});
 }
@@ -54,9 +50,8 @@ static xrast_draw_desc bare_draw(const xr_replay *replay, const xr_action *draw)
 
 static void submit(const xr_checker *checker, const xrast_draw_desc *desc)
 {
-    if (!xrast_draw(checker->replay->context, checker->coverage->target, desc, checker->task->diagnostics)) {
-        xr_abandon(checker->task);
-    }
+    xr_abandon_unless(checker->task, xrast_draw(checker->replay->context, checker->coverage->target, desc,
+                                                checker->task->diagnostics));
 }
 
 static void mark(const xr_checker *checker, xrast_draw_desc desc, uint8_t bits)
@@ -94,12 +89,12 @@ enum { SURFACES = 3, TWO_SURFACES = 2, UNUSUAL = 4 };
 
 static bool may_discard(const xr_action *draw)
 {
-    return xr_shading_of(draw)->program->tests_after_shading;
+    return draw->shading->program->tests_after_shading;
 }
 
 static bool is_backdrop(const xr_action *draw)
 {
-    return draw->is_effect || xr_role_of(draw) == XRAST_ROLE_SKY;
+    return draw->is_effect || draw->role == XRAST_ROLE_SKY;
 }
 
 /* Only a trace can tell whether fragments that were not written were discarded or hidden. */
@@ -110,7 +105,7 @@ bool xr_is_plain(const xr_checker *checker, const xr_action *draw)
         (may_discard(draw) && xr_stats_of(checker, draw).fragments_written == 0)) {
         return false;
     }
-    return is_backdrop(draw) || (traits == 0 && !xr_shading_of(draw)->program->writes_depth);
+    return is_backdrop(draw) || (traits == 0 && !draw->shading->program->writes_depth);
 }
 
 static bool is_surface(const xr_checker *checker, const xr_action *draw)
@@ -120,7 +115,7 @@ static bool is_surface(const xr_checker *checker, const xr_action *draw)
 }
 
 /* The surfaces leave their depth, and are then drawn again a little nearer: by several times what
- * z_fighting.c takes for a tie. */
+ * z-fighting takes for a tie. The stencil test "2 > stored" then lets the count rise to 2 and no further. */
 static void count_close_surfaces(const xr_checker *checker, const xr_action *first, const xr_action *end)
 {
     for (int turn = 0; turn < 2; turn++) {
@@ -134,6 +129,7 @@ static void count_close_surfaces(const xr_checker *checker, const xr_action *fir
             desc.state.depth.compare = XRAST_COMPARE_LEQUAL;
             desc.state.depth.write = turn == 0;
             if (turn == 1) {
+                /* In place of 16-bit depth this target has 24 bits, whose steps are 256 times as fine. */
                 desc.state.depth.offset_factor -= 1.0F / 32;
                 desc.state.depth.offset_units = checker->format.depth == XRAST_DEPTH_16
                                                     ? 256 * (desc.state.depth.offset_units - 4)
@@ -145,7 +141,9 @@ static void count_close_surfaces(const xr_checker *checker, const xr_action *fir
     }
 }
 
-uint8_t *xr_find_eventful_pixels(xr_checker *checker)
+/* A byte for each pixel, which is 0 where there are only plain draws and the nearest surface has no other
+ * close behind it. NULL if every pixel must be inspected. */
+static uint8_t *find_eventful_pixels(xr_checker *checker)
 {
     XR_EACH_ACTION (checker, draw) {
         if (xr_is_on_target(checker, draw) && draw->facts->reads_depth_texture && may_discard(draw)) {
@@ -156,7 +154,7 @@ uint8_t *xr_find_eventful_pixels(xr_checker *checker)
     const xr_action *since_clear = checker->replay->actions;
     XR_EACH_ACTION (checker, action) {
         const xr_command *command = action->command;
-        if (command->kind == XR_COMMAND_CLEAR && command->view->target == checker->target &&
+        if (command->kind == XR_COMMAND_CLEAR && action->target == checker->target &&
             command->clear->buffers & XRAST_BUFFER_DEPTH) {
             count_close_surfaces(checker, since_clear, action);
             clear(checker, XRAST_BUFFER_DEPTH, command->clear->area);
@@ -168,11 +166,36 @@ uint8_t *xr_find_eventful_pixels(xr_checker *checker)
     }
     count_close_surfaces(checker, since_clear, checker->replay->actions + checker->replay->count);
     uint8_t *bits = xr_coverage_read(checker);
-    const size_t pixels = pixel_count(checker);
+    const size_t pixels = checker->pixels;
     for (size_t i = 0; i < pixels; i++) {
         bits[i] &= TWO_SURFACES | UNUSUAL;
     }
     return bits;
+}
+
+void xr_choose_pixels(xr_checker *checker, xr_trace_desc *desc)
+{
+    const size_t pixels = checker->pixels;
+    const uint8_t *wanted = desc->mask;
+    uint8_t *eventful = find_eventful_pixels(checker);
+    for (size_t i = 0; eventful && wanted && i < pixels; i++) {
+        eventful[i] = wanted[i] ? eventful[i] : 0;
+    }
+    desc->mask = eventful ? eventful : wanted;
+
+    /* The draws that are not plain lie wholly inside the mask, of which every seventh pixel is counted. Some
+     * rows have more than the mean. */
+    uint64_t fragments = 0;
+    size_t chosen = desc->mask ? 1 : pixels;
+    XR_EACH_ACTION (checker, draw) {
+        if (xr_is_on_target(checker, draw) && !xr_is_plain(checker, draw)) {
+            fragments += xr_stats_of(checker, draw).fragments;
+        }
+    }
+    for (size_t i = 0; desc->mask && i < pixels; i += 7) {
+        chosen += desc->mask[i] ? 7 : 0;
+    }
+    desc->usual_fragments = (size_t)(4 + 2 * fragments / chosen);
 }
 
 /* Findings that hold for all of a draw's pixels. */

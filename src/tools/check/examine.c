@@ -1,8 +1,7 @@
-/* Takes the picture and each render texture in turn. The pixels where a rule might find something get a first
- * look; those of the draws that rules could not judge without knowing the whole target are then reviewed. */
-#include "tools/check/examine.h"
-
-#include "tools/check/coverage.h"
+/* Runs the rules over the picture and each render texture in turn. They first inspect the pixels where they
+ * might find something. Those of the draws that they could not judge without knowing the whole target are
+ * then reviewed. */
+#include "tools/check/checker.h"
 
 static const xr_rule *const rules[] = {
     &xr_rule_no_stencil_buffer,
@@ -44,27 +43,32 @@ const xr_rule *xr_rule_at(size_t index)
     return index < XR_COUNT(rules) ? rules[index] : NULL;
 }
 
-#define EACH_RULE(hook, ...)                       \
+#define EACH_RULE(hook, checker)                   \
     for (size_t i = 0; i < XR_COUNT(rules); i++) { \
         if (rules[i]->hook) {                      \
-            rules[i]->hook(__VA_ARGS__);           \
+            rules[i]->hook(checker);               \
         }                                          \
     }
 
-static void inspect_sample(xr_inspection *look, const xr_history *pixel)
+static void inspect_sample(xr_inspection *inspection, const xr_history *sample)
 {
-    const unsigned traits = xr_note_events(pixel);
+    const unsigned traits = xr_note_events(sample);
     for (size_t i = 0; i < XR_COUNT(rules); i++) {
         if (rules[i]->inspect && (!rules[i]->needs || rules[i]->needs & traits)) {
-            rules[i]->inspect(look, pixel);
+            inspection->rule = rules[i];
+            rules[i]->inspect(inspection, sample);
         }
     }
 }
 
-static void review_sample(xr_inspection *look, const xr_history *pixel)
+static void review_sample(xr_inspection *inspection, const xr_history *sample)
 {
-    look->is_review = true;
-    EACH_RULE(review, look, pixel)
+    for (size_t i = 0; i < XR_COUNT(rules); i++) {
+        if (rules[i]->review) {
+            inspection->rule = rules[i];
+            rules[i]->review(inspection, sample);
+        }
+    }
 }
 
 static void review_pixels(xr_checker *checker, xr_trace_desc desc)
@@ -73,7 +77,7 @@ static void review_pixels(xr_checker *checker, xr_trace_desc desc)
     checker->reviews_plain_pixels = false;
     EACH_RULE(choose_reviews, checker)
     XR_EACH_ACTION (checker, draw) {
-        if (draw->facts->wants_review && draw->command->view->target == checker->target) {
+        if (draw->facts->wants_review && draw->target == checker->target) {
             wanted = xr_rect_union(wanted, xr_area_of(draw));
             desc.culled |= draw->facts->camera_is_inside && draw->facts->reads_depth_texture;
         }
@@ -81,42 +85,8 @@ static void review_pixels(xr_checker *checker, xr_trace_desc desc)
     desc.area = xr_rect_overlap(desc.area, wanted);
     desc.mask = checker->reviews_plain_pixels ? checker->mask : desc.mask;
     if (desc.area.width > 0) {
-        xr_inspect_pixels(checker, desc, review_sample);
+        xr_inspect_pixels(checker, desc, (xr_inspection){review_sample, .is_review = true});
     }
-}
-
-/* A few pixels are traced sooner than the whole frame is drawn. */
-static const uint8_t *choose_pixels(xr_checker *checker)
-{
-    if (checker->extent == XR_FEW_PIXELS) {
-        return checker->mask;
-    }
-    uint8_t *eventful = xr_find_eventful_pixels(checker);
-    const size_t pixels = (size_t)checker->format.width * (size_t)checker->format.height;
-    for (size_t i = 0; eventful && checker->mask && i < pixels; i++) {
-        eventful[i] = checker->mask[i] ? eventful[i] : 0;
-    }
-    return eventful ? eventful : checker->mask;
-}
-
-/* The draws that are not plain lie wholly inside the mask. Some rows have more than the mean. */
-static size_t guess_fragments(const xr_checker *checker, const uint8_t *mask)
-{
-    const size_t pixels = (size_t)checker->format.width * (size_t)checker->format.height;
-    uint64_t fragments = 0;
-    size_t chosen = mask ? 1 : pixels;
-    if (checker->extent == XR_FEW_PIXELS) {
-        return 0;
-    }
-    XR_EACH_ACTION (checker, draw) {
-        fragments += xr_is_on_target(checker, draw) && !xr_is_plain(checker, draw)
-                         ? xr_stats_of(checker, draw).fragments
-                         : 0;
-    }
-    for (size_t i = 0; mask && i < pixels; i += 7) {
-        chosen += mask[i] ? 7 : 0;
-    }
-    return (size_t)(4 + 2 * fragments / chosen);
 }
 
 static void examine_target(xr_checker *checker, const xr_render_texture *target)
@@ -127,14 +97,16 @@ static void examine_target(xr_checker *checker, const xr_render_texture *target)
     }
     EACH_RULE(begin_target, checker)
     xr_gather_traits(checker);
-    const xrast_rect whole = {0, 0, checker->format.width, checker->format.height};
-    xr_trace_desc desc = {.area = checker->extent == XR_WHOLE_FRAME ? whole
-                                                                    : xr_rect_overlap(checker->part, whole),
-                          .drawn_only = true};
+    xr_trace_desc desc = {.area = checker->whole, .mask = checker->mask, .drawn_only = true};
+    if (checker->extent != XR_WHOLE_FRAME) {
+        desc.area = xr_rect_overlap(checker->part, checker->whole);
+    }
     if (desc.area.width > 0) {
-        desc.mask = choose_pixels(checker);
-        desc.usual_fragments = guess_fragments(checker, desc.mask);
-        xr_inspect_pixels(checker, desc, inspect_sample);
+        /* A few pixels are traced sooner than the whole frame is drawn. */
+        if (checker->extent != XR_FEW_PIXELS) {
+            xr_choose_pixels(checker, &desc);
+        }
+        xr_inspect_pixels(checker, desc, (xr_inspection){.inspect = inspect_sample});
     }
     review_pixels(checker, desc);
     EACH_RULE(end_target, checker)
@@ -144,7 +116,7 @@ static void settle(xr_checker *checker, xr_tally *tally)
 {
     const xr_rule *rule = tally->key.rule;
     tally->dropped |=
-        !rule->word || xr_description_silences(checker->scene->given, rule->id) ||
+        !rule->describe || xr_scene_silences(checker->scene, rule->id) ||
         (rule->least_square && !tally->lost_spans && !xr_tally_has_square(tally, rule->least_square, NULL));
     if (tally->pixels > 0) {
         tally->draw = tally->longest.draw;
@@ -152,11 +124,10 @@ static void settle(xr_checker *checker, xr_tally *tally)
     }
 }
 
-xr_checker *xr_checker_create(xr_task *task, xr_replay *replay, xrast_scene *scene,
-                              const xrast_render_desc *desc)
+xr_checker *xr_checker_create(xr_replay *replay)
 {
-    xr_checker *checker = XR_NEW(task, xr_checker);
-    *checker = (xr_checker){task, replay, scene, desc, .tallies.task = task};
+    xr_checker *checker = XR_NEW(replay->task, xr_checker);
+    *checker = (xr_checker){replay->task, replay, replay->scene, .tallies.task = replay->task};
     xr_take_target(checker, NULL);
     xr_gather_facts(checker);
     EACH_RULE(prepare, checker)
@@ -173,7 +144,6 @@ void xr_examine(xr_checker *checker)
         }
     }
     examine_target(checker, checker->extent == XR_WHOLE_FRAME ? NULL : checker->target);
-    EACH_RULE(conclude, checker)
     for (size_t i = 0; i < checker->tallies.list.count; i++) {
         settle(checker, checker->tallies.list.items[i]);
     }

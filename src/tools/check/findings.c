@@ -1,12 +1,10 @@
-/* Turns tallies into findings: ranks and words them, has their fixes tried, and writes them as JSON. */
+/* Turns tallies into findings: ranks and describes them, has their fixes tried, and writes them as JSON. */
 #include "tools/check/findings.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/path.h"
-#include "tools/check/examine.h"
-#include "tools/check/fixes.h"
+#include "tools/check/checker.h"
 #include "tools/replay/outcomes.h"
 
 /* Each trial draws the frame again, so only the first findings get one. */
@@ -22,39 +20,42 @@ const char *xrast_finding_id(size_t index)
     return xr_rule_at(index) ? xr_rule_at(index)->id : NULL;
 }
 
-/* Wording. */
+/* Describing. */
 
-typedef struct worded {
-    xr_wording wording;
-    const xr_tally *tally;
-    size_t ranks[4]; /* The first that differs decides. */
-} worded;
+typedef struct ranked {
+    xr_finding finding;
+    size_t
+        ranks[4]; /* The first that differs decides: by severity, by rule, by draw, and as they were found. */
+} ranked;
 
 static int by_rank(const void *first, const void *second)
 {
-    const worded *a = first;
-    const worded *b = second;
-    for (size_t i = 0; i < XR_COUNT(a->ranks); i++) {
-        if (a->ranks[i] != b->ranks[i]) {
-            return a->ranks[i] < b->ranks[i] ? -1 : 1;
-        }
+    const ranked *a = first;
+    const ranked *b = second;
+    size_t i = 0;
+    while (i + 1 < XR_COUNT(a->ranks) && a->ranks[i] == b->ranks[i]) {
+        i++;
     }
-    return 0;
+    return XR_ORDER(a->ranks[i], b->ranks[i]);
 }
 
-static worded word_tally(const xr_checker *checker, const xr_tally *tally, size_t index)
+static ranked describe(const xr_checker *checker, const xr_tally *tally, size_t index)
 {
-    worded result = {tally->key.rule->word(checker, tally),
-                     tally,
-                     {0, 0, tally->draw ? tally->draw->command->number : 0, index}};
-    result.ranks[0] = result.wording.severity == XRAST_SEVERITY_NOTE;
-    while (xr_rule_at(result.ranks[1]) != tally->key.rule) {
-        result.ranks[1]++;
+    xr_task *task = checker->task;
+    const xr_rule *rule = tally->key.rule;
+    xr_finding finding = {task, checker, tally, tally->draw, tally->other, .is_note = rule->is_note};
+    finding.pixels = xr_pixel_count(task, tally->pixels);
+    finding.other_name = tally->other ? xr_draw_name(&finding, tally->other) : NULL;
+    if (tally->draw) {
+        finding.culprit = xr_format(task, "%s%s", xr_draw_name(&finding, tally->draw),
+                                    tally->several_objects ? ", like others of its material," : "");
     }
-    if (!result.wording.place.source) {
-        result.wording.place = checker->scene->place;
+    rule->describe(&finding);
+    size_t place = 0;
+    while (xr_rule_at(place) != rule) {
+        place++;
     }
-    return result;
+    return (ranked){finding, {finding.is_note, place, tally->draw ? tally->draw->command->number : 0, index}};
 }
 
 static const char *kept_name(xr_task *task, const char *name)
@@ -63,11 +64,12 @@ static const char *kept_name(xr_task *task, const char *name)
 }
 
 /* `spare` is a list to work in, which finds the line and the column. */
-static xrast_diagnostic diagnostic_of(xr_task *task, xrast_diagnostics *spare, const worded *from)
+static xrast_diagnostic diagnostic_of(xr_task *task, xrast_diagnostics *spare, const xr_finding *from)
 {
     const char *id = from->tally->key.rule->id;
     xrast_diagnostics_clear(spare);
-    xr_report(spare, from->wording.severity, from->wording.place, id, "%s", from->wording.message);
+    xr_report(spare, from->is_note ? XRAST_SEVERITY_NOTE : XRAST_SEVERITY_WARNING, from->place, id, "%s",
+              from->message);
     xrast_diagnostic entry = *xrast_diagnostics_get(spare, 0);
     if (entry.severity == XRAST_SEVERITY_ERROR) {
         xr_fail_out_of_memory(task);
@@ -80,35 +82,37 @@ static xrast_diagnostic diagnostic_of(xr_task *task, xrast_diagnostics *spare, c
     return entry;
 }
 
-static xrast_finding finding_of(xr_task *task, xrast_diagnostics *spare, const worded *from)
+static xrast_finding finding_of(xr_task *task, xrast_diagnostics *spare, const xr_finding *from)
 {
     const xr_tally *tally = from->tally;
     xrast_finding finding = {diagnostic_of(task, spare, from), "", tally->pixels, .x = -1, .y = -1};
     if (finding.pixels > 0) {
-        const xr_render_texture *target = xr_camera_of(tally->draw)->render_texture;
+        const xr_render_texture *target = tally->draw->camera->render_texture;
         finding.x = tally->longest.x + tally->longest.length / 2;
         finding.y = tally->longest.y;
         finding.texture = target ? kept_name(task, target->name) : NULL;
     }
     if (tally->draw) {
         finding.draw = tally->draw->command->number;
-        finding.object = kept_name(task, xr_object_of(tally->draw)->name);
+        finding.object = kept_name(task, tally->draw->object->name);
     }
     if (tally->other) {
         finding.other_draw = tally->other->command->number;
-        finding.other_object = kept_name(task, xr_object_of(tally->other)->name);
+        finding.other_object = kept_name(task, tally->other->object->name);
     }
     return finding;
 }
 
+/* With a mask, only the findings that show there count, and no fixes are tried. */
 static xrast_findings *list_findings(xr_task *task, xr_checker *checker)
 {
+    xr_examine(checker);
     const xr_tallies *tallies = &checker->tallies;
-    worded *all = XR_NEW_ARRAY(checker->task, worded, tallies->list.count);
+    ranked *all = XR_NEW_ARRAY(checker->task, ranked, tallies->list.count);
     size_t count = 0;
     for (size_t i = 0; i < tallies->list.count; i++) {
         if (!tallies->list.items[i]->dropped && (!checker->mask || tallies->list.items[i]->pixels > 0)) {
-            all[count++] = word_tally(checker, tallies->list.items[i], i);
+            all[count++] = describe(checker, tallies->list.items[i], i);
         }
     }
     qsort(all, count, sizeof *all, by_rank);
@@ -116,9 +120,9 @@ static xrast_findings *list_findings(xr_task *task, xr_checker *checker)
     xrast_diagnostics *spare = xr_make_diagnostics(checker->task);
     findings->arena = task->arena;
     for (size_t i = 0; i < count; i++) {
-        XR_PUSH(task, findings->list, finding_of(task, spare, &all[i]));
+        XR_PUSH(task, findings->list, finding_of(task, spare, &all[i].finding));
         if (i < MOST_TRIED && !checker->mask) {
-            xr_try_fixes(task, checker, all[i].tally, &findings->list.items[i]);
+            xr_try_fixes(task, checker, &all[i].finding, &findings->list.items[i]);
         }
     }
     return findings;
@@ -127,12 +131,12 @@ static xrast_findings *list_findings(xr_task *task, xr_checker *checker)
 /* "silence" also takes the ids of loading, so only a near miss of one of ours is known to be wrong. */
 static void warn_of_misspelt_silences(xr_task *task, const xr_placed_texts *silences)
 {
-    XR_LIST(const char *) ids = {0};
+    xr_strings ids = {0};
     while (xr_rule_at(ids.count)) {
         XR_PUSH(task, ids, xrast_finding_id(ids.count));
     }
-    for (const xr_placed_text *silence = silences->items;
-         silence && silence < silences->items + silences->count; silence++) {
+    for (size_t i = 0; i < silences->count; i++) {
+        const xr_placed_text *silence = &silences->items[i];
         const char *nearest = xr_nearest_word(silence->text, ids.items, ids.count, sizeof *ids.items);
         if (nearest && strcmp(nearest, silence->text) != 0) {
             xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, silence->place, "unknown-id",
@@ -142,29 +146,23 @@ static void warn_of_misspelt_silences(xr_task *task, const xr_placed_texts *sile
     }
 }
 
-xrast_findings *xr_check_frame(xr_task *task, xr_replay *replay, const xrast_render_desc *desc)
+xrast_findings *xr_check_frame(xr_task *task, xr_replay *replay)
 {
-    xr_checker *checker = xr_checker_create(replay->task, replay, replay->scene, desc);
-    warn_of_misspelt_silences(replay->task, &checker->scene->given->silences);
-    xr_examine(checker);
-    return list_findings(task, checker);
+    warn_of_misspelt_silences(replay->task, &replay->scene->given->silences);
+    return list_findings(task, xr_checker_create(replay));
 }
 
 xrast_findings *xr_check_pixels(xr_task *task, xrast_scene *scene, const xrast_render_desc *desc,
                                 const xrast_context *context, const uint8_t *mask)
 {
     xr_task scratch = xr_task_scratch(task);
-    xr_replay *replay = xr_replay_open(&scratch, (xr_subject){.scene = scene, .desc = desc, .like = context});
-    xr_checker *checker = xr_checker_create(&scratch, replay, scene, desc);
-    const xrast_target_desc picture = xr_replay_format(replay, NULL);
-    const size_t pixels = (size_t)picture.width * (size_t)picture.height;
+    xr_checker *checker =
+        xr_checker_create(xr_replay_open(&scratch, (xr_subject){scene, desc, .like = context}));
     const xr_selection chosen =
-        xr_select_pixels(&scratch, mask ? mask : memset(xr_alloc_large(&scratch, pixels), 1, pixels),
-                         picture.width, picture.height, XR_MOST_SELECTED);
+        xr_select_pixels(&scratch, mask, checker->format.width, checker->format.height, XR_MOST_SELECTED);
     checker->extent = XR_FEW_PIXELS;
     checker->part = chosen.bounds;
     checker->mask = chosen.mask;
-    xr_examine(checker);
     xrast_findings *findings = list_findings(task, checker);
     xr_arena_destroy(scratch.arena);
     return findings;
@@ -281,15 +279,16 @@ char *xrast_findings_json(const xrast_findings *findings, const xrast_diagnostic
     return xr_json_for_caller(write_document, &(document){loading, findings}, diagnostics);
 }
 
-static void *check(xr_task *task, xr_replay *replay, const void *desc)
+static void *check(xr_task *task, xr_replay *replay, const void *options)
 {
-    return xr_check_frame(task, replay, desc);
+    (void)options;
+    return xr_check_frame(task, replay);
 }
 
 xrast_findings *xrast_scene_check(xrast_scene *scene, xrast_context *context, const xrast_render_desc *desc,
                                   xrast_diagnostics *diagnostics)
 {
-    return xr_run_tool((xr_subject){.scene = scene, .desc = desc, .like = context}, check, desc, diagnostics);
+    return xr_run_tool((xr_subject){scene, desc, .like = context}, check, NULL, diagnostics);
 }
 
 void xrast_findings_destroy(xrast_findings *findings)

@@ -8,10 +8,10 @@
 #include "tools/replay/replay.h"
 
 /* As xrast_scene_check, in the task's arena: do not destroy them. */
-xrast_findings *xr_check_frame(xr_task *task, xr_replay *replay, const xrast_render_desc *desc);
+xrast_findings *xr_check_frame(xr_task *task, xr_replay *replay);
 
 /* The same for the findings that show at some pixels of the picture, with no fixes. `mask` is as for
- * xr_count_outcomes, or NULL for all, and like that this looks at an even sample of many pixels. */
+ * xr_count_outcomes, and like that this looks at an even sample of many pixels. */
 xrast_findings *xr_check_pixels(xr_task *task, xrast_scene *scene, const xrast_render_desc *desc,
                                 const xrast_context *context, const uint8_t *mask);
 

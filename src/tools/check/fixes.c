@@ -1,22 +1,20 @@
-/* The trial of a fix. The edited frame is first drawn at full speed, which rules most wrong fixes out; the
- * rules then look at it again, but only where a pixel's history may have changed. */
-#include "tools/check/fixes.h"
-
+/* The trial of a fix, on a copy of the frame. A fix is offered only if the finding goes, no new one appears,
+ * and the pixels outside the finding stay as they were. The edited frame is first drawn at full speed, which
+ * rules most wrong fixes out; the rules then inspect it again, but only where a pixel's history may have
+ * changed. */
 #include <string.h>
 
-#include "tools/check/coverage.h"
-#include "tools/check/examine.h"
+#include "tools/check/checker.h"
 
 typedef struct trial {
     xr_task *task; /* lasts as long as the trial */
     xr_checker *original;
     const xr_tally *tally;
     const xr_fix *fix;
-    const char *sets[XR_MOST_EDITS];
+    const char **sets; /* Its edits, as --set values. */
     xr_replay *replay;
     xr_checker *edited;
     const xr_action **was; /* For each of its actions, the same one in the original; or NULL. */
-    uint8_t *mask;         /* The pixels to look at again. */
     uint64_t changed;
     xr_span longest_change;    /* of the runs of changed pixels */
     const xr_tally *objection; /* The finding in the edited frame that ruled the fix out, or NULL. */
@@ -24,21 +22,15 @@ typedef struct trial {
 
 /* Editing. */
 
-static bool has_several_passes(const xr_action *draw)
+/* A queue is the whole material's, and a shader's only pass needs no number. */
+static bool names_pass(const xr_edit *edit)
 {
-    return draw->command->draw.item->passes->shading_count > 1;
+    return edit->draw->item->passes->shading_count > 1 && strcmp(edit->setting, "queue") != 0;
 }
 
-static bool is_queue(const struct xr_edit *edit)
+static const char *set_of(xr_task *task, const xr_edit *edit)
 {
-    return strcmp(edit->setting, "queue") == 0;
-}
-
-static const char *set_of(xr_task *task, const struct xr_edit *edit)
-{
-    const char *pass = has_several_passes(edit->draw) && !is_queue(edit)
-                           ? xr_format(task, ".%u", xr_shading_of(edit->draw)->pass_index)
-                           : "";
+    const char *pass = names_pass(edit) ? xr_format(task, ".%u", edit->draw->shading->pass_index) : "";
     return xr_format(task, "%s%s.%s=%s", edit->name, pass, edit->setting, edit->value);
 }
 
@@ -62,11 +54,12 @@ static xr_replay *edited_replay(trial *test)
 {
     const xr_fix *fix = test->fix;
     const xr_replay *replay = test->original->replay;
-    for (size_t i = 0; i < fix->edit_count; i++) {
-        test->sets[i] = set_of(test->task, &fix->edits[i]);
+    test->sets = XR_NEW_ARRAY(test->task, const char *, fix->edits.count);
+    for (size_t i = 0; i < fix->edits.count; i++) {
+        test->sets[i] = set_of(test->task, &fix->edits.items[i]);
     }
-    if (fix->edit_count > 0) {
-        return xr_replay_variant(test->task, test->original, test->sets, fix->edit_count, false);
+    if (fix->edits.count > 0) {
+        return xr_replay_variant(test->task, replay, test->sets, fix->edits.count, false);
     }
     xr_command *commands = xr_copy(test->task, replay->commands, replay->count * sizeof *commands);
     size_t count = replay->count;
@@ -74,23 +67,18 @@ static xr_replay *edited_replay(trial *test)
         const size_t index = (size_t)(fix->dropped - replay->actions);
         memmove(commands + index, commands + index + 1, (--count - index) * sizeof *commands);
     } else {
-        move_pass(commands, count, xr_shading_of(fix->moved), xr_shading_of(fix->moved_before));
+        move_pass(commands, count, fix->moved->shading, fix->moved_before->shading);
     }
     return xr_replay_edited(test->task, replay, commands, count);
 }
 
 /* The pixels. */
 
-static const xr_render_texture *same_target(const xr_replay *replay, const xr_render_texture *target)
-{
-    return target ? replay->frame->resources->render_textures.items[target->index] : NULL;
-}
-
 /* A change of a level or two outside the finding is rounding. */
 static bool keeps_other_pixels(trial *test)
 {
     const size_t width = (size_t)test->original->format.width;
-    const size_t pixels = width * (size_t)test->original->format.height;
+    const size_t pixels = test->original->pixels;
     const uint8_t *before = xr_drawn_color(test->original);
     const uint8_t *after = xr_drawn_color(test->edited);
     xr_span run = {0};
@@ -116,20 +104,19 @@ typedef struct command_key {
     size_t camera, object, part, role, pass, light, cascade;
 } command_key;
 
-static command_key key_of(const xr_checker *checker, const xr_action *action, size_t *others)
+static command_key key_of(const xr_action *action, size_t *others)
 {
-    if (!xr_is_draw(action->command)) {
+    if (!action->is_draw) {
         return (command_key){.role = SIZE_MAX, .pass = (*others)++};
     }
-    const xr_object *object = xr_object_of(action);
-    const xr_part *part = action->command->draw.item->part;
+    const xr_object_desc *given = action->object->given;
     const xrast_rect area = action->command->view->area;
-    return (command_key){xr_camera_of(action)->index,
-                         object->given ? object->given->index : SIZE_MAX,
-                         object->given ? (size_t)(part - checker->scene->parts.items)
-                                       : xr_shading_of(action)->material->index,
-                         xr_role_of(action),
-                         xr_shading_of(action)->pass_index,
+    return (command_key){action->camera->index,
+                         given ? given->index : SIZE_MAX,
+                         given ? (size_t)(action->item->part - action->scene->parts.items)
+                               : action->shading->material->index,
+                         action->role,
+                         action->shading->pass_index,
                          action->command->draw.light,
                          (size_t)area.y * XRAST_MAX_SIDE + (size_t)area.x};
 }
@@ -139,13 +126,13 @@ static void match_commands(trial *test)
     xr_map originals = {0};
     size_t others = 0;
     XR_EACH_ACTION (test->original, action) {
-        const command_key key = key_of(test->original, action, &others);
-        xr_map_put(test->task, &originals, xr_copy(test->task, &key, sizeof key), sizeof key, action);
+        const command_key key = key_of(action, &others);
+        xr_map_put_copy(test->task, &originals, &key, sizeof key, action);
     }
     test->was = XR_NEW_ARRAY(test->task, const xr_action *, test->replay->count);
     others = 0;
     XR_EACH_ACTION (test->edited, action) {
-        const command_key key = key_of(test->edited, action, &others);
+        const command_key key = key_of(action, &others);
         test->was[action - test->replay->actions] = xr_map_get(&originals, &key, sizeof key);
     }
 }
@@ -193,26 +180,26 @@ static const uint8_t *find_edits(const trial *test)
     return edits;
 }
 
-/* Besides where edited draws are or meet, that is where the colour or the finding is, and where the edit has
- * let another order matter. */
-static void choose_pixels(trial *test, const uint8_t *edits)
+/* The pixels whose history the edit may have changed: where a draw has a new state, where draws that changed
+ * places meet, where another order now matters, and where the colour or the finding is. */
+static const uint8_t *choose_pixels(trial *test, const uint8_t *edits)
 {
     xr_checker *edited = test->edited;
     const xr_checker *original = test->original;
     const size_t width = (size_t)edited->format.width;
-    const size_t pixels = width * (size_t)edited->format.height;
+    const size_t pixels = edited->pixels;
     xr_coverage_begin(edited);
     for (size_t i = 0; i < test->replay->count; i++) {
         const xr_action *draw = &test->replay->actions[i];
         if (edits[i] && xr_is_on_target(edited, draw)) {
             xr_coverage_add(edited, test->replay, draw, edits[i]);
-        }
-        if (edits[i] && xr_is_on_target(edited, draw) && draw->state.cull != test->was[i]->state.cull) {
-            xr_coverage_add(edited, original->replay, test->was[i], RESTATED);
+            if (draw->state.cull != test->was[i]->state.cull) {
+                xr_coverage_add(edited, original->replay, test->was[i], RESTATED);
+            }
         }
     }
     const uint8_t *bits = xr_coverage_read(edited);
-    uint8_t *mask = test->mask = xr_alloc_large(test->task, pixels);
+    uint8_t *mask = xr_alloc_large(test->task, pixels);
     for (size_t i = 0; i < pixels; i++) {
         mask[i] = bits[i] >= (EARLIER | LATER);
     }
@@ -226,18 +213,19 @@ static void choose_pixels(trial *test, const uint8_t *edits)
         const xr_span *span = &test->tally->spans.items[i];
         memset(mask + (size_t)span->y * width + (size_t)span->x, 1, (size_t)span->length);
     }
+    return mask;
 }
 
 /* The findings. */
 
 /* What a draw did outside the mask still holds, unless its state is new and so it lies wholly inside. */
-static void carry_facts_over(const trial *test, xr_checker *to, const uint8_t *edits)
+static void carry_facts_over(const trial *test, const uint8_t *edits)
 {
+    const xr_checker *to = test->edited;
     XR_EACH_ACTION (to, draw) {
         const size_t index = (size_t)(draw - test->replay->actions);
         const xr_action *was = test->was[index];
-        if (was && xr_is_draw(draw->command) &&
-            (to->extent == XR_FEW_PIXELS || (edits && !(edits[index] & RESTATED)))) {
+        if (was && draw->is_draw && (to->extent == XR_FEW_PIXELS || (edits && !(edits[index] & RESTATED)))) {
             xr_carry_facts(draw, was);
             draw->facts->changed_something =
                 was->facts->changed_something &&
@@ -252,10 +240,10 @@ static const char *signature_of(xr_task *task, const xr_tally *tally)
     if (!tally->draw) {
         return tally->key.rule->id;
     }
-    const xr_shading *shading = xr_shading_of(tally->draw);
+    const xr_shading *shading = tally->draw->shading;
     const bool by_pass = !tally->key.material;
     return xr_format(task, "%s %u %zu %s", tally->key.rule->id, shading->pass_index,
-                     by_pass ? 0 : xr_shared_material(shading->material)->index,
+                     by_pass ? 0 : tally->draw->material->index,
                      by_pass ? shading->pass->shader->source->path : "");
 }
 
@@ -284,12 +272,13 @@ static bool leaves_only_old_findings(trial *test)
 }
 
 /* A checker of the edited frame, with all that the last one drew. */
-static void look_afresh(trial *test, xr_extent extent, xrast_rect part)
+static void renew_checker(trial *test, xr_extent extent, xrast_rect part)
 {
     const xr_checker *last = test->edited;
-    xr_checker *next = test->edited =
-        xr_checker_create(test->task, test->replay, test->replay->scene, test->original->desc);
-    xr_take_target(next, same_target(test->replay, test->original->target));
+    const xr_render_texture *target = test->original->target;
+    xr_checker *next = test->edited = xr_checker_create(test->replay);
+    xr_take_target(next,
+                   target ? test->replay->frame->resources->render_textures.items[target->index] : NULL);
     next->extent = extent;
     next->part = part;
     next->coverage = test->original->coverage;
@@ -305,10 +294,10 @@ static void look_afresh(trial *test, xr_extent extent, xrast_rect part)
 static bool passes_around(trial *test, xr_span example)
 {
     enum { SIDE = 32 };
-    look_afresh(test, XR_FEW_PIXELS,
-                (xrast_rect){example.x + (example.length - SIDE) / 2, example.y - SIDE / 2, SIDE, SIDE});
+    renew_checker(test, XR_FEW_PIXELS,
+                  (xrast_rect){example.x + (example.length - SIDE) / 2, example.y - SIDE / 2, SIDE, SIDE});
     test->edited->is_shuffled |= test->tally->key.rule != &xr_rule_order_dependent;
-    carry_facts_over(test, test->edited, NULL);
+    carry_facts_over(test, NULL);
     return leaves_only_old_findings(test);
 }
 
@@ -319,7 +308,7 @@ static bool passes(trial *test)
     if (!test->replay) {
         return false;
     }
-    look_afresh(test, XR_FEW_PIXELS, (xrast_rect){0});
+    renew_checker(test, XR_FEW_PIXELS, (xrast_rect){0});
     if (!keeps_other_pixels(test)) {
         return false;
     }
@@ -328,32 +317,26 @@ static bool passes(trial *test)
         (test->changed > 0 && !passes_around(test, test->longest_change))) {
         return false;
     }
-    look_afresh(test, XR_EDITED_PIXELS,
-                (xrast_rect){0, 0, test->edited->format.width, test->edited->format.height});
+    renew_checker(test, XR_EDITED_PIXELS, test->edited->whole);
     xr_draw_shuffles(test->edited);
     const uint8_t *edits = find_edits(test);
-    if (edits) {
-        choose_pixels(test, edits);
-    }
-    test->edited->mask = test->mask;
-    carry_facts_over(test, test->edited, edits);
+    test->edited->mask = edits ? choose_pixels(test, edits) : NULL;
+    carry_facts_over(test, edits);
     return leaves_only_old_findings(test);
 }
 
 /* Wording. */
 
-/* As ShaderLab has it: `Stencil { Ref 1 Comp Equal }`. */
-static const char *commands_text(xr_task *task, const struct xr_edit *edits, size_t count)
+/* As ShaderLab has it: `ZWrite Off and Stencil { Ref 1 Comp Equal }`. */
+static const char *commands_text(xr_task *task, const xr_edit *edits, const xr_edit *end)
 {
     static const char stencil[] = "Stencil.";
     xr_text text = {0};
     bool in_block = false;
-    for (const struct xr_edit *edit = edits; edit < edits + count; edit++) {
-        const bool is_stencil = strncmp(edit->setting, stencil, strlen(stencil)) == 0;
-        xr_text_format(task, &text, "%s%s%s %s",
-                       edit == edits ? ""
-                       : in_block    ? " "
-                                     : " and ",
+    for (const xr_edit *edit = edits; edit < end; edit++) {
+        const bool is_stencil = xr_starts_with(edit->setting, stencil);
+        const char *gap = in_block ? " " : " and ";
+        xr_text_format(task, &text, "%s%s%s %s", edit == edits ? "" : gap,
                        is_stencil && !in_block ? "Stencil { " : "",
                        edit->setting + (is_stencil ? strlen(stencil) : 0), edit->value);
         in_block = is_stencil;
@@ -362,92 +345,96 @@ static const char *commands_text(xr_task *task, const struct xr_edit *edits, siz
     return text.items;
 }
 
-static const char *edits_text(xr_task *task, const xr_fix *fix)
+/* An edit is tried on one material, so a line of a shader that others use too is not the one to change. */
+static xr_place own_line(const xr_checker *checker, const xr_edit *edit)
 {
+    const xr_action *draw = edit->draw;
+    const xr_shader *shader = draw->shading->pass->shader;
+    XR_EACH_ACTION (checker, other) {
+        if (edit->place.source == shader->source && other->is_main && !draw->render_pass->replacement &&
+            other->shading->pass->shader == shader && other->material != draw->material) {
+            return xr_place_or(draw->material->place, draw->object->place);
+        }
+    }
+    return edit->place;
+}
+
+static const char *with_place(xr_task *task, const char *text, xr_place place)
+{
+    return place.source ? xr_format(task, "%s (%s)", text, xr_place_label(task, place)) : text;
+}
+
+/* The edits of each draw make one clause. */
+static const char *edits_text(const trial *test)
+{
+    xr_task *task = test->task;
+    const xr_edit *first = test->fix->edits.items, *last = first + test->fix->edits.count;
     xr_text text = {0};
-    for (const struct xr_edit *edit = fix->edits, *end = edit; edit < fix->edits + fix->edit_count;
-         edit = end) {
-        while (end < fix->edits + fix->edit_count && end->draw == edit->draw) {
+    for (const xr_edit *edit = first, *end = first; edit < last; edit = end) {
+        while (end < last && end->draw == edit->draw) {
             end++;
         }
-        const char *pass = has_several_passes(edit->draw) && !is_queue(edit)
-                               ? xr_format(task, "pass %u of ", xr_shading_of(edit->draw)->pass_index)
-                               : "";
-        xr_text_format(task, &text, "%s %s\"%s\" %s%s", edit == fix->edits ? "Give" : ", and give", pass,
-                       xr_short_name(task, edit->name), commands_text(task, edit, (size_t)(end - edit)),
-                       edit->place.source ? xr_format(task, " (%s)", xr_place_label(task, edit->place)) : "");
+        const char *pass =
+            names_pass(edit) ? xr_format(task, "pass %u of ", edit->draw->shading->pass_index) : "";
+        xr_text_format(task, &text, "%s %s\"%s\" %s", edit == first ? "Give" : ", and give", pass,
+                       xr_short_name(task, edit->name),
+                       with_place(task, commands_text(task, edit, end), own_line(test->original, edit)));
     }
     return text.items;
 }
 
-static void offer(xr_task *keeper, const trial *test, xrast_finding *finding)
+static void offer(xr_task *keeper, const trial *test, xrast_finding *result)
 {
     xr_task *task = test->task;
     const xr_fix *fix = test->fix;
-    const xr_place place = fix->sentence ? fix->place : fix->edits[0].place;
-    const char *what = !fix->sentence ? edits_text(task, fix)
-                       : place.source ? xr_format(task, "%s (%s)", fix->sentence, xr_place_label(task, place))
-                                      : fix->sentence;
-    const char **sets = XR_NEW_ARRAY(keeper, const char *, fix->edit_count);
-    for (size_t i = 0; i < fix->edit_count; i++) {
+    const xr_place place = fix->sentence ? fix->place : own_line(test->original, fix->edits.items);
+    const char *what = fix->sentence ? with_place(task, fix->sentence, place) : edits_text(test);
+    const char **sets = XR_NEW_ARRAY(keeper, const char *, fix->edits.count);
+    for (size_t i = 0; i < fix->edits.count; i++) {
         sets[i] = xr_string_copy(keeper, test->sets[i]);
     }
-    finding->fix =
-        xr_format(keeper, "%s. That %s.", what,
-                  test->changed ? xr_format(task, "changes %s", xr_pixel_count(test->original, test->changed))
-                                : "leaves the picture as it is");
-    finding->sets = sets;
-    finding->set_count = fix->edit_count;
-    finding->fix_pixels = test->changed;
-    finding->fix_file = place.source ? xr_string_copy(keeper, place.source->path) : NULL;
-    finding->fix_line = xr_place_line(place);
+    result->fix = test->changed
+                      ? xr_format(keeper, "%s. That changes %s.", what, xr_pixel_count(task, test->changed))
+                      : xr_format(keeper, "%s. That leaves the picture as it is.", what);
+    result->sets = sets;
+    result->set_count = fix->edits.count;
+    result->fix_pixels = test->changed;
+    result->fix_file = place.source ? xr_string_copy(keeper, place.source->path) : NULL;
+    result->fix_line = xr_place_line(place);
     if (fix->moved) {
-        finding->move_draw = fix->moved->command->number;
-        finding->move_before = fix->moved_before->command->number;
+        result->move_draw = fix->moved->command->number;
+        result->move_before = fix->moved_before->command->number;
     } else if (fix->dropped) {
-        finding->keeps_buffers = true;
-        finding->camera = xr_camera_of(fix->dropped)->index;
+        result->keeps_buffers = true;
+        result->camera = fix->dropped->camera->index;
     }
 }
 
-/* An x-ray that a fix brings into view may overlap itself. The fix gets a second try with that mended too. */
-static void propose_with_single_blend(xr_proposals *fixes, const trial *test)
+/* An x-ray that a fix brings into view may overlap itself. This adds the edits that mend that too, and says
+ * whether the fix is then worth a second try. */
+static bool add_single_blend(xr_fix *fix, const trial *test)
 {
     const xr_tally *objection = test->objection;
-    if (!objection || objection->key.rule != &xr_rule_double_blend || test->fix->edit_count == 0) {
-        return;
+    if (!objection || objection->key.rule != &xr_rule_double_blend || fix->edits.count == 0 ||
+        test->tally->key.rule == &xr_rule_double_blend) {
+        return false;
     }
-    const xr_tally twin = {.draw = test->was[objection->draw - test->replay->actions],
-                           .is_flagged = objection->is_flagged};
-    xr_proposals more = {.checker = fixes->checker};
-    if (twin.draw && test->tally->key.rule != &xr_rule_double_blend) {
-        xr_rule_double_blend.propose(&more, &twin);
-    }
-    xr_fix both = *test->fix;
-    const xr_fix *mend = more.list.items;
-    if (more.list.count > 0 && both.edit_count + mend->edit_count <= XR_MOST_EDITS) {
-        memcpy(both.edits + both.edit_count, mend->edits, mend->edit_count * sizeof *mend->edits);
-        both.edit_count += mend->edit_count;
-        *xr_propose(fixes) = both;
-    }
+    const xr_action *draw = test->was[objection->draw - test->replay->actions];
+    return draw && xr_blend_once(fix, draw, objection->is_flagged) && fix->edits.count <= XR_MOST_EDITS;
 }
 
-void xr_try_fixes(xr_task *keeper, xr_checker *checker, const xr_tally *tally, xrast_finding *finding)
+void xr_try_fixes(xr_task *keeper, xr_checker *checker, xr_finding *finding, xrast_finding *result)
 {
-    xr_proposals fixes = {.checker = checker};
-    if (!tally->key.rule->propose || tally->lost_spans) {
-        return;
-    }
-    tally->key.rule->propose(&fixes, tally);
-    xr_take_target(checker, tally->draw->command->view->target);
-    const size_t first_tries = fixes.list.count;
-    for (size_t i = 0; i < fixes.list.count && !*finding->fix; i++) {
+    const size_t first_tries = finding->fixes.count;
+    for (size_t i = 0; i < finding->fixes.count && !*result->fix && !finding->tally->lost_spans; i++) {
+        xr_fix *fix = finding->fixes.items[i];
+        xr_take_target(checker, finding->draw->target);
         xr_task scratch = xr_task_scratch(checker->task);
-        trial test = {&scratch, checker, tally, .fix = &fixes.list.items[i]};
+        trial test = {&scratch, checker, finding->tally, .fix = fix};
         if (passes(&test)) {
-            offer(keeper, &test, finding);
-        } else if (i < first_tries) {
-            propose_with_single_blend(&fixes, &test);
+            offer(keeper, &test, result);
+        } else if (i < first_tries && add_single_blend(fix, &test)) {
+            XR_PUSH(finding->task, finding->fixes, fix);
         }
         xr_arena_destroy(scratch.arena);
     }

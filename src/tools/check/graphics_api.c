@@ -27,12 +27,13 @@ typedef struct results {
     size_t count;
 } results;
 
-struct xr_other_api {
+/* The frame under the other API. */
+typedef struct other_api {
     const xr_checker *checker;
     xr_replay *replay;
     xrast_rect stripe;
     results *pixels; /* of the stripe */
-};
+} other_api;
 
 /* Where the pictures differ. */
 
@@ -53,12 +54,12 @@ static bool means_differ(const uint8_t *ours, const uint8_t *theirs, xrast_targe
     return abs(sums[0]) + abs(sums[1]) + abs(sums[2]) > 4 * LEVELS;
 }
 
-/* Returns the rectangle around the pixels that it marks. */
+/* Marks the pixels that differ, and returns the rectangle around those that fill a square of 2 by 2. */
 static xrast_rect mark_differences(xr_checker *checker, const uint8_t *theirs, uint8_t *mask)
 {
     const uint8_t *ours = xr_drawn_color(checker);
     const size_t width = (size_t)checker->format.width;
-    const size_t pixels = width * (size_t)checker->format.height;
+    const size_t pixels = checker->pixels;
     xrast_rect bounds = {0};
     for (size_t i = 0; (i = xr_next_difference(ours, theirs, i, pixels)) < pixels; i++) {
         const xrast_rect pixel = {(int32_t)(i % width), (int32_t)(i / width), 1, 1};
@@ -95,56 +96,56 @@ static void sum_up(const xr_checker *checker, const xr_replay *replay, const xr_
     }
 }
 
-static results *results_at(const struct xr_other_api *other, const xr_history *pixel)
+static results *results_at(const other_api *other, const xr_traced_pixel *pixel)
 {
     return &other->pixels[(size_t)(pixel->y - other->stripe.y) * (size_t)other->stripe.width +
                           (size_t)(pixel->x - other->stripe.x)];
 }
 
-static void note_other_pixel(void *state, const xr_history *samples, uint32_t count)
+static void note_other_pixel(void *state, const xr_traced_pixel *pixel)
 {
-    const struct xr_other_api *other = state;
-    sum_up(other->checker, other->replay, &samples[xrast_shown_sample(count)], results_at(other, samples));
+    const other_api *other = state;
+    sum_up(other->checker, other->replay, pixel->shown, results_at(other, pixel));
 }
 
 /* The fault is in a pass's code, whatever its material. */
 static xr_tally_key key_of(const xr_action *draw, divergence kind)
 {
-    return (xr_tally_key){&xr_rule_differs_between_apis, xr_shading_of(draw)->pass, .variety = kind};
+    return (xr_tally_key){&xr_rule_differs_between_apis, draw->shading->pass, .variety = kind};
 }
 
 /* What is wrong with the depth texture under any API has a finding of its own. `draw` is NULL for a clear. */
-static void blame(xr_inspection *look, const xr_history *pixel, const xr_action *draw, divergence kind)
+static void blame(xr_inspection *inspection, const xr_action *draw, divergence kind)
 {
     if (draw && !draw->facts->decodes_perspective && !draw->facts->reads_it_early) {
-        xr_blame_as(look, key_of(draw, kind), pixel, draw, NULL);
+        xr_blame_as(inspection, key_of(draw, kind), draw, NULL);
     }
 }
 
 /* If both depths are the same but for rounding, then rounding decided the test, and nothing is to blame. */
-static void blame_test(xr_inspection *look, const xr_history *pixel, const result *ours, const result *theirs)
+static void blame_test(xr_inspection *inspection, const result *ours, const result *theirs)
 {
     const double rounding = 2 * ((double)ours->slack + theirs->slack);
     const bool meets_other_depth = fabs(ours->stored_depth - theirs->stored_depth) > rounding;
     const bool has_one_rival = ours->depth_writer == theirs->depth_writer;
     if (ours->outcome == XRAST_OUTCOME_DISCARDED || theirs->outcome == XRAST_OUTCOME_DISCARDED) {
-        blame(look, pixel, ours->draw, COLOR);
+        blame(inspection, ours->draw, COLOR);
     } else if (meets_other_depth && has_one_rival) {
-        blame(look, pixel, ours->depth_writer, DEPTH);
+        blame(inspection, ours->depth_writer, DEPTH);
     } else if (fabs(ours->depth - theirs->depth) > rounding) {
-        blame(look, pixel, ours->draw, DEPTH);
+        blame(inspection, ours->draw, DEPTH);
     }
 }
 
 /* Takes the draws of both histories in order. One that changed nothing under either API is passed over. */
-static void find_divergence(xr_inspection *look, const xr_history *pixel)
+static void find_divergence(xr_inspection *inspection, const xr_history *sample)
 {
-    if (pixel != &look->samples[xrast_shown_sample(look->sample_count)]) {
+    if (sample != inspection->pixel->shown) {
         return;
     }
     results own;
-    sum_up(look->checker, look->checker->replay, pixel, &own);
-    const results *other = results_at(look->checker->other_api, pixel);
+    sum_up(inspection->checker, inspection->checker->replay, sample, &own);
+    const results *other = results_at(inspection->user, inspection->pixel);
     const result *const own_end = own.items + own.count;
     const result *const other_end = other->items + other->count;
     for (const result *next = own.items, *other_next = other->items;
@@ -157,13 +158,13 @@ static void find_divergence(xr_inspection *look, const xr_history *pixel)
             continue;
         }
         if (ours == theirs) {
-            blame(look, pixel, ours->draw, COVERAGE);
+            blame(inspection, ours->draw, COVERAGE);
         } else if (ours->outcome != theirs->outcome) {
-            blame_test(look, pixel, ours, theirs);
+            blame_test(inspection, ours, theirs);
         } else if (xr_differ_by(ours->color, theirs->color, LEVELS)) {
             const bool moved = ours->draw->state.depth.compare != XRAST_COMPARE_ALWAYS &&
                                fabs(ours->depth - theirs->depth) > 2 * ((double)ours->slack + theirs->slack);
-            blame(look, pixel, ours->draw, moved ? DEPTH : COLOR);
+            blame(inspection, ours->draw, moved ? DEPTH : COLOR);
         } else {
             continue;
         }
@@ -195,7 +196,7 @@ static bool has_larger_kind(const xr_checker *checker, const xr_tally *tally)
 }
 
 /* A pass gets one finding. A draw that samples the picture only spreads the differences of those before it.
- */
+ * The first turn finds the earliest draw that differs. */
 static void drop_knock_on_findings(const xr_checker *checker)
 {
     const xr_action *first = NULL;
@@ -204,7 +205,7 @@ static void drop_knock_on_findings(const xr_checker *checker)
             xr_tally *tally = checker->tallies.list.items[i];
             if (tally->key.rule == &xr_rule_differs_between_apis && xr_tally_has_square(tally, 2, NULL)) {
                 const bool samples_picture =
-                    tally->draw->is_effect || xr_shading_samples(xr_shading_of(tally->draw), XR_GRAB_TEXTURE);
+                    tally->draw->is_effect || xr_shading_samples(tally->draw->shading, XR_GRAB_TEXTURE);
                 first = !first || tally->draw < first ? tally->draw : first;
                 tally->dropped = has_larger_kind(checker, tally) || (first < tally->draw && samples_picture);
             }
@@ -215,36 +216,31 @@ static void drop_knock_on_findings(const xr_checker *checker)
 static void compare_apis(xr_checker *checker)
 {
     if (checker->extent != XR_WHOLE_FRAME || checker->target ||
-        xr_description_silences(checker->scene->given, xr_rule_differs_between_apis.id)) {
+        xr_scene_silences(checker->scene, xr_rule_differs_between_apis.id)) {
         return;
     }
     xr_task scratch = xr_task_scratch(checker->task);
-    struct xr_other_api other = {checker, .replay = xr_replay_variant(&scratch, checker, NULL, 0, true)};
+    other_api other = {checker, .replay = xr_replay_variant(&scratch, checker->replay, NULL, 0, true)};
     if (has_same_draws(checker->replay, other.replay)) {
-        uint8_t *mask =
-            XR_NEW_ARRAY(&scratch, uint8_t, (size_t)checker->format.width * (size_t)checker->format.height);
+        uint8_t *mask = XR_NEW_ARRAY(&scratch, uint8_t, checker->pixels);
         xr_replay_draw(other.replay, other.replay->commands, other.replay->count);
         const xrast_rect bounds = mark_differences(checker, xrast_target_color(other.replay->picture), mask);
         const int32_t rows = bounds.width ? STRIPE_PIXELS / bounds.width : 0;
-        other.pixels = (void *)xr_alloc_large(
-            &scratch,
-            (size_t)bounds.width * (size_t)(rows < bounds.height ? rows : bounds.height) * sizeof(results) +
-                1);
-        checker->other_api = &other;
-        for (int32_t y = bounds.y, end = y + bounds.height; y < end; y += rows) {
-            other.stripe = (xrast_rect){bounds.x, y, bounds.width, end - y < rows ? end - y : rows};
-            xr_trace(other.replay,
-                     &(xr_trace_desc){
-                         .area = other.stripe, .mask = mask, .user = &other, .visit = note_other_pixel});
-            xr_inspect_pixels(checker, (xr_trace_desc){.area = other.stripe, .mask = mask}, find_divergence);
+        const xrast_rect largest = {0, 0, bounds.width, rows < bounds.height ? rows : bounds.height};
+        other.pixels = (void *)xr_alloc_large(&scratch, xr_rect_pixels(largest) * sizeof(results) + 1);
+        for (int32_t y = bounds.y; y < bounds.y + bounds.height; y += rows) {
+            other.stripe = xr_rect_overlap(bounds, (xrast_rect){bounds.x, y, bounds.width, rows});
+            const xr_trace_desc desc = {
+                .area = other.stripe, .mask = mask, .user = &other, .visit = note_other_pixel};
+            xr_trace(other.replay, &desc);
+            xr_inspect_pixels(checker, desc, (xr_inspection){find_divergence, .user = &other});
         }
-        checker->other_api = NULL;
         drop_knock_on_findings(checker);
     }
     xr_arena_destroy(scratch.arena);
 }
 
-static xr_wording word_divergence(const xr_checker *checker, const xr_tally *tally)
+static void describe_divergence(xr_finding *finding)
 {
     static const char *const deeds[] = {
         [DEPTH] =
@@ -253,12 +249,10 @@ static xr_wording word_divergence(const xr_checker *checker, const xr_tally *tal
                      "on which way is up",
         [COLOR] = "works out another colour there, as when a shader uses a raw depth or a screen position "
                   "without allowing for UNITY_REVERSED_Z or UNITY_UV_STARTS_AT_TOP"};
-    const bool reversed = xr_replay_format(checker->replay, NULL).reversed_z;
-    return (xr_wording){XRAST_SEVERITY_WARNING, xr_pass_place(tally->draw),
-                        xr_format(checker->task, "%s change under --graphics-api %s, because %s %s",
-                                  xr_pixel_count(checker, tally->pixels), reversed ? "opengl" : "direct3d",
-                                  xr_culprit_name(checker, tally), deeds[tally->key.variety])};
+    xr_say(finding, xr_pass_place(finding->draw), "%s change under --graphics-api %s, because %s %s",
+           finding->pixels, xr_is_direct3d(finding->draw->scene) ? "opengl" : "direct3d", finding->culprit,
+           deeds[finding->tally->key.variety]);
 }
 
 const xr_rule xr_rule_differs_between_apis = {"differs-between-apis", .end_target = compare_apis,
-                                              .word = word_divergence, .least_square = 2};
+                                              .describe = describe_divergence, .least_square = 2};

@@ -21,11 +21,11 @@ typedef enum shuffle { REVERSED, UNUSUAL_FIRST, UNUSUAL_LAST, SHUFFLE_COUNT } sh
 /* How likely a draw is to be the one that needs a queue of its own. 0 for an ordinary opaque surface. */
 static int oddity(const xr_action *draw)
 {
-    const bool opaque = xr_draws_color(draw) && !draw->blends;
-    if (xr_shading_of(draw)->pass->light_mode == XR_LIGHT_MODE_FORWARD_ADD || xr_is_primed(draw)) {
+    const bool opaque = draw->draws_color && !draw->blends;
+    if (draw->shading->pass->light_mode == XR_LIGHT_MODE_FORWARD_ADD || draw->is_primed) {
         return 0;
     }
-    if (!xr_has_usual_depth_test(draw)) {
+    if (!draw->has_usual_ztest) {
         return 4;
     }
     return draw->reads_stencil ? 3 : !opaque || !draw->state.depth.write ? 2 : draw->writes_stencil;
@@ -39,7 +39,7 @@ static double degrees_to_flip(const xr_action *a, const xr_action *b)
     const xr_vec3 first = xr_bounds_center(xr_copies_of(a)->box);
     const xr_vec3 second = xr_bounds_center(xr_copies_of(b)->box);
     const xr_vec3 middle = xr_vec3_scale(xr_vec3_add(first, second), 0.5);
-    const xr_vec3 to_eye = xr_vec3_subtract(xr_mat4_position(&a->command->view->to_world), middle);
+    const xr_vec3 to_eye = xr_vec3_subtract(xr_mat4_column(&a->command->view->to_world, 3), middle);
     const xr_vec3 none = {0};
     const double sine = xr_vec3_dot(xr_vec3_normalize(xr_vec3_subtract(second, first), none),
                                     xr_vec3_normalize(to_eye, none));
@@ -48,8 +48,7 @@ static double degrees_to_flip(const xr_action *a, const xr_action *b)
 
 static bool shares_queue(const xr_action *first, const xr_action *other)
 {
-    return xr_is_draw(other->command) && other->command->view == first->command->view &&
-           xr_queue_of(other) == xr_queue_of(first);
+    return other->is_draw && other->command->view == first->command->view && other->queue == first->queue;
 }
 
 /* A flip shows only if the two still overlap by then, so the closer they lie the farther the camera may go.
@@ -57,14 +56,13 @@ static bool shares_queue(const xr_action *first, const xr_action *other)
 static bool may_swap(const xr_action *a, const xr_action *b)
 {
     const double distance = a->command->draw.distance;
-    if (xr_queue_of(a) <= XR_LAST_OPAQUE_QUEUE ||
+    if (a->queue <= XR_LAST_OPAQUE_QUEUE ||
         fabs(b->command->draw.distance - distance) <= NEARLY_EQUAL * distance) {
         return true;
     }
     const bool nested = xr_lies_inside(a, b) || xr_lies_inside(b, a);
-    return !a->command->view->lens.orthographic && degrees_to_flip(a, b) <= (nested                     ? 45
-                                                                             : xr_gap_between(a, b) < 0 ? 15
-                                                                                                        : 5);
+    const double if_side_by_side = xr_gap_between(a, b) < 0 ? 15 : 5;
+    return !a->command->view->lens.orthographic && degrees_to_flip(a, b) <= (nested ? 45 : if_side_by_side);
 }
 
 /* Past the last draw that may swap with one of the group. Others may be sorted between them. */
@@ -85,10 +83,10 @@ static bool order_can_matter(const xr_action *first, const xr_action *end)
     bool several = false;
     bool odd = false;
     for (const xr_action *draw = first; draw < end; draw++) {
-        several |= xr_object_of(draw) != xr_object_of(first);
+        several |= draw->object != first->object;
         odd |= oddity(draw) > 0;
     }
-    return several && odd && xr_is_main_draw(first);
+    return several && odd && first->is_main;
 }
 
 static void find_groups(xr_checker *checker)
@@ -96,7 +94,7 @@ static void find_groups(xr_checker *checker)
     xr_action *const last = checker->replay->actions + checker->replay->count;
     uint32_t groups = 0;
     for (xr_action *first = checker->replay->actions, *end = NULL; first < last; first = end) {
-        end = xr_is_draw(first->command) ? group_end(first, last) : first + 1;
+        end = first->is_draw ? group_end(first, last) : first + 1;
         if (end > first + 1 && order_can_matter(first, end)) {
             groups++;
             for (xr_action *draw = first; draw < end; draw++) {
@@ -112,7 +110,7 @@ static void find_groups(xr_checker *checker)
 static const xr_action *object_end(const xr_action *first, const xr_action *end, bool *unusual)
 {
     const xr_action *draw = first;
-    for (*unusual = false; draw < end && xr_object_of(draw) == xr_object_of(first); draw++) {
+    for (*unusual = false; draw < end && draw->object == first->object; draw++) {
         *unusual |= oddity(draw) > 1;
     }
     return draw;
@@ -147,7 +145,7 @@ static void shuffle_class(const xr_checker *checker, uint32_t class, shuffle how
             end++;
         }
         if (first->facts->order_group && first->facts->order_group % CLASSES == class &&
-            first->command->view->target == checker->target) {
+            first->target == checker->target) {
             shuffle_group(first, end, how, commands + (first - checker->replay->actions));
         }
     }
@@ -162,10 +160,24 @@ static bool has_same_order(const xr_command *a, const xr_command *b, size_t coun
     return i == count;
 }
 
+/* The frame has been drawn already, so this keeps the shadow map if it can: no order changes that. */
+static void draw_again(xr_replay *replay, const xr_command *commands)
+{
+    xr_runner_rewind(replay->runner);
+    for (const xr_command *command = commands; command < commands + replay->count; command++) {
+        if (!command->view->light || !replay->copies_once) {
+            xr_replay_submit(replay, command);
+        } else if (command->kind == XR_COMMAND_COPY) {
+            xr_runner_recall(replay->runner, command);
+        }
+    }
+    xr_replay_finish(replay);
+}
+
 void xr_draw_shuffles(xr_checker *checker)
 {
     xr_replay *replay = checker->replay;
-    const size_t pixels = (size_t)checker->format.width * (size_t)checker->format.height;
+    const size_t pixels = checker->pixels;
     xr_task scratch = xr_task_scratch(checker->task);
     xr_command *reversed = XR_NEW_ARRAY(&scratch, xr_command, replay->count);
     xr_command *commands = XR_NEW_ARRAY(&scratch, xr_command, replay->count);
@@ -181,7 +193,7 @@ void xr_draw_shuffles(xr_checker *checker)
         const uint8_t *usual = xr_drawn_color(checker);
         checker->shuffled =
             checker->shuffled ? checker->shuffled : XR_NEW_ARRAY(checker->task, uint8_t, pixels);
-        xr_replay_draw_again(replay, order, replay->count);
+        draw_again(replay, order);
         const uint8_t *other = xrast_target_color(xr_runner_target(replay->runner, checker->target));
         for (size_t i = 0; (i = xr_next_difference(usual, other, i, pixels)) < pixels; i++) {
             checker->shuffled[i] |= (uint8_t)(xr_colors_differ(usual + 4 * i, other + 4 * i) << class);
@@ -205,16 +217,19 @@ static bool is_seam(const xr_event *event)
 {
     const xr_event *stored = event->depth_writer;
     return stored && event->depth == stored->depth && xr_copies_of(event->by) != xr_copies_of(stored->by) &&
-           xr_has_usual_depth_test(event->by) && event->by->state.depth.write &&
+           event->by->has_usual_ztest && event->by->state.depth.write &&
            stored->by->facts->order_group == event->by->facts->order_group;
 }
 
-static void find_order_dependence(xr_inspection *look, const xr_history *pixel)
+/* The oddest draw at the pixel is blamed. Its partner is the nearest that it may swap with, or for a reader
+ * of the stencil one that writes it. Of two that are as odd, the one that lies inside the other takes the
+ * blame. */
+static void find_order_dependence(xr_inspection *inspection, const xr_history *sample)
 {
-    const uint8_t *shuffled = look->explained ? NULL : look->checker->shuffled;
-    const uint8_t classes = shuffled ? shuffled[xr_pixel_index(look->checker, pixel)] : 0;
+    const uint8_t *shuffled = inspection->explained ? NULL : inspection->checker->shuffled;
+    const uint8_t classes = shuffled ? shuffled[inspection->pixel->index] : 0;
     const xr_event *odd = NULL;
-    for (const xr_event *event = pixel->events; classes && event < pixel->end; event++) {
+    for (const xr_event *event = sample->events; classes && event < sample->end; event++) {
         if (is_suspect(event, classes) && is_seam(event)) {
             return;
         }
@@ -223,9 +238,9 @@ static void find_order_dependence(xr_inspection *look, const xr_history *pixel)
         }
     }
     const xr_event *other = NULL;
-    for (const xr_event *event = pixel->events; odd && event < pixel->end; event++) {
+    for (const xr_event *event = sample->events; odd && event < sample->end; event++) {
         if (xr_is_tested(event) && event->by->facts->order_group == odd->by->facts->order_group &&
-            xr_object_of(event->by) != xr_object_of(odd->by) && may_swap(odd->by, event->by) &&
+            event->by->object != odd->by->object && may_swap(odd->by, event->by) &&
             (!other || (odd->by->reads_stencil && event->by->writes_stencil != other->by->writes_stencil
                             ? event->by->writes_stencil
                             : event->depth < other->depth))) {
@@ -234,15 +249,15 @@ static void find_order_dependence(xr_inspection *look, const xr_history *pixel)
     }
     if (other && oddity(other->by) == oddity(odd->by) && xr_size_of(other->by) < xr_size_of(odd->by) &&
         xr_lies_inside(other->by, odd->by)) {
-        xr_blame(look, &xr_rule_order_dependent, pixel, other->by, odd->by);
+        xr_blame(inspection, other->by, odd->by);
     } else if (other) {
-        xr_blame(look, &xr_rule_order_dependent, pixel, odd->by, other->by);
+        xr_blame(inspection, odd->by, other->by);
     }
 }
 
 static const char *why_it_may_swap(xr_task *task, const xr_action *draw, const xr_action *other)
 {
-    if (xr_queue_of(draw) <= XR_LAST_OPAQUE_QUEUE) {
+    if (draw->queue <= XR_LAST_OPAQUE_QUEUE) {
         return ", inside which Unity promises no order";
     }
     const double degrees = degrees_to_flip(draw, other);
@@ -256,28 +271,18 @@ static const char *why_it_may_swap(xr_task *task, const xr_action *draw, const x
                      xr_lies_inside(draw, other) ? " and lies inside it" : "", (int)ceil(degrees));
 }
 
-static xr_wording word_order_dependence(const xr_checker *checker, const xr_tally *tally)
+static void describe_order_dependence(xr_finding *finding)
 {
-    const xr_action *draw = tally->draw;
-    return (xr_wording){XRAST_SEVERITY_WARNING, xr_queue_place(draw),
-                        xr_format(checker->task, "%s shares queue %d with %s%s, and another order changes %s",
-                                  xr_culprit_name(checker, tally), xr_queue_of(draw),
-                                  xr_draw_name(checker, tally->other),
-                                  why_it_may_swap(checker->task, draw, tally->other),
-                                  xr_pixel_count(checker, tally->pixels))};
-}
-
-/* Nothing says that the other order is the better, so a fix pins the one that was drawn. */
-static void pin_order(xr_proposals *fixes, const xr_tally *tally)
-{
-    const bool is_first = tally->draw < tally->other;
-    xr_propose_order(fixes, is_first ? tally->draw : tally->other, is_first ? tally->other : tally->draw,
-                     is_first);
-    for (size_t i = 0; i < fixes->list.count; i++) {
-        fixes->list.items[i].keeps_picture = true;
+    const xr_action *draw = finding->draw, *other = finding->other;
+    xr_say(finding, xr_queue_place(draw), "%s shares queue %d with %s%s, and another order changes %s",
+           finding->culprit, draw->queue, finding->other_name, why_it_may_swap(finding->task, draw, other),
+           finding->pixels);
+    /* Nothing says that the other order is the better, so a fix pins the one that was drawn. */
+    xr_propose_order(finding, draw < other ? draw : other, draw < other ? other : draw, draw < other);
+    for (size_t i = 0; i < finding->fixes.count; i++) {
+        finding->fixes.items[i]->keeps_picture = true;
     }
 }
 
-const xr_rule xr_rule_order_dependent = {"order-dependent",    find_groups,
-                                         xr_draw_shuffles,     find_order_dependence,
-                                         .propose = pin_order, .word = word_order_dependence};
+const xr_rule xr_rule_order_dependent = {"order-dependent", find_groups, xr_draw_shuffles,
+                                         find_order_dependence, .describe = describe_order_dependence};

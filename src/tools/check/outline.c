@@ -4,9 +4,7 @@
  * The object's solid pass shows which triangles share an edge, since there they meet on the screen. Between
  * the two places where the hull puts such an edge lies a gap. */
 #include <math.h>
-#include <string.h>
 
-#include "core/adopt.h"
 #include "tools/check/checker.h"
 
 enum { MOST_HULLS = 8, MOST_TRIANGLES = 1 << 18, MOST_POINTS = 1 << 24 };
@@ -33,25 +31,15 @@ static void note_triangle(void *user, const xrast_triangle_event *event)
 static const triangle *project(xr_task *task, const xr_checker *checker, const xr_action *draw,
                                const uint8_t *nowhere)
 {
-    xr_runner *runner = checker->replay->runner;
-    xrast_draw_desc desc = xr_runner_describe(runner, draw->command);
-    triangle *triangles = XR_NEW_ARRAY(task, triangle, xrast_mesh_triangle_count(desc.mesh));
-    xrast_context *context = xr_adopt_context(
-        task, xrast_context_create(&(xrast_context_desc){"reference", 1}, task->diagnostics));
-    const xrast_observer observer = {.area = draw->command->view->area,
-                                     .only_area = true,
-                                     .user = triangles,
-                                     .triangle = note_triangle,
-                                     .mask = nowhere};
-    if (!xrast_observe(context, &observer, task->diagnostics) ||
-        !xrast_draw(context, xr_runner_target(runner, checker->target), &desc, task->diagnostics)) {
-        xr_abandon(task);
-    }
+    triangle *triangles = XR_NEW_ARRAY(task, triangle, xrast_mesh_triangle_count(draw->command->draw.mesh));
+    xr_replay_observe(checker->replay, draw,
+                      (xrast_observer){draw->command->view->area, .user = triangles,
+                                       .triangle = note_triangle, .mask = nowhere});
     return triangles;
 }
 
 typedef struct gaps {
-    const xr_checker *checker;
+    xrast_rect whole;
     uint8_t *mask;
     size_t points; /* that have been tried; their number is limited */
     xrast_rect bounds;
@@ -70,7 +58,6 @@ static corner between(corner a, corner b, float share)
 /* Marks the pixels between the two edges, at every half of a pixel. */
 static void mark_gap(gaps *found, const corner first[2], const corner second[2])
 {
-    const xrast_rect whole = {0, 0, found->checker->format.width, found->checker->format.height};
     const int32_t across =
         (int32_t)(2 * fmaxf(length_between(first[0], second[0]), length_between(first[1], second[1])));
     const int32_t along =
@@ -80,8 +67,8 @@ static void mark_gap(gaps *found, const corner first[2], const corner second[2])
         for (int32_t k = 1; k < across; k++, found->points++) {
             const corner at = between(between(first[0], first[1], share),
                                       between(second[0], second[1], share), (float)k / (float)across);
-            if (xr_rect_holds(whole, (int32_t)floorf(at.x), (int32_t)floorf(at.y))) {
-                found->mask[(size_t)at.y * (size_t)whole.width + (size_t)at.x] = 1;
+            if (xr_rect_holds(found->whole, (int32_t)floorf(at.x), (int32_t)floorf(at.y))) {
+                found->mask[(size_t)at.y * (size_t)found->whole.width + (size_t)at.x] = 1;
                 found->bounds =
                     xr_rect_union(found->bounds, (xrast_rect){(int32_t)at.x, (int32_t)at.y, 1, 1});
             }
@@ -112,32 +99,29 @@ static void mark_gaps(xr_task *task, gaps *found, const triangle *solid, const t
 }
 
 /* A gap shows where nothing of the object is drawn, and nothing nearer than its middle hides it. */
-static void count_open_gaps(xr_inspection *look, const xr_history *pixel)
+static void count_open_gaps(xr_inspection *inspection, const xr_history *sample)
 {
-    const xr_action *hull = look->checker->hull;
-    for (const xr_event *event = pixel->events; event < pixel->end; event++) {
+    const xr_action *hull = inspection->user;
+    for (const xr_event *event = sample->events; event < sample->end; event++) {
         if (xr_copies_of(event->by) == xr_copies_of(hull)) {
             return;
         }
     }
-    if (xr_distance_before(pixel, pixel->end) > hull->command->draw.distance - xr_size_of(hull) / 2) {
-        xr_blame(look, &xr_rule_torn_outline, pixel, hull, NULL);
+    if (xr_distance_before(sample, sample->end) > hull->command->draw.distance - xr_size_of(hull) / 2) {
+        xr_blame(inspection, hull, NULL);
     }
 }
 
 static void examine_hull(xr_checker *checker, const xr_action *hull, const xr_action *solid)
 {
     xr_task scratch = xr_task_scratch(checker->task);
-    gaps found = {checker,
-                  .mask = XR_NEW_ARRAY(&scratch, uint8_t,
-                                       (size_t)checker->format.width * (size_t)checker->format.height)};
+    gaps found = {checker->whole, .mask = XR_NEW_ARRAY(&scratch, uint8_t, checker->pixels)};
     const triangle *in_solid = project(&scratch, checker, solid, found.mask);
     const triangle *in_hull = project(&scratch, checker, hull, found.mask);
     mark_gaps(&scratch, &found, in_solid, in_hull, xrast_mesh_triangle_count(hull->command->draw.mesh));
     if (found.bounds.width > 0) {
-        checker->hull = hull;
         xr_inspect_pixels(checker, (xr_trace_desc){.area = found.bounds, .mask = found.mask},
-                          count_open_gaps);
+                          (xr_inspection){count_open_gaps, &xr_rule_torn_outline, .user = hull});
     }
     xr_arena_destroy(scratch.arena);
 }
@@ -145,12 +129,12 @@ static void examine_hull(xr_checker *checker, const xr_action *hull, const xr_ac
 /* A hull keeps off its object by its culling, by the stencil, or by going first and leaving no depth. */
 static bool may_be_hull(const xr_action *draw)
 {
-    return xr_is_main_draw(draw) && xr_draws_color(draw) &&
+    return draw->is_main && draw->draws_color &&
            (draw->state.cull == XRAST_CULL_FRONT || draw->reads_stencil ||
             (!draw->state.depth.write && xr_copies_of(draw)->solid && draw < xr_copies_of(draw)->solid &&
-             !xr_is_hidden_pass(draw))) &&
+             !draw->is_hidden_pass)) &&
            draw->facts->changed_something &&
-           xrast_program_reads_attribute(xr_shading_of(draw)->program, XRAST_ATTRIBUTE_NORMAL) &&
+           xrast_program_reads_attribute(draw->shading->program, XRAST_ATTRIBUTE_NORMAL) &&
            xrast_mesh_triangle_count(draw->command->draw.mesh) <= MOST_TRIANGLES;
 }
 
@@ -158,9 +142,8 @@ static const xr_action *solid_twin(const xr_checker *checker, const xr_action *h
 {
     XR_EACH_ACTION (checker, draw) {
         if (xr_copies_of(draw) == xr_copies_of(hull) &&
-            draw->command->draw.mesh == hull->command->draw.mesh && xr_is_main_draw(draw) &&
-            xr_camera_of(draw) == xr_camera_of(hull) &&
-            xr_shading_of(draw)->program != xr_shading_of(hull)->program &&
+            draw->command->draw.mesh == hull->command->draw.mesh && draw->is_main &&
+            draw->camera == hull->camera && draw->shading->program != hull->shading->program &&
             draw->state.cull != XRAST_CULL_FRONT && !draw->reads_stencil) {
             return draw;
         }
@@ -175,31 +158,27 @@ static void find_torn_hulls(xr_checker *checker)
     xr_map tried = {0};
     XR_EACH_ACTION (checker, draw) {
         if (checker->extent != XR_WHOLE_FRAME || tried.count == MOST_HULLS || !may_be_hull(draw) ||
-            draw->command->view->target != checker->target) {
+            draw->target != checker->target) {
             continue;
         }
-        const void *const key[] = {draw->command->draw.mesh, xr_shading_of(draw)->program};
-        const xr_tally_key torn = xr_key_of(&xr_rule_torn_outline, draw, (uintptr_t)checker->target);
-        if (!xr_map_get(&tried, key, sizeof key) &&
-            !xr_map_get(&checker->tallies.by_key, &torn, sizeof torn)) {
-            xr_map_put(checker->task, &tried, xr_copy(checker->task, key, sizeof key), sizeof key, draw);
-            const xr_action *solid = solid_twin(checker, draw);
-            if (solid) {
-                examine_hull(checker, draw, solid);
-            }
+        const void *const key[] = {draw->command->draw.mesh, draw->shading->program};
+        const xr_tally_key torn = xr_key_of(&xr_rule_torn_outline, draw, 0);
+        const bool is_new = !xr_map_get(&checker->tallies.by_key, &torn, sizeof torn) &&
+                            xr_map_add(checker->task, &tried, key, sizeof key);
+        const xr_action *solid = is_new ? solid_twin(checker, draw) : NULL;
+        if (solid) {
+            examine_hull(checker, draw, solid);
         }
     }
 }
 
-static xr_wording word_torn_outline(const xr_checker *checker, const xr_tally *tally)
+static void describe_torn_outline(xr_finding *finding)
 {
-    return (xr_wording){XRAST_SEVERITY_NOTE, xr_pass_place(tally->draw),
-                        xr_format(checker->task,
-                                  "%s pushed apart vertices that share a position, since their normals are "
-                                  "split at the mesh's hard edges, "
-                                  "so the outline has gaps at %s",
-                                  xr_culprit_name(checker, tally), xr_pixel_count(checker, tally->pixels))};
+    xr_say(finding, xr_pass_place(finding->draw),
+           "%s pushed apart vertices that share a position, since their normals are split at the mesh's hard "
+           "edges, so the outline has gaps at %s",
+           finding->culprit, finding->pixels);
 }
 
 const xr_rule xr_rule_torn_outline = {"torn-outline", .end_target = find_torn_hulls,
-                                      .word = word_torn_outline, .least_square = 2};
+                                      .describe = describe_torn_outline, .least_square = 2, .is_note = true};

@@ -12,9 +12,9 @@ static bool is_ref(const xr_event *mark)
 }
 
 /* Notes who reads whose marks, which the reviews need to know for the whole picture. */
-static void survey_marks(xr_inspection *look, const xr_history *pixel)
+static void survey_marks(xr_inspection *inspection, const xr_history *sample)
 {
-    for (const xr_event *event = pixel->events; event < pixel->end; event++) {
+    for (const xr_event *event = sample->events; event < sample->end; event++) {
         const xr_event *mark = xr_deciding_mark(event);
         if (!mark || mark->by == event->by) {
             continue;
@@ -27,38 +27,40 @@ static void survey_marks(xr_inspection *look, const xr_history *pixel)
                 mark->by->state.stencil.reference == event->by->state.stencil.reference) {
                 xr_raise(&reader->is_served_by_mask);
             }
-            xr_lower_to(&reader->first_marker, (int)(mark->by - look->checker->replay->actions));
-            xr_raise_to(&reader->last_marker, (int)(mark->by - look->checker->replay->actions));
+            xr_lower_to(&reader->first_marker, (int)(mark->by - inspection->checker->replay->actions));
+            xr_raise_to(&reader->last_marker, (int)(mark->by - inspection->checker->replay->actions));
         }
     }
 }
 
-/* A suspicion that only the whole picture can settle: the first look asks for a review, which decides. */
-static bool is_reviewed(const xr_inspection *look, const xr_event *event)
+/* A suspicion that only the whole picture can settle: the first inspection asks for a review, which decides.
+ */
+static bool is_reviewed(const xr_inspection *inspection, const xr_event *event)
 {
     xr_raise(&event->by->facts->wants_review);
-    return look->is_review;
+    return inspection->is_review;
 }
 
-static const char *test_text(const xr_checker *checker, const xr_action *reader)
+static const char *test_text(const xr_finding *finding)
 {
+    const xr_action *reader = finding->draw;
     const xrast_stencil_state *stencil = &reader->state.stencil;
     const bool front =
         reader->state.cull != XRAST_CULL_FRONT && stencil->front.compare != XRAST_COMPARE_ALWAYS;
-    return xr_format(checker->task, "Ref %u Comp %s", stencil->reference,
+    return xr_format(finding->task, "Ref %u Comp %s", stencil->reference,
                      xrast_compare_name(front ? stencil->front.compare : stencil->back.compare));
 }
 
 /* Whether this value in place of the stored one would have changed what the fragment did to the picture. A
  * draw that writes marks as it passes is guarding against itself, and wants to meet none. */
-static bool would_differ(const xr_history *pixel, const xr_event *event, uint8_t value)
+static bool would_differ(const xr_history *sample, const xr_event *event, uint8_t value)
 {
     /* What hides a hidden pass comes and goes with the marks. */
-    const bool in_reach = event->depth_passes || xr_is_hidden_pass(event->by);
+    const bool in_reach = event->depth_passes || event->by->is_hidden_pass;
     if (!in_reach || xr_stencil_accepts(event, value) == event->stencil_passes) {
         return false;
     }
-    return !event->stencil_passes || (xr_shows(pixel, event) && !event->by->writes_stencil);
+    return !event->stencil_passes || (xr_shows(sample, event) && !event->by->writes_stencil);
 }
 
 /* stencil-read-before-write */
@@ -71,6 +73,8 @@ typedef struct later_marks {
     size_t count;
 } later_marks;
 
+/* The history is read backwards, so a mark takes the place of a later one of its value, or else of the last.
+ */
 static void note_mark(later_marks *marks, const xr_event *mark)
 {
     size_t slot = 0;
@@ -95,19 +99,19 @@ static bool is_meant_for(const xr_event *mark, const xr_event *reader)
     return !reader->by->facts->is_served || (!reader->stencil_passes && !mark->by->facts->is_read);
 }
 
-static void find_late_mark(xr_inspection *look, const xr_history *pixel)
+static void find_late_mark(xr_inspection *inspection, const xr_history *sample)
 {
     later_marks marks = {0};
-    for (const xr_event *event = pixel->end; event != pixel->events;) {
+    for (const xr_event *event = sample->end; event != sample->events;) {
         event--;
         if (event->is_clear) {
             marks.count = 0;
             continue;
         }
         for (size_t i = 0; i < marks.count && xr_tests_stencil(event); i++) {
-            if (!takes_turns(marks.items[i], event) && would_differ(pixel, event, marks.items[i]->stencil) &&
-                is_reviewed(look, event) && is_meant_for(marks.items[i], event)) {
-                xr_blame(look, &xr_rule_stencil_read_before_write, pixel, event->by, marks.items[i]->by);
+            if (!takes_turns(marks.items[i], event) && would_differ(sample, event, marks.items[i]->stencil) &&
+                is_reviewed(inspection, event) && is_meant_for(marks.items[i], event)) {
+                xr_blame(inspection, event->by, marks.items[i]->by);
             }
         }
         if ((event->writes & XRAST_BUFFER_STENCIL) && event->stencil != 0) {
@@ -116,84 +120,78 @@ static void find_late_mark(xr_inspection *look, const xr_history *pixel)
     }
 }
 
-static xr_wording word_late_mark(const xr_checker *checker, const xr_tally *tally)
+static void describe_late_mark(xr_finding *finding)
 {
-    xr_task *task = checker->task;
-    const xr_action *reader = tally->draw;
-    const xr_action *marker = tally->other;
-    const bool one_item = reader->command->draw.item == marker->command->draw.item;
-    return (xr_wording){
-        XRAST_SEVERITY_WARNING, one_item ? xr_pass_place(reader) : xr_queue_place(reader),
-        xr_format(task, "%s tested the stencil (%s) at %s before %s wrote the value that it looks for",
-                  xr_culprit_name(checker, tally), test_text(checker, reader),
-                  xr_pixel_count(checker, tally->pixels), xr_draw_name(checker, marker))};
+    const xr_action *reader = finding->draw;
+    xr_say(finding, reader->item == finding->other->item ? xr_pass_place(reader) : xr_queue_place(reader),
+           "%s tested the stencil (%s) at %s before %s wrote the value that it looks for", finding->culprit,
+           test_text(finding), finding->pixels, finding->other_name);
+    xr_propose_order(finding, finding->other, reader, false);
 }
 
-static void mend_late_mark(xr_proposals *fixes, const xr_tally *tally)
-{
-    xr_propose_order(fixes, tally->other, tally->draw, false);
-}
-
-const xr_rule xr_rule_stencil_read_before_write = {"stencil-read-before-write",     .inspect = find_late_mark,
+const xr_rule xr_rule_stencil_read_before_write = {"stencil-read-before-write", .inspect = find_late_mark,
                                                    .needs = XR_TRAIT_READS_STENCIL, .review = find_late_mark,
-                                                   .propose = mend_late_mark,       .word = word_late_mark};
+                                                   .describe = describe_late_mark};
 
 /* stencil-cleared */
 
-/* A camera that makes the same marks itself, such as a map in a corner, does not want the old ones. */
-static bool wanted_wiped_mark(const xr_inspection *look, const xr_event *reader, const xr_event *mark)
+typedef struct marker_key {
+    const xr_camera *camera;
+    const xr_part *part;
+    const xr_pass *pass;
+} marker_key;
+
+static void find_markers(xr_checker *checker)
 {
-    return !reader->stencil_writer &&
-           !xr_camera_draws_marker(look->checker, xr_camera_of(reader->by), mark->by) &&
-           is_reviewed(look, reader) && !reader->by->facts->is_served;
+    XR_EACH_ACTION (checker, draw) {
+        if (draw->writes_stencil) {
+            const marker_key key = {draw->camera, draw->item->part, draw->shading->pass};
+            xr_map_put_copy(checker->task, &checker->markers, &key, sizeof key, draw);
+        }
+    }
 }
 
-static void find_wiped_mark(xr_inspection *look, const xr_history *pixel)
+/* A camera that makes the same marks itself, such as a map in a corner, does not want the old ones. */
+static bool wanted_wiped_mark(const xr_inspection *inspection, const xr_event *reader, const xr_event *mark)
+{
+    const marker_key key = {reader->by->camera, mark->by->item->part, mark->by->shading->pass};
+    return !reader->stencil_writer && !xr_map_get(&inspection->checker->markers, &key, sizeof key) &&
+           is_reviewed(inspection, reader) && !reader->by->facts->is_served;
+}
+
+static void find_wiped_mark(xr_inspection *inspection, const xr_history *sample)
 {
     const xr_event *wiper = NULL;
-    for (const xr_event *event = pixel->events; event < pixel->end; event++) {
+    for (const xr_event *event = sample->events; event < sample->end; event++) {
         if (event->is_clear && event->stencil_writer) {
             wiper = event;
-        } else if (wiper && xr_tests_stencil(event) && would_differ(pixel, event, wiper->stored_stencil) &&
-                   wanted_wiped_mark(look, event, wiper->stencil_writer)) {
-            const uintptr_t clear = (uintptr_t)(wiper->by - look->checker->replay->actions);
-            xr_blame_as(look, xr_key_of(&xr_rule_stencil_cleared, event->by, clear), pixel, event->by,
+        } else if (wiper && xr_tests_stencil(event) && would_differ(sample, event, wiper->stored_stencil) &&
+                   wanted_wiped_mark(inspection, event, wiper->stencil_writer)) {
+            const uintptr_t clear = (uintptr_t)(wiper->by - inspection->checker->replay->actions);
+            xr_blame_as(inspection, xr_key_of(inspection->rule, event->by, clear), event->by,
                         wiper->stencil_writer->by);
         }
     }
 }
 
-static xr_place clear_place(const xr_camera *camera)
+static void describe_wiped_mark(xr_finding *finding)
 {
-    return xr_camera_key_place(camera, camera->given->places.clear);
+    xr_fix *fix = xr_propose(finding);
+    fix->dropped = &finding->checker->replay->actions[finding->tally->key.variety];
+    const xr_camera *camera = fix->dropped->camera;
+    const char *label = xr_camera_label(finding->task, camera);
+    fix->place = xr_place_or(camera->given->places.clear, camera->place);
+    fix->sentence =
+        xr_format(finding->task, "Give %s \"clear\": \"none\", which is Unity's Don't Clear", label);
+    xr_say(finding, fix->place,
+           "the clear of %s wiped the stencil marks of %s along with the depth, and %s then tested for them "
+           "(%s) at %s",
+           label, finding->other_name, finding->culprit, test_text(finding), finding->pixels);
 }
 
-static xr_wording word_wiped_mark(const xr_checker *checker, const xr_tally *tally)
-{
-    const xr_camera *camera = xr_camera_of(&checker->replay->actions[tally->key.variety]);
-    return (xr_wording){XRAST_SEVERITY_WARNING, clear_place(camera),
-                        xr_format(checker->task,
-                                  "the clear of %s wiped the stencil marks of %s along with the depth, and "
-                                  "%s then tested for them (%s) at %s",
-                                  xr_camera_label(checker->task, camera), xr_draw_name(checker, tally->other),
-                                  xr_culprit_name(checker, tally), test_text(checker, tally->draw),
-                                  xr_pixel_count(checker, tally->pixels))};
-}
-
-static void mend_wiped_mark(xr_proposals *fixes, const xr_tally *tally)
-{
-    xr_task *task = fixes->checker->task;
-    const xr_action *clear = &fixes->checker->replay->actions[tally->key.variety];
-    *xr_propose(fixes) =
-        (xr_fix){.dropped = clear,
-                 .place = clear_place(xr_camera_of(clear)),
-                 .sentence = xr_format(task, "Give %s \"clear\": \"none\", which is Unity's Don't Clear",
-                                       xr_camera_label(task, xr_camera_of(clear)))};
-}
-
-const xr_rule xr_rule_stencil_cleared = {
-    "stencil-cleared",         .inspect = find_wiped_mark, .needs = XR_TRAIT_READS_STENCIL,
-    .review = find_wiped_mark, .propose = mend_wiped_mark, .word = word_wiped_mark};
+const xr_rule xr_rule_stencil_cleared = {"stencil-cleared",          find_markers,
+                                         .inspect = find_wiped_mark, .needs = XR_TRAIT_READS_STENCIL,
+                                         .review = find_wiped_mark,  .describe = describe_wiped_mark};
 
 /* stencil-from-behind */
 
@@ -213,68 +211,60 @@ static bool covers_whole_view(const xr_action *draw)
 
 /* A decal or a shadow that keeps to a marked floor is in front of it too, but it tests depth as usual and has
  * no solid figure under it. */
-static bool is_x_ray(const xr_inspection *look, const xr_event *event)
+static bool is_x_ray(const xr_inspection *inspection, const xr_event *event)
 {
     const xr_event *under = event->depth_writer;
     const bool over_figure = under && under->by != event->by &&
                              xr_copies_of(under->by) == xr_copies_of(event->by) &&
-                             !under->by->reads_stencil && xr_draws_color(under->by);
+                             !under->by->reads_stencil && under->by->draws_color;
     return (event->by->state.depth.compare == XRAST_COMPARE_ALWAYS || over_figure) &&
-           is_reviewed(look, event) && !covers_whole_view(event->by);
+           is_reviewed(inspection, event) && !covers_whole_view(event->by);
 }
 
 /* What is seen through a window lies behind it. This stands well in front of it, and is cut to its outline.
  */
 static bool stands_before_window(const xr_event *mark, const xr_event *event)
 {
-    return is_ref(mark) && mark->depth_passes && xr_has_usual_depth_test(event->by) &&
-           event->by->state.depth.write && xr_is_window(mark->by, event->by) &&
+    return is_ref(mark) && mark->depth_passes && event->by->has_usual_ztest && event->by->state.depth.write &&
+           xr_is_window(mark->by, event->by) &&
            xr_gap_between(mark->by, event->by) > 0.25 * xr_size_of(mark->by);
 }
 
-static void find_mark_from_behind(xr_inspection *look, const xr_history *pixel)
+static void find_mark_from_behind(xr_inspection *inspection, const xr_history *sample)
 {
-    for (const xr_event *event = pixel->base; event < pixel->end; event++) {
+    for (const xr_event *event = sample->base; event < sample->end; event++) {
         const xr_event *mark = xr_deciding_mark(event);
         if (mark && xr_copies_of(mark->by) != xr_copies_of(event->by) && xr_is_behind(mark, event) &&
-            xr_shows(pixel, event) &&
-            (is_walls_mark(mark) ? is_x_ray(look, event) : stands_before_window(mark, event))) {
-            xr_blame(look, &xr_rule_stencil_from_behind, pixel, event->by, mark->by);
+            xr_shows(sample, event) &&
+            (is_walls_mark(mark) ? is_x_ray(inspection, event) : stands_before_window(mark, event))) {
+            xr_blame(inspection, event->by, mark->by);
         }
     }
 }
 
-static xr_wording word_mark_from_behind(const xr_checker *checker, const xr_tally *tally)
+static void describe_mark_from_behind(xr_finding *finding)
 {
-    const xr_action *wall = tally->other;
+    const xr_action *wall = finding->other;
     const bool marks_when_hidden = wall->state.stencil.front.depth_fail != XRAST_STENCIL_KEEP;
-    return (xr_wording){
-        XRAST_SEVERITY_WARNING,
-        xr_field_place(checker, wall,
-                       marks_when_hidden ? XR_STATE_STENCIL_ZFAIL_FRONT : XR_STATE_STENCIL_PASS_FRONT),
-        xr_format(checker->task,
-                  "%s passed its stencil test at %s on a mark from %s, which is behind it there",
-                  xr_culprit_name(checker, tally), xr_pixel_count(checker, tally->pixels),
-                  xr_draw_name(checker, wall))};
-}
-
-/* With the figure's solid body drawn first, the wall fails the depth test behind it and marks nothing there.
- */
-static void mend_mark_from_behind(xr_proposals *fixes, const xr_tally *tally)
-{
-    const xr_action *solid = xr_copies_of(tally->draw)->solid;
-    if (solid && solid > tally->other) {
-        xr_propose_order(fixes, solid, tally->other, true);
+    xr_say(
+        finding,
+        xr_field_place(wall, marks_when_hidden ? XR_STATE_STENCIL_ZFAIL_FRONT : XR_STATE_STENCIL_PASS_FRONT),
+        "%s passed its stencil test at %s on a mark from %s, which is behind it there", finding->culprit,
+        finding->pixels, finding->other_name);
+    /* With the solid figure drawn first, the wall fails the depth test behind it and marks nothing there.
+     */
+    const xr_action *solid = xr_copies_of(finding->draw)->solid;
+    if (solid && solid > wall) {
+        xr_propose_order(finding, solid, wall, true);
     }
-    if (tally->other->state.stencil.front.depth_fail != XRAST_STENCIL_KEEP) {
-        xr_edit_state(fixes, xr_propose(fixes), tally->other, XR_STATE_STENCIL_ZFAIL_FRONT,
-                      "Stencil.ZFail=Keep");
+    if (marks_when_hidden) {
+        xr_edit_state(xr_propose(finding), wall, XR_STATE_STENCIL_ZFAIL_FRONT, "Stencil.ZFail=Keep");
     }
 }
 
-const xr_rule xr_rule_stencil_from_behind = {
-    "stencil-from-behind",           .inspect = find_mark_from_behind, .needs = XR_TRAIT_READS_STENCIL,
-    .review = find_mark_from_behind, .propose = mend_mark_from_behind, .word = word_mark_from_behind};
+const xr_rule xr_rule_stencil_from_behind = {"stencil-from-behind", .inspect = find_mark_from_behind,
+                                             .needs = XR_TRAIT_READS_STENCIL, .review = find_mark_from_behind,
+                                             .describe = describe_mark_from_behind};
 
 /* stencil-cut-from-behind */
 
@@ -287,43 +277,36 @@ static bool is_meant_to_cut(const xr_event *mark, const xr_event *reader)
            (is_mask && xr_gap_between(mark->by, reader->by) <= 0.25 * xr_size_of(mark->by));
 }
 
-static bool is_hidden_in_the_end(const xr_history *pixel, const xr_event *event)
+static bool is_hidden_in_the_end(const xr_history *sample, const xr_event *event)
 {
-    const xr_event *last = xr_last_writer(pixel, pixel->end, XRAST_BUFFER_DEPTH);
+    const xr_event *last = xr_last_writer(sample, sample->end, XRAST_BUFFER_DEPTH);
     return last->is_clear ? last > event && last->replaces : xr_is_behind(event, last);
 }
 
-static void find_cut_from_behind(xr_inspection *look, const xr_history *pixel)
+static void find_cut_from_behind(xr_inspection *inspection, const xr_history *sample)
 {
-    for (const xr_event *event = pixel->events; event < pixel->end; event++) {
+    for (const xr_event *event = sample->events; event < sample->end; event++) {
         const xr_event *mark = event->outcome == XRAST_OUTCOME_STENCIL_FAIL ? xr_deciding_mark(event) : NULL;
         if (mark && event->depth_passes && xr_is_behind(mark, event) && mark->depth_passes && is_ref(mark) &&
-            xr_has_usual_depth_test(event->by) && xr_draws_color(event->by) &&
-            !is_meant_to_cut(mark, event) && !is_hidden_in_the_end(pixel, event)) {
-            xr_blame(look, &xr_rule_stencil_cut_from_behind, pixel, event->by, mark->by);
-            look->explained = true;
+            event->by->has_usual_ztest && event->by->draws_color && !is_meant_to_cut(mark, event) &&
+            !is_hidden_in_the_end(sample, event)) {
+            xr_blame(inspection, event->by, mark->by);
+            inspection->explained = true;
         }
     }
 }
 
-static xr_wording word_cut_from_behind(const xr_checker *checker, const xr_tally *tally)
+static void describe_cut_from_behind(xr_finding *finding)
 {
-    return (xr_wording){
-        XRAST_SEVERITY_WARNING, xr_field_place(checker, tally->draw, XR_STATE_STENCIL_COMP_FRONT),
-        xr_format(checker->task,
-                  "%s failed its stencil test (%s) at %s on a mark from %s, which is behind it there",
-                  xr_culprit_name(checker, tally), test_text(checker, tally->draw),
-                  xr_pixel_count(checker, tally->pixels), xr_draw_name(checker, tally->other))};
+    xr_say(finding, xr_field_place(finding->draw, XR_STATE_STENCIL_COMP_FRONT),
+           "%s failed its stencil test (%s) at %s on a mark from %s, which is behind it there",
+           finding->culprit, test_text(finding), finding->pixels, finding->other_name);
+    xr_propose_order(finding, finding->draw, finding->other, true);
 }
 
-static void mend_cut_from_behind(xr_proposals *fixes, const xr_tally *tally)
-{
-    xr_propose_order(fixes, tally->draw, tally->other, true);
-}
-
-const xr_rule xr_rule_stencil_cut_from_behind = {
-    "stencil-cut-from-behind",       .inspect = find_cut_from_behind, .needs = XR_TRAIT_READS_STENCIL,
-    .propose = mend_cut_from_behind, .word = word_cut_from_behind,    .least_square = 2};
+const xr_rule xr_rule_stencil_cut_from_behind = {"stencil-cut-from-behind", .inspect = find_cut_from_behind,
+                                                 .needs = XR_TRAIT_READS_STENCIL,
+                                                 .describe = describe_cut_from_behind, .least_square = 2};
 
 /* stencil-unrelated-writer */
 
@@ -365,84 +348,72 @@ static intrusion intrusion_at(const xr_event *reader)
 
 /* A reader that has a mask wants that mask's shape, and this mark is a side effect of something that is
  * drawn. */
-static bool is_strangers_mark(const xr_inspection *look, const xr_event *reader)
+static bool is_strangers_mark(const xr_inspection *inspection, const xr_event *reader)
 {
     const xr_event *mark = reader->stencil_writer;
-    return mark && xr_draws_color(mark->by) && mark->stencil != 0 &&
+    return mark && mark->by->draws_color && mark->stencil != 0 &&
            (!is_ref(mark) || mark->by->state.stencil.reference == reader->by->state.stencil.reference) &&
            xr_stencil_accepts(reader, mark->stored_stencil) != reader->stencil_passes &&
            !takes_turns(mark, reader) && !reader->by->writes_stencil &&
-           !xr_is_same_character(reader->by, mark->by) && is_reviewed(look, reader) &&
+           !xr_is_same_character(reader->by, mark->by) && is_reviewed(inspection, reader) &&
            reader->by->facts->is_served_by_mask;
 }
 
-static void find_unrelated_writer(xr_inspection *look, const xr_history *pixel)
+static void find_unrelated_writer(xr_inspection *inspection, const xr_history *sample)
 {
-    for (const xr_event *event = pixel->events; event < pixel->end; event++) {
+    for (const xr_event *event = sample->events; event < sample->end; event++) {
         if (!xr_tests_stencil(event) || !event->depth_passes) {
             continue;
         }
-        const intrusion kind = is_strangers_mark(look, event) ? NOT_ITS_MASK
-                               : look->is_review              ? NO_INTRUSION
-                                                              : intrusion_at(event);
-        if (kind && xr_draws_color(event->by) &&
-            (event->stencil_passes
-                 ? xr_shows(pixel, event)
-                 : !is_hidden_in_the_end(pixel, event) || !xr_has_usual_depth_test(event->by))) {
-            const uintptr_t variety =
-                (uintptr_t)look->checker->target + kind; /* A pointer's low bits are 0. */
-            xr_blame_as(look, xr_key_of(&xr_rule_stencil_unrelated_writer, event->by, variety), pixel,
-                        event->by, event->stencil_writer->by);
-            look->explained = true;
+        const intrusion kind = is_strangers_mark(inspection, event) ? NOT_ITS_MASK
+                               : inspection->is_review              ? NO_INTRUSION
+                                                                    : intrusion_at(event);
+        if (kind && event->by->draws_color &&
+            (event->stencil_passes ? xr_shows(sample, event)
+                                   : !is_hidden_in_the_end(sample, event) || !event->by->has_usual_ztest)) {
+            xr_blame_as(inspection, xr_key_of(inspection->rule, event->by, kind), event->by,
+                        event->stencil_writer->by);
+            inspection->explained = true;
         }
     }
 }
 
-static intrusion intrusion_of(const xr_tally *tally)
-{
-    return (intrusion)(tally->key.variety & 7);
-}
-
-static xr_wording word_unrelated_writer(const xr_checker *checker, const xr_tally *tally)
+static void describe_unrelated_writer(xr_finding *finding)
 {
     static const char *const deeds[] = {
         [OTHER_BITS] = "wiped the bits that it looks for, having no WriteMask to spare them",
         [FARTHER] = "overwrote the mark that it looks for, though it is behind that mark's writer",
         [OTHER_VALUE] = "left a mark that is meant for another reader",
         [NOT_ITS_MASK] = "is also that of the reader's mask"};
-    const xrast_stencil_state *theirs = &tally->other->state.stencil;
-    const char *deed =
-        intrusion_of(tally) == NOT_ITS_MASK && theirs->reference != tally->draw->state.stencil.reference
-            ? "which counts in the bits that the reader's mask uses"
-            : xr_format(checker->task, "whose Ref %u %s", theirs->reference, deeds[intrusion_of(tally)]);
-    return (xr_wording){XRAST_SEVERITY_WARNING, xr_field_place(checker, tally->other, XR_STATE_STENCIL_REF),
-                        xr_format(checker->task, "the stencil test of %s (%s) was decided at %s by %s, %s",
-                                  xr_culprit_name(checker, tally), test_text(checker, tally->draw),
-                                  xr_pixel_count(checker, tally->pixels), xr_draw_name(checker, tally->other),
-                                  deed)};
-}
-
-static void mend_unrelated_writer(xr_proposals *fixes, const xr_tally *tally)
-{
-    const xr_action *writer = tally->other;
-    if (intrusion_of(tally) == OTHER_BITS) {
-        xr_edit_state(
-            fixes, xr_propose(fixes), writer, XR_STATE_STENCIL_WRITE_MASK,
-            xr_format(fixes->checker->task, "Stencil.WriteMask=%u", writer->state.stencil.reference));
-    } else if (intrusion_of(tally) == FARTHER) {
-        xr_edit_queue(fixes, xr_propose(fixes), writer, NULL, xr_queue_of(writer) - 1);
-    } else if (intrusion_of(tally) == OTHER_VALUE) {
-        const bool keeps_out = xr_compare_holds(tally->draw->state.stencil.front.compare, 1, 0);
-        xr_edit_state(fixes, xr_propose(fixes), tally->draw, XR_STATE_STENCIL_COMP_FRONT,
+    const uintptr_t kind = finding->tally->key.variety;
+    const xr_action *writer = finding->other;
+    const uint8_t ref = writer->state.stencil.reference;
+    const char *deed = kind == NOT_ITS_MASK && ref != finding->draw->state.stencil.reference
+                           ? "which counts in the bits that the reader's mask uses"
+                           : xr_format(finding->task, "whose Ref %u %s", ref, deeds[kind]);
+    xr_say(finding, xr_field_place(finding->other, XR_STATE_STENCIL_REF),
+           "the stencil test of %s (%s) was decided at %s by %s, %s", finding->culprit, test_text(finding),
+           finding->pixels, finding->other_name, deed);
+    if (kind == OTHER_BITS) {
+        xr_edit_state(xr_propose(finding), writer, XR_STATE_STENCIL_WRITE_MASK,
+                      xr_format(finding->task, "Stencil.WriteMask=%u", ref));
+    } else if (kind == FARTHER) {
+        xr_edit_queue(xr_propose(finding), writer, NULL, writer->queue - 1);
+    } else if (kind == OTHER_VALUE) {
+        /* A reader that passes on a cleared buffer means to keep out of its marks. */
+        const bool keeps_out = xr_compare_holds(finding->draw->state.stencil.front.compare, 1, 0);
+        xr_edit_state(xr_propose(finding), finding->draw, XR_STATE_STENCIL_COMP_FRONT,
                       keeps_out ? "Stencil.Comp=NotEqual" : "Stencil.Comp=Equal");
     }
 }
 
-const xr_rule xr_rule_stencil_unrelated_writer = {
-    "stencil-unrelated-writer",       find_partners,
-    .inspect = find_unrelated_writer, .needs = XR_TRAIT_READS_STENCIL,
-    .review = find_unrelated_writer,  .propose = mend_unrelated_writer,
-    .word = word_unrelated_writer,    .least_square = 2};
+const xr_rule xr_rule_stencil_unrelated_writer = {"stencil-unrelated-writer",
+                                                  find_partners,
+                                                  .inspect = find_unrelated_writer,
+                                                  .needs = XR_TRAIT_READS_STENCIL,
+                                                  .review = find_unrelated_writer,
+                                                  .describe = describe_unrelated_writer,
+                                                  .least_square = 2};
 
 /* stencil-shared */
 
@@ -471,28 +442,26 @@ static void choose_shared_marks(xr_checker *checker)
     }
 }
 
-static void find_shared_mark(xr_inspection *look, const xr_history *pixel)
+static void find_shared_mark(xr_inspection *inspection, const xr_history *sample)
 {
-    for (const xr_event *event = pixel->events; event < pixel->end; event++) {
+    for (const xr_event *event = sample->events; event < sample->end; event++) {
         const xr_event *mark = xr_deciding_mark(event);
-        if (mark && !look->explained && mark->by != event->by && has_two_markers(look->checker, event->by) &&
+        if (mark && !inspection->explained && mark->by != event->by &&
+            has_two_markers(inspection->checker, event->by) &&
             mark->by->state.stencil.reference ==
-                marker_at(look->checker, event->by->facts->last_marker)->state.stencil.reference) {
-            xr_blame(look, &xr_rule_stencil_shared, pixel, event->by, mark->by);
+                marker_at(inspection->checker, event->by->facts->last_marker)->state.stencil.reference) {
+            xr_blame(inspection, event->by, mark->by);
         }
     }
 }
 
-static xr_wording word_shared_mark(const xr_checker *checker, const xr_tally *tally)
+static void describe_shared_mark(xr_finding *finding)
 {
-    const xr_action *last = marker_at(checker, tally->draw->facts->last_marker);
-    return (xr_wording){
-        XRAST_SEVERITY_NOTE, xr_field_place(checker, last, XR_STATE_STENCIL_REF),
-        xr_format(checker->task,
-                  "%s and %s both wrote stencil %u, and %s cannot tell their marks apart at %s",
-                  xr_draw_name(checker, marker_at(checker, tally->draw->facts->first_marker)),
-                  xr_draw_name(checker, last), last->state.stencil.reference, xr_culprit_name(checker, tally),
-                  xr_pixel_count(checker, tally->pixels))};
+    const xr_action *last = marker_at(finding->checker, finding->draw->facts->last_marker);
+    xr_say(finding, xr_field_place(last, XR_STATE_STENCIL_REF),
+           "%s and %s both wrote stencil %u, and %s cannot tell their marks apart at %s",
+           xr_draw_name(finding, marker_at(finding->checker, finding->draw->facts->first_marker)),
+           xr_draw_name(finding, last), last->state.stencil.reference, finding->culprit, finding->pixels);
 }
 
 const xr_rule xr_rule_stencil_shared = {"stencil-shared",
@@ -500,4 +469,5 @@ const xr_rule xr_rule_stencil_shared = {"stencil-shared",
                                         .needs = XR_TRAIT_READS_STENCIL,
                                         .choose_reviews = choose_shared_marks,
                                         .review = find_shared_mark,
-                                        .word = word_shared_mark};
+                                        .describe = describe_shared_mark,
+                                        .is_note = true};

@@ -19,14 +19,13 @@ xr_tally *xr_tally_for(xr_tallies *tallies, xr_tally_key key, const xr_action *d
         xr_map_put(tallies->task, &tallies->by_key, &tally->key, sizeof key, tally);
     }
     tally->draw = tally->draw ? tally->draw : draw;
-    tally->several_objects |= draw && xr_object_of(tally->draw) != xr_object_of(draw);
+    tally->several_objects |= draw && tally->draw->object != draw->object;
     return tallies->latest = tally;
 }
 
 xr_tally_key xr_key_of(const xr_rule *rule, const xr_action *draw, uintptr_t variety)
 {
-    const xr_shading *shading = xr_shading_of(draw);
-    return (xr_tally_key){rule, shading->pass, xr_shared_material(shading->material), variety};
+    return (xr_tally_key){rule, draw->shading->pass, draw->material, draw->target, variety};
 }
 
 static void add_span(xr_tallies *tallies, xr_tally *tally, xr_span span, size_t most_spans)
@@ -55,57 +54,45 @@ void xr_tally_add(xr_tallies *all, xr_tally *tally, xr_span span)
     add_span(all, tally, span, MOST_SPANS);
 }
 
-void xr_blame_as(xr_inspection *look, xr_tally_key key, const xr_history *pixel, const xr_action *draw,
-                 const xr_action *other)
+/* A band keeps every span, so that the limit falls on the same one whatever the bands are. */
+xr_tally *xr_blame_as(xr_inspection *inspection, xr_tally_key key, const xr_action *draw,
+                      const xr_action *other)
 {
-    xr_tally *tally = xr_tally_for(&look->tallies, key, draw);
-    if (tally->pixels == 0 || tally->last.y != pixel->y || tally->last.x + tally->last.length <= pixel->x) {
-        add_span(&look->tallies, tally, (xr_span){(int16_t)pixel->x, (int16_t)pixel->y, 1, draw, other},
-                 SIZE_MAX);
+    xr_tally *tally = xr_tally_for(&inspection->tallies, key, draw);
+    const xr_span pixel = {(int16_t)inspection->pixel->x, (int16_t)inspection->pixel->y, 1, draw, other};
+    if (tally->pixels == 0 || tally->last.y != pixel.y || tally->last.x + tally->last.length <= pixel.x) {
+        add_span(&inspection->tallies, tally, pixel, SIZE_MAX);
     }
+    return tally;
 }
 
-void xr_blame(xr_inspection *look, const xr_rule *rule, const xr_history *pixel, const xr_action *draw,
-              const xr_action *other)
+xr_tally *xr_blame(xr_inspection *inspection, const xr_action *draw, const xr_action *other)
 {
-    xr_blame_as(look, xr_key_of(rule, draw, (uintptr_t)look->checker->target), pixel, draw, other);
+    return xr_blame_as(inspection, xr_key_of(inspection->rule, draw, 0), draw, other);
 }
 
-void xr_flag(xr_inspection *look, const xr_rule *rule, const xr_action *draw)
+/* Inspecting the pixels. */
+
+static void *begin_band(void *model, xr_task *task)
 {
-    xr_tally_for(&look->tallies, xr_key_of(rule, draw, (uintptr_t)look->checker->target), NULL)->is_flagged =
-        true;
+    xr_inspection *inspection = xr_copy(task, model, sizeof *inspection);
+    inspection->tallies.task = task;
+    return inspection;
 }
 
-/* Looking at the pixels. */
-
-typedef struct inspector {
-    xr_checker *checker;
-    void (*inspect)(xr_inspection *look, const xr_history *pixel);
-} inspector;
-
-static void *begin_band(void *user, xr_task *task)
+static void visit_pixel(void *state, const xr_traced_pixel *pixel)
 {
-    const inspector *asked = user;
-    xr_inspection *look = XR_NEW(task, xr_inspection);
-    *look = (xr_inspection){asked->checker, asked->inspect, .tallies.task = task};
-    return look;
-}
-
-static void visit_pixel(void *state, const xr_history *samples, uint32_t count)
-{
-    xr_inspection *look = state;
-    look->samples = samples;
-    look->sample_count = count;
-    look->explained = false;
-    for (uint32_t i = 0; i < count; i++) {
-        look->inspect(look, &samples[i]);
+    xr_inspection *inspection = state;
+    inspection->pixel = pixel;
+    inspection->explained = false;
+    for (uint32_t i = 0; i < pixel->count; i++) {
+        inspection->inspect(inspection, &pixel->samples[i]);
     }
 }
 
 static void end_band(void *user, void *state)
 {
-    xr_tallies *all = &((inspector *)user)->checker->tallies;
+    xr_tallies *all = ((xr_inspection *)user)->totals;
     const xr_tallies *band = &((xr_inspection *)state)->tallies;
     for (size_t i = 0; i < band->list.count; i++) {
         const xr_tally *from = band->list.items[i];
@@ -118,11 +105,12 @@ static void end_band(void *user, void *state)
     }
 }
 
-void xr_inspect_pixels(xr_checker *checker, xr_trace_desc desc,
-                       void (*inspect)(xr_inspection *look, const xr_history *pixel))
+void xr_inspect_pixels(xr_checker *checker, xr_trace_desc desc, xr_inspection inspection)
 {
+    inspection.checker = checker;
+    inspection.totals = &checker->tallies;
     desc.target = checker->target;
-    desc.user = &(inspector){checker, inspect};
+    desc.user = &inspection;
     desc.begin = begin_band;
     desc.visit = visit_pixel;
     desc.end = end_band;

@@ -1,4 +1,5 @@
-/* What xrast_explain gathers: explain.c fills it in, and text.c and json.c put it into words. */
+/* What xrast_explain gathers: explain.c fills it in, reads.c follows its fragments into the textures that
+ * they read, and text.c and json.c put it into words. */
 #ifndef XR_TOOLS_EXPLAIN_EXPLAIN_H
 #define XR_TOOLS_EXPLAIN_EXPLAIN_H
 
@@ -9,6 +10,10 @@
 typedef struct xr_history_entry {
     xrast_history_event event;
     const char *heading; /* Of its step, such as `draw 1 "wall", pass 0, camera 0`. */
+    /* For sorting the events of all the samples, while they are gathered: by command, and then by where the
+     * trace keeps their details, which is in the order that they happened. */
+    const xr_action *by;
+    const void *details;
 } xr_history_entry;
 
 /* What a sample holds at the end. */
@@ -26,11 +31,31 @@ struct xrast_history {
     XR_LIST(xrast_history_read) reads;
     xr_final_sample samples[XRAST_MAX_SAMPLES];
     xrast_pixel final;
-    const char *shown; /* What the pixel shows, for the sentence of a history that read it. */
+    const char *color_clause,
+        *depth_clause; /* What the pixel holds, for the sentence of a history that read it. */
     const char *summary, *text;
 };
 
 /* The whole history for people, from all its other fields. */
 const char *xr_history_write_text(xr_task *task, const xrast_history *history);
+
+/* A texel of a texture that the frame itself drew. */
+typedef struct xr_texel_read {
+    const xr_command *copy; /* It took the texture from its view. */
+    int32_t x, y;           /* The texel, as a pixel of that view's target. */
+} xr_texel_read;
+
+typedef struct xr_texel_reads {
+    xr_texel_read items[4];
+    size_t count;
+} xr_texel_reads;
+
+/* The first read of each such texture by the shader of the draw's fragment. */
+xr_texel_reads xr_find_reads(xr_replay *replay, const xr_action *draw, const xrast_fragment_event *fragment);
+
+/* If the main light is shadowed at the draw's fragment, a clause such as `lies in the shadow of "wall" (draw
+ * 2)`, and the texel where the shadow map holds the caster. Otherwise NULL. */
+const char *xr_find_shadow(xr_replay *replay, const xr_action *draw, const xrast_history_event *event,
+                           xr_texel_read *texel);
 
 #endif

@@ -2,34 +2,24 @@
 #include "base/json_writer.h"
 #include "tools/explain/explain.h"
 
-typedef struct writer {
-    xr_json_writer *json;
-    const xrast_history *history;
-} writer;
-
-static bool is_half(const writer *out)
+static void put_pixel(xr_json_writer *json, const xrast_target_desc *format, const char *key,
+                      xrast_pixel pixel)
 {
-    return out->history->format.color == XRAST_COLOR_RGBA16F;
-}
-
-static void put_pixel(const writer *out, const char *key, xrast_pixel pixel)
-{
-    xr_json_begin_object(out->json, key);
-    xr_json_put_bytes(out->json, "color", pixel.color, 4);
-    xr_json_put_integer(out->json, "depth", pixel.depth);
-    xr_json_put_integer(out->json, "stencil", pixel.stencil);
-    if (is_half(out)) {
-        xr_json_put_floats(
-            out->json, "color_value",
-            (const float[]){xrast_half_to_float(pixel.half[0]), xrast_half_to_float(pixel.half[1]),
-                            xrast_half_to_float(pixel.half[2]), xrast_half_to_float(pixel.half[3])},
-            4);
+    xr_json_begin_object(json, key);
+    xr_json_put_bytes(json, "color", pixel.color, 4);
+    xr_json_put_integer(json, "depth", pixel.depth);
+    xr_json_put_integer(json, "stencil", pixel.stencil);
+    if (format->color == XRAST_COLOR_RGBA16F) {
+        float numbers[4];
+        for (int i = 0; i < 4; i++) {
+            numbers[i] = xrast_half_to_float(pixel.half[i]);
+        }
+        xr_json_put_floats(json, "color_value", numbers, 4);
     }
-    if (out->history->format.depth == XRAST_DEPTH_FLOAT_STENCIL_8) {
-        xr_json_put_float(out->json, "depth_value",
-                          (float)xrast_depth_to_number(&out->history->format, pixel.depth));
+    if (format->depth == XRAST_DEPTH_FLOAT_STENCIL_8) {
+        xr_json_put_float(json, "depth_value", (float)xrast_depth_to_number(format, pixel.depth));
     }
-    xr_json_end_object(out->json);
+    xr_json_end_object(json);
 }
 
 /* Fragments. */
@@ -57,9 +47,9 @@ static void put_stencil_test(xr_json_writer *json, const xrast_history_event *ev
     end_test(json, fragment->stencil_passes, event->stencil_writer);
 }
 
-static void put_depth_test(const writer *out, const xrast_history_event *event)
+static void put_depth_test(xr_json_writer *json, const xrast_target_desc *format,
+                           const xrast_history_event *event)
 {
-    xr_json_writer *json = out->json;
     const uint32_t incoming = event->fragment.depth;
     const uint32_t stored = event->fragment.before.depth;
     xr_json_begin_object(json, "depth_test");
@@ -68,22 +58,19 @@ static void put_depth_test(const writer *out, const xrast_history_event *event)
     xr_json_put_integer(json, "stored", stored);
     xr_json_put_double(json, "distance", event->distance);
     xr_json_put_double(json, "stored_distance", event->distance_before);
-    xr_json_put_string(json, "nearer",
-                       incoming == stored                                               ? "neither"
-                       : xrast_depth_is_nearer(&out->history->format, incoming, stored) ? "incoming"
-                                                                                        : "stored");
+    const char *nearer = xrast_depth_is_nearer(format, incoming, stored) ? "incoming" : "stored";
+    xr_json_put_string(json, "nearer", incoming == stored ? "neither" : nearer);
     end_test(json, event->fragment.depth_passes, event->depth_writer);
 }
 
-static void put_blend(const writer *out, const xrast_history_event *event)
+static void put_blend(xr_json_writer *json, const xrast_target_desc *format, const xrast_history_event *event)
 {
-    xr_json_writer *json = out->json;
     const xrast_fragment_event *fragment = &event->fragment;
     xr_json_begin_object(json, "blend");
     xr_json_put_bytes(json, "source", fragment->source, 4);
     xr_json_put_bytes(json, "source_factor", fragment->source_factor, 4);
     xr_json_put_bytes(json, "destination_factor", fragment->destination_factor, 4);
-    if (is_half(out)) {
+    if (format->color == XRAST_COLOR_RGBA16F) {
         xr_json_put_floats(json, "source_value", fragment->blend.source, 4);
         xr_json_put_floats(json, "source_factor_value", fragment->blend.source_factor, 4);
         xr_json_put_floats(json, "destination_factor_value", fragment->blend.destination_factor, 4);
@@ -101,10 +88,10 @@ static void put_identity(xr_json_writer *json, const xrast_scene_draw *draw)
     xr_json_put_integer(json, "pass", (int64_t)draw->pass);
 }
 
-static void put_fragment(const writer *out, const xrast_history_event *event)
+static void put_fragment(xr_json_writer *json, const xrast_target_desc *format,
+                         const xrast_history_event *event)
 {
     static const char *const primitives[] = {[1] = "point", "line", "triangle"};
-    xr_json_writer *json = out->json;
     const xrast_fragment_event *fragment = &event->fragment;
     xr_json_begin_object(json, NULL);
     put_identity(json, &event->step->draw);
@@ -114,50 +101,38 @@ static void put_fragment(const writer *out, const xrast_history_event *event)
     xr_json_put_integer(json, "sample", fragment->sample);
     xr_json_put_string(json, "outcome", xrast_outcome_name(fragment->outcome));
     if (fragment->outcome != XRAST_OUTCOME_CULLED && fragment->outcome != XRAST_OUTCOME_DISCARDED) {
-        if (out->history->format.depth != XRAST_DEPTH_16) {
+        if (format->depth != XRAST_DEPTH_16) {
             put_stencil_test(json, event);
         }
-        put_depth_test(out, event);
+        put_depth_test(json, format, event);
     }
     if (fragment->outcome == XRAST_OUTCOME_WRITTEN && event->step->state.blend.write_mask) {
-        put_blend(out, event);
+        put_blend(json, format, event);
     }
-    put_pixel(out, "before", fragment->before);
-    put_pixel(out, "after", fragment->after);
+    put_pixel(json, format, "before", fragment->before);
+    put_pixel(json, format, "after", fragment->after);
     xr_json_end_object(json);
-}
-
-static void put_fragments(const writer *out)
-{
-    const xrast_history_event *event = NULL;
-    xr_json_begin_array(out->json, "fragments");
-    for (size_t i = 0; (event = xrast_history_get(out->history, i)); i++) {
-        if (!event->step->cleared) {
-            put_fragment(out, event);
-        }
-    }
-    xr_json_end_array(out->json);
 }
 
 /* The rest. */
 
 /* What only resets a scene's target as its frame begins is no camera's clear, and is left out. */
-static void put_clears(const writer *out)
+static void put_clears(xr_json_writer *json, const xrast_history *history)
 {
     const xrast_history_event *event = NULL;
     int64_t fragments = 0;
-    xr_json_begin_array(out->json, "clears");
-    for (size_t i = 0; (event = xrast_history_get(out->history, i)); i++) {
+    xr_json_begin_array(json, "clears");
+    for (size_t i = 0; (event = xrast_history_get(history, i)); i++) {
         fragments += !event->step->cleared;
-        if (event->step->cleared && (event->step->draw.camera_name || !out->history->has_cameras)) {
-            xr_json_begin_object(out->json, NULL);
-            xr_json_put_integer(out->json, "camera", (int64_t)event->step->draw.camera);
-            xr_json_put_integer(out->json, "fragments_before", fragments);
-            put_pixel(out, "after", event->fragment.after);
-            xr_json_end_object(out->json);
+        if (event->step->cleared && (event->step->draw.camera_name || !history->has_cameras)) {
+            xr_json_begin_object(json, NULL);
+            xr_json_put_integer(json, "camera", (int64_t)event->step->draw.camera);
+            xr_json_put_integer(json, "fragments_before", fragments);
+            put_pixel(json, &history->format, "after", event->fragment.after);
+            xr_json_end_object(json);
         }
     }
-    xr_json_end_array(out->json);
+    xr_json_end_array(json);
 }
 
 static void put_setting(xr_json_writer *json, const xrast_setting *setting)
@@ -190,57 +165,52 @@ static void put_draw(xr_json_writer *json, const xrast_history_step *step)
     xr_json_end_object(json);
 }
 
-static void put_draws(const writer *out)
+static void put_history(xr_json_writer *json, const xrast_history *history)
 {
-    const xrast_history_step *last = NULL;
-    const xrast_history_event *event = NULL;
-    xr_json_begin_array(out->json, "draws");
-    for (size_t i = 0; (event = xrast_history_get(out->history, i)); i++) {
-        if (!event->step->cleared && event->step != last) {
-            put_draw(out->json, event->step);
+    const xr_history_entry *entries = history->entries.items;
+    xr_json_put_integer(json, "x", history->x);
+    xr_json_put_integer(json, "y", history->y);
+    xr_json_begin_array(json, "fragments");
+    for (size_t i = 0; i < history->entries.count; i++) {
+        if (!entries[i].event.step->cleared) {
+            put_fragment(json, &history->format, &entries[i].event);
         }
-        last = event->step;
     }
-    xr_json_end_array(out->json);
-}
-
-static void put_samples(const writer *out)
-{
-    xr_json_begin_array(out->json, "samples");
-    for (uint32_t i = 0; i < out->history->format.samples; i++) {
-        put_pixel(out, NULL, out->history->samples[i].value);
+    xr_json_end_array(json);
+    put_clears(json, history);
+    xr_json_begin_array(json, "draws");
+    for (size_t i = 0; i < history->entries.count; i++) {
+        if (!entries[i].event.step->cleared &&
+            (i == 0 || entries[i].event.step != entries[i - 1].event.step)) {
+            put_draw(json, entries[i].event.step);
+        }
     }
-    xr_json_end_array(out->json);
-}
-
-static void put_history(const writer *out)
-{
-    xr_json_put_integer(out->json, "x", out->history->x);
-    xr_json_put_integer(out->json, "y", out->history->y);
-    put_fragments(out);
-    put_clears(out);
-    put_draws(out);
-    if (out->history->format.samples > 1) {
-        put_samples(out);
+    xr_json_end_array(json);
+    if (history->format.samples > 1) {
+        xr_json_begin_array(json, "samples");
+        for (uint32_t i = 0; i < history->format.samples; i++) {
+            put_pixel(json, &history->format, NULL, history->samples[i].value);
+        }
+        xr_json_end_array(json);
     }
-    put_pixel(out, "final", out->history->final);
-    xr_json_begin_array(out->json, "reads");
+    put_pixel(json, &history->format, "final", history->final);
+    xr_json_begin_array(json, "reads");
     const xrast_history_read *read = NULL;
-    for (size_t i = 0; (read = xrast_history_get_read(out->history, i)); i++) {
-        xr_json_begin_object(out->json, NULL);
-        xr_json_put_integer(out->json, "draw", (int64_t)read->step->draw.number);
-        xr_json_put_string(out->json, "texture", read->texture);
-        put_history(&(writer){out->json, read->history});
-        xr_json_end_object(out->json);
+    for (size_t i = 0; (read = xrast_history_get_read(history, i)); i++) {
+        xr_json_begin_object(json, NULL);
+        xr_json_put_integer(json, "draw", (int64_t)read->step->draw.number);
+        xr_json_put_string(json, "texture", read->texture);
+        put_history(json, read->history);
+        xr_json_end_object(json);
     }
-    xr_json_end_array(out->json);
-    xr_json_put_string(out->json, "summary", out->history->summary);
+    xr_json_end_array(json);
+    xr_json_put_string(json, "summary", history->summary);
 }
 
 static void write_document(xr_json_writer *json, const void *history)
 {
     xr_json_begin_object(json, NULL);
-    put_history(&(writer){json, history});
+    put_history(json, history);
     xr_json_end_object(json);
 }
 

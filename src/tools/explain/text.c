@@ -89,16 +89,7 @@ static const char *pixel_text(const writer *out, const xrast_pixel *pixel, doubl
 
 /* The tests. */
 
-static const char *operator_text(xrast_compare compare)
-{
-    static const char *const operators[] = {"never", "<", "==", "<=", ">", "!=", ">=", "always"};
-    return operators[compare];
-}
-
-static const char *result_text(bool passes)
-{
-    return passes ? "pass" : "fail";
-}
+static const char *const operators[] = {"never", "<", "==", "<=", ">", "!=", ">=", "always"};
 
 static void put_stencil_test(writer *out, const xrast_history_event *event)
 {
@@ -106,8 +97,8 @@ static void put_stencil_test(writer *out, const xrast_history_event *event)
     const xrast_stencil_state *stencil = &event->step->state.stencil;
     const xrast_stencil_face *face = fragment->triangle->front_facing ? &stencil->front : &stencil->back;
     PUT(out, "    stencil (%u & %u) %s (%u & %u): %s, against %s", stencil->reference, stencil->read_mask,
-        operator_text(face->compare), fragment->before.stencil, stencil->read_mask,
-        result_text(fragment->stencil_passes), event->stencil_writer->label);
+        operators[face->compare], fragment->before.stencil, stencil->read_mask,
+        fragment->stencil_passes ? "pass" : "fail", event->stencil_writer->label);
 }
 
 /* Under reversed Z the nearer number is the greater, so an operator would contradict the shader's ZTest. */
@@ -118,7 +109,7 @@ static const char *comparison_text(const writer *out, const xrast_history_event 
     const xrast_compare compare = event->step->state.depth.compare;
     const char *other = depth_text(out, stored, event->distance_before);
     if (!format->reversed_z) {
-        return xr_format(out->task, "%s %s", operator_text(compare), other);
+        return xr_format(out->task, "%s %s", operators[compare], other);
     }
     const char *side = event->fragment.depth == stored                                ? "level with"
                        : xrast_depth_is_nearer(format, event->fragment.depth, stored) ? "nearer than"
@@ -131,7 +122,7 @@ static void put_depth_test(writer *out, const xrast_history_event *event)
     const xrast_fragment_event *fragment = &event->fragment;
     PUT(out, "    depth %s %s: %s%s, against %s", depth_text(out, fragment->depth, event->distance),
         comparison_text(out, event), fragment->stencil_passes ? "" : "not run, would ",
-        result_text(fragment->depth_passes), event->depth_writer->label);
+        fragment->depth_passes ? "pass" : "fail", event->depth_writer->label);
 }
 
 static void put_stencil_operation(writer *out, const xrast_history_event *event)
@@ -148,17 +139,16 @@ static void put_stencil_operation(writer *out, const xrast_history_event *event)
 
 static void put_tests(writer *out, const xrast_history_event *event)
 {
-    const xrast_state *state = &event->step->state;
-    if (out->history->format.depth != XRAST_DEPTH_16) {
+    const bool has_stencil = out->history->format.depth != XRAST_DEPTH_16;
+    if (has_stencil) {
         put_stencil_test(out, event);
-        put_depth_test(out, event);
-        put_stencil_operation(out, event);
-        return;
-    }
-    if (xr_state_reads_stencil(state) || xr_state_changes_stencil(state)) {
+    } else if (xr_state_uses_stencil(&event->step->state)) {
         put_line(out, "    stencil is ignored: the target has no stencil buffer");
     }
     put_depth_test(out, event);
+    if (has_stencil) {
+        put_stencil_operation(out, event);
+    }
 }
 
 /* Blending. Each function takes the colour's three channels, or alpha alone. */
@@ -283,40 +273,32 @@ static void put_fragment(writer *out, const xrast_history_event *event)
     put_buffers(out, event);
 }
 
-static void put_defaults(writer *out, const xrast_history_step *step)
-{
-    const char *line = NULL;
-    for (const xrast_setting *setting = step->settings; setting < step->settings + step->setting_count;
-         setting++) {
-        if (!setting->is_default || !xr_setting_matters(step, setting)) {
-            continue;
-        }
-        const char *item = xr_format(out->task, "%s %s", setting->name, setting->value);
-        if (line && strlen(line) + strlen(item) > LINE_WIDTH) {
-            put_line(out, line);
-            line = NULL;
-        }
-        line =
-            line ? xr_format(out->task, "%s; %s", line, item) : xr_format(out->task, "  default: %s", item);
-    }
-    if (line) {
-        put_line(out, line);
-    }
-}
-
+/* Each setting that was given has a line of its own, and the defaults share as few as hold them. */
 static void put_state(writer *out, const xrast_history_step *step)
 {
     if (out->history->has_cameras) {
         PUT(out, "  material \"%s\", shader \"%s\"%s", step->draw.material, step->draw.shader,
             step->file ? xr_format(out->task, " (%s:%u)", step->file, step->line) : "");
     }
-    for (const xrast_setting *setting = step->settings; setting < step->settings + step->setting_count;
-         setting++) {
+    xr_text defaults = {0};
+    size_t line_start = 0;
+    for (size_t i = 0; i < step->setting_count; i++) {
+        const xrast_setting *setting = &step->settings[i];
+        const char *item = xr_format(out->task, "%s %s", setting->name, setting->value);
         if (!setting->is_default) {
-            PUT(out, "  %s %s (%s)", setting->name, setting->value, setting->origin);
+            PUT(out, "  %s (%s)", item, setting->origin);
+        } else if (xr_setting_matters(step, setting)) {
+            if (defaults.count > 0 && defaults.count - line_start + strlen(item) > LINE_WIDTH) {
+                xr_text_add(out->task, &defaults, "\n");
+                line_start = defaults.count;
+            }
+            xr_text_format(out->task, &defaults, "%s%s",
+                           defaults.count > line_start ? "; " : "  default: ", item);
         }
     }
-    put_defaults(out, step);
+    if (defaults.count > 0) {
+        xr_text_format(out->task, &out->text, "%s\n", defaults.items);
+    }
 }
 
 static void put_entry(writer *out, const xr_history_entry *entry, bool begins_step)

@@ -28,15 +28,13 @@ typedef enum loser_reason {
 
 static bool is_draw(const xr_action *action)
 {
-    return action && xr_is_draw(action->command);
+    return action && action->is_draw;
 }
 
+/* In a recording, each draw is an object. */
 static bool same_object(const xr_action *a, const xr_action *b)
 {
-    if (!is_draw(a) || !is_draw(b) || !a->command->draw.item) {
-        return a == b;
-    }
-    return a->command->draw.item->part->object == b->command->draw.item->part->object;
+    return a && b && a->object && b->object ? a->object == b->object : a == b;
 }
 
 static const xr_action *writer_before(const xr_history *history, const xr_event *event, xrast_buffer buffer)
@@ -108,7 +106,7 @@ static void find_top(const xr_history *history, xr_verdict *verdict)
 static loser_reason why_depth_failed(const xr_verdict *verdict, const xr_event *event)
 {
     const xr_event *rival = event->depth_writer;
-    if (!xr_has_usual_depth_test(event->by) || event->depth <= event->stored_depth) {
+    if (!event->by->has_usual_ztest || event->depth <= event->stored_depth) {
         return DEPTH_REFUSED;
     }
     if (rival && same_object(rival->by, event->by) && colors_it(rival)) {
@@ -116,7 +114,7 @@ static loser_reason why_depth_failed(const xr_verdict *verdict, const xr_event *
     }
     const bool unseen = rival && !colors_it(rival) && !same_object(rival->by, verdict->top) &&
                         !same_object(rival->by, verdict->base);
-    return unseen && xr_draws_color(event->by) ? HIDDEN_BY_UNSEEN : HIDDEN;
+    return unseen && event->by->draws_color ? HIDDEN_BY_UNSEEN : HIDDEN;
 }
 
 static loser_reason why_unseen(const xr_history *history, const xr_verdict *verdict, const xr_event *event)
@@ -131,7 +129,7 @@ static loser_reason why_unseen(const xr_history *history, const xr_verdict *verd
     if (colors_it(event)) {
         return event < history->base ? COVERED : SHOWS;
     }
-    return xr_draws_color(event->by) ? NO_CHANGE : NO_COLOR;
+    return event->by->draws_color ? NO_CHANGE : NO_COLOR;
 }
 
 /* An object's own back faces and far sides explain nothing where that object shows, and nor do those of one
@@ -202,17 +200,12 @@ static const char *rival_name(const speaker *say, const xr_action *rival, const 
 static const char *base_name(const speaker *say)
 {
     const xr_action *base = say->verdict->base;
-    const xr_camera *camera = base ? base->command->view->camera : NULL;
+    const xr_camera *camera = base ? base->camera : NULL;
     if (is_draw(base) || (base && !say->frame->scene)) {
         return name(say, base);
     }
     return camera ? xr_format(say->task, "the background of %s", xr_camera_label(say->task, camera))
                   : "the black that the frame starts with";
-}
-
-static const char *depth_test_name(const xr_action *draw)
-{
-    return xrast_compare_name(draw->state.depth.compare);
 }
 
 static const char *layers(const speaker *say)
@@ -250,35 +243,27 @@ static const char *depth_clause(const speaker *say)
     case NEARER: return xr_format(say->task, "it is nearer than %s", rival);
     case TIED: return xr_format(say->task, "it has the same depth as %s and came later", rival);
     case BEHIND:
-        return xr_format(say->task, "ZTest %s lets it through behind %s", depth_test_name(verdict->top),
-                         rival);
+        return xr_format(say->task, "ZTest %s lets it through behind %s",
+                         xrast_compare_name(verdict->top->state.depth.compare), rival);
     case OVER_NO_DEPTH:
         return xr_format(say->task, "it came after %s, whose depth is not in the buffer", rival);
     }
     return NULL;
 }
 
-static const char *stencil_clause(const speaker *say)
-{
-    const xr_verdict *verdict = say->verdict;
-    return verdict->top_marker
-               ? xr_format(say->task, "its stencil test accepts the %u left by %s", verdict->top_stencil,
-                           rival_name(say, verdict->top_marker, verdict->top))
-               : NULL;
-}
-
 static const char *why_it_shows(const speaker *say)
 {
-    if (!is_draw(say->verdict->top)) {
-        return say->verdict->loser || say->verdict->effect ? ""
-                                                           : ", because nothing was drawn there after that";
+    const xr_verdict *verdict = say->verdict;
+    if (!is_draw(verdict->top)) {
+        return verdict->loser || verdict->effect ? "" : ", because nothing was drawn there after that";
     }
-    const char *stencil = stencil_clause(say);
     const char *depth = depth_clause(say);
-    if (stencil && depth) {
-        return xr_format(say->task, ", because %s and %s", stencil, depth);
+    if (!verdict->top_marker) {
+        return xr_format(say->task, ", because %s", depth ? depth : "nothing hid it");
     }
-    return xr_format(say->task, ", because %s", stencil ? stencil : depth ? depth : "nothing hid it");
+    return xr_format(say->task, ", because its stencil test accepts the %u left by %s%s%s",
+                     verdict->top_stencil, rival_name(say, verdict->top_marker, verdict->top),
+                     depth ? " and " : "", depth ? depth : "");
 }
 
 static const char *depth_refusal(const speaker *say, const char *rival)
@@ -287,7 +272,8 @@ static const char *depth_refusal(const speaker *say, const char *rival)
     const char *side = !is_draw(verdict->loser_rival) ? "against the depth left by"
                        : verdict->loser_in_front      ? "in front of"
                                                       : "against";
-    return xr_format(say->task, "failed ZTest %s %s %s", depth_test_name(verdict->loser), side, rival);
+    return xr_format(say->task, "failed ZTest %s %s %s",
+                     xrast_compare_name(verdict->loser->state.depth.compare), side, rival);
 }
 
 static const char *why_it_lost(const speaker *say)

@@ -11,9 +11,8 @@ typedef struct xr_verdict {
     const xr_action *base;   /* The last command that replaced the colour outright. */
     const xr_action *top;    /* The last that coloured it, which may be the base. */
     const xr_action *top_rival, *top_marker; /* Whose depth or colour it met, and whose stencil value. */
-    const xr_action *loser,
-        *loser_rival; /* The most telling draw that left no colour, and what stopped it. */
-    uint16_t blends;  /* since the base */
+    const xr_action *loser, *loser_rival;    /* The most telling draw that left no colour; what stopped it. */
+    uint16_t blends;                         /* since the base */
     uint8_t top_reason, top_stencil, loser_reason, loser_stencil;
     bool several_blenders, loser_in_front;
 } xr_verdict;

@@ -1,54 +1,46 @@
 /* Counts outcomes from the histories of the pixels that are asked for. */
 #include "tools/replay/outcomes.h"
 
-#include <stdatomic.h>
-
 #include "tools/replay/trace.h"
 
-typedef struct counter {
-    atomic_size_t (*pixels)[XR_OUTCOME_COUNT];
-    atomic_size_t reached;
-} counter;
-
-static int progress(uint8_t outcome)
-{
-    static const int ranks[XR_OUTCOME_COUNT] = {[XRAST_OUTCOME_CULLED] = 1,
-                                                [XRAST_OUTCOME_DISCARDED] = 2,
-                                                [XRAST_OUTCOME_STENCIL_FAIL] = 3,
-                                                [XRAST_OUTCOME_DEPTH_FAIL] = 4,
-                                                [XRAST_OUTCOME_WRITTEN] = 5};
-    return ranks[outcome];
-}
+const xrast_outcome xr_outcomes_by_progress[XR_OUTCOME_COUNT] = {
+    XRAST_OUTCOME_CULLED, XRAST_OUTCOME_DISCARDED, XRAST_OUTCOME_STENCIL_FAIL, XRAST_OUTCOME_DEPTH_FAIL,
+    XRAST_OUTCOME_WRITTEN};
 
 /* The earliest command that some sample has yet to show, or NULL. */
-static const xr_action *next_action(const xr_history *samples, const xr_event *const *next, uint32_t count)
+static const xr_action *next_action(const xr_traced_pixel *pixel, const xr_event *const *next)
 {
     const xr_action *first = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        first = next[i] < samples[i].end && (!first || next[i]->by < first) ? next[i]->by : first;
+    for (uint32_t i = 0; i < pixel->count; i++) {
+        first = next[i] < pixel->samples[i].end && (!first || next[i]->by < first) ? next[i]->by : first;
     }
     return first;
 }
 
-static void count_pixel(void *state, const xr_history *samples, uint32_t count)
+/* Goes through the histories of all the samples side by side, a command at a time. */
+static void count_pixel(void *state, const xr_traced_pixel *pixel)
 {
-    counter *counts = state;
+    xr_outcomes *counts = state;
     const xr_event *next[XRAST_MAX_SAMPLES];
-    for (uint32_t i = 0; i < count; i++) {
-        next[i] = samples[i].events;
+    for (uint32_t i = 0; i < pixel->count; i++) {
+        next[i] = pixel->samples[i].events;
     }
-    for (const xr_action *action; (action = next_action(samples, next, count));) {
-        uint8_t furthest = XRAST_OUTCOME_CULLED;
-        for (uint32_t i = 0; i < count; i++) {
-            for (; next[i] < samples[i].end && next[i]->by == action; next[i]++) {
-                furthest = progress(next[i]->outcome) > progress(furthest) ? next[i]->outcome : furthest;
+    for (const xr_action *action; (action = next_action(pixel, next));) {
+        unsigned outcomes = 0;
+        for (uint32_t i = 0; i < pixel->count; i++) {
+            for (; next[i] < pixel->samples[i].end && next[i]->by == action; next[i]++) {
+                outcomes |= 1U << next[i]->outcome;
             }
         }
-        if (xr_is_draw(action->command)) {
-            counts->pixels[action->command->number - 1][furthest]++;
+        size_t furthest = XR_OUTCOME_COUNT - 1;
+        while (furthest > 0 && !(outcomes >> xr_outcomes_by_progress[furthest] & 1)) {
+            furthest--;
+        }
+        if (action->is_draw) {
+            counts->pixels[action->command->number - 1][xr_outcomes_by_progress[furthest]]++;
         }
     }
-    counts->reached++;
+    counts->unreached--;
 }
 
 xr_outcomes xr_count_outcomes(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc,
@@ -57,23 +49,20 @@ xr_outcomes xr_count_outcomes(xr_task *task, const xr_frame *frame, const xrast_
     xr_task scratch = xr_task_scratch(task);
     const xr_selection chosen =
         xr_select_pixels(&scratch, mask, frame->picture.width, frame->picture.height, XR_MOST_SELECTED);
-    counter counts = {xr_alloc(&scratch, frame->draws.count, sizeof *counts.pixels), 0};
+    xr_outcomes counts = {chosen.count, chosen.count,
+                          xr_alloc(task, frame->draws.count, sizeof *counts.pixels)};
+    const xr_trace_desc trace = {.area = chosen.bounds,
+                                 .mask = chosen.mask,
+                                 .culled = true,
+                                 .drawn_only = true,
+                                 .user = &counts,
+                                 .visit = count_pixel,
+                                 .is_serial = true};
     if (chosen.count > 0) {
-        xr_trace(xr_replay_create(&scratch, frame, desc, context), &(xr_trace_desc){.area = chosen.bounds,
-                                                                                    .mask = chosen.mask,
-                                                                                    .culled = true,
-                                                                                    .drawn_only = true,
-                                                                                    .user = &counts,
-                                                                                    .visit = count_pixel});
-    }
-    xr_outcomes result = {chosen.count, chosen.count - counts.reached,
-                          xr_alloc(task, frame->draws.count, sizeof *result.pixels)};
-    for (size_t i = 0; i < frame->draws.count * XR_OUTCOME_COUNT; i++) {
-        result.pixels[i / XR_OUTCOME_COUNT][i % XR_OUTCOME_COUNT] =
-            counts.pixels[i / XR_OUTCOME_COUNT][i % XR_OUTCOME_COUNT];
+        xr_trace(xr_replay_open(&scratch, (xr_subject){NULL, desc, context, frame}), &trace);
     }
     xr_arena_destroy(scratch.arena);
-    return result;
+    return counts;
 }
 
 /* Whole blocks are kept, since some mistakes show only in a pixel's neighbours. The diagonal pattern of the
@@ -84,7 +73,7 @@ xr_selection xr_select_pixels(xr_task *task, const uint8_t *mask, int32_t width,
     const size_t pixels = (size_t)width * (size_t)height;
     size_t wanted = 0;
     for (size_t i = 0; i < pixels; i++) {
-        wanted += mask[i] != 0;
+        wanted += !mask || mask[i];
     }
     const size_t stride = wanted / (most + 1) + 1;
     uint8_t *kept = XR_NEW_ARRAY(task, uint8_t, pixels);
@@ -94,7 +83,7 @@ xr_selection xr_select_pixels(xr_task *task, const uint8_t *mask, int32_t width,
         const size_t first = (size_t)(y / BLOCK) * (stride * 5 / 8 + 1) % stride;
         for (size_t left = first * BLOCK; left < (size_t)width; left += stride * BLOCK) {
             for (size_t x = left; x < left + BLOCK && x < (size_t)width; x++) {
-                if (mask[row + x]) {
+                if (!mask || mask[row + x]) {
                     kept[row + x] = 1;
                     chosen.count++;
                     chosen.bounds = xr_rect_union(chosen.bounds, (xrast_rect){(int32_t)x, y, 1, 1});

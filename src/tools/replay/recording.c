@@ -1,13 +1,12 @@
 /* Makes a frame out of the calls that a program gives a context. Each draw keeps its own textures as they
  * were, so the frame needs neither copies nor the program's other targets. */
 #include <math.h>
-#include <string.h>
 #include <xrast/recording.h>
 
 #include "base/text.h"
 #include "core/adopt.h"
-#include "core/color.h"
 #include "core/program/stage.h"
+#include "core/target.h"
 #include "tools/replay/replay.h"
 
 typedef struct recorder {
@@ -19,9 +18,11 @@ typedef struct recorder {
     const xrast_command *given; /* in hand */
 } recorder;
 
-static const xr_view *view_of(xr_task *task, xrast_rect area)
+static void add_clear(xr_task *task, xr_frame *frame, xrast_clear_desc clear)
 {
-    return xr_copy(task, &(xr_view){.area = area}, sizeof(xr_view));
+    const xr_view *view = xr_copy(task, &(xr_view){.area = clear.area}, sizeof *view);
+    XR_PUSH(task, frame->commands,
+            (xr_command){XR_COMMAND_CLEAR, 0, view, .clear = xr_copy(task, &clear, sizeof clear)});
 }
 
 static xrast_draw_desc copy_draw(xr_task *task, const xrast_draw_desc *given)
@@ -41,28 +42,27 @@ static xrast_draw_desc copy_draw(xr_task *task, const xrast_draw_desc *given)
 
 static void keep_command(xr_task *task, void *data)
 {
-    recorder *notes = data;
-    xr_frame *frame = &notes->recording->frame;
-    if (notes->given->kind == XRAST_COMMAND_CLEAR) {
-        const xrast_clear_desc *clear = xr_copy(task, notes->given->clear, sizeof *clear);
-        XR_PUSH(task, frame->commands,
-                (xr_command){XR_COMMAND_CLEAR, 0, view_of(task, clear->area), .clear = clear});
+    recorder *self = data;
+    xr_frame *frame = &self->recording->frame;
+    if (self->given->kind == XRAST_COMMAND_CLEAR) {
+        add_clear(task, frame, *self->given->clear);
         return;
     }
-    const xrast_draw_desc draw = copy_draw(task, notes->given->draw);
-    XR_PUSH(task, notes->draws, draw);
+    const xrast_draw_desc draw = copy_draw(task, self->given->draw);
+    const xr_view *view = xr_copy(task, &(xr_view){.area = draw.viewport}, sizeof *view);
+    XR_PUSH(task, self->draws, draw);
     XR_PUSH(
         task, frame->commands,
-        (xr_command){XR_COMMAND_DRAW, (uint32_t)notes->draws.count, view_of(task, draw.viewport),
+        (xr_command){XR_COMMAND_DRAW, (uint32_t)self->draws.count, view,
                      .draw = {.mesh = draw.mesh, .state = xr_copy(task, &draw.state, sizeof draw.state)}});
 }
 
 static bool hear_command(void *user, const xrast_command *command, xrast_diagnostics *diagnostics)
 {
-    recorder *notes = user;
-    notes->given = command;
-    return command->target != notes->target || command->kind == XRAST_COMMAND_COPY ||
-           xr_task_run(notes->recording->arena, diagnostics, keep_command, notes);
+    recorder *self = user;
+    self->given = command;
+    return command->target != self->target || command->kind == XRAST_COMMAND_COPY ||
+           xr_task_run(self->recording->arena, diagnostics, keep_command, self);
 }
 
 /* The start of the frame. */
@@ -74,10 +74,7 @@ static xrast_clear_desc clear_like(const xrast_target *target)
     const xrast_pixel pixel = xrast_target_sample(target, format.width - 1, format.height - 1, 0);
     xrast_clear_desc clear = xrast_clear_desc_default();
     for (int i = 0; i < 4; i++) {
-        const bool is_srgb = format.color == XRAST_COLOR_SRGB8_A8 && i < 3;
-        clear.color[i] = format.color == XRAST_COLOR_RGBA16F ? xrast_half_to_float(pixel.half[i])
-                         : is_srgb                           ? (float)xr_srgb_decoded[pixel.color[i]] / 16384
-                                                             : (float)pixel.color[i] / UINT8_MAX;
+        clear.color[i] = xr_channel_value(format.color, &pixel, i);
     }
     clear.depth = (uint32_t)rint(xr_depth_from_near(&format, pixel.depth) * XRAST_DEPTH_MAX);
     clear.stencil = pixel.stencil;
@@ -89,10 +86,9 @@ static bool same_pixels(const xrast_target *a, const xrast_target *b)
     const xrast_target_desc format = xrast_target_describe(a);
     for (int32_t y = 0; y < format.height; y++) {
         for (uint32_t i = 0; i < (uint32_t)format.width * format.samples; i++) {
-            const xrast_pixel first =
-                xrast_target_sample(a, (int32_t)(i / format.samples), y, i % format.samples);
-            const xrast_pixel second =
-                xrast_target_sample(b, (int32_t)(i / format.samples), y, i % format.samples);
+            const int32_t x = (int32_t)(i / format.samples);
+            const xrast_pixel first = xrast_target_sample(a, x, y, i % format.samples);
+            const xrast_pixel second = xrast_target_sample(b, x, y, i % format.samples);
             if (!xr_same_pixel(&first, &second)) {
                 return false;
             }
@@ -110,22 +106,19 @@ static bool clears_all(const xr_frame *frame, const xr_command *command)
 
 /* A history starts with a clear, so what the target held must be as plain as one, where the frame's own first
  * clears leave it. */
-static void require_plain_start(xr_task *task, const recorder *notes)
+static void require_plain_start(xr_task *task, const recorder *self)
 {
-    const xr_frame *frame = &notes->recording->frame;
+    const xr_frame *frame = &self->recording->frame;
     xr_task scratch = xr_task_scratch(task);
     xrast_target *plain =
         xr_adopt_target(&scratch, xrast_target_create_from(&frame->picture, task->diagnostics));
-    bool done = true;
-    for (size_t i = 0; done && i < frame->commands.count && !xr_is_draw(&frame->commands.items[i]); i++) {
+    for (size_t i = 0; i < frame->commands.count && !xr_is_draw(&frame->commands.items[i]); i++) {
         const xrast_clear_desc *clear = frame->commands.items[i].clear;
-        done = xrast_clear(notes->context, plain, clear, task->diagnostics) &&
-               (i == 0 || xrast_clear(notes->context, notes->start, clear, task->diagnostics));
+        xr_abandon_unless(task, xrast_clear(self->context, plain, clear, task->diagnostics));
+        xr_abandon_unless(task, i == 0 || xrast_clear(self->context, self->start, clear, task->diagnostics));
     }
-    if (!done || !xrast_finish(notes->context, task->diagnostics)) {
-        xr_abandon(task);
-    }
-    if (!same_pixels(plain, notes->start)) {
+    xr_abandon_unless(task, xrast_finish(self->context, task->diagnostics));
+    if (!same_pixels(plain, self->start)) {
         xr_fail(task, XR_NOWHERE, "not-cleared",
                 "the recorded frame is drawn over an earlier picture; start it with a clear, or record the "
                 "earlier draws too");
@@ -135,54 +128,47 @@ static void require_plain_start(xr_task *task, const recorder *notes)
 
 static void begin(xr_task *task, void *data)
 {
-    recorder *notes = data;
-    notes->recording = XR_NEW(task, xrast_recording);
-    notes->recording->arena = task->arena;
-    xr_frame *frame = &notes->recording->frame;
-    frame->picture = xrast_target_describe(notes->target);
+    recorder *self = data;
+    self->recording = XR_NEW(task, xrast_recording);
+    self->recording->arena = task->arena;
+    xr_frame *frame = &self->recording->frame;
+    frame->picture = xrast_target_describe(self->target);
     frame->resources = XR_NEW(task, xr_frame_resources);
-    if (!xrast_finish(notes->context, task->diagnostics) ||
-        !(notes->start = xrast_target_clone(notes->target, task->diagnostics))) {
-        xr_abandon(task);
-    }
-    const xrast_clear_desc reset = clear_like(notes->start);
-    XR_PUSH(task, frame->commands,
-            (xr_command){XR_COMMAND_CLEAR, 0, view_of(task, reset.area),
-                         .clear = xr_copy(task, &reset, sizeof reset)});
+    xr_abandon_unless(task, xrast_finish(self->context, task->diagnostics));
+    self->start = xrast_target_clone(self->target, task->diagnostics);
+    xr_abandon_unless(task, self->start);
+    add_clear(task, frame, clear_like(self->start));
 }
 
+/* The clear that `begin` added is dropped if the frame opens with a whole one of its own. */
 static void end(xr_task *task, void *data)
 {
-    recorder *notes = data;
-    xr_frame *frame = &notes->recording->frame;
+    recorder *self = data;
+    xr_frame *frame = &self->recording->frame;
     if (frame->commands.count > 1 && clears_all(frame, &frame->commands.items[1])) {
         frame->commands.items++;
         frame->commands.count--;
     } else {
-        require_plain_start(task, notes);
+        require_plain_start(task, self);
     }
     for (size_t i = 0; i < frame->commands.count; i++) {
         if (xr_is_draw(&frame->commands.items[i])) {
             XR_PUSH(task, frame->draws, (uint32_t)i);
         }
     }
-    frame->recorded = notes->draws.items;
+    frame->recorded = self->draws.items;
 }
 
-static bool run_recorded(recorder *notes, bool (*draw)(void *user), void *user,
-                         xrast_diagnostics *diagnostics)
+static bool run_recorded(recorder *self, bool (*draw)(void *user), void *user, xrast_diagnostics *diagnostics)
 {
-    if (!xrast_set_recorder(notes->context, &(xrast_recorder){.user = notes, .command = hear_command},
+    if (!xrast_set_recorder(self->context, &(xrast_recorder){.user = self, .command = hear_command},
                             diagnostics)) {
         return false;
     }
-    const bool drawn = draw(user);
-    if (!drawn) {
-        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "not-drawn",
-                  "the function that draws the frame failed");
-    }
-    const bool finished = xrast_finish(notes->context, diagnostics);
-    return xrast_set_recorder(notes->context, NULL, diagnostics) && drawn && finished;
+    const bool drawn =
+        draw(user) || XR_REFUSE(diagnostics, "not-drawn", "the function that draws the frame failed");
+    const bool finished = xrast_finish(self->context, diagnostics);
+    return xrast_set_recorder(self->context, NULL, diagnostics) && drawn && finished;
 }
 
 xrast_recording *xrast_record(xrast_context *context, const xrast_target *target, bool (*draw)(void *user),
@@ -192,16 +178,16 @@ xrast_recording *xrast_record(xrast_context *context, const xrast_target *target
         !xr_require(draw ? &draw : NULL, "draw", diagnostics) || !draw) {
         return NULL;
     }
-    recorder notes = {.context = context, .target = target};
+    recorder self = {.context = context, .target = target};
     xr_arena *arena = xr_arena_create(diagnostics);
-    const bool done = xr_task_run(arena, diagnostics, begin, &notes) &&
-                      run_recorded(&notes, draw, user, diagnostics) &&
-                      xr_task_run(arena, diagnostics, end, &notes);
-    xrast_target_destroy(notes.start);
+    const bool done = xr_task_run(arena, diagnostics, begin, &self) &&
+                      run_recorded(&self, draw, user, diagnostics) &&
+                      xr_task_run(arena, diagnostics, end, &self);
+    xrast_target_destroy(self.start);
     if (!done) {
         xr_arena_destroy(arena);
     }
-    return done ? notes.recording : NULL;
+    return done ? self.recording : NULL;
 }
 
 void xrast_recording_destroy(xrast_recording *recording)

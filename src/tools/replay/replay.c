@@ -4,18 +4,14 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/pool.h"
 #include "core/adopt.h"
+#include "core/command.h"
 
-static bool equation_blends(const xrast_blend_equation *equation)
-{
-    return equation->source != XRAST_FACTOR_ONE || equation->destination != XRAST_FACTOR_ZERO ||
-           equation->op != XRAST_BLEND_ADD;
-}
+/* Actions. */
 
 bool xr_state_blends(const xrast_state *state)
 {
-    return equation_blends(&state->blend.color) || equation_blends(&state->blend.alpha);
+    return !xr_replaces(&state->blend.color) || !xr_replaces(&state->blend.alpha);
 }
 
 static bool face_reads(const xrast_stencil_face *face)
@@ -34,10 +30,15 @@ bool xr_state_reads_stencil(const xrast_state *state)
     return face_reads(&state->stencil.front) || face_reads(&state->stencil.back);
 }
 
-bool xr_state_changes_stencil(const xrast_state *state)
+static bool changes_stencil(const xrast_state *state)
 {
     const xrast_stencil_state *stencil = &state->stencil;
     return stencil->write_mask && (face_writes(&stencil->front) || face_writes(&stencil->back));
+}
+
+bool xr_state_uses_stencil(const xrast_state *state)
+{
+    return xr_state_reads_stencil(state) || changes_stencil(state);
 }
 
 /* The eye looks down -z. With the distance d, and X and Y the point's x and y over d (or as they are, if the
@@ -68,25 +69,45 @@ static xr_depth_decoding decoding_of(const xr_view *view, bool reversed)
                                perspective};
 }
 
-static xr_action action_of(const xr_replay *replay, const xr_command *command)
+static const xr_material *original_of(const xr_material *material)
 {
-    if (!xr_is_draw(command)) {
-        return (xr_action){.command = command};
+    while (material->base) {
+        material = material->base;
     }
-    const xrast_state state = xr_command_state(command);
-    const xr_render_pass *render_pass = command->view->render_pass;
-    const xrast_target_desc format = xr_replay_format(replay, command->view->target);
-    const bool has_stencil = format.depth != XRAST_DEPTH_16;
-    return (xr_action){
-        .command = command,
-        .state = state,
-        .blends = xr_state_blends(&state),
-        .reads_stencil = has_stencil && xr_state_reads_stencil(&state),
-        .writes_stencil = has_stencil && xr_state_changes_stencil(&state),
-        .is_effect = render_pass && render_pass->role == XRAST_ROLE_EFFECT,
-        .decoding = decoding_of(command->view, format.reversed_z),
-    };
+    return material;
 }
+
+static void describe_draw(const xr_replay *replay, xr_action *draw)
+{
+    const xrast_target_desc format = xr_replay_format(replay, draw->target);
+    const xr_command *command = draw->command;
+    draw->state = xr_command_state(command);
+    const xrast_compare test = draw->state.depth.compare;
+    draw->decoding = decoding_of(command->view, format.reversed_z);
+    draw->blends = xr_state_blends(&draw->state);
+    draw->draws_color = draw->state.blend.write_mask & ~XRAST_CHANNEL_A;
+    draw->has_usual_ztest = test == XRAST_COMPARE_LESS || test == XRAST_COMPARE_LEQUAL;
+    draw->is_hidden_pass = test == XRAST_COMPARE_GREATER || test == XRAST_COMPARE_GEQUAL;
+    draw->reads_stencil = format.depth != XRAST_DEPTH_16 && xr_state_reads_stencil(&draw->state);
+    draw->writes_stencil = format.depth != XRAST_DEPTH_16 && changes_stencil(&draw->state);
+    draw->scene = replay->frame->scene;
+    if (!draw->scene) {
+        return;
+    }
+    draw->item = command->draw.item;
+    draw->object = draw->item->part->object;
+    draw->shading = command->draw.shading;
+    draw->render_pass = command->view->render_pass;
+    draw->material = original_of(draw->shading->material);
+    draw->own_material = original_of(draw->item->part->material);
+    draw->role = draw->render_pass->role;
+    draw->queue = draw->item->passes->queue;
+    draw->is_effect = draw->role == XRAST_ROLE_EFFECT;
+    draw->is_primed = xr_command_is_primed(command);
+    draw->is_main = draw->target == draw->camera->render_texture && draw->role != XRAST_ROLE_DEPTH_PRIMING;
+}
+
+/* Replays. */
 
 xr_replay *xr_replay_edited(xr_task *task, const xr_replay *replay, const xr_command *commands, size_t count)
 {
@@ -98,8 +119,12 @@ xr_replay *xr_replay_edited(xr_task *task, const xr_replay *replay, const xr_com
     edited->copies_once = true;
     bool *filled = XR_NEW_ARRAY(task, bool, replay->frame->resources->textures.count);
     for (size_t i = 0; i < count; i++) {
-        edited->actions[i] = action_of(edited, &commands[i]);
-        if (commands[i].kind == XR_COMMAND_COPY) {
+        const xr_view *view = commands[i].view;
+        edited->actions[i] =
+            (xr_action){&commands[i], view->camera, view->target, .is_draw = xr_is_draw(&commands[i])};
+        if (edited->actions[i].is_draw) {
+            describe_draw(replay, &edited->actions[i]);
+        } else if (commands[i].kind == XR_COMMAND_COPY) {
             edited->copies_once &= !filled[commands[i].copy->texture];
             filled[commands[i].copy->texture] = true;
         }
@@ -107,33 +132,9 @@ xr_replay *xr_replay_edited(xr_task *task, const xr_replay *replay, const xr_com
     return edited;
 }
 
-xr_replay *xr_replay_create(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc,
-                            const xrast_context *like)
-{
-    const xrast_context_desc workers = like ? xrast_context_describe(like) : xrast_context_desc_default();
-    xr_replay replay = {.frame = frame, .threads = workers.threads ? workers.threads : xr_core_count()};
-    replay.picture = xr_adopt_target(task, xrast_target_create_from(&frame->picture, task->diagnostics));
-    replay.context = xr_adopt_context(task, xrast_context_create(&workers, task->diagnostics));
-    replay.runner = xr_runner_create(task, frame, replay.context, replay.picture);
-    return xr_replay_edited(task, &replay, frame->commands.items,
-                            desc ? xr_frame_commands_until(task, frame, desc) : frame->commands.count);
-}
-
-typedef struct request {
-    xr_subject subject;
-    xr_tool *tool;
-    const void *options;
-    void *result;
-} request;
-
 static const xr_frame *frame_of(xr_task *task, const xr_subject *subject)
 {
-    if (subject->recording) {
-        return &subject->recording->frame;
-    }
-    if (!xr_require(subject->scene, "scene", task->diagnostics)) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, xr_require(subject->scene, "scene", task->diagnostics));
     const double time = subject->desc ? subject->desc->time : xrast_render_desc_default(subject->scene).time;
     if (!isfinite(time)) {
         xr_fail(task, XR_NOWHERE, "out-of-range", "the time must be a finite number of seconds");
@@ -141,80 +142,102 @@ static const xr_frame *frame_of(xr_task *task, const xr_subject *subject)
     return xr_frame_build(task, subject->scene, time);
 }
 
-xr_replay *xr_replay_open(xr_task *task, xr_subject subject)
+/* It borrows the context and the picture of `lender`, unless that is NULL. */
+static xr_replay *open_replay(xr_task *task, xr_subject subject, const xr_replay *lender)
 {
-    xr_replay *replay = xr_replay_create(task, frame_of(task, &subject), subject.desc, subject.like);
-    replay->scene = subject.scene;
-    return replay;
-}
-
-xr_replay *xr_replay_beside(xr_task *task, const xr_replay *first, xrast_scene *scene,
-                            const xrast_render_desc *desc)
-{
-    const xr_frame *frame = frame_of(task, &(xr_subject){.scene = scene, .desc = desc});
-    const xrast_target_desc *ours = &frame->picture;
-    const xrast_target_desc *theirs = &first->frame->picture;
-    if (ours->depth != theirs->depth || ours->reversed_z != theirs->reversed_z) {
-        return xr_replay_open(task, (xr_subject){.scene = scene, .desc = desc, .like = first->context});
+    const xr_frame *frame = subject.frame ? subject.frame : frame_of(task, &subject);
+    xr_replay replay = {task, subject.scene, subject.desc, .frame = frame};
+    if (lender) {
+        replay.picture = lender->picture;
+        replay.context = lender->context;
+    } else {
+        const xrast_context_desc like =
+            subject.like ? xrast_context_describe(subject.like) : xrast_context_desc_default();
+        replay.picture = xr_adopt_target(task, xrast_target_create_from(&frame->picture, task->diagnostics));
+        replay.context = xr_adopt_context(task, xrast_context_create(&like, task->diagnostics));
     }
-    xr_replay replay = *first;
-    replay.scene = scene;
-    replay.frame = frame;
     replay.runner = xr_runner_create(task, frame, replay.context, replay.picture);
     return xr_replay_edited(task, &replay, frame->commands.items,
-                            desc ? xr_frame_commands_until(task, frame, desc) : frame->commands.count);
+                            subject.desc ? xr_frame_commands_until(task, frame, subject.desc)
+                                         : frame->commands.count);
 }
 
-static void run_tool(xr_task *task, void *data)
+xr_replay *xr_replay_open(xr_task *task, xr_subject subject)
 {
-    request *asked = data;
+    return open_replay(task, subject, NULL);
+}
+
+XR_DEFINE_ADOPT(adopt_variant, xrast_scene, xrast_scene_destroy)
+
+xr_replay *xr_replay_variant(xr_task *task, const xr_replay *replay, const char *const *sets, size_t count,
+                             bool other_api)
+{
+    const bool direct3d = xr_is_direct3d(replay->scene) != other_api;
+    xrast_diagnostics *refusals = xr_make_diagnostics(task);
+    xrast_scene *variant = xr_scene_variant(
+        replay->scene, sets, count, direct3d ? XRAST_GRAPHICS_DIRECT3D : XRAST_GRAPHICS_OPENGL, refusals);
+    if (variant) {
+        const xr_subject subject = {adopt_variant(task, variant), replay->desc, .like = replay->context};
+        return open_replay(task, subject, other_api ? NULL : replay);
+    }
+    if (xrast_diagnostics_find(refusals, "out-of-memory")) {
+        xr_fail_out_of_memory(task);
+    }
+    return NULL;
+}
+
+typedef struct request {
+    xr_subject subject;
+    xr_tool *tool;
+    const void *options;
+} request;
+
+static void *run_tool(xr_task *task, void *data)
+{
+    const request *asked = data;
     xr_task scratch = xr_task_scratch(task);
-    asked->result = asked->tool(task, xr_replay_open(&scratch, asked->subject), asked->options);
+    void *result = asked->tool(task, xr_replay_open(&scratch, asked->subject), asked->options);
     xr_arena_destroy(scratch.arena);
+    return result;
 }
 
 void *xr_run_tool(xr_subject subject, xr_tool *tool, const void *options, xrast_diagnostics *diagnostics)
 {
-    request asked = {subject, tool, options, NULL};
-    xr_arena *arena = xr_arena_create(diagnostics);
-    if (!xr_task_run(arena, diagnostics, run_tool, &asked)) {
-        xr_arena_destroy(arena);
-        return NULL;
-    }
-    return asked.result;
+    return xr_task_make(diagnostics, run_tool, &(request){subject, tool, options});
 }
+
+/* Drawing. */
 
 void xr_replay_draw(xr_replay *replay, const xr_command *commands, size_t count)
 {
     xr_runner_run(replay->task, replay->runner, commands, count, NULL);
 }
 
-void xr_replay_draw_again(xr_replay *replay, const xr_command *commands, size_t count)
-{
-    xr_runner_rewind(replay->runner);
-    for (const xr_command *command = commands; command < commands + count; command++) {
-        if (!command->view->light || !replay->copies_once) {
-            xr_replay_submit(replay, command);
-        } else if (command->kind == XR_COMMAND_COPY) {
-            xr_runner_recall(replay->runner, command);
-        }
-    }
-    xr_replay_finish(replay);
-}
-
 void xr_replay_submit(xr_replay *replay, const xr_command *command)
 {
-    if (!xr_runner_submit(replay->runner, command, NULL, replay->task->diagnostics)) {
-        xr_abandon(replay->task);
-    }
+    xr_abandon_unless(replay->task,
+                      xr_runner_submit(replay->runner, command, NULL, replay->task->diagnostics));
 }
 
 void xr_replay_finish(xr_replay *replay)
 {
-    if (!xrast_finish(replay->context, replay->task->diagnostics)) {
-        xr_abandon(replay->task);
-    }
+    xr_abandon_unless(replay->task, xrast_finish(replay->context, replay->task->diagnostics));
 }
+
+void xr_replay_observe(xr_replay *replay, const xr_action *draw, xrast_observer observer)
+{
+    xr_task scratch = xr_task_scratch(replay->task);
+    xrast_context *context = xr_adopt_context(
+        &scratch, xrast_context_create(&(xrast_context_desc){"reference", 1}, scratch.diagnostics));
+    const xrast_draw_desc desc = xr_runner_describe(replay->runner, draw->command);
+    xrast_target *target = xr_runner_target(replay->runner, draw->target);
+    observer.only_area = true;
+    xr_abandon_unless(&scratch, xrast_observe(context, &observer, scratch.diagnostics) &&
+                                    xrast_draw(context, target, &desc, scratch.diagnostics));
+    xr_arena_destroy(scratch.arena);
+}
+
+/* Pixels and rectangles. */
 
 xrast_target_desc xr_replay_format(const xr_replay *replay, const xr_render_texture *target)
 {
@@ -229,7 +252,7 @@ double xr_depth_from_near(const xrast_target_desc *format, uint32_t stored)
 
 double xr_eye_distance(const xr_action *writer, int32_t x, int32_t y, double depth)
 {
-    if (!writer || !xr_is_draw(writer->command)) {
+    if (!writer || !writer->is_draw) {
         return INFINITY;
     }
     const xr_depth_decoding *by = &writer->decoding;

@@ -1,11 +1,13 @@
 /* What every tool starts from: a frame, with all that is needed to draw it again and again. This draws it at
  * full speed, as it is or with edits; trace.h draws it slowly, and tells what happened at each pixel.
  *
- *     xr_replay *replay = xr_replay_create(task, frame, desc, context);
+ *     xr_replay *replay = xr_replay_open(task, (xr_subject){.scene = scene});
  *     xr_replay_draw(replay, replay->commands, replay->count);
  *     const uint8_t *color = xrast_target_color(replay->picture); */
 #ifndef XR_TOOLS_REPLAY_REPLAY_H
 #define XR_TOOLS_REPLAY_REPLAY_H
+
+#include <xrast/observer.h>
 
 #include "unity/pipeline/frame.h"
 
@@ -17,59 +19,77 @@ typedef struct xr_depth_decoding {
     bool perspective;
 } xr_depth_decoding;
 
-/* One command, with what the tools ask about it again and again. All but the first is for a draw. */
+/* One command, with what the tools ask about it again and again. */
 typedef struct xr_action {
     const xr_command *command;
+    const xr_camera *camera;         /* NULL at the start of the frame, and in a recording. */
+    const xr_render_texture *target; /* NULL for the picture */
+    bool is_draw;
+
+    /* For a draw. */
     xrast_state state;
-    bool blends;
-    bool reads_stencil, writes_stencil; /* Both false if the target has no stencil buffer. */
-    bool is_effect;
     xr_depth_decoding decoding;
+    bool blends;
+    bool draws_color;                   /* Alpha alone does not count. */
+    bool has_usual_ztest;               /* Less or LEqual: the nearer surface wins. */
+    bool is_hidden_pass;                /* Greater or GEqual: it passes only behind something. */
+    bool reads_stencil, writes_stencil; /* Both false if the target has no stencil buffer. */
+
+    /* For a draw of a scene. */
+    const xrast_scene *scene;
+    const xr_draw_item *item;
+    const xr_object *object;
+    const xr_shading *shading;
+    const xr_render_pass *render_pass;
+    /* The material that it is drawn with, and the object's own, which a redraw sets aside. Where an object
+     * has a copy with further properties, these are what was copied. */
+    const xr_material *material, *own_material;
+    xrast_draw_role role;
+    int32_t queue;
+    bool is_effect;
+    bool is_primed;              /* Depth priming has put ZTest Equal in the place of its own. */
+    bool is_main;                /* It goes to its camera's own target, and is not that priming. */
     struct xr_draw_facts *facts; /* Left for check to fill in. */
 } xr_action;
 
-typedef struct xr_replay {
-    xr_task *task;
-    xrast_scene *scene; /* If it was opened from one. */
+/* What a tool is to look at: a frame, or else that of a scene at the desc's time. */
+typedef struct xr_subject {
+    xrast_scene *scene;
+    const xrast_render_desc *desc; /* NULL for the scene's own time and the whole frame */
+    const xrast_context *like;     /* Only says which back end and how many threads to use; or NULL. */
     const xr_frame *frame;
-    const xr_command *commands; /* The frame's, up to the last draw that was asked for. */
-    xr_action *actions;         /* One for each of those. */
-    size_t count;
-    bool copies_once; /* No texture is filled twice, so each keeps what the last run gave it. */
-
-    uint32_t threads;
-    xrast_context *context;
-    xrast_target *picture;
-    xr_runner *runner;
-} xr_replay;
-
-/* A NULL desc takes the whole frame. `like`, which may be NULL, only says which back end and how many threads
- * to use. The replay lives in the task's arena. */
-xr_replay *xr_replay_create(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc,
-                            const xrast_context *like);
-
-/* A replay of other commands of the same frame, such as edited copies. It shares the first one's targets. */
-xr_replay *xr_replay_edited(xr_task *task, const xr_replay *replay, const xr_command *commands, size_t count);
+} xr_subject;
 
 struct xrast_recording {
     xr_arena *arena;
     xr_frame frame;
 };
 
-/* What a public call was asked to look at: a recording, or else a scene. */
-typedef struct xr_subject {
-    xrast_scene *scene;
-    const xrast_render_desc *desc; /* NULL for the scene's own time and the whole frame */
-    const xrast_context *like;
-    const struct xrast_recording *recording;
-} xr_subject;
+typedef struct xr_replay {
+    xr_task *task;
+    xrast_scene *scene;            /* The subject's. */
+    const xrast_render_desc *desc; /* The subject's. */
+    const xr_frame *frame;
+    const xr_command *commands; /* The frame's, up to the last draw that was asked for. */
+    xr_action *actions;         /* One for each of those. */
+    size_t count;
+    bool copies_once; /* No texture is filled twice, so each keeps what the last run gave it. */
 
+    xrast_context *context;
+    xrast_target *picture;
+    xr_runner *runner;
+} xr_replay;
+
+/* These three live in the task's arena. */
 xr_replay *xr_replay_open(xr_task *task, xr_subject subject);
 
-/* A replay of a variant of the first one's scene. It draws into the same picture, unless its depth differs.
- */
-xr_replay *xr_replay_beside(xr_task *task, const xr_replay *first, xrast_scene *scene,
-                            const xrast_render_desc *desc);
+/* A replay of other commands of the same frame, such as edited copies. It shares the first one's targets. */
+xr_replay *xr_replay_edited(xr_task *task, const xr_replay *replay, const xr_command *commands, size_t count);
+
+/* A replay of the scene with further --set values, which shares the first one's picture; or for the other
+ * graphics API. NULL if the scene cannot be made so. */
+xr_replay *xr_replay_variant(xr_task *task, const xr_replay *replay, const char *const *sets, size_t count,
+                             bool other_api);
 
 /* Runs a tool on a replay of the subject. The tool makes its result in the task's arena, which the result
  * must keep so as to be destroyed; the replay's task is for all that it needs only meanwhile. NULL after a
@@ -80,13 +100,13 @@ void *xr_run_tool(xr_subject subject, xr_tool *tool, const void *options, xrast_
 /* Draws some of the frame's commands, or edited copies of them, from the start. */
 void xr_replay_draw(xr_replay *replay, const xr_command *commands, size_t count);
 
-/* The same for the frame's commands in another order, once they have been drawn. It keeps the shadow map if
- * it can, since no order changes that. */
-void xr_replay_draw_again(xr_replay *replay, const xr_command *commands, size_t count);
-
 /* Goes on with one more. Call xr_replay_finish before reading a target. */
 void xr_replay_submit(xr_replay *replay, const xr_command *command);
 void xr_replay_finish(xr_replay *replay);
+
+/* Makes one draw, over what its target holds, on the reference back end: only that tells an observer of each
+ * triangle once, and of texture reads. */
+void xr_replay_observe(xr_replay *replay, const xr_action *draw, xrast_observer observer);
 
 /* The size and formats of a render texture, or for NULL of the picture. */
 xrast_target_desc xr_replay_format(const xr_replay *replay, const xr_render_texture *target);
@@ -94,9 +114,9 @@ xrast_target_desc xr_replay_format(const xr_replay *replay, const xr_render_text
 /* False for Blend Off. */
 bool xr_state_blends(const xrast_state *state);
 
-/* Whether either face tests the stencil, and whether either can change it. */
+/* Whether either face tests the stencil, and whether either tests it or can change it. */
 bool xr_state_reads_stencil(const xrast_state *state);
-bool xr_state_changes_stencil(const xrast_state *state);
+bool xr_state_uses_stencil(const xrast_state *state);
 
 /* The tools compare depths in one form whatever the target stores: from 0 at the near plane to 1 at the far
  * one, so that greater is farther. */
@@ -119,22 +139,14 @@ static inline bool xr_rect_holds(xrast_rect area, int32_t x, int32_t y)
     return x >= area.x && y >= area.y && x < area.x + area.width && y < area.y + area.height;
 }
 
+static inline size_t xr_rect_pixels(xrast_rect area)
+{
+    return (size_t)area.width * (size_t)area.height;
+}
+
 static inline bool xr_is_draw(const xr_command *command)
 {
-    return command && command->kind == XR_COMMAND_DRAW;
-}
-
-/* Alpha alone does not count. */
-static inline bool xr_draws_color(const xr_action *draw)
-{
-    return draw->state.blend.write_mask & (XRAST_CHANNEL_ALL - XRAST_CHANNEL_A);
-}
-
-/* The nearer surface wins. */
-static inline bool xr_has_usual_depth_test(const xr_action *draw)
-{
-    const xrast_compare test = draw->state.depth.compare;
-    return test == XRAST_COMPARE_LESS || test == XRAST_COMPARE_LEQUAL;
+    return command->kind == XR_COMMAND_DRAW;
 }
 
 #endif

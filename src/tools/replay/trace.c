@@ -8,6 +8,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/jobs.h"
 #include "core/adopt.h"
 #include "core/program/stage.h"
@@ -30,10 +31,8 @@ typedef struct record {
     float slack;
     uint8_t color[4], source[4];
     uint8_t stencil, outcome, writes;
-    uint8_t flags;
+    bool front_facing : 1, stencil_passes : 1, depth_passes : 1, replaces : 1, changes : 1;
 } record;
-
-enum { FRONT_FACING = 1, STENCIL_PASSES = 2, DEPTH_PASSES = 4, REPLACES = 8, CHANGES = 16 };
 
 /* A clear is recorded once for a band. */
 typedef struct clear_record {
@@ -55,9 +54,7 @@ typedef struct band {
 
     uint32_t action; /* in progress */
     float slack;     /* of the triangle in hand */
-
-    xr_arena *arena; /* while it is handed out */
-    void *state;
+    void *state;     /* The visitor's. */
 } band;
 
 typedef struct pending {
@@ -69,10 +66,11 @@ typedef struct tracer {
     xr_task *task;
     xr_replay *replay;
     xr_trace_desc desc;
-    size_t count, last_copy; /* of commands; those before the last copy must really be drawn */
-    bool has_textures;       /* A round has made all those copies, and they hold for the rest. */
+    size_t count, clear_count; /* of the commands */
+    size_t last_copy;          /* 1 + its index. The commands before it must really be drawn. */
+    bool has_textures;         /* A round has made all those copies, and they hold for the rest. */
     xrast_target_desc format;
-    xrast_target *canvas; /* The bands share it. */
+    xrast_target *target; /* The bands share it. */
     uint32_t threads;
 
     xr_task memory;        /* of the bands */
@@ -101,6 +99,8 @@ static double least_slack(const xrast_target_desc *format, const float z[3])
     return format->depth == XRAST_DEPTH_16 ? 0.51 / UINT16_MAX : 2.01 / XRAST_DEPTH_MAX;
 }
 
+/* A corner snaps by up to half a subpixel, which moves the depth by that much of its slope across the screen.
+ */
 static void note_triangle(void *user, const xrast_triangle_event *triangle)
 {
     band *rows = user;
@@ -149,11 +149,6 @@ static uint32_t *last_at(const band *rows, int32_t x, int32_t y)
     return rows->last + pixel * rows->tracer->format.samples;
 }
 
-static bool is_masked(const tracer *trace, int32_t x, int32_t y)
-{
-    return trace->desc.mask && !trace->desc.mask[(size_t)y * (size_t)trace->format.width + (size_t)x];
-}
-
 static void note_fragment(void *user, const xrast_fragment_event *fragment)
 {
     band *rows = user;
@@ -164,21 +159,21 @@ static void note_fragment(void *user, const xrast_fragment_event *fragment)
     }
     const xr_action *draw = &trace->replay->actions[rows->action];
     uint32_t *last = last_at(rows, fragment->x, fragment->y) + fragment->sample;
-    record *news = &rows->records[index]; /* Filled in place: a copy would stall on its narrow fields. */
-    news->previous = *last;
-    news->action = rows->action;
-    news->depth = fragment->depth;
-    news->slack = rows->slack;
-    memcpy(news->color, fragment->after.color, sizeof news->color);
-    memcpy(news->source, fragment->source, sizeof news->source);
-    news->stencil = fragment->after.stencil;
-    news->outcome = (uint8_t)fragment->outcome;
-    news->writes = buffers_written(draw, fragment);
-    news->flags =
-        (uint8_t)(fragment->triangle->front_facing * FRONT_FACING |
-                  fragment->stencil_passes * STENCIL_PASSES | fragment->depth_passes * DEPTH_PASSES |
-                  replaces_color(&draw->state.blend, fragment) * REPLACES |
-                  (news->writes && !xr_same_pixel(&fragment->before, &fragment->after)) * CHANGES);
+    record *kept = &rows->records[index]; /* Filled in place: a copy would stall on its narrow fields. */
+    kept->previous = *last;
+    kept->action = rows->action;
+    kept->depth = fragment->depth;
+    kept->slack = rows->slack;
+    memcpy(kept->color, fragment->after.color, sizeof kept->color);
+    memcpy(kept->source, fragment->source, sizeof kept->source);
+    kept->stencil = fragment->after.stencil;
+    kept->outcome = (uint8_t)fragment->outcome;
+    kept->writes = buffers_written(draw, fragment);
+    kept->front_facing = fragment->triangle->front_facing;
+    kept->stencil_passes = fragment->stencil_passes;
+    kept->depth_passes = fragment->depth_passes;
+    kept->replaces = replaces_color(&draw->state.blend, fragment);
+    kept->changes = kept->writes && !xr_same_pixel(&fragment->before, &fragment->after);
     *last = (uint32_t)rows->count;
     if (rows->details) {
         rows->details[index] = (xr_event_details){*fragment, *fragment->triangle};
@@ -200,16 +195,14 @@ static void draw_band(xr_task *task, void *data)
                                      .fragment = note_fragment,
                                      .skip_culled = !trace->desc.culled,
                                      .mask = trace->desc.mask};
-    bool done = xrast_observe(rows->context, &observer, task->diagnostics);
-    for (size_t i = 0; done && i < trace->pending.count && rows->count <= trace->room; i++) {
+    xr_abandon_unless(task, xrast_observe(rows->context, &observer, task->diagnostics));
+    for (size_t i = 0; i < trace->pending.count && rows->count <= trace->room; i++) {
         const pending *next = &trace->pending.items[i];
         const xr_command *command = &trace->replay->commands[rows->action = next->action];
-        done = xr_is_draw(command)
-                   ? xrast_draw(rows->context, trace->canvas, &next->draw, task->diagnostics)
-                   : xrast_clear(rows->context, trace->canvas, command->clear, task->diagnostics);
-    }
-    if (!done) {
-        xr_abandon(task);
+        xr_abandon_unless(task,
+                          xr_is_draw(command)
+                              ? xrast_draw(rows->context, trace->target, &next->draw, task->diagnostics)
+                              : xrast_clear(rows->context, trace->target, command->clear, task->diagnostics));
     }
 }
 
@@ -218,7 +211,7 @@ static void run_on_bands(tracer *trace, xr_task *task, void (*body)(xr_task *tas
 {
     xr_jobs jobs = {0};
     for (size_t i = 0; i < trace->band_count; i++) {
-        trace->bands[i].arena = xr_jobs_add(task, &jobs, body, &trace->bands[i]);
+        xr_jobs_add(task, &jobs, body, &trace->bands[i]);
     }
     xr_jobs_run(task, &jobs, threads);
 }
@@ -274,7 +267,7 @@ static size_t draw_round(tracer *trace)
         run_on_bands(trace, &scratch, draw_band, bands_share_a_strip(trace) ? 1 : trace->threads);
         xr_arena_destroy(scratch.arena);
         for (size_t i = 0; i < trace->band_count; i++) {
-            most = trace->bands[i].count > most ? trace->bands[i].count : most;
+            most = xr_larger_size(most, trace->bands[i].count);
         }
     }
     xr_replay_finish(trace->replay);
@@ -309,11 +302,11 @@ static void unpack_fragment(const band *rows, uint32_t index, xr_event *event)
     event->outcome = from->outcome;
     event->writes = from->writes;
     event->is_clear = false;
-    event->front_facing = from->flags & FRONT_FACING;
-    event->stencil_passes = from->flags & STENCIL_PASSES;
-    event->depth_passes = from->flags & DEPTH_PASSES;
-    event->replaces = from->flags & REPLACES;
-    event->changes = from->flags & CHANGES;
+    event->front_facing = from->front_facing;
+    event->stencil_passes = from->stencil_passes;
+    event->depth_passes = from->depth_passes;
+    event->replaces = from->replaces;
+    event->changes = from->changes;
     memcpy(event->color, from->color, sizeof event->color);
     memcpy(event->source, from->source, sizeof event->source);
 }
@@ -331,8 +324,8 @@ static const xr_event *link_events(xr_event *events, const xr_event *end)
         event->stored_stencil = last->writes & XRAST_BUFFER_STENCIL ? last->stencil : last->stored_stencil;
         event->stencil_writer = last->writes & XRAST_BUFFER_STENCIL ? writer : last->stencil_writer;
         memcpy(event->color_before, last->color, sizeof last->color);
-        memcpy(event->color_under, last->by == event->by ? last->color_under : last->color,
-               sizeof last->color);
+        const bool goes_on = event > events && last->by == event->by;
+        memcpy(event->color_under, goes_on ? last->color_under : last->color, sizeof last->color);
         if (!(event->writes & XRAST_BUFFER_COLOR)) {
             memcpy(event->color, last->color, sizeof last->color);
         }
@@ -371,12 +364,14 @@ static void visit_band(xr_task *task, void *data)
 {
     band *rows = data;
     const xr_trace_desc *desc = &rows->tracer->desc;
-    const uint32_t samples = rows->tracer->format.samples;
     XR_LIST(xr_event) events = {0};
+    xr_traced_pixel pixel = {.count = rows->tracer->format.samples};
+    pixel.shown = &pixel.samples[xrast_shown_sample(pixel.count)];
     rows->state = desc->begin ? desc->begin(desc->user, task) : desc->user;
     for (int32_t y = rows->area.y; y < rows->area.y + rows->area.height; y++) {
         for (int32_t x = rows->area.x; x < rows->area.x + rows->area.width; x++) {
-            if (is_masked(rows->tracer, x, y)) {
+            const size_t index = (size_t)y * (size_t)rows->tracer->format.width + (size_t)x;
+            if (desc->mask && !desc->mask[index]) {
                 continue;
             }
             const uint32_t *last = last_at(rows, x, y);
@@ -384,15 +379,17 @@ static void visit_band(xr_task *task, void *data)
             if (fragments == 0 && desc->drawn_only) {
                 continue;
             }
-            const size_t most = fragments + samples * rows->clear_count;
+            const size_t most = fragments + pixel.count * rows->clear_count;
             xr_event *end =
                 (most < events.capacity ? events.items : XR_RESERVE(task, events, most + 1)) + most;
-            xr_history histories[XRAST_MAX_SAMPLES];
-            for (uint32_t sample = 0; sample < samples; sample++) {
-                histories[sample] = unpack_sample(rows, x, y, last[sample], end);
-                end -= histories[sample].end - histories[sample].events;
+            for (uint32_t i = 0; i < pixel.count; i++) {
+                pixel.samples[i] = unpack_sample(rows, x, y, last[i], end);
+                end -= pixel.samples[i].end - pixel.samples[i].events;
             }
-            desc->visit(rows->state, histories, samples);
+            pixel.x = x;
+            pixel.y = y;
+            pixel.index = index;
+            desc->visit(rows->state, &pixel);
         }
     }
 }
@@ -400,9 +397,15 @@ static void visit_band(xr_task *task, void *data)
 static void hand_out(tracer *trace)
 {
     xr_task scratch = xr_task_scratch(trace->task);
-    run_on_bands(trace, &scratch, visit_band, trace->threads);
-    for (size_t i = 0; trace->desc.end && i < trace->band_count; i++) {
-        trace->desc.end(trace->desc.user, trace->bands[i].state);
+    if (!trace->desc.is_serial) {
+        run_on_bands(trace, &scratch, visit_band, trace->threads);
+    }
+    for (band *rows = trace->bands; rows < trace->bands + trace->band_count; rows++) {
+        if (trace->desc.is_serial) {
+            visit_band(&scratch, rows);
+        } else if (trace->desc.end) {
+            trace->desc.end(trace->desc.user, rows->state);
+        }
     }
     xr_arena_destroy(scratch.arena);
 }
@@ -459,19 +462,10 @@ static xrast_rect band_from(const tracer *trace, size_t first)
     return (xrast_rect){area.x, area.y + top, area.width, bottom - top};
 }
 
-static size_t pixels_of(xrast_rect area)
-{
-    return (size_t)area.width * (size_t)area.height;
-}
-
 static void give_room(tracer *trace, band *rows)
 {
     xr_task *memory = &trace->memory;
-    size_t clears = 0;
-    for (size_t i = 0; i < trace->count; i++) {
-        clears += trace->replay->commands[i].kind == XR_COMMAND_CLEAR;
-    }
-    rows->clears = XR_NEW_ARRAY(memory, clear_record, clears);
+    rows->clears = XR_NEW_ARRAY(memory, clear_record, trace->clear_count);
     rows->last = (void *)xr_alloc_large(memory, trace->room * sizeof *rows->last);
     rows->records = (void *)xr_alloc_large(memory, trace->room * sizeof *rows->records);
     rows->details =
@@ -493,55 +487,52 @@ static size_t choose_bands(tracer *trace, size_t first)
 {
     const xrast_context_desc alone = {xrast_context_describe(trace->replay->context).backend, 1};
     for (trace->band_count = 0;
-         trace->band_count < trace->most_bands && first < pixels_of(trace->desc.area);) {
+         trace->band_count < trace->most_bands && first < xr_rect_pixels(trace->desc.area);) {
         band *rows = &trace->bands[trace->band_count++];
         rows->tracer = trace;
-        rows->context =
-            rows->context
-                ? rows->context
-                : xr_adopt_context(trace->task, xrast_context_create(&alone, trace->task->diagnostics));
+        if (!rows->context) {
+            rows->context =
+                xr_adopt_context(trace->task, xrast_context_create(&alone, trace->task->diagnostics));
+        }
         if (!rows->records) {
             give_room(trace, rows);
         }
         rows->area = band_from(trace, first);
         rows->count = rows->clear_count = 0;
-        memset(rows->last, 0, pixels_of(rows->area) * trace->format.samples * sizeof *rows->last);
-        first += pixels_of(rows->area);
+        memset(rows->last, 0, xr_rect_pixels(rows->area) * trace->format.samples * sizeof *rows->last);
+        first += xr_rect_pixels(rows->area);
     }
     return first;
 }
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
+/* A band starts with a guess at how many pixels its room will hold. After a round that fits with much to
+ * spare it takes twice as many; after one that does not fit, it gets more room or else fewer pixels. */
 static void trace_rounds(tracer *trace)
 {
-    const size_t total = pixels_of(trace->desc.area);
+    const size_t total = xr_rect_pixels(trace->desc.area);
     const size_t samples = trace->format.samples;
     const size_t record_size =
         sizeof(uint32_t) + sizeof(record) + (trace->desc.details ? sizeof(xr_event_details) : 0);
     const size_t most_bytes = trace->desc.details ? ROUND_BYTES / 2 : MOST_BAND_BYTES;
-    const size_t most_room = smaller(ROUND_BYTES / trace->most_bands, most_bytes) / record_size;
-    set_room(trace, smaller(most_room, 16 * samples * (total + 64)));
+    const size_t most_room = xr_smaller_size(ROUND_BYTES / trace->most_bands, most_bytes) / record_size;
+    set_room(trace, xr_smaller_size(most_room, 16 * samples * (total + 64)));
     const size_t watched = trace->watched_above[trace->desc.area.height];
     const size_t share = watched / trace->threads + STRIP * (size_t)trace->desc.area.width;
-    const size_t guess =
-        trace->desc.usual_fragments > USUAL_RECORDS ? trace->desc.usual_fragments : USUAL_RECORDS;
+    const size_t guess = xr_larger_size(trace->desc.usual_fragments, USUAL_RECORDS);
     trace->pixels =
-        smaller(share > LEAST_BAND_PIXELS ? share : LEAST_BAND_PIXELS, trace->room / samples / guess + 1);
+        xr_smaller_size(xr_larger_size(share, LEAST_BAND_PIXELS), trace->room / samples / guess + 1);
     for (size_t first = 0; first < total;) {
         const size_t next = choose_bands(trace, first);
         const size_t most = draw_round(trace);
         if (most <= trace->room) {
             hand_out(trace);
             first = next;
-            trace->pixels = smaller(trace->pixels * (4 * most < trace->room ? 2 : 1), trace->room / samples);
+            trace->pixels =
+                xr_smaller_size(trace->pixels * (4 * most < trace->room ? 2 : 1), trace->room / samples);
         } else if (trace->room < most_room) {
-            set_room(trace, smaller(most_room, 8 * trace->room));
+            set_room(trace, xr_smaller_size(most_room, 8 * trace->room));
         } else if (trace->pixels > 1) {
-            trace->pixels = (smaller(trace->pixels, watched) + 2) / 3;
+            trace->pixels = (xr_smaller_size(trace->pixels, watched) + 2) / 3;
         } else {
             set_room(trace, 2 * trace->room); /* One pixel's history must be whole. */
         }
@@ -552,26 +543,46 @@ void xr_trace(xr_replay *replay, const xr_trace_desc *desc)
 {
     xr_task scratch = xr_task_scratch(replay->task);
     tracer *trace = XR_NEW(&scratch, tracer);
-    trace->task = &scratch;
-    trace->replay = replay;
-    trace->desc = *desc;
-    trace->format = xr_replay_format(replay, desc->target);
+    *trace = (tracer){&scratch, replay, *desc, .format = xr_replay_format(replay, desc->target)};
     if (desc->area.width == 0) {
         trace->desc.area = (xrast_rect){0, 0, trace->format.width, trace->format.height};
     }
     trace->count = desc->until ? (size_t)(desc->until - replay->commands) : replay->count;
     for (size_t i = 0; i < trace->count; i++) {
+        trace->clear_count += replay->commands[i].kind == XR_COMMAND_CLEAR;
         trace->last_copy = replay->commands[i].kind == XR_COMMAND_COPY ? i + 1 : trace->last_copy;
     }
-    trace->canvas =
+    trace->target =
         trace->last_copy > 0
             ? xr_adopt_target(&scratch, xrast_target_create_from(&trace->format, scratch.diagnostics))
             : xr_runner_target(replay->runner, desc->target);
-    trace->threads = replay->threads;
-    trace->most_bands = smaller(trace->threads > 1 ? 2 * (size_t)trace->threads : 1, MOST_BANDS);
+    trace->threads = xrast_context_describe(replay->context).threads;
+    trace->most_bands = xr_smaller_size(trace->threads > 1 ? 2 * (size_t)trace->threads : 1, MOST_BANDS);
     measure_area(trace);
     trace_rounds(trace);
     xr_arena_destroy(scratch.arena);
+}
+
+/* Reading histories. */
+
+static void note_depth(void *state, const xr_traced_pixel *pixel)
+{
+    const xr_depth_map *map = state;
+    const xr_event *writer = xr_last_writer(pixel->shown, pixel->shown->end, XRAST_BUFFER_DEPTH);
+    map->writers[pixel->index] = writer ? (uint32_t)(writer->by - map->actions) : 0;
+    map->distances[pixel->index] = (float)xr_distance_before(pixel->shown, pixel->shown->end);
+}
+
+xr_depth_map xr_trace_depths(xr_task *task, xr_replay *replay, xr_trace_desc desc)
+{
+    const xrast_target_desc format = xr_replay_format(replay, desc.target);
+    const size_t pixels = (size_t)format.width * (size_t)format.height;
+    xr_depth_map map = {replay->actions, XR_NEW_ARRAY(task, uint32_t, pixels),
+                        XR_NEW_ARRAY(task, float, pixels)};
+    desc.user = &map;
+    desc.visit = note_depth;
+    xr_trace(replay, &desc);
+    return map;
 }
 
 const xr_event *xr_last_writer(const xr_history *history, const xr_event *end, xrast_buffer buffer)

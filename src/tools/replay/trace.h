@@ -3,8 +3,6 @@
 #ifndef XR_TOOLS_REPLAY_TRACE_H
 #define XR_TOOLS_REPLAY_TRACE_H
 
-#include <xrast/observer.h>
-
 #include "tools/replay/replay.h"
 
 /* All that the rasterizer said of a fragment. Its `triangle` points to the one here. */
@@ -16,8 +14,7 @@ typedef struct xr_event_details {
 /* A clear or a fragment, at one sample. Depths are as xr_depth_from_near gives them. */
 typedef struct xr_event {
     const xr_action *by;
-    const struct xr_event *depth_writer,
-        *stencil_writer; /* Whose values it met; NULL if a clear left them. */
+    const struct xr_event *depth_writer, *stencil_writer; /* Whose values it met; NULL for a clear's. */
     union {
         const xr_event_details *details; /* Of a fragment, if they were asked for. */
         const xrast_pixel *cleared_to;
@@ -44,6 +41,14 @@ typedef struct xr_history {
     const xr_event *base;
 } xr_history;
 
+typedef struct xr_traced_pixel {
+    int32_t x, y;
+    size_t index; /* among the target's pixels, in row order */
+    xr_history samples[XRAST_MAX_SAMPLES];
+    uint32_t count;
+    const xr_history *shown; /* The sample whose depth and stencil stand for the pixel's. */
+} xr_traced_pixel;
+
 typedef struct xr_trace_desc {
     const xr_render_texture *target; /* NULL for the picture */
     xrast_rect area;                 /* All zeros for the whole target. */
@@ -55,16 +60,28 @@ typedef struct xr_trace_desc {
     size_t usual_fragments; /* A guess at how many a pixel has, or 0. A good one saves time. */
 
     /* For each band, on some thread: `begin` makes its state in the band's own task, and `visit` gets that
-     * with each pixel in row order, as a history for each sample. Then `end` gets it on the caller's thread,
-     * band after band in row order. Without `begin` the state is `user`. `end` may be NULL. */
+     * with each pixel in row order. Then `end` gets it on the caller's thread, band after band in row order.
+     * Without `begin` the state is `user`. `end` may be NULL. */
     void *user;
     void *(*begin)(void *user, xr_task *task);
-    void (*visit)(void *state, const xr_history *samples, uint32_t count);
+    void (*visit)(void *state, const xr_traced_pixel *pixel);
     void (*end)(void *user, void *state);
+    bool is_serial; /* `visit` too is called on the caller's thread, and so may use its tasks. */
 } xr_trace_desc;
 
 /* Afterwards the replay's targets hold nothing of use. */
 void xr_trace(xr_replay *replay, const xr_trace_desc *desc);
+
+/* What the depth buffer holds at each pixel of a target: the index of the action that wrote it, and the
+ * distance. Both are 0 where the trace did not go, and the first action is always a clear. */
+typedef struct xr_depth_map {
+    const xr_action *actions;
+    uint32_t *writers;
+    float *distances;
+} xr_depth_map;
+
+/* The desc needs no callbacks. The map lives in the task's arena. */
+xr_depth_map xr_trace_depths(xr_task *task, xr_replay *replay, xr_trace_desc desc);
 
 /* The last event before `end`, a clear included, that wrote the buffer; or NULL. */
 const xr_event *xr_last_writer(const xr_history *history, const xr_event *end, xrast_buffer buffer);

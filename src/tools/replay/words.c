@@ -1,26 +1,23 @@
 /* Names a frame's commands, and spells their state as ShaderLab does. */
 #include "tools/replay/words.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/path.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "base/utf8.h"
-
-#define STENCIL "Stencil "
+#include "tools/replay/replay.h"
 
 enum { LONGEST_NAME = 120 };
 
 const char *xr_short_name(xr_task *task, const char *name)
 {
-    size_t length = 0;
-    while (name && name[length] && length < LONGEST_NAME) {
-        length++;
-    }
-    if (!name || !name[length]) {
+    if (!name || memchr(name, 0, LONGEST_NAME + 1)) {
         return name;
     }
+    size_t length = LONGEST_NAME;
     while (length > 0 && xr_utf8_continues(name[length])) {
         length--;
     }
@@ -32,6 +29,11 @@ const char *xr_number_text(xr_task *task, double value, int digits)
     xr_text text = {0};
     xr_text_add_number(task, &text, value, digits);
     return text.items;
+}
+
+const char *xr_pixel_count(xr_task *task, uint64_t pixels)
+{
+    return xr_format(task, "%" PRIu64 " pixel%s", pixels, pixels == 1 ? "" : "s");
 }
 
 const char *xr_format_remark(xr_task *task, const xrast_target_desc *format)
@@ -50,20 +52,19 @@ const char *xr_format_remark(xr_task *task, const xrast_target_desc *format)
 
 xrast_scene_draw xr_draw_names(xr_task *task, const xr_frame *frame, const xr_command *draw)
 {
-    xrast_scene_draw told = frame->scene
-                                ? xr_command_describe(draw)
-                                : (xrast_scene_draw){.number = draw->number,
-                                                     .camera_name = "",
-                                                     .object = frame->recorded[draw->number - 1].name,
-                                                     .material = "",
-                                                     .shader = "",
-                                                     .pass_name = ""};
-    const char **names[] = {&told.camera_name, &told.object,    &told.material,
-                            &told.shader,      &told.pass_name, &told.texture};
+    xrast_scene_draw described = {draw->number, .camera_name = "", .material = "", .shader = "",
+                                  .pass_name = ""};
+    if (frame->scene) {
+        described = xr_command_describe(draw);
+    } else {
+        described.object = frame->recorded[draw->number - 1].name;
+    }
+    const char **names[] = {&described.camera_name, &described.object,    &described.material,
+                            &described.shader,      &described.pass_name, &described.texture};
     for (size_t i = 0; i < XR_COUNT(names); i++) {
         *names[i] = xr_short_name(task, *names[i]);
     }
-    return told;
+    return described;
 }
 
 const char *xr_camera_label(xr_task *task, const xr_camera *camera)
@@ -114,34 +115,29 @@ const char *xr_pass_label(xr_task *task, const xrast_scene_draw *draw)
                             : xr_format(task, "pass %zu", draw->pass);
 }
 
-static const char *const buffer_names[] = {"nothing",
-                                           "colour",
-                                           "depth",
-                                           "colour and depth",
-                                           "stencil",
-                                           "colour and stencil",
-                                           "depth and stencil",
-                                           "colour, depth and stencil"};
-
 const char *xr_command_heading(xr_task *task, const xr_frame *frame, const xr_command *command)
 {
+    static const char *const buffer_names[] = {"nothing",
+                                               "colour",
+                                               "depth",
+                                               "colour and depth",
+                                               "stencil",
+                                               "colour and stencil",
+                                               "depth and stencil",
+                                               "colour, depth and stencil"};
     const xr_camera *camera = command->view->camera;
-    if (!frame->scene) {
-        return command->kind == XR_COMMAND_DRAW
-                   ? xr_command_label(task, frame, command)
-                   : xr_format(task, "a clear of %s",
-                               buffer_names[command->clear->buffers & XRAST_BUFFER_ALL]);
+    if (command->kind == XR_COMMAND_DRAW) {
+        const xrast_scene_draw draw = xr_draw_names(task, frame, command);
+        const char *label = xr_command_label(task, frame, command);
+        return camera ? xr_format(task, "%s, %s, %s", label, xr_pass_label(task, &draw),
+                                  xr_camera_label(task, camera))
+                      : label;
     }
-    if (!camera) {
-        return "the frame starts with empty buffers";
+    const char *buffers = buffer_names[command->clear->buffers & XRAST_BUFFER_ALL];
+    if (camera) {
+        return xr_format(task, "%s clears %s", xr_camera_label(task, camera), buffers);
     }
-    if (command->kind == XR_COMMAND_CLEAR) {
-        return xr_format(task, "%s clears %s", xr_camera_label(task, camera),
-                         buffer_names[command->clear->buffers & XRAST_BUFFER_ALL]);
-    }
-    const xrast_scene_draw draw = xr_draw_names(task, frame, command);
-    return xr_format(task, "%s, %s, %s", xr_command_label(task, frame, command), xr_pass_label(task, &draw),
-                     xr_camera_label(task, camera));
+    return frame->scene ? "the frame starts with empty buffers" : xr_format(task, "a clear of %s", buffers);
 }
 
 /* Where a setting came from. */
@@ -198,29 +194,23 @@ static xrast_setting setting_from_property(const lister *list, const xr_setting 
     return setting;
 }
 
-/* What the pipeline decides, whatever the pass says. NULL for the rest. */
-static const char *imposed_by(const xr_command *draw, xr_state_field field)
-{
-    const xrast_draw_role role = draw->view->render_pass->role;
-    if (xr_command_is_primed(draw) && (field == XR_STATE_ZTEST || field == XR_STATE_ZWRITE)) {
-        return "fixed by depth priming";
-    }
-    if (role == XRAST_ROLE_EFFECT && field <= XR_STATE_OFFSET_UNITS) {
-        return "fixed for an effect";
-    }
-    return xr_role_is_depth_only(role) && field == XR_STATE_COLOR_MASK ? "fixed for a depth pass" : NULL;
-}
-
+/* The pipeline decides some fields, whatever the pass says. */
 static xrast_setting setting_of(const lister *list, xr_state_field field)
 {
     if (!list->scene) {
         return setting_at(list->task, XR_NOWHERE);
     }
-    const char *imposed = imposed_by(list->command, field);
-    const xr_setting *set = &list->command->draw.shading->settings->settings[field];
-    if (imposed) {
-        return (xrast_setting){.origin = imposed};
+    const xrast_draw_role role = list->command->view->render_pass->role;
+    if (xr_command_is_primed(list->command) && (field == XR_STATE_ZTEST || field == XR_STATE_ZWRITE)) {
+        return (xrast_setting){.origin = "fixed by depth priming"};
     }
+    if (role == XRAST_ROLE_EFFECT && field <= XR_STATE_OFFSET_UNITS) {
+        return (xrast_setting){.origin = "fixed for an effect"};
+    }
+    if (xr_role_is_depth_only(role) && field == XR_STATE_COLOR_MASK) {
+        return (xrast_setting){.origin = "fixed for a depth pass"};
+    }
+    const xr_setting *set = &list->command->draw.shading->settings->settings[field];
     return set->property ? setting_from_property(list, set) : setting_at(list->task, set->place);
 }
 
@@ -244,28 +234,14 @@ static void add(lister *list, xr_state_field field, const char *value)
 
 /* The values. */
 
-static const char *switch_word(bool on)
-{
-    return on ? "On" : "Off";
-}
-
-static void add_queue(lister *list)
-{
-    const xr_pass_list *passes = list->command->draw.item->passes;
-    xrast_setting setting = setting_at(list->task, passes->queue_place);
-    setting.name = "Queue";
-    setting.value = xr_format(list->task, "%d", passes->queue);
-    XR_PUSH(list->task, list->settings, setting);
-}
-
 static void add_depth(lister *list)
 {
     const xrast_depth_state *depth = &list->state.depth;
     const char *offset = xr_format(list->task, "%s, %s", xr_number_text(list->task, depth->offset_factor, 6),
                                    xr_number_text(list->task, depth->offset_units, 6));
     add(list, XR_STATE_ZTEST, xrast_compare_name(depth->compare));
-    add(list, XR_STATE_ZWRITE, switch_word(depth->write));
-    add(list, XR_STATE_ZCLIP, switch_word(depth->clip));
+    add(list, XR_STATE_ZWRITE, depth->write ? "On" : "Off");
+    add(list, XR_STATE_ZCLIP, depth->clip ? "On" : "Off");
     add_fields(list, XR_STATE_OFFSET_FACTOR, XR_STATE_OFFSET_UNITS, offset);
 }
 
@@ -297,8 +273,8 @@ static void add_blend(lister *list)
     const char *both = joined(task, factors(task, &blend->color), factors(task, &blend->alpha));
     const char *ops =
         joined(task, xrast_blend_op_name(blend->color.op), xrast_blend_op_name(blend->alpha.op));
-    const bool off = strcmp(both, "One Zero") == 0 && strcmp(ops, "Add") == 0;
-    add_fields(list, XR_STATE_BLEND_SOURCE, XR_STATE_BLEND_DESTINATION_ALPHA, off ? "Off" : both);
+    add_fields(list, XR_STATE_BLEND_SOURCE, XR_STATE_BLEND_DESTINATION_ALPHA,
+               xr_state_blends(&list->state) ? both : "Off");
     add_fields(list, XR_STATE_BLEND_OP, XR_STATE_BLEND_OP_ALPHA, ops);
     add(list, XR_STATE_COLOR_MASK, channels(task, blend->write_mask));
 }
@@ -339,7 +315,7 @@ static void add_state(lister *list)
     add_blend(list);
     add_stencil(list);
     if (list->state.alpha_to_coverage) {
-        add(list, XR_STATE_ALPHA_TO_MASK, switch_word(true));
+        add(list, XR_STATE_ALPHA_TO_MASK, "On");
     }
 }
 
@@ -348,73 +324,60 @@ static void mark_given_settings(lister *list)
 {
     lister defaults = {list->task, .state = xrast_state_default()};
     add_state(&defaults);
-    for (xrast_setting *setting = list->settings.items; setting < list->settings.items + list->settings.count;
-         setting++) {
-        const xrast_setting *usual = defaults.settings.items;
-        while (usual < defaults.settings.items + defaults.settings.count &&
-               (strcmp(usual->name, setting->name) != 0 || strcmp(usual->value, setting->value) != 0)) {
-            usual++;
+    for (size_t i = 0; i < list->settings.count; i++) {
+        xrast_setting *setting = &list->settings.items[i];
+        setting->is_default = false;
+        for (size_t k = 0; k < defaults.settings.count; k++) {
+            const xrast_setting *usual = &defaults.settings.items[k];
+            setting->is_default |=
+                strcmp(usual->name, setting->name) == 0 && strcmp(usual->value, setting->value) == 0;
         }
-        setting->is_default = usual < defaults.settings.items + defaults.settings.count;
         setting->origin = setting->is_default ? setting->origin : "given";
     }
-}
-
-static void explain_draw(lister *list, xrast_history_step *told)
-{
-    if (list->scene) {
-        const xr_place pass = list->command->draw.shading->pass->place;
-        told->file = pass.source ? pass.source->path : NULL;
-        told->line = xr_place_line(pass);
-        add_queue(list);
-        add_state(list);
-    } else {
-        add_state(list);
-        mark_given_settings(list);
-    }
-    told->state = list->state;
-    told->settings = list->settings.items;
-    told->setting_count = list->settings.count;
 }
 
 xrast_history_step *xr_command_explain(xr_task *task, const xr_frame *frame, const xr_command *command)
 {
     const xr_camera *camera = command->view->camera;
-    xrast_history_step *told = XR_NEW(task, xrast_history_step);
-    told->label = xr_command_label(task, frame, command);
-    if (command->kind == XR_COMMAND_DRAW) {
-        told->draw = xr_draw_names(task, frame, command);
-        explain_draw(&(lister){task, frame->scene, command, .state = xr_command_state(command)}, told);
-    } else {
-        told->cleared = command->clear->buffers;
-        told->draw.camera = camera ? camera->index : 0;
-        told->draw.camera_name = camera ? xr_short_name(task, camera->name) : NULL;
+    xrast_history_step *step = XR_NEW(task, xrast_history_step);
+    step->label = xr_command_label(task, frame, command);
+    if (command->kind != XR_COMMAND_DRAW) {
+        step->cleared = command->clear->buffers;
+        step->draw.camera = camera ? camera->index : 0;
+        step->draw.camera_name = camera ? xr_short_name(task, camera->name) : NULL;
+        return step;
     }
-    return told;
-}
-
-static bool is_stencil(const xrast_setting *setting)
-{
-    return strncmp(setting->name, STENCIL, strlen(STENCIL)) == 0;
-}
-
-static bool sets_stencil(const xrast_history_step *step)
-{
-    for (size_t i = 0; i < step->setting_count; i++) {
-        if (is_stencil(&step->settings[i]) && !step->settings[i].is_default) {
-            return true;
-        }
+    lister list = {task, frame->scene, command, .state = xr_command_state(command)};
+    if (frame->scene) {
+        const xr_place pass = command->draw.shading->pass->place;
+        xrast_setting queue = setting_at(task, command->draw.item->passes->queue_place);
+        queue.name = "Queue";
+        queue.value = xr_format(task, "%d", command->draw.item->passes->queue);
+        XR_PUSH(task, list.settings, queue);
+        step->file = pass.source ? pass.source->path : NULL;
+        step->line = xr_place_line(pass);
     }
-    return false;
+    add_state(&list);
+    if (!frame->scene) {
+        mark_given_settings(&list);
+    }
+    step->draw = xr_draw_names(task, frame, command);
+    step->state = list.state;
+    step->settings = list.settings.items;
+    step->setting_count = list.settings.count;
+    return step;
 }
 
+/* Of the Stencil block, a draw that sets nothing in it shows only Comp. */
 bool xr_setting_matters(const xrast_history_step *step, const xrast_setting *setting)
 {
-    if (!setting->is_default) {
-        return true;
+    if (!xr_starts_with(setting->name, "Stencil ")) {
+        return !setting->is_default ||
+               (strcmp(setting->name, "ZClip") != 0 && strcmp(setting->name, "BlendOp") != 0);
     }
-    if (is_stencil(setting)) {
-        return strcmp(setting->name, STENCIL "Comp") == 0 || sets_stencil(step);
+    bool matters = strcmp(setting->name, "Stencil Comp") == 0;
+    for (size_t i = 0; i < step->setting_count; i++) {
+        matters |= xr_starts_with(step->settings[i].name, "Stencil ") && !step->settings[i].is_default;
     }
-    return strcmp(setting->name, "ZClip") != 0 && strcmp(setting->name, "BlendOp") != 0;
+    return matters;
 }

@@ -12,6 +12,9 @@ const char *xr_short_name(xr_task *task, const char *name);
 /* With that many significant digits. */
 const char *xr_number_text(xr_task *task, double value, int digits);
 
+/* `12 pixels`. */
+const char *xr_pixel_count(xr_task *task, uint64_t pixels);
+
 /* What is not the default, such as ", 4 samples, reversed Z"; or "". */
 const char *xr_format_remark(xr_task *task, const xrast_target_desc *format);
 

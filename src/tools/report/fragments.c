@@ -3,9 +3,9 @@
  * compresses well. embedded/frame.js reads them back. */
 #include "tools/report/fragments.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/map.h"
 #include "base/zlib/deflate.h"
 #include "core/color.h"
@@ -134,8 +134,7 @@ static void set_operand(const band *at, row *to, size_t column, const uint8_t by
         to->columns[column] = halves[0] | (uint32_t)halves[1] << 16;
         to->columns[column + OPERANDS] = halves[2] | (uint32_t)halves[3] << 16;
     } else {
-        to->columns[column] =
-            bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+        to->columns[column] = xr_load_little32(bytes);
     }
 }
 
@@ -150,7 +149,10 @@ static void set_blended(const band *at, row *to, size_t column, const uint8_t by
     set_operand(at, to, column, bytes, halves);
 }
 
-/* What means nothing stays zero, which takes no room. */
+/* The bits of FLAGS, from the lowest: the outcome (3), front facing, the stencil test passes, the depth test
+ * passes, the corners (2), the buffers written (3), the stencil operation (3), masked, one spare, the stencil
+ * afterwards (8) and the sample. What means nothing stays zero, which takes no room; and so does an unblended
+ * colour, since it is stored as its XOR with the source. */
 static row row_of(const band *at, const xr_event *event)
 {
     const xrast_fragment_event *fragment = &event->details->fragment;
@@ -188,17 +190,15 @@ static void *begin_band(void *user, xr_task *task)
 
 static int by_order(const void *first, const void *second)
 {
-    const row *a = first;
-    const row *b = second;
-    return (a->order > b->order) - (a->order < b->order);
+    return XR_ORDER(((const row *)first)->order, ((const row *)second)->order);
 }
 
-static void note_pixel(void *state, const xr_history *samples, uint32_t count)
+static void note_pixel(void *state, const xr_traced_pixel *pixel)
 {
     band *at = state;
-    const size_t pixel = (size_t)samples->y * (size_t)at->pack->format.width + (size_t)samples->x;
+    const xr_history *samples = pixel->samples;
     const size_t first = at->fragments.count;
-    for (const xr_history *sample = samples; sample < samples + count; sample++) {
+    for (const xr_history *sample = samples; sample < samples + pixel->count; sample++) {
         XR_PUSH(at->task, at->verdicts, xr_verdict_of(sample));
         for (const xr_event *event = sample->events; event < sample->end; event++) {
             if (!event->is_clear) {
@@ -206,15 +206,16 @@ static void note_pixel(void *state, const xr_history *samples, uint32_t count)
             }
         }
     }
-    at->pack->counts[pixel] = (uint32_t)(at->fragments.count - first);
-    if (count > 1 && at->fragments.count > first) {
+    at->pack->counts[pixel->index] = (uint32_t)(at->fragments.count - first);
+    if (pixel->count > 1 && at->fragments.count > first) {
         qsort(at->fragments.items + first, at->fragments.count - first, sizeof(row), by_order);
     }
+    /* The ramp serves every step, so a depth counts even if a later camera clears it. */
     const xr_event *end = samples->end;
     while (end > samples->events && (end[-1].is_clear || !(end[-1].writes & XRAST_BUFFER_DEPTH))) {
         end--;
     }
-    at->pack->distances[pixel] = (float)xr_distance_before(samples, end);
+    at->pack->distances[pixel->index] = (float)xr_distance_before(samples, end);
 }
 
 /* The bands in turn. */
@@ -230,13 +231,13 @@ static void add_verdict(packer *pack, xr_task *scratch, const xr_verdict *sample
     xr_task *task = pack->replay->task;
     const size_t size = pack->format.samples * sizeof *samples;
     uint32_t *entry = &pack->verdicts[pack->pixel_count];
-    const uint32_t *known = xr_map_get(&pack->sentence_by_verdicts, samples, size);
-    *entry = known ? *known : (uint32_t)pack->sentence_by_verdicts.count;
-    if (!known) {
+    const uint32_t *earlier = xr_map_get(&pack->sentence_by_verdicts, samples, size);
+    *entry = earlier ? *earlier : (uint32_t)pack->sentence_by_verdicts.count;
+    if (!earlier) {
         const char *sentence =
             xr_verdict_sentence(scratch, pack->replay->frame, samples, pack->format.samples);
         xr_text_format(task, &pack->sentences, "%s.\n", xr_printable(scratch, sentence));
-        xr_map_put(task, &pack->sentence_by_verdicts, xr_copy(task, samples, size), size, entry);
+        xr_map_put_copy(task, &pack->sentence_by_verdicts, samples, size, entry);
     }
 }
 

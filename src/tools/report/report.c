@@ -23,7 +23,7 @@ struct xrast_report {
 /* Things that many draws share are written once, and referred to by their index. */
 typedef struct table {
     XR_LIST(const xr_action *) users; /* The first for each entry. */
-    xr_map indices;
+    xr_map numbers;                   /* 1 + the index */
 } table;
 
 typedef struct writer {
@@ -36,14 +36,12 @@ typedef struct writer {
 static int64_t index_in(const writer *page, table *entries, const void *key, size_t size,
                         const xr_action *user)
 {
-    const size_t *index = xr_map_get(&entries->indices, key, size);
-    if (!index) {
-        size_t *next = xr_copy(page->task, &entries->users.count, sizeof *next);
-        xr_map_put(page->task, &entries->indices, xr_copy(page->task, key, size), size, next);
+    size_t *number = xr_map_slot(page->task, &entries->numbers, key, size, sizeof *number);
+    if (*number == 0) {
         XR_PUSH(page->task, entries->users, user);
-        index = next;
+        *number = entries->users.count;
     }
-    return (int64_t)*index;
+    return (int64_t)*number - 1;
 }
 
 /* Steps: the draws, and the clears of the picture. */
@@ -57,9 +55,7 @@ static xrast_pixel cleared_value(const writer *page, const xrast_clear_desc *cle
     format.width = format.height = 1;
     whole.area = (xrast_rect){0, 0, 1, 1};
     xrast_target *target = xr_adopt_target(&scratch, xrast_target_create_from(&format, scratch.diagnostics));
-    if (!xrast_clear(page->replay->context, target, &whole, scratch.diagnostics)) {
-        xr_abandon(&scratch);
-    }
+    xr_abandon_unless(&scratch, xrast_clear(page->replay->context, target, &whole, scratch.diagnostics));
     xr_replay_finish(page->replay);
     const xrast_pixel value = xrast_target_sample(target, 0, 0, 0);
     xr_arena_destroy(scratch.arena);
@@ -86,9 +82,8 @@ static void put_clear(const writer *page, const xr_command *command)
 static void put_draw(writer *page, const xr_action *draw)
 {
     const xr_command *command = draw->command;
-    const xr_draw_item *item = command->draw.item;
-    const void *const key[] = {command->draw.state, command->draw.shading, item ? item->passes : NULL,
-                               command->view->render_pass};
+    const void *const key[] = {command->draw.state, draw->shading, draw->item ? draw->item->passes : NULL,
+                               draw->render_pass};
     const xrast_scene_draw names = xr_draw_names(page->task, page->replay->frame, command);
     xr_json_put_integer(page->json, "number", command->number);
     xr_json_put_string(page->json, "object", names.object);
@@ -101,16 +96,15 @@ static void put_steps(writer *page)
 {
     xr_json_begin_array(page->json, "steps");
     for (size_t i = 0; i < page->replay->count; i++) {
-        const xr_command *command = &page->replay->commands[i];
-        const xr_camera *camera = command->view->camera;
-        if (xr_is_draw(command) || (command->kind == XR_COMMAND_CLEAR && !command->view->target)) {
+        const xr_action *step = &page->replay->actions[i];
+        if (step->is_draw || (step->command->kind == XR_COMMAND_CLEAR && !step->target)) {
             xr_json_begin_object(page->json, NULL);
             xr_json_put_integer(page->json, "command", (int64_t)i);
-            xr_json_put_integer(page->json, "camera", camera ? (int64_t)camera->index : -1);
-            if (xr_is_draw(command)) {
-                put_draw(page, &page->replay->actions[i]);
+            xr_json_put_integer(page->json, "camera", step->camera ? (int64_t)step->camera->index : -1);
+            if (step->is_draw) {
+                put_draw(page, step);
             } else {
-                put_clear(page, command);
+                put_clear(page, step->command);
             }
             xr_json_end_object(page->json);
         }
@@ -123,20 +117,20 @@ static void put_steps(writer *page)
 static void put_view(writer *page, const xr_action *draw)
 {
     const xr_depth_decoding *by = &draw->decoding;
-    const xr_render_texture *target = draw->command->view->target;
     xr_json_put_doubles(page->json, "plane", (const double[]){by->at_origin, by->per_column, by->per_row}, 3);
     xr_json_put_double(page->json, "scale", by->scale);
     xr_json_put_boolean(page->json, "perspective", by->perspective);
-    xr_json_put_string(page->json, "texture", target ? xr_short_name(page->task, target->name) : NULL);
+    xr_json_put_string(page->json, "texture",
+                       draw->target ? xr_short_name(page->task, draw->target->name) : NULL);
 }
 
-static void put_settings(const writer *page, const xrast_history_step *told)
+static void put_settings(const writer *page, const xrast_history_step *step)
 {
     xr_json_begin_array(page->json, "settings");
-    for (const xrast_setting *setting = told->settings; setting < told->settings + told->setting_count;
+    for (const xrast_setting *setting = step->settings; setting < step->settings + step->setting_count;
          setting++) {
-        if (xr_setting_matters(told, setting)) {
-            const bool in_shader = setting->file && told->file && strcmp(setting->file, told->file) == 0;
+        if (xr_setting_matters(step, setting)) {
+            const bool in_shader = setting->file && step->file && strcmp(setting->file, step->file) == 0;
             xr_json_begin_object(page->json, NULL);
             xr_json_put_integer(page->json, "line", in_shader ? setting->line : 0);
             xr_json_put_boolean(page->json, "isDefault", setting->is_default);
@@ -156,8 +150,7 @@ static void put_tests_and_blend(xr_json_writer *json, const xrast_state *state)
     xr_json_put_integer(json, "depthTest", state->depth.compare);
     xr_json_put_bytes(json, "stencilTests",
                       (const uint8_t[]){(uint8_t)stencil->back.compare, (uint8_t)stencil->front.compare}, 2);
-    xr_json_put_boolean(json, "usesStencil",
-                        xr_state_reads_stencil(state) || xr_state_changes_stencil(state));
+    xr_json_put_boolean(json, "usesStencil", xr_state_uses_stencil(state));
     xr_json_put_integer(json, "reference", stencil->reference);
     xr_json_put_integer(json, "readMask", stencil->read_mask);
     xr_json_put_integer(json, "writeMask", stencil->write_mask);
@@ -170,25 +163,25 @@ static void put_tests_and_blend(xr_json_writer *json, const xrast_state *state)
 
 static void put_state(writer *page, const xr_action *draw)
 {
-    const xrast_history_step *told = xr_command_explain(page->task, page->replay->frame, draw->command);
-    const xr_shading *shading = draw->command->draw.shading;
-    put_tests_and_blend(page->json, &told->state);
-    put_settings(page, told);
-    if (shading) {
-        const xr_source *source = shading->pass->shader->source;
+    const xrast_history_step *step = xr_command_explain(page->task, page->replay->frame, draw->command);
+    put_tests_and_blend(page->json, &step->state);
+    put_settings(page, step);
+    if (draw->shading) {
+        const xr_source *source = draw->shading->pass->shader->source;
         xr_json_put_integer(page->json, "source",
                             index_in(page, &page->sources, &source, sizeof(void *), draw));
-        xr_json_put_integer(page->json, "line", told->line);
-        xr_json_put_string(page->json, "pass", xr_pass_label(page->task, &told->draw));
-        xr_json_put_string(page->json, "material", told->draw.material);
-        xr_json_put_string(page->json, "shader", told->draw.shader);
+        xr_json_put_integer(page->json, "line", step->line);
+        xr_json_put_string(page->json, "pass", xr_pass_label(page->task, &step->draw));
+        xr_json_put_string(page->json, "material", step->draw.material);
+        xr_json_put_string(page->json, "shader", step->draw.shader);
     }
 }
 
 static void put_source(writer *page, const xr_action *draw)
 {
-    const xr_source *source = draw->command->draw.shading->pass->shader->source;
+    const xr_source *source = draw->shading->pass->shader->source;
     char *text = source->size <= LARGEST_SOURCE ? xr_copy(page->task, source->text, source->size + 1) : NULL;
+    /* A comment in a shader may hold zero bytes, which would end the string. */
     for (size_t i = 0; text && i < source->size; i++) {
         text[i] = text[i] ? text[i] : ' ';
     }
@@ -299,7 +292,7 @@ static void *write_page(xr_task *task, xr_replay *replay, const void *options)
     put_table(&page, "states", &page.states, put_state);
     put_table(&page, "sources", &page.sources, put_source);
     const bool checks = replay->frame->scene && !desc->skips_check;
-    report->findings = checks ? xr_check_frame(task, replay, desc->render) : NULL;
+    report->findings = checks ? xr_check_frame(task, replay) : NULL;
     xr_json_put_boolean(&json, "checked", checks);
     xr_put_findings(&json, desc->loading, report->findings, XR_FINDINGS_FOR_PAGE);
     xr_json_end_object(&json);
@@ -313,8 +306,8 @@ xrast_report *xrast_report_create(const xrast_report_desc *desc, xrast_diagnosti
     if (!xr_require(desc, "desc", diagnostics)) {
         return NULL;
     }
-    const xr_subject subject = {
-        .scene = desc->scene, .desc = desc->render, .like = desc->context, .recording = desc->recording};
+    const xr_subject subject = {desc->scene, desc->render, desc->context,
+                                desc->recording ? &desc->recording->frame : NULL};
     return xr_run_tool(subject, write_page, desc, diagnostics);
 }
 

@@ -1,6 +1,5 @@
 /* What render reports: its frames and, for each camera and pass, the draws, triangles and fragments. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <xrast/summary.h>
 
@@ -39,15 +38,10 @@ static counts sum_rows(const row *rows, size_t count)
     return sum;
 }
 
-static int compare_sizes(size_t a, size_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int compare_passes(const xrast_scene_draw *a, const xrast_scene_draw *b)
 {
-    const int orders[] = {compare_sizes(a->camera, b->camera), compare_sizes(a->role, b->role),
-                          strcmp(a->shader, b->shader), compare_sizes(a->pass, b->pass),
+    const int orders[] = {XR_ORDER(a->camera, b->camera), XR_ORDER(a->role, b->role),
+                          strcmp(a->shader, b->shader), XR_ORDER(a->pass, b->pass),
                           strcmp(a->pass_name, b->pass_name)};
     for (size_t i = 0; i < XR_COUNT(orders); i++) {
         if (orders[i] != 0) {
@@ -62,21 +56,22 @@ static int by_pass(const void *a, const void *b)
     const xrast_scene_draw *left = &((const row *)a)->first;
     const xrast_scene_draw *right = &((const row *)b)->first;
     const int order = compare_passes(left, right);
-    return order != 0 ? order : compare_sizes(left->number, right->number);
+    return order != 0 ? order : XR_ORDER(left->number, right->number);
 }
 
 static int by_first_draw(const void *a, const void *b)
 {
     const xrast_scene_draw *left = &((const row *)a)->first;
     const xrast_scene_draw *right = &((const row *)b)->first;
-    const int order = left->camera != right->camera ? compare_sizes(left->camera, right->camera)
-                                                    : compare_sizes(left->number, right->number);
+    const int order = left->camera != right->camera ? XR_ORDER(left->camera, right->camera)
+                                                    : XR_ORDER(left->number, right->number);
     return order != 0 ? order : compare_passes(left, right);
 }
 
+/* Leaves one row for each camera and pass, which keeps the earliest of their draws as its first. */
 static void merge_rows(xrast_stats *stats)
 {
-    qsort(stats->rows.items, stats->rows.count, sizeof(row), by_pass);
+    XR_SORT(stats->rows, by_pass);
     size_t kept = 0;
     for (size_t i = 0; i < stats->rows.count; i++) {
         if (kept > 0 &&
@@ -87,23 +82,18 @@ static void merge_rows(xrast_stats *stats)
         }
     }
     stats->rows.count = kept;
-    qsort(stats->rows.items, stats->rows.count, sizeof(row), by_first_draw);
+    XR_SORT(stats->rows, by_first_draw);
 }
 
-static void create(xr_task *task, void *result)
+static void *create(xr_task *task, void *unused)
 {
-    xrast_stats *stats = *(xrast_stats **)result = XR_NEW(task, xrast_stats);
-    stats->arena = task->arena;
+    (void)unused;
+    return xr_copy(task, &(xrast_stats){.arena = task->arena}, sizeof(xrast_stats));
 }
 
 xrast_stats *xrast_stats_create(xrast_diagnostics *diagnostics)
 {
-    xrast_stats *stats = NULL;
-    xr_arena *arena = xr_arena_create(diagnostics);
-    if (!xr_task_run(arena, diagnostics, create, &stats)) {
-        xr_arena_destroy(arena);
-    }
-    return stats;
+    return xr_task_make(diagnostics, create, NULL);
 }
 
 void xrast_stats_destroy(xrast_stats *stats)
@@ -125,9 +115,7 @@ static void add_frame(xr_task *task, void *data)
         const xrast_scene_draw draw = xrast_scene_get_draw(added->scene, number);
         XR_PUSH(task, added->stats->rows, (row){.first = draw, .sum = {.draws = 1, .work = draw.stats}});
     }
-    if (added->stats->rows.count > 0) {
-        merge_rows(added->stats);
-    }
+    merge_rows(added->stats);
 }
 
 bool xrast_stats_add(xrast_stats *stats, const xrast_scene *scene, const xrast_render_desc *desc,

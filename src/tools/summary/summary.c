@@ -1,7 +1,7 @@
 /* The work of three small commands, and their JSON: bench, compare and info. */
-#include <stdlib.h>
 #include <xrast/summary.h>
 
+#include "base/bytes.h"
 #include "base/json_writer.h"
 #include "base/os.h"
 #include "tools/output/dump.h"
@@ -20,18 +20,7 @@ typedef struct benchmark {
 
 static int compare_times(const void *a, const void *b)
 {
-    const double left = *(const double *)a;
-    const double right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
-static void summarise(xrast_bench_result *result, double *seconds)
-{
-    const size_t count = result->frames;
-    qsort(seconds, count, sizeof *seconds, compare_times);
-    result->median_ms = 1000 * (seconds[(count - 1) / 2] + seconds[count / 2]) / 2;
-    result->min_ms = 1000 * seconds[0];
-    result->max_ms = 1000 * seconds[count - 1];
+    return XR_ORDER(*(const double *)a, *(const double *)b);
 }
 
 static bool wants_more(const xrast_bench_desc *desc, size_t frames, double seconds)
@@ -45,23 +34,9 @@ static bool wants_more(const xrast_bench_desc *desc, size_t frames, double secon
 static double time_frame(xr_task *task, const benchmark *bench)
 {
     const double start = xr_os_seconds();
-    if (!xrast_scene_render(bench->scene, bench->context, bench->target, bench->desc.render,
-                            task->diagnostics)) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, xrast_scene_render(bench->scene, bench->context, bench->target,
+                                               bench->desc.render, task->diagnostics));
     return xr_os_seconds() - start;
-}
-
-static xrast_bench_result describe_frame(const benchmark *bench)
-{
-    const xrast_scene_info info = xrast_scene_describe(bench->scene);
-    const size_t draws = xrast_scene_draw_count(bench->scene);
-    const size_t last_draw = bench->desc.render ? bench->desc.render->last_draw : XRAST_ALL_DRAWS;
-    return (xrast_bench_result){.cameras = info.camera_count,
-                                .draws = draws < last_draw ? draws : last_draw,
-                                .width = info.width,
-                                .height = info.height,
-                                .context = xrast_context_describe(bench->context)};
 }
 
 static void time_frames(xr_task *task, void *data)
@@ -75,11 +50,22 @@ static void time_frames(xr_task *task, void *data)
         XR_PUSH(task, seconds, time_frame(task, bench));
         total += seconds.items[seconds.count - 1];
     } while (wants_more(&bench->desc, seconds.count, total));
-    *bench->result = describe_frame(bench);
-    bench->result->frames = seconds.count;
-    bench->result->serial_share =
-        1 - (xrast_context_parallel_seconds(bench->context) - parallel_before) / total;
-    summarise(bench->result, seconds.items);
+    const double parallel = xrast_context_parallel_seconds(bench->context) - parallel_before;
+    const xrast_scene_info info = xrast_scene_describe(bench->scene);
+    const size_t count = seconds.count;
+    XR_SORT(seconds, compare_times);
+    *bench->result = (xrast_bench_result){
+        .median_ms = 1000 * (seconds.items[(count - 1) / 2] + seconds.items[count / 2]) / 2,
+        .min_ms = 1000 * seconds.items[0],
+        .max_ms = 1000 * seconds.items[count - 1],
+        .serial_share = 1 - parallel / total,
+        .frames = count,
+        .cameras = info.camera_count,
+        .draws = xr_smaller_size(xrast_scene_draw_count(bench->scene),
+                                 bench->desc.render ? bench->desc.render->last_draw : XRAST_ALL_DRAWS),
+        .width = info.width,
+        .height = info.height,
+        .context = xrast_context_describe(bench->context)};
 }
 
 bool xrast_scene_bench(xrast_scene *scene, xrast_context *context, xrast_target *target,

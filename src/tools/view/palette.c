@@ -2,7 +2,6 @@
 #include "tools/view/palette.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Quartiles nearer each other than this share of their size count as one, so that rounding gets no colours.
  */
@@ -43,9 +42,7 @@ xr_rgb xr_ramp_color(double position)
 
 static int by_value(const void *first, const void *second)
 {
-    const float a = *(const float *)first;
-    const float b = *(const float *)second;
-    return (a > b) - (a < b);
+    return XR_ORDER(*(const float *)first, *(const float *)second);
 }
 
 xr_depth_scale xr_depth_scale_fit(xr_task *task, const float *distances, size_t count)
@@ -68,7 +65,7 @@ xr_depth_scale xr_depth_scale_fit(xr_task *task, const float *distances, size_t 
     if (samples.count == 0) {
         return (xr_depth_scale){0};
     }
-    qsort(samples.items, samples.count, sizeof *samples.items, by_value);
+    XR_SORT(samples, by_value);
     xr_depth_scale scale = {{least}, 1};
     for (size_t knot = 1; knot < XR_MOST_KNOTS; knot++) {
         const double value =

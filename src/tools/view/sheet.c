@@ -1,10 +1,7 @@
-/* Draws a frame a panel at a time, and shrinks the buffers into each. */
-#include "tools/view/sheet.h"
-
+/* The contact sheet. It draws a frame a panel at a time, and shrinks the buffers into each. */
 #include "base/text.h"
-#include "tools/replay/trace.h"
 #include "tools/replay/words.h"
-#include "tools/view/legend.h"
+#include "tools/view/view.h"
 
 enum { MOST_PANELS = 48, MOST_ROWS = 12, BUFFERS = 3 };
 
@@ -19,14 +16,11 @@ typedef struct sheet {
     size_t draws, panels, rows;         /* Draws into the picture; a long frame has several to a panel. */
     int32_t width, height;              /* of a small picture */
     const xr_action *ends[MOST_PANELS]; /* The last that each panel shows. */
-    float *distances; /* The pixels of every panel. They get colours when their range is known. */
+    size_t pixels;                      /* of a small picture */
+    float *distances;       /* The pixels of every panel. They get colours when their range is known. */
+    uint32_t *small_pixels; /* For a pixel of the picture that is traced, a small one that shows it. */
     bool stencil_values[256];
 } sheet;
-
-static bool draws_into_picture(const xr_command *command)
-{
-    return xr_is_draw(command) && !command->view->target;
-}
 
 static xrast_rect cell_of(const sheet *page, size_t panel, int buffer)
 {
@@ -37,8 +31,9 @@ static xrast_rect cell_of(const sheet *page, size_t panel, int buffer)
 }
 
 /* The pixels of the picture that one of the small picture's stands for. */
-static xrast_rect footprint(const sheet *page, int32_t x, int32_t y)
+static xrast_rect footprint(const sheet *page, int32_t small)
 {
+    const int32_t x = small % page->width, y = small / page->width;
     const xrast_target_desc *info = &page->picture;
     const int32_t left = x * info->width / page->width;
     const int32_t top = y * info->height / page->height;
@@ -62,79 +57,64 @@ static xr_rgb mean_color(const xrast_target *picture, xrast_rect area)
     return color;
 }
 
-static float *distances_of(const sheet *page, size_t panel)
+/* Depth and stencil cannot be averaged, so a small pixel shows those of the middle of its footprint. */
+static int32_t middle_of(const sheet *page, int32_t small)
 {
-    return page->distances + panel * (size_t)page->width * (size_t)page->height;
+    const xrast_rect area = footprint(page, small);
+    return (area.y + area.height / 2) * page->picture.width + area.x + area.width / 2;
 }
 
-/* Depth and stencil cannot be averaged, so a small pixel shows those of the middle of its footprint. */
-static int32_t middle(int32_t small, int32_t small_size, int32_t size)
+static void paint_small(const sheet *page, xrast_rect cell, int32_t small, xr_rgb color)
 {
-    const int32_t first = small * size / small_size;
-    return first + ((small + 1) * size / small_size - first) / 2;
+    xr_paint_pixel(&page->image, cell.x + small % page->width, cell.y + small / page->width, color);
 }
 
 static void shrink_buffers(sheet *page, size_t panel)
 {
     const xrast_target *picture = page->replay->picture;
-    const xrast_rect color = cell_of(page, panel, 0);
-    const xrast_rect stencil = cell_of(page, panel, 2);
+    const xrast_rect color = cell_of(page, panel, 0), stencil = cell_of(page, panel, 2);
     xr_replay_finish(page->replay);
     for (int32_t i = 0; i < page->width * page->height; i++) {
-        const int32_t x = i % page->width;
-        const int32_t y = i / page->width;
-        const uint8_t value = xrast_target_pixel(picture, middle(x, page->width, page->picture.width),
-                                                 middle(y, page->height, page->picture.height))
-                                  .stencil;
-        xr_paint_pixel(&page->image, color.x + x, color.y + y, mean_color(picture, footprint(page, x, y)));
-        xr_paint_pixel(&page->image, stencil.x + x, stencil.y + y, xr_stencil_color(value));
+        const int32_t middle = middle_of(page, i), width = page->picture.width;
+        const uint8_t value = xrast_target_pixel(picture, middle % width, middle / width).stencil;
+        paint_small(page, color, i, mean_color(picture, footprint(page, i)));
+        paint_small(page, stencil, i, xr_stencil_color(value));
         page->stencil_values[value] = true;
     }
 }
 
-/* The first small column or row whose middle is not before this one. */
-static int32_t first_from(int32_t large, int32_t small_size, int32_t size)
-{
-    int32_t small = large * small_size / size;
-    while (small > 0 && middle(small - 1, small_size, size) >= large) {
-        small--;
-    }
-    while (middle(small, small_size, size) < large) {
-        small++;
-    }
-    return small;
-}
-
-static void note_distances(void *state, const xr_history *samples, uint32_t count)
+/* A pixel's one history gives its distance in every panel. */
+static void note_distances(void *state, const xr_traced_pixel *pixel)
 {
     const sheet *page = state;
-    const xr_history *shown = &samples[xrast_shown_sample(count)];
-    const int32_t left = first_from(shown->x, page->width, page->picture.width);
-    const int32_t right = first_from(shown->x + 1, page->width, page->picture.width);
-    const int32_t top = first_from(shown->y, page->height, page->picture.height);
-    const int32_t bottom = first_from(shown->y + 1, page->height, page->picture.height);
-    const xr_event *end = shown->events;
+    const xr_event *end = pixel->shown->events;
     for (size_t panel = 0; panel < page->panels; panel++) {
-        while (end < shown->end && (!page->ends[panel] || end->by <= page->ends[panel])) {
+        while (end < pixel->shown->end && (!page->ends[panel] || end->by <= page->ends[panel])) {
             end++;
         }
-        const float distance = (float)xr_distance_before(shown, end);
-        for (int32_t i = 0; i < (right - left) * (bottom - top); i++) {
-            distances_of(page, panel)[(top + i / (right - left)) * page->width + left + i % (right - left)] =
-                distance;
-        }
+        page->distances[panel * page->pixels + page->small_pixels[pixel->index]] =
+            (float)xr_distance_before(pixel->shown, end);
     }
 }
 
+/* Where the picture is smaller than a cell, several small pixels have one middle. One gets its distances from
+ * the trace, and the rest copy them. */
 static void find_distances(sheet *page)
 {
-    const size_t width = (size_t)page->picture.width;
-    uint8_t *middles = XR_NEW_ARRAY(page->replay->task, uint8_t, width * (size_t)page->picture.height);
+    const size_t pixels = (size_t)page->picture.width * (size_t)page->picture.height;
+    uint8_t *middles = XR_NEW_ARRAY(page->replay->task, uint8_t, pixels);
+    page->small_pixels = XR_NEW_ARRAY(page->replay->task, uint32_t, pixels);
     for (int32_t i = 0; i < page->width * page->height; i++) {
-        middles[(size_t)middle(i / page->width, page->height, page->picture.height) * width +
-                (size_t)middle(i % page->width, page->width, page->picture.width)] = 1;
+        middles[middle_of(page, i)] = 1;
+        page->small_pixels[middle_of(page, i)] = (uint32_t)i;
     }
     xr_trace(page->replay, &(xr_trace_desc){.mask = middles, .user = page, .visit = note_distances});
+    for (size_t i = 0; i < page->pixels; i++) {
+        const uint32_t traced = page->small_pixels[middle_of(page, (int32_t)i)];
+        for (size_t first = 0; first < page->panels * page->pixels; first += page->pixels) {
+            page->distances[first + i] = page->distances[first + traced];
+        }
+    }
 }
 
 static void put_caption(const sheet *page, size_t panel, const char *title, const char *detail)
@@ -150,18 +130,18 @@ static void caption_draws(const sheet *page, size_t panel, uint32_t first_number
 {
     xr_task *task = page->replay->task;
     const xr_camera *camera = last->view->camera;
-    const xrast_history_step *told = xr_command_explain(task, page->replay->frame, last);
+    const xrast_history_step *step = xr_command_explain(task, page->replay->frame, last);
     xr_text detail = {0};
     xr_text_add(task, &detail, camera ? xr_camera_label(task, camera) : "");
-    for (const xrast_setting *setting = told->settings; setting < told->settings + told->setting_count;
-         setting++) {
-        if (setting == told->settings || !setting->is_default) {
+    for (size_t i = 0; i < step->setting_count; i++) {
+        const xrast_setting *setting = &step->settings[i];
+        if (i == 0 || !setting->is_default) {
             xr_text_format(task, &detail, "%s%s %s", detail.count ? "; " : "", setting->name, setting->value);
         }
     }
     const char *range = first_number == last->number ? "" : xr_format(task, "draw %u to ", first_number);
-    const char *pass = camera ? xr_format(task, ", %s", xr_pass_label(task, &told->draw)) : "";
-    put_caption(page, panel, xr_format(task, "%s%s%s", range, told->label, pass), detail.items);
+    const char *pass = camera ? xr_format(task, ", %s", xr_pass_label(task, &step->draw)) : "";
+    put_caption(page, panel, xr_format(task, "%s%s%s", range, step->label, pass), detail.items);
 }
 
 static void draw_panels(sheet *page)
@@ -172,7 +152,7 @@ static void draw_panels(sheet *page)
     uint32_t first_number = 0; /* of the draws since the last panel */
     for (const xr_action *action = replay->actions; action < replay->actions + replay->count; action++) {
         xr_replay_submit(replay, action->command);
-        if (!draws_into_picture(action->command)) {
+        if (!action->is_draw || action->target) {
             continue;
         }
         first_number = first_number ? first_number : action->command->number;
@@ -195,8 +175,8 @@ static void color_depths(const sheet *page, const xr_depth_scale *scale)
     for (size_t panel = 0; panel < page->panels; panel++) {
         const xrast_rect cell = cell_of(page, panel, 1);
         for (int32_t i = 0; i < page->width * page->height; i++) {
-            xr_paint_pixel(&page->image, cell.x + i % page->width, cell.y + i / page->width,
-                           xr_depth_color(scale, distances_of(page, panel)[i]));
+            paint_small(page, cell, i,
+                        xr_depth_color(scale, page->distances[panel * page->pixels + (size_t)i]));
         }
     }
 }
@@ -217,7 +197,7 @@ static sheet lay_out(xr_task *task, xr_replay *replay, int32_t footer)
     sheet page = {replay, .picture = xr_replay_format(replay, NULL)};
     const xrast_target_desc *info = &page.picture;
     for (size_t i = 0; i < replay->count; i++) {
-        page.draws += draws_into_picture(&replay->commands[i]);
+        page.draws += replay->actions[i].is_draw && !replay->actions[i].target;
     }
     page.panels = page.draws == 0 ? 1 : page.draws < MOST_PANELS ? page.draws : MOST_PANELS;
     const size_t columns = (page.panels + MOST_ROWS - 1) / MOST_ROWS;
@@ -227,7 +207,8 @@ static sheet lay_out(xr_task *task, xr_replay *replay, int32_t footer)
     page.height = wide ? (info->height * CELL_WIDTH + info->width - 1) / info->width : MOST_CELL_HEIGHT;
     page.image = xr_paint_new(task, (int32_t)columns * (PANEL_WIDTH + 2 * MARGIN),
                               HEADING + (int32_t)page.rows * (CAPTION + page.height + GAP) + footer);
-    page.distances = XR_NEW_ARRAY(replay->task, float, page.panels *(size_t)page.width *(size_t)page.height);
+    page.pixels = (size_t)page.width * (size_t)page.height;
+    page.distances = xr_alloc(replay->task, page.panels * page.pixels, sizeof *page.distances);
     return page;
 }
 
@@ -237,8 +218,7 @@ xr_image xr_sheet_draw(xr_task *task, xr_replay *replay, bool legend)
     sheet page = lay_out(task, replay, footer);
     draw_panels(&page);
     find_distances(&page);
-    const xr_depth_scale scale = xr_depth_scale_fit(replay->task, page.distances,
-                                                    page.panels * (size_t)page.width * (size_t)page.height);
+    const xr_depth_scale scale = xr_depth_scale_fit(replay->task, page.distances, page.panels * page.pixels);
     color_depths(&page, &scale);
     put_headings(&page);
     const xr_legend legends[] = {xr_depth_legend(&scale, replay->frame->scene),

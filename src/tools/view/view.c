@@ -1,14 +1,11 @@
 /* The views of a whole frame. Each paints the top left of an image, and returns its legend. */
 #include <math.h>
-#include <stdlib.h>
 #include <xrast/recording.h>
 
 #include "base/map.h"
 #include "base/text.h"
-#include "tools/replay/trace.h"
 #include "tools/replay/words.h"
-#include "tools/view/legend.h"
-#include "tools/view/sheet.h"
+#include "tools/view/view.h"
 
 typedef struct viewer {
     xr_task *task;
@@ -18,9 +15,8 @@ typedef struct viewer {
     int32_t width, height; /* of that target */
     size_t pixels;
 
-    /* For each pixel. Threads fill them in, each its own rows. */
-    uint32_t *notes;
-    float *distances;
+    uint32_t *values;       /* For each pixel, a count or an object. Threads fill in their own rows. */
+    const float *distances; /* For each pixel. */
 
     uint32_t *objects;           /* For each command, 1 + the index of its name; 0 if it is no object's. */
     XR_LIST(const char *) names; /* of the objects */
@@ -32,39 +28,21 @@ static void paint_at(const viewer *view, size_t pixel, xr_rgb color)
                    (int32_t)(pixel / (size_t)view->width), color);
 }
 
-static size_t index_of(const viewer *view, const xr_history *history)
+static void trace_values(viewer *view, void (*visit)(void *view, const xr_traced_pixel *pixel))
 {
-    return (size_t)history->y * (size_t)view->width + (size_t)history->x;
-}
-
-static void take_notes(viewer *view, xr_replay *replay, void (*visit)(void *, const xr_history *, uint32_t))
-{
-    view->notes = XR_NEW_ARRAY(view->task, uint32_t, view->pixels);
-    xr_trace(replay, &(xr_trace_desc){view->target, .drawn_only = true, .user = view, .visit = visit});
+    view->values = XR_NEW_ARRAY(view->task, uint32_t, view->pixels);
+    xr_trace(view->replay, &(xr_trace_desc){.drawn_only = true, .user = view, .visit = visit});
 }
 
 /* Depth and stencil. */
 
-static void note_distance(void *state, const xr_history *samples, uint32_t count)
-{
-    const viewer *view = state;
-    const xr_history *shown = &samples[xrast_shown_sample(count)];
-    view->distances[index_of(view, shown)] = (float)xr_distance_before(shown, shown->end);
-}
-
-static void find_distances(viewer *view)
-{
-    view->distances = XR_NEW_ARRAY(view->task, float, view->pixels);
-    xr_trace(view->replay, &(xr_trace_desc){.user = view, .visit = note_distance});
-}
-
 static xr_legend show_depth(viewer *view)
 {
-    find_distances(view);
+    const float *distances = xr_trace_depths(view->task, view->replay, (xr_trace_desc){0}).distances;
     xr_depth_scale *scale = XR_NEW(view->task, xr_depth_scale);
-    *scale = xr_depth_scale_fit(view->task, view->distances, view->pixels);
+    *scale = xr_depth_scale_fit(view->task, distances, view->pixels);
     for (size_t i = 0; i < view->pixels; i++) {
-        paint_at(view, i, xr_depth_color(scale, view->distances[i]));
+        paint_at(view, i, xr_depth_color(scale, distances[i]));
     }
     return xr_depth_legend(scale, view->replay->frame->scene);
 }
@@ -84,10 +62,10 @@ static xr_legend show_stencil(viewer *view)
 
 /* Overdraw. Triangles that meet inside a pixel do not overlap, so it is counted for each sample. */
 
-static void count_fragments(void *state, const xr_history *samples, uint32_t count)
+static void count_fragments(void *state, const xr_traced_pixel *pixel)
 {
-    uint32_t *most = &((viewer *)state)->notes[index_of(state, samples)];
-    for (const xr_history *sample = samples; sample < samples + count; sample++) {
+    uint32_t *most = &((viewer *)state)->values[pixel->index];
+    for (const xr_history *sample = pixel->samples; sample < pixel->samples + pixel->count; sample++) {
         uint32_t fragments = 0;
         for (const xr_event *event = sample->events; event < sample->end; event++) {
             fragments += !event->is_clear;
@@ -104,14 +82,14 @@ static xr_legend show_overdraw(viewer *view)
     } heats[] = {{0, {XR_NOTHING, "0"}},   {1, {0x24306B, "1"}},      {2, {0x6A3A9C, "2"}},
                  {3, {0xB53F8C, "3"}},     {4, {0xE8553D, "4"}},      {7, {0xF59423, "5-7"}},
                  {15, {0xF7CF45, "8-15"}}, {31, {0xFBF3A0, "16-31"}}, {UINT32_MAX, {0xFFFFFF, "32+"}}};
-    take_notes(view, view->replay, count_fragments);
+    trace_values(view, count_fragments);
     uint32_t most = 0;
     for (size_t i = 0; i < view->pixels; i++) {
         size_t heat = 0;
-        while (view->notes[i] > heats[heat].most) {
+        while (view->values[i] > heats[heat].most) {
             heat++;
         }
-        most = view->notes[i] > most ? view->notes[i] : most;
+        most = view->values[i] > most ? view->values[i] : most;
         paint_at(view, i, heats[heat].swatch.color);
     }
     xr_legend legend = {.title = xr_format(view->task, "Fragments at each pixel, at most %u", most)};
@@ -121,7 +99,7 @@ static xr_legend show_overdraw(viewer *view)
     return legend;
 }
 
-/* Objects. A pixel's note is that of a command in `objects`. */
+/* Objects. A pixel's value is that of a command in `objects`. */
 
 /* A scene's objects keep their colours whichever of them are drawn. In a recording, each name is an object.
  */
@@ -135,46 +113,43 @@ static void number_objects(viewer *view)
     }
     view->objects = XR_NEW_ARRAY(view->task, uint32_t, replay->count);
     for (size_t i = 0; i < replay->count; i++) {
-        const xr_command *command = &replay->commands[i];
-        if (!xr_is_draw(command)) {
-            continue;
-        }
-        const xrast_scene_draw draw = xr_draw_names(view->task, replay->frame, command);
-        const uint32_t *known = xr_map_get_name(&numbers, draw.object);
-        if (scene && draw.role != XRAST_ROLE_SKY && draw.role != XRAST_ROLE_EFFECT) {
-            view->objects[i] = 1 + (uint32_t)(command->draw.item->part->object - scene->objects.items);
-        } else if (known) {
-            view->objects[i] = *known;
-        } else if (!scene) {
-            XR_PUSH(view->task, view->names, draw.object);
-            view->objects[i] = (uint32_t)view->names.count;
-            xr_map_put_name(view->task, &numbers, draw.object, &view->objects[i]);
+        const xr_action *draw = &replay->actions[i];
+        if (scene && draw->is_draw && draw->role != XRAST_ROLE_SKY && !draw->is_effect) {
+            view->objects[i] = 1 + (uint32_t)(draw->object - scene->objects.items);
+        } else if (!scene && draw->is_draw) {
+            const char *name = xr_draw_names(view->task, replay->frame, draw->command).object;
+            const uint32_t *earlier = xr_map_get_name(&numbers, name);
+            if (!earlier) {
+                XR_PUSH(view->task, view->names, name);
+                xr_map_put_name(view->task, &numbers, name, &view->objects[i]);
+            }
+            view->objects[i] = earlier ? *earlier : (uint32_t)view->names.count;
         }
     }
 }
 
 /* A line or a thin triangle may miss the sample that the buffers show, so any other will do. */
-static void note_object(void *state, const xr_history *samples, uint32_t count)
+static void note_object(void *state, const xr_traced_pixel *pixel)
 {
     const viewer *view = state;
-    uint32_t *note = &view->notes[index_of(view, samples)];
-    for (uint32_t i = 0; i < count && *note == 0; i++) {
-        const xr_history *sample = &samples[(xrast_shown_sample(count) + i) % count];
+    uint32_t *object = &view->values[pixel->index];
+    for (uint32_t i = 0; i < pixel->count && *object == 0; i++) {
+        const xr_history *sample = &pixel->samples[(xrast_shown_sample(pixel->count) + i) % pixel->count];
         const xr_event *writer = sample->end;
         do {
             writer = xr_last_writer(sample, writer, XRAST_BUFFER_COLOR);
         } while (writer && writer->by->is_effect);
-        *note = writer ? view->objects[writer->by - view->replay->actions] : 0;
+        *object = writer ? view->objects[writer->by - view->replay->actions] : 0;
     }
 }
 
-static xr_rgb object_color(uint32_t note)
+static xr_rgb object_color(uint32_t object)
 {
-    return note ? xr_category_color(note - 1) : XR_NOTHING;
+    return object ? xr_category_color(object - 1) : XR_NOTHING;
 }
 
 typedef struct share {
-    uint32_t note;
+    uint32_t object;
     size_t pixels;
 } share;
 
@@ -182,8 +157,7 @@ static int largest_first(const void *first, const void *second)
 {
     const share *a = first;
     const share *b = second;
-    return a->pixels != b->pixels ? (a->pixels > b->pixels ? -1 : 1)
-                                  : (a->note > b->note) - (a->note < b->note);
+    return a->pixels != b->pixels ? XR_ORDER(b->pixels, a->pixels) : XR_ORDER(a->object, b->object);
 }
 
 static xr_legend list_objects(const viewer *view, const char *title)
@@ -191,15 +165,15 @@ static xr_legend list_objects(const viewer *view, const char *title)
     const size_t count = view->names.count + 1;
     share *shares = XR_NEW_ARRAY(view->task, share, count);
     for (size_t i = 0; i < view->pixels; i++) {
-        const uint32_t note = view->notes[i];
-        shares[note] = (share){note, shares[note].pixels + 1};
+        const uint32_t object = view->values[i];
+        shares[object] = (share){object, shares[object].pixels + 1};
     }
     qsort(shares, count, sizeof *shares, largest_first);
     xr_legend legend = {.title = title};
     for (size_t i = 0; i < count && shares[i].pixels > 0; i++) {
-        const uint32_t note = shares[i].note;
+        const uint32_t object = shares[i].object;
         XR_PUSH(view->task, legend.swatches,
-                (xr_swatch){object_color(note), note ? view->names.items[note - 1] : "(none)"});
+                (xr_swatch){object_color(object), object ? view->names.items[object - 1] : "(none)"});
     }
     return legend;
 }
@@ -207,9 +181,9 @@ static xr_legend list_objects(const viewer *view, const char *title)
 static xr_legend show_objects(viewer *view)
 {
     number_objects(view);
-    take_notes(view, view->replay, note_object);
+    trace_values(view, note_object);
     for (size_t i = 0; i < view->pixels; i++) {
-        paint_at(view, i, object_color(view->notes[i]));
+        paint_at(view, i, object_color(view->values[i]));
     }
     return list_objects(view, "The last object to write colour");
 }
@@ -230,24 +204,24 @@ static bool is_hidden(const viewer *view, int32_t x, int32_t y, double distance)
     return true;
 }
 
-static void paint_nearest_edge(void *state, const xr_history *samples, uint32_t count)
+static void paint_nearest_edge(void *state, const xr_traced_pixel *pixel)
 {
     const viewer *view = state;
-    uint32_t *note = &view->notes[index_of(view, samples)];
+    uint32_t *object = &view->values[pixel->index];
     double nearest = INFINITY;
-    for (const xr_history *sample = samples; sample < samples + count; sample++) {
+    for (const xr_history *sample = pixel->samples; sample < pixel->samples + pixel->count; sample++) {
         for (const xr_event *event = sample->events; event < sample->end; event++) {
-            const uint32_t object = view->objects[event->by - view->replay->actions];
+            const uint32_t owner = view->objects[event->by - view->replay->actions];
             const double distance = xr_eye_distance(event->by, sample->x, sample->y, event->depth);
-            if (object && distance <= nearest) {
+            if (owner && distance <= nearest) {
                 nearest = distance;
-                *note = object;
+                *object = owner;
             }
         }
     }
-    const xr_rgb color = object_color(*note);
-    xr_paint_pixel(&view->image, samples->x, samples->y,
-                   is_hidden(view, samples->x, samples->y, nearest) ? xr_dimmed(color, 0.72) : color);
+    const xr_rgb color = object_color(*object);
+    xr_paint_pixel(&view->image, pixel->x, pixel->y,
+                   is_hidden(view, pixel->x, pixel->y, nearest) ? xr_dimmed(color, 0.72) : color);
 }
 
 /* The picture's draws are made again with their edges alone. The others stay, since textures come of them. */
@@ -255,7 +229,7 @@ static xr_legend show_wireframe(viewer *view)
 {
     xr_replay *replay = view->replay;
     number_objects(view);
-    find_distances(view);
+    view->distances = xr_trace_depths(view->task, replay, (xr_trace_desc){0}).distances;
     xr_command *commands = xr_copy(view->task, replay->commands, replay->count * sizeof *commands);
     for (size_t i = 0; i < replay->count; i++) {
         if (view->objects[i] && !commands[i].view->target) {
@@ -266,7 +240,7 @@ static xr_legend show_wireframe(viewer *view)
     }
     xr_paint_box(&view->image, (xrast_rect){0, 0, view->width, view->height}, XR_NOTHING);
     view->replay = xr_replay_edited(view->task, replay, commands, replay->count);
-    take_notes(view, view->replay, paint_nearest_edge);
+    trace_values(view, paint_nearest_edge);
     return list_objects(view, "Edges of triangles, dim where hidden");
 }
 
@@ -284,30 +258,24 @@ static const xr_render_texture *shadow_map_of(const xr_replay *replay)
             "receives them");
 }
 
-static void note_caster(void *state, const xr_history *samples, uint32_t count)
-{
-    const viewer *view = state;
-    const xr_event *writer = xr_last_writer(samples, samples->end, XRAST_BUFFER_DEPTH);
-    view->notes[index_of(view, samples)] = view->objects[writer->by - view->replay->actions];
-    note_distance(state, samples, count);
-}
-
 /* The colour says whose each texel is, and its shade how far that is from the light. */
 static xr_legend show_shadow_map(viewer *view)
 {
     number_objects(view);
-    view->distances = XR_NEW_ARRAY(view->task, float, view->pixels);
-    take_notes(view, view->replay, note_caster);
+    const xr_depth_map map =
+        xr_trace_depths(view->task, view->replay, (xr_trace_desc){view->target, .drawn_only = true});
+    view->values = map.writers;
     float nearest = INFINITY;
     float farthest = 0;
     for (size_t i = 0; i < view->pixels; i++) {
-        nearest = view->notes[i] ? fminf(nearest, view->distances[i]) : nearest;
-        farthest = view->notes[i] ? fmaxf(farthest, view->distances[i]) : farthest;
+        view->values[i] = view->objects[map.writers[i]];
+        nearest = view->values[i] ? fminf(nearest, map.distances[i]) : nearest;
+        farthest = view->values[i] ? fmaxf(farthest, map.distances[i]) : farthest;
     }
     for (size_t i = 0; i < view->pixels; i++) {
         const double away =
-            view->notes[i] && farthest > nearest ? (view->distances[i] - nearest) / (farthest - nearest) : 0;
-        paint_at(view, i, xr_dimmed(object_color(view->notes[i]), 0.6 * away));
+            view->values[i] && farthest > nearest ? (map.distances[i] - nearest) / (farthest - nearest) : 0;
+        paint_at(view, i, xr_dimmed(object_color(view->values[i]), 0.6 * away));
     }
     return list_objects(view, "Casters, darker away from the light");
 }
@@ -338,13 +306,9 @@ static xr_image draw_view(xr_task *task, xr_replay *replay, xrast_view_desc desc
         xr_fail(task, XR_NOWHERE, "out-of-range",
                 "with its legend the view would be more than %d pixels high", XRAST_MAX_SIDE);
     }
-    viewer view = {replay->task,
-                   replay,
-                   target,
-                   xr_paint_new(task, width, height),
-                   picture.width,
-                   picture.height,
-                   .pixels = (size_t)picture.width * (size_t)picture.height};
+    viewer view = {replay->task, replay, target, .width = picture.width, .height = picture.height};
+    view.image = xr_paint_new(task, width, height);
+    view.pixels = (size_t)picture.width * (size_t)picture.height;
     const xr_legend legend = kinds[desc.kind].show(&view);
     if (desc.legend) {
         xr_legend_paint(replay->task, &legend, &view.image, 0, picture.height, width);
@@ -385,6 +349,6 @@ xrast_image *xrast_recording_view(const xrast_recording *recording, const xrast_
                                   xrast_diagnostics *diagnostics)
 {
     return xr_require(recording, "recording", diagnostics)
-               ? xr_run_tool((xr_subject){.recording = recording}, make_view, view, diagnostics)
+               ? xr_run_tool((xr_subject){.frame = &recording->frame}, make_view, view, diagnostics)
                : NULL;
 }
