@@ -1,15 +1,14 @@
 /* Reads any bytes as an MTL file. */
-#include "assets/model/obj/mtl.h"
+#include "assets/model/obj/obj.h"
 #include "fuzz/fuzz.h"
 #include "support/reading.h"
 
 static void read_library(xr_task *task, const xr_source *source)
 {
-    xr_mtl_library library = {
-        .files =
-            &(xr_model_files){.task = task, .model = source->path, .paths = XR_NEW(task, xr_model_paths)}};
-    xr_mtl_parse(task, &library, source);
-    xr_mtl_material(task, &library, "a", XR_NOWHERE);
+    xr_mtl_library library = {.reader =
+                                  &(xr_model_reader){task, source, .paths = XR_NEW(task, xr_model_paths)}};
+    xr_mtl_parse(&library, source);
+    xr_mtl_material(&library, "a", XR_NOWHERE);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -42,5 +42,5 @@ xr_vec3 triangle_area(const xrast_mesh_desc *desc, size_t triangle)
 
 const xr_model *model_from_text(xr_task *task, const char *path, const char *text)
 {
-    return xr_model_from_source(task, xr_source_from_text(task, path, text, strlen(text)));
+    return xr_model_parse(task, xr_source_from_text(task, path, text, strlen(text)), NULL, NULL);
 }

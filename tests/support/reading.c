@@ -50,7 +50,7 @@ static void check_model(xr_task *task, const xr_model *model)
 
 void exercise_model(xr_task *task, const xr_source *source)
 {
-    const xr_model *model = xr_model_from_source(task, source);
+    const xr_model *model = xr_model_parse(task, source, NULL, NULL);
     check_model(task, model);
     if (model->part_count > 0) {
         check_model(task,

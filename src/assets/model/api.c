@@ -4,28 +4,26 @@
 #include "assets/model/model.h"
 #include "base/map.h"
 #include "base/os.h"
-#include "base/text.h"
 #include "core/adopt.h"
 
 #define NONE SIZE_MAX
 
-_Static_assert((int)XRAST_ALPHA_CUTOUT == XR_ALPHA_CUTOUT && (int)XRAST_ALPHA_BLEND == XR_ALPHA_BLEND,
-               "the modes agree");
-
 /* One pose of one part. It has an arena of its own, so that a playing clip does not pile them up. */
-typedef struct shape {
+typedef struct shown_pose {
     size_t part, clip; /* or NONE */
     double seconds;
+    const char *part_name; /* If not NULL while it is made, this chooses the part. */
+    const xrast_model *model;
     xr_arena *arena;
     xrast_submesh *submeshes;
     xr_bounds bounds;
-} shape;
+} shown_pose;
 
 struct xrast_model {
     xr_arena *arena; /* holds it */
     const xr_model *content;
     xrast_model_material *materials; /* by submesh */
-    shape shown;
+    shown_pose shown;
 };
 
 typedef struct texture_cache {
@@ -68,63 +66,42 @@ static xrast_model_material make_material(xr_task *task, texture_cache *cache, c
         .uv_set = (xrast_attribute)(XRAST_ATTRIBUTE_TEXCOORD0 + map->uv_set),
         .uv_transform = {{(float)map->scale[0], (float)map->shear[0], (float)map->offset[0]},
                          {(float)map->shear[1], (float)map->scale[1], (float)map->offset[1]}},
-        .alpha_mode = (xrast_alpha_mode)from->alpha_mode,
+        .alpha_mode = from->alpha_mode,
         .alpha_cutoff = (float)from->alpha_cutoff,
         .double_sided = from->double_sided};
 }
 
-typedef struct shaping {
-    const xrast_model *model;
-    const char *part_name; /* If not NULL, it chooses the part. */
-    shape wanted;
-} shaping;
-
-static void make_shape(xr_task *task, void *data)
+static void *make_pose(xr_task *task, void *data)
 {
-    shaping *job = data;
-    shape *made = &job->wanted;
-    const xr_model *posed = xr_model_pose(task, job->model->content, made->clip, made->seconds, false);
-    made->part = job->part_name ? xr_model_find_part(task, posed, job->part_name, XR_NOWHERE) : made->part;
+    shown_pose *made = data;
+    made->arena = task->arena;
+    const xr_model *posed = xr_model_pose(task, made->model->content, made->clip, made->seconds, false);
+    made->part = made->part_name ? xr_model_find_part(task, posed, made->part_name, XR_NOWHERE) : made->part;
     const xr_model *shown = made->part == NONE ? posed : xr_model_part(task, posed, made->part);
     made->bounds = shown->bounds;
     made->submeshes = XR_NEW_ARRAY(task, xrast_submesh, shown->submesh_count);
     for (size_t i = 0; i < shown->submesh_count; i++) {
         const xrast_mesh_desc desc = xr_mesh_with_tangents(task, &shown->submeshes[i].desc);
         made->submeshes[i] = (xrast_submesh){xr_adopt_mesh(task, xrast_mesh_create(&desc, task->diagnostics)),
-                                             desc, job->model->materials[i]};
+                                             desc, made->model->materials[i]};
     }
+    return made;
 }
 
-static bool reshape(xrast_model *model, shape wanted, const char *part_name, xrast_diagnostics *diagnostics)
+static bool show(xrast_model *model, shown_pose wanted, xrast_diagnostics *diagnostics)
 {
-    shaping job = {model, part_name, wanted};
-    job.wanted.arena = xr_arena_create(diagnostics);
-    if (!xr_task_run(job.wanted.arena, diagnostics, make_shape, &job)) {
-        xr_arena_destroy(job.wanted.arena);
+    wanted.model = model;
+    if (!xr_task_make(diagnostics, make_pose, &wanted)) {
         return false;
     }
     xr_arena_destroy(model->shown.arena);
-    model->shown = job.wanted;
+    model->shown = wanted;
     return true;
 }
 
-typedef struct loading {
-    const char *name;
-    bool is_primitive;
-    xrast_model *model;
-} loading;
-
-static void load_task(xr_task *task, void *data)
+static xrast_model *make_model(xr_task *task, const xr_model *content)
 {
-    loading *job = data;
-    const xr_model *content = job->is_primitive ? xr_model_primitive(task, job->name)
-                                                : xr_model_read(task, job->name, XR_NOWHERE, NULL);
-    if (!content) {
-        xr_fail(task, XR_NOWHERE, "unknown-mesh", "there is no primitive named '%s'%s", job->name,
-                xr_did_you_mean(task, job->name, xr_primitive_names, XR_PRIMITIVE_COUNT,
-                                sizeof *xr_primitive_names));
-    }
-    xrast_model *model = job->model = XR_NEW(task, xrast_model);
+    xrast_model *model = XR_NEW(task, xrast_model);
     *model = (xrast_model){
         task->arena, content, XR_NEW_ARRAY(task, xrast_model_material, content->submesh_count), {0}};
     texture_cache cache = {
@@ -132,31 +109,35 @@ static void load_task(xr_task *task, void *data)
     for (size_t i = 0; i < content->submesh_count; i++) {
         model->materials[i] = make_material(task, &cache, content->submeshes[i].material);
     }
-    if (!reshape(model, (shape){.part = NONE, .clip = NONE}, NULL, task->diagnostics)) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, show(model, (shown_pose){.part = NONE, .clip = NONE}, task->diagnostics));
+    return model;
 }
 
-static xrast_model *load(loading job, xrast_diagnostics *diagnostics)
+static void *load_file(xr_task *task, void *path)
 {
-    xr_arena *arena = xr_arena_create(diagnostics);
-    if (!xr_task_run(arena, diagnostics, load_task, &job)) {
-        xr_arena_destroy(arena);
-        return NULL;
+    return make_model(task, xr_model_read(task, path, XR_NOWHERE, NULL, NULL));
+}
+
+static void *load_primitive(xr_task *task, void *data)
+{
+    const char *name = data;
+    const xr_model *content = xr_model_primitive(task, name);
+    if (!content) {
+        xr_fail(task, XR_NOWHERE, "unknown-mesh", "there is no primitive named '%s'%s", name,
+                xr_did_you_mean(task, name, XR_WORDS(xr_primitive_names)));
     }
-    return job.model;
+    return make_model(task, content);
 }
 
 xrast_model *xrast_model_load(const char *path, xrast_diagnostics *diagnostics)
 {
-    return xr_require(path, "path", diagnostics) ? load((loading){.name = path}, diagnostics) : NULL;
+    return xr_require(path, "path", diagnostics) ? xr_task_make(diagnostics, load_file, (void *)path) : NULL;
 }
 
 xrast_model *xrast_model_primitive(const char *name, xrast_diagnostics *diagnostics)
 {
-    return xr_require(name, "name", diagnostics)
-               ? load((loading){.name = name, .is_primitive = true}, diagnostics)
-               : NULL;
+    return xr_require(name, "name", diagnostics) ? xr_task_make(diagnostics, load_primitive, (void *)name)
+                                                 : NULL;
 }
 
 void xrast_model_destroy(xrast_model *model)
@@ -207,9 +188,12 @@ double xrast_model_clip_duration(const xrast_model *model, size_t index)
 
 bool xrast_model_show_part(xrast_model *model, const char *name, xrast_diagnostics *diagnostics)
 {
-    return xr_require(model, "model", diagnostics) &&
-           reshape(model, (shape){.part = NONE, .clip = model->shown.clip, .seconds = model->shown.seconds},
-                   name, diagnostics);
+    return xr_require(model, "model", diagnostics) && show(model,
+                                                           (shown_pose){.part = NONE,
+                                                                        .clip = model->shown.clip,
+                                                                        .seconds = model->shown.seconds,
+                                                                        .part_name = name},
+                                                           diagnostics);
 }
 
 bool xrast_model_pose(xrast_model *model, size_t clip, double seconds, xrast_diagnostics *diagnostics)
@@ -218,11 +202,10 @@ bool xrast_model_pose(xrast_model *model, size_t clip, double seconds, xrast_dia
         return false;
     }
     if (clip >= model->content->clip_count) {
-        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "unknown-clip",
-                  "there is no clip %zu: the model has %zu, counted from 0", clip,
-                  model->content->clip_count);
-        return false;
+        return XR_REFUSE(diagnostics, "unknown-clip",
+                         "there is no clip %zu: the model has %zu, counted from 0", clip,
+                         model->content->clip_count);
     }
-    return reshape(model, (shape){.part = model->shown.part, .clip = clip, .seconds = seconds}, NULL,
-                   diagnostics);
+    return show(model, (shown_pose){.part = model->shown.part, .clip = clip, .seconds = seconds},
+                diagnostics);
 }

@@ -2,12 +2,12 @@
 #ifndef XR_ASSETS_MODEL_MODEL_H
 #define XR_ASSETS_MODEL_MODEL_H
 
-#include <xrast/mesh.h>
-#include <xrast/texture.h>
+#include <xrast/model.h>
 
 #include "assets/image/image.h"
 #include "base/matrix.h"
 #include "base/source.h"
+#include "base/text.h"
 
 /* For a whole model, with every instance of a mesh counted. */
 enum { XR_MODEL_MAX_VERTICES = 1 << 22, XR_MODEL_MAX_TRIANGLES = 1 << 23, XR_MODEL_MAX_MATERIALS = 1 << 16 };
@@ -25,8 +25,6 @@ typedef struct xr_model_texture {
     uint32_t uv_set;
 } xr_model_texture;
 
-typedef enum xr_alpha_mode { XR_ALPHA_OPAQUE, XR_ALPHA_CUTOUT, XR_ALPHA_BLEND } xr_alpha_mode;
-
 /* Whether the vertices' colours multiply the material's, and how they are encoded. */
 typedef enum xr_vertex_colors { XR_COLORS_UNUSED, XR_COLORS_SRGB, XR_COLORS_LINEAR } xr_vertex_colors;
 
@@ -38,10 +36,13 @@ typedef struct xr_model_material {
     xr_vertex_colors vertex_colors;
     double emission[3]; /* sRGB, and perhaps above 1. */
     const xr_model_texture *emission_texture;
-    xr_alpha_mode alpha_mode;
+    xrast_alpha_mode alpha_mode;
     double alpha_cutoff;
     bool double_sided, unlit;
 } xr_model_material;
+
+/* White, opaque and nameless. */
+extern const xr_model_material xr_plain_material;
 
 #define XR_NO_PARENT UINT32_MAX
 
@@ -62,6 +63,9 @@ typedef struct xr_named_part {
     bool hidden;           /* Its mesh is not in the model's submeshes. */
     const uint32_t *bones; /* The parts that skin its mesh. */
     size_t bone_count, blend_shape_count;
+    /* The rest is for its rig (rig.h), whose lists hold its joints, morph weights and instances. */
+    const xr_mat4 *matrix; /* Stands in for the pose; or NULL. */
+    size_t first_joint, first_weight, first_instance, instance_count;
 } xr_named_part;
 
 /* So many of a submesh's indices, after those of the runs before it, belong to one part. */
@@ -70,19 +74,25 @@ typedef struct xr_part_run {
     uint32_t order; /* Rises through the file, across submeshes. */
 } xr_part_run;
 
+typedef XR_LIST(xr_part_run) xr_part_runs;
+
 /* All the triangles of one material, or its lines, or its points. Those from files and primitives always have
  * normals and indices. */
 typedef struct xr_submesh {
     xrast_mesh_desc desc;
-    xr_bounds bounds;
     const xr_model_material *material; /* Never NULL. */
-    const xr_part_run *runs;
-    size_t run_count;
+    xr_part_runs runs;
 } xr_submesh;
 
 typedef struct xr_clip {
     const char *name; /* "" where the file gives none. */
     double duration;  /* In seconds. */
+    /* The rest is for the rig. Each format has keys of its own kind, and `sample` applies them to the parts'
+     * poses and the morph weights, which come in as they are at rest. */
+    void (*sample)(xr_task *task, const struct xr_clip *clip, double seconds, xr_part_pose *poses,
+                   double *weights);
+    const void *keys;
+    uint64_t cost; /* Its share of xr_model_pose_cost. */
 } xr_clip;
 
 typedef struct xr_model {
@@ -97,16 +107,16 @@ typedef struct xr_model {
     const struct xr_rig *rig; /* What xr_model_pose needs. */
 } xr_model;
 
+/* A model of just these submeshes, which it keeps. Their bounds are worked out. */
+xr_model *xr_model_of(xr_task *task, const xr_submesh *submeshes, size_t count);
+
 /* Whether the extension is that of a model format, even one that xr_model_read refuses with advice. */
 bool xr_is_model_path(const char *path);
 
 /* The files that reading a model has asked for, itself included. All zeros is empty. */
 typedef struct xr_model_paths {
-    XR_LIST(const char *) read, missing;
+    xr_strings read, missing;
 } xr_model_paths;
-
-/* `paths` may be NULL. It is filled as the reading goes, so it also tells of one that failed. */
-const xr_model *xr_model_read(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths);
 
 /* Unity's import settings, for OBJ and FBX files. */
 typedef struct xr_model_import {
@@ -121,13 +131,15 @@ typedef struct xr_model_import {
 
 #define XR_MODEL_IMPORT_DEFAULT ((xr_model_import){.scale = 1, .use_file_scale = true, .smoothing_angle = 60})
 
-/* xr_model_read with those settings, or for NULL with the defaults. */
-const xr_model *xr_model_read_with(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths,
-                                   const xr_model_import *import);
+/* `paths` may be NULL. It is filled as the reading goes, so it also tells of one that failed. A NULL `import`
+ * gives each format's defaults. */
+const xr_model *xr_model_read(xr_task *task, const char *path, xr_place wanted_at, xr_model_paths *paths,
+                              const xr_model_import *import);
 
-/* With the default settings, from a source in memory. Its path picks the format and locates the files that it
- * names. */
-const xr_model *xr_model_from_source(xr_task *task, const xr_source *source);
+/* The second half of that, once the file is in memory. Its path picks the format and locates the files that
+ * it names. */
+const xr_model *xr_model_parse(xr_task *task, const xr_source *source, xr_model_paths *paths,
+                               const xr_model_import *import);
 
 /* "cube", "sphere", "capsule", "cylinder", "plane", "quad" and "figure", in any letter case; else NULL. */
 const xr_model *xr_model_primitive(xr_task *task, const char *name);
@@ -157,9 +169,6 @@ typedef struct xr_deformation {
  * the part uses, in the order of their first use there. `deformation` may be NULL. */
 const xr_model *xr_model_part_mesh(xr_task *task, const xr_model *model, size_t part,
                                    const xr_deformation *deformation);
-
-/* The pose of each part, so many seconds into a clip, which holds its first and last pose. */
-const xr_part_pose *xr_model_part_poses(xr_task *task, const xr_model *model, size_t clip, double seconds);
 
 /* Around the poses at evenly spaced times from a clip's start to its end. */
 xr_bounds xr_model_clip_bounds(xr_task *task, const xr_model *model, size_t clip);

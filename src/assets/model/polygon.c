@@ -1,12 +1,11 @@
-/* Triangles come by ear clipping: cut off a convex corner whose triangle holds no other corner, until none is
- * left. Fans come by union-find over the corners at each position. */
-#include "assets/model/polygon.h"
-
+/* Polygons: splitting them into triangles, and finding the edges across which they are smooth.
+ *
+ * Triangles come by ear clipping: cut off a convex corner whose triangle holds no other corner, until none is
+ * left. Smooth fans come by union-find over the corners at each position. */
 #include <math.h>
 
-#include "base/trig.h"
-
 #include "assets/model/reader.h"
+#include "base/trig.h"
 
 /* A step tests one corner against one ear. */
 enum { FREE_STEPS = 400000000, STEPS_PER_CORNER = 16 };
@@ -20,25 +19,26 @@ typedef struct xr_polygon_corner {
     bool convex;
 } corner;
 
-static xr_vec3 fan_normal(const xr_vec3 *points, uint32_t i)
+static xr_vec3 fan_normal(const xr_vec3 *positions, const uint32_t *corners, uint32_t i)
 {
-    return xr_triangle_normal(points[0], points[i], points[i + 1]);
+    return xr_triangle_normal(positions[corners[0]], positions[corners[i]], positions[corners[i + 1]]);
 }
 
-static xr_vec3 polygon_normal(const xr_vec3 *points, uint32_t count)
+xr_vec3 xr_polygon_normal(const xr_vec3 *positions, const uint32_t *corners, uint32_t count)
 {
     xr_vec3 sum = {0, 0, 0};
     for (uint32_t i = 1; i + 1 < count; i++) {
-        sum = xr_vec3_add(sum, fan_normal(points, i));
+        sum = xr_vec3_add(sum, fan_normal(positions, corners, i));
     }
     return sum;
 }
 
-static bool fan_folds(const xr_vec3 *points, uint32_t count, xr_vec3 normal)
+/* A triangle of the fan that faces the other way lies outside the polygon. */
+static bool fan_folds(const xr_vec3 *positions, const uint32_t *corners, uint32_t count, xr_vec3 normal)
 {
     double folded = 0;
     for (uint32_t i = 1; i + 1 < count; i++) {
-        const double facing = xr_vec3_dot(fan_normal(points, i), normal);
+        const double facing = xr_vec3_dot(fan_normal(positions, corners, i), normal);
         folded -= facing < 0 ? facing : 0;
     }
     return folded > FOLD_TOLERANCE * xr_vec3_dot(normal, normal);
@@ -57,6 +57,7 @@ static corner flatten(xr_vec3 point, xr_vec3 normal)
     return (corner){.x = point.x, .y = normal.z > 0 ? point.y : -point.y};
 }
 
+/* Positive if the way from a through b to c turns left. */
 static double turn(const corner *a, const corner *b, const corner *c)
 {
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
@@ -67,11 +68,12 @@ static void update_convexity(corner *corners, uint32_t i)
     corners[i].convex = turn(&corners[corners[i].previous], &corners[i], &corners[corners[i].next]) > 0;
 }
 
-static void link_corners(xr_triangulator *t, const xr_vec3 *points, uint32_t count, xr_vec3 normal)
+static void link_corners(xr_triangulator *t, const xr_vec3 *positions, const uint32_t *at, uint32_t count,
+                         xr_vec3 normal)
 {
     corner *corners = XR_RESERVE(t->task, t->corners, count);
     for (uint32_t i = 0; i < count; i++) {
-        corners[i] = flatten(points[i], normal);
+        corners[i] = flatten(positions[at[i]], normal);
         corners[i].previous = (i + count - 1) % count;
         corners[i].next = (i + 1) % count;
     }
@@ -127,13 +129,15 @@ static void cut_off(corner *corners, uint32_t tip, uint32_t *triangle)
     update_convexity(corners, next);
 }
 
-static bool clip_ears(xr_triangulator *t, uint32_t count, uint32_t *triangles)
+static void clip_ears(xr_triangulator *t, xr_place place, uint32_t count, uint32_t *triangles)
 {
     corner *corners = t->corners.items;
     uint32_t tip = 1;
     for (uint32_t left = count, misses = 0; left >= 3; tip = corners[tip].next) {
         if (t->steps > FREE_STEPS + STEPS_PER_CORNER * t->corners_seen) {
-            return false;
+            xr_fail(
+                t->task, place, "limit-exceeded",
+                "concave faces with this many corners take too long to split; export the model as triangles");
         }
         /* A polygon that crosses itself may have no ear; then any corner will do. */
         if (is_ear(t, &corners[tip]) || ++misses > left) {
@@ -143,25 +147,27 @@ static bool clip_ears(xr_triangulator *t, uint32_t count, uint32_t *triangles)
             tip = corners[tip].next; /* Skipping a corner avoids a fan of slivers. */
         }
     }
-    return true;
 }
 
-bool xr_triangulate(xr_triangulator *triangulator, const xr_vec3 *points, uint32_t count, uint32_t *triangles)
+const uint32_t *xr_triangulate(xr_triangulator *triangulator, xr_place place, const xr_vec3 *positions,
+                               const uint32_t *corners, uint32_t count)
 {
+    uint32_t *triangles = XR_RESERVE(triangulator->task, triangulator->triangles, 3 * (size_t)count);
     triangulator->corners_seen += count;
     if (count > 3) {
-        const xr_vec3 normal = polygon_normal(points, count);
-        if (fan_folds(points, count, normal)) {
-            link_corners(triangulator, points, count, normal);
-            return clip_ears(triangulator, count, triangles);
+        const xr_vec3 normal = xr_polygon_normal(positions, corners, count);
+        if (fan_folds(positions, corners, count, normal)) {
+            link_corners(triangulator, positions, corners, count, normal);
+            clip_ears(triangulator, place, count, triangles);
+            return triangles;
         }
     }
-    for (uint32_t i = 1; i + 1 < count; i++, triangles += 3) {
-        triangles[0] = 0;
-        triangles[1] = i;
-        triangles[2] = i + 1;
+    for (uint32_t i = 0; i + 2 < count; i++) {
+        triangles[3 * i] = 0;
+        triangles[3 * i + 1] = i + 1;
+        triangles[3 * i + 2] = i + 2;
     }
-    return true;
+    return triangles;
 }
 
 /* Taken off the angle's cosine, so that a hexagonal prism at 60 degrees does not depend on how its file was
@@ -188,20 +194,19 @@ typedef struct fan_finder {
 /* Faces come last first, so that each position lists its corners in order. */
 static void link_face(fan_finder *finder, uint32_t face, uint32_t start)
 {
-    const xr_vec3 *points = finder->polygons->positions;
     const uint32_t *at = finder->polygons->corners + start;
     const uint32_t size = finder->polygons->sizes[face];
-    xr_vec3 sum = {0, 0, 0};
     for (uint32_t i = size; i-- > 0;) {
         const uint32_t before = at[i ? i - 1 : size - 1], after = at[i + 1 < size ? i + 1 : 0];
         const uint32_t number = start + i + 1;
         finder->corners[number] = (fan_corner){face, {before, after}, finder->first[at[i]], number};
         finder->first[at[i]] = number;
-        sum = xr_vec3_add(sum, xr_triangle_normal(points[at[0]], points[at[i]], points[after]));
     }
-    finder->normals[face] = xr_vec3_normalize(sum, (xr_vec3){0, 0, 0});
+    finder->normals[face] =
+        xr_vec3_normalize(xr_polygon_normal(finder->polygons->positions, at, size), (xr_vec3){0, 0, 0});
 }
 
+/* Halves the path as it climbs, so that later climbs are short. */
 static uint32_t fan_root(fan_corner *corners, uint32_t number)
 {
     while (corners[number].parent != number) {

@@ -2,27 +2,24 @@
 #include <math.h>
 
 #include "assets/model/reader.h"
-#include "base/text.h"
 #include "base/trig.h"
 
-enum { ROUND_SIDES = 20, BALL_CELLS = 8, PLANE_CELLS = 10 };
-
-enum { LIMB_SIDES = 16, LIMB_END_BANDS = 4 };
+enum { ROUND_SIDES = 20, BALL_CELLS = 8, PLANE_CELLS = 10, LIMB_SIDES = 16, LIMB_END_BANDS = 4 };
 
 static const double RADIUS = 0.5;
 
-typedef struct shape {
+typedef struct surface {
     xr_task *task;
     XR_LIST(float) positions, normals, uvs;
     XR_LIST(uint32_t) indices;
-} shape;
+} surface;
 
-static uint32_t next_vertex(const shape *s)
+static uint32_t next_vertex(const surface *s)
 {
     return (uint32_t)(s->uvs.count / 2);
 }
 
-static void add_vertex(shape *s, xr_vec3 position, xr_vec3 normal, double u, double v)
+static void add_vertex(surface *s, xr_vec3 position, xr_vec3 normal, double u, double v)
 {
     XR_RESERVE(s->task, s->positions, s->positions.count + 3);
     XR_RESERVE(s->task, s->normals, s->normals.count + 3);
@@ -34,15 +31,14 @@ static void add_vertex(shape *s, xr_vec3 position, xr_vec3 normal, double u, dou
     XR_PUSH(s->task, s->uvs, (float)v);
 }
 
-static bool coincide(const shape *s, uint32_t a, uint32_t b)
+static bool coincide(const surface *s, uint32_t a, uint32_t b)
 {
-    const float *positions = s->positions.items;
-    return xr_vec3_length(
-               xr_vec3_subtract(xr_vec3_load(positions + 3 * a), xr_vec3_load(positions + 3 * b))) == 0;
+    const float *first = s->positions.items + 3 * a, *second = s->positions.items + 3 * b;
+    return first[0] == second[0] && first[1] == second[1] && first[2] == second[2];
 }
 
 /* Leaves out those that a pole pinches to a line. */
-static void add_triangle(shape *s, uint32_t a, uint32_t b, uint32_t c)
+static void add_triangle(surface *s, uint32_t a, uint32_t b, uint32_t c)
 {
     if (!coincide(s, a, b) && !coincide(s, b, c) && !coincide(s, c, a)) {
         XR_PUSH(s->task, s->indices, a);
@@ -52,7 +48,7 @@ static void add_triangle(shape *s, uint32_t a, uint32_t b, uint32_t c)
 }
 
 /* Joins the latest vertices, which came in rows of rising u, one row above another. */
-static void join_grid(shape *s, uint32_t columns, uint32_t rows)
+static void join_grid(surface *s, uint32_t columns, uint32_t rows)
 {
     const uint32_t first = next_vertex(s) - (columns + 1) * (rows + 1);
     for (uint32_t row = 0; row < rows; row++) {
@@ -66,7 +62,7 @@ static void join_grid(shape *s, uint32_t columns, uint32_t rows)
 }
 
 /* A square of unit cells, `distance` from the origin along its normal. */
-static void add_square(shape *s, xr_vec3 u_axis, xr_vec3 v_axis, uint32_t cells, double distance)
+static void add_square(surface *s, xr_vec3 u_axis, xr_vec3 v_axis, uint32_t cells, double distance)
 {
     const xr_vec3 normal = xr_vec3_cross(v_axis, u_axis);
     for (uint32_t row = 0; row <= cells; row++) {
@@ -86,7 +82,7 @@ static const struct cube_face {
 } CUBE_FACES[] = {{{-1, 0, 0}, {0, 1, 0}}, {{-1, 0, 0}, {0, 0, -1}}, {{-1, 0, 0}, {0, -1, 0}},
                   {{-1, 0, 0}, {0, 0, 1}}, {{0, 0, -1}, {0, 1, 0}},  {{0, 0, 1}, {0, 1, 0}}};
 
-static void build_cube(shape *s)
+static void build_cube(surface *s)
 {
     for (size_t i = 0; i < XR_COUNT(CUBE_FACES); i++) {
         add_square(s, CUBE_FACES[i].u, CUBE_FACES[i].v, 1, 0.5);
@@ -138,7 +134,7 @@ static double turns_around(const ball_face *face, xr_vec3 direction)
     return turns - floor(turns);
 }
 
-static uint32_t add_ball_vertex(shape *s, const ball_face *face, ball_point *point, double u)
+static uint32_t add_ball_vertex(surface *s, const ball_face *face, ball_point *point, double u)
 {
     add_vertex(s, point->position, point->normal, u,
                face->is_capsule ? (point->position.y + 1) / 2 : 0.5 + xr_asin(point->normal.y) / XR_PI);
@@ -148,7 +144,7 @@ static uint32_t add_ball_vertex(shape *s, const ball_face *face, ball_point *poi
 
 /* The seam and the poles lie where z is 0, and only there may a point need several vertices. On the seam u is
  * 0 or 1, whichever is on the side of the triangle's middle. A pole takes the middle's own u. */
-static uint32_t ball_vertex(shape *s, const ball_face *face, ball_point *point, xr_vec3 middle)
+static uint32_t ball_vertex(surface *s, const ball_face *face, ball_point *point, xr_vec3 middle)
 {
     const xr_vec3 normal = point->normal;
     if (normal.z != 0) {
@@ -165,7 +161,7 @@ static uint32_t ball_vertex(shape *s, const ball_face *face, ball_point *point, 
     return add_ball_vertex(s, face, point, u);
 }
 
-static void add_ball_triangle(shape *s, const ball_face *face, ball_point *a, ball_point *b, ball_point *c)
+static void add_ball_triangle(surface *s, const ball_face *face, ball_point *a, ball_point *b, ball_point *c)
 {
     ball_point *const corners[] = {a, b, c};
     const xr_vec3 middle = xr_vec3_add(a->normal, xr_vec3_add(b->normal, c->normal));
@@ -177,7 +173,7 @@ static void add_ball_triangle(shape *s, const ball_face *face, ball_point *a, ba
 
 /* Diagonals all lean one way, except on the sphere's top, where they fan out from the pole. That gives
  * Unity's 515 and 550 vertices. */
-static void add_ball_face(shape *s, const ball_face *face)
+static void add_ball_face(surface *s, const ball_face *face)
 {
     const int rows = BALL_CELLS + (face->is_capsule && face->axes.v.y != 0);
     const bool fans_out = !face->is_capsule && xr_vec3_cross(face->axes.v, face->axes.u).y > 0;
@@ -198,25 +194,25 @@ static void add_ball_face(shape *s, const ball_face *face)
     }
 }
 
-static void add_ball(shape *s, bool is_capsule)
+static void add_ball(surface *s, bool is_capsule)
 {
     for (size_t i = 0; i < XR_COUNT(CUBE_FACES); i++) {
         add_ball_face(s, &(const ball_face){CUBE_FACES[i], is_capsule});
     }
 }
 
-static void build_sphere(shape *s)
+static void build_sphere(surface *s)
 {
     add_ball(s, false);
 }
 
-static void build_capsule(shape *s)
+static void build_capsule(surface *s)
 {
     add_ball(s, true);
 }
 
 /* Half of the cylinder's side, from `start` degrees (+x toward +z), as u goes from 0 to 1. */
-static void add_half_tube(shape *s, double start)
+static void add_half_tube(surface *s, double start)
 {
     enum { SIDES = ROUND_SIDES / 2 };
     for (int v = 0; v <= 1; v++) {
@@ -231,7 +227,7 @@ static void add_half_tube(shape *s, double start)
 }
 
 /* The top (y = 1) or bottom (y = -1) of the cylinder. */
-static void add_disc(shape *s, double y)
+static void add_disc(surface *s, double y)
 {
     const uint32_t centre = next_vertex(s);
     const xr_vec3 normal = {0, y, 0};
@@ -246,7 +242,7 @@ static void add_disc(shape *s, double y)
     }
 }
 
-static void build_cylinder(shape *s)
+static void build_cylinder(surface *s)
 {
     add_half_tube(s, 0);
     add_half_tube(s, 180);
@@ -254,12 +250,12 @@ static void build_cylinder(shape *s)
     add_disc(s, -1);
 }
 
-static void build_plane(shape *s)
+static void build_plane(surface *s)
 {
     add_square(s, (xr_vec3){-1, 0, 0}, (xr_vec3){0, 0, -1}, PLANE_CELLS, 0);
 }
 
-static void build_quad(shape *s)
+static void build_quad(surface *s)
 {
     add_square(s, (xr_vec3){1, 0, 0}, (xr_vec3){0, 1, 0}, 1, 0);
 }
@@ -271,7 +267,7 @@ typedef struct limb {
 } limb;
 
 /* A ring of one of the balls. `turn` points z along the limb. The whole figure is mapped from the front. */
-static void add_limb_ring(shape *s, const xr_mat4 *turn, xr_vec3 centre, xr_vec3 radii, double latitude)
+static void add_limb_ring(surface *s, const xr_mat4 *turn, xr_vec3 centre, xr_vec3 radii, double latitude)
 {
     const double across = xr_cos_degrees(latitude);
     const double along = xr_sin_degrees(latitude);
@@ -286,8 +282,8 @@ static void add_limb_ring(shape *s, const xr_mat4 *turn, xr_vec3 centre, xr_vec3
     }
 }
 
-/* `side` is 1, or -1 for the mirror image. */
-static void add_limb(shape *s, const limb *part, double side)
+/* `side` is 1, or -1 for the mirror image. The cone touches both balls at the latitude `slope`. */
+static void add_limb(surface *s, const limb *part, double side)
 {
     const xr_vec3 from = {side * part->from.x, part->from.y, part->from.z};
     const xr_vec3 to = {side * part->to.x, part->to.y, part->to.z};
@@ -307,7 +303,7 @@ static void add_limb(shape *s, const limb *part, double side)
 }
 
 /* As high as the capsule, and facing -z. */
-static void build_figure(shape *s)
+static void build_figure(surface *s)
 {
     static const limb LIMBS[] = {
         {{0, 0.77, -0.02}, {0, 0.85, 0}, 0.125, 0.15, 0.95},            /* head */
@@ -329,21 +325,18 @@ static void build_figure(shape *s)
     }
 }
 
-static const xr_model *build_model(xr_task *task, void (*build)(shape *s))
+static const xr_model *build_model(xr_task *task, void (*build)(surface *s))
 {
-    shape s = {.task = task};
+    surface s = {.task = task};
     build(&s);
-    const xr_model_material material = xr_model_material_default("");
-    xr_submesh *submesh = XR_NEW(task, xr_submesh);
-    submesh->material = xr_copy(task, &material, sizeof material);
-    submesh->desc = (xrast_mesh_desc){.vertex_count = next_vertex(&s),
-                                      .attributes = {[XRAST_ATTRIBUTE_POSITION] = {s.positions.items, 3},
-                                                     [XRAST_ATTRIBUTE_NORMAL] = {s.normals.items, 3},
-                                                     [XRAST_ATTRIBUTE_TEXCOORD0] = {s.uvs.items, 2}},
-                                      .triangle_count = s.indices.count / 3,
-                                      .indices = s.indices.items};
-    const xr_model model = xr_model_of(submesh, 1);
-    return xr_copy(task, &model, sizeof model);
+    const xrast_mesh_desc desc = {.vertex_count = next_vertex(&s),
+                                  .attributes = {[XRAST_ATTRIBUTE_POSITION] = {s.positions.items, 3},
+                                                 [XRAST_ATTRIBUTE_NORMAL] = {s.normals.items, 3},
+                                                 [XRAST_ATTRIBUTE_TEXCOORD0] = {s.uvs.items, 2}},
+                                  .triangle_count = s.indices.count / 3,
+                                  .indices = s.indices.items};
+    return xr_model_of(
+        task, xr_copy(task, &(xr_submesh){desc, .material = &xr_plain_material}, sizeof(xr_submesh)), 1);
 }
 
 const char *const xr_primitive_names[XR_PRIMITIVE_COUNT] = {"cube",  "sphere", "capsule", "cylinder",
@@ -351,12 +344,8 @@ const char *const xr_primitive_names[XR_PRIMITIVE_COUNT] = {"cube",  "sphere", "
 
 const xr_model *xr_model_primitive(xr_task *task, const char *name)
 {
-    static void (*const BUILDERS[XR_PRIMITIVE_COUNT])(shape * s) = {
+    static void (*const BUILDERS[XR_PRIMITIVE_COUNT])(surface * s) = {
         build_cube, build_sphere, build_capsule, build_cylinder, build_plane, build_quad, build_figure};
-    for (size_t i = 0; i < XR_PRIMITIVE_COUNT; i++) {
-        if (xr_equal_ignoring_case(name, xr_primitive_names[i])) {
-            return build_model(task, BUILDERS[i]);
-        }
-    }
-    return NULL;
+    const size_t i = xr_index_of_ignoring_case(name, XR_WORDS(xr_primitive_names));
+    return i < XR_PRIMITIVE_COUNT ? build_model(task, BUILDERS[i]) : NULL;
 }

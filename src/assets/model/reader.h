@@ -8,37 +8,46 @@
 /* For a model, and for all the files that it names, images apart. */
 enum { XR_MODEL_MAX_BYTES = 256 << 20, XR_MODEL_MAX_FILES = 4096 };
 
-/* The other files of the model that is being read, and how it is to be read. */
-typedef struct xr_model_files {
+/* The reading of one model. */
+typedef struct xr_model_reader {
     xr_task *task;
-    const char *model;  /* Its path. */
-    const char *folder; /* Its resolved folder and a separator, once that has been needed. */
-    xr_model_paths *paths;
-    xr_map listings; /* For xr_path_find. */
-    size_t warnings;
+    const xr_source *source;
     xr_model_import import;
     bool may_draw_skeleton; /* Of a file with no mesh, unless import settings were given. */
-} xr_model_files;
+    xr_model_paths *paths;
+    const char *folder; /* The model's resolved folder and a separator, once that has been needed. */
+    xr_map listings;    /* For xr_path_find. */
+    size_t warnings;
+    uint64_t bytes_read, bytes_spent; /* See xr_model_spend. */
+} xr_model_reader;
 
-xr_model xr_obj_read(xr_task *task, const xr_source *source, xr_model_files *files);
-xr_model xr_gltf_read(xr_task *task, const xr_source *source, xr_model_files *files);
-xr_model xr_fbx_read(xr_task *task, const xr_source *source, xr_model_files *files);
+xr_model *xr_obj_read(xr_model_reader *reader);
+xr_model *xr_gltf_read(xr_model_reader *reader);
+xr_model *xr_fbx_read(xr_model_reader *reader);
 
-/* Works out the bounds of the submeshes, and of the whole. */
-xr_model xr_model_of(xr_submesh *submeshes, size_t count);
+/* reader.c */
 
-xr_model_material xr_model_material_default(const char *name);
 xr_model_texture xr_model_texture_default(xr_place place);
+
+/* Fails if `count` is over `limit`. `things` is plural. */
+void xr_model_check_limit(xr_task *task, xr_place place, size_t count, size_t limit, const char *things);
+
+/* References let a few bytes ask for much. Whatever one causes to be stored or gone through is counted here
+ * first, against an allowance that grows with the size of the files. */
+enum { XR_BYTES_PER_BYTE_READ = 200 };
+void xr_model_spend(xr_model_reader *reader, xr_place cause, uint64_t bytes);
 
 typedef enum xr_file_role { XR_ROLE_BUFFER, XR_ROLE_MTL, XR_ROLE_TEXTURE } xr_file_role;
 
 /* The file that `name`, at `place`, stands for. If there is none that the model may read, a buffer is an
  * error; the others give a warning and NULL. */
-const char *xr_model_find_file(xr_model_files *files, xr_file_role role, xr_place place, const char *name);
+const char *xr_model_find_file(xr_model_reader *reader, xr_file_role role, xr_place place, const char *name);
 
-/* Takes either alphabet, and skips blanks and padding. `bytes` needs room for 3/4 of the length, plus 3.
- * False if there is any other character. */
-bool xr_decode_base64(const char *text, size_t length, uint8_t *bytes, size_t *size);
+/* Takes either alphabet, and skips blanks and padding. Adds to `bytes`, and is false if there is any other
+ * character. */
+bool xr_decode_base64(xr_task *task, const char *text, size_t length, xr_text *bytes);
+
+/* mesh.c */
 
 /* The items, each of `size` bytes, that the indices pick. */
 void *xr_gather(xr_task *task, const void *items, size_t size, const uint32_t *indices, size_t count);
@@ -57,9 +66,6 @@ static inline void xr_mesh_set_indices(xrast_mesh_desc *desc, const uint32_t *in
     desc->index_count = has_triangles ? 0 : count;
 }
 
-/* Fails if `count` is over `limit`. `things` is plural. */
-void xr_model_check_limit(xr_task *task, xr_place place, size_t count, size_t limit, const char *things);
-
 /* Points out of the front, and is as long as twice the area. */
 static inline xr_vec3 xr_triangle_normal(xr_vec3 a, xr_vec3 b, xr_vec3 c)
 {
@@ -68,5 +74,36 @@ static inline xr_vec3 xr_triangle_normal(xr_vec3 a, xr_vec3 b, xr_vec3 c)
 
 /* For a vertex whose faces have no area. */
 #define XR_DEFAULT_NORMAL ((xr_vec3){0, 0, 1})
+
+/* polygon.c */
+
+/* Serves all the polygons of one model. Set the task and leave the rest zero. */
+typedef struct xr_triangulator {
+    xr_task *task;
+    XR_LIST(struct xr_polygon_corner) corners;
+    XR_LIST(uint32_t) blockers, triangles;
+    uint64_t corners_seen, steps;
+} xr_triangulator;
+
+/* Gives count - 2 triples of corner numbers, wound as the polygon is, which last until the next call: the fan
+ * from corner 0 wherever that stays inside, as it does for any convex polygon. A concave one takes time as
+ * the square of its corners, so the model has an allowance, and past that this fails at `place`. */
+const uint32_t *xr_triangulate(xr_triangulator *triangulator, xr_place place, const xr_vec3 *positions,
+                               const uint32_t *corners, uint32_t count);
+
+/* Points out of the front, and is as long as twice the area. The corners are indices of the positions. */
+xr_vec3 xr_polygon_normal(const xr_vec3 *positions, const uint32_t *corners, uint32_t count);
+
+typedef struct xr_polygons {
+    const xr_vec3 *positions;
+    const uint32_t *corners; /* The position of each, face after face. */
+    const uint32_t *sizes;   /* How many corners each face has. */
+    size_t position_count, corner_count, face_count;
+} xr_polygons;
+
+/* Groups the corners at each position into fans, which share a normal: the faces of a fan are joined by edges
+ * that bend by `degrees` or less. Gives a number for each corner, the same for those of one
+ * fan, and 0 for the first fan at each position. */
+const uint32_t *xr_smooth_fans(xr_task *task, const xr_polygons *polygons, double degrees);
 
 #endif

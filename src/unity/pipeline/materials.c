@@ -245,7 +245,7 @@ static void put_model_values(xr_loader *loader, xr_material *material, const xr_
     put_numbers(loader->task, material, "_Unlit", (const double[4]){from->unlit});
     put_texture(loader, material, "_MainTex", "_MainTex_Map", from->texture);
     put_texture(loader, material, "_EmissionMap", "_EmissionMap_Map", from->emission_texture);
-    if (from->alpha_mode == XR_ALPHA_CUTOUT) {
+    if (from->alpha_mode == XRAST_ALPHA_CUTOUT) {
         xr_material_set_numbers(loader, material, "_Cutoff", (const double[4]){from->alpha_cutoff});
     }
 }
@@ -260,8 +260,9 @@ static bool is_elaborate(const xr_model_material *from)
 
 static xr_material *material_of_model(xr_loader *loader, const xr_model_material *from, xr_place place)
 {
-    static const char *const shaders[] = {
-        [XR_ALPHA_OPAQUE] = "lit", [XR_ALPHA_CUTOUT] = "lit-cutout", [XR_ALPHA_BLEND] = "lit-transparent"};
+    static const char *const shaders[] = {[XRAST_ALPHA_OPAQUE] = "lit",
+                                          [XRAST_ALPHA_CUTOUT] = "lit-cutout",
+                                          [XRAST_ALPHA_BLEND] = "lit-transparent"};
     xr_task *task = loader->task;
     const xr_shader *shader = xr_shader_load_stock(task, loader->scene->shaders, shaders[from->alpha_mode]);
     const char *name = *from->name ? xr_string_copy(task, from->name) : "default";

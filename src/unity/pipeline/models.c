@@ -34,9 +34,8 @@ static xr_model_asset *asset_of_meshes(xr_loader *loader, xr_placed_text name, c
     xr_model *model = XR_NEW(loader->keeper, xr_model);
     *model = (xr_model){submeshes, count, .bounds = xr_mesh_bounds(meshes)};
     for (size_t i = 0; i < count; i++) {
-        submeshes[i] = (xr_submesh){
-            .desc = meshes[i], .bounds = i ? xr_mesh_bounds(&meshes[i]) : model->bounds, .material = &plain};
-        model->bounds = xr_bounds_union(model->bounds, submeshes[i].bounds);
+        submeshes[i] = (xr_submesh){.desc = meshes[i], .material = &plain};
+        model->bounds = i ? xr_bounds_union(model->bounds, xr_mesh_bounds(&meshes[i])) : model->bounds;
     }
     xr_model_asset *asset = new_asset(loader, name);
     asset->model = model;
@@ -47,7 +46,7 @@ static xr_model_asset *asset_of_meshes(xr_loader *loader, xr_placed_text name, c
 static const void *read_model(xr_task *task, void *data, uint64_t *bytes)
 {
     xr_model_asset *asset = data;
-    asset->model = xr_model_read(task, asset->path, asset->place, &asset->paths);
+    asset->model = xr_model_read(task, asset->path, asset->place, &asset->paths, NULL);
     *bytes = asset->model->unearned_bytes;
     for (size_t i = 0; i < asset->paths.read.count; i++) {
         *bytes += BYTES_PER_FILE_BYTE * xr_os_status(asset->paths.read.items[i]).size;
@@ -229,8 +228,9 @@ static void make_meshes(xr_loader *loader, xr_still_geometry *still)
     const xr_model_asset *asset = still->asset;
     xr_task scratch = xr_task_scratch(loader->task);
     xr_geometry made = *still->geometry;
-    made.model = asset->model ? asset->model
-                              : xr_model_read(&scratch, asset->path, asset->place, &(xr_model_paths){0});
+    made.model = asset->model
+                     ? asset->model
+                     : xr_model_read(&scratch, asset->path, asset->place, &(xr_model_paths){0}, NULL);
     if (made.model->submesh_count != made.mesh_count) {
         xr_fail(loader->task, asset->place, "cannot-read", "%s has changed since the scene was loaded",
                 asset->path);

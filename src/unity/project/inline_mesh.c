@@ -196,8 +196,7 @@ const xr_model *xr_inline_mesh(xr_unity_reader *reader, const xr_yaml *fields)
     xr_model *model = XR_NEW(task, xr_model);
     for (size_t i = 0; i < listed.count; i++) {
         const xrast_mesh_desc mesh = read_submesh(reader, &listed.items[i], vertices, indices, index_size);
-        const xr_bounds bounds = xr_mesh_bounds(&mesh);
-        XR_PUSH(task, submeshes, (xr_submesh){.desc = mesh, .bounds = bounds, .material = &plain});
+        XR_PUSH(task, submeshes, (xr_submesh){.desc = mesh, .material = &plain});
     }
     model->submeshes = submeshes.items;
     model->submesh_count = submeshes.count;

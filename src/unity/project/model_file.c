@@ -424,7 +424,7 @@ static void read_model(writer *w, xr_place wanted_at)
     const xr_model_import import = import_of(w->task, w->settings);
     xr_model_paths paths = {0};
     xr_unity_note_file(w->reader, w->path);
-    w->model = xr_model_read_with(&w->reader->task, w->path, wanted_at, &paths, &import);
+    w->model = xr_model_read(&w->reader->task, w->path, wanted_at, &paths, &import);
     for (size_t i = 0; i < paths.read.count; i++) {
         xr_unity_note_file(w->reader, paths.read.items[i]);
     }

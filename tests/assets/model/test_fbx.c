@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "assets/model/rig/rig.h"
 #include "base/text.h"
 #include "support/faults.h"
 #include "support/geometry.h"
@@ -44,9 +45,18 @@ static xr_vec3 vertex(const xr_model *model, size_t submesh, size_t number)
     return (xr_vec3){values[0], values[1], values[2]};
 }
 
+/* In the first take, which sets the pose of every part. */
+static xr_part_pose part_pose(xr_task *task, const xr_model *model, size_t part, double seconds)
+{
+    xr_part_pose *poses = XR_NEW_ARRAY(task, xr_part_pose, model->part_count);
+    model->clips->sample(task, model->clips, seconds, poses,
+                         XR_NEW_ARRAY(task, double, model->rig->weights.count));
+    return xr_pose_mirrored(poses[part]);
+}
+
 TASK_TEST(each_form_gives_submeshes_with_every_attribute)
 {
-    const xr_model *model = xr_model_read(task, ARMS[_i], XR_NOWHERE, NULL);
+    const xr_model *model = xr_model_read(task, ARMS[_i], XR_NOWHERE, NULL, NULL);
     ck_assert_uint_eq(model->submesh_count, 2);
     const xrast_mesh_desc *lower = &model->submeshes[0].desc, *upper = &model->submeshes[1].desc;
     ck_assert(upper->vertex_count == 4 && upper->triangle_count == 2);
@@ -63,12 +73,12 @@ TASK_TEST(each_form_gives_submeshes_with_every_attribute)
 
 TASK_TEST(each_form_gives_materials_in_the_order_of_first_use)
 {
-    const xr_model *model = xr_model_read(task, ARMS[_i], XR_NOWHERE, NULL);
+    const xr_model *model = xr_model_read(task, ARMS[_i], XR_NOWHERE, NULL, NULL);
     const xr_model_material *glass = model->submeshes[0].material, *sleeve = model->submeshes[1].material;
     ck_assert_str_eq(glass->name, "glass");
-    ck_assert(glass->color[2] == 0.75 && glass->color[3] == 0.25 && glass->alpha_mode == XR_ALPHA_BLEND);
+    ck_assert(glass->color[2] == 0.75 && glass->color[3] == 0.25 && glass->alpha_mode == XRAST_ALPHA_BLEND);
     ck_assert(glass->emission[1] == 0.25 && glass->vertex_colors == XR_COLORS_SRGB);
-    ck_assert(sleeve->color[2] == 0.5 && sleeve->alpha_mode == XR_ALPHA_OPAQUE &&
+    ck_assert(sleeve->color[2] == 0.5 && sleeve->alpha_mode == XRAST_ALPHA_OPAQUE &&
               sleeve->vertex_colors == XR_COLORS_UNUSED);
     ck_assert_str_eq(sleeve->texture_name, "maps\\cloth.tga");
     ck_assert(sleeve->texture->uv_set == 1 && sleeve->texture->scale[1] == 3);
@@ -80,7 +90,7 @@ TASK_TEST(each_form_gives_materials_in_the_order_of_first_use)
 /* Halfway, the elbow at (0, 1) has turned 90 degrees, and the shape is at 90 per cent. */
 TASK_TEST(each_form_gives_a_skin_a_shape_and_a_take)
 {
-    const xr_model *model = xr_model_read(task, ARMS[_i], XR_NOWHERE, NULL);
+    const xr_model *model = xr_model_read(task, ARMS[_i], XR_NOWHERE, NULL, NULL);
     ck_assert(model->clip_count == 1 && model->clips[0].duration == 2);
     ck_assert_str_eq(model->clips[0].name, "bend");
     ck_assert_str_eq(model->parts[2].name, "rig:elbow");
@@ -90,13 +100,13 @@ TASK_TEST(each_form_gives_a_skin_a_shape_and_a_take)
     ASSERT_VEC3(vertex(posed, 0, 1), -1, 0, 1.8);
     ASSERT_VEC3(vertex(posed, 0, 2), -0.5, 1.5, 0);
     ASSERT_VEC3(vertex(posed, 1, 2), 1, 2, 0);
-    const xr_quat turn = xr_model_part_poses(task, model, 0, 1)[2].rotation;
+    const xr_quat turn = part_pose(task, model, 2, 1).rotation;
     ASSERT_VEC3(((xr_vec3){turn.y, turn.z, turn.w}), 0, -sqrt(0.5), sqrt(0.5));
 }
 
 TASK_TEST(a_parts_own_mesh_takes_bones_and_weights_from_the_caller)
 {
-    const xr_model *model = xr_model_read(task, ARMS[0], XR_NOWHERE, NULL);
+    const xr_model *model = xr_model_read(task, ARMS[0], XR_NOWHERE, NULL, NULL);
     const xr_named_part *arm = &model->parts[0];
     ck_assert(arm->has_mesh && arm->bone_count == 2 && arm->bones[1] == 2 && arm->blend_shape_count == 1);
     ASSERT_VEC3(vertex(xr_model_part_mesh(task, model, 0, NULL), 0, 1), -1, 0, 0);
@@ -112,7 +122,7 @@ TASK_TEST(a_parts_own_mesh_takes_bones_and_weights_from_the_caller)
 TASK_TEST(import_settings_change_the_scale_normals_and_uvs)
 {
     const xr_model_import import = {.scale = 3, .calculate_normals = true, .swap_uvs = true};
-    const xr_model *model = xr_model_read_with(task, ARMS[0], XR_NOWHERE, NULL, &import);
+    const xr_model *model = xr_model_read(task, ARMS[0], XR_NOWHERE, NULL, &import);
     const xrast_mesh_desc *upper = &model->submeshes[1].desc;
     ASSERT_VEC3(model->parts[2].pose.position, 0, 3, 0);
     ASSERT_VEC3(model->parts[2].pose.scale, 1, 1, 1);
@@ -266,7 +276,7 @@ static xr_part_pose pose_at(xr_task *task, const char *layers, const char *conne
     const xr_model *model =
         model_of(task, METRES P("TimeMode", 11),
                  xr_format(task, NODE(1, "a", P("Lcl Translation", 0, 0, 3)) TAKE "%s", layers), connections);
-    return xr_model_part_poses(task, model, 0, seconds)[0];
+    return part_pose(task, model, 0, seconds);
 }
 
 TASK_TEST(curves_of_every_kind_give_their_values)
@@ -423,9 +433,9 @@ typedef struct file_bytes {
 static void read_bytes(xr_task *task, void *data)
 {
     const file_bytes *file = data;
-    xr_model_pose(task,
-                  xr_model_from_source(task, xr_source_from_binary(task, "m.fbx", file->bytes, file->size)),
-                  0, 0.3, true);
+    xr_model_pose(
+        task, xr_model_parse(task, xr_source_from_binary(task, "m.fbx", file->bytes, file->size), NULL, NULL),
+        0, 0.3, true);
 }
 
 static file_bytes arm_bytes(xr_task *task, int form)

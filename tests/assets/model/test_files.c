@@ -43,8 +43,9 @@ static const struct {
 
 static const char *find(xr_task *task, const char *model, xr_file_role role, const char *name)
 {
-    xr_model_files files = {.task = task, .model = model, .paths = XR_NEW(task, xr_model_paths)};
-    return xr_model_find_file(&files, role, (xr_place){xr_source_from_text(task, model, "", 0), 0}, name);
+    xr_model_reader reader = {task, xr_source_from_text(task, model, "", 0),
+                              .paths = XR_NEW(task, xr_model_paths)};
+    return xr_model_find_file(&reader, role, (xr_place){reader.source, 0}, name);
 }
 
 static void find_buffer(xr_task *task, void *name)
@@ -68,7 +69,7 @@ TASK_TEST(a_model_reads_only_its_own_files)
 
 static void load_path(xr_task *task, void *path)
 {
-    xr_model_read(task, path, XR_NOWHERE, NULL);
+    xr_model_read(task, path, XR_NOWHERE, NULL, NULL);
 }
 
 TASK_TEST(no_spelling_of_a_uri_leads_out_of_the_folder)
@@ -102,7 +103,7 @@ static const xr_model *load_with_texture(xr_task *task, xr_model_paths *paths)
 {
     put_file("m.obj", "mtllib m.mtl\nusemtl a\nv 0 0 0\nf 1 1 1");
     put_file("m.mtl", "newmtl a\nmap_Kd t.png");
-    return xr_model_read(task, "m.obj", XR_NOWHERE, paths);
+    return xr_model_read(task, "m.obj", XR_NOWHERE, paths, NULL);
 }
 
 TASK_TEST(lists_where_a_missing_texture_would_be)

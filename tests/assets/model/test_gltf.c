@@ -93,7 +93,7 @@ static xr_text glb_of(xr_task *task, const document *d)
 static const xr_model *load(xr_task *task, const document *d)
 {
     const xr_text file = glb_of(task, d);
-    return xr_model_from_source(task, xr_source_from_binary(task, "a.glb", file.items, file.count));
+    return xr_model_parse(task, xr_source_from_binary(task, "a.glb", file.items, file.count), NULL, NULL);
 }
 
 static const xrast_mesh_desc *mesh(xr_task *task, const document *d)
@@ -222,7 +222,7 @@ TASK_TEST(reads_materials)
     const xr_model_material *material = submesh->material;
     ck_assert_str_eq(material->name, "Fur");
     ASSERT_VEC3(((xr_vec3){material->color[0], material->color[1], material->color[3]}), 0.5, 1, 0.5);
-    ck_assert(material->alpha_mode == XR_ALPHA_CUTOUT && material->alpha_cutoff == 0.25 &&
+    ck_assert(material->alpha_mode == XRAST_ALPHA_CUTOUT && material->alpha_cutoff == 0.25 &&
               material->double_sided);
     const xr_model_texture *texture = material->texture;
     ck_assert(texture->size == 16 && texture->bytes[0] == 'P' && !texture->mipmaps);
@@ -314,7 +314,7 @@ static const xr_model *load_with_buffer(xr_task *task, const char *uri)
         "'bufferViews': [{'buffer': 0, 'byteLength': 9}], 'buffers': [{'byteLength': 9, 'uri': '%s'}]}",
         uri);
     put_file("in/a.gltf", with_double_quotes(task, text));
-    return xr_model_read(task, "in/a.gltf", XR_NOWHERE, NULL);
+    return xr_model_read(task, "in/a.gltf", XR_NOWHERE, NULL, NULL);
 }
 
 static void try_buffer(xr_task *task, void *uri)
@@ -328,7 +328,7 @@ TASK_TEST(finds_buffers)
     put_file("in/short.bin", "\1");
     ASSERT_VEC3(load_with_buffer(task, "a%20b.bin")->bounds.max, -1, 3, 1);
     xr_model_paths paths = {0};
-    xr_model_read(task, "in/a.gltf", XR_NOWHERE, &paths);
+    xr_model_read(task, "in/a.gltf", XR_NOWHERE, &paths, NULL);
     ck_assert_str_eq(paths.read.items[1], "in/a b.bin");
     ASSERT_VEC3(load_with_buffer(task, "data:application/gltf-buffer;base64,AQEBAgEBAQMB")->bounds.min, -2, 1,
                 1);
@@ -479,7 +479,7 @@ static void load_text(xr_task *task, void *text)
 static void load_bytes(xr_task *task, void *file)
 {
     const xr_text *bytes = file;
-    xr_model_from_source(task, xr_source_from_binary(task, "a.glb", bytes->items, bytes->count));
+    xr_model_parse(task, xr_source_from_binary(task, "a.glb", bytes->items, bytes->count), NULL, NULL);
 }
 
 TASK_TEST(refuses_what_is_not_gltf_2)

@@ -28,7 +28,7 @@ static void read_text(xr_task *task, void *text)
 
 static void load_path(xr_task *task, void *path)
 {
-    xr_model_read(task, path, XR_NOWHERE, NULL);
+    xr_model_read(task, path, XR_NOWHERE, NULL, NULL);
 }
 
 static const char *const SAME[] = {
@@ -105,7 +105,7 @@ TASK_TEST(a_group_has_its_own_submeshes_and_follows_the_import_settings)
     put_file("m.obj", "v 1 0 0\nv 0 1 0\nv 0 0 0\nvn 1 0 0\no thing\nusemtl a\nf 1 2 3\ng lid\nusemtl b\n"
                       "f 1//1 2//1 3//1\nusemtl a\nf 3 2 1\n");
     const xr_model_import import = {.scale = 2, .calculate_normals = true, .groups_only = true};
-    const xr_model *model = xr_model_read_with(task, "m.obj", XR_NOWHERE, NULL, &import);
+    const xr_model *model = xr_model_read(task, "m.obj", XR_NOWHERE, NULL, &import);
     ck_assert(model->part_count == 2 && model->parts[1].has_mesh && model->parts[1].parent == XR_NO_PARENT);
     ck_assert_uint_eq(xr_model_part_mesh(task, model, 0, NULL)->submesh_count, 1);
     const xr_model *lid = xr_model_part_mesh(task, model, 1, NULL);
@@ -137,9 +137,9 @@ TASK_TEST(lines_and_points_are_unlit_submeshes_of_their_own)
     ck_assert(model->submesh_count == 3 && lines->material->unlit && !model->submeshes[1].material->unlit);
     ck_assert(lines->desc.topology == XRAST_TOPOLOGY_LINES && lines->desc.index_count == 6);
     ck_assert(memcmp(lines->desc.indices, (const uint32_t[]){0, 1, 1, 2, 2, 0}, 6 * sizeof(uint32_t)) == 0);
-    ASSERT_VEC3(lines->bounds.min, -1, 0, 0);
+    ASSERT_VEC3(xr_mesh_bounds(&lines->desc).min, -1, 0, 0);
     ck_assert(points->desc.topology == XRAST_TOPOLOGY_POINTS && points->desc.index_count == 2);
-    ASSERT_VEC3(points->bounds.max, 0, 1, 2);
+    ASSERT_VEC3(xr_mesh_bounds(&points->desc).max, 0, 1, 2);
 }
 
 /* The outline, laid in the plane across `axis` and begun at corner `first`, must be covered exactly once. */
@@ -222,14 +222,14 @@ TASK_TEST(each_material_is_a_submesh)
 {
     put_textured_model();
     xr_model_paths paths = {0};
-    const xr_model *model = xr_model_read(task, "my model/a.OBJ", XR_NOWHERE, &paths);
+    const xr_model *model = xr_model_read(task, "my model/a.OBJ", XR_NOWHERE, &paths, NULL);
     ck_assert(model->submesh_count == 4 && paths.read.count == 3);
     ck_assert(model->submeshes[0].desc.triangle_count == 2 && model->submeshes[1].desc.triangle_count == 1);
-    ASSERT_VEC3(model->submeshes[1].bounds.min, 0, 0, 0);
+    ASSERT_VEC3(xr_mesh_bounds(&model->submeshes[1].desc).min, 0, 0, 0);
     ASSERT_VEC3(model->bounds.min, -1, 0, 0);
 
     const xr_model_material *maya = model->submeshes[0].material;
-    ck_assert(maya->color[0] == 1 && maya->color[3] == 0.75 && maya->alpha_mode == XR_ALPHA_BLEND);
+    ck_assert(maya->color[0] == 1 && maya->color[3] == 0.75 && maya->alpha_mode == XRAST_ALPHA_BLEND);
     ck_assert_str_eq(maya->texture->path, "my model/./textures/far.png");
 
     const xr_model_material *wood = model->submeshes[1].material;
@@ -241,7 +241,7 @@ TASK_TEST(each_material_is_a_submesh)
     ck_assert_str_eq(wood->texture->path, "my model/wood grain.PNG");
 
     const xr_model_material *grey = model->submeshes[2].material;
-    ck_assert(grey->color[2] == 0.5 && !grey->texture && grey->alpha_mode == XR_ALPHA_OPAQUE);
+    ck_assert(grey->color[2] == 0.5 && !grey->texture && grey->alpha_mode == XRAST_ALPHA_OPAQUE);
     ck_assert_uint_eq(xrast_diagnostics_find(task->diagnostics, "missing-texture")->line, 8);
     ck_assert_uint_eq(xrast_diagnostics_find(task->diagnostics, "missing-material")->line, 16);
 }

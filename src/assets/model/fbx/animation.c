@@ -1,86 +1,275 @@
-/* The takes of an FBX file. A take, or stack, has layers. A layer has curve nodes, each of which drives one
- * property of an object with a curve for each of its numbers. */
-#include <math.h>
-
+/* The poses of an FBX file's nodes, and its takes, which are FBX's clips. A take, or stack, has layers. A
+ * layer has curve nodes, each of which drives one property of an object with a curve for each of its numbers.
+ */
 #include "assets/model/fbx/fbx.h"
+#include "base/trig.h"
 
-/* A key's flags. */
+/* A key's flags. With neither of the first two, it is linear. */
 enum {
     CONSTANT = 0x2,
     CUBIC = 0x8,
-    CONSTANT_NEXT = 0x100,
-    AUTOMATIC = 0x100, /* The same bit, for a cubic key. */
+    CONSTANT_NEXT = 0x100, /* A step goes to the next key's value at its start, and not at its end. */
+    AUTOMATIC = 0x100,     /* The same bit, for a cubic key. */
     CLAMPED = 0x4000,
     WEIGHTED_LEAVING = 0x1000000, /* The next bit is for reaching the next key. */
 };
 
-enum { NUMBERS_PER_STYLE = 4, FULL_REACH = 9999, ADDITIVE = 0 };
+/* What a curve does past one of its ends. For any other letter, it holds its value. */
+enum { REPEAT = 'R', MIRROR = 'M', ADD_ON = 'A', KEEP_SLOPE = 'K' };
 
-typedef struct take_reader {
-    xr_fbx *fbx;
-    double ticks_per_second;
-    xr_take take;
-    double first_key, last_key; /* In seconds. */
-} take_reader;
+enum { NUMBERS_PER_STYLE = 4, FULL_REACH = 9999, ADDITIVE = 0, BISECTIONS = 24, CURVE_COST = 4 };
 
-/* Keys. */
+/* Frames and keys that are meant to coincide differ by rounding, but by less than this many seconds. */
+static const double SLACK = 1e-6;
+
+/* A key, and the stretch from it to the next. */
+typedef struct fbx_key {
+    double seconds;
+    float value;
+    uint32_t flags;
+    float slopes[2];  /* Of a spline, per second: leaving this key, and reaching the next. */
+    float reaches[2]; /* How much of the stretch each of the spline's two handles spans. */
+} fbx_key;
+
+typedef struct fbx_curve {
+    const fbx_key *keys; /* At least one, never falling in time. */
+    size_t key_count;
+    char ends[2]; /* Before its first key, and after its last. */
+    xr_channel_path path;
+    size_t target; /* A node, or one of the rig's morph weights. */
+    size_t axis;
+    bool adds; /* To what earlier curves gave, rather than taking its place. */
+    double strength;
+} fbx_curve;
+
+typedef struct fbx_take {
+    const xr_fbx_transform *nodes; /* All of the rig's, at rest. */
+    size_t node_count, weight_count;
+    XR_LIST(fbx_curve) curves; /* Layer after layer. */
+    double frame_rate, ticks_per_second;
+    double start, first_key, last_key; /* In seconds. */
+} fbx_take;
+
+static xr_vec3 rotate(xr_quat rotation, xr_vec3 v)
+{
+    const xr_mat4 matrix = xr_mat4_from_quat(rotation);
+    return xr_affine_direction(&matrix, v);
+}
+
+xr_quat xr_fbx_rotation(xr_vec3 degrees, int order)
+{
+    static const uint8_t AXES[XR_FBX_ORDERS][3] = {{0, 1, 2}, {0, 2, 1}, {1, 2, 0},
+                                                   {1, 0, 2}, {2, 0, 1}, {2, 1, 0}};
+    const xr_vec3 half = xr_vec3_scale(degrees, 0.5);
+    const xr_quat turns[] = {{xr_sin_degrees(half.x), 0, 0, xr_cos_degrees(half.x)},
+                             {0, xr_sin_degrees(half.y), 0, xr_cos_degrees(half.y)},
+                             {0, 0, xr_sin_degrees(half.z), xr_cos_degrees(half.z)}};
+    const uint8_t *axes = AXES[order];
+    return xr_quat_multiply(turns[axes[2]], xr_quat_multiply(turns[axes[1]], turns[axes[0]]));
+}
+
+static xr_vec3 vector_of(const xr_fbx_transform *node, xr_channel_path path)
+{
+    return (xr_vec3){node->values[path][0], node->values[path][1], node->values[path][2]};
+}
+
+/* FBX's matrix for a node is, with offsets O and pivots P for rotation and for scaling,
+ *
+ *     T Or Pr (Rpre R Rpost^-1) Pr^-1 Os Ps S Ps^-1
+ *
+ * The position is where that puts the rotation pivot, as seen from the parent's. */
+xr_part_pose xr_fbx_pose(const xr_fbx_transform *node)
+{
+    const xr_quat post = node->post_rotation;
+    const xr_quat rotation = xr_quat_multiply(
+        xr_quat_multiply(node->pre_rotation, xr_fbx_rotation(vector_of(node, XR_ROTATION), node->order)),
+        (xr_quat){-post.x, -post.y, -post.z, post.w});
+    const xr_vec3 scale = vector_of(node, XR_SCALE);
+    const xr_vec3 arm = xr_vec3_subtract(node->rotation_pivot, node->scaling_pivot);
+    const xr_vec3 shift = xr_vec3_add(
+        node->scaling_offset, (xr_vec3){(scale.x - 1) * arm.x, (scale.y - 1) * arm.y, (scale.z - 1) * arm.z});
+    xr_vec3 position = xr_vec3_add(vector_of(node, XR_TRANSLATION), node->rotation_offset);
+    position = xr_vec3_add(position, xr_vec3_subtract(node->rotation_pivot, node->parents_pivot));
+    position = xr_vec3_add(position, rotate(rotation, shift));
+    return (xr_part_pose){.position = xr_vec3_scale(rotate(node->upright, position), node->unit),
+                          .rotation = xr_quat_normalize(xr_quat_multiply(node->upright, rotation)),
+                          .scale = scale};
+}
+
+/* Sampling. */
+
+static double bezier(double a, double b, double c, double d, double t)
+{
+    const double s = 1 - t;
+    return s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d);
+}
+
+/* Time too is a Bezier curve, and rises, so its parameter is found by halving. */
+static double sample_spline(const fbx_key *key, double fraction)
+{
+    double t = 0.5;
+    double step = 0.25;
+    for (int i = 0; i < BISECTIONS; i++) {
+        t += bezier(0, key->reaches[0], 1 - key->reaches[1], 1, t) < fraction ? step : -step;
+        step /= 2;
+    }
+    const double length = key[1].seconds - key->seconds;
+    return bezier(key->value, key->value + length * key->reaches[0] * key->slopes[0],
+                  key[1].value - length * key->reaches[1] * key->slopes[1], key[1].value, t);
+}
+
+static double sample_keys(const fbx_curve *curve, double seconds)
+{
+    size_t before = 0;
+    for (size_t after = curve->key_count; after - before > 1;) {
+        const size_t middle = (before + after) / 2;
+        *(curve->keys[middle].seconds <= seconds + SLACK ? &before : &after) = middle;
+    }
+    const fbx_key *key = &curve->keys[before];
+    if (before + 1 == curve->key_count || !(seconds > key->seconds + SLACK)) {
+        return key->value;
+    }
+    const double fraction = (seconds - key->seconds) / (key[1].seconds - key->seconds);
+    if (key->flags & CUBIC) {
+        return sample_spline(key, fraction);
+    }
+    if (key->flags & CONSTANT) {
+        return key->flags & CONSTANT_NEXT ? key[1].value : key->value;
+    }
+    return key->value + fraction * ((double)key[1].value - key->value);
+}
+
+/* Of the stretch at one end of the curve. */
+static double end_slope(const fbx_curve *curve, bool is_after)
+{
+    const fbx_key *key = &curve->keys[is_after ? curve->key_count - 2 : 0];
+    if (key->flags & CUBIC) {
+        return key->slopes[is_after];
+    }
+    return key->flags & CONSTANT ? 0 : ((double)key[1].value - key->value) / (key[1].seconds - key->seconds);
+}
+
+static double sample_curve(const fbx_curve *curve, double seconds)
+{
+    const fbx_key *first = curve->keys, *last = &curve->keys[curve->key_count - 1];
+    const double length = last->seconds - first->seconds;
+    const bool is_after = seconds > last->seconds + SLACK;
+    if (!(length > 0) || !(is_after || seconds < first->seconds - SLACK)) {
+        return sample_keys(curve, seconds);
+    }
+    const fbx_key *end = is_after ? last : first;
+    const double laps = floor((seconds - first->seconds) / length);
+    const double within = seconds - first->seconds - laps * length;
+    switch (curve->ends[is_after]) {
+    case REPEAT: return sample_keys(curve, first->seconds + within);
+    case MIRROR:
+        return sample_keys(curve,
+                           floor(laps / 2) * 2 == laps ? first->seconds + within : last->seconds - within);
+    case ADD_ON:
+        return sample_keys(curve, first->seconds + within) + laps * ((double)last->value - first->value);
+    case KEEP_SLOPE: return end->value + (seconds - end->seconds) * end_slope(curve, is_after);
+    default: return end->value;
+    }
+}
+
+/* A layer that adds multiplies scales. The file's morph weights are in per cent. */
+static void apply_curve(const fbx_curve *curve, double seconds, double *number)
+{
+    const double value = sample_curve(curve, seconds) / (curve->path == XR_WEIGHTS ? 100 : 1);
+    const double full = !curve->adds ? value : curve->path == XR_SCALE ? *number * value : *number + value;
+    *number = (1 - curve->strength) * *number + curve->strength * full;
+}
+
+static void sample_frame(xr_task *task, const fbx_take *take, double seconds, xr_part_pose *poses,
+                         double *weights)
+{
+    xr_fbx_transform *nodes = xr_copy(task, take->nodes, take->node_count * sizeof *nodes);
+    for (size_t i = 0; i < take->curves.count; i++) {
+        const fbx_curve *curve = &take->curves.items[i];
+        apply_curve(curve, take->start + seconds,
+                    curve->path == XR_WEIGHTS ? &weights[curve->target]
+                                              : &nodes[curve->target].values[curve->path][curve->axis]);
+    }
+    for (size_t i = 0; i < take->node_count; i++) {
+        poses[i] = xr_fbx_pose(&nodes[i]);
+    }
+}
+
+static xr_vec3 mix(xr_vec3 from, xr_vec3 to, double t)
+{
+    return xr_vec3_add(from, xr_vec3_scale(xr_vec3_subtract(to, from), t));
+}
+
+/* As Unity does, this reads the curves only at whole frames and blends the poses between them. A captured
+ * motion's angles may jump from 179 to -179 degrees, which is a small turn and not a spin. */
+static void sample_take(xr_task *task, const xr_clip *clip, double seconds, xr_part_pose *poses,
+                        double *weights)
+{
+    const fbx_take *take = clip->keys;
+    seconds = seconds > 0 ? fmin(seconds, clip->duration) : 0;
+    const double frame = floor(seconds * take->frame_rate);
+    const double before = frame / take->frame_rate;
+    const double after = fmin((frame + 1) / take->frame_rate, clip->duration);
+    double *next_weights = xr_copy(task, weights, take->weight_count * sizeof *weights);
+    sample_frame(task, take, before, poses, weights);
+    if (!(seconds > before && after > before)) {
+        return;
+    }
+    xr_part_pose *next = XR_NEW_ARRAY(task, xr_part_pose, take->node_count);
+    sample_frame(task, take, after, next, next_weights);
+    const double t = (seconds - before) / (after - before);
+    for (size_t i = 0; i < take->node_count; i++) {
+        poses[i] = (xr_part_pose){.position = mix(poses[i].position, next[i].position, t),
+                                  .scale = mix(poses[i].scale, next[i].scale, t),
+                                  .rotation = xr_quat_slerp(poses[i].rotation, next[i].rotation, t)};
+    }
+    for (size_t i = 0; i < take->weight_count; i++) {
+        weights[i] += t * (next_weights[i] - weights[i]);
+    }
+}
+
+/* Reading keys. */
 
 /* A text file gives each float by its bits, as an integer, since some hold two 16-bit numbers. */
 static uint32_t style_bits(const xr_fbx *fbx, double number)
 {
-    if (!fbx->document.source->binary && fbx->document.version >= 7200 && number == floor(number)) {
+    if (!fbx->source->binary && fbx->version >= 7200 && number == floor(number)) {
         return number >= INT32_MIN && number <= UINT32_MAX ? (uint32_t)(int64_t)number : 0;
     }
-    const union {
-        float real;
-        uint32_t bits;
-    } value = {(float)number};
-    return value.bits;
+    return (xr_fbx_word){.real = (float)number}.bits;
 }
 
 /* A style is shared by a run of keys. Its numbers are two slopes, and then both of the handles' reaches. */
-static xr_curve_key read_style(const xr_fbx *fbx, uint32_t flags, const double *numbers)
+static fbx_key read_style(const xr_fbx *fbx, double flags, const double *numbers)
 {
-    xr_curve_key key = {.interpolation = flags & CUBIC      ? XR_CUBIC_SPLINE
-                                         : flags & CONSTANT ? XR_STEP
-                                                            : XR_LINEAR,
-                        .steps_at_once = flags & CONSTANT_NEXT};
+    fbx_key key = {.flags = fabs(flags) <= INT32_MAX ? (uint32_t)(int32_t)flags : 0};
     for (uint32_t i = 0; i < 2; i++) {
-        const union {
-            uint32_t bits;
-            float real;
-        } slope = {style_bits(fbx, numbers[i])};
         const uint32_t reach = style_bits(fbx, numbers[2]) >> 16 * i & 0xFFFF;
-        key.slopes[i] = slope.real;
+        key.slopes[i] = (xr_fbx_word){style_bits(fbx, numbers[i])}.real;
         key.reaches[i] =
-            flags & (uint32_t)WEIGHTED_LEAVING << i ? fminf((float)reach / FULL_REACH, 1) : 1.0F / 3;
+            key.flags & (uint32_t)WEIGHTED_LEAVING << i ? fminf((float)reach / FULL_REACH, 1) : 1.0F / 3;
     }
     return key;
 }
 
-/* Gives each key's flags. Keys that no style covers are linear. */
-static const uint32_t *read_styles(const xr_fbx *fbx, xr_task *scratch, const xr_fbx_record *curve,
-                                   xr_curve_key *keys, size_t count)
+/* Keys that no style covers are linear. */
+static void read_styles(const xr_fbx *fbx, xr_task *scratch, const xr_fbx_record *curve, fbx_key *keys,
+                        size_t count)
 {
     const xr_fbx_array runs = xr_fbx_numbers(fbx, scratch, curve, "KeyAttrRefCount");
     const xr_fbx_array flags = xr_fbx_numbers(fbx, scratch, curve, "KeyAttrFlags");
     const xr_fbx_array numbers = xr_fbx_numbers(fbx, scratch, curve, "KeyAttrDataFloat");
     xr_fbx_need(fbx, flags, runs.count);
     xr_fbx_need(fbx, numbers, NUMBERS_PER_STYLE * runs.count);
-    uint32_t *key_flags = XR_NEW_ARRAY(scratch, uint32_t, count);
     for (size_t run = 0, at = 0; run < runs.count; run++) {
-        const uint32_t bits =
-            fabs(flags.numbers[run]) <= INT32_MAX ? (uint32_t)(int32_t)flags.numbers[run] : 0;
-        const xr_curve_key style = read_style(fbx, bits, numbers.numbers + NUMBERS_PER_STYLE * run);
+        const fbx_key style = read_style(fbx, flags.numbers[run], numbers.numbers + NUMBERS_PER_STYLE * run);
         for (size_t i = 0; (double)i < runs.numbers[run] && at < count; i++, at++) {
             keys[at] = style;
-            key_flags[at] = bits;
         }
     }
-    return key_flags;
 }
 
-static double slope_between(const xr_curve_key *a, const xr_curve_key *b)
+static double slope_between(const fbx_key *a, const fbx_key *b)
 {
     return b->seconds > a->seconds ? ((double)b->value - a->value) / (b->seconds - a->seconds) : 0;
 }
@@ -88,13 +277,13 @@ static double slope_between(const xr_curve_key *a, const xr_curve_key *b)
 /* The file leaves an automatic key's slope to its reader: it is that from one neighbour to the other. A
  * clamped one is kept low enough that the curve overshoots neither, which makes it flat at a peak and at each
  * end. */
-static void set_automatic_slope(xr_curve_key *keys, size_t count, size_t at, bool is_clamped)
+static void set_automatic_slope(fbx_key *keys, size_t count, size_t at)
 {
-    xr_curve_key *key = &keys[at];
-    xr_curve_key *before = at > 0 ? key - 1 : key;
-    const xr_curve_key *after = at + 1 < count ? key + 1 : key;
+    fbx_key *key = &keys[at];
+    fbx_key *before = at > 0 ? key - 1 : key;
+    const fbx_key *after = at + 1 < count ? key + 1 : key;
     double slope = slope_between(before, after);
-    if (is_clamped) {
+    if (key->flags & CLAMPED) {
         const double rising = slope < 0 ? -1 : 1;
         const double most = fmin(rising * slope_between(before, key) / before->reaches[1],
                                  rising * slope_between(key, after) / key->reaches[0]);
@@ -107,41 +296,36 @@ static void set_automatic_slope(xr_curve_key *keys, size_t count, size_t at, boo
 }
 
 /* The type is a letter, which a binary file gives as a number. */
-static xr_curve_end read_end(const xr_fbx *fbx, const xr_fbx_record *curve, const char *name)
+static char read_end(const xr_fbx *fbx, const xr_fbx_record *curve, const char *name)
 {
     const xr_fbx_record *type = xr_fbx_child(fbx, xr_fbx_child(fbx, curve, name), "Type");
     const xr_fbx_text text = xr_fbx_text_at(type, 0);
     const double letter = text.size ? text.bytes[0] : xr_fbx_number_at(type, 0, 0);
-    return letter == 'R'   ? XR_END_REPEAT
-           : letter == 'M' ? XR_END_MIRROR
-           : letter == 'A' ? XR_END_ADD_ON
-           : letter == 'K' ? XR_END_KEEP_SLOPE
-                           : XR_END_HOLD;
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter : 0);
 }
 
-static void read_keys(take_reader *reader, const xr_fbx_record *record, xr_take_curve *curve)
+static void read_keys(const xr_fbx *fbx, fbx_take *take, const xr_fbx_record *record, fbx_curve *curve)
 {
-    xr_fbx *fbx = reader->fbx;
     xr_task scratch = xr_task_scratch(fbx->task);
     const xr_fbx_array times = xr_fbx_numbers(fbx, &scratch, record, "KeyTime");
     const xr_fbx_array values = xr_fbx_numbers(fbx, &scratch, record, "KeyValueFloat");
     xr_fbx_need(fbx, values, times.count);
-    xr_fbx_spend(&fbx->document, record, sizeof(xr_curve_key) * (uint64_t)times.count);
-    xr_curve_key *keys = XR_NEW_ARRAY(fbx->task, xr_curve_key, times.count);
-    const uint32_t *flags = read_styles(fbx, &scratch, record, keys, times.count);
+    xr_fbx_spend(fbx, record, sizeof(fbx_key) * (uint64_t)times.count);
+    fbx_key *keys = XR_NEW_ARRAY(fbx->task, fbx_key, times.count);
+    read_styles(fbx, &scratch, record, keys, times.count);
     for (size_t i = 0; i < times.count; i++) {
         if (!isfinite(times.numbers[i]) || (i > 0 && times.numbers[i] < times.numbers[i - 1])) {
             xr_fail(fbx->task, times.place, "bad-fbx",
                     "a curve's times must be finite and in rising order, but number %zu is not", i);
         }
-        keys[i].seconds = times.numbers[i] / reader->ticks_per_second;
+        keys[i].seconds = times.numbers[i] / take->ticks_per_second;
         keys[i].value = (float)values.numbers[i];
-        reader->first_key = fmin(reader->first_key, keys[i].seconds);
-        reader->last_key = fmax(reader->last_key, keys[i].seconds);
+        take->first_key = fmin(take->first_key, keys[i].seconds);
+        take->last_key = fmax(take->last_key, keys[i].seconds);
     }
     for (size_t i = 0; i < times.count; i++) {
-        if ((flags[i] & CUBIC) && (flags[i] & AUTOMATIC)) {
-            set_automatic_slope(keys, times.count, i, flags[i] & CLAMPED);
+        if ((keys[i].flags & CUBIC) && (keys[i].flags & AUTOMATIC)) {
+            set_automatic_slope(keys, times.count, i);
         }
     }
     curve->ends[0] = read_end(fbx, record, "Pre-Extrapolation");
@@ -151,7 +335,7 @@ static void read_keys(take_reader *reader, const xr_fbx_record *record, xr_take_
     xr_arena_destroy(scratch.arena);
 }
 
-/* Layers. */
+/* Reading layers and takes. */
 
 /* False for a property that moves nothing, such as a light's colour. */
 static bool find_path(xr_fbx_connection driven, xr_channel_path *path)
@@ -169,7 +353,7 @@ static bool find_path(xr_fbx_connection driven, xr_channel_path *path)
     return false;
 }
 
-static bool find_axis(xr_fbx_text property, xr_take_curve *curve)
+static bool find_axis(xr_fbx_text property, fbx_curve *curve)
 {
     static const char *const AXES[] = {"d|X", "d|Y", "d|Z"};
     for (curve->axis = 0; curve->axis < XR_COUNT(AXES); curve->axis++) {
@@ -181,44 +365,42 @@ static bool find_axis(xr_fbx_text property, xr_take_curve *curve)
 }
 
 /* `curve` has the layer's way of blending. */
-static void read_curve_node(take_reader *reader, const xr_fbx_object *node, xr_take_curve curve)
+static void read_curve_node(const xr_fbx *fbx, fbx_take *take, const xr_fbx_object *node, fbx_curve curve)
 {
-    xr_fbx *fbx = reader->fbx;
-    size_t next = 0;
-    for (const xr_fbx_object *source;
-         find_path(node->driven, &curve.path) &&
-         (source = xr_fbx_next_source(fbx, node, "AnimationCurve", NULL, &next));) {
-        if (!find_axis(node->sources.items[next - 1].property, &curve)) {
+    if (!find_path(node->driven, &curve.path)) {
+        return;
+    }
+    xr_fbx_spend(fbx, node->record, sizeof(uint64_t) * (uint64_t)node->sources.count);
+    for (size_t i = 0; i < node->sources.count; i++) {
+        const xr_fbx_connection *source = &node->sources.items[i];
+        if (!xr_fbx_is(source->object, "AnimationCurve", NULL) || !find_axis(source->property, &curve)) {
             continue;
         }
-        read_keys(reader, source->record, &curve);
-        for (size_t i = 0; curve.key_count > 0 && i < node->driven.object->targets.count; i++) {
-            curve.target = node->driven.object->targets.items[i];
-            xr_fbx_spend(&fbx->document, source->record, 2 * sizeof curve);
-            XR_PUSH(fbx->task, reader->take.curves, curve);
+        read_keys(fbx, take, source->object->record, &curve);
+        for (size_t j = 0; curve.key_count > 0 && j < node->driven.object->targets.count; j++) {
+            curve.target = node->driven.object->targets.items[j];
+            xr_fbx_spend(fbx, source->object->record, 2 * sizeof curve);
+            XR_PUSH(fbx->task, take->curves, curve);
         }
     }
 }
 
 /* The first layer has nothing to blend with. */
-static void read_layer(take_reader *reader, const xr_fbx_object *layer, bool is_first)
+static void read_layer(const xr_fbx *fbx, fbx_take *take, const xr_fbx_object *layer, bool is_first)
 {
-    const xr_fbx *fbx = reader->fbx;
     if (xr_fbx_number(fbx, layer, "Mute", 0) != 0) {
         return;
     }
-    const xr_take_curve blending = {
-        .adds = !is_first && xr_fbx_number(fbx, layer, "BlendMode", ADDITIVE) == ADDITIVE,
-        .strength = is_first ? 1 : xr_fbx_number(fbx, layer, "Weight", 100) / 100};
-    size_t next = 0;
-    for (const xr_fbx_object *node;
-         (node = xr_fbx_next_source(fbx, layer, "AnimationCurveNode", NULL, &next));) {
-        read_curve_node(reader, node, blending);
+    const fbx_curve blending = {.adds =
+                                    !is_first && xr_fbx_number(fbx, layer, "BlendMode", ADDITIVE) == ADDITIVE,
+                                .strength = is_first ? 1 : xr_fbx_number(fbx, layer, "Weight", 100) / 100};
+    const xr_fbx_objects nodes = xr_fbx_sources(fbx, layer, "AnimationCurveNode", NULL);
+    for (size_t i = 0; i < nodes.count; i++) {
+        read_curve_node(fbx, take, nodes.items[i], blending);
     }
 }
 
-/* Takes. */
-
+/* "TimeMode" is a number from a list of rates. */
 static double read_frame_rate(const xr_fbx *fbx)
 {
     enum { CUSTOM = 14, USUAL = 30, FASTEST = 1000 };
@@ -238,56 +420,43 @@ static double read_frame_rate(const xr_fbx *fbx)
 static double read_ticks_per_second(const xr_fbx *fbx)
 {
     enum { CLASSIC = 127 };
-    const xr_fbx_record *header = xr_fbx_child(fbx, &fbx->document.root, "FBXHeaderExtension");
+    const xr_fbx_record *header = xr_fbx_child(fbx, &fbx->top, "FBXHeaderExtension");
     const xr_fbx_record *definition =
         xr_fbx_child(fbx, xr_fbx_child(fbx, header, "OtherFlags"), "TCDefinition");
     return xr_fbx_number_at(definition, 0, CLASSIC) == CLASSIC ? 46186158000.0 : 141120000.0;
 }
 
-/* It spans what the file says or, failing that, its keys. */
-static void read_take(take_reader *reader, const xr_fbx_object *stack)
+/* It spans what the file says or, failing that, its keys. As in Unity, a take that moves nothing is no clip;
+ * most files have one. */
+static void read_take(xr_fbx *fbx, fbx_take take, const xr_fbx_object *stack)
 {
-    const xr_fbx *fbx = reader->fbx;
-    size_t next = 0;
-    bool is_first = true;
-    for (const xr_fbx_object *layer; (layer = xr_fbx_next_source(fbx, stack, "AnimationLayer", NULL, &next));
-         is_first = false) {
-        read_layer(reader, layer, is_first);
+    const xr_fbx_objects layers = xr_fbx_sources(fbx, stack, "AnimationLayer", NULL);
+    for (size_t i = 0; i < layers.count; i++) {
+        read_layer(fbx, &take, layers.items[i], i == 0);
     }
-    const double start = xr_fbx_number(fbx, stack, "LocalStart", 0) / reader->ticks_per_second;
-    const double stop = xr_fbx_number(fbx, stack, "LocalStop", 0) / reader->ticks_per_second;
-    reader->take.start = stop > start ? start : reader->first_key;
-    reader->take.duration = stop > start ? stop - start : reader->last_key - reader->first_key;
+    const double start = xr_fbx_number(fbx, stack, "LocalStart", 0) / take.ticks_per_second;
+    const double stop = xr_fbx_number(fbx, stack, "LocalStop", 0) / take.ticks_per_second;
+    take.start = stop > start ? start : take.first_key;
+    if (take.curves.count > 0) {
+        XR_PUSH(fbx->task, fbx->rig.clips,
+                (xr_clip){xr_fbx_name(fbx, stack), (stop > start ? stop : take.last_key) - take.start,
+                          sample_take, xr_copy(fbx->task, &take, sizeof take),
+                          CURVE_COST * ((uint64_t)take.curves.count + take.node_count)});
+    }
 }
 
-/* As in Unity, a take that moves nothing is no clip. Most files have one. */
-const xr_clip *xr_fbx_read_takes(xr_fbx *fbx, size_t *count)
+void xr_fbx_read_takes(xr_fbx *fbx)
 {
-    xr_rig *rig = &fbx->builder.rig;
-    const take_reader fresh = {fbx,
-                               read_ticks_per_second(fbx),
-                               {.nodes = fbx->nodes,
-                                .node_count = rig->node_count,
-                                .weight_count = rig->weights.count,
-                                .frame_rate = read_frame_rate(fbx)},
-                               INFINITY,
-                               -INFINITY};
-    XR_LIST(xr_clip) clips = {0};
-    XR_LIST(xr_rig_clip) motions = {0};
+    const fbx_take empty = {.nodes = fbx->transforms,
+                            .node_count = fbx->rig.nodes.count,
+                            .weight_count = fbx->rig.weights.count,
+                            .frame_rate = read_frame_rate(fbx),
+                            .ticks_per_second = read_ticks_per_second(fbx),
+                            .first_key = INFINITY,
+                            .last_key = -INFINITY};
     for (size_t i = 0; i < fbx->objects.count; i++) {
-        const xr_fbx_object *stack = fbx->objects.items[i];
-        if (!xr_fbx_is(stack, "AnimationStack", NULL)) {
-            continue;
-        }
-        take_reader reader = fresh;
-        read_take(&reader, stack);
-        if (reader.take.curves.count > 0) {
-            XR_PUSH(fbx->task, clips, (xr_clip){xr_fbx_name(fbx, stack), reader.take.duration});
-            XR_PUSH(fbx->task, motions,
-                    (xr_rig_clip){.take = xr_copy(fbx->task, &reader.take, sizeof reader.take)});
+        if (xr_fbx_is(fbx->objects.items[i], "AnimationStack", NULL)) {
+            read_take(fbx, empty, fbx->objects.items[i]);
         }
     }
-    rig->clips = motions.items;
-    *count = clips.count;
-    return clips.items;
 }

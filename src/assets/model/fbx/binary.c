@@ -6,30 +6,26 @@
  *     array  = u32 count, u32 compression, u32 size, bytes
  *
  * A record's first three fields have 32 bits, and 64 from version 7500. A record of zeros ends a list. */
-#include <string.h>
-
 #include "assets/inflate.h"
-#include "assets/model/fbx/document.h"
+#include "assets/model/fbx/fbx.h"
 #include "base/bytes.h"
-
-#define MAGIC "Kaydara FBX Binary"
 
 enum { VERSION_OFFSET = 23, FIRST_WIDE_VERSION = 7500, ARRAY_HEADER = 12, DEFLATED = 1 };
 
-typedef struct parser {
-    xr_fbx_document *document;
+typedef struct binary_parser {
+    xr_fbx *fbx;
     size_t at;
-} parser;
+} binary_parser;
 
-static _Noreturn void fail_damaged(const parser *p, const char *how)
+static _Noreturn void fail_damaged(const binary_parser *p, const char *how)
 {
-    xr_fail(p->document->scratch, (xr_place){p->document->source, 0}, "bad-fbx",
+    xr_fail(p->fbx->scratch, (xr_place){p->fbx->source, 0}, "bad-fbx",
             "this FBX file is damaged near byte %zu: %s", p->at, how);
 }
 
-static const uint8_t *take(parser *p, uint64_t size)
+static const uint8_t *take(binary_parser *p, uint64_t size)
 {
-    const xr_source *source = p->document->source;
+    const xr_source *source = p->fbx->source;
     if (size > source->size - p->at) {
         fail_damaged(p, "it is cut short");
     }
@@ -37,10 +33,10 @@ static const uint8_t *take(parser *p, uint64_t size)
     return (const uint8_t *)source->text + p->at - size;
 }
 
-static uint64_t take_field(parser *p)
+static uint64_t take_field(binary_parser *p)
 {
-    return p->document->version >= FIRST_WIDE_VERSION ? xr_load_little64(take(p, 8))
-                                                      : xr_load_little32(take(p, 4));
+    return p->fbx->version >= FIRST_WIDE_VERSION ? xr_load_little64(take(p, 8))
+                                                 : xr_load_little32(take(p, 4));
 }
 
 /* A capital letter is one number, and the small letter an array of them. 0 for any other letter. */
@@ -61,11 +57,7 @@ static size_t number_size(uint8_t type)
 
 static xr_fbx_value load_number(uint8_t type, const uint8_t *bytes)
 {
-    const union {
-        uint32_t bits;
-        int32_t integer;
-        float real;
-    } narrow = {number_size(type) == 4 ? xr_load_little32(bytes) : 0};
+    const xr_fbx_word narrow = {number_size(type) == 4 ? xr_load_little32(bytes) : 0};
     const union {
         uint64_t bits;
         int64_t integer;
@@ -82,7 +74,7 @@ static xr_fbx_value load_number(uint8_t type, const uint8_t *bytes)
 }
 
 /* The value points at the array's letter. */
-static xr_fbx_value parse_array(parser *p, const uint8_t *type)
+static xr_fbx_value parse_array(binary_parser *p, const uint8_t *type)
 {
     const uint8_t *header = take(p, ARRAY_HEADER);
     const uint32_t count = xr_load_little32(header);
@@ -95,7 +87,7 @@ static xr_fbx_value parse_array(parser *p, const uint8_t *type)
     return (xr_fbx_value){XR_FBX_ARRAY, count, .start = (const char *)type};
 }
 
-static xr_fbx_value parse_value(parser *p)
+static xr_fbx_value parse_value(binary_parser *p)
 {
     const uint8_t *type = take(p, 1);
     if (*type == 'S' || *type == 'R') {
@@ -108,13 +100,13 @@ static xr_fbx_value parse_value(parser *p)
     return *type >= 'a' ? parse_array(p, type) : load_number(*type, take(p, number_size(*type)));
 }
 
-static void parse_values(parser *p, xr_fbx_record *record, uint64_t count)
+static void parse_values(binary_parser *p, xr_fbx_record *record, uint64_t count)
 {
-    if (count > p->document->source->size - p->at) {
+    if (count > p->fbx->source->size - p->at) {
         fail_damaged(p, "it is cut short");
     }
-    xr_fbx_spend(p->document, record, sizeof *record + count * sizeof(xr_fbx_value));
-    xr_fbx_value *values = XR_NEW_ARRAY(p->document->scratch, xr_fbx_value, (size_t)count);
+    xr_fbx_spend(p->fbx, record, sizeof *record + count * sizeof(xr_fbx_value));
+    xr_fbx_value *values = XR_NEW_ARRAY(p->fbx->scratch, xr_fbx_value, (size_t)count);
     for (size_t i = 0; i < count; i++) {
         values[i] = parse_value(p);
     }
@@ -122,7 +114,7 @@ static void parse_values(parser *p, xr_fbx_record *record, uint64_t count)
     record->value_count = (size_t)count;
 }
 
-static const xr_fbx_record *parse_records(parser *p, uint64_t end, int depth)
+static const xr_fbx_record *parse_records(binary_parser *p, uint64_t end, int depth)
 {
     const xr_fbx_record *first = NULL;
     for (const xr_fbx_record **link = &first; p->at < end;) {
@@ -133,17 +125,17 @@ static const xr_fbx_record *parse_records(parser *p, uint64_t end, int depth)
         if (own_end == 0) {
             break;
         }
-        xr_fbx_record *record = XR_NEW(p->document->scratch, xr_fbx_record);
+        xr_fbx_record *record = XR_NEW(p->fbx->scratch, xr_fbx_record);
         record->name = (xr_fbx_text){(const char *)take(p, name_length), name_length};
         parse_values(p, record, value_count);
-        if (own_end > p->document->source->size) {
+        if (own_end > p->fbx->source->size) {
             fail_damaged(p, "it is cut short");
         }
         if (own_end < p->at || own_end > end) {
             fail_damaged(p, "a record does not end where it says");
         }
-        xr_model_check_limit(p->document->scratch, xr_fbx_place(p->document, record), (size_t)depth,
-                             XR_FBX_MAX_DEPTH, "levels of records");
+        xr_model_check_limit(p->fbx->scratch, xr_fbx_place(p->fbx, record), (size_t)depth, XR_FBX_MAX_DEPTH,
+                             "levels of records");
         record->first_child = parse_records(p, own_end, depth + 1);
         p->at = (size_t)own_end;
         *link = record;
@@ -152,32 +144,27 @@ static const xr_fbx_record *parse_records(parser *p, uint64_t end, int depth)
     return first;
 }
 
-bool xr_fbx_is_binary(const xr_source *source)
+void xr_fbx_parse_binary(xr_fbx *fbx)
 {
-    return strncmp(source->text, MAGIC, strlen(MAGIC)) == 0;
-}
-
-void xr_fbx_parse_binary(xr_fbx_document *document)
-{
-    parser p = {document, 0};
+    binary_parser p = {fbx, 0};
     if (take(&p, VERSION_OFFSET)[VERSION_OFFSET - 1] != 0) {
-        xr_fail(document->scratch, (xr_place){document->source, 0}, "unsupported-format",
+        xr_fail(fbx->scratch, (xr_place){fbx->source, 0}, "unsupported-format",
                 "big-endian FBX files are not supported; export the model again");
     }
-    document->version = xr_load_little32(take(&p, 4));
+    fbx->version = xr_load_little32(take(&p, 4));
     /* The list has no end but its record of zeros, so a file that lacks that is cut short. */
-    document->root.first_child = parse_records(&p, UINT64_MAX, 1);
+    fbx->top.first_child = parse_records(&p, UINT64_MAX, 1);
 }
 
-void xr_fbx_decode_binary(const xr_fbx_document *document, const xr_fbx_value *array, double *numbers)
+void xr_fbx_decode_binary(const xr_fbx *fbx, const xr_fbx_value *array, double *numbers)
 {
     const uint8_t type = (uint8_t)array->start[0];
     const uint8_t *header = (const uint8_t *)array->start + 1;
     const uint8_t *bytes = header + ARRAY_HEADER;
     const size_t size = number_size(type);
-    xr_task scratch = xr_task_scratch(document->scratch);
+    xr_task scratch = xr_task_scratch(fbx->scratch);
     if (xr_load_little32(header + 4) == DEFLATED && array->size > 0) {
-        const xr_inflate_origin origin = {{document->source, 0}, "bad-fbx", "FBX"};
+        const xr_inflate_origin origin = {{fbx->source, 0}, "bad-fbx", "FBX"};
         bytes = xr_inflate_copy(&scratch, origin, bytes, xr_load_little32(header + 8), size * array->size);
     }
     for (size_t i = 0; i < array->size; i++) {

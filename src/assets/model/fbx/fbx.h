@@ -1,15 +1,51 @@
-/* The parts of the FBX reader, which turns a document into a rig.
+/* The parts of the FBX reader, which turns a file into a rig.
  *
- * A file lists objects, each with an id, and then the connections between them. All structure is in those: a
+ * Both its binary and its text form are a tree of records, each with a name, values and child records. Those
+ * list objects, each with an id, and then the connections between them. All structure is in those: a
  * node is connected to its parent, a mesh and its materials to their node, a texture to a property of a
  * material. */
 #ifndef XR_ASSETS_MODEL_FBX_FBX_H
 #define XR_ASSETS_MODEL_FBX_FBX_H
 
-#include "assets/model/fbx/document.h"
-#include "assets/model/polygon.h"
+#include "assets/model/rig/rig.h"
+
+enum { XR_FBX_MAX_DEPTH = 32 };
+
+/* Bytes of the source, with no 0 after them. */
+typedef struct xr_fbx_text {
+    const char *bytes;
+    size_t size;
+} xr_fbx_text;
+
+/* Floats are stored by their bits. */
+typedef union xr_fbx_word {
+    uint32_t bits;
+    int32_t integer;
+    float real;
+} xr_fbx_word;
+
+typedef enum xr_fbx_kind { XR_FBX_INTEGER, XR_FBX_REAL, XR_FBX_TEXT, XR_FBX_ARRAY } xr_fbx_kind;
+
+/* An array stays as it is in the file until it is asked for. */
+typedef struct xr_fbx_value {
+    xr_fbx_kind kind;
+    uint32_t size; /* Bytes of text, or elements of an array. */
+    union {
+        int64_t integer;
+        double real;
+        const char *start; /* Of text or an array. */
+    };
+} xr_fbx_value;
+
+typedef struct xr_fbx_record {
+    xr_fbx_text name;
+    const xr_fbx_value *values;
+    size_t value_count;
+    const struct xr_fbx_record *first_child, *next;
+} xr_fbx_record;
 
 typedef struct xr_fbx_object xr_fbx_object;
+typedef XR_LIST(xr_fbx_object *) xr_fbx_objects;
 
 typedef struct xr_fbx_connection {
     xr_fbx_object *object;
@@ -21,8 +57,8 @@ struct xr_fbx_object {
     xr_fbx_text subclass;        /* Such as "Mesh". */
     const xr_fbx_record *properties, *default_properties; /* The first of each, or NULL. */
     XR_LIST(xr_fbx_connection) sources;                   /* What is connected to it, in the file's order. */
-    xr_fbx_connection driven; /* The first property of another object that it is connected to. */
-    bool has_parent;          /* A model that is connected to another, or to the root. */
+    xr_fbx_connection driven;    /* The first property of another object that it is connected to. */
+    const xr_fbx_object *parent; /* Of a model: another, or the root. */
     /* What has been made of it. */
     union {
         const struct xr_fbx_mesh *mesh;
@@ -32,20 +68,56 @@ struct xr_fbx_object {
     XR_LIST(uint32_t) targets; /* For a model, its node. For a blend shape's channel, its morph weights. */
 };
 
+/* How FBX places a node: by Euler angles about pivots. Lengths are in the file's units. */
+typedef struct xr_fbx_transform {
+    double values[XR_WEIGHTS][3]; /* What a take can change, by path and axis. Angles are in degrees. */
+    int order;                    /* Of the angles, as in xr_fbx_rotation. */
+    xr_quat pre_rotation, post_rotation;
+    xr_vec3 rotation_offset, rotation_pivot, scaling_offset, scaling_pivot;
+    xr_vec3 parents_pivot; /* The parent's rotation pivot. */
+    xr_quat upright;       /* For a top node, the turn that makes y point up. */
+    double unit;           /* One of the file's units, in the model's. */
+} xr_fbx_transform;
+
 typedef struct xr_fbx {
     xr_task *task;
-    xr_fbx_document document;
-    xr_model_files *files;
-    xr_rig_builder builder;
+    xr_task *scratch; /* Holds the records and objects, and goes before the rig is baked. */
+    xr_model_reader *reader;
+    const xr_source *source; /* Binary or text, as its content is. */
+    uint32_t version;        /* Such as 7400; or 0, if the file does not say. */
+    xr_fbx_record top;
     xr_fbx_object root; /* Of the hierarchy, and of nothing else. */
     xr_fbx_object settings;
-    XR_LIST(xr_fbx_object *) objects;
+    xr_fbx_objects objects;
     xr_map embedded;    /* From a file's name to the "Video" object that holds its bytes. */
     xr_map image_files; /* From a file's name to what was found for it. */
     xr_triangulator triangulator;
     bool warned_of_elements;
-    const xr_pivoted_node *nodes;
+    xr_rig rig;
+    xr_fbx_transform *transforms; /* by node */
 } xr_fbx;
+
+static inline xr_place xr_fbx_place_at(const xr_fbx *fbx, const char *byte)
+{
+    return (xr_place){fbx->source, (uint32_t)(byte - fbx->source->text)};
+}
+
+static inline xr_place xr_fbx_place(const xr_fbx *fbx, const xr_fbx_record *record)
+{
+    return xr_fbx_place_at(fbx, record->name.bytes);
+}
+
+static inline void xr_fbx_spend(const xr_fbx *fbx, const xr_fbx_record *cause, uint64_t bytes)
+{
+    xr_model_spend(fbx->reader, xr_fbx_place(fbx, cause), bytes);
+}
+
+/* binary.c and text.c. Each parser fills in the top record, and each decoder `numbers` from an array. */
+
+void xr_fbx_parse_binary(xr_fbx *fbx);
+void xr_fbx_decode_binary(const xr_fbx *fbx, const xr_fbx_value *array, double *numbers);
+void xr_fbx_parse_text(xr_fbx *fbx);
+void xr_fbx_decode_text(const xr_fbx *fbx, const xr_fbx_value *array, double *numbers);
 
 /* objects.c. Wherever a record is looked in, it may be NULL. */
 
@@ -72,9 +144,11 @@ const xr_fbx_record *xr_fbx_property(const xr_fbx *fbx, const xr_fbx_object *obj
 double xr_fbx_number(const xr_fbx *fbx, const xr_fbx_object *object, const char *name, double fallback);
 xr_vec3 xr_fbx_vector(const xr_fbx *fbx, const xr_fbx_object *object, const char *name, double fallback);
 
-/* Goes through the sources of one class, and gives NULL after the last. `next` starts at 0. */
-xr_fbx_object *xr_fbx_next_source(const xr_fbx *fbx, const xr_fbx_object *object, const char *class_name,
-                                  const char *subclass_or_null, size_t *next);
+/* The sources of one class; and the first of them, or NULL. */
+xr_fbx_objects xr_fbx_sources(const xr_fbx *fbx, const xr_fbx_object *object, const char *class_name,
+                              const char *subclass_or_null);
+xr_fbx_object *xr_fbx_source(const xr_fbx *fbx, const xr_fbx_object *object, const char *class_name,
+                             const char *subclass_or_null);
 
 typedef struct xr_fbx_array {
     const double *numbers;
@@ -89,41 +163,22 @@ xr_fbx_array xr_fbx_numbers(const xr_fbx *fbx, xr_task *owner, const xr_fbx_reco
 /* Fails unless the array has `count` numbers or more. */
 void xr_fbx_need(const xr_fbx *fbx, xr_fbx_array array, size_t count);
 
-/* One of its numbers, as an index of `limit` control points. */
-uint32_t xr_fbx_index(const xr_fbx *fbx, xr_fbx_array array, double number, size_t limit);
-
 /* mesh.c */
 
-/* A vertex of one of a mesh's primitives. FBX calls a position a control point. */
-typedef struct xr_fbx_vertex {
-    uint32_t primitive, number;
-    uint32_t next; /* 1 + another vertex at its control point, or 0. */
-} xr_fbx_vertex;
+typedef struct xr_fbx_submesh {
+    xr_rig_primitive *primitive;
+    uint32_t slot; /* Which of its node's materials it has. */
+} xr_fbx_submesh;
 
-/* A geometry, with a primitive for each material slot that it uses, in the order of their first use. */
+/* A geometry, with a submesh for each material slot that it uses, in the order of their first use. */
 typedef struct xr_fbx_mesh {
-    xr_rig_primitive *primitives;
-    const uint32_t *slots;
-    size_t primitive_count;
-    const xr_fbx_vertex *vertices;
-    const uint32_t *first_vertices; /* By control point: 1 + a vertex at it, or 0. */
-    size_t point_count;
-    XR_LIST(xr_fbx_object *) channels;       /* Of its blend shapes: one for each morph weight. */
-    XR_LIST(const xr_fbx_object *) clusters; /* Of its skin: one for each joint. */
+    XR_LIST(xr_fbx_submesh) submeshes;
+    XR_LIST(uint32_t) bones; /* The node of each joint of its skin. */
+    XR_LIST(xr_mat4) binds;  /* From the space of the mesh's node to each bone's, as they were when bound. */
+    xr_fbx_objects channels; /* Of its blend shapes: one for each morph weight. */
 } xr_fbx_mesh;
 
-/* With no skin or blend shapes yet. */
-xr_fbx_mesh *xr_fbx_read_mesh(xr_fbx *fbx, const xr_fbx_object *geometry);
-
-/* deformers.c */
-
-void xr_fbx_add_deformers(xr_fbx *fbx, const xr_fbx_object *geometry, xr_fbx_mesh *mesh);
-
-/* The mesh's skin at one node, or NULL. `geometric` takes the mesh to that node's space in the file. */
-const xr_rig_skin *xr_fbx_skin(xr_fbx *fbx, const xr_fbx_mesh *mesh, const xr_mat4 *geometric);
-
-/* From a node's space in the file to its space in the rig. */
-xr_mat4 xr_fbx_to_rig(const xr_pivoted_node *node, const xr_mat4 *matrix);
+const xr_fbx_mesh *xr_fbx_read_mesh(xr_fbx *fbx, const xr_fbx_object *geometry);
 
 /* material.c */
 
@@ -132,7 +187,16 @@ void xr_fbx_find_embedded_files(xr_fbx *fbx);
 /* `geometry` is the first that uses it, whose sets of UVs a texture names. */
 const xr_model_material *xr_fbx_material(xr_fbx *fbx, xr_fbx_object *object, const xr_fbx_object *geometry);
 
-/* animation.c: after the nodes and meshes, fills in the rig's clips, and returns their descriptions. */
-const xr_clip *xr_fbx_read_takes(xr_fbx *fbx, size_t *count);
+/* animation.c */
+
+/* Right-handed turns about fixed axes, in one of the orders XYZ (0), XZY, YZX, YXZ, ZXY and ZYX. */
+enum { XR_FBX_XYZ = 0, XR_FBX_ORDERS = 6 };
+xr_quat xr_fbx_rotation(xr_vec3 degrees, int order);
+
+/* The node as Unity has it, with its origin and its parent's moved to their rotation pivots. */
+xr_part_pose xr_fbx_pose(const xr_fbx_transform *node);
+
+/* After the nodes and meshes, adds the rig's clips. */
+void xr_fbx_read_takes(xr_fbx *fbx);
 
 #endif

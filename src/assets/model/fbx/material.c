@@ -1,9 +1,7 @@
 /* Of an FBX material: its colour and emission, their textures, and its opacity. */
-#include <math.h>
 #include <string.h>
 
 #include "assets/model/fbx/fbx.h"
-#include "base/text.h"
 
 enum { WRAP_CLAMP = 1, MOST_NAME_BYTES = 4096 };
 
@@ -38,7 +36,7 @@ void xr_fbx_find_embedded_files(xr_fbx *fbx)
         if (xr_fbx_is(video, "Video", NULL) &&
             xr_fbx_text_at(xr_fbx_child(fbx, video->record, "Content"), 0).size > 0) {
             const xr_fbx_text name = file_name(fbx, video);
-            xr_map_put(fbx->document.scratch, &fbx->embedded, name.bytes, name.size, video);
+            xr_map_put(fbx->scratch, &fbx->embedded, name.bytes, name.size, video);
         }
     }
 }
@@ -46,28 +44,25 @@ void xr_fbx_find_embedded_files(xr_fbx *fbx)
 /* A text file has the bytes as base64, in any number of strings. */
 static void decode_content(const xr_fbx *fbx, const xr_fbx_record *content, xr_model_texture *image)
 {
-    size_t room = 0;
+    xr_text bytes = {0};
     for (size_t i = 0; i < content->value_count; i++) {
-        room += xr_fbx_text_at(content, i).size / 4 * 3 + 3;
-    }
-    uint8_t *bytes = XR_NEW_ARRAY(fbx->task, uint8_t, room);
-    for (size_t i = 0, size = 0; i < content->value_count; i++, image->size += size) {
         const xr_fbx_text piece = xr_fbx_text_at(content, i);
-        if (!xr_decode_base64(piece.bytes, piece.size, bytes + image->size, &size)) {
-            xr_fail(fbx->task, xr_fbx_place(&fbx->document, content), "bad-fbx",
+        if (!xr_decode_base64(fbx->task, piece.bytes, piece.size, &bytes)) {
+            xr_fail(fbx->task, xr_fbx_place(fbx, content), "bad-fbx",
                     "this embedded file holds a character that is not base64");
         }
     }
-    image->bytes = bytes;
+    image->bytes = (const uint8_t *)bytes.items;
+    image->size = bytes.count;
 }
 
 static const xr_model_texture *embedded_image(xr_fbx *fbx, xr_fbx_object *video, const char *name)
 {
     if (!video->image) {
         const xr_fbx_record *content = xr_fbx_child(fbx, video->record, "Content");
-        xr_model_texture image = xr_model_texture_default(xr_fbx_place(&fbx->document, video->record));
-        image.path = xr_format(fbx->task, "%s (%s)", fbx->document.source->path, name);
-        if (fbx->document.source->binary) {
+        xr_model_texture image = xr_model_texture_default(xr_fbx_place(fbx, video->record));
+        image.path = xr_format(fbx->task, "%s (%s)", fbx->source->path, name);
+        if (fbx->source->binary) {
             image.bytes = (const uint8_t *)xr_fbx_text_at(content, 0).bytes;
             image.size = xr_fbx_text_at(content, 0).size;
         } else {
@@ -83,12 +78,12 @@ static const xr_model_texture *image_file(xr_fbx *fbx, const xr_fbx_object *text
 {
     xr_model_texture *image = xr_map_get_name(&fbx->image_files, name);
     if (!image) {
-        const xr_place place = xr_fbx_place(&fbx->document, texture->record);
+        const xr_place place = xr_fbx_place(fbx, texture->record);
         xr_model_check_limit(fbx->task, place, fbx->image_files.count + 1, XR_MODEL_MAX_FILES, "files");
         image = XR_NEW(fbx->task, xr_model_texture);
         *image = xr_model_texture_default(place);
-        image->path = xr_model_find_file(fbx->files, XR_ROLE_TEXTURE, place, name);
-        xr_map_put_name(fbx->document.scratch, &fbx->image_files, name, image);
+        image->path = xr_model_find_file(fbx->reader, XR_ROLE_TEXTURE, place, name);
+        xr_map_put_name(fbx->scratch, &fbx->image_files, name, image);
     }
     return image;
 }
@@ -100,7 +95,7 @@ static uint32_t find_uv_set(const xr_fbx *fbx, const xr_fbx_object *texture, con
     uint32_t number = 0;
     for (const xr_fbx_record *set = geometry->record->first_child; set && number < XR_UV_SETS;
          set = set->next) {
-        xr_fbx_spend(&fbx->document, set, 1 + wanted.size);
+        xr_fbx_spend(fbx, set, 1 + wanted.size);
         if (xr_fbx_equals(set->name, "LayerElementUV")) {
             const xr_fbx_text name = xr_fbx_text_at(xr_fbx_child(fbx, set, "Name"), 0);
             if (name.size == wanted.size && memcmp(name.bytes, wanted.bytes, name.size) == 0) {
@@ -117,25 +112,20 @@ static xrast_wrap read_wrap(const xr_fbx *fbx, const xr_fbx_object *texture, con
     return xr_fbx_number(fbx, texture, name, 0) == WRAP_CLAMP ? XRAST_WRAP_CLAMP : XRAST_WRAP_REPEAT;
 }
 
-/* What a material has at one of its properties. All zeros is no texture. */
-typedef struct texture_use {
-    const char *name;
-    const xr_model_texture *texture; /* NULL if the file is missing. */
-} texture_use;
-
-static texture_use read_texture(xr_fbx *fbx, const xr_fbx_object *texture, const xr_fbx_object *geometry)
+/* NULL if it names no file, or that is missing. `name` is set if it names one. */
+static const xr_model_texture *read_texture(xr_fbx *fbx, const xr_fbx_object *texture,
+                                            const xr_fbx_object *geometry, const char **name)
 {
-    const xr_fbx_text of_video =
-        file_name(fbx, xr_fbx_next_source(fbx, texture, "Video", NULL, &(size_t){0}));
+    const xr_fbx_text of_video = file_name(fbx, xr_fbx_source(fbx, texture, "Video", NULL));
     const xr_fbx_text own = file_name(fbx, texture);
     const xr_fbx_text text = own.size ? own : of_video;
-    xr_fbx_spend(&fbx->document, texture->record, sizeof(xr_model_texture) + 4 * text.size + of_video.size);
+    xr_fbx_spend(fbx, texture->record, sizeof(xr_model_texture) + 4 * text.size + of_video.size);
     if (text.size == 0) {
-        return (texture_use){0};
+        return NULL;
     }
-    const char *name = xr_string_slice(fbx->task, text.bytes, text.size);
+    *name = xr_string_slice(fbx->task, text.bytes, text.size);
     xr_fbx_object *video = xr_map_get(&fbx->embedded, of_video.bytes, of_video.size);
-    xr_model_texture image = *(video ? embedded_image(fbx, video, name) : image_file(fbx, texture, name));
+    xr_model_texture image = *(video ? embedded_image(fbx, video, *name) : image_file(fbx, texture, *name));
     const xr_vec3 scale = xr_fbx_vector(fbx, texture, "Scaling", 1);
     const xr_vec3 offset = xr_fbx_vector(fbx, texture, "Translation", 0);
     image.scale[0] = scale.x;
@@ -145,7 +135,7 @@ static texture_use read_texture(xr_fbx *fbx, const xr_fbx_object *texture, const
     image.sampler.wrap =
         xrast_wrap_axes(read_wrap(fbx, texture, "WrapModeU"), read_wrap(fbx, texture, "WrapModeV"));
     image.uv_set = find_uv_set(fbx, texture, geometry);
-    return (texture_use){name, image.path ? xr_copy(fbx->task, &image, sizeof image) : NULL};
+    return image.path ? xr_copy(fbx->task, &image, sizeof image) : NULL;
 }
 
 /* Of a stack of textures, the first. NULL if there is none. */
@@ -157,7 +147,7 @@ static const xr_fbx_object *texture_at(const xr_fbx *fbx, const xr_fbx_object *m
             return link->object;
         }
         if (xr_fbx_equals(link->property, property) && xr_fbx_is(link->object, "LayeredTexture", NULL)) {
-            return xr_fbx_next_source(fbx, link->object, "Texture", NULL, &(size_t){0});
+            return xr_fbx_source(fbx, link->object, "Texture", NULL);
         }
     }
     return NULL;
@@ -171,16 +161,14 @@ static void read_base(xr_fbx *fbx, const xr_fbx_object *object, const xr_fbx_obj
     for (size_t i = 0; !texture && i < XR_COUNT(BASE_TEXTURES); i++) {
         texture = texture_at(fbx, object, BASE_TEXTURES[i]);
     }
-    const texture_use use = texture ? read_texture(fbx, texture, geometry) : (texture_use){0};
-    material->texture = use.texture;
-    material->texture_name = use.name;
+    material->texture = texture ? read_texture(fbx, texture, geometry, &material->texture_name) : NULL;
     const xr_fbx_record *color = NULL;
     for (size_t i = 0; !color && i < XR_COUNT(BASE_COLORS); i++) {
         color = xr_fbx_property(fbx, object, BASE_COLORS[i]);
     }
     for (size_t i = 0; i < 3; i++) {
-        material->color[i] = use.name ? xr_fbx_number(fbx, object, "DiffuseFactor", 1)
-                                      : xr_fbx_number_at(color, XR_FBX_PROPERTY_VALUE + i, 1);
+        material->color[i] = material->texture_name ? xr_fbx_number(fbx, object, "DiffuseFactor", 1)
+                                                    : xr_fbx_number_at(color, XR_FBX_PROPERTY_VALUE + i, 1);
     }
 }
 
@@ -189,7 +177,8 @@ static void read_emission(xr_fbx *fbx, const xr_fbx_object *object, const xr_fbx
 {
     const xr_fbx_object *texture = texture_at(fbx, object, "EmissiveColor");
     const double factor = xr_fbx_number(fbx, object, "EmissiveFactor", 1);
-    material->emission_texture = texture && factor > 0 ? read_texture(fbx, texture, geometry).texture : NULL;
+    material->emission_texture =
+        texture && factor > 0 ? read_texture(fbx, texture, geometry, &(const char *){NULL}) : NULL;
     /* Without the texture that picks out what glows, the whole surface would. */
     const double mapped = material->emission_texture ? 1 : 0;
     const xr_vec3 color =
@@ -211,12 +200,13 @@ static double read_opacity(const xr_fbx *fbx, const xr_fbx_object *object)
 const xr_model_material *xr_fbx_material(xr_fbx *fbx, xr_fbx_object *object, const xr_fbx_object *geometry)
 {
     if (!object->material) {
-        xr_model_material material = xr_model_material_default(xr_fbx_name(fbx, object));
+        xr_model_material material = xr_plain_material;
+        material.name = xr_fbx_name(fbx, object);
         read_base(fbx, object, geometry, &material);
         read_emission(fbx, object, geometry, &material);
         material.color[3] = read_opacity(fbx, object);
         const bool has_alpha_map = material.texture && texture_at(fbx, object, "TransparentColor");
-        material.alpha_mode = material.color[3] < 1 || has_alpha_map ? XR_ALPHA_BLEND : XR_ALPHA_OPAQUE;
+        material.alpha_mode = material.color[3] < 1 || has_alpha_map ? XRAST_ALPHA_BLEND : XRAST_ALPHA_OPAQUE;
         object->material = xr_copy(fbx->task, &material, sizeof material);
     }
     return object->material;

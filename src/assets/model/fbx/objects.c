@@ -1,11 +1,9 @@
 /* Finding things in an FBX document: records, objects, their properties and what is connected to them.
  *
  * Objects are shared, so one long list may be searched many times. Each search is therefore spent. */
-#include <math.h>
 #include <string.h>
 
 #include "assets/model/fbx/fbx.h"
-#include "base/text.h"
 
 /* Less than an array's size as doubles, since they are soon freed, or kept as floats. */
 enum { BYTES_PER_NUMBER = 4 };
@@ -50,7 +48,7 @@ static const xr_fbx_record *search(const xr_fbx *fbx, const xr_fbx_record *first
         steps++;
     }
     if (first) {
-        xr_fbx_spend(&fbx->document, first, steps);
+        xr_fbx_spend(fbx, first, steps);
     }
     return found;
 }
@@ -65,7 +63,7 @@ const char *xr_fbx_name(const xr_fbx *fbx, const xr_fbx_object *object)
 {
     const xr_fbx_text text = xr_fbx_text_at(object->record, 1);
     const char *name = xr_string_slice(fbx->task, text.bytes, text.size);
-    const char *separator = fbx->document.source->binary ? NULL : strstr(name, "::");
+    const char *separator = fbx->source->binary ? NULL : strstr(name, "::");
     return separator ? separator + 2 : name;
 }
 
@@ -88,17 +86,24 @@ xr_vec3 xr_fbx_vector(const xr_fbx *fbx, const xr_fbx_object *object, const char
                      xr_fbx_number_at(property, XR_FBX_PROPERTY_VALUE + 2, fallback)};
 }
 
-xr_fbx_object *xr_fbx_next_source(const xr_fbx *fbx, const xr_fbx_object *object, const char *class_name,
-                                  const char *subclass_or_null, size_t *next)
+xr_fbx_objects xr_fbx_sources(const xr_fbx *fbx, const xr_fbx_object *object, const char *class_name,
+                              const char *subclass_or_null)
 {
-    while (*next < object->sources.count) {
-        xr_fbx_object *source = object->sources.items[(*next)++].object;
-        xr_fbx_spend(&fbx->document, object->record, sizeof(uint64_t));
-        if (xr_fbx_is(source, class_name, subclass_or_null)) {
-            return source;
+    xr_fbx_objects found = {0};
+    xr_fbx_spend(fbx, object->record, sizeof(uint64_t) * (uint64_t)object->sources.count);
+    for (size_t i = 0; i < object->sources.count; i++) {
+        if (xr_fbx_is(object->sources.items[i].object, class_name, subclass_or_null)) {
+            XR_PUSH(fbx->scratch, found, object->sources.items[i].object);
         }
     }
-    return NULL;
+    return found;
+}
+
+xr_fbx_object *xr_fbx_source(const xr_fbx *fbx, const xr_fbx_object *object, const char *class_name,
+                             const char *subclass_or_null)
+{
+    const xr_fbx_objects found = xr_fbx_sources(fbx, object, class_name, subclass_or_null);
+    return found.count > 0 ? found.items[0] : NULL;
 }
 
 /* Arrays. */
@@ -106,21 +111,19 @@ xr_fbx_object *xr_fbx_next_source(const xr_fbx *fbx, const xr_fbx_object *object
 /* Some writers give the numbers as the record's own values. */
 xr_fbx_array xr_fbx_numbers(const xr_fbx *fbx, xr_task *owner, const xr_fbx_record *record, const char *name)
 {
-    const xr_fbx_document *document = &fbx->document;
     const xr_fbx_record *child = xr_fbx_child(fbx, record, name);
     const size_t value_count = child ? child->value_count : 0;
     const bool is_array = value_count > 0 && child->values->kind == XR_FBX_ARRAY;
     const size_t count = is_array ? child->values->size : value_count;
-    xr_fbx_spend(document, child ? child : record, BYTES_PER_NUMBER * (uint64_t)count + sizeof(xr_fbx_array));
+    xr_fbx_spend(fbx, child ? child : record, BYTES_PER_NUMBER * (uint64_t)count + sizeof(xr_fbx_array));
     double *numbers = XR_NEW_ARRAY(owner, double, count);
     if (is_array) {
-        (document->source->binary ? xr_fbx_decode_binary : xr_fbx_decode_text)(document, child->values,
-                                                                               numbers);
+        (fbx->source->binary ? xr_fbx_decode_binary : xr_fbx_decode_text)(fbx, child->values, numbers);
     }
     for (size_t i = 0; !is_array && i < count; i++) {
         numbers[i] = xr_fbx_number_at(child, i, 0);
     }
-    return (xr_fbx_array){numbers, count, name, xr_fbx_place(document, child ? child : record)};
+    return (xr_fbx_array){numbers, count, name, xr_fbx_place(fbx, child ? child : record)};
 }
 
 void xr_fbx_need(const xr_fbx *fbx, xr_fbx_array array, size_t count)
@@ -131,16 +134,6 @@ void xr_fbx_need(const xr_fbx *fbx, xr_fbx_array array, size_t count)
     }
 }
 
-uint32_t xr_fbx_index(const xr_fbx *fbx, xr_fbx_array array, double number, size_t limit)
-{
-    if (!(number >= 0 && number < (double)limit)) {
-        xr_fail(fbx->task, array.place, "bad-index",
-                "the array '%s' holds the index %.0f, but the mesh has %zu vertices", array.name, number,
-                limit);
-    }
-    return (uint32_t)number;
-}
-
 /* Objects and their connections. */
 
 static const xr_fbx_record *first_in(const xr_fbx *fbx, const xr_fbx_record *record, const char *list)
@@ -149,18 +142,15 @@ static const xr_fbx_record *first_in(const xr_fbx *fbx, const xr_fbx_record *rec
     return found ? found->first_child : NULL;
 }
 
-/* From each class's name to an object that has just its default properties. */
+/* From each class's name to the first of its default properties. */
 static xr_map read_classes(const xr_fbx *fbx)
 {
     xr_map classes = {0};
-    for (const xr_fbx_record *type = first_in(fbx, &fbx->document.root, "Definitions"); type;
-         type = type->next) {
+    for (const xr_fbx_record *type = first_in(fbx, &fbx->top, "Definitions"); type; type = type->next) {
         const xr_fbx_text name = xr_fbx_text_at(type, 0);
         const xr_fbx_record *defaults =
             first_in(fbx, xr_fbx_child(fbx, type, "PropertyTemplate"), "Properties70");
-        xr_map_put(fbx->document.scratch, &classes, name.bytes, name.size,
-                   xr_copy(fbx->document.scratch, &(xr_fbx_object){.default_properties = defaults},
-                           sizeof(xr_fbx_object)));
+        xr_map_put(fbx->scratch, &classes, name.bytes, name.size, (void *)defaults);
     }
     return classes;
 }
@@ -174,22 +164,21 @@ static const int64_t *id_at(const xr_fbx_record *record, size_t index)
 
 static xr_map read_objects(xr_fbx *fbx)
 {
-    xr_task *scratch = fbx->document.scratch;
+    xr_task *scratch = fbx->scratch;
     const xr_map classes = read_classes(fbx);
     xr_map by_id = {0};
-    for (const xr_fbx_record *record = first_in(fbx, &fbx->document.root, "Objects"); record;
-         record = record->next) {
+    for (const xr_fbx_record *record = first_in(fbx, &fbx->top, "Objects"); record; record = record->next) {
         const int64_t *id = id_at(record, 0);
         if (!id || xr_map_get(&by_id, id, sizeof *id)) {
             continue;
         }
-        xr_fbx_spend(&fbx->document, record, 2 * sizeof(xr_fbx_object));
-        const xr_fbx_object *blank = xr_map_get(&classes, record->name.bytes, record->name.size);
+        xr_fbx_spend(fbx, record, 2 * sizeof(xr_fbx_object));
         xr_fbx_object *object = XR_NEW(scratch, xr_fbx_object);
         *object = (xr_fbx_object){.record = record,
                                   .subclass = xr_fbx_text_at(record, 2),
                                   .properties = first_in(fbx, record, "Properties70"),
-                                  .default_properties = blank ? blank->default_properties : NULL};
+                                  .default_properties =
+                                      xr_map_get(&classes, record->name.bytes, record->name.size)};
         xr_map_put(scratch, &by_id, id, sizeof *id, object);
         XR_PUSH(scratch, fbx->objects, object);
     }
@@ -216,13 +205,13 @@ static void connect(xr_fbx *fbx, const xr_map *by_id, const xr_fbx_record *recor
     /* Between two models, only the first tie to a parent counts. */
     if (xr_fbx_is(source, "Model", NULL) &&
         (destination == &fbx->root || xr_fbx_is(destination, "Model", NULL))) {
-        if (to_property || source->has_parent) {
+        if (to_property || source->parent) {
             return;
         }
-        source->has_parent = true;
+        source->parent = destination;
     }
     const xr_fbx_text property = xr_fbx_text_at(record, 3);
-    XR_PUSH(fbx->document.scratch, destination->sources, (xr_fbx_connection){source, property});
+    XR_PUSH(fbx->scratch, destination->sources, (xr_fbx_connection){source, property});
     if (to_property && !source->driven.object) {
         source->driven = (xr_fbx_connection){destination, property};
     }
@@ -230,11 +219,19 @@ static void connect(xr_fbx *fbx, const xr_map *by_id, const xr_fbx_record *recor
 
 void xr_fbx_connect_objects(xr_fbx *fbx)
 {
-    const xr_fbx_record *top = &fbx->document.root;
+    const xr_fbx_record *top = &fbx->top;
     fbx->root.record = fbx->settings.record = top;
     fbx->settings.properties = first_in(fbx, xr_fbx_child(fbx, top, "GlobalSettings"), "Properties70");
     const xr_map by_id = read_objects(fbx);
     for (const xr_fbx_record *record = first_in(fbx, top, "Connections"); record; record = record->next) {
         connect(fbx, &by_id, record);
+    }
+    /* A model that is connected to no parent counts as a top node. */
+    for (size_t i = 0; i < fbx->objects.count; i++) {
+        xr_fbx_object *object = fbx->objects.items[i];
+        if (xr_fbx_is(object, "Model", NULL) && !object->parent) {
+            object->parent = &fbx->root;
+            XR_PUSH(fbx->scratch, fbx->root.sources, (xr_fbx_connection){object, {"", 0}});
+        }
     }
 }

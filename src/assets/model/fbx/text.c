@@ -3,45 +3,37 @@
  *     record = name ":" [value {"," value}] ["{" {record} "}"]
  *     value  = number | word | string | "*" count "{" ["a:" number {"," number}] "}"
  */
-#include <math.h>
 #include <string.h>
 
-#include "assets/model/fbx/document.h"
+#include "assets/model/fbx/fbx.h"
 #include "base/ascii.h"
-#include "base/text.h"
 
-typedef struct parser {
-    const xr_fbx_document *document;
+typedef struct text_parser {
+    const xr_fbx *fbx;
     const char *at, *end;
     XR_LIST(xr_fbx_value) values; /* Of the latest record. */
-} parser;
+} text_parser;
 
-static parser parser_at(const xr_fbx_document *document, const char *start)
+static text_parser parser_at(const xr_fbx *fbx, const char *start)
 {
-    return (parser){
-        .document = document, .at = start, .end = document->source->text + document->source->size};
+    return (text_parser){.fbx = fbx, .at = start, .end = fbx->source->text + fbx->source->size};
 }
 
-static _Noreturn void fail_expecting(const parser *p, const char *what)
+static _Noreturn void fail_expecting(const text_parser *p, const char *what)
 {
-    xr_fail(p->document->scratch, xr_fbx_place_at(p->document, p->at), "bad-fbx", "expected %s%s", what,
+    xr_fail(p->fbx->scratch, xr_fbx_place_at(p->fbx, p->at), "bad-fbx", "expected %s%s", what,
             p->at == p->end ? ", but the FBX file is cut short" : " in this FBX file");
 }
 
-static void skip_comment(parser *p)
-{
-    while (p->at < p->end && !xr_is_line_end(*p->at)) {
-        p->at++;
-    }
-}
-
 /* The next character that counts. */
-static char peek(parser *p)
+static char peek(text_parser *p)
 {
     for (;;) {
         const size_t blank = xr_is_line_end(*p->at) ? 1 : xr_blank_length(p->at);
         if (*p->at == ';') {
-            skip_comment(p);
+            while (p->at < p->end && !xr_is_line_end(*p->at)) {
+                p->at++;
+            }
         } else if (blank == 0) {
             return *p->at;
         }
@@ -49,7 +41,7 @@ static char peek(parser *p)
     }
 }
 
-static bool accept(parser *p, char character)
+static bool accept(text_parser *p, char character)
 {
     const bool found = peek(p) == character;
     p->at += found;
@@ -59,8 +51,7 @@ static bool accept(parser *p, char character)
 static size_t word_length(const char *text)
 {
     size_t length = 0;
-    while (xr_is_letter(text[length]) || xr_is_digit(text[length]) ||
-           (text[length] && strchr("|.#-+()", text[length]))) {
+    while (xr_is_letter_or_digit(text[length]) || (text[length] && strchr("|.#-+()", text[length]))) {
         length++;
     }
     return length;
@@ -82,7 +73,7 @@ static bool parse_integer(const char *text, size_t length, int64_t *integer)
 }
 
 /* C libraries print what is not finite in many ways, such as "-1.#IND" and "nan". All become NaN. */
-static double parse_real(parser *p)
+static double parse_real(text_parser *p)
 {
     const char first = peek(p);
     double value = 0;
@@ -104,7 +95,7 @@ static double parse_real(parser *p)
     return value;
 }
 
-static xr_fbx_value parse_string(parser *p)
+static xr_fbx_value parse_string(text_parser *p)
 {
     const char *close = memchr(p->at, '"', (size_t)(p->end - p->at));
     if (!close) {
@@ -116,7 +107,7 @@ static xr_fbx_value parse_string(parser *p)
 }
 
 /* The value points just inside the braces. */
-static xr_fbx_value parse_array(parser *p)
+static xr_fbx_value parse_array(text_parser *p)
 {
     const double count = parse_real(p);
     if (!(count >= 0 && count <= (double)(p->end - p->at))) {
@@ -126,6 +117,7 @@ static xr_fbx_value parse_array(parser *p)
         fail_expecting(p, "'{' after the array's count");
     }
     const xr_fbx_value value = {XR_FBX_ARRAY, (uint32_t)count, .start = p->at};
+    /* A comment may hold a brace. */
     do {
         p->at += strcspn(p->at, ";}");
     } while (*p->at == ';' && peek(p));
@@ -135,7 +127,7 @@ static xr_fbx_value parse_array(parser *p)
     return value;
 }
 
-static xr_fbx_value parse_value(parser *p)
+static xr_fbx_value parse_value(text_parser *p)
 {
     if (accept(p, '"')) {
         return parse_string(p);
@@ -156,39 +148,39 @@ static xr_fbx_value parse_value(parser *p)
 }
 
 /* Nothing ends a record but the start of another, or a brace. */
-static bool value_follows(parser *p)
+static bool value_follows(text_parser *p)
 {
     const char next = peek(p);
     return next && next != '{' && next != '}' && p->at[word_length(p->at)] != ':';
 }
 
 /* A list may start or end with a comma, as that of an embedded file does. */
-static void parse_values(parser *p, xr_fbx_record *record)
+static void parse_values(text_parser *p, xr_fbx_record *record)
 {
-    xr_task *task = p->document->scratch;
+    xr_task *task = p->fbx->scratch;
     p->values.count = 0;
     accept(p, ',');
     for (bool more = true; more && value_follows(p); more = accept(p, ',')) {
-        xr_fbx_spend(p->document, record, sizeof(xr_fbx_value));
+        xr_fbx_spend(p->fbx, record, sizeof(xr_fbx_value));
         XR_PUSH(task, p->values, parse_value(p));
     }
     record->values = xr_copy(task, p->values.items, p->values.count * sizeof *p->values.items);
     record->value_count = p->values.count;
 }
 
-static const xr_fbx_record *parse_records(parser *p, int depth)
+static const xr_fbx_record *parse_records(text_parser *p, int depth)
 {
     const xr_fbx_record *first = NULL;
     for (const xr_fbx_record **link = &first; peek(p) != '}' && p->at < p->end;) {
-        xr_fbx_record *record = XR_NEW(p->document->scratch, xr_fbx_record);
+        xr_fbx_record *record = XR_NEW(p->fbx->scratch, xr_fbx_record);
         record->name = (xr_fbx_text){p->at, word_length(p->at)};
         if (record->name.size == 0 || p->at[record->name.size] != ':') {
             fail_expecting(p, "a name and a colon");
         }
         p->at += record->name.size + 1;
-        xr_fbx_spend(p->document, record, sizeof *record);
-        xr_model_check_limit(p->document->scratch, xr_fbx_place(p->document, record), (size_t)depth,
-                             XR_FBX_MAX_DEPTH, "levels of records");
+        xr_fbx_spend(p->fbx, record, sizeof *record);
+        xr_model_check_limit(p->fbx->scratch, xr_fbx_place(p->fbx, record), (size_t)depth, XR_FBX_MAX_DEPTH,
+                             "levels of records");
         parse_values(p, record);
         if (accept(p, '{')) {
             record->first_child = parse_records(p, depth + 1);
@@ -202,19 +194,18 @@ static const xr_fbx_record *parse_records(parser *p, int depth)
     return first;
 }
 
-void xr_fbx_parse_text(xr_fbx_document *document)
+void xr_fbx_parse_text(xr_fbx *fbx)
 {
-    parser p = parser_at(document, document->source->text);
-    XR_RESERVE(document->scratch, p.values, 1);
-    document->root.first_child = parse_records(&p, 1);
+    text_parser p = parser_at(fbx, fbx->source->text);
+    fbx->top.first_child = parse_records(&p, 1);
     if (p.at < p.end) {
         fail_expecting(&p, "a name and a colon");
     }
 }
 
-void xr_fbx_decode_text(const xr_fbx_document *document, const xr_fbx_value *array, double *numbers)
+void xr_fbx_decode_text(const xr_fbx *fbx, const xr_fbx_value *array, double *numbers)
 {
-    parser p = parser_at(document, array->start);
+    text_parser p = parser_at(fbx, array->start);
     if (accept(&p, 'a') && !accept(&p, ':')) {
         fail_expecting(&p, "'a:'");
     }
@@ -229,6 +220,5 @@ void xr_fbx_decode_text(const xr_fbx_document *document, const xr_fbx_value *arr
         fail_expecting(&p, "no more numbers than the array's count");
     }
     /* Blanks may make it far longer than its count, and it may be asked for many times. */
-    xr_rig_spend(document->builder, xr_fbx_place_at(document, array->start),
-                 (uint64_t)(p.at - array->start) / 4);
+    xr_model_spend(fbx->reader, xr_fbx_place_at(fbx, array->start), (uint64_t)(p.at - array->start) / 4);
 }

@@ -4,7 +4,6 @@
 
 #include "assets/model/rig/rig.h"
 #include "base/json.h"
-#include "base/map.h"
 
 typedef struct xr_bytes {
     const uint8_t *data;
@@ -15,10 +14,10 @@ typedef struct xr_gltf {
     xr_task *task;
     const xr_json *root;
     xr_bytes binary_chunk;
-    xr_model_files *files;
+    xr_model_reader *reader;
     xr_map made; /* From a JSON value to what was made of it, so that nothing is made twice. */
     xr_map files_by_path, messages;
-    xr_rig_builder builder;
+    xr_rig rig;
 } xr_gltf;
 
 /* An accessor's elements, tightly packed. */
@@ -33,13 +32,16 @@ typedef struct xr_gltf_array {
     bool never_falls; /* Only set once it has been checked as the times of a clip. */
 } xr_gltf_array;
 
-/* gltf.c */
+/* document.c */
+
+/* Parses the JSON of a .gltf or .glb file, and finds the latter's binary chunk. */
+void xr_gltf_open(xr_gltf *gltf);
 
 /* The length of a list at the top level, such as "nodes", and its object at `index`. */
 size_t xr_gltf_count(const xr_gltf *gltf, const char *list);
 const xr_json *xr_gltf_at(const xr_gltf *gltf, const char *list, size_t index);
 
-/* The number, or the object, that a reference to such a list stands for. */
+/* The number, or the object, that a reference to such a list stands for. A NULL one has no object. */
 size_t xr_gltf_index(const xr_gltf *gltf, const char *list, const xr_json *reference);
 const xr_json *xr_gltf_follow(const xr_gltf *gltf, const char *list, const xr_json *reference);
 
@@ -47,24 +49,20 @@ const xr_json *xr_gltf_follow(const xr_gltf *gltf, const char *list, const xr_js
 const xr_json *xr_gltf_list(const xr_gltf *gltf, const xr_json *object, const char *key);
 const xr_json *xr_gltf_extension(const xr_json *object, const char *name);
 
+/* What has been made of a value, or NULL. Remembering keeps a copy, and returns that. */
 void *xr_gltf_recall(const xr_gltf *gltf, const xr_json *value);
 void *xr_gltf_remember(xr_gltf *gltf, const xr_json *value, const void *made, size_t size);
 
 static inline void xr_gltf_spend(xr_gltf *gltf, const xr_json *cause, uint64_t bytes)
 {
-    xr_rig_spend(&gltf->builder, xr_json_place(cause), bytes);
+    xr_model_spend(gltf->reader, xr_json_place(cause), bytes);
 }
 
-/* Says each message, which is a literal, at its first cause only. */
+/* Says each message at its first cause only. */
 void xr_gltf_report_once(xr_gltf *gltf, xrast_severity severity, const xr_json *cause, const char *id,
                          const char *message);
 
 #define XR_GLTF_FAIL(gltf, value, ...) xr_fail((gltf)->task, xr_json_place(value), "bad-gltf", __VA_ARGS__)
-
-/* buffer.c */
-
-/* Parses the JSON of a .gltf or .glb file, and finds the latter's binary chunk. */
-void xr_gltf_open(xr_gltf *gltf, const xr_source *source);
 
 /* The content of a data URI; no bytes for any other. */
 xr_bytes xr_gltf_embedded_bytes(xr_gltf *gltf, const xr_json *uri);
@@ -72,9 +70,11 @@ xr_bytes xr_gltf_embedded_bytes(xr_gltf *gltf, const xr_json *uri);
 /* The file name in a URI that is not a data URI. One that needs a network is refused. */
 const char *xr_gltf_file_name(xr_gltf *gltf, const xr_json *uri);
 
-xr_bytes xr_gltf_view_bytes(xr_gltf *gltf, const xr_json *view);
+/* The "bufferView" that an object must have. */
+xr_bytes xr_gltf_view_bytes(xr_gltf *gltf, const xr_json *owner);
 
-/* accessor.c: these fail unless the elements have `least` to `most` components. */
+/* The accessor that a reference stands for. These fail unless the elements have `least` to `most` components.
+ */
 xr_gltf_array *xr_gltf_floats(xr_gltf *gltf, const xr_json *reference, uint32_t least, uint32_t most);
 const xr_gltf_array *xr_gltf_integers(xr_gltf *gltf, const xr_json *reference, uint32_t components);
 
@@ -84,10 +84,7 @@ const xr_model_material *xr_gltf_material(xr_gltf *gltf, const xr_json *primitiv
 /* primitive.c: NULL if it has nothing to draw. */
 const xr_rig_primitive *xr_gltf_primitive(xr_gltf *gltf, const xr_json *primitive);
 
-/* scene.c: fills the rig with nodes, skins, instances and submeshes. */
-void xr_gltf_read_scene(xr_gltf *gltf);
-
-/* animation.c: after the scene, fills in the rig's clips, and returns their descriptions. */
-const xr_clip *xr_gltf_read_clips(xr_gltf *gltf);
+/* animation.c: after the nodes, adds the rig's clips. */
+void xr_gltf_read_clips(xr_gltf *gltf);
 
 #endif

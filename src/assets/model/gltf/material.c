@@ -1,6 +1,5 @@
 /* Of a glTF material: its base colour and emission, their textures, and how its alpha is used. */
 #include "assets/model/gltf/gltf.h"
-#include "base/text.h"
 #include "base/trig.h"
 
 /* OpenGL's numbers. */
@@ -13,21 +12,6 @@ enum {
     CLAMP_TO_EDGE = 33071,
     MIRRORED_REPEAT = 33648,
 };
-
-/* The object that holds the base colour, and its keys for the factor and the texture. */
-typedef struct base_color {
-    const xr_json *owner;
-    const char *factor, *texture;
-} base_color;
-
-static base_color find_base_color(const xr_gltf *gltf, const xr_json *material)
-{
-    const xr_json *older = xr_gltf_extension(material, "KHR_materials_pbrSpecularGlossiness");
-    return older
-               ? (base_color){older, "diffuseFactor", "diffuseTexture"}
-               : (base_color){xr_json_get_typed(gltf->task, material, "pbrMetallicRoughness", XR_JSON_OBJECT),
-                              "baseColorFactor", "baseColorTexture"};
-}
 
 static xrast_wrap read_wrap(xr_task *task, const xr_json *sampler, const char *key)
 {
@@ -74,20 +58,17 @@ static void read_mapping(xr_task *task, const xr_json *use, xr_model_texture *te
 static const xr_model_texture *read_image(xr_gltf *gltf, size_t index)
 {
     const xr_json *image = xr_gltf_at(gltf, "images", index);
-    const xr_model_texture *known = xr_gltf_recall(gltf, image);
-    if (known) {
-        return known;
+    const xr_model_texture *made = xr_gltf_recall(gltf, image);
+    if (made) {
+        return made;
     }
     const xr_json *uri = xr_json_get(image, "uri");
-    const xr_bytes bytes =
-        uri ? xr_gltf_embedded_bytes(gltf, uri)
-            : xr_gltf_view_bytes(gltf, xr_gltf_follow(gltf, "bufferViews",
-                                                      xr_json_require(gltf->task, image, "bufferView")));
+    const xr_bytes bytes = uri ? xr_gltf_embedded_bytes(gltf, uri) : xr_gltf_view_bytes(gltf, image);
     xr_model_texture texture = xr_model_texture_default(xr_json_place(image));
     texture.bytes = bytes.data;
     texture.size = bytes.size;
     texture.path = bytes.data ? xr_format(gltf->task, "%s (image %zu)", image->source->path, index)
-                              : xr_model_find_file(gltf->files, XR_ROLE_TEXTURE, xr_json_place(uri),
+                              : xr_model_find_file(gltf->reader, XR_ROLE_TEXTURE, xr_json_place(uri),
                                                    xr_gltf_file_name(gltf, uri));
     return xr_gltf_remember(gltf, image, &texture, sizeof texture);
 }
@@ -106,8 +87,7 @@ static const xr_model_texture *read_texture(xr_gltf *gltf, const xr_json *use)
         return NULL;
     }
     xr_model_texture texture = *read_image(gltf, xr_gltf_index(gltf, "images", source));
-    const xr_json *sampler = xr_json_get(json, "sampler");
-    read_sampler(gltf, sampler ? xr_gltf_follow(gltf, "samplers", sampler) : NULL, &texture);
+    read_sampler(gltf, xr_gltf_follow(gltf, "samplers", xr_json_get(json, "sampler")), &texture);
     read_mapping(gltf->task, use, &texture);
     return texture.path ? xr_copy(gltf->task, &texture, sizeof texture) : NULL;
 }
@@ -132,15 +112,19 @@ static void read_emission(xr_gltf *gltf, const xr_json *json, xr_model_material 
 static xr_model_material read_material(xr_gltf *gltf, const xr_json *json)
 {
     static const char *const ALPHA_MODES[] = {
-        [XR_ALPHA_OPAQUE] = "OPAQUE", [XR_ALPHA_CUTOUT] = "MASK", [XR_ALPHA_BLEND] = "BLEND"};
+        [XRAST_ALPHA_OPAQUE] = "OPAQUE", [XRAST_ALPHA_CUTOUT] = "MASK", [XRAST_ALPHA_BLEND] = "BLEND"};
     xr_task *task = gltf->task;
-    xr_model_material material = xr_model_material_default(xr_json_get_string(task, json, "name", ""));
-    const base_color base = find_base_color(gltf, json);
-    xr_json_get_numbers(task, base.owner, base.factor, material.color, 4);
+    xr_model_material material = xr_plain_material;
+    material.name = xr_json_get_string(task, json, "name", "");
+    /* The older model of shading has the base colour under other names. glTF's factors are linear. */
+    const xr_json *older = xr_gltf_extension(json, "KHR_materials_pbrSpecularGlossiness");
+    const xr_json *base =
+        older ? older : xr_json_get_typed(task, json, "pbrMetallicRoughness", XR_JSON_OBJECT);
+    xr_json_get_numbers(task, base, older ? "diffuseFactor" : "baseColorFactor", material.color, 4);
     for (int i = 0; i < 3; i++) {
         material.color[i] = xr_linear_to_srgb(material.color[i]);
     }
-    material.texture = read_texture(gltf, xr_json_get(base.owner, base.texture));
+    material.texture = read_texture(gltf, xr_json_get(base, older ? "diffuseTexture" : "baseColorTexture"));
     material.unlit = xr_gltf_extension(json, "KHR_materials_unlit") != NULL;
     if (!material.unlit) {
         read_emission(gltf, json, &material);
@@ -148,7 +132,7 @@ static xr_model_material read_material(xr_gltf *gltf, const xr_json *json)
     const xr_json *mode = xr_json_get(json, "alphaMode");
     if (mode) {
         material.alpha_mode =
-            (xr_alpha_mode)xr_json_choice(task, mode, "alphaMode", ALPHA_MODES, XR_COUNT(ALPHA_MODES));
+            (xrast_alpha_mode)xr_json_choice(task, mode, "alphaMode", ALPHA_MODES, XR_COUNT(ALPHA_MODES));
     }
     material.alpha_cutoff = xr_json_get_number(task, json, "alphaCutoff", material.alpha_cutoff);
     material.double_sided = xr_json_get_boolean(task, json, "doubleSided", false);
@@ -157,12 +141,11 @@ static xr_model_material read_material(xr_gltf *gltf, const xr_json *json)
 
 const xr_model_material *xr_gltf_material(xr_gltf *gltf, const xr_json *primitive)
 {
-    const xr_json *reference = xr_json_get(primitive, "material");
-    const xr_json *json = reference ? xr_gltf_follow(gltf, "materials", reference) : NULL;
+    const xr_json *json = xr_gltf_follow(gltf, "materials", xr_json_get(primitive, "material"));
     /* The default material is remembered under the document itself. */
-    const xr_model_material *known = xr_gltf_recall(gltf, json ? json : gltf->root);
-    if (known) {
-        return known;
+    const xr_model_material *made = xr_gltf_recall(gltf, json ? json : gltf->root);
+    if (made) {
+        return made;
     }
     const xr_model_material material = read_material(gltf, json);
     return xr_gltf_remember(gltf, json ? json : gltf->root, &material, sizeof material);

@@ -31,6 +31,14 @@ static const xr_gltf_array *for_each_vertex(const xr_gltf *gltf, const xr_json *
     return array;
 }
 
+static xrast_attribute_data vertex_floats(xr_gltf *gltf, const xr_json *reference, uint32_t least,
+                                          uint32_t most, const xrast_mesh_desc *desc)
+{
+    const xr_gltf_array *array =
+        for_each_vertex(gltf, reference, xr_gltf_floats(gltf, reference, least, most), desc);
+    return (xrast_attribute_data){array->floats, array->components};
+}
+
 static void read_attributes(xr_gltf *gltf, const xr_json *attributes, xrast_mesh_desc *desc)
 {
     desc->vertex_count = xr_gltf_floats(gltf, xr_json_get(attributes, "POSITION"), 3, 3)->count;
@@ -39,10 +47,8 @@ static void read_attributes(xr_gltf *gltf, const xr_json *attributes, xrast_mesh
     for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
         const xr_json *reference = xr_json_get(attributes, ATTRIBUTES[i].name);
         if (reference) {
-            const xr_gltf_array *array =
-                xr_gltf_floats(gltf, reference, ATTRIBUTES[i].least, ATTRIBUTES[i].most);
-            desc->attributes[i] = (xrast_attribute_data){
-                for_each_vertex(gltf, reference, array, desc)->floats, array->components};
+            desc->attributes[i] =
+                vertex_floats(gltf, reference, ATTRIBUTES[i].least, ATTRIBUTES[i].most, desc);
         }
     }
 }
@@ -59,7 +65,8 @@ static size_t unrolled_count(draw_mode mode, size_t count)
     }
 }
 
-/* Which of the listed indices stands at place `i` of that list. */
+/* Which of the listed indices stands at place `i` of that list. Every other triangle of a strip has two
+ * corners swapped, so that all face one way. */
 static size_t unrolled_source(draw_mode mode, size_t count, size_t i)
 {
     const size_t triangle = i / 3, corner = i % 3;
@@ -102,57 +109,41 @@ static void read_indices(xr_gltf *gltf, const xr_json *primitive, draw_mode mode
 static void read_targets(xr_gltf *gltf, const xr_json *list, xr_rig_primitive *primitive)
 {
     xr_gltf_spend(gltf, list, list->count * sizeof(xr_morph_target));
-    xr_morph_target *targets = list->count ? XR_NEW_ARRAY(gltf->task, xr_morph_target, list->count) : NULL;
     for (size_t t = 0; t < list->count; t++) {
-        targets[t] =
-            (xr_morph_target){.weight = t, .ramp = XR_PLAIN_RAMP, .count = primitive->desc.vertex_count};
+        xr_morph_target target = {.weight = t, .ramp = XR_PLAIN_RAMP, .count = primitive->desc.vertex_count};
         for (size_t i = 0; i < XR_MORPHED_ATTRIBUTES; i++) {
             const xr_json *reference = xr_json_get(&list->items[t], ATTRIBUTES[i].name);
-            if (reference) {
-                targets[t].offsets[i] =
-                    for_each_vertex(gltf, reference, xr_gltf_floats(gltf, reference, 3, 3), &primitive->desc)
-                        ->floats;
-            }
+            target.offsets[i] =
+                reference ? vertex_floats(gltf, reference, 3, 3, &primitive->desc).values : NULL;
         }
+        XR_PUSH(gltf->task, primitive->targets, target);
     }
-    primitive->targets = targets;
-    primitive->target_count = list->count;
 }
 
-static xr_joint_set read_joint_set(xr_gltf *gltf, const xr_json *joints, const xr_json *weights,
-                                   xr_rig_primitive *primitive)
+/* False if there is no further set. A joint with no weight is never read, so it may be any number. */
+static bool read_joint_set(xr_gltf *gltf, const xr_json *attributes, xr_rig_primitive *primitive)
 {
     const xrast_mesh_desc *desc = &primitive->desc;
-    const xr_joint_set set = {
-        for_each_vertex(gltf, joints, xr_gltf_integers(gltf, joints, XR_JOINTS_PER_SET), desc)->integers,
-        for_each_vertex(gltf, weights, xr_gltf_floats(gltf, weights, XR_JOINTS_PER_SET, XR_JOINTS_PER_SET),
-                        desc)
-            ->floats};
+    char name[32];
+    snprintf(name, sizeof name, "JOINTS_%zu", primitive->joint_sets.count);
+    const xr_json *joints = xr_json_get(attributes, name);
+    if (!joints) {
+        return false;
+    }
+    snprintf(name, sizeof name, "WEIGHTS_%zu", primitive->joint_sets.count);
+    const xr_json *weights = xr_json_require(gltf->task, attributes, name);
+    xr_joint_set set;
+    set.joints =
+        for_each_vertex(gltf, joints, xr_gltf_integers(gltf, joints, XR_JOINTS_PER_SET), desc)->integers;
+    set.weights = vertex_floats(gltf, weights, XR_JOINTS_PER_SET, XR_JOINTS_PER_SET, desc).values;
     xr_gltf_spend(gltf, joints, XR_JOINTS_PER_SET * (uint64_t)desc->vertex_count);
     for (size_t i = 0; i < XR_JOINTS_PER_SET * desc->vertex_count; i++) {
         if (set.weights[i] > 0 && set.joints[i] >= primitive->joints_needed) {
             primitive->joints_needed = (uint64_t)set.joints[i] + 1;
         }
     }
-    return set;
-}
-
-static void read_joint_sets(xr_gltf *gltf, const xr_json *attributes, xr_rig_primitive *primitive)
-{
-    XR_LIST(xr_joint_set) sets = {0};
-    for (;;) {
-        char name[32];
-        snprintf(name, sizeof name, "JOINTS_%zu", sets.count);
-        const xr_json *joints = xr_json_get(attributes, name);
-        if (!joints) {
-            break;
-        }
-        snprintf(name, sizeof name, "WEIGHTS_%zu", sets.count);
-        XR_PUSH(gltf->task, sets,
-                read_joint_set(gltf, joints, xr_json_require(gltf->task, attributes, name), primitive));
-    }
-    primitive->joint_sets = sets.items;
-    primitive->joint_set_count = sets.count;
+    XR_PUSH(gltf->task, primitive->joint_sets, set);
+    return true;
 }
 
 static xr_rig_primitive read_primitive(xr_gltf *gltf, const xr_json *json)
@@ -167,7 +158,8 @@ static xr_rig_primitive read_primitive(xr_gltf *gltf, const xr_json *json)
     read_attributes(gltf, attributes, &primitive.desc);
     read_indices(gltf, json, mode, &primitive.desc);
     read_targets(gltf, xr_gltf_list(gltf, json, "targets"), &primitive);
-    read_joint_sets(gltf, attributes, &primitive);
+    while (read_joint_set(gltf, attributes, &primitive)) {
+    }
     /* glTF says to ignore the tangents of a flat-shaded primitive. */
     if (xr_rig_is_flat(&primitive)) {
         primitive.desc.attributes[XRAST_ATTRIBUTE_TANGENT].values = NULL;
@@ -177,10 +169,10 @@ static xr_rig_primitive read_primitive(xr_gltf *gltf, const xr_json *json)
 
 const xr_rig_primitive *xr_gltf_primitive(xr_gltf *gltf, const xr_json *primitive)
 {
-    const xr_rig_primitive *known = xr_gltf_recall(gltf, primitive);
-    if (!known) {
-        const xr_rig_primitive made = read_primitive(gltf, primitive);
-        known = xr_gltf_remember(gltf, primitive, &made, sizeof made);
+    const xr_rig_primitive *made = xr_gltf_recall(gltf, primitive);
+    if (!made) {
+        const xr_rig_primitive fresh = read_primitive(gltf, primitive);
+        made = xr_gltf_remember(gltf, primitive, &fresh, sizeof fresh);
     }
-    return xr_mesh_index_count(&known->desc) ? known : NULL;
+    return xr_mesh_index_count(&made->desc) ? made : NULL;
 }

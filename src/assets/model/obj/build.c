@@ -1,37 +1,22 @@
-/* From an OBJ file's faces to a submesh for each material. */
-#include <string.h>
-
+/* From an OBJ file's faces to a submesh for each material. A corner names its position, UV and normal
+ * separately, and each distinct combination becomes one vertex. */
 #include "assets/model/obj/obj.h"
-#include "assets/model/polygon.h"
 
-/* A submesh while it is filled. Attributes that the file lacks stay NULL. */
-typedef struct draft {
-    float *positions, *normals, *uvs, *colors;
-    uint32_t *indices;
-    uint32_t vertex_count;
-    size_t index_count;
-    bool has_uvs;
-    XR_LIST(xr_part_run) runs;
-} draft;
-
-typedef struct builder {
-    xr_task *task, *scratch;
+typedef struct obj_builder {
     const xr_obj *obj;
-    draft *drafts;
-    uint32_t *index_in_draft; /* by vertex number */
-    /* The normals to be made, one for each position in each smoothing group. */
-    xr_obj_vertex_set smoothed;
-    uint32_t *smoothed_number; /* by vertex number */
+    uint32_t *indices; /* By vertex number: its index in its submesh. */
+    /* The normals to be calculated, one for each position in each smoothing group. */
     xr_vec3 *sums;
+    uint32_t *sum_numbers; /* by vertex number */
     xr_triangulator triangulator;
-    XR_LIST(xr_vec3) points;
-    XR_LIST(uint32_t) triangles;
-} builder;
+    XR_LIST(uint32_t) points; /* The positions of the latest polygon. */
+} obj_builder;
 
+/* Open addressing: the slot that holds the vertex, or else the empty one where it belongs. */
 static uint32_t *find_slot(const xr_obj_vertex_set *set, xr_obj_vertex vertex)
 {
     const uint64_t mixed = ((uint64_t)vertex.position << 32 | vertex.uv) * 0x9E3779B97F4A7C15U +
-                           ((uint64_t)vertex.material << 32 | vertex.normal);
+                           ((uint64_t)vertex.submesh << 32 | vertex.normal);
     for (size_t i = (size_t)((mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93U >> 32);; i++) {
         uint32_t *slot = &set->slots.items[i & (set->slots.count - 1)];
         if (*slot == 0 || memcmp(&set->vertices.items[*slot - 1], &vertex, sizeof vertex) == 0) {
@@ -78,187 +63,151 @@ static bool is_smoothed_by_angle(const xr_obj *obj)
     return false;
 }
 
-static xr_polygons polygons_of(xr_task *task, const xr_obj *obj)
+/* Each further fan at a position becomes a smoothing group of its own, above those of the file. */
+static void split_at_hard_edges(xr_obj *obj)
 {
-    uint32_t *corners = XR_NEW_ARRAY(task, uint32_t, obj->corners.count);
-    uint32_t *sizes = XR_NEW_ARRAY(task, uint32_t, obj->faces.count);
+    xr_task scratch = xr_task_scratch(obj->scratch);
+    uint32_t *corners = XR_NEW_ARRAY(&scratch, uint32_t, obj->corners.count);
     for (size_t i = 0; i < obj->corners.count; i++) {
         corners[i] = obj->set.vertices.items[obj->corners.items[i]].position - 1;
     }
-    for (size_t i = 0; i < obj->faces.count; i++) {
-        sizes[i] = obj->faces.items[i].corner_count;
-    }
-    return (xr_polygons){obj->positions.items, corners,         sizes, obj->positions.count,
-                         obj->corners.count,   obj->faces.count};
-}
-
-/* Each further fan at a position becomes a smoothing group of its own, above those of the file. */
-static void split_at_hard_edges(xr_task *task, xr_obj *obj)
-{
-    if (!is_smoothed_by_angle(obj)) {
-        return;
-    }
-    xr_task scratch = xr_task_scratch(task);
-    const xr_polygons polygons = polygons_of(&scratch, obj);
-    const uint32_t *fans = xr_smooth_fans(&scratch, &polygons, obj->import->smoothing_angle);
+    const xr_polygons polygons = {obj->positions.items, corners,
+                                  obj->sizes.items,     obj->positions.count,
+                                  obj->corners.count,   obj->sizes.count};
+    const uint32_t *fans = xr_smooth_fans(&scratch, &polygons, obj->reader->import.smoothing_angle);
     for (size_t i = 0; i < obj->corners.count; i++) {
         xr_obj_vertex vertex = obj->set.vertices.items[obj->corners.items[i]];
         if (vertex.normal == XR_OBJ_BY_ANGLE && fans[i] != 0) {
             vertex.normal = 2U * XR_OBJ_FIRST_SMOOTHING + fans[i];
-            obj->corners.items[i] = xr_obj_vertex_number(task, &obj->set, vertex);
+            obj->corners.items[i] = xr_obj_vertex_number(obj->scratch, &obj->set, vertex);
         }
     }
     xr_arena_destroy(scratch.arena);
 }
 
-static void number_vertices(builder *b)
+static void number_vertices(obj_builder *b)
 {
-    const xr_obj_vertex_set *set = &b->obj->set;
-    b->index_in_draft = XR_NEW_ARRAY(b->scratch, uint32_t, set->vertices.count);
-    b->smoothed_number = XR_NEW_ARRAY(b->scratch, uint32_t, set->vertices.count);
-    for (size_t i = 0; i < set->vertices.count; i++) {
-        const xr_obj_vertex vertex = set->vertices.items[i];
-        draft *owner = &b->drafts[vertex.material];
-        b->index_in_draft[i] = owner->vertex_count++;
-        owner->has_uvs = owner->has_uvs || vertex.uv;
+    const xr_obj *obj = b->obj;
+    b->indices = XR_NEW_ARRAY(obj->scratch, uint32_t, obj->set.vertices.count);
+    b->sum_numbers = XR_NEW_ARRAY(obj->scratch, uint32_t, obj->set.vertices.count);
+    xr_obj_vertex_set smoothed = {0};
+    for (uint32_t i = 0; i < obj->set.vertices.count; i++) {
+        const xr_obj_vertex vertex = obj->set.vertices.items[i];
+        xr_obj_submesh *owner = obj->submeshes.items[vertex.submesh];
+        b->indices[i] = (uint32_t)owner->vertices.count;
+        XR_PUSH(obj->scratch, owner->vertices, i);
         if (lacks_normal(vertex)) {
-            b->smoothed_number[i] =
-                xr_obj_vertex_number(b->scratch, &b->smoothed,
+            b->sum_numbers[i] =
+                xr_obj_vertex_number(obj->scratch, &smoothed,
                                      (xr_obj_vertex){.position = vertex.position, .normal = vertex.normal});
         }
     }
-    b->sums = XR_NEW_ARRAY(b->scratch, xr_vec3, b->smoothed.vertices.count);
+    b->sums = XR_NEW_ARRAY(obj->scratch, xr_vec3, smoothed.vertices.count);
 }
 
-static void allocate_draft(const builder *b, draft *p, size_t index_count)
-{
-    const size_t count = p->vertex_count;
-    p->positions = XR_NEW_ARRAY(b->task, float, 3 * count);
-    p->normals = XR_NEW_ARRAY(b->task, float, 3 * count);
-    p->uvs = p->has_uvs ? XR_NEW_ARRAY(b->task, float, 2 * count) : NULL;
-    p->colors = b->obj->colors.count ? XR_NEW_ARRAY(b->task, float, 4 * count) : NULL;
-    p->indices = XR_NEW_ARRAY(b->task, uint32_t, index_count);
-}
-
-static void add_to_normal(builder *b, uint32_t number, xr_vec3 normal)
-{
-    if (lacks_normal(b->obj->set.vertices.items[number])) {
-        xr_vec3 *sum = &b->sums[b->smoothed_number[number]];
-        *sum = xr_vec3_add(*sum, normal);
-    }
-}
-
-static void triangulate_face(builder *b, const xr_obj_face *face, const uint32_t *corners)
+/* The positions are mirrored, so each triangle is wound the other way. Its normal is as long as twice its
+ * area, which so weights the sums. */
+static void add_polygon(obj_builder *b, xr_obj_submesh *owner, size_t face, const uint32_t *corners)
 {
     const xr_obj *obj = b->obj;
-    XR_RESERVE(b->scratch, b->points, face->corner_count);
-    XR_RESERVE(b->scratch, b->triangles, 3 * (size_t)face->corner_count);
-    for (uint32_t i = 0; i < face->corner_count; i++) {
-        b->points.items[i] = obj->positions.items[obj->set.vertices.items[corners[i]].position - 1];
+    const xr_vec3 *positions = obj->positions.items;
+    const uint32_t size = obj->sizes.items[face];
+    uint32_t *points = XR_RESERVE(obj->scratch, b->points, size);
+    for (uint32_t i = 0; i < size; i++) {
+        points[i] = obj->set.vertices.items[corners[i]].position - 1;
     }
-    if (!xr_triangulate(&b->triangulator, b->points.items, face->corner_count, b->triangles.items)) {
-        xr_fail(b->task, (xr_place){obj->source, face->offset}, "limit-exceeded",
-                "concave faces with this many corners take too long to split; export the model as triangles");
-    }
-}
-
-static void add_triangles(builder *b, draft *owner, const xr_obj_face *face, const uint32_t *corners)
-{
-    triangulate_face(b, face, corners);
-    const xr_vec3 *points = b->points.items;
-    for (uint32_t i = 0; i < face->corner_count - 2; i++) {
-        const uint32_t *triangle = b->triangles.items + 3 * i;
+    const xr_place place = {obj->reader->source, obj->offsets.items[face]};
+    const uint32_t *triangle = xr_triangulate(&b->triangulator, place, positions, points, size);
+    for (uint32_t i = 0; i < size - 2; i++, triangle += 3) {
         const uint32_t wound[3] = {triangle[0], triangle[2], triangle[1]};
-        const xr_vec3 normal = xr_triangle_normal(points[wound[0]], points[wound[1]], points[wound[2]]);
+        const xr_vec3 normal = xr_triangle_normal(positions[points[wound[0]]], positions[points[wound[1]]],
+                                                  positions[points[wound[2]]]);
         for (int j = 0; j < 3; j++) {
-            owner->indices[owner->index_count++] = b->index_in_draft[corners[wound[j]]];
-            add_to_normal(b, corners[wound[j]], normal);
+            const uint32_t number = corners[wound[j]];
+            owner->indices.items[owner->indices.count++] = b->indices[number];
+            if (lacks_normal(obj->set.vertices.items[number])) {
+                b->sums[b->sum_numbers[number]] = xr_vec3_add(b->sums[b->sum_numbers[number]], normal);
+            }
         }
     }
 }
 
-static void add_face(builder *b, const xr_obj_face *face, const uint32_t *corners)
+static void add_face(obj_builder *b, size_t face, const uint32_t *corners)
 {
-    const uint32_t material = b->obj->set.vertices.items[corners[0]].material;
-    const xrast_topology topology = b->obj->materials.items[material]->topology;
-    const uint32_t count = xr_obj_index_count(topology, face->corner_count);
-    draft *owner = &b->drafts[material];
-    if (owner->runs.count == 0 || owner->runs.items[owner->runs.count - 1].part != face->part) {
-        XR_PUSH(b->task, owner->runs, (xr_part_run){.part = face->part, .order = face->offset});
+    const xr_obj *obj = b->obj;
+    xr_obj_submesh *owner = obj->submeshes.items[obj->set.vertices.items[corners[0]].submesh];
+    if (!owner->indices.items) {
+        XR_RESERVE(obj->reader->task, owner->indices, owner->index_count);
     }
-    owner->runs.items[owner->runs.count - 1].index_count += count;
-    if (topology == XRAST_TOPOLOGY_TRIANGLES) {
-        add_triangles(b, owner, face, corners);
+    if (owner->topology == XRAST_TOPOLOGY_TRIANGLES) {
+        add_polygon(b, owner, face, corners);
         return;
     }
-    for (uint32_t i = 0; i < count; i++) {
-        owner->indices[owner->index_count++] =
-            b->index_in_draft[corners[topology == XRAST_TOPOLOGY_LINES ? (i + 1) / 2 : i]];
+    /* A chain of lines has each inner corner twice. */
+    const bool is_chain = owner->topology == XRAST_TOPOLOGY_LINES;
+    const uint32_t size = obj->sizes.items[face];
+    for (uint32_t i = 0; i < (is_chain ? 2 * (size - 1) : size); i++) {
+        owner->indices.items[owner->indices.count++] = b->indices[corners[is_chain ? (i + 1) / 2 : i]];
     }
 }
 
-static void store_vertex(const builder *b, size_t number)
+static xrast_mesh_desc store_vertices(const obj_builder *b, const xr_obj_submesh *from)
 {
     static const float WHITE[4] = {1, 1, 1, 1};
     const xr_obj *obj = b->obj;
-    const xr_obj_vertex vertex = obj->set.vertices.items[number];
-    const draft *owner = &b->drafts[vertex.material];
-    const size_t index = b->index_in_draft[number];
-    xr_vec3_store(owner->positions + 3 * index, obj->positions.items[vertex.position - 1]);
-    xr_vec3_store(owner->normals + 3 * index,
-                  lacks_normal(vertex)
-                      ? xr_vec3_normalize(b->sums[b->smoothed_number[number]], XR_DEFAULT_NORMAL)
-                      : xr_vec3_load(obj->normals.items + 3 * (vertex.normal - 1)));
-    if (vertex.uv && owner->uvs) {
-        memcpy(owner->uvs + 2 * index, obj->uvs.items + 2 * (vertex.uv - 1), 2 * sizeof(float));
+    xr_task *task = obj->reader->task;
+    const size_t count = from->vertices.count;
+    float *positions = XR_NEW_ARRAY(task, float, 3 * count);
+    float *normals = XR_NEW_ARRAY(task, float, 3 * count);
+    float *colors = obj->colors.count ? XR_NEW_ARRAY(task, float, 4 * count) : NULL;
+    float *uvs = NULL; /* Until a vertex has one. */
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t number = from->vertices.items[i];
+        const xr_obj_vertex vertex = obj->set.vertices.items[number];
+        xr_vec3_store(positions + 3 * i, obj->positions.items[vertex.position - 1]);
+        xr_vec3_store(normals + 3 * i,
+                      lacks_normal(vertex)
+                          ? xr_vec3_normalize(b->sums[b->sum_numbers[number]], XR_DEFAULT_NORMAL)
+                          : xr_vec3_load(obj->normals.items + 3 * (vertex.normal - 1)));
+        if (vertex.uv) {
+            uvs = uvs ? uvs : XR_NEW_ARRAY(task, float, 2 * count);
+            memcpy(uvs + 2 * i, obj->uvs.items + 2 * (vertex.uv - 1), 2 * sizeof(float));
+        }
+        if (colors) {
+            const size_t first = 4 * (size_t)(vertex.position - 1);
+            memcpy(colors + 4 * i, first < obj->colors.count ? obj->colors.items + first : WHITE,
+                   sizeof WHITE);
+        }
     }
-    if (owner->colors) {
-        const size_t first = 4 * (size_t)(vertex.position - 1);
-        memcpy(owner->colors + 4 * index, first < obj->colors.count ? obj->colors.items + first : WHITE,
-               sizeof WHITE);
-    }
+    return (xrast_mesh_desc){.vertex_count = count,
+                             .attributes = {[XRAST_ATTRIBUTE_POSITION] = {positions, 3},
+                                            [XRAST_ATTRIBUTE_NORMAL] = {normals, 3},
+                                            [XRAST_ATTRIBUTE_COLOR] = {colors, 4},
+                                            [XRAST_ATTRIBUTE_TEXCOORD0] = {uvs, 2}},
+                             .topology = from->topology};
 }
 
-static xr_submesh finish_draft(const builder *b, size_t number)
+xr_model *xr_obj_build(xr_obj *obj)
 {
-    const draft *p = &b->drafts[number];
-    const xr_obj_material *used = b->obj->materials.items[number];
-    xr_model_material *material = xr_mtl_material(b->task, &b->obj->library, used->name, used->used_at);
-    material->vertex_colors = p->colors ? XR_COLORS_SRGB : XR_COLORS_UNUSED;
-    material->unlit = used->topology != XRAST_TOPOLOGY_TRIANGLES;
-    xrast_mesh_desc desc = {.vertex_count = p->vertex_count,
-                            .attributes = {[XRAST_ATTRIBUTE_POSITION] = {p->positions, 3},
-                                           [XRAST_ATTRIBUTE_NORMAL] = {p->normals, 3},
-                                           [XRAST_ATTRIBUTE_COLOR] = {p->colors, 4},
-                                           [XRAST_ATTRIBUTE_TEXCOORD0] = {p->uvs, 2}},
-                            .topology = used->topology};
-    xr_mesh_set_indices(&desc, p->indices, p->index_count);
-    return (xr_submesh){
-        .desc = desc, .material = material, .runs = p->runs.items, .run_count = p->runs.count};
-}
-
-xr_model xr_obj_build(xr_task *task, xr_task *scratch, xr_obj *obj)
-{
-    const size_t draft_count = obj->materials.count;
-    builder b = {.task = task, .scratch = scratch, .obj = obj, .triangulator.task = scratch};
-    b.drafts = XR_NEW_ARRAY(scratch, draft, draft_count);
-    split_at_hard_edges(scratch, obj);
+    if (is_smoothed_by_angle(obj)) {
+        split_at_hard_edges(obj);
+    }
+    obj_builder b = {obj, .triangulator.task = obj->scratch};
     number_vertices(&b);
-    for (size_t i = 0; i < draft_count; i++) {
-        allocate_draft(&b, &b.drafts[i], obj->materials.items[i]->index_count);
+    for (size_t face = 0, first = 0; face < obj->sizes.count; first += obj->sizes.items[face++]) {
+        add_face(&b, face, obj->corners.items + first);
     }
-    for (size_t i = 0, first = 0; i < obj->faces.count; first += obj->faces.items[i++].corner_count) {
-        add_face(&b, &obj->faces.items[i], obj->corners.items + first);
+    xr_submesh *submeshes = XR_NEW_ARRAY(obj->reader->task, xr_submesh, obj->submeshes.count);
+    for (size_t i = 0; i < obj->submeshes.count; i++) {
+        const xr_obj_submesh *from = obj->submeshes.items[i];
+        xr_model_material *material = xr_mtl_material(&obj->library, from->name, from->used_at);
+        material->vertex_colors = obj->colors.count ? XR_COLORS_SRGB : XR_COLORS_UNUSED;
+        material->unlit = from->topology != XRAST_TOPOLOGY_TRIANGLES;
+        submeshes[i] = (xr_submesh){store_vertices(&b, from), material, from->runs};
+        xr_mesh_set_indices(&submeshes[i].desc, from->indices.items, from->indices.count);
     }
-    for (size_t i = 0; i < obj->set.vertices.count; i++) {
-        store_vertex(&b, i);
-    }
-    xr_submesh *submeshes = XR_NEW_ARRAY(task, xr_submesh, draft_count);
-    for (size_t i = 0; i < draft_count; i++) {
-        submeshes[i] = finish_draft(&b, i);
-    }
-    xr_model model = xr_model_of(submeshes, draft_count);
-    model.parts = obj->parts.items;
-    model.part_count = obj->parts.count;
+    xr_model *model = xr_model_of(obj->reader->task, submeshes, obj->submeshes.count);
+    model->parts = obj->parts.items;
+    model->part_count = obj->parts.count;
     return model;
 }

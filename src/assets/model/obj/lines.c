@@ -1,16 +1,11 @@
-/* Words, numbers and names, as OBJ and MTL files write them. */
-#include "assets/model/obj/lines.h"
-
+/* Words, numbers and names, as OBJ and MTL files write them: a keyword and its values on each line, # for
+ * comments, and a backslash to go on to the next line. */
 #include <math.h>
-#include <string.h>
 
-#include "base/text.h"
+#include "assets/model/obj/obj.h"
+#include "base/ascii.h"
 
-static bool is_line_end(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
+/* Nearly every character is, and then needs none of the slower tests. */
 static bool is_plain(char c)
 {
     return c > ' ' && c <= '~' && c != '\\' && c != '#';
@@ -31,7 +26,7 @@ static size_t continuation_length(const xr_lines *lines, const char *at)
     while (xr_blank_length(end)) {
         end += xr_blank_length(end);
     }
-    if (is_line_end(*end)) {
+    if (xr_is_line_end(*end)) {
         return (size_t)(end - at) + (end[0] == '\r' && end[1] == '\n' ? 2 : 1);
     }
     return is_file_end(lines, end) ? (size_t)(end - at) : 0;
@@ -44,12 +39,7 @@ static size_t gap_length(const xr_lines *lines, const char *at)
 
 static bool ends_statement(const xr_lines *lines, const char *at)
 {
-    return is_line_end(*at) || *at == '#' || is_file_end(lines, at);
-}
-
-xr_lines xr_lines_of(xr_task *task, const xr_source *source)
-{
-    return (xr_lines){.task = task, .source = source, .next = source->text};
+    return xr_is_line_end(*at) || *at == '#' || is_file_end(lines, at);
 }
 
 xr_place xr_lines_place(const xr_lines *lines)
@@ -81,6 +71,7 @@ bool xr_lines_has_more(xr_lines *lines)
 
 void xr_lines_read_word(xr_lines *lines)
 {
+    xr_lines_has_more(lines);
     size_t length = 0;
     for (; is_plain(*lines->next) || !xr_lines_is_boundary(lines, lines->next); lines->next++) {
         const char c = *lines->next;
@@ -96,8 +87,9 @@ bool xr_lines_next_statement(xr_lines *lines)
     while (lines->statement.source && xr_lines_has_more(lines)) {
         xr_lines_read_word(lines);
     }
+    /* Comments and empty lines. */
     while (!xr_lines_has_more(lines)) {
-        while (!is_line_end(*lines->next)) {
+        while (!xr_is_line_end(*lines->next)) {
             if (is_file_end(lines, lines->next)) {
                 return false;
             }
@@ -132,12 +124,12 @@ static const char *advice_for_number(const char *text)
     double value;
     const char *end = text + xr_parse_number(text, &value);
     if (end > text && *end == ',') {
-        return end[1] >= '0' && end[1] <= '9' && !memchr(text, '.', (size_t)(end - text))
+        return xr_is_digit(end[1]) && !memchr(text, '.', (size_t)(end - text))
                    ? "the file has decimal commas: replace them with points, or export it with an English "
                      "locale"
                    : "separate the numbers with spaces, not commas";
     }
-    if (strncmp(text, "\xE2\x88\x92", 3) == 0) {
+    if (xr_starts_with(text, "\xE2\x88\x92")) {
         return "this is a typographic minus sign: type a plain -";
     }
     return "it must be finite, and written like -1.25 or 3e-2";
@@ -157,7 +149,7 @@ size_t xr_lines_read_numbers(xr_lines *lines, double *numbers, size_t least, siz
     }
     if (count < least) {
         xr_fail(lines->task, xr_lines_place(lines), "bad-number", "'%s' needs %zu number%s, but has %zu",
-                lines->word, least, least == 1 ? "" : "s", count);
+                lines->word, least, xr_plural(least), count);
     }
     return count;
 }
@@ -176,8 +168,8 @@ char *xr_lines_read_name(xr_lines *lines)
     size_t length = 0; /* Up to the last character that is no blank. */
     while (!ends_name(lines, lines->next)) {
         const size_t gap = gap_length(lines, lines->next);
-        xr_text_add_bytes(lines->task, &name, *lines->next == '\\' && gap ? " " : lines->next,
-                          *lines->next == '\\' || !gap ? 1 : gap);
+        const bool continues = gap && *lines->next == '\\';
+        xr_text_add_bytes(lines->task, &name, continues ? " " : lines->next, gap && !continues ? gap : 1);
         lines->next += gap ? gap : 1;
         length = gap ? length : name.count;
     }

@@ -1,35 +1,20 @@
 /* MTL files: for each material, its colour, its texture and its opacity. */
-#include "assets/model/obj/mtl.h"
-
-#include <string.h>
-
-#include "assets/model/obj/lines.h"
-#include "base/text.h"
+#include "assets/model/obj/obj.h"
 
 enum { MAX_LIBRARY_BYTES = 32 << 20 };
 
-typedef struct definition {
+typedef struct mtl_entry {
     xr_model_material material;
     xr_model_texture texture; /* Its path is as written: only the textures in use are looked for. */
     bool has_dissolve;
-} definition;
+} mtl_entry;
 
-static bool word_is(const xr_lines *lines, const char *word)
-{
-    return strcmp(lines->word, word) == 0;
-}
-
-static void skip_word(xr_lines *lines)
-{
-    xr_lines_has_more(lines);
-    xr_lines_read_word(lines);
-}
-
+/* Kd r [g b] */
 static void read_color(xr_lines *lines, double *color)
 {
     xr_lines ahead = *lines;
-    skip_word(&ahead);
-    if (word_is(&ahead, "spectral") || word_is(&ahead, "xyz")) {
+    xr_lines_read_word(&ahead);
+    if (xr_lines_word_is(&ahead, "spectral") || xr_lines_word_is(&ahead, "xyz")) {
         xr_report(lines->task->diagnostics, XRAST_SEVERITY_WARNING, lines->statement, "unsupported-feature",
                   "%s colours are not supported, so this one is ignored; give red, green and blue",
                   ahead.word);
@@ -38,11 +23,12 @@ static void read_color(xr_lines *lines, double *color)
     }
 }
 
+/* d [-halo] factor */
 static double read_fraction(xr_lines *lines)
 {
     xr_lines ahead = *lines;
-    skip_word(&ahead);
-    if (word_is(&ahead, "-halo")) {
+    xr_lines_read_word(&ahead);
+    if (xr_lines_word_is(&ahead, "-halo")) {
         lines->next = ahead.next;
     }
     double value;
@@ -65,61 +51,54 @@ static bool accept_option(xr_lines *lines, xr_model_texture *texture)
     static const char *const WITH_ONE_VALUE[] = {"-blendu", "-blendv",  "-bm",     "-boost", "-cc",
                                                  "-clamp",  "-imfchan", "-texres", "-type",  "-colorspace"};
     const char *start = lines->next;
-    double ignored[2];
-    skip_word(lines);
-    if (word_is(lines, "-s") || word_is(lines, "-o") || word_is(lines, "-t") || word_is(lines, "-mm")) {
-        read_uvw(lines, word_is(lines, "-s")   ? texture->scale
-                        : word_is(lines, "-o") ? texture->offset
-                                               : ignored);
-        return true;
-    }
-    for (size_t i = 0; i < XR_COUNT(WITH_ONE_VALUE); i++) {
-        if (word_is(lines, WITH_ONE_VALUE[i])) {
-            const bool is_clamp = word_is(lines, "-clamp");
-            skip_word(lines);
-            if (is_clamp && word_is(lines, "on")) {
-                texture->sampler.wrap = XRAST_WRAP_CLAMP;
-            }
-            return true;
+    xr_lines_read_word(lines);
+    if (xr_lines_word_is(lines, "-s") || xr_lines_word_is(lines, "-o")) {
+        read_uvw(lines, xr_lines_word_is(lines, "-s") ? texture->scale : texture->offset);
+    } else if (xr_lines_word_is(lines, "-t") || xr_lines_word_is(lines, "-mm")) {
+        read_uvw(lines, (double[2]){0});
+    } else if (xr_index_of(lines->word, XR_WORDS(WITH_ONE_VALUE)) < XR_COUNT(WITH_ONE_VALUE)) {
+        const bool is_clamp = xr_lines_word_is(lines, "-clamp");
+        xr_lines_read_word(lines);
+        if (is_clamp && xr_lines_word_is(lines, "on")) {
+            texture->sampler.wrap = XRAST_WRAP_CLAMP;
         }
+    } else {
+        lines->next = start;
+        return false;
     }
-    lines->next = start;
-    return false;
+    return true;
 }
 
-static xr_model_texture read_texture(xr_lines *lines)
+/* `d` is the opacity, and counts for more than `Tr`, its opposite. Statements for what is never drawn, such
+ * as highlights and bump maps, are passed over. */
+static void read_property(xr_lines *lines, mtl_entry *current)
 {
-    xr_model_texture texture = xr_model_texture_default(lines->statement);
-    while (accept_option(lines, &texture)) {
-    }
-    texture.path = xr_lines_read_name(lines);
-    return texture;
-}
-
-/* Statements for what is never drawn, such as highlights and bump maps, are passed over. */
-static void read_property(xr_lines *lines, definition *current)
-{
-    if (word_is(lines, "kd")) {
+    if (xr_lines_word_is(lines, "kd")) {
         read_color(lines, current->material.color);
-    } else if (word_is(lines, "d")) {
+    } else if (xr_lines_word_is(lines, "d")) {
         current->material.color[3] = read_fraction(lines);
         current->has_dissolve = true;
-    } else if (word_is(lines, "tr") && !current->has_dissolve) {
+    } else if (xr_lines_word_is(lines, "tr") && !current->has_dissolve) {
         current->material.color[3] = 1 - read_fraction(lines);
-    } else if (word_is(lines, "map_kd")) {
-        current->texture = read_texture(lines);
+    } else if (xr_lines_word_is(lines, "map_kd")) {
+        current->texture = xr_model_texture_default(lines->statement);
+        while (accept_option(lines, &current->texture)) {
+        }
+        current->texture.path = xr_lines_read_name(lines);
     }
 }
 
-void xr_mtl_parse(xr_task *task, xr_mtl_library *library, const xr_source *source)
+void xr_mtl_parse(xr_mtl_library *library, const xr_source *source)
 {
-    xr_lines lines = xr_lines_of(task, source);
-    definition *current = NULL;
+    xr_task *task = library->reader->task;
+    xr_lines lines = {task, source, .next = source->text};
+    mtl_entry *current = NULL;
     for (size_t count = library->definitions.count; xr_lines_next_statement(&lines);) {
-        if (word_is(&lines, "newmtl")) {
+        if (xr_lines_word_is(&lines, "newmtl")) {
             xr_model_check_limit(task, lines.statement, ++count, XR_MODEL_MAX_MATERIALS, "materials");
-            current = XR_NEW(task, definition);
-            current->material = xr_model_material_default(xr_lines_read_name(&lines));
+            current = XR_NEW(task, mtl_entry);
+            current->material = xr_plain_material;
+            current->material.name = xr_lines_read_name(&lines);
             xr_map_put_name(task, &library->definitions, current->material.name, current);
         } else if (current) {
             read_property(&lines, current);
@@ -129,72 +108,57 @@ void xr_mtl_parse(xr_task *task, xr_mtl_library *library, const xr_source *sourc
 
 static void load_file(xr_mtl_library *library, const char *name, xr_place place)
 {
-    xr_task *task = library->files->task;
-    xr_model_check_limit(task, place, library->names_tried.count + 1, XR_MODEL_MAX_FILES, "files");
-    xr_map_put_name(task, &library->names_tried, name, library);
-    const char *path = xr_model_find_file(library->files, XR_ROLE_MTL, place, name);
+    xr_task *task = library->reader->task;
+    if (!xr_map_add_name(task, &library->names_tried, name)) {
+        return;
+    }
+    xr_model_check_limit(task, place, library->names_tried.count, XR_MODEL_MAX_FILES, "files");
+    const char *path = xr_model_find_file(library->reader, XR_ROLE_MTL, place, name);
     library->incomplete = library->incomplete || !path;
-    if (path && !xr_map_get_name(&library->paths_read, path)) {
-        xr_map_put_name(task, &library->paths_read, path, library);
+    if (path && xr_map_add_name(task, &library->paths_read, path)) {
         const xr_source *source = xr_source_read_text(task, path, MAX_LIBRARY_BYTES, place);
         library->bytes_read += source->size;
         xr_model_check_limit(task, place, library->bytes_read, MAX_LIBRARY_BYTES, "bytes in its MTL files");
-        XR_PUSH(task, library->files->paths->read, path);
-        xr_mtl_parse(task, library, source);
+        XR_PUSH(task, library->reader->paths->read, path);
+        xr_mtl_parse(library, source);
     }
 }
 
 void xr_mtl_load(xr_mtl_library *library, const char *names, xr_place place)
 {
-    if (xr_map_get_name(&library->names_tried, names)) {
-        return;
-    }
     /* A name may hold spaces, so one ends only where a space follows ".mtl". */
     const char *start = names;
     for (const char *at = names; *start; at++) {
-        const bool ends = !*at || (*at == ' ' && at - start >= 4 && memcmp(at - 4, ".mtl", 4) == 0);
-        if (!ends) {
-            continue;
+        if (!*at || (*at == ' ' && at - start >= 4 && memcmp(at - 4, ".mtl", 4) == 0)) {
+            load_file(library, xr_string_slice(library->reader->task, start, (size_t)(at - start)), place);
+            start = at = at + strspn(at, " ");
         }
-        const char *name = xr_string_slice(library->files->task, start, (size_t)(at - start));
-        if (!xr_map_get_name(&library->names_tried, name)) {
-            load_file(library, name, place);
-        }
-        start = at + strspn(at, " ");
-        at = start;
     }
 }
 
-/* NULL if none is named, or it is missing. */
-static const xr_model_texture *find_texture(xr_model_files *files, xr_model_texture texture, double color[3])
+xr_model_material *xr_mtl_material(const xr_mtl_library *library, const char *name, xr_place used_at)
 {
-    if (!texture.path || !*texture.path) {
-        return NULL;
-    }
-    /* Maya writes black where a texture takes the colour's place. */
-    if (color[0] == 0 && color[1] == 0 && color[2] == 0) {
-        color[0] = color[1] = color[2] = 1;
-    }
-    texture.path = xr_model_find_file(files, XR_ROLE_TEXTURE, texture.place, texture.path);
-    return texture.path ? xr_copy(files->task, &texture, sizeof texture) : NULL;
-}
-
-xr_model_material *xr_mtl_material(xr_task *task, const xr_mtl_library *library, const char *name,
-                                   xr_place used_at)
-{
-    const definition *found = xr_map_get_name(&library->definitions, name);
-    xr_model_material material =
-        found ? found->material : xr_model_material_default(xr_string_copy(task, name));
-    if (found) {
-        material.texture_name = found->texture.path;
-        material.texture = find_texture(library->files, found->texture, material.color);
-    }
+    xr_task *task = library->reader->task;
+    const mtl_entry *found = xr_map_get_name(&library->definitions, name);
     /* Blender writes these two names for faces that have no material. */
     const bool is_unnamed = !*name || strcmp(name, "None") == 0 || strcmp(name, "(null)") == 0;
     if (!found && !is_unnamed && library->paths_read.count && !library->incomplete) {
         xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, used_at, "missing-material",
                   "no MTL file defines '%s', so it is plain white", name);
     }
-    material.alpha_mode = material.color[3] < 1 ? XR_ALPHA_BLEND : XR_ALPHA_OPAQUE;
-    return xr_copy(task, &material, sizeof material);
+    mtl_entry *own = xr_copy(task, found ? found : &(mtl_entry){.material = xr_plain_material}, sizeof *own);
+    xr_model_material *material = &own->material;
+    material->name = xr_string_copy(task, name);
+    material->alpha_mode = material->color[3] < 1 ? XRAST_ALPHA_BLEND : XRAST_ALPHA_OPAQUE;
+    material->texture_name = own->texture.path;
+    if (material->texture_name && *material->texture_name) {
+        /* Maya writes black where a texture takes the colour's place. */
+        if (material->color[0] == 0 && material->color[1] == 0 && material->color[2] == 0) {
+            material->color[0] = material->color[1] = material->color[2] = 1;
+        }
+        own->texture.path =
+            xr_model_find_file(library->reader, XR_ROLE_TEXTURE, own->texture.place, material->texture_name);
+        material->texture = own->texture.path ? &own->texture : NULL;
+    }
+    return material;
 }

@@ -1,6 +1,4 @@
 /* Morphs, skins and places each vertex, and converts it to Unity's space: x negated, v from the bottom. */
-#include <math.h>
-
 #include "assets/model/rig/rig.h"
 
 const uint32_t xr_rig_components[XR_RIG_ATTRIBUTES] = {3, 3, 4, 4, 2, 2, 2, 2, 2, 2, 2, 2};
@@ -16,11 +14,12 @@ typedef struct cursor {
     uint32_t vertex;
 } cursor;
 
-/* What moves the vertices of one instance. */
+/* What moves the vertices of one instance. The caller of add_instance sets the first three. */
 typedef struct deformer {
-    const xr_rig_primitive *primitive;
     xr_mat4 to_model;
-    const xr_mat4 *joints;                         /* Or NULL. */
+    const xr_mat4 *joints; /* Or NULL. */
+    const double *weights;
+    const xr_rig_primitive *primitive;
     const xr_vec3 *morphed[XR_MORPHED_ATTRIBUTES]; /* By vertex; NULL where no target is in use. */
 } deformer;
 
@@ -47,13 +46,14 @@ static void add_weighted(xr_mat4 *sum, const xr_mat4 *matrix, double weight)
     }
 }
 
-/* Weights are scaled to add up to 1. A vertex with none follows its node. */
+/* Linear blend skinning: the weighted mean of the vertex's joints. A vertex with no weights follows its node.
+ */
 static xr_mat4 skin_matrix(const deformer *by, size_t vertex)
 {
     xr_mat4 sum = {0};
     double total = 0;
-    for (size_t s = 0; s < by->primitive->joint_set_count; s++) {
-        const xr_joint_set *set = &by->primitive->joint_sets[s];
+    for (size_t s = 0; s < by->primitive->joint_sets.count; s++) {
+        const xr_joint_set *set = &by->primitive->joint_sets.items[s];
         for (size_t i = XR_JOINTS_PER_SET * vertex; i < XR_JOINTS_PER_SET * (vertex + 1); i++) {
             if (set->weights[i] > 0) {
                 add_weighted(&sum, &by->joints[set->joints[i]], set->weights[i]);
@@ -89,8 +89,8 @@ static const xr_vec3 *morph(xr_task *task, const xr_rig_primitive *primitive, co
                             xrast_attribute attribute)
 {
     xr_vec3 *values = NULL;
-    for (size_t t = 0; primitive->desc.attributes[attribute].values && t < primitive->target_count; t++) {
-        const xr_morph_target *target = &primitive->targets[t];
+    for (size_t t = 0; primitive->desc.attributes[attribute].values && t < primitive->targets.count; t++) {
+        const xr_morph_target *target = &primitive->targets.items[t];
         const double share = share_of(target->ramp, weights[target->weight]);
         if (!target->offsets[attribute] || share == 0) {
             continue;
@@ -122,6 +122,7 @@ static size_t source_vertex(const xr_rig_primitive *primitive, size_t vertex)
     return xr_rig_is_flat(primitive) ? primitive->desc.indices[vertex] : vertex;
 }
 
+/* The tangent was copied before, for its w, whose sign a mirror turns over. */
 static void place_vertex(const cursor *out, const deformer *by, const placement *place, size_t vertex)
 {
     const xr_rig_primitive *primitive = by->primitive;
@@ -147,6 +148,7 @@ static void place_vertex(const cursor *out, const deformer *by, const placement 
     }
 }
 
+/* glTF's v runs down from the top of a texture, and Unity's up from the bottom. */
 static void copy_attribute(float *out, const xr_rig_primitive *primitive, xrast_attribute attribute,
                            bool v_runs_down)
 {
@@ -175,6 +177,8 @@ static void set_flat_normals(const cursor *out, const uint32_t corners[3])
     }
 }
 
+/* In both spaces a triangle's front is where the cross product of its edges points. A mirror turns that to
+ * the back, so the corners of a mirrored instance are reversed. */
 static void add_indices(cursor *out, const xr_rig_primitive *primitive, bool reversed)
 {
     for (size_t i = 0; i < primitive->desc.index_count; i++) { /* of lines or points */
@@ -208,163 +212,145 @@ static bool place_vertices(const cursor *out, const deformer *by)
     return 2 * mirrored >= xr_rig_vertex_count(primitive);
 }
 
-/* `state` has just this instance's node, joints and weights. */
 static void add_instance(xr_task *task, cursor *out, const xr_rig *rig, const xr_rig_instance *instance,
-                         xr_rig_state state)
+                         deformer by)
 {
+    const xr_rig_primitive *primitive = by.primitive = instance->primitive;
+    by.joints = primitive->joint_sets.count > 0 ? by.joints : NULL;
+    if (instance->offset) {
+        by.to_model = xr_affine_multiply(&by.to_model, instance->offset);
+    }
     for (int i = XRAST_ATTRIBUTE_TANGENT; i < XR_RIG_ATTRIBUTES; i++) {
         if (out->attributes[i]) {
-            copy_attribute(out->attributes[i], instance->primitive, (xrast_attribute)i, rig->v_runs_down);
+            copy_attribute(out->attributes[i], primitive, (xrast_attribute)i, rig->v_runs_down);
         }
     }
-    deformer by = {.primitive = instance->primitive,
-                   .joints = state.joints,
-                   .to_model =
-                       instance->offset ? xr_affine_multiply(state.nodes, instance->offset) : *state.nodes};
-    xr_task scratch = instance->primitive->target_count ? xr_task_scratch(task) : (xr_task){0};
+    xr_task scratch = primitive->targets.count ? xr_task_scratch(task) : (xr_task){0};
     for (int i = 0; i < XR_MORPHED_ATTRIBUTES; i++) {
-        by.morphed[i] = morph(&scratch, instance->primitive, state.weights, (xrast_attribute)i);
+        by.morphed[i] = morph(&scratch, primitive, by.weights, (xrast_attribute)i);
     }
-    add_indices(out, instance->primitive, place_vertices(out, &by));
+    add_indices(out, primitive, place_vertices(out, &by));
     xr_arena_destroy(scratch.arena);
-    const size_t count = xr_rig_vertex_count(instance->primitive);
+    const size_t count = xr_rig_vertex_count(primitive);
     for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
         out->attributes[i] = out->attributes[i] ? out->attributes[i] + xr_rig_components[i] * count : NULL;
     }
     out->vertex += (uint32_t)count;
 }
 
-static xr_submesh allocate_submesh(xr_task *task, const xr_rig_submesh *room, cursor *start)
+/* An attribute that one instance has is stored for all of the submesh, and normals always are. */
+void xr_rig_make_room(xrast_mesh_desc *room, const xr_rig_primitive *primitive)
 {
-    start->indices = XR_NEW_ARRAY(task, uint32_t, room->index_count);
-    xrast_mesh_desc desc = {.vertex_count = room->vertex_count, .topology = room->topology};
-    xr_mesh_set_indices(&desc, start->indices, room->index_count);
+    room->vertex_count += xr_rig_vertex_count(primitive);
+    room->triangle_count += primitive->desc.triangle_count;
+    room->index_count += primitive->desc.index_count;
     for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
-        if (room->has_attribute[i]) {
-            start->attributes[i] = XR_NEW_ARRAY(task, float, xr_rig_components[i] * room->vertex_count);
-            desc.attributes[i] = (xrast_attribute_data){start->attributes[i], xr_rig_components[i]};
+        if (primitive->desc.attributes[i].values || i == XRAST_ATTRIBUTE_NORMAL) {
+            room->attributes[i].components = xr_rig_components[i];
         }
     }
-    return (xr_submesh){
-        .desc = desc, .material = room->material, .runs = room->runs.items, .run_count = room->runs.count};
 }
 
-xr_model xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds)
+static cursor allocate_submesh(xr_task *task, xrast_mesh_desc *room)
+{
+    cursor start = {0};
+    room->indices = start.indices = XR_NEW_ARRAY(task, uint32_t, xr_mesh_index_count(room));
+    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
+        xrast_attribute_data *data = &room->attributes[i];
+        if (data->components > 0) {
+            data->values = start.attributes[i] =
+                XR_NEW_ARRAY(task, float, data->components * room->vertex_count);
+        }
+    }
+    return start;
+}
+
+/* From each node's space to the model's. The clip also changes the weights. */
+static const xr_mat4 *place_nodes(xr_task *task, const xr_rig *rig, const xr_clip *clip, double seconds,
+                                  double *weights)
+{
+    xr_part_pose *poses = XR_NEW_ARRAY(task, xr_part_pose, rig->nodes.count);
+    for (size_t i = 0; i < rig->nodes.count; i++) {
+        poses[i] = xr_pose_mirrored(rig->nodes.items[i].pose);
+    }
+    if (clip) {
+        clip->sample(task, clip, seconds, poses, weights);
+    }
+    xr_mat4 *matrices = XR_NEW_ARRAY(task, xr_mat4, rig->nodes.count);
+    for (size_t i = 0; i < rig->order.count; i++) {
+        const uint32_t at = rig->order.items[i];
+        const xr_named_part *node = &rig->nodes.items[at];
+        const xr_mat4 rotation = xr_mat4_from_quat(poses[at].rotation);
+        const xr_mat4 local =
+            node->matrix ? *node->matrix : xr_mat4_trs(poses[at].position, &rotation, poses[at].scale);
+        matrices[at] =
+            node->parent == XR_NO_PARENT ? local : xr_affine_multiply(&matrices[node->parent], &local);
+    }
+    return matrices;
+}
+
+xr_model *xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_clip *clip, double seconds)
 {
     xr_task scratch = xr_task_scratch(task);
-    const xr_rig_state state = xr_rig_animate(&scratch, rig, clip, seconds);
-    xr_submesh *submeshes = XR_NEW_ARRAY(task, xr_submesh, rig->submeshes.count);
+    double *weights = xr_copy(&scratch, rig->weights.items, rig->weights.count * sizeof *weights);
+    const xr_mat4 *matrices = place_nodes(&scratch, rig, clip, seconds, weights);
+    xr_mat4 *joints = XR_NEW_ARRAY(&scratch, xr_mat4, rig->joints.count);
+    for (size_t i = 0; i < rig->joints.count; i++) {
+        joints[i] =
+            xr_affine_multiply(&matrices[rig->joints.items[i].node], &rig->joints.items[i].inverse_bind);
+    }
+    xr_submesh *submeshes = xr_copy(task, rig->submeshes.items, rig->submeshes.count * sizeof *submeshes);
     cursor *cursors = XR_NEW_ARRAY(&scratch, cursor, rig->submeshes.count);
     for (size_t i = 0; i < rig->submeshes.count; i++) {
-        submeshes[i] = allocate_submesh(task, &rig->submeshes.items[i], &cursors[i]);
+        cursors[i] = allocate_submesh(task, &submeshes[i].desc);
     }
     for (size_t i = 0; i < rig->instances.count; i++) {
         const xr_rig_instance *instance = &rig->instances.items[i];
-        const xr_rig_node *node = &rig->nodes[instance->node];
+        const xr_named_part *node = &rig->nodes.items[instance->node];
         if (!node->hidden) {
             add_instance(&scratch, &cursors[instance->submesh], rig, instance,
-                         (xr_rig_state){&state.nodes[instance->node],
-                                        instance->skin ? state.joints + instance->skin->first_joint : NULL,
-                                        state.weights + node->first_weight});
+                         (deformer){matrices[instance->node],
+                                    node->bone_count ? joints + node->first_joint : NULL,
+                                    .weights = weights + node->first_weight});
         }
     }
     xr_arena_destroy(scratch.arena);
-    return xr_model_of(submeshes, rig->submeshes.count);
+    return xr_model_of(task, submeshes, rig->submeshes.count);
 }
 
-/* The bones are in Unity's space, so each is first mirrored on both sides. */
-static const xr_mat4 *joints_of_bones(xr_task *task, const xr_rig_skin *skin, const xr_mat4 *bones)
+/* A matrix in Unity's space is one in the rig's with a mirror on both sides. */
+static xr_mat4 mirrored_matrix(xr_mat4 matrix)
 {
-    xr_mat4 *joints = XR_NEW_ARRAY(task, xr_mat4, skin->joint_count);
-    for (size_t j = 0; j < skin->joint_count; j++) {
-        xr_mat4 bone = bones[j];
-        for (int i = 1; i < 4; i++) {
-            bone.m[0][i] = -bone.m[0][i];
-            bone.m[i][0] = -bone.m[i][0];
-        }
-        joints[j] = xr_affine_multiply(&bone, &skin->inverse_binds[j]);
+    for (int i = 1; i < 4; i++) {
+        matrix.m[0][i] = -matrix.m[0][i];
+        matrix.m[i][0] = -matrix.m[i][0];
     }
-    return joints;
+    return matrix;
 }
 
-xr_model xr_rig_bake_node(xr_task *task, const xr_rig *rig, const xr_rig_node *node,
-                          xr_deformation deformation)
+xr_model *xr_rig_bake_node(xr_task *task, const xr_rig *rig, const xr_named_part *node,
+                           xr_deformation deformation)
 {
     xr_task scratch = xr_task_scratch(task);
-    double *weights = XR_NEW_ARRAY(&scratch, double, node->weight_count);
-    for (size_t i = 0; i < node->weight_count && i < deformation.blend_weight_count; i++) {
+    double *weights = XR_NEW_ARRAY(&scratch, double, node->blend_shape_count);
+    for (size_t i = 0; i < node->blend_shape_count && i < deformation.blend_weight_count; i++) {
         weights[i] = deformation.blend_weights[i];
     }
-    const xr_mat4 *joints = NULL;
+    xr_mat4 *joints =
+        deformation.bones && node->bone_count ? XR_NEW_ARRAY(&scratch, xr_mat4, node->bone_count) : NULL;
+    for (size_t i = 0; joints && i < node->bone_count; i++) {
+        const xr_mat4 bone = mirrored_matrix(deformation.bones[i]);
+        joints[i] = xr_affine_multiply(&bone, &rig->joints.items[node->first_joint + i].inverse_bind);
+    }
     xr_submesh *submeshes = XR_NEW_ARRAY(task, xr_submesh, node->instance_count);
     for (size_t i = 0; i < node->instance_count; i++) {
         const xr_rig_instance *instance = &rig->instances.items[node->first_instance + i];
-        if (instance->skin && deformation.bones && !joints) {
-            joints = joints_of_bones(&scratch, instance->skin, deformation.bones);
-        }
-        xr_rig_submesh room = {.topology = instance->primitive->desc.topology};
-        xr_rig_make_room(&room, instance->primitive);
-        cursor out = {0};
-        submeshes[i] = allocate_submesh(task, &room, &out);
-        submeshes[i].material =
-            node->hidden ? instance->material : rig->submeshes.items[instance->submesh].material;
-        add_instance(&scratch, &out, rig, instance,
-                     (xr_rig_state){&XR_MAT4_IDENTITY, instance->skin ? joints : NULL, weights});
+        submeshes[i] =
+            (xr_submesh){.desc.topology = instance->primitive->desc.topology, .material = instance->material};
+        xr_rig_make_room(&submeshes[i].desc, instance->primitive);
+        cursor out = allocate_submesh(task, &submeshes[i].desc);
+        add_instance(&scratch, &out, rig, instance, (deformer){XR_MAT4_IDENTITY, joints, .weights = weights});
     }
     xr_arena_destroy(scratch.arena);
-    return xr_model_of(submeshes, node->instance_count);
-}
-
-const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip, double seconds, bool loop)
-{
-    if (clip >= model->clip_count) {
-        return model;
-    }
-    const double duration = model->clips[clip].duration;
-    if (loop && duration > 0) {
-        seconds = fmod(seconds, duration);
-        seconds += seconds < 0 ? duration : 0;
-    }
-    const xr_model baked = xr_rig_bake(task, model->rig, &model->rig->clips[clip], seconds);
-    xr_model *posed = xr_copy(task, model, sizeof *model);
-    posed->submeshes = baked.submeshes;
-    posed->bounds = baked.bounds;
-    return posed;
-}
-
-uint64_t xr_model_pose_cost(const xr_model *model, size_t clip)
-{
-    enum { SUBMESH_COST = 128, TAKE_COST = 4, INDICES_PER_VERTEX = 12, BLENDS_PER_VERTEX = 32 };
-    const xr_rig *rig = model->rig;
-    uint64_t cost = rig->node_count + rig->joint_count + rig->weights.count +
-                    SUBMESH_COST * (uint64_t)model->submesh_count;
-    const xr_rig_clip *motion = &rig->clips[clip];
-    for (size_t i = 0; i < motion->channels.count; i++) {
-        cost += 1 + motion->channels.items[i].width / BLENDS_PER_VERTEX;
-    }
-    cost += motion->take ? TAKE_COST * ((uint64_t)motion->take->curves.count + rig->node_count) : 0;
-    for (size_t i = 0; i < rig->instances.count; i++) {
-        const xr_rig_primitive *primitive = rig->instances.items[i].primitive;
-        const uint64_t blends =
-            primitive->target_count + XR_JOINTS_PER_SET * (uint64_t)primitive->joint_set_count;
-        cost += xr_rig_vertex_count(primitive) * (1 + blends / BLENDS_PER_VERTEX) +
-                xr_mesh_index_count(&primitive->desc) / INDICES_PER_VERTEX;
-    }
-    return cost;
-}
-
-xr_bounds xr_model_clip_bounds(xr_task *task, const xr_model *model, size_t clip)
-{
-    enum { MOST_STEPS = 120, AFFORDABLE_COST = 1 << 20 };
-    const uint64_t affordable = 2 + AFFORDABLE_COST / (1 + xr_model_pose_cost(model, clip));
-    const uint64_t steps = affordable < MOST_STEPS ? affordable : MOST_STEPS;
-    xr_bounds bounds = {0};
-    for (uint64_t i = 0; i <= steps; i++) {
-        xr_task scratch = xr_task_scratch(task);
-        const double seconds = model->clips[clip].duration * (double)i / (double)steps;
-        const xr_bounds posed = xr_model_pose(&scratch, model, clip, seconds, false)->bounds;
-        bounds = i == 0 ? posed : xr_bounds_union(bounds, posed);
-        xr_arena_destroy(scratch.arena);
-    }
-    return bounds;
+    return xr_model_of(task, submeshes, node->instance_count);
 }

@@ -1,32 +1,27 @@
-/* A model before it is posed: nodes, skins, morph targets and clips, all checked. It is in its file's own
- * space, which is right-handed with y up. */
+/* A glTF or FBX model before it is posed: nodes, skins, morph targets and clips, all checked. Each node is a
+ * named part. Apart from those parts' poses, it is in its file's own space, which is right-handed with y up.
+ *
+ * A reader fills one with build.c, and bake.c makes the submeshes of any pose from it. */
 #ifndef XR_ASSETS_MODEL_RIG_RIG_H
 #define XR_ASSETS_MODEL_RIG_RIG_H
 
 #include <math.h>
 
 #include "assets/model/reader.h"
-#include "assets/model/rig/take.h"
 
 enum {
     XR_UV_SETS = 8,
     XR_RIG_ATTRIBUTES = XRAST_ATTRIBUTE_TEXCOORD0 + XR_UV_SETS,
     XR_MORPHED_ATTRIBUTES = XRAST_ATTRIBUTE_TANGENT + 1,
     XR_JOINTS_PER_SET = 4,
+    XR_BLENDS_PER_VERTEX = 32, /* So many take about as long as placing a plain vertex. */
 };
 
 /* Of each attribute, in a submesh. */
 extern const uint32_t xr_rig_components[XR_RIG_ATTRIBUTES];
 
-typedef struct xr_rig_node {
-    const char *name;
-    uint32_t parent;
-    xr_part_pose pose;
-    const xr_mat4 *matrix;             /* Stands in for the pose; or NULL. */
-    bool hidden;                       /* Its instances are in no submesh. */
-    size_t first_weight, weight_count; /* Its morph weights, among the rig's. */
-    size_t first_instance, instance_count;
-} xr_rig_node;
+/* What an animation can change of a node. */
+typedef enum xr_channel_path { XR_TRANSLATION, XR_ROTATION, XR_SCALE, XR_WEIGHTS } xr_channel_path;
 
 /* A target's share rises from 0 to 1 as its weight goes from `from` to `full`, and falls to 0 again at
  * `until`. So several can follow one weight in turn. One that starts at 0, or never falls, runs on past that
@@ -52,10 +47,8 @@ typedef struct xr_joint_set {
 
 typedef struct xr_rig_primitive {
     xrast_mesh_desc desc; /* With indices; anticlockwise is the front. */
-    const xr_morph_target *targets;
-    size_t target_count;
-    const xr_joint_set *joint_sets;
-    size_t joint_set_count;
+    XR_LIST(xr_morph_target) targets;
+    XR_LIST(xr_joint_set) joint_sets;
     uint64_t joints_needed;
 } xr_rig_primitive;
 
@@ -71,73 +64,42 @@ static inline size_t xr_rig_vertex_count(const xr_rig_primitive *primitive)
     return xr_rig_is_flat(primitive) ? 3 * primitive->desc.triangle_count : primitive->desc.vertex_count;
 }
 
-typedef struct xr_rig_skin {
-    const uint32_t *nodes;
-    const xr_mat4 *inverse_binds;
-    size_t joint_count;
-    size_t first_joint; /* Among the joints of all the rig's skins. */
-} xr_rig_skin;
+/* How many morph targets and joints may move each of them. */
+static inline uint64_t xr_rig_blend_count(const xr_rig_primitive *primitive)
+{
+    return primitive->targets.count + XR_JOINTS_PER_SET * (uint64_t)primitive->joint_sets.count;
+}
 
-/* A primitive at a node. */
+typedef struct xr_joint {
+    uint32_t node;
+    xr_mat4 inverse_bind; /* From the mesh's space to the node's, as they were when it was skinned. */
+} xr_joint;
+
+/* A primitive at a node. It is skinned if it has joint sets and the node has bones. */
 typedef struct xr_rig_instance {
     const xr_rig_primitive *primitive;
     const xr_model_material *material;
-    const xr_rig_skin *skin; /* Or NULL. */
+    xr_vertex_colors colors; /* If these are used, they are for all of its submesh. */
     const xr_mat4 *offset;   /* From the node; or NULL. A skin's inverse binds include it. */
     size_t node, submesh;
 } xr_rig_instance;
 
-/* The room that a submesh needs for all its instances. */
-typedef struct xr_rig_submesh {
-    xr_model_material *material;
-    xrast_topology topology;
-    size_t vertex_count, index_count;
-    bool has_attribute[XR_RIG_ATTRIBUTES];
-    XR_LIST(xr_part_run) runs;
-} xr_rig_submesh;
-
-static inline void xr_rig_make_room(xr_rig_submesh *submesh, const xr_rig_primitive *primitive)
-{
-    submesh->vertex_count += xr_rig_vertex_count(primitive);
-    submesh->index_count += xr_mesh_index_count(&primitive->desc);
-    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
-        submesh->has_attribute[i] =
-            submesh->has_attribute[i] || primitive->desc.attributes[i].values || i == XRAST_ATTRIBUTE_NORMAL;
-    }
-}
-
-typedef struct xr_rig_channel {
-    size_t node;
-    xr_channel_path path;
-    xr_key_interpolation interpolation;
-    const float *times;  /* At least one, never falling. */
-    const float *values; /* `width` for each key; a spline has its in and out slopes before and after them. */
-    size_t key_count, width;
-} xr_rig_channel;
-
-/* glTF gives channels, and FBX a take. */
-typedef struct xr_rig_clip {
-    XR_LIST(xr_rig_channel) channels;
-    const xr_take *take; /* Or NULL. */
-} xr_rig_clip;
-
+/* All zeros is empty. */
 typedef struct xr_rig {
-    xr_rig_node *nodes;
-    size_t node_count;
+    XR_LIST(xr_named_part) nodes;
     XR_LIST(uint32_t) order; /* Every node, each after its parent. */
-    XR_LIST(double) weights;
-    xr_rig_skin *skins;
-    size_t skin_count, joint_count;
+    XR_LIST(double) weights; /* At rest. */
+    XR_LIST(xr_joint) joints;
     XR_LIST(xr_rig_instance) instances;
-    XR_LIST(xr_rig_submesh) submeshes;
-    xr_rig_clip *clips;
+    XR_LIST(xr_submesh) submeshes; /* With counts and components, but no values or indices. */
+    XR_LIST(xr_clip) clips;
     bool v_runs_down;
+    /* Only for building it. */
+    xr_map submesh_keys;
+    size_t vertex_count, index_count;
 } xr_rig;
 
-/* The nearest pose, for a matrix that may shear. */
-xr_part_pose xr_pose_of_matrix(const xr_mat4 *matrix);
-
-/* From the rig's space to Unity's. */
+/* From the rig's space to Unity's, or back. */
 static inline xr_part_pose xr_pose_mirrored(xr_part_pose pose)
 {
     pose.position.x = -pose.position.x;
@@ -146,46 +108,25 @@ static inline xr_part_pose xr_pose_mirrored(xr_part_pose pose)
     return pose;
 }
 
-/* Where everything is at one moment. */
-typedef struct xr_rig_state {
-    const xr_mat4 *nodes, *joints; /* To the model's space. */
-    const double *weights;
-} xr_rig_state;
+/* build.c */
 
-/* A NULL clip gives the rest pose. */
-xr_rig_state xr_rig_animate(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds);
+/* Finds the instance its submesh, and makes room there. A node's instances must come together, and after it
+ * is known to be hidden or not. */
+void xr_rig_add_instance(xr_model_reader *reader, xr_rig *rig, xr_place cause, xr_rig_instance instance);
 
-/* The submeshes and bounds of that pose, in Unity's space. */
-xr_model xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_rig_clip *clip, double seconds);
+/* The model at rest, which keeps a copy of the rig. */
+xr_model *xr_rig_finish(xr_task *task, const xr_rig *rig);
+
+/* bake.c */
+
+/* Adds the primitive to the counts and components of a submesh that has no values yet. */
+void xr_rig_make_room(xrast_mesh_desc *room, const xr_rig_primitive *primitive);
+
+/* The submeshes and bounds of a pose, in Unity's space. A NULL clip gives the rest pose. */
+xr_model *xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_clip *clip, double seconds);
 
 /* As xr_model_part_mesh. */
-xr_model xr_rig_bake_node(xr_task *task, const xr_rig *rig, const xr_rig_node *node,
-                          xr_deformation deformation);
-
-/* Fills a rig for a reader, within the limits. Start with just the task and the size of the files. */
-typedef struct xr_rig_builder {
-    xr_task *task;
-    uint64_t bytes_read, bytes_spent;
-    xr_rig rig;
-    xr_map submeshes; /* From a material and a topology to a number. */
-    size_t vertex_count, index_count;
-} xr_rig_builder;
-
-/* References let a few bytes ask for much. Whatever one causes to be stored or gone through is counted here
- * first, against an allowance that grows with the size of the files. */
-void xr_rig_spend(xr_rig_builder *builder, xr_place cause, uint64_t bytes);
-
-/* Finds the instance its submesh, and makes room there. A node's instances must come together. */
-void xr_rig_add_instance(xr_rig_builder *builder, xr_place cause, xr_rig_instance instance);
-
-/* The rig's array of skins must have room for it. */
-const xr_rig_skin *xr_rig_add_skin(xr_rig *rig, const uint32_t *nodes, const xr_mat4 *inverse_binds,
-                                   size_t count);
-
-/* Joins each pair of these nodes by a line that follows them. This takes a skin. */
-void xr_rig_add_lines(xr_rig_builder *builder, xr_place cause, const uint32_t *nodes, size_t count);
-
-/* The model at rest, with a part for each node. */
-xr_model xr_rig_finish(xr_rig_builder *builder, const xr_clip *clips, size_t clip_count);
+xr_model *xr_rig_bake_node(xr_task *task, const xr_rig *rig, const xr_named_part *node,
+                           xr_deformation deformation);
 
 #endif

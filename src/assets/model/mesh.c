@@ -1,5 +1,6 @@
-/* What can be worked out from a mesh: its bounds, normals and tangents. */
+/* What can be worked out from a mesh: its bounds and its tangents. */
 #include <math.h>
+#include <string.h>
 
 #include "assets/model/reader.h"
 #include "base/trig.h"
@@ -8,6 +9,15 @@
 typedef struct uv_axes {
     xr_vec3 tangent, bitangent;
 } uv_axes;
+
+void *xr_gather(xr_task *task, const void *items, size_t size, const uint32_t *indices, size_t count)
+{
+    uint8_t *picked = xr_alloc(task, count, size);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(picked + i * size, (const uint8_t *)items + indices[i] * size, size);
+    }
+    return picked;
+}
 
 static xr_vec3 attribute_at(const xrast_mesh_desc *desc, xrast_attribute attribute, size_t vertex)
 {
@@ -51,15 +61,24 @@ xr_bounds xr_mesh_bounds(const xrast_mesh_desc *desc)
     return bounds;
 }
 
-/* Missing normals are weighted by area. */
-static xrast_mesh_desc with_normals(xr_task *task, const xrast_mesh_desc *desc)
+xr_model *xr_model_of(xr_task *task, const xr_submesh *submeshes, size_t count)
 {
-    xrast_mesh_desc result = *desc;
-    if (desc->attributes[XRAST_ATTRIBUTE_NORMAL].values) {
-        return result;
+    xr_model model = {.submeshes = submeshes, .submesh_count = count};
+    bool empty = true;
+    for (size_t i = 0; i < count; i++) {
+        if (submeshes[i].desc.vertex_count > 0) {
+            const xr_bounds bounds = xr_mesh_bounds(&submeshes[i].desc);
+            model.bounds = empty ? bounds : xr_bounds_union(model.bounds, bounds);
+            empty = false;
+        }
     }
-    xr_task scratch = xr_task_scratch(task);
-    xr_vec3 *sums = XR_NEW_ARRAY(&scratch, xr_vec3, desc->vertex_count);
+    return xr_copy(task, &model, sizeof model);
+}
+
+/* For a mesh that has none: the mean of each vertex's triangles, weighted by area. */
+static const float *mean_normals(xr_task *task, const xrast_mesh_desc *desc)
+{
+    xr_vec3 *sums = XR_NEW_ARRAY(task, xr_vec3, desc->vertex_count);
     for (size_t i = 0; i < desc->triangle_count; i++) {
         const xr_vec3 normal = xr_vec3_cross(edge(desc, XRAST_ATTRIBUTE_POSITION, i, 0, 1),
                                              edge(desc, XRAST_ATTRIBUTE_POSITION, i, 0, 2));
@@ -72,9 +91,7 @@ static xrast_mesh_desc with_normals(xr_task *task, const xrast_mesh_desc *desc)
     for (size_t i = 0; i < desc->vertex_count; i++) {
         xr_vec3_store(normals + 3 * i, xr_vec3_normalize(sums[i], XR_DEFAULT_NORMAL));
     }
-    xr_arena_destroy(scratch.arena);
-    result.attributes[XRAST_ATTRIBUTE_NORMAL] = (xrast_attribute_data){normals, 3};
-    return result;
+    return normals;
 }
 
 static xr_vec3 unit_or_zero(xr_vec3 v)
@@ -115,6 +132,7 @@ static xr_vec3 perpendicular_part(xr_vec3 v, xr_vec3 normal)
     return xr_vec3_subtract(v, xr_vec3_scale(normal, xr_vec3_dot(v, normal)));
 }
 
+/* Where the UVs give no direction, any that lies in the surface will do. w is -1 where they are mirrored. */
 static void store_tangent(float *out, uv_axes sum, xr_vec3 normal)
 {
     const xr_vec3 axis = fabs(normal.x) < 0.9 ? (xr_vec3){1, 0, 0} : (xr_vec3){0, 0, 1};
@@ -132,7 +150,10 @@ xrast_mesh_desc xr_mesh_with_tangents(xr_task *task, const xrast_mesh_desc *desc
         return result;
     }
     xr_task scratch = xr_task_scratch(task);
-    const xrast_mesh_desc shaded = with_normals(&scratch, desc);
+    xrast_mesh_desc shaded = *desc;
+    if (!desc->attributes[XRAST_ATTRIBUTE_NORMAL].values) {
+        shaded.attributes[XRAST_ATTRIBUTE_NORMAL] = (xrast_attribute_data){mean_normals(&scratch, desc), 3};
+    }
     uv_axes *sums = XR_NEW_ARRAY(&scratch, uv_axes, desc->vertex_count);
     for (size_t i = 0; i < desc->triangle_count; i++) {
         add_triangle_axes(desc, i, sums);
