@@ -114,15 +114,13 @@ enum { VIEW_UNIFORMS(AS_OFFSET) VIEW_FLOATS };
 enum { LIGHT_UNIFORMS(AS_OFFSET) LIGHT_FLOATS };
 enum { OBJECT_UNIFORMS(AS_OFFSET) };
 
-#define CONSTANT(name, ...)                                                             \
-    {                                                                                   \
-        name,                                                                           \
-        {                                                                               \
-            .count = sizeof(float[]){__VA_ARGS__} / sizeof(float), .numbers = (float[]) \
-            {                                                                           \
-                __VA_ARGS__                                                             \
-            }                                                                           \
-        }                                                                               \
+#define FLOATS(...) ((float[]){__VA_ARGS__})
+#define CONSTANT(name, ...)                                                        \
+    {                                                                              \
+        name,                                                                      \
+        {                                                                          \
+            .count = XR_COUNT(FLOATS(__VA_ARGS__)), .numbers = FLOATS(__VA_ARGS__) \
+        }                                                                          \
     }
 
 /* URP reads these floats' bits as masks: the first rendering layer, and all of them. */
@@ -170,27 +168,18 @@ static const builtin constants[] = {
 
 const xr_scene_value *xr_builtin_find(const char *name)
 {
-    for (size_t i = 0; i < XR_COUNT(worked_out) + XR_COUNT(constants); i++) {
-        const builtin *each =
-            i < XR_COUNT(worked_out) ? &worked_out[i] : &constants[i - XR_COUNT(worked_out)];
-        if (strcmp(each->name, name) == 0) {
-            return &each->value;
-        }
-    }
-    return NULL;
+    const size_t index = xr_index_of(name, XR_WORDS(worked_out));
+    return index < XR_COUNT(worked_out) ? &worked_out[index].value : xr_builtin_constant(name);
 }
 
 const xr_scene_value *xr_builtin_constant(const char *name)
 {
-    const xr_scene_value *value = xr_builtin_find(name);
-    return value && value->scope == XR_SCOPE_SCENE ? value : NULL;
+    const size_t index = xr_index_of(name, XR_WORDS(constants));
+    return index < XR_COUNT(constants) ? &constants[index].value : NULL;
 }
 
-bool xr_is_unitys_name(const char *name)
-{
-    return strncmp(name, "unity_", strlen("unity_")) == 0;
-}
-
+/* _ProjectionParams.x is -1 only where clip space is really flipped. A pass that is lit per pixel gets no
+ * vertex lights, as in Unity. */
 const xr_scene_value *xr_builtin_for(const xr_scene_value *value, const xr_shading *shading)
 {
     static const xr_scene_value upright = {.scope = XR_SCOPE_VIEW, .count = VECTOR, .offset = UPRIGHT_PARAMS};
@@ -204,9 +193,8 @@ const xr_scene_value *xr_builtin_for(const xr_scene_value *value, const xr_shadi
                                                                                                : value;
 }
 
-bool xr_builtin_is_projection(const char *name)
+bool xr_builtin_is_projection(const xr_scene_value *value)
 {
-    const xr_scene_value *value = xr_builtin_find(name);
     return value && value->scope == XR_SCOPE_VIEW &&
            (value->offset == PROJECTION || value->offset == VIEW_PROJECTION);
 }
@@ -278,6 +266,7 @@ static void set_further_light(float *block, size_t slot, const xr_light *light, 
     set_light(element + FURTHER_POSITIONS, element + FURTHER_COLORS, light, pose, &XR_MAT4_IDENTITY);
     set_urp_falloff(element + FURTHER_FALLOFFS, light);
     set_spot_direction(element + FURTHER_SPOTS, light, pose, &XR_MAT4_IDENTITY);
+    /* y counts the further lights so far, and z lets the main light through. */
     set(block + LIGHT_DATA, 0, (double)slot + 1, 1, 0);
     set(block + FURTHER_COUNT, (double)slot + 1, 0, 0, 0);
 }
@@ -332,6 +321,8 @@ const float *xr_object_lights(xr_task *task, const xr_frame *frame, const xr_pos
     return block;
 }
 
+/* For LightMode = Vertex, in view space. unity_LightAtten has the cosine at a spot's edge, 1 over the span
+ * from there to its inner cone, the quadratic falloff, and the square of the range. */
 static void set_vertex_lights(float *block, const xrast_scene *scene, const xr_pose *pose,
                               const xr_view *view)
 {
@@ -368,13 +359,14 @@ static xr_mat4 world_to_light(const xr_light *light, const xr_mat4 *to_world)
     return matrix;
 }
 
-const float *xr_light_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose)
+const float *const *xr_light_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose)
 {
-    float *blocks = XR_NEW_ARRAY(task, float, scene->lights.count *LIGHT_FLOATS);
+    const float **blocks = XR_NEW_ARRAY(task, const float *, scene->lights.count);
     for (size_t i = 0; i < scene->lights.count; i++) {
         const xr_light *light = &scene->lights.items[i];
         const xr_mat4 *to_world = xr_pose_matrix(pose, &light->node);
-        float *block = blocks + i * LIGHT_FLOATS;
+        float *block = XR_NEW_ARRAY(task, float, LIGHT_FLOATS);
+        blocks[i] = block;
         set_light(block + LIGHT_POSITION, block + LIGHT_COLOR, light, pose, &XR_MAT4_IDENTITY);
         set_vector(block + LIGHT_RANGE, xr_mat4_position(to_world), 1 / light->range);
         set_matrix(block + WORLD_TO_LIGHT, world_to_light(light, to_world));
@@ -382,13 +374,9 @@ const float *xr_light_uniforms(xr_task *task, const xrast_scene *scene, const xr
     return blocks;
 }
 
-const float *xr_light_uniform(const xr_frame *frame, uint32_t light, const xr_scene_value *value)
-{
-    return frame->light_uniforms + (size_t)light * LIGHT_FLOATS + value->offset;
-}
-
 /* The frame, a view and an object. */
 
+/* The old glstate_lightmodel_ambient holds half of the colour, which the includes double. */
 static void set_ambient(float *block, const xrast_scene *scene)
 {
     const xr_environment *environment = &scene->environment;
@@ -429,6 +417,7 @@ static void set_shadow_params(float *block, const xr_light *main_light)
     set(block + SHADOW_MAP_SIZE, 1 / side, 1 / side, side, side);
 }
 
+/* The vectors of time are laid out as Unity's manual lists them. */
 const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose)
 {
     float *block = XR_NEW_ARRAY(task, float, FRAME_FLOATS);
@@ -533,6 +522,7 @@ const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_
     const double y_sign = xr_is_direct3d(scene) ? -1 : 1;
     set_view_matrices(block, view, y_sign);
     set_clip_planes(block + CLIP_PLANES, view);
+    /* While shadows are cast, this is still the position of the camera that they are for. */
     set_vector(block + CAMERA_POSITION,
                xr_mat4_position(view->light ? xr_pose_matrix(pose, &view->camera->node) : &view->to_world),
                1);

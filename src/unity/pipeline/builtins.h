@@ -11,14 +11,11 @@ const xr_scene_value *xr_builtin_find(const char *name);
 /* The same, but NULL unless it is a constant. */
 const xr_scene_value *xr_builtin_constant(const char *name);
 
-/* Whether the name starts with unity_, so that only the engine is expected to fill it. */
-bool xr_is_unitys_name(const char *name);
-
 /* The form of that value which the shading is given. */
 const xr_scene_value *xr_builtin_for(const xr_scene_value *value, const xr_shading *shading);
 
-/* Whether the uniform is a matrix that leads into clip space. */
-bool xr_builtin_is_projection(const char *name);
+/* Whether it is a matrix that leads into clip space. Accepts NULL. */
+bool xr_builtin_is_projection(const xr_scene_value *value);
 
 const float *xr_frame_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose);
 const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose,
@@ -29,9 +26,8 @@ const float *xr_view_uniforms(xr_task *task, const xrast_scene *scene, const xr_
 const float *xr_object_lights(xr_task *task, const xr_frame *frame, const xr_pose *pose,
                               const xr_object *object);
 
-/* The blocks of all the lights, and one value out of them. */
-const float *xr_light_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose);
-const float *xr_light_uniform(const xr_frame *frame, uint32_t light, const xr_scene_value *value);
+/* A block for each of the scene's lights. */
+const float *const *xr_light_uniforms(xr_task *task, const xrast_scene *scene, const xr_pose *pose);
 
 /* Returns `numbers`. */
 const float *xr_object_uniform(const xr_command *command, const xr_scene_value *value, float numbers[16]);

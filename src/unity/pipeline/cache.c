@@ -1,54 +1,48 @@
 /* Keeps models and textures for later scenes. Nothing is ever dropped, so a scene may borrow without
  * counting. Two threads that want the same thing at once both make it, and the first to finish has its copy
  * kept. */
-#include "unity/pipeline/cache.h"
-
 #include <inttypes.h>
 
-#include "base/map.h"
-#include "base/os.h"
 #include "base/path.h"
+#include "unity/pipeline/loader.h"
 
 enum { MOST_BYTES = 128 << 20 };
+
+typedef struct entry {
+    xr_arena *arena; /* Holds the value and this entry. */
+    const char *key;
+    const void *value;
+    uint64_t bytes;
+    const struct entry *older;
+} entry;
 
 struct xrast_scene_cache {
     xr_arena *arena;
     xr_monitor *monitor; /* for all that follows, and for the arena */
     xr_map entries;
+    const entry *newest;
     uint64_t bytes;
 };
 
-typedef struct entry {
-    xr_arena *arena; /* It holds the value and this entry. */
-    const char *key;
-    const void *value;
-    uint64_t bytes;
-} entry;
-
-XR_DEFINE_ADOPT(adopt_monitor, xr_monitor, xr_monitor_destroy)
-
-static void create(xr_task *task, void *result)
+static void *create(xr_task *task, void *data)
 {
-    xr_monitor *monitor = xr_monitor_create();
-    if (!monitor) {
-        xr_fail_out_of_memory(task);
-    }
-    const xrast_scene_cache cache = {task->arena, .monitor = adopt_monitor(task, monitor)};
-    *(xrast_scene_cache **)result = xr_copy(task, &cache, sizeof cache);
+    (void)data;
+    const xrast_scene_cache cache = {task->arena, .monitor = xr_make_monitor(task)};
+    return xr_copy(task, &cache, sizeof cache);
 }
 
 xrast_scene_cache *xrast_scene_cache_create(xrast_diagnostics *diagnostics)
 {
-    xr_arena *arena = xr_arena_create(diagnostics);
-    xrast_scene_cache *cache = NULL;
-    if (!xr_task_run(arena, diagnostics, create, &cache)) {
-        xr_arena_destroy(arena);
-    }
-    return cache;
+    return xr_task_make(diagnostics, create, NULL);
 }
 
 void xrast_scene_cache_destroy(xrast_scene_cache *cache)
 {
+    while (cache && cache->newest) {
+        const entry *dropped = cache->newest;
+        cache->newest = dropped->older;
+        xr_arena_destroy(dropped->arena);
+    }
     xr_arena_destroy(cache ? cache->arena : NULL);
 }
 
@@ -69,12 +63,6 @@ typedef struct request {
     entry *made;
 } request;
 
-/* The task's own record of an entry's arena, which it gives up if the cache takes that. */
-static void release_held(void *held)
-{
-    xr_arena_destroy(*(xr_arena **)held);
-}
-
 static void make_entry(xr_task *task, void *data)
 {
     request *asked = data;
@@ -83,16 +71,17 @@ static void make_entry(xr_task *task, void *data)
     made->value = asked->make(task, asked->data, &made->bytes);
 }
 
-/* If memory runs out here, the entry is left as it was. */
-static void take_entry(xr_task *task, void *data)
+/* If memory runs out here, the cache is left as it was. */
+static void keep_entry(xr_task *task, void *data)
 {
     const request *asked = data;
-    xr_arena **held = XR_NEW(task, xr_arena *);
-    xr_defer(task, release_held, held);
     xr_map_put_name(task, &asked->cache->entries, asked->made->key, asked->made);
+    asked->made->older = asked->cache->newest;
+    asked->cache->newest = asked->made;
     asked->cache->bytes += asked->made->bytes;
-    *held = asked->made->arena;
 }
+
+XR_DEFINE_ADOPT(adopt_arena, xr_arena, xr_arena_destroy)
 
 const void *xr_cache_get(xr_task *task, xrast_scene_cache *cache, const char *key, xr_cache_maker *make,
                          void *data)
@@ -108,18 +97,17 @@ const void *xr_cache_get(xr_task *task, xrast_scene_cache *cache, const char *ke
     }
     request asked = {cache, key, make, .data = data};
     xrast_diagnostics *messages = xr_make_diagnostics(task);
-    xr_arena **held = XR_NEW(task, xr_arena *);
-    xr_defer(task, release_held, held);
-    const bool made = xr_task_run(*held = xr_arena_create(messages), messages, make_entry, &asked);
+    xr_arena *arena = xr_arena_create(messages);
+    const bool made = xr_task_run(arena, messages, make_entry, &asked);
     xr_diagnostics_append(task->diagnostics, messages);
-    if (!made) {
-        xr_abandon(task);
-    }
     xr_monitor_lock(cache->monitor);
-    if (xrast_diagnostics_count(messages) == 0 && cache->bytes + asked.made->bytes <= MOST_BYTES &&
-        !xr_map_get_name(&cache->entries, key) && xr_task_run(cache->arena, NULL, take_entry, &asked)) {
-        *held = NULL;
-    }
+    const bool kept =
+        made && xrast_diagnostics_count(messages) == 0 && cache->bytes + asked.made->bytes <= MOST_BYTES &&
+        !xr_map_get_name(&cache->entries, key) && xr_task_run(cache->arena, NULL, keep_entry, &asked);
     xr_monitor_unlock(cache->monitor);
+    if (!kept) {
+        adopt_arena(task, arena); /* Even after a failure, it lists the files that a model looked for. */
+    }
+    xr_abandon_unless(task, made);
     return asked.made->value;
 }

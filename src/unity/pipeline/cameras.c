@@ -1,12 +1,92 @@
 /* Plans each camera's turn: where it draws, its render passes, and the textures that it must make for them.
  */
 #include <math.h>
+#include <string.h>
 
-#include "unity/pipeline/effects.h"
 #include "unity/pipeline/loader.h"
 
-/* Where it draws. */
+/* Render textures, and the textures that copies fill. The plan lists them, and each runner makes its own. */
 
+xrast_target_desc xr_target_desc_from(const xrast_scene *scene, const xr_buffers_desc *given)
+{
+    const xrast_color_format bytes = scene->linear ? XRAST_COLOR_SRGB8_A8 : XRAST_COLOR_RGBA8;
+    const bool is_float = given->depth_bits == 32 || xr_is_direct3d(scene);
+    return (xrast_target_desc){
+        .width = given->width ? given->width : scene->info.width,
+        .height = given->height ? given->height : scene->info.height,
+        .color = given->depth_only ? XRAST_COLOR_NONE
+                 : given->hdr      ? XRAST_COLOR_RGBA16F
+                                   : bytes,
+        .depth = given->depth_bits == 16 ? XRAST_DEPTH_16
+                 : is_float              ? XRAST_DEPTH_FLOAT_STENCIL_8
+                                         : XRAST_DEPTH_24_STENCIL_8,
+        .reversed_z = xr_is_direct3d(scene),
+        .samples = given->samples,
+        .shows_srgb = given->hdr && scene->linear,
+    };
+}
+
+/* Where the plan keeps what the key stands for. Its samples are counted while that is still empty. */
+static const void **slot_for(xr_loader *loader, const char *key, const xrast_target_desc *desc,
+                             uint32_t samples, xr_place place)
+{
+    const void **slot = xr_map_slot_name(loader->task, &loader->offscreen, key, sizeof *slot);
+    xr_spend(loader, XR_BUDGET_OFFSCREEN_PIXELS,
+             *slot ? 0 : (uint64_t)desc->width * (uint64_t)desc->height * samples, place);
+    return slot;
+}
+
+/* Those with one name and one description are made once. */
+static const xr_render_texture *plan_render_texture(xr_loader *loader, const char *name,
+                                                    const xrast_target_desc *desc, xr_place place)
+{
+    xr_frame_resources *resources = &loader->scene->resources;
+    const char *key = xr_format(loader->task, "target %dx%d %d %d %u %s", desc->width, desc->height,
+                                desc->color, desc->depth, desc->samples, name);
+    const void **slot = slot_for(loader, key, desc, desc->samples, place);
+    if (!*slot) {
+        const xr_render_texture texture = {name, (uint32_t)resources->render_textures.count, .desc = *desc};
+        *slot = xr_copy(loader->task, &texture, sizeof texture);
+        XR_PUSH(loader->task, resources->render_textures, *slot);
+    }
+    return *slot;
+}
+
+/* A copy loses nothing: it holds what its source does. */
+static xrast_texel_format format_of(const char *capture, const xrast_target_desc *source)
+{
+    switch (strcmp(capture, XR_DEPTH_TEXTURE) == 0 ? XRAST_COLOR_NONE : source->color) {
+    case XRAST_COLOR_RGBA8: return XRAST_TEXEL_RGBA8;
+    case XRAST_COLOR_SRGB8_A8: return XRAST_TEXEL_SRGB8_A8;
+    case XRAST_COLOR_RGBA16F: return XRAST_TEXEL_RGBA16F;
+    case XRAST_COLOR_NONE: break;
+    }
+    return XRAST_TEXEL_FLOAT;
+}
+
+/* `source` has the formats of the target, but the size of the area that is taken. */
+static const xr_texture_copy *plan_copy(xr_loader *loader, const char *capture,
+                                        const xrast_target_desc *source, xr_place place)
+{
+    xr_frame_resources *resources = &loader->scene->resources;
+    const xrast_texture_desc desc = {source->width, source->height, 1, .format = format_of(capture, source)};
+    const char *key =
+        xr_format(loader->task, "copy %dx%d %d %s", desc.width, desc.height, desc.format, capture);
+    const void **slot = slot_for(loader, key, source, 1, place);
+    if (!*slot) {
+        xr_texels *texels = xr_capture(loader, capture)->texture->texels;
+        texels->filled = true;
+        const xr_texture_copy copy = {texels, (uint32_t)resources->textures.count};
+        *slot = xr_copy(loader->task, &copy, sizeof copy);
+        XR_PUSH(loader->task, resources->textures, desc);
+    }
+    return *slot;
+}
+
+/* Where a camera draws. */
+
+/* Unity's fractions start at the bottom left, and a rectangle's rows at the top. Edges are rounded, not
+ * sizes, so that neighbours leave no gap. */
 static xrast_rect viewport_in(xr_task *task, const xr_camera_desc *given, xrast_rect whole)
 {
     const double *box = given->viewport;
@@ -30,8 +110,8 @@ static void plan_output(xr_loader *loader, xr_camera *camera)
     const xr_render_texture_desc *target = camera->given->target;
     if (target) {
         const xrast_target_desc desc = xr_target_desc_from(loader->scene, &target->buffers);
-        camera->render_texture = xr_plan_render_texture(loader, target->name, &desc, target->buffers.place);
-        camera->target_copy = xr_plan_copy(loader, target->name, &desc, target->buffers.place);
+        camera->render_texture = plan_render_texture(loader, target->name, &desc, target->buffers.place);
+        camera->target_copy = plan_copy(loader, target->name, &desc, target->buffers.place);
     }
     camera->viewport = viewport_in(loader->task, camera->given,
                                    xr_render_texture_area(loader->scene, camera->render_texture));
@@ -47,7 +127,7 @@ static xrast_target_desc viewport_desc(const xrast_scene *scene, const xr_camera
 }
 
 /* A copy of what the camera has drawn so far. */
-static const xr_texture_copy *plan_copy(xr_loader *loader, const xr_camera *camera, const char *name)
+static const xr_texture_copy *plan_viewport_copy(xr_loader *loader, const xr_camera *camera, const char *name)
 {
     const xrast_rect whole = xr_render_texture_area(loader->scene, camera->render_texture);
     const xrast_rect area = camera->viewport;
@@ -57,7 +137,7 @@ static const xr_texture_copy *plan_copy(xr_loader *loader, const xr_camera *came
                 "a camera that makes %s needs a viewport inside the picture", name);
     }
     const xrast_target_desc desc = viewport_desc(loader->scene, camera);
-    return xr_plan_copy(loader, name, &desc, camera->place);
+    return plan_copy(loader, name, &desc, camera->place);
 }
 
 /* Render passes. */
@@ -67,12 +147,8 @@ static xr_render_pass *add_render_pass(xr_loader *loader, xr_camera *camera, xra
 {
     xr_render_pass *render_pass = XR_NEW(loader->task, xr_render_pass);
     *render_pass =
-        (xr_render_pass){role,
-                         event,
-                         .layers = camera->given->layers & camera->given->opaque_layers,
-                         .transparent_layers = camera->given->layers & camera->given->transparent_layers,
-                         .first_queue = INT32_MIN,
-                         .last_queue = INT32_MAX};
+        (xr_render_pass){role, event, .layers = camera->given->layers & camera->given->opaque_layers,
+                         .transparent_layers = camera->given->layers & camera->given->transparent_layers};
     XR_PUSH(loader->task, camera->render_passes, render_pass);
     return render_pass;
 }
@@ -101,31 +177,17 @@ static void add_redraw(xr_loader *loader, xr_camera *camera, const xr_redraw_des
     render_pass->place = given->place;
     render_pass->redraw = given;
     render_pass->layers = render_pass->transparent_layers = given->layers;
-    render_pass->first_queue = given->queues == XR_QUEUES_TRANSPARENT ? XR_LAST_OPAQUE_QUEUE + 1 : INT32_MIN;
-    render_pass->last_queue = given->queues == XR_QUEUES_OPAQUE ? XR_LAST_OPAQUE_QUEUE : INT32_MAX;
     render_pass->material = given->material ? loader->scene->materials.items[given->material->index] : NULL;
     render_pass->edits = xr_state_edit_add(loader->task, NULL, given->state);
     xr_plan_objects(loader, render_pass);
 }
 
-/* Graphics.Blit draws the square from (0, 0) to (1, 1), which a shader spreads over the screen by a matrix or
- * by hand. One that does neither was written for the post-processing package, whose corners are in clip space
- * already. */
-static bool takes_unit_square(xr_task *task, const xr_pass_list *passes)
-{
-    return passes->shading_count == 0 || !passes->shadings->program ||
-           xr_passes_read(passes, "unity_MatrixVP") ||
-           xr_spreads_unit_square(task, passes->shadings->program);
-}
-
 static void add_effect(xr_loader *loader, xr_camera *camera, const xr_material_desc *given)
 {
     xr_render_pass *render_pass = add_render_pass(loader, camera, XRAST_ROLE_EFFECT, XR_EVENT_EFFECT);
-    render_pass->copy = plan_copy(loader, camera, XR_EFFECT_TEXTURE);
+    render_pass->copy = plan_viewport_copy(loader, camera, XR_EFFECT_TEXTURE);
     render_pass->material = loader->scene->materials.items[given->index];
-    const xr_pass_list *passes = xr_plan_material(loader, render_pass, render_pass->material);
-    xr_add_own_item(loader->task, render_pass, "screen",
-                    xr_screen_geometry(loader, !takes_unit_square(loader->task, passes)), 0, passes);
+    xr_plan_screen(loader, render_pass);
 }
 
 /* The textures that its shaders read. */
@@ -140,6 +202,7 @@ static bool passes_sample(const xr_pass_list *passes, const char *capture)
     return false;
 }
 
+/* A capture exists once anything asks for it, which spares most cameras the search. */
 static bool camera_reads(const xr_loader *loader, const xr_camera *camera, const char *capture)
 {
     const bool anything_does = xr_map_get_name(&loader->assets->captures, capture) != NULL;
@@ -163,8 +226,8 @@ static xr_render_pass *add_prepass(xr_loader *loader, xr_camera *camera, xrast_d
     desc.color = color;
     desc.samples = 1;
     desc.shows_srgb = false;
-    render_pass->copy = xr_plan_copy(loader, name, &desc, camera->place);
-    render_pass->target = xr_plan_render_texture(loader, name, &desc, camera->place);
+    render_pass->copy = plan_copy(loader, name, &desc, camera->place);
+    render_pass->target = plan_render_texture(loader, name, &desc, camera->place);
     return render_pass;
 }
 
@@ -180,7 +243,7 @@ static void add_normals(xr_loader *loader, xr_camera *camera, const char *name, 
     }
 }
 
-/* Objects that only a redraw shows cast shadows too. */
+/* Objects that only a redraw shows cast shadows too, if it names their layer. */
 static void add_shadow_map(xr_loader *loader, xr_camera *camera)
 {
     const xr_light_desc *light = loader->scene->lights.items->given;
@@ -189,13 +252,12 @@ static void add_shadow_map(xr_loader *loader, xr_camera *camera)
     const xrast_target_desc desc = xr_target_desc_from(loader->scene, &buffers);
     xr_render_pass *casters = add_render_pass(loader, camera, XRAST_ROLE_SHADOW, XR_EVENT_DEPTH);
     casters->place = light->place;
-    casters->target = xr_plan_render_texture(loader, XR_SHADOW_MAP, &desc, light->place);
-    casters->copy = xr_plan_copy(loader, XR_SHADOW_MAP, &desc, light->place);
+    casters->target = plan_render_texture(loader, XR_SHADOW_MAP, &desc, light->place);
+    casters->copy = plan_copy(loader, XR_SHADOW_MAP, &desc, light->place);
     casters->layers = camera->given->layers;
     for (size_t i = 0; i < camera->given->redraws.count; i++) {
-        casters->layers |= camera->given->redraws.items[i].layers == XR_ALL_LAYERS
-                               ? 0
-                               : camera->given->redraws.items[i].layers;
+        const uint64_t layers = camera->given->redraws.items[i].layers;
+        casters->layers |= layers == XR_ALL_LAYERS ? 0 : layers;
     }
     casters->transparent_layers = casters->layers;
     xr_plan_objects(loader, casters);
@@ -209,10 +271,11 @@ static void add_screen_shadows(xr_loader *loader, xr_camera *camera)
     xr_render_pass *render_pass =
         add_prepass(loader, camera, XRAST_ROLE_SCREEN_SHADOWS, XR_SCREEN_SHADOWS, XRAST_COLOR_RGBA8);
     render_pass->material = xr_own_material(loader, "shadows", "screen-shadows.shader");
-    xr_add_own_item(loader->task, render_pass, "screen", xr_screen_geometry(loader, true), 0,
-                    xr_plan_material(loader, render_pass, render_pass->material));
+    xr_plan_screen(loader, render_pass);
 }
 
+/* A camera makes each only if one of its shaders reads it. Left to itself, URP copies depth after the opaque
+ * queues, and the built-in pipeline draws it beforehand, as it must for screen shadows. */
 static void add_camera_textures(xr_loader *loader, xr_camera *camera)
 {
     const bool has_shadows = loader->scene->lights.items->given->shadows != XR_SHADOWS_OFF;
@@ -230,7 +293,7 @@ static void add_camera_textures(xr_loader *loader, xr_camera *camera)
         xr_plan_objects(loader,
                         add_prepass(loader, camera, XRAST_ROLE_DEPTH, XR_DEPTH_TEXTURE, XRAST_COLOR_NONE));
     } else if (camera->depth_mode == XR_DEPTH_COPY) {
-        camera->depth_copy = plan_copy(loader, camera, XR_DEPTH_TEXTURE);
+        camera->depth_copy = plan_viewport_copy(loader, camera, XR_DEPTH_TEXTURE);
     }
     if (screen_shadows) {
         add_screen_shadows(loader, camera);
@@ -238,7 +301,7 @@ static void add_camera_textures(xr_loader *loader, xr_camera *camera)
     add_normals(loader, camera, XR_DEPTH_NORMALS_TEXTURE, XRAST_COLOR_RGBA8, NULL);
     add_normals(loader, camera, XR_NORMALS_TEXTURE, XRAST_COLOR_RGBA16F, "WORLD_NORMALS");
     if (camera_reads(loader, camera, XR_OPAQUE_TEXTURE)) {
-        camera->opaque_copy = plan_copy(loader, camera, XR_OPAQUE_TEXTURE);
+        camera->opaque_copy = plan_viewport_copy(loader, camera, XR_OPAQUE_TEXTURE);
     }
 }
 
@@ -251,7 +314,7 @@ static uint64_t provide_for(xr_loader *loader, xr_camera *camera, const xr_draw_
         const xr_shading *shading = &item->passes->shadings[i];
         if (shading->grab && !xr_map_get_name(&camera->grabs, shading->grab->name)) {
             xr_map_put_name(loader->task, &camera->grabs, shading->grab->name,
-                            (void *)plan_copy(loader, camera, shading->grab->name));
+                            (void *)plan_viewport_copy(loader, camera, shading->grab->name));
         }
         geometry->tangents |= !geometry->verbatim && shading->reads_tangents;
         for (size_t light = 0; light < loader->scene->lights.count; light++) {
@@ -263,9 +326,26 @@ static uint64_t provide_for(xr_loader *loader, xr_camera *camera, const xr_draw_
 
 /* The whole turn. */
 
+xr_camera xr_camera_from(const xr_camera_desc *given)
+{
+    return (xr_camera){.given = given,
+                       .index = given->index,
+                       .name = given->name,
+                       .place = given->place,
+                       .lens = {given->orthographic, given->fov, given->orthographic_size, given->near_plane,
+                                given->far_plane},
+                       .clear = given->clear,
+                       .first_on_target = given->first_on_target};
+}
+
 static void plan_turn(xr_loader *loader, xr_camera *camera)
 {
     const xr_camera_desc *given = camera->given;
+    camera->depth_mode = given->depth_mode == XR_DEPTH_AUTO ? XR_DEPTH_NONE : given->depth_mode;
+    add_main_pass(loader, camera);
+    if (xr_camera_is_blind(camera)) {
+        return;
+    }
     xr_plan_objects(loader, camera->render_passes.items[0]);
     for (size_t i = 0; i < given->redraws.count; i++) {
         add_redraw(loader, camera, &given->redraws.items[i]);
@@ -303,27 +383,22 @@ void xr_plan_cameras(xr_loader *loader)
 {
     xrast_scene *scene = loader->scene;
     loader->material_plans = XR_NEW_ARRAY(loader->task, xr_material_plan, scene->materials.count);
-    for (xr_camera *camera = scene->cameras.items; camera < scene->cameras.items + scene->cameras.count;
-         camera++) {
-        camera->depth_mode =
-            camera->given->depth_mode == XR_DEPTH_AUTO ? XR_DEPTH_NONE : camera->given->depth_mode;
-        plan_output(loader, camera);
-        add_main_pass(loader, camera);
-        if (!xr_camera_is_blind(camera)) {
-            plan_turn(loader, camera);
-        }
+    for (size_t i = 0; i < scene->cameras.count; i++) {
+        plan_output(loader, &scene->cameras.items[i]);
+        plan_turn(loader, &scene->cameras.items[i]);
     }
     scene->draw_count = (size_t)loader->spent[XR_BUDGET_DRAWS];
 }
 
-void xr_plan_probe_camera(xr_loader *loader, xr_camera *camera, int32_t side)
+xr_camera *xr_plan_probe_camera(xr_loader *loader, const xr_camera_desc *given, int32_t side)
 {
     const xr_buffers_desc buffers = {.width = side, .height = side, .samples = 1, .hdr = true};
     const xrast_target_desc desc = xr_target_desc_from(loader->scene, &buffers);
+    xr_camera *camera = XR_NEW(loader->task, xr_camera);
+    *camera = xr_camera_from(given);
     camera->is_probe = true;
-    camera->render_texture = xr_plan_render_texture(loader, "reflection probe", &desc, camera->place);
+    camera->render_texture = plan_render_texture(loader, given->name, &desc, given->place);
     camera->viewport = xr_render_texture_area(loader->scene, camera->render_texture);
-    camera->depth_mode = XR_DEPTH_NONE;
-    add_main_pass(loader, camera);
     plan_turn(loader, camera);
+    return camera;
 }

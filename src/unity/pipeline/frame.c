@@ -39,6 +39,7 @@ static const xr_view *keep_view(const builder *build, xr_view view, const xr_ren
     return xr_copy(build->task, &view, sizeof view);
 }
 
+/* The light's view of the whole map, which holds one view for each cascade. */
 static const xr_view *shadow_view(const builder *build, const xr_view *camera)
 {
     const uint32_t count = (uint32_t)build->scene->lights.items->given->shadow_cascades;
@@ -127,8 +128,7 @@ static void add_copy(const builder *build, const xr_view *view, const xr_texture
 static void add_grab(builder *build, const xr_shading *shading)
 {
     const char *name = shading->grab->name;
-    if (!shading->pass->grab_texture || !xr_map_get_name(&build->grabbed, name)) {
-        xr_map_put_name(build->scratch, &build->grabbed, name, build);
+    if (xr_map_add_name(build->scratch, &build->grabbed, name) || !shading->pass->grab_texture) {
         add_copy(build, build->view, xr_map_get_name(&build->view->camera->grabs, name));
     }
 }
@@ -271,6 +271,7 @@ static void add_queues(builder *build, const xr_view *view, int32_t first_queue,
 /* One with a target of its own makes a texture for later ones to read. An effect reads the picture so far. */
 static void add_render_pass(builder *build, const xr_render_pass *render_pass)
 {
+    /* The first is _CameraDepthNormalsTexture's encoding of a normal toward the eye, at the far plane. */
     static const double facing_and_far[] = {0.5, 0.5, 1, 1};
     static const double no_normal[4] = {0};
     const xr_view *view = render_pass_view(build, render_pass);
@@ -297,6 +298,8 @@ static void add_event(builder *build, xr_pass_event event)
     }
 }
 
+/* This is the order of Unity's forward renderers. The copies of depth and colour come after the sky, so that
+ * transparent shaders see it. */
 static void add_camera(builder *build, const xr_camera *camera)
 {
     build->view = camera_view(build, camera);
@@ -349,42 +352,28 @@ static void add_resets(builder *build)
     }
 }
 
-static const xrast_state *animate_states(xr_task *task, const xrast_scene *scene, const xr_pose *pose)
+const xr_frame *xr_frame_of_cameras(xr_task *task, const xrast_scene *scene, double time,
+                                    const xr_camera *cameras, size_t count)
 {
-    xrast_state *states = XR_NEW_ARRAY(task, xrast_state, scene->animated_shadings.count);
-    for (size_t i = 0; i < scene->animated_shadings.count; i++) {
-        states[i] = xr_shading_state(task, scene, scene->animated_shadings.items[i], pose);
-    }
-    return states;
-}
-
-static xr_frame *empty_frame(xr_task *task, const xrast_scene *scene, const xr_pose *pose)
-{
-    /* Most of the commands are draws; the list grows for the rest. */
-    const size_t others = 2 * scene->cameras.count + 16;
+    const xr_pose pose = xr_scene_pose(task, scene, time);
     xr_frame *frame = XR_NEW(task, xr_frame);
     *frame = (xr_frame){scene->info.target,
                         .resources = &scene->resources,
                         .scene = scene,
-                        .time = pose->time,
-                        .animated_numbers = pose->numbers,
-                        .uniforms = xr_frame_uniforms(task, scene, pose),
-                        .light_uniforms = xr_light_uniforms(task, scene, pose)};
-    XR_RESERVE(task, frame->commands, scene->draw_count + others);
+                        .time = time,
+                        .animated_numbers = pose.numbers,
+                        .uniforms = xr_frame_uniforms(task, scene, &pose),
+                        .light_uniforms = xr_light_uniforms(task, scene, &pose)};
+    /* Most of the commands are draws; the list grows for the rest. */
+    XR_RESERVE(task, frame->commands, scene->draw_count + 2 * scene->cameras.count + 16);
     XR_RESERVE(task, frame->draws, scene->draw_count);
-    return frame;
-}
-
-/* The turns of those cameras. */
-static const xr_frame *build_frame(xr_task *task, const xrast_scene *scene, double time,
-                                   const xr_camera *cameras, size_t count)
-{
-    const xr_pose pose = xr_scene_pose(task, scene, time);
-    xr_frame *frame = empty_frame(task, scene, &pose);
+    xrast_state *states = XR_NEW_ARRAY(task, xrast_state, scene->animated_shadings.count);
+    for (size_t i = 0; i < scene->animated_shadings.count; i++) {
+        states[i] = xr_shading_state(task, scene, scene->animated_shadings.items[i], &pose);
+    }
     xr_task scratch = xr_task_scratch(task);
-    builder build = {task,  &scratch, scene,
-                     frame, &pose,    .animated_states = animate_states(task, scene, &pose)};
-    if (cameras == scene->cameras.items) {
+    builder build = {task, &scratch, scene, frame, &pose, .animated_states = states};
+    if (!cameras->is_probe) {
         add_resets(&build);
     }
     for (size_t i = 0; i < count; i++) {
@@ -396,21 +385,9 @@ static const xr_frame *build_frame(xr_task *task, const xrast_scene *scene, doub
     return frame;
 }
 
-const xr_frame *xr_frame_of_plan(xr_task *task, const xrast_scene *scene, double time)
-{
-    if (!isfinite(time)) {
-        xr_fail(task, XR_NOWHERE, "out-of-range", "the time must be a finite number of seconds");
-    }
-    return build_frame(task, scene, time, scene->cameras.items, scene->cameras.count);
-}
-
-const xr_frame *xr_frame_of_camera(xr_task *task, const xrast_scene *scene, const xr_camera *camera)
-{
-    return build_frame(task, scene, scene->info.time, camera, 1);
-}
-
 /* Questions about a frame. */
 
+/* Stopping at draw 0 still runs the clears that come before the first. */
 size_t xr_frame_commands_until(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc)
 {
     const size_t last = desc->last_draw;

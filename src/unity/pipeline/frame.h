@@ -45,8 +45,8 @@ typedef struct xr_frame {
     /* For a scene's frame. */
     const xrast_scene *scene;
     double time;
-    const float *animated_numbers;          /* of xr_pose */
-    const float *uniforms, *light_uniforms; /* builtins.h */
+    const float *animated_numbers;                 /* of xr_pose */
+    const float *uniforms, *const *light_uniforms; /* builtins.h */
 
     /* For a frame that was recorded from the raster API instead: each draw as it was given, by its number
      * - 1. The command's mesh and state take the place of those in here. */
@@ -63,11 +63,9 @@ static inline const xr_command *xr_frame_draw(const xr_frame *frame, size_t numb
  * been changed, this first brings its plan up to date; otherwise it only reads the scene. */
 const xr_frame *xr_frame_build(xr_task *task, xrast_scene *scene, double time);
 
-/* The same for a scene whose plan is up to date. */
-const xr_frame *xr_frame_of_plan(xr_task *task, const xrast_scene *scene, double time);
-
-/* The turn of one camera that is not among the scene's, at the scene's own time. */
-const xr_frame *xr_frame_of_camera(xr_task *task, const xrast_scene *scene, const xr_camera *camera);
+/* The turns of the scene's cameras, or of a reflection probe's. The plan must be up to date. */
+const xr_frame *xr_frame_of_cameras(xr_task *task, const xrast_scene *scene, double time,
+                                    const xr_camera *cameras, size_t count);
 
 /* How many commands lead up to the desc's last_draw. Fails if there is no such draw. */
 size_t xr_frame_commands_until(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc);

@@ -1,6 +1,5 @@
 /* The limits on what a scene may add up to, and the finding of the files that it names. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "base/path.h"
 #include "unity/pipeline/loader.h"
@@ -36,10 +35,10 @@ void xr_spend(xr_loader *loader, xr_budget budget, uint64_t amount, xr_place pla
     }
 }
 
-void xr_note_file(const xr_loader *loader, const char *path)
+void xr_note_file(const xrast_scene_desc *options, const char *path)
 {
-    if (loader->options->file_read) {
-        loader->options->file_read(loader->options->user, path);
+    if (options && options->file_read) {
+        options->file_read(options->user, path);
     }
 }
 
@@ -48,7 +47,7 @@ const char *xr_find_file(xr_loader *loader, xr_placed_text name, const char *kin
     const char *path =
         xr_path_beside(loader->keeper, name.place.source ? name.place.source->path : "", name.text);
     const char *found = xr_path_find(loader->keeper, &loader->assets->listings, path);
-    xr_note_file(loader, found ? found : path);
+    xr_note_file(loader->options, found ? found : path);
     if (!found) {
         xr_fail(loader->task, name.place, "cannot-read", "cannot find the %s \"%s\": there is no file %s",
                 kind, name.text, path);
@@ -59,52 +58,4 @@ const char *xr_find_file(xr_loader *loader, xr_placed_text name, const char *kin
 void xr_read_files(xr_loader *loader)
 {
     xr_jobs_run(loader->keeper, &loader->jobs, loader->assets->threads);
-}
-
-typedef struct attempt {
-    xr_loader *loader;
-    void (*step)(xr_loader *loader, void *data);
-    void *data;
-    xr_task keeper;
-} attempt;
-
-static void run_step(xr_task *task, void *data)
-{
-    attempt *job = data;
-    job->keeper = (xr_task){job->loader->keeper->arena, task->diagnostics, task->escape};
-    job->loader->task = task;
-    job->loader->keeper = &job->keeper;
-    job->step(job->loader, job->data);
-}
-
-/* Nearly every saved material would bring these notes. */
-static bool is_routine(const xrast_diagnostic *said)
-{
-    return said->severity == XRAST_SEVERITY_NOTE &&
-           (strncmp(said->id, "stand-in-", strlen("stand-in-")) == 0 ||
-            strcmp(said->id, "pass-skipped") == 0);
-}
-
-const xrast_diagnostic *xr_loader_attempt(xr_loader *loader, void (*step)(xr_loader *loader, void *data),
-                                          void *data)
-{
-    xr_task *task = loader->task;
-    xr_task *keeper = loader->keeper;
-    xrast_diagnostics *said = xr_make_diagnostics(task);
-    const bool succeeded = xr_task_run(task->arena, said, run_step, &(attempt){loader, step, .data = data});
-    loader->task = task;
-    loader->keeper = keeper;
-    if (!succeeded && !xrast_diagnostics_find(said, "out-of-memory") &&
-        !xrast_diagnostics_find(said, "limit-exceeded")) {
-        return xrast_diagnostics_get(said, xrast_diagnostics_count(said) - 1);
-    }
-    for (size_t i = 0; i < xrast_diagnostics_count(said); i++) {
-        if (!is_routine(xrast_diagnostics_get(said, i))) {
-            xrast_diagnostics_add(task->diagnostics, xrast_diagnostics_get(said, i));
-        }
-    }
-    if (!succeeded) {
-        xr_abandon(task);
-    }
-    return NULL;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "scene/builder.h"
 #include "unity/pipeline/loader.h"
 #include "unity/project/project.h"
 
@@ -17,22 +18,28 @@ typedef struct request {
     const xrast_scene *original; /* of a variant */
 } request;
 
-static int32_t chosen_side(xr_task *task, int32_t asked, int32_t own)
+/* In the options, 0 leaves a setting to the scene. */
+static void check_options(xr_task *task, const xrast_scene_desc *options)
 {
-    if (asked < 0 || asked > XRAST_MAX_SIDE) {
+    const int32_t side =
+        options->width < 0 || options->width > XRAST_MAX_SIDE ? options->width : options->height;
+    if (side < 0 || side > XRAST_MAX_SIDE) {
         xr_fail(task, XR_NOWHERE, "out-of-range", "a side of the picture must be from 1 to %d, not %d",
-                XRAST_MAX_SIDE, asked);
+                XRAST_MAX_SIDE, side);
     }
-    return asked ? asked : own;
+    if (options->samples > XRAST_MAX_SAMPLES || options->samples & (options->samples - 1)) {
+        xr_fail(task, XR_NOWHERE, "out-of-range", "a pixel has 1, 2, 4 or 8 samples, not %u",
+                options->samples);
+    }
+    if ((unsigned)options->graphics_api > XRAST_GRAPHICS_DIRECT3D) {
+        xr_fail(task, XR_NOWHERE, "out-of-range", "there is no graphics API %d", (int)options->graphics_api);
+    }
 }
 
 /* The scene's info has its size and its samples already. */
-static void choose_formats(xr_task *task, xrast_scene *scene, xrast_graphics_api asked)
+static void choose_formats(xrast_scene *scene, xrast_graphics_api asked)
 {
     xrast_scene_info *info = &scene->info;
-    if ((unsigned)asked > XRAST_GRAPHICS_DIRECT3D) {
-        xr_fail(task, XR_NOWHERE, "out-of-range", "there is no graphics API %d", (int)asked);
-    }
     info->graphics_api = asked ? asked : info->graphics_api;
     xr_buffers_desc picture = scene->given->picture;
     picture.width = info->width;
@@ -41,24 +48,15 @@ static void choose_formats(xr_task *task, xrast_scene *scene, xrast_graphics_api
     info->target = xr_target_desc_from(scene, &picture);
 }
 
-static uint32_t chosen_samples(xr_task *task, uint32_t asked, uint32_t own)
+static void take_settings(xrast_scene *scene, const xrast_scene_desc *options)
 {
-    if (asked > XRAST_MAX_SAMPLES || asked & (asked - 1)) {
-        xr_fail(task, XR_NOWHERE, "out-of-range", "a pixel has 1, 2, 4 or 8 samples, not %u", asked);
-    }
-    return asked ? asked : own;
-}
-
-static void take_settings(xr_loader *loader)
-{
-    xrast_scene *scene = loader->scene;
     const xr_description *given = scene->given;
     scene->place = given->place;
     scene->description = given->summary;
     scene->linear = given->linear;
     scene->info = (xrast_scene_info){
-        .width = chosen_side(loader->task, loader->options->width, given->picture.width),
-        .height = chosen_side(loader->task, loader->options->height, given->picture.height),
+        .width = options->width ? options->width : given->picture.width,
+        .height = options->height ? options->height : given->picture.height,
         .time = given->time,
         .fps = given->fps,
         .first_frame = given->first_frame,
@@ -66,9 +64,9 @@ static void take_settings(xr_loader *loader)
         .camera_count = given->cameras.count,
         .object_count = given->objects.count,
         .graphics_api = given->direct3d ? XRAST_GRAPHICS_DIRECT3D : XRAST_GRAPHICS_OPENGL,
-        .target.samples = chosen_samples(loader->task, loader->options->samples, given->picture.samples),
+        .target.samples = options->samples ? options->samples : given->picture.samples,
     };
-    choose_formats(loader->task, scene, loader->options->graphics_api);
+    choose_formats(scene, options->graphics_api);
 }
 
 /* Unless the scene names its frames, they are enough to play its motion once. */
@@ -81,24 +79,18 @@ static void count_frames(const xr_loader *loader)
     }
 }
 
-static void open_assets(xr_loader *loader)
+static xr_assets *create_assets(xr_task *task, const xr_description *given, const xrast_scene_desc *options)
 {
-    xr_task *task = loader->task;
-    xrast_scene *scene = loader->scene;
-    xr_assets *assets = scene->assets = loader->assets = XR_NEW(task, xr_assets);
+    xr_assets *assets = XR_NEW(task, xr_assets);
     assets->arena = task->arena;
-    assets->threads =
-        loader->options->threads < XRAST_MAX_THREADS ? loader->options->threads : XRAST_MAX_THREADS;
-    assets->place = assets->pixel_allowance.place = scene->place;
-    for (size_t i = 0; i < scene->given->render_textures.count; i++) {
-        xr_render_texture_desc *texture = scene->given->render_textures.items[i];
+    assets->threads = options->threads < XRAST_MAX_THREADS ? options->threads : XRAST_MAX_THREADS;
+    assets->cache = options->cache;
+    assets->place = assets->pixel_allowance.place = given->place;
+    for (size_t i = 0; i < given->render_textures.count; i++) {
+        xr_render_texture_desc *texture = given->render_textures.items[i];
         xr_map_put_name(task, &assets->render_textures, texture->name, texture);
     }
-    assets->cache = loader->options->cache;
-    if (!scene->shaders) {
-        scene->shaders = xr_shader_library_create(task, loader->options->include_folders,
-                                                  loader->options->include_folder_count);
-    }
+    return assets;
 }
 
 /* All that names a file comes first, so that the files can be read together. */
@@ -113,6 +105,7 @@ static void load_contents(xr_loader *loader)
     xr_note_model_files(loader->assets, loader->options);
     xr_load_objects(loader);
     xr_load_cameras(loader);
+    /* Every shader has been read by now, a camera's replacement too. Lights depend on the pipeline. */
     const bool by_shaders = given->pipeline == XR_PIPELINE_CHOICE_BY_SHADERS;
     const bool urp = by_shaders ? loader->wants_urp : given->pipeline == XR_PIPELINE_CHOICE_URP;
     scene->pipeline = urp ? XR_PIPELINE_URP : XR_PIPELINE_BUILT_IN;
@@ -140,54 +133,56 @@ static void forget_plan(xrast_scene *scene)
     }
 }
 
-/* Only the first plan draws the surroundings. */
+/* Only the first plan draws the surroundings. That needs the meshes and textures, which in turn wait for all
+ * planning, as it may ask for tangents or for further files. */
 static void plan(xr_loader *loader, bool is_first)
 {
+    xrast_scene *scene = loader->scene;
     xr_task *task = loader->task;
     xr_task planning = xr_task_scratch(task);
-    loader->scene->plan_arena = planning.arena;
+    scene->plan_arena = planning.arena;
     loader->task = &planning;
     xr_plan_cameras(loader);
-    if (is_first) {
-        xr_plan_surroundings(loader);
-    }
-    loader->scene->resources.capture_count = (uint32_t)loader->assets->captures.count;
+    const xr_frame_resources of_frames = scene->resources;
+    xr_camera *const *probes = is_first ? xr_plan_surroundings(loader) : NULL;
+    scene->resources.capture_count = (uint32_t)loader->assets->captures.count;
     loader->task = task;
     xr_check_edits(loader);
     xr_read_files(loader);
     xr_finish_geometries(loader);
     if (is_first) {
-        xr_bake_surroundings(loader);
+        xr_bake_surroundings(loader, probes);
     }
-    loader->scene->plan_is_stale = false;
+    /* Frames need none of the targets that were planned for that. */
+    scene->resources.render_textures.count = of_frames.render_textures.count;
+    scene->resources.textures.count = of_frames.textures.count;
+    scene->plan_is_stale = false;
 }
 
+/* Reads the description first, unless the scene has one already. */
 static void compile(xr_task *task, void *data)
 {
     const request *asked = data;
-    const xr_description *given = asked->scene->given;
-    xr_loader loader = {task, task, asked->scene, .options = &asked->options, .duration = given->duration};
-    take_settings(&loader);
-    open_assets(&loader);
-    load_contents(&loader);
-    for (size_t i = 0; i < given->edits.count; i++) {
-        xr_apply_edit(&loader, &given->edits.items[i]);
+    const xrast_scene_desc *options = &asked->options;
+    xrast_scene *scene = asked->scene;
+    if (!scene->shaders) {
+        scene->shaders =
+            xr_shader_library_create(task, options->include_folders, options->include_folder_count);
     }
+    if (!scene->given) {
+        xr_description *description = XR_NEW(task, xr_description);
+        scene->given = description;
+        xr_read_scene(task, description, asked->path, asked->text, asked->size, options, scene->shaders);
+        xr_description_set(task, description, options->overrides, options->override_count);
+    }
+    check_options(task, options);
+    take_settings(scene, options);
+    scene->assets = create_assets(task, scene->given, options);
+    xr_loader loader = {task, task, scene, scene->assets, options, .duration = scene->given->duration};
+    load_contents(&loader);
+    xr_apply_edits(&loader, scene->given);
     plan(&loader, true);
     xr_warn_of_unread(&loader);
-}
-
-static void read_and_compile(xr_task *task, void *data)
-{
-    const request *asked = data;
-    xr_description *description = XR_NEW(task, xr_description);
-    asked->scene->given = description;
-    asked->scene->shaders =
-        xr_shader_library_create(task, asked->options.include_folders, asked->options.include_folder_count);
-    xr_read_scene(task, description, asked->path, asked->text, asked->size, &asked->options,
-                  asked->scene->shaders);
-    xr_description_set(task, description, asked->options.overrides, asked->options.override_count);
-    compile(task, data);
 }
 
 /* Planning again. */
@@ -195,21 +190,11 @@ static void read_and_compile(xr_task *task, void *data)
 static void plan_again(xr_task *task, void *data)
 {
     xrast_scene *scene = data;
-    xr_task keeper = {scene->assets->arena, task->diagnostics, task->escape};
+    xr_task keeper = xr_task_in(task, scene->assets->arena);
     xr_arena_destroy(scene->plan_arena);
     forget_plan(scene);
-    plan(&(xr_loader){task, &keeper, scene, scene->assets, .options = &(xrast_scene_desc){0}}, false);
+    plan(&(xr_loader){task, &keeper, scene, .assets = scene->assets}, false);
 }
-
-static void *copy_list(xr_task *task, const void *items, size_t count, size_t size, size_t *capacity)
-{
-    *capacity = 0;
-    void *copy = xr_grow(task, NULL, capacity, count + 1, size);
-    return count ? memcpy(copy, items, count * size) : copy;
-}
-
-#define COPY_LIST(task, list) \
-    ((list).items = copy_list(task, (list).items, (list).count, sizeof *(list).items, &(list).capacity))
 
 /* Gives a variant its own copy of all that edits and planning write to. Its values are laid over the
  * original's. */
@@ -217,9 +202,9 @@ static void detach(xr_task *task, xrast_scene *scene, const xrast_scene *origina
 {
     scene->is_named = false;
     scene->globals = (xr_values){.under = &original->globals};
-    COPY_LIST(task, scene->cameras);
-    COPY_LIST(task, scene->parts);
-    xr_material **materials = COPY_LIST(task, scene->materials);
+    XR_COPY_LIST(task, scene->cameras);
+    XR_COPY_LIST(task, scene->parts);
+    xr_material **materials = XR_COPY_LIST(task, scene->materials);
     for (size_t i = 0; i < scene->materials.count; i++) {
         const xr_material *from = materials[i];
         materials[i] = xr_copy(task, from, sizeof *from);
@@ -236,80 +221,61 @@ static void vary(xr_task *task, void *data)
 {
     const request *asked = data;
     xrast_scene *scene = asked->scene;
-    xr_task keeper = {scene->assets->arena, task->diagnostics, task->escape};
-    xr_loader loader = {task, &keeper, scene, scene->assets, .options = &asked->options};
+    xr_task keeper = xr_task_in(task, scene->assets->arena);
+    xr_loader loader = {task, &keeper, scene, .assets = scene->assets};
     detach(task, scene, asked->original);
-    choose_formats(task, scene, asked->options.graphics_api);
+    choose_formats(scene, asked->options.graphics_api);
     xr_description *changes = XR_NEW(task, xr_description);
     xr_description_set(task, changes, asked->options.overrides, asked->options.override_count);
-    for (size_t i = 0; i < changes->edits.count; i++) {
-        xr_apply_edit(&loader, &changes->edits.items[i]);
-    }
+    xr_apply_edits(&loader, changes);
     plan(&loader, false);
 }
 
 /* The calls. */
 
-static void note_shader_files(const request *asked)
+/* Runs the body in the scene's arena, and passes on what it says unless the scene silences that. */
+static bool run_in_scene(xrast_scene *scene, void (*body)(xr_task *task, void *data), void *data,
+                         xrast_diagnostics *diagnostics)
 {
-    const xr_shader_library *shaders = asked->scene->shaders;
-    const xrast_scene_desc *options = &asked->options;
-    const char *path;
-    for (size_t i = 0; shaders && options->file_read && (path = xr_shader_library_file(shaders, i)); i++) {
-        options->file_read(options->user, path);
-    }
-}
-
-static void pass_on_unsilenced(const xrast_scene *scene, const xrast_diagnostics *found,
-                               xrast_diagnostics *diagnostics)
-{
-    for (size_t i = 0; i < xrast_diagnostics_count(found); i++) {
-        const xrast_diagnostic *entry = xrast_diagnostics_get(found, i);
+    xrast_diagnostics *said = xr_allocated(xrast_diagnostics_create(), diagnostics);
+    const bool done = said && xr_task_run(scene->arena, said, body, data);
+    for (size_t i = 0; i < xrast_diagnostics_count(said); i++) {
+        const xrast_diagnostic *entry = xrast_diagnostics_get(said, i);
         if (entry->severity == XRAST_SEVERITY_ERROR || !xr_scene_silences(scene, entry->id)) {
             xrast_diagnostics_add(diagnostics, entry);
         }
     }
+    xrast_diagnostics_destroy(said);
+    return done;
 }
 
-/* The scene starts as `first`, and the body completes it. */
+/* The scene starts as `first`, and the body completes it. Whoever watches files hears of them even if that
+ * fails. */
 static xrast_scene *make_scene(xrast_scene first, request asked, void (*body)(xr_task *task, void *data),
                                xrast_diagnostics *diagnostics)
 {
-    xrast_scene *scene = asked.scene = xr_calloc(1, sizeof *scene);
-    xrast_diagnostics *found = xrast_diagnostics_create();
-    bool made = false;
-    if (scene && found) {
-        *scene = first;
-        scene->given_arena = scene->frame_arena = NULL;
-        scene->arena = xr_arena_create(found);
-        made = xr_task_run(scene->arena, found, body, &asked);
-        note_shader_files(&asked);
-        if (!made && scene->assets) {
-            xr_note_model_files(scene->assets, &asked.options);
-        }
-        pass_on_unsilenced(scene, found, diagnostics);
-    } else {
-        xr_report_out_of_memory(diagnostics);
-    }
-    xrast_diagnostics_destroy(found);
-    if (!made) {
-        xrast_scene_destroy(scene);
+    xrast_scene *scene = asked.scene = xr_allocated(xr_malloc(sizeof *scene), diagnostics);
+    if (!scene) {
         return NULL;
     }
-    return scene;
+    *scene = first;
+    scene->given_arena = scene->frame_arena = NULL;
+    scene->arena = xr_arena_create(diagnostics);
+    const bool made = run_in_scene(scene, body, &asked, diagnostics);
+    const char *path;
+    for (size_t i = 0; scene->shaders && (path = xr_shader_library_file(scene->shaders, i)); i++) {
+        xr_note_file(&asked.options, path);
+    }
+    if (!made) {
+        xr_note_model_files(scene->assets, &asked.options);
+        xrast_scene_destroy(scene);
+    }
+    return made ? scene : NULL;
 }
 
 bool xr_scene_plan_again(xrast_scene *scene, xrast_diagnostics *diagnostics)
 {
-    xrast_diagnostics *found = xrast_diagnostics_create();
-    const bool planned = xr_task_run(scene->arena, found, plan_again, scene);
-    if (found) {
-        pass_on_unsilenced(scene, found, diagnostics);
-    } else if (!planned) {
-        xr_report_out_of_memory(diagnostics);
-    }
-    xrast_diagnostics_destroy(found);
-    return planned;
+    return run_in_scene(scene, plan_again, scene, diagnostics);
 }
 
 xrast_scene *xr_scene_variant(const xrast_scene *original, const char *const *edits, size_t count,
@@ -343,8 +309,7 @@ xrast_scene *xrast_scene_load(const char *path, const xrast_scene_desc *desc, xr
     if (!xr_require(path, "path", diagnostics)) {
         return NULL;
     }
-    return make_scene((xrast_scene){0}, (request){path, .options = or_default(desc)}, read_and_compile,
-                      diagnostics);
+    return make_scene((xrast_scene){0}, (request){path, .options = or_default(desc)}, compile, diagnostics);
 }
 
 xrast_scene *xrast_scene_load_text(const char *path, const char *text, size_t size,
@@ -354,7 +319,7 @@ xrast_scene *xrast_scene_load_text(const char *path, const char *text, size_t si
         return NULL;
     }
     return make_scene((xrast_scene){0}, (request){path, text ? text : "", size, .options = or_default(desc)},
-                      read_and_compile, diagnostics);
+                      compile, diagnostics);
 }
 
 xrast_scene *xrast_scene_build(xrast_builder *builder, const xrast_scene_desc *desc,

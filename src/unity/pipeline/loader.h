@@ -4,7 +4,7 @@
 
 #include "assets/image/image.h"
 #include "base/jobs.h"
-#include "unity/pipeline/scene.h"
+#include "unity/pipeline/view.h"
 
 /* The totals that a small file could otherwise multiply into huge memory or time. */
 typedef enum xr_budget {
@@ -46,7 +46,7 @@ typedef struct xr_assets {
     xr_map render_textures;          /* name -> xr_render_texture_desc */
     xr_map shaders, defaults, models, geometries, images, image_files, captures;
     XR_LIST(xr_model_asset *) model_list;
-    XR_LIST(struct xr_still_geometry) still_geometries;
+    XR_LIST(xr_geometry *) still_geometries;
     xr_geometry *screens[2], *sky_dome, *sky_cube;
 } xr_assets;
 
@@ -76,7 +76,7 @@ typedef struct xr_loader {
     xr_task *keeper; /* The same task, allocating in the assets' arena. */
     xrast_scene *scene;
     xr_assets *assets;
-    const xrast_scene_desc *options;
+    const xrast_scene_desc *options; /* NULL once the scene has been loaded */
     xr_jobs jobs;
     xr_map queued_images; /* Those that the jobs will read. */
     uint64_t spent[XR_BUDGET_COUNT];
@@ -91,10 +91,8 @@ typedef struct xr_loader {
     /* For planning. */
     xr_material_plan *material_plans; /* by the material's index */
     xr_map programs, offscreen;
-    xr_map read_keywords;                   /* by the address of their text */
-    xr_camera *sky_camera, **probe_cameras; /* ambient.c */
-    xr_frame_resources frame_resources;     /* Before those were planned. */
-    xr_strings keywords;                    /* working memory */
+    xr_map read_keywords; /* by the address of their text */
+    xr_strings keywords;  /* working memory */
 } xr_loader;
 
 /* limits.c */
@@ -104,16 +102,24 @@ void xr_read_files(xr_loader *loader);
 
 void xr_spend(xr_loader *loader, xr_budget budget, uint64_t amount, xr_place place);
 
-/* Runs a step for a saved material, which may fail without ending the load, and returns its error or NULL.
- * Running out of memory or of a budget still ends the load. */
-const xrast_diagnostic *xr_loader_attempt(xr_loader *loader, void (*step)(xr_loader *loader, void *data),
-                                          void *data);
-
 /* The existing file that the text names, from the folder of the file that holds the text. */
 const char *xr_find_file(xr_loader *loader, xr_placed_text name, const char *kind);
 
-/* Tells the caller of a file that was read, or looked for. */
-void xr_note_file(const xr_loader *loader, const char *path);
+/* Tells the caller of a file that was read, or looked for. Accepts NULL options. */
+void xr_note_file(const xrast_scene_desc *options, const char *path);
+
+/* cache.c: what scenes that are loaded with one xrast_scene_cache share. */
+
+/* Makes something that never changes afterwards in the task's arena, and says roughly how large it is. */
+typedef const void *xr_cache_maker(xr_task *task, void *data, uint64_t *bytes);
+
+/* Adds to a key what tells this file, as it is now, from any other. */
+void xr_cache_key_add_file(xr_task *task, xr_text *key, const char *path);
+
+/* What the cache has under the key, or else what `make` gives. That is kept unless making it gave a message,
+ * which every scene must get for itself, or the cache is full or NULL; then it belongs to the task. */
+const void *xr_cache_get(xr_task *task, xrast_scene_cache *cache, const char *key, xr_cache_maker *make,
+                         void *data);
 
 /* stock_textures.c */
 
@@ -131,8 +137,7 @@ extern const size_t xr_stock_texture_count;
 /* In any letter case; NULL if there is none. */
 const xr_stock_texture *xr_stock_texture_find(const char *name);
 
-/* side * side texels, from the top row. */
-uint8_t *xr_stock_texture_paint(xr_task *task, const xr_stock_texture *stock);
+xr_image xr_stock_texture_paint(xr_task *task, const xr_stock_texture *stock);
 
 /* textures.c. Files are only queued: their texels are there after the jobs have run. */
 
@@ -143,15 +148,8 @@ xr_scene_value *xr_model_texture_value(xr_loader *loader, const xr_model_texture
 /* Grey if there is no such stock texture. */
 xr_scene_value *xr_stock_texture_value(xr_loader *loader, const char *name);
 
-/* The texture of that name, which is painted on first use. */
-xr_scene_value *xr_made_texture_value(xr_loader *loader, const char *name,
-                                      xrast_texture_desc (*draw)(xr_task *task, const xrast_scene *scene),
-                                      xrast_sampler sampler);
-
 /* The capture of that name as a value, made on first use. */
 xr_scene_value *xr_capture(xr_loader *loader, const char *name);
-
-/* engine_textures.c */
 
 /* The cube map that surfaces reflect: one colour, until the sky is drawn into it. */
 const xr_scene_value *xr_ambient_texture(xr_loader *loader);
@@ -165,7 +163,7 @@ const xr_scene_value *xr_engine_texture(xr_loader *loader, const xr_shading *sha
 /* Whether it is a colour without [HDR], and so runs from 0 to 1. Accepts NULL. */
 bool xr_is_plain_color(const xr_property *property);
 
-/* Four numbers as the property takes them, given in sRGB if it is a colour. */
+/* Four numbers as the property, which may be NULL, takes them. They are given in sRGB if it is a colour. */
 xr_scene_value *xr_property_numbers(xr_task *task, bool linear, const xr_property *property,
                                     const double numbers[4]);
 
@@ -176,10 +174,11 @@ xr_usage *xr_usage_create(xr_loader *loader, const xr_property_desc *given, cons
 xr_scene_value *xr_make_value(xr_loader *loader, const xr_material *material, const xr_property_desc *given,
                               xr_usage *usage);
 
-/* Overwrites numbers that the material, or for NULL the scene, has of its own. False if it has none that fit.
- */
-bool xr_overwrite_value(xr_task *task, xrast_scene *scene, const xr_material *material,
-                        const xr_property_desc *given);
+/* Where the material, or for NULL the scene, keeps the values that it was given itself. */
+static inline xr_map *xr_own_values(xrast_scene *scene, xr_material *material)
+{
+    return material ? &material->values.map : &scene->globals.map;
+}
 
 /* Gives the material the property or, for NULL, the scene the global. */
 void xr_set_property(xr_loader *loader, xr_material *material, const xr_property_desc *given,
@@ -207,8 +206,8 @@ void xr_load_materials(xr_loader *loader);
 xr_material *xr_material_derive(xr_loader *loader, const xr_material *base, const xr_object *owner);
 xr_material *xr_model_material_at(xr_loader *loader, xr_model_asset *asset, size_t submesh);
 
-/* Sets a property that its shader lists. */
-void xr_material_set_numbers(xr_loader *loader, xr_material *material, const char *listed,
+/* The numbers are sRGB if its shader lists the name as a colour. */
+void xr_material_set_numbers(xr_loader *loader, xr_material *material, const char *name,
                              const double numbers[4]);
 void xr_material_set_queue(xr_task *task, xr_material *material, const xr_queue_desc *queue);
 
@@ -223,24 +222,18 @@ const xr_state_edit *xr_state_edit_add(xr_task *task, const xr_state_edit *earli
 /* Files are only queued: their models are there after the jobs have run. */
 void xr_request_models(xr_loader *loader);
 
-/* Tells the caller of the files that the models read or looked for, also after a failure. */
+/* Tells the caller of the files that the models read or looked for, also after a failure. Accepts NULL
+ * assets. */
 void xr_note_model_files(const xr_assets *assets, const xrast_scene_desc *options);
 xr_geometry *xr_load_geometry(xr_loader *loader, xr_model_asset *asset, const xr_animation_desc *animation);
-
-/* For meshes that the engine draws by itself, and keeps. */
-xr_geometry *xr_own_geometry(xr_loader *loader, const xrast_mesh_desc *meshes, size_t count);
-
-/* See xr_screen_mesh. */
-xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space);
 
 /* Makes the meshes that stay still, and frees the models that they came from. */
 void xr_finish_geometries(xr_loader *loader);
 
 /* objects.c */
 
-/* Takes the place of its transform and its motion, but not of its parent or of the fit of `object`, which may
- * be NULL. */
-void xr_node_move(xr_scene_node *node, const xr_transform *transform, const xr_object *object);
+/* Takes the place of its transform and its motion, but not of its parent or its fit. */
+void xr_node_move(xr_scene_node *node, const xr_transform *transform);
 
 /* The copy of a redraw's material that has the object's own properties; NULL if the object has none. */
 const xr_material *xr_redraw_copy(const xrast_scene *scene, const xr_material *material,
@@ -252,17 +245,7 @@ void xr_load_lights(xr_loader *loader);
 
 /* edits.c */
 
-typedef XR_LIST(size_t) xr_indices;
-typedef XR_LIST(xr_material *) xr_materials;
-
-/* The objects of that name. Fails if there are none. */
-xr_indices xr_objects_named(xr_loader *loader, const char *name);
-
-/* Those that an edit of the owner's property changes, in a list that belongs to `task`. Fails if there are
- * none. */
-xr_materials xr_materials_named(xr_loader *loader, xr_task *task, const char *owner, const char *property);
-
-void xr_apply_edit(xr_loader *loader, const xr_edit_desc *given);
+void xr_apply_edits(xr_loader *loader, const xr_description *description);
 
 /* After planning: fails for an edit that changed nothing. */
 void xr_check_edits(const xr_loader *loader);
@@ -276,12 +259,21 @@ const char *xr_suggest_property(const xr_loader *loader, const char *name, const
 
 /* cameras.c */
 
+/* A side of 0 takes the picture's. */
+xrast_target_desc xr_target_desc_from(const xrast_scene *scene, const xr_buffers_desc *given);
+
+/* Not yet placed or planned. */
+xr_camera xr_camera_from(const xr_camera_desc *given);
+
 void xr_plan_cameras(xr_loader *loader);
 
 /* After those, for a camera that is not the scene's. It gets a square target of half floats. */
-void xr_plan_probe_camera(xr_loader *loader, xr_camera *camera, int32_t side);
+xr_camera *xr_plan_probe_camera(xr_loader *loader, const xr_camera_desc *given, int32_t side);
 
-/* sky.c */
+/* screen.c */
+
+/* Gives a render pass, which has its material, one draw over the whole screen. */
+void xr_plan_screen(xr_loader *loader, xr_render_pass *render_pass);
 
 /* Gives a render pass, whose role is the sky, its material and its items. */
 void xr_plan_sky(xr_loader *loader, xr_render_pass *render_pass);
@@ -291,35 +283,17 @@ void xr_plan_sky(xr_loader *loader, xr_render_pass *render_pass);
 void xr_load_ambient(xr_loader *loader);
 
 /* The sky and the probes light the scene as it is when loaded. They are planned after its cameras, and drawn
- * once the meshes and textures are there. */
-void xr_plan_surroundings(xr_loader *loader);
-void xr_bake_surroundings(xr_loader *loader);
-
-/* render_textures.c */
-
-/* A side of 0 takes the picture's. */
-xrast_target_desc xr_target_desc_from(const xrast_scene *scene, const xr_buffers_desc *given);
-
-/* Those with one name and one description are made once. A copy has the description of its source, but the
- * size of the area that it takes. */
-const xr_render_texture *xr_plan_render_texture(xr_loader *loader, const char *name,
-                                                const xrast_target_desc *desc, xr_place place);
-const xr_texture_copy *xr_plan_copy(xr_loader *loader, const char *capture, const xrast_target_desc *source,
-                                    xr_place place);
+ * once the meshes and textures are there. The cameras are the sky's or NULL, and then each probe's. */
+xr_camera *const *xr_plan_surroundings(xr_loader *loader);
+void xr_bake_surroundings(xr_loader *loader, xr_camera *const *cameras);
 
 /* passes.c */
 
 /* Adds an item for each of the scene's parts that is in the render pass's layers and queues. */
 void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass);
 
-/* The passes of the render pass's own material, or of a copy of that. */
-xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass,
-                               const xr_material *material);
-
-/* Adds an item that is no object of the scene: one mesh of the geometry, with the render pass's own material.
- */
-void xr_add_own_item(xr_task *task, xr_render_pass *render_pass, const char *name, xr_geometry *geometry,
-                     uint32_t mesh, const xr_pass_list *passes);
+/* The passes of the render pass's own material. */
+xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass);
 
 /* shading.c: completes a shading that has its pass, index, light type and material, and will not move. */
 void xr_plan_shading(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading);

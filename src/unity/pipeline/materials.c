@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "base/text.h"
 #include "base/trig.h"
 #include "unity/pipeline/loader.h"
 
@@ -13,14 +12,13 @@ extern const xr_memory_file xr_pipeline_files[];
 const xr_shader *xr_own_shader(xr_loader *loader, const char *file)
 {
     const char *path = xr_format(loader->task, "<xrast>/%s", file);
-    const xr_shader *shader = xr_map_get_name(&loader->assets->shaders, path);
-    if (!shader) {
-        path = xr_string_copy(loader->keeper, path);
-        shader = xr_shader_load_text(loader->task, loader->scene->shaders, path,
-                                     xr_memory_file_find(xr_pipeline_files, file)->bytes);
-        xr_map_put_name(loader->keeper, &loader->assets->shaders, path, (void *)shader);
+    const xr_shader **shader =
+        xr_map_slot_name(loader->keeper, &loader->assets->shaders, path, sizeof(xr_shader *));
+    if (!*shader) {
+        *shader = xr_shader_load_text(loader->task, loader->scene->shaders, path,
+                                      xr_memory_file_find(xr_pipeline_files, file)->bytes);
     }
-    return shader;
+    return *shader;
 }
 
 static const xr_shader *find_shader(xr_loader *loader, xr_placed_text name)
@@ -33,20 +31,20 @@ static const xr_shader *find_shader(xr_loader *loader, xr_placed_text name)
     if (!stock && !strchr(name.text, '.')) {
         xr_fail(task, name.place, "unknown-shader",
                 "\"%s\" is neither a stock shader (lit, unlit, state) nor the path of a .shader file%s",
-                name.text, xr_did_you_mean(task, name.text, own, XR_COUNT(own), sizeof *own));
+                name.text, xr_did_you_mean(task, name.text, XR_WORDS(own)));
     }
     return stock ? stock : xr_shader_load(task, library, xr_find_file(loader, name, "shader"), name.place);
 }
 
 const xr_shader *xr_load_shader(xr_loader *loader, xr_placed_text name)
 {
-    const xr_shader *shader = xr_map_get_name(&loader->assets->shaders, name.text);
-    if (!shader) {
-        shader = find_shader(loader, name);
-        loader->wants_urp |= xr_shader_wants_urp(shader);
-        xr_map_put_name(loader->keeper, &loader->assets->shaders, name.text, (void *)shader);
+    const xr_shader **shader =
+        xr_map_slot_name(loader->keeper, &loader->assets->shaders, name.text, sizeof(xr_shader *));
+    if (!*shader) {
+        *shader = find_shader(loader, name);
+        loader->wants_urp |= xr_shader_wants_urp(*shader);
     }
-    return shader;
+    return *shader;
 }
 
 /* One whose source a program gave. Its name says where its includes are looked for. */
@@ -69,6 +67,7 @@ const xr_map *xr_shader_defaults(xr_loader *loader, const xr_shader *shader)
     }
     defaults = XR_NEW(keeper, xr_map);
     for (size_t i = 0; i < shader->properties.count; i++) {
+        /* Of two with one name, this finds the one that counts. */
         const xr_property *property = xr_shader_property(shader, shader->properties.items[i].name);
         const double numbers[] = {property->value[0], property->value[1], property->value[2],
                                   property->value[3]};
@@ -77,8 +76,7 @@ const xr_map *xr_shader_defaults(xr_loader *loader, const xr_shader *shader)
                             ? xr_stock_texture_value(loader, property->texture)
                             : xr_property_numbers(keeper, loader->scene->linear, property, numbers));
     }
-    xr_map_put(keeper, &loader->assets->defaults, xr_copy(keeper, &shader, sizeof shader), sizeof shader,
-               defaults);
+    xr_map_put_copy(keeper, &loader->assets->defaults, &shader, sizeof shader, defaults);
     return defaults;
 }
 
@@ -95,6 +93,7 @@ static void parse_commands(xr_task *task, void *data)
     xr_state_apply_text(task, text->state, text->commands.text, text->commands.place);
 }
 
+/* The commands are a text of their own, so what is said of them is moved to the place that gave it. */
 const xr_pass_state *xr_parse_state(xr_task *task, xr_placed_text commands)
 {
     xr_pass_state *state = XR_NEW(task, xr_pass_state);
@@ -104,9 +103,7 @@ const xr_pass_state *xr_parse_state(xr_task *task, xr_placed_text commands)
         const xrast_diagnostic *entry = xrast_diagnostics_get(found, i);
         xr_report(task->diagnostics, entry->severity, commands.place, entry->id, "%s", entry->message);
     }
-    if (!parsed) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, parsed);
     return state;
 }
 
@@ -121,22 +118,25 @@ const xr_state_edit *xr_state_edit_add(xr_task *task, const xr_state_edit *earli
 
 /* Materials. */
 
+static xr_material *new_material(xr_loader *loader, xr_material first)
+{
+    first.defaults = xr_shader_defaults(loader, first.shader);
+    return xr_copy(loader->task, &first, sizeof first);
+}
+
 static xr_material *add_material(xr_loader *loader, xr_material first, xr_place place)
 {
     xr_spend(loader, XR_BUDGET_MATERIALS, 1, place);
     first.index = loader->scene->materials.count;
-    first.defaults = xr_shader_defaults(loader, first.shader);
-    xr_material *material = xr_copy(loader->task, &first, sizeof first);
+    xr_material *material = new_material(loader, first);
     XR_PUSH(loader->task, loader->scene->materials, material);
     return material;
 }
 
 xr_material *xr_own_material(xr_loader *loader, const char *name, const char *file)
 {
-    xr_material *material = XR_NEW(loader->task, xr_material);
-    *material = (xr_material){name, .index = SIZE_MAX, .shader = xr_own_shader(loader, file)};
-    material->defaults = xr_shader_defaults(loader, material->shader);
-    return material;
+    return new_material(loader,
+                        (xr_material){name, .index = SIZE_MAX, .shader = xr_own_shader(loader, file)});
 }
 
 xr_material *xr_material_derive(xr_loader *loader, const xr_material *base, const xr_object *owner)
@@ -156,27 +156,23 @@ xr_scene_value *xr_material_value(const xr_material *material, const char *name)
     return value ? value : xr_map_get_name(material->defaults, name);
 }
 
-void xr_material_set_numbers(xr_loader *loader, xr_material *material, const char *listed,
+void xr_material_set_numbers(xr_loader *loader, xr_material *material, const char *name,
                              const double numbers[4])
 {
-    const xr_property *property = xr_shader_property(material->shader, listed);
-    xr_map_put_name(loader->task, &material->values.map, listed,
+    const xr_property *property = xr_shader_property(material->shader, name);
+    xr_map_put_name(loader->task, &material->values.map, name,
                     xr_property_numbers(loader->task, loader->scene->linear, property, numbers));
 }
 
 const xr_material *xr_stand_in_material(xr_loader *loader, const xr_material *failed, bool is_sky)
 {
     const xr_material *queued = failed->has_queue || !failed->base ? failed : failed->base;
-    xr_material *plain = XR_NEW(loader->task, xr_material);
-    *plain = (xr_material){failed->name,
-                           failed->place,
-                           .index = failed->index,
-                           .shader = xr_shader_load_stock(loader->task, loader->scene->shaders,
-                                                          is_sky ? "Skybox/Procedural" : "lit"),
-                           .queue = queued->queue,
-                           .has_queue = queued->has_queue,
-                           .queue_place = queued->queue_place};
-    plain->defaults = xr_shader_defaults(loader, plain->shader);
+    const xr_shader *shader =
+        xr_shader_load_stock(loader->task, loader->scene->shaders, is_sky ? "Skybox/Procedural" : "lit");
+    xr_material *plain = new_material(
+        loader, (xr_material){failed->name, failed->place, .index = failed->index, .shader = shader,
+                              .queue = queued->queue, .has_queue = queued->has_queue,
+                              .queue_place = queued->queue_place});
     if (!is_sky) {
         xr_material_set_numbers(loader, plain, "_Color", (const double[]){0.6, 0.6, 0.6, 1});
     }
@@ -193,7 +189,7 @@ void xr_material_set_queue(xr_task *task, xr_material *material, const xr_queue_
         const char *word = xr_string_slice(task, queue->name, strcspn(queue->name, "+- "));
         xr_fail(task, queue->place, "unknown-queue",
                 "\"%s\" is no queue: give a number, or a name such as \"Geometry+1\"%s", queue->name,
-                xr_did_you_mean(task, word, names, XR_COUNT(names), sizeof *names));
+                xr_did_you_mean(task, word, XR_WORDS(names)));
     }
 }
 
@@ -216,12 +212,6 @@ void xr_load_materials(xr_loader *loader)
 
 /* A model's own materials. */
 
-static void put_numbers(xr_task *task, xr_material *material, const char *name, const double numbers[4])
-{
-    const xr_scene_value value = xr_numbers_value(task, numbers, 4);
-    xr_map_put_name(task, &material->values.map, name, xr_copy(task, &value, sizeof value));
-}
-
 /* `mapping` names the uniform that has what tiling and offset cannot say. */
 static void put_texture(xr_loader *loader, xr_material *material, const char *name, const char *mapping,
                         const xr_model_texture *texture)
@@ -229,20 +219,22 @@ static void put_texture(xr_loader *loader, xr_material *material, const char *na
     if (texture) {
         xr_map_put_name(loader->task, &material->values.map, name, xr_model_texture_value(loader, texture));
     }
-    put_numbers(loader->task, material, mapping,
-                texture ? (const double[4]){texture->shear[0], texture->shear[1], texture->uv_set} : NULL);
+    xr_material_set_numbers(loader, material, mapping,
+                            texture ? (const double[4]){texture->shear[0], texture->shear[1], texture->uv_set}
+                                    : NULL);
 }
 
 static void put_model_values(xr_loader *loader, xr_material *material, const xr_model_material *from)
 {
+    /* _EmissionColor is [HDR], so it is not decoded as _Color is. */
     double emission[] = {0, 0, 0, 1};
     for (size_t i = 0; i < XR_COUNT(from->emission); i++) {
         emission[i] = loader->scene->linear ? xr_srgb_to_linear(from->emission[i]) : from->emission[i];
     }
     xr_material_set_numbers(loader, material, "_Color", from->color);
-    put_numbers(loader->task, material, "_EmissionColor", emission);
-    put_numbers(loader->task, material, "_VertexColors", (const double[4]){from->vertex_colors});
-    put_numbers(loader->task, material, "_Unlit", (const double[4]){from->unlit});
+    xr_material_set_numbers(loader, material, "_EmissionColor", emission);
+    xr_material_set_numbers(loader, material, "_VertexColors", (const double[4]){from->vertex_colors});
+    xr_material_set_numbers(loader, material, "_Unlit", (const double[4]){from->unlit});
     put_texture(loader, material, "_MainTex", "_MainTex_Map", from->texture);
     put_texture(loader, material, "_EmissionMap", "_EmissionMap_Map", from->emission_texture);
     if (from->alpha_mode == XRAST_ALPHA_CUTOUT) {

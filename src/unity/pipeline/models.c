@@ -4,42 +4,15 @@
 
 #include "base/os.h"
 #include "base/path.h"
-#include "base/text.h"
-#include "unity/pipeline/cache.h"
-#include "unity/pipeline/effects.h"
 #include "unity/pipeline/loader.h"
 
 enum { MOST_UNEARNED_MIB = 256, BYTES_PER_FILE_BYTE = 4 /* as a guess at a model's memory */ };
-
-/* A geometry that does not move, so that its meshes are made once. */
-typedef struct xr_still_geometry {
-    xr_geometry *geometry;
-    xr_model_asset *asset;
-    bool made, made_with_tangents;
-} xr_still_geometry;
 
 static xr_model_asset *new_asset(xr_loader *loader, xr_placed_text name)
 {
     xr_model_asset *asset = XR_NEW(loader->keeper, xr_model_asset);
     *asset = (xr_model_asset){name.text, .place = name.place, .assets = loader->assets};
     XR_PUSH(loader->keeper, loader->assets->model_list, asset);
-    return asset;
-}
-
-static xr_model_asset *asset_of_meshes(xr_loader *loader, xr_placed_text name, const xrast_mesh_desc *meshes,
-                                       size_t count)
-{
-    static const xr_model_material plain = {.name = "", .color = {1, 1, 1, 1}};
-    xr_submesh *submeshes = XR_NEW_ARRAY(loader->keeper, xr_submesh, count);
-    xr_model *model = XR_NEW(loader->keeper, xr_model);
-    *model = (xr_model){submeshes, count, .bounds = xr_mesh_bounds(meshes)};
-    for (size_t i = 0; i < count; i++) {
-        submeshes[i] = (xr_submesh){.desc = meshes[i], .material = &plain};
-        model->bounds = i ? xr_bounds_union(model->bounds, xr_mesh_bounds(&meshes[i])) : model->bounds;
-    }
-    xr_model_asset *asset = new_asset(loader, name);
-    asset->model = model;
-    asset->verbatim = true;
     return asset;
 }
 
@@ -54,6 +27,8 @@ static const void *read_model(xr_task *task, void *data, uint64_t *bytes)
     return xr_copy(task, asset, sizeof *asset);
 }
 
+/* A model may unpack to far more than its file's size. Each reader bounds that excess, and this bounds its
+ * sum. */
 static void load_model(xr_task *task, void *data)
 {
     xr_model_asset *asset = data;
@@ -91,16 +66,20 @@ static const void *make_primitive(xr_task *task, void *asset, uint64_t *bytes)
 
 static xr_model_asset *request_model(xr_loader *loader, const xr_model_desc *given)
 {
-    switch (given->kind) {
-    case XR_MODEL_INLINE: return asset_of_meshes(loader, given->name, &given->mesh, 1);
-    case XR_MODEL_FILE: return request_file(loader, given->name);
-    case XR_MODEL_PRIMITIVE:
-    case XR_MODEL_READ: break;
+    if (given->kind == XR_MODEL_FILE) {
+        return request_file(loader, given->name);
     }
     xr_model_asset *asset = new_asset(loader, given->name);
-    asset->model = given->model ? given->model
-                                : xr_cache_get(loader->keeper, loader->assets->cache, asset->name,
-                                               make_primitive, asset);
+    if (given->kind == XR_MODEL_INLINE) {
+        const xr_submesh only = {.desc = given->mesh, .material = &xr_plain_material};
+        asset->model = xr_model_of(loader->keeper, xr_copy(loader->keeper, &only, sizeof only), 1);
+        asset->verbatim = true;
+    } else if (given->kind == XR_MODEL_PRIMITIVE) {
+        asset->model =
+            xr_cache_get(loader->keeper, loader->assets->cache, asset->name, make_primitive, asset);
+    } else {
+        asset->model = given->model;
+    }
     return asset;
 }
 
@@ -115,13 +94,13 @@ void xr_request_models(xr_loader *loader)
 
 void xr_note_model_files(const xr_assets *assets, const xrast_scene_desc *options)
 {
-    for (size_t i = 0; options->file_read && i < assets->model_list.count; i++) {
+    for (size_t i = 0; assets && i < assets->model_list.count; i++) {
         xr_model_paths *paths = &assets->model_list.items[i]->paths;
         for (size_t file = 0; file < paths->read.count; file++) {
-            options->file_read(options->user, paths->read.items[file]);
+            xr_note_file(options, paths->read.items[file]);
         }
         for (size_t file = 0; file < paths->missing.count; file++) {
-            options->file_read(options->user, paths->missing.items[file]);
+            xr_note_file(options, paths->missing.items[file]);
         }
         *paths = (xr_model_paths){0};
     }
@@ -165,6 +144,7 @@ static void choose_animation(xr_task *task, const xr_model_asset *asset, const x
     }
 }
 
+/* Each frame poses the model afresh, so that must stay in memory. */
 static void keep_animated(xr_loader *loader, xr_model_asset *asset, xr_geometry *geometry, xr_place place)
 {
     xr_spend(loader, XR_BUDGET_POSED_VERTICES, xr_model_pose_cost(asset->model, geometry->clip), place);
@@ -191,43 +171,26 @@ xr_geometry *xr_load_geometry(xr_loader *loader, xr_model_asset *asset, const xr
         return geometry;
     }
     geometry = xr_copy(keeper, &wanted, sizeof wanted);
-    xr_map_put(keeper, &loader->assets->geometries, xr_copy(keeper, &wanted, sizeof wanted), sizeof wanted,
-               geometry);
+    xr_map_put_copy(keeper, &loader->assets->geometries, &wanted, sizeof wanted, geometry);
     geometry->name = asset->name;
     geometry->mesh_count = asset->model->submesh_count;
     geometry->bounds = asset->model->bounds;
+    geometry->asset = asset;
     geometry->verbatim = asset->verbatim;
     if (geometry->animated) {
         keep_animated(loader, asset, geometry, animation ? animation->place : asset->place);
     } else {
-        XR_PUSH(keeper, loader->assets->still_geometries,
-                (xr_still_geometry){.geometry = geometry, .asset = asset});
+        XR_PUSH(keeper, loader->assets->still_geometries, geometry);
     }
     return geometry;
 }
 
-xr_geometry *xr_own_geometry(xr_loader *loader, const xrast_mesh_desc *meshes, size_t count)
-{
-    return xr_load_geometry(loader,
-                            asset_of_meshes(loader, (xr_placed_text){.text = "screen"}, meshes, count), NULL);
-}
-
-xr_geometry *xr_screen_geometry(xr_loader *loader, bool in_clip_space)
-{
-    xr_geometry **screen = &loader->assets->screens[in_clip_space];
-    if (!*screen) {
-        const xrast_mesh_desc mesh = xr_screen_mesh(in_clip_space);
-        *screen = xr_own_geometry(loader, &mesh, 1);
-    }
-    return *screen;
-}
-
 /* A later plan may be the first to need tangents. Only then is a file read a second time. */
-static void make_meshes(xr_loader *loader, xr_still_geometry *still)
+static void make_meshes(xr_loader *loader, xr_geometry *geometry)
 {
-    const xr_model_asset *asset = still->asset;
+    const xr_model_asset *asset = geometry->asset;
     xr_task scratch = xr_task_scratch(loader->task);
-    xr_geometry made = *still->geometry;
+    xr_geometry made = *geometry; /* A failure leaves the old meshes. */
     made.model = asset->model
                      ? asset->model
                      : xr_model_read(&scratch, asset->path, asset->place, &(xr_model_paths){0}, NULL);
@@ -238,17 +201,16 @@ static void make_meshes(xr_loader *loader, xr_still_geometry *still)
     xr_geometry_pose(loader->keeper, &made, 0);
     xr_arena_destroy(scratch.arena);
     made.model = NULL;
-    *still->geometry = made;
-    still->made = true;
-    still->made_with_tangents = made.tangents;
+    made.has_tangents = made.tangents;
+    *geometry = made;
 }
 
 void xr_finish_geometries(xr_loader *loader)
 {
     xr_assets *assets = loader->assets;
     for (size_t i = 0; i < assets->still_geometries.count; i++) {
-        xr_still_geometry *still = &assets->still_geometries.items[i];
-        if (!still->made || still->made_with_tangents != still->geometry->tangents) {
+        xr_geometry *still = assets->still_geometries.items[i];
+        if (!still->meshes || still->has_tangents != still->tangents) {
             make_meshes(loader, still);
         }
     }

@@ -32,6 +32,7 @@ static double eased(xr_ease ease, double t)
     return t;
 }
 
+/* Before the first key and after the last, the value holds. */
 static void sample(const xr_track *track, double time, double value[4])
 {
     const size_t passed = keys_passed(track, time);
@@ -47,9 +48,9 @@ static void sample(const xr_track *track, double time, double value[4])
     }
 }
 
-static xr_mat4 keyed_matrix(const xr_motion *motion, double time)
+static xr_mat4 keyed_matrix(const xr_scene_node *node, double time)
 {
-    const xr_node_desc *keyed = motion->keyed;
+    const xr_node_desc *keyed = node->motion->keyed;
     xr_transform now = keyed->rest;
     for (size_t part = 0; part < XR_TRANSFORM_PART_COUNT; part++) {
         if (keyed->tracks[part].count) {
@@ -59,9 +60,10 @@ static xr_mat4 keyed_matrix(const xr_motion *motion, double time)
         }
     }
     const xr_mat4 matrix = xr_transform_matrix(&now);
-    return xr_affine_multiply(&matrix, motion->fit ? motion->fit : &XR_MAT4_IDENTITY);
+    return xr_affine_multiply(&matrix, node->fit ? node->fit : &XR_MAT4_IDENTITY);
 }
 
+/* A turn about the vertical through the orbit's centre. */
 static xr_mat4 orbit_matrix(const xr_camera_desc *camera, double time)
 {
     const double turns = fmod(time, camera->orbit_seconds) / camera->orbit_seconds;
@@ -75,7 +77,7 @@ static xr_mat4 orbit_matrix(const xr_camera_desc *camera, double time)
 static xr_mat4 moved_matrix(const xr_scene_node *node, const xr_pose *pose)
 {
     const xr_motion *motion = node->motion;
-    xr_mat4 matrix = motion->keyed ? keyed_matrix(motion, pose->time) : node->to_parent;
+    xr_mat4 matrix = motion->keyed ? keyed_matrix(node, pose->time) : node->to_parent;
     if (motion->orbit) {
         const xr_mat4 orbit = orbit_matrix(motion->orbit, pose->time);
         matrix = xr_affine_multiply(&orbit, &matrix);

@@ -1,20 +1,27 @@
 /* What stands in the scene: objects, with a material for each of their parts, and cameras and lights. */
 #include <math.h>
 
-#include "base/text.h"
 #include "base/trig.h"
 #include "unity/pipeline/loader.h"
-#include "unity/pipeline/view.h"
 
 /* Nodes. */
 
-/* `motion` has any parent, fit and orbit. Parents must come first. */
+void xr_node_move(xr_scene_node *node, const xr_transform *transform)
+{
+    node->to_parent = xr_transform_matrix(transform);
+    if (node->fit) {
+        node->to_parent = xr_affine_multiply(&node->to_parent, node->fit);
+    }
+    if (node->motion) {
+        node->motion->keyed = NULL;
+        node->motion->orbit = NULL;
+    }
+}
+
+/* `motion` has any parent and orbit. Parents must come first. */
 static void place_node(xr_loader *loader, xr_scene_node *node, const xr_node_desc *given, xr_motion motion)
 {
-    node->to_parent = xr_transform_matrix(&given->rest);
-    if (motion.fit) {
-        node->to_parent = xr_affine_multiply(&node->to_parent, motion.fit);
-    }
+    xr_node_move(node, &given->rest);
     if (given->tracks || motion.parent || motion.orbit) {
         motion.index = loader->scene->moving_nodes.count;
         motion.keyed = given->tracks ? given : NULL;
@@ -23,39 +30,21 @@ static void place_node(xr_loader *loader, xr_scene_node *node, const xr_node_des
     }
 }
 
-/* Centres the bounds and scales their longest side to `size`. */
-static xr_mat4 fit_matrix(xr_bounds bounds, double size)
-{
-    const xr_vec3 sides = xr_vec3_subtract(bounds.max, bounds.min);
-    const double longest = fmax(sides.x, fmax(sides.y, sides.z));
-    const double scale = longest > 0 ? size / longest : 1;
-    return xr_mat4_trs(xr_vec3_scale(xr_bounds_center(bounds), -scale), &XR_MAT4_IDENTITY,
-                       (xr_vec3){scale, scale, scale});
-}
-
-void xr_node_move(xr_scene_node *node, const xr_transform *transform, const xr_object *object)
-{
-    node->to_parent = xr_transform_matrix(transform);
-    if (object && object->given->fit > 0) {
-        const xr_mat4 fit = fit_matrix(object->geometry->bounds, object->given->fit);
-        node->to_parent = xr_affine_multiply(&node->to_parent, &fit);
-    }
-    if (node->motion) {
-        node->motion->keyed = NULL;
-        node->motion->orbit = NULL;
-    }
-}
-
+/* A fit centres the bounds, and scales their longest side to the given length. */
 static void place_object(xr_loader *loader, const xr_object_desc *given)
 {
     xr_object *objects = loader->scene->objects.items;
     xr_object *object = &objects[given->index];
-    xr_motion motion = {.parent = given->parent ? &objects[given->parent->index].node : NULL};
     if (given->fit > 0) {
-        const xr_mat4 fit = fit_matrix(object->geometry->bounds, given->fit);
-        motion.fit = xr_copy(loader->task, &fit, sizeof fit);
+        const xr_bounds bounds = object->geometry->bounds;
+        const double longest = xr_bounds_longest_side(bounds);
+        const double scale = longest > 0 ? given->fit / longest : 1;
+        const xr_mat4 fit = xr_mat4_trs(xr_vec3_scale(xr_bounds_center(bounds), -scale), &XR_MAT4_IDENTITY,
+                                        (xr_vec3){scale, scale, scale});
+        object->node.fit = xr_copy(loader->task, &fit, sizeof fit);
     }
-    place_node(loader, &object->node, &given->node, motion);
+    place_node(loader, &object->node, &given->node,
+               (xr_motion){.parent = given->parent ? &objects[given->parent->index].node : NULL});
 }
 
 /* Parts. */
@@ -91,15 +80,15 @@ static void add_listed_parts(xr_loader *loader, const xr_object *object, const x
 static xr_map uses_by_submesh(xr_task *task, const xr_model *model, const xr_material_uses *uses)
 {
     xr_map by_name = {0};
-    xr_map known = {0};
+    xr_map present = {0};
     const char **names = XR_NEW_ARRAY(task, const char *, model->submesh_count);
     for (size_t i = 0; i < model->submesh_count; i++) {
         names[i] = model->submeshes[i].material->name;
-        xr_map_put_name(task, &known, names[i], names);
+        xr_map_add_name(task, &present, names[i]);
     }
     for (size_t i = 0; i < uses->count; i++) {
         const xr_placed_text name = uses->items[i].submesh;
-        if (!xr_map_get_name(&known, name.text)) {
+        if (!xr_map_get_name(&present, name.text)) {
             xr_fail(task, name.place, "unknown-submesh", "the scene has no submesh named \"%s\"%s", name.text,
                     xr_did_you_mean(task, name.text, names, model->submesh_count, sizeof *names));
         }
@@ -217,6 +206,7 @@ static void frame_objects(xr_loader *loader, xr_camera *camera)
     camera->lens.far_plane = distance * 16;
 }
 
+/* The copy is looked up again by its index, because a variant of the scene has materials of its own. */
 const xr_material *xr_redraw_copy(const xrast_scene *scene, const xr_material *material,
                                   const xr_object *object)
 {
@@ -240,8 +230,7 @@ static void copy_for_objects(xr_loader *loader, const xr_redraw_desc *redraw)
         }
         xr_material *copy = xr_material_derive(loader, material, part->object);
         const size_t key[] = {material->index, given->index};
-        xr_map_put(loader->task, &scene->redraw_copies, xr_copy(loader->task, key, sizeof key), sizeof key,
-                   copy);
+        xr_map_put_copy(loader->task, &scene->redraw_copies, key, sizeof key, copy);
         for (size_t each = 0; each < given->properties.count; each++) {
             const xr_property_desc *property = &given->properties.items[each];
             xr_set_property(loader, copy, property,
@@ -252,16 +241,7 @@ static void copy_for_objects(xr_loader *loader, const xr_redraw_desc *redraw)
 
 static void load_camera(xr_loader *loader, const xr_camera_desc *given, xr_camera *camera)
 {
-    *camera = (xr_camera){
-        .given = given,
-        .index = given->index,
-        .name = given->name,
-        .place = given->place,
-        .lens = {given->orthographic, given->fov, given->orthographic_size, given->near_plane,
-                 given->far_plane},
-        .clear = given->clear,
-        .first_on_target = given->first_on_target,
-    };
+    *camera = xr_camera_from(given);
     place_node(loader, &camera->node, &given->node,
                (xr_motion){.orbit = given->orbit_seconds != 0 ? given : NULL});
     if (given->replacement.shader.text) {

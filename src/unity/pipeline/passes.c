@@ -1,5 +1,6 @@
 /* Decides which passes a render pass draws for each material, and in which queue. */
-#include "base/text.h"
+#include <string.h>
+
 #include "unity/pipeline/loader.h"
 
 /* URP leaves the skybox to the engine, which draws all its passes. */
@@ -13,6 +14,7 @@ static const xr_technique *own_technique(xr_loader *loader, const xr_material *m
     return xr_choose_technique(loader->task, material->shader, platform);
 }
 
+/* That of the material, or of the one that it is a copy of, or else of its SubShader. */
 static void take_queue(xr_loader *loader, const xr_material *material, xr_pass_list *list)
 {
     const xr_material *setter = material;
@@ -89,6 +91,7 @@ static bool is_disabled(const xrast_scene *scene, const xr_material *material, c
     return false;
 }
 
+/* A ForwardAdd pass gets a shading for each type of further light that the scene has. */
 static void add_pass(xr_loader *loader, xr_pass_list *list, const xr_material *material,
                      struct xr_drawn_pass drawn)
 {
@@ -171,10 +174,14 @@ static void add_light_modes(xr_loader *loader, const xr_material *material, cons
     }
 }
 
-/* Whether a redraw that names LightModes finds one of them in the object's own shader. */
-static bool passes_filter(xr_loader *loader, const xr_redraw_desc *redraw, const xr_material *material)
+/* A redraw may take only some queues, and only objects whose own shader has one of its LightModes. */
+static bool is_redrawn(xr_loader *loader, const xr_redraw_desc *redraw, const xr_material *material,
+                       int32_t queue)
 {
-    bool found = !redraw || redraw->light_modes.count == 0;
+    if (redraw->queues == (queue > XR_LAST_OPAQUE_QUEUE ? XR_QUEUES_OPAQUE : XR_QUEUES_TRANSPARENT)) {
+        return false;
+    }
+    bool found = redraw->light_modes.count == 0;
     for (size_t i = 0; !found && i < redraw->light_modes.count; i++) {
         found = first_with_light_mode(loader->scene, own_technique(loader, material),
                                       redraw->light_modes.items[i].text);
@@ -232,6 +239,7 @@ static void add_depth_pass(xr_loader *loader, const xr_render_pass *render_pass,
     add_pass(loader, list, material, (struct xr_drawn_pass){pass, pass->index});
 }
 
+/* Depth textures leave out the transparent queues, but the shadow map does not. */
 static void choose_passes(xr_loader *loader, const xr_render_pass *render_pass, const xr_material *material,
                           xr_pass_list *list)
 {
@@ -270,6 +278,7 @@ static void add_shadings(xr_loader *loader, const xr_render_pass *render_pass, c
     }
 }
 
+/* The sky's gradient and the screen's shadows have materials that are not among the scene's. */
 static void mark_seen(const xr_loader *loader, const xr_material *material)
 {
     if (material->index != SIZE_MAX) {
@@ -282,28 +291,24 @@ static void mark_seen(const xr_loader *loader, const xr_material *material)
 
 /* What is to be planned: a part, or with `part` NULL the render pass's own material. */
 typedef struct list_job {
+    xr_loader *loader;
     const xr_render_pass *render_pass;
     const xr_part *part;
     const xr_pass_list *overriding; /* The passes of the render pass's own material, or NULL. */
     const xr_material *material;    /* The part's or the render pass's, or what stands in for that. */
     xr_pass_list *list;             /* Stays NULL if the render pass does not draw the part. */
+    xr_task keeper;                 /* for try_list */
 } list_job;
 
-static bool draws_part(xr_loader *loader, const list_job *job, int32_t queue)
-{
-    const xr_render_pass *render_pass = job->render_pass;
-    return queue >= render_pass->first_queue && queue <= render_pass->last_queue &&
-           passes_filter(loader, render_pass->redraw, job->material);
-}
-
 /* The queue is the part's, also under a material that overrides its own. */
-static void make_list(xr_loader *loader, void *data)
+static void make_list(list_job *job)
 {
-    list_job *job = data;
+    xr_loader *loader = job->loader;
+    const xr_redraw_desc *redraw = job->render_pass->redraw;
     const xr_object *object = job->part ? job->part->object : NULL;
     xr_pass_list list = job->overriding ? *job->overriding : (xr_pass_list){0};
     take_queue(loader, job->material, &list);
-    if (object && !draws_part(loader, job, list.queue)) {
+    if (object && redraw && !is_redrawn(loader, redraw, job->material, list.queue)) {
         return;
     }
     const xr_material *material =
@@ -316,61 +321,97 @@ static void make_list(xr_loader *loader, void *data)
     job->list = xr_copy(loader->task, &list, sizeof list);
 }
 
-/* One material that an editor saved, and that cannot be drawn, does not stop the scene. */
-static xr_pass_list *plan_list(xr_loader *loader, list_job job)
+/* Nearly every saved material would bring these notes. */
+static bool is_routine(const xrast_diagnostic *said)
 {
+    return said->severity == XRAST_SEVERITY_NOTE &&
+           (xr_starts_with(said->id, "stand-in-") || strcmp(said->id, "pass-skipped") == 0);
+}
+
+static void make_list_in(xr_task *task, void *data)
+{
+    list_job *job = data;
+    job->keeper = xr_task_in(task, job->loader->keeper->arena);
+    job->loader->task = task;
+    job->loader->keeper = &job->keeper;
+    make_list(job);
+}
+
+/* make_list, but its error is returned. Running out of memory or of a budget still ends the load. */
+static const xrast_diagnostic *try_list(list_job *job)
+{
+    xr_task *task = job->loader->task;
+    xr_task *keeper = job->loader->keeper;
+    xrast_diagnostics *said = xr_make_diagnostics(task);
+    const xrast_diagnostic *failure = xr_task_try(task, said, make_list_in, job);
+    job->loader->task = task;
+    job->loader->keeper = keeper;
+    if (failure && !xrast_diagnostics_find(said, "limit-exceeded")) {
+        return failure;
+    }
+    for (size_t i = 0; i < xrast_diagnostics_count(said); i++) {
+        if (!is_routine(xrast_diagnostics_get(said, i))) {
+            xrast_diagnostics_add(task->diagnostics, xrast_diagnostics_get(said, i));
+        }
+    }
+    xr_abandon_unless(task, !failure);
+    return NULL;
+}
+
+/* One material that an editor saved, and that cannot be drawn, does not stop the scene. */
+static xr_pass_list *plan_list(list_job job)
+{
+    xr_loader *loader = job.loader;
     const xr_material *material = job.material;
     mark_seen(loader, material);
     if (!material->given || !material->given->saved) {
-        make_list(loader, &job);
+        make_list(&job);
         return job.list;
     }
-    xr_material_plan *known = &loader->material_plans[material->index];
-    const xrast_diagnostic *failure = known->has_failed ? NULL : xr_loader_attempt(loader, make_list, &job);
-    if (failure || known->has_failed) {
+    xr_material_plan *plan = &loader->material_plans[material->index];
+    const xrast_diagnostic *failure = plan->has_failed ? NULL : try_list(&job);
+    if (failure || plan->has_failed) {
         job.material = xr_stand_in_material(loader, material, job.render_pass->role == XRAST_ROLE_SKY);
-        make_list(loader, &job);
+        make_list(&job);
     }
     if (failure) {
-        known->has_failed = job.render_pass->event != XR_EVENT_DEPTH;
+        plan->has_failed = job.render_pass->event != XR_EVENT_DEPTH;
         xr_report(loader->task->diagnostics, XRAST_SEVERITY_WARNING, material->place, "stand-in-material",
                   "a plain material stands in for \"%s\"%s: %s:%u: %s", material->name,
-                  known->has_failed ? "" : " in shadows and depth textures",
+                  plan->has_failed ? "" : " in shadows and depth textures",
                   failure->file ? failure->file : material->shader->name, (unsigned)failure->line,
                   failure->message);
     }
     return job.list;
 }
 
-xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass,
-                               const xr_material *material)
+xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_pass)
 {
-    return plan_list(loader, (list_job){.render_pass = render_pass, .material = material});
+    return plan_list((list_job){loader, render_pass, .material = render_pass->material});
 }
 
 /* Parts with one material share a list. */
 static const xr_pass_list *list_of(xr_loader *loader, const xr_render_pass *render_pass, const xr_part *part,
                                    const xr_pass_list *overriding)
 {
-    xr_material_plan *known = &loader->material_plans[part->material->index];
+    xr_material_plan *plan = &loader->material_plans[part->material->index];
     const bool kind = part->object->given->ignores_shadows;
-    const list_job job = {render_pass, part, overriding, part->material, NULL};
+    const list_job job = {loader, render_pass, part, overriding, .material = part->material};
     if (render_pass->role == XRAST_ROLE_OBJECT && !render_pass->replacement && !render_pass->edits) {
-        known->own_passes[kind] = known->own_passes[kind] ? known->own_passes[kind] : plan_list(loader, job);
-        return known->own_passes[kind];
+        plan->own_passes[kind] = plan->own_passes[kind] ? plan->own_passes[kind] : plan_list(job);
+        return plan->own_passes[kind];
     }
-    if (known->last_render_pass[kind] != render_pass) {
-        known->last_render_pass[kind] = render_pass;
-        known->last_passes[kind] = plan_list(loader, job);
+    if (plan->last_render_pass[kind] != render_pass) {
+        plan->last_render_pass[kind] = render_pass;
+        plan->last_passes[kind] = plan_list(job);
     }
-    return known->last_passes[kind];
+    return plan->last_passes[kind];
 }
 
 void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass)
 {
     const xrast_scene *scene = loader->scene;
-    const xr_pass_list *overriding =
-        render_pass->material ? xr_plan_material(loader, render_pass, render_pass->material) : NULL;
+    const xr_pass_list *overriding = render_pass->material ? xr_plan_material(loader, render_pass) : NULL;
     xr_spend(loader, XR_BUDGET_VISITS, scene->parts.count, render_pass->place);
     for (size_t i = 0; i < scene->parts.count; i++) {
         const xr_part *part = &scene->parts.items[i];
@@ -385,12 +426,4 @@ void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass)
             XR_PUSH(loader->task, render_pass->items, (xr_draw_item){part, passes});
         }
     }
-}
-
-void xr_add_own_item(xr_task *task, xr_render_pass *render_pass, const char *name, xr_geometry *geometry,
-                     uint32_t mesh, const xr_pass_list *passes)
-{
-    const xr_object object = {.node.to_parent = XR_MAT4_IDENTITY, .name = name, .geometry = geometry};
-    const xr_part part = {xr_copy(task, &object, sizeof object), render_pass->material, mesh, 1};
-    XR_PUSH(task, render_pass->items, (xr_draw_item){xr_copy(task, &part, sizeof part), passes});
 }

@@ -13,13 +13,12 @@ bool xr_is_plain_color(const xr_property *property)
 
 static bool is_srgb_property(const xr_property *property)
 {
-    return xr_property_attribute(property, "Gamma") || xr_is_plain_color(property);
+    return property && (xr_property_attribute(property, "Gamma") || xr_is_plain_color(property));
 }
 
-static xr_scene_value *new_numbers(xr_task *task, const double *numbers, size_t count, bool decode)
+static xr_scene_value *vector_value(xr_task *task, const double numbers[4], bool decode)
 {
-    xr_scene_value *value = XR_NEW(task, xr_scene_value);
-    *value = xr_numbers_value(task, numbers, count);
+    xr_scene_value *value = xr_numbers_value(task, numbers, ROW);
     for (size_t i = 0; decode && i < 3; i++) {
         value->numbers[i] = (float)xr_decode_color(numbers[i]);
     }
@@ -29,16 +28,11 @@ static xr_scene_value *new_numbers(xr_task *task, const double *numbers, size_t 
 xr_scene_value *xr_property_numbers(xr_task *task, bool linear, const xr_property *property,
                                     const double numbers[4])
 {
-    return new_numbers(task, numbers, ROW, linear && is_srgb_property(property));
+    return vector_value(task, numbers, linear && is_srgb_property(property));
 }
 
-/* The shader's property of the same name, or NULL: `listed`, in what follows. */
-static const xr_property *listed_property(const xr_material *material, const xr_property_desc *given)
-{
-    return material ? xr_shader_property(material->shader, given->name.text) : NULL;
-}
-
-/* A text that the shader does not list is a texture if it is the name of one, or looks like a path. */
+/* `listed` is the shader's property of that name, or NULL. A text that it does not list is a texture if it is
+ * the name of one, or looks like a path. */
 static bool is_texture(const xr_loader *loader, const xr_value_desc *given, const xr_property *listed)
 {
     if (listed) {
@@ -48,15 +42,6 @@ static bool is_texture(const xr_loader *loader, const xr_value_desc *given, cons
            (given->form == XR_FORM_TEXT &&
             (strpbrk(given->text, "./\\") || xr_stock_texture_find(given->text) ||
              xr_map_get_name(&loader->assets->render_textures, given->text)));
-}
-
-/* For an array or a matrix. */
-static xr_scene_value *long_list(xr_loader *loader, const xr_value_desc *given)
-{
-    xr_spend(loader, XR_BUDGET_NUMBERS, given->count, given->place);
-    xr_scene_value *value = new_numbers(loader->task, given->numbers, given->count, false);
-    value->rows = given->form == XR_FORM_ROWS;
-    return value;
 }
 
 static xr_scene_value *still_value(xr_loader *loader, const xr_property_desc *property,
@@ -72,11 +57,14 @@ static xr_scene_value *still_value(xr_loader *loader, const xr_property_desc *pr
         return xr_copy(task, &word, sizeof word);
     }
     if (!listed && (given->form == XR_FORM_ROWS || (given->form == XR_FORM_LIST && given->count > ROW))) {
-        return long_list(loader, given);
+        xr_spend(loader, XR_BUDGET_NUMBERS, given->count, given->place);
+        xr_scene_value *array = xr_numbers_value(task, given->numbers, given->count);
+        array->rows = given->form == XR_FORM_ROWS;
+        return array;
     }
     double vector[ROW];
     xr_value_vector(task, given, property->name.text, vector);
-    return new_numbers(task, vector, ROW, decode);
+    return vector_value(task, vector, decode);
 }
 
 static xr_scene_value *animated_value(xr_loader *loader, const xr_property_desc *given,
@@ -89,7 +77,7 @@ static xr_scene_value *animated_value(xr_loader *loader, const xr_property_desc 
                 given->name.text, given->name.text);
     }
     xr_animated_value *animated = XR_NEW(loader->task, xr_animated_value);
-    *animated = (xr_animated_value){xr_numbers_value(loader->task, NULL, ROW), &given->track, decode};
+    *animated = (xr_animated_value){*xr_numbers_value(loader->task, NULL, ROW), &given->track, decode};
     animated->value.scope = XR_SCOPE_ANIMATED;
     animated->value.offset = (uint32_t)(ROW * scene->animated_values.count);
     xr_value_animate(animated, scene->info.time, animated->value.numbers);
@@ -105,66 +93,33 @@ xr_usage *xr_usage_create(xr_loader *loader, const xr_property_desc *given, cons
     return usage;
 }
 
-/* As in Unity, a linear scene decodes a material's colours, and never a global's. */
-static bool needs_decoding(const xrast_scene *scene, const xr_material *material,
-                           const xr_property_desc *given)
-{
-    const xr_property *listed = listed_property(material, given);
-    return scene->linear && material &&
-           (listed ? is_srgb_property(listed) : given->value.form == XR_FORM_COLOR);
-}
-
 xr_scene_value *xr_make_value(xr_loader *loader, const xr_material *material, const xr_property_desc *given,
                               xr_usage *usage)
 {
     xr_spend(loader, XR_BUDGET_NUMBERS, VALUE_COST * (1 + given->track.count), given->value.place);
-    if (usage && xr_is_plain_color(listed_property(material, given))) {
+    const xr_property *listed = material ? xr_shader_property(material->shader, given->name.text) : NULL;
+    if (usage && xr_is_plain_color(listed)) {
         xr_check_color_property(loader->task, given);
     }
-    const bool decode = needs_decoding(loader->scene, material, given);
-    xr_scene_value *value = (given->track.count ? animated_value : still_value)(
-        loader, given, listed_property(material, given), decode);
+    /* As in Unity, a linear scene decodes a material's colours, and never a global's. */
+    const bool decode = loader->scene->linear && material &&
+                        (listed ? is_srgb_property(listed) : given->value.form == XR_FORM_COLOR);
+    xr_scene_value *value =
+        (given->track.count ? animated_value : still_value)(loader, given, listed, decode);
     value->place = given->value.place;
     value->usage = usage;
     return value;
 }
 
-bool xr_overwrite_value(xr_task *task, xrast_scene *scene, const xr_material *material,
-                        const xr_property_desc *given)
-{
-    const xr_scene_value *own =
-        xr_map_get_name(material ? &material->values.map : &scene->globals.map, given->name.text);
-    const xr_value_desc *value = &given->value;
-    const bool is_numbers =
-        value->form == XR_FORM_NUMBER || value->form == XR_FORM_LIST || value->form == XR_FORM_COLOR;
-    const size_t count = is_numbers && value->count > ROW ? value->count : ROW;
-    if (!is_numbers || !own || !own->usage || own->kind != XR_VALUE_NUMBERS || own->scope != XR_SCOPE_SCENE ||
-        own->rows || own->count != count) {
-        return false;
-    }
-    double vector[ROW];
-    if (count == ROW) {
-        xr_value_vector(task, value, given->name.text, vector);
-    }
-    if (xr_is_plain_color(listed_property(material, given))) {
-        xr_check_color_property(task, given);
-    }
-    const bool decode = needs_decoding(scene, material, given);
-    memcpy(own->numbers, new_numbers(task, count == ROW ? vector : value->numbers, count, decode)->numbers,
-           count * sizeof *own->numbers);
-    scene->plan_is_stale |= own->usage->decides;
-    return true;
-}
-
 void xr_set_property(xr_loader *loader, xr_material *material, const xr_property_desc *given, xr_usage *usage)
 {
     xr_scene_value *value = xr_make_value(loader, material, given, usage);
-    xr_values *values = material ? &material->values : &loader->scene->globals;
-    const xr_scene_value *replaced = xr_map_get_name(&values->map, given->name.text);
+    xr_map *values = xr_own_values(loader->scene, material);
+    const xr_scene_value *replaced = xr_map_get_name(values, given->name.text);
     if (replaced && replaced->usage) {
         replaced->usage->read = true; /* It is replaced, not misspelt. */
     }
-    xr_map_put_name(loader->task, &values->map, given->name.text, value);
+    xr_map_put_name(loader->task, values, given->name.text, value);
 }
 
 void xr_set_properties(xr_loader *loader, xr_material *material, const xr_property_descs *given)

@@ -1,6 +1,7 @@
 /* The public calls that draw a scene and list its draws. */
+#include <math.h>
+
 #include "base/float_mode.h"
-#include "base/text.h"
 #include "core/adopt.h"
 #include "unity/pipeline/frame.h"
 
@@ -39,10 +40,11 @@ static const char *format_text(xr_task *task, const xrast_target_desc *desc)
 {
     return xr_format(task, "%s colour, %s%s depth and %u sample%s", xrast_color_format_name(desc->color),
                      desc->reversed_z ? "reversed " : "", xrast_depth_format_name(desc->depth), desc->samples,
-                     desc->samples > 1 ? "s" : "");
+                     xr_plural(desc->samples));
 }
 
-/* Returns whether the frame can be drawn straight into the target. */
+/* Returns whether the frame can be drawn straight into the target. One with the default formats suits any
+ * scene, by way of a conversion. */
 static bool check_target(xr_task *task, const xrast_target_desc *needed, const xrast_target *target)
 {
     const xrast_target_desc given = xrast_target_describe(target);
@@ -77,10 +79,11 @@ static void convert(const xrast_target *from, xrast_target *to)
 
 const xr_frame *xr_frame_build(xr_task *task, xrast_scene *scene, double time)
 {
-    if (scene->plan_is_stale && !xr_scene_plan_again(scene, task->diagnostics)) {
-        xr_abandon(task);
+    xr_abandon_unless(task, !scene->plan_is_stale || xr_scene_plan_again(scene, task->diagnostics));
+    if (!isfinite(time)) {
+        xr_fail(task, XR_NOWHERE, "out-of-range", "the time must be a finite number of seconds");
     }
-    return xr_frame_of_plan(task, scene, time);
+    return xr_frame_of_cameras(task, scene, time, scene->cameras.items, scene->cameras.count);
 }
 
 static void render(xr_task *task, void *data)
@@ -91,7 +94,8 @@ static void render(xr_task *task, void *data)
     const xr_frame *frame = scene->frame = xr_frame_build(task, scene, asked->desc.time);
     const size_t count = xr_frame_commands_until(task, frame, &asked->desc);
     scene->stats = asked->desc.stats ? XR_NEW_ARRAY(task, xrast_draw_stats, frame->draws.count) : NULL;
-    xr_task with_plan = {scene->plan_arena, task->diagnostics, task->escape};
+    /* The runner and its targets serve every frame of one plan. */
+    xr_task with_plan = xr_task_in(task, scene->plan_arena);
     if (!scene->runner) {
         scene->runner = xr_runner_create(&with_plan, frame, NULL, NULL);
     }

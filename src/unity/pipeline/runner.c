@@ -100,7 +100,7 @@ static const float *numbers_of(const xr_frame *frame, const xr_command *command,
     case XR_SCOPE_ANIMATED: return frame->animated_numbers + value->offset;
     case XR_SCOPE_FRAME: return command->draw.uniforms + value->offset;
     case XR_SCOPE_VIEW: return command->view->uniforms + value->offset;
-    case XR_SCOPE_LIGHT: return xr_light_uniform(frame, command->draw.light, value);
+    case XR_SCOPE_LIGHT: return frame->light_uniforms[command->draw.light] + value->offset;
     case XR_SCOPE_OBJECT: return xr_object_uniform(command, value, spare);
     case XR_SCOPE_TEXELS: return texel_size(value->texels->texture, spare) + value->offset;
     }
@@ -148,6 +148,7 @@ static void set_uniform(const xr_runner *runner, const xr_command *command, xras
     }
 }
 
+/* Values that are the same as for the program's last draw are left alone. An object's own never are. */
 static const xrast_bindings *bind(const xr_runner *runner, const xr_command *command)
 {
     const xr_shading *shading = command->draw.shading;
@@ -217,51 +218,42 @@ const xrast_texture *xr_runner_copy_texture(const xr_runner *runner, const xr_co
     return runner->textures[copy->copy->texture];
 }
 
-static bool draw(xr_runner *runner, const xr_command *command, xrast_draw_stats *stats,
-                 xrast_diagnostics *diagnostics)
-{
-    xrast_draw_desc desc = xr_runner_describe(runner, command);
-    desc.stats = stats;
-    return xrast_draw(runner->context, xr_runner_target(runner, command->view->target), &desc, diagnostics);
-}
-
 void xr_runner_recall(xr_runner *runner, const xr_command *copy)
 {
     runner->captured[copy->copy->capture->capture - 1] = runner->textures[copy->copy->texture];
     runner->epoch++;
 }
 
-static bool copy(xr_runner *runner, const xr_command *command, xrast_diagnostics *diagnostics)
-{
-    const xr_view *view = command->view;
-    xr_runner_recall(runner, command);
-    return xrast_copy(runner->context, xr_runner_target(runner, view->target), view->area.x, view->area.y,
-                      runner->textures[command->copy->texture], diagnostics);
-}
-
 bool xr_runner_submit(xr_runner *runner, const xr_command *command, xrast_draw_stats *stats,
                       xrast_diagnostics *diagnostics)
 {
-    switch (command->kind) {
-    case XR_COMMAND_DRAW: return draw(runner, command, stats, diagnostics);
-    case XR_COMMAND_COPY: return copy(runner, command, diagnostics);
-    case XR_COMMAND_CLEAR: break;
+    const xr_view *view = command->view;
+    xrast_target *target = xr_runner_target(runner, view->target);
+    if (command->kind == XR_COMMAND_CLEAR) {
+        return xrast_clear(runner->context, target, command->clear, diagnostics);
     }
-    return xrast_clear(runner->context, xr_runner_target(runner, command->view->target), command->clear,
-                       diagnostics);
+    if (command->kind == XR_COMMAND_COPY) {
+        xr_runner_recall(runner, command);
+        return xrast_copy(runner->context, target, view->area.x, view->area.y,
+                          runner->textures[command->copy->texture], diagnostics);
+    }
+    xrast_draw_desc desc = xr_runner_describe(runner, command);
+    desc.stats = stats;
+    return xrast_draw(runner->context, target, &desc, diagnostics);
 }
 
 /* Consecutive draws for one target, which all the context's threads describe at once. */
-typedef struct stretch {
+typedef struct batch {
     const xr_runner *runner;
     const xr_command *commands;
     xrast_draw_stats *stats;
     binder *binders[XRAST_MAX_THREADS];
-} stretch;
+} batch;
 
-static xrast_draw_desc describe_in_stretch(void *data, size_t index, uint32_t thread)
+/* Each thread fills bindings of its own, and only reads the rest of the runner. */
+static xrast_draw_desc describe_in_batch(void *data, size_t index, uint32_t thread)
 {
-    const stretch *of = data;
+    const batch *of = data;
     const xr_command *command = &of->commands[index];
     xr_runner own = *of->runner;
     own.binders = of->binders[thread];
@@ -270,7 +262,7 @@ static xrast_draw_desc describe_in_stretch(void *data, size_t index, uint32_t th
     return desc;
 }
 
-static size_t count_stretch(const xr_command *commands, size_t available)
+static size_t count_batch(const xr_command *commands, size_t available)
 {
     size_t count = 0;
     while (count < available && commands[count].kind == XR_COMMAND_DRAW &&
@@ -280,7 +272,7 @@ static size_t count_stretch(const xr_command *commands, size_t available)
     return count;
 }
 
-static bool draw_stretch(xr_task *task, stretch *shared, size_t count)
+static bool draw_batch(xr_task *task, batch *shared, size_t count)
 {
     const xr_runner *runner = shared->runner;
     for (uint32_t i = 1; count > XR_MANY_DRAWS && i < xrast_context_describe(runner->context).threads; i++) {
@@ -288,24 +280,20 @@ static bool draw_stretch(xr_task *task, stretch *shared, size_t count)
             shared->binders[i] ? shared->binders[i] : create_binders(task, runner->frame->resources);
     }
     return xr_draw_many(runner->context, xr_runner_target(runner, shared->commands->view->target),
-                        &(xr_draw_list){count, describe_in_stretch, shared}, task->diagnostics);
+                        &(xr_draw_list){count, describe_in_batch, shared}, task->diagnostics);
 }
 
 void xr_runner_run(xr_task *task, xr_runner *runner, const xr_command *commands, size_t count,
                    xrast_draw_stats *stats)
 {
-    stretch shared = {.runner = runner, .stats = stats, .binders = {runner->binders}};
+    batch shared = {.runner = runner, .stats = stats, .binders = {runner->binders}};
     xr_runner_rewind(runner);
     for (size_t done = 0; done < count;) {
         shared.commands = commands + done;
-        const size_t draws = count_stretch(shared.commands, count - done);
-        if (!(draws ? draw_stretch(task, &shared, draws)
-                    : xr_runner_submit(runner, shared.commands, NULL, task->diagnostics))) {
-            xr_abandon(task);
-        }
+        const size_t draws = count_batch(shared.commands, count - done);
+        xr_abandon_unless(task, draws ? draw_batch(task, &shared, draws)
+                                      : xr_runner_submit(runner, shared.commands, NULL, task->diagnostics));
         done += draws ? draws : 1;
     }
-    if (!xrast_finish(runner->context, task->diagnostics)) {
-        xr_abandon(task);
-    }
+    xr_abandon_unless(task, xrast_finish(runner->context, task->diagnostics));
 }

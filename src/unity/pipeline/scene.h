@@ -32,6 +32,7 @@ enum { XR_LAST_OPAQUE_QUEUE = 2500 };
 /* Where an object, a camera or a light is. xr_pose_matrix gives its place in the world. */
 typedef struct xr_scene_node {
     xr_mat4 to_parent;        /* without any keyframes */
+    const xr_mat4 *fit;       /* Applied before its transform, and part of to_parent; or NULL. */
     struct xr_motion *motion; /* NULL if it has no parent and stays still. */
 } xr_scene_node;
 
@@ -39,7 +40,6 @@ typedef struct xr_motion {
     size_t index; /* in the scene's moving nodes */
     const xr_scene_node *parent;
     const xr_node_desc *keyed;   /* NULL without keyframes */
-    const xr_mat4 *fit;          /* Applied before the keyed transform; or NULL. */
     const xr_camera_desc *orbit; /* NULL without one */
 } xr_motion;
 
@@ -49,10 +49,12 @@ typedef struct xr_geometry {
     xrast_mesh **meshes; /* One for each submesh. If it is animated, each frame has its own. */
     size_t mesh_count;
     xr_bounds bounds;
-    bool verbatim;         /* It was written out in the scene, and gets nothing added. */
-    bool tangents;         /* A program reads them, so work them out where they are absent. */
-    const xr_model *model; /* After loading, NULL unless it is animated. */
-    uint32_t animated;     /* Which of the scene's animated geometries it is, from 1; otherwise 0. */
+    bool verbatim;                      /* It was written out in the scene, and gets nothing added. */
+    bool tangents;                      /* A program reads them, so work them out where they are absent. */
+    bool has_tangents;                  /* If it stays still: its meshes were made with them. */
+    const struct xr_model_asset *asset; /* loader.h; NULL for the sky and the screen */
+    const xr_model *model;              /* After loading, NULL unless it is animated. */
+    uint32_t animated; /* Which of the scene's animated geometries it is, from 1; otherwise 0. */
     size_t clip;
     double speed, start; /* The clip is at start + speed * time. */
     bool loop;
@@ -210,7 +212,6 @@ typedef struct xr_render_pass {
     xr_place place;                      /* The "replacement" or the entry of "redraw"; or nowhere. */
     const xr_redraw_desc *redraw;        /* or NULL */
     uint64_t layers, transparent_layers; /* for the queues up to 2500, and for the rest */
-    int32_t first_queue, last_queue;
     const xr_shader *replacement;
     const char *keyword;             /* One that it turns on, or NULL. */
     const char *tag;                 /* of the replacement; "" for every object */

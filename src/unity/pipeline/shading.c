@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "core/program/stage.h"
 #include "unity/pipeline/builtins.h"
-#include "unity/pipeline/effects.h"
 #include "unity/pipeline/loader.h"
 
 /* Values by name. */
@@ -28,10 +27,7 @@ static void mark_read(const xr_scene_value *value)
 static const xr_scene_value *read_value(xr_loader *loader, const xr_shading *shading, const char *name)
 {
     const xrast_scene *scene = loader->scene;
-    if (!xr_map_get_name(&loader->assets->names_read, name)) {
-        xr_map_put_name(loader->keeper, &loader->assets->names_read, xr_string_copy(loader->keeper, name),
-                        loader->assets);
-    }
+    xr_map_add_name(loader->keeper, &loader->assets->names_read, name);
     const xr_scene_value *value = xr_given_value(scene, shading, name);
     const xr_scene_value *global = xr_values_find(&scene->globals, name);
     mark_read(value);
@@ -54,6 +50,7 @@ typedef struct lookup {
     bool *read_animated;
 } lookup;
 
+/* Only planning records what was read; a frame must leave the scene as it is. */
 static bool find_property(const void *user, const char *name, xr_property_value *found)
 {
     const lookup *from = user;
@@ -132,6 +129,8 @@ static void apply_edits(xr_loader *loader, const xr_shading *shading, const xr_s
     }
 }
 
+/* A material's edits are for its own shader's visible passes, so they reach neither a replacement nor a pass
+ * for depth. */
 static const xr_pass_state *edited_settings(xr_loader *loader, const xr_render_pass *render_pass,
                                             const xr_shading *shading)
 {
@@ -150,6 +149,7 @@ static const xr_pass_state *edited_settings(xr_loader *loader, const xr_render_p
 
 /* The program. */
 
+/* Also notes, by the address of its text, each one that some pass declares: the others get a warning. */
 static void add_keywords(xr_loader *loader, const xr_pass *pass, const xr_placed_texts *keywords)
 {
     for (size_t i = 0; i < keywords->count; i++) {
@@ -162,6 +162,8 @@ static void add_keywords(xr_loader *loader, const xr_pass *pass, const xr_placed
     }
 }
 
+/* URP's lit passes read the shadow map themselves. In the built-in pipeline only the draw of screen shadows
+ * does, and lit passes read its result. */
 static void add_engine_keywords(xr_loader *loader, const xr_render_pass *render_pass,
                                 const xr_shading *shading)
 {
@@ -189,6 +191,31 @@ static void add_engine_keywords(xr_loader *loader, const xr_render_pass *render_
     }
 }
 
+/* What is worked out once for each program. */
+typedef struct program_plan {
+    uint32_t index; /* in the frame's resources */
+    bool reads_tangents, reads_projection;
+    const xr_scene_value **builtins; /* for each uniform, or NULL */
+} program_plan;
+
+static const program_plan *plan_program(xr_loader *loader, const xrast_program *program)
+{
+    program_plan *plan = xr_map_slot(loader->task, &loader->programs, &program, sizeof program, sizeof *plan);
+    if (!plan->builtins) {
+        xr_frame_resources *resources = &loader->scene->resources;
+        const size_t count = xrast_program_uniform_count(program);
+        plan->index = (uint32_t)resources->programs.count;
+        plan->reads_tangents = xrast_program_reads_attribute(program, XRAST_ATTRIBUTE_TANGENT);
+        plan->builtins = XR_NEW_ARRAY(loader->task, const xr_scene_value *, count);
+        for (size_t i = 0; i < count; i++) {
+            plan->builtins[i] = xr_builtin_find(xrast_program_uniform(program, i)->name);
+            plan->reads_projection |= xr_builtin_is_projection(plan->builtins[i]);
+        }
+        XR_PUSH(loader->task, resources->programs, program);
+    }
+    return plan;
+}
+
 typedef struct compilation {
     const xr_pass *pass;
     xr_variant variant;
@@ -202,33 +229,26 @@ static void compile_for_opengl(xr_task *task, void *data)
     job->program = xr_pass_program(task, job->pass, &job->variant);
 }
 
-static bool reads_projection(const xrast_program *program)
-{
-    for (size_t i = 0; i < xrast_program_uniform_count(program); i++) {
-        if (xr_builtin_is_projection(xrast_program_uniform(program, i)->name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Under Direct3D, Unity draws into a texture upside down, by negating the projection's y, so that v = 0 is
  * its bottom as in any other texture. Shaders make up for that through _ProjectionParams.x and
  * UNITY_UV_STARTS_AT_TOP. So clip space has y down for a program that uses the projection, and for an effect
  * whose corners or UVs change with the platform. Any other program makes its positions unaware of this, and
  * is drawn as on the screen itself. */
-static bool is_flipped(xr_task *task, const xr_shading *shading, const xr_variant *variant)
+static bool is_flipped(xr_task *task, const xr_shading *shading, const xr_variant *variant, bool projects)
 {
-    const bool projects = reads_projection(shading->program);
     if (projects || shading->role != XRAST_ROLE_EFFECT) {
         return projects;
     }
     compilation job = {shading->pass, *variant, NULL};
-    return !xr_attempt(task, compile_for_opengl, &job) ||
-           !xr_same_vertex_stage(shading->program, job.program);
+    if (xr_task_try(task, xr_make_diagnostics(task), compile_for_opengl, &job)) {
+        return true;
+    }
+    const xr_stage *own = &shading->program->optimised.vertex;
+    const xr_stage *other = &job.program->optimised.vertex;
+    return own->count != other->count || memcmp(own->code, other->code, own->count * sizeof *own->code) != 0;
 }
 
-static void compile(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading)
+static const program_plan *compile(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading)
 {
     const xrast_scene *scene = loader->scene;
     loader->keywords.count = 0;
@@ -250,34 +270,12 @@ static void compile(xr_loader *loader, const xr_render_pass *render_pass, xr_sha
         .properties = {find_property, &(const lookup){scene, shading, loader, NULL, &(bool){false}}},
     };
     shading->program = xr_pass_program(loader->task, shading->pass, &variant);
-    shading->flipped = xr_is_direct3d(scene) && is_flipped(loader->task, shading, &variant);
-}
-
-/* What is worked out once for each program. */
-typedef struct known_program {
-    uint32_t index; /* in the frame's resources */
-    bool reads_tangents;
-    const xr_scene_value **builtins; /* for each uniform, or NULL */
-} known_program;
-
-static const known_program *program_of(xr_loader *loader, const xr_shading *shading)
-{
-    const xrast_program *program = shading->program;
-    known_program *known = xr_map_get(&loader->programs, &program, sizeof program);
-    if (!known) {
-        xr_frame_resources *resources = &loader->scene->resources;
-        const size_t count = xrast_program_uniform_count(program);
-        known = XR_NEW(loader->task, known_program);
-        *known = (known_program){(uint32_t)resources->programs.count,
-                                 xrast_program_reads_attribute(program, XRAST_ATTRIBUTE_TANGENT),
-                                 XR_NEW_ARRAY(loader->task, const xr_scene_value *, count)};
-        for (size_t i = 0; i < count; i++) {
-            known->builtins[i] = xr_builtin_find(xrast_program_uniform(program, i)->name);
-        }
-        XR_PUSH(loader->task, resources->programs, program);
-        xr_map_put(loader->task, &loader->programs, &shading->program, sizeof program, known);
-    }
-    return known;
+    const program_plan *plan = plan_program(loader, shading->program);
+    shading->program_index = plan->index;
+    shading->reads_tangents = plan->reads_tangents;
+    shading->flipped =
+        xr_is_direct3d(scene) && is_flipped(loader->task, shading, &variant, plan->reads_projection);
+    return plan;
 }
 
 /* Uniforms. */
@@ -294,8 +292,8 @@ static const xr_scene_value *given_as(xr_loader *loader, const xr_shading *shadi
     const xr_scene_value *value = read_value(loader, shading, name);
     if (value && value->usage && shading->pass->shader != shading->material->shader &&
         xr_is_plain_color(xr_shader_property(shading->pass->shader, name))) {
-        xr_check_color_property(loader->task,
-                                value->usage->given); /* Only this shader says that it is a colour. */
+        /* Only this shader says that it is a colour. */
+        xr_check_color_property(loader->task, value->usage->given);
     }
     if (!value || value->kind == kind) {
         return value;
@@ -317,27 +315,10 @@ static const xr_scene_value *find_texture(xr_loader *loader, const xr_shading *s
         return xr_capture(loader, XR_EFFECT_TEXTURE);
     }
     const xr_scene_value *value = given_as(loader, shading, name, XR_VALUE_TEXTURE);
-    if (value) {
-        return value;
-    }
-    return xr_engine_texture(loader, shading, name);
+    return value ? value : xr_engine_texture(loader, shading, name);
 }
 
-/* The texture that NAME belongs to, if NAME is TEXTURE + suffix. */
-static const xr_scene_value *owning_texture(xr_loader *loader, const xr_shading *shading, const char *name,
-                                            const char *suffix)
-{
-    char owner[256];
-    const size_t length = strlen(name) - strlen(suffix);
-    if (strlen(name) <= strlen(suffix) || length >= sizeof owner || strcmp(name + length, suffix) != 0) {
-        return NULL;
-    }
-    memcpy(owner, name, length);
-    owner[length] = '\0';
-    const xr_scene_value *given = xr_given_value(loader->scene, shading, owner);
-    return given && given->kind != XR_VALUE_TEXTURE ? NULL : find_texture(loader, shading, owner);
-}
-
+/* For a texture NAME, Unity fills NAME_TexelSize, NAME_ST and NAME_HDR. NULL for any other uniform. */
 static const xr_scene_value *find_texture_detail(xr_loader *loader, const xr_shading *shading,
                                                  const char *name)
 {
@@ -347,15 +328,24 @@ static const xr_scene_value *find_texture_detail(xr_loader *loader, const xr_sha
         size->offset = size->count = 2; /* The width and the height alone. */
         return size;
     }
-    const xr_scene_value *owner = owning_texture(loader, shading, name, "_TexelSize");
-    if (owner) {
-        return &owner->texture->texels->texel_size;
+    enum { TEXEL_SIZE, TILING, HDR, NONE };
+    static const char *const suffixes[] = {"_TexelSize", "_ST", "_HDR"};
+    const char *suffix = strrchr(name, '_');
+    const size_t detail = suffix && suffix != name ? xr_index_of(suffix, XR_WORDS(suffixes)) : NONE;
+    char owner[256] = "";
+    if (detail == NONE || (size_t)(suffix - name) >= sizeof owner) {
+        return NULL;
     }
-    owner = owning_texture(loader, shading, name, "_ST");
-    if (owner) {
-        return &owner->texture->tiling;
+    memcpy(owner, name, (size_t)(suffix - name));
+    const xr_scene_value *given = xr_given_value(loader->scene, shading, owner);
+    if (given && given->kind != XR_VALUE_TEXTURE) {
+        return NULL;
     }
-    return owning_texture(loader, shading, name, "_HDR") ? &plain_hdr : NULL;
+    const xr_texture_use *texture = find_texture(loader, shading, owner)->texture;
+    if (detail == HDR) {
+        return &plain_hdr;
+    }
+    return detail == TILING ? &texture->tiling : &texture->texels->texel_size;
 }
 
 /* Rows are stored four wide, and a uniform takes its own width. */
@@ -364,8 +354,7 @@ static const xr_scene_value *repack(xr_loader *loader, const xr_scene_value *val
 {
     const size_t count = value->count / 4 * uniform->columns;
     xr_spend(loader, XR_BUDGET_NUMBERS, count, value->place);
-    xr_scene_value *packed = XR_NEW(loader->task, xr_scene_value);
-    *packed = xr_numbers_value(loader->task, NULL, count);
+    xr_scene_value *packed = xr_numbers_value(loader->task, NULL, count);
     packed->place = value->place;
     for (size_t i = 0; i < count; i++) {
         packed->numbers[i] = value->numbers[i / uniform->columns * 4 + i % uniform->columns];
@@ -373,7 +362,8 @@ static const xr_scene_value *repack(xr_loader *loader, const xr_scene_value *val
     return packed;
 }
 
-/* What the user gives comes before what the engine does, except for the object's own matrices. */
+/* What the user gives comes before what the engine does, except for the object's own matrices. Only the
+ * engine is expected to fill a name that starts with unity_, so such a one is never reported as missing. */
 static const xr_scene_value *find_numbers(xr_loader *loader, const xr_shading *shading,
                                           const xrast_uniform *uniform, const xr_scene_value *builtin)
 {
@@ -386,21 +376,19 @@ static const xr_scene_value *find_numbers(xr_loader *loader, const xr_shading *s
     if (builtin) {
         return xr_builtin_for(builtin, shading);
     }
-    return xr_is_unitys_name(uniform->name) ? &zero : find_texture_detail(loader, shading, uniform->name);
+    return xr_starts_with(uniform->name, "unity_") ? &zero
+                                                   : find_texture_detail(loader, shading, uniform->name);
 }
 
-static void link_uniforms(xr_loader *loader, xr_shading *shading)
+static void link_uniforms(xr_loader *loader, xr_shading *shading, const program_plan *plan)
 {
-    const known_program *known = program_of(loader, shading);
     const size_t count = xrast_program_uniform_count(shading->program);
     xr_spend(loader, XR_BUDGET_UNIFORMS, count, shading->material->place);
-    shading->program_index = known->index;
-    shading->reads_tangents = known->reads_tangents;
     shading->values = XR_NEW_ARRAY(loader->task, const xr_scene_value *, count);
     for (size_t i = 0; i < count; i++) {
         const xrast_uniform *uniform = xrast_program_uniform(shading->program, i);
         shading->values[i] = uniform->kind == XRAST_UNIFORM_NUMBERS
-                                 ? find_numbers(loader, shading, uniform, known->builtins[i])
+                                 ? find_numbers(loader, shading, uniform, plan->builtins[i])
                                  : find_texture(loader, shading, uniform->name);
     }
 }
@@ -430,8 +418,7 @@ void xr_plan_shading(xr_loader *loader, const xr_render_pass *render_pass, xr_sh
         XR_PUSH(loader->task, scene->animated_shadings, shading);
         shading->animated = (uint32_t)scene->animated_shadings.count;
     }
-    compile(loader, render_pass, shading);
-    link_uniforms(loader, shading);
+    link_uniforms(loader, shading, compile(loader, render_pass, shading));
 }
 
 /* Questions about a shading. */

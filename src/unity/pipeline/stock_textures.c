@@ -2,7 +2,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "unity/pipeline/loader.h"
 
 enum { SIDE = 256, CELL = 32, CELLS = SIDE / CELL, SMALL_SIDE = 64 };
@@ -139,15 +138,11 @@ const size_t xr_stock_texture_count = XR_COUNT(xr_stock_textures);
 
 const xr_stock_texture *xr_stock_texture_find(const char *name)
 {
-    for (size_t i = 0; i < xr_stock_texture_count; i++) {
-        if (xr_equal_ignoring_case(name, xr_stock_textures[i].name)) {
-            return &xr_stock_textures[i];
-        }
-    }
-    return NULL;
+    const size_t index = xr_index_of_ignoring_case(name, XR_WORDS(xr_stock_textures));
+    return index < xr_stock_texture_count ? &xr_stock_textures[index] : NULL;
 }
 
-uint8_t *xr_stock_texture_paint(xr_task *task, const xr_stock_texture *stock)
+xr_image xr_stock_texture_paint(xr_task *task, const xr_stock_texture *stock)
 {
     uint8_t *texels = xr_alloc(task, (size_t)stock->side * (size_t)stock->side, 4);
     uint8_t *texel = texels;
@@ -159,5 +154,5 @@ uint8_t *xr_stock_texture_paint(xr_task *task, const xr_stock_texture *stock)
             }
         }
     }
-    return texels;
+    return (xr_image){stock->side, stock->side, true, texels};
 }

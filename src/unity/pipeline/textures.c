@@ -1,13 +1,12 @@
-/* Textures: from files, from stock, and those that a frame fills. Each image is decoded once for all
- * the values that use it alike. */
+/* Textures: from files, from stock, from the engine, and those that a frame fills. Each image is decoded once
+ * for all the values that use it alike. */
+#include <math.h>
 #include <string.h>
 
 #include "base/os.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "core/adopt.h"
-#include "unity/pipeline/cache.h"
-#include "unity/pipeline/cube.h"
+#include "core/color.h"
 #include "unity/pipeline/loader.h"
 #include "unity/project/project.h"
 
@@ -27,14 +26,9 @@ typedef struct image_job {
     bool mipmaps, srgb;
     xr_place place;
     xr_texels *texels;
-    xr_pixel_allowance *allowance;
-    xrast_scene_cache *cache;
-} image_job;
+    xr_assets *assets;
 
-static const xrast_texture *make_texture(xr_task *task, const xrast_texture_desc *desc)
-{
-    return xr_adopt_texture(task, xrast_texture_create(desc, task->diagnostics));
-}
+} image_job;
 
 static xr_texels *new_texels(xr_task *task, const char *name)
 {
@@ -46,7 +40,7 @@ static xr_texels *new_texels(xr_task *task, const char *name)
 
 static xr_image stack_images(xr_task *task, const image_job *job)
 {
-    xr_image stack = xr_image_read(task, job->paths.items[0], job->place, job->allowance);
+    xr_image stack = xr_image_read(task, job->paths.items[0], job->place, &job->assets->pixel_allowance);
     const size_t size = (size_t)stack.width * (size_t)stack.height * 4;
     if (job->paths.count == 1) {
         return stack;
@@ -58,7 +52,8 @@ static xr_image stack_images(xr_task *task, const image_job *job)
     uint8_t *pixels = memcpy(xr_alloc(task, job->paths.count, size), stack.pixels, size);
     for (size_t i = 1; i < job->paths.count; i++) {
         xr_task scratch = xr_task_scratch(task);
-        const xr_image image = xr_image_read(&scratch, job->paths.items[i], job->place, job->allowance);
+        const xr_image image =
+            xr_image_read(&scratch, job->paths.items[i], job->place, &job->assets->pixel_allowance);
         if (image.width != stack.width || image.height != stack.height) {
             xr_fail(task, job->place, "texture-layers",
                     "the images of one texture must be of one size: %s is %dx%d, and %s is %dx%d",
@@ -73,11 +68,6 @@ static xr_image stack_images(xr_task *task, const image_job *job)
     return stack;
 }
 
-static xr_image paint(xr_task *task, const xr_stock_texture *stock)
-{
-    return (xr_image){stock->side, stock->side, true, xr_stock_texture_paint(task, stock)};
-}
-
 typedef struct importing {
     const image_job *job;
     xr_image image;
@@ -89,30 +79,31 @@ static void read_imported(xr_task *task, void *data)
     step->image = stack_images(task, step->job);
 }
 
+/* An editor's texture that cannot be read does not stop the scene: its property's default stands in. */
 static xr_image import_image(xr_task *task, const image_job *job)
 {
     importing step = {.job = job};
-    xrast_diagnostics *found = xr_make_diagnostics(task);
-    if (xr_task_run(task->arena, found, read_imported, &step)) {
+    xrast_diagnostics *said = xr_make_diagnostics(task);
+    const xrast_diagnostic *failure = xr_task_try(task, said, read_imported, &step);
+    if (!failure) {
         return xr_import_image(task, step.image, job->import);
     }
-    if (xrast_diagnostics_find(found, "out-of-memory") || xrast_diagnostics_find(found, "limit-exceeded")) {
-        xr_diagnostics_append(task->diagnostics, found);
+    if (xrast_diagnostics_find(said, "limit-exceeded")) {
+        xr_diagnostics_append(task->diagnostics, said);
         xr_abandon(task);
     }
-    xr_report(task->diagnostics, XRAST_SEVERITY_WARNING,
-              (xr_place){xr_source_from_binary(task, job->paths.items[0], "", 0), 0}, "missing-asset",
-              "materials are drawn without this texture: %s",
-              xrast_diagnostics_get(found, xrast_diagnostics_count(found) - 1)->message);
-    return xr_import_image(task, paint(task, job->stand_in), &(xr_image_import){.cube = job->import->cube});
+    xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, xr_place_in_file(task, job->paths.items[0]),
+              "missing-asset", "materials are drawn without this texture: %s", failure->message);
+    return xr_import_image(task, xr_stock_texture_paint(task, job->stand_in),
+                           &(xr_image_import){.cube = job->import->cube});
 }
 
 static xr_image decode(xr_task *task, const image_job *job)
 {
     if (job->stock || job->import) {
-        return job->stock ? paint(task, job->stock) : import_image(task, job);
+        return job->stock ? xr_stock_texture_paint(task, job->stock) : import_image(task, job);
     }
-    return job->of_model ? xr_model_texture_decode(task, job->of_model, job->allowance)
+    return job->of_model ? xr_model_texture_decode(task, job->of_model, &job->assets->pixel_allowance)
                          : stack_images(task, job);
 }
 
@@ -125,19 +116,16 @@ static const void *make_image(xr_task *task, void *data, uint64_t *bytes)
         xr_fail(task, job->place, "texture-layers",
                 "an image %d pixels high cannot be cut into %d equal layers", image.height, job->layers);
     }
-    xrast_texture_desc desc = xrast_texture_desc_default();
-    desc.width = image.width;
-    desc.height = image.height / job->layers;
-    desc.layers = job->layers;
-    desc.format = job->srgb ? XRAST_TEXEL_SRGB8_A8 : XRAST_TEXEL_RGBA8;
-    desc.mipmaps = job->mipmaps;
-    desc.texels = image.pixels;
-    const xrast_texture *texture = make_texture(task, &desc);
+    const xrast_texture_desc desc = {image.width,  image.height / job->layers,
+                                     job->layers,  job->srgb ? XRAST_TEXEL_SRGB8_A8 : XRAST_TEXEL_RGBA8,
+                                     job->mipmaps, .texels = image.pixels};
+    const xrast_texture *texture = xr_adopt_texture(task, xrast_texture_create(&desc, task->diagnostics));
     *bytes = (uint64_t)image.width * (uint64_t)image.height * BYTES_PER_TEXEL;
     xr_arena_destroy(scratch.arena);
     return texture;
 }
 
+/* A model's own image may lie inside the model, so no file would tell the cache whether it has changed. */
 static void load_image(xr_task *task, void *data)
 {
     image_job *job = data;
@@ -151,43 +139,28 @@ static void load_image(xr_task *task, void *data)
     for (size_t i = 0; i < job->paths.count; i++) {
         xr_cache_key_add_file(task, &key, job->paths.items[i]);
     }
-    job->texels->texture = xr_cache_get(task, job->of_model ? NULL : job->cache, key.items, make_image, job);
+    job->texels->texture =
+        xr_cache_get(task, job->of_model ? NULL : job->assets->cache, key.items, make_image, job);
 }
 
-/* A file adds to the allowance once, however often it is used. Returns one spelling for all its paths. */
-static const char *count_file(xr_loader *loader, const char *path)
-{
-    xr_assets *assets = loader->assets;
-    const char *identity = xr_path_resolve(loader->keeper, path);
-    if (!xr_map_get_name(&assets->image_files, identity)) {
-        xr_map_put_name(loader->keeper, &assets->image_files, identity, assets);
-        assets->pixel_allowance.file_bytes += xr_os_status(path).size;
-    }
-    return identity;
-}
-
-static void count_embedded(xr_loader *loader, const xr_model_texture *texture)
-{
-    xr_assets *assets = loader->assets;
-    const void *bytes = texture->bytes;
-    if (!xr_map_get(&assets->image_files, &bytes, sizeof bytes)) {
-        xr_map_put(loader->keeper, &assets->image_files, xr_copy(loader->keeper, &bytes, sizeof bytes),
-                   sizeof bytes, assets);
-        assets->pixel_allowance.file_bytes += texture->size;
-    }
-}
-
+/* Each file adds to the allowance of pixels once, however often and by whatever path it is used. */
 static const char *image_key(xr_loader *loader, const image_job *job, const char *name)
 {
+    xr_task *keeper = loader->keeper;
     xr_text key = {0};
-    xr_text_format(loader->keeper, &key, "%d %d %d %d %d %s", job->of_model != NULL, job->import != NULL,
-                   job->layers, job->mipmaps, job->srgb, job->paths.count ? "" : name);
+    xr_text_format(keeper, &key, "%d %d %d %d %d %s", job->of_model != NULL, job->import != NULL, job->layers,
+                   job->mipmaps, job->srgb, job->paths.count ? "" : name);
     for (size_t i = 0; i < job->paths.count; i++) {
-        xr_text_format(loader->keeper, &key, "\n%s", count_file(loader, job->paths.items[i]));
+        const char *identity = xr_path_resolve(keeper, job->paths.items[i]);
+        if (xr_map_add_name(keeper, &loader->assets->image_files, identity)) {
+            loader->assets->pixel_allowance.file_bytes += xr_os_status(job->paths.items[i]).size;
+        }
+        xr_text_format(keeper, &key, "\n%s", identity);
     }
     return key.items;
 }
 
+/* A stock texture is painted at once. A file is queued, so that all can be decoded side by side. */
 static xr_texels *request_image(xr_loader *loader, image_job job, const char *name)
 {
     xr_task *keeper = loader->keeper;
@@ -197,8 +170,7 @@ static xr_texels *request_image(xr_loader *loader, image_job job, const char *na
     if (job.texels && (job.texels->texture || xr_map_get_name(&loader->queued_images, key))) {
         return job.texels;
     }
-    job.allowance = &loader->assets->pixel_allowance;
-    job.cache = loader->assets->cache;
+    job.assets = loader->assets;
     job.texels = new_texels(keeper, xr_string_copy(keeper, name));
     if (job.stock) {
         load_image(keeper, &job);
@@ -216,7 +188,7 @@ static xr_scene_value *tiled_value(xr_task *task, xr_texels *texels, xrast_sampl
                                    const double scale[2], const double offset[2])
 {
     const double tiling[] = {scale[0], scale[1], offset[0], offset[1]};
-    const xr_texture_use use = {texels, sampler, xr_numbers_value(task, tiling, XR_COUNT(tiling))};
+    const xr_texture_use use = {texels, sampler, *xr_numbers_value(task, tiling, XR_COUNT(tiling))};
     xr_scene_value *value = XR_NEW(task, xr_scene_value);
     value->kind = XR_VALUE_TEXTURE;
     value->texture = xr_copy(task, &use, sizeof use);
@@ -244,27 +216,13 @@ xr_scene_value *xr_stock_texture_value(xr_loader *loader, const char *name)
                               xrast_sampler_default());
 }
 
-xr_scene_value *xr_made_texture_value(xr_loader *loader, const char *name,
-                                      xrast_texture_desc (*draw)(xr_task *task, const xrast_scene *scene),
-                                      xrast_sampler sampler)
-{
-    xr_scene_value *value = xr_map_get_name(&loader->assets->images, name);
-    if (value) {
-        return value;
-    }
-    xr_task scratch = xr_task_scratch(loader->task);
-    const xrast_texture_desc desc = draw(&scratch, loader->scene);
-    xr_texels *texels = new_texels(loader->keeper, name);
-    texels->texture = make_texture(loader->keeper, &desc);
-    xr_arena_destroy(scratch.arena);
-    return keep_value(loader, &loader->assets->images, texels, sampler);
-}
-
 static const xrast_texture *stock_texture(xr_loader *loader, const char *name)
 {
     return xr_stock_texture_value(loader, name)->texture->texels->texture;
 }
 
+/* Until its first copy it holds what means "nothing here": the far plane, a flat normal, or black for a
+ * camera's target. Any other is grey, as an unset texture is in Unity. */
 xr_scene_value *xr_capture(xr_loader *loader, const char *name)
 {
     xr_assets *assets = loader->assets;
@@ -288,11 +246,12 @@ xr_scene_value *xr_model_texture_value(xr_loader *loader, const xr_model_texture
 {
     image_job job = {
         .of_model = texture, .layers = 1, .mipmaps = texture->mipmaps, .srgb = loader->scene->linear};
-    if (texture->bytes) {
-        count_embedded(loader, texture);
-    } else {
+    if (!texture->bytes) {
         XR_PUSH(loader->keeper, job.paths, texture->path);
-        xr_note_file(loader, texture->path);
+        xr_note_file(loader->options, texture->path);
+    } else if (xr_map_add(loader->keeper, &loader->assets->image_files, &texture->bytes,
+                          sizeof texture->bytes)) {
+        loader->assets->pixel_allowance.file_bytes += texture->size;
     }
     return tiled_value(loader->task, request_image(loader, job, texture->path), texture->sampler,
                        texture->scale, texture->offset);
@@ -314,16 +273,16 @@ static const char *find_image(xr_loader *loader, xr_placed_text name)
     if (strchr(name.text, '.')) {
         return xr_find_file(loader, name, "texture");
     }
-    xr_strings known = {0};
+    xr_strings names = {0};
     for (size_t i = 0; i < xr_stock_texture_count; i++) {
-        XR_PUSH(task, known, xr_stock_textures[i].name);
+        XR_PUSH(task, names, xr_stock_textures[i].name);
     }
     for (size_t i = 0; i < given->render_textures.count; i++) {
-        XR_PUSH(task, known, given->render_textures.items[i]->name);
+        XR_PUSH(task, names, given->render_textures.items[i]->name);
     }
     xr_fail(task, name.place, "unknown-texture",
             "\"%s\" is no stock texture, camera's target or image file%s", name.text,
-            xr_did_you_mean(task, name.text, known.items, known.count, sizeof *known.items));
+            xr_did_you_mean(task, name.text, names.items, names.count, sizeof *names.items));
 }
 
 static xr_texels *given_image(xr_loader *loader, const xr_texture_desc *given, const xr_property *property)
@@ -366,4 +325,115 @@ xr_scene_value *xr_load_texture(xr_loader *loader, const xr_texture_desc *given,
         drawn ? xr_capture(loader, name)->texture->texels : given_image(loader, given, property);
     const xrast_sampler sampler = sampler_of(given, drawn ? XRAST_WRAP_CLAMP : XRAST_WRAP_REPEAT);
     return tiled_value(loader->task, texels, sampler, given->scale, given->offset);
+}
+
+/* The textures that Unity's engine supplies by name: the shapes of lights, reflections, and a pattern for
+ * dithering. */
+
+/* A point light's strength by the square of the distance, as a share of its range. */
+static xrast_texture_desc paint_falloff(xr_task *task)
+{
+    enum { WIDTH = 1024 };
+    float *strengths = XR_NEW_ARRAY(task, float, WIDTH);
+    for (int i = 0; i < WIDTH; i++) {
+        const double u = (i + 0.5) / WIDTH;
+        strengths[i] = (float)(fmin(1, (1 - u) / 0.36) / (1 + 25 * u));
+    }
+    return (xrast_texture_desc){WIDTH, 1, 1, XRAST_TEXEL_FLOAT, .texels = strengths};
+}
+
+/* The round spot of a spot light. */
+static xrast_texture_desc paint_spot(xr_task *task)
+{
+    enum { SIDE = 64 };
+    uint8_t *bytes = xr_alloc(task, (size_t)SIDE * SIDE, 4);
+    for (size_t y = 0; y < SIDE; y++) {
+        for (size_t x = 0; x < SIDE; x++) {
+            const xr_vec3 offset = {2.0 * (double)x / (SIDE - 1) - 1, 2.0 * (double)y / (SIDE - 1) - 1, 0};
+            const double inside =
+                fmin(fmax((1 - xr_vec3_dot(offset, offset)) / (1 - XR_SPOT_CORE * XR_SPOT_CORE), 0), 1);
+            memset(bytes + 4 * (y * SIDE + x), (int)rint(255 * inside * inside), 4);
+        }
+    }
+    return (xrast_texture_desc){SIDE, SIDE, 1, XRAST_TEXEL_RGBA8, .texels = bytes};
+}
+
+/* Sixteen slices of Bayer's 4 x 4 pattern, from empty to full. A see-through surface casts its shadow through
+ * one. */
+static xrast_texture_desc paint_dither(xr_task *task)
+{
+    enum { SLICES = 16 };
+    static const uint8_t order[] = {0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5};
+    uint8_t *bytes = xr_alloc(task, SLICES * sizeof order, 4);
+    for (size_t slice = 0; slice < SLICES; slice++) {
+        for (size_t i = 0; i < sizeof order; i++) {
+            memset(bytes + 4 * (slice * sizeof order + i),
+                   order[i] < slice + (slice >= SLICES / 2) ? UINT8_MAX : 0, 4);
+        }
+    }
+    return (xrast_texture_desc){4, 4, SLICES, XRAST_TEXEL_RGBA8, .texels = bytes};
+}
+
+static xr_scene_value *keep_texture(xr_loader *loader, const char *name, xrast_texture_desc desc,
+                                    xrast_sampler sampler)
+{
+    xr_texels *texels = new_texels(loader->keeper, name);
+    texels->texture =
+        xr_adopt_texture(loader->keeper, xrast_texture_create(&desc, loader->task->diagnostics));
+    return keep_value(loader, &loader->assets->images, texels, sampler);
+}
+
+/* The texture of that name, which is painted on first use. */
+static const xr_scene_value *painted(xr_loader *loader, const char *name,
+                                     xrast_texture_desc (*paint)(xr_task *task), xrast_sampler sampler)
+{
+    const xr_scene_value *value = xr_map_get_name(&loader->assets->images, name);
+    return value ? value : keep_texture(loader, name, paint(loader->task), sampler);
+}
+
+const xr_scene_value *xr_ambient_texture(xr_loader *loader)
+{
+    static const char name[] = "ambient light";
+    xr_scene_value *value = xr_map_get_name(&loader->assets->images, name);
+    if (!value) {
+        uint16_t texel[4];
+        for (size_t i = 0; i < 4; i++) {
+            texel[i] = xr_half_nearest(i < 3 ? (float)loader->scene->environment.average[i] : 1);
+        }
+        value =
+            keep_texture(loader, name, (xrast_texture_desc){1, 1, 1, XRAST_TEXEL_RGBA16F, .texels = texel},
+                         (xrast_sampler){XRAST_FILTER_TRILINEAR, XRAST_WRAP_CLAMP});
+        value->scope = loader->scene->given->probes.count > 0 ? XR_SCOPE_OBJECT : XR_SCOPE_SCENE;
+    }
+    return value;
+}
+
+const xr_scene_value *xr_engine_texture(xr_loader *loader, const xr_shading *shading, const char *name)
+{
+    static const char *const falloffs[] = {"_LightTexture0", "_LightTextureB0"};
+    static const char *const reflections[] = {"unity_SpecCube0", "unity_SpecCube1",
+                                              "_GlossyEnvironmentCubeMap"};
+    static const char *const unshadowed[] = {"unity_ShadowMask", XR_SCREEN_SHADOWS,
+                                             "_ScreenSpaceShadowmapTexture", "_ScreenSpaceOcclusionTexture"};
+    const xrast_sampler clamped = {XRAST_FILTER_BILINEAR, XRAST_WRAP_CLAMP};
+    if (shading->light_type == XR_LIGHT_SPOT && strcmp(name, "_LightTexture0") == 0) {
+        return painted(loader, "light spot", paint_spot, clamped);
+    }
+    if (shading->receives_shadows && strcmp(name, XR_SCREEN_SHADOWS) == 0) {
+        return xr_capture(loader, name);
+    }
+    if (xr_index_of(name, XR_WORDS(falloffs)) < XR_COUNT(falloffs)) {
+        return painted(loader, "light falloff", paint_falloff, clamped);
+    }
+    if (strcmp(name, "_DitherMaskLOD") == 0) {
+        return painted(loader, "dither mask", paint_dither,
+                       (xrast_sampler){XRAST_FILTER_POINT, XRAST_WRAP_REPEAT});
+    }
+    if (xr_index_of(name, XR_WORDS(reflections)) < XR_COUNT(reflections)) {
+        return xr_ambient_texture(loader);
+    }
+    if (xr_index_of(name, XR_WORDS(unshadowed)) < XR_COUNT(unshadowed)) {
+        return xr_stock_texture_value(loader, "white");
+    }
+    return xr_starts_with(name, "unity_") ? xr_stock_texture_value(loader, "gray") : xr_capture(loader, name);
 }

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/ascii.h"
-#include "base/text.h"
 #include "unity/pipeline/loader.h"
 
 /* Only the first few warnings look for a suggestion, which bounds the time. */
@@ -64,9 +63,7 @@ const char *xr_suggest_property(const xr_loader *loader, const char *name, const
 static bool is_new(warner *warnings, const char *name, const xr_material *material)
 {
     const char *key = xr_format(warnings->scratch, "%s\n%s", name, material ? material->shader->name : "");
-    const bool said = xr_map_get_name(&warnings->said, key) != NULL;
-    xr_map_put_name(warnings->scratch, &warnings->said, key, warnings);
-    return !said;
+    return xr_map_add_name(warnings->scratch, &warnings->said, key);
 }
 
 static const char *suggestion(const warner *warnings, const char *name, const xr_shader *shader)

@@ -12,11 +12,12 @@ xr_scene_value *xr_values_find(const xr_values *values, const char *name)
     return value;
 }
 
-xr_scene_value xr_numbers_value(xr_task *task, const double *numbers, size_t count)
+xr_scene_value *xr_numbers_value(xr_task *task, const double *numbers, size_t count)
 {
-    const xr_scene_value value = {.count = (uint32_t)count, .numbers = XR_NEW_ARRAY(task, float, count)};
+    xr_scene_value *value = XR_NEW(task, xr_scene_value);
+    *value = (xr_scene_value){.count = (uint32_t)count, .numbers = XR_NEW_ARRAY(task, float, count)};
     for (size_t i = 0; numbers && i < count; i++) {
-        value.numbers[i] = (float)numbers[i];
+        value->numbers[i] = (float)numbers[i];
     }
     return value;
 }

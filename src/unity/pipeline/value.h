@@ -38,7 +38,7 @@ typedef struct xr_scene_value {
 } xr_scene_value;
 
 /* `numbers` may be NULL, for zeros. */
-xr_scene_value xr_numbers_value(xr_task *task, const double *numbers, size_t count);
+xr_scene_value *xr_numbers_value(xr_task *task, const double *numbers, size_t count);
 
 typedef struct xr_animated_value {
     xr_scene_value value;

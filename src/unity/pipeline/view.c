@@ -63,34 +63,19 @@ xr_view xr_sky_view(const xrast_scene *scene, xr_view view)
     return view;
 }
 
+xr_mat4 xr_cube_face(size_t face)
+{
+    static const xr_vec3 turns[XR_CUBE_FACES] = {{0, 90, 0}, {0, -90, 0}, {-90, 0, 0},
+                                                 {90, 0, 0}, {0, 0, 0},   {0, 180, 0}};
+    return xr_mat4_from_euler(turns[face]);
+}
+
 /* Bounds. */
-
-static xr_vec3 corner_of(xr_bounds box, int corner)
-{
-    return (xr_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
-                     corner & 4 ? box.max.z : box.min.z};
-}
-
-static const xr_bounds nothing = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-
-static xr_bounds with_point(xr_bounds box, xr_vec3 point)
-{
-    return xr_bounds_union((xr_bounds){point, point}, box);
-}
-
-static xr_bounds moved_bounds(const xr_mat4 *matrix, xr_bounds box)
-{
-    xr_bounds moved = nothing;
-    for (int corner = 0; corner < 8; corner++) {
-        moved = with_point(moved, xr_affine_point(matrix, corner_of(box, corner)));
-    }
-    return moved;
-}
 
 xr_bounds xr_world_bounds(const xr_pose *pose, const xr_object *object)
 {
-    return moved_bounds(xr_pose_matrix(pose, &object->node),
-                        xr_pose_geometry(pose, object->geometry)->bounds);
+    return xr_affine_bounds(xr_pose_matrix(pose, &object->node),
+                            xr_pose_geometry(pose, object->geometry)->bounds);
 }
 
 double xr_distance_to_bounds(xr_vec3 point, xr_bounds bounds)
@@ -115,12 +100,13 @@ void xr_view_planes(const xr_view *view, xr_half_space planes[XR_VIEW_PLANES])
     }
 }
 
+/* It is enough to test the corner that lies farthest along each plane's normal. */
 bool xr_planes_may_hold(const xr_half_space planes[XR_VIEW_PLANES], xr_bounds bounds)
 {
     for (size_t i = 0; i < XR_VIEW_PLANES; i++) {
         const xr_vec3 normal = planes[i].normal;
         const xr_vec3 innermost =
-            corner_of(bounds, (normal.x > 0) | (normal.y > 0) << 1 | (normal.z > 0) << 2);
+            xr_bounds_corner(bounds, (normal.x > 0) | (normal.y > 0) << 1 | (normal.z > 0) << 2);
         if (xr_vec3_dot(normal, innermost) + planes[i].offset < 0) {
             return false;
         }
@@ -130,6 +116,8 @@ bool xr_planes_may_hold(const xr_half_space planes[XR_VIEW_PLANES], xr_bounds bo
 
 /* Shadows. Both boxes are in the light's space, where it shines down +z. */
 
+static const xr_bounds nothing = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
 /* What the camera sees, as far as shadows reach. */
 static xr_bounds seen_bounds(const xr_view *camera, const xr_mat4 *to_light, double distance)
 {
@@ -138,16 +126,17 @@ static xr_bounds seen_bounds(const xr_view *camera, const xr_mat4 *to_light, dou
                             {1, 1, fmin(camera->lens.far_plane, distance)}};
     xr_bounds seen = nothing;
     for (int corner = 0; corner < 8; corner++) {
-        const xr_vec3 at = corner_of(unit, corner);
+        const xr_vec3 at = xr_bounds_corner(unit, corner);
         const double spread = camera->lens.orthographic ? 1 : at.z;
         const xr_vec3 point = {at.x * spread / camera->lens_projection.m[0][0],
                                at.y * spread / camera->lens_projection.m[1][1], at.z};
-        seen = with_point(seen, xr_affine_point(&matrix, point));
+        const xr_vec3 moved = xr_affine_point(&matrix, point);
+        seen = xr_bounds_union((xr_bounds){moved, moved}, seen);
     }
     return seen;
 }
 
-/* The casters that lie between that and the light, cut to its sides. */
+/* The casters that lie between that and the light, clipped to its sides. */
 static xr_bounds caster_bounds(const xr_pose *pose, const xr_render_pass *casters, const xr_mat4 *to_light,
                                xr_bounds seen)
 {
@@ -155,12 +144,12 @@ static xr_bounds caster_bounds(const xr_pose *pose, const xr_render_pass *caster
     for (size_t i = 0; i < casters->items.count; i++) {
         const xr_object *object = casters->items.items[i].part->object;
         const xr_mat4 matrix = xr_affine_multiply(to_light, xr_pose_matrix(pose, &object->node));
-        const xr_bounds own = moved_bounds(&matrix, xr_pose_geometry(pose, object->geometry)->bounds);
-        const xr_bounds cut = {{fmax(own.min.x, seen.min.x), fmax(own.min.y, seen.min.y), own.min.z},
-                               {fmin(own.max.x, seen.max.x), fmin(own.max.y, seen.max.y), seen.max.z}};
-        if (casters->items.items[i].passes->shading_count > 0 && cut.min.x < cut.max.x &&
-            cut.min.y < cut.max.y && cut.min.z < cut.max.z) {
-            all = xr_bounds_union(all, cut);
+        const xr_bounds own = xr_affine_bounds(&matrix, xr_pose_geometry(pose, object->geometry)->bounds);
+        const xr_bounds clipped = {{fmax(own.min.x, seen.min.x), fmax(own.min.y, seen.min.y), own.min.z},
+                                   {fmin(own.max.x, seen.max.x), fmin(own.max.y, seen.max.y), seen.max.z}};
+        if (casters->items.items[i].passes->shading_count > 0 && clipped.min.x < clipped.max.x &&
+            clipped.min.y < clipped.max.y && clipped.min.z < clipped.max.z) {
+            all = xr_bounds_union(all, clipped);
         }
     }
     return all.min.x < all.max.x ? all : seen;
@@ -232,6 +221,7 @@ const xr_view *xr_cascade_at(const xr_view *shadow_view, xr_vec3 point)
     return cascade;
 }
 
+/* Clip x and y go to the cascade's square of the map. Under OpenGL, z also goes from [-1, 1] to [0, 1]. */
 xr_mat4 xr_world_to_shadow(const xrast_scene *scene, const xr_view *cascade)
 {
     const double side = cascade->target->desc.width;

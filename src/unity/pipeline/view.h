@@ -41,6 +41,11 @@ xr_view xr_cascade_view(const xrast_scene *scene, const xr_pose *pose, const xr_
 /* For a skybox: the view's directions from the world's origin, with everything on the far plane. */
 xr_view xr_sky_view(const xrast_scene *scene, xr_view view);
 
+enum { XR_CUBE_FACES = 6 };
+
+/* The rotation of an eye that looks at a face of a cube map: +x, -x, +y, -y, +z or -z. */
+xr_mat4 xr_cube_face(size_t face);
+
 /* The box along the world's axes that holds the object. */
 xr_bounds xr_world_bounds(const xr_pose *pose, const xr_object *object);
 
