@@ -25,7 +25,7 @@ size_t xr_hlsl_work(const xr_hlsl_unit *unit)
 static xr_hlsl_field describe(xr_hlsl_unit *unit, const xr_declaration *declaration)
 {
     const char *semantic =
-        declaration->semantic ? xr_semantic_in_capitals(unit->task, declaration->semantic) : NULL;
+        declaration->semantic ? xr_upper_case(unit->task, declaration->semantic->name->text) : NULL;
     return (xr_hlsl_field){declaration->name->name->text, declaration->type->name, declaration->type->size,
                            semantic, xr_hlsl_blame(unit, declaration->name)};
 }
@@ -95,21 +95,12 @@ bool xr_hlsl_declares(xr_hlsl_unit *unit, const char *name)
     return xr_hlsl_name(unit, name)->symbol != NULL;
 }
 
-static bool has_source_ending(const char *path)
+void xr_hlsl_require_source_file(xr_task *task, const char *path, xr_place wanted_at)
 {
     static const char *const endings[] = {".shader", ".cginc",   ".hlsl", ".hlslinc", ".hlsli", ".glslinc",
                                           ".cg",     ".compute", ".fx",   ".fxh",     ".h",     ".inc"};
-    bool has = false;
-    for (size_t i = 0; i < XR_COUNT(endings); i++) {
-        has |= xr_path_has_extension(path, endings[i]);
-    }
-    return has;
-}
-
-void xr_hlsl_require_source_file(xr_task *task, const char *path, xr_place wanted_at)
-{
-    const bool is_named_so = has_source_ending(path);
-    if (!is_named_so || !has_source_ending(xr_path_resolve(task, path))) {
+    const bool is_named_so = xr_path_has_any_extension(path, endings, XR_COUNT(endings));
+    if (!is_named_so || !xr_path_has_any_extension(xr_path_resolve(task, path), endings, XR_COUNT(endings))) {
         xr_fail(task, wanted_at, "not-shader-source",
                 "'%s' %s not a shader's source: only files with an ending such as .shader, .cginc or .hlsl "
                 "are read",
@@ -132,12 +123,10 @@ static xr_hlsl_include find_include(xr_task *task, void *context, const char *na
     for (size_t i = 0; !path && i < job->desc->include_folder_count; i++) {
         path = xr_path_find(task, &job->listings, xr_path_join(task, job->desc->include_folders[i], name));
     }
-    xr_hlsl_include *include = path ? xr_map_get_name(&job->sources, path) : &(xr_hlsl_include){0};
-    if (!include) {
+    xr_hlsl_include *include = xr_map_slot_name(task, &job->sources, path ? path : "", sizeof *include);
+    if (path && !include->source) {
         xr_hlsl_require_source_file(task, path, place);
-        include = XR_NEW(task, xr_hlsl_include);
         include->source = xr_source_read_text(task, path, XR_HLSL_MAX_FILE_SIZE, place);
-        xr_map_put_name(task, &job->sources, path, include);
     }
     return *include;
 }
@@ -163,10 +152,8 @@ static void refuse_other_stages(xr_hlsl_unit *unit)
     static const char *const stages[] = {"geometry", "hull", "domain", "kernel"};
     for (size_t i = 0; i < unit->directives.pragmas.count; i++) {
         const xr_hlsl_word *name = &unit->directives.pragmas.items[i].name;
-        for (size_t j = 0; j < XR_COUNT(stages); j++) {
-            if (strcmp(name->text, stages[j]) == 0) {
-                xr_fail(unit->task, name->place, "unsupported", "the %s stage is not supported", name->text);
-            }
+        if (xr_index_of(name->text, XR_WORDS(stages)) < XR_COUNT(stages)) {
+            xr_fail(unit->task, name->place, "unsupported", "the %s stage is not supported", name->text);
         }
     }
 }

@@ -1,8 +1,6 @@
 /* The two stages. An entry function's inputs and outputs may be parameters, members of structs, or its
  * result, so they are first flattened into ports. The rest of the file says what each semantic means, and how
  * the vertex stage's outputs reach the fragment stage. */
-#include <stdlib.h>
-
 #include "base/ascii.h"
 #include "hlsl/lower/lower.h"
 #include "hlsl/parse/parser.h"
@@ -41,7 +39,7 @@ typedef struct xr_entry_point {
 static void read_semantic(xr_hlsl_unit *unit, const xr_token *semantic, xr_port *port)
 {
     xr_hlsl_spend(unit, semantic, semantic->name->length);
-    char *text = xr_semantic_in_capitals(unit->task, semantic);
+    char *text = xr_upper_case(unit->task, semantic->name->text);
     /* Direct3D 9 wrote the centroid modifier as "TEXCOORD1_centroid". */
     char *suffix = strrchr(text, '_');
     if (suffix && suffix > text && strcmp(suffix, "_CENTROID") == 0) {
@@ -118,7 +116,7 @@ static bool is_uniform(const xr_declaration *parameter)
 
 static _Noreturn void fail_no_entry(xr_hlsl_unit *unit, xr_hlsl_word name, const char *stage)
 {
-    XR_LIST(const char *) functions = {0};
+    xr_strings functions = {0};
     for (size_t i = unit->spellings.count; i-- > 0;) {
         const xr_name *spelling = unit->spellings.items[i];
         if (spelling->symbol && spelling->symbol->kind == XR_SYMBOL_FUNCTION) {
@@ -131,6 +129,7 @@ static _Noreturn void fail_no_entry(xr_hlsl_unit *unit, xr_hlsl_word name, const
         xr_did_you_mean(unit->task, name.text, functions.items, functions.count, sizeof *functions.items));
 }
 
+/* An entry function needs somewhere to put its results, which tells it from a helper of the same name. */
 static bool has_outputs(const xr_function *function)
 {
     bool has = function->declaration.semantic || function->declaration.type->kind == XR_TYPE_STRUCT;
@@ -262,13 +261,11 @@ static void fill_vertex_input(xr_hlsl_unit *unit, xr_builder *builder, const xr_
     static const char *const semantics[] = {"POSITION", "NORMAL",      "TANGENT",      "COLOR",
                                             "TEXCOORD", "SV_VERTEXID", "SV_INSTANCEID"};
     require_semantic(unit, port, "vertex input", "POSITION");
-    for (uint32_t i = 0; i < XRAST_ATTRIBUTE_TEXCOORD0 && !port->index; i++) {
-        if (is_named(port, semantics[i]) || is_named(port, "SV_POSITION")) {
-            read_inputs(builder, port, 4 * i, 4, XR_SCALAR_FLOAT);
-            return;
-        }
-    }
-    if (is_named(port, "TEXCOORD")) {
+    const size_t attribute = is_named(port, "SV_POSITION") ? XRAST_ATTRIBUTE_POSITION
+                                                           : xr_index_of(port->semantic, XR_WORDS(semantics));
+    if (attribute < XRAST_ATTRIBUTE_TEXCOORD0 && !port->index) {
+        read_inputs(builder, port, 4 * (uint32_t)attribute, 4, XR_SCALAR_FLOAT);
+    } else if (attribute == XRAST_ATTRIBUTE_TEXCOORD0) {
         const uint32_t set = port->index < TEXCOORD_SETS ? port->index : TEXCOORD_SETS - 1;
         read_inputs(builder, port, 4 * (XRAST_ATTRIBUTE_TEXCOORD0 + set), 4, XR_SCALAR_FLOAT);
     } else if (is_named(port, "SV_VERTEXID")) {
@@ -276,10 +273,9 @@ static void fill_vertex_input(xr_hlsl_unit *unit, xr_builder *builder, const xr_
     } else if (is_named(port, "SV_INSTANCEID")) {
         read_inputs(builder, port, XR_INPUT_INSTANCE_INDEX, 1, XR_SCALAR_UINT);
     } else {
-        xr_hlsl_warn(
-            unit, port->token, "unknown-semantic", "a mesh has no '%s', so this input is zero%s",
-            port->token->name->text,
-            xr_did_you_mean(unit->task, port->semantic, semantics, XR_COUNT(semantics), sizeof *semantics));
+        XR_HLSL_WARN(unit, port->token, "unknown-semantic", "a mesh has no '%s', so this input is zero%s",
+                     port->token->name->text,
+                     xr_did_you_mean(unit->task, port->semantic, XR_WORDS(semantics)));
     }
 }
 
@@ -293,7 +289,7 @@ static void warn_of_old_semantics(xr_hlsl_unit *unit, const xr_ports *outputs)
             is_own &= !share_semantic(port, &outputs->items[j]);
         }
         if (!is_own) {
-            xr_hlsl_warn(unit, port->token, "cg-semantics",
+            XR_HLSL_WARN(unit, port->token, "cg-semantics",
                          "the output '%s' has no semantic of its own: that was allowed in Cg, "
                          "but today's Unity does not compile it",
                          port->declaration->name->name->text);
@@ -324,6 +320,7 @@ static void lower_vertex_stage(xr_lowering *lowering, const xr_entry_point *entr
     xr_value position[4];
     read_floats(lowering->builder, port, position);
     xr_output(lowering->builder, XR_OUTPUT_POSITION, position, 4);
+    /* For optimising the stage later. */
     xr_hlsl_spend(lowering->unit, name, lowering->builder->code.count * INSTRUCTION_WORK);
 }
 
@@ -379,14 +376,10 @@ static void send_varyings(xr_builder *builder, xr_port *input)
             input->varyings[i][0] = xr_output_varying(builder, source->values[i], interpolation);
             continue;
         }
-        xr_value halves[] = {
-            OP2(AND, source->values[i], BITS(UINT16_MAX)),
-            OP2(UINT_SHIFT_RIGHT, source->values[i], BITS(HALF_WORD)),
-        };
-        for (size_t j = 0; j < XR_COUNT(halves); j++) {
-            xr_value half = OP1(INT_TO_FLOAT, halves[j]);
-            input->varyings[i][j] = xr_output_varying(builder, half, XRAST_INTERPOLATE_FLAT);
-        }
+        const xr_value low = OP1(INT_TO_FLOAT, OP2(AND, source->values[i], BITS(UINT16_MAX)));
+        const xr_value high = OP1(INT_TO_FLOAT, OP2(UINT_SHIFT_RIGHT, source->values[i], BITS(HALF_WORD)));
+        input->varyings[i][0] = xr_output_varying(builder, low, XRAST_INTERPOLATE_FLAT);
+        input->varyings[i][1] = xr_output_varying(builder, high, XRAST_INTERPOLATE_FLAT);
     }
 }
 
@@ -395,7 +388,7 @@ static void link_input(xr_lowering *lowering, xr_port *input, const xr_ports *ou
 {
     xr_hlsl_unit *unit = lowering->unit;
     if (is_named(input, "SV_SAMPLEINDEX")) {
-        xr_hlsl_remark(
+        xr_hlsl_report(
             unit, input->token, XRAST_SEVERITY_NOTE, "one-sample-shaded",
             "a shader runs once for each pixel, not for each sample, so SV_SampleIndex is always 0");
         return;
@@ -410,7 +403,7 @@ static void link_input(xr_lowering *lowering, xr_port *input, const xr_ports *ou
         send_varyings(lowering->builder, input);
     } else if (!is_named(input, "SV_INSTANCEID")) {
         require_semantic(unit, input, "fragment input", "TEXCOORD0");
-        xr_hlsl_warn(unit, input->token, "unlinked-input",
+        XR_HLSL_WARN(unit, input->token, "unlinked-input",
                      "the vertex stage has no output '%s', so this input is zero", input->token->name->text);
     }
 }
@@ -451,19 +444,15 @@ static void check_fragment_output(xr_hlsl_unit *unit, const xr_port *port)
         "SV_TARGET", "COLOR", "SV_DEPTH", "DEPTH", "SV_DEPTHGREATEREQUAL", "SV_DEPTHLESSEQUAL", "SV_COVERAGE",
     };
     require_semantic(unit, port, "fragment output", "SV_Target");
-    for (size_t i = 0; i < XR_COUNT(semantics); i++) {
-        if (is_named(port, semantics[i])) {
-            return;
-        }
-    }
     if (is_named(port, "SV_STENCILREF")) {
         xr_hlsl_fail(unit, port->token, "unsupported", "the output %s is not supported",
                      port->token->name->text);
     }
-    xr_hlsl_fail(
-        unit, port->token, "unknown-semantic", "a fragment function cannot write '%s'%s",
-        port->token->name->text,
-        xr_did_you_mean(unit->task, port->semantic, semantics, XR_COUNT(semantics), sizeof *semantics));
+    if (xr_index_of(port->semantic, XR_WORDS(semantics)) == XR_COUNT(semantics)) {
+        xr_hlsl_fail(unit, port->token, "unknown-semantic", "a fragment function cannot write '%s'%s",
+                     port->token->name->text,
+                     xr_did_you_mean(unit->task, port->semantic, XR_WORDS(semantics)));
+    }
 }
 
 static void write_fragment(xr_lowering *lowering, const xr_ports *outputs, xr_value discarded)
@@ -484,9 +473,8 @@ static void write_fragment(xr_lowering *lowering, const xr_ports *outputs, xr_va
     }
     port = find_port(outputs, "SV_COVERAGE");
     if (port) {
-        xr_output(builder, XR_OUTPUT_COVERAGE,
-                  &(xr_value){xr_lower_cast(builder, port->values[0], port->type->scalar, XR_SCALAR_UINT)},
-                  1);
+        const xr_value samples = xr_lower_cast(builder, port->values[0], port->type->scalar, XR_SCALAR_UINT);
+        xr_output(builder, XR_OUTPUT_COVERAGE, &samples, 1);
     }
     if (lowering->unit->input.alpha_to_mask) {
         discarded = OP2(OR, discarded, OP2(LESS, color[3], NUMBER(0.5f)));
@@ -511,6 +499,7 @@ static void check_shared_output(xr_hlsl_unit *unit, const xr_ports *inputs, size
 
 static void lower_fragment_stage(xr_lowering *lowering, const xr_entry_point *entry, const xr_ports *varyings)
 {
+    /* The vertex stage is still open here, and sends just what this stage asks for. */
     const xr_ports *inputs = &entry->inputs;
     for (size_t i = 0; i < inputs->count; i++) {
         link_input(lowering, &inputs->items[i], varyings);
@@ -539,7 +528,7 @@ static void warn_of_spared_functions(xr_hlsl_unit *unit)
 {
     for (size_t i = 0; i < unit->unknown_names.count; i++) {
         const xr_token *name = unit->unknown_names.items[i];
-        xr_hlsl_warn(unit, name, "unknown-name-unused",
+        XR_HLSL_WARN(unit, name, "unknown-name-unused",
                      "'%.200s' is unknown; this pass is drawn all the same, as it never calls this function",
                      name->name->text);
     }

@@ -2,8 +2,6 @@
  * is made once for a unit, so two are the same if their pointers are. */
 #include "hlsl/tree.h"
 
-#include <stdlib.h>
-
 /* The first seven are in the order of xr_scalar. */
 static const struct {
     const char *name;
@@ -286,6 +284,7 @@ xr_literal xr_literal_read(xr_hlsl_unit *unit, const xr_token *number)
     const char *text = number->name->text;
     xr_hlsl_spend(unit, number, number->name->length);
     char *suffix;
+    /* Base 0 reads decimal, hexadecimal and octal, which HLSL writes as C does. */
     unsigned long long integer = strtoull(text, &suffix, 0);
     if (has_only(suffix, "uUlL")) {
         if (integer > UINT32_MAX) {

@@ -155,7 +155,7 @@ typedef struct xr_function {
     const char *refused_name;
     /* The end of a body that returns nothing. FXC minds only if it is called. */
     const xr_token *missing_return;
-    uint32_t walk;
+    uint32_t walk; /* The last walk that met it. */
     bool is_being_inlined;
 } xr_function;
 
@@ -223,7 +223,7 @@ typedef struct xr_sample_form {
     xr_sample_style style;
     uint32_t channel;           /* The one that is gathered. */
     xrast_uniform_kind texture; /* The rest is filled in for each call. */
-    uint32_t coordinates;       /* An array's layer counts as one. */
+    uint32_t coordinates, axes; /* An array's layer is a coordinate, but no axis. */
 } xr_sample_form;
 
 static inline bool xr_form_finds_level(const xr_sample_form *form)

@@ -7,22 +7,32 @@
 #include "base/ascii.h"
 #include "base/path.h"
 
-enum { MESSAGE_SIZE = 1024, REMARK_WORK = 512, FIRST_BUCKETS = 2048 };
+enum { MESSAGE_SIZE = 1024, REPORT_WORK = 512, FIRST_BUCKETS = 2048 };
 
-/* The punctuators of several characters, the keywords, and the modifiers. */
+/* The binary operators, the other punctuators of several characters, the keywords, and the modifiers. */
 static const xr_name reserved[] = {
+    {"||", .kind = XR_TOKEN_OR, .precedence = 1},
+    {"&&", .kind = XR_TOKEN_AND, .precedence = 2},
+    {"|", .precedence = 3},
+    {"^", .precedence = 4},
+    {"&", .precedence = 5},
+    {"==", .kind = XR_TOKEN_EQUAL, .precedence = 6},
+    {"!=", .kind = XR_TOKEN_NOT_EQUAL, .precedence = 6},
+    {"<=", .kind = XR_TOKEN_LESS_EQUAL, .precedence = 7},
+    {">=", .kind = XR_TOKEN_GREATER_EQUAL, .precedence = 7},
+    {"<", .precedence = 7},
+    {">", .precedence = 7},
+    {"<<", .kind = XR_TOKEN_SHIFT_LEFT, .precedence = 8},
+    {">>", .kind = XR_TOKEN_SHIFT_RIGHT, .precedence = 8},
+    {"+", .precedence = 9},
+    {"-", .precedence = 9},
+    {"*", .precedence = 10},
+    {"/", .precedence = 10},
+    {"%", .precedence = 10},
     {"##", .kind = XR_TOKEN_PASTE},
     {"...", .kind = XR_TOKEN_ELLIPSIS},
     {"++", .kind = XR_TOKEN_INCREMENT, .operation = '+'},
     {"--", .kind = XR_TOKEN_DECREMENT, .operation = '-'},
-    {"<<", .kind = XR_TOKEN_SHIFT_LEFT},
-    {">>", .kind = XR_TOKEN_SHIFT_RIGHT},
-    {"<=", .kind = XR_TOKEN_LESS_EQUAL},
-    {">=", .kind = XR_TOKEN_GREATER_EQUAL},
-    {"==", .kind = XR_TOKEN_EQUAL},
-    {"!=", .kind = XR_TOKEN_NOT_EQUAL},
-    {"&&", .kind = XR_TOKEN_AND},
-    {"||", .kind = XR_TOKEN_OR},
     {"+=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = '+'},
     {"-=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = '-'},
     {"*=", .kind = XR_TOKEN_COMPOUND_ASSIGN, .operation = '*'},
@@ -98,31 +108,18 @@ static void make_buckets(xr_hlsl_unit *unit, size_t count)
     }
 }
 
-static xr_name *find_hashed(const xr_hlsl_unit *unit, const char *text, size_t length, uint32_t hash)
-{
-    xr_name *name = unit->buckets[hash & (unit->bucket_count - 1)];
-    while (name && (name->hash != hash || name->length != length || memcmp(name->text, text, length) != 0)) {
-        name = name->next;
-    }
-    return name;
-}
-
-xr_name *xr_hlsl_find_name(const xr_hlsl_unit *unit, const char *text, size_t length)
-{
-    return find_hashed(unit, text, length, (uint32_t)xr_hash(text, length));
-}
-
 xr_name *xr_hlsl_intern(xr_hlsl_unit *unit, const char *text, size_t length)
 {
     const uint32_t hash = (uint32_t)xr_hash(text, length);
-    xr_name *name = find_hashed(unit, text, length, hash);
-    if (name) {
-        return name;
+    for (xr_name *name = unit->buckets[hash & (unit->bucket_count - 1)]; name; name = name->next) {
+        if (name->hash == hash && name->length == length && memcmp(name->text, text, length) == 0) {
+            return name;
+        }
     }
     if (unit->spellings.count == unit->bucket_count) {
         make_buckets(unit, 4 * unit->bucket_count);
     }
-    name = xr_alloc(unit->task, 1, sizeof *name + length + 1);
+    xr_name *name = xr_alloc(unit->task, 1, sizeof *name + length + 1);
     name->text = memcpy(name + 1, text, length);
     name->length = (uint32_t)length;
     name->hash = hash;
@@ -147,6 +144,7 @@ xr_hlsl_unit *xr_hlsl_unit_create(xr_task *task, const xr_hlsl_input *input)
         xr_name *name = xr_hlsl_name(unit, reserved[i].text);
         name->kind = reserved[i].modifiers ? XR_TOKEN_IDENTIFIER : reserved[i].kind;
         name->operation = reserved[i].operation;
+        name->precedence = reserved[i].precedence;
         name->modifiers = reserved[i].modifiers;
     }
     for (const char *character = "\n!#%&()*+,-./:;<=>?[]^{|}~"; *character; character++) {
@@ -156,15 +154,6 @@ xr_hlsl_unit *xr_hlsl_unit_create(xr_task *task, const xr_hlsl_input *input)
     }
     unit->characters[XR_TOKEN_END] = xr_hlsl_name(unit, "");
     return unit;
-}
-
-char *xr_semantic_in_capitals(xr_task *task, const xr_token *semantic)
-{
-    char *text = xr_string_copy(task, semantic->name->text);
-    for (char *c = text; *c; c++) {
-        *c = (char)(*c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c);
-    }
-    return text;
 }
 
 xr_place xr_hlsl_blame(const xr_hlsl_unit *unit, const xr_token *token)
@@ -192,26 +181,22 @@ void xr_hlsl_fail(xr_hlsl_unit *unit, const xr_token *token, const char *id, con
             xr_path_name(token->origin->source->path), (unsigned)xr_place_line(xr_token_place(token)));
 }
 
-void xr_hlsl_remark(xr_hlsl_unit *unit, const xr_token *token, xrast_severity severity, const char *id,
-                    const char *message)
+void xr_hlsl_report(xr_hlsl_unit *unit, const xr_token *token, xrast_severity severity, const char *id,
+                    const char *format, ...)
 {
-    xr_place place = xr_hlsl_blame(unit, token);
-    /* Finding the column reads the line up to there. */
-    size_t bytes_before = place.offset - place.source->line_starts[xr_place_line(place) - 1];
-    xr_hlsl_spend(unit, token, REMARK_WORK + bytes_before / 4);
-    xr_report(unit->task->diagnostics, severity, place, id, "%s", message);
-}
-
-void xr_hlsl_warn(xr_hlsl_unit *unit, const xr_token *token, const char *id, const char *format, ...)
-{
-    if (!token->origin->built_in) {
-        char message[MESSAGE_SIZE];
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(message, sizeof message, format, arguments);
-        va_end(arguments);
-        xr_hlsl_remark(unit, token, XRAST_SEVERITY_WARNING, id, message);
+    if (severity == XRAST_SEVERITY_WARNING && token->origin->built_in) {
+        return;
     }
+    const xr_place place = xr_hlsl_blame(unit, token);
+    /* Finding the column reads the line up to there. */
+    const size_t bytes_before = place.offset - place.source->line_starts[xr_place_line(place) - 1];
+    xr_hlsl_spend(unit, token, REPORT_WORK + bytes_before / 4);
+    xr_text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    xr_text_vformat(unit->task, &message, format, arguments);
+    va_end(arguments);
+    xr_report(unit->task->diagnostics, severity, place, id, "%s", message.items);
 }
 
 /* The number that a line (from 0) starts with, or -1. An item of a list, such as "2," or "2.5", is none. */

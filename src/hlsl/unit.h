@@ -84,6 +84,7 @@ typedef struct xr_name {
     uint32_t length;
     uint8_t kind;       /* xr_token_kind */
     uint8_t operation;  /* For "+=", the kind of "+". */
+    uint8_t precedence; /* How tightly a binary operator binds, from 1 for "||"; else 0. */
     uint16_t modifiers; /* xr_modifier */
     bool type_sought;   /* Whether `type` has been filled in. */
     uint8_t directive;  /* What it means after a '#': 0, or a row of the table in directive.c, from 1. */
@@ -106,9 +107,6 @@ typedef struct xr_token {
 } xr_token;
 
 typedef XR_LIST(xr_token) xr_tokens;
-
-/* How tightly a binary operator binds, from 1 for "||"; 0 for any other token. */
-int xr_operator_precedence(xr_token_kind kind);
 
 static inline bool xr_token_is_word(const xr_token *token)
 {
@@ -151,15 +149,9 @@ struct xr_hlsl_unit {
 
 xr_hlsl_unit *xr_hlsl_unit_create(xr_task *task, const xr_hlsl_input *input);
 
-/* NULL if the unit has not met that spelling. */
-xr_name *xr_hlsl_find_name(const xr_hlsl_unit *unit, const char *text, size_t length);
-
 /* The unit's one name for that spelling, which is made if it is new. */
 xr_name *xr_hlsl_intern(xr_hlsl_unit *unit, const char *text, size_t length);
 xr_name *xr_hlsl_name(xr_hlsl_unit *unit, const char *text);
-
-/* "TEXCOORD1" for texcoord1. */
-char *xr_semantic_in_capitals(xr_task *task, const xr_token *semantic);
 
 /* The token's place or, for built-in text, the user's line that led there. */
 xr_place xr_hlsl_blame(const xr_hlsl_unit *unit, const xr_token *token);
@@ -167,13 +159,11 @@ xr_place xr_hlsl_blame(const xr_hlsl_unit *unit, const xr_token *token);
 _Noreturn void xr_hlsl_fail(xr_hlsl_unit *unit, const xr_token *token, const char *id, const char *format,
                             ...) XR_PRINTF(4, 5);
 
-/* Adds a warning or a note, at the place that xr_hlsl_blame gives. */
-void xr_hlsl_remark(xr_hlsl_unit *unit, const xr_token *token, xrast_severity severity, const char *id,
-                    const char *message);
+/* Adds a note or a warning, at the place that xr_hlsl_blame gives. Built-in text gets no warnings. */
+void xr_hlsl_report(xr_hlsl_unit *unit, const xr_token *token, xrast_severity severity, const char *id,
+                    const char *format, ...) XR_PRINTF(5, 6);
 
-/* Adds a warning, unless the token is built-in text. */
-void xr_hlsl_warn(xr_hlsl_unit *unit, const xr_token *token, const char *id, const char *format, ...)
-    XR_PRINTF(4, 5);
+#define XR_HLSL_WARN(unit, token, ...) xr_hlsl_report(unit, token, XRAST_SEVERITY_WARNING, __VA_ARGS__)
 
 /* One budget bounds the time and memory of whatever a short text can multiply: macros, includes, inlining
  * and unrolling. A unit of work is a few nanoseconds, or four bytes. */

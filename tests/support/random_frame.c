@@ -343,7 +343,7 @@ static xrast_bindings *coverage_bindings(xr_task *task, bool writes_coverage)
         xr_emit1(builder, XR_OP_UINT_TO_FLOAT, xr_input(builder, XR_INPUT_INSTANCE_INDEX));
     xr_value position[4];
     for (uint32_t i = 0; i < 4; i++) {
-        position[i] = xr_vertex_attribute(builder, XRAST_ATTRIBUTE_POSITION, i);
+        position[i] = xr_input(builder, 4 * XRAST_ATTRIBUTE_POSITION + i);
     }
     position[0] = xr_emit2(builder, XR_OP_ADD, position[0],
                            xr_emit2(builder, XR_OP_MUL, instance, xr_constant(builder, 0.1F)));

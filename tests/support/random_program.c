@@ -62,7 +62,7 @@ static xr_value float_input(author *by)
 {
     if (!by->in_fragment) {
         const uint32_t input = roll_below(by->from, XR_INPUT_VERTEX_INDEX);
-        return xr_vertex_attribute(by->builder, (xrast_attribute)(input / 4), input % 4);
+        return xr_input(by->builder, input);
     }
     if (by->varying_count && !one_in(by->from, 4)) {
         return xr_varying(by->builder, roll_below(by->from, by->varying_count));
@@ -329,7 +329,7 @@ static void write_position(author *by)
     xr_value position[4];
     xr_value transformed[4];
     for (uint32_t i = 0; i < 4; i++) {
-        position[i] = xr_vertex_attribute(by->builder, XRAST_ATTRIBUTE_POSITION, i);
+        position[i] = xr_input(by->builder, 4 * XRAST_ATTRIBUTE_POSITION + i);
     }
     for (uint32_t i = 0; i < 4; i++) {
         xr_value row[4];

@@ -119,7 +119,7 @@ xr_builder *rig_fragment_builder(xr_task *task)
     xr_builder *builder = xr_builder_create(task);
     xr_value position[4];
     for (uint32_t i = 0; i < 4; i++) {
-        position[i] = xr_vertex_attribute(builder, XRAST_ATTRIBUTE_POSITION, i);
+        position[i] = xr_input(builder, 4 * XRAST_ATTRIBUTE_POSITION + i);
     }
     xr_output(builder, XR_OUTPUT_POSITION, position, 4);
     xr_builder_begin_fragment(builder);

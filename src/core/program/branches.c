@@ -36,15 +36,14 @@ static uint32_t depth_of(const guard *lanes)
     return lanes ? lanes->depth : 0;
 }
 
+/* Each guard exists once, so that they can be compared as pointers. */
 static const guard *inner_guard(finder *job, const guard *outer, xr_value mask, bool truth)
 {
     const xr_value last_mask = outer && outer->last_mask > mask ? outer->last_mask : mask;
     const guard wanted = {outer, mask, truth, depth_of(outer) + 1, last_mask};
-    guard *found = xr_map_get(&job->guards, &wanted, offsetof(guard, depth));
-    if (!found) {
-        found = xr_copy(job->selection->scratch, &wanted, sizeof wanted);
-        xr_map_put(job->selection->scratch, &job->guards, found, offsetof(guard, depth), found);
-    }
+    guard *found =
+        xr_map_slot(job->selection->scratch, &job->guards, &wanted, offsetof(guard, depth), sizeof wanted);
+    *found = wanted;
     return found;
 }
 
@@ -127,6 +126,7 @@ static void end_run(const finder *job, const guard *lanes, run ended, xr_value e
     }
 }
 
+/* A branch is a run of operations under one guard that costs enough to be worth a test. */
 void xr_find_branches(xr_selected_stage *selection)
 {
     finder job = {selection, XR_NEW_ARRAY(selection->scratch, need, selection->stage->count), {0}};

@@ -5,11 +5,6 @@
 #include "base/text.h"
 #include "core/simd/scalar.h"
 
-typedef struct leaf {
-    uint32_t key[2];
-    xr_value value;
-} leaf;
-
 typedef struct xr_open_loop {
     xr_cell running;
     xr_value active; /* `running` as this turn began */
@@ -31,13 +26,11 @@ xr_value xr_append(xr_builder *builder, xr_instruction instruction)
 static xr_value emit_leaf(xr_builder *builder, xr_op op, uint32_t detail)
 {
     const uint32_t key[] = {op, detail};
-    leaf *found = xr_map_get(&builder->leaves, key, sizeof key);
-    if (!found) {
-        found = XR_NEW(builder->task, leaf);
-        *found = (leaf){{op, detail}, xr_append(builder, (xr_instruction){.op = op, .detail = detail})};
-        xr_map_put(builder->task, &builder->leaves, found->key, sizeof key, found);
+    xr_value *after = xr_map_slot(builder->task, &builder->leaves, key, sizeof key, sizeof *after);
+    if (!*after) { /* It holds the value plus one, as 0 is a value too. */
+        *after = xr_append(builder, (xr_instruction){.op = op, .detail = detail}) + 1;
     }
-    return found->value;
+    return *after - 1;
 }
 
 static void begin_stage(xr_builder *builder, xr_stage *stage, uint32_t output_count)
@@ -220,11 +213,6 @@ xr_value xr_texture_size(xr_builder *builder, uint32_t texture, xr_texture_measu
 xr_value xr_input(xr_builder *builder, uint32_t input)
 {
     return emit_leaf(builder, XR_OP_INPUT, input);
-}
-
-xr_value xr_vertex_attribute(xr_builder *builder, xrast_attribute attribute, uint32_t component)
-{
-    return xr_input(builder, 4 * (uint32_t)attribute + component);
 }
 
 xr_value xr_varying(xr_builder *builder, uint32_t varying)

@@ -61,7 +61,6 @@ xr_value xr_uniform(xr_builder *builder, uint32_t slot, uint32_t number);
 
 /* Inputs and outputs have the numbers of stage.h. An output is zero unless it is given, outside any loop. */
 xr_value xr_input(xr_builder *builder, uint32_t input);
-xr_value xr_vertex_attribute(xr_builder *builder, xrast_attribute attribute, uint32_t component);
 void xr_output(xr_builder *builder, uint32_t first, const xr_value *values, size_t count);
 
 /* Varyings are floats. Returns the number to give xr_varying. Those never read cost nothing. */

@@ -137,26 +137,23 @@ static void drop_unread_uniforms(xr_task *task, xrast_program *program)
 /* An endless loop is found while drawing, when the compiler's sources may be gone. Each is copied once. */
 static void copy_loop_places(xr_task *task, xrast_program *program)
 {
-    const xr_place *places = program->loops.items;
     xr_map copies = {0};
-    program->loops.items = xr_copy(task, places, program->loops.count * sizeof *places);
+    XR_COPY_LIST(task, program->loops);
     for (size_t i = 0; i < program->loops.count; i++) {
-        const xr_source *source = places[i].source;
-        const xr_source *copy = xr_map_get(&copies, &places[i].source, sizeof(void *));
-        if (source && !copy) {
-            copy = xr_source_from_text(task, source->path, source->text, source->size);
-            xr_map_put(task, &copies, &places[i].source, sizeof(void *), (void *)copy);
+        const xr_source *source = program->loops.items[i].source;
+        const xr_source **copy = xr_map_slot(task, &copies, &source, sizeof(void *), sizeof(void *));
+        if (source && !*copy) {
+            *copy = xr_source_from_text(task, source->path, source->text, source->size);
         }
-        program->loops.items[i].source = copy;
+        program->loops.items[i].source = *copy;
     }
 }
 
-/* Replaces the pointer to a program with one to a copy, which has all that it points to in this task's arena.
- */
-static void copy_program(xr_task *task, void *data)
+/* The copy has all that it points to in the task's arena. */
+static void *copy_program(xr_task *task, void *draft)
 {
-    xrast_program **pointer = data;
-    xrast_program *program = *pointer = xr_copy(task, *pointer, sizeof *program);
+    xrast_program *program = xr_copy(task, draft, sizeof *program);
+    program->arena = task->arena;
     xr_stage *stages[] = {&program->written.vertex, &program->written.fragment, &program->optimised.vertex,
                           &program->optimised.fragment};
     for (size_t i = 0; i < XR_COUNT(stages); i++) {
@@ -168,12 +165,12 @@ static void copy_program(xr_task *task, void *data)
         uniform->name = xr_string_copy(task, uniform->name);
         uniform->file = xr_string_copy(task, uniform->file);
     }
-    const char **names = XR_NEW_ARRAY(task, const char *, program->declared_names.count);
+    XR_COPY_LIST(task, program->declared_names);
     for (size_t i = 0; i < program->declared_names.count; i++) {
-        names[i] = xr_string_copy(task, program->declared_names.items[i]);
+        program->declared_names.items[i] = xr_string_copy(task, program->declared_names.items[i]);
     }
-    program->declared_names.items = names;
     copy_loop_places(task, program);
+    return program;
 }
 
 xrast_program *xr_finish_program(xr_task *task, xrast_program draft)
@@ -185,11 +182,7 @@ xrast_program *xr_finish_program(xr_task *task, xrast_program draft)
     if (!draft.callbacks.vertex) { /* A C function may read any. */
         drop_unread_uniforms(task, &draft);
     }
-    xrast_program *program = &draft;
-    draft.arena = xr_arena_create(task->diagnostics);
-    if (!xr_task_run(draft.arena, task->diagnostics, copy_program, &program)) {
-        xr_arena_destroy(draft.arena);
-        xr_abandon(task);
-    }
+    xrast_program *program = xr_task_make(task->diagnostics, copy_program, &draft);
+    xr_abandon_unless(task, program != NULL);
     return program;
 }

@@ -48,13 +48,10 @@ static void find_declared(xr_task *task, void *data)
     const name_search *search = data;
     const char *const *names = search->program->declared_names.items;
     const size_t count = search->program->declared_names.count;
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(names[i], search->name) == 0) {
-            return;
-        }
+    if (xr_index_of(search->name, names, count, sizeof *names) == count) {
+        xr_fail(task, XR_NOWHERE, "unknown-uniform", "the program declares no uniform '%s'%s", search->name,
+                xr_did_you_mean(task, search->name, names, count, sizeof *names));
     }
-    xr_fail(task, XR_NOWHERE, "unknown-uniform", "the program declares no uniform '%s'%s", search->name,
-            xr_did_you_mean(task, search->name, names, count, sizeof *names));
 }
 
 bool xrast_program_declares(const xrast_program *program, const char *name, xrast_diagnostics *diagnostics)
@@ -68,11 +65,11 @@ xrast_bindings *xrast_bindings_create(const xrast_program *program, xrast_diagno
     if (!xr_require(program, "program", diagnostics)) {
         return NULL;
     }
+    /* One block holds the struct, then the textures, and then the numbers. */
     const size_t textures_size = program->texture_slots * sizeof(xr_texture_binding);
     xrast_bindings *bindings =
         xr_calloc(1, sizeof *bindings + textures_size + program->number_slots * sizeof(float));
-    if (!bindings) {
-        xr_report_out_of_memory(diagnostics);
+    if (!xr_allocated(bindings, diagnostics)) {
         return NULL;
     }
     bindings->program = program;

@@ -47,6 +47,7 @@ static void mark_branches(allocator *job)
     }
 }
 
+/* Also finds the loop and the stretch that each instruction is in. */
 static void count_uses(allocator *job)
 {
     const xr_selected_stage *selection = job->selection;
@@ -97,6 +98,7 @@ static xr_value next_in_chain(const allocator *job, xr_value value)
     return made->uses == 1 && can_move && is_ready(job, reader) ? made->reader : 0;
 }
 
+/* Takes the operations in order, but follows the chain from each for as far as it goes. */
 static void schedule(allocator *job)
 {
     const xr_selected *selected = job->selected;
@@ -244,6 +246,8 @@ static uint32_t arrange_operands(const allocator *job, xr_selected *selected)
     return accumulated - (accumulated == last);
 }
 
+/* Loads the accumulator unless it holds the operand already, and picks the form that suits the other
+ * operands. */
 static xr_batch_step accumulator_step(allocator *job, xr_selected selected)
 {
     xr_batch_step step = blank_step(selected.op);
@@ -359,6 +363,7 @@ static void link_branches(allocator *job, xr_value at)
     }
 }
 
+/* The inputs lie side by side with no gaps, where the kernels put them. */
 static void place_inputs(allocator *job)
 {
     for (uint32_t input = 0; input < XR_MAX_INPUTS; input++) {

@@ -38,7 +38,7 @@ static value_state same_as_operand(const xr_instruction *instruction, uint32_t k
 static value_state fold_with_one_constant(xr_op op, uint32_t k, uint32_t bits)
 {
     const value_state other = {XR_VALUE_COPY + 1 - k, 0};
-    const bool is_zero = bits << 1 == 0;
+    const bool is_zero = bits << 1 == 0; /* of either sign */
     switch (op) {
     case XR_OP_MUL: return is_zero ? constant(0) : bits == ONE_BITS ? other : varies;
     case XR_OP_DIV: return k == 1 && bits == ONE_BITS ? other : varies;
@@ -154,6 +154,7 @@ static bool tests_after_shading(const xrast_program *program, stage_values fragm
                                             !never_discards || outputs[XR_OUTPUT_OVERRUN]);
 }
 
+/* The words that the bytecode's constant operands refer to, with this draw's values. */
 static const uint32_t *gather_constants(xr_task *task, const xr_stage_code *code, stage_values constants,
                                         const xr_uniform_values *uniforms, size_t *size)
 {
@@ -195,7 +196,7 @@ static const xr_bytecode *find_bytecode(xr_task *task, xr_map *made, const lates
     xr_bytecode *code = xr_map_get(made, draw->key, draw->key_size);
     if (!code) {
         code = xr_make_bytecode(task, draw->key);
-        xr_map_put(task, made, xr_copy(task, draw->key, draw->key_size), draw->key_size, code);
+        xr_map_put_copy(task, made, draw->key, draw->key_size, code);
         *size += draw->key_size + sizeof *code +
                  (code->vertex.steps.capacity + code->fragment.steps.capacity) * sizeof(xr_batch_step);
     }

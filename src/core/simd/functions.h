@@ -8,7 +8,7 @@
 
 #include "core/simd/vector.h"
 
-#define XR_PI 3.14159274F
+#define XR_FLOAT_PI 3.14159274F
 
 /* Adding this leaves a number's nearest integer in the low bits of the sum. */
 #define XR_ROUNDER 0x1.8p23F
@@ -39,7 +39,8 @@ XR_INLINE f32v reduced_angle(f32v x, bool is_cosine)
     const f32v turns = is_cosine ? (rounded - XR_ROUNDER) - 0.5F : rounded - XR_ROUNDER;
     const f32v angle = ((x - turns * 3.140625F) - turns * 9.67502593994140625e-4F) - turns * 1.50995803e-7F;
     /* Only a huge x is out of range by now. This operand order lets NaN through. */
-    return f_flip_sign(f_min(f_splat(XR_PI / 2), f_max(f_splat(-XR_PI / 2), angle)), (u32v)rounded << 31);
+    return f_flip_sign(f_min(f_splat(XR_FLOAT_PI / 2), f_max(f_splat(-XR_FLOAT_PI / 2), angle)),
+                       (u32v)rounded << 31);
 }
 
 XR_INLINE void sines_of_reduced(f32v *angles, size_t count)
@@ -145,8 +146,8 @@ XR_INLINE f32v f_atan2(f32v y, f32v x)
     f32v angle;
     POLYNOMIALS(&square, 1, terms, &angle);
     angle = slope + (slope * square) * angle;
-    angle = f_select(f_less(across, up), XR_PI / 2 - angle, angle);
-    angle = f_select(f_less(x, f_splat(0)), XR_PI - angle, angle);
+    angle = f_select(f_less(across, up), XR_FLOAT_PI / 2 - angle, angle);
+    angle = f_select(f_less(x, f_splat(0)), XR_FLOAT_PI - angle, angle);
     return f_select(f_is_number(x) & f_is_number(y), f_flip_sign(angle, (u32v)y), f_splat(NAN));
 }
 

@@ -33,21 +33,19 @@
 
 #define LANE_NUMBERS ((i32v){XR_EACH_QUAD(XR_COUNTING, 0)})
 
-/* Within each quad: 0 to 3 pick from x, and 4 to 7 from y. */
 #ifdef __clang__
-#define QUAD_SHUFFLE(x, y, a, b, c, d) __builtin_shufflevector(x, y, XR_EACH_QUAD(XR_PICKED, a, b, c, d))
+#define XR_SHUFFLE(x, y, ...) __builtin_shufflevector(x, y, __VA_ARGS__)
 #else
-#define QUAD_SHUFFLE(x, y, a, b, c, d) __builtin_shuffle(x, y, (i32v){XR_EACH_QUAD(XR_PICKED, a, b, c, d)})
+#define XR_SHUFFLE(x, y, ...) __builtin_shuffle(x, y, (i32v){__VA_ARGS__})
 #endif
+
+/* Within each quad: 0 to 3 pick from x, and 4 to 7 from y. */
+#define QUAD_SHUFFLE(x, y, a, b, c, d) XR_SHUFFLE(x, y, XR_EACH_QUAD(XR_PICKED, a, b, c, d))
 #define QUAD_LANE(x, i) QUAD_SHUFFLE(x, x, i, i, i, i)
 
 /* Lane i fills quad i. */
 #define XR_QUARTER(first, unused) (first) / 4, (first) / 4, (first) / 4, (first) / 4
-#ifdef __clang__
-#define LANES_TO_QUADS(x) __builtin_shufflevector(x, x, XR_EACH_QUAD(XR_QUARTER, 0))
-#else
-#define LANES_TO_QUADS(x) __builtin_shuffle(x, (i32v){XR_EACH_QUAD(XR_QUARTER, 0)})
-#endif
+#define LANES_TO_QUADS(x) XR_SHUFFLE(x, x, XR_EACH_QUAD(XR_QUARTER, 0))
 
 XR_INLINE f32v f_splat(float value)
 {
@@ -296,14 +294,18 @@ XR_INLINE i32v i_max(i32v a, i32v b)
 }
 #endif
 
-#ifndef XR_HAS_BYTE_SHUFFLE
 /* One byte of each lane, as both of its 16-bit halves. */
 XR_INLINE u16v byte_in_halves(u32v a, uint32_t byte)
 {
+#ifdef XR_HAS_BYTE_SHUFFLE
+    /* An index of 0x80 picks zero. */
+    return (u16v)shuffle_bytes(a, EVERY_QUAD(u32v, 0, 0x40004, 0x80008, 0xC000C) +
+                                      (0x80008000U + byte * 0x10001));
+#else
     const u32v chosen = a >> 8 * byte & 255;
     return (u16v)(chosen | chosen << 16);
-}
 #endif
+}
 
 #ifndef XR_HAS_ROUNDING
 XR_INLINE f32v f_round(f32v a)

@@ -34,11 +34,6 @@ XR_INLINE u16v u16_mul_high(u16v a, u16v b)
                                     15);
 }
 
-XR_INLINE u16v byte_in_halves(u32v a, uint32_t byte)
-{
-    return (u16v)shuffle_bytes(a, (u32v){0, 0x40004, 0x80008, 0xC000C} + (0x80008000U + byte * 0x10001));
-}
-
 /* The pseudo-minimum and maximum give their first operand for a NaN. */
 XR_INLINE f32v f_min(f32v a, f32v b)
 {

@@ -110,12 +110,6 @@ X86_BINARY(i32v, i_min, min_epi32)
 X86_BINARY(i32v, i_max, max_epi32)
 X86_BINARY(u32v, shuffle_bytes, shuffle_epi8)
 
-XR_INLINE u16v byte_in_halves(u32v a, uint32_t byte)
-{
-    return (u16v)shuffle_bytes(a, EVERY_QUAD(u32v, 0, 0x40004, 0x80008, 0xC000C) +
-                                      (0x80008000U + byte * 0x10001));
-}
-
 #if LANES == 16
 #define X86_ROUND(a, direction) _mm512_roundscale_ps(a, (direction) | _MM_FROUND_NO_EXC)
 #else

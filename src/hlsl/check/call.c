@@ -6,7 +6,7 @@ enum { LISTED_OVERLOADS = 4 };
 void xr_fail_argument_count(xr_hlsl_unit *unit, const xr_token *name, size_t wanted, size_t given)
 {
     xr_hlsl_fail(unit, name, "argument-count", "'%s' takes %zu argument%s, not %zu", name->name->text, wanted,
-                 wanted == 1 ? "" : "s", given);
+                 xr_plural(wanted), given);
 }
 
 const xr_intrinsic *xr_intrinsic_find(const char *name)
@@ -119,6 +119,7 @@ static const xr_type *check_by_forms(xr_hlsl_unit *unit, const xr_token *name, c
     const char *forms = intrinsic->parameters;
     const xr_type *common = arguments[0]->type;
     check_shapes(unit, name, forms, arguments);
+    /* The first argument meets itself, which checks that it holds numbers. */
     for (size_t i = 0; forms[i]; i++) {
         if (i == 0 || (forms[i] >= 'A' && forms[i] <= 'Z' && forms[i] != XR_FORM_OUT)) {
             common = xr_check_common_type(unit, name, common, arguments[i]->type);
@@ -169,6 +170,7 @@ static xr_cost argument_cost(xr_hlsl_unit *unit, const xr_node *argument, const 
     return xr_conversion_cost(unit, argument->token, given, wanted);
 }
 
+/* An argument is converted on the way in, on the way out, or both. */
 static xr_cost overload_cost(xr_hlsl_unit *unit, const xr_function *function, const xr_nodes *arguments)
 {
     xr_cost total = takes_count(function, arguments->count) ? 0 : XR_COST_IMPOSSIBLE;

@@ -214,11 +214,6 @@ xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_
         unit, (xr_node){XR_NODE_CONSTRUCT, token, type, .children = pieces->items, .count = pieces->count});
 }
 
-static uint32_t smaller(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
 const xr_type *xr_check_common_type(xr_hlsl_unit *unit, const xr_token *token, const xr_type *a,
                                     const xr_type *b)
 {
@@ -231,11 +226,12 @@ const xr_type *xr_check_common_type(xr_hlsl_unit *unit, const xr_token *token, c
         return xr_type_with_scalar(unit, a->size == 1 ? b : a, scalar);
     }
     if (a->kind == XR_TYPE_MATRIX && b->kind == XR_TYPE_MATRIX) {
-        return xr_type_matrix(unit, scalar, smaller(a->rows, b->rows), smaller(a->columns, b->columns));
+        return xr_type_matrix(unit, scalar, (uint32_t)xr_smaller_size(a->rows, b->rows),
+                              (uint32_t)xr_smaller_size(a->columns, b->columns));
     }
     if (a->size != b->size && !(is_line(a) && is_line(b))) {
         xr_hlsl_fail(unit, token, "type-mismatch", "'%s' cannot combine %s and %s%s", token->name->text,
                      a->name, b->name, token->kind == '*' ? "; for a matrix product, use mul" : "");
     }
-    return xr_type_vector(unit, scalar, smaller(a->size, b->size));
+    return xr_type_vector(unit, scalar, (uint32_t)xr_smaller_size(a->size, b->size));
 }

@@ -50,14 +50,13 @@ static const xr_sample_form methods[] = {
 
 static xr_node *check_operand(xr_hlsl_unit *unit, const xr_sample_form *form, char letter, xr_node *value)
 {
-    uint32_t axes = form->texture == XRAST_UNIFORM_TEXTURE_2D_ARRAY ? 2 : form->coordinates;
     const xr_type *type;
     switch (letter) {
     case 's': type = xr_type_predefined(unit, xr_hlsl_name(unit, "SamplerState")); break;
     case 'c': type = xr_type_vector(unit, XR_SCALAR_FLOAT, form->coordinates); break;
     case 'x':
-    case 'y': type = xr_type_vector(unit, XR_SCALAR_FLOAT, axes); break;
-    case 'o': type = xr_type_vector(unit, XR_SCALAR_INT, axes); break;
+    case 'y': type = xr_type_vector(unit, XR_SCALAR_FLOAT, form->axes); break;
+    case 'o': type = xr_type_vector(unit, XR_SCALAR_INT, form->axes); break;
     case 't': type = xr_type_vector(unit, XR_SCALAR_INT, form->coordinates); break;
     case 'i': type = xr_type_vector(unit, XR_SCALAR_INT, form->coordinates + 1); break;
     case 'w': {
@@ -129,7 +128,7 @@ xr_node *xr_check_texture_call(xr_hlsl_unit *unit, const xr_token *name, const x
             if (strcmp(text + length, functions[j].name) == 0) {
                 xr_sample_form form = functions[j];
                 form.texture = families[i].texture;
-                form.coordinates = families[i].coordinates;
+                form.axes = form.coordinates = families[i].coordinates;
                 return check_function(unit, name, form, arguments);
             }
         }
@@ -177,7 +176,9 @@ static xr_node *check_method(xr_hlsl_unit *unit, const xr_token *name, xr_sample
 {
     const xr_node *object = arguments->items[0];
     form.texture = object->type->texture;
-    form.coordinates = coordinate_count(object->type);
+    form.axes = form.texture == XRAST_UNIFORM_TEXTURE_2D_ARRAY ? 2 : coordinate_count(object->type);
+    /* The level does not depend on an array's layer. */
+    form.coordinates = xr_form_finds_level(&form) ? form.axes : coordinate_count(object->type);
     bool is_cube = form.texture == XRAST_UNIFORM_TEXTURE_CUBE;
     if ((form.style == XR_STYLE_LOAD && is_cube) ||
         (form.style == XR_STYLE_GATHER && (is_cube || form.texture == XRAST_UNIFORM_TEXTURE_3D))) {
@@ -185,8 +186,6 @@ static xr_node *check_method(xr_hlsl_unit *unit, const xr_token *name, xr_sample
     }
     const size_t required = strcspn(form.operands, "o"), offsets = arguments->count - 1 - required;
     const bool takes_offset = form.operands[required] && !is_cube;
-    /* The level does not depend on an array's layer. */
-    form.coordinates -= xr_form_finds_level(&form) && form.texture == XRAST_UNIFORM_TEXTURE_2D_ARRAY;
     if (offsets && !(takes_offset && (offsets == 1 || (offsets == 4 && form.style == XR_STYLE_GATHER)))) {
         xr_fail_argument_count(unit, name, required, arguments->count - 1);
     }
@@ -204,14 +203,12 @@ xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, const
     if (strcmp(text, "GetDimensions") == 0) {
         return check_measure(unit, name, arguments);
     }
-    for (size_t i = 0; i < XR_COUNT(methods); i++) {
-        if (strcmp(text, methods[i].name) == 0) {
-            return check_method(unit, name, methods[i], arguments);
-        }
+    const size_t row = xr_index_of(text, XR_WORDS(methods));
+    if (row < XR_COUNT(methods)) {
+        return check_method(unit, name, methods[row], arguments);
     }
     xr_hlsl_fail(unit, name, "unknown-member", "the method '%s' of %s is unknown or not supported%s", text,
-                 object->type->name,
-                 xr_did_you_mean(unit->task, text, &methods[0].name, XR_COUNT(methods), sizeof methods[0]));
+                 object->type->name, xr_did_you_mean(unit->task, text, XR_WORDS(methods)));
 }
 
 xr_node *xr_check_texel_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *object, xr_node *index)

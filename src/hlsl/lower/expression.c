@@ -209,7 +209,7 @@ static void lower_note(xr_hlsl_unit *unit, const xr_token *token)
         xr_fail(unit->task, xr_hlsl_blame(unit, token), "unsupported", "%s", unquote(unit->task, &token[2]));
     }
     xr_hlsl_spend(unit, token, token[4].name->length);
-    xr_hlsl_remark(unit, token, XRAST_SEVERITY_NOTE, unquote(unit->task, &token[2]),
+    xr_hlsl_report(unit, token, XRAST_SEVERITY_NOTE, unquote(unit->task, &token[2]), "%s",
                    unquote(unit->task, &token[4]));
 }
 

@@ -1,6 +1,5 @@
 /* Gives globals their values as a stage begins: uniforms from the program's bindings, and statics from their
  * initializers. */
-
 #include "hlsl/lower/lower.h"
 
 /* A struct is a uniform for each member, named as in "lights[1].color". With no `values` to fill in, this

@@ -9,6 +9,7 @@ enum {
     DIVERGED_INSTRUCTIONS = 1 << 8,
 };
 
+/* The children of a loop. */
 enum { BODY, STEP, CONDITION };
 
 /* Sends the lanes that fail the condition to the loop's end. Returns whether it was constant. */
@@ -44,8 +45,8 @@ typedef struct real_loop {
     xr_lowering *lowering;
     xr_value *may_change; /* For each slot: XR_TRUE or XR_ZERO. */
     XR_LIST(carried_slot) carried;
-    xr_cell running, returned;
-    xr_value was_discarded; /* before the loop */
+    xr_cell running, returned; /* The lanes that go round again, and those that have left by a return. */
+    xr_value was_discarded;    /* before the loop */
     bool discards;
 } real_loop;
 
@@ -112,7 +113,7 @@ static void load_cells(const real_loop *loop)
     }
 }
 
-/* The lanes that share a quad with one in the mask. */
+/* The lanes that share a quad with one in the mask. Where a derivative is not zero, the neighbour differs. */
 static xr_value whole_quads(xr_builder *builder, xr_value mask)
 {
     static const xr_op differences[] = {XR_OP_DDX, XR_OP_DDY};

@@ -1,5 +1,4 @@
 /* Blocks, branches and jumps: the slots of the path being followed, and the junctions where paths meet. */
-
 #include "hlsl/lower/lower.h"
 
 void xr_slots_add(xr_lowering *lowering, xr_variable *variable, const xr_value *values)

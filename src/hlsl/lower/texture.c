@@ -1,11 +1,12 @@
 /* Every way to read a texture, in terms of the builder's one sample operation. */
-
 #include "core/simd/scalar.h"
 #include "hlsl/lower/lower.h"
 
 #define BUILDER lowering->builder
 #include "core/program/formula.h"
 
+/* The texture or sampler that the expression gives. Each lane must get the same, so its handle must be
+ * constant. */
 static const xr_resource *lower_resource(xr_lowering *lowering, const xr_node *node)
 {
     uint32_t handle;
@@ -38,7 +39,7 @@ static void choose_sampler(xr_task *task, const char *given_name, xr_sample_requ
     bool has_mode = false;
     for (const char *at = name; *at; at++) {
         for (size_t mode = 0; mode < XR_COUNT(modes); mode++) {
-            if (strncmp(at, modes[mode], strlen(modes[mode])) == 0) {
+            if (xr_starts_with(at, modes[mode])) {
                 const char axis = at[strlen(modes[mode])];
                 u = axis == 'v' || axis == 'w' ? u : (xrast_wrap)mode;
                 v = axis == 'u' || axis == 'w' ? v : (xrast_wrap)mode;
@@ -66,11 +67,6 @@ static xr_value size_at_level(xr_lowering *lowering, uint32_t texture, uint32_t 
     return OP2(MAX, OP1(UINT_TO_FLOAT, whole), NUMBER(1));
 }
 
-static uint32_t axis_count(const xr_sample_form *form)
-{
-    return form->texture == XRAST_UNIFORM_TEXTURE_2D_ARRAY ? 2 : form->coordinates;
-}
-
 static xr_value texel_centre(xr_lowering *lowering, xr_value texel, xr_value size)
 {
     return OP2(DIV, OP2(ADD, texel, NUMBER(0.5f)), size);
@@ -86,12 +82,14 @@ static void check_offset(xr_lowering *lowering, const xr_node *operand, xr_value
     }
 }
 
+/* An offset counts texels, so it is divided by the size, except for a load, whose coordinates count them too.
+ */
 static void add_offset(xr_lowering *lowering, const xr_sample_form *form, const xr_node *operand,
                        xr_sample_request *request)
 {
     const xr_value *offset = operand ? xr_lower_expression(lowering, operand) : NULL;
     xr_value level = request->choice == XR_LEVEL_EXPLICIT ? request->level : XR_ZERO;
-    for (uint32_t axis = 0; operand && axis < axis_count(form); axis++) {
+    for (uint32_t axis = 0; operand && axis < form->axes; axis++) {
         if (form->style != XR_STYLE_GATHER) {
             check_offset(lowering, operand, offset[axis]);
         }
@@ -113,7 +111,7 @@ static void load_texel(xr_lowering *lowering, const xr_sample_form *form, xr_sam
         xr_value size = size_at_level(lowering, request.texture, axis, request.level);
         inside = OP2(AND, inside, OP2(LESS_EQUAL, XR_ZERO, texel));
         inside = OP2(AND, inside, OP2(LESS, texel, size));
-        request.coordinates[axis] = axis < axis_count(form) ? texel_centre(lowering, texel, size) : texel;
+        request.coordinates[axis] = axis < form->axes ? texel_centre(lowering, texel, size) : texel;
     }
     request.overrides_sampler = true;
     request.sampler = (xrast_sampler){XRAST_FILTER_POINT, XRAST_WRAP_CLAMP};

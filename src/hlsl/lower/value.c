@@ -1,5 +1,4 @@
 /* Conversions and operators, on components. */
-
 #include "hlsl/lower/lower.h"
 
 #define BUILDER builder

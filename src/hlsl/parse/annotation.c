@@ -44,7 +44,7 @@ static void parse_register(xr_parser *parser, const xr_type *type)
     if (parser->cbuffer && type && !is_register_name(name, "cC")) {
         parser->cbuffer->placed++;
     }
-    if (xr_parser_at(parser, ',') && strncmp(parser->next[1].name->text, "space", strlen("space")) == 0) {
+    if (xr_parser_at(parser, ',') && xr_starts_with(parser->next[1].name->text, "space")) {
         parser->next += 2;
     }
 }

@@ -106,7 +106,7 @@ static void initialize(xr_hlsl_unit *unit, xr_variable *variable, const xr_token
         XR_PUSH(unit->task, *statements, assignment);
     } else if (variable->storage == XR_STORAGE_UNIFORM) {
         xr_check_uniform_initializer(unit, value);
-        xr_hlsl_warn(unit, name, "ignored-initializer",
+        XR_HLSL_WARN(unit, name, "ignored-initializer",
                      "'%s' is a uniform, so its initializer is ignored and it is zero until it is set; "
                      "declare it static to keep the value",
                      name->name->text);

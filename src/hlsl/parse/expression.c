@@ -58,7 +58,7 @@ static xr_node *parse_call(xr_parser *parser)
     const xr_functions overloads =
         xr_find_overloads(parser->unit, name->name, name, is_intrinsic ? parser->function : NULL);
     /* Most likely a macro from a missing include, whose arguments need not be expressions. */
-    if (!overloads.count && !is_intrinsic && strncmp(name->name->text, "tex", 3) != 0) {
+    if (!overloads.count && !is_intrinsic && !xr_starts_with(name->name->text, "tex")) {
         xr_parser_fail_unknown(parser, name, "function");
     }
     xr_nodes arguments = parse_arguments(parser, NULL);
@@ -197,9 +197,9 @@ static xr_node *parse_unary(xr_parser *parser)
 static xr_node *parse_binary(xr_parser *parser, int looser)
 {
     xr_node *left = parse_unary(parser);
-    while (xr_operator_precedence(parser->next->kind) > looser) {
+    while (parser->next->name->precedence > looser) {
         const xr_token *sign = parser->next++;
-        xr_node *right = parse_binary(parser, xr_operator_precedence(sign->kind));
+        xr_node *right = parse_binary(parser, sign->name->precedence);
         left = xr_check_binary(parser->unit, sign, left, right);
     }
     return left;

@@ -161,10 +161,11 @@ static void find_refusal(xr_hlsl_unit *unit, xr_function *function)
     }
 }
 
-static void parse_body(xr_hlsl_unit *unit, xr_function *function, bool is_spared)
+/* The parser is a new one, at the function's opening brace. */
+static void parse_body(xr_parser parser)
 {
-    xr_parser parser = {unit, function->opening, .function = function, .is_spared = is_spared};
-    find_refusal(unit, function);
+    xr_function *function = parser.function;
+    find_refusal(parser.unit, function);
     if (function->refused) {
         return;
     }
@@ -179,16 +180,11 @@ static void parse_body(xr_hlsl_unit *unit, xr_function *function, bool is_spared
     }
 }
 
-typedef struct attempt {
-    xr_hlsl_unit *unit;
-    xr_function *function;
-} attempt;
-
 static void attempt_body(xr_task *task, void *data)
 {
-    const attempt *job = data;
-    *job->unit->task = *task;
-    parse_body(job->unit, job->function, job->unit->input.spares_uncalled);
+    const xr_parser *parser = data;
+    *parser->unit->task = *task;
+    parse_body(*parser);
 }
 
 /* A body with an unknown name is left unparsed, so that it fails only if something calls it. The unit's task
@@ -197,11 +193,11 @@ static void try_body(xr_hlsl_unit *unit, xr_function *function)
 {
     const xr_task outer = *unit->task;
     const size_t spared = unit->unknown_names.count;
-    const bool parsed = xr_task_run(outer.arena, outer.diagnostics, attempt_body, &(attempt){unit, function});
+    xr_parser parser = {unit, function->opening, .function = function,
+                        .is_spared = unit->input.spares_uncalled};
+    const bool parsed = xr_task_run(outer.arena, outer.diagnostics, attempt_body, &parser);
     *unit->task = outer;
-    if (!parsed && unit->unknown_names.count == spared) {
-        xr_abandon(unit->task);
-    }
+    xr_abandon_unless(unit->task, parsed || unit->unknown_names.count > spared);
 }
 
 /* function: name parameters semantic (";" | block) */
@@ -285,7 +281,8 @@ void xr_parse_methods(xr_hlsl_unit *unit, xr_type *owner, const xr_method_starts
     }
     for (size_t i = 0; i < starts->count; i++) {
         xr_function *method = owner->methods.items[i];
-        parse_body(unit, method, false);
+        parse_body((xr_parser){unit, method->opening, .function = method});
+        /* A method that leaves its object alone may be called on a const one. */
         xr_variable *object = method->parameters.items[0];
         object->declaration.modifiers = XR_MODIFIER_IN | (object->is_written ? XR_MODIFIER_OUT : 0);
     }
@@ -324,6 +321,7 @@ static void follow(const xr_node *node, void *context)
     }
 }
 
+/* Breadth first, from a queue, so that a long chain of calls needs no deep stack. */
 void xr_function_walk(xr_hlsl_unit *unit, xr_function *function, xr_visitor *visit, void *context)
 {
     graph_walk walk = {.unit = unit, .visit = visit, .context = context};
@@ -333,7 +331,7 @@ void xr_function_walk(xr_hlsl_unit *unit, xr_function *function, xr_visitor *vis
         pending next = walk.queue.items[i];
         unit->caller = next.caller;
         if (next.function && next.function->opening && !next.function->body && !next.function->refused) {
-            parse_body(unit, next.function, false);
+            parse_body((xr_parser){unit, next.function->opening, .function = next.function});
         }
         xr_node_walk(unit, next.function ? next.function->body : next.initializer, follow, &walk);
     }

@@ -79,7 +79,7 @@ static const char *suggest_name(xr_hlsl_unit *unit, const char *misspelt)
         "void",  "sampler2D", "samplerCUBE", "Texture2D", "SamplerState", "tex2D",    "tex2Dlod", "tex2Dproj",
         "tex3D", "texCUBE",   "return",      "struct",    "discard",
     };
-    XR_LIST(const char *) words = {0};
+    xr_strings words = {0};
     for (size_t i = unit->spellings.count; i-- > 0;) {
         const xr_name *name = unit->spellings.items[i];
         if (name->symbol || name->macro) {
@@ -104,12 +104,8 @@ static const char *hlsl_for_glsl(const char *word)
         {"mod", "fmod"},          {"texture", "tex2D"}, {"dFdx", "ddx"},    {"dFdy", "ddy"},
         {"inversesqrt", "rsqrt"},
     };
-    for (size_t i = 0; i < XR_COUNT(pairs); i++) {
-        if (strcmp(word, pairs[i][0]) == 0) {
-            return pairs[i][1];
-        }
-    }
-    return NULL;
+    const size_t row = xr_index_of(word, XR_WORDS(pairs));
+    return row < XR_COUNT(pairs) ? pairs[row][1] : NULL;
 }
 
 static void forget_symbols(const xr_scope *scope)

@@ -69,9 +69,8 @@ static xr_members parse_base(xr_parser *parser)
         if (!base || base->kind != XR_TYPE_STRUCT) {
             xr_hlsl_fail(parser->unit, name, "type-mismatch", "'%s' is no struct", name->name->text);
         }
-        for (size_t i = 0; i < base->members.count; i++) {
-            XR_PUSH(parser->unit->task, members, base->members.items[i]);
-        }
+        members = base->members;
+        XR_COPY_LIST(parser->unit->task, members);
     }
     return members;
 }
@@ -81,6 +80,7 @@ static xr_members parse_members(xr_parser *parser, xr_method_starts *methods)
 {
     xr_members members = parse_base(parser);
     const size_t inherited = members.count;
+    /* The members of a struct inside a cbuffer are not that buffer's variables. */
     xr_cbuffer *cbuffer = parser->cbuffer;
     parser->cbuffer = NULL;
     xr_parser_descend(parser);
@@ -114,6 +114,7 @@ static const xr_type *parse_struct(xr_parser *parser)
     const xr_token *name =
         xr_parser_at(parser, '{') ? NULL : xr_parser_expect_name(parser, "the struct's name");
     const xr_symbol *older = name ? xr_symbol_find(unit, name, XR_SYMBOL_TYPE) : NULL;
+    /* As in C, "struct S" may only name a struct that is already defined. */
     if (older && !xr_parser_at(parser, '{') && !xr_parser_at(parser, ':')) {
         if (strcmp(older->type->name, name->name->text) != 0) {
             xr_hlsl_fail(unit, name, "type-mismatch", "'%s' is a typedef, so leave out 'struct'",
@@ -182,10 +183,8 @@ static _Noreturn void fail_type(const xr_parser *parser)
         /* The rest belong to effect files. */
         "technique", "technique10", "technique11", "fxgroup", "string", "String", "Texture", "VertexShader",
         "PixelShader", "GeometryShader", "BlendState", "DepthStencilState", "RasterizerState"};
-    for (size_t i = 0; i < XR_COUNT(refused); i++) {
-        if (xr_token_is(token, refused[i])) {
-            xr_hlsl_fail(parser->unit, token, "unsupported", "'%s' is not supported", refused[i]);
-        }
+    if (xr_index_of(token->name->text, XR_WORDS(refused)) < XR_COUNT(refused)) {
+        xr_hlsl_fail(parser->unit, token, "unsupported", "'%s' is not supported", token->name->text);
     }
     xr_parser_fail_unknown(parser, token, token[1].kind == '(' ? "identifier" : "type");
 }

@@ -91,9 +91,9 @@ static int64_t read_unary(reader *in)
 static int64_t read_binary(reader *in, int looser)
 {
     int64_t value = read_unary(in);
-    while (xr_operator_precedence(in->next->kind) > looser) {
-        uint8_t operation = in->next++->kind;
-        value = integer_binary(operation, value, read_binary(in, xr_operator_precedence(operation)));
+    while (in->next->name->precedence > looser) {
+        const xr_token *sign = in->next++;
+        value = integer_binary(sign->kind, value, read_binary(in, sign->name->precedence));
     }
     return value;
 }

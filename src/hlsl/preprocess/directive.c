@@ -160,14 +160,11 @@ static const char *read_include_name(xr_preprocessor *preprocessor, const xr_tok
 
 static xr_included *note_include(xr_preprocessor *preprocessor, xr_hlsl_include include)
 {
-    xr_task *task = preprocessor->unit->task;
-    xr_included *included = xr_map_get_name(&preprocessor->included, include.source->path);
-    if (!included) {
-        included = XR_NEW(task, xr_included);
-        xr_map_put_name(task, &preprocessor->included, include.source->path, included);
-        XR_PUSH(task, preprocessor->unit->directives.includes, include);
+    xr_hlsl_unit *unit = preprocessor->unit;
+    if (!xr_map_get_name(&preprocessor->included, include.source->path)) {
+        XR_PUSH(unit->task, unit->directives.includes, include);
     }
-    return included;
+    return xr_map_slot_name(unit->task, &preprocessor->included, include.source->path, sizeof(xr_included));
 }
 
 static void obey_include(xr_preprocessor *preprocessor, const xr_token *directive)
@@ -274,8 +271,7 @@ static void obey_directive(xr_preprocessor *preprocessor)
     if (!is_skipping(preprocessor)) {
         xr_hlsl_fail(preprocessor->unit, &directive, "unknown-directive", "unknown directive '#%s'%s",
                      directive.name->text,
-                     xr_did_you_mean(preprocessor->unit->task, directive.name->text, &directives[0].name,
-                                     XR_COUNT(directives), sizeof directives[0]));
+                     xr_did_you_mean(preprocessor->unit->task, directive.name->text, XR_WORDS(directives)));
     }
     ignore_line(preprocessor, &directive);
 }

@@ -1,6 +1,7 @@
 /* Splits text into tokens. It passes over blanks, comments and line continuations, and fails only at a
  * comment that never ends: any other oddity is a token, since it may lie in text that #if skips. */
 #include "base/ascii.h"
+#include "base/bytes.h"
 #include "base/utf8.h"
 #include "hlsl/preprocess/preprocessor.h"
 
@@ -89,7 +90,7 @@ static const char *skip_string(const xr_lexer *lexer, const char *at, bool *clos
 /* A source ends in a 0, so only the result need be held to the span's end. */
 static const char *skip_word(const xr_lexer *lexer, const char *at)
 {
-    while (xr_is_letter(*at) || xr_is_digit(*at)) {
+    while (xr_is_letter_or_digit(*at)) {
         at++;
     }
     return at < lexer->end ? at : lexer->end;
@@ -118,10 +119,9 @@ static xr_name *read_punctuator(const xr_lexer *lexer, const char *at)
         first && first < XR_COUNT(lexer->unit->characters) ? lexer->unit->characters[first] : NULL;
     /* Each longer one has '=' second, or its first character again. */
     if (single && first != '(' && first != ')' && (at[1] == '=' || at[1] == at[0])) {
-        for (ptrdiff_t length = 3; length >= 2; length--) {
-            xr_name *name =
-                length <= lexer->end - at ? xr_hlsl_find_name(lexer->unit, at, (size_t)length) : NULL;
-            if (name) {
+        for (size_t length = xr_smaller_size(3, (size_t)(lexer->end - at)); length >= 2; length--) {
+            xr_name *name = xr_hlsl_intern(lexer->unit, at, length);
+            if (name->kind != XR_TOKEN_IDENTIFIER) { /* The kind of any spelling that is not reserved. */
                 return name;
             }
         }
@@ -205,29 +205,4 @@ void xr_lex_seek_directive(xr_lexer *lexer)
         }
         xr_lex_skip_line(lexer);
     }
-}
-
-int xr_operator_precedence(xr_token_kind kind)
-{
-    static const uint8_t precedence[XR_TOKEN_IDENTIFIER] = {
-        [XR_TOKEN_OR] = 1,
-        [XR_TOKEN_AND] = 2,
-        ['|'] = 3,
-        ['^'] = 4,
-        ['&'] = 5,
-        [XR_TOKEN_EQUAL] = 6,
-        [XR_TOKEN_NOT_EQUAL] = 6,
-        ['<'] = 7,
-        ['>'] = 7,
-        [XR_TOKEN_LESS_EQUAL] = 7,
-        [XR_TOKEN_GREATER_EQUAL] = 7,
-        [XR_TOKEN_SHIFT_LEFT] = 8,
-        [XR_TOKEN_SHIFT_RIGHT] = 8,
-        ['+'] = 9,
-        ['-'] = 9,
-        ['*'] = 10,
-        ['/'] = 10,
-        ['%'] = 10,
-    };
-    return kind < XR_TOKEN_IDENTIFIER ? precedence[kind] : 0;
 }
