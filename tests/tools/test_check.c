@@ -29,6 +29,7 @@
 #define LATE(...) CARD_WITH(", 'layer': 'Late'", __VA_ARGS__)
 #define CHILD(...) CARD_WITH(", 'parent': 'hero'", __VA_ARGS__)
 #define SKY_CAMERA CARD_CAMERA(", 'clear': 'sky'")
+#define DEPTH_CAMERA CARD_CAMERA(", 'target': {'name': '_Depths', 'depth_only': true}")
 #define TWO_PROGRAMS(other)                                                    \
     CARDS("{'mesh': 'quad', 'position': [0, 0, 51], 'scale': 10, 'material': " \
           "{'shader': 'two-programs.shader', 'properties': {'_Other': " #other "}}}")
@@ -51,6 +52,9 @@ static const struct {
                FIGURE("ray", 9, 1999, "ColorMask 0 ZWrite Off Stencil { Ref 1 ZFail Replace }")),
      "occluder-drawn-later ray 40;"},
     {CARDS(WALL(5, 2000, "") FIGURE("ray", 9, 2001, HIDDEN) BODY(9, 2002)), ""},
+    /* A target without colour has no findings of its own. */
+    {CARDS_SEEN_BY(DEPTH_CAMERA "," CARD_CAMERA(""), WALL(5, 2000, "") FIGURE("ray", 9, 1999, HIDDEN)),
+     "occluder-drawn-later ray 40;"},
     /* Figures that hide each other, all drawn after all the hidden passes. */
     {CARDS(WALL(5, 2000, "") FIGURE("ray", 9, 2001, HIDDEN) BODY(9, 2002) FIGURE("ray", 7, 2001, HIDDEN)
                BODY(7, 2002)),

@@ -134,12 +134,14 @@ xr_checker *xr_checker_create(xr_replay *replay)
     return checker;
 }
 
-/* The picture comes last, so that its colours are still at hand when fixes are tried. */
+/* The picture comes last, so that its colours are still at hand when fixes are tried. The rules judge by what
+ * shows, so a target of depth alone is left out, as a shadow map is. */
 void xr_examine(xr_checker *checker)
 {
     for (size_t i = 0; i < checker->scene->cameras.count && checker->extent == XR_WHOLE_FRAME; i++) {
         const xr_camera *camera = &checker->scene->cameras.items[i];
-        if (camera->render_texture && camera->first_on_target) {
+        if (camera->render_texture && camera->first_on_target &&
+            camera->render_texture->desc.color != XRAST_COLOR_NONE) {
             examine_target(checker, camera->render_texture);
         }
     }

@@ -104,7 +104,8 @@ static void describe_draw(const xr_replay *replay, xr_action *draw)
     draw->queue = draw->item->passes->queue;
     draw->is_effect = draw->role == XRAST_ROLE_EFFECT;
     draw->is_primed = xr_command_is_primed(command);
-    draw->is_main = draw->target == draw->camera->render_texture && draw->role != XRAST_ROLE_DEPTH_PRIMING;
+    draw->is_main = draw->target == draw->camera->render_texture && format.color != XRAST_COLOR_NONE &&
+                    draw->role != XRAST_ROLE_DEPTH_PRIMING;
 }
 
 /* Replays. */

@@ -47,8 +47,8 @@ typedef struct xr_action {
     xrast_draw_role role;
     int32_t queue;
     bool is_effect;
-    bool is_primed;              /* Depth priming has put ZTest Equal in the place of its own. */
-    bool is_main;                /* It goes to its camera's own target, and is not that priming. */
+    bool is_primed; /* Depth priming has put ZTest Equal in the place of its own. */
+    bool is_main;   /* It goes to its camera's own target, which has colour, and is not that priming. */
     struct xr_draw_facts *facts; /* Left for check to fill in. */
 } xr_action;
 
