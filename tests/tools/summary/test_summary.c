@@ -12,13 +12,14 @@ static void assert_json_has(char *json, const char *key, double value)
     free(json);
 }
 
+/* Without zero_stops, a last draw of 0 also means all of them. */
 START_TEST(a_program_gets_the_json_with_every_digit)
 {
     xrast_scene *scene = xrast_scene_load("tests/cli/square.json", NULL, NULL);
     xrast_context *context = xrast_context_create(NULL, NULL);
     xrast_target *target = xrast_target_create(8, 4, NULL);
     xrast_stats *stats = xrast_stats_create(NULL);
-    const xrast_render_desc render = {.last_draw = XRAST_ALL_DRAWS, .stats = true};
+    const xrast_render_desc render = {.last_draw = _i ? 0 : XRAST_ALL_DRAWS, .stats = true};
     ck_assert(xrast_scene_render(scene, context, target, &render, NULL) &&
               xrast_stats_add(stats, scene, &render, NULL));
     const xrast_render_summary summary = {scene, context, .frame_count = 1, .fps = 30000 / 1001.0,
@@ -27,8 +28,10 @@ START_TEST(a_program_gets_the_json_with_every_digit)
     assert_json_has(xrast_render_json(&summary, NULL), "fragments", 32);
 
     xrast_bench_result result;
-    ck_assert(xrast_scene_bench(scene, context, target, &(xrast_bench_desc){.frames = 2}, &result, NULL));
+    ck_assert(
+        xrast_scene_bench(scene, context, target, &(xrast_bench_desc){&render, .frames = 2}, &result, NULL));
     assert_json_has(xrast_bench_json(&result, NULL), "median_ms", result.median_ms);
+    ck_assert_uint_eq(result.draws, 1);
     assert_json_has(xrast_info_json(NULL), "arithmetic_version", XRAST_ARITHMETIC_VERSION);
     xrast_stats_destroy(stats);
     xrast_context_destroy(context);
@@ -55,6 +58,6 @@ const char suite_name[] = "summary";
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, a_program_gets_the_json_with_every_digit);
+    tcase_add_loop_test(tests, a_program_gets_the_json_with_every_digit, 0, 2);
     tcase_add_test(tests, the_null_of_a_failed_call_is_an_error);
 }
