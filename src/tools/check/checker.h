@@ -51,6 +51,7 @@ typedef struct xr_tallies {
     xr_map by_key;
     xr_tally *latest;
     size_t span_count;
+    bool of_band;
 } xr_tallies;
 
 /* Facts. */
@@ -236,6 +237,9 @@ extern const xr_rule xr_rule_torn_outline;
 /* order.c: fills in `shuffled`, unless `is_shuffled` says that there is no need. */
 void xr_draw_shuffles(xr_checker *checker);
 
+/* Whether the two lists have the same draws in the same places. */
+bool xr_has_same_order(const xr_command *a, const xr_command *b, size_t count);
+
 /* color.c: adds the edits that mend a finding of double-blend in that draw. False if there are none. */
 bool xr_blend_once(xr_fix *fix, const xr_action *draw, bool is_unsorted);
 
@@ -262,7 +266,7 @@ xr_tally *xr_tally_for(xr_tallies *tallies, xr_tally_key key, const xr_action *d
 xr_tally_key xr_key_of(const xr_rule *rule, const xr_action *draw, uintptr_t variety);
 
 /* The spans of a tally must come in row order. */
-void xr_tally_add(xr_tallies *all, xr_tally *tally, xr_span span);
+void xr_tally_add(xr_tallies *tallies, xr_tally *tally, xr_span span);
 
 /* Counts the pixel in hand against the draw, once however often it is blamed. `other` may be NULL. */
 xr_tally *xr_blame_as(xr_inspection *inspection, xr_tally_key key, const xr_action *draw,
@@ -275,7 +279,8 @@ xr_tally *xr_blame(xr_inspection *inspection, const xr_action *draw, const xr_ac
  * desc says which pixels and events. */
 void xr_inspect_pixels(xr_checker *checker, xr_trace_desc desc, xr_inspection inspection);
 
-bool xr_tally_holds(const xr_tally *tally, int32_t x, int32_t y);
+/* NULL if the tally does not hold that pixel. */
+const xr_span *xr_tally_span_at(const xr_tally *tally, int32_t x, int32_t y);
 
 /* Whether pixels of one pair of draws fill a square, whose last pixel `meeting` holds too unless it is NULL.
  */

@@ -108,8 +108,8 @@ bool xr_blend_once(xr_fix *fix, const xr_action *draw, bool is_unsorted)
         return false;
     }
     xr_edit_state(fix, draw, XR_STATE_STENCIL_REF,
-                  "Stencil.Ref=128;Stencil.ReadMask=128;Stencil.WriteMask=128;Stencil.Comp=NotEqual;Stencil."
-                  "Pass=Replace");
+                  "Stencil.Ref=128;Stencil.ReadMask=128;Stencil.WriteMask=128;"
+                  "Stencil.Comp=NotEqual;Stencil.Pass=Replace");
     return true;
 }
 
@@ -168,16 +168,13 @@ static bool gives_color(const xr_event *event)
 
 static void find_depth_without_color(xr_inspection *inspection, const xr_history *sample)
 {
-    const xr_event *writer = NULL;
     for (const xr_event *event = sample->events; event < sample->end; event++) {
         if (gives_color(event)) {
             return;
         }
-        if (event->writes & XRAST_BUFFER_DEPTH) {
-            writer = event->is_clear ? NULL : event;
-        }
     }
-    if (writer) {
+    const xr_event *writer = xr_last_writer(sample, sample->end, XRAST_BUFFER_DEPTH);
+    if (writer && !writer->is_clear) {
         xr_blame(inspection, writer->by, NULL);
     }
 }
@@ -197,6 +194,7 @@ const xr_rule xr_rule_depth_without_colour = {"depth-without-colour", .inspect =
 
 /* transparent-writes-depth */
 
+/* It was discarded, or its alpha is so low that it left the colour as it was. */
 static bool is_clear_texel(const xr_event *event)
 {
     const xrast_blend_equation *blend = &event->by->state.blend.color;

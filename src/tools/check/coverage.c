@@ -12,11 +12,9 @@ struct xr_coverage {
 
 static void clear(const xr_checker *checker, uint32_t buffers, xrast_rect area)
 {
-    if (!xrast_clear(checker->replay->context, checker->coverage->target,
-                     &(xrast_clear_desc){buffers, area, .depth = XRAST_DEPTH_MAX},
-                     checker->task->diagnostics)) {
-        xr_abandon(checker->task);
-    }
+    const xrast_clear_desc desc = {buffers, area, .depth = XRAST_DEPTH_MAX};
+    xr_abandon_unless(checker->task, xrast_clear(checker->replay->context, checker->coverage->target, &desc,
+                                                 checker->task->diagnostics));
 }
 
 void xr_coverage_begin(xr_checker *checker)
@@ -223,7 +221,7 @@ static void add_spans(xr_checker *checker, xr_tally *tally, const uint8_t *bits,
     tally->longest = example.length ? example : tally->longest;
 }
 
-/* A draw that has only culled faces is counted by those. */
+/* The draw with the most fragments is the example. One that has only culled faces is counted by those. */
 static void mark_tally(const xr_checker *checker, xr_tally *tally, unsigned shift)
 {
     XR_EACH_ACTION (checker, draw) {

@@ -140,9 +140,8 @@ static bool are_instances(const xr_action *a, const xr_action *b)
 {
     bool alike = a->object->geometry == b->object->geometry;
     for (int axis = 0; axis < 3 && alike; axis++) {
-        const xr_vec3 along = {axis == 0, axis == 1, axis == 2};
-        const double first = xr_vec3_length(xr_affine_direction(a->command->draw.to_world, along));
-        const double second = xr_vec3_length(xr_affine_direction(b->command->draw.to_world, along));
+        const double first = xr_vec3_length(xr_mat4_column(a->command->draw.to_world, axis));
+        const double second = xr_vec3_length(xr_mat4_column(b->command->draw.to_world, axis));
         alike = fmax(first, second) <= 1.5 * fmin(first, second);
     }
     return alike;
@@ -184,6 +183,8 @@ bool xr_is_same_character(const xr_action *draw, const xr_action *other)
         return true;
     }
     const xr_family *family = common_family(ours->family, theirs->family);
+    /* What hangs below the object is part of it. What it hangs below is only if that is of much the same
+     * size. */
     if (!family || family == ours->family) {
         return family;
     }

@@ -24,8 +24,7 @@ const char *xrast_finding_id(size_t index)
 
 typedef struct ranked {
     xr_finding finding;
-    size_t
-        ranks[4]; /* The first that differs decides: by severity, by rule, by draw, and as they were found. */
+    size_t ranks[4]; /* Its severity, rule, draw and index. The first that differs decides. */
 } ranked;
 
 static int by_rank(const void *first, const void *second)

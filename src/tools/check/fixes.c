@@ -86,7 +86,7 @@ static bool keeps_other_pixels(trial *test)
         const int16_t x = (int16_t)(i % width);
         const int16_t y = (int16_t)(i / width);
         if (xr_colors_differ(before + 4 * i, after + 4 * i) &&
-            (test->fix->keeps_picture || !xr_tally_holds(test->tally, x, y))) {
+            (test->fix->keeps_picture || !xr_tally_span_at(test->tally, x, y))) {
             return false;
         }
         run = run.y == y && run.x + run.length == x ? run : (xr_span){.x = x, .y = y};
@@ -153,7 +153,8 @@ static bool has_new_state(const xr_action *draw, const xr_action *was)
 /* Of two draws that changed places, one now comes EARLIER and the other LATER. */
 enum { EARLIER = 1, LATER = 2, RESTATED = 4 };
 
-/* Those bits for each action; or NULL if more has changed than the state and order of the target's draws. */
+/* Those bits for each action; or NULL if more has changed than the state and order of the target's draws. An
+ * action comes LATER if one before it used to follow it, and EARLIER if one after it used to lead. */
 static const uint8_t *find_edits(const trial *test)
 {
     const size_t count = test->replay->count;
@@ -201,7 +202,7 @@ static const uint8_t *choose_pixels(trial *test, const uint8_t *edits)
     const uint8_t *bits = xr_coverage_read(edited);
     uint8_t *mask = xr_alloc_large(test->task, pixels);
     for (size_t i = 0; i < pixels; i++) {
-        mask[i] = bits[i] >= (EARLIER | LATER);
+        mask[i] = bits[i] >= (EARLIER | LATER); /* Both of those, or else RESTATED. */
     }
     for (size_t i = 0; edited->shuffled && i < pixels; i++) {
         mask[i] |= edited->shuffled[i] && !(original->shuffled && original->shuffled[i]);
@@ -234,7 +235,7 @@ static void carry_facts_over(const trial *test, const uint8_t *edits)
     }
 }
 
-/* What names a finding in any copy of the scene. */
+/* What names a finding in any copy of the scene: its rule, its pass, and its material or else its shader. */
 static const char *signature_of(xr_task *task, const xr_tally *tally)
 {
     if (!tally->draw) {
@@ -250,8 +251,8 @@ static const char *signature_of(xr_task *task, const xr_tally *tally)
 static bool leaves_only_old_findings(trial *test)
 {
     const xr_tallies *old = &test->original->tallies;
-    const xr_checker *edited = test->edited;
-    xr_examine(test->edited);
+    xr_checker *edited = test->edited;
+    xr_examine(edited);
 
     xr_map allowed = {0};
     for (size_t i = 0; i < old->list.count; i++) {

@@ -172,16 +172,6 @@ static void find_divergence(xr_inspection *inspection, const xr_history *sample)
     }
 }
 
-/* A shader that picks other passes for the other API means to differ. */
-static bool has_same_draws(const xr_replay *ours, const xr_replay *theirs)
-{
-    bool same = theirs && ours->count == theirs->count;
-    for (size_t i = 0; same && i < ours->count; i++) {
-        same = ours->commands[i].number == theirs->commands[i].number;
-    }
-    return same;
-}
-
 static bool has_larger_kind(const xr_checker *checker, const xr_tally *tally)
 {
     for (divergence kind = DEPTH; kind <= COLOR; kind++) {
@@ -221,7 +211,9 @@ static void compare_apis(xr_checker *checker)
     }
     xr_task scratch = xr_task_scratch(checker->task);
     other_api other = {checker, .replay = xr_replay_variant(&scratch, checker->replay, NULL, 0, true)};
-    if (has_same_draws(checker->replay, other.replay)) {
+    /* A shader that picks other passes for the other API means to differ. */
+    if (other.replay && other.replay->count == checker->replay->count &&
+        xr_has_same_order(other.replay->commands, checker->replay->commands, other.replay->count)) {
         uint8_t *mask = XR_NEW_ARRAY(&scratch, uint8_t, checker->pixels);
         xr_replay_draw(other.replay, other.replay->commands, other.replay->count);
         const xrast_rect bounds = mark_differences(checker, xrast_target_color(other.replay->picture), mask);

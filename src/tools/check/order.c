@@ -25,15 +25,16 @@ static int oddity(const xr_action *draw)
     if (draw->shading->pass->light_mode == XR_LIGHT_MODE_FORWARD_ADD || draw->is_primed) {
         return 0;
     }
-    if (!draw->has_usual_ztest) {
-        return 4;
+    if (!draw->has_usual_ztest || draw->reads_stencil) {
+        return draw->has_usual_ztest ? 3 : 4;
     }
-    return draw->reads_stencil ? 3 : !opaque || !draw->state.depth.write ? 2 : draw->writes_stencil;
+    return opaque && draw->state.depth.write ? draw->writes_stencil : 2;
 }
 
 /* Groups. */
 
-/* How far the camera must go round two objects, in degrees, before their sort distances are equal. */
+/* How far the camera must go round two objects, in degrees, before their sort distances are equal. That is
+ * the angle between the eye and the plane that lies midway between their centres. */
 static double degrees_to_flip(const xr_action *a, const xr_action *b)
 {
     const xr_vec3 first = xr_bounds_center(xr_copies_of(a)->box);
@@ -151,7 +152,7 @@ static void shuffle_class(const xr_checker *checker, uint32_t class, shuffle how
     }
 }
 
-static bool has_same_order(const xr_command *a, const xr_command *b, size_t count)
+bool xr_has_same_order(const xr_command *a, const xr_command *b, size_t count)
 {
     size_t i = 0;
     while (i < count && a[i].number == b[i].number) {
@@ -186,8 +187,8 @@ void xr_draw_shuffles(xr_checker *checker)
         const shuffle how = (shuffle)(trial % SHUFFLE_COUNT);
         xr_command *order = how == REVERSED ? reversed : commands;
         shuffle_class(checker, class, how, order);
-        if (has_same_order(order, replay->commands, replay->count) ||
-            (how != REVERSED && has_same_order(order, reversed, replay->count))) {
+        if (xr_has_same_order(order, replay->commands, replay->count) ||
+            (how != REVERSED && xr_has_same_order(order, reversed, replay->count))) {
             continue;
         }
         const uint8_t *usual = xr_drawn_color(checker);
@@ -204,12 +205,6 @@ void xr_draw_shuffles(xr_checker *checker)
 }
 
 /* Blaming. */
-
-static bool is_suspect(const xr_event *event, uint8_t classes)
-{
-    const uint32_t group = event->by->facts->order_group;
-    return group && xr_is_tested(event) && (classes >> group % CLASSES & 1);
-}
 
 /* Where two solid surfaces meet, the later one wins the pixels of equal depth. That is no mistake of order.
  */
@@ -230,11 +225,12 @@ static void find_order_dependence(xr_inspection *inspection, const xr_history *s
     const uint8_t classes = shuffled ? shuffled[inspection->pixel->index] : 0;
     const xr_event *odd = NULL;
     for (const xr_event *event = sample->events; classes && event < sample->end; event++) {
-        if (is_suspect(event, classes) && is_seam(event)) {
-            return;
-        }
-        if (is_suspect(event, classes) && oddity(event->by) > (odd ? oddity(odd->by) : 0)) {
-            odd = event;
+        const uint32_t group = event->by->facts->order_group;
+        if (group && xr_is_tested(event) && (classes >> group % CLASSES & 1)) {
+            if (is_seam(event)) {
+                return;
+            }
+            odd = oddity(event->by) > (odd ? oddity(odd->by) : 0) ? event : odd;
         }
     }
     const xr_event *other = NULL;

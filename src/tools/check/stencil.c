@@ -246,13 +246,12 @@ static void describe_mark_from_behind(xr_finding *finding)
 {
     const xr_action *wall = finding->other;
     const bool marks_when_hidden = wall->state.stencil.front.depth_fail != XRAST_STENCIL_KEEP;
-    xr_say(
-        finding,
-        xr_field_place(wall, marks_when_hidden ? XR_STATE_STENCIL_ZFAIL_FRONT : XR_STATE_STENCIL_PASS_FRONT),
-        "%s passed its stencil test at %s on a mark from %s, which is behind it there", finding->culprit,
-        finding->pixels, finding->other_name);
-    /* With the solid figure drawn first, the wall fails the depth test behind it and marks nothing there.
-     */
+    const xr_state_field field =
+        marks_when_hidden ? XR_STATE_STENCIL_ZFAIL_FRONT : XR_STATE_STENCIL_PASS_FRONT;
+    xr_say(finding, xr_field_place(wall, field),
+           "%s passed its stencil test at %s on a mark from %s, which is behind it there", finding->culprit,
+           finding->pixels, finding->other_name);
+    /* With the solid figure drawn first, the wall fails the depth test behind it and marks nothing there. */
     const xr_action *solid = xr_copies_of(finding->draw)->solid;
     if (solid && solid > wall) {
         xr_propose_order(finding, solid, wall, true);
@@ -417,18 +416,14 @@ const xr_rule xr_rule_stencil_unrelated_writer = {"stencil-unrelated-writer",
 
 /* stencil-shared */
 
-static const xr_action *marker_at(const xr_checker *checker, int index)
-{
-    return &checker->replay->actions[index];
-}
-
+/* Whether the earliest and the latest draw whose marks it read are different objects with one Ref. */
 static bool has_two_markers(const xr_checker *checker, const xr_action *reader)
 {
     if (!reader->reads_stencil || reader->facts->first_marker >= reader->facts->last_marker) {
         return false;
     }
-    const xr_action *first = marker_at(checker, reader->facts->first_marker);
-    const xr_action *last = marker_at(checker, reader->facts->last_marker);
+    const xr_action *first = &checker->replay->actions[reader->facts->first_marker];
+    const xr_action *last = &checker->replay->actions[reader->facts->last_marker];
     return xr_copies_of(first) != xr_copies_of(last) &&
            first->state.stencil.reference == last->state.stencil.reference;
 }
@@ -449,7 +444,7 @@ static void find_shared_mark(xr_inspection *inspection, const xr_history *sample
         if (mark && !inspection->explained && mark->by != event->by &&
             has_two_markers(inspection->checker, event->by) &&
             mark->by->state.stencil.reference ==
-                marker_at(inspection->checker, event->by->facts->last_marker)->state.stencil.reference) {
+                inspection->checker->replay->actions[event->by->facts->last_marker].state.stencil.reference) {
             xr_blame(inspection, event->by, mark->by);
         }
     }
@@ -457,10 +452,10 @@ static void find_shared_mark(xr_inspection *inspection, const xr_history *sample
 
 static void describe_shared_mark(xr_finding *finding)
 {
-    const xr_action *last = marker_at(finding->checker, finding->draw->facts->last_marker);
+    const xr_action *last = &finding->checker->replay->actions[finding->draw->facts->last_marker];
     xr_say(finding, xr_field_place(last, XR_STATE_STENCIL_REF),
            "%s and %s both wrote stencil %u, and %s cannot tell their marks apart at %s",
-           xr_draw_name(finding, marker_at(finding->checker, finding->draw->facts->first_marker)),
+           xr_draw_name(finding, &finding->checker->replay->actions[finding->draw->facts->first_marker]),
            xr_draw_name(finding, last), last->state.stencil.reference, finding->culprit, finding->pixels);
 }
 

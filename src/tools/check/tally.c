@@ -1,5 +1,4 @@
 /* Counts the pixels that rules blame, and keeps where they are. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "tools/check/checker.h"
@@ -28,7 +27,8 @@ xr_tally_key xr_key_of(const xr_rule *rule, const xr_action *draw, uintptr_t var
     return (xr_tally_key){rule, draw->shading->pass, draw->material, draw->target, variety};
 }
 
-static void add_span(xr_tallies *tallies, xr_tally *tally, xr_span span, size_t most_spans)
+/* A band keeps every span, so that the limit falls on the same one whatever the bands are. */
+void xr_tally_add(xr_tallies *tallies, xr_tally *tally, xr_span span)
 {
     xr_span *last = &tally->last;
     const bool joins = tally->pixels > 0 && last->y == span.y && last->x + last->length == span.x &&
@@ -39,7 +39,7 @@ static void add_span(xr_tallies *tallies, xr_tally *tally, xr_span span, size_t 
         tally->spans.count -= !tally->lost_spans;
     } else {
         *last = span;
-        tally->lost_spans |= ++tallies->span_count > most_spans;
+        tally->lost_spans |= ++tallies->span_count > MOST_SPANS && !tallies->of_band;
     }
     if (!tally->lost_spans) {
         XR_PUSH(tallies->task, tally->spans, *last);
@@ -49,19 +49,13 @@ static void add_span(xr_tallies *tallies, xr_tally *tally, xr_span span, size_t 
     }
 }
 
-void xr_tally_add(xr_tallies *all, xr_tally *tally, xr_span span)
-{
-    add_span(all, tally, span, MOST_SPANS);
-}
-
-/* A band keeps every span, so that the limit falls on the same one whatever the bands are. */
 xr_tally *xr_blame_as(xr_inspection *inspection, xr_tally_key key, const xr_action *draw,
                       const xr_action *other)
 {
     xr_tally *tally = xr_tally_for(&inspection->tallies, key, draw);
     const xr_span pixel = {(int16_t)inspection->pixel->x, (int16_t)inspection->pixel->y, 1, draw, other};
     if (tally->pixels == 0 || tally->last.y != pixel.y || tally->last.x + tally->last.length <= pixel.x) {
-        add_span(&inspection->tallies, tally, pixel, SIZE_MAX);
+        xr_tally_add(&inspection->tallies, tally, pixel);
     }
     return tally;
 }
@@ -76,7 +70,7 @@ xr_tally *xr_blame(xr_inspection *inspection, const xr_action *draw, const xr_ac
 static void *begin_band(void *model, xr_task *task)
 {
     xr_inspection *inspection = xr_copy(task, model, sizeof *inspection);
-    inspection->tallies.task = task;
+    inspection->tallies = (xr_tallies){task, .of_band = true};
     return inspection;
 }
 
@@ -129,20 +123,19 @@ static int find_pixel(const void *wanted, const void *candidate)
     return pixel->x < span->x ? -1 : pixel->x >= span->x + span->length;
 }
 
-bool xr_tally_holds(const xr_tally *tally, int32_t x, int32_t y)
+const xr_span *xr_tally_span_at(const xr_tally *tally, int32_t x, int32_t y)
 {
     const xr_span pixel = {.x = (int16_t)x, .y = (int16_t)y};
-    return tally->spans.count > 0 &&
-           bsearch(&pixel, tally->spans.items, tally->spans.count, sizeof pixel, find_pixel);
+    return tally->spans.count > 0
+               ? bsearch(&pixel, tally->spans.items, tally->spans.count, sizeof pixel, find_pixel)
+               : NULL;
 }
 
 /* Whether the rows above hold the rest of the square whose bottom right is at x of this span. */
 static bool square_reaches_up(const xr_tally *tally, const xr_span *bottom, int32_t x, int32_t side)
 {
     for (int32_t y = bottom->y - 1; y > bottom->y - side; y--) {
-        const xr_span pixel = {.x = (int16_t)x, .y = (int16_t)y};
-        const xr_span *above =
-            bsearch(&pixel, tally->spans.items, tally->spans.count, sizeof pixel, find_pixel);
+        const xr_span *above = xr_tally_span_at(tally, x, y);
         if (!above || above->draw != bottom->draw || above->other != bottom->other ||
             above->x > x - side + 1) {
             return false;
@@ -156,7 +149,7 @@ bool xr_tally_has_square(const xr_tally *tally, int32_t side, const xr_tally *me
     for (size_t i = 0; i < tally->spans.count; i++) {
         const xr_span *span = &tally->spans.items[i];
         for (int32_t x = span->x + side - 1; x < span->x + span->length; x++) {
-            if ((!meeting || xr_tally_holds(meeting, x, span->y)) &&
+            if ((!meeting || xr_tally_span_at(meeting, x, span->y)) &&
                 square_reaches_up(tally, span, x, side)) {
                 return true;
             }

@@ -66,7 +66,8 @@ xr_outcomes xr_count_outcomes(xr_task *task, const xr_frame *frame, const xrast_
 }
 
 /* Whole blocks are kept, since some mistakes show only in a pixel's neighbours. The diagonal pattern of the
- * blocks follows neither rows nor columns. */
+ * blocks follows neither rows nor columns: each row of blocks starts about 5/8 of a stride further on than
+ * the last. */
 xr_selection xr_select_pixels(xr_task *task, const uint8_t *mask, int32_t width, int32_t height, size_t most)
 {
     enum { BLOCK = 8 };

@@ -552,6 +552,8 @@ void xr_trace(xr_replay *replay, const xr_trace_desc *desc)
         trace->clear_count += replay->commands[i].kind == XR_COMMAND_CLEAR;
         trace->last_copy = replay->commands[i].kind == XR_COMMAND_COPY ? i + 1 : trace->last_copy;
     }
+    /* Up to the last copy the runner draws the whole frame into its own targets, so the bands then need
+     * another. */
     trace->target =
         trace->last_copy > 0
             ? xr_adopt_target(&scratch, xrast_target_create_from(&trace->format, scratch.diagnostics))

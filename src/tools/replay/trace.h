@@ -66,7 +66,8 @@ typedef struct xr_trace_desc {
     void *(*begin)(void *user, xr_task *task);
     void (*visit)(void *state, const xr_traced_pixel *pixel);
     void (*end)(void *user, void *state);
-    bool is_serial; /* `visit` too is called on the caller's thread, and so may use its tasks. */
+    bool
+        is_serial; /* `visit` too is on the caller's thread, and may use its tasks. There is then no `end`. */
 } xr_trace_desc;
 
 /* Afterwards the replay's targets hold nothing of use. */

@@ -3,7 +3,7 @@
 #include <xrast/report.h>
 
 #include "base/path.h"
-#include "core/adopt.h"
+#include "core/command.h"
 #include "tools/check/findings.h"
 #include "tools/replay/words.h"
 #include "tools/report/fragments.h"
@@ -46,32 +46,21 @@ static int64_t index_in(const writer *page, table *entries, const void *key, siz
 
 /* Steps: the draws, and the clears of the picture. */
 
-/* The rasterizer itself says what the clear leaves, in a target of one pixel. */
-static xrast_pixel cleared_value(const writer *page, const xrast_clear_desc *clear)
-{
-    xr_task scratch = xr_task_scratch(page->task);
-    xrast_target_desc format = xr_replay_format(page->replay, NULL);
-    xrast_clear_desc whole = *clear;
-    format.width = format.height = 1;
-    whole.area = (xrast_rect){0, 0, 1, 1};
-    xrast_target *target = xr_adopt_target(&scratch, xrast_target_create_from(&format, scratch.diagnostics));
-    xr_abandon_unless(&scratch, xrast_clear(page->replay->context, target, &whole, scratch.diagnostics));
-    xr_replay_finish(page->replay);
-    const xrast_pixel value = xrast_target_sample(target, 0, 0, 0);
-    xr_arena_destroy(scratch.arena);
-    return value;
-}
-
 static void put_clear(const writer *page, const xr_command *command)
 {
-    const xrast_pixel value = cleared_value(page, command->clear);
+    /* The rasterizer itself says what the clear leaves. */
+    xrast_clear_desc desc = *command->clear;
+    xr_clear prepared;
+    xr_abandon_unless(page->task,
+                      xr_prepare_clear(page->replay->picture, &desc, &prepared, page->task->diagnostics));
+    const xrast_pixel value = prepared.value;
     const bool is_half = xr_replay_format(page->replay, NULL).color == XRAST_COLOR_RGBA16F;
     xr_json_put_string(page->json, "label", xr_command_label(page->task, page->replay->frame, command));
     xr_json_put_string(page->json, "title", xr_command_heading(page->task, page->replay->frame, command));
     xr_json_put_integer(page->json, "clears", command->clear->buffers);
     xr_json_put_rect(page->json, "area", command->clear->area);
     xr_json_put_integer(page->json, "depth", value.depth);
-    xr_json_put_integer(page->json, "stencil", value.stencil);
+    xr_json_put_integer(page->json, "stencil", prepared.buffers & XRAST_BUFFER_STENCIL ? value.stencil : 0);
     xr_json_begin_array(page->json, "color");
     for (int i = 0; i < 4; i++) {
         xr_json_put_integer(page->json, NULL, is_half ? value.half[i] : value.color[i]);
