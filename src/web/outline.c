@@ -1,6 +1,6 @@
 /* Writes as JSON what the playground's controls need to know about a scene: its cameras, its objects and its
  * passes, each with the place in the user's files that an edit must change. page/outline.mjs reads it. */
-#include "tools/replay/words.h"
+#include "tools/replay/replay.h"
 #include "web/engine.h"
 
 /* An object of "file" and "offset" in bytes, or null for nowhere. */

@@ -12,7 +12,6 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "tools/replay/trace.h"
-#include "tools/replay/words.h"
 
 typedef struct xr_rule xr_rule;
 

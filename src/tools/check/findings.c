@@ -5,7 +5,6 @@
 
 #include "base/path.h"
 #include "tools/check/checker.h"
-#include "tools/replay/outcomes.h"
 
 /* Each trial draws the frame again, so only the first findings get one. */
 enum { MOST_TRIED = 24 };

@@ -7,8 +7,6 @@
 
 #include "base/text.h"
 #include "core/adopt.h"
-#include "tools/explain/verdict.h"
-#include "tools/replay/words.h"
 
 enum { MOST_LEVELS = 3 }; /* of textures that were drawn from textures */
 

@@ -3,9 +3,7 @@
 #ifndef XR_TOOLS_EXPLAIN_EXPLAIN_H
 #define XR_TOOLS_EXPLAIN_EXPLAIN_H
 
-#include <xrast/explain.h>
-
-#include "tools/replay/replay.h"
+#include "tools/replay/trace.h"
 
 typedef struct xr_history_entry {
     xrast_history_event event;
@@ -39,6 +37,8 @@ struct xrast_history {
 /* The whole history for people, from all its other fields. */
 const char *xr_history_write_text(xr_task *task, const xrast_history *history);
 
+/* reads.c */
+
 /* A texel of a texture that the frame itself drew. */
 typedef struct xr_texel_read {
     const xr_command *copy; /* It took the texture from its view. */
@@ -57,5 +57,29 @@ xr_texel_reads xr_find_reads(xr_replay *replay, const xr_action *draw, const xra
  * 2)`, and the texel where the shadow map holds the caster. Otherwise NULL. */
 const char *xr_find_shadow(xr_replay *replay, const xr_action *draw, const xrast_history_event *event,
                            xr_texel_read *texel);
+
+/* verdict.c: why a sample looks as it does. A verdict is a digest of its history. It holds no depth or
+ * colour, so most of a picture's pixels share a few, and the report words each only once. */
+
+/* It has no padding, so its bytes can be a key. */
+typedef struct xr_verdict {
+    const xr_action *effect; /* The last full-screen effect; the rest is what lies under it. */
+    const xr_action *base;   /* The last command that replaced the colour outright. */
+    const xr_action *top;    /* The last that coloured it, which may be the base. */
+    const xr_action *top_rival, *top_marker; /* Whose depth or colour it met, and whose stencil value. */
+    const xr_action *loser, *loser_rival;    /* The most telling draw that left no colour; what stopped it. */
+    uint16_t blends;                         /* since the base */
+    uint8_t top_reason, top_stencil, loser_reason, loser_stencil;
+    bool several_blenders, loser_in_front;
+} xr_verdict;
+
+xr_verdict xr_verdict_of(const xr_history *history);
+
+/* From a verdict for each of the pixel's samples. It starts "The pixel shows", and has no full stop. */
+const char *xr_verdict_sentence(xr_task *task, const xr_frame *frame, const xr_verdict *samples,
+                                uint32_t count);
+
+/* Only what the sample shows, such as `"glass" (draw 2) blended over "wall" (draw 1)`. */
+const char *xr_verdict_subject(xr_task *task, const xr_frame *frame, const xr_verdict *verdict);
 
 #endif

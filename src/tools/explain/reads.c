@@ -4,8 +4,6 @@
 
 #include "base/text.h"
 #include "tools/explain/explain.h"
-#include "tools/replay/trace.h"
-#include "tools/replay/words.h"
 
 /* Texture reads. The frame is drawn up to the draw at full speed, and then that draw's one pixel is observed.
  */

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "tools/explain/explain.h"
-#include "tools/replay/words.h"
 
 enum { ALPHA = 3, LINE_WIDTH = 100 };
 

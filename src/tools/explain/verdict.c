@@ -1,11 +1,10 @@
 /* Picks out of a history what shows, why it shows, and the surface that the user is likeliest to be missing.
  */
-#include "tools/explain/verdict.h"
+#include "tools/explain/explain.h"
 
 #include <string.h>
 
 #include "base/text.h"
-#include "tools/replay/words.h"
 
 _Static_assert(sizeof(xr_verdict) == 7 * sizeof(xr_action *) + 8, "a verdict's bytes are a key");
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "tools/replay/words.h"
+#include "tools/replay/replay.h"
 
 enum { MOST_PIECES_NAMED = 3 };
 

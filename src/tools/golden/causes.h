@@ -6,7 +6,7 @@
 #include <xrast/golden.h>
 
 #include "tools/golden/record.h"
-#include "tools/replay/outcomes.h"
+#include "tools/replay/replay.h"
 
 typedef struct xr_evidence {
     xr_task *task;

@@ -8,7 +8,6 @@
 #include "tools/check/findings.h"
 #include "tools/golden/causes.h"
 #include "tools/golden/run.h"
-#include "tools/replay/words.h"
 
 enum { MOST_NAMED = 12, MOST_CAUSES_NAMED = 5, MOST_FINDINGS_NAMED = 3 };
 

@@ -10,7 +10,7 @@
 #include "core/mesh.h"
 #include "core/program/stage.h"
 #include "tools/golden/record.h"
-#include "tools/replay/words.h"
+#include "tools/replay/replay.h"
 #include "unity/shaderlab/code.h"
 #include "unity/shaderlab/library.h"
 

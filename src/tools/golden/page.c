@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "base/json_writer.h"
 #include "tools/golden/run.h"
-#include "tools/replay/words.h"
+#include "tools/replay/replay.h"
 
 enum { MAX_ACCOUNT_SIZE = 16 << 20, MOST_CAUSES_SHOWN = 3, LEAST_PIXELS_ACROSS = 32 };
 

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "core/texture/texture.h"
 #include "tools/output/dump.h"
-#include "tools/replay/words.h"
+#include "tools/replay/replay.h"
 #include "unity/pipeline/builtins.h"
 #include "unity/pipeline/loader.h"
 #include "unity/shaderlab/code.h"

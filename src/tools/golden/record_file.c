@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "tools/golden/record.h"
-#include "tools/replay/words.h"
+#include "tools/replay/replay.h"
 
 #define SHADING "  shading = "
 #define SOURCE "  source = "

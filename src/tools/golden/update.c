@@ -6,7 +6,6 @@
 #include "base/path.h"
 #include "tools/golden/run.h"
 #include "tools/replay/replay.h"
-#include "tools/replay/words.h"
 
 #define BLANK "nothing was drawn, so the picture did not become a golden: "
 

@@ -4,7 +4,7 @@
 
 #include "core/simd/scalar.h"
 #include "tools/golden/run.h"
-#include "tools/replay/words.h"
+#include "tools/replay/replay.h"
 
 enum { RAMP_STEPS = 256, RAMP_SWATCHES = 5 };
 

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "core/adopt.h"
 #include "tools/preview/preview.h"
-#include "tools/replay/outcomes.h"
+#include "tools/replay/replay.h"
 
 #define NO_PASS UINT32_MAX
 #define EVERY_PASS (UINT32_MAX - 1)

@@ -1,6 +1,4 @@
 /* Counts outcomes from the histories of the pixels that are asked for. */
-#include "tools/replay/outcomes.h"
-
 #include "tools/replay/trace.h"
 
 const xrast_outcome xr_outcomes_by_progress[XR_OUTCOME_COUNT] = {

@@ -7,7 +7,7 @@
 #ifndef XR_TOOLS_REPLAY_REPLAY_H
 #define XR_TOOLS_REPLAY_REPLAY_H
 
-#include <xrast/observer.h>
+#include <xrast/explain.h>
 
 #include "unity/pipeline/frame.h"
 
@@ -148,5 +148,79 @@ static inline bool xr_is_draw(const xr_command *command)
 {
     return command->kind == XR_COMMAND_DRAW;
 }
+
+/* words.c: what to call each command, and the line that set each piece of a draw's state. */
+
+/* A name is repeated for every draw and fragment, so a very long one is cut and ends in dots. */
+const char *xr_short_name(xr_task *task, const char *name);
+
+/* With that many significant digits. */
+const char *xr_number_text(xr_task *task, double value, int digits);
+
+/* `12 pixels`. */
+const char *xr_pixel_count(xr_task *task, uint64_t pixels);
+
+/* What is not the default, such as ", 4 samples, reversed Z"; or "". */
+const char *xr_format_remark(xr_task *task, const xrast_target_desc *format);
+
+/* As xr_command_describe, with short names. */
+xrast_scene_draw xr_draw_names(xr_task *task, const xr_frame *frame, const xr_command *draw);
+
+/* For a list: `draw 3 "wall"`, `the clear of camera 0` or `the start of the frame`. */
+const char *xr_command_label(xr_task *task, const xr_frame *frame, const xr_command *command);
+
+/* For a sentence: `"wall" (draw 3)`, `"figure" pass 1 (draw 5)` or `the sky (draw 4)`. A clear has its label.
+ */
+const char *xr_command_name(xr_task *task, const xr_frame *frame, const xr_command *command);
+
+/* `camera 0`, or `camera "main"` if it was given a name. */
+const char *xr_camera_label(xr_task *task, const xr_camera *camera);
+
+/* `pass 0` or `pass 0 "HIDDEN"`. */
+const char *xr_pass_label(xr_task *task, const xrast_scene_draw *draw);
+
+/* `wall.shader:12`, or `--set`. */
+const char *xr_place_label(xr_task *task, xr_place place);
+
+/* `draw 3 "wall", pass 0, camera 0`, or `camera 1 clears depth and stencil`. */
+const char *xr_command_heading(xr_task *task, const xr_frame *frame, const xr_command *command);
+
+/* A clear, or a draw with where each piece of its state was set. */
+xrast_history_step *xr_command_explain(xr_task *task, const xr_frame *frame, const xr_command *command);
+
+/* Whether the setting deserves a line for people: what is both rare and a default does not. */
+bool xr_setting_matters(const xrast_history_step *step, const xrast_setting *setting);
+
+/* outcomes.c: which draws reach some of the picture's pixels, and what becomes of them there. */
+
+enum { XR_OUTCOME_COUNT = XRAST_OUTCOME_CULLED + 1 };
+
+/* From the one that gets least far: culled, discarded, stencil-fail, depth-fail, written. */
+extern const xrast_outcome xr_outcomes_by_progress[XR_OUTCOME_COUNT];
+
+typedef struct xr_outcomes {
+    size_t examined; /* The pixels that were looked at: all that were asked for, or an even sample of many. */
+    size_t unreached; /* Those of them that no draw reaches. */
+    /* For each draw by its number - 1, the pixels where each xrast_outcome is the furthest that it got. */
+    size_t (*pixels)[XR_OUTCOME_COUNT];
+} xr_outcomes;
+
+/* `mask` has a byte for each pixel, which is not 0 for those to look at; NULL takes them all. The context,
+ * which may be NULL, only says which back end and how many threads to use. */
+xr_outcomes xr_count_outcomes(xr_task *task, const xr_frame *frame, const xrast_render_desc *desc,
+                              const xrast_context *context, const uint8_t *mask);
+
+/* Some of a picture's pixels. */
+typedef struct xr_selection {
+    const uint8_t *mask;
+    xrast_rect bounds;
+    size_t count;
+} xr_selection;
+
+/* As many pixels as can be traced without a wait. */
+enum { XR_MOST_SELECTED = 1 << 16 };
+
+/* Those of the mask, or an even sample of about `most` of them if there are more. */
+xr_selection xr_select_pixels(xr_task *task, const uint8_t *mask, int32_t width, int32_t height, size_t most);
 
 #endif

@@ -1,5 +1,5 @@
 /* Names a frame's commands, and spells their state as ShaderLab does. */
-#include "tools/replay/words.h"
+#include "tools/replay/replay.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -8,7 +8,6 @@
 #include "base/source.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "tools/replay/replay.h"
 
 enum { LONGEST_NAME = 120 };
 

@@ -9,7 +9,7 @@
 #include "base/map.h"
 #include "base/zlib/deflate.h"
 #include "core/color.h"
-#include "tools/explain/verdict.h"
+#include "tools/explain/explain.h"
 #include "tools/view/palette.h"
 
 /* A browser keeps 32 bytes for each fragment, or 48 with half floats. */

@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "core/command.h"
 #include "tools/check/findings.h"
-#include "tools/replay/words.h"
 #include "tools/report/fragments.h"
 #include "tools/view/palette.h"
 
@@ -54,6 +53,7 @@ static void put_clear(const writer *page, const xr_command *command)
     xr_abandon_unless(page->task,
                       xr_prepare_clear(page->replay->picture, &desc, &prepared, page->task->diagnostics));
     const xrast_pixel value = prepared.value;
+    const xrast_pixel color = prepared.buffers & XRAST_BUFFER_COLOR ? value : (xrast_pixel){0};
     const bool is_half = xr_replay_format(page->replay, NULL).color == XRAST_COLOR_RGBA16F;
     xr_json_put_string(page->json, "label", xr_command_label(page->task, page->replay->frame, command));
     xr_json_put_string(page->json, "title", xr_command_heading(page->task, page->replay->frame, command));
@@ -63,7 +63,7 @@ static void put_clear(const writer *page, const xr_command *command)
     xr_json_put_integer(page->json, "stencil", prepared.buffers & XRAST_BUFFER_STENCIL ? value.stencil : 0);
     xr_json_begin_array(page->json, "color");
     for (int i = 0; i < 4; i++) {
-        xr_json_put_integer(page->json, NULL, is_half ? value.half[i] : value.color[i]);
+        xr_json_put_integer(page->json, NULL, is_half ? color.half[i] : color.color[i]);
     }
     xr_json_end_array(page->json);
 }

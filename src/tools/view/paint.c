@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
-#include "tools/replay/words.h"
 #include "tools/view/view.h"
 
 enum { GLYPH_WIDTH = 5 };

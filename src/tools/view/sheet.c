@@ -1,6 +1,5 @@
 /* The contact sheet. It draws a frame a panel at a time, and shrinks the buffers into each. */
 #include "base/text.h"
-#include "tools/replay/words.h"
 #include "tools/view/view.h"
 
 enum { MOST_PANELS = 48, MOST_ROWS = 12, BUFFERS = 3 };

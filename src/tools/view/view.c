@@ -4,7 +4,6 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "tools/replay/words.h"
 #include "tools/view/view.h"
 
 typedef struct viewer {
