@@ -31,7 +31,7 @@ START_TEST(a_program_gets_the_json_with_every_digit)
     ck_assert(
         xrast_scene_bench(scene, context, target, &(xrast_bench_desc){&render, .frames = 2}, &result, NULL));
     assert_json_has(xrast_bench_json(&result, NULL), "median_ms", result.median_ms);
-    ck_assert_uint_eq(result.draws, 1);
+    ck_assert_uint_eq(result.draws, 2); /* The square, by each camera. */
     assert_json_has(xrast_info_json(NULL), "arithmetic_version", XRAST_ARITHMETIC_VERSION);
     xrast_stats_destroy(stats);
     xrast_context_destroy(context);
