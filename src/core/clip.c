@@ -12,10 +12,13 @@ typedef enum plane { NEAR_PLANE, FAR_PLANE, LEFT_PLANE, RIGHT_PLANE, BOTTOM_PLAN
 static float distance_to(plane which, const xr_draw *draw, const float position[4])
 {
     const float x = position[0], y = position[1], z = position[2], w = position[3];
-    const bool clips_depth = draw->state.depth.clip, reversed = draw->format.reversed_z;
+    const bool reversed = draw->format.reversed_z;
+    if (which <= FAR_PLANE && !draw->state.depth.clip) {
+        return which == NEAR_PLANE ? w - XR_EYE_PLANE_W : 0;
+    }
     switch (which) {
-    case NEAR_PLANE: return !clips_depth ? w - XR_EYE_PLANE_W : reversed ? w - z : w + z;
-    case FAR_PLANE: return !clips_depth ? 0 : reversed ? z : w - z;
+    case NEAR_PLANE: return reversed ? w - z : w + z;
+    case FAR_PLANE: return reversed ? z : w - z;
     case LEFT_PLANE: return draw->window.guard * w + x;
     case RIGHT_PLANE: return draw->window.guard * w - x;
     case BOTTOM_PLANE: return draw->window.guard * w + y;
@@ -49,10 +52,9 @@ static void clip_to(plane which, xr_polygon *polygon, bool is_closed)
     const xr_clip_vertex *kept[2 * XR_MAX_CORNERS];
     uint32_t count = 0;
     for (uint32_t i = 0; i < polygon->corner_count; i++) {
-        const xr_clip_vertex *from = polygon->corners[i];
-        const xr_clip_vertex *to = polygon->corners[i + 1 < polygon->corner_count ? i + 1
-                                                    : is_closed                   ? 0
-                                                                                  : i];
+        const uint32_t next = i + 1 < polygon->corner_count ? i + 1 : 0;
+        const xr_clip_vertex *from = polygon->corners[i],
+                             *to = polygon->corners[next || is_closed ? next : i];
         const float from_distance = distance_to(which, polygon->draw, from->position);
         const float to_distance = distance_to(which, polygon->draw, to->position);
         const bool from_inside = from_distance >= 0;
@@ -79,7 +81,7 @@ static int32_t snap(float projected, float guard, float scale, float origin)
     return (int32_t)rintf((xr_clamp(projected, -guard, guard) * scale + origin) * XR_SUBPIXELS);
 }
 
-/* The perspective divide, and then the viewport. */
+/* The perspective divide, which makes far things small, and then the viewport. */
 static xr_window_vertex project(const xr_window *window, const float position[4])
 {
     const float inverse_w = 1 / position[3];
@@ -126,7 +128,7 @@ void xr_clip_and_project(xr_polygon *polygon)
     }
 }
 
-/* The shoelace formula. */
+/* The shoelace formula: each edge adds twice the signed area of its triangle with the origin. */
 int64_t xr_polygon_area(const xr_polygon *polygon)
 {
     int64_t area = 0;

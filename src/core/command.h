@@ -1,10 +1,9 @@
-/* Clears and draws after checking, as a back end gets them. */
+/* Clears, draws and copies after checking, as a back end gets them. */
 #ifndef XR_CORE_COMMAND_H
 #define XR_CORE_COMMAND_H
 
 #include <xrast/raster.h>
 
-#include "core/color.h"
 #include "core/mesh.h"
 #include "core/target.h"
 
@@ -65,12 +64,13 @@ bool xr_prepare_draw(const xrast_target *target, xrast_draw_desc *desc, xr_draw 
                      xrast_diagnostics *diagnostics);
 bool xr_prepare_clear(const xrast_target *target, xrast_clear_desc *desc, xr_clear *clear,
                       xrast_diagnostics *diagnostics);
+bool xr_check_copy(const xrast_target *target, int32_t x, int32_t y, const xrast_texture *texture,
+                   xrast_diagnostics *diagnostics);
 
-/* Gives the parts of a state that were left out their defaults. */
-void xr_state_complete(xrast_state *state);
-
-/* The name of a field that is out of range, or NULL. */
-const char *xr_state_fault(const xrast_state *state);
+/* copy.c: xrast_copy, once the target is up to date. Without a queue, the caller's thread does it alone. */
+struct xr_queue;
+void xr_copy_to_texture(struct xr_queue *queue, const xrast_target *target, int32_t x, int32_t y,
+                        xrast_texture *texture);
 
 /* One, Zero and Add: no blending. */
 static inline bool xr_replaces(const xrast_blend_equation *equation)

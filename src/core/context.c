@@ -1,20 +1,102 @@
-/* The public commands. Each is checked, told to any recorder, and then either run at once by the reference
- * back end or queued for the wide path. */
+/* A context: the choice of its back end, and the public commands. Each command is checked, told to any
+ * recorder, and then either run at once by the reference back end or queued for the wide path. */
 #include "core/context.h"
 
 #include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/os.h"
-#include "core/backends.h"
-#include "core/copy.h"
+#include "base/text.h"
 #include "core/reference/reference.h"
 #include "core/wide/queue.h"
+
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+typedef struct backend_entry {
+    const char *name;
+    const xr_kernels *kernels; /* NULL for the reference. */
+} backend_entry;
+
+/* From the plainest to the fastest. A CPU that can run one can also run all those before it. */
+static const backend_entry backends[] = {
+    {"reference", NULL},        {"portable", &xr_portable_kernels},
+#if defined(__x86_64__)
+    {"sse2", &xr_sse2_kernels}, {"avx2", &xr_avx2_kernels},         {"avx512", &xr_avx512_kernels},
+#elif defined(__AARCH64EL__)
+    {"neon", &xr_neon_kernels},
+#elif defined(__wasm_simd128__)
+    {"simd128", &xr_simd128_kernels},
+#endif
+};
+
+#ifdef __x86_64__
+static bool has_all(uint32_t bits, uint32_t wanted)
+{
+    return (bits & wanted) == wanted;
+}
+
+/* The CPU must have the instructions, and the system must save their registers. __builtin_cpu_supports would
+ * need a compiler's run-time library, which not every toolchain for macOS has. */
+static size_t runnable_count(void)
+{
+    enum { SAVES_AVX = 0x06, SAVES_AVX512 = 0xE6 };
+    uint32_t a, b, c, d, saved;
+    __cpuid(1, a, b, c, d);
+    if (!has_all(c, bit_OSXSAVE | bit_AVX | bit_F16C | bit_POPCNT)) {
+        return XR_COUNT(backends) - 2;
+    }
+    __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    __cpuid_count(7, 0, a, b, c, d);
+    if (!has_all(saved, SAVES_AVX) || !has_all(b, bit_AVX2 | bit_BMI | bit_BMI2)) {
+        return XR_COUNT(backends) - 2;
+    }
+    if (!has_all(saved, SAVES_AVX512) ||
+        !has_all(b, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL)) {
+        return XR_COUNT(backends) - 1;
+    }
+    return XR_COUNT(backends);
+}
+#else
+static size_t runnable_count(void)
+{
+    return XR_COUNT(backends);
+}
+#endif
+
+const char *xrast_backend_name(size_t index)
+{
+    return index < runnable_count() ? backends[index].name : NULL;
+}
+
+const char *xrast_backend_default(void)
+{
+    return backends[runnable_count() - 1].name;
+}
+
+/* A NULL name gives the default. */
+static const backend_entry *find_backend(const char *name, xrast_diagnostics *diagnostics)
+{
+    char names[80] = "";
+    size_t length = 0;
+    const size_t count = runnable_count();
+    for (size_t i = 0; i < count; i++) {
+        if (name ? xr_equal_ignoring_case(backends[i].name, name) : i == count - 1) {
+            return &backends[i];
+        }
+        length +=
+            (size_t)snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "", backends[i].name);
+    }
+    xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "unknown-backend",
+              "there is no back end '%s' on this CPU, which has: %s", name, names);
+    return NULL;
+}
 
 struct xrast_context {
     /* That of the commands since the last finish. The target points back here, and destroying it sets this to
      * NULL. It comes first, so that pointer also gives the context. */
     xrast_target *target;
-    const xr_backend *backend;
+    const backend_entry *backend;
     xr_queue *queue; /* NULL for the reference. */
     bool is_observed;
     xrast_observer observer;
@@ -26,27 +108,19 @@ xrast_context_desc xrast_context_desc_default(void)
     return (xrast_context_desc){0};
 }
 
-static uint32_t thread_count(const xrast_context_desc *desc)
-{
-    const uint32_t wanted = desc && desc->threads ? desc->threads : xr_core_count();
-    return wanted < XRAST_MAX_THREADS ? wanted : XRAST_MAX_THREADS;
-}
-
 xrast_context *xrast_context_create(const xrast_context_desc *desc, xrast_diagnostics *diagnostics)
 {
-    const xr_backend *backend = xr_backend_find(desc ? desc->backend : NULL, diagnostics);
-    if (!backend) {
-        return NULL;
-    }
-    xrast_context *context = xr_calloc(1, sizeof *context);
+    const backend_entry *backend = find_backend(desc ? desc->backend : NULL, diagnostics);
+    xrast_context *context = backend ? xr_allocated(xr_calloc(1, sizeof *context), diagnostics) : NULL;
     if (!context) {
-        xr_report_out_of_memory(diagnostics);
         return NULL;
     }
     context->backend = backend;
     if (backend->kernels) {
-        context->queue = xr_queue_create(backend->kernels, thread_count(desc), diagnostics);
-        if (!context->queue) {
+        const uint32_t wanted = desc && desc->threads ? desc->threads : xr_core_count();
+        context->queue =
+            xr_queue_create(backend->kernels, wanted < XRAST_MAX_THREADS ? wanted : XRAST_MAX_THREADS);
+        if (!xr_allocated(context->queue, diagnostics)) {
             xr_free(context);
             return NULL;
         }
@@ -81,18 +155,17 @@ xrast_context_desc xrast_context_describe(const xrast_context *context)
     if (!context) {
         return xrast_context_desc_default();
     }
-    return (xrast_context_desc){context->backend->name,
-                                context->queue ? xr_queue_threads(context->queue) : 1};
+    return (xrast_context_desc){context->backend->name, xr_queue_describe(context->queue).threads};
 }
 
 double xrast_context_parallel_seconds(const xrast_context *context)
 {
-    return context && context->queue ? xr_queue_parallel_seconds(context->queue) : 0;
+    return context ? xr_queue_describe(context->queue).parallel_seconds : 0;
 }
 
 uint64_t xr_shaded_pixels(const xrast_context *context)
 {
-    return context->queue ? xr_queue_shaded_pixels(context->queue) : 0;
+    return xr_queue_describe(context->queue).shaded_pixels;
 }
 
 bool xrast_finish(xrast_context *context, xrast_diagnostics *diagnostics)
@@ -212,7 +285,7 @@ bool xrast_draw(xrast_context *context, xrast_target *target, const xrast_draw_d
 bool xr_draw_many(xrast_context *context, xrast_target *target, const xr_draw_list *draws,
                   xrast_diagnostics *diagnostics)
 {
-    const bool can_share = context->queue && xr_queue_threads(context->queue) > 1 && !context->is_observed &&
+    const bool can_share = xr_queue_describe(context->queue).threads > 1 && !context->is_observed &&
                            !context->recorder.command && !context->recorder.skips_drawing;
     for (size_t next = 0; next < draws->count;) {
         const xrast_draw_desc desc = draws->describe(draws->data, next++, 0);
@@ -231,8 +304,9 @@ bool xrast_copy(xrast_context *context, const xrast_target *target, int32_t x, i
 {
     const xrast_command command = {
         .kind = XRAST_COMMAND_COPY, .target = target, .texture = texture, .x = x, .y = y};
-    if (!has_arguments(context, target, diagnostics) || !xr_check_copy(target, x, y, texture, diagnostics) ||
-        !record(context, command, diagnostics) || !xrast_finish(context, diagnostics)) {
+    if (!has_arguments(context, target, diagnostics) || !xr_require(texture, "texture", diagnostics) ||
+        !xr_check_copy(target, x, y, texture, diagnostics) || !record(context, command, diagnostics) ||
+        !xrast_finish(context, diagnostics)) {
         return drop_commands(context);
     }
     if (!context->recorder.skips_drawing) {
@@ -243,5 +317,31 @@ bool xrast_copy(xrast_context *context, const xrast_target *target, int32_t x, i
         xr_copy_to_texture(context->queue, target, x, y, texture);
         xr_float_mode_leave(&callers);
     }
+    return true;
+}
+
+bool xrast_texture_update(xrast_context *context, xrast_texture *texture, int32_t layer, xrast_rect area,
+                          const void *texels, xrast_diagnostics *diagnostics)
+{
+    if (!xr_require(context, "context", diagnostics) || !xr_require(texture, "texture", diagnostics) ||
+        !xr_require(texels, "texels", diagnostics)) {
+        return false;
+    }
+    const xrast_texture_desc *desc = &texture->desc;
+    if (area.x == 0 && area.y == 0 && area.width == 0 && area.height == 0) {
+        area = (xrast_rect){0, 0, desc->width, desc->height};
+    }
+    if (layer < 0 || layer >= desc->layers || area.x < 0 || area.y < 0 || area.width <= 0 ||
+        area.height <= 0 || area.width > desc->width - area.x || area.height > desc->height - area.y) {
+        return XR_REFUSE(
+            diagnostics, "bad-argument",
+            "an area of %dx%d at (%d, %d) of layer %d does not fit a texture of %dx%d with %d layers",
+            area.width, area.height, area.x, area.y, layer, desc->width, desc->height, desc->layers);
+    }
+    if (!xrast_finish(context, diagnostics) || !xr_texture_unshare(texture, diagnostics)) {
+        return false;
+    }
+    xr_texture_put(texture, layer, 0, area, texels);
+    xr_texture_complete(texture, layer);
     return true;
 }

@@ -19,7 +19,8 @@ typedef struct xr_draw_list {
 bool xr_draw_many(xrast_context *context, xrast_target *target, const xr_draw_list *draws,
                   xrast_diagnostics *diagnostics);
 
-/* How many pixels the wide path has run a fragment shader for, those that only complete a quad included. */
+/* How many pixels the wide path has run a fragment shader for, those that only complete a quad included.
+ * Skipping hidden ones changes no byte, so this is how a test sees that it happens. */
 uint64_t xr_shaded_pixels(const xrast_context *context);
 
 #endif

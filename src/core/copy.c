@@ -1,9 +1,6 @@
-/* Threads take bands of rows, and hand the texture a run of texels at a time in its own format. */
-#include "core/copy.h"
-
-#include <stdatomic.h>
-
-#include "core/texture/texture.h"
+/* Copying a target's pixels into a texture. Threads take bands of rows, and hand the texture a run of texels
+ * at a time in its own format. */
+#include "core/wide/queue.h"
 
 enum { BAND_ROWS = 16, RUN_TEXELS = 64 };
 
@@ -19,29 +16,6 @@ typedef union texel_run {
     uint8_t bytes[RUN_TEXELS][4];
     uint16_t halves[RUN_TEXELS][4];
 } texel_run;
-
-bool xr_check_copy(const xrast_target *target, int32_t x, int32_t y, const xrast_texture *texture,
-                   xrast_diagnostics *diagnostics)
-{
-    if (!xr_require(texture, "texture", diagnostics)) {
-        return false;
-    }
-    const xrast_texture_desc *desc = &texture->desc;
-    if (desc->layers > 1 || x < 0 || y < 0 || x > target->desc.width - desc->width ||
-        y > target->desc.height - desc->height) {
-        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "bad-argument",
-                  "a copy needs a texture of one layer that fits the target: this one is %dx%dx%d, at (%d, "
-                  "%d) of %dx%d",
-                  desc->width, desc->height, desc->layers, x, y, target->desc.width, target->desc.height);
-        return false;
-    }
-    if (!target->picture && desc->format != XRAST_TEXEL_FLOAT) {
-        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "bad-argument",
-                  "a depth-only target can be copied only to an XRAST_TEXEL_FLOAT texture");
-        return false;
-    }
-    return true;
-}
 
 /* A mean of depths would be a surface that is not there. Unity's pipelines take the farthest sample. */
 static void read_depths(const xrast_target *target, int32_t x, int32_t y, int32_t count, texel_run *run)
@@ -89,7 +63,8 @@ static void copy_row(const copying *job, int32_t y)
     const bool has_halves =
         desc->format == XRAST_TEXEL_RGBA16F || job->target->desc.color == XRAST_COLOR_RGBA16F;
     if (desc->format != XRAST_TEXEL_FLOAT && !has_halves) {
-        xr_texture_put(job->texture, 0, 0, y, xr_color_at(job->target, job->left, job->top + y), desc->width);
+        xr_texture_put(job->texture, 0, 0, (xrast_rect){0, y, desc->width, 1},
+                       xr_color_at(job->target, job->left, job->top + y));
         return;
     }
     for (int32_t first = 0; first < desc->width; first += RUN_TEXELS) {
@@ -100,7 +75,7 @@ static void copy_row(const copying *job, int32_t y)
         } else {
             convert_colors(job, job->left + first, job->top + y, count, &run);
         }
-        xr_texture_put(job->texture, 0, first, y, &run, count);
+        xr_texture_put(job->texture, 0, 0, (xrast_rect){first, y, count, 1}, &run);
     }
 }
 

@@ -1,10 +1,8 @@
 /* The formats of a target, and what follows from them: what a stored depth means, and where samples lie. */
-#include "core/format.h"
-
 #include <math.h>
 
 #include "base/task.h"
-#include "core/color.h"
+#include "core/target.h"
 
 const xr_color_layout xr_color_layouts[] = {
     [XRAST_COLOR_RGBA8] = {"rgba8", 1},
@@ -88,6 +86,7 @@ uint32_t xrast_depth_from_number(const xrast_target_desc *desc, float number)
     return steps ? (uint32_t)rintf(clamped * (float)steps) : xr_bits_of(clamped);
 }
 
+/* Floats are farther apart the larger they are, so their unit grows with the triangle's depth. */
 float xr_offset_unit(xrast_depth_format format, float largest_depth)
 {
     const xr_depth_layout *layout = &xr_depth_layouts[format];

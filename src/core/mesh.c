@@ -1,19 +1,18 @@
 /* Checks a mesh's description, and copies it into chunks. */
 #include "core/mesh.h"
 
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "core/simd/scalar.h"
 
-enum { ABSENT = -1 };
-
 static const struct {
-    const char *name;
+    const char *name, *primitive;
     uint32_t corner_count, index_step;
 } topologies[] = {
-    [XRAST_TOPOLOGY_TRIANGLES] = {"triangles", 3, 3},
-    [XRAST_TOPOLOGY_LINES] = {"lines", 2, 2},
-    [XRAST_TOPOLOGY_LINE_STRIP] = {"line_strip", 2, 1},
-    [XRAST_TOPOLOGY_POINTS] = {"points", 1, 1},
+    [XRAST_TOPOLOGY_TRIANGLES] = {"triangles", "triangle", 3, 3},
+    [XRAST_TOPOLOGY_LINES] = {"lines", "line", 2, 2},
+    [XRAST_TOPOLOGY_LINE_STRIP] = {"line_strip", "line", 2, 1},
+    [XRAST_TOPOLOGY_POINTS] = {"points", "point", 1, 1},
 };
 
 const char *xrast_topology_name(xrast_topology topology)
@@ -36,7 +35,7 @@ size_t xr_count_primitives(xrast_topology topology, size_t index_count)
 typedef struct numbering {
     uint32_t count;
     uint32_t *olds; /* for each new number */
-    uint32_t *news; /* The reverse; stale unless `olds` agrees. */
+    uint32_t *news; /* The reverse. An entry counts only if `olds` agrees, so it never needs clearing. */
 } numbering;
 
 static uint32_t renumber(numbering *numbers, uint32_t vertex)
@@ -51,37 +50,68 @@ static uint32_t renumber(numbering *numbers, uint32_t vertex)
 
 static uint32_t *padded_array(xr_task *task, uint32_t count)
 {
-    return XR_NEW_ARRAY(task, uint32_t, (count + XR_CHUNK_PADDING - 1) / XR_CHUNK_PADDING * XR_CHUNK_PADDING);
+    return XR_NEW_ARRAY(task, uint32_t, xr_divide_up(count, XR_CHUNK_PADDING) * XR_CHUNK_PADDING);
 }
 
-typedef struct chunking {
-    const xrast_mesh_desc *desc;
-    xr_mesh_data *geometry;
-    int32_t
-        sources[XR_INPUT_VERTEX_INDEX]; /* For each input, the one whose data it shares: usually itself. */
-    numbering numbers;
-} chunking;
-
-static float default_component(int32_t attribute, int32_t component, bool present)
+static xr_chunk empty_chunk(xr_task *task, size_t first, size_t count)
 {
-    const bool is_one = component == 3 || (!present && attribute == XRAST_ATTRIBUTE_COLOR) ||
-                        (!present && attribute == XRAST_ATTRIBUTE_NORMAL && component == 2) ||
-                        (!present && attribute == XRAST_ATTRIBUTE_TANGENT && component == 0);
-    return is_one ? 1 : 0;
+    xr_chunk chunk = {.first_primitive = first, .primitive_count = (uint32_t)count};
+    for (size_t k = 0; k < 3; k++) {
+        chunk.corners[k] = padded_array(task, chunk.primitive_count);
+    }
+    return chunk;
 }
 
-static void choose_sources(chunking *job)
+/* One of the vertex shader's inputs. Vertex v has its value v * stride bytes on from `first`, which is NULL
+ * if the input is constant. */
+typedef struct input_source {
+    const char *first;
+    size_t stride;
+} input_source;
+
+/* The chunk's corners start as the sources' vertex numbers. This copies just the vertices that they use, and
+ * renumbers them to match. An input that repeats the attribute before it shares that one's copy. */
+static void copy_vertices(xr_task *task, const input_source *sources, numbering *numbers, xr_chunk *chunk)
 {
-    for (int32_t input = 0; input < XR_INPUT_VERTEX_INDEX; input++) {
-        const xrast_attribute_data *data = &job->desc->attributes[input / 4];
-        if (data->values) {
-            job->sources[input] = (uint32_t)input % 4 < data->components ? input : ABSENT;
-        } else {
-            job->sources[input] = input / 4 > XRAST_ATTRIBUTE_TEXCOORD0 ? job->sources[input - 4] : ABSENT;
+    numbers->count = 0;
+    for (uint32_t i = 0; i < chunk->primitive_count; i++) {
+        for (size_t k = 0; k < 3; k++) {
+            chunk->corners[k][i] = renumber(numbers, chunk->corners[k][i]);
         }
-        job->geometry->defaults[input] =
-            (xr_constant_input){job->sources[input] == ABSENT,
-                                xr_bits_of(default_component(input / 4, input % 4, data->values != NULL))};
+    }
+    chunk->vertex_count = numbers->count;
+    for (size_t input = 0; input < XR_VERTEX_INPUT_COUNT; input++) {
+        const input_source from = sources[input];
+        if (input >= 4 && from.first == sources[input - 4].first &&
+            from.stride == sources[input - 4].stride) {
+            chunk->inputs[input] = chunk->inputs[input - 4];
+        } else if (from.first) {
+            uint32_t *bits = padded_array(task, numbers->count);
+            for (uint32_t i = 0; i < numbers->count; i++) {
+                memcpy(&bits[i], from.first + numbers->olds[i] * from.stride, sizeof *bits);
+            }
+            chunk->inputs[input] = bits;
+        }
+    }
+}
+
+/* Finds each component of each attribute, or else its default, by the rules in xrast/mesh.h. */
+static void find_sources(const xrast_mesh_desc *desc, input_source *sources, xr_constant_input *defaults)
+{
+    static const float absent[XR_ATTRIBUTE_COUNT][4] = {[XRAST_ATTRIBUTE_NORMAL] = {0, 0, 1},
+                                                        [XRAST_ATTRIBUTE_TANGENT] = {1, 0, 0},
+                                                        [XRAST_ATTRIBUTE_COLOR] = {1, 1, 1}};
+    for (size_t input = 0; input < XR_INPUT_VERTEX_INDEX; input++) {
+        const size_t attribute = input / 4, component = input % 4, stride = desc->strides[attribute];
+        const xrast_attribute_data *data = &desc->attributes[attribute];
+        if (data->values && component < data->components) {
+            sources[input] = (input_source){(const char *)data->values + component * sizeof(float),
+                                            stride ? stride : data->components * sizeof(float)};
+        } else if (!data->values && attribute > XRAST_ATTRIBUTE_TEXCOORD0) {
+            sources[input] = sources[input - 4];
+        }
+        const float value = data->values ? 0 : absent[attribute][component];
+        defaults[input] = (xr_constant_input){!sources[input].first, xr_bits_of(component == 3 ? 1 : value)};
     }
 }
 
@@ -92,50 +122,9 @@ static uint32_t vertex_of(xr_task *task, const xrast_mesh_desc *desc, size_t pri
     const size_t vertex = desc->indices ? desc->indices[index] : index;
     if (vertex >= desc->vertex_count) {
         xr_fail(task, XR_NOWHERE, "bad-index", "%s %zu uses vertex %zu, but the mesh has %zu",
-                corners == 3   ? "triangle"
-                : corners == 2 ? "line"
-                               : "point",
-                primitive, vertex, desc->vertex_count);
+                topologies[desc->topology].primitive, primitive, vertex, desc->vertex_count);
     }
     return (uint32_t)vertex;
-}
-
-static const uint32_t *copy_input(xr_task *task, const chunking *job, int32_t input)
-{
-    const xrast_attribute_data *data = &job->desc->attributes[input / 4];
-    const size_t given = job->desc->strides[input / 4];
-    const size_t stride = given ? given : data->components * sizeof(float);
-    const char *first = (const char *)data->values + (size_t)input % 4 * sizeof(float);
-    uint32_t *bits = padded_array(task, job->numbers.count);
-    for (uint32_t i = 0; i < job->numbers.count; i++) {
-        memcpy(&bits[i], first + job->numbers.olds[i] * stride, sizeof *bits);
-    }
-    return bits;
-}
-
-static xr_chunk make_chunk(xr_task *task, chunking *job, size_t first, uint32_t count)
-{
-    xr_chunk chunk = {.first_primitive = first, .primitive_count = count};
-    uint32_t *corners[3];
-    for (int k = 0; k < 3; k++) {
-        chunk.corners[k] = corners[k] = padded_array(task, count);
-    }
-    job->numbers.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t k = 0; k < 3; k++) {
-            corners[k][i] = renumber(&job->numbers, vertex_of(task, job->desc, first + i, k));
-        }
-    }
-    chunk.vertex_count = job->numbers.count;
-    for (int32_t input = 0; input < XR_INPUT_VERTEX_INDEX; input++) {
-        const int32_t source = job->sources[input];
-        if (source != ABSENT) {
-            chunk.inputs[input] = source == input ? copy_input(task, job, input) : chunk.inputs[source];
-        }
-    }
-    chunk.inputs[XR_INPUT_VERTEX_INDEX] = memcpy(padded_array(task, chunk.vertex_count), job->numbers.olds,
-                                                 chunk.vertex_count * sizeof(uint32_t));
-    return chunk;
 }
 
 static void check_attributes(xr_task *task, const xrast_mesh_desc *desc)
@@ -180,6 +169,12 @@ static size_t count_indices(xr_task *task, const xrast_mesh_desc *desc)
     return count - count % xr_index_step(desc->topology);
 }
 
+typedef struct chunking {
+    const xrast_mesh_desc *desc;
+    xr_mesh_data *geometry;
+} chunking;
+
+/* The chunks are all about one size, so that threads get equal shares. */
 static void make_geometry(xr_task *task, void *data)
 {
     chunking *job = data;
@@ -190,19 +185,27 @@ static void make_geometry(xr_task *task, void *data)
     geometry->index_count = count_indices(task, desc);
     geometry->topology = desc->topology;
     geometry->corner_count = topologies[desc->topology].corner_count;
+    geometry->primitive_count = xr_count_primitives(desc->topology, geometry->index_count);
     check_attributes(task, desc);
-    choose_sources(job);
+    input_source sources[XR_VERTEX_INPUT_COUNT] = {0};
+    find_sources(desc, sources, geometry->defaults);
 
-    const size_t total = geometry->primitive_count =
-        xr_count_primitives(desc->topology, geometry->index_count);
-    const size_t chunk_count = (total + XR_CHUNK_PRIMITIVES - 1) / XR_CHUNK_PRIMITIVES;
-    const size_t each = geometry->chunk_size = chunk_count ? (total + chunk_count - 1) / chunk_count : 0;
+    const size_t total = geometry->primitive_count;
+    geometry->chunk_size = total ? xr_divide_up(total, xr_divide_up(total, XR_CHUNK_PRIMITIVES)) : 0;
     xr_task scratch = xr_task_scratch(task);
-    job->numbers.olds = XR_NEW_ARRAY(&scratch, uint32_t, 3 * each);
-    job->numbers.news = XR_NEW_ARRAY(&scratch, uint32_t, desc->vertex_count);
-    for (size_t first = 0; first < total; first += each) {
-        const size_t count = total - first < each ? total - first : each;
-        XR_PUSH(task, geometry->chunks, make_chunk(task, job, first, (uint32_t)count));
+    numbering numbers = {0, XR_NEW_ARRAY(&scratch, uint32_t, 3 * geometry->chunk_size),
+                         XR_NEW_ARRAY(&scratch, uint32_t, desc->vertex_count)};
+    for (size_t first = 0; first < total; first += geometry->chunk_size) {
+        xr_chunk chunk = empty_chunk(task, first, xr_smaller_size(total - first, geometry->chunk_size));
+        for (size_t i = 0; i < chunk.primitive_count; i++) {
+            for (uint32_t k = 0; k < 3; k++) {
+                chunk.corners[k][i] = vertex_of(task, desc, first + i, k);
+            }
+        }
+        copy_vertices(task, sources, &numbers, &chunk);
+        chunk.inputs[XR_INPUT_VERTEX_INDEX] =
+            memcpy(padded_array(task, numbers.count), numbers.olds, numbers.count * sizeof(uint32_t));
+        XR_PUSH(task, geometry->chunks, chunk);
     }
     xr_arena_destroy(scratch.arena);
 }
@@ -235,18 +238,9 @@ bool xrast_mesh_update(xrast_mesh *mesh, const xrast_mesh_desc *desc, xrast_diag
     return true;
 }
 
-static xrast_mesh *new_mesh(xrast_diagnostics *diagnostics)
-{
-    xrast_mesh *mesh = xr_calloc(1, sizeof *mesh);
-    if (!mesh) {
-        xr_report_out_of_memory(diagnostics);
-    }
-    return mesh;
-}
-
 xrast_mesh *xrast_mesh_create(const xrast_mesh_desc *desc, xrast_diagnostics *diagnostics)
 {
-    xrast_mesh *mesh = new_mesh(diagnostics);
+    xrast_mesh *mesh = xr_allocated(xr_calloc(1, sizeof *mesh), diagnostics);
     if (mesh && !xrast_mesh_update(mesh, desc, diagnostics)) {
         xr_free(mesh);
         return NULL;
@@ -256,7 +250,8 @@ xrast_mesh *xrast_mesh_create(const xrast_mesh_desc *desc, xrast_diagnostics *di
 
 xrast_mesh *xrast_mesh_clone(const xrast_mesh *mesh, xrast_diagnostics *diagnostics)
 {
-    xrast_mesh *clone = xr_require(mesh, "mesh", diagnostics) ? new_mesh(diagnostics) : NULL;
+    xrast_mesh *clone =
+        xr_require(mesh, "mesh", diagnostics) ? xr_allocated(xr_malloc(sizeof *clone), diagnostics) : NULL;
     if (clone) {
         clone->geometry = mesh->geometry;
         xr_mesh_data_retain(clone->geometry);
@@ -289,43 +284,24 @@ xr_chunk_range xr_chunks_of(const xr_mesh_data *geometry, size_t first, size_t c
                             (first + count - 1) / geometry->chunk_size + 1 - start};
 }
 
-static void gather_inputs(xr_task *task, const xr_chunk *whole, const numbering *numbers, xr_chunk *part)
-{
-    for (size_t input = 0; input < XR_VERTEX_INPUT_COUNT; input++) {
-        if (input >= 4 && whole->inputs[input] == whole->inputs[input - 4]) {
-            part->inputs[input] = part->inputs[input - 4];
-        } else if (whole->inputs[input]) {
-            uint32_t *bits = padded_array(task, numbers->count);
-            for (uint32_t i = 0; i < numbers->count; i++) {
-                bits[i] = whole->inputs[input][numbers->olds[i]];
-            }
-            part->inputs[input] = bits;
-        }
-    }
-}
-
 const xr_chunk *xr_chunk_within(xr_task *task, const xr_chunk *chunk, size_t first, size_t count)
 {
     const size_t skipped = first > chunk->first_primitive ? first - chunk->first_primitive : 0;
-    const size_t wanted = first + count - chunk->first_primitive;
-    const uint32_t kept =
-        (uint32_t)((wanted < chunk->primitive_count ? wanted : chunk->primitive_count) - skipped);
+    const size_t kept =
+        xr_smaller_size(first + count - chunk->first_primitive, chunk->primitive_count) - skipped;
     if (kept == chunk->primitive_count) {
         return chunk;
     }
-    xr_chunk *part = XR_NEW(task, xr_chunk);
-    numbering numbers = {0, XR_NEW_ARRAY(task, uint32_t, 3 * (size_t)kept),
-                         XR_NEW_ARRAY(task, uint32_t, chunk->vertex_count)};
+    xr_chunk part = empty_chunk(task, chunk->first_primitive + skipped, kept);
     for (size_t k = 0; k < 3; k++) {
-        uint32_t *corners = padded_array(task, kept);
-        for (size_t i = 0; i < kept; i++) {
-            corners[i] = renumber(&numbers, chunk->corners[k][skipped + i]);
-        }
-        part->corners[k] = corners;
+        memcpy(part.corners[k], chunk->corners[k] + skipped, kept * sizeof(uint32_t));
     }
-    part->first_primitive = chunk->first_primitive + skipped;
-    part->primitive_count = kept;
-    part->vertex_count = numbers.count;
-    gather_inputs(task, chunk, &numbers, part);
-    return part;
+    input_source sources[XR_VERTEX_INPUT_COUNT];
+    for (size_t input = 0; input < XR_VERTEX_INPUT_COUNT; input++) {
+        sources[input] = (input_source){(const char *)chunk->inputs[input], sizeof(uint32_t)};
+    }
+    numbering numbers = {0, XR_NEW_ARRAY(task, uint32_t, 3 * kept),
+                         XR_NEW_ARRAY(task, uint32_t, chunk->vertex_count)};
+    copy_vertices(task, sources, &numbers, &part);
+    return xr_copy(task, &part, sizeof part);
 }

@@ -16,9 +16,9 @@ typedef struct xr_chunk {
     size_t first_primitive;
     uint32_t primitive_count, vertex_count;
     /* For each primitive, the chunk's own number for a vertex. Corners that it lacks repeat the first. */
-    const uint32_t *corners[3];
-    const uint32_t
-        *inputs[XR_VERTEX_INPUT_COUNT]; /* For each vertex, bits; NULL where the input is constant. */
+    uint32_t *corners[3];
+    /* For each input of the vertex shader, its bits at each vertex. NULL where the input is constant. */
+    const uint32_t *inputs[XR_VERTEX_INPUT_COUNT];
 } xr_chunk;
 
 /* What a mesh holds. It never changes: an update gives the mesh another, and it goes with its last owner. */

@@ -1,14 +1,14 @@
 /* Reading and writing the samples of a target one at a time, and the resolve, which makes a pixel of them. */
-#include "core/color.h"
 #include "core/target.h"
 
 enum { ALPHA = 3 };
 
 static uint8_t to_byte(float value, bool as_srgb, int channel)
 {
-    return !as_srgb           ? xr_float_to_byte(value)
-           : channel == ALPHA ? xr_srgb_encode_alpha(value)
-                              : xr_srgb_encode(value);
+    if (as_srgb) {
+        return channel == ALPHA ? xr_srgb_encode_alpha(value) : xr_srgb_encode(value);
+    }
+    return xr_float_to_byte(value);
 }
 
 /* Also sets the byte that the picture shows for it. */
@@ -81,16 +81,6 @@ void xr_split_stamp(xrast_target *target, xr_address at)
     target->is_split[at.stamp] = true;
 }
 
-static void store_color(xrast_target *target, xr_address at, size_t word, const xrast_pixel *value)
-{
-    if (!target->is_split[at.stamp]) {
-        xr_split_stamp(target, at);
-    }
-    for (size_t i = 0; i < 2 && target->colors[i]; i++) {
-        target->colors[i][word] = xr_color_word(target->desc.color, value, i);
-    }
-}
-
 void xr_store_sample(xrast_target *target, int32_t x, int32_t y, uint32_t sample, uint32_t buffers,
                      const xrast_pixel *value)
 {
@@ -100,11 +90,16 @@ void xr_store_sample(xrast_target *target, int32_t x, int32_t y, uint32_t sample
         target->depth[word] = (target->depth[word] & ~xr_depth_bits(target)) | value->depth;
     }
     if (buffers & XRAST_BUFFER_STENCIL) {
-        target->stencil[word] = (target->stencil[word] & XRAST_DEPTH_MAX) | (uint32_t)value->stencil
-                                                                                << XR_STENCIL_SHIFT;
+        const uint32_t below = target->stencil[word] & XRAST_DEPTH_MAX;
+        target->stencil[word] = (uint32_t)value->stencil << XR_STENCIL_SHIFT | below;
     }
     if (buffers & XRAST_BUFFER_COLOR && target->colors[0]) {
-        store_color(target, at, word, value);
+        if (!target->is_split[at.stamp]) {
+            xr_split_stamp(target, at);
+        }
+        for (size_t i = 0; i < 2 && target->colors[i]; i++) {
+            target->colors[i][word] = xr_color_word(target->desc.color, value, i);
+        }
     } else if (buffers & XRAST_BUFFER_COLOR && target->picture) {
         memcpy(xr_color_at(target, x, y), value->color, sizeof value->color);
     }

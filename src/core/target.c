@@ -6,7 +6,6 @@
 #include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/task.h"
-#include "core/color.h"
 
 xrast_target_desc xrast_target_desc_default(void)
 {
@@ -17,93 +16,62 @@ static bool is_valid(const xrast_target_desc *desc, xrast_diagnostics *diagnosti
 {
     if (desc->width < 1 || desc->width > XRAST_MAX_SIDE || desc->height < 1 ||
         desc->height > XRAST_MAX_SIDE) {
-        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "bad-size",
-                  "a target cannot be %dx%d: each side is from 1 to %d", desc->width, desc->height,
-                  XRAST_MAX_SIDE);
-    } else if (desc->samples > XRAST_MAX_SAMPLES || desc->samples & (desc->samples - 1)) {
-        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "bad-argument",
-                  "a target can have 1, 2, 4 or 8 samples, not %u", desc->samples);
-    } else if (!xrast_color_format_name(desc->color) || !xrast_depth_format_name(desc->depth)) {
-        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "bad-argument",
-                  "the target's %s format is out of range",
-                  xrast_color_format_name(desc->color) ? "depth" : "colour");
-    } else {
-        return true;
+        return XR_REFUSE(diagnostics, "bad-size", "a target cannot be %dx%d: each side is from 1 to %d",
+                         desc->width, desc->height, XRAST_MAX_SIDE);
     }
-    return false;
+    if (desc->samples > XRAST_MAX_SAMPLES || desc->samples & (desc->samples - 1)) {
+        return XR_REFUSE(diagnostics, "bad-argument", "a target can have 1, 2, 4 or 8 samples, not %u",
+                         desc->samples);
+    }
+    if (!xrast_color_format_name(desc->color) || !xrast_depth_format_name(desc->depth)) {
+        return XR_REFUSE(diagnostics, "bad-argument", "the target's %s format is out of range",
+                         xrast_color_format_name(desc->color) ? "depth" : "colour");
+    }
+    return true;
 }
 
-static int32_t tiles_over(int32_t side)
+static void report_too_large(const xrast_target_desc *desc, uint64_t size, xrast_diagnostics *diagnostics)
 {
-    return (side + XR_TILE_SIDE - 1) / XR_TILE_SIDE;
-}
-
-/* How many of each thing a target holds. */
-typedef struct sizes {
-    uint64_t stamps, plane_words, picture_bytes, total_bytes;
-    uint32_t depth_planes, color_planes;
-} sizes;
-
-static sizes sizes_of(const xrast_target_desc *desc)
-{
-    const uint32_t color_words = xr_color_layouts[desc->color].words;
-    sizes of = {.stamps = (uint64_t)(tiles_over(desc->width) * tiles_over(desc->height)) * XR_TILE_STAMPS,
-                .picture_bytes = color_words ? 4 * (uint64_t)desc->width * (uint64_t)desc->height : 0,
-                .depth_planes = xr_depth_layouts[desc->depth].words,
-                .color_planes = color_words * desc->samples > 1 ? color_words : 0};
-    of.plane_words = of.stamps * XR_STAMP_PIXELS * desc->samples;
-    of.total_bytes = 4 * of.plane_words * (of.depth_planes + of.color_planes) + of.stamps + of.picture_bytes;
-    return of;
-}
-
-static void report_too_large(const xrast_target_desc *desc, bool is_past_limit,
-                             xrast_diagnostics *diagnostics)
-{
+    const bool is_past_limit = size > XRAST_MAX_TARGET_BYTES;
     xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, is_past_limit ? "bad-size" : "out-of-memory",
               "a target of %dx%d with %u sample%s of %s and %s needs %u MiB, %s", desc->width, desc->height,
               desc->samples, desc->samples > 1 ? "s" : "", xrast_color_format_name(desc->color),
-              xrast_depth_format_name(desc->depth), (uint32_t)((sizes_of(desc).total_bytes + 0xFFFFF) >> 20),
+              xrast_depth_format_name(desc->depth), (uint32_t)((size + 0xFFFFF) >> 20),
               is_past_limit ? "and the limit is 4096 MiB: use a smaller size or fewer samples"
                             : "and memory ran out");
 }
 
-/* The buffers are zeros. Fresh pages are left for the threads that draw to touch first. */
-static xrast_target *allocate(const xrast_target_desc *desc, xrast_diagnostics *diagnostics)
+/* One block holds the planes of depth and stencil, those of colour, a flag for each stamp, and the picture.
+ * If it is to be zeros, its fresh pages are left for the threads that draw to touch first. */
+static xrast_target *allocate(const xrast_target_desc *desc, bool zeroed, xrast_diagnostics *diagnostics)
 {
-    const sizes of = sizes_of(desc);
-    const bool is_past_limit = of.total_bytes > XRAST_MAX_TARGET_BYTES;
-    const bool fits = !is_past_limit && (size_t)of.total_bytes == of.total_bytes;
-    uint32_t *words = fits ? xr_aligned_calloc((size_t)of.total_bytes) : NULL;
+    const int32_t across = (desc->width + XR_TILE_SIDE - 1) / XR_TILE_SIDE;
+    const int32_t down = (desc->height + XR_TILE_SIDE - 1) / XR_TILE_SIDE;
+    const uint32_t color_words = xr_color_layouts[desc->color].words;
+    const uint32_t depth_planes = xr_depth_layouts[desc->depth].words;
+    const uint32_t color_planes = color_words * desc->samples > 1 ? color_words : 0;
+    const uint64_t stamps = (uint64_t)(across * down) * XR_TILE_STAMPS;
+    const uint64_t plane_words = stamps * XR_STAMP_PIXELS * desc->samples;
+    const uint64_t picture_size = color_words ? 4 * (uint64_t)desc->width * (uint64_t)desc->height : 0;
+    const uint64_t size = 4 * plane_words * (depth_planes + color_planes) + stamps + picture_size;
+
+    const bool fits = size <= XRAST_MAX_TARGET_BYTES && (size_t)size == size;
+    uint32_t *words = fits ? (zeroed ? xr_aligned_calloc : xr_aligned_alloc)((size_t)size) : NULL;
     xrast_target *target = words ? xr_malloc(sizeof *target) : NULL;
     if (!target) {
         xr_aligned_free(words);
-        report_too_large(desc, is_past_limit, diagnostics);
+        report_too_large(desc, size, diagnostics);
         return NULL;
     }
-    *target = (xrast_target){.desc = *desc,
-                             .tiles_across = tiles_over(desc->width),
-                             .tiles_down = tiles_over(desc->height),
-                             .size = (size_t)of.total_bytes,
-                             .depth = words,
-                             .stencil = words + (of.depth_planes - 1) * of.plane_words};
-    for (uint32_t i = 0; i < of.color_planes; i++) {
-        target->colors[i] = words + (of.depth_planes + i) * of.plane_words;
+    *target =
+        (xrast_target){*desc,        across,         down,
+                       (size_t)size, .depth = words, .stencil = words + (depth_planes - 1) * plane_words};
+    for (uint32_t i = 0; i < color_planes; i++) {
+        target->colors[i] = words + (depth_planes + i) * plane_words;
     }
-    target->is_split = (bool *)(words + (of.depth_planes + of.color_planes) * of.plane_words);
-    target->picture = of.picture_bytes ? (uint8_t *)(target->is_split + of.stamps) : NULL;
+    target->is_split = (bool *)(words + (depth_planes + color_planes) * plane_words);
+    target->picture = picture_size ? (uint8_t *)(target->is_split + stamps) : NULL;
     return target;
-}
-
-/* The loop of fixed length is one that any compiler turns into vectors. */
-static void start_far(xrast_target *target)
-{
-    const uint32_t far = xrast_depth_far(&target->desc);
-    const size_t count = far ? (size_t)sizes_of(&target->desc).plane_words : 0;
-    for (uint32_t *tile = target->depth; tile < target->depth + count; tile += XR_TILE_PIXELS) {
-        for (size_t i = 0; i < XR_TILE_PIXELS; i++) {
-            tile[i] = far;
-        }
-    }
 }
 
 xrast_target *xrast_target_create_from(const xrast_target_desc *desc, xrast_diagnostics *diagnostics)
@@ -113,9 +81,15 @@ xrast_target *xrast_target_create_from(const xrast_target_desc *desc, xrast_diag
     }
     xrast_target_desc complete = *desc;
     complete.samples = desc->samples ? desc->samples : 1;
-    xrast_target *target = allocate(&complete, diagnostics);
-    if (target) {
-        start_far(target);
+    xrast_target *target = allocate(&complete, true, diagnostics);
+    const uint32_t far = xrast_depth_far(desc);
+    const size_t planes =
+        target && far ? (size_t)(target->tiles_across * target->tiles_down) * complete.samples : 0;
+    for (size_t plane = 0; plane < planes; plane++) {
+        /* Any compiler turns a loop of fixed length into vectors. */
+        for (size_t i = 0; i < XR_TILE_PIXELS; i++) {
+            target->depth[plane * XR_TILE_PIXELS + i] = far;
+        }
     }
     return target;
 }
@@ -128,7 +102,7 @@ xrast_target *xrast_target_create(int32_t width, int32_t height, xrast_diagnosti
 xrast_target *xrast_target_clone(const xrast_target *target, xrast_diagnostics *diagnostics)
 {
     xrast_target *clone =
-        xr_require(target, "target", diagnostics) ? allocate(&target->desc, diagnostics) : NULL;
+        xr_require(target, "target", diagnostics) ? allocate(&target->desc, false, diagnostics) : NULL;
     if (clone) {
         memcpy(clone->depth, target->depth, target->size);
     }
@@ -179,10 +153,9 @@ bool xrast_target_write_png(const xrast_target *target, const char *path, xrast_
         return false;
     }
     if (target->holder || !target->picture) {
-        xr_report(diagnostics, XRAST_SEVERITY_ERROR, XR_NOWHERE, "bad-argument",
-                  target->holder ? "commands still wait for the target: call xrast_finish first"
-                                 : "a depth-only target has no picture to write");
-        return false;
+        return XR_REFUSE(diagnostics, "bad-argument",
+                         target->holder ? "commands still wait for the target: call xrast_finish first"
+                                        : "a depth-only target has no picture to write");
     }
     xrast_png_desc png = xrast_png_desc_default();
     png.width = target->desc.width;
@@ -250,55 +223,42 @@ void xrast_target_set_pixel(xrast_target *target, int32_t x, int32_t y, xrast_pi
     }
 }
 
-static size_t shown_plane(const xrast_target *target)
+/* Reads the shown sample's depth or its stencil, whichever is asked for, a row of a tile at a time. */
+static inline void read_buffer(const xrast_target *target, uint32_t *depth, uint8_t *stencil)
 {
-    return (size_t)xrast_shown_sample(xrast_target_describe(target).samples) * XR_TILE_PIXELS;
-}
-
-/* The words of the shown sample for a row of a tile, from (left, y) on. Returns how many are on the target.
- */
-static size_t read_tile_row(const xrast_target *target, const uint32_t *planes, int32_t left, int32_t y,
-                            uint32_t row[XR_TILE_SIDE])
-{
-    const uint32_t *first = planes + shown_plane(target) + xr_address_of(target, left, y).word;
-    for (size_t stamp = 0; stamp < XR_STAMPS_ACROSS; stamp++) {
-        /* Two pixels of a quad, and two of the next. */
-        memcpy(row + stamp * XR_STAMP_SIDE, first + stamp * XR_STAMP_PIXELS, 2 * sizeof *row);
-        memcpy(row + stamp * XR_STAMP_SIDE + 2, first + stamp * XR_STAMP_PIXELS + 4, 2 * sizeof *row);
+    for (int32_t y = 0; y < xrast_target_height(target) && (depth || stencil); y++) {
+        const size_t shown = (size_t)xrast_shown_sample(target->desc.samples) * XR_TILE_PIXELS;
+        const uint32_t bits = xr_depth_bits(target);
+        for (int32_t left = 0; left < target->desc.width; left += XR_TILE_SIDE) {
+            const uint32_t *first =
+                (depth ? target->depth : target->stencil) + shown + xr_address_of(target, left, y).word;
+            uint32_t words[XR_TILE_SIDE];
+            uint8_t bytes[XR_TILE_SIDE];
+            for (size_t stamp = 0; stamp < XR_STAMPS_ACROSS; stamp++) {
+                /* Two pixels of a quad, and two of the next. */
+                memcpy(words + stamp * XR_STAMP_SIDE, first + stamp * XR_STAMP_PIXELS, 2 * sizeof *words);
+                memcpy(words + stamp * XR_STAMP_SIDE + 2, first + stamp * XR_STAMP_PIXELS + 4,
+                       2 * sizeof *words);
+            }
+            for (size_t x = 0; x < XR_TILE_SIDE; x++) {
+                bytes[x] = (uint8_t)(words[x] >> XR_STENCIL_SHIFT);
+                words[x] &= bits;
+            }
+            const size_t at = (size_t)y * (size_t)target->desc.width + (size_t)left;
+            const size_t count = (size_t)xr_min_int(XR_TILE_SIDE, target->desc.width - left);
+            depth ? memcpy(depth + at, words, count * sizeof *words) : memcpy(stencil + at, bytes, count);
+        }
     }
-    return (size_t)xr_min_int(XR_TILE_SIDE, target->desc.width - left);
 }
 
 void xrast_target_read_depth(const xrast_target *target, uint32_t *depth)
 {
-    for (int32_t y = 0; y < xrast_target_height(target) && depth; y++) {
-        const uint32_t bits = xr_depth_bits(target);
-        for (int32_t left = 0; left < target->desc.width; left += XR_TILE_SIDE) {
-            uint32_t row[XR_TILE_SIDE];
-            const size_t count = read_tile_row(target, target->depth, left, y, row);
-            for (size_t x = 0; x < XR_TILE_SIDE; x++) {
-                row[x] &= bits;
-            }
-            memcpy(depth, row, count * sizeof *row);
-            depth += count;
-        }
-    }
+    read_buffer(target, depth, NULL);
 }
 
 void xrast_target_read_stencil(const xrast_target *target, uint8_t *stencil)
 {
-    for (int32_t y = 0; y < xrast_target_height(target) && stencil; y++) {
-        for (int32_t left = 0; left < target->desc.width; left += XR_TILE_SIDE) {
-            uint32_t row[XR_TILE_SIDE];
-            uint8_t bytes[XR_TILE_SIDE];
-            const size_t count = read_tile_row(target, target->stencil, left, y, row);
-            for (size_t x = 0; x < XR_TILE_SIDE; x++) {
-                bytes[x] = (uint8_t)(row[x] >> XR_STENCIL_SHIFT);
-            }
-            memcpy(stencil, bytes, count);
-            stencil += count;
-        }
-    }
+    read_buffer(target, NULL, stencil);
 }
 
 void xrast_target_read_half(const xrast_target *target, uint16_t *rgba)

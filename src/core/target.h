@@ -1,7 +1,13 @@
-/* How a target lies in memory.
+/* The formats of a target, and how it lies in memory.
  *
  * The picture is in row order. All else is in the order that the wide path visits it: 64x64 tiles, each with
  * a plane of 32-bit words for each sample, of 4x4 stamps, of 2x2 quads, each in row order within the larger.
+ * So the 16 words of a stamp are these pixels:
+ *
+ *      0  1  4  5
+ *      2  3  6  7
+ *      8  9 12 13
+ *     10 11 14 15
  *
  * - Stencil is the top byte of a word. Depth is the rest of that word, unless it is a float.
  * - With one sample of bytes, the picture is the colour buffer. Otherwise colour has planes too, which are
@@ -11,7 +17,33 @@
 #ifndef XR_CORE_TARGET_H
 #define XR_CORE_TARGET_H
 
-#include "core/format.h"
+#include "core/color.h"
+
+/* format.c */
+
+typedef struct xr_color_layout {
+    const char *name;
+    uint32_t words; /* of 32 bits, for each sample */
+} xr_color_layout;
+
+typedef struct xr_depth_layout {
+    const char *name;
+    uint32_t steps;    /* from 0 to 1; 0 if it is a float */
+    uint32_t words;    /* for depth and stencil together */
+    float offset_unit; /* for a float, in proportion to its leading bit */
+    bool has_stencil;
+} xr_depth_layout;
+
+extern const xr_color_layout xr_color_layouts[];
+extern const xr_depth_layout xr_depth_layouts[];
+
+/* What one of `offset_units` adds to a triangle whose largest depth is given. */
+float xr_offset_unit(xrast_depth_format format, float largest_depth);
+
+/* Alpha to coverage turns alpha into a level from 0 to 4 for each sample. A sample is kept from its threshold
+ * up, and those differ across each quad of pixels, which dithers the result. */
+uint32_t xr_alpha_level(const xrast_target_desc *format, float alpha);
+uint32_t xr_alpha_threshold(uint32_t samples, uint32_t sample, int32_t x, int32_t y);
 
 enum {
     XR_TILE_SHIFT = 6,
@@ -68,6 +100,8 @@ static inline uint32_t xr_depth_bits(const xrast_target *target)
 {
     return target->depth == target->stencil ? XRAST_DEPTH_MAX : UINT32_MAX;
 }
+
+/* samples.c */
 
 /* A sample that is on the target. Storing takes a set of xrast_buffer bits; after storing a pixel's samples,
  * resolve it. */

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "core/program/builder.h"
 #include "core/simd/scalar.h"
-#include "core/texture/sample.h"
 
 /* A call's arguments are the stage's inputs, and its results the stage's outputs, each under its own number
  * (stage.h). The results then take the arguments' place. */

@@ -3,7 +3,6 @@
  * of the same kinds then share their bytecode. */
 #include "core/program/selection.h"
 #include "core/simd/scalar.h"
-#include "core/texture/sample.h"
 
 #define ONE_BITS 0x3F800000U
 

@@ -6,9 +6,8 @@
  * Colour and alpha each have their own factors and operation.
  *
  * The source is first rounded as if it were stored. A plain target then blends bytes, and the others blend
- * half floats: sRGB bytes are not in proportion to light, so they are decoded first and encoded afterwards.
- */
-#include "core/reference/fragment.h"
+ * half floats: sRGB bytes are not in proportion to light, so they are decoded first and encoded after. */
+#include "core/reference/reference.h"
 
 enum { ALPHA = 3 };
 
@@ -47,7 +46,8 @@ static float factor_value(xrast_blend_factor factor, const operands *in, int cha
     return 0;
 }
 
-/* a * b + c * d, with one rounding. Bytes stop at 0 and 255. */
+/* a * b + c * d, with one rounding. A product of two bytes is in 255ths of a byte, and the result stops at 0
+ * and 255. */
 static float sum_of_products(const operands *in, float a, float b, float c, float d)
 {
     if (in->are_bytes) {

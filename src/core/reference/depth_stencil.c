@@ -5,7 +5,7 @@
  *
  * The stencil buffer holds a byte that means what the draws make it mean. One draw marks samples, and a later
  * one is let through only where it finds the mark. */
-#include "core/reference/fragment.h"
+#include "core/reference/reference.h"
 
 /* Both tests read "incoming OP stored". */
 static bool passes(xrast_compare compare, bool is_less, bool is_equal)

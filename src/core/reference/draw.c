@@ -8,7 +8,8 @@
  *     6. it is tested against stencil and depth, and what passes is blended into the target
  *
  * Primitives take effect strictly in order, which the stencil buffer and blending rely on. */
-#include "core/reference/fragment.h"
+
+#include "base/bytes.h"
 #include "core/reference/reference.h"
 #include "core/reference/shader.h"
 
@@ -17,9 +18,8 @@ typedef struct drawing {
     xrast_target *target;
     const xr_draw *draw;
     const xrast_observer *observer;
-    xr_pixel_box watched, drawn;
-    xrast_draw_stats stats;
-    xr_shaders *shaders;
+    xr_pixel_box watched; /* by the observer */
+    xr_shader_stage *vertex_shader, *fragment_shader;
 
     /* The primitive in hand. */
     xr_polygon polygon;
@@ -29,7 +29,7 @@ typedef struct drawing {
 
     /* The quad in hand: 2x2 pixels, whose lanes are in row order. */
     int32_t left, top;
-    uint32_t coverage[4];
+    uint32_t coverage[4]; /* A bit for each sample that the primitive covers. */
     xr_depth_plane depth;
     bool is_shaded;
 } drawing;
@@ -39,54 +39,44 @@ static void assemble(drawing *job, const xr_chunk *chunk, const float *vertices,
 static void draw_polygon(drawing *job);
 static void rasterize(drawing *job, const uint32_t corners[3]);
 static void draw_quad(drawing *job);
-static void draw_fragment(drawing *job, int lane);
-static xr_shaded shade_fragment(drawing *job, int lane);
-static void interpolate(drawing *job, const xr_plane planes[3], int lane);
-static void report_texture_reads(const drawing *job, int lane);
-static void stop_if_overrun(const drawing *job, const xr_shader_stage *shader, int lane);
+static xr_shaded shade_fragment(void *data, size_t lane);
+static void interpolate(drawing *job, const xr_weight_plane planes[3], size_t lane);
+static void report_texture_reads(const drawing *job, size_t lane);
+static void stop_if_overrun(const drawing *job, const xr_shader_stage *shader, size_t lane);
 
 /* A mesh is stored in chunks of a few thousand primitives. */
-static void draw_chunk(xr_task *task, drawing *job, const xr_chunk *whole, uint32_t instance)
+static void draw_chunk(drawing *job, const xr_chunk *whole)
 {
     const xr_draw *draw = job->draw;
-    xr_task scratch = xr_task_scratch(task);
-    xr_constant_input constants[XR_VERTEX_INPUT_COUNT];
-    xr_constant_inputs(draw, instance, constants);
-    job->task = &scratch;
-    job->shaders = xr_shaders_create(&scratch, draw->program, &draw->uniforms, constants);
-    job->event.instance = instance;
-
-    const xr_chunk *chunk = xr_chunk_within(&scratch, whole, draw->first_primitive, draw->primitive_count);
+    const xr_chunk *chunk = xr_chunk_within(job->task, whole, draw->first_primitive, draw->primitive_count);
     const float *vertices = shade_vertices(job, chunk);
     for (uint32_t primitive = 0; primitive < chunk->primitive_count; primitive++) {
         assemble(job, chunk, vertices, primitive);
         xr_clip_and_project(&job->polygon);
         draw_polygon(job);
     }
-    job->task = NULL;
-    xr_arena_destroy(scratch.arena);
 }
 
-/* 1. The shader gives each vertex a position, and the varyings that the fragment shader will want. A vertex
- * is shaded once, however many primitives share it. The interpreter takes four at a time. */
+/* 1. The shader gives each vertex a position, and the varyings that the fragment shader will want. The
+ * position is (x, y, z, w) in clip space, where the camera sees what has x, y and z between -w and w. A
+ * vertex is shaded once, however many primitives share it. The interpreter takes four at a time. */
 static const float *shade_vertices(drawing *job, const xr_chunk *chunk)
 {
-    xr_shader_stage *shader = &job->shaders->vertex;
+    xr_shader_stage *shader = job->vertex_shader;
     const size_t size = 4 + job->polygon.varying_count;
-    float *vertices = XR_NEW_ARRAY(job->task, float, chunk->vertex_count *size);
-    for (uint32_t first = 0; first < chunk->vertex_count; first += 4) {
-        const int lanes = xr_min_int(4, (int32_t)(chunk->vertex_count - first));
-        for (int input = 0; input < XR_VERTEX_INPUT_COUNT; input++) {
-            for (int lane = 0; lane < 4 && chunk->inputs[input]; lane++) {
-                shader->inputs[input].lanes[lane] = chunk->inputs[input][first + (uint32_t)(lane % lanes)];
+    float *vertices = xr_alloc(job->task, chunk->vertex_count, size * sizeof *vertices);
+    for (size_t first = 0; first < chunk->vertex_count; first += 4) {
+        const size_t lanes = xr_smaller_size(4, chunk->vertex_count - first);
+        for (size_t input = 0; input < XR_VERTEX_INPUT_COUNT; input++) {
+            for (size_t lane = 0; lane < 4 && chunk->inputs[input]; lane++) {
+                shader->inputs[input].lanes[lane] = chunk->inputs[input][first + (lane < lanes ? lane : 0)];
             }
         }
         xr_shader_run(shader);
-        for (int lane = 0; lane < lanes; lane++) {
+        for (size_t lane = 0; lane < lanes; lane++) {
             stop_if_overrun(job, shader, lane);
             for (uint32_t i = 0; i < size; i++) {
-                vertices[(first + (size_t)lane) * size + i] =
-                    xr_shader_number(shader, XR_OUTPUT_POSITION + i, lane);
+                vertices[(first + lane) * size + i] = xr_shader_number(shader, XR_OUTPUT_POSITION + i, lane);
             }
         }
     }
@@ -141,6 +131,7 @@ static void draw_wireframe(drawing *job)
     }
 }
 
+/* Clipping may have taken all of the primitive, or added corners to it. */
 static void draw_polygon(drawing *job)
 {
     const uint32_t given = job->draw->geometry->corner_count;
@@ -176,8 +167,9 @@ static void rasterize(drawing *job, const uint32_t corners[3])
     if (observer->triangle && !xr_box_is_empty(xr_box_overlap(job->primitive.bounds, job->watched))) {
         observer->triangle(observer->user, &job->event);
     }
+    const bool only_watched = job->event.culled || observer->only_area;
     const xr_pixel_box box =
-        xr_box_overlap(job->primitive.bounds, job->event.culled ? job->watched : job->drawn);
+        xr_box_overlap(job->primitive.bounds, only_watched ? job->watched : job->draw->window.scissor);
     for (job->top = box.top & ~1; job->top < box.bottom && !xr_box_is_empty(box); job->top += 2) {
         const xr_pixel_box rows =
             xr_narrow_rows(&job->primitive, (xr_pixel_box){box.left, job->top, box.right, job->top + 2});
@@ -187,73 +179,47 @@ static void rasterize(drawing *job, const uint32_t corners[3])
     }
 }
 
+static xr_point pixel_of(const drawing *job, size_t lane)
+{
+    return (xr_point){job->left + (int32_t)lane % 2, job->top + (int32_t)lane / 2};
+}
+
+/* Each pixel with a covered sample gives a fragment. fragment.c takes that through steps 5 and 6. */
 static void draw_quad(drawing *job)
 {
     const xr_draw *draw = job->draw;
-    for (int lane = 0; lane < 4; lane++) {
-        const int32_t x = job->left + lane % 2, y = job->top + lane / 2;
-        job->coverage[lane] = xr_box_holds(draw->window.scissor, x, y)
-                                  ? xr_coverage(&job->primitive, draw->format.samples, x, y)
+    for (size_t lane = 0; lane < 4; lane++) {
+        const xr_point at = pixel_of(job, lane);
+        job->coverage[lane] = xr_box_holds(draw->window.scissor, at.x, at.y)
+                                  ? xr_covered_samples(&job->primitive, draw->format.samples, at.x, at.y)
                                   : 0;
     }
-    if (job->coverage[0] | job->coverage[1] | job->coverage[2] | job->coverage[3]) {
-        job->depth = xr_find_depth_plane(&job->primitive, draw, job->left, job->top);
-        job->is_shaded = false;
-        for (int lane = 0; lane < 4; lane++) {
-            if (job->coverage[lane]) {
-                draw_fragment(job, lane);
-            }
+    if (!(job->coverage[0] | job->coverage[1] | job->coverage[2] | job->coverage[3])) {
+        return;
+    }
+    job->depth = xr_find_depth_plane(&job->primitive, draw, job->left, job->top);
+    job->is_shaded = false;
+    for (size_t lane = 0; lane < 4; lane++) {
+        const xr_point at = pixel_of(job, lane);
+        const bool is_watched = xr_is_watched(job->observer, job->target, at.x, at.y);
+        if (job->coverage[lane] && (is_watched || !job->observer->only_area)) {
+            xr_draw_fragment(&(xr_covered_pixel){job->target, draw, &job->event, &job->depth, at.x, at.y,
+                                                 job->coverage[lane], shade_fragment, job, lane,
+                                                 is_watched ? job->observer : NULL, draw->stats});
         }
     }
 }
 
-/* 5 and 6. By the rules, a fragment is shaded and then tested. But unless the shader can change the outcome,
- * by discarding or by giving its own depth or coverage, the tests can go first, and what fails is never
- * shaded. GPUs do the same, and call it early depth testing. */
-static void shade_and_test(drawing *job, int lane, xr_covered_pixel *pixel)
+/* 5. All four pixels of the quad run the shader together, covered or not. The differences between them say
+ * how fast a value changes across the screen, which is how a texture's mip level is chosen. */
+static xr_shaded shade_fragment(void *data, size_t lane)
 {
-    const xr_draw *draw = job->draw;
-    const bool shades_first = draw->program->tests_after_shading || draw->state.alpha_to_coverage;
-    xr_shaded shaded = {0};
-    if (shades_first) {
-        shaded = shade_fragment(job, lane);
-        xr_apply_shader(draw, &shaded, pixel);
-    }
-    const bool passes = xr_test_fragment(draw, pixel);
-    if (!shades_first && passes && draw->state.blend.write_mask) {
-        shaded = shade_fragment(job, lane);
-    }
-    xr_write_fragment(job->target, draw, &shaded, pixel);
-    job->stats.fragments++;
-    job->stats.fragments_written += passes;
-}
-
-static void draw_fragment(drawing *job, int lane)
-{
-    const int32_t x = job->left + lane % 2, y = job->top + lane / 2;
-    const bool is_watched = xr_is_watched(job->observer, job->target, x, y);
-    if (job->observer->only_area && !is_watched) {
-        return;
-    }
-    xr_covered_pixel pixel;
-    xr_begin_fragment(job->target, job->draw, &job->event, &job->depth, x, y, job->coverage[lane], &pixel);
-    if (!job->event.culled) {
-        shade_and_test(job, lane, &pixel);
-    }
-    if (is_watched) {
-        xr_report_fragment(job->observer, &pixel);
-    }
-}
-
-/* All four pixels of the quad run the shader together, covered or not. The differences between them say how
- * fast a value changes across the screen, which is how a texture's mip level is chosen. */
-static xr_shaded shade_fragment(drawing *job, int lane)
-{
-    xr_shader_stage *shader = &job->shaders->fragment;
+    drawing *job = data;
+    xr_shader_stage *shader = job->fragment_shader;
     if (!job->is_shaded) {
-        xr_plane planes[3];
+        xr_weight_plane planes[3];
         xr_find_weight_planes(&job->primitive, job->left, job->top, planes);
-        for (int each = 0; each < 4; each++) {
+        for (size_t each = 0; each < 4; each++) {
             interpolate(job, planes, each);
         }
         xr_shader_run(shader);
@@ -272,14 +238,14 @@ static xr_shaded shade_fragment(drawing *job, int lane)
 
 /* The shader's inputs at the centre of a pixel. A varying is the weighted mean of the three vertices' values,
  * written as v0 + b1 * (v1 - v0) + b2 * (v2 - v0) so that three equal values give exactly that value. */
-static void interpolate(drawing *job, const xr_plane planes[3], int lane)
+static void interpolate(drawing *job, const xr_weight_plane planes[3], size_t lane)
 {
     const xr_draw *draw = job->draw;
-    const int32_t x = job->left + lane % 2, y = job->top + lane / 2;
-    const xr_weights centre = xr_weights_at(planes, x, y, XR_PIXEL_CENTRE);
-    const xr_weights centroid =
-        xr_weights_at(planes, x, y, xr_centroid(draw->format.samples, job->coverage[lane]));
-    xr_quad *inputs = job->shaders->fragment.inputs;
+    const int32_t x = pixel_of(job, lane).x, y = pixel_of(job, lane).y;
+    const xr_barycentrics centre = xr_barycentrics_at(planes, x, y, XR_PIXEL_CENTRE);
+    const xr_barycentrics centroid =
+        xr_barycentrics_at(planes, x, y, xr_centroid(draw->format.samples, job->coverage[lane]));
+    xr_quad *inputs = job->fragment_shader->inputs;
     inputs[XR_FRAGMENT_X].lanes[lane] = xr_bits_of((float)x + 0.5F);
     inputs[XR_FRAGMENT_Y].lanes[lane] = xr_bits_of((float)(draw->format.height - y) - 0.5F);
     inputs[XR_FRAGMENT_DEPTH].lanes[lane] =
@@ -289,7 +255,7 @@ static void interpolate(drawing *job, const xr_plane planes[3], int lane)
     inputs[XR_FRAGMENT_PRIMITIVE].lanes[lane] = (uint32_t)(job->event.index - draw->first_primitive);
     inputs[XR_FRAGMENT_COVERAGE].lanes[lane] = draw->format.samples > 1 ? job->coverage[lane] : 1;
     for (uint32_t i = 0; i < job->polygon.varying_count; i++) {
-        const xr_weights weights = draw->program->centroid[i] ? centroid : centre;
+        const xr_barycentrics weights = draw->program->centroid[i] ? centroid : centre;
         const float first = job->varyings[0][i];
         const float to_second = job->polygon.flat[i] ? 0 : job->varyings[1][i] - first;
         const float to_third = job->polygon.flat[i] ? 0 : job->varyings[2][i] - first;
@@ -298,15 +264,14 @@ static void interpolate(drawing *job, const xr_plane planes[3], int lane)
     }
 }
 
-/* That is the pipeline. The rest tells the observer about textures, stops endless loops, and starts a draw.
- */
+/* That is the pipeline. The rest tells the observer of textures, stops endless loops, and starts a draw. */
 
-static void report_texture_reads(const drawing *job, int lane)
+static void report_texture_reads(const drawing *job, size_t lane)
 {
     const xrast_observer *observer = job->observer;
-    const xr_shader_stage *shader = &job->shaders->fragment;
-    if (!observer->texture_read ||
-        !xr_is_watched(observer, job->target, job->left + lane % 2, job->top + lane / 2)) {
+    const xr_shader_stage *shader = job->fragment_shader;
+    const xr_point pixel = pixel_of(job, lane);
+    if (!observer->texture_read || !xr_is_watched(observer, job->target, pixel.x, pixel.y)) {
         return;
     }
     for (const xr_instruction *at = shader->stage->code; at < shader->stage->code + shader->stage->count;
@@ -320,7 +285,7 @@ static void report_texture_reads(const drawing *job, int lane)
     }
 }
 
-static void stop_if_overrun(const drawing *job, const xr_shader_stage *shader, int lane)
+static void stop_if_overrun(const drawing *job, const xr_shader_stage *shader, size_t lane)
 {
     const uint32_t overrun = xr_shader_output(shader, XR_OUTPUT_OVERRUN, lane);
     if (overrun) {
@@ -336,7 +301,14 @@ static void draw_instances(xr_task *task, void *data)
     const xr_chunk_range chunks = xr_chunks_of(draw->geometry, draw->first_primitive, draw->primitive_count);
     for (uint32_t instance = 0; instance < draw->instances; instance++) {
         for (size_t i = 0; i < chunks.count; i++) {
-            draw_chunk(task, job, &chunks.first[i], instance);
+            xr_task scratch = xr_task_scratch(task);
+            job->task = &scratch;
+            job->vertex_shader = xr_shader_create(&scratch, draw, instance, NULL);
+            job->fragment_shader = xr_shader_create(&scratch, draw, instance, job->vertex_shader);
+            job->event.instance = instance;
+            draw_chunk(job, &chunks.first[i]);
+            job->task = NULL;
+            xr_arena_destroy(scratch.arena);
         }
     }
 }
@@ -344,19 +316,12 @@ static void draw_instances(xr_task *task, void *data)
 bool xr_reference_draw(xrast_target *target, const xr_draw *draw, const xrast_observer *observer,
                        xrast_diagnostics *diagnostics)
 {
-    const xr_pixel_box watched = xr_box_overlap(draw->window.scissor, xr_box_on(target, observer->area));
     drawing job = {.target = target,
                    .draw = draw,
                    .observer = observer,
-                   .watched = watched,
-                   .drawn = observer->only_area ? watched : draw->window.scissor,
+                   .watched = xr_box_overlap(draw->window.scissor, xr_box_on(target, observer->area)),
                    .polygon = {.draw = draw,
                                .varying_count = draw->program->varying_count,
                                .flat = draw->program->flat}};
-    const bool done = xr_task_run_once(diagnostics, draw_instances, &job);
-    if (draw->stats) {
-        draw->stats->fragments += job.stats.fragments;
-        draw->stats->fragments_written += job.stats.fragments_written;
-    }
-    return done;
+    return xr_task_run_once(diagnostics, draw_instances, &job);
 }

@@ -1,32 +1,27 @@
-/* Takes one fragment through the tests and the blend, a sample at a time; and clears, which skip both. */
-#include "core/reference/fragment.h"
-
+/* One fragment's way through the shader, the tests and the blend; and clears, which skip all three.
+ *
+ * A fragment is shaded once, but each sample that it covers is tested and blended by itself. A sample's
+ * working state is the event that an observer would get: each step reads the event so far, and leaves its
+ * result in `after`. */
 #include "core/reference/reference.h"
 
-/* Reads each covered sample, and finds the primitive's depth at that sample's own position. That is why
+/* Reads a covered sample, and finds the primitive's depth at that sample's own position. That is why
  * multisampling also smooths the line where two surfaces pass through each other. */
-void xr_begin_fragment(const xrast_target *target, const xr_draw *draw, const xrast_triangle_event *primitive,
-                       const xr_depth_plane *depth, int32_t x, int32_t y, uint32_t coverage,
-                       xr_covered_pixel *pixel)
+static void begin_sample(const xr_covered_pixel *pixel, uint32_t i, xrast_fragment_event *sample)
 {
-    pixel->count = 0;
-    for (uint32_t i = 0; coverage >> i; i++) {
-        if (coverage >> i & 1) {
-            const float z =
-                xr_depth_at(depth, &draw->window, x, y, xrast_sample_position(draw->format.samples, i));
-            xrast_fragment_event *sample = &pixel->samples[pixel->count++];
-            *sample = (xrast_fragment_event){.triangle = primitive,
-                                             .x = x,
-                                             .y = y,
-                                             .outcome = primitive->culled ? XRAST_OUTCOME_CULLED
-                                                                          : XRAST_OUTCOME_WRITTEN,
-                                             .depth = xrast_depth_from_number(&draw->format, z),
-                                             .sample = i,
-                                             .coverage = coverage};
-            xr_load_sample(target, x, y, i, &sample->before);
-            sample->after = sample->before;
-        }
-    }
+    const xr_draw *draw = pixel->draw;
+    const float z = xr_depth_at(pixel->depth, &draw->window, pixel->x, pixel->y,
+                                xrast_sample_position(draw->format.samples, i));
+    *sample = (xrast_fragment_event){.triangle = pixel->primitive,
+                                     .x = pixel->x,
+                                     .y = pixel->y,
+                                     .outcome = pixel->primitive->culled ? XRAST_OUTCOME_CULLED
+                                                                         : XRAST_OUTCOME_WRITTEN,
+                                     .depth = xrast_depth_from_number(&draw->format, z),
+                                     .sample = i,
+                                     .coverage = pixel->coverage};
+    xr_load_sample(pixel->target, pixel->x, pixel->y, i, &sample->before);
+    sample->after = sample->before;
 }
 
 /* Alpha to coverage keeps a share of the samples in proportion to alpha. The resolve then gives a soft edge
@@ -39,74 +34,87 @@ static bool alpha_keeps(const xr_draw *draw, float alpha, const xrast_fragment_e
                               xr_alpha_threshold(samples, sample->sample, sample->x, sample->y);
 }
 
-/* What a shader can change before the tests: the depth, and which samples go on at all. */
-void xr_apply_shader(const xr_draw *draw, const xr_shaded *shaded, xr_covered_pixel *pixel)
+/* What a shader can change before the tests: the depth, and whether the sample goes on at all. A discarded
+ * one is not even tested, so it leaves no mark in the stencil buffer either. */
+static void apply_shader(const xr_draw *draw, const xr_shaded *shaded, xrast_fragment_event *sample)
 {
-    for (xrast_fragment_event *sample = pixel->samples; sample < pixel->samples + pixel->count; sample++) {
-        if (draw->program->writes_depth) {
-            const float z = xr_clamp(shaded->depth, draw->window.least_z, draw->window.most_z);
-            sample->depth = xrast_depth_from_number(&draw->format, z);
-        }
-        const bool kept = (!draw->program->writes_coverage || shaded->coverage >> sample->sample & 1) &&
-                          (!draw->state.alpha_to_coverage || alpha_keeps(draw, shaded->color[3], sample));
-        if (shaded->discarded || !kept) {
-            sample->outcome = XRAST_OUTCOME_DISCARDED;
-            sample->masked = !shaded->discarded;
-        }
-        if (sample->masked && (draw->state.blend.write_mask || draw->state.alpha_to_coverage)) {
-            memcpy(sample->shader_color, shaded->color, sizeof sample->shader_color);
-        }
+    if (draw->program->writes_depth) {
+        const float z = xr_clamp(shaded->depth, draw->window.least_z, draw->window.most_z);
+        sample->depth = xrast_depth_from_number(&draw->format, z);
+    }
+    const bool kept = (!draw->program->writes_coverage || shaded->coverage >> sample->sample & 1) &&
+                      (!draw->state.alpha_to_coverage || alpha_keeps(draw, shaded->color[3], sample));
+    if (shaded->discarded || !kept) {
+        sample->outcome = XRAST_OUTCOME_DISCARDED;
+        sample->masked = !shaded->discarded;
+    }
+    if (sample->masked && (draw->state.blend.write_mask || draw->state.alpha_to_coverage)) {
+        memcpy(sample->shader_color, shaded->color, sizeof sample->shader_color);
     }
 }
 
-/* Returns whether any sample passes. */
-bool xr_test_fragment(const xr_draw *draw, xr_covered_pixel *pixel)
+/* Blends the fragment's one colour into a sample that passed. One that failed is stored too, as its stencil
+ * value may have changed. */
+static void write_sample(const xr_covered_pixel *pixel, const xr_shaded *shaded, xrast_fragment_event *sample)
 {
-    bool any_passes = false;
-    for (xrast_fragment_event *sample = pixel->samples; sample < pixel->samples + pixel->count; sample++) {
-        if (sample->outcome != XRAST_OUTCOME_DISCARDED) {
-            xr_test_sample(draw, sample);
-            any_passes |= sample->outcome == XRAST_OUTCOME_WRITTEN;
+    uint32_t buffers = XRAST_BUFFER_DEPTH | XRAST_BUFFER_STENCIL;
+    if (sample->outcome == XRAST_OUTCOME_WRITTEN && pixel->draw->state.blend.write_mask) {
+        memcpy(sample->shader_color, shaded->color, sizeof sample->shader_color);
+        xr_blend_sample(pixel->draw, sample);
+        buffers |= XRAST_BUFFER_COLOR;
+    }
+    xr_store_sample(pixel->target, pixel->x, pixel->y, sample->sample, buffers, &sample->after);
+}
+
+/* By the rules, a fragment is shaded and then tested. But unless the shader can change the outcome, by
+ * discarding or by giving its own depth or coverage, the tests can go first, and what fails is never shaded.
+ * GPUs do the same, and call it early depth testing. */
+static void shade_and_test(const xr_covered_pixel *pixel, xrast_fragment_event *samples, size_t count)
+{
+    const xr_draw *draw = pixel->draw;
+    const bool shades_first = draw->program->tests_after_shading || draw->state.alpha_to_coverage;
+    xr_shaded shaded = shades_first ? pixel->shade(pixel->shader, pixel->lane) : (xr_shaded){0};
+    bool passes = false;
+    for (size_t i = 0; i < count; i++) {
+        if (shades_first) {
+            apply_shader(draw, &shaded, &samples[i]);
+        }
+        if (samples[i].outcome != XRAST_OUTCOME_DISCARDED) {
+            xr_test_sample(draw, &samples[i]);
+        }
+        passes |= samples[i].outcome == XRAST_OUTCOME_WRITTEN;
+    }
+    const bool writes_color = passes && draw->state.blend.write_mask;
+    if (writes_color && !shades_first) {
+        shaded = pixel->shade(pixel->shader, pixel->lane);
+    }
+    for (size_t i = 0; i < count; i++) {
+        write_sample(pixel, &shaded, &samples[i]);
+    }
+    if (writes_color) {
+        xr_resolve_pixel(pixel->target, pixel->x, pixel->y);
+    }
+    if (pixel->stats) {
+        pixel->stats->fragments++;
+        pixel->stats->fragments_written += passes;
+    }
+}
+
+void xr_draw_fragment(const xr_covered_pixel *pixel)
+{
+    xrast_fragment_event samples[XRAST_MAX_SAMPLES];
+    size_t count = 0;
+    for (uint32_t i = 0; pixel->coverage >> i; i++) {
+        if (pixel->coverage >> i & 1) {
+            begin_sample(pixel, i, &samples[count++]);
         }
     }
-    return any_passes;
-}
-
-/* Blends the one colour into each sample that passed. One that failed is stored too, as its stencil value may
- * have changed. */
-void xr_write_fragment(xrast_target *target, const xr_draw *draw, const xr_shaded *shaded,
-                       xr_covered_pixel *pixel)
-{
-    bool changes_color = false;
-    for (xrast_fragment_event *sample = pixel->samples; sample < pixel->samples + pixel->count; sample++) {
-        const bool blends = sample->outcome == XRAST_OUTCOME_WRITTEN && draw->state.blend.write_mask;
-        if (blends) {
-            memcpy(sample->shader_color, shaded->color, sizeof sample->shader_color);
-            xr_blend_sample(draw, sample);
-            changes_color = true;
-        }
-        xr_store_sample(target, sample->x, sample->y, sample->sample,
-                        blends ? XRAST_BUFFER_ALL : XRAST_BUFFER_DEPTH | XRAST_BUFFER_STENCIL,
-                        &sample->after);
+    if (!pixel->primitive->culled) {
+        shade_and_test(pixel, samples, count);
     }
-    if (changes_color) {
-        xr_resolve_pixel(target, pixel->samples->x, pixel->samples->y);
+    for (size_t i = 0; i < count && pixel->observer && pixel->observer->fragment; i++) {
+        pixel->observer->fragment(pixel->observer->user, &samples[i]);
     }
-}
-
-void xr_report_fragment(const xrast_observer *observer, const xr_covered_pixel *pixel)
-{
-    for (uint32_t i = 0; i < pixel->count && observer->fragment; i++) {
-        observer->fragment(observer->user, &pixel->samples[i]);
-    }
-}
-
-static void clear_pixel(xrast_target *target, const xr_clear *clear, int32_t x, int32_t y)
-{
-    for (uint32_t sample = 0; sample < target->desc.samples; sample++) {
-        xr_store_sample(target, x, y, sample, clear->buffers, &clear->value);
-    }
-    xr_resolve_pixel(target, x, y);
 }
 
 void xr_reference_clear(xrast_target *target, const xr_clear *clear, const xrast_observer *observer)
@@ -115,9 +123,13 @@ void xr_reference_clear(xrast_target *target, const xr_clear *clear, const xrast
     const xr_pixel_box area = observer->only_area ? seen : clear->area;
     for (int32_t y = area.top; y < area.bottom; y++) {
         for (int32_t x = area.left; x < area.right; x++) {
-            if (!observer->only_area || xr_is_watched(observer, target, x, y)) {
-                clear_pixel(target, clear, x, y);
+            if (observer->only_area && !xr_is_watched(observer, target, x, y)) {
+                continue;
             }
+            for (uint32_t sample = 0; sample < target->desc.samples; sample++) {
+                xr_store_sample(target, x, y, sample, clear->buffers, &clear->value);
+            }
+            xr_resolve_pixel(target, x, y);
         }
     }
     if (observer->clear && !xr_box_is_empty(seen)) {

@@ -2,7 +2,7 @@
  * depth and varyings they get the three functions that a triangle has, and triangle.c does the rest. */
 #include <stdlib.h>
 
-#include "core/reference/primitive.h"
+#include "core/reference/reference.h"
 
 enum { HALF_PIXEL = XR_SUBPIXELS / 2 };
 
@@ -15,38 +15,27 @@ static xr_pixel_box pixels_near(int32_t x0, int32_t y0, int32_t x1, int32_t y1)
                           ((xr_max_int(y0, y1) + HALF_PIXEL) >> XR_SUBPIXEL_BITS) + 1};
 }
 
+/* A point is a square one pixel wide, which owns its top and left sides. */
+static bool point_covers(const xr_primitive *square, xr_point point)
+{
+    const int32_t u = point.x - square->vertices[0].x, v = point.y - square->vertices[0].y;
+    return u >= -HALF_PIXEL && u < HALF_PIXEL && v >= -HALF_PIXEL && v < HALF_PIXEL;
+}
+
 xr_primitive xr_point_set_up(xr_window_vertex vertex)
 {
     return (xr_primitive){.corner_count = 1,
                           .vertices = {vertex, vertex, vertex},
                           .edges = {{0, 0, 1}},
                           .area = 1,
+                          .covers = point_covers,
                           .bounds = pixels_near(vertex.x, vertex.y, vertex.x, vertex.y)};
-}
-
-/* A point is a square one pixel wide, which owns its top and left sides. */
-static bool point_covers(xr_window_vertex vertex, xr_point point)
-{
-    const int32_t u = point.x - vertex.x, v = point.y - vertex.y;
-    return u >= -HALF_PIXEL && u < HALF_PIXEL && v >= -HALF_PIXEL && v < HALF_PIXEL;
 }
 
 /* The major axis is the one that the line goes further along. */
 static bool is_x_major(xr_window_vertex start, xr_window_vertex end)
 {
     return abs(end.x - start.x) >= abs(end.y - start.y);
-}
-
-/* The end's weight grows along the major axis, or with multisampling along the line itself. */
-xr_primitive xr_line_set_up(xr_window_vertex start, xr_window_vertex end, uint32_t samples)
-{
-    const int64_t a = samples > 1 || is_x_major(start, end) ? end.x - start.x : 0;
-    const int64_t b = samples > 1 || !is_x_major(start, end) ? end.y - start.y : 0;
-    return (xr_primitive){.corner_count = 2,
-                          .vertices = {start, end, start},
-                          .edges = {{-a, -b, a * end.x + b * end.y}, {a, b, -a * start.x - b * start.y}},
-                          .area = a * a + b * b,
-                          .bounds = pixels_near(start.x, start.y, end.x, end.y)};
 }
 
 /* The diamond whose corners are the middles of a pixel's sides. Parts of its border count too, so that no
@@ -72,8 +61,9 @@ static bool crosses_column(xr_point start, xr_point end, xr_point centre)
 /* The diamond-exit rule: a line draws the pixels whose diamond it leaves. That is one for each step along the
  * major axis, with the pixel that it starts in but not the one that it ends in, so that the lines of a strip
  * do not both draw the pixel where they meet. */
-static bool thin_line_covers(xr_window_vertex start, xr_window_vertex end, xr_point centre)
+static bool thin_line_covers(const xr_primitive *line, xr_point centre)
 {
+    const xr_window_vertex start = line->vertices[0], end = line->vertices[1];
     const bool x_major = is_x_major(start, end);
     const bool crosses = x_major
                              ? crosses_column((xr_point){start.x, start.y}, (xr_point){end.x, end.y}, centre)
@@ -98,23 +88,17 @@ static bool wide_line_covers(const xr_primitive *line, xr_point point)
     return xr_is_inside(&nearer_side, (xr_point){0, 0});
 }
 
-static bool covers(const xr_primitive *primitive, uint32_t samples, xr_point point)
+/* The end's weight grows along the major axis, or with multisampling along the line itself. */
+xr_primitive xr_line_set_up(xr_window_vertex start, xr_window_vertex end, uint32_t samples)
 {
-    const xr_window_vertex *v = primitive->vertices;
-    if (primitive->corner_count == 2) {
-        return samples > 1 ? wide_line_covers(primitive, point) : thin_line_covers(v[0], v[1], point);
-    }
-    return primitive->corner_count == 3 ? xr_triangle_covers(primitive, point) : point_covers(v[0], point);
-}
-
-uint32_t xr_coverage(const xr_primitive *primitive, uint32_t samples, int32_t x, int32_t y)
-{
-    uint32_t coverage = 0;
-    for (uint32_t sample = 0; sample < samples; sample++) {
-        const xr_point point = xr_sample_point(x, y, xrast_sample_position(samples, sample));
-        coverage |= (uint32_t)covers(primitive, samples, point) << sample;
-    }
-    return coverage;
+    const int64_t a = samples > 1 || is_x_major(start, end) ? end.x - start.x : 0;
+    const int64_t b = samples > 1 || !is_x_major(start, end) ? end.y - start.y : 0;
+    return (xr_primitive){.corner_count = 2,
+                          .vertices = {start, end, start},
+                          .edges = {{-a, -b, a * end.x + b * end.y}, {a, b, -a * start.x - b * start.y}},
+                          .area = a * a + b * b,
+                          .covers = samples > 1 ? wide_line_covers : thin_line_covers,
+                          .bounds = pixels_near(start.x, start.y, end.x, end.y)};
 }
 
 /* Nothing that a line covers is over half a pixel from it, across or down. */

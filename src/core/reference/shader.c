@@ -2,8 +2,6 @@
  * arithmetic. Nothing is skipped, merged or worked out ahead. */
 #include "core/reference/shader.h"
 
-#include "core/texture/sample.h"
-
 static xr_quad uniform_quad(uint32_t bits)
 {
     return (xr_quad){{bits, bits, bits, bits}, true};
@@ -15,28 +13,22 @@ static xr_quad varying_quad(xr_quad quad)
     return quad;
 }
 
-static void set_up(xr_task *task, xr_shader_stage *shader, const xrast_program *program,
-                   const xr_stage *stage, const xr_uniform_values *uniforms)
+xr_shader_stage *xr_shader_create(xr_task *task, const xr_draw *draw, uint32_t instance,
+                                  const xr_shader_stage *vertex)
 {
-    shader->program = program;
-    shader->stage = stage;
-    shader->uniforms = uniforms;
-    shader->values = XR_NEW_ARRAY(task, xr_quad, stage->count);
-}
-
-xr_shaders *xr_shaders_create(xr_task *task, const xrast_program *program, const xr_uniform_values *uniforms,
-                              const xr_constant_input defaults[XR_VERTEX_INPUT_COUNT])
-{
-    xr_shaders *shaders = XR_NEW(task, xr_shaders);
-    set_up(task, &shaders->vertex, program, &program->written.vertex, uniforms);
-    set_up(task, &shaders->fragment, program, &program->written.fragment, uniforms);
-    shaders->fragment.vertex = &shaders->vertex;
-    for (size_t i = 0; i < XR_VERTEX_INPUT_COUNT; i++) {
-        if (defaults[i].is_constant) {
-            shaders->vertex.inputs[i] = uniform_quad(defaults[i].bits);
+    xr_shader_stage *shader = XR_NEW(task, xr_shader_stage);
+    shader->draw = draw;
+    shader->stage = vertex ? &draw->program->written.fragment : &draw->program->written.vertex;
+    shader->vertex = vertex;
+    shader->values = XR_NEW_ARRAY(task, xr_quad, shader->stage->count);
+    xr_constant_input constants[XR_VERTEX_INPUT_COUNT];
+    xr_constant_inputs(draw, instance, constants);
+    for (size_t i = 0; i < XR_VERTEX_INPUT_COUNT && !vertex; i++) {
+        if (constants[i].is_constant) {
+            shader->inputs[i] = uniform_quad(constants[i].bits);
         }
     }
-    return shaders;
+    return shader;
 }
 
 static float number(const xr_quad *quad, int lane)
@@ -125,7 +117,7 @@ static float level_of_quad(const xrast_texture *texture, const xr_quad *u, const
 static void run_sample(const xr_shader_stage *shader, uint32_t detail, const xr_quad *const in[4],
                        xr_quad channels[4])
 {
-    const xr_texture_binding binding = xr_access_binding(detail, shader->uniforms->textures);
+    const xr_texture_binding binding = xr_access_binding(detail, shader->draw->uniforms.textures);
     const bool is_automatic = xr_access_unpack(detail).automatic;
     const float quad_level = is_automatic ? level_of_quad(binding.texture, in[0], in[1]) : 0;
     for (int lane = 0; lane < 4; lane++) {
@@ -141,10 +133,10 @@ static void run_sample(const xr_shader_stage *shader, uint32_t detail, const xr_
 
 static void run_call(xr_shader_stage *shader)
 {
-    xr_call_shader(&(xr_call){.program = shader->program,
+    xr_call_shader(&(xr_call){.program = shader->draw->program,
                               .is_fragment = shader->vertex != NULL,
-                              .uniforms = shader->uniforms->numbers,
-                              .textures = shader->uniforms->textures,
+                              .uniforms = shader->draw->uniforms.numbers,
+                              .textures = shader->draw->uniforms.textures,
                               .words = (uint32_t *)shader->call,
                               .stride = 4,
                               .lanes = 4});
@@ -179,11 +171,11 @@ static xr_value run_instruction(xr_shader_stage *shader, xr_value at)
     case XR_OP_UNIFORM:
     case XR_OP_TEXTURE_SIZE:
     case XR_OP_INPUT:
-    case XR_OP_CHANNEL: break;
+    case XR_OP_CHANNEL: break; /* load_leaves or a SAMPLE has set these. */
     case XR_OP_DDX:
     case XR_OP_DDY: *result = run_derivative(instruction->op, in[0]); break;
     case XR_OP_TEXTURE_LOD:
-        *result = run_texture_lod(xr_access_binding(detail, shader->uniforms->textures).texture, in);
+        *result = run_texture_lod(xr_access_binding(detail, shader->draw->uniforms.textures).texture, in);
         break;
     case XR_OP_SAMPLE: run_sample(shader, detail, in, result + 1); break;
     case XR_OP_LANE_IN_USE: *result = varying_quad(uniform_quad(UINT32_MAX)); break;
@@ -220,9 +212,9 @@ static void load_leaves(xr_shader_stage *shader)
         xr_quad *value = &shader->values[i];
         switch (shader->stage->code[i].op) {
         case XR_OP_CONSTANT: *value = uniform_quad(detail); break;
-        case XR_OP_UNIFORM: *value = uniform_quad(xr_bits_of(shader->uniforms->numbers[detail])); break;
+        case XR_OP_UNIFORM: *value = uniform_quad(xr_bits_of(shader->draw->uniforms.numbers[detail])); break;
         case XR_OP_TEXTURE_SIZE:
-            *value = uniform_quad(xr_bits_of(xr_measure_texture(detail, shader->uniforms->textures)));
+            *value = uniform_quad(xr_bits_of(xr_measure_texture(detail, shader->draw->uniforms.textures)));
             break;
         case XR_OP_INPUT: *value = read_input(shader, detail); break;
         default: break;

@@ -7,8 +7,9 @@
  * are snapped to integers, so all of this is exact. */
 #include <math.h>
 
-#include "core/reference/primitive.h"
+#include "core/reference/reference.h"
 
+/* The formula above, multiplied out. (a, b) points from the edge toward the inside. */
 static xr_edge edge_between(xr_window_vertex from, xr_window_vertex to, int64_t sign)
 {
     const int64_t a = sign * (from.y - to.y);
@@ -19,6 +20,21 @@ static xr_edge edge_between(xr_window_vertex from, xr_window_vertex to, int64_t 
 static int64_t edge_at(const xr_edge *edge, xr_point point)
 {
     return edge->a * point.x + edge->b * point.y + edge->c;
+}
+
+/* The fill rule. A sample that lies on an edge belongs to the triangle whose top or left edge that is. So two
+ * neighbours never both draw it, which would blend it or count it in the stencil twice, nor both leave it
+ * out. */
+bool xr_is_inside(const xr_edge *edge, xr_point point)
+{
+    const bool top_or_left = edge->a > 0 || (edge->a == 0 && edge->b > 0);
+    return edge_at(edge, point) >= (top_or_left ? 0 : 1);
+}
+
+static bool triangle_covers(const xr_primitive *triangle, xr_point point)
+{
+    const xr_edge *edges = triangle->edges;
+    return xr_is_inside(&edges[0], point) && xr_is_inside(&edges[1], point) && xr_is_inside(&edges[2], point);
 }
 
 /* The sign of the area says which way the corners run, and so which face shows. The functions of an
@@ -35,6 +51,7 @@ xr_primitive xr_triangle_set_up(xr_window_vertex first, xr_window_vertex second,
                   edge_between(first, second, sign)},
         .area = area * sign,
         .clockwise = area > 0,
+        .covers = triangle_covers,
         .bounds = {xr_min_int(first.x, xr_min_int(second.x, third.x)) >> XR_SUBPIXEL_BITS,
                    xr_min_int(first.y, xr_min_int(second.y, third.y)) >> XR_SUBPIXEL_BITS,
                    (xr_max_int(first.x, xr_max_int(second.x, third.x)) >> XR_SUBPIXEL_BITS) + 1,
@@ -42,19 +59,14 @@ xr_primitive xr_triangle_set_up(xr_window_vertex first, xr_window_vertex second,
     };
 }
 
-/* The fill rule. A sample that lies on an edge belongs to the triangle whose top or left edge that is. So two
- * neighbours never both draw it, which would blend it or count it in the stencil twice, nor both leave it
- * out. */
-bool xr_is_inside(const xr_edge *edge, xr_point point)
+uint32_t xr_covered_samples(const xr_primitive *primitive, uint32_t samples, int32_t x, int32_t y)
 {
-    const bool top_or_left = edge->a > 0 || (edge->a == 0 && edge->b > 0);
-    return edge_at(edge, point) >= (top_or_left ? 0 : 1);
-}
-
-bool xr_triangle_covers(const xr_primitive *triangle, xr_point point)
-{
-    const xr_edge *edges = triangle->edges;
-    return xr_is_inside(&edges[0], point) && xr_is_inside(&edges[1], point) && xr_is_inside(&edges[2], point);
+    uint32_t coverage = 0;
+    for (uint32_t sample = 0; sample < samples; sample++) {
+        const xr_point point = xr_sample_point(x, y, xrast_sample_position(samples, sample));
+        coverage |= (uint32_t)primitive->covers(primitive, point) << sample;
+    }
+    return coverage;
 }
 
 /* Floats lose precision far from their origin, so planes start afresh at the first pixel of each block of the
@@ -114,6 +126,8 @@ xr_depth_plane xr_find_depth_plane(const xr_primitive *primitive, const xr_draw 
     return plane;
 }
 
+/* From the block to the cell in double, and from there in float. Clamping is what keeps a primitive between
+ * the near and far planes where it was not clipped to them. */
 float xr_depth_at(const xr_depth_plane *plane, const xr_window *window, int32_t x, int32_t y,
                   xrast_sample_offset offset)
 {
@@ -128,34 +142,35 @@ float xr_depth_at(const xr_depth_plane *plane, const xr_window *window, int32_t 
  * shorter than the near half. What is linear on the screen is anything over w. So the weight of vertex k is
  *
  *     (Ek / wk) / (E0 / w0 + E1 / w1 + E2 / w2) */
-void xr_find_weight_planes(const xr_primitive *primitive, int32_t x, int32_t y, xr_plane planes[3])
+void xr_find_weight_planes(const xr_primitive *primitive, int32_t x, int32_t y, xr_weight_plane planes[3])
 {
-    xr_plane p[3];
+    xr_weight_plane p[3];
     for (int k = 0; k < 3; k++) {
         const xr_edge *edge = &primitive->edges[k];
         const float inverse_w = primitive->vertices[k].inverse_w;
-        p[k] = (xr_plane){(float)edge_at(edge, block_of(x, y)) * inverse_w,
-                          (float)(edge->a * XR_SUBPIXELS) * inverse_w,
-                          (float)(edge->b * XR_SUBPIXELS) * inverse_w};
+        p[k] = (xr_weight_plane){(float)edge_at(edge, block_of(x, y)) * inverse_w,
+                                 (float)(edge->a * XR_SUBPIXELS) * inverse_w,
+                                 (float)(edge->b * XR_SUBPIXELS) * inverse_w};
     }
     planes[XR_SECOND_PLANE] = p[1];
     planes[XR_THIRD_PLANE] = p[2];
-    planes[XR_TOTAL_PLANE] = (xr_plane){p[0].at_block + p[1].at_block + p[2].at_block,
-                                        p[0].per_column + p[1].per_column + p[2].per_column,
-                                        p[0].per_row + p[1].per_row + p[2].per_row};
+    planes[XR_TOTAL_PLANE] = (xr_weight_plane){p[0].at_block + p[1].at_block + p[2].at_block,
+                                               p[0].per_column + p[1].per_column + p[2].per_column,
+                                               p[0].per_row + p[1].per_row + p[2].per_row};
 }
 
-static float plane_at(xr_plane plane, float i, float j)
+static float plane_at(xr_weight_plane plane, float i, float j)
 {
     return plane.at_block + (plane.per_column * i + plane.per_row * j);
 }
 
-xr_weights xr_weights_at(const xr_plane planes[3], int32_t x, int32_t y, xrast_sample_offset offset)
+xr_barycentrics xr_barycentrics_at(const xr_weight_plane planes[3], int32_t x, int32_t y,
+                                   xrast_sample_offset offset)
 {
     const float i = distance_in(XR_BLOCK_SIDE, x, offset.x), j = distance_in(XR_BLOCK_SIDE, y, offset.y);
     const float share = 1 / plane_at(planes[XR_TOTAL_PLANE], i, j);
-    return (xr_weights){plane_at(planes[XR_SECOND_PLANE], i, j) * share,
-                        plane_at(planes[XR_THIRD_PLANE], i, j) * share, share};
+    return (xr_barycentrics){plane_at(planes[XR_SECOND_PLANE], i, j) * share,
+                             plane_at(planes[XR_THIRD_PLANE], i, j) * share, share};
 }
 
 /* With multisampling, the centre of a pixel on an edge may be outside the triangle, where a varying has

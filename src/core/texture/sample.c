@@ -1,15 +1,14 @@
 /* Sampling as the textbook has it: choose a mip level from how fast the coordinates change, then take a
  * weighted mean of the four nearest texels of that level, or of the eight in the two levels around it.
  * Weights are whole 256ths, and are rounded as one GPU rounds them; docs/arithmetic.md states the rules. */
-#include "core/texture/sample.h"
-
 #include <math.h>
 
 #include "core/color.h"
 #include "core/simd/functions.h"
+#include "core/texture/texture.h"
 
 /* Keeps 10 significant bits, toward zero. */
-static float cut(float x)
+static float top_10_bits(float x)
 {
     return xr_float_of(xr_bits_of(x) & ~0x3FFFU);
 }
@@ -25,7 +24,7 @@ static float minor_part(float x)
 /* A cheap stand-in for the length of (x, y): the longer side and 11/32 of the shorter. */
 static float rough_length(float x, float y)
 {
-    return cut(xr_max(fabsf(x), fabsf(y))) + minor_part(xr_min(fabsf(x), fabsf(y)));
+    return top_10_bits(xr_max(fabsf(x), fabsf(y))) + minor_part(xr_min(fabsf(x), fabsf(y)));
 }
 
 /* The same times 11/16, which is about 1 / sqrt(2), for a diagonal of the pixel. */
@@ -44,9 +43,12 @@ static float stepped_log2(float size)
     return (float)(256 * ((int32_t)(bits >> 23) - 127) + steps) / 256;
 }
 
+/* A pixel covers a parallelogram of the texture. Its span is the longest of its two sides and its two
+ * diagonals. */
 float xr_texel_span(float du_dx, float dv_dx, float du_dy, float dv_dy)
 {
-    const float across[] = {cut(du_dx), cut(dv_dx)}, down[] = {cut(du_dy), cut(dv_dy)};
+    const float across[] = {top_10_bits(du_dx), top_10_bits(dv_dx)},
+                down[] = {top_10_bits(du_dy), top_10_bits(dv_dy)};
     const float straight = xr_max(rough_length(across[0], across[1]), rough_length(down[0], down[1]));
     const float diagonal = xr_max(rough_diagonal(across[0] + down[0], across[1] + down[1]),
                                   rough_diagonal(across[0] - down[0], across[1] - down[1]));
@@ -145,14 +147,12 @@ static float filter_floats(const xrast_texture *texture, const neighbours levels
 
 static float filter_channel(const xrast_texture *texture, const neighbours levels[2], int channel)
 {
-    switch (texture->desc.format) {
-    case XRAST_TEXEL_RGBA8: break;
-    case XRAST_TEXEL_SRGB8_A8:
-        return channel < 3 ? filter_floats(texture, levels, channel) : filter_bytes(levels, channel);
-    case XRAST_TEXEL_RGBA16F: return filter_floats(texture, levels, channel);
-    case XRAST_TEXEL_FLOAT: return channel == 0 ? xr_float_of(levels[0].pairs->texel) : channel == 3 ? 1 : 0;
+    const xrast_texel_format format = texture->desc.format;
+    if (format == XRAST_TEXEL_FLOAT) {
+        return channel == 0 ? xr_float_of(levels[0].pairs->texel) : (float)(channel == 3);
     }
-    return filter_bytes(levels, channel);
+    const bool are_bytes = format == XRAST_TEXEL_RGBA8 || (format == XRAST_TEXEL_SRGB8_A8 && channel == 3);
+    return are_bytes ? filter_bytes(levels, channel) : filter_floats(texture, levels, channel);
 }
 
 void xr_texture_sample(const xr_texture_binding *binding, float u, float v, float lod, float layer,

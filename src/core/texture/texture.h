@@ -1,4 +1,4 @@
-/* How a texture lies in memory.
+/* How a texture lies in memory, and how it is filled and sampled.
  *
  * Rows count from the bottom, and a texel is R | G << 8 | B << 16 | A << 24. Each level is a grid of pairs:
  * the pair at (x, y) holds that texel and the one above it, so that one 128-bit load gets the four that a
@@ -71,18 +71,27 @@ extern const xrast_texture xr_grey_texture;
 /* Call this before changing a texture, so that its clones keep their texels. */
 bool xr_texture_unshare(xrast_texture *texture, xrast_diagnostics *diagnostics);
 
-/* Replaces part of a row of the largest level. `y` counts from the top, and the texels are in the form of
+/* Replaces an area of one level, whose rows count from the top, with texels in the form of
  * xrast_texture_desc's. Threads may each put different texels at once. */
-void xr_texture_put(xrast_texture *texture, int32_t layer, int32_t x, int32_t y, const void *texels,
-                    int32_t count);
+void xr_texture_put(xrast_texture *texture, int32_t layer, int32_t level, xrast_rect area,
+                    const void *texels);
 
-/* After the last of those, makes the borders and the smaller levels. */
+/* After the largest level has been put, makes the borders and the smaller levels. */
 void xr_texture_complete(xrast_texture *texture, int32_t layer);
 
 /* Replaces one whole level of a complete layer, and leaves the others as they are. */
 void xr_texture_put_level(xrast_texture *texture, int32_t layer, int32_t level, const void *texels);
 
-/* Puts all the rows of an area, and completes the layer. */
-void xr_texture_fill(xrast_texture *texture, int32_t layer, xrast_rect area, const void *texels);
+/* sample.c: sampling one lane at a time, which the kernels must match. */
+
+/* About how many texels a pixel spans, for these changes in texels from one pixel to the next. */
+float xr_texel_span(float du_dx, float dv_dx, float du_dy, float dv_dy);
+
+/* The mip level, in steps of 1/256 and not yet clamped, for these changes of (u, v) from one pixel to the
+ * next. */
+float xr_texture_lod(const xrast_texture *texture, float du_dx, float dv_dx, float du_dy, float dv_dy);
+
+void xr_texture_sample(const xr_texture_binding *binding, float u, float v, float lod, float layer,
+                       float color[4]);
 
 #endif

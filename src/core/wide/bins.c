@@ -1,5 +1,7 @@
-/* Triangles are sorted by cell, with a counting sort that keeps their order. A cell is one tile, unless a job
- * has so many large triangles that its cells must be squares of several. */
+/* Filing triangles under tiles, for any chunk; kernels/geometry.inc has a quicker way for the usual one. Each
+ * triangle is paired with the cells that it crosses, and a counting sort, which keeps their order, sorts the
+ * pairs by cell. A cell is one tile, unless a job has so many large triangles that its cells must be squares
+ * of several. */
 #include "core/wide/worker.h"
 
 #include <math.h>
@@ -8,8 +10,7 @@ typedef struct sorting {
     xr_worker *worker;
     const xr_chunk_job *job;
     uint32_t shift; /* from tiles to cells */
-    uint32_t cells_across;
-    uint32_t pair_count, used_count;
+    uint32_t cells_across, pair_count;
 } sorting;
 
 /* Inclusive. */
@@ -17,33 +18,21 @@ typedef struct span {
     uint32_t first, last;
 } span;
 
-static void file_under(xr_worker *worker, xr_pixel_box tiles, xr_segment segment)
+void xr_bin_segment(xr_worker *worker, xr_pixel_box tiles, const xr_chunk_job *job,
+                    const xr_corners *triangles, size_t count)
 {
-    const size_t count = (size_t)(tiles.right - tiles.left) * (size_t)(tiles.bottom - tiles.top);
-    xr_segment *copy = xr_worker_take(worker, count * sizeof *copy);
-    worker->load += count * segment.count;
+    const size_t bins = (size_t)(tiles.right - tiles.left) * (size_t)(tiles.bottom - tiles.top);
+    xr_segment *added = xr_worker_take(worker, bins * sizeof *added);
+    worker->load += bins * count;
     for (int32_t row = tiles.top; row < tiles.bottom; row++) {
-        for (int32_t column = tiles.left; column < tiles.right; column++, copy++) {
+        for (int32_t column = tiles.left; column < tiles.right; column++, added++) {
             xr_bin *bin = &worker->bins[row * worker->target->tiles_across + column];
-            *copy = segment;
-            *(bin->last ? &bin->last->next : &bin->first) = copy;
-            bin->last = copy;
-            bin->load += segment.count;
+            *added = (xr_segment){NULL, job, triangles, (uint32_t)count, job->number};
+            *(bin->last ? &bin->last->next : &bin->first) = added;
+            bin->last = added;
+            bin->load += count;
         }
     }
-}
-
-void xr_bin_area(xr_worker *worker, const xr_chunk_job *job, xr_pixel_box area)
-{
-    const xr_pixel_box tiles = {area.left >> XR_TILE_SHIFT, area.top >> XR_TILE_SHIFT,
-                                ((area.right - 1) >> XR_TILE_SHIFT) + 1,
-                                ((area.bottom - 1) >> XR_TILE_SHIFT) + 1};
-    file_under(worker, tiles, (xr_segment){.job = job, .job_number = job->number});
-}
-
-void xr_bin_in_tile(xr_worker *worker, int32_t column, int32_t row, xr_segment segment)
-{
-    file_under(worker, (xr_pixel_box){column, row, column + 1, row + 1}, segment);
 }
 
 xr_corners *xr_take_corners(xr_worker *worker, size_t count)
@@ -57,9 +46,9 @@ xr_corners *xr_take_corners(xr_worker *worker, size_t count)
  * more than these floats can be out by. A line is given a pixel to spare all round. */
 static span columns_crossed(const sorting *sort, uint32_t triangle, uint32_t row, span box)
 {
-    const xr_corners corners = xr_kept_corners(sort->worker->workspace, triangle);
+    const xr_corners corners = xr_kept_corners(sort->worker->space, triangle);
     const float side = (float)(XR_TILE_SIDE * XR_SUBPIXELS << sort->shift);
-    const float spare = xr_draws_lines(sort->job->call->draw) ? XR_SUBPIXELS : 0;
+    const float spare = xr_draws_lines(sort->job->draw) ? XR_SUBPIXELS : 0;
     const float top = (float)row * side - spare, bottom = (float)(row + 1) * side + spare;
     if (spare > 0 &&
         sort->job->positions[corners.vertices[0]].y == sort->job->positions[corners.vertices[1]].y) {
@@ -96,66 +85,31 @@ static bool pair_with_cells(sorting *sort, uint32_t triangle, uint32_t box)
             return false;
         }
         for (uint32_t column = columns.first; column <= columns.last; column++) {
-            sort->worker->workspace->pairs[sort->pair_count++] =
+            sort->worker->space->pairs[sort->pair_count++] =
                 (row * sort->cells_across + column) << 16 | triangle;
         }
     }
     return true;
 }
 
+/* Most triangles lie in one tile. False if there is no room. */
 static bool list_pairs(sorting *sort)
 {
-    xr_workspace *space = sort->worker->workspace;
-    const uint32_t across = (((uint32_t)sort->worker->target->tiles_across - 1) >> sort->shift) + 1;
+    xr_job_space *space = sort->worker->space;
     const uint32_t shift = sort->shift;
-    uint32_t count = 0;
-    sort->cells_across = across;
-    for (uint32_t triangle = 0, end = sort->worker->kept_count; triangle < end; triangle++) {
+    const uint32_t across = sort->cells_across =
+        (((uint32_t)sort->worker->target->tiles_across - 1) >> shift) + 1;
+    sort->pair_count = 0;
+    for (uint32_t triangle = 0, end = space->kept_count; triangle < end; triangle++) {
         const uint32_t box = space->boxes[triangle];
         if (box >> 16 == (box & 0xFFFFU)) {
-            space->pairs[count++] = ((box >> 24 >> shift) * across + ((box & 255) >> shift)) << 16 | triangle;
-            continue;
-        }
-        sort->pair_count = count;
-        if (!pair_with_cells(sort, triangle, box)) {
+            space->pairs[sort->pair_count++] =
+                ((box >> 24 >> shift) * across + ((box & 255) >> shift)) << 16 | triangle;
+        } else if (!pair_with_cells(sort, triangle, box)) {
             return false;
         }
-        count = sort->pair_count;
     }
-    sort->pair_count = count;
     return true;
-}
-
-static void count_pairs(sorting *sort)
-{
-    xr_workspace *space = sort->worker->workspace;
-    uint32_t *counts = sort->worker->cell_counts;
-    uint32_t used = 0;
-    for (uint32_t i = 0, end = sort->pair_count; i < end; i++) {
-        const uint32_t cell = space->pairs[i] >> 16;
-        if (counts[cell]++ == 0) {
-            space->used_cells[used++] = (uint16_t)cell;
-        }
-    }
-    sort->used_count = used;
-}
-
-/* Leaves in each cell's count the place of its first triangle. */
-static void file_cells(const sorting *sort, const xr_corners *sorted)
-{
-    xr_worker *worker = sort->worker;
-    const xr_pixel_box all = {0, 0, worker->target->tiles_across, worker->target->tiles_down};
-    const int32_t side = 1 << sort->shift;
-    for (uint32_t i = 0, place = 0; i < sort->used_count; i++) {
-        const uint32_t cell = worker->workspace->used_cells[i];
-        const uint32_t count = worker->cell_counts[cell];
-        const int32_t left = (int32_t)(cell % sort->cells_across) * side;
-        const int32_t top = (int32_t)(cell / sort->cells_across) * side;
-        file_under(worker, xr_box_overlap(all, (xr_pixel_box){left, top, left + side, top + side}),
-                   (xr_segment){NULL, sort->job, sorted + place, count, sort->job->number});
-        worker->cell_counts[cell] = place;
-        place += count;
-    }
 }
 
 void xr_bin_triangles(xr_worker *worker, const xr_chunk_job *job)
@@ -164,20 +118,37 @@ void xr_bin_triangles(xr_worker *worker, const xr_chunk_job *job)
     while (!list_pairs(&sort)) {
         sort.shift++;
     }
-    count_pairs(&sort);
-    xr_corners *sorted = xr_take_corners(worker, sort.pair_count);
-    file_cells(&sort, sorted);
-
-    const xr_workspace *space = worker->workspace;
-    uint32_t *places = worker->cell_counts;
+    xr_job_space *space = worker->space;
+    uint32_t *counts = worker->cell_counts, used = 0;
     for (uint32_t i = 0; i < sort.pair_count; i++) {
-        sorted[places[space->pairs[i] >> 16]++] = xr_kept_corners(space, space->pairs[i] & 0xFFFFU);
+        const uint32_t cell = space->pairs[i] >> 16;
+        if (counts[cell]++ == 0) {
+            space->used_cells[used++] = (uint16_t)cell;
+        }
     }
-    for (uint32_t i = 0; i < sort.used_count; i++) {
-        places[space->used_cells[i]] = 0;
+
+    /* Each cell gets a segment, and its count becomes the place for its next triangle. */
+    xr_corners *sorted = xr_take_corners(worker, sort.pair_count);
+    const xr_pixel_box all = {0, 0, worker->target->tiles_across, worker->target->tiles_down};
+    const int32_t side = 1 << sort.shift;
+    for (uint32_t i = 0, place = 0; i < used; i++) {
+        const uint32_t cell = space->used_cells[i], count = counts[cell];
+        const int32_t left = (int32_t)(cell % sort.cells_across) * side;
+        const int32_t top = (int32_t)(cell / sort.cells_across) * side;
+        xr_bin_segment(worker, xr_box_overlap(all, (xr_pixel_box){left, top, left + side, top + side}), job,
+                       sorted + place, count);
+        counts[cell] = place;
+        place += count;
+    }
+    for (uint32_t i = 0; i < sort.pair_count; i++) {
+        sorted[counts[space->pairs[i] >> 16]++] = xr_kept_corners(space, space->pairs[i] & 0xFFFFU);
+    }
+    for (uint32_t i = 0; i < used; i++) {
+        counts[space->used_cells[i]] = 0;
     }
 }
 
+/* Each worker's list is in order already, so this is one step of a merge. */
 const xr_segment *xr_next_segment(xr_tile_work *work)
 {
     if (work->list_count == 0) {

@@ -4,7 +4,9 @@
 #define COLOR_BYTES 0x00FFFFFFU
 #define ALPHA_BYTE 0xFF000000U
 
-/* Each function passes one range of differences, if the range may wrap around. Depths take up to 30 bits. */
+/* Each function passes one range of differences, if the range may wrap around. Depths take up to 30 bits. A
+ * value is in a range if value - first < count, unsigned; vectors compare only signed numbers, so both sides
+ * are moved by 2^31. */
 static xr_comparison depth_comparison(xrast_compare compare)
 {
     enum { SPAN = 1 << 30 };
@@ -143,6 +145,7 @@ static bool adds_source_to(const xrast_blend_state *state, xrast_blend_factor de
            (!(state->write_mask & XRAST_CHANNEL_A) || !memcmp(&state->alpha, &wanted, sizeof wanted));
 }
 
+/* For plain bytes: fills in the masks, and chooses the simplest loop that serves them. */
 static xr_blend_kind derive_bytes(const xrast_blend_state *state, xr_derived_blend *derived)
 {
     static const xrast_blend_equation no_change = {XRAST_FACTOR_ZERO, XRAST_FACTOR_ONE, XRAST_BLEND_ADD};

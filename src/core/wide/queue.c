@@ -1,10 +1,7 @@
 /* Keeps the commands that wait, numbers their jobs, and shares out the two stages of each round. */
 #include "core/wide/queue.h"
 
-#include "base/memory.h"
-#include "base/os.h"
 #include "base/pool.h"
-#include "core/wide/worker.h"
 
 enum {
     MAX_COMMANDS = 4096,
@@ -26,21 +23,17 @@ typedef struct command {
 } command;
 
 struct xr_queue {
-    const xr_kernels *kernels;
     xr_pool *pool;
     uint32_t worker_count;
-    xr_worker *workers;
-    xr_arena *arenas[XRAST_MAX_THREADS];
+    xr_worker *workers; /* While the first has an observation, it alone works. */
     double parallel_seconds;
 
     xrast_target *target;
-    const xr_observation *observation; /* If not NULL, only the first worker works. */
-
     size_t command_count, uniform_bytes;
     uint64_t job_count;
 
     /* The round in hand. */
-    void (*stage)(xr_queue *queue, xr_worker *worker);
+    void (*stage)(xr_task *task, void *worker);
     atomic_bool failed;
     atomic_uint_fast64_t next_job;
     atomic_size_t next_tile, round_bytes;
@@ -48,7 +41,7 @@ struct xr_queue {
     command commands[MAX_COMMANDS];
 };
 
-xr_queue *xr_queue_create(const xr_kernels *kernels, uint32_t threads, xrast_diagnostics *diagnostics)
+xr_queue *xr_queue_create(const xr_kernels *kernels, uint32_t threads)
 {
     xr_queue *queue = xr_calloc(1, sizeof *queue);
     xr_worker *workers = xr_aligned_alloc(threads * sizeof *workers);
@@ -56,13 +49,14 @@ xr_queue *xr_queue_create(const xr_kernels *kernels, uint32_t threads, xrast_dia
     if (!pool) {
         xr_free(queue);
         xr_aligned_free(workers);
-        xr_report_out_of_memory(diagnostics);
         return NULL;
     }
-    queue->kernels = kernels;
     queue->pool = pool;
     queue->worker_count = xr_pool_size(pool);
-    queue->workers = memset(workers, 0, threads * sizeof *workers);
+    queue->workers = workers;
+    for (uint32_t i = 0; i < threads; i++) {
+        workers[i] = (xr_worker){.queue = queue, .kernels = kernels};
+    }
     return queue;
 }
 
@@ -79,48 +73,29 @@ void xr_queue_destroy(xr_queue *queue)
     xr_free(queue);
 }
 
-uint32_t xr_queue_threads(const xr_queue *queue)
+xr_queue_totals xr_queue_describe(const xr_queue *queue)
 {
-    return queue->worker_count;
-}
-
-double xr_queue_parallel_seconds(const xr_queue *queue)
-{
-    return queue->parallel_seconds;
-}
-
-uint64_t xr_queue_shaded_pixels(const xr_queue *queue)
-{
-    uint64_t total = 0;
-    for (uint32_t i = 0; i < queue->worker_count; i++) {
-        total += queue->workers[i].shaded_pixels;
+    xr_queue_totals totals = {queue ? queue->worker_count : 1, queue ? queue->parallel_seconds : 0, 0};
+    for (uint32_t i = 0; queue && i < queue->worker_count; i++) {
+        totals.shaded_pixels += queue->workers[i].shaded_pixels;
     }
-    return total;
+    return totals;
 }
 
 static uint32_t working_count(const xr_queue *queue)
 {
-    return queue->observation ? 1 : queue->worker_count;
+    return queue->workers[0].observation ? 1 : queue->worker_count;
 }
 
-static void run_job(const xr_queue *queue, xr_worker *worker, const command *owner, uint64_t job)
+/* The first stage. Every job that is taken is finished, so a round's jobs follow each other without a gap. */
+static void run_jobs(xr_task *task, void *data)
 {
-    if (owner->is_clear) {
-        xr_worker_run_clear(worker, (uint32_t)job, &owner->clear);
-    } else {
-        const uint64_t own = job - owner->first_job;
-        xr_worker_run_chunk(worker, (uint32_t)job, &owner->draw, (uint32_t)(own / owner->chunks.count),
-                            &owner->chunks.first[own % owner->chunks.count], queue->kernels);
-    }
-}
-
-/* Every job that is taken is finished, so a round's jobs follow each other without a gap. */
-static void run_jobs(xr_queue *queue, xr_worker *worker)
-{
+    xr_worker *worker = data;
+    xr_queue *queue = worker->queue;
     const size_t budget = ROUND_BYTES + (size_t)queue->worker_count * ROUND_BYTES_PER_WORKER;
     const command *owner = queue->commands;
-    worker->observation = queue->observation;
-    xr_worker_begin_round(worker, queue->target, queue->kernels);
+    worker->task = task;
+    xr_worker_begin_round(worker, queue->target);
     for (size_t spent = 0; spent < budget && !atomic_load(&queue->failed);) {
         const uint64_t job = atomic_fetch_add(&queue->next_job, 1);
         if (job >= queue->job_count) {
@@ -130,83 +105,69 @@ static void run_jobs(xr_queue *queue, xr_worker *worker)
             owner++;
         }
         const size_t before = worker->memory.top.total;
-        run_job(queue, worker, owner, job);
+        const uint64_t own = job - owner->first_job;
+        if (owner->is_clear) {
+            xr_worker_run_clear(worker, (uint32_t)job, &owner->clear);
+        } else {
+            xr_worker_run_chunk(worker, (uint32_t)job, &owner->draw, (uint32_t)(own / owner->chunks.count),
+                                &owner->chunks.first[own % owner->chunks.count]);
+        }
         const size_t added = worker->memory.top.total - before;
         spent = atomic_fetch_add(&queue->round_bytes, added) + added;
     }
 }
 
-/* Returns the tile's load. */
-static size_t gather_work(const xr_queue *queue, size_t tile, xr_tile_work *work)
-{
-    size_t load = 0;
-    work->column = (int32_t)tile % queue->target->tiles_across;
-    work->row = (int32_t)tile / queue->target->tiles_across;
-    work->list_count = 0;
-    for (uint32_t i = 0; i < working_count(queue); i++) {
-        const xr_bin *bin = &queue->workers[i].bins[tile];
-        if (bin->first) {
-            work->lists[work->list_count++] = bin->first;
-            load += bin->load;
-        }
-    }
-    return load;
-}
-
 /* Goes through the tiles twice, taking the heavy ones first, so that nobody is left with one at the end.
  * Returns false if none is left. */
-static bool take_tile(xr_queue *queue, size_t total_load, size_t *tile, xr_tile_work *work)
+static bool take_tile(xr_queue *queue, size_t total_load, xr_tile_work *work)
 {
     const size_t tiles = (size_t)queue->target->tiles_across * (size_t)queue->target->tiles_down;
-    while (!atomic_load(&queue->failed)) {
-        const size_t turn = atomic_fetch_add(&queue->next_tile, 1);
-        if (turn >= 2 * tiles) {
-            break;
+    for (size_t turn;
+         !atomic_load(&queue->failed) && (turn = atomic_fetch_add(&queue->next_tile, 1)) < 2 * tiles;) {
+        size_t load = 0;
+        work->tile = turn % tiles;
+        work->list_count = 0;
+        for (uint32_t i = 0; i < working_count(queue); i++) {
+            const xr_bin *bin = &queue->workers[i].bins[work->tile];
+            if (bin->first) {
+                work->lists[work->list_count++] = bin->first;
+                load += bin->load;
+            }
         }
-        const bool heavy = gather_work(queue, turn % tiles, work) * tiles > HEAVY_TILE * total_load;
-        if (work->list_count && heavy == (turn < tiles)) {
-            *tile = turn % tiles;
+        const bool is_heavy = load * tiles > HEAVY_TILE * total_load;
+        if (work->list_count && is_heavy == (turn < tiles)) {
             return true;
         }
     }
     return false;
 }
 
-/* A worker takes each tile before it draws the one before, so that it can fetch its memory meanwhile. */
-static void run_tiles(xr_queue *queue, xr_worker *worker)
+/* The second stage. A worker takes each tile before it draws the one before, so that it can fetch its memory
+ * meanwhile. */
+static void run_tiles(xr_task *task, void *data)
 {
-    size_t total_load = 0, tile = 0;
+    xr_worker *worker = data;
+    xr_queue *queue = worker->queue;
+    worker->task = task;
+    size_t total_load = 0;
     for (uint32_t i = 0; i < working_count(queue); i++) {
         total_load += queue->workers[i].load;
     }
     xr_tile_work both[2];
-    for (bool has_work = take_tile(queue, total_load, &tile, &both[0]), which = 0; has_work; which = !which) {
-        has_work = take_tile(queue, total_load, &tile, &both[!which]);
-        both[which].next_tile = tile;
-        queue->kernels->draw_tile(worker, &both[which]);
+    for (bool has_work = take_tile(queue, total_load, &both[0]), which = 0; has_work; which = !which) {
+        has_work = take_tile(queue, total_load, &both[!which]);
+        both[which].next_tile = both[has_work ? !which : which].tile;
+        worker->kernels->draw_tile(worker, &both[which]);
     }
 }
 
-typedef struct assignment {
-    xr_queue *queue;
-    xr_worker *worker;
-} assignment;
-
-static void work_in_task(xr_task *task, void *data)
-{
-    const assignment *on = data;
-    on->worker->task = task;
-    on->queue->stage(on->queue, on->worker);
-}
-
+/* A stage runs as a task, so that a failure deep in a kernel can leave it at once. */
 static void work(void *data, uint32_t number)
 {
     xr_queue *queue = data;
-    assignment on = {queue, &queue->workers[number]};
-    if (!queue->arenas[number]) {
-        queue->arenas[number] = xr_arena_create(NULL);
-    }
-    if (!xr_task_run(queue->arenas[number], NULL, work_in_task, &on)) {
+    xr_worker *worker = &queue->workers[number];
+    worker->arena = worker->arena ? worker->arena : xr_arena_create(NULL);
+    if (!xr_task_run(worker->arena, NULL, queue->stage, worker)) {
         atomic_store(&queue->failed, true);
     }
 }
@@ -218,10 +179,10 @@ void xr_queue_share(xr_queue *queue, void (*function)(void *data, uint32_t worke
     queue->parallel_seconds += xr_os_seconds() - start;
 }
 
-static bool run_stage(xr_queue *queue, void (*stage)(xr_queue *queue, xr_worker *worker))
+static bool run_stage(xr_queue *queue, void (*stage)(xr_task *task, void *worker))
 {
     queue->stage = stage;
-    if (queue->observation) {
+    if (queue->workers[0].observation) {
         work(queue, 0);
     } else {
         xr_queue_share(queue, work, queue);
@@ -235,8 +196,8 @@ static bool run_round(xr_queue *queue)
     atomic_store(&queue->next_tile, 0);
     const bool done = run_stage(queue, run_jobs) && run_stage(queue, run_tiles);
     for (uint32_t i = 0; i < queue->worker_count; i++) {
-        xr_arena_destroy(queue->arenas[i]);
-        queue->arenas[i] = NULL;
+        xr_arena_destroy(queue->workers[i].arena);
+        queue->workers[i].arena = NULL;
     }
     return done;
 }
@@ -262,12 +223,12 @@ void xr_queue_drop(xr_queue *queue)
     for (size_t i = 0; i < queue->command_count; i++) {
         xr_mesh_data_release(queue->commands[i].is_clear ? NULL : queue->commands[i].draw.geometry);
     }
-    queue->command_count = 0;
-    queue->job_count = 0;
+
     for (uint32_t i = 0; i < queue->worker_count; i++) {
-        xr_bump_empty(&queue->workers[i].uniforms);
+        xr_bump_rewind(&queue->workers[i].uniforms, (xr_bump_mark){0});
     }
-    queue->uniform_bytes = 0;
+    queue->command_count = queue->uniform_bytes = 0;
+    queue->job_count = 0;
 }
 
 bool xr_queue_run(xr_queue *queue, xrast_diagnostics *diagnostics)
@@ -329,32 +290,23 @@ static void accept_command(xr_queue *queue, xrast_target *target)
     }
 }
 
-/* The place after the last command. NULL after a failure. */
-static command *next_command(xr_queue *queue, xrast_diagnostics *diagnostics)
-{
-    return room_for_commands(queue) || xr_queue_run(queue, diagnostics)
-               ? &queue->commands[queue->command_count]
-               : NULL;
-}
-
 bool xr_queue_clear(xr_queue *queue, xrast_target *target, const xr_clear *clear,
                     xrast_diagnostics *diagnostics)
 {
-    command *added = next_command(queue, diagnostics);
-    if (added) {
-        added->is_clear = true;
-        added->clear = *clear;
-        accept_command(queue, target);
+    if (!room_for_commands(queue) && !xr_queue_run(queue, diagnostics)) {
+        return false;
     }
-    return added != NULL;
+    queue->commands[queue->command_count] = (command){.is_clear = true, .clear = *clear};
+    accept_command(queue, target);
+    return true;
 }
 
 bool xr_queue_draw(xr_queue *queue, xrast_target *target, const xr_draw *draw, xrast_diagnostics *diagnostics)
 {
-    command *added = next_command(queue, diagnostics);
-    if (!added) {
+    if (!room_for_commands(queue) && !xr_queue_run(queue, diagnostics)) {
         return false;
     }
+    command *added = &queue->commands[queue->command_count];
     added->draw = *draw;
     if (!complete_draw(added, &queue->workers[0].uniforms)) {
         xr_report_out_of_memory(diagnostics);
@@ -395,12 +347,13 @@ static void queue_some_draws(void *data, uint32_t number)
 
 size_t xr_queue_draws(xr_queue *queue, xrast_target *target, const xr_draw_list *draws, size_t first)
 {
-    const size_t room = room_for_commands(queue), wanted = draws->count - first;
-    queueing job = {queue, target, draws, first, .count = wanted < room ? wanted : room};
+
+    queueing job = {queue, target, draws, first,
+                    .count = xr_smaller_size(draws->count - first, room_for_commands(queue))};
     xr_queue_share(queue, queue_some_draws, &job);
     size_t count = job.count;
     for (uint32_t i = 0; i < queue->worker_count; i++) {
-        count = job.stops[i] < count ? job.stops[i] : count;
+        count = xr_smaller_size(count, job.stops[i]);
     }
     for (size_t i = 0; i < count; i++) {
         xr_add_to_stats(&queue->commands[queue->command_count].draw);
@@ -417,6 +370,7 @@ bool xr_queue_observe(xr_queue *queue, xrast_target *target, const xr_draw *draw
     xr_draw needed = *draw;
     const xr_pixel_box area = xr_box_on(target, observer->area);
     if (observer->only_area) {
+        /* Whole quads, since a pixel's derivatives may depend on its neighbours' coverage. */
         const xr_pixel_box quads = {area.left & ~1, area.top & ~1, (area.right + 1) & ~1,
                                     (area.bottom + 1) & ~1};
         needed.window.scissor = xr_box_overlap(needed.window.scissor, quads);
@@ -425,9 +379,8 @@ bool xr_queue_observe(xr_queue *queue, xrast_target *target, const xr_draw *draw
         return true;
     }
     needed.state.cull = observer->skip_culled ? draw->state.cull : XRAST_CULL_OFF;
-    const xr_observation observation = {observer, draw};
-    queue->observation = &observation;
+    queue->workers[0].observation = &(xr_observation){observer, draw};
     const bool done = xr_queue_draw(queue, target, &needed, diagnostics) && xr_queue_run(queue, diagnostics);
-    queue->observation = NULL;
+    queue->workers[0].observation = NULL;
     return done;
 }

@@ -2,20 +2,23 @@
 #ifndef XR_CORE_WIDE_QUEUE_H
 #define XR_CORE_WIDE_QUEUE_H
 
-#include <xrast/observer.h>
-
-#include "core/command.h"
 #include "core/context.h"
+#include "core/wide/worker.h"
 
 typedef struct xr_queue xr_queue;
-struct xr_kernels;
 
-xr_queue *xr_queue_create(const struct xr_kernels *kernels, uint32_t threads, xrast_diagnostics *diagnostics);
+/* NULL if memory runs out. */
+xr_queue *xr_queue_create(const xr_kernels *kernels, uint32_t threads);
 void xr_queue_destroy(xr_queue *queue);
 
-uint32_t xr_queue_threads(const xr_queue *queue);
-double xr_queue_parallel_seconds(const xr_queue *queue);
-uint64_t xr_queue_shaded_pixels(const xr_queue *queue);
+typedef struct xr_queue_totals {
+    uint32_t threads;
+    double parallel_seconds;
+    uint64_t shaded_pixels;
+} xr_queue_totals;
+
+/* No queue is one thread that has done nothing. */
+xr_queue_totals xr_queue_describe(const xr_queue *queue);
 
 /* All the commands that wait must be for one target, and must have something to cover. Adding one may run the
  * others first. After a failure, drop them. */

@@ -1,7 +1,59 @@
 /* The memory that a worker keeps from round to round. */
 #include "core/wide/worker.h"
 
-#include "base/memory.h"
+/* A bump's small pieces come from a list of blocks that is kept. A large one has a block of its own. */
+enum { BLOCK_SIZE = 2 << 20, LARGEST_PIECE = BLOCK_SIZE / 4 };
+
+/* The first cache line of its own memory. */
+typedef struct xr_block {
+    struct xr_block *next;
+} xr_block;
+
+static bool push_block(xr_block **list, size_t size)
+{
+    xr_block *block = xr_aligned_alloc(size);
+    if (block) {
+        block->next = *list;
+        *list = block;
+    }
+    return block != NULL;
+}
+
+static void free_blocks(xr_block *block, const xr_block *end)
+{
+    while (block != end) {
+        xr_block *next = block->next;
+        xr_aligned_free(block);
+        block = next;
+    }
+}
+
+void *xr_bump_take(xr_bump *bump, size_t size)
+{
+    xr_bump_mark *top = &bump->top;
+    size = xr_divide_up(size, XR_CACHE_LINE) * XR_CACHE_LINE;
+    top->total += size;
+    if (size > LARGEST_PIECE) {
+        return push_block(&top->oversized, XR_CACHE_LINE + size) ? (char *)top->oversized + XR_CACHE_LINE
+                                                                 : NULL;
+    }
+    if (!top->block || top->used + size > BLOCK_SIZE) {
+        xr_block **next = top->block ? &top->block->next : &bump->blocks;
+        if (!*next && !push_block(next, BLOCK_SIZE)) {
+            return NULL;
+        }
+        top->block = *next;
+        top->used = XR_CACHE_LINE;
+    }
+    top->used += size;
+    return (char *)top->block + top->used - size;
+}
+
+void xr_bump_rewind(xr_bump *bump, xr_bump_mark mark)
+{
+    free_blocks(bump->top.oversized, mark.oversized);
+    bump->top = mark;
+}
 
 static void *required(const xr_worker *worker, void *memory)
 {
@@ -30,20 +82,6 @@ uint32_t *xr_worker_registers(xr_worker *worker, const xr_stage_code *code)
     return worker->registers + XR_BATCH_LANES;
 }
 
-void xr_worker_reserve_vertices(xr_worker *worker, xr_chunk_job *job, uint32_t capacity)
-{
-    const size_t varying_size = job->call->varying_stride * sizeof(uint32_t);
-    xr_window_vertex *positions = xr_worker_take(worker, capacity * sizeof *positions);
-    uint32_t *varyings = xr_worker_take(worker, capacity * varying_size);
-    if (job->vertex_count) {
-        memcpy(positions, job->positions, job->vertex_count * sizeof *positions);
-        memcpy(varyings, job->varyings, job->vertex_count * varying_size);
-    }
-    job->positions = positions;
-    job->varyings = varyings;
-    job->vertex_capacity = capacity;
-}
-
 void xr_worker_overrun(xr_worker *worker, const xr_draw_call *call, uint32_t overrun)
 {
     worker->overrun_program = call->draw->program;
@@ -51,19 +89,19 @@ void xr_worker_overrun(xr_worker *worker, const xr_draw_call *call, uint32_t ove
     xr_abandon(worker->task);
 }
 
-void xr_worker_begin_round(xr_worker *worker, xrast_target *target, const xr_kernels *kernels)
+void xr_worker_begin_round(xr_worker *worker, xrast_target *target)
 {
     const size_t tiles = (size_t)target->tiles_across * (size_t)target->tiles_down;
     worker->target = target;
     worker->specialiser = (xr_specialiser){0};
     worker->call = NULL;
     worker->load = 0;
-    xr_bump_empty(&worker->memory);
-    if (!worker->workspace) {
-        worker->workspace = required(worker, xr_malloc(sizeof *worker->workspace));
+    xr_bump_rewind(&worker->memory, (xr_bump_mark){0});
+    if (!worker->space) {
+        worker->space = required(worker, xr_malloc(sizeof *worker->space));
     }
     if (!worker->tile) {
-        worker->tile = required(worker, xr_aligned_alloc(kernels->tile_size));
+        worker->tile = required(worker, xr_aligned_alloc(worker->kernels->tile_size));
     }
     if (tiles > worker->tile_capacity) {
         worker->bins = required(worker, xr_realloc(worker->bins, tiles * sizeof *worker->bins));
@@ -92,9 +130,10 @@ const xr_srgb_tables *xr_worker_srgb(xr_worker *worker)
 
 void xr_worker_release(xr_worker *worker)
 {
-    xr_bump_release(&worker->memory);
-    xr_bump_release(&worker->uniforms);
-    xr_free(worker->workspace);
+    free_blocks(worker->memory.blocks, NULL);
+    free_blocks(worker->memory.top.oversized, NULL);
+    free_blocks(worker->uniforms.blocks, NULL); /* Dropping the commands has freed the rest. */
+    xr_free(worker->space);
     xr_free(worker->bins);
     xr_free(worker->cell_counts);
     xr_aligned_free(worker->registers);

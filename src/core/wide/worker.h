@@ -1,23 +1,29 @@
-/* What one thread of the wide path owns, and what its geometry leaves for the tiles.
+/* The wide path, and what one of its threads owns. It gives the reference's bytes, but turns the loops inside
+ * out: it goes a tile at a time instead of a triangle at a time, so that a tile's pixels stay in one core's
+ * cache and no two threads ever write the same pixel.
  *
- * Work goes in rounds. First the workers take jobs in order (a clear, or one chunk of a draw's mesh), and
- * each files the job's triangles in its own bins, one for each tile. Then they take tiles, and a tile merges
- * its bins back into the jobs' order. A round ends when its memory is spent, so memory does not grow with a
- * frame.
- */
+ * Commands wait in queue.c, and then run in rounds of two stages:
+ *
+ * 1. The workers take jobs in order: a clear, or one chunk of a draw's mesh (job.c). Each shades and culls
+ * its job's triangles, and files them in its own bins, one for each tile (bins.c).
+ * 2. They take tiles. A tile merges its bins back into the order of the jobs, and draws them.
+ *
+ * A round ends when its memory is spent, so memory does not grow with a frame. The vector code of both stages
+ * is in kernels/; start at kernels.inc. */
 #ifndef XR_CORE_WIDE_WORKER_H
 #define XR_CORE_WIDE_WORKER_H
 
+#include "base/bytes.h"
+#include "base/memory.h"
 #include "core/program/bytecode.h"
-#include "core/reference/primitive.h"
-#include "core/wide/bump.h"
+#include "core/reference/reference.h"
 #include "core/wide/derived.h"
 
 enum {
     XR_MAX_LANES = 16, /* The room that an array leaves for a vector to run off its end. */
     XR_CHUNK_VERTICES = 3 * XR_CHUNK_PRIMITIVES,
-    XR_MAX_KEPT = XR_MAX_CORNERS * XR_CHUNK_PRIMITIVES,
-    XR_MAX_PAIRS = 1 << 19,
+    XR_MAX_KEPT = XR_MAX_CORNERS * XR_CHUNK_PRIMITIVES, /* triangles of a chunk, after clipping */
+    XR_MAX_PAIRS = 1 << 19,                             /* of such a triangle and a tile that it crosses */
     /* What a tile can keep waiting to be shaded. */
     XR_MAX_PENDING_RECORDS = 8192,
     XR_MAX_PENDING_RUNS = 512,
@@ -96,20 +102,26 @@ typedef struct xr_bin {
 #define XR_ADJACENT(first, second) ((first) | (second) << 16)
 #endif
 
-/* Too large to clear or to touch: a job uses the front of each array. */
-typedef struct xr_workspace {
+/* What a job works in. It is too large to clear or to touch: a job uses the front of each array. */
+typedef struct xr_job_space {
     uint32_t clip_positions[4][XR_CHUNK_VERTICES];
-    /* The triangles that are not culled: two corners, the third and the tag, and the first and last tile
-     * across and down, a byte each. */
+    /* The triangles that are not culled: the two words of their xr_corners, and their box of tiles. A box has
+     * a byte each, from the lowest, for its first column, first row, last column and last row. */
     uint32_t corner_pairs[XR_MAX_KEPT + XR_MAX_LANES];
     uint32_t last_corners[XR_MAX_KEPT + XR_MAX_LANES];
     uint32_t boxes[XR_MAX_KEPT + XR_MAX_LANES];
-    uint32_t pairs[XR_MAX_PAIRS]; /* cell << 16 | triangle */
+    uint32_t pairs[XR_MAX_PAIRS]; /* For bins.c, cell << 16 | triangle. The kernels use it as spare room. */
     uint16_t used_cells[XR_MAX_TILES];
+    uint32_t kept_count;
     xr_polygon polygon;
-} xr_workspace;
+} xr_job_space;
 
-static inline xr_corners xr_kept_corners(const xr_workspace *space, uint32_t triangle)
+/* Such a box, for pixels with both ends included. It serves vectors too. */
+#define XR_TILE_BOX(left, top, right, bottom)                                                 \
+    ((left) >> XR_TILE_SHIFT | (top) >> XR_TILE_SHIFT << 8 | (right) >> XR_TILE_SHIFT << 16 | \
+     (bottom) >> XR_TILE_SHIFT << 24)
+
+static inline xr_corners xr_kept_corners(const xr_job_space *space, uint32_t triangle)
 {
     const uint32_t words[] = {space->corner_pairs[triangle], space->last_corners[triangle]};
     xr_corners corners;
@@ -117,7 +129,7 @@ static inline xr_corners xr_kept_corners(const xr_workspace *space, uint32_t tri
     return corners;
 }
 
-/* Those of color.h, in a form that takes one look. */
+/* Those of color.h, as plain tables. */
 typedef struct xr_srgb_tables {
     uint8_t encoded[XR_SRGB_STEPS + 1];
     float decoded[256];
@@ -130,8 +142,24 @@ typedef struct xr_observation {
     const xr_draw *draw;
 } xr_observation;
 
+/* Memory that is taken piece by piece and given back all at once. It is not cleared, and its blocks are kept
+ * for the next use, so a frame faults in no new pages. All zeros is an empty bump. */
+typedef struct xr_bump_mark {
+    struct xr_block *block, *oversized;
+    size_t used;  /* of that block */
+    size_t total; /* since the bump was emptied */
+} xr_bump_mark;
+
+typedef struct xr_bump {
+    struct xr_block *blocks;
+    xr_bump_mark top;
+} xr_bump;
+
 typedef struct xr_worker {
-    _Alignas(128) xr_task *task; /* Its arena lasts a round. */
+    _Alignas(128) struct xr_queue *queue; /* No two workers share a cache line. */
+    const struct xr_kernels *kernels;
+    xr_arena *arena; /* for a round */
+    xr_task *task;
     xrast_target *target;
     xr_bump memory;   /* for a round */
     xr_bump uniforms; /* of the commands that this worker queued */
@@ -140,12 +168,11 @@ typedef struct xr_worker {
     const xr_draw_call *call;          /* of the latest job */
     const xr_observation *observation; /* or NULL */
 
-    xr_workspace *workspace;
-    uint32_t kept_count;
+    xr_job_space *space;
     xr_bin *bins;
     uint32_t *cell_counts; /* All zeros between jobs. */
     size_t tile_capacity;
-    size_t load;
+    size_t load; /* of all its bins */
 
     uint32_t *registers;
     uint32_t register_capacity;
@@ -159,7 +186,7 @@ typedef struct xr_worker {
 
 /* The segments of a tile that are still to be drawn: a list from each worker that has any. */
 typedef struct xr_tile_work {
-    int32_t column, row;
+    size_t tile;
     size_t next_tile; /* The worker's next, or after its last this one. */
     uint32_t list_count;
     const xr_segment *lists[XRAST_MAX_THREADS];
@@ -167,7 +194,7 @@ typedef struct xr_tile_work {
 
 /* What each instruction set compiles for itself. */
 typedef struct xr_kernels {
-    /* Fills in the job's vertices and the workspace's triangles. */
+    /* Fills in the job's vertices and the job space's triangles. */
     void (*run_geometry)(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk);
     void (*bin_triangles)(xr_worker *worker, const xr_chunk_job *job);
     void (*draw_tile)(xr_worker *worker, xr_tile_work *work);
@@ -177,35 +204,45 @@ typedef struct xr_kernels {
 extern const xr_kernels xr_portable_kernels, xr_sse2_kernels, xr_avx2_kernels, xr_avx512_kernels,
     xr_neon_kernels, xr_simd128_kernels;
 
+/* worker.c */
+
+/* Aligned to a cache line; NULL if memory runs out. */
+void *xr_bump_take(xr_bump *bump, size_t size);
+
+/* Gives back what was taken since `top` had this value, or with all zeros everything. */
+void xr_bump_rewind(xr_bump *bump, xr_bump_mark mark);
+
 /* These leave the worker's task if memory runs out. */
-void xr_worker_begin_round(xr_worker *worker, xrast_target *target, const xr_kernels *kernels);
+void xr_worker_begin_round(xr_worker *worker, xrast_target *target);
 const xr_srgb_tables *xr_worker_srgb(xr_worker *worker);
 void *xr_worker_take(xr_worker *worker, size_t size) __attribute__((returns_nonnull));
 uint32_t *xr_worker_registers(xr_worker *worker, const xr_stage_code *code) __attribute__((returns_nonnull));
 
-/* Moves the job's vertices to arrays with room for this many. */
-void xr_worker_reserve_vertices(xr_worker *worker, xr_chunk_job *job, uint32_t capacity);
-
+/* Fails the round, for a shader's XR_OUTPUT_OVERRUN that is not 0. */
 _Noreturn void xr_worker_overrun(xr_worker *worker, const xr_draw_call *call, uint32_t overrun);
 
 void xr_worker_release(xr_worker *worker);
 
 /* job.c */
+
 void xr_worker_run_clear(xr_worker *worker, uint32_t number, const xr_clear *clear);
 void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw, uint32_t instance,
-                         const xr_chunk *whole, const xr_kernels *kernels);
+                         const xr_chunk *whole);
 
-/* clip.c. Clips one primitive, and adds what is left to the job's vertices and the workspace's triangles. */
+/* Clips one primitive, and adds what is left to the job's vertices and the job space's triangles. */
 void xr_clip_into_job(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk, uint32_t primitive);
 
-/* bins.c. These file a clear, or the workspace's triangles, under the tiles that they touch. */
-void xr_bin_area(xr_worker *worker, const xr_chunk_job *job, xr_pixel_box area);
-void xr_bin_triangles(xr_worker *worker, const xr_chunk_job *job);
+/* bins.c */
 
-/* For a kernel that sorts triangles itself: room for them, with padding for a vector, and filing a segment.
- */
+/* Adds a segment, of `count` triangles or a clear's none, to the bins of a box of tiles. */
+void xr_bin_segment(xr_worker *worker, xr_pixel_box tiles, const xr_chunk_job *job,
+                    const xr_corners *triangles, size_t count);
+
+/* Room for the triangles of segments, with padding for a vector. */
 xr_corners *xr_take_corners(xr_worker *worker, size_t count);
-void xr_bin_in_tile(xr_worker *worker, int32_t column, int32_t row, xr_segment segment);
+
+/* Files the job space's triangles under the tiles that they cross. */
+void xr_bin_triangles(xr_worker *worker, const xr_chunk_job *job);
 
 /* A tile's segments, in the order of their jobs. NULL after the last. */
 const xr_segment *xr_next_segment(xr_tile_work *work);

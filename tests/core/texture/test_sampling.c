@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "core/color.h"
-#include "core/texture/sample.h"
+#include "core/texture/texture.h"
 #include "support/lanes.h"
 #include "support/random.h"
 

@@ -1,8 +1,7 @@
-/* Gives the records of a run their lanes in a batch, and finds a record's results there afterwards. */
-#ifndef XR_CORE_WIDE_KERNELS_BATCH_INC
-#define XR_CORE_WIDE_KERNELS_BATCH_INC
-
-#include "core/wide/kernels/tile.inc"
+/* Gives the records of a run their lanes in a batch, and finds a record's results there afterwards.
+ *
+ * A shader runs on whole quads, but small triangles touch few quads of a stamp. So only those get lanes,
+ * packed one after another, and results are later spread back to their places in the stamp. */
 
 XR_INLINE bool has_all_quads(const stamp_record *records)
 {
@@ -11,25 +10,25 @@ XR_INLINE bool has_all_quads(const stamp_record *records)
         const u32v loaded = u_load(records + vector * LANES), pairs = loaded | loaded >> 1;
         all &= pairs | pairs >> 2;
     }
-    return mask_bits(i_equal((i32v)(all & 0x11110000), i_splat(0x11110000))) == ALL_LANES;
+    return !nonzero_lanes(~all & 0x11110000);
 }
 
-/* Inside a large triangle, a whole batch is laid out at once. */
-XR_INLINE void take_whole_stamps(batch *to)
+/* Takes as many as fit, of records that are not empty. */
+static void fill_batch(batch *to, stamp_record *records, size_t available)
 {
-    EACH_OF (BATCH_STAMPS / LANES, vector) {
-        const u32v numbers = (u32v)LANE_NUMBERS + (uint32_t)vector * LANES;
-        u_store(to->stamps + vector * LANES, u_load(to->records + vector * LANES));
-        u_store(to->spreads + vector * LANES, RECORD_PIXELS | numbers * XR_STAMP_PIXELS);
+    to->records = records;
+    if (available >= BATCH_STAMPS && has_all_quads(records)) {
+        /* Inside a large triangle, a whole batch is laid out at once. */
+        EACH_OF (BATCH_STAMPS / LANES, vector) {
+            const u32v numbers = (u32v)LANE_NUMBERS + (uint32_t)vector * LANES;
+            u_store(to->stamps + vector * LANES, u_load(records + vector * LANES));
+            u_store(to->spreads + vector * LANES, RECORD_PIXELS | numbers * XR_STAMP_PIXELS);
+        }
+        to->record_count = to->stamp_count = BATCH_STAMPS;
+        to->quad_count = 0;
+        return;
     }
-    to->record_count = to->stamp_count = BATCH_STAMPS;
-    to->quad_count = 0;
-}
-
-/* Each record is written to both lists, and counted in one, as a branch would often go wrong. */
-XR_INLINE void take_stamps_and_quads(batch *to, size_t available)
-{
-    const stamp_record *const records = to->records;
+    /* Each record is written to both lists, and counted in one, as a branch would often go wrong. */
     uint32_t stamp_quads = 0, quads = 0;
     size_t i = 0;
     for (; i < available; i++) {
@@ -38,6 +37,7 @@ XR_INLINE void take_stamps_and_quads(batch *to, size_t available)
         if (stamp_quads + quads + count > BATCH_QUADS) {
             break;
         }
+        /* The product gathers the four bits of `touched` into one number. */
         const u32x4 added = chosen_lanes[touched * 0x1248 >> 12 & 15] | record << 2;
         memcpy(to->quads + quads, &added, sizeof added);
         to->stamps[stamp_quads / 4] = record;
@@ -45,6 +45,7 @@ XR_INLINE void take_stamps_and_quads(batch *to, size_t available)
         stamp_quads += count & 4;
         quads += count & 3;
     }
+    /* Now that the whole stamps are counted, the lanes of the other records move up behind them. */
     for (size_t at = 0; at < i; at += LANES) {
         const u32v spreads = u_load(to->spreads + at);
         u_store(to->spreads + at,
@@ -58,23 +59,12 @@ XR_INLINE void take_stamps_and_quads(batch *to, size_t available)
     to->quad_count = quads;
 }
 
-/* Takes as many as fit, of records that are not empty. */
-static void fill_batch(batch *to, stamp_record *records, size_t available)
-{
-    to->records = records;
-    if (available >= BATCH_STAMPS && has_all_quads(records)) {
-        take_whole_stamps(to);
-    } else {
-        take_stamps_and_quads(to, available);
-    }
-}
-
 XR_INLINE size_t first_lane(uint32_t spread)
 {
     return spread & 0xFFFFU;
 }
 
-/* For one pixel of a record: a bit for each sample, from the lists that start at this one. */
+/* For one pixel of a record: a bit for each sample, from the lists that start at `first_list`. */
 XR_INLINE uint32_t samples_of_pixel(const tile *t, const stamp_record *record, size_t first_list,
                                     int32_t pixel)
 {
@@ -122,8 +112,7 @@ XR_INLINE u32v load_for_stamp(const uint32_t *words, uint32_t spread, size_t vec
     return load_spread(words + first_lane(spread) + skipped, bits_of_vector(pixels, vector));
 }
 
-/* From the first word of a batch's packed colours to the second. A spread load reads a little to either side.
- */
+/* From the first word of a batch's colours to the second. A spread load reads a little to either side. */
 enum { PACKED_STRIDE = XR_BATCH_LANES + LANES };
 
 /* Records to blend into one sample's plane. With `spreads` they take their colours from `packed`, and without
@@ -133,5 +122,3 @@ typedef struct blending {
     const uint32_t *spreads, *packed;
     size_t count, sample;
 } blending;
-
-#endif

@@ -1,10 +1,5 @@
 /* Packs the shader's colours in the target's format and blends them into the tile, as reference/blend.c does.
- */
-#ifndef XR_CORE_WIDE_KERNELS_BLEND_INC
-#define XR_CORE_WIDE_KERNELS_BLEND_INC
-
-#include "core/wide/kernels/blend_halves.inc"
-#include "core/wide/kernels/color.inc"
+ * Each xr_blend_kind has a loop of its own. */
 
 XR_INLINE void pack_each(const tile *t, size_t lanes, xrast_color_format format, uint32_t *packed)
 {
@@ -43,24 +38,14 @@ static void pack_colors(const tile *t, size_t lanes, uint32_t *packed)
     }
 }
 
-XR_INLINE u32v to_nearest_byte(u16v number)
-{
-    return (u32v)nearest_255th(number);
-}
-
-/* For a sum that may be above 255 * 255. */
-XR_INLINE u32v sum_to_byte(u16v a, u16v b)
+/* The sum of two products as a byte. With SPARE added, the saturation stops it at 255 * 255. */
+XR_INLINE u16v sum_to_byte(u16v a, u16v b)
 {
     enum { SPARE = UINT16_MAX - 255 * 255 };
-    return to_nearest_byte(u16_add_saturated(a + SPARE, b) - SPARE);
+    return nearest_255th(u16_add_saturated(a + SPARE, b) - SPARE);
 }
 
-XR_INLINE u32v mix_by_alpha(const xr_derived_factor *factor, u32v source, u32v destination)
-{
-    return bytes_mix(source, destination, (byte_four_times(source, 3) & factor->source_alpha) ^ factor->flip);
-}
-
-XR_INLINE u16v factor_by_alpha(const xr_derived_factor *factor, u16v alpha, int pair)
+XR_INLINE u16v factor_by_alpha(const xr_derived_factor *factor, u16v alpha, size_t pair)
 {
     return (alpha & channel_pair(u_splat(factor->source_alpha), pair)) ^
            channel_pair(u_splat(factor->flip), pair);
@@ -69,15 +54,13 @@ XR_INLINE u16v factor_by_alpha(const xr_derived_factor *factor, u16v alpha, int 
 XR_INLINE u32v blend_by_alpha(const xr_derived_blend *derived, u32v source, u32v destination)
 {
     const u16v alpha = byte_in_halves(source, 3);
-    u32v result = u_splat(0);
-    XR_UNROLL
-    for (int pair = 0; pair < 2; pair++) {
-        result |=
-            sum_to_byte(channel_pair(source, pair) * factor_by_alpha(&derived->source, alpha, pair),
-                        channel_pair(destination, pair) * factor_by_alpha(&derived->destination, alpha, pair))
-            << 8 * pair;
+    u16v sums[2];
+    EACH_OF (2, pair) {
+        sums[pair] = sum_to_byte(channel_pair(source, pair) * factor_by_alpha(&derived->source, alpha, pair),
+                                 channel_pair(destination, pair) *
+                                     factor_by_alpha(&derived->destination, alpha, pair));
     }
-    return result;
+    return join_pairs(sums);
 }
 
 XR_INLINE u32v factor_bytes(const xr_derived_factor *factor, u32v source, u32v destination)
@@ -89,27 +72,27 @@ XR_INLINE u32v factor_bytes(const xr_derived_factor *factor, u32v source, u32v d
            factor->flip;
 }
 
+/* Works out every operation, and each channel then takes the one that its mask chooses. */
 XR_INLINE u32v blend_any(const xr_derived_blend *derived, bool only_adds, u32v source, u32v destination)
 {
     const u32v source_factor = factor_bytes(&derived->source, source, destination);
     const u32v destination_factor = factor_bytes(&derived->destination, source, destination);
-    const uint32_t *equations = derived->equations;
-    u32v result = u_splat(0);
-    XR_UNROLL
-    for (int pair = 0; pair < 2; pair++) {
+    u16v sums[2], differences[2], reversed[2];
+    EACH_OF (2, pair) {
         const u16v incoming = channel_pair(source, pair) * channel_pair(source_factor, pair);
         const u16v stored = channel_pair(destination, pair) * channel_pair(destination_factor, pair);
-        const u32v sum = sum_to_byte(incoming, stored) << 8 * pair;
-        result |= only_adds ? sum
-                            : (sum & equations[XRAST_BLEND_ADD]) |
-                                  (to_nearest_byte(u16_sub_saturated(incoming, stored)) << 8 * pair &
-                                   equations[XRAST_BLEND_SUB]) |
-                                  (to_nearest_byte(u16_sub_saturated(stored, incoming)) << 8 * pair &
-                                   equations[XRAST_BLEND_REV_SUB]);
+        sums[pair] = sum_to_byte(incoming, stored);
+        differences[pair] = nearest_255th(u16_sub_saturated(incoming, stored));
+        reversed[pair] = nearest_255th(u16_sub_saturated(stored, incoming));
     }
-    return only_adds ? result
-                     : result | (bytes_min(source, destination) & equations[XRAST_BLEND_MIN]) |
-                           (bytes_max(source, destination) & equations[XRAST_BLEND_MAX]);
+    if (only_adds) {
+        return join_pairs(sums);
+    }
+    const uint32_t *masks = derived->equations;
+    return (join_pairs(sums) & masks[XRAST_BLEND_ADD]) | (join_pairs(differences) & masks[XRAST_BLEND_SUB]) |
+           (join_pairs(reversed) & masks[XRAST_BLEND_REV_SUB]) |
+           (bytes_min(source, destination) & masks[XRAST_BLEND_MIN]) |
+           (bytes_max(source, destination) & masks[XRAST_BLEND_MAX]);
 }
 
 XR_INLINE u32v blend_bytes(const xr_derived_blend *derived, xr_blend_kind kind, uint32_t written, u32v source,
@@ -118,7 +101,9 @@ XR_INLINE u32v blend_bytes(const xr_derived_blend *derived, xr_blend_kind kind, 
     switch (kind) {
     case XR_BLEND_REPLACE: return destination ^ ((destination ^ source) & written);
     case XR_BLEND_SUM: return bytes_add_saturated(source & written, destination);
-    case XR_BLEND_MIX: return mix_by_alpha(&derived->source, source, destination);
+    case XR_BLEND_MIX:
+        return bytes_mix(source, destination,
+                         (byte_four_times(source, 3) & derived->source.source_alpha) ^ derived->source.flip);
     case XR_BLEND_BY_ALPHA: return blend_by_alpha(derived, source, destination);
     default: return blend_any(derived, kind == XR_BLEND_ANY_SUM, source, destination);
     }
@@ -174,7 +159,7 @@ XR_INLINE bool are_full_stamps(const blending *job)
     for (size_t at = 0; at < BATCH_STAMPS && job->count == BATCH_STAMPS; at += LANES) {
         all &= u_load(job->records + at);
     }
-    return mask_bits(i_equal((i32v)all, (i32v)u_splat(RECORD_PIXELS))) == ALL_LANES;
+    return !nonzero_lanes(all ^ RECORD_PIXELS);
 }
 
 XR_INLINE void replace_full_stamps(const tile *t, const blending *job, size_t word)
@@ -215,11 +200,10 @@ static void split_stamps(tile *t, const stamp_record *first_list, size_t count)
         for (size_t sample = 1; sample < t->samples; sample++) {
             differences |= first ^ u_load(first_list + sample * LIST_STRIDE + at);
         }
-        for (uint32_t left = first_lanes(count - at) & ~mask_bits(i_equal((i32v)differences, i_splat(0)));
-             left; left &= left - 1) {
+        for (uint32_t left = first_lanes(count - at) & nonzero_lanes(differences); left; left &= left - 1) {
             const size_t stamp = record_stamp(first_list[at + (size_t)__builtin_ctz(left)]);
             if (!t->is_split[stamp]) {
-                xr_split_stamp(t->worker->target, address_of_stamp(t, stamp));
+                xr_split_stamp(t->target, address_in_tile(t, stamp * XR_STAMP_PIXELS));
             }
         }
     }
@@ -256,11 +240,6 @@ XR_INLINE void blend_lists(tile *t, const blending *all)
     t->samples > 1 ? blend_samples(t, all) : blend_plane(t, all);
 }
 
-static void blend_one_color(tile *t)
-{
-    blend_lists(t, &(blending){.records = t->shading.run.records, .count = t->shading.run.count});
-}
-
 static void blend_batch(tile *t)
 {
     const batch *of = &t->shading.batch;
@@ -268,5 +247,3 @@ static void blend_batch(tile *t)
     pack_colors(t, t->shading.shader.lanes, room + LANES);
     blend_lists(t, &(blending){of->records, of->spreads, room + LANES, of->record_count, 0});
 }
-
-#endif

@@ -1,10 +1,6 @@
-/* Blending on half-float and sRGB targets, as reference/blend.c and half.c do it. Each pixel takes a long
- * chain of steps, so the work goes a step at a time over many vectors, which a CPU can overlap. */
-#ifndef XR_CORE_WIDE_KERNELS_BLEND_HALVES_INC
-#define XR_CORE_WIDE_KERNELS_BLEND_HALVES_INC
-
-#include "core/wide/kernels/batch.inc"
-#include "core/wide/kernels/halves.inc"
+/* Blending on half-float and sRGB targets, as reference/blend.c and xr_half_sum_of_products do it. Each pixel
+ * takes a long chain of steps, so the work goes a step at a time over many vectors, which a CPU can
+ * overlap. */
 
 enum { BLENDED_VECTORS = XR_BATCH_LANES / LANES };
 
@@ -16,7 +12,8 @@ typedef struct half_operands {
     size_t count;
 } half_operands;
 
-/* A whole number stays, and any other takes its odd neighbour. It is given halved. */
+/* A whole number stays, and any other takes its odd neighbour. It is given halved, so its floor and its
+ * ceiling add up to just that. */
 XR_INLINE f32v to_odd(f32v halved)
 {
     return f_floor(halved) + f_ceil(halved);
@@ -31,22 +28,17 @@ XR_INLINE f32v sum_in_fixed_point(f32v a, f32v b, f32v c, f32v d, f32v *leading)
     return to_odd(a * b * scale) + to_odd(c * d * scale);
 }
 
-/* Infinities and NaNs are rare, and go the reference's way. */
-static void sum_each_lane(const f32v operands[4], f32v *sum)
-{
-    for (int lane = 0; lane < LANES; lane++) {
-        (*sum)[lane] = xrast_half_to_float(xr_half_sum_of_products(operands[0][lane], operands[1][lane],
-                                                                   operands[2][lane], operands[3][lane]));
-    }
-}
-
 /* A small sum, where the products have cancelled, loses its last bit. */
 static void finish_unusual_sum(const f32v operands[4], f32v *result)
 {
     f32v leading;
     const f32v exact = sum_in_fixed_point(operands[0], operands[1], operands[2], operands[3], &leading);
     if (mask_bits(f_less(f_abs(exact), f_splat(INFINITY))) != ALL_LANES) {
-        sum_each_lane(operands, result);
+        /* Infinities and NaNs are rare, and go the reference's way. */
+        for (int lane = 0; lane < LANES; lane++) {
+            (*result)[lane] = xrast_half_to_float(xr_half_sum_of_products(
+                operands[0][lane], operands[1][lane], operands[2][lane], operands[3][lane]));
+        }
         return;
     }
     const i32v sum = f_to_int(exact);
@@ -99,15 +91,6 @@ static const f32v *negated(const f32v *halves, size_t count, f32v *room)
     return room;
 }
 
-static const f32v *saturated_alphas(const half_operands *in, f32v *room)
-{
-    one_minus(in->destination[3], in->count, room);
-    for (size_t i = 0; i < in->count; i++) {
-        room[i] = f_min(in->source[3][i], room[i]);
-    }
-    return room;
-}
-
 /* Those that are not operands already are made in `room`. */
 static const f32v *half_factors(xrast_blend_factor factor, const float constant[4], const half_operands *in,
                                 size_t channel, f32v *room)
@@ -123,7 +106,11 @@ static const f32v *half_factors(xrast_blend_factor factor, const float constant[
     case XRAST_FACTOR_CONSTANT_COLOR: return all_of(constant[channel], count, room);
     case XRAST_FACTOR_CONSTANT_ALPHA: return all_of(constant[3], count, room);
     case XRAST_FACTOR_SRC_ALPHA_SATURATE:
-        return channel == 3 ? all_of(1, count, room) : saturated_alphas(in, room);
+        for (size_t i = 0; i < count; i++) {
+            room[i] = channel == 3 ? f_splat(1)
+                                   : f_min(in->source[3][i], nearest_half(1.0F - in->destination[3][i]));
+        }
+        return room;
     case XRAST_FACTOR_ONE_MINUS_SRC_COLOR: return one_minus(in->source[channel], count, room);
     case XRAST_FACTOR_ONE_MINUS_SRC_ALPHA: return one_minus(in->source[3], count, room);
     case XRAST_FACTOR_ONE_MINUS_DST_COLOR: return one_minus(in->destination[channel], count, room);
@@ -200,6 +187,22 @@ XR_INLINE void unpack_halves(bool is_srgb, const u32v words[2], vmask covered,
     }
 }
 
+/* The last channel holds the words at first. There are `count` vectors in each. */
+static void decode_srgb(const xr_srgb_tables *tables, f32v channels[4][BLENDED_VECTORS], size_t count)
+{
+    for (size_t i = 0; i < count * LANES; i++) {
+        uint32_t word;
+        memcpy(&word, (const char *)channels[3] + i * sizeof word, sizeof word);
+        EACH_OF (3, channel) {
+            memcpy((char *)channels[channel] + i * sizeof word, &tables->decoded[word >> 8 * channel & 255],
+                   sizeof word);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        channels[3][i] = truncate_to_half(i_to_float((i32v)((u32v)channels[3][i] >> 24)) / 255.0F);
+    }
+}
+
 /* Takes the records from `first` on, until they fill the operands or one needs the result of another. Returns
  * the next. */
 XR_INLINE size_t gather_halves(const tile *t, const blending *job, size_t first, bool is_srgb,
@@ -237,21 +240,15 @@ XR_INLINE size_t gather_halves(const tile *t, const blending *job, size_t first,
     return i;
 }
 
-XR_INLINE void store_written(uint32_t *to, u32v value, vmask covered, uint32_t written)
-{
-    const u32v before = u_load(to);
-    u_store(to, before ^ u_where(covered, (before ^ value) & written));
-}
-
 static void store_halves(const tile *t, const half_operands *in, f32v results[4][BLENDED_VECTORS])
 {
     for (size_t word = 0; word < 2; word++) {
         uint32_t *const plane = t->colors[word];
         const uint32_t written = t->shading.call->blend.written[word];
         for (size_t i = 0, end = in->count; i < end; i++) {
-            store_written(plane + in->places[i],
-                          floats_to_halves_nearest(results[2 * word][i], results[2 * word + 1][i]),
-                          in->covered[i], written);
+            store_bits(plane + in->places[i],
+                       floats_to_halves_nearest(results[2 * word][i], results[2 * word + 1][i]),
+                       in->covered[i], written);
         }
     }
 }
@@ -270,8 +267,8 @@ static void store_srgb(const tile *t, const half_operands *in, f32v results[4][B
     }
     finish_srgb(t->shading.srgb, &steps, count * LANES, words);
     for (size_t i = 0; i < count; i++) {
-        store_written(t->colors[0] + in->places[i], u_load(words + i * LANES), in->covered[i],
-                      t->shading.call->blend.written[0]);
+        store_bits(t->colors[0] + in->places[i], u_load(words + i * LANES), in->covered[i],
+                   t->shading.call->blend.written[0]);
     }
 }
 
@@ -284,17 +281,11 @@ static void blend_as_halves(const tile *t, const blending *job)
     for (size_t next = 0; next < job->count;) {
         next = srgb ? gather_halves(t, job, next, true, &in) : gather_halves(t, job, next, false, &in);
         if (srgb) {
-            decode_srgb(srgb, (f32v *const[]){in.source[0], in.source[1], in.source[2], in.source[3]},
-                        in.count);
-            decode_srgb(
-                srgb,
-                (f32v *const[]){in.destination[0], in.destination[1], in.destination[2], in.destination[3]},
-                in.count);
+            decode_srgb(srgb, in.source, in.count);
+            decode_srgb(srgb, in.destination, in.count);
         }
         blend_half_channels(&state->color, state->constant, &in, 0, 3, results);
         blend_half_channels(&state->alpha, state->constant, &in, 3, 4, results);
         srgb ? store_srgb(t, &in, results) : store_halves(t, &in, results);
     }
 }
-
-#endif

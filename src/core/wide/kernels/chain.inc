@@ -1,11 +1,5 @@
 /* The steps of bytecode that work on the accumulator, with the results that evaluate.c gives one lane at a
- * time. The accumulator is a slice of the batch, held in the CPU's vector registers. Include this after
- * choosing an instruction set. */
-#ifndef XR_CORE_WIDE_KERNELS_CHAIN_INC
-#define XR_CORE_WIDE_KERNELS_CHAIN_INC
-
-#include "core/program/bytecode.h"
-#include "core/simd/vector.h"
+ * time. The accumulator is a slice of the batch, held in the CPU's vector registers. */
 
 /* Eight vectors leave half of AVX2's registers for the other operands. */
 enum { SLICE_VECTORS = 8, SLICE_LANES = SLICE_VECTORS * LANES };
@@ -224,8 +218,7 @@ XR_INLINE const xr_batch_step *run_chain(slice lanes, const xr_batch_step *step)
     }
 }
 
-/* Runs a chain on the first `lane_count` lanes, and a few more. A small draw often needs only half a slice.
- */
+/* Runs a chain on `lane_count` lanes, and a few more. A small draw often needs only half a slice. */
 static const xr_batch_step *run_chain_in_slices(uint32_t *registers, const uint32_t *constants,
                                                 size_t lane_count, const xr_batch_step *first)
 {
@@ -236,5 +229,3 @@ static const xr_batch_step *run_chain_in_slices(uint32_t *registers, const uint3
     }
     return at < lane_count ? run_chain((slice){registers + at, constants, SLICE_VECTORS / 2}, first) : next;
 }
-
-#endif

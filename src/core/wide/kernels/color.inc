@@ -1,11 +1,7 @@
 /* Moves a tile's colour between the picture's rows and the tile's stamps, and resolves it on the way out. */
-#ifndef XR_CORE_WIDE_KERNELS_COLOR_INC
-#define XR_CORE_WIDE_KERNELS_COLOR_INC
 
-#include "base/memory.h"
-#include "core/wide/kernels/tile.inc"
-
-/* From 4096ths in the halves of each lane to bytes in their low bytes, as xr_float_to_byte ends. */
+/* From 4096ths in the halves of each lane to bytes in their low bytes, as xr_float_to_byte ends. Its (255 * s
+ * + 2047) >> 12 is rearranged here to stay within 16 bits. */
 XR_INLINE u32v steps_to_bytes(i16v steps)
 {
     return (u32v)((steps + ((2047 - steps) >> 8)) >> 4);
@@ -35,9 +31,14 @@ XR_INLINE u32v color_to_bytes(const f32v color[4])
 }
 
 /* Channels as 16-bit numbers: red and blue, then green and alpha. */
-XR_INLINE u16v channel_pair(u32v bytes, int pair)
+XR_INLINE u16v channel_pair(u32v bytes, size_t pair)
 {
     return pair ? (u16v)bytes >> 8 : (u16v)bytes & 255;
+}
+
+XR_INLINE u32v join_pairs(const u16v pairs[2])
+{
+    return (u32v)pairs[0] | (u32v)pairs[1] << 8;
 }
 
 /* Between bytes in memory and words with red in their low bits, either way. */
@@ -58,11 +59,11 @@ XR_INLINE void exchange_halves(u32v pair[2])
 }
 
 /* The left or right quads of the stamps that hold a vector of pixels from (x, y). */
-XR_INLINE void find_quads(tile *t, int32_t x, int32_t y, int32_t side, void *quads[QUADS])
+XR_INLINE void find_quads(tile *t, int32_t x, int32_t y, size_t side, void *quads[QUADS])
 {
-    XR_UNROLL
-    for (int32_t quad = 0; quad < QUADS; quad++) {
-        quads[quad] = t->picture + xr_place_in_tile(0, y) + (x + 4 * quad) * XR_STAMP_SIDE + 4 * side;
+    EACH_OF (QUADS, quad) {
+        quads[quad] =
+            t->picture + xr_place_in_tile(0, y) + x * XR_STAMP_SIDE + quad * XR_STAMP_PIXELS + 4 * side;
     }
 }
 
@@ -71,8 +72,7 @@ XR_INLINE void read_rows(tile *t, int32_t y, uint8_t *const rows[2])
     for (int32_t x = 0; x < XR_TILE_SIDE; x += LANES) {
         u32v pair[] = {u_load(rows[0] + 4 * x), u_load(rows[1] + 4 * x)};
         exchange_halves(pair);
-        XR_UNROLL
-        for (int32_t side = 0; side < 2; side++) {
+        EACH_OF (2, side) {
             void *quads[QUADS];
             find_quads(t, x, y, side, quads);
             store_quads(quads, pair[side]);
@@ -84,8 +84,7 @@ XR_INLINE void write_rows(tile *t, int32_t y, uint8_t *const rows[2], bool past_
 {
     for (int32_t x = 0; x < XR_TILE_SIDE; x += LANES) {
         u32v pair[2];
-        XR_UNROLL
-        for (int32_t side = 0; side < 2; side++) {
+        EACH_OF (2, side) {
             void *quads[QUADS];
             find_quads(t, x, y, side, quads);
             pair[side] = load_quads((const void *const *)quads);
@@ -101,10 +100,10 @@ XR_INLINE void write_rows(tile *t, int32_t y, uint8_t *const rows[2], bool past_
     }
 }
 
-/* Rows that the target's edge clipped short go by way of whole ones. */
+/* Rows that end at the target's edge go by way of whole ones. */
 XR_INLINE void move_color(tile *t, bool to_target)
 {
-    const xrast_target *target = t->worker->target;
+    const xrast_target *target = t->target;
     const size_t size = 4 * (size_t)xr_min_int(XR_TILE_SIDE, target->desc.width - t->left);
     const int32_t height = xr_min_int(XR_TILE_SIDE, target->desc.height - t->top);
     uint8_t whole[2][4 * XR_TILE_SIDE] = {{0}};
@@ -149,7 +148,7 @@ XR_INLINE u32v mean_of_bytes(const uint32_t *words, uint32_t samples)
 /* Puts the halves of the first sample in the picture. */
 static void show_halves(tile *t)
 {
-    const xr_srgb_tables *srgb = t->worker->target->desc.shows_srgb ? xr_worker_srgb(t->worker) : NULL;
+    const xr_srgb_tables *srgb = t->target->desc.shows_srgb ? xr_worker_srgb(t->worker) : NULL;
     for (size_t first = 0; first < XR_TILE_PIXELS; first += XR_BATCH_LANES) {
         srgb_steps steps;
         for (size_t at = 0; at < XR_BATCH_LANES; at += LANES) {
@@ -176,19 +175,17 @@ static void resolve_edge_pixels(tile *t, size_t at)
                 u_load(t->colors[word] + at) ^ u_load(t->colors[word] + sample * XR_TILE_PIXELS + at);
         }
     }
-    for (uint32_t left = ALL_LANES & ~mask_bits(i_equal((i32v)differences, i_splat(0))); left;
-         left &= left - 1) {
+    for (uint32_t left = nonzero_lanes(differences); left; left &= left - 1) {
         const size_t place = at + (size_t)__builtin_ctz(left);
         xrast_pixel mean;
-        xr_mean_color(t->worker->target,
-                      (xr_address){t->address.word + place, t->address.stamp + at / XR_STAMP_PIXELS}, &mean);
+        xr_mean_color(t->target, address_in_tile(t, place), &mean);
         t->picture[place] = xr_color_word(XRAST_COLOR_RGBA8, &mean, 0);
     }
 }
 
 static void resolve_tile(tile *t)
 {
-    const bool is_plain = t->worker->target->desc.color == XRAST_COLOR_RGBA8;
+    const bool is_plain = t->target->desc.color == XRAST_COLOR_RGBA8;
     if (t->colors[1]) {
         show_halves(t);
     } else {
@@ -207,7 +204,7 @@ static void resolve_tile(tile *t)
 XR_INLINE void prefetch_rows(tile *t)
 {
     enum { ROWS = XR_BATCH_LANES / XR_TILE_SIDE };
-    const xrast_target *target = t->worker->target;
+    const xrast_target *target = t->target;
     const int32_t end =
         xr_min_int(t->fetched_rows + ROWS, xr_min_int(XR_TILE_SIDE, target->desc.height - t->top));
     const size_t size = 4 * (size_t)xr_min_int(XR_TILE_SIDE, target->desc.width - t->left);
@@ -230,6 +227,7 @@ XR_INLINE void prefetch_next_depth(tile *t)
     }
 }
 
+/* Colour is fetched only when something is about to be written, so a tile of depth alone never moves it. */
 XR_INLINE void need_color(tile *t)
 {
     if (!t->has_color && t->colors[0] == t->picture) {
@@ -248,5 +246,3 @@ static void put_color_back(tile *t)
         end_stores_past_cache();
     }
 }
-
-#endif

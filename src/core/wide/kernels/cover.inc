@@ -1,8 +1,10 @@
-/* Turns triangles into stamp records. Some records are left empty, which costs less than a branch. */
-#ifndef XR_CORE_WIDE_KERNELS_COVER_INC
-#define XR_CORE_WIDE_KERNELS_COVER_INC
-
-#include "core/wide/kernels/set_up.inc"
+/* Turns primitives into stamp records. Some records are left empty, which costs less than a branch.
+ *
+ * - Small triangles go a vector at a time, each in its own lane. All 16 pixels of a 4x4 window at the corner
+ *   of the box are tested, and the window is then split among the four stamps that it overlaps.
+ * - Any other goes alone. Each row of stamps has a span that is surely inside, and only the stamps that an
+ *   edge may cross are tested pixel by pixel.
+ * - Lines and points cover few pixels, and take the reference's own code. */
 
 /* The pixels of a stamp's first column and first row, and how far those of the others are shifted. */
 enum { FIRST_COLUMN = 0x0505, FIRST_ROW = 0x0033 };
@@ -67,7 +69,7 @@ XR_INLINE void cover_small(const outlines *outline, size_t slot, size_t sample, 
     split_window(outline->box.top, outline->box.bottom, true, down);
     const u32v first = ((u32v)LANE_NUMBERS + (uint32_t)slot) << 8 | ((u32v)outline->box.top & 60) << 2 |
                        ((u32v)outline->box.left & 60) >> 2;
-    u32v fields[4];
+    u32v fields[4]; /* The first stamp, the one beside it, and the two below. */
     EACH_OF (4, k) {
         /* A stamp past the tile's edge has no pixels, and its number must not carry into their bits. */
         fields[k] = (inside & down[k / 2] & across[k % 2]) << 16 |
@@ -78,8 +80,7 @@ XR_INLINE void cover_small(const outlines *outline, size_t slot, size_t sample, 
 
 /* One edge of one triangle. */
 typedef struct edge {
-    i32v in_stamp[STAMP_VECTORS]; /* the function at the first sample of each pixel of the tile's first stamp
-                                   */
+    i32v in_stamp[STAMP_VECTORS]; /* its function at the first sample of each pixel of the first stamp */
     int32_t per_column, per_row;
     int32_t to_sample[XRAST_MAX_SAMPLES]; /* what it gains from there to each sample */
     int32_t least, most;                  /* over all the samples of that stamp */
@@ -90,13 +91,12 @@ XR_INLINE void find_edge(const edges *from, int lane, uint32_t samples, edge *fo
     const int32_t at_corner = from->at_corner[0][lane];
     found->per_column = from->per_column[lane];
     found->per_row = from->per_row[lane];
-    XR_UNROLL
-    for (size_t vector = 0; vector < STAMP_VECTORS; vector++) {
+    EACH_OF (STAMP_VECTORS, vector) {
         found->in_stamp[vector] =
             stamp_columns(vector) * found->per_column + stamp_rows(vector) * found->per_row + at_corner;
     }
-    const int32_t across = found->per_column * (XR_STAMP_SIDE - 1),
-                  down = found->per_row * (XR_STAMP_SIDE - 1);
+    const int32_t across = found->per_column * (XR_STAMP_SIDE - 1);
+    const int32_t down = found->per_row * (XR_STAMP_SIDE - 1);
     int32_t least = 0, most = 0;
     found->to_sample[0] = 0;
     for (size_t sample = 1; sample < samples; sample++) {
@@ -259,12 +259,70 @@ XR_INLINE void cover_box(tile *t, const outlines *outline, size_t slot, int lane
 
 static void cover_large(tile *t, const outlines *outline, size_t slot, int lane)
 {
-    cover_box(t, outline, slot, lane, 1);
+    t->samples > 1 ? cover_box(t, outline, slot, lane, t->samples) : cover_box(t, outline, slot, lane, 1);
 }
 
-static void cover_large_multisampled(tile *t, const outlines *outline, size_t slot, int lane)
+/* A primitive of a job, as the reference has it. */
+static xr_primitive primitive_of(const xr_chunk_job *job, const xr_corners *of)
 {
-    cover_box(t, outline, slot, lane, t->samples);
+    const xr_draw *draw = job->draw;
+    const uint16_t *corners = of->vertices;
+    const xr_window_vertex *positions = job->positions;
+    if (!xr_draws_lines(draw)) {
+        return xr_triangle_set_up(positions[corners[0]], positions[corners[1]], positions[corners[2]]);
+    }
+    return draw->geometry->corner_count == 1
+               ? xr_point_set_up(positions[corners[0]])
+               : xr_line_set_up(positions[corners[0]], positions[corners[1]], draw->format.samples);
+}
+
+XR_INLINE int32_t line_faces_front(const xr_corners *line)
+{
+    return line->tag & XR_TAG_BACK ? 0 : -1;
+}
+
+/* Adds a record for some pixels, which are all in one stamp. */
+static void cover_pixels(tile *t, size_t slot, const xr_primitive *line, xr_pixel_box pixels)
+{
+    stamp_record *record = t->records + sample_list(t->samples, 0) + t->record_count++;
+    const int32_t stamp = xr_place_in_tile(pixels.left - t->left, pixels.top - t->top) / XR_STAMP_PIXELS;
+    for (size_t sample = 0; sample < t->samples; sample++) {
+        record[sample * LIST_STRIDE] = (uint32_t)slot << 8 | (uint32_t)stamp;
+    }
+    for (int32_t y = pixels.top; y < pixels.bottom; y++) {
+        for (int32_t x = pixels.left; x < pixels.right; x++) {
+            const int32_t place = xr_place_in_tile(x % XR_STAMP_SIDE, y % XR_STAMP_SIDE);
+            for (uint32_t left = xr_covered_samples(line, t->samples, x, y); left; left &= left - 1) {
+                record[(size_t)__builtin_ctz(left) * LIST_STRIDE] |= 0x10000U << place;
+            }
+        }
+    }
+}
+
+static void cover_line(tile *t, size_t slot)
+{
+    const xr_primitive line = primitive_of(t->job, &t->packet.triangles[slot]);
+    const xr_pixel_box whole = {t->left, t->top, t->left + XR_TILE_SIDE, t->top + XR_TILE_SIDE};
+    const xr_pixel_box box =
+        xr_box_overlap(line.bounds, xr_box_overlap(whole, t->call->draw->window.scissor));
+    if (line.area == 0 || xr_box_is_empty(box)) {
+        return;
+    }
+    packet *to = &t->packet;
+    const xr_depth_plane depth = xr_find_depth_plane(&line, t->call->draw, t->left, t->top);
+    to->depth_at_corner[slot] = depth.at_block;
+    to->rounded_per_column[slot] = (float)(to->depth_per_column[slot] = depth.per_column);
+    to->rounded_per_row[slot] = (float)(to->depth_per_row[slot] = depth.per_row);
+    to->front[slot] = line_faces_front(&to->triangles[slot]);
+    for (int32_t top = box.top & -XR_STAMP_SIDE; top < box.bottom; top += XR_STAMP_SIDE) {
+        const xr_pixel_box band = {box.left, top, box.right, top + XR_STAMP_SIDE};
+        const xr_pixel_box rows = xr_narrow_rows(&line, xr_box_overlap(box, band));
+        for (int32_t x = rows.left & -XR_STAMP_SIDE; x < rows.right && !xr_box_is_empty(rows);
+             x += XR_STAMP_SIDE) {
+            const xr_pixel_box stamp = {x, top, x + XR_STAMP_SIDE, top + XR_STAMP_SIDE};
+            cover_pixels(t, slot, &line, xr_box_overlap(rows, stamp));
+        }
+    }
 }
 
 /* Boxes have already left out the stamps that are wholly outside. */
@@ -281,5 +339,3 @@ static void apply_scissor(const tile *t, const run *covered)
         }
     }
 }
-
-#endif

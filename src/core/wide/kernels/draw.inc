@@ -1,42 +1,21 @@
-/* All of a round's work for one tile, while the tile is in the cache. Read it from the bottom up. */
-#ifndef XR_CORE_WIDE_KERNELS_DRAW_INC
-#define XR_CORE_WIDE_KERNELS_DRAW_INC
-
-#include "core/wide/kernels/clear.inc"
-#include "core/wide/kernels/cover.inc"
-#include "core/wide/kernels/pending.inc"
+/* All of a round's work for one tile, while the tile is in the cache. Read it from the bottom up: a tile
+ * draws its segments, a segment its packets, and a packet's records are tested and become runs. Most of the
+ * prefetching is here too. */
 
 enum { PREFETCHED_TRIANGLES = 32 };
 
 /* A draw that tests after shading can still skip what is sure to fail, unless shading might end the draw. */
-static void drop_sure_failures(const tile *t, const run *covered)
-{
-    const xr_derived_tests *tests = &t->call->tests;
-    if (tests->failure_is_final && !t->call->draw->program->writes_depth &&
-        !xr_is_register(t->call->code->fragment.outputs[XR_OUTPUT_OVERRUN])) {
-        test_records(t, covered->records, covered->count, tests->depth == XR_UNUSED ? XR_UNUSED : XR_TESTED,
-                     tests->stencil == XR_TESTED ? XR_TESTED : XR_UNUSED, NULL);
-    }
-}
-
-/* Coverage has filled in only the samples' lists. */
-static void complete_lists(const tile *t, const run *covered)
-{
-    merge_samples(t, covered->records, covered->count);
-    for (size_t list = 1 + t->samples; list < t->call->list_count; list++) {
-        memcpy(covered->records + list * LIST_STRIDE, covered->records + (list - t->samples) * LIST_STRIDE,
-               covered->count * sizeof *covered->records);
-    }
-}
-
 static void test_before_shading(tile *t, const run *covered)
 {
+    const xr_derived_tests *tests = &t->call->tests;
     count_pixels(t, covered->records, covered->count, &t->stats.fragments);
-    if (t->call->tests_after_shading) {
-        drop_sure_failures(t, covered);
-    } else {
-        test_records(t, covered->records, covered->count, t->call->tests.depth, t->call->tests.stencil, NULL);
+    if (!t->call->tests_after_shading) {
+        test_records(t, covered->records, covered->count, tests->depth, tests->stencil, NULL);
         count_pixels(t, covered->records, covered->count, &t->stats.fragments_written);
+    } else if (tests->failure_is_final && !t->call->draw->program->writes_depth &&
+               !xr_is_register(t->call->code->fragment.outputs[XR_OUTPUT_OVERRUN])) {
+        test_records(t, covered->records, covered->count, tests->depth == XR_UNUSED ? XR_UNUSED : XR_TESTED,
+                     tests->stencil == XR_TESTED ? XR_TESTED : XR_UNUSED, NULL);
     }
 }
 
@@ -49,7 +28,12 @@ static void draw_records(tile *t)
     t->record_count = t->pending_count;
     apply_scissor(t, &covered);
     if (t->samples > 1) {
-        complete_lists(t, &covered);
+        /* Coverage has filled in only the samples' lists. */
+        merge_samples(t, covered.records, covered.count);
+        for (size_t list = 1 + t->samples; list < call->list_count; list++) {
+            memcpy(covered.records + list * LIST_STRIDE, covered.records + (list - t->samples) * LIST_STRIDE,
+                   covered.count * sizeof *covered.records);
+        }
     }
     drop_empty_records(&covered);
     t->worker->observation ? keep_watched_pixels(t, &covered) : test_before_shading(t, &covered);
@@ -60,6 +44,7 @@ static void draw_records(tile *t)
     if (call->shades_at_once) {
         shade_run(t, &covered);
     }
+    /* A run that has been shaded is kept only if it can hide some that wait. */
     if (call->shades_at_once ? call->hides_earlier && t->run_count : call->draw->state.blend.write_mask) {
         add_pending_run(t, &covered);
     }
@@ -72,6 +57,8 @@ XR_INLINE void make_room_for_records(tile *t)
     }
 }
 
+/* Records must stay in the order of their triangles. So those of small triangles go straight to the lists
+ * only if the vector has no large one. */
 XR_INLINE void cover_triangles(tile *t, const outlines *outline, size_t slot, uint32_t samples)
 {
     const uint32_t small = outline->small;
@@ -95,7 +82,7 @@ XR_INLINE void cover_triangles(tile *t, const outlines *outline, size_t slot, ui
             }
             t->record_count += 4;
         } else {
-            (samples > 1 ? cover_large_multisampled : cover_large)(t, outline, slot, lane);
+            cover_large(t, outline, slot, lane);
         }
         make_room_for_records(t);
     }
@@ -104,8 +91,7 @@ XR_INLINE void cover_triangles(tile *t, const outlines *outline, size_t slot, ui
 /* Another core, or this one long ago, wrote the vertices. */
 XR_INLINE void prefetch_positions(const xr_segment *segment, size_t first, size_t count)
 {
-    for (size_t i = first, end = first + count < segment->count ? first + count : segment->count; i < end;
-         i++) {
+    for (size_t i = first, end = xr_smaller_size(first + count, segment->count); i < end; i++) {
         EACH_OF (3, k) {
             __builtin_prefetch(segment->job->positions + segment->triangles[i].vertices[k]);
         }
@@ -117,8 +103,7 @@ XR_INLINE void prefetch_positions(const xr_segment *segment, size_t first, size_
 
 static void draw_packet(tile *t, const xr_segment *segment, size_t first)
 {
-    const size_t count =
-        segment->count - first < PACKET_TRIANGLES ? segment->count - first : PACKET_TRIANGLES;
+    const size_t count = xr_smaller_size(segment->count - first, PACKET_TRIANGLES);
     t->packet.triangles = segment->triangles + first;
     const bool are_lines = xr_draws_lines(t->call->draw);
     for (size_t slot = 0; slot < count; slot += are_lines ? 1 : LANES) {
@@ -159,21 +144,95 @@ static void draw_segment(tile *t, const xr_segment *segment)
     }
 }
 
-static void clear_after_pending_runs(tile *t, const xr_clear *clear)
+/* Clears. */
+
+/* Sets the bits of `changed`, in `count` stamps. */
+XR_INLINE void fill_stamps(uint32_t *words, size_t count, uint32_t value, uint32_t changed)
 {
-    if (clear->buffers & XRAST_BUFFER_COLOR) {
-        clears_whole_tile(t, clear) ? forget_pending_runs(t) : shade_pending_runs(t);
+    for (size_t at = 0; at < count * XR_STAMP_PIXELS && changed == UINT32_MAX; at += LANES) {
+        u_store(words + at, u_splat(value));
     }
-    clear_tile(t, clear);
+    for (size_t at = 0; at < count * XR_STAMP_PIXELS && changed != UINT32_MAX; at += LANES) {
+        u_store(words + at, (u_load(words + at) & ~changed) | (value & changed));
+    }
+}
+
+/* In the area, or with none in the whole tile. */
+static void fill_words(uint32_t *words, const xr_pixel_box *area, uint32_t value, uint32_t changed)
+{
+    if (!area) {
+        fill_stamps(words, XR_TILE_STAMPS, value, changed);
+        return;
+    }
+    for (int32_t y = area->top & -XR_STAMP_SIDE; y < area->bottom; y += XR_STAMP_SIDE) {
+        for (int32_t x = area->left & -XR_STAMP_SIDE; x < area->right; x += XR_STAMP_SIDE) {
+            const size_t at = (size_t)xr_place_in_tile(x, y);
+            if (xr_box_holds(*area, x, y) &&
+                xr_box_holds(*area, x + XR_STAMP_SIDE - 1, y + XR_STAMP_SIDE - 1)) {
+                fill_stamps(words + at, 1, value, changed);
+                continue;
+            }
+            const stamp_record record = pixels_within(*area, at / XR_STAMP_PIXELS) << 16;
+            for (size_t vector = 0; vector < STAMP_VECTORS; vector++) {
+                store_bits(words + at + vector * LANES, u_splat(value), lanes_of_vector(record, vector),
+                           changed);
+            }
+        }
+    }
+}
+
+/* A clear of the whole tile hides all that waits, and needs neither the old colour nor any plane but the
+ * first, which is all that a stamp has until it is split. */
+static void clear_color(tile *t, const xrast_pixel *value, const xr_pixel_box *part)
+{
+    if (part) {
+        shade_pending_runs(t);
+        need_color(t);
+    } else {
+        forget_pending_runs(t);
+        t->has_color = true;
+        memset(t->is_split, false, XR_TILE_STAMPS);
+    }
+    for (size_t word = 0; word < 2 && t->colors[word]; word++) {
+        for (size_t sample = 0; sample < (part ? t->samples : 1); sample++) {
+            fill_words(t->colors[word] + sample * XR_TILE_PIXELS, part,
+                       xr_color_word(t->target->desc.color, value, word), UINT32_MAX);
+        }
+    }
+}
+
+static void clear_tile(tile *t, const xr_clear *clear)
+{
+    const xrast_target_desc *desc = &t->target->desc;
+    const xr_pixel_box area = within_tile(t, clear->area);
+    const xr_pixel_box whole = within_tile(t, (xr_pixel_box){0, 0, desc->width, desc->height});
+    const xr_pixel_box *part = memcmp(&area, &whole, sizeof area) == 0 ? NULL : &area;
+    if (clear->buffers & XRAST_BUFFER_COLOR) {
+        clear_color(t, &clear->value, part);
+    }
+    /* Where depth and stencil share a word, one pass clears both. */
+    const bool is_float = t->has_float_depth;
+    const bool depth = clear->buffers & XRAST_BUFFER_DEPTH, stencil = clear->buffers & XRAST_BUFFER_STENCIL;
+    const uint32_t stencil_word = stencil ? (uint32_t)clear->value.stencil << XR_STENCIL_SHIFT : 0;
+    const bool keeps_stencil = !stencil && xr_depth_layouts[desc->depth].has_stencil;
+    for (size_t at = 0; at < (size_t)t->samples * XR_TILE_PIXELS; at += XR_TILE_PIXELS) {
+        if (depth) {
+            fill_words(t->depth + at, part, clear->value.depth | (is_float ? 0 : stencil_word),
+                       keeps_stencil && !is_float ? XRAST_DEPTH_MAX : UINT32_MAX);
+        }
+        if (stencil && (is_float || !depth)) {
+            fill_words(t->stencil + at, part, stencil_word, is_float ? UINT32_MAX : ~XRAST_DEPTH_MAX);
+        }
+    }
 }
 
 static tile *begin_tile(xr_worker *worker, const xr_tile_work *work)
 {
-    const xrast_target *target = worker->target;
     tile *t = worker->tile; /* Too large to clear. */
+    xrast_target *target = t->target = worker->target;
     t->worker = worker;
-    t->left = work->column * XR_TILE_SIDE;
-    t->top = work->row * XR_TILE_SIDE;
+    t->left = (int32_t)work->tile % target->tiles_across * XR_TILE_SIDE;
+    t->top = (int32_t)work->tile / target->tiles_across * XR_TILE_SIDE;
     t->address = xr_address_of(target, t->left, t->top);
     t->samples = target->desc.samples;
     for (uint32_t sample = 0; sample < t->samples; sample++) {
@@ -184,6 +243,7 @@ static tile *begin_tile(xr_worker *worker, const xr_tile_work *work)
     t->colors[0] = target->colors[0] ? target->colors[0] + t->address.word : t->picture;
     t->colors[1] = target->colors[1] ? target->colors[1] + t->address.word : NULL;
     t->is_split = target->is_split + t->address.stamp;
+    t->has_float_depth = t->depth != t->stencil;
     t->has_color = false;
     const size_t plane_words = (size_t)t->samples * XR_TILE_PIXELS;
     t->ahead = target->depth + work->next_tile * plane_words;
@@ -229,7 +289,7 @@ static void draw_tile(xr_worker *worker, xr_tile_work *work)
             prefetch_segment(t, next);
         }
         if (segment->job->clear) {
-            clear_after_pending_runs(t, segment->job->clear);
+            clear_tile(t, segment->job->clear);
         } else {
             draw_segment(t, segment);
         }
@@ -237,5 +297,3 @@ static void draw_tile(xr_worker *worker, xr_tile_work *work)
     shade_pending_runs(t);
     put_color_back(t);
 }
-
-#endif

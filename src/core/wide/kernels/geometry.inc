@@ -1,38 +1,5 @@
-/* One chunk of a mesh: shade and project its vertices, and keep the triangles that may cover a pixel. */
-#ifndef XR_CORE_WIDE_KERNELS_GEOMETRY_INC
-#define XR_CORE_WIDE_KERNELS_GEOMETRY_INC
-
-#include "core/wide/kernels/machine.inc"
-#include "core/wide/worker.h"
-
-_Static_assert(LANES <= XR_MAX_LANES && LANES <= XR_CHUNK_PADDING, "vectors run off the ends of arrays");
-
-XR_INLINE size_t smaller_size(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-XR_INLINE uint32_t first_lanes(size_t count)
-{
-    return count < LANES ? (1U << count) - 1 : ALL_LANES;
-}
-
-XR_INLINE void copy_lanes(uint32_t *to, const uint32_t *from, size_t lanes)
-{
-    for (size_t at = 0; at < lanes; at += LANES) {
-        u_store(to + at, u_load(from + at));
-    }
-}
-
-static void stop_if_a_vertex_overran(xr_worker *worker, const xr_draw_call *call, const machine *m)
-{
-    const xr_operand overruns = call->code->vertex.outputs[XR_OUTPUT_OVERRUN];
-    for (size_t at = 0; xr_is_register(overruns) && at < m->lanes; at++) {
-        if (m->registers[overruns + at]) {
-            xr_worker_overrun(worker, call, m->registers[overruns + at]);
-        }
-    }
-}
+/* The first stage, for one chunk of a mesh: shade and project its vertices, keep the triangles that may cover
+ * a pixel, and file them under their tiles. */
 
 /* As snap in clip.c. */
 XR_INLINE u32v snap_lanes(f32v projected, float guard, float scale, float origin)
@@ -41,25 +8,28 @@ XR_INLINE u32v snap_lanes(f32v projected, float guard, float scale, float origin
                                 (float)XR_SUBPIXELS);
 }
 
-enum { CLIP_TESTS = 7 };
-
-/* Whether vertices are inside each plane of clip.c, and last whether they can be projected. */
-XR_INLINE void test_planes(const f32v clip[4], float guard, bool clips_depth, bool reversed_z,
-                           vmask inside[CLIP_TESTS])
+/* Gives the vertices that need clipping the x and y that XR_OUTSIDE describes. */
+XR_INLINE void mark_outside(const f32v clip[4], float guard, bool clips_depth, bool reversed_z,
+                            u32v fields[2])
 {
-    const f32v zero = f_splat(0);
-    const f32v w = clip[3];
-    inside[0] = f_less_equal(zero, w + (!clips_depth ? f_splat(-XR_EYE_PLANE_W)
-                                        : reversed_z ? -clip[2]
-                                                     : clip[2]));
-    inside[1] = f_less_equal(zero, !clips_depth ? zero : reversed_z ? clip[2] : w - clip[2]);
-    inside[2] = f_less_equal(zero, guard * w + clip[0]);
-    inside[3] = f_less_equal(zero, guard * w - clip[0]);
-    inside[4] = f_less_equal(zero, guard * w + clip[1]);
-    inside[5] = f_less_equal(zero, guard * w - clip[1]);
-    /* An infinite x or y has failed by now: it makes a distance negative, or NaN. */
-    inside[6] = f_less_equal(f_splat(XR_SMALLEST_W), w) & f_less(w, f_splat(INFINITY)) &
-                f_less(f_abs(clip[2]), f_splat(INFINITY));
+    const f32v zero = f_splat(0), z = clip[2], w = clip[3];
+    const f32v to_near = reversed_z ? w - z : w + z, to_far = reversed_z ? z : w - z;
+    const f32v distances[] = {clips_depth ? to_near : w - XR_EYE_PLANE_W,
+                              clips_depth ? to_far : zero,
+                              guard * w + clip[0],
+                              guard * w - clip[0],
+                              guard * w + clip[1],
+                              guard * w - clip[1]};
+    /* An infinite x or y needs no test: it makes a distance negative, or NaN. */
+    const vmask can_project = f_less_equal(f_splat(XR_SMALLEST_W), w) & f_less(w, f_splat(INFINITY)) &
+                              f_less(f_abs(z), f_splat(INFINITY));
+    u32v beyond = u_select(can_project, u_splat(0), u_splat(1U << XR_COUNT(distances)));
+    EACH_OF (XR_COUNT(distances), plane) {
+        beyond |= u_select(f_less_equal(zero, distances[plane]), u_splat(0), u_splat(1U << plane));
+    }
+    const vmask inside = i_equal((i32v)beyond, i_splat(0));
+    fields[0] = u_select(inside, fields[0], (u32v)i_splat(XR_OUTSIDE));
+    fields[1] = u_select(inside, fields[1], beyond);
 }
 
 /* Enough to pass all those tests, and quicker. */
@@ -72,31 +42,18 @@ XR_INLINE bool all_are_well_inside(const f32v clip[4], float guard, bool reverse
            ALL_LANES;
 }
 
-XR_INLINE void mark_outside(const vmask inside[CLIP_TESTS], u32v fields[4])
+static void project_vertices(xr_job_space *space, const xr_chunk_job *job, const machine *m, size_t first)
 {
-    u32v beyond = u_splat(0);
-    XR_UNROLL
-    for (int plane = 0; plane < CLIP_TESTS; plane++) {
-        beyond |= u_select(inside[plane], u_splat(0), u_splat(1U << plane));
-    }
-    const vmask all = i_equal((i32v)beyond, i_splat(0));
-    fields[0] = u_select(all, fields[0], (u32v)i_splat(XR_OUTSIDE));
-    fields[1] = u_select(all, fields[1], beyond);
-}
-
-static void project_vertices(xr_workspace *space, const xr_chunk_job *job, const machine *m, size_t first)
-{
-    const xr_window window = job->call->draw->window;
-    const bool clips_depth = job->call->draw->state.depth.clip;
-    const bool reversed_z = job->call->draw->format.reversed_z;
+    const xr_window window = job->draw->window;
+    const bool clips_depth = job->draw->state.depth.clip;
+    const bool reversed_z = job->draw->format.reversed_z;
     const xr_operand *outputs = job->call->code->vertex.outputs + XR_OUTPUT_POSITION;
     const uint32_t *sources[] = {m->registers + outputs[0], m->registers + outputs[1],
                                  m->registers + outputs[2], m->registers + outputs[3]};
     xr_window_vertex *positions = job->positions + first;
     for (size_t at = 0, end = m->lanes; at < end; at += LANES) {
         f32v clip[4];
-        XR_UNROLL
-        for (size_t i = 0; i < 4; i++) {
+        EACH_OF (4, i) {
             clip[i] = f_load(sources[i] + at);
             f_store(space->clip_positions[i] + first + at, clip[i]);
         }
@@ -105,25 +62,22 @@ static void project_vertices(xr_workspace *space, const xr_chunk_job *job, const
                          snap_lanes(clip[1] * inverse_w, window.guard, window.scale_y, window.origin_y),
                          (u32v)((clip[2] * inverse_w) * window.scale_z + window.origin_z), (u32v)inverse_w};
         if (!all_are_well_inside(clip, window.guard, reversed_z)) {
-            vmask inside[CLIP_TESTS];
-            test_planes(clip, window.guard, clips_depth, reversed_z, inside);
-            mark_outside(inside, fields);
+            mark_outside(clip, window.guard, clips_depth, reversed_z, fields);
         }
         scatter_records((uint32_t *)(positions + at), 4, fields);
     }
 }
 
+/* From a register for each varying to a row of them for each vertex, four at a time. */
 static void store_varyings(const xr_chunk_job *job, const machine *m, size_t first)
 {
-    const xr_bytecode *code = job->call->code;
+    const xr_operand *outputs = job->call->code->vertex.outputs + XR_OUTPUT_VARYINGS;
     const size_t stride = job->call->varying_stride;
     for (size_t group = 0; group < stride; group += 4) {
         const uint32_t *sources[4];
         for (size_t k = 0; k < 4; k++) {
             sources[k] =
-                m->registers +
-                code->vertex
-                    .outputs[XR_OUTPUT_VARYINGS + (group + k < code->varying_count ? group + k : group)];
+                m->registers + outputs[group + k < job->call->code->varying_count ? group + k : group];
         }
         uint32_t *to = job->varyings + first * stride + group;
         for (size_t at = 0, end = m->lanes; at < end; at += LANES) {
@@ -140,14 +94,19 @@ static void shade_vertices(xr_worker *worker, xr_chunk_job *job, const xr_chunk 
     const xr_stage_code *code = &call->code->vertex;
     machine m = {xr_worker_registers(worker, code), call->vertex_constants, call->draw->uniforms.textures, 0};
     for (uint32_t first = 0; first < chunk->vertex_count; first += m.lanes) {
-        m.lanes = chunk->vertex_count - first < XR_BATCH_LANES ? chunk->vertex_count - first : XR_BATCH_LANES;
+        m.lanes = (uint32_t)xr_smaller_size(chunk->vertex_count - first, XR_BATCH_LANES);
         for (size_t i = 0; i < code->inputs.count; i++) {
             copy_lanes(m.registers + i * XR_BATCH_LANES, chunk->inputs[code->inputs.items[i]] + first,
                        m.lanes);
         }
         run_code(&m, code);
-        stop_if_a_vertex_overran(worker, call, &m);
-        project_vertices(worker->workspace, job, &m, first);
+        const xr_operand overruns = code->outputs[XR_OUTPUT_OVERRUN];
+        for (size_t at = 0; xr_is_register(overruns) && at < m.lanes; at++) {
+            if (m.registers[overruns + at]) {
+                xr_worker_overrun(worker, call, m.registers[overruns + at]);
+            }
+        }
+        project_vertices(worker->space, job, &m, first);
         store_varyings(job, &m, first);
     }
     job->vertex_count = chunk->vertex_count;
@@ -173,24 +132,23 @@ XR_INLINE boxes boxes_around(const i32v x[3], const i32v y[3], int32_t reach, xr
 /* 1 if clockwise triangles are culled, -1 if the others are, or 0. */
 XR_INLINE float culled_winding(const xrast_state *state)
 {
-    return state->cull == XRAST_CULL_OFF                          ? 0.0F
-           : (state->cull == XRAST_CULL_FRONT) != state->mirrored ? 1.0F
-                                                                  : -1.0F;
+    const float front = state->mirrored ? -1 : 1;
+    return state->cull == XRAST_CULL_FRONT ? front : state->cull == XRAST_CULL_BACK ? -front : 0;
 }
 
 /* A bit for each triangle that needs clipping. Those with a vertex outside leave `inside`, and their x is
- * made harmless. The first plane that clips a triangle may also take all of it. */
+ * made harmless. `any & -any` is the first plane that clips a triangle: if all three vertices are beyond that
+ * one, nothing would be left. */
 XR_INLINE uint32_t find_clipped(i32v x[3], const i32v y[3], uint32_t *inside)
 {
     i32v beyond[3];
-    XR_UNROLL
-    for (size_t k = 0; k < 3; k++) {
+    EACH_OF (3, k) {
         const vmask outside = i_equal(x[k], i_splat(XR_OUTSIDE));
         beyond[k] = i_select(outside, y[k], i_splat(0));
         x[k] = i_select(outside, i_splat(0), x[k]);
     }
     const i32v any = beyond[0] | beyond[1] | beyond[2];
-    const uint32_t outside = *inside & ~mask_bits(i_equal(any, i_splat(0)));
+    const uint32_t outside = *inside & nonzero_lanes((u32v)any);
     *inside &= ~outside;
     return outside & mask_bits(i_equal(any & -any & beyond[0] & beyond[1] & beyond[2], i_splat(0)));
 }
@@ -200,19 +158,18 @@ typedef struct verdicts {
     uint16_t kept, clipped;
 } verdicts;
 
-/* Also leaves each triangle's tiles in the workspace's `pairs`. */
-static void judge_triangles(xr_workspace *space, const xr_chunk_job *job, const xr_chunk *chunk,
+/* Also leaves each triangle's tiles in the job space's `pairs`. */
+static void judge_triangles(xr_job_space *space, const xr_chunk_job *job, const xr_chunk *chunk,
                             verdicts *found)
 {
-    const xr_pixel_box scissor = job->call->draw->window.scissor;
-    const int32_t reach = xr_sample_reach(job->call->draw->format.samples);
-    const float culled = culled_winding(&job->call->draw->state);
+    const xr_pixel_box scissor = job->draw->window.scissor;
+    const int32_t reach = xr_sample_reach(job->draw->format.samples);
+    const float culled = culled_winding(&job->draw->state);
     const uint32_t *const corners[] = {chunk->corners[0], chunk->corners[1], chunk->corners[2]};
     const xr_window_vertex *const positions = job->positions;
     for (size_t first = 0, end = chunk->primitive_count; first < end; first += LANES) {
         i32v x[3], y[3];
-        XR_UNROLL
-        for (size_t k = 0; k < 3; k++) {
+        EACH_OF (3, k) {
             u32v fields[4];
             gather_records(positions, corners[k] + first, sizeof *positions, fields);
             x[k] = (i32v)fields[0];
@@ -231,14 +188,13 @@ static void judge_triangles(xr_workspace *space, const xr_chunk_job *job, const 
                 ~sign_bits((box.right - box.left) | (box.bottom - box.top));
 
         *found++ = (verdicts){(uint16_t)kept, (uint16_t)clipped};
-        u_store(space->pairs + first, (u32v)box.left >> XR_TILE_SHIFT | (u32v)box.top >> XR_TILE_SHIFT << 8 |
-                                          (u32v)box.right >> XR_TILE_SHIFT << 16 |
-                                          (u32v)box.bottom >> XR_TILE_SHIFT << 24);
+        u_store(space->pairs + first,
+                XR_TILE_BOX((u32v)box.left, (u32v)box.top, (u32v)box.right, (u32v)box.bottom));
     }
 }
 
 /* Adds to the `count` that are kept, and returns how many there are then. */
-XR_INLINE size_t keep_triangles(xr_workspace *space, size_t count, const u32v fields[3], uint32_t chosen)
+XR_INLINE size_t keep_triangles(xr_job_space *space, size_t count, const u32v fields[3], uint32_t chosen)
 {
     store_chosen(space->corner_pairs + count, fields[0], chosen);
     store_chosen(space->last_corners + count, fields[1], chosen);
@@ -248,7 +204,7 @@ XR_INLINE size_t keep_triangles(xr_workspace *space, size_t count, const u32v fi
 /* The verdicts come first, in a loop of their own, so that no store has to wait for its address. */
 static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
 {
-    xr_workspace *const space = worker->workspace;
+    xr_job_space *const space = worker->space;
     const uint32_t *const corners[] = {chunk->corners[0], chunk->corners[1], chunk->corners[2]};
     verdicts found[XR_CHUNK_PRIMITIVES / LANES];
     judge_triangles(space, job, chunk, found);
@@ -258,22 +214,23 @@ static void cull_triangles(xr_worker *worker, xr_chunk_job *job, const xr_chunk 
                                XR_ADJACENT(u_load(corners[2] + first), (u32v)LANE_NUMBERS + first),
                                u_load(space->pairs + first)};
         uint32_t kept = found[first / LANES].kept;
+        /* The pieces of a clipped triangle must keep its place in the order. */
         for (uint32_t clipped = found[first / LANES].clipped; clipped; clipped &= clipped - 1) {
             const uint32_t earlier = (clipped - 1) & ~clipped;
-            worker->kept_count = (uint32_t)keep_triangles(space, count, fields, kept & earlier);
+            space->kept_count = (uint32_t)keep_triangles(space, count, fields, kept & earlier);
             kept &= ~earlier;
             xr_clip_into_job(worker, job, chunk, first + (uint32_t)__builtin_ctz(clipped));
-            count = worker->kept_count;
+            count = space->kept_count;
         }
         count = keep_triangles(space, count, fields, kept);
     }
-    worker->kept_count = (uint32_t)count;
+    space->kept_count = (uint32_t)count;
 }
 
 static void run_geometry(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
 {
     shade_vertices(worker, job, chunk);
-    if (!xr_draws_lines(job->call->draw)) {
+    if (!xr_draws_lines(job->draw)) {
         cull_triangles(worker, job, chunk);
         return;
     }
@@ -282,4 +239,104 @@ static void run_geometry(xr_worker *worker, xr_chunk_job *job, const xr_chunk *c
     }
 }
 
-#endif
+/* Binning for the usual chunk, whose triangles are small and near each other. Passes that keep a vector at a
+ * time sift them into rows of tiles, and each row into its tiles. bins.c sorts any other chunk. */
+
+/* Lists are padded with a box that reaches no row and no column. */
+enum { EMPTY_BOX = 0x0000FFFF };
+
+/* Each row and column of tiles costs a pass. */
+enum { MAX_SIFTING_PASSES = 32 };
+
+typedef struct chunk_extent {
+    uint32_t first[2], last[2]; /* tiles across and down */
+    size_t pairs;               /* of a triangle and a tile in its box */
+} chunk_extent;
+
+XR_INLINE chunk_extent measure_chunk(const xr_job_space *space)
+{
+    const size_t count = space->kept_count;
+    u32v least = u_splat(space->boxes[0]), most = least, pairs = u_splat(0);
+    for (size_t at = 0; at < count; at += LANES) {
+        const vmask is_kept = mask_from_bits(first_lanes(count - at));
+        const u32v box = u_select(is_kept, u_load(space->boxes + at), u_splat(space->boxes[0]));
+        const u32v sides = (box >> 16) - box; /* Last less first, across and down, in the two low bytes. */
+        least = bytes_min(least, box);
+        most = bytes_max(most, box);
+        pairs += u_where(is_kept, ((sides & 255) + 1) * ((sides >> 8 & 255) + 1));
+    }
+    chunk_extent extent = {.first = {255, 255}};
+    for (int lane = 0; lane < LANES; lane++) {
+        EACH_OF (2, axis) {
+            const uint32_t first = least[lane] >> 8 * axis & 255, last = most[lane] >> (16 + 8 * axis) & 255;
+            extent.first[axis] = first < extent.first[axis] ? first : extent.first[axis];
+            extent.last[axis] = last > extent.last[axis] ? last : extent.last[axis];
+        }
+        extent.pairs += pairs[lane];
+    }
+    return extent;
+}
+
+/* The lanes that reach this row or column. Bytes 0 and 2 of each have its first and last. */
+XR_INLINE uint32_t lanes_reaching(u32v spans, uint32_t line)
+{
+    return ALL_LANES ^ sign_bits((i32v)((line - (spans & 255)) | ((spans >> 16 & 255) - line)));
+}
+
+/* Each word is a box with the triangle's number, of 16 bits, in place of its rows. */
+XR_INLINE size_t sift_row(const xr_job_space *space, size_t count, uint32_t row, uint32_t *words)
+{
+    size_t kept = 0;
+    for (size_t at = 0; at < count; at += LANES) {
+        const u32v box = u_load(space->boxes + at), numbers = (u32v)LANE_NUMBERS + (uint32_t)at;
+        kept +=
+            store_chosen(words + kept, (box & 0x00FF00FFU) | ((numbers << 8 | numbers << 16) & 0xFF00FF00U),
+                         lanes_reaching(box >> 8, row));
+    }
+    return kept;
+}
+
+XR_INLINE size_t sift_column(const uint32_t *in_row, size_t count, uint32_t column, uint32_t *numbers)
+{
+    size_t kept = 0;
+    for (size_t at = 0; at < count; at += LANES) {
+        const u32v words = u_load(in_row + at);
+        kept += store_chosen(numbers + kept, (words >> 8 & 255) | words >> 24 << 8,
+                             lanes_reaching(words, column));
+    }
+    return kept;
+}
+
+static void sift_triangles(xr_worker *worker, const xr_chunk_job *job, const chunk_extent *extent)
+{
+    xr_job_space *space = worker->space;
+    uint32_t *const in_row = space->pairs, *const in_tile = in_row + XR_MAX_KEPT + XR_MAX_LANES;
+    xr_corners *sorted = xr_take_corners(worker, extent->pairs);
+    u_store(space->boxes + space->kept_count, u_splat(EMPTY_BOX));
+    for (uint32_t row = extent->first[1]; row <= extent->last[1]; row++) {
+        const size_t row_count = sift_row(space, space->kept_count, row, in_row);
+        u_store(in_row + row_count, u_splat(EMPTY_BOX));
+        for (uint32_t column = extent->first[0]; column <= extent->last[0]; column++) {
+            const size_t count = sift_column(in_row, row_count, column, in_tile);
+            for (size_t i = 0; i < count; i++) {
+                sorted[i] = xr_kept_corners(space, in_tile[i]);
+            }
+            if (count) {
+                const int32_t x = (int32_t)column, y = (int32_t)row;
+                xr_bin_segment(worker, (xr_pixel_box){x, y, x + 1, y + 1}, job, sorted, count);
+            }
+            sorted += count;
+        }
+    }
+}
+
+static void bin_triangles(xr_worker *worker, const xr_chunk_job *job)
+{
+    const chunk_extent extent = measure_chunk(worker->space);
+    const uint32_t passes = extent.last[0] - extent.first[0] + extent.last[1] - extent.first[1] + 2;
+    if (passes <= MAX_SIFTING_PASSES && extent.pairs <= 3 * (size_t)worker->space->kept_count) {
+        sift_triangles(worker, job, &extent);
+    } else {
+        xr_bin_triangles(worker, job);
+    }
+}

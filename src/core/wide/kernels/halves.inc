@@ -1,12 +1,5 @@
-/* Half floats and sRGB bytes in vectors, with the results of half.c and color.c. A half is held as the float
+/* Half floats and sRGB bytes in vectors, with the results of core/color.c. A half is held as the float
  * of the same value. */
-#ifndef XR_CORE_WIDE_KERNELS_HALVES_INC
-#define XR_CORE_WIDE_KERNELS_HALVES_INC
-
-#include <math.h>
-
-#include "core/simd/widths.h"
-#include "core/wide/worker.h"
 
 /* The power of two at or below the size of a number, and 0 for 0. */
 XR_INLINE f32v leading_bit(f32v a)
@@ -21,6 +14,8 @@ XR_INLINE f32v half_rounder(f32v size)
 }
 
 #ifndef XR_HAS_HALF_PAIRS
+/* A float has 13 more bits of fraction than a half, and its exponent's bias is 112 more. */
+
 XR_INLINE f32v f_from_half(u32v halves)
 {
     const i32v size = (i32v)(halves & 0x7FFFU);
@@ -77,7 +72,7 @@ XR_INLINE f32v nearest_half(f32v a)
 }
 #endif
 
-/* A shader's outputs, as a word of two halves. */
+/* A shader's outputs, as a word of two halves. Every NaN becomes XR_HALF_NAN. */
 XR_INLINE u32v pair_to_halves(f32v low, f32v high)
 {
     const i16v halves = (i16v)floats_to_halves_toward_zero(low, high);
@@ -86,7 +81,7 @@ XR_INLINE u32v pair_to_halves(f32v low, f32v high)
 }
 
 /* Toward zero. Below 2^-14 it keeps too many bits, which no caller can tell. */
-XR_INLINE f32v cut_to_half(f32v a)
+XR_INLINE f32v truncate_to_half(f32v a)
 {
     return (f32v)((u32v)a & 0xFFFFE000U);
 }
@@ -95,7 +90,7 @@ XR_INLINE u32v encode_srgb_alpha(f32v unclamped)
 {
     const f32v alpha = f_saturate(unclamped);
     const f32v half =
-        cut_to_half(alpha + f_select(f_less(alpha, f_splat(0.5F)), f_splat(0), f_splat(0x1p-12F)));
+        truncate_to_half(alpha + f_select(f_less(alpha, f_splat(0.5F)), f_splat(0), f_splat(0x1p-12F)));
     const u32v steps = (u32v)f_to_int(half * 65536.0F);
     return ((steps << 8) - steps + 32767) >> 16;
 }
@@ -124,22 +119,3 @@ static void finish_srgb(const xr_srgb_tables *tables, const srgb_steps *steps, s
                     (uint32_t)bytes[steps->of[2][i]] << 16;
     }
 }
-
-/* The last channel holds the words at first. There are `count` vectors in each. */
-static void decode_srgb(const xr_srgb_tables *tables, f32v *const channels[4], size_t count)
-{
-    uint32_t *const colors[] = {(void *)channels[0], (void *)channels[1], (void *)channels[2]};
-    f32v *const words = channels[3];
-    for (size_t i = 0; i < count * LANES; i++) {
-        uint32_t word;
-        memcpy(&word, (const char *)words + i * sizeof word, sizeof word);
-        EACH_OF (3, channel) {
-            memcpy(colors[channel] + i, &tables->decoded[word >> 8 * channel & 255], sizeof word);
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        words[i] = cut_to_half(i_to_float((i32v)((u32v)words[i] >> 24)) / 255.0F);
-    }
-}
-
-#endif

@@ -1,12 +1,145 @@
-/* Fills the fragment shader's input registers for a batch. */
-#ifndef XR_CORE_WIDE_KERNELS_INPUTS_INC
-#define XR_CORE_WIDE_KERNELS_INPUTS_INC
+/* Fills the fragment shader's input registers for a batch. First, once for a run, just those triangles that
+ * still have a record get their interpolants: the planes of their weights, as xr_find_weight_planes, and the
+ * differences of their varyings. */
 
-#include "core/wide/kernels/batch.inc"
-#include "core/wide/kernels/interpolants.inc"
-#include "core/wide/kernels/test.inc"
+typedef float f32x4 __attribute__((vector_size(16)));
 
-/* As xr_weights, for each lane. */
+typedef struct shown_triangles {
+    _Alignas(u32v) uint32_t slots[PACKET_TRIANGLES + LANES];
+    xr_corners corners[PACKET_TRIANGLES + LANES];
+    size_t count;
+} shown_triangles;
+
+/* Where the interpolants of each slot are. Loops keep a copy, which their stores cannot change. */
+typedef struct interpolant_table {
+    char *first;
+    size_t size;
+} interpolant_table;
+
+XR_INLINE interpolant_table table_of(tile *t)
+{
+    return (interpolant_table){t->interpolants, t->shading.interpolant_size};
+}
+
+XR_INLINE interpolants *interpolants_in(interpolant_table table, size_t slot)
+{
+    return (interpolants *)(void *)(table.first + slot * table.size);
+}
+
+/* A triangle's records are together, so it is listed where the slot changes. The list is padded to whole
+ * vectors with its last triangle. */
+static void list_shown_triangles(const run *of, shown_triangles *shown)
+{
+    const stamp_record *records = of->records;
+    const size_t last = of->count - 1;
+    size_t count = 0;
+    for (size_t at = 0; at < last; at += LANES) {
+        const i32v slots = i_load(records + at) >> 8 & 255, next = i_load(records + at + 1) >> 8 & 255;
+        count += store_chosen(shown->slots + count, (u32v)slots,
+                              first_lanes(last - at) & ~mask_bits(i_equal(slots, next)));
+    }
+    u_store(shown->slots + count, u_splat((uint32_t)record_slot(records[last])));
+    shown->count = count + 1;
+    for (size_t i = 0; i < count + LANES; i++) {
+        shown->corners[i] = of->triangles[shown->slots[i]];
+    }
+}
+
+/* Spoils `fields`, which are the four words of one plane of each lane's triangle. */
+XR_INLINE void store_planes(interpolant_table table, const uint32_t *slots, size_t plane, u32v fields[4])
+{
+    transpose_quads(fields);
+    EACH_OF (4, k) {
+        void *to[QUADS];
+        EACH_OF (QUADS, quad) {
+            to[quad] = &interpolants_in(table, slots[4 * quad + k])->planes[plane];
+        }
+        store_quads(to, fields[k]);
+    }
+}
+
+static void set_up_weights(tile *t, const shown_triangles *shown, size_t first)
+{
+    const interpolant_table table = table_of(t);
+    const xr_chunk_job *job = t->shading.run.job;
+    /* The varyings are needed next. Another core, or this one long ago, wrote them. */
+    for (size_t i = first, stride = job->call->varying_stride; i < first + LANES && stride; i++) {
+        EACH_OF (3, k) {
+            __builtin_prefetch(job->varyings + shown->corners[i].vertices[k] * stride);
+        }
+    }
+    corner_lanes corners;
+    edge_functions functions;
+    gather_corners(t, job->positions, shown->corners + first, &corners);
+    find_edge_functions(&corners, LANES, &functions);
+    f32v planes[3][3];
+    EACH_OF (3, k) {
+        planes[k][0] = functions.rounded[k] * corners.inverse_w[k];
+        planes[k][1] = (i_to_float(functions.per_column[k]) * (float)XR_SUBPIXELS) * corners.inverse_w[k];
+        planes[k][2] = (i_to_float(functions.per_row[k]) * (float)XR_SUBPIXELS) * corners.inverse_w[k];
+    }
+    const u32v front = (u32v)faces_front(&functions, &t->shading.call->draw->state);
+    EACH_OF (3, plane) {
+        u32v fields[4] = {[3] = plane == XR_TOTAL_PLANE ? (u32v)f_abs(functions.signed_area) : front};
+        EACH_OF (3, i) {
+            fields[i] = (u32v)(plane == XR_TOTAL_PLANE ? planes[0][i] + planes[1][i] + planes[2][i]
+                                                       : planes[plane + 1][i]);
+        }
+        store_planes(table, shown->slots + first, plane, fields);
+    }
+}
+
+static void set_up_line_weights(tile *t, const shown_triangles *shown, size_t i)
+{
+    const xr_primitive line = primitive_of(t->shading.run.job, &shown->corners[i]);
+    xr_weight_plane planes[3];
+    xr_find_weight_planes(&line, t->left, t->top, planes);
+    for (size_t k = 0; k < 3; k++) {
+        interpolants_in(table_of(t), shown->slots[i])->planes[k] =
+            (padded_plane){planes[k], k == XR_TOTAL_PLANE ? xr_bits_of((float)line.area)
+                                                          : (uint32_t)line_faces_front(&shown->corners[i])};
+    }
+}
+
+static void set_up_varyings(tile *t, const shown_triangles *shown)
+{
+    const interpolant_table table = table_of(t);
+    const uint32_t *const varyings = t->shading.run.job->varyings;
+    const size_t stride = t->shading.call->varying_stride;
+    for (size_t first = 0; first < stride; first += 4) {
+        u32x4 smooth;
+        memcpy(&smooth, t->shading.call->code->smooth + first, sizeof smooth);
+        for (size_t i = 0, end = shown->count; i < end; i++) {
+            f32x4 values[3];
+            EACH_OF (3, k) {
+                memcpy(&values[k], varyings + shown->corners[i].vertices[k] * stride + first, sizeof *values);
+            }
+            const u32x4 to_second = (u32x4)(values[1] - values[0]) & smooth,
+                        to_third = (u32x4)(values[2] - values[0]) & smooth;
+            varying_group *group = &interpolants_in(table, shown->slots[i])->groups[first / 4];
+            memcpy(group->first, &values[0], sizeof *values);
+            memcpy(group->to_second, &to_second, sizeof to_second);
+            memcpy(group->to_third, &to_third, sizeof to_third);
+        }
+    }
+}
+
+static void set_up_interpolants(tile *t)
+{
+    const bool are_lines = xr_draws_lines(t->shading.call->draw);
+    shown_triangles shown;
+    list_shown_triangles(&t->shading.run, &shown);
+    for (size_t i = 0; i < shown.count && are_lines; i++) {
+        set_up_line_weights(t, &shown, i);
+    }
+    for (size_t i = 0; i < shown.count && !are_lines; i += LANES) {
+
+        set_up_weights(t, &shown, i);
+    }
+    set_up_varyings(t, &shown);
+}
+
+/* As xr_barycentrics, for each lane. */
 typedef struct batch_weights {
     _Alignas(u32v) float second[XR_BATCH_LANES];
     float third[XR_BATCH_LANES];
@@ -28,8 +161,8 @@ XR_INLINE void weigh_stamps(const batch *of, interpolant_table table, batch_weig
 {
     for (size_t i = 0, end = of->stamp_count; i < end; i++) {
         const size_t stamp = record_stamp(of->stamps[i]);
-        const weight_plane *from = interpolants_in(table, record_slot(of->stamps[i]))->planes;
-        const xr_plane planes[] = {from[0].plane, from[1].plane, from[2].plane};
+        const padded_plane *from = interpolants_in(table, record_slot(of->stamps[i]))->planes;
+        const xr_weight_plane planes[] = {from[0].plane, from[1].plane, from[2].plane};
         const f32v left = f_splat(stamp_corners[stamp % XR_STAMPS_ACROSS]),
                    top = f_splat(stamp_corners[stamp / XR_STAMPS_ACROSS]);
         EACH_OF (STAMP_VECTORS, vector) {
@@ -86,7 +219,8 @@ XR_INLINE size_t quad_slot(uint32_t quad)
     return record_slot(quad >> 2);
 }
 
-/* Within the tile, for a vector of quads. */
+/* Where each lane is within the tile, for a vector of quads. Bits 2 to 5 of a quad are its stamp's column,
+ * and so give that column's x as they stand. Bits 6 to 9 are the row, and bits 0 and 1 say which quad. */
 XR_INLINE void lane_places(const uint32_t *quads, i32v *x, i32v *y)
 {
     const i32v loaded = i_load(quads);
@@ -129,11 +263,6 @@ XR_INLINE void weigh_quads(const batch *of, interpolant_table table, batch_weigh
     }
 }
 
-XR_INLINE f32v lane_of_quads(f32v quads, size_t k)
-{
-    return (f32v)for_vector((u32v)quads, k);
-}
-
 XR_INLINE void interpolate_quads(const batch *of, interpolant_table table, const batch_weights *weights,
                                  size_t group, size_t count, uint32_t *out)
 {
@@ -144,21 +273,16 @@ XR_INLINE void interpolate_quads(const batch *of, interpolant_table table, const
         load_interpolants(table, of->quads + i, sizeof(interpolants) + group * sizeof(varying_group), values);
         EACH_OF (count, k) {
             f_store(out + k * XR_BATCH_LANES + at,
-                    lane_of_quads(values[0], k) +
-                        (second * lane_of_quads(values[1], k) + third * lane_of_quads(values[2], k)));
+                    spread_lane(values[0], k) +
+                        (second * spread_lane(values[1], k) + third * spread_lane(values[2], k)));
         }
     }
-}
-
-XR_INLINE bool has_one_triangle(const batch *of)
-{
-    return record_slot(of->records[0]) == record_slot(of->records[of->record_count - 1]);
 }
 
 XR_INLINE void interpolate_group(const batch *of, interpolant_table table, const batch_weights *weights,
                                  size_t group, size_t count, uint32_t *out)
 {
-    if (has_one_triangle(of)) {
+    if (record_slot(of->records[0]) == record_slot(of->records[of->record_count - 1])) {
         interpolate_one_triangle(XR_STAMP_PIXELS * of->stamp_count + 4 * of->quad_count,
                                  interpolants_in(table, record_slot(of->records[0]))->groups[group], weights,
                                  count, out);
@@ -186,8 +310,7 @@ static void fill_varyings(tile *t, uint32_t *out)
     }
 }
 
-/* The inputs that few shaders read. They go by a list of all the batch's quads, in the order of their lanes.
- */
+/* The inputs that few shaders read go by a list of all the batch's quads, in the order of their lanes. */
 
 static void list_all_quads(const batch *of, uint32_t *quads)
 {
@@ -249,8 +372,8 @@ static void move_to_centroids(tile *t, const uint32_t *quads, uint32_t *out)
         }
         const uint32_t quad = quads[lane / 4];
         const interpolants *from = interpolants_in(table_of(t), quad_slot(quad));
-        const xr_weights weights = xr_weights_at(
-            (const xr_plane[]){from->planes[0].plane, from->planes[1].plane, from->planes[2].plane},
+        const xr_barycentrics weights = xr_barycentrics_at(
+            (const xr_weight_plane[]){from->planes[0].plane, from->planes[1].plane, from->planes[2].plane},
             (int32_t)((quad & 60) + (quad & 1) * 2 + lane % 2),
             (int32_t)((quad >> 4 & 60) + (quad & 2) + lane / 2 % 2), offset);
         for (size_t i = 0; i < code->varying_count; i++) {
@@ -266,7 +389,7 @@ static void move_to_centroids(tile *t, const uint32_t *quads, uint32_t *out)
 
 static void fill_fixed_input(tile *t, xr_fragment_input input, const uint32_t *quads, uint32_t *out)
 {
-    const int32_t from_bottom = t->worker->target->desc.height - t->top;
+    const int32_t from_bottom = t->target->desc.height - t->top;
     const interpolant_table table = table_of(t);
     for (size_t at = 0; at < t->shading.shader.lanes; at += LANES) {
         i32v x, y;
@@ -280,7 +403,7 @@ static void fill_fixed_input(tile *t, xr_fragment_input input, const uint32_t *q
         case XR_FRAGMENT_W:
             f_store(out + at, QUAD_LANE(total, 3) * (1.0F / plane_at_lanes(total, x, y)));
             break;
-        default: f_store(out + at, QUAD_LANE(planes[XR_SECOND_PLANE], 3)); break;
+        default: f_store(out + at, QUAD_LANE(planes[XR_SECOND_PLANE], 3)); break; /* XR_FRAGMENT_FRONT */
         }
     }
 }
@@ -312,5 +435,3 @@ static void fill_inputs(tile *t)
         }
     }
 }
-
-#endif

@@ -1,15 +1,8 @@
 /* What is asked of a texture for a batch of lanes, and the choice of mip levels, with the results of
- * sample.c. */
-#ifndef XR_CORE_WIDE_KERNELS_LEVEL_INC
-#define XR_CORE_WIDE_KERNELS_LEVEL_INC
+ * texture/sample.c. */
 
-#include "core/program/bytecode.h"
-#include "core/simd/functions.h"
-#include "core/texture/sample.h"
-
-/* Arrays of lanes have room for SAMPLE_LANES. A group is four vectors, which have a vector's worth of quads.
- */
-enum { SAMPLE_LANES = XR_BATCH_LANES, GROUP_LANES = 4 * LANES };
+/* A group is four vectors. They have LANES quads, so one vector can work out the levels of them all. */
+enum { GROUP_LANES = 4 * LANES };
 
 /* A float for each lane, or with no words the same for all. */
 typedef struct lane_numbers {
@@ -28,7 +21,7 @@ typedef struct sample_request {
 
 /* In 256ths. */
 typedef struct chosen_levels {
-    _Alignas(u32v) int32_t each[SAMPLE_LANES];
+    _Alignas(u32v) int32_t each[XR_BATCH_LANES];
     bool by_quad; /* Word 4 * q + k of a quarter of `each` serves quad q of the group's vector k. */
 } chosen_levels;
 
@@ -49,13 +42,13 @@ XR_INLINE texel_steps steps_of(const xrast_texture *texture, f32v du_dx, f32v dv
                          {du_dy * top->width, dv_dy * top->height}};
 }
 
-XR_INLINE f32v cut_to_10_bits(f32v x)
+XR_INLINE f32v top_10_bits(f32v x)
 {
     return (f32v)((u32v)x & ~0x3FFFU);
 }
 
-/* For a size that is already cut. The factor is a little over 11/32, so that a tie rounds up; adding a larger
- * number and taking it away then rounds to a 2048th of the size's leading bit. */
+/* For a size that is already down to 10 bits. The factor is a little over 11/32, so that a tie rounds up;
+ * adding a larger number and taking it away then rounds to a 2048th of the size's leading bit. */
 XR_INLINE f32v minor_part(f32v size)
 {
     const f32v rounder = (f32v)(((u32v)size & 0x7F800000U) + (12U << 23));
@@ -70,17 +63,17 @@ XR_INLINE f32v rough_length(f32v x, f32v y)
 /* A larger size never has a smaller minor part, so the two can be put in order first. */
 XR_INLINE f32v half_rough_diagonal(f32v x, f32v y)
 {
-    const f32v sizes[] = {cut_to_10_bits(f_abs(x)), cut_to_10_bits(f_abs(y))};
+    const f32v sizes[] = {top_10_bits(f_abs(x)), top_10_bits(f_abs(y))};
     const f32v larger = minor_part(f_max(sizes[0], sizes[1])),
                smaller = minor_part(f_min(sizes[0], sizes[1]));
-    return cut_to_10_bits(larger) + minor_part(cut_to_10_bits(smaller));
+    return top_10_bits(larger) + minor_part(top_10_bits(smaller));
 }
 
 /* The number whose logarithm is the level, if no step is huge. */
 XR_INLINE f32v size_of_steps(const texel_steps *steps)
 {
-    const f32v across[] = {cut_to_10_bits(steps->across[0]), cut_to_10_bits(steps->across[1])};
-    const f32v down[] = {cut_to_10_bits(steps->down[0]), cut_to_10_bits(steps->down[1])};
+    const f32v across[] = {top_10_bits(steps->across[0]), top_10_bits(steps->across[1])};
+    const f32v down[] = {top_10_bits(steps->down[0]), top_10_bits(steps->down[1])};
     const f32v straight = f_max(rough_length(across[0], across[1]), rough_length(down[0], down[1]));
     const f32v diagonal = f_max(half_rough_diagonal(across[0] + down[0], across[1] + down[1]),
                                 half_rough_diagonal(across[0] - down[0], across[1] - down[1]));
@@ -133,27 +126,22 @@ XR_INLINE f32v lod_of(const xrast_texture *texture, f32v du_dx, f32v dv_dx, f32v
     return lod;
 }
 
-/* corners[i] gets pixel i of all the quads of a group. */
-XR_INLINE void load_corners(const uint32_t *group, u32v corners[4])
-{
-    XR_UNROLL
-    for (size_t k = 0; k < 4; k++) {
-        corners[k] = u_load(group + k * LANES);
-    }
-    transpose_quads(corners);
-}
-
 XR_INLINE texel_steps steps_of_quads(const sample_request *request, size_t group)
 {
     u32v u[4], v[4];
-    load_corners(request->u + group, u);
-    load_corners(request->v + group, v);
+    EACH_OF (4, k) {
+        u[k] = u_load(request->u + group + k * LANES);
+        v[k] = u_load(request->v + group + k * LANES);
+    }
+    /* Vector i then has pixel i of all the group's quads. */
+    transpose_quads(u);
+    transpose_quads(v);
     return steps_of(request->binding.texture, (f32v)u[1] - (f32v)u[0], (f32v)v[1] - (f32v)v[0],
                     (f32v)u[2] - (f32v)u[0], (f32v)v[2] - (f32v)v[0]);
 }
 
-/* From a vector with a lane for each quad of a group, those of its vector k. */
-XR_INLINE u32v for_vector(u32v quads, size_t k)
+/* Lane k of each quad fills that quad. From a lane for each quad of a group, this gives those of vector k. */
+XR_INLINE f32v spread_lane(f32v quads, size_t k)
 {
     return k == 0   ? QUAD_LANE(quads, 0)
            : k == 1 ? QUAD_LANE(quads, 1)
@@ -162,7 +150,7 @@ XR_INLINE u32v for_vector(u32v quads, size_t k)
 }
 
 /* A vector for each group, with a lane for each of its quads. */
-enum { MAX_GROUPS = SAMPLE_LANES / GROUP_LANES };
+enum { MAX_GROUPS = XR_BATCH_LANES / GROUP_LANES };
 
 static void find_quad_lods(const sample_request *request, f32v lods[MAX_GROUPS])
 {
@@ -198,7 +186,7 @@ static void choose_levels(const sample_request *request, chosen_levels *levels)
             continue;
         }
         for (size_t k = 0; k < 4; k++) {
-            const f32v lod = (f32v)for_vector((u32v)own, k) + f_load(request->level.words + at + k * LANES);
+            const f32v lod = spread_lane(own, k) + f_load(request->level.words + at + k * LANES);
             i_store(levels->each + at + k * LANES, f_to_int(f_clamp(lod, f_splat(0), highest) * 256.0F));
         }
     }
@@ -293,5 +281,3 @@ static bool find_common_level(const sample_request *request, int32_t *level)
     }
     return !request->automatic || (request->lanes >= LANES && find_common_automatic_level(request, level));
 }
-
-#endif

@@ -1,15 +1,6 @@
 /* Runs bytecode on a batch of lanes, with the results that evaluate.c gives one at a time. Choosing a step is
  * paid once for many lanes. The short steps are in chain.inc, and each long one is a loop over the batch
- * here. Include this after choosing an instruction set. */
-#ifndef XR_CORE_WIDE_KERNELS_MACHINE_INC
-#define XR_CORE_WIDE_KERNELS_MACHINE_INC
-
-#include "core/program/bytecode.h"
-#include "core/simd/scalar.h"
-#include "core/wide/kernels/chain.inc"
-#include "core/wide/kernels/sample.inc"
-
-_Static_assert((int)XR_BATCH_LANES == (int)SAMPLE_LANES, "a batch is sampled at once");
+ * here. */
 
 typedef struct machine {
     uint32_t *registers;
@@ -180,7 +171,8 @@ static const xr_batch_step *run_step(const machine *m, const xr_stage_code *code
     return step + 1;
 }
 
-/* Returns the step after the loop. */
+/* A loop goes on while any lane needs it, so a slice at a time lets most lanes stop sooner. Returns the step
+ * after the loop. */
 static const xr_batch_step *run_loop_in_slices(const machine *m, const xr_stage_code *code,
                                                const xr_batch_step *loop)
 {
@@ -188,7 +180,7 @@ static const xr_batch_step *run_loop_in_slices(const machine *m, const xr_stage_
     for (uint32_t at = 0; at < m->lanes; at += SLICE_LANES) {
         machine part = *m;
         part.registers += at;
-        part.lanes = m->lanes - at < SLICE_LANES ? m->lanes - at : SLICE_LANES;
+        part.lanes = (uint32_t)xr_smaller_size(m->lanes - at, SLICE_LANES);
         for (const xr_batch_step *step = loop; step != end;) {
             step = run_step(&part, code, step);
         }
@@ -204,5 +196,3 @@ static void run_code(const machine *m, const xr_stage_code *code)
                                                             : run_step(m, code, step);
     }
 }
-
-#endif

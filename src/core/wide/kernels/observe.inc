@@ -1,12 +1,6 @@
 /* An observed draw. Vertices, coverage and shading are the wide path's. Each fragment then takes the
  * reference's own steps through the tests and the blend, straight on the target, so the events are the
  * reference's too. */
-#ifndef XR_CORE_WIDE_KERNELS_OBSERVE_INC
-#define XR_CORE_WIDE_KERNELS_OBSERVE_INC
-
-#include "core/reference/fragment.h"
-#include "core/wide/kernels/batch.inc"
-#include "core/wide/kernels/lines.inc"
 
 /* Where one of the 16 pixels of a record's stamp is on the target. */
 XR_INLINE xr_point pixel_of(const tile *t, stamp_record record, int32_t pixel)
@@ -38,12 +32,12 @@ static void keep_watched_pixels(const tile *t, const run *covered)
 {
     const xrast_observer *observer = t->worker->observation->observer;
     for (size_t i = 0; i < covered->count && observer->only_area && observer->mask; i++) {
-        if (!may_be_watched(t->worker->target, observer->mask, pixel_of(t, covered->records[i], 0))) {
+        if (!may_be_watched(t->target, observer->mask, pixel_of(t, covered->records[i], 0))) {
             covered->records[i] &= ~RECORD_PIXELS;
         }
         for (uint32_t left = record_pixels(covered->records[i]); left; left &= left - 1) {
             const xr_point at = pixel_of(t, covered->records[i], __builtin_ctz(left));
-            if (!xr_is_watched(observer, t->worker->target, at.x, at.y)) {
+            if (!xr_is_watched(observer, t->target, at.x, at.y)) {
                 covered->records[i] &= ~((left & -left) << 16);
             }
         }
@@ -57,8 +51,10 @@ static uint32_t output_bits(const tile *t, size_t which, size_t lane)
                                    : constant_bits(&t->shading.shader, operand);
 }
 
-static xr_shaded shaded_in(const tile *t, size_t lane)
+/* For xr_draw_fragment. The shader has run already, so this only fetches its results. */
+static xr_shaded shaded_in(void *data, size_t lane)
 {
+    const tile *t = data;
     const xrast_program *program = t->call->draw->program;
     const xr_operand overruns = t->call->code->fragment.outputs[XR_OUTPUT_OVERRUN];
     if (xr_is_register(overruns) && t->shading.shader.registers[overruns + lane]) {
@@ -72,25 +68,6 @@ static xr_shaded shaded_in(const tile *t, size_t lane)
         shaded.color[channel] = xr_float_of(output_bits(t, XR_OUTPUT_COLOR + channel, lane));
     }
     return shaded;
-}
-
-/* As shade_and_test in reference/draw.c. */
-static void test_observed(tile *t, size_t lane, xr_covered_pixel *pixel)
-{
-    const xr_draw *draw = t->worker->observation->draw;
-    const bool shades_first = draw->program->tests_after_shading || draw->state.alpha_to_coverage;
-    xr_shaded shaded = {0};
-    if (shades_first) {
-        shaded = shaded_in(t, lane);
-        xr_apply_shader(draw, &shaded, pixel);
-    }
-    const bool passes = xr_test_fragment(draw, pixel);
-    if (!shades_first && passes && draw->state.blend.write_mask) {
-        shaded = shaded_in(t, lane);
-    }
-    xr_write_fragment(t->worker->target, draw, &shaded, pixel);
-    t->stats.fragments++;
-    t->stats.fragments_written += passes;
 }
 
 static xrast_triangle_event event_for(const tile *t, size_t slot)
@@ -119,7 +96,7 @@ static void observe_record(tile *t, size_t i, const xrast_triangle_event *event,
     for (uint32_t left = record_pixels(record); left; left &= left - 1) {
         const int32_t place = __builtin_ctz(left);
         const xr_point at = pixel_of(t, record, place);
-        const bool is_watched = xr_is_watched(observer, t->worker->target, at.x, at.y);
+        const bool is_watched = xr_is_watched(observer, t->target, at.x, at.y);
         if (!is_watched && (observer->only_area || event->culled)) {
             continue;
         }
@@ -127,15 +104,10 @@ static void observe_record(tile *t, size_t i, const xrast_triangle_event *event,
             observer->triangle(observer->user, event);
             *announced = true;
         }
-        xr_covered_pixel pixel;
-        xr_begin_fragment(t->worker->target, observation->draw, event, &depth, at.x, at.y,
-                          samples_of_pixel(t, t->shading.batch.records + i, 1, place), &pixel);
-        if (!event->culled) {
-            test_observed(t, lane_of_pixel(t->shading.batch.spreads[i], place), &pixel);
-        }
-        if (is_watched) {
-            xr_report_fragment(observer, &pixel);
-        }
+        xr_draw_fragment(&(xr_covered_pixel){t->target, observation->draw, event, &depth, at.x, at.y,
+                                             samples_of_pixel(t, t->shading.batch.records + i, 1, place),
+                                             shaded_in, t, lane_of_pixel(t->shading.batch.spreads[i], place),
+                                             is_watched ? observer : NULL, &t->stats});
     }
 }
 
@@ -150,5 +122,3 @@ static void observe_batch(tile *t)
         }
     }
 }
-
-#endif

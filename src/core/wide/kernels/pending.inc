@@ -1,10 +1,6 @@
 /* Hidden-surface removal. Runs that have passed their tests wait here, until the tile ends or there is no
  * more room. A walk from the last to the first then takes from each record the samples that a later one
  * replaces, so that they are never shaded. Depth, stencil and the counts of fragments are final by then. */
-#ifndef XR_CORE_WIDE_KERNELS_PENDING_INC
-#define XR_CORE_WIDE_KERNELS_PENDING_INC
-
-#include "core/wide/kernels/shade.inc"
 
 /* `hidden` has for each stamp the samples that later records replace, where a record has its pixels. */
 XR_INLINE void hide_in_list(stamp_record *records, size_t count, uint32_t hiding_bits,
@@ -68,5 +64,3 @@ static void add_pending_run(tile *t, const run *added)
         shade_pending_runs(t);
     }
 }
-
-#endif

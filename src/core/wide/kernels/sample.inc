@@ -1,14 +1,9 @@
-/* Sampling a batch of lanes, with the results of sample.c. It goes over the batch in stages, so that the
- * loads of many texels are under way at once. Include it after choosing an instruction set. */
-#ifndef XR_CORE_WIDE_KERNELS_SAMPLE_INC
-#define XR_CORE_WIDE_KERNELS_SAMPLE_INC
-
-#include "core/wide/kernels/halves.inc"
-#include "core/wide/kernels/level.inc"
+/* Sampling a batch of lanes, with the results of texture/sample.c. It goes over the batch in stages, so that
+ * the loads of many texels are under way at once. */
 
 typedef struct texel_places {
-    _Alignas(u32v) uint32_t pairs[SAMPLE_LANES];
-    int32_t x[SAMPLE_LANES], y[SAMPLE_LANES]; /* The low bytes are the fractions. */
+    _Alignas(u32v) uint32_t pairs[XR_BATCH_LANES];
+    int32_t x[XR_BATCH_LANES], y[XR_BATCH_LANES]; /* The low bytes are the fractions. */
 } texel_places;
 
 XR_INLINE i32v level_numbers(const xrast_texture *texture, const int32_t *levels, int32_t rounding)
@@ -90,8 +85,10 @@ XR_INLINE void place_by_quad(const sample_request *request, xrast_sampler sample
         u32v quads[4];
         look_up_levels(texture, level, quads);
         EACH_OF (4, k) {
-            const u32v shape[] = {for_vector(quads[0], k), for_vector(quads[1], k), for_vector(quads[2], k),
-                                  for_vector(quads[3], k)};
+            u32v shape[4];
+            EACH_OF (4, field) {
+                shape[field] = (u32v)spread_lane((f32v)quads[field], k);
+            }
             place_texels(request, sampler, group + k * LANES, shape, places);
         }
     }
@@ -136,12 +133,14 @@ typedef struct level_texels {
     const chosen_levels *levels;
     level_role role;
     texel_places places;
+    /* Red and blue, then green and alpha. The larger level leaves its sums here for the smaller to add to. */
+    u16v sums[2][XR_BATCH_LANES / LANES];
 } level_texels;
 
 XR_INLINE u16v level_shares(const chosen_levels *levels, level_role role, size_t at)
 {
     const u32v each = levels->by_quad
-                          ? for_vector(u_load(levels->each + at / GROUP_LANES * LANES), at / LANES % 4)
+                          ? (u32v)spread_lane(f_load(levels->each + at / GROUP_LANES * LANES), at / LANES % 4)
                           : u_load(levels->each + at);
     return role == SMALLER_LEVEL ? byte_in_halves(each, 0) : 256 - byte_in_halves(each, 0);
 }
@@ -178,11 +177,7 @@ XR_INLINE void store_channels(u16v sums, size_t at, uint32_t *low, uint32_t *hig
     }
 }
 
-/* Red and blue, then green and alpha. The larger level leaves its sums here for the smaller to add to. */
-typedef u16v byte_sums[2][SAMPLE_LANES / LANES];
-
-XR_INLINE void sum_bytes(const sample_request *request, const level_texels *texels, level_role role,
-                         byte_sums sums)
+XR_INLINE void sum_bytes(const sample_request *request, level_texels *texels, level_role role)
 {
     const xr_texel_pair *pairs = request->binding.texture->pairs;
     for (size_t at = 0, end = request->lanes; at < end; at += LANES) {
@@ -190,32 +185,32 @@ XR_INLINE void sum_bytes(const sample_request *request, const level_texels *texe
         u16v weights[4];
         gather_records(pairs, texels->places.pairs + at, sizeof *pairs, words);
         weigh_texels(texels, role, at, weights);
-        /* A whole half, times its weight, is too large by 256 times its high byte's share. */
+        /* Each 16 bits hold two channels. Weighing them whole, and then taking away 256 times the sum of the
+         * high bytes, leaves that of the low bytes. */
         u16v both = u16_splat(0), high = u16_splat(0);
         EACH_OF (4, k) {
             both += (u16v)words[k] * weights[k];
             high += ((u16v)words[k] >> 8) * weights[k];
         }
-        const u16v red_blue =
-            both - (high << 8) + (role == SMALLER_LEVEL ? sums[0][at / LANES] : u16_splat(0));
-        const u16v green_alpha = high + (role == SMALLER_LEVEL ? sums[1][at / LANES] : u16_splat(0));
-        sums[0][at / LANES] = red_blue;
-        sums[1][at / LANES] = green_alpha;
+        const u16v sums[] = {both - (high << 8), high};
+        EACH_OF (2, pair) {
+            u16v *total = &texels->sums[pair][at / LANES];
+            *total = role == SMALLER_LEVEL ? *total + sums[pair] : sums[pair];
+        }
     }
 }
 
-static void filter_bytes(const sample_request *request, const level_texels *texels, byte_sums sums,
-                         uint32_t *const channels[4])
+static void filter_bytes(const sample_request *request, level_texels *texels, uint32_t *const channels[4])
 {
     switch (texels->role) {
-    case ONLY_LEVEL: sum_bytes(request, texels, ONLY_LEVEL, sums); break;
-    case LARGER_LEVEL: sum_bytes(request, texels, LARGER_LEVEL, sums); break;
-    case SMALLER_LEVEL: sum_bytes(request, texels, SMALLER_LEVEL, sums); break;
+    case ONLY_LEVEL: sum_bytes(request, texels, ONLY_LEVEL); break;
+    case LARGER_LEVEL: sum_bytes(request, texels, LARGER_LEVEL); break;
+    case SMALLER_LEVEL: sum_bytes(request, texels, SMALLER_LEVEL); break;
     }
     uint32_t *const out[] = {channels[0], channels[1], channels[2], channels[3]};
     for (size_t at = 0, end = texels->role == LARGER_LEVEL ? 0 : request->lanes; at < end; at += LANES) {
         EACH_OF (2, pair) {
-            store_channels(sums[pair][at / LANES], at, out[pair], out[pair + 2]);
+            store_channels(texels->sums[pair][at / LANES], at, out[pair], out[pair + 2]);
         }
     }
 }
@@ -254,10 +249,9 @@ static void filter_halves(const sample_request *request, const level_texels *tex
     }
 }
 
-/* For each colour, the left and the right texel of each lane in the low half, and the one above in the high.
- */
+/* By colour, side and lane: a texel in the low 16 bits, and the one above it in the high. */
 typedef struct decoded_texels {
-    _Alignas(u32v) uint32_t of[3][2][SAMPLE_LANES];
+    _Alignas(u32v) uint32_t of[3][2][XR_BATCH_LANES];
 } decoded_texels;
 
 static void decode_texels(const xr_texel_pair *pairs, const uint32_t *places, size_t lanes,
@@ -275,7 +269,7 @@ static void decode_texels(const xr_texel_pair *pairs, const uint32_t *places, si
 }
 
 /* The sums are whole numbers below 2^24, so they are exact in any order. */
-static void filter_srgb(const sample_request *request, const level_texels *texels, byte_sums sums)
+static void filter_srgb(const sample_request *request, level_texels *texels)
 {
     const size_t lanes = (request->lanes + LANES - 1) / LANES * LANES;
     decoded_texels decoded;
@@ -296,14 +290,14 @@ static void filter_srgb(const sample_request *request, const level_texels *texel
         }
     }
     if (request->channels[3]) {
-        filter_bytes(request, texels, sums, (uint32_t *const[]){NULL, NULL, NULL, request->channels[3]});
+        filter_bytes(request, texels, (uint32_t *const[]){NULL, NULL, NULL, request->channels[3]});
     }
 }
 
-static void fetch_floats(const sample_request *request, const texel_places *places,
-                         uint32_t *const channels[4])
+static void fetch_floats(const sample_request *request, const texel_places *places)
 {
     const xr_texel_pair *pairs = request->binding.texture->pairs;
+    uint32_t *const *channels = request->channels;
     for (size_t at = 0; at < request->lanes; at += LANES) {
         u32v texels[4];
         gather_records(pairs, places->pairs + at, sizeof *pairs, texels);
@@ -316,20 +310,17 @@ static void fetch_floats(const sample_request *request, const texel_places *plac
     }
 }
 
-static void sample_level(const sample_request *request, const chosen_levels *levels, int32_t number,
-                         level_role role, byte_sums sums)
+static void sample_level(const sample_request *request, level_texels *texels, int32_t number, level_role role)
 {
-    level_texels texels;
-    texels.levels = levels;
-    texels.role = role;
-    find_texels(request, levels, number, &texels.places);
+    texels->role = role;
+    find_texels(request, texels->levels, number, &texels->places);
     switch (request->binding.texture->desc.format) {
-    case XRAST_TEXEL_RGBA8: filter_bytes(request, &texels, sums, request->channels); break;
-    case XRAST_TEXEL_SRGB8_A8: filter_srgb(request, &texels, sums); break;
-    case XRAST_TEXEL_FLOAT: fetch_floats(request, &texels.places, request->channels); break;
+    case XRAST_TEXEL_RGBA8: filter_bytes(request, texels, request->channels); break;
+    case XRAST_TEXEL_SRGB8_A8: filter_srgb(request, texels); break;
+    case XRAST_TEXEL_FLOAT: fetch_floats(request, &texels->places); break;
     case XRAST_TEXEL_RGBA16F:
-        filter_halves(request, &texels, 0);
-        filter_halves(request, &texels, 1);
+        filter_halves(request, texels, 0);
+        filter_halves(request, texels, 1);
         break;
     }
 }
@@ -347,19 +338,18 @@ static bool lies_between_levels(const sample_request *request, const chosen_leve
 static void sample_batch(const sample_request *request)
 {
     chosen_levels levels;
-    byte_sums sums;
+    level_texels texels;
     int32_t common = 0;
-    if (find_common_level(request, &common)) {
-        sample_level(request, NULL, common, ONLY_LEVEL, sums);
+    texels.levels = find_common_level(request, &common) ? NULL : &levels;
+    if (!texels.levels) {
+        sample_level(request, &texels, common, ONLY_LEVEL);
         return;
     }
     choose_levels(request, &levels);
     if (request->binding.sampler.filter == XRAST_FILTER_TRILINEAR && lies_between_levels(request, &levels)) {
-        sample_level(request, &levels, 0, LARGER_LEVEL, sums);
-        sample_level(request, &levels, 256, SMALLER_LEVEL, sums);
+        sample_level(request, &texels, 0, LARGER_LEVEL);
+        sample_level(request, &texels, 256, SMALLER_LEVEL);
     } else {
-        sample_level(request, &levels, 128, ONLY_LEVEL, sums);
+        sample_level(request, &texels, 128, ONLY_LEVEL);
     }
 }
-
-#endif

@@ -1,9 +1,5 @@
 /* Sets up the edges and the depth of a vector of triangles for one tile, with the results of
  * reference/triangle.c. */
-#ifndef XR_CORE_WIDE_KERNELS_SET_UP_INC
-#define XR_CORE_WIDE_KERNELS_SET_UP_INC
-
-#include "core/wide/kernels/tile.inc"
 
 /* A sample of the tile's pixel (x, y) is inside an edge if at_corner + per_column * x + per_row * y >= 0. */
 typedef struct edges {
@@ -21,9 +17,11 @@ typedef struct corner_lanes {
     f32v z[3], inverse_w[3];
 } corner_lanes;
 
-/* The reference's 64-bit functions at the centre of the tile's first pixel, positive inside. */
+/* The reference's 64-bit functions at the centre of the tile's first pixel, positive inside. Vectors have no
+ * such integers, so each is held in the three forms that later steps need: its low 32 bits, the nearest
+ * float, and the exact double. A vector of doubles holds half the lanes, so those come as two sides. */
 typedef struct edge_functions {
-    i32v per_column[3], per_row[3];
+    i32v per_column[3], per_row[3]; /* for a step of one subpixel */
     u32v low_bits[3];
     f32v rounded[3], signed_area;
     f64h exact[3][2], area[2];
@@ -33,19 +31,13 @@ typedef struct edge_functions {
 XR_INLINE void gather_corners(const tile *t, const xr_window_vertex *positions, const xr_corners *triangles,
                               corner_lanes *corners)
 {
-    XR_UNROLL
-    for (size_t k = 0; k < 3; k++) {
+    EACH_OF (3, k) {
+        uint32_t vertices[LANES];
         u32v fields[4];
-        XR_UNROLL
-        for (size_t i = 0; i < 4; i++) {
-            const void *from[QUADS];
-            XR_UNROLL
-            for (size_t quad = 0; quad < QUADS; quad++) {
-                from[quad] = positions + triangles[4 * quad + i].vertices[k];
-            }
-            fields[i] = load_quads(from);
+        EACH_OF (LANES, lane) {
+            vertices[lane] = triangles[lane].vertices[k];
         }
-        transpose_quads(fields);
+        gather_records(positions, vertices, sizeof *positions, fields);
         /* Lanes past the last triangle may have a vertex that is outside, and must not overflow. */
         corners->x[k] = i_max((i32v)fields[0], i_splat(-(1 << 24))) - t->left * XR_SUBPIXELS;
         corners->y[k] = (i32v)fields[1] - t->top * XR_SUBPIXELS;
@@ -73,6 +65,7 @@ XR_INLINE i32v negate_where(i32v mask, u32v value)
     return (i32v)((value ^ (u32v)mask) - (u32v)mask);
 }
 
+/* The three functions add up to the area, whose sign says whether they must all be negated. */
 XR_INLINE void widen_near_functions(edge_functions *functions)
 {
     const u32v area = functions->low_bits[0] + functions->low_bits[1] + functions->low_bits[2];
@@ -165,7 +158,8 @@ XR_INLINE void narrow_edge(const tile *t, const edge_functions *functions, size_
     const i32v in_pixels = functions->fit_32_bits
                                ? (i32v)functions->low_bits[k] >> XR_SUBPIXEL_BITS
                                : far_function_in_pixels(functions->rounded[k], functions->low_bits[k]);
-    /* The fill rule takes 1 from an edge that is neither top nor left. */
+    /* The fill rule takes 1 from an edge that is neither top nor left. The sign of 2a + (b > 0) - 1 says
+     * whether it is, for the a and b of xr_is_inside. */
     const u32v rest =
         (functions->low_bits[k] & (XR_SUBPIXELS - 1)) + (u32v)((per_column * 2 - (-per_row >> 31) - 1) >> 31);
     if (t->samples == 1) {
@@ -261,5 +255,3 @@ static void set_up_triangles(tile *t, size_t slot, size_t count, outlines *out)
         set_up_depth(t, slot, corners.z, &functions);
     }
 }
-
-#endif

@@ -1,24 +1,19 @@
 /* Shades a run a batch at a time, and blends it. A draw whose shader can change the outcome of the tests
  * takes them here, in between. */
-#ifndef XR_CORE_WIDE_KERNELS_SHADE_INC
-#define XR_CORE_WIDE_KERNELS_SHADE_INC
-
-#include "core/wide/kernels/blend.inc"
-#include "core/wide/kernels/inputs.inc"
-#include "core/wide/kernels/observe.inc"
 
 /* Only the loops of a pixel that the reference would shade can fail a draw. */
 static void stop_if_a_pixel_overran(const tile *t)
 {
-    const xr_operand overruns = t->shading.call->code->fragment.outputs[XR_OUTPUT_OVERRUN];
-    for (size_t i = 0; xr_is_register(overruns) && i < t->shading.batch.record_count * STAMP_VECTORS; i++) {
-        const u32v loops = load_for_stamp(t->shading.shader.registers + overruns,
-                                          t->shading.batch.spreads[i / STAMP_VECTORS], i % STAMP_VECTORS);
-        const uint32_t pixels =
-            bits_of_vector(record_pixels(t->shading.batch.records[i / STAMP_VECTORS]), i % STAMP_VECTORS);
-        const uint32_t overran = pixels & ~mask_bits(i_equal((i32v)loops, i_splat(0)));
-        if (overran) {
-            xr_worker_overrun(t->worker, t->shading.call, loops[__builtin_ctz(overran)]);
+    const shading *s = &t->shading;
+    const xr_operand overruns = s->call->code->fragment.outputs[XR_OUTPUT_OVERRUN];
+    for (size_t i = 0; xr_is_register(overruns) && i < s->batch.record_count; i++) {
+        for (size_t vector = 0; vector < STAMP_VECTORS; vector++) {
+            const u32v loops = load_for_stamp(s->shader.registers + overruns, s->batch.spreads[i], vector);
+            const uint32_t overran =
+                bits_of_vector(record_pixels(s->batch.records[i]), vector) & nonzero_lanes(loops);
+            if (overran) {
+                xr_worker_overrun(t->worker, s->call, loops[__builtin_ctz(overran)]);
+            }
         }
     }
 }
@@ -97,9 +92,8 @@ static void read_own_depths(const tile *t, stamp_depths *depths)
     for (size_t i = 0; i < s->batch.record_count; i++) {
         EACH_OF (STAMP_VECTORS, vector) {
             const f32v z = (f32v)load_for_stamp(words, s->batch.spreads[i], vector);
-            u_store(
-                depths->of[i] + vector * LANES,
-                stored_depths(z, &s->call->draw->window, t->depth != t->stencil, s->call->tests.depth_steps));
+            u_store(depths->of[i] + vector * LANES,
+                    stored_depths(z, &s->call->draw->window, t->has_float_depth, s->call->tests.depth_steps));
         }
     }
 }
@@ -163,7 +157,7 @@ static void shade_run(tile *t, const run *shown)
         begin_shading(t, shown->job->call);
     }
     if (s->has_one_color) {
-        blend_one_color(t);
+        blend_lists(t, &(blending){.records = shown->records, .count = shown->count});
         return;
     }
     if (s->call->code->fragment.inputs.count) {
@@ -180,5 +174,3 @@ static void shade_run(tile *t, const run *shown)
         t->worker->observation ? observe_batch(t) : write_batch(t);
     }
 }
-
-#endif

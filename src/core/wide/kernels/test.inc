@@ -1,9 +1,5 @@
 /* The stencil and depth tests, and what they write, for a list of stamp records. Depths are found in loops of
  * their own, as a CPU overlaps the turns of short loops better than those of a long one. */
-#ifndef XR_CORE_WIDE_KERNELS_TEST_INC
-#define XR_CORE_WIDE_KERNELS_TEST_INC
-
-#include "core/wide/kernels/tile.inc"
 
 enum { TESTED_RECORDS = BATCH_QUADS, LARGE_TRIANGLE_STAMPS = 24 };
 
@@ -100,7 +96,8 @@ typedef struct test_uses {
     bool is_float; /* Depth then has a plane of its own. */
 } test_uses;
 
-/* Returns the lanes that pass. `words` holds their stencil, and their depth too unless `floats` does. */
+/* As xr_test_sample. Returns the lanes that pass. `words` holds their stencil, and their depth too unless
+ * `floats` does. `changes` has the bits that a pass would flip, so one store writes both buffers. */
 XR_INLINE vmask test_vector(const xr_derived_tests *derived, const xr_derived_face *face, test_uses uses,
                             vmask covered, u32v depth, uint32_t *words, uint32_t *floats)
 {
@@ -221,35 +218,29 @@ static size_t test_large_triangle(const tile *t, stamp_record *records, size_t a
     _Alignas(u32v) float by_stamp[XR_TILE_STAMPS];
     find_triangle_depths(&t->packet, record_slot(records[0]), by_stamp);
     for (size_t first = 0; first < count; first += TESTED_RECORDS) {
-        test_with_planes(t, records + first, smaller_size(count - first, TESTED_RECORDS), uses, by_stamp);
+        test_with_planes(t, records + first, xr_smaller_size(count - first, TESTED_RECORDS), uses, by_stamp);
     }
     return count;
-}
-
-static void test_by_triangles(const tile *t, stamp_record *records, size_t count, test_uses uses)
-{
-    for (size_t done = 0; count; records += done, count -= done) {
-        if (count >= LARGE_TRIANGLE_STAMPS &&
-            record_slot(records[0]) == record_slot(records[LARGE_TRIANGLE_STAMPS - 1])) {
-            done = test_large_triangle(t, records, count, uses);
-        } else {
-            done = smaller_size(count, TESTED_RECORDS);
-            test_with_planes(t, records, done, uses, NULL);
-        }
-    }
 }
 
 /* Leaves in each record what passes. `given` is NULL, or a shader's depths for a batch. */
 static void test_records(const tile *t, stamp_record *records, size_t count, xr_buffer_use depth,
                          xr_buffer_use stencil, const stamp_depths *given)
 {
-    const test_uses uses = {depth, stencil, t->depth != t->stencil};
-    if (depth != XR_UNUSED && !given) {
-        test_by_triangles(t, records, count, uses);
-    } else {
-        for (size_t sample = 0; sample < t->samples; sample++) {
-            test_plane(t, &(testing){records + sample_list(t->samples, sample), count, sample, given}, uses);
+    const test_uses uses = {depth, stencil, t->has_float_depth};
+    const bool needs_planes = depth != XR_UNUSED && !given;
+    for (size_t done = 0; done < count && needs_planes;) {
+        stamp_record *next = records + done;
+        if (count - done >= LARGE_TRIANGLE_STAMPS &&
+            record_slot(next[0]) == record_slot(next[LARGE_TRIANGLE_STAMPS - 1])) {
+            done += test_large_triangle(t, next, count - done, uses);
+        } else {
+            test_with_planes(t, next, xr_smaller_size(count - done, TESTED_RECORDS), uses, NULL);
+            done += TESTED_RECORDS;
         }
+    }
+    for (size_t sample = 0; sample < t->samples && !needs_planes; sample++) {
+        test_plane(t, &(testing){records + sample_list(t->samples, sample), count, sample, given}, uses);
     }
     if (t->samples > 1) {
         merge_samples(t, records, count);
@@ -262,5 +253,3 @@ static void count_pixels(const tile *t, const stamp_record *records, size_t coun
         *total += (uint64_t)__builtin_popcount(record_pixels(records[i]));
     }
 }
-
-#endif

@@ -1,19 +1,20 @@
-/* What the stages of one tile share. Visibility comes first: set_up.inc, cover.inc and test.inc find what
+/* What the steps of one tile share. Visibility comes first: set_up.inc, cover.inc and test.inc find what
  * passes the tests. That waits in pending.inc, which removes what later draws hide. Shading then takes the
- * rest through interpolants.inc, batch.inc, inputs.inc, the shader and blend.inc.
+ * rest through batch.inc, inputs.inc, the shader and blend.inc.
  *
- * Triangles come in packets. From coverage on, the unit of work is a stamp record: a mask of the 16 pixels of
- * one 4x4 stamp, in the order of target.h, << 16 | the triangle's slot in the packet << 8 | the stamp.
+ * A segment's triangles come in packets of up to 256, and a triangle's slot is its place in its packet. From
+ * coverage on, the unit of work is a stamp record, which says what one triangle has of one 4x4 stamp:
+ *
+ *     bits 16 to 31   a mask of the stamp's pixels, in the order of target.h
+ *     bits 8 to 15    the slot
+ *     bits 0 to 7     the stamp, as 16 * row + column
+ *
+ * Each later step only takes pixels out of the masks. A stamp is STAMP_VECTORS vectors: one, two or four.
  *
  * With multisampling, several lists of records run side by side, LIST_STRIDE apart, and differ only in their
  * masks. The first has the pixels, which are shaded. Then comes one for each sample, which is tested and
  * blended in that sample's plane just as the only list otherwise is. If the shader reads its coverage, there
  * is then another for each sample, which nothing changes. */
-#ifndef XR_CORE_WIDE_KERNELS_TILE_INC
-#define XR_CORE_WIDE_KERNELS_TILE_INC
-
-#include "core/simd/widths.h"
-#include "core/wide/kernels/geometry.inc"
 
 enum {
     PACKET_TRIANGLES = 256,
@@ -21,10 +22,11 @@ enum {
     BATCH_QUADS = XR_BATCH_LANES / 4,
     BATCH_STAMPS = XR_BATCH_LANES / XR_STAMP_PIXELS,
     RECORDS_BEFORE_TESTING = 4 * PACKET_TRIANGLES,
+    /* One more triangle, or vector of small ones, may be added before that is noticed. */
     MAX_RUN_RECORDS = RECORDS_BEFORE_TESTING + XR_TILE_STAMPS + 5 * XR_MAX_LANES,
     LIST_STRIDE = XR_MAX_PENDING_RECORDS + MAX_RUN_RECORDS,
     MAX_LISTS = 1 + 2 * XRAST_MAX_SAMPLES,
-    FULL_STAMP = 0xFFFF,
+
 };
 
 #define RECORD_PIXELS 0xFFFF0000U
@@ -70,6 +72,7 @@ XR_INLINE uint32_t quads_touched(uint32_t pixels)
     return (pixels | pixels >> 2) & 0x1111;
 }
 
+/* For such a mask. The product adds its four bits together in bits 12 to 15. */
 XR_INLINE uint32_t count_quads(uint32_t quads)
 {
     return quads * 0x1111 >> 12 & 15;
@@ -108,10 +111,10 @@ typedef struct run {
 } run;
 
 /* A plane of reference/triangle.c, and a word that goes along with it. */
-typedef struct weight_plane {
-    xr_plane plane;
+typedef struct padded_plane {
+    xr_weight_plane plane;
     uint32_t extra;
-} weight_plane;
+} padded_plane;
 
 /* Four varyings of a triangle. */
 typedef struct varying_group {
@@ -119,7 +122,7 @@ typedef struct varying_group {
 } varying_group;
 
 typedef struct interpolants {
-    weight_plane planes[3]; /* The total's extra is the area, and the others' a mask for facing the front. */
+    padded_plane planes[3]; /* The total's extra is the area, and the others' a mask for facing the front. */
     varying_group groups[];
 } interpolants;
 
@@ -130,8 +133,8 @@ enum { MAX_INTERPOLANT_BYTES = sizeof(interpolants) + XR_MAX_VARYINGS / 4 * size
 typedef struct batch {
     _Alignas(u32v) uint32_t stamps[BATCH_STAMPS + XR_MAX_LANES]; /* records */
     uint32_t quads[BATCH_QUADS + XR_MAX_LANES];                  /* record << 2 | which of its four */
-    uint32_t
-        spreads[BATCH_QUADS + XR_MAX_LANES]; /* a record's pixels that have lanes << 16 | its first lane */
+    /* For each record, its pixels that have lanes << 16 | its first lane. */
+    uint32_t spreads[BATCH_QUADS + XR_MAX_LANES];
     stamp_record *records;
     size_t record_count, stamp_count, quad_count;
 } batch;
@@ -142,7 +145,7 @@ typedef struct shading {
     const xr_draw_call *call;
     machine shader;
     const xr_srgb_tables *srgb;
-    bool has_one_color;
+    bool has_one_color; /* The shader gives a constant, so nothing is interpolated or run. */
     uint32_t one_color;
     size_t interpolant_size;
     batch batch;
@@ -150,6 +153,7 @@ typedef struct shading {
 
 typedef struct tile {
     xr_worker *worker;
+    xrast_target *target;
     int32_t left, top;
     xr_address address;
     uint32_t samples;
@@ -157,7 +161,8 @@ typedef struct tile {
     /* The planes of the first sample. Colour's is `picture` if the target has none of its own. */
     uint32_t *depth, *stencil, *colors[2];
     bool *is_split;
-    bool has_color; /* Colour has been fetched, and must go back. */
+    bool has_float_depth; /* Otherwise `depth` and `stencil` are the same plane. */
+    bool has_color;       /* Colour has been fetched, and must go back. */
 
     /* What is still to be fetched ahead: the next tile's depth, and this tile's rows of the picture. */
     const uint32_t *ahead, *ahead_end;
@@ -178,9 +183,9 @@ typedef struct tile {
     _Alignas(u32v) char interpolants[PACKET_TRIANGLES * MAX_INTERPOLANT_BYTES];
 } tile;
 
-XR_INLINE xr_address address_of_stamp(const tile *t, size_t stamp)
+XR_INLINE xr_address address_in_tile(const tile *t, size_t place)
 {
-    return (xr_address){t->address.word + stamp * XR_STAMP_PIXELS, t->address.stamp + stamp};
+    return (xr_address){t->address.word + place, t->address.stamp + place / XR_STAMP_PIXELS};
 }
 
 XR_INLINE xr_pixel_box within_tile(const tile *t, xr_pixel_box area)
@@ -190,19 +195,25 @@ XR_INLINE xr_pixel_box within_tile(const tile *t, xr_pixel_box area)
         (xr_pixel_box){0, 0, XR_TILE_SIDE, XR_TILE_SIDE});
 }
 
-/* The pixels of a stamp that are within an area of the tile. */
+/* The pixels of a stamp that are within an area of the tile. A difference's sign bit is its comparison. */
 static uint32_t pixels_within(xr_pixel_box area, size_t stamp)
 {
     const int32_t left = (int32_t)stamp % XR_STAMPS_ACROSS * XR_STAMP_SIDE;
     const int32_t top = (int32_t)stamp / XR_STAMPS_ACROSS * XR_STAMP_SIDE;
     uint32_t pixels = 0;
-    XR_UNROLL
-    for (size_t vector = 0; vector < STAMP_VECTORS; vector++) {
+    EACH_OF (STAMP_VECTORS, vector) {
         const i32v x = stamp_columns(vector) + left, y = stamp_rows(vector) + top;
         pixels |= sign_bits(~((x - area.left) | (y - area.top)) & (x - area.right) & (y - area.bottom))
                   << vector * LANES;
     }
     return pixels;
+}
+
+/* Sets some bits of the words in the covered lanes. */
+XR_INLINE void store_bits(uint32_t *to, u32v value, vmask covered, uint32_t bits)
+{
+    const u32v before = u_load(to);
+    u_store(to, before ^ u_where(covered, (before ^ value) & bits));
 }
 
 /* Gives the first list the pixels that have a sample in any of the next. */
@@ -222,8 +233,7 @@ XR_INLINE size_t drop_from_lists(stamp_record *records, size_t count, size_t lis
     size_t kept = 0;
     for (size_t at = 0; at < count; at += LANES) {
         const u32v loaded = u_load(records + at);
-        const uint32_t chosen =
-            first_lanes(count - at) & ~mask_bits(i_equal((i32v)(loaded >> 16), i_splat(0)));
+        const uint32_t chosen = first_lanes(count - at) & nonzero_lanes(loaded >> 16);
         for (size_t list = LIST_STRIDE; list < list_count * LIST_STRIDE; list += LIST_STRIDE) {
             store_chosen(records + list + kept, u_load(records + list + at), chosen);
         }
@@ -238,5 +248,3 @@ static void drop_empty_records(run *from)
     from->count = lists > 1 ? drop_from_lists(from->records, from->count, lists)
                             : drop_from_lists(from->records, from->count, 1);
 }
-
-#endif
