@@ -4,6 +4,7 @@
 
 #include <xrast/observer.h>
 
+#include "base/bytes.h"
 #include "base/float_mode.h"
 
 /* Window coordinates span at most twice this, which keeps edge functions within 32 bits across a tile. */
@@ -256,11 +257,11 @@ static bool find_primitives(const xrast_draw_desc *desc, xr_draw *draw)
         draw->primitive_count = geometry->primitive_count;
         return true;
     }
-    const size_t step = xr_index_step(geometry->topology);
+    const size_t step = geometry->index_step;
     const size_t left = geometry->index_count - desc->first_index;
     const size_t count = desc->index_count ? desc->index_count : left;
     draw->first_primitive = desc->first_index / step;
-    draw->primitive_count = xr_count_primitives(geometry->topology, count);
+    draw->primitive_count = xr_count_primitives(geometry, count);
     return desc->first_index <= geometry->index_count && count <= left && desc->first_index % step == 0 &&
            count % step == 0;
 }
@@ -358,6 +359,12 @@ bool xr_prepare_draw(const xrast_target *target, xrast_draw_desc *desc, xr_draw 
             desc->first_index, desc->index_count, xrast_topology_name(draw->geometry->topology),
             draw->geometry->index_count);
     }
+    if (draw->primitive_count && !xr_box_is_empty(draw->window.scissor)) {
+        const size_t each = draw->geometry->chunk_size, first = draw->first_primitive / each;
+        draw->chunks = draw->geometry->chunks.items + first;
+        draw->chunk_count = xr_divide_up(draw->first_primitive + draw->primitive_count, each) - first;
+    }
+
     return true;
 }
 

@@ -42,6 +42,8 @@ typedef struct xr_window {
 typedef struct xr_draw {
     xr_mesh_data *geometry;
     size_t first_primitive, primitive_count;
+    const xr_chunk *chunks; /* Those that hold some of these primitives; none if nothing can be covered. */
+    size_t chunk_count;
     uint32_t instances;
     const xrast_program *program;
     xr_uniform_values uniforms;
@@ -77,11 +79,6 @@ static inline bool xr_replaces(const xrast_blend_equation *equation)
 {
     return equation->source == XRAST_FACTOR_ONE && equation->destination == XRAST_FACTOR_ZERO &&
            equation->op == XRAST_BLEND_ADD;
-}
-
-static inline bool xr_covers_nothing(const xr_draw *draw)
-{
-    return xr_box_is_empty(draw->window.scissor) || draw->primitive_count == 0;
 }
 
 /* Counts the draw's primitives. Its fragments are counted as it runs. */

@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "base/os.h"
 #include "base/text.h"
-#include "core/reference/reference.h"
-#include "core/wide/queue.h"
+
+#include "core/wide/wide.h"
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -92,17 +92,6 @@ static const backend_entry *find_backend(const char *name, xrast_diagnostics *di
     return NULL;
 }
 
-struct xrast_context {
-    /* That of the commands since the last finish. The target points back here, and destroying it sets this to
-     * NULL. It comes first, so that pointer also gives the context. */
-    xrast_target *target;
-    const backend_entry *backend;
-    xr_queue *queue; /* NULL for the reference. */
-    bool is_observed;
-    xrast_observer observer;
-    xrast_recorder recorder;
-};
-
 xrast_context_desc xrast_context_desc_default(void)
 {
     return (xrast_context_desc){0};
@@ -115,7 +104,7 @@ xrast_context *xrast_context_create(const xrast_context_desc *desc, xrast_diagno
     if (!context) {
         return NULL;
     }
-    context->backend = backend;
+    context->backend = backend->name;
     if (backend->kernels) {
         const uint32_t wanted = desc && desc->threads ? desc->threads : xr_core_count();
         context->queue =
@@ -155,17 +144,12 @@ xrast_context_desc xrast_context_describe(const xrast_context *context)
     if (!context) {
         return xrast_context_desc_default();
     }
-    return (xrast_context_desc){context->backend->name, xr_queue_describe(context->queue).threads};
+    return (xrast_context_desc){context->backend, xr_queue_describe(context->queue).threads};
 }
 
 double xrast_context_parallel_seconds(const xrast_context *context)
 {
     return context ? xr_queue_describe(context->queue).parallel_seconds : 0;
-}
-
-uint64_t xr_shaded_pixels(const xrast_context *context)
-{
-    return xr_queue_describe(context->queue).shaded_pixels;
 }
 
 bool xrast_finish(xrast_context *context, xrast_diagnostics *diagnostics)
@@ -255,7 +239,7 @@ static bool run_draw(xrast_context *context, xrast_target *target, const xr_draw
                      xrast_diagnostics *diagnostics)
 {
     xr_add_to_stats(draw);
-    if (xr_covers_nothing(draw)) {
+    if (draw->chunk_count == 0) {
         return true;
     }
     if (!context->queue) {

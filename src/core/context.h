@@ -1,8 +1,19 @@
-/* What the library's own layers and tests can ask of a context, beyond xrast/raster.h. */
+/* The inside of a context, and what the library's own layers can ask of one beyond xrast/raster.h. */
 #ifndef XR_CORE_CONTEXT_H
 #define XR_CORE_CONTEXT_H
 
-#include <xrast/raster.h>
+#include <xrast/observer.h>
+
+struct xrast_context {
+    /* That of the commands since the last finish. The target points back here, and destroying it sets this to
+     * NULL. It comes first, so that pointer also gives the context. */
+    xrast_target *target;
+    const char *backend;
+    struct xr_queue *queue; /* NULL for the reference. */
+    bool is_observed;
+    xrast_observer observer;
+    xrast_recorder recorder;
+};
 
 /* Fewer draws than this are not worth sharing out. */
 enum { XR_MANY_DRAWS = 64 };
@@ -18,9 +29,5 @@ typedef struct xr_draw_list {
 /* As xrast_draw for each in turn, but describing, checking and queueing them is not serial. */
 bool xr_draw_many(xrast_context *context, xrast_target *target, const xr_draw_list *draws,
                   xrast_diagnostics *diagnostics);
-
-/* How many pixels the wide path has run a fragment shader for, those that only complete a quad included.
- * Skipping hidden ones changes no byte, so this is how a test sees that it happens. */
-uint64_t xr_shaded_pixels(const xrast_context *context);
 
 #endif

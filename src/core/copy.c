@@ -1,6 +1,6 @@
 /* Copying a target's pixels into a texture. Threads take bands of rows, and hand the texture a run of texels
  * at a time in its own format. */
-#include "core/wide/queue.h"
+#include "core/wide/wide.h"
 
 enum { BAND_ROWS = 16, RUN_TEXELS = 64 };
 

@@ -20,15 +20,10 @@ const char *xrast_topology_name(xrast_topology topology)
     return (size_t)topology < XR_COUNT(topologies) ? topologies[topology].name : NULL;
 }
 
-size_t xr_index_step(xrast_topology topology)
+size_t xr_count_primitives(const xr_mesh_data *geometry, size_t index_count)
 {
-    return topologies[topology].index_step;
-}
-
-size_t xr_count_primitives(xrast_topology topology, size_t index_count)
-{
-    const size_t corners = topologies[topology].corner_count;
-    return index_count < corners ? 0 : (index_count - corners) / xr_index_step(topology) + 1;
+    const size_t corners = geometry->corner_count;
+    return index_count < corners ? 0 : (index_count - corners) / geometry->index_step + 1;
 }
 
 /* Gives vertices new numbers, from 0, in the order that they are first used. */
@@ -118,7 +113,7 @@ static void find_sources(const xrast_mesh_desc *desc, input_source *sources, xr_
 static uint32_t vertex_of(xr_task *task, const xrast_mesh_desc *desc, size_t primitive, uint32_t corner)
 {
     const uint32_t corners = topologies[desc->topology].corner_count;
-    const size_t index = primitive * xr_index_step(desc->topology) + (corner < corners ? corner : 0);
+    const size_t index = primitive * topologies[desc->topology].index_step + (corner < corners ? corner : 0);
     const size_t vertex = desc->indices ? desc->indices[index] : index;
     if (vertex >= desc->vertex_count) {
         xr_fail(task, XR_NOWHERE, "bad-index", "%s %zu uses vertex %zu, but the mesh has %zu",
@@ -158,34 +153,29 @@ static size_t count_indices(xr_task *task, const xrast_mesh_desc *desc)
         xr_fail(task, XR_NOWHERE, "bad-argument", "a mesh of %s needs an index_count, not a triangle_count",
                 xrast_topology_name(desc->topology));
     }
-    const size_t count = desc->index_count                            ? desc->index_count
-                         : desc->topology == XRAST_TOPOLOGY_TRIANGLES ? 3 * desc->triangle_count
-                         : desc->indices                              ? 0
-                                                                      : desc->vertex_count;
-    if (desc->index_count % xr_index_step(desc->topology)) {
-        xr_fail(task, XR_NOWHERE, "bad-index", "%zu indices do not make a whole number of %s", count,
-                xrast_topology_name(desc->topology));
+    const size_t step = topologies[desc->topology].index_step;
+    if (desc->index_count % step) {
+        xr_fail(task, XR_NOWHERE, "bad-index", "%zu indices do not make a whole number of %s",
+                desc->index_count, xrast_topology_name(desc->topology));
     }
-    return count - count % xr_index_step(desc->topology);
+    if (desc->index_count || desc->topology == XRAST_TOPOLOGY_TRIANGLES) {
+        return desc->index_count ? desc->index_count : 3 * desc->triangle_count;
+    }
+    return desc->indices ? 0 : desc->vertex_count - desc->vertex_count % step;
 }
 
-typedef struct chunking {
-    const xrast_mesh_desc *desc;
-    xr_mesh_data *geometry;
-} chunking;
-
 /* The chunks are all about one size, so that threads get equal shares. */
-static void make_geometry(xr_task *task, void *data)
+static void *make_geometry(xr_task *task, void *data)
 {
-    chunking *job = data;
-    const xrast_mesh_desc *desc = job->desc;
-    xr_mesh_data *geometry = job->geometry = XR_NEW(task, xr_mesh_data);
+    const xrast_mesh_desc *desc = data;
+    xr_mesh_data *geometry = XR_NEW(task, xr_mesh_data);
     atomic_init(&geometry->owners, 1);
     geometry->arena = task->arena;
     geometry->index_count = count_indices(task, desc);
     geometry->topology = desc->topology;
     geometry->corner_count = topologies[desc->topology].corner_count;
-    geometry->primitive_count = xr_count_primitives(desc->topology, geometry->index_count);
+    geometry->index_step = topologies[desc->topology].index_step;
+    geometry->primitive_count = xr_count_primitives(geometry, geometry->index_count);
     check_attributes(task, desc);
     input_source sources[XR_VERTEX_INPUT_COUNT] = {0};
     find_sources(desc, sources, geometry->defaults);
@@ -208,6 +198,7 @@ static void make_geometry(xr_task *task, void *data)
         XR_PUSH(task, geometry->chunks, chunk);
     }
     xr_arena_destroy(scratch.arena);
+    return geometry;
 }
 
 void xr_mesh_data_retain(xr_mesh_data *geometry)
@@ -227,15 +218,12 @@ bool xrast_mesh_update(xrast_mesh *mesh, const xrast_mesh_desc *desc, xrast_diag
     if (!xr_require(mesh, "mesh", diagnostics) || !xr_require(desc, "description", diagnostics)) {
         return false;
     }
-    chunking job = {.desc = desc};
-    xr_arena *arena = xr_arena_create(diagnostics);
-    if (!xr_task_run(arena, diagnostics, make_geometry, &job)) {
-        xr_arena_destroy(arena);
-        return false;
+    xr_mesh_data *geometry = xr_task_make(diagnostics, make_geometry, (void *)desc);
+    if (geometry) {
+        xr_mesh_data_release(mesh->geometry);
+        mesh->geometry = geometry;
     }
-    xr_mesh_data_release(mesh->geometry);
-    mesh->geometry = job.geometry;
-    return true;
+    return geometry != NULL;
 }
 
 xrast_mesh *xrast_mesh_create(const xrast_mesh_desc *desc, xrast_diagnostics *diagnostics)
@@ -275,13 +263,6 @@ xrast_topology xrast_mesh_topology(const xrast_mesh *mesh)
 size_t xrast_mesh_triangle_count(const xrast_mesh *mesh)
 {
     return mesh ? mesh->geometry->primitive_count : 0;
-}
-
-xr_chunk_range xr_chunks_of(const xr_mesh_data *geometry, size_t first, size_t count)
-{
-    const size_t start = first / geometry->chunk_size;
-    return (xr_chunk_range){geometry->chunks.items + start,
-                            (first + count - 1) / geometry->chunk_size + 1 - start};
 }
 
 const xr_chunk *xr_chunk_within(xr_task *task, const xr_chunk *chunk, size_t first, size_t count)

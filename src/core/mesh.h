@@ -26,7 +26,7 @@ typedef struct xr_mesh_data {
     atomic_size_t owners;
     xr_arena *arena;
     xrast_topology topology;
-    uint32_t corner_count;
+    uint32_t corner_count, index_step; /* The step is how far apart primitives start in the indices. */
     size_t index_count, primitive_count;
     size_t chunk_size;                                 /* The primitives in each chunk but the last. */
     xr_constant_input defaults[XR_VERTEX_INPUT_COUNT]; /* The inputs that the mesh has no data for. */
@@ -40,20 +40,11 @@ struct xrast_mesh {
 void xr_mesh_data_retain(xr_mesh_data *geometry);
 void xr_mesh_data_release(xr_mesh_data *geometry);
 
-/* How far apart primitives start in the indices, and how many whole ones that many indices make. */
-size_t xr_index_step(xrast_topology topology);
-size_t xr_count_primitives(xrast_topology topology, size_t index_count);
+/* How many whole primitives that many indices make. */
+size_t xr_count_primitives(const xr_mesh_data *geometry, size_t index_count);
 
-/* The chunks that hold some of `count` primitives from `first` on. There must be at least one. */
-typedef struct xr_chunk_range {
-    const xr_chunk *first;
-    size_t count;
-} xr_chunk_range;
-
-xr_chunk_range xr_chunks_of(const xr_mesh_data *geometry, size_t first, size_t count);
-
-/* The part of such a chunk that is among those primitives: itself if all of it is, or else a copy that has
- * only the vertices of that part. */
+/* The part of a chunk that is among `count` primitives from `first` on: itself if all of it is, or else a
+ * copy that has only the vertices of that part. */
 const xr_chunk *xr_chunk_within(xr_task *task, const xr_chunk *chunk, size_t first, size_t count);
 
 #endif

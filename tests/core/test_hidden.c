@@ -1,6 +1,6 @@
 /* The wide path does not shade what a later draw hides, and nothing else can tell. */
 #include "core/context.h"
-#include "core/wide/worker.h"
+#include "core/wide/wide.h"
 #include "support/canvas.h"
 
 const char suite_name[] = "hidden surfaces";
@@ -33,7 +33,8 @@ static void queue_layer(canvas *on, float z, float red, float alpha)
 static void assert_shaded(const canvas *on, uint64_t pixels)
 {
     finish(on);
-    ck_assert_uint_eq(xr_shaded_pixels(on->context), strcmp(on->backend, "reference") == 0 ? 0 : pixels);
+    ck_assert_uint_eq(xr_queue_describe(on->context->queue).shaded_pixels,
+                      strcmp(on->backend, "reference") == 0 ? 0 : pixels);
 }
 
 TASK_TEST(layers_from_back_to_front_are_shaded_once_and_all_counted)

@@ -8,14 +8,11 @@
  *     6. it is tested against stencil and depth, and what passes is blended into the target
  *
  * Primitives take effect strictly in order, which the stencil buffer and blending rely on. */
-
 #include "base/bytes.h"
 #include "core/reference/reference.h"
-#include "core/reference/shader.h"
 
 typedef struct drawing {
     xr_task *task;
-    xrast_target *target;
     const xr_draw *draw;
     const xrast_observer *observer;
     xr_pixel_box watched; /* by the observer */
@@ -30,8 +27,8 @@ typedef struct drawing {
     /* The quad in hand: 2x2 pixels, whose lanes are in row order. */
     int32_t left, top;
     uint32_t coverage[4]; /* A bit for each sample that the primitive covers. */
-    xr_depth_plane depth;
     bool is_shaded;
+    xr_covered_pixel fragment;
 } drawing;
 
 static const float *shade_vertices(drawing *job, const xr_chunk *chunk);
@@ -197,15 +194,16 @@ static void draw_quad(drawing *job)
     if (!(job->coverage[0] | job->coverage[1] | job->coverage[2] | job->coverage[3])) {
         return;
     }
-    job->depth = xr_find_depth_plane(&job->primitive, draw, job->left, job->top);
+    xr_covered_pixel *fragment = &job->fragment;
+    fragment->depth = xr_find_depth_plane(&job->primitive, draw, job->left, job->top);
     job->is_shaded = false;
     for (size_t lane = 0; lane < 4; lane++) {
-        const xr_point at = pixel_of(job, lane);
-        const bool is_watched = xr_is_watched(job->observer, job->target, at.x, at.y);
-        if (job->coverage[lane] && (is_watched || !job->observer->only_area)) {
-            xr_draw_fragment(&(xr_covered_pixel){job->target, draw, &job->event, &job->depth, at.x, at.y,
-                                                 job->coverage[lane], shade_fragment, job, lane,
-                                                 is_watched ? job->observer : NULL, draw->stats});
+        fragment->at = pixel_of(job, lane);
+        fragment->lane = lane;
+        fragment->coverage = job->coverage[lane];
+        fragment->is_watched = xr_is_watched(job->observer, fragment->target, fragment->at.x, fragment->at.y);
+        if (fragment->coverage && (fragment->is_watched || !job->observer->only_area)) {
+            xr_draw_fragment(fragment);
         }
     }
 }
@@ -226,7 +224,9 @@ static xr_shaded shade_fragment(void *data, size_t lane)
         job->is_shaded = true;
     }
     stop_if_overrun(job, shader, lane);
-    report_texture_reads(job, lane);
+    if (job->fragment.is_watched && job->observer->texture_read) {
+        report_texture_reads(job, lane);
+    }
     xr_shaded shaded = {.depth = xr_shader_number(shader, XR_OUTPUT_DEPTH, lane),
                         .coverage = xr_shader_output(shader, XR_OUTPUT_COVERAGE, lane),
                         .discarded = xr_shader_output(shader, XR_OUTPUT_DISCARD, lane) != 0};
@@ -249,7 +249,7 @@ static void interpolate(drawing *job, const xr_weight_plane planes[3], size_t la
     inputs[XR_FRAGMENT_X].lanes[lane] = xr_bits_of((float)x + 0.5F);
     inputs[XR_FRAGMENT_Y].lanes[lane] = xr_bits_of((float)(draw->format.height - y) - 0.5F);
     inputs[XR_FRAGMENT_DEPTH].lanes[lane] =
-        xr_bits_of(xr_depth_at(&job->depth, &draw->window, x, y, XR_PIXEL_CENTRE));
+        xr_bits_of(xr_depth_at(&job->fragment.depth, &draw->window, x, y, XR_PIXEL_CENTRE));
     inputs[XR_FRAGMENT_W].lanes[lane] = xr_bits_of((float)job->primitive.area * centre.share);
     inputs[XR_FRAGMENT_FRONT].lanes[lane] = job->event.front_facing ? UINT32_MAX : 0;
     inputs[XR_FRAGMENT_PRIMITIVE].lanes[lane] = (uint32_t)(job->event.index - draw->first_primitive);
@@ -270,12 +270,8 @@ static void report_texture_reads(const drawing *job, size_t lane)
 {
     const xrast_observer *observer = job->observer;
     const xr_shader_stage *shader = job->fragment_shader;
-    const xr_point pixel = pixel_of(job, lane);
-    if (!observer->texture_read || !xr_is_watched(observer, job->target, pixel.x, pixel.y)) {
-        return;
-    }
-    for (const xr_instruction *at = shader->stage->code; at < shader->stage->code + shader->stage->count;
-         at++) {
+    for (size_t i = 0; i < shader->stage->count; i++) {
+        const xr_instruction *at = &shader->stage->code[i];
         if (at->op == XR_OP_SAMPLE) {
             observer->texture_read(observer->user,
                                    xr_access_binding(at->detail, job->draw->uniforms.textures).texture,
@@ -298,15 +294,15 @@ static void draw_instances(xr_task *task, void *data)
 {
     drawing *job = data;
     const xr_draw *draw = job->draw;
-    const xr_chunk_range chunks = xr_chunks_of(draw->geometry, draw->first_primitive, draw->primitive_count);
+
     for (uint32_t instance = 0; instance < draw->instances; instance++) {
-        for (size_t i = 0; i < chunks.count; i++) {
+        for (size_t i = 0; i < draw->chunk_count; i++) {
             xr_task scratch = xr_task_scratch(task);
             job->task = &scratch;
             job->vertex_shader = xr_shader_create(&scratch, draw, instance, NULL);
             job->fragment_shader = xr_shader_create(&scratch, draw, instance, job->vertex_shader);
             job->event.instance = instance;
-            draw_chunk(job, &chunks.first[i]);
+            draw_chunk(job, &draw->chunks[i]);
             job->task = NULL;
             xr_arena_destroy(scratch.arena);
         }
@@ -316,12 +312,11 @@ static void draw_instances(xr_task *task, void *data)
 bool xr_reference_draw(xrast_target *target, const xr_draw *draw, const xrast_observer *observer,
                        xrast_diagnostics *diagnostics)
 {
-    drawing job = {.target = target,
-                   .draw = draw,
-                   .observer = observer,
-                   .watched = xr_box_overlap(draw->window.scissor, xr_box_on(target, observer->area)),
-                   .polygon = {.draw = draw,
-                               .varying_count = draw->program->varying_count,
-                               .flat = draw->program->flat}};
+    drawing job = {
+        .draw = draw,
+        .observer = observer,
+        .watched = xr_box_overlap(draw->window.scissor, xr_box_on(target, observer->area)),
+        .polygon = {.draw = draw, .varying_count = draw->program->varying_count, .flat = draw->program->flat},
+        .fragment = {target, draw, observer, draw->stats, shade_fragment, &job, .primitive = &job.event}};
     return xr_task_run_once(diagnostics, draw_instances, &job);
 }

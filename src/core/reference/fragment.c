@@ -10,17 +10,17 @@
 static void begin_sample(const xr_covered_pixel *pixel, uint32_t i, xrast_fragment_event *sample)
 {
     const xr_draw *draw = pixel->draw;
-    const float z = xr_depth_at(pixel->depth, &draw->window, pixel->x, pixel->y,
+    const float z = xr_depth_at(&pixel->depth, &draw->window, pixel->at.x, pixel->at.y,
                                 xrast_sample_position(draw->format.samples, i));
     *sample = (xrast_fragment_event){.triangle = pixel->primitive,
-                                     .x = pixel->x,
-                                     .y = pixel->y,
+                                     .x = pixel->at.x,
+                                     .y = pixel->at.y,
                                      .outcome = pixel->primitive->culled ? XRAST_OUTCOME_CULLED
                                                                          : XRAST_OUTCOME_WRITTEN,
                                      .depth = xrast_depth_from_number(&draw->format, z),
                                      .sample = i,
                                      .coverage = pixel->coverage};
-    xr_load_sample(pixel->target, pixel->x, pixel->y, i, &sample->before);
+    xr_load_sample(pixel->target, pixel->at.x, pixel->at.y, i, &sample->before);
     sample->after = sample->before;
 }
 
@@ -63,7 +63,7 @@ static void write_sample(const xr_covered_pixel *pixel, const xr_shaded *shaded,
         xr_blend_sample(pixel->draw, sample);
         buffers |= XRAST_BUFFER_COLOR;
     }
-    xr_store_sample(pixel->target, pixel->x, pixel->y, sample->sample, buffers, &sample->after);
+    xr_store_sample(pixel->target, pixel->at.x, pixel->at.y, sample->sample, buffers, &sample->after);
 }
 
 /* By the rules, a fragment is shaded and then tested. But unless the shader can change the outcome, by
@@ -92,7 +92,7 @@ static void shade_and_test(const xr_covered_pixel *pixel, xrast_fragment_event *
         write_sample(pixel, &shaded, &samples[i]);
     }
     if (writes_color) {
-        xr_resolve_pixel(pixel->target, pixel->x, pixel->y);
+        xr_resolve_pixel(pixel->target, pixel->at.x, pixel->at.y);
     }
     if (pixel->stats) {
         pixel->stats->fragments++;
@@ -112,7 +112,7 @@ void xr_draw_fragment(const xr_covered_pixel *pixel)
     if (!pixel->primitive->culled) {
         shade_and_test(pixel, samples, count);
     }
-    for (size_t i = 0; i < count && pixel->observer && pixel->observer->fragment; i++) {
+    for (size_t i = 0; i < count && pixel->is_watched && pixel->observer->fragment; i++) {
         pixel->observer->fragment(pixel->observer->user, &samples[i]);
     }
 }

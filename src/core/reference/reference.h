@@ -29,7 +29,7 @@ bool xr_reference_draw(xrast_target *target, const xr_draw *draw, const xrast_ob
 
 /* The rest is what those files share. The wide path borrows some of it, for lines and for observers. */
 
-/* A place on the screen, in subpixels. */
+/* A place on the screen, in subpixels unless it says otherwise. */
 typedef struct xr_point {
     int32_t x, y;
 } xr_point;
@@ -126,15 +126,16 @@ typedef struct xr_shaded {
 typedef struct xr_covered_pixel {
     xrast_target *target;
     const xr_draw *draw;
-    const xrast_triangle_event *primitive;
-    const xr_depth_plane *depth;
-    int32_t x, y;
-    uint32_t coverage;
-    xr_shaded (*shade)(void *shader, size_t lane); /* Called with the next two, if the result is needed. */
+    const xrast_observer *observer;
+    xrast_draw_stats *stats;                       /* or NULL */
+    xr_shaded (*shade)(void *shader, size_t lane); /* Called only if its result is needed. */
     void *shader;
+    const xrast_triangle_event *primitive;
+    xr_depth_plane depth;
+    xr_point at; /* in pixels */
     size_t lane;
-    const xrast_observer *observer; /* NULL unless it watches this pixel. */
-    xrast_draw_stats *stats;        /* or NULL */
+    uint32_t coverage;
+    bool is_watched;
 } xr_covered_pixel;
 
 void xr_draw_fragment(const xr_covered_pixel *pixel);
@@ -154,5 +155,38 @@ void xr_test_sample(const xr_draw *draw, xrast_fragment_event *sample);
 
 /* blend.c: blends shader_color into the sample. */
 void xr_blend_sample(const xr_draw *draw, xrast_fragment_event *sample);
+
+/* shader.c: the interpreter, which runs a stage on the four lanes of one quad, or on four vertices. */
+
+typedef struct xr_quad {
+    uint32_t lanes[4]; /* Top left, top right, bottom left, bottom right. */
+    bool is_uniform;   /* It is the same for every vertex and pixel of the draw. */
+} xr_quad;
+
+typedef struct xr_shader_stage {
+    const xr_draw *draw;
+    const xr_stage *stage;
+    const struct xr_shader_stage *vertex; /* For the fragment stage, the stage before it. */
+    xr_quad inputs[XR_MAX_INPUTS];        /* The caller sets their lanes before each run. */
+    xr_quad *values;                      /* The result of each instruction. */
+    uint32_t call[XR_CALL_WORDS][4];      /* The arguments, and then the results, of a C function. */
+} xr_shader_stage;
+
+/* With no `vertex`, makes the vertex stage, and sets those of its inputs that are constant. */
+xr_shader_stage *xr_shader_create(xr_task *task, const xr_draw *draw, uint32_t instance,
+                                  const xr_shader_stage *vertex);
+
+/* The vertex stage must have run before the fragment stage first does. */
+void xr_shader_run(xr_shader_stage *shader);
+
+static inline uint32_t xr_shader_output(const xr_shader_stage *shader, uint32_t output, size_t lane)
+{
+    return shader->values[shader->stage->outputs[output]].lanes[lane];
+}
+
+static inline float xr_shader_number(const xr_shader_stage *shader, uint32_t output, size_t lane)
+{
+    return xr_float_of(xr_shader_output(shader, output, lane));
+}
 
 #endif

@@ -1,6 +1,6 @@
-/* Runs a shader one instruction at a time. stage.h lists the instructions, and evaluate.c does their
- * arithmetic. Nothing is skipped, merged or worked out ahead. */
-#include "core/reference/shader.h"
+/* Runs a shader one instruction at a time, as the compiler wrote it. ops.h lists the instructions, and
+ * xr_evaluate does their arithmetic. Nothing is skipped, merged or worked out ahead. */
+#include "core/reference/reference.h"
 
 static xr_quad uniform_quad(uint32_t bits)
 {

@@ -2,7 +2,7 @@
  * triangle is paired with the cells that it crosses, and a counting sort, which keeps their order, sorts the
  * pairs by cell. A cell is one tile, unless a job has so many large triangles that its cells must be squares
  * of several. */
-#include "core/wide/worker.h"
+#include "core/wide/wide.h"
 
 #include <math.h>
 

@@ -1,51 +1,29 @@
 /* Turns a state into masks and ranges, so that one loop serves many states with no branch inside it. */
-#include "core/wide/derived.h"
+#include "core/wide/wide.h"
 
 #define COLOR_BYTES 0x00FFFFFFU
 #define ALPHA_BYTE 0xFF000000U
 
-/* Each function passes one range of differences, if the range may wrap around. Depths take up to 30 bits. A
- * value is in a range if value - first < count, unsigned; vectors compare only signed numbers, so both sides
- * are moved by 2^31. */
-static xr_comparison depth_comparison(xrast_compare compare)
+/* The values that a test can meet lie `step` apart on the circle of 32-bit numbers, from `least` round to
+ * `least` again. A compare function has a bit each for those below `equal`, for `equal` and for those above,
+ * so it passes one arc of that circle. A value is on an arc if value - first < length. Vectors compare only
+ * signed numbers, so both sides are moved by 2^31. */
+static inline xr_comparison comparison_for(xrast_compare compare, uint32_t least, uint32_t equal,
+                                           uint32_t step)
 {
-    enum { SPAN = 1 << 30 };
-    static const struct {
-        int32_t first, count;
-    } ranges[] = {
-        [XRAST_COMPARE_NEVER] = {0, 0},         [XRAST_COMPARE_LESS] = {-SPAN, SPAN},
-        [XRAST_COMPARE_EQUAL] = {0, 1},         [XRAST_COMPARE_LEQUAL] = {-SPAN, SPAN + 1},
-        [XRAST_COMPARE_GREATER] = {1, SPAN},    [XRAST_COMPARE_NOT_EQUAL] = {1, -1},
-        [XRAST_COMPARE_GEQUAL] = {0, SPAN + 1}, [XRAST_COMPARE_ALWAYS] = {-SPAN, -1},
-    };
-    return (xr_comparison){0x80000000U - (uint32_t)ranges[compare].first, ranges[compare].count ^ INT32_MIN};
+    const bool below = compare & 1, same = compare & 2, above = compare & 4;
+    const uint32_t first = same ? (below ? least : equal) : (above ? equal + step : least);
+    uint32_t length = (below ? equal - least : 0) + (same ? step : 0) + (above ? least - (equal + step) : 0);
+    if (same && length == 0) {
+        length = UINT32_MAX; /* The whole circle. No test meets the one number that this leaves out. */
+    }
+    return (xr_comparison){0x80000000U - first, (int32_t)(length ^ 0x80000000U)};
 }
 
 /* Less and greater change places, which are the lowest and highest of a function's three bits. */
 static xrast_compare reversed(xrast_compare compare)
 {
     return (xrast_compare)((compare & 2) | (compare & 1) << 2 | compare >> 2);
-}
-
-/* Likewise, each passes one range of stored bytes. */
-static xr_comparison stencil_comparison(xrast_compare compare, uint32_t reference)
-{
-    const struct {
-        uint32_t first, count;
-    } ranges[] = {
-        [XRAST_COMPARE_NEVER] = {0, 0},
-        [XRAST_COMPARE_LESS] = {reference + 1, 255 - reference},
-        [XRAST_COMPARE_EQUAL] = {reference, 1},
-        [XRAST_COMPARE_LEQUAL] = {reference, 256 - reference},
-        [XRAST_COMPARE_GREATER] = {0, reference},
-        [XRAST_COMPARE_NOT_EQUAL] = {reference + 1, 255},
-        [XRAST_COMPARE_GEQUAL] = {0, reference + 1},
-        [XRAST_COMPARE_ALWAYS] = {0, 256},
-    };
-    const uint32_t count =
-        ranges[compare].count == 256 ? UINT32_MAX : ranges[compare].count << XR_STENCIL_SHIFT;
-    return (xr_comparison){0x80000000U - (ranges[compare].first << XR_STENCIL_SHIFT),
-                           (int32_t)(count ^ 0x80000000U)};
 }
 
 static xr_derived_op operation_for(xrast_stencil_op op, uint8_t reference)
@@ -66,25 +44,26 @@ static xr_derived_op operation_for(xrast_stencil_op op, uint8_t reference)
 
 xr_derived_tests xr_derive_tests(const xr_draw *draw)
 {
-    const xrast_state *state = &draw->state;
-    const uint32_t steps = xr_depth_layouts[draw->format.depth].steps;
-    const xrast_depth_state *depth = &state->depth;
-    const xrast_stencil_state *stencil = &state->stencil;
+
+    const xrast_depth_state *depth = &draw->state.depth;
+    const xrast_stencil_state *stencil = &draw->state.stencil;
+    const xrast_compare depth_compare = draw->format.reversed_z ? reversed(depth->compare) : depth->compare;
+    const uint32_t reference = (uint32_t)(stencil->reference & stencil->read_mask) << XR_STENCIL_SHIFT;
     xr_derived_tests derived = {
         .depth = depth->write                             ? XR_WRITTEN
                  : depth->compare == XRAST_COMPARE_ALWAYS ? XR_UNUSED
                                                           : XR_TESTED,
-        .depth_steps = (float)steps,
-        .depth_comparison =
-            depth_comparison(draw->format.reversed_z ? reversed(depth->compare) : depth->compare),
+        .depth_steps = (float)xr_depth_layouts[draw->format.depth].steps,
+        .depth_comparison = comparison_for(depth_compare, 0x80000000U, 0, 1),
         .read_bits = (uint32_t)stencil->read_mask << XR_STENCIL_SHIFT,
         .written_bits = (uint32_t)stencil->write_mask << XR_STENCIL_SHIFT,
     };
     bool tests = false, writes_on_failure = false, writes_on_pass = false;
     for (int front = 0; front < 2; front++) {
         const xrast_stencil_face *face = front ? &stencil->front : &stencil->back;
+        /* The test reads "reference OP stored", but it is the stored byte that varies. */
         derived.faces[front] =
-            (xr_derived_face){stencil_comparison(face->compare, stencil->reference & stencil->read_mask),
+            (xr_derived_face){comparison_for(reversed(face->compare), 0, reference, 1U << XR_STENCIL_SHIFT),
                               operation_for(face->fail, stencil->reference),
                               operation_for(face->depth_fail, stencil->reference),
                               operation_for(face->pass, stencil->reference)};

@@ -1,6 +1,6 @@
 /* The first stage of a round, one job at a time: a clear is binned as it is, and a chunk after its geometry.
  * Here too is the scalar part of geometry, for the primitives that must be clipped. */
-#include "core/wide/worker.h"
+#include "core/wide/wide.h"
 
 /* Room for a few clipped triangles, and for a vector to run off the end. */
 enum { SPARE_VERTICES = 2 * XR_MAX_LANES };

@@ -1,5 +1,5 @@
 /* Keeps the commands that wait, numbers their jobs, and shares out the two stages of each round. */
-#include "core/wide/queue.h"
+#include "core/wide/wide.h"
 
 #include "base/pool.h"
 
@@ -13,8 +13,8 @@ enum {
 };
 
 typedef struct command {
-    uint64_t first_job, end_job;
-    xr_chunk_range chunks; /* A draw has a job for each of these in each instance. */
+    uint64_t first_job, end_job; /* A draw has a job for each of its chunks in each instance. */
+
     bool is_clear;
     union {
         xr_clear clear;
@@ -109,8 +109,9 @@ static void run_jobs(xr_task *task, void *data)
         if (owner->is_clear) {
             xr_worker_run_clear(worker, (uint32_t)job, &owner->clear);
         } else {
-            xr_worker_run_chunk(worker, (uint32_t)job, &owner->draw, (uint32_t)(own / owner->chunks.count),
-                                &owner->chunks.first[own % owner->chunks.count]);
+            xr_worker_run_chunk(worker, (uint32_t)job, &owner->draw,
+                                (uint32_t)(own / owner->draw.chunk_count),
+                                &owner->draw.chunks[own % owner->draw.chunk_count]);
         }
         const size_t added = worker->memory.top.total - before;
         spent = atomic_fetch_add(&queue->round_bytes, added) + added;
@@ -270,9 +271,6 @@ static bool complete_draw(command *added, xr_bump *uniforms)
     draw->uniforms.textures = memcpy(copy, draw->uniforms.textures, texture_size);
     draw->uniforms.numbers = memcpy(copy + texture_size, draw->uniforms.numbers, size - texture_size);
     added->is_clear = false;
-    added->chunks = xr_covers_nothing(draw)
-                        ? (xr_chunk_range){0}
-                        : xr_chunks_of(draw->geometry, draw->first_primitive, draw->primitive_count);
     return true;
 }
 
@@ -283,7 +281,7 @@ static void accept_command(xr_queue *queue, xrast_target *target)
     queue->target = target;
     added->first_job = queue->job_count;
     added->end_job = queue->job_count +=
-        added->is_clear ? 1 : (uint64_t)added->chunks.count * added->draw.instances;
+        added->is_clear ? 1 : (uint64_t)added->draw.chunk_count * added->draw.instances;
     if (!added->is_clear) {
         xr_mesh_data_retain(added->draw.geometry);
         queue->uniform_bytes += uniform_bytes_of(&added->draw);

@@ -1,5 +1,5 @@
 /* The memory that a worker keeps from round to round. */
-#include "core/wide/worker.h"
+#include "core/wide/wide.h"
 
 /* A bump's small pieces come from a list of blocks that is kept. A large one has a block of its own. */
 enum { BLOCK_SIZE = 2 << 20, LARGEST_PIECE = BLOCK_SIZE / 4 };
@@ -57,9 +57,7 @@ void xr_bump_rewind(xr_bump *bump, xr_bump_mark mark)
 
 static void *required(const xr_worker *worker, void *memory)
 {
-    if (!memory) {
-        xr_abandon(worker->task);
-    }
+    xr_abandon_unless(worker->task, memory != NULL);
     return memory;
 }
 
@@ -103,12 +101,8 @@ void xr_worker_begin_round(xr_worker *worker, xrast_target *target)
     if (!worker->tile) {
         worker->tile = required(worker, xr_aligned_alloc(worker->kernels->tile_size));
     }
-    if (tiles > worker->tile_capacity) {
-        worker->bins = required(worker, xr_realloc(worker->bins, tiles * sizeof *worker->bins));
-        worker->cell_counts =
-            required(worker, xr_realloc(worker->cell_counts, tiles * sizeof *worker->cell_counts));
-        worker->tile_capacity = tiles;
-    }
+    worker->bins = xr_worker_take(worker, tiles * sizeof *worker->bins);
+    worker->cell_counts = xr_worker_take(worker, tiles * sizeof *worker->cell_counts);
     memset(worker->bins, 0, tiles * sizeof *worker->bins);
     memset(worker->cell_counts, 0, tiles * sizeof *worker->cell_counts);
 }
@@ -134,8 +128,7 @@ void xr_worker_release(xr_worker *worker)
     free_blocks(worker->memory.top.oversized, NULL);
     free_blocks(worker->uniforms.blocks, NULL); /* Dropping the commands has freed the rest. */
     xr_free(worker->space);
-    xr_free(worker->bins);
-    xr_free(worker->cell_counts);
+
     xr_aligned_free(worker->registers);
     xr_aligned_free(worker->tile);
     xr_free(worker->srgb);

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "core/wide/worker.h"
+#include "core/wide/wide.h"
 #include "support/canvas.h"
 #include "support/random.h"
 #include "support/random_frame.h"

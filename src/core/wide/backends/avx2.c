@@ -1,5 +1,5 @@
 /* The kernels for AVX2: eight lanes. */
-#include "core/wide/worker.h"
+#include "core/wide/wide.h"
 
 #ifdef __x86_64__
 #define XR_ISA_AVX2

@@ -1,5 +1,5 @@
 /* The kernels for NEON on AArch64: four lanes. */
-#include "core/wide/worker.h"
+#include "core/wide/wide.h"
 
 #ifdef __AARCH64EL__
 #define XR_ISA_NEON

@@ -1,5 +1,5 @@
 /* The kernels for WebAssembly's SIMD128: four lanes. */
-#include "core/wide/worker.h"
+#include "core/wide/wide.h"
 
 #ifdef __wasm_simd128__
 #define XR_ISA_SIMD128

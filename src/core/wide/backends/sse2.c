@@ -1,5 +1,5 @@
 /* The kernels for SSE2, which every x86-64 CPU has: four lanes. */
-#include "core/wide/worker.h"
+#include "core/wide/wide.h"
 
 #ifdef __x86_64__
 #define XR_ISA_SSE2

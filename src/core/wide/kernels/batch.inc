@@ -81,25 +81,9 @@ XR_INLINE size_t lane_of_pixel(uint32_t spread, int32_t pixel)
     return first_lane(spread) + 4 * earlier + (uint32_t)(pixel & 3);
 }
 
-/* One of the shader's outputs: a register, or a constant with a `step` of 0. */
-typedef struct output {
-    _Alignas(u32v) uint32_t constant[LANES];
-    const uint32_t *words;
-    size_t step; /* a mask for a lane's number */
-} output;
-
-XR_INLINE void find_output(const tile *t, size_t which, output *found)
+XR_INLINE lane_values shader_output(const tile *t, size_t which)
 {
-    const xr_operand operand = t->shading.call->code->fragment.outputs[which];
-    found->words = xr_is_register(operand) ? t->shading.shader.registers + operand : found->constant;
-    found->step = xr_is_register(operand) ? SIZE_MAX : 0;
-    u_store(found->constant,
-            u_splat(xr_is_register(operand) ? 0 : constant_bits(&t->shading.shader, operand)));
-}
-
-XR_INLINE u32v read_output(const output *from, size_t at)
-{
-    return u_load(from->words + (at & from->step));
+    return values_of(&t->shading.shader, t->shading.call->code->fragment.outputs[which]);
 }
 
 /* A value of the batch for one vector of a record's stamp. Pixels that have no lane get anything. */

@@ -3,17 +3,21 @@
 
 XR_INLINE void pack_each(const tile *t, size_t lanes, xrast_color_format format, uint32_t *packed)
 {
-    output colors[4];
+    /* As read_values, but with no branch: for a constant, a mask of 0 keeps reading one vector of it. */
+    u32v constants[4];
+    const uint32_t *words[4];
+    size_t masks[4];
     EACH_OF (4, channel) {
-        find_output(t, XR_OUTPUT_COLOR + channel, &colors[channel]);
+        const lane_values output = shader_output(t, XR_OUTPUT_COLOR + channel);
+        constants[channel] = u_splat(output.all);
+        words[channel] = output.words ? output.words : (const void *)&constants[channel];
+        masks[channel] = output.words ? SIZE_MAX : 0;
     }
-    const uint32_t *const words[] = {colors[0].words, colors[1].words, colors[2].words, colors[3].words};
-    const size_t steps[] = {colors[0].step, colors[1].step, colors[2].step, colors[3].step};
     srgb_steps table_places;
     for (size_t at = 0; at < lanes; at += LANES) {
         f32v color[4];
         EACH_OF (4, channel) {
-            color[channel] = f_load(words[channel] + (at & steps[channel]));
+            color[channel] = f_load(words[channel] + (at & masks[channel]));
         }
         if (format == XRAST_COLOR_RGBA16F) {
             u_store(packed + at, pair_to_halves(color[0], color[1]));

@@ -239,7 +239,7 @@ XR_INLINE stamp_record *add_stamps(const edge three[3], xr_pixel_box stamps, sta
     return add_crossed_stamps(three, &spans, crossed, (size_t)(crossed_end - crossed), samples, records);
 }
 
-XR_INLINE void cover_box(tile *t, const outlines *outline, size_t slot, int lane, uint32_t samples)
+XR_INLINE void cover_large(tile *t, const outlines *outline, size_t slot, int lane, uint32_t samples)
 {
     edge three[3];
     EACH_OF (3, k) {
@@ -257,9 +257,9 @@ XR_INLINE void cover_box(tile *t, const outlines *outline, size_t slot, int lane
     t->record_count += (size_t)(end - first);
 }
 
-static void cover_large(tile *t, const outlines *outline, size_t slot, int lane)
+XR_OUT_OF_LINE void cover_large_multisampled(tile *t, const outlines *outline, size_t slot, int lane)
 {
-    t->samples > 1 ? cover_box(t, outline, slot, lane, t->samples) : cover_box(t, outline, slot, lane, 1);
+    cover_large(t, outline, slot, lane, t->samples);
 }
 
 /* A primitive of a job, as the reference has it. */

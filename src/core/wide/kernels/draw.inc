@@ -27,13 +27,11 @@ static void draw_records(tile *t)
                    t->record_count - t->pending_count, call->shades_at_once};
     t->record_count = t->pending_count;
     apply_scissor(t, &covered);
-    if (t->samples > 1) {
-        /* Coverage has filled in only the samples' lists. */
-        merge_samples(t, covered.records, covered.count);
-        for (size_t list = 1 + t->samples; list < call->list_count; list++) {
-            memcpy(covered.records + list * LIST_STRIDE, covered.records + (list - t->samples) * LIST_STRIDE,
-                   covered.count * sizeof *covered.records);
-        }
+    /* Coverage has filled in only the samples' lists. */
+    merge_samples(t, covered.records, covered.count);
+    for (size_t list = 1 + t->samples; list < call->list_count; list++) {
+        memcpy(covered.records + list * LIST_STRIDE, covered.records + (list - t->samples) * LIST_STRIDE,
+               covered.count * sizeof *covered.records);
     }
     drop_empty_records(&covered);
     t->worker->observation ? keep_watched_pixels(t, &covered) : test_before_shading(t, &covered);
@@ -82,7 +80,8 @@ XR_INLINE void cover_triangles(tile *t, const outlines *outline, size_t slot, ui
             }
             t->record_count += 4;
         } else {
-            cover_large(t, outline, slot, lane);
+            samples > 1 ? cover_large_multisampled(t, outline, slot, lane)
+                        : cover_large(t, outline, slot, lane, 1);
         }
         make_room_for_records(t);
     }

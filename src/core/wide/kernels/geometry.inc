@@ -13,9 +13,12 @@ XR_INLINE void mark_outside(const f32v clip[4], float guard, bool clips_depth, b
                             u32v fields[2])
 {
     const f32v zero = f_splat(0), z = clip[2], w = clip[3];
-    const f32v to_near = reversed_z ? w - z : w + z, to_far = reversed_z ? z : w - z;
-    const f32v distances[] = {clips_depth ? to_near : w - XR_EYE_PLANE_W,
-                              clips_depth ? to_far : zero,
+    const f32v distances[] = {w + (!clips_depth ? f_splat(-XR_EYE_PLANE_W)
+                                   : reversed_z ? -z
+                                                : z),
+                              !clips_depth ? zero
+                              : reversed_z ? z
+                                           : w - z,
                               guard * w + clip[0],
                               guard * w - clip[0],
                               guard * w + clip[1],
@@ -69,7 +72,7 @@ static void project_vertices(xr_job_space *space, const xr_chunk_job *job, const
 }
 
 /* From a register for each varying to a row of them for each vertex, four at a time. */
-static void store_varyings(const xr_chunk_job *job, const machine *m, size_t first)
+XR_OUT_OF_LINE void store_varyings(const xr_chunk_job *job, const machine *m, size_t first)
 {
     const xr_operand *outputs = job->call->code->vertex.outputs + XR_OUTPUT_VARYINGS;
     const size_t stride = job->call->varying_stride;
@@ -88,6 +91,16 @@ static void store_varyings(const xr_chunk_job *job, const machine *m, size_t fir
     }
 }
 
+static void stop_if_a_vertex_overran(xr_worker *worker, const xr_draw_call *call, const machine *m)
+{
+    const lane_values overruns = values_of(m, call->code->vertex.outputs[XR_OUTPUT_OVERRUN]);
+    for (size_t at = 0; overruns.words && at < m->lanes; at++) {
+        if (overruns.words[at]) {
+            xr_worker_overrun(worker, call, overruns.words[at]);
+        }
+    }
+}
+
 static void shade_vertices(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk)
 {
     const xr_draw_call *call = job->call;
@@ -100,12 +113,7 @@ static void shade_vertices(xr_worker *worker, xr_chunk_job *job, const xr_chunk 
                        m.lanes);
         }
         run_code(&m, code);
-        const xr_operand overruns = code->outputs[XR_OUTPUT_OVERRUN];
-        for (size_t at = 0; xr_is_register(overruns) && at < m.lanes; at++) {
-            if (m.registers[overruns + at]) {
-                xr_worker_overrun(worker, call, m.registers[overruns + at]);
-            }
-        }
+        stop_if_a_vertex_overran(worker, call, &m);
         project_vertices(worker->space, job, &m, first);
         store_varyings(job, &m, first);
     }

@@ -61,16 +61,9 @@ XR_INLINE void store_planes(interpolant_table table, const uint32_t *slots, size
 static void set_up_weights(tile *t, const shown_triangles *shown, size_t first)
 {
     const interpolant_table table = table_of(t);
-    const xr_chunk_job *job = t->shading.run.job;
-    /* The varyings are needed next. Another core, or this one long ago, wrote them. */
-    for (size_t i = first, stride = job->call->varying_stride; i < first + LANES && stride; i++) {
-        EACH_OF (3, k) {
-            __builtin_prefetch(job->varyings + shown->corners[i].vertices[k] * stride);
-        }
-    }
     corner_lanes corners;
     edge_functions functions;
-    gather_corners(t, job->positions, shown->corners + first, &corners);
+    gather_corners(t, t->shading.run.job->positions, shown->corners + first, &corners);
     find_edge_functions(&corners, LANES, &functions);
     f32v planes[3][3];
     EACH_OF (3, k) {
@@ -124,7 +117,18 @@ static void set_up_varyings(tile *t, const shown_triangles *shown)
     }
 }
 
-static void set_up_interpolants(tile *t)
+/* Another core, or this one long ago, wrote them. */
+static void prefetch_varyings(const xr_chunk_job *job, const shown_triangles *shown, size_t first)
+{
+    const size_t stride = job->call->varying_stride;
+    for (size_t i = first; i < first + LANES && stride; i++) {
+        EACH_OF (3, k) {
+            __builtin_prefetch(job->varyings + shown->corners[i].vertices[k] * stride);
+        }
+    }
+}
+
+XR_OUT_OF_LINE void set_up_interpolants(tile *t)
 {
     const bool are_lines = xr_draws_lines(t->shading.call->draw);
     shown_triangles shown;
@@ -134,6 +138,7 @@ static void set_up_interpolants(tile *t)
     }
     for (size_t i = 0; i < shown.count && !are_lines; i += LANES) {
 
+        prefetch_varyings(t->shading.run.job, &shown, i);
         set_up_weights(t, &shown, i);
     }
     set_up_varyings(t, &shown);
@@ -292,7 +297,7 @@ XR_INLINE void interpolate_group(const batch *of, interpolant_table table, const
     }
 }
 
-static void fill_varyings(tile *t, uint32_t *out)
+XR_OUT_OF_LINE void fill_varyings(tile *t, uint32_t *out)
 {
     const batch *of = &t->shading.batch;
     const interpolant_table table = table_of(t);

@@ -10,9 +10,12 @@
  * - Arrays are padded, and a loop's last vector may run off the end, over values that nobody reads. */
 #include "core/simd/functions.h"
 #include "core/simd/widths.h"
-#include "core/wide/worker.h"
+#include "core/wide/wide.h"
 
 _Static_assert(LANES <= XR_MAX_LANES && LANES <= XR_CHUNK_PADDING, "vectors run off the ends of arrays");
+
+/* For a hot loop that would have too few registers inside its one caller. */
+#define XR_OUT_OF_LINE static __attribute__((noinline))
 
 /* A bit for each lane that is in use, when `count` items are left. */
 XR_INLINE uint32_t first_lanes(size_t count)

@@ -4,18 +4,23 @@
 /* A group is four vectors. They have LANES quads, so one vector can work out the levels of them all. */
 enum { GROUP_LANES = 4 * LANES };
 
-/* A float for each lane, or with no words the same for all. */
-typedef struct lane_numbers {
+/* A shader's value: a register with a word for each lane, or with no words the same bits for all. */
+typedef struct lane_values {
     const uint32_t *words;
-    float all;
-} lane_numbers;
+    uint32_t all;
+} lane_values;
+
+XR_INLINE f32v read_values(lane_values values, size_t at)
+{
+    return values.words ? f_load(values.words + at) : (f32v)u_splat(values.all);
+}
 
 typedef struct sample_request {
     xr_texture_binding binding;
     bool automatic; /* `level` is a bias on the quad's own level. */
     size_t lanes;
     const uint32_t *u, *v;
-    lane_numbers level, layer;
+    lane_values level, layer;
     uint32_t *channels[4]; /* NULL for those that are not wanted */
 } sample_request;
 
@@ -24,11 +29,6 @@ typedef struct chosen_levels {
     _Alignas(u32v) int32_t each[XR_BATCH_LANES];
     bool by_quad; /* Word 4 * q + k of a quarter of `each` serves quad q of the group's vector k. */
 } chosen_levels;
-
-XR_INLINE f32v read_numbers(lane_numbers numbers, size_t at)
-{
-    return numbers.words ? f_load(numbers.words + at) : f_splat(numbers.all);
-}
 
 /* How (u, v) changes from one pixel to the next, in texels of the largest level. */
 typedef struct texel_steps {
@@ -118,14 +118,6 @@ XR_INLINE void stepped_logarithms(f32v *spans, size_t count)
     }
 }
 
-XR_INLINE f32v lod_of(const xrast_texture *texture, f32v du_dx, f32v dv_dx, f32v du_dy, f32v dv_dy)
-{
-    const texel_steps steps = steps_of(texture, du_dx, dv_dx, du_dy, dv_dy);
-    f32v lod = span_of_steps(&steps);
-    stepped_logarithms(&lod, 1);
-    return lod;
-}
-
 XR_INLINE texel_steps steps_of_quads(const sample_request *request, size_t group)
 {
     u32v u[4], v[4];
@@ -182,7 +174,7 @@ static void choose_levels(const sample_request *request, chosen_levels *levels)
         const f32v own = is_automatic ? lods[at / GROUP_LANES] : f_splat(0);
         if (levels->by_quad) {
             i_store(levels->each + at / 4,
-                    f_to_int(f_clamp(own + request->level.all, f_splat(0), highest) * 256.0F));
+                    f_to_int(f_clamp(own + xr_float_of(request->level.all), f_splat(0), highest) * 256.0F));
             continue;
         }
         for (size_t k = 0; k < 4; k++) {
@@ -276,7 +268,7 @@ static bool find_common_level(const sample_request *request, int32_t *level)
 {
     const int32_t last = request->binding.texture->level_count - 1;
     *level = 0;
-    if (last == 0 || request->level.words || request->level.all != 0) {
+    if (last == 0 || request->level.words || xr_float_of(request->level.all) != 0) {
         return last == 0;
     }
     return !request->automatic || (request->lanes >= LANES && find_common_automatic_level(request, level));

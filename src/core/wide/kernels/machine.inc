@@ -20,9 +20,10 @@ typedef struct machine {
         store_block((out) + block, results);                                    \
     }
 
-XR_INLINE uint32_t constant_bits(const machine *m, xr_operand operand)
+XR_INLINE lane_values values_of(const machine *m, xr_operand operand)
 {
-    return m->constants[operand - XR_CONSTANT_OPERAND];
+    return xr_is_register(operand) ? (lane_values){m->registers + operand, 0}
+                                   : (lane_values){NULL, m->constants[operand - XR_CONSTANT_OPERAND]};
 }
 
 XR_INLINE void apply_to_blocks(const machine *m, const uint32_t *in, uint32_t *out, xr_op function)
@@ -62,13 +63,6 @@ static void run_pow(const machine *m, const xr_batch_step *step)
     apply_to_blocks(m, exponents, m->registers + step->out[0], XR_OP_EXP2);
 }
 
-static void run_atan2(const machine *m, const xr_batch_step *step)
-{
-    const uint32_t *y = m->registers + step->in[0], *x = m->registers + step->in[1];
-    uint32_t *out = m->registers + step->out[0];
-    COMPUTE_LANES(m->lanes, out, at, f_atan2(f_load(y + at), f_load(x + at)))
-}
-
 /* No instruction set divides integers in vectors. */
 static void run_division(const machine *m, const xr_batch_step *step)
 {
@@ -79,33 +73,17 @@ static void run_division(const machine *m, const xr_batch_step *step)
     }
 }
 
-XR_INLINE vmask lanes_before(size_t end, size_t at)
-{
-    return i_less(LANE_NUMBERS + (int32_t)at, i_splat((int32_t)end));
-}
-
-static void run_lane_in_use(const machine *m, const xr_batch_step *step)
-{
-    for (size_t at = 0; at < m->lanes; at += LANES) {
-        i_store(m->registers + step->out[0] + at, mask_lanes(lanes_before(m->lanes, at)));
-    }
-}
-
 static void run_texture_lod(const machine *m, const xr_batch_step *step)
 {
     const xrast_texture *texture = m->textures[xr_access_unpack(step->detail).slot].texture;
     for (size_t at = 0; at < m->lanes; at += LANES) {
         const uint32_t *words = m->registers + at;
-        f_store(m->registers + step->out[0] + at,
-                lod_of(texture, f_load(words + step->in[0]), f_load(words + step->in[1]),
-                       f_load(words + step->in[2]), f_load(words + step->in[3])));
+        const texel_steps steps = steps_of(texture, f_load(words + step->in[0]), f_load(words + step->in[1]),
+                                           f_load(words + step->in[2]), f_load(words + step->in[3]));
+        f32v lod = span_of_steps(&steps);
+        stepped_logarithms(&lod, 1);
+        f_store(m->registers + step->out[0] + at, lod);
     }
-}
-
-XR_INLINE lane_numbers numbers_of(const machine *m, xr_operand operand)
-{
-    return xr_is_register(operand) ? (lane_numbers){m->registers + operand, 0}
-                                   : (lane_numbers){NULL, xr_float_of(constant_bits(m, operand))};
 }
 
 static void run_sample(const machine *m, const xr_batch_step *step)
@@ -116,8 +94,8 @@ static void run_sample(const machine *m, const xr_batch_step *step)
         .lanes = m->lanes,
         .u = m->registers + step->in[0],
         .v = m->registers + step->in[1],
-        .level = numbers_of(m, step->in[2]),
-        .layer = numbers_of(m, step->in[3]),
+        .level = values_of(m, step->in[2]),
+        .layer = values_of(m, step->in[3]),
     };
     for (size_t channel = 0; channel < 4; channel++) {
         request.channels[channel] =
@@ -130,7 +108,7 @@ static bool any_lane_is(const machine *m, xr_operand masks, bool truth)
 {
     const i32v flip = i_splat(truth ? 0 : -1);
     for (size_t at = 0; at < m->lanes; at += LANES) {
-        if (sign_bits(i_load(m->registers + masks + at) ^ flip) & mask_bits(lanes_before(m->lanes, at))) {
+        if (sign_bits(i_load(m->registers + masks + at) ^ flip) & first_lanes(m->lanes - at)) {
             return true;
         }
     }
@@ -147,12 +125,18 @@ static const xr_batch_step *run_step(const machine *m, const xr_stage_code *code
     case XR_OP_EXP2: apply_to_blocks(m, words + step->in[0], words + step->out[0], XR_OP_EXP2); break;
     case XR_OP_LOG2: apply_to_blocks(m, words + step->in[0], words + step->out[0], XR_OP_LOG2); break;
     case XR_OP_POW: run_pow(m, step); break;
-    case XR_OP_ATAN2: run_atan2(m, step); break;
+    case XR_OP_ATAN2:
+        COMPUTE_LANES(m->lanes, words + step->out[0], at,
+                      f_atan2(f_load(words + step->in[0] + at), f_load(words + step->in[1] + at)))
+        break;
     case XR_OP_INT_DIV:
     case XR_OP_INT_MOD:
     case XR_OP_UINT_DIV:
     case XR_OP_UINT_MOD: run_division(m, step); break;
-    case XR_OP_LANE_IN_USE: run_lane_in_use(m, step); break;
+    case XR_OP_LANE_IN_USE:
+        COMPUTE_LANES(m->lanes, words + step->out[0], at,
+                      (LANE_NUMBERS + (int32_t)at - (int32_t)m->lanes) >> 31)
+        break;
     case XR_OP_TEXTURE_LOD: run_texture_lod(m, step); break;
     case XR_OP_SAMPLE: run_sample(m, step); break;
     case XR_OP_IF:

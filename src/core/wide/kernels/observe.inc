@@ -46,9 +46,8 @@ static void keep_watched_pixels(const tile *t, const run *covered)
 
 static uint32_t output_bits(const tile *t, size_t which, size_t lane)
 {
-    const xr_operand operand = t->call->code->fragment.outputs[which];
-    return xr_is_register(operand) ? t->shading.shader.registers[operand + lane]
-                                   : constant_bits(&t->shading.shader, operand);
+    const lane_values output = shader_output(t, which);
+    return output.words ? output.words[lane] : output.all;
 }
 
 /* For xr_draw_fragment. The shader has run already, so this only fetches its results. */
@@ -56,9 +55,9 @@ static xr_shaded shaded_in(void *data, size_t lane)
 {
     const tile *t = data;
     const xrast_program *program = t->call->draw->program;
-    const xr_operand overruns = t->call->code->fragment.outputs[XR_OUTPUT_OVERRUN];
-    if (xr_is_register(overruns) && t->shading.shader.registers[overruns + lane]) {
-        xr_worker_overrun(t->worker, t->call, t->shading.shader.registers[overruns + lane]);
+    const uint32_t overrun = output_bits(t, XR_OUTPUT_OVERRUN, lane);
+    if (overrun) {
+        xr_worker_overrun(t->worker, t->call, overrun);
     }
     xr_shaded shaded = {.depth =
                             program->writes_depth ? xr_float_of(output_bits(t, XR_OUTPUT_DEPTH, lane)) : 0,
@@ -84,41 +83,47 @@ static xrast_triangle_event event_for(const tile *t, size_t slot)
     return event;
 }
 
-/* `announced` says whether the observer has been told of the primitive yet. */
-static void observe_record(tile *t, size_t i, const xrast_triangle_event *event, bool *announced)
+/* The records from `first` on that are of one primitive. Returns the next. */
+static size_t observe_primitive(tile *t, size_t first)
 {
-    const xr_observation *observation = t->worker->observation;
-    const xrast_observer *observer = observation->observer;
-    const stamp_record record = t->shading.batch.records[i];
-    const size_t slot = record_slot(record);
-    const xr_depth_plane depth = {t->packet.depth_at_corner[slot], t->packet.depth_per_column[slot],
-                                  t->packet.depth_per_row[slot]};
-    for (uint32_t left = record_pixels(record); left; left &= left - 1) {
-        const int32_t place = __builtin_ctz(left);
-        const xr_point at = pixel_of(t, record, place);
-        const bool is_watched = xr_is_watched(observer, t->target, at.x, at.y);
-        if (!is_watched && (observer->only_area || event->culled)) {
-            continue;
+    const batch *of = &t->shading.batch;
+    const xr_draw *draw = t->worker->observation->draw;
+    const xrast_observer *observer = t->worker->observation->observer;
+    const size_t slot = record_slot(of->records[first]);
+    const xrast_triangle_event event = event_for(t, slot);
+    xr_covered_pixel pixel = {t->target,
+                              draw,
+                              observer,
+                              &t->stats,
+                              shaded_in,
+                              t,
+                              &event,
+                              .depth = {t->packet.depth_at_corner[slot], t->packet.depth_per_column[slot],
+                                        t->packet.depth_per_row[slot]}};
+    bool is_announced = !observer->triangle;
+    size_t i = first;
+    for (; i < of->record_count && record_slot(of->records[i]) == slot; i++) {
+        for (uint32_t left = record_pixels(of->records[i]); left; left &= left - 1) {
+            const int32_t place = __builtin_ctz(left);
+            pixel.at = pixel_of(t, of->records[i], place);
+            pixel.is_watched = xr_is_watched(observer, t->target, pixel.at.x, pixel.at.y);
+            if (pixel.is_watched && !is_announced) {
+                observer->triangle(observer->user, &event);
+                is_announced = true;
+            }
+            if (pixel.is_watched || !(observer->only_area || event.culled)) {
+                pixel.coverage = samples_of_pixel(t, of->records + i, 1, place);
+                pixel.lane = lane_of_pixel(of->spreads[i], place);
+                xr_draw_fragment(&pixel);
+            }
         }
-        if (is_watched && !*announced && observer->triangle) {
-            observer->triangle(observer->user, event);
-            *announced = true;
-        }
-        xr_draw_fragment(&(xr_covered_pixel){t->target, observation->draw, event, &depth, at.x, at.y,
-                                             samples_of_pixel(t, t->shading.batch.records + i, 1, place),
-                                             shaded_in, t, lane_of_pixel(t->shading.batch.spreads[i], place),
-                                             is_watched ? observer : NULL, &t->stats});
     }
+    return i;
 }
 
 static void observe_batch(tile *t)
 {
     for (size_t i = 0; i < t->shading.batch.record_count;) {
-        const size_t slot = record_slot(t->shading.batch.records[i]);
-        const xrast_triangle_event event = event_for(t, slot);
-        for (bool announced = false;
-             i < t->shading.batch.record_count && record_slot(t->shading.batch.records[i]) == slot; i++) {
-            observe_record(t, i, &event, &announced);
-        }
+        i = observe_primitive(t, i);
     }
 }

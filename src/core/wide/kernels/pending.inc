@@ -26,9 +26,7 @@ static void remove_hidden_samples(tile *t, size_t count)
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (t->samples > 1) {
-            merge_samples(t, t->runs[i].records, t->runs[i].count);
-        }
+        merge_samples(t, t->runs[i].records, t->runs[i].count);
         drop_empty_records(&t->runs[i]);
     }
 }

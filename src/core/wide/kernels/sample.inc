@@ -121,7 +121,7 @@ static void find_texels(const sample_request *request, const chosen_levels *leve
     }
     for (size_t at = 0; at < request->lanes && texture->desc.layers > 1; at += LANES) {
         const f32v last = f_splat((float)(texture->desc.layers - 1));
-        const i32v layer = f_round_to_int(f_clamp(read_numbers(request->layer, at), f_splat(0), last));
+        const i32v layer = f_round_to_int(f_clamp(read_values(request->layer, at), f_splat(0), last));
         i_store(places->pairs + at, i_load(places->pairs + at) + layer * texture->layer_stride);
     }
 }

@@ -31,10 +31,9 @@ static void cover_by_alpha(const tile *t, uint32_t *kept)
                                 (int32_t)xr_alpha_threshold(t->samples, sample, 1, 1)};
         thresholds[sample] = EVERY_QUAD(i32v, quad[0], quad[1], quad[2], quad[3]);
     }
-    output alphas;
-    find_output(t, XR_OUTPUT_COLOR + 3, &alphas);
+    const lane_values alphas = shader_output(t, XR_OUTPUT_COLOR + 3);
     for (size_t at = 0; at < t->shading.shader.lanes; at += LANES) {
-        const f32v alpha = (f32v)read_output(&alphas, at);
+        const f32v alpha = read_values(alphas, at);
         const u32v byte = t->shading.srgb ? encode_srgb_alpha(alpha) : pair_to_bytes(alpha, f_splat(0));
         const i32v level =
             is_half ? f_to_int(f_saturate(alpha) * (float)levels + 0.5F) : (i32v)((byte * levels + 128) >> 8);
@@ -68,16 +67,16 @@ static void drop_masked_samples(tile *t)
     const xr_draw *draw = t->shading.call->draw;
     _Alignas(u32v) uint32_t room[LANES + PACKED_STRIDE];
     uint32_t *kept = room + LANES;
-    output discards, coverage;
-    find_output(t, XR_OUTPUT_DISCARD, &discards);
-    find_output(t, draw->program->writes_coverage ? XR_OUTPUT_COVERAGE : XR_OUTPUT_DISCARD, &coverage);
+    const lane_values all = {NULL, UINT32_MAX}, discards = shader_output(t, XR_OUTPUT_DISCARD);
+    const lane_values coverage = draw->program->writes_coverage ? shader_output(t, XR_OUTPUT_COVERAGE) : all;
+    lane_values by_alpha = all;
     if (draw->state.alpha_to_coverage) {
         cover_by_alpha(t, kept);
+        by_alpha.words = kept;
     }
     for (size_t at = 0; at < t->shading.shader.lanes; at += LANES) {
-        u_store(kept + at, ~read_output(&discards, at) &
-                               (draw->state.alpha_to_coverage ? u_load(kept + at) : ~u_splat(0)) &
-                               (draw->program->writes_coverage ? read_output(&coverage, at) : ~u_splat(0)));
+        u_store(kept + at, ~(u32v)read_values(discards, at) & (u32v)read_values(by_alpha, at) &
+                               (u32v)read_values(coverage, at));
     }
     for (uint32_t sample = 0; sample < t->samples; sample++) {
         drop_lanes(&t->shading.batch, t->shading.batch.records + sample_list(t->samples, sample), kept,

@@ -242,9 +242,7 @@ static void test_records(const tile *t, stamp_record *records, size_t count, xr_
     for (size_t sample = 0; sample < t->samples && !needs_planes; sample++) {
         test_plane(t, &(testing){records + sample_list(t->samples, sample), count, sample, given}, uses);
     }
-    if (t->samples > 1) {
-        merge_samples(t, records, count);
-    }
+    merge_samples(t, records, count);
 }
 
 static void count_pixels(const tile *t, const stamp_record *records, size_t count, uint64_t *total)

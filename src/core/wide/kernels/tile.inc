@@ -216,10 +216,10 @@ XR_INLINE void store_bits(uint32_t *to, u32v value, vmask covered, uint32_t bits
     u_store(to, before ^ u_where(covered, (before ^ value) & bits));
 }
 
-/* Gives the first list the pixels that have a sample in any of the next. */
+/* With multisampling, gives the first list the pixels that have a sample in any of the next. */
 static void merge_samples(const tile *t, stamp_record *records, size_t count)
 {
-    for (size_t at = 0; at < count; at += LANES) {
+    for (size_t at = 0; at < count && t->samples > 1; at += LANES) {
         u32v merged = u_splat(0);
         for (size_t sample = 0; sample < t->samples; sample++) {
             merged |= u_load(records + (1 + sample) * LIST_STRIDE + at);

@@ -1,4 +1,4 @@
-/* The wide path, and what one of its threads owns. It gives the reference's bytes, but turns the loops inside
+/* The wide path. It gives the reference's bytes, but turns the loops inside
  * out: it goes a tile at a time instead of a triangle at a time, so that a tile's pixels stay in one core's
  * cache and no two threads ever write the same pixel.
  *
@@ -10,14 +10,114 @@
  *
  * A round ends when its memory is spent, so memory does not grow with a frame. The vector code of both stages
  * is in kernels/; start at kernels.inc. */
-#ifndef XR_CORE_WIDE_WORKER_H
-#define XR_CORE_WIDE_WORKER_H
+#ifndef XR_CORE_WIDE_WIDE_H
+#define XR_CORE_WIDE_WIDE_H
 
 #include "base/bytes.h"
 #include "base/memory.h"
+#include "core/context.h"
 #include "core/program/bytecode.h"
 #include "core/reference/reference.h"
-#include "core/wide/derived.h"
+
+/* queue.c: what a context calls. */
+
+typedef struct xr_queue xr_queue;
+typedef struct xr_kernels xr_kernels;
+
+/* NULL if memory runs out. */
+xr_queue *xr_queue_create(const xr_kernels *kernels, uint32_t threads);
+void xr_queue_destroy(xr_queue *queue);
+
+typedef struct xr_queue_totals {
+    uint32_t threads;
+    double parallel_seconds;
+    uint64_t shaded_pixels; /* in whole quads. Only this shows whether hidden surfaces were skipped. */
+} xr_queue_totals;
+
+/* No queue is one thread that has done nothing. */
+xr_queue_totals xr_queue_describe(const xr_queue *queue);
+
+/* All the commands that wait must be for one target, and must have something to cover. Adding one may run the
+ * others first. After a failure, drop them. */
+bool xr_queue_clear(xr_queue *queue, xrast_target *target, const xr_clear *clear,
+                    xrast_diagnostics *diagnostics);
+bool xr_queue_draw(xr_queue *queue, xrast_target *target, const xr_draw *draw,
+                   xrast_diagnostics *diagnostics);
+bool xr_queue_run(xr_queue *queue, xrast_diagnostics *diagnostics);
+void xr_queue_drop(xr_queue *queue);
+
+/* Adds draws of the list from `first` on, with the help of all threads, and returns how many. It stops short
+ * where there is no room or a draw is faulty. */
+size_t xr_queue_draws(xr_queue *queue, xrast_target *target, const xr_draw_list *draws, size_t first);
+
+/* With an empty queue: draws at once, on the calling thread, and tells the observer. */
+bool xr_queue_observe(xr_queue *queue, xrast_target *target, const xr_draw *draw,
+                      const xrast_observer *observer, xrast_diagnostics *diagnostics);
+
+/* Calls the function once on each of the threads, and waits for them all. */
+void xr_queue_share(xr_queue *queue, void (*function)(void *data, uint32_t worker), void *data);
+
+/* derived.c: what follows from a draw's state. These numbers steer the kernels, and choose their loops. */
+
+/* Any compare function: it passes if (int32_t)(value + shift) < limit. For depth the value is incoming -
+ * stored, and for stencil the stored word with only the bits that are read. */
+typedef struct xr_comparison {
+    uint32_t shift;
+    int32_t limit;
+} xr_comparison;
+
+/* Only stencil can be written where a fragment fails. */
+typedef enum xr_buffer_use { XR_UNUSED, XR_TESTED, XR_WRITTEN, XR_WRITTEN_ON_FAILURE } xr_buffer_use;
+
+/* Any stencil operation, on the top byte of a word: xor, add with wrapping, then add and subtract without. */
+typedef struct xr_derived_op {
+    uint32_t flipped, wrapped, raised, lowered;
+} xr_derived_op;
+
+typedef struct xr_derived_face {
+    xr_comparison comparison;
+    xr_derived_op fail, depth_fail, pass;
+} xr_derived_face;
+
+typedef struct xr_derived_tests {
+    xr_buffer_use depth, stencil;
+    float depth_steps; /* 0 for float depth */
+    xr_comparison depth_comparison;
+    xr_derived_face faces[2];         /* back, front */
+    uint32_t read_bits, written_bits; /* of the stencil, in its word */
+    /* A fragment that fails the depth test has no effect, and would fail after any other of the draw too. */
+    bool failure_is_final;
+} xr_derived_tests;
+
+typedef enum xr_blend_kind {
+    XR_BLEND_REPLACE,
+    XR_BLEND_SUM,      /* One One */
+    XR_BLEND_MIX,      /* as the next, with two factors that add up to one */
+    XR_BLEND_BY_ALPHA, /* constants, SrcAlpha and OneMinusSrcAlpha, added */
+    XR_BLEND_ANY_SUM,  /* any factors, added */
+    XR_BLEND_ANY,      /* any factors and equations */
+    XR_BLEND_HALVES,   /* all blending on sRGB and half-float targets */
+} xr_blend_kind;
+
+/* From here on, a word has a byte for each channel. A factor is the operand that its masks choose, if any,
+ * with the bits of `flip` inverted: 255 makes One or one minus the operand, and other bytes a constant. */
+typedef struct xr_derived_factor {
+    uint32_t source, destination, source_alpha, destination_alpha, saturated_alpha;
+    uint32_t flip;
+} xr_derived_factor;
+
+/* Channels that are not written get Zero One. */
+typedef struct xr_derived_blend {
+    xr_blend_kind kind;
+    uint32_t written[2]; /* the bits of each word of colour */
+    xr_derived_factor source, destination;
+    uint32_t equations[XRAST_BLEND_MAX + 1];
+} xr_derived_blend;
+
+xr_derived_tests xr_derive_tests(const xr_draw *draw);
+xr_derived_blend xr_derive_blend(const xr_draw *draw);
+
+/* What the first stage leaves for the second, and what a worker owns. */
 
 enum {
     XR_MAX_LANES = 16, /* The room that an array leaves for a vector to run off its end. */
@@ -156,8 +256,8 @@ typedef struct xr_bump {
 } xr_bump;
 
 typedef struct xr_worker {
-    _Alignas(128) struct xr_queue *queue; /* No two workers share a cache line. */
-    const struct xr_kernels *kernels;
+    _Alignas(128) xr_queue *queue; /* No two workers share a cache line. */
+    const xr_kernels *kernels;
     xr_arena *arena; /* for a round */
     xr_task *task;
     xrast_target *target;
@@ -169,10 +269,9 @@ typedef struct xr_worker {
     const xr_observation *observation; /* or NULL */
 
     xr_job_space *space;
-    xr_bin *bins;
+    xr_bin *bins;          /* one for each tile */
     uint32_t *cell_counts; /* All zeros between jobs. */
-    size_t tile_capacity;
-    size_t load; /* of all its bins */
+    size_t load;           /* of all its bins */
 
     uint32_t *registers;
     uint32_t register_capacity;
@@ -193,13 +292,13 @@ typedef struct xr_tile_work {
 } xr_tile_work;
 
 /* What each instruction set compiles for itself. */
-typedef struct xr_kernels {
+struct xr_kernels {
     /* Fills in the job's vertices and the job space's triangles. */
     void (*run_geometry)(xr_worker *worker, xr_chunk_job *job, const xr_chunk *chunk);
     void (*bin_triangles)(xr_worker *worker, const xr_chunk_job *job);
     void (*draw_tile)(xr_worker *worker, xr_tile_work *work);
     size_t tile_size;
-} xr_kernels;
+};
 
 extern const xr_kernels xr_portable_kernels, xr_sse2_kernels, xr_avx2_kernels, xr_avx512_kernels,
     xr_neon_kernels, xr_simd128_kernels;
