@@ -33,33 +33,17 @@ static const struct {
     {"SamplerComparisonState", XR_TYPE_SAMPLER_STATE, XRAST_UNIFORM_NUMBERS},
 };
 
-static const char *const unsupported_types[] = {"AppendStructuredBuffer",
-                                                "Buffer",
-                                                "ByteAddressBuffer",
-                                                "ConstantBuffer",
-                                                "ConsumeStructuredBuffer",
-                                                "InputPatch",
-                                                "LineStream",
-                                                "OutputPatch",
-                                                "PointStream",
-                                                "RWBuffer",
-                                                "RWByteAddressBuffer",
-                                                "RWStructuredBuffer",
-                                                "RWTexture1D",
-                                                "RWTexture1DArray",
-                                                "RWTexture2D",
-                                                "RWTexture2DArray",
-                                                "RWTexture3D",
-                                                "RasterizerOrderedBuffer",
-                                                "RasterizerOrderedStructuredBuffer",
-                                                "RasterizerOrderedTexture2D",
-                                                "StructuredBuffer",
-                                                "Texture1D",
-                                                "Texture1DArray",
-                                                "Texture2DMS",
-                                                "Texture2DMSArray",
-                                                "TextureCubeArray",
-                                                "TriangleStream"};
+static const char *const unsupported_types[] = {
+    /* Buffers of every kind. */
+    "AppendStructuredBuffer", "Buffer", "ByteAddressBuffer", "ConstantBuffer", "ConsumeStructuredBuffer",
+    "RWBuffer", "RWByteAddressBuffer", "RWStructuredBuffer", "RasterizerOrderedBuffer",
+    "RasterizerOrderedStructuredBuffer", "StructuredBuffer",
+    /* Textures that are written to, and shapes that the rasterizer lacks. */
+    "RWTexture1D", "RWTexture1DArray", "RWTexture2D", "RWTexture2DArray", "RWTexture3D",
+    "RasterizerOrderedTexture2D", "Texture1D", "Texture1DArray", "Texture2DMS", "Texture2DMSArray",
+    "TextureCubeArray",
+    /* These belong to the geometry and tessellation stages. */
+    "InputPatch", "LineStream", "OutputPatch", "PointStream", "TriangleStream"};
 
 static const xr_type *numeric_type(xr_hlsl_unit *unit, xr_scalar scalar, xr_type_kind kind, uint32_t rows,
                                    uint32_t columns)
@@ -192,6 +176,7 @@ static const xr_type *handle_type(xr_task *task, const char *name, xr_type_kind 
     return xr_copy(task, &type, sizeof type);
 }
 
+/* A number's type is the name of a scalar, and then its shape. */
 static const xr_type *find_predefined(xr_hlsl_unit *unit, const char *text)
 {
     for (size_t i = 0; i < XR_COUNT(scalar_names); i++) {
@@ -245,10 +230,12 @@ const xr_declaration *xr_type_member(const xr_type *type, const xr_name *name)
 
 xr_scalar xr_type_leaf(const xr_type *type, uint32_t component)
 {
+    /* An array repeats the components of its element. */
     type = xr_type_innermost(type);
     return type->kind == XR_TYPE_STRUCT ? (xr_scalar)type->leaves[component % type->size] : type->scalar;
 }
 
+/* A struct matches only itself. Samplers and textures of one kind match if they have the same shape. */
 static bool types_match(const xr_type *a, const xr_type *b, bool half_is_float)
 {
     if (a == b || a->kind != b->kind || a->kind == XR_TYPE_STRUCT) {

@@ -271,6 +271,8 @@ struct xr_node {
 /* Copies the node, and its list of children, to the arena. One that is given no type is void. */
 xr_node *xr_node_create(xr_hlsl_unit *unit, xr_node node);
 
+/* Takes the fields in order: the kind, the token, any type, and the rest by name. */
+#define XR_NEW_NODE(unit, ...) xr_node_create(unit, (xr_node){__VA_ARGS__})
 #define XR_CHILDREN(...) \
     .children = (xr_node *[]){__VA_ARGS__}, .count = XR_COUNT(((xr_node *[]){__VA_ARGS__}))
 

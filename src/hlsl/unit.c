@@ -147,6 +147,7 @@ xr_hlsl_unit *xr_hlsl_unit_create(xr_task *task, const xr_hlsl_input *input)
         name->precedence = reserved[i].precedence;
         name->modifiers = reserved[i].modifiers;
     }
+    /* The kind of a punctuator of one character is that character. */
     for (const char *character = "\n!#%&()*+,-./:;<=>?[]^{|}~"; *character; character++) {
         xr_name *name = xr_hlsl_intern(unit, character, 1);
         name->kind = (uint8_t)*character;

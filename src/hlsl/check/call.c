@@ -144,8 +144,8 @@ static xr_node *check_intrinsic(xr_hlsl_unit *unit, const xr_token *name, const 
     }
     const xr_type *type = intrinsic->result == 'P' ? check_product(unit, name, arguments->items)
                                                    : check_by_forms(unit, name, intrinsic, arguments->items);
-    return xr_node_create(unit, (xr_node){XR_NODE_INTRINSIC, name, type, .children = arguments->items,
-                                          .count = arguments->count, .intrinsic = intrinsic});
+    return XR_NEW_NODE(unit, XR_NODE_INTRINSIC, name, type, .children = arguments->items,
+                       .count = arguments->count, .intrinsic = intrinsic);
 }
 
 /* Whether every parameter beyond that many has a default. */
@@ -207,8 +207,8 @@ static xr_node *check_function_call(xr_hlsl_unit *unit, const xr_token *name, xr
             xr_check_convertible(unit, children[i]->token, children[i]->type, declaration->type);
         }
     }
-    return xr_node_create(unit, (xr_node){XR_NODE_CALL, name, function->declaration.type,
-                                          .children = children, .count = count, .function = function});
+    return XR_NEW_NODE(unit, XR_NODE_CALL, name, function->declaration.type, .children = children,
+                       .count = count, .function = function);
 }
 
 /* "'f' cannot take (float); it takes (int2) or (int3)" */

@@ -20,6 +20,7 @@ typedef uint64_t xr_cost;
 xr_cost xr_conversion_cost(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from, const xr_type *to);
 void xr_check_convertible(xr_hlsl_unit *unit, const xr_token *token, const xr_type *from, const xr_type *to);
 xr_node *xr_check_convert(xr_hlsl_unit *unit, xr_node *value, const xr_type *type);
+xr_node *xr_check_integer(xr_hlsl_unit *unit, xr_node *value);
 xr_node *xr_check_cast(xr_hlsl_unit *unit, const xr_token *token, xr_node *value, const xr_type *type);
 
 /* A constructor or a brace list. An array with no length takes it from the pieces. */

@@ -12,9 +12,11 @@ static xr_cost scalar_cost(xr_scalar from, xr_scalar to)
     if (from == to) {
         return 0;
     }
+    /* Between floats: a literal has no precision to gain or lose. */
     if (xr_scalar_is_float(from) && xr_scalar_is_float(to)) {
         return preference + (from == XR_SCALAR_LITERAL ? 0 : from < to ? XR_COST_WIDEN : XR_COST_NARROW);
     }
+    /* Where something is lost, an int is the first choice, then a uint, and then a bool. */
     const bool loses = xr_scalar_is_float(from) || to == XR_SCALAR_BOOL;
     return XR_COST_OTHER_CLASS +
            (loses ? XR_COST_NARROW + (to == XR_SCALAR_BOOL ? 2 : to == XR_SCALAR_UINT) : preference);
@@ -101,7 +103,12 @@ xr_node *xr_check_convert(xr_hlsl_unit *unit, xr_node *value, const xr_type *typ
         return value;
     }
     xr_check_convertible(unit, value->token, value->type, type);
-    return xr_node_create(unit, (xr_node){XR_NODE_CONVERT, value->token, type, XR_CHILDREN(value)});
+    return XR_NEW_NODE(unit, XR_NODE_CONVERT, value->token, type, XR_CHILDREN(value));
+}
+
+xr_node *xr_check_integer(xr_hlsl_unit *unit, xr_node *value)
+{
+    return xr_check_convert(unit, value, xr_type_scalar(unit, XR_SCALAR_INT));
 }
 
 /* A cast can also spread one number over any type, or take the first components of one. But a matrix that is
@@ -130,7 +137,7 @@ xr_node *xr_check_cast(xr_hlsl_unit *unit, const xr_token *token, xr_node *value
     if (type->kind != XR_TYPE_VOID && !casts_by_components(unit, token, value->type, type)) {
         xr_check_convertible(unit, token, value->type, type);
     }
-    return xr_node_create(unit, (xr_node){XR_NODE_CONVERT, token, type, XR_CHILDREN(value)});
+    return XR_NEW_NODE(unit, XR_NODE_CONVERT, token, type, XR_CHILDREN(value));
 }
 
 static void check_swizzle_target(xr_hlsl_unit *unit, const xr_node *target)
@@ -210,8 +217,8 @@ xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_
                      size == 1 ? xr_format(unit->task, "; to spread one number, cast it: (%s)x", type->name)
                                : "");
     }
-    return xr_node_create(
-        unit, (xr_node){XR_NODE_CONSTRUCT, token, type, .children = pieces->items, .count = pieces->count});
+    return XR_NEW_NODE(unit, XR_NODE_CONSTRUCT, token, type, .children = pieces->items,
+                       .count = pieces->count);
 }
 
 const xr_type *xr_check_common_type(xr_hlsl_unit *unit, const xr_token *token, const xr_type *a,

@@ -3,14 +3,12 @@
 
 xr_node *xr_check_constant(xr_hlsl_unit *unit, const xr_token *token, xr_scalar scalar, double number)
 {
-    return xr_node_create(unit,
-                          (xr_node){XR_NODE_CONSTANT, token, xr_type_scalar(unit, scalar), .number = number});
+    return XR_NEW_NODE(unit, XR_NODE_CONSTANT, token, xr_type_scalar(unit, scalar), .number = number);
 }
 
 xr_node *xr_check_variable(xr_hlsl_unit *unit, const xr_token *token, xr_variable *variable)
 {
-    return xr_node_create(
-        unit, (xr_node){XR_NODE_VARIABLE, token, variable->declaration.type, .variable = variable});
+    return XR_NEW_NODE(unit, XR_NODE_VARIABLE, token, variable->declaration.type, .variable = variable);
 }
 
 void xr_fail_no_member(xr_hlsl_unit *unit, const xr_token *name, const xr_type *owner, bool is_method)
@@ -66,8 +64,7 @@ xr_node *xr_check_member(xr_hlsl_unit *unit, const xr_token *name, xr_node *obje
     const xr_type *type = object->type;
     const xr_declaration *member = xr_type_member(type, name->name);
     if (member) {
-        return xr_node_create(
-            unit, (xr_node){XR_NODE_MEMBER, name, member->type, XR_CHILDREN(object), .member = member});
+        return XR_NEW_NODE(unit, XR_NODE_MEMBER, name, member->type, XR_CHILDREN(object), .member = member);
     }
     if (type->kind == XR_TYPE_ARRAY && xr_token_is(name, "Length")) {
         return xr_check_constant(unit, name, XR_SCALAR_UINT, type->length);
@@ -79,7 +76,7 @@ xr_node *xr_check_member(xr_hlsl_unit *unit, const xr_token *name, xr_node *obje
     if (!xr_type_is_numeric(type)) {
         xr_fail_no_member(unit, name, type, false);
     }
-    xr_node *node = xr_node_create(unit, (xr_node){XR_NODE_SWIZZLE, name, XR_CHILDREN(object)});
+    xr_node *node = XR_NEW_NODE(unit, XR_NODE_SWIZZLE, name, XR_CHILDREN(object));
     bool is_matrix = type->kind == XR_TYPE_MATRIX;
     uint32_t count =
         (is_matrix ? read_matrix_swizzle : read_vector_swizzle)(name->name->text, type, node->swizzle);
@@ -112,8 +109,8 @@ xr_node *xr_check_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *ob
         xr_hlsl_fail(unit, index->token, "type-mismatch", "an index must be a scalar, not %s",
                      index->type->name);
     }
-    index = xr_check_convert(unit, index, xr_type_scalar(unit, XR_SCALAR_INT));
-    return xr_node_create(unit, (xr_node){XR_NODE_INDEX, bracket, element, XR_CHILDREN(object, index)});
+    index = xr_check_integer(unit, index);
+    return XR_NEW_NODE(unit, XR_NODE_INDEX, bracket, element, XR_CHILDREN(object, index));
 }
 
 static bool is_comparison(uint8_t operation)
@@ -158,8 +155,7 @@ xr_node *xr_check_unary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *opera
 {
     const xr_type *type = operand_type(unit, sign, sign->kind, operand->type, operand->type);
     operand = xr_check_convert(unit, operand, type);
-    return xr_node_create(
-        unit, (xr_node){XR_NODE_UNARY, sign, type, XR_CHILDREN(operand), .operation = sign->kind});
+    return XR_NEW_NODE(unit, XR_NODE_UNARY, sign, type, XR_CHILDREN(operand), .operation = sign->kind);
 }
 
 xr_node *xr_check_binary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *left, xr_node *right)
@@ -168,8 +164,7 @@ xr_node *xr_check_binary(xr_hlsl_unit *unit, const xr_token *sign, xr_node *left
     left = xr_check_convert(unit, left, type);
     right = xr_check_convert(unit, right, type);
     type = is_comparison(sign->kind) ? xr_type_with_scalar(unit, type, XR_SCALAR_BOOL) : type;
-    return xr_node_create(
-        unit, (xr_node){XR_NODE_BINARY, sign, type, XR_CHILDREN(left, right), .operation = sign->kind});
+    return XR_NEW_NODE(unit, XR_NODE_BINARY, sign, type, XR_CHILDREN(left, right), .operation = sign->kind);
 }
 
 /* Each component has a condition of its own. So the condition has the values' shape, unless one of the two is
@@ -201,8 +196,7 @@ xr_node *xr_check_choice(xr_hlsl_unit *unit, const xr_token *token, xr_node *con
     }
     if_true = xr_check_convert(unit, if_true, type);
     if_false = xr_check_convert(unit, if_false, type);
-    return xr_node_create(unit,
-                          (xr_node){XR_NODE_CHOICE, token, type, XR_CHILDREN(condition, if_true, if_false)});
+    return XR_NEW_NODE(unit, XR_NODE_CHOICE, token, type, XR_CHILDREN(condition, if_true, if_false));
 }
 
 xr_node *xr_check_assign(xr_hlsl_unit *unit, const xr_token *sign, xr_node *target, xr_node *value)
@@ -212,8 +206,8 @@ xr_node *xr_check_assign(xr_hlsl_unit *unit, const xr_token *sign, xr_node *targ
         operation ? operand_type(unit, sign, operation, target->type, value->type) : target->type;
     value = xr_check_convert(unit, value, type);
     xr_check_target(unit, target, type);
-    return xr_node_create(unit, (xr_node){XR_NODE_ASSIGN, sign, target->type, XR_CHILDREN(target, value),
-                                          .operation = operation});
+    return XR_NEW_NODE(unit, XR_NODE_ASSIGN, sign, target->type, XR_CHILDREN(target, value),
+                       .operation = operation);
 }
 
 xr_node *xr_check_condition(xr_hlsl_unit *unit, xr_node *value)

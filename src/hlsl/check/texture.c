@@ -91,8 +91,8 @@ static xr_node *check_sample(xr_hlsl_unit *unit, const xr_token *name, const xr_
     const bool is_one_number =
         xr_form_finds_level(form) || (children[XR_SAMPLE_REFERENCE] && form->style != XR_STYLE_GATHER);
     const xr_type *type = xr_type_vector(unit, XR_SCALAR_FLOAT, is_one_number ? 1 : 4);
-    xr_node *node = xr_node_create(
-        unit, (xr_node){XR_NODE_SAMPLE, name, type, .children = children, .count = XR_COUNT(children)});
+    xr_node *node =
+        XR_NEW_NODE(unit, XR_NODE_SAMPLE, name, type, .children = children, .count = XR_COUNT(children));
     node->form = xr_copy(unit->task, form, sizeof *form);
     bool has_texel_type = texture->type->element && type->size == 4 && form->style != XR_STYLE_GATHER;
     return has_texel_type ? xr_check_convert(unit, node, texture->type->element) : node;
@@ -162,13 +162,13 @@ static xr_node *check_measure(xr_hlsl_unit *unit, const xr_token *name, const xr
         xr_check_target(unit, arguments->items[i], number);
         children[count++] = arguments->items[i];
     }
-    return xr_node_create(unit, (xr_node){XR_NODE_MEASURE, name, .children = children, .count = count});
+    return XR_NEW_NODE(unit, XR_NODE_MEASURE, name, .children = children, .count = count);
 }
 
 xr_node *xr_check_texture_length(xr_hlsl_unit *unit, const xr_token *name, xr_node *object)
 {
     const xr_type *type = xr_type_vector(unit, XR_SCALAR_UINT, size_count(object->type));
-    return xr_node_create(unit, (xr_node){XR_NODE_MEASURE, name, type, XR_CHILDREN(object, NULL)});
+    return XR_NEW_NODE(unit, XR_NODE_MEASURE, name, type, XR_CHILDREN(object, NULL));
 }
 
 static xr_node *check_method(xr_hlsl_unit *unit, const xr_token *name, xr_sample_form form,

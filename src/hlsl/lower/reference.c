@@ -14,6 +14,7 @@ static size_t offset_of(const xr_reference *reference, size_t component)
     return reference->offsets ? reference->offsets[component] : component;
 }
 
+/* To a variable, or else to the value of an expression, as in f(x).y. */
 static xr_reference whole_reference(xr_lowering *lowering, const xr_node *node)
 {
     xr_reference reference = {.locations = allocate_locations(lowering, 1), .location_count = 1};

@@ -36,6 +36,7 @@ void xr_junction_jump(xr_lowering *lowering, xr_junction *junction, xr_value mas
     if (leaving == XR_ZERO) {
         return;
     }
+    /* The lanes that arrived earlier keep what they brought, and all others take the present values. */
     if (junction->slots) {
         const xr_value *present = lowering->slots.items + lowering->discard_slot;
         size_t count = junction->count - lowering->discard_slot;
@@ -84,6 +85,8 @@ static bool lower_branch(xr_lowering *lowering, const xr_node *branch, xr_value 
     return lowering->active == entering;
 }
 
+/* Both sides are lowered from the same slots, and then joined. A constant condition lowers only its own side.
+ */
 static void lower_if(xr_lowering *lowering, const xr_node *node)
 {
     xr_builder *builder = lowering->builder;

@@ -130,8 +130,7 @@ int32_t xr_parse_attributes(xr_parser *parser)
         XR_PUSH(unit->task, names, name);
         xr_node *count = xr_parser_accept(parser, '(') ? parse_attribute_arguments(parser) : NULL;
         if (count && xr_token_is(name, "unroll") &&
-            !xr_fold_integer(unit, xr_check_convert(unit, count, xr_type_scalar(unit, XR_SCALAR_INT)),
-                             &turns)) {
+            !xr_fold_integer(unit, xr_check_integer(unit, count), &turns)) {
             turns = 0;
         }
         xr_parser_expect(parser, ']');

@@ -70,6 +70,7 @@ static xr_variable *declare_variable(xr_parser *parser, const xr_declaration *de
     const xr_symbol *older = xr_symbol_find(unit, name, XR_SYMBOL_VARIABLE);
     if (older && older->scope == parser->scope) {
         bool either_is_built_in = !parser->scope && (older->name->origin->built_in || name->origin->built_in);
+        /* The user's bare declaration may also stand for a static whose value the built-in text works out. */
         bool is_supplied = older->variable->storage == XR_STORAGE_UNIFORM ||
                            (older->name->origin->built_in && parser->next->kind != '=');
         if (either_is_built_in && storage == XR_STORAGE_UNIFORM && is_supplied &&
@@ -94,6 +95,7 @@ static xr_variable *declare_variable(xr_parser *parser, const xr_declaration *de
     return variable;
 }
 
+/* A local's initializer becomes an assignment where it stands. A static's is run as a stage begins. */
 static void initialize(xr_hlsl_unit *unit, xr_variable *variable, const xr_token *name, xr_node *value,
                        xr_nodes *statements)
 {
@@ -102,7 +104,7 @@ static void initialize(xr_hlsl_unit *unit, xr_variable *variable, const xr_token
     if (variable->storage == XR_STORAGE_LOCAL) {
         xr_node *target = xr_check_variable(unit, name, variable);
         xr_node *assignment =
-            xr_node_create(unit, (xr_node){XR_NODE_ASSIGN, name, value->type, XR_CHILDREN(target, value)});
+            XR_NEW_NODE(unit, XR_NODE_ASSIGN, name, value->type, XR_CHILDREN(target, value));
         XR_PUSH(unit->task, *statements, assignment);
     } else if (variable->storage == XR_STORAGE_UNIFORM) {
         xr_check_uniform_initializer(unit, value);
@@ -120,6 +122,7 @@ static void parse_variable(xr_parser *parser, const xr_type *type, unsigned modi
     const size_t placed = parser->cbuffer ? parser->cbuffer->placed : 0;
     xr_declaration declaration = xr_parse_declarator(parser, type, modifiers);
     const xr_token *name = declaration.name;
+    /* A packoffset or a register in the declarator would have counted it as placed. */
     if (parser->cbuffer && parser->cbuffer->placed == placed && !(modifiers & XR_MODIFIER_STATIC)) {
         parser->cbuffer->unplaced++;
     }

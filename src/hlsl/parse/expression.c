@@ -27,7 +27,7 @@ static xr_node *parse_note(xr_parser *parser, const xr_token *name, int strings)
         xr_parser_require(parser, XR_TOKEN_STRING, "a string");
     }
     xr_parser_expect(parser, ')');
-    return xr_node_create(parser->unit, (xr_node){XR_NODE_NOTE, .token = name});
+    return XR_NEW_NODE(parser->unit, XR_NODE_NOTE, .token = name);
 }
 
 /* "this" inside a method, or else NULL. */
@@ -229,8 +229,7 @@ xr_node *xr_parse_expression(xr_parser *parser)
     while (xr_parser_at(parser, ',')) {
         const xr_token *comma = parser->next++;
         xr_node *second = xr_parse_assignment(parser);
-        node = xr_node_create(parser->unit,
-                              (xr_node){XR_NODE_COMMA, comma, second->type, XR_CHILDREN(node, second)});
+        node = XR_NEW_NODE(parser->unit, XR_NODE_COMMA, comma, second->type, XR_CHILDREN(node, second));
     }
     return node;
 }
@@ -239,8 +238,7 @@ xr_node *xr_parse_expression(xr_parser *parser)
 xr_node *xr_parse_constant(xr_parser *parser)
 {
     const xr_token *start = parser->next;
-    const xr_type *integer = xr_type_scalar(parser->unit, XR_SCALAR_INT);
-    xr_node *node = xr_check_convert(parser->unit, xr_parse_assignment(parser), integer);
+    xr_node *node = xr_check_integer(parser->unit, xr_parse_assignment(parser));
     int32_t number;
     if (!xr_fold_integer(parser->unit, node, &number)) {
         xr_hlsl_fail(parser->unit, start, "not-constant",

@@ -177,8 +177,8 @@ xr_node *xr_scope_close(xr_parser *parser, const xr_token *token, const xr_nodes
     const xr_scope *scope = parser->scope;
     forget_symbols(scope);
     parser->scope = scope->outer;
-    return xr_node_create(parser->unit, (xr_node){XR_NODE_BLOCK, token, .children = statements->items,
-                                                  .count = statements->count, .locals = &scope->locals});
+    return XR_NEW_NODE(parser->unit, XR_NODE_BLOCK, token, .children = statements->items,
+                       .count = statements->count, .locals = &scope->locals);
 }
 
 xr_symbol *xr_symbol_declare(xr_parser *parser, const xr_token *name, xr_symbol_kind kind)

@@ -34,6 +34,7 @@ static xr_node *parse_branch_body(xr_parser *parser)
     return block->count == 1 && !block->locals->count ? block->children[0] : block;
 }
 
+/* Inside it, a break or a continue belongs to this loop, and not to a switch around it. */
 static xr_node *parse_loop_body(xr_parser *parser)
 {
     const bool in_switch = parser->in_switch;
@@ -73,8 +74,8 @@ static xr_node *parse_if(xr_parser *parser)
     xr_node *rest = has_else ? parse_branch_body(parser) : NULL;
     while (branches.count) {
         const branch last = branches.items[--branches.count];
-        rest = xr_node_create(
-            parser->unit, (xr_node){XR_NODE_IF, last.keyword, XR_CHILDREN(last.condition, last.then, rest)});
+        rest =
+            XR_NEW_NODE(parser->unit, XR_NODE_IF, last.keyword, XR_CHILDREN(last.condition, last.then, rest));
     }
     return rest;
 }
@@ -85,7 +86,7 @@ static xr_node *parse_while(xr_parser *parser)
     const xr_token *keyword = parser->next++;
     xr_node *condition = parse_condition(parser);
     xr_node *body = parse_loop_body(parser);
-    return xr_node_create(parser->unit, (xr_node){XR_NODE_LOOP, keyword, XR_CHILDREN(body, NULL, condition)});
+    return XR_NEW_NODE(parser->unit, XR_NODE_LOOP, keyword, XR_CHILDREN(body, NULL, condition));
 }
 
 /* do: "do" statement "while" condition ";" */
@@ -96,7 +97,7 @@ static xr_node *parse_do(xr_parser *parser)
     xr_parser_require(parser, XR_TOKEN_WHILE, "'while'");
     xr_node *condition = parse_condition(parser);
     xr_parser_expect(parser, ';');
-    return xr_node_create(parser->unit, (xr_node){XR_NODE_LOOP, keyword, XR_CHILDREN(body, NULL, condition)});
+    return XR_NEW_NODE(parser->unit, XR_NODE_LOOP, keyword, XR_CHILDREN(body, NULL, condition));
 }
 
 /* simple: declaration | [expression] ";" */
@@ -111,7 +112,8 @@ static void parse_simple(xr_parser *parser, xr_nodes *statements)
     }
 }
 
-/* for: "for" "(" simple [expression] ";" [expression] ")" statement */
+/* for: "for" "(" simple [expression] ";" [expression] ")" statement. The first part joins the statements
+ * around the loop, as FXC leaves its variables in that scope. */
 static xr_node *parse_for(xr_parser *parser, xr_nodes *statements)
 {
     const xr_token *keyword = parser->next++;
@@ -125,7 +127,7 @@ static xr_node *parse_for(xr_parser *parser, xr_nodes *statements)
     xr_node *step = xr_parser_at(parser, ')') ? NULL : xr_parse_expression(parser);
     xr_parser_expect(parser, ')');
     xr_node *body = parse_loop_body(parser);
-    return xr_node_create(parser->unit, (xr_node){XR_NODE_LOOP, keyword, XR_CHILDREN(body, step, condition)});
+    return XR_NEW_NODE(parser->unit, XR_NODE_LOOP, keyword, XR_CHILDREN(body, step, condition));
 }
 
 /* case: ("case" constant | "default") ":" */
@@ -135,13 +137,11 @@ static xr_node *parse_case(xr_parser *parser, xr_map *labels)
     xr_node *label = keyword->kind == XR_TOKEN_CASE ? xr_parse_constant(parser) : NULL;
     /* The word "default", with its 0, is as long as a double. */
     const void *key = label ? (const void *)&label->number : "default";
-    if (xr_map_get(labels, key, sizeof(double))) {
+    if (!xr_map_add(parser->unit->task, labels, key, sizeof(double))) {
         xr_hlsl_fail(parser->unit, keyword, "redefinition", "the switch already has this case");
     }
     xr_parser_expect(parser, ':');
-    xr_node *node = xr_node_create(parser->unit, (xr_node){XR_NODE_CASE, keyword, XR_CHILDREN(label)});
-    xr_map_put(parser->unit->task, labels, key, sizeof(double), node);
-    return node;
+    return XR_NEW_NODE(parser->unit, XR_NODE_CASE, keyword, XR_CHILDREN(label));
 }
 
 /* switch: "switch" "(" expression ")" "{" (case | statement)* "}" */
@@ -151,9 +151,7 @@ static xr_node *parse_switch(xr_parser *parser)
     const xr_token *keyword = parser->next++;
     xr_nodes children = {0};
     xr_parser_expect(parser, '(');
-    xr_node *selector =
-        xr_check_convert(unit, xr_parse_expression(parser), xr_type_scalar(unit, XR_SCALAR_INT));
-    XR_PUSH(unit->task, children, selector);
+    XR_PUSH(unit->task, children, xr_check_integer(unit, xr_parse_expression(parser)));
     xr_parser_expect(parser, ')');
     const xr_token *opening = xr_parser_expect(parser, '{');
     xr_scope_open(parser);
@@ -169,8 +167,7 @@ static xr_node *parse_switch(xr_parser *parser)
     }
     parser->in_switch = in_switch;
     xr_node *node =
-        xr_node_create(parser->unit, (xr_node){XR_NODE_SWITCH, keyword, .children = children.items,
-                                               .count = children.count});
+        XR_NEW_NODE(unit, XR_NODE_SWITCH, keyword, .children = children.items, .count = children.count);
     xr_check_switch(unit, node);
     return xr_scope_close(parser, keyword, &(xr_nodes){&node, 1, 1});
 }
@@ -192,7 +189,7 @@ static xr_node *parse_return(xr_parser *parser)
     }
     xr_parser_expect(parser, ';');
     parser->has_returned = true;
-    return xr_node_create(parser->unit, (xr_node){XR_NODE_RETURN, keyword, XR_CHILDREN(value)});
+    return XR_NEW_NODE(parser->unit, XR_NODE_RETURN, keyword, XR_CHILDREN(value));
 }
 
 /* jump: ("break" | "continue" | "discard") ";" */
@@ -206,7 +203,7 @@ static xr_node *parse_jump(xr_parser *parser, xr_node_kind kind, bool is_allowed
         xr_hlsl_fail(parser->unit, keyword, "syntax", "HLSL does not allow 'continue' inside a switch");
     }
     xr_parser_expect(parser, ';');
-    return xr_node_create(parser->unit, (xr_node){kind, .token = keyword});
+    return XR_NEW_NODE(parser->unit, kind, .token = keyword);
 }
 
 /* NULL if the statement is a simple one. */
@@ -238,22 +235,18 @@ static xr_node *bound_turns(xr_parser *parser, const xr_node *loop, int32_t turn
     variable->declaration = (xr_declaration){.name = at, .type = first->type};
     XR_PUSH(unit->task, parser->scope->locals, variable);
     xr_node *counter = xr_check_variable(unit, at, variable);
-    xr_node *reset =
-        xr_node_create(unit, (xr_node){XR_NODE_ASSIGN, at, first->type, XR_CHILDREN(counter, first)});
-    XR_PUSH(unit->task, *statements, reset);
+    XR_PUSH(unit->task, *statements,
+            XR_NEW_NODE(unit, XR_NODE_ASSIGN, at, first->type, XR_CHILDREN(counter, first)));
 
     xr_node *one = xr_check_constant(unit, at, XR_SCALAR_INT, 1);
-    xr_node *left = xr_node_create(
-        unit, (xr_node){XR_NODE_ASSIGN, at, first->type, XR_CHILDREN(counter, one), .operation = '-'});
+    xr_node *left =
+        XR_NEW_NODE(unit, XR_NODE_ASSIGN, at, first->type, XR_CHILDREN(counter, one), .operation = '-');
     xr_node *condition = xr_check_condition(unit, left);
     if (loop->children[2]) {
-        condition = xr_node_create(unit, (xr_node){XR_NODE_BINARY, at, condition->type,
-                                                   XR_CHILDREN(loop->children[2], condition),
-                                                   .operation = XR_TOKEN_AND});
+        condition = XR_NEW_NODE(unit, XR_NODE_BINARY, at, condition->type,
+                                XR_CHILDREN(loop->children[2], condition), .operation = XR_TOKEN_AND);
     }
-    return xr_node_create(
-        parser->unit,
-        (xr_node){XR_NODE_LOOP, at, XR_CHILDREN(loop->children[0], loop->children[1], condition)});
+    return XR_NEW_NODE(unit, XR_NODE_LOOP, at, XR_CHILDREN(loop->children[0], loop->children[1], condition));
 }
 
 /* statement: attributes (block | if | while | do | for | switch | return | jump | simple) */

@@ -101,6 +101,7 @@ static xr_token next_unexpanded(xr_preprocessor *preprocessor)
         xr_expansion *top = &preprocessor->expansions.items[preprocessor->expansions.count - 1];
         if (top->next != top->end) {
             xr_token token = *top->next++;
+            /* A macro's name inside its own expansion stays as it is, for good. */
             token.never_expand |= token.name->macro && token.name->macro->is_expanding;
             return token;
         }
@@ -247,6 +248,7 @@ static xr_tokens replace_token(xr_preprocessor *preprocessor, const invocation *
     const xr_token *next = *index + 1 < call->macro->body.count ? token + 1 : NULL;
     argument *given = argument_named(call, token);
     if (given) {
+        /* An argument is expanded before it goes in, unless it is to be pasted. */
         if ((*index && token[-1].kind == XR_TOKEN_PASTE) || (next && next->kind == XR_TOKEN_PASTE)) {
             return given->raw;
         }
@@ -256,6 +258,7 @@ static xr_tokens replace_token(xr_preprocessor *preprocessor, const invocation *
         }
         return given->expanded;
     }
+    /* A token of the body takes the place of the call, so that errors point at the user's line. */
     *single = *token;
     single->origin = call->name.origin;
     single->offset = call->name.offset;
