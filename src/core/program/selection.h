@@ -1,6 +1,5 @@
 /* How bytecode is made. specialise.c finds which values are constant in a draw. Then bytecode.c selects the
- * operations that are left, branches.c finds those that a batch may jump over, and registers.c orders them
- * and gives them registers. */
+ * operations that are left, and registers.c orders them and gives them registers. */
 #ifndef XR_CORE_PROGRAM_SELECTION_H
 #define XR_CORE_PROGRAM_SELECTION_H
 
@@ -57,7 +56,6 @@ typedef struct xr_bytecode_key {
 } xr_bytecode_key;
 
 xr_bytecode *xr_make_bytecode(xr_task *task, const xr_bytecode_key *key);
-void xr_find_branches(xr_selected_stage *selection);
 void xr_assign_registers(xr_selected_stage *selection, xr_stage_code *code);
 
 #endif

@@ -42,12 +42,8 @@ xr_value *xr_lower_allocate(xr_lowering *lowering, size_t count);
 xr_value *xr_lower_copy(xr_lowering *lowering, const xr_value *values, size_t count);
 xr_value xr_lower_cast(xr_builder *builder, xr_value value, xr_scalar from, xr_scalar to);
 
-/* The component of `from` that a conversion takes each of its own from. */
-uint32_t xr_source_component(const xr_type *from, const xr_type *to, uint32_t component);
 xr_value *xr_lower_convert(xr_lowering *lowering, xr_value *values, const xr_type *from, const xr_type *to);
 xr_value xr_lower_binary(xr_builder *builder, uint8_t operation, xr_scalar scalar, xr_value a, xr_value b);
-
-/* reference.c */
 
 /* One of the places that a reference may mean, and the lanes in which it does. */
 typedef struct xr_location {
@@ -55,7 +51,8 @@ typedef struct xr_location {
     size_t start;
 } xr_location;
 
-/* Part of a variable, or of a value that has been worked out. A variable index gives several locations. */
+/* Part of a variable, or of a value that has been worked out. A variable index gives several locations. An
+ * index that is out of range reads as zero, and writes nothing. */
 typedef struct xr_reference {
     const xr_type *type;
     xr_value *values; /* NULL for the slots. */
@@ -94,24 +91,13 @@ xr_value *xr_lower_intrinsic(xr_lowering *lowering, const xr_node *node);
 /* Appends the variable's slots: zeros if there are no values. */
 void xr_slots_add(xr_lowering *lowering, xr_variable *variable, const xr_value *values);
 
-/* These take the slots that can change, up to `count`. */
-xr_value *xr_slots_save(xr_lowering *lowering, size_t count);
-void xr_slots_restore(xr_lowering *lowering, const xr_value *saved, size_t count);
-
 xr_junction xr_junction_open(const xr_lowering *lowering);
-
-/* Sends the active lanes in the mask to the junction. The rest stay on the path. */
-void xr_junction_jump(xr_lowering *lowering, xr_junction *junction, xr_value mask);
 
 /* Joins what has arrived to the present path. */
 void xr_junction_close(xr_lowering *lowering, xr_junction *junction);
 
 /* Accepts NULL. */
 void xr_lower_statement(xr_lowering *lowering, const xr_node *node);
-
-/* loop.c */
-
-void xr_lower_loop(xr_lowering *lowering, const xr_node *loop);
 
 /* texture.c */
 

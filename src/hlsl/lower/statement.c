@@ -1,4 +1,5 @@
-/* Blocks, branches and jumps: the slots of the path being followed, and the junctions where paths meet. */
+/* Blocks, branches, loops and jumps: the slots of the path being followed, and the junctions where paths
+ * meet. */
 #include "hlsl/lower/lower.h"
 
 void xr_slots_add(xr_lowering *lowering, xr_variable *variable, const xr_value *values)
@@ -12,13 +13,14 @@ void xr_slots_add(xr_lowering *lowering, xr_variable *variable, const xr_value *
     }
 }
 
-xr_value *xr_slots_save(xr_lowering *lowering, size_t count)
+/* This and the next take the slots that can change, up to `count`. */
+static xr_value *save_slots(xr_lowering *lowering, size_t count)
 {
     return xr_lower_copy(lowering, lowering->slots.items + lowering->discard_slot,
                          count - lowering->discard_slot);
 }
 
-void xr_slots_restore(xr_lowering *lowering, const xr_value *saved, size_t count)
+static void restore_slots(xr_lowering *lowering, const xr_value *saved, size_t count)
 {
     memcpy(lowering->slots.items + lowering->discard_slot, saved,
            (count - lowering->discard_slot) * sizeof *saved);
@@ -29,7 +31,8 @@ xr_junction xr_junction_open(const xr_lowering *lowering)
     return (xr_junction){.count = lowering->slots.count};
 }
 
-void xr_junction_jump(xr_lowering *lowering, xr_junction *junction, xr_value mask)
+/* Sends the active lanes in the mask to the junction. The rest stay on the path. */
+static void jump(xr_lowering *lowering, xr_junction *junction, xr_value mask)
 {
     xr_builder *builder = lowering->builder;
     xr_value leaving = xr_emit2(builder, XR_OP_AND, lowering->active, mask);
@@ -45,7 +48,7 @@ void xr_junction_jump(xr_lowering *lowering, xr_junction *junction, xr_value mas
             junction->slots[i] = xr_select(builder, junction->mask, junction->slots[i], present[i]);
         }
     } else {
-        junction->slots = xr_slots_save(lowering, junction->count);
+        junction->slots = save_slots(lowering, junction->count);
     }
     junction->arrivals++;
     junction->mask = xr_emit2(builder, XR_OP_OR, junction->mask, leaving);
@@ -55,8 +58,8 @@ void xr_junction_jump(xr_lowering *lowering, xr_junction *junction, xr_value mas
 void xr_junction_close(xr_lowering *lowering, xr_junction *junction)
 {
     if (junction->slots) {
-        xr_junction_jump(lowering, junction, XR_TRUE);
-        xr_slots_restore(lowering, junction->slots, junction->count);
+        jump(lowering, junction, XR_TRUE);
+        restore_slots(lowering, junction->slots, junction->count);
         lowering->active = junction->mask;
     }
 }
@@ -97,14 +100,14 @@ static void lower_if(xr_lowering *lowering, const xr_node *node)
         return;
     }
     xr_junction end = xr_junction_open(lowering);
-    const xr_value *before = xr_slots_save(lowering, end.count);
+    const xr_value *before = save_slots(lowering, end.count);
     bool keeps_lanes = lower_branch(lowering, node->children[1], outer, condition);
     xr_value after_then = lowering->active;
     if (after_then != XR_ZERO) {
         /* The bare condition tells the two paths apart, and is cheaper than their masks. */
-        end = (xr_junction){end.count, xr_slots_save(lowering, end.count), condition, 1};
+        end = (xr_junction){end.count, save_slots(lowering, end.count), condition, 1};
     }
-    xr_slots_restore(lowering, before, end.count);
+    restore_slots(lowering, before, end.count);
     keeps_lanes &= lower_branch(lowering, node->children[2], outer, xr_emit1(builder, XR_OP_NOT, condition));
     xr_value after_both = keeps_lanes ? outer : xr_emit2(builder, XR_OP_OR, after_then, lowering->active);
     xr_junction_close(lowering, &end);
@@ -147,7 +150,7 @@ static void lower_switch(xr_lowering *lowering, const xr_node *node)
     xr_value selector = xr_lower_expression(lowering, node->children[0])[0];
     xr_value unmatched = default_mask(lowering, node, selector);
     xr_junction start = xr_junction_open(lowering), end = start, *outer_break = lowering->on_break;
-    xr_junction_jump(lowering, &start, XR_TRUE);
+    jump(lowering, &start, XR_TRUE);
     lowering->on_break = &end;
     xr_hlsl_spend(lowering->unit, node->token, node->count);
     for (size_t i = 1; i < node->count; i++) {
@@ -166,13 +169,245 @@ static void lower_switch(xr_lowering *lowering, const xr_node *node)
     lowering->on_break = outer_break;
 }
 
+/* A loop is unrolled for as long as its condition is constant and it stays small. Any turns that are left
+ * become a real loop, with a cell for each slot that they may change. */
+enum {
+    UNROLLED_INSTRUCTIONS = 1 << 13,
+    UNROLLED_WORK = 1 << 19,
+    /* Once lanes have left early, a real loop is the quicker: it stops when they all have. */
+    DIVERGED_INSTRUCTIONS = 1 << 8,
+};
+
+/* The children of a loop. */
+enum { BODY, STEP, CONDITION };
+
+/* Sends the lanes that fail the condition to the loop's end. Returns whether it was constant. */
+static bool test_condition(xr_lowering *lowering, const xr_node *loop)
+{
+    if (!loop->children[CONDITION] || lowering->active == XR_ZERO) {
+        return true;
+    }
+    xr_value holds = xr_lower_expression(lowering, loop->children[CONDITION])[0];
+    jump(lowering, lowering->on_break, xr_emit1(lowering->builder, XR_OP_NOT, holds));
+    uint32_t bits;
+    return xr_is_constant(lowering->builder, holds, &bits);
+}
+
+/* Returns what test_condition does. */
+static bool lower_turn(xr_lowering *lowering, const xr_node *loop)
+{
+    xr_junction end = xr_junction_open(lowering), *outer_continue = lowering->on_continue;
+    lowering->on_continue = &end;
+    xr_lower_statement(lowering, loop->children[BODY]);
+    lowering->on_continue = outer_continue;
+    xr_junction_close(lowering, &end);
+    xr_lower_statement(lowering, loop->children[STEP]);
+    return test_condition(lowering, loop);
+}
+
+typedef struct carried_slot {
+    size_t slot;
+    xr_cell cell;
+} carried_slot;
+
+typedef struct real_loop {
+    xr_lowering *lowering;
+    xr_value *may_change; /* For each slot: XR_TRUE or XR_ZERO. */
+    XR_LIST(carried_slot) carried;
+    xr_cell running, returned; /* The lanes that go round again, and those that have left by a return. */
+    xr_value was_discarded;    /* before the loop */
+    bool discards;
+} real_loop;
+
+static void mark_slots(const real_loop *loop, size_t start, size_t count)
+{
+    xr_hlsl_spend(loop->lowering->unit, loop->lowering->token, count);
+    for (size_t i = start; i < start + count; i++) {
+        loop->may_change[i] = XR_TRUE;
+    }
+}
+
+/* Marks the member that is written, or the whole of the outermost array or vector that it is in. */
+static void mark_target(const real_loop *loop, const xr_node *target)
+{
+    size_t offset = 0, size = target->type->size;
+    for (; xr_node_is_part(target); target = target->children[0]) {
+        offset = target->kind == XR_NODE_MEMBER ? offset + target->member->offset : 0;
+        size = target->kind == XR_NODE_MEMBER ? size : target->children[0]->type->size;
+    }
+    if (target->variable->is_live) {
+        mark_slots(loop, target->variable->slot + offset, size);
+    }
+}
+
+/* A call may write any global that is ever written, and an intrinsic with no result may be clip(). */
+static void mark_writes(const xr_node *node, void *context)
+{
+    const real_loop *loop = context;
+    const xr_lowering *lowering = loop->lowering;
+    for (size_t i = 0; i < node->count; i++) {
+        if (xr_node_writes(node, i)) {
+            mark_target(loop, node->children[i]);
+        }
+    }
+    if (node->kind == XR_NODE_RETURN && node->children[0]) {
+        mark_slots(loop, lowering->result_slot, node->children[0]->type->size);
+    } else if (node->kind == XR_NODE_CALL) {
+        mark_slots(loop, lowering->discard_slot, lowering->first_local_slot - lowering->discard_slot);
+    } else if (node->kind == XR_NODE_DISCARD || (node->kind == XR_NODE_INTRINSIC && !node->type->size)) {
+        mark_slots(loop, lowering->discard_slot, 1);
+    }
+}
+
+static void create_cells(real_loop *loop, const xr_node *node)
+{
+    xr_lowering *lowering = loop->lowering;
+    loop->may_change = xr_lower_allocate(lowering, lowering->slots.count);
+    xr_node_walk(lowering->unit, node, mark_writes, loop);
+    for (size_t i = lowering->discard_slot; i < lowering->slots.count; i++) {
+        if (loop->may_change[i] == XR_TRUE) {
+            carried_slot carried = {i, xr_cell_create(lowering->builder, lowering->slots.items[i])};
+            XR_PUSH(lowering->unit->task, loop->carried, carried);
+        }
+    }
+    loop->running = xr_cell_create(lowering->builder, lowering->active);
+    loop->returned = xr_cell_create(lowering->builder, XR_ZERO);
+}
+
+static void load_cells(const real_loop *loop)
+{
+    for (size_t i = 0; i < loop->carried.count; i++) {
+        const carried_slot *carried = &loop->carried.items[i];
+        loop->lowering->slots.items[carried->slot] = xr_cell_load(loop->lowering->builder, carried->cell);
+    }
+}
+
+/* The lanes that share a quad with one in the mask. Where a derivative is not zero, the neighbour differs. */
+static xr_value whole_quads(xr_builder *builder, xr_value mask)
+{
+    static const xr_op differences[] = {XR_OP_DDX, XR_OP_DDY};
+    for (size_t i = 0; i < XR_COUNT(differences); i++) {
+        xr_value change =
+            xr_emit1(builder, differences[i], xr_lower_cast(builder, mask, XR_SCALAR_BOOL, XR_SCALAR_FLOAT));
+        mask = xr_emit2(builder, XR_OP_OR, mask,
+                        xr_lower_cast(builder, change, XR_SCALAR_FLOAT, XR_SCALAR_BOOL));
+    }
+    return mask;
+}
+
+/* A discard may be the loop's only way out, or may guard it from values with which it never ends. So a
+ * discarded lane goes round only while a neighbour does, whose derivatives need it. */
+static xr_value without_idle_discards(const xr_lowering *lowering, xr_value again)
+{
+    xr_builder *builder = lowering->builder;
+    xr_value live = xr_emit2(builder, XR_OP_AND, again,
+                             xr_emit1(builder, XR_OP_NOT, lowering->slots.items[lowering->discard_slot]));
+    return xr_emit2(builder, XR_OP_AND, again, whole_quads(builder, live));
+}
+
+/* Lowers one turn, and joins all the paths out of it, so that each lane stores what it ended with. Returns
+ * whether any of them was a return. */
+static bool lower_real_turn(real_loop *loop, const xr_node *node)
+{
+    xr_lowering *lowering = loop->lowering;
+    xr_builder *builder = lowering->builder;
+    xr_junction broken = xr_junction_open(lowering), returned = broken;
+    xr_junction *outer_break = lowering->on_break, *outer_return = lowering->on_return;
+    xr_value turn_began_with = lowering->slots.items[lowering->discard_slot];
+    lowering->on_break = &broken;
+    lowering->on_return = &returned;
+    lower_turn(lowering, node);
+    lowering->on_break = outer_break;
+    lowering->on_return = outer_return;
+
+    xr_value again = lowering->active;
+    xr_cell_store(builder, loop->returned, returned.mask);
+    xr_junction_close(lowering, &broken);
+    xr_junction_close(lowering, &returned);
+    for (size_t i = 0; i < loop->carried.count; i++) {
+        xr_cell_store(builder, loop->carried.items[i].cell,
+                      lowering->slots.items[loop->carried.items[i].slot]);
+    }
+    loop->discards = lowering->slots.items[lowering->discard_slot] != turn_began_with;
+    bool any_discarded = loop->discards || loop->was_discarded != XR_ZERO;
+    xr_cell_store(builder, loop->running, any_discarded ? without_idle_discards(lowering, again) : again);
+    return returned.slots != NULL;
+}
+
+static void lower_real_loop(xr_lowering *lowering, const xr_node *node)
+{
+    xr_builder *builder = lowering->builder;
+    real_loop loop = {.lowering = lowering, .was_discarded = lowering->slots.items[lowering->discard_slot]};
+    create_cells(&loop, node);
+    xr_value entering = lowering->active;
+    const xr_value *before = save_slots(lowering, lowering->slots.count);
+
+    builder->place = xr_hlsl_blame(lowering->unit, node->token);
+    xr_loop_begin(builder, loop.running);
+    load_cells(&loop);
+    lowering->active = xr_cell_load(builder, loop.running);
+    bool returns = lower_real_turn(&loop, node);
+    builder->place = xr_hlsl_blame(lowering->unit, node->token);
+    xr_loop_end(builder);
+
+    restore_slots(lowering, before, lowering->slots.count);
+    load_cells(&loop);
+    if (!loop.discards) {
+        lowering->slots.items[lowering->discard_slot] = loop.was_discarded;
+    }
+    lowering->active = entering;
+    if (returns) {
+        jump(lowering, lowering->on_return, xr_cell_load(builder, loop.returned));
+    }
+}
+
+/* Returns false if turns are left. */
+static bool unroll(xr_lowering *lowering, const xr_node *loop)
+{
+    size_t first_size = lowering->builder->code.count, first_work = lowering->unit->work;
+    xr_value entering = lowering->active;
+    bool is_constant = loop->token->kind == XR_TOKEN_DO || test_condition(lowering, loop);
+    while (lowering->active != XR_ZERO) {
+        size_t size = lowering->builder->code.count, work = lowering->unit->work;
+        size_t budget = lowering->active == entering ? UNROLLED_INSTRUCTIONS : DIVERGED_INSTRUCTIONS;
+        if (!is_constant || size - first_size > budget || size > XR_MAX_INSTRUCTIONS / 4 ||
+            work - first_work > UNROLLED_WORK || work > XR_HLSL_MAX_WORK / 4) {
+            return false;
+        }
+        xr_value active = lowering->active;
+        size_t exits = lowering->on_break->arrivals + lowering->on_return->arrivals;
+        is_constant = lower_turn(lowering, loop);
+        /* If no lane left, the mask is the same, though the joins of the turn have made it a new value. */
+        if (lowering->on_break->arrivals + lowering->on_return->arrivals == exits) {
+            lowering->active = active;
+        }
+    }
+    return true;
+}
+
+static void lower_loop(xr_lowering *lowering, const xr_node *loop)
+{
+    xr_junction end = xr_junction_open(lowering), *outer_break = lowering->on_break;
+    xr_value entering = lowering->active;
+    size_t returns = lowering->on_return->arrivals;
+    lowering->on_break = &end;
+    if (!unroll(lowering, loop)) {
+        lower_real_loop(lowering, loop);
+    }
+    lowering->on_break = outer_break;
+    xr_junction_close(lowering, &end);
+    if (lowering->on_return->arrivals == returns) {
+        lowering->active = entering;
+    }
+}
+
 static void lower_return(xr_lowering *lowering, const xr_node *value)
 {
     if (value) {
         const xr_value *result = xr_lower_expression(lowering, value);
         memcpy(lowering->slots.items + lowering->result_slot, result, value->type->size * sizeof *result);
     }
-    xr_junction_jump(lowering, lowering->on_return, XR_TRUE);
+    jump(lowering, lowering->on_return, XR_TRUE);
 }
 
 void xr_lower_statement(xr_lowering *lowering, const xr_node *node)
@@ -187,10 +422,10 @@ void xr_lower_statement(xr_lowering *lowering, const xr_node *node)
     switch (node->kind) {
     case XR_NODE_BLOCK: lower_block(lowering, node); break;
     case XR_NODE_IF: lower_if(lowering, node); break;
-    case XR_NODE_LOOP: xr_lower_loop(lowering, node); break;
+    case XR_NODE_LOOP: lower_loop(lowering, node); break;
     case XR_NODE_SWITCH: lower_switch(lowering, node); break;
-    case XR_NODE_BREAK: xr_junction_jump(lowering, lowering->on_break, XR_TRUE); break;
-    case XR_NODE_CONTINUE: xr_junction_jump(lowering, lowering->on_continue, XR_TRUE); break;
+    case XR_NODE_BREAK: jump(lowering, lowering->on_break, XR_TRUE); break;
+    case XR_NODE_CONTINUE: jump(lowering, lowering->on_continue, XR_TRUE); break;
     case XR_NODE_RETURN: lower_return(lowering, node->children[0]); break;
     case XR_NODE_DISCARD:
         /* The lane goes on, as its neighbours' derivatives need it. */

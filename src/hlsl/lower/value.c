@@ -1,10 +1,10 @@
-/* Conversions and operators, on components. */
+/* Conversions and operators on components, and then references to variables and their parts. */
 #include "hlsl/lower/lower.h"
 
 #define BUILDER builder
 #include "core/program/formula.h"
 
-enum { ALLOCATION_WORK = 4 };
+enum { ALLOCATION_WORK = 4, LOCATION_WORK = sizeof(xr_location) / sizeof(uint32_t) };
 
 xr_value *xr_lower_allocate(xr_lowering *lowering, size_t count)
 {
@@ -39,8 +39,9 @@ xr_value xr_lower_cast(xr_builder *builder, xr_value value, xr_scalar from, xr_s
     return xr_emit1(builder, to == XR_SCALAR_INT ? XR_OP_FLOAT_TO_INT : XR_OP_FLOAT_TO_UINT, value);
 }
 
-/* A scalar spreads, a matrix keeps its upper left, and anything else its first components. */
-uint32_t xr_source_component(const xr_type *from, const xr_type *to, uint32_t component)
+/* The component of `from` that a conversion takes one of its own from. A scalar spreads, a matrix keeps its
+ * upper left, and anything else its first components. */
+static uint32_t source_component(const xr_type *from, const xr_type *to, uint32_t component)
 {
     if (from->size == 1) {
         return 0;
@@ -56,7 +57,7 @@ xr_value *xr_lower_convert(xr_lowering *lowering, xr_value *values, const xr_typ
     }
     xr_value *result = xr_lower_allocate(lowering, to->size);
     for (uint32_t i = 0; i < to->size; i++) {
-        uint32_t source = xr_source_component(from, to, i);
+        uint32_t source = source_component(from, to, i);
         xr_scalar leaf = xr_type_leaf(to, i);
         /* A scalar that is spread is cast only once. */
         bool repeats = from->size == 1 && i > 0 && leaf == xr_type_leaf(to, i - 1);
@@ -103,4 +104,152 @@ xr_value xr_lower_binary(xr_builder *builder, uint8_t operation, xr_scalar scala
     }
     const xr_op of_integers = scalar == XR_SCALAR_UINT ? ops[operation].of_uints : ops[operation].of_ints;
     return xr_emit2(builder, is_float ? ops[operation].of_floats : of_integers, a, b);
+}
+
+static xr_location *allocate_locations(xr_lowering *lowering, size_t count)
+{
+    xr_hlsl_spend(lowering->unit, lowering->token, count * LOCATION_WORK);
+    return XR_NEW_ARRAY(lowering->unit->task, xr_location, count);
+}
+
+static size_t offset_of(const xr_reference *reference, size_t component)
+{
+    return reference->offsets ? reference->offsets[component] : component;
+}
+
+/* To a variable, or else to the value of an expression, as in f(x).y. */
+static xr_reference whole_reference(xr_lowering *lowering, const xr_node *node)
+{
+    xr_reference reference = {.locations = allocate_locations(lowering, 1), .location_count = 1};
+    reference.locations[0].mask = XR_TRUE;
+    if (node->kind != XR_NODE_VARIABLE) {
+        reference.values = xr_lower_expression(lowering, node);
+    } else if (lowering == lowering->unit->folder) {
+        reference.values = node->variable->folded;
+    } else if (node->variable->is_live) {
+        reference.locations[0].start = node->variable->slot;
+    } else {
+        xr_hlsl_fail(lowering->unit, node->token, "not-constant",
+                     "'%s' has no value yet when statics are initialized", node->token->name->text);
+    }
+    return reference;
+}
+
+/* The reference's components from that one on. */
+static void skip_components(xr_reference *reference, size_t count)
+{
+    if (reference->offsets) {
+        reference->offsets += count;
+        return;
+    }
+    for (size_t i = 0; i < reference->location_count; i++) {
+        reference->locations[i].start += count;
+    }
+}
+
+/* For a swizzle or a view. */
+static void pick_components(xr_lowering *lowering, xr_reference *reference, const xr_node *node)
+{
+    uint32_t *offsets = xr_lower_allocate(lowering, node->type->size);
+    for (uint32_t i = 0; i < node->type->size; i++) {
+        const uint32_t picked = node->kind == XR_NODE_SWIZZLE
+                                    ? node->swizzle[i]
+                                    : source_component(reference->type, node->type, i);
+        offsets[i] = (uint32_t)offset_of(reference, picked);
+    }
+    reference->offsets = offsets;
+    if (xr_type_is_numeric(node->type) && xr_type_is_numeric(reference->type) &&
+        node->type->scalar != reference->type->scalar) {
+        reference->held_as = xr_type_with_scalar(lowering->unit, node->type, reference->type->scalar);
+    }
+}
+
+/* An index out of range is an error only if it is written as a number, and only in code that runs. */
+static void apply_constant_index(xr_lowering *lowering, xr_reference *reference, const xr_node *node,
+                                 uint32_t index)
+{
+    const uint32_t stride = node->type->size, length = reference->type->size / stride;
+    const xr_node *written = node->children[1];
+    if (index >= length && written->kind == XR_NODE_CONSTANT) {
+        xr_hlsl_fail(lowering->unit, written->token, "index-out-of-range",
+                     "%s has no element %s; the last is %u", reference->type->name,
+                     written->token->name->text, (unsigned)length - 1);
+    }
+    reference->location_count = index < length ? reference->location_count : 0;
+    skip_components(reference, index < length ? (size_t)index * stride : 0);
+}
+
+/* A variable index makes each location into one for every element, for the lanes that have that index. */
+static void apply_index(xr_lowering *lowering, xr_reference *reference, const xr_node *node, xr_value index)
+{
+    xr_builder *builder = lowering->builder;
+    uint32_t stride = node->type->size, length = reference->type->size / stride, constant;
+    if (xr_is_constant(builder, index, &constant)) {
+        apply_constant_index(lowering, reference, node, constant);
+        return;
+    }
+    xr_location *locations = allocate_locations(lowering, reference->location_count * length);
+    size_t count = 0;
+    for (uint32_t element = 0; element < length; element++) {
+        xr_value matches = xr_emit2(builder, XR_OP_INT_EQUAL, index, xr_constant_bits(builder, element));
+        for (size_t i = 0; i < reference->location_count; i++) {
+            locations[count].mask = xr_emit2(builder, XR_OP_AND, reference->locations[i].mask, matches);
+            locations[count++].start =
+                reference->locations[i].start + offset_of(reference, (size_t)element * stride);
+        }
+    }
+    reference->locations = locations;
+    reference->location_count = count;
+    reference->offsets = NULL;
+}
+
+xr_reference xr_lower_reference(xr_lowering *lowering, const xr_node *node)
+{
+    xr_hlsl_descend(lowering->unit, node->token, &lowering->depth, XR_HLSL_MAX_INLINED_DEPTH);
+    /* FXC works out an index before what it indexes. */
+    const xr_value index =
+        node->kind == XR_NODE_INDEX ? xr_lower_expression(lowering, node->children[1])[0] : 0;
+    xr_reference reference = xr_node_is_part(node) ? xr_lower_reference(lowering, node->children[0])
+                                                   : whole_reference(lowering, node);
+    xr_hlsl_spend(lowering->unit, node->token, 1 + reference.location_count);
+    if (node->kind == XR_NODE_MEMBER) {
+        skip_components(&reference, node->member->offset);
+    } else if (node->kind == XR_NODE_SWIZZLE || node->kind == XR_NODE_VIEW) {
+        pick_components(lowering, &reference, node);
+    } else if (node->kind == XR_NODE_INDEX) {
+        apply_index(lowering, &reference, node, index);
+    }
+    reference.type = node->type;
+    lowering->depth--;
+    return reference;
+}
+
+xr_value *xr_reference_read(xr_lowering *lowering, const xr_reference *reference)
+{
+    const xr_value *source = reference->values ? reference->values : lowering->slots.items;
+    xr_value *result = xr_lower_allocate(lowering, reference->type->size);
+    for (size_t i = 0; i < reference->location_count; i++) {
+        const xr_location *location = &reference->locations[i];
+        for (uint32_t j = 0; j < reference->type->size; j++) {
+            xr_value value = source[location->start + offset_of(reference, j)];
+            result[j] = xr_select(lowering->builder, location->mask, value, result[j]);
+        }
+    }
+    return reference->held_as ? xr_lower_convert(lowering, result, reference->held_as, reference->type)
+                              : result;
+}
+
+void xr_reference_write(xr_lowering *lowering, const xr_reference *reference, xr_value *values,
+                        const xr_type *type)
+{
+    values = xr_lower_convert(lowering, values, type, reference->type);
+    values =
+        reference->held_as ? xr_lower_convert(lowering, values, reference->type, reference->held_as) : values;
+    for (size_t i = 0; i < reference->location_count; i++) {
+        const xr_location *location = &reference->locations[i];
+        for (uint32_t j = 0; j < reference->type->size; j++) {
+            xr_value *slot = &lowering->slots.items[location->start + offset_of(reference, j)];
+            *slot = xr_select(lowering->builder, location->mask, values[j], *slot);
+        }
+    }
 }
