@@ -17,11 +17,6 @@ enum { MOST_TRACED = 1 << 13 };
 
 /* The draws at the changed pixels. */
 
-/* From the outcome that gets least far. */
-static const xrast_outcome by_progress[XR_OUTCOME_COUNT] = {XRAST_OUTCOME_CULLED, XRAST_OUTCOME_DISCARDED,
-                                                            XRAST_OUTCOME_STENCIL_FAIL,
-                                                            XRAST_OUTCOME_DEPTH_FAIL, XRAST_OUTCOME_WRITTEN};
-
 /* Whether a setting of that name has a say in the outcome. */
 static bool decides(const char *setting, xrast_outcome outcome)
 {
@@ -68,7 +63,7 @@ static void name_suspect(xr_task *task, xr_test *test, const xr_frame *frame,
     xr_test_note(test, "  %s, %s of \"%s\"%s", step->label, xr_pass_label(task, &step->draw),
                  step->draw.shader, camera);
     for (size_t rank = XR_OUTCOME_COUNT; rank-- > 0;) {
-        const xrast_outcome outcome = by_progress[rank];
+        const xrast_outcome outcome = xr_outcomes_by_progress[rank];
         if (suspect->pixels[outcome] > 0) {
             xr_test_note(test, "%s", outcome_line(task, step, outcome, suspect->pixels[outcome]));
         }
