@@ -16,6 +16,10 @@ enum {
     ZLIB_PRESET_DICTIONARY = 0x20,
 };
 
+static const char CUT_SHORT[] = "its compressed data stops early";
+static const char BAD_CODE[] = "its compressed data has an invalid code";
+static const char TOO_LONG[] = "it holds more data than its header says";
+
 /* An entry's kind is one of these, or else the number of extra bits that add to its value. */
 enum { KIND_LITERAL = 16, KIND_END, KIND_BRANCH, KIND_INVALID };
 
@@ -54,26 +58,11 @@ static _Noreturn void fail(const inflater *state, const char *reason)
             state->origin.format, reason);
 }
 
-static _Noreturn void fail_cut_short(const inflater *state)
-{
-    fail(state, "its compressed data stops early");
-}
-
-static _Noreturn void fail_bad_code(const inflater *state)
-{
-    fail(state, "its compressed data has an invalid code");
-}
-
-static _Noreturn void fail_too_long(const inflater *state)
-{
-    fail(state, "it holds more data than its header says");
-}
-
 /* Leaves at least 56 bits. Up to 8 bytes may come from the slack before any of them has been used. */
 static inline void refill(const inflater *state, bit_reader *input)
 {
     if (input->next > input->end + 8) {
-        fail_cut_short(state);
+        fail(state, CUT_SHORT);
     }
     input->bits |= xr_load_little64(input->next) << input->count;
     input->next += (63 - input->count) / 8;
@@ -100,7 +89,7 @@ static const uint8_t *read_bytes(inflater *state, size_t size)
     bit_reader *input = &state->input;
     const uint8_t *bytes = input->next - input->count / 8;
     if (bytes > input->end || size > (size_t)(input->end - bytes)) {
-        fail_cut_short(state);
+        fail(state, CUT_SHORT);
     }
     *input = (bit_reader){.next = bytes + size, .end = input->end};
     return bytes;
@@ -110,9 +99,8 @@ static inline table_entry decode(bit_reader *input, const code_table *table, uin
 {
     table_entry entry = table->entries[input->bits & root_mask];
     if (entry.kind == KIND_BRANCH) {
-        entry =
-            table
-                ->entries[entry.value + (input->bits >> table->root_bits & ((1U << table->branch_bits) - 1))];
+        const size_t rest = (size_t)(input->bits >> table->root_bits) & ((1U << table->branch_bits) - 1);
+        entry = table->entries[entry.value + rest];
     }
     take(input, entry.code_length);
     return entry;
@@ -163,7 +151,7 @@ static uint32_t check_lengths(const inflater *state, const uint8_t *lengths, siz
     }
     uint32_t all_patterns = 1U << XR_LONGEST_CODE;
     if (patterns > all_patterns || (patterns < all_patterns && longest > 1)) {
-        fail_bad_code(state);
+        fail(state, BAD_CODE);
     }
     return longest;
 }
@@ -177,9 +165,13 @@ static void spread(table_entry *entries, uint32_t index_bits, uint32_t code, uin
     }
 }
 
-static void fill_table(code_table *table, const uint8_t *lengths, size_t symbols,
-                       table_entry (*meaning)(uint32_t))
+static void build_table(const inflater *state, code_table *table, const uint8_t *lengths, size_t symbols,
+                        table_entry (*meaning)(uint32_t))
 {
+    uint32_t longest = check_lengths(state, lengths, symbols);
+    uint32_t most_root_bits = symbols > XR_FIXED_DISTANCE_SYMBOLS ? MAIN_ROOT_BITS : DISTANCE_ROOT_BITS;
+    table->root_bits = longest < most_root_bits ? longest : most_root_bits;
+    table->branch_bits = longest - table->root_bits;
     uint16_t codes[XR_FIXED_MAIN_SYMBOLS];
     xr_huffman_codes(lengths, symbols, codes);
     spread(table->entries, table->root_bits, 0, 0, (table_entry){.kind = KIND_INVALID});
@@ -204,16 +196,6 @@ static void fill_table(code_table *table, const uint8_t *lengths, size_t symbols
     }
 }
 
-static void build_table(const inflater *state, code_table *table, const uint8_t *lengths, size_t symbols,
-                        table_entry (*meaning)(uint32_t))
-{
-    uint32_t longest = check_lengths(state, lengths, symbols);
-    uint32_t most_root_bits = symbols > XR_FIXED_DISTANCE_SYMBOLS ? MAIN_ROOT_BITS : DISTANCE_ROOT_BITS;
-    table->root_bits = longest < most_root_bits ? longest : most_root_bits;
-    table->branch_bits = longest - table->root_bits;
-    fill_table(table, lengths, symbols, meaning);
-}
-
 static const code_pair *fixed_codes(inflater *state)
 {
     if (!state->fixed) {
@@ -234,7 +216,7 @@ static void read_code_lengths(inflater *state, const code_table *table, uint8_t 
         refill(state, &state->input);
         table_entry entry = decode(&state->input, table, root_mask(table));
         if (entry.kind != KIND_LITERAL || (entry.value == XR_REPEAT_PREVIOUS && count == 0)) {
-            fail_bad_code(state);
+            fail(state, BAD_CODE);
         }
         if (entry.value < XR_REPEAT_PREVIOUS) {
             lengths[count++] = (uint8_t)entry.value;
@@ -243,13 +225,14 @@ static void read_code_lengths(inflater *state, const code_table *table, uint8_t 
         xr_symbol_range range = xr_repeat_range(entry.value);
         size_t repeats = range.base + take(&state->input, range.extra_bits);
         if (repeats > total - count) {
-            fail_bad_code(state);
+            fail(state, BAD_CODE);
         }
         memset(lengths + count, entry.value == XR_REPEAT_PREVIOUS ? lengths[count - 1] : 0, repeats);
         count += repeats;
     }
 }
 
+/* The lengths of the block's two codes are themselves coded, with a third that borrows the main table. */
 static const code_pair *read_dynamic_codes(inflater *state)
 {
     size_t main_symbols = XR_FIRST_LENGTH_SYMBOL + read_bits(state, 5);
@@ -306,7 +289,7 @@ static void inflate_coded_block(inflater *state, const code_pair *codes)
         table_entry entry = decode(&input, &codes->main, main_mask);
         if (entry.kind == KIND_LITERAL) {
             if (next == end) {
-                fail_too_long(state);
+                fail(state, TOO_LONG);
             }
             *next++ = (uint8_t)entry.value;
             continue;
@@ -319,10 +302,10 @@ static void inflate_coded_block(inflater *state, const code_pair *codes)
         size_t distance = far.value + take(&input, far.kind);
         if (entry.kind == KIND_INVALID || far.kind == KIND_INVALID ||
             distance > (size_t)(next - state->start)) {
-            fail_bad_code(state);
+            fail(state, BAD_CODE);
         }
         if (length > (size_t)(end - next)) {
-            fail_too_long(state);
+            fail(state, TOO_LONG);
         }
         copy_match(next, distance, length);
         next += length;
@@ -331,15 +314,16 @@ static void inflate_coded_block(inflater *state, const code_pair *codes)
     state->next = next;
 }
 
+/* Its size, the same with every bit turned over, and then its bytes. */
 static void inflate_stored_block(inflater *state)
 {
     const uint8_t *header = read_bytes(state, 4);
     size_t size = xr_load_little16(header);
     if ((size ^ xr_load_little16(header + 2)) != UINT16_MAX) {
-        fail_bad_code(state);
+        fail(state, BAD_CODE);
     }
     if (size > (size_t)(state->end - state->next)) {
-        fail_too_long(state);
+        fail(state, TOO_LONG);
     }
     memcpy(state->next, read_bytes(state, size), size);
     state->next += size;
@@ -353,7 +337,7 @@ static void inflate_blocks(inflater *state)
         case XR_BLOCK_STORED: inflate_stored_block(state); break;
         case XR_BLOCK_FIXED: inflate_coded_block(state, fixed_codes(state)); break;
         case XR_BLOCK_DYNAMIC: inflate_coded_block(state, read_dynamic_codes(state)); break;
-        default: fail_bad_code(state);
+        default: fail(state, BAD_CODE);
         }
     }
 }
@@ -387,7 +371,7 @@ uint8_t *xr_inflate_copy(xr_task *task, xr_inflate_origin origin, const uint8_t 
                          size_t output_size)
 {
     if (output_size / XR_INFLATE_MAX_RATIO > stream_size) {
-        fail_cut_short(&(inflater){.task = task, .origin = origin});
+        fail(&(inflater){.task = task, .origin = origin}, CUT_SHORT);
     }
     xr_task scratch = xr_task_scratch(task);
     uint8_t *output = xr_alloc(task, output_size + XR_INFLATE_SLACK, 1);

@@ -2,7 +2,7 @@
  */
 #include <string.h>
 
-#include "assets/image/channels.h"
+#include "assets/image/reader.h"
 
 enum {
     FILE_HEADER_SIZE = 14,
@@ -15,8 +15,7 @@ enum { RAW = 0, RUNS_OF_8 = 1, RUNS_OF_4 = 2, MASKED = 3, MASKED_WITH_ALPHA = 6 
 enum { END_OF_ROW = 0, END_OF_PICTURE = 1, SKIP = 2 };
 
 typedef struct bmp {
-    const xr_image_reader *reader;
-    size_t offset;
+    xr_image_reader *reader;
     uint32_t header_size, width, height, depth, compression;
     bool from_top;
     uint32_t masks[4];
@@ -24,14 +23,15 @@ typedef struct bmp {
     xr_image image;
 } bmp;
 
+/* The header's size tells its version. Rows come from the bottom, unless the height is negative. */
 static void read_header(bmp *file)
 {
-    file->header_size = xr_load_little32(xr_image_take(file->reader, &(size_t){FILE_HEADER_SIZE}, 4));
-    if (file->header_size != CORE_HEADER_SIZE && file->header_size < INFO_HEADER_SIZE) {
-        xr_image_fail_damaged(file->reader, "its header has an invalid size");
-    }
-    file->offset = FILE_HEADER_SIZE;
-    const uint8_t *header = xr_image_take(file->reader, &file->offset, file->header_size);
+    file->header_size = xr_load_little32(xr_image_at(file->reader, FILE_HEADER_SIZE, 4));
+    xr_image_require(file->reader,
+                     file->header_size == CORE_HEADER_SIZE || file->header_size >= INFO_HEADER_SIZE,
+                     "its header has an invalid size");
+    file->reader->offset = FILE_HEADER_SIZE;
+    const uint8_t *header = xr_image_take(file->reader, file->header_size);
     if (file->header_size == CORE_HEADER_SIZE) {
         file->width = xr_load_little16(header + 4);
         file->height = xr_load_little16(header + 6);
@@ -64,9 +64,7 @@ static void check_format(const bmp *file)
         : file->compression == RUNS_OF_4
             ? depth == 4
             : is_direct || (!is_masked(file) && (depth == 1 || depth == 2 || depth == 4 || depth == 8));
-    if (!fits) {
-        xr_image_fail_damaged(file->reader, "it has an invalid number of bits a pixel");
-    }
+    xr_image_require(file->reader, fits, "it has an invalid number of bits a pixel");
 }
 
 /* Masks that the file gives come after the first 40 bytes of the header, whether or not they belong to it. */
@@ -78,10 +76,10 @@ static void read_masks(bmp *file)
         memcpy(file->masks, file->depth == 16 ? FIVES : EIGHTS, sizeof file->masks);
         return;
     }
-    size_t offset = FILE_HEADER_SIZE + INFO_HEADER_SIZE;
     const bool has_alpha = file->compression == MASKED_WITH_ALPHA || file->header_size >= ALPHA_HEADER_SIZE;
     for (size_t i = 0; i < (has_alpha ? 4U : 3U); i++) {
-        file->masks[i] = xr_load_little32(xr_image_take(file->reader, &offset, 4));
+        file->masks[i] =
+            xr_load_little32(xr_image_at(file->reader, FILE_HEADER_SIZE + INFO_HEADER_SIZE + 4 * i, 4));
     }
 }
 
@@ -90,12 +88,13 @@ static void read_palette(bmp *file, size_t pixels_at)
 {
     const size_t entry_size = file->header_size == CORE_HEADER_SIZE ? 3 : 4;
     file->channels = (xr_channels){.model = XR_MODEL_INDEXED, .depth = file->depth};
-    for (size_t i = 0; i < (size_t)1 << file->depth && file->offset + entry_size <= pixels_at; i++) {
-        const uint8_t *entry = xr_image_take(file->reader, &file->offset, entry_size);
+    for (size_t i = 0; i < (size_t)1 << file->depth && file->reader->offset + entry_size <= pixels_at; i++) {
+        const uint8_t *entry = xr_image_take(file->reader, entry_size);
         memcpy(file->channels.palette[i], (const uint8_t[]){entry[2], entry[1], entry[0]}, 3);
     }
 }
 
+/* The bits under a mask, scaled to a byte. With no mask, 0. */
 static uint8_t level_under(uint32_t pixel, uint32_t mask)
 {
     const int shift = mask ? __builtin_ctz(mask) : 0;
@@ -120,8 +119,8 @@ static void read_rows(bmp *file)
 {
     const size_t size = xr_divide_up((size_t)file->width * file->depth, 8);
     for (size_t y = 0; y < file->height; y++) {
-        const uint8_t *row = xr_image_take(file->reader, &file->offset, size);
-        file->offset += (0 - size) % 4;
+        const uint8_t *row = xr_image_take(file->reader, size);
+        file->reader->offset += (0 - size) % 4;
         uint8_t *pixels = file->image.pixels + 4 * y * file->width;
         if (file->depth <= 8) {
             xr_store_channel(&file->channels, 0, row, 0, 1, file->width, pixels);
@@ -144,7 +143,7 @@ static void store_run(const bmp *file, const uint8_t *samples, size_t count, boo
 static void read_runs(bmp *file)
 {
     for (size_t x = 0, y = 0; y < file->height;) {
-        const uint8_t *pair = xr_image_take(file->reader, &file->offset, 2);
+        const uint8_t *pair = xr_image_take(file->reader, 2);
         if (pair[0] > 0) {
             store_run(file, pair + 1, pair[0], true, x, y);
             x += pair[0];
@@ -152,31 +151,19 @@ static void read_runs(bmp *file)
             x = 0;
             y = pair[1] == END_OF_ROW ? y + 1 : file->height;
         } else if (pair[1] == SKIP) {
-            const uint8_t *steps = xr_image_take(file->reader, &file->offset, 2);
+            const uint8_t *steps = xr_image_take(file->reader, 2);
             x += steps[0];
             y += steps[1];
         } else {
             const size_t size = 2 * xr_divide_up((size_t)pair[1] * file->depth, 16);
-            store_run(file, xr_image_take(file->reader, &file->offset, size), pair[1], false, x, y);
+            store_run(file, xr_image_take(file->reader, size), pair[1], false, x, y);
             x += pair[1];
         }
         x = xr_smaller_size(x, file->width);
     }
 }
 
-/* The spare bits of a pixel are alpha in some files, and simply zero in others. */
-static void settle_alpha(xr_image *image)
-{
-    const size_t size = 4 * (size_t)image->width * (size_t)image->height;
-    for (size_t i = 3; i < size && !image->has_alpha; i += 4) {
-        image->has_alpha = image->pixels[i] != 0;
-    }
-    for (size_t i = 3; i < size && !image->has_alpha; i += 4) {
-        image->pixels[i] = 255;
-    }
-}
-
-xr_image xr_bmp_read(const xr_image_reader *reader)
+xr_image xr_bmp_read(xr_image_reader *reader)
 {
     bmp file = {.reader = reader};
     read_header(&file);
@@ -188,10 +175,10 @@ xr_image xr_bmp_read(const xr_image_reader *reader)
         read_masks(&file);
     }
     file.image = xr_image_blank(reader, file.width, file.height);
-    file.offset = pixels_at;
+    reader->offset = pixels_at;
     (file.compression == RUNS_OF_8 || file.compression == RUNS_OF_4 ? read_runs : read_rows)(&file);
     if (file.depth > 8) {
-        settle_alpha(&file.image);
+        xr_image_settle_alpha(&file.image, true);
     }
     xr_image_flip(file.image, false, !file.from_top);
     return file.image;

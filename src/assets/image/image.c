@@ -13,7 +13,7 @@ typedef struct signature {
     size_t offset;
     const char *bytes;
     size_t size;
-    xr_image (*read)(const xr_image_reader *reader); /* NULL if the format is only named */
+    xr_image (*read)(xr_image_reader *reader); /* NULL if the format is only named */
 } signature;
 
 #define BYTES(literal) literal, sizeof(literal) - 1
@@ -52,16 +52,16 @@ static bool has_bytes(const xr_image_reader *reader, size_t offset, const char *
 
 static xr_image read_by_content(xr_image_reader *reader)
 {
-    for (const signature *known = signatures; known < signatures + XR_COUNT(signatures); known++) {
-        if (!has_bytes(reader, known->offset, known->bytes, known->size)) {
+    for (const signature *kind = signatures; kind < signatures + XR_COUNT(signatures); kind++) {
+        if (!has_bytes(reader, kind->offset, kind->bytes, kind->size)) {
             continue;
         }
-        if (!known->read) {
+        if (!kind->read) {
             xr_fail(reader->task, reader->place, "unsupported-image",
-                    "xrast cannot read %s files; save the image as PNG, JPEG or TGA", known->format);
+                    "xrast cannot read %s files; save the image as PNG, JPEG or TGA", kind->format);
         }
-        reader->format = known->format;
-        return known->read(reader);
+        reader->format = kind->format;
+        return kind->read(reader);
     }
     if (xr_tga_is_plausible(reader)) {
         reader->format = "TGA";
@@ -80,9 +80,13 @@ xr_image xr_image_decode(xr_task *task, const char *name, const void *bytes, siz
                          xr_pixel_allowance *allowance)
 {
     xr_task scratch = xr_task_scratch(task);
-    xr_image_reader reader = {
-        .task = task, .scratch = &scratch, .bytes = bytes, .size = size, .allowance = allowance};
-    reader.place.source = xr_source_from_binary(&scratch, name, "", 0);
+    xr_image_reader reader = {task,
+                              &scratch,
+                              xr_place_in_file(&scratch, name),
+                              .bytes = bytes,
+                              .size = size,
+                              .if_short = "it is cut short",
+                              .allowance = allowance};
     xr_image image = read_by_content(&reader);
     xr_arena_destroy(scratch.arena);
     return image;
@@ -97,37 +101,25 @@ xr_image xr_image_read(xr_task *task, const char *path, xr_place wanted_at, xr_p
     return image;
 }
 
-typedef struct load_request {
-    const char *name;
-    bool in_memory;
-    const void *bytes;
-    size_t size;
-    xrast_image *image;
-} load_request;
-
-static void load_task(xr_task *task, void *data)
+static xrast_image *wrap(xr_task *task, xr_image content)
 {
-    load_request *request = data;
-    request->image = XR_NEW(task, xrast_image);
-    request->image->arena = task->arena;
-    request->image->content = request->in_memory
-                                  ? xr_image_decode(task, request->name, request->bytes, request->size, NULL)
-                                  : xr_image_read(task, request->name, XR_NOWHERE, NULL);
+    return xr_copy(task, &(xrast_image){task->arena, content}, sizeof(xrast_image));
 }
 
-static xrast_image *load(load_request request, xrast_diagnostics *diagnostics)
+static void *load_file(xr_task *task, void *path)
 {
-    xr_arena *arena = xr_arena_create(diagnostics);
-    if (!xr_task_run(arena, diagnostics, load_task, &request)) {
-        xr_arena_destroy(arena);
-        return NULL;
-    }
-    return request.image;
+    return wrap(task, xr_image_read(task, path, XR_NOWHERE, NULL));
+}
+
+static void *decode_file(xr_task *task, void *data)
+{
+    const xr_memory_file *file = data;
+    return wrap(task, xr_image_decode(task, file->name, file->bytes, file->size, NULL));
 }
 
 xrast_image *xrast_image_load(const char *path, xrast_diagnostics *diagnostics)
 {
-    return xr_require(path, "path", diagnostics) ? load((load_request){.name = path}, diagnostics) : NULL;
+    return xr_require(path, "path", diagnostics) ? xr_task_make(diagnostics, load_file, (void *)path) : NULL;
 }
 
 xrast_image *xrast_image_decode(const char *name, const void *bytes, size_t size,
@@ -136,7 +128,7 @@ xrast_image *xrast_image_decode(const char *name, const void *bytes, size_t size
     if (!xr_require(name, "name", diagnostics) || (size > 0 && !xr_require(bytes, "bytes", diagnostics))) {
         return NULL;
     }
-    return load((load_request){.name = name, .in_memory = true, .bytes = bytes, .size = size}, diagnostics);
+    return xr_task_make(diagnostics, decode_file, &(xr_memory_file){name, bytes, size});
 }
 
 void xrast_image_destroy(xrast_image *image)

@@ -1,30 +1,24 @@
 /* Photoshop's PSD and PSB: the merged picture that follows the layers, one channel after another. */
 #include <string.h>
 
-#include "assets/image/channels.h"
+#include "assets/image/reader.h"
 
 enum { HEADER_SIZE = 26, VERSION_RESOURCE = 1057, TRANSPARENT_INDEX_RESOURCE = 1047 };
 enum { MODE_BITMAP = 0, MODE_GREY = 1, MODE_INDEXED = 2, MODE_RGB = 3, MODE_CMYK = 4, MODE_DUOTONE = 8 };
 enum { RAW = 0, RUN_LENGTH = 1 };
 
 typedef struct psd {
-    const xr_image_reader *reader;
-    size_t offset;
+    xr_image_reader *reader;
     bool is_large; /* PSB, in which some lengths are twice as wide. */
     uint32_t width, height, channel_count;
     xr_channels channels;
 } psd;
 
-/* The bytes that follow their own length, as a reader of their own. */
-static xr_image_reader take_section(const xr_image_reader *reader, size_t *offset, bool is_wide)
+/* The bytes that follow their own length. A wide length has 64 bits. */
+static xr_image_reader take_section(xr_image_reader *reader, bool is_wide)
 {
-    if (is_wide && xr_load_big32(xr_image_take(reader, offset, 4)) != 0) {
-        xr_image_fail_truncated(reader);
-    }
-    xr_image_reader section = *reader;
-    section.size = xr_load_big32(xr_image_take(reader, offset, 4));
-    section.bytes = xr_image_take(reader, offset, section.size);
-    return section;
+    xr_image_require(reader, !is_wide || xr_load_big32(xr_image_take(reader, 4)) == 0, reader->if_short);
+    return xr_image_section(reader, xr_load_big32(xr_image_take(reader, 4)));
 }
 
 static xr_color_model model_of(const xr_image_reader *reader, uint32_t mode)
@@ -42,8 +36,8 @@ static xr_color_model model_of(const xr_image_reader *reader, uint32_t mode)
 
 static void read_header(psd *file)
 {
-    const xr_image_reader *reader = file->reader;
-    const uint8_t *header = xr_image_take(reader, &file->offset, HEADER_SIZE);
+    xr_image_reader *reader = file->reader;
+    const uint8_t *header = xr_image_take(reader, HEADER_SIZE);
     const uint32_t version = xr_load_big16(header + 4), depth = xr_load_big16(header + 22),
                    mode = xr_load_big16(header + 24);
     file->is_large = version == 2;
@@ -57,18 +51,17 @@ static void read_header(psd *file)
     }
     const bool depth_fits =
         mode == MODE_BITMAP ? depth == 1 : depth == 8 || (depth == 16 && mode != MODE_INDEXED);
-    if ((version != 1 && version != 2) || !depth_fits ||
-        file->channel_count < xr_color_channel_count(file->channels.model)) {
-        xr_image_fail_damaged(reader, "its header is invalid");
-    }
+    const bool has_colors = file->channel_count >= xr_color_channel_count(file->channels.model);
+    xr_image_require(reader, (version == 1 || version == 2) && depth_fits && has_colors,
+                     "its header is invalid");
 }
 
 /* All the reds, then the greens, then the blues. */
 static void read_palette(psd *file)
 {
-    const xr_image_reader section = take_section(file->reader, &file->offset, false);
+    const xr_image_reader section = take_section(file->reader, false);
     if (file->channels.model == XR_MODEL_INDEXED) {
-        const uint8_t *levels = xr_image_take(&section, &(size_t){0}, sizeof file->channels.palette);
+        const uint8_t *levels = xr_image_at(&section, 0, sizeof file->channels.palette);
         for (size_t i = 0; i < sizeof file->channels.palette; i++) {
             file->channels.palette[i % 256][i / 256] = levels[i];
         }
@@ -78,12 +71,12 @@ static void read_palette(psd *file)
 /* Each is a signature, a number, a name and its data. The last two are padded to an even size. */
 static void read_resources(psd *file)
 {
-    const xr_image_reader section = take_section(file->reader, &file->offset, false);
-    for (size_t offset = 0; offset < section.size;) {
-        const uint8_t *start = xr_image_take(&section, &offset, 7);
-        xr_image_take(&section, &offset, start[6] | 1U);
-        const xr_image_reader data = take_section(&section, &offset, false);
-        offset += data.size % 2;
+    xr_image_reader section = take_section(file->reader, false);
+    while (section.offset < section.size) {
+        const uint8_t *start = xr_image_take(&section, 7);
+        xr_image_take(&section, start[6] | 1U);
+        const xr_image_reader data = take_section(&section, false);
+        section.offset += data.size % 2;
         const uint32_t number = xr_load_big16(start + 4);
         if (number == VERSION_RESOURCE && data.size > 4 && data.bytes[4] == 0) {
             xr_image_fail_unsupported(file->reader,
@@ -100,24 +93,25 @@ static void read_resources(psd *file)
  * negative count of layers says so. At 16 bits the layers move to a block of their own, further on. */
 static bool skip_layers(psd *file)
 {
-    const xr_image_reader section = take_section(file->reader, &file->offset, file->is_large);
+    xr_image_reader section = take_section(file->reader, file->is_large);
     if (section.size == 0) {
         return false;
     }
-    size_t offset = 0;
-    xr_image_reader layers = take_section(&section, &offset, file->is_large);
-    for (; layers.size == 0 && offset + 8 <= section.size; offset++) {
-        if (memcmp(section.bytes + offset + 4, "Lr16", 4) == 0) {
-            layers = take_section(&section, &(size_t){offset + 8}, file->is_large);
+    xr_image_reader layers = take_section(&section, file->is_large);
+    for (size_t at = section.offset; layers.size == 0 && at + 8 <= section.size; at++) {
+        if (memcmp(section.bytes + at + 4, "Lr16", 4) == 0) {
+            section.offset = at + 8;
+            layers = take_section(&section, file->is_large);
         }
     }
     return layers.size >= 2 && layers.bytes[0] >= 0x80;
 }
 
+/* Run-length coded rows come after a table of their lengths, which covers every channel. */
 static xr_image read_pixels(psd *file)
 {
-    const xr_image_reader *reader = file->reader;
-    const uint32_t compression = xr_load_big16(xr_image_take(reader, &file->offset, 2));
+    xr_image_reader *reader = file->reader;
+    const uint32_t compression = xr_load_big16(xr_image_take(reader, 2));
     if (compression != RAW && compression != RUN_LENGTH) {
         xr_image_fail_unsupported(reader, "its merged picture is compressed with ZIP");
     }
@@ -127,25 +121,24 @@ static xr_image read_pixels(psd *file)
     image.has_alpha = used > colors || file->channels.transparent_index > 0;
     const size_t row_size = xr_divide_up((size_t)file->width * file->channels.depth, 8);
     const size_t length_size = compression == RAW ? 0 : file->is_large ? 4 : 2;
-    const uint8_t *lengths =
-        xr_image_take(reader, &file->offset, length_size * file->height * file->channel_count);
+    const uint8_t *lengths = xr_image_take(reader, length_size * file->height * file->channel_count);
     uint8_t *unpacked = xr_alloc(reader->scratch, row_size, 1);
     for (size_t i = 0; i < (size_t)file->height * used; i++, lengths += length_size) {
         const size_t size = compression == RAW ? row_size
                             : file->is_large   ? xr_load_big32(lengths)
                                                : xr_load_big16(lengths);
-        const uint8_t *stored = xr_image_take(reader, &file->offset, size);
+        const xr_image_reader stored = xr_image_section(reader, size);
         if (compression == RUN_LENGTH) {
-            xr_unpack_bits(reader, stored, size, unpacked, row_size);
+            xr_unpack_bits(stored, unpacked, row_size);
         }
         xr_store_channel(&file->channels, (uint32_t)(i / file->height),
-                         compression == RAW ? stored : unpacked, 0, 1, file->width,
+                         compression == RAW ? stored.bytes : unpacked, 0, 1, file->width,
                          image.pixels + 4 * (i % file->height) * file->width);
     }
     return image;
 }
 
-xr_image xr_psd_read(const xr_image_reader *reader)
+xr_image xr_psd_read(xr_image_reader *reader)
 {
     psd file = {.reader = reader};
     read_header(&file);
@@ -153,6 +146,7 @@ xr_image xr_psd_read(const xr_image_reader *reader)
     read_resources(&file);
     const bool is_transparent = skip_layers(&file);
     const xr_image image = read_pixels(&file);
+    /* Photoshop blends the merged picture with white. */
     if (is_transparent) {
         xr_remove_matte(image, 255);
     }

@@ -1,4 +1,5 @@
-/* The bounds, limits and failures that the readers of every format share. */
+/* What the readers of every format share: failures, bounds and limits, and the way from their channels to
+ * RGBA. */
 #include "assets/image/reader.h"
 
 #include <inttypes.h>
@@ -24,18 +25,26 @@ void xr_image_fail_unsupported(const xr_image_reader *reader, const char *reason
             reason);
 }
 
-void xr_image_fail_truncated(const xr_image_reader *reader)
+const uint8_t *xr_image_at(const xr_image_reader *reader, size_t offset, size_t size)
 {
-    xr_image_fail_damaged(reader, "it is cut short");
+    xr_image_require(reader, offset <= reader->size && size <= reader->size - offset, reader->if_short);
+    return reader->bytes + offset;
 }
 
-const uint8_t *xr_image_take(const xr_image_reader *reader, size_t *offset, size_t size)
+const uint8_t *xr_image_take(xr_image_reader *reader, size_t size)
 {
-    if (*offset > reader->size || size > reader->size - *offset) {
-        xr_image_fail_truncated(reader);
-    }
-    *offset += size;
-    return reader->bytes + *offset - size;
+    const uint8_t *bytes = xr_image_at(reader, reader->offset, size);
+    reader->offset += size;
+    return bytes;
+}
+
+xr_image_reader xr_image_section(xr_image_reader *reader, size_t size)
+{
+    xr_image_reader section = *reader;
+    section.bytes = xr_image_take(reader, size);
+    section.size = size;
+    section.offset = 0;
+    return section;
 }
 
 static void charge(xr_task *task, xr_pixel_allowance *allowance, size_t pixels)
@@ -52,9 +61,7 @@ static void charge(xr_task *task, xr_pixel_allowance *allowance, size_t pixels)
 
 xr_image xr_image_of_size(const xr_image_reader *reader, uint32_t width, uint32_t height)
 {
-    if (width == 0 || height == 0) {
-        xr_image_fail_damaged(reader, "its width or height is 0");
-    }
+    xr_image_require(reader, width > 0 && height > 0, "its width or height is 0");
     if (width > XRAST_MAX_SIDE || height > XRAST_MAX_SIDE) {
         xr_fail(reader->task, reader->place, "image-too-large",
                 "this image is %" PRIu32 "x%" PRIu32 ", and no side may be longer than %d; scale it down",
@@ -106,5 +113,88 @@ void xr_image_flip(xr_image image, bool across, bool down)
         for (size_t x = 0; x < width / 2; x++) {
             swap_pixels(pixels + 4 * (width * y + x), pixels + 4 * (width * y + width - 1 - x), 1);
         }
+    }
+}
+
+void xr_image_settle_alpha(xr_image *image, bool may_have_alpha)
+{
+    const size_t size = 4 * (size_t)image->width * (size_t)image->height;
+    uint8_t *pixels = image->pixels;
+    bool has_alpha = image->has_alpha;
+    for (size_t i = 3; may_have_alpha && !has_alpha && i < size; i += 4) {
+        has_alpha = pixels[i] != 0;
+    }
+    for (size_t i = 3; !has_alpha && i < size; i += 4) {
+        pixels[i] = 255;
+    }
+    image->has_alpha = has_alpha;
+}
+
+uint32_t xr_color_channel_count(xr_color_model model)
+{
+    return model == XR_MODEL_CMYK ? 4 : model == XR_MODEL_RGB ? 3 : 1;
+}
+
+static void store_color(const xr_channels *channels, uint32_t channel, uint8_t level, uint8_t *pixel)
+{
+    if (channels->model == XR_MODEL_GREY) {
+        memset(pixel, level, 3);
+    } else if (channel < 3) {
+        pixel[channel] = level;
+    } else {
+        /* With no colour profile, each ink simply takes away its share of the light. */
+        for (size_t i = 0; i < 3; i++) {
+            pixel[i] = (uint8_t)((pixel[i] * level + 127) / 255);
+        }
+    }
+}
+
+void xr_store_channel(const xr_channels *channels, uint32_t channel, const uint8_t *row, size_t first,
+                      size_t step, size_t count, uint8_t *pixels)
+{
+    const uint32_t alpha = xr_color_channel_count(channels->model);
+    const uint32_t depth = channels->depth;
+    /* A small sample is stretched over the range of a byte, and one of 16 bits gives its high byte. */
+    const uint32_t stretch = depth < 8 ? 255 / ((1U << depth) - 1) : 1;
+    for (size_t x = 0; x < count && channel <= alpha; x++, pixels += 4) {
+        const uint32_t sample = xr_sample_at(row, first + x * step, depth);
+        const uint8_t level = (uint8_t)(depth == 16 ? sample >> 8 : sample * stretch);
+        if (channel == alpha) {
+            pixels[3] = level;
+        } else if (channels->model == XR_MODEL_INDEXED) {
+            memcpy(pixels, channels->palette[sample & 255], 3);
+            pixels[3] = sample + 1 == channels->transparent_index ? 0 : 255;
+        } else {
+            store_color(channels, channel, channels->inverted ? (uint8_t)~level : level, pixels);
+        }
+    }
+}
+
+/* stored = colour * alpha + matte * (1 - alpha) */
+void xr_remove_matte(xr_image image, int matte)
+{
+    uint8_t *pixel = image.pixels;
+    for (size_t left = (size_t)image.width * (size_t)image.height; left > 0; left--, pixel += 4) {
+        const int alpha = pixel[3];
+        for (size_t i = 0; i < 3 && alpha > 0 && alpha < 255; i++) {
+            const int level = (255 * pixel[i] - matte * (255 - alpha) + alpha / 2) / alpha;
+            pixel[i] = (uint8_t)(level < 0 ? 0 : level > 255 ? 255 : level);
+        }
+    }
+}
+
+/* A byte n below 128 is followed by n + 1 bytes as they are, and one above by a byte to repeat 257 - n times.
+ */
+void xr_unpack_bits(xr_image_reader packed, uint8_t *output, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const size_t code = *xr_image_take(&packed, 1);
+        const size_t count = xr_smaller_size(code < 128 ? code + 1 : 257 - code, size - done);
+        if (code < 128) {
+            memcpy(output + done, xr_image_take(&packed, count), count);
+        } else if (code > 128) {
+            memset(output + done, *xr_image_take(&packed, 1), count);
+        }
+        done += code == 128 ? 0 : count;
     }
 }

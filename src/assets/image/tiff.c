@@ -1,6 +1,6 @@
 /* TIFF: the first picture of the file, in strips or tiles. Beyond the baseline it has what paint programs
  * write by default: LZW and deflate, the predictor, 16 bits and alpha. */
-#include "assets/image/channels.h"
+#include "assets/image/reader.h"
 #include "base/text.h"
 
 enum {
@@ -38,7 +38,7 @@ typedef struct field {
 } field;
 
 typedef struct tiff {
-    const xr_image_reader *reader;
+    xr_image_reader *reader;
     bool is_big_endian;
     const uint8_t *entries;
     size_t entry_count;
@@ -73,12 +73,11 @@ static field find_field(const tiff *file, uint32_t tag)
                        type == TYPE_BYTE    ? 1
                        : type == TYPE_SHORT ? 2
                                             : 4};
-        if ((found.size == 4 && type != TYPE_LONG) || found.count > file->reader->size) {
-            xr_image_fail_damaged(file->reader, "a tag has an invalid type or count");
-        }
+        xr_image_require(file->reader,
+                         (found.size < 4 || type == TYPE_LONG) && found.count <= file->reader->size,
+                         "a tag has an invalid type or count");
         if (found.count * found.size > 4) {
-            found.bytes =
-                xr_image_take(file->reader, &(size_t){load(file, entry + 8, 4)}, found.count * found.size);
+            found.bytes = xr_image_at(file->reader, load(file, entry + 8, 4), found.count * found.size);
         }
         return found;
     }
@@ -87,9 +86,7 @@ static field find_field(const tiff *file, uint32_t tag)
 
 static uint32_t number_at(const tiff *file, field numbers, size_t index)
 {
-    if (index >= numbers.count) {
-        xr_image_fail_damaged(file->reader, "a tag that it needs is missing or too short");
-    }
+    xr_image_require(file->reader, index < numbers.count, "a tag that it needs is missing or too short");
     return load(file, numbers.bytes + index * numbers.size, numbers.size);
 }
 
@@ -99,18 +96,20 @@ static uint32_t number_or(const tiff *file, uint32_t tag, uint32_t fallback)
     return numbers.count ? number_at(file, numbers, 0) : fallback;
 }
 
+/* The header is the byte order, a fixed number, and the offset of a list of tags. Each entry there has a tag,
+ * a type, a count and four bytes. */
 static void read_directory(tiff *file)
 {
-    const xr_image_reader *reader = file->reader;
+    xr_image_reader *reader = file->reader;
     file->is_big_endian = reader->bytes[0] == 'M';
-    size_t offset = load(file, xr_image_take(reader, &(size_t){4}, 4), 4);
-    file->entry_count = load(file, xr_image_take(reader, &offset, 2), 2);
-    file->entries = xr_image_take(reader, &offset, ENTRY_SIZE * file->entry_count);
+    reader->offset = load(file, xr_image_at(reader, 4, 4), 4);
+    file->entry_count = load(file, xr_image_take(reader, 2), 2);
+    file->entries = xr_image_take(reader, ENTRY_SIZE * file->entry_count);
 }
 
 static void check_coding(const tiff *file)
 {
-    const xr_image_reader *reader = file->reader;
+    xr_image_reader *reader = file->reader;
     const uint32_t code = file->compression;
     if (code != UNCOMPRESSED && code != LZW && code != DEFLATE && code != OLD_DEFLATE && code != PACK_BITS) {
         xr_image_fail_unsupported(
@@ -190,34 +189,32 @@ typedef struct lzw_string {
 } lzw_string;
 
 /* Codes have their highest bit first, and widen one code sooner than they must. */
-static uint32_t take_code(const uint8_t *packed, size_t packed_size, uint64_t *bit, uint32_t next_free)
+static uint32_t take_code(const xr_image_reader *packed, uint64_t *bit, uint32_t next_free)
 {
     const uint32_t width = next_free < 511 ? 9 : next_free < 1023 ? 10 : next_free < 2047 ? 11 : 12;
     const size_t first = (size_t)(*bit / 8);
     uint32_t window = 0;
     for (size_t i = first; i < first + 3; i++) {
-        window = window << 8 | (i < packed_size ? packed[i] : 0U);
+        window = window << 8 | (i < packed->size ? packed->bytes[i] : 0U);
     }
     const uint32_t code = window >> (24 - width - *bit % 8) & ((1U << width) - 1);
     *bit += width;
-    return *bit > 8 * (uint64_t)packed_size ? LZW_END : code;
+    return *bit > 8 * (uint64_t)packed->size ? LZW_END : code;
 }
 
-static void unpack_lzw(const xr_image_reader *reader, const uint8_t *packed, size_t packed_size,
-                       uint8_t *output, size_t size)
+static void unpack_lzw(const xr_image_reader packed, uint8_t *output, size_t size)
 {
     lzw_string strings[LZW_CODES];
     lzw_string previous = {0, 0};
     uint32_t next_free = LZW_FIRST_FREE;
     uint64_t bit = 0;
     for (uint32_t done = 0; done < size; done += previous.length) {
-        const uint32_t code = take_code(packed, packed_size, &bit, next_free);
+        const uint32_t code = take_code(&packed, &bit, next_free);
         if (previous.length > 0 && next_free < LZW_CODES) {
             strings[next_free++] = (lzw_string){previous.start, previous.length + 1};
         }
-        if (code == LZW_END || code >= next_free) {
-            xr_image_fail_damaged(reader, "its LZW data is invalid or stops early");
-        }
+        xr_image_require(&packed, code != LZW_END && code < next_free,
+                         "its LZW data is invalid or stops early");
         previous = (lzw_string){done, code == LZW_CLEAR ? 0 : code < LZW_CLEAR ? 1 : strings[code].length};
         for (size_t i = 0; i < previous.length && done + i < size; i++) {
             output[done + i] = code < LZW_CLEAR ? (uint8_t)code : output[strings[code].start + i];
@@ -228,23 +225,21 @@ static void unpack_lzw(const xr_image_reader *reader, const uint8_t *packed, siz
 
 static uint8_t *unpack_block(const tiff *file, xr_task *task, size_t index, uint64_t size)
 {
-    const xr_image_reader *reader = file->reader;
-    const size_t packed_size = number_at(file, file->sizes, index);
-    const uint8_t *packed =
-        xr_image_take(reader, &(size_t){number_at(file, file->offsets, index)}, packed_size);
-    if (size > INT32_MAX ||
-        size > (uint64_t)packed_size * (file->compression == UNCOMPRESSED ? 1 : LZW_CODES)) {
-        xr_image_fail_truncated(reader);
-    }
+    xr_image_reader *reader = file->reader;
+    reader->offset = number_at(file, file->offsets, index);
+    const xr_image_reader packed = xr_image_section(reader, number_at(file, file->sizes, index));
+    /* Before any memory is taken: no code packs tighter than LZW, whose longest string is as long as its
+     * table. */
+    const uint64_t most = (uint64_t)packed.size * (file->compression == UNCOMPRESSED ? 1 : LZW_CODES);
+    xr_image_require(reader, size <= INT32_MAX && size <= most, reader->if_short);
     if (file->compression == DEFLATE || file->compression == OLD_DEFLATE) {
-        return xr_inflate_copy(task, xr_image_origin(reader), packed, packed_size, (size_t)size);
+        return xr_inflate_copy(task, xr_image_origin(reader), packed.bytes, packed.size, (size_t)size);
     }
     if (file->compression == UNCOMPRESSED) {
-        return xr_copy(task, packed, (size_t)size);
+        return xr_copy(task, packed.bytes, (size_t)size);
     }
     uint8_t *output = xr_alloc(task, (size_t)size, 1);
-    (file->compression == LZW ? unpack_lzw : xr_unpack_bits)(reader, packed, packed_size, output,
-                                                             (size_t)size);
+    (file->compression == LZW ? unpack_lzw : xr_unpack_bits)(packed, output, (size_t)size);
     return output;
 }
 
@@ -294,16 +289,14 @@ static void read_blocks(const tiff *file)
             for (size_t left = 0; left < (size_t)file->image.width; left += file->block_width, index++) {
                 /* Blocks that overlap would let a small file take any amount of time. */
                 packed_size += number_at(file, file->sizes, index);
-                if (packed_size > file->reader->size) {
-                    xr_image_fail_truncated(file->reader);
-                }
+                xr_image_require(file->reader, packed_size <= file->reader->size, file->reader->if_short);
                 read_block(file, index, plane, left, top);
             }
         }
     }
 }
 
-xr_image xr_tiff_read(const xr_image_reader *reader)
+xr_image xr_tiff_read(xr_image_reader *reader)
 {
     tiff file = {.reader = reader};
     read_directory(&file);
@@ -314,9 +307,9 @@ xr_image xr_tiff_read(const xr_image_reader *reader)
     check_coding(&file);
     read_channels(&file);
     const uint32_t samples = number_or(&file, TAG_SAMPLES, 1);
-    if (samples < xr_color_channel_count(file.channels.model) || samples > MOST_SAMPLES) {
-        xr_image_fail_damaged(reader, "it has too few or too many samples a pixel");
-    }
+    xr_image_require(reader,
+                     samples >= xr_color_channel_count(file.channels.model) && samples <= MOST_SAMPLES,
+                     "it has too few or too many samples a pixel");
     file.image = xr_image_blank(reader, number_or(&file, TAG_WIDTH, 0), number_or(&file, TAG_HEIGHT, 0));
     file.image.has_alpha = samples > xr_color_channel_count(file.channels.model);
     read_layout(&file, samples);

@@ -16,10 +16,6 @@ typedef enum xr_png_filter {
 /* Each row below must have this many bytes to spare after its size. */
 #define XR_PNG_ROW_SLACK 16
 
-/* Restores `row` from its filtered bytes. A pixel takes 1 to 8 bytes. */
-void xr_png_unfilter(xr_png_filter filter, const uint8_t *filtered, const uint8_t *above, uint8_t *row,
-                     size_t size, size_t pixel_size);
-
 /* A row to be filtered. Both rows must follow a pixel of zeros. */
 typedef struct xr_png_row {
     const uint8_t *bytes, *above;

@@ -9,6 +9,7 @@ enum {
     XR_JPEG_SIDE = 8,
     XR_JPEG_BLOCK = XR_JPEG_SIDE * XR_JPEG_SIDE,
     XR_JPEG_MAX_COMPONENTS = 4,
+    XR_JPEG_TABLE_SLOTS = 4,
     XR_JPEG_LONGEST_CODE = 16,
     XR_JPEG_QUICK_BITS = 9,
     XR_JPEG_MARKER_START = 0xFF,
@@ -39,43 +40,27 @@ typedef struct xr_jpeg_component {
     uint8_t *samples;
 } xr_jpeg_component;
 
-typedef enum xr_jpeg_color {
-    XR_JPEG_GREY,
-    XR_JPEG_YCBCR,
-    XR_JPEG_RGB,
-    XR_JPEG_CMYK,
-    XR_JPEG_YCCK
-} xr_jpeg_color;
-
-typedef struct xr_jpeg_frame {
+typedef struct xr_jpeg {
+    xr_image_reader *reader;
+    /* From the frame's header. A unit is the smallest rectangle that is whole blocks of every component. */
     xr_image image;
     bool progressive;
     xr_jpeg_component components[XR_JPEG_MAX_COMPONENTS];
     size_t component_count;
     size_t max_sampling_x, max_sampling_y;
     size_t units_x, units_y;
-} xr_jpeg_frame;
+    /* From the other segments so far. */
+    xr_jpeg_code codes[2][XR_JPEG_TABLE_SLOTS]; /* DC, then AC */
+    uint16_t quantizers[XR_JPEG_TABLE_SLOTS][XR_JPEG_BLOCK];
+    bool has_quantizer[XR_JPEG_TABLE_SLOTS];
+    size_t restart_interval, scan_count;
+    bool has_jfif, has_adobe, adobe_transformed;
+} xr_jpeg;
 
-typedef struct xr_jpeg_scan_part {
-    xr_jpeg_component *component;
-    const xr_jpeg_code *dc_code, *ac_code;
-    int16_t last_dc;
-} xr_jpeg_scan_part;
-
-typedef struct xr_jpeg_scan {
-    xr_jpeg_scan_part parts[XR_JPEG_MAX_COMPONENTS];
-    size_t part_count;
-    uint32_t first, last; /* The coefficients that it carries. */
-    uint32_t shift;       /* How many of their low bits are left to later scans. */
-    bool refines;
-    size_t restart_interval;
-} xr_jpeg_scan;
-
-/* Reads the coded data at `offset`. Returns where to look for the next marker. */
-size_t xr_jpeg_read_scan(const xr_image_reader *reader, size_t offset, const xr_jpeg_frame *frame,
-                         xr_jpeg_scan *scan);
+/* Reads a scan's header, and then the coded data that follows it in the file. */
+void xr_jpeg_read_scan(xr_jpeg *file, xr_image_reader *header);
 
 /* Fills the image's pixels. */
-void xr_jpeg_make_pixels(const xr_image_reader *reader, xr_jpeg_frame *frame, xr_jpeg_color color);
+void xr_jpeg_make_pixels(xr_jpeg *file);
 
 #endif

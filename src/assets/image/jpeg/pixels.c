@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "assets/image/jpeg/jpeg.h"
-#include "base/bytes.h"
 
 enum {
     SIDE = XR_JPEG_SIDE,
@@ -120,15 +119,15 @@ static void interpolate_row(const xr_jpeg_component *component, size_t y, bool h
 
 /* A component's row at full resolution, in `spare` if need be. As in libjpeg, samples are interpolated where
  * they are halved and more than two wide, and otherwise repeated. */
-static const uint8_t *full_row(const xr_jpeg_frame *frame, const xr_jpeg_component *component, size_t y,
+static const uint8_t *full_row(const xr_jpeg *file, const xr_jpeg_component *component, size_t y,
                                uint8_t *spare)
 {
-    size_t width = (size_t)frame->image.width;
-    bool whole_x = component->sampling_x == frame->max_sampling_x;
-    bool whole_y = component->sampling_y == frame->max_sampling_y;
-    bool half_x = 2 * component->sampling_x == frame->max_sampling_x && component->width > 2;
-    bool half_y = 2 * component->sampling_y == frame->max_sampling_y;
-    const uint8_t *samples = sample_row(component, y * component->sampling_y / frame->max_sampling_y);
+    size_t width = (size_t)file->image.width;
+    bool whole_x = component->sampling_x == file->max_sampling_x;
+    bool whole_y = component->sampling_y == file->max_sampling_y;
+    bool half_x = 2 * component->sampling_x == file->max_sampling_x && component->width > 2;
+    bool half_y = 2 * component->sampling_y == file->max_sampling_y;
+    const uint8_t *samples = sample_row(component, y * component->sampling_y / file->max_sampling_y);
     if (whole_x && !half_y) {
         return samples;
     }
@@ -136,7 +135,7 @@ static const uint8_t *full_row(const xr_jpeg_frame *frame, const xr_jpeg_compone
         interpolate_row(component, y, half_x, half_y, spare, width);
     } else {
         for (size_t x = 0; x < width; x++) {
-            spare[x] = samples[(uint32_t)(x * component->sampling_x) / (uint32_t)frame->max_sampling_x];
+            spare[x] = samples[(uint32_t)(x * component->sampling_x) / (uint32_t)file->max_sampling_x];
         }
     }
     return spare;
@@ -163,35 +162,49 @@ static inline void convert_inks(uint8_t *pixel, uint8_t inverted_black, bool inv
     }
 }
 
-static void convert_row(xr_jpeg_color color, const uint8_t *const rows[], size_t width, uint8_t *pixels)
+/* Whether the first three components are luma and chroma. JFIF's always are, and Adobe's segment says. With
+ * neither, libjpeg goes by the components' names. */
+static bool is_ycbcr(const xr_jpeg *file)
+{
+    const xr_jpeg_component *components = file->components;
+    if (file->component_count != 3) {
+        return file->component_count == 4 && file->adobe_transformed;
+    }
+    const bool named_rgb = components[0].id == 'R' && components[1].id == 'G' && components[2].id == 'B';
+    return file->has_jfif || (file->has_adobe ? file->adobe_transformed : !named_rgb);
+}
+
+static void convert_row(bool ycbcr, bool inks, const uint8_t *const rows[], size_t width, uint8_t *pixels)
 {
     for (size_t x = 0; x < width; x++) {
         uint8_t pixel[4] = {rows[0][x], rows[1][x], rows[2][x], 255};
-        if (color == XR_JPEG_YCBCR || color == XR_JPEG_YCCK) {
+        if (ycbcr) {
             convert_ycbcr(pixel);
         }
-        if (color == XR_JPEG_CMYK || color == XR_JPEG_YCCK) {
-            convert_inks(pixel, rows[3][x], color == XR_JPEG_CMYK);
+        if (inks) {
+            convert_inks(pixel, rows[3][x], !ycbcr);
         }
         memcpy(pixels + 4 * x, pixel, 4);
     }
 }
 
-void xr_jpeg_make_pixels(const xr_image_reader *reader, xr_jpeg_frame *frame, xr_jpeg_color color)
+void xr_jpeg_make_pixels(xr_jpeg *file)
 {
-    size_t width = (size_t)frame->image.width;
-    size_t height = (size_t)frame->image.height;
-    frame->image.pixels = xr_alloc_large(reader->task, 4 * width * height);
-    uint8_t *spare = xr_alloc(reader->scratch, frame->component_count, width);
-    for (size_t i = 0; i < frame->component_count; i++) {
-        transform_component(&frame->components[i]);
+    size_t width = (size_t)file->image.width;
+    size_t height = (size_t)file->image.height;
+    file->image.pixels = xr_alloc_large(file->reader->task, 4 * width * height);
+    uint8_t *spare = xr_alloc(file->reader->scratch, file->component_count, width);
+    for (size_t i = 0; i < file->component_count; i++) {
+        transform_component(&file->components[i]);
     }
     for (size_t y = 0; y < height; y++) {
+        /* Grey is three copies of the first component. */
         const uint8_t *rows[XR_JPEG_MAX_COMPONENTS];
         for (size_t i = 0; i < XR_JPEG_MAX_COMPONENTS; i++) {
-            bool is_own = i == 0 || i < frame->component_count;
-            rows[i] = is_own ? full_row(frame, &frame->components[i], y, spare + i * width) : rows[0];
+            bool is_own = i == 0 || i < file->component_count;
+            rows[i] = is_own ? full_row(file, &file->components[i], y, spare + i * width) : rows[0];
         }
-        convert_row(color, rows, width, frame->image.pixels + 4 * width * y);
+        convert_row(is_ycbcr(file), file->component_count == 4, rows, width,
+                    file->image.pixels + 4 * width * y);
     }
 }

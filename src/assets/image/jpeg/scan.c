@@ -1,240 +1,325 @@
-/* A scan's Huffman-coded data. A sequential scan is read as a progressive one that carries everything. */
+/* A scan: its header, and its Huffman-coded data. Each scan of a progressive file carries some of the
+ * coefficients, or one more bit of them. A sequential scan is read as one that carries everything. */
+#include <string.h>
+
 #include "assets/image/jpeg/jpeg.h"
-#include "base/bytes.h"
 
 /* An AC symbol is a count of zeros and the size in bits of the value after them. With size 0, the greatest
  * count is 16 zeros and no value, and any other ends the block. */
 enum { LONGEST_ZERO_RUN = 15, LARGEST_DC_SIZE = 15 };
 
-typedef struct scan_reader {
-    const xr_image_reader *reader;
-    const xr_jpeg_frame *frame;
-    xr_jpeg_scan *scan;
-    size_t offset;
+/* A scan of a few bytes can cost a pass over the whole image. Encoders write fewer than 20 scans, and go over
+ * a coefficient at most 4 times. */
+enum { MAX_SCANS = 64, MAX_PASSES = 8, MAX_SHIFT = 13 };
+
+typedef struct scan_part {
+    xr_jpeg_component *component;
+    const xr_jpeg_code *dc_code, *ac_code;
+    int16_t last_dc;
+} scan_part;
+
+typedef struct jpeg_scan {
+    xr_image_reader input;
+    scan_part parts[XR_JPEG_MAX_COMPONENTS];
+    size_t part_count;
+    uint32_t first, last; /* The coefficients that it carries. */
+    uint32_t shift;       /* How many of their low bits are left to later scans. */
+    bool progressive, refines;
     uint64_t bits; /* The next one is highest. */
     uint32_t count;
     uint32_t ended_blocks; /* How many blocks, from this one on, have no further new coefficients. */
-} scan_reader;
+} jpeg_scan;
+
+/* Some writers give all components one id, so those that the scan already has are passed over. */
+static xr_jpeg_component *find_component(xr_jpeg *file, const jpeg_scan *scan, uint8_t id)
+{
+    for (size_t i = 0; i < file->component_count; i++) {
+        xr_jpeg_component *component = &file->components[i];
+        bool taken = false;
+        for (size_t part = 0; part < scan->part_count; part++) {
+            taken = taken || scan->parts[part].component == component;
+        }
+        if (component->id == id && !taken) {
+            return component;
+        }
+    }
+    xr_image_fail_damaged(file->reader, "a scan names a component that the image lacks");
+}
+
+static void add_scan_part(xr_jpeg *file, jpeg_scan *scan, const uint8_t *bytes)
+{
+    xr_jpeg_component *component = find_component(file, scan, bytes[0]);
+    xr_image_require(file->reader, bytes[1] / 16 < XR_JPEG_TABLE_SLOTS && bytes[1] % 16 < XR_JPEG_TABLE_SLOTS,
+                     "a scan names an invalid Huffman table");
+    if (component->scanned == 0) {
+        xr_image_require(file->reader, file->has_quantizer[component->quantizer_index],
+                         "a quantization table is missing");
+        memcpy(component->quantizer, file->quantizers[component->quantizer_index],
+               sizeof component->quantizer);
+    }
+    scan->parts[scan->part_count++] =
+        (scan_part){component, &file->codes[0][bytes[1] / 16], &file->codes[1][bytes[1] % 16], 0};
+}
+
+static void read_progression(const xr_jpeg *file, jpeg_scan *scan, const uint8_t *bytes)
+{
+    scan->first = bytes[0];
+    scan->last = bytes[1];
+    scan->refines = bytes[2] / 16 != 0;
+    scan->shift = bytes[2] % 16U;
+    bool is_dc = scan->first == 0 && scan->last == 0;
+    bool is_ac =
+        scan->first > 0 && scan->first <= scan->last && scan->last < XR_JPEG_BLOCK && scan->part_count == 1;
+    xr_image_require(file->reader, (is_dc || is_ac) && scan->shift <= MAX_SHIFT,
+                     "a progressive scan is invalid");
+}
+
+static void count_scan(xr_jpeg *file, const jpeg_scan *scan)
+{
+    bool too_many = ++file->scan_count > MAX_SCANS;
+    for (size_t i = 0; i < scan->part_count; i++) {
+        xr_jpeg_component *component = scan->parts[i].component;
+        component->scanned += 1 + scan->last - scan->first;
+        too_many = too_many || component->scanned > (size_t)MAX_PASSES * XR_JPEG_BLOCK;
+    }
+    if (too_many) {
+        xr_fail(file->reader->task, file->reader->place, "image-too-large",
+                "this JPEG file has more than %d scans, or goes over its data more than %d times; save it "
+                "again without the progressive option",
+                MAX_SCANS, MAX_PASSES);
+    }
+}
+
+/* The coded data. */
 
 /* Stops at a marker. In the data, 0xFF is followed by a 0 that does not count. */
-static void refill(scan_reader *state)
+static void refill(jpeg_scan *scan)
 {
-    const uint8_t *bytes = state->reader->bytes;
-    size_t size = state->reader->size;
-    for (; state->count <= 56 && state->offset < size; state->count += 8) {
-        uint8_t byte = bytes[state->offset];
-        if (byte == XR_JPEG_MARKER_START && (state->offset + 1 == size || bytes[state->offset + 1] != 0)) {
+    const uint8_t *bytes = scan->input.bytes;
+    size_t size = scan->input.size;
+    for (; scan->count <= 56 && scan->input.offset < size; scan->count += 8) {
+        uint8_t byte = bytes[scan->input.offset];
+        if (byte == XR_JPEG_MARKER_START &&
+            (scan->input.offset + 1 == size || bytes[scan->input.offset + 1] != 0)) {
             return;
         }
-        state->offset += byte == XR_JPEG_MARKER_START ? 2 : 1;
-        state->bits |= (uint64_t)byte << (56 - state->count);
+        scan->input.offset += byte == XR_JPEG_MARKER_START ? 2 : 1;
+        scan->bits |= (uint64_t)byte << (56 - scan->count);
     }
 }
 
 /* The next 16 bits, with zeros past the end of the data. */
-static inline uint32_t peek(scan_reader *state)
+static inline uint32_t peek(jpeg_scan *scan)
 {
-    if (state->count < XR_JPEG_LONGEST_CODE) {
-        refill(state);
+    if (scan->count < XR_JPEG_LONGEST_CODE) {
+        refill(scan);
     }
-    return (uint32_t)(state->bits >> (64 - XR_JPEG_LONGEST_CODE));
+    return (uint32_t)(scan->bits >> (64 - XR_JPEG_LONGEST_CODE));
 }
 
-static inline void skip(scan_reader *state, uint32_t count)
+static inline void skip(jpeg_scan *scan, uint32_t count)
 {
-    if (count > state->count) {
-        xr_image_fail_truncated(state->reader);
-    }
-    state->bits <<= count;
-    state->count -= count;
+    xr_image_require(&scan->input, count <= scan->count, scan->input.if_short);
+    scan->bits <<= count;
+    scan->count -= count;
 }
 
-static inline uint32_t read_bits(scan_reader *state, uint32_t count)
+static inline uint32_t read_bits(jpeg_scan *scan, uint32_t count)
 {
-    uint32_t value = peek(state) >> (XR_JPEG_LONGEST_CODE - count);
-    skip(state, count);
+    uint32_t value = peek(scan) >> (XR_JPEG_LONGEST_CODE - count);
+    skip(scan, count);
     return value;
 }
 
 /* Values whose first bit is 0 are negative. */
-static inline int32_t read_signed(scan_reader *state, uint32_t size)
+static inline int32_t read_signed(jpeg_scan *scan, uint32_t size)
 {
-    int32_t value = (int32_t)read_bits(state, size);
+    int32_t value = (int32_t)read_bits(scan, size);
     return value < (1 << size) / 2 ? value + 1 - (1 << size) : value;
 }
 
-static _Noreturn void fail_bad_code(const scan_reader *state)
+static _Noreturn void fail_bad_code(const jpeg_scan *scan)
 {
-    xr_image_fail_damaged(state->reader, "a scan has an invalid code, or lacks its Huffman table");
+    xr_image_fail_damaged(&scan->input, "a scan has an invalid code, or lacks its Huffman table");
 }
 
-static inline uint32_t read_symbol(scan_reader *state, const xr_jpeg_code *table)
+static inline uint32_t read_symbol(jpeg_scan *scan, const xr_jpeg_code *table)
 {
-    uint32_t bits = peek(state);
+    uint32_t bits = peek(scan);
     uint32_t index = bits >> (XR_JPEG_LONGEST_CODE - XR_JPEG_QUICK_BITS);
     if (table->quick[index].length > 0) {
-        skip(state, table->quick[index].length);
+        skip(scan, table->quick[index].length);
         return table->quick[index].symbol;
     }
     for (uint32_t length = XR_JPEG_QUICK_BITS + 1; length <= XR_JPEG_LONGEST_CODE; length++) {
         uint32_t code = bits >> (XR_JPEG_LONGEST_CODE - length);
         if (code < table->end[length]) {
-            skip(state, length);
+            skip(scan, length);
             return table->symbols[code - table->bias[length]];
         }
     }
-    fail_bad_code(state);
+    fail_bad_code(scan);
 }
 
-static void read_dc(scan_reader *state, xr_jpeg_scan_part *part, int16_t *block)
+/* A block's mean, as its difference from that of the component's previous block. */
+static void read_dc(jpeg_scan *scan, scan_part *part, int16_t *block)
 {
-    int32_t unit = 1 << state->scan->shift;
-    if (state->scan->refines) {
-        block[0] = (int16_t)(block[0] | (int32_t)read_bits(state, 1) * unit);
+    int32_t unit = 1 << scan->shift;
+    if (scan->refines) {
+        block[0] = (int16_t)(block[0] | (int32_t)read_bits(scan, 1) * unit);
         return;
     }
-    uint32_t size = read_symbol(state, part->dc_code);
+    uint32_t size = read_symbol(scan, part->dc_code);
     if (size > LARGEST_DC_SIZE) {
-        fail_bad_code(state);
+        fail_bad_code(scan);
     }
-    part->last_dc = (int16_t)(part->last_dc + read_signed(state, size));
+    part->last_dc = (int16_t)(part->last_dc + read_signed(scan, size));
     block[0] = (int16_t)(part->last_dc * unit);
 }
 
 /* Returns false at the end of the block, which in a progressive scan may end later blocks too. */
-static inline bool read_ac_symbol(scan_reader *state, const xr_jpeg_code *table, uint32_t *zeros,
-                                  uint32_t *size)
+static inline bool read_ac_symbol(jpeg_scan *scan, const xr_jpeg_code *table, uint32_t *zeros, uint32_t *size)
 {
-    uint32_t symbol = read_symbol(state, table);
+    uint32_t symbol = read_symbol(scan, table);
     *zeros = symbol / 16;
     *size = symbol % 16;
     if (*size > 0 || *zeros == LONGEST_ZERO_RUN) {
         return true;
     }
-    state->ended_blocks = state->frame->progressive ? (1U << *zeros) + read_bits(state, *zeros) : 1;
+    scan->ended_blocks = scan->progressive ? (1U << *zeros) + read_bits(scan, *zeros) : 1;
     return false;
 }
 
-static void read_new_ac(scan_reader *state, const xr_jpeg_code *table, int16_t *block)
+static void read_new_ac(jpeg_scan *scan, const xr_jpeg_code *table, int16_t *block)
 {
-    const xr_jpeg_scan *scan = state->scan;
     uint32_t zeros;
     uint32_t size;
     for (uint32_t index = scan->first > 0 ? scan->first : 1;
-         index <= scan->last && state->ended_blocks == 0 && read_ac_symbol(state, table, &zeros, &size);
+         index <= scan->last && scan->ended_blocks == 0 && read_ac_symbol(scan, table, &zeros, &size);
          index++) {
         index += zeros;
         if (size == 0) {
             continue;
         }
         if (index > scan->last) {
-            fail_bad_code(state);
+            fail_bad_code(scan);
         }
-        block[index] = (int16_t)(read_signed(state, size) * (1 << scan->shift));
+        block[index] = (int16_t)(read_signed(scan, size) * (1 << scan->shift));
     }
 }
 
 /* Goes past `zeros` zero coefficients and returns the index of the next one. Each other coefficient on the
  * way gets one more bit. */
-static uint32_t refine_across(scan_reader *state, int16_t *block, uint32_t index, uint32_t zeros)
+static uint32_t refine_across(jpeg_scan *scan, int16_t *block, uint32_t index, uint32_t zeros)
 {
-    int32_t unit = 1 << state->scan->shift;
-    for (uint32_t last = state->scan->last; index <= last; index++) {
+    int32_t unit = 1 << scan->shift;
+    for (uint32_t last = scan->last; index <= last; index++) {
         if (block[index] == 0) {
             if (zeros-- == 0) {
                 break;
             }
-        } else if (read_bits(state, 1)) {
+        } else if (read_bits(scan, 1)) {
             block[index] = (int16_t)(block[index] + (block[index] > 0 ? unit : -unit));
         }
     }
     return index;
 }
 
-static void refine_ac(scan_reader *state, const xr_jpeg_code *table, int16_t *block)
+/* A symbol here places one coefficient that is no longer 0, and gives its sign. */
+static void refine_ac(jpeg_scan *scan, const xr_jpeg_code *table, int16_t *block)
 {
-    const xr_jpeg_scan *scan = state->scan;
     uint32_t zeros;
     uint32_t size;
     uint32_t index = scan->first;
-    for (; index <= scan->last && state->ended_blocks == 0 && read_ac_symbol(state, table, &zeros, &size);
+    for (; index <= scan->last && scan->ended_blocks == 0 && read_ac_symbol(scan, table, &zeros, &size);
          index++) {
-        int32_t sign = read_signed(state, size);
-        index = refine_across(state, block, index, zeros);
+        int32_t sign = read_signed(scan, size);
+        index = refine_across(scan, block, index, zeros);
         if (size == 0) {
             continue;
         }
         if (size > 1 || index > scan->last) {
-            fail_bad_code(state);
+            fail_bad_code(scan);
         }
         block[index] = (int16_t)(sign * (1 << scan->shift));
     }
-    refine_across(state, block, index, XR_JPEG_BLOCK);
+    refine_across(scan, block, index, XR_JPEG_BLOCK);
 }
 
-static void read_block(scan_reader *state, xr_jpeg_scan_part *part, size_t x, size_t y)
+static void read_block(jpeg_scan *scan, scan_part *part, size_t x, size_t y)
 {
     int16_t *block = part->component->coefficients + XR_JPEG_BLOCK * (y * part->component->blocks_x + x);
-    if (state->scan->first == 0) {
-        read_dc(state, part, block);
+    if (scan->first == 0) {
+        read_dc(scan, part, block);
     }
-    if (state->scan->last > 0) {
-        (state->scan->refines ? refine_ac : read_new_ac)(state, part->ac_code, block);
-        state->ended_blocks -= state->ended_blocks > 0;
+    if (scan->last > 0) {
+        (scan->refines ? refine_ac : read_new_ac)(scan, part->ac_code, block);
+        scan->ended_blocks -= scan->ended_blocks > 0;
     }
 }
 
-static void read_interleaved_unit(scan_reader *state, size_t x, size_t y)
+static void read_interleaved_unit(jpeg_scan *scan, size_t x, size_t y)
 {
-    for (size_t i = 0; i < state->scan->part_count; i++) {
-        xr_jpeg_scan_part *part = &state->scan->parts[i];
+    for (size_t i = 0; i < scan->part_count; i++) {
+        scan_part *part = &scan->parts[i];
         size_t across = part->component->sampling_x;
         size_t down = part->component->sampling_y;
         for (size_t row = 0; row < down; row++) {
             for (size_t column = 0; column < across; column++) {
-                read_block(state, part, x * across + column, y * down + row);
+                read_block(scan, part, x * across + column, y * down + row);
             }
         }
     }
 }
 
-static void restart(scan_reader *state, size_t number)
+/* A restart marker, which counts from 0 to 7, lets decoding start afresh at a whole byte. */
+static void restart(jpeg_scan *scan, size_t number)
 {
-    const xr_image_reader *reader = state->reader;
-    uint8_t marker = *xr_image_take(reader, &state->offset, 1);
+    uint8_t marker = *xr_image_take(&scan->input, 1);
     bool is_marker = marker == XR_JPEG_MARKER_START;
     while (marker == XR_JPEG_MARKER_START) {
-        marker = *xr_image_take(reader, &state->offset, 1);
+        marker = *xr_image_take(&scan->input, 1);
     }
-    if (!is_marker || marker != XR_JPEG_FIRST_RESTART + number % XR_JPEG_RESTARTS) {
-        xr_image_fail_damaged(reader, "a restart marker is missing");
-    }
-    state->bits = state->count = state->ended_blocks = 0;
-    for (size_t i = 0; i < state->scan->part_count; i++) {
-        state->scan->parts[i].last_dc = 0;
+    xr_image_require(&scan->input, is_marker && marker == XR_JPEG_FIRST_RESTART + number % XR_JPEG_RESTARTS,
+                     "a restart marker is missing");
+    scan->bits = scan->count = scan->ended_blocks = 0;
+    for (size_t i = 0; i < scan->part_count; i++) {
+        scan->parts[i].last_dc = 0;
     }
 }
 
-size_t xr_jpeg_read_scan(const xr_image_reader *reader, size_t offset, const xr_jpeg_frame *frame,
-                         xr_jpeg_scan *scan)
+static void read_units(const xr_jpeg *file, jpeg_scan *scan)
 {
-    scan_reader state = {.reader = reader, .frame = frame, .scan = scan, .offset = offset};
     /* A scan of one component has a block for a unit, and only the blocks that hold samples. */
     bool interleaved = scan->part_count > 1;
-    size_t across =
-        interleaved ? frame->units_x : xr_divide_up(scan->parts[0].component->width, XR_JPEG_SIDE);
-    size_t down = interleaved ? frame->units_y : xr_divide_up(scan->parts[0].component->height, XR_JPEG_SIDE);
+    size_t across = interleaved ? file->units_x : xr_divide_up(scan->parts[0].component->width, XR_JPEG_SIDE);
+    size_t down = interleaved ? file->units_y : xr_divide_up(scan->parts[0].component->height, XR_JPEG_SIDE);
     for (size_t y = 0, unit = 0; y < down; y++) {
         for (size_t x = 0; x < across; x++, unit++) {
-            if (scan->restart_interval > 0 && unit > 0 && unit % scan->restart_interval == 0) {
-                restart(&state, unit / scan->restart_interval - 1);
+            if (file->restart_interval > 0 && unit > 0 && unit % file->restart_interval == 0) {
+                restart(scan, unit / file->restart_interval - 1);
             }
             if (interleaved) {
-                read_interleaved_unit(&state, x, y);
+                read_interleaved_unit(scan, x, y);
             } else {
-                read_block(&state, &scan->parts[0], x, y);
+                read_block(scan, &scan->parts[0], x, y);
             }
         }
     }
-    return state.offset;
+}
+
+void xr_jpeg_read_scan(xr_jpeg *file, xr_image_reader *header)
+{
+    jpeg_scan scan = {*file->reader, .last = XR_JPEG_BLOCK - 1, .progressive = file->progressive};
+    const size_t count = *xr_image_take(header, 1);
+    xr_image_require(header, count > 0, "a scan is empty");
+    while (scan.part_count < count) {
+        add_scan_part(file, &scan, xr_image_take(header, 2));
+    }
+    if (file->progressive) {
+        read_progression(file, &scan, xr_image_take(header, 3));
+    }
+    count_scan(file, &scan);
+    read_units(file, &scan);
+    file->reader->offset = scan.input.offset;
 }
