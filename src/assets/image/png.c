@@ -334,8 +334,8 @@ static void unfilter_up(const uint8_t *filtered, const uint8_t *above, uint8_t *
     }
 }
 
-/* Restores `row` from its filtered bytes. A pixel takes 1 to 8 bytes, and each row needs its slack. */
-static void unfilter(xr_png_filter filter, const uint8_t *filtered, const uint8_t *above, uint8_t *row,
+/* Restores `row` from its filtered bytes. A pixel takes 1 to 8 bytes, and each row needs its slack. Inlined, its loops would run short of registers. */
+static __attribute__((noinline)) void unfilter(xr_png_filter filter, const uint8_t *filtered, const uint8_t *above, uint8_t *row,
                      size_t size, size_t pixel_size)
 {
     /* Naming the filter again gives each a loop of its own. */

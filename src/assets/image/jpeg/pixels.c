@@ -155,10 +155,12 @@ static inline void convert_ycbcr(uint8_t *pixel)
 }
 
 /* Adobe stores inks inverted, so that 255 is none; but YCCK's first three come out as amounts of ink. */
-static inline void convert_inks(uint8_t *pixel, uint8_t inverted_black, bool inverted)
+static void convert_inks(uint8_t *pixels, const uint8_t *inverted_black, size_t width, bool inverted)
 {
-    for (size_t i = 0; i < 3; i++) {
-        pixel[i] = (uint8_t)(((inverted ? pixel[i] : 255 - pixel[i]) * inverted_black + 127) / 255);
+    for (size_t x = 0; x < width; x++, pixels += 4) {
+        for (size_t i = 0; i < 3; i++) {
+            pixels[i] = (uint8_t)(((inverted ? pixels[i] : 255 - pixels[i]) * inverted_black[x] + 127) / 255);
+        }
     }
 }
 
@@ -174,15 +176,12 @@ static bool is_ycbcr(const xr_jpeg *file)
     return file->has_jfif || (file->has_adobe ? file->adobe_transformed : !named_rgb);
 }
 
-static void convert_row(bool ycbcr, bool inks, const uint8_t *const rows[], size_t width, uint8_t *pixels)
+static void convert_row(bool ycbcr, const uint8_t *const rows[], size_t width, uint8_t *pixels)
 {
     for (size_t x = 0; x < width; x++) {
         uint8_t pixel[4] = {rows[0][x], rows[1][x], rows[2][x], 255};
         if (ycbcr) {
             convert_ycbcr(pixel);
-        }
-        if (inks) {
-            convert_inks(pixel, rows[3][x], !ycbcr);
         }
         memcpy(pixels + 4 * x, pixel, 4);
     }
@@ -204,7 +203,10 @@ void xr_jpeg_make_pixels(xr_jpeg *file)
             bool is_own = i == 0 || i < file->component_count;
             rows[i] = is_own ? full_row(file, &file->components[i], y, spare + i * width) : rows[0];
         }
-        convert_row(is_ycbcr(file), file->component_count == 4, rows, width,
-                    file->image.pixels + 4 * width * y);
+        uint8_t *pixels = file->image.pixels + 4 * width * y;
+        convert_row(is_ycbcr(file), rows, width, pixels);
+        if (file->component_count == 4) {
+            convert_inks(pixels, rows[3], width, !is_ycbcr(file));
+        }
     }
 }
