@@ -69,6 +69,7 @@ static inline void refill(const inflater *state, bit_reader *input)
     input->count |= 56;
 }
 
+/* Deflate's bits come lowest first. */
 static inline uint32_t take(bit_reader *input, uint32_t count)
 {
     uint32_t value = (uint32_t)input->bits & ((1U << count) - 1);
@@ -121,6 +122,7 @@ static table_entry literal_meaning(uint32_t symbol)
     return (table_entry){.value = (uint16_t)symbol, .kind = KIND_LITERAL};
 }
 
+/* The main code has the literal bytes, the end of the block, and the lengths of matches. */
 static table_entry main_meaning(uint32_t symbol)
 {
     if (symbol < XR_END_OF_BLOCK) {
@@ -210,6 +212,7 @@ static const code_pair *fixed_codes(inflater *state)
     return state->fixed;
 }
 
+/* A symbol is a length, or a count of repeats: of the previous length, or of 0. */
 static void read_code_lengths(inflater *state, const code_table *table, uint8_t *lengths, size_t total)
 {
     for (size_t count = 0; count < total;) {
@@ -342,6 +345,7 @@ static void inflate_blocks(inflater *state)
     }
 }
 
+/* A zlib stream is two bytes that name its method, then blocks, and then an Adler-32 sum of the output. */
 void xr_inflate(xr_task *task, xr_inflate_origin origin, const uint8_t *stream, size_t stream_size,
                 uint8_t *output, size_t output_size)
 {

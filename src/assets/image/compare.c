@@ -8,6 +8,7 @@ xrast_comparison_desc xrast_comparison_desc_default(void)
     return (xrast_comparison_desc){.alpha = true};
 }
 
+/* A depth is stored from its highest byte: 24 bits, or the 32 of a float. */
 static uint32_t depth_of(const xrast_comparison_desc *desc, const uint8_t *pixel)
 {
     const uint32_t high = (uint32_t)pixel[0] << 16 | (uint32_t)pixel[1] << 8 | pixel[2];
@@ -53,12 +54,14 @@ static uint32_t pixel_error(const xrast_comparison_desc *desc, size_t pixel)
     return (uint32_t)largest;
 }
 
+/* Errors are counted by their number of bits. */
 static size_t bucket_of(uint32_t error)
 {
     const size_t bits = error ? 32 - (size_t)__builtin_clz(error) : 0;
     return bits < XRAST_HISTOGRAM_SIZE ? bits : XRAST_HISTOGRAM_SIZE - 1;
 }
 
+/* Red is past the tolerance, and yellow within it. The rest is the expected picture, dimmed. */
 static void paint(const xrast_comparison_desc *desc, size_t pixel, uint32_t error)
 {
     const uint8_t *expected = desc->expected + 4 * pixel;

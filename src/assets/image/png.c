@@ -47,6 +47,8 @@ static bool is_type(const chunk *piece, const char *type)
     return strcmp(piece->type, type) == 0;
 }
 
+/* A reader must understand a chunk whose type starts with a capital. Of the others only tRNS counts, and the
+ * rest do not even have their CRC checked. */
 static bool affects_pixels(const chunk *piece)
 {
     return !(piece->type[0] & OPTIONAL_CHUNK_BIT) || is_type(piece, "tRNS");
@@ -192,6 +194,7 @@ static void expand_indices(const png *file, const uint8_t *row, size_t width, ui
     }
 }
 
+/* A 16-bit sample gives its high byte, but the transparent colour is matched in full. */
 static void expand_samples(const png *file, const uint8_t *row, size_t width, uint8_t *to, size_t step)
 {
     size_t sample_size = file->depth / 8;
@@ -334,9 +337,11 @@ static void unfilter_up(const uint8_t *filtered, const uint8_t *above, uint8_t *
     }
 }
 
-/* Restores `row` from its filtered bytes. A pixel takes 1 to 8 bytes, and each row needs its slack. Inlined, its loops would run short of registers. */
-static __attribute__((noinline)) void unfilter(xr_png_filter filter, const uint8_t *filtered, const uint8_t *above, uint8_t *row,
-                     size_t size, size_t pixel_size)
+/* Restores `row` from its filtered bytes. A pixel takes 1 to 8 bytes, and each row needs its slack. Inlined,
+ * its loops would run short of registers. */
+static __attribute__((noinline)) void unfilter(xr_png_filter filter, const uint8_t *filtered,
+                                               const uint8_t *above, uint8_t *row, size_t size,
+                                               size_t pixel_size)
 {
     /* Naming the filter again gives each a loop of its own. */
     switch (filter) {
@@ -358,6 +363,7 @@ typedef struct pass_size {
     size_t width, height, row_size;
 } pass_size;
 
+/* A pass with no columns has no rows either, not even their filter bytes. */
 static pass_size measure_pass(const png *file, pass part)
 {
     size_t width = xr_divide_up((size_t)file->image.width + part.step_x - part.x, part.step_x) - 1;

@@ -34,6 +34,7 @@ static xr_color_model model_of(const xr_image_reader *reader, uint32_t mode)
     }
 }
 
+/* A signature, a version, six spare bytes, the count of channels, the size, the depth and the mode. */
 static void read_header(psd *file)
 {
     xr_image_reader *reader = file->reader;

@@ -161,6 +161,7 @@ static void read_channels(tiff *file)
     }
 }
 
+/* A strip is as wide as the picture. The limit on overhang keeps a small picture from having huge tiles. */
 static void read_layout(tiff *file, size_t samples)
 {
     const size_t width = (size_t)file->image.width, height = (size_t)file->image.height;

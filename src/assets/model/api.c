@@ -88,6 +88,7 @@ static void *make_pose(xr_task *task, void *data)
     return made;
 }
 
+/* The old pose goes only once the new one is whole. */
 static bool show(xrast_model *model, shown_pose wanted, xrast_diagnostics *diagnostics)
 {
     wanted.model = model;
@@ -188,12 +189,11 @@ double xrast_model_clip_duration(const xrast_model *model, size_t index)
 
 bool xrast_model_show_part(xrast_model *model, const char *name, xrast_diagnostics *diagnostics)
 {
-    return xr_require(model, "model", diagnostics) && show(model,
-                                                           (shown_pose){.part = NONE,
-                                                                        .clip = model->shown.clip,
-                                                                        .seconds = model->shown.seconds,
-                                                                        .part_name = name},
-                                                           diagnostics);
+    if (!xr_require(model, "model", diagnostics)) {
+        return false;
+    }
+    return show(model, (shown_pose){NONE, model->shown.clip, model->shown.seconds, .part_name = name},
+                diagnostics);
 }
 
 bool xrast_model_pose(xrast_model *model, size_t clip, double seconds, xrast_diagnostics *diagnostics)

@@ -142,6 +142,8 @@ static void store_tangent(float *out, uv_axes sum, xr_vec3 normal)
     out[3] = xr_vec3_dot(xr_vec3_cross(normal, tangent), sum.bitangent) < 0 ? -1 : 1;
 }
 
+/* Each vertex sums the directions of u and v over its triangles. The tangent is the first of those, made
+ * perpendicular to the normal. */
 xrast_mesh_desc xr_mesh_with_tangents(xr_task *task, const xrast_mesh_desc *desc)
 {
     xrast_mesh_desc result = *desc;

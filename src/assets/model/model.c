@@ -2,7 +2,7 @@
  * mesh of its own. */
 #include <string.h>
 
-#include "assets/model/rig/rig.h"
+#include "assets/model/rig.h"
 
 const xr_model *xr_model_pose(xr_task *task, const xr_model *model, size_t clip, double seconds, bool loop)
 {
@@ -35,6 +35,7 @@ uint64_t xr_model_pose_cost(const xr_model *model, size_t clip)
     return cost;
 }
 
+/* The costlier a pose is, the fewer are tried. */
 xr_bounds xr_model_clip_bounds(xr_task *task, const xr_model *model, size_t clip)
 {
     enum { MOST_STEPS = 120, AFFORDABLE_COST = 1 << 20 };
@@ -86,20 +87,20 @@ static void keep_used_vertices(xr_task *task, xrast_mesh_desc *desc, uint32_t *i
     xr_arena_destroy(scratch.arena);
 }
 
-/* The runs of one part and, if `under` is given, of the parts that it marks. */
-static xr_submesh select_runs(xr_task *task, const xr_submesh *whole, size_t part, const bool *under)
+/* The ranges of one part and, if `under` is given, of the parts that it marks. */
+static xr_submesh select_ranges(xr_task *task, const xr_submesh *whole, size_t part, const bool *under)
 {
     xr_submesh kept = {.desc = whole->desc, .material = whole->material};
     XR_LIST(uint32_t) indices = {0};
     XR_RESERVE(task, indices, 1);
     const uint32_t *next = whole->desc.indices;
-    for (size_t i = 0; i < whole->runs.count; next += whole->runs.items[i++].index_count) {
-        const xr_part_run run = whole->runs.items[i];
-        if (run.part == part || (under && under[run.part])) {
-            XR_RESERVE(task, indices, indices.count + run.index_count);
-            memcpy(indices.items + indices.count, next, run.index_count * sizeof *next);
-            indices.count += run.index_count;
-            XR_PUSH(task, kept.runs, run);
+    for (size_t i = 0; i < whole->ranges.count; next += whole->ranges.items[i++].index_count) {
+        const xr_part_range range = whole->ranges.items[i];
+        if (range.part == part || (under && under[range.part])) {
+            XR_RESERVE(task, indices, indices.count + range.index_count);
+            memcpy(indices.items + indices.count, next, range.index_count * sizeof *next);
+            indices.count += range.index_count;
+            XR_PUSH(task, kept.ranges, range);
         }
     }
     xr_mesh_set_indices(&kept.desc, indices.items, indices.count);
@@ -118,25 +119,25 @@ const xr_model *xr_model_part(xr_task *task, const xr_model *model, size_t part)
     }
     xr_submesh *submeshes = XR_NEW_ARRAY(task, xr_submesh, model->submesh_count);
     for (size_t i = 0; i < model->submesh_count; i++) {
-        submeshes[i] = select_runs(task, &model->submeshes[i], part, under);
+        submeshes[i] = select_ranges(task, &model->submeshes[i], part, under);
     }
     return xr_model_of(task, submeshes, model->submesh_count);
 }
 
-static bool has_run_of(const xr_submesh *submesh, size_t part)
+static bool has_range_of(const xr_submesh *submesh, size_t part)
 {
-    for (size_t i = 0; i < submesh->runs.count; i++) {
-        if (submesh->runs.items[i].part == part) {
+    for (size_t i = 0; i < submesh->ranges.count; i++) {
+        if (submesh->ranges.items[i].part == part) {
             return true;
         }
     }
     return false;
 }
 
-static int compare_first_runs(const void *a, const void *b)
+static int compare_first_ranges(const void *a, const void *b)
 {
     const xr_submesh *first = a, *second = b;
-    return XR_ORDER(first->runs.items->order, second->runs.items->order);
+    return XR_ORDER(first->ranges.items->order, second->ranges.items->order);
 }
 
 const xr_model *xr_model_part_mesh(xr_task *task, const xr_model *model, size_t part,
@@ -149,10 +150,10 @@ const xr_model *xr_model_part_mesh(xr_task *task, const xr_model *model, size_t 
     /* An OBJ file's groups are all in the space of the whole. */
     XR_LIST(xr_submesh) used = {0};
     for (size_t i = 0; i < model->submesh_count; i++) {
-        if (has_run_of(&model->submeshes[i], part)) {
-            XR_PUSH(task, used, select_runs(task, &model->submeshes[i], part, NULL));
+        if (has_range_of(&model->submeshes[i], part)) {
+            XR_PUSH(task, used, select_ranges(task, &model->submeshes[i], part, NULL));
         }
     }
-    XR_SORT(used, compare_first_runs);
+    XR_SORT(used, compare_first_ranges);
     return xr_model_of(task, used.items, used.count);
 }

@@ -68,20 +68,20 @@ typedef struct xr_named_part {
     size_t first_joint, first_weight, first_instance, instance_count;
 } xr_named_part;
 
-/* So many of a submesh's indices, after those of the runs before it, belong to one part. */
-typedef struct xr_part_run {
+/* So many of a submesh's indices, after those of the ranges before it, belong to one part. */
+typedef struct xr_part_range {
     uint32_t part, index_count;
     uint32_t order; /* Rises through the file, across submeshes. */
-} xr_part_run;
+} xr_part_range;
 
-typedef XR_LIST(xr_part_run) xr_part_runs;
+typedef XR_LIST(xr_part_range) xr_part_ranges;
 
 /* All the triangles of one material, or its lines, or its points. Those from files and primitives always have
  * normals and indices. */
 typedef struct xr_submesh {
     xrast_mesh_desc desc;
     const xr_model_material *material; /* Never NULL. */
-    xr_part_runs runs;
+    xr_part_ranges ranges;
 } xr_submesh;
 
 typedef struct xr_clip {

@@ -7,7 +7,7 @@
 #include "assets/model/reader.h"
 #include "base/trig.h"
 
-/* A step tests one corner against one ear. */
+/* The allowance for ear clipping, in steps. Each tests one corner against one ear. */
 enum { FREE_STEPS = 400000000, STEPS_PER_CORNER = 16 };
 
 /* Rounded coordinates bend a straight edge a little; a fan may fold over by this share of the whole area. */
@@ -68,6 +68,7 @@ static void update_convexity(corner *corners, uint32_t i)
     corners[i].convex = turn(&corners[corners[i].previous], &corners[i], &corners[corners[i].next]) > 0;
 }
 
+/* The corners form a ring. Those that are not convex are the blockers, which may lie inside an ear. */
 static void link_corners(xr_triangulator *t, const xr_vec3 *positions, const uint32_t *at, uint32_t count,
                          xr_vec3 normal)
 {
@@ -115,7 +116,8 @@ static bool is_ear(xr_triangulator *t, const corner *tip)
     return tip->convex;
 }
 
-static void cut_off(corner *corners, uint32_t tip, uint32_t *triangle)
+/* Clipping an ear can make its neighbours convex. The tip is marked convex so that it leaves the blockers. */
+static void clip_ear(corner *corners, uint32_t tip, uint32_t *triangle)
 {
     const uint32_t previous = corners[tip].previous;
     const uint32_t next = corners[tip].next;
@@ -141,7 +143,7 @@ static void clip_ears(xr_triangulator *t, xr_place place, uint32_t count, uint32
         }
         /* A polygon that crosses itself may have no ear; then any corner will do. */
         if (is_ear(t, &corners[tip]) || ++misses > left) {
-            cut_off(corners, tip, triangles + 3 * (count - left));
+            clip_ear(corners, tip, triangles + 3 * (count - left));
             left--;
             misses = 0;
             tip = corners[tip].next; /* Skipping a corner avoids a fan of slivers. */
@@ -233,6 +235,7 @@ static void join_across_edge(fan_finder *finder, uint32_t position, uint32_t num
     }
 }
 
+/* At each position, every corner offers its two edges, and joins the last corner that had the same edge. */
 const uint32_t *xr_smooth_fans(xr_task *task, const xr_polygons *polygons, double degrees)
 {
     fan_finder finder = {polygons,

@@ -82,13 +82,6 @@ static const struct cube_face {
 } CUBE_FACES[] = {{{-1, 0, 0}, {0, 1, 0}}, {{-1, 0, 0}, {0, 0, -1}}, {{-1, 0, 0}, {0, -1, 0}},
                   {{-1, 0, 0}, {0, 0, 1}}, {{0, 0, -1}, {0, 1, 0}},  {{0, 0, 1}, {0, 1, 0}}};
 
-static void build_cube(surface *s)
-{
-    for (size_t i = 0; i < XR_COUNT(CUBE_FACES); i++) {
-        add_square(s, CUBE_FACES[i].u, CUBE_FACES[i].v, 1, 0.5);
-    }
-}
-
 /* The sphere is a cube of 8 x 8 cells a face, blown up round. The capsule is the same, pulled apart at its
  * equator. */
 
@@ -134,6 +127,7 @@ static double turns_around(const ball_face *face, xr_vec3 direction)
     return turns - floor(turns);
 }
 
+/* v follows the height on the capsule, and the latitude on the sphere. */
 static uint32_t add_ball_vertex(surface *s, const ball_face *face, ball_point *point, double u)
 {
     add_vertex(s, point->position, point->normal, u,
@@ -201,16 +195,6 @@ static void add_ball(surface *s, bool is_capsule)
     }
 }
 
-static void build_sphere(surface *s)
-{
-    add_ball(s, false);
-}
-
-static void build_capsule(surface *s)
-{
-    add_ball(s, true);
-}
-
 /* Half of the cylinder's side, from `start` degrees (+x toward +z), as u goes from 0 to 1. */
 static void add_half_tube(surface *s, double start)
 {
@@ -240,24 +224,6 @@ static void add_disc(surface *s, double y)
     for (uint32_t side = 0; side < ROUND_SIDES; side++) {
         add_triangle(s, centre, centre + 1 + side, centre + 2 + side);
     }
-}
-
-static void build_cylinder(surface *s)
-{
-    add_half_tube(s, 0);
-    add_half_tube(s, 180);
-    add_disc(s, 1);
-    add_disc(s, -1);
-}
-
-static void build_plane(surface *s)
-{
-    add_square(s, (xr_vec3){-1, 0, 0}, (xr_vec3){0, 0, -1}, PLANE_CELLS, 0);
-}
-
-static void build_quad(surface *s)
-{
-    add_square(s, (xr_vec3){1, 0, 0}, (xr_vec3){0, 1, 0}, 1, 0);
 }
 
 /* Two balls and the cone that joins them, then made wider or narrower. */
@@ -303,7 +269,7 @@ static void add_limb(surface *s, const limb *part, double side)
 }
 
 /* As high as the capsule, and facing -z. */
-static void build_figure(surface *s)
+static void add_figure(surface *s)
 {
     static const limb LIMBS[] = {
         {{0, 0.77, -0.02}, {0, 0.85, 0}, 0.125, 0.15, 0.95},            /* head */
@@ -325,10 +291,33 @@ static void build_figure(surface *s)
     }
 }
 
-static const xr_model *build_model(xr_task *task, void (*build)(surface *s))
+enum { CUBE, SPHERE, CAPSULE, CYLINDER, PLANE, QUAD, FIGURE };
+
+const char *const xr_primitive_names[XR_PRIMITIVE_COUNT] = {"cube",  "sphere", "capsule", "cylinder",
+                                                            "plane", "quad",   "figure"};
+
+const xr_model *xr_model_primitive(xr_task *task, const char *name)
 {
     surface s = {.task = task};
-    build(&s);
+    switch (xr_index_of_ignoring_case(name, XR_WORDS(xr_primitive_names))) {
+    case CUBE:
+        for (size_t i = 0; i < XR_COUNT(CUBE_FACES); i++) {
+            add_square(&s, CUBE_FACES[i].u, CUBE_FACES[i].v, 1, 0.5);
+        }
+        break;
+    case SPHERE: add_ball(&s, false); break;
+    case CAPSULE: add_ball(&s, true); break;
+    case CYLINDER:
+        add_half_tube(&s, 0);
+        add_half_tube(&s, 180);
+        add_disc(&s, 1);
+        add_disc(&s, -1);
+        break;
+    case PLANE: add_square(&s, (xr_vec3){-1, 0, 0}, (xr_vec3){0, 0, -1}, PLANE_CELLS, 0); break;
+    case QUAD: add_square(&s, (xr_vec3){1, 0, 0}, (xr_vec3){0, 1, 0}, 1, 0); break;
+    case FIGURE: add_figure(&s); break;
+    default: return NULL;
+    }
     const xrast_mesh_desc desc = {.vertex_count = next_vertex(&s),
                                   .attributes = {[XRAST_ATTRIBUTE_POSITION] = {s.positions.items, 3},
                                                  [XRAST_ATTRIBUTE_NORMAL] = {s.normals.items, 3},
@@ -337,15 +326,4 @@ static const xr_model *build_model(xr_task *task, void (*build)(surface *s))
                                   .indices = s.indices.items};
     return xr_model_of(
         task, xr_copy(task, &(xr_submesh){desc, .material = &xr_plain_material}, sizeof(xr_submesh)), 1);
-}
-
-const char *const xr_primitive_names[XR_PRIMITIVE_COUNT] = {"cube",  "sphere", "capsule", "cylinder",
-                                                            "plane", "quad",   "figure"};
-
-const xr_model *xr_model_primitive(xr_task *task, const char *name)
-{
-    static void (*const BUILDERS[XR_PRIMITIVE_COUNT])(surface * s) = {
-        build_cube, build_sphere, build_capsule, build_cylinder, build_plane, build_quad, build_figure};
-    const size_t i = xr_index_of_ignoring_case(name, XR_WORDS(xr_primitive_names));
-    return i < XR_PRIMITIVE_COUNT ? build_model(task, BUILDERS[i]) : NULL;
 }

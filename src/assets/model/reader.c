@@ -50,6 +50,7 @@ static int base64_digit(char c)
     return c == '+' || c == '-' ? 62 : c == '/' || c == '_' ? 63 : -1;
 }
 
+/* Each digit is six bits, and a byte goes out whenever eight have come in. */
 bool xr_decode_base64(xr_task *task, const char *text, size_t length, xr_text *bytes)
 {
     uint32_t bits = 0;
@@ -95,6 +96,8 @@ static const char *after_shared_folders(const char *path, const char *folder)
     return rest;
 }
 
+/* The file may be under the model's folder. A texture or MTL file may also be under an art folder that is
+ * beside that one, or beside one of its parents. */
 static bool may_read(xr_model_reader *reader, xr_file_role role, const char *path)
 {
     xr_task *task = reader->task;

@@ -13,7 +13,7 @@ typedef struct xr_model_reader {
     xr_task *task;
     const xr_source *source;
     xr_model_import import;
-    bool may_draw_skeleton; /* Of a file with no mesh, unless import settings were given. */
+    bool may_draw_skeleton; /* For an FBX file with no mesh. A Unity project shows nothing there. */
     xr_model_paths *paths;
     const char *folder; /* The model's resolved folder and a separator, once that has been needed. */
     xr_map listings;    /* For xr_path_find. */

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "assets/model/rig/rig.h"
+#include "assets/model/rig.h"
 #include "base/text.h"
 #include "support/faults.h"
 #include "support/geometry.h"

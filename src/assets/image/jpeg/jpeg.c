@@ -41,6 +41,7 @@ static void read_quantizers(xr_jpeg *file, xr_image_reader *data)
     }
 }
 
+/* A short code gets every entry whose index starts with it. */
 static void add_quick_entries(xr_jpeg_code *table, uint32_t code, uint32_t length, uint8_t symbol)
 {
     uint32_t spare_bits = XR_JPEG_QUICK_BITS - length;
@@ -97,6 +98,7 @@ static void read_component(xr_jpeg *file, const uint8_t *bytes, xr_jpeg_componen
     file->max_sampling_y = down > file->max_sampling_y ? down : file->max_sampling_y;
 }
 
+/* A component with less than the greatest sampling has fewer samples, in proportion. */
 static void allocate_component(const xr_jpeg *file, xr_jpeg_component *component)
 {
     component->width = xr_divide_up((size_t)file->image.width * component->sampling_x, file->max_sampling_x);
@@ -127,8 +129,7 @@ static void check_frame_is_supported(const xr_jpeg *file, const uint8_t *header)
     }
 }
 
-/* The bits of a sample, the height, the width, and for each component its id, its sampling and its quantizer.
- */
+/* The bits of a sample and the size; then an id, a sampling and a quantizer for each component. */
 static void read_frame(xr_jpeg *file, xr_image_reader *data, bool progressive)
 {
     xr_image_require(file->reader, file->component_count == 0, "it has two frame headers");

@@ -47,6 +47,7 @@ static inline uint8_t to_level(int32_t value)
     return (uint8_t)clamp(value, 0, UINT8_MAX);
 }
 
+/* Adds one cosine to eight samples: a term of the inverse transform. */
 static inline void add_wave(int32_t sums[SIDE], size_t frequency, int32_t amplitude)
 {
     int16_t term = (int16_t)clamp(amplitude, -LARGEST_TERM, LARGEST_TERM);
@@ -144,14 +145,12 @@ static const uint8_t *full_row(const xr_jpeg *file, const xr_jpeg_component *com
 #define FIXED(factor) ((int32_t)((factor) * (1 << COLOR_BITS) + 0.5))
 
 /* JFIF's equations. */
-static inline void convert_ycbcr(uint8_t *pixel)
+static inline void convert_ycbcr(int32_t luma, int32_t blue, int32_t red, uint8_t *pixel)
 {
-    int32_t luma = pixel[0];
-    int32_t blue = pixel[1] - MID_LEVEL;
-    int32_t red = pixel[2] - MID_LEVEL;
     pixel[0] = to_level(luma + round_off(FIXED(1.402) * red, COLOR_BITS));
     pixel[1] = to_level(luma + round_off(-FIXED(0.34414) * blue - FIXED(0.71414) * red, COLOR_BITS));
     pixel[2] = to_level(luma + round_off(FIXED(1.772) * blue, COLOR_BITS));
+    pixel[3] = 255;
 }
 
 /* Adobe stores inks inverted, so that 255 is none; but YCCK's first three come out as amounts of ink. */
@@ -178,12 +177,12 @@ static bool is_ycbcr(const xr_jpeg *file)
 
 static void convert_row(bool ycbcr, const uint8_t *const rows[], size_t width, uint8_t *pixels)
 {
-    for (size_t x = 0; x < width; x++) {
-        uint8_t pixel[4] = {rows[0][x], rows[1][x], rows[2][x], 255};
-        if (ycbcr) {
-            convert_ycbcr(pixel);
-        }
-        memcpy(pixels + 4 * x, pixel, 4);
+    const uint8_t *first = rows[0], *second = rows[1], *third = rows[2];
+    for (size_t x = 0; ycbcr && x < width; x++) {
+        convert_ycbcr(first[x], second[x] - MID_LEVEL, third[x] - MID_LEVEL, pixels + 4 * x);
+    }
+    for (size_t x = 0; !ycbcr && x < width; x++) {
+        memcpy(pixels + 4 * x, (const uint8_t[]){first[x], second[x], third[x], 255}, 4);
     }
 }
 
@@ -196,6 +195,7 @@ void xr_jpeg_make_pixels(xr_jpeg *file)
     for (size_t i = 0; i < file->component_count; i++) {
         transform_component(&file->components[i]);
     }
+    const bool ycbcr = is_ycbcr(file);
     for (size_t y = 0; y < height; y++) {
         /* Grey is three copies of the first component. */
         const uint8_t *rows[XR_JPEG_MAX_COMPONENTS];
@@ -204,9 +204,9 @@ void xr_jpeg_make_pixels(xr_jpeg *file)
             rows[i] = is_own ? full_row(file, &file->components[i], y, spare + i * width) : rows[0];
         }
         uint8_t *pixels = file->image.pixels + 4 * width * y;
-        convert_row(is_ycbcr(file), rows, width, pixels);
+        convert_row(ycbcr, rows, width, pixels);
         if (file->component_count == 4) {
-            convert_inks(pixels, rows[3], width, !is_ycbcr(file));
+            convert_inks(pixels, rows[3], width, !ycbcr);
         }
     }
 }

@@ -46,6 +46,7 @@ static xr_jpeg_component *find_component(xr_jpeg *file, const jpeg_scan *scan, u
     xr_image_fail_damaged(file->reader, "a scan names a component that the image lacks");
 }
 
+/* A component keeps the quantizer that it had at its first scan, since the slot may be filled again. */
 static void add_scan_part(xr_jpeg *file, jpeg_scan *scan, const uint8_t *bytes)
 {
     xr_jpeg_component *component = find_component(file, scan, bytes[0]);
@@ -61,6 +62,8 @@ static void add_scan_part(xr_jpeg *file, jpeg_scan *scan, const uint8_t *bytes)
         (scan_part){component, &file->codes[0][bytes[1] / 16], &file->codes[1][bytes[1] % 16], 0};
 }
 
+/* A scan carries either the DC coefficients, of any components, or a range of AC ones, of one. The last byte
+ * is the shift of the scan before, which is 0 for the first, and then its own. */
 static void read_progression(const xr_jpeg *file, jpeg_scan *scan, const uint8_t *bytes)
 {
     scan->first = bytes[0];
@@ -190,6 +193,7 @@ static inline bool read_ac_symbol(jpeg_scan *scan, const xr_jpeg_code *table, ui
     return false;
 }
 
+/* The first bits of the AC coefficients, as runs of zeros and the value after each. */
 static void read_new_ac(jpeg_scan *scan, const xr_jpeg_code *table, int16_t *block)
 {
     uint32_t zeros;

@@ -17,7 +17,7 @@ enum {
 /* What a curve does past one of its ends. For any other letter, it holds its value. */
 enum { REPEAT = 'R', MIRROR = 'M', ADD_ON = 'A', KEEP_SLOPE = 'K' };
 
-enum { NUMBERS_PER_STYLE = 4, FULL_REACH = 9999, ADDITIVE = 0, BISECTIONS = 24, CURVE_COST = 4 };
+enum { NUMBERS_PER_ATTRIBUTE = 4, FULL_WEIGHT = 9999, ADDITIVE = 0, BISECTIONS = 24, CURVE_COST = 4 };
 
 /* Frames and keys that are meant to coincide differ by rounding, but by less than this many seconds. */
 static const double SLACK = 1e-6;
@@ -28,7 +28,7 @@ typedef struct fbx_key {
     float value;
     uint32_t flags;
     float slopes[2];  /* Of a spline, per second: leaving this key, and reaching the next. */
-    float reaches[2]; /* How much of the stretch each of the spline's two handles spans. */
+    float handles[2]; /* How much of the stretch each of the spline's two handles spans: its weight. */
 } fbx_key;
 
 typedef struct fbx_curve {
@@ -98,6 +98,7 @@ xr_part_pose xr_fbx_pose(const xr_fbx_transform *node)
 
 /* Sampling. */
 
+/* The cubic curve from a to d, with the handles b and c. */
 static double bezier(double a, double b, double c, double d, double t)
 {
     const double s = 1 - t;
@@ -110,14 +111,15 @@ static double sample_spline(const fbx_key *key, double fraction)
     double t = 0.5;
     double step = 0.25;
     for (int i = 0; i < BISECTIONS; i++) {
-        t += bezier(0, key->reaches[0], 1 - key->reaches[1], 1, t) < fraction ? step : -step;
+        t += bezier(0, key->handles[0], 1 - key->handles[1], 1, t) < fraction ? step : -step;
         step /= 2;
     }
     const double length = key[1].seconds - key->seconds;
-    return bezier(key->value, key->value + length * key->reaches[0] * key->slopes[0],
-                  key[1].value - length * key->reaches[1] * key->slopes[1], key[1].value, t);
+    return bezier(key->value, key->value + length * key->handles[0] * key->slopes[0],
+                  key[1].value - length * key->handles[1] * key->slopes[1], key[1].value, t);
 }
 
+/* Outside the keys, this gives the nearer end. */
 static double sample_keys(const fbx_curve *curve, double seconds)
 {
     size_t before = 0;
@@ -149,6 +151,7 @@ static double end_slope(const fbx_curve *curve, bool is_after)
     return key->flags & CONSTANT ? 0 : ((double)key[1].value - key->value) / (key[1].seconds - key->seconds);
 }
 
+/* Past an end, the time is some whole laps of the curve and a remainder. */
 static double sample_curve(const fbx_curve *curve, double seconds)
 {
     const fbx_key *first = curve->keys, *last = &curve->keys[curve->key_count - 1];
@@ -231,7 +234,7 @@ static void sample_take(xr_task *task, const xr_clip *clip, double seconds, xr_p
 /* Reading keys. */
 
 /* A text file gives each float by its bits, as an integer, since some hold two 16-bit numbers. */
-static uint32_t style_bits(const xr_fbx *fbx, double number)
+static uint32_t attribute_bits(const xr_fbx *fbx, double number)
 {
     if (!fbx->source->binary && fbx->version >= 7200 && number == floor(number)) {
         return number >= INT32_MIN && number <= UINT32_MAX ? (uint32_t)(int64_t)number : 0;
@@ -239,32 +242,34 @@ static uint32_t style_bits(const xr_fbx *fbx, double number)
     return (xr_fbx_word){.real = (float)number}.bits;
 }
 
-/* A style is shared by a run of keys. Its numbers are two slopes, and then both of the handles' reaches. */
-static fbx_key read_style(const xr_fbx *fbx, double flags, const double *numbers)
+/* A key's attribute, which a run of keys shares, is its flags and four numbers: two slopes, and then both of
+ * the handles' weights in one. A handle with no weight spans a third. */
+static fbx_key read_key_attribute(const xr_fbx *fbx, double flags, const double *numbers)
 {
     fbx_key key = {.flags = fabs(flags) <= INT32_MAX ? (uint32_t)(int32_t)flags : 0};
     for (uint32_t i = 0; i < 2; i++) {
-        const uint32_t reach = style_bits(fbx, numbers[2]) >> 16 * i & 0xFFFF;
-        key.slopes[i] = (xr_fbx_word){style_bits(fbx, numbers[i])}.real;
-        key.reaches[i] =
-            key.flags & (uint32_t)WEIGHTED_LEAVING << i ? fminf((float)reach / FULL_REACH, 1) : 1.0F / 3;
+        const uint32_t weight = attribute_bits(fbx, numbers[2]) >> 16 * i & 0xFFFF;
+        key.slopes[i] = (xr_fbx_word){attribute_bits(fbx, numbers[i])}.real;
+        key.handles[i] =
+            key.flags & (uint32_t)WEIGHTED_LEAVING << i ? fminf((float)weight / FULL_WEIGHT, 1) : 1.0F / 3;
     }
     return key;
 }
 
-/* Keys that no style covers are linear. */
-static void read_styles(const xr_fbx *fbx, xr_task *scratch, const xr_fbx_record *curve, fbx_key *keys,
-                        size_t count)
+/* Keys that no attribute covers are linear. */
+static void read_key_attributes(const xr_fbx *fbx, xr_task *scratch, const xr_fbx_record *curve,
+                                fbx_key *keys, size_t count)
 {
     const xr_fbx_array runs = xr_fbx_numbers(fbx, scratch, curve, "KeyAttrRefCount");
     const xr_fbx_array flags = xr_fbx_numbers(fbx, scratch, curve, "KeyAttrFlags");
     const xr_fbx_array numbers = xr_fbx_numbers(fbx, scratch, curve, "KeyAttrDataFloat");
     xr_fbx_need(fbx, flags, runs.count);
-    xr_fbx_need(fbx, numbers, NUMBERS_PER_STYLE * runs.count);
+    xr_fbx_need(fbx, numbers, NUMBERS_PER_ATTRIBUTE * runs.count);
     for (size_t run = 0, at = 0; run < runs.count; run++) {
-        const fbx_key style = read_style(fbx, flags.numbers[run], numbers.numbers + NUMBERS_PER_STYLE * run);
+        const fbx_key attribute =
+            read_key_attribute(fbx, flags.numbers[run], numbers.numbers + NUMBERS_PER_ATTRIBUTE * run);
         for (size_t i = 0; (double)i < runs.numbers[run] && at < count; i++, at++) {
-            keys[at] = style;
+            keys[at] = attribute;
         }
     }
 }
@@ -285,8 +290,8 @@ static void set_automatic_slope(fbx_key *keys, size_t count, size_t at)
     double slope = slope_between(before, after);
     if (key->flags & CLAMPED) {
         const double rising = slope < 0 ? -1 : 1;
-        const double most = fmin(rising * slope_between(before, key) / before->reaches[1],
-                                 rising * slope_between(key, after) / key->reaches[0]);
+        const double most = fmin(rising * slope_between(before, key) / before->handles[1],
+                                 rising * slope_between(key, after) / key->handles[0]);
         slope = rising * fmin(fabs(slope), fmax(most, 0));
     }
     key->slopes[0] = (float)slope;
@@ -312,7 +317,7 @@ static void read_keys(const xr_fbx *fbx, fbx_take *take, const xr_fbx_record *re
     xr_fbx_need(fbx, values, times.count);
     xr_fbx_spend(fbx, record, sizeof(fbx_key) * (uint64_t)times.count);
     fbx_key *keys = XR_NEW_ARRAY(fbx->task, fbx_key, times.count);
-    read_styles(fbx, &scratch, record, keys, times.count);
+    read_key_attributes(fbx, &scratch, record, keys, times.count);
     for (size_t i = 0; i < times.count; i++) {
         if (!isfinite(times.numbers[i]) || (i > 0 && times.numbers[i] < times.numbers[i - 1])) {
             xr_fail(fbx->task, times.place, "bad-fbx",
@@ -353,6 +358,7 @@ static bool find_path(xr_fbx_connection driven, xr_channel_path *path)
     return false;
 }
 
+/* A morph weight is a single number, so any name will do for it. */
 static bool find_axis(xr_fbx_text property, fbx_curve *curve)
 {
     static const char *const AXES[] = {"d|X", "d|Y", "d|Z"};

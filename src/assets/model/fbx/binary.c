@@ -39,7 +39,8 @@ static uint64_t take_field(binary_parser *p)
                                                  : xr_load_little32(take(p, 4));
 }
 
-/* A capital letter is one number, and the small letter an array of them. 0 for any other letter. */
+/* A capital letter is one number, and the small letter an array of them: b, c and z are bytes; y, i and l
+ * integers; f and d floats. 0 for any other letter. */
 static size_t number_size(uint8_t type)
 {
     switch (type | ('a' ^ 'A')) {
@@ -87,6 +88,7 @@ static xr_fbx_value parse_array(binary_parser *p, const uint8_t *type)
     return (xr_fbx_value){XR_FBX_ARRAY, count, .start = (const char *)type};
 }
 
+/* S is a string and R raw bytes. */
 static xr_fbx_value parse_value(binary_parser *p)
 {
     const uint8_t *type = take(p, 1);
@@ -100,6 +102,7 @@ static xr_fbx_value parse_value(binary_parser *p)
     return *type >= 'a' ? parse_array(p, type) : load_number(*type, take(p, number_size(*type)));
 }
 
+/* Each value takes at least a byte, which bounds the count before any memory is taken. */
 static void parse_values(binary_parser *p, xr_fbx_record *record, uint64_t count)
 {
     if (count > p->fbx->source->size - p->at) {
@@ -114,6 +117,8 @@ static void parse_values(binary_parser *p, xr_fbx_record *record, uint64_t count
     record->value_count = (size_t)count;
 }
 
+/* Up to the offset `end`, or to a record of zeros. A record's children fill what is left of it after its
+ * values. */
 static const xr_fbx_record *parse_records(binary_parser *p, uint64_t end, int depth)
 {
     const xr_fbx_record *first = NULL;

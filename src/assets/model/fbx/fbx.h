@@ -7,7 +7,7 @@
 #ifndef XR_ASSETS_MODEL_FBX_FBX_H
 #define XR_ASSETS_MODEL_FBX_FBX_H
 
-#include "assets/model/rig/rig.h"
+#include "assets/model/rig.h"
 
 enum { XR_FBX_MAX_DEPTH = 32 };
 

@@ -172,6 +172,7 @@ static void read_base(xr_fbx *fbx, const xr_fbx_object *object, const xr_fbx_obj
     }
 }
 
+/* As with the base colour, a texture takes the place of the colour. */
 static void read_emission(xr_fbx *fbx, const xr_fbx_object *object, const xr_fbx_object *geometry,
                           xr_model_material *material)
 {

@@ -153,6 +153,7 @@ static float *read_element(const mesher *m, const xr_fbx_record *element, const 
     return result;
 }
 
+/* Sets are numbered in the file's order. */
 static void read_uv_sets(mesher *m)
 {
     float **sets = m->attributes + XRAST_ATTRIBUTE_TEXCOORD0;
@@ -190,6 +191,7 @@ static void add_to_normals(const xr_vec3 *positions, const uint32_t *corners, ui
     }
 }
 
+/* A normal for each corner, which is the same for all the corners of a smooth fan. */
 static float *calculate_normals(const mesher *m)
 {
     const xr_polygons *polygons = &m->polygons;

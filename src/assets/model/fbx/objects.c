@@ -1,11 +1,12 @@
 /* Finding things in an FBX document: records, objects, their properties and what is connected to them.
  *
- * Objects are shared, so one long list may be searched many times. Each search is therefore spent. */
+ * Objects are shared, so one long list may be searched many times. So each search counts against the model's
+ * allowance (xr_model_spend). */
 #include <string.h>
 
 #include "assets/model/fbx/fbx.h"
 
-/* Less than an array's size as doubles, since they are soon freed, or kept as floats. */
+/* What an array's number counts for. It is decoded to a double, but is soon freed, or kept as a float. */
 enum { BYTES_PER_NUMBER = 4 };
 
 bool xr_fbx_equals(xr_fbx_text text, const char *string)
@@ -102,8 +103,13 @@ xr_fbx_objects xr_fbx_sources(const xr_fbx *fbx, const xr_fbx_object *object, co
 xr_fbx_object *xr_fbx_source(const xr_fbx *fbx, const xr_fbx_object *object, const char *class_name,
                              const char *subclass_or_null)
 {
-    const xr_fbx_objects found = xr_fbx_sources(fbx, object, class_name, subclass_or_null);
-    return found.count > 0 ? found.items[0] : NULL;
+    for (size_t i = 0; i < object->sources.count; i++) {
+        xr_fbx_spend(fbx, object->record, sizeof(uint64_t));
+        if (xr_fbx_is(object->sources.items[i].object, class_name, subclass_or_null)) {
+            return object->sources.items[i].object;
+        }
+    }
+    return NULL;
 }
 
 /* Arrays. */
@@ -162,6 +168,8 @@ static const int64_t *id_at(const xr_fbx_record *record, size_t index)
                : NULL;
 }
 
+/* Each record is named for its class, and has an id, a name and a subclass. Of two with one id, the first
+ * counts. */
 static xr_map read_objects(xr_fbx *fbx)
 {
     xr_task *scratch = fbx->scratch;

@@ -6,6 +6,7 @@
 
 enum { FIRST_VERSION = 7000, PAST_LAST_VERSION = 8000, CENTIMETRES_PER_METRE = 100 };
 
+/* A binary file has its version in its first bytes, and a text file only in a record. */
 static void check_version(xr_fbx *fbx)
 {
     const xr_fbx_record *stated =
@@ -162,6 +163,8 @@ static xr_mat4 read_geometric(const xr_fbx *fbx, const xr_fbx_object *model)
                        xr_fbx_vector(fbx, model, "GeometricScaling", 1));
 }
 
+/* Each node that shows the mesh has weights of its own. A channel notes them all, since its curves drive
+ * each. */
 static void add_weights(xr_fbx *fbx, xr_named_part *node, const xr_fbx_mesh *mesh)
 {
     xr_rig *rig = &fbx->rig;
@@ -268,7 +271,7 @@ static void add_lines(xr_fbx *fbx, const uint32_t *ends, size_t count)
     owner->bone_count = count;
     uint32_t *indices = XR_NEW_ARRAY(task, uint32_t, count);
     uint32_t *joints = XR_NEW_ARRAY(task, uint32_t, XR_JOINTS_PER_SET * count);
-    float *weights = XR_NEW_ARRAY(task, float, count *XR_JOINTS_PER_SET);
+    float *weights = xr_alloc(task, count, sizeof(float[XR_JOINTS_PER_SET]));
     for (size_t i = 0; i < count; i++) {
         XR_PUSH(task, fbx->rig.joints, (xr_joint){ends[i], XR_MAT4_IDENTITY});
         indices[i] = joints[XR_JOINTS_PER_SET * i] = (uint32_t)i;

@@ -48,6 +48,7 @@ static bool accept(text_parser *p, char character)
     return found;
 }
 
+/* Such a word may be a name like "Maya|baseColor", or a number like "-1.#IND". */
 static size_t word_length(const char *text)
 {
     size_t length = 0;
@@ -95,6 +96,7 @@ static double parse_real(text_parser *p)
     return value;
 }
 
+/* There are no escapes: a writer puts "&quot;" for a quotation mark. */
 static xr_fbx_value parse_string(text_parser *p)
 {
     const char *close = memchr(p->at, '"', (size_t)(p->end - p->at));

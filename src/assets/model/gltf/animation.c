@@ -22,6 +22,7 @@ typedef struct key_span {
     double seconds, fraction;
 } key_span;
 
+/* By bisection. A time that is NaN gives the first key. */
 static key_span find_span(const gltf_channel *channel, double seconds)
 {
     const float *times = channel->times;
@@ -109,7 +110,7 @@ static void sample_clip(xr_task *task, const xr_clip *clip, double seconds, xr_p
 /* Many channels may share one list of times, which is checked only once. */
 static const xr_gltf_array *read_times(xr_gltf *gltf, const xr_json *reference)
 {
-    xr_gltf_array *times = xr_gltf_floats(gltf, reference, 1, 1);
+    xr_gltf_array *times = xr_gltf_accessor(gltf, reference, XR_AS_FLOATS, 1, 1);
     if (times->count == 0) {
         XR_GLTF_FAIL(gltf, reference, "an animation's sampler needs at least one time");
     }
@@ -123,6 +124,7 @@ static const xr_gltf_array *read_times(xr_gltf *gltf, const xr_json *reference)
     return times;
 }
 
+/* The output has a vector for each key, except that weights are listed one by one. */
 static void read_keys(xr_gltf *gltf, const xr_json *sampler, gltf_channel *channel)
 {
     static const char *const INTERPOLATIONS[] = {
@@ -135,7 +137,7 @@ static void read_keys(xr_gltf *gltf, const xr_json *sampler, gltf_channel *chann
     const xr_gltf_array *times = read_times(gltf, xr_json_require(gltf->task, sampler, "input"));
     const xr_json *output = xr_json_require(gltf->task, sampler, "output");
     const uint32_t components = channel->path == XR_WEIGHTS ? 1 : (uint32_t)channel->width;
-    const xr_gltf_array *values = xr_gltf_floats(gltf, output, components, components);
+    const xr_gltf_array *values = xr_gltf_accessor(gltf, output, XR_AS_FLOATS, components, components);
     const uint64_t needed = (uint64_t)times->count * (channel->width / components) *
                             (channel->interpolation == CUBIC_SPLINE ? 3 : 1);
     if (values->count != needed) {

@@ -157,6 +157,7 @@ static xr_bytes decode_percents(xr_task *task, const char *text)
     return (xr_bytes){data, size};
 }
 
+/* data:[type][;base64],data */
 xr_bytes xr_gltf_embedded_bytes(xr_gltf *gltf, const xr_json *uri)
 {
     const char *text = xr_json_string(gltf->task, uri, "uri");
@@ -214,6 +215,8 @@ static size_t require_size(const xr_gltf *gltf, const xr_json *owner, const char
                                    (int64_t)most);
 }
 
+/* A buffer with no URI is the GLB's binary chunk. Its data may be longer than it says, as a padded chunk is.
+ */
 static xr_bytes buffer_bytes(xr_gltf *gltf, const xr_json *buffer)
 {
     const xr_bytes *made = xr_gltf_recall(gltf, buffer);
@@ -295,7 +298,8 @@ static uint32_t read_components(const xr_gltf *gltf, const xr_json *accessor)
     return COUNTS[xr_json_choice(gltf->task, type, "type", NAMES, XR_COUNT(NAMES))];
 }
 
-/* Completes `form` from the owner's "bufferView" and "byteOffset". */
+/* Completes `form` from the owner's "bufferView" and "byteOffset". The last element needs no padding after
+ * it. */
 static packed_elements locate(xr_gltf *gltf, const xr_json *owner, packed_elements form, size_t count,
                               uint32_t components)
 {
@@ -343,7 +347,7 @@ static void unpack_element(const packed_elements *from, size_t element, const xr
     for (size_t i = index * array->components; i < (index + 1) * array->components;
          i++, at += from->type->size) {
         const uint32_t bits = load_unsigned(at, from->type->size);
-        if (array->is_integer) {
+        if (array->as == XR_AS_INTEGERS) {
             array->integers[i] = bits;
         } else {
             array->floats[i] = to_float(from, bits);
@@ -374,7 +378,7 @@ static void apply_sparse(xr_gltf *gltf, const xr_json *sparse, packed_elements f
 
 static void unpack(xr_gltf *gltf, const xr_json *accessor, xr_gltf_array *array)
 {
-    const packed_elements form = {.type = read_component_type(gltf, accessor, array->is_integer),
+    const packed_elements form = {.type = read_component_type(gltf, accessor, array->as == XR_AS_INTEGERS),
                                   .normalized =
                                       xr_json_get_boolean(gltf->task, accessor, "normalized", false)};
     array->count = require_size(gltf, accessor, "count", MAX_ELEMENTS);
@@ -382,7 +386,7 @@ static void unpack(xr_gltf *gltf, const xr_json *accessor, xr_gltf_array *array)
                                       ? locate(gltf, accessor, form, array->count, array->components)
                                       : form;
     xr_gltf_spend(gltf, accessor, (uint64_t)array->count * array->components * sizeof(float));
-    if (array->is_integer) {
+    if (array->as == XR_AS_INTEGERS) {
         array->integers = XR_NEW_ARRAY(gltf->task, uint32_t, array->count * array->components);
     } else {
         array->floats = XR_NEW_ARRAY(gltf->task, float, array->count * array->components);
@@ -396,8 +400,10 @@ static void unpack(xr_gltf *gltf, const xr_json *accessor, xr_gltf_array *array)
     }
 }
 
-static xr_gltf_array *read_array(xr_gltf *gltf, const xr_json *reference, bool is_integer, uint32_t least,
-                                 uint32_t most)
+/* An accessor is unpacked once, however many references it has, unless it is wanted as both integers and
+ * floats. */
+xr_gltf_array *xr_gltf_accessor(xr_gltf *gltf, const xr_json *reference, xr_gltf_numbers as, uint32_t least,
+                                uint32_t most)
 {
     const xr_json *accessor = xr_gltf_follow(gltf, "accessors", reference);
     const uint32_t components = read_components(gltf, accessor);
@@ -406,21 +412,10 @@ static xr_gltf_array *read_array(xr_gltf *gltf, const xr_json *reference, bool i
                      xr_json_get(accessor, "type")->string, (unsigned)most);
     }
     xr_gltf_array *array = xr_gltf_recall(gltf, accessor);
-    if (!array || array->is_integer != is_integer) {
-        array = xr_gltf_remember(gltf, accessor,
-                                 &(xr_gltf_array){.components = components, .is_integer = is_integer},
+    if (!array || array->as != as) {
+        array = xr_gltf_remember(gltf, accessor, &(xr_gltf_array){.components = components, .as = as},
                                  sizeof *array);
         unpack(gltf, accessor, array);
     }
     return array;
-}
-
-xr_gltf_array *xr_gltf_floats(xr_gltf *gltf, const xr_json *reference, uint32_t least, uint32_t most)
-{
-    return read_array(gltf, reference, false, least, most);
-}
-
-const xr_gltf_array *xr_gltf_integers(xr_gltf *gltf, const xr_json *reference, uint32_t components)
-{
-    return read_array(gltf, reference, true, components, components);
 }

@@ -2,7 +2,7 @@
 #ifndef XR_ASSETS_MODEL_GLTF_GLTF_H
 #define XR_ASSETS_MODEL_GLTF_GLTF_H
 
-#include "assets/model/rig/rig.h"
+#include "assets/model/rig.h"
 #include "base/json.h"
 
 typedef struct xr_bytes {
@@ -20,6 +20,8 @@ typedef struct xr_gltf {
     xr_rig rig;
 } xr_gltf;
 
+typedef enum xr_gltf_numbers { XR_AS_FLOATS, XR_AS_INTEGERS } xr_gltf_numbers;
+
 /* An accessor's elements, tightly packed. */
 typedef struct xr_gltf_array {
     union {
@@ -28,7 +30,7 @@ typedef struct xr_gltf_array {
     };
     size_t count;
     uint32_t components;
-    bool is_integer;
+    xr_gltf_numbers as;
     bool never_falls; /* Only set once it has been checked as the times of a clip. */
 } xr_gltf_array;
 
@@ -73,10 +75,10 @@ const char *xr_gltf_file_name(xr_gltf *gltf, const xr_json *uri);
 /* The "bufferView" that an object must have. */
 xr_bytes xr_gltf_view_bytes(xr_gltf *gltf, const xr_json *owner);
 
-/* The accessor that a reference stands for. These fail unless the elements have `least` to `most` components.
+/* The accessor that a reference stands for. This fails unless the elements have `least` to `most` components.
  */
-xr_gltf_array *xr_gltf_floats(xr_gltf *gltf, const xr_json *reference, uint32_t least, uint32_t most);
-const xr_gltf_array *xr_gltf_integers(xr_gltf *gltf, const xr_json *reference, uint32_t components);
+xr_gltf_array *xr_gltf_accessor(xr_gltf *gltf, const xr_json *reference, xr_gltf_numbers as, uint32_t least,
+                                uint32_t most);
 
 /* material.c: the primitive's, or the default one. */
 const xr_model_material *xr_gltf_material(xr_gltf *gltf, const xr_json *primitive);

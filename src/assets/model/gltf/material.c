@@ -21,6 +21,8 @@ static xrast_wrap read_wrap(xr_task *task, const xr_json *sampler, const char *k
                                      : XRAST_WRAP_REPEAT;
 }
 
+/* xrast has one filter where OpenGL has two. Magnifying decides whether it is a point filter, and minifying
+ * whether there are mipmaps and whether their levels are mixed. */
 static void read_sampler(xr_gltf *gltf, const xr_json *sampler, xr_model_texture *texture)
 {
     const double magnify = xr_json_get_number(gltf->task, sampler, "magFilter", 0);
@@ -92,6 +94,7 @@ static const xr_model_texture *read_texture(xr_gltf *gltf, const xr_json *use)
     return texture.path ? xr_copy(gltf->task, &texture, sizeof texture) : NULL;
 }
 
+/* The emission is the factor times the texture, so with no factor the texture is not even read. */
 static void read_emission(xr_gltf *gltf, const xr_json *json, xr_model_material *material)
 {
     const xr_json *use = xr_json_get(json, "emissiveTexture");

@@ -21,9 +21,11 @@ static const struct {
                                    {"TEXCOORD_2", 2, 2}, {"TEXCOORD_3", 2, 2}, {"TEXCOORD_4", 2, 2},
                                    {"TEXCOORD_5", 2, 2}, {"TEXCOORD_6", 2, 2}, {"TEXCOORD_7", 2, 2}};
 
-static const xr_gltf_array *for_each_vertex(const xr_gltf *gltf, const xr_json *reference,
-                                            const xr_gltf_array *array, const xrast_mesh_desc *desc)
+/* An accessor that must have an element for each vertex. */
+static const xr_gltf_array *vertex_array(xr_gltf *gltf, const xr_json *reference, xr_gltf_numbers as,
+                                         uint32_t least, uint32_t most, const xrast_mesh_desc *desc)
 {
+    const xr_gltf_array *array = xr_gltf_accessor(gltf, reference, as, least, most);
     if (array->count != desc->vertex_count) {
         XR_GLTF_FAIL(gltf, reference, "this accessor has %zu elements, but POSITION has %zu", array->count,
                      desc->vertex_count);
@@ -31,24 +33,18 @@ static const xr_gltf_array *for_each_vertex(const xr_gltf *gltf, const xr_json *
     return array;
 }
 
-static xrast_attribute_data vertex_floats(xr_gltf *gltf, const xr_json *reference, uint32_t least,
-                                          uint32_t most, const xrast_mesh_desc *desc)
-{
-    const xr_gltf_array *array =
-        for_each_vertex(gltf, reference, xr_gltf_floats(gltf, reference, least, most), desc);
-    return (xrast_attribute_data){array->floats, array->components};
-}
-
 static void read_attributes(xr_gltf *gltf, const xr_json *attributes, xrast_mesh_desc *desc)
 {
-    desc->vertex_count = xr_gltf_floats(gltf, xr_json_get(attributes, "POSITION"), 3, 3)->count;
+    desc->vertex_count =
+        xr_gltf_accessor(gltf, xr_json_get(attributes, "POSITION"), XR_AS_FLOATS, 3, 3)->count;
     xr_model_check_limit(gltf->task, xr_json_place(attributes), desc->vertex_count, XR_MODEL_MAX_VERTICES,
                          "vertices");
     for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
         const xr_json *reference = xr_json_get(attributes, ATTRIBUTES[i].name);
         if (reference) {
-            desc->attributes[i] =
-                vertex_floats(gltf, reference, ATTRIBUTES[i].least, ATTRIBUTES[i].most, desc);
+            const xr_gltf_array *array =
+                vertex_array(gltf, reference, XR_AS_FLOATS, ATTRIBUTES[i].least, ATTRIBUTES[i].most, desc);
+            desc->attributes[i] = (xrast_attribute_data){array->floats, array->components};
         }
     }
 }
@@ -79,10 +75,11 @@ static size_t unrolled_source(draw_mode mode, size_t count, size_t i)
     }
 }
 
+/* With no "indices", the vertices come in order. Strips, fans and loops become plain lists. */
 static void read_indices(xr_gltf *gltf, const xr_json *primitive, draw_mode mode, xrast_mesh_desc *desc)
 {
     const xr_json *reference = xr_json_get(primitive, "indices");
-    const xr_gltf_array *listed = reference ? xr_gltf_integers(gltf, reference, 1) : NULL;
+    const xr_gltf_array *listed = reference ? xr_gltf_accessor(gltf, reference, XR_AS_INTEGERS, 1, 1) : NULL;
     const size_t count = listed ? listed->count : desc->vertex_count;
     if ((mode == TRIANGLES && count % 3 != 0) || (mode == LINES && count % 2 != 0)) {
         XR_GLTF_FAIL(gltf, primitive, "a list of %s cannot have %zu corners",
@@ -114,7 +111,8 @@ static void read_targets(xr_gltf *gltf, const xr_json *list, xr_rig_primitive *p
         for (size_t i = 0; i < XR_MORPHED_ATTRIBUTES; i++) {
             const xr_json *reference = xr_json_get(&list->items[t], ATTRIBUTES[i].name);
             target.offsets[i] =
-                reference ? vertex_floats(gltf, reference, 3, 3, &primitive->desc).values : NULL;
+                reference ? vertex_array(gltf, reference, XR_AS_FLOATS, 3, 3, &primitive->desc)->floats
+                          : NULL;
         }
         XR_PUSH(gltf->task, primitive->targets, target);
     }
@@ -134,8 +132,9 @@ static bool read_joint_set(xr_gltf *gltf, const xr_json *attributes, xr_rig_prim
     const xr_json *weights = xr_json_require(gltf->task, attributes, name);
     xr_joint_set set;
     set.joints =
-        for_each_vertex(gltf, joints, xr_gltf_integers(gltf, joints, XR_JOINTS_PER_SET), desc)->integers;
-    set.weights = vertex_floats(gltf, weights, XR_JOINTS_PER_SET, XR_JOINTS_PER_SET, desc).values;
+        vertex_array(gltf, joints, XR_AS_INTEGERS, XR_JOINTS_PER_SET, XR_JOINTS_PER_SET, desc)->integers;
+    set.weights =
+        vertex_array(gltf, weights, XR_AS_FLOATS, XR_JOINTS_PER_SET, XR_JOINTS_PER_SET, desc)->floats;
     xr_gltf_spend(gltf, joints, XR_JOINTS_PER_SET * (uint64_t)desc->vertex_count);
     for (size_t i = 0; i < XR_JOINTS_PER_SET * desc->vertex_count; i++) {
         if (set.weights[i] > 0 && set.joints[i] >= primitive->joints_needed) {

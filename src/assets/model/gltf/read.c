@@ -5,6 +5,7 @@
 
 enum { MATRIX_NUMBERS = 16 };
 
+/* Any 2.x can be read as 2.0, unless it gives a later "minVersion". */
 static void check_version(const xr_gltf *gltf)
 {
     const xr_json *asset = xr_json_get(gltf->root, "asset");
@@ -110,6 +111,7 @@ static xr_named_part read_node(xr_task *task, const xr_json *json)
     return node;
 }
 
+/* With at most one parent each, the nodes are trees, or else circles that no root leads to. */
 static void link_children(xr_gltf *gltf, uint32_t parent)
 {
     const xr_json *children = xr_gltf_list(gltf, xr_gltf_at(gltf, "nodes", parent), "children");
@@ -162,7 +164,7 @@ static const gltf_skin *read_skin(xr_gltf *gltf, const xr_json *json)
     }
     const xr_json *reference = xr_json_get(json, "inverseBindMatrices");
     const xr_gltf_array *binds =
-        reference ? xr_gltf_floats(gltf, reference, MATRIX_NUMBERS, MATRIX_NUMBERS) : NULL;
+        reference ? xr_gltf_accessor(gltf, reference, XR_AS_FLOATS, MATRIX_NUMBERS, MATRIX_NUMBERS) : NULL;
     if (binds && binds->count < count) {
         XR_GLTF_FAIL(gltf, reference, "the skin has %zu joints, but only %zu matrices", count, binds->count);
     }
@@ -190,6 +192,7 @@ static void use_skin(xr_gltf *gltf, const xr_json *reference, xr_named_part *nod
     node->first_joint = skin->first_joint;
 }
 
+/* `owner` is the node if it has weights, and otherwise its mesh. Any that it leaves out are 0. */
 static void add_weights(xr_gltf *gltf, xr_named_part *node, const xr_json *owner)
 {
     const xr_json *given = xr_gltf_list(gltf, owner, "weights");
@@ -209,7 +212,7 @@ static const float *read_copy_attribute(xr_gltf *gltf, const xr_json *attributes
     if (!reference) {
         return NULL;
     }
-    const xr_gltf_array *array = xr_gltf_floats(gltf, reference, components, components);
+    const xr_gltf_array *array = xr_gltf_accessor(gltf, reference, XR_AS_FLOATS, components, components);
     if (*count && array->count != *count) {
         XR_GLTF_FAIL(gltf, reference, "this accessor has %zu elements, but there are %zu instances",
                      array->count, *count);

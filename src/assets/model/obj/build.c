@@ -37,6 +37,7 @@ static void grow_slots(xr_task *task, xr_obj_vertex_set *set)
 
 uint32_t xr_obj_vertex_number(xr_task *task, xr_obj_vertex_set *set, xr_obj_vertex vertex)
 {
+    /* At most half full, so that a search is short and always ends. */
     if (set->vertices.count >= set->slots.count / 2) {
         grow_slots(task, set);
     }
@@ -51,16 +52,6 @@ uint32_t xr_obj_vertex_number(xr_task *task, xr_obj_vertex_set *set, xr_obj_vert
 static bool lacks_normal(xr_obj_vertex vertex)
 {
     return vertex.normal >= XR_OBJ_FIRST_SMOOTHING;
-}
-
-static bool is_smoothed_by_angle(const xr_obj *obj)
-{
-    for (size_t i = 0; i < obj->set.vertices.count; i++) {
-        if (obj->set.vertices.items[i].normal == XR_OBJ_BY_ANGLE) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* Each further fan at a position becomes a smoothing group of its own, above those of the file. */
@@ -85,6 +76,7 @@ static void split_at_hard_edges(xr_obj *obj)
     xr_arena_destroy(scratch.arena);
 }
 
+/* Gives each vertex its index in its submesh and, if it has no normal, the sum that it will take one from. */
 static void number_vertices(obj_builder *b)
 {
     const xr_obj *obj = b->obj;
@@ -189,7 +181,7 @@ static xrast_mesh_desc store_vertices(const obj_builder *b, const xr_obj_submesh
 
 xr_model *xr_obj_build(xr_obj *obj)
 {
-    if (is_smoothed_by_angle(obj)) {
+    if (obj->has_angle_smoothing) {
         split_at_hard_edges(obj);
     }
     obj_builder b = {obj, .triangulator.task = obj->scratch};
@@ -203,7 +195,7 @@ xr_model *xr_obj_build(xr_obj *obj)
         xr_model_material *material = xr_mtl_material(&obj->library, from->name, from->used_at);
         material->vertex_colors = obj->colors.count ? XR_COLORS_SRGB : XR_COLORS_UNUSED;
         material->unlit = from->topology != XRAST_TOPOLOGY_TRIANGLES;
-        submeshes[i] = (xr_submesh){store_vertices(&b, from), material, from->runs};
+        submeshes[i] = (xr_submesh){store_vertices(&b, from), material, from->ranges};
         xr_mesh_set_indices(&submeshes[i].desc, from->indices.items, from->indices.count);
     }
     xr_model *model = xr_model_of(obj->reader->task, submeshes, obj->submeshes.count);

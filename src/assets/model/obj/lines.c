@@ -32,6 +32,7 @@ static size_t continuation_length(const xr_lines *lines, const char *at)
     return is_file_end(lines, end) ? (size_t)(end - at) : 0;
 }
 
+/* Of what separates two values: a blank, or a line that goes on. */
 static size_t gap_length(const xr_lines *lines, const char *at)
 {
     return *at == ' ' ? 1 : *at == '\\' ? continuation_length(lines, at) : xr_blank_length(at);
@@ -69,6 +70,7 @@ bool xr_lines_has_more(xr_lines *lines)
     }
 }
 
+/* Messages may quote the word, so what is not plain becomes "?". */
 void xr_lines_read_word(xr_lines *lines)
 {
     xr_lines_has_more(lines);

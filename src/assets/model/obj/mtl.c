@@ -106,6 +106,7 @@ void xr_mtl_parse(xr_mtl_library *library, const xr_source *source)
     }
 }
 
+/* Two names may lead to one file, which is read only once. */
 static void load_file(xr_mtl_library *library, const char *name, xr_place place)
 {
     xr_task *task = library->reader->task;
@@ -146,6 +147,7 @@ xr_model_material *xr_mtl_material(const xr_mtl_library *library, const char *na
         xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, used_at, "missing-material",
                   "no MTL file defines '%s', so it is plain white", name);
     }
+    /* A copy, since the caller changes it. */
     mtl_entry *own = xr_copy(task, found ? found : &(mtl_entry){.material = xr_plain_material}, sizeof *own);
     xr_model_material *material = &own->material;
     material->name = xr_string_copy(task, name);

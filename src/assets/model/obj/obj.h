@@ -96,7 +96,7 @@ typedef struct xr_obj_submesh {
     xrast_topology topology;
     xr_place used_at;
     uint32_t number; /* From 1, in the order of their first faces; 0 until then. */
-    xr_part_runs runs;
+    xr_part_ranges ranges;
     size_t index_count;
     XR_LIST(uint32_t) vertices, indices; /* Left for build.c to fill. */
 } xr_obj_submesh;
@@ -105,10 +105,11 @@ typedef struct xr_obj_submesh {
  * a set of points, as its submesh says. */
 typedef struct xr_obj {
     xr_model_reader *reader;
-    xr_task *scratch; /* Holds all of it but the parts and the runs. */
+    xr_task *scratch; /* Holds all of it but the parts and the ranges. */
     XR_LIST(xr_vec3) positions;
     XR_LIST(float) uvs, normals, colors; /* 2, 3 and 4 each. Colours may stop short of the last position. */
     xr_obj_vertex_set set;
+    bool has_angle_smoothing;         /* Some vertex is XR_OBJ_BY_ANGLE. */
     XR_LIST(uint32_t) corners;        /* Vertex numbers, face after face. */
     XR_LIST(uint32_t) sizes, offsets; /* By face: how many corners it has, and where it is in the source. */
     XR_LIST(xr_obj_submesh *) submeshes;

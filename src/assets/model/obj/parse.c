@@ -41,7 +41,7 @@ static void add_color(obj_parser *p, const double *color)
     }
 }
 
-/* v x y z [w | r g b [a]] */
+/* v x y z [w | r g b [a]]. Unity negates x, since its space is left-handed. */
 static void parse_position(obj_parser *p)
 {
     double values[7] = {[6] = 1};
@@ -135,6 +135,7 @@ static xr_obj_vertex parse_corner(obj_parser *p, uint32_t smoothing, uint32_t su
     return (xr_obj_vertex){indices[POSITION], indices[UV], normal ? normal : smoothing, submesh};
 }
 
+/* A material's submeshes join the model only when they get a face. */
 static void use_material(obj_parser *p, const char *name)
 {
     p->submeshes = xr_map_get_name(&p->materials, name);
@@ -180,16 +181,17 @@ static void parse_group(obj_parser *p)
     p->part = *part;
 }
 
-static void add_to_run(obj_parser *p, xr_obj_submesh *submesh, uint32_t index_count)
+static void add_to_range(obj_parser *p, xr_obj_submesh *submesh, uint32_t index_count)
 {
     if (p->part == XR_NO_PARENT) {
         p->part = add_part(p, "default", XR_NO_PARENT);
     }
     p->obj.parts.items[p->part].has_mesh = true;
-    if (submesh->runs.count == 0 || submesh->runs.items[submesh->runs.count - 1].part != p->part) {
-        XR_PUSH(p->task, submesh->runs, (xr_part_run){.part = p->part, .order = p->lines.statement.offset});
+    if (submesh->ranges.count == 0 || submesh->ranges.items[submesh->ranges.count - 1].part != p->part) {
+        XR_PUSH(p->task, submesh->ranges,
+                (xr_part_range){.part = p->part, .order = p->lines.statement.offset});
     }
-    submesh->runs.items[submesh->runs.count - 1].index_count += index_count;
+    submesh->ranges.items[submesh->ranges.count - 1].index_count += index_count;
     submesh->index_count += index_count;
     p->index_count += index_count;
 }
@@ -209,6 +211,7 @@ static void parse_face(obj_parser *p, xrast_topology topology, uint32_t group, u
     while (xr_lines_has_more(&p->lines)) {
         const xr_obj_vertex vertex = parse_corner(p, XR_OBJ_FIRST_SMOOTHING + group, submesh->number - 1);
         XR_PUSH(p->scratch, obj->corners, xr_obj_vertex_number(p->scratch, &obj->set, vertex));
+        obj->has_angle_smoothing |= vertex.normal == XR_OBJ_BY_ANGLE;
         size++;
         check_limit(p, p->index_count / 3 + (size > 2 ? size - 2 : 0), XR_MODEL_MAX_TRIANGLES, "triangles");
         check_limit(p, obj->set.vertices.count, XR_MODEL_MAX_VERTICES, "vertices");
@@ -217,7 +220,7 @@ static void parse_face(obj_parser *p, xrast_topology topology, uint32_t group, u
         xr_fail(p->task, p->lines.statement, "obj-syntax", "%s or more, but this has %u", need,
                 (unsigned)size);
     }
-    add_to_run(p, submesh, least * (size - least + 1));
+    add_to_range(p, submesh, least * (size - least + 1));
     XR_PUSH(p->scratch, obj->sizes, size);
     XR_PUSH(p->scratch, obj->offsets, p->lines.statement.offset);
 }
@@ -291,6 +294,7 @@ static void parse_statement(obj_parser *p)
     }
 }
 
+/* A few unknown lines are a warning, but a file with no faces besides is probably not OBJ at all. */
 static void check_whole_file(const obj_parser *p)
 {
     if (p->first_unknown.source && p->obj.sizes.count == 0) {

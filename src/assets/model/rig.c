@@ -1,7 +1,94 @@
-/* Morphs, skins and places each vertex, and converts it to Unity's space: x negated, v from the bottom. */
-#include "assets/model/rig/rig.h"
+/* Building a rig, which sorts its instances into submeshes within the limits; and baking a pose of it, which
+ * morphs, skins and places each vertex, and converts it to Unity's space: x negated, v from the bottom. */
+#include "assets/model/rig.h"
 
 const uint32_t xr_rig_components[XR_RIG_ATTRIBUTES] = {3, 3, 4, 4, 2, 2, 2, 2, 2, 2, 2, 2};
+
+/* A submesh has a material of its own, since its instances decide part of that. */
+typedef struct submesh_entry {
+    size_t number;
+    xr_model_material material;
+} submesh_entry;
+
+/* Lines and points that have no normals cannot be lit. */
+static submesh_entry *submesh_for(xr_task *task, xr_rig *rig, xr_place cause, const xr_rig_instance *instance)
+{
+    const xrast_mesh_desc *desc = &instance->primitive->desc;
+    const bool unlit = desc->triangle_count == 0 && !desc->attributes[XRAST_ATTRIBUTE_NORMAL].values;
+    const uintptr_t key[] = {(uintptr_t)instance->material, desc->topology, unlit};
+    submesh_entry *entry = xr_map_slot(task, &rig->submesh_keys, key, sizeof key, sizeof *entry);
+    if (rig->submesh_keys.count > rig->submeshes.count) {
+        xr_model_check_limit(task, cause, rig->submesh_keys.count, XR_MODEL_MAX_MATERIALS, "materials");
+        *entry = (submesh_entry){rig->submeshes.count, *instance->material};
+        entry->material.unlit = entry->material.unlit || unlit;
+        XR_PUSH(task, rig->submeshes,
+                (xr_submesh){.desc.topology = desc->topology, .material = &entry->material});
+    }
+    return entry;
+}
+
+/* An attribute that one instance has is stored for all of the submesh, and normals always are. */
+static void make_room(xrast_mesh_desc *room, const xr_rig_primitive *primitive)
+{
+    room->vertex_count += xr_rig_vertex_count(primitive);
+    room->triangle_count += primitive->desc.triangle_count;
+    room->index_count += primitive->desc.index_count;
+    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
+        if (primitive->desc.attributes[i].values || i == XRAST_ATTRIBUTE_NORMAL) {
+            room->attributes[i].components = xr_rig_components[i];
+        }
+    }
+}
+
+static uint64_t submesh_bytes(const xrast_mesh_desc *room)
+{
+    uint64_t vertex_bytes = 0;
+    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
+        vertex_bytes += room->attributes[i].components * sizeof(float);
+    }
+    return vertex_bytes * room->vertex_count + sizeof(uint32_t) * (uint64_t)xr_mesh_index_count(room);
+}
+
+static void add_to_submesh(xr_model_reader *reader, xr_rig *rig, xr_place cause, xr_rig_instance *instance)
+{
+    submesh_entry *entry = submesh_for(reader->task, rig, cause, instance);
+    if (instance->colors != XR_COLORS_UNUSED) {
+        entry->material.vertex_colors = instance->colors;
+    }
+    instance->submesh = entry->number;
+    instance->material = &entry->material;
+    xr_submesh *submesh = &rig->submeshes.items[entry->number];
+    const uint64_t before = submesh_bytes(&submesh->desc);
+    make_room(&submesh->desc, instance->primitive);
+    xr_model_spend(reader, cause, submesh_bytes(&submesh->desc) - before);
+    XR_PUSH(reader->task, submesh->ranges,
+            (xr_part_range){(uint32_t)instance->node,
+                            (uint32_t)xr_mesh_index_count(&instance->primitive->desc),
+                            (uint32_t)rig->instances.count});
+}
+
+void xr_rig_add_instance(xr_model_reader *reader, xr_rig *rig, xr_place cause, xr_rig_instance instance)
+{
+    xr_task *task = reader->task;
+    const xr_rig_primitive *primitive = instance.primitive;
+    rig->vertex_count += primitive->desc.vertex_count;
+    rig->index_count += xr_mesh_index_count(&primitive->desc);
+    xr_model_check_limit(task, cause, rig->vertex_count, XR_MODEL_MAX_VERTICES, "vertices");
+    xr_model_check_limit(task, cause, rig->index_count / 3, XR_MODEL_MAX_TRIANGLES, "triangles");
+    xr_model_spend(reader, cause,
+                   xr_rig_blend_count(primitive) * xr_rig_vertex_count(primitive) + 2 * sizeof instance);
+
+    xr_named_part *node = &rig->nodes.items[instance.node];
+    if (!node->hidden) {
+        add_to_submesh(reader, rig, cause, &instance);
+    }
+    node->has_mesh = true;
+    /* The node's instances are the latest of the rig's. */
+    node->first_instance = rig->instances.count - node->instance_count++;
+    XR_PUSH(task, rig->instances, instance);
+}
+
+/* Baking. */
 
 /* For a primitive that lacks what another of its submesh has. */
 static const float ABSENT[XR_RIG_ATTRIBUTES][4] = {
@@ -29,6 +116,7 @@ typedef struct placement {
     bool mirrors;
 } placement;
 
+/* Negating the first row mirrors x, on the way from the rig's space to Unity's. */
 static placement placement_of(xr_mat4 to_model)
 {
     for (int j = 0; j < 4; j++) {
@@ -84,7 +172,8 @@ static double share_of(xr_morph_ramp ramp, double weight)
     return ramp.from == 0 ? rising : fmax(rising, 0);
 }
 
-/* NULL if the attribute is absent, or no target with a weight moves it. */
+/* Each target adds its offsets, times its share. NULL if the attribute is absent, or no target with a weight
+ * moves it. */
 static const xr_vec3 *morph(xr_task *task, const xr_rig_primitive *primitive, const double *weights,
                             xrast_attribute attribute)
 {
@@ -238,19 +327,7 @@ static void add_instance(xr_task *task, cursor *out, const xr_rig *rig, const xr
     out->vertex += (uint32_t)count;
 }
 
-/* An attribute that one instance has is stored for all of the submesh, and normals always are. */
-void xr_rig_make_room(xrast_mesh_desc *room, const xr_rig_primitive *primitive)
-{
-    room->vertex_count += xr_rig_vertex_count(primitive);
-    room->triangle_count += primitive->desc.triangle_count;
-    room->index_count += primitive->desc.index_count;
-    for (size_t i = 0; i < XR_RIG_ATTRIBUTES; i++) {
-        if (primitive->desc.attributes[i].values || i == XRAST_ATTRIBUTE_NORMAL) {
-            room->attributes[i].components = xr_rig_components[i];
-        }
-    }
-}
-
+/* Gives the submesh its values and indices, which are still zeros. */
 static cursor allocate_submesh(xr_task *task, xrast_mesh_desc *room)
 {
     cursor start = {0};
@@ -294,6 +371,7 @@ xr_model *xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_clip *clip, dou
     xr_task scratch = xr_task_scratch(task);
     double *weights = xr_copy(&scratch, rig->weights.items, rig->weights.count * sizeof *weights);
     const xr_mat4 *matrices = place_nodes(&scratch, rig, clip, seconds, weights);
+    /* A joint's matrix takes a vertex into its bone's space as it was bound, and out again as it is posed. */
     xr_mat4 *joints = XR_NEW_ARRAY(&scratch, xr_mat4, rig->joints.count);
     for (size_t i = 0; i < rig->joints.count; i++) {
         joints[i] =
@@ -316,6 +394,17 @@ xr_model *xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_clip *clip, dou
     }
     xr_arena_destroy(scratch.arena);
     return xr_model_of(task, submeshes, rig->submeshes.count);
+}
+
+xr_model *xr_rig_finish(xr_task *task, const xr_rig *rig)
+{
+    xr_model *model = xr_rig_bake(task, rig, NULL, 0);
+    model->parts = rig->nodes.items;
+    model->part_count = rig->nodes.count;
+    model->clips = rig->clips.items;
+    model->clip_count = rig->clips.count;
+    model->rig = xr_copy(task, rig, sizeof *rig);
+    return model;
 }
 
 /* A matrix in Unity's space is one in the rig's with a mirror on both sides. */
@@ -347,7 +436,7 @@ xr_model *xr_rig_bake_node(xr_task *task, const xr_rig *rig, const xr_named_part
         const xr_rig_instance *instance = &rig->instances.items[node->first_instance + i];
         submeshes[i] =
             (xr_submesh){.desc.topology = instance->primitive->desc.topology, .material = instance->material};
-        xr_rig_make_room(&submeshes[i].desc, instance->primitive);
+        make_room(&submeshes[i].desc, instance->primitive);
         cursor out = allocate_submesh(task, &submeshes[i].desc);
         add_instance(&scratch, &out, rig, instance, (deformer){XR_MAT4_IDENTITY, joints, .weights = weights});
     }

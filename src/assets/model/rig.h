@@ -1,9 +1,8 @@
 /* A glTF or FBX model before it is posed: nodes, skins, morph targets and clips, all checked. Each node is a
  * named part. Apart from those parts' poses, it is in its file's own space, which is right-handed with y up.
- *
- * A reader fills one with build.c, and bake.c makes the submeshes of any pose from it. */
-#ifndef XR_ASSETS_MODEL_RIG_RIG_H
-#define XR_ASSETS_MODEL_RIG_RIG_H
+ */
+#ifndef XR_ASSETS_MODEL_RIG_H
+#define XR_ASSETS_MODEL_RIG_H
 
 #include <math.h>
 
@@ -108,19 +107,12 @@ static inline xr_part_pose xr_pose_mirrored(xr_part_pose pose)
     return pose;
 }
 
-/* build.c */
-
-/* Finds the instance its submesh, and makes room there. A node's instances must come together, and after it
- * is known to be hidden or not. */
+/* Finds the instance its submesh, and makes room there. A node's instances must come together, and only
+ * once `hidden` is set. */
 void xr_rig_add_instance(xr_model_reader *reader, xr_rig *rig, xr_place cause, xr_rig_instance instance);
 
 /* The model at rest, which keeps a copy of the rig. */
 xr_model *xr_rig_finish(xr_task *task, const xr_rig *rig);
-
-/* bake.c */
-
-/* Adds the primitive to the counts and components of a submesh that has no values yet. */
-void xr_rig_make_room(xrast_mesh_desc *room, const xr_rig_primitive *primitive);
 
 /* The submeshes and bounds of a pose, in Unity's space. A NULL clip gives the rest pose. */
 xr_model *xr_rig_bake(xr_task *task, const xr_rig *rig, const xr_clip *clip, double seconds);
