@@ -9,11 +9,13 @@
 #include "core/color.h"
 #include "unity/pipeline/builtins.h"
 
+/* In the order in which its members decide. */
 typedef struct sort_key {
-    int32_t rank;
-    uint64_t order;
-    float distance;
+    int64_t rank;
+    int32_t queue;
+    int64_t depth;
     uint32_t item;
+    float distance; /* Only carried along, for the draws. */
 } sort_key;
 
 typedef struct builder {
@@ -184,34 +186,21 @@ static void add_item(builder *build, const xr_view *view, const sort_key *key)
 
 /* Sorting: by sorting order, then by queue, then by distance, then as in the file. */
 
-/* No sorting order brings a transparent queue before an opaque one. */
-static int32_t sort_rank(const xr_draw_item *item)
-{
-    const xr_object_desc *given = item->part->object->given;
-    const int32_t order = given ? given->sorting_order : 0;
-    const int32_t limit = 1 << 28;
-    return (order < -limit  ? -limit
-            : order > limit ? limit
-                            : order) +
-           (item->passes->queue > XR_LAST_OPAQUE_QUEUE ? 3 * limit : 0);
-}
-
-/* Opaque queues go near to far, and transparent ones far to near. Distances that agree to about 11 digits
- * tie, and NaN is farthest. */
-static uint64_t sort_order(int32_t queue, double distance)
+/* Opaque queues go near to far, and transparent ones far to near. No sorting order brings a transparent queue
+ * before an opaque one. Distances that agree to about 11 digits tie, and NaN is farthest. */
+static sort_key key_of(const xr_draw_item *item, uint32_t index, double distance)
 {
     /* The bits of a double that is not negative rise with it. Rounding keeps a value such as 5 away from the
      * edge between two keys. */
-    enum { DISTANCE_BITS = 48, DROPPED_BITS = 63 - DISTANCE_BITS };
+    enum { DROPPED_BITS = 15 };
     const double magnitude = isnan(distance) ? INFINITY : distance;
-    uint64_t bits;
+    int64_t bits;
     memcpy(&bits, &magnitude, sizeof bits);
-    bits = (bits + (1U << (DROPPED_BITS - 1))) >> DROPPED_BITS;
-    if (queue > XR_LAST_OPAQUE_QUEUE) {
-        bits ^= ((uint64_t)1 << DISTANCE_BITS) - 1;
-    }
-    const int32_t clamped = queue < INT16_MIN ? INT16_MIN : queue > INT16_MAX ? INT16_MAX : queue;
-    return (uint64_t)(clamped - INT16_MIN) << DISTANCE_BITS | bits;
+    bits = (bits + (1 << (DROPPED_BITS - 1))) >> DROPPED_BITS;
+    const xr_object_desc *given = item->part->object->given;
+    const int64_t transparent = item->passes->queue > XR_LAST_OPAQUE_QUEUE;
+    return (sort_key){(transparent << 32) + (given ? given->sorting_order : 0), item->passes->queue,
+                      transparent ? -bits : bits, index, (float)distance};
 }
 
 static int compare_keys(const void *first, const void *second)
@@ -221,7 +210,10 @@ static int compare_keys(const void *first, const void *second)
     if (a->rank != b->rank) {
         return a->rank < b->rank ? -1 : 1;
     }
-    return (a->order != b->order ? a->order < b->order : a->item < b->item) ? -1 : 1;
+    if (a->queue != b->queue) {
+        return a->queue < b->queue ? -1 : 1;
+    }
+    return (a->depth != b->depth ? a->depth < b->depth : a->item < b->item) ? -1 : 1;
 }
 
 static double distance_to(const builder *build, const xr_object *object, xr_vec3 eye)
@@ -256,8 +248,7 @@ static void add_queues(builder *build, const xr_view *view, int32_t first_queue,
         const int32_t queue = item->passes->queue;
         if (item->passes->shading_count > 0 && queue >= first_queue && queue <= last_queue &&
             may_show(build, planes, item->part->object)) {
-            const double distance = distance_to(build, item->part->object, eye);
-            keys[count++] = (sort_key){sort_rank(item), sort_order(queue, distance), (float)distance, i};
+            keys[count++] = key_of(item, i, distance_to(build, item->part->object, eye));
         }
     }
     qsort(keys, count, sizeof *keys, compare_keys);

@@ -42,17 +42,19 @@ TASK_TEST(order_is_by_queue_then_distance_then_the_file)
 {
     static const struct {
         const char *distances[2];
-        int queues[2];
+        const char *queues[2];
         bool red_is_last;
     } cases[] = {
-        {{"2", "3"}, {2001, 2000}, true},
-        {{"3", "2"}, {2500, 2500}, true},
-        {{"2", "3"}, {2500, 2500}, false},
-        {{"2", "3"}, {2501, 2501}, true},
-        {{"3", "3"}, {2000, 2000}, false},
-        {{"3", "3"}, {3000, 3000}, false},
-        {{"3.00000000002", "3"}, {2000, 2000}, true},
-        {{"3.000000000002", "3"}, {2000, 2000}, false},
+        {{"2", "3"}, {"2001", "2000"}, true},
+        {{"3", "2"}, {"\"Overlay+50000\"", "\"Overlay+40000\""}, true},
+        {{"2", "3"}, {"\"Geometry-40000\"", "\"Geometry-50000\""}, true},
+        {{"3", "2"}, {"2500", "2500"}, true},
+        {{"2", "3"}, {"2500", "2500"}, false},
+        {{"2", "3"}, {"2501", "2501"}, true},
+        {{"3", "3"}, {"2000", "2000"}, false},
+        {{"3", "3"}, {"3000", "3000"}, false},
+        {{"3.00000000002", "3"}, {"2000", "2000"}, true},
+        {{"3.000000000002", "3"}, {"2000", "2000"}, false},
     };
     const char *objects[2];
     for (size_t i = 0; i < XR_COUNT(cases); i++) {
@@ -60,7 +62,7 @@ TASK_TEST(order_is_by_queue_then_distance_then_the_file)
             objects[k] = xr_format(
                 task,
                 "{\"mesh\": \"quad\", \"position\": [0, 0, %s], \"material\": {\"shader\": \"unlit\","
-                "\"queue\": %d, \"state\": \"ZTest Always\", \"properties\": {\"_Color\": [%d, 0, 0]}}}",
+                "\"queue\": %s, \"state\": \"ZTest Always\", \"properties\": {\"_Color\": [%d, 0, 0]}}}",
                 cases[i].distances[k], cases[i].queues[k], !k);
         }
         const xrast_target *target =
