@@ -8,7 +8,6 @@
 #include "core/adopt.h"
 #include "core/color.h"
 #include "core/texture/texture.h"
-#include "unity/pipeline/frame.h"
 #include "unity/pipeline/loader.h"
 
 /* A cube is held as half floats: face after face, each from its top row, four to a texel. */
@@ -75,6 +74,7 @@ void xr_load_ambient(xr_loader *loader)
 
         add_ray(factors, (xr_vec3){0, 1, 0}, ray * (bands[0] - bands[1]));
         add_ray(factors, (xr_vec3){0, -1, 0}, ray * (bands[2] - bands[1]));
+        /* The horizon's colour counts for half of the sphere. */
         scene->environment.average[i] =
             (scene->ambient[0][i] + scene->ambient[2][i]) / 4 + scene->ambient[1][i] / 2;
     }
@@ -128,6 +128,7 @@ static const patch *gather_patches(xr_task *task, const uint16_t *halves)
  * and by the GGX distribution of the half-way vector. `alpha` is the square of the roughness. */
 static void reflect_patches(const patch *patches, xr_vec3 ray, double alpha, uint16_t texel[4])
 {
+    /* Patches far outside the lobe add next to nothing, and are skipped. */
     const double least_cosine = fmax(1 - 16 * alpha * alpha, 0);
     double sum[3] = {0};
     double total = 0;

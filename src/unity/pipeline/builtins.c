@@ -247,8 +247,8 @@ static void set_spot_direction(float *numbers, const xr_light *light, const xr_p
                light->type == XR_LIGHT_SPOT ? xr_affine_direction(from_world, back) : (xr_vec3){0, 0, 1}, 0);
 }
 
-/* x and y fade a light with its distance. A spot's strength is the square of z times the cosine from its
- * axis, plus w. */
+/* x and y fade a light with its distance; 0.36 is 1 - 0.8 squared, as the fade starts at 0.8 of the range. A
+ * spot's strength is the square of z times the cosine from its axis, plus w. */
 static void set_urp_falloff(float *numbers, const xr_light *light)
 {
     const bool spot = light->type == XR_LIGHT_SPOT;
@@ -271,6 +271,8 @@ static void set_further_light(float *block, size_t slot, const xr_light *light, 
     set(block + FURTHER_COUNT, (double)slot + 1, 0, 0, 0);
 }
 
+/* The main light, and as many further ones as URP's arrays hold. xr_object_lights chooses when there are
+ * more. */
 static void set_urp_lights(float *block, const xrast_scene *scene, const xr_pose *pose)
 {
     set_light(block + MAIN_POSITION, block + MAIN_COLOR, scene->lights.items, pose, &XR_MAT4_IDENTITY);
@@ -553,7 +555,9 @@ const float *xr_object_uniform(const xr_command *command, const xr_scene_value *
         set_matrix(numbers, xr_mat4_transpose(&to_view));
         break;
     }
-    default: set(numbers, 0, 0, 0, xr_affine_determinant(to_world) < 0 ? -1 : 1); break;
+    default: /* MIRROR_SIGN, by which shaders turn a mirrored object's bitangents round */
+        set(numbers, 0, 0, 0, xr_affine_determinant(to_world) < 0 ? -1 : 1);
+        break;
     }
     return numbers;
 }

@@ -316,7 +316,7 @@ static uint64_t provide_for(xr_loader *loader, xr_camera *camera, const xr_draw_
             xr_map_put_name(loader->task, &camera->grabs, shading->grab->name,
                             (void *)plan_viewport_copy(loader, camera, shading->grab->name));
         }
-        geometry->tangents |= !geometry->verbatim && shading->reads_tangents;
+        geometry->tangents |= shading->reads_tangents && geometry->asset && !geometry->asset->verbatim;
         for (size_t light = 0; light < loader->scene->lights.count; light++) {
             draws += xr_shading_takes_light(loader->scene, shading, light) ? item->part->mesh_count : 0;
         }

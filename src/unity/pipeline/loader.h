@@ -4,7 +4,7 @@
 
 #include "assets/image/image.h"
 #include "base/jobs.h"
-#include "unity/pipeline/view.h"
+#include "unity/pipeline/frame.h"
 
 /* The totals that a small file could otherwise multiply into huge memory or time. */
 typedef enum xr_budget {
@@ -29,7 +29,7 @@ typedef struct xr_model_asset {
     xr_arena *arena;         /* Holds a file's model. NULL once that is freed, or if it must stay. */
     const xr_model *model;   /* NULL once it is freed. */
     xr_model_paths paths;    /* Until the caller is told of them. */
-    bool verbatim;           /* It gets no tangents. */
+    bool verbatim;           /* It was written out in the scene, and gets no tangents added. */
     xr_material **materials; /* Its own, by submesh, made on first use. */
 } xr_model_asset;
 
@@ -126,8 +126,9 @@ const void *xr_cache_get(xr_task *task, xrast_scene_cache *cache, const char *ke
 typedef struct xr_stock_texture {
     const char *name;
     int32_t side;
-    bool is_color; /* sRGB in a linear scene */
-    uint8_t plain[4];
+    bool is_color;    /* sRGB in a linear scene */
+    uint8_t plain[4]; /* Every texel, before any painting. */
+
     void (*paint)(int32_t x, int32_t y, uint8_t rgba[4]); /* y is from the top. NULL for a plain one. */
 } xr_stock_texture;
 
@@ -184,6 +185,12 @@ static inline xr_map *xr_own_values(xrast_scene *scene, xr_material *material)
 void xr_set_property(xr_loader *loader, xr_material *material, const xr_property_desc *given,
                      xr_usage *usage);
 void xr_set_properties(xr_loader *loader, xr_material *material, const xr_property_descs *given);
+
+/* After planning. */
+void xr_warn_of_unread(const xr_loader *loader);
+
+/* The end of a message, if the name misspells a uniform or a property of the shader, which may be NULL. */
+const char *xr_suggest_property(const xr_loader *loader, const char *name, const xr_shader *shader);
 
 /* materials.c */
 
@@ -249,13 +256,6 @@ void xr_apply_edits(xr_loader *loader, const xr_description *description);
 
 /* After planning: fails for an edit that changed nothing. */
 void xr_check_edits(const xr_loader *loader);
-
-/* unread.c. After planning. */
-
-void xr_warn_of_unread(const xr_loader *loader);
-
-/* The end of a message, if the name misspells a uniform or a property of the shader, which may be NULL. */
-const char *xr_suggest_property(const xr_loader *loader, const char *name, const xr_shader *shader);
 
 /* cameras.c */
 

@@ -147,15 +147,6 @@ xr_material *xr_material_derive(xr_loader *loader, const xr_material *base, cons
                         owner->place);
 }
 
-xr_scene_value *xr_material_value(const xr_material *material, const char *name)
-{
-    xr_scene_value *value = xr_values_find(&material->values, name);
-    for (const xr_material *each = material->base; each && !value; each = each->base) {
-        value = xr_values_find(&each->values, name);
-    }
-    return value ? value : xr_map_get_name(material->defaults, name);
-}
-
 void xr_material_set_numbers(xr_loader *loader, xr_material *material, const char *name,
                              const double numbers[4])
 {

@@ -16,6 +16,7 @@ static xr_model_asset *new_asset(xr_loader *loader, xr_placed_text name)
     return asset;
 }
 
+/* The cache keeps a copy of the asset, for its model and its paths. */
 static const void *read_model(xr_task *task, void *data, uint64_t *bytes)
 {
     xr_model_asset *asset = data;
@@ -159,6 +160,7 @@ static void keep_animated(xr_loader *loader, xr_model_asset *asset, xr_geometry 
 
 /* Geometries. */
 
+/* Objects that show one model with the same animation share a geometry. */
 xr_geometry *xr_load_geometry(xr_loader *loader, xr_model_asset *asset, const xr_animation_desc *animation)
 {
     xr_task *keeper = loader->keeper;
@@ -176,7 +178,6 @@ xr_geometry *xr_load_geometry(xr_loader *loader, xr_model_asset *asset, const xr
     geometry->mesh_count = asset->model->submesh_count;
     geometry->bounds = asset->model->bounds;
     geometry->asset = asset;
-    geometry->verbatim = asset->verbatim;
     if (geometry->animated) {
         keep_animated(loader, asset, geometry, animation ? animation->place : asset->place);
     } else {

@@ -128,6 +128,7 @@ static void apply_own_properties(xr_loader *loader, const xr_object *object, siz
     }
 }
 
+/* An overlay draws the whole model once more, after its own materials. */
 static void add_parts(xr_loader *loader, const xr_object *object, xr_model_asset *asset)
 {
     const xr_object_desc *given = object->given;
@@ -197,6 +198,7 @@ static void frame_objects(xr_loader *loader, xr_camera *camera)
     camera->lens.fov = 40;
     const double slope =
         xr_tan_degrees(camera->lens.fov / 2) * fmin(1, (double)scene->info.width / scene->info.height);
+    /* The sphere touches the sides of the view at radius / sin(half angle). */
     const double distance = radius * sqrt(1 + slope * slope) / slope;
     const xr_mat4 rotation = xr_mat4_from_euler((xr_vec3){15, -15, 0});
     const xr_vec3 back = xr_affine_direction(&rotation, (xr_vec3){0, 0, -distance});
@@ -283,6 +285,7 @@ static void light_color(const xrast_scene *scene, const xr_color_desc *given, do
     }
 }
 
+/* A side that follows the picture's is rounded up to a power of two. */
 static int32_t shadow_map_side(const xrast_scene *scene, const xr_light_desc *light)
 {
     enum { SMALLEST = 64, LARGEST = 4096 };

@@ -375,6 +375,7 @@ static xr_pass_list *plan_list(list_job job)
         make_list(&job);
     }
     if (failure) {
+        /* If only its pass for depth fails, it is still drawn as itself elsewhere. */
         plan->has_failed = job.render_pass->event != XR_EVENT_DEPTH;
         xr_report(loader->task->diagnostics, XRAST_SEVERITY_WARNING, material->place, "stand-in-material",
                   "a plain material stands in for \"%s\"%s: %s:%u: %s", material->name,
@@ -390,7 +391,7 @@ xr_pass_list *xr_plan_material(xr_loader *loader, const xr_render_pass *render_p
     return plan_list((list_job){loader, render_pass, .material = render_pass->material});
 }
 
-/* Parts with one material share a list. */
+/* Parts with one material share a list. That of the ordinary render pass also serves every other camera. */
 static const xr_pass_list *list_of(xr_loader *loader, const xr_render_pass *render_pass, const xr_part *part,
                                    const xr_pass_list *overriding)
 {
@@ -408,6 +409,8 @@ static const xr_pass_list *list_of(xr_loader *loader, const xr_render_pass *rend
     return plan->last_passes[kind];
 }
 
+/* The two masks of layers differ only under URP's renderer. Which one applies is not known until the queue
+ * is. */
 void xr_plan_objects(xr_loader *loader, xr_render_pass *render_pass)
 {
     const xrast_scene *scene = loader->scene;

@@ -177,6 +177,7 @@ bool xr_command_is_primed(const xr_command *command)
            command->draw.item->passes->queue <= XR_LAST_OPAQUE_QUEUE;
 }
 
+/* A transform that mirrors also turns the triangles' winding round, which the rasterizer is told to undo. */
 xrast_state xr_command_state(const xr_command *command)
 {
     const xr_shading *shading = command->draw.shading;

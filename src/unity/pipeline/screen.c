@@ -9,7 +9,7 @@ static xr_geometry *make_geometry(xr_task *task, const xrast_mesh_desc *meshes, 
 {
     xr_geometry *geometry = XR_NEW(task, xr_geometry);
     *geometry = (xr_geometry){"screen", XR_NEW_ARRAY(task, xrast_mesh *, count), count,
-                              xr_mesh_bounds(meshes), .verbatim = true};
+                              .bounds = xr_mesh_bounds(meshes)};
     for (size_t i = 0; i < count; i++) {
         geometry->meshes[i] = xr_adopt_mesh(task, xrast_mesh_create(&meshes[i], task->diagnostics));
         geometry->bounds = xr_bounds_union(geometry->bounds, xr_mesh_bounds(&meshes[i]));

@@ -1,6 +1,5 @@
 /* One pass with one material: its render state, the variant of its program, and a value for each uniform.
  * Names are looked up here, once, so that a frame only follows pointers. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/program/stage.h"
@@ -8,13 +7,6 @@
 #include "unity/pipeline/loader.h"
 
 /* Values by name. */
-
-const xr_scene_value *xr_given_value(const xrast_scene *scene, const xr_shading *shading, const char *name)
-{
-    const xr_scene_value *value = xr_material_value(shading->material, name);
-    value = value ? value : xr_values_find(&scene->globals, name);
-    return value || !shading->last_resort ? value : xr_map_get_name(shading->last_resort, name);
-}
 
 static void mark_read(const xr_scene_value *value)
 {
@@ -74,6 +66,8 @@ static bool find_property(const void *user, const char *name, xr_property_value 
     return true;
 }
 
+/* The pass's own state, and then what its role imposes. Normals and screen shadows are data, so they are
+ * never stored as sRGB. */
 static xrast_state resolve_state(xr_task *task, const lookup *from)
 {
     const xrast_draw_role role = from->shading->role;
@@ -100,13 +94,6 @@ xrast_state xr_shading_state(xr_task *task, const xrast_scene *scene, const xr_s
                              const xr_pose *pose)
 {
     return resolve_state(task, &(const lookup){scene, shading, NULL, pose, &(bool){false}});
-}
-
-bool xr_pass_is_named(const xr_pass *pass, uint32_t index, const char *name)
-{
-    const bool is_index = *name && !name[strspn(name, "0123456789")];
-    return is_index ? strtoull(name, NULL, 10) == index
-                    : pass->name && xr_equal_ignoring_case(pass->name, name);
 }
 
 /* Goes from the latest edit back. `edited` stays NULL until one applies to the pass. */
@@ -419,49 +406,4 @@ void xr_plan_shading(xr_loader *loader, const xr_render_pass *render_pass, xr_sh
         shading->animated = (uint32_t)scene->animated_shadings.count;
     }
     link_uniforms(loader, shading, compile(loader, render_pass, shading));
-}
-
-/* Questions about a shading. */
-
-bool xr_shading_lacks(const xr_shading *shading, size_t uniform)
-{
-    const xr_scene_value *value = shading->values[uniform];
-    return !value || (value->kind == XR_VALUE_TEXTURE && value->texture->texels->capture &&
-                      !value->texture->texels->filled);
-}
-
-bool xr_shading_samples(const xr_shading *shading, const char *capture)
-{
-    const size_t count = shading->program ? xrast_program_uniform_count(shading->program) : 0;
-    for (size_t i = 0; i < count; i++) {
-        const xr_scene_value *value = shading->values[i] ? shading->values[i] : &zero;
-        const xr_texels *texels = value->kind == XR_VALUE_TEXTURE   ? value->texture->texels
-                                  : value->scope == XR_SCOPE_TEXELS ? value->texels
-                                                                    : NULL;
-        if (texels && texels->capture && strcmp(texels->name, capture) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool xr_shading_takes_light(const xrast_scene *scene, const xr_shading *shading, size_t light)
-{
-    if (shading->pass->light_mode != XR_LIGHT_MODE_FORWARD_ADD) {
-        return light == 0;
-    }
-    return light > 0 && scene->lights.items[light].type == shading->light_type;
-}
-
-bool xr_passes_read(const xr_pass_list *passes, const char *uniform)
-{
-    for (size_t i = 0; i < passes->shading_count; i++) {
-        const xrast_program *program = passes->shadings[i].program;
-        for (size_t j = 0; program && j < xrast_program_uniform_count(program); j++) {
-            if (strcmp(xrast_program_uniform(program, j)->name, uniform) == 0) {
-                return true;
-            }
-        }
-    }
-    return false;
 }

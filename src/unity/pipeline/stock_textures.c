@@ -14,14 +14,12 @@ static bool is_dark_cell(int32_t x, int32_t y)
 static void paint_checker(int32_t x, int32_t y, uint8_t rgba[4])
 {
     memset(rgba, is_dark_cell(x, y) ? 96 : 224, 3);
-    rgba[3] = 255;
 }
 
 /* Like Unity's Default-Checker: two faint cells each way. */
 static void paint_faint_checker(int32_t x, int32_t y, uint8_t rgba[4])
 {
     memset(rgba, (2 * x / SMALL_SIDE + 2 * y / SMALL_SIDE) % 2 ? 245 : 255, 3);
-    rgba[3] = 255;
 }
 
 /* Like Unity's Default-Particle: a round spot that fades out in colour and in alpha. */
@@ -44,7 +42,6 @@ static void paint_pattern(int32_t x, int32_t y, uint8_t rgba[4])
     for (int channel = 0; channel < 3; channel++) {
         rgba[channel] = (uint8_t)(arrow ? 255 : is_dark_cell(x, y) ? color[channel] * 5 / 8 : color[channel]);
     }
-    rgba[3] = 255;
 }
 
 /* Two bricks across and four courses up, each of its own shade. */
@@ -59,7 +56,6 @@ static void paint_bricks(int32_t x, int32_t y, uint8_t rgba[4])
     const int32_t course = y / HEIGHT;
     const int32_t along = (x + course % 2 * WIDTH / 2) % SMALL_SIDE;
     memcpy(rgba, along % WIDTH < MORTAR || y % HEIGHT < MORTAR ? mortar : clay[course][along / WIDTH], 3);
-    rgba[3] = 255;
 }
 
 /* A ring around a cross, on nothing: soft edges, holes and a clear border, as a sprite has. */
@@ -124,14 +120,14 @@ const xr_stock_texture xr_stock_textures[] = {
     {"linearGrey", 1, false, {128, 128, 128, 128}, NULL},
     {"red", 1, true, {255, 0, 0, 0}, NULL},
     {"bump", 1, false, {128, 128, 255, 255}, NULL},
-    {"checker", SIDE, true, {0}, paint_checker},
-    {"unityChecker", SMALL_SIDE, true, {0}, paint_faint_checker},
-    {"particle", SMALL_SIDE, true, {0}, paint_particle},
-    {"pattern", SIDE, true, {0}, paint_pattern},
-    {"bricks", SMALL_SIDE, true, {0}, paint_bricks},
-    {"sprite", SIDE, true, {0}, paint_sprite},
-    {"letters", SIDE, true, {0}, paint_letters},
-    {"letterDistances", SIDE, true, {0}, paint_letter_distances},
+    {"checker", SIDE, true, {0, 0, 0, 255}, paint_checker},
+    {"unityChecker", SMALL_SIDE, true, {0, 0, 0, 255}, paint_faint_checker},
+    {"particle", SMALL_SIDE, true, {0, 0, 0, 255}, paint_particle},
+    {"pattern", SIDE, true, {0, 0, 0, 255}, paint_pattern},
+    {"bricks", SMALL_SIDE, true, {0, 0, 0, 255}, paint_bricks},
+    {"sprite", SIDE, true, {0, 0, 0, 255}, paint_sprite},
+    {"letters", SIDE, true, {0, 0, 0, 255}, paint_letters},
+    {"letterDistances", SIDE, true, {0, 0, 0, 255}, paint_letter_distances},
 };
 
 const size_t xr_stock_texture_count = XR_COUNT(xr_stock_textures);

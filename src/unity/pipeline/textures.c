@@ -38,6 +38,7 @@ static xr_texels *new_texels(xr_task *task, const char *name)
     return texels;
 }
 
+/* Several files of one size become one tall image, with the first at the top. */
 static xr_image stack_images(xr_task *task, const image_job *job)
 {
     xr_image stack = xr_image_read(task, job->paths.items[0], job->place, &job->assets->pixel_allowance);
@@ -259,6 +260,7 @@ xr_scene_value *xr_model_texture_value(xr_loader *loader, const xr_model_texture
 
 /* Textures of the description. */
 
+/* A normal map is told by its attribute, or by its default. */
 static bool holds_color(const xr_property *property, const xr_stock_texture *stock)
 {
     const bool normal_map = property && (xr_property_attribute(property, "Normal") ||

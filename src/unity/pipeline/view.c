@@ -1,7 +1,7 @@
 /* The matrices of cameras, of the light that casts shadows, and of the sky. */
-#include "unity/pipeline/view.h"
-
 #include <math.h>
+
+#include "unity/pipeline/frame.h"
 
 /* Cameras. */
 

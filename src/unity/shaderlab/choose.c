@@ -41,6 +41,7 @@ static const xr_shader *find_shader(xr_task *task, const xr_shader *user, const 
     return path ? xr_shader_load(task, library, path, place) : shader;
 }
 
+/* The first obstacle is the one that is reported. */
 static void obstruct(xr_candidate *candidate, xr_place place, const char *id, const char *message)
 {
     if (!candidate->obstacle.id) {
@@ -131,6 +132,7 @@ static void list_used(xr_task *task, xr_candidate *candidate, const xr_pass *use
 
 /* Which passes are drawn. */
 
+/* A stage that xrast lacks is an obstacle only in a pass that is drawn. */
 static void draw(xr_task *task, xr_candidate *candidate, size_t index)
 {
     listed_pass *listed = &candidate->passes.items[index];

@@ -29,6 +29,7 @@ static const char *derived_keyword(xr_task *task, const xr_property *property, c
     return keyword;
 }
 
+/* The material's, or else the shader's default. */
 static xr_property_value value_of(const xr_property *property, xr_property_lookup properties)
 {
     xr_property_value value = {0};
@@ -153,6 +154,7 @@ bool xr_pass_declares_keyword(xr_task *task, const xr_pass *pass, const char *ke
     return xr_map_get_name(&xr_pass_pragmas(task, pass)->keywords, keyword) != NULL;
 }
 
+/* What Unity defines for a pass by its LightMode. */
 static void define_light(definer *list, const xr_pass *pass, const xr_pragmas *pragmas, xr_light_type light)
 {
     static const char *const names[] = {
@@ -293,6 +295,7 @@ static xr_hlsl_unit *parse(xr_task *task, request *wanted, const xr_defines *def
     return xr_hlsl_parse(task, &input);
 }
 
+/* Starts the record of what a program is made from, by which a golden test names what has changed. */
 static void begin_origin(xr_task *task, request *wanted, const xr_defines *defines)
 {
     xr_task lasting = xr_task_in(task, wanted->pass->shader->library->arena);

@@ -95,6 +95,7 @@ static void write_lighting(writer *out)
     }
 }
 
+/* A cube map takes three coordinates, and has no tiling. */
 static void write_coordinates(writer *out, size_t index)
 {
     const xr_texture_stage *stage = out->fixed->stages[index];

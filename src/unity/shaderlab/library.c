@@ -226,6 +226,8 @@ static xr_hlsl_include search_for_built_in_file(lookup *wanted)
     return (xr_hlsl_include){beside ? beside : built_in(wanted, "include", wanted->name), true};
 }
 
+/* The user's own files come before the built-in ones. The last resorts are a built-in file of the same name,
+ * and then a stand-in. */
 static xr_hlsl_include search_for_users_file(lookup *wanted)
 {
     /* A project holds Unity's own pipeline packages, which need an engine behind them: ours come first. */
@@ -256,6 +258,7 @@ static const char *normal_name(xr_task *task, const char *written)
                : name;
 }
 
+/* Answers are kept, since the compiler asks at every #include of every variant. */
 xr_hlsl_include xr_shader_find_include(xr_task *task, const xr_shader *shader, const char *name,
                                        const xr_source *includer, xr_place place)
 {

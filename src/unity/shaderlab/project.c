@@ -128,6 +128,8 @@ static const char *find_downloaded(xr_task *task, const char *file, const char *
     return NULL;
 }
 
+/* The shader's own package, then a downloaded one, then any nearby. Unity's pipeline packages are never
+ * guessed at. */
 static const char *find_package(xr_task *task, const char *file, const char *name)
 {
     const char *own = package_of(task, file);
@@ -170,6 +172,7 @@ typedef struct indexer {
     size_t seen;
 } indexer;
 
+/* Links are not followed, and of a project's root only the two folders that hold sources are. */
 static bool enters(search_reach reach, const xr_walk_entry *entry)
 {
     if (reach == REACH_PROJECT && !strchr(entry->relative, '/')) {

@@ -223,6 +223,8 @@ static int read_channels(const char *word)
     return mask;
 }
 
+/* Besides the field's own words, a ColorMask takes any letters of RGBA, and every field a number in quotes.
+ */
 float xr_state_word_number(xr_task *task, xr_state_field field, const char *word, xr_place place,
                            const char *property)
 {

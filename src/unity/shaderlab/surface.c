@@ -268,6 +268,7 @@ static bool add_texture_coordinate(wrapper *w, const xr_hlsl_field *member, xr_t
     return true;
 }
 
+/* COLOR and COLOR0 are the same. */
 static bool has_semantic(const xr_hlsl_field *member, const char *semantic)
 {
     size_t length = strlen(semantic);
@@ -351,6 +352,7 @@ static void describe_lighting_model(wrapper *w)
     }
 }
 
+/* Fog is left to a finalcolor function if there is one, as in Unity. */
 static void describe_options(wrapper *w)
 {
     const xr_surface *surface = w->surface;

@@ -55,6 +55,30 @@ START_TEST(a_move_ends_the_keyframes)
 }
 END_TEST
 
+START_TEST(a_moved_object_keeps_its_fit)
+{
+    const drawn_scene drawn = draw_scene(
+        "{" STAGE PAINTED "'objects': [{'name': 'a', 'mesh': 'quad', 'material': 'r', 'fit': 2}]}", NULL);
+    ck_assert(xrast_scene_move_object(drawn.scene, "a", &(xrast_transform){.position = {1, -1, 2}}, NULL));
+    ck_assert_str_eq(next_picture(&drawn), ".... .... ..RR ..RR");
+    release_scene(&drawn);
+}
+END_TEST
+
+static const xrast_scene_desc bad_options[] = {{.width = -1},
+                                               {.height = XRAST_MAX_SIDE + 1},
+                                               {.samples = 3},
+                                               {.graphics_api = XRAST_GRAPHICS_DIRECT3D + 1}};
+
+START_TEST(options_out_of_range_are_refused)
+{
+    xrast_diagnostics *diagnostics = xrast_diagnostics_create();
+    ck_assert_ptr_null(xrast_scene_load_text("empty.json", "{}", 2, &bad_options[_i], diagnostics));
+    ck_assert_ptr_nonnull(xrast_diagnostics_find(diagnostics, "out-of-range"));
+    xrast_diagnostics_destroy(diagnostics);
+}
+END_TEST
+
 START_TEST(a_light_turns)
 {
     const drawn_scene drawn = draw_scene(SHEET_OF(""), NULL);
@@ -203,6 +227,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, an_object_moves_with_its_children);
     tcase_add_test(tests, a_move_ends_the_keyframes);
+    tcase_add_test(tests, a_moved_object_keeps_its_fit);
+    tcase_add_loop_test(tests, options_out_of_range_are_refused, 0, XR_COUNT(bad_options));
     tcase_add_test(tests, a_light_turns);
     tcase_add_test(tests, a_property_changes_for_a_material_or_one_object);
     tcase_add_test(tests, a_property_may_drive_render_state);
