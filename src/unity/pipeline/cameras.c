@@ -326,18 +326,6 @@ static uint64_t provide_for(xr_loader *loader, xr_camera *camera, const xr_draw_
 
 /* The whole turn. */
 
-xr_camera xr_camera_from(const xr_camera_desc *given)
-{
-    return (xr_camera){.given = given,
-                       .index = given->index,
-                       .name = given->name,
-                       .place = given->place,
-                       .lens = {given->orthographic, given->fov, given->orthographic_size, given->near_plane,
-                                given->far_plane},
-                       .clear = given->clear,
-                       .first_on_target = given->first_on_target};
-}
-
 static void plan_turn(xr_loader *loader, xr_camera *camera)
 {
     const xr_camera_desc *given = camera->given;

@@ -246,6 +246,9 @@ void xr_node_move(xr_scene_node *node, const xr_transform *transform);
 const xr_material *xr_redraw_copy(const xrast_scene *scene, const xr_material *material,
                                   const xr_object *object);
 
+/* Not yet placed or planned. */
+xr_camera xr_camera_from(const xr_camera_desc *given);
+
 void xr_load_objects(xr_loader *loader);
 void xr_load_cameras(xr_loader *loader);
 void xr_load_lights(xr_loader *loader);
@@ -261,9 +264,6 @@ void xr_check_edits(const xr_loader *loader);
 
 /* A side of 0 takes the picture's. */
 xrast_target_desc xr_target_desc_from(const xrast_scene *scene, const xr_buffers_desc *given);
-
-/* Not yet placed or planned. */
-xr_camera xr_camera_from(const xr_camera_desc *given);
 
 void xr_plan_cameras(xr_loader *loader);
 

@@ -241,6 +241,18 @@ static void copy_for_objects(xr_loader *loader, const xr_redraw_desc *redraw)
     }
 }
 
+xr_camera xr_camera_from(const xr_camera_desc *given)
+{
+    return (xr_camera){.given = given,
+                       .index = given->index,
+                       .name = given->name,
+                       .place = given->place,
+                       .lens = {given->orthographic, given->fov, given->orthographic_size, given->near_plane,
+                                given->far_plane},
+                       .clear = given->clear,
+                       .first_on_target = given->first_on_target};
+}
+
 static void load_camera(xr_loader *loader, const xr_camera_desc *given, xr_camera *camera)
 {
     *camera = xr_camera_from(given);
