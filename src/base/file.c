@@ -17,8 +17,7 @@ bool xr_is_same_file(xr_file_status a, xr_file_status b)
            a.id.number == b.id.number;
 }
 
-/* Unlike xr_path_join, this is for names that are on the disk, in which a backslash is no separator. */
-static char *inside(xr_task *task, const char *folder, const char *name)
+char *xr_path_in(xr_task *task, const char *folder, const char *name)
 {
     const size_t length = strlen(folder);
     return xr_format(task, "%s%s%s", folder,
@@ -75,7 +74,7 @@ bool xr_make_folder(const char *path, xrast_diagnostics *diagnostics)
 /* Tests the whole path, and then each shorter one down to the folder. */
 void xr_refuse_links_under(xr_task *task, const char *folder, const char *name)
 {
-    char *path = inside(task, folder, name);
+    char *path = xr_path_in(task, folder, name);
     for (char *end = path + strlen(path), *start = end - strlen(name); end > start; end--) {
         if (!*end || xr_is_separator(*end)) {
             *end = '\0';
@@ -103,10 +102,10 @@ static bool cut_last_name(char *path, size_t kept)
 void xr_write_under(xr_task *task, const char *folder, const char *name, const void *bytes, size_t size)
 {
     xr_refuse_links_under(task, folder, name);
-    char *parent = inside(task, folder, name);
+    char *parent = xr_path_in(task, folder, name);
     cut_last_name(parent, strlen(folder));
     if ((*parent && !xr_make_folder(parent, task->diagnostics)) ||
-        !xr_write_file(inside(task, folder, name), bytes, size, task->diagnostics)) {
+        !xr_write_file(xr_path_in(task, folder, name), bytes, size, task->diagnostics)) {
         xr_abandon(task);
     }
 }
@@ -114,7 +113,7 @@ void xr_write_under(xr_task *task, const char *folder, const char *name, const v
 void xr_remove_under(xr_task *task, const char *folder, const char *name)
 {
     xr_refuse_links_under(task, folder, name);
-    char *path = inside(task, folder, name);
+    char *path = xr_path_in(task, folder, name);
     const int error = xr_os_remove(path);
     if (error && error != ENOENT && error != ENOTDIR) {
         xr_fail(task, XR_NOWHERE, "cannot-write", "cannot remove '%s': %s", path, strerror(error));
@@ -126,11 +125,6 @@ void xr_remove_under(xr_task *task, const char *folder, const char *name)
 /* Folders. */
 
 XR_DEFINE_ADOPT(adopt_folder, xr_os_folder, xr_os_folder_close)
-
-static int by_bytes(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 int xr_list_folder(xr_task *task, const char *path, xr_strings *names)
 {
@@ -148,14 +142,14 @@ int xr_list_folder(xr_task *task, const char *path, xr_strings *names)
         }
     }
     xr_arena_destroy(scratch.arena);
-    XR_SORT(*names, by_bytes);
+    xr_sort_strings(names);
     return error;
 }
 
 static xr_walk_entry walk_entry(xr_task *task, const char *root, const char *folder, const char *name)
 {
-    xr_walk_entry entry = {.relative = inside(task, folder, name)};
-    entry.path = inside(task, root, entry.relative);
+    xr_walk_entry entry = {.relative = xr_path_in(task, folder, name)};
+    entry.path = xr_path_in(task, root, entry.relative);
     entry.status = xr_os_link_status(entry.path);
     entry.is_link = entry.status.kind == XR_FILE_LINK;
     if (entry.is_link) {
@@ -172,7 +166,7 @@ void xr_walk_folder(xr_task *task, const char *root, xr_walk walk)
     xr_map_add(task, &visited, &root_id, sizeof root_id);
     XR_PUSH(task, folders, "");
     for (size_t next = 0; next < folders.count; next++) {
-        const char *folder = folders.items[next], *path = inside(task, root, folder);
+        const char *folder = folders.items[next], *path = xr_path_in(task, root, folder);
         const int error = xr_list_folder(task, path, &names);
         if (error && !walk.lenient) {
             xr_fail(task, XR_NOWHERE, "cannot-read", "cannot list the folder '%s': %s", path,

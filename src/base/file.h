@@ -10,6 +10,9 @@ bool xr_file_exists(const char *path);
 /* Whether both exist and are one file or folder, by whatever paths. */
 bool xr_is_same_file(xr_file_status a, xr_file_status b);
 
+/* Unlike xr_path_join, this takes the name as the file system gave it, backslashes included. */
+char *xr_path_in(xr_task *task, const char *folder, const char *name);
+
 /* For a path that the user named: as xr_os_write, and "-" is standard output. */
 bool xr_write_file(const char *path, const void *bytes, size_t size, xrast_diagnostics *diagnostics);
 

@@ -85,14 +85,10 @@ static void skip_blanks_and_comments(parser *p)
     }
 }
 
-/* Fails if a number is here and the one after it starts the next line. */
 static void refuse_line_numbers(const parser *p)
 {
-    double first, second;
-    if (xr_is_digit(*p->next) && xr_parse_number(p->next, &first) &&
-        xr_parse_number(after_blanks(end_of_line(p, p->next)), &second) && second == first + 1) {
-        xr_fail(p->task, place_of(p, p->next), "pasted-line-numbers",
-                "these look like line numbers pasted from a web page: delete them");
+    if (xr_is_digit(*p->next)) {
+        xr_refuse_pasted_line_numbers(p->task, place_of(p, p->next));
     }
 }
 

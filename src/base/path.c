@@ -49,16 +49,12 @@ char *xr_path_folder(xr_task *task, const char *file)
                   : xr_string_copy(task, ".");
 }
 
-static const char *separator_after(const char *folder)
-{
-    return xr_is_separator(folder[strlen(folder) - 1]) ? "" : "/";
-}
-
 char *xr_path_join(xr_task *task, const char *folder, const char *name)
 {
     const bool stands_alone = xr_path_is_absolute(name) || !*folder || strcmp(folder, ".") == 0;
     char *path = stands_alone ? xr_string_copy(task, name)
-                              : xr_format(task, "%s%s%s", folder, separator_after(folder), name);
+                              : xr_format(task, "%s%s%s", folder,
+                                          xr_is_separator(folder[strlen(folder) - 1]) ? "" : "/", name);
     for (char *at = path + strlen(path) - strlen(name); (at = strchr(at, '\\'));) {
         *at = '/';
     }
@@ -106,7 +102,7 @@ static char *step_into(xr_task *task, char *folder, const char *name)
     if (strcmp(name, "..") == 0) {
         return xr_path_folder(task, folder);
     }
-    char *path = xr_format(task, "%s%s%s", folder, separator_after(folder), name);
+    char *path = xr_path_in(task, folder, name);
     return xr_os_real_path(path, real) == 0 ? xr_string_copy(task, real) : path;
 }
 
@@ -137,6 +133,19 @@ const char *xr_path_within(const char *folder, const char *path)
     }
     const char *rest = path + length;
     return *rest == '/' ? rest + 1 : !*rest || folder[length - 1] == '/' ? rest : NULL;
+}
+
+const char *xr_path_between(xr_task *task, const char *folder, const char *path)
+{
+    const char *up = "";
+    for (; !xr_path_within(folder, path); folder = xr_path_folder(task, folder)) {
+        if (!*xr_path_name(folder) || strcmp(folder, xr_path_folder(task, folder)) == 0) {
+            return path;
+        }
+        up = xr_path_in(task, up, "..");
+    }
+    const char *way = xr_path_in(task, up, xr_path_within(folder, path));
+    return *way ? way : ".";
 }
 
 /* The names in a folder, by their lower case. Where two share that, it gives "". */

@@ -35,6 +35,10 @@ char *xr_path_resolve(xr_task *task, const char *path);
  * resolved. */
 const char *xr_path_within(const char *folder, const char *path);
 
+/* The way from the folder to the path, both resolved; "." for the folder itself. On another drive there is no
+ * way but the whole path. */
+const char *xr_path_between(xr_task *task, const char *folder, const char *path);
+
 /* The existing file that the path names or, failing that, the only one that differs from it just in letter
  * case, as it would be found on Windows and macOS. NULL if there is none. `listings` starts as all zeros and
  * remembers, in the task's arena, the folders that had to be listed. It may be NULL for a single path. */

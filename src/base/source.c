@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/os.h"
 #include "base/text.h"
 
@@ -118,6 +119,34 @@ size_t xr_blank_length(const char *text)
         }
     }
     return 0;
+}
+
+/* The number that a line (from 0) starts with, or -1. An item of a list, such as "2," or "2.5", is none. */
+static int32_t leading_number(const xr_source *source, size_t line)
+{
+    const char *at = source->text + source->line_starts[line];
+    int32_t number = -1;
+    while (xr_blank_length(at)) {
+        at += xr_blank_length(at);
+    }
+    for (; xr_is_digit(*at) && number < INT32_MAX / 10; at++) {
+        number = (number < 0 ? 0 : number * 10) + (*at - '0');
+    }
+    return *at == ',' || (at[0] == '.' && xr_is_digit(at[1])) ? -1 : number;
+}
+
+/* Pages often put empty lines between the numbered ones, or the numbers on lines of their own. */
+void xr_refuse_pasted_line_numbers(xr_task *task, xr_place place)
+{
+    enum { LINES_AHEAD = 4 };
+    const size_t line = xr_place_line(place) - 1;
+    const int32_t number = leading_number(place.source, line);
+    for (size_t later = line + 1; later <= line + LINES_AHEAD && later < place.source->line_count; later++) {
+        if (number >= 0 && leading_number(place.source, later) == number + 1) {
+            xr_fail(task, place, "pasted-line-numbers",
+                    "these lines start with line numbers, as if pasted from a web page; remove the numbers");
+        }
+    }
 }
 
 const xr_memory_file *xr_memory_file_find(const xr_memory_file *table, const char *name)

@@ -33,6 +33,10 @@ uint32_t xr_place_line(xr_place place);
  * ones are: no-break, ideographic and zero-width spaces, and a stray byte-order mark. */
 size_t xr_blank_length(const char *text);
 
+/* For a reader that has met something unexpected. Fails if that line starts with a number, and one soon after
+ * it with the next number, as text does that was copied from a web page. */
+void xr_refuse_pasted_line_numbers(xr_task *task, xr_place place);
+
 /* A file that embed.sh built into the program. Tables of these end with an entry whose name is NULL. */
 typedef struct xr_memory_file {
     const char *name;

@@ -8,6 +8,9 @@
 
 typedef XR_LIST(const char *) xr_strings;
 
+/* In the order of their bytes. */
+void xr_sort_strings(xr_strings *strings);
+
 char *xr_string_copy(xr_task *task, const char *text);
 char *xr_string_slice(xr_task *task, const char *text, size_t length);
 

@@ -44,9 +44,6 @@ typedef xr_hlsl_include xr_hlsl_resolver(xr_task *task, void *context, const cha
  * otherwise show what is in any file. */
 void xr_hlsl_require_source_file(xr_task *task, const char *path, xr_place wanted_at);
 
-/* For a syntax error at that place. Fails with its own message if the cause is a listing's line numbers. */
-void xr_refuse_pasted_line_numbers(xr_task *task, xr_place place);
-
 typedef struct xr_hlsl_input {
     const xr_hlsl_span *spans;
     size_t span_count;

@@ -200,34 +200,6 @@ void xr_hlsl_report(xr_hlsl_unit *unit, const xr_token *token, xrast_severity se
     xr_report(unit->task->diagnostics, severity, place, id, "%s", message.items);
 }
 
-/* The number that a line (from 0) starts with, or -1. An item of a list, such as "2," or "2.5", is none. */
-static int32_t leading_number(const xr_source *source, size_t line)
-{
-    const char *at = source->text + source->line_starts[line];
-    int32_t number = -1;
-    while (xr_blank_length(at)) {
-        at += xr_blank_length(at);
-    }
-    for (; xr_is_digit(*at) && number < XR_HLSL_MAX_FILE_SIZE; at++) {
-        number = (number < 0 ? 0 : number * 10) + (*at - '0');
-    }
-    return *at == ',' || (at[0] == '.' && xr_is_digit(at[1])) ? -1 : number;
-}
-
-/* Pages often put empty lines between the numbered ones, or the numbers on lines of their own. */
-void xr_refuse_pasted_line_numbers(xr_task *task, xr_place place)
-{
-    enum { LINES_AHEAD = 4 };
-    const size_t line = xr_place_line(place) - 1;
-    const int32_t number = leading_number(place.source, line);
-    for (size_t later = line + 1; later <= line + LINES_AHEAD && later < place.source->line_count; later++) {
-        if (number >= 0 && leading_number(place.source, later) == number + 1) {
-            xr_fail(task, place, "pasted-line-numbers",
-                    "these lines start with line numbers, as if pasted from a web page; remove the numbers");
-        }
-    }
-}
-
 void xr_hlsl_spend(xr_hlsl_unit *unit, const xr_token *token, size_t work)
 {
     unit->work += work;

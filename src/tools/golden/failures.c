@@ -145,11 +145,6 @@ static xr_walk_step note_kept(xr_task *task, const xr_walk_entry *entry, void *n
     return entry->is_link ? XR_WALK_PASS_OVER : XR_WALK_ON;
 }
 
-static int by_bytes(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* A failure of an earlier run stands while its golden and its input are both still there. */
 static xr_strings standing_failures(xr_task *task, const xrast_test_run *run)
 {
@@ -179,12 +174,12 @@ static xr_strings standing_failures(xr_task *task, const xrast_test_run *run)
 static void write_page(xr_task *task, void *data)
 {
     xrast_test_run *run = data;
-    const xr_strings names = standing_failures(task, run);
+    xr_strings names = standing_failures(task, run);
     if (names.count == 0) {
         remove_file(task, run, XR_PAGE_FILE);
         return;
     }
-    XR_SORT(names, by_bytes);
+    xr_sort_strings(&names);
     const xr_text page = xr_page_text(task, run->failures, names);
     put_file(task, run, XR_PAGE_FILE, (xr_file_bytes){page.items, page.count});
     if (xrast_test_run_status(run) >= XRAST_TEST_FAILED) {

@@ -16,11 +16,6 @@ enum {
     MAX_LIMITS = 32
 };
 
-const char *xr_path_in(xr_task *task, const char *folder, const char *name)
-{
-    return xr_format(task, "%s%s%s", folder, *name && *xr_path_name(folder) ? "/" : "", name);
-}
-
 /* Build systems make trees of links, but keep the files' names. */
 static bool leads_to_other_name(xr_task *task, const char *path)
 {

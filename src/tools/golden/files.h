@@ -13,9 +13,6 @@
 #define XR_VERSION_FILE "arithmetic-version.txt"
 #define XR_OWNER_FILE "input-folder.txt" /* The way from the golden to the folder that holds its input. */
 
-/* Unlike xr_path_join, this takes the name as the file system gave it, backslashes included. */
-const char *xr_path_in(xr_task *task, const char *folder, const char *name);
-
 /* The text of a file that xrast wrote, without a byte-order mark or the carriage returns that git may have
  * added. NULL if it is missing or unreadable, or is a link to some other file, whose bytes must not be shown.
  */

@@ -31,24 +31,10 @@ typedef struct suite {
 
 /* Paths. */
 
-/* Between resolved paths. On another drive there is no way but the whole path. */
-static const char *way_between(xr_task *task, const char *folder, const char *path)
-{
-    const char *up = "";
-    for (; !xr_path_within(folder, path); folder = xr_path_folder(task, folder)) {
-        if (!*xr_path_name(folder) || strcmp(folder, xr_path_folder(task, folder)) == 0) {
-            return path;
-        }
-        up = xr_path_in(task, up, "..");
-    }
-    const char *way = xr_path_in(task, up, xr_path_within(folder, path));
-    return *way ? way : ".";
-}
-
 /* A located path as the user would type it in the working folder. */
 static const char *path_from_here(xr_task *task, const char *located)
 {
-    return way_between(task, xr_path_resolve(task, "."), located);
+    return xr_path_between(task, xr_path_resolve(task, "."), located);
 }
 
 /* One spelling for all the paths to an input. A link to a file is an input of its own, since the paths in it
@@ -87,8 +73,8 @@ static const char *find_input(xr_task *task, const char *top, const char *name)
 
 const char *xr_owner_line(xr_task *task, const char *golden_folder, const char *input)
 {
-    return way_between(task, xr_path_resolve(task, golden_folder),
-                       xr_path_resolve(task, xr_path_folder(task, input)));
+    return xr_path_between(task, xr_path_resolve(task, golden_folder),
+                           xr_path_resolve(task, xr_path_folder(task, input)));
 }
 
 static const char *recorded_owner(xr_task *task, const char *golden_folder)

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/json_writer.h"
 #include "base/path.h"
 #include "tools/preview/preview.h"
@@ -15,28 +16,12 @@ typedef struct writer {
 
 /* Paths. */
 
-/* Absolute, without links, and ending in a separator. */
-static const char *real_folder_of(xr_task *task, const char *file)
-{
-    const char *folder = xr_path_resolve(task, xr_path_folder(task, file));
-    return xr_format(task, "%s%s", folder, *xr_path_name(folder) ? "/" : "");
-}
-
-/* It stays absolute where the two have no root in common, as on two drives. */
+/* Only the folders are resolved, so a file that is a link keeps its name. */
 static const char *path_from(xr_task *task, const char *scene_path, const char *path)
 {
-    const char *from = real_folder_of(task, scene_path);
-    const char *to = real_folder_of(task, path);
-    size_t shared = 0;
-    for (size_t i = 0; from[i] && from[i] == to[i]; i++) {
-        shared = from[i] == '/' ? i + 1 : shared;
-    }
-    xr_text relative = {0};
-    for (const char *rest = from + shared; shared > 0 && (rest = strchr(rest, '/')); rest++) {
-        xr_text_add(task, &relative, "../");
-    }
-    xr_text_format(task, &relative, "%s%s", to + shared, xr_path_name(path));
-    return relative.items;
+    const char *from = xr_path_resolve(task, xr_path_folder(task, scene_path));
+    const char *way = xr_path_between(task, from, xr_path_resolve(task, xr_path_folder(task, path)));
+    return xr_path_in(task, strcmp(way, ".") == 0 ? "" : way, xr_path_name(path));
 }
 
 /* The names of stock shaders and of meshes have no dot, and stay as they are. */

@@ -252,11 +252,8 @@ static void skip_statement(obj_parser *p)
     } else if (!p->first_unknown.source &&
                xr_index_of(lines->word, XR_WORDS(HARMLESS)) == XR_COUNT(HARMLESS)) {
         p->first_unknown = lines->statement;
-        if (lines->word[0] == '1' && p->obj.positions.count == 0) {
-            xr_fail(
-                p->task, lines->statement, "pasted-line-numbers",
-                "an OBJ line starts with a keyword; if these are line numbers pasted from a web page, delete "
-                "them");
+        if (p->obj.positions.count == 0) {
+            xr_refuse_pasted_line_numbers(p->task, lines->statement);
         }
     }
 }
