@@ -44,8 +44,7 @@ typedef struct xr_polygon {
 /* Leaves no corners if nothing is inside, or if a position is not finite. */
 void xr_clip_and_project(xr_polygon *polygon);
 
-/* Twice the area of the projected corners, in subpixels. It is positive if they run clockwise on the screen.
- */
+/* Twice the area of the projected corners, in subpixels. Positive if they run clockwise on the screen. */
 int64_t xr_polygon_area(const xr_polygon *polygon);
 
 static inline bool xr_is_culled(const xrast_state *state, bool front_facing)

@@ -364,14 +364,12 @@ bool xr_prepare_draw(const xrast_target *target, xrast_draw_desc *desc, xr_draw 
         draw->chunks = draw->geometry->chunks.items + first;
         draw->chunk_count = xr_divide_up(draw->first_primitive + draw->primitive_count, each) - first;
     }
-
     return true;
 }
 
 bool xr_check_copy(const xrast_target *target, int32_t x, int32_t y, const xrast_texture *texture,
                    xrast_diagnostics *diagnostics)
 {
-
     const xrast_texture_desc *desc = &texture->desc;
     if (desc->layers > 1 || x < 0 || y < 0 || x > target->desc.width - desc->width ||
         y > target->desc.height - desc->height) {

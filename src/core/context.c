@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "base/os.h"
 #include "base/text.h"
-
 #include "core/wide/wide.h"
 
 #ifdef __x86_64__
@@ -30,39 +29,32 @@ static const backend_entry backends[] = {
 #endif
 };
 
-#ifdef __x86_64__
-static bool has_all(uint32_t bits, uint32_t wanted)
-{
-    return (bits & wanted) == wanted;
-}
+#define HAS_ALL(bits, wanted) (((bits) & (wanted)) == (wanted))
 
-/* The CPU must have the instructions, and the system must save their registers. __builtin_cpu_supports would
- * need a compiler's run-time library, which not every toolchain for macOS has. */
+/* On x86, the CPU must have the instructions, and the system must save their registers.
+ * __builtin_cpu_supports would need a compiler's run-time library, which not every toolchain for macOS has.
+ */
 static size_t runnable_count(void)
 {
+#ifdef __x86_64__
     enum { SAVES_AVX = 0x06, SAVES_AVX512 = 0xE6 };
     uint32_t a, b, c, d, saved;
     __cpuid(1, a, b, c, d);
-    if (!has_all(c, bit_OSXSAVE | bit_AVX | bit_F16C | bit_POPCNT)) {
+    if (!HAS_ALL(c, bit_OSXSAVE | bit_AVX | bit_F16C | bit_POPCNT)) {
         return XR_COUNT(backends) - 2;
     }
     __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
     __cpuid_count(7, 0, a, b, c, d);
-    if (!has_all(saved, SAVES_AVX) || !has_all(b, bit_AVX2 | bit_BMI | bit_BMI2)) {
+    if (!HAS_ALL(saved, SAVES_AVX) || !HAS_ALL(b, bit_AVX2 | bit_BMI | bit_BMI2)) {
         return XR_COUNT(backends) - 2;
     }
-    if (!has_all(saved, SAVES_AVX512) ||
-        !has_all(b, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL)) {
+    if (!HAS_ALL(saved, SAVES_AVX512) ||
+        !HAS_ALL(b, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL)) {
         return XR_COUNT(backends) - 1;
     }
-    return XR_COUNT(backends);
-}
-#else
-static size_t runnable_count(void)
-{
-    return XR_COUNT(backends);
-}
 #endif
+    return XR_COUNT(backends);
+}
 
 const char *xrast_backend_name(size_t index)
 {
@@ -200,11 +192,11 @@ static bool turn_to(xrast_context *context, xrast_target *target, xrast_diagnost
         return true;
     }
     if (!xrast_finish(context, diagnostics) ||
-        (target->holder && !xrast_finish((xrast_context *)target->holder, diagnostics))) {
+        (target->holder && !xrast_finish(target->holder, diagnostics))) {
         return false;
     }
     context->target = target;
-    target->holder = &context->target;
+    target->holder = context;
     return true;
 }
 

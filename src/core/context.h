@@ -5,9 +5,7 @@
 #include <xrast/observer.h>
 
 struct xrast_context {
-    /* That of the commands since the last finish. The target points back here, and destroying it sets this to
-     * NULL. It comes first, so that pointer also gives the context. */
-    xrast_target *target;
+    xrast_target *target; /* That of the commands since the last finish. Destroying it sets this to NULL. */
     const char *backend;
     struct xr_queue *queue; /* NULL for the reference. */
     bool is_observed;

@@ -6,6 +6,7 @@
 #include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/task.h"
+#include "core/context.h"
 
 xrast_target_desc xrast_target_desc_default(void)
 {
@@ -113,7 +114,7 @@ void xrast_target_destroy(xrast_target *target)
 {
     if (target) {
         if (target->holder) {
-            *target->holder = NULL;
+            target->holder->target = NULL;
         }
         xr_aligned_free(target->depth);
         xr_free(target);
@@ -223,42 +224,50 @@ void xrast_target_set_pixel(xrast_target *target, int32_t x, int32_t y, xrast_pi
     }
 }
 
-/* Reads the shown sample's depth or its stencil, whichever is asked for, a row of a tile at a time. */
-static inline void read_buffer(const xrast_target *target, uint32_t *depth, uint8_t *stencil)
+/* The words of the shown sample for a row of a tile, from (left, y) on. Returns how many are in use. */
+static size_t read_tile_row(const xrast_target *target, const uint32_t *planes, int32_t left, int32_t y,
+                            uint32_t row[XR_TILE_SIDE])
 {
-    for (int32_t y = 0; y < xrast_target_height(target) && (depth || stencil); y++) {
-        const size_t shown = (size_t)xrast_shown_sample(target->desc.samples) * XR_TILE_PIXELS;
-        const uint32_t bits = xr_depth_bits(target);
-        for (int32_t left = 0; left < target->desc.width; left += XR_TILE_SIDE) {
-            const uint32_t *first =
-                (depth ? target->depth : target->stencil) + shown + xr_address_of(target, left, y).word;
-            uint32_t words[XR_TILE_SIDE];
-            uint8_t bytes[XR_TILE_SIDE];
-            for (size_t stamp = 0; stamp < XR_STAMPS_ACROSS; stamp++) {
-                /* Two pixels of a quad, and two of the next. */
-                memcpy(words + stamp * XR_STAMP_SIDE, first + stamp * XR_STAMP_PIXELS, 2 * sizeof *words);
-                memcpy(words + stamp * XR_STAMP_SIDE + 2, first + stamp * XR_STAMP_PIXELS + 4,
-                       2 * sizeof *words);
-            }
-            for (size_t x = 0; x < XR_TILE_SIDE; x++) {
-                bytes[x] = (uint8_t)(words[x] >> XR_STENCIL_SHIFT);
-                words[x] &= bits;
-            }
-            const size_t at = (size_t)y * (size_t)target->desc.width + (size_t)left;
-            const size_t count = (size_t)xr_min_int(XR_TILE_SIDE, target->desc.width - left);
-            depth ? memcpy(depth + at, words, count * sizeof *words) : memcpy(stencil + at, bytes, count);
-        }
+    const size_t shown = (size_t)xrast_shown_sample(target->desc.samples) * XR_TILE_PIXELS;
+    const uint32_t *first = planes + shown + xr_address_of(target, left, y).word;
+    for (size_t stamp = 0; stamp < XR_STAMPS_ACROSS; stamp++) {
+        /* Two pixels of a quad, and two of the next. */
+        memcpy(row + stamp * XR_STAMP_SIDE, first + stamp * XR_STAMP_PIXELS, 2 * sizeof *row);
+        memcpy(row + stamp * XR_STAMP_SIDE + 2, first + stamp * XR_STAMP_PIXELS + 4, 2 * sizeof *row);
     }
+    return (size_t)xr_min_int(XR_TILE_SIDE, target->desc.width - left);
 }
 
 void xrast_target_read_depth(const xrast_target *target, uint32_t *depth)
 {
-    read_buffer(target, depth, NULL);
+    for (int32_t y = 0; y < xrast_target_height(target) && depth; y++) {
+        const uint32_t bits = xr_depth_bits(target);
+        for (int32_t left = 0; left < target->desc.width; left += XR_TILE_SIDE) {
+            uint32_t row[XR_TILE_SIDE];
+            const size_t count = read_tile_row(target, target->depth, left, y, row);
+            for (size_t x = 0; x < XR_TILE_SIDE; x++) {
+                row[x] &= bits;
+            }
+            memcpy(depth, row, count * sizeof *row);
+            depth += count;
+        }
+    }
 }
 
 void xrast_target_read_stencil(const xrast_target *target, uint8_t *stencil)
 {
-    read_buffer(target, NULL, stencil);
+    for (int32_t y = 0; y < xrast_target_height(target) && stencil; y++) {
+        for (int32_t left = 0; left < target->desc.width; left += XR_TILE_SIDE) {
+            uint32_t row[XR_TILE_SIDE];
+            uint8_t bytes[XR_TILE_SIDE];
+            const size_t count = read_tile_row(target, target->stencil, left, y, row);
+            for (size_t x = 0; x < XR_TILE_SIDE; x++) {
+                bytes[x] = (uint8_t)(row[x] >> XR_STENCIL_SHIFT);
+            }
+            memcpy(stencil, bytes, count);
+            stencil += count;
+        }
+    }
 }
 
 void xrast_target_read_half(const xrast_target *target, uint16_t *rgba)

@@ -61,11 +61,11 @@ struct xrast_target {
     int32_t tiles_across, tiles_down;
     size_t size; /* of the one allocation, which starts at `depth` */
     uint32_t *depth;
-    uint32_t *stencil;     /* The same as `depth`, unless that is a float. */
-    uint32_t *colors[2];   /* NULL where the format has no such word, or the picture serves. */
-    bool *is_split;        /* for each stamp */
-    uint8_t *picture;      /* NULL if there is no colour. */
-    xrast_target **holder; /* While commands wait for the target, their context's pointer to it. */
+    uint32_t *stencil;            /* The same as `depth`, unless that is a float. */
+    uint32_t *colors[2];          /* NULL where the format has no such word, or the picture serves. */
+    bool *is_split;               /* for each stamp */
+    uint8_t *picture;             /* NULL if there is no colour. */
+    struct xrast_context *holder; /* The context whose commands wait for the target, if any. */
 };
 
 /* Where the pixel (x, y) of a tile is within a plane. */
@@ -75,8 +75,7 @@ static inline int32_t xr_place_in_tile(int32_t x, int32_t y)
     return stamp * XR_STAMP_PIXELS + (y & 2) * 4 + (x & 2) * 2 + (y & 1) * 2 + (x & 1);
 }
 
-/* A pixel's word in the planes of its first sample, and its stamp. Each further sample is XR_TILE_PIXELS on.
- */
+/* A pixel's word in the planes of its first sample, and its stamp. The next sample is XR_TILE_PIXELS on. */
 typedef struct xr_address {
     size_t word, stamp;
 } xr_address;

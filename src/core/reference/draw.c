@@ -100,8 +100,7 @@ static void set_facing(drawing *job, bool clockwise)
     job->event.culled = xr_is_culled(&job->draw->state, job->event.front_facing);
 }
 
-/* Clipping leaves of a triangle a convex polygon, which is drawn as a fan of triangles from its first corner.
- */
+/* Clipping leaves of a triangle a convex polygon, which is drawn as a fan from its first corner. */
 static void draw_fan(drawing *job)
 {
     const xr_window_vertex *corners = job->polygon.projected;
@@ -294,7 +293,6 @@ static void draw_instances(xr_task *task, void *data)
 {
     drawing *job = data;
     const xr_draw *draw = job->draw;
-
     for (uint32_t instance = 0; instance < draw->instances; instance++) {
         for (size_t i = 0; i < draw->chunk_count; i++) {
             xr_task scratch = xr_task_scratch(task);

@@ -157,7 +157,9 @@ static bool any_lane(const xr_quad *mask)
     return mask->lanes[0] | mask->lanes[1] | mask->lanes[2] | mask->lanes[3];
 }
 
-/* Returns the instruction to run next. */
+/* Returns the instruction to run next. A shader has no branches: the compiler works out both sides of an `if`
+ * and selects between them. A loop goes round while any lane needs it, and a variable that it changes is a
+ * CELL, which STORE overwrites. */
 static xr_value run_instruction(xr_shader_stage *shader, xr_value at)
 {
     const xr_instruction *instruction = &shader->stage->code[at];

@@ -164,6 +164,7 @@ static float plane_at(xr_weight_plane plane, float i, float j)
     return plane.at_block + (plane.per_column * i + plane.per_row * j);
 }
 
+/* The three planes at one place, and the division that makes weights of them. */
 xr_barycentrics xr_barycentrics_at(const xr_weight_plane planes[3], int32_t x, int32_t y,
                                    xrast_sample_offset offset)
 {

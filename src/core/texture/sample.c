@@ -13,8 +13,7 @@ static float top_10_bits(float x)
     return xr_float_of(xr_bits_of(x) & ~0x3FFFU);
 }
 
-/* About 11/32 of |x|: its 10 significant bits are multiplied by 11/8 and rounded, and the result quartered.
- */
+/* About 11/32 of |x|: its 10 significant bits are multiplied by 11/8, rounded, and quartered. */
 static float minor_part(float x)
 {
     const uint32_t significand = 512 + (xr_bits_of(x) >> 14 & 511);
@@ -82,8 +81,7 @@ static int32_t texel_position(float u, float size, xrast_filter filter, xrast_wr
     return (int32_t)rintf(xr_clamp(wrapped * (size * 256) - 128, -border, size * 256 - 256 + border));
 }
 
-/* The four texels around a point of one level: the first, and those above it, beside it and across from it.
- */
+/* The four texels around a point of one level: the first, and those above, beside and across. */
 typedef struct neighbours {
     const xr_texel_pair *pairs;
     uint32_t weights[4];

@@ -44,7 +44,6 @@ static xr_derived_op operation_for(xrast_stencil_op op, uint8_t reference)
 
 xr_derived_tests xr_derive_tests(const xr_draw *draw)
 {
-
     const xrast_depth_state *depth = &draw->state.depth;
     const xrast_stencil_state *stencil = &draw->state.stencil;
     const xrast_compare depth_compare = draw->format.reversed_z ? reversed(depth->compare) : depth->compare;

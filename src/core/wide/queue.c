@@ -14,7 +14,6 @@ enum {
 
 typedef struct command {
     uint64_t first_job, end_job; /* A draw has a job for each of its chunks in each instance. */
-
     bool is_clear;
     union {
         xr_clear clear;
@@ -224,7 +223,6 @@ void xr_queue_drop(xr_queue *queue)
     for (size_t i = 0; i < queue->command_count; i++) {
         xr_mesh_data_release(queue->commands[i].is_clear ? NULL : queue->commands[i].draw.geometry);
     }
-
     for (uint32_t i = 0; i < queue->worker_count; i++) {
         xr_bump_rewind(&queue->workers[i].uniforms, (xr_bump_mark){0});
     }
@@ -345,7 +343,6 @@ static void queue_some_draws(void *data, uint32_t number)
 
 size_t xr_queue_draws(xr_queue *queue, xrast_target *target, const xr_draw_list *draws, size_t first)
 {
-
     queueing job = {queue, target, draws, first,
                     .count = xr_smaller_size(draws->count - first, room_for_commands(queue))};
     xr_queue_share(queue, queue_some_draws, &job);

@@ -1,12 +1,10 @@
-/* The wide path. It gives the reference's bytes, but turns the loops inside
- * out: it goes a tile at a time instead of a triangle at a time, so that a tile's pixels stay in one core's
- * cache and no two threads ever write the same pixel.
+/* The wide path. It gives the reference's bytes, but turns the loops inside out: it goes a tile at a time
+ * instead of a triangle at a time, so that a tile's pixels stay in one core's cache and no two threads ever
+ * write the same pixel. Commands wait in queue.c, and then run in rounds of two stages:
  *
- * Commands wait in queue.c, and then run in rounds of two stages:
- *
- * 1. The workers take jobs in order: a clear, or one chunk of a draw's mesh (job.c). Each shades and culls
- * its job's triangles, and files them in its own bins, one for each tile (bins.c).
- * 2. They take tiles. A tile merges its bins back into the order of the jobs, and draws them.
+ * - The workers take jobs in order: a clear, or one chunk of a draw's mesh (job.c). Each shades and culls its
+ *   job's triangles, and files them in its own bins, one for each tile (bins.c).
+ * - They take tiles. A tile merges its bins back into the order of the jobs, and draws them.
  *
  * A round ends when its memory is spent, so memory does not grow with a frame. The vector code of both stages
  * is in kernels/; start at kernels.inc. */
@@ -99,7 +97,7 @@ typedef enum xr_blend_kind {
     XR_BLEND_HALVES,   /* all blending on sRGB and half-float targets */
 } xr_blend_kind;
 
-/* From here on, a word has a byte for each channel. A factor is the operand that its masks choose, if any,
+/* In these two, a word has a byte for each channel. A factor is the operand that its masks choose, if any,
  * with the bits of `flip` inverted: 255 makes One or one minus the operand, and other bytes a constant. */
 typedef struct xr_derived_factor {
     uint32_t source, destination, source_alpha, destination_alpha, saturated_alpha;

@@ -128,7 +128,6 @@ void xr_worker_release(xr_worker *worker)
     free_blocks(worker->memory.top.oversized, NULL);
     free_blocks(worker->uniforms.blocks, NULL); /* Dropping the commands has freed the rest. */
     xr_free(worker->space);
-
     xr_aligned_free(worker->registers);
     xr_aligned_free(worker->tile);
     xr_free(worker->srgb);

@@ -193,7 +193,9 @@ XR_INLINE const xr_batch_step *sum_products(f32v accumulator[SLICE_VECTORS], sli
     SUM(SUM_OF_SQUARES, 1) SUM(SUM_OF_SQUARES, 2) SUM(SUM_OF_SQUARES, 3)
 /* clang-format on */
 
-/* Runs steps up to the first that does not use the accumulator, and returns that. */
+/* Runs steps up to the first that does not use the accumulator, and returns that. The inner loop lasts while
+ * results stay in the accumulator. Only after one is stored can a step need a load, so only the outer loop
+ * tests for that. */
 XR_INLINE const xr_batch_step *run_chain(slice lanes, const xr_batch_step *step)
 {
     f32v accumulator[SLICE_VECTORS] = {0};

@@ -145,7 +145,7 @@ XR_INLINE u32v mean_of_bytes(const uint32_t *words, uint32_t samples)
     return bytes;
 }
 
-/* Puts the halves of the first sample in the picture. */
+/* Puts the halves of the first sample in the picture, as bytes. */
 static void show_halves(tile *t)
 {
     const xr_srgb_tables *srgb = t->target->desc.shows_srgb ? xr_worker_srgb(t->worker) : NULL;
@@ -183,6 +183,7 @@ static void resolve_edge_pixels(tile *t, size_t at)
     }
 }
 
+/* The first sample serves every stamp that is not split. */
 static void resolve_tile(tile *t)
 {
     const bool is_plain = t->target->desc.color == XRAST_COLOR_RGBA8;

@@ -128,7 +128,9 @@ XR_INLINE bool covers_whole_tile(const edge three[3])
     return signs >= 0;
 }
 
-/* Narrows a range of columns to those at which a function is not negative. `values` has it at column 0. */
+/* Narrows a range of columns to those at which a function is not negative. `values` has it at column 0, so it
+ * crosses 0 at values * inverse. With the function's most over a stamp, that finds the stamps that may be
+ * touched; with its least, those that are filled. */
 XR_INLINE void narrow_columns(u32v values, int32_t per_column, float inverse, f32v range[2])
 {
     const f32v crossing = i_to_float((i32v)values) * inverse;
@@ -137,8 +139,7 @@ XR_INLINE void narrow_columns(u32v values, int32_t per_column, float inverse, f3
     range[1] = f_select(falls, f_min(range[1], crossing), range[1]);
 }
 
-/* A vector of rows at a time. Floats are out by far less than the slack, which errs toward testing a stamp.
- */
+/* A vector of rows at a time. Floats are out by far less than the slack, which errs toward a test. */
 XR_INLINE void find_row_spans(const edge three[3], xr_pixel_box stamps, row_spans *spans)
 {
     const float slack = 0x1p-10F, left = (float)stamps.left, right = (float)stamps.right;

@@ -137,7 +137,6 @@ XR_OUT_OF_LINE void set_up_interpolants(tile *t)
         set_up_line_weights(t, &shown, i);
     }
     for (size_t i = 0; i < shown.count && !are_lines; i += LANES) {
-
         prefetch_varyings(t->shading.run.job, &shown, i);
         set_up_weights(t, &shown, i);
     }

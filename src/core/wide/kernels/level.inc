@@ -201,8 +201,7 @@ XR_INLINE float unrounded_span(const float across[2], const float down[2])
     return xr_max(straight, diagonal * (11.0F / 16));
 }
 
-/* The level that a span has to itself, and by how much the span can change before that may no longer be so.
- */
+/* The level that a span has to itself, and by how much the span can change while that stays so. */
 XR_INLINE int32_t level_of_span(const sample_request *request, float span, float *room)
 {
     if (request->binding.sampler.filter == XRAST_FILTER_TRILINEAR) {

@@ -49,8 +49,8 @@ XR_INLINE u32v stored_depths(f32v z, const xr_window *window, bool as_float, flo
     return as_float ? (u32v)clamped : (u32v)f_round_to_int(clamped * steps);
 }
 
-/* The rest of xr_depth_at, for one sample of each pixel. `firsts` goes by record, or for records that are all
- * of one triangle by stamp. */
+/* The rest of xr_depth_at, for one sample of each pixel: a stamp is one of its cells. `firsts` goes by
+ * record, or for records that are all of one triangle by stamp. */
 XR_INLINE void spread_depths(const tile *t, const stamp_record *records, size_t count, const float *firsts,
                              bool one_triangle, xrast_sample_offset offset, bool as_float,
                              stamp_depths *depths)
