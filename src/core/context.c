@@ -184,19 +184,26 @@ static bool record(const xrast_context *context, xrast_command command, xrast_di
            context->recorder.command(context->recorder.user, &command, diagnostics);
 }
 
+/* A target's commands take effect in order, even if they were given to different contexts. */
+static bool finish_holder(const xrast_target *target, xrast_diagnostics *diagnostics)
+{
+    return !target->holder || xrast_finish(target->holder, diagnostics);
+}
+
 /* Commands wait for one target at a time, and in one context at a time. Those of an observed context never
  * wait, and several threads may be observing their own parts of the target. */
 static bool turn_to(xrast_context *context, xrast_target *target, xrast_diagnostics *diagnostics)
 {
-    if (context->target == target || context->is_observed) {
+    if (context->target == target) {
         return true;
     }
-    if (!xrast_finish(context, diagnostics) ||
-        (target->holder && !xrast_finish(target->holder, diagnostics))) {
+    if (!xrast_finish(context, diagnostics) || !finish_holder(target, diagnostics)) {
         return false;
     }
-    context->target = target;
-    target->holder = context;
+    if (!context->is_observed) {
+        context->target = target;
+        target->holder = context;
+    }
     return true;
 }
 
@@ -286,7 +293,7 @@ bool xrast_copy(xrast_context *context, const xrast_target *target, int32_t x, i
         return drop_commands(context);
     }
     if (!context->recorder.skips_drawing) {
-        if (!xr_texture_unshare(texture, diagnostics)) {
+        if (!finish_holder(target, diagnostics) || !xr_texture_unshare(texture, diagnostics)) {
             return false;
         }
         const fenv_t callers = xr_float_mode_enter();

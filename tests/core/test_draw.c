@@ -3,6 +3,7 @@
 #include <xrast/xrast.h>
 
 #include "core/adopt.h"
+#include "core/texture/texture.h"
 #include "support/canvas.h"
 
 const char suite_name[] = "draws";
@@ -228,6 +229,29 @@ TASK_TEST(an_unfinished_picture_is_not_written_and_a_second_context_waits_its_tu
     assert_color(&on, 0, 0, 255, 0, 0, 255);
 }
 
+TASK_TEST(an_observed_draw_comes_after_those_that_wait_in_another_context)
+{
+    canvas on = canvas_create(task, _i, 1, 1);
+    queue_draw(&on);
+    on.context = rig_context(task, _i, 1);
+    ck_assert(xrast_observe(on.context, &(xrast_observer){0}, task->diagnostics));
+    set_color(&on, 1, 0, 0, 1);
+    on.draw.state.depth.compare = XRAST_COMPARE_EQUAL;
+    draw_now(&on);
+    assert_color(&on, 0, 0, 255, 0, 0, 255);
+}
+
+TASK_TEST(a_copy_sees_the_draws_that_wait_in_another_context)
+{
+    canvas on = canvas_create(task, _i, 1, 1);
+    set_color(&on, 1, 0, 0, 1);
+    queue_draw(&on);
+    const xrast_texture_desc desc = {.width = 1, .height = 1};
+    xrast_texture *copy = xr_adopt_texture(task, xrast_texture_create(&desc, task->diagnostics));
+    ck_assert(xrast_copy(rig_context(task, _i, 1), on.target, 0, 0, copy, task->diagnostics));
+    ck_assert_uint_eq(copy->pairs[copy->levels[0].origin].texel, 0xFF0000FFU);
+}
+
 void add_tests(TCase *tests)
 {
     add_backend_test(tests, a_scissor_hides_pixels_and_moves_none);
@@ -241,4 +265,6 @@ void add_tests(TCase *tests)
     add_backend_test(tests, descriptions_that_are_mostly_zeros_draw);
     add_backend_test(tests, the_null_of_a_failed_call_can_be_passed_on);
     add_backend_test(tests, an_unfinished_picture_is_not_written_and_a_second_context_waits_its_turn);
+    add_backend_test(tests, an_observed_draw_comes_after_those_that_wait_in_another_context);
+    add_backend_test(tests, a_copy_sees_the_draws_that_wait_in_another_context);
 }
