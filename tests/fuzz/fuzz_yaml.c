@@ -33,7 +33,7 @@ static void parse(xr_task *task, void *data)
     const size_t end = dropped > 0 && dropped < source->line_count
                            ? source->line_starts[source->line_count - dropped]
                            : source->size;
-    const xr_yaml root = xr_yaml_parse(task, source, 0, end, "last");
+    const xr_yaml root = xr_yaml_parse(task, XR_NEW(task, xr_yaml_buffers), source, 0, end, "last");
     check_tree(&root, end);
     xr_yaml_integer(task, &root, "a.b", 0);
     xr_yaml_hex(task, &root, "c");

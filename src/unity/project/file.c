@@ -109,8 +109,8 @@ xr_unity_file *xr_unity_file_parse(xr_unity_reader *reader, xr_unity_project *pr
 /* The text is a map with one key, the name of the class. */
 xr_yaml xr_object_head(xr_unity_reader *reader, const xr_unity_object *object, const char *last_key)
 {
-    const xr_yaml whole =
-        xr_yaml_parse(&reader->scratch, object->file->source, object->start, object->end, last_key);
+    const xr_yaml whole = xr_yaml_parse(&reader->scratch, &reader->yaml, object->file->source, object->start,
+                                        object->end, last_key);
     if (whole.kind != XR_YAML_MAP || whole.count != 1) {
         xr_fail(&reader->task, whole.place, "yaml-syntax",
                 "an object must have the name of its class, then its fields");
@@ -147,8 +147,8 @@ const xr_yaml *xr_import_settings_of(xr_unity_reader *reader, const char *path)
     for (size_t line = 0; line < source->line_count; line++) {
         refuse_conflict(task, source, source->line_starts[line]);
     }
-    const xr_yaml root = xr_yaml_parse(task, source, xr_starts_with(source->text, "---") ? strlen("---") : 0,
-                                       source->size, NULL);
+    const size_t start = xr_starts_with(source->text, "---") ? strlen("---") : 0;
+    const xr_yaml root = xr_yaml_parse(task, &reader->yaml, source, start, source->size, NULL);
     if (root.kind != XR_YAML_MAP) {
         xr_fail(task, root.place, "yaml-syntax", "a .meta file must be lines of 'key: value'");
     }

@@ -135,6 +135,7 @@ typedef struct xr_unity_reader {
     xr_shader_library *shaders;
     xr_scene_builder *builder;
     const xr_description *description;
+    xr_yaml_buffers yaml;
     xr_map projects, files, files_by_source;
     xr_map loaded; /* For this description: its assets, by xr_reference_key. */
     xr_map warned; /* The causes of failure that it has been warned of. */

@@ -8,22 +8,19 @@
 #include <string.h>
 
 #include "base/ascii.h"
-#include "base/text.h"
+#include "base/map.h"
 #include "base/utf8.h"
 
 enum { NO_LINE = -1, LONGEST_WORD = 64, MAX_VALUES = 1 << 24 };
 
 typedef struct parser {
     xr_task *task;
-    xr_task
-        scratch; /* For `pending` and `text`, whose growth would otherwise take more room than the tree. */
+    xr_yaml_buffers *buffers;
     const xr_source *source;
     const char *at, *end;
     ptrdiff_t column; /* Where the block that starts at `at` is indented to, or NO_LINE at the end. */
     const char *last_key;
     size_t depth, values;
-    XR_LIST(xr_yaml) pending; /* The items of the collections that are open. */
-    xr_text text;             /* The scalar that is being read. */
 } parser;
 
 static xr_place here(const parser *p)
@@ -91,7 +88,7 @@ static void add_bytes(parser *p, const char *bytes, size_t size)
     if (memchr(bytes, 0, size)) {
         fail(p, "there is a zero byte in this line");
     }
-    xr_text_add_bytes(&p->scratch, &p->text, bytes, size);
+    xr_text_add_bytes(p->task, &p->buffers->text, bytes, size);
 }
 
 /* Inside a scalar, one line end is a space, and each further one is itself. */
@@ -104,9 +101,17 @@ static void fold_lines(parser *p, size_t lines)
 
 static const char *take_text(parser *p)
 {
-    const char *text = p->text.count ? xr_string_slice(p->task, p->text.items, p->text.count) : "";
-    p->text.count = 0;
-    return text;
+    xr_text *text = &p->buffers->text;
+    const size_t size = text->count;
+    if (size == 0) {
+        return "";
+    }
+    text->count = 0;
+    const char **recent = &p->buffers->recent[xr_hash(text->items, size) % XR_COUNT(p->buffers->recent)];
+    if (!*recent || strcmp(*recent, text->items) != 0) {
+        *recent = xr_string_slice(p->task, text->items, size);
+    }
+    return *recent;
 }
 
 static uint32_t read_hex(parser *p, size_t digits)
@@ -229,7 +234,7 @@ static size_t open_collection(parser *p)
     if (++p->depth > XR_YAML_MAX_DEPTH) {
         xr_fail(p->task, here(p), "limit-exceeded", "values are nested more than %d deep", XR_YAML_MAX_DEPTH);
     }
-    return p->pending.count;
+    return p->buffers->pending.count;
 }
 
 static void add_item(parser *p, const char *key, xr_yaml item)
@@ -238,19 +243,19 @@ static void add_item(parser *p, const char *key, xr_yaml item)
         xr_fail(p->task, item.place, "limit-exceeded", "an object has more than %d values", MAX_VALUES);
     }
     item.key = key;
-    XR_PUSH(&p->scratch, p->pending, item);
+    XR_PUSH(p->task, p->buffers->pending, item);
 }
 
 static xr_yaml close_collection(parser *p, xr_yaml_kind kind, xr_place place, size_t first)
 {
-    const size_t count = p->pending.count - first;
-    p->pending.count = first;
+    const size_t count = p->buffers->pending.count - first;
+    p->buffers->pending.count = first;
     p->depth--;
-    return (xr_yaml){.items =
-                         count ? xr_copy(p->task, p->pending.items + first, count * sizeof(xr_yaml)) : NULL,
-                     .place = place,
-                     .count = count & (2 * MAX_VALUES - 1),
-                     .kind = kind & 3};
+    return (xr_yaml){
+        .items = count ? xr_copy(p->task, p->buffers->pending.items + first, count * sizeof(xr_yaml)) : NULL,
+        .place = place,
+        .count = count & (2 * MAX_VALUES - 1),
+        .kind = kind & 3};
 }
 
 static bool accept(parser *p, char c)
@@ -360,10 +365,11 @@ static xr_yaml parse_block(parser *p, ptrdiff_t parent)
     return close_collection(p, is_list ? XR_YAML_LIST : XR_YAML_MAP, place, first);
 }
 
-xr_yaml xr_yaml_parse(xr_task *task, const xr_source *source, size_t start, size_t end, const char *last_key)
+xr_yaml xr_yaml_parse(xr_task *task, xr_yaml_buffers *buffers, const xr_source *source, size_t start,
+                      size_t end, const char *last_key)
 {
-    parser p = {
-        task, xr_task_scratch(task), source, source->text + start, source->text + end, .last_key = last_key};
+    buffers->pending.count = buffers->text.count = 0; /* The last parse may have failed midway. */
+    parser p = {task, buffers, source, source->text + start, source->text + end, .last_key = last_key};
     if (skip_space(&p, true) == 0) {
         p.column = p.at - (source->text + start);
     }
@@ -372,7 +378,6 @@ xr_yaml xr_yaml_parse(xr_task *task, const xr_source *source, size_t start, size
     if (p.column != NO_LINE) {
         fail(&p, "this line is not indented like those before it");
     }
-    xr_arena_destroy(p.scratch.arena);
     return root;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/matrix.h"
 #include "base/source.h"
+#include "base/text.h"
 
 /* A key is only looked for among a map's first XR_YAML_MAX_FIELDS. Longer maps are tables, to be gone
  * through. */
@@ -28,8 +29,17 @@ typedef struct xr_yaml {
     int32_t link;
 } xr_yaml;
 
+/* What one parse hands on to the next, so that a scene of many small objects takes little more room than
+ * their trees. All zeros at first; it must always be used with the same arena. */
+typedef struct xr_yaml_buffers {
+    XR_LIST(xr_yaml) pending; /* The items of the collections that are open. */
+    xr_text text;             /* The scalar that is being read. */
+    const char *recent[1024]; /* Texts by their hash. Nearly every key and most values have come before. */
+} xr_yaml_buffers;
+
 /* Reads the lines from byte `start` to byte `end`. With a `last_key`, it stops after that key's value. */
-xr_yaml xr_yaml_parse(xr_task *task, const xr_source *source, size_t start, size_t end, const char *last_key);
+xr_yaml xr_yaml_parse(xr_task *task, xr_yaml_buffers *buffers, const xr_source *source, size_t start,
+                      size_t end, const char *last_key);
 
 /* In all that follow, a path is keys with dots between them, or "" for the node itself. The node may be NULL,
  * and the value may be absent or empty: then they give NULL or the fallback. */

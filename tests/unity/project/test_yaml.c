@@ -9,7 +9,7 @@
 static xr_yaml parse(xr_task *task, const char *text, const char *last_key)
 {
     const xr_source *source = xr_source_from_text(task, "a.yaml", text, strlen(text));
-    return xr_yaml_parse(task, source, 0, source->size, last_key);
+    return xr_yaml_parse(task, XR_NEW(task, xr_yaml_buffers), source, 0, source->size, last_key);
 }
 
 static void write_tree(xr_task *task, xr_text *text, const xr_yaml *node)
