@@ -306,9 +306,6 @@ static xr_placed_text imported_path(const xr_scene_builder *builder, xr_placed_t
     if (!xr_path_has_extension(xr_require_path(task, path).text, extension)) {
         xr_fail(task, path.place, "wrong-type", "\"%s\" must be the path of a %s file", path.text, extension);
     }
-    if (!builder->importer) {
-        xr_fail(task, path.place, "unsupported", "Unity's files cannot be used here");
-    }
     return (xr_placed_text){xr_path_beside(task, path.place.source ? path.place.source->path : "", path.text),
                             path.place};
 }
@@ -441,6 +438,7 @@ static void add_framing_camera(xr_scene_builder *builder)
     }
 }
 
+/* By default, the first camera on each target clears it, and later ones draw over that. */
 static void finish_cameras(xr_scene_builder *builder)
 {
     const xr_description *description = builder->description;

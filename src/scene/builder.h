@@ -58,7 +58,7 @@ xr_scene_builder xr_describe_start(xr_task *task, xr_description *description, x
 /* Resolves the names, and checks what depends on the whole. Only expectations and edits may follow. */
 void xr_describe_finish(xr_scene_builder *builder);
 
-/* Adds all of a .unity scene, before anything else. Without an importer, this and the next two fail. */
+/* Adds all of a .unity scene, before anything else.  This and the next two need the importer. */
 void xr_describe_unity_scene(xr_scene_builder *builder, xr_placed_text path);
 
 /* Returns the prefab's root, which gets the name unless that is NULL. Its other objects follow it in the

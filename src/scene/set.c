@@ -98,6 +98,7 @@ static xr_edit_desc state_edit(xr_task *task, xr_placed_text target, xr_placed_t
     return edit;
 }
 
+/* A state is tried first, since its words are not read as a value. */
 static xr_edit_desc parse_edit(xr_task *task, xr_placed_text target, xr_placed_text value)
 {
     const xr_placed_text member = take_last(task, &target);

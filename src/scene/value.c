@@ -57,6 +57,7 @@ static _Noreturn void fail_bytes(xr_task *task, const double rgba[4], const char
             hex.items, list.items);
 }
 
+/* It is taken for bytes if R, G and B could all be bytes, and some channel is too bright to be meant. */
 void xr_check_color(xr_task *task, const double rgba[4], const char *name, xr_place place)
 {
     const double brightest = fmax(fmax(rgba[0], rgba[1]), fmax(rgba[2], xr_is_byte(rgba[3]) ? rgba[3] : 0));

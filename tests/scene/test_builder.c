@@ -126,6 +126,7 @@ static const struct {
     {{.mesh = "cubes"}, "unknown-mesh"},
     {{.mesh = "cube", .material = "none"}, "unknown-material"},
     {{.mesh = "cube", .parent = "none"}, "unknown-object"},
+    {{.fit = 1}, "missing-key"},
     {{.mesh = "cube", .transform = {.rotation = {0, 90, 0}, .quaternion = {0, 0, 0, 1}}}, "conflicting-keys"},
 };
 

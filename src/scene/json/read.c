@@ -1,4 +1,5 @@
-/* Reads a scene file from the top: its own settings, then its parts, and last what it expects of the result.
+/* Reads a scene file from the top: its own settings and lighting, its parts, and last what it expects of the
+ * result.
  */
 #include <math.h>
 
@@ -28,8 +29,13 @@ static void check_version(xr_task *task, const xr_json *root)
     }
 }
 
-static void read_timing(xr_task *task, const xr_json *root, xr_description *description)
+static void read_settings(xr_scene_builder *builder, const xr_json *root)
 {
+    xr_task *task = builder->task;
+    xr_description *description = builder->description;
+    xr_json_get_string(task, root, "$schema", NULL); /* It is for editors, so only its type is checked. */
+    description->summary = xr_json_get_text(task, root, "description").text;
+    xr_json_buffers(task, root, &description->picture);
     description->time = xr_json_get_number(task, root, "time", description->time);
     description->fps = xr_json_get_positive(task, root, "fps", description->fps);
     description->has_frames = xr_json_get_numbers(task, root, "frames", (double[2]){0}, 2);
@@ -39,16 +45,6 @@ static void read_timing(xr_task *task, const xr_json *root, xr_description *desc
         description->last_frame =
             (int32_t)xr_json_integer(task, &ends[1], "frames", description->first_frame, LAST_FRAME);
     }
-}
-
-static void read_settings(xr_scene_builder *builder, const xr_json *root)
-{
-    xr_task *task = builder->task;
-    xr_description *description = builder->description;
-    xr_json_get_string(task, root, "$schema", NULL); /* It is for editors, so only its type is checked. */
-    description->summary = xr_json_get_text(task, root, "description").text;
-    xr_json_buffers(task, root, &description->picture);
-    read_timing(task, root, description);
     description->linear = xr_json_get_word(task, root, "color_space", description->linear);
     description->direct3d = xr_json_get_word(task, root, "graphics_api", description->direct3d);
     description->pipeline =
@@ -56,6 +52,150 @@ static void read_settings(xr_scene_builder *builder, const xr_json *root)
     description->keywords = xr_json_get_texts(task, root, "keywords");
     xr_json_check_keyframes(builder, root, "a keyframe of the scene");
     description->globals = xr_json_properties(task, root, "globals");
+}
+
+/* Lights. */
+
+static double read_between(xr_task *task, const xr_json *object, const char *key, int least, int most,
+                           double fallback)
+{
+    const double number = xr_json_get_number(task, object, key, fallback);
+    if (number < least || number > most) {
+        xr_fail(task, xr_json_key_place(object, key), "out-of-range", "\"%s\" must be from %d to %d", key,
+                least, most);
+    }
+    return number;
+}
+
+static void read_shadows(xr_task *task, const xr_json *json, xr_light_desc *light)
+{
+    light->shadows = (xr_shadow_mode)xr_json_get_switch(task, json, "shadows", XR_SHADOWS_SOFT,
+                                                        XR_SHADOWS_OFF, light->shadows);
+    light->shadow_strength = read_between(task, json, "shadow_strength", 0, 1, light->shadow_strength);
+    light->shadow_distance = xr_json_get_positive(task, json, "shadow_distance", light->shadow_distance);
+    light->shadow_resolution =
+        (int32_t)xr_json_get_integer(task, json, "shadow_resolution", 16, 4096, light->shadow_resolution);
+    light->shadow_cascades = (int32_t)xr_json_get_integer(task, json, "shadow_cascades", 1, XR_MAX_CASCADES,
+                                                          light->shadow_cascades);
+    light->shadow_bias = read_between(task, json, "shadow_bias", 0, 100, light->shadow_bias);
+    light->shadow_normal_bias =
+        read_between(task, json, "shadow_normal_bias", 0, 100, light->shadow_normal_bias);
+}
+
+static void read_light(xr_scene_builder *builder, const xr_json *json, xr_light_desc *light)
+{
+    xr_task *task = builder->task;
+    /* Without a "type", a light that has a position and no aim is a point light. */
+const bool is_aimed = xr_json_get(json, "look_at") || xr_json_get(json, "rotation");
+    const xr_light_type usual =
+        xr_json_get(json, "position") && !is_aimed ? XR_LIGHT_POINT : XR_LIGHT_DIRECTIONAL;
+    light->place = xr_json_place(json);
+    light->type = (xr_light_type)xr_json_get_word(task, json, "type", usual);
+    light->range = xr_json_get_positive(task, json, "range", light->range);
+    light->spot_angle = read_between(task, json, "spot_angle", 1, 179, light->spot_angle);
+    read_shadows(task, json, light);
+    xr_json_get_color(task, json, "color", &light->color);
+    light->intensity = xr_json_get_number(task, json, "intensity", light->intensity);
+    xr_json_check_keyframes(builder, json, "a keyframe of a camera or a light");
+    xr_json_node(builder, json, &light->node);
+}
+
+static void read_lights(xr_scene_builder *builder, const xr_json *root)
+{
+    xr_task *task = builder->task;
+    const xr_json *main_light = xr_check_keys(task, xr_json_get(root, "light"), "the main light");
+    xr_light_desc *first = builder->description->lights.items[0];
+    if (main_light) {
+        /* An imported scene without a directional light has left it dark. */
+        first->intensity = first->place.source ? first->intensity : 1;
+        read_light(builder, main_light, first);
+    }
+    const xr_json_items further = xr_json_list(task, root, "lights");
+    for (size_t i = 0; i < further.count; i++) {
+        const xr_json *json = xr_check_keys(task, &further.items[i], "a light");
+        read_light(builder, json, xr_describe_light(builder, xr_json_place(json)));
+    }
+}
+
+/* Surroundings. */
+
+/* "procedural", or an object with a material or the colours of a gradient. */
+static void read_sky(xr_scene_builder *builder, const xr_json *sky)
+{
+    xr_task *task = builder->task;
+    xr_description *description = builder->description;
+    if (xr_json_is(sky, XR_JSON_STRING)) {
+        xr_json_choice(task, sky, "sky", (const char *[]){"procedural"}, 1);
+        xr_material_desc *material = xr_describe_material(builder, "sky", true, xr_json_place(sky));
+        material->shader.text = "Skybox/Procedural";
+        description->sky_material = material;
+        return;
+    }
+    const xr_json *material = xr_json_get(xr_check_keys(task, sky, "the sky"), "material");
+    if (material && sky->count > 1) {
+        xr_fail(task, xr_json_place(sky), "conflicting-keys",
+                "give the sky a \"material\" or colours, not both");
+    }
+    description->sky_material = material ? xr_json_material(builder, material, "sky") : NULL;
+    xr_json_get_color(task, sky, "top", &description->sky_top);
+    xr_json_get_color(task, sky, "horizon", &description->sky_horizon);
+    xr_json_get_color(task, sky, "bottom", &description->sky_bottom);
+}
+
+static void read_gradient(xr_task *task, const xr_json *gradient, xr_description *description)
+{
+    static const char *const keys[] = {"top", "horizon", "bottom"};
+    xr_color_desc *const colors[] = {&description->ambient, &description->ambient_horizon,
+                                     &description->ambient_bottom};
+    xr_check_keys(task, gradient, "a gradient of ambient light");
+    for (size_t i = 0; i < XR_COUNT(keys); i++) {
+        xr_json_require(task, gradient, keys[i]);
+        xr_json_get_color(task, gradient, keys[i], colors[i]);
+    }
+}
+
+/* A colour, a gradient, or "sky". */
+static void read_ambient(xr_task *task, const xr_json *root, xr_description *description)
+{
+    const xr_json *ambient = xr_json_get(root, "ambient");
+    if (xr_json_is(ambient, XR_JSON_OBJECT)) {
+        description->ambient_mode = XR_AMBIENT_GRADIENT;
+        read_gradient(task, ambient, description);
+    } else if (xr_json_is(ambient, XR_JSON_STRING) && xr_equal_ignoring_case(ambient->string, "sky")) {
+        description->ambient_mode = XR_AMBIENT_SKY;
+    } else if (ambient) {
+        description->ambient_mode = XR_AMBIENT_FLAT;
+        xr_json_get_color(task, root, "ambient", &description->ambient);
+    }
+    description->ambient_intensity =
+        read_between(task, root, "ambient_intensity", 0, 8, description->ambient_intensity);
+}
+
+static void read_fog(xr_task *task, const xr_json *json, xr_fog_desc *fog)
+{
+    const bool has_ends =
+        xr_json_get(xr_check_keys(task, json, "the fog"), "start") || xr_json_get(json, "end");
+    fog->mode = (xr_fog_mode)xr_json_get_word(task, json, "mode", has_ends ? XR_FOG_LINEAR : XR_FOG_EXP2);
+    xr_json_get_color(task, json, "color", &fog->color);
+    fog->density = xr_json_get_positive(task, json, "density", fog->density);
+    fog->start = xr_json_get_number(task, json, "start", fog->start);
+    fog->end = xr_json_get_number(task, json, "end", fog->end);
+    if (fog->start >= fog->end) {
+        xr_fail(task, xr_json_place(json), "out-of-range",
+                "the fog's \"start\" must be less than its \"end\" (300 by default)");
+    }
+}
+
+static void read_lighting(xr_scene_builder *builder, const xr_json *root)
+{
+    read_lights(builder, root);
+    read_ambient(builder->task, root, builder->description);
+    if (xr_json_get(root, "sky")) {
+        read_sky(builder, xr_json_get(root, "sky"));
+    }
+    if (xr_json_get(root, "fog")) {
+        read_fog(builder->task, xr_json_get(root, "fog"), &builder->description->fog);
+    }
 }
 
 /* Expectations. */
@@ -69,22 +209,11 @@ static void read_expected_color(xr_task *task, const xr_json *json, xr_expectati
     expectation->channels = hex ? json->count / 2 : json->count;
     for (size_t i = 0; i < expectation->channels; i++) {
         const double level = hex ? rint(color[i] * UINT8_MAX) : color[i];
-        if (level < 0 || level > UINT8_MAX || level != floor(level)) {
+        if (!xr_is_byte(level)) {
             xr_fail(task, xr_json_place(&json->items[i]), "out-of-range",
                     "an expected \"color\" is in bytes: whole numbers from 0 to 255, or \"#rrggbb\"");
         }
         expectation->pixel.color[i] = (uint8_t)level;
-    }
-}
-
-static void read_expected_half(xr_task *task, const xr_json *json, const xr_description *description,
-                               xr_expectation *expectation)
-{
-    expectation->half_channels =
-        (uint32_t)xr_json_numbers(task, json, "color_half", expectation->half_color, 3, 4);
-    if (!description->picture.hdr) {
-        xr_fail(task, xr_json_place(json), "conflicting-keys",
-                "\"color_half\" needs a scene with \"hdr\": true; for bytes, use \"color\"");
     }
 }
 
@@ -112,8 +241,12 @@ static void read_contents(xr_task *task, const xr_json *json, const xr_descripti
     if (xr_json_get(json, "color")) {
         read_expected_color(task, xr_json_get(json, "color"), expectation);
     }
-    if (xr_json_get(json, "color_half")) {
-        read_expected_half(task, xr_json_get(json, "color_half"), description, expectation);
+    const xr_json *half = xr_json_get(json, "color_half");
+    expectation->half_channels =
+        half ? (uint32_t)xr_json_numbers(task, half, "color_half", expectation->half_color, 3, 4) : 0;
+    if (half && !description->picture.hdr) {
+        xr_fail(task, xr_json_place(half), "conflicting-keys",
+                "\"color_half\" needs a scene with \"hdr\": true; for bytes, use \"color\"");
     }
     if (xr_json_get(json, "depth")) {
         read_expected_depth(task, xr_json_get(json, "depth"), description, expectation);
@@ -206,8 +339,8 @@ static void read_expectation(const xr_scene_builder *builder, const xr_json *jso
 
 /* The whole. */
 
-/* The order matters: silences hold for all that follows, the scene's keys are laid over a scene that it
- * extends, and objects name materials and meshes. */
+/* The order matters: silences hold for all that follows, and the scene's keys are laid over a scene that it
+ * extends. */
 static void read_scene(xr_scene_builder *builder, const xr_json *root)
 {
     check_version(builder->task, root);
@@ -220,11 +353,9 @@ static void read_scene(xr_scene_builder *builder, const xr_json *root)
         xr_describe_unity_scene(builder, xr_json_get_text(builder->task, root, "extends"));
     }
     read_settings(builder, root);
-    xr_json_add_materials(builder, root);
-    xr_json_add_meshes(builder, root);
     xr_json_add_objects(builder, root);
     xr_json_add_cameras(builder, root);
-    xr_json_add_lighting(builder, root);
+    read_lighting(builder, root);
     xr_describe_finish(builder);
     const xr_json_items expectations = xr_json_list(builder->task, root, "expect");
     for (size_t i = 0; i < expectations.count; i++) {

@@ -34,6 +34,7 @@ static void take_place(xr_place *place, const xr_json *object, const char *key)
 
 static void read_lens(xr_task *task, const xr_json *json, xr_camera_desc *camera)
 {
+    /* A copied or imported camera may be orthographic already, and then "fov" makes it perspective. */
     camera->orthographic =
         xr_json_get(json, "orthographic_size") || (camera->orthographic && !xr_json_get(json, "fov"));
     camera->orthographic_size =
@@ -153,6 +154,7 @@ static xr_camera_desc *find_or_add(xr_scene_builder *builder, const char *name, 
     if (!found || found->index >= builder->imported.cameras) {
         return xr_describe_camera(builder, name, place);
     }
+    /* Once an entry has changed it, its place is in this file. */
     if (found->place.source == place.source) {
         xr_fail(builder->task, place, "conflicting-keys",
                 "an earlier entry changes the camera \"%s\" already", name);

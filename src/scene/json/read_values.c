@@ -328,6 +328,7 @@ static bool has_track(const xr_node_desc *node, xr_transform_part part)
     return node->tracks && node->tracks[part].count > 0;
 }
 
+/* Of the ways to turn it, "look_at" comes first, then keyed angles, then its own "rotation". */
 void xr_json_node(xr_scene_builder *builder, const xr_json *object, xr_node_desc *node)
 {
     xr_task *task = builder->task;

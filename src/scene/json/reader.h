@@ -66,22 +66,20 @@ xr_property_descs xr_json_properties(xr_task *task, const xr_json *object, const
 /* Lays the object's transform and keyframes over the node's defaults. */
 void xr_json_node(xr_scene_builder *builder, const xr_json *object, xr_node_desc *node);
 
-/* read_meshes.c and read_objects.c */
+/* read_objects.c */
 
-void xr_json_add_meshes(xr_scene_builder *builder, const xr_json *root);
-void xr_json_add_materials(xr_scene_builder *builder, const xr_json *root);
+/* With the materials and the meshes that they name. */
 void xr_json_add_objects(xr_scene_builder *builder, const xr_json *root);
 
 /* The name of a material, the path of a .mat file, or one written in place, which is then called `owner`. */
 const xr_material_desc *xr_json_material(xr_scene_builder *builder, const xr_json *value, const char *owner);
 xr_material_uses xr_json_materials(xr_scene_builder *builder, const xr_json *one_or_more, const char *owner);
 
-/* read_cameras.c and read_lighting.c */
+/* read_cameras.c  */
 
 /* Lays the size and the format that the object gives over the defaults. */
 void xr_json_buffers(xr_task *task, const xr_json *object, xr_buffers_desc *buffers);
 
 void xr_json_add_cameras(xr_scene_builder *builder, const xr_json *root);
-void xr_json_add_lighting(xr_scene_builder *builder, const xr_json *root);
 
 #endif

@@ -1,4 +1,4 @@
-/* Loads a preview, from the top. All its scenes share one shader library, so each program is compiled once.
+/* Loads a preview, from the top. Its scenes share one shader library, so each program is compiled once.
  */
 #include "tools/preview/preview.h"
 
@@ -103,12 +103,6 @@ static xrast_scene *compile(xr_task *task, loading *job, const xr_description *d
     return job->scene;
 }
 
-static bool suits_review(const xr_buffers_desc *picture)
-{
-    return picture->width >= MIN_REVIEW_SIDE && picture->height >= MIN_REVIEW_SIDE &&
-           (int64_t)picture->width * picture->height <= MAX_REVIEW_PIXELS;
-}
-
 static void read_inputs(xr_task *task, loading *job, xr_preview *preview)
 {
     const xrast_preview_desc *wanted = &job->wanted;
@@ -130,7 +124,9 @@ static void load_shader_preview(xr_task *task, loading *job, xr_preview *preview
     /* The shape is still XR_SHAPE_PROBE here. */
     xr_preview_arrange(task, preview, compile(task, job, describe(task, job, preview), true));
     const xr_description *description = describe(task, job, preview);
-    const bool is_small = !suits_review(&description->picture);
+    const xr_buffers_desc *picture = &description->picture;
+    const bool is_small = picture->width < MIN_REVIEW_SIDE || picture->height < MIN_REVIEW_SIDE ||
+                          (int64_t)picture->width * picture->height > MAX_REVIEW_PIXELS;
     xr_preview_review(task, preview, compile(task, job, description, is_small), job->options.threads);
     if (is_small) {
         compile(task, job, description, false);

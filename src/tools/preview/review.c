@@ -56,7 +56,7 @@ typedef struct difference {
     bool is_flat;     /* They all have that colour. */
 } difference;
 
-/* For the first `count` commands. The target is left with the reviewed draws in it. */
+/* Draws the first `count` commands without the reviewed draws, and with them. */
 static difference find_difference(const review *r, size_t count)
 {
     const uint8_t *without = xr_copy(r->task, draw(r, count, NO_PASS), 4 * r->pixels);
@@ -177,8 +177,7 @@ static const char *explain_written(const review *r, size_t commands)
 static const char *explain_fragments(const review *r)
 {
     const xrast_render_desc whole = xrast_render_desc_default(r->frame->scene);
-    const uint8_t *everywhere = memset(xr_alloc(r->task, r->pixels, 1), 1, r->pixels);
-    const xr_outcomes all = xr_count_outcomes(r->task, r->frame, &whole, r->context, everywhere);
+    const xr_outcomes all = xr_count_outcomes(r->task, r->frame, &whole, r->context, NULL);
     size_t outcomes[XR_OUTCOME_COUNT] = {0};
     size_t commands = 0; /* up to the last of those draws */
     for (size_t i = 0; i < r->frame->commands.count; i++) {

@@ -233,20 +233,6 @@ static void put_mesh(xr_json_writer *json, const xr_model_desc *model)
     xr_json_end_object(json);
 }
 
-static void put_cameras_and_materials(writer *w, const xr_description *description)
-{
-    xr_json_begin_array(&w->json, "cameras");
-    for (size_t i = 0; i < description->cameras.count; i++) {
-        put_camera(w, description->cameras.items[i]);
-    }
-    xr_json_end_array(&w->json);
-    xr_json_begin_object(&w->json, "materials");
-    for (size_t i = 0; i < description->materials.count; i++) {
-        put_material(w, description->materials.items[i]);
-    }
-    xr_json_end_object(&w->json);
-}
-
 const char *xr_preview_json(xr_task *task, const xr_preview *preview, const xr_description *description,
                             const char *scene_path)
 {
@@ -255,7 +241,16 @@ const char *xr_preview_json(xr_task *task, const xr_preview *preview, const xr_d
     put_settings(&w.json, description);
     /* A lone model has its own materials, and the camera that a scene gets by default. */
     if (!description->cameras.items[0]->frames_objects) {
-        put_cameras_and_materials(&w, description);
+        xr_json_begin_array(&w.json, "cameras");
+        for (size_t i = 0; i < description->cameras.count; i++) {
+            put_camera(&w, description->cameras.items[i]);
+        }
+        xr_json_end_array(&w.json);
+        xr_json_begin_object(&w.json, "materials");
+        for (size_t i = 0; i < description->materials.count; i++) {
+            put_material(&w, description->materials.items[i]);
+        }
+        xr_json_end_object(&w.json);
     }
     put_objects(&w, description);
     for (size_t i = 0; i < description->models.count; i++) {

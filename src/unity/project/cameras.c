@@ -1,4 +1,4 @@
-/* Cameras, in the order that Unity draws them, with what URP's renderers add; and the format of the picture.
+/* Cameras, in the order that Unity draws them, with what URP's renderers add; and the picture's format.
  */
 #include <math.h>
 #include <string.h>
@@ -13,7 +13,6 @@ enum { AFTER_OPAQUES = 300, AFTER_SKYBOX = 400, AFTER_TRANSPARENTS = 500 };
 enum { MAX_FEATURES = 256, OVERRIDES_MATERIAL = 1, OVERRIDES_SHADER = 2, PRIMING_FORCED = 2 };
 
 typedef struct reading {
-    const xr_unity_settings *settings;
     xr_file_reference renderer;
     xr_camera_desc *camera;
 } reading;
@@ -89,7 +88,7 @@ static void read_override(xr_unity_reader *reader, const xr_yaml *options, const
     }
 }
 
-static xr_redraw_desc read_redraw(xr_unity_reader *reader, const reading *job, const xr_yaml *feature)
+static xr_redraw_desc read_redraw(xr_unity_reader *reader, const xr_yaml *feature)
 {
     xr_task *task = &reader->task;
     const xr_yaml *options = xr_yaml_get(feature, "settings");
@@ -103,7 +102,7 @@ static xr_redraw_desc read_redraw(xr_unity_reader *reader, const reading *job, c
                              .queues = xr_yaml_flag(task, filter, "RenderQueueType", false)
                                            ? XR_QUEUES_TRANSPARENT
                                            : XR_QUEUES_OPAQUE,
-                             .layers = xr_layer_mask(reader, job->settings, xr_yaml_get(filter, "LayerMask")),
+                             .layers = xr_layer_mask(reader, xr_yaml_get(filter, "LayerMask")),
                              .within_camera_layers = true,
                              .state = read_state(task, options)};
     const xr_yaml_items modes = xr_yaml_list(filter, "PassNames");
@@ -116,7 +115,7 @@ static xr_redraw_desc read_redraw(xr_unity_reader *reader, const reading *job, c
 }
 
 /* URP runs them in order of their events, and otherwise as they are listed. */
-static void read_features(xr_unity_reader *reader, const reading *job, const xr_yaml *renderer)
+static void read_features(xr_unity_reader *reader, const xr_yaml *renderer, xr_camera_desc *camera)
 {
     xr_task *task = &reader->task;
     const xr_yaml_items listed = xr_yaml_list(renderer, "m_RendererFeatures");
@@ -144,7 +143,7 @@ static void read_features(xr_unity_reader *reader, const reading *job, const xr_
         ordered[at] = feature;
     }
     for (size_t i = 0; i < count; i++) {
-        XR_PUSH(task, job->camera->redraws, read_redraw(reader, job, ordered[i]));
+        XR_PUSH(task, camera->redraws, read_redraw(reader, ordered[i]));
     }
 }
 
@@ -159,9 +158,8 @@ static void read_renderer(xr_unity_reader *reader, void *data)
     xr_text commands = {0};
     add_stencil(task, &commands, xr_yaml_get(renderer, "m_DefaultStencilState"));
     camera->state = (xr_placed_text){commands.items, xr_yaml_place(renderer, "m_DefaultStencilState")};
-    camera->opaque_layers = xr_layer_mask(reader, job->settings, xr_yaml_get(renderer, "m_OpaqueLayerMask"));
-    camera->transparent_layers =
-        xr_layer_mask(reader, job->settings, xr_yaml_get(renderer, "m_TransparentLayerMask"));
+    camera->opaque_layers = xr_layer_mask(reader, xr_yaml_get(renderer, "m_OpaqueLayerMask"));
+    camera->transparent_layers = xr_layer_mask(reader, xr_yaml_get(renderer, "m_TransparentLayerMask"));
     if (xr_yaml_integer(task, renderer, "m_DepthPrimingMode", 0) == PRIMING_FORCED) {
         camera->depth_priming = true;
         camera->places.depth_priming = xr_yaml_place(renderer, "m_DepthPrimingMode");
@@ -169,22 +167,21 @@ static void read_renderer(xr_unity_reader *reader, void *data)
     if (xr_yaml_integer(task, renderer, "m_RenderingMode", 0) == 1) {
         xr_omit(reader, XR_OMIT_DEFERRED, NULL);
     }
-    read_features(reader, job, renderer);
+    read_features(reader, renderer, camera);
 }
 
 /* Gives the camera the features of a renderer of the pipeline; -1 is the default one. Early URP has just one,
  * in "m_RendererData". */
-static void use_renderer(xr_unity_reader *reader, const xr_unity_settings *settings, int64_t index,
-                         xr_camera_desc *camera)
+static void use_renderer(xr_unity_reader *reader, int64_t index, xr_camera_desc *camera)
 {
-    const xr_yaml_items renderers = xr_yaml_list(settings->urp, "m_RendererDataList");
+    const xr_yaml_items renderers = xr_yaml_list(reader->settings->urp, "m_RendererDataList");
     uint64_t chosen = (uint64_t)index;
     if (chosen >= renderers.count || !xr_reference_at(reader, &renderers.items[chosen], "").id) {
-        chosen = (uint64_t)xr_yaml_integer(&reader->task, settings->urp, "m_DefaultRendererIndex", 0);
+        chosen = (uint64_t)xr_yaml_integer(&reader->task, reader->settings->urp, "m_DefaultRendererIndex", 0);
     }
-    const xr_yaml *renderer =
-        chosen < renderers.count ? &renderers.items[chosen] : xr_yaml_get(settings->urp, "m_RendererData");
-    reading job = {settings, xr_reference_at(reader, renderer, ""), camera};
+    const xr_yaml *renderer = chosen < renderers.count ? &renderers.items[chosen]
+                                                       : xr_yaml_get(reader->settings->urp, "m_RendererData");
+    reading job = {xr_reference_at(reader, renderer, ""), camera};
     const char *cause = job.renderer.id ? xr_unity_try(reader, read_renderer, &job) : NULL;
     if (cause) {
         xr_report(reader->task.diagnostics, XRAST_SEVERITY_WARNING, job.renderer.place, XR_MISSING_ASSET,
@@ -196,9 +193,9 @@ static void use_renderer(xr_unity_reader *reader, const xr_unity_settings *setti
 
 enum { CLEAR_SKY = 1, CLEAR_DEPTH = 3, CLEAR_NOTHING = 4, PATH_LEGACY_DEFERRED = 2, PATH_DEFERRED = 3 };
 
-static const xr_yaml *urp_data(const xr_hierarchy *hierarchy, const xr_game_object *object)
+static const xr_yaml *urp_data(const xr_unity_reader *reader, const xr_game_object *object)
 {
-    return hierarchy->settings->urp && object->camera_data ? &object->camera_data->fields : NULL;
+    return reader->settings->urp && object->camera_data ? &object->camera_data->fields : NULL;
 }
 
 static void read_lens(xr_task *task, const xr_yaml *fields, xr_camera_desc *camera)
@@ -226,51 +223,46 @@ static bool read_viewport(xr_task *task, const xr_yaml *fields, double viewport[
     return viewport[2] > 0 && viewport[3] > 0;
 }
 
-static void read_clear(xr_unity_reader *reader, const xr_hierarchy *hierarchy, const xr_yaml *fields,
-                       xr_camera_desc *camera)
+static void read_clear(xr_unity_reader *reader, const xr_yaml *fields, xr_camera_desc *camera)
 {
     const int64_t flags = xr_yaml_integer(&reader->task, fields, "m_ClearFlags", CLEAR_SKY);
     const bool has_sky = reader->builder->description->sky_material != NULL;
     /* A base camera of URP always clears depth. */
-    camera->clear = flags == CLEAR_SKY && has_sky                         ? XR_CLEAR_SKY
-                    : flags == CLEAR_NOTHING && !hierarchy->settings->urp ? XR_CLEAR_NONE
-                    : flags == CLEAR_DEPTH || flags == CLEAR_NOTHING      ? XR_CLEAR_DEPTH
-                                                                          : XR_CLEAR_COLOR;
+    camera->clear = flags == CLEAR_SKY && has_sky                      ? XR_CLEAR_SKY
+                    : flags == CLEAR_NOTHING && !reader->settings->urp ? XR_CLEAR_NONE
+                    : flags == CLEAR_DEPTH || flags == CLEAR_NOTHING   ? XR_CLEAR_DEPTH
+                                                                       : XR_CLEAR_COLOR;
     camera->places.clear = xr_yaml_place(fields, "m_ClearFlags");
     camera->background.place = xr_yaml_place(fields, "m_BackGroundColor");
     xr_yaml_numbers(&reader->task, fields, "m_BackGroundColor", "rgba", camera->background.rgba);
 }
 
-static xr_camera_desc *add_camera(xr_unity_reader *reader, const xr_hierarchy *hierarchy,
-                                  const xr_game_object *object)
+static xr_camera_desc *add_camera(xr_unity_reader *reader, const xr_game_object *object)
 {
     xr_task *task = &reader->task;
     const xr_yaml *fields = &object->camera->fields;
     xr_camera_desc *camera =
         xr_describe_camera(reader->builder, xr_string_copy(task, object->name), fields->place);
     camera->node.rest = xr_world_pose(object);
-    camera->layers = xr_layer_mask(reader, hierarchy->settings, xr_yaml_get(fields, "m_CullingMask"));
+    camera->layers = xr_layer_mask(reader, xr_yaml_get(fields, "m_CullingMask"));
     read_lens(task, fields, camera);
-    read_clear(reader, hierarchy, fields, camera);
-    if (hierarchy->settings->urp) {
-        use_renderer(reader, hierarchy->settings,
-                     xr_yaml_integer(task, urp_data(hierarchy, object), "m_RendererIndex", -1), camera);
+    read_clear(reader, fields, camera);
+    if (reader->settings->urp) {
+        use_renderer(reader, xr_yaml_integer(task, urp_data(reader, object), "m_RendererIndex", -1), camera);
     }
     return camera;
 }
 
 /* URP draws an overlay camera only as part of a base camera's stack, into what that one draws. */
-static void add_stack(xr_unity_reader *reader, const xr_hierarchy *hierarchy, const xr_game_object *object,
-                      const xr_camera_desc *base)
+static void add_stack(xr_unity_reader *reader, const xr_game_object *object, const xr_camera_desc *base)
 {
-    const xr_yaml_items stack = xr_yaml_list(urp_data(hierarchy, object), "m_Cameras");
+    const xr_yaml_items stack = xr_yaml_list(urp_data(reader, object), "m_Cameras");
     xr_unity_spend(reader, XR_SPEND_VALUES, stack.count, base->place);
     for (size_t i = 0; i < stack.count; i++) {
-        const xr_game_object *overlay = xr_hierarchy_find(hierarchy, object->camera_data, &stack.items[i]);
+        const xr_game_object *overlay = xr_linked_game_object(reader, object->camera_data, &stack.items[i]);
         if (overlay && overlay->is_active && overlay->camera) {
-            xr_camera_desc *camera = add_camera(reader, hierarchy, overlay);
-            const bool clears =
-                xr_yaml_flag(&reader->task, urp_data(hierarchy, overlay), "m_ClearDepth", true);
+            xr_camera_desc *camera = add_camera(reader, overlay);
+            const bool clears = xr_yaml_flag(&reader->task, urp_data(reader, overlay), "m_ClearDepth", true);
             camera->clear = clears ? XR_CLEAR_DEPTH : XR_CLEAR_NONE;
             camera->target = base->target;
             camera->depth_priming = false;
@@ -279,16 +271,15 @@ static void add_stack(xr_unity_reader *reader, const xr_hierarchy *hierarchy, co
     }
 }
 
-/* The picture's format. */
-
-static void read_format(xr_unity_reader *reader, const xr_unity_settings *settings, const xr_yaml *camera)
+/* The first camera on the screen decides it, within what the project allows. Deferred shading has no MSAA. */
+static void read_format(xr_unity_reader *reader, const xr_yaml *camera)
 {
     xr_task *task = &reader->task;
     xr_buffers_desc *picture = &reader->builder->description->picture;
-    const int64_t path = settings->urp ? 0 : xr_yaml_integer(task, camera, "m_RenderingPath", 0);
+    const int64_t path = reader->settings->urp ? 0 : xr_yaml_integer(task, camera, "m_RenderingPath", 0);
     const bool is_deferred = path == PATH_LEGACY_DEFERRED || path == PATH_DEFERRED;
-    const xr_yaml *samples =
-        settings->urp ? xr_yaml_get(settings->urp, "m_MSAA") : xr_yaml_get(settings->quality, "antiAliasing");
+    const xr_yaml *samples = reader->settings->urp ? xr_yaml_get(reader->settings->urp, "m_MSAA")
+                                                   : xr_yaml_get(reader->settings->quality, "antiAliasing");
     const int64_t count = xr_yaml_integer(task, samples, "", 1);
     if (is_deferred) {
         xr_omit(reader, XR_OMIT_DEFERRED, NULL);
@@ -297,14 +288,11 @@ static void read_format(xr_unity_reader *reader, const xr_unity_settings *settin
         picture->samples_place = samples->place;
     }
     picture->hdr = xr_yaml_flag(task, camera, "m_HDR", false) &&
-                   xr_yaml_flag(task, settings->urp, "m_SupportsHDR", true);
+                   xr_yaml_flag(task, reader->settings->urp, "m_SupportsHDR", true);
 }
 
-/* All of them. */
-
 /* NULL if it draws nothing. */
-static const xr_camera_desc *add_base_camera(xr_unity_reader *reader, const xr_hierarchy *hierarchy,
-                                             const xr_game_object *object)
+static const xr_camera_desc *add_base_camera(xr_unity_reader *reader, const xr_game_object *object)
 {
     const xr_yaml *fields = &object->camera->fields;
     const xr_file_reference reference = xr_reference_at(reader, fields, "m_TargetTexture");
@@ -318,12 +306,12 @@ static const xr_camera_desc *add_base_camera(xr_unity_reader *reader, const xr_h
     if (target.cause || !read_viewport(&reader->task, fields, viewport)) {
         return NULL;
     }
-    xr_camera_desc *camera = add_camera(reader, hierarchy, object);
+    xr_camera_desc *camera = add_camera(reader, object);
     memcpy(camera->viewport, viewport, sizeof viewport);
     camera->target = target.asset;
     camera->places.target = target.asset ? reference.place : XR_NOWHERE;
     camera->places.viewport = xr_yaml_place(fields, "m_NormalizedViewPortRect");
-    add_stack(reader, hierarchy, object, camera);
+    add_stack(reader, object, camera);
     return camera;
 }
 
@@ -344,16 +332,16 @@ static int by_depth(const void *left, const void *right)
     return order ? order : XR_ORDER(a->index, b->index);
 }
 
-void xr_add_unity_cameras(xr_unity_reader *reader, const xr_hierarchy *hierarchy)
+void xr_add_unity_cameras(xr_unity_reader *reader)
 {
     xr_task *task = &reader->scratch;
     XR_LIST(ranked) all = {0};
-    for (size_t i = 0; i < hierarchy->order.count; i++) {
-        const xr_game_object *object = hierarchy->order.items[i];
+    for (size_t i = 0; i < reader->active.count; i++) {
+        const xr_game_object *object = reader->active.items[i];
         const xr_yaml *fields = object->camera ? &object->camera->fields : NULL;
         const bool is_offscreen = xr_reference_at(reader, fields, "m_TargetTexture").id != 0;
         /* An overlay camera is drawn by its base camera, and one for another display not at all. */
-        if (fields && !xr_yaml_flag(task, urp_data(hierarchy, object), "m_CameraType", false) &&
+        if (fields && !xr_yaml_flag(task, urp_data(reader, object), "m_CameraType", false) &&
             (is_offscreen || !xr_yaml_flag(task, fields, "m_TargetDisplay", false))) {
             XR_PUSH(task, all, (ranked){object, xr_yaml_number(task, fields, "m_Depth", 0), is_offscreen, i});
         }
@@ -361,15 +349,15 @@ void xr_add_unity_cameras(xr_unity_reader *reader, const xr_hierarchy *hierarchy
     XR_SORT(all, by_depth);
     const xr_yaml *first_on_screen = NULL;
     for (size_t i = 0; i < all.count; i++) {
-        const xr_camera_desc *camera = add_base_camera(reader, hierarchy, all.items[i].object);
+        const xr_camera_desc *camera = add_base_camera(reader, all.items[i].object);
         if (camera && !camera->target && !first_on_screen) {
             first_on_screen = &all.items[i].object->camera->fields;
         }
     }
-    read_format(reader, hierarchy->settings, first_on_screen);
-    if (hierarchy->settings->urp) {
+    read_format(reader, first_on_screen);
+    if (reader->settings->urp) {
         /* A camera that is added later gets the default renderer, as one made by a script would. */
-        use_renderer(reader, hierarchy->settings, -1, &reader->builder->default_camera);
+        use_renderer(reader, -1, &reader->builder->default_camera);
         reader->builder->default_camera.places.depth_priming = XR_NOWHERE;
     }
 }

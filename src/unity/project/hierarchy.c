@@ -3,15 +3,15 @@
 
 #define URP_LIGHT_SCRIPT "474bcb49853aa07438625e644c072ee6"
 
-static xr_game_object *owner_of(const xr_hierarchy *hierarchy, const xr_instance *instance)
+static xr_game_object *owner_of(const xr_unity_reader *reader, const xr_instance *instance)
 {
-    return instance ? hierarchy->owners[instance - hierarchy->instances.items] : NULL;
+    return instance ? reader->owners[instance - reader->instances.items] : NULL;
 }
 
-xr_game_object *xr_hierarchy_find(const xr_hierarchy *hierarchy, const xr_instance *owner,
-                                  const xr_yaml *reference)
+xr_game_object *xr_linked_game_object(const xr_unity_reader *reader, const xr_instance *owner,
+                                      const xr_yaml *reference)
 {
-    return owner_of(hierarchy, xr_linked(owner, reference));
+    return owner_of(reader, xr_linked(owner, reference));
 }
 
 /* Components. */
@@ -37,21 +37,21 @@ static void attach(xr_task *task, xr_game_object *object, const xr_instance *com
     }
 }
 
-static void gather_components(xr_unity_reader *reader, const xr_hierarchy *hierarchy)
+static void gather_components(xr_unity_reader *reader)
 {
-    const xr_instances all = hierarchy->instances;
+    const xr_instances all = reader->instances;
     for (size_t i = 0; i < all.count; i++) {
         if (all.items[i].class_id == XR_CLASS_GAME_OBJECT) {
-            hierarchy->owners[i] = XR_NEW(&reader->scratch, xr_game_object);
-            hierarchy->owners[i]->self = &all.items[i];
+            reader->owners[i] = XR_NEW(&reader->scratch, xr_game_object);
+            reader->owners[i]->self = &all.items[i];
         }
     }
     for (size_t i = 0; i < all.count; i++) {
         const xr_instance *each = &all.items[i];
         const xr_instance *owner = xr_linked(each, xr_yaml_get(&each->fields, "m_GameObject"));
         if (each->class_id > XR_CLASS_GAME_OBJECT && owner && owner->class_id == XR_CLASS_GAME_OBJECT) {
-            hierarchy->owners[i] = owner_of(hierarchy, owner);
-            attach(&reader->task, hierarchy->owners[i], each);
+            reader->owners[i] = owner_of(reader, owner);
+            attach(&reader->task, reader->owners[i], each);
         }
     }
 }
@@ -126,15 +126,14 @@ xr_transform xr_world_pose(const xr_game_object *object)
 
 /* Lists the roots under `top`. What hangs from a missing or removed object goes under `lost`. It goes
  * backwards, so that siblings end up in the order of the file. Returns how many objects it linked. */
-static size_t link_parents(xr_unity_reader *reader, const xr_hierarchy *hierarchy, xr_game_object *top,
-                           xr_game_object *lost)
+static size_t link_parents(xr_unity_reader *reader, xr_game_object *top, xr_game_object *lost)
 {
     size_t count = 0;
-    for (size_t i = hierarchy->instances.count; i-- > 0;) {
-        xr_game_object *object = hierarchy->owners[i];
-        if (object && object->self == &hierarchy->instances.items[i] && object->transform) {
+    for (size_t i = reader->instances.count; i-- > 0;) {
+        xr_game_object *object = reader->owners[i];
+        if (object && object->self == &reader->instances.items[i] && object->transform) {
             const xr_yaml *father = xr_yaml_get(&object->transform->fields, "m_Father");
-            object->parent = xr_hierarchy_find(hierarchy, object->transform, father);
+            object->parent = xr_linked_game_object(reader, object->transform, father);
             xr_game_object *holder = object->parent && object->parent->transform ? object->parent
                                      : xr_reference_at(reader, father, "").id    ? lost
                                                                                  : top;
@@ -159,25 +158,25 @@ static xr_game_object *next_in_tree(xr_game_object *object)
 }
 
 /* An object in a circle hangs from no root, so it was never placed and has no name. */
-static _Noreturn void fail_cycle(xr_unity_reader *reader, const xr_hierarchy *hierarchy)
+static _Noreturn void fail_cycle(xr_unity_reader *reader)
 {
     const xr_game_object *object = NULL;
     for (size_t i = 0; !object || object->name || !object->transform; i++) {
-        object = hierarchy->owners[i];
+        object = reader->owners[i];
     }
     xr_fail(&reader->task, xr_yaml_place(&object->transform->fields, "m_Father"), "parent-cycle",
             "the parents of \"%s\" go round in a circle", xr_yaml_text(&object->self->fields, "m_Name", ""));
 }
 
-static void order_objects(xr_unity_reader *reader, xr_hierarchy *hierarchy, bool is_prefab)
+static void order_objects(xr_unity_reader *reader, bool is_prefab)
 {
     xr_game_object top = {0};
     xr_game_object lost = {0};
-    size_t unseen = link_parents(reader, hierarchy, &top, &lost);
+    size_t unseen = link_parents(reader, &top, &lost);
     for (xr_game_object *object = top.first_child; object; object = next_in_tree(object), unseen--) {
         place(reader, object, is_prefab);
         if (object->is_active) {
-            XR_PUSH(&reader->scratch, hierarchy->order, object);
+            XR_PUSH(&reader->scratch, reader->active, object);
         }
     }
     for (xr_game_object *object = lost.first_child; object; object = next_in_tree(object), unseen--) {
@@ -185,14 +184,14 @@ static void order_objects(xr_unity_reader *reader, xr_hierarchy *hierarchy, bool
         object->is_active = false;
     }
     if (unseen > 0) {
-        fail_cycle(reader, hierarchy);
+        fail_cycle(reader);
     }
 }
 
 /* What is not drawn. */
 
 /* Only the finest level of detail is drawn. A renderer may be in several levels, so that one comes last. */
-static void hide_lesser_lods(xr_unity_reader *reader, const xr_hierarchy *hierarchy, const xr_instance *group)
+static void hide_lesser_lods(xr_unity_reader *reader, const xr_instance *group)
 {
     const xr_yaml_items levels = xr_yaml_list(&group->fields, "m_LODs");
     for (size_t level = levels.count; level-- > 0;) {
@@ -200,7 +199,7 @@ static void hide_lesser_lods(xr_unity_reader *reader, const xr_hierarchy *hierar
         xr_unity_spend(reader, XR_SPEND_VALUES, 1 + renderers.count, group->fields.place);
         for (size_t i = 0; i < renderers.count; i++) {
             xr_game_object *object =
-                xr_hierarchy_find(hierarchy, group, xr_yaml_get(&renderers.items[i], "renderer"));
+                xr_linked_game_object(reader, group, xr_yaml_get(&renderers.items[i], "renderer"));
             if (object) {
                 object->is_lesser_lod = level > 0;
             }
@@ -221,26 +220,26 @@ static void note_component(xr_unity_reader *reader, const xr_game_object *object
     xr_omit(reader, is_ui ? XR_OMIT_UI : omission, object->name);
 }
 
-xr_hierarchy xr_hierarchy_of(xr_unity_reader *reader, xr_unity_file *file, bool is_prefab)
+void xr_read_hierarchy(xr_unity_reader *reader, xr_unity_file *file, bool is_prefab)
 {
-    xr_hierarchy hierarchy = {.settings = xr_project_settings(reader, file->project)};
-    hierarchy.instances = xr_expand(reader, file);
+    reader->settings = xr_project_settings(reader, file->project);
+    reader->active.count = 0;
+    reader->instances = xr_expand(reader, file);
     if (is_prefab) {
-        xr_unity_spend(reader, XR_SPEND_OBJECTS, hierarchy.instances.count, (xr_place){file->source, 0});
+        xr_unity_spend(reader, XR_SPEND_OBJECTS, reader->instances.count, (xr_place){file->source, 0});
     }
-    hierarchy.owners = XR_NEW_ARRAY(&reader->scratch, xr_game_object *, hierarchy.instances.count);
-    gather_components(reader, &hierarchy);
-    order_objects(reader, &hierarchy, is_prefab);
-    for (size_t i = 0; i < hierarchy.instances.count; i++) {
-        const xr_instance *each = &hierarchy.instances.items[i];
-        const xr_game_object *object = hierarchy.owners[i];
+    reader->owners = XR_NEW_ARRAY(&reader->scratch, xr_game_object *, reader->instances.count);
+    gather_components(reader);
+    order_objects(reader, is_prefab);
+    for (size_t i = 0; i < reader->instances.count; i++) {
+        const xr_instance *each = &reader->instances.items[i];
+        const xr_game_object *object = reader->owners[i];
         if (!object || !object->is_active || !xr_yaml_flag(&reader->task, &each->fields, "m_Enabled", true)) {
             continue;
         }
         if (each->class_id == XR_CLASS_LOD_GROUP) {
-            hide_lesser_lods(reader, &hierarchy, each);
+            hide_lesser_lods(reader, each);
         }
         note_component(reader, object, each);
     }
-    return hierarchy;
 }

@@ -38,7 +38,7 @@ static xr_image scale_and_transpose(xr_task *task, xr_image image, int32_t width
 {
     const xr_image result = new_image(task, image.height, width);
     const double step = (double)image.width / width;
-    const double radius = fmax(step, 1);
+    const double radius = fmax(step, 1); /* When it shrinks, the tent widens to take in every pixel. */
     uint32_t *weights = XR_NEW_ARRAY(task, uint32_t, 2 * (size_t)radius + 3);
     for (int32_t x = 0; x < width; x++) {
         const double center = (x + 0.5) * step - 0.5;
@@ -63,6 +63,7 @@ static xr_image scale_and_transpose(xr_task *task, xr_image image, int32_t width
     return result;
 }
 
+/* A side that is midway between two, such as 96, goes up. */
 static int32_t nearest_power_of_two(int32_t side)
 {
     int32_t power = 1;
@@ -151,7 +152,8 @@ static const uint8_t *texel_toward(xr_image image, int32_t face, double right, d
     const xr_vec3 directions[] = {{1, -down, -right}, {-1, -down, right}, {right, 1, down},
                                   {right, -1, -down}, {right, -down, 1},  {-right, -down, -1}};
     const xr_vec3 to = xr_vec3_normalize(directions[face], (xr_vec3){0, 0, 1});
-    const xr_vec3 normal = xr_vec3_normalize((xr_vec3){to.x, to.y, to.z - 1}, (xr_vec3){1, 0, 0});
+    /* A ball that is seen along +z reflects that direction where its normal is halfway to -z. */
+const xr_vec3 normal = xr_vec3_normalize((xr_vec3){to.x, to.y, to.z - 1}, (xr_vec3){1, 0, 0});
     const bool is_panorama = 2 * image.width > 3 * image.height;
     const double u = is_panorama ? 0.5 + xr_atan2(to.x, to.z) / (2 * XR_PI) : 0.5 + normal.x / 2;
     const double v = is_panorama ? xr_acos(to.y) / XR_PI : 0.5 - normal.y / 2;

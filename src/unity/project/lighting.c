@@ -40,8 +40,7 @@ static int64_t type_of(xr_task *task, const xr_game_object *object)
     return xr_yaml_integer(task, &object->light->fields, "m_Type", LIGHT_POINT);
 }
 
-static void read_light(xr_unity_reader *reader, const xr_unity_settings *settings,
-                       const xr_game_object *object, xr_light_desc *light)
+static void read_light(xr_unity_reader *reader, const xr_game_object *object, xr_light_desc *light)
 {
     xr_task *task = &reader->task;
     const xr_yaml *fields = &object->light->fields;
@@ -55,7 +54,7 @@ static void read_light(xr_unity_reader *reader, const xr_unity_settings *setting
     light->range = fmax(xr_yaml_number(task, fields, "m_Range", light->range), 1e-4);
     light->spot_angle = xr_yaml_clamped(task, fields, "m_SpotAngle", 1, 179, light->spot_angle);
     read_color(task, fields, "m_Color", &light->color);
-    if ((settings->urp || settings->linear_intensity) &&
+    if ((reader->settings->urp || reader->settings->linear_intensity) &&
         xr_yaml_flag(task, fields, "m_UseColorTemperature", false)) {
         tint_by_temperature(xr_yaml_clamped(task, fields, "m_ColorTemperature", 1000, 20000, 6570),
                             light->color.rgba);
@@ -134,6 +133,7 @@ static void read_shadows(xr_task *task, const xr_unity_settings *settings, const
     }
 }
 
+/* With the weights of Unity's Color.grayscale, rounded. */
 static double brightness(xr_task *task, const xr_game_object *object)
 {
     double rgb[] = {1, 1, 1};
@@ -148,17 +148,17 @@ static bool is_directional(xr_task *task, const xr_game_object *object)
 }
 
 /* The scene's sun, or else the brightest directional light. NULL if there is none. */
-static const xr_game_object *main_light(xr_task *task, const xr_hierarchy *hierarchy,
-                                        const xr_instance *settings)
+static const xr_game_object *main_light(xr_unity_reader *reader, const xr_instance *settings)
 {
+    xr_task *task = &reader->task;
     const xr_game_object *best =
-        settings ? xr_hierarchy_find(hierarchy, settings, xr_yaml_get(&settings->fields, "m_Sun")) : NULL;
+        settings ? xr_linked_game_object(reader, settings, xr_yaml_get(&settings->fields, "m_Sun")) : NULL;
     if (is_directional(task, best)) {
         return best;
     }
     best = NULL;
-    for (size_t i = 0; i < hierarchy->order.count; i++) {
-        const xr_game_object *each = hierarchy->order.items[i];
+    for (size_t i = 0; i < reader->active.count; i++) {
+        const xr_game_object *each = reader->active.items[i];
         if (is_directional(task, each) && (!best || brightness(task, each) > brightness(task, best))) {
             best = each;
         }
@@ -166,19 +166,18 @@ static const xr_game_object *main_light(xr_task *task, const xr_hierarchy *hiera
     return best;
 }
 
-static void add_lights(xr_unity_reader *reader, const xr_hierarchy *hierarchy, const xr_game_object *sun)
+static void add_lights(xr_unity_reader *reader, const xr_game_object *sun)
 {
     xr_task *task = &reader->task;
     const xr_description *description = reader->builder->description;
-    description->lights.items[0]->intensity =
-        0; /* A description has a main light, even if the scene has none. */
+    xr_light_desc *first = description->lights.items[0];
+    first->intensity = 0; /* A description has a main light, even if the scene has none. */
     if (sun) {
-        read_light(reader, hierarchy->settings, sun, description->lights.items[0]);
-        read_shadows(task, hierarchy->settings, xr_yaml_get(&sun->light->fields, "m_Shadows"),
-                     description->lights.items[0]);
+        read_light(reader, sun, first);
+        read_shadows(task, reader->settings, xr_yaml_get(&sun->light->fields, "m_Shadows"), first);
     }
-    for (size_t i = 0; i < hierarchy->order.count; i++) {
-        const xr_game_object *object = hierarchy->order.items[i];
+    for (size_t i = 0; i < reader->active.count; i++) {
+        const xr_game_object *object = reader->active.items[i];
         if (!object->light || object == sun) {
             continue;
         }
@@ -186,8 +185,7 @@ static void add_lights(xr_unity_reader *reader, const xr_hierarchy *hierarchy, c
             xr_omit(reader, XR_OMIT_LIGHTS, object->name);
             continue;
         }
-        read_light(reader, hierarchy->settings, object,
-                   xr_describe_light(reader->builder, object->light->fields.place));
+        read_light(reader, object, xr_describe_light(reader->builder, object->light->fields.place));
         if (xr_yaml_flag(task, &object->light->fields, "m_Shadows.m_Type", false)) {
             xr_omit(reader, XR_OMIT_FURTHER_SHADOWS, object->name);
         }
@@ -195,8 +193,7 @@ static void add_lights(xr_unity_reader *reader, const xr_hierarchy *hierarchy, c
 }
 
 /* A baked probe is a picture in a format that xrast does not read, so only the realtime ones are drawn. */
-static void add_probe(xr_unity_reader *reader, const xr_unity_settings *settings,
-                      const xr_game_object *object)
+static void add_probe(xr_unity_reader *reader, const xr_game_object *object)
 {
     enum { REALTIME = 1 };
     xr_task *task = &reader->task;
@@ -216,7 +213,7 @@ static void add_probe(xr_unity_reader *reader, const xr_unity_settings *settings
     probe.near_plane = fmax(xr_yaml_number(task, fields, "m_NearClip", 0.3), 0.01);
     probe.far_plane = fmax(xr_yaml_number(task, fields, "m_FarClip", 1000), 2 * probe.near_plane);
     probe.intensity = xr_yaml_clamped(task, fields, "m_IntensityMultiplier", 0, 8, 1);
-    probe.layers = xr_layer_mask(reader, settings, xr_yaml_get(fields, "m_CullingMask"));
+    probe.layers = xr_layer_mask(reader, xr_yaml_get(fields, "m_CullingMask"));
     probe.importance = (int32_t)xr_yaml_clamped(task, fields, "m_Importance", 0, INT16_MAX, 1);
     XR_PUSH(task, description->probes, probe);
 }
@@ -249,11 +246,10 @@ static void read_ambient(xr_task *task, const xr_yaml *fields, xr_description *d
 }
 
 /* A camera's Skybox component comes before the scene's. */
-static xr_file_reference find_sky(xr_unity_reader *reader, const xr_hierarchy *hierarchy,
-                                  const xr_yaml *settings)
+static xr_file_reference find_sky(xr_unity_reader *reader, const xr_yaml *settings)
 {
-    for (size_t i = 0; i < hierarchy->order.count; i++) {
-        const xr_game_object *object = hierarchy->order.items[i];
+    for (size_t i = 0; i < reader->active.count; i++) {
+        const xr_game_object *object = reader->active.items[i];
         const xr_file_reference own = xr_reference_at(
             reader, object->camera && object->skybox ? &object->skybox->fields : NULL, "m_CustomSkybox");
         if (own.id) {
@@ -263,28 +259,28 @@ static xr_file_reference find_sky(xr_unity_reader *reader, const xr_hierarchy *h
     return xr_reference_at(reader, settings, "m_SkyboxMaterial");
 }
 
-void xr_add_unity_lighting(xr_unity_reader *reader, const xr_hierarchy *hierarchy)
+void xr_add_unity_lighting(xr_unity_reader *reader)
 {
     xr_task *task = &reader->task;
     xr_description *description = reader->builder->description;
     const xr_instance *settings = NULL;
     const xr_yaml *baking = NULL;
-    for (size_t i = 0; i < hierarchy->instances.count; i++) {
-        const xr_instance *each = &hierarchy->instances.items[i];
+    for (size_t i = 0; i < reader->instances.count; i++) {
+        const xr_instance *each = &reader->instances.items[i];
         settings = !settings && each->class_id == XR_CLASS_RENDER_SETTINGS ? each : settings;
         baking = !baking && each->class_id == XR_CLASS_LIGHTMAP_SETTINGS ? &each->fields : baking;
     }
     const xr_yaml *fields = settings ? &settings->fields : NULL;
-    const xr_file_reference sky = find_sky(reader, hierarchy, fields);
+    const xr_file_reference sky = find_sky(reader, fields);
     description->sky_material = sky.id ? xr_unity_sky(reader, sky) : NULL;
     read_ambient(task, fields, description);
     if (xr_yaml_flag(task, fields, "m_Fog", false)) {
         read_fog(task, fields, &description->fog);
     }
-    add_lights(reader, hierarchy, main_light(task, hierarchy, settings));
-    for (size_t i = 0; i < hierarchy->order.count; i++) {
-        if (hierarchy->order.items[i]->probe) {
-            add_probe(reader, hierarchy->settings, hierarchy->order.items[i]);
+    add_lights(reader, main_light(reader, settings));
+    for (size_t i = 0; i < reader->active.count; i++) {
+        if (reader->active.items[i]->probe) {
+            add_probe(reader, reader->active.items[i]);
         }
     }
     const xr_file_reference baked = xr_reference_at(reader, baking, "m_LightingDataAsset");

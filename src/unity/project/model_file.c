@@ -32,13 +32,12 @@ typedef struct writer {
     const char *path;
     const xr_yaml *settings;
     const xr_model *model;
-    bool hashes_paths; /* Since Unity 2019.4 an id comes from the object's path, and before that from its
-                          name. */
+    bool hashes_paths; /* Since Unity 2019.4 an id comes from the path, and no longer from the name. */
     xr_map table;      /* "CLASS NAME" -> listed_ids, from the .meta file */
     xr_map uses;       /* How often each text has been counted. */
     xr_map materials;  /* name -> the text of a reference */
-    node root, *nodes; /* by part */
-    const xr_model **meshes; /* by part */
+    node root, *nodes;
+    const xr_model **meshes; /* These and the nodes are by part. */
     xr_text text;
 } writer;
 
@@ -140,55 +139,56 @@ static int64_t make_id(writer *w, xr_class class_id, const char *type, const cha
     const char *key = xr_format(w->task, "Type:%s->%s%s%s", type, by_path ? path : name,
                                 is_component ? "/" : "", is_component ? type : "");
     const uint64_t hash = xr_xxh64(xr_format(w->task, "%s%zu", key, count_use(w, key)));
-    return hash > INT64_MAX ? -(int64_t)~hash - 1 : (int64_t)hash;
+    return hash > INT64_MAX ? -(int64_t)~hash - 1 : (int64_t)hash; /* the same bits, signed */
 }
 
 /* Writing. */
 
-static void start_object(writer *w, xr_class class_id, const char *type, int64_t id)
+static XR_PRINTF(2, 3) void put(writer *w, const char *format, ...)
 {
-    xr_text_format(w->task, &w->text, "--- !u!%d &%" PRId64 "\n%s:\n", (int)class_id, id, type);
+    va_list arguments;
+    va_start(arguments, format);
+    xr_text_vformat(w->task, &w->text, format, arguments);
+    va_end(arguments);
+}
+
+/* A component's name is empty. JSON's quoting is also YAML's. */
+static void start_object(writer *w, xr_class class_id, const char *type, int64_t id, const char *name)
+{
+    put(w, "--- !u!%d &%" PRId64 "\n%s:\n  m_Name: ", (int)class_id, id, type);
+    xr_text_add_json_string(w->task, &w->text, name);
+    put(w, "\n");
 }
 
 static void start_component(writer *w, xr_class class_id, const char *type, const node *owner)
 {
     const int64_t id = class_id == XR_CLASS_TRANSFORM ? owner->transform_id
                                                       : make_id(w, class_id, type, owner->name, owner->path);
-    start_object(w, class_id, type, id);
-    xr_text_format(w->task, &w->text, "  m_GameObject: {fileID: %" PRId64 "}\n", owner->id);
-}
-
-static void put_name(writer *w, const char *name)
-{
-    xr_text_add(w->task, &w->text, "  m_Name: ");
-    xr_text_add_json_string(w->task, &w->text, name);
-    xr_text_add(w->task, &w->text, "\n");
+    start_object(w, class_id, type, id, "");
+    put(w, "  m_GameObject: {fileID: %" PRId64 "}\n", owner->id);
 }
 
 static void put_numbers(writer *w, const char *key, const char *letters, const double *numbers)
 {
-    xr_text_format(w->task, &w->text, "  %s: {", key);
+    put(w, "  %s: {", key);
     for (size_t i = 0; letters[i]; i++) {
-        xr_text_format(w->task, &w->text, "%s%c: ", i ? ", " : "", letters[i]);
+        put(w, "%s%c: ", i ? ", " : "", letters[i]);
         xr_text_add_number(w->task, &w->text, isfinite(numbers[i]) ? numbers[i] : 0, 9);
     }
-    xr_text_add(w->task, &w->text, "}\n");
+    put(w, "}\n");
 }
 
 /* Materials. */
 
-/* A name from a model may have either kind of separator. */
-static const char *file_name(const char *path)
+/* A name from a model may have either kind of separator. Joining makes them all "/". */
+static const char *file_name(xr_task *task, const char *path)
 {
-    for (const char *at = path; *at; at++) {
-        path = *at == '/' || *at == '\\' ? at + 1 : path;
-    }
-    return path;
+    return xr_path_name(xr_path_join(task, "", path));
 }
 
 static const char *stem(xr_task *task, const char *path)
 {
-    const char *name = file_name(path);
+    const char *name = file_name(task, path);
     const char *dot = strrchr(name, '.');
     return dot ? xr_string_slice(task, name, (size_t)(dot - name)) : name;
 }
@@ -245,16 +245,14 @@ static const char *embedded_material(writer *w, const xr_model_material *materia
 {
     const int64_t id = make_id(w, XR_CLASS_MATERIAL, "Material", name, NULL);
     const xr_asset *texture =
-        material->texture_name ? find_asset(w, file_name(material->texture_name)) : NULL;
-    start_object(w, XR_CLASS_MATERIAL, "Material", id);
-    put_name(w, name);
-    xr_text_add(w->task, &w->text, "  m_SavedProperties:\n    m_Colors:\n");
+        material->texture_name ? find_asset(w, file_name(w->task, material->texture_name)) : NULL;
+    start_object(w, XR_CLASS_MATERIAL, "Material", id, name);
+    put(w, "  m_SavedProperties:\n    m_Colors:\n");
     put_numbers(w, "  - _Color", "rgba", material->color);
     put_numbers(w, "  - _BaseColor", "rgba", material->color);
     if (texture) {
         const char *value = xr_format(w->task, "{m_Texture: {fileID: 2800000, guid: %s}}", texture->guid);
-        xr_text_format(w->task, &w->text, "    m_TexEnvs:\n    - _MainTex: %s\n    - _BaseMap: %s\n", value,
-                       value);
+        put(w, "    m_TexEnvs:\n    - _MainTex: %s\n    - _BaseMap: %s\n", value, value);
     }
     return xr_format(w->task, "{fileID: %" PRId64 "}", id);
 }
@@ -286,6 +284,7 @@ static void put_renderer(writer *w, size_t index)
     const node *owner = &w->nodes[index];
     const xr_named_part *part = &w->model->parts[index];
     const xr_model *mesh = w->meshes[index] = xr_model_part_mesh(&w->reader->task, w->model, index, NULL);
+    /* An embedded material is written as it is met, so this must come before the renderer starts. */
     xr_text materials = {0};
     xr_text_add(w->task, &materials, "");
     for (size_t i = 0; i < mesh->submesh_count; i++) {
@@ -293,9 +292,8 @@ static void put_renderer(writer *w, size_t index)
     }
     const char *name = owner->parent ? owner->name : part->name;
     const int64_t id = make_id(w, XR_CLASS_MESH, "Mesh", name, NULL);
-    start_object(w, XR_CLASS_MESH, "Mesh", id);
-    put_name(w, name);
-    xr_text_format(w->task, &w->text, "  part: %zu\n", index);
+    start_object(w, XR_CLASS_MESH, "Mesh", id, name);
+    put(w, "  part: %zu\n", index);
 
     const bool has_rig = xr_yaml_integer(w->task, w->settings, "animationType", -1) != RIG_NONE;
     const bool has_shapes =
@@ -305,31 +303,27 @@ static void put_renderer(writer *w, size_t index)
         part->hidden && xr_yaml_flag(w->task, w->settings, "meshes.importVisibility", false);
     if (!is_skinned) {
         start_component(w, XR_CLASS_MESH_FILTER, "MeshFilter", owner);
-        xr_text_format(w->task, &w->text, "  m_Mesh: {fileID: %" PRId64 "}\n", id);
+        put(w, "  m_Mesh: {fileID: %" PRId64 "}\n", id);
     }
     start_component(w, is_skinned ? XR_CLASS_SKINNED_RENDERER : XR_CLASS_MESH_RENDERER,
                     is_skinned ? "SkinnedMeshRenderer" : "MeshRenderer", owner);
-    xr_text_format(w->task, &w->text,
-                   "  m_Enabled: %d\n  m_Mesh: {fileID: %" PRId64 "}\n  m_Materials:\n%s  m_Bones:\n",
-                   !is_hidden, id, materials.items);
+    put(w, "  m_Enabled: %d\n  m_Mesh: {fileID: %" PRId64 "}\n  m_Materials:\n%s  m_Bones:\n", !is_hidden, id,
+        materials.items);
     for (size_t i = 0; i < part->bone_count; i++) {
-        xr_text_format(w->task, &w->text, "  - {fileID: %" PRId64 "}\n",
-                       w->nodes[part->bones[i]].transform_id);
+        put(w, "  - {fileID: %" PRId64 "}\n", w->nodes[part->bones[i]].transform_id);
     }
 }
 
 static void put_game_object(writer *w, const node *object, const char *name, xr_part_pose pose)
 {
-    start_object(w, XR_CLASS_GAME_OBJECT, "GameObject", object->id);
-    put_name(w, name);
+    start_object(w, XR_CLASS_GAME_OBJECT, "GameObject", object->id, name);
     start_component(w, XR_CLASS_TRANSFORM, "Transform", object);
     put_numbers(w, "m_LocalPosition", "xyz",
                 (const double[]){pose.position.x, pose.position.y, pose.position.z});
     put_numbers(w, "m_LocalRotation", "xyzw",
                 (const double[]){pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w});
     put_numbers(w, "m_LocalScale", "xyz", (const double[]){pose.scale.x, pose.scale.y, pose.scale.z});
-    xr_text_format(w->task, &w->text, "  m_Father: {fileID: %" PRId64 "}\n",
-                   object->parent ? object->parent->transform_id : 0);
+    put(w, "  m_Father: {fileID: %" PRId64 "}\n", object->parent ? object->parent->transform_id : 0);
 }
 
 static node make_node(writer *w, const node *parent, const char *name, const char *path)
@@ -361,7 +355,7 @@ static uint32_t part_at_root(const writer *w)
     return count == 1 && !is_kept ? top : XR_NO_PARENT;
 }
 
-/* A part may come before its parent, so each climbs to the first that has a node, and names those on the way.
+/* A part may come before its parent, so each climbs to the first with a node, and names those on the way.
  */
 static void make_nodes(writer *w, uint32_t root_part)
 {
@@ -405,10 +399,12 @@ static void put_prefab(writer *w)
 
 /* The model. */
 
-static xr_model_import import_of(xr_task *task, const xr_yaml *settings)
+/* With the settings of the importer's Model tab. */
+static void read_model(writer *w, xr_place wanted_at)
 {
-    const xr_yaml *meshes = xr_yaml_get(settings, "meshes");
-    const xr_yaml *normals = xr_yaml_get(settings, "tangentSpace");
+    xr_task *task = w->task;
+    const xr_yaml *meshes = xr_yaml_get(w->settings, "meshes");
+    const xr_yaml *normals = xr_yaml_get(w->settings, "tangentSpace");
     xr_model_import import = XR_MODEL_IMPORT_DEFAULT;
     import.scale = xr_yaml_number(task, meshes, "globalScale", import.scale);
     import.use_file_scale = xr_yaml_flag(task, meshes, "useFileScale", !meshes);
@@ -416,12 +412,6 @@ static xr_model_import import_of(xr_task *task, const xr_yaml *settings)
     import.calculate_normals = xr_yaml_integer(task, normals, "normalImportMode", 0) == NORMALS_CALCULATED;
     import.smoothing_angle = xr_yaml_number(task, normals, "normalSmoothAngle", import.smoothing_angle);
     import.names_textures_only = import.groups_only = true;
-    return import;
-}
-
-static void read_model(writer *w, xr_place wanted_at)
-{
-    const xr_model_import import = import_of(w->task, w->settings);
     xr_model_paths paths = {0};
     xr_unity_note_file(w->reader, w->path);
     w->model = xr_model_read(&w->reader->task, w->path, wanted_at, &paths, &import);

@@ -23,7 +23,7 @@ typedef struct placement {
     xr_unity_object *object;
     const xr_yaml *fields;
     xr_expanded_file *prefab;
-    size_t first; /* Where the copy starts. */
+    xr_instance *copies; /* of the prefab's objects, in the expansion that holds the instance */
 } placement;
 
 typedef XR_LIST(placement) placements;
@@ -67,12 +67,10 @@ static xr_instance *find(xr_unity_reader *reader, xr_expanded_file *expansion, i
 }
 
 /* The copy of the prefab's object that the reference names, or NULL: an override may outlive its target. */
-static xr_instance *find_copy(xr_unity_reader *reader, xr_expanded_file *expansion, const placement *placed,
-                              int64_t id)
+static xr_instance *find_copy(xr_unity_reader *reader, const placement *placed, int64_t id)
 {
     const xr_instance *original = find(reader, placed->prefab, id);
-    xr_instance *copies = expansion->instances.items + placed->first;
-    return original ? copies + (original - placed->prefab->instances.items) : NULL;
+    return original ? placed->copies + (original - placed->prefab->instances.items) : NULL;
 }
 
 /* Links. */
@@ -82,6 +80,7 @@ static bool is_reference(const xr_yaml *node)
     return node->kind == XR_YAML_MAP && node->count > 0 && strcmp(node->items[0].key, "fileID") == 0;
 }
 
+/* Turns each reference within the file, under the node, into a link from the owner. */
 static void link_references(xr_unity_reader *reader, xr_expanded_file *expansion, const xr_instance *owner,
                             xr_yaml *node)
 {
@@ -106,7 +105,8 @@ const xr_instance *xr_linked(const xr_instance *owner, const xr_yaml *reference)
 
 /* Overrides. */
 
-/* Gives the collection `count` items that are its own. New ones are empty. */
+/* Copy on write: gives the collection `count` items that are its own. New ones are empty. What lies under
+ * items that were shared is still shared. */
 static void own_items(xr_unity_reader *reader, xr_yaml *node, xr_yaml_kind kind, size_t count, xr_place place)
 {
     const size_t had = node->kind == kind ? node->count : 0;
@@ -223,7 +223,7 @@ static void apply_overrides(xr_unity_reader *reader, xr_expanded_file *expansion
             continue;
         }
         xr_instance *target =
-            find_copy(reader, expansion, placed, xr_yaml_integer(&reader->task, each, "target.fileID", 0));
+            find_copy(reader, placed, xr_yaml_integer(&reader->task, each, "target.fileID", 0));
         const xr_yaml *value = xr_yaml_get(each, "value");
         const xr_yaml *reference = xr_yaml_get(each, "objectReference");
         if (!target || is_scripts_own(&reader->scratch, target, path)) {
@@ -237,13 +237,11 @@ static void apply_overrides(xr_unity_reader *reader, xr_expanded_file *expansion
     }
 }
 
-static void remove_listed(xr_unity_reader *reader, xr_expanded_file *expansion, const placement *placed,
-                          const char *path)
+static void remove_listed(xr_unity_reader *reader, const placement *placed, const char *path)
 {
     const xr_yaml_items removed = xr_yaml_list(placed->fields, path);
     for (size_t i = 0; i < removed.count; i++) {
-        xr_instance *target =
-            find_copy(reader, expansion, placed, xr_reference_at(reader, &removed.items[i], "").id);
+        xr_instance *target = find_copy(reader, placed, xr_reference_at(reader, &removed.items[i], "").id);
         if (target) {
             target->class_id = 0;
         }
@@ -255,7 +253,7 @@ static void hang_root(xr_unity_reader *reader, xr_expanded_file *expansion, cons
 {
     const xr_yaml *parent = xr_yaml_get(placed->fields, "m_Modification.m_TransformParent");
     for (size_t i = 0; parent && is_reference(parent) && i < placed->prefab->instances.count; i++) {
-        xr_instance *each = &expansion->instances.items[placed->first + i];
+        xr_instance *each = &placed->copies[i];
         const bool is_transform =
             each->class_id == XR_CLASS_TRANSFORM || each->class_id == XR_CLASS_RECT_TRANSFORM;
         if (is_transform && !xr_reference_at(reader, &each->fields, "m_Father").id) {
@@ -354,7 +352,7 @@ static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, 
 {
     xr_expanded_file *expansion = file->expansion;
     placements found = {0};
-    size_t next = expansion->instances.count;
+    size_t total = expansion->instances.count;
     for (size_t i = 0; i < file->objects.count; i++) {
         xr_unity_object *object = &file->objects.items[i];
         if (object->class_id != XR_CLASS_PREFAB_INSTANCE || object->is_stripped ||
@@ -369,20 +367,21 @@ static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, 
             continue;
         }
         xr_unity_spend(reader, XR_SPEND_OBJECTS, prefab->instances.count, source.place);
-        XR_PUSH(&reader->scratch, found, (placement){object, fields, prefab, next});
-        next += prefab->instances.count;
+        XR_PUSH(&reader->scratch, found, (placement){object, fields, prefab, NULL});
+        total += prefab->instances.count;
         expansion->nesting = prefab->nesting < expansion->nesting ? expansion->nesting : prefab->nesting + 1;
         if (expansion->nesting > MAX_NESTING) {
             fail_nesting(reader, source.place);
         }
     }
-    XR_RESERVE(&reader->scratch, expansion->instances, next);
+    XR_RESERVE(&reader->scratch, expansion->instances, total);
     return found;
 }
 
 /* Outside the file, an object of an instance goes by a mixture of the two ids. */
-static void copy_prefab(xr_expanded_file *expansion, const placement *placed)
+static void copy_prefab(xr_expanded_file *expansion, placement *placed)
 {
+    placed->copies = expansion->instances.items + expansion->instances.count;
     for (size_t i = 0; i < placed->prefab->instances.count; i++) {
         xr_instance copy = placed->prefab->instances.items[i];
         copy.id = (copy.id ^ placed->object->id) & INT64_MAX;
@@ -406,7 +405,7 @@ static void name_stripped(xr_unity_reader *reader, xr_unity_file *file, const pl
         const placement *placed = fields ? xr_map_get(&by_id, &owner, sizeof owner) : NULL;
         const int64_t source =
             renamed_reference(reader, fields, "m_CorrespondingSourceObject", "m_PrefabParentObject").id;
-        xr_instance *copy = placed ? find_copy(reader, file->expansion, placed, source) : NULL;
+        xr_instance *copy = placed ? find_copy(reader, placed, source) : NULL;
         if (copy) {
             copy->id = object->id;
             add_id(reader, file->expansion, &object->id, copy);
@@ -436,8 +435,8 @@ static void fill(xr_unity_reader *reader, xr_unity_file *file)
         hang_root(reader, expansion, placed);
         apply_overrides(reader, expansion, placed, true);
         apply_overrides(reader, expansion, placed, false);
-        remove_listed(reader, expansion, placed, "m_Modification.m_RemovedComponents");
-        remove_listed(reader, expansion, placed, "m_Modification.m_RemovedGameObjects");
+        remove_listed(reader, placed, "m_Modification.m_RemovedComponents");
+        remove_listed(reader, placed, "m_Modification.m_RemovedGameObjects");
     }
 }
 

@@ -44,10 +44,10 @@ static void add_scene_file(xr_unity_reader *reader, xr_unity_file *file)
 {
     reader->builder->description->saved = true;
     take_settings(reader, file->project);
-    const xr_hierarchy hierarchy = xr_hierarchy_of(reader, file, false);
-    xr_add_game_objects(reader, &hierarchy);
-    xr_add_unity_lighting(reader, &hierarchy);
-    xr_add_unity_cameras(reader, &hierarchy);
+    xr_read_hierarchy(reader, file, false);
+    xr_add_game_objects(reader);
+    xr_add_unity_lighting(reader);
+    xr_add_unity_cameras(reader);
 }
 
 static void add_scene(xr_scene_builder *builder, xr_placed_text path)
@@ -63,18 +63,18 @@ static xr_object_desc *add_prefab(xr_scene_builder *builder, xr_placed_text path
 {
     xr_unity_reader *reader = enter(builder);
     xr_unity_file *file = open_file(reader, path);
-    const xr_hierarchy hierarchy = xr_hierarchy_of(reader, file, true);
-    if (hierarchy.order.count == 0) {
+    xr_read_hierarchy(reader, file, true);
+    if (reader->active.count == 0) {
         xr_fail(&reader->task, (xr_place){file->source, 0}, "empty-prefab",
                 "the prefab has no GameObject that can be read");
     }
-    xr_game_object *root = hierarchy.order.items[0];
+    xr_game_object *root = reader->active.items[0];
     root->name = name ? name : root->name;
     root->local.parts[XR_TRANSFORM_POSITION] = (xr_vec3){0, 0, 0};
-    xr_add_game_objects(reader, &hierarchy);
-    for (size_t i = 0; i < hierarchy.order.count; i++) {
-        if (hierarchy.order.items[i]->camera || hierarchy.order.items[i]->light) {
-            xr_omit(reader, XR_OMIT_PREFAB_VIEWS, hierarchy.order.items[i]->name);
+    xr_add_game_objects(reader);
+    for (size_t i = 0; i < reader->active.count; i++) {
+        if (reader->active.items[i]->camera || reader->active.items[i]->light) {
+            xr_omit(reader, XR_OMIT_PREFAB_VIEWS, reader->active.items[i]->name);
         }
     }
     return root->described;

@@ -69,6 +69,20 @@ typedef struct xr_instance {
 
 typedef XR_LIST(xr_instance) xr_instances;
 
+/* A GameObject, with the components that matter. Each of them may be NULL. */
+typedef struct xr_game_object {
+    const xr_instance *self, *transform, *filter, *renderer, *camera, *camera_data, *skybox, *light, *probe;
+    struct xr_game_object *parent, *first_child, *next_sibling;
+    const char *name;
+    xr_transform local;
+    xr_mat4 to_world;
+    xr_quat world_rotation;
+    double rect_size[2], pivot[2]; /* of a RectTransform; otherwise zeros */
+    bool is_active;                /* and so are its ancestors */
+    bool is_lesser_lod;
+    xr_object_desc *described;
+} xr_game_object;
+
 typedef struct xr_unity_settings {
     bool linear, linear_intensity;
     xr_pipeline_choice pipeline;
@@ -145,6 +159,12 @@ typedef struct xr_unity_reader {
         xr_name_table objects;
         bool any;
     } omitted[XR_OMISSION_COUNT];
+
+    /* The scene or the prefab that is being added, from xr_read_hierarchy. */
+    const xr_unity_settings *settings;
+    xr_instances instances;
+    xr_game_object **owners;          /* For each instance, its GameObject or NULL. */
+    XR_LIST(xr_game_object *) active; /* Each after its parent. */
 } xr_unity_reader;
 
 /* report.c */
@@ -225,19 +245,6 @@ bool xr_is_script(const xr_yaml *fields, const char *guid);
 xr_placed_text xr_keep_text(xr_unity_reader *reader, const xr_yaml *node, const char *path,
                             const char *fallback);
 
-/* built_in.c: the assets that come with Unity and URP. Each gives NULL for any other. */
-
-typedef struct xr_built_in_material {
-    const char *name, *shader;
-    const char *urp_shader; /* In a URP project; or NULL for the same. */
-    double grey;            /* Its colour, or 0 for the shader's default. */
-} xr_built_in_material;
-
-const char *xr_built_in_mesh(xr_file_reference reference);
-const char *xr_built_in_shader(xr_file_reference reference);
-const char *xr_built_in_texture(xr_file_reference reference);
-const xr_built_in_material *xr_built_in_material_of(xr_file_reference reference);
-
 /* model_file.c */
 
 /* The hash XXH64, with seed 0. Unity makes the ids inside a model with it. */
@@ -280,6 +287,19 @@ xr_loaded xr_load_once(xr_unity_reader *reader, const char *kind, xr_file_refere
 void *xr_require_loaded(xr_unity_reader *reader, const char *kind, xr_file_reference reference,
                         xr_asset_loader *load);
 
+/* The assets that come with Unity and URP. Each gives NULL for any other. */
+
+typedef struct xr_built_in_material {
+    const char *name, *shader;
+    const char *urp_shader; /* In a URP project; or NULL for the same. */
+    double grey;            /* Its colour, or 0 for the shader's default. */
+} xr_built_in_material;
+
+const char *xr_built_in_mesh(xr_file_reference reference);
+const char *xr_built_in_shader(xr_file_reference reference);
+const char *xr_built_in_texture(xr_file_reference reference);
+const xr_built_in_material *xr_built_in_material_of(xr_file_reference reference);
+
 /* prefabs.c */
 
 /* The file's objects that bear on the picture, and those of the prefabs in it. */
@@ -291,10 +311,10 @@ const xr_instance *xr_linked(const xr_instance *owner, const xr_yaml *reference)
 /* settings.c */
 
 const xr_unity_settings *xr_project_settings(xr_unity_reader *reader, xr_unity_project *project);
-const char *xr_layer_name(xr_unity_reader *reader, const xr_unity_settings *settings, int64_t layer);
+const char *xr_layer_name(xr_unity_reader *reader, int64_t layer);
 
 /* The description's bits for one of Unity's layer masks; all, if it is absent. Objects must come first. */
-uint64_t xr_layer_mask(xr_unity_reader *reader, const xr_unity_settings *settings, const xr_yaml *mask);
+uint64_t xr_layer_mask(xr_unity_reader *reader, const xr_yaml *mask);
 
 /* textures.c: loaders of an xr_render_texture_desc, and of an xr_texture_desc with its import settings. */
 
@@ -312,47 +332,22 @@ const xr_material_desc *xr_unity_sky(xr_unity_reader *reader, xr_file_reference 
 /* Fills a material that the caller has added, from the file's first. */
 void xr_unity_fill_material(xr_unity_reader *reader, const xr_unity_file *file, xr_material_desc *material);
 
-/* inline_mesh.c */
-
-const xr_model *xr_inline_mesh(xr_unity_reader *reader, const xr_yaml *fields);
-
 /* hierarchy.c */
 
-/* A GameObject, with the components that matter. Each of them may be NULL. */
-typedef struct xr_game_object {
-    const xr_instance *self, *transform, *filter, *renderer, *camera, *camera_data, *skybox, *light, *probe;
-    struct xr_game_object *parent, *first_child, *next_sibling;
-    const char *name;
-    xr_transform local;
-    xr_mat4 to_world;
-    xr_quat world_rotation;
-    double rect_size[2], pivot[2]; /* of a RectTransform; otherwise zeros */
-    bool is_active;                /* and so are its ancestors */
-    bool is_lesser_lod;
-    xr_object_desc *described;
-} xr_game_object;
-
-typedef struct xr_hierarchy {
-    const xr_unity_settings *settings;
-    xr_instances instances;
-    xr_game_object **owners;         /* For each instance, its GameObject or NULL. */
-    XR_LIST(xr_game_object *) order; /* The active ones, each after its parent. */
-} xr_hierarchy;
-
 /* A prefab's root is active, whatever it says. */
-xr_hierarchy xr_hierarchy_of(xr_unity_reader *reader, xr_unity_file *file, bool is_prefab);
+void xr_read_hierarchy(xr_unity_reader *reader, xr_unity_file *file, bool is_prefab);
 
 /* The GameObject of what a reference among the owner's fields leads to, or NULL. */
-xr_game_object *xr_hierarchy_find(const xr_hierarchy *hierarchy, const xr_instance *owner,
-                                  const xr_yaml *reference);
+xr_game_object *xr_linked_game_object(const xr_unity_reader *reader, const xr_instance *owner,
+                                      const xr_yaml *reference);
 
 /* Where a camera or a light is: neither is scaled. */
 xr_transform xr_world_pose(const xr_game_object *object);
 
 /* renderers.c, cameras.c and lighting.c */
 
-void xr_add_game_objects(xr_unity_reader *reader, const xr_hierarchy *hierarchy);
-void xr_add_unity_cameras(xr_unity_reader *reader, const xr_hierarchy *hierarchy);
-void xr_add_unity_lighting(xr_unity_reader *reader, const xr_hierarchy *hierarchy);
+void xr_add_game_objects(xr_unity_reader *reader);
+void xr_add_unity_cameras(xr_unity_reader *reader);
+void xr_add_unity_lighting(xr_unity_reader *reader);
 
 #endif

@@ -118,21 +118,22 @@ const xr_unity_settings *xr_project_settings(xr_unity_reader *reader, xr_unity_p
 
 /* Layers. */
 
-const char *xr_layer_name(xr_unity_reader *reader, const xr_unity_settings *settings, int64_t layer)
+const char *xr_layer_name(xr_unity_reader *reader, int64_t layer)
 {
     const size_t index = layer >= 0 && layer < XR_UNITY_LAYERS ? (size_t)layer : 0;
-    return settings->layers[index] ? settings->layers[index] : xr_format(&reader->task, "Layer %zu", index);
+    const char *name = reader->settings->layers[index];
+    return name ? name : xr_format(&reader->task, "Layer %zu", index);
 }
 
 /* A mask often has the bits of unnamed layers that no object is on. Those are not added to the description.
  */
-uint64_t xr_layer_mask(xr_unity_reader *reader, const xr_unity_settings *settings, const xr_yaml *mask)
+uint64_t xr_layer_mask(xr_unity_reader *reader, const xr_yaml *mask)
 {
     const uint32_t bits = (uint32_t)xr_yaml_integer(&reader->task, mask, "m_Bits", UINT32_MAX);
     uint64_t layers = bits == UINT32_MAX ? XR_ALL_LAYERS : 0;
     for (int32_t i = 0; bits != UINT32_MAX && i < XR_UNITY_LAYERS; i++) {
-        const char *name = bits >> i & 1 ? xr_layer_name(reader, settings, i) : NULL;
-        if (name && (settings->layers[i] || xr_map_get_name(&reader->builder->layers.map, name))) {
+        const char *name = bits >> i & 1 ? xr_layer_name(reader, i) : NULL;
+        if (name && (reader->settings->layers[i] || xr_map_get_name(&reader->builder->layers.map, name))) {
             layers |= xr_describe_layer(reader->builder, name, mask->place);
         }
     }

@@ -246,6 +246,7 @@ static void add_item(parser *p, const char *key, xr_yaml item)
     XR_PUSH(p->task, p->buffers->pending, item);
 }
 
+/* Moves its items to an array of their exact size. The masks only tell the compiler that the values fit. */
 static xr_yaml close_collection(parser *p, xr_yaml_kind kind, xr_place place, size_t first)
 {
     const size_t count = p->buffers->pending.count - first;
@@ -296,6 +297,7 @@ static bool is_at_dash(const parser *p)
     return p->at < p->end && *p->at == '-' && ends_word(p, p->at + 1);
 }
 
+/* Whether the line has a key. A quoted one may itself hold ": ". */
 static bool is_at_key(const parser *p)
 {
     if (*p->at == '{' || *p->at == '[') {
@@ -332,7 +334,8 @@ static xr_yaml parse_value(parser *p, ptrdiff_t parent, bool follows_key)
     skip_blanks(p);
     const xr_place place = here(p);
     if (skip_space(p, true) == 0) {
-        p->column = parent + 1 + (p->at - start);
+        /* After a dash, a map may start on the same line, and its later keys stand under the first. */
+p->column = parent + 1 + (p->at - start);
         return follows_key ? parse_inline(p, parent) : parse_block(p, parent);
     }
     const bool is_nested = p->column > parent || (follows_key && p->column == parent && is_at_dash(p));

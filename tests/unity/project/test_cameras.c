@@ -75,6 +75,17 @@ TASK_TEST(a_camera_with_a_render_texture_draws_first)
                      "RRY.");
 }
 
+TASK_TEST(a_missing_render_texture_or_sky_does_not_stop_the_scene)
+{
+    const xr_description *description =
+        read_objects(task, STAGE MAIN CAMERA(4, "Spy", "m_TargetTexture: " ASSET(9, 8400000))
+                               OBJECT(104, 9, "m_SkyboxMaterial: " ASSET(9, 2100000)));
+    ck_assert_uint_eq(description->cameras.count, 1);
+    ck_assert_str_eq(description->sky_material->shader.text, "Skybox/Procedural");
+    assert_contains(said(task), "the camera \"Spy\" is left out");
+    assert_contains(said(task), "the default sky stands in");
+}
+
 TASK_TEST(a_scene_without_a_camera_is_framed)
 {
     ck_assert(read_objects(task, STAGE)->cameras.items[0]->frames_objects);
@@ -298,6 +309,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, put_project, leave_scratch_folder);
     tcase_add_loop_test(tests, cameras_draw_as_in_unity, 0, XR_COUNT(views));
     tcase_add_test(tests, a_camera_with_a_render_texture_draws_first);
+    tcase_add_test(tests, a_missing_render_texture_or_sky_does_not_stop_the_scene);
     tcase_add_test(tests, a_scene_without_a_camera_is_framed);
     tcase_add_test(tests, the_project_gives_the_colour_space_and_the_samples);
     tcase_add_test(tests, lights_and_render_settings_are_read);
