@@ -86,7 +86,7 @@ static void read_light(xr_scene_builder *builder, const xr_json *json, xr_light_
 {
     xr_task *task = builder->task;
     /* Without a "type", a light that has a position and no aim is a point light. */
-const bool is_aimed = xr_json_get(json, "look_at") || xr_json_get(json, "rotation");
+    const bool is_aimed = xr_json_get(json, "look_at") || xr_json_get(json, "rotation");
     const xr_light_type usual =
         xr_json_get(json, "position") && !is_aimed ? XR_LIGHT_POINT : XR_LIGHT_DIRECTIONAL;
     light->place = xr_json_place(json);

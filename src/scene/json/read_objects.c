@@ -291,7 +291,8 @@ xr_material_uses xr_json_materials(xr_scene_builder *builder, const xr_json *one
 
 /* Objects. */
 
-/* "materials" is a list for the submeshes in turn, or an object whose keys are the model's own names for them. */
+/* "materials" is a list for the submeshes in turn, or an object whose keys are the model's own names for
+ * them. */
 static xr_material_uses read_object_materials(xr_scene_builder *builder, const xr_json *json,
                                               const char *owner)
 {

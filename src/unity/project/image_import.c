@@ -153,7 +153,7 @@ static const uint8_t *texel_toward(xr_image image, int32_t face, double right, d
                                   {right, -1, -down}, {right, -down, 1},  {-right, -down, -1}};
     const xr_vec3 to = xr_vec3_normalize(directions[face], (xr_vec3){0, 0, 1});
     /* A ball that is seen along +z reflects that direction where its normal is halfway to -z. */
-const xr_vec3 normal = xr_vec3_normalize((xr_vec3){to.x, to.y, to.z - 1}, (xr_vec3){1, 0, 0});
+    const xr_vec3 normal = xr_vec3_normalize((xr_vec3){to.x, to.y, to.z - 1}, (xr_vec3){1, 0, 0});
     const bool is_panorama = 2 * image.width > 3 * image.height;
     const double u = is_panorama ? 0.5 + xr_atan2(to.x, to.z) / (2 * XR_PI) : 0.5 + normal.x / 2;
     const double v = is_panorama ? xr_acos(to.y) / XR_PI : 0.5 - normal.y / 2;

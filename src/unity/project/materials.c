@@ -197,7 +197,7 @@ static void read_material(xr_unity_reader *reader, void *data)
     job->object = job->object ? job->object : xr_referenced_object(reader, job->reference, XR_CLASS_MATERIAL);
     job->fields = xr_object_fields(reader, job->object);
     /* A JSON scene can have one file read again for each material that extends it. */
-xr_unity_spend(reader, XR_SPEND_VALUES, (job->object->end - job->object->start) / sizeof(uint64_t),
+    xr_unity_spend(reader, XR_SPEND_VALUES, (job->object->end - job->object->start) / sizeof(uint64_t),
                    job->fields->place);
     job->material->place = job->fields->place;
     job->name = xr_keep_text(reader, job->fields, "m_Name", "Material").text;

@@ -461,5 +461,10 @@ static xr_expanded_file *expand(xr_unity_reader *reader, xr_unity_file *file, si
 
 xr_instances xr_expand(xr_unity_reader *reader, xr_unity_file *file)
 {
+    /* Nothing is being expanded now, so one that is open has failed before. Doing it again gives its error.
+     */
+    if (file->expansion && file->expansion->is_open) {
+        file->expansion = NULL;
+    }
     return expand(reader, file, 0, XR_NOWHERE)->instances;
 }

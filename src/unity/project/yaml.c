@@ -335,7 +335,7 @@ static xr_yaml parse_value(parser *p, ptrdiff_t parent, bool follows_key)
     const xr_place place = here(p);
     if (skip_space(p, true) == 0) {
         /* After a dash, a map may start on the same line, and its later keys stand under the first. */
-p->column = parent + 1 + (p->at - start);
+        p->column = parent + 1 + (p->at - start);
         return follows_key ? parse_inline(p, parent) : parse_block(p, parent);
     }
     const bool is_nested = p->column > parent || (follows_key && p->column == parent && is_at_dash(p));

@@ -1,4 +1,6 @@
 /* Cameras, lights, the project's settings and URP's features; and JSON scenes that add to them. */
+#include <xrast/scene.h>
+
 #include "base/text.h"
 #include "support/command.h"
 #include "support/unity.h"
@@ -302,6 +304,17 @@ START_TEST(a_mistake_in_a_json_scene_is_named)
 }
 END_TEST
 
+TASK_TEST(a_broken_prefab_that_the_scene_also_has_is_not_taken_for_a_cycle)
+{
+    put_objects("Assets/Broken.prefab", '7', OBJECT(1, 10, "m_Name: [Open"));
+    put_objects("Assets/Has.unity", '8', INSTANCE(50, 7, 0, "", ""));
+    put_file(
+        "tests/scene.json",
+        "{\"extends\": \"../Assets/Has.unity\", \"objects\": [{\"prefab\": \"../Assets/Broken.prefab\"}]}");
+    ck_assert_ptr_null(xrast_scene_load("tests/scene.json", NULL, task->diagnostics));
+    assert_contains(said(task), "error: this bracket is not closed");
+}
+
 const char suite_name[] = "unity/project/cameras";
 
 void add_tests(TCase *tests)
@@ -319,5 +332,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_material_for_the_built_in_pipeline_gets_a_stand_in_under_urp);
     tcase_add_test(tests, what_a_json_scene_adds_to_a_saved_material_must_be_read);
     tcase_add_test(tests, an_added_camera_gets_the_pipelines_features);
+    tcase_add_test(tests, a_broken_prefab_that_the_scene_also_has_is_not_taken_for_a_cycle);
     tcase_add_loop_test(tests, a_mistake_in_a_json_scene_is_named, 0, XR_COUNT(mistakes));
 }
