@@ -11,12 +11,14 @@
 
 /* In the order in which its members decide. */
 typedef struct sort_key {
-    int64_t rank;
-    int32_t queue;
+    int64_t rank; /* From its highest bits down: whether it is transparent, its sorting order, its queue. */
     int64_t depth;
     uint32_t item;
     float distance; /* Only carried along, for the draws. */
 } sort_key;
+
+/* xr_queue_parse takes no queue much beyond a million, either way. */
+enum { QUEUE_SPAN = 1 << 24 };
 
 typedef struct builder {
     xr_task *task, *scratch;
@@ -199,8 +201,9 @@ static sort_key key_of(const xr_draw_item *item, uint32_t index, double distance
     bits = (bits + (1 << (DROPPED_BITS - 1))) >> DROPPED_BITS;
     const xr_object_desc *given = item->part->object->given;
     const int64_t transparent = item->passes->queue > XR_LAST_OPAQUE_QUEUE;
-    return (sort_key){(transparent << 32) + (given ? given->sorting_order : 0), item->passes->queue,
-                      transparent ? -bits : bits, index, (float)distance};
+    const int64_t order = (transparent << 32) + (given ? given->sorting_order : 0);
+    return (sort_key){order * QUEUE_SPAN + item->passes->queue, transparent ? -bits : bits, index,
+                      (float)distance};
 }
 
 static int compare_keys(const void *first, const void *second)
@@ -209,9 +212,6 @@ static int compare_keys(const void *first, const void *second)
     const sort_key *b = second;
     if (a->rank != b->rank) {
         return a->rank < b->rank ? -1 : 1;
-    }
-    if (a->queue != b->queue) {
-        return a->queue < b->queue ? -1 : 1;
     }
     return (a->depth != b->depth ? a->depth < b->depth : a->item < b->item) ? -1 : 1;
 }
