@@ -27,6 +27,7 @@ enum { FORMATS = XR_COUNT(formats) };
 #define AT_TOP_LEFT(letter) letter "... .... .... ...."
 
 #define HULL "{" SHEET(2) ", 'material': {'shader': '" OWN_FILES "hull.shader'}}"
+#define NEARER_ALONE "{" SHEET(2) ", 'material': " OWN("hull", "0") "}"
 #define TWO_SHEETS \
     "{" SHEET(2) ", 'material': 'r'}, {'mesh': 'quad', 'scale': 8, 'position': [0, 0, 3], 'material': 'g'}"
 
@@ -51,6 +52,9 @@ static const scene_case cases[] = {
     /* Priming leaves only the pass that lies on the depth which it drew. */
     {SCENE(EYE(""), HULL), "GGGG GGGG GGGG GGGG"},
     {SCENE(EYE("'depth_priming': true"), HULL), "RRRR RRRR RRRR RRRR"},
+    /* With no red pass to cover it, the nearer one would show if the test let it through. */
+    {SCENE(EYE(""), NEARER_ALONE), "GGGG GGGG GGGG GGGG"},
+    {SCENE(EYE("'depth_priming': true"), NEARER_ALONE), ".... .... .... ...."},
     /* This plane passes through the red sheet, and cuts away its right half. */
     {SCENE(EYE("'clip_plane': {'point': [0, 0, 2], 'normal': [-0.2, 0, 1]}"), TWO_SHEETS),
      "RRGG RRGG RRGG RRGG"},

@@ -1,6 +1,7 @@
 /* The rules of docs/arithmetic.md that lie above the rasterizer. */
 #include "base/text.h"
 #include "support/canvas.h"
+#include "support/scenes.h"
 #include "support/scratch.h"
 #include "support/shader_trial.h"
 
@@ -51,6 +52,7 @@ TASK_TEST(order_is_by_queue_then_distance_then_the_file)
         {{"3", "2"}, {"2500", "2500"}, true},
         {{"2", "3"}, {"2500", "2500"}, false},
         {{"2", "3"}, {"2501", "2501"}, true},
+        {{"3", "2"}, {"2501", "2501"}, false},
         {{"3", "3"}, {"2000", "2000"}, false},
         {{"3", "3"}, {"3000", "3000"}, false},
         {{"3.00000000002", "3"}, {"2000", "2000"}, true},
@@ -75,9 +77,33 @@ TASK_TEST(order_is_by_queue_then_distance_then_the_file)
     }
 }
 
+TASK_TEST(a_bad_state_is_reported_at_its_set)
+{
+    static const struct {
+        const char *edit, *id;
+    } cases[] = {
+        {"r.ZTest=Sometimes", "unknown-word"},       /* found by the parser */
+        {"r.ZTest=?", "syntax"},                     /* found by the lexer */
+        {"r.Stencil={ Ref x }", "unknown-word"},     /* inside a block */
+        {"r.ZTest=99", "out-of-range"},              /* found when the state is resolved */
+        {"r.ZTest=[_No]", "state-property-missing"}, /* only a warning */
+    };
+    for (size_t i = 0; i < XR_COUNT(cases); i++) {
+        xrast_diagnostics *said = xr_make_diagnostics(task);
+        xrast_scene_destroy(load_scene("{" STAGE PAINTED "'objects': [{" SHEET(2) ", 'material': 'r'}]}",
+                                       cases[i].edit, said));
+        const xrast_diagnostic *entry = xrast_diagnostics_find(said, cases[i].id);
+        ck_assert_msg(entry != NULL, "%s", cases[i].edit);
+        ck_assert_str_eq(entry->file, "--set");
+        ck_assert_str_eq(entry->source_line, cases[i].edit);
+        ck_assert_uint_eq(entry->column, 3);
+    }
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_test(tests, the_old_and_new_ways_to_a_clip_position_give_equal_depth);
     tcase_add_test(tests, order_is_by_queue_then_distance_then_the_file);
+    tcase_add_test(tests, a_bad_state_is_reported_at_its_set);
 }
