@@ -60,7 +60,6 @@ typedef struct xr_lab_scope {
     xr_pass_state state;
     xr_fixed_function fixed;
     xr_tags tags;
-    int32_t lod;
 } xr_lab_scope;
 
 /* One of the commands that may stand in a Category, a SubShader and a Pass alike. Fails at anything else, and

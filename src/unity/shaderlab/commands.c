@@ -433,8 +433,8 @@ void xr_lab_read_command(xr_lab_lexer *lexer, xr_lab_scope *scope, const char *b
     if (xr_lab_accept(lexer, "Tags")) {
         xr_tags_read(lexer, &scope->tags);
     } else if (xr_lab_accept(lexer, "LOD")) {
-        const float lod = xr_lab_number(lexer);
-        scope->lod = lod > 0 && lod < (float)INT32_MAX ? (int32_t)lod : 0;
+        /* It rules a SubShader out only under a maximum that a script sets, and xrast runs no scripts. */
+        xr_lab_number(lexer);
     } else if (!read_state_command(lexer, &scope->state) && !read_fixed_command(lexer, &scope->fixed)) {
         xr_strings words = {0};
         for (; *own_words; own_words++) {

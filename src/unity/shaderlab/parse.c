@@ -328,7 +328,6 @@ static void read_subshader(parser *reader, const xr_lab_scope *outer)
         read_subshader_item(reader, &current, &subshader);
     }
     subshader.tags = current.tags;
-    subshader.lod = current.lod;
     xr_subshader_apply_tags(reader->task, &subshader);
     XR_PUSH(reader->task, reader->shader->subshaders, subshader);
 }

@@ -100,7 +100,6 @@ typedef struct xr_subshader {
     xr_place place;
     xr_tags tags;  /* with its Category's */
     int32_t queue; /* From the Queue tag; 2000 without one. */
-    int32_t lod;
     XR_LIST(xr_pass) passes;
     struct xr_requirements {
         xr_place urp, hdrp; /* The tag or package that asks for the pipeline; or nowhere. */

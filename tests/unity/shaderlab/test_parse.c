@@ -80,7 +80,6 @@ TASK_TEST(keeps_passes_in_order_with_their_own_tags)
     for (size_t i = 0; i < XR_COUNT(kinds); i++) {
         ck_assert_int_eq(passes[i].kind, kinds[i]);
     }
-    ck_assert_int_eq(subshader->lod, 300);
     ck_assert_ptr_null(passes[0].grab_texture);
     ck_assert_str_eq(passes[1].grab_texture, "_Behind");
     ck_assert_str_eq(passes[3].name, "RIM");
