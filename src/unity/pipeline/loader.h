@@ -44,7 +44,14 @@ typedef struct xr_assets {
     xr_map names_read;               /* Each that a program or render state has asked a material for. */
     xr_map listings;                 /* of folders, for xr_path_find */
     xr_map render_textures;          /* name -> xr_render_texture_desc */
-    xr_map shaders, defaults, models, geometries, images, image_files, captures;
+    xr_map own_shaders;              /* path -> xr_shader, for those under embedded/ */
+    xr_map named_shaders;            /* the source that names one -> (that name -> xr_shader) */
+    xr_map defaults;                 /* xr_shader -> what xr_shader_defaults gives */
+    xr_map models;                   /* resolved path -> xr_model_asset */
+    xr_map geometries;               /* a model and its animation -> xr_geometry */
+    xr_map images;      /* image_key -> xr_texels; and a stock or engine texture's name -> xr_scene_value */
+    xr_map image_files; /* The set of those that have added to the pixel allowance. */
+    xr_map captures;    /* name -> xr_scene_value */
     XR_LIST(xr_model_asset *) model_list;
     XR_LIST(xr_geometry *) still_geometries;
     xr_geometry *screens[2], *sky_dome, *sky_cube;

@@ -13,7 +13,7 @@ const xr_shader *xr_own_shader(xr_loader *loader, const char *file)
 {
     const char *path = xr_format(loader->task, "<xrast>/%s", file);
     const xr_shader **shader =
-        xr_map_slot_name(loader->keeper, &loader->assets->shaders, path, sizeof(xr_shader *));
+        xr_map_slot_name(loader->keeper, &loader->assets->own_shaders, path, sizeof(xr_shader *));
     if (!*shader) {
         *shader = xr_shader_load_text(loader->task, loader->scene->shaders, path,
                                       xr_memory_file_find(xr_pipeline_files, file)->bytes);
@@ -36,10 +36,13 @@ static const xr_shader *find_shader(xr_loader *loader, xr_placed_text name)
     return stock ? stock : xr_shader_load(task, library, xr_find_file(loader, name, "shader"), name.place);
 }
 
+/* Many materials name one shader, so answers are kept. A relative path starts at the file in which it is
+ * written, so each such file has answers of its own. */
 const xr_shader *xr_load_shader(xr_loader *loader, xr_placed_text name)
 {
-    const xr_shader **shader =
-        xr_map_slot_name(loader->keeper, &loader->assets->shaders, name.text, sizeof(xr_shader *));
+    xr_map *by_name = xr_map_slot(loader->keeper, &loader->assets->named_shaders, &name.place.source,
+                                  sizeof(void *), sizeof *by_name);
+    const xr_shader **shader = xr_map_slot_name(loader->keeper, by_name, name.text, sizeof(xr_shader *));
     if (!*shader) {
         *shader = find_shader(loader, name);
         loader->wants_urp |= xr_shader_wants_urp(*shader);

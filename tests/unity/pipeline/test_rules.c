@@ -1,9 +1,10 @@
-/* The rules of docs/arithmetic.md that lie above the rasterizer. */
+/* The rules of docs/arithmetic.md that lie above the rasterizer, and what a name or an edit refers to. */
 #include "base/text.h"
 #include "support/canvas.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
 #include "support/shader_trial.h"
+#include "unity/pipeline/scene.h"
 
 const char suite_name[] = "rules of scenes";
 
@@ -77,6 +78,26 @@ TASK_TEST(order_is_by_queue_then_distance_then_the_file)
     }
 }
 
+#define GUID "0123456789abcdef0123456789abcdef"
+
+/* The .mat's shader is Assets/a.shader from the current folder, and the scene's is that from its own. */
+TASK_TEST(one_relative_name_may_stand_for_two_shaders)
+{
+    put_file("ProjectSettings/ProjectVersion.txt", "m_EditorVersion: 2022.3.0f1\n");
+    put_file("Assets/a.shader", "Shader \"Project's\" { SubShader { Pass {} } }");
+    put_file("Assets/a.shader.meta", "guid: " GUID "\n");
+    put_file("Assets/m.mat", "%YAML 1.1\n--- !u!21 &2100000\nMaterial:\n"
+                             "  m_Shader: {fileID: 4800000, guid: " GUID ", type: 3}\n");
+    put_file("mine/Assets/a.shader", "Shader \"Mine\" { SubShader { Pass {} } }");
+    put_file("mine/scene.json", "{\"objects\": [{\"mesh\": \"quad\", \"material\": \"../Assets/m.mat\"},"
+                                "{\"mesh\": \"quad\", \"material\": {\"shader\": \"Assets/a.shader\"}}]}");
+    xrast_scene *scene = xrast_scene_load("mine/scene.json", NULL, task->diagnostics);
+    ck_assert_ptr_nonnull(scene);
+    ck_assert_str_eq(scene->parts.items[0].material->shader->name, "Project's");
+    ck_assert_str_eq(scene->parts.items[1].material->shader->name, "Mine");
+    xrast_scene_destroy(scene);
+}
+
 TASK_TEST(a_bad_state_is_reported_at_its_set)
 {
     static const struct {
@@ -105,5 +126,6 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_test(tests, the_old_and_new_ways_to_a_clip_position_give_equal_depth);
     tcase_add_test(tests, order_is_by_queue_then_distance_then_the_file);
+    tcase_add_test(tests, one_relative_name_may_stand_for_two_shaders);
     tcase_add_test(tests, a_bad_state_is_reported_at_its_set);
 }
