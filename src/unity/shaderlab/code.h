@@ -53,6 +53,8 @@ typedef struct xr_fixed_function {
     size_t stage_count;
     bool stages_inherited;                      /* The first SetTexture of this scope starts afresh. */
     bool uses_second_uv[XR_MAX_TEXTURE_STAGES]; /* by BindChannels */
+    bool fog_off;
+    xr_fixed_value fog_color; /* Unless it is set, the scene's is used. */
 } xr_fixed_function;
 
 /* What a block has said so far. The blocks inside it start from a copy. */
@@ -72,7 +74,7 @@ void xr_lab_read_command(xr_lab_lexer *lexer, xr_lab_scope *scope, const char *b
 
 /* HLSL that defines those two entry points, to follow the includes that every CGPROGRAM gets. Either works
  * with a stage of the user's: they pass COLOR0, COLOR1 (specular) and a TEXCOORD for each texture stage. */
-const char *xr_fixed_function_write(xr_task *task, const xr_fixed_function *fixed, const xr_shader *shader);
+const char *xr_fixed_function_write(xr_task *task, const xr_pass *pass);
 
 /* surface.c */
 
@@ -152,7 +154,7 @@ typedef struct xr_pass_code {
 typedef XR_LIST(xr_hlsl_span) xr_spans;
 typedef XR_LIST(xrast_define) xr_defines;
 
-/* Reads them when first asked. A fixed-function pass has none. */
+/* Reads them when first asked. A fixed-function pass has only the keywords of fog. */
 const xr_pragmas *xr_pass_pragmas_under(xr_task *task, const xr_pass *pass, xr_api_macros macros);
 
 /* Those under OpenGL decide what a pass is and whether it can be drawn, so that the API changes neither. */

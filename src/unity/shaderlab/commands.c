@@ -391,6 +391,22 @@ static void read_bind_channels(xr_lab_lexer *lexer, xr_fixed_function *fixed)
     }
 }
 
+/* "Fog" "{" {"Mode" word | "Color" value | anything} "}". Unity now takes the formula and its numbers from
+ * the scene, so Density and Range are passed over, and every mode but Off means the scene's. */
+static void read_fog(xr_lab_lexer *lexer, xr_fixed_function *fixed)
+{
+    const xr_place opener = xr_lab_open(lexer);
+    while (xr_lab_inside(lexer, opener)) {
+        if (xr_lab_accept(lexer, "Mode")) {
+            fixed->fog_off = xr_lab_at(lexer, "Off") || xr_lab_at(lexer, "False");
+        } else if (xr_lab_accept(lexer, "Color")) {
+            fixed->fog_color = read_fixed_value(lexer);
+        } else {
+            xr_lab_next(lexer);
+        }
+    }
+}
+
 /* Returns false, having read nothing, if the token starts no such command. */
 static bool read_fixed_command(xr_lab_lexer *lexer, xr_fixed_function *fixed)
 {
@@ -414,7 +430,7 @@ static bool read_fixed_command(xr_lab_lexer *lexer, xr_fixed_function *fixed)
     } else if (xr_lab_accept(lexer, "BindChannels")) {
         read_bind_channels(lexer, fixed);
     } else if (xr_lab_accept(lexer, "Fog")) {
-        xr_lab_skip_braces(lexer); /* A pass's own fog settings have no effect here. */
+        read_fog(lexer, fixed);
     } else {
         return false;
     }

@@ -271,8 +271,7 @@ static xr_spans gather_text(xr_task *task, const xr_pass *pass, const xr_pragmas
         xr_pass_add_spans(task, pass, &spans);
     }
     if (!is_complete) {
-        add_generated(task, &spans, xr_fixed_function_write(task, &pass->code->fixed, pass->shader),
-                      pass->place);
+        add_generated(task, &spans, xr_fixed_function_write(task, pass), pass->place);
     }
     return spans;
 }

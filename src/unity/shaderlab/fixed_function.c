@@ -8,6 +8,7 @@ typedef struct writer {
     xr_task *task;
     const xr_fixed_function *fixed;
     const xr_shader *shader;
+    bool fogs; /* Fog needs both stages, so a pass that has one of the user's gets none from here. */
     xr_text uniforms, functions;
     xr_map declared;
 } writer;
@@ -63,6 +64,14 @@ static bool is_cube(const writer *out, const xr_texture_stage *stage)
     return property && property->type == XR_PROPERTY_TEXTURE_CUBE;
 }
 
+/* Adds text that counts only in the variants for a scene with fog. */
+static void write_for_fog(writer *out, const char *text)
+{
+    if (out->fogs) {
+        xr_text_format(out->task, &out->functions, "\n#ifdef XRAST_FOG\n%s\n#endif\n", text);
+    }
+}
+
 /* The members that the stages hand over, as parameters. `direction` is "out" or "in". */
 static void write_varyings(writer *out, const char *direction)
 {
@@ -77,6 +86,7 @@ static void write_varyings(writer *out, const char *direction)
                            is_cube(out, fixed->stages[i]) ? 3 : 2, i, i);
         }
     }
+    write_for_fog(out, xr_format(out->task, ", %s float unfogged : FOG", direction));
 }
 
 static void write_lighting(writer *out)
@@ -131,6 +141,10 @@ static void write_vertex(writer *out)
             write_coordinates(out, i);
         }
     }
+    /* As in the code that Unity generates, fog goes by each vertex's distance from the eye, not by its depth.
+     */
+    write_for_fog(out, "UNITY_CALC_FOG_FACTOR_RAW(length(mul(UNITY_MATRIX_MV, position).xyz));\n"
+                       "unfogged = saturate(unityFogFactor);");
     xr_text_add(out->task, &out->functions, "return UnityObjectToClipPos(position);\n}\n");
 }
 
@@ -165,12 +179,19 @@ static void write_fragment(writer *out)
         xr_text_format(out->task, &out->functions, "if (!(previous.a %s %s.x)) discard;\n",
                        fixed->alpha_comparison, value_text(out, &fixed->alpha_cutoff, 1));
     }
+    const char *fog =
+        out->fogs && fixed->fog_color.is_set ? value_text(out, &fixed->fog_color, 4) : "unity_FogColor";
+    write_for_fog(out, xr_format(out->task, "UNITY_FOG_LERP_COLOR(previous, (float4)%s, unfogged);", fog));
     xr_text_add(out->task, &out->functions, "return previous;\n}\n");
 }
 
-const char *xr_fixed_function_write(xr_task *task, const xr_fixed_function *fixed, const xr_shader *shader)
+const char *xr_fixed_function_write(xr_task *task, const xr_pass *pass)
 {
-    writer out = {.task = task, .fixed = fixed, .shader = shader};
+    const xr_fixed_function *fixed = &pass->code->fixed;
+    writer out = {task, fixed, pass->shader, .fogs = pass->kind == XR_PASS_FIXED_FUNCTION};
+    /* Old files write Fog { Color [unity_FogColor] }, which the includes have declared already. */
+    xr_map_add_name(task, &out.declared, "unity_FogColor");
+    xr_text_add(task, &out.uniforms, out.fogs ? "#include \"xrast/Fog.hlsl\"\n" : "");
     xr_text_add(task, &out.uniforms, fixed->lighting ? "#include \"stock/VertexLighting.hlsl\"\n" : "");
     write_vertex(&out);
     write_fragment(&out);

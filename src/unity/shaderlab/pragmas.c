@@ -265,6 +265,8 @@ const xr_pragmas *xr_pass_pragmas_under(xr_task *task, const xr_pass *pass, xr_a
         xr_task scratch = xr_task_scratch(task);
         scan(&scratch, pass, macros, &reading);
         xr_arena_destroy(scratch.arena);
+    } else if (pass->kind == XR_PASS_FIXED_FUNCTION && !code->fixed.fog_off) {
+        add_set(&reading, fog_keywords);
     }
     code->pragmas[macros] = reading.pragmas;
     return code->pragmas[macros];

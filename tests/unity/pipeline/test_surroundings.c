@@ -191,6 +191,33 @@ START_TEST(fog_thickens_with_distance)
 }
 END_TEST
 
+/* The sheet's corners are at a distance of the root of 108, where the three fogs leave these shares. */
+static const double left_at_corners[XR_COUNT(fogs)] = {0.73038, 0.35373, 0.76338};
+
+/* A pass that has no fog stays white, as it would in white fog. */
+static const struct {
+    const char *name;
+    double fog[3];
+} fixed_passes[] = {
+    {"Plain", {1, 0, 0}},   {"Black", {0, 0, 0}}, {"Blue", {0, 0, 1}},   {"Engine", {1, 0, 0}},
+    {"Program", {1, 1, 1}}, {"Off", {1, 1, 1}},   {"Global", {1, 0, 0}},
+};
+
+START_TEST(a_fixed_function_pass_is_fogged_at_its_vertices)
+{
+    const size_t fog = (size_t)_i % XR_COUNT(fogs);
+    const size_t pass = (size_t)_i / XR_COUNT(fogs);
+    char material[256];
+    snprintf(material, sizeof material, "{'shader': '" OWN_FILES "fixed-fog.shader', 'passes': ['%s']}",
+             fixed_passes[pass].name);
+    double levels[3];
+    for (size_t i = 0; i < 3; i++) {
+        levels[i] = 255 * (left_at_corners[fog] + (1 - left_at_corners[fog]) * fixed_passes[pass].fog[i]);
+    }
+    assert_levels(draw_pixel(fogs[fog].keys, looks[0], material), levels, 1);
+}
+END_TEST
+
 const char suite_name[] = "pipeline/surroundings";
 
 void add_tests(TCase *tests)
@@ -203,4 +230,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, blurring_keeps_an_even_sky_even, 0, 5);
     tcase_add_loop_test(tests, a_gradient_lights_by_direction, 0, XR_COUNT(gradient_faces));
     tcase_add_loop_test(tests, fog_thickens_with_distance, 0, XR_COUNT(fogs) * XR_COUNT(fogged));
+    tcase_add_loop_test(tests, a_fixed_function_pass_is_fogged_at_its_vertices, 0,
+                        XR_COUNT(fogs) * XR_COUNT(fixed_passes));
 }
