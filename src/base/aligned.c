@@ -4,7 +4,9 @@
 #include "base/memory.h"
 #include "base/os.h"
 
-/* The allocation's own address is kept just before the aligned one. */
+/* Asks for one alignment more than it needs, and moves up to the next multiple. The allocation's own address
+ * is kept in the gap, just before the aligned one, for freeing. A large block is aligned to a huge page,
+ * since the system gives those only for whole, aligned stretches of memory. */
 static void *allocate(size_t size, bool zeroed)
 {
     const size_t alignment = size >= XR_HUGE_PAGE ? XR_HUGE_PAGE : 2 * XR_CACHE_LINE;

@@ -74,6 +74,8 @@ static void add_copy(xr_task *task, void *data)
     xr_map_put_name(task, &job->list->seen, key, copy);
 }
 
+/* The list copies the entry into an arena of its own, since it outlives the task and the source that the
+ * entry speaks of. The copying is a task with no diagnostics, so that a failure cannot come back here. */
 void xrast_diagnostics_add(xrast_diagnostics *diagnostics, const xrast_diagnostic *entry)
 {
     if (!diagnostics || !entry) {
@@ -94,6 +96,7 @@ void xr_diagnostics_append(xrast_diagnostics *to, const xrast_diagnostics *from)
     }
 }
 
+/* Running out of memory counts as one more entry, after all the others. */
 size_t xrast_diagnostics_count(const xrast_diagnostics *diagnostics)
 {
     return diagnostics ? diagnostics->entries.count + diagnostics->out_of_memory : 0;
@@ -124,10 +127,13 @@ const char *xrast_severity_name(xrast_severity severity)
 
 /* From a place to an entry. */
 
-/* A minified file is one long line. Only the bytes near the place are quoted, and only the start of the line
- * is counted in characters, so that many messages about one line stay cheap. */
+/* A minified file is one long line. So that many messages about it stay cheap, only the bytes within
+ * EXCERPT_REACH of the place are quoted. The column counts characters in the first COUNTED_BYTES of the line,
+ * and bytes after that. */
 enum { EXCERPT_REACH = 120, COUNTED_BYTES = 4096, MESSAGE_SIZE = 2048 };
 
+/* Bisects for the first line that starts after the place. That line's index, which counts from 0, is also the
+ * number of the line before it, which counts from 1. */
 uint32_t xr_place_line(xr_place place)
 {
     if (!place.source || place.source->binary) {
@@ -152,6 +158,7 @@ static void quote_line(xr_place place, xrast_diagnostic *entry, char excerpt[2 *
     const char *text = place.source->text;
     const size_t size = place.source->size;
     size_t at = place.offset < size ? place.offset : size;
+    /* A place inside a CRLF is shown at its start. */
     if (at > 0 && text[at - 1] == '\r' && text[at] == '\n') {
         at--;
     }
@@ -178,6 +185,8 @@ static void quote_line(xr_place place, xrast_diagnostic *entry, char excerpt[2 *
     entry->caret = (uint32_t)(at - first);
 }
 
+/* The message and the excerpt are made on the stack, so that a report needs no task. A message that is too
+ * long is cut short, and ends in "...". */
 XR_PRINTF(5, 0)
 static void report(xrast_diagnostics *diagnostics, xrast_severity severity, xr_place place, const char *id,
                    const char *format, va_list arguments)
@@ -240,6 +249,12 @@ static void add_caret(xr_task *task, xr_text *text, const char *line, size_t car
     xr_text_add(task, text, "^\n");
 }
 
+/* The layout is that of C compilers, which editors know how to follow:
+ *
+ *     FILE:LINE:COLUMN: SEVERITY: MESSAGE [ID]
+ *     the line of the source
+ *                     ^
+ */
 void xr_text_add_diagnostic(xr_task *task, xr_text *text, const xrast_diagnostic *entry)
 {
     xr_text_add(task, text, xr_printable(task, entry->file ? entry->file : "xrast"));

@@ -26,11 +26,14 @@ char *xr_path_in(xr_task *task, const char *folder, const char *name)
 
 /* Writing. */
 
+/* Flushing brings a failure out now, while it can still be reported with the right cause. */
 static int write_output(const void *bytes, size_t size)
 {
     return (size == 0 || fwrite(bytes, size, 1, stdout) == 1) && fflush(stdout) == 0 ? 0 : errno;
 }
 
+/* "/dev/stdout" goes through the stream too. If the output is redirected to a file, replacing that file by
+ * its name would leave the shell holding the old one. */
 bool xr_write_file(const char *path, const void *bytes, size_t size, xrast_diagnostics *diagnostics)
 {
     const bool to_output = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
@@ -118,6 +121,7 @@ void xr_remove_under(xr_task *task, const char *folder, const char *name)
     if (error && error != ENOENT && error != ENOTDIR) {
         xr_fail(task, XR_NOWHERE, "cannot-write", "cannot remove '%s': %s", path, strerror(error));
     }
+    /* Only an empty folder can be removed, so this stops at the first that still holds something. */
     while (!error && cut_last_name(path, strlen(folder)) && xr_os_remove(path) == 0) {
     }
 }
@@ -126,6 +130,7 @@ void xr_remove_under(xr_task *task, const char *folder, const char *name)
 
 XR_DEFINE_ADOPT(adopt_folder, xr_os_folder, xr_os_folder_close)
 
+/* The open folder belongs to a scratch arena, so that it is closed even if copying a name fails. */
 int xr_list_folder(xr_task *task, const char *path, xr_strings *names)
 {
     *names = (xr_strings){0};
@@ -158,6 +163,8 @@ static xr_walk_entry walk_entry(xr_task *task, const char *root, const char *fol
     return entry;
 }
 
+/* `folders` is the queue of those still to be listed. They are told apart by their ids and not by their
+ * paths, since links give one folder many paths. */
 void xr_walk_folder(xr_task *task, const char *root, xr_walk walk)
 {
     xr_map visited = {0};

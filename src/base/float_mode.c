@@ -9,6 +9,7 @@
 _Static_assert(sizeof 1.0 == sizeof(double),
                "xrast needs double constants: drop -fsingle-precision-constant");
 
+/* The whole environment is saved, so the caller also gets back its exception flags as they were. */
 fenv_t xr_float_mode_enter(void)
 {
     fenv_t callers;

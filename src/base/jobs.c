@@ -11,6 +11,7 @@ typedef struct xr_job {
     bool done;
 } job;
 
+/* Neither an arena nor a list of diagnostics has a lock, so each job gets its own of both. */
 xr_arena *xr_jobs_add(xr_task *task, xr_jobs *jobs, void (*body)(xr_task *task, void *data), void *data)
 {
     xr_arena *arena = xr_task_scratch(task).arena;
@@ -26,6 +27,8 @@ static bool run_job(void *jobs, size_t index, uint32_t worker)
     return taken->done;
 }
 
+/* Jobs start in order, so all those before a failed one have run. Later ones may or may not have, which is
+ * why their diagnostics are dropped. */
 void xr_jobs_run(xr_task *task, xr_jobs *jobs, uint32_t threads)
 {
     xr_parallel_for(threads, jobs->count, run_job, jobs->items);

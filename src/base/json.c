@@ -1,4 +1,8 @@
-/* The parser. What it accepts beyond JSON has one meaning; the usual mistakes are each named. */
+/* The JSON parser, by recursive descent. Beyond strict JSON it accepts what can have only one meaning:
+ * comments, trailing commas, pasted blanks, and numbers such as +1 and .5. Scenes are written by hand, so
+ * each of the usual mistakes gets a message of its own.
+ *
+ * The source ends in a 0 byte, which no rule accepts, so looking ahead needs no test for the end. */
 #include "base/json.h"
 
 #include <math.h>
@@ -12,9 +16,11 @@
 /* Up to this many keys are searched in order; more get an index. */
 enum { FEW_KEYS = 16 };
 
-/* A list this long keeps the storage that it grew in, instead of being copied. */
+/* A list this long keeps the storage that it grew in, instead of being copied, so that a large mesh is not in
+ * memory twice. */
 enum { MANY_VALUES = 1 << 14 };
 
+/* The longest string is the most that the 29 bits of xr_json's `count` can hold. */
 enum { MAX_STRING_BYTES = (1 << 29) - 1, REPLACEMENT_CHARACTER = 0xFFFD };
 
 typedef XR_LIST(xr_json) value_list;
@@ -85,6 +91,7 @@ static void skip_blanks_and_comments(parser *p)
     }
 }
 
+/* Called where a digit cannot belong, or at the start of the file, before the plainer message is given. */
 static void refuse_line_numbers(const parser *p)
 {
     if (xr_is_digit(*p->next)) {
@@ -163,7 +170,8 @@ static uint32_t escaped_code(const char *text)
     return code;
 }
 
-/* Reads the escape at p->next, and returns its character. */
+/* Reads the escape at p->next, and returns its character. Half of a surrogate pair on its own is no
+ * character, and gives U+FFFD. */
 static uint32_t parse_escape(parser *p)
 {
     static const char LETTERS[] = "\"\\/bfnrt", MEANINGS[] = "\"\\/\b\f\n\r\t";
@@ -192,6 +200,7 @@ static uint32_t parse_escape(parser *p)
     return 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
 }
 
+/* Finding the end first gives the room that the string needs. Only \" and \\ can hide where that is. */
 static const char *find_closing_quote(const parser *p)
 {
     const char *at = p->next + 1;
@@ -226,6 +235,7 @@ static xr_json parse_string(parser *p)
     return value;
 }
 
+/* The letters and digits there, for a message to quote. */
 static const char *word_at(const parser *p, const char *at)
 {
     enum { LONGEST_SHOWN = 40 };
@@ -236,6 +246,8 @@ static const char *word_at(const parser *p, const char *at)
     return xr_string_slice(p->task, at, length);
 }
 
+/* For a value that is none of JSON's. It may be one as Python or JavaScript prints it, such as True or
+ * NaN. */
 static _Noreturn void fail_at_word(const parser *p)
 {
     const char *word = word_at(p, p->next + (*p->next == '-' || *p->next == '+'));
@@ -315,6 +327,8 @@ static xr_json parse_key(parser *p)
     return key;
 }
 
+/* Moves past the comma after an item. If another value starts there instead, the message points at the end of
+ * the first, which is where the comma belongs and may be lines earlier. */
 static void parse_separator(parser *p, char close)
 {
     const char *after_value = p->next;
@@ -333,7 +347,10 @@ static void parse_separator(parser *p, char close)
     }
 }
 
-/* items = ("[" | "{") ([key] value ",")* [[key] value] ("]" | "}") */
+/* items = ("[" | "{") ([key] value ",")* [[key] value] ("]" | "}")
+ *
+ * Their number is not known until the end, so they are gathered in a list that all containers at this depth
+ * reuse, and then copied to storage of just the right size. */
 static xr_json *parse_items(parser *p, xr_json *container, size_t depth)
 {
     if (depth == XR_JSON_MAX_DEPTH) {
@@ -365,6 +382,7 @@ static xr_json *parse_items(parser *p, xr_json *container, size_t depth)
     return items;
 }
 
+/* Looks among the first `count` keys. While an object is parsed, its index holds just those. */
 static const xr_json *find_key(const struct xr_json_object *object, size_t count, const char *key)
 {
     if (object->index) {
@@ -378,6 +396,7 @@ static const xr_json *find_key(const struct xr_json_object *object, size_t count
     return NULL;
 }
 
+/* JSON does not say what a repeated key means, and readers differ, so it is an error. */
 static xr_json parse_object(parser *p, size_t depth)
 {
     xr_json value = new_value(p, XR_JSON_OBJECT);

@@ -50,7 +50,6 @@ const char *xr_json_type_name(xr_json_type type);
 
 /* These fail at the value unless it is of the right kind. `name` is its key, which the message quotes. */
 const xr_json *xr_json_expect(xr_task *task, const xr_json *value, const char *name, xr_json_type type);
-bool xr_json_boolean(xr_task *task, const xr_json *value, const char *name);
 double xr_json_number(xr_task *task, const xr_json *value, const char *name);
 int64_t xr_json_integer(xr_task *task, const xr_json *value, const char *name, int64_t least, int64_t most);
 const char *xr_json_string(xr_task *task, const xr_json *value, const char *name);

@@ -14,6 +14,7 @@ const char *xr_json_type_name(xr_json_type type)
     return NAMES[type];
 }
 
+/* Whether a string such as "1.5" or "true" would be of the wanted type without its quotes. */
 static bool is_quoted_scalar(const xr_json *value, xr_json_type wanted)
 {
     if (value->type != XR_JSON_STRING || value->count == 0) {
@@ -36,16 +37,12 @@ const xr_json *xr_json_expect(xr_task *task, const xr_json *value, const char *n
     return value;
 }
 
-bool xr_json_boolean(xr_task *task, const xr_json *value, const char *name)
-{
-    return xr_json_expect(task, value, name, XR_JSON_BOOLEAN)->boolean;
-}
-
 double xr_json_number(xr_task *task, const xr_json *value, const char *name)
 {
     return xr_json_expect(task, value, name, XR_JSON_NUMBER)->number;
 }
 
+/* The size is tested before the cast, which is undefined for a double that does not fit in 64 bits. */
 int64_t xr_json_integer(xr_task *task, const xr_json *value, const char *name, int64_t least, int64_t most)
 {
     const double number = xr_json_number(task, value, name);
@@ -137,8 +134,8 @@ const xr_json *xr_json_get_typed(xr_task *task, const xr_json *object, const cha
 
 bool xr_json_get_boolean(xr_task *task, const xr_json *object, const char *key, bool fallback)
 {
-    const xr_json *value = xr_json_get(object, key);
-    return value ? xr_json_boolean(task, value, key) : fallback;
+    const xr_json *value = xr_json_get_typed(task, object, key, XR_JSON_BOOLEAN);
+    return value ? value->boolean : fallback;
 }
 
 double xr_json_get_number(xr_task *task, const xr_json *object, const char *key, double fallback)

@@ -1,4 +1,5 @@
-/* The one writer of JSON. */
+/* Writing JSON. The writer keeps no stack of containers: the commas and indentation follow from the depth and
+ * from whether the innermost container has an item yet. */
 #include "base/json_writer.h"
 
 #include <inttypes.h>
@@ -13,6 +14,7 @@ static void start_line(xr_json_writer *json)
     }
 }
 
+/* Writes all that comes before a value: the comma after the one before, a new line, and the key. */
 static void begin_value(xr_json_writer *json, const char *key)
 {
     const bool spaced = !json->compact;
@@ -42,6 +44,7 @@ static void begin_container(xr_json_writer *json, const char *key, const char *o
     json->has_items = false;
 }
 
+/* An empty container closes on the line where it opened. Once closed, it is an item of the one around it. */
 static void end_container(xr_json_writer *json, const char *closer)
 {
     json->depth--;
@@ -78,6 +81,7 @@ void xr_json_end_array(xr_json_writer *json)
     end_container(json, "]");
 }
 
+/* Inside a container that is already on one line, that outer one still decides where the line ends. */
 void xr_json_one_line(xr_json_writer *json)
 {
     json->line_depth = json->line_depth ? json->line_depth : json->depth;

@@ -6,6 +6,7 @@
 typedef struct xr_map_entry {
     const void *key; /* NULL in a free slot */
     size_t key_size;
+    /* Kept so that growing need not hash again, and so that most unequal keys need no memcmp. */
     uint64_t hash;
     void *value;
 } entry;
@@ -18,7 +19,8 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 32;
 }
 
-/* Depends on the CPU's byte order: for tables, never for output. */
+/* Takes eight bytes at a time. It starts from the size, so that runs of zeros of different lengths differ.
+ * The result depends on the CPU's byte order: it is for tables, never for output. */
 uint64_t xr_hash(const void *bytes, size_t size)
 {
     const uint8_t *at = bytes;
@@ -51,6 +53,8 @@ void *xr_map_get(const xr_map *map, const void *key, size_t key_size)
     return map->count ? entry_for(map, key, key_size, xr_hash(key, key_size))->value : NULL;
 }
 
+/* The old table stays in the arena. Each is twice the last, so all the old ones together are smaller than the
+ * newest. */
 static void grow(xr_task *task, xr_map *map)
 {
     xr_map grown = {.count = map->count, .capacity = map->capacity ? map->capacity * 2 : 8};
@@ -90,6 +94,7 @@ void *xr_map_slot(xr_task *task, xr_map *map, const void *key, size_t key_size, 
     return slot;
 }
 
+/* A slot of one byte is just a value that is not NULL. */
 bool xr_map_add(xr_task *task, xr_map *map, const void *key, size_t key_size)
 {
     const size_t count = map->count;

@@ -47,6 +47,7 @@ xr_quat xr_quat_normalize(xr_quat q)
     return (xr_quat){q.x / length, q.y / length, q.z / length, q.w / length};
 }
 
+/* Hamilton's product, where w is the real part. */
 xr_quat xr_quat_multiply(xr_quat a, xr_quat b)
 {
     return (xr_quat){
@@ -54,6 +55,8 @@ xr_quat xr_quat_multiply(xr_quat a, xr_quat b)
         a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
+/* (sin((1 - t) a) from + sin(t a) to) / sin a, where a is the angle between the two. q and -q are the same
+ * rotation, so `to` is negated if that brings it nearer. */
 xr_quat xr_quat_slerp(xr_quat from, xr_quat to, double t)
 {
     const double cosine = quat_dot(from, to);
@@ -71,6 +74,7 @@ static xr_mat4 from_columns(xr_vec3 x, xr_vec3 y, xr_vec3 z, xr_vec3 origin)
         {{x.x, y.x, z.x, origin.x}, {x.y, y.y, z.y, origin.y}, {x.z, y.z, z.z, origin.z}, {0, 0, 0, 1}}};
 }
 
+/* Ry Rx Rz, which is Unity's order. A column vector meets the rightmost first. */
 xr_mat4 xr_mat4_from_euler(xr_vec3 degrees)
 {
     const xr_vec3 s = {xr_sin_degrees(degrees.x), xr_sin_degrees(degrees.y), xr_sin_degrees(degrees.z)};
@@ -82,6 +86,7 @@ xr_mat4 xr_mat4_from_euler(xr_vec3 degrees)
     return xr_affine_multiply(&yx, &z);
 }
 
+/* The map from v to q v q^-1, written out. The quaternion must have a length of 1. */
 xr_mat4 xr_mat4_from_quat(xr_quat rotation)
 {
     const double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
@@ -128,6 +133,8 @@ xr_mat4 xr_mat4_transpose(const xr_mat4 *matrix)
     return transposed;
 }
 
+/* The determinant of what is left without one row and one column, with a sign that alternates like the
+ * squares of a chessboard. A 3x3 determinant is the triple product of its rows. */
 static double cofactor(const xr_mat4 *matrix, int row, int skipped_column)
 {
     static const int OTHERS[4][3] = {{1, 2, 3}, {0, 2, 3}, {0, 1, 3}, {0, 1, 2}};
@@ -141,6 +148,7 @@ static double cofactor(const xr_mat4 *matrix, int row, int skipped_column)
     return (row + skipped_column) % 2 == 0 ? minor : -minor;
 }
 
+/* Laplace's expansion along the last row. */
 double xr_mat4_determinant(const xr_mat4 *matrix)
 {
     double sum = 0;
@@ -184,6 +192,7 @@ xr_vec3 xr_affine_point(const xr_mat4 *matrix, xr_vec3 point)
     return xr_vec3_add(xr_affine_direction(matrix, point), xr_mat4_column(matrix, 3));
 }
 
+/* Starts from a box that is inside out, which the first corner replaces. */
 xr_bounds xr_affine_bounds(const xr_mat4 *matrix, xr_bounds bounds)
 {
     xr_bounds moved = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
@@ -207,7 +216,8 @@ double xr_affine_determinant(const xr_mat4 *matrix)
                        xr_vec3_cross(xr_mat4_column(matrix, 1), xr_mat4_column(matrix, 2)));
 }
 
-/* The cofactors of the upper 3x3, each divided by `divisor`. */
+/* The cofactors of the upper 3x3, each divided by `divisor`. Those of one column are the cross product of the
+ * other two. */
 static xr_mat4 affine_cofactors(const xr_mat4 *matrix, double divisor)
 {
     xr_vec3 columns[3];
@@ -232,6 +242,8 @@ xr_mat4 xr_affine_inverse(const xr_mat4 *matrix)
                         xr_affine_direction(&linear, xr_vec3_scale(xr_mat4_column(matrix, 3), -1)));
 }
 
+/* The cofactors are the inverse transpose times the determinant. Normals are normalised afterwards, so only
+ * the determinant's sign has to be divided out, and that works when it is 0 too. */
 xr_mat4 xr_affine_normal_matrix(const xr_mat4 *matrix)
 {
     return affine_cofactors(matrix, xr_affine_determinant(matrix) < 0 ? -1 : 1);

@@ -44,6 +44,8 @@ xrast_matrix xrast_matrix_inverse(xrast_matrix matrix)
     return rounded(xr_mat4_inverse(&wide));
 }
 
+/* Shaders written in C call this for each vertex, so it stays in floats. The result may be the vector
+ * itself. */
 void xrast_matrix_apply(const xrast_matrix *matrix, const float vector[4], float result[4])
 {
     float product[4];

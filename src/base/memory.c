@@ -12,6 +12,7 @@ void xrast_set_allocator(const xrast_allocator *allocator)
     chosen = allocator && allocator->reallocate && allocator->release ? *allocator : (xrast_allocator){0};
 }
 
+/* A size of 0 becomes 1, since realloc may otherwise free the block, or give a NULL that is no failure. */
 void *xr_realloc(void *memory, size_t size)
 {
     size += size == 0;
@@ -46,6 +47,7 @@ void xr_free(void *memory)
     }
 }
 
+/* This passes the chosen allocator by, since the caller will use libc's free. */
 void *xr_copy_for_caller(const void *bytes, size_t size)
 {
     char *copy = malloc(size + 1);

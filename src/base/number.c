@@ -8,7 +8,8 @@
 #include "base/ascii.h"
 #include "base/text.h"
 
-/* A tie between two doubles has at most 767 significant digits. */
+/* A number that is halfway between two doubles has at most 767 significant digits. So beyond KEPT_DIGITS, all
+ * that matters is whether any digit is not 0, and one more digit records that. */
 enum { KEPT_DIGITS = 768, EXACT_DIGITS = 15, LARGEST_EXPONENT = 100000000 };
 
 /* The number is digits * 10^exponent. */
@@ -38,6 +39,8 @@ static const char *read_digits(const char *at, decimal *number, int weight)
     return at;
 }
 
+/* An "e" with no digits after it is not part of the number. A huge exponent stops growing, at a size that
+ * gives infinity or 0 all the same. */
 static const char *read_exponent(const char *at, decimal *number)
 {
     if (*at != 'e' && *at != 'E') {
@@ -82,6 +85,7 @@ size_t xr_parse_number(const char *text, double *value)
     if (!xr_is_digit(at[*at == '.'])) {
         return 0;
     }
+    /* Not initialised as a whole, which would clear 800 bytes of digits for every number. */
     decimal number;
     number.count = 0;
     number.exponent = 0;
@@ -96,13 +100,15 @@ size_t xr_parse_number(const char *text, double *value)
     return (size_t)(at - text);
 }
 
+/* In ASCII the two cases of a letter differ in one bit, and setting it gives the small one. */
 int xr_hex_digit(char character)
 {
     const int letter = character | ('a' ^ 'A');
     return xr_is_digit(character) ? character - '0' : letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
 }
 
-/* The locale's decimal point, which may be several bytes, is whatever is not plain. */
+/* printf writes the locale's decimal point, which may be several bytes. It is found as whatever is not a
+ * digit, a sign, or a letter of "e", "inf" and "nan", and is replaced by ".". */
 void xr_text_add_number(xr_task *task, xr_text *text, double value, int digits)
 {
     static const char plain[] = "0123456789+-einfa";
@@ -116,8 +122,9 @@ void xr_text_add_number(xr_task *task, xr_text *text, double value, int digits)
     }
 }
 
-/* Any decimal of `safe_digits` digits survives a round trip, so fewer need not be tried: %g drops the zeros.
- */
+/* Tries more and more digits until the text reads back as the value. It starts at `safe_digits`, which any
+ * decimal survives a round trip with: if fewer would do, %g drops the zeros after them. A whole number starts
+ * at 15, so that a float of a million is written 1000000 and not 1e+06. */
 static void add_shortest(xr_task *task, xr_text *text, double value, int safe_digits, bool is_float)
 {
     const size_t start = text->count;

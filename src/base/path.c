@@ -42,6 +42,7 @@ const char *xr_path_name(const char *path)
     return name;
 }
 
+/* The separator before the name is dropped, unless it belongs to the root. */
 char *xr_path_folder(xr_task *task, const char *file)
 {
     const size_t length = (size_t)(xr_path_name(file) - file);
@@ -49,6 +50,8 @@ char *xr_path_folder(xr_task *task, const char *file)
                   : xr_string_copy(task, ".");
 }
 
+/* Only the name's backslashes become slashes. It comes from a file that may have been written on Windows,
+ * while the folder is a real one, whose own name may hold a backslash. */
 char *xr_path_join(xr_task *task, const char *folder, const char *name)
 {
     const bool stands_alone = xr_path_is_absolute(name) || !*folder || strcmp(folder, ".") == 0;
@@ -106,6 +109,8 @@ static char *step_into(xr_task *task, char *folder, const char *name)
     return xr_os_real_path(path, real) == 0 ? xr_string_copy(task, real) : path;
 }
 
+/* The system resolves only a path that exists. Any other is followed a name at a time, from its root or from
+ * the working folder, so that links in the part that does exist are still resolved. */
 char *xr_path_resolve(xr_task *task, const char *path)
 {
     char real[XR_MAX_PATH];
@@ -125,6 +130,7 @@ char *xr_path_resolve(xr_task *task, const char *path)
     return resolved;
 }
 
+/* The shared text must end at a separator, since "/a/bc" is not inside "/a/b". Only a root ends in one. */
 const char *xr_path_within(const char *folder, const char *path)
 {
     const size_t length = strlen(folder);
@@ -135,6 +141,7 @@ const char *xr_path_within(const char *folder, const char *path)
     return *rest == '/' ? rest + 1 : !*rest || folder[length - 1] == '/' ? rest : NULL;
 }
 
+/* Climbs from the folder, with a ".." for each step, until it holds the path. */
 const char *xr_path_between(xr_task *task, const char *folder, const char *path)
 {
     const char *up = "";
@@ -148,7 +155,8 @@ const char *xr_path_between(xr_task *task, const char *folder, const char *path)
     return *way ? way : ".";
 }
 
-/* The names in a folder, by their lower case. Where two share that, it gives "". */
+/* The names in a folder, by their lower case. Where two share that, it gives "". The listing is remembered
+ * under the folder's id, so it serves every path that leads there. */
 static const xr_map *spellings_in(xr_task *task, xr_map *listings, const char *folder)
 {
     const xr_file_id id = xr_os_status(folder).id;

@@ -1,4 +1,6 @@
-/* Threads that wait for rounds of work. */
+/* A pool of threads that work in rounds. The caller stores the work, and then counts `round` up. Each worker
+ * waits for that number, does the work, and counts `busy` down. The last of them sets `finished`, which the
+ * caller waits for. The counters are atomic, so they also make `work` and `data` visible. */
 #include "base/pool.h"
 
 #include <stdatomic.h>
@@ -29,6 +31,7 @@ struct xr_pool {
     worker workers[];
 };
 
+/* The counter changes under the lock, so that a waiter cannot test it, miss the change, and then sleep. */
 static void announce(xr_pool *pool, atomic_uint *counter, unsigned value)
 {
     xr_monitor_lock(pool->monitor);
@@ -81,6 +84,7 @@ xr_pool *xr_pool_create(uint32_t workers, xrast_diagnostics *diagnostics)
         return NULL;
     }
     pool->monitor = monitor;
+    /* Worker 0 is the caller, and has no thread of its own. */
     for (pool->size = 1; pool->size < workers; pool->size++) {
         worker *added = &pool->workers[pool->size];
         added->pool = pool;
@@ -136,6 +140,8 @@ typedef struct loop {
     atomic_size_t next;
 } loop;
 
+/* Each thread takes the next index when it is free, so uneven work shares itself out. Moving `next` to the
+ * end stops them all. */
 static void take_indices(void *data, uint32_t worker_index)
 {
     loop *shared = data;

@@ -9,6 +9,7 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+/* Places are offsets of 32 bits, which sets the limit. */
 static xr_source *new_source(xr_task *task, const char *path, const char *bytes, size_t size)
 {
     xr_source *source = XR_NEW(task, xr_source);
@@ -19,7 +20,8 @@ static xr_source *new_source(xr_task *task, const char *path, const char *bytes,
     return source;
 }
 
-/* Either it has a byte-order mark, or every other byte of its first two characters is 0. */
+/* Windows programs may save text as UTF-16, which would otherwise fail with a puzzling message at its first
+ * byte. Either it has a byte-order mark, or every other byte of its first two characters is 0. */
 static bool looks_like_utf16(const xr_source *source)
 {
     const char *text = source->text;
@@ -31,6 +33,8 @@ static bool looks_like_utf16(const xr_source *source)
            (!text[0] && text[1] && !text[2] && text[3]);
 }
 
+/* The search for line ends also stops at any 0 byte inside the text, and goes on after it. A CRLF counts
+ * once, at its LF. */
 static const xr_source *as_text(xr_task *task, xr_source *source)
 {
     if (looks_like_utf16(source)) {
@@ -54,6 +58,7 @@ static const xr_source *as_text(xr_task *task, xr_source *source)
     return source;
 }
 
+/* Only a regular file has a size that can be checked first, and reading a pipe could wait for ever. */
 static xr_source *read_file(xr_task *task, const char *path, size_t max_size, xr_place wanted_at)
 {
     const xr_file_status status = xr_os_status(path);
@@ -97,6 +102,7 @@ const xr_source *xr_source_from_binary(xr_task *task, const char *path, const vo
     return new_source(task, path, xr_string_slice(task, bytes, size), size);
 }
 
+/* An empty binary source has a path and no lines. */
 xr_place xr_place_in_file(xr_task *task, const char *path)
 {
     return (xr_place){new_source(task, path, "", 0), 0};
@@ -104,6 +110,7 @@ xr_place xr_place_in_file(xr_task *task, const char *path)
 
 size_t xr_blank_length(const char *text)
 {
+    /* The no-break, ideographic, narrow no-break and mathematical spaces, the word joiner, and U+FEFF. */
     static const char *const pasted[] = {"\xC2\xA0",     "\xE3\x80\x80", "\xE2\x80\xAF",
                                          "\xE2\x81\x9F", "\xE2\x81\xA0", BYTE_ORDER_MARK};
     if ((uint8_t)text[0] < 0x80) {

@@ -1,4 +1,6 @@
-/* Arenas, and the tasks that run in them. */
+/* Arenas, and the tasks that run in them. An arena is a list of blocks, which are freed together, and a list
+ * of calls to make before that. A task is an arena, a list of diagnostics, and a jmp_buf that a failure
+ * leaves by. Jumping is safe because all that the task holds is known to its arena. */
 #include "base/task.h"
 
 #include <stdalign.h>
@@ -69,12 +71,14 @@ void xr_arena_destroy(xr_arena *arena)
     if (!arena) {
         return;
     }
+    /* The parent's deferred call stays in its list, but will now destroy NULL. */
     if (arena->in_parent) {
         arena->in_parent->object = NULL;
     }
     for (const deferred *call = arena->deferred; call; call = call->next) {
         call->release(call->object);
     }
+    /* The deferred calls live in the blocks, so those go last. Opening the ring gives the loop an end. */
     arena->blocks->previous->next = NULL;
     for (block *each = arena->blocks, *next; each; each = next) {
         next = each->next;
@@ -83,7 +87,8 @@ void xr_arena_destroy(xr_arena *arena)
     xr_free(arena);
 }
 
-/* A function of its own, so that no local variable is live across the jump. */
+/* A function of its own, so that no local variable is live across the jump: C leaves the value of one that
+ * changed after setjmp undefined. */
 static bool run_catching(xr_task *task, void (*body)(xr_task *task, void *data), void *data)
 {
     if (setjmp(*task->escape)) {
@@ -133,6 +138,7 @@ void *xr_task_make(xrast_diagnostics *diagnostics, void *(*make)(xr_task *task, 
     return job.result;
 }
 
+/* The error that ended the body is the last one that it added. */
 const xrast_diagnostic *xr_task_try(xr_task *task, xrast_diagnostics *said,
                                     void (*body)(xr_task *task, void *data), void *data)
 {
@@ -166,6 +172,7 @@ void xr_fail_out_of_memory(xr_task *task)
     xr_abandon(task);
 }
 
+/* Blocks come zeroed and their bytes are never reused, so an allocation needs no clearing of its own. */
 static void *add_block(xr_arena *arena, size_t size)
 {
     block *added = xr_calloc(1, sizeof(block) + size);
@@ -178,7 +185,8 @@ static void *add_block(xr_arena *arena, size_t size)
     return added->data;
 }
 
-/* Takes the bytes from the newest shared block, or starts one that is as large as all the earlier ones. */
+/* Takes the bytes from the newest shared block. If they do not fit, its rest is given up, and the next block
+ * is a little larger than all the earlier ones together, up to a limit. */
 static void *try_alloc(xr_arena *arena, size_t size)
 {
     if (size > largest_shared || size == 0) {
@@ -244,6 +252,7 @@ void *xr_adopt(xr_task *task, void (*release)(void *object), void *object)
     return object;
 }
 
+/* Below the size of a huge page, an ordinary block is as quick. */
 uint8_t *xr_alloc_large(xr_task *task, size_t size)
 {
     if (size < XR_HUGE_PAGE) {
@@ -254,6 +263,7 @@ uint8_t *xr_alloc_large(xr_task *task, size_t size)
 
 XR_DEFINE_ADOPT(adopt_arena, xr_arena, xr_arena_destroy)
 
+/* Adopting the arena has just put its call at the head of the parent's list. */
 xr_task xr_task_scratch(xr_task *task)
 {
     xr_arena *arena = adopt_arena(task, xr_arena_create(task->diagnostics));
@@ -261,6 +271,8 @@ xr_task xr_task_scratch(xr_task *task)
     return xr_task_in(task, arena);
 }
 
+/* realloc may move the block, so its neighbours in the ring are pointed at it again. It stays in the arena
+ * that it came from. */
 static void *grow_block(xr_task *task, void *data, size_t old_size, size_t size)
 {
     block *moved = xr_realloc((char *)data - offsetof(block, data), sizeof(block) + size);
@@ -272,7 +284,8 @@ static void *grow_block(xr_task *task, void *data, size_t old_size, size_t size)
     return moved->data;
 }
 
-/* Growing by half each time keeps the cost of all the pushes linear. */
+/* Growing by half each time keeps the cost of all the pushes linear. Storage that has a block to itself is
+ * reallocated; smaller storage is copied, and the old bytes stay in their shared block. */
 void *xr_grow(xr_task *task, void *items, size_t *capacity, size_t needed, size_t size)
 {
     if (items && needed <= *capacity) {

@@ -41,8 +41,8 @@ bool xr_task_run(xr_arena *arena, xrast_diagnostics *diagnostics, void (*body)(x
 /* The same in an arena that is destroyed afterwards. */
 bool xr_task_run_once(xrast_diagnostics *diagnostics, void (*body)(xr_task *task, void *data), void *data);
 
-/* The same in a new arena, which the object that the body makes must keep, so as to be destroyed. After a
- * failure this gives NULL, and the arena is gone. */
+/* Runs `make` as a task in a new arena, and returns the object that it made. That object must keep
+ * task->arena, and is freed by destroying it. After a failure this gives NULL, and the arena is gone. */
 void *xr_task_make(xrast_diagnostics *diagnostics, void *(*make)(xr_task *task, void *data), void *data);
 
 /* Runs a body whose failure the caller deals with, in the task's arena and with `said` for its diagnostics.

@@ -7,6 +7,7 @@
 #include "base/bytes.h"
 #include "base/utf8.h"
 
+/* Longer words get no suggestion, which lets the table of edit distances be on the stack. */
 enum { LONGEST_SUGGESTION = 63 };
 
 char *xr_string_slice(xr_task *task, const char *text, size_t length)
@@ -94,7 +95,8 @@ static uint32_t take_character(const char **text)
     return code;
 }
 
-/* Moves past one item of a pattern, other than "*". */
+/* Moves past one item of a pattern, other than "*", and says whether it matches the character. As in a shell,
+ * a "]" that comes first in a set is one of its members, and a "[" that is never closed is plain. */
 static bool take_match(const char **pattern, uint32_t code)
 {
     const char *at = *pattern + 1 + (**pattern == '[' && (*pattern)[1] == '!');
@@ -116,7 +118,8 @@ static bool take_match(const char **pattern, uint32_t code)
     return listed != negated;
 }
 
-/* After a mismatch only the latest "*" need take more, so no pattern makes this exponential. */
+/* A "*" first matches nothing. After a mismatch it takes one more character, and the rest of the pattern
+ * starts again. Only the latest "*" ever need take more, so no pattern makes this exponential. */
 bool xr_matches_pattern(const char *pattern, const char *text)
 {
     const char *after_star = NULL, *star_end = NULL;
@@ -136,13 +139,15 @@ bool xr_matches_pattern(const char *pattern, const char *text)
     return pattern[strspn(pattern, "*")] == '\0';
 }
 
-/* C0, DEL and C1; the line separators; and the marks that would show a line in another order. */
+/* Control codes: ASCII's, DEL, and those from U+0080 to U+009F. Also Unicode's line and paragraph separators,
+ * and the marks that would show a line in another order. */
 static bool is_control(uint32_t code)
 {
     return code < ' ' || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
            (code >= 0x2066 && code <= 0x2069);
 }
 
+/* A "?" is never longer than what it replaces, so this can work in place. */
 void xr_make_printable(char *text)
 {
     char *out = text;
@@ -191,7 +196,8 @@ size_t xr_index_of_ignoring_case(const char *word, const char *const *words, siz
     return count;
 }
 
-/* Insertions, deletions, substitutions and swaps of neighbours, ignoring case. */
+/* The fewest insertions, deletions, substitutions and swaps of neighbours that turn one word into the other,
+ * ignoring case. cost[i][j] is that number for the first i letters of a and the first j of b. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
     uint8_t cost[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1];
@@ -212,6 +218,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return cost[a_length][b_length];
 }
 
+/* A candidate is near if it is within one edit, and one more for every three letters of the word, and if that
+ * is fewer edits than the word has letters. Of equally near ones, the first wins. */
 const char *xr_nearest_word(const char *word, const char *const *candidates, size_t count, size_t stride)
 {
     const size_t length = strlen(word);
@@ -252,6 +260,7 @@ void xr_text_add(xr_task *task, xr_text *text, const char *string)
     xr_text_add_bytes(task, text, string, strlen(string));
 }
 
+/* Formats twice: once to measure, and once into the room that this makes. */
 void xr_text_vformat(xr_task *task, xr_text *text, const char *format, va_list arguments)
 {
     va_list measured;
@@ -291,6 +300,9 @@ static bool is_one_of(uint32_t code, const char *characters)
     return code < 0x80 && strchr(characters, (int)code);
 }
 
+/* XML forbids most of ASCII's control codes, and U+FFFE and U+FFFF, even as character references, so markup
+ * replaces them. JSON escapes "<" so that "</script>" in a string cannot end the script element of a page
+ * that holds it. */
 static void add_escaped(xr_task *task, xr_text *text, const char *string, escaping kind)
 {
     xr_text_add(task, text, "");
@@ -321,14 +333,9 @@ void xr_text_add_json_string(xr_task *task, xr_text *text, const char *string)
     xr_text_add(task, text, "\"");
 }
 
-void xr_text_add_markup(xr_task *task, xr_text *text, const char *string)
-{
-    add_escaped(task, text, string, ESCAPE_MARKUP);
-}
-
 char *xr_markup(xr_task *task, const char *string)
 {
     xr_text text = {0};
-    xr_text_add_markup(task, &text, string);
+    add_escaped(task, &text, string, ESCAPE_MARKUP);
     return text.items;
 }

@@ -37,8 +37,8 @@ char *xr_printable(xr_task *task, const char *text);
 void xr_make_printable(char *text);
 
 /* The four calls below search `count` words that are `stride` bytes apart, so the words can be a field of a
- * table. Any may be NULL. This gives those arguments for an array whose entries are words, or start with one.
- */
+ * table. They pass over a word that is NULL. This macro gives their three last arguments, for an array whose
+ * entries are words or start with one. */
 #define XR_WORDS(table) (const char *const *)(table), XR_COUNT(table), sizeof *(table)
 
 /* The word's index, or `count` if it is not there. */
@@ -81,7 +81,6 @@ void xr_text_add_diagnostic(xr_task *task, xr_text *text, const xrast_diagnostic
  * safe on a terminal and inside an HTML script element. The markup form serves HTML and XML, as content or as
  * an attribute. */
 void xr_text_add_json_string(xr_task *task, xr_text *text, const char *string);
-void xr_text_add_markup(xr_task *task, xr_text *text, const char *string);
 char *xr_markup(xr_task *task, const char *string);
 
 #endif

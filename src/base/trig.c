@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* Constants in pieces. The leading ones are short, so that their products below are exact. */
+/* pi/2, pi/180 and log 2, each as a sum of pieces, which together are more exact than a double. The leading
+ * pieces end in many zero bits, so that their products below are exact. */
 static const double HALF_PI_PIECES[] = {0x1.921fb544p+0, 0x1.0b4611a6p-34, 0x1.3198a2e037073p-69};
 static const double DEGREE_PIECES[] = {0x1.1df46a2p-6, 0x1.4a74e45707630p-36};
 static const double LOG_2_PIECES[] = {0x1.62e42feep-1, 0x1.a39ef35793c76p-33};
@@ -123,6 +124,8 @@ static double arc_tangent(double t)
     return AT_QUARTERS[quarters] + (u + u * odd_reciprocal_series(-u * u));
 }
 
+/* Works in the first eighth of the circle, where the ratio is at most 1, and reflects the angle from there.
+ * Equal sizes need no ratio, which also serves for two zeros or two infinities. */
 double xr_atan2(double y, double x)
 {
     if (isnan(x) || isnan(y)) {
@@ -138,7 +141,8 @@ double xr_atan2(double y, double x)
     return y < 0 ? -angle : angle;
 }
 
-/* The other leg of a right triangle whose hypotenuse is 1. */
+/* The other leg of a right triangle whose hypotenuse is 1. Near 1, (1 - x)(1 + x) keeps the digits that 1 -
+ * x^2 would lose. */
 static double other_leg(double x)
 {
     return fabs(x) >= 1 ? 0 : sqrt((1 - x) * (1 + x));
@@ -157,6 +161,7 @@ double xr_acos(double x)
 /* e^x = 2^k * e^r, where k is the whole number that leaves |r| at most log(2) / 2. */
 double xr_exp(double x)
 {
+    /* Out here the result is 0 or infinite in a double. NaN comes this way too, and stays NaN. */
     if (!(fabs(x) < 800)) {
         return x < 0 ? 0 : x * INFINITY;
     }
@@ -169,7 +174,9 @@ double xr_exp(double x)
     return ldexp(1 + (rest + rest * rest / 2 * sum), (int)doublings);
 }
 
-/* log(1 + f) = 2 atanh s, with s = f / (2 + f); and 2s = f - sf, which keeps the leading term exact. */
+/* x = 2^exponent * (1 + f), with 1 + f between the square roots of 1/2 and 2. Then log(1 + f) = 2 atanh s,
+ * where s = f / (2 + f), and the series of atanh is s + s^3/3 + s^5/5 + .... Its first term is written as 2s
+ * = f - sf, since f has no rounding error. */
 double xr_log(double x)
 {
     if (!(x > 0) || isinf(x)) {
@@ -192,6 +199,7 @@ double xr_pow(double base, double exponent)
     return exponent == 0 || base == 1 ? 1 : xr_exp(exponent * xr_log(base));
 }
 
+/* The sRGB standard's curve: a straight line near black, and a power above it. */
 double xr_srgb_to_linear(double encoded)
 {
     if (encoded <= 0.04045) {
@@ -206,5 +214,6 @@ double xr_linear_to_srgb(double linear)
         return linear * 12.92;
     }
     const double root = xr_pow(linear, 1 / 2.4);
+    /* This is 1.055 * root - 0.055, in a form that gives exactly 1 for 1. */
     return root + 0.055 * (root - 1);
 }

@@ -22,10 +22,12 @@ size_t xr_utf8_decode(const char *text, uint32_t *code)
         }
         *code = *code << 6 | ((uint8_t)text[i] & 0x3FU);
     }
+    /* UTF-16 uses these codes in pairs, and they are no characters themselves. */
     const bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
     return *code < smallest[length] || *code > 0x10FFFF || surrogate ? 0 : length;
 }
 
+/* The first byte of a longer form starts with as many ones as there are bytes. The others start with 10. */
 size_t xr_utf8_encode(uint32_t code, char *out)
 {
     static const uint8_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};

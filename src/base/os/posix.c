@@ -28,6 +28,7 @@
 
 /* Signals. */
 
+/* For the calling thread. Returns the mask to restore. */
 static sigset_t block_signals(void)
 {
     sigset_t all, former;
@@ -36,10 +37,12 @@ static sigset_t block_signals(void)
     return former;
 }
 
-/* Blocking signals protects a temporary file only while no other thread takes them. So the program's handler
- * leaves it to the last thread that holds such a file to end the process. */
+/* An interrupt must not leave a temporary file behind. A writer blocks signals, but another thread could
+ * still take one. So the handler only notes the signal while such a file exists, and the last writer to
+ * finish ends the process. */
 static atomic_int temporary_files, interrupt;
 
+/* Dying by the signal itself, and not by exit, tells a shell that its script should stop too. */
 static void end_if_interrupted(void)
 {
     const int number = atomic_load(&interrupt);
@@ -64,6 +67,7 @@ char **xr_os_start_program(char **arguments)
             signal(interrupts[i], SIG_IGN);
         }
     }
+    /* A closed pipe and a limit on file size then make a write fail, instead of ending the process. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 #ifdef M_ARENA_MAX
@@ -121,6 +125,7 @@ static size_t piece(size_t size)
     return size < 1 << 30 ? size : 1 << 30;
 }
 
+/* A file that ends early has shrunk since its size was taken, which is an error. */
 int xr_os_read(const char *path, void *bytes, size_t size)
 {
     const int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -137,6 +142,7 @@ int xr_os_read(const char *path, void *bytes, size_t size)
     return error;
 }
 
+/* `file` may be the result of an open that failed. Some file systems report a full disk only at close. */
 static int write_and_close(int file, const char *bytes, size_t size)
 {
     if (file < 0) {
@@ -157,7 +163,8 @@ static size_t folder_length(const char *path)
     return separator ? (size_t)(separator + 1 - path) : 0;
 }
 
-/* Unlike realpath, this also follows a link whose target does not exist yet. */
+/* Changes the path to that of the file that it leads to. Unlike realpath, this also follows a link whose
+ * target does not exist yet. A relative target is from the link's own folder. */
 static int follow_links(char path[XR_MAX_PATH])
 {
     enum { MAX_LINKS = 40 };
@@ -177,7 +184,9 @@ static int follow_links(char path[XR_MAX_PATH])
     return ELOOP;
 }
 
-/* Writes a new file beside the path, with the permissions of the old one, and renames it into place. */
+/* Writes a new file beside the path, with the permissions of the old one, and renames it into place. A rename
+ * within one folder is atomic, so a reader sees all of the old file or all of the new. O_EXCL keeps threads
+ * from sharing a temporary name, and refuses a link that has that name. */
 static int replace(const char *path, const struct stat *existing, const void *bytes, size_t size)
 {
     char temporary[XR_MAX_PATH + 64];
@@ -220,9 +229,11 @@ int xr_os_write(const char *path, const void *bytes, size_t size)
 {
     struct stat status;
     const bool exists = stat(path, &status) == 0;
+    /* A rename would put a plain file in the place of a device such as /dev/null. */
     if (exists && !S_ISREG(status.st_mode)) {
         return write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size);
     }
+    /* A rename asks only for the folder's permission, and would replace a read-only file. */
     if (exists && access(path, W_OK) != 0) {
         return errno;
     }
@@ -286,6 +297,7 @@ void xr_os_sleep(uint32_t milliseconds)
 
 /* Threads. */
 
+/* On Linux, taskset or a container may allow fewer cores than the machine has. */
 uint32_t xr_core_count(void)
 {
 #ifdef __linux__
@@ -338,6 +350,7 @@ xr_thread *xr_thread_start(void (*body)(void *data), void *data, size_t stack_si
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack_size);
     const sigset_t former = block_signals();
+    /* The new thread inherits this mask, and so takes no signals. */
     const bool started = pthread_create(&thread->handle, &attributes, run_thread, thread) == 0;
     pthread_sigmask(SIG_SETMASK, &former, NULL);
     pthread_attr_destroy(&attributes);

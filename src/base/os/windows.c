@@ -1,4 +1,5 @@
-/* os.h for Windows, whose own calls take UTF-16. */
+/* os.h for Windows. Its own calls take UTF-16, and the C library's narrow ones use a code page that cannot
+ * spell every name. So paths are converted from UTF-8 here, and go straight to the system. */
 #include "base/os.h"
 
 #ifdef _WIN32
@@ -15,6 +16,7 @@
 
 #include "base/memory.h"
 
+/* The nearest errno value, so that callers and their messages are the same on every system. */
 static int last_error(void)
 {
     switch (GetLastError()) {
@@ -55,6 +57,7 @@ static void restore_console(void)
     SetConsoleOutputCP(former_code_page);
 }
 
+/* Returning FALSE passes the event on to the default handler, which ends the process. */
 static BOOL WINAPI on_interrupt(DWORD event)
 {
     (void)event;
@@ -66,7 +69,9 @@ static BOOL WINAPI on_interrupt(DWORD event)
     return FALSE;
 }
 
-/* They last as long as the process. */
+/* The arguments of main are in the system's code page, so the command line is split again from its UTF-16
+ * form. One block holds the pointers and then the text, and lasts as long as the process. A unit of UTF-16
+ * takes at most three bytes of UTF-8. */
 static char **utf8_arguments(void)
 {
     int count = 0;
@@ -105,6 +110,8 @@ bool xr_os_is_terminal(FILE *stream)
 
 /* Paths. */
 
+/* \\?\ before an absolute path lifts the limit of 260 characters, and \\server\share then becomes
+ * \\?\UNC\server\share. \\.\ starts the name of a device or a pipe. */
 #define LONG_PREFIX L"\\\\?\\"
 #define LONG_SERVER_PREFIX L"\\\\?\\UNC"
 #define DEVICE_PREFIX L"\\\\.\\"
@@ -118,7 +125,8 @@ static bool starts_with(const wchar_t *text, const wchar_t *prefix)
     return wcsncmp(text, prefix, wcslen(prefix)) == 0;
 }
 
-/* Absolute, and with the prefix that lifts the limit of 260 characters. Sets the last error if it fails. */
+/* A long prefix also stops Windows from tidying the path. So it is first made absolute, with backslashes and
+ * with no "." or "..". Sets the last error if it fails. */
 static bool widen(const char *path, wide_path *wide)
 {
     wchar_t given[XR_MAX_PATH], full[XR_MAX_PATH];
@@ -155,6 +163,8 @@ static HANDLE open_existing(const char *path, DWORD access, DWORD flags)
     return widen(path, &wide) ? open_file(&wide, access, OPEN_EXISTING, flags) : INVALID_HANDLE_VALUE;
 }
 
+/* Windows resolves links only for an open file, and FILE_FLAG_BACKUP_SEMANTICS is what lets a folder be
+ * opened. The result has a long prefix, which is taken off again. */
 int xr_os_real_path(const char *path, char real[XR_MAX_PATH])
 {
     HANDLE file = open_existing(path, 0, FILE_FLAG_BACKUP_SEMANTICS);
@@ -196,6 +206,7 @@ static bool is_link(HANDLE file)
            (tag.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) && IsReparseTagNameSurrogate(tag.ReparseTag);
 }
 
+/* A file's identity is its volume's serial number and its index there. */
 static xr_file_status status_of_open(HANDLE file)
 {
     BY_HANDLE_FILE_INFORMATION facts;
@@ -244,6 +255,7 @@ xr_file_status xr_os_link_status(const char *path)
     return status_with(path, FILE_FLAG_OPEN_REPARSE_POINT);
 }
 
+/* One call takes a size of only 32 bits. */
 static DWORD piece(size_t size)
 {
     return size < 1 << 30 ? (DWORD)size : 1 << 30;
@@ -279,6 +291,7 @@ static int write_and_close(HANDLE file, const char *bytes, size_t size)
     return !CloseHandle(file) && !error ? last_error() : error;
 }
 
+/* Writes a new file beside the path, and moves it into place. wide_path has room to spare for its name. */
 static int replace(const wide_path *path, const void *bytes, size_t size)
 {
     wide_path temporary = *path;
@@ -299,6 +312,7 @@ static int replace(const wide_path *path, const void *bytes, size_t size)
     return error;
 }
 
+/* Replacing the real path, and not the one given, keeps a link a link. */
 int xr_os_write(const char *path, const void *bytes, size_t size)
 {
     const xr_file_kind kind = xr_os_status(path).kind;
@@ -325,6 +339,7 @@ int xr_os_make_folder(const char *path)
     return widen(path, &wide) && CreateDirectoryW(wide.text, NULL) ? 0 : last_error();
 }
 
+/* A folder and a file are removed by different calls. */
 int xr_os_remove(const char *path)
 {
     wide_path wide;
@@ -332,6 +347,7 @@ int xr_os_remove(const char *path)
     return widen(path, &wide) && (is_folder ? RemoveDirectoryW : DeleteFileW)(wide.text) ? 0 : last_error();
 }
 
+/* Starting a search already gives its first name, so the listing always holds one name ahead. */
 struct xr_os_folder {
     HANDLE search;
     WIN32_FIND_DATAW found;
@@ -339,6 +355,7 @@ struct xr_os_folder {
     char name[3 * MAX_PATH];
 };
 
+/* Windows lists a folder by searching it for the pattern "*". */
 xr_os_folder *xr_os_folder_open(const char *path)
 {
     wide_path pattern;

@@ -19,7 +19,9 @@ static inline uint8_t gap(uint8_t a, uint8_t b)
     return (uint8_t)((a > b ? a : b) - least(a, b));
 }
 
-/* In 8 bits: the corner can win only if it lies between the others, and then its distance is a difference. */
+/* Paeth's predictor is whichever neighbour is nearest to left + above - corner. This form needs only 8 bits,
+ * so that a vector holds twice as many bytes. The corner can win only if it lies between the other two, and
+ * then its distance is the difference of theirs. */
 static inline uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
 {
     uint8_t to_left = gap(above, corner);
@@ -29,6 +31,7 @@ static inline uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
     return least(to_left, to_above) <= to_corner ? nearer : corner;
 }
 
+/* The mean of two bytes is the bits that they share plus half of the others, which cannot overflow. */
 SPECIALIZED uint8_t predict(xr_png_filter filter, uint8_t left, uint8_t above, uint8_t corner)
 {
     switch (filter) {
@@ -51,7 +54,8 @@ SPECIALIZED void filter_piece(xr_png_filter filter, xr_png_row row, size_t start
     }
 }
 
-/* The sum of the differences' magnitudes. Bytes in the slack count for nothing. */
+/* The sum of the differences' magnitudes, with each taken as a signed byte. Flipping the top bit makes that
+ * its distance from 128, which a CPU sums in one instruction. Bytes in the slack count for nothing. */
 SPECIALIZED uint32_t piece_cost(xr_png_filter filter, xr_png_row row, size_t start)
 {
     uint8_t piece[PIECE];
@@ -65,6 +69,8 @@ SPECIALIZED uint32_t piece_cost(xr_png_filter filter, xr_png_row row, size_t sta
     return (uint32_t)cost;
 }
 
+/* The smallest sum of magnitudes is the rule of thumb that the PNG specification suggests. However sparse the
+ * search, it looks at a piece in about every eighth of the row. */
 xr_png_filter xr_png_choose_filter(xr_png_row row, size_t sparseness)
 {
     uint32_t costs[FILTERS] = {0};
@@ -82,6 +88,7 @@ xr_png_filter xr_png_choose_filter(xr_png_row row, size_t sparseness)
     return (xr_png_filter)best;
 }
 
+/* The last piece reads on into the row's slack, and only its own bytes are kept. */
 SPECIALIZED void filter_row(xr_png_filter filter, xr_png_row row, uint8_t *filtered)
 {
     size_t start = 0;

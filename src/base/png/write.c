@@ -91,6 +91,7 @@ static void filter_rows(void *data, uint32_t worker, size_t first, size_t count,
     const encoder *state = data;
     uint8_t *pair = state->row_pairs + 2 * padded_row_size(state) * worker;
     uint8_t *rows[2] = {pair + XR_PNG_ROW_SLACK, pair + XR_PNG_ROW_SLACK + padded_row_size(state)};
+    /* The two rows are used by turns, so row y is always in rows[y % 2]. */
     if (first > 0) {
         fetch_row(state, first - 1, rows[1 - first % 2]);
     } else {
@@ -131,6 +132,7 @@ static uint32_t crc_of(const uint8_t *bytes, int size)
 /* stb's hooks take no context. Its memory is the task's, so a failure may leave it at any point. */
 static _Thread_local encoder *current;
 
+/* stb is compiled here, as static functions, with our own memory, deflate and CRC in place of its own. */
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
 #define STBIW_MALLOC(size) xr_alloc_large(current->task, (size_t)(size))
@@ -154,6 +156,7 @@ static void force_no_filter(void)
     }
 }
 
+/* stb hands over the finished file through this. */
 static void add_to_file(void *data, void *bytes, int size)
 {
     encoder *state = data;

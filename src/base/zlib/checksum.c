@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 
+/* PNG's polynomial, with its lowest term in the highest bit; and the largest prime below 2^16. */
 #define CRC_POLYNOMIAL 0xEDB88320U
 #define ADLER_MODULUS 65521U
 
@@ -10,6 +11,8 @@
  * stretch's 32. */
 enum { COLUMNS = 16, BLOCK_ROWS = 16, BLOCK_SIZE = COLUMNS * BLOCK_ROWS, STRETCH_BLOCKS = 256 };
 
+/* A CRC is the remainder of a division of polynomials over bits. The first table does eight steps of it for
+ * each byte, and each further one takes the table before it through another byte of zeros. */
 void xr_crc_table_fill(xr_crc_table *table)
 {
     for (uint32_t byte = 0; byte < 256; byte++) {
@@ -27,6 +30,8 @@ void xr_crc_table_fill(xr_crc_table *table)
     }
 }
 
+/* The remainder is linear, so eight bytes can be looked up independently and combined by exclusive or. This
+ * is known as slicing by 8. */
 uint32_t xr_crc32(const xr_crc_table *table, const uint8_t *bytes, size_t size)
 {
     uint32_t crc = UINT32_MAX;
@@ -66,6 +71,7 @@ typedef struct column_sums {
     uint32_t plain[COLUMNS], weighted[COLUMNS];
 } column_sums;
 
+/* Adding a column's sum so far before each row counts every byte once for each later row. */
 static void add_block(column_sums *sums, const uint8_t *block)
 {
     uint16_t plain[COLUMNS] = {0};
@@ -83,6 +89,8 @@ static void add_block(column_sums *sums, const uint8_t *block)
     }
 }
 
+/* In `high`, each byte counts once for every byte from itself to the end: COLUMNS times for each later row,
+ * and COLUMNS - column times in its own. The 1 that `low` starts from counts once for each byte. */
 static uint32_t adler_of_blocks(const uint8_t *bytes, size_t blocks)
 {
     column_sums sums = {{0}, {0}};

@@ -1,5 +1,7 @@
-/* Shares the strips among threads, and joins them into one stream. It searches them only as hard as it must
- * to match the size of stb_image_write's own deflate, which searches well but has only the fixed code. */
+/* Shares the strips among threads, and joins them into one stream. The aim is a file no larger than
+ * stb_image_write's own deflate would make, in as little time as that allows. stb searches well for matches
+ * but has only the fixed code, so a code made for each strip often gets there with far less search. Up to
+ * three rounds go over the strips, and each choice depends on the bytes alone, never on the threads. */
 #include "base/zlib/deflate.h"
 
 #include <stdatomic.h>
@@ -9,7 +11,8 @@
 #include "base/zlib/checksum.h"
 #include "base/zlib/deflate_block.h"
 
-/* Deflate with a 32 KiB window, at the fastest level. */
+/* 0x78 is deflate with a 32 KiB window. 0x01 claims the fastest level, and makes the pair a multiple of 31,
+ * which is the header's check. */
 static const uint8_t zlib_header[] = {0x78, 0x01};
 
 /* A strip has as many whole rows as fit in this. */
@@ -56,6 +59,7 @@ typedef struct compression {
     atomic_size_t next_sample, next_strip, next_group;
 } compression;
 
+/* Workers cannot allocate, since an arena has no lock, so all that they could need is made here. */
 static compression *prepare(xr_task *task, uint32_t workers, xr_deflate_rows rows)
 {
     compression *job = XR_NEW(task, compression);
@@ -83,6 +87,8 @@ static size_t rows_in_strip(const compression *job, size_t index)
     return xr_smaller_size(job->strip_rows, job->rows.count - index * job->strip_rows);
 }
 
+/* The rows before a strip are its history. Matches may reach back into them, since a reader will have
+ * inflated them by then, whichever thread compressed them. */
 static xr_strip fetch_strip(const compression *job, uint32_t worker, size_t index, size_t history_rows)
 {
     const size_t first = index * job->strip_rows;
@@ -171,7 +177,8 @@ static size_t sparse_limit(const compression *job)
     return will_do ? largest + largest / 2 : 0;
 }
 
-/* Returns whether to go on to the next strip. */
+/* Searches a strip again, and keeps the result if it is smaller. Returns whether that gained enough to go on
+ * to the next strip. */
 static bool improve_strip(const compression *job, uint32_t worker, size_t index)
 {
     const size_t before = job->strips[index].size;
@@ -241,6 +248,7 @@ static void join_strips(const compression *job, uint8_t *stream)
     }
 }
 
+/* A thread pays for its start only if it gets about two strips. */
 uint32_t xr_deflate_workers(uint32_t threads, size_t size)
 {
     return (uint32_t)xr_smaller_size(threads > 0 ? threads : xr_core_count(),
@@ -275,6 +283,7 @@ static void fetch_bytes(void *bytes, uint32_t worker, size_t first, size_t count
     memcpy(rows, (const uint8_t *)bytes + first, count);
 }
 
+/* Plain bytes are a picture whose rows and pixels are one byte each. */
 uint8_t *xr_deflate_bytes(xr_task *task, const uint8_t *bytes, size_t size, size_t *stream_size)
 {
     const xr_deflate_rows rows = {size, 1, 1, fetch_bytes, (void *)bytes, false};

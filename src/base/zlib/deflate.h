@@ -17,6 +17,7 @@ typedef struct xr_deflate_rows {
 /* How many workers are worth starting, of `threads` (0 for every core). */
 uint32_t xr_deflate_workers(uint32_t threads, size_t size);
 
+/* The whole stream, in the task's arena. */
 uint8_t *xr_deflate_picture(xr_task *task, uint32_t workers, xr_deflate_rows rows, size_t *stream_size);
 
 /* The stream of one byte or more, made on the calling thread. */

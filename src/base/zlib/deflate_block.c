@@ -5,11 +5,14 @@
 
 #include "base/bytes.h"
 
+/* The header's code lengths have 3 bits, and a stored block's size 16. A stored block has a byte for its type
+ * and four for its size and that size's complement. */
 enum { LONGEST_HEADER_CODE = 7, LONGEST_STORED = UINT16_MAX, STORED_HEADER_SIZE = 5, SPARE_SIZE = 16 };
 
 /* One less than deflate allows, so that four literals fit between flushes. */
 enum { LONGEST_MAIN_CODE = 14 };
 
+/* Deflate fills each byte from its lowest bit. `bits` holds the `count` that are not yet in whole bytes. */
 typedef struct bit_writer {
     uint8_t *next;
     uint64_t bits;
@@ -36,6 +39,7 @@ typedef struct code_word {
     uint32_t bits, count;
 } code_word;
 
+/* What to write for each literal, length and distance, worked out once for a block. */
 typedef struct code_book {
     code_word literals[XR_END_OF_BLOCK + 1];
     code_word lengths[XR_LONGEST_MATCH + 1]; /* with their extra bits */
@@ -100,7 +104,8 @@ static size_t stored_size(size_t size)
     return size + STORED_HEADER_SIZE * xr_divide_up(size, LONGEST_STORED);
 }
 
-/* Returns how many lengths the new item covers, of a run of equal ones. */
+/* Adds an item for a run of equal code lengths, and returns how many of them it covers. Zeros have repeats of
+ * their own. Any other length must be given once before it can be repeated. */
 static size_t add_header_item(dynamic_header *header, uint32_t length, size_t run, bool follows_same)
 {
     uint32_t symbol = length;
@@ -134,7 +139,8 @@ static uint32_t add_header_lengths(dynamic_header *header, const uint8_t *length
     return count;
 }
 
-/* Returns the header's size in bits. */
+/* Makes the header's items and their own code, and returns its size in bits. Its lengths come in an order
+ * that puts the rarely used ones last, so that those can be left out. */
 static size_t plan_header(dynamic_header *header, const code_lengths *lengths)
 {
     *header = (dynamic_header){.header_symbols = XR_HEADER_SYMBOLS};
@@ -144,6 +150,7 @@ static size_t plan_header(dynamic_header *header, const code_lengths *lengths)
     while (header->lengths[xr_header_symbol_order[header->header_symbols - 1]] == 0) {
         header->header_symbols--;
     }
+    /* As write_header lays it out. */
     size_t bits = 5 + 5 + 4 + 3 * (size_t)header->header_symbols;
     for (size_t i = 0; i < header->count; i++) {
         bits += (size_t)header->lengths[header->items[i].symbol] + header->items[i].extra_bits;
@@ -168,6 +175,7 @@ static void write_header(bit_writer *writer, const dynamic_header *header)
     }
 }
 
+/* The size of a block's symbols and their extra bits in a code, from their counts alone. */
 static size_t coded_bits(const xr_matches *matches, const code_lengths *lengths)
 {
     size_t bits = 0;
@@ -207,6 +215,7 @@ static inline code_word join_words(code_word first, code_word second)
     return (code_word){first.bits | second.bits << first.count, first.count + second.count};
 }
 
+/* Codes are joined in pairs first, so that fewer steps wait for the writer's count of bits. */
 static inline void write_literals(bit_writer *writer, const code_book *book, const uint8_t *bytes,
                                   size_t count)
 {
@@ -310,7 +319,8 @@ size_t xr_write_block(xr_strip strip, const xr_matches *matches, bool last, uint
         }
         writer = write_symbols(writer, strip, matches, &plan.lengths);
     }
-    /* Within a stream, only an empty stored block may pad. */
+    /* Blocks follow each other bit by bit. So the way to end on a whole byte is to add an empty stored
+     * block. */
     if (!last && writer.count > 0) {
         write_stored(&writer, strip.bytes, 0, false);
     }

@@ -1,4 +1,9 @@
-/* Three searches for repeats: sparse, quick and thorough. Each counts the symbols that they choose. */
+/* Three searches for matches, which are repeats of earlier bytes: sparse, quick and thorough. Each also
+ * counts the symbols that it chooses, from which the block's code is made.
+ *
+ * All look up where the same few bytes were last seen, by their hash. The tables keep only the low 16 bits of
+ * a position, which is enough for a window of 32 KiB. An entry may be stale, or belong to other bytes with
+ * the same hash, so each candidate is compared before it is used. */
 #include "base/zlib/deflate_match.h"
 
 #include <stdbool.h>
@@ -12,23 +17,27 @@ enum {
     SPARSE_STEP = 20,
     /* After each 2^SKIP_SHIFT bytes with no match, the quick search takes longer steps. */
     SKIP_SHIFT = 7,
-    /* It remembers only some places in the history, and in long matches, whose source may leave the window.
-     */
+    /* It puts only every third place of the history in its table. It also puts in some places inside a long
+     * match, since the bytes that the match repeats may soon be too far back to use. */
     HISTORY_STEP = 3,
     LONG_MATCH_STEP = 13,
-    /* Three bytes cost less than their literals only in the fixed code of a tiny file. */
+    /* The thorough search's shortest match. One of three bytes is cheaper than its literals only in the fixed
+     * code, which a tiny file gets. */
     THOROUGH_MATCH = 4,
     TINY_SIZE = 1024,
+    /* How many earlier places it tries for each match. */
     CANDIDATES = 24,
-    /* The middle of a longer run holds nothing that its ends do not. */
+    /* It remembers only this many bytes at each end of a run of one pixel, since the middle is the same. */
     RUN_END = 32,
 };
 
+/* The top bits of a product with 2^64 over the golden ratio, which depend on all of the key. */
 static inline size_t hash_of(uint64_t key)
 {
     return (size_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - XR_MATCH_HASH_BITS));
 }
 
+/* In a little-endian word, the lowest bit that differs is in the first byte that does. */
 static inline size_t common_length(const uint8_t *bytes, const uint8_t *earlier, size_t limit)
 {
     size_t length = 0;
@@ -44,8 +53,8 @@ static inline size_t common_length(const uint8_t *bytes, const uint8_t *earlier,
     return length;
 }
 
-/* Equal neighbours are common, and would each wait for the last one's count: so they go to different tables.
- */
+/* Neighbouring bytes are often equal, and with one table each increment would have to wait for the one
+ * before. So they go to different tables by turns. */
 static inline void count_literals(xr_matches *matches, const uint8_t *bytes, size_t count)
 {
     for (; count >= XR_LITERAL_TABLES; count -= XR_LITERAL_TABLES, bytes += XR_LITERAL_TABLES) {
@@ -97,8 +106,9 @@ static void start_over(xr_matches *matches)
     matches->main_counts[XR_END_OF_BLOCK] = 1;
 }
 
-/* Positions count from the start of the history. Those from `pending` to `at` are literals, unless the match
- * reaches back over them. */
+/* Adds a match at `at`, after the literals from `pending` up to it. A search that skips places may find a
+ * match late, so it is first stretched back over those literals. Positions count from the start of the
+ * history. */
 static inline void add_sequence(xr_matches *matches, const uint8_t *bytes, size_t pending, size_t at,
                                 size_t length, size_t distance)
 {
@@ -122,9 +132,11 @@ static void remember_some(xr_matches *matches, const uint8_t *bytes, size_t star
     }
 }
 
-/* A match is at least a word long, or two in the sparse search. There the bytes themselves decide each step,
- * so that two walks through the same bytes soon fall into step, and the second finds the first one's places.
- */
+/* A greedy search, which takes the first match that it finds. The previous pixel is tried first, since flat
+ * colour filters to runs. A match is at least a word long, or two in the sparse search.
+ *
+ * The sparse search takes its step from the hash. So two walks over equal bytes soon stop at the same places,
+ * and the second finds what the first has left in the table. */
 static inline __attribute__((always_inline)) void match_once(xr_strip strip, xr_matches *matches, bool sparse)
 {
     start_over(matches);
@@ -174,6 +186,7 @@ typedef struct match {
     size_t length, distance;
 } match;
 
+/* The key is the bytes of a shortest match, as two pairs, which overlap if there are only three. */
 static inline uint16_t *slot_at(const search *state, size_t at)
 {
     uint32_t key =
@@ -181,6 +194,7 @@ static inline uint16_t *slot_at(const search *state, size_t at)
     return &state->matches->last_seen[hash_of(key)];
 }
 
+/* Adds each position to the front of its hash's chain. The copy of the state can stay in registers. */
 static void remember_until(search *state, size_t stop)
 {
     const search copy = *state;
@@ -192,20 +206,23 @@ static void remember_until(search *state, size_t stop)
     state->remembered = stop;
 }
 
+/* A longer match must agree at the byte just past the best one, so that single test turns most away. */
 static inline void consider(const search *state, size_t at, size_t distance, match *best)
 {
     const uint8_t *here = state->bytes + at;
     size_t limit = state->end - at;
     if (best->length < limit && here[best->length] == (here - distance)[best->length]) {
         size_t length = common_length(here, here - distance, limit);
-        /* Going far costs up to 13 bits more. */
+        /* A far distance takes up to 13 extra bits, so a much further match must be two bytes longer to
+         * win. */
         if (length > best->length + (best->distance > 0 && distance > 64 * best->distance)) {
             *best = (match){length, distance};
         }
     }
 }
 
-/* Its distance is 0 if there is none. */
+/* Follows the hash's chain to ever earlier places. A link that does not lead further back has been
+ * overwritten, and ends it. The distance is 0 if there is no match. */
 static match longest_match(search *state, size_t at)
 {
     match best = {.length = state->shortest - 1};

@@ -30,8 +30,8 @@ typedef struct xr_matches {
     uint16_t seen_before[XR_DEFLATE_WINDOW];         /* By position, the one before with the same hash. */
 } xr_matches;
 
-/* Both look once at each place that they stop: for a run of pixels, then for the last bytes with the same
- * hash. The first stops only every two dozen bytes. */
+/* At each place where they stop, both try two candidates: the previous pixel, and the last bytes that had the
+ * same hash. The sparse search stops only about every two dozen bytes. */
 void xr_match_sparsely(xr_strip strip, xr_matches *matches);
 void xr_match_quickly(xr_strip strip, xr_matches *matches);
 

@@ -6,12 +6,15 @@
 const uint8_t xr_header_symbol_order[XR_HEADER_SYMBOLS] = {16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
                                                            11, 4,  12, 3, 13, 2, 14, 1, 15};
 
+/* 3 to 6 of the previous length, 3 to 10 zeros, and 11 to 138 zeros. */
 xr_symbol_range xr_repeat_range(uint32_t symbol)
 {
     static const xr_symbol_range ranges[] = {{3, 2}, {3, 3}, {11, 7}};
     return ranges[symbol - XR_REPEAT_PREVIOUS];
 }
 
+/* The table in section 3.2.5 of RFC 1951, as a formula: eight symbols stand for one length each, and then
+ * every four take one more extra bit. The longest match has a symbol to itself. */
 xr_symbol_range xr_length_range(uint32_t symbol)
 {
     if (symbol == XR_LONGEST_MATCH_SYMBOL) {
@@ -22,12 +25,14 @@ xr_symbol_range xr_length_range(uint32_t symbol)
     return (xr_symbol_range){XR_SHORTEST_MATCH + ((index - 4 * extra_bits) << extra_bits), extra_bits};
 }
 
+/* Likewise, four symbols stand for one distance each, and then every two take one more extra bit. */
 xr_symbol_range xr_distance_range(uint32_t symbol)
 {
     uint32_t extra_bits = symbol < 2 ? 0 : symbol / 2 - 1;
     return (xr_symbol_range){1 + ((symbol - 2 * extra_bits) << extra_bits), extra_bits};
 }
 
+/* From section 3.2.6 of RFC 1951. */
 void xr_huffman_fixed_lengths(uint8_t main_lengths[XR_FIXED_MAIN_SYMBOLS],
                               uint8_t distance_lengths[XR_FIXED_DISTANCE_SYMBOLS])
 {
@@ -79,6 +84,7 @@ static uint32_t grow_tree(tree_node *nodes, size_t leaves)
             nodes[(*lightest)++].parent = (uint16_t)end;
         }
     }
+    /* The root is last, and each node comes before its parent. A leaf's depth is the length of its code. */
     for (size_t i = end - 1; i-- > 0;) {
         nodes[i].depth = (uint16_t)(nodes[nodes[i].parent].depth + 1);
     }
@@ -101,6 +107,8 @@ void xr_huffman_lengths(const uint32_t *counts, size_t symbols, uint32_t longest
     }
 }
 
+/* Deflate packs a Huffman code from its highest bit, but all else from the lowest. Reversed, a code can be
+ * handled like any other number. This swaps single bits, then pairs, fours and bytes. */
 static uint16_t reverse_bits(uint32_t code, uint32_t length)
 {
     code = (code & 0x5555) << 1 | (code >> 1 & 0x5555);
