@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "base/json.h"
@@ -203,6 +204,23 @@ TASK_TEST(writes_numbers_with_all_their_digits)
                      "\"f\":[0.1,0.99999994,1234567],\"empty\":[]}");
 }
 
+TASK_TEST(writes_nested_empty_and_one_line_containers)
+{
+    static const char *const EXPECTED[] = {"{\n  \"a\": [],\n  \"b\": [\n    [1, null],\n    null\n  ]\n}\n",
+                                           "{\"a\":[],\"b\":[[1,null],null]}"};
+    for (size_t i = 0; i < XR_COUNT(EXPECTED); i++) {
+        xr_json_writer json = {.task = task, .compact = i == 1};
+        xr_json_begin_object(&json, NULL);
+        xr_json_put_bytes(&json, "a", NULL, 0);
+        xr_json_begin_array(&json, "b");
+        xr_json_put_doubles(&json, NULL, (const double[]){1, INFINITY}, 2);
+        xr_json_put_rect(&json, NULL, (xrast_rect){0});
+        xr_json_end_array(&json);
+        xr_json_end_object(&json);
+        ck_assert_str_eq(json.text.items, EXPECTED[i]);
+    }
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, reads_every_kind_of_value);
@@ -213,4 +231,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, handles_very_many_keys);
     tcase_add_test(tests, survives_each_failed_allocation);
     tcase_add_test(tests, writes_numbers_with_all_their_digits);
+    tcase_add_test(tests, writes_nested_empty_and_one_line_containers);
 }

@@ -71,10 +71,28 @@ START_TEST(spreads_a_change_in_any_byte_over_the_low_bits)
 }
 END_TEST
 
+TASK_TEST(slots_sets_and_copies_keep_their_own_keys)
+{
+    xr_map map = {0};
+    char key[] = "a";
+    int *slot = xr_map_slot_name(task, &map, key, sizeof *slot);
+    ck_assert_int_eq(*slot, 0);
+    key[0] = 'b';
+    ck_assert(xr_map_add_name(task, &map, key));
+    key[0] = 'c';
+    xr_map_put_copy(task, &map, key, 1, &map);
+    key[0] = 'd';
+    ck_assert_ptr_eq(xr_map_slot(task, &map, "a", 1, sizeof *slot), slot);
+    ck_assert(!xr_map_add(task, &map, "b", 1));
+    ck_assert_ptr_eq(xr_map_get_name(&map, "c"), &map);
+    ck_assert_uint_eq(map.count, 3);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, replaces_the_value_of_an_equal_key);
     tcase_add_test(tests, tells_runs_of_zeros_apart_by_length);
     tcase_add_test(tests, keeps_every_key_as_it_grows);
     tcase_add_loop_test(tests, spreads_a_change_in_any_byte_over_the_low_bits, 0, KEY_SIZE);
+    tcase_add_test(tests, slots_sets_and_copies_keep_their_own_keys);
 }

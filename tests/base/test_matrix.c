@@ -147,6 +147,40 @@ START_TEST(public_matrices_place_and_mirror)
 }
 END_TEST
 
+/* A quarter turn about z takes x to y, and y to -x. */
+START_TEST(a_box_is_measured_and_turned)
+{
+    const xr_bounds box = {{1, 2, 3}, {2, 7, 5}};
+    ck_assert(xr_bounds_longest_side(box) == 5);
+    ASSERT_VEC3(xr_bounds_corner(box, 5), 2, 2, 5);
+    const xr_mat4 turn = xr_mat4_from_euler((xr_vec3){0, 0, 90});
+    const xr_mat4 matrix = xr_mat4_trs((xr_vec3){10, 0, 0}, &turn, (xr_vec3){1, 1, -2});
+    ASSERT_VEC3(xr_mat4_column(&matrix, 1), -1, 0, 0);
+    ASSERT_VEC3(xr_affine_bounds(&matrix, box).min, 3, 1, -10);
+    ASSERT_VEC3(xr_affine_bounds(&matrix, box).max, 8, 2, -6);
+}
+END_TEST
+
+/* A quarter turn about z and then one about x: x goes to y, and then to z. */
+START_TEST(quaternions_multiply_from_the_right)
+{
+    const double half = sqrt(0.5);
+    const xr_mat4 both =
+        xr_mat4_from_quat(xr_quat_multiply((xr_quat){half, 0, 0, half}, (xr_quat){0, 0, half, half}));
+    ASSERT_VEC3(xr_affine_direction(&both, X), 0, 0, 1);
+    ASSERT_VEC3(xr_affine_direction(&both, Y), -1, 0, 0);
+}
+END_TEST
+
+START_TEST(a_vector_is_stored_as_three_floats)
+{
+    float values[4] = {0, 0, 0, 9};
+    xr_vec3_store(values, (xr_vec3){1, 2, 0.1});
+    ck_assert(values[2] == 0.1F && values[3] == 9);
+    ASSERT_VEC3(xr_vec3_load(values + 1), 2, 0.1, 9);
+}
+END_TEST
+
 const char suite_name[] = "matrix";
 
 void add_tests(TCase *tests)
@@ -161,4 +195,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, bounds_join);
     tcase_add_test(tests, a_camera_takes_the_corners_of_its_frustum_to_those_of_clip_space);
     tcase_add_test(tests, public_matrices_place_and_mirror);
+    tcase_add_test(tests, a_box_is_measured_and_turned);
+    tcase_add_test(tests, quaternions_multiply_from_the_right);
+    tcase_add_test(tests, a_vector_is_stored_as_three_floats);
 }

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "support/in_task.h"
@@ -39,6 +40,9 @@ START_TEST(an_extension_ignores_case)
     ck_assert(xr_path_has_extension("WALL.PNG", ".png"));
     ck_assert(!xr_path_has_extension("wall.png.txt", ".png"));
     ck_assert(!xr_path_has_extension("png", ".png"));
+    static const char *const models[] = {".obj", ".fbx"};
+    ck_assert(xr_path_has_any_extension("a.FBX", models, 2) &&
+              !xr_path_has_any_extension("a.fbx", models, 1));
 }
 END_TEST
 
@@ -92,6 +96,41 @@ TASK_TEST(resolves_paths_that_do_not_exist_yet)
     ck_assert_str_eq(xr_path_within("/", "/a"), "a");
 }
 
+static const struct {
+    const char *folder, *path, *way;
+} ways[] = {
+    {"/a/b", "/a/b", "."},      {"/a/b", "/a/b/c/d", "c/d"},   {"/a/b", "/a", ".."},
+    {"/a/b", "/a/bc", "../bc"}, {"/a/b", "/c/d", "../../c/d"}, {"/", "/a", "a"},
+    {"/a", "D:/b", "D:/b"},
+};
+
+TASK_TEST(finds_the_way_between_two_paths)
+{
+    ck_assert_str_eq(xr_path_between(task, ways[_i].folder, ways[_i].path), ways[_i].way);
+}
+
+TASK_TEST(a_name_from_the_disk_keeps_its_backslashes)
+{
+    ck_assert_str_eq(xr_path_in(task, ".", "a\\b"), "./a\\b");
+    ck_assert_str_eq(xr_path_in(task, "/", "a"), "/a");
+    ck_assert_str_eq(xr_path_in(task, "", "a"), "a");
+    ck_assert_str_eq(xr_path_in(task, "a", ""), "a");
+    put_file("a/b", "");
+    ck_assert(xr_file_exists("a") && xr_file_exists("a/b") && !xr_file_exists("a/c"));
+}
+
+static void check_escapes(xr_task *task, void *path)
+{
+    xr_refuse_escapes(task, path, XR_NOWHERE);
+}
+
+START_TEST(refuses_a_backslash_that_became_an_escape)
+{
+    assert_task_succeeds(check_escapes, (char[]){"art\\new one.png"});
+    assert_task_fails(check_escapes, (char[]){"art\new.png"}, "backslash-in-path", "write /");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
@@ -103,4 +142,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_dangling_link_is_no_file);
     tcase_add_test(tests, lists_a_folder_once_for_all_its_misspelt_names);
     tcase_add_test(tests, resolves_paths_that_do_not_exist_yet);
+    tcase_add_loop_test(tests, finds_the_way_between_two_paths, 0, XR_COUNT(ways));
+    tcase_add_test(tests, a_name_from_the_disk_keeps_its_backslashes);
+    tcase_add_test(tests, refuses_a_backslash_that_became_an_escape);
 }

@@ -3,9 +3,11 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/jobs.h"
 #include "base/pool.h"
 #include "base/task.h"
 #include "support/faults.h"
+#include "support/in_task.h"
 #include "support/suite.h"
 
 const char suite_name[] = "base/pool";
@@ -135,6 +137,41 @@ START_TEST(a_loop_takes_each_index_once_until_it_is_stopped)
 }
 END_TEST
 
+typedef struct tally {
+    xr_monitor *monitor;
+    int total;
+} tally;
+
+static void count_up(xr_task *task, void *data)
+{
+    (void)task;
+    tally *shared = data;
+    for (int i = 0; i < 1000; i++) {
+        xr_monitor_lock(shared->monitor);
+        shared->total++;
+        xr_monitor_unlock(shared->monitor);
+    }
+}
+
+static void count_in_three_jobs(xr_task *task, void *data)
+{
+    tally *shared = data;
+    *shared = (tally){xr_make_monitor(task), 0};
+    xr_jobs jobs = {0};
+    for (int i = 0; i < 3; i++) {
+        xr_jobs_add(task, &jobs, count_up, shared);
+    }
+    xr_jobs_run(task, &jobs, 3);
+}
+
+START_TEST(jobs_share_a_lock_that_goes_with_their_task)
+{
+    tally shared;
+    ck_assert_uint_gt(fail_each_allocation(attempt_task, &(task_call){count_in_three_jobs, &shared}), 3);
+    ck_assert_int_eq(shared.total, 3000);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_round_calls_each_worker_once, 0, XR_COUNT(sizes));
@@ -145,4 +182,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, counts_only_the_cores_that_it_may_use);
 #endif
     tcase_add_test(tests, a_loop_takes_each_index_once_until_it_is_stopped);
+    tcase_add_test(tests, jobs_share_a_lock_that_goes_with_their_task);
 }

@@ -112,6 +112,48 @@ START_TEST(finds_a_memory_file_by_name)
 }
 END_TEST
 
+static void check_first_line(xr_task *task, void *text)
+{
+    xr_refuse_pasted_line_numbers(task, (xr_place){xr_source_from_text(task, "a", text, strlen(text)), 0});
+}
+
+static struct {
+    char text[24];
+    bool is_numbered;
+} listings[] = {
+    {"1 a\n2 b", true},
+    {" 9. a\r\n\r\n10. b", true},
+    {"1\na\n2\nb", true},
+    {"1 a\n\n\n\n2 b", true},
+    {"1 a\n\n\n\n\n2 b", false},
+    {"1 a\n3 b", false},
+    {"1,\n2,", false},
+    {"1.5\n2.5", false},
+    {"a\n0", false},
+    {"1", false},
+};
+
+START_TEST(knows_pasted_line_numbers_from_a_list)
+{
+    if (listings[_i].is_numbered) {
+        assert_task_fails(check_first_line, listings[_i].text, "pasted-line-numbers", "a:1:1");
+    } else {
+        assert_task_succeeds(check_first_line, listings[_i].text);
+    }
+}
+END_TEST
+
+static void fail_in_file(xr_task *task, void *path)
+{
+    xr_fail(task, xr_place_in_file(task, path), "broken", "failed");
+}
+
+START_TEST(a_whole_file_has_no_line)
+{
+    assert_task_fails(fail_in_file, (char[]){"a.png"}, "broken", "a.png: error: failed");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
@@ -124,4 +166,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_allocation_may_fail);
     tcase_add_test(tests, pasted_blanks_are_blanks);
     tcase_add_test(tests, finds_a_memory_file_by_name);
+    tcase_add_loop_test(tests, knows_pasted_line_numbers_from_a_list, 0, XR_COUNT(listings));
+    tcase_add_test(tests, a_whole_file_has_no_line);
 }

@@ -167,6 +167,93 @@ START_TEST(each_allocation_may_fail)
 }
 END_TEST
 
+static int falling(const void *a, const void *b)
+{
+    return XR_ORDER(*(const uint32_t *)b, *(const uint32_t *)a);
+}
+
+/* Empty, small enough to share a block, and large enough to grow in one of its own. */
+static const uint32_t COPIED_COUNTS[] = {0, 3, 5000};
+
+TASK_TEST(a_copied_list_grows_and_sorts_apart_from_the_first)
+{
+    const uint32_t count = COPIED_COUNTS[_i];
+    XR_LIST(uint32_t) first = {0}, second;
+    for (uint32_t i = 0; i < count; i++) {
+        XR_PUSH(task, first, i);
+    }
+    second = first;
+    XR_COPY_LIST(task, second);
+    XR_PUSH(task, second, UINT32_MAX);
+    XR_SORT(second, falling);
+    bool right = second.items[0] == UINT32_MAX;
+    for (uint32_t i = 0; i < count; i++) {
+        right = right && first.items[i] == i && second.items[count - i] == i;
+    }
+    ck_assert(right);
+}
+
+static void *make_unless_named(xr_task *task, void *id)
+{
+    xr_abandon_unless(task, !id || XR_REFUSE(task->diagnostics, id, "refused"));
+    return task->arena;
+}
+
+TASK_TEST(an_object_is_made_whole_or_not_at_all)
+{
+    xrast_diagnostics *said = xr_make_diagnostics(task);
+    xr_arena *made = xr_task_make(said, make_unless_named, NULL);
+    ck_assert(made && xrast_diagnostics_count(said) == 0);
+    xr_arena_destroy(made);
+    ck_assert_ptr_null(xr_task_make(said, make_unless_named, (char[]){"unwanted"}));
+    ck_assert_int_eq(xrast_diagnostics_find(said, "unwanted")->severity, XRAST_SEVERITY_ERROR);
+}
+
+static void warn_and_fail_if_named(xr_task *task, void *id)
+{
+    xr_report(task->diagnostics, XRAST_SEVERITY_WARNING, XR_NOWHERE, "doubt", "warned");
+    if (id) {
+        fail_at_once(task, id);
+    }
+}
+
+TASK_TEST(trying_gives_the_error_and_goes_on)
+{
+    xrast_diagnostics *said = xr_make_diagnostics(task);
+    ck_assert_ptr_null(xr_task_try(task, said, warn_and_fail_if_named, NULL));
+    const xrast_diagnostic *error = xr_task_try(task, said, warn_and_fail_if_named, (char[]){"broken"});
+    ck_assert_str_eq(error->id, "broken");
+    ck_assert_uint_eq(xrast_diagnostics_count(task->diagnostics), 0);
+}
+
+static void try_to_allocate_too_much(xr_task *task, void *data)
+{
+    (void)data;
+    xr_task_try(task, xr_make_diagnostics(task), allocate_squared, &(size_t){SIZE_MAX});
+}
+
+static void adopt_a_failed_allocation(xr_task *task, void *data)
+{
+    xr_adopt(task, free, xr_allocated(data, task->diagnostics));
+}
+
+START_TEST(running_out_of_memory_is_never_passed_over)
+{
+    assert_task_fails(try_to_allocate_too_much, NULL, "out-of-memory", "out of memory");
+    assert_task_fails(adopt_a_failed_allocation, NULL, "out-of-memory", "out of memory");
+}
+END_TEST
+
+TASK_TEST(a_task_can_allocate_in_another_arena)
+{
+    char log[8] = "";
+    xr_arena *other = xr_task_scratch(task).arena;
+    xr_task inside = xr_task_in(task, other);
+    xr_defer(&inside, append_a, log);
+    xr_arena_destroy(other);
+    ck_assert_str_eq(log, "a");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, allocations_are_zeroed_aligned_and_separate);
@@ -178,4 +265,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, tasks_nest);
     tcase_add_test(tests, the_body_rounds_to_nearest_and_the_caller_keeps_its_mode);
     tcase_add_test(tests, each_allocation_may_fail);
+    tcase_add_loop_test(tests, a_copied_list_grows_and_sorts_apart_from_the_first, 0,
+                        XR_COUNT(COPIED_COUNTS));
+    tcase_add_test(tests, an_object_is_made_whole_or_not_at_all);
+    tcase_add_test(tests, trying_gives_the_error_and_goes_on);
+    tcase_add_test(tests, running_out_of_memory_is_never_passed_over);
+    tcase_add_test(tests, a_task_can_allocate_in_another_arena);
 }

@@ -1,3 +1,4 @@
+#include "base/ascii.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "support/in_task.h"
@@ -70,11 +71,10 @@ static const struct {
 
 TASK_TEST(users_text_stays_text)
 {
-    xr_text json = {0}, markup = {0};
+    xr_text json = {0};
     xr_text_add_json_string(task, &json, escapes[_i].text);
-    xr_text_add_markup(task, &markup, escapes[_i].text);
     ck_assert_str_eq(json.items, escapes[_i].json);
-    ck_assert_str_eq(markup.items, escapes[_i].markup);
+    ck_assert_str_eq(xr_markup(task, escapes[_i].text), escapes[_i].markup);
 }
 
 static const struct {
@@ -134,11 +134,10 @@ TASK_TEST(no_control_code_reaches_a_terminal)
 {
     const char *hostile = "\033[2J\n\t\x7F\xC2\x9B\x9B\xE2\x80\xAE\xC3\xA9";
     ck_assert_str_eq(xr_printable(task, hostile), "?[2J?\t????\xC3\xA9");
-    xr_text json = {0}, markup = {0};
+    xr_text json = {0};
     xr_text_add_json_string(task, &json, "\x7F\xC2\x9B");
-    xr_text_add_markup(task, &markup, "\xC2\x9B");
     ck_assert_str_eq(json.items, "\"\\u007f\\u009b\"");
-    ck_assert_str_eq(markup.items, "&#155;");
+    ck_assert_str_eq(xr_markup(task, "\xC2\x9B"), "&#155;");
 }
 
 START_TEST(finds_a_word_among_any_bytes)
@@ -148,6 +147,43 @@ START_TEST(finds_a_word_among_any_bytes)
     ck_assert_ptr_eq(xr_find_word(bytes, 5, "*/"), bytes + 3);
     ck_assert_ptr_null(xr_find_word(bytes, 4, "*/"));
     ck_assert_ptr_null(xr_find_word(bytes, 0, "*/"));
+}
+END_TEST
+
+TASK_TEST(prefixes_capitals_and_plurals)
+{
+    ck_assert(xr_starts_with("ZWrite", "ZW") && xr_starts_with("ZW", "ZW") && xr_starts_with("", ""));
+    ck_assert(!xr_starts_with("Z", "ZW") && !xr_starts_with("zwrite", "ZW"));
+    ck_assert_str_eq(xr_upper_case(task, "`az{_9\xE9"), "`AZ{_9\xE9");
+    ck_assert_str_eq(xr_format(task, "0%s 1%s 2%s", xr_plural(0), xr_plural(1), xr_plural(2)), "0s 1 2s");
+    ck_assert(xr_is_letter_or_digit('_') && xr_is_letter_or_digit('9') && xr_is_letter_or_digit('z'));
+    ck_assert(!xr_is_letter_or_digit('-') && !xr_is_letter_or_digit('\xE9'));
+}
+
+START_TEST(finds_a_word_in_a_field_of_a_table)
+{
+    static const struct {
+        const char *name;
+        double value;
+    } table[] = {{"less", 1}, {NULL, 2}, {"Less", 3}, {"Always", 4}};
+    ck_assert_uint_eq(xr_index_of("Less", XR_WORDS(table)), 2);
+    ck_assert_uint_eq(xr_index_of("always", XR_WORDS(table)), 4);
+    ck_assert_uint_eq(xr_index_of_ignoring_case("Less", XR_WORDS(table)), 0);
+    ck_assert_uint_eq(xr_index_of_ignoring_case("ALWAYS", XR_WORDS(table)), 3);
+    ck_assert_uint_eq(xr_index_of_ignoring_case("", XR_WORDS(table)), 4);
+    ck_assert_uint_eq(xr_index_of("Less", NULL, 0, 0), 0);
+}
+END_TEST
+
+START_TEST(sorts_strings_by_their_unsigned_bytes)
+{
+    const char *words[] = {"\xC3\xA9", "b", "B", "ab", "a"};
+    xr_sort_strings(&(xr_strings){0});
+    xr_sort_strings(&(xr_strings){words, 5, 5});
+    static const char *const sorted[] = {"B", "a", "ab", "b", "\xC3\xA9"};
+    for (size_t i = 0; i < XR_COUNT(sorted); i++) {
+        ck_assert_str_eq(words[i], sorted[i]);
+    }
 }
 END_TEST
 
@@ -161,4 +197,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, decodes_only_valid_utf8, 0, XR_COUNT(characters));
     tcase_add_loop_test(tests, matches_patterns, 0, XR_COUNT(patterns));
     tcase_add_test(tests, no_control_code_reaches_a_terminal);
+    tcase_add_test(tests, prefixes_capitals_and_plurals);
+    tcase_add_test(tests, finds_a_word_in_a_field_of_a_table);
+    tcase_add_test(tests, sorts_strings_by_their_unsigned_bytes);
 }
