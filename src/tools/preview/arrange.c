@@ -8,11 +8,13 @@ enum { STENCIL_VALUES = 256, PLAIN_QUEUE = 2000, LAST_QUEUE = 5000 };
 
 const xr_draw_item *xr_preview_figure(const xrast_scene *scene, size_t camera)
 {
-    const xr_draw_item *item = scene->cameras.items[camera].render_passes.items[0]->items.items;
-    while (strcmp(item->part->object->name, XR_PREVIEW_FIGURE) != 0) {
-        item++;
+    const xr_render_pass *main_pass = scene->cameras.items[camera].render_passes.items[0];
+    for (size_t i = 0; i < main_pass->items.count; i++) {
+        if (strcmp(main_pass->items.items[i].part->object->name, XR_PREVIEW_FIGURE) == 0) {
+            return &main_pass->items.items[i];
+        }
     }
-    return item;
+    return NULL;
 }
 
 bool xr_state_writes_color(const xrast_state *state)

@@ -248,7 +248,13 @@ static void describe_lone_model(stage *s)
     if (s->preview->prefab) {
         xr_object_desc *root =
             xr_describe_prefab(&s->builder, (xr_placed_text){.text = s->preview->prefab}, NULL);
-        root->parent = s->builder.description->objects.items[0];
+        xr_object_desc *group = s->builder.description->objects.items[0];
+        root->parent = group;
+        /* A saved scene names the group as the parent, so no object of the prefab may have its name. */
+        while (group->shares_name) {
+            group->name = xr_format(s->builder.task, "%s group", group->name);
+            group->shares_name = xr_map_get_name(&s->builder.objects.map, group->name) != NULL;
+        }
     }
 }
 

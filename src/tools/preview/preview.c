@@ -169,7 +169,7 @@ static void load_preview(xr_task *task, void *data)
     }
     xr_unity_importer_finish(preview.importer);
     if (job->text) {
-        const char *json = xr_preview_json(task, &preview, job->scene->given, job->wanted.scene_path);
+        const char *json = xr_preview_json(task, &preview, job->scene, job->wanted.scene_path);
         *job->text = xr_allocated(xr_copy_for_caller(json, strlen(json)), task->diagnostics);
         xr_abandon_unless(task, *job->text != NULL);
     }

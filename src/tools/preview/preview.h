@@ -61,7 +61,7 @@ bool xr_preview_takes_picture(const xr_property *property, const xr_pass_list *p
 /* The property that gets the picture, or NULL. With passes, only one that they read. */
 const char *xr_preview_main_texture(const xr_shader *shader, const xr_pass_list *passes);
 
-/* How the camera's main render pass draws the figure. */
+/* How the camera's main render pass draws the figure. NULL if that is a user's mesh with nothing in it. */
 const xr_draw_item *xr_preview_figure(const xrast_scene *scene, size_t camera);
 
 /* The first pass that draws and whose state passes the test, which may be NULL. NULL if there is none. */
@@ -84,9 +84,9 @@ xr_placed_text xr_preview_material_shader(xr_task *task, const xr_preview *previ
 /* review.c. Draws the scene, and adds a note if the shader shows nothing, or nothing but one colour. */
 void xr_preview_review(xr_task *task, const xr_preview *preview, xrast_scene *scene, uint32_t threads);
 
-/* save.c. The scene file for a preview's description. Its paths lead from the folder of `scene_path`, or if
+/* save.c. The scene file for a preview. Its paths lead from the folder of `scene_path`, or if
  * that is NULL stay as they are. */
-const char *xr_preview_json(xr_task *task, const xr_preview *preview, const xr_description *description,
+const char *xr_preview_json(xr_task *task, const xr_preview *preview, const xrast_scene *scene,
                             const char *scene_path);
 
 #endif

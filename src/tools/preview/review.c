@@ -347,6 +347,9 @@ void xr_preview_review(xr_task *task, const xr_preview *preview, xrast_scene *sc
     for (; r.camera < scene->cameras.count; r.camera++) {
         r.shader = r.camera == 0 ? &preview->subject : &preview->replacement;
         r.item = reviewed_item(&r);
+        if (!r.item) {
+            xr_fail(task, XR_NOWHERE, "empty-model", "'%s' has nothing to show the shader on", preview->mesh);
+        }
         review_camera(&r);
     }
     xr_arena_destroy(scratch.arena);

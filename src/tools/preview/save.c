@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/json_writer.h"
 #include "base/path.h"
+#include "base/trig.h"
 #include "tools/preview/preview.h"
 
 typedef struct writer {
@@ -79,8 +80,19 @@ static void put_property(xr_json_writer *json, const xr_property_desc *property)
 
 /* The parts of a scene. */
 
-static void put_settings(xr_json_writer *json, const xr_description *description)
+/* A project may apply a light's intensity after its colour is decoded, and a scene file has no key for that.
+ * The preview's light is white, so an intensity that is encoded as sRGB comes to the same. */
+static double saved_intensity(const xrast_scene *scene)
 {
+    const double intensity = scene->given->lights.items[0]->intensity;
+    const bool differs =
+        scene->linear && scene->given->linear_intensity && scene->pipeline != XR_PIPELINE_URP;
+    return differs ? xr_linear_to_srgb(intensity) : intensity;
+}
+
+static void put_settings(xr_json_writer *json, const xrast_scene *scene)
+{
+    const xr_description *description = scene->given;
     xr_json_put_integer(json, "version", 1);
     xr_json_put_integer(json, "width", description->picture.width);
     xr_json_put_integer(json, "height", description->picture.height);
@@ -103,7 +115,7 @@ static void put_settings(xr_json_writer *json, const xr_description *description
     xr_json_put_doubles(json, "ambient", description->ambient.rgba, 3);
     begin_line(json, "light");
     put_transform(json, &description->lights.items[0]->node.rest);
-    xr_json_put_double(json, "intensity", description->lights.items[0]->intensity);
+    xr_json_put_double(json, "intensity", saved_intensity(scene));
     xr_json_end_object(json);
 }
 
@@ -193,7 +205,7 @@ static void put_objects(writer *w, const xr_description *description)
     if (prefab) {
         begin_line(&w->json, NULL);
         put_name_or_path(w, "prefab", prefab);
-        xr_json_put_string(&w->json, "parent", XR_PREVIEW_FIGURE);
+        xr_json_put_string(&w->json, "parent", description->objects.items[0]->name);
         xr_json_end_object(&w->json);
     }
     xr_json_end_array(&w->json);
@@ -233,12 +245,13 @@ static void put_mesh(xr_json_writer *json, const xr_model_desc *model)
     xr_json_end_object(json);
 }
 
-const char *xr_preview_json(xr_task *task, const xr_preview *preview, const xr_description *description,
+const char *xr_preview_json(xr_task *task, const xr_preview *preview, const xrast_scene *scene,
                             const char *scene_path)
 {
+    const xr_description *description = scene->given;
     writer w = {.json.task = task, .preview = preview, .scene_path = scene_path};
     xr_json_begin_object(&w.json, NULL);
-    put_settings(&w.json, description);
+    put_settings(&w.json, scene);
     /* A lone model has its own materials, and the camera that a scene gets by default. */
     if (!description->cameras.items[0]->frames_objects) {
         xr_json_begin_array(&w.json, "cameras");
