@@ -160,7 +160,6 @@ xr_material_desc *xr_describe_material(xr_scene_builder *builder, const char *na
     *material = (xr_material_desc){.index = description->materials.count,
                                    .name = name,
                                    .place = place,
-
                                    .shader = {"lit", place},
                                    .queue.number = -1};
     XR_PUSH(builder->task, description->materials, material);
@@ -334,15 +333,25 @@ void xr_describe_saved_material(xr_scene_builder *builder, xr_placed_text path, 
 
 /* Finishing. */
 
-static void resolve_parent(const xr_scene_builder *builder, xr_object_desc *child)
+static const xr_object_desc *find_parent(const xr_scene_builder *builder, xr_placed_text name)
 {
-    const xr_placed_text name = child->parent_name;
-    if (name.text) {
-        child->parent = xr_describe_find(builder, &builder->objects, name, "object");
-        if (child->parent->shares_name) {
-            xr_fail(builder->task, name.place, "ambiguous-name",
-                    "several objects are named \"%s\"; give the parent a name of its own", name.text);
-        }
+    const xr_object_desc *parent = xr_describe_find(builder, &builder->objects, name, "object");
+    if (parent->shares_name) {
+        xr_fail(builder->task, name.place, "ambiguous-name",
+                "several objects are named \"%s\"; give the parent a name of its own", name.text);
+    }
+    return parent;
+}
+
+/* A name that was replaced has no effect, but a misspelling in it is still an error. */
+static void resolve_parents(const xr_scene_builder *builder)
+{
+    for (size_t i = 0; i < builder->replaced_parents.count; i++) {
+        find_parent(builder, builder->replaced_parents.items[i]);
+    }
+    for (size_t i = 0; i < builder->description->objects.count; i++) {
+        xr_object_desc *child = builder->description->objects.items[i];
+        child->parent = child->parent_name.text ? find_parent(builder, child->parent_name) : child->parent;
     }
 }
 
@@ -389,8 +398,18 @@ static void resolve_layer(const xr_scene_builder *builder, struct xr_named_layer
     }
 }
 
-static void check_camera(xr_task *task, const xr_description *description, xr_camera_desc *camera)
+/* Only a colour in the scene's own file can have been typed as bytes. One that Unity saved is meant, however
+ * bright it is. */
+static void check_typed_color(const xr_scene_builder *builder, const xr_color_desc *color, const char *name)
 {
+    if (color->place.source == builder->place.source) {
+        xr_check_color(builder->task, color->rgba, name, color->place);
+    }
+}
+
+static void check_camera(const xr_scene_builder *builder, xr_camera_desc *camera)
+{
+    xr_task *task = builder->task;
     if (xr_require_positive(task, camera->fov, "fov", camera->places.fov) >= 180) {
         xr_fail(task, camera->places.fov, "out-of-range", "\"fov\" is in degrees, and must be below 180");
     }
@@ -407,8 +426,8 @@ static void check_camera(xr_task *task, const xr_description *description, xr_ca
                 "the \"normal\" of a clip plane cannot be zero");
     }
     /* Half floats can hold a background of any brightness. */
-    if (!(camera->target ? camera->target->buffers.hdr : description->picture.hdr)) {
-        xr_check_color(task, camera->background.rgba, "background", camera->background.place);
+    if (!(camera->target ? camera->target->buffers.hdr : builder->description->picture.hdr)) {
+        check_typed_color(builder, &camera->background, "background");
     }
 }
 
@@ -454,7 +473,7 @@ static void finish_cameras(xr_scene_builder *builder)
             xr_redraw_desc *redraw = &camera->redraws.items[each];
             redraw->layers &= redraw->within_camera_layers ? camera->layers : XR_ALL_LAYERS;
         }
-        check_camera(builder->task, description, camera);
+        check_camera(builder, camera);
         camera->first_on_target = first_camera_on(description, camera->target) == camera;
         if (!camera->places.clear.source) {
             camera->clear = camera->first_on_target ? XR_CLEAR_COLOR : XR_CLEAR_NONE;
@@ -462,32 +481,29 @@ static void finish_cameras(xr_scene_builder *builder)
     }
 }
 
-static void check_lighting(xr_task *task, const xr_description *description)
+static void check_lighting(const xr_scene_builder *builder)
 {
-    xr_check_color(task, description->ambient.rgba, "ambient", description->ambient.place);
-    xr_check_color(task, description->ambient_horizon.rgba, "horizon", description->ambient_horizon.place);
-    xr_check_color(task, description->ambient_bottom.rgba, "bottom", description->ambient_bottom.place);
-    xr_check_color(task, description->fog.color.rgba, "color", description->fog.color.place);
-    xr_check_color(task, description->sky_top.rgba, "top", description->sky_top.place);
-    xr_check_color(task, description->sky_horizon.rgba, "horizon", description->sky_horizon.place);
-    xr_check_color(task, description->sky_bottom.rgba, "bottom", description->sky_bottom.place);
+    const xr_description *description = builder->description;
+    check_typed_color(builder, &description->ambient, "ambient");
+    check_typed_color(builder, &description->ambient_horizon, "horizon");
+    check_typed_color(builder, &description->ambient_bottom, "bottom");
+    check_typed_color(builder, &description->fog.color, "color");
+    check_typed_color(builder, &description->sky_top, "top");
+    check_typed_color(builder, &description->sky_horizon, "horizon");
+    check_typed_color(builder, &description->sky_bottom, "bottom");
     for (size_t i = 0; i < description->lights.count; i++) {
-        const xr_color_desc *color = &description->lights.items[i]->color;
-        xr_check_color(task, color->rgba, "color", color->place);
+        check_typed_color(builder, &description->lights.items[i]->color, "color");
     }
 }
 
 void xr_describe_finish(xr_scene_builder *builder)
 {
-    const xr_description *description = builder->description;
-    check_buffers(builder->task, &description->picture);
-    for (size_t i = 0; i < description->objects.count; i++) {
-        resolve_parent(builder, description->objects.items[i]);
-    }
+    check_buffers(builder->task, &builder->description->picture);
+    resolve_parents(builder);
     order_hierarchy(builder);
     for (size_t i = 0; i < builder->seen_layers.count; i++) {
         resolve_layer(builder, builder->seen_layers.items[i]);
     }
     finish_cameras(builder);
-    check_lighting(builder->task, description);
+    check_lighting(builder);
 }

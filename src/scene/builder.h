@@ -42,8 +42,10 @@ struct xr_scene_builder {
         size_t visits;                      /* How many of them changes have gone through. */
     } imported;
     xr_name_table models, materials, objects, layers, render_textures, cameras;
-    XR_LIST(struct xr_named_layer)
-    seen_layers; /* Their objects may come later, so finishing looks them up. */
+
+    /* The objects that these name may come later, so finishing looks them up. */
+    XR_LIST(struct xr_named_layer) seen_layers;
+    xr_placed_texts replaced_parents; /* Each was an object's `parent_name` until another took its place. */
 };
 
 /* builder.c */

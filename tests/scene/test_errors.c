@@ -135,6 +135,10 @@ static const mistake errors[] = {
     {MATERIAL("'state': ^'ZTest Greter'"), "unknown-word", "Greater"},
     {MATERIAL("'shader': 'state', 'properties': {'_Comp': ^'NotEqal'}"), "unknown-word", "NotEqual"},
     {PROPERTY("'_Color': ^'red'"), "bad-color", "#rrggbb"},
+    {PROPERTY("'_Color': ^[1, 1, 1, 1, 1]"), "wrong-type", "not of 5"},
+    {PROPERTY("'_Color': ^[[1, 1, 1]]"), "wrong-type", "not of lists"},
+    {PROPERTY("'_Color': ^{'file': 'white'}"), "wrong-type", "not an object"},
+    {CUBE("'keyframes': [{'time': 0, 'properties': {'_Cull': ^'Off'}}]"), "bad-keyframe", "its number"},
     {PROPERTY("'_MainTex': ^1"), "value-type", "is a texture"},
     {PROPERTY("'_MainTex': ^'whit'"), "unknown-texture", "'white'"},
     {PROPERTY("'_MainTex': ^'absent.png'"), "cannot-read", "absent.png"},
@@ -156,6 +160,7 @@ static const mistake errors[] = {
     {"{'expect': [{'pixel': [0, 0], 'color': [1, ^0.5, 0]}]}", "out-of-range", "bytes"},
     {"{'expect': [^{'pixel': [0, 0]}]}", "missing-key", "\"stencil\""},
     {"{'expect': [{'object': ^'hero', 'written': 1}]}", "unknown-object", "hero"},
+    {"{'objects': [{'name': 'a'}], 'expect': [{'object': 'a', 'written': ^{}}]}", "missing-key", "\"min\""},
 };
 
 START_TEST(a_mistake_is_named_in_its_place)

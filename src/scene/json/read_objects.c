@@ -362,9 +362,11 @@ static void refuse_appearance(xr_task *task, const xr_json *group)
 static void read_place(xr_scene_builder *builder, const xr_json *json, xr_object_desc *object)
 {
     xr_json_node(builder, json, &object->node);
-    if (xr_json_get(json, "parent")) {
-        object->parent_name = xr_json_get_text(builder->task, json, "parent");
+    const xr_placed_text parent = xr_json_get_text(builder->task, json, "parent");
+    if (parent.text && object->parent_name.text) {
+        XR_PUSH(builder->task, builder->replaced_parents, object->parent_name);
     }
+    object->parent_name = parent.text ? parent : object->parent_name;
 }
 
 /* Imported objects. */

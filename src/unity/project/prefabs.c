@@ -275,14 +275,18 @@ static bool is_read_whole(int32_t class_id)
            class_id == XR_CLASS_RENDER_SETTINGS || class_id == XR_CLASS_LIGHTMAP_SETTINGS;
 }
 
-/* Of what is left out, the note only needs the owner, and whether it is enabled. */
+/* Of what is left out, the note only needs the owner, whether it is enabled, and which script it is. Unity
+ * saves those first, in that order. A ParticleSystem has only the first of them, and thousands of lines after
+ * it. */
 static xr_yaml fields_of(xr_unity_reader *reader, const xr_unity_object *object)
 {
     if (is_read_whole(object->class_id)) {
         return xr_object_head(reader, object, NULL);
     }
-    const xr_yaml head =
-        xr_object_head(reader, object, object->class_id == XR_CLASS_SCRIPT ? "m_Script" : "m_GameObject");
+    const char *last_key = object->class_id == XR_CLASS_SCRIPT            ? "m_Script"
+                           : object->class_id == XR_CLASS_PARTICLE_SYSTEM ? "m_GameObject"
+                                                                          : "m_Enabled";
+    const xr_yaml head = xr_object_head(reader, object, last_key);
     return xr_is_script(&head, XR_URP_CAMERA_SCRIPT) ? xr_object_head(reader, object, NULL) : head;
 }
 

@@ -181,7 +181,6 @@ static xrast_mesh_desc read_submesh(xr_unity_reader *reader, const xr_yaml *fiel
 
 static const xr_model *read_saved_mesh(xr_unity_reader *reader, const xr_yaml *fields)
 {
-    static const xr_model_material plain = {.name = "", .color = {1, 1, 1, 1}};
     xr_task *task = &reader->task;
     if (xr_yaml_flag(task, fields, "m_CompressedMesh.m_Vertices.m_NumItems", false)) {
         xr_fail(task, xr_yaml_place(fields, "m_MeshCompression"), "bad-mesh",
@@ -195,7 +194,7 @@ static const xr_model *read_saved_mesh(xr_unity_reader *reader, const xr_yaml *f
     xr_model *model = XR_NEW(task, xr_model);
     for (size_t i = 0; i < listed.count; i++) {
         const xrast_mesh_desc mesh = read_submesh(reader, &listed.items[i], vertices, indices, index_size);
-        XR_PUSH(task, submeshes, (xr_submesh){.desc = mesh, .material = &plain});
+        XR_PUSH(task, submeshes, (xr_submesh){.desc = mesh, .material = &xr_plain_material});
     }
     model->submeshes = submeshes.items;
     model->submesh_count = submeshes.count;

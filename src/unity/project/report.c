@@ -108,8 +108,9 @@ static const struct {
     int32_t classes[3];
 } omissions[XR_OMISSION_COUNT] = {
     [XR_OMIT_SCRIPTS] = {"scripts", {XR_CLASS_SCRIPT}},
-    [XR_OMIT_UI] = {"UI", {131, 132, 223}},                     /* GUITexture, GUIText, Canvas */
-    [XR_OMIT_PARTICLES] = {"particles", {26, 198, 2083052967}}, /* old and new ones, VisualEffect */
+    [XR_OMIT_UI] = {"UI", {131, 132, 223}}, /* GUITexture, GUIText, Canvas */
+    [XR_OMIT_PARTICLES] = {"particles",
+                           {26, XR_CLASS_PARTICLE_SYSTEM, 2083052967}}, /* ParticleRenderer, VisualEffect */
     [XR_OMIT_TERRAIN] = {"terrain", {218}},
     [XR_OMIT_BAKED_LIGHT] = {.title = "baked light"},
     [XR_OMIT_ANIMATION] = {"animation", {95, 111, 320}},    /* Animator, Animation, PlayableDirector */

@@ -436,7 +436,7 @@ size_t xr_parse_int64(const char *text, int64_t *value)
 const char *xr_yaml_word(xr_task *task, const xr_yaml *node, const char *path)
 {
     const char *text = xr_yaml_text(node, path, "");
-    if (strlen(text) > LONGEST_WORD) {
+    if (!memchr(text, '\0', LONGEST_WORD + 1)) { /* Unlike strlen, this stops early in a huge text. */
         xr_fail(task, xr_yaml_place(node, path), "wrong-type", "this is too long for a number or a guid");
     }
     return text;

@@ -144,6 +144,50 @@ TASK_TEST(a_light_may_have_a_temperature)
     ck_assert_double_eq_tol(255 * color[2], 107, 6);
 }
 
+/* White at an HDR intensity of 4 is saved as these whole numbers. */
+TASK_TEST(a_bright_saved_colour_is_not_taken_for_bytes)
+{
+    const xr_description *scene =
+        read_objects(task, MAIN OBJECT(104, 2, "m_AmbientSkyColor: {r: 16, g: 16, b: 16, a: 1}"));
+    ck_assert_double_eq(scene->ambient.rgba[1], 16);
+}
+
+TASK_TEST(a_cameras_skybox_comes_before_the_scenes)
+{
+    const xr_description *scene = read_objects(task, MAIN COMPONENT(45, 3, 5, "m_CustomSkybox: " BLUE)
+                                                         OBJECT(104, 2, "m_SkyboxMaterial: " RED));
+    ck_assert_str_eq(scene->sky_material->name, "Blue");
+}
+
+/* As Unity lays it out, which lets the reader stop early. */
+#define LINE_RENDERER(enabled) \
+    "--- !u!120 &35\nLineRenderer:\n  m_GameObject: {fileID: 30}\n  m_Enabled: " #enabled "\n  m_Loop: 0\n"
+
+static const struct {
+    const char *objects, *note; /* NULL if nothing is left out */
+} omissions[] = {
+    {MAIN LINE_RENDERER(1), "leaves out lines and trails (\"Main\")"},
+    {MAIN LINE_RENDERER(0), NULL},
+    {MAIN COMPONENT(198, 3, 5, "") COMPONENT(223, 3, 6, ""),
+     "leaves out UI (\"Main\"); particles (\"Main\")"},
+    {MAIN LIGHT(1, "m_Type: 3"), "area lights"},
+    {MAIN LIGHT(1, "m_CullingMask: " MASK(1)), "culling masks of lights"},
+    {MAIN LIGHT(1, "m_Cookie: " LOCAL(9)), "cookies of lights"},
+    {MAIN LIGHT(1, "m_Shadows: {m_Type: 1}"), "shadows of all but the main light"},
+    {MAIN COMPONENT(215, 3, 5, "m_Mode: 0"), "baked reflection probes"},
+    {CAMERA(3, "Main", "m_RenderingPath: 3"), "deferred shading"},
+};
+
+TASK_TEST(what_is_left_out_is_named)
+{
+    read_objects(task, omissions[_i].objects);
+    if (omissions[_i].note) {
+        assert_contains(said(task), omissions[_i].note);
+    } else {
+        ck_assert_str_eq(said(task), "");
+    }
+}
+
 /* URP. */
 
 #define SCRIPT(guid) "m_Script: {fileID: 11500000, guid: " guid "}, "
@@ -201,6 +245,58 @@ TASK_TEST(urp_draws_its_render_objects_features)
     put_urp(renderers[_i].renderer);
     ck_assert_str_eq(draw(task, renderers[_i].objects), renderers[_i].picture);
     ck_assert_str_eq(said(task), "");
+}
+
+static const struct {
+    const char *renderer, *note;
+} lost_features[] = {
+    {RENDERER(1) FEATURE(1, 0, 0, "") OBJECT(114, 2, "m_Name: Blur"), "renderer features (\"Blur\")"},
+    {RENDERER(1) FEATURE(1, 0, 0, "") FEATURE(2, 1, 0, BEHIND "overrideMaterialPassIndex: -1"),
+     "all but the first pass"},
+    {RENDERER(1) FEATURE(1, 0, 0, "") FEATURE(2, 1, 0, "cameraSettings: {overrideCamera: 1}"),
+     "camera override"},
+    {OBJECT(114, 11400000, "m_RenderingMode: 1"), "deferred shading"},
+    {RENDERER(1), "does without the features of this renderer"},
+};
+
+TASK_TEST(what_is_left_out_of_a_renderer_is_named)
+{
+    put_urp(lost_features[_i].renderer);
+    read_objects(task, MAIN);
+    assert_contains(said(task), lost_features[_i].note);
+}
+
+static const struct {
+    const char *asset;
+    xr_shadow_mode shadows;
+    int32_t cascades;
+    double first_split;
+} urp_shadows[] = {
+    {"m_MainLightShadowsSupported: 0", XR_SHADOWS_OFF, 1, 0},
+    {"m_ShadowCascades: 1, m_Cascade2Split: 0.25", XR_SHADOWS_HARD, 2, 0.25},
+    {"m_SoftShadowsSupported: 1, m_ShadowCascadeCount: 3, m_Cascade3Split: {x: 0.125, y: 0.5}",
+     XR_SHADOWS_SOFT, 3, 0.125},
+    {"m_ShadowCascadeCount: 3, m_Cascade3Split: {x: 0.5, y: 0.125}", XR_SHADOWS_HARD, 3, 0},
+};
+
+TASK_TEST(urps_asset_decides_the_shadows)
+{
+    put_urp("");
+    put_objects("Assets/Pipeline.asset", '1',
+                xr_format(task, OBJECT(114, 11400000, "m_MSAA: 1, %s"), urp_shadows[_i].asset));
+    const xr_light_desc *sun =
+        read_objects(task, LIGHT(1, "m_Type: 1, m_Shadows: {m_Type: 2}"))->lights.items[0];
+    ck_assert_int_eq(sun->shadows, urp_shadows[_i].shadows);
+    ck_assert_int_eq(sun->shadow_cascades, urp_shadows[_i].cascades);
+    ck_assert_double_eq(sun->shadow_splits[0], urp_shadows[_i].first_split);
+}
+
+TASK_TEST(another_pipelines_asset_leaves_the_choice_to_the_shaders)
+{
+    put_urp("");
+    put_objects("Assets/Pipeline.asset", '1', OBJECT(114, 11400000, "m_Name: HDRP"));
+    ck_assert_int_eq(read_objects(task, MAIN)->pipeline, XR_PIPELINE_CHOICE_BY_SHADERS);
+    assert_contains(said(task), "does without the project's render pipeline");
 }
 
 TASK_TEST(a_material_for_the_built_in_pipeline_gets_a_stand_in_under_urp)
@@ -288,6 +384,13 @@ static const struct {
      "did you mean 'Hero'"},
     {EXTENDS "'cameras': [{'copy': 'Maim'}]", "unknown-camera", "did you mean 'Main'"},
     {EXTENDS "'cameras': [{'name': 'Main'}, {'name': 'Main'}]", "conflicting-keys", "an earlier entry"},
+    {EXTENDS "'objects': [{'name': 'Hero', 'parent': 'Wal'}, {'name': 'Hero', 'parent': 'Wall'}]",
+     "unknown-object", "did you mean 'Wall'"},
+    {EXTENDS "'materials': {'Red': {'extends': '../Assets/Blue.mat'}}", "conflicting-keys", "another name"},
+    {EXTENDS "'cameras': [{'copy': 'Main', 'keyframes': []}]", "conflicting-keys", "moves as the other"},
+    {EXTENDS "'ambient': [16, 16, 16]", "color-in-bytes", "#101010"},
+    {"'objects': [{'prefab': '../Assets/Empty.prefab'}]", "empty-prefab", "no GameObject"},
+    {"'materials': {'m': '../Assets/Empty.mat'}", "not-a-material", "no Material"},
     {"'objects': [{'mesh': 'Dot.prefab'}]", "conflicting-keys", "goes in \"prefab\""},
     {"'objects': [{" DOT ", 'fit': 2}]", "conflicting-keys", "cannot have"},
 };
@@ -295,6 +398,8 @@ static const struct {
 static void read_json(xr_task *task, void *keys)
 {
     put_json(task, keys);
+    put_objects("Assets/Empty.prefab", '7', "");
+    put_objects("Assets/Empty.mat", '8', "");
     read_description(task, "tests/scene.json");
 }
 
@@ -327,6 +432,12 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_project_gives_the_colour_space_and_the_samples);
     tcase_add_test(tests, lights_and_render_settings_are_read);
     tcase_add_test(tests, a_light_may_have_a_temperature);
+    tcase_add_test(tests, a_bright_saved_colour_is_not_taken_for_bytes);
+    tcase_add_test(tests, a_cameras_skybox_comes_before_the_scenes);
+    tcase_add_loop_test(tests, what_is_left_out_is_named, 0, XR_COUNT(omissions));
+    tcase_add_loop_test(tests, what_is_left_out_of_a_renderer_is_named, 0, XR_COUNT(lost_features));
+    tcase_add_loop_test(tests, urps_asset_decides_the_shadows, 0, XR_COUNT(urp_shadows));
+    tcase_add_test(tests, another_pipelines_asset_leaves_the_choice_to_the_shaders);
     tcase_add_loop_test(tests, urp_draws_its_render_objects_features, 0, XR_COUNT(renderers));
     tcase_add_loop_test(tests, a_json_scene_uses_unitys_files, 0, XR_COUNT(additions));
     tcase_add_test(tests, a_material_for_the_built_in_pipeline_gets_a_stand_in_under_urp);

@@ -104,6 +104,21 @@ TASK_TEST(a_material_that_cannot_be_drawn_gets_a_stand_in)
     assert_contains(said(task), "[stand-in-material]");
 }
 
+static const struct {
+    const char *text, *cause;
+} bad_materials[] = {
+    {MATERIAL("{fileID: 0}", ""), "no shader file"},
+    {MATERIAL(BUILT_IN(10606), ""), "trees and terrain"},
+    {MATERIAL(OWN, "  m_Parent: " ASSET(1, 2100000) "\n"), "go round in a circle"},
+};
+
+TASK_TEST(a_material_that_cannot_be_read_gets_a_stand_in)
+{
+    put_objects("Assets/Skin.mat", '1', bad_materials[_i].text);
+    ck_assert(read_objects(task, SHEET)->materials.items[0]->is_stand_in);
+    assert_contains(said(task), bad_materials[_i].cause);
+}
+
 TASK_TEST(the_stand_in_for_a_transparent_material_hides_nothing)
 {
     put_objects("Assets/Skin.mat", '1', MATERIAL(ASSET(9, 4800000), "  m_CustomRenderQueue: 3000\n"));
@@ -141,6 +156,9 @@ static const struct {
      POINT("") "  maxTextureSize: 1\n  platformSettings:\n  - {buildTarget: DefaultTexturePlatform, "
                "maxTextureSize: 2}\n",
      "RG BW"},
+    {TEXTURED(2800000, ""),
+     POINT("") "  platformSettings:\n  - {buildTarget: Standalone, overridden: 1, maxTextureSize: 1}\n",
+     "?? ??"},
 };
 
 TASK_TEST(a_texture_follows_its_import_settings)
@@ -180,6 +198,22 @@ TASK_TEST(a_texture_may_be_saved_as_text)
                        "m_Width: 2, m_Height: 2, m_TextureFormat: 3, m_TextureSettings: {m_FilterMode: 0}, "
                        "_typelessdata: 0000ffffffffff000000ff00"));
     ck_assert_str_eq(draw_material(task, TEXTURED(2800000, ""), 2), "RG BW");
+}
+
+static const struct {
+    const char *object, *cause;
+} bad_textures[] = {
+    {OBJECT(28, 2800000, "m_Width: 4, m_Height: 4, m_TextureFormat: 10"), "8 bits to a channel"},
+    {OBJECT(28, 2800000, "m_Width: 1, m_Height: 1, m_TextureFormat: 4, _typelessdata: 000000"),
+     "fewer than its size"},
+    {OBJECT(117, 2800000, ""), "3D textures"},
+};
+
+TASK_TEST(a_bad_texture_that_is_saved_as_text_leaves_the_default)
+{
+    put_objects("Assets/Ramp.asset", '4', bad_textures[_i].object);
+    ck_assert_str_eq(draw_material(task, TEXTURED(2800000, ""), 1), "W");
+    assert_contains(said(task), bad_textures[_i].cause);
 }
 
 TASK_TEST(a_texture_that_cannot_be_read_leaves_the_default)
@@ -270,10 +304,13 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_material_is_drawn_as_it_is_saved, 0, XR_COUNT(materials));
     tcase_add_test(tests, a_material_has_its_queue_and_tags);
     tcase_add_loop_test(tests, a_material_that_cannot_be_drawn_gets_a_stand_in, 0, XR_COUNT(bad_shaders));
+    tcase_add_loop_test(tests, a_material_that_cannot_be_read_gets_a_stand_in, 0, XR_COUNT(bad_materials));
     tcase_add_test(tests, the_stand_in_for_a_transparent_material_hides_nothing);
     tcase_add_loop_test(tests, a_texture_follows_its_import_settings, 0, XR_COUNT(textures));
     tcase_add_loop_test(tests, a_meta_file_says_what_a_texture_holds, 0, XR_COUNT(imports));
     tcase_add_test(tests, a_texture_may_be_saved_as_text);
+    tcase_add_loop_test(tests, a_bad_texture_that_is_saved_as_text_leaves_the_default, 0,
+                        XR_COUNT(bad_textures));
     tcase_add_loop_test(tests, a_texture_that_cannot_be_read_leaves_the_default, 0, 2);
     tcase_add_loop_test(tests, an_asset_is_found_where_unity_finds_it, 0, XR_COUNT(layouts));
     tcase_add_test(tests, a_byte_order_mark_and_crlf_change_nothing);

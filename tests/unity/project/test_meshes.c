@@ -69,6 +69,45 @@ TASK_TEST(an_inline_mesh_has_its_vertices)
                   6);
 }
 
+/* The submesh has three indices, of which a list of lines can use two. */
+static const struct {
+    const char *objects;
+    xrast_topology topology;
+    size_t indices;
+} shapes[] = {
+#define SHAPE(number) \
+    MESH("{indexCount: 3, topology: " #number "}", "m_IndexBuffer: 000002000100", POSITIONS, CORNERS)
+    {SHAPE(3), XRAST_TOPOLOGY_LINES, 2},
+    {SHAPE(4), XRAST_TOPOLOGY_LINE_STRIP, 3},
+    {SHAPE(5), XRAST_TOPOLOGY_POINTS, 3},
+};
+
+TASK_TEST(an_inline_mesh_may_have_lines_or_points)
+{
+    const xrast_mesh_desc *mesh = &model_of(read_objects(task, shapes[_i].objects), 0)->submeshes[0].desc;
+    ck_assert_int_eq(mesh->topology, shapes[_i].topology);
+    ck_assert_uint_eq(mesh->index_count, shapes[_i].indices);
+}
+
+/* What each of Unity's formats makes of the bytes 80 80 80 80. */
+static const struct {
+    int format;
+    float value;
+} formats[] = {
+    {2, 128.0F / 255}, {3, -1},    {4, 32896.0F / 65535}, {5, -32640.0F / 32767}, {6, 128},
+    {7, -128},         {8, 32896}, {9, -32640},           {10, 2155905152.0F},    {11, -2139062144.0F}};
+
+TASK_TEST(a_channel_is_decoded_by_its_format)
+{
+    const char *objects = xr_format(task,
+                                    MESH(TRIANGLE, "m_IndexBuffer: 000002000100",
+                                         POSITIONS "{stream: 1, format: %d, dimension: 1}",
+                                         CORNERS ZERO ZERO ZERO "80808080" ZERO ZERO),
+                                    formats[_i].format);
+    const xrast_mesh_desc *mesh = &model_of(read_objects(task, objects), 0)->submeshes[0].desc;
+    ck_assert_float_eq(mesh->attributes[XRAST_ATTRIBUTE_NORMAL].values[0], formats[_i].value);
+}
+
 static const struct {
     const char *objects, *cause;
 } bad_meshes[] = {
@@ -77,6 +116,9 @@ static const struct {
     {MESH(TRIANGLE, "m_IndexBuffer: 000002000100", POSITIONS, ZERO), "outside the mesh's vertex data"},
     {MESH(TRIANGLE, "m_IndexBuffer: 000002000100", NONE, CORNERS), "no positions"},
     {MESH(TRIANGLE, "m_IndexBuffer: 00000200010g", POSITIONS, CORNERS), "hexadecimal"},
+    {SHAPE(1), "triangle strips"},
+    {MESH(TRIANGLE, "m_CompressedMesh: {m_Vertices: {m_NumItems: 9}}", POSITIONS, ""), "compressed"},
+    {MESH("{firstByte: " CORNERS "}", "m_IndexBuffer: 00", POSITIONS, CORNERS), "too long for a number"},
 };
 
 TASK_TEST(a_damaged_mesh_is_left_out)
@@ -218,6 +260,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_loop_test(tests, an_inline_mesh_has_its_vertices, 0, XR_COUNT(inline_meshes));
+    tcase_add_loop_test(tests, an_inline_mesh_may_have_lines_or_points, 0, XR_COUNT(shapes));
+    tcase_add_loop_test(tests, a_channel_is_decoded_by_its_format, 0, XR_COUNT(formats));
     tcase_add_loop_test(tests, a_damaged_mesh_is_left_out, 0, XR_COUNT(bad_meshes));
     tcase_add_test(tests, ids_are_hashed_as_unity_hashes_them);
     tcase_add_loop_test(tests, a_models_objects_have_unitys_ids, 0, XR_COUNT(naming_rules));
