@@ -1,4 +1,8 @@
-/* Adds things to a description, and finishes it. */
+/* Adds things to a description, and finishes it.
+ *
+ * Each xr_describe_ call adds one thing with its defaults and checks its limit. A scene may name a parent or
+ * a layer before the object that has it, so those names are looked up only by xr_describe_finish. That also
+ * makes the checks that need the whole scene, and picks the defaults that depend on it. */
 #include "scene/builder.h"
 
 #include <string.h>
@@ -6,6 +10,7 @@
 #include "assets/model/model.h"
 #include "base/path.h"
 
+/* A layer mask has 64 bits. The other limits bound the memory and the time that a scene can ask for. */
 enum {
     MAX_OBJECTS = 1 << 20,
     MAX_MATERIALS = 1 << 18,
@@ -37,6 +42,7 @@ void xr_name_table_add(xr_task *task, xr_name_table *table, const char *name, vo
     }
 }
 
+/* The end of a message that offers the table's nearest name, or "". */
 static const char *suggest(xr_task *task, const xr_name_table *table, const char *name)
 {
     return xr_did_you_mean(task, name, table->names.items, table->names.count, sizeof name);
@@ -132,6 +138,7 @@ const xr_model_desc *xr_describe_model(xr_scene_builder *builder, xr_placed_text
     if (found) {
         return found;
     }
+    /* No primitive has a dot in its name, and a model's file needs one for its extension. */
     if (strchr(name.text, '.')) {
         return xr_describe_new_model(builder, XR_MODEL_FILE, xr_require_path(task, name));
     }
@@ -183,6 +190,7 @@ xr_object_desc *xr_describe_object(xr_scene_builder *builder, const xr_model_des
                                .layer = xr_describe_layer(builder, layer ? layer : XR_DEFAULT_LAYER, place),
                                .model = model};
     XR_PUSH(builder->task, description->objects, object);
+    /* Names need not be unique, and in Unity's scenes they seldom are. The table keeps the first object. */
     xr_object_desc *namesake = xr_map_get_name(&builder->objects.map, object->name);
     if (namesake) {
         namesake->shares_name = true;
@@ -225,6 +233,7 @@ xr_camera_desc *xr_describe_camera(xr_scene_builder *builder, const char *name, 
     camera->index = index;
     camera->name = name ? name : xr_format(task, "camera %zu", index);
     camera->place = place;
+    /* The caller may add redraws of its own, which must not reach the default camera's list. */
     XR_COPY_LIST(task, camera->redraws);
     XR_PUSH(task, builder->description->cameras, camera);
     xr_name_table_add(task, &builder->cameras, camera->name, camera);
@@ -254,7 +263,8 @@ xr_buffers_desc xr_describe_buffers(const xr_scene_builder *builder, const char 
     return buffers;
 }
 
-/* A later camera may leave out the size and the format of a render texture, but not give others. */
+/* A later camera may leave out the size and the format of a render texture, but not give others. A size of 0
+ * stands for the picture's, so it agrees with a camera that spells that size out. */
 static void check_same_buffers(const xr_scene_builder *builder, const xr_render_texture_desc *found,
                                xr_buffers_desc wanted)
 {
@@ -313,6 +323,8 @@ void xr_describe_unity_scene(xr_scene_builder *builder, xr_placed_text path)
 {
     path = imported_path(builder, path, ".unity");
     builder->importer->add_scene(builder, path);
+    /* Everything so far is Unity's. The JSON reader changes those by name, where it would otherwise add
+     * more. */
     builder->imported.materials = builder->description->materials.count;
     builder->imported.objects = builder->description->objects.count;
     builder->imported.cameras = builder->description->cameras.count;
@@ -320,6 +332,7 @@ void xr_describe_unity_scene(xr_scene_builder *builder, xr_placed_text path)
 
 xr_object_desc *xr_describe_prefab(xr_scene_builder *builder, xr_placed_text path, const char *name)
 {
+    /* The path may end in .fbx, .obj or .prefab. For any other, the error asks for the last of these. */
     const char *model = xr_path_has_extension(path.text, ".fbx") ? ".fbx" : ".obj";
     path = imported_path(builder, path, xr_path_has_extension(path.text, model) ? model : ".prefab");
     return builder->importer->add_prefab(builder, path, name);
@@ -371,6 +384,7 @@ static void order_hierarchy(const xr_scene_builder *builder)
             marks[object->index] = ON_PATH;
             XR_PUSH(&scratch, path, object);
         }
+        /* The climb has come back to an object that it passed. */
         if (object && marks[object->index] == ON_PATH) {
             xr_fail(builder->task, object->parent_name.place, "parent-cycle", "\"%s\" is its own ancestor",
                     object->name);
@@ -413,6 +427,7 @@ static void check_camera(const xr_scene_builder *builder, xr_camera_desc *camera
     if (xr_require_positive(task, camera->fov, "fov", camera->places.fov) >= 180) {
         xr_fail(task, camera->places.fov, "out-of-range", "\"fov\" is in degrees, and must be below 180");
     }
+    /* Only perspective divides by the distance, so an orthographic view may start at or behind the camera. */
     if (!camera->orthographic) {
         xr_require_positive(task, camera->near_plane, "near", camera->places.near_plane);
     }
@@ -461,6 +476,7 @@ static void add_framing_camera(xr_scene_builder *builder)
 static void finish_cameras(xr_scene_builder *builder)
 {
     const xr_description *description = builder->description;
+    /* Unity's scenes need a camera on the picture. Any other gets one only if it has no camera at all. */
     if (description->saved ? !first_camera_on(description, NULL) : description->cameras.count == 0) {
         add_framing_camera(builder);
     }
@@ -471,6 +487,7 @@ static void finish_cameras(xr_scene_builder *builder)
         check_count(builder, render_passes, MAX_RENDER_PASSES, "cameras, redraws and effects", camera->place);
         for (size_t each = 0; each < camera->redraws.count; each++) {
             xr_redraw_desc *redraw = &camera->redraws.items[each];
+            /* URP's features draw only what the camera sees. Its layers are final only now. */
             redraw->layers &= redraw->within_camera_layers ? camera->layers : XR_ALL_LAYERS;
         }
         check_camera(builder, camera);

@@ -1,5 +1,9 @@
 /* The public builder: copies a C program's structures into a description, checking what JSON's grammar would
- * have checked. */
+ * have checked.
+ *
+ * In those structures zero means "the default", so that a caller can leave members out. Each string and array
+ * is copied into the builder's arena, which the scene takes over when it is built. A call that fails may
+ * leave the description half changed, so the builder refuses every call after it. */
 #include <math.h>
 #include <string.h>
 
@@ -53,12 +57,14 @@ static xr_placed_text text_of(const xr_scene_builder *builder, const char *text)
     return copy_text(builder->task, text, builder->place);
 }
 
+/* The given number, which must be above 0; or `usual` if it was left at 0. */
 static double positive_or(const xr_scene_builder *builder, double given, const char *name, double usual)
 {
     require_finite(builder->task, &given, 1, name, builder->place);
     return given == 0 ? usual : xr_require_positive(builder->task, given, name, builder->place);
 }
 
+/* Keeps the default if there is no text. One or two numbers would make a valid vector, but no colour. */
 static void take_color(const xr_scene_builder *builder, const char *text, const char *name,
                        xr_color_desc *color)
 {
@@ -122,6 +128,7 @@ static xr_value_desc value_of_floats(xr_task *task, const xrast_property *given,
                            .place = place};
 }
 
+/* The texture stays the caller's. The public sampler has one enum for the wraps of both axes. */
 static xr_value_desc value_of_texture(xr_task *task, const xrast_property *given, xr_place place)
 {
     const xrast_sampler sampler = given->sampler ? *given->sampler : xrast_sampler_default();
@@ -216,7 +223,8 @@ static xr_placed_text new_name(const xr_scene_builder *builder, const xr_name_ta
     return text_of(builder, name);
 }
 
-/* The rasterizer checks it first. The copy has no gaps between its vertices, and both its counts. */
+/* Making a mesh and destroying it again has the rasterizer check the desc, with its usual messages. The copy
+ * is packed, with no gaps between its vertices. */
 static void add_mesh(xr_scene_builder *builder, const char *name, const xrast_mesh_desc *given)
 {
     xr_task *task = builder->task;
@@ -236,6 +244,7 @@ static void add_mesh(xr_scene_builder *builder, const char *name, const xrast_me
         mesh.attributes[i].values = to;
         mesh.strides[i] = 0;
     }
+    /* The caller may count indices or triangles or, without indices, neither. The copy gives both counts. */
     const size_t counted = mesh.index_count ? mesh.index_count : 3 * mesh.triangle_count;
     mesh.index_count = counted || mesh.indices ? counted : mesh.vertex_count;
     mesh.triangle_count = mesh.topology == XRAST_TOPOLOGY_TRIANGLES ? mesh.index_count / 3 : 0;
@@ -249,6 +258,7 @@ static void add_material(xr_scene_builder *builder, const xrast_material_desc *d
     const char *name = new_name(builder, &builder->materials, desc->name, "material").text;
     xr_material_desc *material = xr_describe_material(builder, name, false, builder->place);
     if (desc->shader || desc->shader_text) {
+        /* Source text without a path is called "<NAME>" in diagnostics. */
         material->shader = text_of(builder, desc->shader ? desc->shader : xr_format(task, "<%s>", name));
         material->shader_text = text_of(builder, desc->shader_text).text;
     }
@@ -301,6 +311,8 @@ static void add_light(xr_scene_builder *builder, const xrast_light_desc *desc)
 
 static void take_lens(const xr_scene_builder *builder, const xrast_camera_desc *desc, xr_camera_desc *camera)
 {
+    /* An orthographic camera's near plane may be negative, so its sign is checked when the scene is
+     * finished. */
     require_finite(builder->task, &desc->near_plane, 1, "near", builder->place);
     camera->orthographic = desc->orthographic_size != 0;
     camera->orthographic_size =
@@ -321,6 +333,7 @@ static void take_output(xr_scene_builder *builder, const xrast_camera_desc *desc
         xr_fail(builder->task, builder->place, "out-of-range", "\"clear\" is no xrast_camera_clear");
     }
     camera->clear = modes[desc->clear];
+    /* Without a place, finishing chooses how the camera clears. */
     camera->places.clear = desc->clear == XRAST_CAMERA_CLEAR_DEFAULT ? XR_NOWHERE : builder->place;
     take_color(builder, desc->background, "background", &camera->background);
     if (!is_all_zeros(desc->viewport, XR_COUNT(desc->viewport))) {
@@ -372,6 +385,7 @@ static void run_call(xr_task *task, void *data)
     const call *asked = data;
     xr_scene_builder *builder = &asked->builder->inner;
     const void *desc = asked->kind == FINISH ? NULL : require_given(task, asked->desc, "desc");
+    /* The task of the call before this one has ended. */
     builder->task = task;
     switch (asked->kind) {
     case START: start(builder, desc); break;

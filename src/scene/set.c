@@ -55,6 +55,7 @@ static xr_value_desc parse_numbers(xr_task *task, xr_placed_text text)
 
 xr_value_desc xr_parse_value(xr_task *task, xr_placed_text text, const char *name)
 {
+    /* A list, an object or a quoted string goes to the scene file's own reader, so it means the same here. */
     if (strspn(text.text, "[{\"") || strcmp(text.text, "true") == 0 || strcmp(text.text, "false") == 0) {
         const xr_source *source = xr_source_from_text(task, ORIGIN, text.text, strlen(text.text));
         xr_task scratch = xr_task_scratch(task);
@@ -90,6 +91,8 @@ static xr_edit_desc state_edit(xr_task *task, xr_placed_text target, xr_placed_t
     const char *commands = needs_block ? xr_format(task, "%s { %s %s }", command.text, field, words)
                                        : xr_format(task, "%s %s %s", command.text, field, words);
     xr_edit_desc edit = {.kind = XR_EDIT_STATE, .target = target, .state = {commands, command.place}};
+    /* Whether "hero.0" is one name or a name and a pass is known only when the materials are loaded. So the
+     * edit holds both readings. */
     const xr_placed_text pass = take_last(task, &target);
     if (target.text) {
         edit.owner = target.text;
@@ -103,6 +106,7 @@ static xr_edit_desc parse_edit(xr_task *task, xr_placed_text target, xr_placed_t
 {
     const xr_placed_text member = take_last(task, &target);
     if (target.text) {
+        /* "NAME.Stencil.FIELD" is the only form whose last two words belong together. */
         xr_placed_text shorter = target;
         const xr_placed_text block = take_last(task, &shorter);
         if (shorter.text && xr_equal_ignoring_case(block.text, "Stencil")) {
@@ -127,6 +131,8 @@ void xr_description_set(xr_task *task, xr_description *description, const char *
                         size_t count)
 {
     for (size_t i = 0; i < count; i++) {
+        /* Each argument is a source of its own, so a message can quote it and put a caret under the
+         * mistake. */
         const xr_source *source = xr_source_from_text(task, ORIGIN, arguments[i], strlen(arguments[i]));
         const char *equals = strchr(source->text, '=');
         if (!equals || equals == source->text || !equals[1] || source->size > LONGEST_ARGUMENT) {

@@ -1,4 +1,8 @@
-/* Values: making them from numbers and text, and taking them as what a shader turns out to want. */
+/* Values: making them from numbers and text, and taking them as what a shader turns out to want.
+ *
+ * A description knows no shaders, so it cannot tell whether "white" is a texture or a mistake for a colour.
+ * It keeps the form in which a value was written. The pipeline asks for a vector or a texture once it has the
+ * property's type, and any error then points back at the value. */
 #include <math.h>
 #include <string.h>
 
@@ -10,6 +14,7 @@ enum { BRIGHTEST_WHOLE_CHANNEL = 8 };
 
 double xr_require_positive(xr_task *task, double number, const char *name, xr_place place)
 {
+    /* Written so that NaN fails too. */
     if (!(number > 0)) {
         xr_fail(task, place, "out-of-range", "\"%s\" must be above 0", name);
     }
@@ -130,6 +135,7 @@ xr_texture_desc *xr_texture_desc_create(xr_task *task, xr_placed_text file)
 void xr_value_vector(xr_task *task, const xr_value_desc *value, const char *name, double vector[4])
 {
     memset(vector, 0, 4 * sizeof *vector);
+    /* A text that starts with '#' has become a colour already, so this fails, and says how to write one. */
     if (value->form == XR_FORM_TEXT) {
         xr_parse_color(task, (xr_placed_text){value->text, value->place}, name, vector);
         return;

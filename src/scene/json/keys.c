@@ -112,7 +112,9 @@ size_t xr_json_get_switch(xr_task *task, const xr_json *object, const char *key,
     return xr_json_get_word(task, object, key, fallback);
 }
 
-/* Whether two words differ by at most one wrong, missing or extra letter, or one swapped pair. */
+/* Whether two words differ by at most one wrong, missing or extra letter, or one swapped pair. After their
+ * common start, the rest must be equal once a letter is skipped in both, in one or in the other, or the next
+ * two are exchanged. */
 static bool is_within_one_slip(const char *a, const char *b)
 {
     while (*a && *a == *b) {
@@ -125,6 +127,9 @@ static bool is_within_one_slip(const char *a, const char *b)
            (*a && *b && *a == *rest_b && *b == *rest_a && strcmp(rest_a + 1, rest_b + 1) == 0);
 }
 
+/* A folder of tests may hold other JSON files, which are skipped. A scene with a misspelt key must not be
+ * skipped with them. Files such as tsconfig.json have "extends" too, so that counts only with a .unity
+ * path. */
 bool xr_json_resembles_scene(xr_task *task, const xr_json *root)
 {
     static const char *const own_keys[] = {"objects", "cameras", "materials", "meshes", "expect"};

@@ -1,6 +1,8 @@
 /* Reads a scene file from the top: its own settings and lighting, its parts, and last what it expects of the
  * result.
- */
+ *
+ * The description holds its defaults already, or the values of the Unity scene that the file extends. So most
+ * keys are read with the member's present value as their fallback, and one that is absent changes nothing. */
 #include <math.h>
 
 #include "base/path.h"
@@ -38,6 +40,8 @@ static void read_settings(xr_scene_builder *builder, const xr_json *root)
     xr_json_buffers(task, root, &description->picture);
     description->time = xr_json_get_number(task, root, "time", description->time);
     description->fps = xr_json_get_positive(task, root, "fps", description->fps);
+    /* This only checks that there are two numbers. They are then read as whole ones, each with its own
+     * range. */
     description->has_frames = xr_json_get_numbers(task, root, "frames", (double[2]){0}, 2);
     if (description->has_frames) {
         const xr_json *ends = xr_json_get(root, "frames")->items;
@@ -82,6 +86,7 @@ static void read_shadows(xr_task *task, const xr_json *json, xr_light_desc *ligh
         read_between(task, json, "shadow_normal_bias", 0, 100, light->shadow_normal_bias);
 }
 
+/* For the main light and the further ones alike. The caller has checked the keys that each kind may have. */
 static void read_light(xr_scene_builder *builder, const xr_json *json, xr_light_desc *light)
 {
     xr_task *task = builder->task;
@@ -173,6 +178,7 @@ static void read_ambient(xr_task *task, const xr_json *root, xr_description *des
 
 static void read_fog(xr_task *task, const xr_json *json, xr_fog_desc *fog)
 {
+    /* Only linear fog has a start and an end, so either of them implies that mode. */
     const bool has_ends =
         xr_json_get(xr_check_keys(task, json, "the fog"), "start") || xr_json_get(json, "end");
     fog->mode = (xr_fog_mode)xr_json_get_word(task, json, "mode", has_ends ? XR_FOG_LINEAR : XR_FOG_EXP2);
@@ -206,6 +212,8 @@ static void read_expected_color(xr_task *task, const xr_json *json, xr_expectati
     xr_json_color(task, json, "color", color);
     const bool hex = xr_json_is(json, XR_JSON_STRING);
     expectation->buffers |= XRAST_BUFFER_COLOR;
+    /* A string's count is its length: 7 for "#rrggbb" and 9 with alpha. Without alpha, alpha is not
+     * compared. */
     expectation->channels = hex ? json->count / 2 : json->count;
     for (size_t i = 0; i < expectation->channels; i++) {
         const double level = hex ? rint(color[i] * UINT8_MAX) : color[i];
@@ -223,6 +231,8 @@ static void read_expected_depth(xr_task *task, const xr_json *json, const xr_des
                                 xr_expectation *expectation)
 {
     const uint32_t bits = description->picture.depth_bits;
+    /* Under direct3d a 24-bit buffer holds floats too. Depth is at most 1, so the bits of 1.0 are the
+     * most. */
     const bool is_float = bits == 32 || (bits == 24 && description->direct3d);
     const double number = xr_json_number(task, json, "depth");
     expectation->buffers |= XRAST_BUFFER_DEPTH;
@@ -356,6 +366,7 @@ static void read_scene(xr_scene_builder *builder, const xr_json *root)
     xr_json_add_objects(builder, root);
     xr_json_add_cameras(builder, root);
     read_lighting(builder, root);
+    /* Expectations come after this, since one may name the camera that finishing adds. */
     xr_describe_finish(builder);
     const xr_json_items expectations = xr_json_list(builder->task, root, "expect");
     for (size_t i = 0; i < expectations.count; i++) {
@@ -363,7 +374,8 @@ static void read_scene(xr_scene_builder *builder, const xr_json *root)
     }
 }
 
-/* A message quotes the line at fault. A link in a stranger's repository must not make that another file's. */
+/* An error quotes the line at fault. If scene.json were a link to a private file, as it could be in a
+ * stranger's repository, that would print a line of the private file. */
 static const xr_source *read_file(xr_task *task, const char *path)
 {
     if (xr_path_has_extension(path, ".json") &&

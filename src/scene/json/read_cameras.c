@@ -1,4 +1,7 @@
-/* Cameras, with their targets, replacement shaders, redraws and effects. */
+/* Cameras, with their targets, replacement shaders, redraws and effects.
+ *
+ * An entry is laid over a camera that may have settings already: the defaults, those of the camera that it
+ * copies, or those of the imported camera that it names. So a key that is absent must change nothing. */
 #include <math.h>
 #include <string.h>
 
@@ -12,6 +15,7 @@ static void read_orbit(xr_scene_builder *builder, const xr_json *orbit, xr_camer
     if (camera->orbit_seconds == 0) {
         xr_fail(task, xr_json_place(seconds), "out-of-range", "an orbit cannot take 0 seconds");
     }
+    /* By default it circles the point that it looks at. Negative seconds turn it the other way. */
     camera->orbit_center =
         xr_json_get_vec3(task, orbit, "center", camera->node.rest.parts[XR_TRANSFORM_LOOK_AT]);
     builder->description->duration = fmax(builder->description->duration, fabs(camera->orbit_seconds));
@@ -58,6 +62,7 @@ static const xr_render_texture_desc *read_target(xr_scene_builder *builder, cons
         xr_json_is(target, XR_JSON_OBJECT) ? xr_check_keys(task, target, "a camera's target") : NULL;
     const xr_placed_text name = options ? xr_json_text(task, xr_json_require(task, options, "name"), "name")
                                         : xr_json_text(task, target, "target");
+    /* Starting from what an earlier camera gave lets this one leave the format out. */
     xr_buffers_desc buffers = xr_describe_buffers(builder, name.text, xr_json_place(target));
     xr_json_buffers(task, options, &buffers);
     return xr_describe_render_texture(builder, name.text, buffers);
@@ -68,6 +73,7 @@ void xr_json_buffers(xr_task *task, const xr_json *object, xr_buffers_desc *buff
     buffers->width = (int32_t)xr_json_get_integer(task, object, "width", 1, XRAST_MAX_SIDE, buffers->width);
     buffers->height =
         (int32_t)xr_json_get_integer(task, object, "height", 1, XRAST_MAX_SIDE, buffers->height);
+    /* The builder checks the next two against their few valid values, at the places that are kept below. */
     buffers->samples = (uint32_t)xr_json_get_integer(task, object, "samples", 0, INT32_MAX, buffers->samples);
     buffers->depth_bits =
         (uint32_t)xr_json_get_integer(task, object, "depth_bits", 0, INT32_MAX, buffers->depth_bits);
@@ -92,6 +98,7 @@ static void read_output(xr_scene_builder *builder, const xr_json *json, xr_camer
     take_place(&camera->places.depth_mode, json, "depth_texture");
 }
 
+/* A list replaces the mask, whose bits are set when the scene is finished. An empty list sees nothing. */
 static void read_layers(xr_scene_builder *builder, const xr_json *object, uint64_t *mask)
 {
     const xr_json *json = xr_json_get(object, "layers");
@@ -163,7 +170,8 @@ static xr_camera_desc *find_or_add(xr_scene_builder *builder, const char *name, 
     return found;
 }
 
-/* It sees the same as the other, at every time. */
+/* It sees the same as the other, at every time. The two share their tracks, which is why a copy may have no
+ * keyframes: those would be added to both. */
 static void copy_view(const xr_scene_builder *builder, xr_placed_text name, xr_camera_desc *camera)
 {
     const xr_camera_desc *from = xr_describe_find(builder, &builder->cameras, name, "camera");

@@ -1,4 +1,7 @@
-/* What is drawn: meshes, materials and objects, new ones and changes to those of an imported scene. */
+/* What is drawn: meshes, materials and objects, new ones and changes to those of an imported scene.
+ *
+ * In a scene that extends one of Unity's, an entry with the name of an imported material or object changes
+ * that one and adds nothing. Unity's names need not be unique, so it changes all that have the name. */
 #include <string.h>
 
 #include "base/path.h"
@@ -27,6 +30,7 @@ typedef struct attribute_key {
     uint32_t flat;        /* components when the numbers are in one flat list */
 } attribute_key;
 
+/* The positions come first, since they give the count that the others must have. */
 static const attribute_key attribute_keys[] = {
     {"positions", XRAST_ATTRIBUTE_POSITION, 3, 3, 3}, {"normals", XRAST_ATTRIBUTE_NORMAL, 3, 3, 3},
     {"tangents", XRAST_ATTRIBUTE_TANGENT, 3, 4, 4},   {"colors", XRAST_ATTRIBUTE_COLOR, 3, 4, 4},
@@ -36,6 +40,7 @@ static const attribute_key attribute_keys[] = {
     {"uvs7", XRAST_ATTRIBUTE_TEXCOORD6, 2, 4, 2},     {"uvs8", XRAST_ATTRIBUTE_TEXCOORD7, 2, 4, 2},
 };
 
+/* This and the next return the count of vertices. */
 static size_t read_flat(xr_task *task, const xr_json *list, const attribute_key *key,
                         xrast_attribute_data *data)
 {
@@ -57,6 +62,7 @@ static size_t read_rows(xr_task *task, const xr_json *list, const attribute_key 
 {
     float *values = XR_NEW_ARRAY(task, float, (size_t)list->count * key->most);
     for (size_t i = 0; i < list->count; i++) {
+        /* A short row is filled up as a GPU fills a vertex attribute. */
         double row[] = {0, 0, 0, 1};
         if (key->attribute == XRAST_ATTRIBUTE_COLOR) {
             xr_json_color(task, &list->items[i], key->key, row);
@@ -80,6 +86,7 @@ static void check_vertex_colors(xr_task *task, const xr_json *list, const float 
             return;
         }
     }
+    /* The list has an item for each vertex or, if it is flat, four. */
     const size_t stride = list->count == count ? 1 : 4;
     for (size_t i = 0; i < count; i++, values += 4) {
         xr_check_color(task, (const double[]){values[0], values[1], values[2], values[3]}, "colors",
@@ -162,6 +169,7 @@ static void read_meshes(xr_scene_builder *builder, const xr_json *root)
 
 /* Materials. */
 
+/* Tags that are given replace all those of a saved material. */
 static void read_tags(xr_task *task, const xr_json *json, xr_material_desc *material)
 {
     const xr_json *tags = xr_json_get_typed(task, json, "tags", XR_JSON_OBJECT);
@@ -204,6 +212,7 @@ static void change_material(xr_scene_builder *builder, const xr_json *json, xr_m
     material->state = xr_json_get_text(task, json, "state");
     xr_json_check_keyframes(builder, json, "a keyframe of a material");
     const xr_property_descs added = xr_json_properties(task, json, "properties");
+    /* Only a saved material has properties already. Ours go after those, since the later of two counts. */
     if (material->properties.count == 0) {
         material->properties = added;
         return;
@@ -347,6 +356,7 @@ static void read_appearance(xr_scene_builder *builder, const xr_json *json, xr_o
     object->ignores_shadows = !xr_json_get_boolean(task, json, "receive_shadows", true);
 }
 
+/* An object without a mesh is a group, and these keys would do nothing for it. */
 static void refuse_appearance(xr_task *task, const xr_json *group)
 {
     static const char *const keys[] = {"animation", "fit",        "material",     "materials",
@@ -359,6 +369,7 @@ static void refuse_appearance(xr_task *task, const xr_json *group)
     }
 }
 
+/* Its transform, its keyframes and its parent. Several entries may change one imported object. */
 static void read_place(xr_scene_builder *builder, const xr_json *json, xr_object_desc *object)
 {
     xr_json_node(builder, json, &object->node);
@@ -385,7 +396,8 @@ static void lay_appearance(const xr_json *json, const xr_object_desc *given, xr_
     }
 }
 
-/* The transform is the root's, and the rest goes to all that is under it too. Those follow it in the list. */
+/* Applies an entry to an imported object or to a prefab's root. The transform and the parent are the root's
+ * alone, and the appearance goes to all that is under it too. */
 static void change_tree(xr_scene_builder *builder, const xr_json *json, xr_object_desc *root)
 {
     xr_task *task = builder->task;
@@ -402,6 +414,8 @@ static void change_tree(xr_scene_builder *builder, const xr_json *json, xr_objec
     read_place(builder, json, root);
     for (size_t i = root->index; i < description->objects.count; i++) {
         xr_object_desc *each = description->objects.items[i];
+        /* Imported objects are listed depth first, so the tree ends at the first whose parent is outside
+         * it. */
         if (each != root && (!each->parent || each->parent->index < root->index)) {
             break;
         }

@@ -1,5 +1,8 @@
 /* The small things that all parts of a scene file are made of: strings, colours, values, keyframes and
- * transforms. */
+ * transforms.
+ *
+ * A file lists keyframes by time, each with any of the values that change. A description has a track for each
+ * value instead, which holds only the keyframes that give that value. */
 #include <math.h>
 #include <string.h>
 
@@ -110,6 +113,7 @@ static const xr_texture_desc *read_texture(xr_task *task, const xr_json *json)
     for (size_t i = 0; i < files.count; i++) {
         XR_PUSH(task, texture->files, xr_require_path(task, xr_json_text(task, &files.items[i], "file")));
     }
+    /* Several files are a layer each, unless "layers" divides them further. */
     texture->layers =
         (int32_t)xr_json_get_integer(task, json, "layers", 1, MAX_TEXTURE_FILES, (int64_t)files.count);
     texture->mipmaps = xr_json_get_boolean(task, json, "mipmaps", texture->mipmaps);
@@ -124,7 +128,8 @@ static const xr_texture_desc *read_texture(xr_task *task, const xr_json *json)
     return texture;
 }
 
-/* A number, true or false, a colour, or a list of up to four numbers. */
+/* A number, true or false, a colour, or a list of up to four numbers. After three numbers the fourth is 1, so
+ * that a colour is opaque. Any others that are missing are 0. */
 static void read_row(xr_task *task, const xr_json *json, const char *name, double row[ROW])
 {
     memset(row, 0, ROW * sizeof *row);
@@ -193,6 +198,7 @@ void xr_json_check_keyframes(xr_scene_builder *builder, const xr_json *object, c
     for (size_t i = 0; i < keyframes.count; i++) {
         const xr_json *keyframe = xr_check_keys(task, &keyframes.items[i], title);
         const double time = start_key(task, keyframe, NULL).time;
+        /* Two keyframes may have one time, which makes the value jump. */
         if (time < latest) {
             xr_fail(task, xr_json_key_place(keyframe, "time"), "bad-keyframe",
                     "this keyframe is earlier than the one before it; list them in order of time");
@@ -309,6 +315,8 @@ static void read_rest(xr_task *task, const xr_json *object, xr_transform *rest)
     }
 }
 
+/* Adds a key to the track of each part that the keyframe gives. Most nodes never move, so the tracks are
+ * allocated on first use. */
 static void read_tracks(xr_task *task, const xr_json *keyframe, xr_node_desc *node)
 {
     for (size_t part = 0; part < XR_TRANSFORM_PART_COUNT; part++) {

@@ -1,5 +1,9 @@
 /* Fits a preview to its shader, by the shader's resolved state and by what its programs read. The shader's
- * own queue and state are never changed: only the wall, the floor and the figure's shape are. */
+ * own queue and state are never changed: only the wall, the floor and the figure's shape are.
+ *
+ * First the shape is chosen. Then the set supplies what the shader would find in a game. A shader that tests
+ * the stencil (a reader) gets a wall that writes a value which passes. One that shows only where it is hidden
+ * gets the wall drawn before it. One that writes no colour (a mask) gets the set drawn after it. */
 #include <string.h>
 
 #include "tools/preview/preview.h"
@@ -20,6 +24,7 @@ const xr_draw_item *xr_preview_figure(const xrast_scene *scene, size_t camera)
 bool xr_state_writes_color(const xrast_state *state)
 {
     const xrast_blend_equation *color = &state->blend.color;
+    /* "Blend Zero One" is the other common way to write no colour, besides "ColorMask 0". */
     const bool keeps = color->source == XRAST_FACTOR_ZERO && color->destination == XRAST_FACTOR_ONE &&
                        color->op == XRAST_BLEND_ADD;
     return (state->blend.write_mask & ~XRAST_CHANNEL_A) != 0 && !keeps;
@@ -38,6 +43,8 @@ bool xr_state_writes_stencil(const xrast_state *state)
             face->depth_fail != XRAST_STENCIL_KEEP);
 }
 
+/* A hidden fragment is further away than what is stored. ShaderLab's Greater means that under either graphics
+ * API. */
 static bool passes_when_hidden(const xrast_state *state)
 {
     return (state->depth.compare & XRAST_COMPARE_GREATER) != 0;
@@ -76,6 +83,7 @@ static bool reads_scene_depth(const xr_pass_list *passes)
 
 /* The main texture. */
 
+/* A picture in the place of a normal map would only spoil the lighting. */
 bool xr_preview_takes_picture(const xr_property *property, const xr_pass_list *passes)
 {
     return property && property->type == XR_PROPERTY_TEXTURE_2D &&
@@ -83,6 +91,8 @@ bool xr_preview_takes_picture(const xr_property *property, const xr_pass_list *p
            (!passes || xr_passes_read(passes, property->name));
 }
 
+/* One that is marked [MainTexture] comes first, then one with a usual name, then the first that is listed. A
+ * usual name also counts if the shader reads it without listing it. */
 const char *xr_preview_main_texture(const xr_shader *shader, const xr_pass_list *passes)
 {
     static const char *const usual_names[] = {"_MainTex", "_BaseMap"};
@@ -116,6 +126,7 @@ static bool tests_stencil(const xrast_state *state)
     return xr_state_drawn_face(state)->compare != XRAST_COMPARE_ALWAYS;
 }
 
+/* Unity's template for an image effect has "Cull Off ZWrite Off ZTest Always", and does not blend. */
 static bool is_unlike_blit(const xrast_state *state)
 {
     return state->cull != XRAST_CULL_OFF || state->depth.write ||
@@ -129,8 +140,10 @@ static bool ignores_camera(const xr_pass_list *passes)
            !xr_passes_read(passes, "unity_MatrixVP") && !xr_passes_read(passes, "glstate_matrix_projection");
 }
 
-/* Nothing marks a shader as one for Graphics.Blit, but custom does: the state of Unity's template, or a name
- * that hides it from the menu of materials. One that reads normals or lights is for a surface. */
+/* Nothing marks a shader as one for Graphics.Blit, so this goes by convention. It is taken for one if it
+ * reads a texture that only effects get, or ignores the camera. It is not if it tests depth or stencil, has a
+ * queue of its own, or reads the uniforms for normals or lights. Otherwise it must read the picture or its
+ * depth, and have either a "Hidden/" name or the template's state and no tiling. */
 static bool is_image_effect(const xr_pass_list *passes, const xr_shader *shader)
 {
     if (xr_passes_read(passes, XR_EFFECT_TEXTURE) || xr_passes_read(passes, "_SourceTex") ||
@@ -176,6 +189,7 @@ static bool is_sprite(const xr_pass_list *passes, const xr_shader *shader, const
            xr_starts_with(name, "ui/") || strstr(name, "spine/");
 }
 
+/* The order matters: text shaders often have "ZTest Always" like an effect, and the tags of a sprite. */
 static xr_preview_shape choose_shape(xr_task *task, const xr_pass_list *passes, const xr_shader *shader)
 {
     const char *name = xr_lower_case(task, shader->name);
@@ -218,7 +232,8 @@ static int32_t passing_value(const xrast_state *state, const bool *possible)
     return -1;
 }
 
-/* Counting up or down, or inverting, is taken to reach any value. */
+/* Marks the values that the operation could write. Keeping and zeroing add none, since 0 is there from the
+ * clear. Counting up or down, or inverting, is taken to reach any value. */
 static void add_results(bool possible[STENCIL_VALUES], const xrast_state *state, xrast_stencil_op op)
 {
     if (op == XRAST_STENCIL_REPLACE) {
@@ -258,7 +273,8 @@ static int32_t queue_before(int32_t queue, int32_t usual)
     return usual < queue ? usual : queue > 0 ? queue - 1 : 0;
 }
 
-/* A reader that would fail the depth test behind the wall gets a wall that writes no depth, like a portal. */
+/* Makes the wall write a value that passes the reader's test, and draws the wall first. A reader that would
+ * fail the depth test behind the wall gets a wall that writes no depth, like a portal. */
 static void feed_reader(xr_task *task, xr_preview *preview, const xr_pass_list *passes,
                         const xr_shading *reader)
 {
@@ -289,7 +305,8 @@ static void put_wall_first(xr_task *task, xr_preview *preview, const xr_pass_lis
         passes->queue, preview->wall_queue);
 }
 
-/* Drawn after a mask, the set shows its shape as a hole. */
+/* Drawn after a mask, the set shows its shape as a hole: it fails the depth test there or, if the mask writes
+ * stencil, a test for 0. The wall keeps its queue if the mask needs something in front of it. */
 static void show_mask(xr_preview *preview, const xr_pass_list *passes)
 {
     const int32_t after = passes->queue < LAST_QUEUE ? passes->queue + 1 : LAST_QUEUE;
@@ -318,6 +335,7 @@ static void arrange_set(xr_task *task, xr_preview *preview, const xrast_scene *s
                any_pass(passes, needs_occluder)) {
         put_wall_first(task, preview, passes);
     }
+    /* The floor goes before both, so that it cannot paint over a shader that writes no depth. */
     const int32_t first = passes->queue < preview->wall_queue ? passes->queue : preview->wall_queue;
     preview->floor_queue = queue_before(first, preview->floor_queue);
     if (!has_partner(preview) && !reader && passes->shading_count > 0 &&
@@ -345,8 +363,12 @@ void xr_preview_arrange(xr_task *task, xr_preview *preview, const xrast_scene *p
     }
     const char *read_texture = xr_preview_main_texture(shader, passes);
     preview->subject.main_texture = read_texture ? read_texture : preview->subject.main_texture;
+    /* By default URP copies the depth texture after the opaque queues, which is too late for a shader in
+     * them. */
     preview->depth_prepass = probe->pipeline == XR_PIPELINE_URP && passes->queue <= XR_LAST_OPAQUE_QUEUE &&
                              xr_passes_read(passes, XR_DEPTH_TEXTURE);
+    /* A shader that reads depth and is not an x-ray most likely marks where surfaces meet, as water and
+     * shields do. The floor is then raised to cut through the figure. */
     preview->floor_intersects = reads_scene_depth(passes) && !any_pass(passes, passes_when_hidden);
     arrange_set(task, preview, probe, passes);
 }

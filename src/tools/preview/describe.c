@@ -1,5 +1,8 @@
-/* Describes the scene of a preview: a figure whose left half is behind a wall, on a floor. Nothing touches
- * anything else unless that is the point, so no pixel depends on which of two surfaces came first. */
+/* Describes the scene of a preview: a figure whose left half is behind a wall, on a floor. So one picture
+ * shows the shader both hidden and in the open. The wall and the floor together are called the set.
+ *
+ * Nothing touches anything else unless that is the point, so no pixel depends on which of two surfaces came
+ * first. save.c writes only the members that are filled here, so a new one must be added there too. */
 #include <math.h>
 #include <string.h>
 
@@ -47,6 +50,7 @@ static void add_texture(const stage *s, xr_material_desc *material, const char *
                  (xr_value_desc){.form = XR_FORM_TEXTURE, .texture = texture, .place = s->builder.place});
 }
 
+/* From the path of a .shader or a .mat. */
 static xr_material_desc *add_users_material(stage *s, const char *name, const char *path)
 {
     xr_material_desc *material = xr_describe_material(&s->builder, name, false, s->builder.place);
@@ -143,6 +147,8 @@ static void add_floor(stage *s)
                                       .transform = {{0, height, 12}, {90, 0, 0}, .scale = {40, 40, 40}}});
 }
 
+/* Its right edge is at `edge`. A mask is a flattened sphere just in front of that edge, so it covers some of
+ * the figure on both sides. */
 static void add_wall(stage *s)
 {
     const xr_preview *preview = s->preview;
@@ -196,6 +202,7 @@ static void add_cameras(stage *s)
     camera.effect_count = preview->shape == XR_SHAPE_SCREEN;
     xr_add_public_camera(&s->builder, &camera)->depth_mode =
         preview->depth_prepass ? XR_DEPTH_PREPASS : XR_DEPTH_AUTO;
+    /* As in a game, a second camera draws the same view over the first, and clears nothing. */
     if (preview->replacement.path) {
         camera = view;
         camera.replacement = preview->replacement.path;
@@ -218,6 +225,7 @@ static void describe_set(stage *s)
 {
     const bool is_effect = s->preview->shape == XR_SHAPE_SCREEN;
     add_subject(s);
+    /* An image effect is applied to the picture, so the figure needs an ordinary material. */
     if (is_effect) {
         add_texture(s, add_lit_material(s, "plain", XR_PREVIEW_WALL_QUEUE, NULL), "_MainTex", "pattern", 1,
                     1);
@@ -264,6 +272,7 @@ static stage start_stage(xr_task *task, const xr_preview *preview)
     return (stage){xr_describe_start(task, XR_NEW(task, xr_description), place, &preview->importer), preview};
 }
 
+/* The importer reads a material only into a description, so this starts one that is never finished. */
 xr_placed_text xr_preview_material_shader(xr_task *task, const xr_preview *preview, const char *path)
 {
     stage s = start_stage(task, preview);
@@ -278,6 +287,7 @@ xr_description *xr_preview_describe(xr_task *task, const xr_preview *preview)
     if (preview->prefab || (input && xr_path_has_extension(input, ".mat"))) {
         xr_unity_take_settings(&s.builder, input);
     }
+    /* This comes after the project's settings, since the user may have asked for OpenGL. */
     description->direct3d = preview->direct3d;
     description->picture.width = preview->width > 0 ? preview->width : description->picture.width;
     description->picture.height = preview->height > 0 ? preview->height : description->picture.height;

@@ -1,5 +1,6 @@
-/* Loads a preview, from the top. Its scenes share one shader library, so each program is compiled once.
- */
+/* Loads a preview, from the top. A shader's preview compiles up to three scenes: the probe, a small one to
+ * review if the size that was asked for does not suit that, and the one that is returned. They share one
+ * shader library, so each program is compiled once. */
 #include "tools/preview/preview.h"
 
 #include <string.h>
@@ -48,6 +49,7 @@ static const char *require_file(xr_task *task, const loading *job, const char *p
     return xr_string_copy(task, found);
 }
 
+/* Loads a .shader, or the shader of a .mat. A NULL path gives an absent one. */
 static xr_preview_shader read_shader(xr_task *task, const loading *job, const xr_preview *preview,
                                      const char *path)
 {
@@ -67,6 +69,7 @@ static xr_preview_shader read_shader(xr_task *task, const loading *job, const xr
     return (xr_preview_shader){path, shader, xr_preview_main_texture(shader, NULL)};
 }
 
+/* A name with a dot is a file, and any other must be a primitive. */
 static const char *require_mesh(xr_task *task, const loading *job, const char *mesh)
 {
     if (strchr(mesh, '.')) {
@@ -85,6 +88,7 @@ static const char *require_mesh(xr_task *task, const loading *job, const char *m
 
 /* Scenes. */
 
+/* The probe gets --set too, since that can change the queue and the state that the preview is fitted to. */
 static const xr_description *describe(xr_task *task, const loading *job, const xr_preview *preview)
 {
     xr_description *description = xr_preview_describe(task, preview);
@@ -92,6 +96,7 @@ static const xr_description *describe(xr_task *task, const loading *job, const x
     return description;
 }
 
+/* Destroys the scene before it, so nothing may point into that one any more. */
 static xrast_scene *compile(xr_task *task, loading *job, const xr_description *description, bool is_small)
 {
     xrast_scene_desc options = job->options;
@@ -191,6 +196,7 @@ xrast_scene *xrast_preview_load(const char *path, const xrast_preview_desc *prev
         xr_arena_destroy(arena);
         return NULL;
     }
+    /* The scene points into its description and its shaders, so it takes over their arena. */
     job.scene->given_arena = arena;
     return job.scene;
 }

@@ -1,5 +1,8 @@
 /* Finds out whether a preview's shader shows, by drawing the frame with it and without it. If it does not, a
- * replay tells what became of its fragments. */
+ * replay tells what became of its fragments.
+ *
+ * Each explain_ function gives the end of a note: the reason, and a step that the user can try. The subject
+ * is reviewed on the first camera, and a replacement shader on the second. */
 #include <string.h>
 
 #include "base/path.h"
@@ -30,13 +33,16 @@ static bool is_effect(const review *r)
     return r->camera == 0 && r->preview->shape == XR_SHAPE_SCREEN;
 }
 
+/* All the draws of the second camera are the replacement's, and all those of a sky's preview are the
+ * sky's. */
 static bool is_reviewed(const review *r, const xr_command *command)
 {
     return command->kind == XR_COMMAND_DRAW && command->view->camera->index == r->camera &&
            (r->camera > 0 || r->preview->shape == XR_SHAPE_SKY || command->draw.item == r->item);
 }
 
-/* Runs the first `count` commands with one of the reviewed passes, or none, or all. */
+/* Runs the first `count` commands with one of the reviewed passes, or none, or all. The pixels are the
+ * target's own, so the next call overwrites them. */
 static const uint8_t *draw(const review *r, size_t count, uint32_t pass)
 {
     XR_LIST(xr_command) kept = {0};
@@ -128,6 +134,7 @@ static bool leaves_zero(const xrast_state *state, xrast_stencil_op op)
            (op == XRAST_STENCIL_REPLACE && (state->stencil.reference & state->stencil.write_mask) == 0);
 }
 
+/* Whether the pass can leave any value but 0 in a buffer that was cleared. */
 static bool changes_cleared_stencil(const xrast_state *state)
 {
     const xrast_stencil_face *face = xr_state_drawn_face(state);
@@ -189,6 +196,7 @@ static const char *explain_fragments(const review *r)
             commands = i + 1;
         }
     }
+    /* The fragments that got furthest say the most, so the last stage of the pipeline is asked first. */
     if (outcomes[XRAST_OUTCOME_WRITTEN] > 0) {
         return explain_written(r, commands);
     }
@@ -225,6 +233,7 @@ static const char *explain_stacked_passes(const review *r)
         example);
 }
 
+/* The reasons that need no more drawing come first. */
 static const char *explain_absence(const review *r)
 {
     const xr_pass_list *passes = r->item->passes;

@@ -1,5 +1,7 @@
 /* Writes a preview's description as a scene file, laid out for a person to edit. It has the members that
- * describe.c fills, less those that are at their defaults. */
+ * describe.c fills, less those that are at their defaults. It is no writer for any description: it relies on
+ * a preview having, for example, one material to an object and no keyframes. The file must draw the same
+ * picture as the preview. */
 #include <math.h>
 #include <string.h>
 
@@ -34,6 +36,7 @@ static void put_name_or_path(writer *w, const char *key, const char *text)
 
 /* Small things. */
 
+/* Starts an object that is written on one line. */
 static void begin_line(xr_json_writer *json, const char *key)
 {
     xr_json_begin_object(json, key);
@@ -47,6 +50,7 @@ static void put_hex_color(xr_json_writer *json, const char *key, const double rg
                                  (unsigned)rint(255 * rgba[1]), (unsigned)rint(255 * rgba[2])));
 }
 
+/* Writes the parts that are not at their defaults. No preview has a quaternion, or looks at the origin. */
 static void put_transform(xr_json_writer *json, const xr_transform *transform)
 {
     static const char *const keys[XR_TRANSFORM_PART_COUNT] = {"position", "rotation", "scale", "look_at"};
@@ -150,7 +154,8 @@ static void put_camera(writer *w, const xr_camera_desc *camera)
     xr_json_end_object(json);
 }
 
-/* A saved one is the path of its .mat file. The subject is the first. */
+/* A saved material is written as the path of its .mat file. The description does not keep that path, so it
+ * comes from the preview: the subject is the first material, and the other two go by their names. */
 static void put_material(writer *w, const xr_material_desc *material)
 {
     xr_json_writer *json = &w->json;

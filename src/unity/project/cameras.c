@@ -1,10 +1,14 @@
 /* Cameras, in the order that Unity draws them, with what URP's renderers add; and the picture's format.
- */
+ *
+ * Under URP, the pipeline's asset lists renderers, and each camera uses one of them. A renderer has layer
+ * masks, may override the stencil state, and lists features. A Render Objects feature draws some layers again
+ * with another material or state, which is what a description calls a redraw. */
 #include <math.h>
 #include <string.h>
 
 #include "unity/project/reader.h"
 
+/* A feature is told by the guid of its script, so URP's package need not be there. */
 #define RENDER_OBJECTS_SCRIPT "6b3d386ba5cd94485973aee1479b272e"
 
 /* Unity's RenderPassEvent. */
@@ -19,6 +23,7 @@ typedef struct reading {
 
 /* URP's render state, as ShaderLab commands. The words are in the order of Unity's enums. */
 
+/* CompareFunction has Disabled at 0 and Always at 8. Both pass everything, and the mask makes them one. */
 static const char *comparison(xr_task *task, const xr_yaml *fields, const char *key)
 {
     static const char *const words[] = {"Always", "Never",   "Less",     "Equal",
@@ -65,6 +70,8 @@ static int64_t event_of(xr_task *task, const xr_yaml *feature)
     return xr_yaml_integer(task, feature, "settings.Event", AFTER_OPAQUES);
 }
 
+/* The material that the feature draws with in place of the objects' own. A stand-in lacks the passes of the
+ * material that it replaces, so it draws its first. An index of -1 asks for all the passes. */
 static void read_override(xr_unity_reader *reader, const xr_yaml *options, const char *name,
                           xr_redraw_desc *redraw)
 {
@@ -136,6 +143,7 @@ static void read_features(xr_unity_reader *reader, const xr_yaml *renderer, xr_c
             xr_omit(reader, XR_OMIT_FEATURES, xr_yaml_text(feature, "m_Name", NULL));
             continue;
         }
+        /* An insertion sort, which keeps the order of equal events. */
         size_t at = count++;
         for (; at > 0 && event_of(task, ordered[at - 1]) > event_of(task, feature); at--) {
             ordered[at] = ordered[at - 1];
@@ -191,6 +199,7 @@ static void use_renderer(xr_unity_reader *reader, int64_t index, xr_camera_desc 
 
 /* One camera. */
 
+/* Unity's CameraClearFlags, where 2 is a solid colour, and its RenderingPath. */
 enum { CLEAR_SKY = 1, CLEAR_DEPTH = 3, CLEAR_NOTHING = 4, PATH_LEGACY_DEFERRED = 2, PATH_DEFERRED = 3 };
 
 static const xr_yaml *urp_data(const xr_unity_reader *reader, const xr_game_object *object)
@@ -322,7 +331,8 @@ typedef struct ranked {
     size_t index;
 } ranked;
 
-/* Those with a render texture come before those on the screen. */
+/* Those with a render texture come before those on the screen. Then a lower Camera.depth comes first, and the
+ * order of the hierarchy settles a tie. */
 static int by_depth(const void *left, const void *right)
 {
     const ranked *a = left;

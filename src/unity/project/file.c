@@ -1,5 +1,10 @@
-/* Splits a file of Unity's into its objects. Most of a scene's text is of no use to a picture, so an object
- * is only parsed when it is asked for. */
+/* Splits a file of Unity's into its objects. Each is a YAML document, whose header has its class and its id:
+ *
+ *     --- !u!1 &963194225
+ *     GameObject:
+ *       m_Name: Main Camera
+ *
+ * Most of a scene's text is of no use to a picture, so an object is only parsed when it is asked for. */
 #include <string.h>
 
 #include "base/os.h"
@@ -48,7 +53,9 @@ const xr_source *xr_unity_source(xr_unity_reader *reader, const char *path, xr_p
 
 /* Objects. */
 
-/* header := "--- !u!" CLASS " &" ID [" stripped"] */
+/* header := "--- !u!" CLASS " &" ID [" stripped"]
+ *
+ * The object is taken to run to the end of the file, until the caller finds another header. */
 static xr_unity_object read_header(xr_task *task, xr_unity_file *file, uint32_t offset)
 {
     const char *line = file->source->text + offset;
@@ -98,6 +105,7 @@ xr_unity_file *xr_unity_file_parse(xr_unity_reader *reader, xr_unity_project *pr
             XR_PUSH(task, file->objects, read_header(task, file, offset));
         }
     }
+    /* The map points into the list, so it is made only once the list has stopped growing. */
     for (size_t i = 0; i < file->objects.count; i++) {
         xr_unity_object *object = &file->objects.items[i];
         xr_map_put(task, &file->by_id, &object->id, sizeof object->id, object);
@@ -106,7 +114,7 @@ xr_unity_file *xr_unity_file_parse(xr_unity_reader *reader, xr_unity_project *pr
     return file;
 }
 
-/* The text is a map with one key, the name of the class. */
+/* The text is a map with one key, the name of the class. The fields take that line as their place. */
 xr_yaml xr_object_head(xr_unity_reader *reader, const xr_unity_object *object, const char *last_key)
 {
     const xr_yaml whole = xr_yaml_parse(&reader->scratch, &reader->yaml, object->file->source, object->start,
@@ -139,6 +147,7 @@ const xr_yaml *xr_import_settings_of(xr_unity_reader *reader, const char *path)
     xr_task *task = &reader->scratch;
     const char *meta = xr_format(task, "%s.meta", path);
     xr_unity_note_file(reader, meta);
+    /* A link to another kind of file is not followed, since an error would quote a line of that file. */
     if (xr_os_status(meta).kind != XR_FILE_REGULAR ||
         !xr_path_has_extension(xr_path_resolve(task, meta), ".meta")) {
         return NULL;
@@ -152,6 +161,7 @@ const xr_yaml *xr_import_settings_of(xr_unity_reader *reader, const char *path)
     if (root.kind != XR_YAML_MAP) {
         xr_fail(task, root.place, "yaml-syntax", "a .meta file must be lines of 'key: value'");
     }
+    /* The settings are under the importer's name, such as TextureImporter or ModelImporter. */
     for (size_t i = 0; i < root.count; i++) {
         if (strstr(root.items[i].key, "Importer")) {
             return &root.items[i];

@@ -1,4 +1,9 @@
-/* Gathers components under their GameObjects, and those under their parents. */
+/* Gathers components under their GameObjects, and those under their parents.
+ *
+ * Unity saves a GameObject and each of its components as separate objects, in any order. A component names
+ * its owner in m_GameObject, and a Transform names its parent's Transform in m_Father. The lists that lead
+ * the other way, m_Component and m_Children, are not read: a prefab's lack whatever an instance adds to
+ * it. */
 #include "unity/project/reader.h"
 
 #define URP_LIGHT_SCRIPT "474bcb49853aa07438625e644c072ee6"
@@ -16,6 +21,7 @@ xr_game_object *xr_linked_game_object(const xr_unity_reader *reader, const xr_in
 
 /* Components. */
 
+/* A disabled component counts as absent. Of all scripts, only URP's settings for a camera are kept. */
 static void attach(xr_task *task, xr_game_object *object, const xr_instance *component)
 {
     const xr_instance *if_enabled =
@@ -69,7 +75,10 @@ static xr_transform read_transform(xr_task *task, const xr_yaml *fields)
     return local;
 }
 
-/* A RectTransform saves its x and y as the offset of its pivot from its anchors in the parent's rectangle. */
+/* A RectTransform saves its x and y as the offset of its pivot from its anchors, which are fractions of the
+ * parent's rectangle. Its size is that between the anchors, plus m_SizeDelta. The offset starts from the
+ * point that divides the anchors as the pivot divides the rectangle, and a position counts from the parent's
+ * pivot. */
 static void anchor(xr_task *task, xr_game_object *object)
 {
     static const xr_game_object no_parent = {0};
@@ -106,6 +115,7 @@ static void place(xr_unity_reader *reader, xr_game_object *object, bool is_prefa
         anchor(&reader->task, object);
     }
     object->to_world = xr_transform_matrix(&object->local);
+    /* The rotation is kept apart from the matrix, which a parent's uneven scale would skew. */
     object->world_rotation = object->local.quaternion;
     if (parent) {
         object->to_world = xr_affine_multiply(&parent->to_world, &object->to_world);
@@ -168,6 +178,8 @@ static _Noreturn void fail_cycle(xr_unity_reader *reader)
             "the parents of \"%s\" go round in a circle", xr_yaml_text(&object->self->fields, "m_Name", ""));
 }
 
+/* Places every object, and lists the active ones. The lost ones are never drawn, but they are walked too, so
+ * that any object which is left over must be in a circle of parents. */
 static void order_objects(xr_unity_reader *reader, bool is_prefab)
 {
     xr_game_object top = {0};
@@ -225,6 +237,7 @@ void xr_read_hierarchy(xr_unity_reader *reader, xr_unity_file *file, bool is_pre
     reader->settings = xr_project_settings(reader, file->project);
     reader->active.count = 0;
     reader->instances = xr_expand(reader, file);
+    /* A JSON scene may place one prefab many times, and each costs as much as an instance. */
     if (is_prefab) {
         xr_unity_spend(reader, XR_SPEND_OBJECTS, reader->instances.count, (xr_place){file->source, 0});
     }

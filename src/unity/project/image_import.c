@@ -33,7 +33,9 @@ static void set_alpha(xr_image image, xr_alpha_source source)
 
 /* Scaling. */
 
-/* Scales the rows with a tent filter, and writes each as a column, so that two calls scale both ways. */
+/* Scales the rows with a tent filter, and writes each as a column, so that two calls scale both ways. A
+ * source pixel's weight falls from 256 at the new pixel's centre to 0 at `radius` from it. Dividing by the
+ * total keeps the edges right, where a part of the tent is outside the image. */
 static xr_image scale_and_transpose(xr_task *task, xr_image image, int32_t width)
 {
     const xr_image result = new_image(task, image.height, width);
@@ -73,6 +75,7 @@ static int32_t nearest_power_of_two(int32_t side)
     return power;
 }
 
+/* The power of two comes first. The limit then shrinks both sides in proportion. */
 static xr_image fit(xr_task *task, xr_image image, bool power_of_two, int32_t max_side)
 {
     int32_t width = power_of_two ? nearest_power_of_two(image.width) : image.width;
@@ -88,13 +91,16 @@ static xr_image fit(xr_task *task, xr_image image, bool power_of_two, int32_t ma
 
 /* Normal maps. */
 
+/* From 0 to 1. The image wraps round, so that a tiling texture has no seam. */
 static double height_at(xr_image image, int32_t x, int32_t y)
 {
     return grey_of(pixel(image, (x + image.width) % image.width, (y + image.height) % image.height)) /
            (double)UINT8_MAX;
 }
 
-/* White stands above black by `bumpiness` times the image's side. */
+/* White stands above black by `bumpiness` times the image's mean side. The normal of a height field is
+ * (-dh/dx, -dh/dy, 1), with y up. Each slope is taken between the two neighbours, which are two pixels apart.
+ * A component from -1 to 1 is stored as a byte from 0 to 255. */
 static xr_image normals_of_heights(xr_task *task, xr_image image, double bumpiness)
 {
     const xr_image result = new_image(task, image.width, image.height);
@@ -119,6 +125,7 @@ typedef struct layout {
     int8_t cells[FACES][2]; /* The column and the row of each face. */
 } layout;
 
+/* A row, a column, a cross on its side and an upright cross. The faces are +x, -x, +y, -y, +z and -z. */
 static const layout layouts[] = {
     {6, 1, {{0, 0}, {1, 0}, {2, 0}, {3, 0}, {4, 0}, {5, 0}}},
     {1, 6, {{0, 0}, {0, 1}, {0, 2}, {0, 3}, {0, 4}, {0, 5}}},
@@ -146,7 +153,9 @@ static const uint8_t *texel_of_layout(xr_image image, const layout *cells, int32
                  cells->cells[face][1] * side + (is_turned ? side - 1 - y : y));
 }
 
-/* A wide image is a panorama whose middle is toward +z. Any other is the picture of a mirrored ball. */
+/* The pixel that is seen through a point of a face, where `right` and `down` run from -1 to 1. A wide image
+ * is a panorama whose middle is toward +z, with longitude across and latitude down. Any other is the picture
+ * of a mirrored ball. */
 static const uint8_t *texel_toward(xr_image image, int32_t face, double right, double down)
 {
     const xr_vec3 directions[] = {{1, -down, -right}, {-1, -down, right}, {right, 1, down},
@@ -161,6 +170,7 @@ static const uint8_t *texel_toward(xr_image image, int32_t face, double right, d
                  (int32_t)fmin(fmax(v, 0) * image.height, image.height - 1));
 }
 
+/* Each face is scaled on its own, so that the filter does not mix it with the next in the result. */
 static xr_image make_cube(xr_task *task, xr_image image, int32_t max_side)
 {
     const layout *cells = layout_of(image);

@@ -11,6 +11,7 @@
 #include "unity/project/reader.h"
 
 enum { GUID_LENGTH = 32, LONGEST_HEAD = 1024, FILES_PER_BATCH = 1024, MAX_ENTRIES = 1 << 21 };
+/* The groups of folders, in the order in which they are indexed. */
 enum { OWN_GROUP, DOWNLOADED_GROUP, GROUP_COUNT };
 
 /* The project's root. */
@@ -22,7 +23,9 @@ static bool has(xr_task *task, const char *folder, const char *name)
     return xr_file_exists(xr_path_join(task, folder, name));
 }
 
-/* `child` leads to the file. A folder named Assets that has a .meta is inside a project, and not its top. */
+/* Whether the folder is the top of a project; `child` is the entry of it that leads to the file. Copies of a
+ * project often lack ProjectSettings, so that is not required of a file in the usual folders. A folder named
+ * Assets that has a .meta is inside a project, and not its top. */
 static bool is_root(xr_task *task, const char *folder, const char *child)
 {
     if (strcmp(child, "Assets") == 0 || strcmp(child, "Packages") == 0 || strcmp(child, "Library") == 0) {
@@ -85,7 +88,8 @@ static bool is_hidden_folder(const char *path)
     return path[strlen(path) - 1] == '~';
 }
 
-/* Unity ignores a folder such as "Samples~", but a file inside one needs its neighbours. */
+/* Lists the folders of OWN_GROUP. Unity ignores a folder whose name ends in "~", such as "Samples~", but a
+ * file inside one needs its neighbours. So any such folder above the file is added. */
 static void add_own_folders(xr_unity_reader *reader, xr_unity_project *project, const char *root,
                             root_kind kind, const char *file)
 {
@@ -137,6 +141,7 @@ typedef struct listing {
     bool is_loose;
 } listing;
 
+/* Lists the .meta files. They are opened afterwards, on many threads. */
 static xr_walk_step visit(xr_task *task, const xr_walk_entry *entry, void *user)
 {
     listing *found = user;
@@ -156,6 +161,7 @@ static xr_walk_step visit(xr_task *task, const xr_walk_entry *entry, void *user)
     return is_foreign || is_hidden_folder(entry->path) ? XR_WALK_PASS_OVER : XR_WALK_ON;
 }
 
+/* The guid is on the second line, so a search of the file's start does instead of parsing it. */
 static void read_guid(meta_file *file)
 {
     static const char key[] = "guid:";
@@ -170,6 +176,7 @@ static void read_guid(meta_file *file)
     }
 }
 
+/* This runs on a worker, outside any task, so it must neither allocate nor fail. */
 static bool read_batch(void *data, size_t batch, uint32_t worker)
 {
     (void)worker;
@@ -181,7 +188,8 @@ static bool read_batch(void *data, size_t batch, uint32_t worker)
     return true;
 }
 
-/* Of two with one guid the first counts, unless it is a .meta whose asset has gone. */
+/* Of two with one guid the first counts, unless it is a .meta whose asset has gone. Names are indexed too,
+ * since that is how a model finds its textures and materials. */
 static void add_asset(xr_task *task, xr_unity_project *project, const meta_file *file)
 {
     xr_asset *asset = XR_NEW(task, xr_asset);
@@ -235,6 +243,8 @@ static size_t shared_length(const char *a, const char *b)
     return length;
 }
 
+/* The nearest file is the one whose path has the longest start in common with `path`. The chain runs from the
+ * last indexed to the first, so the first wins a tie. */
 const xr_asset *xr_asset_by_name(xr_unity_reader *reader, xr_unity_project *project, const char *name,
                                  const char *path)
 {

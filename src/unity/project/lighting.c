@@ -1,9 +1,15 @@
-/* Lights, and a scene's render settings: the sky, ambient light and fog. */
+/* Lights, and a scene's render settings: the sky, ambient light and fog.
+ *
+ * A description has one main light, which is directional and the only one with shadows. The light says
+ * whether it casts them, but their reach and quality come from URP's asset or else from the current quality
+ * level. */
 #include <math.h>
 
 #include "base/trig.h"
 #include "unity/project/reader.h"
 
+/* Unity's LightType, whose later values are area lights, and its AmbientMode, whose others are a flat
+ * colour. */
 enum { LIGHT_SPOT, LIGHT_DIRECTIONAL, LIGHT_POINT };
 enum { AMBIENT_SKY, AMBIENT_GRADIENT };
 
@@ -88,6 +94,7 @@ static void read_cascades(xr_task *task, const xr_unity_settings *settings, xr_l
     const char *count_key = urp ? "m_ShadowCascadeCount" : "shadowCascades";
     light->shadow_cascades = (int32_t)xr_yaml_clamped(task, fields, count_key, 1, XR_MAX_CASCADES,
                                                       urp ? old_count : XR_MAX_CASCADES);
+    /* Each count has its own field: a number for two cascades, and a vector for more. */
     const char *key =
         xr_format(task, urp ? "m_Cascade%dSplit" : "shadowCascade%dSplit", light->shadow_cascades);
     double *splits = light->shadow_splits;
@@ -96,12 +103,14 @@ static void read_cascades(xr_task *task, const xr_unity_settings *settings, xr_l
     } else {
         xr_yaml_numbers(task, fields, key, "xyz", splits);
     }
+    /* A first split of 0 asks for the usual places of them all. */
     for (int32_t i = 0; i + 1 < light->shadow_cascades; i++) {
         splits[0] = splits[i] > (i ? splits[i - 1] : 0) && splits[i] < 1 ? splits[0] : 0;
     }
 }
 
-/* The built-in pipeline sizes the map by the screen, and halves it for each step below Very High. */
+/* The built-in pipeline sizes the map by the screen, and halves it for each step below Very High. The levels
+ * run from 0 for Low to 3, and a light's own -1 leaves the choice to the quality level. */
 static double resolution_scale(xr_task *task, const xr_unity_settings *settings, const xr_yaml *shadows)
 {
     const double own = xr_yaml_number(task, shadows, "m_Resolution", -1);
@@ -239,13 +248,15 @@ static void read_ambient(xr_task *task, const xr_yaml *fields, xr_description *d
                                                                                  : XR_AMBIENT_FLAT;
     description->ambient_intensity = xr_yaml_clamped(task, fields, "m_AmbientIntensity", 0, 8, 1);
     description->reflection_intensity = xr_yaml_clamped(task, fields, "m_ReflectionIntensity", 0, 1, 1);
+    /* The first key is the older name of the second. */
     read_color(task, fields, "m_AmbientLight", &description->ambient);
     read_color(task, fields, "m_AmbientSkyColor", &description->ambient);
     read_color(task, fields, "m_AmbientEquatorColor", &description->ambient_horizon);
     read_color(task, fields, "m_AmbientGroundColor", &description->ambient_bottom);
 }
 
-/* A camera's Skybox component comes before the scene's. */
+/* A camera's Skybox component comes before the scene's. A description has only one sky, so the first such
+ * component gives it to every camera. */
 static xr_file_reference find_sky(xr_unity_reader *reader, const xr_yaml *settings)
 {
     for (size_t i = 0; i < reader->active.count; i++) {

@@ -1,5 +1,8 @@
 /* Saved materials. One keeps the properties of every shader that it has had, so only those that its present
- * shader lists are taken. */
+ * shader lists are taken.
+ *
+ * The saved properties are gathered before the shader is loaded. If that fails, as it does for a Shader
+ * Graph, a plain lit material stands in, and can still take its colour and its texture from them. */
 #include "unity/project/reader.h"
 
 enum { MAX_VARIANT_DEPTH = 32, LAST_OPAQUE_QUEUE = 2500, LAST_UNITY_QUEUE = 5000 };
@@ -24,8 +27,9 @@ typedef struct reading {
 
 /* Saved properties. */
 
-/* They have three spellings: "- NAME: VALUE"; "- first: {name: NAME}" with "second: VALUE"; and the same pair
- * under a repeated key "data". */
+/* The versions of Unity have three spellings: "- NAME: VALUE"; "- first: {name: NAME}" with "second: VALUE";
+ * and the same pair under a repeated key "data". An entry's count of members tells the first from the
+ * others. */
 static void gather_list(xr_unity_reader *reader, reading *job, const xr_yaml *fields, const char *path,
                         value_kind kind)
 {
@@ -45,7 +49,8 @@ static void gather_list(xr_unity_reader *reader, reading *job, const xr_yaml *fi
     }
 }
 
-/* A variant saves only what differs from its parent. */
+/* A variant saves only what differs from its parent. The parent's properties are listed first, so that the
+ * variant's own come later and count. */
 static void gather(xr_unity_reader *reader, reading *job, const xr_yaml *fields, size_t depth)
 {
     const xr_file_reference parent = xr_reference_at(reader, fields, "m_Parent");
@@ -84,6 +89,7 @@ static void add_texture(xr_unity_reader *reader, const reading *job, const xr_pr
     }
     const size_t index = xr_index_of_ignoring_case(listed->texture, XR_WORDS(defaults));
     const char *usual = index < XR_COUNT(defaults) ? defaults[index] : "grey";
+    /* The loaded texture is shared, and the tiling is this material's own, so it takes a copy. */
     xr_texture_desc *texture = found.asset
                                    ? xr_copy(task, found.asset, sizeof *texture)
                                    : xr_texture_desc_create(task, (xr_placed_text){usual, reference.place});
@@ -139,12 +145,14 @@ static void read_options(xr_unity_reader *reader, const xr_yaml *fields, xr_mate
 {
     xr_task *task = &reader->task;
     const int64_t queue = xr_yaml_integer(task, fields, "m_CustomRenderQueue", -1);
+    /* -1 leaves the queue to the shader. */
     if (queue >= 0) {
         material->queue =
             (xr_queue_desc){.number = queue < LAST_UNITY_QUEUE ? (int32_t)queue : LAST_UNITY_QUEUE,
                             .place = xr_yaml_place(fields, "m_CustomRenderQueue")};
     }
     material->has_saved_keywords = true;
+    /* Older files have the first key, and newer ones the second. */
     add_words(task, &material->keywords, fields, "m_ShaderKeywords");
     add_words(task, &material->keywords, fields, "m_ValidKeywords");
     add_words(task, &material->disabled_passes, fields, "disabledShaderPasses");
@@ -188,6 +196,7 @@ static void load_shader(xr_unity_reader *reader, reading *job)
                 xr_path_has_extension(path, ".shadergraph") ? "a Shader Graph" : "made by an importer");
     }
     job->shader = xr_shader_load(task, reader->shaders, path, reference.place);
+    /* The path is as it is opened. With a place, it would be taken to start at the material's folder. */
     job->material->shader = (xr_placed_text){path, XR_NOWHERE};
 }
 
@@ -265,6 +274,8 @@ static void start_again(xr_material_desc *material, const char *name, const char
                                    .queue.number = -1};
 }
 
+/* Reads the material, or makes it a stand-in with a warning. A stand-in's own steps may meet the same damage
+ * again, so their failures are ignored. */
 static void fill(xr_unity_reader *reader, reading *job, const char *user)
 {
     xr_material_desc *material = job->material;

@@ -1,6 +1,9 @@
 /* Reads an FBX or OBJ file as the prefab that Unity makes of it. The prefab is written out as Unity's text
- * and read like any other, so instances, overrides and references need no second implementation. The work is
- * in giving each object the id that Unity gave it. */
+ * and read like any other, so instances, overrides and references need no second implementation.
+ *
+ * The work is in giving each object the id that Unity gave it, since scenes refer to a model's meshes and
+ * nodes by ids that are not in the model. Older importers list them in the .meta file. Newer ones hash each
+ * object's type with its name or its path, and list nothing. */
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -10,6 +13,8 @@
 
 #define ROOT_NAME "//RootNode"
 
+/* An old id is its class times 100000, plus a serial number. The next two are values of normalImportMode and
+ * animationType, and the three after them of materialName. */
 enum { IDS_PER_CLASS = 100000, NORMALS_CALCULATED = 1, RIG_NONE = 0 };
 enum { NAMED_BY_TEXTURE, NAMED_BY_MATERIAL, NAMED_BY_BOTH };
 
@@ -20,6 +25,7 @@ typedef struct node {
     int64_t id, transform_id;
 } node;
 
+/* The ids that the .meta file has for one class and name. Objects that share both take them in turn. */
 typedef struct listed_ids {
     XR_LIST(int64_t) ids;
     size_t taken;
@@ -168,6 +174,7 @@ static void start_component(writer *w, xr_class class_id, const char *type, cons
     put(w, "  m_GameObject: {fileID: %" PRId64 "}\n", owner->id);
 }
 
+/* Nine digits are enough to give any float back exactly. */
 static void put_numbers(writer *w, const char *key, const char *letters, const double *numbers)
 {
     put(w, "  %s: {", key);
@@ -237,6 +244,7 @@ static const char *external_material(writer *w, const xr_model_material *materia
         name = xr_format(w->task, "%s-%s", stem(w->task, w->path), name);
     }
     const xr_asset *found = find_asset(w, xr_format(w->task, "%s.mat", name));
+    /* Every .mat file's material has this id, as every image's texture has 2800000. */
     return found ? xr_format(w->task, "{fileID: 2100000, guid: %s}", found->guid) : NULL;
 }
 
@@ -257,6 +265,8 @@ static const char *embedded_material(writer *w, const xr_model_material *materia
     return xr_format(w->task, "{fileID: %" PRId64 "}", id);
 }
 
+/* The text of a reference to the material. A remapping comes first; then a .mat file that is found by name,
+ * unless materialLocation says that materials are embedded; then one that is made from the model. */
 static const char *material_reference(writer *w, const xr_model_material *material)
 {
     const xr_yaml *options = xr_yaml_get(w->settings, "materials");
@@ -293,6 +303,7 @@ static void put_renderer(writer *w, size_t index)
     const char *name = owner->parent ? owner->name : part->name;
     const int64_t id = make_id(w, XR_CLASS_MESH, "Mesh", name, NULL);
     start_object(w, XR_CLASS_MESH, "Mesh", id, name);
+    /* This field is our own. renderers.c takes the vertices from the model's part of that index. */
     put(w, "  part: %zu\n", index);
 
     const bool has_rig = xr_yaml_integer(w->task, w->settings, "animationType", -1) != RIG_NONE;
@@ -355,8 +366,8 @@ static uint32_t part_at_root(const writer *w)
     return count == 1 && !is_kept ? top : XR_NO_PARENT;
 }
 
-/* A part may come before its parent, so each climbs to the first with a node, and names those on the way.
- */
+/* A node's path needs its parent's, and a part may come before its parent. So each climbs to the first
+ * ancestor that has a node, and then makes those on the way down. */
 static void make_nodes(writer *w, uint32_t root_part)
 {
     const xr_named_part *parts = w->model->parts;

@@ -1,4 +1,6 @@
-/* Puts prefab instances in place.
+/* Puts prefab instances in place. A scene does not hold an instance's objects, but only a reference to the
+ * prefab and a list of overrides. Each of those names an object of the prefab, a path in its fields, and a
+ * value. A prefab may hold instances itself, and a variant is a prefab whose root is an instance.
  *
  * A file is expanded once, into one array: its own objects, then a copy of the array of each prefab that it
  * instantiates. A reference within the file is stored as the distance between two objects, which copying does
@@ -38,6 +40,7 @@ static xr_file_reference renamed_reference(xr_unity_reader *reader, const xr_yam
     return xr_reference_at(reader, fields, xr_yaml_get(fields, name) ? name : old_name);
 }
 
+/* The id of the prefab instance that an object belongs to, or 0. */
 static int64_t instance_id(xr_unity_reader *reader, const xr_yaml *fields)
 {
     return renamed_reference(reader, fields, "m_PrefabInstance", "m_PrefabInternal").id;
@@ -45,6 +48,7 @@ static int64_t instance_id(xr_unity_reader *reader, const xr_yaml *fields)
 
 /* Ids. */
 
+/* The first object with an id keeps it. The map borrows the id, so that must not move. */
 static void add_id(xr_unity_reader *reader, xr_expanded_file *expansion, const int64_t *id,
                    xr_instance *instance)
 {
@@ -53,6 +57,8 @@ static void add_id(xr_unity_reader *reader, xr_expanded_file *expansion, const i
     }
 }
 
+/* The object that a file's users know by that id, or NULL. Most overrides name the file's own objects, so the
+ * ids of its nested instances are only indexed when one is not found among those. */
 static xr_instance *find(xr_unity_reader *reader, xr_expanded_file *expansion, int64_t id)
 {
     xr_instance *instance = id ? xr_map_get(&expansion->by_id, &id, sizeof id) : NULL;
@@ -166,12 +172,16 @@ static void resize(xr_unity_reader *reader, xr_yaml *list, const xr_yaml *size)
         checked_length(reader, xr_yaml_integer(&reader->task, size, "", (int64_t)had), size->place);
     own_items(reader, list, XR_YAML_LIST, count, size->place);
     for (size_t i = had; had > 0 && i < count; i++) {
+        /* The repeats share what is under the item, so none of them may change that in place. */
         list->items[had - 1].owns_items = false;
         list->items[i] = list->items[had - 1];
     }
 }
 
-/* path := (KEY | "Array.data[" INDEX "]") "." ... ["." "Array.size"] */
+/* Follows an override's path, making each collection on the way this copy's own, and puts the value at its
+ * end. An example is "m_Materials.Array.data[0]".
+ *
+ *     path := (KEY | "Array.data[" INDEX "]") "." ... ["." "Array.size"] */
 static void set_field(xr_unity_reader *reader, xr_yaml *node, const char *path, const xr_yaml *value)
 {
     static const char item[] = "Array.data[";
@@ -195,6 +205,7 @@ static void set_field(xr_unity_reader *reader, xr_yaml *node, const char *path, 
     }
 }
 
+/* The reference is written in the file that holds the instance, so it is linked by that file's ids. */
 static void set_reference(xr_unity_reader *reader, xr_expanded_file *expansion, xr_instance *owner,
                           const char *path, const xr_yaml *reference)
 {
@@ -211,7 +222,7 @@ static bool is_scripts_own(xr_task *task, const xr_instance *target, const char 
 }
 
 /* An override has both a value and a reference, and the one that it does not use is empty. Unity's files do
- * not always have a list's size before its items. */
+ * not always have a list's size before its items, so one call applies the sizes and a second all the rest. */
 static void apply_overrides(xr_unity_reader *reader, xr_expanded_file *expansion, const placement *placed,
                             bool sizes)
 {
@@ -237,6 +248,7 @@ static void apply_overrides(xr_unity_reader *reader, xr_expanded_file *expansion
     }
 }
 
+/* Links are distances, so a removed object must keep its slot in the array. It only loses its class. */
 static void remove_listed(xr_unity_reader *reader, const placement *placed, const char *path)
 {
     const xr_yaml_items removed = xr_yaml_list(placed->fields, path);
@@ -321,6 +333,7 @@ static void *load_prefab(xr_unity_reader *reader, xr_file_reference reference)
     return expand(reader, xr_referenced_file(reader, reference), depth, reference.place);
 }
 
+/* The name that the first override of one gives, for a message; or NULL. */
 static const char *instance_name(const xr_yaml *fields)
 {
     const xr_yaml_items overrides = xr_yaml_list(fields, "m_Modification.m_Modifications");
@@ -373,6 +386,8 @@ static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, 
         xr_unity_spend(reader, XR_SPEND_OBJECTS, prefab->instances.count, source.place);
         XR_PUSH(&reader->scratch, found, (placement){object, fields, prefab, NULL});
         total += prefab->instances.count;
+        /* A prefab that was expanded earlier is not entered again, so the depth of the recursion alone would
+         * not show how deep the nesting is. */
         expansion->nesting = prefab->nesting < expansion->nesting ? expansion->nesting : prefab->nesting + 1;
         if (expansion->nesting > MAX_NESTING) {
             fail_nesting(reader, source.place);
@@ -382,7 +397,8 @@ static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, 
     return found;
 }
 
-/* Outside the file, an object of an instance goes by a mixture of the two ids. */
+/* Outside the file, an object of an instance goes by the exclusive or of its own id and the instance's,
+ * without the sign bit. That is Unity's rule, and overrides of nested prefabs name their targets by it. */
 static void copy_prefab(xr_expanded_file *expansion, placement *placed)
 {
     placed->copies = expansion->instances.items + expansion->instances.count;

@@ -1,7 +1,13 @@
-/* Imports a scene, a prefab or a material, from the top. */
+/* Imports a scene, a prefab or a material, from the top. These are the calls of the xr_importer through which
+ * the builder reaches Unity's files.
+ *
+ * A scene is read in steps. Its file is split into objects (file.c), its prefab instances are put in place
+ * (prefabs.c), and the components are gathered into a tree of GameObjects (hierarchy.c). That tree is then
+ * described (renderers.c, lighting.c and cameras.c), and the assets are loaded as references lead to them. */
 #include "unity/project/reader.h"
 
-/* Each call may come from another task, and add to another description. */
+/* Each call may come from another task, and add to another description, as a preview's do. Parsed files serve
+ * them all, but a loaded asset may point into the description that it was loaded for. */
 static xr_unity_reader *enter(xr_scene_builder *builder)
 {
     xr_unity_reader *reader = builder->importer->state;
@@ -19,6 +25,7 @@ static xr_unity_file *open_file(xr_unity_reader *reader, xr_placed_text path)
 {
     xr_unity_file *file = xr_map_get_name(&reader->files, path.text);
     if (!file) {
+        /* The file may differ in letter case. If there is none, opening the path as given makes the error. */
         const char *found = xr_path_find(&reader->scratch, NULL, path.text);
         found = found ? found : path.text;
         file = xr_unity_open(reader, xr_project_around(reader, found), found, path.place);
@@ -44,6 +51,7 @@ static void add_scene_file(xr_unity_reader *reader, xr_unity_file *file)
 {
     reader->builder->description->saved = true;
     take_settings(reader, file->project);
+    /* The order matters. Layer masks need the objects' layers, and how a camera clears depends on the sky. */
     xr_read_hierarchy(reader, file, false);
     xr_add_game_objects(reader);
     xr_add_unity_lighting(reader);

@@ -1,4 +1,7 @@
-/* Follows references to the objects of other files, or to the assets that come with Unity. */
+/* Follows references to the objects of other files, or to the assets that come with Unity.
+ *
+ * A reference's guid leads through the project's index to a file, and its id to an object there. Thousands of
+ * objects may share one mesh or one missing texture, so xr_load_once remembers both assets and failures. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -27,11 +30,15 @@ xr_unity_file *xr_unity_open(xr_unity_reader *reader, xr_unity_project *project,
     return file;
 }
 
+/* An override moves a reference into an object from another file. Its place still has the source that it was
+ * written in, and that is the file in which an id without a guid must be looked up. */
 xr_unity_file *xr_referring_file(const xr_unity_reader *reader, xr_file_reference reference)
 {
     return xr_map_get(&reader->files_by_source, &reference.place.source, sizeof reference.place.source);
 }
 
+/* A reference within a file gets that file's guid if it is known, so that it matches those from outside. The
+ * project's root is part of the key, since a JSON scene may use files of several projects. */
 const char *xr_reference_key(xr_unity_reader *reader, const char *kind, xr_file_reference reference)
 {
     const xr_unity_file *own = xr_referring_file(reader, reference);

@@ -1,4 +1,7 @@
-/* Makes an object of each active GameObject, with the mesh and the materials of its renderer. */
+/* Makes an object of each active GameObject, with the mesh and the materials of its renderer.
+ *
+ * A mesh is one of Unity's primitives, a part of a model's file, or a Mesh that is saved as text. The first
+ * half of this file decodes the last kind. Renderers share a mesh, unless bones or blend shapes bend it. */
 #include <math.h>
 #include <string.h>
 
@@ -22,8 +25,10 @@ typedef struct format {
 static const format formats[] = {{FLOAT, 4}, {FLOAT, 2}, {UNORM, 1}, {SNORM, 1}, {UNORM, 2}, {SNORM, 2},
                                  {UINT, 1},  {SINT, 1},  {UINT, 2},  {SINT, 2},  {UINT, 4},  {SINT, 4}};
 
+/* Unity's own numbers. */
 typedef enum topology { TRIANGLES, TRIANGLE_STRIP, QUADS, LINES, LINE_STRIP, POINTS } topology;
 
+/* Where one attribute lies: in which stream, at which byte of each vertex, and with how many components. */
 typedef struct channel {
     size_t stream, offset, dimension;
     format format;
@@ -56,6 +61,7 @@ static float decode(const uint8_t *bytes, format saved)
     }
 }
 
+/* Newer files keep flags in the upper bits of the dimension. */
 static channel read_channel(xr_task *task, const xr_yaml *fields)
 {
     return (channel){.stream = read_size(task, fields, "stream", MAX_STREAMS - 1),
@@ -64,7 +70,8 @@ static channel read_channel(xr_task *task, const xr_yaml *fields)
                      .format = formats[read_size(task, fields, "format", XR_COUNT(formats) - 1)]};
 }
 
-/* Unity 5 and 2017 have eight channels: position, normal, colour, four UV sets and tangent. */
+/* Later versions list their channels in the order of xrast_attribute, with the bones' weights and indices
+ * after those. Unity 5 and 2017 have eight: position, normal, colour, four UV sets and tangent. */
 static size_t attribute_of(size_t index, size_t channel_count)
 {
     static const xrast_attribute old[] = {XRAST_ATTRIBUTE_POSITION,  XRAST_ATTRIBUTE_NORMAL,
@@ -74,7 +81,8 @@ static size_t attribute_of(size_t index, size_t channel_count)
     return channel_count == XR_COUNT(old) ? old[index] : index;
 }
 
-/* The streams follow each other, and each interleaves its channels. */
+/* The streams follow each other, each from a multiple of 16 bytes, and each interleaves its channels. The
+ * file gives no strides: a stream's is the sum of its channels' sizes. Every channel is decoded to floats. */
 static xrast_mesh_desc read_vertices(xr_unity_reader *reader, const xr_yaml *data)
 {
     xr_task *task = &reader->task;
@@ -142,10 +150,12 @@ static void set_shapes(xr_task *task, const xr_yaml *fields, const uint32_t *ind
     case POINTS: mesh->topology = XRAST_TOPOLOGY_POINTS; break;
     case TRIANGLE_STRIP: xr_fail(task, fields->place, "bad-mesh", "triangle strips are not supported");
     }
+    /* An index that makes no whole line is dropped. */
     mesh->index_count = shape == LINES ? count / 2 * 2 : shape == LINE_STRIP && count == 1 ? 0 : count;
 }
 
-/* It gets only the run of vertices that it uses. */
+/* A submesh is a range of the index buffer, whose indices count from its base vertex. It gets only the run of
+ * vertices that it uses, so that drawing it does not shade those of the others. */
 static xrast_mesh_desc read_submesh(xr_unity_reader *reader, const xr_yaml *fields, xrast_mesh_desc mesh,
                                     xr_yaml_bytes raw, size_t index_size)
 {
@@ -174,6 +184,7 @@ static xrast_mesh_desc read_submesh(xr_unity_reader *reader, const xr_yaml *fiel
         data->values = data->values ? data->values + (base + least) * data->components : NULL;
     }
     mesh.vertex_count = end - least;
+    /* The size of the desc is counted too, so that countless empty submeshes also reach the limit. */
     xr_unity_spend(reader, XR_SPEND_VERTICES, mesh.vertex_count + sizeof mesh, fields->place);
     set_shapes(task, fields, indices, count, &mesh);
     return mesh;
@@ -282,6 +293,8 @@ static const xr_model *deform(xr_unity_reader *reader, const xr_game_object *obj
     return xr_model_part_mesh(&reader->task, mesh->whole, mesh->part, &deformation);
 }
 
+/* A skinned renderer names its own mesh, and any other draws that of the MeshFilter beside it. NULL if there
+ * is no mesh, or if it cannot be read. */
 static const xr_model_desc *model_of(xr_unity_reader *reader, const xr_game_object *object, size_t materials)
 {
     const bool is_skinned = object->renderer->class_id == XR_CLASS_SKINNED_RENDERER;
@@ -312,6 +325,7 @@ static const xr_model_desc *model_of(xr_unity_reader *reader, const xr_game_obje
 
 static void read_renderer(xr_unity_reader *reader, const xr_yaml *fields, xr_object_desc *object)
 {
+    /* In the order of Unity's ShadowCastingMode. */
     static const xr_casting castings[] = {XR_CASTING_OFF, XR_CASTING_ON, XR_CASTING_TWO_SIDED,
                                           XR_CASTING_SHADOWS_ONLY};
     xr_task *task = &reader->task;
@@ -331,6 +345,7 @@ static void read_renderer(xr_unity_reader *reader, const xr_yaml *fields, xr_obj
     object->sorting_order = layer * (UINT16_MAX + 1) + order;
 }
 
+/* One that draws nothing still becomes a group, since its children need its transform. */
 static void add_game_object(xr_unity_reader *reader, xr_game_object *object)
 {
     const xr_yaml *own = &object->self->fields;

@@ -1,4 +1,8 @@
-/* What the reader tells its caller: failures that do not stop the scene, limits, and what was left out. */
+/* What the reader tells its caller: failures that do not stop the scene, limits, and what was left out.
+ *
+ * One bad asset should not cost the whole picture. So each is read as an attempt: a nested task with its own
+ * diagnostics, whose error becomes the end of a warning. Warnings from inside it are passed on as they
+ * are. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -27,6 +31,7 @@ static void run_step(xr_task *task, void *data)
     tried->step(tried->reader, tried->data);
 }
 
+/* Going on after these would defeat the limit, or draw a part of something that has no end. */
 static bool stops_scene(const xrast_diagnostic *error)
 {
     return strcmp(error->id, "out-of-memory") == 0 || strcmp(error->id, "limit-exceeded") == 0 ||
@@ -87,6 +92,7 @@ void xr_unity_spend(xr_unity_reader *reader, xr_unity_budget budget, uint64_t am
     }
 }
 
+/* Eight bytes count as one value. */
 const char *xr_spend_text(xr_unity_reader *reader, const char *text, xr_place place)
 {
     xr_unity_spend(reader, XR_SPEND_VALUES, strlen(text) / sizeof(uint64_t), place);
@@ -128,6 +134,8 @@ static const struct {
     [XR_OMIT_PREFAB_VIEWS] = {.title = "a prefab's cameras and lights"},
 };
 
+/* No omission after the projectors stands for a class. 0 pads the table, and is also a removed object's
+ * class. */
 xr_omission xr_class_omission(int32_t class_id)
 {
     for (size_t i = 0; class_id != 0 && i <= XR_OMIT_PROJECTORS; i++) {
@@ -149,6 +157,7 @@ void xr_omit(xr_unity_reader *reader, xr_omission omission, const char *name)
     }
 }
 
+/* Adds ("A", "B", "C" and 2 more). It never says "and 1 more", since the name itself is as short. */
 static void add_names(xr_task *task, xr_text *text, const xr_name_table *table)
 {
     const size_t count = table->names.count;

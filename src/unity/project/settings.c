@@ -1,5 +1,7 @@
 /* The files in ProjectSettings: colour space, quality level, render pipeline and the names of layers. A
- * package has none of them, and then the shaders choose the pipeline. */
+ * package has none of them, and then the shaders choose the pipeline.
+ *
+ * Each is read in an attempt of its own, so one that is damaged or binary costs only its own settings. */
 #include "base/file.h"
 #include "unity/project/reader.h"
 
@@ -125,8 +127,8 @@ const char *xr_layer_name(xr_unity_reader *reader, int64_t layer)
     return name ? name : xr_format(&reader->task, "Layer %zu", index);
 }
 
-/* A mask often has the bits of unnamed layers that no object is on. Those are not added to the description.
- */
+/* Unity numbers its 32 layers, and a description gives each name a bit as it first meets it, so a mask is
+ * translated by name. It often has the bits of unnamed layers that no object is on. Those are not added. */
 uint64_t xr_layer_mask(xr_unity_reader *reader, const xr_yaml *mask)
 {
     const uint32_t bits = (uint32_t)xr_yaml_integer(&reader->task, mask, "m_Bits", UINT32_MAX);

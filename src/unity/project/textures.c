@@ -1,10 +1,14 @@
-/* Textures as their .meta files say to import them, render textures, and textures that are saved as text. */
+/* Textures as their .meta files say to import them, render textures, and textures that are saved as text.
+ *
+ * An image file is not opened here. Its description gets the path and the importer's settings, and the
+ * pipeline decodes it and passes it to xr_import_image. */
 #include <math.h>
 #include <string.h>
 
 #include "core/adopt.h"
 #include "unity/project/reader.h"
 
+/* Values of the importer's textureType, textureShape and alphaUsage. */
 enum { TYPE_NORMAL_MAP = 1, TYPE_OLD_CUBE = 3, SHAPE_CUBE = 2, ALPHA_NONE = 0, ALPHA_FROM_GREY = 2 };
 
 /* In all of Unity's settings, -1 asks for the default. */
@@ -14,7 +18,8 @@ static int64_t setting(xr_task *task, const xr_yaml *settings, const char *path,
     return value < 0 ? usual : value < most ? value : most;
 }
 
-/* Filters and wrap modes are in Unity's order, and its "mirror once" counts as mirror. */
+/* The keys are those of the filter, of the one wrap mode that older files have, and of the wraps for u and v.
+ * The description's enums are in Unity's order, and its "mirror once" counts as mirror. */
 static void read_sampler(xr_task *task, const xr_yaml *settings, const char *const keys[4],
                          xr_texture_desc *texture)
 {
@@ -49,6 +54,7 @@ void *xr_load_unity_render_texture(xr_unity_reader *reader, xr_file_reference re
     xr_task *task = &reader->task;
     const xr_yaml *fields = xr_referenced_fields(reader, reference, XR_CLASS_RENDER_TEXTURE);
     const char *name = xr_keep_text(reader, fields, "m_Name", "RenderTexture").text;
+    /* Materials find a render texture by its name, and two of Unity's may have the same one. */
     if (xr_map_get_name(&reader->builder->render_textures.map, name)) {
         name = xr_format(task, "%s %zu", name, reader->builder->description->render_textures.count);
     }
@@ -69,6 +75,7 @@ typedef struct saved_format {
     int8_t number, size, bytes[4];
 } saved_format;
 
+/* ZERO and FULL stand for a channel that the format lacks, which reads as 0 or as 255. */
 enum { ZERO = -1, FULL = -2, CUBE_FACES = 6 };
 
 static const saved_format *format_of(xr_task *task, const xr_yaml *fields)
@@ -120,6 +127,7 @@ static const xrast_texture *read_saved_pixels(xr_unity_reader *reader, const xr_
     return xr_adopt_texture(&reader->task, xrast_texture_create(&desc, task->diagnostics));
 }
 
+/* A Texture2D, a Cubemap or a RenderTexture in one of Unity's own files. */
 static xr_texture_desc *read_saved_texture(xr_unity_reader *reader, xr_file_reference reference)
 {
     static const char *const keys[] = {"m_FilterMode", "m_WrapMode", "m_WrapU", "m_WrapV"};
@@ -164,6 +172,8 @@ static int32_t max_side(xr_task *task, const xr_yaml *settings)
     return (int32_t)setting(task, chosen, "maxTextureSize", XRAST_MAX_SIDE, 2048);
 }
 
+/* "grayScaleToAlpha" and "generateCubemap" are what older importers have for "alphaUsage" and "textureShape".
+ * Of the ways to reach a power of two, only nPOTScale 1, to the nearest, is carried out. */
 static xr_image_import read_import(xr_task *task, const xr_yaml *settings, int64_t type)
 {
     const bool from_grey = xr_yaml_flag(task, settings, "grayScaleToAlpha", false);

@@ -1,5 +1,10 @@
 /* Reads block and flow collections, and plain and quoted scalars that may wrap over lines. Unity writes no
- * anchors, tags or comments inside an object. */
+ * anchors, tags or comments inside an object.
+ *
+ * A block collection has an item on each line, and indentation says where it ends. A flow collection is in
+ * brackets, as in JSON. The parser descends recursively, with no tokens. After each value in a block it has
+ * moved on to the next line that has text, and `column` tells each open block whether that line is its own. A
+ * function's `parent` is the column of the block that holds the value. */
 #include "unity/project/yaml.h"
 
 #include <errno.h>
@@ -57,7 +62,8 @@ static void skip_blanks(parser *p)
     }
 }
 
-/* Moves past blanks, comments and line ends. Returns how many lines it ended, and sets the column if any. */
+/* Moves past blanks, comments and line ends. Returns how many lines it ended, and sets the column if any. The
+ * end of the text counts as the end of a line. Inside quotes, `has_comments` is false. */
 static size_t skip_space(parser *p, bool has_comments)
 {
     size_t lines = 0;
@@ -67,6 +73,7 @@ static size_t skip_space(parser *p, bool has_comments)
                 p->at++;
             }
         } else if (xr_is_line_end(*p->at)) {
+            /* CRLF counts once. */
             lines += *p->at == '\n' || p->at[1] != '\n';
             line = p->at + 1;
         } else if (!is_blank(*p->at)) {
@@ -99,6 +106,8 @@ static void fold_lines(parser *p, size_t lines)
     }
 }
 
+/* Ends the scalar in the buffer. A text that was seen lately is shared instead of copied again, which spares
+ * most of the memory that a scene's keys would take. A clash of hashes only costs a copy. */
 static const char *take_text(parser *p)
 {
     xr_text *text = &p->buffers->text;
@@ -142,6 +151,7 @@ static void read_code_point(parser *p, size_t digits)
 /* After the backslash. */
 static void read_escape(parser *p)
 {
+    /* A backslash at the end of a line joins the next to it without a space. */
     if (ends_line(p, p->at)) {
         skip_space(p, false);
         return;
@@ -188,7 +198,8 @@ static bool is_key_end(const parser *p, const char *at)
     return at < p->end && *at == ':' && ends_word(p, at + 1);
 }
 
-/* One line's share of a plain scalar, without the blanks at its end. */
+/* One line's share of a plain scalar, without the blanks at its end. A '#' starts a comment only after a
+ * blank, and commas and brackets end the scalar only in a flow collection. */
 static void read_words(parser *p, bool in_flow, bool is_key)
 {
     const char *start = p->at;
@@ -217,6 +228,7 @@ static const char *read_plain(parser *p, ptrdiff_t parent)
     }
 }
 
+/* A key, or a scalar in a flow collection. Unless it is quoted, it ends with its line. */
 static const char *read_short_scalar(parser *p, bool in_flow, bool is_key)
 {
     if (p->at < p->end && is_quote(*p->at)) {
@@ -228,7 +240,8 @@ static const char *read_short_scalar(parser *p, bool in_flow, bool is_key)
 
 /* Collections. */
 
-/* Returns where its items start among the pending ones. */
+/* A collection's size is not known until it ends, so its items wait on one stack that all open collections
+ * share. Returns where its own start there. */
 static size_t open_collection(parser *p)
 {
     if (++p->depth > XR_YAML_MAX_DEPTH) {
@@ -259,6 +272,7 @@ static xr_yaml close_collection(parser *p, xr_yaml_kind kind, xr_place place, si
         .kind = kind & 3};
 }
 
+/* Skips to the next text, and takes the character if it is there. */
 static bool accept(parser *p, char c)
 {
     skip_space(p, true);
@@ -386,6 +400,7 @@ xr_yaml xr_yaml_parse(xr_task *task, xr_yaml_buffers *buffers, const xr_source *
 
 /* Taking values. */
 
+/* The first with that key, which need not be 0-terminated. */
 static const xr_yaml *member(const xr_yaml *map, const char *key, size_t length)
 {
     const size_t count = map && map->kind == XR_YAML_MAP ? map->count : 0;
@@ -425,6 +440,7 @@ xr_place xr_yaml_place(const xr_yaml *node, const char *path)
     return value ? value->place : node ? node->place : XR_NOWHERE;
 }
 
+/* strtoll would also take leading blanks and a plus sign. */
 size_t xr_parse_int64(const char *text, int64_t *value)
 {
     char *end;
