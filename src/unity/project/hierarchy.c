@@ -8,12 +8,12 @@
 
 #define URP_LIGHT_SCRIPT "474bcb49853aa07438625e644c072ee6"
 
-static xr_game_object *owner_of(const xr_unity_reader *reader, const xr_instance *instance)
+static xr_game_object *owner_of(const xr_unity_reader *reader, const xr_expanded_object *object)
 {
-    return instance ? reader->owners[instance - reader->instances.items] : NULL;
+    return object ? reader->owners[object - reader->expanded.items] : NULL;
 }
 
-xr_game_object *xr_linked_game_object(const xr_unity_reader *reader, const xr_instance *owner,
+xr_game_object *xr_linked_game_object(const xr_unity_reader *reader, const xr_expanded_object *owner,
                                       const xr_yaml *reference)
 {
     return owner_of(reader, xr_linked(owner, reference));
@@ -22,9 +22,9 @@ xr_game_object *xr_linked_game_object(const xr_unity_reader *reader, const xr_in
 /* Components. */
 
 /* A disabled component counts as absent. Of all scripts, only URP's settings for a camera are kept. */
-static void attach(xr_task *task, xr_game_object *object, const xr_instance *component)
+static void attach(xr_task *task, xr_game_object *object, const xr_expanded_object *component)
 {
-    const xr_instance *if_enabled =
+    const xr_expanded_object *if_enabled =
         xr_yaml_flag(task, &component->fields, "m_Enabled", true) ? component : NULL;
     switch (component->class_id) {
     case XR_CLASS_TRANSFORM:
@@ -45,7 +45,7 @@ static void attach(xr_task *task, xr_game_object *object, const xr_instance *com
 
 static void gather_components(xr_unity_reader *reader)
 {
-    const xr_instances all = reader->instances;
+    const xr_expanded_objects all = reader->expanded;
     for (size_t i = 0; i < all.count; i++) {
         if (all.items[i].class_id == XR_CLASS_GAME_OBJECT) {
             reader->owners[i] = XR_NEW(&reader->scratch, xr_game_object);
@@ -53,8 +53,8 @@ static void gather_components(xr_unity_reader *reader)
         }
     }
     for (size_t i = 0; i < all.count; i++) {
-        const xr_instance *each = &all.items[i];
-        const xr_instance *owner = xr_linked(each, xr_yaml_get(&each->fields, "m_GameObject"));
+        const xr_expanded_object *each = &all.items[i];
+        const xr_expanded_object *owner = xr_linked(each, xr_yaml_get(&each->fields, "m_GameObject"));
         if (each->class_id > XR_CLASS_GAME_OBJECT && owner && owner->class_id == XR_CLASS_GAME_OBJECT) {
             reader->owners[i] = owner_of(reader, owner);
             attach(&reader->task, reader->owners[i], each);
@@ -139,9 +139,9 @@ xr_transform xr_world_pose(const xr_game_object *object)
 static size_t link_parents(xr_unity_reader *reader, xr_game_object *top, xr_game_object *lost)
 {
     size_t count = 0;
-    for (size_t i = reader->instances.count; i-- > 0;) {
+    for (size_t i = reader->expanded.count; i-- > 0;) {
         xr_game_object *object = reader->owners[i];
-        if (object && object->self == &reader->instances.items[i] && object->transform) {
+        if (object && object->self == &reader->expanded.items[i] && object->transform) {
             const xr_yaml *father = xr_yaml_get(&object->transform->fields, "m_Father");
             object->parent = xr_linked_game_object(reader, object->transform, father);
             xr_game_object *holder = object->parent && object->parent->transform ? object->parent
@@ -203,7 +203,7 @@ static void order_objects(xr_unity_reader *reader, bool is_prefab)
 /* What is not drawn. */
 
 /* Only the finest level of detail is drawn. A renderer may be in several levels, so that one comes last. */
-static void hide_lesser_lods(xr_unity_reader *reader, const xr_instance *group)
+static void hide_lesser_lods(xr_unity_reader *reader, const xr_expanded_object *group)
 {
     const xr_yaml_items levels = xr_yaml_list(&group->fields, "m_LODs");
     for (size_t level = levels.count; level-- > 0;) {
@@ -221,7 +221,7 @@ static void hide_lesser_lods(xr_unity_reader *reader, const xr_instance *group)
 
 /* The scripts of a RectTransform are UI, and those that URP adds only hold settings. */
 static void note_component(xr_unity_reader *reader, const xr_game_object *object,
-                           const xr_instance *component)
+                           const xr_expanded_object *component)
 {
     const xr_omission omission = xr_class_omission(component->class_id);
     if (omission == XR_OMIT_NOTHING || xr_is_script(&component->fields, XR_URP_CAMERA_SCRIPT) ||
@@ -236,16 +236,16 @@ void xr_read_hierarchy(xr_unity_reader *reader, xr_unity_file *file, bool is_pre
 {
     reader->settings = xr_project_settings(reader, file->project);
     reader->active.count = 0;
-    reader->instances = xr_expand(reader, file);
+    reader->expanded = xr_expand(reader, file);
     /* A JSON scene may place one prefab many times, and each costs as much as an instance. */
     if (is_prefab) {
-        xr_unity_spend(reader, XR_SPEND_OBJECTS, reader->instances.count, (xr_place){file->source, 0});
+        xr_unity_spend(reader, XR_SPEND_OBJECTS, reader->expanded.count, (xr_place){file->source, 0});
     }
-    reader->owners = XR_NEW_ARRAY(&reader->scratch, xr_game_object *, reader->instances.count);
+    reader->owners = XR_NEW_ARRAY(&reader->scratch, xr_game_object *, reader->expanded.count);
     gather_components(reader);
     order_objects(reader, is_prefab);
-    for (size_t i = 0; i < reader->instances.count; i++) {
-        const xr_instance *each = &reader->instances.items[i];
+    for (size_t i = 0; i < reader->expanded.count; i++) {
+        const xr_expanded_object *each = &reader->expanded.items[i];
         const xr_game_object *object = reader->owners[i];
         if (!object || !object->is_active || !xr_yaml_flag(&reader->task, &each->fields, "m_Enabled", true)) {
             continue;

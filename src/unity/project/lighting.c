@@ -157,7 +157,7 @@ static bool is_directional(xr_task *task, const xr_game_object *object)
 }
 
 /* The scene's sun, or else the brightest directional light. NULL if there is none. */
-static const xr_game_object *main_light(xr_unity_reader *reader, const xr_instance *settings)
+static const xr_game_object *main_light(xr_unity_reader *reader, const xr_expanded_object *settings)
 {
     xr_task *task = &reader->task;
     const xr_game_object *best =
@@ -274,10 +274,10 @@ void xr_add_unity_lighting(xr_unity_reader *reader)
 {
     xr_task *task = &reader->task;
     xr_description *description = reader->builder->description;
-    const xr_instance *settings = NULL;
+    const xr_expanded_object *settings = NULL;
     const xr_yaml *baking = NULL;
-    for (size_t i = 0; i < reader->instances.count; i++) {
-        const xr_instance *each = &reader->instances.items[i];
+    for (size_t i = 0; i < reader->expanded.count; i++) {
+        const xr_expanded_object *each = &reader->expanded.items[i];
         settings = !settings && each->class_id == XR_CLASS_RENDER_SETTINGS ? each : settings;
         baking = !baking && each->class_id == XR_CLASS_LIGHTMAP_SETTINGS ? &each->fields : baking;
     }

@@ -12,7 +12,7 @@
 enum { MAX_NESTING = 32, MAX_LIST_LENGTH = 1 << 16 };
 
 typedef struct xr_expanded_file {
-    xr_instances instances;
+    xr_expanded_objects objects;
     xr_map by_id;
     bool has_nested_ids; /* Those of the instances' objects are only added to the map when one is wanted. */
     bool is_open;        /* It is being made, so meeting it again is a cycle. */
@@ -25,7 +25,7 @@ typedef struct placement {
     xr_unity_object *object;
     const xr_yaml *fields;
     xr_expanded_file *prefab;
-    xr_instance *copies; /* of the prefab's objects, in the expansion that holds the instance */
+    xr_expanded_object *copies; /* of the prefab's objects, in the expansion that holds the instance */
 } placement;
 
 typedef XR_LIST(placement) placements;
@@ -50,33 +50,33 @@ static int64_t instance_id(xr_unity_reader *reader, const xr_yaml *fields)
 
 /* The first object with an id keeps it. The map borrows the id, so that must not move. */
 static void add_id(xr_unity_reader *reader, xr_expanded_file *expansion, const int64_t *id,
-                   xr_instance *instance)
+                   xr_expanded_object *object)
 {
     if (!xr_map_get(&expansion->by_id, id, sizeof *id)) {
-        xr_map_put(&reader->scratch, &expansion->by_id, id, sizeof *id, instance);
+        xr_map_put(&reader->scratch, &expansion->by_id, id, sizeof *id, object);
     }
 }
 
 /* The object that a file's users know by that id, or NULL. Most overrides name the file's own objects, so the
  * ids of its nested instances are only indexed when one is not found among those. */
-static xr_instance *find(xr_unity_reader *reader, xr_expanded_file *expansion, int64_t id)
+static xr_expanded_object *find(xr_unity_reader *reader, xr_expanded_file *expansion, int64_t id)
 {
-    xr_instance *instance = id ? xr_map_get(&expansion->by_id, &id, sizeof id) : NULL;
-    if (instance || !id || expansion->has_nested_ids) {
-        return instance;
+    xr_expanded_object *object = id ? xr_map_get(&expansion->by_id, &id, sizeof id) : NULL;
+    if (object || !id || expansion->has_nested_ids) {
+        return object;
     }
     expansion->has_nested_ids = true;
-    for (size_t i = 0; i < expansion->instances.count; i++) {
-        add_id(reader, expansion, &expansion->instances.items[i].id, &expansion->instances.items[i]);
+    for (size_t i = 0; i < expansion->objects.count; i++) {
+        add_id(reader, expansion, &expansion->objects.items[i].id, &expansion->objects.items[i]);
     }
     return xr_map_get(&expansion->by_id, &id, sizeof id);
 }
 
 /* The copy of the prefab's object that the reference names, or NULL: an override may outlive its target. */
-static xr_instance *find_copy(xr_unity_reader *reader, const placement *placed, int64_t id)
+static xr_expanded_object *find_copy(xr_unity_reader *reader, const placement *placed, int64_t id)
 {
-    const xr_instance *original = find(reader, placed->prefab, id);
-    return original ? placed->copies + (original - placed->prefab->instances.items) : NULL;
+    const xr_expanded_object *original = find(reader, placed->prefab, id);
+    return original ? placed->copies + (original - placed->prefab->objects.items) : NULL;
 }
 
 /* Links. */
@@ -87,8 +87,8 @@ static bool is_reference(const xr_yaml *node)
 }
 
 /* Turns each reference within the file, under the node, into a link from the owner. */
-static void link_references(xr_unity_reader *reader, xr_expanded_file *expansion, const xr_instance *owner,
-                            xr_yaml *node)
+static void link_references(xr_unity_reader *reader, xr_expanded_file *expansion,
+                            const xr_expanded_object *owner, xr_yaml *node)
 {
     if (!is_reference(node)) {
         for (size_t i = 0; i < node->count; i++) {
@@ -97,13 +97,13 @@ static void link_references(xr_unity_reader *reader, xr_expanded_file *expansion
         return;
     }
     const xr_file_reference reference = xr_reference_at(reader, node, "");
-    const xr_instance *target =
+    const xr_expanded_object *target =
         reference.guid ? NULL : xr_map_get(&expansion->by_id, &reference.id, sizeof reference.id);
     node->is_linked = target && reference.id;
     node->link = target ? (int32_t)(target - owner) : 0;
 }
 
-const xr_instance *xr_linked(const xr_instance *owner, const xr_yaml *reference)
+const xr_expanded_object *xr_linked(const xr_expanded_object *owner, const xr_yaml *reference)
 {
     return reference && reference->is_linked && owner[reference->link].class_id ? &owner[reference->link]
                                                                                 : NULL;
@@ -206,7 +206,7 @@ static void set_field(xr_unity_reader *reader, xr_yaml *node, const char *path, 
 }
 
 /* The reference is written in the file that holds the instance, so it is linked by that file's ids. */
-static void set_reference(xr_unity_reader *reader, xr_expanded_file *expansion, xr_instance *owner,
+static void set_reference(xr_unity_reader *reader, xr_expanded_file *expansion, xr_expanded_object *owner,
                           const char *path, const xr_yaml *reference)
 {
     xr_yaml linked = *reference;
@@ -215,7 +215,7 @@ static void set_reference(xr_unity_reader *reader, xr_expanded_file *expansion, 
 }
 
 /* Whether the path leads into the data of a script, which was not read. */
-static bool is_scripts_own(xr_task *task, const xr_instance *target, const char *path)
+static bool is_scripts_own(xr_task *task, const xr_expanded_object *target, const char *path)
 {
     return target->class_id == XR_CLASS_SCRIPT &&
            !xr_yaml_get(&target->fields, xr_string_slice(task, path, strcspn(path, ".")));
@@ -233,7 +233,7 @@ static void apply_overrides(xr_unity_reader *reader, xr_expanded_file *expansion
         if (!path || (strstr(path, ".Array.size") != NULL) != sizes) {
             continue;
         }
-        xr_instance *target =
+        xr_expanded_object *target =
             find_copy(reader, placed, xr_yaml_integer(&reader->task, each, "target.fileID", 0));
         const xr_yaml *value = xr_yaml_get(each, "value");
         const xr_yaml *reference = xr_yaml_get(each, "objectReference");
@@ -253,7 +253,8 @@ static void remove_listed(xr_unity_reader *reader, const placement *placed, cons
 {
     const xr_yaml_items removed = xr_yaml_list(placed->fields, path);
     for (size_t i = 0; i < removed.count; i++) {
-        xr_instance *target = find_copy(reader, placed, xr_reference_at(reader, &removed.items[i], "").id);
+        xr_expanded_object *target =
+            find_copy(reader, placed, xr_reference_at(reader, &removed.items[i], "").id);
         if (target) {
             target->class_id = 0;
         }
@@ -264,8 +265,8 @@ static void remove_listed(xr_unity_reader *reader, const placement *placed, cons
 static void hang_root(xr_unity_reader *reader, xr_expanded_file *expansion, const placement *placed)
 {
     const xr_yaml *parent = xr_yaml_get(placed->fields, "m_Modification.m_TransformParent");
-    for (size_t i = 0; parent && is_reference(parent) && i < placed->prefab->instances.count; i++) {
-        xr_instance *each = &placed->copies[i];
+    for (size_t i = 0; parent && is_reference(parent) && i < placed->prefab->objects.count; i++) {
+        xr_expanded_object *each = &placed->copies[i];
         const bool is_transform =
             each->class_id == XR_CLASS_TRANSFORM || each->class_id == XR_CLASS_RECT_TRANSFORM;
         if (is_transform && !xr_reference_at(reader, &each->fields, "m_Father").id) {
@@ -313,11 +314,10 @@ static xr_map add_own_objects(xr_unity_reader *reader, const xr_unity_file *file
             (!is_read_whole(object->class_id) && xr_class_omission(object->class_id) == XR_OMIT_NOTHING)) {
             continue;
         }
-        const xr_instance instance = {object->id, object->class_id, fields_of(reader, object)};
-        xr_unity_spend(reader, XR_SPEND_OBJECTS, 1, instance.fields.place);
-        XR_PUSH(&reader->scratch, expansion->instances, instance);
-        const int64_t owner =
-            object->class_id == XR_CLASS_GAME_OBJECT ? instance_id(reader, &instance.fields) : 0;
+        const xr_expanded_object own = {object->id, object->class_id, fields_of(reader, object)};
+        xr_unity_spend(reader, XR_SPEND_OBJECTS, 1, own.fields.place);
+        XR_PUSH(&reader->scratch, expansion->objects, own);
+        const int64_t owner = object->class_id == XR_CLASS_GAME_OBJECT ? instance_id(reader, &own.fields) : 0;
         if (owner) {
             xr_map_add(&reader->scratch, &copied, &owner, sizeof owner);
         }
@@ -369,7 +369,7 @@ static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, 
 {
     xr_expanded_file *expansion = file->expansion;
     placements found = {0};
-    size_t total = expansion->instances.count;
+    size_t total = expansion->objects.count;
     for (size_t i = 0; i < file->objects.count; i++) {
         xr_unity_object *object = &file->objects.items[i];
         if (object->class_id != XR_CLASS_PREFAB_INSTANCE || object->is_stripped ||
@@ -383,9 +383,9 @@ static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, 
         if (!prefab) {
             continue;
         }
-        xr_unity_spend(reader, XR_SPEND_OBJECTS, prefab->instances.count, source.place);
+        xr_unity_spend(reader, XR_SPEND_OBJECTS, prefab->objects.count, source.place);
         XR_PUSH(&reader->scratch, found, (placement){object, fields, prefab, NULL});
-        total += prefab->instances.count;
+        total += prefab->objects.count;
         /* A prefab that was expanded earlier is not entered again, so the depth of the recursion alone would
          * not show how deep the nesting is. */
         expansion->nesting = prefab->nesting < expansion->nesting ? expansion->nesting : prefab->nesting + 1;
@@ -393,7 +393,7 @@ static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, 
             fail_nesting(reader, source.place);
         }
     }
-    XR_RESERVE(&reader->scratch, expansion->instances, total);
+    XR_RESERVE(&reader->scratch, expansion->objects, total);
     return found;
 }
 
@@ -401,12 +401,12 @@ static placements find_placements(xr_unity_reader *reader, xr_unity_file *file, 
  * without the sign bit. That is Unity's rule, and overrides of nested prefabs name their targets by it. */
 static void copy_prefab(xr_expanded_file *expansion, placement *placed)
 {
-    placed->copies = expansion->instances.items + expansion->instances.count;
-    for (size_t i = 0; i < placed->prefab->instances.count; i++) {
-        xr_instance copy = placed->prefab->instances.items[i];
+    placed->copies = expansion->objects.items + expansion->objects.count;
+    for (size_t i = 0; i < placed->prefab->objects.count; i++) {
+        xr_expanded_object copy = placed->prefab->objects.items[i];
         copy.id = (copy.id ^ placed->object->id) & INT64_MAX;
         copy.fields.owns_items = false;
-        expansion->instances.items[expansion->instances.count++] = copy;
+        expansion->objects.items[expansion->objects.count++] = copy;
     }
 }
 
@@ -425,7 +425,7 @@ static void name_stripped(xr_unity_reader *reader, xr_unity_file *file, const pl
         const placement *placed = fields ? xr_map_get(&by_id, &owner, sizeof owner) : NULL;
         const int64_t source =
             renamed_reference(reader, fields, "m_CorrespondingSourceObject", "m_PrefabParentObject").id;
-        xr_instance *copy = placed ? find_copy(reader, placed, source) : NULL;
+        xr_expanded_object *copy = placed ? find_copy(reader, placed, source) : NULL;
         if (copy) {
             copy->id = object->id;
             add_id(reader, file->expansion, &object->id, copy);
@@ -438,18 +438,17 @@ static void fill(xr_unity_reader *reader, xr_unity_file *file)
 {
     xr_expanded_file *expansion = file->expansion;
     const xr_map copied = add_own_objects(reader, file, expansion);
-    const size_t own_count = expansion->instances.count;
+    const size_t own_count = expansion->objects.count;
     const placements all = find_placements(reader, file, &copied);
     for (size_t i = 0; i < own_count; i++) {
-        add_id(reader, expansion, &expansion->instances.items[i].id, &expansion->instances.items[i]);
+        add_id(reader, expansion, &expansion->objects.items[i].id, &expansion->objects.items[i]);
     }
     for (size_t i = 0; i < all.count; i++) {
         copy_prefab(expansion, &all.items[i]);
     }
     name_stripped(reader, file, &all);
     for (size_t i = 0; i < own_count; i++) {
-        link_references(reader, expansion, &expansion->instances.items[i],
-                        &expansion->instances.items[i].fields);
+        link_references(reader, expansion, &expansion->objects.items[i], &expansion->objects.items[i].fields);
     }
     for (const placement *placed = all.items; all.count && placed < all.items + all.count; placed++) {
         hang_root(reader, expansion, placed);
@@ -479,12 +478,12 @@ static xr_expanded_file *expand(xr_unity_reader *reader, xr_unity_file *file, si
     return file->expansion;
 }
 
-xr_instances xr_expand(xr_unity_reader *reader, xr_unity_file *file)
+xr_expanded_objects xr_expand(xr_unity_reader *reader, xr_unity_file *file)
 {
     /* Nothing is being expanded now, so one that is open has failed before. Doing it again gives its error.
      */
     if (file->expansion && file->expansion->is_open) {
         file->expansion = NULL;
     }
-    return expand(reader, file, 0, XR_NOWHERE)->instances;
+    return expand(reader, file, 0, XR_NOWHERE)->objects;
 }

@@ -62,17 +62,18 @@ typedef struct xr_unity_object {
 } xr_unity_object;
 
 /* An object of a file whose prefab instances have been put in place, with their overrides. */
-typedef struct xr_instance {
+typedef struct xr_expanded_object {
     int64_t id;       /* What the file's users call it. */
     int32_t class_id; /* 0 once it is removed */
     xr_yaml fields;
-} xr_instance;
+} xr_expanded_object;
 
-typedef XR_LIST(xr_instance) xr_instances;
+typedef XR_LIST(xr_expanded_object) xr_expanded_objects;
 
 /* A GameObject, with the components that matter. Each of them may be NULL. */
 typedef struct xr_game_object {
-    const xr_instance *self, *transform, *filter, *renderer, *camera, *camera_data, *skybox, *light, *probe;
+    const xr_expanded_object *self, *transform, *filter, *renderer, *camera, *camera_data, *skybox, *light,
+        *probe;
     struct xr_game_object *parent, *first_child, *next_sibling;
     const char *name;
     xr_transform local;
@@ -163,8 +164,8 @@ typedef struct xr_unity_reader {
 
     /* The scene or the prefab that is being added, from xr_read_hierarchy. */
     const xr_unity_settings *settings;
-    xr_instances instances;
-    xr_game_object **owners;          /* For each instance, its GameObject or NULL. */
+    xr_expanded_objects expanded;
+    xr_game_object **owners;          /* For each of those, its GameObject or NULL. */
     XR_LIST(xr_game_object *) active; /* Each after its parent. */
 } xr_unity_reader;
 
@@ -304,10 +305,10 @@ const xr_built_in_material *xr_built_in_material_of(xr_file_reference reference)
 /* prefabs.c */
 
 /* The file's objects that bear on the picture, and those of the prefabs in it. */
-xr_instances xr_expand(xr_unity_reader *reader, xr_unity_file *file);
+xr_expanded_objects xr_expand(xr_unity_reader *reader, xr_unity_file *file);
 
 /* The object that a reference among the owner's fields leads to; NULL if there is none, or it was removed. */
-const xr_instance *xr_linked(const xr_instance *owner, const xr_yaml *reference);
+const xr_expanded_object *xr_linked(const xr_expanded_object *owner, const xr_yaml *reference);
 
 /* settings.c */
 
@@ -339,7 +340,7 @@ void xr_unity_fill_material(xr_unity_reader *reader, const xr_unity_file *file, 
 void xr_read_hierarchy(xr_unity_reader *reader, xr_unity_file *file, bool is_prefab);
 
 /* The GameObject of what a reference among the owner's fields leads to, or NULL. */
-xr_game_object *xr_linked_game_object(const xr_unity_reader *reader, const xr_instance *owner,
+xr_game_object *xr_linked_game_object(const xr_unity_reader *reader, const xr_expanded_object *owner,
                                       const xr_yaml *reference);
 
 /* Where a camera or a light is: neither is scaled. */

@@ -298,7 +298,7 @@ static const xr_model *deform(xr_unity_reader *reader, const xr_game_object *obj
 static const xr_model_desc *model_of(xr_unity_reader *reader, const xr_game_object *object, size_t materials)
 {
     const bool is_skinned = object->renderer->class_id == XR_CLASS_SKINNED_RENDERER;
-    const xr_instance *holder = is_skinned ? object->renderer : object->filter;
+    const xr_expanded_object *holder = is_skinned ? object->renderer : object->filter;
     const xr_file_reference reference = xr_reference_at(reader, holder ? &holder->fields : NULL, "m_Mesh");
     const xr_loaded found = xr_load_once(reader, "mesh", reference, load_mesh);
     if (found.cause && xr_map_add_name(&reader->scratch, &reader->warned, found.cause)) {
