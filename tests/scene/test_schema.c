@@ -211,7 +211,7 @@ TASK_TEST(the_schema_and_the_manual_have_every_key)
 {
     const validator with = validator_create(task);
     const char *manual = xr_source_read_text(task, "docs/scenes.md", 1 << 20, XR_NOWHERE)->text;
-    for (const xr_names *keys = xr_key_sets; keys->title; keys++) {
+    for (const xr_names *keys = xr_key_sets; keys < xr_key_sets + XR_KEY_SET_COUNT; keys++) {
         const xr_json *properties = xr_json_get(definition_of(&with, keys), "properties");
         ck_assert_uint_eq(properties->count, keys->count);
         for (size_t i = 0; i < keys->count; i++) {

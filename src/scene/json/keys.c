@@ -10,46 +10,51 @@
         title, NAME_LIST(__VA_ARGS__), XR_COUNT(NAME_LIST(__VA_ARGS__)) \
     }
 
-/* Those that a scene may have very many of come first, to be found soonest. */
-const xr_names xr_key_sets[] = {
-    NAMES("a material", "extends", "shader", "queue", "properties", "tags", "keywords", "state", "passes",
-          "keyframes"),
-    NAMES("a keyframe of a material", "time", "ease", "properties"),
-    NAMES("an object", "name", "mesh", "prefab", "material", "materials", "overlay", "properties", "position",
-          "rotation", "look_at", "scale", "fit", "parent", "layer", "cast_shadows", "receive_shadows",
-          "animation", "keyframes"),
-    NAMES("a keyframe of an object", "time", "ease", "position", "rotation", "look_at", "scale",
-          "properties"),
-    NAMES("a scene", "$schema", "version", "description", "extends", "width", "height", "samples", "hdr",
-          "depth_bits", "graphics_api", "time", "fps", "frames", "color_space", "pipeline", "ambient",
-          "ambient_intensity", "light", "lights", "sky", "fog", "globals", "keywords", "keyframes", "meshes",
-          "materials", "objects", "cameras", "expect", "silence"),
-    NAMES("a keyframe of the scene", "time", "ease", "globals"),
-    NAMES("the sky", "top", "horizon", "bottom", "material"),
-    NAMES("a gradient of ambient light", "top", "horizon", "bottom"),
-    NAMES("the fog", "mode", "color", "density", "start", "end"),
-    NAMES("the main light", "rotation", "color", "intensity", "shadows", "shadow_strength", "shadow_distance",
-          "shadow_resolution", "shadow_cascades", "shadow_bias", "shadow_normal_bias", "keyframes"),
-    NAMES("a light", "type", "position", "rotation", "look_at", "color", "intensity", "range", "spot_angle",
-          "keyframes"),
-    NAMES("a mesh", "positions", "indices", "topology", "normals", "tangents", "colors", "uvs", "uvs2",
-          "uvs3", "uvs4", "uvs5", "uvs6", "uvs7", "uvs8"),
-    NAMES("a texture", "file", "filter", "wrap", "mipmaps", "scale", "offset", "srgb", "layers"),
-    NAMES("an animation", "clip", "speed", "start", "loop"),
-    NAMES("a camera", "name", "copy", "position", "rotation", "look_at", "fov", "orthographic_size", "near",
-          "far", "clip_plane", "clear", "background", "layers", "viewport", "replacement", "redraw",
-          "effects", "depth_texture", "depth_priming", "wireframe", "target", "orbit", "keyframes"),
-    NAMES("a keyframe of a camera or a light", "time", "ease", "position", "rotation", "look_at"),
-    NAMES("an orbit", "seconds", "center"),
-    NAMES("a clip plane", "point", "normal"),
-    NAMES("a camera's target", "name", "width", "height", "samples", "hdr", "depth_bits", "depth_only"),
-    NAMES("a replacement", "shader", "tag", "state"),
-    NAMES("a redraw", "layers", "material", "pass", "state", "after", "queues"),
-    NAMES("an expectation of a pixel", "pixel", "sample", "color", "color_half", "depth", "stencil",
-          "tolerance", "time", "description"),
-    NAMES("an expectation of an object", "object", "pass", "camera", "written", "time", "description"),
-    NAMES("a range of counts", "min", "max"),
-    {0},
+const xr_names xr_key_sets[XR_KEY_SET_COUNT] = {
+    [XR_KEYS_MATERIAL] = NAMES("a material", "extends", "shader", "queue", "properties", "tags", "keywords",
+                               "state", "passes", "keyframes"),
+    [XR_KEYS_MATERIAL_KEYFRAME] = NAMES("a keyframe of a material", "time", "ease", "properties"),
+    [XR_KEYS_OBJECT] = NAMES("an object", "name", "mesh", "prefab", "material", "materials", "overlay",
+                             "properties", "position", "rotation", "look_at", "scale", "fit", "parent",
+                             "layer", "cast_shadows", "receive_shadows", "animation", "keyframes"),
+    [XR_KEYS_OBJECT_KEYFRAME] = NAMES("a keyframe of an object", "time", "ease", "position", "rotation",
+                                      "look_at", "scale", "properties"),
+    [XR_KEYS_SCENE] =
+        NAMES("a scene", "$schema", "version", "description", "extends", "width", "height", "samples", "hdr",
+              "depth_bits", "graphics_api", "time", "fps", "frames", "color_space", "pipeline", "ambient",
+              "ambient_intensity", "light", "lights", "sky", "fog", "globals", "keywords", "keyframes",
+              "meshes", "materials", "objects", "cameras", "expect", "silence"),
+    [XR_KEYS_SCENE_KEYFRAME] = NAMES("a keyframe of the scene", "time", "ease", "globals"),
+    [XR_KEYS_SKY] = NAMES("the sky", "top", "horizon", "bottom", "material"),
+    [XR_KEYS_AMBIENT] = NAMES("a gradient of ambient light", "top", "horizon", "bottom"),
+    [XR_KEYS_FOG] = NAMES("the fog", "mode", "color", "density", "start", "end"),
+    [XR_KEYS_MAIN_LIGHT] = NAMES("the main light", "rotation", "color", "intensity", "shadows",
+                                 "shadow_strength", "shadow_distance", "shadow_resolution", "shadow_cascades",
+                                 "shadow_bias", "shadow_normal_bias", "keyframes"),
+    [XR_KEYS_LIGHT] = NAMES("a light", "type", "position", "rotation", "look_at", "color", "intensity",
+                            "range", "spot_angle", "keyframes"),
+    [XR_KEYS_MESH] = NAMES("a mesh", "positions", "indices", "topology", "normals", "tangents", "colors",
+                           "uvs", "uvs2", "uvs3", "uvs4", "uvs5", "uvs6", "uvs7", "uvs8"),
+    [XR_KEYS_TEXTURE] =
+        NAMES("a texture", "file", "filter", "wrap", "mipmaps", "scale", "offset", "srgb", "layers"),
+    [XR_KEYS_ANIMATION] = NAMES("an animation", "clip", "speed", "start", "loop"),
+    [XR_KEYS_CAMERA] = NAMES("a camera", "name", "copy", "position", "rotation", "look_at", "fov",
+                             "orthographic_size", "near", "far", "clip_plane", "clear", "background",
+                             "layers", "viewport", "replacement", "redraw", "effects", "depth_texture",
+                             "depth_priming", "wireframe", "target", "orbit", "keyframes"),
+    [XR_KEYS_POSE_KEYFRAME] =
+        NAMES("a keyframe of a camera or a light", "time", "ease", "position", "rotation", "look_at"),
+    [XR_KEYS_ORBIT] = NAMES("an orbit", "seconds", "center"),
+    [XR_KEYS_CLIP_PLANE] = NAMES("a clip plane", "point", "normal"),
+    [XR_KEYS_TARGET] =
+        NAMES("a camera's target", "name", "width", "height", "samples", "hdr", "depth_bits", "depth_only"),
+    [XR_KEYS_REPLACEMENT] = NAMES("a replacement", "shader", "tag", "state"),
+    [XR_KEYS_REDRAW] = NAMES("a redraw", "layers", "material", "pass", "state", "after", "queues"),
+    [XR_KEYS_PIXEL_EXPECTATION] = NAMES("an expectation of a pixel", "pixel", "sample", "color", "color_half",
+                                        "depth", "stencil", "tolerance", "time", "description"),
+    [XR_KEYS_WRITTEN_EXPECTATION] =
+        NAMES("an expectation of an object", "object", "pass", "camera", "written", "time", "description"),
+    [XR_KEYS_COUNT_RANGE] = NAMES("a range of counts", "min", "max"),
 };
 
 /* Each is in the order of the enum that it stands for, or of false and true. */
@@ -72,27 +77,18 @@ const xr_names xr_word_sets[] = {
     {0},
 };
 
-/* The table must have it. */
-static const xr_names *find_set(const xr_names *sets, const char *title)
-{
-    while (strcmp(sets->title, title) != 0) {
-        sets++;
-    }
-    return sets;
-}
-
-const xr_json *xr_check_keys(xr_task *task, const xr_json *object, const char *title)
+const xr_json *xr_check_keys(xr_task *task, const xr_json *object, xr_key_set set)
 {
     if (object) {
-        const xr_names *keys = find_set(xr_key_sets, title);
-        xr_json_check_keys(task, object, title, keys->names, keys->count);
+        const xr_names *keys = &xr_key_sets[set];
+        xr_json_check_keys(task, object, keys->title, keys->names, keys->count);
     }
     return object;
 }
 
 size_t xr_json_word(xr_task *task, const xr_json *word, const char *key)
 {
-    const xr_names *words = find_set(xr_word_sets, key);
+    const xr_names *words = &xr_word_sets[xr_index_of(key, XR_WORDS(xr_word_sets))];
     return xr_json_choice(task, word, key, words->names, words->count);
 }
 

@@ -54,7 +54,7 @@ static void read_settings(xr_scene_builder *builder, const xr_json *root)
     description->pipeline =
         (xr_pipeline_choice)xr_json_get_word(task, root, "pipeline", description->pipeline);
     description->keywords = xr_json_get_texts(task, root, "keywords");
-    xr_json_check_keyframes(builder, root, "a keyframe of the scene");
+    xr_json_check_keyframes(builder, root, XR_KEYS_SCENE_KEYFRAME);
     description->globals = xr_json_properties(task, root, "globals");
 }
 
@@ -101,14 +101,14 @@ static void read_light(xr_scene_builder *builder, const xr_json *json, xr_light_
     read_shadows(task, json, light);
     xr_json_get_color(task, json, "color", &light->color);
     light->intensity = xr_json_get_number(task, json, "intensity", light->intensity);
-    xr_json_check_keyframes(builder, json, "a keyframe of a camera or a light");
+    xr_json_check_keyframes(builder, json, XR_KEYS_POSE_KEYFRAME);
     xr_json_node(builder, json, &light->node);
 }
 
 static void read_lights(xr_scene_builder *builder, const xr_json *root)
 {
     xr_task *task = builder->task;
-    const xr_json *main_light = xr_check_keys(task, xr_json_get(root, "light"), "the main light");
+    const xr_json *main_light = xr_check_keys(task, xr_json_get(root, "light"), XR_KEYS_MAIN_LIGHT);
     xr_light_desc *first = builder->description->lights.items[0];
     if (main_light) {
         /* An imported scene without a directional light has left it dark. */
@@ -117,7 +117,7 @@ static void read_lights(xr_scene_builder *builder, const xr_json *root)
     }
     const xr_json_items further = xr_json_list(task, root, "lights");
     for (size_t i = 0; i < further.count; i++) {
-        const xr_json *json = xr_check_keys(task, &further.items[i], "a light");
+        const xr_json *json = xr_check_keys(task, &further.items[i], XR_KEYS_LIGHT);
         read_light(builder, json, xr_describe_light(builder, xr_json_place(json)));
     }
 }
@@ -136,7 +136,7 @@ static void read_sky(xr_scene_builder *builder, const xr_json *sky)
         description->sky_material = material;
         return;
     }
-    const xr_json *material = xr_json_get(xr_check_keys(task, sky, "the sky"), "material");
+    const xr_json *material = xr_json_get(xr_check_keys(task, sky, XR_KEYS_SKY), "material");
     if (material && sky->count > 1) {
         xr_fail(task, xr_json_place(sky), "conflicting-keys",
                 "give the sky a \"material\" or colours, not both");
@@ -152,7 +152,7 @@ static void read_gradient(xr_task *task, const xr_json *gradient, xr_description
     static const char *const keys[] = {"top", "horizon", "bottom"};
     xr_color_desc *const colors[] = {&description->ambient, &description->ambient_horizon,
                                      &description->ambient_bottom};
-    xr_check_keys(task, gradient, "a gradient of ambient light");
+    xr_check_keys(task, gradient, XR_KEYS_AMBIENT);
     for (size_t i = 0; i < XR_COUNT(keys); i++) {
         xr_json_require(task, gradient, keys[i]);
         xr_json_get_color(task, gradient, keys[i], colors[i]);
@@ -180,7 +180,7 @@ static void read_fog(xr_task *task, const xr_json *json, xr_fog_desc *fog)
 {
     /* Only linear fog has a start and an end, so either of them implies that mode. */
     const bool has_ends =
-        xr_json_get(xr_check_keys(task, json, "the fog"), "start") || xr_json_get(json, "end");
+        xr_json_get(xr_check_keys(task, json, XR_KEYS_FOG), "start") || xr_json_get(json, "end");
     fog->mode = (xr_fog_mode)xr_json_get_word(task, json, "mode", has_ends ? XR_FOG_LINEAR : XR_FOG_EXP2);
     xr_json_get_color(task, json, "color", &fog->color);
     fog->density = xr_json_get_positive(task, json, "density", fog->density);
@@ -276,7 +276,7 @@ static void read_pixel(const xr_scene_builder *builder, const xr_json *json, xr_
     xr_task *task = builder->task;
     const xr_buffers_desc *picture = &builder->description->picture;
     const xr_json *pixel =
-        xr_json_require(task, xr_check_keys(task, json, "an expectation of a pixel"), "pixel");
+        xr_json_require(task, xr_check_keys(task, json, XR_KEYS_PIXEL_EXPECTATION), "pixel");
     xr_json_numbers(task, pixel, "pixel", (double[2]){0}, 2, 2);
     expectation->kind = XR_EXPECT_PIXEL;
     expectation->x = (int32_t)xr_json_integer(task, &pixel->items[0], "pixel", 0, picture->width - 1);
@@ -295,7 +295,7 @@ static void read_count(xr_task *task, const xr_json *json, xr_expectation *expec
             (uint64_t)xr_json_integer(task, json, "written", 0, MOST_FRAGMENTS);
         return;
     }
-    if (xr_check_keys(task, json, "a range of counts")->count == 0) {
+    if (xr_check_keys(task, json, XR_KEYS_COUNT_RANGE)->count == 0) {
         xr_fail(task, xr_json_place(json), "missing-key", "\"written\" needs \"min\", \"max\" or both");
     }
     const int64_t least = xr_json_get_integer(task, json, "min", 0, MOST_FRAGMENTS, 0);
@@ -321,7 +321,7 @@ static void read_written(const xr_scene_builder *builder, const xr_json *json, x
 {
     xr_task *task = builder->task;
     const xr_json *name =
-        xr_json_require(task, xr_check_keys(task, json, "an expectation of an object"), "object");
+        xr_json_require(task, xr_check_keys(task, json, XR_KEYS_WRITTEN_EXPECTATION), "object");
     const xr_object_desc *object =
         xr_describe_find(builder, &builder->objects, xr_json_text(task, name, "object"), "object");
     const xr_json *camera = xr_json_get(json, "camera");
@@ -354,7 +354,7 @@ static void read_expectation(const xr_scene_builder *builder, const xr_json *jso
 static void read_scene(xr_scene_builder *builder, const xr_json *root)
 {
     check_version(builder->task, root);
-    xr_check_keys(builder->task, root, "a scene");
+    xr_check_keys(builder->task, root, XR_KEYS_SCENE);
     const xr_json_items silences = xr_json_one_or_more(xr_json_get(root, "silence"));
     for (size_t i = 0; i < silences.count; i++) {
         xr_describe_silence(builder, xr_json_text(builder->task, &silences.items[i], "silence"));

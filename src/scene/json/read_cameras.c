@@ -10,7 +10,7 @@
 static void read_orbit(xr_scene_builder *builder, const xr_json *orbit, xr_camera_desc *camera)
 {
     xr_task *task = builder->task;
-    const xr_json *seconds = xr_json_require(task, xr_check_keys(task, orbit, "an orbit"), "seconds");
+    const xr_json *seconds = xr_json_require(task, xr_check_keys(task, orbit, XR_KEYS_ORBIT), "seconds");
     camera->orbit_seconds = xr_json_number(task, seconds, "seconds");
     if (camera->orbit_seconds == 0) {
         xr_fail(task, xr_json_place(seconds), "out-of-range", "an orbit cannot take 0 seconds");
@@ -23,7 +23,7 @@ static void read_orbit(xr_scene_builder *builder, const xr_json *orbit, xr_camer
 
 static void read_clip_plane(xr_task *task, const xr_json *plane, xr_camera_desc *camera)
 {
-    xr_json_require(task, xr_check_keys(task, plane, "a clip plane"), "normal");
+    xr_json_require(task, xr_check_keys(task, plane, XR_KEYS_CLIP_PLANE), "normal");
     camera->is_oblique = true;
     camera->clip_point = xr_json_get_vec3(task, plane, "point", camera->clip_point);
     camera->clip_normal = xr_json_get_vec3(task, plane, "normal", camera->clip_normal);
@@ -59,7 +59,7 @@ static const xr_render_texture_desc *read_target(xr_scene_builder *builder, cons
 {
     xr_task *task = builder->task;
     const xr_json *options =
-        xr_json_is(target, XR_JSON_OBJECT) ? xr_check_keys(task, target, "a camera's target") : NULL;
+        xr_json_is(target, XR_JSON_OBJECT) ? xr_check_keys(task, target, XR_KEYS_TARGET) : NULL;
     const xr_placed_text name = options ? xr_json_text(task, xr_json_require(task, options, "name"), "name")
                                         : xr_json_text(task, target, "target");
     /* Starting from what an earlier camera gave lets this one leave the format out. */
@@ -111,7 +111,7 @@ static void read_layers(xr_scene_builder *builder, const xr_json *object, uint64
 
 static void read_replacement(xr_task *task, const xr_json *json, xr_replacement_desc *replacement)
 {
-    const xr_json *shader = xr_json_require(task, xr_check_keys(task, json, "a replacement"), "shader");
+    const xr_json *shader = xr_json_require(task, xr_check_keys(task, json, XR_KEYS_REPLACEMENT), "shader");
     replacement->place = xr_json_place(json);
     replacement->shader = xr_require_path(task, xr_json_text(task, shader, "shader"));
     const char *tag = xr_json_get_text(task, json, "tag").text;
@@ -122,7 +122,7 @@ static void read_replacement(xr_task *task, const xr_json *json, xr_replacement_
 static void read_redraw(xr_scene_builder *builder, const xr_json *json, xr_redraw_desc *redraw)
 {
     xr_task *task = builder->task;
-    const xr_json *material = xr_json_get(xr_check_keys(task, json, "a redraw"), "material");
+    const xr_json *material = xr_json_get(xr_check_keys(task, json, XR_KEYS_REDRAW), "material");
     redraw->place = xr_json_place(json);
     redraw->event = (xr_redraw_event)xr_json_get_word(task, json, "after", XR_REDRAW_AFTER_OPAQUE);
     redraw->queues = (xr_queue_range)xr_json_get_word(task, json, "queues", XR_QUEUES_OPAQUE);
@@ -189,7 +189,7 @@ static void copy_view(const xr_scene_builder *builder, xr_placed_text name, xr_c
 static void read_camera(xr_scene_builder *builder, const xr_json *json)
 {
     xr_task *task = builder->task;
-    const char *name = xr_json_get_text(task, xr_check_keys(task, json, "a camera"), "name").text;
+    const char *name = xr_json_get_text(task, xr_check_keys(task, json, XR_KEYS_CAMERA), "name").text;
     xr_camera_desc *camera = find_or_add(builder, name, xr_json_place(json));
     if (xr_json_get(json, "copy")) {
         if (xr_json_get(json, "keyframes")) {
@@ -198,7 +198,7 @@ static void read_camera(xr_scene_builder *builder, const xr_json *json)
         }
         copy_view(builder, xr_json_get_text(task, json, "copy"), camera);
     }
-    xr_json_check_keyframes(builder, json, "a keyframe of a camera or a light");
+    xr_json_check_keyframes(builder, json, XR_KEYS_POSE_KEYFRAME);
     xr_json_node(builder, json, &camera->node);
     if (xr_json_get(json, "orbit")) {
         read_orbit(builder, xr_json_get(json, "orbit"), camera);

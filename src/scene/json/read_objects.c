@@ -141,7 +141,7 @@ static void check_whole_shapes(xr_task *task, const xrast_mesh_desc *mesh, const
 static xrast_mesh_desc read_mesh(xr_task *task, const xr_json *json)
 {
     xrast_mesh_desc mesh = {0};
-    const xr_json *positions = xr_json_require(task, xr_check_keys(task, json, "a mesh"), "positions");
+    const xr_json *positions = xr_json_require(task, xr_check_keys(task, json, XR_KEYS_MESH), "positions");
     for (const attribute_key *key = attribute_keys; key < attribute_keys + XR_COUNT(attribute_keys); key++) {
         const xr_json *list = xr_json_get_typed(task, json, key->key, XR_JSON_ARRAY);
         if (list) {
@@ -210,7 +210,7 @@ static void change_material(xr_scene_builder *builder, const xr_json *json, xr_m
         material->has_saved_keywords = false;
     }
     material->state = xr_json_get_text(task, json, "state");
-    xr_json_check_keyframes(builder, json, "a keyframe of a material");
+    xr_json_check_keyframes(builder, json, XR_KEYS_MATERIAL_KEYFRAME);
     const xr_property_descs added = xr_json_properties(task, json, "properties");
     /* Only a saved material has properties already. Ours go after those, since the later of two counts. */
     if (material->properties.count == 0) {
@@ -229,7 +229,8 @@ static xr_material_desc *read_material(xr_scene_builder *builder, const xr_json 
 {
     xr_task *task = builder->task;
     const bool is_path = xr_json_is(json, XR_JSON_STRING) && xr_path_has_extension(json->string, ".mat");
-    const xr_json *saved = is_path ? json : xr_json_get(xr_check_keys(task, json, "a material"), "extends");
+    const xr_json *saved =
+        is_path ? json : xr_json_get(xr_check_keys(task, json, XR_KEYS_MATERIAL), "extends");
     xr_material_desc *material = xr_describe_material(builder, name, in_place, xr_json_place(json));
     if (saved) {
         xr_describe_saved_material(builder, xr_json_text(task, saved, "extends"), material);
@@ -247,7 +248,7 @@ static bool change_imported_materials(xr_scene_builder *builder, const xr_json *
     if (!first || first->index >= builder->imported.materials) {
         return false;
     }
-    if (xr_json_get(xr_check_keys(builder->task, json, "a material"), "extends")) {
+    if (xr_json_get(xr_check_keys(builder->task, json, XR_KEYS_MATERIAL), "extends")) {
         xr_fail(builder->task, xr_json_key_place(json, "extends"), "conflicting-keys",
                 "the imported scene has a material named \"%s\"; give this one another name", name);
     }
@@ -327,7 +328,7 @@ static const xr_animation_desc *read_animation(xr_task *task, const xr_json *jso
 {
     const bool is_switch = xr_json_is(json, XR_JSON_BOOLEAN);
     const xr_json *options =
-        xr_json_is(json, XR_JSON_OBJECT) ? xr_check_keys(task, json, "an animation") : NULL;
+        xr_json_is(json, XR_JSON_OBJECT) ? xr_check_keys(task, json, XR_KEYS_ANIMATION) : NULL;
     const xr_json *clip = options || is_switch ? xr_json_get(options, "clip") : json;
     xr_animation_desc animation = {.place = xr_json_place(json), .plays = !is_switch || json->boolean};
     if (xr_json_is(clip, XR_JSON_STRING)) {
@@ -451,10 +452,10 @@ static bool change_imported_objects(xr_scene_builder *builder, const xr_json *js
 static void read_object(xr_scene_builder *builder, const xr_json *json, const xr_map *parents)
 {
     xr_task *task = builder->task;
-    const xr_placed_text mesh = xr_json_get_text(task, xr_check_keys(task, json, "an object"), "mesh");
+    const xr_placed_text mesh = xr_json_get_text(task, xr_check_keys(task, json, XR_KEYS_OBJECT), "mesh");
     const xr_placed_text prefab = xr_json_get_text(task, json, "prefab");
     const xr_placed_text name = xr_json_get_text(task, json, "name");
-    xr_json_check_keyframes(builder, json, "a keyframe of an object");
+    xr_json_check_keyframes(builder, json, XR_KEYS_OBJECT_KEYFRAME);
     if (mesh.text && (prefab.text || xr_path_has_extension(mesh.text, ".prefab"))) {
         xr_fail(task, mesh.place, "conflicting-keys",
                 "a prefab goes in \"prefab\", and takes the place of \"mesh\"");

@@ -103,7 +103,7 @@ static void read_wrap(xr_task *task, const xr_json *wrap, xr_texture_desc *textu
 
 static const xr_texture_desc *read_texture(xr_task *task, const xr_json *json)
 {
-    const xr_json *file = xr_json_require(task, xr_check_keys(task, json, "a texture"), "file");
+    const xr_json *file = xr_json_require(task, xr_check_keys(task, json, XR_KEYS_TEXTURE), "file");
     const xr_json_items files = xr_json_one_or_more(file);
     if (files.count == 0 || files.count > MAX_TEXTURE_FILES) {
         xr_fail(task, xr_json_place(file), "texture-layers", "\"file\" must list from 1 to %d images",
@@ -190,13 +190,13 @@ static xr_key start_key(xr_task *task, const xr_json *keyframe, const xr_json *v
                     .place = xr_json_place(value)};
 }
 
-void xr_json_check_keyframes(xr_scene_builder *builder, const xr_json *object, const char *title)
+void xr_json_check_keyframes(xr_scene_builder *builder, const xr_json *object, xr_key_set set)
 {
     xr_task *task = builder->task;
     const xr_json_items keyframes = xr_json_list(task, object, "keyframes");
     double latest = -INFINITY;
     for (size_t i = 0; i < keyframes.count; i++) {
-        const xr_json *keyframe = xr_check_keys(task, &keyframes.items[i], title);
+        const xr_json *keyframe = xr_check_keys(task, &keyframes.items[i], set);
         const double time = start_key(task, keyframe, NULL).time;
         /* Two keyframes may have one time, which makes the value jump. */
         if (time < latest) {

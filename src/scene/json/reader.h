@@ -13,14 +13,44 @@ typedef struct xr_names {
     size_t count;
 } xr_names;
 
-/* Each ends with an entry that has no title. */
-extern const xr_names xr_key_sets[], xr_word_sets[];
+/* The kinds of object in a scene file. */
+typedef enum xr_key_set {
+    XR_KEYS_MATERIAL,
+    XR_KEYS_MATERIAL_KEYFRAME,
+    XR_KEYS_OBJECT,
+    XR_KEYS_OBJECT_KEYFRAME,
+    XR_KEYS_SCENE,
+    XR_KEYS_SCENE_KEYFRAME,
+    XR_KEYS_SKY,
+    XR_KEYS_AMBIENT,
+    XR_KEYS_FOG,
+    XR_KEYS_MAIN_LIGHT,
+    XR_KEYS_LIGHT,
+    XR_KEYS_MESH,
+    XR_KEYS_TEXTURE,
+    XR_KEYS_ANIMATION,
+    XR_KEYS_CAMERA,
+    XR_KEYS_POSE_KEYFRAME,
+    XR_KEYS_ORBIT,
+    XR_KEYS_CLIP_PLANE,
+    XR_KEYS_TARGET,
+    XR_KEYS_REPLACEMENT,
+    XR_KEYS_REDRAW,
+    XR_KEYS_PIXEL_EXPECTATION,
+    XR_KEYS_WRITTEN_EXPECTATION,
+    XR_KEYS_COUNT_RANGE,
+} xr_key_set;
 
-/* Fails unless the value is an object with only the keys of that title. Accepts NULL, and returns the value.
- */
-const xr_json *xr_check_keys(xr_task *task, const xr_json *object, const char *title);
+enum { XR_KEY_SET_COUNT = XR_KEYS_COUNT_RANGE + 1 };
 
-/* The index of a string among the words that the key takes, which is the value of their enum. */
+extern const xr_names xr_key_sets[XR_KEY_SET_COUNT];
+extern const xr_names xr_word_sets[]; /* It ends with an entry that has no title. */
+
+/* Fails unless the value is an object with only the keys of that set. Accepts NULL, and returns the value. */
+const xr_json *xr_check_keys(xr_task *task, const xr_json *object, xr_key_set set);
+
+/* The index of a string among the words that the key takes, which is the value of their enum. The key must
+ * be a title in xr_word_sets. */
 size_t xr_json_word(xr_task *task, const xr_json *word, const char *key);
 size_t xr_json_get_word(xr_task *task, const xr_json *object, const char *key, size_t fallback);
 
@@ -56,9 +86,9 @@ void xr_json_get_color(xr_task *task, const xr_json *object, const char *key, xr
 xr_placed_text xr_json_pass(xr_task *task, const xr_json *value, const char *name);
 xr_value_desc xr_json_value(xr_task *task, const xr_json *value, const char *name);
 
-/* Fails unless the object's keyframes have the keys of that title and are in order. It comes before the next
+/* Fails unless the object's keyframes have the keys of that set and are in order. It comes before the next
  * two. */
-void xr_json_check_keyframes(xr_scene_builder *builder, const xr_json *object, const char *title);
+void xr_json_check_keyframes(xr_scene_builder *builder, const xr_json *object, xr_key_set set);
 
 /* The values under `key`, in the object and in its keyframes. */
 xr_property_descs xr_json_properties(xr_task *task, const xr_json *object, const char *key);
@@ -75,7 +105,7 @@ void xr_json_add_objects(xr_scene_builder *builder, const xr_json *root);
 const xr_material_desc *xr_json_material(xr_scene_builder *builder, const xr_json *value, const char *owner);
 xr_material_uses xr_json_materials(xr_scene_builder *builder, const xr_json *one_or_more, const char *owner);
 
-/* read_cameras.c  */
+/* read_cameras.c */
 
 /* Lays the size and the format that the object gives over the defaults. */
 void xr_json_buffers(xr_task *task, const xr_json *object, xr_buffers_desc *buffers);
