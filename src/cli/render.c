@@ -32,7 +32,8 @@ static size_t placeholder_length(const char *text)
         return 0;
     }
     const bool is_padded = text[1] == '0' && (digits == 2 || digits == 3);
-    return is_padded || (digits == 0 && !xr_is_letter_or_digit(text[2])) ? digits + 2 : 0;
+    const bool is_plain = digits == 0 && (text[2] == '_' || !xr_is_letter_or_digit(text[2]));
+    return is_padded || is_plain ? digits + 2 : 0;
 }
 
 /* In a pattern, %% is one character. */

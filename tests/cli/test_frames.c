@@ -51,6 +51,7 @@ static const struct {
     {"100%done.png", "100%done.png"},
     {"a%3d%d0%b0%0d.png", "a%3d%d0%b0%0d.png"},
     {"%02dx.png", "02x.png"},
+    {"eye_%d_left.png", "eye_2_left.png"},
 };
 
 START_TEST(only_a_placeholder_takes_the_number)
