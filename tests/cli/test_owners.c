@@ -164,6 +164,18 @@ START_TEST(an_update_replaces_no_input_of_any_scene)
 }
 END_TEST
 
+static const char *const names_of_a_golden[] = {"color.png",     "color-half.png", "depth.png", "stencil.png",
+                                                "checksums.txt", "format.txt",     "frame.txt"};
+
+START_TEST(an_update_replaces_nothing_in_a_folder_that_is_no_golden)
+{
+    put_red("s/a.json");
+    run_expecting(0, "mkdir s/a && echo mine >s/a/%s", names_of_a_golden[_i]);
+    assert_contains(run_expecting(2, "xrast test s --golden s --update").err, "[file-exists]");
+    ck_assert_str_eq(run_expecting(0, "cat s/a/*").out, "mine\n");
+}
+END_TEST
+
 START_TEST(the_pictures_of_a_failure_replace_no_input)
 {
     put_red("s/a.json");
@@ -235,6 +247,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, text_files_survive_gits_line_ends);
     tcase_add_test(tests, a_folder_run_tests_or_lists_every_golden);
     tcase_add_test(tests, an_update_replaces_no_input_of_any_scene);
+    tcase_add_loop_test(tests, an_update_replaces_nothing_in_a_folder_that_is_no_golden, 0,
+                        XR_COUNT(names_of_a_golden));
     tcase_add_test(tests, the_pictures_of_a_failure_replace_no_input);
     tcase_add_loop_test(tests, a_planted_link_is_not_followed, 0, XR_COUNT(links));
     tcase_add_test(tests, control_codes_in_names_stay_off_the_terminal);

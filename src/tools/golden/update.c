@@ -185,17 +185,28 @@ static bool lies_under_foreign_set(xr_task *task, const char *folder)
     return false;
 }
 
-/* A picture that lies alone is more likely somebody's texture than a golden. */
-static void refuse_others_pictures(xr_task *task, const char *folder)
+/* A folder is taken for a golden if it has the file of the version, or if it has colour and depth as `render
+ * --dump` leaves them. In any other, a file with one of a golden's names is somebody's own, such as a texture
+ * that is called stencil.png. */
+static void refuse_others_files(xr_task *task, const char *folder)
 {
-    const char *color = xr_path_in(task, folder, xr_plane_files[XR_PLANE_COLOR]);
-    if (xr_file_exists(color) && !xr_file_exists(xr_path_in(task, folder, XR_VERSION_FILE)) &&
-        (!xr_file_exists(xr_path_in(task, folder, xr_plane_files[XR_PLANE_DEPTH])) ||
-         lies_under_foreign_set(task, folder))) {
-        xr_fail(task, XR_NOWHERE, "file-exists",
-                "xrast test did not draw '%s', and will not replace it; delete it first, or give another "
-                "--golden folder",
-                color);
+    static const char *const texts[] = {XR_CHECKSUM_FILE, XR_FORMAT_FILE, XR_RECORD_FILE};
+    if (xr_file_exists(xr_path_in(task, folder, XR_VERSION_FILE)) ||
+        (xr_file_exists(xr_path_in(task, folder, xr_plane_files[XR_PLANE_COLOR])) &&
+         xr_file_exists(xr_path_in(task, folder, xr_plane_files[XR_PLANE_DEPTH])) &&
+         !lies_under_foreign_set(task, folder))) {
+        return;
+    }
+    for (size_t i = 0; i < XR_PLANE_COUNT + XR_COUNT(texts); i++) {
+        const bool is_picture = i < XR_PLANE_COUNT;
+        const char *path =
+            xr_path_in(task, folder, is_picture ? xr_plane_files[i] : texts[i - XR_PLANE_COUNT]);
+        if (xr_file_exists(path)) {
+            xr_fail(task, XR_NOWHERE, "file-exists",
+                    "xrast test did not %s '%s', and will not replace it; delete it first, or give another "
+                    "--golden folder",
+                    is_picture ? "draw" : "write", path);
+        }
     }
 }
 
@@ -264,7 +275,7 @@ void xr_test_update(xr_task *task, xr_test *test)
         return;
     }
     if (state.files.count > 0) {
-        refuse_others_pictures(task, test->folder);
+        refuse_others_files(task, test->folder);
     }
     const xrast_target_desc format = xrast_target_describe(test->target);
     want_text(task, &state, XR_CHECKSUM_FILE, checksums.items);
