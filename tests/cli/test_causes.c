@@ -109,6 +109,58 @@ START_TEST(a_failure_leads_with_its_one_cause)
 }
 END_TEST
 
+#define AT_LIGHT "s/\"light\"/"
+#define BULB "{\"position\": [3, 1, 2], \"range\": 5}"
+#define SPOT "{\"type\": \"spot\", \"position\": [3, 1, 0], \"rotation\": [0, 0, 0], \"spot_angle\": 40}"
+#define XRAY_CAMERA                                                                                  \
+    "s/\"#102030\"}/&, {\"orthographic_size\": 1, \"replacement\": {\"shader\": \"tagged.shader\", " \
+    "\"tag\": \"X\"}}/; s/Pass {/Tags {\"X\"=\"A\"} &/"
+
+/* The first script makes the golden, and the second the failure. */
+static const struct {
+    const char *before, *after, *cause;
+} later_edits[] = {
+    {AT_LIGHT "\"lights\": [" BULB "], &/", "s/\"range\": 5/\"range\": 2/",
+     "light 1's range was 5 and is 2 (scene.json:3)"},
+    {AT_LIGHT "\"lights\": [" SPOT "], &/", "s/: 40/: 4/", "light 1's angle was 40 and is 4 (scene.json:3)"},
+    {AT_LIGHT "\"lights\": [" BULB ", " SPOT "], &/", "s/\"range\": 5/&, \"type\": \"spot\"/",
+     "light 1's type was point and is spot"},
+    {"", AT_LIGHT "\"lights\": [" BULB "], &/", "the number of lights was 1 and is 2"},
+    {AT_LIGHT "\"fog\": {\"color\": \"#ffffff\", \"start\": 1, \"end\": 9}, &/", "s/\"end\": 9/\"end\": 5/",
+     "fog was linear #ffffff from 1 to 9 and is linear #ffffff from 1 to 5"},
+    {AT_LIGHT "\"ambient\": {\"top\": \"#111111\", \"horizon\": \"#222222\", \"bottom\": \"#333333\"}, &/",
+     "s/#222222/#000000/",
+     "ambient was #111111 over #222222 over #333333 and is #111111 over #000000 over #333333"},
+    {"s/\"near\"/\"clip_plane\": {\"point\": [0, 0, 1.5], \"normal\": [0, 0, 2]}, &/",
+     "s/0, 0, 1.5/0, 0, 2.5/",
+     "clip_plane was through (0, 0, 1.5) towards (0, 0, 1) and is through (0, 0, 2.5) towards (0, 0, 1)"},
+    {"s/ZWrite Off/& Stencil { CompFront Always CompBack Never }/", "s/CompFront Always CompBack/Comp/",
+     "Stencil Comp was Always in front and Never behind and is Never (mask.shader:2)"},
+    {"s/_Glow;/_Glow, _Many[8];/; s/+ _Glow/& + _Many[0]/",
+     "s/\"mask.shader\"/&, \"properties\": {\"_Many\": [0, 1, 0, 0, 0, 0, 0, 0]}/",
+     "_Many, 32 numbers, has changed"},
+    {XRAY_CAMERA, "s/\"X\"=\"A\"//", "no longer drawn, since its shader has no X tag (mask.shader:1)"},
+    {XRAY_CAMERA, "s/=\"A\"/=\"B\"/",
+     "no longer drawn, since the replacement has no SubShader for its X tag"},
+};
+
+/* Nor does it say that a light or a texture which is new had other values, or that a pass overtook itself. */
+START_TEST(a_failure_names_a_change_to_what_few_scenes_have)
+{
+    put_file(
+        "tagged.shader",
+        "Shader \"Tagged\" { SubShader { Tags {\"X\"=\"A\"} Pass { ZTest Always Color (0, 1, 1, 1) } } }");
+    edit(later_edits[_i].before);
+    run_expecting(0, TEST " --update");
+    edit(later_edits[_i].after);
+    assert_contains(run_expecting(0, TEST " | sed -n 2p").out, later_edits[_i].cause);
+    const char *all = run_expecting(1, TEST " --json").out;
+    assert_lacks(all, "was directional");
+    assert_lacks(all, "sampler was");
+    assert_lacks(all, "was drawn after");
+}
+END_TEST
+
 START_TEST(one_edit_to_many_draws_is_one_cause)
 {
     assert_contains(run_expecting(1, TEST " --set '*.Cull=Front'").out,
@@ -208,6 +260,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_checked_fixture(tests, make_golden, NULL);
     tcase_add_loop_test(tests, a_failure_leads_with_its_one_cause, 0, XR_COUNT(edits));
+    tcase_add_loop_test(tests, a_failure_names_a_change_to_what_few_scenes_have, 0, XR_COUNT(later_edits));
     tcase_add_test(tests, one_edit_to_many_draws_is_one_cause);
     tcase_add_test(tests, new_findings_follow_the_cause);
     tcase_add_test(tests, another_release_is_not_taken_for_an_edit);

@@ -103,13 +103,26 @@ static const char *describe_change(xr_task *task, const char *name, const char *
                      name, was, is);
 }
 
+/* A fact such as "light 2's type" or "_MainTex's sampler" has an owner. If the golden has no fact of that
+ * owner, the light or the texture is new, and did not have the usual value before. */
+static bool has_new_owner(const xr_facts *was, const char *name)
+{
+    const size_t length = strcspn(name, "'");
+    bool is_new = name[length] != '\0';
+    for (size_t i = 0; is_new && i < was->count; i++) {
+        const char *other = was->items[i].name;
+        is_new = strcspn(other, "'") != length || strncmp(other, name, length) != 0;
+    }
+    return is_new;
+}
+
 /* What the golden had for a fact, or NULL if that cannot be told. A stencil setting has one name while both
- * faces agree, and two when they do not. */
+ * faces agree, as in "Stencil Comp", and two when they do not: "Stencil CompFront" and "Stencil CompBack". */
 static const char *former_value(xr_task *task, const xr_facts *was, const xr_fact *fact)
 {
     const char *value = xr_fact_value(was, fact->name);
     if (value || !xr_starts_with(fact->name, "Stencil ")) {
-        return value ? value : fact->usual;
+        return value ? value : has_new_owner(was, fact->name) ? NULL : fact->usual;
     }
     const char *front = xr_fact_value(was, xr_format(task, "%sFront", fact->name));
     const char *back = xr_fact_value(was, xr_format(task, "%sBack", fact->name));
@@ -396,8 +409,15 @@ static void add_all_unpaired(search *state)
 
 /* The order. */
 
+/* Two draws have changed places. A pass that is drawn once for each light is left out, since its draws cannot
+ * be told apart, and may have been paired crosswise. */
 static void add_swap(search *state, entry *first, entry *second)
 {
+    const xr_draw_command *a = &first->command->draw, *b = &second->command->draw;
+    if (a->item->part == b->item->part && a->shading->pass == b->shading->pass &&
+        first->command->view == second->command->view) {
+        return;
+    }
     const char *other = named_pass(state, second);
     const difference found = {
         {.what = "order",
