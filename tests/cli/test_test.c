@@ -57,6 +57,8 @@ static const struct {
     {"scenes --golden golden --filter er/", 0, "deep/er/b\n1 passed"},
     {"scenes --golden golden --filter 'a*' --filter none", 0, "a\n1 passed"},
     {"scenes --golden golden --backend reference --threads 5", 0, "2 passed"},
+    {"scenes --golden new --filter '' --samples 2 -I .", 1,
+     "--golden new --filter '' --samples 2 -I . --update\n"},
     {"scenes --golden golden --strict --shard 1/2", 0, "ok      a\n1 passed"},
     {"scenes --golden golden --strict --shard 2/2", 0, "ok      deep/er/b\n1 passed"},
     {"scenes --golden golden --strict --shard 3/3 --tap", 0, "TAP version 13\n1..0\n"},
@@ -308,6 +310,46 @@ START_TEST(a_gpus_images_are_never_updated)
 }
 END_TEST
 
+/* The wall covers 4x4 pixels. The ghost shows in two columns at first, and in four after a second. */
+static const struct {
+    const char *expectations;
+    int status;
+    const char *says;
+} timed_expectations[] = {
+    {"{\"object\": \"wall\", \"written\": 15}", 1, "\"wall\" wrote 16 pixels, not 15\n"},
+    {"{\"object\": \"<ghost>\", \"written\": 16, \"time\": 1}, {\"object\": \"<ghost>\", \"written\": 8}, "
+     "{\"object\": \"<ghost>\", \"written\": 12, \"time\": 0.5}",
+     0, "1 passed"},
+    {"{\"pixel\": [0, 0], \"stencil\": 7}, {\"pixel\": [0, 0], \"stencil\": 7, \"time\": 1}", 0, "1 passed"},
+};
+
+START_TEST(expectations_at_other_times_leave_the_frame_to_compare)
+{
+    put_scene("scenes/a.json", timed_expectations[_i].expectations);
+    assert_contains(run_expecting(timed_expectations[_i].status, TEST " --filter a.json").out,
+                    timed_expectations[_i].says);
+}
+END_TEST
+
+START_TEST(a_failed_expectation_comes_before_the_update)
+{
+    put_scene("scenes/a.json", "{\"pixel\": [0, 0], \"color\": \"#ff0000\"}");
+    assert_contains(
+        run_expecting(1, TEST " --set red._Color=#0000ff").out,
+        "edit the expectation at scenes/a.json:6, then run xrast test scenes/a.json --golden golden");
+}
+END_TEST
+
+START_TEST(half_floats_too_high_for_a_png_are_refused_by_name)
+{
+    put_file("scenes/a.json",
+             "{\"width\": 1, \"height\": 8193, \"hdr\": true, \"silence\": [\"nothing-drawn\"]}");
+    assert_contains(run_expecting(2, TEST " --update").err, "may be at most 8192 high");
+    run_expecting(0, TEST " --filter a.json --size 1x8192 --update && rm golden/a/checksums.txt && " TEST
+                          " --filter a.json --size 1x8192");
+}
+END_TEST
+
 START_TEST(a_set_size_does_not_move_the_expectations)
 {
     put_file("golden/deep/xrast-golden.json", "{\"size\": [4, 2]}");
@@ -395,6 +437,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, checksums_decide_no_verdict);
     tcase_add_test(tests, orphans_are_listed_and_kept);
     tcase_add_test(tests, a_gpus_images_are_never_updated);
+    tcase_add_loop_test(tests, expectations_at_other_times_leave_the_frame_to_compare, 0,
+                        XR_COUNT(timed_expectations));
+    tcase_add_test(tests, a_failed_expectation_comes_before_the_update);
+    tcase_add_test(tests, half_floats_too_high_for_a_png_are_refused_by_name);
     tcase_add_test(tests, a_set_size_does_not_move_the_expectations);
     tcase_add_test(tests, the_search_passes_over_what_is_no_scene);
     tcase_add_loop_test(tests, expectations_need_no_image_and_outlast_an_update, 0, XR_COUNT(expectations));

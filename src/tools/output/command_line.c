@@ -9,7 +9,7 @@
 
 const char *xr_shell_word(xr_task *task, const char *word)
 {
-    if (!word[strspn(word, XR_ON_WINDOWS ? PLAIN "\\" : PLAIN)]) {
+    if (*word && !word[strspn(word, XR_ON_WINDOWS ? PLAIN "\\" : PLAIN)]) {
         return word;
     }
     if (XR_ON_WINDOWS && !strchr(word, '"')) {
@@ -18,10 +18,11 @@ const char *xr_shell_word(xr_task *task, const char *word)
     /* Nothing is special between single quotes, so a quote itself must end them, be escaped, and start them
      * again. */
     xr_text quoted = {0};
+    xr_text_add(task, &quoted, "'");
     for (; *word; word++) {
         xr_text_add_bytes(task, &quoted, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
     }
-    return xr_format(task, "'%s'", quoted.items);
+    return xr_format(task, "%s'", quoted.items);
 }
 
 void xr_text_add_option(xr_task *task, xr_text *text, const char *name, const char *value)

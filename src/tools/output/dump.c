@@ -77,6 +77,12 @@ static void read_stencil(const xrast_target *target, const xr_image *picture)
 xr_image xr_plane_picture(xr_task *task, const xrast_target *target, xr_plane plane)
 {
     const xrast_target_desc format = xrast_target_describe(target);
+    if (plane == XR_PLANE_HALF && 2 * format.height > XRAST_MAX_SIDE) {
+        xr_fail(
+            task, XR_NOWHERE, "too-large",
+            "%s is twice as high as the frame, so a frame of half floats may be at most %d high to be saved",
+            xr_plane_files[plane], XRAST_MAX_SIDE / 2);
+    }
     xr_image picture = {format.width, plane == XR_PLANE_HALF ? 2 * format.height : format.height,
                         .has_alpha = plane == XR_PLANE_DEPTH ? format.depth == XRAST_DEPTH_FLOAT_STENCIL_8
                                                              : plane != XR_PLANE_STENCIL};
