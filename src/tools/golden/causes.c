@@ -86,8 +86,8 @@ static void add_difference(search *state, entry *each, difference found, const c
 
 static const char *without_hash(xr_task *task, const char *value)
 {
-    return xr_value_essence(value) > value
-               ? xr_string_slice(task, value, (size_t)(xr_value_essence(value) - value - 1))
+    return xr_compared_part(value) > value
+               ? xr_string_slice(task, value, (size_t)(xr_compared_part(value) - value - 1))
                : value;
 }
 
@@ -174,8 +174,8 @@ static const char *edited_pieces(xr_task *task, const xr_facts *was, const xr_fa
 static bool is_same_in_shadings(entry *was, entry *is, const char *name, const char *usual)
 {
     const char *before = xr_fact_value(&was->shading, name);
-    return strcmp(xr_value_essence(before ? before : usual),
-                  xr_value_essence(xr_fact_value(&is->shading, name))) == 0;
+    return strcmp(xr_compared_part(before ? before : usual),
+                  xr_compared_part(xr_fact_value(&is->shading, name))) == 0;
 }
 
 /* A program of one name is blamed on its author only if its text has changed too. Otherwise other keywords
@@ -232,7 +232,7 @@ static const changed_facts *changes_between(search *state, const xr_facts *was, 
     for (size_t i = 0; i < is->count; i++) {
         const xr_fact *fact = &is->items[i];
         const char *before = fact->reach == XR_REACH_NOTHING ? NULL : former_value(task, was, fact);
-        if (before && strcmp(xr_value_essence(before), xr_value_essence(fact->value)) != 0) {
+        if (before && strcmp(xr_compared_part(before), xr_compared_part(fact->value)) != 0) {
             XR_PUSH(task, *changes, (changed_fact){fact, before});
         }
     }
@@ -265,7 +265,7 @@ static bool compare_facts(search *state, entry *was, entry *is, bool own)
             continue;
         }
         add_difference(state, is, found,
-                       xr_format(task, "%s %s %s", found.change, xr_value_essence(fact->value),
+                       xr_format(task, "%s %s %s", found.change, xr_compared_part(fact->value),
                                  fact->origin ? fact->origin : ""));
         if (is_program) {
             return true; /* All else comes with the other shader. */

@@ -31,7 +31,7 @@ static const char *facts_key(xr_task *task, const xr_facts *facts)
     for (const xr_fact *fact = facts->items; fact && fact < facts->items + facts->count; fact++) {
         if (xr_fact_is_unusual(fact) && strcmp(fact->name, "area") != 0) {
             xr_text_add(task, &key, fact->name);
-            xr_text_add(task, &key, xr_value_essence(fact->value));
+            xr_text_add(task, &key, xr_compared_part(fact->value));
         }
     }
     return key.items ? key.items : "";
@@ -54,7 +54,7 @@ static const char *draw_key(xr_task *task, entry *each, const char *sign)
 {
     const bool has_sign = each->kind == XR_ENTRY_DRAW && sign && *sign;
     return has_sign ? xr_format(task, "%s\n%s\n%s", each->camera, xr_entry_object(task, each),
-                                xr_value_essence(sign))
+                                xr_compared_part(sign))
                     : NULL;
 }
 

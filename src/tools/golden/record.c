@@ -1,22 +1,16 @@
-/* Puts a frame into words: the facts of its scene, its cameras and its draws. What xrast itself supplies,
- * such as a primitive or a stock texture, is only named, so that a new release is not taken for an edit.
- * Goldens keep these words, so none may be changed or shared with the readers of scenes. */
+/* Puts a frame into words: the facts of its scene, its cameras and its draws, whose shadings record_shading.c
+ * adds. What xrast itself supplies, such as a primitive or a stock texture, is only named, so that a new
+ * release is not taken for an edit. Goldens keep these words, so none may be changed or shared with the
+ * readers of scenes. */
 #include "tools/golden/record.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/path.h"
 #include "base/text.h"
-#include "core/texture/texture.h"
 #include "tools/output/dump.h"
 #include "tools/replay/replay.h"
-#include "unity/pipeline/builtins.h"
 #include "unity/pipeline/loader.h"
-#include "unity/shaderlab/code.h"
-
-enum { MOST_NUMBERS_LISTED = 16 };
 
 typedef struct recorder {
     xr_task *task;
@@ -29,27 +23,16 @@ typedef struct recorder {
     xr_map cache; /* What draws share: of a mesh, a texture, a program or a shading, by their addresses. */
 } recorder;
 
-/* Values, as text that is the same on every system. */
+/* Values. */
 
-/* `0.5` or `(1, 0, 0)`, with the digits of a float. Adding zero turns -0 into 0. */
-static const char *floats_text(xr_task *task, const float *numbers, size_t count)
-{
-    xr_text text = {0};
-    for (size_t i = 0; i < count; i++) {
-        xr_text_add(task, &text, i > 0 ? ", " : count > 1 ? "(" : "");
-        xr_text_add_float(task, &text, numbers[i] + 0.0F);
-    }
-    xr_text_add(task, &text, count > 1 ? ")" : "");
-    return text.items;
-}
-
+/* At most four. They are narrowed, since shaders see only floats and the further digits would be noise. */
 static const char *doubles_text(xr_task *task, const double *numbers, size_t count)
 {
-    float narrowed[MOST_NUMBERS_LISTED];
+    float narrowed[4];
     for (size_t i = 0; i < count; i++) {
         narrowed[i] = (float)numbers[i];
     }
-    return floats_text(task, narrowed, count);
+    return xr_floats_text(task, narrowed, count);
 }
 
 static const char *number_text(xr_task *task, double number)
@@ -62,32 +45,11 @@ static const char *vector_text(xr_task *task, xr_vec3 vector)
     return doubles_text(task, (double[]){vector.x, vector.y, vector.z}, 3);
 }
 
-/* As "#rrggbb" if that is exact, since a scene may well give it so. */
-static const char *channels_text(xr_task *task, const float *channels, size_t count)
-{
-    xr_text text = {0};
-    for (size_t i = 0; i < count; i++) {
-        const double byte = round(channels[i] * 255.0);
-        if (count < 3 || count > 4 || !(byte >= 0 && byte <= 255) || (float)(byte / 255) != channels[i]) {
-            return floats_text(task, channels, count);
-        }
-        if (i < 3 || byte < 255) {
-            xr_text_format(task, &text, "%s%02x", i == 0 ? "#" : "", (unsigned)byte);
-        }
-    }
-    return text.items;
-}
-
 static const char *color_text(xr_task *task, const xr_color_desc *color)
 {
     const double *rgba = color->rgba;
-    return channels_text(task, (float[]){(float)rgba[0], (float)rgba[1], (float)rgba[2], (float)rgba[3]}, 4);
-}
-
-/* `NAME [5be1c0de]`. */
-static const char *hashed_text(xr_task *task, const char *name, uint32_t digest)
-{
-    return xr_format(task, "%s [%08" PRIx32 "]", xr_short_name(task, name), digest);
+    return xr_channels_text(task, (float[]){(float)rgba[0], (float)rgba[1], (float)rgba[2], (float)rgba[3]},
+                            4);
 }
 
 /* Rounded, so that a change of scale is not also one of rotation. */
@@ -98,25 +60,10 @@ static const char *direction_text(xr_task *task, xr_vec3 vector)
                        (xr_vec3){round(v.x * 1e5) / 1e5, round(v.y * 1e5) / 1e5, round(v.z * 1e5) / 1e5});
 }
 
-/* Facts. */
-
-/* Facts that are added to one list, and that have the same reach. */
-typedef struct fact_writer {
-    xr_task *task;
-    xr_facts *facts;
-    xr_reach reach;
-} fact_writer;
-
-/* `usual` may be NULL, and the place nowhere. */
-static void add_fact(fact_writer to, const char *name, const char *value, const char *usual, xr_place place)
-{
-    XR_PUSH(to.task, *to.facts,
-            (xr_fact){name, xr_printable(to.task, value), to.reach, usual,
-                      place.source ? xr_place_label(to.task, place) : NULL});
-}
-
-/* A rotation is given by two axes, since angles would need functions that differ between C libraries. */
-static void add_transform(fact_writer to, const xr_mat4 *matrix, xr_place place)
+/* Takes the matrix apart again. Its first three columns are the object's axes in the world, and their lengths
+ * are its scale; if it mirrors, x gets the sign. A rotation is given by two of the axes, since angles would
+ * need functions that differ between C libraries. */
+static void add_transform(xr_fact_writer to, const xr_mat4 *matrix, xr_place place)
 {
     const xr_vec3 right = xr_mat4_column(matrix, 0), up = xr_mat4_column(matrix, 1),
                   forward = xr_mat4_column(matrix, 2);
@@ -124,9 +71,9 @@ static void add_transform(fact_writer to, const xr_mat4 *matrix, xr_place place)
     const xr_vec3 scale = {mirror * xr_vec3_length(right), xr_vec3_length(up), xr_vec3_length(forward)};
     const char *rotation = xr_format(to.task, "forward %s, up %s", direction_text(to.task, forward),
                                      direction_text(to.task, up));
-    add_fact(to, "position", vector_text(to.task, xr_mat4_column(matrix, 3)), "(0, 0, 0)", place);
-    add_fact(to, "rotation", rotation, "forward (0, 0, 1), up (0, 1, 0)", place);
-    add_fact(to, "scale", vector_text(to.task, scale), "(1, 1, 1)", place);
+    xr_add_fact(to, "position", vector_text(to.task, xr_mat4_column(matrix, 3)), "(0, 0, 0)", place);
+    xr_add_fact(to, "rotation", rotation, "forward (0, 0, 1), up (0, 1, 0)", place);
+    xr_add_fact(to, "scale", vector_text(to.task, scale), "(1, 1, 1)", place);
 }
 
 /* The scene. */
@@ -140,7 +87,8 @@ static const char *shadows_text(xr_task *task, const xr_light_desc *light)
                      light->shadow_resolution);
 }
 
-static void add_light(const recorder *writer, fact_writer to, size_t index)
+/* A light has only the facts that its type uses. The main light is light 0. */
+static void add_light(const recorder *writer, xr_fact_writer to, size_t index)
 {
     static const char *const types[] = {"directional", "point", "spot"};
     xr_task *task = writer->task;
@@ -149,25 +97,25 @@ static void add_light(const recorder *writer, fact_writer to, size_t index)
     const xr_mat4 *to_world = xr_pose_matrix(&writer->pose, &light->node);
     const xr_place place = given->place;
     const char *name = xr_format(task, "light %zu's", index);
-    add_fact(to, xr_format(task, "%s type", name), types[light->type], types[XR_LIGHT_DIRECTIONAL], place);
-    add_fact(to, xr_format(task, "%s color", name), color_text(task, &given->color), "#ffffff", place);
-    add_fact(to, xr_format(task, "%s intensity", name), number_text(task, given->intensity), "1", place);
+    xr_add_fact(to, xr_format(task, "%s type", name), types[light->type], types[XR_LIGHT_DIRECTIONAL], place);
+    xr_add_fact(to, xr_format(task, "%s color", name), color_text(task, &given->color), "#ffffff", place);
+    xr_add_fact(to, xr_format(task, "%s intensity", name), number_text(task, given->intensity), "1", place);
     if (light->type != XR_LIGHT_DIRECTIONAL) {
-        add_fact(to, xr_format(task, "%s position", name), vector_text(task, xr_mat4_column(to_world, 3)),
-                 NULL, place);
-        add_fact(to, xr_format(task, "%s range", name), number_text(task, light->range), NULL, place);
+        xr_add_fact(to, xr_format(task, "%s position", name), vector_text(task, xr_mat4_column(to_world, 3)),
+                    NULL, place);
+        xr_add_fact(to, xr_format(task, "%s range", name), number_text(task, light->range), NULL, place);
     }
     if (light->type != XR_LIGHT_POINT) {
-        add_fact(to, xr_format(task, "%s direction", name), direction_text(task, xr_mat4_column(to_world, 2)),
-                 NULL, place);
+        xr_add_fact(to, xr_format(task, "%s direction", name),
+                    direction_text(task, xr_mat4_column(to_world, 2)), NULL, place);
     }
     if (light->type == XR_LIGHT_SPOT) {
-        add_fact(to, xr_format(task, "%s angle", name), number_text(task, given->spot_angle), NULL, place);
+        xr_add_fact(to, xr_format(task, "%s angle", name), number_text(task, given->spot_angle), NULL, place);
     }
     if (index == 0) { /* Only the main light casts one. */
         to.reach = XR_REACH_ALL;
-        add_fact(to, "the shadow", given->shadows == XR_SHADOWS_OFF ? "off" : shadows_text(task, given),
-                 "off", place);
+        xr_add_fact(to, "the shadow", given->shadows == XR_SHADOWS_OFF ? "off" : shadows_text(task, given),
+                    "off", place);
     }
 }
 
@@ -204,20 +152,21 @@ static void add_scene(recorder *writer)
     const xrast_scene *scene = frame->scene;
     const xrast_target_desc usual = xrast_target_desc_default();
     xr_record_entry entry = {XR_ENTRY_SCENE, .label = ""};
-    fact_writer to = {task, &entry.own, XR_REACH_ALL};
-    add_fact(to, "size", xr_format(task, "%dx%d", frame->picture.width, frame->picture.height), NULL,
-             XR_NOWHERE);
-    add_fact(to, "graphics_api", xr_is_direct3d(scene) ? "direct3d" : "opengl", "opengl", XR_NOWHERE);
-    add_fact(to, "the format", xr_format_text(task, &frame->picture), xr_format_text(task, &usual),
-             XR_NOWHERE);
-    add_fact(to, "color_space", scene->linear ? "linear" : "gamma", "gamma", XR_NOWHERE);
-    add_fact(to, "pipeline", scene->pipeline == XR_PIPELINE_URP ? "urp" : "built-in", "built-in", XR_NOWHERE);
-    add_fact(to, "fog", fog_text(task, &scene->given->fog), "off", scene->given->fog.color.place);
+    xr_fact_writer to = {task, &entry.own, XR_REACH_ALL};
+    xr_add_fact(to, "size", xr_format(task, "%dx%d", frame->picture.width, frame->picture.height), NULL,
+                XR_NOWHERE);
+    xr_add_fact(to, "graphics_api", xr_is_direct3d(scene) ? "direct3d" : "opengl", "opengl", XR_NOWHERE);
+    xr_add_fact(to, "the format", xr_format_text(task, &frame->picture), xr_format_text(task, &usual),
+                XR_NOWHERE);
+    xr_add_fact(to, "color_space", scene->linear ? "linear" : "gamma", "gamma", XR_NOWHERE);
+    xr_add_fact(to, "pipeline", scene->pipeline == XR_PIPELINE_URP ? "urp" : "built-in", "built-in",
+                XR_NOWHERE);
+    xr_add_fact(to, "fog", fog_text(task, &scene->given->fog), "off", scene->given->fog.color.place);
     to.reach = XR_REACH_TIME;
-    add_fact(to, "time", number_text(task, frame->time), "0", XR_NOWHERE);
+    xr_add_fact(to, "time", number_text(task, frame->time), "0", XR_NOWHERE);
     to.reach = XR_REACH_LIGHTING;
-    add_fact(to, "ambient", ambient_text(task, scene->given), NULL, scene->given->ambient.place);
-    add_fact(to, "the number of lights", xr_format(task, "%zu", scene->lights.count), "1", XR_NOWHERE);
+    xr_add_fact(to, "ambient", ambient_text(task, scene->given), NULL, scene->given->ambient.place);
+    xr_add_fact(to, "the number of lights", xr_format(task, "%zu", scene->lights.count), "1", XR_NOWHERE);
     for (size_t i = 0; i < scene->lights.count; i++) {
         add_light(writer, to, i);
     }
@@ -226,7 +175,7 @@ static void add_scene(recorder *writer)
 
 /* Cameras. */
 
-static void add_lens(fact_writer to, const xr_camera *camera)
+static void add_lens(xr_fact_writer to, const xr_camera *camera)
 {
     xr_task *task = to.task;
     const xr_lens *lens = &camera->lens;
@@ -238,12 +187,13 @@ static void add_lens(fact_writer to, const xr_camera *camera)
                             ? xr_format(task, "through %s towards %s", vector_text(task, given->clip_point),
                                         direction_text(task, given->clip_normal))
                             : "none";
-    add_fact(to, "projection", projection, NULL,
-             given->places.fov.source ? given->places.fov : camera->place);
-    add_fact(to, "near", number_text(task, lens->near_plane), NULL, given->places.near_plane);
-    add_fact(to, "far", number_text(task, lens->far_plane), NULL, given->places.far_plane);
-    add_fact(to, "clip_plane", plane, "none", given->places.clip_plane);
-    add_fact(to, "viewport", doubles_text(task, given->viewport, 4), "(0, 0, 1, 1)", given->places.viewport);
+    xr_add_fact(to, "projection", projection, NULL,
+                given->places.fov.source ? given->places.fov : camera->place);
+    xr_add_fact(to, "near", number_text(task, lens->near_plane), NULL, given->places.near_plane);
+    xr_add_fact(to, "far", number_text(task, lens->far_plane), NULL, given->places.far_plane);
+    xr_add_fact(to, "clip_plane", plane, "none", given->places.clip_plane);
+    xr_add_fact(to, "viewport", doubles_text(task, given->viewport, 4), "(0, 0, 1, 1)",
+                given->places.viewport);
 }
 
 static void add_camera(recorder *writer, const xr_camera *camera)
@@ -253,216 +203,29 @@ static void add_camera(recorder *writer, const xr_camera *camera)
     const xr_camera_desc *given = camera->given;
     xr_record_entry entry = {XR_ENTRY_CAMERA,
                              .label = writer->camera = xr_record_camera_label(writer->task, camera)};
-    fact_writer to = {writer->task, &entry.own, XR_REACH_ALL};
+    xr_fact_writer to = {writer->task, &entry.own, XR_REACH_ALL};
     add_transform(to, xr_pose_matrix(&writer->pose, &camera->node), camera->place);
     add_lens(to, camera);
-    add_fact(to, "depth_priming", given->depth_priming ? "true" : "false", "false",
-             given->places.depth_priming);
-    add_fact(to, "depth_texture", depth_modes[given->depth_mode], "auto", given->places.depth_mode);
-    add_fact(to, "wireframe", given->wireframe ? "true" : "false", "false", camera->place);
-    add_fact(to, "replacement",
-             camera->replacement ? xr_format(to.task, "\"%s\"", camera->replacement->name) : "none", "none",
-             camera->replacement ? given->replacement.place : camera->place);
-    add_fact(to, "clear", clears[camera->clear], NULL, given->places.clear);
+    xr_add_fact(to, "depth_priming", given->depth_priming ? "true" : "false", "false",
+                given->places.depth_priming);
+    xr_add_fact(to, "depth_texture", depth_modes[given->depth_mode], "auto", given->places.depth_mode);
+    xr_add_fact(to, "wireframe", given->wireframe ? "true" : "false", "false", camera->place);
+    xr_add_fact(to, "replacement",
+                camera->replacement ? xr_format(to.task, "\"%s\"", camera->replacement->name) : "none",
+                "none", camera->replacement ? given->replacement.place : camera->place);
+    xr_add_fact(to, "clear", clears[camera->clear], NULL, given->places.clear);
     if (camera->render_texture) {
         const xrast_target_desc *format = &camera->render_texture->desc;
-        add_fact(
+        xr_add_fact(
             to, "its texture",
             xr_format(to.task, "%dx%d, %s", format->width, format->height, xr_format_text(to.task, format)),
             NULL, given->places.target);
     }
     if (camera->clear == XR_CLEAR_COLOR) {
         to.reach = XR_REACH_CLEAR;
-        add_fact(to, "background", color_text(to.task, &given->background), NULL, given->background.place);
+        xr_add_fact(to, "background", color_text(to.task, &given->background), NULL, given->background.place);
     }
     XR_PUSH(to.task, writer->record, entry);
-}
-
-/* Shadings. */
-
-/* A setting that is not in the table, such as ZTest or Queue, is always written, and can decide any test. */
-static void add_setting(xr_task *task, xr_facts *facts, const xrast_setting *setting)
-{
-    static const struct {
-        const char *name, *usual;
-        xr_reach reach;
-    } settings[] = {
-        {"Cull", "Back", XR_REACH_CULLING},          {"ZClip", "On", XR_REACH_SHAPE},
-        {"Offset", "0, 0", XR_REACH_TESTS},          {"Blend", "Off", XR_REACH_COLOR},
-        {"BlendOp", "Add", XR_REACH_COLOR},          {"ColorMask", "RGBA", XR_REACH_COLOR},
-        {"AlphaToMask", "Off", XR_REACH_TESTS},      {"Stencil Ref", "0", XR_REACH_TESTS},
-        {"Stencil Comp", "Always", XR_REACH_TESTS},  {"Stencil Pass", "Keep", XR_REACH_TESTS},
-        {"Stencil Fail", "Keep", XR_REACH_TESTS},    {"Stencil ZFail", "Keep", XR_REACH_TESTS},
-        {"Stencil ReadMask", "255", XR_REACH_TESTS}, {"Stencil WriteMask", "255", XR_REACH_TESTS},
-    };
-    xr_fact fact = {setting->name, setting->value, XR_REACH_TESTS, .origin = setting->origin};
-    const size_t i = xr_index_of(setting->name, XR_WORDS(settings));
-    if (i < XR_COUNT(settings)) {
-        fact.usual = settings[i].usual;
-        fact.reach = settings[i].reach;
-    }
-    XR_PUSH(task, *facts, fact);
-}
-
-static void add_texture(recorder *writer, fact_writer to, const char *uniform, const xr_texture_use *use,
-                        xr_place place)
-{
-    static const char *const filters[] = {"point", "bilinear", "trilinear"};
-    static const char *const wraps[] = {"repeat", "clamp", "mirror"};
-    xr_task *task = writer->task;
-    const xr_texels *texels = use->texels;
-    const char *name = xr_short_name(task, xr_path_name(texels->name ? texels->name : ""));
-    if (!texels->capture && !xr_stock_texture_find(name)) {
-        uint32_t *digest = xr_map_slot(task, &writer->cache, &texels, sizeof(void *), sizeof *digest);
-        *digest = *digest ? *digest : xr_texture_digest(texels->texture);
-        name = hashed_text(task, name, *digest);
-    }
-    if (texels->capture && !place.source) {
-        return; /* The engine gives it by its name. */
-    }
-    const char *sampler = xr_format(task, "%s %s %s", filters[use->sampler.filter],
-                                    wraps[xr_wrap_u(use->sampler.wrap)], wraps[xr_wrap_v(use->sampler.wrap)]);
-    add_fact(to, uniform, name, NULL, place);
-    add_fact(to, xr_format(task, "%s's sampler", uniform), sampler, "bilinear repeat repeat", place);
-}
-
-static const char *uniform_text(xr_task *task, const xrast_uniform *uniform, xr_uniform_value value)
-{
-    const size_t size = (size_t)uniform->rows * uniform->columns * uniform->elements;
-    const size_t count = xr_smaller_size(value.count, size);
-    if (size > MOST_NUMBERS_LISTED) {
-        return hashed_text(task, xr_format(task, "%zu numbers", size),
-                           xr_numbers_digest(value.numbers, count));
-    }
-    float numbers[MOST_NUMBERS_LISTED] = {0};
-    memcpy(numbers, value.numbers, count * sizeof *numbers);
-    const bool is_color = strstr(uniform->name, "Color") || strstr(uniform->name, "Tint");
-    return is_color ? channels_text(task, numbers, size) : floats_text(task, numbers, size);
-}
-
-/* The value as the user gave it, or NULL. A value of a .mat file has no link back to that, so it is found by
- * its place. */
-static const xr_value_desc *description_of(const xr_material *material, const xr_scene_value *value)
-{
-    if (value->usage) {
-        return value->usage->given ? &value->usage->given->value : NULL;
-    }
-    for (; material && value->place.source; material = material->base) {
-        for (size_t i = 0; material->given && i < material->given->properties.count; i++) {
-            const xr_value_desc *saved = &material->given->properties.items[i].value;
-            if (saved->place.source == value->place.source && saved->place.offset == value->place.offset) {
-                return saved;
-            }
-        }
-    }
-    return NULL;
-}
-
-/* A linear scene decodes its colours, but its author knows them as they were typed. */
-static xr_uniform_value as_typed(const xr_shading *shading, const xr_scene_value *given, const char *name,
-                                 xr_uniform_value value, float room[4])
-{
-    const xr_property *property = xr_shader_property(shading->material->shader, name);
-    if (!given || given->scope != XR_SCOPE_SCENE || !property || property->type != XR_PROPERTY_COLOR) {
-        return value;
-    }
-    if (given == xr_map_get_name(shading->material->defaults, name)) {
-        return (xr_uniform_value){property->value, 4, NULL};
-    }
-    const xr_value_desc *typed = description_of(shading->material, given);
-    if (!typed || typed->form > XR_FORM_COLOR || typed->count < 3) {
-        return value;
-    }
-    for (size_t i = 0; i < 4; i++) {
-        room[i] = i < typed->count ? (float)typed->numbers[i] : 1;
-    }
-    return (xr_uniform_value){room, 4, NULL};
-}
-
-/* Where the user gave the value: in the scene, or else as a default among the shader's Properties. */
-static xr_place place_of_property(const recorder *writer, const xr_shading *shading, const char *name)
-{
-    const xr_scene_value *given = xr_given_value(writer->frame->scene, shading, name);
-    const xr_shader *shader = shading->material->shader;
-    const xr_property *property = shader->stock ? NULL : xr_shader_property(shader, name);
-    return given && given->place.source ? given->place : property ? property->place : XR_NOWHERE;
-}
-
-/* What the engine fills follows from the scene, the camera and the transform, which are recorded instead. */
-static void add_uniform(recorder *writer, xr_facts *facts, const xr_command *draw, size_t index)
-{
-    const xr_shading *shading = draw->draw.shading;
-    const xrast_uniform *uniform = xrast_program_uniform(shading->program, index);
-    const xr_scene_value *given = shading->values[index];
-    /* Unity keeps the tiling and the offset of the texture _Name in _Name_ST. */
-    const bool is_tiling = xr_path_has_extension(uniform->name, "_ST");
-    const char *property =
-        xr_string_slice(writer->task, uniform->name, strlen(uniform->name) - (is_tiling ? strlen("_ST") : 0));
-    const xr_place place =
-        given && given->place.source ? given->place : place_of_property(writer, shading, property);
-    if ((given && (given->scope > XR_SCOPE_ANIMATED || given == xr_builtin_find(uniform->name))) ||
-        (!place.source && xr_starts_with(uniform->name, "unity_"))) {
-        return;
-    }
-    float spare[16];
-    const xr_uniform_value value =
-        as_typed(shading, given, uniform->name, xr_command_uniform(writer->frame, draw, index, spare), spare);
-    const fact_writer to = {writer->task, facts,
-                            xr_uniform_may_move_pixels(shading->program, index) ? XR_REACH_SHAPE
-                                                                                : XR_REACH_COLOR};
-    const char *name = xr_short_name(to.task, uniform->name);
-    if (value.texture) {
-        add_texture(writer, to, name, value.texture, place);
-    } else {
-        add_fact(to, name, uniform_text(to.task, uniform, value), is_tiling ? "(1, 1, 0, 0)" : NULL, place);
-    }
-}
-
-typedef struct program_facts {
-    const char *name, *keywords;
-    xr_facts source;
-} program_facts;
-
-static const program_facts *describe_program(recorder *writer, const xr_command *draw)
-{
-    xr_task *task = writer->task;
-    const xr_shading *shading = draw->draw.shading;
-    program_facts *program =
-        xr_map_slot(task, &writer->cache, &shading->program, sizeof(void *), sizeof *program);
-    if (!program->name) {
-        const char *keywords = xr_pass_program_origin(shading->pass, shading->program)->keywords;
-        program->name = hashed_text(task, xr_format(task, "\"%s\"", shading->pass->shader->name),
-                                    xr_program_digest(task, shading->program));
-        program->keywords = *keywords ? xr_string_slice(task, keywords, strlen(keywords) - 1) : "none";
-        program->source = xr_source_digests(task, shading->pass, shading->program);
-    }
-    return program;
-}
-
-/* Draws that share these facts get the same list. Mirroring is the one thing that a draw adds to its
- * shading's state. */
-static xr_facts shading_facts(recorder *writer, const xr_command *draw)
-{
-    const xr_shading *shading = draw->draw.shading;
-    const uintptr_t key[] = {(uintptr_t)shading, (uintptr_t)draw->draw.item->passes,
-                             (uintptr_t)draw->draw.state, xr_affine_determinant(draw->draw.to_world) < 0};
-    xr_facts *facts = xr_map_slot(writer->task, &writer->cache, key, sizeof key, sizeof *facts);
-    if (facts->count > 0) {
-        return *facts;
-    }
-    const xrast_history_step *step = xr_command_explain(writer->task, writer->frame, draw);
-    const program_facts *program = describe_program(writer, draw);
-    const fact_writer to = {writer->task, facts, XR_REACH_SHAPE};
-    add_fact(to, XR_PROGRAM_FACT, program->name, NULL,
-             shading->pass->shader->stock ? shading->material->place : shading->pass->place);
-    add_fact(to, XR_KEYWORDS_FACT, program->keywords, "none", shading->material->place);
-    for (size_t i = 0; i < step->setting_count; i++) {
-        add_setting(writer->task, facts, &step->settings[i]);
-    }
-    for (size_t i = 0; i < xrast_program_uniform_count(shading->program); i++) {
-        add_uniform(writer, facts, draw, i);
-    }
-    return *facts;
 }
 
 /* Objects. A transform is recorded as it was given, relative to any parent, so that moving a group is one
@@ -480,10 +243,10 @@ static void add_placement(const recorder *writer, xr_record_entry *entry, const 
                           const xr_mat4 *to_world)
 {
     const xr_object *parent = parent_of(writer, object);
-    const fact_writer to = {writer->task, &entry->own, XR_REACH_SHAPE};
+    const xr_fact_writer to = {writer->task, &entry->own, XR_REACH_SHAPE};
     entry->parent = parent ? writer->parents[parent->given->index] : 0;
-    add_fact(to, XR_PARENT_FACT, parent ? writer->record.items[entry->parent].label : "none", "none",
-             object->place);
+    xr_add_fact(to, XR_PARENT_FACT, parent ? writer->record.items[entry->parent].label : "none", "none",
+                object->place);
     add_transform(to, parent ? &object->node.to_parent : to_world, object->place);
 }
 
@@ -520,6 +283,8 @@ static xrast_rect projected_bounds(const xr_command *draw)
     const xr_mat4 to_eye = xr_mat4_multiply(&view->to_view, draw->draw.to_world);
     const xr_mat4 to_clip = xr_mat4_multiply(&view->projection, &to_eye);
     double left = INFINITY, right = -INFINITY, top = INFINITY, bottom = -INFINITY;
+    /* Dividing by w gives x and y from -1 to 1 with y up, which become fractions of the viewport with y down.
+     * The sky and an effect always fill it, whatever their mesh. */
     for (int corner = 0; corner < 8; corner++) {
         const xr_vec3 point = xr_bounds_corner(bounds, corner);
         const double *row = to_clip.m[3], w = row[0] * point.x + row[1] * point.y + row[2] * point.z + row[3];
@@ -546,6 +311,7 @@ bool xr_marks_where_it_fails(const xr_command *draw)
            stencil->back.fail != XRAST_STENCIL_KEEP || stencil->back.depth_fail != XRAST_STENCIL_KEEP;
 }
 
+/* A primitive has no hash, since its vertices are xrast's own. */
 static const char *mesh_text(recorder *writer, const xr_command *draw)
 {
     const xr_object *object = draw->draw.item->part->object;
@@ -557,7 +323,7 @@ static const char *mesh_text(recorder *writer, const xr_command *draw)
     uint32_t *digest =
         xr_map_slot(writer->task, &writer->cache, &draw->draw.mesh, sizeof(void *), sizeof *digest);
     *digest = *digest ? *digest : xr_mesh_digest(draw->draw.mesh);
-    return hashed_text(writer->task, name, *digest);
+    return xr_hashed_text(writer->task, name, *digest);
 }
 
 /* An object is drawn alike into each cascade of a shadow map, so the first of those draws stands for all. */
@@ -568,6 +334,8 @@ static bool is_further_cascade(recorder *writer, const xr_command *draw)
     return draw->view->light && !xr_map_add(writer->task, &writer->cache, key, sizeof key);
 }
 
+/* A draw's area is where it may have changed pixels, which is all that a later run knows of a draw that is
+ * gone. It is empty if the statistics show that the draw changed none. */
 static void add_draw(recorder *writer, const xr_command *draw)
 {
     xr_task *task = writer->task;
@@ -582,18 +350,16 @@ static void add_draw(recorder *writer, const xr_command *draw)
     xr_record_entry entry = {
         XR_ENTRY_DRAW,
         xr_format(task, "%s pass %zu", xr_record_object_label(task, object, names.role), names.pass),
-        writer->camera,
-        .shading = shading_facts(writer, draw),
-        .source = describe_program(writer, draw)->source,
-        .command = draw};
-    fact_writer to = {task, &entry.own, XR_REACH_SHAPE};
-    add_fact(to, "the mesh", mesh_text(writer, draw), NULL, object->place);
+        writer->camera, .command = draw};
+    xr_record_shading(task, writer->frame, &writer->cache, &entry);
+    xr_fact_writer to = {task, &entry.own, XR_REACH_SHAPE};
+    xr_add_fact(to, "the mesh", mesh_text(writer, draw), NULL, object->place);
     add_placement(writer, &entry, object, draw->draw.to_world);
-    add_fact(to, "target", names.texture ? names.texture : "the picture", "the picture", XR_NOWHERE);
+    xr_add_fact(to, "target", names.texture ? names.texture : "the picture", "the picture", XR_NOWHERE);
     to.reach = XR_REACH_NOTHING;
-    add_fact(to, "pass name", names.pass_name, "", XR_NOWHERE);
-    add_fact(to, "area", xr_format(task, "%d %d %d %d", area.x, area.y, area.width, area.height), NULL,
-             XR_NOWHERE);
+    xr_add_fact(to, "pass name", names.pass_name, "", XR_NOWHERE);
+    xr_add_fact(to, "area", xr_format(task, "%d %d %d %d", area.x, area.y, area.width, area.height), NULL,
+                XR_NOWHERE);
     XR_PUSH(task, writer->record, entry);
 }
 

@@ -75,7 +75,28 @@ xr_record xr_record_of_frame(xr_task *task, const xr_frame *frame, const xrast_r
 /* Whether a draw's fragments change the stencil buffer even when they fail a test. */
 bool xr_marks_where_it_fails(const xr_command *draw);
 
+/* record_shading.c: fills in the `shading` and the `source` of a draw from its command. The cache starts as
+ * all zeros, and serves one frame. */
+void xr_record_shading(xr_task *task, const xr_frame *frame, xr_map *cache, xr_record_entry *draw);
+
 /* record_file.c */
+
+/* Values, as text that is the same on every system. Floats are `0.5` or `(1, 0, 0)`. Channels are `#rrggbb`
+ * if that is exact, since a scene may well give them so, and otherwise floats. The last is `NAME [5be1c0de]`.
+ */
+const char *xr_floats_text(xr_task *task, const float *numbers, size_t count);
+const char *xr_channels_text(xr_task *task, const float *channels, size_t count);
+const char *xr_hashed_text(xr_task *task, const char *name, uint32_t digest);
+
+/* Facts that are added to one list, and that have the same reach. */
+typedef struct xr_fact_writer {
+    xr_task *task;
+    xr_facts *facts;
+    xr_reach reach;
+} xr_fact_writer;
+
+/* `usual` may be NULL, and the place nowhere. */
+void xr_add_fact(xr_fact_writer to, const char *name, const char *value, const char *usual, xr_place place);
 
 /* NULL if there is none of that name. */
 const char *xr_fact_value(const xr_facts *facts, const char *name);
@@ -84,7 +105,7 @@ const char *xr_fact_value(const xr_facts *facts, const char *name);
 bool xr_fact_is_unusual(const xr_fact *fact);
 
 /* The part of a value that is compared: its hash, if it has one. */
-const char *xr_value_essence(const char *value);
+const char *xr_compared_part(const char *value);
 
 /* `"main"` or `0`; and `"wall"` or `"wall" (shadow)`, which is how the label of a draw starts. */
 const char *xr_record_camera_label(xr_task *task, const xr_camera *camera);
@@ -106,7 +127,7 @@ xr_record xr_record_read(xr_task *task, char *text);
  * to have left no trace. */
 xrast_rect xr_record_area(const xr_record_entry *draw);
 
-/* Rather than into the picture. */
+/* Whether it draws into a texture, such as a shadow map, and not into the picture. */
 bool xr_draws_into_texture(const xr_record_entry *draw);
 
 /* digest.c: short hashes of what a draw uses, which are the same on every machine. They only say in a failure

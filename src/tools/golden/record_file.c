@@ -1,5 +1,6 @@
-/* A record as text: what its facts and labels say, and the whole as frame.txt and back. */
+/* A record as text: how its values and labels are spelt, and the whole as frame.txt and back. */
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/path.h"
@@ -15,7 +16,48 @@ enum { MOST_FACTS = 4096 };
 
 static const char *const kind_words[] = {"scene", "camera", "parent", "draw", "finding"};
 
+/* Values. */
+
+/* Adding zero turns -0 into 0. */
+const char *xr_floats_text(xr_task *task, const float *numbers, size_t count)
+{
+    xr_text text = {0};
+    for (size_t i = 0; i < count; i++) {
+        xr_text_add(task, &text, i > 0 ? ", " : count > 1 ? "(" : "");
+        xr_text_add_float(task, &text, numbers[i] + 0.0F);
+    }
+    xr_text_add(task, &text, count > 1 ? ")" : "");
+    return text.items;
+}
+
+const char *xr_channels_text(xr_task *task, const float *channels, size_t count)
+{
+    xr_text text = {0};
+    for (size_t i = 0; i < count; i++) {
+        const double byte = round(channels[i] * 255.0);
+        if (count < 3 || count > 4 || !(byte >= 0 && byte <= 255) || (float)(byte / 255) != channels[i]) {
+            return xr_floats_text(task, channels, count);
+        }
+        if (i < 3 || byte < 255) {
+            xr_text_format(task, &text, "%s%02x", i == 0 ? "#" : "", (unsigned)byte);
+        }
+    }
+    return text.items;
+}
+
+const char *xr_hashed_text(xr_task *task, const char *name, uint32_t digest)
+{
+    return xr_format(task, "%s [%08" PRIx32 "]", xr_short_name(task, name), digest);
+}
+
 /* Facts and labels. */
+
+void xr_add_fact(xr_fact_writer to, const char *name, const char *value, const char *usual, xr_place place)
+{
+    XR_PUSH(to.task, *to.facts,
+            (xr_fact){name, xr_printable(to.task, value), to.reach, usual,
+                      place.source ? xr_place_label(to.task, place) : NULL});
+}
 
 const char *xr_fact_value(const xr_facts *facts, const char *name)
 {
@@ -32,18 +74,21 @@ bool xr_fact_is_unusual(const xr_fact *fact)
     return !fact->usual || strcmp(fact->usual, fact->value) != 0;
 }
 
-const char *xr_value_essence(const char *value)
+const char *xr_compared_part(const char *value)
 {
     const char *bracket = strrchr(value, '[');
     return bracket && strlen(bracket) == strlen("[00000000]") && bracket[strlen(bracket) - 1] == ']' ? bracket
                                                                                                      : value;
 }
 
+/* The usual label without its first word, "camera", which the heading already has. */
 const char *xr_record_camera_label(xr_task *task, const xr_camera *camera)
 {
     return xr_printable(task, strchr(xr_camera_label(task, camera), ' ') + 1);
 }
 
+/* An object without a name is called by the path of its model. An absolute one would differ from machine to
+ * machine, so only its last name is kept. */
 const char *xr_record_object_label(xr_task *task, const xr_object *object, xrast_draw_role role)
 {
     const char *name =
@@ -53,6 +98,7 @@ const char *xr_record_object_label(xr_task *task, const xr_object *object, xrast
                                   : xr_format(task, "\"%s\" (%s)", name, xrast_draw_role_name(role)));
 }
 
+/* The last " pass " is meant, since an object's own name may hold that word. */
 const char *xr_entry_object(xr_task *task, const xr_record_entry *draw)
 {
     const char *end = draw->label + strlen(draw->label);
@@ -67,6 +113,7 @@ bool xr_draws_into_texture(const xr_record_entry *draw)
     return draw->command ? draw->command->view->target != NULL : xr_fact_value(&draw->own, "target") != NULL;
 }
 
+/* A number out of range becomes 0, so that a damaged file cannot make a sum of them overflow. */
 xrast_rect xr_record_area(const xr_record_entry *draw)
 {
     const char *text = xr_fact_value(&draw->own, "area");
@@ -193,6 +240,8 @@ static void read_fact(reader *state, char *line)
     }
 }
 
+/* A line that is indented is a fact of the last heading, and one that starts with # is a comment. Blanks at
+ * the end of a line are dropped, since an editor may add or remove them. */
 xr_record xr_record_read(xr_task *task, char *text)
 {
     reader state = {.task = task, .camera = ""};

@@ -82,7 +82,7 @@ struct xrast_test_run {
     xrast_test_desc desc; /* With the defaults filled in. Not valid after the call that made the run. */
     const char *path;     /* What it was asked to test; likewise. */
     xr_strings goldens;   /* The names of all in the folder of goldens. */
-    bool is_placed;       /* Some golden has an input in this suite, so any run will find the same top. */
+    bool top_is_known;    /* Some golden has an input in this suite, so any run will find the same top. */
     xr_guard *guard;
     xr_workspaces *workspaces; /* while its tests are carried out */
 

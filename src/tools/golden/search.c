@@ -210,7 +210,7 @@ static void place_folder(xr_task *task, suite *state, const char *folder)
         refuse_two_owners(task, state, top, rival);
     }
     state->place = xr_path_within(top, folder) ? xr_path_within(top, folder) : "";
-    state->run->is_placed = most > 0;
+    state->run->top_is_known = most > 0;
 }
 
 /* The inputs. */

@@ -137,7 +137,7 @@ static const char *update_command(xr_task *task, const xr_test *test)
 {
     const xrast_test_run *run = test->run;
     const xrast_test_desc *desc = &run->desc;
-    const bool alone = run->is_placed;
+    const bool alone = run->top_is_known;
     xr_text line = {0};
     xr_text_format(task, &line, "xrast test %s", xr_shell_word(task, alone ? test->result.scene : run->path));
     xr_text_add_option(task, &line, "--golden", desc->golden);
