@@ -23,6 +23,7 @@ static const cli_command *find_command(const char *name)
     return strcmp(name, complete_command.name) == 0 ? &complete_command : NULL;
 }
 
+/* A word with a dot is more likely a file than a misspelt command. */
 static const cli_command *require_command(xr_task *task, const char *name)
 {
     if (find_command(name)) {
@@ -68,6 +69,7 @@ static void print_wrapped(FILE *stream, const char *text, int column, int indent
             fputc('\n', stream);
             column = 0;
         }
+        /* The first word of a line is padded out to the indent, and later ones get one space. */
         const int gap = column <= indent ? indent - column : 1;
         fprintf(stream, "%*s%.*s", gap, "", length, text);
         column += gap + length;
@@ -132,7 +134,9 @@ static void print_command_help(const cli_command *command)
 
 /* The man page, in roff. docs/xrast.1 is a copy, which a test keeps current. */
 
-/* One line of text, which roff takes neither for a request nor for escapes. */
+/* One line of plain text. roff takes a line that starts with a dot or an apostrophe for a request, unless the
+ * empty character \& comes first. A backslash would start an escape, and a hyphen or an apostrophe might be
+ * typeset as a character that no shell accepts. */
 static void print_roff(const char *text)
 {
     if (*text == '.' || *text == '\'') {
@@ -149,6 +153,7 @@ static void print_roff(const char *text)
     putchar('\n');
 }
 
+/* .TP starts a paragraph with a hanging label, which .B makes bold. */
 static void print_man_group(const cli_option_group *group)
 {
     for (size_t i = 0; i < group->count; i++) {
@@ -162,6 +167,7 @@ static void print_man_group(const cli_option_group *group)
 /* The man page lists these once, and not under each command. */
 static const cli_option_group *const shared_groups[] = {&cli_drawing_options, &cli_preview_options};
 
+/* Each example is a paragraph (.PP) of its purpose, and its command indented (.RS) and not reflowed (.EX). */
 static void print_man_command(const cli_command *command)
 {
     printf(".SS xrast %s%s%s\n", command->name, *command->operands ? " " : "", command->operands);
@@ -251,6 +257,8 @@ static void offer_commands(const char *typed)
     }
 }
 
+/* After an option that takes a value, only its choices are offered. Where nothing is, the shell completes
+ * file names. */
 static void offer_for_command(const cli_command *command, const char *previous, const char *typed)
 {
     const cli_option *option = cli_option_find(command, previous);
@@ -268,6 +276,7 @@ static void offer_for_command(const cli_command *command, const char *previous, 
     }
 }
 
+/* The words are those after "xrast". The last is the one being typed, and may be empty. */
 static cli_status run_complete(xr_task *task, const cli_arguments *arguments)
 {
     (void)task;
@@ -322,6 +331,7 @@ typedef struct invocation {
     cli_status status;
 } invocation;
 
+/* A command's own status and that of its messages are joined by taking the worse. */
 static void run_command(xr_task *task, void *data)
 {
     invocation *call = data;

@@ -19,7 +19,8 @@ static const char *first_difference(xr_task *task, const xrast_image_comparison 
                               : xr_color_text(task, picture.pixels + 4 * at, result->alpha ? 4 : 3);
 }
 
-/* Bin 0 counts the pixels that are equal, and is left out. Bars are rounded up, so that one pixel shows. */
+/* Bin 0 counts the pixels that are equal, and is left out. Each further bin is twice as wide as the last.
+ * Bars are rounded up, so that one pixel shows. */
 static void print_histogram(const xrast_image_comparison *result, FILE *stream)
 {
     size_t fullest = 1;
@@ -67,6 +68,7 @@ static void print_text(xr_task *task, const xrast_image_comparison *result, FILE
     }
 }
 
+/* If the diff goes to standard output, the text must keep out of its way. */
 static void print_result(xr_task *task, const cli_arguments *arguments, const xrast_image_comparison *result)
 {
     FILE *stream = xr_is_standard_output(arguments->diff) ? stderr : stdout;
@@ -81,6 +83,8 @@ static void print_result(xr_task *task, const cli_arguments *arguments, const xr
     }
 }
 
+/* The diff's path is checked before the pictures are read, so that a slip such as --diff A.png costs nothing.
+ */
 static void check_usage(xr_task *task, const cli_arguments *arguments, xr_guard *guard)
 {
     if (!arguments->as_depth && arguments->tolerance.value > UINT8_MAX) {

@@ -41,9 +41,11 @@ static void ignore_failures(xr_task *task, const char *folder)
         const xr_source *old = xr_source_read_binary(task, path, MAX_IGNORE_SIZE, XR_NOWHERE);
         xr_text_add_bytes(task, &text, old->text, old->size);
     }
+    /* A zero byte means another encoding, such as UTF-16, to which a line of ASCII cannot be added. */
     const bool is_plain_text = status.kind == XR_FILE_MISSING ||
                                (status.kind == XR_FILE_REGULAR && strlen(text.items) == text.count);
     if (is_plain_text && !strstr(text.items, FAILURES)) {
+        /* The line ends as the file's others do, and a last line that lacks its end gets one first. */
         const char *line_end = strstr(text.items, "\r\n") ? "\r\n" : "\n";
         xr_text_format(task, &text, "%s" FAILURES "/%s",
                        text.count && text.items[text.count - 1] != '\n' ? line_end : "", line_end);
@@ -52,6 +54,7 @@ static void ignore_failures(xr_task *task, const char *folder)
     }
 }
 
+/* The goldens are drawn and not embedded, so they are always of this build's arithmetic. */
 static void draw_goldens(xr_task *task, const char *folder)
 {
     xrast_test_desc desc = xrast_test_desc_default();
@@ -66,6 +69,7 @@ static void draw_goldens(xr_task *task, const char *folder)
     print_written(task, folder, "golden/scene");
 }
 
+/* Every name is checked before anything is written, so that a refusal leaves the folder as it was. */
 static cli_status run_init(xr_task *task, const cli_arguments *arguments)
 {
     const char *folder = arguments->operands.items[0];

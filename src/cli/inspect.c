@@ -79,6 +79,8 @@ static const char *picture_options(xr_task *task, const cli_arguments *arguments
     return xr_printable(task, line.items);
 }
 
+/* After the message come the edit that mends it, the same as options to try, and a pixel to look at. explain
+ * knows only the picture, so a pixel of a texture gets no command. */
 static void print_finding(xr_task *task, const cli_arguments *arguments, const xrast_finding *finding)
 {
     xr_text text = {0};
@@ -105,7 +107,7 @@ static void print_finding(xr_task *task, const cli_arguments *arguments, const x
     putchar('\n');
 }
 
-/* With those of loading. */
+/* Counts the findings of that severity, and the messages of loading with them. */
 static size_t count_of(xrast_severity severity, const xrast_diagnostics *diagnostics,
                        const xrast_findings *findings)
 {
@@ -118,6 +120,7 @@ static size_t count_of(xrast_severity severity, const xrast_diagnostics *diagnos
 
 static void print_findings(xr_task *task, const cli_arguments *arguments, const xrast_findings *findings)
 {
+    /* Counted first, since printing the diagnostics clears them. */
     const size_t warnings = count_of(XRAST_SEVERITY_WARNING, task->diagnostics, findings);
     const size_t notes = count_of(XRAST_SEVERITY_NOTE, task->diagnostics, findings);
     cli_print_diagnostics(task->diagnostics);

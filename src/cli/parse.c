@@ -8,6 +8,7 @@
 
 #include "base/ascii.h"
 
+/* Two steps, so that the macro is expanded before it is quoted. */
 #define QUOTE(text) #text
 #define NUMBER_TEXT(macro) QUOTE(macro)
 
@@ -52,6 +53,7 @@ static bool parse_size(const char *text, cli_size *size)
            size->height <= XRAST_MAX_SIDE;
 }
 
+/* "A-B", one frame as "A", or "all". */
 static bool parse_range(const char *text, cli_range *range)
 {
     *range = (cli_range){.given = true, .all = strcmp(text, "all") == 0};
@@ -149,7 +151,7 @@ const cli_option *cli_option_find(const cli_command *command, const char *name)
     return option;
 }
 
-/* A wrong number is no misspelling of another. */
+/* A number gets the list of choices and no guess, since 3 is no misspelling of 2. */
 void cli_fail_unknown(xr_task *task, const char *id, const char *kind, const char *word, xr_strings choices)
 {
     const char *hint = xr_is_digit(*word)
@@ -188,6 +190,7 @@ static _Noreturn void fail_unknown_option(xr_task *task, const cli_command *comm
 static bool parse_option(xr_task *task, const cli_command *command, const char *word, const char *next,
                          cli_arguments *arguments)
 {
+    /* A long name ends at "=", and a short one after its letter. What is left of the word is its value. */
     const size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
     const char *attached = word[length] == '\0' ? NULL : word + length + (word[length] == '=');
     const cli_option *option = cli_option_find(command, xr_string_slice(task, word, length));
@@ -223,6 +226,8 @@ static bool is_option(const char *word)
     return word[0] == '-' && word[1] != '\0' && !xr_is_digit(word[1]);
 }
 
+/* The usage line gives the count: one for each of its words. "[" makes them optional, and "..." allows any
+ * more. */
 static void check_operand_count(xr_task *task, const cli_command *command, const xr_strings *operands)
 {
     const char *usage = command->operands;
@@ -252,6 +257,7 @@ cli_arguments cli_parse(xr_task *task, const cli_command *command, char *const *
             words++;
         }
     }
+    /* `xrast render --help` needs no INPUT. */
     if (!arguments.help) {
         check_operand_count(task, command, &arguments.operands);
     }

@@ -72,9 +72,9 @@ static const char *frame_name(xr_task *task, const char *pattern, int32_t frame)
     return name.items;
 }
 
-/* The user's own choice of a name may lead through links: that is the folders before the first placeholder,
- * or all of it. xrast chose the rest, so it follows no link there. `name` comes of the pattern, and `file` is
- * added to it. */
+/* Only the part of a path that the user typed may lead through links: the folders before the pattern's first
+ * placeholder, or all of a pattern that has none. xrast chose the rest, and a checked-out repository could
+ * hold a link of that name. The path is `name`, which was made from the pattern, and then `file`. */
 static void refuse_links(xr_task *task, const char *pattern, const char *name, const char *file)
 {
     size_t chosen = 0;
@@ -117,6 +117,7 @@ static void check_outputs(xr_task *task, const cli_arguments *arguments)
         xr_fail(task, XR_NOWHERE, "no-output", "say where the picture goes, as in -o out.png");
     }
     const cli_range *frames = &arguments->frames;
+    /* Only if there may be more than one frame do the files need numbers. */
     if (frames->given ? frames->all || frames->first < frames->last : is_sequence(arguments)) {
         /* A pipe or a device takes one frame after another. */
         const bool streams =
@@ -151,6 +152,7 @@ static void draw_frame(xr_task *task, void *data)
     }
 }
 
+/* The parser has checked the view's name, so the search for it ends. */
 static xr_image draw_view(xr_task *task, const frame_job *job)
 {
     const cli_arguments *arguments = job->session->arguments;
@@ -162,6 +164,7 @@ static xr_image draw_view(xr_task *task, const frame_job *job)
         ->content;
 }
 
+/* A picture always has four bytes a pixel, so without alpha they are packed into three. */
 static xr_file_bytes raw_pixels(xr_task *task, const xr_image *picture)
 {
     const size_t area = xr_picture_area(picture);
@@ -189,7 +192,8 @@ static void write_picture(xr_task *task, const frame_job *job, const char *path)
     xr_guard_write(task, job->session->guard, path, file.bytes, file.size);
 }
 
-/* `picture` is the path of the frame's other output, or NULL. */
+/* Checks all of the dump's files before it writes any. `picture` is the path of the frame's other output, or
+ * NULL. */
 static void write_dump(xr_task *task, const frame_job *job, const char *picture)
 {
     const cli_session *session = job->session;
@@ -236,6 +240,7 @@ static void write_frame(xr_task *task, void *data)
 
 /* The run of frames. */
 
+/* Clamped, since an absurd --fps must not overflow. */
 static int32_t to_frame(double number)
 {
     return (int32_t)fmax(INT32_MIN, fmin(number, INT32_MAX));
@@ -254,6 +259,7 @@ static xrast_render_summary frames_wanted(const cli_session *session)
     } else if (is_sequence(arguments)) {
         /* At another rate, the scene's frames stand for the same stretch of time. */
         const double ratio = frames.fps / info->fps;
+        /* The last frame lasts until the one after it would start, so it is that which is scaled. */
         const int32_t last = to_frame(round((info->last_frame + 1.0) * ratio) - 1);
         frames.first_frame = to_frame(round(info->first_frame * ratio));
         frames.frame_count = last > frames.first_frame ? (int64_t)last - frames.first_frame + 1 : 1;
@@ -307,12 +313,14 @@ static xrast_render_summary render_frames(xr_task *task, const cli_session *sess
     return frames;
 }
 
-/* The data is a session that has only its arguments and its guard. */
+/* The data is a session that has only its arguments and its guard. The caller owns that guard, so that
+ * --watch still has the list of inputs after a failure. */
 static void render(xr_task *task, void *data)
 {
     const cli_session *asked = data;
     const cli_session session = cli_session_open(task, asked->arguments, asked->guard);
     const xrast_render_summary summary = render_frames(task, &session);
+    /* Text must not get in among the pixels. */
     FILE *stream = xr_is_standard_output(picture_path(asked->arguments)) ? stderr : stdout;
     if (asked->arguments->json) {
         cli_print_made(task, xrast_render_json(&summary, task->diagnostics), stream);
@@ -366,6 +374,7 @@ static bool poll_inputs(const xr_guard *guard)
     for (size_t i = 0; i < guard->inputs.count; i++) {
         xr_input_file *input = guard->inputs.items[i];
         const xr_file_status was = input->status, is = xr_os_status(input->path);
+        /* An editor that saves by renaming a new file into place changes the number. */
         changed |= is.kind != was.kind || is.id.number != was.id.number || is.size != was.size ||
                    is.changed != was.changed;
         input->status = is;
@@ -401,6 +410,8 @@ static bool render_and_wait(xr_task *task, const cli_arguments *arguments)
     return drawn;
 }
 
+/* Under --watch the loop never ends, but for an interrupt or a failure. Each round has its own arena, so
+ * memory does not grow. */
 static cli_status run_render(xr_task *task, const cli_arguments *arguments)
 {
     check_outputs(task, arguments);

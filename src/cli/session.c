@@ -77,7 +77,8 @@ void cli_check_picture_path(xr_task *task, const char *path, const char *ending)
 
 /* Loading. */
 
-/* FILE[:TAG]. The colon of a drive, or one in an existing file's name, separates nothing. */
+/* Splits FILE[:TAG] at the last colon. That is no separator if a folder's separator follows it, as in
+ * C:/a.shader, or if the whole text names a file. */
 static void split_replacement(xr_task *task, const char *text, xrast_preview_desc *preview)
 {
     const char *colon = strrchr(text, ':');
@@ -88,7 +89,8 @@ static void split_replacement(xr_task *task, const char *text, xrast_preview_des
     }
 }
 
-/* The same command may be run again, but a scene that has been edited since is somebody's work. */
+/* Saving may replace an empty file, or the same text from an earlier run of the command. Any other content is
+ * somebody's work. */
 static bool holds_other_text(xr_task *task, const char *path, const char *text)
 {
     const xr_file_status status = xr_os_status(path);
@@ -124,6 +126,7 @@ static void load_preview(xr_task *task, cli_session *session, const char *input,
     if (arguments->replacement) {
         split_replacement(task, arguments->replacement, &preview);
     }
+    /* A preview is a scene that xrast makes up. Its JSON is asked for only if it is to be saved. */
     char *text = NULL;
     session->scene =
         adopt_scene(task, xrast_preview_load(input, &preview, desc, arguments->save_scene ? &text : NULL,
@@ -195,6 +198,7 @@ cli_session cli_session_open(xr_task *task, const cli_arguments *arguments, xr_g
     xrast_scene_desc desc = cli_scene_desc(arguments);
     desc.file_read = xr_guard_add_input;
     desc.user = guard;
+    /* Added by hand too, so that --watch follows INPUT even if it fails before it is read. */
     xr_guard_add_input(guard, input);
     (xrast_has_preview(input) ? load_preview : load_scene)(task, &session, input, &desc);
     session.info = xrast_scene_describe(session.scene);

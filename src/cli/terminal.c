@@ -4,6 +4,7 @@
 
 #include "cli/session.h"
 
+/* An ANSI control sequence. */
 #define ERASE_REST_OF_LINE "\033[K"
 
 static const double redraw_seconds = 0.1;
@@ -63,6 +64,8 @@ cli_progress *cli_progress_start(xr_task *task)
     return progress;
 }
 
+/* A carriage return goes back to the start of the line, so each bar is drawn over the last. One that was
+ * drawn a moment ago is left, unless this is the last step. */
 void cli_progress_update(cli_progress *progress, int64_t done, int64_t total)
 {
     static const char bar[] = "##############################";

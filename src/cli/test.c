@@ -64,6 +64,7 @@ static xrast_test_desc describe_tests(xr_task *task, const cli_arguments *argume
     desc.golden = arguments->golden;
     desc.failures = arguments->failures;
     desc.update = arguments->update;
+    /* Any one of these replaces all the limits of xrast-golden.json, so the others are then 0. */
     if (arguments->tolerance.given || arguments->depth_tolerance.given || arguments->max_pixels.given) {
         const xrast_test_limits limits = {arguments->tolerance.value, arguments->depth_tolerance.value,
                                           arguments->max_pixels.value};
@@ -84,6 +85,8 @@ static xrast_test_desc describe_tests(xr_task *task, const cli_arguments *argume
     return desc;
 }
 
+/* The run has its own list of messages, which are printed among the results as they come. The task's list
+ * would be printed a second time at the end. */
 static cli_status run_test(xr_task *task, const cli_arguments *arguments)
 {
     check_usage(task, arguments);
@@ -94,6 +97,8 @@ static cli_status run_test(xr_task *task, const cli_arguments *arguments)
     xrast_test_desc desc = describe_tests(task, arguments);
     desc.progress = print_progress;
     desc.user = &out;
+    /* The library keeps its own outputs off the inputs. The JUnit file is written here, so for that this
+     * guard must hear of them too. */
     desc.scene.file_read = arguments->junit ? xr_guard_add_input : NULL;
     desc.scene.user = guard;
 
@@ -106,6 +111,7 @@ static cli_status run_test(xr_task *task, const cli_arguments *arguments)
         xr_guard_write(task, guard, arguments->junit, xml, strlen(xml));
     }
     const cli_status of_messages = cli_diagnostics_status(messages, arguments->strict);
+    /* A test that could not be carried out has left an error among the messages, which gives status 2. */
     const bool failed = xrast_test_run_status(run) >= XRAST_TEST_FAILED ||
                         (arguments->strict && xrast_test_run_orphan(run, 0));
     return failed && of_messages == CLI_DONE ? CLI_FAILED : of_messages;

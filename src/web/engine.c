@@ -17,7 +17,7 @@ XR_DEFINE_ADOPT(adopt_scene, xrast_scene, xrast_scene_destroy)
 enum { MOST_PIXELS = 1 << 22 };
 
 struct xr_engine {
-    xrast_scene *scene; /* NULL after a load that failed */
+    xrast_scene *scene; /* NULL if the last one could not be read. */
     xr_arena *last_call;
 };
 
@@ -46,11 +46,13 @@ static void run_body(xr_task *task, void *data)
     self->body(task, self);
 }
 
+/* Adds text that is JSON already. */
 static void add_json(xr_json_writer *json, const char *text)
 {
     xr_text_add(json->task, &json->text, text);
 }
 
+/* The result is written apart and added only if the call succeeded, since a failure may leave half of it. */
 static void answer(xr_task *task, void *data)
 {
     call *self = data;
@@ -71,6 +73,8 @@ static void answer(xr_task *task, void *data)
     self->answer = json.text.items;
 }
 
+/* The answer and any pictures stay in the call's arena until the next call, by when the page has copied them.
+ */
 static const char *make_call(xr_engine *engine, void (*body)(xr_task *task, call *self), request asked)
 {
     call self = {.engine = engine, .asked = asked, .body = body};
@@ -104,6 +108,7 @@ xr_engine *xr_engine_create(void)
 
 /* Loading. */
 
+/* Files are listed as they are read, so the answer has them even if the load then fails. */
 static void note_file(void *user, const char *path)
 {
     call *self = user;
@@ -115,6 +120,7 @@ static void load(xr_task *task, call *self)
     xr_engine *engine = self->engine;
     const xrast_scene_desc desc = {.file_read = note_file, .user = self};
     xrast_scene_destroy(engine->scene);
+    /* Cleared first, since note_file leaves this function at once if memory runs out. */
     engine->scene = NULL;
     engine->scene = xrast_scene_load(self->asked.path, &desc, task->diagnostics);
     xr_abandon_unless(task, engine->scene != NULL);
@@ -171,6 +177,8 @@ const char *xr_engine_move_camera(xr_engine *engine, size_t index, double x, dou
         (request){.index = index, .position = {x, y, z}, .target = {target_x, target_y, target_z}});
 }
 
+/* The library takes a whole transform, so the object's scale and its turn are copied into it, in whichever of
+ * the three forms the scene gave. */
 static void move_object(xr_task *task, call *self)
 {
     xrast_scene *scene = loaded_scene(task, self);
@@ -200,6 +208,7 @@ const char *xr_engine_move_object(xr_engine *engine, size_t index, double x, dou
 
 /* Drawing. */
 
+/* The page reads the pixels straight out of the module's memory, so the answer has only their addresses. */
 static void draw(xr_task *task, call *self)
 {
     xr_json_writer *json = &self->result;

@@ -23,6 +23,7 @@ static void put_vector(xr_json_writer *json, const char *key, xr_vec3 vector)
 
 /* Cameras and objects. */
 
+/* An orthographic size of 0 means a perspective camera. */
 static void put_camera(xr_json_writer *json, const xr_camera *camera, const xr_pose *pose)
 {
     const xr_mat4 *to_world = xr_pose_matrix(pose, &camera->node);
@@ -43,6 +44,8 @@ static void put_camera(xr_json_writer *json, const xr_camera *camera, const xr_p
     xr_json_end_object(json);
 }
 
+/* An object is free to be dragged if its position in the file is where it is in the world: it has no parent
+ * and no keyframes. */
 static void put_object(xr_json_writer *json, const xr_object *object, const xr_pose *pose)
 {
     const xr_object_desc *given = object->given;
@@ -66,6 +69,7 @@ static void put_object(xr_json_writer *json, const xr_object *object, const xr_p
 /* The draws that share one pass of one material in one render pass. */
 typedef XR_LIST(const xr_command *) pass_group;
 
+/* The render state as the draw had it, in the words that explain uses. */
 static void put_values(xr_json_writer *json, const xrast_history_step *told)
 {
     xr_json_begin_object(json, "values");
@@ -103,7 +107,8 @@ static xr_place place_of_material(const xr_material *material)
     return given ? given->place : XR_NOWHERE;
 }
 
-/* Under a replacement, or a redraw's material, the queue still comes from the object's own material. */
+/* Where the page may write each kind of edit. A stock shader has no place, since it is no file of the user's.
+ * Under a replacement, or a redraw's material, the queue still comes from the object's own material. */
 static void put_places(xr_json_writer *json, const xr_command *draw)
 {
     const xr_shading *shading = draw->draw.shading;
@@ -154,6 +159,7 @@ static bool has_own_state(const xr_command *draw)
     return role == XRAST_ROLE_OBJECT || role == XRAST_ROLE_REDRAW;
 }
 
+/* The groups come in the order of their first draws. */
 static void put_passes(xr_json_writer *json, const xr_frame *frame)
 {
     xr_task *task = json->task;

@@ -31,7 +31,8 @@ static xr_image new_picture(xr_task *task, int32_t width, int32_t height)
                       xr_alloc_large(task, (size_t)width * (size_t)height * sizeof(rgba))};
 }
 
-/* A whole pixel at a time, whatever the byte order. */
+/* Sets alpha to 255 a whole pixel at a time. Opaque black has only the bits of alpha, whatever the byte
+ * order. */
 static xr_image paint_color(xr_task *task, const xrast_target *target)
 {
     const xr_image picture = new_picture(task, xrast_target_width(target), xrast_target_height(target));
@@ -80,6 +81,8 @@ static xr_image paint_stencil(xr_task *task, const grid *taken)
 
 /* Depth. */
 
+/* Turns the stored depths in one camera's viewport into distances from its eye. Cleared pixels keep what they
+ * had. */
 static void decode_view(const xrast_target_desc *format, const xr_action *writer, const grid *taken,
                         float *distances)
 {
@@ -117,7 +120,8 @@ static const float *find_distances(const xr_replay *replay, const grid *taken)
     return distances;
 }
 
-/* Sorting every distance would take longer than drawing the frame. An odd stride does not pick columns. */
+/* Sorting every distance would take longer than drawing the frame, so the scale is fitted to a sample. Its
+ * stride is odd, since one that divides an even width would meet the same few columns in every row. */
 static xr_depth_scale fit_scale(xr_task *task, const float *distances, size_t count)
 {
     const size_t stride = count / SCALE_SAMPLES | 1;
@@ -128,13 +132,15 @@ static xr_depth_scale fit_scale(xr_task *task, const float *distances, size_t co
     return xr_depth_scale_fit(task, samples.items, samples.count);
 }
 
-/* The colours of xr_depth_color between two knots, as a table. */
+/* The scale maps distance to colour through a few knots (palette.h). A span is a table of the colours between
+ * two of them. */
 typedef struct span {
     float start, end, steps_per_unit;
     rgba colors[SPAN_STEPS + 1];
 } span;
 
-/* The last span has no end. */
+/* Looking a colour up is much quicker than working it out for each pixel. The last span has no end, so that
+ * the search for a distance always stops. */
 static const span *tabulate_scale(xr_task *task, const xr_depth_scale *scale)
 {
     const size_t count = scale->count > 1 ? scale->count - 1 : 1;

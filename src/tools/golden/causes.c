@@ -1,5 +1,7 @@
-/* Finds why a picture changed. It lists what differs within each pair of entries and what has no partner, and
- * ranks the differences by the changed pixels that it could account for. */
+/* Finds why a picture changed. evidence.c has paired the entries of the golden's record, which is called
+ * `was` here, with those of the frame's, called `is`. This file lists the facts that differ within each pair,
+ * the draws that have changed places, and the entries that have no partner. It then ranks those differences
+ * by the changed pixels that each could account for. */
 #include "tools/golden/causes.h"
 
 #include <math.h>
@@ -17,7 +19,8 @@ typedef struct difference {
     const char *subject, *change; /* The message is made of these, and of `origin`. */
     const char *origin;
     double weight;
-    size_t order, others; /* `others` counts the further draws with the same change. */
+    size_t order;  /* in which it was found, to break ties */
+    size_t others; /* The further draws with the same change. */
 } difference;
 
 typedef struct search {
@@ -56,15 +59,15 @@ static const char *named_pass(const search *state, entry *draw)
     return subject_of(state, &named);
 }
 
-/* One edit to a material or an object changes many draws alike. They have one key, and the one that bears
- * most speaks for them all.
- */
+/* One edit to a material or an object changes many draws alike. Their differences have one key, and are
+ * merged: the heaviest stands for all, and counts the others. */
 static void add_difference(search *state, entry *each, difference found, const char *key)
 {
     xr_task *task = state->task;
     found.subject = found.subject ? found.subject : subject_of(state, each);
     found.cause.draw = each->command ? each->command->number : 0;
     if (each->kind == XR_ENTRY_DRAW || each->kind == XR_ENTRY_PARENT) {
+        /* The object's bare name is what its label has between quotes. */
         const char *quoted = xr_entry_object(task, each), *end = strrchr(quoted, '"');
         found.cause.object =
             end && end > quoted ? xr_string_slice(task, quoted + 1, (size_t)(end - quoted - 1)) : quoted;
@@ -91,6 +94,8 @@ static const char *without_hash(xr_task *task, const char *value)
                : value;
 }
 
+/* Two values that differ only in their hashes, as after an edit to a model file, would read the same, so they
+ * get other words. */
 static const char *describe_change(xr_task *task, const char *name, const char *was, const char *is)
 {
     was = without_hash(task, was);
@@ -137,6 +142,7 @@ static const char *former_value(xr_task *task, const xr_facts *was, const xr_fac
     return value ? value : strstr(fact->name, "Comp") ? "Always" : "Keep";
 }
 
+/* The list ends with "and more" once it is full. */
 static void add_name(xr_task *task, xr_text *names, size_t *count, const char *name)
 {
     if (++*count <= MOST_PIECES_NAMED + 1) {
@@ -146,8 +152,7 @@ static void add_name(xr_task *task, xr_text *names, size_t *count, const char *n
 }
 
 /* The functions, macros and files whose text differs, or NULL. The first one's place becomes the difference's
- * origin.
- */
+ * origin. */
 static const char *edited_pieces(xr_task *task, const xr_facts *was, const xr_facts *is, difference *found)
 {
     xr_text names = {0};
@@ -308,6 +313,7 @@ static void add_reason(search *state, const xr_camera *camera, const xr_object *
         reason ? xr_format(task, "it is no longer drawn, since %s%s", reason, where) : NULL);
 }
 
+/* Why a render pass has no draw of this item, and where that is set. NULL if nothing keeps it out. */
 static const char *why_left_out(xr_task *task, const char *tag, const xr_draw_item *item, xr_place *place)
 {
     const xr_material *material = item->part->material;
@@ -325,6 +331,8 @@ static const char *why_left_out(xr_task *task, const char *tag, const xr_draw_it
     }
 }
 
+/* An object that is left out by its layer or casts no shadow is in no list of that render pass, so those two
+ * reasons come from the scene's objects. */
 static void add_reasons(search *state, const xrast_scene *scene, const xr_camera *camera)
 {
     for (size_t i = 0; i < scene->objects.count; i++) {
@@ -369,6 +377,7 @@ static void add_unpaired(search *state, entry *each, bool is_new, const xr_map *
                         .change = is_new ? "it is new" : "it is gone"};
     if (each->kind == XR_ENTRY_CAMERA) {
         found.cause.what = "camera";
+        /* About as much as a change to a camera weighs. */
         found.weight = 2.0 * (double)state->evidence->changed_count;
         add_difference(state, each, found, xr_format(task, "camera %s %s", each->label, found.change));
     }
@@ -445,6 +454,7 @@ static void compare_pairs(search *state)
         state->camera_moved |= moved && is->kind == XR_ENTRY_CAMERA;
         if (was && is->command && !moved && !requeued && !state->camera_moved &&
             xr_weigh_order(state->evidence, is->command) >= 1) {
+            /* Partners point into the golden's record, so their addresses give its order. */
             if (previous && state->evidence->partners[previous] > was) {
                 add_swap(state, &record->items[previous], is);
             }

@@ -63,6 +63,7 @@ static void note_limits(xr_task *task, xr_test *test)
 
 /* Comparing one plane. */
 
+/* Compares the plane under this limit, which also draws its diff and its mask anew. */
 static bool holds(plane_job *job, xr_limit limit)
 {
     xr_plane_change *change = &job->change;
@@ -75,6 +76,8 @@ static bool holds(plane_job *job, xr_limit limit)
     return change->difference.pixel_count <= limit.max_pixels;
 }
 
+/* Every limit for the plane must hold, and a plane that has none must be exact. It stops at the first that
+ * fails, so the diff is that limit's. */
 static bool is_within_limits(plane_job *job)
 {
     const xr_golden_settings *settings = &job->test->settings;
@@ -127,6 +130,7 @@ static void compare_plane(xr_task *task, void *data)
 
 /* Telling what was found. */
 
+/* A view's legend is in the arena of the job that made it, so it is copied. */
 static void keep_views(xr_test *test, xr_comparison_views views)
 {
     for (size_t i = 0; i < views.count; i++) {
@@ -165,7 +169,7 @@ static const uint8_t *join_masks(const xr_plane_change *change, const uint8_t *e
 }
 
 /* Where pixels cannot be set against each other, the page shows the two colour pictures side by side. */
-static void show_apart(xr_task *task, xr_test *test)
+static void show_side_by_side(xr_task *task, xr_test *test)
 {
     xr_task scratch = xr_task_scratch(task);
     xr_plane_change change = {XR_PLANE_COLOR, .format = xrast_target_describe(test->target)};
@@ -185,6 +189,7 @@ static void note_other_format(xr_task *task, xr_test *test, const char *golden)
     test->differs = true;
     xr_test_note(test, "the golden is of another format: it has %s, and the frame has %s", golden,
                  xr_format_text(task, &format));
+    /* xrast 0.1 drew lone shaders under opengl, so its goldens of them end up here. */
     if (scene && xrast_has_preview(scene) && format.reversed_z && !strstr(golden, "reversed") &&
         !strstr(golden, "float depth")) {
         xr_test_note(test, "  a lone shader is drawn under direct3d, unless you give --graphics-api opengl");
@@ -193,6 +198,7 @@ static void note_other_format(xr_task *task, xr_test *test, const char *golden)
 
 /* The whole golden. */
 
+/* 0 if the golden does not say. */
 static long stored_version(xr_task *task, const char *folder)
 {
     const char *line = xr_stored_line(task, folder, XR_VERSION_FILE);
@@ -268,7 +274,7 @@ const uint8_t *xr_test_compare(xr_task *task, xr_test *test)
         test->result.status = XRAST_TEST_FAILED;
     }
     if (!compared && test->views.count == 0) {
-        show_apart(task, test);
+        show_side_by_side(task, test);
     }
     note_limits(task, test);
     if (test->settings.drawn_by && test->result.status == XRAST_TEST_FAILED) {
@@ -288,10 +294,12 @@ void xr_test_note_version(xr_task *task, xr_test *test)
                   "the golden is of arithmetic version %ld and this xrast has version %d, so a likely cause "
                   "is a change in xrast, not in your files; its changelog says what to do",
                   version, XRAST_ARITHMETIC_VERSION);
+    /* If pixels changed and the record shows no cause, this is the best guess, and goes first. */
     const bool leads = test->result.change_count > 0 && test->result.cause_count == 0;
     const char *earlier = leads ? xr_test_take_details(task, test) : "";
     xr_test_note(test, "%s", text);
     xr_text_add(test->keeper, &test->details, earlier);
+    /* The text report leaves out the details of an error, so there this must be a diagnostic. */
     if (test->result.status == XRAST_TEST_ERROR) {
         xr_report(test->diagnostics, XRAST_SEVERITY_NOTE, XR_NOWHERE, "other-version", "%s: %s",
                   test->result.name, text);

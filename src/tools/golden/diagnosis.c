@@ -29,6 +29,7 @@ static bool decides(const char *setting, xrast_outcome outcome)
     }
 }
 
+/* Such as "failed the depth test at 40: ZTest Less (ghost.shader:46)". */
 static const char *outcome_line(xr_task *task, const xrast_history_step *step, xrast_outcome outcome,
                                 size_t pixels)
 {
@@ -52,6 +53,8 @@ static const char *outcome_line(xr_task *task, const xrast_history_step *step, x
     return line.items;
 }
 
+/* A suspect is a draw that reached some of the changed pixels. Its outcomes are listed from the one that got
+ * furthest, being written, down to being culled. */
 static void name_suspect(xr_task *task, xr_test *test, const xr_frame *frame,
                          const xrast_test_suspect *suspect)
 {
@@ -101,7 +104,7 @@ static bool is_blamed(const xr_causes *causes, size_t draw)
     return false;
 }
 
-/* Where the causes are recorded, the other draws would only distract from them. */
+/* Where there are causes, only the draws that they blame are named, since the others would distract. */
 static void name_suspects(xr_task *task, xr_test *test, const xr_evidence *evidence, const xr_causes *causes)
 {
     xrast_test_suspect *chosen = XR_NEW_ARRAY(task, xrast_test_suspect, test->result.suspect_count);
@@ -152,7 +155,8 @@ static void keep_suspects(xr_test *test, const xr_frame *frame, const xr_outcome
 
 /* Causes. */
 
-static const char *keep(const xr_test *test, const char *text)
+/* The result outlives the records that a cause borrows from, and its text may be the user's. */
+static const char *kept_copy(const xr_test *test, const char *text)
 {
     return text ? xr_printable(test->keeper, text) : NULL;
 }
@@ -164,9 +168,9 @@ static void name_causes(xr_test *test, const xr_causes *causes, size_t most_name
     for (size_t i = 0; i < causes->count; i++) {
         const xrast_test_cause *cause = &causes->items[i];
         XR_PUSH(test->keeper, *kept,
-                (xrast_test_cause){keep(test, cause->message), keep(test, cause->object), cause->draw,
-                                   keep(test, cause->what), keep(test, cause->was), keep(test, cause->is),
-                                   keep(test, cause->origin)});
+                (xrast_test_cause){kept_copy(test, cause->message), kept_copy(test, cause->object),
+                                   cause->draw, kept_copy(test, cause->what), kept_copy(test, cause->was),
+                                   kept_copy(test, cause->is), kept_copy(test, cause->origin)});
         if (i < most_named) {
             xr_test_note(test, "%s", cause->message);
         }
@@ -225,7 +229,8 @@ static const xrast_context *tracing_context(xr_task *task, const xr_test *test)
     return xr_adopt_context(task, xrast_context_create(&alone, task->diagnostics));
 }
 
-/* Checking a frame takes far longer than drawing it, so one that is drawn as before keeps its findings. */
+/* Checking a frame takes far longer than drawing it. So if the stored record differs from the frame's only by
+ * its findings, those are taken to stand. */
 const char *xr_test_record(xr_task *task, const xr_test *test)
 {
     xr_record record = xr_record_of_frame(task, test->scene->frame, &test->render);
@@ -286,6 +291,7 @@ static const xrast_findings *trace_changes(xr_task *task, const xr_test *test, x
     return trace.findings;
 }
 
+/* Puts the causes, and then the new findings, before the counts of pixels that the details already hold. */
 static xr_causes lead_with_causes(xr_task *task, xr_test *test, xr_evidence *evidence,
                                   const xrast_findings *findings)
 {

@@ -49,6 +49,8 @@ static bool reads_texture(xr_op op)
     return op == XR_OP_SAMPLE || op == XR_OP_TEXTURE_SIZE || op == XR_OP_TEXTURE_LOD;
 }
 
+/* Numbers take a range of slots. The subtraction is unsigned, so a slot below the range fails the test too.
+ */
 static bool reads_uniform(const xr_instruction *instruction, const xr_listed_uniform *listed)
 {
     const xrast_uniform *uniform = &listed->uniform;
@@ -101,6 +103,7 @@ uint32_t xr_program_digest(xr_task *task, const xrast_program *program)
 {
     uint64_t hash = mix_stage(task, 0, program, &program->optimised.vertex);
     hash = mix_stage(task, hash, program, &program->optimised.fragment);
+    /* How a varying is interpolated is in no instruction. */
     for (uint32_t i = 0; i < program->varying_count; i++) {
         hash = mix(hash, 2U * program->flat[i] + program->centroid[i]);
     }
@@ -208,8 +211,9 @@ static void scan_directive(scanner *text)
     add_piece(text, name, "", hash);
 }
 
-/* A function is named by the last word before a parenthesis, since macros without a semicolon may come first.
- */
+/* Reads up to a semicolon, the end of a function's body or a directive. A function is named by the last word
+ * before a parenthesis, since macros without a semicolon may come first. A variable is named by the word
+ * before its "=". Anything else, such as a struct, has no name. */
 static void scan_declaration(scanner *text)
 {
     uint64_t hash = 0;
@@ -251,6 +255,7 @@ xr_facts xr_source_digests(xr_task *task, const xr_pass *pass, const xrast_progr
     if (pass->shader->stock || xr_starts_with(pass->shader->source->path, XR_BUILT_IN_FOLDER)) {
         return facts;
     }
+    /* Such a pass is made from ShaderLab commands, so the whole file stands for its text. */
     if (pass->kind == XR_PASS_FIXED_FUNCTION) {
         scan_span(&text, (xr_hlsl_span){pass->shader->source, .end = (uint32_t)pass->shader->source->size});
     }
@@ -274,6 +279,8 @@ static uint64_t mix_chunk(uint64_t hash, const xr_chunk *chunk)
     const uint32_t *inputs[XR_INPUT_VERTEX_INDEX];
     size_t count = 0;
     for (uint32_t input = 0; input < XR_INPUT_VERTEX_INDEX; input++) {
+        /* An attribute takes four inputs, one for each component. Constant ones and tangents are passed over.
+         */
         inputs[count] = chunk->inputs[input];
         count += inputs[count] && input / 4 != XRAST_ATTRIBUTE_TANGENT;
     }

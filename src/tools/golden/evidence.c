@@ -14,12 +14,12 @@ typedef const xr_record_entry entry;
  * keys first. */
 
 typedef enum pairing {
-    SAME_IN_ALL,
-    SAME_SHADING,
+    SAME_IN_ALL,  /* but perhaps the number of its pass */
+    SAME_SHADING, /* This and the next two find a pass of one object whose number may have changed. */
     SAME_PASS_NAME,
     SAME_PROGRAM,
-    SAME_LABEL,
-    SAME_BUT_FOR_ITS_NAME,
+    SAME_LABEL,            /* The same object and number of pass, however else it has changed. */
+    SAME_BUT_FOR_ITS_NAME, /* It has been renamed. */
     SAME_LABEL_IN_ANY_CAMERA,
     PAIRING_COUNT,
 } pairing;
@@ -49,13 +49,13 @@ static const char *shading_key(xr_task *task, xr_map *shadings, const xr_facts *
     return *key;
 }
 
-/* A draw's camera and object, and one more thing. NULL if it lacks that. */
-static const char *draw_key(xr_task *task, entry *each, const char *sign)
+/* A draw's camera and object, and one further detail. NULL for an entry that is no draw, or lacks that. */
+static const char *draw_key(xr_task *task, entry *each, const char *detail)
 {
-    const bool has_sign = each->kind == XR_ENTRY_DRAW && sign && *sign;
-    return has_sign ? xr_format(task, "%s\n%s\n%s", each->camera, xr_entry_object(task, each),
-                                xr_compared_part(sign))
-                    : NULL;
+    const bool has_detail = each->kind == XR_ENTRY_DRAW && detail && *detail;
+    return has_detail ? xr_format(task, "%s\n%s\n%s", each->camera, xr_entry_object(task, each),
+                                  xr_compared_part(detail))
+                      : NULL;
 }
 
 /* NULL if the entry takes no part in this round. */
@@ -129,7 +129,8 @@ static const uint32_t *sum_changed(const xr_evidence *state)
     return sums;
 }
 
-/* Where a draw of the golden was is known only roughly, so these count for half. */
+/* The changed pixels in the area of a draw of the golden. That is only a rectangle around it, so they count
+ * for half. */
 static double changed_where_it_was(xr_evidence *state, entry *draw)
 {
     const xr_frame *frame = state->frame;
@@ -146,7 +147,7 @@ static double changed_where_it_was(xr_evidence *state, entry *draw)
     return (bottom[area.width] - bottom[0] - top[area.width] + top[0]) / 2.0;
 }
 
-/* Outcomes may have been counted on a sample. */
+/* Outcomes may have been counted on a sample. This estimates their count among all the changed pixels. */
 static double scaled(const xr_evidence *state, size_t pixels)
 {
     return (double)pixels * (double)state->changed_count /
@@ -158,7 +159,9 @@ static double pixels_with(const xr_evidence *state, const xr_command *draw, xras
     return scaled(state, state->outcomes.pixels[draw->number - 1][outcome]);
 }
 
-/* A draw also bears on the pixels of a later one that samples what it drew, though less surely. */
+/* The changed pixels at which a fact of that reach had a say. A colour matters only where the draw was
+ * written, a test also where it failed, and culling or a shape also where it was culled. A draw also bears on
+ * the pixels of a later one that samples what it drew, though less surely. */
 static double weigh_draw(const xr_evidence *state, const xr_command *draw, xr_reach reach)
 {
     double pixels = pixels_with(state, draw, XRAST_OUTCOME_WRITTEN);
@@ -191,6 +194,8 @@ double xr_weigh_change(xr_evidence *state, entry *was, entry *is, xr_reach reach
 {
     const xrast_scene *scene = state->frame->scene;
     const double all = (double)state->changed_count + 1;
+    /* Pictures of different sizes or formats have no changed pixels, and only a setting of the scene can be
+     * to blame. */
     if (!state->changed) {
         return is->kind == XR_ENTRY_SCENE && reach == XR_REACH_ALL;
     }
@@ -199,10 +204,9 @@ double xr_weigh_change(xr_evidence *state, entry *was, entry *is, xr_reach reach
     switch (reach) {
     case XR_REACH_ALL: return is->kind == XR_ENTRY_SCENE ? 4 * all : 2 * all;
     case XR_REACH_TIME: return moves || state->timed > 0 ? 3 * all : 0;
-    case XR_REACH_LIGHTING:
-        return state->lit < all ? state->lit + (state->lit > 0) : all;
-        /* The clear also shows through what blends, so it always bears faintly. */
-    case XR_REACH_CLEAR: return scaled(state, state->outcomes.unreached) + 0.5;
+    case XR_REACH_LIGHTING: return state->lit < all ? state->lit + (state->lit > 0) : all;
+    case XR_REACH_CLEAR: /* It also shows through what blends, so it always bears faintly. */
+        return scaled(state, state->outcomes.unreached) + 0.5;
     default: break;
     }
     if (is->kind == XR_ENTRY_PARENT) {
@@ -226,6 +230,8 @@ static void note_what_is_read(xr_evidence *state, const xr_command *draw)
     bool lit = false, timed = false, samples = false;
     for (size_t i = 0; written > 0 && i < xrast_program_uniform_count(shading->program); i++) {
         const xr_scene_value *value = shading->values[i];
+        /* Such as Unity's _Time, _SinTime and unity_DeltaTime. The frame's other values are taken for
+         * lighting. */
         const bool is_time = strstr(xrast_program_uniform(shading->program, i)->name, "Time") != NULL;
         timed |= is_time;
         lit |= value && !is_time && (value->scope == XR_SCOPE_LIGHT || value->scope == XR_SCOPE_FRAME);
@@ -237,7 +243,8 @@ static void note_what_is_read(xr_evidence *state, const xr_command *draw)
     state->last_reader = samples ? draw->number : state->last_reader;
 }
 
-/* Descendants come after their parents, so from the end. A parent is put before any one of them. */
+/* A parent weighs as much as its descendants together. They come after it, so the loop runs from the end.
+ * Each that is seen to bear adds 1 more, which ranks the parent before even an only child. */
 static void weigh_parents(xr_evidence *state)
 {
     const xr_record *record = &state->is;

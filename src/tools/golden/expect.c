@@ -20,6 +20,7 @@ typedef struct judge {
     const xrast_target *target;
 } judge;
 
+/* One expectation may be wrong in several buffers, and its message lists them all. */
 static void note_failure(const judge *state, const xr_expectation *expectation, const char *fact)
 {
     const char **noted = &state->failures[expectation - state->scene->given->expectations.items];
@@ -54,13 +55,14 @@ static void judge_color(const judge *state, const xr_expectation *expectation, c
     }
 }
 
-/* Neighbouring halves are one apart in this order, and the two zeros are the same. */
+/* A half has a sign bit and a magnitude. As signed integers, neighbouring halves are one apart and the two
+ * zeros are the same. */
 static int32_t half_order(uint16_t half)
 {
     return half & 0x8000 ? -(half & 0x7FFF) : half;
 }
 
-/* The expected number becomes a half as a shader's output is. */
+/* The expected number is rounded toward zero, as a shader's output is when it is stored. */
 static void judge_halves(const judge *state, const xr_expectation *expectation, const uint16_t *actual)
 {
     const uint32_t channels = expectation->half_channels;
@@ -76,6 +78,8 @@ static void judge_halves(const judge *state, const xr_expectation *expectation, 
     }
 }
 
+/* The tolerance counts steps of the stored number. That serves floats too, since their bits rise with them
+ * while none is negative. */
 static void judge_depth(const judge *state, const xr_expectation *expectation, uint32_t actual)
 {
     const xrast_target_desc format = xrast_target_describe(state->target);
@@ -168,6 +172,8 @@ static void judge_count(const judge *state, const xr_expectation *expectation, c
 
 /* A count of a pass that does not exist would be 0 for ever, and prove nothing. */
 
+/* Every object that has a mesh gets a list, even if no camera draws it, so that a missing list means a
+ * missing mesh. */
 static xr_map items_by_object(xr_task *task, const xrast_scene *scene)
 {
     xr_map objects = {0};

@@ -84,6 +84,8 @@ static void put_picture(xr_task *task, const failure *failed, const char *name, 
     }
 }
 
+/* Writes the golden's own file, the frame's buffer in the same layout and their diff, and then the pictures
+ * that are painted for the page. */
 static void write_pictures(xr_task *task, void *data)
 {
     failure *failed = data;
@@ -101,6 +103,7 @@ static void write_pictures(xr_task *task, void *data)
     xr_task scratch = xr_task_scratch(task);
     const xr_comparison_views views = xr_view_change(task, &scratch, change);
     for (const xr_comparison_view *view = views.items; view < views.items + views.count; view++) {
+        /* The layout of stencil is one grey channel. */
         const xr_plane layout = view->is_grey ? XR_PLANE_STENCIL : XR_PLANE_COLOR;
         if (view->has_own_pictures) {
             put_picture(task, failed, xr_failure_picture(task, name, true, "golden", view->name),
@@ -136,6 +139,7 @@ void xr_failure_keep_result(xr_task *task, xr_test *test)
 
 /* The page. */
 
+/* Lists the folders that hold an account. Links are not followed, since they may lead to any file. */
 static xr_walk_step note_kept(xr_task *task, const xr_walk_entry *entry, void *names)
 {
     const char *file = xr_path_name(entry->relative);
@@ -182,6 +186,7 @@ static void write_page(xr_task *task, void *data)
     xr_sort_strings(&names);
     const xr_text page = xr_page_text(task, run->failures, names);
     put_file(task, run, XR_PAGE_FILE, (xr_file_bytes){page.items, page.count});
+    /* A run that passed does not point to a page that has only other runs' failures. */
     if (xrast_test_run_status(run) >= XRAST_TEST_FAILED) {
         run->page = xr_path_in(task, run->failures, XR_PAGE_FILE);
     }

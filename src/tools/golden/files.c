@@ -16,7 +16,8 @@ enum {
     MAX_LIMITS = 32
 };
 
-/* Build systems make trees of links, but keep the files' names. */
+/* A link to a file of the same name is allowed, since build systems make whole trees of those. A link to any
+ * other could put a private file's text into a message. */
 static bool leads_to_other_name(xr_task *task, const char *path)
 {
     return xr_os_link_status(path).kind == XR_FILE_LINK &&
@@ -94,6 +95,7 @@ xr_golden_settings xr_golden_settings_read(xr_task *task, const char *root, cons
 {
     const xr_json *values[KEY_COUNT] = {NULL};
     take_keys(task, root, values);
+    /* Then each folder on the way down to the golden's own, so that the nearest has the last word. */
     for (size_t end = 1; end <= strlen(name); end++) {
         if (!name[end] || xr_is_separator(name[end])) {
             take_keys(task, xr_path_in(task, root, xr_string_slice(task, name, end)), values);
@@ -129,6 +131,8 @@ typedef struct checksum {
     uint64_t lanes[LANES];
 } checksum;
 
+/* Multiplying by an odd number, adding and rotating can each be undone. Goldens keep the result, so a change
+ * here would make every checksum miss until the next --update. */
 static uint64_t step(uint64_t lane, uint64_t input)
 {
     lane += input * UINT64_C(0xD6E8FEB86659FD93);
@@ -156,7 +160,8 @@ static void add_bytes(checksum *sum, const uint8_t *bytes, size_t size)
     *sum = next;
 }
 
-/* The count is a multiple of BLOCK_WORDS. */
+/* The count is a multiple of BLOCK_WORDS. Only `bits` of each word count, since depth and stencil may share
+ * one. */
 static void add_words(checksum *sum, const uint32_t *words, size_t count, uint32_t bits)
 {
     const uint64_t both = (uint64_t)bits << 32 | bits;

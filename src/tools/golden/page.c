@@ -43,6 +43,8 @@ static void put_view(xr_json_writer *json, const xr_comparison_view *view)
     xr_json_end_object(json);
 }
 
+/* An account holds all that the page shows of a failure, so that a later run can list it without running its
+ * test. */
 xr_text xr_page_account(xr_task *task, const xr_test *test)
 {
     const xrast_test_result *result = &test->result;
@@ -83,7 +85,8 @@ static const char *number(xr_task *task, double value)
     return xr_number_text(task, value, 7);
 }
 
-/* Percent-encoded. Letters, digits, "-", "." and "/" stand as they are. */
+/* As part of a URL. Letters, digits, "-", "." and "/" stand as they are, and other bytes are percent-encoded.
+ */
 static const char *address(xr_task *task, const char *path)
 {
     xr_text text = {0};
@@ -124,8 +127,11 @@ static double window_start(double first, double extent, double side, double zoom
 static void add_wipe(xr_task *task, xr_text *page, const shown_view *view)
 {
     const double *box = view->changed, width = view->actual[0], height = view->actual[1];
+    /* The zoom is the largest whole one at which the window is half as large again as the change, and still
+     * shows LEAST_PIXELS_ACROSS. */
     const double fit = floor(fmin(fmin(width / box[2], height / box[3]) / 1.5, width / LEAST_PIXELS_ACROSS));
     const double zoom = fit >= 2 ? fit : 1, left = window_start(box[0], box[2], width, zoom);
+    /* The divider's position in per cent: first of the whole picture, and then of the window. */
     const double whole_split = 100 * (view->middle + 0.5) / width;
     const char *split = number(task, (whole_split - 100 * left) * zoom);
     xr_text_format(task, page,

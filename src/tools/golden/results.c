@@ -99,6 +99,7 @@ static void add_leftovers(writer *out, const char *prefix)
     }
 }
 
+/* The details of an error are left out, since its diagnostics are printed already. */
 static void add_text_result(writer *out, const xr_test *test)
 {
     static const char *const labels[STATUS_COUNT] = {"skipped ", "ok      ", "updated ", "FAILED  ",
@@ -139,6 +140,8 @@ static void add_tap_plan(writer *out)
     xr_text_format(out->task, &out->text, "TAP version 13\n1..%zu\n", out->run->tests.count);
 }
 
+/* The plan goes with the first result, so that the announcements of the tests add up to the start of the
+ * report. */
 static void add_tap_result(writer *out, const xr_test *test)
 {
     const xrast_test_result *result = &test->result;

@@ -71,7 +71,7 @@ static void for_each_test(xr_task *task, xrast_test_run *run, void (*body)(xr_ta
 
 /* Any scene may read a file that another test would replace or remove. So if the run may do either, it first
  * learns the inputs of all. Then it removes what earlier runs left of these tests' failures. */
-static void clear_the_way(xr_task *task, xrast_test_run *run)
+static void prepare_to_write(xr_task *task, xrast_test_run *run)
 {
     bool replaces = run->desc.update && run->goldens.count > 0;
     for (size_t i = 0; !replaces && i < run->tests.count; i++) {
@@ -92,7 +92,8 @@ static void tell_progress(const xrast_test_run *run, const char *text)
     }
 }
 
-/* Results are handed on in the order of their names, so a test may wait for those before it. */
+/* Results are handed on in the order of their names. One that is ready early is kept, and the test that fills
+ * the gap before it hands it on. */
 static void test_and_announce(xr_task *task, void *data)
 {
     xr_test *test = data;
@@ -149,6 +150,7 @@ static void tell_of_files(xr_task *task, const xrast_test_run *run)
     }
 }
 
+/* A target is a suite of one test, whose frame is already drawn. */
 static void *make_run(xr_task *task, void *data)
 {
     const request *asked = data;
@@ -165,7 +167,7 @@ static void *make_run(xr_task *task, void *data)
         run->desc.scene.cache = adopt_cache(&scratch, xrast_scene_cache_create(task->diagnostics));
     }
     if (run->desc.golden) {
-        clear_the_way(task, run);
+        prepare_to_write(task, run);
     }
     for_each_test(task, run, test_and_announce);
     xr_arena_destroy(scratch.arena);

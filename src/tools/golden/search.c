@@ -21,10 +21,10 @@ typedef struct suite {
     xrast_test_run *run;
     const char *root; /* The folder of goldens, or NULL. */
     golden_list goldens;
-    xr_map by_id;      /* of the golden's folder, since some file systems ignore letter case */
-    xr_map by_owner;   /* to a list of them */
-    xr_map last_names; /* in lower case */
-    const char *place; /* The path from the top of the suite to the folder that is searched. */
+    xr_map by_id;       /* of the golden's folder, since some file systems ignore letter case */
+    xr_map by_owner;    /* to a list of them */
+    xr_map last_names;  /* in lower case */
+    const char *prefix; /* The path from the top of the suite to the folder that is searched. */
     xr_file_status root_status, failures_status; /* The folders that hold no inputs. */
     size_t found;                                /* inputs, whatever the filters */
 } suite;
@@ -170,6 +170,8 @@ static size_t count_inputs(xr_task *task, const suite *state, const char *top)
     return count;
 }
 
+/* Two tops that fit equally well do no harm, unless some golden that records no owner has an input under
+ * each. */
 static void refuse_two_owners(xr_task *task, const suite *state, const char *top, const char *other_top)
 {
     for (size_t i = 0; i < state->goldens.count; i++) {
@@ -187,9 +189,10 @@ static void refuse_two_owners(xr_task *task, const suite *state, const char *top
     }
 }
 
-/* The top is the folder itself or one above it: that in which the most goldens have their input. A folder
- * above the one that holds both the goldens and the inputs is another project's, and only wins outright. */
-static void place_folder(xr_task *task, suite *state, const char *folder)
+/* The top is the folder itself or one above it: that in which the most goldens have their input. The project
+ * is the lowest folder that holds both the goldens and the searched folder. Within it, a tie is a doubt to be
+ * checked. A folder above it is another project's, and must have more inputs to win. */
+static void find_top(xr_task *task, suite *state, const char *folder)
 {
     const char *root = xr_path_resolve(task, state->root), *top = folder, *rival = NULL;
     size_t most = count_inputs(task, state, top);
@@ -209,7 +212,7 @@ static void place_folder(xr_task *task, suite *state, const char *folder)
     if (rival) {
         refuse_two_owners(task, state, top, rival);
     }
-    state->place = xr_path_within(top, folder) ? xr_path_within(top, folder) : "";
+    state->prefix = xr_path_within(top, folder) ? xr_path_within(top, folder) : "";
     state->run->top_is_known = most > 0;
 }
 
@@ -229,6 +232,8 @@ static bool passes_filters(xr_task *task, const xrast_test_desc *desc, const cha
     return desc->filter_count == 0;
 }
 
+/* If the owner is among the inputs that are searched, the golden has only been put in the wrong place, and
+ * the advice names the right one. */
 static const char *describe_conflict(xr_task *task, const suite *state, const stored_golden *golden,
                                      const char *path)
 {
@@ -236,7 +241,7 @@ static const char *describe_conflict(xr_task *task, const suite *state, const st
     const char *within = xr_path_within(xr_path_resolve(task, state->run->path), golden->owner);
     const char *advice = "Test a folder that holds both, or give another --golden folder";
     if (within) {
-        const char *name = golden_name(task, xr_path_in(task, state->place, within));
+        const char *name = golden_name(task, xr_path_in(task, state->prefix, within));
         advice = xr_format(task, "Its place in this suite is '%s'", xr_path_in(task, state->root, name));
     }
     return xr_format(
@@ -258,7 +263,7 @@ static stored_golden *own_golden(xr_task *task, const suite *state, stored_golde
 
 /* Unity projects. */
 
-/* Whether the folder is right at the top of one. */
+/* Whether the folder lies beside Assets and ProjectSettings, and so at the top of a Unity project. */
 static bool is_in_a_project(xr_task *task, const char *folder)
 {
     return xr_file_exists(xr_path_beside(task, folder, "Assets")) &&
@@ -276,7 +281,8 @@ static bool is_outside_the_assets(xr_task *task, const char *folder)
                : xr_path_has_extension(name, "~");
 }
 
-/* A game keeps all sorts of data as JSON, so among its assets a file must show some sign of being a scene. */
+/* A game keeps all sorts of data as JSON, so among its assets a file must show some sign of being a scene. An
+ * asset is known by the .meta file that Unity puts beside it. */
 static bool is_data_of_a_game(xr_task *task, const char *path)
 {
     static const char *const signs[] = {"\"objects\"", "\"cameras\"", "\"extends\""};
@@ -322,8 +328,10 @@ static bool is_wanted(xr_task *task, const char *path, const stored_golden *gold
 static void add_input(xr_task *task, suite *state, const char *path, const char *relative, bool found)
 {
     xrast_test_run *run = state->run;
-    relative = xr_path_in(task, state->place, relative);
+    relative = xr_path_in(task, state->prefix, relative);
     const char *name = golden_name(task, relative);
+    /* `named` is the golden that has this input's name, and `golden` the one that belongs to it. If there is
+     * only the first, another input owns it. */
     stored_golden *named = golden_named(task, state, name);
     stored_golden *golden = own_golden(task, state, named, path);
     if (found && !is_wanted(task, path, golden)) {
@@ -380,7 +388,7 @@ static void add_orphans(xr_task *task, const suite *state)
 {
     for (size_t i = 0; i < state->goldens.count; i++) {
         const stored_golden *golden = state->goldens.items[i];
-        const char *rest = *state->place ? xr_path_within(state->place, golden->name) : golden->name;
+        const char *rest = *state->prefix ? xr_path_within(state->prefix, golden->name) : golden->name;
         if (!golden->claimed && rest && *rest && !is_in_foreign_set(task, state->root, golden->name)) {
             XR_PUSH(task, state->run->orphans,
                     (xr_orphan){xr_path_in(task, state->root, golden->name), golden->name,
@@ -396,6 +404,7 @@ static int by_name(const void *first, const void *second)
     return order != 0 ? order : strcmp(a->result.scene, b->result.scene);
 }
 
+/* Two inputs can have one name, as a.json and a.JSON do where letter case counts. */
 static void sort_tests(xr_task *task, xrast_test_run *run)
 {
     XR_SORT(run->tests, by_name);
@@ -428,15 +437,15 @@ void xr_search_scenes(xr_task *task, xrast_test_run *run)
         xr_fail(task, XR_NOWHERE, "cannot-read", "cannot read '%s': %s", run->path, strerror(status.error));
     }
     const bool is_folder = status.kind == XR_FILE_FOLDER;
-    suite state = {run, run->desc.golden, .place = ""};
+    suite state = {run, run->desc.golden, .prefix = ""};
     if (state.root) {
         state.root_status = xr_os_status(state.root);
         state.failures_status = xr_os_status(run->failures);
     }
     if (state.root_status.kind == XR_FILE_FOLDER) {
         xr_walk_folder(task, state.root, (xr_walk){.visit = note_golden, .user = &state});
-        place_folder(task, &state,
-                     xr_path_resolve(task, is_folder ? run->path : xr_path_folder(task, run->path)));
+        find_top(task, &state,
+                 xr_path_resolve(task, is_folder ? run->path : xr_path_folder(task, run->path)));
     }
     if (is_folder) {
         xr_walk_folder(task, run->path, (xr_walk){.visit = visit, .user = &state});

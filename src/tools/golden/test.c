@@ -103,6 +103,8 @@ static bool draw_scene(xr_task *task, xr_test *test, int32_t width, int32_t heig
     return true;
 }
 
+/* Draws the scene, if the test has one, and then updates the golden or compares with it. A size that the
+ * caller gives comes before that of the settings. */
 static void check_frame(xr_task *task, xr_test *test)
 {
     const xrast_test_desc *desc = &test->run->desc;
@@ -131,8 +133,8 @@ static void check_frame(xr_task *task, xr_test *test)
     }
 }
 
-/* The scene alone finds the same golden as this run does, unless no golden shows yet where the suite starts.
- */
+/* The command that accepts this test's change. It names the scene alone if that would find the same golden.
+ * While no golden shows where the suite starts, it must repeat the run's own path and filters. */
 static const char *update_command(xr_task *task, const xr_test *test)
 {
     const xrast_test_run *run = test->run;
@@ -195,7 +197,8 @@ static void run_test(xr_task *task, void *data)
 
 /* Errors. */
 
-/* Succeeds for sound JSON that is plainly meant as something else, such as a package's manifest. */
+/* Succeeds for sound JSON that is plainly meant as something else, such as a package's manifest, whose
+ * "version" is a string. */
 static void prove_no_scene(xr_task *task, void *data)
 {
     const xr_test *test = data;
@@ -210,6 +213,7 @@ static void prove_no_scene(xr_task *task, void *data)
     }
 }
 
+/* The reports other than text have no diagnostics beside them, so the errors go into the details too. */
 static void note_errors(xr_task *task, xr_test *test)
 {
     test->result.status = XRAST_TEST_ERROR;
@@ -233,6 +237,8 @@ void xr_test_carry_out(xr_task *task, void *data)
     test->diagnostics = xr_make_diagnostics(task);
     test->result.status = XRAST_TEST_PASSED;
     xr_text_add(task, &test->details, "");
+    /* The test has a task of its own, so that its error ends only that, and its scene and frame are freed at
+     * once. */
     const bool ran = xr_task_run_once(test->diagnostics, run_test, test);
     test->keeper = task;
     if (!ran && test->may_be_no_scene && !xrast_diagnostics_find(test->diagnostics, "out-of-memory") &&

@@ -48,7 +48,8 @@ static void draw(xr_task *task, const xr_test *test, size_t last_draw)
                                                &render, task->diagnostics));
 }
 
-/* Fragments may be written and still leave nothing, as under ColorMask 0 or with an alpha of 0. */
+/* Fragments may be written and still leave nothing, as under ColorMask 0 or with an alpha of 0. So a picture
+ * of one colour is held against the frame without its draws. The whole frame is then drawn again. */
 static bool is_as_cleared(xr_task *task, const xr_test *test)
 {
     const xrast_pixel drawn = xrast_target_pixel(test->target, 0, 0);
@@ -128,8 +129,8 @@ typedef struct new_file {
 typedef struct update {
     xr_test *test;
     XR_LIST(new_file) files;
-    xr_plane plane;       /* in hand */
-    const char *checksum; /* of that */
+    xr_plane plane;       /* The one that require_current is to look at. */
+    const char *checksum; /* Its line of the file of checksums. */
 } update;
 
 /* Fails unless the golden's picture holds the frame's plane already. */
@@ -248,6 +249,8 @@ static void remove_stale_halves(xr_task *task, xr_test *test)
     }
 }
 
+/* An unfit frame fails only if it would change a picture, so a blank golden that is already there can still
+ * gain its text files. */
 void xr_test_update(xr_task *task, xr_test *test)
 {
     if (test->failed_expectation) {

@@ -54,6 +54,7 @@ static void paint_alpha(xr_task *scratch, xr_image *picture)
     }
 }
 
+/* The view of colour is opaque, so a change in alpha gets a grey one of its own. */
 static void view_alpha(xr_task *task, xr_task *scratch, xr_comparison_view *view)
 {
     view->name = "alpha";
@@ -65,7 +66,8 @@ static void view_alpha(xr_task *task, xr_task *scratch, xr_comparison_view *view
     add_swatch(task, view, 0xFFFFFF, "255");
 }
 
-/* Halves may be far above 1, so they are shown as x / (1 + x). */
+/* Halves may be far above 1, so they are shown as x / (1 + x), which is 1 - 1 / (1 + x). The colours take the
+ * place of the high bytes, in the picture's upper half. */
 static void paint_halves(xr_image *picture)
 {
     for (size_t i = 0; i < xr_picture_area(picture) / 2; i++) {
@@ -104,7 +106,7 @@ static depth_range widen(depth_range range, const xr_image picture)
 }
 
 /* A number that rises in step with the depth that is stored. */
-static double height_of(const xr_image *picture, uint32_t depth)
+static double depth_value(const xr_image *picture, uint32_t depth)
 {
     return picture->has_alpha ? (double)xr_float_of(depth) : (double)depth;
 }
@@ -113,11 +115,11 @@ static double height_of(const xr_image *picture, uint32_t depth)
  * one end. */
 static void paint_depth(const xr_image picture, depth_range range, const xr_rgb ramp[RAMP_STEPS])
 {
-    const double least = height_of(&picture, range.least), span = height_of(&picture, range.most) - least;
+    const double least = depth_value(&picture, range.least), span = depth_value(&picture, range.most) - least;
     const double scale = span > 0 ? (RAMP_STEPS - 1) / span : 0;
     for (size_t i = 0; i < xr_picture_area(&picture); i++) {
         const uint32_t depth = xr_plane_depth(&picture, i);
-        const double step = (height_of(&picture, depth) - least) * scale;
+        const double step = (depth_value(&picture, depth) - least) * scale;
         put_color(picture.pixels + 4 * i,
                   depth == range.cleared ? XR_NOTHING : ramp[step > 0 && step < RAMP_STEPS ? (int)step : 0]);
     }
@@ -128,6 +130,7 @@ static void view_depth(xr_task *task, xr_comparison_view *view, const xrast_targ
     const depth_range range =
         widen(widen((depth_range){xrast_depth_far(format), UINT32_MAX, 0}, view->golden), view->actual);
     xr_rgb ramp[RAMP_STEPS];
+    /* Under reversed Z the ramp is turned round, so that the nearest depth always has the same colour. */
     for (size_t i = 0; i < RAMP_STEPS; i++) {
         ramp[format->reversed_z && range.least < range.most ? RAMP_STEPS - 1 - i : i] =
             xr_ramp_color((double)i / (RAMP_STEPS - 1));

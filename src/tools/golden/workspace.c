@@ -6,6 +6,8 @@
 #include "base/jobs.h"
 #include "tools/golden/run.h"
 
+/* The sizes are estimates: colour and depth for each sample, and the pictures that comparing makes for each
+ * pixel. Half floats count double. */
 enum { FRAME_BUDGET = 256 << 20, BYTES_PER_SAMPLE = 8, COMPARING_BYTES_PER_PIXEL = 16 };
 
 struct xr_workspaces {
@@ -92,6 +94,7 @@ xr_workspace xr_workspace_take(xr_task *task, xr_workspaces *all, const xrast_ta
     *taken = (loan){all, all->idle_count > 0 ? all->idle[--all->idle_count] : (xr_workspace){0}, bytes};
     xr_monitor_unlock(all->monitor);
     xr_workspace *workspace = &adopt_loan(task, taken)->workspace;
+    /* Whichever of its two parts does not fit this frame is made anew. */
     if (!workspace->target || !is_same_format(xrast_target_describe(workspace->target), format)) {
         xrast_target_destroy(workspace->target);
         workspace->target = xrast_target_create_from(format, task->diagnostics);

@@ -46,7 +46,8 @@ static void read_depth(const xrast_target *target, const xr_image *picture)
     }
 }
 
-/* Halves become bytes as they are stored, even where a screen would show them encoded as sRGB. */
+/* Fills the picture of halves, or that of colour with the halves clamped to bytes. Those are the numbers as
+ * they are stored, even where a screen would show them encoded as sRGB. */
 static void read_halves(xr_task *task, const xrast_target *target, const xr_image *picture, xr_plane plane)
 {
     xr_task scratch = xr_task_scratch(task);
@@ -64,7 +65,8 @@ static void read_halves(xr_task *task, const xrast_target *target, const xr_imag
     xr_arena_destroy(scratch.arena);
 }
 
-/* In place, so from the end. */
+/* The bytes are read into the start of the picture and spread out in place. Working from the end overwrites
+ * none before it is read. */
 static void read_stencil(const xrast_target *target, const xr_image *picture)
 {
     xrast_target_read_stencil(target, picture->pixels);
@@ -86,9 +88,12 @@ xr_image xr_plane_picture(xr_task *task, const xrast_target *target, xr_plane pl
     xr_image picture = {format.width, plane == XR_PLANE_HALF ? 2 * format.height : format.height,
                         .has_alpha = plane == XR_PLANE_DEPTH ? format.depth == XRAST_DEPTH_FLOAT_STENCIL_8
                                                              : plane != XR_PLANE_STENCIL};
+    /* The target's own bytes are what a screen shows, which will not do where those are encoded from halves.
+     */
     const bool from_halves = plane == XR_PLANE_HALF || (plane == XR_PLANE_COLOR && format.shows_srgb &&
                                                         xr_has_plane(target, XR_PLANE_HALF));
     if (plane == XR_PLANE_COLOR && !from_halves) {
+        /* A target without colour gives transparent black. */
         picture.pixels = xrast_target_color(target) ? (uint8_t *)xrast_target_color(target)
                                                     : xr_alloc(task, xr_picture_area(&picture), 4);
         return picture;
@@ -145,6 +150,7 @@ bool xr_holds_float_depth(const xr_image *depth)
     return false;
 }
 
+/* The low byte lies half a picture after the high one. With four bytes a pixel, that is twice the area. */
 uint16_t xr_plane_half(const xr_image *picture, size_t pixel, size_t channel)
 {
     const uint8_t *high = picture->pixels + 4 * pixel + channel;

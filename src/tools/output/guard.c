@@ -8,6 +8,7 @@
 #include "base/jobs.h"
 #include "base/path.h"
 
+/* It has an arena of its own, since several threads add to it and an arena has no lock. */
 xr_guard *xr_guard_create(xr_task *task)
 {
     xr_guard *guard = XR_NEW(task, xr_guard);
@@ -31,6 +32,7 @@ static void add_input(xr_task *task, void *data)
     xr_input_file *input = XR_NEW(task, xr_input_file);
     *input = (xr_input_file){xr_string_copy(task, added->file.path), added->file.status};
     XR_PUSH(task, guard->inputs, input);
+    /* A missing file is listed all the same, since --watch waits for it. */
     if (input->status.kind == XR_FILE_REGULAR) {
         xr_map_put(task, &guard->inputs_by_id, &input->status.id, sizeof input->status.id, input);
     }
@@ -79,6 +81,7 @@ bool xr_is_standard_output(const char *path)
     return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
 }
 
+/* Only a regular file has content to lose. */
 void xr_guard_check(xr_task *task, const xr_guard *guard, const char *path)
 {
     xr_guard_require_complete(task, guard);
@@ -99,6 +102,8 @@ void xr_guard_check(xr_task *task, const xr_guard *guard, const char *path)
     }
 }
 
+/* Files that do not exist yet have no identity, so their resolved paths are compared. A device such as
+ * /dev/null may take both. */
 void xr_refuse_same_output(xr_task *task, const char *path, const char *other)
 {
     if (path && other && xr_os_status(path).kind != XR_FILE_OTHER &&
