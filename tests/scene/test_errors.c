@@ -98,6 +98,8 @@ static const mistake errors[] = {
     {CAMERA("'near': 5, 'far': ^1"), "near-beyond-far", "less than"},
     {CAMERA("'near': ^2000"), "near-beyond-far", "1000 by default"},
     {CAMERA("'near': ^0"), "out-of-range", "above 0"},
+    {"{'cameras': [{'name': 'a', 'orthographic_size': 1, 'near': ^-1}, {'copy': 'a', 'fov': 30}]}",
+     "out-of-range", "above 0"},
     {CAMERA("'fov': ^180"), "out-of-range", "below 180"},
     {CAMERA("'orthographic_size': ^0"), "out-of-range", "above 0"},
     {CAMERA("'clear': ^'dept'"), "unknown-word", "\"depth\""},

@@ -183,6 +183,7 @@ static void copy_view(const xr_scene_builder *builder, xr_placed_text name, xr_c
     camera->orthographic_size = from->orthographic_size;
     camera->near_plane = from->near_plane;
     camera->far_plane = from->far_plane;
+    camera->places.near_plane = from->places.near_plane; /* It may suit an orthographic view only. */
     memmove(camera->viewport, from->viewport, sizeof camera->viewport);
 }
 
