@@ -69,6 +69,7 @@ typedef struct member_search {
     bool found;
 } member_search;
 
+/* A target such as o.Normal.xy is a chain of parts that ends in a variable. Any link may be the member. */
 static void look_for_member(const xr_node *node, void *context)
 {
     member_search *search = context;
@@ -115,6 +116,7 @@ typedef struct compilation {
     xrast_program *program;
 } compilation;
 
+/* Looks beside the file that includes it, and then in the caller's folders, in their order. */
 static xr_hlsl_include find_include(xr_task *task, void *context, const char *name, const xr_source *includer,
                                     xr_place place)
 {

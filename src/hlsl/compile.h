@@ -4,6 +4,10 @@
  *     xr_hlsl_parse   preprocesses, parses and checks
  *     xr_hlsl_lower   writes the program
  *
+ * The language is that of FXC, Microsoft's compiler for Direct3D 11, which Unity uses. The folders are the
+ * steps: preprocess makes one array of tokens; parse makes a typed tree of them, and asks check for each
+ * node; and lower turns that tree into scalar instructions. stage.c then joins the two entry functions.
+ *
  * All but the program lives in the task's arena; a scratch task (task.h) gives it back early.
  *
  * Built-in text is text that the user did not write. Its function bodies are read only if something calls

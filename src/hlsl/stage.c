@@ -59,7 +59,8 @@ static void read_semantic(xr_hlsl_unit *unit, const xr_token *semantic, xr_port 
 static void add_declaration(xr_hlsl_unit *unit, xr_ports *ports, const xr_declaration *declaration,
                             xr_port *outer);
 
-/* Advances the index and the values of `next`. */
+/* Adds a port for each scalar or vector in the type, so "float2x2 m : TEXCOORD3" is TEXCOORD3 and TEXCOORD4.
+ * `next` is the port to come, whose index and values move on. */
 static void add_type(xr_hlsl_unit *unit, xr_ports *ports, const xr_type *type, xr_port *next)
 {
     if (!type->size) {
@@ -225,6 +226,7 @@ static const xr_port *find_port(const xr_ports *ports, const char *semantic)
     return NULL;
 }
 
+/* Shaders use Direct3D 10's names and Direct3D 9's: SV_POSITION and POSITION, SV_TARGET and COLOR. */
 static const xr_port *find_either(const xr_ports *ports, const char *semantic, const char *older_name)
 {
     return find_port(ports, semantic) ? find_port(ports, semantic) : find_port(ports, older_name);
@@ -266,6 +268,7 @@ static void fill_vertex_input(xr_hlsl_unit *unit, xr_builder *builder, const xr_
     if (attribute < XRAST_ATTRIBUTE_TEXCOORD0 && !port->index) {
         read_inputs(builder, port, 4 * (uint32_t)attribute, 4, XR_SCALAR_FLOAT);
     } else if (attribute == XRAST_ATTRIBUTE_TEXCOORD0) {
+        /* A set beyond the last that a mesh can have reads as that last one. */
         const uint32_t set = port->index < TEXCOORD_SETS ? port->index : TEXCOORD_SETS - 1;
         read_inputs(builder, port, 4 * (XRAST_ATTRIBUTE_TEXCOORD0 + set), 4, XR_SCALAR_FLOAT);
     } else if (is_named(port, "SV_VERTEXID")) {
@@ -320,7 +323,7 @@ static void lower_vertex_stage(xr_lowering *lowering, const xr_entry_point *entr
     xr_value position[4];
     read_floats(lowering->builder, port, position);
     xr_output(lowering->builder, XR_OUTPUT_POSITION, position, 4);
-    /* For optimising the stage later. */
+    /* The optimiser knows nothing of the budget, so its work on this stage is counted now. */
     xr_hlsl_spend(lowering->unit, name, lowering->builder->code.count * INSTRUCTION_WORK);
 }
 
@@ -337,7 +340,8 @@ static bool is_facing(const xr_port *port)
     return is_named(port, "VFACE") || is_named(port, "FACE") || is_named(port, "SV_ISFRONTFACE");
 }
 
-/* By semantic. Old Cg shaders leave semantics out or repeat them, and then the names decide. */
+/* The vertex output that has the input's semantic. Old Cg shaders leave semantics out or repeat them, so one
+ * that has the input's name as well is preferred, and with no semantic only that one will do. */
 static const xr_port *find_source(const xr_port *input, const xr_ports *outputs)
 {
     const xr_port *found = NULL;
@@ -366,7 +370,8 @@ static xrast_interpolation interpolation_of(unsigned modifiers)
     return is_centroid ? XRAST_INTERPOLATE_CENTROID : XRAST_INTERPOLATE_PERSPECTIVE;
 }
 
-/* An integer travels as two halves, as a float cannot hold it all. */
+/* Each component becomes a varying, which is a float. That cannot hold all 32 bits of an integer or a bool,
+ * so those travel as two halves of 16 bits, and are never interpolated. */
 static void send_varyings(xr_builder *builder, xr_port *input)
 {
     const xr_port *source = input->source;
@@ -455,6 +460,8 @@ static void check_fragment_output(xr_hlsl_unit *unit, const xr_port *port)
     }
 }
 
+/* There is one colour target, so SV_TARGET1 and up go nowhere. A colour with no alpha gets 1.
+ * SV_DepthGreaterEqual and SV_DepthLessEqual only make a GPU a promise, and are written as SV_Depth is. */
 static void write_fragment(xr_lowering *lowering, const xr_ports *outputs, xr_value discarded)
 {
     xr_builder *builder = lowering->builder;
@@ -524,6 +531,7 @@ static void lower_fragment_stage(xr_lowering *lowering, const xr_entry_point *en
                   lowering->builder->code.count * INSTRUCTION_WORK);
 }
 
+/* Both stages have been lowered by now, so nothing calls the functions that try_body gave up. */
 static void warn_of_spared_functions(xr_hlsl_unit *unit)
 {
     for (size_t i = 0; i < unit->unknown_names.count; i++) {

@@ -1,5 +1,5 @@
-/* Makes types and nodes. It knows the types that the language names, and those of its literals. Each of those
- * is made once for a unit, so two are the same if their pointers are. */
+/* Makes types and nodes. It knows the types that the language names, and those of its literals. Each scalar,
+ * vector and matrix type is made once for a unit, so two of those are the same if their pointers are. */
 #include "hlsl/tree.h"
 
 /* The first seven are in the order of xr_scalar. */
@@ -88,6 +88,8 @@ const xr_type *xr_type_with_scalar(xr_hlsl_unit *unit, const xr_type *shape, xr_
     return numeric_type(unit, scalar, shape->kind, shape->rows, shape->columns);
 }
 
+/* What an array and a struct have in common. Every component of a variable takes a slot while it is lowered,
+ * and types are walked by recursion, so both the size and the nesting are limited. */
 static xr_type *aggregate(xr_hlsl_unit *unit, xr_type_kind kind, uint64_t size, uint32_t inner_depth,
                           const xr_token *at)
 {
@@ -105,6 +107,7 @@ static xr_type *aggregate(xr_hlsl_unit *unit, xr_type_kind kind, uint64_t size, 
 
 const xr_type *xr_type_array(xr_hlsl_unit *unit, const xr_type *element, uint32_t length, const xr_token *at)
 {
+    /* An array of them is just as unsupported, and any use of it is refused by the element's name. */
     if (element->kind == XR_TYPE_UNSUPPORTED) {
         return element;
     }
@@ -130,6 +133,7 @@ xr_type *xr_type_struct(xr_hlsl_unit *unit, const char *name, xr_members members
     }
     xr_type *type = aggregate(unit, XR_TYPE_STRUCT, size, depth, at);
     xr_hlsl_spend(unit, at, size);
+    /* Conversions ask for the scalar of one component after another. This saves a search of the members. */
     uint8_t *leaves = XR_NEW_ARRAY(unit->task, uint8_t, size);
     for (size_t i = 0; i < members.count; i++) {
         const xr_declaration *member = &members.items[i];
@@ -208,6 +212,8 @@ static const xr_type *find_predefined(xr_hlsl_unit *unit, const char *text)
     return strcmp(text, "unsigned") == 0 ? xr_type_scalar(unit, XR_SCALAR_UINT) : NULL;
 }
 
+/* Type names such as float3x4 are not keywords. A name is looked up when it first may be one, and keeps the
+ * answer. */
 const xr_type *xr_type_predefined(xr_hlsl_unit *unit, xr_name *name)
 {
     if (!name->type_sought) {
@@ -295,6 +301,8 @@ xr_literal xr_literal_read(xr_hlsl_unit *unit, const xr_token *number)
 
 xr_node *xr_node_create(xr_hlsl_unit *unit, xr_node node)
 {
+    /* The children's pointers lie right behind the node. Its depth is limited here, as it is made, so that
+     * the recursive walks of the tree cannot overflow the stack. */
     const size_t size = sizeof node + node.count * sizeof(xr_node *);
     xr_hlsl_spend(unit, node.token, size / sizeof(uint32_t));
     xr_node *copy = xr_alloc(unit->task, 1, size);

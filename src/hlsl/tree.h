@@ -1,5 +1,4 @@
-/* The checked program, and its types. Every expression has its type, and every name and overload is resolved.
- */
+/* The checked program and its types. Every expression has a type, and every name and call is resolved. */
 #ifndef XR_HLSL_TREE_H
 #define XR_HLSL_TREE_H
 

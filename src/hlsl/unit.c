@@ -119,6 +119,7 @@ xr_name *xr_hlsl_intern(xr_hlsl_unit *unit, const char *text, size_t length)
     if (unit->spellings.count == unit->bucket_count) {
         make_buckets(unit, 4 * unit->bucket_count);
     }
+    /* The spelling is stored right behind the struct. */
     xr_name *name = xr_alloc(unit->task, 1, sizeof *name + length + 1);
     name->text = memcpy(name + 1, text, length);
     name->length = (uint32_t)length;
@@ -174,6 +175,8 @@ void xr_hlsl_fail(xr_hlsl_unit *unit, const xr_token *token, const char *id, con
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
+    /* Where the user's line takes the blame for built-in text, the message still says where the fault
+     * lies. */
     xr_place place = xr_hlsl_blame(unit, token);
     if (place.source == token->origin->source) {
         xr_fail(unit->task, place, id, "%s", message);

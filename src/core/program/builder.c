@@ -23,6 +23,8 @@ xr_value xr_append(xr_builder *builder, xr_instruction instruction)
     return (xr_value)builder->code.count - 1;
 }
 
+/* A leaf is an instruction with no operands: a constant, a uniform, an input or the size of a texture. Each
+ * is emitted once in a stage. */
 static xr_value emit_leaf(xr_builder *builder, xr_op op, uint32_t detail)
 {
     const uint32_t key[] = {op, detail};
@@ -110,6 +112,7 @@ bool xr_is_constant(const xr_builder *builder, xr_value value, uint32_t *bits)
     return instruction->op == XR_OP_CONSTANT;
 }
 
+/* An operand that the operation lacks is XR_ZERO, which is a constant too. */
 static xr_value emit_folded(xr_builder *builder, xr_op op, xr_value a, xr_value b, xr_value c)
 {
     uint32_t bits[3];
@@ -149,6 +152,7 @@ xr_value xr_select(xr_builder *builder, xr_value mask, xr_value if_true, xr_valu
     return mask == XR_ZERO ? if_false : emit_folded(builder, XR_OP_SELECT, mask, if_true, if_false);
 }
 
+/* Numbers and textures have slots of their own, each counted from 0. Returns the uniform's first. */
 static uint32_t take_slots(xr_builder *builder, const xrast_uniform *uniform, xr_place place)
 {
     const bool numbers = uniform->kind == XRAST_UNIFORM_NUMBERS;
@@ -280,6 +284,8 @@ void xr_cell_store(xr_builder *builder, xr_cell cell, xr_value value)
 
 void xr_loop_begin(xr_builder *builder, xr_cell running)
 {
+    /* All the loops of a stage share two cells: the turns that each lane has taken, and the number of the
+     * loop that it was in when they ran out. */
     if (!builder->turns) {
         builder->turns = xr_cell_create(builder, XR_ZERO);
         builder->overrun = xr_cell_create(builder, XR_ZERO);
@@ -315,6 +321,7 @@ void xr_loop_end(xr_builder *builder)
     const xr_value blamed = xr_constant_bits(builder, loop.number);
     store_all_lanes(builder, builder->overrun,
                     xr_select(builder, stopped, blamed, xr_cell_load(builder, builder->overrun)));
+    /* The stopped lanes are among the running ones, so this takes them out. */
     store_all_lanes(builder, loop.running, xr_emit2(builder, XR_OP_XOR, running, stopped));
     xr_append(builder, (xr_instruction){.op = XR_OP_END_LOOP});
 }

@@ -1,7 +1,14 @@
-/* Instruction selection: leaves out what is constant or not needed in a draw, joins products to sums, and
- * finds the branches that a batch may jump over. */
+/* Makes the bytecode of a draw, in the order of finish_stage:
+ *
+ *     1. Count each value's readers, to leave out what is constant or not needed.
+ *     2. Select an operation for each of the rest, and join products to the sums that read them.
+ *     3. Find the branches that a batch may jump over.
+ *     4. Order the operations and give them registers (registers.c).
+ *     5. Give sums of products, and loops, the opcodes that run them quicker. */
 #include "core/program/selection.h"
 
+/* Finds what each value is the same as. A copy, such as x * 1, passes its readers on to its operand, and so
+ * is left with none. */
 static xr_selected_stage begin_stage(xr_task *task, xr_task *scratch, const xr_stage *stage,
                                      const uint8_t *kinds)
 {
@@ -53,7 +60,8 @@ static void count_readers(xr_selected_stage *job)
     }
 }
 
-/* Whether the value is a product that its one reader can take over. */
+/* Whether the value is a product that its one reader can take over. It must not move into a loop, where it
+ * would be computed at every turn. */
 static bool is_free_product(const xr_selected_stage *job, xr_value value)
 {
     return value >= job->stretch && job->readers[value] == 1 && job->selected[value].op == XR_OP_MUL;
@@ -114,9 +122,10 @@ static void select_square(xr_selected *selected)
     }
 }
 
-/* A program has no branches of its own: it computes both sides
- * of an `if`, and SELECTs choose between them. But what only the one side of some SELECTs needs is wasted on
- * a batch in which no lane takes that side. Leaving it out changes no result, not even a derivative. */
+/* A program has no branches of its own: it computes both sides of an `if`, and SELECTs choose between them.
+ * But what only the one side of some SELECTs needs is wasted on a batch in which no lane takes that side.
+ * Leaving it out changes no result, not even a derivative. So each operation gets a guard, which says in
+ * which lanes it is needed, and a costly run of operations under one guard gets an IF before it. */
 enum {
     MAX_DEPTH = 8,   /* Branches that lie deeper count as part of the one around them. */
     LEAST_COST = 20, /* In additions. A test costs about two. */

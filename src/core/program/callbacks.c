@@ -62,7 +62,8 @@ static void call_fragment(const xrast_program_desc *desc, xrast_fragment fragmen
     lane.words[XR_OUTPUT_DISCARD * lane.stride] = fragment.discard ? UINT32_MAX : 0;
 }
 
-/* A pixel's derivatives are the differences along its own row and its own column of the quad. */
+/* A quad's lanes are its top left, top right, bottom left and bottom right pixels. A pixel's derivatives are
+ * the differences along its own row and its own column, with y going up. */
 static void call_quad(const xrast_program_desc *desc, xrast_fragment fragment, call_lane quad)
 {
     float varyings[4][XRAST_MAX_VARYINGS], ddx[2][XRAST_MAX_VARYINGS], ddy[2][XRAST_MAX_VARYINGS];
@@ -206,6 +207,8 @@ static void create(xr_task *task, void *data)
     xr_builder *builder = xr_builder_create(task);
     builder->program.callbacks = *job->desc;
     builder->program.callbacks.interpolation = NULL;
+    /* The user's struct of uniforms is kept, as bytes, in the slots that a compiled shader has for
+     * numbers. */
     builder->program.number_slots = (uint32_t)xr_divide_up(job->desc->uniform_size, sizeof(float));
     for (uint32_t i = 0; i < job->desc->texture_count; i++) {
         xr_declare_texture(builder, xr_format(task, "texture%u", (unsigned)i), XRAST_UNIFORM_TEXTURE_2D,

@@ -29,6 +29,7 @@ static float arithmetic(xr_op op, float a, float b)
     case XR_OP_CEIL: return ceilf(a);
     case XR_OP_TRUNC: return truncf(a);
     case XR_OP_ROUND: return rintf(a);
+    /* The C library's results differ between systems, so these take one lane of our own functions. */
     case XR_OP_SIN: return f_sin(f_splat(a))[0];
     case XR_OP_COS: return f_cos(f_splat(a))[0];
     case XR_OP_EXP2: return f_exp2(f_splat(a))[0];

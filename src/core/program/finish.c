@@ -13,8 +13,9 @@ static bool can_be_shared(xr_op op)
     return !xr_has_effect(op) && op != XR_OP_CELL && op != XR_OP_LOAD;
 }
 
-/* Points each reader at the first instruction that computes the same. What a loop computes is forgotten at
- * its end, as it may not have run. */
+/* Common subexpressions: points each reader at the first instruction that computes the same. An instruction's
+ * bytes are its key, once its operands have been pointed at their first too. What a loop computes is
+ * forgotten at its end, as it may not have run. */
 static void merge_repeats(xr_task *task, xr_instruction *code, xr_stage *stage)
 {
     xr_value *first = XR_NEW_ARRAY(task, xr_value, stage->count);
@@ -42,6 +43,8 @@ static void merge_repeats(xr_task *task, xr_instruction *code, xr_stage *stage)
     }
 }
 
+/* An instruction is needed if it is an output, has an effect, or is read by one that is needed. Operands come
+ * before their readers, so one pass backwards finds them all. XR_ZERO always keeps its place. */
 static bool *find_needed(xr_task *task, const xr_stage *stage)
 {
     bool *needed = XR_NEW_ARRAY(task, bool, stage->count);
@@ -117,6 +120,7 @@ static void note_reads(const xr_stage *stage, bool *is_read)
     }
 }
 
+/* A uniform stays in the list if any of its numbers is read. No slot moves, as instructions refer to them. */
 static void drop_unread_uniforms(xr_task *task, xrast_program *program)
 {
     bool *is_read = XR_NEW_ARRAY(task, bool, XR_MAX_TEXTURES + program->number_slots);

@@ -47,7 +47,8 @@ static void mark_branches(allocator *job)
     }
 }
 
-/* Also finds the loop and the stretch that each instruction is in. */
+/* Also finds the loop and the stretch that each instruction is in. A stretch is code that runs straight
+ * through, with no jump into it or out of it, so operations may change places within one. */
 static void count_uses(allocator *job)
 {
     const xr_selected_stage *selection = job->selection;
@@ -114,7 +115,8 @@ static void schedule(allocator *job)
     }
 }
 
-/* A value from before a loop is needed by all its turns. */
+/* Makes the value live until that reader. A value from before a loop is needed by all its turns, so it lives
+ * to the end of the outermost loop that it is read in and was not made in. */
 static void note_reading(allocator *job, xr_value value, xr_value reader)
 {
     life *read = &job->lives[value];
@@ -158,7 +160,8 @@ static xr_operand reserve_words(allocator *job, uint32_t count)
     return job->words - count;
 }
 
-/* Without the gap, the same slice of every register would compete for a few sets of the first-level cache. */
+/* Each new register is followed by a gap of 32 words. Without it, the same slice of every register would
+ * compete for a few sets of the first-level cache. */
 static xr_operand take_register(allocator *job)
 {
     enum { GAP = 32 };
@@ -280,7 +283,8 @@ static bool stays_in_accumulator(const allocator *job, size_t index)
            (xr_uses_accumulator(reader->op) || is_stored);
 }
 
-/* The operations that move a value to or from a fixed register are all COPYs. */
+/* A STORE, an ARGUMENT and a RESULT each move a value to or from a fixed register, so they become COPYs. The
+ * operands give up their registers first, and the result may take one of them. */
 static void place_accumulator_step(allocator *job, size_t index)
 {
     const xr_value at = job->order.items[index];
@@ -317,9 +321,9 @@ static void link_loop(allocator *job, xr_batch_step *step, xr_value at)
     }
 }
 
-/* Its operands are all registers, but for the level and the layer of a SAMPLE. The results get their
- * registers while the operands still have theirs, so a step may read an operand after it has begun to write.
- */
+/* A step that does not use the accumulator. Its operands are all registers, but for the level and the layer
+ * of a SAMPLE, so any other constant borrows one. The results get their registers while the operands still
+ * have theirs, so a step may read an operand after it has begun to write. */
 static void place_register_step(allocator *job, xr_value at)
 {
     const xr_selected *selected = &job->selected[at];

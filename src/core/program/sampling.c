@@ -45,7 +45,9 @@ static void sample_layer(xr_builder *builder, const xr_sample_request *request, 
     }
 }
 
-/* Applies the wrap mode to the number of a slice. */
+/* Applies the wrap mode to the number of a slice. The mode is not known until the draw, so all three are
+ * worked out. Mirroring repeats after twice the count, and runs backwards in the second half. Clamping is
+ * left to the SAMPLE, which keeps any layer within the texture. */
 static xr_value wrap_slice(xr_builder *builder, xr_value slice, xr_value count, xr_value wrap)
 {
     const xr_value mirrors = OP2(EQUAL, wrap, NUMBER(XRAST_WRAP_MIRROR));
@@ -97,6 +99,7 @@ static xr_value by_axis(xr_builder *builder, const cube_face *face, xr_value x, 
     return SELECT(face->along_z, z, SELECT(face->along_y, y, x));
 }
 
+/* A direction points at the face of its longest component. In a tie, z wins over y, and y over x. */
 static cube_face face_of(xr_builder *builder, const xr_value direction[3])
 {
     xr_value size[3];
@@ -126,7 +129,11 @@ static void seen_from_inside(xr_builder *builder, const cube_face *face, const x
     seen[2] = flip_if_negative(builder, face, by_axis(builder, face, v[0], v[1], v[2]));
 }
 
-/* The quotient rule, on the lane's own face: its neighbours in the quad may be on others. */
+/* Turns a gradient of the direction into one of u and v, by the quotient rule:
+ *
+ *     d(right / forward) = (d right - right * d forward / forward) / forward
+ *
+ * This uses the lane's own face. Differences of u and v would jump where a quad lies across two faces. */
 static void gradient_on_face(xr_builder *builder, const cube_face *face, const xr_value seen[3],
                              xr_value scale, xr_value gradient[3])
 {

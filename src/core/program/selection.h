@@ -6,13 +6,14 @@
 #include "core/program/bytecode.h"
 
 /* The kind of a value in one draw, which is stored in a byte. */
-enum {
+typedef enum xr_value_kind {
     XR_VALUE_VARYING,
     XR_VALUE_CONSTANT,
     XR_VALUE_COPY, /* Plus k: it varies, and is always equal to its operand k. */
-};
+} xr_value_kind;
 
-/* An operation on values. Those that are left out have XR_OP_CONSTANT. */
+/* An operation on values. One that needs no step has XR_OP_CONSTANT: it is constant, unread, an input, or
+ * part of another. */
 typedef struct xr_selected {
     uint32_t op; /* xr_op or xr_bytecode_op */
     uint32_t count;

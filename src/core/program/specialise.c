@@ -14,7 +14,7 @@ typedef struct stage_values {
 } stage_values;
 
 typedef struct value_state {
-    uint32_t kind;
+    xr_value_kind kind;
     uint32_t bits;
 } value_state;
 
@@ -29,14 +29,15 @@ static value_state same_as_operand(const xr_instruction *instruction, uint32_t k
 {
     const xr_value operand = instruction->operands[k];
     return so_far->kinds[operand] == XR_VALUE_CONSTANT ? constant(so_far->bits[operand])
-                                                       : (value_state){XR_VALUE_COPY + k, 0};
+                                                       : (value_state){(xr_value_kind)(XR_VALUE_COPY + k), 0};
 }
 
-/* For an operation of which only operand k is constant. A uniform zero makes a product zero, by the rule that
- * reference/shader.c explains. */
+/* For an operation of which only operand k is constant: x * 1, x / 1, x + 0 and x - 0 are x, and a mask of
+ * all or nothing decides an AND or an OR. x * 0 is 0 even if x is a NaN, by the rule that reference/shader.c
+ * explains. */
 static value_state fold_with_one_constant(xr_op op, uint32_t k, uint32_t bits)
 {
-    const value_state other = {XR_VALUE_COPY + 1 - k, 0};
+    const value_state other = {(xr_value_kind)(XR_VALUE_COPY + 1 - k), 0};
     const bool is_zero = bits << 1 == 0; /* of either sign */
     switch (op) {
     case XR_OP_MUL: return is_zero ? constant(0) : bits == ONE_BITS ? other : varies;
@@ -190,6 +191,7 @@ static latest_draw *create_latest(xr_task *task, const xrast_program *program, s
     return latest;
 }
 
+/* Makes the bytecode, unless an earlier draw had the same key. Adds the memory that this takes to `size`. */
 static const xr_bytecode *find_bytecode(xr_task *task, xr_map *made, const latest_draw *draw, size_t *size)
 {
     xr_bytecode *code = xr_map_get(made, draw->key, draw->key_size);

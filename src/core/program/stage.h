@@ -152,8 +152,7 @@ enum {
     XR_MAX_INPUTS = XR_INPUT_VARYINGS + XR_MAX_VARYINGS,
 };
 
-/* Both stages have the first output. The next two are the vertex stage's, and the rest the fragment stage's.
- */
+/* Both stages have the first output. The next two are the vertex stage's, the rest the fragment stage's. */
 enum {
     XR_OUTPUT_OVERRUN = 0, /* 0, or 1 + the number of the loop that passed XR_MAX_LOOP_TURNS */
     XR_OUTPUT_POSITION = 1,

@@ -10,12 +10,14 @@
 
 #define XR_FLOAT_PI 3.14159274F
 
-/* Adding this leaves a number's nearest integer in the low bits of the sum. */
+/* Floats of this size, 1.5 * 2^23, are 1 apart. So adding it rounds a small number to the nearest integer,
+ * and leaves that integer in the low bits of the sum. */
 #define XR_ROUNDER 0x1.8p23F
 
 /* The functions of `count` vectors, at most BLOCK, work in place. */
 
-/* Terms run from the highest power down. Were their loop unrolled, compilers would part the chains again. */
+/* Horner's rule, so terms run from the highest power down. The vectors take each term side by side, which
+ * hides the wait for each product. Were the loop of terms unrolled, compilers would undo that order. */
 XR_INLINE void polynomials(const f32v *x, size_t count, const float *terms, size_t term_count, f32v *sums)
 {
     EACH_OF (count, k) {
@@ -32,7 +34,8 @@ XR_INLINE void polynomials(const f32v *x, size_t count, const float *terms, size
 #define POLYNOMIALS(x, count, terms, sums) polynomials(x, count, terms, sizeof(terms) / sizeof(float), sums)
 
 /* Takes away a multiple of pi, or for a cosine an odd multiple of its half, to get within a quarter circle of
- * zero. Pi comes in three parts, of which the first two have so few bits that their products are exact. */
+ * zero. Each pi flips the sine, and so the sign of the result. 0.318... is 1 / pi. Pi itself comes in three
+ * parts, of which the first two have so few bits that their products are exact. */
 XR_INLINE f32v reduced_angle(f32v x, bool is_cosine)
 {
     const f32v rounded = (is_cosine ? x * 0.318309873F + 0.5F : x * 0.318309873F) + XR_ROUNDER;
@@ -43,6 +46,7 @@ XR_INLINE f32v reduced_angle(f32v x, bool is_cosine)
                        (u32v)rounded << 31);
 }
 
+/* sin(x) = x + x^3 P(x^2) */
 XR_INLINE void sines_of_reduced(f32v *angles, size_t count)
 {
     static const float terms[] = {2.60578395e-06F, -0.000198096663F, 0.00833306834F, -0.166666597F};
@@ -56,7 +60,8 @@ XR_INLINE void sines_of_reduced(f32v *angles, size_t count)
     }
 }
 
-/* Results too small to be normal are zero. */
+/* 2^x = 2^n 2^f, where n is the nearest integer. A polynomial gives 2^f, and n is added to the bits of its
+ * exponent. Results too small to be normal are zero. */
 XR_INLINE void powers_of_two(f32v *x, size_t count)
 {
     static const float terms[] = {
@@ -77,7 +82,8 @@ XR_INLINE void powers_of_two(f32v *x, size_t count)
 /* With this taken from its bits, a number's exponent is the whole number nearest to its logarithm. */
 #define XR_ROOT_OF_HALF_BITS 0x3F3504F3U
 
-/* For positive, normal, finite x. */
+/* For positive, normal, finite x. That is 2^n m, with m from sqrt(1/2) to sqrt(2), and its logarithm is n +
+ * (m - 1) P(m - 1). */
 XR_INLINE void unchecked_logarithms(f32v *x, size_t count)
 {
     static const float terms[] = {0.129542306F,  -0.208626807F, 0.21495305F,   -0.238715336F, 0.28797555F,
@@ -109,7 +115,8 @@ XR_INLINE void logarithms(f32v *x, size_t count)
     }
 }
 
-/* What to raise 2 to for pow(x, y). */
+/* What to raise 2 to for pow(x, y): y log2(x). But a y of 0 gives 0 even where the logarithm is infinite, so
+ * that pow(0, 0) is 1. */
 XR_INLINE f32v power_exponent(f32v x, f32v y, f32v logarithm)
 {
     return f_select(f_equal(y, f_splat(0)) & f_less_equal(f_splat(0), x), f_splat(0), y * logarithm);
@@ -134,6 +141,8 @@ XR_INLINE f32v f_pow(f32v x, f32v y)
     return f_exp2(power_exponent(x, y, f_log2(x)));
 }
 
+/* The polynomial covers slopes from 0 to 1, an eighth of the circle. That angle is then mirrored in the
+ * diagonal, in the y axis and in the x axis, as the point requires. */
 XR_INLINE f32v f_atan2(f32v y, f32v x)
 {
     static const float terms[] = {0.00297553698F, -0.0165850837F, 0.0435600914F, -0.0758115426F,

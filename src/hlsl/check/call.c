@@ -1,4 +1,5 @@
-/* Calls: the choice of an overload, and the types of intrinsics. */
+/* Calls: the types of intrinsics, and then the choice of an overload. Each overload costs the sum of the
+ * conversions that its arguments need (conversion.c), and the cheapest wins. */
 #include "hlsl/check/check.h"
 
 enum { LISTED_OVERLOADS = 4 };
@@ -24,8 +25,17 @@ static xr_scalar as_number(xr_scalar scalar)
     return scalar == XR_SCALAR_BOOL ? XR_SCALAR_INT : scalar;
 }
 
-/* The type that a letter of the table of intrinsics stands for. A capital has the shape of `common`, which is
- * common to all such arguments. A float keeps its precision. */
+/* The type that a letter in the table of intrinsics (lower/intrinsic.c) stands for. `common` is the type that
+ * the arguments have in common. A capital keeps its shape, and a float keeps its precision.
+ *
+ *     F  floats                         N  numbers: a bool becomes an int    I  ints
+ *     V  floats, but no matrix          D  numbers, but no matrix            U  uints
+ *     O  floats that are written to     M  numbers, but no vector            W  ints, or else uints
+ *     Q  floats, in a square matrix     T  numbers, transposed               B  bools
+ *     P  mul's own rules                C  32-bit numbers, for a bit cast
+ *
+ *     f  a float, to which a vector is truncated      n  a number      i     an int4      v  void
+ *     s  a float, which must be one already           b  a bool        3, 4  a float3 and a float4 */
 static const xr_type *form_type(xr_hlsl_unit *unit, char form, const xr_type *common)
 {
     const xr_scalar real = xr_scalar_is_float(common->scalar) ? common->scalar : XR_SCALAR_FLOAT;
@@ -33,31 +43,32 @@ static const xr_type *form_type(xr_hlsl_unit *unit, char form, const xr_type *co
     const uint32_t side = common->rows < common->columns ? common->rows : common->columns;
     switch (form) {
     case 'F':
-    case 'V': /* No matrix. */
+    case 'V':
     case XR_FORM_OUT: return xr_type_with_scalar(unit, common, real);
     case 'N':
-    case 'C': /* What a bit cast takes: no bool or double. */
-    case 'D': /* No matrix. */
-    case 'M': return xr_type_with_scalar(unit, common, number); /* No vector. */
+    case 'C':
+    case 'D':
+    case 'M': return xr_type_with_scalar(unit, common, number);
     case 'W':
         return xr_type_with_scalar(unit, common,
                                    common->scalar == XR_SCALAR_INT ? XR_SCALAR_INT : XR_SCALAR_UINT);
     case 'I': return xr_type_with_scalar(unit, common, XR_SCALAR_INT);
     case 'U': return xr_type_with_scalar(unit, common, XR_SCALAR_UINT);
     case 'B': return xr_type_with_scalar(unit, common, XR_SCALAR_BOOL);
-    case 'Q': return xr_type_matrix(unit, real, side, side); /* The upper left of a matrix. */
+    case 'Q': return xr_type_matrix(unit, real, side, side);
     case 'T': return xr_type_matrix(unit, number, common->columns, common->rows);
-    case 's': /* No vector is truncated to it. */
+    case 's':
     case 'f': return xr_type_scalar(unit, real);
     case 'n': return xr_type_scalar(unit, number);
     case 'b': return xr_type_scalar(unit, XR_SCALAR_BOOL);
     case 'i': return xr_type_vector(unit, XR_SCALAR_INT, 4);
     case 'v': return xr_type_void();
-    default: return xr_type_vector(unit, real, (uint32_t)(form - '0')); /* '3' and '4' */
+    default: return xr_type_vector(unit, real, (uint32_t)(form - '0'));
     }
 }
 
-/* mul, whose letter is 'P'. Inner sizes may differ: lowering takes the smaller. */
+/* mul(a, b) scales if either is a scalar, and is otherwise the product of matrices, where a vector is a row
+ * on the left and a column on the right. The inner sizes may differ: lowering takes the smaller. */
 static const xr_type *check_product(xr_hlsl_unit *unit, const xr_token *name, xr_node **factors)
 {
     const xr_type *a = xr_check_common_type(unit, name, factors[0]->type, factors[0]->type);
@@ -113,6 +124,8 @@ static void check_shapes(xr_hlsl_unit *unit, const xr_token *name, const char *f
     }
 }
 
+/* Converts each argument to the type of its letter, and returns the type of the result. So lerp(float3,
+ * float4, 0.5) works on three float3s. */
 static const xr_type *check_by_forms(xr_hlsl_unit *unit, const xr_token *name, const xr_intrinsic *intrinsic,
                                      xr_node **arguments)
 {
@@ -185,6 +198,8 @@ static xr_cost overload_cost(xr_hlsl_unit *unit, const xr_function *function, co
     return total;
 }
 
+/* Fills in the defaults, and converts what is only passed in. An out argument stays the target that it is,
+ * and lowering converts its value on the way in and out. */
 static xr_node *check_function_call(xr_hlsl_unit *unit, const xr_token *name, xr_function *function,
                                     const xr_nodes *arguments)
 {
@@ -233,7 +248,8 @@ static _Noreturn void fail_overloads(xr_hlsl_unit *unit, const xr_token *name, c
                  name->name->text, text.items);
 }
 
-/* Our own includes may have overloads that Unity's lack, so only the user's can be rivals. */
+/* Whether a tie between the two makes the call ambiguous. It does not if they differ only in the precision of
+ * floats, or if one is built in: our includes may have overloads that Unity's lack. The newer then wins. */
 static bool are_rivals(const xr_function *a, const xr_function *b, size_t arguments)
 {
     bool differ = false;
@@ -267,7 +283,8 @@ static ranking rank_overloads(xr_hlsl_unit *unit, const xr_token *name, const xr
     return found;
 }
 
-/* If there is no best and only one overload, this fails at the argument that is wrong. */
+/* Makes the call of the best overload. If there is only one, and it does not fit, it is checked all the same,
+ * so that the error points at the argument that is wrong. */
 static xr_node *check_overload(xr_hlsl_unit *unit, const xr_token *name, const xr_functions *overloads,
                                ranking found, const xr_nodes *arguments)
 {

@@ -2,8 +2,8 @@
 #include "base/bytes.h"
 #include "hlsl/check/check.h"
 
-/* The small costs only settle what FXC's rules leave level: an integer prefers another integer, then a float
- * to a half. */
+/* What it costs to change the kind of scalar. The small costs only break ties: of the floats, a float is
+ * preferred to a half and a half to a double, and an integer prefers another integer to them all. */
 static xr_cost scalar_cost(xr_scalar from, xr_scalar to)
 {
     const xr_cost preference = to == XR_SCALAR_FLOAT    ? 1
@@ -33,7 +33,9 @@ static bool fits_within(const xr_type *inner, const xr_type *outer)
     return inner->rows <= outer->rows && inner->columns <= outer->columns;
 }
 
-/* A vector and a matrix must have the same size, unless a row or a column is truncated to a shorter row. */
+/* A single number spreads to any shape. A vector or a matrix may be truncated to a smaller one or to a
+ * scalar, but never grows. Between a vector and a matrix the sizes must be equal, unless a row or a column is
+ * truncated to a shorter row. */
 static xr_cost shape_cost(const xr_type *from, const xr_type *to)
 {
     if (from->size == 1) {
@@ -46,6 +48,7 @@ static xr_cost shape_cost(const xr_type *from, const xr_type *to)
     return !fits ? XR_COST_IMPOSSIBLE : to->size < from->size ? XR_COST_TRUNCATE : 0;
 }
 
+/* Whether it is a number, an array or a struct, and so has components that a cast can take. */
 static bool holds_values(const xr_type *type)
 {
     return type->kind <= XR_TYPE_STRUCT;
@@ -126,6 +129,7 @@ static bool casts_by_components(xr_hlsl_unit *unit, const xr_token *token, const
         (from->kind == XR_TYPE_MATRIX && !is_line(from)) || (to->kind == XR_TYPE_MATRIX && to->rows > 1);
     bool casts = needs_whole ? to->size == from->size : to->size <= from->size;
     xr_hlsl_spend(unit, token, to->size);
+    /* A struct may hold textures, and no cast turns one into a number or a number into one. */
     for (uint32_t i = 0; casts && i < to->size; i++) {
         casts = (xr_type_leaf(from, i) == XR_SCALAR_HANDLE) == (xr_type_leaf(to, i) == XR_SCALAR_HANDLE);
     }
@@ -150,7 +154,8 @@ static void check_swizzle_target(xr_hlsl_unit *unit, const xr_node *target)
     }
 }
 
-/* A cast can be assigned to if it only picks components, as in (float2)position. */
+/* A cast can be assigned to if it only picks components, as in (float2)position. With `may_convert` it may
+ * also change their scalar, as an out argument does in f((int2)position). */
 static void make_view(xr_hlsl_unit *unit, xr_node *cast, bool may_convert)
 {
     const xr_type *whole = cast->children[0]->type, *part = cast->type;
@@ -166,6 +171,7 @@ static void make_view(xr_hlsl_unit *unit, xr_node *cast, bool may_convert)
 void xr_check_target(xr_hlsl_unit *unit, xr_node *target, const xr_type *stored)
 {
     xr_check_convertible(unit, target->token, stored, target->type);
+    /* Goes down through the members, swizzles, indices and casts, to the variable that they are part of. */
     for (; xr_node_is_part(target) || target->kind == XR_NODE_CONVERT; target = target->children[0]) {
         if (target->kind == XR_NODE_SWIZZLE) {
             check_swizzle_target(unit, target);
@@ -199,6 +205,8 @@ void xr_check_out_argument(xr_hlsl_unit *unit, xr_node *target, const xr_type *s
 xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_type *type,
                             const xr_nodes *pieces)
 {
+    /* Only the count of components matters, not how the pieces group them: float4(a.xy, 0, 1), or the list
+     * {1, 2, 3, 4} for two float2s. */
     size_t size = 0;
     for (size_t i = 0; i < pieces->count && size <= XR_HLSL_MAX_TYPE_SIZE; i++) {
         const xr_node *piece = pieces->items[i];
@@ -236,6 +244,7 @@ const xr_type *xr_check_common_type(xr_hlsl_unit *unit, const xr_token *token, c
         return xr_type_matrix(unit, scalar, (uint32_t)xr_smaller_size(a->rows, b->rows),
                               (uint32_t)xr_smaller_size(a->columns, b->columns));
     }
+    /* What is left is two vectors, or a vector and a matrix. Both give a vector. */
     if (a->size != b->size && !(is_line(a) && is_line(b))) {
         xr_hlsl_fail(unit, token, "type-mismatch", "'%s' cannot combine %s and %s%s", token->name->text,
                      a->name, b->name, token->kind == '*' ? "; for a matrix product, use mul" : "");

@@ -2,6 +2,7 @@
  * shader that FXC refuses would be magenta in Unity and must not pass its tests here. */
 #include "hlsl/check/check.h"
 
+/* A set of the things that can be declared has a bit for each. */
 #define ROLE(name) (1u << XR_AS_##name)
 #define VARIABLES (ROLE(GLOBAL) | ROLE(LOCAL) | ROLE(PARAMETER))
 
@@ -107,6 +108,7 @@ void xr_check_parameters(xr_hlsl_unit *unit, const xr_variables *parameters)
     }
 }
 
+/* FXC works out a uniform's initializer as it compiles, so that cannot read another uniform. */
 static void refuse_uniform(const xr_node *node, void *unit)
 {
     if (node->kind == XR_NODE_VARIABLE && node->variable->storage == XR_STORAGE_UNIFORM &&
@@ -143,6 +145,7 @@ void xr_check_switch(xr_hlsl_unit *unit, const xr_node *node)
 {
     const xr_node *label = NULL;
     bool leaves = true;
+    /* Child 0 is the selector. The end of the switch counts as one more label, which closes the last case. */
     for (size_t i = 1; i <= node->count; i++) {
         const xr_node *child = i < node->count ? node->children[i] : NULL;
         if (child && child->kind != XR_NODE_CASE) {

@@ -59,6 +59,7 @@ static uint32_t read_matrix_swizzle(const char *text, const xr_type *type, uint8
     return count;
 }
 
+/* What follows a '.' is a struct's member, the Length of an array or a texture, or else a swizzle. */
 xr_node *xr_check_member(xr_hlsl_unit *unit, const xr_token *name, xr_node *object)
 {
     const xr_type *type = object->type;
@@ -101,6 +102,7 @@ xr_node *xr_check_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *ob
     if (type->kind == XR_TYPE_SCALAR || type->kind > XR_TYPE_ARRAY || !type->size) {
         xr_hlsl_fail(unit, bracket, "type-mismatch", "%s cannot be indexed", type->name);
     }
+    /* An element of a matrix is a row. row_major and column_major only say how a buffer would store it. */
     const xr_type *element = type->kind == XR_TYPE_ARRAY ? type->element
                              : type->kind == XR_TYPE_MATRIX
                                  ? xr_type_written_vector(unit, type->scalar, type->columns)
@@ -119,7 +121,8 @@ static bool is_comparison(uint8_t operation)
            (operation >= XR_TOKEN_LESS_EQUAL && operation <= XR_TOKEN_NOT_EQUAL);
 }
 
-/* Unlike an intrinsic, an operator does not truncate both of two matrices. */
+/* An operator may truncate one operand to the other, but unlike an intrinsic not both, as a float2x3 and a
+ * float3x2 would need. */
 static const xr_type *common_type(xr_hlsl_unit *unit, const xr_token *token, const xr_type *a,
                                   const xr_type *b)
 {
@@ -201,6 +204,7 @@ xr_node *xr_check_choice(xr_hlsl_unit *unit, const xr_token *token, xr_node *con
 
 xr_node *xr_check_assign(xr_hlsl_unit *unit, const xr_token *sign, xr_node *target, xr_node *value)
 {
+    /* "a *= b" is done in the type of "a * b", and only then converted: an int 3 times 1.5 becomes 4. */
     uint8_t operation = sign->name->operation;
     const xr_type *type =
         operation ? operand_type(unit, sign, operation, target->type, value->type) : target->type;

@@ -1,9 +1,12 @@
-/* The types of the tex* functions and of the methods of textures. */
+/* The types of the tex* functions and of the methods of textures. HLSL has two ways to read a texture:
+ * Direct3D 9's tex2D(s, uv), where a sampler2D is a texture and its sampler in one, and Direct3D 10's
+ * t.Sample(s, uv), where they are apart. Both become an XR_NODE_SAMPLE, with a child for each operand. */
 #include "hlsl/check/check.h"
 
-/* The letters of xr_sample_form's operands, in the order of xr_sample_operand from XR_SAMPLE_STATE. An offset
- * may be left out. Three more letters are coordinates too: 'w' is a float4 that ends in the divisor, the bias
- * or the level; 't' is a texel, in integers; and 'i' is a texel and its level. */
+/* The letters of xr_sample_form's operands, in the order of xr_sample_operand from XR_SAMPLE_STATE: the
+ * sampler, the coordinates, the level or bias, the gradients in x and y, the reference to compare with, and
+ * the offset, which may be left out. Three more letters are coordinates too: 'w' is a float4 that ends in the
+ * divisor, the bias or the level; 't' is a texel, in integers; and 'i' is a texel and its level. */
 static const char operand_letters[] = "sclxyro";
 
 /* By what follows "tex2D". */
@@ -94,6 +97,8 @@ static xr_node *check_sample(xr_hlsl_unit *unit, const xr_token *name, const xr_
     xr_node *node =
         XR_NEW_NODE(unit, XR_NODE_SAMPLE, name, type, .children = children, .count = XR_COUNT(children));
     node->form = xr_copy(unit->task, form, sizeof *form);
+    /* Sampling gives a float4, which a Texture2D<float2> truncates. A gather's four numbers are four
+     * texels. */
     bool has_texel_type = texture->type->element && type->size == 4 && form->style != XR_STYLE_GATHER;
     return has_texel_type ? xr_check_convert(unit, node, texture->type->element) : node;
 }
@@ -141,6 +146,7 @@ static uint32_t coordinate_count(const xr_type *texture)
     return texture->texture == XRAST_UNIFORM_TEXTURE_2D ? 2 : 3;
 }
 
+/* The numbers that GetDimensions gives. A cube has three coordinates, but only a width and a height. */
 static uint32_t size_count(const xr_type *texture)
 {
     return texture->texture == XRAST_UNIFORM_TEXTURE_CUBE ? 2 : coordinate_count(texture);
@@ -184,6 +190,7 @@ static xr_node *check_method(xr_hlsl_unit *unit, const xr_token *name, xr_sample
         (form.style == XR_STYLE_GATHER && (is_cube || form.texture == XRAST_UNIFORM_TEXTURE_3D))) {
         xr_hlsl_fail(unit, name, "unsupported", "%s is not supported on a %s", form.name, object->type->name);
     }
+    /* A cube takes no offset, and a gather may take one for each of its four texels. */
     const size_t required = strcspn(form.operands, "o"), offsets = arguments->count - 1 - required;
     const bool takes_offset = form.operands[required] && !is_cube;
     if (offsets && !(takes_offset && (offsets == 1 || (offsets == 4 && form.style == XR_STYLE_GATHER)))) {
@@ -211,6 +218,7 @@ xr_node *xr_check_texture_method(xr_hlsl_unit *unit, const xr_token *name, const
                  object->type->name, xr_did_you_mean(unit->task, text, XR_WORDS(methods)));
 }
 
+/* t[texel] is a Load from level 0. */
 xr_node *xr_check_texel_index(xr_hlsl_unit *unit, const xr_token *bracket, xr_node *object, xr_node *index)
 {
     if (index->type->size > coordinate_count(object->type)) {

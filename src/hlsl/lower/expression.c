@@ -58,7 +58,7 @@ static xr_value *lower_unary(xr_lowering *lowering, const xr_node *node)
     return values;
 }
 
-/* The result replaces the right operand. */
+/* Applies the node's operator to each pair of components. The result replaces the right operand. */
 static void combine(xr_lowering *lowering, const xr_node *node, const xr_value *left, xr_value *right)
 {
     const xr_type *type = node->children[1]->type;
@@ -73,6 +73,7 @@ static void combine(xr_lowering *lowering, const xr_node *node, const xr_value *
     }
 }
 
+/* "&&" and "||" are no exception: in FXC they work on each component, and evaluate both sides. */
 static xr_value *lower_binary(xr_lowering *lowering, const xr_node *node)
 {
     const xr_value *left = xr_lower_expression(lowering, node->children[0]);
@@ -111,6 +112,7 @@ static xr_value *lower_choice(xr_lowering *lowering, const xr_node *node)
     return result;
 }
 
+/* These faults count only in a function that is called. Recursion is one, as every call is inlined. */
 static void check_invocable(xr_hlsl_unit *unit, const xr_token *call, const xr_function *function)
 {
     const char *name = function->declaration.name->name->text;
@@ -129,7 +131,8 @@ static void check_invocable(xr_hlsl_unit *unit, const xr_token *call, const xr_f
     }
 }
 
-/* The call's slots are its result, and then its parameters. */
+/* The call's slots are its result, and then its parameters. Each "return" writes the result and jumps to a
+ * junction at the end of the body, so all the lanes that made the call are active again after it. */
 xr_value *xr_lower_invoke(xr_lowering *lowering, const xr_token *call, xr_function *function,
                           xr_value *const *arguments)
 {
@@ -234,6 +237,7 @@ static xr_value *lower_by_kind(xr_lowering *lowering, const xr_node *node)
     case XR_NODE_SAMPLE: return xr_lower_sample(lowering, node);
     case XR_NODE_MEASURE: return xr_lower_measure(lowering, node);
     case XR_NODE_NOTE: lower_note(lowering->unit, node->token); return xr_lower_allocate(lowering, 0);
+    /* A variable, or a part of a value. */
     default: {
         xr_reference reference = xr_lower_reference(lowering, node);
         return xr_reference_read(lowering, &reference);

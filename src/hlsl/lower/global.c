@@ -26,11 +26,13 @@ static void read_uniform(xr_lowering *lowering, const char *name, const xr_type 
     } else if (xr_type_is_numeric(element)) {
         const uint32_t slot = xr_declare_numbers(builder, name, element->rows, element->columns,
                                                  type->size / element->size, builder->place);
+        /* Every uniform is set as floats, so an int or a bool is converted in the shader. */
         for (uint32_t i = 0; i < type->size; i++) {
             values[i] =
                 xr_lower_cast(builder, xr_uniform(builder, slot, i), XR_SCALAR_FLOAT, element->scalar);
         }
     } else if (type->size) {
+        /* A texture or a sampler is only named here. It is declared to the program if something reads it. */
         XR_PUSH(task, lowering->resources, (xr_resource){name, builder->place});
         *values = xr_constant_bits(builder, (uint32_t)lowering->resources.count);
     }
@@ -55,6 +57,8 @@ void xr_lower_uniform_names(xr_lowering *lowering)
     }
 }
 
+/* Gives slots to the globals that this stage reaches: either those that something writes, or the others. A
+ * shader may assign to a uniform, which changes only its own copy. */
 static void add_globals(xr_lowering *lowering, bool written)
 {
     const xr_hlsl_unit *unit = lowering->unit;
@@ -75,6 +79,7 @@ void xr_lower_globals(xr_lowering *lowering)
     lowering->active = XR_TRUE;
     lowering->slots.count = 0;
 
+    /* No call leads to a global's declaration, so a built-in one is blamed on the line that included it. */
     xr_place caller = unit->caller;
     unit->caller = XR_NOWHERE;
     /* Those that are never written come first, so that branches and loops need not save them. */
@@ -84,6 +89,7 @@ void xr_lower_globals(xr_lowering *lowering)
     add_globals(lowering, true);
     lowering->first_local_slot = lowering->slots.count;
 
+    /* Statics start as zero, and their initializers run in the order of the text. */
     for (size_t i = 0; i < unit->globals.count; i++) {
         const xr_variable *global = unit->globals.items[i];
         if (global->walk == unit->walks && global->storage == XR_STORAGE_STATIC && global->initializer) {

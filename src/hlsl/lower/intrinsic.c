@@ -20,6 +20,7 @@ typedef struct xr_intrinsic_call {
     uint32_t component; /* The one that `each` is asked for. */
 } xr_intrinsic_call;
 
+/* This component of an out argument. */
 #define OUT(argument) call->arguments[argument][call->component]
 
 /* These suit the call's scalar, be it a float or an integer. */
@@ -41,12 +42,14 @@ typedef struct xr_intrinsic_call {
 
 enum { MAX_MULTIPLIED_POWER = 16, FRACTION_BITS = 23 };
 
+/* e^x = 2^(x log2(e)) */
 static xr_value exponential(const xr_intrinsic_call *call, xr_value x)
 {
     return OP1(EXP2, MUL(x, NUMBER(LOG2_E)));
 }
 
-/* sqrt(1 - x*x), in a form that stays accurate near 1. */
+/* sqrt(1 - x*x), in a form that stays accurate near 1. It is the other leg of a right triangle with a
+ * hypotenuse of 1, so atan2 of the two gives asin(x) and acos(x). */
 static xr_value other_leg(const xr_intrinsic_call *call, xr_value x)
 {
     return OP1(SQRT, MUL(SUB(NUMBER(1), x), ADD(NUMBER(1), x)));
@@ -64,12 +67,14 @@ static xr_value emit_clamp(const xr_intrinsic_call *call, const xr_value *x)
     return MINIMUM(raised, x[2]);
 }
 
+/* smoothstep(low, high, x) = t^2 (3 - 2t), where t = saturate((x - low) / (high - low)) */
 static xr_value emit_smoothstep(const xr_intrinsic_call *call, const xr_value *x)
 {
     xr_value t = OP1(SATURATE, DIV(SUB(x[2], x[0]), SUB(x[1], x[0])));
     return MUL(MUL(t, t), SUB(NUMBER(3), MUL(NUMBER(2), t)));
 }
 
+/* By repeated squaring. */
 static xr_value whole_power(const xr_intrinsic_call *call, xr_value base, uint32_t exponent)
 {
     if (exponent <= 1) {
@@ -101,6 +106,7 @@ static xr_value emit_modf(const xr_intrinsic_call *call, const xr_value *x)
     return SUB(x[0], OUT(1));
 }
 
+/* clip(x) discards the fragment if any component is below zero. */
 static xr_value emit_clip(const xr_intrinsic_call *call, const xr_value *x)
 {
     xr_lower_require_fragment(call->lowering, call->node->token, "");
@@ -115,7 +121,8 @@ static xr_value exponent_field(const xr_intrinsic_call *call, xr_value bits)
     return OP2(AND, OP2(UINT_SHIFT_RIGHT, bits, BITS(FRACTION_BITS)), BITS(0xFF));
 }
 
-/* The fraction keeps its sign and its mantissa, and takes the exponent of 0.5, which is 126. */
+/* frexp splits x into a fraction, from 0.5 up to 1 in size, and a power of two. The fraction keeps the sign
+ * and the mantissa, and takes the exponent of 0.5, which is stored as 126. A denormal counts as zero. */
 static xr_value emit_frexp(const xr_intrinsic_call *call, const xr_value *x)
 {
     xr_value bits = OP1(FLOAT_BITS, x[0]), field = exponent_field(call, bits);
@@ -124,7 +131,8 @@ static xr_value emit_frexp(const xr_intrinsic_call *call, const xr_value *x)
     return SELECT(is_zero, XR_ZERO, OP2(OR, OP2(AND, bits, BITS(0x807FFFFF)), NUMBER(0.5f)));
 }
 
-/* Halves, quarters and so on of a word: the low field of each pair. */
+/* A word is cut into fields of 1, 2, 4, 8 and then 16 bits, and each mask keeps the low field of every pair.
+ * Adding the two fields of each pair, at every width, counts the bits. Swapping them reverses the bits. */
 static const uint32_t field_masks[] = {0x55555555, 0x33333333, 0x0F0F0F0F, 0x00FF00FF, 0x0000FFFF};
 
 static xr_value count_bits(const xr_intrinsic_call *call, xr_value bits)
@@ -166,7 +174,8 @@ static xr_value emit_firstbithigh(const xr_intrinsic_call *call, const xr_value 
 
 enum { HALF_SHIFT = 13, HALF_SIGN = 0x8000, HALF_INFINITY = 0x7C00, HALF_NAN = 0x7E00 };
 
-/* A float has 13 more bits of mantissa than a half, and its exponent's bias is greater by 112. */
+/* A float has 13 more bits of mantissa than a half, and its exponent's bias is greater by 112. A half below
+ * 0x400 is a denormal, which counts units of 2^-24. From 0x7C00 up it is infinite or a NaN. */
 static xr_value emit_f16tof32(const xr_intrinsic_call *call, const xr_value *x)
 {
     xr_value magnitude = OP2(AND, x[0], BITS(HALF_SIGN - 1));
@@ -177,7 +186,8 @@ static xr_value emit_f16tof32(const xr_intrinsic_call *call, const xr_value *x)
     return OP2(OR, value, OP2(SHIFT_LEFT, OP2(AND, x[0], BITS(HALF_SIGN)), BITS(16)));
 }
 
-/* Rounds towards zero, as Direct3D does. */
+/* Rounds towards zero, as Direct3D does, so a finite number stops at 65504, the greatest half. Below 2^-14
+ * the result is a denormal. */
 static xr_value emit_f32tof16(const xr_intrinsic_call *call, const xr_value *x)
 {
     xr_value magnitude = OP2(MIN, OP1(ABS, x[0]), NUMBER(65504));
@@ -245,7 +255,8 @@ static void emit_reflect(const xr_intrinsic_call *call)
     }
 }
 
-/* refract(i, n, ratio), by Snell's law. Total internal reflection gives zero. */
+/* refract(i, n, ratio) = ratio i - (ratio dot(n, i) + sqrt(k)) n, by Snell's law. k is the squared cosine of
+ * the refracted ray's angle. If it is negative, all the light is reflected, and the result is zero. */
 static void emit_refract(const xr_intrinsic_call *call)
 {
     xr_value cosine = dot(call, 1, 0), ratio = call->arguments[2][0];
@@ -257,6 +268,7 @@ static void emit_refract(const xr_intrinsic_call *call)
     }
 }
 
+/* faceforward(n, i, g) is n if dot(i, g) < 0, and otherwise -n. */
 static void emit_faceforward(const xr_intrinsic_call *call)
 {
     xr_value faces = LESS(dot(call, 1, 2), XR_ZERO);
@@ -329,6 +341,7 @@ static void emit_lit(const xr_intrinsic_call *call)
     call->result[2] = SELECT(is_dark, zero, OP2(POW, specular, call->arguments[2][0]));
 }
 
+/* For a light's falloff: (_, d^2, d^2, _) and (_, 1/d, _, 1/d) give (1, d, d^2, 1/d). */
 static void emit_dst(const xr_intrinsic_call *call)
 {
     call->result[0] = NUMBER(1);
@@ -337,6 +350,8 @@ static void emit_dst(const xr_intrinsic_call *call)
     call->result[3] = call->arguments[1][3];
 }
 
+/* Swaps red and blue, and scales to bytes. The factor is 255 + 1/512, so that truncation does not take a
+ * number that was made from a byte to the byte below. */
 static void emit_color_to_bytes(const xr_intrinsic_call *call)
 {
     static const uint8_t order[] = {2, 1, 0, 3};
@@ -428,6 +443,7 @@ static void emit_color_to_bytes(const xr_intrinsic_call *call)
     EACH(tanh, 'F', "F", SUB(NUMBER(1), DIV(NUMBER(2), ADD(exponential(call, ADD(x[0], x[0])), NUMBER(1))))) \
     EACH(trunc, 'F', "F", OP1(TRUNC, x[0]))
 
+/* The list is expanded twice: into a function for each formula, and into the rows of the table. */
 #define DEFINE_FORMULA(name, result, parameters, formula)                         \
     static xr_value each_##name(const xr_intrinsic_call *call, const xr_value *x) \
     {                                                                             \

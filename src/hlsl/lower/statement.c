@@ -1,5 +1,10 @@
 /* Blocks, branches, loops and jumps: the slots of the path being followed, and the junctions where paths
- * meet. */
+ * meet. The program that comes out has no branches, so
+ *
+ *     if (c) { x = a; } else { x = b; }      becomes      x = select(c, a, b)
+ *
+ * A break, a continue or a return takes its lanes off the path, and leaves their slots at a junction. When
+ * lowering gets to that point, selects join them to the lanes that came the ordinary way. */
 #include "hlsl/lower/lower.h"
 
 void xr_slots_add(xr_lowering *lowering, xr_variable *variable, const xr_value *values)
@@ -64,6 +69,7 @@ void xr_junction_close(xr_lowering *lowering, xr_junction *junction)
     }
 }
 
+/* All the block's variables get their slots as it begins, so that every junction inside it has the same. */
 static void lower_block(xr_lowering *lowering, const xr_node *block)
 {
     size_t outer_count = lowering->slots.count, locals = block->locals->count;
@@ -88,8 +94,7 @@ static bool lower_branch(xr_lowering *lowering, const xr_node *branch, xr_value 
     return lowering->active == entering;
 }
 
-/* Both sides are lowered from the same slots, and then joined. A constant condition lowers only its own side.
- */
+/* Both sides are lowered from the same slots, and then joined. A constant condition lowers only one side. */
 static void lower_if(xr_lowering *lowering, const xr_node *node)
 {
     xr_builder *builder = lowering->builder;
@@ -109,6 +114,8 @@ static void lower_if(xr_lowering *lowering, const xr_node *node)
     }
     restore_slots(lowering, before, end.count);
     keeps_lanes &= lower_branch(lowering, node->children[2], outer, xr_emit1(builder, XR_OP_NOT, condition));
+    /* Unless a jump took lanes away, the mask is the one from before. Using that very value lets a constant
+     * mask stay constant. */
     xr_value after_both = keeps_lanes ? outer : xr_emit2(builder, XR_OP_OR, after_then, lowering->active);
     xr_junction_close(lowering, &end);
     lowering->active = after_both;
@@ -120,6 +127,7 @@ static xr_value case_mask(xr_lowering *lowering, const xr_node *label, xr_value 
     return xr_emit2(lowering->builder, XR_OP_INT_EQUAL, selector, number);
 }
 
+/* The lanes whose selector equals no label. */
 static xr_value default_mask(xr_lowering *lowering, const xr_node *node, xr_value selector)
 {
     xr_value matched = XR_ZERO;
@@ -169,8 +177,9 @@ static void lower_switch(xr_lowering *lowering, const xr_node *node)
     lowering->on_break = outer_break;
 }
 
-/* A loop is unrolled for as long as its condition is constant and it stays small. Any turns that are left
- * become a real loop, with a cell for each slot that they may change. */
+/* A loop is unrolled for as long as its condition is constant and it stays within these budgets, of
+ * instructions and of work. Its counter is then a constant in each turn, so an array that it indexes needs no
+ * selects. Any turns that are left become a real loop, with a cell for each slot that they may change. */
 enum {
     UNROLLED_INSTRUCTIONS = 1 << 13,
     UNROLLED_WORK = 1 << 19,
@@ -193,7 +202,7 @@ static bool test_condition(xr_lowering *lowering, const xr_node *loop)
     return xr_is_constant(lowering->builder, holds, &bits);
 }
 
-/* Returns what test_condition does. */
+/* The body, the step, and the test for the next turn. Returns whether that condition was constant. */
 static bool lower_turn(xr_lowering *lowering, const xr_node *loop)
 {
     xr_junction end = xr_junction_open(lowering), *outer_continue = lowering->on_continue;
@@ -259,6 +268,8 @@ static void mark_writes(const xr_node *node, void *context)
     }
 }
 
+/* The body of a real loop is lowered once for all its turns, so what it may write has to be known first.
+ * Those slots go through cells, and the others keep their values, constants included. */
 static void create_cells(real_loop *loop, const xr_node *node)
 {
     xr_lowering *lowering = loop->lowering;
@@ -350,12 +361,16 @@ static void lower_real_loop(xr_lowering *lowering, const xr_node *node)
     builder->place = xr_hlsl_blame(lowering->unit, node->token);
     xr_loop_end(builder);
 
+    /* No value from inside the loop may be used after it, so all comes from before it or from a cell. */
     restore_slots(lowering, before, lowering->slots.count);
     load_cells(&loop);
+    /* A call was only suspected of discarding. If the mask stays a constant, the draw can test depth before
+     * it shades. */
     if (!loop.discards) {
         lowering->slots.items[lowering->discard_slot] = loop.was_discarded;
     }
     lowering->active = entering;
+    /* The lanes that met a "return" only left the loop. Now they leave the function. */
     if (returns) {
         jump(lowering, lowering->on_return, xr_cell_load(builder, loop.returned));
     }
@@ -370,6 +385,7 @@ static bool unroll(xr_lowering *lowering, const xr_node *loop)
     while (lowering->active != XR_ZERO) {
         size_t size = lowering->builder->code.count, work = lowering->unit->work;
         size_t budget = lowering->active == entering ? UNROLLED_INSTRUCTIONS : DIVERGED_INSTRUCTIONS;
+        /* Unrolling also stops at a quarter of either limit, to leave room for the rest of the shader. */
         if (!is_constant || size - first_size > budget || size > XR_MAX_INSTRUCTIONS / 4 ||
             work - first_work > UNROLLED_WORK || work > XR_HLSL_MAX_WORK / 4) {
             return false;
@@ -396,6 +412,7 @@ static void lower_loop(xr_lowering *lowering, const xr_node *loop)
     }
     lowering->on_break = outer_break;
     xr_junction_close(lowering, &end);
+    /* Every lane that entered has come out, unless some returned. */
     if (lowering->on_return->arrivals == returns) {
         lowering->active = entering;
     }

@@ -28,9 +28,9 @@ static uint32_t lower_texture(xr_lowering *lowering, const xr_node *node, xrast_
     return xr_declare_texture(lowering->builder, resource->name, kind, resource->place);
 }
 
-/* A sampler whose name holds both a filter and a wrap mode, such as sampler_point_clamp, is that sampler. A
- * mode may be for one axis, as in sampler_linear_clampU_repeatV. Any other name stands for the texture's own.
- */
+/* Unity's inline samplers are set by their names. One that holds both a filter and a wrap mode, such as
+ * sampler_point_clamp, has those settings. A mode may be for one axis, as in sampler_linear_clampU_repeatV.
+ * Any other name, such as sampler_MainTex, stands for the texture's own. */
 static void choose_sampler(xr_task *task, const char *given_name, xr_sample_request *request)
 {
     static const char *const modes[] = {"repeat", "clamp", "mirror"}; /* by xrast_wrap */
@@ -54,7 +54,8 @@ static void choose_sampler(xr_task *task, const char *given_name, xr_sample_requ
     request->sampler.wrap = xrast_wrap_axes(u, v);
 }
 
-/* In texels. A 3D texture keeps all its slices at each level. */
+/* In texels: each level halves the size, rounding down, to no less than 1. The third axis counts layers or
+ * slices, and a texture keeps all of those at each level. */
 static xr_value size_at_level(xr_lowering *lowering, uint32_t texture, uint32_t axis, xr_value level)
 {
     xr_value size =
@@ -72,7 +73,7 @@ static xr_value texel_centre(xr_lowering *lowering, xr_value texel, xr_value siz
     return OP2(DIV, OP2(ADD, texel, NUMBER(0.5f)), size);
 }
 
-/* Direct3D keeps an offset in four bits, but for that of a gather. */
+/* Direct3D keeps each offset in four signed bits. Only a gather's may be larger. */
 static void check_offset(xr_lowering *lowering, const xr_node *operand, xr_value offset)
 {
     uint32_t bits;
@@ -82,8 +83,8 @@ static void check_offset(xr_lowering *lowering, const xr_node *operand, xr_value
     }
 }
 
-/* An offset counts texels, so it is divided by the size, except for a load, whose coordinates count them too.
- */
+/* An offset counts texels, so it is divided by the size; but a load's coordinates count texels too. The size
+ * is that of level 0, unless the shader gives the level. */
 static void add_offset(xr_lowering *lowering, const xr_sample_form *form, const xr_node *operand,
                        xr_sample_request *request)
 {
@@ -100,7 +101,8 @@ static void add_offset(xr_lowering *lowering, const xr_sample_form *form, const 
     }
 }
 
-/* The coordinates count texels, and those outside the texture read as zero. */
+/* A load is a point sample at the texel's centre. Its coordinates count texels, and those outside the texture
+ * read as zero. */
 static void load_texel(xr_lowering *lowering, const xr_sample_form *form, xr_sample_request request,
                        xr_value *color)
 {
@@ -126,6 +128,7 @@ static void load_texel(xr_lowering *lowering, const xr_sample_form *form, xr_sam
 static void gather_texels(xr_lowering *lowering, const xr_node *node, const xr_sample_request *centre,
                           xr_value *result)
 {
+    /* Direct3D's order, as steps in u and v from the square's first texel. */
     static const float corners[4][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
     const bool has_four = node->children[XR_SAMPLE_OFFSET + 1] != NULL;
     for (size_t i = 0; i < XR_COUNT(corners); i++) {
@@ -194,6 +197,7 @@ static xr_sample_request lower_request(xr_lowering *lowering, const xr_node *nod
     return request;
 }
 
+/* CalculateLevelOfDetail, which keeps to the levels that the texture has, and its unclamped form. */
 static xr_value find_level(xr_lowering *lowering, const xr_sample_request *request, bool is_clamped)
 {
     const xr_value level = xr_mip_level(lowering->builder, request);
@@ -227,6 +231,8 @@ xr_value *xr_lower_sample(xr_lowering *lowering, const xr_node *node)
     return result;
 }
 
+/* GetDimensions writes the sizes to its targets, and then the count of levels if it was given a level. Length
+ * has no targets, and gives the sizes as its value. */
 xr_value *xr_lower_measure(xr_lowering *lowering, const xr_node *node)
 {
     const xr_type *number = xr_type_scalar(lowering->unit, XR_SCALAR_FLOAT);

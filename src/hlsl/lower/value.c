@@ -20,6 +20,7 @@ xr_value *xr_lower_copy(xr_lowering *lowering, const xr_value *values, size_t co
 xr_value xr_lower_cast(xr_builder *builder, xr_value value, xr_scalar from, xr_scalar to)
 {
     bool from_float = xr_scalar_is_float(from), to_float = xr_scalar_is_float(to);
+    /* A handle and a number meet in "(S)0" where S holds a texture. That leaves the texture unassigned. */
     if (from == to || from == XR_SCALAR_HANDLE || to == XR_SCALAR_HANDLE) {
         return from == to ? value : XR_ZERO;
     }
@@ -30,6 +31,7 @@ xr_value xr_lower_cast(xr_builder *builder, xr_value value, xr_scalar from, xr_s
     if (to == XR_SCALAR_BOOL) {
         return xr_lower_binary(builder, XR_TOKEN_NOT_EQUAL, from, value, XR_ZERO);
     }
+    /* Every kind of float has 32 bits, and an int and a uint differ only in how they are read. */
     if (from_float == to_float) {
         return value;
     }
@@ -99,6 +101,7 @@ xr_value xr_lower_binary(xr_builder *builder, uint8_t operation, xr_scalar scala
         const uint8_t opposite = operation == XR_TOKEN_LESS_EQUAL ? '<' : XR_TOKEN_EQUAL;
         return OP1(NOT, xr_lower_binary(builder, opposite, scalar, b, a));
     }
+    /* This is C's fmod, whose result has the sign of a, though here each step is rounded. */
     if (is_float && operation == '%') {
         return OP2(SUB, a, OP2(MUL, b, OP1(TRUNC, OP2(DIV, a, b))));
     }
@@ -224,6 +227,8 @@ xr_reference xr_lower_reference(xr_lowering *lowering, const xr_node *node)
     return reference;
 }
 
+/* A chain of selects, which starts from zero. With no variable index, the one mask is true and they all fold
+ * away. */
 xr_value *xr_reference_read(xr_lowering *lowering, const xr_reference *reference)
 {
     const xr_value *source = reference->values ? reference->values : lowering->slots.items;
@@ -239,6 +244,7 @@ xr_value *xr_reference_read(xr_lowering *lowering, const xr_reference *reference
                               : result;
 }
 
+/* The active lanes play no part here: the others get their values back where the paths meet. */
 void xr_reference_write(xr_lowering *lowering, const xr_reference *reference, xr_value *values,
                         const xr_type *type)
 {

@@ -11,7 +11,8 @@ static bool is_register_name(const xr_token *token, const char *letters)
     return strchr(letters, text[0]) && strspn(text + 1, "0123456789") == strlen(text + 1);
 }
 
-/* "ps", or one with a version, as in "ps_5_0". */
+/* A profile names a stage by its first letter, as "ps" does the pixel shader. It may have a version, as in
+ * "ps_5_0". */
 static bool is_profile(const xr_token *token)
 {
     const char *text = token->name->text;
@@ -36,7 +37,8 @@ static void parse_register(xr_parser *parser, const xr_type *type)
         name = xr_parser_expect_name(parser, "a register");
         skip_subscript(parser);
     }
-    /* FXC reads no more than the letter of a number's register. */
+    /* The letter gives the kind: s for a sampler, t for a texture, u for what is written, and b for a buffer.
+     * For a variable that holds numbers, FXC does not mind what the name is. */
     const bool is_number = type && xr_type_innermost(type)->scalar != XR_SCALAR_HANDLE;
     if (!is_number && !is_register_name(name, type ? "stubSTUB" : "btBT")) {
         xr_hlsl_fail(parser->unit, name, "bad-register", "'%s' is no register for this", name->name->text);
@@ -49,7 +51,8 @@ static void parse_register(xr_parser *parser, const xr_type *type)
     }
 }
 
-/* packoffset: "(" name ["." component] ")". Only a scalar or a vector may start inside a register. */
+/* packoffset: "(" name ["." component] ")". A cbuffer is laid out in registers of four numbers, and "c2.y" is
+ * the second number of the third. Only a scalar or a vector may start inside a register, and must fit. */
 static void parse_packoffset(xr_parser *parser, const xr_type *type)
 {
     const xr_token *name = xr_parser_expect_name(parser, "a register");
@@ -90,6 +93,7 @@ const xr_token *xr_parse_semantic(xr_parser *parser, const xr_type *type)
     return semantic;
 }
 
+/* An attribute may not be repeated, or be given together with its opposite. */
 static bool attributes_clash(const xr_token *a, const xr_token *b)
 {
     static const char *const opposites[][2] = {

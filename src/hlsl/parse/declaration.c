@@ -1,7 +1,8 @@
 /* Variables, typedefs and cbuffers. */
 #include "hlsl/parse/parser.h"
 
-/* Two names in a row can be nothing else, so a misspelt type is reported as one. */
+/* Tells a declaration from an expression. Two names in a row can only be a declaration, so a misspelt type is
+ * reported as an unknown type. The exception is a variable before a name, which lacks its ';'. */
 bool xr_parser_at_declaration(const xr_parser *parser)
 {
     const xr_token *token = parser->next;
@@ -40,6 +41,7 @@ xr_node *xr_parse_initializer(xr_parser *parser, const xr_type *type)
     const xr_token *start = parser->next;
     if (start->kind != '{') {
         xr_node *value = xr_parse_assignment(parser);
+        /* "int b[] = a;" takes its length from a. */
         const bool takes_length = xr_type_lacks_length(type) && value->type->kind == XR_TYPE_ARRAY;
         type = takes_length ? xr_type_array(parser->unit, type->element, value->type->length, start) : type;
         return xr_check_convert(parser->unit, value, type);
@@ -49,8 +51,8 @@ xr_node *xr_parse_initializer(xr_parser *parser, const xr_type *type)
     return xr_check_construct(parser->unit, start, type, &pieces);
 }
 
-/* A global is a uniform unless it is static. A static local keeps its value between calls, as a global does.
- */
+/* A global is a uniform unless it is static. A static local keeps its value between calls, so it is stored as
+ * a global is; but one that is also const has nothing to keep. */
 static xr_storage storage_of(const xr_parser *parser, unsigned modifiers)
 {
     if (!parser->scope) {
@@ -77,6 +79,8 @@ static xr_variable *declare_variable(xr_parser *parser, const xr_declaration *de
             xr_type_alike(older->variable->declaration.type, declaration->type)) {
             return older->variable;
         }
+        /* The counter of a "for" stays in the scope around its loop, so it may share a name with another
+         * variable there. The later one wins. */
         if (!either_is_built_in && !older->is_loop_counter && !parser->in_loop_header) {
             xr_hlsl_fail(unit, name, "redefinition", "'%s' is already declared, on line %u", name->name->text,
                          (unsigned)xr_place_line(xr_hlsl_blame(unit, older->name)));
@@ -95,7 +99,8 @@ static xr_variable *declare_variable(xr_parser *parser, const xr_declaration *de
     return variable;
 }
 
-/* A local's initializer becomes an assignment where it stands. A static's is run as a stage begins. */
+/* A local's initializer becomes an assignment where it stands. A static's is run as a stage begins. A
+ * uniform's is ignored, as it is in Unity, where the value comes from the material. */
 static void initialize(xr_hlsl_unit *unit, xr_variable *variable, const xr_token *name, xr_node *value,
                        xr_nodes *statements)
 {

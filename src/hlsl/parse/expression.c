@@ -57,7 +57,8 @@ static xr_node *parse_call(xr_parser *parser)
     const bool is_intrinsic = xr_intrinsic_find(name->name->text) != NULL;
     const xr_functions overloads =
         xr_find_overloads(parser->unit, name->name, name, is_intrinsic ? parser->function : NULL);
-    /* Most likely a macro from a missing include, whose arguments need not be expressions. */
+    /* An unknown name is reported before its arguments are read. It is most likely a macro from a missing
+     * include, whose arguments need not be expressions. Only the checker knows the tex* functions. */
     if (!overloads.count && !is_intrinsic && !xr_starts_with(name->name->text, "tex")) {
         xr_parser_fail_unknown(parser, name, "function");
     }
@@ -121,6 +122,7 @@ static xr_node *parse_primary(xr_parser *parser)
     return parse_named(parser);
 }
 
+/* "++" and "--" are "+= 1" and "-= 1". The token's name has the operation. */
 static xr_node *step_by_one(xr_hlsl_unit *unit, const xr_token *sign, xr_node *target)
 {
     return xr_check_assign(unit, sign, target, xr_check_constant(unit, sign, XR_SCALAR_INT, 1));
@@ -165,6 +167,7 @@ static xr_node *parse_cast(xr_parser *parser)
     xr_parse_modifiers(parser);
     const bool has_type = xr_parser_at(parser, XR_TOKEN_STRUCT) || xr_type_at(parser->unit, parser->next);
     const xr_type *type = has_type ? xr_parse_type(parser) : NULL;
+    /* In "(float2(a, b) * c)" the type begins a constructor, so the bracket is read again as a group. */
     if (!type || xr_parser_at(parser, '(')) {
         parser->next = bracket;
         return NULL;
@@ -193,7 +196,9 @@ static xr_node *parse_unary(xr_parser *parser)
     return node;
 }
 
-/* binary: unary (operator unary)*, for the operators that bind tighter than `looser` */
+/* binary: unary (operator unary)*, for the operators that bind tighter than `looser`. This is precedence
+ * climbing: the right side takes only what binds tighter than this operator, so equal ones group to the
+ * left. */
 static xr_node *parse_binary(xr_parser *parser, int looser)
 {
     xr_node *left = parse_unary(parser);

@@ -1,4 +1,6 @@
-/* Functions, and the walk that parses built-in bodies once something calls them. */
+/* Functions and methods, and the walk of the call graph. A body is parsed at one of three times: the user's
+ * own where it stands, a method's once its struct is complete, and a built-in one only when the walk finds a
+ * call of it, as a shader uses few of the functions that it includes. */
 #include "hlsl/parse/parser.h"
 
 /* parameter: modifiers type [declarator ["=" initializer]] */
@@ -8,6 +10,7 @@ static xr_variable *parse_parameter(xr_parser *parser)
     unsigned modifiers = xr_parse_modifiers(parser);
     const xr_token *start = parser->next;
     const xr_type *type = xr_parse_type(parser);
+    /* A parameter need not have a name. The punctuator stands in, so that errors have a place. */
     if (xr_parser_at(parser, ',') || xr_parser_at(parser, ')')) {
         parameter->declaration = (xr_declaration){parser->next, type, .modifiers = modifiers};
         return parameter;
@@ -81,7 +84,8 @@ static void complete_prototype(xr_hlsl_unit *unit, xr_function *prototype, const
     *prototype = *definition;
 }
 
-/* Returns the function that a body after this heading belongs to. */
+/* Returns the function that a body after this heading belongs to. Two bodies with one signature are an error,
+ * unless one is built in: then calls from here on get the later. */
 static xr_function *declare_function(xr_parser *parser, xr_function *function)
 {
     const xr_token *name = function->declaration.name;
@@ -105,6 +109,8 @@ static xr_function *declare_function(xr_parser *parser, xr_function *function)
 /* What an identifier names, if that is something we leave out; or NULL. */
 static const char *unsupported_name(xr_hlsl_unit *unit, const xr_token *token)
 {
+    /* Those that start with a capital are families of intrinsics, such as InterlockedAdd and
+     * InterlockedMin. */
     static const char *const prefixes[] = {
         "Interlocked",
         "GroupMemoryBarrier",
@@ -133,8 +139,8 @@ static const char *unsupported_name(xr_hlsl_unit *unit, const xr_token *token)
     const xr_type *type = symbol && symbol->kind == XR_SYMBOL_VARIABLE ? symbol->variable->declaration.type
                                                                        : xr_type_at(unit, token);
     for (size_t i = 0; i < XR_COUNT(prefixes) && !symbol && token[1].kind == '('; i++) {
-        const size_t length =
-            strlen(prefixes[i]) + (prefixes[i][0] >= 'a'); /* Those in lower case are whole. */
+        /* Comparing the final 0 as well matches only the whole name. */
+        const size_t length = strlen(prefixes[i]) + (prefixes[i][0] >= 'a');
         if (strncmp(token->name->text, prefixes[i], length) == 0) {
             return token->name->text;
         }
@@ -142,7 +148,9 @@ static const char *unsupported_name(xr_hlsl_unit *unit, const xr_token *token)
     return type && type->kind == XR_TYPE_UNSUPPORTED ? type->name : NULL;
 }
 
-/* A shared block may hold a geometry stage that no drawn pass uses, so the refusal waits for a call. */
+/* Searches the tokens of the parameters and the body for something that we do not support. Such a function is
+ * not parsed, and is refused only if it is called: a block that several passes share may hold a geometry
+ * stage that no drawn pass uses. */
 static void find_refusal(xr_hlsl_unit *unit, xr_function *function)
 {
     size_t depth = 0;
@@ -187,8 +195,9 @@ static void attempt_body(xr_task *task, void *data)
     parse_body(*parser);
 }
 
-/* A body with an unknown name is left unparsed, so that it fails only if something calls it. The unit's task
- * is an inner one meanwhile, which such a name can leave. */
+/* Parses the user's body. With `spares_uncalled`, one that has an unknown name is left unparsed, and so fails
+ * only if something calls it. The parser gives up by leaving its task, so the unit is lent an inner task for
+ * the while. Any other error has been reported by then, and ends the outer task too. */
 static void try_body(xr_hlsl_unit *unit, xr_function *function)
 {
     const xr_task outer = *unit->task;
@@ -258,6 +267,8 @@ static xr_function *parse_method_heading(xr_hlsl_unit *unit, const xr_type *owne
     xr_parse_modifiers(&parser);
     const xr_type *result = xr_parse_type(&parser);
     const xr_token *name = xr_parser_expect_name(&parser, "the method's name");
+    /* A method is a function whose first parameter is its object. That counts as inout until the body has
+     * shown whether it is written. */
     xr_variable *object = XR_NEW(unit->task, xr_variable);
     object->declaration = (xr_declaration){name, owner, .modifiers = XR_MODIFIER_IN | XR_MODIFIER_OUT};
     xr_function *method = XR_NEW(unit->task, xr_function);
@@ -302,6 +313,8 @@ typedef struct graph_walk {
     void *context;
 } graph_walk;
 
+/* Queues each function and static the first time that this walk meets it. The place goes along, so that an
+ * error in a built-in body can be blamed on the user's call. */
 static void follow(const xr_node *node, void *context)
 {
     graph_walk *walk = context;

@@ -1,4 +1,7 @@
-/* What the parts of the parser share: tokens, scopes and errors. */
+/* What the parts of the parser share: tokens, scopes and errors.
+ *
+ * There is no table for each scope. Each name points at its newest declaration, which points at the one that
+ * it hides. Closing a scope takes its declarations off those chains again, so only globals stay. */
 #include "hlsl/parse/parser.h"
 
 bool xr_parser_accept(xr_parser *parser, int kind)
@@ -49,7 +52,8 @@ void xr_parser_fail_expected(const xr_parser *parser, const char *wanted)
 {
     xr_hlsl_unit *unit = parser->unit;
     const xr_token *token = parser->next;
-    /* In a list, numbers that start lines are its items. */
+    /* A listing that was copied with its line numbers gets a message of its own. But in a list, numbers that
+     * start lines are more likely its items. */
     if (!strstr(wanted, "',' or")) {
         xr_refuse_pasted_line_numbers(unit->task, xr_token_place(token));
     }
@@ -118,6 +122,7 @@ static void forget_symbols(const xr_scope *scope)
 void xr_parser_fail_unknown(const xr_parser *parser, const xr_token *name, const char *what)
 {
     xr_hlsl_unit *unit = parser->unit;
+    /* The body is given up without an error; see try_body. Its locals must not stay visible. */
     if (parser->is_spared) {
         for (const xr_scope *scope = parser->scope; scope; scope = scope->outer) {
             forget_symbols(scope);
@@ -193,7 +198,8 @@ xr_symbol *xr_symbol_declare(xr_parser *parser, const xr_token *name, xr_symbol_
     return symbol;
 }
 
-/* Tokens lie in one array, so their addresses give their order. */
+/* A built-in body is parsed late, when all the globals are declared, but must see only those above it. Tokens
+ * lie in one array, so their addresses give their order. */
 static bool is_visible(const xr_symbol *symbol, const xr_token *from, unsigned kinds)
 {
     return symbol->name <= from && (symbol->kind & kinds);
@@ -221,6 +227,7 @@ xr_functions xr_find_overloads(xr_hlsl_unit *unit, const xr_name *name, const xr
     return overloads;
 }
 
+/* As seen from the last token, before which every function is declared. */
 xr_functions xr_global_overloads(xr_hlsl_unit *unit, const char *name)
 {
     return xr_find_overloads(unit, xr_hlsl_name(unit, name), &unit->tokens.items[unit->tokens.count - 1],

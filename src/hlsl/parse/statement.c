@@ -31,6 +31,7 @@ static xr_node *parse_branch_body(xr_parser *parser)
     xr_nodes statements = {0};
     parse_statement(parser, &statements);
     xr_node *block = xr_scope_close(parser, start, &statements);
+    /* A lone statement that declares nothing needs no block, which keeps the tree shallow. */
     return block->count == 1 && !block->locals->count ? block->children[0] : block;
 }
 
@@ -135,7 +136,8 @@ static xr_node *parse_case(xr_parser *parser, xr_map *labels)
 {
     const xr_token *keyword = parser->next++;
     xr_node *label = keyword->kind == XR_TOKEN_CASE ? xr_parse_constant(parser) : NULL;
-    /* The word "default", with its 0, is as long as a double. */
+    /* The labels so far are a set of doubles. The default takes a key of the same size that no int has: the
+     * eight bytes of its own name. */
     const void *key = label ? (const void *)&label->number : "default";
     if (!xr_map_add(parser->unit->task, labels, key, sizeof(double))) {
         xr_hlsl_fail(parser->unit, keyword, "redefinition", "the switch already has this case");
@@ -169,6 +171,7 @@ static xr_node *parse_switch(xr_parser *parser)
     xr_node *node =
         XR_NEW_NODE(unit, XR_NODE_SWITCH, keyword, .children = children.items, .count = children.count);
     xr_check_switch(unit, node);
+    /* The variables that the cases declare belong to a block around the switch, as any case may use them. */
     return xr_scope_close(parser, keyword, &(xr_nodes){&node, 1, 1});
 }
 
@@ -230,6 +233,8 @@ static xr_node *bound_turns(xr_parser *parser, const xr_node *loop, int32_t turn
 {
     xr_hlsl_unit *unit = parser->unit;
     const xr_token *at = loop->token;
+    /* A "for" or a "while" also tests its condition before the first turn, so its counter starts one
+     * higher. */
     xr_node *first = xr_check_constant(unit, at, XR_SCALAR_INT, (double)turns + (at->kind != XR_TOKEN_DO));
     xr_variable *variable = XR_NEW(unit->task, xr_variable);
     variable->declaration = (xr_declaration){.name = at, .type = first->type};

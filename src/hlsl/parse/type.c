@@ -1,6 +1,7 @@
 /* Types, structs and declarators. */
 #include "hlsl/parse/parser.h"
 
+/* A declaration of one of those kinds hides the predefined type of its name, as in "float vector = 3;". */
 static const xr_type *type_of_symbol(xr_hlsl_unit *unit, const xr_token *token, unsigned kinds)
 {
     if (token->kind != XR_TOKEN_IDENTIFIER) {
@@ -35,6 +36,7 @@ unsigned xr_parse_modifiers(xr_parser *parser)
     return modifiers;
 }
 
+/* The first `inherited` members are the base's, whose names the struct may use again. */
 static void add_member(xr_parser *parser, xr_members *members, size_t inherited, xr_declaration member)
 {
     xr_hlsl_unit *unit = parser->unit;
@@ -122,6 +124,7 @@ static const xr_type *parse_struct(xr_parser *parser)
         }
         return older->type;
     }
+    /* The user may define a struct that built-in text has too. The later then hides the earlier. */
     if (older && older->scope == parser->scope && !older->name->origin->built_in && !name->origin->built_in) {
         xr_hlsl_fail(unit, name, "redefinition", "the type '%s' is already defined", name->name->text);
     }
@@ -157,6 +160,7 @@ static const xr_type *parse_type_arguments(xr_parser *parser, const xr_type *bas
     if (!xr_type_is_numeric(type)) {
         xr_hlsl_fail(parser->unit, start, "type-mismatch", "expected a type of number, not %s", type->name);
     }
+    /* In Texture2D<float2>, the argument is the type that sampling gives. */
     if (base->kind == XR_TYPE_TEXTURE) {
         xr_type *texture = xr_copy(parser->unit->task, base, sizeof *base);
         texture->element = type;
@@ -186,6 +190,7 @@ static _Noreturn void fail_type(const xr_parser *parser)
     if (xr_index_of(token->name->text, XR_WORDS(refused)) < XR_COUNT(refused)) {
         xr_hlsl_fail(parser->unit, token, "unsupported", "'%s' is not supported", token->name->text);
     }
+    /* A word with a bracket after it is more likely a macro from a missing include than a type. */
     xr_parser_fail_unknown(parser, token, token[1].kind == '(' ? "identifier" : "type");
 }
 
@@ -210,7 +215,7 @@ static void skip_unsupported_arguments(xr_parser *parser, const xr_type *contain
 {
     const xr_token *name = parser->next + 1 + (parser->next[1].kind == XR_TOKEN_STRUCT);
     const xr_type *element = xr_type_at(parser->unit, name);
-    /* RW... and RasterizerOrdered... */
+    /* The names of those that a shader can write to start with "RW" or "RasterizerOrdered". */
     const bool is_written = container->name[0] == 'R';
     const bool is_typed =
         strstr(container->name, "Texture") || (is_written && !strstr(container->name, "Structured"));
@@ -274,6 +279,7 @@ const xr_type *xr_parse_array_suffix(xr_parser *parser, const xr_type *type)
     xr_parser_descend(parser);
     uint32_t length = xr_parser_at(parser, ']') ? 0 : parse_length(parser);
     xr_parser_expect(parser, ']');
+    /* "float a[2][3]" is two of float[3], so the later brackets are applied first. */
     const xr_type *element = xr_parse_array_suffix(parser, type);
     parser->depth--;
     if (xr_type_lacks_length(element)) {

@@ -1,4 +1,5 @@
-/* The expression of an #if. */
+/* Works out the expression of an #if or an #elif. Its macros are expanded first, and "defined" becomes 1 or 0
+ * then (macro.c). What is left is evaluated as it is read, with no tree. */
 #include <math.h>
 
 #include "hlsl/preprocess/preprocessor.h"
@@ -12,7 +13,8 @@ typedef struct reader {
 
 static int64_t read_choice(reader *in);
 
-/* The arithmetic has 64 bits, and wraps. Dividing by zero gives -1, as it does in a running shader. */
+/* The arithmetic has 64 bits, and wraps. As in a running shader, dividing by zero gives -1, and a shift takes
+ * the low five bits of its count. So nothing can fail, and both sides of && and || may be evaluated. */
 static int64_t integer_unary(xr_token_kind operation, int64_t a)
 {
     switch ((int)operation) {
@@ -119,6 +121,7 @@ bool xr_condition_holds(xr_preprocessor *preprocessor, const xr_token *directive
     xr_tokens tokens = xr_macro_expand_list(preprocessor, line, directive);
     preprocessor->in_condition = false;
 
+    /* This token stops the reader, and puts the error for a line that ends too soon at the directive. */
     xr_token end = *directive;
     end.kind = XR_TOKEN_END;
     XR_PUSH(preprocessor->unit->task, tokens, end);

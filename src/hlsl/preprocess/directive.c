@@ -1,4 +1,6 @@
-/* Reads the spans and their includes, and obeys the lines that start with '#'. */
+/* Reads the spans and their includes, and obeys the lines that start with '#'. It keeps two stacks: the files
+ * that are open, and the #ifs that are. Text that an #if skips is only searched for directives, and no tokens
+ * are made of it. */
 #include "hlsl/preprocess/preprocessor.h"
 
 enum { CONDITIONAL_WORK = 16 };
@@ -48,6 +50,7 @@ static xr_conditional *open_conditional(const xr_preprocessor *preprocessor, con
     return &preprocessor->conditionals.items[preprocessor->conditionals.count - 1];
 }
 
+/* Reads the rest of the line, and returns whether this branch applies. An #else always does. */
 static bool read_condition(xr_preprocessor *preprocessor, const xr_token *directive)
 {
     bool is_ifdef = xr_token_is(directive, "ifdef");
@@ -88,6 +91,7 @@ static void obey_if(xr_preprocessor *preprocessor, const xr_token *directive)
     XR_PUSH(preprocessor->unit->task, preprocessor->conditionals, conditional);
     xr_lexer line = *current_lexer(preprocessor);
     obey_branch(preprocessor, directive);
+    /* An #ifndef that is the first thing in its file may be an include guard. obey_endif decides. */
     if (!current_file(preprocessor)->has_begun && xr_token_is(directive, "ifndef")) {
         open_conditional(preprocessor, directive)->guard = xr_lex(&line).name;
     }
@@ -128,6 +132,7 @@ static void obey_undef(xr_preprocessor *preprocessor, const xr_token *directive)
 static void obey_error(xr_preprocessor *preprocessor, const xr_token *directive)
 {
     xr_tokens line = xr_read_line(preprocessor->unit, current_lexer(preprocessor));
+    /* A scan has no keywords defined yet, and with them this line may be skipped. */
     if (!preprocessor->directives_only) {
         xr_hlsl_fail(preprocessor->unit, directive, "error-directive", "#error %s",
                      xr_tokens_spelling(preprocessor->unit, line.items, line.count));
@@ -158,6 +163,7 @@ static const char *read_include_name(xr_preprocessor *preprocessor, const xr_tok
     return xr_tokens_spelling(unit, line.items + 1, line.count - 2);
 }
 
+/* Lists the file among the unit's includes the first time, and returns what is known about it. */
 static xr_included *note_include(xr_preprocessor *preprocessor, xr_hlsl_include include)
 {
     xr_hlsl_unit *unit = preprocessor->unit;
@@ -198,7 +204,7 @@ static void obey_include(xr_preprocessor *preprocessor, const xr_token *directiv
     }
 }
 
-/* Runs of tokens with no blank between them. */
+/* A pragma's words are runs of tokens with no blank between them, so "alpha:fade" is one. */
 static xr_hlsl_pragma split_pragma(xr_hlsl_unit *unit, const xr_tokens *line)
 {
     xr_hlsl_word *words = XR_NEW_ARRAY(unit->task, xr_hlsl_word, line->count);
@@ -213,6 +219,7 @@ static xr_hlsl_pragma split_pragma(xr_hlsl_unit *unit, const xr_tokens *line)
     return (xr_hlsl_pragma){words[0], words + 1, count - 1};
 }
 
+/* Two pragmas concern the preprocessor. The rest are collected for the caller, who knows what they mean. */
 static void obey_pragma(xr_preprocessor *preprocessor, const xr_token *directive)
 {
     xr_hlsl_unit *unit = preprocessor->unit;
@@ -308,6 +315,7 @@ xr_token xr_preprocessor_read_file(xr_preprocessor *preprocessor)
             preprocessor->files.count--;
         } else {
             file->is_mid_line = token.kind != XR_TOKEN_NEWLINE;
+            /* The parser sees no line ends. To the "#" operator, one counts as a blank. */
             token.after_blank |= starts_line;
             if (file->is_mid_line) {
                 file->has_begun = true;
@@ -317,7 +325,8 @@ xr_token xr_preprocessor_read_file(xr_preprocessor *preprocessor)
     }
 }
 
-/* The defines are read as built-in text, with a line of "NAME VALUE" for each. */
+/* The caller's defines are read as built-in text, with a line of "NAME VALUE" for each. One with no value is
+ * 1, as with a C compiler's -D. */
 static void predefine(xr_preprocessor *preprocessor, const xrast_define *defines, size_t count)
 {
     xr_task *task = preprocessor->unit->task;
@@ -336,7 +345,7 @@ static void predefine(xr_preprocessor *preprocessor, const xrast_define *defines
     }
 }
 
-/* Returns the token that ends it. */
+/* Adds the span's tokens to the unit, with macros expanded, and returns the END that follows them. */
 static xr_token read_span(xr_preprocessor *preprocessor, const xr_hlsl_span *span)
 {
     xr_hlsl_unit *unit = preprocessor->unit;

@@ -30,6 +30,7 @@ static xr_token token_at(const xr_lexer *lexer, const char *at)
     return (xr_token){.origin = lexer->origin, .offset = (uint32_t)(at - lexer->origin->source->text)};
 }
 
+/* Stops at the end of the line. As in C, a backslash there carries the comment on to the next. */
 static const char *skip_line_comment(const xr_lexer *lexer, const char *at)
 {
     for (;;) {
@@ -77,7 +78,8 @@ static const char *skip_blanks(const xr_lexer *lexer, const char *at)
     return lexer->end;
 }
 
-/* Past the closing quote, or else at the end of the line. Windows paths mean that only \" is an escape. */
+/* Goes past the closing quote, or else to the end of the line. Only \" is an escape, because the strings in
+ * shaders are mostly #include paths, which may have Windows' backslashes. */
 static const char *skip_string(const xr_lexer *lexer, const char *at, bool *closed)
 {
     for (at++; at < lexer->end && *at != '"' && !xr_is_line_end(*at); at++) {
@@ -96,7 +98,8 @@ static const char *skip_word(const xr_lexer *lexer, const char *at)
     return at < lexer->end ? at : lexer->end;
 }
 
-/* Takes in any letters too, as pasting needs. A swizzle is left out: 1.xxx and 0.5.xx are common. */
+/* A number takes in any letters that follow it, as in C: they may be its suffix or exponent, or a piece of a
+ * name that "##" is building. A swizzle is left out, as 1.xxx and 0.5.rrr are common. */
 static const char *skip_number(const xr_lexer *lexer, const char *start)
 {
     const char *at = skip_word(lexer, start);
@@ -104,6 +107,7 @@ static const char *skip_number(const xr_lexer *lexer, const char *start)
     if (at < lexer->end && at[0] == '.' && at[1] != 'x' && at[1] != 'r' && !is_hexadecimal) {
         at = skip_word(lexer, at + 1);
     }
+    /* The sign of an exponent, as in 1e-3. But 0xE-3 is a subtraction. */
     if (at < lexer->end && (at[-1] == 'e' || at[-1] == 'E') && (*at == '+' || *at == '-') &&
         !is_hexadecimal) {
         at = skip_word(lexer, at + 1);
@@ -117,7 +121,8 @@ static xr_name *read_punctuator(const xr_lexer *lexer, const char *at)
     uint8_t first = (uint8_t)at[0];
     xr_name *single =
         first && first < XR_COUNT(lexer->unit->characters) ? lexer->unit->characters[first] : NULL;
-    /* Each longer one has '=' second, or its first character again. */
+    /* Each longer one has '=' second, or its first character again. "((" and "))" are too common to be worth
+     * a look in the table. */
     if (single && first != '(' && first != ')' && (at[1] == '=' || at[1] == at[0])) {
         for (size_t length = xr_smaller_size(3, (size_t)(lexer->end - at)); length >= 2; length--) {
             xr_name *name = xr_hlsl_intern(lexer->unit, at, length);
@@ -142,6 +147,7 @@ static const char *skip_spelling(const xr_lexer *lexer, const char *at, uint8_t 
     }
     bool closed = false;
     at = *at == '"' ? skip_string(lexer, at, &closed) : at + 1;
+    /* A stray character is one token, however many bytes of UTF-8 it has. */
     while (!closed && at < lexer->end && xr_utf8_continues(*at)) {
         at++;
     }
@@ -185,6 +191,7 @@ void xr_lex_skip_line(xr_lexer *lexer)
 {
     const char *at = lexer->at;
     while (at < lexer->end) {
+        /* A comment or a backslash can carry the line on, and a string can hide the start of a comment. */
         at += strcspn(at, "\n\r\"/\\");
         if (at >= lexer->end || xr_is_line_end(*at)) {
             break;

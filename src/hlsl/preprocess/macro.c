@@ -1,9 +1,13 @@
-/* Macro definition and expansion, by C's rules. */
+/* Macro definition and expansion, by C's rules. A call is replaced by the macro's body, with the arguments
+ * put in. Those tokens go on a stack of expansions, which is read before any more of the file, so they are
+ * scanned again for further macros. A macro is switched off for as long as its own expansion is on the stack.
+ * That is why "#define a (a + 1)" ends. */
 #include "hlsl/preprocess/preprocessor.h"
 
 /* A token's share of the work budget: its size, and the slack of a growing list. */
 enum { TOKEN_WORK = 2 * sizeof(xr_token) / sizeof(uint32_t), FIRST_CAPACITY = 8 };
 
+/* "#" and "##" take an argument as it was written. Any other use takes it with its macros expanded. */
 typedef struct argument {
     xr_tokens raw, expanded;
     bool is_expanded;
@@ -131,6 +135,7 @@ static void put_back(xr_preprocessor *preprocessor, const xr_token *token)
     }
 }
 
+/* Reads the next token, without expanding it, if it has that name. */
 static bool accept(xr_preprocessor *preprocessor, const xr_name *name, xr_token *token)
 {
     *token = next_unexpanded(preprocessor);
@@ -140,6 +145,7 @@ static bool accept(xr_preprocessor *preprocessor, const xr_name *name, xr_token 
     return token->name == name;
 }
 
+/* The list is expanded as if nothing came after it: a call inside cannot take its arguments from beyond. */
 xr_tokens xr_macro_expand_list(xr_preprocessor *preprocessor, const xr_tokens *tokens, const xr_token *at)
 {
     xr_hlsl_descend(preprocessor->unit, at, &preprocessor->depth, XR_HLSL_MAX_NESTING);
@@ -184,6 +190,7 @@ static void read_arguments(xr_preprocessor *preprocessor, invocation *call)
         xr_tokens *tokens = &call->arguments[given < wanted ? given : wanted].raw;
         end = read_argument(preprocessor, call, call->macro->is_variadic && given + 1 == wanted, tokens);
     }
+    /* "F()" reads as one empty argument, which is also how a macro with no parameters is called. */
     bool is_empty = wanted == 0 && given == 1 && call->arguments[0].raw.count == 0;
     if (given != wanted && !is_empty && !(call->macro->is_variadic && given + 1 == wanted)) {
         xr_hlsl_fail(preprocessor->unit, &call->name, "macro-arguments",
@@ -227,6 +234,7 @@ static void paste(xr_hlsl_unit *unit, xr_tokens *result, const xr_token *right)
     size_t length = (size_t)left->name->length + right->name->length;
     xr_hlsl_spend(unit, left, length + TOKEN_WORK);
     const char *text = xr_format(unit->task, "%s%s", left->name->text, right->name->text);
+    /* The two make one token if the lexer takes their text whole. It must not see a comment begin. */
     xr_source source = {.text = text, .size = length};
     xr_lexer lexer = {unit, &(xr_hlsl_span){.source = &source}, text, text + length};
     bool opens_comment = left->kind == '/' && right->kind != '=';
@@ -367,6 +375,7 @@ xr_token xr_macro_next(xr_preprocessor *preprocessor)
     }
 }
 
+/* The count of steps ends a ring, such as "#define a b" with "#define b a". */
 const xr_name *xr_macro_alias(xr_hlsl_unit *unit, const xr_name *name)
 {
     for (int steps = 0; name->macro && steps < XR_HLSL_MAX_NESTING; steps++) {
