@@ -117,6 +117,14 @@ static const hlsl_pair aggregates[] = {
     {"int3x3 m = 0; ((int2x2)m)[X & 1] = int2(1, 2); m._m00_m01_m10_m11",
      "1 2 0 0 | 0 0 1 2 | 1 2 0 0 | 0 0 1 2"},
     {"void f(out float2 a) { a = V(2.7); } @ float3 p = 9; f((int2)p); p", "2.0 2.0 9.0"},
+    {"void f(inout int2 a) { a += 1; } @ float3 p = V(2.7); f((int2)p); p", "3.0 3.0 2.7"},
+    {"float4 p = 0; ((float2x2)p.wzyx)[X & 1] = float2(1, 2); p",
+     "0.0 0.0 2.0 1.0 | 2.0 1.0 0.0 0.0 | 0.0 0.0 2.0 1.0 | 2.0 1.0 0.0 0.0"},
+    {"float4x4 m = 0; ((half4x4)m)[V(1)].yx = float2(1, 2); m[1]", "2.0 1.0 0.0 0.0"},
+    {"int2x2 m = 0; m[X / 2].yx[X % 2] = 7; (int4)m", "0 7 0 0 | 7 0 0 0 | 0 0 0 7 | 0 0 7 0"},
+    {"struct S { int n; int next() { add(1); return n; } void add(int m) { n += m; } }; @ S s = {X}; "
+     "s.next()",
+     "1 | 2 | 3 | 4"},
     {"float a[] = {1, 2, 3,}; a.Length", "3u"},
     {"static const int N = 2 * 2; @ int a[N - 1][2] = {{1, 2}, {3, 4}, {5, 6}}; a[X][1]", "2 | 4 | 6 | 0"},
     {"int a[2][2] = {0, 0, 0, 0}; a[X / 2][X % 2] = 7; int4(a[0][0], a[0][1], a[1][0], a[1][1])",
@@ -139,6 +147,10 @@ static const hlsl_pair globals[] = {
     {"float u; void change() { u += 4; } @ change(); u", "5.0"},
     {"int count() { static int n = 10; return n++; } @ count(); count()", "11"},
     {"float u; @ u", "1.0"},
+    {"float u : register(ps_5_0, c1[2]) < string label = \"U\"; >; Texture2D t : register(t0, space1); @ u",
+     "1.0"},
+    {"sampler2D a = sampler_state { Filter[0] = {1}; }; SamplerState b[2] { {}, { AddressU = Wrap; } }; @ 1",
+     "1"},
 };
 HLSL_PAIR_TEST(globals)
 

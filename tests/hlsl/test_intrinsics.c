@@ -105,6 +105,15 @@ static const hlsl_pair textures[] = {
      "round(float3(t.CalculateLevelOfDetailUnclamped(s, uv), t.CalculateLevelOfDetail(s, uv), "
      "t.CalculateLevelOfDetail(s, uv / 64)))",
      "4.0 2.0 0.0"},
+    {"Texture2D t; @ round(255 * t.Load(int3(X, 0, 0), int2(-1, 2)).rg)",
+     "0.0 0.0 | 0.0 120.0 | 60.0 120.0 | 120.0 120.0"},
+    {"Texture2D t; @ round(255 * t.Load(int3(0, 0, 2 * X - 2)).a)", "0.0 | 240.0 | 15.0 | 0.0"},
+    /* On the face +Z, u moves by 400 / 2000 / 2 a pixel, which is 0.4 texels, and log2(0.4) = -1.32. */
+    {"TextureCube t; SamplerState s; @ round(t.CalculateLevelOfDetailUnclamped(s, float3(X * 400, 0, 2000)) "
+     "* 10)",
+     "-13.0"},
+    {"Texture2D t; @ uint w, h, s = 0; for (int i = 0; i < X; i++) t.GetDimensions(i, w, h, s); w",
+     "0u | 4u | 2u | 1u"},
     {"Texture2D t; @ t.Length", "4u 4u"},
     {"Texture2D t; @ uint w, h, n; t.GetDimensions(1, w, h, n); uint3(w, h, n)", "2u 2u 3u"},
 };

@@ -49,6 +49,7 @@ xr_value xr_lower_binary(xr_builder *builder, uint8_t operation, xr_scalar scala
 typedef struct xr_location {
     xr_value mask;
     size_t start;
+    const uint32_t *offsets; /* Of each component from the start; NULL if they follow each other. */
 } xr_location;
 
 /* Part of a variable, or of a value that has been worked out. A variable index gives several locations. An
@@ -58,8 +59,7 @@ typedef struct xr_reference {
     xr_value *values; /* NULL for the slots. */
     xr_location *locations;
     size_t location_count;
-    const uint32_t *offsets; /* Of each component from the start; NULL if they follow each other. */
-    const xr_type *held_as;  /* The type of what is stored, if a view shows it as another kind of scalar. */
+    const xr_type *held_as; /* The type of what is stored, if an out argument was cast to another scalar. */
 } xr_reference;
 
 xr_reference xr_lower_reference(xr_lowering *lowering, const xr_node *node);

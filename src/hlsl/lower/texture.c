@@ -107,7 +107,7 @@ static void load_texel(xr_lowering *lowering, const xr_sample_form *form, xr_sam
                        xr_value *color)
 {
     xr_value levels = xr_texture_size(lowering->builder, request.texture, XR_TEXTURE_LEVELS);
-    xr_value inside = OP2(LESS, request.level, levels);
+    xr_value inside = OP2(AND, OP2(LESS_EQUAL, XR_ZERO, request.level), OP2(LESS, request.level, levels));
     for (uint32_t axis = 0; axis < form->coordinates; axis++) {
         xr_value texel = request.coordinates[axis];
         xr_value size = size_at_level(lowering, request.texture, axis, request.level);

@@ -115,9 +115,9 @@ static xr_location *allocate_locations(xr_lowering *lowering, size_t count)
     return XR_NEW_ARRAY(lowering->unit->task, xr_location, count);
 }
 
-static size_t offset_of(const xr_reference *reference, size_t component)
+static size_t offset_of(const xr_location *location, size_t component)
 {
-    return reference->offsets ? reference->offsets[component] : component;
+    return location->offsets ? location->offsets[component] : component;
 }
 
 /* To a variable, or else to the value of an expression, as in f(x).y. */
@@ -138,32 +138,42 @@ static xr_reference whole_reference(xr_lowering *lowering, const xr_node *node)
     return reference;
 }
 
-/* The reference's components from that one on. */
-static void skip_components(xr_reference *reference, size_t count)
+/* The location's components from that one on. */
+static xr_location skip_components(xr_location location, size_t count)
 {
-    if (reference->offsets) {
-        reference->offsets += count;
-        return;
+    if (location.offsets) {
+        location.offsets += count;
+    } else {
+        location.start += count;
     }
+    return location;
+}
+
+/* Narrows the reference to a member, or to an element whose index is constant. */
+static void narrow(xr_reference *reference, size_t first_component)
+{
     for (size_t i = 0; i < reference->location_count; i++) {
-        reference->locations[i].start += count;
+        reference->locations[i] = skip_components(reference->locations[i], first_component);
     }
 }
 
-/* For a swizzle or a view. */
+/* Narrows it to the components of a swizzle or a view, which need not follow each other. */
 static void pick_components(xr_lowering *lowering, xr_reference *reference, const xr_node *node)
 {
-    uint32_t *offsets = xr_lower_allocate(lowering, node->type->size);
-    for (uint32_t i = 0; i < node->type->size; i++) {
-        const uint32_t picked = node->kind == XR_NODE_SWIZZLE
-                                    ? node->swizzle[i]
-                                    : source_component(reference->type, node->type, i);
-        offsets[i] = (uint32_t)offset_of(reference, picked);
+    const xr_type *whole = reference->type, *part = node->type;
+    for (size_t i = 0; i < reference->location_count; i++) {
+        uint32_t *offsets = xr_lower_allocate(lowering, part->size);
+        for (uint32_t j = 0; j < part->size; j++) {
+            const uint32_t picked =
+                node->kind == XR_NODE_SWIZZLE ? node->swizzle[j] : source_component(whole, part, j);
+            offsets[j] = (uint32_t)offset_of(&reference->locations[i], picked);
+        }
+        reference->locations[i].offsets = offsets;
     }
-    reference->offsets = offsets;
-    if (xr_type_is_numeric(node->type) && xr_type_is_numeric(reference->type) &&
-        node->type->scalar != reference->type->scalar) {
-        reference->held_as = xr_type_with_scalar(lowering->unit, node->type, reference->type->scalar);
+    /* Only the outermost cast of an out argument can change more than the precision of floats. */
+    if (xr_type_is_numeric(whole) && xr_type_is_numeric(part)) {
+        const xr_type *held_as = xr_type_with_scalar(lowering->unit, part, whole->scalar);
+        reference->held_as = xr_type_alike(held_as, part) ? NULL : held_as;
     }
 }
 
@@ -179,7 +189,7 @@ static void apply_constant_index(xr_lowering *lowering, xr_reference *reference,
                      written->token->name->text, (unsigned)length - 1);
     }
     reference->location_count = index < length ? reference->location_count : 0;
-    skip_components(reference, index < length ? (size_t)index * stride : 0);
+    narrow(reference, index < length ? (size_t)index * stride : 0);
 }
 
 /* A variable index makes each location into one for every element, for the lanes that have that index. */
@@ -196,14 +206,12 @@ static void apply_index(xr_lowering *lowering, xr_reference *reference, const xr
     for (uint32_t element = 0; element < length; element++) {
         xr_value matches = xr_emit2(builder, XR_OP_INT_EQUAL, index, xr_constant_bits(builder, element));
         for (size_t i = 0; i < reference->location_count; i++) {
-            locations[count].mask = xr_emit2(builder, XR_OP_AND, reference->locations[i].mask, matches);
-            locations[count++].start =
-                reference->locations[i].start + offset_of(reference, (size_t)element * stride);
+            locations[count] = skip_components(reference->locations[i], (size_t)element * stride);
+            locations[count++].mask = xr_emit2(builder, XR_OP_AND, reference->locations[i].mask, matches);
         }
     }
     reference->locations = locations;
     reference->location_count = count;
-    reference->offsets = NULL;
 }
 
 xr_reference xr_lower_reference(xr_lowering *lowering, const xr_node *node)
@@ -216,7 +224,7 @@ xr_reference xr_lower_reference(xr_lowering *lowering, const xr_node *node)
                                                    : whole_reference(lowering, node);
     xr_hlsl_spend(lowering->unit, node->token, 1 + reference.location_count);
     if (node->kind == XR_NODE_MEMBER) {
-        skip_components(&reference, node->member->offset);
+        narrow(&reference, node->member->offset);
     } else if (node->kind == XR_NODE_SWIZZLE || node->kind == XR_NODE_VIEW) {
         pick_components(lowering, &reference, node);
     } else if (node->kind == XR_NODE_INDEX) {
@@ -236,7 +244,7 @@ xr_value *xr_reference_read(xr_lowering *lowering, const xr_reference *reference
     for (size_t i = 0; i < reference->location_count; i++) {
         const xr_location *location = &reference->locations[i];
         for (uint32_t j = 0; j < reference->type->size; j++) {
-            xr_value value = source[location->start + offset_of(reference, j)];
+            xr_value value = source[location->start + offset_of(location, j)];
             result[j] = xr_select(lowering->builder, location->mask, value, result[j]);
         }
     }
@@ -254,7 +262,7 @@ void xr_reference_write(xr_lowering *lowering, const xr_reference *reference, xr
     for (size_t i = 0; i < reference->location_count; i++) {
         const xr_location *location = &reference->locations[i];
         for (uint32_t j = 0; j < reference->type->size; j++) {
-            xr_value *slot = &lowering->slots.items[location->start + offset_of(reference, j)];
+            xr_value *slot = &lowering->slots.items[location->start + offset_of(location, j)];
             *slot = xr_select(lowering->builder, location->mask, values[j], *slot);
         }
     }
