@@ -300,6 +300,8 @@ static void warn_of_old_semantics(xr_hlsl_unit *unit, const xr_ports *outputs)
     }
 }
 
+/* Only the position is output here. Which of the other outputs become varyings is decided by the fragment
+ * stage's inputs, in link_input. */
 static void lower_vertex_stage(xr_lowering *lowering, const xr_entry_point *entry)
 {
     begin_entry(lowering, entry);
@@ -426,6 +428,7 @@ static void receive_varyings(xr_builder *builder, const xr_port *input)
     }
 }
 
+/* An input that is neither a system value nor an output of the vertex stage stays zero. */
 static void fill_system_value(xr_builder *builder, const xr_port *port, const xr_ports *outputs)
 {
     if (is_pixel_position(port, outputs)) {

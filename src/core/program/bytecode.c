@@ -343,6 +343,7 @@ static void select_fragment_stage(xr_selected_stage *job, xr_bytecode *code, con
     finish_stage(job, &code->fragment);
 }
 
+/* The outputs are the position, and then just the varyings that this draw's fragment stage reads. */
 static void select_vertex_stage(xr_selected_stage *job, xr_bytecode *code, const xrast_program *program)
 {
     const xr_value *outputs = job->stage->outputs;

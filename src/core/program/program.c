@@ -8,6 +8,7 @@
 bool xr_reads_inputs(const xr_stage *stage, uint32_t first, uint32_t count)
 {
     for (xr_value i = 0; i < stage->count; i++) {
+        /* An input below `first` wraps round to a large number. */
         if (stage->code[i].op == XR_OP_INPUT && stage->code[i].detail - first < count) {
             return true;
         }
@@ -75,6 +76,7 @@ xrast_bindings *xrast_bindings_create(const xrast_program *program, xrast_diagno
     bindings->program = program;
     bindings->values.textures = (xr_texture_binding *)(bindings + 1);
     bindings->values.numbers = (float *)(bindings->values.textures + program->texture_slots);
+    /* A texture that is never set is grey, so no back end has to test for a missing one. */
     for (uint32_t i = 0; i < program->texture_slots; i++) {
         bindings->values.textures[i].texture = &xr_grey_texture;
     }

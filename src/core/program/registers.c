@@ -108,6 +108,7 @@ static void schedule(allocator *job)
              i = next_in_chain(job, i)) {
             XR_PUSH(job->selection->scratch, job->order, i);
             job->lives[i].position = (uint32_t)job->order.count;
+            /* A SAMPLE's channels have no step of their own, and are ready when it is. */
             for (size_t k = 0; k < XR_COUNT(selected->out) && selected[i].op == XR_OP_SAMPLE; k++) {
                 job->lives[selected[i].out[k]].position = selected[i].out[k] ? job->lives[i].position : 0;
             }
@@ -400,6 +401,7 @@ void xr_assign_registers(xr_selected_stage *selection, xr_stage_code *code)
         }
     }
     for (uint32_t i = 0; i < selection->output_count; i++) {
+        /* The kernels read some outputs as whole vectors, so a constant there is spread over a register. */
         const xr_operand output = operand_for(&job, selection->outputs[i]);
         const bool needs_register = selection->output_in_register[i] && !xr_is_register(output);
         code->outputs[i] = needs_register ? broadcast(&job, output, take_register(&job)) : output;

@@ -176,6 +176,8 @@ typedef struct latest_draw {
     const xr_bytecode *code;
 } latest_draw;
 
+/* Every value starts as varying. The first draw makes the constants and the uniforms differ from that, and
+ * the change spreads to all that is computed from them. */
 static latest_draw *create_latest(xr_task *task, const xrast_program *program, size_t *size)
 {
     const size_t first = program->optimised.vertex.count, count = first + program->optimised.fragment.count;

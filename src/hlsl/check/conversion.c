@@ -1,4 +1,6 @@
-/* Implicit conversions, casts and constructors, and what may be assigned to. */
+/* Implicit conversions, casts and constructors, and what may be assigned to. One function,
+ * xr_conversion_cost, says both whether a conversion is allowed and how it ranks among overloads. The checker
+ * makes each one a node, so lowering never has to decide on one. */
 #include "base/bytes.h"
 #include "hlsl/check/check.h"
 
@@ -229,6 +231,7 @@ xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_
                        .count = pieces->count);
 }
 
+/* As for the operands of "+": a float4 and an int2 have float2 in common. */
 const xr_type *xr_check_common_type(xr_hlsl_unit *unit, const xr_token *token, const xr_type *a,
                                     const xr_type *b)
 {

@@ -1,4 +1,5 @@
-/* Operators, members, swizzles and indices. */
+/* Operators, members, swizzles and indices. An operator works on each component by itself: "*" of two
+ * matrices is no matrix product, and "<" of two vectors is a vector of bools. */
 #include "hlsl/check/check.h"
 
 xr_node *xr_check_constant(xr_hlsl_unit *unit, const xr_token *token, xr_scalar scalar, double number)

@@ -1,4 +1,6 @@
-/* Expressions, the inlining of calls, and constant expressions. */
+/* Expressions, the inlining of calls, and constant expressions. An expression gives one value for each of its
+ * components, so a float3 sum is three additions, and a swizzle or a constructor needs no instruction of its
+ * own. */
 #include <math.h>
 
 #include "hlsl/lower/lower.h"
@@ -43,6 +45,7 @@ static xr_value *lower_construct(xr_lowering *lowering, const xr_node *node)
     return result;
 }
 
+/* A bool is a mask of all ones or none, so "!" is the same operation as "~". */
 static xr_value *lower_unary(xr_lowering *lowering, const xr_node *node)
 {
     xr_value *values = xr_lower_expression(lowering, node->children[0]);
@@ -82,6 +85,7 @@ static xr_value *lower_binary(xr_lowering *lowering, const xr_node *node)
     return right;
 }
 
+/* The value is worked out before the target, and the target only once, so "a[i++] += 1" steps i once. */
 static xr_value *lower_assign(xr_lowering *lowering, const xr_node *node)
 {
     const xr_type *type = node->children[1]->type;

@@ -101,8 +101,8 @@ static void add_offset(xr_lowering *lowering, const xr_sample_form *form, const 
     }
 }
 
-/* A load is a point sample at the texel's centre. Its coordinates count texels, and those outside the texture
- * read as zero. */
+/* A load is a point sample at the texel's centre. Its coordinates count texels. As in Direct3D, a texel or a
+ * level that the texture lacks reads as zero. */
 static void load_texel(xr_lowering *lowering, const xr_sample_form *form, xr_sample_request request,
                        xr_value *color)
 {
@@ -137,6 +137,7 @@ static void gather_texels(xr_lowering *lowering, const xr_node *node, const xr_s
         for (uint32_t axis = 0; axis < 2; axis++) {
             xr_value size = size_at_level(lowering, request.texture, axis, request.level);
             xr_value texel = OP2(MUL, request.coordinates[axis], size);
+            /* The square begins at the last texel whose centre is not beyond the coordinate. */
             texel = OP1(FLOOR, OP2(SUB, texel, NUMBER(0.5f)));
             texel = OP2(ADD, texel, NUMBER(has_four ? 0 : corners[i][axis]));
             request.coordinates[axis] = texel_centre(lowering, texel, size);

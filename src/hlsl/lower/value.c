@@ -1,4 +1,8 @@
-/* Conversions and operators on components, and then references to variables and their parts. */
+/* Conversions and operators on components, and then references to variables and their parts.
+ *
+ * A program has no memory to index, so a variable index is compared with every element's number. Reading a[i]
+ * becomes select(i == 1, a[1], select(i == 0, a[0], 0)), and writing it is a select for each element. A
+ * reference is the list of those places, each with the mask of the lanes that mean it. */
 #include "hlsl/lower/lower.h"
 
 #define BUILDER builder
@@ -70,6 +74,7 @@ xr_value *xr_lower_convert(xr_lowering *lowering, xr_value *values, const xr_typ
     return result;
 }
 
+/* Both operands have that scalar. The program has fewer comparisons than the language: a > b is b < a. */
 xr_value xr_lower_binary(xr_builder *builder, uint8_t operation, xr_scalar scalar, xr_value a, xr_value b)
 {
     static const struct {

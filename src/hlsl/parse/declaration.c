@@ -1,4 +1,5 @@
-/* Variables, typedefs and cbuffers. */
+/* Variables, typedefs and cbuffers. A cbuffer only groups uniforms for a GPU to load together, so its
+ * variables are ordinary globals here. */
 #include "hlsl/parse/parser.h"
 
 /* Tells a declaration from an expression. Two names in a row can only be a declaration, so a misspelt type is
@@ -132,6 +133,7 @@ static void parse_variable(xr_parser *parser, const xr_type *type, unsigned modi
         parser->cbuffer->unplaced++;
     }
     xr_check_declaration(unit, &declaration, parser->scope ? XR_AS_LOCAL : XR_AS_GLOBAL);
+    /* As in C, the name is in scope within its own initializer. */
     xr_variable *variable = declare_variable(parser, &declaration);
     xr_parse_effect_syntax(parser, declaration.type);
     if (xr_parser_accept(parser, '=')) {

@@ -1,4 +1,5 @@
-/* Expressions, from the tightest binding at the top of this file to the loosest. */
+/* Expressions, from the tightest binding at the top of this file to the loosest. The checker makes each node
+ * as soon as its operands are parsed, so every node has its type at once, and there is no second pass. */
 #include "hlsl/lower/lower.h"
 #include "hlsl/parse/parser.h"
 

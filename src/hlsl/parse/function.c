@@ -45,6 +45,8 @@ static void parse_parameters(xr_parser *parser, xr_variables *parameters)
     xr_parser_end_list(parser, ')');
 }
 
+/* Parameters that differ in precision, or in being in or out, make separate overloads. The result plays no
+ * part. */
 static bool same_signature(const xr_function *a, const xr_function *b)
 {
     bool same = a->parameters.count == b->parameters.count;
@@ -183,6 +185,7 @@ static void parse_body(xr_parser parser)
         xr_symbol_declare(&parser, parameter->declaration.name, XR_SYMBOL_VARIABLE)->variable = parameter;
     }
     function->body = xr_parse_body(&parser);
+    /* Only a body with no "return" at all counts. A path that misses one gives zero. */
     if (!parser.has_returned && function->declaration.type->kind != XR_TYPE_VOID) {
         function->missing_return = parser.next - 1;
     }

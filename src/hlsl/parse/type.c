@@ -1,4 +1,5 @@
-/* Types, structs and declarators. */
+/* Types, structs and declarators. Whether a word is a type depends on what has been declared so far, so the
+ * parser looks at the symbols to tell a cast from a group, and a constructor from a call. */
 #include "hlsl/parse/parser.h"
 
 /* A declaration of one of those kinds hides the predefined type of its name, as in "float vector = 3;". */
@@ -92,6 +93,7 @@ static xr_members parse_members(xr_parser *parser, xr_method_starts *methods)
             continue;
         }
         const xr_token *start = parser->next;
+        /* A method may use members that come after it, so it is parsed once the struct is complete. */
         if (xr_parser_skip_method(parser)) {
             XR_PUSH(parser->unit->task, *methods, start);
             continue;

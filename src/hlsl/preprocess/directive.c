@@ -293,6 +293,7 @@ static void check_conditionals_closed(const xr_preprocessor *preprocessor)
     }
 }
 
+/* The end of an include goes back to the file that named it. Only the end of the span is an END. */
 xr_token xr_preprocessor_read_file(xr_preprocessor *preprocessor)
 {
     for (;;) {

@@ -173,6 +173,7 @@ xr_token xr_lex(xr_lexer *lexer)
         lexer->at = at + (at < lexer->end);
         return token;
     }
+    /* A '.' before a digit begins a number, as in .5. */
     token.name = at[0] == '.' && xr_is_digit(at[1]) ? NULL : read_punctuator(lexer, at);
     if (token.name) {
         token.kind = token.name->kind;

@@ -351,6 +351,7 @@ static xr_token read_defined(xr_preprocessor *preprocessor, const xr_token *keyw
     return respell(unit, *keyword, XR_TOKEN_NUMBER, name.name->macro ? "1" : "0");
 }
 
+/* After a macro is expanded, the loop goes round to read the first token of what it gave. */
 xr_token xr_macro_next(xr_preprocessor *preprocessor)
 {
     for (;;) {
