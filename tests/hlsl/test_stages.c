@@ -53,6 +53,13 @@ static const struct {
     {PLAIN_VERTEX "float uncalled() {}" FRAGMENT("", "return 1;"), {1, 1, 1, 1}},
     {"void vert(inout float4 p : POSITION, out float size : PSIZE) { size = 9; }" FRAGMENT("", "return 1;"),
      {1, 1, 1, 1}},
+    /* As in Cg, outputs with no semantic or with the same one are matched by name. */
+    {"struct V { float4 p : POSITION; float a, b; float c : T, d : T; };"
+     "V vert(float4 p : POSITION) { V v = {p, 0.2, 0.4, 0.6, 0.8}; return v; }" FRAGMENT(
+         "V v", "return float4(v.d, v.c, v.b, v.a);"),
+     {0.8, 0.6, 0.4, 0.2}},
+    {PLAIN_VERTEX "#define frag other\n" FRAGMENT("uint n : SV_SampleIndex", "return n + 0.5;"),
+     {0.5, 0.5, 0.5, 0.5}},
     {PLAIN_VERTEX "void frag() {}", {0, 0, 0, 0}},
 };
 

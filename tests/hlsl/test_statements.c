@@ -12,6 +12,9 @@ static const hlsl_pair branches[] = {
      "a",
      "3 | 2 | 5 | 9"},
     {"int a = 0; switch (V(3)) { case 1 + 1: a = 1; break; } a", "0"},
+    {"int a = 0; switch (X) { case 0: case 1: if (X) { a = 5; break; } else { a = 6; break; } default: if "
+     "(true) break; } a",
+     "6 | 5 | 0 | 0"},
 };
 HLSL_PAIR_TEST(branches)
 
@@ -19,6 +22,7 @@ static const hlsl_pair loops[] = {
     {"int i; [unroll(2)] for (i = 0; i < X; i++); i", "0 | 1 | 2 | 2"},
     {"int n = 0; [unroll(3)] do n++; while (V(true)); n", "3"},
     {"int n = 0; for (int i = 0; i < V(2); i++) [unroll(1 + 2)] for (;;) n++; n", "6"},
+    {"int i; [unroll(X)] for (i = 0; i < 3; i++); i", "3"},
     {"int s = 0; for (int i = 0; i < V(5); i++) s += i; s", "10"},
     {"int s = 0; for (int i = 0; i <= X; i++) s += i; s", "0 | 1 | 3 | 6"},
     {"int n = X, s = 1; while (n--) s *= 3; s", "1 | 3 | 9 | 27"},
@@ -85,6 +89,10 @@ static const hlsl_pair macros[] = {
     {"#define A\n#undef A\n#ifdef A\n#if it's \" no expression\n#endif\n#else\n#define R 3\n#endif\n@ R",
      "3"},
     {"#define ON (defined(A) || 1 << 2 == 4)\n#if ON\n#define R 4\n#endif\n@ R", "4"},
+    {"#if -7 / 2 == -3 && 7 % 4 * 2 + 1 - +3 == 4 && (12 & 10 | 1 ^ 3) == 10 && 9 >> 1 <= 4 && 1 / 0 != "
+     "0\n#define R 5\n#endif\n@ R",
+     "5"},
+    {"#define SUM 1 + \\ \t\r\n 2\r\n@ SUM", "3"},
 };
 HLSL_PAIR_TEST(macros)
 
