@@ -115,6 +115,8 @@ static const struct {
     {"sampler2D s;\n" IN_FRAGMENT("p = p $+ s;"), "type-mismatch", "needs numbers"},
     {"Texture2D t;\n" IN_FRAGMENT("t.$GetDimensions(p.x);"), "argument-count", "2 arguments, not 1"},
     {"Texture2D t;\n" IN_FRAGMENT("p = t[p.$xyz];"), "type-mismatch", "indexed by a float3"},
+    {"sampler2D s; static float a[] = {1, $s};", "type-mismatch", "sampler2D to float"},
+    {"sampler2D s; struct S { sampler2D t; float f; }; static S a = {s, $s};", "type-mismatch", "to S"},
     {"void f() { $return 1; }", "type-mismatch", "is void"},
     {"void f(out float $a = 1) {}", "bad-default", "out parameter"},
     {"void f(float a, int $a) {}", "redefinition", "parameter 'a'"},

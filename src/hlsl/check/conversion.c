@@ -209,11 +209,14 @@ xr_node *xr_check_construct(xr_hlsl_unit *unit, const xr_token *token, const xr_
 {
     /* Only the count of components matters, not how the pieces group them: float4(a.xy, 0, 1), or the list
      * {1, 2, 3, 4} for two float2s. */
+    const xr_type *element = xr_type_innermost(type);
     size_t size = 0;
     for (size_t i = 0; i < pieces->count && size <= XR_HLSL_MAX_TYPE_SIZE; i++) {
         const xr_node *piece = pieces->items[i];
-        if (!holds_values(piece->type) && xr_type_is_numeric(type)) {
-            xr_check_convertible(unit, piece->token, piece->type, type);
+        /* A texture or a sampler may fill only a component that is one. */
+        if (!holds_values(piece->type) &&
+            (!element->size || xr_type_leaf(element, (uint32_t)size) != XR_SCALAR_HANDLE)) {
+            xr_check_convertible(unit, piece->token, piece->type, element);
         }
         size += piece->type->size;
     }
