@@ -30,6 +30,14 @@
 #define CHILD(...) CARD_WITH(", 'parent': 'hero'", __VA_ARGS__)
 #define SKY_CAMERA CARD_CAMERA(", 'clear': 'sky'")
 #define DEPTH_CAMERA CARD_CAMERA(", 'target': {'name': '_Depths', 'depth_only': true}")
+#define QUEUE_IN_PASS "{'shader': '../../scenes/check/queue-in-pass.shader'}"
+/* It fills the view, and reads the depth texture. */
+#define FOG                                                                                       \
+    "{'name': 'fog', 'mesh': 'quad', 'position': [0, 0, 2], 'scale': 40, 'material': {'shader': " \
+    "'../../scenes/check/fog.shader', 'keywords': ['ANY_CAMERA']}},"
+#define RAW_DEPTH(clip)                                                                   \
+    CARDS("{'mesh': 'quad', 'position': [0, 0, 26], 'scale': 10, 'material': {'shader': " \
+          "'raw-depth.shader', 'properties': {'_Clip': " #clip "}}}")
 #define TWO_PROGRAMS(other)                                                    \
     CARDS("{'mesh': 'quad', 'position': [0, 0, 51], 'scale': 10, 'material': " \
           "{'shader': 'two-programs.shader', 'properties': {'_Other': " #other "}}}")
@@ -229,6 +237,16 @@ static const struct {
      "z-fighting poster 40;"},
     {CARDS(WALL(5, 2000, "") FIGURE("poster", 4.9995, 2001, "")), ""},
 
+    {CARDS_WITH("'depth_bits': 16, ", CARD_CAMERA(""),
+                FIGURE("mask", 9, 1999, "Stencil { Ref 1 Comp Never Fail Replace }")),
+     "no-stencil-buffer mask 100;"},
+
+    /* A queue in these shaders would do nothing in the SubShader either. */
+    {CARDS_SEEN_BY(CARD_CAMERA(", 'effects': [" QUEUE_IN_PASS "]"), ""), ""},
+    {CARDS_SEEN_BY(CARD_CAMERA(", 'layers': 'Default', 'redraw': {'material': " QUEUE_IN_PASS "}"),
+                   LATE("a", 1, 9, 10, "#0000ff", 2000, "")),
+     ""},
+
     /* In a camera's texture. */
     {CARDS_SEEN_BY(CARD_CAMERA(", 'target': {'name': '_Map', 'width': 80, 'height': 80}"),
                    WALL(5, 2000, "") FIGURE("ray", 19, 2000, HIDDEN)),
@@ -269,6 +287,63 @@ START_TEST(finds_what_happened_and_no_more)
 }
 END_TEST
 
+/* The rules that have several causes to tell apart. */
+static const struct {
+    const char *scene, *id, *words;
+    uint64_t pixels;
+} causes[] = {
+    {CARDS_SEEN_BY(CARD_CAMERA(", 'depth_texture': 'none'"), FOG), "depth-texture-too-early",
+     "but camera 0 makes none", 1600},
+    {CARDS(FIGURE("glass", 9, 2600, "") FOG), "depth-texture-missing-object",
+     "its queue, 2600, is after 2500; \"fog\" (draw 2) reads", 100},
+    {CARDS(FIGURE("a", 9, 2000, ON_MARKS) FOG), "depth-texture-disagrees", "where the stencil test hides it",
+     100},
+    {CARDS(FIGURE("a", 9, 2000, "ZWrite Off") FOG), "depth-texture-disagrees", "has another ZTest or ZWrite",
+     100},
+    {CARDS(FIGURE("a", 9, 2000, HIDDEN) FOG), "depth-texture-disagrees", "has another ZTest or ZWrite", 100},
+    {CARDS(FIGURE("a", 9, 2000, "Cull Front") FOG), "depth-texture-disagrees", "lies elsewhere", 100},
+    /* The first camera draws the card too, but only the second has the fog. Its pre-pass is draw 2. */
+    {CARDS_SEEN_BY(CARD_CAMERA(", 'layers': 'Late', 'target': '_Map'") "," CARD_CAMERA(""),
+                   LATE("a", 1, 9, 10, "#0000ff", 2000, ON_MARKS) FOG),
+     "depth-texture-disagrees", "\"a\" (draw 3) is in", 100},
+
+    {RAW_DEPTH(0), "differs-between-apis", "works out another colour", 100},
+    {RAW_DEPTH(1), "differs-between-apis", "covers them under only one of the two", 100},
+
+    /* The first room wants to keep out of marks of 1, but Comp Greater also keeps it out of the lens's 2. */
+    {CARDS(CARD("window", -15, 5, 4, "#000000", 1998, MASK) FIGURE("lens", 5, 1999, MASK_2)
+               CARD("room", 0, 50, 40, "#00ff00", 2000, "Stencil { Ref 1 Comp Greater }")
+                   CARD("other room", 0, 60, 40, "#ff0000", 2001, "ZWrite Off Stencil { Ref 2 Comp Equal }")),
+     "stencil-unrelated-writer", "whose Ref 2 left a mark that is meant for another reader", 100},
+    {CARDS(WALL(5, 1998, MASK) FIGURE("lens", 4, 1999, MASK_2)
+               CARD("room", 0, 50, 40, "#00ff00", 2000, "Stencil { Ref 1 ReadMask 1 Comp Equal }")),
+     "stencil-unrelated-writer", "having no WriteMask to spare them", 40},
+
+    {CARDS_SEEN_BY(CARD_CAMERA(", 'layers': 'Default', 'redraw': {'layers': 'Late', 'after': 'transparent'}"),
+                   CARD("pane", -10, 5, 20, "#ff000080", 3000, GLASS)
+                       LATE("far", 1, 9, 10, "#0000ff", 2000, "")),
+     "opaque-over-transparent", "it belongs to a later render pass", 40},
+    /* The plane midway between the centres has the normal (1, 0, 0.05), and the eye is 20 from their middle
+       along z: that is 2.86 degrees off the plane. A field of 90 degrees makes a unit there about a pixel. */
+    {CARDS_SEEN_BY("{'fov': 90}", CARD("a", -4, 19.8, 12, "#ff000080", 3000, GLASS)
+                                      CARD("b", 4, 20.2, 12, "#0000ff80", 3000, GLASS)),
+     "order-dependent", "once the camera goes 3 degrees round them", 48},
+};
+
+START_TEST(names_the_cause)
+{
+    xrast_scene *scene = load_cards(causes[_i].scene);
+    xrast_findings *findings = check(scene);
+    const xrast_finding *finding = find(findings, causes[_i].id);
+    ck_assert_ptr_nonnull(finding);
+    ck_assert_msg(strstr(finding->diagnostic.message, causes[_i].words), "%s", finding->diagnostic.message);
+    ck_assert_uint_eq(finding->pixels, causes[_i].pixels);
+    ck_assert_ptr_null(finding->texture);
+    xrast_findings_destroy(findings);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
 static const struct {
     const char *scene, *reason;
 } idle_draws[] = {
@@ -276,6 +351,7 @@ static const struct {
     {CARDS(FIGURE("a", 5, 2000, "Cull Front")), "Cull Front threw away"},
     {CARDS(FIGURE("a", 5, 2000, HIDDEN)), "failed the depth test, ZTest Greater"},
     {CARDS(FIGURE("a", 5, 2000, ON_MARKS)), "failed the stencil test"},
+    {CARDS(FIGURE("a", 5, 2000, "Stencil { Comp Never }")), "failed the stencil test"},
     {CARDS(FIGURE("a", 5, 2000, "ColorMask 0 ZWrite Off")), "ColorMask 0"},
     {CARDS(FIGURE("a", 5, 2000, "Blend Zero One ZWrite Off")), "what was there already"},
     {CARDS("{'mesh': 'quad', 'position': [0, 0, 5], 'scale': 4, 'material': {'shader': 'lit-cutout', "
@@ -418,6 +494,9 @@ static const struct {
     {CARDS(FIGURE("ray", 9, 1990, HIDDEN) CARD("post", 4, 8, 2, "#00ff00", 1980, "")
                CARD("label", 4, 2, 2, "#ffffff", 1995, "ZWrite Off") WALL(5, 2000, "")),
      "wall.queue=1989", 40},
+    {CARDS(WALL(5, 1998, MASK) FIGURE("lens", 4, 1999, MASK_2)
+               CARD("room", 0, 50, 40, "#00ff00", 2000, "Stencil { Ref 1 ReadMask 1 Comp Equal }")),
+     "lens.Stencil.WriteMask=2", 40},
     /* With no wall, every fix leaves the x-ray with nothing to do. */
     {CARDS(BODY(9, 2000) FIGURE("ray", 9, 2001, "ZTest GEqual ZWrite Off")), NULL, 0},
 };
@@ -526,6 +605,7 @@ void add_tests(TCase *tests)
         ids++;
     }
     tcase_add_loop_test(tests, finds_what_happened_and_no_more, 0, XR_COUNT(cases));
+    tcase_add_loop_test(tests, names_the_cause, 0, XR_COUNT(causes));
     tcase_add_loop_test(tests, says_why_a_draw_had_no_effect, 0, XR_COUNT(idle_draws));
     tcase_add_loop_test(tests, hidden_objects_are_noted_only_in_a_small_scene, 0, 2);
     tcase_add_loop_test(tests, each_id_has_a_scene_and_a_mended_twin, 0, ids);

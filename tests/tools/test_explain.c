@@ -92,6 +92,27 @@ END_TEST
                ", 0, 10], 'scale': 8, 'material': {'shader': '" shader "'}},"                         \
                "{'name': 'wall', 'mesh': 'quad', 'position': [0, 0, 20], 'scale': 40}")
 
+/* A screen that fills the view shows the texture of a camera that sees only the card "hidden". The middle of
+ * pixel (20, 18) has u = 20.25/40 and v = 21.75/40, which is texel (40, 36) of 80x80. */
+#define ON_SCREEN(keys, target, texture)                                                                   \
+    CARDS_WITH(                                                                                            \
+        keys,                                                                                              \
+        CARD_CAMERA(", 'layers': 'Far', 'target': {'name': '_Map', 'width': 80, 'height': 80" target       \
+                    "}") "," CARD_CAMERA(", 'layers': 'Default'"),                                         \
+        CARD_WITH(", 'layer': 'Far'", "hidden", 0, 26, 20, "#ff0000", 1,                                   \
+                  "") "{'name': 'screen', 'mesh': 'quad', 'position': [0.25, -0.25, 5], 'scale': 40, "     \
+                      "'material': {'shader': 'unlit', 'properties': {'_MainTex': {'file': '_Map'" texture \
+                      "}}}}")
+
+/* A dark red card, and then a brighter one with that state. */
+#define TWO_REDS(keys, state)         \
+    CARDS_WITH(keys, CARD_CAMERA(""), \
+               CARD("back", 0, 51, 40, "#400000", 1, "") CARD("card", 0, 26, 10, "#ff0000", 2, state))
+
+#define EFFECT(state)                                                                      \
+    CARDS_SEEN_BY(CARD_CAMERA(", 'effects': [{'shader': 'unlit', 'state': '" state "'}]"), \
+                  CARD("card", 0, 26, 10, "#ff0000", 2, ""))
+
 static const struct {
     const char *scene, *text;
 } wordings[] = {
@@ -130,13 +151,33 @@ static const struct {
            "'two-programs.shader'}}"),
      "shows \"quad\" pass 1 (draw 2)"},
 
-    /* The screen shows the whole of a texture of 80x80. */
-    {CARDS_SEEN_BY(CARD_CAMERA(", 'layers': 'Far', 'target': {'name': '_Map', 'width': 80, 'height': "
-                               "80}") "," CARD_CAMERA(", 'layers': 'Default'"),
-                   CARD_WITH(", 'layer': 'Far'", "hidden", 0, 9, 20, "#ff0000", 1,
-                             "") "{'name': 'screen', 'mesh': 'quad', 'position': [0.25, -0.25, 5], 'scale': "
-                                 "40, 'material': {'shader': 'unlit', 'properties': {'_MainTex': '_Map'}}}"),
+    {CARDS("{'name': 'holed', 'mesh': 'quad', 'position': [0, 0, 5], 'scale': 20, 'material': {'shader': "
+           "'lit-cutout', 'properties': {'_Cutoff': 2}}}"),
+     "; \"holed\" (draw 1) was discarded by its shader.\n"},
+
+    {TWO_REDS("", "Blend One One BlendOp Sub"),
+     "colour (255, 0, 0) * 255/255 - (64, 0, 0) * 255/255 -> (191, 0, 0)"},
+    {TWO_REDS("", "Blend One One BlendOp RevSub"),
+     "colour (64, 0, 0) * 255/255 - (255, 0, 0) * 255/255 -> (0, 0, 0)"},
+    {TWO_REDS("", "Blend One One BlendOp Min"), "colour min((255, 0, 0), (64, 0, 0)) -> (64, 0, 0)"},
+    {TWO_REDS("", "Blend One One BlendOp Max"), "colour max((255, 0, 0), (64, 0, 0)) -> (255, 0, 0)"},
+    {TWO_REDS("", "AlphaToMask On"), "  AlphaToMask On (cards.json:1)\n"},
+    {TWO_REDS("'depth_bits': 16, ", "Stencil { Comp Never }"), "stencil is ignored"},
+
+    {EFFECT(""), "shows what the effect \"effect\" (draw 2) made of \"card\" (draw 1)"},
+    {EFFECT(""), "  ZTest Always (fixed for an effect)\n"},
+    {EFFECT("ColorMask 0"), "shows \"card\" (draw 1), because nothing hid it; the effect \"effect\" (draw 2) "
+                            "passed both tests, but its ColorMask"},
+
+    {ON_SCREEN("", "", ""),
      "\"screen\" (draw 2) read the texture \"_Map\" at (40, 36), which shows \"hidden\" (draw 1).\n"},
+    {ON_SCREEN("'graphics_api': 'direct3d', ", "", ""), "\"_Map\" at (40, 36), which shows \"hidden\""},
+    {ON_SCREEN("", ", 'depth_only': true", ""),
+     "at (40, 36), which holds the depth of \"hidden\" (draw 1), at distance 26.\n"},
+    {ON_SCREEN("", "", ", 'offset': [1, -1]"), "\"_Map\" at (79, 79), which shows the background"},
+    {ON_SCREEN("", "", ", 'offset': [1, -1], 'wrap': 'repeat'"), "\"_Map\" at (40, 36)"},
+    {ON_SCREEN("", "", ", 'offset': [1, -1], 'wrap': 'mirror'"), "\"_Map\" at (39, 43)"},
+    {ON_SCREEN("", "", ", 'offset': [1, -1], 'wrap': ['mirror', 'repeat']"), "\"_Map\" at (39, 36)"},
     {SHADOWED("", "lit", -10), "lies in the shadow of \"post\" (draw 1).\n"},
     {SHADOWED("'pipeline': 'urp', 'graphics_api': 'direct3d', ", "lit", -10),
      "lies in the shadow of \"post\" (draw 1).\n"},
@@ -158,6 +199,48 @@ START_TEST(says_it_in_the_terms_of_the_frame)
     xrast_scene *scene = load_cards(wordings[_i].scene);
     xrast_history *history = xrast_explain(scene, 20, 18, NULL, NULL);
     assert_contains(xrast_history_text(history), wordings[_i].text);
+    xrast_history_destroy(history);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
+/* The JSON is compared without its white space, and with ' for ". */
+static const struct {
+    const char *scene, *json;
+} documents[] = {
+    {HALF_COVERED("'samples': 2, "), "'samples':[{'color':[0,0,0,255],'depth':8388608,'stencil':0},{'color':["
+                                     "255,255,255,255],'depth':4194304,'stencil':0}],'final':"},
+    {HALF_COVERED("'samples': 2, 'hdr': true, "), "'color_value':[0.5,0.5,0.5,1]},'reads':[]"},
+    {TWO_REDS("'hdr': true, ", "Blend One One"), "'source_value':[1,0,0,1],'source_factor_value':[1,1,1,1],'"
+                                                 "destination_factor_value':[1,1,1,1],'color_op':'Add'"},
+    {TWO_REDS("'depth_bits': 32, ", ""),
+     "'final':{'color':[255,0,0,255],'depth':1048576000,'stencil':0,'depth_value':0.25}"},
+    {TWO_REDS("'graphics_api': 'direct3d', ", ""), "'nearer':'incoming','result':'pass','written_by':1}"},
+    {TWO_REDS("'depth_bits': 16, ", ""),
+     "'outcome':'written','depth_test':{'compare':'LEqual','incoming':16384,'stored':32768,"},
+    {TWO_REDS("", "Cull Front"), "'outcome':'culled','before':"},
+    {ON_SCREEN("", "", ""), "'reads':[{'draw':2,'texture':'_Map','x':40,'y':36,'fragments':[{'draw':1,'"
+                            "camera':0,'object':'hidden',"},
+    /* Nothing is blended into a target without colour. */
+    {ON_SCREEN("", ", 'depth_only': true", ""), "'result':'pass','written_by':0},'before':"},
+};
+
+START_TEST(the_json_has_the_keys_of_each_format)
+{
+    xrast_scene *scene = load_cards(documents[_i].scene);
+    xrast_history *history = xrast_explain(scene, 20, 18, NULL, NULL);
+    char *json = xrast_history_json(history, NULL);
+    char *end = json;
+    for (const char *next = json; *next; next++) {
+        if (*next != ' ' && *next != '\n') {
+            *end++ = *next;
+        }
+    }
+    *end = '\0';
+    char *expected = cards_text(documents[_i].json);
+    ck_assert_msg(strstr(json, expected), "no %s", expected);
+    free(expected);
+    free(json);
     xrast_history_destroy(history);
     xrast_scene_destroy(scene);
 }
@@ -240,6 +323,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, lists_each_fragment_with_its_outcome_and_writers);
     tcase_add_test(tests, a_face_that_showed_is_not_said_to_be_culled);
     tcase_add_loop_test(tests, says_it_in_the_terms_of_the_frame, 0, XR_COUNT(wordings));
+    tcase_add_loop_test(tests, the_json_has_the_keys_of_each_format, 0, XR_COUNT(documents));
     tcase_add_test(tests, a_name_is_cut_short_and_cannot_steer_a_terminal);
     tcase_add_loop_test(tests, ends_with_what_render_draws, 0, XR_COUNT(rendered));
     tcase_add_test(tests, survives_running_out_of_memory);

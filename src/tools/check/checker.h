@@ -73,7 +73,7 @@ typedef struct xr_copies {
 /* What a draw is like. A rule looks only at the pixels that have a draw with one of the traits that it needs.
  */
 typedef enum xr_trait {
-    XR_TRAIT_READS_STENCIL = 1, /* by its state, even if the target has no stencil buffer */
+    XR_TRAIT_TESTS_STENCIL = 1, /* by its state, even if the target has no stencil buffer */
     XR_TRAIT_WRITES_STENCIL = 2,
     XR_TRAIT_UNUSUAL_ZTEST = 4,
     XR_TRAIT_BLENDS = 8,

@@ -99,7 +99,7 @@ static bool is_backdrop(const xr_action *draw)
 bool xr_is_plain(const xr_checker *checker, const xr_action *draw)
 {
     const unsigned traits = draw->facts->traits;
-    if (traits & (XR_TRAIT_READS_STENCIL | XR_TRAIT_WRITES_STENCIL | XR_TRAIT_READS_DEPTH) ||
+    if (traits & (XR_TRAIT_TESTS_STENCIL | XR_TRAIT_WRITES_STENCIL | XR_TRAIT_READS_DEPTH) ||
         (may_discard(draw) && xr_stats_of(checker, draw).fragments_written == 0)) {
         return false;
     }

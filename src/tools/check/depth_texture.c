@@ -225,7 +225,7 @@ struct xr_depth_texture {
     int32_t width;
 };
 
-typedef enum disagreement { DISCARDED, STENCILLED, ELSEWHERE, ABSENT } disagreement;
+typedef enum disagreement { DISCARDED, STENCILLED, OTHER_DEPTH_STATE, ELSEWHERE, ABSENT } disagreement;
 
 static bool mark_readers(xr_checker *checker, const xr_action *copy, uint8_t bit)
 {
@@ -320,15 +320,22 @@ static const xr_action *nearest_surface(const xr_traced_pixel *pixel, const xr_c
     return nearest ? nearest->by : NULL;
 }
 
-/* Why the picture lacks an object that the texture has. */
-static disagreement why_missing(const xr_history *sample, const xr_object *object)
+/* Why the picture's depth lacks an object that the texture has at that distance. If the object does have a
+ * fragment there, and neither a discard nor the stencil stopped it, then its ZTest or its ZWrite did. */
+static disagreement why_missing(const xr_history *sample, const xr_object *object, double distance)
 {
     disagreement kind = ELSEWHERE;
     for (const xr_event *event = sample->events; event < sample->end; event++) {
-        if (event->by->object == object && event->outcome != XRAST_OUTCOME_DEPTH_FAIL) {
+        if (event->by->object != object) {
+            continue;
+        }
+        if (event->outcome != XRAST_OUTCOME_DEPTH_FAIL) {
             kind = event->outcome == XRAST_OUTCOME_DISCARDED      ? DISCARDED
                    : event->outcome == XRAST_OUTCOME_STENCIL_FAIL ? STENCILLED
                                                                   : ELSEWHERE;
+        }
+        if (kind == ELSEWHERE && agree(distance_of(sample, event), distance)) {
+            kind = OTHER_DEPTH_STATE;
         }
     }
     return kind;
@@ -357,7 +364,7 @@ static void compare_with_texture(xr_inspection *inspection, const xr_history *sa
         }
     } else if (in_texture->is_draw && texel_distance < distance) {
         key.material = in_texture->own_material;
-        key.variety = why_missing(sample, in_texture->object);
+        key.variety = why_missing(sample, in_texture->object, texel_distance);
         xr_blame_as(inspection, key, in_texture, reader);
     } else if (shown && !(shown->by->facts->depth_texture_gap && copies_depth(texture->copy))) {
         key.material = shown->by->own_material;
@@ -394,6 +401,7 @@ static void settle_disagreements(xr_checker *checker)
         /* A finding names the object's draw in the picture, which is the one that the user wrote. */
         XR_EACH_ACTION (checker, draw) {
             if (!tally->longest.draw->is_main && draw->is_main &&
+                draw->camera == tally->longest.draw->camera &&
                 draw->item->part == tally->longest.draw->item->part) {
                 tally->longest.draw = draw;
             }
@@ -408,6 +416,8 @@ static void describe_disagreement(xr_finding *finding)
         [DISCARDED] = {"is solid in", " where its shader discards: the pass that draws it there does not"},
         [STENCILLED] = {"is in",
                         " where the stencil test hides it: the pass that draws it there has no such test"},
+        [OTHER_DEPTH_STATE] = {"is in", " where it leaves no depth in the picture: the pass that draws it "
+                                        "there has another ZTest or ZWrite"},
         [ELSEWHERE] = {"lies elsewhere in",
                        ": the pass that draws it there does not place or cull its triangles in the same way"},
         [ABSENT] = {"is in the picture where",

@@ -260,7 +260,7 @@ void xr_gather_traits(const xr_checker *checker)
             continue;
         }
         const bool writes_depth = draw->state.depth.write;
-        facts->traits = (xr_state_reads_stencil(&draw->state) ? XR_TRAIT_READS_STENCIL : 0U) |
+        facts->traits = (xr_state_tests_stencil(&draw->state) ? XR_TRAIT_TESTS_STENCIL : 0U) |
                         (draw->writes_stencil ? XR_TRAIT_WRITES_STENCIL : 0U) |
                         (draw->has_usual_ztest ? 0U : XR_TRAIT_UNUSUAL_ZTEST) |
                         (draw->blends ? XR_TRAIT_BLENDS : 0U) |

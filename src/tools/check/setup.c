@@ -20,11 +20,19 @@ static xr_tally_key queue_tag_key(const xr_action *draw)
     return (xr_tally_key){&xr_rule_queue_in_pass, .pass = draw->shading->pass, .target = draw->target};
 }
 
+/* No queue orders the sky or an effect. A replacement, or the material of a redraw, is sorted by the queue of
+ * the object's own material. */
+static bool is_sorted_by_its_shader(const xr_action *draw)
+{
+    return draw->is_main && !draw->is_effect && draw->role != XRAST_ROLE_SKY &&
+           !draw->render_pass->replacement && draw->material == draw->own_material;
+}
+
 /* If the material asks for the same queue, the user has already made up for the tag. */
 static void find_queue_in_pass(xr_checker *checker)
 {
     XR_EACH_ACTION (checker, draw) {
-        if (draw->is_main && queue_tag(draw) &&
+        if (is_sorted_by_its_shader(draw) && queue_tag(draw) &&
             !(has_wanted_queue(draw) &&
               draw->item->passes->queue_place.source != draw->shading->pass->shader->source)) {
             draw->facts->has_queue_tag = true;
@@ -199,7 +207,7 @@ static void find_missing_stencil(xr_inspection *inspection, const xr_history *sa
 {
     for (const xr_event *event = sample->events;
          inspection->checker->format.depth == XRAST_DEPTH_16 && event < sample->end; event++) {
-        if (xr_is_written(event) && event->by->is_main && xr_state_reads_stencil(&event->by->state)) {
+        if (xr_is_written(event) && event->by->is_main && xr_state_tests_stencil(&event->by->state)) {
             xr_blame(inspection, event->by, NULL);
         }
     }
@@ -214,7 +222,7 @@ static void describe_missing_stencil(xr_finding *finding)
 }
 
 const xr_rule xr_rule_no_stencil_buffer = {"no-stencil-buffer", .inspect = find_missing_stencil,
-                                           .needs = XR_TRAIT_READS_STENCIL,
+                                           .needs = XR_TRAIT_TESTS_STENCIL,
                                            .describe = describe_missing_stencil};
 
 /* depth-priming-rejects */

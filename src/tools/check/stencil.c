@@ -130,7 +130,7 @@ static void describe_late_mark(xr_finding *finding)
 }
 
 const xr_rule xr_rule_stencil_read_before_write = {"stencil-read-before-write", .inspect = find_late_mark,
-                                                   .needs = XR_TRAIT_READS_STENCIL, .review = find_late_mark,
+                                                   .needs = XR_TRAIT_TESTS_STENCIL, .review = find_late_mark,
                                                    .describe = describe_late_mark};
 
 /* stencil-cleared */
@@ -190,7 +190,7 @@ static void describe_wiped_mark(xr_finding *finding)
 }
 
 const xr_rule xr_rule_stencil_cleared = {"stencil-cleared",          find_markers,
-                                         .inspect = find_wiped_mark, .needs = XR_TRAIT_READS_STENCIL,
+                                         .inspect = find_wiped_mark, .needs = XR_TRAIT_TESTS_STENCIL,
                                          .review = find_wiped_mark,  .describe = describe_wiped_mark};
 
 /* stencil-from-behind */
@@ -262,7 +262,7 @@ static void describe_mark_from_behind(xr_finding *finding)
 }
 
 const xr_rule xr_rule_stencil_from_behind = {"stencil-from-behind", .inspect = find_mark_from_behind,
-                                             .needs = XR_TRAIT_READS_STENCIL, .review = find_mark_from_behind,
+                                             .needs = XR_TRAIT_TESTS_STENCIL, .review = find_mark_from_behind,
                                              .describe = describe_mark_from_behind};
 
 /* stencil-cut-from-behind */
@@ -304,7 +304,7 @@ static void describe_cut_from_behind(xr_finding *finding)
 }
 
 const xr_rule xr_rule_stencil_cut_from_behind = {"stencil-cut-from-behind", .inspect = find_cut_from_behind,
-                                                 .needs = XR_TRAIT_READS_STENCIL,
+                                                 .needs = XR_TRAIT_TESTS_STENCIL,
                                                  .describe = describe_cut_from_behind, .least_square = 2};
 
 /* stencil-unrelated-writer */
@@ -409,7 +409,7 @@ static void describe_unrelated_writer(xr_finding *finding)
 const xr_rule xr_rule_stencil_unrelated_writer = {"stencil-unrelated-writer",
                                                   find_partners,
                                                   .inspect = find_unrelated_writer,
-                                                  .needs = XR_TRAIT_READS_STENCIL,
+                                                  .needs = XR_TRAIT_TESTS_STENCIL,
                                                   .review = find_unrelated_writer,
                                                   .describe = describe_unrelated_writer,
                                                   .least_square = 2};
@@ -461,7 +461,7 @@ static void describe_shared_mark(xr_finding *finding)
 
 const xr_rule xr_rule_stencil_shared = {"stencil-shared",
                                         .inspect = survey_marks,
-                                        .needs = XR_TRAIT_READS_STENCIL,
+                                        .needs = XR_TRAIT_TESTS_STENCIL,
                                         .choose_reviews = choose_shared_marks,
                                         .review = find_shared_mark,
                                         .describe = describe_shared_mark,

@@ -176,7 +176,8 @@ static void follow_reads(const explainer *self, const xr_action *draw, xr_text *
     for (size_t i = 0; i < reads.count; i++) {
         if (is_worth_following(reads.items[i], self->asked)) {
             const xrast_history_read read = follow_read(self, event, reads.items[i]);
-            const bool is_depth = strcmp(read.texture, XR_DEPTH_TEXTURE) == 0;
+            const bool is_depth =
+                strcmp(read.texture, XR_DEPTH_TEXTURE) == 0 || read.history->format.color == XRAST_COLOR_NONE;
             xr_text_format(replay->task, sentence, "; %s read the texture \"%s\" at (%d, %d), which %s",
                            reader, read.texture, read.x, read.y,
                            is_depth ? read.history->depth_clause : read.history->color_clause);

@@ -106,7 +106,8 @@ static void put_fragment(xr_json_writer *json, const xrast_target_desc *format,
         }
         put_depth_test(json, format, event);
     }
-    if (fragment->outcome == XRAST_OUTCOME_WRITTEN && event->step->state.blend.write_mask) {
+    if (fragment->outcome == XRAST_OUTCOME_WRITTEN && event->step->state.blend.write_mask &&
+        format->color != XRAST_COLOR_NONE) {
         put_blend(json, format, event);
     }
     put_pixel(json, format, "before", fragment->before);

@@ -83,7 +83,7 @@ static void find_top(const xr_history *history, xr_verdict *verdict)
 {
     const xr_event *top = NULL;
     for (const xr_event *event = history->base; event < history->end; event++) {
-        if (event->by->is_effect && xr_is_written(event)) {
+        if (event->by->is_effect && xr_is_written(event) && event->by->draws_color) {
             verdict->effect = event->by;
         } else if (event->replaces) {
             verdict->base = event->by;

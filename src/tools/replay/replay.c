@@ -14,6 +14,7 @@ bool xr_state_blends(const xrast_state *state)
     return !xr_replaces(&state->blend.color) || !xr_replaces(&state->blend.alpha);
 }
 
+/* Always and Never give the same answer whatever is stored. */
 static bool face_reads(const xrast_stencil_face *face)
 {
     return face->compare != XRAST_COMPARE_ALWAYS && face->compare != XRAST_COMPARE_NEVER;
@@ -25,9 +26,10 @@ static bool face_writes(const xrast_stencil_face *face)
            face->depth_fail != XRAST_STENCIL_KEEP;
 }
 
-bool xr_state_reads_stencil(const xrast_state *state)
+bool xr_state_tests_stencil(const xrast_state *state)
 {
-    return face_reads(&state->stencil.front) || face_reads(&state->stencil.back);
+    return state->stencil.front.compare != XRAST_COMPARE_ALWAYS ||
+           state->stencil.back.compare != XRAST_COMPARE_ALWAYS;
 }
 
 static bool changes_stencil(const xrast_state *state)
@@ -38,7 +40,7 @@ static bool changes_stencil(const xrast_state *state)
 
 bool xr_state_uses_stencil(const xrast_state *state)
 {
-    return xr_state_reads_stencil(state) || changes_stencil(state);
+    return xr_state_tests_stencil(state) || changes_stencil(state);
 }
 
 /* The eye looks down -z. With the distance d, and X and Y the point's x and y over d (or as they are, if the
@@ -88,7 +90,8 @@ static void describe_draw(const xr_replay *replay, xr_action *draw)
     draw->draws_color = draw->state.blend.write_mask & ~XRAST_CHANNEL_A;
     draw->has_usual_ztest = test == XRAST_COMPARE_LESS || test == XRAST_COMPARE_LEQUAL;
     draw->is_hidden_pass = test == XRAST_COMPARE_GREATER || test == XRAST_COMPARE_GEQUAL;
-    draw->reads_stencil = format.depth != XRAST_DEPTH_16 && xr_state_reads_stencil(&draw->state);
+    draw->reads_stencil = format.depth != XRAST_DEPTH_16 &&
+                          (face_reads(&draw->state.stencil.front) || face_reads(&draw->state.stencil.back));
     draw->writes_stencil = format.depth != XRAST_DEPTH_16 && changes_stencil(&draw->state);
     draw->scene = replay->frame->scene;
     if (!draw->scene) {

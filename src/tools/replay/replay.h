@@ -30,10 +30,12 @@ typedef struct xr_action {
     xrast_state state;
     xr_depth_decoding decoding;
     bool blends;
-    bool draws_color;                   /* Alpha alone does not count. */
-    bool has_usual_ztest;               /* Less or LEqual: the nearer surface wins. */
-    bool is_hidden_pass;                /* Greater or GEqual: it passes only behind something. */
-    bool reads_stencil, writes_stencil; /* Both false if the target has no stencil buffer. */
+    bool draws_color;     /* Alpha alone does not count. */
+    bool has_usual_ztest; /* Less or LEqual: the nearer surface wins. */
+    bool is_hidden_pass;  /* Greater or GEqual: it passes only behind something. */
+    /* Whether the stored stencil value can decide its test, which leaves out Comp Never; and whether it can
+     * change that value. Both are false if the target has no stencil buffer. */
+    bool reads_stencil, writes_stencil;
 
     /* For a draw of a scene. */
     const xrast_scene *scene;
@@ -114,8 +116,9 @@ xrast_target_desc xr_replay_format(const xr_replay *replay, const xr_render_text
 /* False for Blend Off. */
 bool xr_state_blends(const xrast_state *state);
 
-/* Whether either face tests the stencil, and whether either tests it or can change it. */
-bool xr_state_reads_stencil(const xrast_state *state);
+/* Whether either face has a stencil test that can fail; and whether either has that or can change the buffer.
+ */
+bool xr_state_tests_stencil(const xrast_state *state);
 bool xr_state_uses_stencil(const xrast_state *state);
 
 /* The tools compare depths in one form whatever the target stores: from 0 at the near plane to 1 at the far
