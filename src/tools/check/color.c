@@ -3,8 +3,10 @@
 
 #include "tools/check/checker.h"
 
+/* An alpha of up to CLEAR_ALPHA counts as 0, and one from OPAQUE_ALPHA on as 1. */
 enum { ALPHA = 3, CLEAR_ALPHA = 2, OPAQUE_ALPHA = 250, TRANSPARENT_QUEUE = 3000 };
 
+/* The old colour is kept whole, and something is added to it or taken from it. */
 static bool adds(const xrast_blend_equation *equation)
 {
     return equation->op != XRAST_BLEND_SUB && equation->destination == XRAST_FACTOR_ONE;
@@ -17,9 +19,11 @@ static bool multiplies(const xrast_blend_equation *equation)
             (equation->destination == XRAST_FACTOR_ZERO || equation->destination == XRAST_FACTOR_SRC_COLOR));
 }
 
-/* Whether two blended fragments would give another colour in the other order. Sums and products come out the
- * same in any order. Two ordinary blends differ by the product of their alphas and the difference of their
- * colours. */
+/* Whether two blended fragments would give another colour in the other order. Sums, products, Min and Max
+ * come out the same in any order, and so does one blend with one colour.
+ *
+ * For the ordinary blend, with alphas a and b and colours A and B, the two orders differ by a b (A - B). That
+ * must be more than LEVELS, so the colours must differ by more than LEVELS / (a b). */
 static bool order_shows(const xr_event *first, const xr_event *second)
 {
     enum { LEVELS = 4 };
@@ -86,6 +90,7 @@ static void find_double_blend(xr_inspection *inspection, const xr_history *sampl
 {
     const xr_event *last = NULL;
     const xr_event *event = sample->base;
+    /* The base may be a later triangle of a draw, so the search starts at that draw's first fragment. */
     while (event > sample->events && event < sample->end && event[-1].by == event->by) {
         event--;
     }
@@ -130,6 +135,8 @@ const xr_rule xr_rule_double_blend = {"double-blend", .inspect = find_double_ble
 
 /* sky-overdraw */
 
+/* The sky is drawn after the opaque queues, wherever the depth is still that of the clear. So it covers
+ * whatever was drawn there with ZWrite Off. */
 static void find_sky_overdraw(xr_inspection *inspection, const xr_history *sample)
 {
     const xr_event *sky = sample->base;
@@ -226,8 +233,9 @@ static const xr_event *color_of(const xr_history *sample, const xr_event *writer
     return NULL;
 }
 
-/* A surface left depth, and yet what is behind it is meant to show. Within one character that is the way to
- * hide its far side, so there only a texel that is wholly clear counts. */
+/* Looks for a fragment that failed the depth test only because of a surface that can be seen through: it is
+ * behind that surface, and would have passed against the depth from before it. Within one character that is
+ * the usual way to hide its far side, so there only a texel that is wholly clear counts. */
 static void find_hidden_behind_glass(xr_inspection *inspection, const xr_history *sample)
 {
     for (const xr_event *event = sample->base; event < sample->end; event++) {
@@ -330,5 +338,6 @@ static void describe_drawn_over_glass(xr_finding *finding)
 const xr_rule xr_rule_blended_out_of_order = {"blended-out-of-order", .inspect = find_drawn_over_glass,
                                               .needs = XR_TRAIT_BLENDS, .describe = describe_drawn_over_glass,
                                               .least_square = 2};
+/* It has no `inspect` of its own, since find_drawn_over_glass blames for both rules. */
 const xr_rule xr_rule_opaque_over_transparent = {"opaque-over-transparent",
                                                  .describe = describe_drawn_over_glass, .least_square = 2};

@@ -23,6 +23,7 @@ void xr_coverage_begin(xr_checker *checker)
     if (!checker->coverage) {
         xrast_target_desc format = checker->format;
         format.color = XRAST_COLOR_NONE;
+        /* The marks need a stencil buffer, which 16-bit depth lacks. */
         format.depth = format.depth == XRAST_DEPTH_16 ? XRAST_DEPTH_24_STENCIL_8 : format.depth;
         format.shows_srgb = false;
         checker->coverage = XR_NEW(task, struct xr_coverage);
@@ -52,6 +53,7 @@ static void submit(const xr_checker *checker, const xrast_draw_desc *desc)
                                                 checker->task->diagnostics));
 }
 
+/* The write mask leaves the other bits alone, so the marks of several draws add up. */
 static void mark(const xr_checker *checker, xrast_draw_desc desc, uint8_t bits)
 {
     desc.state.stencil.reference = desc.state.stencil.write_mask = bits;
@@ -82,7 +84,8 @@ uint8_t *xr_coverage_read(const xr_checker *checker)
 
 /* The pixels that rules must see. */
 
-/* The lowest two bits count the surfaces that are close to the nearest, up to 2. */
+/* The lowest two bits of the stencil count the surfaces that are close to the nearest, up to 2. The next bit
+ * is set wherever a draw that is not plain has a fragment. */
 enum { SURFACES = 3, TWO_SURFACES = 2, UNUSUAL = 4 };
 
 static bool may_discard(const xr_action *draw)
@@ -149,6 +152,8 @@ static uint8_t *find_eventful_pixels(xr_checker *checker)
         }
     }
     xr_coverage_begin(checker);
+    /* Surfaces on either side of a clear of the depth never meet, so each stretch of draws is counted by
+     * itself. */
     const xr_action *since_clear = checker->replay->actions;
     XR_EACH_ACTION (checker, action) {
         const xr_command *command = action->command;
@@ -181,8 +186,9 @@ void xr_choose_pixels(xr_checker *checker, xr_trace_desc *desc)
     }
     desc->mask = eventful ? eventful : wanted;
 
-    /* The draws that are not plain lie wholly inside the mask, of which every seventh pixel is counted. Some
-     * rows have more than the mean. */
+    /* The guess is twice the mean count of the fragments that are not plain, since some rows have more than
+     * others, and 4 for plain ones. The draws that are not plain lie wholly inside the mask, whose size is
+     * estimated from every seventh pixel. */
     uint64_t fragments = 0;
     size_t chosen = desc->mask ? 1 : pixels;
     XR_EACH_ACTION (checker, draw) {
@@ -198,9 +204,12 @@ void xr_choose_pixels(xr_checker *checker, xr_trace_desc *desc)
 
 /* Findings that hold for all of a draw's pixels. */
 
-/* Each has two bits: one for all its draws, and one for the draw that serves as its example. */
+/* A stencil value serves four tallies at once. Each has two bits: one for all its draws, and one for the draw
+ * that serves as its example. */
 enum { TALLIES_AT_ONCE = 4, ANY = 1, EXAMPLE = 2 };
 
+/* Adds each run of pixels that have the tally's bits. The finding's pixel is taken from the longest run of
+ * the example, so that explain shows that very draw there. */
 static void add_spans(xr_checker *checker, xr_tally *tally, const uint8_t *bits, unsigned shift)
 {
     const int32_t width = checker->format.width;

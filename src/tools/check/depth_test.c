@@ -16,6 +16,7 @@ static const char *test_name(const xr_action *draw)
 
 /* occluder-drawn-later */
 
+/* A pass that looks for where it is hidden, and was not hidden at this sample when it ran. */
 static bool found_nothing_in_front(const xr_event *event)
 {
     if (!xr_is_tested(event) || !event->stencil_passes) {
@@ -47,6 +48,8 @@ static void find_window_behind_wall(xr_inspection *inspection, const xr_history 
     }
 }
 
+/* The history is read backwards, so `nearest` is the nearest occluder that was drawn after the event, and
+ * before the next clear. */
 static void find_late_occluder(xr_inspection *inspection, const xr_history *sample)
 {
     const xr_event *nearest = NULL;
@@ -106,6 +109,8 @@ static void find_depth_overwritten(xr_inspection *inspection, const xr_history *
         if (overwrote_nearer_depth(event) && event->by->is_hidden_pass) {
             xr_blame(inspection, event->by, event->depth_writer->by);
         }
+        /* The opener moved the depth back from the wall to itself, and the event shows although it is behind
+         * that wall. */
         const xr_event *opener = event->depth_writer;
         if (opener && xr_shows(sample, event) && event->by->has_usual_ztest &&
             opener->by->state.depth.compare == XRAST_COMPARE_ALWAYS && !opener->by->reads_stencil &&
@@ -150,6 +155,8 @@ static bool only_itself_hides(const xr_history *sample, const xr_event *event)
     return true;
 }
 
+/* An x-ray is made in two ways. A hidden pass shows at once, or ZFail leaves a mark that a later draw shows
+ * on. Either is wrong where nothing but the character itself is in front. */
 static void find_self_occlusion(xr_inspection *inspection, const xr_history *sample)
 {
     const xr_event *false_mark = NULL;
@@ -243,7 +250,8 @@ enum { LEAST_SQUARE = 4, MOST_TIES_FOR_EACH = 50 };
 /* Every tie, whichever way it went. These tallies are only evidence for those of the rule. */
 static const xr_rule ties = {.id = "ties"};
 
-/* Between two things that can be seen. */
+/* A depth test that rounding could have turned either way, and whose result could show: it comes after the
+ * last draw to replace the colour, or the surface that it met is that draw's own. */
 static bool is_tie(const xr_history *sample, const xr_event *event)
 {
     const xr_event *stored = event->depth_writer;
@@ -280,7 +288,9 @@ static bool is_one_surface(const xr_event *event)
     return !rivals;
 }
 
-/* One surface, or an Offset, says how the test is meant to go. Two surfaces in one plane do not. */
+/* For a tie within one surface, or one with an Offset, it is clear how the test is meant to go, and only the
+ * other result is a fault. For two surfaces in one plane either result is, unless the fragment passed and
+ * looks the same. */
 static bool is_left_to_chance(const xr_event *event)
 {
     const int side = offset_side(event->by, event->depth_writer->by);
@@ -292,6 +302,8 @@ static bool is_left_to_chance(const xr_event *event)
     return !event->depth_passes || xr_colors_differ(event->color_before, event->color);
 }
 
+/* Takes the last tie that was left to chance, or else the last tie. Each pair of materials has a tally of its
+ * own. */
 static void find_z_fighting(xr_inspection *inspection, const xr_history *sample)
 {
     const xr_event *tie = NULL;
@@ -314,8 +326,9 @@ static void find_z_fighting(xr_inspection *inspection, const xr_history *sample)
     }
 }
 
-/* Two passes of one surface tie everywhere. If only a few of those ties go wrong, they are where the mesh
- * passes through itself. */
+/* A finding stands only if ties of either result fill a square that meets it, since the wrong ones alone are
+ * speckled. Two passes of one surface tie everywhere, so if only a few of those ties go wrong, they are where
+ * the mesh passes through itself. */
 static void drop_thin_ties(xr_checker *checker)
 {
     for (size_t i = 0; i < checker->tallies.list.count; i++) {

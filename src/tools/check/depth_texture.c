@@ -22,7 +22,8 @@ static bool has_uniform(const xr_action *draw, const char *name)
 
 /* depth-texture-too-early */
 
-/* A camera that makes none may use an earlier camera's. */
+/* A read is too early if its own camera has not yet made the texture. A camera that makes none may use an
+ * earlier camera's. */
 static void find_readers(xr_checker *checker)
 {
     const xr_camera *maker = NULL;
@@ -126,7 +127,9 @@ static bool writes_depth(const xr_pass_list *passes)
     return false;
 }
 
-/* `in_prepass` has a camera_part for each draw into the texture. */
+/* Why the draw's object is not in its camera's depth texture, which holds only the opaque queues. A copy has
+ * whatever wrote depth, and a pre-pass whatever has a pass for it. `in_prepass` has a camera_part for each
+ * draw of a pre-pass. */
 static gap gap_of(const xr_map *in_prepass, const xr_action *draw)
 {
     const camera_part key = {draw->camera, draw->item->part};
@@ -227,6 +230,7 @@ struct xr_depth_texture {
 
 typedef enum disagreement { DISCARDED, STENCILLED, OTHER_DEPTH_STATE, ELSEWHERE, ABSENT } disagreement;
 
+/* Sets the texture's bit in the camera's later draws that sample it, and says whether there are any. */
 static bool mark_readers(xr_checker *checker, const xr_action *copy, uint8_t bit)
 {
     bool any = false;
@@ -272,7 +276,8 @@ static void trace_textures(xr_checker *checker)
     }
 }
 
-/* The last opaque surface of that camera to write the sample's depth. */
+/* The last opaque surface of that camera to write the sample's depth. Under depth priming, the pass that
+ * gives a surface its colour writes no depth, but stands for the one that did. */
 static const xr_event *opaque_surface(const xr_history *sample, const xr_camera *camera)
 {
     for (const xr_event *event = sample->end; event > sample->events;) {
@@ -309,7 +314,7 @@ static bool some_sample_agrees(const xr_traced_pixel *pixel, const xr_camera *ca
     return nearer && farther;
 }
 
-/* It is the one whose edge crosses the pixel. */
+/* Where the samples see several surfaces, the edge that crosses the pixel is that of the nearest. */
 static const xr_action *nearest_surface(const xr_traced_pixel *pixel, const xr_camera *camera)
 {
     const xr_event *nearest = NULL;
@@ -341,6 +346,10 @@ static disagreement why_missing(const xr_history *sample, const xr_object *objec
     return kind;
 }
 
+/* Holds a sample against the texel for its pixel. Where their distances differ, there are three cases. If the
+ * texel agrees with other samples of the pixel, that is a fringe. If it is nearer, the texture has an object
+ * that the picture lacks. Otherwise the picture has one that the texture lacks, unless
+ * depth-texture-missing-object has said so already. */
 static void compare_with_texture(xr_inspection *inspection, const xr_history *sample,
                                  const struct xr_depth_texture *texture, const xr_action *reader)
 {

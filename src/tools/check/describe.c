@@ -40,7 +40,7 @@ const char *xr_name_list_text(xr_task *task, const xr_name_list *names)
 
 /* Places. */
 
-/* The lines of our own shaders are not the user's to change. */
+/* The lines of our own shaders are not the user's to change. Their paths start with "<built-in>". */
 static bool is_ours(const xr_shader *shader)
 {
     return shader->stock || shader->source->path[0] == '<';
@@ -57,6 +57,7 @@ xr_place xr_pass_place(const xr_action *draw)
     return is_ours(pass->shader) ? xr_place_or(draw->material->place, xr_material_place(draw)) : pass->place;
 }
 
+/* In order: where the property that sets the field got its value, the command that sets it, and the pass. */
 xr_place xr_field_place(const xr_action *draw, xr_state_field field)
 {
     const xr_shading *shading = draw->shading;
@@ -73,6 +74,7 @@ xr_place xr_field_place(const xr_action *draw, xr_state_field field)
     return xr_place_or(in_ours ? XR_NOWHERE : setting->place, xr_pass_place(draw));
 }
 
+/* The line that gives the queue, or else the SubShader where a tag would go, or else the material. */
 xr_place xr_queue_place(const xr_action *draw)
 {
     const xr_draw_item *item = draw->item;
@@ -116,6 +118,9 @@ void xr_edit_state(xr_fix *fix, const xr_action *draw, xr_state_field field, con
     }
 }
 
+/* Two passes of one object have one queue, so only their order in the shader can part them. Otherwise there
+ * are two fixes: `first` moves to just before `second`, or `second` to just after `first`. `moves_first` says
+ * which is tried first. No queue moves a draw out of its render pass. */
 void xr_propose_order(xr_finding *finding, const xr_action *first, const xr_action *second, bool moves_first)
 {
     if (first->item == second->item) {

@@ -3,6 +3,8 @@
  * then reviewed. */
 #include "tools/check/checker.h"
 
+/* This is the order of the findings, and also that in which the rules see each sample. So a rule that sets
+ * `explained` must come before those that heed it. */
 static const xr_rule *const rules[] = {
     &xr_rule_no_stencil_buffer,
     &xr_rule_depth_priming_rejects,
@@ -71,6 +73,8 @@ static void review_sample(xr_inspection *inspection, const xr_history *sample)
     }
 }
 
+/* Traces the rectangle around the draws that want a review. Culled faces cost time, so they are traced only
+ * for camera-inside-volume, which counts them. */
 static void review_pixels(xr_checker *checker, xr_trace_desc desc)
 {
     xrast_rect wanted = {0};
@@ -112,6 +116,8 @@ static void examine_target(xr_checker *checker, const xr_render_texture *target)
     EACH_RULE(end_target, checker)
 }
 
+/* Decides whether the tally is a finding, and gives it the draws of its example. One that has lost spans
+ * cannot be searched for a square, and is kept. */
 static void settle(xr_checker *checker, xr_tally *tally)
 {
     const xr_rule *rule = tally->key.rule;

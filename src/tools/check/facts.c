@@ -14,6 +14,7 @@ typedef struct copies_key {
     double to_world[3][4];
 } copies_key;
 
+/* Draws are copies if they have the same geometry and exactly the same matrix. */
 static xr_copies *copies_of(xr_task *task, xr_map *by_key, xr_family *families, const xr_action *draw)
 {
     const xr_object *object = draw->object;
@@ -33,6 +34,7 @@ static xr_copies *copies_of(xr_task *task, xr_map *by_key, xr_family *families, 
     return copies;
 }
 
+/* Adds the box of the copies to the family of the object, and to that of each of its ancestors. */
 static void join_families(xr_family *families, const xr_object_desc *object, const xr_copies *copies)
 {
     for (int level = 0; object && level <= MOST_ANCESTORS; object = object->parent, level++) {
@@ -101,6 +103,7 @@ double xr_size_of(const xr_action *draw)
     return xr_bounds_longest_side(xr_copies_of(draw)->box);
 }
 
+/* Negative if the boxes overlap on all three axes. */
 static double gap_between(xr_bounds a, xr_bounds b)
 {
     const xr_vec3 after = xr_vec3_subtract(b.min, a.max);
@@ -121,7 +124,9 @@ bool xr_lies_inside(const xr_action *inner, const xr_action *outer)
 
 /* Characters. */
 
-/* A second model of the same thing, nudged, scaled a little or simplified, has much the same box. */
+/* A second model of the same thing, nudged, scaled a little or simplified, has much the same box: each face
+ * lies within 15% of the side along its axis. The thinnest side is measured by the median of the three, since
+ * a flat object would otherwise have no allowance. */
 static bool is_near_copy(const xr_action *a, const xr_action *b)
 {
     const xr_bounds first = xr_copies_of(a)->box;
@@ -274,6 +279,8 @@ void xr_gather_traits(const xr_checker *checker)
     }
 }
 
+/* All threads share the facts, so a flag or a bit is read before it is written. Most fragments then write
+ * nothing. */
 unsigned xr_note_events(const xr_history *sample)
 {
     unsigned traits = 0;

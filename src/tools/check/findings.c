@@ -61,7 +61,8 @@ static const char *kept_name(xr_task *task, const char *name)
     return xr_string_copy(task, xr_short_name(task, name));
 }
 
-/* `spare` is a list to work in, which finds the line and the column. */
+/* The finding is reported to the list `spare`, which works out its line and column, and is then copied out.
+ * If the list has an error instead, it ran out of memory. */
 static xrast_diagnostic diagnostic_of(xr_task *task, xrast_diagnostics *spare, const xr_finding *from)
 {
     const char *id = from->tally->key.rule->id;

@@ -49,7 +49,8 @@ static void move_pass(xr_command *commands, size_t count, const xr_shading *move
     }
 }
 
-/* NULL if the scene refuses the edits. */
+/* Edits that --set can express are tried on a variant of the scene, so the trial is just what the user would
+ * get. The others rearrange a copy of the commands. NULL if the scene refuses the edits. */
 static xr_replay *edited_replay(trial *test)
 {
     const xr_fix *fix = test->fix;
@@ -99,7 +100,9 @@ static bool keeps_other_pixels(trial *test)
 
 /* What the edit did to the commands. */
 
-/* What names a command in any copy of the scene. A clear or a copy has only its place among those. */
+/* What names a command in any copy of the scene, where pointers and draw numbers may differ. A clear or a
+ * copy has only its place among those. The sky and effects have no part, so their material stands for it, and
+ * a cascade is known by its corner in the shadow map. */
 typedef struct command_key {
     size_t camera, object, part, role, pass, light, cascade;
 } command_key;
@@ -137,6 +140,7 @@ static void match_commands(trial *test)
     }
 }
 
+/* Only the state that some fix edits is compared. */
 static bool has_new_state(const xr_action *draw, const xr_action *was)
 {
     const xrast_state *now = &draw->state;
@@ -248,6 +252,7 @@ static const char *signature_of(xr_task *task, const xr_tally *tally)
                      by_pass ? shading->pass->shader->source->path : "");
 }
 
+/* Every finding of the original frame is allowed, except the one that the fix is for. */
 static bool leaves_only_old_findings(trial *test)
 {
     const xr_tallies *old = &test->original->tallies;
@@ -291,7 +296,8 @@ static void renew_checker(trial *test, xr_extent extent, xrast_rect part)
     }
 }
 
-/* Shuffling takes whole frames, so it waits unless the finding is about order. */
+/* Examines a small square around the span. Trying other orders takes whole frames, so that is left out here
+ * unless the finding is about order. */
 static bool passes_around(trial *test, xr_span example)
 {
     enum { SIDE = 32 };
@@ -302,7 +308,9 @@ static bool passes_around(trial *test, xr_span example)
     return leaves_only_old_findings(test);
 }
 
-/* Most fixes that fail do so in the thick of the finding or of the change, so those are looked at first. */
+/* The cheap tests come first: the picture, then a square in the thick of the finding and one in the thick of
+ * the change, which is where most wrong fixes fail. Only then is every pixel examined whose history may have
+ * changed. */
 static bool passes(trial *test)
 {
     test->replay = edited_replay(test);
@@ -424,6 +432,8 @@ static bool add_single_blend(xr_fix *fix, const trial *test)
     return draw && xr_blend_once(fix, draw, objection->is_flagged) && fix->edits.count <= XR_MOST_EDITS;
 }
 
+/* A fix that gains edits goes to the end of the list, once. Without all its spans, a finding cannot say which
+ * pixels a fix may change, and so gets none. */
 void xr_try_fixes(xr_task *keeper, xr_checker *checker, xr_finding *finding, xrast_finding *result)
 {
     const size_t first_tries = finding->fixes.count;

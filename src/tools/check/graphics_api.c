@@ -37,7 +37,8 @@ typedef struct other_api {
 
 /* Where the pictures differ. */
 
-/* A dither pattern that is upside down has other pixels, but much the same mean. */
+/* A dither pattern that is upside down has other pixels, but much the same mean. So the differences are
+ * summed with their signs over the pattern's block. */
 static bool means_differ(const uint8_t *ours, const uint8_t *theirs, xrast_target_desc format, int32_t x,
                          int32_t y)
 {
@@ -74,6 +75,8 @@ static xrast_rect mark_differences(xr_checker *checker, const uint8_t *theirs, u
 
 /* Which draw is to blame. */
 
+/* One result for each draw: its last written fragment, or else its first. Both replays have the same commands
+ * in the same places, so an action's index finds it in the checker's. */
 static void sum_up(const xr_checker *checker, const xr_replay *replay, const xr_history *sample, results *out)
 {
     out->count = 0;
@@ -122,7 +125,9 @@ static void blame(xr_inspection *inspection, const xr_action *draw, divergence k
     }
 }
 
-/* If both depths are the same but for rounding, then rounding decided the test, and nothing is to blame. */
+/* The draw passed under one API and not under the other. It may have been discarded, or have met a rival
+ * whose depth moved, or have moved itself. If none of those holds, rounding decided the test and nothing is
+ * to blame. */
 static void blame_test(xr_inspection *inspection, const result *ours, const result *theirs)
 {
     const double rounding = 2 * ((double)ours->slack + theirs->slack);
@@ -137,7 +142,8 @@ static void blame_test(xr_inspection *inspection, const result *ours, const resu
     }
 }
 
-/* Takes the draws of both histories in order. One that changed nothing under either API is passed over. */
+/* Merges the two lists by draw, and stops at the first that differs. A draw that only one list has is both
+ * `ours` and `theirs`. One that wrote nothing under either API is passed over. */
 static void find_divergence(xr_inspection *inspection, const xr_history *sample)
 {
     if (sample != inspection->pixel->shown) {
@@ -172,6 +178,7 @@ static void find_divergence(xr_inspection *inspection, const xr_history *sample)
     }
 }
 
+/* Whether the same pass is blamed for more pixels in another way. A tie goes to the earlier kind. */
 static bool has_larger_kind(const xr_checker *checker, const xr_tally *tally)
 {
     for (divergence kind = DEPTH; kind <= COLOR; kind++) {

@@ -3,7 +3,8 @@
 
 /* camera-inside-volume */
 
-/* Also if the near plane reaches into the box, since that cuts away the faces in front as well. */
+/* Tests the middle of the near plane against the mesh's own box. That plane, and not the eye, is what cuts
+ * away the faces in front. */
 static bool camera_is_inside(const xr_action *draw)
 {
     const xr_view *view = draw->command->view;
@@ -42,6 +43,8 @@ static void choose_volumes(xr_checker *checker)
     }
 }
 
+/* Takes the fragments a draw at a time. A pixel is lost if each was culled, or is a back face that failed the
+ * depth test. */
 static void count_lost_volumes(xr_inspection *inspection, const xr_history *sample)
 {
     for (const xr_event *event = sample->events, *next = event; event < sample->end; event = next) {
@@ -85,7 +88,8 @@ static bool is_idle(const xr_checker *checker, const xr_action *draw)
 }
 
 /* The trace leaves out most fragments of plain draws, and those that are discarded, but the frame's counts
- * have them all. */
+ * have them all. A plain draw changed something if it wrote more samples than the trace saw it write in vain,
+ * and only the depth test can have stopped the rest. */
 static void add_untraced_fragments(const xr_checker *checker, const xr_action *draw)
 {
     const xrast_draw_stats stats = xr_stats_of(checker, draw);
@@ -122,6 +126,7 @@ static void find_culled_draws(xr_checker *checker)
     xr_arena_destroy(scratch.arena);
 }
 
+/* Draws share a note only if they came to nothing for the same reasons. */
 static xr_tally_key idle_key(const xr_action *draw)
 {
     return xr_key_of(&xr_rule_draw_has_no_effect, draw, draw->facts->outcomes);

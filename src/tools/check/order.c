@@ -12,13 +12,18 @@
 
 #define DEGREES_PER_RADIAN 57.29577951308232
 
-/* Groups are shuffled a class at a time, and a pixel has a bit for each class that changed it. */
+/* A group is a run of draws that Unity might put in another order. Drawing the frame again for each group
+ * would be too slow, so a group's class is its number modulo CLASSES, and a whole class is shuffled at once.
+ * A pixel has a bit for each class that changed it. A draw's partners are sought among the next
+ * LOOK_AHEAD. */
 enum { CLASSES = 8, LOOK_AHEAD = 16 };
 
 /* Reversing swaps every pair. The other two find what a third object would hide in both of those orders. */
 typedef enum shuffle { REVERSED, UNUSUAL_FIRST, UNUSUAL_LAST, SHUFFLE_COUNT } shuffle;
 
-/* How likely a draw is to be the one that needs a queue of its own. 0 for an ordinary opaque surface. */
+/* How likely a draw is to be the one that needs a queue of its own: 4 for an unusual ZTest, 3 if it reads the
+ * stencil, 2 if it is not opaque or leaves no depth, 1 if it writes the stencil, and 0 for an ordinary opaque
+ * surface. The state of a ForwardAdd or a primed pass says nothing of its object. */
 static int oddity(const xr_action *draw)
 {
     const bool opaque = draw->draws_color && !draw->blends;
@@ -52,8 +57,9 @@ static bool shares_queue(const xr_action *first, const xr_action *other)
     return other->is_draw && other->command->view == first->command->view && other->queue == first->queue;
 }
 
-/* A flip shows only if the two still overlap by then, so the closer they lie the farther the camera may go.
- */
+/* Any two opaque objects may. Transparent ones are sorted by distance, so they swap only if a small move of
+ * the camera would reverse that. A flip shows only if the two still overlap by then, so the closer they lie
+ * the farther the camera may go. */
 static bool may_swap(const xr_action *a, const xr_action *b)
 {
     const double distance = a->command->draw.distance;
@@ -117,7 +123,7 @@ static const xr_action *object_end(const xr_action *first, const xr_action *end,
     return draw;
 }
 
-/* `out` has room for the group. */
+/* Fills `out` from both ends, an object at a time. Those that go to the back end up in reverse order. */
 static void shuffle_group(const xr_action *first, const xr_action *end, shuffle how, xr_command *out)
 {
     xr_command *back = out + (end - first);
@@ -175,6 +181,7 @@ static void draw_again(xr_replay *replay, const xr_command *commands)
     xr_replay_finish(replay);
 }
 
+/* A shuffle that gives the frame's own order, or the reversed one again, is not drawn. */
 void xr_draw_shuffles(xr_checker *checker)
 {
     xr_replay *replay = checker->replay;

@@ -55,7 +55,8 @@ static corner between(corner a, corner b, float share)
     return (corner){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, 0};
 }
 
-/* Marks the pixels between the two edges, at every half of a pixel. */
+/* Marks the pixels between the two edges, at every half of a pixel. Edges that are less than a pixel and a
+ * half apart leave no gap worth a note. */
 static void mark_gap(gaps *found, const corner first[2], const corner second[2])
 {
     const int32_t across =
@@ -76,7 +77,8 @@ static void mark_gap(gaps *found, const corner first[2], const corner second[2])
     }
 }
 
-/* A neighbour runs along the same edge the other way. */
+/* The map's key is the two corners of an edge in the solid pass, and its value also has that edge in the
+ * hull. A neighbour runs along the same edge the other way, so it looks the corners up in reverse. */
 static void mark_gaps(xr_task *task, gaps *found, const triangle *solid, const triangle *hull, size_t count)
 {
     xr_map edges = {0};
@@ -138,6 +140,7 @@ static bool may_be_hull(const xr_action *draw)
            xrast_mesh_triangle_count(draw->command->draw.mesh) <= MOST_TRIANGLES;
 }
 
+/* The draw of the same mesh, in the same place but with another program, that shows the object itself. */
 static const xr_action *solid_twin(const xr_checker *checker, const xr_action *hull)
 {
     XR_EACH_ACTION (checker, draw) {

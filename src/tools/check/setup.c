@@ -52,7 +52,7 @@ static void count_queue_in_pass(xr_checker *checker)
     xr_blame_coverage(checker);
 }
 
-/* For a few pixels, that is sooner than drawing the coverage. */
+/* When only a few pixels are examined, counting from their histories is quicker than drawing the coverage. */
 static void sample_queue_in_pass(xr_inspection *inspection, const xr_history *sample)
 {
     for (const xr_event *event = sample->events;
@@ -99,7 +99,8 @@ const xr_rule xr_rule_queue_in_pass = {"queue-in-pass",
 
 /* replacement-missing-property */
 
-/* The first uniform from that one on which nothing gives a value; or their count. */
+/* The index of the next uniform, from that one on, that neither the material nor the globals give a value; or
+ * the count of uniforms if there is none. */
 static size_t next_lacked(const xr_shading *shading, size_t uniform)
 {
     while (uniform < xrast_program_uniform_count(shading->program) && !xr_shading_lacks(shading, uniform)) {
@@ -128,6 +129,7 @@ static void count_missing_properties(xr_inspection *inspection, const xr_history
     }
 }
 
+/* An object is skipped if it lacks the tag, or if no SubShader of the replacement has its value. */
 static xr_name_list skipped_objects(xr_task *task, const xr_render_pass *render_pass)
 {
     xr_name_list names = {0};

@@ -1,7 +1,7 @@
 /* Mistakes with the stencil buffer. A mark is a value that a draw wrote there. */
 #include "tools/check/checker.h"
 
-/* It wrote its own Ref, and so stands for something; a count does not. */
+/* Whether the operation that ran was Replace. Such a mark says who wrote it, which a count does not. */
 static bool is_ref(const xr_event *mark)
 {
     const xrast_stencil_face *face = xr_face_of(mark);
@@ -33,14 +33,16 @@ static void survey_marks(xr_inspection *inspection, const xr_history *sample)
     }
 }
 
-/* A suspicion that only the whole picture can settle: the first inspection asks for a review, which decides.
- */
+/* For a suspicion that only the whole picture can settle. In the first inspection this asks for a review of
+ * the draw, and is false. In the review it is true, and the conditions after it may use the facts from all
+ * the pixels. */
 static bool is_reviewed(const xr_inspection *inspection, const xr_event *event)
 {
     xr_raise(&event->by->facts->wants_review);
     return inspection->is_review;
 }
 
+/* The front face's test, unless front faces are culled or have none. */
 static const char *test_text(const xr_finding *finding)
 {
     const xr_action *reader = finding->draw;
@@ -92,8 +94,8 @@ static bool takes_turns(const xr_event *mark, const xr_event *reader)
     return mark->by->reads_stencil && reader->by->writes_stencil;
 }
 
-/* One value may serve several pairs of a mask and its reader in turn. Then each of the two has its partner.
- */
+/* One value may serve several pairs of a mask and its reader in turn. So a late mark counts only for a reader
+ * that no mark served anywhere, or for one that failed here if no other reader used that mask. */
 static bool is_meant_for(const xr_event *mark, const xr_event *reader)
 {
     return !reader->by->facts->is_served || (!reader->stencil_passes && !mark->by->facts->is_read);
@@ -159,6 +161,8 @@ static bool wanted_wiped_mark(const xr_inspection *inspection, const xr_event *r
            is_reviewed(inspection, reader) && !reader->by->facts->is_served;
 }
 
+/* `wiper` is the last clear that came after a mark. The tally's variety is the index of that clear, which the
+ * fix leaves out. */
 static void find_wiped_mark(xr_inspection *inspection, const xr_history *sample)
 {
     const xr_event *wiper = NULL;
@@ -276,6 +280,8 @@ static bool is_meant_to_cut(const xr_event *mark, const xr_event *reader)
            (is_mask && xr_gap_between(mark->by, reader->by) <= 0.25 * xr_size_of(mark->by));
 }
 
+/* Whether the fragment would not have been seen anyway, since the final depth is nearer or a later clear
+ * wiped the colour. */
 static bool is_hidden_in_the_end(const xr_history *sample, const xr_event *event)
 {
     const xr_event *last = xr_last_writer(sample, sample->end, XRAST_BUFFER_DEPTH);
@@ -309,6 +315,9 @@ const xr_rule xr_rule_stencil_cut_from_behind = {"stencil-cut-from-behind", .ins
 
 /* stencil-unrelated-writer */
 
+/* How another draw's mark got in a reader's way. It wiped the reader's own mark while using OTHER_BITS, or
+ * overwrote it from FARTHER away; or it is an OTHER_VALUE that is meant for another reader; or it comes from
+ * a visible object that is NOT_ITS_MASK. */
 typedef enum intrusion { NO_INTRUSION, OTHER_BITS, FARTHER, OTHER_VALUE, NOT_ITS_MASK } intrusion;
 
 static void find_partners(xr_checker *checker)

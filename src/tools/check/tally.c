@@ -7,6 +7,7 @@ enum { MOST_SPANS = 1 << 20 }; /* of all the findings; 24 bytes each */
 
 xr_tally *xr_tally_for(xr_tallies *tallies, xr_tally_key key, const xr_action *draw)
 {
+    /* Neighbouring pixels mostly blame the same tally, which saves the look-up. */
     xr_tally *tally = tallies->latest;
     if (!tally || memcmp(&tally->key, &key, sizeof key) != 0) {
         tally = xr_map_get(&tallies->by_key, &key, sizeof key);
@@ -27,7 +28,8 @@ xr_tally_key xr_key_of(const xr_rule *rule, const xr_action *draw, uintptr_t var
     return (xr_tally_key){rule, draw->shading->pass, draw->material, draw->target, variety};
 }
 
-/* A band keeps every span, so that the limit falls on the same one whatever the bands are. */
+/* A span that continues the last one takes its place in the list. A band keeps every span, so that the limit
+ * falls on the same one whatever the bands are. */
 void xr_tally_add(xr_tallies *tallies, xr_tally *tally, xr_span span)
 {
     xr_span *last = &tally->last;
@@ -67,6 +69,7 @@ xr_tally *xr_blame(xr_inspection *inspection, const xr_action *draw, const xr_ac
 
 /* Inspecting the pixels. */
 
+/* Each band gets a copy of the inspection with empty tallies of its own, so its thread needs no lock. */
 static void *begin_band(void *model, xr_task *task)
 {
     xr_inspection *inspection = xr_copy(task, model, sizeof *inspection);

@@ -32,6 +32,7 @@ typedef struct explainer {
 
 /* Gathering. */
 
+/* Few of a frame's commands reach any one pixel, so a command is put into words only when it is first met. */
 static struct step step_of(const explainer *self, const xr_action *action)
 {
     struct step *entry = &self->steps[action - self->replay->actions];
@@ -53,8 +54,9 @@ static xrast_pixel cleared(xrast_pixel pixel, const xr_event *clear)
     return pixel;
 }
 
-/* Returns what the sample holds at the end. A clear is listed once, as the sample that the buffers show met
- * it. */
+/* Adds an entry for each of the sample's events, and returns what the sample holds at the end. `next` carries
+ * the buffers and their writers from one event to the next. A clear reaches every sample, so the caller has
+ * it listed for only one. */
 static xr_final_sample gather_sample(const explainer *self, const xr_history *sample, bool lists_clears)
 {
     xrast_history_event next = {.distance_after = INFINITY};
@@ -191,6 +193,8 @@ static void follow_reads(const explainer *self, const xr_action *draw, xr_text *
     }
 }
 
+/* Writes the last sentence. Texture reads are followed only for the draws that can be seen at the pixel: the
+ * one that gave its colour, the last to blend over that, and the last effect. */
 static void sum_up(const explainer *self)
 {
     xr_task *scratch = self->replay->task;
@@ -211,6 +215,7 @@ static void sum_up(const explainer *self)
             : xr_format(self->task, "%s.", xr_printable(scratch, sentence.items));
 }
 
+/* This calls itself, through sum_up, for each texel whose read is followed. */
 static xrast_history *explain_pixel(xr_task *task, xr_replay *replay, question asked)
 {
     xrast_history *history = XR_NEW(task, xrast_history);

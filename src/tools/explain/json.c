@@ -2,6 +2,8 @@
 #include "base/json_writer.h"
 #include "tools/explain/explain.h"
 
+/* "depth" is always the stored integer, which for float depth is the float's bits. The "_value" keys give the
+ * numbers that halves and floats stand for. */
 static void put_pixel(xr_json_writer *json, const xrast_target_desc *format, const char *key,
                       xrast_pixel pixel)
 {
@@ -88,6 +90,7 @@ static void put_identity(xr_json_writer *json, const xrast_scene_draw *draw)
     xr_json_put_integer(json, "pass", (int64_t)draw->pass);
 }
 
+/* A fragment has keys only for the stages that it reached and that the target has. */
 static void put_fragment(xr_json_writer *json, const xrast_target_desc *format,
                          const xrast_history_event *event)
 {
@@ -179,6 +182,7 @@ static void put_history(xr_json_writer *json, const xrast_history *history)
     }
     xr_json_end_array(json);
     put_clears(json, history);
+    /* The entries are sorted by command, so those of one draw lie together. */
     xr_json_begin_array(json, "draws");
     for (size_t i = 0; i < history->entries.count; i++) {
         if (!entries[i].event.step->cleared &&

@@ -6,8 +6,7 @@
 #include "core/program/stage.h"
 #include "tools/explain/explain.h"
 
-/* Texture reads. The frame is drawn up to the draw at full speed, and then that draw's one pixel is observed.
- */
+/* Texture reads. The frame is drawn at full speed up to the draw, whose one pixel is then observed. */
 
 typedef struct listener {
     const xr_replay *replay;
@@ -71,6 +70,7 @@ static void note_read(void *user, const xrast_texture *texture, float u, float v
     }
 }
 
+/* The draw may have several triangles at the pixel. Only the reads of the one that shows are kept. */
 static void note_fragment(void *user, const xrast_fragment_event *fragment)
 {
     listener *self = user;
@@ -145,7 +145,9 @@ static const xr_command *copy_before(const xr_replay *replay, const xr_command *
     return NULL;
 }
 
-/* The point that a pixel's centre shows at that distance along the view's axis. */
+/* The point that a pixel's centre shows at that distance along the view's axis. The pixel is taken to the
+ * range from -1 to 1, back through the projection's x and y rows into view space, where the eye looks down
+ * -z, and from there into the world. */
 static xr_vec3 world_point(const xr_view *view, int32_t x, int32_t y, double distance)
 {
     const double(*m)[4] = view->projection.m;
@@ -208,6 +210,7 @@ static const char *shadow_at(xr_replay *replay, const xr_action *receiver, xr_ve
     const xr_view *light = texel->copy->view;
     const xr_mat4 to_map = xr_world_to_shadow(replay->frame->scene, xr_cascade_at(light, point));
     const xr_vec3 at = xr_affine_point(&to_map, point);
+    /* A point outside the map is lit. The test is written so that NaN fails it. */
     if (!(at.x >= 0 && at.x < 1 && at.y > 0 && at.y <= 1)) {
         return NULL;
     }
@@ -226,8 +229,9 @@ static const char *shadow_at(xr_replay *replay, const xr_action *receiver, xr_ve
                      caster_text(replay, caster, receiver));
 }
 
-/* The built-in pipeline looks up whatever the depth texture holds at the pixel, which may be another object.
- */
+/* A shader either samples the shadow map at its own point, or reads shadows that were worked out for the
+ * whole screen beforehand, as in the built-in pipeline. Those come from whatever the depth texture holds at
+ * the pixel, which may be another object. */
 const char *xr_find_shadow(xr_replay *replay, const xr_action *draw, const xrast_history_event *event,
                            xr_texel_read *texel)
 {

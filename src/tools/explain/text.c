@@ -29,6 +29,7 @@ static bool is_half(const writer *out)
     return out->history->format.color == XRAST_COLOR_RGBA16F;
 }
 
+/* Only a clear leaves an infinite distance. A recorded frame may clear to another depth than the far one. */
 static const char *depth_text(const writer *out, uint32_t depth, double distance)
 {
     const xrast_target_desc *format = &out->history->format;
@@ -88,6 +89,7 @@ static const char *pixel_text(const writer *out, const xrast_pixel *pixel, doubl
 
 /* The tests. */
 
+/* The index is an xrast_compare. */
 static const char *const operators[] = {"never", "<", "==", "<=", ">", "!=", ">=", "always"};
 
 static void put_stencil_test(writer *out, const xrast_history_event *event)
@@ -116,6 +118,8 @@ static const char *comparison_text(const writer *out, const xrast_history_event 
     return xr_format(out->task, "is %s %s, and ZTest is %s", side, other, xrast_compare_name(compare));
 }
 
+/* The depth test is not run after the stencil test has failed, but what it would have said is worth
+ * knowing. */
 static void put_depth_test(writer *out, const xrast_history_event *event)
 {
     const xrast_fragment_event *fragment = &event->fragment;
@@ -157,6 +161,8 @@ static const char *operand_text(const writer *out, channels color, bool alpha)
     return tuple(out, color, alpha ? ALPHA : 0, alpha ? 1 : 3, 5);
 }
 
+/* An operand times its factor. A factor that is the same for red, green and blue is written once, and one of
+ * bytes is a fraction of 255. */
 static const char *term_text(const writer *out, const char *operand, channels factor, bool alpha)
 {
     const bool one_number =
@@ -172,6 +178,8 @@ static bool is_srgb(const writer *out, const xrast_history_event *event)
     return format == XRAST_COLOR_SRGB8_A8 || (format == XRAST_COLOR_RGBA8 && event->step->state.blend.srgb);
 }
 
+/* An sRGB target blends in linear light. The bytes that are shown are still encoded, so "linear" marks those
+ * that are decoded first. Alpha is never encoded. */
 static const char *equation_text(const writer *out, const xrast_history_event *event, bool alpha)
 {
     xr_task *task = out->task;

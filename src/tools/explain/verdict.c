@@ -8,20 +8,21 @@
 
 _Static_assert(sizeof(xr_verdict) == 7 * sizeof(xr_action *) + 8, "a verdict's bytes are a key");
 
-/* How a fragment that showed stands to what was there. */
+/* Why the last fragment to colour the sample got there: depth had no say; or it is nearer than, level with or
+ * behind the stored depth; or it replaced the colour of a surface whose depth is not in the buffer. */
 typedef enum top_reason { UNOPPOSED, NEARER, TIED, BEHIND, OVER_NO_DEPTH } top_reason;
 
 /* Why a fragment did not show, from the least telling to the most. */
 typedef enum loser_reason {
     SHOWS,
     CULLED,
-    COVERED, /* It was drawn, and then something replaced it. */
-    HIDDEN,  /* The depth test did its everyday work. This and the last tell as much as each other. */
-    NO_COLOR,
-    NO_CHANGE,
+    COVERED,   /* It was drawn, and then something replaced it. */
+    HIDDEN,    /* It failed the usual depth test behind something. This ranks with COVERED. */
+    NO_COLOR,  /* It passed, but its ColorMask has no red, green or blue. */
+    NO_CHANGE, /* It passed, but its blend left the colour as it was. */
     DISCARDED,
-    DEPTH_REFUSED,
-    HIDDEN_BY_UNSEEN,
+    DEPTH_REFUSED,    /* It failed another ZTest, or failed without being farther. */
+    HIDDEN_BY_UNSEEN, /* It failed behind something that wrote depth but left no colour. */
     STENCIL_REFUSED,
 } loser_reason;
 
@@ -79,6 +80,7 @@ static void judge_top(const xr_history *history, const xr_event *top, xr_verdict
     }
 }
 
+/* Goes forward from the last event that replaced the colour, and counts the blends that changed it since. */
 static void find_top(const xr_history *history, xr_verdict *verdict)
 {
     const xr_event *top = NULL;
@@ -131,8 +133,8 @@ static loser_reason why_unseen(const xr_history *history, const xr_verdict *verd
     return event->by->draws_color ? NO_CHANGE : NO_COLOR;
 }
 
-/* An object's own back faces and far sides explain nothing where that object shows, and nor do those of one
- * that had its turn at the pixel. */
+/* Whether the loser is worth naming. Where an object shows, or is named already as the rival of what shows,
+ * nobody wonders why its back faces and far side do not. */
 static bool is_telling(const xr_verdict *verdict, const xr_action *loser, loser_reason reason)
 {
     const bool shows = same_object(loser, verdict->top) || same_object(loser, verdict->base) ||
@@ -145,7 +147,8 @@ static loser_reason rank_of(loser_reason reason)
     return reason == COVERED ? HIDDEN : reason;
 }
 
-/* Among those with the same reason, the nearest is the one that would have shown. */
+/* Goes back as far as the last clear of the colour, and picks the fragment with the most telling reason.
+ * Among those with the same reason, the nearest is the one that would have shown. */
 static void find_loser(const xr_history *history, xr_verdict *verdict)
 {
     const xr_event *loser = NULL;
@@ -207,6 +210,7 @@ static const char *base_name(const speaker *say)
                   : "the black that the frame starts with";
 }
 
+/* The base of the colour, with what was blended over it. */
 static const char *layers(const speaker *say)
 {
     const xr_verdict *verdict = say->verdict;
@@ -250,6 +254,8 @@ static const char *depth_clause(const speaker *say)
     return NULL;
 }
 
+/* The clause that starts ", because". The background needs none if the sentence goes on to say what lost, or
+ * names an effect. */
 static const char *why_it_shows(const speaker *say)
 {
     const xr_verdict *verdict = say->verdict;
@@ -315,6 +321,7 @@ static uint32_t count_alike(const char *const *accounts, uint32_t count, const c
     return alike;
 }
 
+/* Samples whose accounts read the same are told together, in the order of the first of each. */
 const char *xr_verdict_sentence(xr_task *task, const xr_frame *frame, const xr_verdict *samples,
                                 uint32_t count)
 {

@@ -15,7 +15,8 @@ static const xr_action *next_action(const xr_traced_pixel *pixel, const xr_event
     return first;
 }
 
-/* Goes through the histories of all the samples side by side, a command at a time. */
+/* Goes through the histories of all the samples side by side, a command at a time. Each draw counts once for
+ * the pixel, under the outcome of its fragment that got furthest. */
 static void count_pixel(void *state, const xr_traced_pixel *pixel)
 {
     xr_outcomes *counts = state;
@@ -47,6 +48,8 @@ xr_outcomes xr_count_outcomes(xr_task *task, const xr_frame *frame, const xrast_
     xr_task scratch = xr_task_scratch(task);
     const xr_selection chosen =
         xr_select_pixels(&scratch, mask, frame->picture.width, frame->picture.height, XR_MOST_SELECTED);
+    /* Every pixel starts as unreached. The trace visits only those that have a fragment, and takes each
+     * off. */
     xr_outcomes counts = {chosen.count, chosen.count,
                           xr_alloc(task, frame->draws.count, sizeof *counts.pixels)};
     const xr_trace_desc trace = {.area = chosen.bounds,
@@ -63,9 +66,9 @@ xr_outcomes xr_count_outcomes(xr_task *task, const xr_frame *frame, const xrast_
     return counts;
 }
 
-/* Whole blocks are kept, since some mistakes show only in a pixel's neighbours. The diagonal pattern of the
- * blocks follows neither rows nor columns: each row of blocks starts about 5/8 of a stride further on than
- * the last. */
+/* One block of 8x8 pixels in every `stride` is kept. Blocks are kept whole because some mistakes show only in
+ * a pixel's neighbours. Each row of blocks starts about 5/8 of a stride further on than the last, so that the
+ * kept ones do not line up in columns. */
 xr_selection xr_select_pixels(xr_task *task, const uint8_t *mask, int32_t width, int32_t height, size_t most)
 {
     enum { BLOCK = 8 };

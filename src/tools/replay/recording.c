@@ -15,7 +15,7 @@ typedef struct recorder {
     const xrast_target *target;
     xrast_target *start; /* The target's pixels before the frame. */
     XR_LIST(xrast_draw_desc) draws;
-    const xrast_command *given; /* in hand */
+    const xrast_command *given; /* The command that is being recorded. */
 } recorder;
 
 static void add_clear(xr_task *task, xr_frame *frame, xrast_clear_desc clear)
@@ -25,6 +25,8 @@ static void add_clear(xr_task *task, xr_frame *frame, xrast_clear_desc clear)
             (xr_command){XR_COMMAND_CLEAR, 0, view, .clear = xr_copy(task, &clear, sizeof clear)});
 }
 
+/* The program may change or destroy its mesh, uniforms and textures after the call, so the draw gets
+ * clones. */
 static xrast_draw_desc copy_draw(xr_task *task, const xrast_draw_desc *given)
 {
     xrast_draw_desc draw = *given;
@@ -57,6 +59,8 @@ static void keep_command(xr_task *task, void *data)
                      .draw = {.mesh = draw.mesh, .state = xr_copy(task, &draw.state, sizeof draw.state)}});
 }
 
+/* Commands for other targets, and copies, are not kept: what they produce reaches this frame only as a
+ * texture, which the draw that samples it has cloned. */
 static bool hear_command(void *user, const xrast_command *command, xrast_diagnostics *diagnostics)
 {
     recorder *self = user;
@@ -104,8 +108,9 @@ static bool clears_all(const xr_frame *frame, const xr_command *command)
            xr_rect_holds(area, frame->picture.width - 1, frame->picture.height - 1);
 }
 
-/* A history starts with a clear, so what the target held must be as plain as one, where the frame's own first
- * clears leave it. */
+/* Every history starts with a clear, so the recording cannot show an earlier picture. To find out whether any
+ * of one is left, the frame's opening clears are run both on the target's old pixels and on a fresh target.
+ * Only the fresh one gets clear 0, which `begin` made up. */
 static void require_plain_start(xr_task *task, const recorder *self)
 {
     const xr_frame *frame = &self->recording->frame;
@@ -126,6 +131,7 @@ static void require_plain_start(xr_task *task, const recorder *self)
     xr_arena_destroy(scratch.arena);
 }
 
+/* The frame opens with a made-up clear that stands for what the target already holds. */
 static void begin(xr_task *task, void *data)
 {
     recorder *self = data;

@@ -32,6 +32,7 @@ bool xr_state_tests_stencil(const xrast_state *state)
            state->stencil.back.compare != XRAST_COMPARE_ALWAYS;
 }
 
+/* A WriteMask of 0 cancels every operation. */
 static bool changes_stencil(const xrast_state *state)
 {
     const xrast_stencil_state *stencil = &state->stencil;
@@ -62,15 +63,18 @@ static xr_depth_decoding decoding_of(const xr_view *view, bool reversed)
     const bool perspective = m[3][3] == 0;
     const double by_x = m[2][0] / m[0][0];
     const double by_y = m[2][1] / m[1][1];
+    /* These are X times m00 and Y times m11 at the middle of the target's pixel (0, 0). */
     const double left = 2 * (0.5 - area.x) / area.width - 1 + (perspective ? m[0][2] : -m[0][3]);
     const double top = 1 - 2 * (0.5 - area.y) / area.height + (perspective ? m[1][2] : -m[1][3]);
     const double z = by_x * left + by_y * top + (perspective ? -m[2][2] : m[2][3]);
+    /* The tools' depth is 0.5 + z/2 in OpenGL's convention, and 1 - z under reversed Z. */
     const double per_z = reversed ? -1 : 0.5;
     return (xr_depth_decoding){(reversed ? 1 : 0.5) + per_z * z, per_z * by_x * 2 / area.width,
                                -per_z * by_y * 2 / area.height, per_z * (perspective ? m[2][3] : -m[2][2]),
                                perspective};
 }
 
+/* An object with properties of its own draws with a copy of its material, whose `base` is the original. */
 static const xr_material *original_of(const xr_material *material)
 {
     while (material->base) {

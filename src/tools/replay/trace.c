@@ -41,6 +41,8 @@ typedef struct clear_record {
     xrast_pixel value;
 } clear_record;
 
+/* A rectangle of the target that one thread draws, with a context of its own that has one thread. Each
+ * sample's records form a list that runs backwards, from `last` through `previous`. */
 typedef struct band {
     const struct tracer *tracer;
     xrast_context *context;
@@ -57,6 +59,8 @@ typedef struct band {
     void *state;     /* The visitor's. */
 } band;
 
+/* A command that every band of the round has yet to run. The runner cannot be shared between threads, so a
+ * draw is described once, with its own copy of the bindings. */
 typedef struct pending {
     uint32_t action;
     xrast_draw_desc draw;
@@ -90,7 +94,9 @@ static void note_clear(void *user, xrast_rect area, uint32_t buffers, const xras
     rows->clears[rows->clear_count++] = (clear_record){rows->action, area, *value};
 }
 
-/* A float near 1 is good to one step of 24 bits, and several roundings lead to a depth. */
+/* How far rounding alone can move a depth. A float is allowed 2^-22 of the largest corner, which is two to
+ * four of its last bits. At 16 bits only the final rounding matters, which is half a step. At 24 bits a step
+ * is as fine as a float near 1, so the roundings on the way add up to about two. */
 static double least_slack(const xrast_target_desc *format, const float z[3])
 {
     if (format->depth == XRAST_DEPTH_FLOAT_STENCIL_8) {
@@ -100,7 +106,7 @@ static double least_slack(const xrast_target_desc *format, const float z[3])
 }
 
 /* A corner snaps by up to half a subpixel, which moves the depth by that much of its slope across the screen.
- */
+ * The slope is |dz/dx| + |dz/dy| of the triangle's plane, by Cramer's rule. */
 static void note_triangle(void *user, const xrast_triangle_event *triangle)
 {
     band *rows = user;
@@ -118,6 +124,8 @@ static void note_triangle(void *user, const xrast_triangle_event *triangle)
     rows->slack = (float)(least_slack(&rows->tracer->format, triangle->z) + fmin(slope / SUBPIXELS / 2, 1));
 }
 
+/* A fragment that fails a test writes neither colour nor depth, but its Fail or ZFail operation still
+ * runs. */
 static uint8_t buffers_written(const xr_action *draw, const xrast_fragment_event *fragment)
 {
     const bool passed = fragment->outcome == XRAST_OUTCOME_WRITTEN;
@@ -135,6 +143,9 @@ static bool reads_destination(xrast_blend_factor factor)
            factor == XRAST_FACTOR_SRC_ALPHA_SATURATE;
 }
 
+/* Whether the old red, green and blue have no say in the new ones. That goes by this fragment's factors, so
+ * an ordinary blend at an alpha of 1 replaces too. Min and Max ignore the factors, and always use the old
+ * colour. */
 static bool replaces_color(const xrast_blend_state *blend, const xrast_fragment_event *fragment)
 {
     const uint8_t *kept = fragment->destination_factor;
@@ -216,6 +227,7 @@ static void run_on_bands(tracer *trace, xr_task *task, void (*body)(xr_task *tas
     xr_jobs_run(task, &jobs, threads);
 }
 
+/* xrast_observe lets threads share a target only in bands that start on a strip. Others must take turns. */
 static bool bands_share_a_strip(const tracer *trace)
 {
     for (size_t i = 1; i < trace->band_count; i++) {
@@ -311,7 +323,7 @@ static void unpack_fragment(const band *rows, uint32_t index, xr_event *event)
     memcpy(event->source, from->source, sizeof event->source);
 }
 
-/* Fills in what each event met, from what those before it left. */
+/* Fills in what each event met, from what those before it left. Returns the history's base. */
 static const xr_event *link_events(xr_event *events, const xr_event *end)
 {
     static const xr_event start = {.is_clear = true, .depth = 1, .writes = XRAST_BUFFER_ALL};
@@ -360,6 +372,8 @@ static size_t count_records(const band *rows, const uint32_t *last)
     return count;
 }
 
+/* The events exist for one pixel at a time: its records are unpacked into a buffer that the next pixel uses
+ * again. */
 static void visit_band(xr_task *task, void *data)
 {
     band *rows = data;
@@ -394,6 +408,7 @@ static void visit_band(xr_task *task, void *data)
     }
 }
 
+/* Serial visits and `end` run on this thread in the order of the bands, which is row order. */
 static void hand_out(tracer *trace)
 {
     xr_task scratch = xr_task_scratch(trace->task);
@@ -445,6 +460,7 @@ static xrast_rect band_from(const tracer *trace, size_t first)
     const xrast_rect area = trace->desc.area;
     const int32_t x = (int32_t)(first % (size_t)area.width);
     const int32_t top = (int32_t)(first / (size_t)area.width);
+    /* `last` has `room` entries and needs one for each sample of the rectangle, masked or not. */
     const size_t most_rows = trace->room / trace->format.samples / (size_t)area.width;
     int32_t bottom = top;
     while (x == 0 && bottom < area.height && (size_t)(bottom - top) < most_rows &&
@@ -472,6 +488,7 @@ static void give_room(tracer *trace, band *rows)
         trace->desc.details ? (void *)xr_alloc_large(memory, trace->room * sizeof *rows->details) : NULL;
 }
 
+/* Frees the storage of all the bands. Each gets its new room when it is next chosen. */
 static void set_room(tracer *trace, size_t room)
 {
     xr_arena_destroy(trace->memory.arena);
@@ -515,6 +532,8 @@ static void trace_rounds(tracer *trace)
         sizeof(uint32_t) + sizeof(record) + (trace->desc.details ? sizeof(xr_event_details) : 0);
     const size_t most_bytes = trace->desc.details ? ROUND_BYTES / 2 : MOST_BAND_BYTES;
     const size_t most_room = xr_smaller_size(ROUND_BYTES / trace->most_bands, most_bytes) / record_size;
+    /* A small area starts with room for 16 fragments at each sample, so that one pixel does not cost
+     * megabytes. */
     set_room(trace, xr_smaller_size(most_room, 16 * samples * (total + 64)));
     const size_t watched = trace->watched_above[trace->desc.area.height];
     const size_t share = watched / trace->threads + STRIP * (size_t)trace->desc.area.width;

@@ -11,6 +11,7 @@
 
 enum { LONGEST_NAME = 120 };
 
+/* The cut falls between two characters of UTF-8, never inside one. */
 const char *xr_short_name(xr_task *task, const char *name)
 {
     if (!name || memchr(name, 0, LONGEST_NAME + 1)) {
@@ -116,6 +117,7 @@ const char *xr_pass_label(xr_task *task, const xrast_scene_draw *draw)
 
 const char *xr_command_heading(xr_task *task, const xr_frame *frame, const xr_command *command)
 {
+    /* The index is the xrast_buffer bits. */
     static const char *const buffer_names[] = {"nothing",
                                                "colour",
                                                "depth",
@@ -170,6 +172,8 @@ static xrast_setting setting_at(xr_task *task, xr_place place)
         .origin = xr_place_label(task, place), .file = place.source->path, .line = line_of(place)};
 }
 
+/* For state such as `ZTest [_ZTest]`, the origin names both the shader's line and the place where the
+ * property got its value. A property may have other names, and the first that has a value counts. */
 static xrast_setting setting_from_property(const lister *list, const xr_setting *set)
 {
     const xr_shading *shading = list->command->draw.shading;
@@ -278,7 +282,8 @@ static void add_blend(lister *list)
     add(list, XR_STATE_COLOR_MASK, channels(task, blend->write_mask));
 }
 
-/* Both faces share one setting unless their values differ. */
+/* Both faces share one setting, such as Comp, unless their values differ. Then they are CompFront and
+ * CompBack. */
 static void add_faces(lister *list, xr_state_field field, const char *front, const char *back)
 {
     add(list, field, front);

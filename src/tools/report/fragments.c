@@ -1,6 +1,7 @@
-/* The fragments are stored pixel by pixel, as columns of 32-bit numbers. Neighbouring pixels mostly have the
- * same history, so each number has the one in its place at the last pixel taken from it, and what is left
- * compresses well. embedded/frame.js reads them back. */
+/* Packs the picture's fragments into a table, with a row for each fragment and columns of 32-bit numbers. The
+ * rows come pixel by pixel. Neighbouring pixels mostly have the same history, so a pixel's nth row is stored
+ * as its difference from the nth row of the pixel before, which is mostly zeros and compresses well. Each
+ * column is deflated by itself, CHUNK rows at a time. embedded/frame.js reads them back. */
 #include "tools/report/fragments.h"
 
 #include <string.h>
@@ -68,7 +69,8 @@ static void put_bytes(const packer *pack, const char *key, const void *bytes, si
     xr_arena_destroy(scratch.arena);
 }
 
-/* All the lowest bytes come first, and the highest last. */
+/* All the lowest bytes come first, and the highest last. The high bytes are mostly zero, and so make long
+ * runs. */
 static void put_numbers(const packer *pack, const char *key, const uint32_t *numbers, size_t count)
 {
     xr_task scratch = xr_task_scratch(pack->replay->task);
@@ -94,6 +96,7 @@ static void end_chunk(packer *pack)
     }
 }
 
+/* Each byte wraps by itself, so that a change in one channel or field borrows nothing from the next. */
 static uint32_t subtract_bytes(uint32_t a, uint32_t b)
 {
     uint32_t left = 0;
@@ -103,6 +106,8 @@ static uint32_t subtract_bytes(uint32_t a, uint32_t b)
     return left;
 }
 
+/* Across a triangle, depth changes by nearly the same step from pixel to pixel. So its column holds the
+ * change in that step. */
 static void add_row(packer *pack, row *next, const row *guess)
 {
     next->depth_step = next->columns[DEPTH] - guess->columns[DEPTH];
@@ -207,6 +212,8 @@ static void note_pixel(void *state, const xr_traced_pixel *pixel)
         }
     }
     at->pack->counts[pixel->index] = (uint32_t)(at->fragments.count - first);
+    /* The rows were gathered sample by sample, and the page wants them in the order in which they
+     * happened. */
     if (pixel->count > 1 && at->fragments.count > first) {
         qsort(at->fragments.items + first, at->fragments.count - first, sizeof(row), by_order);
     }
@@ -226,6 +233,8 @@ static _Noreturn void refuse(const packer *pack, const char *what, int limit, co
             option);
 }
 
+/* Each different sentence is stored once, as a line of `sentences`, and a pixel holds the index of its
+ * line. */
 static void add_verdict(packer *pack, xr_task *scratch, const xr_verdict *samples)
 {
     xr_task *task = pack->replay->task;

@@ -32,6 +32,7 @@ typedef struct writer {
     table views, states, sources;
 } writer;
 
+/* The index of the key's entry. A new key gets the next one, and its user is kept to write the entry from. */
 static int64_t index_in(const writer *page, table *entries, const void *key, size_t size,
                         const xr_action *user)
 {
@@ -71,6 +72,7 @@ static void put_clear(const writer *page, const xr_command *command)
 static void put_draw(writer *page, const xr_action *draw)
 {
     const xr_command *command = draw->command;
+    /* Draws that agree in all of these have the same settings, from the same lines. */
     const void *const key[] = {command->draw.state, draw->shading, draw->item ? draw->item->passes : NULL,
                                draw->render_pass};
     const xrast_scene_draw names = xr_draw_names(page->task, page->replay->frame, command);
@@ -103,6 +105,7 @@ static void put_steps(writer *page)
 
 /* What the steps share. */
 
+/* The page turns a depth into a distance with these, as xr_eye_distance does. */
 static void put_view(writer *page, const xr_action *draw)
 {
     const xr_depth_decoding *by = &draw->decoding;
@@ -113,6 +116,8 @@ static void put_view(writer *page, const xr_action *draw)
                        draw->target ? xr_short_name(page->task, draw->target->name) : NULL);
 }
 
+/* A setting has a line only if that is in the shader's own file, since that is the source that the page
+ * shows. */
 static void put_settings(const writer *page, const xrast_history_step *step)
 {
     xr_json_begin_array(page->json, "settings");
@@ -137,6 +142,7 @@ static void put_tests_and_blend(xr_json_writer *json, const xrast_state *state)
     const xrast_stencil_state *stencil = &state->stencil;
     const xrast_blend_state *blend = &state->blend;
     xr_json_put_integer(json, "depthTest", state->depth.compare);
+    /* The back face comes first, so that a fragment's bit for front facing is the index. */
     xr_json_put_bytes(json, "stencilTests",
                       (const uint8_t[]){(uint8_t)stencil->back.compare, (uint8_t)stencil->front.compare}, 2);
     xr_json_put_boolean(json, "usesStencil", xr_state_uses_stencil(state));
@@ -277,6 +283,8 @@ static void *write_page(xr_task *task, xr_replay *replay, const void *options)
     put_picture(&page);
     put_palettes(&json);
     put_steps(&page);
+    /* The order matters: the steps fill the tables of views and states, and the states fill that of
+     * sources. */
     put_table(&page, "views", &page.views, put_view);
     put_table(&page, "states", &page.states, put_state);
     put_table(&page, "sources", &page.sources, put_source);

@@ -8,7 +8,8 @@
 #include "base/os.h"
 #include "tools/output/dump.h"
 
-/* How many of the last frame's draws were made, if it was rendered with this desc. */
+/* How many of the last frame's draws were made, if it was rendered with this desc. A last_draw of 0 means all
+ * of them, unless zero_stops is set. */
 static size_t draws_made(const xrast_scene *scene, const xrast_render_desc *desc)
 {
     const bool stops = desc && (desc->last_draw > 0 || desc->zero_stops);
@@ -24,7 +25,7 @@ typedef struct counts {
 
 /* One pass of one shader, as one camera draws it. */
 typedef struct row {
-    xrast_scene_draw first;
+    xrast_scene_draw first; /* The earliest of its draws, which gives the row its names. */
     counts sum;
 } row;
 
@@ -50,6 +51,7 @@ static counts sum_rows(const row *rows, size_t count)
     return sum;
 }
 
+/* 0 if the two draws belong in one row. Materials and objects do not set rows apart. */
 static int compare_passes(const xrast_scene_draw *a, const xrast_scene_draw *b)
 {
     const int orders[] = {XR_ORDER(a->camera, b->camera), XR_ORDER(a->role, b->role),
@@ -63,6 +65,7 @@ static int compare_passes(const xrast_scene_draw *a, const xrast_scene_draw *b)
     return 0;
 }
 
+/* Brings the draws of each row together, the earliest first. */
 static int by_pass(const void *a, const void *b)
 {
     const xrast_scene_draw *left = &((const row *)a)->first;
@@ -71,6 +74,8 @@ static int by_pass(const void *a, const void *b)
     return order != 0 ? order : XR_ORDER(left->number, right->number);
 }
 
+/* The order in which rows are shown. Over a sequence of frames two rows can have the same first number, and
+ * then their passes decide. */
 static int by_first_draw(const void *a, const void *b)
 {
     const xrast_scene_draw *left = &((const row *)a)->first;
@@ -119,6 +124,8 @@ typedef struct addition {
     const xrast_render_desc *desc;
 } addition;
 
+/* Each draw is added as a row of its own. Merging after every frame keeps a long sequence from growing the
+ * list. */
 static void add_frame(xr_task *task, void *data)
 {
     const addition *added = data;
@@ -165,6 +172,8 @@ static const char *pass_label(xr_task *task, const xrast_scene_draw *draw)
                      *draw->pass_name ? " " : "", draw->pass_name, role, draw->number);
 }
 
+/* The table is plain text. It borrows only the JSON writer's buffer, so that xr_json_for_caller can hand it
+ * out. */
 static void write_table(xr_json_writer *out, const void *subject)
 {
     const xrast_stats *stats = subject;
@@ -284,6 +293,8 @@ static int compare_times(const void *a, const void *b)
     return XR_ORDER(*(const double *)a, *(const double *)b);
 }
 
+/* A number of frames is taken exactly. Otherwise the frames go on for the time that was asked for, which is
+ * one second by default. */
 static bool wants_more(const xrast_bench_desc *desc, size_t frames, double seconds)
 {
     const bool wanted = desc->frames
@@ -316,9 +327,11 @@ static void time_frames(xr_task *task, void *data)
     const size_t count = seconds.count;
     XR_SORT(seconds, compare_times);
     *bench->result = (xrast_bench_result){
+        /* For an odd count, the two indices are the same. */
         .median_ms = 1000 * (seconds.items[(count - 1) / 2] + seconds.items[count / 2]) / 2,
         .min_ms = 1000 * seconds.items[0],
         .max_ms = 1000 * seconds.items[count - 1],
+        /* The share of the time that was spent outside the stages which all threads share. */
         .serial_share = 1 - parallel / total,
         .frames = count,
         .cameras = info.camera_count,
@@ -374,6 +387,8 @@ xrast_image_comparison xrast_compare_images(const xrast_image_comparison_desc *d
     result.same_size =
         xrast_image_width(a) == xrast_image_width(b) && xrast_image_height(a) == xrast_image_height(b);
     result.alpha = xrast_image_has_alpha(a) && xrast_image_has_alpha(b);
+    /* A depth image of 24 bits or fewer has its value in red, green and blue. Only float depth needs alpha
+     * too. */
     if (desc->depth) {
         result.alpha =
             result.alpha && (xr_holds_float_depth(&a->content) || xr_holds_float_depth(&b->content));
@@ -395,6 +410,7 @@ xrast_image_comparison xrast_compare_images(const xrast_image_comparison_desc *d
     return result;
 }
 
+/* Entry 0 counts equal pixels, and each later one the differences from a power of two up to the next. */
 uint32_t xrast_histogram_least(size_t entry)
 {
     return entry > 0 && entry <= 32 ? UINT32_C(1) << (entry - 1) : 0;

@@ -7,7 +7,8 @@
 
 enum { GLYPH_WIDTH = 5 };
 
-/* Each word is a row, from the top. The seventh stands on the line. */
+/* Each word is a row of dots, from the top. The seventh stands on the baseline, and any later ones are the
+ * descender. Rows that are left out are blank. */
 static const char *const glyphs[128] = {
     [' '] = "",
     ['!'] = "..#.. ..#.. ..#.. ..#.. ..#.. ..... ..#..",
@@ -130,6 +131,7 @@ void xr_paint_box(const xr_image *image, xrast_rect box, xr_rgb color)
     }
 }
 
+/* The count of characters is capped so that the product cannot overflow. */
 static int32_t text_width(const xr_pen *pen, const char *text)
 {
     const size_t count = xr_utf8_count(text, strlen(text));
@@ -197,6 +199,7 @@ xr_legend xr_stencil_legend(xr_task *task, const bool present[256], xrast_depth_
     return legend;
 }
 
+/* The lettering doubles at a width of 640, and grows again with every 800 pixels after that. */
 static int32_t scale_for(int32_t width)
 {
     return 1 + (width + 160) / 800;
@@ -226,6 +229,7 @@ static void put_swatch(layout *at, xr_swatch swatch)
     at->x = right + GAP * scale;
 }
 
+/* On the last row, each swatch but the final one leaves room for "+N more" after it. */
 static void put_swatches(layout *at, const xr_legend *legend)
 {
     const size_t count = legend->swatches.count;
@@ -258,6 +262,8 @@ static void put_tick(const layout *at, int32_t x, int32_t halves, double distanc
                   at->right, label);
 }
 
+/* The ramp takes the row but for the swatch "far" at its right. Its knots stand at even steps, whatever their
+ * distances. A frame without depth has only the swatch. */
 static void put_ramp(layout *at, const xr_depth_scale *ramp)
 {
     const int32_t scale = at->pen.scale;

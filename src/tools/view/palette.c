@@ -17,6 +17,7 @@ static xr_rgb mix(xr_rgb from, xr_rgb to, double share)
     return result;
 }
 
+/* The hues come round every 11 colours, each time in another of 24 shades, which makes 264 in all. */
 xr_rgb xr_category_color(size_t index)
 {
     static const xr_rgb hues[] = {0xF5A623, 0x4DB8FF, 0x3ECF8E, 0xF06595, 0xF7E967, 0x9B7BFF,
@@ -48,6 +49,7 @@ static int by_value(const void *first, const void *second)
 xr_depth_scale xr_depth_scale_fit(xr_task *task, const float *distances, size_t count)
 {
     enum { MOST_SAMPLES = 1 << 16 };
+    /* The quartiles come from a sample, since sorting every pixel would be slow. The ends are exact. */
     const size_t stride = count / MOST_SAMPLES | 1;
     XR_LIST(float) samples = {0};
     float least = INFINITY;
@@ -77,6 +79,7 @@ xr_depth_scale xr_depth_scale_fit(xr_task *task, const float *distances, size_t 
     return scale;
 }
 
+/* Between two knots the position on the ramp is linear in the distance. */
 xr_rgb xr_depth_color(const xr_depth_scale *scale, double distance)
 {
     if (!isfinite(distance)) {

@@ -21,6 +21,7 @@ typedef struct sheet {
     bool stencil_values[256];
 } sheet;
 
+/* Panels run down each column in turn. Buffer 0 is colour, 1 is depth and 2 is stencil. */
 static xrast_rect cell_of(const sheet *page, size_t panel, int buffer)
 {
     const int32_t column = (int32_t)(panel / page->rows);
@@ -41,6 +42,7 @@ static xrast_rect footprint(const sheet *page, int32_t small)
     return (xrast_rect){left, top, width ? width : 1, height ? height : 1};
 }
 
+/* Black for a recorded target that has no colour. */
 static xr_rgb mean_color(const xrast_target *picture, xrast_rect area)
 {
     const size_t width = (size_t)xrast_target_width(picture);
@@ -125,6 +127,8 @@ static void put_caption(const sheet *page, size_t panel, const char *title, cons
                   detail);
 }
 
+/* The state is that of the panel's last draw: its first setting, which in a scene is the queue, and each one
+ * that is not a default. */
 static void caption_draws(const sheet *page, size_t panel, uint32_t first_number, const xr_command *last)
 {
     xr_task *task = page->replay->task;
@@ -155,6 +159,7 @@ static void draw_panels(sheet *page)
             continue;
         }
         first_number = first_number ? first_number : action->command->number;
+        /* The draws are shared evenly: panel p ends once (p + 1) / panels of them have been made. */
         if (++draws * page->panels >= (panel + 1) * page->draws) {
             shrink_buffers(page, panel);
             caption_draws(page, panel, first_number, action->command);
@@ -191,6 +196,8 @@ static void put_headings(const sheet *page)
     }
 }
 
+/* The columns are as few as hold the panels, and of even length. A small picture keeps the frame's shape, and
+ * is as large as fits in a cell. */
 static sheet lay_out(xr_task *task, xr_replay *replay, int32_t footer)
 {
     sheet page = {replay, .picture = xr_replay_format(replay, NULL)};

@@ -73,6 +73,7 @@ static void count_fragments(void *state, const xr_traced_pixel *pixel)
     }
 }
 
+/* Each heat takes the counts up to its `most`. The legend lists them only as far as this frame needs. */
 static xr_legend show_overdraw(viewer *view)
 {
     static const struct {
@@ -98,7 +99,7 @@ static xr_legend show_overdraw(viewer *view)
     return legend;
 }
 
-/* Objects. A pixel's value is that of a command in `objects`. */
+/* Objects. A pixel's value is 1 + the index of its object's name, or 0 for none. */
 
 /* A scene's objects keep their colours whichever of them are drawn. In a recording, each name is an object.
  */
@@ -159,6 +160,7 @@ static int largest_first(const void *first, const void *second)
     return a->pixels != b->pixels ? XR_ORDER(b->pixels, a->pixels) : XR_ORDER(a->object, b->object);
 }
 
+/* The objects that cover the most pixels come first, since the legend may not have room for all. */
 static xr_legend list_objects(const viewer *view, const char *title)
 {
     const size_t count = view->names.count + 1;
@@ -189,7 +191,8 @@ static xr_legend show_objects(viewer *view)
 
 /* Wireframe. */
 
-/* An edge lies up to half a pixel from where its surface was sampled, so the neighbours have a say. */
+/* An edge lies up to half a pixel from where its surface was sampled. So it counts as hidden only if it is
+ * behind the depth buffer at all nine pixels around it, by more than 0.2% of the distance. */
 static bool is_hidden(const viewer *view, int32_t x, int32_t y, double distance)
 {
     for (int32_t i = 0; i < 9; i++) {
@@ -203,6 +206,7 @@ static bool is_hidden(const viewer *view, int32_t x, int32_t y, double distance)
     return true;
 }
 
+/* Every fragment of an edge counts, whether or not it passed its tests. */
 static void paint_nearest_edge(void *state, const xr_traced_pixel *pixel)
 {
     const viewer *view = state;
@@ -245,6 +249,7 @@ static xr_legend show_wireframe(viewer *view)
 
 /* The shadow map. */
 
+/* All cameras draw their shadows into one texture in turn, so it ends up with the last one's. */
 static const xr_render_texture *shadow_map_of(const xr_replay *replay)
 {
     for (size_t i = 0; i < replay->count; i++) {
