@@ -93,10 +93,18 @@ typedef enum xr_alpha_source {
     XR_ALPHA_FROM_GREY
 } xr_alpha_source;
 
+/* Which power of two each side is scaled to. The values are those of Unity's "nPOTScale". */
+typedef enum xr_power_of_two {
+    XR_POWER_NONE,
+    XR_POWER_NEAREST,
+    XR_POWER_LARGER,
+    XR_POWER_SMALLER
+} xr_power_of_two;
+
 /* What an editor does to an image as it imports it. All zeros does nothing. */
 typedef struct xr_image_import {
-    int32_t max_side;  /* A larger image is scaled down; 0 for no limit. */
-    bool power_of_two; /* Each side is scaled to the nearest one. */
+    int32_t max_side; /* A larger image is scaled down; 0 for no limit. */
+    xr_power_of_two power_of_two;
     xr_alpha_source alpha;
     double bumpiness; /* Above 0, the image holds heights, and becomes a normal map. */
     bool cube;        /* It is a panorama, a cross or a strip, and becomes six faces. */

@@ -65,21 +65,26 @@ static xr_image scale_and_transpose(xr_task *task, xr_image image, int32_t width
     return result;
 }
 
-/* A side that is midway between two, such as 96, goes up. */
-static int32_t nearest_power_of_two(int32_t side)
+/* The nearest to a side that is midway between two, such as 96, is the larger. */
+static int32_t scaled_side(int32_t side, xr_power_of_two power)
 {
-    int32_t power = 1;
-    while (power + power / 2 <= side && power < side && power < XRAST_MAX_SIDE) {
-        power *= 2;
+    if (power == XR_POWER_NONE) {
+        return side;
     }
-    return power;
+    int32_t smaller = 1;
+    while (2 * smaller <= side) {
+        smaller *= 2;
+    }
+    const bool goes_up =
+        power == XR_POWER_NEAREST ? 2 * side >= 3 * smaller : power == XR_POWER_LARGER && side > smaller;
+    return goes_up ? 2 * smaller : smaller;
 }
 
 /* The power of two comes first. The limit then shrinks both sides in proportion. */
-static xr_image fit(xr_task *task, xr_image image, bool power_of_two, int32_t max_side)
+static xr_image fit(xr_task *task, xr_image image, xr_power_of_two power, int32_t max_side)
 {
-    int32_t width = power_of_two ? nearest_power_of_two(image.width) : image.width;
-    int32_t height = power_of_two ? nearest_power_of_two(image.height) : image.height;
+    int32_t width = scaled_side(image.width, power);
+    int32_t height = scaled_side(image.height, power);
     const int32_t longest = width > height ? width : height;
     if (max_side > 0 && longest > max_side) {
         width = (int32_t)fmax(rint((double)width * max_side / longest), 1);
@@ -174,7 +179,8 @@ static const uint8_t *texel_toward(xr_image image, int32_t face, double right, d
 static xr_image make_cube(xr_task *task, xr_image image, int32_t max_side)
 {
     const layout *cells = layout_of(image);
-    const int32_t side = cells ? image.width / cells->columns : nearest_power_of_two(image.height / 2);
+    const int32_t side =
+        cells ? image.width / cells->columns : scaled_side(image.height / 2, XR_POWER_NEAREST);
     const xr_image face = new_image(task, side, side);
     xr_image cube = {0};
     for (int32_t index = 0; index < FACES; index++) {
@@ -186,7 +192,7 @@ static xr_image make_cube(xr_task *task, xr_image image, int32_t max_side)
                        4);
             }
         }
-        const xr_image fitted = fit(task, face, false, max_side);
+        const xr_image fitted = fit(task, face, XR_POWER_NONE, max_side);
         cube = index == 0 ? new_image(task, fitted.width, FACES * fitted.height) : cube;
         memcpy(pixel(cube, 0, index * fitted.height), fitted.pixels,
                4 * (size_t)fitted.width * (size_t)fitted.height);

@@ -4,6 +4,7 @@
  * whether it casts them, but their reach and quality come from URP's asset or else from the current quality
  * level. */
 #include <math.h>
+#include <string.h>
 
 #include "base/trig.h"
 #include "unity/project/reader.h"
@@ -255,19 +256,37 @@ static void read_ambient(xr_task *task, const xr_yaml *fields, xr_description *d
     read_color(task, fields, "m_AmbientGroundColor", &description->ambient_bottom);
 }
 
+static xr_file_reference own_sky(xr_unity_reader *reader, const xr_game_object *object)
+{
+    return xr_reference_at(reader, object->camera && object->skybox ? &object->skybox->fields : NULL,
+                           "m_CustomSkybox");
+}
+
+static bool is_same_asset(xr_file_reference a, xr_file_reference b)
+{
+    return a.id == b.id && strcmp(a.guid ? a.guid : "", b.guid ? b.guid : "") == 0;
+}
+
 /* A camera's Skybox component comes before the scene's. A description has only one sky, so the first such
- * component gives it to every camera. */
+ * component gives it to every camera, and those that would show another are named. */
 static xr_file_reference find_sky(xr_unity_reader *reader, const xr_yaml *settings)
 {
-    for (size_t i = 0; i < reader->active.count; i++) {
+    enum { CLEAR_TO_SKY = 1 };
+    const xr_file_reference shared = xr_reference_at(reader, settings, "m_SkyboxMaterial");
+    xr_file_reference chosen = {0};
+    for (size_t i = 0; i < reader->active.count && !chosen.id; i++) {
+        chosen = own_sky(reader, reader->active.items[i]);
+    }
+    for (size_t i = 0; i < reader->active.count && chosen.id; i++) {
         const xr_game_object *object = reader->active.items[i];
-        const xr_file_reference own = xr_reference_at(
-            reader, object->camera && object->skybox ? &object->skybox->fields : NULL, "m_CustomSkybox");
-        if (own.id) {
-            return own;
+        const xr_file_reference own = own_sky(reader, object);
+        if (object->camera && !is_same_asset(own.id ? own : shared, chosen) &&
+            xr_yaml_integer(&reader->task, &object->camera->fields, "m_ClearFlags", CLEAR_TO_SKY) ==
+                CLEAR_TO_SKY) {
+            xr_omit(reader, XR_OMIT_FURTHER_SKIES, object->name);
         }
     }
-    return xr_reference_at(reader, settings, "m_SkyboxMaterial");
+    return chosen.id ? chosen : shared;
 }
 
 void xr_add_unity_lighting(xr_unity_reader *reader)

@@ -129,6 +129,7 @@ static const struct {
     [XR_OMIT_LIGHT_MASKS] = {.title = "culling masks of lights"},
     [XR_OMIT_LIGHT_COOKIES] = {.title = "cookies of lights"},
     [XR_OMIT_FURTHER_SHADOWS] = {.title = "shadows of all but the main light"},
+    [XR_OMIT_FURTHER_SKIES] = {.title = "further skyboxes"},
     [XR_OMIT_DEFERRED] = {.title = "deferred shading, drawn as forward"},
     [XR_OMIT_FEATURES] = {.title = "renderer features"},
     [XR_OMIT_PREFAB_VIEWS] = {.title = "a prefab's cameras and lights"},

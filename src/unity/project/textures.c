@@ -173,7 +173,7 @@ static int32_t max_side(xr_task *task, const xr_yaml *settings)
 }
 
 /* "grayScaleToAlpha" and "generateCubemap" are what older importers have for "alphaUsage" and "textureShape".
- * Of the ways to reach a power of two, only nPOTScale 1, to the nearest, is carried out. */
+ */
 static xr_image_import read_import(xr_task *task, const xr_yaml *settings, int64_t type)
 {
     const bool from_grey = xr_yaml_flag(task, settings, "grayScaleToAlpha", false);
@@ -186,7 +186,8 @@ static xr_image_import read_import(xr_task *task, const xr_yaml *settings, int64
             : type == TYPE_OLD_CUBE || xr_yaml_flag(task, settings, "generateCubemap", false);
     return (xr_image_import){
         .max_side = max_side(task, settings),
-        .power_of_two = xr_yaml_integer(task, settings, "nPOTScale", 1) == 1,
+        .power_of_two =
+            (xr_power_of_two)setting(task, settings, "nPOTScale", XR_POWER_SMALLER, XR_POWER_NEAREST),
         .alpha = type == TYPE_NORMAL_MAP || alpha == ALPHA_NONE ? XR_ALPHA_FROM_NOTHING
                  : alpha == ALPHA_FROM_GREY                     ? XR_ALPHA_FROM_GREY
                                                                 : XR_ALPHA_FROM_FILE,

@@ -175,6 +175,9 @@ static const struct {
     {MAIN LIGHT(1, "m_Cookie: " LOCAL(9)), "cookies of lights"},
     {MAIN LIGHT(1, "m_Shadows: {m_Type: 1}"), "shadows of all but the main light"},
     {MAIN COMPONENT(215, 3, 5, "m_Mode: 0"), "baked reflection probes"},
+    {MAIN COMPONENT(45, 3, 5, "m_CustomSkybox: " BLUE) CAMERA(4, "Map", "m_ClearFlags: 1"),
+     "further skyboxes (\"Map\")"},
+    {MAIN COMPONENT(45, 3, 5, "m_CustomSkybox: " BLUE) CAMERA(4, "Map", "m_ClearFlags: 3"), NULL},
     {CAMERA(3, "Main", "m_RenderingPath: 3"), "deferred shading"},
 };
 

@@ -24,10 +24,12 @@ static const struct {
     int32_t new_width, new_height;
 } sizes[] = {
     {100, 47, {0}, 100, 47},
-    {100, 47, {.power_of_two = true}, 128, 32},
-    {3, 1, {.power_of_two = true}, 4, 1},
+    {100, 47, {.power_of_two = XR_POWER_NEAREST}, 128, 32},
+    {3, 1, {.power_of_two = XR_POWER_NEAREST}, 4, 1},
+    {65, 32, {.power_of_two = XR_POWER_LARGER}, 128, 32},
+    {127, 32, {.power_of_two = XR_POWER_SMALLER}, 64, 32},
     {200, 50, {.max_side = 64}, 64, 16},
-    {200, 1, {.max_side = 32, .power_of_two = true}, 32, 1},
+    {200, 1, {.max_side = 32, .power_of_two = XR_POWER_NEAREST}, 32, 1},
     {64, 32, {.cube = true}, 16, 96},
     {64, 48, {.cube = true, .max_side = 8}, 8, 48},
 };
