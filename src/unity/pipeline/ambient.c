@@ -35,8 +35,13 @@ static double as_harmonic(const xrast_scene *scene, double channel)
     return encoded_later ? xr_pow(fmax(channel + 0.055, 0) / 1.055, 2.4) : channel;
 }
 
-/* Adds light from one direction, `amount` being its radiance times its solid angle. A surface gets that times
- * max(0, cosine) / pi, whose first three bands of harmonics have the weights 1, 2/3 and 1/4. */
+/* Adds light from one direction, `amount` being its radiance times its solid angle. A surface gets that
+ * times max(0, cosine) / pi, whose first three bands of harmonics have the weights 1, 2/3 and 1/4. With c
+ * for the cosine between the ray and the normal, the three bands add up to
+ *
+ *     (1/4 + c/2 + 5/16 (3 c^2 - 1) / 2) / pi
+ *
+ * and `terms` is that, multiplied out by the components of the normal. */
 static void add_ray(double factors[9], xr_vec3 d, double amount)
 {
     const double zz = 5.0 / 64 * (3 * d.z * d.z - 1);
@@ -58,6 +63,7 @@ static void add_ray(double factors[9], xr_vec3 d, double amount)
  * that a surface which faces it gets just its colour. */
 void xr_load_ambient(xr_loader *loader)
 {
+    /* At c = 1 the sum in add_ray is 17 / (16 pi), which this undoes. */
     const double ray = 16 * XR_PI / 17;
     xrast_scene *scene = loader->scene;
     const xr_description *given = scene->given;
@@ -135,6 +141,8 @@ static void reflect_patches(const patch *patches, xr_vec3 ray, double alpha, uin
     for (const patch *each = patches; each < patches + PATCHES; each++) {
         const double cosine = xr_vec3_dot(ray, each->direction);
         if (cosine > least_cosine) {
+            /* (1 + cosine) / 2 is the squared cosine between the ray and the half-way vector. The
+             * distribution's constant factors cancel in the division by the total. */
             const double spread = (1 + cosine) / 2 * (alpha * alpha - 1) + 1;
             const double weight = each->solid_angle * cosine / (spread * spread);
             for (size_t i = 0; i < 3; i++) {
@@ -242,7 +250,8 @@ xr_camera *const *xr_plan_surroundings(xr_loader *loader)
     return cameras;
 }
 
-/* The six faces that the camera sees from that point. */
+/* The six faces that the camera sees from that point. The six frames come from one plan, so they share a
+ * runner and its target. */
 static uint16_t *draw_cube(xr_task *task, const xr_loader *loader, xr_camera *camera, xr_vec3 position,
                            uint32_t thread_count)
 {

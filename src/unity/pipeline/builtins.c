@@ -179,7 +179,7 @@ const xr_scene_value *xr_builtin_constant(const char *name)
 }
 
 /* _ProjectionParams.x is -1 only where clip space is really flipped. A pass that is lit per pixel gets no
- * vertex lights, as in Unity. */
+ * vertex lights, as in Unity. Theirs are the last rows of VIEW_UNIFORMS, from VERTEX_POSITIONS on. */
 const xr_scene_value *xr_builtin_for(const xr_scene_value *value, const xr_shading *shading)
 {
     static const xr_scene_value upright = {.scope = XR_SCOPE_VIEW, .count = VECTOR, .offset = UPRIGHT_PARAMS};
@@ -220,7 +220,7 @@ static void set_matrix(float *numbers, xr_mat4 matrix)
 /* Lights. */
 
 /* The position of a point or spot light, or the direction toward a directional one, in the space of
- * `from_world`. */
+ * `from_world`. Shaders tell the two apart by w, which is 1 for a position and 0 for a direction. */
 static void set_light(float *position, float *color, const xr_light *light, const xr_pose *pose,
                       const xr_mat4 *from_world)
 {
@@ -255,6 +255,8 @@ static void set_urp_falloff(float *numbers, const xr_light *light)
     const double half_angle = light->given->spot_angle / 2;
     const double core = XR_SPOT_CORE * xr_tan_degrees(half_angle);
     const double edge = xr_cos_degrees(half_angle);
+    /* 1 / sqrt(1 + core^2) is the cosine at the rim of the core. With this slope, the strength rises from
+     * 0 at the cone's edge to 1 there. */
     const double slope = spot ? 1 / fmax(1 / sqrt(1 + core * core) - edge, 0.001) : 0;
     set(numbers, inverse_square_range(light), light->type == XR_LIGHT_DIRECTIONAL ? 1 : 1 / 0.36, slope,
         spot ? -edge * slope : 1);
@@ -324,7 +326,8 @@ const float *xr_object_lights(xr_task *task, const xr_frame *frame, const xr_pos
 }
 
 /* For LightMode = Vertex, in view space. unity_LightAtten has the cosine at a spot's edge, 1 over the span
- * from there to its inner cone, the quadratic falloff, and the square of the range. */
+ * from there to its inner cone, the quadratic falloff, and the square of the range. The falloff is 1 / (1
+ * + 25 (distance / range)^2), as for a light that is drawn per pixel. */
 static void set_vertex_lights(float *block, const xrast_scene *scene, const xr_pose *pose,
                               const xr_view *view)
 {
@@ -395,7 +398,13 @@ static void set_ambient(float *block, const xrast_scene *scene)
     }
 }
 
-/* Shaders raise 2, and not e, to a power, and get linear fog from one multiplication and one addition. */
+/* At a distance d, the share of a surface's colour that is left is
+ *
+ *     exp2:    e^-(density d)^2           = 2^-(x d)^2
+ *     exp:     e^-(density d)             = 2^-(y d)
+ *     linear:  (end - d) / (end - start)  = z d + w
+ *
+ * where x, y, z and w are unity_FogParams. */
 static void set_fog(float *block, const xrast_scene *scene)
 {
     const xr_fog_desc *fog = &scene->given->fog;
@@ -408,7 +417,8 @@ static void set_fog(float *block, const xrast_scene *scene)
         fog->end / span);
 }
 
-/* Shadows fade over the last fifth of their distance, which shaders measure by its square. */
+/* Shadows fade over the last fifth of their distance, which shaders measure by its square. So z times that
+ * square, plus w, runs from 0 where the fade starts to 1 where it ends. */
 static void set_shadow_params(float *block, const xr_light *main_light)
 {
     const xr_light_desc *light = main_light->given;
@@ -493,6 +503,7 @@ static void set_clip_planes(float *numbers, const xr_view *view)
  * in the built-in pipeline partly in clip space. */
 static void set_caster_bias(float *block, const xr_view *view)
 {
+    /* The light gives its biases in texels of the map. This is the side of one in the world. */
     const double texel = 2 * view->lens.orthographic_size / view->area.height;
     const double away = view->light->given->shadow_bias * texel;
     const double inward = view->light->given->shadow_normal_bias * texel;

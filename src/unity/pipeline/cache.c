@@ -95,6 +95,8 @@ const void *xr_cache_get(xr_task *task, xrast_scene_cache *cache, const char *ke
     if (found) {
         return found->value;
     }
+    /* It is made outside the lock, so that threads can read files side by side, and in an arena of its
+     * own, which then goes either to the cache or to the task. */
     request asked = {cache, key, make, .data = data};
     xrast_diagnostics *messages = xr_make_diagnostics(task);
     xr_arena *arena = xr_arena_create(messages);

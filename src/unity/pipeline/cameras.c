@@ -10,6 +10,8 @@
 xrast_target_desc xr_target_desc_from(const xrast_scene *scene, const xr_buffers_desc *given)
 {
     const xrast_color_format bytes = scene->linear ? XRAST_COLOR_SRGB8_A8 : XRAST_COLOR_RGBA8;
+    /* Reversed depth gains precision only in floats, which are densest near 0, where it puts the far
+     * plane. */
     const bool is_float = given->depth_bits == 32 || xr_is_direct3d(scene);
     return (xrast_target_desc){
         .width = given->width ? given->width : scene->info.width,
@@ -105,6 +107,8 @@ static xrast_rect viewport_in(xr_task *task, const xr_camera_desc *given, xrast_
                         (int32_t)(top - bottom)};
 }
 
+/* A camera's target is drawn into as a render texture, and then copied, so that later cameras can sample
+ * it. */
 static void plan_output(xr_loader *loader, xr_camera *camera)
 {
     const xr_render_texture_desc *target = camera->given->target;
@@ -142,6 +146,8 @@ static const xr_texture_copy *plan_viewport_copy(xr_loader *loader, const xr_cam
 
 /* Render passes. */
 
+/* The order in which they are added counts only among those of one event. frame.c puts the events in
+ * order. */
 static xr_render_pass *add_render_pass(xr_loader *loader, xr_camera *camera, xrast_draw_role role,
                                        xr_pass_event event)
 {
@@ -231,6 +237,7 @@ static xr_render_pass *add_prepass(xr_loader *loader, xr_camera *camera, xrast_d
     return render_pass;
 }
 
+/* Like Unity, this draws the objects again with a replacement shader, whose SubShaders go by RenderType. */
 static void add_normals(xr_loader *loader, xr_camera *camera, const char *name, xrast_color_format color,
                         const char *keyword)
 {
@@ -326,6 +333,8 @@ static uint64_t provide_for(xr_loader *loader, xr_camera *camera, const xr_draw_
 
 /* The whole turn. */
 
+/* The passes that show come first, because the textures that the camera must make depend on what their
+ * programs read. A camera with no pixels gets only an empty main pass. */
 static void plan_turn(xr_loader *loader, xr_camera *camera)
 {
     const xr_camera_desc *given = camera->given;

@@ -157,6 +157,8 @@ static xr_place member_place(const applied_edit *edit)
                                           : given->state.place;
 }
 
+/* Edits form a list from the latest back. No entry ever changes, so a variant of the scene can add to the
+ * original's list without disturbing it. */
 static void lay_over(xr_task *task, const xr_state_edit **edits, xr_state_edit edit)
 {
     edit.earlier = *edits;
@@ -235,6 +237,8 @@ static bool reaches_a_camera(const xr_loader *loader, const applied_edit *edit)
     return seen;
 }
 
+/* An edit had an effect if a camera sees its material, and it either replaced a value or was read.
+ * Otherwise it is most likely a typing mistake, and the picture would silently be the unedited one. */
 static void check_edit(const xr_loader *loader, const applied_edit *edit)
 {
     xr_task *task = loader->task;
@@ -276,7 +280,6 @@ typedef struct request {
     const char *name;
     size_t index;
     bool is_light; /* Otherwise the index is a camera's. */
-
     const xrast_transform *transform;
     const xrast_property *property;
 } request;
@@ -341,7 +344,8 @@ bool xrast_scene_move_light(xrast_scene *scene, size_t index, const xrast_transf
     return move((request){scene, .index = index, .is_light = true, .transform = transform}, diagnostics);
 }
 
-/* Among the owners of a property, NULL stands for the globals. */
+/* Among the owners of a property, NULL stands for the globals. A name is accepted if an owner has a value
+ * for it, or if any program or render state has asked for it. */
 static void check_name(xr_loader *loader, material_list owners, const char *name)
 {
     const xrast_scene *scene = loader->scene;

@@ -188,8 +188,9 @@ static void add_item(builder *build, const xr_view *view, const sort_key *key)
 
 /* Sorting: by sorting order, then by queue, then by distance, then as in the file. */
 
-/* Opaque queues go near to far, and transparent ones far to near. No sorting order brings a transparent queue
- * before an opaque one. Distances that agree to about 11 digits tie, and NaN is farthest. */
+/* Opaque queues go near to far, and transparent ones far to near. No sorting order brings a transparent
+ * queue before an opaque one. Distances that agree to about 11 digits tie, and NaN is farthest. Near to
+ * far lets the depth test reject hidden pixels early, and far to near is what blending needs. */
 static sort_key key_of(const xr_draw_item *item, uint32_t index, double distance)
 {
     /* The bits of a double that is not negative rise with it. Rounding keeps a value such as 5 away from the
@@ -201,6 +202,7 @@ static sort_key key_of(const xr_draw_item *item, uint32_t index, double distance
     bits = (bits + (1 << (DROPPED_BITS - 1))) >> DROPPED_BITS;
     const xr_object_desc *given = item->part->object->given;
     const int64_t transparent = item->passes->queue > XR_LAST_OPAQUE_QUEUE;
+    /* A sorting order has 32 bits, so this step puts every transparent item beyond every opaque one. */
     const int64_t order = (transparent << 32) + (given ? given->sorting_order : 0);
     return (sort_key){order * QUEUE_SPAN + item->passes->queue, transparent ? -bits : bits, index,
                       (float)distance};
@@ -216,6 +218,7 @@ static int compare_keys(const void *first, const void *second)
     return (a->depth != b->depth ? a->depth < b->depth : a->item < b->item) ? -1 : 1;
 }
 
+/* An object is sorted as a whole, by the centre of its bounds, however far its triangles reach. */
 static double distance_to(const builder *build, const xr_object *object, xr_vec3 eye)
 {
     const xr_vec3 center = xr_bounds_center(xr_pose_geometry(build->pose, object->geometry)->bounds);
@@ -232,6 +235,7 @@ static bool may_show(const builder *build, const xr_half_space planes[XR_VIEW_PL
            xr_planes_may_hold(planes, xr_world_bounds(build->pose, object));
 }
 
+/* Culls, sorts and draws those of the render pass's items whose queues are in the range. */
 static void add_queues(builder *build, const xr_view *view, int32_t first_queue, int32_t last_queue)
 {
     const xr_render_pass *render_pass = view->render_pass;
@@ -297,6 +301,8 @@ static void add_camera(builder *build, const xr_camera *camera)
     build->grabbed = (xr_map){0};
     const xr_view *objects = render_pass_view(build, camera->render_passes.items[0]);
     if (camera->clear != XR_CLEAR_NONE) {
+        /* A camera that clears to the sky keeps the old colours for now. The sky is drawn after the opaque
+         * queues. */
         const uint32_t buffers =
             camera->clear == XR_CLEAR_COLOR ? XRAST_BUFFER_ALL : XRAST_BUFFER_DEPTH | XRAST_BUFFER_STENCIL;
         add_clear(build, build->view, buffers, camera->given->background.rgba);

@@ -24,6 +24,8 @@ static const struct {
 void xr_spend(xr_loader *loader, xr_budget budget, uint64_t amount, xr_place place)
 {
     uint64_t limit = budgets[budget].limit;
+    /* A large picture needs textures of its own size for depth, shadows and effects, so this limit grows
+     * with it. */
     if (budget == XR_BUDGET_OFFSCREEN_PIXELS) {
         const xrast_scene_info *info = &loader->scene->info;
         limit += (uint64_t)info->width * (uint64_t)info->height * OFFSCREEN_PIXELS_PER_PICTURE_PIXEL;

@@ -140,6 +140,7 @@ static void plan(xr_loader *loader, bool is_first)
     xrast_scene *scene = loader->scene;
     xr_task *task = loader->task;
     xr_task planning = xr_task_scratch(task);
+    /* A plan has an arena of its own, so that planning again frees the old one whole. */
     scene->plan_arena = planning.arena;
     loader->task = &planning;
     xr_plan_cameras(loader);
@@ -159,7 +160,8 @@ static void plan(xr_loader *loader, bool is_first)
     scene->plan_is_stale = false;
 }
 
-/* Reads the description first, unless the scene has one already. */
+/* Reads the description first, unless the scene has one already. Edits come between loading and planning:
+ * they name what was loaded, and may change which passes and variants are planned. */
 static void compile(xr_task *task, void *data)
 {
     const request *asked = data;
@@ -209,6 +211,7 @@ static void detach(xr_task *task, xrast_scene *scene, const xrast_scene *origina
         const xr_material *from = materials[i];
         materials[i] = xr_copy(task, from, sizeof *from);
         materials[i]->values = (xr_values){.under = &from->values};
+        /* A base comes before its copies in the list, so it has been replaced already. */
         materials[i]->base = from->base ? materials[from->base->index] : NULL;
     }
     for (size_t i = 0; i < scene->parts.count; i++) {

@@ -21,6 +21,7 @@ const xr_shader *xr_own_shader(xr_loader *loader, const char *file)
     return *shader;
 }
 
+/* A name is a stock shader's, or else a path. One without a dot is taken for a misspelt stock name. */
 static const xr_shader *find_shader(xr_loader *loader, xr_placed_text name)
 {
     static const char *const own[] = {"lit", "unlit", "state"};
@@ -61,6 +62,7 @@ static const xr_shader *written_shader(xr_loader *loader, const xr_material_desc
     return shader;
 }
 
+/* They are made once for each shader, and shared by all its materials. */
 const xr_map *xr_shader_defaults(xr_loader *loader, const xr_shader *shader)
 {
     xr_task *keeper = loader->keeper;
@@ -158,6 +160,7 @@ void xr_material_set_numbers(xr_loader *loader, xr_material *material, const cha
                     xr_property_numbers(loader->task, loader->scene->linear, property, numbers));
 }
 
+/* It borrows the index of the failed material, so what planning records about it counts for that one. */
 const xr_material *xr_stand_in_material(xr_loader *loader, const xr_material *failed, bool is_sky)
 {
     const xr_material *queued = failed->has_queue || !failed->base ? failed : failed->base;

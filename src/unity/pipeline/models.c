@@ -45,6 +45,7 @@ static void load_model(xr_task *task, void *data)
     }
 }
 
+/* Files are told apart by their resolved paths, so one that is named in two ways is still read once. */
 static xr_model_asset *request_file(xr_loader *loader, xr_placed_text name)
 {
     const char *path = xr_find_file(loader, name, "mesh");

@@ -22,6 +22,8 @@ static size_t keys_passed(const xr_track *track, double time)
     return low;
 }
 
+/* From the share of the time between two keys that has passed to the share of the way. The smooth curve is
+ * smoothstep, which starts and ends at rest. */
 static double eased(xr_ease ease, double t)
 {
     switch (ease) {
@@ -41,6 +43,7 @@ static void sample(const xr_track *track, double time, double value[4])
     if (passed == 0 || passed == track->count) {
         return;
     }
+    /* It is the later key that says how it is approached. */
     const xr_key *to = from + 1;
     const double t = eased(to->ease, (time - from->time) / (to->time - from->time));
     for (int i = 0; i < 4; i++) {
@@ -68,6 +71,7 @@ static xr_mat4 orbit_matrix(const xr_camera_desc *camera, double time)
 {
     const double turns = fmod(time, camera->orbit_seconds) / camera->orbit_seconds;
     const xr_mat4 turn = xr_mat4_from_euler((xr_vec3){0, 360 * turns, 0});
+    /* Turning about a centre c is R (p - c) + c, which is R p and then a shift by c - R c. */
     const xr_vec3 shift =
         xr_vec3_subtract(camera->orbit_center, xr_affine_direction(&turn, camera->orbit_center));
     return xr_mat4_trs(shift, &turn, (xr_vec3){1, 1, 1});

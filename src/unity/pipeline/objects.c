@@ -196,6 +196,7 @@ static void frame_objects(xr_loader *loader, xr_camera *camera)
     const double half_diagonal = xr_vec3_length(xr_vec3_subtract(bounds.max, bounds.min)) / 2;
     const double radius = half_diagonal > 0 && isfinite(half_diagonal) ? half_diagonal : 1;
     camera->lens.fov = 40;
+    /* The tangent of half the narrower angle of view, which in an upright picture is the horizontal one. */
     const double slope =
         xr_tan_degrees(camera->lens.fov / 2) * fmin(1, (double)scene->info.width / scene->info.height);
     /* The sphere touches the sides of the view at radius / sin(half angle). */
@@ -217,7 +218,8 @@ const xr_material *xr_redraw_copy(const xrast_scene *scene, const xr_material *m
     return copy ? scene->materials.items[copy->index] : NULL;
 }
 
-/* A renderer's own values still apply under a material that overrides its own. */
+/* A renderer's own values still apply under a material that overrides its own. So each object that has
+ * properties gets a copy of the redraw's material with them. */
 static void copy_for_objects(xr_loader *loader, const xr_redraw_desc *redraw)
 {
     xrast_scene *scene = loader->scene;

@@ -1,4 +1,9 @@
-/* Decides which passes a render pass draws for each material, and in which queue. */
+/* Decides which passes a render pass draws for each material, and in which queue.
+ *
+ * A render pass is one trip of a camera through the objects, and a pass is one of a shader's. For each
+ * part that the render pass sees, xr_plan_objects gets a list of the material's passes, which shading.c
+ * then completes. The list comes from the material's own shader, from its pass for depth, from a
+ * replacement shader, or from a material that overrides it; choose_passes decides which. */
 #include <string.h>
 
 #include "unity/pipeline/loader.h"
@@ -48,6 +53,8 @@ static const char *tag_value(xr_loader *loader, const xr_material *material, con
     return tag ? tag->value : NULL;
 }
 
+/* As in Unity's SetReplacementShader: with no tag, the replacement draws every object. With one, it draws
+ * an object by its first SubShader that has the object's value of that tag, and leaves out the rest. */
 static void choose_replacement(xr_loader *loader, const xr_render_pass *render_pass,
                                const xr_material *material, xr_pass_list *list)
 {
@@ -81,6 +88,7 @@ static bool has_light_mode(const xrast_scene *scene, const xr_pass *pass, const 
     return xr_equal_ignoring_case(pass->light_mode_name ? pass->light_mode_name : untagged, mode);
 }
 
+/* As in Unity's SetShaderPassEnabled, a material disables passes by their LightMode, not by their name. */
 static bool is_disabled(const xrast_scene *scene, const xr_material *material, const xr_pass *pass)
 {
     for (size_t i = 0; material->given && i < material->given->disabled_passes.count; i++) {
@@ -138,6 +146,7 @@ static void add_passes(xr_loader *loader, const xr_material *material, const xr_
     for (size_t i = 0; chosen && i < chosen->count; i++) {
         check_pass_name(loader->task, chosen->items[i], list->technique);
     }
+    /* It takes two further lights for there to be more than one type of them. */
     const size_t most_per_pass = loader->scene->lights.count > 2 ? XR_LIGHT_SPOT + 1 : 1;
     list->shadings = XR_NEW_ARRAY(loader->task, xr_shading, passes->count * most_per_pass);
     for (size_t i = 0; i < passes->count; i++) {
@@ -300,7 +309,8 @@ typedef struct list_job {
     xr_task keeper;                 /* for try_list */
 } list_job;
 
-/* The queue is the part's, also under a material that overrides its own. */
+/* The queue is the part's, also under a material that overrides its own. The overriding material's
+ * shadings are shared, unless the object has a copy of it with properties of its own. */
 static void make_list(list_job *job)
 {
     xr_loader *loader = job->loader;
@@ -328,6 +338,8 @@ static bool is_routine(const xrast_diagnostic *said)
            (xr_starts_with(said->id, "stand-in-") || strcmp(said->id, "pass-skipped") == 0);
 }
 
+/* An error leaves by the task that it is raised in, so both of the loader's tasks must be the inner one
+ * here. */
 static void make_list_in(xr_task *task, void *data)
 {
     list_job *job = data;

@@ -13,6 +13,8 @@ bool xr_is_plain_color(const xr_property *property)
     return property && property->type == XR_PROPERTY_COLOR && !xr_property_attribute(property, "HDR");
 }
 
+/* Whether its numbers are written in sRGB. An [HDR] colour is taken as linear, unless it also says
+ * [Gamma]. */
 static bool is_srgb_property(const xr_property *property)
 {
     return property && (xr_property_attribute(property, "Gamma") || xr_is_plain_color(property));
@@ -46,6 +48,8 @@ static bool is_texture(const xr_loader *loader, const xr_value_desc *given, cons
              xr_map_get_name(&loader->assets->render_textures, given->text)));
 }
 
+/* A value without keyframes is a texture, a word for render state or a keyword, an array or matrix, or
+ * else four numbers. */
 static xr_scene_value *still_value(xr_loader *loader, const xr_property_desc *property,
                                    const xr_property *listed, bool decode)
 {

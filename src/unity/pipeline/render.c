@@ -27,6 +27,7 @@ xrast_render_desc xrast_render_desc_default(const xrast_scene *scene)
         .time = scene ? scene->info.time : 0, .last_draw = XRAST_ALL_DRAWS, .zero_stops = true};
 }
 
+/* Whether a frame that needs `a` can be drawn into a target that has `b`. */
 static bool same_formats(const xrast_target_desc *a, const xrast_target_desc *b)
 {
     /* A draw can treat plain bytes as sRGB, as long as there are no samples to resolve. */
@@ -118,6 +119,7 @@ bool xrast_scene_render(xrast_scene *scene, xrast_context *context, xrast_target
         return false;
     }
     request asked = {scene, context, target, desc ? *desc : xrast_render_desc_default(scene)};
+    /* Each frame is kept until the next, because the caller may ask about its draws. */
     xr_arena_destroy(scene->frame_arena);
     scene->frame_arena = xr_arena_create(diagnostics);
     scene->frame = NULL;

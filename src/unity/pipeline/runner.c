@@ -155,6 +155,8 @@ static const xrast_bindings *bind(const xr_runner *runner, const xr_command *com
     binder *last = &runner->binders[shading->program_index];
     const binder now = {last->bindings,          shading->values,     command->draw.uniforms,
                         command->view->uniforms, command->draw.light, runner->epoch};
+    /* The engine's values are offsets into blocks, so the same value means other numbers under another
+     * block. A new binder's epoch of 0 is never the runner's, so its first draw sets everything. */
     const bool stale = last->epoch != now.epoch || last->frame_uniforms != now.frame_uniforms ||
                        last->view_uniforms != now.view_uniforms || last->light != now.light;
     const size_t count = xrast_program_uniform_count(shading->program);
@@ -187,6 +189,8 @@ xrast_state xr_command_state(const xr_command *command)
     }
     state.mirrored = xr_affine_determinant(command->draw.to_world) < 0;
     state.flip_y = shading->flipped;
+    /* Priming has already drawn the nearest depth at each pixel, so only that surface is shaded. A pass
+     * whose vertices lie elsewhere, even nearer, is lost. */
     if (xr_command_is_primed(command)) {
         state.depth.compare = XRAST_COMPARE_EQUAL;
         state.depth.write = false;
@@ -273,6 +277,7 @@ static size_t count_batch(const xr_command *commands, size_t available)
     return count;
 }
 
+/* Only a long batch is shared among threads, so only then do they need binders of their own. */
 static bool draw_batch(xr_task *task, batch *shared, size_t count)
 {
     const xr_runner *runner = shared->runner;

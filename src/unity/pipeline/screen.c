@@ -49,6 +49,7 @@ static xr_geometry *make_dome(xr_loader *loader)
     uint32_t *next = indices;
     for (uint32_t ring = 0, vertex = 0; ring <= RINGS; ring++) {
         const double height = 2.0 * ring / RINGS - 1;
+        /* In degrees. The cubic is 90 at the poles, and 3 at the rings beside the horizon. */
         const double elevation = height * (48.5 + 41.5 * height * height);
         for (uint32_t segment = 0; segment <= SEGMENTS; segment++, vertex++) {
             const xr_mat4 turn = xr_mat4_from_euler((xr_vec3){-elevation, 360.0 * segment / SEGMENTS, 0});
@@ -117,6 +118,7 @@ static void try_unit_square(xr_task *task, void *data)
     draw.mesh = trial->mesh;
     draw.bindings = bindings;
     draw.state.cull = XRAST_CULL_OFF;
+    /* A fragment is counted even if it fails the depth test, and then nothing has to be shaded. */
     draw.state.depth = (xrast_depth_state){.compare = XRAST_COMPARE_NEVER};
     draw.stats = &trial->stats;
     xr_abandon_unless(task,
@@ -174,6 +176,7 @@ void xr_plan_sky(xr_loader *loader, xr_render_pass *render_pass)
     if (!given) {
         add_item(loader->task, render_pass, screen_triangle(loader, true), 0, passes);
     } else if (passes->shading_count == XR_CUBE_FACES) {
+        /* A skybox with six passes is taken to be six-sided: each pass draws one face of a cube. */
         assets->sky_cube = assets->sky_cube ? assets->sky_cube : make_cube(loader);
         for (uint32_t face = 0; face < XR_CUBE_FACES; face++) {
             xr_pass_list *one = xr_copy(loader->task, passes, sizeof *passes);

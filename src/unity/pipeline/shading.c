@@ -79,6 +79,7 @@ static xrast_state resolve_state(xr_task *task, const lookup *from)
         /* The filter reads texels to the side, where a sloping surface would otherwise shadow itself. */
         state.depth.offset_factor += (float)xr_shadow_reach(from->scene) + 0.5F;
         state.depth.offset_units += 1;
+        /* A caster before the near plane is flattened onto it, and so still casts its shadow. */
         state.depth.clip = false;
     }
     if (xr_role_is_depth_only(role)) {
@@ -235,6 +236,7 @@ static bool is_flipped(xr_task *task, const xr_shading *shading, const xr_varian
     return own->count != other->count || memcmp(own->code, other->code, own->count * sizeof *own->code) != 0;
 }
 
+/* Gathers the keywords of the scene, the engine and the material, and gets that variant of the pass. */
 static const program_plan *compile(xr_loader *loader, const xr_render_pass *render_pass, xr_shading *shading)
 {
     const xrast_scene *scene = loader->scene;
@@ -305,7 +307,9 @@ static const xr_scene_value *find_texture(xr_loader *loader, const xr_shading *s
     return value ? value : xr_engine_texture(loader, shading, name);
 }
 
-/* For a texture NAME, Unity fills NAME_TexelSize, NAME_ST and NAME_HDR. NULL for any other uniform. */
+/* For a texture NAME, Unity fills NAME_TexelSize, NAME_ST and NAME_HDR. NULL for any other uniform. They
+ * are (1 / width, 1 / height, width, height), the tiling and offset, and the factors that decode its
+ * colours. */
 static const xr_scene_value *find_texture_detail(xr_loader *loader, const xr_shading *shading,
                                                  const char *name)
 {

@@ -65,6 +65,8 @@ static void paint_sprite(int32_t x, int32_t y, uint8_t rgba[4])
     const double across = x + 0.5 - SIDE / 2.0;
     const double down = y + 0.5 - SIDE / 2.0;
     const double radius = sqrt(across * across + down * down);
+    /* How many texels inside the shape the point is. With such distances, max joins two shapes and min
+     * keeps what they share. */
     const double inside = fmin(OUTER - radius, fmax(radius - INNER, BAR - fmin(fabs(across), fabs(down))));
     paint_pattern(x, y, rgba);
     rgba[3] = (uint8_t)rint(255 * fmin(fmax(inside / 2 + 0.5, 0), 1));
@@ -111,6 +113,7 @@ static void paint_letter_distances(int32_t x, int32_t y, uint8_t rgba[4])
     paint_atlas(x, y, 20, rgba);
 }
 
+/* The plain ones have the names that a shader's Properties may give as a texture's default. */
 const xr_stock_texture xr_stock_textures[] = {
     {"white", 1, true, {255, 255, 255, 255}, NULL},
     {"black", 1, true, {0, 0, 0, 0}, NULL},

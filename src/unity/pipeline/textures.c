@@ -27,7 +27,6 @@ typedef struct image_job {
     xr_place place;
     xr_texels *texels;
     xr_assets *assets;
-
 } image_job;
 
 static xr_texels *new_texels(xr_task *task, const char *name)
@@ -126,7 +125,8 @@ static const void *make_image(xr_task *task, void *data, uint64_t *bytes)
     return texture;
 }
 
-/* A model's own image may lie inside the model, so no file would tell the cache whether it has changed. */
+/* A model's own image may lie inside the model, so no file would tell the cache whether it has changed.
+ * Any other is kept under all that decides its texels: its layout, its import settings and its files. */
 static void load_image(xr_task *task, void *data)
 {
     image_job *job = data;
@@ -144,7 +144,8 @@ static void load_image(xr_task *task, void *data)
         xr_cache_get(task, job->of_model ? NULL : job->assets->cache, key.items, make_image, job);
 }
 
-/* Each file adds to the allowance of pixels once, however often and by whatever path it is used. */
+/* Within one scene, requests with the same key share their texels. This also adds each file to the
+ * allowance of pixels: once, however often and by whatever path it is used. */
 static const char *image_key(xr_loader *loader, const image_job *job, const char *name)
 {
     xr_task *keeper = loader->keeper;
@@ -332,7 +333,8 @@ xr_scene_value *xr_load_texture(xr_loader *loader, const xr_texture_desc *given,
 /* The textures that Unity's engine supplies by name: the shapes of lights, reflections, and a pattern for
  * dithering. */
 
-/* A point light's strength by the square of the distance, as a share of its range. */
+/* A point light's strength by the square of the distance, as a share of its range. It is 1 / (1 + 25 u),
+ * which alone would never reach 0, so it also fades out from 0.8 of the range, where 1 - u is 0.36. */
 static xrast_texture_desc paint_falloff(xr_task *task)
 {
     enum { WIDTH = 1024 };

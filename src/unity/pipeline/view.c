@@ -58,6 +58,7 @@ xr_view xr_sky_view(const xrast_scene *scene, xr_view view)
     }
     aim(scene, &view, NULL);
     for (size_t column = 0; column < 4; column++) {
+        /* The far plane is where z = w, or under reversed depth where z = 0. */
         view.projection.m[2][column] = xr_is_direct3d(scene) ? 0 : view.projection.m[3][column];
     }
     return view;
@@ -86,7 +87,8 @@ double xr_distance_to_bounds(xr_vec3 point, xr_bounds bounds)
     return xr_vec3_length(xr_vec3_subtract(point, nearest));
 }
 
-/* Each plane is the matrix's w row plus or minus another. */
+/* Clip space keeps -w <= x <= w, and likewise y and z. So each plane is the matrix's w row plus or minus
+ * another row. */
 void xr_view_planes(const xr_view *view, xr_half_space planes[XR_VIEW_PLANES])
 {
     const xr_mat4 to_clip = xr_mat4_multiply(&view->lens_projection, &view->to_view);
@@ -127,6 +129,8 @@ static xr_bounds seen_bounds(const xr_view *camera, const xr_mat4 *to_light, dou
     xr_bounds seen = nothing;
     for (int corner = 0; corner < 8; corner++) {
         const xr_vec3 at = xr_bounds_corner(unit, corner);
+        /* Under perspective the view widens with distance. The projection's diagonal is 1 over its half
+         * sides. */
         const double spread = camera->lens.orthographic ? 1 : at.z;
         const xr_vec3 point = {at.x * spread / camera->lens_projection.m[0][0],
                                at.y * spread / camera->lens_projection.m[1][1], at.z};
@@ -155,7 +159,8 @@ static xr_bounds caster_bounds(const xr_pose *pose, const xr_render_pass *caster
     return all.min.x < all.max.x ? all : seen;
 }
 
-/* The smallest sphere around one cascade's slice of the camera's view. */
+/* The smallest sphere around one cascade's slice of the camera's view. Unlike a box, it keeps its size as
+ * the camera turns. The splits are shares of the way from the near plane to where shadows end. */
 static xr_sphere slice_sphere(const xr_view *camera, const xr_light_desc *light, uint32_t cascade)
 {
     static const double usual_splits[XR_MAX_CASCADES][XR_MAX_CASCADES - 1] = {
@@ -203,6 +208,7 @@ xr_view xr_cascade_view(const xrast_scene *scene, const xr_pose *pose, const xr_
         box = (xr_bounds){xr_vec3_subtract(center, reach), xr_vec3_add(center, reach)};
     }
     const xr_vec3 sides = xr_vec3_scale(xr_vec3_subtract(box.max, box.min), margin);
+    /* The eye stands back by the box's depth, so that the near and far planes fall on its two ends. */
     const xr_vec3 eye = xr_vec3_subtract(xr_bounds_center(box), (xr_vec3){0, 0, sides.z});
     view.lens = (xr_lens){true, 0, fmax(sides.x, sides.y) / 2, sides.z / 2, sides.z * 3 / 2};
     view.to_world = xr_mat4_trs(xr_affine_direction(&turn, eye), &turn, (xr_vec3){1, 1, 1});

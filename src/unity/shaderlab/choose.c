@@ -1,5 +1,9 @@
 /* Chooses the SubShader that a pipeline uses and the passes of it that are drawn, following UsePass and
- * Fallback, and says what that leaves out. */
+ * Fallback, and says what that leaves out.
+ *
+ * There are three steps. examine works out what a pipeline would draw of one SubShader, or why it cannot.
+ * choose_own picks among one shader's SubShaders by that. xr_choose_technique goes down the Fallback chain
+ * until a shader has something to offer. */
 #include <string.h>
 
 #include "base/path.h"
@@ -29,7 +33,8 @@ typedef struct xr_candidate {
     bool announced;              /* Its notes have been given. */
 } xr_candidate;
 
-/* The shader that a Fallback or UsePass in `user` names, or NULL. */
+/* The shader that a Fallback or UsePass in `user` names, or NULL. The search goes through the stock
+ * shaders, the user itself and those already loaded, and only then looks on disk. */
 static const xr_shader *find_shader(xr_task *task, const xr_shader *user, const char *name, xr_place place)
 {
     xr_shader_library *library = user->library;
@@ -49,6 +54,7 @@ static void obstruct(xr_candidate *candidate, xr_place place, const char *id, co
     }
 }
 
+/* A SubShader that names no pipeline suits both. Its passes' LightModes then decide what is drawn. */
 static bool suits_pipeline(const xr_subshader *subshader, xr_pipeline pipeline)
 {
     return !subshader->needs.hdrp.source && (pipeline == XR_PIPELINE_URP || !subshader->needs.urp.source);
@@ -101,7 +107,9 @@ static void miss_used_pass(xr_task *task, xr_candidate *candidate, const xr_pass
     }
 }
 
-/* Takes the passes from the first suitable SubShader that has the name, here or down the Fallback chain. */
+/* Takes the passes from the first suitable SubShader that has the name, here or down the Fallback chain.
+ * "Shader/Name/PASS" splits like a path, into the shader's name and the pass's. The limit on steps also
+ * ends any ring of shaders that name each other. */
 static void list_used(xr_task *task, xr_candidate *candidate, const xr_pass *use, xr_pipeline pipeline)
 {
     const char *name = xr_path_name(use->name);
@@ -133,7 +141,7 @@ static void list_used(xr_task *task, xr_candidate *candidate, const xr_pass *use
 /* Which passes are drawn. */
 
 /* A stage that xrast lacks is an obstacle only in a pass that is drawn. */
-static void draw(xr_task *task, xr_candidate *candidate, size_t index)
+static void mark_drawn(xr_task *task, xr_candidate *candidate, size_t index)
 {
     listed_pass *listed = &candidate->passes.items[index];
     const xr_hlsl_word unsupported = xr_pass_pragmas(task, listed->pass)->unsupported;
@@ -175,7 +183,8 @@ static const char *built_in_skips(const xr_candidate *candidate, const xr_pass *
     }
 }
 
-/* The stock shaders serve both pipelines. */
+/* The mode as URP sees it. It has no GrabPass, and takes an untagged pass for SRPDefaultUnlit. The stock
+ * shaders serve both pipelines, so their main pass counts as UniversalForward. */
 static xr_light_mode urp_light_mode(const xr_pass *pass)
 {
     if (pass->kind == XR_PASS_GRAB || pass->kind == XR_PASS_USE) {
@@ -218,13 +227,13 @@ static void choose_passes(xr_task *task, xr_candidate *candidate, bool urp)
             listed[i].skipped = urp ? urp_skips(listed[i].pass) : built_in_skips(candidate, listed[i].pass);
         }
         if (!listed[i].skipped) {
-            draw(task, candidate, i);
+            mark_drawn(task, candidate, i);
         }
     }
     for (size_t turn = 0; urp && turn < XR_COUNT(urp_order); turn++) {
         for (size_t i = 0; i < candidate->passes.count; i++) {
             if (urp_light_mode(listed[i].pass) == urp_order[turn]) {
-                draw(task, candidate, i);
+                mark_drawn(task, candidate, i);
                 break;
             }
         }
@@ -239,6 +248,7 @@ static void choose_passes(xr_task *task, xr_candidate *candidate, bool urp)
     }
 }
 
+/* Fills a candidate with its passes, or with the obstacle that rules it out. */
 static void examine(xr_task *task, xr_candidate *candidate, xr_pipeline pipeline)
 {
     const xr_subshader *subshader = candidate->technique.subshader;
@@ -331,6 +341,7 @@ static choice choose_own(xr_task *task, const xr_shader *shader, filter wanted)
     if (for_other_api) {
         return (choice){for_other_api, NULL};
     }
+    /* Whatever was chosen here draws nothing, and must not hide a SubShader that xrast cannot draw. */
     if (result.obstacle && !result.obstacle->is_other_pipeline) {
         result.chosen = NULL;
     }
@@ -404,11 +415,12 @@ static _Noreturn void fail_at(xr_task *task, const xr_obstacle *obstacle)
 
 /* NULL if the shader has nothing for this pipeline. What xrast cannot draw is an error even if there is a
  * Fallback, which would show something else than Unity does. */
-static const xr_technique *take(xr_task *task, const xr_shader *shader, filter wanted, choice made)
+static const xr_technique *accept_choice(xr_task *task, const xr_shader *shader, filter wanted, choice made)
 {
     if (!made.chosen && made.obstacle && !made.obstacle->is_other_pipeline) {
         fail_at(task, made.obstacle);
     }
+    /* Many materials share a shader, and its notes are given for the first of them only. */
     if (!shader->stock && !(made.chosen && made.chosen->announced)) {
         note_subshaders(task, shader, wanted, made.chosen);
         if (made.chosen) {
@@ -439,7 +451,7 @@ const xr_technique *xr_choose_technique(xr_task *task, const xr_shader *shader, 
     size_t steps = 0;
     do {
         const choice made = choose_own(task, current, wanted);
-        const xr_technique *technique = take(task, current, wanted, made);
+        const xr_technique *technique = accept_choice(task, current, wanted, made);
         if (technique) {
             note_stand_in(task, current, named_at);
             return technique;
@@ -459,7 +471,7 @@ const xr_technique *xr_choose_tagged_technique(xr_task *task, const xr_shader *s
                                                const char *key, const char *value)
 {
     const filter wanted = {platform, key, value};
-    return take(task, shader, wanted, choose_own(task, shader, wanted));
+    return accept_choice(task, shader, wanted, choose_own(task, shader, wanted));
 }
 
 const xr_pass *xr_choose_depth_pass(xr_task *task, const xr_shader *shader, xr_platform platform,

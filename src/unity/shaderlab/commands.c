@@ -150,6 +150,9 @@ static void read_stencil(const command *reading)
     while (xr_lab_inside(lexer, opener)) {
         const command entry = {.lexer = lexer, .place = lexer->token.place};
         const size_t index = xr_lab_choice(lexer, "an entry of a Stencil block", XR_WORDS(entries));
+        /* A plain entry waits in the front face's field of `block`, and one for a single face in
+         * `one_face`. Afterwards the plain ones are copied to the back, and the others fill what is still
+         * unset. */
         const bool is_plain = index < PLAIN_ENTRIES;
         const size_t field = XR_STATE_STENCIL_REF + (is_plain ? index : index - FACE_FIELDS);
         (is_plain ? &block : &one_face)->settings[field] = read_value(&entry, (xr_state_field)field);
@@ -170,6 +173,7 @@ static void read_conservative(const command *reading)
 {
     const bool is_off = xr_lab_accept(reading->lexer, "False") || xr_lab_accept(reading->lexer, "Off");
     if (!is_off) {
+        /* The value is only skipped. It takes the same words as ZWrite does. */
         read_value(reading, XR_STATE_ZWRITE);
         xr_report(reading->lexer->task->diagnostics, XRAST_SEVERITY_WARNING, reading->place, "unsupported",
                   "conservative rasterization is not supported, so triangles cover only their usual pixels");
@@ -224,7 +228,8 @@ void xr_state_apply_text(xr_task *task, xr_pass_state *state, const char *text, 
 
 /* The fixed-function pipeline. */
 
-/* components := "(" component {"," component} ")", each a number or "[" name "]" */
+/* components := "(" component {"," component} ")", each a number or "[" name "]" As in a property's
+ * default, those that are left out come from (0, 0, 0, 1). */
 static void read_components(xr_lab_lexer *lexer, xr_fixed_value *value)
 {
     size_t index = 0;
@@ -291,7 +296,10 @@ static void read_alpha_test(xr_lab_lexer *lexer, xr_fixed_function *fixed)
     }
 }
 
-/* source := ["one" "-"] ("texture" | "primary" | "constant" | "previous") ["alpha"] */
+/* source := ["one" "-"] ("texture" | "primary" | "constant" | "previous") ["alpha"]
+ *
+ * This and the next two functions turn a Combine into HLSL as they read it. "primary" is the colour from
+ * the vertices, and "previous" is the result of the stage before. */
 static const char *read_source(xr_lab_lexer *lexer, xr_texture_stage *stage)
 {
     static const char *const words[] = {"texture", "primary", "constant", "previous"};
@@ -317,7 +325,9 @@ static const char *read_sum(xr_lab_lexer *lexer, xr_texture_stage *stage, const 
                      adds && subtracts ? " - 0.5" : "");
 }
 
-/* expression := source ("lerp" "(" source ")" source | ["*" source] [sum]) ["DOUBLE" | "QUAD"] */
+/* expression := source ("lerp" "(" source ")" source | ["*" source] [sum]) ["DOUBLE" | "QUAD"]
+ *
+ * "a lerp (t) b" gives a where the alpha of t is 1, which is the other way round from HLSL's lerp. */
 static const char *read_expression(xr_lab_lexer *lexer, xr_texture_stage *stage)
 {
     const char *result = read_source(lexer, stage);
@@ -336,7 +346,9 @@ static const char *read_expression(xr_lab_lexer *lexer, xr_texture_stage *stage)
     return scale ? xr_format(lexer->task, "(%s * %d)", result, scale) : result;
 }
 
-/* "ConstantColor" value | "Matrix" "[" name "]" | "Combine" expression ["," expression] */
+/* "ConstantColor" value | "Matrix" "[" name "]" | "Combine" expression ["," expression]
+ *
+ * The second expression is for alpha. Without it, the first serves for that too. */
 static void read_stage_entry(xr_lab_lexer *lexer, xr_texture_stage *stage)
 {
     enum { CONSTANT_COLOR, MATRIX, COMBINE };
@@ -372,7 +384,8 @@ static void read_texture_stage(xr_lab_lexer *lexer, xr_fixed_function *fixed)
     fixed->stages[fixed->stage_count++] = stage;
 }
 
-/* "BindChannels" "{" {"Bind" string "," target} "}". Only the choice of UV set for a stage has any effect. */
+/* "BindChannels" "{" {"Bind" string "," target} "}". Only the choice of UV set for a stage has any effect.
+ * The target "texcoord" means every stage. */
 static void read_bind_channels(xr_lab_lexer *lexer, xr_fixed_function *fixed)
 {
     const xr_place opener = xr_lab_open(lexer);
@@ -452,6 +465,7 @@ void xr_lab_read_command(xr_lab_lexer *lexer, xr_lab_scope *scope, const char *b
         /* It rules a SubShader out only under a maximum that a script sets, and xrast runs no scripts. */
         xr_lab_number(lexer);
     } else if (!read_state_command(lexer, &scope->state) && !read_fixed_command(lexer, &scope->fixed)) {
+        /* Nothing matched, so gather every word that could stand here, to suggest the nearest. */
         xr_strings words = {0};
         for (; *own_words; own_words++) {
             XR_PUSH(task, words, *own_words);

@@ -1,4 +1,8 @@
-/* From a pass to a program: which macros a variant defines, and the text that is compiled with them. */
+/* From a pass to a program: which macros a variant defines, and the text that is compiled with them.
+ *
+ * Unity compiles a program once for each combination of keywords, called a variant. Each multi_compile or
+ * shader_feature line is a set of keywords, of which one at most is defined. xrast compiles only the
+ * variants that a scene asks for. */
 #include <math.h>
 #include <string.h>
 
@@ -19,7 +23,8 @@ typedef struct definer {
     xr_map names;
 } definer;
 
-/* The keyword that Unity makes of a property's name and an ending. */
+/* The keyword that Unity makes of a property's name and an ending. _Glow with "ON" gives _GLOW_ON, and
+ * _Mode with the option "Soft Light" gives _MODE_SOFT_LIGHT. */
 static const char *derived_keyword(xr_task *task, const xr_property *property, const char *ending)
 {
     char *keyword = xr_upper_case(task, xr_format(task, "%s_%s", property->name, ending));
@@ -78,7 +83,12 @@ static const char *chosen_option(xr_task *task, const xr_property *property, con
     return NULL;
 }
 
-/* The keyword that a property's attribute enables at its present value, or NULL. */
+/* The keyword that a property's attribute enables at its present value, or NULL. In Unity the inspector
+ * does this when the value is edited:
+ *
+ *     [Toggle]            NAME_ON, or the keyword in parentheses, while the value is not 0
+ *     [ToggleOff]         NAME_OFF, or the keyword in parentheses, while it is 0
+ *     [KeywordEnum(A, B)] NAME_A at 0, and NAME_B at 1 */
 static const char *implied_keyword(xr_task *task, const xr_property *property, xr_property_lookup properties)
 {
     const xr_attribute *on = find_drawer(property, "MaterialToggle");
@@ -174,6 +184,8 @@ static void define_light(definer *list, const xr_pass *pass, const xr_pragmas *p
     }
 }
 
+/* These are also the key of the compiled program. Keywords that the pass does not declare are left out, so
+ * materials that differ only in those share a program. */
 static xr_defines variant_defines(xr_task *task, const xr_pass *pass, const xr_variant *variant,
                                   xr_api_macros macros)
 {
@@ -228,6 +240,7 @@ static void add_generated(xr_task *task, xr_spans *spans, const char *text, xr_p
     XR_PUSH(task, *spans, (xr_hlsl_span){source, 0, (uint32_t)source->size, true, blame});
 }
 
+/* Fails for a pass that cannot be compiled, in words that say more than the compiler's would. */
 static void check_program(xr_task *task, const xr_pass *pass, const xr_pragmas *pragmas)
 {
     if (pragmas->unsupported.text) {
@@ -378,7 +391,9 @@ static void warn_of_other_branches(xr_task *task, const xrast_diagnostics *first
     xrast_diagnostics_add(task->diagnostics, &cause);
 }
 
-/* What shaders keep for Direct3D is often a stage or a resource that xrast lacks. */
+/* What shaders keep for Direct3D is often a stage or a resource that xrast lacks. So if its text fails, it
+ * is tried again under each of the other xr_api_macros in turn. If all fail, the first try's errors are
+ * the ones reported. */
 static void compile_for_direct3d(xr_task *task, void *data)
 {
     request *wanted = data;
@@ -398,6 +413,7 @@ static void compile_for_direct3d(xr_task *task, void *data)
     xr_abandon(task);
 }
 
+/* The work is done in an arena that goes afterwards. Only the program and its keys stay, in the library's. */
 const xrast_program *xr_pass_program(xr_task *task, const xr_pass *pass, const xr_variant *variant)
 {
     request wanted = {pass, variant, .macros = variant->direct3d ? XR_MACROS_DIRECT3D : XR_MACROS_OPENGL};

@@ -30,7 +30,8 @@ static const char *property_uniform(writer *out, const char *name, bool is_used_
     return uniform(out, is_number ? "float" : "float4", name);
 }
 
-/* An expression of `count` components, 1 or 4. */
+/* An expression of `count` components, 1 or 4. A literal is written with enough digits to read back as the
+ * same float. */
 static const char *value_text(writer *out, const xr_fixed_value *value, size_t count)
 {
     if (value->property) {
@@ -89,6 +90,8 @@ static void write_varyings(writer *out, const char *direction)
     write_for_fog(out, xr_format(out->task, ", %s float unfogged : FOG", direction));
 }
 
+/* With SeparateSpecular the highlight travels apart from the lit colour, and is added after the textures,
+ * so that they do not darken it. Without that command there is no highlight. */
 static void write_lighting(writer *out)
 {
     const xr_fixed_function *fixed = out->fixed;
@@ -122,6 +125,8 @@ static void write_coordinates(writer *out, size_t index)
     }
 }
 
+/* The primary colour is the lit one under Lighting On. Otherwise it is the pass's Color, or failing that
+ * the vertex's own. */
 static void write_vertex(writer *out)
 {
     const xr_fixed_function *fixed = out->fixed;
@@ -162,6 +167,8 @@ static void write_stage(writer *out, size_t index)
                    stage->alpha ? stage->alpha : stage->color);
 }
 
+/* The order is that of the old hardware: the texture stages, the highlight, and then the alpha test and
+ * fog. */
 static void write_fragment(writer *out)
 {
     const xr_fixed_function *fixed = out->fixed;

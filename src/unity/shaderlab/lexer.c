@@ -125,6 +125,7 @@ static void skip_line(xr_lab_lexer *lexer)
     }
 }
 
+/* Returns whether there was one. Comments are the same in ShaderLab and in HLSL, and do not nest. */
 static bool skip_comment(xr_lab_lexer *lexer)
 {
     const char *text = cursor(lexer);
@@ -255,6 +256,7 @@ static bool scan_number(xr_lab_lexer *lexer)
     if (!length || xr_is_letter_or_digit(text[length])) {
         return false;
     }
+    /* Converting a double that is too large for a float would be undefined. A sign is a token of its own. */
     lexer->token.number = (float)(value < FLT_MAX ? value : FLT_MAX);
     take(lexer, XR_LAB_NUMBER, length);
     return true;
@@ -376,6 +378,7 @@ bool xr_lab_inside(xr_lab_lexer *lexer, xr_place opener)
     return !xr_lab_accept(lexer, "}");
 }
 
+/* Stops at the first "}", as the blocks that are skipped hold no others. */
 void xr_lab_skip_braces(xr_lab_lexer *lexer)
 {
     const xr_place opener = xr_lab_open(lexer);

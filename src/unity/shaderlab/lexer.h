@@ -79,7 +79,7 @@ void xr_lab_skip_braces(xr_lab_lexer *lexer);
 /* At "[": returns the raw text up to the matching "]", and moves past it. */
 char *xr_lab_bracketed_text(xr_lab_lexer *lexer);
 
-/* Fails at the token. The second form names the nearest of the words words; see xr_nearest_word. */
+/* Fails at the token. The second form names the nearest of the words; see xr_nearest_word. */
 _Noreturn void xr_lab_fail_expected(const xr_lab_lexer *lexer, const char *wanted);
 _Noreturn void xr_lab_fail_unknown(const xr_lab_lexer *lexer, const char *wanted, const char *const *words,
                                    size_t count, size_t stride);

@@ -226,8 +226,9 @@ static xr_hlsl_include search_for_built_in_file(lookup *wanted)
     return (xr_hlsl_include){beside ? beside : built_in(wanted, "include", wanted->name), true};
 }
 
-/* The user's own files come before the built-in ones. The last resorts are a built-in file of the same name,
- * and then a stand-in. */
+/* The user's own files come before the built-in ones. The last resorts are a built-in file of the same
+ * name, and then a stand-in. If even those fail, the source is NULL, and the compiler reports the
+ * #include. */
 static xr_hlsl_include search_for_users_file(lookup *wanted)
 {
     /* A project holds Unity's own pipeline packages, which need an engine behind them: ours come first. */
@@ -263,6 +264,8 @@ xr_hlsl_include xr_shader_find_include(xr_task *task, const xr_shader *shader, c
                                        const xr_source *includer, xr_place place)
 {
     xr_shader_library *library = shader->library;
+    /* The answer depends on the shader too, as its folder and project are searched. Between two built-in
+     * files it mostly does not, and then all shaders share it. */
     const bool is_same_for_all = is_built_in(includer) && !may_be_overridden(shader->source, name);
     const char *key =
         xr_format(task, "%s\n%s\n%s", is_same_for_all ? "" : shader->source->path, includer->path, name);

@@ -137,6 +137,8 @@ typedef struct parser {
     size_t pass_count, category_count;
 } parser;
 
+/* A block starts with all that the outer one has said up to this point. So a command that follows a Pass
+ * does not reach it. */
 static xr_lab_scope enter(const parser *reader, const xr_lab_scope *outer)
 {
     xr_lab_scope inner = *outer;
@@ -153,7 +155,7 @@ static xr_pass new_pass(parser *reader, xr_pass_kind kind, xr_place place)
     return (xr_pass){.kind = kind, .shader = reader->shader, .place = place, .code = code};
 }
 
-/* A pass may offer GLSL beside its HLSL. */
+/* A pass may offer GLSL beside its HLSL, in either order, and then the HLSL counts. */
 static void read_program(parser *reader, xr_pass *pass)
 {
     xr_lab_block *kept = &pass->code->program;
@@ -216,7 +218,8 @@ static xr_pass read_pass(parser *reader, const xr_lab_scope *outer, xr_pass_kind
     return pass;
 }
 
-/* `commands` go over the state that it inherits, as the doing of the #pragma. */
+/* `commands` go over the state that it inherits, as the doing of the #pragma. Each pass gets its own copy
+ * of the code, which will hold that pass's compiled programs. */
 static void add_surface_pass(parser *reader, xr_subshader *subshader, xr_pass pass, xr_light_mode mode,
                              const char *mode_name, const char *commands)
 {
@@ -229,7 +232,9 @@ static void add_surface_pass(parser *reader, xr_subshader *subshader, xr_pass pa
     XR_PUSH(reader->task, subshader->passes, pass);
 }
 
-/* A program outside any Pass stands for those that Unity would generate from its #pragma surface. */
+/* A program outside any Pass stands for those that Unity would generate from its #pragma surface. The base
+ * pass draws the main light and ambient light, the next is added once for each further light, and
+ * addshadow asks for a ShadowCaster. Without that, shadows come from the Fallback. */
 static void read_surface_program(parser *reader, xr_lab_scope *current, xr_subshader *subshader)
 {
     /* Unity writes the state of an alpha option into the SubShader, where later passes inherit it. */
@@ -272,7 +277,7 @@ static void read_surface_program(parser *reader, xr_lab_scope *current, xr_subsh
 
 /* SubShaders, and the whole. */
 
-/* "Fallback" ("Off" | name ["," number]) */
+/* "Fallback" ("Off" | name ["," number]) Returns false, having read nothing, at any other word. */
 static bool read_fallback(parser *reader)
 {
     xr_lab_lexer *lexer = reader->lexer;
@@ -383,6 +388,7 @@ static void read_shader_item(parser *reader)
     }
 }
 
+/* A brace too many after the Shader changes nothing in it, so that is only a warning. */
 static void read_end(xr_lab_lexer *lexer)
 {
     while (xr_lab_at(lexer, ";") || xr_lab_at(lexer, "}")) {
@@ -427,6 +433,8 @@ xr_shader *xr_shader_parse(xr_task *task, xr_shader_library *library, const xr_s
 
 /* Loading. */
 
+/* Parses each source once. Of several shaders that declare one name, a Fallback or UsePass finds the one
+ * that was loaded first. */
 static const xr_shader *load_source(xr_task *task, xr_shader_library *library, const xr_source *source)
 {
     xr_shader *shader = xr_map_get(&library->shaders_by_source, &source, sizeof source);

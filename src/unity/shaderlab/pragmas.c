@@ -4,7 +4,8 @@
 
 #include "unity/shaderlab/code.h"
 
-/* The keywords that the engine turns on, which pragmas such as multi_compile_fog stand for. */
+/* The keywords that the engine turns on, which pragmas such as multi_compile_fog stand for. Each set
+ * starts with NULL, so that by default none of it is on. */
 static const xr_keyword_set fog_keywords = {(const char *const[]){NULL, "FOG_LINEAR", "FOG_EXP", "FOG_EXP2"},
                                             4};
 static const xr_keyword_set shadow_keywords = {(const char *const[]){NULL, "SHADOWS_SCREEN"}, 2};
@@ -26,6 +27,7 @@ void xr_pass_add_spans(xr_task *task, const xr_pass *pass, xr_spans *spans)
     }
 }
 
+/* Only records the first such thing. It becomes an error if the pass is drawn, and many never are. */
 static void refuse(xr_pragmas *pragmas, xr_place place, const char *what)
 {
     if (!pragmas->unsupported.text) {
@@ -96,7 +98,9 @@ static bool lists(const reader *reading, const xr_hlsl_pragma *pragma, const cha
     return found;
 }
 
-/* A shader_feature with one keyword is off by default. Otherwise the first of a set is the default. */
+/* A shader_feature with one keyword is off by default. Otherwise the first of a set is the default.
+ * Pragmas that are not named here, such as multi_compile_instancing, are ignored, and so their keywords
+ * stay off. */
 static void read_keywords(const reader *reading, const xr_hlsl_pragma *pragma)
 {
     const char *name = pragma->name.text;
@@ -127,6 +131,7 @@ static void read_surface(const reader *reading, const xr_hlsl_pragma *pragma)
     if (!surface->no_fog) {
         add_set(reading, fog_keywords);
     }
+    /* A surface with an alpha option receives no shadows. */
     if (!surface->no_shadow && surface->blend != XR_SURFACE_FADE &&
         surface->blend != XR_SURFACE_PREMULTIPLIED) {
         add_set(reading, shadow_keywords);
@@ -146,7 +151,8 @@ static void read_target(const reader *reading, const char *version)
     }
 }
 
-/* Old files call glcore "opengl". */
+/* Old files call glcore "opengl". An API is ruled out if exclude_renderers lists it, or if only_renderers
+ * does not. */
 static void read_renderers(const reader *reading, const xr_hlsl_pragma *pragma, bool lists_excluded)
 {
     if (lists(reading, pragma, "d3d11") == lists_excluded) {
@@ -226,6 +232,7 @@ void xr_add_platform_defines(xr_task *task, xr_defines *defines, xr_api_macros m
     if (macros != XR_MACROS_OPENGL) {
         XR_PUSH(task, *defines, (xrast_define){"XRAST_DIRECT3D", "1"});
     }
+    /* Unity 2022.3.0, which is written as its year, its minor number and its patch. */
     XR_PUSH(task, *defines, (xrast_define){"UNITY_VERSION", "202230"});
 }
 

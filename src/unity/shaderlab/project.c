@@ -44,6 +44,7 @@ typedef struct name_query {
     const char *path, *name;
 } name_query;
 
+/* Of a shader, only the first two tokens are looked at, so the rest of it need not parse. */
 static void read_name(xr_task *task, void *data)
 {
     name_query *query = data;
@@ -218,6 +219,8 @@ static const char *look_in(xr_task *task, xr_shader_library *library, const char
     return xr_map_get_name(paths, name);
 }
 
+/* The nearest place comes first. Unity knows a shader by the name that it declares, which has nothing to
+ * do with the name of its file, so each .shader has to be opened. */
 const char *xr_library_find_shader(xr_task *task, xr_shader_library *library, const char *file,
                                    const char *name)
 {

@@ -159,7 +159,8 @@ float xr_state_field_default(xr_state_field field)
     return fields[field].initial;
 }
 
-/* Such as "a side: Off (0), Front (1), Back (2)". */
+/* Such as "a side: Off (0), Front (1), Back (2)". A field that has no word for each of its numbers is
+ * described by its range instead. */
 static const char *describe(xr_task *task, const vocabulary *values)
 {
     xr_text text = {0};
@@ -196,6 +197,7 @@ static float check_number(xr_task *task, xr_state_field field, float number, xr_
                   subject(task, field, property), (double)number, clamped);
         return (float)clamped;
     }
+    /* A number past the last that still has a word is one of the blend operations that xrast lacks. */
     for (size_t i = 0; i < values->count; i++) {
         if (number == (float)values->words[i].number) {
             xr_fail(task, place, "unsupported", "%s is %s, which xrast does not support; it takes %s",
@@ -208,7 +210,8 @@ static float check_number(xr_task *task, xr_state_field field, float number, xr_
             describe(task, values));
 }
 
-/* -1 unless the word is made of channels' letters. */
+/* Unity's mask for letters such as "RG", or -1 unless the word is made of channels' letters. They are
+ * listed from its lowest bit up. */
 static int read_channels(const char *word)
 {
     static const char letters[] = "ABGRabgr";
@@ -257,6 +260,7 @@ void xr_state_underlay(xr_pass_state *state, const xr_pass_state *earlier)
     }
 }
 
+/* An error points at the material's value if that has a place, and otherwise at the command that reads it. */
 static float property_number(xr_task *task, xr_state_field field, const xr_setting *setting,
                              xr_property_lookup properties)
 {
@@ -289,6 +293,7 @@ float xr_state_number(xr_task *task, const xr_pass_state *state, xr_state_field 
     return check_number(task, field, setting->number, setting->place, NULL);
 }
 
+/* Unity's 0, Disabled, turns the test off, so everything passes. */
 static xrast_compare comparison(int number)
 {
     return number == UNITY_DISABLED ? XRAST_COMPARE_ALWAYS : (xrast_compare)(number - 1);

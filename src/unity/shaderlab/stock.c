@@ -31,6 +31,8 @@ typedef struct stand_in {
     const char *name, *file, *state, *more;
 } stand_in;
 
+/* Each row has the name without "Legacy Shaders/", the file in embedded/stock, and then the texts for
+ * $STATE and $MORE. */
 static const stand_in stand_ins[] = {
     {"*", "legacy", SOLID, CASTS},
     {"Diffuse Detail", "legacy", SOLID, CASTS},
@@ -144,6 +146,7 @@ static const stand_in *find_stand_in(const char *name)
     return NULL;
 }
 
+/* Only the first mark is replaced. A file need not have it. */
 static const char *replace(xr_task *task, const char *text, const char *mark, const char *replacement)
 {
     const char *at = strstr(text, mark);

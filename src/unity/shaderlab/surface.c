@@ -32,6 +32,7 @@ typedef struct option {
     xr_place place;
 } option;
 
+/* This and the two other readers of options return false if the option is not of their kind. */
 static bool read_flag(xr_surface *surface, const option *given)
 {
     const struct {
@@ -57,6 +58,7 @@ static bool is_identifier(const char *text)
     return text[0] && !strchr("0123456789", text[0]) && text[strspn(text, allowed)] == '\0';
 }
 
+/* The options whose value names a function or a property of the user's. */
 static bool read_reference(xr_task *task, xr_surface *surface, const option *given)
 {
     const struct reference {
@@ -220,7 +222,8 @@ static const char *leading_components(const xr_hlsl_field *member)
     return swizzles[member->components >= 1 && member->components <= 4 ? member->components - 1 : 3];
 }
 
-/* The vertex function may take a struct of its own, whose members count by their names. */
+/* The vertex function may take a struct of its own, whose members count by their names. XRAST_KEEP_EDITS
+ * copies each of them back into the mesh's vertex, once the function has run. */
 static void describe_vertex_function(wrapper *w)
 {
     static const char *const attributes[] = {"vertex",    "tangent",   "texcoord", "texcoord1",
@@ -254,6 +257,7 @@ static bool add_texture_coordinate(wrapper *w, const xr_hlsl_field *member, xr_t
     }
     const char *texture = member->name + 2;
     size_t set = *texture >= '2' && *texture <= '4' ? (size_t)(*texture++ - '1') : 0;
+    /* A name that only starts like one, such as uvOffset, is left for the vertex function to fill. */
     if (w->vertex_fills_input && *texture != '_' && !xr_hlsl_declares(w->unit, texture)) {
         return false;
     }
@@ -319,6 +323,8 @@ static void add_input_member(wrapper *w, const xr_hlsl_field *member, size_t ind
     xr_text_format(w->task, &sources->carried, "each(%s, %s, %zu) ", member->type, member->name, index);
 }
 
+/* XRAST_CARRIED lists the members that travel from the vertices, so that the stages can both declare and
+ * copy them. */
 static void describe_surface_function(wrapper *w)
 {
     xr_hlsl_fields parameters =
@@ -337,7 +343,8 @@ static void describe_surface_function(wrapper *w)
     define_if(w, find_member(members_of(w, &parameters.items[1]), "Occlusion"), "XRAST_HAS_OCCLUSION");
 }
 
-/* Four forms: (s, gi), (s, viewDir, gi), (s, lightDir, atten) and (s, lightDir, viewDir, atten). */
+/* Four forms: (s, gi), (s, viewDir, gi), (s, lightDir, atten) and (s, lightDir, viewDir, atten). The model
+ * NAME is the function LightingNAME, and may have a LightingNAME_GI that gathers indirect light for it. */
 static void describe_lighting_model(wrapper *w)
 {
     xr_hlsl_word name = {xr_format(w->task, "Lighting%s", w->surface->model.text), w->surface->model.place};

@@ -69,7 +69,8 @@ void xr_tags_read(xr_lab_lexer *lexer, xr_tags *tags)
     }
 }
 
-/* Takes the value of a RenderPipeline tag, or a package's name. */
+/* Takes the value of a RenderPipeline tag, or a package's name. Both have had several spellings, such as
+ * UniversalPipeline, UniversalRenderPipeline and LightweightPipeline, so a part of the name decides. */
 static void require_pipeline(xr_task *task, const char *name, xr_place place, struct xr_requirements *needs)
 {
     const char *capitals = xr_upper_case(task, name);
@@ -99,6 +100,7 @@ void xr_requirements_read(xr_lab_lexer *lexer, struct xr_requirements *needs)
 bool xr_queue_parse(const char *text, int32_t *queue)
 {
     enum { LONGEST = 32, FARTHEST = 1000000 };
+    /* The text without its blanks. It is then cut in two where a sign or a digit first appears. */
     char packed[LONGEST] = "";
     for (size_t length = 0, blank; *text; text += blank ? blank : 1) {
         blank = xr_blank_length(text);
@@ -116,6 +118,7 @@ bool xr_queue_parse(const char *text, int32_t *queue)
         return false;
     }
     const bool has_name = rest != packed;
+    /* "Geometry1" is no queue: after a name, the number needs its sign. */
     const bool lacks_sign = xr_is_digit(*rest);
     *rest = '\0';
     const size_t index = xr_index_of_ignoring_case(packed, XR_WORDS(queues));
