@@ -221,6 +221,51 @@ START_TEST(a_variant_leaves_its_original_alone)
 }
 END_TEST
 
+/* The first camera never clears its colours, and the second shows its target. */
+START_TEST(a_cameras_target_keeps_nothing_from_the_last_frame)
+{
+    const drawn_scene drawn = draw_scene(
+        "{" SIZE PAINTED "'cameras': [{" LENS
+        ", 'clear': 'depth', 'layers': 'Default', 'target': {'name': '_Drawn'}}, "
+        "{" LENS ", 'layers': 'Pane'}], 'objects': [{'name': 'a', 'mesh': 'quad', 'material': 'r', "
+        "'position': [-1.5, 1.5, 2]}, "
+        "{" SHEET(
+            2) ", 'layer': 'Pane', 'material': {'shader': 'unlit', 'properties': {'_MainTex': '_Drawn'}}}]}",
+        NULL);
+    ck_assert_str_eq(scene_picture(&drawn), "R... .... .... ....");
+    ck_assert(
+        xrast_scene_move_object(drawn.scene, "a", &(xrast_transform){.position = {1.5, -1.5, 2}}, NULL));
+    ck_assert_str_eq(next_picture(&drawn), ".... .... .... ...R");
+    release_scene(&drawn);
+}
+END_TEST
+
+START_TEST(a_wireframe_camera_still_fills_its_sky)
+{
+    const drawn_scene drawn =
+        draw_scene("{" SIZE "'cameras': [{" LENS
+                   ", 'clear': 'sky', 'wireframe': true}], 'objects': [{'name': 'quad', " SHEET(2) "}]}",
+                   NULL);
+    ck_assert_str_eq(scene_order(&drawn), "quad sky");
+    ck_assert_int_eq(xr_command_state(xr_frame_draw(drawn.scene->frame, 1)).fill, XRAST_FILL_WIREFRAME);
+    ck_assert_int_eq(xr_command_state(xr_frame_draw(drawn.scene->frame, 2)).fill, XRAST_FILL_SOLID);
+    release_scene(&drawn);
+}
+END_TEST
+
+START_TEST(a_target_of_other_formats_is_refused)
+{
+    const drawn_scene drawn = draw_scene(DOTS, NULL);
+    xrast_target_desc desc = xrast_target_describe(drawn.target);
+    desc.samples = 4;
+    xrast_target *target = xrast_target_create_from(&desc, NULL);
+    ck_assert(!xrast_scene_render(drawn.scene, drawn.context, target, NULL, drawn.diagnostics));
+    ck_assert_str_eq(last_id(&drawn), "target-format");
+    xrast_target_destroy(target);
+    release_scene(&drawn);
+}
+END_TEST
+
 const char suite_name[] = "pipeline/changes";
 
 void add_tests(TCase *tests)
@@ -238,4 +283,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_null_of_a_failed_call_is_an_error);
     tcase_add_test(tests, frames_of_two_times_and_an_edited_copy_stand_side_by_side);
     tcase_add_test(tests, a_variant_leaves_its_original_alone);
+    tcase_add_test(tests, a_cameras_target_keeps_nothing_from_the_last_frame);
+    tcase_add_test(tests, a_wireframe_camera_still_fills_its_sky);
+    tcase_add_test(tests, a_target_of_other_formats_is_refused);
 }

@@ -194,6 +194,36 @@ TASK_TEST(a_probe_shows_the_scene_to_what_is_in_its_box)
     ck_assert_uint_eq(drawn->scene->resources.render_textures.count, 0);
 }
 
+/* Queue 2500 is still opaque: a sorting order may put it first, and within it near goes before far. */
+TASK_TEST(the_last_opaque_queue_sorts_with_the_others)
+{
+#define LAST_OPAQUE(name, z) "{'name': '" name "', " SHEET(z) ", 'material': {'queue': 2500}}, "
+    xr_description *description =
+        describe(task, SCENE("", SOLID("a", 2) LAST_OPAQUE("far", 4) LAST_OPAQUE("near", 3)));
+    description->objects.items[0]->sorting_order = 1;
+    ck_assert_str_eq(scene_order(draw(task, description)), "near far a");
+}
+
+/* The object "in" lies in both boxes, "edge" only in the large one, and "out" in neither. */
+TASK_TEST(the_more_important_probe_is_chosen_and_then_the_smaller)
+{
+    xr_description *description =
+        describe(task, SCENE("", CUBE("in", 0, 2) CUBE("edge", 3, 2) CUBE("out", 9, 2)));
+    xr_probe_desc probe = {.box_min = {-5, -5, -5},
+                           .box_max = {5, 5, 5},
+                           .near_plane = 1,
+                           .far_plane = 2,
+                           .intensity = 1,
+                           .importance = _i};
+    XR_PUSH(task, description->probes, probe);
+    probe.box_max.x = 1;
+    probe.importance = 0;
+    XR_PUSH(task, description->probes, probe);
+    const xr_object *objects = draw(task, description)->scene->objects.items;
+    ck_assert(objects[0].reflections && objects[1].reflections && !objects[2].reflections);
+    ck_assert((objects[0].reflections == objects[1].reflections) == (_i == 1));
+}
+
 const char suite_name[] = "pipeline/saved";
 
 void add_tests(TCase *tests)
@@ -208,4 +238,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, objects_and_their_lights_are_culled_by_bounds);
     tcase_add_test(tests, a_culled_object_still_casts_its_shadow);
     tcase_add_test(tests, a_probe_shows_the_scene_to_what_is_in_its_box);
+    tcase_add_test(tests, the_last_opaque_queue_sorts_with_the_others);
+    tcase_add_loop_test(tests, the_more_important_probe_is_chosen_and_then_the_smaller, 0, 2);
 }
