@@ -320,8 +320,10 @@ static void render(xr_task *task, void *data)
     const cli_session *asked = data;
     const cli_session session = cli_session_open(task, asked->arguments, asked->guard);
     const xrast_render_summary summary = render_frames(task, &session);
-    /* Text must not get in among the pixels. */
-    FILE *stream = xr_is_standard_output(picture_path(asked->arguments)) ? stderr : stdout;
+    /* Text must not get in among the pixels, or into the saved scene. */
+    const bool is_taken = xr_is_standard_output(picture_path(asked->arguments)) ||
+                          xr_is_standard_output(asked->arguments->save_scene);
+    FILE *stream = is_taken ? stderr : stdout;
     if (asked->arguments->json) {
         cli_print_made(task, xrast_render_json(&summary, task->diagnostics), stream);
     } else if (summary.stats) {

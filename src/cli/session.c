@@ -106,7 +106,8 @@ static void save_scene(xr_task *task, const cli_session *session, const char *te
 {
     const char *path = session->arguments->save_scene;
     cli_check_ending(task, path, ".json");
-    xr_refuse_same_output(task, path, session->arguments->output);
+    const char *picture = session->arguments->output;
+    xr_refuse_same_output(task, path, session->arguments->raw && !picture ? "-" : picture);
     xr_guard_check(task, session->guard, path);
     if (holds_other_text(task, path, text)) {
         xr_fail(task, XR_NOWHERE, "file-exists",

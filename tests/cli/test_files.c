@@ -49,6 +49,7 @@ static const struct {
     {SQUARE "--dump d%d -o d%d/stencil.png", "output-twice"},
     {SQUARE "--raw -o d.png", "bad-output"},
     {"a.shader --save-scene d -o d", "output-twice"},
+    {"a.shader --save-scene - --raw", "output-twice"},
     {"a.shader --save-scene a.json", "file-exists"},
     {SQUARE "--dump planted", "output-is-link"},
     {SQUARE "-o planted/%d.png --frames 1", "output-is-link"},

@@ -314,7 +314,7 @@ END_TEST
 START_TEST(a_shader_sees_direct3d_unless_opengl_is_asked_for)
 {
     put_shader("a.shader", "", "", "\n#if !(SHADER_API_D3D11 && UNITY_REVERSED_Z)\ndiscard;\n#endif\n");
-    run_expecting(0, DRAW "a.shader --save-scene direct3d.json");
+    run_expecting(0, DRAW "a.shader --save-scene - --json >direct3d.json");
     assert_shows(false, true);
     run_expecting(0, DRAW "a.shader --graphics-api opengl --save-scene opengl.json");
     assert_shows(false, false);
