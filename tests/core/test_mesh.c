@@ -132,6 +132,25 @@ TASK_TEST(a_bad_mesh_is_refused)
     xrast_mesh_destroy(NULL);
 }
 
+TASK_TEST(counts_must_suit_the_topology)
+{
+    static const struct {
+        xrast_mesh_desc desc;
+        const char *id, *part;
+    } cases[] = {
+        {{.topology = XRAST_TOPOLOGY_LINES, .triangle_count = 1},
+         "bad-argument",
+         "of lines needs an index_count"},
+        {{.topology = XRAST_TOPOLOGY_LINES, .index_count = 3}, "bad-index", "3 indices do not make"},
+        {{.index_count = 4}, "bad-index", "a whole number of triangles"},
+        {{.topology = XRAST_TOPOLOGY_POINTS, .index_count = 1}, "bad-index", "point 0 uses vertex 0"},
+    };
+    for (size_t i = 0; i < XR_COUNT(cases); i++) {
+        assert_refused(task, xrast_mesh_create(&cases[i].desc, task->diagnostics), cases[i].id,
+                       cases[i].part);
+    }
+}
+
 void add_tests(TCase *tests)
 {
     add_backend_test(tests, absent_attributes_have_their_defaults);
@@ -140,4 +159,5 @@ void add_tests(TCase *tests)
     add_backend_test(tests, a_mesh_may_be_no_more_than_vertex_numbers);
     add_backend_test(tests, indexed_triangles_are_drawn_in_order_across_chunks);
     tcase_add_test(tests, a_bad_mesh_is_refused);
+    tcase_add_test(tests, counts_must_suit_the_topology);
 }

@@ -202,6 +202,24 @@ TASK_TEST(a_recorder_hears_each_command_with_its_defaults_and_can_fail_it)
     assert_stencil_picture(&on, "111");
 }
 
+TASK_TEST(an_endless_loop_fails_an_observed_draw_and_the_next_one_works)
+{
+    canvas on = canvas_create(task, _i, 2, 1);
+    const diary *log = watch(&on, (xrast_rect){0, 0, 2, 1}, false);
+    use_hlsl(&on, PLAIN_VERTEX "float where;\n"
+                               "float4 frag(float4 p : SV_Position) : SV_Target {\n"
+                               "    float n = 1; while (p.x == where && n > 0) n++;\n"
+                               "    return n;\n"
+                               "}\n");
+    set_numbers(&on, "where", (const float[]){1.5F}, 1);
+    assert_refused(task, xrast_draw(on.context, on.target, &on.draw, task->diagnostics), "loop-limit",
+                   "did not end");
+    set_numbers(&on, "where", (const float[]){-1}, 1);
+    draw_now(&on);
+    ck_assert(log->last.x == 1 && log->last.outcome == XRAST_OUTCOME_WRITTEN);
+    assert_color(&on, 1, 0, 255, 255, 255, 255);
+}
+
 void add_tests(TCase *tests)
 {
     add_backend_test(tests, each_outcome_within_the_area_is_told_in_order);
@@ -209,6 +227,7 @@ void add_tests(TCase *tests)
     add_backend_test(tests, only_area_leaves_the_rest_undrawn_until_the_observer_is_removed);
     add_backend_test(tests, each_covered_sample_has_an_event);
     add_backend_test(tests, a_mask_narrows_the_area_and_culled_faces_can_be_skipped);
+    add_backend_test(tests, an_endless_loop_fails_an_observed_draw_and_the_next_one_works);
     tcase_add_test(tests, the_reference_tells_where_textures_are_read);
     add_backend_test(tests, a_recorder_hears_each_command_with_its_defaults_and_can_fail_it);
 }

@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "support/canvas.h"
+#include "support/pictures.h"
 #include "support/random.h"
+#include "support/scratch.h"
 
 const char suite_name[] = "targets";
 
@@ -172,12 +174,25 @@ TASK_TEST(one_context_serves_targets_of_any_size_in_turn)
     }
 }
 
+TASK_TEST(the_picture_is_written_from_its_top_row_and_without_alpha)
+{
+    xrast_target *target = rig_target(task, 1, 2);
+    xrast_target_write_color(target, (const uint8_t[]){1, 2, 3, 4, 5, 6, 7, 0});
+    enter_scratch_folder();
+    require(task, xrast_target_write_png(target, "picture.png", task->diagnostics));
+    assert_picture_size("picture.png", 1, 2);
+    ck_assert_uint_eq(picture_pixel("picture.png", 0, 0), 0x010203FF);
+    ck_assert_uint_eq(picture_pixel("picture.png", 0, 1), 0x050607FF);
+    leave_scratch_folder();
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_new_target_is_transparent_black_far_and_zero);
     tcase_add_test(tests, sides_run_from_1_to_16384);
     tcase_add_test(tests, whole_buffers_are_in_row_order_and_independent);
     tcase_add_test(tests, pixels_outside_read_as_zeros_and_take_no_writes);
+    tcase_add_test(tests, the_picture_is_written_from_its_top_row_and_without_alpha);
     add_backend_test(tests, a_clear_changes_just_its_buffers_in_its_area);
     add_backend_test(tests, the_default_clear_makes_a_target_as_new);
     add_backend_test(tests, a_clear_out_of_range_is_refused);
