@@ -120,12 +120,12 @@ static xrast_target_desc format_for(const xrast_target *target, bool srgb)
 }
 
 /* A clear's depth counts 24-bit steps from the near plane, whatever the target stores. */
-static uint32_t stored_depth(const xrast_target_desc *format, uint32_t depth)
+static uint32_t cleared_depth(const xrast_target_desc *format, uint32_t depth)
 {
     const uint32_t steps = format->reversed_z ? XRAST_DEPTH_MAX - depth : depth;
     return format->depth == XRAST_DEPTH_24_STENCIL_8
                ? steps
-               : xrast_depth_from_number(format, (float)steps / XRAST_DEPTH_MAX);
+               : xr_stored_depth(format, (float)steps / XRAST_DEPTH_MAX);
 }
 
 static uint32_t buffers_of(const xrast_target *target)
@@ -151,7 +151,7 @@ bool xr_prepare_clear(const xrast_target *target, xrast_clear_desc *desc, xr_cle
     *clear =
         (xr_clear){.area = xr_box_on(target, desc->area),
                    .buffers = desc->buffers & buffers_of(target),
-                   .value = {.depth = stored_depth(&target->desc, desc->depth), .stencil = desc->stencil}};
+                   .value = {.depth = cleared_depth(&target->desc, desc->depth), .stencil = desc->stencil}};
     const xrast_target_desc format = format_for(target, desc->srgb);
     xr_encode_color(&format, desc->color, &clear->value);
     xr_float_mode_leave(&callers);

@@ -40,7 +40,8 @@ static void convert_colors(const copying *job, int32_t x, int32_t y, int32_t cou
     const xrast_target_desc bytes = {.color = to == XRAST_TEXEL_SRGB8_A8 ? XRAST_COLOR_SRGB8_A8
                                                                          : XRAST_COLOR_RGBA8};
     for (int32_t i = 0; i < count; i++) {
-        xrast_pixel pixel = xrast_target_pixel(job->target, x + i, y);
+        xrast_pixel pixel;
+        xr_load_pixel(job->target, x + i, y, &pixel);
         float color[4];
         for (int channel = 0; channel < 4; channel++) {
             color[channel] = xr_channel_value(from, &pixel, channel);

@@ -1,6 +1,7 @@
 /* The formats of a target, and what follows from them: what a stored depth means, and where samples lie. */
 #include <math.h>
 
+#include "base/float_mode.h"
 #include "base/task.h"
 #include "core/target.h"
 
@@ -70,20 +71,40 @@ bool xrast_depth_is_nearer(const xrast_target_desc *desc, uint32_t a, uint32_t b
 
 uint32_t xrast_depth_far(const xrast_target_desc *desc)
 {
-    return xrast_depth_from_number(desc, desc && desc->reversed_z ? 0 : 1);
+    return xr_stored_depth(desc, desc && desc->reversed_z ? 0 : 1);
 }
 
-double xrast_depth_to_number(const xrast_target_desc *desc, uint32_t depth)
+double xr_depth_number(const xrast_target_desc *desc, uint32_t depth)
 {
     const uint32_t steps = depth_steps(desc);
     return steps ? (double)depth / steps : xr_float_of(depth);
 }
 
-uint32_t xrast_depth_from_number(const xrast_target_desc *desc, float number)
+uint32_t xr_stored_depth(const xrast_target_desc *desc, float number)
 {
     const uint32_t steps = depth_steps(desc);
     const float clamped = xr_clamp(number, 0, 1);
     return steps ? (uint32_t)rintf(clamped * (float)steps) : xr_bits_of(clamped);
+}
+
+/* In these two, `volatile` keeps the compiler from moving the arithmetic past a change of mode. */
+
+double xrast_depth_to_number(const xrast_target_desc *desc, uint32_t depth)
+{
+    const fenv_t callers = xr_float_mode_enter();
+    const volatile uint32_t given = depth;
+    const volatile double number = xr_depth_number(desc, given);
+    xr_float_mode_leave(&callers);
+    return number;
+}
+
+uint32_t xrast_depth_from_number(const xrast_target_desc *desc, float number)
+{
+    const fenv_t callers = xr_float_mode_enter();
+    const volatile float given = number;
+    const volatile uint32_t depth = xr_stored_depth(desc, given);
+    xr_float_mode_leave(&callers);
+    return depth;
 }
 
 /* Floats are farther apart the larger they are, so their unit grows with the triangle's depth. */

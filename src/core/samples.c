@@ -142,6 +142,18 @@ void xr_mean_color(const xrast_target *target, xr_address at, xrast_pixel *pixel
     }
 }
 
+/* The picture has the resolved bytes already. The resolved halves are not stored, and are worked out here. */
+void xr_load_pixel(const xrast_target *target, int32_t x, int32_t y, xrast_pixel *pixel)
+{
+    xr_load_sample(target, x, y, xrast_shown_sample(target->desc.samples), pixel);
+    if (target->desc.samples > 1 && target->picture) {
+        if (target->colors[1]) {
+            xr_mean_color(target, xr_address_of(target, x, y), pixel);
+        }
+        memcpy(pixel->color, xr_color_at(target, x, y), sizeof pixel->color);
+    }
+}
+
 void xr_resolve_pixel(xrast_target *target, int32_t x, int32_t y)
 {
     if (target->colors[0]) {

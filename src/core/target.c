@@ -1,6 +1,7 @@
 /* Making a target, and the public ways to read and write its buffers. */
 #include "core/target.h"
 
+#include <math.h>
 #include <xrast/png.h>
 
 #include "base/float_mode.h"
@@ -64,9 +65,12 @@ static xrast_target *allocate(const xrast_target_desc *desc, bool zeroed, xrast_
         report_too_large(desc, size, diagnostics);
         return NULL;
     }
-    *target =
-        (xrast_target){*desc,        across,         down,
-                       (size_t)size, .depth = words, .stencil = words + (depth_planes - 1) * plane_words};
+    *target = (xrast_target){.desc = *desc,
+                             .tiles_across = across,
+                             .tiles_down = down,
+                             .size = (size_t)size,
+                             .depth = words,
+                             .stencil = words + (depth_planes - 1) * plane_words};
     for (uint32_t i = 0; i < color_planes; i++) {
         target->colors[i] = words + (depth_planes + i) * plane_words;
     }
@@ -172,10 +176,17 @@ static bool holds(const xrast_target *target, int32_t x, int32_t y, uint32_t sam
            sample < target->desc.samples;
 }
 
+/* Changing the floating-point mode takes longer than reading or writing a pixel. So these calls do it only
+ * where there is arithmetic: to turn halves into bytes, or to resolve. */
+
 xrast_pixel xrast_target_sample(const xrast_target *target, int32_t x, int32_t y, uint32_t sample)
 {
     xrast_pixel value = {0};
-    if (holds(target, x, y, sample)) {
+    if (holds(target, x, y, sample) && target->colors[1]) {
+        const fenv_t callers = xr_float_mode_enter();
+        xr_load_sample(target, x, y, sample, &value);
+        xr_float_mode_leave(&callers);
+    } else if (holds(target, x, y, sample)) {
         xr_load_sample(target, x, y, sample, &value);
     }
     return value;
@@ -183,44 +194,57 @@ xrast_pixel xrast_target_sample(const xrast_target *target, int32_t x, int32_t y
 
 xrast_pixel xrast_target_pixel(const xrast_target *target, int32_t x, int32_t y)
 {
-    xrast_pixel pixel =
-        xrast_target_sample(target, x, y, xrast_shown_sample(xrast_target_describe(target).samples));
-    if (holds(target, x, y, 0) && target->desc.samples > 1 && target->picture) {
-        if (target->colors[1]) {
-            xr_mean_color(target, xr_address_of(target, x, y), &pixel);
-        }
-        memcpy(pixel.color, xr_color_at(target, x, y), sizeof pixel.color);
+    xrast_pixel pixel = {0};
+    if (holds(target, x, y, 0) && target->colors[1]) {
+        const fenv_t callers = xr_float_mode_enter();
+        xr_load_pixel(target, x, y, &pixel);
+        xr_float_mode_leave(&callers);
+    } else if (holds(target, x, y, 0)) {
+        xr_load_pixel(target, x, y, &pixel);
     }
     return pixel;
 }
 
+/* Clamps a float to between 0 and 1 by its bits. Those above an infinity's are NaNs and negative numbers. */
+static uint32_t clamp_float_depth(uint32_t bits)
+{
+    return bits <= xr_bits_of(1) ? bits : bits <= xr_bits_of(INFINITY) ? xr_bits_of(1) : 0;
+}
+
 /* Sets some buffers of the samples from `first` up to `end`, with values that the formats can hold. */
-static void set_samples(xrast_target *target, int32_t x, int32_t y, uint32_t first, uint32_t end,
-                        uint32_t buffers, xrast_pixel value)
+static void store_samples(xrast_target *target, int32_t x, int32_t y, uint32_t first, uint32_t end,
+                          uint32_t buffers, xrast_pixel value)
 {
     const xr_depth_layout *layout = &xr_depth_layouts[target->desc.depth];
-    value.depth = layout->steps ? value.depth & layout->steps
-                                : xrast_depth_from_number(&target->desc, xr_float_of(value.depth));
+    value.depth = layout->steps ? value.depth & layout->steps : clamp_float_depth(value.depth);
     value.stencil = layout->has_stencil ? value.stencil : 0;
     for (uint32_t sample = first; sample < end; sample++) {
         xr_store_sample(target, x, y, sample, buffers, &value);
     }
-    xr_resolve_pixel(target, x, y);
+}
+
+static void store_and_resolve(xrast_target *target, int32_t x, int32_t y, uint32_t first, uint32_t end,
+                              xrast_pixel value)
+{
+    store_samples(target, x, y, first, end, XRAST_BUFFER_ALL, value);
+    if (target->colors[0]) {
+        const fenv_t callers = xr_float_mode_enter();
+        xr_resolve_pixel(target, x, y);
+        xr_float_mode_leave(&callers);
+    }
 }
 
 void xrast_target_set_sample(xrast_target *target, int32_t x, int32_t y, uint32_t sample, xrast_pixel value)
 {
     if (holds(target, x, y, sample)) {
-        const fenv_t callers = xr_float_mode_enter();
-        set_samples(target, x, y, sample, sample + 1, XRAST_BUFFER_ALL, value);
-        xr_float_mode_leave(&callers);
+        store_and_resolve(target, x, y, sample, sample + 1, value);
     }
 }
 
 void xrast_target_set_pixel(xrast_target *target, int32_t x, int32_t y, xrast_pixel pixel)
 {
     if (holds(target, x, y, 0)) {
-        set_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_ALL, pixel);
+        store_and_resolve(target, x, y, 0, target->desc.samples, pixel);
     }
 }
 
@@ -272,13 +296,16 @@ void xrast_target_read_stencil(const xrast_target *target, uint8_t *stencil)
 
 void xrast_target_read_half(const xrast_target *target, uint16_t *rgba)
 {
+    const fenv_t callers = xr_float_mode_enter();
     for (int32_t y = 0; y < xrast_target_height(target) && rgba; y++) {
         for (int32_t x = 0; x < target->desc.width; x++) {
-            const xrast_pixel pixel = xrast_target_pixel(target, x, y);
+            xrast_pixel pixel;
+            xr_load_pixel(target, x, y, &pixel);
             memcpy(rgba, pixel.half, sizeof pixel.half);
             rgba += 4;
         }
     }
+    xr_float_mode_leave(&callers);
 }
 
 void xrast_target_write_color(xrast_target *target, const uint8_t *rgba)
@@ -294,7 +321,8 @@ void xrast_target_write_color(xrast_target *target, const uint8_t *rgba)
                 pixel.half[channel] =
                     target->colors[1] ? xr_half_nearest(xr_channel_value(shown, &pixel, channel)) : 0;
             }
-            set_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_COLOR, pixel);
+            store_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_COLOR, pixel);
+            xr_resolve_pixel(target, x, y);
         }
     }
     xr_float_mode_leave(&callers);
@@ -304,8 +332,8 @@ void xrast_target_write_depth(xrast_target *target, const uint32_t *depth)
 {
     for (int32_t y = 0; y < xrast_target_height(target) && depth; y++) {
         for (int32_t x = 0; x < target->desc.width; x++) {
-            set_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_DEPTH,
-                        (xrast_pixel){.depth = *depth++});
+            store_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_DEPTH,
+                          (xrast_pixel){.depth = *depth++});
         }
     }
 }
@@ -314,8 +342,8 @@ void xrast_target_write_stencil(xrast_target *target, const uint8_t *stencil)
 {
     for (int32_t y = 0; y < xrast_target_height(target) && stencil; y++) {
         for (int32_t x = 0; x < target->desc.width; x++) {
-            set_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_STENCIL,
-                        (xrast_pixel){.stencil = *stencil++});
+            store_samples(target, x, y, 0, target->desc.samples, XRAST_BUFFER_STENCIL,
+                          (xrast_pixel){.stencil = *stencil++});
         }
     }
 }

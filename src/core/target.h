@@ -37,6 +37,11 @@ typedef struct xr_depth_layout {
 extern const xr_color_layout xr_color_layouts[];
 extern const xr_depth_layout xr_depth_layouts[];
 
+/* xrast_depth_to_number and xrast_depth_from_number, for loops that already run in the default floating-point
+ * mode. Setting that mode costs far more than the conversion. */
+double xr_depth_number(const xrast_target_desc *desc, uint32_t depth);
+uint32_t xr_stored_depth(const xrast_target_desc *desc, float number);
+
 /* What one of `offset_units` adds to a triangle whose largest depth is given. */
 float xr_offset_unit(xrast_depth_format format, float largest_depth);
 
@@ -100,7 +105,7 @@ static inline uint32_t xr_depth_bits(const xrast_target *target)
     return target->depth == target->stencil ? XRAST_DEPTH_MAX : UINT32_MAX;
 }
 
-/* samples.c */
+/* samples.c. These expect the default floating-point mode. */
 
 /* A sample that is on the target. Storing takes a set of xrast_buffer bits; after storing a pixel's samples,
  * resolve it. */
@@ -108,6 +113,9 @@ void xr_load_sample(const xrast_target *target, int32_t x, int32_t y, uint32_t s
 void xr_store_sample(xrast_target *target, int32_t x, int32_t y, uint32_t sample, uint32_t buffers,
                      const xrast_pixel *value);
 void xr_resolve_pixel(xrast_target *target, int32_t x, int32_t y);
+
+/* As xrast_target_pixel, for a pixel that is on the target. */
+void xr_load_pixel(const xrast_target *target, int32_t x, int32_t y, xrast_pixel *pixel);
 
 /* For a target with planes of colour: sets the colour of `pixel` to the mean of its samples. */
 void xr_mean_color(const xrast_target *target, xr_address at, xrast_pixel *pixel);

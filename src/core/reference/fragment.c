@@ -17,7 +17,7 @@ static void begin_sample(const xr_covered_pixel *pixel, uint32_t i, xrast_fragme
                                      .y = pixel->at.y,
                                      .outcome = pixel->primitive->culled ? XRAST_OUTCOME_CULLED
                                                                          : XRAST_OUTCOME_WRITTEN,
-                                     .depth = xrast_depth_from_number(&draw->format, z),
+                                     .depth = xr_stored_depth(&draw->format, z),
                                      .sample = i,
                                      .coverage = pixel->coverage};
     xr_load_sample(pixel->target, pixel->at.x, pixel->at.y, i, &sample->before);
@@ -40,7 +40,7 @@ static void apply_shader(const xr_draw *draw, const xr_shaded *shaded, xrast_fra
 {
     if (draw->program->writes_depth) {
         const float z = xr_clamp(shaded->depth, draw->window.least_z, draw->window.most_z);
-        sample->depth = xrast_depth_from_number(&draw->format, z);
+        sample->depth = xr_stored_depth(&draw->format, z);
     }
     const bool kept = (!draw->program->writes_coverage || shaded->coverage >> sample->sample & 1) &&
                       (!draw->state.alpha_to_coverage || alpha_keeps(draw, shaded->color[3], sample));

@@ -3,6 +3,7 @@
  * are resolved. */
 #include "core/texture/texture.h"
 
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/task.h"
 #include "core/color.h"
@@ -329,6 +330,7 @@ void xr_texture_put_level(xrast_texture *texture, int32_t layer, int32_t level, 
 
 void xr_texture_complete(xrast_texture *texture, int32_t layer)
 {
+    const fenv_t callers = xr_float_mode_enter();
     for (int32_t word = 0; word < xr_texel_words(texture); word++) {
         wrap_border(grid_of(texture, layer, word, 0));
         for (int32_t level = 1; level < texture->level_count; level++) {
@@ -342,4 +344,5 @@ void xr_texture_complete(xrast_texture *texture, int32_t layer)
             wrap_border(to);
         }
     }
+    xr_float_mode_leave(&callers);
 }

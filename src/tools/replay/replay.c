@@ -254,7 +254,7 @@ xrast_target_desc xr_replay_format(const xr_replay *replay, const xr_render_text
 
 double xr_depth_from_near(const xrast_target_desc *format, uint32_t stored)
 {
-    const double number = xrast_depth_to_number(format, stored);
+    const double number = xr_depth_number(format, stored);
     return format->reversed_z ? 1 - number : number;
 }
 

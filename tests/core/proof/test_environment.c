@@ -10,6 +10,8 @@
 #endif
 
 #include "base/text.h"
+#include "core/adopt.h"
+#include "core/texture/texture.h"
 #include "support/command.h"
 #include "support/lanes.h"
 #include "support/random_frame.h"
@@ -126,6 +128,77 @@ TASK_TEST(constants_and_clears_ignore_the_float_mode)
     }
 }
 
+START_TEST(depths_convert_alike_in_every_float_mode)
+{
+    static const xrast_target_desc steps = {.depth = XRAST_DEPTH_16},
+                                   floats = {.depth = XRAST_DEPTH_FLOAT_STENCIL_8};
+    enter((float_mode)_i);
+    const double mode = probe_mode();
+    /* 16383.75, 32767.5 and 49151.25 steps. */
+    const uint32_t stored[] = {xrast_depth_from_number(&steps, 0.25F), xrast_depth_from_number(&steps, 0.5F),
+                               xrast_depth_from_number(&steps, 0.75F),
+                               xrast_depth_from_number(&steps, __builtin_nanf("")),
+                               xrast_depth_from_number(&floats, 0x1p-149F)};
+    /* The nearest double is below a third, and above a fifth. */
+    const double numbers[] = {xrast_depth_to_number(&steps, 65535 / 3),
+                              xrast_depth_to_number(&steps, 65535 / 5), xrast_depth_to_number(&floats, 1)};
+    ck_assert(probe_mode() == mode);
+    fesetenv(FE_DFL_ENV);
+    static const uint32_t expected[] = {16384, 32768, 49151, 0, 1};
+    for (size_t i = 0; i < XR_COUNT(expected); i++) {
+        ck_assert_uint_eq(stored[i], expected[i]);
+    }
+    ck_assert(numbers[0] == 0x1.5555555555555p-2 && numbers[1] == 0x1.999999999999Ap-3 &&
+              numbers[2] == 0x1p-149);
+}
+END_TEST
+
+/* The bits of some halves. */
+enum { ONE = 0x3C00, MINUS_ONE = 0xBC00, PLUS_INF = 0x7C00, MINUS_INF = 0xFC00, NOT_A_NUMBER = 0x7E00 };
+
+TASK_TEST(pixels_are_written_and_read_alike_in_every_float_mode)
+{
+    const xrast_target_desc desc = {3, 1, XRAST_COLOR_RGBA16F, XRAST_DEPTH_FLOAT_STENCIL_8, .samples = 2};
+    xrast_target *target = xr_adopt_target(task, xrast_target_create_from(&desc, task->diagnostics));
+    enter((float_mode)_i);
+    const double mode = probe_mode();
+    xrast_target_set_pixel(target, 0, 0,
+                           (xrast_pixel){.half = {ONE, PLUS_INF, NOT_A_NUMBER, ONE}, .depth = 1});
+    const xrast_pixel whole = xrast_target_sample(target, 0, 0, 0);
+    xrast_target_set_sample(target, 0, 0, 1, (xrast_pixel){.half = {MINUS_ONE, MINUS_INF, ONE, ONE}});
+    /* The least denormal, a NaN, and 2. */
+    xrast_target_write_depth(target, (const uint32_t[]){1, 0x7FC00000, 0x40000000});
+    xrast_target_write_stencil(target, (const uint8_t[]){7, 8, 9});
+    const xrast_pixel mean = xrast_target_pixel(target, 0, 0);
+    uint16_t halves[3][4];
+    uint32_t depths[3];
+    xrast_target_read_half(target, (uint16_t *)halves);
+    xrast_target_read_depth(target, depths);
+    ck_assert(probe_mode() == mode);
+
+    ck_assert_uint_eq(whole.depth, 1);
+    ck_assert_mem_eq(whole.color, ((const uint8_t[]){255, 255, 0, 255}), sizeof whole.color);
+    /* Rounding downward would make 1 - 1 a negative zero. */
+    ck_assert_mem_eq(mean.half, ((const uint16_t[]){0, NOT_A_NUMBER, NOT_A_NUMBER, ONE}), sizeof mean.half);
+    ck_assert_mem_eq(halves[0], mean.half, sizeof mean.half);
+    ck_assert_mem_eq(depths, ((const uint32_t[]){1, 0, 0x3F800000}), sizeof depths);
+}
+
+/* The mean of red is a zero with no sign, and that of green is a NaN. */
+TASK_TEST(mip_levels_ignore_the_float_mode)
+{
+    static const uint16_t texels[4][4] = {{ONE, PLUS_INF}, {MINUS_ONE, MINUS_INF}};
+    xrast_context *context = rig_context(task, 0, 1);
+    enter((float_mode)_i);
+    const double mode = probe_mode();
+    xrast_texture *texture =
+        rig_texture(task, &(xrast_texture_desc){2, 2, 1, XRAST_TEXEL_RGBA16F, true, texels});
+    ck_assert_uint_eq(texture->pairs[texture->levels[1].origin].texel, 0x7E000000);
+    require(task, xrast_texture_update(context, texture, 0, (xrast_rect){0}, texels, task->diagnostics));
+    ck_assert_uint_eq(texture->pairs[texture->levels[1].origin].texel, 0x7E000000);
+    ck_assert(probe_mode() == mode);
+}
+
 /* musl has no locale that writes numbers in another way. */
 #ifdef __GLIBC__
 /* Decimal commas, and the Turkish I. It is made here, as a system need have no locale but C. */
@@ -175,6 +248,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_scene_ignores_the_float_mode_and_leaves_it_as_it_was, 0, MODE_COUNT);
     tcase_add_loop_test(tests, random_frames_ignore_the_float_mode, 0, MODE_COUNT);
     tcase_add_loop_test(tests, constants_and_clears_ignore_the_float_mode, 0, MODE_COUNT);
+    tcase_add_loop_test(tests, depths_convert_alike_in_every_float_mode, 0, MODE_COUNT);
+    tcase_add_loop_test(tests, pixels_are_written_and_read_alike_in_every_float_mode, 0, MODE_COUNT);
+    tcase_add_loop_test(tests, mip_levels_ignore_the_float_mode, 0, MODE_COUNT);
 #ifdef __GLIBC__
     tcase_add_test(tests, scenes_ignore_the_locale);
 #endif
