@@ -7,8 +7,12 @@
 
 typedef enum plane { NEAR_PLANE, FAR_PLANE, LEFT_PLANE, RIGHT_PLANE, BOTTOM_PLANE, TOP_PLANE } plane;
 
-/* Zero and above is inside. The four sides are not the viewport's but a guard band's, far outside it: pixels
- * beyond the viewport are simply not visited, and few primitives need clipping. */
+/* The camera sees the points with -w <= x, y, z <= w, or under reversed Z with 0 <= z <= w. Each of those six
+ * inequalities is a plane, and the difference of its two sides serves as a distance: zero and above is
+ * inside.
+ *
+ * The four sides are not the viewport's but a guard band's, far outside it. Pixels beyond the viewport are
+ * simply not visited, so few primitives need clipping. */
 static float distance_to(plane which, const xr_draw *draw, const float position[4])
 {
     const float x = position[0], y = position[1], z = position[2], w = position[3];
@@ -75,13 +79,21 @@ static bool is_finite(const float position[4])
     return isfinite(position[0]) && isfinite(position[1]) && isfinite(position[2]) && isfinite(position[3]);
 }
 
-/* The clamp catches only what rounding has left beyond the guard band. */
+/* To the nearest subpixel. The clamp catches only what rounding has left beyond the guard band. */
 static int32_t snap(float projected, float guard, float scale, float origin)
 {
     return (int32_t)rintf((xr_clamp(projected, -guard, guard) * scale + origin) * XR_SUBPIXELS);
 }
 
-/* The perspective divide, which makes far things small, and then the viewport. */
+/* Dividing by w, which grows with distance from the eye, makes far things small, and leaves all that the
+ * camera sees between -1 and 1. That range is then stretched over the viewport:
+ *
+ *     x' = (x / w) * width / 2 + (left + width / 2)
+ *     y' = (y / w) * -height / 2 + (top + height / 2)      since rows count downward
+ *     z' = (z / w) / 2 + 1 / 2
+ *
+ * command.c works out those factors, and the others for reversed Z and for a depth range. 1 / w is kept,
+ * because interpolation needs it. */
 static xr_window_vertex project(const xr_window *window, const float position[4])
 {
     const float inverse_w = 1 / position[3];
@@ -104,6 +116,7 @@ static void spread_flat_varyings(xr_polygon *polygon)
     }
 }
 
+/* The volume is convex, so clipping to its planes one after another clips to the whole of it. */
 void xr_clip_and_project(xr_polygon *polygon)
 {
     const uint32_t given = polygon->draw->geometry->corner_count;

@@ -11,10 +11,12 @@ enum { XR_SUBPIXEL_BITS = 8, XR_SUBPIXELS = 1 << XR_SUBPIXEL_BITS };
 /* Keeps 1/w, and its products with edge functions, finite. */
 #define XR_SMALLEST_W 0x1p-60F
 
-/* Where primitives are clipped if depth is clamped instead. */
+/* Where depth is clamped instead of clipped there is no near plane, but what is behind the eye must still go.
+ * So primitives are clipped at this w. */
 #define XR_EYE_PLANE_W 0x1p-16F
 
-/* Seven planes could make ten corners. Rounding can add a few; any beyond these are dropped. */
+/* Each of the six planes can add a corner, which makes nine. Rounding can add a few more, and any beyond
+ * these are dropped. */
 enum { XR_MAX_CORNERS = 12, XR_MAX_CLIP_VERTICES = 32 };
 
 typedef struct xr_clip_vertex {
@@ -22,6 +24,7 @@ typedef struct xr_clip_vertex {
     float varyings[XR_MAX_VARYINGS];
 } xr_clip_vertex;
 
+/* A vertex on the screen: x and y in subpixels from the top left, and z from 0 to 1. */
 typedef struct xr_window_vertex {
     int32_t x, y;
     float z, inverse_w;
@@ -31,7 +34,7 @@ typedef struct xr_polygon {
     /* The caller sets these three, and a vertex for each corner of the mesh's primitive. */
     const xr_draw *draw;
     uint32_t varying_count;
-    const bool *flat;
+    const bool *flat; /* For each varying, whether it is not interpolated. */
     xr_clip_vertex vertices[XR_MAX_CLIP_VERTICES];
     uint32_t vertex_count; /* with those that clipping adds */
 

@@ -45,7 +45,7 @@ const uint16_t xr_srgb_thresholds[256] = {
     14204, 14332, 14492, 14620, 14748, 14892, 15036, 15164, 15308, 15452, 15580, 15740, 15868, 16028, 16156,
     16316};
 
-/* Each byte is first widened to 16 bits, which multiplies it by 257. */
+/* The mean is taken in 16 bits. Widening a byte to that multiplies it by 257, which takes 255 to 65535. */
 static float mean_of_bytes(uint32_t sum, uint32_t count)
 {
     const uint32_t mean = (sum * 257 + count / 2) / count;
@@ -62,7 +62,7 @@ uint8_t xr_resolve_srgb_alpha(uint32_t sum, uint32_t count)
     return xr_srgb_encode_alpha(mean_of_bytes(sum, count));
 }
 
-/* The last byte whose threshold has been reached, found a bit at a time. */
+/* A binary search for the last byte whose threshold has been reached. */
 uint8_t xr_srgb_encode(float linear)
 {
     const uint32_t steps = (uint32_t)(xr_clamp(linear, 0, 1) * XR_SRGB_STEPS);
@@ -78,6 +78,7 @@ float xr_srgb_decode(uint8_t byte)
     return (float)xr_srgb_decoded[byte] / XR_SRGB_STEPS;
 }
 
+/* About round(alpha * 255), but by way of a half float. 2^-12 is half of a half's step between 0.5 and 1. */
 uint8_t xr_srgb_encode_alpha(float alpha)
 {
     const float clamped = xr_clamp(alpha, 0, 1);
@@ -104,6 +105,8 @@ static int32_t exponent_of(float value)
     return (int32_t)(xr_bits_of(value) >> 23 & 255) - 127;
 }
 
+/* A half is 2^(exponent - 15) * (1 + fraction / 1024). An exponent of 0 means fraction * 2^-24 instead, and
+ * one of 31 an infinity or a NaN. A float holds every half exactly. */
 float xrast_half_to_float(uint16_t half)
 {
     const int32_t exponent = half >> FRACTION_BITS & 31;
@@ -114,8 +117,9 @@ float xrast_half_to_float(uint16_t half)
     return half & XR_HALF_SIGN ? -size : size;
 }
 
-/* Halves of one exponent are evenly spaced, and their bits count those steps. A step too many carries into
- * the exponent, which is right. */
+/* `to_whole` is the way to round, and `limit` the bits of the largest result. Halves of one exponent are
+ * evenly spaced, and their bits count those steps. Rounding up from the last step carries into the exponent,
+ * which gives the next half. */
 static uint16_t to_half(double value, double (*to_whole)(double), int32_t limit)
 {
     const uint16_t sign = signbit(value) ? XR_HALF_SIGN : 0;

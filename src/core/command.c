@@ -7,7 +7,8 @@
 #include "base/bytes.h"
 #include "base/float_mode.h"
 
-/* Window coordinates span at most twice this, which keeps edge functions within 32 bits across a tile. */
+/* The guard band reaches at most this far from the viewport's centre, which keeps edge functions within 32
+ * bits across a tile. It is at most WIDEST_GUARD times the size of the viewport. */
 enum { GUARD_BAND_PIXELS = 16384, WIDEST_GUARD = 16 };
 
 static const xrast_rect EVERYWHERE = {0, 0, XRAST_MAX_SIDE, XRAST_MAX_SIDE};
@@ -112,6 +113,7 @@ static bool is_left_out(const void *field, size_t size)
 
 #define IS_LEFT_OUT(field) is_left_out(&(field), sizeof(field))
 
+/* A command may treat plain bytes as sRGB bytes, since both lie in memory in the same way. */
 static xrast_target_desc format_for(const xrast_target *target, bool srgb)
 {
     xrast_target_desc format = target->desc;
@@ -134,6 +136,8 @@ static uint32_t buffers_of(const xrast_target *target)
            (xr_depth_layouts[target->desc.depth].has_stencil ? XRAST_BUFFER_STENCIL : 0U);
 }
 
+/* A depth of 0 and an empty set of buffers are real values. They count as left out only if the area, which
+ * would otherwise clear nothing, is left out too. */
 bool xr_prepare_clear(const xrast_target *target, xrast_clear_desc *desc, xr_clear *clear,
                       xrast_diagnostics *diagnostics)
 {
@@ -170,6 +174,7 @@ static void map_depth(xr_window *window, bool reversed_z, float first, float las
     window->most_z = xr_max(at_near, at_far);
 }
 
+/* The factors of the viewport transform, which project in clip.c applies. */
 static xr_window window_of(const xrast_target *target, const xrast_draw_desc *desc)
 {
     const xrast_rect viewport = desc->viewport;
@@ -303,6 +308,7 @@ static bool uses_constant(const xrast_blend_equation *equation)
            equation->destination >= XRAST_FACTOR_CONSTANT_COLOR;
 }
 
+/* The blend constant is an operand like the source, so it is rounded to what the target blends. */
 static void round_constant(float constant[4], xrast_color_format format)
 {
     const fenv_t callers = xr_float_mode_enter();

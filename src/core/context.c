@@ -37,6 +37,7 @@ static const backend_entry backends[] = {
 static size_t runnable_count(void)
 {
 #ifdef __x86_64__
+    /* Bits of XCR0: the SSE and AVX registers, and then AVX-512's three sets as well. */
     enum { SAVES_AVX = 0x06, SAVES_AVX512 = 0xE6 };
     uint32_t a, b, c, d, saved;
     __cpuid(1, a, b, c, d);
@@ -144,6 +145,8 @@ double xrast_context_parallel_seconds(const xrast_context *context)
     return context ? xr_queue_describe(context->queue).parallel_seconds : 0;
 }
 
+/* The commands of a target that has been destroyed are still in the queue, and are dropped without
+ * running. */
 bool xrast_finish(xrast_context *context, xrast_diagnostics *diagnostics)
 {
     const bool done = xr_require(context, "context", diagnostics) &&
@@ -207,6 +210,7 @@ static bool turn_to(xrast_context *context, xrast_target *target, xrast_diagnost
     return true;
 }
 
+/* An observed clear takes the reference's way on every back end. */
 static bool run_clear(xrast_context *context, xrast_target *target, const xr_clear *clear,
                       xrast_diagnostics *diagnostics)
 {
@@ -282,6 +286,8 @@ bool xr_draw_many(xrast_context *context, xrast_target *target, const xr_draw_li
     return true;
 }
 
+/* A copy is not queued. The commands before it must run first, both to fill the target and because they may
+ * read the texels that it replaces. */
 bool xrast_copy(xrast_context *context, const xrast_target *target, int32_t x, int32_t y,
                 xrast_texture *texture, xrast_diagnostics *diagnostics)
 {
@@ -303,6 +309,7 @@ bool xrast_copy(xrast_context *context, const xrast_target *target, int32_t x, i
     return true;
 }
 
+/* This is here, and not with the textures, because it must finish the draws that read the old texels. */
 bool xrast_texture_update(xrast_context *context, xrast_texture *texture, int32_t layer, xrast_rect area,
                           const void *texels, xrast_diagnostics *diagnostics)
 {

@@ -58,6 +58,7 @@ static void convert_colors(const copying *job, int32_t x, int32_t y, int32_t cou
     }
 }
 
+/* Bytes go to bytes as they are, straight from the picture. Depths and halves are converted on the way. */
 static void copy_row(const copying *job, int32_t y)
 {
     const xrast_texture_desc *desc = &job->texture->desc;

@@ -12,7 +12,8 @@ const xr_color_layout xr_color_layouts[] = {
     [XRAST_COLOR_NONE] = {"none", 0},
 };
 
-/* A unit of offset is two steps, so that it moves every depth whichever way that rounds. */
+/* A unit of offset is two steps of the format, so that it moves every depth, whichever way that depth
+ * rounds. */
 const xr_depth_layout xr_depth_layouts[] = {
     [XRAST_DEPTH_24_STENCIL_8] = {"d24s8", XRAST_DEPTH_MAX, 1, 0x1p-23F, true},
     [XRAST_DEPTH_FLOAT_STENCIL_8] = {"d32fs8", 0, 2, 0x1p-22F, true},
@@ -25,8 +26,9 @@ typedef struct sample_pattern {
     uint8_t thresholds[4][XRAST_MAX_SAMPLES]; /* for the pixels of a quad, in row order */
 } sample_pattern;
 
-/* The positions are Direct3D's standard ones. No two share a row or a column, so an edge that is nearly level
- * or upright still crosses them one at a time. The thresholds were measured on a GPU. */
+/* For 1, 2, 4 and 8 samples. The positions are Direct3D's standard ones. No two share a row or a column, so
+ * an edge that is nearly level or upright still crosses them one at a time. The thresholds, for alpha to
+ * coverage, were measured on a GPU. */
 static const sample_pattern patterns[] = {
     {.shown = 0, .positions = {{8, 8}}},
     {1, {{12, 12}, {4, 4}}, {{1, 5}, {7, 3}, {8, 4}, {2, 6}}},
@@ -107,7 +109,8 @@ uint32_t xrast_depth_from_number(const xrast_target_desc *desc, float number)
     return depth;
 }
 
-/* Floats are farther apart the larger they are, so their unit grows with the triangle's depth. */
+/* Floats are farther apart the larger they are, so their unit grows with the triangle's depth. The mask keeps
+ * just the exponent of that depth. */
 float xr_offset_unit(xrast_depth_format format, float largest_depth)
 {
     const xr_depth_layout *layout = &xr_depth_layouts[format];
@@ -125,6 +128,7 @@ uint32_t xrast_shown_sample(uint32_t samples)
     return pattern_of(samples)->shown;
 }
 
+/* About round(alpha * levels). On a target of bytes, it is taken from the byte that would be stored. */
 uint32_t xr_alpha_level(const xrast_target_desc *format, float alpha)
 {
     const uint32_t levels = 4 * format->samples;

@@ -1,4 +1,5 @@
-/* Checks a mesh's description, and copies it into chunks. */
+/* Checks a mesh's description, and copies it into chunks. A chunk keeps each component of each attribute in
+ * an array of its own, so that a vector can load it for many vertices at once. */
 #include "core/mesh.h"
 
 #include "base/bytes.h"
@@ -64,8 +65,8 @@ typedef struct input_source {
     size_t stride;
 } input_source;
 
-/* The chunk's corners start as the sources' vertex numbers. This copies just the vertices that they use, and
- * renumbers them to match. An input that repeats the attribute before it shares that one's copy. */
+/* On entry, the chunk's corners are the sources' vertex numbers. This copies just the vertices that they use,
+ * and renumbers the corners to match. A TEXCOORD that repeats the one before it shares that one's copy. */
 static void copy_vertices(xr_task *task, const input_source *sources, numbering *numbers, xr_chunk *chunk)
 {
     numbers->count = 0;
@@ -139,6 +140,7 @@ static void check_attributes(xr_task *task, const xrast_mesh_desc *desc)
     }
 }
 
+/* By the rules of xrast_mesh_desc. A mesh without `indices` counts as if they were 0, 1, 2 and so on. */
 static size_t count_indices(xr_task *task, const xrast_mesh_desc *desc)
 {
     if (!xrast_topology_name(desc->topology)) {
@@ -265,6 +267,8 @@ size_t xrast_mesh_triangle_count(const xrast_mesh *mesh)
     return mesh ? mesh->geometry->primitive_count : 0;
 }
 
+/* The vertices outside the range must be left out too, or a shader's endless loop on one would fail the
+ * draw. */
 const xr_chunk *xr_chunk_within(xr_task *task, const xr_chunk *chunk, size_t first, size_t count)
 {
     const size_t skipped = first > chunk->first_primitive ? first - chunk->first_primitive : 0;

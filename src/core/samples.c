@@ -81,6 +81,7 @@ void xr_split_stamp(xrast_target *target, xr_address at)
     target->is_split[at.stamp] = true;
 }
 
+/* Depth and stencil may share a word, so each is stored without touching the other's bits. */
 void xr_store_sample(xrast_target *target, int32_t x, int32_t y, uint32_t sample, uint32_t buffers,
                      const xrast_pixel *value)
 {
@@ -105,7 +106,9 @@ void xr_store_sample(xrast_target *target, int32_t x, int32_t y, uint32_t sample
     }
 }
 
-/* The mean must be of light, so sRGB bytes are decoded first. Samples that all agree are their own mean. */
+/* The resolve, for one channel: the mean of its samples. So a triangle that covers half of a pixel's samples
+ * gives it half of its colour, which is what smooths an edge. The mean must be of light, so sRGB bytes are
+ * decoded first. Samples that all agree are their own mean. */
 static uint32_t mean_of_channel(const xrast_target *target, size_t word, int channel)
 {
     const uint32_t count = target->desc.samples;

@@ -43,14 +43,15 @@ static void report_too_large(const xrast_target_desc *desc, uint64_t size, xrast
                             : "and memory ran out");
 }
 
-/* One block holds the planes of depth and stencil, those of colour, a flag for each stamp, and the picture.
- * If it is to be zeros, its fresh pages are left for the threads that draw to touch first. */
+/* One block holds the planes of depth and stencil, those of colour, a flag for each stamp, and the picture. A
+ * block of zeros comes from calloc, which leaves fresh pages untouched until a thread draws on them. */
 static xrast_target *allocate(const xrast_target_desc *desc, bool zeroed, xrast_diagnostics *diagnostics)
 {
     const int32_t across = (desc->width + XR_TILE_SIDE - 1) / XR_TILE_SIDE;
     const int32_t down = (desc->height + XR_TILE_SIDE - 1) / XR_TILE_SIDE;
     const uint32_t color_words = xr_color_layouts[desc->color].words;
     const uint32_t depth_planes = xr_depth_layouts[desc->depth].words;
+    /* One sample of bytes needs no planes: the picture is then the colour buffer. */
     const uint32_t color_planes = color_words * desc->samples > 1 ? color_words : 0;
     const uint64_t stamps = (uint64_t)(across * down) * XR_TILE_STAMPS;
     const uint64_t plane_words = stamps * XR_STAMP_PIXELS * desc->samples;
@@ -87,7 +88,7 @@ xrast_target *xrast_target_create_from(const xrast_target_desc *desc, xrast_diag
     xrast_target_desc complete = *desc;
     complete.samples = desc->samples ? desc->samples : 1;
     xrast_target *target = allocate(&complete, true, diagnostics);
-    const uint32_t far = xrast_depth_far(desc);
+    const uint32_t far = xrast_depth_far(desc); /* Under reversed Z it is 0, and the planes are ready. */
     const size_t planes =
         target && far ? (size_t)(target->tiles_across * target->tiles_down) * complete.samples : 0;
     for (size_t plane = 0; plane < planes; plane++) {

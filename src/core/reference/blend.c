@@ -11,17 +11,21 @@
 
 enum { ALPHA = 3 };
 
-/* Bytes, where one is 255, or halves. A float holds either exactly, and their products too. */
+/* The numbers to blend. On a plain target they are bytes, so 255 stands for one, and on the others they are
+ * halves. A float holds either exactly, and their products too. */
 typedef struct operands {
     float source[4], destination[4], constant[4];
     bool are_bytes;
 } operands;
 
+/* A factor is stored as a colour is, so for halves the difference is rounded. */
 static float one_minus(const operands *in, float value)
 {
     return in->are_bytes ? 255 - value : xrast_half_to_float(xr_half_nearest(1 - value));
 }
 
+/* A Color factor is the same channel of that operand, and an Alpha factor is its alpha, whatever the channel.
+ * SrcAlphaSaturate is the source's alpha, but no more than the destination still lacks of being opaque. */
 static float factor_value(xrast_blend_factor factor, const operands *in, int channel)
 {
     const float one = in->are_bytes ? 255 : 1;
@@ -46,8 +50,8 @@ static float factor_value(xrast_blend_factor factor, const operands *in, int cha
     return 0;
 }
 
-/* a * b + c * d, with one rounding. A product of two bytes is in 255ths of a byte, and the result stops at 0
- * and 255. */
+/* a * b + c * d, with one rounding. A product of two bytes is 255 times too large, so the sum is divided by
+ * that, to the nearest byte from 0 to 255. */
 static float sum_of_products(const operands *in, float a, float b, float c, float d)
 {
     if (in->are_bytes) {
@@ -57,7 +61,8 @@ static float sum_of_products(const operands *in, float a, float b, float c, floa
     return xrast_half_to_float(xr_half_sum_of_products(a, b, c, d));
 }
 
-/* Min and Max ignore the factors, and pass over a NaN. */
+/* The operation in the formula at the top. Min and Max ignore the factors, and of a NaN and a number they
+ * give the number. */
 static float combine(const xrast_blend_equation *equation, const operands *in, int channel,
                      float source_factor, float destination_factor)
 {
@@ -101,6 +106,7 @@ static void note_operands(const operands *in, int channel, float source_factor, 
         in->are_bytes ? (uint8_t)destination_factor : xr_float_to_byte(destination_factor);
 }
 
+/* One, Zero and Add is blending turned off: the source is stored as it is, with no second rounding. */
 void xr_blend_sample(const xr_draw *draw, xrast_fragment_event *sample)
 {
     const xrast_blend_state *state = &draw->state.blend;

@@ -40,6 +40,8 @@ static bool depth_passes(const xr_draw *draw, uint32_t incoming, uint32_t stored
                   incoming == stored);
 }
 
+/* What becomes of the stored byte. Replace leaves a mark, and the increments and decrements count surfaces.
+ * The Sat forms stop at 0 and 255. The Wrap forms go round, so their count is the same in any order. */
 static uint8_t operate(xrast_stencil_op op, uint8_t stored, uint8_t reference)
 {
     switch (op) {

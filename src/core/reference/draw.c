@@ -41,7 +41,8 @@ static void interpolate(drawing *job, const xr_weight_plane planes[3], size_t la
 static void report_texture_reads(const drawing *job, size_t lane);
 static void stop_if_overrun(const drawing *job, const xr_shader_stage *shader, size_t lane);
 
-/* A mesh is stored in chunks of a few thousand primitives. */
+/* A mesh is stored in chunks of a few thousand primitives. This takes one through all the steps, and the
+ * functions below follow in the order that they are called. */
 static void draw_chunk(drawing *job, const xr_chunk *whole)
 {
     const xr_draw *draw = job->draw;
@@ -93,7 +94,12 @@ static void assemble(drawing *job, const xr_chunk *chunk, const float *vertices,
 }
 
 /* 3. A triangle's corners run clockwise on the screen when it is seen from one side, and anticlockwise from
- * the other. A closed mesh hides its own back faces, so they need not be drawn. */
+ * the other. The sign of its area says which:
+ *
+ *     2 * area = (x1 - x0) * (y2 - y0) - (y1 - y0) * (x2 - x0)      positive if clockwise, as y points down
+ *
+ * A closed mesh hides its own back faces, so they need not be drawn. A transform that mirrors reverses the
+ * order of the corners, and the state must then say so. */
 static void set_facing(drawing *job, bool clockwise)
 {
     job->event.front_facing = clockwise != job->draw->state.mirrored;
@@ -118,6 +124,7 @@ static void draw_line(drawing *job, uint32_t start, uint32_t end)
     rasterize(job, (const uint32_t[]){start, end, start});
 }
 
+/* A wireframe is the outline of the clipped polygon. Lines have no faces, so they take the polygon's. */
 static void draw_wireframe(drawing *job)
 {
     const int64_t area = xr_polygon_area(&job->polygon);
@@ -148,8 +155,8 @@ static void draw_polygon(drawing *job)
     }
 }
 
-/* 4. Every pixel of the primitive's bounding box is tried, a quad at a time. A culled triangle is traced only
- * to tell the observer where it would have been. */
+/* 4. Every pixel of the primitive's bounding box is tried, a quad at a time. Quads start at even rows and
+ * columns. A culled triangle is rasterized only to tell the observer where it would have been. */
 static void rasterize(drawing *job, const uint32_t corners[3])
 {
     const xrast_observer *observer = job->observer;
@@ -245,11 +252,12 @@ static void interpolate(drawing *job, const xr_weight_plane planes[3], size_t la
     const xr_barycentrics centroid =
         xr_barycentrics_at(planes, x, y, xr_centroid(draw->format.samples, job->coverage[lane]));
     xr_quad *inputs = job->fragment_shader->inputs;
+    /* A shader counts rows from the bottom, as OpenGL does. The total of the weight planes is area / w. */
     inputs[XR_FRAGMENT_X].lanes[lane] = xr_bits_of((float)x + 0.5F);
     inputs[XR_FRAGMENT_Y].lanes[lane] = xr_bits_of((float)(draw->format.height - y) - 0.5F);
     inputs[XR_FRAGMENT_DEPTH].lanes[lane] =
         xr_bits_of(xr_depth_at(&job->fragment.depth, &draw->window, x, y, XR_PIXEL_CENTRE));
-    inputs[XR_FRAGMENT_W].lanes[lane] = xr_bits_of((float)job->primitive.area * centre.share);
+    inputs[XR_FRAGMENT_W].lanes[lane] = xr_bits_of((float)job->primitive.area * centre.inverse_total);
     inputs[XR_FRAGMENT_FRONT].lanes[lane] = job->event.front_facing ? UINT32_MAX : 0;
     inputs[XR_FRAGMENT_PRIMITIVE].lanes[lane] = (uint32_t)(job->event.index - draw->first_primitive);
     inputs[XR_FRAGMENT_COVERAGE].lanes[lane] = draw->format.samples > 1 ? job->coverage[lane] : 1;
@@ -289,6 +297,7 @@ static void stop_if_overrun(const drawing *job, const xr_shader_stage *shader, s
     }
 }
 
+/* Instancing draws the whole mesh several times over, and the vertex shader is told which time it is. */
 static void draw_instances(xr_task *task, void *data)
 {
     drawing *job = data;
@@ -315,6 +324,12 @@ bool xr_reference_draw(xrast_target *target, const xr_draw *draw, const xrast_ob
         .observer = observer,
         .watched = xr_box_overlap(draw->window.scissor, xr_box_on(target, observer->area)),
         .polygon = {.draw = draw, .varying_count = draw->program->varying_count, .flat = draw->program->flat},
-        .fragment = {target, draw, observer, draw->stats, shade_fragment, &job, .primitive = &job.event}};
+        .fragment = {.target = target,
+                     .draw = draw,
+                     .observer = observer,
+                     .stats = draw->stats,
+                     .shade = shade_fragment,
+                     .shader = &job,
+                     .primitive = &job.event}};
     return xr_task_run_once(diagnostics, draw_instances, &job);
 }

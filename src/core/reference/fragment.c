@@ -2,7 +2,7 @@
  *
  * A fragment is shaded once, but each sample that it covers is tested and blended by itself. A sample's
  * working state is the event that an observer would get: each step reads the event so far, and leaves its
- * result in `after`. */
+ * result in `after`. shade_and_test has the order of the steps. */
 #include "core/reference/reference.h"
 
 /* Reads a covered sample, and finds the primitive's depth at that sample's own position. That is why
@@ -24,8 +24,9 @@ static void begin_sample(const xr_covered_pixel *pixel, uint32_t i, xrast_fragme
     sample->after = sample->before;
 }
 
-/* Alpha to coverage keeps a share of the samples in proportion to alpha. The resolve then gives a soft edge
- * like blending's, but each sample is opaque, so nothing needs sorting. */
+/* Alpha to coverage keeps a share of the samples in proportion to alpha: each has a threshold that alpha must
+ * reach. The resolve then gives a soft edge like blending's, but each sample is opaque, so nothing needs
+ * sorting. */
 static bool alpha_keeps(const xr_draw *draw, float alpha, const xrast_fragment_event *sample)
 {
     const uint32_t samples = draw->format.samples;
@@ -100,6 +101,7 @@ static void shade_and_test(const xr_covered_pixel *pixel, xrast_fragment_event *
     }
 }
 
+/* A fragment of a culled triangle changes nothing. It comes here only so that the observer hears of it. */
 void xr_draw_fragment(const xr_covered_pixel *pixel)
 {
     xrast_fragment_event samples[XRAST_MAX_SAMPLES];
@@ -117,6 +119,7 @@ void xr_draw_fragment(const xr_covered_pixel *pixel)
     }
 }
 
+/* A clear stores one value in every sample of an area. No test or write mask applies to it. */
 void xr_reference_clear(xrast_target *target, const xr_clear *clear, const xrast_observer *observer)
 {
     const xr_pixel_box seen = xr_box_overlap(clear->area, xr_box_on(target, observer->area));

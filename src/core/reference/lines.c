@@ -22,6 +22,7 @@ static bool point_covers(const xr_primitive *square, xr_point point)
     return u >= -HALF_PIXEL && u < HALF_PIXEL && v >= -HALF_PIXEL && v < HALF_PIXEL;
 }
 
+/* Its one vertex has all the weight everywhere: the first function is a constant 1, and the others are 0. */
 xr_primitive xr_point_set_up(xr_window_vertex vertex)
 {
     return (xr_primitive){.corner_count = 1,
@@ -47,7 +48,11 @@ static bool diamond_holds(xr_point centre, xr_window_vertex vertex, bool x_major
     return distance < HALF_PIXEL || (distance == HALF_PIXEL && (v > 0 || (v == 0 && u > 0 && !x_major)));
 }
 
-/* Whether the line is within the pixel's row as it passes the centre of the pixel's column. */
+/* Whether the line is within the pixel's row as it passes the centre of the pixel's column. There it is at
+ *
+ *     y = left.y + (centre.x - left.x) * (right.y - left.y) / width
+ *
+ * Both sides of the comparison are multiplied by the width, which keeps them whole numbers. */
 static bool crosses_column(xr_point start, xr_point end, xr_point centre)
 {
     const xr_point left = start.x < end.x ? start : end, right = start.x < end.x ? end : start;
@@ -72,8 +77,10 @@ static bool thin_line_covers(const xr_primitive *line, xr_point centre)
     return (crosses || diamond_holds(centre, start, x_major)) && !diamond_holds(centre, end, x_major);
 }
 
-/* With multisampling a line is a rectangle one pixel wide, under the fill rule. The cross product is the
- * distance from the line times its length; squaring it keeps the comparison in integers. */
+/* With multisampling a line is a rectangle one pixel wide, under the fill rule. The first two functions are
+ * its ends. For its sides, the cross product is the distance from the line times its length, and `area` is
+ * the square of that length, so `margin` is positive within half a pixel of the line. Squaring keeps all this
+ * in integers. */
 static bool wide_line_covers(const xr_primitive *line, xr_point point)
 {
     const xr_window_vertex start = line->vertices[0], end = line->vertices[1];
@@ -88,7 +95,10 @@ static bool wide_line_covers(const xr_primitive *line, xr_point point)
     return xr_is_inside(&nearer_side, (xr_point){0, 0});
 }
 
-/* The end's weight grows along the major axis, or with multisampling along the line itself. */
+/* The end's weight grows along the major axis, or with multisampling along the line itself. With d = (a, b)
+ * for that part of the way from start to end, the weight at P is
+ *
+ *     dot(d, P - start) / dot(d, d) */
 xr_primitive xr_line_set_up(xr_window_vertex start, xr_window_vertex end, uint32_t samples)
 {
     const int64_t a = samples > 1 || is_x_major(start, end) ? end.x - start.x : 0;
@@ -101,7 +111,8 @@ xr_primitive xr_line_set_up(xr_window_vertex start, xr_window_vertex end, uint32
                           .bounds = pixels_near(start.x, start.y, end.x, end.y)};
 }
 
-/* Nothing that a line covers is over half a pixel from it, across or down. */
+/* Most of a slanted line's bounding box is empty, so this only saves time. It finds where the line enters and
+ * leaves the rows. Nothing that a line covers is over half a pixel from it, across or down. */
 xr_pixel_box xr_narrow_rows(const xr_primitive *primitive, xr_pixel_box rows)
 {
     const xr_window_vertex start = primitive->vertices[0], end = primitive->vertices[1];

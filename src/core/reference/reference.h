@@ -29,12 +29,12 @@ bool xr_reference_draw(xrast_target *target, const xr_draw *draw, const xrast_ob
 
 /* The rest is what those files share. The wide path borrows some of it, for lines and for observers. */
 
-/* A place on the screen, in subpixels unless it says otherwise. */
+/* A place on the screen, in subpixels (256ths of a pixel) unless it says otherwise. */
 typedef struct xr_point {
     int32_t x, y;
 } xr_point;
 
-/* An edge function: a * x + b * y + c, in subpixels. */
+/* An edge function: a * x + b * y + c, in subpixels. It is 0 on the edge, and positive on the inner side. */
 typedef struct xr_edge {
     int64_t a, b, c;
 } xr_edge;
@@ -70,7 +70,8 @@ bool xr_is_inside(const xr_edge *edge, xr_point point);
 /* A bit for each of the pixel's samples that the primitive covers. */
 uint32_t xr_covered_samples(const xr_primitive *primitive, uint32_t samples, int32_t x, int32_t y);
 
-/* Depth and weights are planes, which start afresh in each block of this size. */
+/* A value that is linear on the screen is called a plane: it is at_block + per_column * i + per_row * j at
+ * the pixel (i, j) of a block. Planes start afresh in each square block of this side. */
 enum { XR_BLOCK_SIDE = 64 };
 
 typedef struct xr_depth_plane {
@@ -81,7 +82,8 @@ typedef struct xr_weight_plane {
     float at_block, per_column, per_row;
 } xr_weight_plane;
 
-/* Those of the second and third vertices, and the sum of all three. The first vertex has what is left. */
+/* The planes of the weights: those of the second and third vertices, and the sum of all three. The first
+ * vertex has what is left. */
 enum { XR_SECOND_PLANE, XR_THIRD_PLANE, XR_TOTAL_PLANE };
 
 /* For the block that holds the pixel (x, y). Depth includes the state's offset. */
@@ -90,7 +92,7 @@ void xr_find_weight_planes(const xr_primitive *primitive, int32_t x, int32_t y, 
 
 /* How much of the second and third vertices' varyings a place gets, and 1 / the total of the three planes. */
 typedef struct xr_barycentrics {
-    float second, third, share;
+    float second, third, inverse_total;
 } xr_barycentrics;
 
 float xr_depth_at(const xr_depth_plane *plane, const xr_window *window, int32_t x, int32_t y,
@@ -134,8 +136,8 @@ typedef struct xr_covered_pixel {
     xr_depth_plane depth;
     xr_point at; /* in pixels */
     size_t lane;
-    uint32_t coverage;
-    bool is_watched;
+    uint32_t coverage; /* A bit for each sample that the primitive covers. */
+    bool is_watched;   /* by the observer */
 } xr_covered_pixel;
 
 void xr_draw_fragment(const xr_covered_pixel *pixel);

@@ -1,5 +1,9 @@
-/* Runs a shader one instruction at a time, as the compiler wrote it. ops.h lists the instructions, and
- * xr_evaluate does their arithmetic. Nothing is skipped, merged or worked out ahead. */
+/* Runs a shader one instruction at a time, as the compiler wrote it. Nothing is skipped, merged or worked out
+ * ahead. ../program/stage.h lists the instructions, and xr_evaluate does their arithmetic.
+ *
+ * Each instruction gives one number for each of four lanes, and names its operands by the instructions that
+ * gave them. A condition is a mask: all bits set for true, and none for false. run_instruction is the place
+ * to start. */
 #include "core/reference/reference.h"
 
 static xr_quad uniform_quad(uint32_t bits)
@@ -61,7 +65,8 @@ static void apply_uniform_zero_rule(xr_op op, const xr_quad *a, const xr_quad *b
     }
 }
 
-/* A result is uniform if the operands that decide it are. One that an operation lacks is the constant 0. */
+/* A result is uniform if the operands that decide it are. A uniform false decides an AND by itself, and a
+ * uniform true an OR. An operand that an operation lacks is the constant 0. */
 static bool has_uniform_result(xr_op op, const xr_quad *a, const xr_quad *b, const xr_quad *c)
 {
     if (op == XR_OP_SELECT) {
@@ -84,7 +89,8 @@ static xr_quad run_arithmetic(xr_op op, const xr_quad *a, const xr_quad *b, cons
 }
 
 /* A derivative is the difference between the two pixels of the lane's row (right less left), or of its column
- * (top less bottom). This is why pixels are shaded in quads. */
+ * (top less bottom). This is why pixels are shaded in quads. Bit 0 of a lane's number is its column, and bit
+ * 1 its row. */
 static xr_quad run_derivative(xr_op op, const xr_quad *a)
 {
     xr_quad result = {0};
@@ -131,6 +137,8 @@ static void run_sample(const xr_shader_stage *shader, uint32_t detail, const xr_
     }
 }
 
+/* For a shader that is a C function. ARGUMENT instructions have filled in `call`, and RESULTs will read
+ * it. */
 static void run_call(xr_shader_stage *shader)
 {
     xr_call_shader(&(xr_call){.program = shader->draw->program,
@@ -205,8 +213,8 @@ static xr_quad read_input(const xr_shader_stage *shader, uint32_t input)
     return shader->inputs[input];
 }
 
-/* Constants, uniforms and inputs stand once, where they are first used. That may be in a loop that never
- * runs, so they are loaded before anything else. */
+/* Constants, uniforms and inputs have no operands, and each appears once, where it is first used. That may be
+ * in a loop that never runs, so they are loaded before anything else. */
 static void load_leaves(xr_shader_stage *shader)
 {
     for (xr_value i = 0; i < shader->stage->count; i++) {

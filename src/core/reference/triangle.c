@@ -24,7 +24,10 @@ static int64_t edge_at(const xr_edge *edge, xr_point point)
 
 /* The fill rule. A sample that lies on an edge belongs to the triangle whose top or left edge that is. So two
  * neighbours never both draw it, which would blend it or count it in the stencil twice, nor both leave it
- * out. */
+ * out.
+ *
+ * A left edge has the inside to its right, so a > 0. A top edge is level and has the inside below it, so a =
+ * 0 and b > 0. */
 bool xr_is_inside(const xr_edge *edge, xr_point point)
 {
     const bool top_or_left = edge->a > 0 || (edge->a == 0 && edge->b > 0);
@@ -69,9 +72,9 @@ uint32_t xr_covered_samples(const xr_primitive *primitive, uint32_t samples, int
     return coverage;
 }
 
-/* Floats lose precision far from their origin, so planes start afresh at the first pixel of each block of the
- * screen, and depth, which needs all 24 bits, at each cell of a block. These sizes are part of the
- * arithmetic. */
+/* Floats lose precision far from their origin. So planes start afresh at the first pixel of each 64x64 block
+ * of the screen, and depth, which needs all 24 bits, starts afresh again in each 4x4 cell. Other sizes would
+ * round differently, so the wide path keeps to these. */
 enum { CELL_SIDE = 4 };
 
 static xr_point block_of(int32_t x, int32_t y)
@@ -79,7 +82,7 @@ static xr_point block_of(int32_t x, int32_t y)
     return xr_sample_point(x - x % XR_BLOCK_SIDE, y - y % XR_BLOCK_SIDE, XR_PIXEL_CENTRE);
 }
 
-/* In pixels from the centre of the first pixel. */
+/* Along one axis: how many pixels a sample is from the centre of the first pixel of its block or cell. */
 static float distance_in(int32_t side, int32_t pixel, int32_t sixteenths)
 {
     return (float)(pixel % side) + (float)(sixteenths - 8) / 16;
@@ -110,6 +113,8 @@ static float depth_offset(const xr_primitive *triangle, const xr_draw *draw, con
     return draw->format.reversed_z ? -offset : offset;
 }
 
+/* A step of one column adds a to an edge function for each subpixel, and a step of one row adds b. Only
+ * triangles are offset. */
 xr_depth_plane xr_find_depth_plane(const xr_primitive *primitive, const xr_draw *draw, int32_t x, int32_t y)
 {
     const xr_edge *second = &primitive->edges[1], *third = &primitive->edges[2];
@@ -169,9 +174,9 @@ xr_barycentrics xr_barycentrics_at(const xr_weight_plane planes[3], int32_t x, i
                                    xrast_sample_offset offset)
 {
     const float i = distance_in(XR_BLOCK_SIDE, x, offset.x), j = distance_in(XR_BLOCK_SIDE, y, offset.y);
-    const float share = 1 / plane_at(planes[XR_TOTAL_PLANE], i, j);
-    return (xr_barycentrics){plane_at(planes[XR_SECOND_PLANE], i, j) * share,
-                             plane_at(planes[XR_THIRD_PLANE], i, j) * share, share};
+    const float inverse_total = 1 / plane_at(planes[XR_TOTAL_PLANE], i, j);
+    return (xr_barycentrics){plane_at(planes[XR_SECOND_PLANE], i, j) * inverse_total,
+                             plane_at(planes[XR_THIRD_PLANE], i, j) * inverse_total, inverse_total};
 }
 
 /* With multisampling, the centre of a pixel on an edge may be outside the triangle, where a varying has

@@ -13,7 +13,8 @@ static float top_10_bits(float x)
     return xr_float_of(xr_bits_of(x) & ~0x3FFFU);
 }
 
-/* About 11/32 of |x|: its 10 significant bits are multiplied by 11/8, rounded, and quartered. */
+/* About 11/32 of |x|: its 10 significant bits are multiplied by 11/8, rounded, and quartered. The last factor
+ * is the power of two in x. */
 static float minor_part(float x)
 {
     const uint32_t significand = 512 + (xr_bits_of(x) >> 14 & 511);
@@ -32,7 +33,8 @@ static float rough_diagonal(float x, float y)
     return rough_length(2 * minor_part(x), 2 * minor_part(y));
 }
 
-/* log2 in 256ths, from the exponent and the top nine bits. */
+/* log2, in steps of 1/256. The exponent is the whole part, and the top nine bits give the fraction: 0 for a
+ * power of two, and otherwise the logarithm of the middle of the range that they stand for. */
 static float stepped_log2(float size)
 {
     const uint32_t bits = xr_bits_of(size);
@@ -70,7 +72,9 @@ static float wrap_coordinate(float u, xrast_wrap wrap)
                                        : u;
 }
 
-/* In 256ths of a texel from the centre of the first. A point sample is a bilinear one with no fraction. */
+/* In 256ths of a texel from the centre of the first, so u * size less half a texel. A point sample is a
+ * bilinear one with no fraction. Only a repeating texture is sampled beyond its outer centres, where the
+ * border holds the opposite side. */
 static int32_t texel_position(float u, float size, xrast_filter filter, xrast_wrap wrap)
 {
     const float wrapped = wrap_coordinate(u, wrap);
@@ -112,7 +116,8 @@ static uint32_t word_at(const xr_texel_pair *pairs, int corner)
     return corner % 2 ? pairs[corner / 2].above : pairs[corner / 2].texel;
 }
 
-/* Bytes are filtered as whole numbers, and the mean is kept to 16 bits. */
+/* Bytes are filtered as whole numbers. The sum is out of 255 * 256, and is rounded to 16 bits, out of
+ * 65535. */
 static float filter_bytes(const neighbours levels[2], int channel)
 {
     uint32_t sum = 0;

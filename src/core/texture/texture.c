@@ -42,6 +42,8 @@ xrast_texture_desc xrast_texture_describe(const xrast_texture *texture)
     return texture ? texture->desc : (xrast_texture_desc){0};
 }
 
+/* Each level has half the sides of the one before, down to 1x1. The levels of a layer follow each other, each
+ * with the border that texture.h describes: a column on either side, and a row below. */
 static void lay_out_levels(xrast_texture *texture)
 {
     int32_t width = texture->desc.width;
@@ -78,7 +80,8 @@ static uint64_t size_of_pairs(const xrast_texture *texture)
            sizeof(xr_texel_pair);
 }
 
-/* Gives the texture pairs of its own, which are not yet filled. */
+/* Gives the texture pairs of its own, which are not yet filled. The cache line before them counts their
+ * users. */
 static void *allocate_pairs(xrast_texture *texture, xrast_diagnostics *diagnostics)
 {
     const uint64_t size = size_of_pairs(texture);
@@ -183,6 +186,7 @@ static grid grid_of(xrast_texture *texture, int32_t layer, int32_t word, int32_t
                   (int32_t)shape->height, shape->stride};
 }
 
+/* A texel is in two pairs: its own, and the one below it. */
 static void put_texel(const grid *to, int32_t x, int32_t y, uint32_t texel)
 {
     to->origin[y * to->stride + x].texel = texel;
@@ -207,6 +211,7 @@ static void wrap_border(grid level)
 /* The four weights of a mean add up to this. */
 enum { WHOLE = 1 << 16 };
 
+/* As xr_resolve_bytes, but with weights. */
 static uint32_t mix_byte(const uint32_t words[4], const uint32_t weights[4], int shift)
 {
     uint64_t sum = 0;
@@ -226,6 +231,7 @@ static uint32_t mix_srgb_byte(const uint32_t words[4], const uint32_t weights[4]
     return xr_srgb_encode((float)(sum >> 16) / XR_SRGB_STEPS);
 }
 
+/* A texel with no weight is left out, since it may be infinite. */
 static uint32_t mix_half(const uint32_t words[4], const uint32_t weights[4], int shift)
 {
     double sum = 0;
@@ -271,8 +277,9 @@ static void halve(xrast_texel_format format, const grid *from, const grid *to)
     }
 }
 
-/* The same for plain bytes and even sides, on all four channels at once in lanes of 16 bits. There the mean
- * is (sum + 1) >> 2, except for the sums 62, 126 and so on up to 446, which round up. */
+/* The same for plain bytes and even sides, on all four channels at once in lanes of 16 bits. There mix_byte
+ * comes to (sum + 1) >> 2, except for the sums 62, 126 and so on up to 446, which round up. So 2 is added to
+ * each sum, and 1 is taken back unless it is then a multiple of 64 below 512, which the mask 0x23F tests. */
 static void halve_even_bytes(const grid *from, const grid *to)
 {
     const uint64_t ones = 0x0001000100010001;

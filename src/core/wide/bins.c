@@ -42,8 +42,9 @@ xr_corners *xr_take_corners(xr_worker *worker, size_t count)
     return corners;
 }
 
-/* The columns that a triangle crosses in a row. Samples are at least 16 subpixels inside a cell, which is
- * more than these floats can be out by. A line is given a pixel to spare all round. */
+/* The columns that a triangle crosses in a row of cells: from the least to the greatest x of its edges
+ * between the row's top and bottom. Samples are at least 16 subpixels inside a cell, which is more than these
+ * floats can be out by. A line is given a pixel to spare all round. */
 static span columns_crossed(const sorting *sort, uint32_t triangle, uint32_t row, span box)
 {
     const xr_corners corners = xr_kept_corners(sort->worker->space, triangle);
@@ -73,7 +74,8 @@ static span columns_crossed(const sorting *sort, uint32_t triangle, uint32_t row
                   (uint32_t)xr_clamp((right + spare) / side, (float)box.first, (float)box.last)};
 }
 
-/* False if there is no room. */
+/* For a triangle in several tiles. A slanted one misses much of a large box, so there each row is narrowed.
+ * False if there is no room. Some is always kept back, so that list_pairs needs no check of its own. */
 static bool pair_with_cells(sorting *sort, uint32_t triangle, uint32_t box)
 {
     const span across = {(box & 255) >> sort->shift, (box >> 16 & 255) >> sort->shift};
@@ -148,7 +150,8 @@ void xr_bin_triangles(xr_worker *worker, const xr_chunk_job *job)
     }
 }
 
-/* Each worker's list is in order already, so this is one step of a merge. */
+/* Each worker's list is in order already, so this is one step of a merge. Job numbers may wrap around, so it
+ * is their difference that is compared. */
 const xr_segment *xr_next_segment(xr_tile_work *work)
 {
     if (work->list_count == 0) {

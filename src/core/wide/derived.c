@@ -4,10 +4,12 @@
 #define COLOR_BYTES 0x00FFFFFFU
 #define ALPHA_BYTE 0xFF000000U
 
-/* The values that a test can meet lie `step` apart on the circle of 32-bit numbers, from `least` round to
- * `least` again. A compare function has a bit each for those below `equal`, for `equal` and for those above,
- * so it passes one arc of that circle. A value is on an arc if value - first < length. Vectors compare only
- * signed numbers, so both sides are moved by 2^31. */
+/* Turns any compare function into one addition and one comparison.
+ *
+ * Take the 32-bit numbers as a circle. The values that a test can meet lie `step` apart on it, starting from
+ * `least`. A compare function passes some of three groups: those below `equal`, `equal` itself, and those
+ * above it. On a circle any choice of these is one arc, even NotEqual, and a value is on an arc if value -
+ * first < length. Vectors compare only signed numbers, so both sides are moved by 2^31. */
 static inline xr_comparison comparison_for(xrast_compare compare, uint32_t least, uint32_t equal,
                                            uint32_t step)
 {
@@ -26,6 +28,8 @@ static xrast_compare reversed(xrast_compare compare)
     return (xrast_compare)((compare & 2) | (compare & 1) << 2 | compare >> 2);
 }
 
+/* Zero subtracts 255, which stops at 0. Replace adds 255, which stops at 255, and then subtracts down to the
+ * reference. DecrWrap adds 255 and wraps. */
 static xr_derived_op operation_for(xrast_stencil_op op, uint8_t reference)
 {
     const uint32_t one = 1U << XR_STENCIL_SHIFT, all = 255 * one;
@@ -75,11 +79,14 @@ xr_derived_tests xr_derive_tests(const xr_draw *draw)
                       : writes_on_pass  ? XR_WRITTEN
                       : tests           ? XR_TESTED
                                         : XR_UNUSED;
+    /* Under NotEqual, an earlier fragment that writes its depth can turn a later one's failure into a
+     * pass. */
     derived.failure_is_final =
         !writes_on_failure && !(depth->write && depth->compare == XRAST_COMPARE_NOT_EQUAL);
     return derived;
 }
 
+/* Sets one channel's byte of each mask. Inverting a byte's bits takes it from 255, which is one minus it. */
 static void add_factor(xr_derived_factor *derived, xrast_blend_factor factor, const float constant[4],
                        int channel)
 {
@@ -110,6 +117,7 @@ static void add_factor(xr_derived_factor *derived, xrast_blend_factor factor, co
     }
 }
 
+/* Whether the factor needs no operand but the source's alpha. */
 static bool is_by_alpha(const xr_derived_factor *factor)
 {
     return !(factor->source | factor->destination | factor->destination_alpha | factor->saturated_alpha);

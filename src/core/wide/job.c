@@ -98,6 +98,7 @@ void xr_worker_run_chunk(xr_worker *worker, uint32_t number, const xr_draw *draw
     if (worker->space->kept_count) {
         worker->kernels->bin_triangles(worker, job);
     } else {
+        /* Nothing of the chunk shows, so its vertices need not stay. */
         xr_bump_rewind(&worker->memory, before);
     }
 }
@@ -145,6 +146,8 @@ static uint32_t add_corners(xr_worker *worker, xr_chunk_job *job, const xr_chunk
     const uint32_t first = job->vertex_count;
     const size_t stride = job->call->varying_stride;
     if (first + polygon->corner_count > job->vertex_capacity) {
+        /* The room for added vertices grows several times over, as the old arrays stay until the round ends.
+         */
         reserve_vertices(worker, job, first + 4 * (job->vertex_capacity - chunk->vertex_count));
     }
     for (uint32_t i = 0; i < polygon->corner_count; i++) {

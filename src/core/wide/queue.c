@@ -6,7 +6,7 @@
 enum {
     MAX_COMMANDS = 4096,
     MAX_UNIFORM_BYTES = 4 << 20,
-    DRAWS_AT_A_TURN = 16,
+    DRAWS_AT_A_TURN = 16,  /* that a thread takes from a list to queue */
     ROUND_BYTES = 6 << 20, /* Small enough for the last-level cache, large enough to keep workers busy. */
     ROUND_BYTES_PER_WORKER = 1 << 20,
     HEAVY_TILE = 4, /* times the mean load */
@@ -86,7 +86,8 @@ static uint32_t working_count(const xr_queue *queue)
     return queue->workers[0].observation ? 1 : queue->worker_count;
 }
 
-/* The first stage. Every job that is taken is finished, so a round's jobs follow each other without a gap. */
+/* The first stage. A worker takes the next job until the round's memory is spent. Every job that is taken is
+ * finished, so a round's jobs follow each other without a gap. */
 static void run_jobs(xr_task *task, void *data)
 {
     xr_worker *worker = data;
@@ -117,8 +118,8 @@ static void run_jobs(xr_task *task, void *data)
     }
 }
 
-/* Goes through the tiles twice, taking the heavy ones first, so that nobody is left with one at the end.
- * Returns false if none is left. */
+/* Goes through the tiles twice. The first pass takes those with many triangles and the second the rest, so
+ * that no thread is left with a heavy tile when the others have finished. Returns false if none is left. */
 static bool take_tile(xr_queue *queue, size_t total_load, xr_tile_work *work)
 {
     const size_t tiles = (size_t)queue->target->tiles_across * (size_t)queue->target->tiles_down;
@@ -142,8 +143,8 @@ static bool take_tile(xr_queue *queue, size_t total_load, xr_tile_work *work)
     return false;
 }
 
-/* The second stage. A worker takes each tile before it draws the one before, so that it can fetch its memory
- * meanwhile. */
+/* The second stage. A worker takes its next tile before it draws the one in hand, so that it can prefetch the
+ * next one's memory meanwhile. */
 static void run_tiles(xr_task *task, void *data)
 {
     xr_worker *worker = data;
@@ -202,6 +203,8 @@ static bool run_round(xr_queue *queue)
     return done;
 }
 
+/* Workers have no diagnostics of their own. They fail for just two reasons: an endless loop, or lack of
+ * memory. */
 static void report_failure(xr_queue *queue, xrast_diagnostics *diagnostics)
 {
     bool reported = false;
@@ -256,7 +259,8 @@ static size_t uniform_bytes_of(const xr_draw *draw)
            draw->program->number_slots * sizeof *draw->uniforms.numbers;
 }
 
-/* For a command whose draw is prepared: gives it uniforms of its own. False if memory runs out. */
+/* For a command whose draw is prepared: copies its uniforms, which the caller may change before it runs.
+ * False if memory runs out. */
 static bool complete_draw(command *added, xr_bump *uniforms)
 {
     xr_draw *draw = &added->draw;
@@ -341,6 +345,8 @@ static void queue_some_draws(void *data, uint32_t number)
     }
 }
 
+/* The threads fill in the commands in any order. Those before the first failure are then accepted in
+ * order. */
 size_t xr_queue_draws(xr_queue *queue, xrast_target *target, const xr_draw_list *draws, size_t first)
 {
     queueing job = {queue, target, draws, first,
@@ -373,6 +379,7 @@ bool xr_queue_observe(xr_queue *queue, xrast_target *target, const xr_draw *draw
     if (xr_box_is_empty(needed.window.scissor)) {
         return true;
     }
+    /* An observer hears of culled triangles too, so the workers must keep them. */
     needed.state.cull = observer->skip_culled ? draw->state.cull : XRAST_CULL_OFF;
     queue->workers[0].observation = &(xr_observation){observer, draw};
     const bool done = xr_queue_draw(queue, target, &needed, diagnostics) && xr_queue_run(queue, diagnostics);

@@ -187,6 +187,7 @@ typedef struct xr_segment {
     uint32_t job_number;
 } xr_segment;
 
+/* What one worker has filed under one tile in this round, in the order of its jobs. */
 typedef struct xr_bin {
     const xr_segment *first;
     xr_segment *last;
@@ -240,8 +241,8 @@ typedef struct xr_observation {
     const xr_draw *draw;
 } xr_observation;
 
-/* Memory that is taken piece by piece and given back all at once. It is not cleared, and its blocks are kept
- * for the next use, so a frame faults in no new pages. All zeros is an empty bump. */
+/* A bump allocator: memory that is taken piece by piece and given back all at once. It is not cleared, and
+ * its blocks are kept for the next use, so a frame faults in no new pages. All zeros is an empty one. */
 typedef struct xr_bump_mark {
     struct xr_block *block, *oversized;
     size_t used;  /* of that block */
@@ -253,6 +254,7 @@ typedef struct xr_bump {
     xr_bump_mark top;
 } xr_bump;
 
+/* All that one thread owns. */
 typedef struct xr_worker {
     _Alignas(128) xr_queue *queue; /* No two workers share a cache line. */
     const xr_kernels *kernels;

@@ -107,6 +107,7 @@ void xr_worker_begin_round(xr_worker *worker, xrast_target *target)
     memset(worker->cell_counts, 0, tiles * sizeof *worker->cell_counts);
 }
 
+/* Made when first needed. One look-up then encodes a value, where xr_srgb_encode has to search. */
 const xr_srgb_tables *xr_worker_srgb(xr_worker *worker)
 {
     if (!worker->srgb) {

@@ -41,6 +41,7 @@ static void fill_batch(batch *to, stamp_record *records, size_t available)
         const u32x4 added = chosen_lanes[touched * 0x1248 >> 12 & 15] | record << 2;
         memcpy(to->quads + quads, &added, sizeof added);
         to->stamps[stamp_quads / 4] = record;
+        /* Times 0xF, each quad's bit becomes its four pixels. `count & 4` is 0 unless the stamp is whole. */
         to->spreads[i] = touched * 0xF0000U + 4 * (count == 4 ? stamp_quads : quads);
         stamp_quads += count & 4;
         quads += count & 3;
@@ -75,6 +76,7 @@ XR_INLINE uint32_t samples_of_pixel(const tile *t, const stamp_record *record, s
     return bits;
 }
 
+/* A record's quads follow each other from its first lane, so this counts those before the pixel's own. */
 XR_INLINE size_t lane_of_pixel(uint32_t spread, int32_t pixel)
 {
     const uint32_t earlier = count_quads(record_pixels(spread) & 0x1111 & ((1U << (pixel & 12)) - 1));

@@ -42,7 +42,8 @@ static void pack_colors(const tile *t, size_t lanes, uint32_t *packed)
     }
 }
 
-/* The sum of two products as a byte. With SPARE added, the saturation stops it at 255 * 255. */
+/* The sum of two products as a byte. It must stop at 255 * 255. Adding SPARE first moves that limit up to
+ * 65535, where a saturating addition stops by itself. */
 XR_INLINE u16v sum_to_byte(u16v a, u16v b)
 {
     enum { SPARE = UINT16_MAX - 255 * 255 };
@@ -157,6 +158,7 @@ XR_INLINE void blend_by_kind(const tile *t, const blending *job, size_t word, co
     }
 }
 
+/* Whether this is a whole batch of records that each cover all 16 pixels, as inside a large triangle. */
 XR_INLINE bool are_full_stamps(const blending *job)
 {
     u32v all = u_splat(job->count == BATCH_STAMPS ? RECORD_PIXELS : 0);

@@ -12,8 +12,8 @@ typedef struct half_operands {
     size_t count;
 } half_operands;
 
-/* A whole number stays, and any other takes its odd neighbour. It is given halved, so its floor and its
- * ceiling add up to just that. */
+/* As to_odd in core/color.c: a whole number stays, and any other takes its odd neighbour. For half of the
+ * number, the floor and the ceiling add up to just that. */
 XR_INLINE f32v to_odd(f32v halved)
 {
     return f_floor(halved) + f_ceil(halved);
@@ -91,7 +91,7 @@ static const f32v *negated(const f32v *halves, size_t count, f32v *room)
     return room;
 }
 
-/* Those that are not operands already are made in `room`. */
+/* As factor_value in reference/blend.c. A factor that is not one of the operands is made in `room`. */
 static const f32v *half_factors(xrast_blend_factor factor, const float constant[4], const half_operands *in,
                                 size_t channel, f32v *room)
 {

@@ -6,12 +6,14 @@ enum { SLICE_VECTORS = 8, SLICE_LANES = SLICE_VECTORS * LANES };
 
 _Static_assert(XR_BATCH_LANES % SLICE_LANES == 0, "a batch is whole slices");
 
+/* As XR_OP_FLOAT_TO_INT: it saturates, and a NaN gives 0. 2^31 - 128 is the largest float that fits. */
 XR_INLINE i32v float_to_int(f32v a)
 {
     const i32v within = f_to_int(f_clamp(a, f_splat(-0x1p31F), f_splat(0x1p31F - 128)));
     return i_select(f_less(a, f_splat(0x1p31F)), within, mask_lanes(f_is_number(a)) & INT32_MAX);
 }
 
+/* Vectors convert only to signed integers, so 2^31 is taken off the larger numbers and put back as a bit. */
 XR_INLINE u32v float_to_uint(f32v a)
 {
     const f32v within = f_clamp(a, f_splat(0), f_splat(0x1p32F - 256));

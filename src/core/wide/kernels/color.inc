@@ -1,7 +1,7 @@
 /* Moves a tile's colour between the picture's rows and the tile's stamps, and resolves it on the way out. */
 
-/* From 4096ths in the halves of each lane to bytes in their low bytes, as xr_float_to_byte ends. Its (255 * s
- * + 2047) >> 12 is rearranged here to stay within 16 bits. */
+/* The last step of xr_float_to_byte, for two 16-bit counts of 4096ths in each lane. Its formula, (255*s +
+ * 2047) >> 12, is rearranged here to stay within 16 bits. */
 XR_INLINE u32v steps_to_bytes(i16v steps)
 {
     return (u32v)((steps + ((2047 - steps) >> 8)) >> 4);
@@ -13,6 +13,7 @@ XR_INLINE u32v pair_to_bytes(f32v low, f32v high)
         (i16v)(f_to_int(f_saturate(low) * 4096.0F) | f_to_int(f_saturate(high) * 4096.0F) << 16));
 }
 
+/* As xr_float_to_byte for all four channels, packed into a word with red lowest. */
 XR_INLINE u32v color_to_bytes(const f32v color[4])
 {
 #ifdef XR_HAS_NARROWING

@@ -11,8 +11,8 @@ enum { FIRST_COLUMN = 0x0505, FIRST_ROW = 0x0033 };
 #define COLUMN_SHIFT(column) ((column) % 2 + (column) / 2 * 4)
 #define ROW_SHIFT(row) ((row) % 2 * 2 + (row) / 2 * 8)
 
-/* Four columns (or rows) in a row, from `first` on, fall on each column of a stamp once: in the stamp of the
- * first, or in the next. This gives the one that falls on each of the places in the halves of `wanted`. */
+/* The four columns (or rows) from `first` on have each place within a stamp once: in the stamp of the first,
+ * or in the next. Each half of `wanted` is a place from 0 to 3, and this gives the column that has it. */
 XR_INLINE u16v window_places(u16v first, uint32_t wanted)
 {
     return first + (((u16v)u_splat(wanted) - first) & 3);
@@ -118,6 +118,7 @@ typedef struct row_spans {
     uint32_t to_column[3][XR_STAMPS_ACROSS], to_row[3][XR_STAMPS_ACROSS + LANES];
 } row_spans;
 
+/* A linear function is least at a corner of the tile, and the signs of its slopes say which. */
 XR_INLINE bool covers_whole_tile(const edge three[3])
 {
     int32_t signs = 0;
@@ -240,6 +241,7 @@ XR_INLINE stamp_record *add_stamps(const edge three[3], xr_pixel_box stamps, sta
     return add_crossed_stamps(three, &spans, crossed, (size_t)(crossed_end - crossed), samples, records);
 }
 
+/* For the triangle in one lane. `empty` is a record of its slot with no pixels, for the first stamp. */
 XR_INLINE void cover_large(tile *t, const outlines *outline, size_t slot, int lane, uint32_t samples)
 {
     edge three[3];

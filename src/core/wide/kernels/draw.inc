@@ -4,7 +4,8 @@
 
 enum { PREFETCHED_TRIANGLES = 32 };
 
-/* A draw that tests after shading can still skip what is sure to fail, unless shading might end the draw. */
+/* The early tests. A draw that must test after shading can still drop what is sure to fail, with a test that
+ * writes nothing. It does not if a loop may overrun, as that must fail the draw even at a hidden pixel. */
 static void test_before_shading(tile *t, const run *covered)
 {
     const xr_derived_tests *tests = &t->call->tests;
@@ -19,7 +20,8 @@ static void test_before_shading(tile *t, const run *covered)
     }
 }
 
-/* Makes a run of the records that coverage has added. */
+/* Takes the records that coverage has added through the scissor and the early tests. What is left is a run,
+ * which is shaded at once or waits in pending.inc. */
 static void draw_records(tile *t)
 {
     const xr_draw_call *call = t->call;
@@ -272,6 +274,8 @@ XR_INLINE void prefetch_segment(const tile *t, const xr_segment *segment)
     }
 }
 
+/* The loop keeps two segments ahead. A segment's job is prefetched first, and a turn later what the job
+ * points to. */
 static void draw_tile(xr_worker *worker, xr_tile_work *work)
 {
     tile *t = begin_tile(worker, work);

@@ -35,7 +35,7 @@ XR_INLINE void mark_outside(const f32v clip[4], float guard, bool clips_depth, b
     fields[1] = u_select(inside, fields[1], beyond);
 }
 
-/* Enough to pass all those tests, and quicker. */
+/* A quicker test, which is enough to show that mark_outside would mark nothing. */
 XR_INLINE bool all_are_well_inside(const f32v clip[4], float guard, bool reversed_z)
 {
     const f32v w = clip[3], reach = guard * w;
@@ -45,6 +45,8 @@ XR_INLINE bool all_are_well_inside(const f32v clip[4], float guard, bool reverse
            ALL_LANES;
 }
 
+/* As project in clip.c, for a batch. The clip positions are kept too, for the triangles that need
+ * clipping. */
 static void project_vertices(xr_job_space *space, const xr_chunk_job *job, const machine *m, size_t first)
 {
     const xr_window window = job->draw->window;
@@ -125,7 +127,8 @@ typedef struct boxes {
     i32v left, top, right, bottom;
 } boxes;
 
-/* Those of the area that have a sample within the corners' box. */
+/* The pixels of the area that have a sample within the corners' bounding box. A tiny triangle between samples
+ * gets an empty box, and so is dropped here. */
 XR_INLINE boxes boxes_around(const i32v x[3], const i32v y[3], int32_t reach, xr_pixel_box area)
 {
     const int32_t before = XR_SUBPIXELS / 2 - 1 - reach, after = XR_SUBPIXELS / 2 - reach;
@@ -166,7 +169,8 @@ typedef struct verdicts {
     uint16_t kept, clipped;
 } verdicts;
 
-/* Also leaves each triangle's tiles in the job space's `pairs`. */
+/* A triangle is dropped if it faces the culled way or its box is empty. This also leaves each triangle's
+ * tiles in the job space's `pairs`. */
 static void judge_triangles(xr_job_space *space, const xr_chunk_job *job, const xr_chunk *chunk,
                             verdicts *found)
 {
@@ -338,6 +342,7 @@ static void sift_triangles(xr_worker *worker, const xr_chunk_job *job, const chu
     }
 }
 
+/* Sifting pays if the chunk spans few tiles, and its triangles touch no more than three each on average. */
 static void bin_triangles(xr_worker *worker, const xr_chunk_job *job)
 {
     const chunk_extent extent = measure_chunk(worker->space);

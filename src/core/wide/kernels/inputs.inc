@@ -58,6 +58,7 @@ XR_INLINE void store_planes(interpolant_table table, const uint32_t *slots, size
     }
 }
 
+/* For a vector of triangles from `first` on. planes[k] has vertex k's at_block, per_column and per_row. */
 static void set_up_weights(tile *t, const shown_triangles *shown, size_t first)
 {
     const interpolant_table table = table_of(t);
@@ -94,6 +95,7 @@ static void set_up_line_weights(tile *t, const shown_triangles *shown, size_t i)
     }
 }
 
+/* `smooth` masks out the differences of a flat varying, which then keeps the first vertex's value. */
 static void set_up_varyings(tile *t, const shown_triangles *shown)
 {
     const interpolant_table table = table_of(t);
@@ -283,6 +285,8 @@ XR_INLINE void interpolate_quads(const batch *of, interpolant_table table, const
     }
 }
 
+/* A triangle's records are together. So if the first and last have one slot, the whole batch has one
+ * triangle. */
 XR_INLINE void interpolate_group(const batch *of, interpolant_table table, const batch_weights *weights,
                                  size_t group, size_t count, uint32_t *out)
 {
@@ -412,6 +416,8 @@ static void fill_fixed_input(tile *t, xr_fragment_input input, const uint32_t *q
     }
 }
 
+/* The shader's first registers are its fixed inputs, such as the pixel's position. The varyings follow
+ * them. */
 static void fill_inputs(tile *t)
 {
     const shading *s = &t->shading;

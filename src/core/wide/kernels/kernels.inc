@@ -6,7 +6,9 @@
  *   vmask has a truth for each lane, and mask_bits makes a bit of each. core/simd/vector.h has the rest.
  * - XR_INLINE functions are always inlined, and EACH_OF loops always unrolled. So where a caller passes a
  *   constant, often from a switch, it gets a copy of the loop that has no test of that argument in it.
- * - Loops copy what they need into locals first, as the compiler must assume that a store changes the rest.
+ * - Loops copy what they need into locals first. Otherwise the compiler must assume that each store may have
+ *   changed those values, and load them again.
+ * - sign_bits makes a bit of each lane's sign. So a - b stands for a < b, and | and & join such tests.
  * - Arrays are padded, and a loop's last vector may run off the end, over values that nobody reads. */
 #include "core/simd/functions.h"
 #include "core/simd/widths.h"

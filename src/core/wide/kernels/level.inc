@@ -102,7 +102,7 @@ XR_INLINE f32v span_of_steps(const texel_steps *steps)
     return f_max(size_of_steps(steps), f_splat(0x1p-32F));
 }
 
-/* In place, for at most BLOCK vectors. */
+/* As stepped_log2 in texture/sample.c. It works in place, on at most BLOCK vectors. */
 XR_INLINE void stepped_logarithms(f32v *spans, size_t count)
 {
     f32v fractions[BLOCK];
@@ -160,6 +160,8 @@ static void find_quad_lods(const sample_request *request, f32v lods[MAX_GROUPS])
     }
 }
 
+/* Adds the shader's bias or explicit level, and clamps. Unless that varies by lane, a quad has just one
+ * level. */
 static void choose_levels(const sample_request *request, chosen_levels *levels)
 {
     const int32_t last = request->binding.texture->level_count - 1;
@@ -201,7 +203,9 @@ XR_INLINE float unrounded_span(const float across[2], const float down[2])
     return xr_max(straight, diagonal * (11.0F / 16));
 }
 
-/* The level that a span has to itself, and by how much the span can change while that stays so. */
+/* The one level that serves a span, and in `room` how far the span can change while that stays so. A
+ * trilinear filter takes one level only where the span is below 1. The others take the nearest level, which
+ * changes at sqrt(2) times each power of two. The margins allow for the GPU's roundings. */
 XR_INLINE int32_t level_of_span(const sample_request *request, float span, float *room)
 {
     if (request->binding.sampler.filter == XRAST_FILTER_TRILINEAR) {
@@ -242,6 +246,7 @@ XR_INLINE void find_farthest_steps(const uint32_t *const values[2], size_t lanes
     }
 }
 
+/* The quad in the middle of the batch gives the usual steps. */
 static bool find_common_automatic_level(const sample_request *request, int32_t *level)
 {
     const uint32_t *const values[] = {request->u, request->v};

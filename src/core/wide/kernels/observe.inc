@@ -91,13 +91,13 @@ static size_t observe_primitive(tile *t, size_t first)
     const xrast_observer *observer = t->worker->observation->observer;
     const size_t slot = record_slot(of->records[first]);
     const xrast_triangle_event event = event_for(t, slot);
-    xr_covered_pixel pixel = {t->target,
-                              draw,
-                              observer,
-                              &t->stats,
-                              shaded_in,
-                              t,
-                              &event,
+    xr_covered_pixel pixel = {.target = t->target,
+                              .draw = draw,
+                              .observer = observer,
+                              .stats = &t->stats,
+                              .shade = shaded_in,
+                              .shader = t,
+                              .primitive = &event,
                               .depth = {t->packet.depth_at_corner[slot], t->packet.depth_per_column[slot],
                                         t->packet.depth_per_row[slot]}};
     bool is_announced = !observer->triangle;

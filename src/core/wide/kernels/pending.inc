@@ -36,6 +36,7 @@ static void forget_pending_runs(tile *t)
     t->run_count = t->pending_count = t->record_count = 0;
 }
 
+/* Nothing can be hidden after the last run that hides, so the walk starts there. */
 static void shade_pending_runs(tile *t)
 {
     size_t affected = t->run_count;

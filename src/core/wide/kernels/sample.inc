@@ -21,6 +21,7 @@ XR_INLINE void look_up_levels(const xrast_texture *texture, i32v level, u32v sha
     shape[1] = (u32v)((f32v)shape[1] * 256.0F);
 }
 
+/* As texel_position in texture/sample.c, but with `size` in 256ths of a texel. */
 XR_INLINE i32v texel_position(f32v u, f32v size, xrast_filter filter, xrast_wrap wrap)
 {
     if (wrap == XRAST_WRAP_REPEAT) {
@@ -101,7 +102,9 @@ XR_INLINE void place_with(const sample_request *request, xrast_sampler sampler, 
            : place_in_one_level(request, sampler, number, places);
 }
 
-/* `number` is added to each level before its fraction is dropped. Without `levels`, it is the level. */
+/* Finds each lane's pair of texels and its fractions. With `levels`, `number` is added to each lane's level,
+ * in 256ths, before the fraction is dropped: 0 gives the larger level, 256 the smaller, and 128 the nearest.
+ * Without them, `number` is the level of all the lanes. */
 static void find_texels(const sample_request *request, const chosen_levels *levels, int32_t number,
                         texel_places *places)
 {
@@ -137,6 +140,8 @@ typedef struct level_texels {
     u16v sums[2][XR_BATCH_LANES / LANES];
 } level_texels;
 
+/* A level's share of a trilinear sample, out of 256. The smaller level has the fraction, and the larger the
+ * rest. */
 XR_INLINE u16v level_shares(const chosen_levels *levels, level_role role, size_t at)
 {
     const u32v each = levels->by_quad
@@ -335,6 +340,7 @@ static bool lies_between_levels(const sample_request *request, const chosen_leve
     return sign_bits(-(any & 255)) != 0;
 }
 
+/* From the quickest case to the slowest: one level for the whole batch, one for each lane, or two. */
 static void sample_batch(const sample_request *request)
 {
     chosen_levels levels;

@@ -6,6 +6,8 @@ typedef struct edges {
     i32v per_column, per_row, at_corner[XRAST_MAX_SAMPLES];
 } edges;
 
+/* What cover.inc needs of a vector of triangles. `drawn` has those that are not culled and whose box holds a
+ * pixel of the tile, and `small` those of them that small_triangles accepts. */
 typedef struct outlines {
     edges edges[3];
     boxes box;
@@ -108,7 +110,8 @@ XR_INLINE void find_far_functions(const i32v x[3], const i32v y[3], edge_functio
     }
 }
 
-/* For the first `count` lanes. */
+/* For the first `count` lanes. With the origin moved to the centre of the tile's first pixel, an edge's
+ * function there is the cross product of its two ends. */
 XR_INLINE void find_edge_functions(const corner_lanes *corners, size_t count, edge_functions *functions)
 {
     i32v x[3], y[3];
@@ -140,8 +143,8 @@ XR_INLINE i32v faces_front(const edge_functions *functions, const xrast_state *s
     return ((i32v)functions->signed_area >> 31) ^ (state->mirrored ? 0 : -1);
 }
 
-/* A function without its lowest 8 bits, of which the float gives the highest and `low_bits` the rest. Beyond
- * 2^30, its sign is the same all over the tile. */
+/* A function divided by 256, rounded down. The nearest float gives its high bits, and `low_bits` corrects the
+ * rest. The result stops at 2^30 either way: beyond that, its sign is the same all over the tile. */
 XR_INLINE i32v far_function_in_pixels(f32v rounded, u32v low_bits)
 {
     const i32v rough =
@@ -150,7 +153,8 @@ XR_INLINE i32v far_function_in_pixels(f32v rounded, u32v low_bits)
     return rough + i_select(f_less(f_abs(rounded), f_splat(0x1p38F)), rest, i_splat(0));
 }
 
-/* Pixels are 256 apart, so dropping the low bits of a function changes no sign. */
+/* Brings an edge down to 32 bits. From one pixel to the next its function gains a multiple of 256, so
+ * dropping the low 8 bits changes no sign. */
 XR_INLINE void narrow_edge(const tile *t, const edge_functions *functions, size_t k, edges *edge)
 {
     const i32v per_column = edge->per_column = functions->per_column[k];

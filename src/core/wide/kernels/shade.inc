@@ -97,6 +97,8 @@ static void read_own_depths(const tile *t, stamp_depths *depths)
     }
 }
 
+/* Discarded samples go first, so that they leave no mark. The usual discard, a mask in a register on a target
+ * of one sample, has a short way. */
 static void test_after_shading(tile *t)
 {
     const xr_draw_call *call = t->shading.call;

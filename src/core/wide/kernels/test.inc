@@ -1,6 +1,8 @@
 /* The stencil and depth tests, and what they write, for a list of stamp records. Depths are found in loops of
  * their own, as a CPU overlaps the turns of short loops better than those of a long one. */
 
+/* Records are tested a few at a time. From LARGE_TRIANGLE_STAMPS records of one triangle on, it is quicker to
+ * find its depth at every stamp of the tile than at each record. */
 enum { TESTED_RECORDS = BATCH_QUADS, LARGE_TRIANGLE_STAMPS = 24 };
 
 /* For each of a few records, a word for each pixel. */
@@ -160,6 +162,7 @@ XR_INLINE void test_each(const tile *t, const testing *job, test_uses uses)
     }
 }
 
+/* This and the next two turn the uses into constants, one at a time, for the inlined test_each. */
 XR_INLINE void test_by_depth_use(const tile *t, const testing *job, xr_buffer_use depth,
                                  xr_buffer_use stencil, bool is_float)
 {
