@@ -119,17 +119,6 @@ static void set_up_varyings(tile *t, const shown_triangles *shown)
     }
 }
 
-/* Another core, or this one long ago, wrote them. */
-static void prefetch_varyings(const xr_chunk_job *job, const shown_triangles *shown, size_t first)
-{
-    const size_t stride = job->call->varying_stride;
-    for (size_t i = first; i < first + LANES && stride; i++) {
-        EACH_OF (3, k) {
-            __builtin_prefetch(job->varyings + shown->corners[i].vertices[k] * stride);
-        }
-    }
-}
-
 XR_OUT_OF_LINE void set_up_interpolants(tile *t)
 {
     const bool are_lines = xr_draws_lines(t->shading.call->draw);
@@ -139,7 +128,6 @@ XR_OUT_OF_LINE void set_up_interpolants(tile *t)
         set_up_line_weights(t, &shown, i);
     }
     for (size_t i = 0; i < shown.count && !are_lines; i += LANES) {
-        prefetch_varyings(t->shading.run.job, &shown, i);
         set_up_weights(t, &shown, i);
     }
     set_up_varyings(t, &shown);
