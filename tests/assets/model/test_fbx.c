@@ -269,6 +269,9 @@ static const struct {
     {RISE AFTER("M"), 1.25, 6},
     {RISE AFTER("A"), 2.25, 18},
     {RISE AFTER("K"), 3, 24},
+    {RISE AFTER("C"), 3, 8},
+    /* The last two keys are a jump, which has no slope to keep. */
+    {"KeyTime: 0," SECOND "," SECOND " KeyValueFloat: 0,8,2 " AFTER("K"), 3, 2},
 };
 
 static xr_part_pose pose_at(xr_task *task, const char *layers, const char *connections, double seconds)
@@ -386,6 +389,9 @@ static const struct {
     {"Objects: {\nModel: 1", NULL, "bad-fbx", "m.fbx:2:9"},
     {"Name: \"open", NULL, "bad-fbx", "quotation mark"},
     {"version https://git-lfs.github.com/spec/v1", NULL, "unsupported-format", "git lfs pull"},
+    {"A: ?", NULL, "bad-fbx", "expected a number"},
+    {"A: *1 1", NULL, "bad-fbx", "'{' after"},
+    {"A: 1 }", NULL, "bad-fbx", "a name and a colon"},
     {"A: *4000000000 { a: 1 }", NULL, "bad-fbx", "array's count"},
     {"a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{a:{",
      NULL, "limit-exceeded", "32 levels"},
@@ -472,6 +478,57 @@ TASK_TEST(survives_each_failed_allocation)
     ck_assert_uint_gt(fail_each_allocation(attempt_task, &(task_call){read_bytes, &file}), 10);
 }
 
+/* The first of two objects with one id counts, and so does a node's first parent. */
+TASK_TEST(repeated_ids_and_curves_that_move_nothing_are_passed_over)
+{
+    const xr_model *model = model_of(
+        task, METRES, NODE(1, "a", "") NODE(1, "twin", "") NODE(2, "b", "") TRIANGLE TAKE LAYER(4, "", RISE),
+        TIE(1, 0) TIE(1, 2) TIE(9, 1) TIE_LAYER(4, "Color"));
+    ck_assert(model->part_count == 2 && model->parts[0].parent == XR_NO_PARENT && model->clip_count == 0);
+    ck_assert_str_eq(model->parts[0].name, "a");
+}
+
+TASK_TEST(a_stack_of_textures_gives_its_first_and_emission_its_own)
+{
+    const xr_model *model = model_of(
+        task, METRES,
+        NODE(1, "a", "") TRIANGLE "Material: 2, \"\", \"\" {" PROPERTIES(
+            P("EmissiveFactor",
+              0.5)) "}\n"
+                    "LayeredTexture: 3, \"\", \"\" {} Texture: 4, \"\", \"\" {} Texture: 5, \"\", \"\" {}\n"
+                    "Video: 6, \"\", \"\" { FileName: \"x.png\" Content: , \"eH\", \"\" }",
+        TIE(9, 1) TIE(2, 1) DRIVE(3, 2, "DiffuseColor") TIE(4, 3) TIE(5, 3) TIE(6, 4)
+            DRIVE(4, 2, "EmissiveColor"));
+    const xr_model_material *material = model->submeshes->material;
+    ck_assert_str_eq(material->texture_name, "x.png");
+    ck_assert(material->texture->size == 1 && material->texture->bytes[0] == 'x');
+    ck_assert(material->emission_texture->bytes == material->texture->bytes && material->emission[2] == 0.5);
+}
+
+/* One byte of the 7400 file is changed, `offset` bytes from the start of the first such text. */
+static const struct {
+    const char *text;
+    int offset;
+    char value;
+    const char *id, *part;
+} BINARY_FAULTS[] = {
+    {"Kaydara", 22, 1, "unsupported-format", "big-endian"},
+    {"FBXVersionI", 10, 'Q', "bad-fbx", "unknown type"},
+    {"FBXVersionI", -6, 1, "bad-fbx", "cut short"},
+    {"FBXVersionI", -13, 1, "bad-fbx", "does not end where it says"},
+    {"Verticesd", 13, 2, "bad-fbx", "does not fit its count"},
+};
+
+TASK_TEST(names_each_fault_of_a_binary_file)
+{
+    const file_bytes file = arm_bytes(task, 1);
+    char *copy = xr_copy(task, file.bytes, file.size);
+    copy[xr_find_word(copy, file.size, BINARY_FAULTS[_i].text) - copy + BINARY_FAULTS[_i].offset] =
+        BINARY_FAULTS[_i].value;
+    assert_task_fails(read_bytes, &(file_bytes){copy, file.size}, BINARY_FAULTS[_i].id,
+                      BINARY_FAULTS[_i].part);
+}
+
 const char suite_name[] = "fbx";
 
 void add_tests(TCase *tests)
@@ -500,4 +557,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_compressed_array_that_claims_gigabytes_is_refused_unread);
     tcase_add_loop_test(tests, a_file_that_is_cut_short_anywhere_is_refused, 0, XR_COUNT(ARMS));
     tcase_add_loop_test(tests, survives_each_failed_allocation, 0, XR_COUNT(ARMS));
+    tcase_add_test(tests, repeated_ids_and_curves_that_move_nothing_are_passed_over);
+    tcase_add_test(tests, a_stack_of_textures_gives_its_first_and_emission_its_own);
+    tcase_add_loop_test(tests, names_each_fault_of_a_binary_file, 0, XR_COUNT(BINARY_FAULTS));
 }

@@ -14,8 +14,9 @@ enum {
     WEIGHTED_LEAVING = 0x1000000, /* The next bit is for reaching the next key. */
 };
 
-/* What a curve does past one of its ends. For any other letter, it holds its value. */
-enum { REPEAT = 'R', MIRROR = 'M', ADD_ON = 'A', KEEP_SLOPE = 'K' };
+/* What a curve does past one of its ends, by the file's letters. ADD_ON repeats it, with each lap starting
+ * from where the last one ended. */
+typedef enum extrapolation { HOLD, REPEAT = 'R', MIRROR = 'M', ADD_ON = 'A', KEEP_SLOPE = 'K' } extrapolation;
 
 enum { NUMBERS_PER_ATTRIBUTE = 4, FULL_WEIGHT = 9999, ADDITIVE = 0, BISECTIONS = 24, CURVE_COST = 4 };
 
@@ -34,7 +35,7 @@ typedef struct fbx_key {
 typedef struct fbx_curve {
     const fbx_key *keys; /* At least one, never falling in time. */
     size_t key_count;
-    char ends[2]; /* Before its first key, and after its last. */
+    extrapolation ends[2]; /* Before its first key, and after its last. */
     xr_channel_path path;
     size_t target; /* A node, or one of the rig's morph weights. */
     size_t axis;
@@ -56,10 +57,10 @@ static xr_vec3 rotate(xr_quat rotation, xr_vec3 v)
     return xr_affine_direction(&matrix, v);
 }
 
-xr_quat xr_fbx_rotation(xr_vec3 degrees, int order)
+/* A turn by the angle a about an axis is the quaternion (axis sin(a/2), cos(a/2)). */
+xr_quat xr_fbx_rotation(xr_vec3 degrees, xr_fbx_order order)
 {
-    static const uint8_t AXES[XR_FBX_ORDERS][3] = {{0, 1, 2}, {0, 2, 1}, {1, 2, 0},
-                                                   {1, 0, 2}, {2, 0, 1}, {2, 1, 0}};
+    static const uint8_t AXES[][3] = {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}};
     const xr_vec3 half = xr_vec3_scale(degrees, 0.5);
     const xr_quat turns[] = {{xr_sin_degrees(half.x), 0, 0, xr_cos_degrees(half.x)},
                              {0, xr_sin_degrees(half.y), 0, xr_cos_degrees(half.y)},
@@ -105,7 +106,8 @@ static double bezier(double a, double b, double c, double d, double t)
     return s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d);
 }
 
-/* Time too is a Bezier curve, and rises, so its parameter is found by halving. */
+/* A key's handles may reach unequally far in time, so time too is a Bezier curve. It always rises, so the
+ * parameter at which it reaches `fraction` is found by bisection. */
 static double sample_spline(const fbx_key *key, double fraction)
 {
     double t = 0.5;
@@ -141,6 +143,12 @@ static double sample_keys(const fbx_curve *curve, double seconds)
     return key->value + fraction * ((double)key[1].value - key->value);
 }
 
+/* Two keys at one time are a jump, which counts as level. */
+static double slope_between(const fbx_key *a, const fbx_key *b)
+{
+    return b->seconds > a->seconds ? ((double)b->value - a->value) / (b->seconds - a->seconds) : 0;
+}
+
 /* Of the stretch at one end of the curve. */
 static double end_slope(const fbx_curve *curve, bool is_after)
 {
@@ -148,7 +156,7 @@ static double end_slope(const fbx_curve *curve, bool is_after)
     if (key->flags & CUBIC) {
         return key->slopes[is_after];
     }
-    return key->flags & CONSTANT ? 0 : ((double)key[1].value - key->value) / (key[1].seconds - key->seconds);
+    return key->flags & CONSTANT ? 0 : slope_between(key, key + 1);
 }
 
 /* Past an end, the time is some whole laps of the curve and a remainder. */
@@ -171,11 +179,13 @@ static double sample_curve(const fbx_curve *curve, double seconds)
     case ADD_ON:
         return sample_keys(curve, first->seconds + within) + laps * ((double)last->value - first->value);
     case KEEP_SLOPE: return end->value + (seconds - end->seconds) * end_slope(curve, is_after);
-    default: return end->value;
+    case HOLD: break;
     }
+    return end->value;
 }
 
-/* A layer that adds multiplies scales. The file's morph weights are in per cent. */
+/* Blends a curve's value into what the rest pose and earlier layers gave, by its layer's strength. An
+ * additive layer multiplies scales. The file's morph weights are in per cent. */
 static void apply_curve(const fbx_curve *curve, double seconds, double *number)
 {
     const double value = sample_curve(curve, seconds) / (curve->path == XR_WEIGHTS ? 100 : 1);
@@ -183,6 +193,7 @@ static void apply_curve(const fbx_curve *curve, double seconds, double *number)
     *number = (1 - curve->strength) * *number + curve->strength * full;
 }
 
+/* Curves set single numbers of a node, such as one Euler angle, so they work on a copy of its transform. */
 static void sample_frame(xr_task *task, const fbx_take *take, double seconds, xr_part_pose *poses,
                          double *weights)
 {
@@ -274,11 +285,6 @@ static void read_key_attributes(const xr_fbx *fbx, xr_task *scratch, const xr_fb
     }
 }
 
-static double slope_between(const fbx_key *a, const fbx_key *b)
-{
-    return b->seconds > a->seconds ? ((double)b->value - a->value) / (b->seconds - a->seconds) : 0;
-}
-
 /* The file leaves an automatic key's slope to its reader: it is that from one neighbour to the other. A
  * clamped one is kept low enough that the curve overshoots neither, which makes it flat at a peak and at each
  * end. */
@@ -301,14 +307,17 @@ static void set_automatic_slope(fbx_key *keys, size_t count, size_t at)
 }
 
 /* The type is a letter, which a binary file gives as a number. */
-static char read_end(const xr_fbx *fbx, const xr_fbx_record *curve, const char *name)
+static extrapolation read_end(const xr_fbx *fbx, const xr_fbx_record *curve, const char *name)
 {
     const xr_fbx_record *type = xr_fbx_child(fbx, xr_fbx_child(fbx, curve, name), "Type");
     const xr_fbx_text text = xr_fbx_text_at(type, 0);
     const double letter = text.size ? text.bytes[0] : xr_fbx_number_at(type, 0, 0);
-    return (char)(letter >= 'A' && letter <= 'Z' ? letter : 0);
+    const bool is_known = letter == REPEAT || letter == MIRROR || letter == ADD_ON || letter == KEEP_SLOPE;
+    return is_known ? (extrapolation)(int)letter : HOLD;
 }
 
+/* A curve is arrays of times, in ticks, and of values. Automatic slopes need both neighbours, so they come
+ * last. */
 static void read_keys(const xr_fbx *fbx, fbx_take *take, const xr_fbx_record *record, fbx_curve *curve)
 {
     xr_task scratch = xr_task_scratch(fbx->task);
@@ -370,7 +379,8 @@ static bool find_axis(xr_fbx_text property, fbx_curve *curve)
     return false;
 }
 
-/* `curve` has the layer's way of blending. */
+/* A curve node is connected to the property that it drives, and its curves to its own properties, one for
+ * each axis. `curve` has the layer's way of blending. */
 static void read_curve_node(const xr_fbx *fbx, fbx_take *take, const xr_fbx_object *node, fbx_curve curve)
 {
     if (!find_path(node->driven, &curve.path)) {

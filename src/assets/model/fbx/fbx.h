@@ -68,10 +68,20 @@ struct xr_fbx_object {
     XR_LIST(uint32_t) targets; /* For a model, its node. For a blend shape's channel, its morph weights. */
 };
 
+/* The order in which Euler angles turn, numbered as in the file. */
+typedef enum xr_fbx_order {
+    XR_FBX_XYZ,
+    XR_FBX_XZY,
+    XR_FBX_YZX,
+    XR_FBX_YXZ,
+    XR_FBX_ZXY,
+    XR_FBX_ZYX
+} xr_fbx_order;
+
 /* How FBX places a node: by Euler angles about pivots. Lengths are in the file's units. */
 typedef struct xr_fbx_transform {
     double values[XR_WEIGHTS][3]; /* What a take can change, by path and axis. Angles are in degrees. */
-    int order;                    /* Of the angles, as in xr_fbx_rotation. */
+    xr_fbx_order order;
     xr_quat pre_rotation, post_rotation;
     xr_vec3 rotation_offset, rotation_pivot, scaling_offset, scaling_pivot;
     xr_vec3 parents_pivot; /* The parent's rotation pivot. */
@@ -189,9 +199,8 @@ const xr_model_material *xr_fbx_material(xr_fbx *fbx, xr_fbx_object *object, con
 
 /* animation.c */
 
-/* Right-handed turns about fixed axes, in one of the orders XYZ (0), XZY, YZX, YXZ, ZXY and ZYX. */
-enum { XR_FBX_XYZ = 0, XR_FBX_ORDERS = 6 };
-xr_quat xr_fbx_rotation(xr_vec3 degrees, int order);
+/* Right-handed turns about fixed axes. */
+xr_quat xr_fbx_rotation(xr_vec3 degrees, xr_fbx_order order);
 
 /* The node as Unity has it, with its origin and its parent's moved to their rotation pivots. */
 xr_part_pose xr_fbx_pose(const xr_fbx_transform *node);

@@ -69,14 +69,15 @@ static xr_fbx_transform read_transform(const xr_fbx *fbx, const xr_fbx_object *m
     if (xr_fbx_number(fbx, model, "RotationActive", 0) != 0 &&
         xr_fbx_number(fbx, model, "RotationSpaceForLimitOnly", 0) == 0) {
         const double order = xr_fbx_number(fbx, model, "RotationOrder", XR_FBX_XYZ);
-        node.order = order > 0 && order < XR_FBX_ORDERS ? (int)order : XR_FBX_XYZ;
+        node.order = order > 0 && order <= XR_FBX_ZYX ? (xr_fbx_order)(int)order : XR_FBX_XYZ;
         node.pre_rotation = xr_fbx_rotation(xr_fbx_vector(fbx, model, "PreRotation", 0), XR_FBX_XYZ);
         node.post_rotation = xr_fbx_rotation(xr_fbx_vector(fbx, model, "PostRotation", 0), XR_FBX_XYZ);
     }
     return node;
 }
 
-/* Depth first, with a stack of its own, so that no depth is too great. Each model learns its number. */
+/* FBX calls a node a model. They are listed depth first, with a stack of its own, so that no depth is too
+ * great. Each one's number becomes its first target. One that the root does not lead to is in a circle. */
 static xr_fbx_objects list_models(xr_fbx *fbx)
 {
     xr_fbx_objects models = {0}, stack = {0};
@@ -102,6 +103,7 @@ static xr_fbx_objects list_models(xr_fbx *fbx)
     return models;
 }
 
+/* The models come with parents first, so a node can take its parent's pivot and visibility. */
 static void read_nodes(xr_fbx *fbx, xr_fbx_objects models)
 {
     xr_rig *rig = &fbx->rig;
@@ -212,6 +214,8 @@ static bool is_painted(const xrast_mesh_desc *desc)
     return false;
 }
 
+/* Nodes may share a geometry, which is read once. Its polygons give only a slot for their material: the
+ * materials are those connected to the node, in order, so each node may have different ones. */
 static void add_mesh(xr_fbx *fbx, const xr_fbx_object *model, xr_fbx_object *geometry)
 {
     const xr_fbx_mesh *mesh = geometry->mesh =
@@ -305,6 +309,8 @@ static void add_skeleton(xr_fbx *fbx, xr_fbx_objects models)
     }
 }
 
+/* The content decides between the two forms. The source is made again if it was read as the other, since only
+ * a text one has lines for its messages. */
 xr_model *xr_fbx_read(xr_model_reader *reader)
 {
     xr_task *task = reader->task;
