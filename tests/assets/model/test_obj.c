@@ -311,6 +311,20 @@ START_TEST(survives_each_failed_allocation)
 }
 END_TEST
 
+static const char *const LIBRARY_LISTS[] = {"a b.mtl c.mtl", "A B.MTL  C.MTL", "a b.mtl\tc.mtl"};
+
+TASK_TEST(one_line_may_name_several_libraries)
+{
+    put_file("a b.mtl", "newmtl red\nKd 1 0 0\n");
+    put_file("c.mtl", "newmtl grey\nKd 0.5\n");
+    const xr_model *model =
+        model_from_text(task, "a.obj",
+                        xr_format(task, "mtllib %s\n" TRIANGLE "usemtl red\nf 1 2 3\nusemtl grey\nf 1 2 3\n",
+                                  LIBRARY_LISTS[_i]));
+    ck_assert(model->submeshes[0].material->color[1] == 0 && model->submeshes[1].material->color[1] == 0.5);
+    ck_assert_uint_eq(xrast_diagnostics_count(task->diagnostics), 0);
+}
+
 const char suite_name[] = "obj";
 
 void add_tests(TCase *tests)
@@ -330,4 +344,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, names_each_mistake, 0, XR_COUNT(MISTAKES));
     tcase_add_test(tests, other_formats_get_advice);
     tcase_add_test(tests, survives_each_failed_allocation);
+    tcase_add_loop_test(tests, one_line_may_name_several_libraries, 0, XR_COUNT(LIBRARY_LISTS));
 }

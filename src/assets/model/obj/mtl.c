@@ -9,7 +9,7 @@ typedef struct mtl_entry {
     bool has_dissolve;
 } mtl_entry;
 
-/* Kd r [g b] */
+/* Kd r [g b]. One number alone is a grey. */
 static void read_color(xr_lines *lines, double *color)
 {
     xr_lines ahead = *lines;
@@ -45,7 +45,8 @@ static void read_uvw(xr_lines *lines, double *uv)
     }
 }
 
-/* False, having read nothing, if what comes next is the file's name. */
+/* Options come before a texture's file name. -s and -o are its scale and offset; all but those and -clamp are
+ * read only to get past them. False, having read nothing, if what comes next is the name. */
 static bool accept_option(xr_lines *lines, xr_model_texture *texture)
 {
     static const char *const WITH_ONE_VALUE[] = {"-blendu", "-blendv",  "-bm",     "-boost", "-cc",
@@ -88,6 +89,8 @@ static void read_property(xr_lines *lines, mtl_entry *current)
     }
 }
 
+/* Each `newmtl` starts a material, and the lines after it describe it. Of two with one name, the later
+ * wins. */
 void xr_mtl_parse(xr_mtl_library *library, const xr_source *source)
 {
     xr_task *task = library->reader->task;
@@ -125,14 +128,20 @@ static void load_file(xr_mtl_library *library, const char *name, xr_place place)
     }
 }
 
+/* A name may hold spaces, so one ends only where a blank follows ".mtl". */
+static bool ends_file_name(const char *at)
+{
+    return (*at == ' ' || *at == '\t') &&
+           xr_equal_ignoring_case((char[]){at[-4], at[-3], at[-2], at[-1], 0}, ".mtl");
+}
+
 void xr_mtl_load(xr_mtl_library *library, const char *names, xr_place place)
 {
-    /* A name may hold spaces, so one ends only where a space follows ".mtl". */
     const char *start = names;
     for (const char *at = names; *start; at++) {
-        if (!*at || (*at == ' ' && at - start >= 4 && memcmp(at - 4, ".mtl", 4) == 0)) {
+        if (!*at || (at - start >= 4 && ends_file_name(at))) {
             load_file(library, xr_string_slice(library->reader->task, start, (size_t)(at - start)), place);
-            start = at = at + strspn(at, " ");
+            start = at = at + strspn(at, " \t");
         }
     }
 }
