@@ -1,4 +1,6 @@
-/* Inflating: the blocks of a zlib stream, and their Huffman codes, decoded by table. */
+/* Inflating a zlib stream. It is a series of blocks, each either stored as it is or Huffman-coded. A coded
+ * block holds literal bytes and matches, where a match repeats `length` bytes from `distance` back in the
+ * output. Each code is decoded by one look-up in a table, or two for the rare long ones. */
 #include "assets/inflate.h"
 
 #include <string.h>
@@ -58,7 +60,8 @@ static _Noreturn void fail(const inflater *state, const char *reason)
             state->origin.format, reason);
 }
 
-/* Leaves at least 56 bits. Up to 8 bytes may come from the slack before any of them has been used. */
+/* Leaves at least 56 bits, with no loop: it loads a whole word, and moves on by the bytes that fitted. Near
+ * the end that reads the slack, so the stream is cut short only once `next` is over 8 bytes past it. */
 static inline void refill(const inflater *state, bit_reader *input)
 {
     if (input->next > input->end + 8) {
@@ -84,7 +87,7 @@ static uint32_t read_bits(inflater *state, uint32_t count)
     return take(&state->input, count);
 }
 
-/* Whole bytes, from the next byte boundary. */
+/* Whole bytes, from the next byte boundary. Those that refill had fetched but not used are given back. */
 static const uint8_t *read_bytes(inflater *state, size_t size)
 {
     bit_reader *input = &state->input;
@@ -140,7 +143,8 @@ static table_entry distance_meaning(uint32_t symbol)
                                         : (table_entry){.kind = KIND_INVALID};
 }
 
-/* Returns the longest length. Only a code of one symbol or none may leave bit patterns unused. */
+/* Returns the longest length. A code of n bits takes 2^(15 - n) of the patterns of 15 bits, and together the
+ * codes must take each exactly once. Only a code of one symbol or none may leave some unused. */
 static uint32_t check_lengths(const inflater *state, const uint8_t *lengths, size_t symbols)
 {
     uint32_t longest = 0;
@@ -158,7 +162,8 @@ static uint32_t check_lengths(const inflater *state, const uint8_t *lengths, siz
     return longest;
 }
 
-/* Sets each entry whose index starts with the code. */
+/* Sets each entry whose index starts with the code. The first bit is the lowest, so those are 2^length
+ * apart. */
 static void spread(table_entry *entries, uint32_t index_bits, uint32_t code, uint32_t length,
                    table_entry entry)
 {
@@ -167,6 +172,8 @@ static void spread(table_entry *entries, uint32_t index_bits, uint32_t code, uin
     }
 }
 
+/* The root is indexed by the first bits of a code. Longer codes that start alike share one branch, which is
+ * made when the first of them is met. `meaning` gives each symbol's entry. */
 static void build_table(const inflater *state, code_table *table, const uint8_t *lengths, size_t symbols,
                         table_entry (*meaning)(uint32_t))
 {
@@ -253,7 +260,8 @@ static const code_pair *read_dynamic_codes(inflater *state)
     return codes;
 }
 
-/* Copies in words, so it may write into the slack. */
+/* A match may be longer than its distance, and then repeats the bytes that it has just written. So each piece
+ * that is copied must be no longer than the distance. The last piece may run on into the slack. */
 static inline void copy_match(uint8_t *to, size_t distance, size_t length)
 {
     const uint8_t *from = to - distance;
@@ -332,6 +340,7 @@ static void inflate_stored_block(inflater *state)
     state->next += size;
 }
 
+/* Each block starts with a bit that says whether it is the last, and two for its type. */
 static void inflate_blocks(inflater *state)
 {
     for (bool last = false; !last;) {
@@ -371,6 +380,7 @@ void xr_inflate(xr_task *task, xr_inflate_origin origin, const uint8_t *stream, 
     xr_arena_destroy(scratch.arena);
 }
 
+/* A stated size that the stream could never fill is refused before any memory is taken for it. */
 uint8_t *xr_inflate_copy(xr_task *task, xr_inflate_origin origin, const uint8_t *stream, size_t stream_size,
                          size_t output_size)
 {

@@ -3,6 +3,7 @@
 
 #include "base/pool.h"
 
+/* `done` stays false both for a job that failed and for one that never started. */
 typedef struct xr_job {
     void (*body)(xr_task *task, void *data);
     void *data;

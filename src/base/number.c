@@ -79,6 +79,8 @@ static double nearest_double(decimal *number)
     return strtod(number->digits, NULL);
 }
 
+/* strtod alone will not do: it follows the locale, and also takes hexadecimal numbers, "inf" and "nan". So
+ * the digits are gathered here first. */
 size_t xr_parse_number(const char *text, double *value)
 {
     const char *at = text + (*text == '+' || *text == '-');

@@ -11,6 +11,7 @@ enum {
     OS2_HEADER_SIZE = 64,
     ALPHA_HEADER_SIZE = 56
 };
+/* The values of the header's compression field, and the commands of run-length coded data. */
 enum { RAW = 0, RUNS_OF_8 = 1, RUNS_OF_4 = 2, MASKED = 3, MASKED_WITH_ALPHA = 6 };
 enum { END_OF_ROW = 0, END_OF_PICTURE = 1, SKIP = 2 };
 
@@ -51,6 +52,7 @@ static bool is_masked(const bmp *file)
     return file->compression == MASKED || file->compression == MASKED_WITH_ALPHA;
 }
 
+/* OS/2's header uses the number of MASKED for a fax coding of its own. */
 static void check_format(const bmp *file)
 {
     const uint32_t depth = file->depth;
@@ -87,7 +89,7 @@ static void read_masks(bmp *file)
 static void read_palette(bmp *file, size_t pixels_at)
 {
     const size_t entry_size = file->header_size == CORE_HEADER_SIZE ? 3 : 4;
-    file->channels = (xr_channels){.model = XR_MODEL_INDEXED, .depth = file->depth};
+    file->channels = (xr_channels){.model = XR_IMAGE_INDEXED, .depth = file->depth};
     for (size_t i = 0; i < (size_t)1 << file->depth && file->reader->offset + entry_size <= pixels_at; i++) {
         const uint8_t *entry = xr_image_take(file->reader, entry_size);
         memcpy(file->channels.palette[i], (const uint8_t[]){entry[2], entry[1], entry[0]}, 3);
@@ -163,6 +165,8 @@ static void read_runs(bmp *file)
     }
 }
 
+/* The file is a short header that says where the pixels start, a second one that describes them, a palette or
+ * masks, and then the rows. */
 xr_image xr_bmp_read(xr_image_reader *reader)
 {
     bmp file = {.reader = reader};

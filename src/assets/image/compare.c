@@ -21,8 +21,9 @@ static size_t low_bytes(const xrast_comparison_desc *desc)
     return desc->halves ? 4 * (size_t)desc->width * (size_t)desc->height : 0;
 }
 
-/* Neighbouring values are one apart. The two zeros of a half are neighbours, so that exact means every bit.
- */
+/* A channel as a number in which neighbouring values are one apart, so that an error counts steps. A half has
+ * a sign and a magnitude, and its magnitudes rise as whole numbers do. Its two zeros become neighbours, so
+ * that an exact match means every bit. */
 static int channel_of(const xrast_comparison_desc *desc, const uint8_t *byte)
 {
     if (!desc->halves) {
@@ -74,7 +75,8 @@ static void paint(const xrast_comparison_desc *desc, size_t pixel, uint32_t erro
     painted[3] = 255;
 }
 
-/* Rows come in order. */
+/* Grows the bounds by a row that has `count` differences, from `first` to `last`. Rows come from the top, so
+ * the first call also has the first pixel that differs. */
 static void add_row(xrast_difference *difference, int32_t y, int32_t first, int32_t last, size_t count)
 {
     xrast_rect *bounds = &difference->bounds;
@@ -122,6 +124,7 @@ static void compare_row(const xrast_comparison_desc desc, int32_t y, xrast_diffe
     }
 }
 
+/* A missing picture gives the greatest difference, so that a test whose image failed to load cannot pass. */
 xrast_difference xrast_compare_pixels(const xrast_comparison_desc *desc)
 {
     if (!desc || !desc->expected || !desc->actual) {

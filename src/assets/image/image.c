@@ -18,6 +18,8 @@ typedef struct signature {
 
 #define BYTES(literal) literal, sizeof(literal) - 1
 
+/* PNG is known by its three letters alone, so that its reader can say what has happened to a file whose other
+ * bytes were changed. The last two are what a failed download often leaves. */
 static const signature signatures[] = {
     {"PNG", 1, BYTES("PNG"), xr_png_read},
     {"JPEG", 0, BYTES("\xFF\xD8"), xr_jpeg_read},
@@ -63,6 +65,7 @@ static xr_image read_by_content(xr_image_reader *reader)
         reader->format = kind->format;
         return kind->read(reader);
     }
+    /* TGA has no signature, so it comes last. */
     if (xr_tga_is_plausible(reader)) {
         reader->format = "TGA";
         return xr_tga_read(reader);

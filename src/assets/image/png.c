@@ -24,6 +24,7 @@ typedef struct pass {
 } pass;
 
 static const pass whole_image[] = {{0, 0, 1, 1}};
+/* Adam7's seven passes together cover each square of 8 by 8 pixels once. */
 static const pass adam7[] = {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
                              {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
 
@@ -88,6 +89,8 @@ static uint32_t count_channels(uint32_t color, uint32_t depth)
     }
 }
 
+/* IHDR is the width and height, and a byte each for the depth, the colour type, and the methods of
+ * compression, filtering and interlacing. */
 static void read_header(png *file)
 {
     xr_image_reader *reader = file->reader;
@@ -156,6 +159,7 @@ static void add_to_stream(png *file, const chunk *piece)
 static void read_chunks(png *file)
 {
     xr_image_reader *reader = file->reader;
+    /* Entries that tRNS does not reach are opaque. */
     memset(file->palette, 255, sizeof file->palette);
     for (chunk piece = next_chunk(file); !is_type(&piece, "IEND"); piece = next_chunk(file)) {
         if (is_type(&piece, "IDAT")) {
@@ -223,7 +227,7 @@ static void expand_rgb(const uint8_t *row, size_t width, uint8_t *to, size_t ste
     }
 }
 
-/* Writes RGBA pixels `step` bytes apart. */
+/* Writes RGBA pixels `step` bytes apart. The common 8-bit forms have quick ways of their own. */
 static void expand_row(const png *file, const uint8_t *row, size_t width, uint8_t *to, size_t step)
 {
     if (file->channels == 1 && file->depth <= 8) {
@@ -239,7 +243,8 @@ static void expand_row(const png *file, const uint8_t *row, size_t width, uint8_
 
 /* Undoing the row filters. Each pixel depends on the one before, so a vector holds just one. */
 
-/* Bytes that make whole pixels of any size. */
+/* Rows are tested for repeats in stretches of this many bytes, which is whole pixels of 1, 2, 3, 4, 6 or
+ * 8. */
 enum { STRETCH = 48 };
 
 typedef uint8_t bytes16 __attribute__((vector_size(16)));
@@ -261,6 +266,7 @@ static inline void store_pixel(uint8_t *bytes, pixel_lanes pixel)
     memcpy(bytes, &narrow, sizeof narrow);
 }
 
+/* The shift gives -1 in each negative lane and 0 in the others, so this negates just the negative ones. */
 static inline pixel_lanes magnitude(pixel_lanes value)
 {
     pixel_lanes sign = value >> 15;
@@ -292,7 +298,9 @@ static inline pixel_lanes predict(xr_png_filter filter, pixel_lanes left, pixel_
     }
 }
 
-/* Where the left equals the corner, Paeth predicts the pixel above; and with no differences, that goes on. */
+/* Where the left equals the corner, Paeth predicts the pixel above. If the differences are all 0, that then
+ * holds for the next pixel too. So such a stretch is a copy of the row above, as much of a flat picture
+ * is. */
 static inline bool repeats_above(const uint8_t *filtered, const uint8_t *above, const uint8_t *row,
                                  size_t pixel_size)
 {
@@ -325,6 +333,7 @@ static inline __attribute__((always_inline)) void unfilter_pixels(xr_png_filter 
     }
 }
 
+/* Up looks only at the row above, so it can take a whole vector of bytes at a time. */
 static void unfilter_up(const uint8_t *filtered, const uint8_t *above, uint8_t *row, size_t size)
 {
     for (size_t i = 0; i < size; i += sizeof(bytes16)) {
@@ -371,7 +380,8 @@ static pass_size measure_pass(const png *file, pass part)
     return (pass_size){width, width > 0 ? height : 0, xr_divide_up(width * file->channels * file->depth, 8)};
 }
 
-/* Returns the end of the pass's filtered rows. */
+/* Each filtered row starts with the number of its filter. A filter works on bytes, and looks a whole pixel to
+ * the left, or one byte if pixels are smaller. Returns the end of the pass's rows. */
 static const uint8_t *decode_pass(const png *file, pass part, const uint8_t *filtered)
 {
     pass_size size = measure_pass(file, part);

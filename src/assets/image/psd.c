@@ -1,4 +1,5 @@
-/* Photoshop's PSD and PSB: the merged picture that follows the layers, one channel after another. */
+/* Photoshop's PSD and PSB. A file has a header, a palette, resources, the layers, and then the merged
+ * picture, which Photoshop saves for programs that cannot blend its layers. Only that picture is read. */
 #include <string.h>
 
 #include "assets/image/reader.h"
@@ -21,15 +22,16 @@ static xr_image_reader take_section(xr_image_reader *reader, bool is_wide)
     return xr_image_section(reader, xr_load_big32(xr_image_take(reader, 4)));
 }
 
+/* A duotone picture is stored as grey, and its inks are ignored. */
 static xr_color_model model_of(const xr_image_reader *reader, uint32_t mode)
 {
     switch (mode) {
     case MODE_BITMAP:
     case MODE_GREY:
-    case MODE_DUOTONE: return XR_MODEL_GREY;
-    case MODE_INDEXED: return XR_MODEL_INDEXED;
-    case MODE_RGB: return XR_MODEL_RGB;
-    case MODE_CMYK: return XR_MODEL_CMYK;
+    case MODE_DUOTONE: return XR_IMAGE_GREY;
+    case MODE_INDEXED: return XR_IMAGE_INDEXED;
+    case MODE_RGB: return XR_IMAGE_RGB;
+    case MODE_CMYK: return XR_IMAGE_CMYK;
     default: xr_image_fail_unsupported(reader, "its colour mode is Lab or multichannel");
     }
 }
@@ -61,7 +63,7 @@ static void read_header(psd *file)
 static void read_palette(psd *file)
 {
     const xr_image_reader section = take_section(file->reader, false);
-    if (file->channels.model == XR_MODEL_INDEXED) {
+    if (file->channels.model == XR_IMAGE_INDEXED) {
         const uint8_t *levels = xr_image_at(&section, 0, sizeof file->channels.palette);
         for (size_t i = 0; i < sizeof file->channels.palette; i++) {
             file->channels.palette[i % 256][i / 256] = levels[i];
@@ -84,7 +86,7 @@ static void read_resources(psd *file)
                                       "it was saved without Maximize Compatibility, and holds only layers");
         }
         if (number == TRANSPARENT_INDEX_RESOURCE && data.size == 2 &&
-            file->channels.model == XR_MODEL_INDEXED) {
+            file->channels.model == XR_IMAGE_INDEXED) {
             file->channels.transparent_index = 1 + xr_load_big16(data.bytes);
         }
     }
@@ -108,7 +110,8 @@ static bool skip_layers(psd *file)
     return layers.size >= 2 && layers.bytes[0] >= 0x80;
 }
 
-/* Run-length coded rows come after a table of their lengths, which covers every channel. */
+/* The channels come one after another, each with all its rows. Run-length coded rows follow a table of their
+ * lengths, which covers every channel. */
 static xr_image read_pixels(psd *file)
 {
     xr_image_reader *reader = file->reader;

@@ -9,7 +9,8 @@
 #define PIXELS_FOR_ANY_FILE ((size_t)8192 * 8192)
 #define PIXELS_FOR_EACH_BYTE 16
 
-/* A texture takes several times the memory of its image. */
+/* The same for all the images that share an allowance. These become textures, which take several times the
+ * memory of an image. */
 #define SHARED_PIXELS_FOR_ANY_FILES ((size_t)8192 * 4096)
 #define SHARED_PIXELS_FOR_EACH_BYTE 64
 
@@ -25,6 +26,7 @@ void xr_image_fail_unsupported(const xr_image_reader *reader, const char *reason
             reason);
 }
 
+/* Written so that no sum can overflow, whatever numbers the file gives. */
 const uint8_t *xr_image_at(const xr_image_reader *reader, size_t offset, size_t size)
 {
     xr_image_require(reader, offset <= reader->size && size <= reader->size - offset, reader->if_short);
@@ -47,6 +49,7 @@ xr_image_reader xr_image_section(xr_image_reader *reader, size_t size)
     return section;
 }
 
+/* Adding before testing means that two threads cannot both take the last of the allowance. */
 static void charge(xr_task *task, xr_pixel_allowance *allowance, size_t pixels)
 {
     const uint64_t limit = SHARED_PIXELS_FOR_ANY_FILES + SHARED_PIXELS_FOR_EACH_BYTE * allowance->file_bytes +
@@ -132,12 +135,14 @@ void xr_image_settle_alpha(xr_image *image, bool may_have_alpha)
 
 uint32_t xr_color_channel_count(xr_color_model model)
 {
-    return model == XR_MODEL_CMYK ? 4 : model == XR_MODEL_RGB ? 3 : 1;
+    return model == XR_IMAGE_CMYK ? 4 : model == XR_IMAGE_RGB ? 3 : 1;
 }
 
+/* For CMYK the level is the light that an ink lets through, so cyan, magenta and yellow are stored as red,
+ * green and blue. */
 static void store_color(const xr_channels *channels, uint32_t channel, uint8_t level, uint8_t *pixel)
 {
-    if (channels->model == XR_MODEL_GREY) {
+    if (channels->model == XR_IMAGE_GREY) {
         memset(pixel, level, 3);
     } else if (channel < 3) {
         pixel[channel] = level;
@@ -161,7 +166,7 @@ void xr_store_channel(const xr_channels *channels, uint32_t channel, const uint8
         const uint8_t level = (uint8_t)(depth == 16 ? sample >> 8 : sample * stretch);
         if (channel == alpha) {
             pixels[3] = level;
-        } else if (channels->model == XR_MODEL_INDEXED) {
+        } else if (channels->model == XR_IMAGE_INDEXED) {
             memcpy(pixels, channels->palette[sample & 255], 3);
             pixels[3] = sample + 1 == channels->transparent_index ? 0 : 255;
         } else {
@@ -170,7 +175,7 @@ void xr_store_channel(const xr_channels *channels, uint32_t channel, const uint8
     }
 }
 
-/* stored = colour * alpha + matte * (1 - alpha) */
+/* Solves stored = colour * alpha + matte * (1 - alpha) for the colour. With an alpha of 0 it is lost. */
 void xr_remove_matte(xr_image image, int matte)
 {
     uint8_t *pixel = image.pixels;
@@ -184,7 +189,7 @@ void xr_remove_matte(xr_image image, int matte)
 }
 
 /* A byte n below 128 is followed by n + 1 bytes as they are, and one above by a byte to repeat 257 - n times.
- */
+ * 128 itself does nothing. */
 void xr_unpack_bits(xr_image_reader packed, uint8_t *output, size_t size)
 {
     for (size_t done = 0; done < size;) {

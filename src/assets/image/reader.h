@@ -75,7 +75,7 @@ static inline uint32_t xr_sample_at(const uint8_t *row, size_t index, uint32_t d
     return (uint32_t)row[bit / 8] >> (8 - depth - bit % 8) & ((1U << depth) - 1);
 }
 
-typedef enum xr_color_model { XR_MODEL_GREY, XR_MODEL_INDEXED, XR_MODEL_RGB, XR_MODEL_CMYK } xr_color_model;
+typedef enum xr_color_model { XR_IMAGE_GREY, XR_IMAGE_INDEXED, XR_IMAGE_RGB, XR_IMAGE_CMYK } xr_color_model;
 
 /* The colour's channels come first. The next is alpha, and any further ones are ignored. */
 typedef struct xr_channels {

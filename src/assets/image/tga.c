@@ -105,7 +105,8 @@ static void read_packet(tga *file, size_t first, size_t count, bool repeats)
     }
 }
 
-/* In the file's order. Packets may run on from one row to the next. */
+/* In the file's order. A packet's first byte has its count less 1, and the top bit set if one pixel is to be
+ * repeated. Packets may run on from one row to the next. */
 static void read_pixels(tga *file, size_t total)
 {
     if (!file->run_length) {
@@ -121,6 +122,8 @@ static void read_pixels(tga *file, size_t total)
     }
 }
 
+/* The file is a header, a comment, a palette and the pixels. Rows come from the bottom, unless the header's
+ * descriptor says otherwise. */
 xr_image xr_tga_read(xr_image_reader *reader)
 {
     tga file = parse_header(xr_image_take(reader, HEADER_SIZE));
@@ -133,6 +136,8 @@ xr_image xr_tga_read(xr_image_reader *reader)
     file.palette =
         xr_image_take(reader, size_of_depth(file.palette_depth) * file.palette_size * file.has_palette);
     const size_t total = (size_t)file.width * file.height;
+    /* A packet takes at least a byte, so a file that is far too short is refused before any memory is
+     * taken. */
     xr_image_require(reader, total / (file.run_length ? LONGEST_PACKET : 1) <= reader->size,
                      reader->if_short);
     file.image.pixels = xr_alloc_large(reader->task, 4 * total);

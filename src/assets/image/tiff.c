@@ -26,6 +26,7 @@ enum {
     TAG_SAMPLE_FORMAT = 339,
 };
 
+/* The values of TAG_COMPRESSION, and those of TAG_PHOTOMETRIC, which says what the samples mean. */
 enum { UNCOMPRESSED = 1, LZW = 5, DEFLATE = 8, PACK_BITS = 32773, OLD_DEFLATE = 32946 };
 enum { WHITE_IS_ZERO = 0, BLACK_IS_ZERO = 1, RGB = 2, PALETTE = 3, INKS = 5 };
 enum { TYPE_BYTE = 1, TYPE_SHORT = 3, TYPE_LONG = 4, ENTRY_SIZE = 12, PREMULTIPLIED_ALPHA = 1 };
@@ -148,10 +149,10 @@ static void read_channels(tiff *file)
     if ((kind > PALETTE && kind != INKS) || (kind == PALETTE && channels->depth > 8)) {
         xr_image_fail_unsupported(file->reader, "its colours are not grey, indexed, RGB or CMYK");
     }
-    channels->model = kind == RGB       ? XR_MODEL_RGB
-                      : kind == PALETTE ? XR_MODEL_INDEXED
-                      : kind == INKS    ? XR_MODEL_CMYK
-                                        : XR_MODEL_GREY;
+    channels->model = kind == RGB       ? XR_IMAGE_RGB
+                      : kind == PALETTE ? XR_IMAGE_INDEXED
+                      : kind == INKS    ? XR_IMAGE_CMYK
+                                        : XR_IMAGE_GREY;
     channels->inverted = kind == WHITE_IS_ZERO || kind == INKS;
     /* All the reds, then the greens, then the blues, in 16 bits. */
     const field palette = find_field(file, TAG_PALETTE);
@@ -203,6 +204,8 @@ static uint32_t take_code(const xr_image_reader *packed, uint64_t *bit, uint32_t
     return *bit > 8 * (uint64_t)packed->size ? LZW_END : code;
 }
 
+/* A code may be the very one that it defines. Its string's last byte is then its own first, which copying one
+ * byte at a time gets right. */
 static void unpack_lzw(const xr_image_reader packed, uint8_t *output, size_t size)
 {
     lzw_string strings[LZW_CODES];
@@ -281,6 +284,7 @@ static void read_block(const tiff *file, size_t index, size_t plane, size_t left
     xr_arena_destroy(scratch.arena);
 }
 
+/* Blocks are listed plane by plane, and in each from left to right and then from the top down. */
 static void read_blocks(const tiff *file)
 {
     size_t index = 0;

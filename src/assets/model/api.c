@@ -19,6 +19,7 @@ typedef struct shown_pose {
     xr_bounds bounds;
 } shown_pose;
 
+/* `content` is the model as it was read, and never changes. `shown` is what its submeshes are now. */
 struct xrast_model {
     xr_arena *arena; /* holds it */
     const xr_model *content;
@@ -39,6 +40,8 @@ static xrast_texture *make_texture(xr_task *task, xr_image image, bool mipmaps)
     return xr_adopt_texture(task, xrast_texture_create(&desc, task->diagnostics));
 }
 
+/* Materials that name one image share its texture, unless they differ on mipmaps. The texture has its own
+ * copy of the pixels, so the decoded image goes at once. */
 static const xrast_texture *find_texture(xr_task *task, texture_cache *cache, const xr_model_texture *named)
 {
     const char *key = xr_format(task, "%d%s", named->mipmaps, named->path);

@@ -104,6 +104,8 @@ const xr_model *xr_model_parse(xr_task *task, const xr_source *source, xr_model_
                               .bytes_read = source->size};
     XR_PUSH(task, reader.paths->read, xr_string_copy(task, source->path));
     xr_model *model = format->read(&reader);
+    /* Each model has some allowance free, which a scene of many could add up. So the scene is told how
+     * much. */
     const uint64_t earned = XR_BYTES_PER_BYTE_READ * reader.bytes_read;
     model->unearned_bytes = reader.bytes_spent > earned ? reader.bytes_spent - earned : 0;
     if (model->submesh_count == 0) {
@@ -123,6 +125,7 @@ const xr_model *xr_model_read(xr_task *task, const char *path, xr_place wanted_a
     if (!target || !target->read) {
         xr_fail(task, wanted_at, "unsupported-format", "'%s' is a link to a file that is not a model", path);
     }
+    /* The file is freed after reading, unless the model points into it. */
     xr_task scratch = xr_task_scratch(task);
     xr_task *owner = format->keeps_source ? task : &scratch;
     const xr_source *source = format->may_be_binary

@@ -19,6 +19,7 @@ void *xr_gather(xr_task *task, const void *items, size_t size, const uint32_t *i
     return picked;
 }
 
+/* Missing components are 0, as is all of a missing attribute. */
 static xr_vec3 attribute_at(const xrast_mesh_desc *desc, xrast_attribute attribute, size_t vertex)
 {
     const xrast_attribute_data *data = &desc->attributes[attribute];
@@ -61,6 +62,7 @@ xr_bounds xr_mesh_bounds(const xrast_mesh_desc *desc)
     return bounds;
 }
 
+/* An empty submesh has bounds of zeros, which must not pull the model's to the origin. */
 xr_model *xr_model_of(xr_task *task, const xr_submesh *submeshes, size_t count)
 {
     xr_model model = {.submeshes = submeshes, .submesh_count = count};
@@ -99,7 +101,8 @@ static xr_vec3 unit_or_zero(xr_vec3 v)
     return xr_vec3_normalize(v, (xr_vec3){0, 0, 0});
 }
 
-/* Solves edge = du * tangent + dv * bitangent for two edges. Only the sign of the determinant matters. */
+/* Solves edge = du * tangent + dv * bitangent for two edges, by Cramer's rule. The results are normalised, so
+ * only the sign of the determinant matters. If the UVs have no area, both are zero. */
 static uv_axes triangle_axes(const xrast_mesh_desc *desc, size_t triangle)
 {
     const xr_vec3 a = edge(desc, XRAST_ATTRIBUTE_POSITION, triangle, 0, 1);

@@ -35,7 +35,8 @@ uint64_t xr_model_pose_cost(const xr_model *model, size_t clip)
     return cost;
 }
 
-/* The costlier a pose is, the fewer are tried. */
+/* A pose between two of the times tried may reach a little further. The costlier a pose is, the fewer are
+ * tried. */
 xr_bounds xr_model_clip_bounds(xr_task *task, const xr_model *model, size_t clip)
 {
     enum { MOST_STEPS = 120, AFFORDABLE_COST = 1 << 20 };
@@ -87,7 +88,8 @@ static void keep_used_vertices(xr_task *task, xrast_mesh_desc *desc, uint32_t *i
     xr_arena_destroy(scratch.arena);
 }
 
-/* The ranges of one part and, if `under` is given, of the parts that it marks. */
+/* A submesh of the ranges of one part and, if `under` is given, of the parts that it marks. It keeps only the
+ * vertices that those use, so that its bounds are the part's. */
 static xr_submesh select_ranges(xr_task *task, const xr_submesh *whole, size_t part, const bool *under)
 {
     xr_submesh kept = {.desc = whole->desc, .material = whole->material};
@@ -108,7 +110,8 @@ static xr_submesh select_ranges(xr_task *task, const xr_submesh *whole, size_t p
     return kept;
 }
 
-/* An OBJ file's parts come after their parents, as a rig's do in its own order. */
+/* Going through the parts with parents first marks all those under this one in a single pass. An OBJ file's
+ * parts are in that order already, and a rig has a list of it. */
 const xr_model *xr_model_part(xr_task *task, const xr_model *model, size_t part)
 {
     bool *under = XR_NEW_ARRAY(task, bool, model->part_count);

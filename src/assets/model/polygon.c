@@ -24,6 +24,8 @@ static xr_vec3 fan_normal(const xr_vec3 *positions, const uint32_t *corners, uin
     return xr_triangle_normal(positions[corners[0]], positions[corners[i]], positions[corners[i + 1]]);
 }
 
+/* The sum over a fan of triangles. That is right for a concave polygon too, where the triangles that lie
+ * outside it face the other way and cancel. */
 xr_vec3 xr_polygon_normal(const xr_vec3 *positions, const uint32_t *corners, uint32_t count)
 {
     xr_vec3 sum = {0, 0, 0};
@@ -99,7 +101,8 @@ static bool is_inside(const corner *point, const corner *a, const corner *b, con
            !coincide(point, a) && !coincide(point, b) && !coincide(point, c);
 }
 
-/* If any corner is inside the ear, so is one that is not convex: only those need testing. */
+/* An ear is a convex corner whose triangle holds no other corner. If any is inside, so is one that is not
+ * convex, so only the blockers need testing. Those that have since become convex are dropped on the way. */
 static bool is_ear(xr_triangulator *t, const corner *tip)
 {
     const corner *corners = t->corners.items;
@@ -131,6 +134,7 @@ static void clip_ear(corner *corners, uint32_t tip, uint32_t *triangle)
     update_convexity(corners, next);
 }
 
+/* Goes round the ring, and clips each ear that it meets. `misses` counts the corners since the last one. */
 static void clip_ears(xr_triangulator *t, xr_place place, uint32_t count, uint32_t *triangles)
 {
     corner *corners = t->corners.items;
@@ -151,6 +155,7 @@ static void clip_ears(xr_triangulator *t, xr_place place, uint32_t count, uint32
     }
 }
 
+/* The plain fan is kept wherever it stays inside, so that a convex polygon is always split the same way. */
 const uint32_t *xr_triangulate(xr_triangulator *triangulator, xr_place place, const xr_vec3 *positions,
                                const uint32_t *corners, uint32_t count)
 {

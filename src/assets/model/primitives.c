@@ -61,7 +61,8 @@ static void join_grid(surface *s, uint32_t columns, uint32_t rows)
     }
 }
 
-/* A square of unit cells, `distance` from the origin along its normal. */
+/* A square of unit cells, `distance` from the origin along its normal. Unity's space is left-handed, so the
+ * side from which u runs right and v up is the one that v cross u points to. */
 static void add_square(surface *s, xr_vec3 u_axis, xr_vec3 v_axis, uint32_t cells, double distance)
 {
     const xr_vec3 normal = xr_vec3_cross(v_axis, u_axis);
@@ -102,7 +103,8 @@ static double ball_radius(xr_vec3 normal)
     return fmax(fabs(normal.x), fmax(fabs(normal.y), fabs(normal.z))) == 1 ? RADIUS : 0.9982 * RADIUS;
 }
 
-/* Cells span equal angles. A side of the capsule has its middle row twice, once for each end. */
+/* Cells span equal angles, so a point's place on the cube is the tangent of its angle. A side of the capsule
+ * has its middle row twice, once for each end. */
 static ball_point point_on_ball(const ball_face *face, int column, int row)
 {
     const bool is_split = face->is_capsule && face->axes.v.y != 0;
@@ -210,7 +212,8 @@ static void add_half_tube(surface *s, double start)
     join_grid(s, SIDES, 1);
 }
 
-/* The top (y = 1) or bottom (y = -1) of the cylinder. */
+/* The top (y = 1) or bottom (y = -1) of the cylinder, as a fan. The two go round in opposite directions, so
+ * that both face outward. */
 static void add_disc(surface *s, double y)
 {
     const uint32_t centre = next_vertex(s);
@@ -243,6 +246,7 @@ static void add_limb_ring(surface *s, const xr_mat4 *turn, xr_vec3 centre, xr_ve
             turn, (xr_vec3){across * xr_sin_degrees(angle), across * xr_cos_degrees(angle), along});
         const xr_vec3 point =
             xr_vec3_add(centre, (xr_vec3){out.x * radii.x, out.y * radii.y, out.z * radii.z});
+        /* Stretching a surface along an axis shrinks its normals along that axis. */
         const xr_vec3 normal = {out.x / radii.x, out.y / radii.y, out.z / radii.z};
         add_vertex(s, point, xr_vec3_normalize(normal, out), (1 + point.x) / 2, (1 + point.y) / 2);
     }

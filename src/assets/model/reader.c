@@ -4,6 +4,8 @@
 #include "assets/model/reader.h"
 #include "base/path.h"
 
+/* A model may spend FREE_BYTES whatever its size, and never more than MAX_BYTES_SPENT. Only its first
+ * MOST_WARNINGS missing files are reported. */
 enum { FREE_BYTES = 64 << 20, MAX_BYTES_SPENT = 512 << 20, MOST_WARNINGS = 32 };
 
 const xr_model_material xr_plain_material = {.name = "", .color = {1, 1, 1, 1}, .alpha_cutoff = 0.5};
@@ -35,7 +37,7 @@ void xr_model_spend(xr_model_reader *reader, xr_place cause, uint64_t bytes)
     }
 }
 
-/* -1 for a character of neither alphabet. */
+/* The standard alphabet ends in "+/", and the one for URLs in "-_". -1 for a character of neither. */
 static int base64_digit(char c)
 {
     if (c >= 'A' && c <= 'Z') {
@@ -155,6 +157,7 @@ const char *xr_model_find_file(xr_model_reader *reader, xr_file_role role, xr_pl
             return found;
         }
         is_outside = is_outside || found;
+        /* Those who watch the model's files need to know where one may yet appear. */
         if (!found) {
             XR_PUSH(task, reader->paths->missing, candidates[i]);
         }
@@ -186,7 +189,7 @@ xr_image xr_model_texture_decode(xr_task *task, const xr_model_texture *texture,
     if (!reason) {
         return job.image;
     }
-    /* That is no fault of this image's. */
+    /* The limit on all the textures together is no fault of this one, so it stays an error. */
     if (strcmp(reason->id, "limit-exceeded") == 0) {
         xrast_diagnostics_add(task->diagnostics, reason);
         xr_abandon(task);

@@ -10,7 +10,8 @@ typedef struct submesh_entry {
     xr_model_material material;
 } submesh_entry;
 
-/* Lines and points that have no normals cannot be lit. */
+/* Instances share a submesh if they have the same material and topology. Lines and points that have no
+ * normals cannot be lit, so they are kept apart from those that have some. */
 static submesh_entry *submesh_for(xr_task *task, xr_rig *rig, xr_place cause, const xr_rig_instance *instance)
 {
     const xrast_mesh_desc *desc = &instance->primitive->desc;
@@ -67,6 +68,8 @@ static void add_to_submesh(xr_model_reader *reader, xr_rig *rig, xr_place cause,
                             (uint32_t)rig->instances.count});
 }
 
+/* A hidden node's instance joins no submesh. It is still kept, since the node's mesh may be asked for
+ * alone. */
 void xr_rig_add_instance(xr_model_reader *reader, xr_rig *rig, xr_place cause, xr_rig_instance instance)
 {
     xr_task *task = reader->task;
@@ -163,6 +166,7 @@ static xr_vec3 unmorphed(const xr_rig_primitive *primitive, xrast_attribute attr
     return xr_vec3_load(data->values + data->components * vertex);
 }
 
+/* How much of a morph target a weight gives. See xr_morph_ramp. */
 static double share_of(xr_morph_ramp ramp, double weight)
 {
     if (weight > ramp.full && isfinite(ramp.until)) {
@@ -211,7 +215,8 @@ static size_t source_vertex(const xr_rig_primitive *primitive, size_t vertex)
     return xr_rig_is_flat(primitive) ? primitive->desc.indices[vertex] : vertex;
 }
 
-/* The tangent was copied before, for its w, whose sign a mirror turns over. */
+/* A normal goes through the inverse transpose, and a tangent, which lies in the surface, through the matrix
+ * itself. The tangent was copied before, for its w, whose sign a mirror turns over. */
 static void place_vertex(const cursor *out, const deformer *by, const placement *place, size_t vertex)
 {
     const xr_rig_primitive *primitive = by->primitive;
@@ -285,7 +290,8 @@ static void add_indices(cursor *out, const xr_rig_primitive *primitive, bool rev
     }
 }
 
-/* Returns whether most of them are mirrored, as all are by the change to Unity's space alone. */
+/* Each skinned vertex has a matrix of its own. Returns whether most of them are mirrored, as all are by the
+ * change to Unity's space alone. */
 static bool place_vertices(const cursor *out, const deformer *by)
 {
     const xr_rig_primitive *primitive = by->primitive;
@@ -301,6 +307,8 @@ static bool place_vertices(const cursor *out, const deformer *by)
     return 2 * mirrored >= xr_rig_vertex_count(primitive);
 }
 
+/* Writes one instance at the cursor, and moves that on. Colours and UVs are only copied; positions, normals
+ * and tangents are morphed first, and then skinned or placed. */
 static void add_instance(xr_task *task, cursor *out, const xr_rig *rig, const xr_rig_instance *instance,
                          deformer by)
 {
@@ -314,6 +322,7 @@ static void add_instance(xr_task *task, cursor *out, const xr_rig *rig, const xr
             copy_attribute(out->attributes[i], primitive, (xrast_attribute)i, rig->v_runs_down);
         }
     }
+    /* Only morphing needs memory, and a model may have very many instances without it. */
     xr_task scratch = primitive->targets.count ? xr_task_scratch(task) : (xr_task){0};
     for (int i = 0; i < XR_MORPHED_ATTRIBUTES; i++) {
         by.morphed[i] = morph(&scratch, primitive, by.weights, (xrast_attribute)i);
@@ -342,7 +351,8 @@ static cursor allocate_submesh(xr_task *task, xrast_mesh_desc *room)
     return start;
 }
 
-/* From each node's space to the model's. The clip also changes the weights. */
+/* The matrix from each node's space to the model's. The clip also changes the weights. Nodes keep their poses
+ * in Unity's space, for their users, while clips work in the file's. */
 static const xr_mat4 *place_nodes(xr_task *task, const xr_rig *rig, const xr_clip *clip, double seconds,
                                   double *weights)
 {
@@ -417,6 +427,8 @@ static xr_mat4 mirrored_matrix(xr_mat4 matrix)
     return matrix;
 }
 
+/* The rig's own pose is not used: the caller gives the bones and weights, as a Unity scene does for a skinned
+ * mesh. Each instance becomes a submesh. */
 xr_model *xr_rig_bake_node(xr_task *task, const xr_rig *rig, const xr_named_part *node,
                            xr_deformation deformation)
 {

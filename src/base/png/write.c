@@ -60,7 +60,8 @@ static void check_desc(xr_task *task, const xrast_png_desc *desc)
     }
 }
 
-/* Two pixels at a time; each store runs over into the next pixel, or the row's slack. */
+/* Two pixels at a time; each store runs over into the next pixel, or the row's slack. The last pixel is
+ * copied alone, since an odd one has no partner to be loaded with. */
 static void drop_alpha(const uint8_t *rgba, uint8_t *rgb, size_t count)
 {
     for (size_t i = 0; i + 1 < count; i += 2) {

@@ -134,12 +134,59 @@ START_TEST(says_what_it_cannot_read)
         'M', 4,   33,  0,   0, 0, 0,        0,        5,        0,        0,        0,         1,   0,   0};
     static const uint8_t fax[] = {'I', 'I', '*', 0, 8, 0, 0, 0, 1, 0, 3, 1, 3, 0, 1, 0, 0, 0, 4, 0, 0, 0};
     assert_image_refused(only_layers, sizeof only_layers, "unsupported-image", "Maximize Compatibility");
+    static const uint8_t zstd[] = {'I', 'I', '*', 0, 8, 0, 0, 0, 1, 0, 3, 1, 3, 0, 1, 0, 0, 0, 80, 195, 0, 0};
+    static const uint8_t floats[] = {'I', 'I', '*', 0, 8, 0, 0, 0, 1, 0, 83, 1, 3, 0, 1, 0, 0, 0, 3, 0, 0, 0};
+    assert_image_refused(zstd, sizeof zstd, "unsupported-image", "compression number 50000");
+    assert_image_refused(floats, sizeof floats, "unsupported-image", "floats");
     assert_image_refused(fax, sizeof fax, "unsupported-image", "fax");
     const size_t size = read_input("psd/raw.psd");
     bytes[23] = 32;
     assert_image_refused(bytes, size, "unsupported-image", "32 bits");
     bytes[25] = 9;
     assert_image_refused(bytes, size, "unsupported-image", "Lab");
+}
+END_TEST
+
+/* The same pixel in 16 bits, whose count of layers is in a block after the empty list and mask. */
+START_TEST(layers_of_16_bits_have_a_matte_too)
+{
+    static const uint8_t file[] = {
+        '8',       'B',        'P',  'S',  0,   1,   [13] = 2, [17] = 1, [21] = 1, [23] = 16, [25] = 1,
+        [37] = 22, [46] = '8', 'B',  'I',  'M', 'L', 'r',      '1',      '6',      0,         0,
+        0,         2,          0xFF, 0xFF, 0,   0,   191,      191,      128,      128};
+    assert_pixels(file, sizeof file, "\200\200\200\200", 1);
+}
+END_TEST
+
+/* Two pixels, with the indices 0 and 1. A resource after the palette makes the second transparent. */
+START_TEST(an_indexed_psd_may_have_a_transparent_entry)
+{
+    static const uint8_t file[] = {
+        '8',         'B',       'P',        'S',      0,          1,   [13] = 1,    [17] = 1,
+        [21] = 2,    [23] = 8,  [25] = 2,   [28] = 3, [30] = 'a', 'A', [286] = 'b', 'B',
+        [542] = 'c', 'C',       [801] = 14, '8',      'B',        'I', 'M',         4,
+        23,          [813] = 2, 0,          1,        [823] = 1};
+    assert_pixels(file, sizeof file, "abc\377ABC\0", 2);
+}
+END_TEST
+
+/* One byte of a file is changed. */
+static const struct {
+    const char *file;
+    size_t offset;
+    uint8_t value;
+    const char *part;
+} FAULTS[] = {
+    {"bmp/colors.bmp", 14, 20, "header has an invalid size"},
+    {"bmp/colors.bmp", 28, 7, "invalid number of bits"},
+    {"bmp/runs.bmp", 28, 4, "invalid number of bits"},
+};
+
+START_TEST(names_each_fault)
+{
+    const size_t size = read_input(FAULTS[_i].file);
+    bytes[FAULTS[_i].offset] = FAULTS[_i].value;
+    assert_image_refused(bytes, size, "bad-image", FAULTS[_i].part);
 }
 END_TEST
 
@@ -150,4 +197,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_bitmap_may_have_runs_of_four_bits);
     tcase_add_test(tests, only_the_transparency_of_layers_has_a_matte);
     tcase_add_test(tests, says_what_it_cannot_read);
+    tcase_add_test(tests, layers_of_16_bits_have_a_matte_too);
+    tcase_add_test(tests, an_indexed_psd_may_have_a_transparent_entry);
+    tcase_add_loop_test(tests, names_each_fault, 0, XR_COUNT(FAULTS));
 }

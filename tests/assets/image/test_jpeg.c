@@ -158,6 +158,29 @@ START_TEST(a_component_cannot_be_scanned_over_and_over)
 }
 END_TEST
 
+/* One grey block. Its DC code is a 1 and then zeros, of each length in turn, and announces four bits: 1000.
+ * The block's mean is then 128 + 8 * 16 / 8, with a quantizer of 16. */
+START_TEST(reads_huffman_codes_of_every_length)
+{
+    static const uint8_t quantizer[69] = {0xFF, 0xDB, 0, 67, 0, 16};
+    uint8_t dc_code[23] = {0xFF, 0xC4, 0, 21, 0x00, 1, [21] = 0, 4};
+    dc_code[4 + _i] = 1;
+    static const uint8_t ac_code[22] = {0xFF, 0xC4, 0, 20, 0x10, 1};
+    static const uint8_t start[] = {0xFF, 0xD8, 0xFF, 0xC0, 0, 11, 8, 0, 1, 0, 1, 1, 1, 0x11, 0};
+    uint8_t scan[14] = {0xFF, 0xDA, 0, 8, 1, 1, 0, 0, 63, 0};
+    put_big32(scan + 10, 0x80000000U | 0x80000000U >> _i);
+    fixture file = {.size = 0};
+    insert(&file, file.size, start, sizeof start);
+    insert(&file, file.size, quantizer, sizeof quantizer);
+    insert(&file, file.size, dc_code, sizeof dc_code);
+    insert(&file, file.size, ac_code, sizeof ac_code);
+    insert(&file, file.size, scan, sizeof scan);
+    xrast_image *image = assert_image_decodes(file.bytes, file.size);
+    ck_assert_int_eq(xrast_image_pixels(image)[0], 144);
+    xrast_image_destroy(image);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, agrees_with_libjpeg, 0, XR_COUNT(names));
@@ -167,4 +190,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_fault_is_named, 0, XR_COUNT(faults));
     tcase_add_test(tests, a_small_file_cannot_demand_much);
     tcase_add_test(tests, a_component_cannot_be_scanned_over_and_over);
+    tcase_add_loop_test(tests, reads_huffman_codes_of_every_length, 2, 17);
 }

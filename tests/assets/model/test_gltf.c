@@ -29,6 +29,9 @@ typedef struct document {
     ", 'path': '" path "'}}], 'samplers': [{'input': 1, 'output': 2, 'interpolation': '" interpolation \
     "'}]}]"
 
+#define INSTANCED(attributes) \
+    "{'mesh': 0, 'extensions': {'EXT_mesh_gpu_instancing': {'attributes': {" attributes "}}}}"
+
 static void add_word(xr_task *task, xr_text *file, size_t word)
 {
     const uint8_t bytes[] = {(uint8_t)word, (uint8_t)(word >> 8), (uint8_t)(word >> 16),
@@ -336,6 +339,8 @@ TASK_TEST(finds_buffers)
     assert_task_fails(try_buffer, (char[]){"short.bin"}, "bad-gltf", "has only 1");
     assert_task_fails(try_buffer, (char[]){"https://example.invalid/a.bin"}, "network-uri", "download");
     assert_task_fails(try_buffer, (char[]){"data:;base64,A*"}, "bad-gltf", "not base64");
+    assert_task_fails(try_buffer, (char[]){"data:;base64"}, "bad-gltf", "needs a comma");
+    ASSERT_VEC3(load_with_buffer(task, "data:,%01%01%01%02%01%01%01%03%01")->bounds.min, -2, 1, 1);
 }
 
 /* Keys at 1 and 3 seconds. */
@@ -461,6 +466,31 @@ static struct {
       .rest = CLIP(0, "scale", "STEP"),
       .floats = {1, 0}}},
     {"bad-gltf",
+     "stride is 4",
+     {.attributes = ", 'NORMAL': 1",
+      .accessors = ", {'bufferView': 3, 'componentType': 5126, 'type': 'VEC3', 'count': 3}"}},
+    {"bad-index",
+     "sparse index 3 is past",
+     {.attributes = ", 'NORMAL': 1",
+      .accessors = ", {'componentType': 5126, 'type': 'VEC3', 'count': 3, 'sparse': {'count': 1, "
+                   "'indices': {'bufferView': 2, 'componentType': 5121}, 'values': {'bufferView': 1}}}",
+      .bytes = {3}}},
+    {"bad-gltf",
+     "2 joints, but only 1 matrices",
+     {.nodes = "{'mesh': 0, 'skin': 0}",
+      .attributes = ", 'JOINTS_0': 1, 'WEIGHTS_0': 1",
+      .accessors = BYTES("VEC4", 0, 3) FLOATS("MAT4", 0, 1),
+      .rest = ", 'skins': [{'joints': [0, 0], 'inverseBindMatrices': 2}]"}},
+    {"bad-gltf",
+     "there are 2 instances",
+     {.nodes = INSTANCED("'TRANSLATION': 1, 'SCALE': 0"), .accessors = FLOATS("VEC3", 0, 2)}},
+    {"bad-gltf",
+     "at least one time",
+     {.accessors = FLOATS("SCALAR", 0, 0), .rest = CLIP(0, "scale", "STEP")}},
+    {"bad-gltf",
+     "not a \"matrix\"",
+     {.nodes = "{'matrix': [1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1]}", .rest = CLIP(0, "scale", "STEP")}},
+    {"bad-gltf",
      "call for 6",
      {.accessors = FLOATS("SCALAR", 0, 2) FLOATS("VEC3", 0, 2), .rest = CLIP(0, "scale", "CUBICSPLINE")}},
 };
@@ -518,6 +548,78 @@ START_TEST(survives_each_failed_allocation)
 }
 END_TEST
 
+/* Doubled along x, and then turned a quarter about z: the corner (1, 0, 0) goes to (0, 2, 0). */
+TASK_TEST(an_instance_is_scaled_and_then_turned)
+{
+    const document d = {.nodes = INSTANCED("'SCALE': 1, 'ROTATION': 2"),
+                        .accessors = FLOATS("VEC3", 0, 1) FLOATS("VEC4", 12, 1),
+                        .floats = {2, 1, 1, 0, 0, 1, 1}};
+    ASSERT_VEC3(corner_position(mesh(task, &d), 2), 0, 2, 0);
+}
+
+/* From no turn to a half turn about z. With no slopes, a spline is at a quarter turn halfway. */
+TASK_TEST(rotations_may_step_or_follow_a_spline)
+{
+    const document steps = {.accessors = FLOATS("SCALAR", 0, 2) FLOATS("VEC4", 8, 2),
+                            .rest = CLIP(0, "rotation", "STEP"),
+                            .floats = {0, 2, [5] = 1, [8] = 1}};
+    ASSERT_VEC3(corner_position(posed(task, &steps, 1.9, false), 2), -1, 0, 0);
+    ASSERT_VEC3(corner_position(posed(task, &steps, 2, false), 2), 1, 0, 0);
+    const document spline = {.accessors = FLOATS("SCALAR", 0, 2) FLOATS("VEC4", 8, 6),
+                             .rest = CLIP(0, "rotation", "CUBICSPLINE"),
+                             .floats = {0, 2, [9] = 1, [20] = 1}};
+    ASSERT_VEC3(corner_position(posed(task, &spline, 1, false), 2), 0, 1, 0);
+}
+
+/* Only the corner (1, 0, 0) has a weight. */
+TASK_TEST(nodes_share_a_skin_and_a_vertex_with_no_weight_follows_its_node)
+{
+    const document d = {.nodes =
+                            "{'mesh': 0, 'skin': 0, 'translation': [0, 0, 1]}, "
+                            "{'mesh': 0, 'skin': 0, 'translation': [0, 0, 2]}, {'translation': [0, 0, 7]}",
+                        .attributes = ", 'JOINTS_0': 1, 'WEIGHTS_0': 2",
+                        .accessors = BYTES("VEC4", 0, 3) FLOATS("VEC4", 0, 3),
+                        .rest = ", 'skins': [{'joints': [2]}]",
+                        .floats = {[4] = 1}};
+    const xrast_mesh_desc *desc = mesh(task, &d);
+    ASSERT_VEC3(corner_position(desc, 0), 0, 0, 1);
+    ASSERT_VEC3(corner_position(desc, 2), -1, 0, 7);
+    ASSERT_VEC3(corner_position(desc, 3), 0, 0, 2);
+    ASSERT_VEC3(corner_position(desc, 5), -1, 0, 7);
+}
+
+TASK_TEST(a_texture_with_no_source_and_a_channel_with_no_node_are_left_out)
+{
+    const document d = {
+        .primitive = ", 'material': 0",
+        .rest = ", 'materials': [{'emissiveFactor': [1, 1, 1], 'emissiveTexture': {'index': 1}, "
+                "'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}], 'textures': [{}, {}], "
+                "'animations': [{'channels': [{'target': {'path': 'pointer'}}, {'target': {}}]}]"};
+    const xr_model_material *material = load(task, &d)->submeshes->material;
+    ck_assert(!material->texture && !material->emission_texture && material->emission[0] == 0);
+    ck_assert_uint_eq(xrast_diagnostics_count(task->diagnostics), 2);
+    ck_assert(xrast_diagnostics_find(task->diagnostics, "missing-texture") &&
+              xrast_diagnostics_find(task->diagnostics, "unsupported-feature"));
+}
+
+TASK_TEST(checks_the_chunks_of_a_glb_file)
+{
+    /* Two blanks before the last brace make room to pad the JSON with zeros. */
+    xr_text file = glb_of(task, &(document){.rest = "  "});
+    char *json = file.items + 20, *end = json + strlen(json_of(task, &(document){0})) - 1;
+    end[0] = '}';
+    end[1] = end[2] = '\0';
+    assert_task_succeeds(load_bytes, &file);
+    char *length = strstr(json, "244");
+    length[0] = ' ';
+    length[1] = '3';
+    assert_task_fails(load_bytes, &file, "bad-gltf", "past the end of its buffer, which has 34");
+    end[7] = 'X'; /* In the next chunk's type. */
+    assert_task_fails(load_bytes, &file, "bad-gltf", "no binary chunk");
+    json[-1] = 'X';
+    assert_task_fails(load_bytes, &file, "bad-gltf", "no JSON chunk");
+}
+
 const char suite_name[] = "gltf";
 
 void add_tests(TCase *tests)
@@ -543,4 +645,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, refuses_what_is_not_gltf_2);
     tcase_add_test(tests, a_small_file_cannot_multiply_a_mesh_without_end);
     tcase_add_test(tests, survives_each_failed_allocation);
+    tcase_add_test(tests, an_instance_is_scaled_and_then_turned);
+    tcase_add_test(tests, rotations_may_step_or_follow_a_spline);
+    tcase_add_test(tests, nodes_share_a_skin_and_a_vertex_with_no_weight_follows_its_node);
+    tcase_add_test(tests, a_texture_with_no_source_and_a_channel_with_no_node_are_left_out);
+    tcase_add_test(tests, checks_the_chunks_of_a_glb_file);
 }

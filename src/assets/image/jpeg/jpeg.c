@@ -1,4 +1,5 @@
-/* The segments of a JPEG file: each a marker, a length and data. They give its tables and its frame. */
+/* The segments of a JPEG file: each a marker, a length and data. They give the tables and the frame header,
+ * which has the picture's size and components. A scan's segment is followed by its coded data. */
 #include "assets/image/jpeg/jpeg.h"
 
 #include <string.h>
@@ -21,9 +22,11 @@ enum {
     MARKER_JPEG_LS = 0xF7,
 };
 
+/* Adobe's segment ends with a byte that says whether the colours were turned into luma and chroma. */
 enum { MAX_SAMPLING = 4, ADOBE_SIZE = 12 };
 
-/* Each table starts with a byte for the size of its values and for its slot. */
+/* A quantization table has the step by which each coefficient of a block was divided, in zigzag order. Each
+ * table starts with a byte for the size of its values and for its slot. */
 static void read_quantizers(xr_jpeg *file, xr_image_reader *data)
 {
     while (data->offset < data->size) {
@@ -74,6 +77,7 @@ static void read_code(xr_image_reader *data, xr_jpeg_code *table)
     }
 }
 
+/* Each table starts with a byte for its kind, DC or AC, and for its slot. */
 static void read_codes(xr_jpeg *file, xr_image_reader *data)
 {
     while (data->offset < data->size) {
@@ -149,6 +153,8 @@ static void read_frame(xr_jpeg *file, xr_image_reader *data, bool progressive)
     }
 }
 
+/* A frame's marker also names its coding, so those that are not supported end up here. Any other segment,
+ * such as EXIF or a comment, is passed over. */
 static void read_other_segment(xr_jpeg *file, uint8_t marker, xr_image_reader *data)
 {
     if (marker == MARKER_JFIF && data->size >= sizeof "JFIF" &&
@@ -203,6 +209,7 @@ xr_image xr_jpeg_read(xr_image_reader *reader)
     xr_jpeg *file = XR_NEW(reader->scratch, xr_jpeg);
     file->reader = reader;
     for (uint8_t marker = next_marker(file); marker != MARKER_END_OF_IMAGE; marker = next_marker(file)) {
+        /* The length counts its own two bytes. */
         const size_t length = xr_load_big16(xr_image_take(reader, 2));
         xr_image_require(reader, length >= 2, "a segment is too short");
         xr_image_reader data = xr_image_section(reader, length - 2);

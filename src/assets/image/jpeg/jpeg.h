@@ -42,7 +42,8 @@ typedef struct xr_jpeg_component {
 
 typedef struct xr_jpeg {
     xr_image_reader *reader;
-    /* From the frame's header. A unit is the smallest rectangle that is whole blocks of every component. */
+    /* From the frame's header. A unit, the standard's MCU, is the smallest rectangle that is whole blocks of
+     * every component. */
     xr_image image;
     bool progressive;
     xr_jpeg_component components[XR_JPEG_MAX_COMPONENTS];

@@ -3,6 +3,7 @@
 
 #include "assets/image/jpeg/jpeg.h"
 
+/* The transform works in fixed point, and its cosines have BASIS_BITS of fraction. */
 enum {
     SIDE = XR_JPEG_SIDE,
     BASIS_BITS = 13,
@@ -56,7 +57,9 @@ static inline void add_wave(int32_t sums[SIDE], size_t frequency, int32_t amplit
     }
 }
 
-/* Down the columns, then along the rows. Most coefficients are 0, and cost nothing. */
+/* A block is a sum of 64 patterns, each a cosine across times a cosine down, and its coefficients times their
+ * quantizers are the amplitudes. The sum is taken down the columns, and then along the rows. Most
+ * coefficients are 0, and cost nothing. */
 static void transform_block(const int16_t *block, const uint16_t *quantizer, uint8_t *samples, size_t stride)
 {
     int32_t columns[SIDE][SIDE] = {{0}};
@@ -103,7 +106,8 @@ static inline size_t further_sample(size_t pixel, size_t samples)
     return pixel % 2 ? xr_smaller_size(pixel / 2 + 1, samples - 1) : pixel / 2 - (pixel > 0);
 }
 
-/* The nearer sample weighs 3 and the further 1, on each halved axis. Ties round up and down by turns. */
+/* The nearer sample weighs 3 and the further 1, on each halved axis. Ties round up and down by turns, so that
+ * rounding does not shift the colour. */
 static void interpolate_row(const xr_jpeg_component *component, size_t y, bool half_x, bool half_y,
                             uint8_t *row, size_t width)
 {
@@ -144,7 +148,7 @@ static const uint8_t *full_row(const xr_jpeg *file, const xr_jpeg_component *com
 
 #define FIXED(factor) ((int32_t)((factor) * (1 << COLOR_BITS) + 0.5))
 
-/* JFIF's equations. */
+/* JFIF's equations, in fixed point. `blue` and `red` are the two chroma components, less MID_LEVEL. */
 static inline void convert_ycbcr(int32_t luma, int32_t blue, int32_t red, uint8_t *pixel)
 {
     pixel[0] = to_level(luma + round_off(FIXED(1.402) * red, COLOR_BITS));

@@ -134,7 +134,8 @@ static inline uint32_t read_bits(jpeg_scan *scan, uint32_t count)
     return value;
 }
 
-/* Values whose first bit is 0 are negative. */
+/* A value of `size` bits stands for itself if its first bit is 1. The others are the negative numbers of that
+ * size, from 1 - 2^size up. */
 static inline int32_t read_signed(jpeg_scan *scan, uint32_t size)
 {
     int32_t value = (int32_t)read_bits(scan, size);
@@ -146,6 +147,8 @@ static _Noreturn void fail_bad_code(const jpeg_scan *scan)
     xr_image_fail_damaged(&scan->input, "a scan has an invalid code, or lacks its Huffman table");
 }
 
+/* Short codes are looked up. For a longer one, this finds the first length at which the bits are below the
+ * last code's end, since the codes of each length start above all the shorter ones. */
 static inline uint32_t read_symbol(jpeg_scan *scan, const xr_jpeg_code *table)
 {
     uint32_t bits = peek(scan);
@@ -164,7 +167,8 @@ static inline uint32_t read_symbol(jpeg_scan *scan, const xr_jpeg_code *table)
     fail_bad_code(scan);
 }
 
-/* A block's mean, as its difference from that of the component's previous block. */
+/* The DC coefficient is a block's mean. It is stored as its difference from that of the component's previous
+ * block. A refining scan gives just one more bit of it. */
 static void read_dc(jpeg_scan *scan, scan_part *part, int16_t *block)
 {
     int32_t unit = 1 << scan->shift;
@@ -180,7 +184,8 @@ static void read_dc(jpeg_scan *scan, scan_part *part, int16_t *block)
     block[0] = (int16_t)(part->last_dc * unit);
 }
 
-/* Returns false at the end of the block, which in a progressive scan may end later blocks too. */
+/* Returns false at the end of the block. In a progressive scan that may end later blocks too: the count is
+ * 2^zeros, plus a number of `zeros` bits. */
 static inline bool read_ac_symbol(jpeg_scan *scan, const xr_jpeg_code *table, uint32_t *zeros, uint32_t *size)
 {
     uint32_t symbol = read_symbol(scan, table);
@@ -229,7 +234,9 @@ static uint32_t refine_across(jpeg_scan *scan, int16_t *block, uint32_t index, u
     return index;
 }
 
-/* A symbol here places one coefficient that is no longer 0, and gives its sign. */
+/* A symbol here places one coefficient that is no longer 0, and gives its sign. Its count of zeros leaves out
+ * those that were not 0 already, whose further bits come after it. So do all that remain when the block
+ * ends. */
 static void refine_ac(jpeg_scan *scan, const xr_jpeg_code *table, int16_t *block)
 {
     uint32_t zeros;
@@ -262,6 +269,7 @@ static void read_block(jpeg_scan *scan, scan_part *part, size_t x, size_t y)
     }
 }
 
+/* A unit has the blocks of each component in turn, row by row. */
 static void read_interleaved_unit(jpeg_scan *scan, size_t x, size_t y)
 {
     for (size_t i = 0; i < scan->part_count; i++) {
@@ -312,6 +320,8 @@ static void read_units(const xr_jpeg *file, jpeg_scan *scan)
     }
 }
 
+/* The header is a count of components, an id and two Huffman tables for each, and the range that it
+ * carries. */
 void xr_jpeg_read_scan(xr_jpeg *file, xr_image_reader *header)
 {
     jpeg_scan scan = {*file->reader, .last = XR_JPEG_BLOCK - 1, .progressive = file->progressive};

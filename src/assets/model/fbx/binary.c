@@ -74,7 +74,7 @@ static xr_fbx_value load_number(uint8_t type, const uint8_t *bytes)
     }
 }
 
-/* The value points at the array's letter. */
+/* Only checks the array's header and steps over it. The value points at the array's letter. */
 static xr_fbx_value parse_array(binary_parser *p, const uint8_t *type)
 {
     const uint8_t *header = take(p, ARRAY_HEADER);
@@ -125,6 +125,7 @@ static const xr_fbx_record *parse_records(binary_parser *p, uint64_t end, int de
     for (const xr_fbx_record **link = &first; p->at < end;) {
         const uint64_t own_end = take_field(p);
         const uint64_t value_count = take_field(p);
+        /* The values' size, which reading them makes needless. */
         take_field(p);
         const size_t name_length = *take(p, 1);
         if (own_end == 0) {

@@ -56,6 +56,7 @@ static void decode_content(const xr_fbx *fbx, const xr_fbx_record *content, xr_m
     image->size = bytes.count;
 }
 
+/* A "Video" object stands for any picture's file, and may hold its bytes. They are decoded once. */
 static const xr_model_texture *embedded_image(xr_fbx *fbx, xr_fbx_object *video, const char *name)
 {
     if (!video->image) {
@@ -206,6 +207,7 @@ const xr_model_material *xr_fbx_material(xr_fbx *fbx, xr_fbx_object *object, con
         read_base(fbx, object, geometry, &material);
         read_emission(fbx, object, geometry, &material);
         material.color[3] = read_opacity(fbx, object);
+        /* A texture on the transparency is taken to mean the alpha of the base texture. */
         const bool has_alpha_map = material.texture && texture_at(fbx, object, "TransparentColor");
         material.alpha_mode = material.color[3] < 1 || has_alpha_map ? XRAST_ALPHA_BLEND : XRAST_ALPHA_OPAQUE;
         object->material = xr_copy(fbx->task, &material, sizeof material);

@@ -216,6 +216,7 @@ static float *calculate_normals(const mesher *m)
     return normals;
 }
 
+/* Normals are calculated if the import settings ask for that, or if the file has none that can be used. */
 static void read_attributes(mesher *m)
 {
     float *normals = m->fbx->reader->import.calculate_normals
@@ -230,6 +231,7 @@ static void read_attributes(mesher *m)
 
 /* Vertices and triangles. */
 
+/* The submesh of a material slot, which is made when its first polygon is met. */
 static fbx_draft *draft_for(mesher *m, uint32_t slot)
 {
     fbx_draft *found = xr_map_slot(m->scratch, &m->drafts_by_slot, &slot, sizeof slot, sizeof *found);
@@ -258,7 +260,8 @@ static bool corners_agree(const mesher *m, size_t a, size_t b)
     return true;
 }
 
-/* The number of the corner's vertex in its primitive. */
+/* The number of the corner's vertex in its submesh. The vertices at one control point form a chain, newest
+ * first. The corner joins one that it agrees with, or else starts another. */
 static uint32_t vertex_for(mesher *m, fbx_draft *owner, uint32_t corner)
 {
     uint32_t *first = &m->first_vertices[m->polygons.corners[corner]];
@@ -343,7 +346,8 @@ static void add_influence(uint32_t *joints, float *weights, uint32_t joint, floa
     }
 }
 
-/* Adds it to a set of joints and weights for each control point. One with no bone is left out. */
+/* Adds the cluster to the joints and weights of its control points. One with no bone is left out. Its
+ * "Transform" goes from the space of the mesh's node to the bone's, as they were when bound. */
 static void add_cluster(mesher *m, const xr_fbx_object *cluster, uint32_t *joints, float *weights)
 {
     enum { MATRIX_NUMBERS = 16 };
@@ -373,6 +377,7 @@ static void add_cluster(mesher *m, const xr_fbx_object *cluster, uint32_t *joint
     xr_arena_destroy(scratch.arena);
 }
 
+/* Weights are gathered by control point, and then copied to the vertices of each submesh. */
 static void add_skin(mesher *m, const xr_fbx_object *skin)
 {
     xr_task *task = m->fbx->task;
@@ -407,7 +412,8 @@ typedef struct target_draft {
     XR_LIST(float) positions, normals;
 } target_draft;
 
-/* The shape becomes a morph target of each submesh. */
+/* The shape becomes a morph target of each submesh. It lists only the control points that it moves, and each
+ * offset goes to every vertex that was made of its point. */
 static void add_shape(const mesher *m, const xr_fbx_record *record, xr_morph_ramp ramp)
 {
     const xr_fbx *fbx = m->fbx;
@@ -463,6 +469,7 @@ static void add_channel(mesher *m, xr_fbx_object *channel)
     XR_PUSH(m->fbx->scratch, m->mesh.channels, channel);
 }
 
+/* Skins and blend shapes come last, since they need to know which vertices each control point has become. */
 const xr_fbx_mesh *xr_fbx_read_mesh(xr_fbx *fbx, const xr_fbx_object *geometry)
 {
     xr_task scratch = xr_task_scratch(fbx->task);

@@ -148,7 +148,8 @@ static const xr_fbx_record *first_in(const xr_fbx *fbx, const xr_fbx_record *rec
     return found ? found->first_child : NULL;
 }
 
-/* From each class's name to the first of its default properties. */
+/* An object lists only the properties that differ from its class's template. This maps each class's name to
+ * the first of those default properties. */
 static xr_map read_classes(const xr_fbx *fbx)
 {
     xr_map classes = {0};
@@ -200,7 +201,9 @@ static xr_fbx_object *object_at(xr_fbx *fbx, const xr_map *by_id, const xr_fbx_r
     return !id ? NULL : *id == 0 ? &fbx->root : xr_map_get(by_id, id, sizeof *id);
 }
 
-/* C: "OO", source, destination   or   C: "OP", source, destination, "property" */
+/* C: "OO", source, destination   or   C: "OP", source, destination, "property"
+ *
+ * The first joins an object to another as a whole, and the second to one of its properties. */
 static void connect(xr_fbx *fbx, const xr_map *by_id, const xr_fbx_record *record)
 {
     const xr_fbx_text kind = xr_fbx_text_at(record, 0);

@@ -108,7 +108,8 @@ static xr_fbx_value parse_string(text_parser *p)
     return value;
 }
 
-/* The value points just inside the braces. */
+/* Only finds the array's end; its numbers are read when they are asked for. Each takes at least a byte, which
+ * bounds the count. The value points just inside the braces. */
 static xr_fbx_value parse_array(text_parser *p)
 {
     const double count = parse_real(p);
@@ -149,7 +150,8 @@ static xr_fbx_value parse_value(text_parser *p)
                : (xr_fbx_value){XR_FBX_REAL, .real = real};
 }
 
-/* Nothing ends a record but the start of another, or a brace. */
+/* A line end does not end a record, since a long list runs over many lines. Only a brace does, or the name
+ * and colon of the next record. */
 static bool value_follows(text_parser *p)
 {
     const char next = peek(p);

@@ -43,7 +43,8 @@ static key_span find_span(const gltf_channel *channel, double seconds)
                       channel->interpolation == STEP ? 0 : (seconds - times[before]) / length};
 }
 
-/* A cubic Hermite spline. Each key is its slope coming in, its value, and its slope going out. */
+/* A cubic Hermite spline. Each key is its slope coming in, its value, and its slope going out. `blend` eases
+ * from one value to the next. The slopes are per second, so their term is scaled by the span's length. */
 static double sample_spline(const gltf_channel *channel, key_span at, size_t component)
 {
     const size_t width = channel->width;

@@ -179,6 +179,7 @@ xr_bytes xr_gltf_embedded_bytes(xr_gltf *gltf, const xr_json *uri)
     return (xr_bytes){(const uint8_t *)bytes.items, bytes.count};
 }
 
+/* A URI writes a space as %20, and so on. A "file" URI with no host is simply an absolute path. */
 const char *xr_gltf_file_name(xr_gltf *gltf, const xr_json *uri)
 {
     const char *text = xr_json_path(gltf->task, uri, "uri");
@@ -191,6 +192,7 @@ const char *xr_gltf_file_name(xr_gltf *gltf, const xr_json *uri)
     return (const char *)decode_percents(gltf->task, text).data;
 }
 
+/* Buffers that name one file share it. Its size also raises what the model may spend. */
 static xr_bytes read_buffer_file(xr_gltf *gltf, const xr_json *uri)
 {
     const xr_place place = xr_json_place(uri);
@@ -274,6 +276,7 @@ typedef struct packed_elements {
 static const component_type *read_component_type(const xr_gltf *gltf, const xr_json *owner,
                                                  bool must_be_unsigned)
 {
+    /* OpenGL's numbers for signed and unsigned bytes and shorts, unsigned ints, and floats. */
     static const component_type TYPES[] = {{5120, 1, true, INT8_MAX},    {5121, 1, false, UINT8_MAX},
                                            {5122, 2, true, INT16_MAX},   {5123, 2, false, UINT16_MAX},
                                            {5125, 4, false, UINT32_MAX}, {FLOAT_CODE, 4, true, 1}};

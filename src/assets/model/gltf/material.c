@@ -75,7 +75,8 @@ static const xr_model_texture *read_image(xr_gltf *gltf, size_t index)
     return xr_gltf_remember(gltf, image, &texture, sizeof texture);
 }
 
-/* NULL if `use` is, or if the image is missing. */
+/* `use` is a material's reference to a texture, which in turn names an image and a sampler. NULL if `use` is,
+ * or if the image is missing. */
 static const xr_model_texture *read_texture(xr_gltf *gltf, const xr_json *use)
 {
     if (!use) {

@@ -103,6 +103,7 @@ static void read_indices(xr_gltf *gltf, const xr_json *primitive, draw_mode mode
     xr_mesh_set_indices(desc, indices, total);
 }
 
+/* A morph target has an offset for every vertex. Target t follows its node's weight t. */
 static void read_targets(xr_gltf *gltf, const xr_json *list, xr_rig_primitive *primitive)
 {
     xr_gltf_spend(gltf, list, list->count * sizeof(xr_morph_target));
@@ -118,7 +119,8 @@ static void read_targets(xr_gltf *gltf, const xr_json *list, xr_rig_primitive *p
     }
 }
 
-/* False if there is no further set. A joint with no weight is never read, so it may be any number. */
+/* JOINTS_n and WEIGHTS_n give each vertex four more joints. False if there is no further set. A joint with no
+ * weight is never read, so it may be any number. */
 static bool read_joint_set(xr_gltf *gltf, const xr_json *attributes, xr_rig_primitive *primitive)
 {
     const xrast_mesh_desc *desc = &primitive->desc;
@@ -166,6 +168,7 @@ static xr_rig_primitive read_primitive(xr_gltf *gltf, const xr_json *json)
     return primitive;
 }
 
+/* It is read once, however many nodes show its mesh. */
 const xr_rig_primitive *xr_gltf_primitive(xr_gltf *gltf, const xr_json *primitive)
 {
     const xr_rig_primitive *made = xr_gltf_recall(gltf, primitive);

@@ -21,6 +21,7 @@ static void check_version(const xr_gltf *gltf)
     }
 }
 
+/* A file lists the extensions that it cannot be drawn without. Any others that it uses are safe to ignore. */
 static void check_extensions(const xr_gltf *gltf)
 {
     /* A model's lights are never used, and its materials' variants never chosen. */
@@ -77,11 +78,9 @@ static xr_quat rotation_of_axes(xr_vec3 x, xr_vec3 y, xr_vec3 z)
 /* The nearest pose, for a matrix that may shear. A mirror goes into the scale of x. */
 static xr_part_pose pose_of_matrix(const xr_mat4 *matrix)
 {
-    const xr_vec3 x = xr_affine_direction(matrix, (xr_vec3){1, 0, 0});
-    const xr_vec3 y = xr_affine_direction(matrix, (xr_vec3){0, 1, 0});
-    const xr_vec3 z = xr_affine_direction(matrix, (xr_vec3){0, 0, 1});
+    const xr_vec3 x = xr_mat4_column(matrix, 0), y = xr_mat4_column(matrix, 1), z = xr_mat4_column(matrix, 2);
     const double sign = xr_affine_determinant(matrix) < 0 ? -1 : 1;
-    return (xr_part_pose){.position = xr_affine_point(matrix, (xr_vec3){0, 0, 0}),
+    return (xr_part_pose){.position = xr_mat4_column(matrix, 3),
                           .scale = {sign * xr_vec3_length(x), xr_vec3_length(y), xr_vec3_length(z)},
                           .rotation =
                               rotation_of_axes(xr_vec3_normalize(xr_vec3_scale(x, sign), (xr_vec3){1, 0, 0}),
@@ -89,6 +88,7 @@ static xr_part_pose pose_of_matrix(const xr_mat4 *matrix)
                                                xr_vec3_normalize(z, (xr_vec3){0, 0, 1}))};
 }
 
+/* A node has either a matrix, listed by columns, or a translation, a rotation and a scale. */
 static xr_named_part read_node(xr_task *task, const xr_json *json)
 {
     double q[4] = {0, 0, 0, 1};
@@ -148,7 +148,7 @@ typedef struct gltf_skin {
     size_t first_joint, count;
 } gltf_skin;
 
-/* With no inverse bind matrices, each is the identity. */
+/* A skin lists the nodes that are its joints. With no inverse bind matrices, each is the identity. */
 static const gltf_skin *read_skin(xr_gltf *gltf, const xr_json *json)
 {
     const gltf_skin *made = xr_gltf_recall(gltf, json);
@@ -243,6 +243,8 @@ static const xr_mat4 *read_copies(xr_gltf *gltf, const xr_json *node, size_t *co
     return offsets;
 }
 
+/* Adds an instance of each of the mesh's primitives, for each copy. The node gets as many morph weights as
+ * the primitive with the most targets needs. */
 static void add_mesh(xr_gltf *gltf, size_t index, const xr_json *json, const xr_json *mesh)
 {
     const xr_json *primitives = xr_gltf_list(gltf, mesh, "primitives");
@@ -301,6 +303,7 @@ static void visit_tree(xr_gltf *gltf, node_state *states, size_t root, bool in_s
     }
 }
 
+/* Shows the scene that the file chooses, or else its first. A node that no root leads to is in a circle. */
 static void read_scene(xr_gltf *gltf)
 {
     const xr_named_part *nodes = gltf->rig.nodes.items;

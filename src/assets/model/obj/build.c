@@ -12,7 +12,8 @@ typedef struct obj_builder {
     XR_LIST(uint32_t) points; /* The positions of the latest polygon. */
 } obj_builder;
 
-/* Open addressing: the slot that holds the vertex, or else the empty one where it belongs. */
+/* Open addressing: the slot that holds the vertex, or else the empty one where it belongs. The hash
+ * multiplies by two large odd numbers, so that every field reaches the bits that choose the slot. */
 static uint32_t *find_slot(const xr_obj_vertex_set *set, xr_obj_vertex vertex)
 {
     const uint64_t mixed = ((uint64_t)vertex.position << 32 | vertex.uv) * 0x9E3779B97F4A7C15U +
@@ -143,6 +144,8 @@ static void add_face(obj_builder *b, size_t face, const uint32_t *corners)
     }
 }
 
+/* Gathers a submesh's attributes. If only some vertices have a UV or a colour, the rest get zeros or
+ * white. */
 static xrast_mesh_desc store_vertices(const obj_builder *b, const xr_obj_submesh *from)
 {
     static const float WHITE[4] = {1, 1, 1, 1};
@@ -179,6 +182,8 @@ static xrast_mesh_desc store_vertices(const obj_builder *b, const xr_obj_submesh
                              .topology = from->topology};
 }
 
+/* Hard edges come first, since they add vertices. Calculated normals are summed as the faces are split into
+ * triangles, so the vertices are stored last. */
 xr_model *xr_obj_build(xr_obj *obj)
 {
     if (obj->has_angle_smoothing) {

@@ -5,7 +5,8 @@
 #include "assets/model/obj/obj.h"
 #include "base/ascii.h"
 
-/* Nearly every character is, and then needs none of the slower tests. */
+/* Visible ASCII with no special meaning. Nearly every character is that, and needs none of the slower
+ * tests. */
 static bool is_plain(char c)
 {
     return c > ' ' && c <= '~' && c != '\\' && c != '#';
@@ -84,6 +85,8 @@ void xr_lines_read_word(xr_lines *lines)
     lines->word[length] = '\0';
 }
 
+/* The rest of a statement is passed over word by word, since a backslash may carry it on to another line. A
+ * backslash at the end of a comment does not. */
 bool xr_lines_next_statement(xr_lines *lines)
 {
     while (lines->statement.source && xr_lines_has_more(lines)) {
@@ -104,6 +107,7 @@ bool xr_lines_next_statement(xr_lines *lines)
     return true;
 }
 
+/* "#" starts a comment, so -1.#IND, which is how Windows programs printed NaN, would otherwise read as -1. */
 bool xr_lines_accept_number(xr_lines *lines, double *number)
 {
     double value;
@@ -162,6 +166,8 @@ static bool ends_name(const xr_lines *lines, const char *at)
     return *at == '#' ? xr_lines_is_boundary(lines, at + 1) : ends_statement(lines, at) || *at == '\0';
 }
 
+/* Blanks inside the name are kept as they are, and those at its end are dropped. A line that goes on counts
+ * as one space. */
 char *xr_lines_read_name(xr_lines *lines)
 {
     xr_lines_has_more(lines);

@@ -1,7 +1,10 @@
-/* The statements of an OBJ file. */
+/* The statements of an OBJ file. `v`, `vt` and `vn` add to three lists, and the corners of a face are indices
+ * into those. `usemtl`, `s`, `o` and `g` each set something for all the faces that follow. */
 #include "assets/model/obj/obj.h"
 #include "base/ascii.h"
 
+/* The file's smoothing groups are numbered below MAX_SMOOTHING_GROUP, and each flat face gets one above
+ * it. */
 enum { MAX_SMOOTHING_GROUP = 1 << 29, SMOOTHING_OFF = 0, TOPOLOGIES = XRAST_TOPOLOGY_POINTS + 1 };
 
 typedef enum index_kind { POSITION, UV, NORMAL, INDEX_KINDS } index_kind;
@@ -240,7 +243,8 @@ static void parse_smoothing(obj_parser *p)
     p->smoothing = *group;
 }
 
-/* Any statement that adds nothing to the picture. */
+/* Any statement that adds nothing to the picture. Only the first of each kind that deserves a message is
+ * noted, so that a large file gets one message and not thousands. */
 static void skip_statement(obj_parser *p)
 {
     static const char *const HARMLESS[] = {"mg",    "vp",       "cstype",   "deg",        "parm",     "curv2",
