@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "support/in_task.h"
 
@@ -81,10 +82,19 @@ TASK_TEST(writes_as_printf_does_in_the_c_locale)
     ck_assert_str_eq(text.items, "0 -1.5 0.1235 1e-07 2.5e+20 inf ");
 }
 
+START_TEST(sizes_are_compared_and_divided_up)
+{
+    ck_assert(xr_larger_size(1, SIZE_MAX) == SIZE_MAX && xr_larger_size(2, 1) == 2);
+    ck_assert(xr_smaller_size(1, SIZE_MAX) == 1 && xr_smaller_size(2, 1) == 1);
+    ck_assert(xr_divide_up(0, 8) == 0 && xr_divide_up(8, 8) == 1 && xr_divide_up(9, 8) == 2);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, reads_a_number, 0, XR_COUNT(numbers));
     tcase_add_test(tests, a_distant_digit_breaks_a_tie);
     tcase_add_test(tests, agrees_with_libc);
     tcase_add_test(tests, writes_as_printf_does_in_the_c_locale);
+    tcase_add_test(tests, sizes_are_compared_and_divided_up);
 }
