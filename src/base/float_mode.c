@@ -9,20 +9,30 @@
 _Static_assert(sizeof 1.0 == sizeof(double),
                "xrast needs double constants: drop -fsingle-precision-constant");
 
-/* The whole environment is saved, so the caller also gets back its exception flags as they were. */
-fenv_t xr_float_mode_enter(void)
+/* The SSE unit's control word: round to nearest, keep denormals, mask every trap. Its low bits are flags. */
+enum { SSE_DEFAULT = 0x1F80, SSE_FLAGS = 0x3F };
+
+xr_float_mode xr_float_mode_enter(void)
 {
-    fenv_t callers;
-    fegetenv(&callers);
+    xr_float_mode callers = {0};
+#ifdef __x86_64__
+    /* Here a change of mode takes 100 ns, which is too long for calls that are made for each pixel. */
+    if ((__builtin_ia32_stmxcsr() & ~(unsigned)SSE_FLAGS) == SSE_DEFAULT && fegetround() == FE_TONEAREST) {
+        return callers;
+    }
+#endif
+    callers.is_saved = true;
+    fegetenv(&callers.environment);
     fesetenv(FE_DFL_ENV);
 #if defined(_WIN32) && defined(__x86_64__)
-    /* mingw's default mode leaves out the SSE unit: round to nearest, keep denormals, mask every trap. */
-    __builtin_ia32_ldmxcsr(0x1F80);
+    __builtin_ia32_ldmxcsr(SSE_DEFAULT); /* mingw's default mode leaves out the SSE unit. */
 #endif
     return callers;
 }
 
-void xr_float_mode_leave(const fenv_t *callers)
+void xr_float_mode_leave(const xr_float_mode *callers)
 {
-    fesetenv(callers);
+    if (callers->is_saved) {
+        fesetenv(&callers->environment);
+    }
 }

@@ -103,7 +103,7 @@ bool xr_task_run(xr_arena *arena, xrast_diagnostics *diagnostics, void (*body)(x
 {
     jmp_buf escape;
     xr_task task = {arena, diagnostics, &escape};
-    const fenv_t callers = xr_float_mode_enter();
+    const xr_float_mode callers = xr_float_mode_enter();
     const bool done = arena && run_catching(&task, body, data);
     xr_float_mode_leave(&callers);
     return done;

@@ -151,7 +151,7 @@ bool xr_prepare_clear(const xrast_target *target, xrast_clear_desc *desc, xr_cle
         return XR_REFUSE(diagnostics, "bad-argument", "the clear's %s is out of range",
                          desc->buffers > XRAST_BUFFER_ALL ? "set of buffers" : "depth");
     }
-    const fenv_t callers = xr_float_mode_enter();
+    const xr_float_mode callers = xr_float_mode_enter();
     *clear =
         (xr_clear){.area = xr_box_on(target, desc->area),
                    .buffers = desc->buffers & buffers_of(target),
@@ -194,7 +194,7 @@ static xr_window window_of(const xrast_target *target, const xrast_draw_desc *de
                         .scissor =
                             xr_box_overlap(xr_box_on(target, viewport), xr_box_on(target, desc->scissor))};
     if (xr_bits_of(desc->depth_range[0]) != 0 || xr_bits_of(desc->depth_range[1]) != xr_bits_of(1)) {
-        const fenv_t callers = xr_float_mode_enter();
+        const xr_float_mode callers = xr_float_mode_enter();
         map_depth(&window, target->desc.reversed_z, desc->depth_range[0], desc->depth_range[1]);
         xr_float_mode_leave(&callers);
     }
@@ -311,7 +311,7 @@ static bool uses_constant(const xrast_blend_equation *equation)
 /* The blend constant is an operand like the source, so it is rounded to what the target blends. */
 static void round_constant(float constant[4], xrast_color_format format)
 {
-    const fenv_t callers = xr_float_mode_enter();
+    const xr_float_mode callers = xr_float_mode_enter();
     for (int channel = 0; channel < 4; channel++) {
         const float value =
             format == XRAST_COLOR_RGBA16F ? constant[channel] : xr_clamp(constant[channel], 0, 1);

@@ -217,7 +217,7 @@ static bool run_clear(xrast_context *context, xrast_target *target, const xr_cle
     if (context->queue && !context->is_observed) {
         return xr_box_is_empty(clear->area) || xr_queue_clear(context->queue, target, clear, diagnostics);
     }
-    const fenv_t callers = xr_float_mode_enter();
+    const xr_float_mode callers = xr_float_mode_enter();
     xr_reference_clear(target, clear, &context->observer);
     xr_float_mode_leave(&callers);
     return true;
@@ -302,7 +302,7 @@ bool xrast_copy(xrast_context *context, const xrast_target *target, int32_t x, i
         if (!finish_holder(target, diagnostics) || !xr_texture_unshare(texture, diagnostics)) {
             return false;
         }
-        const fenv_t callers = xr_float_mode_enter();
+        const xr_float_mode callers = xr_float_mode_enter();
         xr_copy_to_texture(context->queue, target, x, y, texture);
         xr_float_mode_leave(&callers);
     }

@@ -93,7 +93,7 @@ uint32_t xr_stored_depth(const xrast_target_desc *desc, float number)
 
 double xrast_depth_to_number(const xrast_target_desc *desc, uint32_t depth)
 {
-    const fenv_t callers = xr_float_mode_enter();
+    const xr_float_mode callers = xr_float_mode_enter();
     const volatile uint32_t given = depth;
     const volatile double number = xr_depth_number(desc, given);
     xr_float_mode_leave(&callers);
@@ -102,7 +102,7 @@ double xrast_depth_to_number(const xrast_target_desc *desc, uint32_t depth)
 
 uint32_t xrast_depth_from_number(const xrast_target_desc *desc, float number)
 {
-    const fenv_t callers = xr_float_mode_enter();
+    const xr_float_mode callers = xr_float_mode_enter();
     const volatile float given = number;
     const volatile uint32_t depth = xr_stored_depth(desc, given);
     xr_float_mode_leave(&callers);

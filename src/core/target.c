@@ -177,14 +177,14 @@ static bool holds(const xrast_target *target, int32_t x, int32_t y, uint32_t sam
            sample < target->desc.samples;
 }
 
-/* Changing the floating-point mode takes longer than reading or writing a pixel. So these calls do it only
- * where there is arithmetic: to turn halves into bytes, or to resolve. */
+/* These calls are made for each pixel. So they set the floating-point mode only where there is arithmetic: to
+ * turn halves into bytes, or to resolve. */
 
 xrast_pixel xrast_target_sample(const xrast_target *target, int32_t x, int32_t y, uint32_t sample)
 {
     xrast_pixel value = {0};
     if (holds(target, x, y, sample) && target->colors[1]) {
-        const fenv_t callers = xr_float_mode_enter();
+        const xr_float_mode callers = xr_float_mode_enter();
         xr_load_sample(target, x, y, sample, &value);
         xr_float_mode_leave(&callers);
     } else if (holds(target, x, y, sample)) {
@@ -197,7 +197,7 @@ xrast_pixel xrast_target_pixel(const xrast_target *target, int32_t x, int32_t y)
 {
     xrast_pixel pixel = {0};
     if (holds(target, x, y, 0) && target->colors[1]) {
-        const fenv_t callers = xr_float_mode_enter();
+        const xr_float_mode callers = xr_float_mode_enter();
         xr_load_pixel(target, x, y, &pixel);
         xr_float_mode_leave(&callers);
     } else if (holds(target, x, y, 0)) {
@@ -229,7 +229,7 @@ static void store_and_resolve(xrast_target *target, int32_t x, int32_t y, uint32
 {
     store_samples(target, x, y, first, end, XRAST_BUFFER_ALL, value);
     if (target->colors[0]) {
-        const fenv_t callers = xr_float_mode_enter();
+        const xr_float_mode callers = xr_float_mode_enter();
         xr_resolve_pixel(target, x, y);
         xr_float_mode_leave(&callers);
     }
@@ -297,7 +297,7 @@ void xrast_target_read_stencil(const xrast_target *target, uint8_t *stencil)
 
 void xrast_target_read_half(const xrast_target *target, uint16_t *rgba)
 {
-    const fenv_t callers = xr_float_mode_enter();
+    const xr_float_mode callers = xr_float_mode_enter();
     for (int32_t y = 0; y < xrast_target_height(target) && rgba; y++) {
         for (int32_t x = 0; x < target->desc.width; x++) {
             xrast_pixel pixel;
@@ -313,7 +313,7 @@ void xrast_target_write_color(xrast_target *target, const uint8_t *rgba)
 {
     const xrast_color_format shown =
         xrast_target_describe(target).shows_srgb ? XRAST_COLOR_SRGB8_A8 : XRAST_COLOR_RGBA8;
-    const fenv_t callers = xr_float_mode_enter();
+    const xr_float_mode callers = xr_float_mode_enter();
     for (int32_t y = 0; y < xrast_target_height(target) && rgba; y++) {
         for (int32_t x = 0; x < target->desc.width; x++) {
             xrast_pixel pixel = {0};

@@ -337,7 +337,7 @@ void xr_texture_put_level(xrast_texture *texture, int32_t layer, int32_t level, 
 
 void xr_texture_complete(xrast_texture *texture, int32_t layer)
 {
-    const fenv_t callers = xr_float_mode_enter();
+    const xr_float_mode callers = xr_float_mode_enter();
     for (int32_t word = 0; word < xr_texel_words(texture); word++) {
         wrap_border(grid_of(texture, layer, word, 0));
         for (int32_t level = 1; level < texture->level_count; level++) {

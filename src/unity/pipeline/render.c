@@ -14,7 +14,7 @@ typedef struct request {
 
 double xrast_frame_time(double start, int32_t frame, double fps)
 {
-    const fenv_t callers = xr_float_mode_enter();
+    const xr_float_mode callers = xr_float_mode_enter();
     const volatile double rate = fps; /* Volatile keeps the sums between the two calls. */
     const volatile double time = start + frame / rate;
     xr_float_mode_leave(&callers);
