@@ -5,11 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/ascii.h"
 #include "base/memory.h"
 #include "base/source.h"
 #include "base/text.h"
-#include "base/utf8.h"
 
 /* The list. */
 

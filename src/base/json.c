@@ -8,10 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/ascii.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "base/utf8.h"
 
 /* Up to this many keys are searched in order; more get an index. */
 enum { FEW_KEYS = 16 };

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/ascii.h"
 #include "base/text.h"
 
 /* A number that is halfway between two doubles has at most 767 significant digits. So beyond KEPT_DIGITS, all

@@ -1,10 +1,9 @@
-/* Worker threads: all parallel work runs on a pool. jobs.h runs tasks on one. */
+/* Worker threads: all parallel work runs on a pool. */
 #ifndef XR_BASE_POOL_H
 #define XR_BASE_POOL_H
 
-#include <xrast/diagnostics.h>
-
 #include "base/os.h"
+#include "base/task.h"
 
 typedef struct xr_pool xr_pool;
 
@@ -22,5 +21,21 @@ void xr_pool_run(xr_pool *pool, void (*work)(void *data, uint32_t worker), void 
  * room for threads, the caller's does it all. */
 void xr_parallel_for(uint32_t threads, size_t count, bool (*work)(void *data, size_t index, uint32_t worker),
                      void *data);
+
+/* Jobs are independent tasks that run side by side, such as reading the files of a scene. */
+
+/* All zeros is empty. */
+typedef XR_LIST(struct xr_job) xr_jobs;
+
+/* The body will run as a task on the arena that this returns, which goes with the caller's unless it is
+ * destroyed sooner. */
+xr_arena *xr_jobs_add(xr_task *task, xr_jobs *jobs, void (*body)(xr_task *task, void *data), void *data);
+
+/* Runs and forgets the waiting jobs. Whatever the threads (0 for every core), diagnostics come in the order
+ * that the jobs were added, up to the first failure. */
+void xr_jobs_run(xr_task *task, xr_jobs *jobs, uint32_t threads);
+
+/* A lock for what jobs share. It goes with the task's arena. */
+xr_monitor *xr_make_monitor(xr_task *task);
 
 #endif

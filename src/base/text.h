@@ -6,6 +6,47 @@
 
 #include "base/task.h"
 
+/* Characters. Text may hold any bytes, and is read as UTF-8. */
+
+static inline bool xr_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* As in names, an underscore counts. */
+static inline bool xr_is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+static inline bool xr_is_letter_or_digit(char c)
+{
+    return xr_is_letter(c) || xr_is_digit(c);
+}
+
+static inline bool xr_is_line_end(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+#define XR_REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
+
+static inline bool xr_utf8_continues(char byte)
+{
+    return ((uint8_t)byte & 0xC0) == 0x80;
+}
+
+/* The length of the character at the start of 0-terminated text, or 0 if it is not valid. */
+size_t xr_utf8_decode(const char *text, uint32_t *code);
+
+/* Writes the 1 to 4 bytes of a character, and returns their count. */
+size_t xr_utf8_encode(uint32_t code, char *out);
+
+/* Characters in the first `size` bytes of 0-terminated text. Each invalid byte counts as one. */
+size_t xr_utf8_count(const char *text, size_t size);
+
+/* Strings. */
+
 typedef XR_LIST(const char *) xr_strings;
 
 /* In the order of their bytes. */

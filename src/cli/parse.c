@@ -6,7 +6,7 @@
 #include <string.h>
 #include <xrast/view.h>
 
-#include "base/ascii.h"
+#include "base/text.h"
 
 /* Two steps, so that the macro is expanded before it is quoted. */
 #define QUOTE(text) #text

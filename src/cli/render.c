@@ -6,10 +6,10 @@
 #include <xrast/summary.h>
 #include <xrast/view.h>
 
-#include "base/ascii.h"
 #include "base/file.h"
-#include "base/jobs.h"
 #include "base/path.h"
+#include "base/pool.h"
+#include "base/text.h"
 #include "cli/session.h"
 #include "tools/output/dump.h"
 

@@ -1,7 +1,7 @@
 /* The two stages. An entry function's inputs and outputs may be parameters, members of structs, or its
  * result, so they are first flattened into ports. The rest of the file says what each semantic means, and how
  * the vertex stage's outputs reach the fragment stage. */
-#include "base/ascii.h"
+#include "base/text.h"
 #include "hlsl/lower/lower.h"
 #include "hlsl/parse/parser.h"
 #include "hlsl/preprocess/preprocessor.h"

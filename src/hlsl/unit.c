@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/ascii.h"
 #include "base/path.h"
+#include "base/text.h"
 
 enum { MESSAGE_SIZE = 1024, REPORT_WORK = 512, FIRST_BUCKETS = 2048 };
 

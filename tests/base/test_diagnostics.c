@@ -3,7 +3,6 @@
 
 #include "base/source.h"
 #include "base/text.h"
-#include "base/utf8.h"
 #include "support/faults.h"
 #include "support/in_task.h"
 

@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "base/jobs.h"
 #include "base/pool.h"
 #include "base/task.h"
 #include "support/faults.h"

@@ -1,6 +1,4 @@
-#include "base/ascii.h"
 #include "base/text.h"
-#include "base/utf8.h"
 #include "support/in_task.h"
 
 const char suite_name[] = "base/text";

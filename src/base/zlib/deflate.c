@@ -9,7 +9,7 @@
 
 #include "base/bytes.h"
 #include "base/zlib/checksum.h"
-#include "base/zlib/deflate_block.h"
+#include "base/zlib/strip.h"
 
 /* 0x78 is deflate with a 32 KiB window. 0x01 claims the fastest level, and makes the pair a multiple of 31,
  * which is the header's check. */

@@ -1,5 +1,5 @@
 /* Choosing a block's Huffman code, and writing its bits (RFC 1951). */
-#include "base/zlib/deflate_block.h"
+#include "base/zlib/strip.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
  * All look up where the same few bytes were last seen, by their hash. The tables keep only the low 16 bits of
  * a position, which is enough for a window of 32 KiB. An entry may be stale, or belong to other bytes with
  * the same hash, so each candidate is compared before it is used. */
-#include "base/zlib/deflate_match.h"
+#include "base/zlib/strip.h"
 
 #include <stdbool.h>
 #include <string.h>

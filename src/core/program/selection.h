@@ -6,11 +6,11 @@
 #include "core/program/bytecode.h"
 
 /* The kind of a value in one draw, which is stored in a byte. */
-typedef enum xr_value_kind {
+typedef enum xr_value_origin {
     XR_VALUE_VARYING,
     XR_VALUE_CONSTANT,
     XR_VALUE_COPY, /* Plus k: it varies, and is always equal to its operand k. */
-} xr_value_kind;
+} xr_value_origin;
 
 /* An operation on values. One that needs no step has XR_OP_CONSTANT: it is constant, unread, an input, or
  * part of another. */

@@ -14,7 +14,7 @@ typedef struct stage_values {
 } stage_values;
 
 typedef struct value_state {
-    xr_value_kind kind;
+    xr_value_origin kind;
     uint32_t bits;
 } value_state;
 
@@ -28,8 +28,9 @@ static value_state constant(uint32_t bits)
 static value_state same_as_operand(const xr_instruction *instruction, uint32_t k, const stage_values *so_far)
 {
     const xr_value operand = instruction->operands[k];
-    return so_far->kinds[operand] == XR_VALUE_CONSTANT ? constant(so_far->bits[operand])
-                                                       : (value_state){(xr_value_kind)(XR_VALUE_COPY + k), 0};
+    return so_far->kinds[operand] == XR_VALUE_CONSTANT
+               ? constant(so_far->bits[operand])
+               : (value_state){(xr_value_origin)(XR_VALUE_COPY + k), 0};
 }
 
 /* For an operation of which only operand k is constant: x * 1, x / 1, x + 0 and x - 0 are x, and a mask of
@@ -37,7 +38,7 @@ static value_state same_as_operand(const xr_instruction *instruction, uint32_t k
  * explains. */
 static value_state fold_with_one_constant(xr_op op, uint32_t k, uint32_t bits)
 {
-    const value_state other = {(xr_value_kind)(XR_VALUE_COPY + 1 - k), 0};
+    const value_state other = {(xr_value_origin)(XR_VALUE_COPY + 1 - k), 0};
     const bool is_zero = bits << 1 == 0; /* of either sign */
     switch (op) {
     case XR_OP_MUL: return is_zero ? constant(0) : bits == ONE_BITS ? other : varies;

@@ -1,8 +1,7 @@
 /* Splits text into tokens. It passes over blanks, comments and line continuations, and fails only at a
  * comment that never ends: any other oddity is a token, since it may lie in text that #if skips. */
-#include "base/ascii.h"
 #include "base/bytes.h"
-#include "base/utf8.h"
+#include "base/text.h"
 #include "hlsl/preprocess/preprocessor.h"
 
 xr_lexer xr_lex_begin(xr_hlsl_unit *unit, const xr_hlsl_span *span)

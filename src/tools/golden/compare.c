@@ -2,7 +2,7 @@
 #include <string.h>
 #include <xrast/preview.h>
 
-#include "base/jobs.h"
+#include "base/pool.h"
 #include "tools/golden/run.h"
 
 typedef enum verdict { VERDICT_PASSES, VERDICT_DIFFERS, VERDICT_OTHER_SIZE, VERDICT_OTHER_DEPTH } verdict;

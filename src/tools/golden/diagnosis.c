@@ -2,8 +2,8 @@
  * pixels. */
 #include <string.h>
 
-#include "base/jobs.h"
 #include "base/path.h"
+#include "base/pool.h"
 #include "core/adopt.h"
 #include "tools/check/findings.h"
 #include "tools/golden/causes.h"

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/ascii.h"
 #include "base/bytes.h"
 #include "base/path.h"
 #include "base/text.h"

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/ascii.h"
 #include "base/json.h"
 #include "base/json_writer.h"
+#include "base/text.h"
 #include "tools/golden/run.h"
 #include "tools/replay/replay.h"
 

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "base/jobs.h"
 #include "base/path.h"
+#include "base/pool.h"
 
 XR_DEFINE_ADOPT(adopt_cache, xrast_scene_cache, xrast_scene_cache_destroy)
 

@@ -3,7 +3,7 @@
  *
  * The frames share a budget of memory, so a large one has fewer others beside it, and takes their threads.
  * One that is over the whole budget is drawn alone. */
-#include "base/jobs.h"
+#include "base/pool.h"
 #include "tools/golden/run.h"
 
 /* The sizes are estimates: colour and depth for each sample, and the pictures that comparing makes for each

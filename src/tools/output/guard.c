@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/jobs.h"
 #include "base/path.h"
+#include "base/pool.h"
 
 /* It has an arena of its own, since several threads add to it and an arena has no lock. */
 xr_guard *xr_guard_create(xr_task *task)

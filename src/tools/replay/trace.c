@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "base/jobs.h"
+#include "base/pool.h"
 #include "core/adopt.h"
 #include "core/program/stage.h"
 

@@ -7,7 +7,6 @@
 #include "base/path.h"
 #include "base/source.h"
 #include "base/text.h"
-#include "base/utf8.h"
 
 enum { LONGEST_NAME = 120 };
 

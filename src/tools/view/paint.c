@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "base/utf8.h"
 #include "tools/view/view.h"
 
 enum { GLYPH_WIDTH = 5 };

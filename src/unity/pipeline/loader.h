@@ -3,7 +3,7 @@
 #define XR_UNITY_PIPELINE_LOADER_H
 
 #include "assets/image/image.h"
-#include "base/jobs.h"
+#include "base/pool.h"
 #include "unity/pipeline/frame.h"
 
 /* The totals that a small file could otherwise multiply into huge memory or time. */

@@ -2,7 +2,7 @@
  * planning, those that nothing reads get a warning, and so do such keywords. */
 #include <string.h>
 
-#include "base/ascii.h"
+#include "base/text.h"
 #include "unity/pipeline/loader.h"
 
 /* What a value's own bookkeeping counts as, in numbers. */

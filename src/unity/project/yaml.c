@@ -12,9 +12,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/ascii.h"
 #include "base/map.h"
-#include "base/utf8.h"
+#include "base/text.h"
 
 enum { NO_LINE = -1, LONGEST_WORD = 64, MAX_VALUES = 1 << 24 };
 

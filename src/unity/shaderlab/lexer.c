@@ -4,7 +4,7 @@
 #include <float.h>
 #include <string.h>
 
-#include "base/ascii.h"
+#include "base/text.h"
 #include "unity/shaderlab/library.h"
 
 static const char urp_package[] = "com.unity.render-pipelines.universal";

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/ascii.h"
+#include "base/text.h"
 #include "unity/shaderlab/code.h"
 
 enum { GEOMETRY_QUEUE = 2000 };

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "assets/model/fbx/fbx.h"
-#include "base/ascii.h"
+#include "base/text.h"
 
 enum { FIRST_VERSION = 7000, PAST_LAST_VERSION = 8000, CENTIMETRES_PER_METRE = 100 };
 

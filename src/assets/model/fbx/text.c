@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "assets/model/fbx/fbx.h"
-#include "base/ascii.h"
+#include "base/text.h"
 
 typedef struct text_parser {
     const xr_fbx *fbx;

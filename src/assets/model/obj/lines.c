@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "assets/model/obj/obj.h"
-#include "base/ascii.h"
+#include "base/text.h"
 
 /* Visible ASCII with no special meaning. Nearly every character is that, and needs none of the slower
  * tests. */

@@ -1,7 +1,7 @@
 /* The statements of an OBJ file. `v`, `vt` and `vn` add to three lists, and the corners of a face are indices
  * into those. `usemtl`, `s`, `o` and `g` each set something for all the faces that follow. */
 #include "assets/model/obj/obj.h"
-#include "base/ascii.h"
+#include "base/text.h"
 
 /* The file's smoothing groups are numbered below MAX_SMOOTHING_GROUP, and each flat face gets one above
  * it. */

@@ -1,6 +1,9 @@
-/* The first half of compression: cutting a strip of bytes into literals and repeats of earlier bytes. */
-#ifndef XR_BASE_ZLIB_DEFLATE_MATCH_H
-#define XR_BASE_ZLIB_DEFLATE_MATCH_H
+/* The two halves of compressing a strip of bytes: cutting it into literals and repeats of earlier bytes, and
+ * writing those in the shortest of deflate's three forms. */
+#ifndef XR_BASE_ZLIB_STRIP_H
+#define XR_BASE_ZLIB_STRIP_H
+
+#include <stdbool.h>
 
 #include "base/zlib/huffman.h"
 
@@ -37,5 +40,19 @@ void xr_match_quickly(xr_strip strip, xr_matches *matches);
 
 /* Remembers nearly every place, and takes the longest of several candidates. */
 void xr_match_thoroughly(xr_strip strip, xr_matches *matches);
+
+/* deflate_block.c */
+
+/* The room that writing a strip of this size needs. */
+size_t xr_block_bound(size_t size);
+
+/* What writing it would take, to within the few bytes that end a block. */
+size_t xr_block_size(xr_strip strip, const xr_matches *matches);
+
+/* The same in the fixed code. */
+size_t xr_fixed_block_size(const xr_matches *matches);
+
+/* Returns the bytes written. They end on a byte boundary, so strips can simply be joined. */
+size_t xr_write_block(xr_strip strip, const xr_matches *matches, bool last, uint8_t *output);
 
 #endif
