@@ -307,6 +307,10 @@ static const struct {
                    LATE("a", 1, 9, 10, "#0000ff", 2000, ON_MARKS) FOG),
      "depth-texture-disagrees", "\"a\" (draw 3) is in", 100},
 
+    /* The redraw is draw 2, but the pre-pass stands for the object's own draw. */
+    {CARDS_SEEN_BY(CARD_CAMERA(", 'redraw': {'after': 'clear'}"), FIGURE("a", 9, 2000, ON_MARKS) FOG),
+     "depth-texture-disagrees", "\"a\" (draw 3) is in", 100},
+
     {RAW_DEPTH(0), "differs-between-apis", "works out another colour", 100},
     {RAW_DEPTH(1), "differs-between-apis", "covers them under only one of the two", 100},
 
@@ -515,6 +519,22 @@ START_TEST(offers_only_a_fix_that_passes_its_trial)
 }
 END_TEST
 
+/* The frame has two draws in the pre-pass, two in the picture, and the sky. In a transparent queue the glass
+ * has no pre-pass, so the fixed frame ends at draw 4. */
+START_TEST(a_fix_may_end_the_frame_before_the_last_draw_asked_for)
+{
+    xrast_scene *scene = load_cards(CARDS_SEEN_BY(CARD_CAMERA(", 'clear': 'sky', 'depth_texture': 'prepass'"),
+                                                  WALL(9, 2000, "") FIGURE("glass", 5, 2500, GLASS)));
+    xrast_findings *findings = xrast_scene_check(scene, NULL, &(xrast_render_desc){.last_draw = 5}, NULL);
+    ck_assert_ptr_nonnull(findings);
+    const xrast_finding *finding = find(findings, "sky-overdraw");
+    ck_assert_uint_eq(finding->set_count, 1);
+    ck_assert_str_eq(finding->sets[0], "glass.queue=2501");
+    xrast_findings_destroy(findings);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
 /* The queue alone would bring the note double-blend, since the cube's two sides are both drawn. */
 START_TEST(a_fix_also_mends_the_double_blend_that_it_would_bring)
 {
@@ -610,6 +630,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, hidden_objects_are_noted_only_in_a_small_scene, 0, 2);
     tcase_add_loop_test(tests, each_id_has_a_scene_and_a_mended_twin, 0, ids);
     tcase_add_loop_test(tests, offers_only_a_fix_that_passes_its_trial, 0, XR_COUNT(fixes));
+    tcase_add_test(tests, a_fix_may_end_the_frame_before_the_last_draw_asked_for);
     tcase_add_test(tests, a_fix_also_mends_the_double_blend_that_it_would_bring);
     tcase_add_loop_test(tests, gives_the_fixes_that_set_cannot_say_as_data, 0, XR_COUNT(fixes_without_sets));
     tcase_add_loop_test(tests, findings_do_not_depend_on_the_bands, 0, 2);

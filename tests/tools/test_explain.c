@@ -192,6 +192,9 @@ static const struct {
     {CARDS_SEEN_BY("{'clip_plane': {'point': [0, 0, 2], 'normal': [0.3, 0.2, 1]}}",
                    CARD("card", 0, 7, 20, "#ffffff", 1, "")),
      "(distance 7.000"},
+    /* It also tilts the far plane, which the middle of this view never reaches. */
+    {CARDS_SEEN_BY("{'clear': 'sky', 'clip_plane': {'point': [0, 0, 2], 'normal': [1, 0, 1]}}", ""),
+     "depth 16777215 (far) <= 16777215 (far): pass"},
 };
 
 START_TEST(says_it_in_the_terms_of_the_frame)
@@ -241,6 +244,29 @@ START_TEST(the_json_has_the_keys_of_each_format)
     ck_assert_msg(strstr(json, expected), "no %s", expected);
     free(expected);
     free(json);
+    xrast_history_destroy(history);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
+/* A pixel starts with room for 1040 fragments, so the trace must start again with more. */
+START_TEST(a_long_history_is_whole)
+{
+    enum { POINTS = 1500 };
+    static char text[8 * POINTS + 512];
+    char *end =
+        text + sprintf(text, "{'width': 40, 'height': 40, 'cameras': [" CARD_CAMERA(
+                                 "") "], 'objects': [{'mesh': 'pile'}], 'meshes': {'pile': {'topology': "
+                                     "'points', 'positions': [0.5, 1.5, 9], 'indices': [");
+    for (int i = 0; i < POINTS; i++) {
+        end += sprintf(end, "0%s", i + 1 < POINTS ? "," : "]}}}");
+    }
+    xrast_scene *scene = load_cards(text);
+    xrast_history *history = xrast_explain(scene, 20, 18, NULL, NULL);
+    for (size_t i = 0; i < POINTS; i++) {
+        ck_assert_uint_eq(xrast_history_get(history, 1 + i)->fragment.triangle->index, i);
+    }
+    ck_assert_ptr_null(xrast_history_get(history, 1 + POINTS));
     xrast_history_destroy(history);
     xrast_scene_destroy(scene);
 }
@@ -324,6 +350,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_face_that_showed_is_not_said_to_be_culled);
     tcase_add_loop_test(tests, says_it_in_the_terms_of_the_frame, 0, XR_COUNT(wordings));
     tcase_add_loop_test(tests, the_json_has_the_keys_of_each_format, 0, XR_COUNT(documents));
+    tcase_add_test(tests, a_long_history_is_whole);
     tcase_add_test(tests, a_name_is_cut_short_and_cannot_steer_a_terminal);
     tcase_add_loop_test(tests, ends_with_what_render_draws, 0, XR_COUNT(rendered));
     tcase_add_test(tests, survives_running_out_of_memory);

@@ -176,6 +176,25 @@ START_TEST(the_shadow_view_shows_the_casters_and_needs_a_map)
 }
 END_TEST
 
+static const struct {
+    const char *scene;
+    xrast_view_desc desc;
+} refusals[] = {
+    {SCENE, {.kind = (xrast_view_kind)(XRAST_VIEW_SHADOW + 1)}},
+    {"{'width': 1, 'height': 16384}", {XRAST_VIEW_STENCIL, .legend = true}},
+};
+
+START_TEST(refuses_an_unknown_view_and_one_too_high_for_its_legend)
+{
+    xrast_scene *scene = load_cards(refusals[_i].scene);
+    xrast_diagnostics *diagnostics = xrast_diagnostics_create();
+    ck_assert_ptr_null(xrast_scene_view(scene, &refusals[_i].desc, NULL, diagnostics));
+    ck_assert_ptr_nonnull(xrast_diagnostics_find(diagnostics, "out-of-range"));
+    xrast_diagnostics_destroy(diagnostics);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
 static bool try_view(void *scene, xrast_diagnostics *diagnostics)
 {
     xrast_image *image = xrast_scene_view(scene, NULL, NULL, diagnostics);
@@ -203,5 +222,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_sheet_has_the_buffers_after_each_draw);
     tcase_add_loop_test(tests, a_long_frame_fits_and_an_empty_one_draws, 0, XRAST_VIEW_SHADOW);
     tcase_add_test(tests, the_shadow_view_shows_the_casters_and_needs_a_map);
+    tcase_add_loop_test(tests, refuses_an_unknown_view_and_one_too_high_for_its_legend, 0,
+                        XR_COUNT(refusals));
     tcase_add_test(tests, survives_running_out_of_memory);
 }

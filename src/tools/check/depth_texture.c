@@ -409,7 +409,7 @@ static void settle_disagreements(xr_checker *checker)
         tally->dropped |= tally->key.variety == ABSENT && moved && xr_tally_has_square(moved, 2, NULL);
         /* A finding names the object's draw in the picture, which is the one that the user wrote. */
         XR_EACH_ACTION (checker, draw) {
-            if (!tally->longest.draw->is_main && draw->is_main &&
+            if (!tally->longest.draw->is_main && draw->is_main && draw->role == XRAST_ROLE_OBJECT &&
                 draw->camera == tally->longest.draw->camera &&
                 draw->item->part == tally->longest.draw->item->part) {
                 tally->longest.draw = draw;

@@ -29,7 +29,8 @@ static bool is_half(const writer *out)
     return out->history->format.color == XRAST_COLOR_RGBA16F;
 }
 
-/* Only a clear leaves an infinite distance. A recorded frame may clear to another depth than the far one. */
+/* An infinite distance is mostly that of a clear. A recorded frame may clear to another depth than the far
+ * one. */
 static const char *depth_text(const writer *out, uint32_t depth, double distance)
 {
     const xrast_target_desc *format = &out->history->format;

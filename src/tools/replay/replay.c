@@ -185,7 +185,13 @@ xr_replay *xr_replay_variant(xr_task *task, const xr_replay *replay, const char 
     xrast_scene *variant = xr_scene_variant(
         replay->scene, sets, count, direct3d ? XRAST_GRAPHICS_DIRECT3D : XRAST_GRAPHICS_OPENGL, refusals);
     if (variant) {
-        const xr_subject subject = {adopt_variant(task, variant), replay->desc, .like = replay->context};
+        xr_subject subject = {adopt_variant(task, variant), replay->desc, .like = replay->context};
+        subject.frame = frame_of(task, &subject);
+        /* A variant can end before the last draw that was asked for, as when a new queue takes an object out
+         * of a depth pass. It is then drawn whole. */
+        if (subject.desc && subject.desc->last_draw > subject.frame->draws.count) {
+            subject.desc = NULL;
+        }
         return open_replay(task, subject, other_api ? NULL : replay);
     }
     if (xrast_diagnostics_find(refusals, "out-of-memory")) {
@@ -265,7 +271,13 @@ double xr_eye_distance(const xr_action *writer, int32_t x, int32_t y, double dep
     }
     const xr_depth_decoding *by = &writer->decoding;
     const double rest = depth - (by->at_origin + by->per_column * x + by->per_row * y);
-    return by->perspective ? by->scale / rest : rest / by->scale;
+    if (!by->perspective) {
+        return rest / by->scale;
+    }
+    /* An oblique near plane also tilts the far one, so that some lines of sight meet it only behind the eye.
+     * The sky and effects are drawn at that depth all the same. */
+    const double distance = by->scale / rest;
+    return distance < 0 ? INFINITY : distance;
 }
 
 bool xr_same_pixel(const xrast_pixel *a, const xrast_pixel *b)

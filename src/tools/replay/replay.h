@@ -126,7 +126,8 @@ bool xr_state_uses_stencil(const xrast_state *state);
 double xr_depth_from_near(const xrast_target_desc *format, uint32_t stored);
 
 /* The distance along the view's axis that such a depth stands for, where that command wrote it at that pixel.
- * Infinite for a clear, or for NULL. A draw without a camera gives the depth itself. */
+ * Infinite for a clear, for NULL, and for a depth that no point in front of the eye has. A draw without a
+ * camera gives the depth itself. */
 double xr_eye_distance(const xr_action *writer, int32_t x, int32_t y, double depth);
 
 bool xr_same_pixel(const xrast_pixel *a, const xrast_pixel *b);

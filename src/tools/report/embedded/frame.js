@@ -125,7 +125,8 @@ function distanceOf(step, stored, pixel) {
   if (!step || step.clears) return Infinity;
   const {plane, scale, perspective} = frame.views[step.view];
   const rest = depthFromNear(stored) - (plane[0] + plane[1] * (pixel % frame.width) + plane[2] * Math.floor(pixel / frame.width));
-  return perspective ? scale / rest : rest / scale;
+  if (!perspective) return rest / scale;
+  return scale / rest < 0 ? Infinity : scale / rest;
 }
 
 // The rasterizer's rule, which is not round(x * 255).
