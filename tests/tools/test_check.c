@@ -241,6 +241,16 @@ static const struct {
                 FIGURE("mask", 9, 1999, "Stencil { Ref 1 Comp Never Fail Replace }")),
      "no-stencil-buffer mask 100;"},
 
+    /* A copy of the depth buffer rightly has what a redraw, or an earlier camera, left there. */
+    {CARDS_SEEN_BY(CARD_CAMERA(", 'layers': 'Default', 'depth_texture': 'copy', 'redraw': {'layers': 'Late', "
+                               "'after': 'clear'}"),
+                   LATE("a", 1, 9, 10, "#0000ff", 2000, "") FOG),
+     ""},
+    {CARDS_SEEN_BY(
+         CARD_CAMERA(", 'layers': 'Late'") "," CARD_CAMERA(", 'layers': 'Default', 'depth_texture': 'copy'"),
+         LATE("a", 1, 9, 10, "#0000ff", 2000, "") FOG),
+     ""},
+
     /* A queue in these shaders would do nothing in the SubShader either. */
     {CARDS_SEEN_BY(CARD_CAMERA(", 'effects': [" QUEUE_IN_PASS "]"), ""), ""},
     {CARDS_SEEN_BY(CARD_CAMERA(", 'layers': 'Default', 'redraw': {'material': " QUEUE_IN_PASS "}"),

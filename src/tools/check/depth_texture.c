@@ -371,6 +371,10 @@ static void compare_with_texture(xr_inspection *inspection, const xr_history *sa
             xr_blame_as(inspection, xr_key_of(&xr_rule_depth_texture_fringe, reader, 0), reader,
                         nearest_surface(inspection->pixel, camera));
         }
+    } else if (in_texture->is_main) {
+        /* The texture is a copy of the depth buffer, and the picture's own draw wrote this texel. That may be
+         * a redraw or an earlier camera's, which opaque_surface does not count. */
+        return;
     } else if (in_texture->is_draw && texel_distance < distance) {
         key.material = in_texture->own_material;
         key.variety = why_missing(sample, in_texture->object, texel_distance);
