@@ -573,6 +573,19 @@ static const struct {
      "\"move_pass\": {\"draw\": 3, \"before\": 2}"},
 };
 
+START_TEST(the_json_names_the_texture_of_a_finding)
+{
+    xrast_scene *scene = load_cards(
+        CARDS_SEEN_BY(CARD_CAMERA(", 'target': '_Map'"), WALL(5, 2000, "") FIGURE("ray", 9, 1999, HIDDEN)));
+    xrast_findings *findings = check(scene);
+    char *json = xrast_findings_json(findings, NULL, NULL);
+    ck_assert_ptr_nonnull(strstr(json, "\"texture\": \"_Map\""));
+    free(json);
+    xrast_findings_destroy(findings);
+    xrast_scene_destroy(scene);
+}
+END_TEST
+
 START_TEST(gives_the_fixes_that_set_cannot_say_as_data)
 {
     xrast_scene *scene = load_cards(fixes_without_sets[_i].scene);
@@ -642,6 +655,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, offers_only_a_fix_that_passes_its_trial, 0, XR_COUNT(fixes));
     tcase_add_test(tests, a_fix_may_end_the_frame_before_the_last_draw_asked_for);
     tcase_add_test(tests, a_fix_also_mends_the_double_blend_that_it_would_bring);
+    tcase_add_test(tests, the_json_names_the_texture_of_a_finding);
     tcase_add_loop_test(tests, gives_the_fixes_that_set_cannot_say_as_data, 0, XR_COUNT(fixes_without_sets));
     tcase_add_loop_test(tests, findings_do_not_depend_on_the_bands, 0, 2);
     tcase_add_test(tests, survives_running_out_of_memory);

@@ -182,6 +182,12 @@ static const struct {
     {SHADOWED("'pipeline': 'urp', 'graphics_api': 'direct3d', ", "lit", -10),
      "lies in the shadow of \"post\" (draw 1).\n"},
     {SHADOWED("", "late-x-ray.shader", -10), "cast by a ShadowCaster pass that its shader takes from"},
+    /* The same post and wall as one mesh. */
+    {CARDS_WITH("'light': {'rotation': [0, 45, 0], 'shadows': 'hard', 'shadow_resolution': 512}, 'meshes': "
+                "{'both': {'positions': [-14,-4,10, -10,8,10, -6,-4,10, -9,-9,20, 0,18,20, 9,-9,20], "
+                "'normals': [0,0,-1, 0,0,-1, 0,0,-1, 0,0,-1, 0,0,-1, 0,0,-1]}}, ",
+                CARD_CAMERA(""), "{'mesh': 'both'}"),
+     "lies in the shadow of its own mesh (draw 1).\n"},
     {SHADOWED("", "lit", -15), "because nothing hid it.\n"},
     {CARDS_WITH("'sky': 'procedural', ", "{'clear': 'sky', 'far': 500}", ""),
      "depth 16777215 (distance 500) <="},
