@@ -113,8 +113,11 @@ int xr_hex_digit(char character)
 void xr_text_add_number(xr_task *task, xr_text *text, double value, int digits)
 {
     static const char plain[] = "0123456789+-einfa";
-    char printed[64];
-    snprintf(printed, sizeof printed, "%.*g", digits, value);
+    char printed[64] = "nan";
+    /* The sign of a NaN differs between CPUs, and its spelling between C libraries. */
+    if (!isnan(value)) {
+        snprintf(printed, sizeof printed, "%.*g", digits, value);
+    }
     const size_t before_point = strspn(printed, plain);
     xr_text_add_bytes(task, text, printed, before_point);
     if (printed[before_point]) {

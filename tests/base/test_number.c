@@ -73,13 +73,13 @@ TASK_TEST(agrees_with_libc)
 
 TASK_TEST(writes_as_printf_does_in_the_c_locale)
 {
-    static const double values[] = {0, -1.5, 0.123456, 1e-7, 2.5e20, (double)INFINITY};
+    static const double values[] = {0, -1.5, 0.123456, 1e-7, 2.5e20, (double)INFINITY, -(double)NAN};
     xr_text text = {0};
     for (size_t i = 0; i < XR_COUNT(values); i++) {
         xr_text_add_number(task, &text, values[i], 4);
         xr_text_add(task, &text, " ");
     }
-    ck_assert_str_eq(text.items, "0 -1.5 0.1235 1e-07 2.5e+20 inf ");
+    ck_assert_str_eq(text.items, "0 -1.5 0.1235 1e-07 2.5e+20 inf nan ");
 }
 
 START_TEST(sizes_are_compared_and_divided_up)
