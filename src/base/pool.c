@@ -185,9 +185,9 @@ xr_arena *xr_jobs_add(xr_task *task, xr_jobs *jobs, void (*body)(xr_task *task, 
     return arena;
 }
 
-static bool run_job(void *jobs, size_t index, uint32_t worker)
+static bool run_job(void *jobs, size_t index, uint32_t worker_index)
 {
-    (void)worker;
+    (void)worker_index;
     job *taken = (job *)jobs + index;
     taken->done = xr_task_run(taken->arena, taken->diagnostics, taken->body, taken->data);
     return taken->done;

@@ -142,7 +142,7 @@ typedef enum xr_fragment_input {
 } xr_fragment_input;
 
 /* The vertex stage's inputs are the attributes' components, four each, and then two integer indices.
- * The fragment stage's are the xr_fragment_inputs, and then the varyings. */
+ * The fragment stage's are those of xr_fragment_input, and then the varyings. */
 enum {
     XR_ATTRIBUTE_COUNT = XRAST_ATTRIBUTE_TEXCOORD7 + 1,
     XR_INPUT_VERTEX_INDEX = 4 * XR_ATTRIBUTE_COUNT,
