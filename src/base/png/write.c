@@ -11,7 +11,6 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/png/filter.h"
-#include "base/text.h"
 #include "base/zlib/checksum.h"
 #include "base/zlib/deflate.h"
 
@@ -26,9 +25,11 @@ typedef struct encoder {
     const char *path; /* Where the file goes. If it is NULL, the caller gets a copy. */
     xr_task *task;
     size_t channels, stride, row_size, sparseness;
-    uint8_t *row_pairs; /* For each worker, two rows of zeros with slack on both sides. */
-    xr_text file;
-    uint8_t *copy;
+    uint8_t *row_pairs;       /* For each worker, two rows of zeros with slack on both sides. */
+    uint8_t *largest, *spare; /* See allocate. */
+    size_t largest_size, spare_size;
+    uint8_t *file, *copy;
+    size_t file_size;
 } encoder;
 
 xrast_png_desc xrast_png_desc_default(void)
@@ -130,15 +131,41 @@ static uint32_t crc_of(const uint8_t *bytes, int size)
     return xr_crc32(&table, bytes, (size_t)size);
 }
 
-/* stb's hooks take no context. Its memory is the task's, so a failure may leave it at any point. */
+/* stb's memory is the task's, so a failure may leave stb at any point. Fresh pages take longer to get than
+ * to fill, so once the largest block is released, later ones are cut from it. */
+static void *allocate(encoder *state, size_t size)
+{
+    size = xr_divide_up(size, XR_CACHE_LINE) * XR_CACHE_LINE;
+    if (size <= state->spare_size) {
+        state->spare_size -= size;
+        return state->spare + state->spare_size;
+    }
+    uint8_t *memory = xr_alloc_large(state->task, size);
+    if (size > state->largest_size) {
+        state->largest = memory;
+        state->largest_size = size;
+    }
+    return memory;
+}
+
+static void release(encoder *state, void *memory)
+{
+    if (memory && memory == state->largest) {
+        state->spare = state->largest;
+        state->spare_size = state->largest_size;
+        state->largest = NULL;
+    }
+}
+
+/* stb's hooks take no context. */
 static _Thread_local encoder *current;
 
 /* stb is compiled here, as static functions, with our own memory, deflate and CRC in place of its own. */
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
-#define STBIW_MALLOC(size) xr_alloc_large(current->task, (size_t)(size))
+#define STBIW_MALLOC(size) allocate(current, (size_t)(size))
 #define STBIW_REALLOC(memory, size) NULL /* Only the deflate that we replace grows a block. */
-#define STBIW_FREE(memory) (void)(memory)
+#define STBIW_FREE(memory) release(current, memory)
 #define STBIW_ZLIB_COMPRESS(rows, size, stream_size, level) compress_picture(current, stream_size)
 #define STBIW_CRC32(bytes, size) crc_of(bytes, size)
 #include <stb_image_write.h>
@@ -161,7 +188,10 @@ static void force_no_filter(void)
 static void add_to_file(void *data, void *bytes, int size)
 {
     encoder *state = data;
-    xr_text_add_bytes(state->task, &state->file, bytes, (size_t)size);
+    uint8_t *longer = allocate(state, state->file_size + (size_t)size);
+    memcpy(longer + state->file_size, bytes, (size_t)size);
+    state->file = state->file ? memcpy(longer, state->file, state->file_size) : longer;
+    state->file_size += (size_t)size;
 }
 
 static void encode(xr_task *task, void *data)
@@ -179,12 +209,10 @@ static void encode(xr_task *task, void *data)
         xr_fail_out_of_memory(task);
     }
     if (!state->path) {
-        state->copy =
-            xr_allocated(xr_copy_for_caller(state->file.items, state->file.count), task->diagnostics);
+        state->copy = xr_allocated(xr_copy_for_caller(state->file, state->file_size), task->diagnostics);
         xr_abandon_unless(task, state->copy != NULL);
     } else {
-        xr_abandon_unless(
-            task, xr_write_file(state->path, state->file.items, state->file.count, task->diagnostics));
+        xr_abandon_unless(task, xr_write_file(state->path, state->file, state->file_size, task->diagnostics));
     }
 }
 
@@ -192,7 +220,7 @@ uint8_t *xrast_png_encode(const xrast_png_desc *desc, size_t *size, xrast_diagno
 {
     encoder state = {.desc = desc};
     if (xr_require(desc, "desc", diagnostics) && xr_require(size, "size", diagnostics)) {
-        *size = xr_task_run_once(diagnostics, encode, &state) ? state.file.count : 0;
+        *size = xr_task_run_once(diagnostics, encode, &state) ? state.file_size : 0;
     }
     return state.copy;
 }

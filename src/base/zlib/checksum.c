@@ -1,4 +1,4 @@
-/* CRC-32 eight bytes at a time, and Adler-32 in pieces that can be joined. */
+/* CRC-32 sixteen bytes at a time, and Adler-32 in pieces that can be joined. */
 #include "base/zlib/checksum.h"
 
 #include "base/bytes.h"
@@ -22,7 +22,7 @@ void xr_crc_table_fill(xr_crc_table *table)
         }
         table->after[0][byte] = crc;
     }
-    for (size_t following = 1; following < 8; following++) {
+    for (size_t following = 1; following < 16; following++) {
         for (size_t byte = 0; byte < 256; byte++) {
             uint32_t crc = table->after[following - 1][byte];
             table->after[following][byte] = crc >> 8 ^ table->after[0][crc & 0xFF];
@@ -30,17 +30,18 @@ void xr_crc_table_fill(xr_crc_table *table)
     }
 }
 
-/* The remainder is linear, so eight bytes can be looked up independently and combined by exclusive or. This
- * is known as slicing by 8. */
+/* The remainder is linear, so sixteen bytes can be looked up independently and combined by exclusive or. This
+ * is known as slicing by 16. */
 uint32_t xr_crc32(const xr_crc_table *table, const uint8_t *bytes, size_t size)
 {
     uint32_t crc = UINT32_MAX;
-    for (; size >= 8; size -= 8, bytes += 8) {
-        uint64_t word = xr_load_little64(bytes) ^ crc;
+    for (; size >= 16; size -= 16, bytes += 16) {
+        const uint32_t first = xr_load_little32(bytes) ^ crc;
         crc = 0;
-#pragma GCC unroll 8
-        for (size_t i = 0; i < 8; i++) {
-            crc ^= table->after[i][word >> (56 - 8 * i) & 0xFF];
+        /* Only the first four bytes wait for the CRC so far, so they come last. */
+#pragma GCC unroll 16
+        for (size_t after = 0; after < 16; after++) {
+            crc ^= table->after[after][after < 12 ? bytes[15 - after] : first >> 8 * (15 - after) & 0xFF];
         }
     }
     for (size_t i = 0; i < size; i++) {

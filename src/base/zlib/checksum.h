@@ -7,7 +7,7 @@
 
 /* after[n][b] is what byte b adds to the CRC when n more bytes follow it. */
 typedef struct xr_crc_table {
-    uint32_t after[8][256];
+    uint32_t after[16][256];
 } xr_crc_table;
 
 void xr_crc_table_fill(xr_crc_table *table);
