@@ -120,7 +120,7 @@ size_t xr_blank_length(const char *text)
         return 3;
     }
     for (size_t i = 0; i < XR_COUNT(pasted); i++) {
-        if (strncmp(text, pasted[i], strlen(pasted[i])) == 0) {
+        if (xr_starts_with(text, pasted[i])) {
             return strlen(pasted[i]);
         }
     }

@@ -87,12 +87,6 @@ static void refuse_links(xr_task *task, const char *pattern, const char *name, c
                           xr_format(task, "%s%s", name + chosen, file));
 }
 
-/* -o, or "-" under --raw. NULL if there is none. */
-static const char *picture_path(const cli_arguments *arguments)
-{
-    return arguments->raw && !arguments->output ? "-" : arguments->output;
-}
-
 /* Whether numbered frames are wanted, rather than a still picture. */
 static bool is_sequence(const cli_arguments *arguments)
 {
@@ -110,7 +104,7 @@ static void check_numbered(xr_task *task, const char *option, const char *name, 
 /* Refuses a request whose outputs make no sense, before any work is done. */
 static void check_outputs(xr_task *task, const cli_arguments *arguments)
 {
-    const char *path = picture_path(arguments);
+    const char *path = cli_picture_path(arguments);
     if (path) {
         cli_check_picture_path(task, path, arguments->raw ? ".raw" : ".png");
     } else if (arguments->view || (!arguments->dump && !arguments->stats && !arguments->save_scene)) {
@@ -188,7 +182,7 @@ static void write_picture(xr_task *task, const frame_job *job, const char *path)
     const xr_file_bytes file =
         arguments->raw ? raw_pixels(task, &picture)
                        : xr_plane_encode(task, &picture, XR_PLANE_COLOR, arguments->threads.value, false);
-    refuse_links(task, picture_path(arguments), path, "");
+    refuse_links(task, cli_picture_path(arguments), path, "");
     xr_guard_write(task, job->session->guard, path, file.bytes, file.size);
 }
 
@@ -226,7 +220,7 @@ static void write_frame(xr_task *task, void *data)
 {
     const frame_job *job = data;
     const cli_arguments *arguments = job->session->arguments;
-    const char *picture = frame_name(task, picture_path(arguments), job->number);
+    const char *picture = frame_name(task, cli_picture_path(arguments), job->number);
     if (picture) {
         xr_guard_check(task, job->session->guard, picture);
     }
@@ -321,7 +315,7 @@ static void render(xr_task *task, void *data)
     const cli_session session = cli_session_open(task, asked->arguments, asked->guard);
     const xrast_render_summary summary = render_frames(task, &session);
     /* Text must not get in among the pixels, or into the saved scene. */
-    const bool is_taken = xr_is_standard_output(picture_path(asked->arguments)) ||
+    const bool is_taken = xr_is_standard_output(cli_picture_path(asked->arguments)) ||
                           xr_is_standard_output(asked->arguments->save_scene);
     FILE *stream = is_taken ? stderr : stdout;
     if (asked->arguments->json) {

@@ -67,6 +67,11 @@ void cli_check_ending(xr_task *task, const char *path, const char *ending)
     }
 }
 
+const char *cli_picture_path(const cli_arguments *arguments)
+{
+    return arguments->raw && !arguments->output ? "-" : arguments->output;
+}
+
 void cli_check_picture_path(xr_task *task, const char *path, const char *ending)
 {
     if (xr_is_standard_output(path) && xr_os_is_terminal(stdout)) {
@@ -106,8 +111,7 @@ static void save_scene(xr_task *task, const cli_session *session, const char *te
 {
     const char *path = session->arguments->save_scene;
     cli_check_ending(task, path, ".json");
-    const char *picture = session->arguments->output;
-    xr_refuse_same_output(task, path, session->arguments->raw && !picture ? "-" : picture);
+    xr_refuse_same_output(task, path, cli_picture_path(session->arguments));
     xr_guard_check(task, session->guard, path);
     if (holds_other_text(task, path, text)) {
         xr_fail(task, XR_NOWHERE, "file-exists",

@@ -37,6 +37,9 @@ bool cli_names_other_format(const char *path, const char *ending);
 void cli_check_ending(xr_task *task, const char *path, const char *ending);
 void cli_check_picture_path(xr_task *task, const char *path, const char *ending);
 
+/* -o, or "-" under --raw. NULL if there is none. */
+const char *cli_picture_path(const cli_arguments *arguments);
+
 /* terminal.c */
 
 size_t cli_count_diagnostics(const xrast_diagnostics *diagnostics, xrast_severity severity);

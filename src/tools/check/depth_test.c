@@ -311,7 +311,7 @@ static void find_z_fighting(xr_inspection *inspection, const xr_history *sample)
     for (const xr_event *event = sample->events; event < sample->end; event++) {
         if (is_tie(sample, event) && (!by_chance || is_left_to_chance(event))) {
             tie = event;
-            by_chance = is_left_to_chance(event);
+            by_chance = by_chance || is_left_to_chance(event);
         }
     }
     if (!tie) {

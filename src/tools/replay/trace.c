@@ -11,6 +11,7 @@
 #include "base/bytes.h"
 #include "base/pool.h"
 #include "core/adopt.h"
+#include "core/clip.h"
 #include "core/program/stage.h"
 
 enum {
@@ -20,8 +21,7 @@ enum {
     LEAST_BAND_PIXELS = 1 << 14, /* A smaller band is not worth a thread. */
     USUAL_RECORDS = 3,           /* for each sample, as a first guess */
     MOST_PENDING = 4096,         /* commands that wait with their own copy of their uniforms */
-    STRIP = 4,       /* Bands may be drawn at once only if they share no strip of this many rows. */
-    SUBPIXELS = 256, /* A corner snaps to this fraction of a pixel, which tilts its triangle. */
+    STRIP = 4, /* Bands may be drawn at once only if they share no strip of this many rows. */
 };
 
 /* A fragment at one sample, in few bytes. */
@@ -121,7 +121,8 @@ static void note_triangle(void *user, const xrast_triangle_event *triangle)
     const double area = fabs(x[0] * y[1] - x[1] * y[0]);
     const double slope =
         area > 0 ? (fabs(z[0] * y[1] - z[1] * y[0]) + fabs(z[1] * x[0] - z[0] * x[1])) / area : 0;
-    rows->slack = (float)(least_slack(&rows->tracer->format, triangle->z) + fmin(slope / SUBPIXELS / 2, 1));
+    rows->slack =
+        (float)(least_slack(&rows->tracer->format, triangle->z) + fmin(slope / XR_SUBPIXELS / 2, 1));
 }
 
 /* A fragment that fails a test writes neither colour nor depth, but its Fail or ZFail operation still

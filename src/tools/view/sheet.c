@@ -106,8 +106,9 @@ static void find_distances(sheet *page)
     uint8_t *middles = XR_NEW_ARRAY(page->replay->task, uint8_t, pixels);
     page->small_pixels = XR_NEW_ARRAY(page->replay->task, uint32_t, pixels);
     for (int32_t i = 0; i < page->width * page->height; i++) {
-        middles[middle_of(page, i)] = 1;
-        page->small_pixels[middle_of(page, i)] = (uint32_t)i;
+        const int32_t middle = middle_of(page, i);
+        middles[middle] = 1;
+        page->small_pixels[middle] = (uint32_t)i;
     }
     xr_trace(page->replay, &(xr_trace_desc){.mask = middles, .user = page, .visit = note_distances});
     for (size_t i = 0; i < page->pixels; i++) {

@@ -281,7 +281,8 @@ static size_t count_batch(const xr_command *commands, size_t available)
 static bool draw_batch(xr_task *task, batch *shared, size_t count)
 {
     const xr_runner *runner = shared->runner;
-    for (uint32_t i = 1; count > XR_MANY_DRAWS && i < xrast_context_describe(runner->context).threads; i++) {
+    const uint32_t threads = count > XR_MANY_DRAWS ? xrast_context_describe(runner->context).threads : 1;
+    for (uint32_t i = 1; i < threads; i++) {
         shared->binders[i] =
             shared->binders[i] ? shared->binders[i] : create_binders(task, runner->frame->resources);
     }

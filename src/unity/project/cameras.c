@@ -199,8 +199,8 @@ static void use_renderer(xr_unity_reader *reader, int64_t index, xr_camera_desc 
 
 /* One camera. */
 
-/* Unity's CameraClearFlags, where 2 is a solid colour, and its RenderingPath. */
-enum { CLEAR_SKY = 1, CLEAR_DEPTH = 3, CLEAR_NOTHING = 4, PATH_LEGACY_DEFERRED = 2, PATH_DEFERRED = 3 };
+/* Unity's RenderingPath. */
+enum { PATH_LEGACY_DEFERRED = 2, PATH_DEFERRED = 3 };
 
 static const xr_yaml *urp_data(const xr_unity_reader *reader, const xr_game_object *object)
 {
@@ -234,13 +234,13 @@ static bool read_viewport(xr_task *task, const xr_yaml *fields, double viewport[
 
 static void read_clear(xr_unity_reader *reader, const xr_yaml *fields, xr_camera_desc *camera)
 {
-    const int64_t flags = xr_yaml_integer(&reader->task, fields, "m_ClearFlags", CLEAR_SKY);
+    const int64_t flags = xr_yaml_integer(&reader->task, fields, "m_ClearFlags", XR_UNITY_CLEAR_SKY);
     const bool has_sky = reader->builder->description->sky_material != NULL;
     /* A base camera of URP always clears depth. */
-    camera->clear = flags == CLEAR_SKY && has_sky                      ? XR_CLEAR_SKY
-                    : flags == CLEAR_NOTHING && !reader->settings->urp ? XR_CLEAR_NONE
-                    : flags == CLEAR_DEPTH || flags == CLEAR_NOTHING   ? XR_CLEAR_DEPTH
-                                                                       : XR_CLEAR_COLOR;
+    camera->clear = flags == XR_UNITY_CLEAR_SKY && has_sky                             ? XR_CLEAR_SKY
+                    : flags == XR_UNITY_CLEAR_NOTHING && !reader->settings->urp        ? XR_CLEAR_NONE
+                    : flags == XR_UNITY_CLEAR_DEPTH || flags == XR_UNITY_CLEAR_NOTHING ? XR_CLEAR_DEPTH
+                                                                                       : XR_CLEAR_COLOR;
     camera->places.clear = xr_yaml_place(fields, "m_ClearFlags");
     camera->background.place = xr_yaml_place(fields, "m_BackGroundColor");
     xr_yaml_numbers(&reader->task, fields, "m_BackGroundColor", "rgba", camera->background.rgba);

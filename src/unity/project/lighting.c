@@ -262,16 +262,10 @@ static xr_file_reference own_sky(xr_unity_reader *reader, const xr_game_object *
                            "m_CustomSkybox");
 }
 
-static bool is_same_asset(xr_file_reference a, xr_file_reference b)
-{
-    return a.id == b.id && strcmp(a.guid ? a.guid : "", b.guid ? b.guid : "") == 0;
-}
-
 /* A camera's Skybox component comes before the scene's. A description has only one sky, so the first such
  * component gives it to every camera, and those that would show another are named. */
 static xr_file_reference find_sky(xr_unity_reader *reader, const xr_yaml *settings)
 {
-    enum { CLEAR_TO_SKY = 1 };
     const xr_file_reference shared = xr_reference_at(reader, settings, "m_SkyboxMaterial");
     xr_file_reference chosen = {0};
     for (size_t i = 0; i < reader->active.count && !chosen.id; i++) {
@@ -280,9 +274,11 @@ static xr_file_reference find_sky(xr_unity_reader *reader, const xr_yaml *settin
     for (size_t i = 0; i < reader->active.count && chosen.id; i++) {
         const xr_game_object *object = reader->active.items[i];
         const xr_file_reference own = own_sky(reader, object);
-        if (object->camera && !is_same_asset(own.id ? own : shared, chosen) &&
-            xr_yaml_integer(&reader->task, &object->camera->fields, "m_ClearFlags", CLEAR_TO_SKY) ==
-                CLEAR_TO_SKY) {
+        if (object->camera &&
+            strcmp(xr_reference_key(reader, "sky", own.id ? own : shared),
+                   xr_reference_key(reader, "sky", chosen)) != 0 &&
+            xr_yaml_integer(&reader->task, &object->camera->fields, "m_ClearFlags", XR_UNITY_CLEAR_SKY) ==
+                XR_UNITY_CLEAR_SKY) {
             xr_omit(reader, XR_OMIT_FURTHER_SKIES, object->name);
         }
     }

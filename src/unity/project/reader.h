@@ -116,6 +116,9 @@ struct xr_unity_file {
     struct xr_expanded_file *expansion;
 };
 
+/* Unity's CameraClearFlags, where 2 is a solid colour. */
+enum { XR_UNITY_CLEAR_SKY = 1, XR_UNITY_CLEAR_DEPTH = 3, XR_UNITY_CLEAR_NOTHING = 4 };
+
 /* What is drawn by Unity and not here. */
 typedef enum xr_omission {
     XR_OMIT_NOTHING,

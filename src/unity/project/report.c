@@ -135,11 +135,10 @@ static const struct {
     [XR_OMIT_PREFAB_VIEWS] = {.title = "a prefab's cameras and lights"},
 };
 
-/* No omission after the projectors stands for a class. 0 pads the table, and is also a removed object's
- * class. */
+/* 0 pads the table, and is also a removed object's class. */
 xr_omission xr_class_omission(int32_t class_id)
 {
-    for (size_t i = 0; class_id != 0 && i <= XR_OMIT_PROJECTORS; i++) {
+    for (size_t i = 0; class_id != 0 && i < XR_OMISSION_COUNT; i++) {
         const int32_t *classes = omissions[i].classes;
         if (class_id == classes[0] || class_id == classes[1] || class_id == classes[2]) {
             return (xr_omission)i;

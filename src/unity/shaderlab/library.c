@@ -52,7 +52,7 @@ const xr_source *xr_library_read(xr_task *task, xr_shader_library *library, cons
         list_file(task, library, path);
         xr_hlsl_require_source_file(task, path, wanted_at);
         source = xr_source_read_text(&lasting, path, XR_MAX_SHADER_BYTES, wanted_at);
-        xr_map_put_name(&lasting, &library->sources, xr_string_copy(&lasting, key), (void *)source);
+        xr_map_put_copy(&lasting, &library->sources, key, strlen(key), (void *)source);
     }
     return source;
 }

@@ -152,7 +152,7 @@ const char *xr_library_find_package(xr_task *task, xr_shader_library *library, c
         xr_task lasting = xr_task_in(task, library->arena);
         const char *found = find_package(task, file, name);
         folder = xr_string_copy(&lasting, found ? found : "");
-        xr_map_put_name(&lasting, &library->packages, xr_string_copy(&lasting, key), folder);
+        xr_map_put_copy(&lasting, &library->packages, key, strlen(key), folder);
     }
     return *folder ? folder : NULL;
 }
@@ -189,7 +189,7 @@ static xr_walk_step add_to_index(xr_task *task, const xr_walk_entry *entry, void
                            ? name_in_file(task, entry->path)
                            : NULL;
     if (name && !xr_map_get_name(index->paths_by_name, name)) {
-        xr_map_put_name(index->lasting, index->paths_by_name, xr_string_copy(index->lasting, name),
+        xr_map_put_copy(index->lasting, index->paths_by_name, name, strlen(name),
                         xr_string_copy(index->lasting, entry->path));
     }
     if (++index->seen >= XR_MAX_SEARCHED_ENTRIES) {
@@ -214,7 +214,7 @@ static const char *look_in(xr_task *task, xr_shader_library *library, const char
         indexer index = {.lasting = &lasting, .reach = reach, .paths_by_name = paths};
         xr_walk_folder(&scratch, folder, (xr_walk){add_to_index, &index, .lenient = true});
         xr_arena_destroy(scratch.arena);
-        xr_map_put_name(&lasting, &library->searched_folders, xr_string_copy(&lasting, key), paths);
+        xr_map_put_copy(&lasting, &library->searched_folders, key, strlen(key), paths);
     }
     return xr_map_get_name(paths, name);
 }

@@ -54,8 +54,11 @@ static bool read_flag(xr_surface *surface, const option *given)
 
 static bool is_identifier(const char *text)
 {
-    const char *allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    return text[0] && !strchr("0123456789", text[0]) && text[strspn(text, allowed)] == '\0';
+    const char *end = text;
+    while (xr_is_letter_or_digit(*end)) {
+        end++;
+    }
+    return xr_is_letter(*text) && !*end;
 }
 
 /* The options whose value names a function or a property of the user's. */

@@ -98,8 +98,8 @@ static void read_component(xr_jpeg *file, const uint8_t *bytes, xr_jpeg_componen
                      "a component is invalid");
     *component = (xr_jpeg_component){
         .id = bytes[0], .quantizer_index = bytes[2], .sampling_x = across, .sampling_y = down};
-    file->max_sampling_x = across > file->max_sampling_x ? across : file->max_sampling_x;
-    file->max_sampling_y = down > file->max_sampling_y ? down : file->max_sampling_y;
+    file->max_sampling_x = xr_larger_size(across, file->max_sampling_x);
+    file->max_sampling_y = xr_larger_size(down, file->max_sampling_y);
 }
 
 /* A component with less than the greatest sampling has fewer samples, in proportion. */

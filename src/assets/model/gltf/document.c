@@ -205,7 +205,7 @@ static xr_bytes read_buffer_file(xr_gltf *gltf, const xr_json *uri)
         gltf->reader->bytes_read += file->size;
         xr_model_check_limit(gltf->task, place, (size_t)gltf->reader->bytes_read, XR_MODEL_MAX_BYTES,
                              "bytes");
-        xr_map_put_name(gltf->task, &gltf->files_by_path, path, xr_copy(gltf->task, file, sizeof *file));
+        xr_map_put_name(gltf->task, &gltf->files_by_path, path, (void *)file);
         XR_PUSH(gltf->task, gltf->reader->paths->read, path);
     }
     return (xr_bytes){(const uint8_t *)file->text, file->size};
