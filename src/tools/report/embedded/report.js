@@ -1,12 +1,12 @@
 // What only the report has: its header, its one frame, and an address that points at a draw and a pixel.
 'use strict';
 
-let ownLink = null, linkTimer;
+let linkTimer;
 
 // Browsers limit how often an address may change.
 function rememberChoice() {
   clearTimeout(linkTimer);
-  linkTimer = setTimeout(() => location.replace(ownLink = `#step=${view.step}&x=${view.x}&y=${view.y}`), 300);
+  linkTimer = setTimeout(() => history.replaceState(null, '', `#step=${view.step}&x=${view.x}&y=${view.y}`), 300);
 }
 
 function followLink() {
@@ -25,7 +25,7 @@ async function start() {
   byId('status').hidden = true;
   if (location.hash) followLink();
   inspector.onChoose = rememberChoice;
-  onhashchange = () => location.hash === ownLink ? ownLink = null : followLink();
+  onhashchange = followLink;
 }
 
 const started = start().catch(error => {
