@@ -18,6 +18,8 @@ const KEYS = {
   ArrowLeft: [37, '\uE012'], ArrowUp: [38, '\uE013'], ArrowRight: [39, '\uE014'], ArrowDown: [40, '\uE015'], Delete: [46, '\uE017'],
 };
 
+const PATIENCE = 60e3; // Milliseconds, for any one thing that a test waits for.
+
 // Both protocols are JSON commands with an id. `problems` collects the page's errors and whatever it fetches.
 class Browser {
   constructor(name, command, options, stdio) {
@@ -26,32 +28,44 @@ class Browser {
   }
 
   receive(message) {
-    this.waiting.get(message.id)?.(message);
+    this.waiting.get(message.id ?? message.method)?.(message);
     if (this.isProblem(message)) this.problems.push(message.params);
+  }
+
+  // A browser that hangs or ends fails the run, with an error that says what was awaited.
+  expect(what, listen) {
+    let timer;
+    return new Promise((resolve, reject) => {
+      timer = setTimeout(() => reject(new Error(`${this.name} hangs at ${what}`)), PATIENCE);
+      this.exited.then(() => reject(new Error(`${this.name} ended before ${what}`)));
+      listen(resolve);
+    }).finally(() => clearTimeout(timer));
   }
 
   async send(method, params = {}) {
     const id = ++this.lastId;
     this.write({id, method, params});
-    const {error, message, result} = await new Promise(resolve => this.waiting.set(id, resolve));
+    const {error, message, result} = await this.expect(`${method} ${JSON.stringify(params).slice(0, 300)}`,
+                                                       resolve => this.waiting.set(id, resolve));
     assert(!error, `${method}: ${message ?? JSON.stringify(error)}`);
     return result;
   }
 
-  async open(file, hash = '') {
-    await this.load(pathToFileURL(file).href + hash);
-  }
-
-  async reload() {
-    await this.load(await this.evaluate('location.href'));
-  }
-
   // By way of a blank page, since an address that differs only after its # loads nothing.
-  async load(url) {
-    await this.navigate('about:blank');
-    await this.navigate(url);
-    await this.evaluate(`new Promise(resolve => document.readyState === 'complete' ? resolve() : onload = () => resolve())`);
+  async open(file, hash = '') {
+    for (const url of ['about:blank', pathToFileURL(file).href + hash]) await this.load(() => this.navigate(url));
     assert.deepEqual(this.problems, []);
+  }
+
+  reload() {
+    return this.load(() => this.evaluate('void setTimeout(() => location.reload())'));
+  }
+
+  // A command's answer is not enough: Firefox gives it early if the old page changes its address just then, as the
+  // report and the playground do after a pause. Nor is the event, which in Chromium may be that of its first blank page.
+  async load(begin) {
+    await Promise.all([this.expect('the load of a page', resolve => this.waiting.set(this.loadEvent, resolve)), begin()]);
+    await this.evaluate(`new Promise(resolve => document.readyState === 'complete' ? resolve() : onload = () => resolve())`);
   }
 
   // The expression may give a promise. Its value comes back as JSON does.
@@ -90,8 +104,8 @@ class Browser {
 
   // Waits for something that the page does in its own time, such as smooth scrolling.
   async until(expression) {
-    for (let tries = 0; !await this.evaluate(expression); tries++) {
-      assert(tries < 400, `never true: ${expression}`);
+    for (const deadline = Date.now() + PATIENCE; !await this.evaluate(expression);) {
+      assert(Date.now() < deadline, `never true: ${expression}`);
       await new Promise(resolve => setTimeout(resolve, 50));
     }
   }
@@ -104,8 +118,11 @@ class Browser {
 
 // The DevTools protocol over a pair of pipes, each message ended by a 0 byte.
 class Chromium extends Browser {
+  loadEvent = 'Page.loadEventFired';
+
   constructor(profile) {
-    super('chromium', 'chromium', ['--headless', '--no-sandbox', '--disable-gpu', '--disable-dev-shm-usage', '--remote-debugging-pipe',
+    const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : []; // As root it does not start otherwise.
+    super('chromium', 'chromium', ['--headless', ...sandbox, '--disable-gpu', '--disable-dev-shm-usage', '--remote-debugging-pipe',
                                    '--disable-background-networking', '--disable-component-update', '--no-first-run',
                                    '--host-resolver-rules=MAP * ~NOTFOUND', `--user-data-dir=${profile}`],
           ['ignore', 'ignore', 'ignore', 'pipe', 'pipe']);
@@ -173,6 +190,8 @@ class Chromium extends Browser {
 
 // WebDriver BiDi, over a WebSocket to the port that this Firefox chose on this machine.
 class Firefox extends Browser {
+  loadEvent = 'browsingContext.load';
+
   constructor(profile) {
     fs.writeFileSync(path.join(profile, 'user.js'), 'user_pref("network.dns.disabled", true);\nuser_pref("network.proxy.type", 0);\n');
     super('firefox', 'firefox-esr', ['--headless', '--no-remote', '--profile', profile, '--remote-debugging-port', '0'], ['ignore', 'ignore', 'pipe']);
@@ -180,12 +199,13 @@ class Firefox extends Browser {
 
   async connect() {
     let said = '';
-    const port = await new Promise(resolve => this.process.stderr.setEncoding('utf8').on('data', text => {
+    const port = await this.expect('its start', resolve => this.process.stderr.setEncoding('utf8').on('data', text => {
       const found = (said += text).match(/listening on ws:\/\/127\.0\.0\.1:(\d+)\s/);
       if (found) resolve(found[1]);
     }));
     const headers = {Connection: 'Upgrade', Upgrade: 'websocket', 'Sec-WebSocket-Version': 13, 'Sec-WebSocket-Key': Buffer.alloc(16).toString('base64')};
-    return new Promise(resolve => http.get({host: '127.0.0.1', port, path: '/session', headers}).on('upgrade', (_, socket) => resolve(socket)));
+    return this.expect('the connection', resolve =>
+      http.get({host: '127.0.0.1', port, path: '/session', headers}).on('upgrade', (_, socket) => resolve(socket)));
   }
 
   // A frame has two bytes, then a longer length if the second is 126 or 127, then its text.
@@ -219,6 +239,7 @@ class Firefox extends Browser {
     await this.send('session.new', {capabilities: {}});
     await this.send('session.subscribe', {events: ['log.entryAdded']});
     this.context = (await this.send('browsingContext.create', {type: 'tab'})).context;
+    await this.send('session.subscribe', {events: [this.loadEvent], contexts: [this.context]});
   }
 
   navigate(url) {
@@ -269,13 +290,12 @@ async function removeProfile(profile) {
   }
 }
 
-// Each test starts in a window of 1920x1080. A browser that hangs is ended, which fails the run.
+// Each test starts in a window of 1920x1080.
 async function inEachBrowser(tests) {
   process.exitCode = 1;
   for (const name of (process.env.BROWSERS ?? 'chromium firefox').split(' ')) {
     const profile = fs.mkdtempSync(path.join(os.tmpdir(), 'xrast-browser-'));
     const browser = new {chromium: Chromium, firefox: Firefox}[name](profile);
-    const timer = setTimeout(() => browser.process.kill(), 600e3);
     try {
       await browser.start();
       for (const test of tests) {
@@ -285,7 +305,6 @@ async function inEachBrowser(tests) {
         console.log(`passed in ${name}: ${test.name}`);
       }
     } finally {
-      clearTimeout(timer);
       browser.process.kill();
       await browser.exited;
       await removeProfile(profile);

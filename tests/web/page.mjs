@@ -167,9 +167,8 @@ async function editsOutliveAReloadAndTravelInALink(browser) {
   await retype(browser, '"description": "', `"description": "${markup}`);
   await retype(browser, '"name": "', `"name": "${markup}`);
   const edited = await text(browser, '#editor textarea');
-  await browser.evaluate(`void (window.isOld = true, setTimeout(() => location.reload()))`);
-  await new Promise(resolve => setTimeout(resolve, 1000));
-  await browser.until(`!window.isOld && typeof byId === 'function'`);
+  await browser.reload();
+  await browser.until(`typeof byId === 'function'`);
   await settle(browser);
   await browser.click('#tabs button');
   assert.equal(await text(browser, '#editor textarea'), edited);
