@@ -67,8 +67,8 @@ typedef struct xrast_observer {
      * area. */
     const uint8_t *mask;
     /* On the reference back end only: each texture read of a fragment's shader, before that fragment's
-     * events. */
-    void (*texture_read)(void *user, const xrast_texture *texture, float u, float v);
+     * events. The sampler is the one that the shader declares, or else the one bound with the texture. */
+    void (*texture_read)(void *user, const xrast_texture *texture, xrast_sampler sampler, float u, float v);
 } xrast_observer;
 
 /* Finishes the commands that wait, and copies the observer; NULL removes it.

@@ -148,10 +148,11 @@ TASK_TEST(a_mask_narrows_the_area_and_culled_faces_can_be_skipped)
     assert_stencil_picture(&on, "1.1");
 }
 
-static void note_read(void *user, const xrast_texture *texture, float u, float v)
+static void note_read(void *user, const xrast_texture *texture, xrast_sampler sampler, float u, float v)
 {
     diary *log = user;
-    xr_text_format(log->task, &log->text, "%d wide at %g %g; ", xrast_texture_describe(texture).width, u, v);
+    xr_text_format(log->task, &log->text, "%d wide, %s, at %g %g; ", xrast_texture_describe(texture).width,
+                   sampler.wrap == XRAST_WRAP_MIRROR ? "mirrored" : "not mirrored", u, v);
 }
 
 TASK_TEST(the_reference_tells_where_textures_are_read)
@@ -165,9 +166,9 @@ TASK_TEST(the_reference_tells_where_textures_are_read)
         &on, PLAIN_VERTEX
         "sampler2D image; float4 frag(float4 p : SV_Position) : SV_Target { return tex2D(image, p.xy); }");
     set_texture(&on, "image", rig_texture(task, &(xrast_texture_desc){.width = 5, .height = 1, .layers = 1}),
-                xrast_sampler_default());
+                (xrast_sampler){XRAST_FILTER_POINT, XRAST_WRAP_MIRROR});
     draw_now(&on);
-    ck_assert_str_eq(log.text.items, "5 wide at 1.5 0.5; 1 written; ");
+    ck_assert_str_eq(log.text.items, "5 wide, mirrored, at 1.5 0.5; 1 written; ");
 }
 
 static bool note_command(void *user, const xrast_command *command, xrast_diagnostics *diagnostics)

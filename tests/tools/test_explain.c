@@ -94,15 +94,16 @@ END_TEST
 
 /* A screen that fills the view shows the texture of a camera that sees only the card "hidden". The middle of
  * pixel (20, 18) has u = 20.25/40 and v = 21.75/40, which is texel (40, 36) of 80x80. */
-#define ON_SCREEN(keys, target, texture)                                                                   \
-    CARDS_WITH(                                                                                            \
-        keys,                                                                                              \
-        CARD_CAMERA(", 'layers': 'Far', 'target': {'name': '_Map', 'width': 80, 'height': 80" target       \
-                    "}") "," CARD_CAMERA(", 'layers': 'Default'"),                                         \
-        CARD_WITH(", 'layer': 'Far'", "hidden", 0, 26, 20, "#ff0000", 1,                                   \
-                  "") "{'name': 'screen', 'mesh': 'quad', 'position': [0.25, -0.25, 5], 'scale': 40, "     \
-                      "'material': {'shader': 'unlit', 'properties': {'_MainTex': {'file': '_Map'" texture \
-                      "}}}}")
+#define ON_SCREEN(keys, target, texture) ON_SCREEN_WITH("unlit", keys, target, texture)
+#define ON_SCREEN_WITH(shader, keys, target, texture)                                                  \
+    CARDS_WITH(                                                                                        \
+        keys,                                                                                          \
+        CARD_CAMERA(", 'layers': 'Far', 'target': {'name': '_Map', 'width': 80, 'height': 80" target   \
+                    "}") "," CARD_CAMERA(", 'layers': 'Default'"),                                     \
+        CARD_WITH(", 'layer': 'Far'", "hidden", 0, 26, 20, "#ff0000", 1,                               \
+                  "") "{'name': 'screen', 'mesh': 'quad', 'position': [0.25, -0.25, 5], 'scale': 40, " \
+                      "'material': {'shader': '" shader                                                \
+                      "', 'properties': {'_MainTex': {'file': '_Map'" texture "}}}}")
 
 /* A dark red card, and then a brighter one with that state. */
 #define TWO_REDS(keys, state)         \
@@ -178,6 +179,7 @@ static const struct {
     {ON_SCREEN("", "", ", 'offset': [1, -1], 'wrap': 'repeat'"), "\"_Map\" at (40, 36)"},
     {ON_SCREEN("", "", ", 'offset': [1, -1], 'wrap': 'mirror'"), "\"_Map\" at (39, 43)"},
     {ON_SCREEN("", "", ", 'offset': [1, -1], 'wrap': ['mirror', 'repeat']"), "\"_Map\" at (39, 36)"},
+    {ON_SCREEN_WITH("mirroring.shader", "", "", ", 'offset': [1, -1]"), "\"_Map\" at (39, 43)"},
     {SHADOWED("", "lit", -10), "lies in the shadow of \"post\" (draw 1).\n"},
     {SHADOWED("'pipeline': 'urp', 'graphics_api': 'direct3d', ", "lit", -10),
      "lies in the shadow of \"post\" (draw 1).\n"},

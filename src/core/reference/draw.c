@@ -280,8 +280,8 @@ static void report_texture_reads(const drawing *job, size_t lane)
     for (size_t i = 0; i < shader->stage->count; i++) {
         const xr_instruction *at = &shader->stage->code[i];
         if (at->op == XR_OP_SAMPLE) {
-            observer->texture_read(observer->user,
-                                   xr_access_binding(at->detail, job->draw->uniforms.textures).texture,
+            const xr_texture_binding read = xr_access_binding(at->detail, job->draw->uniforms.textures);
+            observer->texture_read(observer->user, read.texture, read.sampler,
                                    xr_float_of(shader->values[at->operands[0]].lanes[lane]),
                                    xr_float_of(shader->values[at->operands[1]].lanes[lane]));
         }

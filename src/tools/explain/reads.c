@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "core/program/stage.h"
+#include "core/texture/texture.h"
 #include "tools/explain/explain.h"
 
 /* Texture reads. The frame is drawn at full speed up to the draw, whose one pixel is then observed. */
@@ -12,8 +12,7 @@ typedef struct listener {
     const xr_replay *replay;
     const xr_command *draw;
     size_t triangle;
-    const xrast_bindings *bindings; /* The draw's. */
-    xr_texel_reads in_hand, found;  /* The reads come before the event that says whose they were. */
+    xr_texel_reads in_hand, found; /* The reads come before the event that says whose they were. */
 } listener;
 
 /* The last copy into the texture before the draw, or NULL. */
@@ -26,16 +25,6 @@ static const xr_command *copy_into(const listener *self, const xrast_texture *te
         }
     }
     return NULL;
-}
-
-/* How the draw samples the texture. A sampler state that the shader itself declares is not known here. */
-static xrast_wrap wrap_of(const xrast_bindings *bindings, const xrast_texture *texture)
-{
-    const xr_texture_binding *binding = bindings->values.textures;
-    while (binding->texture != texture) {
-        binding++;
-    }
-    return binding->sampler.wrap;
 }
 
 /* Repeating keeps the coordinate's fraction. Mirroring keeps its distance from the nearest even number. */
@@ -53,7 +42,7 @@ static int32_t texel_of(float coordinate, int32_t size)
 }
 
 /* Keeps the first read of each copy. A texture's v runs upwards, and a target's rows run downwards. */
-static void note_read(void *user, const xrast_texture *texture, float u, float v)
+static void note_read(void *user, const xrast_texture *texture, xrast_sampler sampler, float u, float v)
 {
     listener *self = user;
     xr_texel_reads *reads = &self->in_hand;
@@ -63,10 +52,9 @@ static void note_read(void *user, const xrast_texture *texture, float u, float v
     }
     if (copy && reads->count < XR_COUNT(reads->items)) {
         const xrast_rect area = copy->view->area;
-        const xrast_wrap wrap = wrap_of(self->bindings, texture);
         reads->items[reads->count++] =
-            (xr_texel_read){copy, area.x + texel_of(wrapped(u, xr_wrap_u(wrap)), area.width),
-                            area.y + texel_of(1 - wrapped(v, xr_wrap_v(wrap)), area.height)};
+            (xr_texel_read){copy, area.x + texel_of(wrapped(u, xr_wrap_u(sampler.wrap)), area.width),
+                            area.y + texel_of(1 - wrapped(v, xr_wrap_v(sampler.wrap)), area.height)};
     }
 }
 
@@ -90,8 +78,6 @@ xr_texel_reads xr_find_reads(xr_replay *replay, const xr_action *draw, const xra
     }
     if (samples_a_copy) {
         xr_replay_draw(replay, replay->commands, (size_t)(draw - replay->actions));
-        self.bindings =
-            xr_bindings_copy(replay->task, xr_runner_describe(replay->runner, draw->command).bindings);
         xr_replay_observe(replay, draw,
                           (xrast_observer){{fragment->x, fragment->y, 1, 1},
                                            .user = &self,
