@@ -12,6 +12,15 @@ XR_DEFINE_ADOPT(adopt_history, xrast_history, xrast_history_destroy)
 XR_DEFINE_ADOPT(adopt_findings, xrast_findings, xrast_findings_destroy)
 XR_DEFINE_ADOPT(adopt_report, xrast_report, xrast_report_destroy)
 
+/* For a command whose result goes to standard output, where a saved scene would get in among it. */
+static cli_session open_to_print(xr_task *task, const cli_arguments *arguments)
+{
+    if (xr_is_standard_output(arguments->save_scene)) {
+        xr_fail(task, XR_NOWHERE, "output-twice", "this command prints its result; give --save-scene a file");
+    }
+    return cli_session_open(task, arguments, xr_guard_create(task));
+}
+
 /* xrast explain */
 
 static int32_t read_coordinate(xr_task *task, const char *name, const char *text)
@@ -27,7 +36,7 @@ static cli_status run_explain(xr_task *task, const cli_arguments *arguments)
 {
     const int32_t x = read_coordinate(task, "X", arguments->operands.items[1]);
     const int32_t y = read_coordinate(task, "Y", arguments->operands.items[2]);
-    const cli_session session = cli_session_open(task, arguments, xr_guard_create(task));
+    const cli_session session = open_to_print(task, arguments);
     const xrast_history *history =
         adopt_history(task, xrast_explain(session.scene, x, y, &session.render, task->diagnostics));
     if (arguments->json) {
@@ -138,7 +147,7 @@ typedef struct checking {
 static void find_mistakes(xr_task *task, void *data)
 {
     checking *state = data;
-    const cli_session session = cli_session_open(task, state->arguments, xr_guard_create(task));
+    const cli_session session = open_to_print(task, state->arguments);
     state->findings = adopt_findings(
         task, xrast_scene_check(session.scene, session.context, &session.render, task->diagnostics));
 }
@@ -229,7 +238,7 @@ static cli_status run_bench(xr_task *task, const cli_arguments *arguments)
     if (arguments->runs.value > XRAST_MAX_BENCH_FRAMES) {
         xr_fail(task, XR_NOWHERE, "bad-value", "--runs takes at most %d", XRAST_MAX_BENCH_FRAMES);
     }
-    const cli_session session = cli_session_open(task, arguments, xr_guard_create(task));
+    const cli_session session = open_to_print(task, arguments);
     const xrast_bench_desc desc = {&session.render, arguments->runs.value, arguments->duration.value};
     xrast_bench_result result;
     xr_abandon_unless(task, xrast_scene_bench(session.scene, session.context, session.target, &desc, &result,

@@ -69,6 +69,19 @@ START_TEST(outputs_that_would_lose_a_file_are_refused)
 }
 END_TEST
 
+static const char *const printing_commands[] = {"explain a.shader 1 1", "check a.shader",
+                                                "bench a.shader --runs 1"};
+
+START_TEST(a_saved_scene_does_not_get_in_among_a_printed_result)
+{
+    put_file("a.shader", "Shader \"a\" { SubShader { Pass { } } }");
+    const char *command = printing_commands[_i];
+    assert_contains(run_expecting(2, "xrast %s --size 8x8 --save-scene - >out", command).err, "output-twice");
+    assert_file_holds("out", "");
+    run_expecting(0, "xrast %s --size 8x8 --save-scene a.json && test -s a.json", command);
+}
+END_TEST
+
 START_TEST(a_frame_does_not_replace_a_file_of_another)
 {
     run_expecting(0, "for n in 1 2 3 4 5 6 7 8 9 10; do mkdir d1$n; done");
@@ -193,6 +206,8 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
     tcase_add_test(tests, an_output_never_replaces_an_input);
     tcase_add_loop_test(tests, outputs_that_would_lose_a_file_are_refused, 0, XR_COUNT(clashes));
+    tcase_add_loop_test(tests, a_saved_scene_does_not_get_in_among_a_printed_result, 0,
+                        XR_COUNT(printing_commands));
     tcase_add_test(tests, a_frame_does_not_replace_a_file_of_another);
     tcase_add_test(tests, a_failure_keeps_the_old_file);
     tcase_add_test(tests, a_closed_pipe_stops_the_frames);
