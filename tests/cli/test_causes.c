@@ -128,6 +128,9 @@ static const struct {
     {"", AT_LIGHT "\"lights\": [" BULB "], &/", "the number of lights was 1 and is 2"},
     {AT_LIGHT "\"fog\": {\"color\": \"#ffffff\", \"start\": 1, \"end\": 9}, &/", "s/\"end\": 9/\"end\": 5/",
      "fog was linear #ffffff from 1 to 9 and is linear #ffffff from 1 to 5"},
+    {"s/\"intensity\": 1/\"rotation\": [0, 40, 0], \"shadows\": \"hard\", \"shadow_resolution\": 64/; "
+     "s/\"unlit\", \"queue\": 2002/\"lit\", \"queue\": 2002/; s/-0.5, 0, 5\\]/&, \"scale\": 9/",
+     "s/\"hard\"/&, \"shadow_cascades\": 4/", "on 64 texels, in 4 cascades (scene.json:3)"},
     {AT_LIGHT "\"ambient\": {\"top\": \"#111111\", \"horizon\": \"#222222\", \"bottom\": \"#333333\"}, &/",
      "s/#222222/#000000/",
      "ambient was #111111 over #222222 over #333333 and is #111111 over #000000 over #333333"},

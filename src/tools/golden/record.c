@@ -78,13 +78,30 @@ static void add_transform(xr_fact_writer to, const xr_mat4 *matrix, xr_place pla
 
 /* The scene. */
 
-static const char *shadows_text(xr_task *task, const xr_light_desc *light)
+static void add_shadow(xr_fact_writer to, const xr_light_desc *light)
 {
-    return xr_format(task, "%s, of strength %s, to %s, with bias %s, on %d texels",
-                     light->shadows == XR_SHADOWS_SOFT ? "soft" : "hard",
-                     number_text(task, light->shadow_strength), number_text(task, light->shadow_distance),
-                     doubles_text(task, (double[]){light->shadow_bias, light->shadow_normal_bias}, 2),
-                     light->shadow_resolution);
+    xr_task *task = to.task;
+    if (light->shadows == XR_SHADOWS_OFF) {
+        xr_add_fact(to, "the shadow", "off", "off", light->place);
+        return;
+    }
+    const char *map = light->shadow_resolution_scale > 0
+                          ? xr_format(task, "a map of %s times the picture",
+                                      number_text(task, light->shadow_resolution_scale))
+                          : xr_format(task, "%d texels", light->shadow_resolution);
+    xr_text text = {0};
+    xr_text_format(task, &text, "%s, of strength %s, to %s, with bias %s, on %s",
+                   light->shadows == XR_SHADOWS_SOFT ? "soft" : "hard",
+                   number_text(task, light->shadow_strength), number_text(task, light->shadow_distance),
+                   doubles_text(task, (double[]){light->shadow_bias, light->shadow_normal_bias}, 2), map);
+    if (light->shadow_cascades > 1) {
+        xr_text_format(task, &text, ", in %d cascades", light->shadow_cascades);
+        if (light->shadow_splits[0] > 0) {
+            xr_text_format(task, &text, " split at %s",
+                           doubles_text(task, light->shadow_splits, (size_t)light->shadow_cascades - 1));
+        }
+    }
+    xr_add_fact(to, "the shadow", text.items, "off", light->place);
 }
 
 /* A light has only the facts that its type uses. The main light is light 0. */
@@ -114,8 +131,7 @@ static void add_light(const recorder *writer, xr_fact_writer to, size_t index)
     }
     if (index == 0) { /* Only the main light casts one. */
         to.reach = XR_REACH_ALL;
-        xr_add_fact(to, "the shadow", given->shadows == XR_SHADOWS_OFF ? "off" : shadows_text(task, given),
-                    "off", place);
+        add_shadow(to, given);
     }
 }
 
