@@ -2,6 +2,8 @@
  * vector and matrix type is made once for a unit, so two of those are the same if their pointers are. */
 #include "hlsl/tree.h"
 
+#include <math.h>
+
 /* The first seven are in the order of xr_scalar. */
 static const struct {
     const char *name;
@@ -287,6 +289,9 @@ xr_literal xr_literal_read(xr_hlsl_unit *unit, const xr_token *number)
         /* A decimal number past INT32_MAX is still an int, and so negative once it is used. */
         bool is_unsigned = strpbrk(suffix, "uU") || (integer > INT32_MAX && text[0] == '0');
         return (xr_literal){is_unsigned ? XR_SCALAR_UINT : XR_SCALAR_INT, (double)integer};
+    }
+    if (strcmp(text, "1.#INF") == 0) { /* Infinity, as Microsoft's C library printed it. */
+        return (xr_literal){XR_SCALAR_LITERAL, INFINITY};
     }
     double value = 0;
     const char *rest = text + xr_parse_number(text, &value);

@@ -57,6 +57,7 @@ struct xr_type {
     uint32_t length;        /* Of an array: 0 until its initializer gives it. */
     xr_members members;
     xr_functions methods;
+    const xr_type *base;        /* Of a struct: the one that it inherits from, or NULL. */
     const uint8_t *leaves;      /* Of a struct: each component's xr_scalar. */
     xrast_uniform_kind texture; /* XRAST_UNIFORM_NUMBERS for "sampler", which serves as any kind. */
 };

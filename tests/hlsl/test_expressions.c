@@ -9,6 +9,8 @@ static const hlsl_pair literals[] = {
     {"int3(0x1F, 017, 7L)", "31 15 7"},
     {"4294967295", "-1"},
     {"0xFFFFFFFF", "4294967295u"},
+    {"asuint(float2(1.#INF, -1.#INF))", "2139095040u 4286578688u"},
+    {"min(1.#INF, V(3.0)) + 1 / 1.#INF", "3.0"},
     {"1.xx", "1 1"},
     {"0.5.rrr", "0.5 0.5 0.5"},
 };
@@ -108,6 +110,16 @@ HLSL_PAIR_TEST(matrices)
 static const hlsl_pair aggregates[] = {
     {"struct S { int a; float2 b; }; @ ((struct S)V(3)).b", "3.0 3.0"},
     {"struct A { int a, b; }; struct B : A { int b; }; @ B b = {1, 2, 3}; int2(b.a, b.b)", "1 3"},
+    {"struct A { int a; int get() { return a; } }; struct B : A { int b; int sum() { return get() + b; } }; "
+     "@ const B b = {1, 2}; int2(b.get(), b.sum())",
+     "1 3"},
+    {"struct A { int a; void add(int n) { a += n; } }; struct B : A { int b; }; struct C : B { int a; }; "
+     "@ C c = {1, 2, 3}; c.add(V(10)); (int3)c",
+     "11 2 3"},
+    {"struct A { int f() { return 1; } int g() { return f(); } }; struct B : A { int b; int f() { return b; "
+     "} }; "
+     "@ B b = {2}; int2(b.f(), b.g())",
+     "2 1"},
     {"int2 a[2] = {1, 2, 3, 4}; int2 b[] = a; int3(b[1], b.Length)", "3 4 2"},
     {"static const struct { int2 n[2]; } s = {1, 2, 3, 4}; @ int a[max(s.n[1].yx.x, 2) + (int)sqrt(9.0)]; "
      "a.Length",

@@ -313,13 +313,17 @@ xr_node *xr_check_call(xr_hlsl_unit *unit, const xr_token *name, const xr_functi
     return node || !overloads->count ? node : check_overload(unit, name, overloads, found, arguments);
 }
 
+/* As in C++, a struct's own methods hide all those of that name in its base. */
 xr_functions xr_methods_named(xr_hlsl_unit *unit, const xr_type *owner, const xr_token *name)
 {
     xr_functions methods = {0};
-    for (size_t i = 0; i < owner->methods.count; i++) {
-        if (owner->methods.items[i]->declaration.name->name == name->name) {
-            xr_hlsl_spend(unit, name, 4);
-            XR_PUSH(unit->task, methods, owner->methods.items[i]);
+    for (; owner && !methods.count; owner = owner->base) {
+        xr_hlsl_spend(unit, name, 1 + owner->methods.count);
+        for (size_t i = 0; i < owner->methods.count; i++) {
+            if (owner->methods.items[i]->declaration.name->name == name->name) {
+                xr_hlsl_spend(unit, name, 4);
+                XR_PUSH(unit->task, methods, owner->methods.items[i]);
+            }
         }
     }
     return methods;
@@ -334,6 +338,11 @@ xr_node *xr_check_method(xr_hlsl_unit *unit, const xr_token *name, const xr_node
     const xr_functions methods = xr_methods_named(unit, owner, name);
     if (!methods.count) {
         xr_fail_no_member(unit, name, owner, true);
+    }
+    /* An inherited method gets only the base's part of the object, which is its first components. */
+    const xr_type *declarer = methods.items[0]->parameters.items[0]->declaration.type;
+    if (declarer != owner) {
+        arguments->items[0] = xr_check_cast(unit, name, arguments->items[0], declarer);
     }
     return check_overload(unit, name, &methods, rank_overloads(unit, name, &methods, arguments), arguments);
 }

@@ -13,7 +13,9 @@ static const xr_resource *lower_resource(xr_lowering *lowering, const xr_node *n
     if (!xr_is_constant(lowering->builder, xr_lower_expression(lowering, node)[0], &handle)) {
         xr_hlsl_fail(
             lowering->unit, node->token, "not-constant",
-            "a texture or sampler cannot be chosen at run time; sample each, and choose among the colours");
+            "a texture or sampler cannot be chosen at run time; sample each, and choose among the colours. "
+            "Nor is one supported in a struct that a loop writes whole, as through inout; pass it on its "
+            "own");
     }
     if (handle == 0) {
         xr_hlsl_fail(lowering->unit, node->token, "not-constant",

@@ -62,26 +62,29 @@ static void add_member(xr_parser *parser, xr_members *members, size_t inherited,
     XR_PUSH(unit->task, *members, member);
 }
 
-/* base: [":" type]. Its members come first. */
-static xr_members parse_base(xr_parser *parser)
+/* base: [":" type]. NULL if there is none. */
+static const xr_type *parse_base(xr_parser *parser)
+{
+    if (!xr_parser_accept(parser, ':')) {
+        return NULL;
+    }
+    const xr_token *name = xr_parser_expect_name(parser, "a struct's name");
+    const xr_type *base = xr_type_at(parser->unit, name);
+    if (!base || base->kind != XR_TYPE_STRUCT) {
+        xr_hlsl_fail(parser->unit, name, "type-mismatch", "'%s' is no struct", name->name->text);
+    }
+    return base;
+}
+
+/* members: "{" (modifiers type declarator ("," declarator)* ";" | method | ";")* "}". The base's come first.
+ */
+static xr_members parse_members(xr_parser *parser, const xr_type *base, xr_method_starts *methods)
 {
     xr_members members = {0};
-    if (xr_parser_accept(parser, ':')) {
-        const xr_token *name = xr_parser_expect_name(parser, "a struct's name");
-        const xr_type *base = xr_type_at(parser->unit, name);
-        if (!base || base->kind != XR_TYPE_STRUCT) {
-            xr_hlsl_fail(parser->unit, name, "type-mismatch", "'%s' is no struct", name->name->text);
-        }
+    if (base) {
         members = base->members;
         XR_COPY_LIST(parser->unit->task, members);
     }
-    return members;
-}
-
-/* members: base "{" (modifiers type declarator ("," declarator)* ";" | method | ";")* "}" */
-static xr_members parse_members(xr_parser *parser, xr_method_starts *methods)
-{
-    xr_members members = parse_base(parser);
     const size_t inherited = members.count;
     /* The members of a struct inside a cbuffer are not that buffer's variables. */
     xr_cbuffer *cbuffer = parser->cbuffer;
@@ -110,7 +113,7 @@ static xr_members parse_members(xr_parser *parser, xr_method_starts *methods)
     return members;
 }
 
-/* struct: "struct" [name] members */
+/* struct: "struct" [name] base members */
 static const xr_type *parse_struct(xr_parser *parser)
 {
     xr_hlsl_unit *unit = parser->unit;
@@ -130,9 +133,11 @@ static const xr_type *parse_struct(xr_parser *parser)
     if (older && older->scope == parser->scope && !older->name->origin->built_in && !name->origin->built_in) {
         xr_hlsl_fail(unit, name, "redefinition", "the type '%s' is already defined", name->name->text);
     }
+    const xr_type *base = parse_base(parser);
     xr_method_starts methods = {0};
-    xr_type *type =
-        xr_type_struct(unit, name ? name->name->text : "struct", parse_members(parser, &methods), keyword);
+    xr_type *type = xr_type_struct(unit, name ? name->name->text : "struct",
+                                   parse_members(parser, base, &methods), keyword);
+    type->base = base;
     if (name) {
         xr_symbol_declare(parser, name, XR_SYMBOL_TYPE)->type = type;
     }

@@ -104,7 +104,7 @@ static const char *skip_number(const xr_lexer *lexer, const char *start)
     const char *at = skip_word(lexer, start);
     bool is_hexadecimal = start[0] == '0' && (start[1] == 'x' || start[1] == 'X');
     if (at < lexer->end && at[0] == '.' && at[1] != 'x' && at[1] != 'r' && !is_hexadecimal) {
-        at = skip_word(lexer, at + 1);
+        at = skip_word(lexer, at + (xr_starts_with(at, ".#INF") ? 2 : 1));
     }
     /* The sign of an exponent, as in 1e-3. But 0xE-3 is a subtraction. */
     if (at < lexer->end && (at[-1] == 'e' || at[-1] == 'E') && (*at == '+' || *at == '-') &&
